@@ -1,0 +1,35 @@
+//! The control-flow graph of a region.
+
+use crate::{BlockId, Region};
+use petgraph::Direction;
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
+
+/// The blocks of one region and the branches between them.
+#[derive(Clone, Debug)]
+pub struct ControlFlow {
+    /// Nodes are in the order of the blocks, so the entry is the first.
+    pub(crate) graph: DiGraph<BlockId, ()>,
+    pub(crate) nodes: FxHashMap<BlockId, NodeIndex>,
+}
+
+impl ControlFlow {
+    /// The graph of `region`. A branch out of the region, which the verifier refuses, is left out.
+    pub fn of(region: Region<'_>) -> Self {
+        let mut graph = DiGraph::new();
+        let nodes: FxHashMap<_, _> = region.blocks().map(|block| (block.id(), graph.add_node(block.id()))).collect();
+        for (index, block) in region.blocks().enumerate() {
+            // petgraph lists the edge added last first.
+            for &target in block.successors().rev().filter_map(|successor| nodes.get(&successor.id())) {
+                graph.add_edge(NodeIndex::new(index), target, ());
+            }
+        }
+        Self { graph, nodes }
+    }
+
+    /// The blocks that branch to `block`, once for each edge.
+    pub fn predecessors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        let sources = self.nodes.get(&block).map(|&node| self.graph.neighbors_directed(node, Direction::Incoming));
+        sources.into_iter().flatten().map(|node| self.graph[node])
+    }
+}

@@ -1,0 +1,72 @@
+//! A set that hands out dense indices and can grow from several threads at once.
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use std::hash::{BuildHasher, Hash};
+use std::num::NonZeroU32;
+use std::sync::{Mutex, PoisonError};
+
+const SHARDS: usize = 16;
+
+/// An index into an [`Interner`]. It is stored plus one, so that an `Option` of it is no larger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Slot(NonZeroU32);
+
+impl Slot {
+    pub(crate) const fn new(index: usize) -> Self {
+        assert!(index < u32::MAX as usize, "more than 4 billion items");
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    pub(crate) const fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+/// Each shard has a cache line to itself, so that threads in different shards never meet.
+#[derive(Default)]
+#[repr(align(64))]
+struct Shard(Mutex<HashTable<(u32, Slot)>>);
+
+/// Reading takes no lock. Indices depend on thread timing, so nothing may be ordered by them.
+pub(crate) struct Interner<T> {
+    items: boxcar::Vec<T>,
+    shards: [Shard; SHARDS],
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self { items: boxcar::Vec::new(), shards: Default::default() }
+    }
+}
+
+impl<T> Interner<T> {
+    /// Finds the item that `key` stands for, or adds the one that `make` builds from it.
+    /// `make` runs under a lock, so it must not add to this interner.
+    pub(crate) fn intern<K: Hash>(&self, key: K, matches: impl Fn(&T, &K) -> bool, make: impl FnOnce(K) -> T) -> Slot {
+        let hash = FxBuildHasher.hash_one(&key) as u32;
+        let shard = &self.shards[(hash >> 20) as usize % SHARDS];
+        let mut table = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&(_, slot)) = table.find(widen(hash), |&(seen, slot)| seen == hash && matches(self.get(slot), &key))
+        {
+            return slot;
+        }
+        let slot = Slot::new(self.items.push(make(key)));
+        table.insert_unique(widen(hash), (hash, slot), |&(seen, _)| widen(seen));
+        slot
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, slot: Slot) -> &T {
+        &self.items[slot.index()]
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.items.count()
+    }
+}
+
+/// The table takes its buckets from the low bits of a hash and its tags from the high ones.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}

@@ -1,0 +1,60 @@
+//! Dictionary attributes, which also hold the attributes of each op.
+
+use super::{Attr, AttrKind};
+use crate::{Context, Text};
+
+/// An entry of a dictionary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NamedAttr {
+    /// The key.
+    pub name: Text,
+    /// The value.
+    pub value: Attr,
+}
+
+impl NamedAttr {
+    /// An entry with the key `name`.
+    pub fn new(context: &Context, name: &str, value: Attr) -> Self {
+        Self { name: Text::new(context, name), value }
+    }
+}
+
+impl Attr {
+    /// A dictionary. Where a name comes twice, the later entry wins.
+    pub fn dictionary(context: &Context, entries: impl IntoIterator<Item = NamedAttr>) -> Self {
+        let mut entries: Vec<NamedAttr> = entries.into_iter().collect();
+        if entries.is_empty() {
+            return Self::EMPTY_DICTIONARY;
+        }
+        entries.reverse();
+        entries.sort_by_key(|entry| entry.name.as_bytes(context));
+        entries.dedup_by_key(|entry| entry.name);
+        Self::new(context, AttrKind::Dictionary(entries.into()))
+    }
+
+    /// The entries of a dictionary, sorted by name.
+    #[inline]
+    pub fn as_dictionary(self, context: &Context) -> Option<&[NamedAttr]> {
+        if self == Self::EMPTY_DICTIONARY {
+            return Some(&[]);
+        }
+        match self.kind(context) {
+            AttrKind::Dictionary(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    /// The value that a dictionary has under `name`.
+    #[inline]
+    pub fn get(self, context: &Context, name: &str) -> Option<Attr> {
+        let entries = self.as_dictionary(context)?;
+        entries.iter().find(|entry| entry.name.as_str(context) == name).map(|entry| entry.value)
+    }
+
+    /// This dictionary with `name` set to `value`, or removed if that is `None`.
+    pub fn with_entry(self, context: &Context, name: &str, value: Option<Attr>) -> Self {
+        let name = Text::new(context, name);
+        let others = self.as_dictionary(context).unwrap_or(&[]).iter().filter(|entry| entry.name != name);
+        Self::dictionary(context, others.copied().chain(value.map(|value| NamedAttr { name, value })))
+    }
+}

@@ -1,0 +1,94 @@
+//! How deep and how large each type and attribute is, measured once, when it is interned.
+//!
+//! Aliases and id references let a short input describe a huge tree. With the measure stored,
+//! a reader can refuse one in constant time.
+
+use super::walk::{attr_children, param_children, type_children};
+use super::{AttrKind, Node, Param, TypeKind};
+use crate::{Context, limits};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extent {
+    depth: u32,
+    /// The number of nodes that print. A type that prints as an alias counts as one.
+    weight: u32,
+}
+
+impl Extent {
+    fn around(context: &Context, children: impl FnOnce(&mut dyn FnMut(Node))) -> Self {
+        let mut extent = Self { depth: 1, weight: 1 };
+        children(&mut |child| {
+            let inner = child.extent(context);
+            let is_aliased =
+                matches!(child, Node::Type(ty) if ty.as_dialect(context).is_some_and(|(def, _)| def.alias.is_some()));
+            extent.depth = extent.depth.max(inner.depth.saturating_add(1));
+            extent.weight = extent.weight.saturating_add(if is_aliased { 1 } else { inner.weight });
+        });
+        extent
+    }
+
+    pub(super) fn of_params(context: &Context, params: &[Param]) -> Self {
+        Self::around(context, |visit| param_children(params, visit))
+    }
+}
+
+/// An interned type or attribute with its extent.
+pub(crate) struct Measured<K> {
+    pub(super) kind: K,
+    extent: Extent,
+}
+
+impl Measured<TypeKind> {
+    pub(super) fn of_type(context: &Context, kind: TypeKind) -> Self {
+        Self { extent: Extent::around(context, |visit| type_children(&kind, visit)), kind }
+    }
+}
+
+impl Measured<AttrKind> {
+    pub(super) fn of_attr(context: &Context, kind: AttrKind) -> Self {
+        Self { extent: Extent::around(context, |visit| attr_children(&kind, visit)), kind }
+    }
+}
+
+/// The limit that a type or attribute is past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TooLarge {
+    /// [`limits::DATA_DEPTH`]
+    Depth,
+    /// [`limits::DATA_WEIGHT`]
+    Weight,
+}
+
+impl fmt::Display for TooLarge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Depth => write!(f, "types and attributes nest more than {} deep here", limits::DATA_DEPTH),
+            Self::Weight => write!(f, "this expands to more than {} types and attributes", limits::DATA_WEIGHT),
+        }
+    }
+}
+
+impl std::error::Error for TooLarge {}
+
+impl Node {
+    fn extent(self, context: &Context) -> Extent {
+        match self {
+            Self::Attr(attr) => context.tables.attrs.get(attr.0).extent,
+            Self::Type(ty) => match context.tables.types.get(ty.0) {
+                Measured { kind: TypeKind::Identified(identified), extent } => identified.extent().unwrap_or(*extent),
+                measured => measured.extent,
+            },
+        }
+    }
+
+    /// Checks the [`limits`] on depth and size, in constant time. Readers call it on what they build.
+    pub fn check_limits(self, context: &Context) -> Result<(), TooLarge> {
+        match self.extent(context) {
+            Extent { depth, .. } if depth > limits::DATA_DEPTH => Err(TooLarge::Depth),
+            Extent { weight, .. } if weight > limits::DATA_WEIGHT => Err(TooLarge::Weight),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Types, attributes and locations: immutable data, interned in a [`Context`](crate::Context).
+
+pub mod affine;
+mod attribute;
+mod dictionary;
+mod elements;
+mod extent;
+mod float;
+mod integer;
+mod location;
+mod param;
+mod types;
+mod walk;
+
+pub use attribute::{Attr, AttrKind};
+pub use dictionary::NamedAttr;
+pub use elements::Elements;
+pub(crate) use extent::Measured;
+pub use extent::TooLarge;
+pub use float::FloatKind;
+pub use integer::{IntBits, Signedness};
+pub use location::{Location, LocationKind};
+pub use param::{IdentifiedType, Param};
+pub use types::{Dimension, Type, TypeKind};
+pub use walk::Node;
+
+/// Gives the types and attributes that have named constants the indices that those constants hold.
+pub(crate) fn intern_constants(context: &crate::Context) {
+    types::intern_constants(context);
+    attribute::intern_constants(context);
+}

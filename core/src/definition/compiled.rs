@@ -1,0 +1,147 @@
+//! A definition with its names resolved to positions, so that using it looks nothing up.
+
+use super::{Arity, Derivation, OpDef, PartDef, ValueDef};
+use crate::format::Format;
+use crate::{Attr, Context, Op, Type, Values};
+use std::ops::Range;
+
+/// An operand, result or property of a definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Operand(usize),
+    Result(usize),
+    Property(usize),
+}
+
+impl Place {
+    pub(crate) fn named(def: &OpDef, name: &str) -> Option<Self> {
+        let among = |values: &[ValueDef]| values.iter().position(|value| value.name == name);
+        let property = || def.properties.iter().position(|property| property.name == name).map(Self::Property);
+        among(def.operands).map(Self::Operand).or_else(|| among(def.results).map(Self::Result)).or_else(property)
+    }
+
+    /// Every operand and result, with its definition.
+    pub(crate) fn values(def: &OpDef) -> impl Iterator<Item = (Self, &'static ValueDef)> + use<> {
+        let operands = def.operands.iter().enumerate().map(|(index, value)| (Self::Operand(index), value));
+        operands.chain(def.results.iter().enumerate().map(|(index, value)| (Self::Result(index), value)))
+    }
+
+    pub(crate) fn name(self, def: &OpDef) -> &'static str {
+        match self {
+            Self::Operand(index) => def.operands[index].name,
+            Self::Result(index) => def.results[index].name,
+            Self::Property(index) => def.properties[index].name,
+        }
+    }
+
+    pub(crate) fn arity(self, def: &OpDef) -> Arity {
+        match self {
+            Self::Operand(index) => def.operands[index].arity,
+            Self::Result(index) => def.results[index].arity,
+            Self::Property(index) if def.properties[index].is_optional => Arity::Optional,
+            Self::Property(_) => Arity::One,
+        }
+    }
+
+    /// The operands or results that stand here. A property has none.
+    #[inline]
+    pub(crate) fn values_in(self, op: Op<'_>) -> Values<'_> {
+        match self {
+            Self::Operand(index) => op.operand_group(index),
+            Self::Result(index) => op.result_group(index),
+            Self::Property(_) => op.results().slice(0..0),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn type_in(self, def: &OpDef, op: Op<'_>) -> Option<Type> {
+        match self {
+            Self::Property(index) => Self::property_type(op.context(), op.attr(def.properties[index].name)?),
+            _ => self.values_in(op).types().next(),
+        }
+    }
+
+    /// The type that a property holds, or else the type that it has.
+    pub(crate) fn property_type(context: &Context, value: Attr) -> Option<Type> {
+        value.as_type(context).or_else(|| value.ty(context))
+    }
+}
+
+/// The type at `target` follows from the type at `source`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TypeLink {
+    pub(crate) target: Place,
+    pub(crate) source: Place,
+    pub(crate) derivation: Derivation,
+    pub(crate) is_enforced: bool,
+}
+
+pub(crate) struct Compiled {
+    pub(crate) def: &'static OpDef,
+    pub(crate) links: Vec<TypeLink>,
+    pub(crate) format: Option<Format>,
+    pub(crate) segments_operands: bool,
+    pub(crate) segments_results: bool,
+    /// Whether creating an op may have to add segment sizes or defaults.
+    pub(crate) has_implied_properties: bool,
+}
+
+impl Compiled {
+    /// The error says what is wrong with the definition.
+    pub(crate) fn new(def: &'static OpDef) -> Result<Self, String> {
+        check_names(def)?;
+        let links = type_links(def)?;
+        let format = def.format.map(|text| Format::compile(def, text, &links)).transpose()?;
+        let (segments_operands, segments_results) = (def.has_operand_segments(), def.has_result_segments());
+        let has_defaults = def.properties.iter().any(|property| property.default.is_some());
+        let has_implied_properties = segments_operands || segments_results || has_defaults;
+        Ok(Self { def, links, format, segments_operands, segments_results, has_implied_properties })
+    }
+}
+
+fn check_names(def: &OpDef) -> Result<(), String> {
+    let names = (def.operands.iter().chain(def.results).map(|value| value.name))
+        .chain(def.properties.iter().map(|property| property.name))
+        .chain(def.regions.iter().chain(def.successors).map(|part| part.name));
+    if let Some((_, name)) =
+        names.clone().enumerate().find(|&(at, name)| names.clone().take(at).any(|seen| seen == name))
+    {
+        return Err(format!("it has two parts called `{name}`"));
+    }
+    let early_variadic = |parts: &'static [PartDef]| parts.iter().rev().skip(1).find(|part| part.arity != Arity::One);
+    match early_variadic(def.regions).or_else(|| early_variadic(def.successors)) {
+        Some(part) => Err(format!("`{}` is variadic, so it must come last", part.name)),
+        None => Ok(()),
+    }
+}
+
+fn type_links(def: &OpDef) -> Result<Vec<TypeLink>, String> {
+    let mut links = Vec::new();
+    for (target, value) in Place::values(def) {
+        let Some((derivation, name)) = value.derivation else { continue };
+        let source = Place::named(def, name).filter(|&source| source != target && source.arity(def) == Arity::One);
+        let source = source.ok_or_else(|| {
+            format!(
+                "`{}` takes its type from `{name}`, which is not another single operand, result or property",
+                value.name
+            )
+        })?;
+        links.push(TypeLink { target, source, derivation, is_enforced: value.is_enforced });
+    }
+    Ok(links)
+}
+
+/// Which of an op's `total` operands or results stand for `groups[index]`.
+/// For an op that does not match its definition, the range is meaningless but harmless.
+#[inline]
+pub(crate) fn group_range(op: Op<'_>, groups: &[ValueDef], segments: &str, total: usize, index: usize) -> Range<usize> {
+    let mut flexible = (0..groups.len()).filter(|&group| groups[group].arity != Arity::One);
+    let Some(only) = flexible.next() else { return index..index + 1 };
+    if flexible.next().is_none() {
+        let size = (total + 1).saturating_sub(groups.len());
+        let start = |group: usize| if group <= only { group } else { group - 1 + size };
+        return start(index)..start(index + 1);
+    }
+    let sizes = op.attr(segments).and_then(|sizes| sizes.as_i32_array(op.context()));
+    sizes.into_iter().flatten().take(index + 1).fold(0..0, |before, size| before.end..before.end + size.max(0) as usize)
+}

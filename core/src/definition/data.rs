@@ -1,0 +1,179 @@
+//! Definitions of a dialect's types and attributes.
+
+use super::EnumDef;
+use crate::print::Printer;
+use crate::syntax::{Parsed, Parser};
+use crate::{Context, Dimension, Param, Type};
+
+/// The kind of [`Param`] that stands in one place.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum ParamKind {
+    /// [`Param::Int`]
+    Int,
+    /// [`Param::Enum`], of this enumeration.
+    Enum(&'static EnumDef),
+    /// [`Param::Text`]
+    Text,
+    /// [`Param::Type`]
+    Type,
+    /// [`Param::Attr`]
+    Attr,
+    /// [`Param::List`], of this kind.
+    List(&'static ParamKind),
+}
+
+impl ParamKind {
+    fn allows(&self, param: &Param) -> bool {
+        match (self, param) {
+            (Self::Int, Param::Int(_))
+            | (Self::Text, Param::Text(_))
+            | (Self::Type, Param::Type(_))
+            | (Self::Attr, Param::Attr(_)) => true,
+            (Self::Enum(def), Param::Enum(value)) => def.holds(*value),
+            (Self::List(kind), Param::List(items)) => items.iter().all(|item| kind.allows(item)),
+            _ => false,
+        }
+    }
+}
+
+/// One parameter of a [`DataDef`].
+#[derive(Clone, Copy, Debug)]
+pub struct ParamDef {
+    name: &'static str,
+    kind: ParamKind,
+    is_optional: bool,
+}
+
+impl ParamDef {
+    /// A parameter that is always there.
+    pub const fn new(name: &'static str, kind: ParamKind) -> Self {
+        Self { name, kind, is_optional: false }
+    }
+
+    /// Lets the parameter be [`Param::Absent`].
+    pub const fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
+    }
+
+    /// The name.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The kind.
+    pub const fn kind(&self) -> ParamKind {
+        self.kind
+    }
+
+    /// Whether it may be absent.
+    pub const fn is_optional(&self) -> bool {
+        self.is_optional
+    }
+}
+
+type ParseParams = fn(&mut dyn Parser<'_>) -> Parsed<Vec<Param>>;
+type PrintParams = fn(&mut Printer<'_>, &[Param]);
+type ParseType = fn(&mut dyn Parser<'_>) -> Parsed<Type>;
+type PrintType = fn(&mut Printer<'_>, Type);
+type VerifyParams = fn(&Context, &[Param]) -> Result<(), String>;
+type Shape = fn(&Context, &[Param]) -> Option<(Vec<Dimension>, Type)>;
+
+/// The definition of a type or an attribute: a name and a list of parameters.
+///
+/// Without hooks it is written `!dialect.name<a, b>` or `#dialect.name<a, b>`, or just by its name
+/// if it has no parameters. Optional parameters are then written `name = value`.
+#[derive(Clone, Copy)]
+pub struct DataDef {
+    name: &'static str,
+    summary: &'static str,
+    params: &'static [ParamDef],
+    verify: Option<VerifyParams>,
+    pub(crate) syntax: Option<(ParseParams, PrintParams)>,
+    pub(crate) identified_syntax: Option<(ParseType, PrintType)>,
+    pub(crate) alias: Option<fn(&Context, Type) -> String>,
+    pub(crate) shape: Option<Shape>,
+}
+
+super::identified_by_name!(DataDef);
+
+impl DataDef {
+    /// A definition with no parameters. The summary completes "must be ...", as in "a pointer".
+    pub const fn new(name: &'static str, summary: &'static str) -> Self {
+        Self {
+            name,
+            summary,
+            params: &[],
+            verify: None,
+            syntax: None,
+            identified_syntax: None,
+            alias: None,
+            shape: None,
+        }
+    }
+
+    /// Sets the parameters.
+    pub const fn params(self, params: &'static [ParamDef]) -> Self {
+        Self { params, ..self }
+    }
+
+    /// Adds a rule. It sees only parameters of the right number and kinds.
+    pub const fn verify(self, verify: VerifyParams) -> Self {
+        Self { verify: Some(verify), ..self }
+    }
+
+    /// Reads and prints what follows the name, angle brackets included.
+    pub const fn syntax(self, parse: ParseParams, print: PrintParams) -> Self {
+        Self { syntax: Some((parse, print)), ..self }
+    }
+
+    /// Lets a type be [identified](Type::identified). These hooks replace those of
+    /// [`syntax`](Self::syntax), and `parse` must [`check`](Self::check) what it builds.
+    pub const fn identified(self, parse: ParseType, print: PrintType) -> Self {
+        Self { identified_syntax: Some((parse, print)), ..self }
+    }
+
+    /// Has the default print style declare each such type once, as an alias named after `suggest`.
+    pub const fn alias(self, suggest: fn(&Context, Type) -> String) -> Self {
+        Self { alias: Some(suggest), ..self }
+    }
+
+    /// Gives a type dimensions and an element type, so that `dense<...>` can have it.
+    pub const fn shaped(self, shape: Shape) -> Self {
+        Self { shape: Some(shape), ..self }
+    }
+
+    /// The full name.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it is.
+    pub const fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// The parameters.
+    pub const fn param_defs(&self) -> &'static [ParamDef] {
+        self.params
+    }
+
+    /// Whether its types may be identified.
+    pub const fn is_identifiable(&self) -> bool {
+        self.identified_syntax.is_some()
+    }
+
+    /// Checks the number and kinds of `params`, and then the definition's rule. Readers call it,
+    /// so that hooks can index and unwrap parameters.
+    pub fn check(&self, context: &Context, params: &[Param]) -> Result<(), String> {
+        if params.len() != self.params.len() {
+            return Err(format!("`{}` takes {} parameters, not {}", self.name, self.params.len(), params.len()));
+        }
+        for (def, param) in self.params.iter().zip(params) {
+            if !(def.kind.allows(param) || def.is_optional && *param == Param::Absent) {
+                return Err(format!("the `{}` of `{}` is not of the right kind", def.name, self.name));
+            }
+        }
+        self.verify.map_or(Ok(()), |verify| verify(context, params))
+    }
+}

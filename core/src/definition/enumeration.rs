@@ -1,0 +1,108 @@
+//! Enumerations, of single values or of flags.
+
+/// One name of an enumeration.
+#[derive(Clone, Copy, Debug)]
+pub struct EnumCase {
+    name: &'static str,
+    value: u32,
+}
+
+impl EnumCase {
+    /// A name and its value. In a set of flags the value is one bit, or 0 for the empty set.
+    pub const fn new(name: &'static str, value: u32) -> Self {
+        Self { name, value }
+    }
+
+    /// The name.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The value.
+    pub const fn value(&self) -> u32 {
+        self.value
+    }
+}
+
+/// An enumeration. As an attribute, a value prints as `#dialect.name<Case>`, and flags as `<A|B>`.
+///
+/// Several cases may share a value: all of them are read, and the first is printed.
+#[derive(Clone, Copy)]
+pub struct EnumDef {
+    name: &'static str,
+    summary: &'static str,
+    cases: &'static [EnumCase],
+    is_flags: bool,
+}
+
+super::identified_by_name!(EnumDef);
+
+impl EnumDef {
+    /// An enumeration of single values. The summary completes "expected ...", as in "a scope".
+    pub const fn new(name: &'static str, summary: &'static str, cases: &'static [EnumCase]) -> Self {
+        Self { name, summary, cases, is_flags: false }
+    }
+
+    /// Lets cases be combined.
+    pub const fn flags(self) -> Self {
+        Self { is_flags: true, ..self }
+    }
+
+    /// The full name of its attribute.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What a value of it is.
+    pub const fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// The cases.
+    pub const fn cases(&self) -> &'static [EnumCase] {
+        self.cases
+    }
+
+    /// Whether cases can be combined.
+    pub const fn is_flags(&self) -> bool {
+        self.is_flags
+    }
+
+    /// The name that prints for exactly this value.
+    pub fn name_of(&self, value: u32) -> Option<&'static str> {
+        self.cases.iter().find(|case| case.value == value).map(|case| case.name)
+    }
+
+    /// Whether `value` is a case, or a combination of flags.
+    pub fn holds(&self, value: u32) -> bool {
+        self.parts(value).all(|part| self.name_of(part).is_some())
+    }
+
+    /// The values of the cases that make up `value`, lowest first.
+    pub fn parts(&self, value: u32) -> impl Iterator<Item = u32> + use<> {
+        let is_whole = !self.is_flags || value == 0;
+        let first = move |rest: u32| if is_whole { rest } else { rest & rest.wrapping_neg() };
+        std::iter::successors(Some(value), move |&rest| Some(rest ^ first(rest)).filter(|&rest| rest != 0)).map(first)
+    }
+
+    /// The value that `text` names: a case, or flags joined by `|`.
+    pub fn value_of(&self, text: &str) -> Option<u32> {
+        let case = |name: &str| self.cases.iter().find(|case| case.name == name).map(|case| case.value);
+        if self.is_flags {
+            text.split('|').try_fold(0, |flags, name| Some(flags | case(name.trim())?))
+        } else {
+            case(text)
+        }
+    }
+
+    /// Appends the text that [`value_of`](Self::value_of) reads back as `value`.
+    pub fn write(&self, value: u32, out: &mut String) {
+        for (position, part) in self.parts(value).enumerate() {
+            out.push_str(if position == 0 { "" } else { "|" });
+            match self.name_of(part) {
+                Some(name) => out.push_str(name),
+                None => out.push_str(itoa::Buffer::new().format(part)),
+            }
+        }
+    }
+}

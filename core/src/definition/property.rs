@@ -1,0 +1,166 @@
+//! The properties of a definition: the attributes that belong to an op's meaning.
+
+use super::{DataDef, EnumDef};
+use crate::{Attr, AttrKind, Context, Type};
+
+/// What a format may leave out when it prints a property, because the constraint implies it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Bare {
+    Nothing,
+    /// A unit attribute: being there is all that it says.
+    Everything,
+    /// `5` for `5 : i32`
+    Type(Type),
+    /// `<Case>` for `#dialect.name<Case>`
+    EnumName(&'static EnumDef),
+    /// `<...>` for `#dialect.name<...>`
+    AttrName(&'static DataDef),
+}
+
+/// A set of attributes, with words for it.
+#[derive(Clone, Copy, Debug)]
+pub struct AttrConstraint {
+    description: &'static str,
+    test: fn(&Context, Attr) -> bool,
+    pub(crate) bare: Bare,
+}
+
+impl AttrConstraint {
+    /// Every attribute.
+    pub const ANY: Self = Self::new("any attribute", |_, _| true);
+    /// `unit`: a flag that is set by being there.
+    pub const UNIT: Self = Self { bare: Bare::Everything, ..Self::new("`unit`", |_, _| true) };
+    /// `true` or `false`
+    pub const BOOL: Self = Self::new("`true` or `false`", |_, attr| attr.as_bool().is_some());
+    /// An `i32`.
+    pub const I32: Self = Self::number("an `i32`", Type::I32);
+    /// An `i64`.
+    pub const I64: Self = Self::number("an `i64`", Type::I64);
+    /// An `f32`.
+    pub const F32: Self = Self::number("an `f32`", Type::F32);
+    /// A string.
+    pub const STRING: Self = Self::new("a string", |context, attr| attr.as_text(context).is_some());
+    /// A type.
+    pub const TYPE: Self = Self::new("a type", |context, attr| attr.as_type(context).is_some());
+    /// A function type.
+    pub const FUNCTION_TYPE: Self = Self::new("a function type", |context, attr| {
+        attr.as_type(context).is_some_and(|ty| ty.as_function(context).is_some())
+    });
+    /// `@name`
+    pub const SYMBOL: Self = Self::new("a symbol reference", |context, attr| attr.as_symbol(context).is_some());
+    /// `[@a, @b]`
+    pub const SYMBOLS: Self =
+        Self::new("an array of symbol references", |context, attr| Self::SYMBOL.allows_each(context, attr));
+    /// `[1 : i32, 2 : i32]`
+    pub const I32_LIST: Self = Self::new("an array of `i32`", |context, attr| Self::I32.allows_each(context, attr));
+    /// `array<i32: 1, 2>`
+    pub const I32_ARRAY: Self = Self::new("an `array<i32>`", |context, attr| attr.as_i32_array(context).is_some());
+    /// A dictionary.
+    pub const DICTIONARY: Self = Self::new("a dictionary", |context, attr| attr.as_dictionary(context).is_some());
+    /// `[{...}, {...}]`
+    pub const DICTIONARIES: Self =
+        Self::new("an array of dictionaries", |context, attr| Self::DICTIONARY.allows_each(context, attr));
+
+    /// The attributes that pass `test`. The description completes "must be ...".
+    pub const fn new(description: &'static str, test: fn(&Context, Attr) -> bool) -> Self {
+        Self { description, test, bare: Bare::Nothing }
+    }
+
+    /// The numbers of one of the types that [`Type`] has a constant for.
+    pub const fn number(description: &'static str, ty: Type) -> Self {
+        Self { bare: Bare::Type(ty), ..Self::new(description, |_, _| true) }
+    }
+
+    /// The values of an enumeration.
+    pub const fn enumeration(def: &'static EnumDef) -> Self {
+        Self { bare: Bare::EnumName(def), ..Self::new(def.summary(), |_, _| true) }
+    }
+
+    /// The attributes that `def` defines.
+    pub const fn of(def: &'static DataDef) -> Self {
+        Self { bare: Bare::AttrName(def), ..Self::new(def.summary(), |_, _| true) }
+    }
+
+    /// Narrows a [`number`](Self::number), an [`enumeration`](Self::enumeration) or an [`of`](Self::of).
+    pub const fn such_that(self, description: &'static str, test: fn(&Context, Attr) -> bool) -> Self {
+        Self { description, test, ..self }
+    }
+
+    /// The words for the set.
+    pub const fn description(&self) -> &'static str {
+        self.description
+    }
+
+    /// The enumeration, if the set is one.
+    pub const fn enum_def(&self) -> Option<&'static EnumDef> {
+        match self.bare {
+            Bare::EnumName(def) => Some(def),
+            _ => None,
+        }
+    }
+
+    /// Whether `attr` is in the set.
+    pub fn allows(&self, context: &Context, attr: Attr) -> bool {
+        let has_form = match self.bare {
+            Bare::Nothing => true,
+            Bare::Everything => attr == Attr::UNIT,
+            Bare::Type(want) => {
+                matches!(*attr.kind(context), AttrKind::Integer { ty, .. } | AttrKind::Float { ty, .. } if ty == want)
+            }
+            Bare::EnumName(def) => attr.as_enum(context, def).is_some_and(|value| def.holds(value)),
+            Bare::AttrName(def) => attr.params_of(context, def).is_some(),
+        };
+        has_form && (self.test)(context, attr)
+    }
+
+    /// Whether `attr` is an array of attributes in the set.
+    pub fn allows_each(&self, context: &Context, attr: Attr) -> bool {
+        attr.as_array(context).is_some_and(|items| items.iter().all(|&item| self.allows(context, item)))
+    }
+}
+
+/// A property of a definition.
+#[derive(Clone, Copy, Debug)]
+pub struct PropertyDef {
+    pub(crate) name: &'static str,
+    pub(crate) constraint: AttrConstraint,
+    pub(crate) is_optional: bool,
+    pub(crate) default: Option<fn(&Context) -> Attr>,
+}
+
+impl PropertyDef {
+    /// A property that every op of the definition has, unless it is a [flag](AttrConstraint::UNIT).
+    pub const fn new(name: &'static str, constraint: AttrConstraint) -> Self {
+        Self { name, constraint, is_optional: matches!(constraint.bare, Bare::Everything), default: None }
+    }
+
+    /// Lets the property be left out.
+    pub const fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
+    }
+
+    /// Gives the value that an op gets if it is built or written without one. It is not printed.
+    pub const fn default(self, value: fn(&Context) -> Attr) -> Self {
+        Self { default: Some(value), ..self }
+    }
+
+    /// The name.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The attributes that it may be.
+    pub const fn constraint(&self) -> &AttrConstraint {
+        &self.constraint
+    }
+
+    /// Whether an op may lack it.
+    pub const fn is_optional(&self) -> bool {
+        self.is_optional
+    }
+
+    /// Whether it has a default.
+    pub const fn has_default(&self) -> bool {
+        self.default.is_some()
+    }
+}

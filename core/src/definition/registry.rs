@@ -1,0 +1,78 @@
+//! The dialects that a program knows.
+
+use super::{DataDef, DefinitionError, Dialect, EnumDef, OpDef, dialect_of};
+use crate::dialects::{builtin, func};
+
+/// The dialects that a [`Context`](crate::Context) knows. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Registry {
+    dialects: Vec<&'static Dialect>,
+    allows_unregistered: bool,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Registry {
+    /// A registry of the builtin and func dialects.
+    pub fn new() -> Self {
+        Self { dialects: vec![&builtin::DIALECT, &func::DIALECT], allows_unregistered: false }
+    }
+
+    /// Adds a dialect, after checking its definitions. Adding the same one again does nothing.
+    pub fn register(&mut self, dialect: &'static Dialect) -> Result<&mut Self, DefinitionError> {
+        match self.dialect(dialect.name()) {
+            Some(known) if std::ptr::eq(known, dialect) => {}
+            Some(_) => return Err(DefinitionError::new(dialect.name(), "another dialect has this name")),
+            None => {
+                dialect.check_without_catalog()?;
+                self.dialects.push(dialect);
+            }
+        }
+        Ok(self)
+    }
+
+    /// Lets readers keep ops, types and attributes of dialects that are not registered.
+    pub fn allow_unregistered(&mut self, allow: bool) -> &mut Self {
+        self.allows_unregistered = allow;
+        self
+    }
+
+    /// Whether readers keep what belongs to dialects that are not registered.
+    pub fn allows_unregistered(&self) -> bool {
+        self.allows_unregistered
+    }
+
+    /// The dialects, in the order of registration.
+    pub fn dialects(&self) -> &[&'static Dialect] {
+        &self.dialects
+    }
+
+    /// The dialect with this prefix.
+    pub fn dialect(&self, name: &str) -> Option<&'static Dialect> {
+        self.dialects.iter().copied().find(|dialect| dialect.name() == name)
+    }
+
+    /// The op with this full name. [`OpName`](crate::OpName) remembers the answer.
+    pub fn op(&self, name: &str) -> Option<&'static OpDef> {
+        self.dialect(dialect_of(name))?.op(name)
+    }
+
+    /// The type with this full name.
+    pub fn type_def(&self, name: &str) -> Option<&'static DataDef> {
+        self.dialect(dialect_of(name))?.type_defs().iter().copied().find(|def| def.name() == name)
+    }
+
+    /// The attribute with this full name.
+    pub fn attr_def(&self, name: &str) -> Option<&'static DataDef> {
+        self.dialect(dialect_of(name))?.attr_defs().iter().copied().find(|def| def.name() == name)
+    }
+
+    /// The enumeration whose attribute has this full name.
+    pub fn enum_def(&self, name: &str) -> Option<&'static EnumDef> {
+        self.dialect(dialect_of(name))?.enum_defs().iter().copied().find(|def| def.name() == name)
+    }
+}

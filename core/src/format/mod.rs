@@ -1,0 +1,84 @@
+//! Declarative formats: compiled once from their text, then run to parse and to print.
+//! The language is described in [`syntax`](crate::syntax#formats).
+
+mod check;
+mod compile;
+mod parse;
+mod print;
+mod spacing;
+
+use crate::definition::{Derivation, Directive, EnumDef, OpDef, Place};
+use crate::{Context, Type};
+
+/// Some of an op's operands or results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Group {
+    One(Place),
+    Operands,
+    Results,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum PropertyStyle {
+    /// As an attribute, less what the constraint implies.
+    Bare,
+    /// Not at all: the optional group around it says whether it is set.
+    Flag,
+    Keyword(&'static EnumDef),
+    Quoted(&'static EnumDef),
+    Symbol,
+    Custom(&'static Directive),
+}
+
+#[derive(Clone, Debug)]
+enum Element {
+    Token(&'static str),
+    Space,
+    /// Forbids a space. It is gone once the format is spaced.
+    Glue,
+    Newline,
+    Operands(Group),
+    Property(usize, PropertyStyle),
+    Region(usize),
+    Successor(usize),
+    Types(Group),
+    FunctionalType(Group, Group),
+    SignatureOr(Vec<Element>),
+    AttrDict {
+        has_keyword: bool,
+    },
+    Optional(Box<OptionalGroup>),
+}
+
+#[derive(Clone, Debug)]
+struct OptionalGroup {
+    anchor: Element,
+    present: Vec<Element>,
+    absent: Vec<Element>,
+}
+
+/// How to get a type that the format does not spell.
+#[derive(Clone, Copy, Debug)]
+enum Inference {
+    Build(fn(&Context) -> Type),
+    Derive(Derivation, Place),
+}
+
+#[derive(Debug)]
+pub(crate) struct Format {
+    elements: Vec<Element>,
+    /// In an order where each source comes before its target.
+    inferences: Vec<(Place, Inference)>,
+    /// The attributes that `attr-dict` leaves out.
+    shown: Vec<&'static str>,
+}
+
+impl Group {
+    fn places(self, def: &OpDef) -> impl Iterator<Item = Place> + use<> {
+        Place::values(def).map(|(place, _)| place).filter(move |&place| match self {
+            Self::One(only) => place == only,
+            Self::Operands => matches!(place, Place::Operand(_)),
+            Self::Results => matches!(place, Place::Result(_)),
+        })
+    }
+}

@@ -1,0 +1,299 @@
+//! Reads an op by its format.
+
+use super::{Element, Format, Group, Inference, PropertyStyle};
+use crate::definition::{Arity, Bare, OpDef, Place, PropertyDef, SYMBOL_NAME, ValueDef};
+use crate::syntax::{self, OpParser, Parsed, Span, Token};
+use crate::{Attr, NewOp, Type};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+impl Format {
+    pub(crate) fn parse<'c>(
+        &self,
+        def: &OpDef,
+        parser: &mut impl OpParser<'c>,
+        op: &mut NewOp<'c>,
+        name: Span,
+    ) -> Parsed<()> {
+        let mut parsing =
+            Parsing { def, parser, op, name, operands: Found::new(), types: Found::new(), has_signature: false };
+        parsing.elements(&self.elements)?;
+        if !parsing.has_signature {
+            self.inferences.iter().try_for_each(|&(place, inference)| parsing.infer(place, inference))?;
+        }
+        parsing.finish()
+    }
+}
+
+/// Operands or types in the order they were read, and which group each run of them was read for.
+struct Found<T> {
+    items: SmallVec<[T; 8]>,
+    runs: SmallVec<[(Group, Range<usize>); 6]>,
+}
+
+impl<T> Found<T> {
+    fn new() -> Self {
+        Self { items: SmallVec::new(), runs: SmallVec::new() }
+    }
+
+    /// Gives the items added since there were `start` to `group`.
+    fn close(&mut self, group: Group, start: usize) {
+        self.runs.push((group, start..self.items.len()));
+    }
+
+    fn of(&self, group: Group) -> Option<&[T]> {
+        self.runs.iter().find(|(found, _)| *found == group).map(|(_, run)| &self.items[run.clone()])
+    }
+
+    /// Shares the run of all the operands or results among them, once their number is known.
+    fn share(&mut self, all: Group, place: fn(usize) -> Place, sizes: impl Iterator<Item = usize>) {
+        let Some((_, Range { mut start, end })) = self.runs.iter().find(|(found, _)| *found == all).cloned() else {
+            return;
+        };
+        for (index, size) in sizes.enumerate() {
+            let next = (start + size).min(end);
+            self.runs.push((Group::One(place(index)), start..next));
+            start = next;
+        }
+    }
+}
+
+/// How many of `total` values each of `defs` takes, if at most one of those is not single.
+fn sizes(defs: &[ValueDef], total: usize) -> impl Iterator<Item = usize> {
+    defs.iter().map(move |def| if def.arity == Arity::One { 1 } else { (total + 1).saturating_sub(defs.len()) })
+}
+
+struct Parsing<'a, 'c, P> {
+    def: &'a OpDef,
+    parser: &'a mut P,
+    op: &'a mut NewOp<'c>,
+    name: Span,
+    operands: Found<Span>,
+    types: Found<Type>,
+    has_signature: bool,
+}
+
+impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
+    fn elements(&mut self, elements: &[Element]) -> Parsed<()> {
+        for element in elements {
+            match *element {
+                Element::Space | Element::Glue | Element::Newline => {}
+                Element::Token(token) => self.parser.expect(token)?,
+                Element::Operands(group) => self.read_operands(group)?,
+                Element::Types(group) => self.read_types(group)?,
+                Element::FunctionalType(inputs, results) => self.read_function_type(inputs, results)?,
+                Element::Property(index, style) => self.read_property(&self.def.properties[index], style)?,
+                Element::AttrDict { has_keyword: false } => self.parser.attr_dict(self.op)?,
+                Element::AttrDict { has_keyword: true } => self.parser.attr_dict_with_keyword(self.op)?,
+                Element::Region(index) => {
+                    self.repeat(self.def.regions[index].arity, element, |this| this.parser.region(this.op, &[]))?
+                }
+                Element::Successor(index) => self.repeat(self.def.successors[index].arity, element, |this| {
+                    this.parser.successor().map(|block| _ = this.op.successor(block))
+                })?,
+                Element::SignatureOr(_) if self.parser.at("(") => {
+                    self.has_signature = true;
+                    self.read_function_type(Group::Operands, Group::Results)?;
+                }
+                Element::SignatureOr(ref inside) => self.elements(inside)?,
+                Element::Optional(ref group) if group.first().is_some_and(|first| self.is_next(first)) => {
+                    self.elements(&group.present)?
+                }
+                Element::Optional(ref group) => {
+                    self.skip_regions(&group.present);
+                    self.elements(&group.absent)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn is_next(&mut self, element: &Element) -> bool {
+        let parser = &mut *self.parser;
+        match *element {
+            Element::Token(token) => parser.at(token),
+            Element::Operands(_) => parser.peek() == Token::Value,
+            Element::Types(_) => parser.at_type(),
+            Element::Region(_) => parser.at("{"),
+            Element::Successor(_) => parser.peek() == Token::Block,
+            Element::Property(index, style) => match (style, self.def.properties[index].constraint.bare) {
+                (PropertyStyle::Flag | PropertyStyle::Custom(_), _) => true,
+                (PropertyStyle::Keyword(def), _) => parser.at_enumerant(def),
+                (PropertyStyle::Quoted(_), _) => parser.peek() == Token::String,
+                (PropertyStyle::Symbol, _) => parser.peek() == Token::Symbol,
+                (PropertyStyle::Bare, Bare::EnumName(_) | Bare::AttrName(_)) => {
+                    parser.at("<") || parser.peek() == Token::AttrName
+                }
+                (PropertyStyle::Bare, Bare::Type(_)) => parser.peek() == Token::Number,
+                (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) => {
+                    matches!(parser.peek(), Token::Number | Token::String | Token::Symbol | Token::AttrName)
+                        || parser.at("[")
+                }
+            },
+            _ => false,
+        }
+    }
+
+    /// A region in an optional group that is not there is still a region of the op, with no blocks.
+    fn skip_regions(&mut self, elements: &[Element]) {
+        for element in elements {
+            match element {
+                Element::Region(index) if self.def.regions[*index].arity == Arity::One => {
+                    self.parser.empty_region(self.op)
+                }
+                Element::Optional(group) => self.skip_regions(&group.present),
+                _ => {}
+            }
+        }
+    }
+
+    #[inline]
+    fn repeat(&mut self, arity: Arity, element: &Element, mut read: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        if arity == Arity::One || self.is_next(element) {
+            read(self)?;
+            while arity == Arity::Variadic && self.parser.eat(",") {
+                read(self)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn arity(&self, group: Group) -> Arity {
+        match group {
+            Group::One(place) => place.arity(self.def),
+            Group::Operands | Group::Results => Arity::Variadic,
+        }
+    }
+
+    fn read_operands(&mut self, group: Group) -> Parsed<()> {
+        let start = self.operands.items.len();
+        self.repeat(self.arity(group), &Element::Operands(group), |this| {
+            this.parser.operand().map(|operand| this.operands.items.push(operand))
+        })?;
+        self.operands.close(group, start);
+        if group == Group::Operands {
+            let count = self.operands.items.len() - start;
+            crate::verify::check_count(self.def.operands, count, "operand").map_err(|mistake| self.fail(mistake))?;
+            self.operands.share(group, Place::Operand, sizes(self.def.operands, count));
+        }
+        Ok(())
+    }
+
+    fn read_types(&mut self, group: Group) -> Parsed<()> {
+        let start = self.types.items.len();
+        self.repeat(self.arity(group), &Element::Types(group), |this| {
+            this.parser.ty().map(|ty| this.types.items.push(ty))
+        })?;
+        self.close_types(group, start)
+    }
+
+    fn read_function_type(&mut self, input_group: Group, result_group: Group) -> Parsed<()> {
+        let (inputs, results) = self.parser.function_type()?;
+        [(input_group, inputs), (result_group, results)].into_iter().try_for_each(|(group, types)| {
+            let start = self.types.items.len();
+            self.types.items.extend_from_slice(types);
+            self.close_types(group, start)
+        })
+    }
+
+    fn close_types(&mut self, group: Group, start: usize) -> Parsed<()> {
+        let (def, count) = (self.def, self.types.items.len() - start);
+        self.types.close(group, start);
+        match group {
+            Group::One(_) => {}
+            Group::Operands if count != self.operands.items.len() => {
+                let mistake = syntax::count_mismatch(self.operands.items.len(), count);
+                return Err(self.parser.error(self.parser.span_from(self.name), mistake));
+            }
+            Group::Operands => {
+                let found = |index| self.operands.of(Group::One(Place::Operand(index))).map_or(0, <[Span]>::len);
+                self.types.share(group, Place::Operand, (0..def.operands.len()).map(found));
+            }
+            Group::Results => {
+                crate::verify::check_count(def.results, count, "result").map_err(|mistake| self.fail(mistake))?;
+                self.types.share(group, Place::Result, sizes(def.results, count));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_property(&mut self, property: &PropertyDef, style: PropertyStyle) -> Parsed<()> {
+        let parser = &mut *self.parser;
+        let (context, start) = (parser.context(), parser.next_span());
+        let value = match (style, property.constraint.bare) {
+            (PropertyStyle::Flag, _) => Some(Attr::UNIT),
+            (PropertyStyle::Custom(directive), _) => (directive.parse)(parser)?,
+            (PropertyStyle::Keyword(def) | PropertyStyle::Quoted(def), _) => {
+                Some(Attr::enumerant(context, def, parser.enumerant(def)?))
+            }
+            (PropertyStyle::Symbol, _) if property.name == SYMBOL_NAME => {
+                Some(Attr::text(context, parser.symbol_definition()?))
+            }
+            (PropertyStyle::Symbol, _) => Some(Attr::text(context, parser.symbol()?)),
+            (PropertyStyle::Bare, Bare::Type(ty)) => Some(parser.attribute_of_type(ty)?),
+            (PropertyStyle::Bare, Bare::EnumName(def)) if parser.peek() != Token::AttrName => {
+                Some(syntax::parse_enum_attr(parser, def)?)
+            }
+            (PropertyStyle::Bare, Bare::AttrName(def)) if parser.peek() != Token::AttrName => {
+                Some(syntax::parse_dialect_attr(parser, def, start)?)
+            }
+            (PropertyStyle::Bare, _) => Some(parser.attribute()?),
+        };
+        self.op.attr(property.name, value);
+        Ok(())
+    }
+
+    fn infer(&mut self, place: Place, inference: Inference) -> Parsed<()> {
+        let context = self.parser.context();
+        let ty = match inference {
+            Inference::Build(build) => build(context),
+            Inference::Derive(derivation, source) => {
+                let known = match source {
+                    Place::Property(_) => {
+                        self.op.get_attr(source.name(self.def)).and_then(|value| Place::property_type(context, value))
+                    }
+                    _ => self.types.of(Group::One(source)).and_then(|types| types.first().copied()),
+                };
+                known.and_then(|known| derivation.apply(context, known)).ok_or_else(|| {
+                    let source = source.name(self.def);
+                    let found = known.map_or("has no type".into(), |ty| format!("is `{}`", ty.display(context)));
+                    self.fail(format!("needs {} `{source}`, but `{source}` {found}", derivation.description()))
+                })?
+            }
+        };
+        let count = if let Place::Operand(_) = place {
+            self.operands.of(Group::One(place)).map_or(0, <[Span]>::len)
+        } else {
+            1
+        };
+        let start = self.types.items.len();
+        (0..count).for_each(|_| self.types.items.push(ty));
+        self.types.close(Group::One(place), start);
+        Ok(())
+    }
+
+    fn finish(self) -> Parsed<()> {
+        let mut values = SmallVec::<[_; 4]>::new();
+        for index in 0..self.def.operands.len() {
+            let group = Group::One(Place::Operand(index));
+            let (operands, types) = (self.operands.of(group).unwrap_or(&[]), self.types.of(group).unwrap_or(&[]));
+            if operands.len() != types.len() {
+                return Err(self
+                    .parser
+                    .error(self.parser.span_from(self.name), syntax::count_mismatch(operands.len(), types.len())));
+            }
+            for (&operand, &ty) in operands.iter().zip(types) {
+                values.push(self.parser.resolve(operand, ty)?);
+            }
+            self.op.operands(values.drain(..));
+        }
+        for index in 0..self.def.results.len() {
+            self.op.results(self.types.of(Group::One(Place::Result(index))).unwrap_or(&[]).iter().copied());
+        }
+        Ok(())
+    }
+
+    fn fail(&mut self, mistake: String) -> syntax::Failed {
+        self.parser.error(self.name, format!("`{}` {mistake}", self.def.name))
+    }
+}

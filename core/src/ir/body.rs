@@ -1,0 +1,193 @@
+//! The arenas that store the inside of one isolated op.
+
+use super::arena::{Arena, BlockId, ExtraId, OpId, Owner, RegionId, Span, UseId, ValueId};
+use super::list::{Linked, Links, List};
+use crate::{Attr, Location, OpName, Text, Type};
+use smallvec::SmallVec;
+
+/// The regions of one op that is isolated from above, such as a function, with all that is in them
+/// down to the next isolated op.
+///
+/// No value crosses a body's edge, so separate bodies can be built, checked, changed and printed
+/// on separate threads. An id is valid only in the body that made it (and in clones of that body);
+/// debug builds check this.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub(super) ops: Arena<OpId, OpData>,
+    pub(super) extras: Arena<ExtraId, Extra>,
+    pub(super) blocks: Arena<BlockId, BlockData>,
+    pub(super) regions: Arena<RegionId, RegionData>,
+    pub(super) values: Arena<ValueId, ValueData>,
+    pub(super) uses: Arena<UseId, UseData>,
+    pub(super) roots: SmallVec<[RegionId; 1]>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct OpData {
+    pub(super) name: OpName,
+    pub(super) location: Location,
+    /// One dictionary for a registered op's properties and any op's other attributes.
+    pub(super) attributes: Attr,
+    pub(super) block: Option<BlockId>,
+    pub(super) links: Links<OpId>,
+    pub(super) operands: Span,
+    pub(super) results: Span,
+    pub(super) extra: Option<ExtraId>,
+}
+
+/// What most ops lack, kept apart so that they stay small.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Extra {
+    pub(super) successors: SmallVec<[BlockId; 2]>,
+    pub(super) regions: SmallVec<[RegionId; 2]>,
+    pub(super) inner: Option<Box<Body>>,
+    pub(super) opaque_properties: Option<Attr>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct BlockData {
+    pub(super) name: Option<Text>,
+    pub(super) region: Option<RegionId>,
+    pub(super) links: Links<BlockId>,
+    pub(super) ops: List<OpId>,
+    pub(super) arguments: Vec<(ValueId, Location)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct RegionData {
+    pub(super) op: Option<OpId>,
+    pub(super) blocks: List<BlockId>,
+}
+
+/// What defines a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueOrigin {
+    /// It is a result of this op.
+    Result(OpId),
+    /// It is the argument of this block at this position.
+    Argument(BlockId, u32),
+    /// Nothing: it is a [placeholder](Body::create_placeholder), or its argument was removed.
+    Undefined,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct ValueData {
+    pub(super) ty: Type,
+    pub(super) name: Option<Text>,
+    pub(super) origin: ValueOrigin,
+    pub(super) uses: List<UseId>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct UseData {
+    pub(super) value: ValueId,
+    pub(super) op: OpId,
+    pub(super) links: Links<UseId>,
+}
+
+macro_rules! linked {
+    ($($data:ty: $id:ty),*) => {$(
+        impl Linked<$id> for $data {
+            #[inline]
+            fn links(&mut self) -> &mut Links<$id> {
+                &mut self.links
+            }
+        }
+    )*};
+}
+
+linked!(OpData: OpId, BlockData: BlockId, UseData: UseId);
+
+impl Default for Body {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Body {
+    /// A body with no regions.
+    pub fn new() -> Self {
+        let owner = Owner::fresh();
+        Self {
+            ops: Arena::new(owner),
+            extras: Arena::new(owner),
+            blocks: Arena::new(owner),
+            regions: Arena::new(owner),
+            values: Arena::new(owner),
+            uses: Arena::new(owner),
+            roots: SmallVec::new(),
+        }
+    }
+
+    /// Makes room for about `count` more ops of the ordinary kind.
+    pub fn reserve(&mut self, count: usize) {
+        self.ops.items.reserve(count);
+        self.values.items.reserve(count);
+        self.uses.items.reserve(count + count / 2);
+    }
+
+    /// Adds an empty region to the isolated op that owns this body.
+    pub fn add_root(&mut self) -> RegionId {
+        let region = self.create_region();
+        self.roots.push(region);
+        region
+    }
+
+    /// The regions of the isolated op that owns this body.
+    pub fn roots(&self) -> &[RegionId] {
+        &self.roots
+    }
+
+    /// One more than the greatest [`OpId::index`]. Erased ops count.
+    pub fn op_capacity(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// One more than the greatest [`BlockId::index`].
+    pub fn block_capacity(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// One more than the greatest [`RegionId::index`].
+    pub fn region_capacity(&self) -> usize {
+        self.regions.len()
+    }
+
+    /// One more than the greatest [`ValueId::index`].
+    pub fn value_capacity(&self) -> usize {
+        self.values.len()
+    }
+
+    /// The body of `op`, if it is isolated from above.
+    #[inline]
+    pub fn inner(&self, op: OpId) -> Option<&Body> {
+        self.extra(op)?.inner.as_deref()
+    }
+
+    /// The body of `op`, to change, if it is isolated from above.
+    pub fn inner_mut(&mut self, op: OpId) -> Option<&mut Body> {
+        self.extras[self.ops[op].extra?].inner.as_deref_mut()
+    }
+
+    /// Gives the isolated `op` another body, and returns the one it had.
+    ///
+    /// This lets a function's body be built or changed while the ops around it are being read.
+    pub fn replace_inner(&mut self, op: OpId, inner: Body) -> Option<Body> {
+        self.extra_mut(op).inner.replace(Box::new(inner)).map(|old| *old)
+    }
+
+    /// How many isolated ops this body holds: the number of jobs that it can give to threads.
+    pub fn inner_count(&self) -> usize {
+        self.extras.items.iter().filter(|extra| extra.inner.is_some()).count()
+    }
+
+    #[inline]
+    pub(super) fn extra(&self, op: OpId) -> Option<&Extra> {
+        self.ops[op].extra.map(|extra| &self.extras[extra])
+    }
+
+    pub(super) fn extra_mut(&mut self, op: OpId) -> &mut Extra {
+        let extra = *self.ops[op].extra.get_or_insert_with(|| self.extras.push(Extra::default()));
+        &mut self.extras[extra]
+    }
+}

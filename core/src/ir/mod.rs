@@ -1,0 +1,21 @@
+//! Operations, blocks, regions and values.
+
+mod arena;
+mod blocks;
+mod body;
+mod list;
+mod module;
+mod new_op;
+mod ops;
+mod uses;
+mod values;
+mod view;
+
+pub use arena::{BlockId, OpId, RegionId, ValueId};
+pub use body::{Body, ValueOrigin};
+pub use module::{Alias, Module, Resource, ResourceOwner, ResourceValue};
+pub use new_op::NewOp;
+pub use ops::InsertPoint;
+pub use uses::Use;
+pub use values::Values;
+pub use view::{Block, Op, Region, Value};

@@ -1,0 +1,118 @@
+//! A whole unit of IR: what one file holds.
+
+use super::{BlockId, Body, NewOp, Op, OpId};
+use crate::dialects::builtin;
+use crate::{Context, Location, Node, Text};
+
+/// A top-level op, usually a `builtin.module`, with its context and what stands beside it in a file.
+#[derive(Clone, Debug)]
+pub struct Module {
+    context: Context,
+    body: Body,
+    top: OpId,
+    aliases: Vec<Alias>,
+    resources: Vec<Resource>,
+}
+
+/// A name that the input gave a type or attribute. It guides the printer and has no meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Alias {
+    /// The name, without its `!` or `#`.
+    pub name: Text,
+    /// What it stands for.
+    pub target: Node,
+}
+
+/// One entry of the `{-# ... #-}` section of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Resource {
+    /// The group that it is in.
+    pub owner: ResourceOwner,
+    /// Its name in that group.
+    pub key: String,
+    /// Its contents.
+    pub value: ResourceValue,
+}
+
+/// The group of a [`Resource`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ResourceOwner {
+    /// Under this dialect's name in `dialect_resources`.
+    Dialect(String),
+    /// Under this name in `external_resources`.
+    External(String),
+}
+
+/// The contents of a [`Resource`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ResourceValue {
+    /// Raw bytes.
+    Blob {
+        /// The alignment that the bytes need, a power of two.
+        alignment: u32,
+        /// The bytes.
+        bytes: Vec<u8>,
+    },
+    /// A flag.
+    Bool(bool),
+    /// A string.
+    String(Vec<u8>),
+}
+
+impl Module {
+    /// A module whose top-level op is `top`, an op of `body`.
+    pub fn new(context: &Context, body: Body, top: OpId) -> Self {
+        Self { context: context.clone(), body, top, aliases: Vec::new(), resources: Vec::new() }
+    }
+
+    /// A `builtin.module` whose one block is filled by `fill`.
+    pub fn build(context: &Context, location: Location, fill: impl FnOnce(&mut Body, BlockId)) -> Self {
+        let mut inner = Body::new();
+        let region = inner.add_root();
+        let block = inner.add_block(region);
+        fill(&mut inner, block);
+        let mut body = Body::new();
+        let top = NewOp::new(context, &builtin::MODULE, location).inner(inner).create(&mut body);
+        Self::new(context, body, top)
+    }
+
+    /// The context of its types and attributes.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The top-level op.
+    pub fn top(&self) -> Op<'_> {
+        self.body.op(&self.context, self.top)
+    }
+
+    /// The context, the body that stores the top-level op, and that op, for changing the IR.
+    pub fn parts_mut(&mut self) -> (&Context, &mut Body, OpId) {
+        (&self.context, &mut self.body, self.top)
+    }
+
+    /// Makes another op of the outermost body the top-level one.
+    pub fn set_top(&mut self, top: OpId) {
+        self.top = top;
+    }
+
+    /// The aliases that the input defined, in order.
+    pub fn aliases(&self) -> &[Alias] {
+        &self.aliases
+    }
+
+    /// The aliases, to change.
+    pub fn aliases_mut(&mut self) -> &mut Vec<Alias> {
+        &mut self.aliases
+    }
+
+    /// The resources, in order.
+    pub fn resources(&self) -> &[Resource] {
+        &self.resources
+    }
+
+    /// The resources, to change.
+    pub fn resources_mut(&mut self) -> &mut Vec<Resource> {
+        &mut self.resources
+    }
+}

@@ -1,0 +1,226 @@
+//! The parts of an op, gathered before it is created.
+
+use super::arena::Span;
+use super::body::{Extra, OpData};
+use super::{BlockId, Body, InsertPoint, OpId, RegionId, ValueId, ValueOrigin};
+use crate::definition::{OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, Traits};
+use crate::{Attr, Context, Location, NamedAttr, OpName, Type};
+use smallvec::SmallVec;
+
+/// An op under construction.
+///
+/// ```
+/// # use koine_ir::{*, definition::Registry, dialects::func};
+/// # let context = Context::new(&Registry::new());
+/// # let mut body = Body::new();
+/// # let region = body.add_root();
+/// # let block = body.add_block(region);
+/// let value = body.add_argument(block, Type::F32, Location::Unknown);
+/// NewOp::new(&context, &func::RETURN, Location::Unknown).operand(value).append(&mut body, block);
+/// assert_eq!(body.uses(value).count(), 1);
+/// ```
+#[derive(Debug)]
+pub struct NewOp<'c> {
+    context: &'c Context,
+    name: OpName,
+    location: Location,
+    operands: Groups<ValueId>,
+    results: Groups<Type>,
+    attributes: SmallVec<[NamedAttr; 4]>,
+    extra: Extra,
+}
+
+/// Operands or result types, and how many each call added.
+#[derive(Debug)]
+struct Groups<T> {
+    items: SmallVec<[T; 4]>,
+    sizes: SmallVec<[u32; 4]>,
+}
+
+impl<T> Groups<T> {
+    fn new() -> Self {
+        Self { items: SmallVec::new(), sizes: SmallVec::new() }
+    }
+
+    #[inline]
+    fn add(&mut self, items: impl IntoIterator<Item = T>) {
+        let before = self.items.len();
+        items.into_iter().for_each(|item| self.items.push(item));
+        self.sizes.push((self.items.len() - before) as u32);
+    }
+}
+
+impl<'c> NewOp<'c> {
+    /// Starts an op of a registered definition.
+    pub fn new(context: &'c Context, def: &OpDef, location: Location) -> Self {
+        Self::named(context, OpName::new(context, def.name()), location)
+    }
+
+    /// Starts an op of any name.
+    #[inline]
+    pub fn named(context: &'c Context, name: OpName, location: Location) -> Self {
+        let (operands, results) = (Groups::new(), Groups::new());
+        Self { context, name, location, operands, results, attributes: SmallVec::new(), extra: Extra::default() }
+    }
+
+    /// The context that the op's types and attributes are in.
+    pub fn context(&self) -> &'c Context {
+        self.context
+    }
+
+    /// The op's name.
+    pub fn name(&self) -> OpName {
+        self.name
+    }
+
+    /// The op's location.
+    pub fn location(&self) -> Location {
+        self.location
+    }
+
+    /// Changes the location.
+    pub fn at(&mut self, location: Location) -> &mut Self {
+        self.location = location;
+        self
+    }
+
+    /// Adds the next operand of the definition.
+    #[inline]
+    pub fn operand(&mut self, value: ValueId) -> &mut Self {
+        self.operands([value])
+    }
+
+    /// Adds operands. If the definition has several that are optional or variadic, give each
+    /// operand of the definition its own call, and `operandSegmentSizes` is worked out.
+    #[inline]
+    pub fn operands(&mut self, values: impl IntoIterator<Item = ValueId>) -> &mut Self {
+        self.operands.add(values);
+        self
+    }
+
+    /// Adds the next result of the definition.
+    #[inline]
+    pub fn result(&mut self, ty: Type) -> &mut Self {
+        self.results([ty])
+    }
+
+    /// Adds results, in the way of [`operands`](Self::operands).
+    #[inline]
+    pub fn results(&mut self, types: impl IntoIterator<Item = Type>) -> &mut Self {
+        self.results.add(types);
+        self
+    }
+
+    /// Sets a property, or another attribute. `None` sets nothing.
+    pub fn attr(&mut self, name: &str, value: impl Into<Option<Attr>>) -> &mut Self {
+        let entry = value.into().map(|value| NamedAttr::new(self.context, name, value));
+        self.attrs(entry)
+    }
+
+    /// Sets several properties or attributes.
+    #[inline]
+    pub fn attrs(&mut self, entries: impl IntoIterator<Item = NamedAttr>) -> &mut Self {
+        entries.into_iter().for_each(|entry| self.attributes.push(entry));
+        self
+    }
+
+    /// The value that `name` has been set to.
+    pub fn get_attr(&self, name: &str) -> Option<Attr> {
+        let entry = self.attributes.iter().rfind(|entry| entry.name.as_str(self.context) == name);
+        entry.map(|entry| entry.value)
+    }
+
+    /// Sets the `<...>` of an op that is not registered.
+    pub fn opaque_properties(&mut self, properties: Attr) -> &mut Self {
+        self.extra.opaque_properties = Some(properties);
+        self
+    }
+
+    /// Adds a successor.
+    pub fn successor(&mut self, block: BlockId) -> &mut Self {
+        self.extra.successors.push(block);
+        self
+    }
+
+    /// Adds a region that no op has, to an op that is not isolated.
+    pub fn region(&mut self, region: RegionId) -> &mut Self {
+        self.extra.regions.push(region);
+        self
+    }
+
+    /// Gives an isolated op the body whose [roots](Body::roots) are its regions.
+    pub fn inner(&mut self, body: Body) -> &mut Self {
+        self.extra.inner = Some(Box::new(body));
+        self
+    }
+
+    /// Whether the op's regions belong in a body of its own.
+    pub fn is_isolated(&self) -> bool {
+        self.name.def(self.context).is_some_and(|def| def.has(Traits::ISOLATED))
+    }
+
+    /// Creates the op, in no block. Its successors and regions move out of `self`.
+    pub fn create(&mut self, body: &mut Body) -> OpId {
+        self.add_implied_properties();
+        let op = body.ops.id(body.ops.len());
+        let first_result = body.values.len();
+        for &ty in &self.results.items {
+            body.create_value(ty, ValueOrigin::Result(op));
+        }
+        let Extra { successors, regions, inner, opaque_properties } = &self.extra;
+        regions.iter().for_each(|&region| body.regions[region].op = Some(op));
+        let is_ordinary = successors.is_empty() && regions.is_empty() && inner.is_none() && opaque_properties.is_none();
+        body.ops.push(OpData {
+            name: self.name,
+            location: self.location,
+            attributes: Attr::dictionary(self.context, self.attributes.iter().copied()),
+            block: None,
+            links: Default::default(),
+            operands: Span::default(),
+            results: Span::new(first_result..body.values.len()),
+            extra: (!is_ordinary).then(|| body.extras.push(std::mem::take(&mut self.extra))),
+        });
+        body.set_operands(op, &self.operands.items);
+        op
+    }
+
+    /// Creates the op at `point`.
+    #[inline]
+    pub fn insert(&mut self, body: &mut Body, point: InsertPoint) -> OpId {
+        let op = self.create(body);
+        body.insert(op, point);
+        op
+    }
+
+    /// Creates the op at the end of `block`.
+    #[inline]
+    pub fn append(&mut self, body: &mut Body, block: BlockId) -> OpId {
+        self.insert(body, InsertPoint::End(block))
+    }
+
+    fn add_implied_properties(&mut self) {
+        let context = self.context;
+        let Some(compiled) = self.name.compiled(context).filter(|compiled| compiled.has_implied_properties) else {
+            return;
+        };
+        let def = compiled.def;
+        let sizes = |sizes: &[u32]| Attr::i32_array(context, sizes.iter().map(|&size| size as i32));
+        if compiled.segments_operands
+            && self.operands.sizes.len() == def.operands.len()
+            && self.get_attr(OPERAND_SEGMENTS).is_none()
+        {
+            self.attr(OPERAND_SEGMENTS, sizes(&self.operands.sizes));
+        }
+        if compiled.segments_results
+            && self.results.sizes.len() == def.results.len()
+            && self.get_attr(RESULT_SEGMENTS).is_none()
+        {
+            self.attr(RESULT_SEGMENTS, sizes(&self.results.sizes));
+        }
+        for property in def.properties {
+            if let Some(default) = property.default.filter(|_| self.get_attr(property.name).is_none()) {
+                self.attr(property.name, default(context));
+            }
+        }
+    }
+}

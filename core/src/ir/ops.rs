@@ -1,0 +1,108 @@
+//! Placing, changing and erasing ops.
+
+use super::{BlockId, Body, OpId, RegionId, ValueId};
+use crate::{Attr, Context, Location};
+
+/// A place between the ops of a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InsertPoint {
+    /// Before every op of the block.
+    Start(BlockId),
+    /// After every op of the block.
+    End(BlockId),
+    /// Just before an op that is in a block.
+    Before(OpId),
+    /// Just after an op that is in a block.
+    After(OpId),
+}
+
+impl Body {
+    /// Puts `op` at `point`, taking it from wherever it was.
+    ///
+    /// # Panics
+    /// If `point` is beside `op` itself, or beside an op that is in no block.
+    #[inline]
+    pub fn insert(&mut self, op: OpId, point: InsertPoint) {
+        self.detach(op);
+        let block_of = |beside: OpId| self.ops[beside].block.expect("cannot insert beside an op that is in no block");
+        let (block, next) = match point {
+            InsertPoint::Start(block) => (block, self.blocks[block].ops.first),
+            InsertPoint::End(block) => (block, None),
+            InsertPoint::Before(next) => (block_of(next), Some(next)),
+            InsertPoint::After(previous) => (block_of(previous), self.ops[previous].links.next),
+        };
+        self.ops[op].block = Some(block);
+        self.blocks[block].ops.insert(&mut self.ops, op, next);
+    }
+
+    /// Takes `op` out of its block. It keeps its operands and can be inserted again.
+    #[inline]
+    pub fn detach(&mut self, op: OpId) {
+        if let Some(block) = self.ops[op].block.take() {
+            self.blocks[block].ops.remove(&mut self.ops, op);
+        }
+    }
+
+    /// Removes `op` and all that is inside it. The verifier reports any use left of its results.
+    pub fn erase(&mut self, op: OpId) {
+        let mut pending = smallvec::SmallVec::<[OpId; 8]>::from_elem(op, 1);
+        while let Some(op) = pending.pop() {
+            self.detach(op);
+            self.set_operands(op, &[]);
+            let Some(extra) = self.ops[op].extra else { continue };
+            for region in std::mem::take(&mut self.extras[extra]).regions {
+                pending.extend(self.block_ids(region).flat_map(|block| self.op_ids(block)));
+            }
+        }
+    }
+
+    /// The ops of `block`, in order.
+    #[inline]
+    pub fn op_ids(&self, block: BlockId) -> impl Iterator<Item = OpId> + Clone {
+        std::iter::successors(self.blocks[block].ops.first, |&op| self.ops[op].links.next)
+    }
+
+    /// Result `index` of `op`.
+    ///
+    /// # Panics
+    /// If the op has no such result.
+    #[inline]
+    pub fn result(&self, op: OpId, index: usize) -> ValueId {
+        self.values.id(self.ops[op].results.range().nth(index).expect("the op has no result at this index"))
+    }
+
+    /// Sets the property or attribute `name` of `op`, or removes it if `value` is `None`.
+    pub fn set_attr(&mut self, context: &Context, op: OpId, name: &str, value: Option<Attr>) {
+        self.ops[op].attributes = self.ops[op].attributes.with_entry(context, name, value);
+    }
+
+    /// Replaces every property and attribute of `op` by those in `dictionary`.
+    pub fn set_attributes(&mut self, op: OpId, dictionary: Attr) {
+        self.ops[op].attributes = dictionary;
+    }
+
+    /// Changes the location of `op`.
+    pub fn set_location(&mut self, op: OpId, location: Location) {
+        self.ops[op].location = location;
+    }
+
+    /// Replaces the successors of `op`.
+    pub fn set_successors(&mut self, op: OpId, successors: &[BlockId]) {
+        self.extra_mut(op).successors = successors.into();
+    }
+
+    /// Gives `op`, which is not isolated, a new empty region after those it has.
+    pub fn add_region(&mut self, op: OpId) -> RegionId {
+        let region = self.create_region();
+        self.regions[region].op = Some(op);
+        self.extra_mut(op).regions.push(region);
+        region
+    }
+
+    /// Takes the regions from `op`, which is not isolated, so that a [`NewOp`](super::NewOp) can have them.
+    pub fn take_regions(&mut self, op: OpId) -> Vec<RegionId> {
+        let regions = std::mem::take(&mut self.extra_mut(op).regions);
+        regions.iter().for_each(|&region| self.regions[region].op = None);
+        regions.into_vec()
+    }
+}

@@ -1,0 +1,190 @@
+use super::{Block, Op, Region, Value};
+use crate::definition::{OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, SYMBOL_NAME, Traits, group_range};
+use crate::ir::values::Source;
+use crate::limits::with_stack;
+use crate::{Attr, Diagnostic, Location, NamedAttr, OpName, Text, Values};
+
+impl<'a> Op<'a> {
+    /// The interned name.
+    #[inline]
+    pub fn op_name(self) -> OpName {
+        self.body.ops[self.id].name
+    }
+
+    /// The full name, such as `func.call`.
+    #[inline]
+    pub fn name(self) -> &'a str {
+        self.op_name().as_str(self.context)
+    }
+
+    /// The definition, if the op is registered.
+    #[inline]
+    pub fn def(self) -> Option<&'static OpDef> {
+        self.op_name().def(self.context)
+    }
+
+    /// Whether `def` defines this op.
+    #[inline]
+    pub fn is(self, def: &OpDef) -> bool {
+        self.def() == Some(def)
+    }
+
+    /// Whether the op is registered and has all of `traits`.
+    #[inline]
+    pub fn has(self, traits: Traits) -> bool {
+        self.def().is_some_and(|def| def.has(traits))
+    }
+
+    /// Where the op came from.
+    #[inline]
+    pub fn location(self) -> Location {
+        self.body.ops[self.id].location
+    }
+
+    /// An error at this op. `message` is the rest of a sentence that starts with the op's name.
+    #[cold]
+    pub fn error(self, message: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::error(self.location(), format!("`{}` {message}", self.name()))
+    }
+
+    /// All the operands.
+    #[inline]
+    pub fn operands(self) -> Values<'a> {
+        Values::new(self.context, self.body, Source::Operands, self.body.ops[self.id].operands)
+    }
+
+    /// Operand `index`.
+    ///
+    /// # Panics
+    /// If there is none. A verified op has every operand that its definition requires.
+    #[inline]
+    pub fn operand(self, index: usize) -> Value<'a> {
+        self.operands().get(index).expect("the op has no operand at this index")
+    }
+
+    /// The operands that stand for operand `index` of the definition, which may be optional or variadic.
+    #[inline]
+    pub fn operand_group(self, index: usize) -> Values<'a> {
+        let (all, groups) = (self.operands(), self.def().map_or(&[][..], |def| def.operands));
+        all.slice(group_range(self, groups, OPERAND_SEGMENTS, all.len(), index))
+    }
+
+    /// All the results.
+    #[inline]
+    pub fn results(self) -> Values<'a> {
+        Values::new(self.context, self.body, Source::Results, self.body.ops[self.id].results)
+    }
+
+    /// Result `index`.
+    ///
+    /// # Panics
+    /// If there is none. A verified op has every result that its definition requires.
+    #[inline]
+    pub fn result(self, index: usize) -> Value<'a> {
+        self.body.value(self.context, self.body.result(self.id, index))
+    }
+
+    /// The results that stand for result `index` of the definition, which may be optional or variadic.
+    #[inline]
+    pub fn result_group(self, index: usize) -> Values<'a> {
+        let (all, groups) = (self.results(), self.def().map_or(&[][..], |def| def.results));
+        all.slice(group_range(self, groups, RESULT_SEGMENTS, all.len(), index))
+    }
+
+    /// The dictionary of the op's attributes, with its properties if it is registered.
+    /// [`OpDef::is_property`] tells the two apart.
+    #[inline]
+    pub fn attributes(self) -> Attr {
+        self.body.ops[self.id].attributes
+    }
+
+    /// The entries of [`attributes`](Self::attributes), sorted by name.
+    #[inline]
+    pub fn attrs(self) -> &'a [NamedAttr] {
+        self.attributes().as_dictionary(self.context).unwrap_or(&[])
+    }
+
+    /// The property or attribute called `name`.
+    #[inline]
+    pub fn attr(self, name: &str) -> Option<Attr> {
+        self.attributes().get(self.context, name)
+    }
+
+    /// The `<...>` of an op that is not registered.
+    pub fn opaque_properties(self) -> Option<Attr> {
+        self.body.extra(self.id)?.opaque_properties
+    }
+
+    /// The name of the symbol that the op defines.
+    pub fn symbol_name(self) -> Option<Text> {
+        self.attr(SYMBOL_NAME)?.as_text(self.context)
+    }
+
+    /// The blocks that control may go to after this op.
+    #[inline]
+    pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone {
+        let successors = self.body.extra(self.id).map_or(&[][..], |extra| &extra.successors);
+        successors.iter().map(move |&block| self.body.block(self.context, block))
+    }
+
+    /// The values that become the arguments of each successor, if the definition says which they are.
+    pub fn successor_operands(self) -> Option<Vec<Values<'a>>> {
+        self.def()?.successor_operands.map(|find| find(self))
+    }
+
+    /// The regions.
+    #[inline]
+    pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'a>> + DoubleEndedIterator + Clone {
+        let (body, regions) = match self.body.extra(self.id) {
+            None => (self.body, &[][..]),
+            Some(extra) => {
+                extra.inner.as_deref().map_or((self.body, &extra.regions[..]), |inner| (inner, inner.roots()))
+            }
+        };
+        regions.iter().map(move |&region| body.region(self.context, region))
+    }
+
+    /// Region `index`.
+    ///
+    /// # Panics
+    /// If there is none. A verified op has every region that its definition requires.
+    pub fn region(self, index: usize) -> Region<'a> {
+        self.regions().nth(index).expect("the op has no region at this index")
+    }
+
+    /// The ops directly inside this one, in order.
+    pub fn children(self) -> impl Iterator<Item = Op<'a>> + Clone {
+        self.regions().flat_map(Region::blocks).flat_map(Block::ops)
+    }
+
+    /// Calls `visit` on this op and then on every op inside it, in order.
+    pub fn walk(self, visit: &mut impl FnMut(Op<'a>)) {
+        visit(self);
+        if self.regions().len() != 0 {
+            with_stack(|| self.children().for_each(|child| child.walk(visit)));
+        }
+    }
+
+    /// The block that the op is in.
+    #[inline]
+    pub fn block(self) -> Option<Block<'a>> {
+        self.body.ops[self.id].block.map(|block| self.body.block(self.context, block))
+    }
+
+    /// The op around this one, unless that is isolated. [`Scope`](crate::verify::Scope) sees further.
+    pub fn parent(self) -> Option<Op<'a>> {
+        self.block()?.region()?.op()
+    }
+
+    /// The op before this one in its block.
+    #[inline]
+    pub fn previous(self) -> Option<Op<'a>> {
+        self.body.ops[self.id].links.previous.map(|id| Op { id, ..self })
+    }
+
+    /// The op after this one in its block.
+    #[inline]
+    pub fn next(self) -> Option<Op<'a>> {
+        self.body.ops[self.id].links.next.map(|id| Op { id, ..self })
+    }
+}

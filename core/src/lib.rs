@@ -1,0 +1,25 @@
+//! The core of Koine: operations, regions and attributes that any dialect can live in.
+//!
+//! A [`Module`] is one top-level [`Op`] and the [`Context`] that interns its types and
+//! attributes. Ops are read through views ([`Op`], [`Block`], [`Region`], [`Value`]) and changed
+//! through the [`Body`] that stores them. What an op means is a static row in [`definition`],
+//! which [`verify`], [`print`] and the parser all interpret.
+
+pub mod analysis;
+mod context;
+mod data;
+pub mod definition;
+mod diagnostic;
+pub mod dialects;
+mod format;
+mod ir;
+pub mod limits;
+pub mod print;
+pub mod syntax;
+pub mod transform;
+pub mod verify;
+
+pub use context::{Context, OpName, Text};
+pub use data::*;
+pub use diagnostic::{Diagnostic, Fix, Label, Severity, closest_name};
+pub use ir::*;

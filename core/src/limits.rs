@@ -1,0 +1,23 @@
+//! Bounds on depth and size. Readers refuse what lies beyond them, so later code need not check.
+
+/// How deeply regions may nest. SPIR-V allows control flow 1,023 deep.
+pub const REGION_DEPTH: usize = 2048;
+
+/// How deeply types and attributes may nest, counted through aliases.
+pub const DATA_DEPTH: u32 = 1024;
+
+/// How many types and attributes one type or attribute may hold once its aliases are expanded.
+pub const DATA_WEIGHT: u32 = 1 << 24;
+
+/// Runs one level of a recursion, on a fresh stack segment if the current one is nearly used up.
+///
+/// Library code cannot choose its caller's stack, so every recursion over the IR goes through this.
+#[inline]
+pub fn with_stack<R>(level: impl FnOnce() -> R) -> R {
+    const RED_ZONE: usize = 256 << 10;
+    const SEGMENT: usize = 4 << 20;
+    stacker::maybe_grow(RED_ZONE, SEGMENT, level)
+}
+
+/// Below this many functions, starting threads costs more than it saves.
+pub const PARALLEL_FROM: usize = 16;

@@ -1,0 +1,126 @@
+//! Prints attributes.
+
+use super::Printer;
+use crate::limits::with_stack;
+use crate::syntax::print_params;
+use crate::{Attr, AttrKind, NamedAttr, Type};
+
+/// When the `: type` after a value is left out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Elide {
+    Never,
+    /// Where a bare number would get that type anyway.
+    Default,
+    Always,
+}
+
+impl Printer<'_> {
+    /// Prints an attribute.
+    pub fn attr(&mut self, attr: Attr) -> &mut Self {
+        self.attr_with(attr, Elide::Never)
+    }
+
+    /// Prints an attribute without its `: type`.
+    pub fn attr_without_type(&mut self, attr: Attr) -> &mut Self {
+        self.attr_with(attr, Elide::Always)
+    }
+
+    pub(super) fn attr_without_default_type(&mut self, attr: Attr) -> &mut Self {
+        self.attr_with(attr, Elide::Default)
+    }
+
+    /// Prints a dialect's attribute without its `#dialect.name`, unless nothing would be left.
+    pub fn attr_without_name(&mut self, attr: Attr) -> &mut Self {
+        let start = self.out.len();
+        match attr.kind(self.context()) {
+            AttrKind::Enum { def, value } => _ = self.text("<").enumerant(def, *value).text(">"),
+            AttrKind::Dialect { def, params } => print_params(self, def, params),
+            _ => {}
+        }
+        if self.out.len() == start { self.attr(attr) } else { self }
+    }
+
+    pub(super) fn dictionary<'e>(&mut self, entries: impl IntoIterator<Item = &'e NamedAttr>) -> &mut Self {
+        self.text("{").list(entries, |printer, entry| {
+            printer.keyword_or_string(entry.name);
+            if entry.value == Attr::UNIT { printer } else { printer.text(" = ").attr(entry.value) }
+        });
+        self.text("}")
+    }
+
+    fn attr_with(&mut self, attr: Attr, elide: Elide) -> &mut Self {
+        if self.alias(attr.into()) {
+            return self;
+        }
+        let start = self.out.len();
+        with_stack(|| self.attr_value(attr));
+        let shows_type = |ty: &Type| match elide {
+            _ if attr.as_bool().is_some() => false,
+            Elide::Never => true,
+            Elide::Default => {
+                attr.as_bits(self.context()).is_none()
+                    || *ty != Type::I64 && (*ty != Type::F64 || self.out[start..].starts_with("0x"))
+            }
+            Elide::Always => false,
+        };
+        let ty = attr.ty(self.context()).filter(shows_type);
+        self.optional(ty, |printer, ty| printer.text(" : ").ty(ty))
+    }
+
+    fn attr_value(&mut self, attr: Attr) {
+        match attr.kind(self.context()) {
+            AttrKind::Unit => self.text("unit"),
+            AttrKind::Integer { ty, bits } | AttrKind::Float { ty, bits } => self.number(*ty, bits),
+            AttrKind::String { text, .. } => self.string(*text),
+            AttrKind::Type(ty) => self.ty(*ty),
+            AttrKind::Array(items) => {
+                self.text("[").list(items.iter().copied(), Self::attr_without_default_type).text("]")
+            }
+            AttrKind::Dictionary(entries) => self.dictionary(entries),
+            AttrKind::SymbolRef { root, nested } => {
+                nested.iter().fold(self.symbol(*root), |printer, &name| printer.text("::").symbol(name))
+            }
+            AttrKind::DenseArray(elements) => {
+                let element = elements.element_type();
+                self.text("array<").ty(element).text(if elements.bytes().is_empty() { "" } else { ": " });
+                self.list(elements.numbers(), |printer, bits| printer.number(element, &bits)).text(">")
+            }
+            AttrKind::Dense { .. } | AttrKind::DenseStrings { .. } => {
+                self.text("dense<").dense_contents(attr).text(">")
+            }
+            AttrKind::DenseResource { key, .. } => self.text("dense_resource<").keyword_or_string(*key).text(">"),
+            AttrKind::Sparse { indices, values, .. } => {
+                self.text("sparse<");
+                let start = self.out.len();
+                if self.dense_contents(*indices).out.len() != start {
+                    self.text(", ").dense_contents(*values);
+                }
+                self.text(">")
+            }
+            AttrKind::AffineMap(map) => self.text("affine_map<").affine_map(map).text(">"),
+            AttrKind::IntegerSet(set) => self.text("affine_set<").integer_set(set).text(">"),
+            AttrKind::Strided { strides, offset } => {
+                self.text("strided<[").list(strides.iter().copied(), Self::stride).text("]");
+                if *offset == Some(0) { self.text(">") } else { self.text(", offset: ").stride(*offset).text(">") }
+            }
+            AttrKind::Distinct { id, value } => {
+                self.text("distinct[").integer(*id).text("]<");
+                self.optional(Some(*value).filter(|&value| value != Attr::UNIT), Self::attr).text(">")
+            }
+            AttrKind::Location(kind) => self.text("loc(").location_of_kind(kind).text(")"),
+            AttrKind::Enum { def, .. } => self.text("#").text(def.name()).attr_without_name(attr),
+            AttrKind::Dialect { def, params } => {
+                print_params(self.text("#").text(def.name()), def, params);
+                self
+            }
+            AttrKind::Opaque { dialect, body, .. } => self.text("#").opaque(*dialect, *body),
+        };
+    }
+
+    fn stride(&mut self, stride: Option<i64>) -> &mut Self {
+        match stride {
+            Some(stride) => self.integer(stride),
+            None => self.text("?"),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Prints locations.
+
+use super::Printer;
+use crate::limits::with_stack;
+use crate::{Location, LocationKind};
+
+impl Printer<'_> {
+    /// Prints a space and `loc(...)`, if locations are being printed.
+    #[inline]
+    pub fn trailing_location(&mut self, location: Location) -> &mut Self {
+        if self.shared.options.has_locations { self.text(" loc(").location(location).text(")") } else { self }
+    }
+
+    fn location(&mut self, location: Location) -> &mut Self {
+        with_stack(|| self.location_of_kind(&location.kind(self.context())))
+    }
+
+    pub(super) fn location_of_kind(&mut self, kind: &LocationKind) -> &mut Self {
+        match *kind {
+            LocationKind::Unknown => self.text("unknown"),
+            LocationKind::File { file, line, column, end_line, end_column } => {
+                self.string(file).text(":").integer(line).text(":").integer(column);
+                match (end_line == line, end_column == column) {
+                    (true, true) => self,
+                    (true, false) => self.text(" to :").integer(end_column),
+                    (false, _) => self.text(" to ").integer(end_line).text(":").integer(end_column),
+                }
+            }
+            LocationKind::Name { name, child: Location::Unknown } => self.string(name),
+            LocationKind::Name { name, child } => self.string(name).text("(").location(child).text(")"),
+            LocationKind::CallSite { callee, caller } => {
+                self.text("callsite(").location(callee).text(" at ").location(caller).text(")")
+            }
+            LocationKind::Fused { metadata, ref locations } => {
+                self.text("fused").optional(metadata, |printer, metadata| printer.text("<").attr(metadata).text(">"));
+                self.text("[").list(locations.iter().copied(), Self::location).text("]")
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Prints IR as MLIR text.
+
+mod affine;
+mod aliases;
+mod attributes;
+mod locations;
+mod names;
+mod numbers;
+mod ops;
+mod printer;
+mod types;
+
+pub(crate) use names::suggest_result_name;
+pub use printer::Printer;
+
+use crate::{Attr, Context, Module, Op, Type};
+use aliases::Aliases;
+use printer::Shared;
+use std::io;
+
+/// Whom the text is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// People. Values and blocks keep their names, and types that ask for an alias are declared once.
+    #[default]
+    Readable,
+    /// Tools that expect exactly what MLIR prints. Values and blocks are renumbered.
+    Mlir,
+}
+
+/// How to print.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    style: Style,
+    is_generic: bool,
+    has_locations: bool,
+    is_local: bool,
+}
+
+impl Options {
+    /// The readable style, in custom syntax, without locations.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses the style.
+    pub fn style(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
+    /// Prints every op in the generic form. Only this form is safe for IR that has not been verified.
+    pub fn generic(self, is_generic: bool) -> Self {
+        Self { is_generic, ..self }
+    }
+
+    /// Prints the location of each op and block argument.
+    pub fn locations(self, has_locations: bool) -> Self {
+        Self { has_locations, ..self }
+    }
+
+    /// Spells out every type, attribute and location where it is used, with no aliases.
+    pub fn local_scope(self, is_local: bool) -> Self {
+        Self { is_local, ..self }
+    }
+}
+
+/// Prints `module` to `out`, a piece at a time. Functions are printed on several threads.
+pub fn write_module(module: &Module, options: Options, out: &mut dyn io::Write) -> io::Result<()> {
+    let shared = Shared::new(module.context(), options, Aliases::collect(module, options));
+    let mut printer = Printer::new(&shared).with_sink(out);
+    printer.alias_definitions();
+    printer.top(module.top()).text("\n");
+    printer.finish()
+}
+
+/// The text of `module`.
+pub fn module_to_string(module: &Module, options: Options) -> String {
+    let mut bytes = Vec::new();
+    write_module(module, options, &mut bytes).expect("writing to memory cannot fail");
+    String::from_utf8(bytes).expect("the printer writes strings")
+}
+
+/// The text of one op, with no aliases. Naming its values takes time for its whole function.
+pub fn op_to_string(op: Op<'_>, options: Options) -> String {
+    snippet(op.context(), options, |printer| printer.top(op))
+}
+
+fn snippet(
+    context: &Context,
+    options: Options,
+    print: impl for<'p, 'a> FnOnce(&'p mut Printer<'a>) -> &'p mut Printer<'a>,
+) -> String {
+    let shared = Shared::uncached(context, options);
+    let mut printer = Printer::new(&shared);
+    print(&mut printer);
+    printer.into_text()
+}
+
+impl Type {
+    /// The text of the type, with no aliases.
+    pub fn display(self, context: &Context) -> String {
+        snippet(context, Options::new(), |printer| printer.ty(self))
+    }
+}
+
+impl Attr {
+    /// The text of the attribute, with no aliases.
+    pub fn display(self, context: &Context) -> String {
+        snippet(context, Options::new(), |printer| printer.attr(self))
+    }
+}

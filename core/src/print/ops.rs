@@ -1,0 +1,272 @@
+//! Prints ops, regions and blocks.
+
+use super::names::Names;
+use super::{Printer, Style};
+use crate::definition::OpDef;
+use crate::limits::{PARALLEL_FROM, with_stack};
+use crate::{Attr, Block, BlockId, NamedAttr, Op, Region, Value, Values};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// How many ops of a module are printed before their text is written, which bounds the memory used.
+const BATCH: usize = 256;
+/// How many ops of a batch one thread takes at a time.
+const CHUNK: usize = 8;
+
+/// What a region shows of its entry block's label.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum EntryLabel {
+    /// The op has printed the arguments itself.
+    WithoutArguments,
+    IfNeeded,
+    /// Also for an empty block, which would otherwise read back as no block.
+    EvenIfEmpty,
+}
+
+impl Printer<'_> {
+    /// Prints `%name`.
+    #[inline]
+    pub fn value(&mut self, value: Value<'_>) -> &mut Self {
+        let member = self.value_name(value);
+        self.optional(member, |printer, member| printer.text("#").integer(member))
+    }
+
+    #[inline]
+    fn value_name(&mut self, value: Value<'_>) -> Option<u32> {
+        let (name, member) = self.names.as_ref().map_or(("", None), |names| names.value(value));
+        self.out.push('%');
+        self.out.push_str(if name.is_empty() { "<undefined>" } else { name });
+        member
+    }
+
+    /// Prints values, with commas between them.
+    #[inline]
+    pub fn values(&mut self, values: Values<'_>) -> &mut Self {
+        self.list(values, Self::value)
+    }
+
+    /// Prints `^name`.
+    pub fn successor(&mut self, block: Block<'_>) -> &mut Self {
+        let name = self.names.as_ref().map_or("", |names| names.block(block));
+        self.out.push('^');
+        self.out.push_str(if name.is_empty() { "<undefined>" } else { name });
+        self
+    }
+
+    /// Prints `^name`, and `(%a, %b : types)` if there are any operands.
+    pub fn successor_with_operands(&mut self, block: Block<'_>, operands: Values<'_>) -> &mut Self {
+        self.successor(block);
+        if operands.is_empty() {
+            self
+        } else {
+            self.text("(").values(operands.clone()).text(" : ").types(operands.types()).text(")")
+        }
+    }
+
+    /// Prints a space and `{...}` with the attributes of `op` that are not `shown` or at their default,
+    /// if there are any.
+    #[inline]
+    pub fn attr_dict(&mut self, op: Op<'_>, shown: &[&str]) -> &mut Self {
+        if op.attributes() == Attr::EMPTY_DICTIONARY { self } else { self.remaining_attrs(op, shown, " ") }
+    }
+
+    /// Prints as [`attr_dict`](Self::attr_dict) does, with `attributes` before the brace.
+    pub fn attr_dict_with_keyword(&mut self, op: Op<'_>, shown: &[&str]) -> &mut Self {
+        self.remaining_attrs(op, shown, " attributes ")
+    }
+
+    fn remaining_attrs(&mut self, op: Op<'_>, shown: &[&str], before: &str) -> &mut Self {
+        let context = op.context();
+        let properties = op.def().map_or(&[][..], |def| def.properties);
+        let remains = |entry: &&NamedAttr| {
+            let name = entry.name.as_str(context);
+            let default = || properties.iter().find_map(|property| property.default.filter(|_| property.name == name));
+            !shown.contains(&name) && default().is_none_or(|default| default(context) != entry.value)
+        };
+        self.dictionary_if_any(before, op.attrs().iter().filter(remains), "")
+    }
+
+    fn dictionary_if_any<'e>(
+        &mut self,
+        before: &str,
+        entries: impl Iterator<Item = &'e NamedAttr>,
+        after: &str,
+    ) -> &mut Self {
+        let mut entries = entries.peekable();
+        if entries.peek().is_none() { self } else { self.text(before).dictionary(entries).text(after) }
+    }
+
+    /// Prints `{ ... }`, with a label for the entry block if that has arguments.
+    pub fn region(&mut self, region: Region<'_>) -> &mut Self {
+        self.region_with(region, EntryLabel::IfNeeded)
+    }
+
+    /// Prints `{ ... }` for a region whose entry block's arguments the op has printed itself.
+    pub fn region_without_arguments(&mut self, region: Region<'_>) -> &mut Self {
+        self.region_with(region, EntryLabel::WithoutArguments)
+    }
+
+    fn region_with(&mut self, region: Region<'_>, entry: EntryLabel) -> &mut Self {
+        let is_readable = self.style() == Style::Readable;
+        let predecessors = if is_readable { FxHashMap::default() } else { predecessors(region) };
+        let is_parallel = self.sink.is_some() && region.op().is_none() && region.body().inner_count() >= PARALLEL_FROM;
+        self.text("{");
+        for block in region.blocks() {
+            let has_label = match (entry, block.arguments().is_empty()) {
+                _ if !block.is_entry() => true,
+                (_, false) => entry != EntryLabel::WithoutArguments,
+                (_, true) => {
+                    is_readable && block.name().is_some()
+                        || entry == EntryLabel::EvenIfEmpty && block.first_op().is_none()
+                }
+            };
+            if has_label {
+                self.label(block);
+                if !is_readable && !block.is_entry() {
+                    self.predecessor_comment(predecessors.get(&block.id()).map_or(&[], Vec::as_slice));
+                }
+            }
+            self.indent += 2;
+            if is_parallel {
+                self.ops_in_parallel(block)
+            } else {
+                with_stack(|| self.ops(block.ops()))
+            }
+            self.indent -= 2;
+        }
+        self.newline().text("}")
+    }
+
+    fn label(&mut self, block: Block<'_>) {
+        self.newline().successor(block);
+        if !block.arguments().is_empty() {
+            self.text("(").list(block.arguments(), |printer, argument| {
+                printer.value(argument).text(": ").ty(argument.ty()).trailing_location(argument.location())
+            });
+            self.text(")");
+        }
+        self.text(":");
+    }
+
+    fn predecessor_comment(&mut self, predecessors: &[Block<'_>]) {
+        match predecessors.len() {
+            0 => self.text("  // no predecessors"),
+            1 => self.text("  // pred: "),
+            count => self.text("  // ").integer(count as u64).text(" preds: "),
+        };
+        self.list(predecessors.iter().copied(), Self::successor);
+    }
+
+    fn ops<'o>(&mut self, ops: impl Iterator<Item = Op<'o>>) {
+        for op in ops {
+            self.newline().op(op).flush_if_full();
+        }
+    }
+
+    fn ops_in_parallel(&mut self, block: Block<'_>) {
+        let (shared, indent, names, default_dialect) =
+            (self.shared, self.indent, self.names.clone(), self.default_dialect);
+        let print_chunk = |ops: &[Op<'_>]| {
+            let mut printer = Printer::new(shared);
+            (printer.indent, printer.names, printer.default_dialect) = (indent, names.clone(), default_dialect);
+            printer.ops(ops.iter().copied());
+            printer.into_text()
+        };
+        let ops: Vec<Op<'_>> = block.ops().collect();
+        let mut batches = ops.chunks(BATCH);
+        let mut printed: Vec<String> = Vec::new();
+        // The pool prints one batch while this thread writes the one before it.
+        while !printed.is_empty() || batches.len() != 0 {
+            let (batch, ready) = (batches.next().unwrap_or_default(), std::mem::take(&mut printed));
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| printed = batch.par_chunks(CHUNK).map(print_chunk).collect());
+                ready.iter().for_each(|text| self.flush_with(text));
+            });
+        }
+    }
+
+    /// Prints an op that no other encloses in the text.
+    pub(super) fn top(&mut self, op: Op<'_>) -> &mut Self {
+        self.names = Some(Arc::new(Names::around(op, self.shared.options)));
+        self.op(op)
+    }
+
+    fn op(&mut self, op: Op<'_>) -> &mut Self {
+        self.result_names(op);
+        let inner = op.body().inner(op.id());
+        if let Some(inner) = inner {
+            self.names = self.names.take().map(|outer| Arc::new(Names::of_inner(op, inner, outer)));
+        }
+        self.custom_or_generic(op);
+        if inner.is_some() {
+            self.names = self.names.take().and_then(|names| names.outer.clone());
+        }
+        self.trailing_location(op.location())
+    }
+
+    fn result_names(&mut self, op: Op<'_>) {
+        let mut results = op.results();
+        while let Some(leader) = results.next() {
+            if self.value_name(leader).is_some() {
+                let is_member =
+                    |result: &Value<'_>| self.names.as_ref().is_some_and(|names| names.value(*result).1 > Some(0));
+                let members = results.clone().take_while(is_member).count();
+                results = results.slice(members..usize::MAX);
+                self.text(":").integer(members as u64 + 1);
+            }
+            self.text(if results.is_empty() { " = " } else { ", " });
+        }
+    }
+
+    fn custom_or_generic(&mut self, op: Op<'_>) {
+        let fits = |def: &OpDef| def.has_custom_syntax() && def.fits_syntax.is_none_or(|fits| fits(op));
+        let compiled = op.op_name().compiled(op.context());
+        let outer_dialect =
+            std::mem::replace(&mut self.default_dialect, compiled.map_or("", |compiled| compiled.def.default_dialect));
+        match compiled.filter(|compiled| !self.shared.options.is_generic && fits(compiled.def)) {
+            None => _ = self.generic_op(op),
+            Some(compiled) => {
+                let name = compiled.def.name;
+                let short = name
+                    .strip_prefix(outer_dialect)
+                    .and_then(|rest| rest.strip_prefix('.'))
+                    .filter(|rest| !rest.contains('.'));
+                self.text(short.unwrap_or(name));
+                match (&compiled.format, compiled.def.syntax) {
+                    (Some(format), _) => format.print(compiled, self, op),
+                    (None, syntax) => syntax.into_iter().for_each(|(_, print)| print(self, op)),
+                }
+            }
+        }
+        self.default_dialect = outer_dialect;
+    }
+
+    /// Prints an op in the generic form, without its result names and location.
+    pub fn generic_op(&mut self, op: Op<'_>) -> &mut Self {
+        let context = op.context();
+        let is_property = |entry: &&NamedAttr| op.def().is_some_and(|def| def.is_property(entry.name.as_str(context)));
+        self.quoted_bytes(op.name().as_bytes()).text("(").values(op.operands()).text(")");
+        if op.successors().len() != 0 {
+            self.text("[").list(op.successors(), Self::successor).text("]");
+        }
+        self.optional(op.opaque_properties(), |printer, properties| printer.text(" <").attr(properties).text(">"));
+        self.dictionary_if_any(" <", op.attrs().iter().filter(is_property), ">");
+        if op.regions().len() != 0 {
+            self.text(" (")
+                .list(op.regions(), |printer, region| printer.region_with(region, EntryLabel::EvenIfEmpty))
+                .text(")");
+        }
+        self.dictionary_if_any(" ", op.attrs().iter().filter(|entry| !is_property(entry)), "");
+        self.text(" : ").function_type(op.operands().types(), op.results().types())
+    }
+}
+
+/// The blocks that branch to each block, in order, once for each edge.
+fn predecessors(region: Region<'_>) -> FxHashMap<BlockId, Vec<Block<'_>>> {
+    let mut predecessors: FxHashMap<BlockId, Vec<Block<'_>>> = FxHashMap::default();
+    for block in region.blocks() {
+        block.successors().for_each(|successor| predecessors.entry(successor.id()).or_default().push(block));
+    }
+    predecessors
+}

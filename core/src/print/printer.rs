@@ -1,0 +1,211 @@
+//! The printer's state, and the tokens that everything else is printed with.
+
+use super::aliases::Aliases;
+use super::names::Names;
+use super::{Options, Style};
+use crate::definition::EnumDef;
+use crate::syntax::is_bare_identifier;
+use crate::{Context, Text, Type};
+use rustc_hash::FxHashSet;
+use std::io;
+use std::sync::{Arc, OnceLock};
+
+/// How much text is gathered before it goes to the sink.
+const FLUSH_AT: usize = 64 << 10;
+
+/// What the printers of one module, on all threads, have in common.
+pub(super) struct Shared<'a> {
+    pub(super) context: &'a Context,
+    pub(super) options: Options,
+    pub(super) aliases: Aliases,
+    /// The text of each type, by index. A module has few types and prints each many times.
+    pub(super) type_texts: Vec<OnceLock<Box<str>>>,
+}
+
+impl<'a> Shared<'a> {
+    pub(super) fn new(context: &'a Context, options: Options, aliases: Aliases) -> Self {
+        Self { context, options, aliases, type_texts: vec![OnceLock::new(); context.tables.types.len()] }
+    }
+
+    pub(super) fn uncached(context: &'a Context, options: Options) -> Self {
+        Self { context, options, aliases: Aliases::default(), type_texts: Vec::new() }
+    }
+}
+
+/// What formats and hooks print with. Its methods chain.
+pub struct Printer<'a> {
+    pub(super) shared: &'a Shared<'a>,
+    pub(super) out: String,
+    /// Only the printer of the whole module has one; those on worker threads hand back their text.
+    pub(super) sink: Option<&'a mut dyn io::Write>,
+    error: Option<io::Error>,
+    pub(super) indent: usize,
+    pub(super) names: Option<Arc<Names>>,
+    pub(super) default_dialect: &'static str,
+    /// How many types enclose the one being printed.
+    pub(super) type_depth: usize,
+    /// The identified types that print as their name alone, because their body is already printed.
+    pub(super) open_types: FxHashSet<Type>,
+    /// While aliases are being defined, how many of them can be used so far.
+    pub(super) defined_aliases: Option<usize>,
+}
+
+impl<'a> Printer<'a> {
+    pub(super) fn new(shared: &'a Shared<'a>) -> Self {
+        Self {
+            shared,
+            out: String::new(),
+            sink: None,
+            error: None,
+            indent: 0,
+            names: None,
+            default_dialect: "builtin",
+            type_depth: 0,
+            open_types: FxHashSet::default(),
+            defined_aliases: None,
+        }
+    }
+
+    pub(super) fn with_sink(self, sink: &'a mut dyn io::Write) -> Self {
+        Self { sink: Some(sink), ..self }
+    }
+
+    pub(super) fn into_text(self) -> String {
+        self.out
+    }
+
+    #[inline]
+    pub(super) fn flush_if_full(&mut self) {
+        if self.out.len() >= FLUSH_AT {
+            self.flush_with("");
+        }
+    }
+
+    /// Sends what is gathered to the sink, and then `more`.
+    pub(super) fn flush_with(&mut self, more: &str) {
+        let Some(sink) = &mut self.sink else { return self.out.push_str(more) };
+        if self.error.is_none() {
+            self.error = sink.write_all(self.out.as_bytes()).and_then(|()| sink.write_all(more.as_bytes())).err();
+        }
+        self.out.clear();
+    }
+
+    pub(super) fn finish(mut self) -> io::Result<()> {
+        self.flush_with("");
+        self.error.map_or(Ok(()), Err)
+    }
+
+    /// The context of what is being printed.
+    pub fn context(&self) -> &'a Context {
+        self.shared.context
+    }
+
+    /// Whom the text is for.
+    pub fn style(&self) -> Style {
+        self.shared.options.style
+    }
+
+    /// Prints `text` as it is.
+    #[inline]
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.out.push_str(text);
+        self
+    }
+
+    /// Prints an integer in decimal.
+    #[inline]
+    pub fn integer(&mut self, value: impl Into<i128>) -> &mut Self {
+        let (value, mut buffer) = (value.into(), itoa::Buffer::new());
+        match u32::try_from(value) {
+            Ok(small) => self.text(buffer.format(small)),
+            Err(_) => self.text(buffer.format(value)),
+        }
+    }
+
+    /// Prints a string literal.
+    pub fn string(&mut self, text: Text) -> &mut Self {
+        self.quoted_bytes(text.as_bytes(self.context()))
+    }
+
+    pub(super) fn quoted_bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        let is_readable = self.style() == Style::Readable;
+        self.out.push('"');
+        for &byte in bytes {
+            match byte {
+                b'\\' => self.out.push_str("\\\\"),
+                b'"' if is_readable => self.out.push_str("\\\""),
+                b'\n' if is_readable => self.out.push_str("\\n"),
+                b'\t' if is_readable => self.out.push_str("\\t"),
+                b' '..=b'~' if byte != b'"' => self.out.push(char::from(byte)),
+                _ => _ = self.text("\\").hex_byte(byte),
+            }
+        }
+        self.text("\"")
+    }
+
+    pub(super) fn hex_byte(&mut self, byte: u8) -> &mut Self {
+        self.out.extend([byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])));
+        self
+    }
+
+    /// Prints a bare identifier if `text` is one, and else a string literal.
+    pub fn keyword_or_string(&mut self, text: Text) -> &mut Self {
+        match text.as_str(self.context()) {
+            keyword if is_bare_identifier(keyword) => self.text(keyword),
+            _ => self.string(text),
+        }
+    }
+
+    /// Prints `@name`.
+    pub fn symbol(&mut self, name: Text) -> &mut Self {
+        self.text("@").keyword_or_string(name)
+    }
+
+    /// Prints `Case`, or `A|B`. A case that is not an identifier is quoted.
+    pub fn enumerant(&mut self, def: &EnumDef, value: u32) -> &mut Self {
+        let start = self.out.len();
+        def.write(value, &mut self.out);
+        if !self.out[start..].split('|').all(is_bare_identifier) {
+            self.out.insert(start, '"');
+            self.out.push('"');
+        }
+        self
+    }
+
+    /// Prints `"Case"`, or `"A|B"`.
+    pub fn quoted_enumerant(&mut self, def: &EnumDef, value: u32) -> &mut Self {
+        def.write(value, &mut self.text("\"").out);
+        self.text("\"")
+    }
+
+    /// Starts a new line, indented as far as the op.
+    #[inline]
+    pub fn newline(&mut self) -> &mut Self {
+        const SPACES: &str = "                                                                ";
+        self.out.push('\n');
+        (0..self.indent / SPACES.len()).for_each(|_| self.out.push_str(SPACES));
+        self.text(&SPACES[..self.indent % SPACES.len()])
+    }
+
+    /// Prints each item, with commas between them.
+    #[inline]
+    pub fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        for (position, item) in items.into_iter().enumerate() {
+            print(if position == 0 { self } else { self.text(", ") }, item);
+        }
+        self
+    }
+
+    /// Prints the item, if there is one.
+    #[inline]
+    pub fn optional<T>(&mut self, item: Option<T>, print: impl FnOnce(&mut Self, T) -> &mut Self) -> &mut Self {
+        match item {
+            Some(item) => print(self, item),
+            None => self,
+        }
+    }
+}

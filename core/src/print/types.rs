@@ -1,0 +1,132 @@
+//! Prints types.
+
+use super::{Printer, Style};
+use crate::limits::with_stack;
+use crate::syntax::print_params;
+use crate::{Dimension, Signedness, Text, Type, TypeKind};
+
+impl Printer<'_> {
+    /// Prints a type.
+    #[inline]
+    pub fn ty(&mut self, ty: Type) -> &mut Self {
+        let shared = self.shared;
+        // Inside another type or an alias definition, the text depends on what is already printed.
+        let cached =
+            shared.type_texts.get(ty.index()).filter(|_| self.type_depth == 0 && self.defined_aliases.is_none());
+        if let Some(text) = cached.and_then(|cached| cached.get()) {
+            return self.text(text);
+        }
+        let start = self.out.len();
+        if !self.alias(ty.into()) {
+            self.spelled_type(ty);
+        }
+        if let Some(cached) = cached {
+            cached.get_or_init(|| self.out[start..].into());
+        }
+        self
+    }
+
+    /// Prints types, with commas between them.
+    #[inline]
+    pub fn types(&mut self, types: impl IntoIterator<Item = Type>) -> &mut Self {
+        self.list(types, Self::ty)
+    }
+
+    /// Prints `(inputs) -> results`.
+    pub fn function_type(
+        &mut self,
+        inputs: impl IntoIterator<Item = Type>,
+        results: impl ExactSizeIterator<Item = Type> + Clone,
+    ) -> &mut Self {
+        self.text("(").types(inputs).text(") -> ");
+        let is_bare = results.len() == 1 && results.clone().all(|ty| ty.as_function(self.context()).is_none());
+        if is_bare { self.types(results) } else { self.text("(").types(results).text(")") }
+    }
+
+    /// Whether the identified `ty` must print as its name alone, because this text is inside its
+    /// body or has already shown it.
+    pub fn is_open(&self, ty: Type) -> bool {
+        self.open_types.contains(&ty)
+    }
+
+    /// Prints the body of the identified `ty`, during which it [is open](Self::is_open).
+    pub fn inside(&mut self, ty: Type, print_body: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        self.open_types.insert(ty);
+        print_body(self);
+        // MLIR repeats a body wherever it does not enclose itself, which can take exponential space.
+        if self.style() == Style::Mlir {
+            self.open_types.remove(&ty);
+        }
+        self
+    }
+
+    pub(super) fn spelled_type(&mut self, ty: Type) {
+        self.type_depth += 1;
+        with_stack(|| self.type_of_kind(ty));
+        self.type_depth -= 1;
+        if self.type_depth == 0 {
+            self.open_types.clear();
+        }
+    }
+
+    fn type_of_kind(&mut self, ty: Type) {
+        let context = self.context();
+        match ty.kind(context) {
+            TypeKind::Integer { width, signedness: Signedness::Signless } => self.text("i").integer(*width),
+            TypeKind::Integer { width, signedness: Signedness::Signed } => self.text("si").integer(*width),
+            TypeKind::Integer { width, signedness: Signedness::Unsigned } => self.text("ui").integer(*width),
+            TypeKind::Index => self.text("index"),
+            TypeKind::Float(kind) => self.text(kind.name()),
+            TypeKind::None => self.text("none"),
+            TypeKind::Function { inputs, results } => {
+                self.function_type(inputs.iter().copied(), results.iter().copied())
+            }
+            TypeKind::Vector { shape, element } => self.text("vector<").shape(Some(shape), *element).text(">"),
+            TypeKind::Tensor { shape, element, encoding } => {
+                self.text("tensor<").shape(shape.as_deref(), *element);
+                self.optional(*encoding, |printer, encoding| printer.text(", ").attr(encoding)).text(">")
+            }
+            TypeKind::MemRef { shape, element, layout, memory_space } => {
+                self.text("memref<").shape(shape.as_deref(), *element);
+                layout.iter().chain(memory_space).for_each(|&attr| _ = self.text(", ").attr_without_default_type(attr));
+                self.text(">")
+            }
+            TypeKind::Complex(element) => self.text("complex<").ty(*element).text(">"),
+            TypeKind::Tuple(elements) => self.text("tuple<").types(elements.iter().copied()).text(">"),
+            TypeKind::Opaque { dialect, body } => self.text("!").opaque(*dialect, *body),
+            TypeKind::Dialect { .. } | TypeKind::Identified(_) => {
+                let Some((def, params)) = ty.as_dialect(context) else { return };
+                self.text("!").text(def.name());
+                match def.identified_syntax {
+                    Some((_, print)) => print(self, ty),
+                    None => print_params(self, def, params),
+                }
+                self
+            }
+        };
+    }
+
+    fn shape(&mut self, shape: Option<&[Dimension]>, element: Type) -> &mut Self {
+        for dimension in shape.unwrap_or(&[]) {
+            match *dimension {
+                Dimension::Fixed(size) => self.integer(size).text("x"),
+                Dimension::Scalable(size) => self.text("[").integer(size).text("]x"),
+                Dimension::Dynamic => self.text("?x"),
+            };
+        }
+        self.text(if shape.is_none() { "*x" } else { "" }).ty(element)
+    }
+
+    /// Prints `dialect.body` where that reads back the same, and else `dialect<body>`.
+    pub(super) fn opaque(&mut self, dialect: Text, body: Text) -> &mut Self {
+        let (dialect, body) = (dialect.as_str(self.context()), body.as_str(self.context()));
+        let rest = body.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '.' || c == '_');
+        let is_dotted = body.starts_with(|c: char| c.is_ascii_alphabetic())
+            && (rest.is_empty() || rest.starts_with('<') && rest.ends_with('>'));
+        if is_dotted {
+            self.text(dialect).text(".").text(body)
+        } else {
+            self.text(dialect).text("<").text(body).text(">")
+        }
+    }
+}

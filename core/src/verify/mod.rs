@@ -1,0 +1,36 @@
+//! Checks that IR is well formed, so that later code can trust it.
+//!
+//! Each op is checked in stages, and a stage runs only if those before it passed: the op against
+//! its row, its place among its neighbours, its own rule, everything inside it, and last its rule
+//! for its regions. Independent mistakes are all reported, in the order of the ops.
+
+mod definition;
+mod placement;
+mod scope;
+mod walk;
+
+pub(crate) use definition::check_count;
+pub use scope::Scope;
+
+use crate::{Diagnostic, Module, Op, Type};
+
+/// Verifies a whole module. Functions are checked on several threads.
+pub fn verify(module: &Module) -> Result<(), Vec<Diagnostic>> {
+    let errors = walk::verify_top(module.top());
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+/// For an op's rule: an error unless `found`, the types of `what`, are those in `wanted`.
+pub fn expect_types(
+    op: Op<'_>,
+    what: &str,
+    found: impl Iterator<Item = Type> + Clone,
+    wanted: impl Iterator<Item = Type> + Clone,
+) -> Result<(), Diagnostic> {
+    if found.clone().eq(wanted.clone()) {
+        return Ok(());
+    }
+    let show =
+        |types: &mut dyn Iterator<Item = Type>| types.map(|ty| ty.display(op.context())).collect::<Vec<_>>().join(", ");
+    Err(op.error(format_args!("needs {what} to be `({})`, not `({})`", show(&mut { wanted }), show(&mut { found }))))
+}

@@ -1,0 +1,62 @@
+//! What an op's rule can see beyond the op's own body.
+
+use crate::analysis::SymbolTable;
+use crate::definition::Traits;
+use crate::{Attr, Diagnostic, Op, Text, closest_name};
+
+/// The isolated ops and symbol tables around an op, innermost first.
+#[derive(Debug, Default)]
+pub struct Scope<'a> {
+    outer: Option<&'a Scope<'a>>,
+    owner: Option<Op<'a>>,
+    pub(super) symbols: Option<SymbolTable<'a>>,
+}
+
+impl<'a> Scope<'a> {
+    /// The scope of the ops inside `owner`, which is in this scope.
+    pub fn inside(&'a self, owner: Op<'a>) -> Self {
+        let symbols = owner.has(Traits::SYMBOL_TABLE).then(|| SymbolTable::of(owner));
+        Self { outer: Some(self), owner: Some(owner), symbols }
+    }
+
+    fn chain(&self) -> impl Iterator<Item = &Scope<'a>> {
+        std::iter::successors(Some(self), |scope| scope.outer)
+    }
+
+    /// The op directly around `op`, which is in this scope.
+    pub fn parent_of(&self, op: Op<'a>) -> Option<Op<'a>> {
+        op.parent().or_else(|| self.chain().filter_map(|scope| scope.owner).find(|owner| owner.has(Traits::ISOLATED)))
+    }
+
+    /// The nearest function, unless a symbol table is nearer.
+    pub fn function(&self) -> Option<Op<'a>> {
+        self.chain()
+            .take_while(|scope| scope.symbols.is_none())
+            .filter_map(|scope| scope.owner)
+            .find(|owner| owner.has(Traits::FUNCTION))
+    }
+
+    /// The nearest symbol table.
+    pub fn symbol_table(&self) -> Option<Op<'a>> {
+        self.chain().find(|scope| scope.symbols.is_some())?.owner
+    }
+
+    /// The op that defines `name` in the nearest symbol table.
+    pub fn lookup(&self, name: Text) -> Option<Op<'a>> {
+        self.chain().find_map(|scope| scope.symbols.as_ref())?.get(name)
+    }
+
+    /// The op that `reference`, a symbol reference in `op`, stands for, or an error at `op`.
+    pub fn resolve(&self, op: Op<'_>, reference: Attr) -> Result<Op<'a>, Diagnostic> {
+        let context = op.context();
+        let name = reference.as_symbol(context);
+        name.and_then(|name| self.lookup(name)).ok_or_else(|| {
+            let error = op.error(format_args!("refers to `{}`, which is not defined", reference.display(context)));
+            let known = self.symbol_table().into_iter().flat_map(Op::children).filter_map(Op::symbol_name);
+            match name.and_then(|name| closest_name(name.as_str(context), known.map(|known| known.as_str(context)))) {
+                Some(near) => error.with_help(format!("did you mean `@{near}`?")),
+                None => error,
+            }
+        })
+    }
+}

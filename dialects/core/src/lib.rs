@@ -1,0 +1,1 @@
+//! The core dialect of Koine: a typed, portable shader IR.

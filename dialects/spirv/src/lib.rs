@@ -1,0 +1,1 @@
+//! The spirv dialect of Koine, with a lossless SPIR-V reader and writer.

@@ -1,0 +1,1 @@
+//! MLIR bytecode and JSON for any Koine dialect.

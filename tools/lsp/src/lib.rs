@@ -1,0 +1,1 @@
+//! The language server for MLIR text in any Koine dialect.

@@ -1,0 +1,3 @@
+//! Generates tables and runs benchmarks.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Reads Tint's IR dumps into Koine's core dialect.
