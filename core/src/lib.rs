@@ -6,8 +6,10 @@
 //! which [`verify`], [`print`] and the parser all interpret.
 
 pub mod analysis;
+pub mod compare;
 mod context;
 mod data;
+pub mod declare;
 pub mod definition;
 mod diagnostic;
 pub mod dialects;

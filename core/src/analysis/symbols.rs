@@ -15,8 +15,20 @@ pub struct SymbolTable<'a> {
 impl<'a> SymbolTable<'a> {
     /// The table of `owner`. Where a name is repeated, the first op has it.
     pub fn of(owner: Op<'a>) -> Self {
+        owner.children().collect()
+    }
+
+    /// The op that defines `name`.
+    #[inline]
+    pub fn get(&self, name: Text) -> Option<Op<'a>> {
+        self.symbols.get(&name).copied()
+    }
+}
+
+impl<'a> FromIterator<Op<'a>> for SymbolTable<'a> {
+    fn from_iter<I: IntoIterator<Item = Op<'a>>>(ops: I) -> Self {
         let mut table = Self::default();
-        for op in owner.children() {
+        for op in ops {
             match op.symbol_name().map(|name| table.symbols.entry(name)) {
                 Some(Entry::Occupied(first)) => table.clashes.push((op, *first.get())),
                 Some(Entry::Vacant(free)) => _ = free.insert(op),
@@ -24,11 +36,5 @@ impl<'a> SymbolTable<'a> {
             }
         }
         table
-    }
-
-    /// The op that defines `name`.
-    #[inline]
-    pub fn get(&self, name: Text) -> Option<Op<'a>> {
-        self.symbols.get(&name).copied()
     }
 }

@@ -1,9 +1,9 @@
 //! Definitions of a dialect's types and attributes.
 
-use super::EnumDef;
+use super::{AttrConstraint, EnumDef};
 use crate::print::Printer;
 use crate::syntax::{Parsed, Parser};
-use crate::{Context, Dimension, Param, Type};
+use crate::{Attr, Context, Dimension, Param, Type};
 
 /// The kind of [`Param`] that stands in one place.
 #[derive(Clone, Copy, Debug)]
@@ -24,14 +24,12 @@ pub enum ParamKind {
 }
 
 impl ParamKind {
-    fn allows(&self, param: &Param) -> bool {
+    fn allows(&self, param: &Param, is_allowed: &dyn Fn(Attr) -> bool) -> bool {
         match (self, param) {
-            (Self::Int, Param::Int(_))
-            | (Self::Text, Param::Text(_))
-            | (Self::Type, Param::Type(_))
-            | (Self::Attr, Param::Attr(_)) => true,
+            (Self::Int, Param::Int(_)) | (Self::Text, Param::Text(_)) | (Self::Type, Param::Type(_)) => true,
+            (Self::Attr, Param::Attr(attr)) => is_allowed(*attr),
             (Self::Enum(def), Param::Enum(value)) => def.holds(*value),
-            (Self::List(kind), Param::List(items)) => items.iter().all(|item| kind.allows(item)),
+            (Self::List(kind), Param::List(items)) => items.iter().all(|item| kind.allows(item, is_allowed)),
             _ => false,
         }
     }
@@ -43,17 +41,23 @@ pub struct ParamDef {
     name: &'static str,
     kind: ParamKind,
     is_optional: bool,
+    pub(crate) number: Option<Type>,
 }
 
 impl ParamDef {
     /// A parameter that is always there.
     pub const fn new(name: &'static str, kind: ParamKind) -> Self {
-        Self { name, kind, is_optional: false }
+        Self { name, kind, is_optional: false, number: None }
     }
 
     /// Lets the parameter be [`Param::Absent`].
     pub const fn optional(self) -> Self {
         Self { is_optional: true, ..self }
+    }
+
+    /// Narrows an attribute, or a list of them, to numbers of `ty`, which are written without it.
+    pub const fn number(self, ty: Type) -> Self {
+        Self { number: Some(ty), ..self }
     }
 
     /// The name.
@@ -87,6 +91,7 @@ type Shape = fn(&Context, &[Param]) -> Option<(Vec<Dimension>, Type)>;
 pub struct DataDef {
     name: &'static str,
     summary: &'static str,
+    documentation: &'static str,
     params: &'static [ParamDef],
     verify: Option<VerifyParams>,
     pub(crate) syntax: Option<(ParseParams, PrintParams)>,
@@ -103,6 +108,7 @@ impl DataDef {
         Self {
             name,
             summary,
+            documentation: "",
             params: &[],
             verify: None,
             syntax: None,
@@ -110,6 +116,11 @@ impl DataDef {
             alias: None,
             shape: None,
         }
+    }
+
+    /// Sets the documentation, in Markdown, where the summary does not say enough.
+    pub const fn documented(self, documentation: &'static str) -> Self {
+        Self { documentation, ..self }
     }
 
     /// Sets the parameters.
@@ -153,6 +164,11 @@ impl DataDef {
         self.summary
     }
 
+    /// The documentation, which may be empty.
+    pub const fn documentation(&self) -> &'static str {
+        self.documentation
+    }
+
     /// The parameters.
     pub const fn param_defs(&self) -> &'static [ParamDef] {
         self.params
@@ -170,7 +186,8 @@ impl DataDef {
             return Err(format!("`{}` takes {} parameters, not {}", self.name, self.params.len(), params.len()));
         }
         for (def, param) in self.params.iter().zip(params) {
-            if !(def.kind.allows(param) || def.is_optional && *param == Param::Absent) {
+            let is_allowed = |attr| def.number.is_none_or(|ty| AttrConstraint::number("", ty).allows(context, attr));
+            if !(def.kind.allows(param, &is_allowed) || def.is_optional && *param == Param::Absent) {
                 return Err(format!("the `{}` of `{}` is not of the right kind", def.name, self.name));
             }
         }

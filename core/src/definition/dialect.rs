@@ -1,8 +1,11 @@
 //! A dialect: the definitions under one prefix.
 
 use super::{Compiled, DataDef, EnumDef, OpDef, dialect_of};
+use crate::{Attr, Builder, Type, ValueId};
 use rustc_hash::FxHashSet;
 use std::fmt;
+
+type BuildConstant = fn(&mut Builder<'_>, Attr, Type) -> Option<ValueId>;
 
 /// Ops whose rows are built when first asked for.
 ///
@@ -26,6 +29,7 @@ pub struct Dialect {
     types: &'static [&'static DataDef],
     attrs: &'static [&'static DataDef],
     enums: &'static [&'static EnumDef],
+    constants: Option<BuildConstant>,
 }
 
 super::identified_by_name!(Dialect);
@@ -33,7 +37,7 @@ super::identified_by_name!(Dialect);
 impl Dialect {
     /// An empty dialect. The summary is its documentation, in Markdown.
     pub const fn new(name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary, ops: &[], catalog: None, types: &[], attrs: &[], enums: &[] }
+        Self { name, summary, ops: &[], catalog: None, types: &[], attrs: &[], enums: &[], constants: None }
     }
 
     /// Sets the ops.
@@ -59,6 +63,11 @@ impl Dialect {
     /// Sets the enumerations that can be attributes.
     pub const fn enums(self, enums: &'static [&'static EnumDef]) -> Self {
         Self { enums, ..self }
+    }
+
+    /// Builds the constants that its ops [fold](OpDef::fold) to. Where this gives `None`, the op stays.
+    pub const fn constants(self, build: BuildConstant) -> Self {
+        Self { constants: Some(build), ..self }
     }
 
     /// The prefix.
@@ -89,6 +98,11 @@ impl Dialect {
     /// The enumerations that can be attributes.
     pub const fn enum_defs(&self) -> &'static [&'static EnumDef] {
         self.enums
+    }
+
+    /// Builds a constant of type `ty`, if the dialect has [a way](Self::constants).
+    pub fn build_constant(&self, builder: &mut Builder<'_>, value: Attr, ty: Type) -> Option<ValueId> {
+        self.constants?(builder, value, ty)
     }
 
     pub(super) fn op(&self, name: &str) -> Option<&'static OpDef> {

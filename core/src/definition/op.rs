@@ -1,8 +1,9 @@
 //! The row that defines an op.
 
-use super::{Arity, Effects, OPERAND_SEGMENTS, PropertyDef, RESULT_SEGMENTS, Traits, ValueDef};
+use super::{Arity, Effects, Folded, Interface, OPERAND_SEGMENTS, PropertyDef, RESULT_SEGMENTS, Traits, ValueDef};
 use crate::print::Printer;
 use crate::syntax::{OpParser, Parsed, Parser};
+use crate::transform::Pattern;
 use crate::verify::Scope;
 use crate::{Attr, Diagnostic, NewOp, Op, Values};
 
@@ -96,6 +97,9 @@ pub struct OpDef {
     pub(crate) verify_regions: Option<Verify>,
     pub(crate) result_name: Option<fn(Op<'_>, &mut String)>,
     pub(crate) successor_operands: Option<SuccessorOperands>,
+    pub(crate) fold: Option<fn(Op<'_>) -> Option<Folded>>,
+    patterns: &'static [Pattern],
+    pub(crate) interfaces: &'static [&'static dyn Interface],
 }
 
 super::identified_by_name!(OpDef);
@@ -125,6 +129,9 @@ impl OpDef {
             verify_regions: None,
             result_name: None,
             successor_operands: None,
+            fold: None,
+            patterns: &[],
+            interfaces: &[],
         }
     }
 
@@ -220,6 +227,22 @@ impl OpDef {
     pub const fn successor_operands(self, find: SuccessorOperands) -> Self {
         Self { successor_operands: Some(find), ..self }
     }
+
+    /// Says what the op's one result is, where that is a value that exists or a constant.
+    pub const fn fold(self, fold: fn(Op<'_>) -> Option<Folded>) -> Self {
+        Self { fold: Some(fold), ..self }
+    }
+
+    /// Sets the rewrites that `--canonicalize` tries on the op, in order. Each must bring the IR
+    /// nearer to one form, so that they come to an end.
+    pub const fn patterns(self, patterns: &'static [Pattern]) -> Self {
+        Self { patterns, ..self }
+    }
+
+    /// Sets the interfaces that the op implements.
+    pub const fn interfaces(self, interfaces: &'static [&'static dyn Interface]) -> Self {
+        Self { interfaces, ..self }
+    }
 }
 
 /// Accessors.
@@ -273,6 +296,11 @@ impl OpDef {
     /// The effects.
     pub const fn all_effects(&self) -> Effects {
         self.effects
+    }
+
+    /// The rewrites that `--canonicalize` tries.
+    pub const fn all_patterns(&self) -> &'static [Pattern] {
+        self.patterns
     }
 
     /// The format, if the syntax is given by one.

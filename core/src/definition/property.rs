@@ -139,6 +139,11 @@ impl PropertyDef {
         Self { is_optional: true, ..self }
     }
 
+    /// Replaces the constraint.
+    pub const fn constrained(self, constraint: AttrConstraint) -> Self {
+        Self { constraint, ..self }
+    }
+
     /// Gives the value that an op gets if it is built or written without one. It is not printed.
     pub const fn default(self, value: fn(&Context) -> Attr) -> Self {
         Self { default: Some(value), ..self }

@@ -1,12 +1,13 @@
 //! The dialects that a program knows.
 
-use super::{DataDef, DefinitionError, Dialect, EnumDef, OpDef, dialect_of};
+use super::{DataDef, DefinitionError, Dialect, EnumDef, Interface, OpDef, dialect_of};
 use crate::dialects::{builtin, func};
 
 /// The dialects that a [`Context`](crate::Context) knows. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Registry {
     dialects: Vec<&'static Dialect>,
+    attached: Vec<(&'static OpDef, &'static dyn Interface)>,
     allows_unregistered: bool,
 }
 
@@ -19,7 +20,7 @@ impl Default for Registry {
 impl Registry {
     /// A registry of the builtin and func dialects.
     pub fn new() -> Self {
-        Self { dialects: vec![&builtin::DIALECT, &func::DIALECT], allows_unregistered: false }
+        Self { dialects: vec![&builtin::DIALECT, &func::DIALECT], attached: Vec::new(), allows_unregistered: false }
     }
 
     /// Adds a dialect, after checking its definitions. Adding the same one again does nothing.
@@ -33,6 +34,16 @@ impl Registry {
             }
         }
         Ok(self)
+    }
+
+    /// Has the ops of `def` implement an interface that their own crate does not know.
+    pub fn attach(&mut self, def: &'static OpDef, interface: &'static dyn Interface) -> &mut Self {
+        self.attached.push((def, interface));
+        self
+    }
+
+    pub(super) fn attached_to(&self, def: &OpDef) -> impl Iterator<Item = &'static dyn Interface> {
+        self.attached.iter().filter(move |(target, _)| *target == def).map(|&(_, interface)| interface)
     }
 
     /// Lets readers keep ops, types and attributes of dialects that are not registered.

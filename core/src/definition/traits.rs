@@ -30,6 +30,11 @@ bitflags::bitflags! {
         const IN_FUNCTION = 1 << 11;
         /// It stands directly inside a symbol table.
         const IN_SYMBOL_TABLE = 1 << 12;
+        /// Its results may be used only in the block that it stands in.
+        const BLOCK_LOCAL = 1 << 13;
+        /// It is a symbol that only its own table can refer to, so it may go once nothing does.
+        /// See [`Linkage`](crate::transform::Linkage) for the exceptions.
+        const DISCARDABLE = 1 << 14;
     }
 }
 

@@ -56,6 +56,11 @@ impl TypeConstraint {
         }
     }
 
+    /// Whether the set was made by [`only`](Self::only).
+    pub const fn is_single(&self) -> bool {
+        matches!(self.membership, Membership::Only(_))
+    }
+
     pub(crate) fn builder(&self) -> Option<fn(&Context) -> Type> {
         match self.membership {
             Membership::Test(_) => None,

@@ -119,6 +119,13 @@ impl Body {
         }
     }
 
+    /// A body with `count` empty regions.
+    pub fn with_roots(count: usize) -> Self {
+        let mut body = Self::new();
+        (0..count).for_each(|_| _ = body.add_root());
+        body
+    }
+
     /// Makes room for about `count` more ops of the ordinary kind.
     pub fn reserve(&mut self, count: usize) {
         self.ops.items.reserve(count);

@@ -3,6 +3,7 @@
 mod arena;
 mod blocks;
 mod body;
+mod builder;
 mod list;
 mod module;
 mod new_op;
@@ -13,6 +14,7 @@ mod view;
 
 pub use arena::{BlockId, OpId, RegionId, ValueId};
 pub use body::{Body, ValueOrigin};
+pub use builder::Builder;
 pub use module::{Alias, Module, Resource, ResourceOwner, ResourceValue};
 pub use new_op::NewOp;
 pub use ops::InsertPoint;

@@ -3,7 +3,7 @@
 use super::arena::Span;
 use super::body::{Extra, OpData};
 use super::{BlockId, Body, InsertPoint, OpId, RegionId, ValueId, ValueOrigin};
-use crate::definition::{OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, Traits};
+use crate::definition::{OPERAND_SEGMENTS, OpDef, Place, RESULT_SEGMENTS, Traits};
 use crate::{Attr, Context, Location, NamedAttr, OpName, Type};
 use smallvec::SmallVec;
 
@@ -142,6 +142,12 @@ impl<'c> NewOp<'c> {
         self
     }
 
+    /// Adds successors.
+    pub fn successors(&mut self, blocks: impl IntoIterator<Item = BlockId>) -> &mut Self {
+        self.extra.successors.extend(blocks);
+        self
+    }
+
     /// Adds a region that no op has, to an op that is not isolated.
     pub fn region(&mut self, region: RegionId) -> &mut Self {
         self.extra.regions.push(region);
@@ -196,6 +202,33 @@ impl<'c> NewOp<'c> {
     #[inline]
     pub fn append(&mut self, body: &mut Body, block: BlockId) -> OpId {
         self.insert(body, InsertPoint::End(block))
+    }
+
+    /// The type that `def` gives result `index`. Each operand must have had a call of its own, and
+    /// `given` has the result types that are known.
+    pub(crate) fn implied_result_type(
+        &self,
+        body: &Body,
+        def: &OpDef,
+        index: usize,
+        given: &[Option<&[Type]>],
+    ) -> Option<Type> {
+        let Some((derivation, source)) = def.results[index].derivation else {
+            return def.results[index].constraint.builder().map(|build| build(self.context));
+        };
+        let source = match Place::named(def, source)? {
+            Place::Operand(group) => {
+                let position: u32 = self.operands.sizes[..group].iter().sum();
+                body.value_type(*self.operands.items.get(position as usize)?)
+            }
+            Place::Result(group) => match given[group] {
+                Some(types) => *types.first()?,
+                None if group < index => self.implied_result_type(body, def, group, given)?,
+                None => return None,
+            },
+            Place::Property(_) => Place::property_type(self.context, self.get_attr(source)?)?,
+        };
+        derivation.apply(self.context, source)
     }
 
     fn add_implied_properties(&mut self) {

@@ -62,6 +62,33 @@ impl Body {
         std::iter::successors(self.blocks[block].ops.first, |&op| self.ops[op].links.next)
     }
 
+    /// Every op of this body's regions, in order, each before those inside it.
+    pub fn all_ops(&self) -> Vec<OpId> {
+        self.ops_under(&self.roots)
+    }
+
+    /// The ops of this body that are inside `op`, in the order of [`all_ops`](Self::all_ops).
+    pub fn ops_inside(&self, op: OpId) -> Vec<OpId> {
+        self.extra(op).map_or(Vec::new(), |extra| self.ops_under(&extra.regions))
+    }
+
+    pub(crate) fn ops_under(&self, regions: &[RegionId]) -> Vec<OpId> {
+        let directly_in = |regions| {
+            <[RegionId]>::iter(regions).flat_map(|&region| self.block_ids(region)).flat_map(|block| self.op_ids(block))
+        };
+        let (mut found, mut open) = (Vec::new(), vec![directly_in(regions)]);
+        while let Some(ops) = open.last_mut() {
+            match ops.next() {
+                Some(op) => {
+                    found.push(op);
+                    open.extend(self.extra(op).map(|extra| directly_in(&extra.regions)));
+                }
+                None => _ = open.pop(),
+            }
+        }
+        found
+    }
+
     /// Result `index` of `op`.
     ///
     /// # Panics

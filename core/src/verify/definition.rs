@@ -6,6 +6,18 @@ use crate::{Diagnostic, Op, Value};
 type Checked = Result<(), Diagnostic>;
 
 pub(super) fn check(op: Op<'_>, compiled: &Compiled) -> Checked {
+    check_shape(op, compiled)?;
+    check_constraints(op, compiled.def)?;
+    check_links(op, compiled)
+}
+
+/// Whether the op has the parts and properties of its row, whatever their types.
+pub(crate) fn has_parts(op: Op<'_>) -> bool {
+    op.op_name().compiled(op.context()).is_some_and(|compiled| check_shape(op, compiled).is_ok())
+}
+
+#[inline]
+fn check_shape(op: Op<'_>, compiled: &Compiled) -> Checked {
     let def = compiled.def;
     check_groups(
         op,
@@ -17,9 +29,7 @@ pub(super) fn check(op: Op<'_>, compiled: &Compiled) -> Checked {
     check_groups(op, def.results, op.results().len(), "result", compiled.segments_results.then_some(RESULT_SEGMENTS))?;
     check_parts(op, def.regions, op.regions().len(), "region")?;
     check_parts(op, def.successors, op.successors().len(), "successor")?;
-    check_properties(op, def)?;
-    check_constraints(op, def)?;
-    check_links(op, compiled)
+    check_properties(op, def)
 }
 
 /// The error is the rest of a sentence that starts with the op's name.

@@ -9,7 +9,7 @@ mod placement;
 mod scope;
 mod walk;
 
-pub(crate) use definition::check_count;
+pub(crate) use definition::{check_count, has_parts};
 pub use scope::Scope;
 
 use crate::{Diagnostic, Module, Op, Type};

@@ -2,7 +2,7 @@
 
 use crate::analysis::SymbolTable;
 use crate::definition::Traits;
-use crate::{Attr, Diagnostic, Op, Text, closest_name};
+use crate::{Attr, Block, Body, Diagnostic, Op, Region, Text, closest_name};
 
 /// The isolated ops and symbol tables around an op, innermost first.
 #[derive(Debug, Default)]
@@ -13,10 +13,19 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
+    pub(crate) const EMPTY: Self = Self { outer: None, owner: None, symbols: None };
+
     /// The scope of the ops inside `owner`, which is in this scope.
     pub fn inside(&'a self, owner: Op<'a>) -> Self {
         let symbols = owner.has(Traits::SYMBOL_TABLE).then(|| SymbolTable::of(owner));
         Self { outer: Some(self), owner: Some(owner), symbols }
+    }
+
+    /// The same as [`inside`](Self::inside), for an `owner` whose body has been lifted out of it.
+    pub(crate) fn inside_body(&'a self, owner: Op<'a>, body: &'a Body) -> Self {
+        let regions = body.roots().iter().map(|&region| body.region(owner.context(), region));
+        let ops = regions.flat_map(Region::blocks).flat_map(Block::ops);
+        Self { outer: Some(self), owner: Some(owner), symbols: owner.has(Traits::SYMBOL_TABLE).then(|| ops.collect()) }
     }
 
     fn chain(&self) -> impl Iterator<Item = &Scope<'a>> {

@@ -47,6 +47,12 @@ impl<'a> Op<'a> {
         Diagnostic::error(self.location(), format!("`{}` {message}", self.name()))
     }
 
+    /// An [`error`](Self::error) unless `condition` holds.
+    #[inline]
+    pub fn require(self, condition: bool, message: impl std::fmt::Display) -> Result<(), Diagnostic> {
+        if condition { Ok(()) } else { Err(self.error(message)) }
+    }
+
     /// All the operands.
     #[inline]
     pub fn operands(self) -> Values<'a> {

@@ -1,0 +1,20 @@
+//! The macros that declare a dialect, and the traits that give its data Rust types.
+//!
+//! [`ops!`](crate::ops), [`types!`](crate::types), [`attrs!`](crate::attrs), [`enums!`](crate::enums),
+//! [`flags!`](crate::flags) and [`dialect!`](crate::dialect) each expand to a row of
+//! [`definition`](crate::definition), with a typed way to read and build what it defines.
+//! Rows from the macros and rows written by hand mix freely.
+
+mod data;
+mod dialect;
+mod enumeration;
+mod op;
+mod op_methods;
+mod op_row;
+mod parameter;
+mod property;
+#[doc(hidden)]
+pub mod support;
+
+pub use parameter::Parameter;
+pub use property::{Flag, Property, Symbol};

@@ -1,0 +1,100 @@
+//! Rust types for the parameters of a type or attribute.
+
+use super::Property;
+use crate::definition::{ParamDef, ParamKind};
+use crate::{Attr, Context, Param, Text, Type};
+
+/// A type that a parameter can be declared with in [`types!`](crate::types) and [`attrs!`](crate::attrs).
+///
+/// What [`enums!`](crate::enums) and [`flags!`](crate::flags) declare is one too.
+pub trait Parameter: Sized {
+    /// How it is stored.
+    const KIND: ParamKind;
+
+    /// Whether it may be absent.
+    const IS_OPTIONAL: bool = false;
+
+    /// The type of the number, if it is stored as a number attribute.
+    const NUMBER: Option<Type> = None;
+
+    /// The value that `param` holds, unless that is out of this type's range.
+    fn read(context: &Context, param: &Param) -> Option<Self>;
+
+    /// The parameter that holds this value.
+    fn write(&self, context: &Context) -> Param;
+}
+
+impl ParamDef {
+    /// A parameter that holds a `T`.
+    pub const fn typed<T: Parameter>(name: &'static str) -> Self {
+        let param = Self::new(name, T::KIND);
+        let param = if let Some(ty) = T::NUMBER { param.number(ty) } else { param };
+        if T::IS_OPTIONAL { param.optional() } else { param }
+    }
+}
+
+impl<T: Parameter> Parameter for Option<T> {
+    const KIND: ParamKind = T::KIND;
+    const IS_OPTIONAL: bool = true;
+    const NUMBER: Option<Type> = T::NUMBER;
+
+    fn read(context: &Context, param: &Param) -> Option<Self> {
+        if *param == Param::Absent { Some(None) } else { T::read(context, param).map(Some) }
+    }
+
+    fn write(&self, context: &Context) -> Param {
+        self.as_ref().map_or(Param::Absent, |value| value.write(context))
+    }
+}
+
+impl<T: Parameter> Parameter for Vec<T> {
+    const KIND: ParamKind = ParamKind::List(&T::KIND);
+    const NUMBER: Option<Type> = T::NUMBER;
+
+    fn read(context: &Context, param: &Param) -> Option<Self> {
+        param.items().iter().map(|item| T::read(context, item)).collect()
+    }
+
+    fn write(&self, context: &Context) -> Param {
+        self.iter().map(|item| item.write(context)).collect()
+    }
+}
+
+impl Parameter for f32 {
+    const KIND: ParamKind = ParamKind::Attr;
+    const NUMBER: Option<Type> = Some(Type::F32);
+
+    fn read(context: &Context, param: &Param) -> Option<Self> {
+        <Self as Property>::read(context, param.as_attr())
+    }
+
+    fn write(&self, context: &Context) -> Param {
+        Param::Attr(Attr::f32(context, *self))
+    }
+}
+
+macro_rules! parameters {
+    ($($ty:ty: $kind:ident, $read:expr;)*) => {$(
+        impl Parameter for $ty {
+            const KIND: ParamKind = ParamKind::$kind;
+
+            fn read(_: &Context, param: &Param) -> Option<Self> {
+                let read: fn(&Param) -> Option<Self> = $read;
+                read(param)
+            }
+
+            fn write(&self, _: &Context) -> Param {
+                Param::$kind((*self).into())
+            }
+        }
+    )*};
+}
+
+parameters! {
+    i64: Int, Param::as_int;
+    i32: Int, |param| param.as_int()?.try_into().ok();
+    u32: Int, |param| param.as_int()?.try_into().ok();
+    Text: Text, Param::as_text;
+    Type: Type, Param::as_type;
+    Attr: Attr, Param::as_attr;
+}

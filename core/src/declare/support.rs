@@ -1,0 +1,84 @@
+//! What the macros expand to. It is public only so that they work in other crates.
+
+use crate::definition::{OpDef, Traits};
+use crate::{Body, Builder, NewOp, Op, OpId, Type};
+
+/// A declaration's doc comment, as one string.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __documentation {
+    ($($doc:literal)+) => { concat!($($doc, "\n"),+).trim_ascii() };
+}
+
+/// The start of a doc comment as words for a message: "A colour. It has..." gives "a colour".
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __phrase {
+    ($($doc:literal)+) => {{
+        const TEXT: &str = concat!($($doc),+).trim_ascii();
+        $crate::declare::support::first_phrase(const { &$crate::declare::support::uncapitalized::<{ TEXT.len() }>(TEXT) })
+    }};
+}
+
+/// The name of a part, so that `r#type` is called `type`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __name {
+    ($name:tt) => {
+        const { $crate::declare::support::without_raw_prefix(stringify!($name)) }
+    };
+}
+
+pub const fn without_raw_prefix(name: &'static str) -> &'static str {
+    match name.as_bytes() {
+        [b'r', b'#', ..] => name.split_at(2).1,
+        _ => name,
+    }
+}
+
+pub const fn uncapitalized<const LENGTH: usize>(text: &str) -> [u8; LENGTH] {
+    let mut bytes = [0; LENGTH];
+    bytes.copy_from_slice(text.as_bytes());
+    let starts_with_acronym = LENGTH > 1 && bytes[1].is_ascii_uppercase();
+    if LENGTH > 0 && !starts_with_acronym {
+        bytes[0].make_ascii_lowercase();
+    }
+    bytes
+}
+
+pub const fn first_phrase(bytes: &'static [u8]) -> &'static str {
+    let mut end = 0;
+    while !matches!(bytes.split_at(end).1, [] | [b'.'] | [b'.' | b':' | b',', b' ', ..]) {
+        end += 1;
+    }
+    match std::str::from_utf8(bytes.split_at(end).0) {
+        Ok(phrase) => phrase,
+        Err(_) => panic!("the text was cut at an ASCII character"),
+    }
+}
+
+/// Whether `op` is of `def` and has the parts that its accessors will read.
+pub fn has_shape(op: Op<'_>, def: &OpDef) -> bool {
+    op.is(def) && crate::verify::has_parts(op)
+}
+
+/// Gives `op` its empty regions and inserts it. `results` has a list for each result of the
+/// definition, or `None` where the definition says what the type is.
+pub fn finish(builder: &mut Builder<'_>, def: &OpDef, op: &mut NewOp<'_>, results: &[Option<&[Type]>]) -> OpId {
+    for (index, types) in results.iter().enumerate() {
+        match types {
+            Some(types) => op.results(types.iter().copied()),
+            None => match op.implied_result_type(builder.body(), def, index, results) {
+                Some(ty) => op.result(ty),
+                None => panic!("the type of `{}` of `{}` cannot be worked out", def.results[index].name, def.name),
+            },
+        };
+    }
+    let count = def.regions.iter().filter(|region| region.arity == crate::definition::Arity::One).count();
+    if def.has(Traits::ISOLATED) {
+        op.inner(Body::with_roots(count));
+    } else {
+        (0..count).for_each(|_| _ = op.region(builder.body_mut().create_region()));
+    }
+    builder.insert(op)
+}

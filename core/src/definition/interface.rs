@@ -1,0 +1,49 @@
+//! Behaviour that one crate asks for and others give to their ops.
+
+use super::OpDef;
+use crate::Op;
+use std::any::Any;
+
+/// A table of hooks that generic code can ask any op for.
+///
+/// The crate that needs the behaviour defines the struct. An op's row
+/// [lists](OpDef::interfaces) a value of it, or a third crate [attaches](super::Registry::attach) one.
+///
+/// ```
+/// use koine_ir::{Op, definition::*};
+///
+/// pub struct Cost {
+///     pub cycles: fn(Op<'_>) -> usize,
+/// }
+///
+/// impl Interface for Cost {
+///     fn name(&self) -> &'static str {
+///         "Cost"
+///     }
+/// }
+///
+/// static SUM: OpDef = OpDef::new("demo.sum", "Adds.").interfaces(&[&Cost { cycles: |op| op.operands().len() }]);
+///
+/// fn cycles(op: Op<'_>) -> usize {
+///     op.interface::<Cost>().map_or(1, |cost| (cost.cycles)(op))
+/// }
+/// ```
+pub trait Interface: Any + Sync {
+    /// What the documentation calls it.
+    fn name(&self) -> &'static str;
+}
+
+impl std::fmt::Debug for dyn Interface {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl Op<'_> {
+    /// How the op implements `I`, if it does.
+    pub fn interface<I: Interface>(self) -> Option<&'static I> {
+        let def: &OpDef = self.def()?;
+        let mut all = def.interfaces.iter().copied().chain(self.context().registry().attached_to(def));
+        all.find_map(|interface| (interface as &dyn Any).downcast_ref())
+    }
+}
