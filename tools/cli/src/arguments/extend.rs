@@ -1,0 +1,93 @@
+//! Adds a driver's formats, flags, shorthands and passes to the fixed command line.
+
+use crate::{Driver, Error, Flag, Format};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use koine_ir::transform::{PassManager, PassOptions};
+use std::collections::HashSet;
+
+pub(super) fn extend(command: Command, driver: &Driver) -> Result<Command, clap::Error> {
+    let command = command.mut_subcommands(|subcommand| {
+        let formats = || flags("Formats", driver.formats.iter().map(|format| format.flags));
+        let added: Vec<Arg> = match subcommand.get_name() {
+            "translate" | "opt" => formats().chain(shorthands(driver)).chain(passes(driver)).collect(),
+            "roundtrip" => formats().collect(),
+            "run" => flags("Interpreters", driver.interpreters.iter().map(|row| row.flags)).collect(),
+            _ => return subcommand,
+        };
+        subcommand.mut_args(|argument| with_format_names(argument, driver)).args(added)
+    });
+    for subcommand in command.get_subcommands() {
+        let mut seen = HashSet::new();
+        let mut names = command.get_arguments().chain(subcommand.get_arguments()).filter_map(Arg::get_long);
+        if let Some(name) = names.find(|name| !seen.insert(*name)) {
+            let message = format!("this binary has two flags or passes called `--{name}`\n");
+            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
+        }
+    }
+    Ok(command)
+}
+
+/// The passes on the command line, in its order.
+pub(crate) fn passes_in_order(driver: &Driver, matches: &ArgMatches) -> Result<PassManager, Error> {
+    let mut uses = Vec::new();
+    for &pass in &driver.passes {
+        let places = matches.indices_of(pass.name()).into_iter().flatten();
+        let options = matches.get_many::<String>(pass.name()).into_iter().flatten();
+        uses.extend(places.zip(options).map(|(place, options)| (place, pass, options)));
+    }
+    uses.sort_by_key(|&(place, ..)| place);
+    let mut passes = PassManager::new();
+    for (_, pass, options) in uses {
+        passes.add_with(pass, PassOptions::parse(pass, options).map_err(|error| Error::Usage(error.to_string()))?);
+    }
+    Ok(passes)
+}
+
+fn with_format_names(argument: Arg, driver: &Driver) -> Arg {
+    let is_able: fn(&Format) -> bool = match argument.get_id().as_str() {
+        "from" => |format| format.reader.is_some(),
+        "to" => |format| format.writer.is_some(),
+        "through" => |format| format.reader.is_some() && format.writer.is_some(),
+        _ => return argument,
+    };
+    let able = driver.formats.iter().filter(|format| is_able(format));
+    let names = able.map(|format| PossibleValue::new(format.name).help(format.summary));
+    argument.value_parser(PossibleValuesParser::new(names))
+}
+
+/// An argument for each flag. Several rows may share one.
+fn flags(heading: &'static str, rows: impl Iterator<Item = &'static [&'static Flag]>) -> impl Iterator<Item = Arg> {
+    let mut distinct: Vec<&Flag> = Vec::new();
+    for flag in rows.flatten() {
+        if !distinct.contains(flag) {
+            distinct.push(flag);
+        }
+    }
+    distinct.into_iter().map(move |flag| {
+        let argument = Arg::new(flag.name).long(flag.name).help(flag.help).help_heading(heading);
+        let Some(placeholder) = flag.placeholder else { return argument.action(ArgAction::SetTrue) };
+        let argument = argument.value_name(placeholder).action(ArgAction::Append);
+        if flag.choices.is_empty() { argument } else { argument.value_parser(PossibleValuesParser::new(flag.choices)) }
+    })
+}
+
+/// Shorthands are expanded before clap sees them. These arguments are for its help and its suggestions.
+fn shorthands(driver: &Driver) -> impl Iterator<Item = Arg> {
+    driver.shorthands.iter().map(|shorthand| {
+        let argument = Arg::new(shorthand.name).long(shorthand.name).action(ArgAction::SetTrue);
+        argument.help(format!("The same as {}", shorthand.expansion.join(" "))).help_heading("Shorthands")
+    })
+}
+
+fn passes(driver: &Driver) -> impl Iterator<Item = Arg> {
+    driver.passes.iter().map(|pass| {
+        let summary = pass.summary().lines().next().unwrap_or("").trim().trim_end_matches('.');
+        let options = pass.option_defs().iter().map(|option| format!("\n  {}: {}", option.name(), option.summary()));
+        let help = summary.to_owned() + &options.collect::<String>();
+        let argument = Arg::new(pass.name()).long(pass.name()).help(help).help_heading("Passes");
+        let argument = argument.action(ArgAction::Append).default_missing_value("");
+        argument.value_name("OPTIONS").num_args(0..=1).require_equals(true)
+    })
+}

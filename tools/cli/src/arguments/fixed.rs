@@ -1,0 +1,159 @@
+//! The commands and flags that every binary has. The doc comments are the help text.
+
+use crate::report::ErrorFormat;
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use koine_ir::print;
+use std::path::PathBuf;
+
+/// Reads, checks, transforms and writes MLIR-style IR, and loses nothing on the way.
+#[derive(Parser)]
+#[command(name = "koine", version, args_override_self = true)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, help_heading = "General", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+    /// How to show errors and warnings
+    #[arg(long, global = true, help_heading = "General", value_name = "FORM", default_value = "human")]
+    pub(crate) error_format: ErrorFormat,
+    /// When to use colour
+    #[arg(long, global = true, help_heading = "General", value_name = "WHEN", default_value = "auto")]
+    pub(crate) color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Convert a file to another format
+    Translate(Convert),
+    /// Verify a file, run passes in the order given, and print it
+    Opt(Convert),
+    /// Send files through every form that can hold them, and show any loss
+    Roundtrip(Roundtrip),
+    /// Interpret a function, and print its results as a JSON array
+    Run(Run),
+}
+
+#[derive(Args)]
+pub(crate) struct Reading {
+    /// The input's format [default: by content, then by extension, else mlir]
+    #[arg(long, value_name = "FORMAT")]
+    pub(crate) from: Option<String>,
+    /// Keep ops, types and attributes of dialects that are not registered
+    #[arg(long)]
+    pub(crate) allow_unregistered_dialect: bool,
+    /// Put no `module` around the top-level op
+    #[arg(long)]
+    pub(crate) no_implicit_module: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Convert {
+    /// The file to read, or `-` for standard input
+    #[arg(value_name = "IN", default_value = "-")]
+    pub(crate) input: PathBuf,
+    /// The file to write, or `-` for standard output
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    pub(crate) output: PathBuf,
+    /// The output's format [default: by extension, else mlir]
+    #[arg(long, value_name = "FORMAT")]
+    pub(crate) to: Option<String>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+    /// Write the module in this format and read it back, before the output
+    #[arg(long, value_name = "FORMAT")]
+    pub(crate) through: Option<String>,
+    /// Drop names, sources and line information
+    #[arg(long)]
+    pub(crate) strip_debug: bool,
+    /// Treat each part between `// -----` lines as a file of its own
+    #[arg(long)]
+    pub(crate) split_input_file: bool,
+    /// Succeed if errors and warnings come on just the lines that `expected-error` comments name
+    #[arg(long)]
+    pub(crate) verify_diagnostics: bool,
+    #[command(flatten)]
+    pub(crate) printing: Printing,
+    #[command(flatten)]
+    pub(crate) watching: Watching,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Printing")]
+pub(crate) struct Printing {
+    /// Whom the text is for
+    #[arg(long, value_name = "STYLE", default_value = "readable")]
+    pub(crate) print_style: PrintStyle,
+    /// Print every op in the generic form
+    #[arg(long)]
+    mlir_print_op_generic: bool,
+    /// Print locations
+    #[arg(long)]
+    mlir_print_debuginfo: bool,
+    /// Print no aliases
+    #[arg(long)]
+    mlir_print_local_scope: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum PrintStyle {
+    /// Keep the names of values and blocks
+    Readable,
+    /// Print exactly what MLIR 22 would
+    Mlir,
+}
+
+impl Printing {
+    pub(crate) fn options(&self) -> print::Options {
+        let style = match self.print_style {
+            PrintStyle::Readable => print::Style::Readable,
+            PrintStyle::Mlir => print::Style::Mlir,
+        };
+        print::Options::new()
+            .style(style)
+            .generic(self.mlir_print_op_generic)
+            .locations(self.mlir_print_debuginfo)
+            .local_scope(self.mlir_print_local_scope)
+    }
+}
+
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Watching passes")]
+pub(crate) struct Watching {
+    /// Print the IR to standard error after each pass
+    #[arg(long)]
+    pub(crate) mlir_print_ir_after_all: bool,
+    /// Print how long each pass took to standard error
+    #[arg(long)]
+    pub(crate) mlir_timing: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Roundtrip {
+    /// Files, and folders to search
+    #[arg(value_name = "PATH", default_value = "-")]
+    pub(crate) paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+    /// Treat each part between `// -----` lines as a file of its own
+    #[arg(long)]
+    pub(crate) split_input_file: bool,
+    /// List only the files that fail
+    #[arg(short, long)]
+    pub(crate) quiet: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    /// The file to read, or `-` for standard input
+    #[arg(value_name = "IN", default_value = "-")]
+    pub(crate) input: PathBuf,
+    /// The function to call
+    #[arg(long, value_name = "NAME")]
+    pub(crate) func: String,
+    /// Its arguments, as a JSON array
+    #[arg(long, value_name = "JSON", default_value = "[]")]
+    pub(crate) args: String,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+}

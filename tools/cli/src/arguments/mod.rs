@@ -1,0 +1,20 @@
+//! The command line: the flags that every binary has, and those that its rows add.
+
+mod extend;
+mod fixed;
+mod respell;
+
+pub(crate) use extend::passes_in_order;
+pub(crate) use fixed::*;
+
+use crate::Driver;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use std::ffi::OsString;
+
+/// The fixed arguments, and the subcommand's matches, which have the rest.
+pub(crate) fn parse(driver: &Driver, words: Vec<OsString>) -> Result<(Arguments, ArgMatches), clap::Error> {
+    let words = respell::respell(words, &driver.shorthands);
+    let mut matches = extend::extend(Arguments::command(), driver)?.try_get_matches_from(words)?;
+    let arguments = Arguments::from_arg_matches(&matches)?;
+    Ok((arguments, matches.remove_subcommand().map(|(_, matches)| matches).unwrap_or_default()))
+}

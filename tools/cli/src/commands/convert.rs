@@ -1,0 +1,129 @@
+//! `translate` and `opt`: read, run passes, write.
+
+use crate::arguments::{Convert, PrintStyle, passes_in_order};
+use crate::console::Console;
+use crate::files::{Output, SECTION_MARK, Section, Source, is_standard_stream, read_bytes, replace_file};
+use crate::job::Session;
+use crate::report::{Message, compare_with_expected};
+use crate::standard::TEXT;
+use crate::{Error, Format, Job};
+use koine_ir::transform::PassManager;
+use std::io::Write;
+
+pub(super) fn translate(session: Session<'_>, arguments: &Convert, console: &mut Console<'_>) -> Result<(), Error> {
+    Plan::new(session, arguments)?.run(console)
+}
+
+pub(super) fn opt(session: Session<'_>, arguments: &Convert, console: &mut Console<'_>) -> Result<(), Error> {
+    let mut plan = Plan::new(session, arguments)?;
+    plan.ends_with_blank_line = plan.target.name == TEXT.name && arguments.printing.print_style == PrintStyle::Mlir;
+    plan.run(console)
+}
+
+struct Plan<'a> {
+    session: Session<'a>,
+    arguments: &'a Convert,
+    passes: PassManager,
+    through: Option<&'static Format>,
+    target: &'static Format,
+    /// mlir-opt prints one, and mlir-translate does not.
+    ends_with_blank_line: bool,
+}
+
+impl<'a> Plan<'a> {
+    fn new(session: Session<'a>, arguments: &'a Convert) -> Result<Self, Error> {
+        let by_extension =
+            || session.driver.formats.iter().copied().rfind(|row| row.has_extension_of(&arguments.output));
+        let target = session.format(arguments.to.as_deref()).or_else(by_extension).unwrap_or(&TEXT);
+        if target.writer.is_none() {
+            return Err(Error::Usage(format!("`{}` can be read but not written; choose with `--to`", target.name)));
+        }
+        let passes = passes_in_order(session.driver, session.matches)?;
+        let through = session.format(arguments.through.as_deref());
+        Ok(Self { session, arguments, passes, through, target, ends_with_blank_line: false })
+    }
+
+    fn run(&self, console: &mut Console<'_>) -> Result<(), Error> {
+        let Convert { input, output, reading, .. } = self.arguments;
+        if self.target.is_binary && is_standard_stream(output) && console.is_output_terminal {
+            return Err(Error::Usage(format!(
+                "`{}` is binary: name a file with `-o`, or use a pipe",
+                self.target.name
+            )));
+        }
+        let bytes = read_bytes(input, console.input)?;
+        let source = self.session.source(input, &bytes, reading)?;
+        let mut file = (!is_standard_stream(output)).then(|| Output::create(output)).transpose()?;
+        let registry = self.session.registry(reading)?;
+        let mut has_failed = false;
+        let mut side_files = Vec::new();
+        for (index, section) in source.sections(self.arguments.split_input_file).into_iter().enumerate() {
+            let out: &mut dyn Write = match &mut file {
+                Some(file) => file,
+                None => console.output,
+            };
+            if index != 0 && !self.target.is_binary {
+                writeln!(out, "{SECTION_MARK}")?;
+            }
+            let mut job = Job::new(self.session, &registry, &source.name, reading);
+            job.print = self.arguments.printing.options();
+            job.watching = self.arguments.watching;
+            job.frees_memory = !console.is_whole_process || self.arguments.split_input_file;
+            let outcome = self.convert(&mut job, &source, section, out);
+            side_files.append(&mut job.side_files);
+            console.tell(&job.log);
+            has_failed |= self.report(job.messages, &source, section, console);
+            match outcome {
+                Ok(()) | Err(Error::Reported) => {}
+                Err(_) if has_failed => return Err(Error::Reported),
+                Err(error) => return Err(error),
+            }
+        }
+        if has_failed {
+            return Err(Error::Reported);
+        }
+        side_files.iter().try_for_each(|(path, bytes)| replace_file(path, bytes))?;
+        file.map_or(Ok(()), Output::finish)
+    }
+
+    fn convert(
+        &self,
+        job: &mut Job<'_>,
+        source: &Source<'_>,
+        section: Section<'_>,
+        out: &mut dyn Write,
+    ) -> Result<(), Error> {
+        let mut module = job.read(source.format, section)?;
+        job.run_passes(&mut module, &self.passes)?;
+        if let Some(format) = self.through {
+            job.convert_to(&mut module, format.dialect)?;
+            let bytes = job.encode(&module, format)?;
+            module = job.decode(&bytes, format)?;
+        }
+        job.convert_to(&mut module, self.target.dialect)?;
+        if self.arguments.strip_debug {
+            job.strip_debug(&mut module, self.target)?;
+        }
+        job.write(&module, self.target, out)?;
+        if self.ends_with_blank_line {
+            writeln!(out)?;
+        }
+        job.discard(module);
+        Ok(())
+    }
+
+    /// Shows the messages about one section, and says whether they make the command fail.
+    fn report(
+        &self,
+        mut messages: Vec<Message>,
+        source: &Source<'_>,
+        section: Section<'_>,
+        console: &mut Console<'_>,
+    ) -> bool {
+        if self.arguments.verify_diagnostics {
+            messages = compare_with_expected(messages, &source.name, section);
+        }
+        console.tell(&self.session.reporter.render(&messages, Some(source)));
+        messages.iter().any(Message::is_error)
+    }
+}

@@ -1,0 +1,78 @@
+//! Runs one command, and turns its outcome into an exit status.
+
+mod convert;
+mod diff;
+mod roundtrip;
+mod run;
+
+use crate::arguments::{self, Command};
+use crate::console::Console;
+use crate::job::Session;
+use crate::report::Reporter;
+use crate::{Driver, Error};
+use clap::ColorChoice;
+use std::ffi::OsString;
+use std::io;
+
+const SUCCESS: u8 = 0;
+const BAD_INPUT: u8 = 1;
+const BAD_USAGE: u8 = 2;
+
+/// Runs the command in `words`, of which the first is the program's name.
+pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'_>) -> u8 {
+    let (arguments, matches) = match arguments::parse(driver, words) {
+        Ok(parsed) => parsed,
+        Err(error) => return show_usage(&error, console),
+    };
+    let has_color = has_color(arguments.color, console.is_errors_terminal);
+    let reporter = Reporter { format: arguments.error_format, has_color };
+    let session = Session { driver, reporter, matches: &matches, color: arguments.color };
+    let outcome = with_threads(arguments.threads, || {
+        match &arguments.command {
+            Command::Translate(arguments) => convert::translate(session, arguments, console),
+            Command::Opt(arguments) => convert::opt(session, arguments, console),
+            Command::Roundtrip(arguments) => roundtrip::roundtrip(session, arguments, console),
+            Command::Run(arguments) => run::run(session, arguments, console),
+        }?;
+        Ok(console.output.flush()?)
+    });
+    match outcome {
+        Ok(()) => SUCCESS,
+        Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => SUCCESS,
+        Err(Error::Reported) => BAD_INPUT,
+        Err(error) => {
+            console.tell(&reporter.error(&error));
+            if matches!(error, Error::Usage(_)) { BAD_USAGE } else { BAD_INPUT }
+        }
+    }
+}
+
+/// Shows a mistake on the command line, or the help or version that it asks for.
+fn show_usage(error: &clap::Error, console: &mut Console<'_>) -> u8 {
+    let text = |is_terminal| match has_color(ColorChoice::Auto, is_terminal) {
+        true => error.render().ansi().to_string(),
+        false => error.render().to_string(),
+    };
+    if error.use_stderr() {
+        console.tell(&text(console.is_errors_terminal));
+        return BAD_USAGE;
+    }
+    // Help is often cut short by `head`.
+    let _ = console.output.write_all(text(console.is_output_terminal).as_bytes());
+    SUCCESS
+}
+
+fn has_color(choice: ColorChoice, is_terminal: bool) -> bool {
+    let is_wanted = || {
+        std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            && std::env::var_os("TERM").is_none_or(|value| value != "dumb")
+    };
+    choice == ColorChoice::Always || choice == ColorChoice::Auto && is_terminal && is_wanted()
+}
+
+/// Without a count, rayon's global pool starts when it is first needed, which for a small file is never.
+fn with_threads(count: Option<u16>, work: impl FnOnce() -> Result<(), Error> + Send) -> Result<(), Error> {
+    let Some(count) = count else { return work() };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.into()).build();
+    pool.map_err(|error| Error::io("cannot start threads", io::Error::other(error)))?.install(work)
+}

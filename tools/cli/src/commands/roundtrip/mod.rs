@@ -1,0 +1,108 @@
+//! `roundtrip`: checks many files at once, and sums up.
+
+mod trips;
+
+use super::has_color;
+use crate::Error;
+use crate::arguments::Roundtrip;
+use crate::console::Console;
+use crate::files::{files_in, is_standard_stream, read_bytes};
+use crate::job::Session;
+use crate::standard::TEXT;
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+use koine_ir::definition::Registry;
+use rayon::prelude::*;
+use std::fmt::Write as _;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use trips::{Findings, Verdict};
+
+pub(super) fn roundtrip(session: Session<'_>, arguments: &Roundtrip, console: &mut Console<'_>) -> Result<(), Error> {
+    let files = files_in(&arguments.paths, |path| is_input(session, path))?;
+    let registry = session.registry(&arguments.reading)?;
+    let mut piped = Vec::new();
+    if let Some(path) = files.iter().find(|path| is_standard_stream(path)) {
+        piped = read_bytes(path, console.input)?;
+    }
+    let progress = progress_bar(files.len(), console);
+    let check = |path: &PathBuf| {
+        let findings = check_file(session, &registry, arguments, path, &mut piped.as_slice());
+        progress.inc(1);
+        findings
+    };
+    let findings: Vec<Findings> = match files.as_slice() {
+        [file] => vec![check(file)],
+        files => files.par_iter().map(check).collect(),
+    };
+    progress.finish_and_clear();
+
+    let has_color = has_color(session.color, console.is_output_terminal);
+    let mut listing = String::new();
+    for (path, findings) in files.iter().zip(&findings) {
+        console.tell(&findings.messages);
+        if !arguments.quiet || findings.verdict() != Verdict::Same {
+            list(&mut listing, path, findings, has_color);
+        }
+    }
+    let count = |verdict| findings.iter().filter(|findings| findings.verdict() == verdict).count();
+    let (same, lost, unread) = (count(Verdict::Same), count(Verdict::Lost), count(Verdict::Unreadable));
+    let noun = if files.len() == 1 { "file" } else { "files" };
+    let summary =
+        format!("{} {noun}: {same} came back the same, {lost} did not, {unread} could not be read", files.len());
+    let written = writeln!(console.output, "{listing}{summary}");
+    if same == files.len() {
+        return Ok(written?);
+    }
+    Err(io::Error::other(format!("the round trip failed for {} of {} {noun}", lost + unread, files.len())).into())
+}
+
+/// Whether a file in a folder is one to check.
+fn is_input(session: Session<'_>, path: &Path) -> bool {
+    let mut formats = session.driver.formats.iter().filter(|format| format.reader.is_some());
+    let Some(format) = formats.rfind(|format| format.has_extension_of(path)) else { return false };
+    // Most `.json` files are someone else's. A text format that Koine writes has a signature to tell by.
+    let has_signature =
+        format.name != TEXT.name && format.writer.is_some() && !format.is_binary && format.recognizer.is_some();
+    !has_signature || read_bytes(path, &mut io::empty()).ok().is_none_or(|bytes| format.recognizes(&bytes))
+}
+
+fn check_file(
+    session: Session<'_>,
+    registry: &Registry,
+    arguments: &Roundtrip,
+    path: &Path,
+    standard_input: &mut dyn Read,
+) -> Findings {
+    let checked = read_bytes(path, standard_input).and_then(|bytes| {
+        let source = session.source(path, &bytes, &arguments.reading)?;
+        Ok(trips::check(session, registry, arguments, &source))
+    });
+    checked.unwrap_or_else(|error| Findings::unreadable(session.reporter.error(error)))
+}
+
+fn progress_bar(length: usize, console: &Console<'_>) -> ProgressBar {
+    if length == 1 || !console.is_errors_terminal {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files").expect("the template is valid");
+    ProgressBar::new(length as u64).with_style(style)
+}
+
+/// Adds the lines about one file to `listing`.
+fn list(listing: &mut String, path: &Path, findings: &Findings, has_color: bool) {
+    let (word, color) = match findings.verdict() {
+        Verdict::Same => ("same", AnsiColor::Green),
+        Verdict::Lost => ("LOST", AnsiColor::Red),
+        Verdict::Unreadable => ("FAIL", AnsiColor::Red),
+    };
+    let style = if has_color { color.on_default().bold() } else { Style::new() };
+    let _ = write!(listing, "{style}{word}{style:#} {}", path.display());
+    if findings.verdict() == Verdict::Same {
+        let _ = write!(listing, " ({})", findings.forms.join(", "));
+    }
+    listing.push('\n');
+    for line in findings.details.lines() {
+        let _ = writeln!(listing, "     {line}");
+    }
+}

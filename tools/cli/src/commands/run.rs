@@ -1,0 +1,30 @@
+//! `run`: interprets a function.
+
+use crate::arguments::Run;
+use crate::console::Console;
+use crate::extension::dialects_in;
+use crate::files::{Source, read_bytes, replace_file};
+use crate::job::Session;
+use crate::{Error, Job};
+
+pub(super) fn run(session: Session<'_>, arguments: &Run, console: &mut Console<'_>) -> Result<(), Error> {
+    let bytes = read_bytes(&arguments.input, console.input)?;
+    let source = session.source(&arguments.input, &bytes, &arguments.reading)?;
+    let registry = session.registry(&arguments.reading)?;
+    let mut job = Job::new(session, &registry, &source.name, &arguments.reading);
+    let results = interpret(session, &mut job, &source, arguments);
+    console.tell(&session.reporter.render(&job.messages, Some(&source)));
+    let results = results?;
+    job.side_files.iter().try_for_each(|(path, bytes)| replace_file(path, bytes))?;
+    Ok(writeln!(console.output, "{results}")?)
+}
+
+fn interpret(session: Session<'_>, job: &mut Job<'_>, source: &Source<'_>, arguments: &Run) -> Result<String, Error> {
+    let mut module = job.read(source.format, source.whole())?;
+    let (interpreters, present) = (&session.driver.interpreters, dialects_in(&module));
+    let interpreter = interpreters.iter().rfind(|row| present.contains(&row.dialect)).or(interpreters.first());
+    let interpreter = interpreter.ok_or_else(|| Error::Usage("this binary has no interpreter".to_owned()))?;
+    job.convert_to(&mut module, Some(interpreter.dialect))?;
+    let results = (interpreter.run)(&module, &arguments.func, &arguments.args, job);
+    job.settle(module.context(), results)
+}

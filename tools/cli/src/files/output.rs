@@ -1,0 +1,100 @@
+//! Output that never leaves half a file.
+
+use crate::Error;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// A file being written. Unless it is [finished](Self::finish), the old file stays as it was.
+pub(crate) struct Output {
+    path: PathBuf,
+    sink: Sink,
+}
+
+enum Sink {
+    /// A new file beside `target`, to be renamed over it.
+    Beside { file: NamedTempFile, target: PathBuf },
+    /// A device, a pipe or an open descriptor, which has no old contents to lose.
+    Direct(File),
+}
+
+impl Output {
+    pub(crate) fn create(path: &Path) -> Result<Self, Error> {
+        let sink = Sink::open(path).map_err(|error| failure(path, error))?;
+        Ok(Self { path: path.to_owned(), sink })
+    }
+
+    pub(crate) fn finish(self) -> Result<(), Error> {
+        match self.sink {
+            Sink::Beside { file, target } => {
+                file.persist(target).map(drop).map_err(|refusal| failure(&self.path, refusal.error).into())
+            }
+            Sink::Direct(_) => Ok(()),
+        }
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let file = match &mut self.sink {
+            Sink::Beside { file, .. } => file.as_file_mut(),
+            Sink::Direct(file) => file,
+        };
+        file.write(bytes).map_err(|error| failure(&self.path, error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Gives the file at `path` new contents, wholly or not at all.
+pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let mut output = Output::create(path)?;
+    output.write_all(bytes)?;
+    output.finish()
+}
+
+fn failure(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+}
+
+impl Sink {
+    fn open(path: &Path) -> io::Result<Self> {
+        let old = match fs::metadata(path) {
+            Ok(old) => Some(old),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        let target = match link_target(path) {
+            Some(target) if old.as_ref().is_none_or(fs::Metadata::is_file) => target,
+            _ => return OpenOptions::new().append(true).open(path).map(Self::Direct),
+        };
+        // Renaming needs no permission on the file itself, so it would get round the protection.
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        let folder = target.parent().unwrap_or(Path::new(""));
+        let file = tempfile::Builder::new().prefix(".koine-").make_in(folder, |path| File::create_new(path))?;
+        if let Some(old) = old {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self::Beside { file, target })
+    }
+}
+
+/// Where the links from `path` end, so that they survive. It is `None` for a descriptor such as `/dev/stdout`.
+fn link_target(path: &Path) -> Option<PathBuf> {
+    let mut path = path.to_owned();
+    // `fs::metadata` has refused any cycle of links.
+    loop {
+        if path.starts_with("/dev/fd") || path.starts_with("/proc") {
+            return None;
+        }
+        match fs::read_link(&path) {
+            Ok(link) => path = path.parent().unwrap_or(Path::new("")).join(link),
+            Err(_) => return Some(path),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Runs passes: those that the user names, and those on the route to a format.
+
+use crate::extension::{dialects_in, route};
+use crate::{Error, Job};
+use koine_ir::Module;
+use koine_ir::print::module_to_string;
+use koine_ir::transform::PassManager;
+use std::fmt::Write as _;
+
+impl Job<'_> {
+    pub(crate) fn run_passes(&mut self, module: &mut Module, passes: &PassManager) -> Result<(), Error> {
+        let mut timing = String::new();
+        let outcome = passes.run_observed(module, |report, module| {
+            let name = report.pass.name();
+            if self.watching.mlir_print_ir_after_all {
+                let text = module_to_string(module, self.print);
+                let _ = writeln!(self.log, "// -----// IR Dump After {name} //----- //\n{text}");
+            }
+            if self.watching.mlir_timing {
+                let [running, verifying] = [report.running, report.verifying].map(|time| time.as_secs_f64() * 1e3);
+                let _ = writeln!(timing, "{running:10.3} ms  {name} (then {verifying:.3} ms to verify)");
+            }
+        });
+        self.log += &timing;
+        self.settle(module.context(), outcome.map_err(|failure| failure.diagnostics))
+    }
+
+    /// Converts what it can of `module` to `dialect`, if there is one.
+    pub(crate) fn convert_to(&mut self, module: &mut Module, dialect: Option<&str>) -> Result<(), Error> {
+        let Some(dialect) = dialect else { return Ok(()) };
+        let steps = route(&self.session.driver.conversions, &dialects_in(module), dialect);
+        let mut passes = PassManager::new();
+        for &pass in steps.iter().flat_map(|step| step.passes) {
+            passes.add(pass);
+        }
+        self.run_passes(module, &passes)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `koine` command.
+
+fn main() -> std::process::ExitCode {
+    koine_cli::Driver::standard().main()
+}

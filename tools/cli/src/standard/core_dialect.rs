@@ -1,0 +1,7 @@
+//! The core dialect and its interpreter.
+
+use crate::Driver;
+
+pub(super) fn register(driver: Driver) -> Driver {
+    driver
+}

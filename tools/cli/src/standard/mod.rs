@@ -1,0 +1,25 @@
+//! What the `koine` binary registers, one file for each crate.
+
+mod core_dialect;
+mod passes;
+mod serializer;
+mod spirv;
+mod text;
+mod tint;
+
+pub(crate) use text::{TEXT, decode};
+
+use crate::Driver;
+
+pub(crate) fn register(driver: Driver) -> Driver {
+    // Text comes first, so that any other format's signature outranks its guess.
+    let crates = [
+        text::register,
+        passes::register,
+        serializer::register,
+        spirv::register,
+        core_dialect::register,
+        tint::register,
+    ];
+    crates.into_iter().fold(driver, |driver, register| register(driver))
+}

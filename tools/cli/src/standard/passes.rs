@@ -1,0 +1,7 @@
+//! The passes that work on any dialect.
+
+use crate::Driver;
+
+pub(super) fn register(driver: Driver) -> Driver {
+    driver
+}

@@ -1,0 +1,7 @@
+//! MLIR bytecode and JSON.
+
+use crate::Driver;
+
+pub(super) fn register(driver: Driver) -> Driver {
+    driver
+}
