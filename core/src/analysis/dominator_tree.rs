@@ -1,0 +1,94 @@
+//! Dominators of any graph, by the Semi-NCA variant of Lengauer and Tarjan's algorithm.
+//!
+//! petgraph's iterative algorithm takes quadratic time on a long run of blocks that can each leave
+//! for one exit, which is what a loop with many `break`s is.
+
+use petgraph::Direction;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+/// For each node of a graph that is entered at node 0, the nearest other node that every path to
+/// it goes through. The entry and the unreachable nodes have none.
+pub fn immediate_dominators(node_count: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Vec<Option<usize>> {
+    let mut graph = DiGraph::<(), ()>::with_capacity(node_count, node_count * 2);
+    (0..node_count).for_each(|_| _ = graph.add_node(()));
+    edges.into_iter().for_each(|(from, to)| _ = graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), ()));
+
+    // From here on a node goes by its position in a depth-first walk.
+    let mut positions = vec![None; node_count];
+    let (mut nodes, mut parents) = (Vec::new(), Vec::new());
+    let mut pending = Vec::from_iter(graph.node_indices().next().map(|entry| (entry, 0)));
+    while let Some((node, parent)) = pending.pop() {
+        if positions[node.index()].is_none() {
+            positions[node.index()] = Some(nodes.len());
+            pending.extend(graph.neighbors(node).map(|next| (next, nodes.len())));
+            nodes.push(node);
+            parents.push(parent);
+        }
+    }
+
+    let mut semidominators: Vec<usize> = (0..nodes.len()).collect();
+    let mut forest = Forest { ancestors: parents.clone(), least: semidominators.clone(), path: Vec::new() };
+    for position in (1..nodes.len()).rev() {
+        let sources = graph.neighbors_directed(nodes[position], Direction::Incoming).filter_map(|source| positions[source.index()]);
+        let least = sources.map(|source| forest.least_above(source, position)).min().unwrap_or(0);
+        (semidominators[position], forest.least[position]) = (least, least);
+    }
+
+    let mut dominators = parents;
+    let mut result = vec![None; node_count];
+    for position in 1..nodes.len() {
+        while dominators[position] > semidominators[position] {
+            dominators[position] = dominators[dominators[position]];
+        }
+        result[nodes[position].index()] = Some(nodes[dominators[position]].index());
+    }
+    result
+}
+
+/// The walk's tree, with paths compressed among the nodes whose semidominator is known.
+struct Forest {
+    ancestors: Vec<usize>,
+    /// The least semidominator from a node up to, but without, its entry in `ancestors`.
+    least: Vec<usize>,
+    path: Vec<usize>,
+}
+
+impl Forest {
+    /// The least semidominator among `node` and its ancestors that come after `current`.
+    fn least_above(&mut self, node: usize, current: usize) -> usize {
+        let mut top = node;
+        while top > current && self.ancestors[top] > current {
+            self.path.push(top);
+            top = self.ancestors[top];
+        }
+        while let Some(below) = self.path.pop() {
+            self.least[below] = self.least[below].min(self.least[top]);
+            self.ancestors[below] = self.ancestors[top];
+            top = below;
+        }
+        self.least[node]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_petgraph_on_every_small_graph_tried() {
+        let mut state = 1_u64;
+        let mut below = |bound: usize| {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            (state >> 33) as usize % bound
+        };
+        for _ in 0..2000 {
+            let count = 1 + below(12);
+            let edges: Vec<_> = (0..below(3 * count)).map(|_| (below(count), below(count))).collect();
+            let mut graph = DiGraph::<(), (), usize>::from_edges(&edges);
+            (graph.node_count()..count).for_each(|_| _ = graph.add_node(()));
+            let tree = petgraph::algo::dominators::simple_fast(&graph, NodeIndex::new(0));
+            let wanted: Vec<_> = graph.node_indices().map(|node| tree.immediate_dominator(node).map(NodeIndex::index)).collect();
+            assert_eq!(immediate_dominators(count, edges.iter().copied()), wanted, "{edges:?}");
+        }
+    }
+}
