@@ -1,1 +1,33 @@
-//! Tests of the whole toolchain.
+//! Helpers for the tests of the whole toolchain.
+//!
+//! Most tests are [text files](file_tests) under `files/`. The rest are in `tests/`, where one that
+//! needs a reference tool says so (`build.rs` lists the names):
+//!
+//! ```text
+//! #[test]
+//! #[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-val: see scripts/install-tools.sh")]
+//! fn the_binary_is_valid() {
+//!     tool(&["spirv-val", "-"], koine(&["translate", "--to=spv"], TEXT));
+//! }
+//! ```
+
+pub mod file_tests;
+mod programs;
+
+pub use programs::{koine, koine_error, text, tool, try_tool};
+
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// The files under `folder`, which is relative to this crate, that have one of `extensions`. They are sorted.
+///
+/// # Panics
+/// If there are none, since a test that loops over them would check nothing.
+pub fn files(folder: impl AsRef<Path>, extensions: &[&str]) -> Vec<PathBuf> {
+    let entries = WalkDir::new(&folder).sort_by_file_name().into_iter();
+    let paths = entries.map(|entry| entry.expect("the folder can be listed").into_path());
+    let is_wanted = |path: &PathBuf| path.extension().is_some_and(|found| extensions.iter().any(|name| found == *name));
+    let found: Vec<_> = paths.filter(is_wanted).collect();
+    assert!(!found.is_empty(), "{} has no {extensions:?} files", folder.as_ref().display());
+    found
+}
