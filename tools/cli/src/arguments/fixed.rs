@@ -83,7 +83,7 @@ pub(crate) struct Convert {
 pub(crate) struct Printing {
     /// Whom the text is for
     #[arg(long, value_name = "STYLE", default_value = "readable")]
-    pub(crate) print_style: PrintStyle,
+    print_style: PrintStyle,
     /// Print every op in the generic form
     #[arg(long)]
     mlir_print_op_generic: bool,
@@ -96,7 +96,7 @@ pub(crate) struct Printing {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(crate) enum PrintStyle {
+enum PrintStyle {
     /// Keep the names of values and blocks
     Readable,
     /// Print exactly what MLIR 22 would
@@ -104,13 +104,16 @@ pub(crate) enum PrintStyle {
 }
 
 impl Printing {
-    pub(crate) fn options(&self) -> print::Options {
-        let style = match self.print_style {
+    pub(crate) fn style(&self) -> print::Style {
+        match self.print_style {
             PrintStyle::Readable => print::Style::Readable,
             PrintStyle::Mlir => print::Style::Mlir,
-        };
+        }
+    }
+
+    pub(crate) fn options(&self) -> print::Options {
         print::Options::new()
-            .style(style)
+            .style(self.style())
             .generic(self.mlir_print_op_generic)
             .locations(self.mlir_print_debuginfo)
             .local_scope(self.mlir_print_local_scope)

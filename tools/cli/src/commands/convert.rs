@@ -1,12 +1,13 @@
 //! `translate` and `opt`: read, run passes, write.
 
-use crate::arguments::{Convert, PrintStyle, passes_in_order};
+use crate::arguments::{Convert, passes_in_order};
 use crate::console::Console;
 use crate::files::{Output, SECTION_MARK, Section, Source, is_standard_stream, read_bytes, replace_file};
 use crate::job::Session;
 use crate::report::{Message, compare_with_expected};
 use crate::standard::TEXT;
 use crate::{Error, Format, Job};
+use koine_ir::print::Style;
 use koine_ir::transform::PassManager;
 use std::io::Write;
 
@@ -16,7 +17,7 @@ pub(super) fn translate(session: Session<'_>, arguments: &Convert, console: &mut
 
 pub(super) fn opt(session: Session<'_>, arguments: &Convert, console: &mut Console<'_>) -> Result<(), Error> {
     let mut plan = Plan::new(session, arguments)?;
-    plan.ends_with_blank_line = plan.target.name == TEXT.name && arguments.printing.print_style == PrintStyle::Mlir;
+    plan.ends_with_blank_line = plan.target.name == TEXT.name && arguments.printing.style() == Style::Mlir;
     plan.run(console)
 }
 
@@ -67,6 +68,7 @@ impl<'a> Plan<'a> {
             }
             let mut job = Job::new(self.session, &registry, &source.name, reading);
             job.print = self.arguments.printing.options();
+            job.style = self.arguments.printing.style();
             job.watching = self.arguments.watching;
             job.frees_memory = !console.is_whole_process || self.arguments.split_input_file;
             let outcome = self.convert(&mut job, &source, section, out);

@@ -25,6 +25,7 @@ pub struct Job<'a> {
     warnings: Vec<Diagnostic>,
     pub(crate) has_implicit_module: bool,
     pub(crate) print: print::Options,
+    pub(crate) style: print::Style,
     pub(crate) watching: Watching,
     pub(crate) frees_memory: bool,
     pub(crate) messages: Vec<Message>,
@@ -43,6 +44,7 @@ impl<'a> Job<'a> {
             warnings: Vec::new(),
             has_implicit_module: !reading.no_implicit_module,
             print: print::Options::new(),
+            style: print::Style::Readable,
             watching: Watching::default(),
             frees_memory: true,
             messages: Vec::new(),
@@ -69,6 +71,11 @@ impl<'a> Job<'a> {
     /// How the user wants IR printed.
     pub fn print_options(&self) -> print::Options {
         self.print
+    }
+
+    /// The style in those options. Where a reader has a choice of shapes, [`Mlir`](print::Style::Mlir) asks for MLIR's.
+    pub fn print_style(&self) -> print::Style {
+        self.style
     }
 
     /// Whether the switch `flag` was given.
