@@ -1,6 +1,6 @@
 //! The control-flow graph of a region.
 
-use crate::{BlockId, Region};
+use crate::{BlockId, Op, Region};
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
@@ -19,8 +19,9 @@ impl ControlFlow {
         let mut graph = DiGraph::new();
         let nodes: FxHashMap<_, _> = region.blocks().map(|block| (block.id(), graph.add_node(block.id()))).collect();
         for (index, block) in region.blocks().enumerate() {
+            let targets = block.last_op().into_iter().flat_map(Op::branch_targets);
             // petgraph lists the edge added last first.
-            for &target in block.successors().rev().filter_map(|successor| nodes.get(&successor.id())) {
+            for &target in targets.rev().filter_map(|successor| nodes.get(&successor.id())) {
                 graph.add_edge(NodeIndex::new(index), target, ());
             }
         }

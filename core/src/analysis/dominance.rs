@@ -1,8 +1,7 @@
 //! Which blocks of a region dominate which.
 
-use super::ControlFlow;
+use super::{ControlFlow, immediate_dominators};
 use crate::{BlockId, Region};
-use petgraph::algo::dominators;
 use petgraph::graph::NodeIndex;
 use std::ops::Range;
 
@@ -25,10 +24,11 @@ impl Dominance {
             return Self { flow, subtrees, preorder };
         }
         let entry = NodeIndex::new(0);
-        let tree = dominators::simple_fast(&flow.graph, entry);
+        let edges = flow.graph.raw_edges().iter().map(|edge| (edge.source().index(), edge.target().index()));
+        let parents = immediate_dominators(count, edges);
         let mut children = vec![Vec::new(); count];
         for node in flow.graph.node_indices().rev() {
-            tree.immediate_dominator(node).into_iter().for_each(|parent| children[parent.index()].push(node));
+            parents[node.index()].into_iter().for_each(|parent| children[parent].push(node));
         }
         preorder.push(flow.graph[entry]);
         let mut path = vec![entry];

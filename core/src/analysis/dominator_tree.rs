@@ -29,7 +29,9 @@ pub fn immediate_dominators(node_count: usize, edges: impl IntoIterator<Item = (
     let mut semidominators: Vec<usize> = (0..nodes.len()).collect();
     let mut forest = Forest { ancestors: parents.clone(), least: semidominators.clone(), path: Vec::new() };
     for position in (1..nodes.len()).rev() {
-        let sources = graph.neighbors_directed(nodes[position], Direction::Incoming).filter_map(|source| positions[source.index()]);
+        let sources = graph
+            .neighbors_directed(nodes[position], Direction::Incoming)
+            .filter_map(|source| positions[source.index()]);
         let least = sources.map(|source| forest.least_above(source, position)).min().unwrap_or(0);
         (semidominators[position], forest.least[position]) = (least, least);
     }
@@ -87,7 +89,8 @@ mod tests {
             let mut graph = DiGraph::<(), (), usize>::from_edges(&edges);
             (graph.node_count()..count).for_each(|_| _ = graph.add_node(()));
             let tree = petgraph::algo::dominators::simple_fast(&graph, NodeIndex::new(0));
-            let wanted: Vec<_> = graph.node_indices().map(|node| tree.immediate_dominator(node).map(NodeIndex::index)).collect();
+            let wanted: Vec<_> =
+                graph.node_indices().map(|node| tree.immediate_dominator(node).map(NodeIndex::index)).collect();
             assert_eq!(immediate_dominators(count, edges.iter().copied()), wanted, "{edges:?}");
         }
     }

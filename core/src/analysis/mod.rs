@@ -2,8 +2,10 @@
 
 mod control_flow;
 mod dominance;
+mod dominator_tree;
 mod symbols;
 
 pub use control_flow::ControlFlow;
 pub use dominance::Dominance;
+pub use dominator_tree::immediate_dominators;
 pub use symbols::SymbolTable;

@@ -6,6 +6,7 @@
 mod compiled;
 mod data;
 mod dialect;
+mod effects;
 mod enumeration;
 mod fold;
 mod interface;
@@ -18,6 +19,7 @@ mod value;
 pub(crate) use compiled::{Compiled, Place, TypeLink, group_range};
 pub use data::{DataDef, ParamDef, ParamKind};
 pub use dialect::{DefinitionError, Dialect, OpCatalog};
+pub use effects::EffectsOf;
 pub use enumeration::{EnumCase, EnumDef};
 pub use fold::Folded;
 pub use interface::Interface;

@@ -32,9 +32,6 @@ bitflags::bitflags! {
         const IN_SYMBOL_TABLE = 1 << 12;
         /// Its results may be used only in the block that it stands in.
         const BLOCK_LOCAL = 1 << 13;
-        /// It is a symbol that only its own table can refer to, so it may go once nothing does.
-        /// See [`Linkage`](crate::transform::Linkage) for the exceptions.
-        const DISCARDABLE = 1 << 14;
     }
 }
 
@@ -44,7 +41,8 @@ bitflags::bitflags! {
     pub struct Effects: u8 {
         /// Its results depend on memory or other state.
         const READ = 1 << 0;
-        /// It changes memory or other state.
+        /// It changes memory or other state. So does a loop that may not end, and a terminator that
+        /// leaves more than the op around it: without this, what nothing uses is erased.
         const WRITE = 1 << 1;
         /// Each run makes a new object, so two equal ops are not the same.
         const ALLOCATE = 1 << 2;

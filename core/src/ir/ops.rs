@@ -72,7 +72,12 @@ impl Body {
         self.extra(op).map_or(Vec::new(), |extra| self.ops_under(&extra.regions))
     }
 
-    pub(crate) fn ops_under(&self, regions: &[RegionId]) -> Vec<OpId> {
+    /// The ops created since the [capacity](Self::op_capacity) was `first`, erased ones included.
+    pub(crate) fn ops_since(&self, first: usize) -> impl DoubleEndedIterator<Item = OpId> {
+        (first..self.ops.len()).map(|index| self.ops.id(index))
+    }
+
+    fn ops_under(&self, regions: &[RegionId]) -> Vec<OpId> {
         let directly_in = |regions| {
             <[RegionId]>::iter(regions).flat_map(|&region| self.block_ids(region)).flat_map(|block| self.op_ids(block))
         };
@@ -121,9 +126,14 @@ impl Body {
     /// Gives `op`, which is not isolated, a new empty region after those it has.
     pub fn add_region(&mut self, op: OpId) -> RegionId {
         let region = self.create_region();
+        self.give_region(op, region);
+        region
+    }
+
+    /// Gives `op`, which is not isolated, a region that no op has, after those it has.
+    pub fn give_region(&mut self, op: OpId, region: RegionId) {
         self.regions[region].op = Some(op);
         self.extra_mut(op).regions.push(region);
-        region
     }
 
     /// Takes the regions from `op`, which is not isolated, so that a [`NewOp`](super::NewOp) can have them.

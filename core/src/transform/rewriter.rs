@@ -104,10 +104,7 @@ impl Rewriter<'_> {
     /// Makes every use of `old` a use of `new`. If `new` has no name and was made after `old`,
     /// it stands in for it and takes its name.
     pub fn replace_uses(&mut self, old: ValueId, new: ValueId) {
-        if new.index() > old.index() && self.value(new).name().is_none() {
-            let name = self.value(old).name();
-            self.body_mut().set_value_name(new, name);
-        }
+        self.pass_name(old, new);
         if let Some(touched) = &mut self.touched {
             touched.extend(self.builder.body().uses(old).map(|used| used.op));
         }
@@ -163,6 +160,13 @@ impl Rewriter<'_> {
     pub fn set_name(&mut self, value: ValueId, name: &str) {
         let name = Text::new(self.context(), name);
         self.body_mut().set_value_name(value, Some(name));
+    }
+
+    pub(super) fn pass_name(&mut self, old: ValueId, new: ValueId) {
+        if new.index() > old.index() && self.value(new).name().is_none() {
+            let name = self.value(old).name();
+            self.body_mut().set_value_name(new, name);
+        }
     }
 
     pub(super) fn touch(&mut self, op: OpId) {

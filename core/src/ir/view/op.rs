@@ -126,7 +126,15 @@ impl<'a> Op<'a> {
         self.attr(SYMBOL_NAME)?.as_text(self.context)
     }
 
-    /// The blocks that control may go to after this op.
+    /// The successors that control may go to after this op, without those that it
+    /// [only mentions](OpDef::successor_operands).
+    pub fn branch_targets(self) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone {
+        // The verifier asks for dominance before it has reached every branch, and hooks trust the row.
+        let lists = crate::verify::has_parts(self).then(|| self.successor_operands()).flatten();
+        self.successors().take(lists.map_or(usize::MAX, |lists| lists.len()))
+    }
+
+    /// The blocks that the op names.
     #[inline]
     pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone {
         let successors = self.body.extra(self.id).map_or(&[][..], |extra| &extra.successors);

@@ -3,5 +3,5 @@
 use crate::Driver;
 
 pub(super) fn register(driver: Driver) -> Driver {
-    driver
+    driver.passes(koine_ir::transform::PASSES)
 }

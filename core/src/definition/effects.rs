@@ -1,0 +1,27 @@
+//! The effects of one op, where they depend on more than its definition.
+
+use super::{Effects, Interface};
+use crate::Op;
+
+/// Gives each op effects of its own, in place of those in its row: a load may be volatile, say.
+#[derive(Clone, Copy, Debug)]
+pub struct EffectsOf {
+    /// The effects of a verified op.
+    pub effects: fn(Op<'_>) -> Effects,
+}
+
+impl Interface for EffectsOf {
+    fn name(&self) -> &'static str {
+        "EffectsOf"
+    }
+}
+
+impl Op<'_> {
+    /// What running the op does, without what is in its regions. One that is not registered may do anything.
+    pub fn effects(self) -> Effects {
+        match self.interface::<EffectsOf>() {
+            Some(own) => (own.effects)(self),
+            None => self.def().map_or(Effects::UNKNOWN, |def| def.all_effects()),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The entry for an op.
+
+use super::{Page, code};
+use crate::definition::{Arity, Effects, OpDef, PartDef, PropertyDef, ValueDef};
+
+/// One op: its summary, syntax, parts, traits and effects.
+pub fn op(def: &OpDef) -> String {
+    let mut page = Page::new(&format!("### `{}`", def.name()), def.summary());
+    if let Some(format) = def.format_text() {
+        page.syntax(&format!("{} {}", def.name(), format.split_whitespace().collect::<Vec<_>>().join(" ")));
+    }
+    let parts = (def.operand_defs().iter().map(|operand| value_row(operand, "operand")))
+        .chain(def.result_defs().iter().map(|result| value_row(result, "result")))
+        .chain(def.property_defs().iter().map(property_row))
+        .chain(def.region_defs().iter().map(|region| part_row(region, "region")))
+        .chain(def.successor_defs().iter().map(|successor| part_row(successor, "successor")));
+    page.table(["Part", "Kind", "Must be"], parts);
+    page.fact("Directly inside", def.parents.iter().map(|parent| code(parent)));
+    page.fact("Traits", def.all_traits().iter_names().map(|(name, _)| words(name)));
+    page.fact("Interfaces", def.interfaces.iter().map(|interface| code(interface.name())));
+    match def.all_effects() {
+        Effects::PURE => page.fact("Effects", ["none".into()]),
+        Effects::UNKNOWN => page.fact("Effects", ["any".into()]),
+        effects => page.fact("Effects", effects.iter_names().map(|(name, _)| words(name))),
+    }
+    page.0
+}
+
+fn words(constant: &str) -> String {
+    constant.to_lowercase().replace('_', " ")
+}
+
+fn kind(arity: Arity, noun: &str) -> String {
+    match arity {
+        Arity::One => noun.into(),
+        Arity::Optional => format!("optional {noun}"),
+        Arity::Variadic => format!("any number of {noun}s"),
+    }
+}
+
+fn value_row(value: &ValueDef, noun: &str) -> [String; 3] {
+    let set = value.constraint().description();
+    let rule = match value.type_rule() {
+        None => set.into(),
+        Some((rule, source)) if set == crate::definition::TypeConstraint::ANY.description() => {
+            format!("of {} `{source}`", rule.description())
+        }
+        Some((rule, source)) => format!("{set}, with {} `{source}`", rule.description()),
+    };
+    [code(value.name()), kind(value.arity(), noun), rule]
+}
+
+fn property_row(property: &PropertyDef) -> [String; 3] {
+    let kind = match (property.is_optional(), property.has_default()) {
+        (_, true) => "property with a default",
+        (true, false) => "optional property",
+        (false, false) => "property",
+    };
+    let constraint = property.constraint();
+    let enumeration = constraint.enum_def().map_or(String::new(), |def| format!(" (`#{}`)", def.name()));
+    [code(property.name()), kind.into(), format!("{}{enumeration}", constraint.description())]
+}
+
+fn part_row(part: &PartDef, noun: &str) -> [String; 3] {
+    [code(part.name()), kind(part.arity(), noun), String::new()]
+}

@@ -1,0 +1,156 @@
+//! Copies of ops and regions, within one body or from another.
+
+use crate::limits::with_stack;
+use crate::{BlockId, Body, Builder, Context, InsertPoint, NewOp, Op, OpId, Region, RegionId, ValueId};
+use rustc_hash::FxHashMap;
+
+/// What stands for each value and block of an original in its copy. Copying adds to it.
+#[derive(Clone, Debug, Default)]
+pub struct Mapping {
+    values: FxHashMap<ValueId, ValueId>,
+    blocks: FxHashMap<BlockId, BlockId>,
+}
+
+impl Mapping {
+    /// A mapping with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Has copies use `new` where the original uses `old`.
+    pub fn map(&mut self, old: ValueId, new: ValueId) -> &mut Self {
+        self.values.insert(old, new);
+        self
+    }
+
+    /// Has copies branch to `new` where the original branches to `old`.
+    pub fn map_block(&mut self, old: BlockId, new: BlockId) -> &mut Self {
+        self.blocks.insert(old, new);
+        self
+    }
+
+    /// What stands for `old`.
+    pub fn value(&self, old: ValueId) -> Option<ValueId> {
+        self.values.get(&old).copied()
+    }
+
+    /// What stands for the block `old`.
+    pub fn block(&self, old: BlockId) -> Option<BlockId> {
+        self.blocks.get(&old).copied()
+    }
+}
+
+/// Copies keep names and locations. What is used from outside the original goes through the mapping.
+/// If it is not there, a clone uses the same value or block, and an import panics.
+impl Builder<'_> {
+    /// Inserts a copy of `op`, with all that is inside it.
+    pub fn clone_op(&mut self, op: OpId, mapping: &mut Mapping) -> OpId {
+        self.copy_op(None, op, mapping)
+    }
+
+    /// Inserts a copy of `op`, which is in another body of the same context.
+    pub fn import_op(&mut self, op: Op<'_>, mapping: &mut Mapping) -> OpId {
+        self.copy_op(Some(op.body()), op.id(), mapping)
+    }
+
+    /// A copy of `region` that no op has yet.
+    pub fn clone_region(&mut self, region: RegionId, mapping: &mut Mapping) -> RegionId {
+        self.copy(None, mapping, |copier| copier.region(region))
+    }
+
+    /// A copy of `region`, which is in another body of the same context.
+    pub fn import_region(&mut self, region: Region<'_>, mapping: &mut Mapping) -> RegionId {
+        self.copy(Some(region.body()), mapping, |copier| copier.region(region.id()))
+    }
+
+    fn copy_op(&mut self, foreign: Option<&Body>, op: OpId, mapping: &mut Mapping) -> OpId {
+        let copy = self.copy(foreign, mapping, |copier| copier.op(op));
+        self.move_here(copy);
+        copy
+    }
+
+    fn copy<R>(&mut self, foreign: Option<&Body>, mapping: &mut Mapping, run: impl FnOnce(&mut Copier<'_>) -> R) -> R {
+        let mut copier = Copier { context: self.context(), foreign, target: self.body_mut(), mapping, ops: Vec::new() };
+        let copy = run(&mut copier);
+        copier.connect();
+        copy
+    }
+}
+
+struct Copier<'a> {
+    context: &'a Context,
+    /// Where the original is, unless that is the target.
+    foreign: Option<&'a Body>,
+    target: &'a mut Body,
+    mapping: &'a mut Mapping,
+    /// Each original with its copy. Operands and successors are set last, since they may point forward.
+    ops: Vec<(OpId, OpId)>,
+}
+
+impl Copier<'_> {
+    fn source(&self) -> &Body {
+        self.foreign.unwrap_or(self.target)
+    }
+
+    fn op(&mut self, id: OpId) -> OpId {
+        let original = self.source().op(self.context, id);
+        let mut new = NewOp::named(self.context, original.op_name(), original.location());
+        new.results(original.results().types()).attrs(original.attrs().iter().copied());
+        original.opaque_properties().map(|properties| new.opaque_properties(properties));
+        let results: Vec<_> = original.results().ids().collect();
+        match self.source().inner(id) {
+            Some(inner) => _ = new.inner(with_stack(|| inner.clone())),
+            None => {
+                let regions: Vec<_> = original.regions().map(Region::id).collect();
+                regions.into_iter().for_each(|region| _ = new.region(with_stack(|| self.region(region))));
+            }
+        }
+        let copy = new.create(self.target);
+        results.into_iter().enumerate().for_each(|(index, old)| self.stand_in(old, self.target.result(copy, index)));
+        self.ops.push((id, copy));
+        copy
+    }
+
+    fn region(&mut self, id: RegionId) -> RegionId {
+        let copy = self.target.create_region();
+        for block in self.source().block_ids(id).collect::<Vec<_>>() {
+            let new = self.target.add_block(copy);
+            self.mapping.map_block(block, new);
+            let original = self.source().block(self.context, block);
+            let arguments: Vec<_> =
+                original.arguments().map(|value| (value.id(), value.ty(), value.location())).collect();
+            let (name, ops): (_, Vec<_>) = (original.name(), original.ops().map(Op::id).collect());
+            self.target.set_block_name(new, name);
+            for (old, ty, location) in arguments {
+                let argument = self.target.add_argument(new, ty, location);
+                self.stand_in(old, argument);
+            }
+            for op in ops {
+                let op = self.op(op);
+                self.target.insert(op, InsertPoint::End(new));
+            }
+        }
+        copy
+    }
+
+    fn stand_in(&mut self, old: ValueId, new: ValueId) {
+        self.target.set_value_name(new, self.source().value(self.context, old).name());
+        self.mapping.map(old, new);
+    }
+
+    fn connect(mut self) {
+        const UNMAPPED: &str = "what an imported op uses from outside must be in the mapping";
+        let is_local = self.foreign.is_none();
+        for (original, copy) in std::mem::take(&mut self.ops) {
+            let original = self.source().op(self.context, original);
+            let value = |old| self.mapping.value(old).or(is_local.then_some(old)).expect(UNMAPPED);
+            let block = |old| self.mapping.block(old).or(is_local.then_some(old)).expect(UNMAPPED);
+            let operands: Vec<_> = original.operands().ids().map(value).collect();
+            let successors: Vec<_> = original.successors().map(|successor| block(successor.id())).collect();
+            self.target.set_operands(copy, &operands);
+            if !successors.is_empty() {
+                self.target.set_successors(copy, &successors);
+            }
+        }
+    }
+}

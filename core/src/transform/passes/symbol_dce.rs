@@ -1,0 +1,105 @@
+//! Erases the symbols that nothing outside can see and nothing that stays refers to.
+
+use crate::definition::{Interface, Traits};
+use crate::dialects::builtin::VISIBILITY;
+use crate::transform::{Pass, PassOptions, Rewriter, for_each_body};
+use crate::{AttrKind, Context, Diagnostic, Location, Module, Node, Op, OpId, Text};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// `--symbol-dce`
+pub static SYMBOL_DCE: Pass = Pass::new("symbol-dce", "Erases the private symbols that nothing refers to.", run);
+
+/// Says which symbols may be erased once nothing refers to them. For an op without this
+/// interface, those are the ones whose `sym_visibility` is `"private"`.
+#[derive(Clone, Copy, Debug)]
+pub struct Linkage {
+    /// Whether nothing outside the symbol's table can tell that it is gone.
+    pub is_discardable: fn(Op<'_>) -> bool,
+}
+
+impl Interface for Linkage {
+    fn name(&self) -> &'static str {
+        "Linkage"
+    }
+}
+
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
+    // `@table::@symbol` reaches into a table from outside, so such a name stays wherever it is defined.
+    let mut everywhere = References::new(module.context());
+    module.top().walk(&mut |op| everywhere.add(op));
+    let reached_into = everywhere.nested;
+    for_each_body(module, |rewriter| {
+        if let Some(table) = rewriter.owner().filter(|owner| owner.has(Traits::SYMBOL_TABLE)) {
+            unreferenced(rewriter, table, &reached_into).into_iter().for_each(|op| rewriter.erase(op));
+        }
+        Ok(())
+    })
+}
+
+fn is_discardable(op: Op<'_>) -> bool {
+    let is_private = || op.attr(VISIBILITY.name()).and_then(|value| value.as_str(op.context())) == Some("private");
+    op.has(Traits::SYMBOL)
+        && op.results().all(|result| !result.is_used())
+        && op.interface::<Linkage>().map_or_else(is_private, |linkage| (linkage.is_discardable)(op))
+}
+
+fn unreferenced(rewriter: &Rewriter<'_>, table: Op<'_>, reached_into: &FxHashSet<Text>) -> Vec<OpId> {
+    let regions = rewriter.body().roots().iter().map(|&root| rewriter.region(root));
+    let children = regions.flat_map(|region| region.blocks()).flat_map(|block| block.ops());
+    let candidate = |op: Op<'_>| op.symbol_name().filter(|name| is_discardable(op) && !reached_into.contains(name));
+    let mut unproven: FxHashMap<Text, Op<'_>> = children.clone().filter_map(|op| Some((candidate(op)?, op))).collect();
+    let mut pending: Vec<_> = children.clone().filter(|&op| candidate(op).is_none()).collect();
+    let mut references = References::new(rewriter.context());
+    references.add(table);
+    loop {
+        pending.extend(references.roots.drain(..).filter_map(|name| unproven.remove(&name)));
+        let Some(op) = pending.pop() else { break };
+        references.add(op);
+        if !op.has(Traits::SYMBOL_TABLE) {
+            pending.extend(op.children());
+        }
+    }
+    children.filter(|op| op.symbol_name().is_some_and(|name| unproven.contains_key(&name))).map(Op::id).collect()
+}
+
+/// The symbol references in some ops, however deep in their attributes and types.
+struct References<'a> {
+    context: &'a Context,
+    seen: FxHashSet<Node>,
+    /// The first name of each reference.
+    roots: Vec<Text>,
+    /// The names after a `::`.
+    nested: FxHashSet<Text>,
+}
+
+impl<'a> References<'a> {
+    fn new(context: &'a Context) -> Self {
+        Self { context, seen: FxHashSet::default(), roots: Vec::new(), nested: FxHashSet::default() }
+    }
+
+    /// Adds what `op` holds itself, without the ops inside it.
+    fn add(&mut self, op: Op<'_>) {
+        let arguments = op.regions().flat_map(|region| region.blocks()).flat_map(|block| block.arguments());
+        op.results().chain(arguments).for_each(|value| self.add_node(value.ty().into()));
+        op.opaque_properties().into_iter().chain([op.attributes()]).for_each(|attr| self.add_node(attr.into()));
+        if let Location::Compound(location) = op.location() {
+            self.add_node(location.into());
+        }
+    }
+
+    fn add_node(&mut self, node: Node) {
+        if !self.seen.insert(node) {
+            return;
+        }
+        let mut pending = vec![node];
+        while let Some(node) = pending.pop() {
+            if let Node::Attr(attr) = node
+                && let AttrKind::SymbolRef { root, nested } = attr.kind(self.context)
+            {
+                self.roots.push(*root);
+                self.nested.extend(nested);
+            }
+            node.for_each_child(self.context, |child| pending.extend(self.seen.insert(child).then_some(child)));
+        }
+    }
+}
