@@ -1,17 +1,30 @@
 //! Generates tables and runs benchmarks: `cargo xtask COMMAND`.
 
+mod bench;
 mod spirv_tables;
 
+use clap::Parser;
 use std::error::Error;
 use std::process::ExitCode;
 
-type Outcome = Result<(), Box<dyn Error>>;
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Measure time and memory beside other tools, and print a Markdown table
+    Bench(bench::Options),
+    /// Generate the SPIR-V tables from the Khronos grammar
+    SpirvTables {
+        #[arg(value_name = "GRAMMAR_FOLDER [--check]", required = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+}
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let outcome = match arguments.split_first() {
-        Some((command, rest)) if command == "spirv-tables" => spirv_tables::run(rest),
-        _ => Err("usage: cargo xtask spirv-tables GRAMMAR_FOLDER [--check]".into()),
+    let outcome = match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
+        Task::SpirvTables { arguments } => spirv_tables::run(&arguments),
     };
     outcome.map_or_else(
         |error| {

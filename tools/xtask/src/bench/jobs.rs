@@ -1,0 +1,40 @@
+//! The command lines that are compared. Each writes the file `out`.
+
+/// One task, as Koine does it and as each peer does. All of them verify what they read, where they can.
+pub(super) struct Job {
+    pub(super) name: &'static str,
+    pub(super) koine: &'static str,
+    pub(super) peers: &'static [&'static str],
+}
+
+pub(super) const JOBS: &[Job] = &[
+    Job {
+        name: "binary-to-text",
+        koine: "koine translate large.spv -o out",
+        peers: &["mlir-translate -deserialize-spirv large.spv -o out", "spirv-dis --raw-id large.spv -o out"],
+    },
+    Job {
+        name: "text-to-binary",
+        koine: "koine translate -no-implicit-module -serialize-spirv large.mlir -o out",
+        peers: &[
+            "mlir-translate -no-implicit-module -serialize-spirv large.mlir -o out",
+            "spirv-as --target-env vulkan1.1 large.spvasm -o out",
+        ],
+    },
+    Job { name: "text-to-text", koine: "koine opt large.mlir -o out", peers: &["mlir-opt large.mlir -o out"] },
+    Job {
+        name: "bytecode-to-bytecode",
+        koine: "koine opt -emit-bytecode large.mlirbc -o out",
+        peers: &["mlir-opt -emit-bytecode large.mlirbc -o out"],
+    },
+    Job {
+        name: "binary-to-binary",
+        koine: "koine translate --to spv large.spv -o out",
+        peers: &["rspirv large.spv out"],
+    },
+    Job {
+        name: "small-file",
+        koine: "koine translate -no-implicit-module -test-spirv-roundtrip small.mlir -o out",
+        peers: &["mlir-translate -no-implicit-module -test-spirv-roundtrip small.mlir -o out"],
+    },
+];
