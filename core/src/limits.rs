@@ -9,6 +9,9 @@ pub const DATA_DEPTH: u32 = 1024;
 /// How many types and attributes one type or attribute may hold once its aliases are expanded.
 pub const DATA_WEIGHT: u32 = 1 << 24;
 
+/// How many bits an integer type may have. It is MLIR's limit.
+pub const INTEGER_WIDTH: u32 = (1 << 24) - 1;
+
 /// Runs one level of a recursion, on a fresh stack segment if the current one is nearly used up.
 ///
 /// Library code cannot choose its caller's stack, so every recursion over the IR goes through this.

@@ -1,1 +1,90 @@
 //! Reads MLIR text into Koine IR.
+//!
+//! ```
+//! use koine_ir::{Context, definition::Registry};
+//!
+//! let context = Context::new(&Registry::new());
+//! let text = "func.func @same(%x: f32) -> f32 { return %x : f32 }";
+//! let module = koine_parser::parse(&context, "same.mlir", text, koine_parser::Options::new()).unwrap();
+//! assert_eq!(module.top().children().count(), 1);
+//! ```
+//!
+//! `grammar.pest` defines the tokens and the builtin language. An op's custom syntax is not known
+//! to it, so a cursor runs each op's format or hook over the tokens that pest recognises.
+
+mod cursor;
+mod data;
+mod decode;
+mod file;
+mod grammar;
+mod ops;
+mod resources;
+mod scan;
+mod source;
+
+pub use decode::{DecodeError, decode};
+
+use cursor::Cursor;
+use koine_ir::syntax::{Parsed, Parser};
+use koine_ir::{Attr, Context, Diagnostic, Module, Type};
+use source::Source;
+
+/// How to read a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    has_implicit_module: bool,
+    first_line: u32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Options {
+    /// With an implicit module, from line 1.
+    pub const fn new() -> Self {
+        Self { has_implicit_module: true, first_line: 1 }
+    }
+
+    /// Whether the top-level ops are put in a `builtin.module`, unless they are one.
+    /// If not, the text must hold exactly one op.
+    pub const fn implicit_module(self, has_implicit_module: bool) -> Self {
+        Self { has_implicit_module, ..self }
+    }
+
+    /// The line of its file that the text starts on, from 1.
+    pub const fn first_line(self, first_line: u32) -> Self {
+        Self { first_line, ..self }
+    }
+}
+
+/// Reads a module, without verifying it. The errors are in the order of the text.
+pub fn parse(context: &Context, file_name: &str, text: &str, options: Options) -> Result<Module, Vec<Diagnostic>> {
+    let source = || Source::new(context, file_name, text, options.first_line).map_err(|error| vec![error]);
+    // Errors are found again in one pass, so that they do not depend on how the work was shared.
+    if text.len() >= ops::DEFER_FROM
+        && let Ok(module) = Cursor::new(&source()?).deferring().file(options)
+    {
+        return Ok(module);
+    }
+    Cursor::new(&source()?).file(options)
+}
+
+/// Reads a text that is one type.
+pub fn parse_type(context: &Context, text: &str) -> Result<Type, Diagnostic> {
+    parse_alone(context, text, |cursor| cursor.ty())
+}
+
+/// Reads a text that is one attribute.
+pub fn parse_attribute(context: &Context, text: &str) -> Result<Attr, Diagnostic> {
+    parse_alone(context, text, |cursor| cursor.attribute())
+}
+
+fn parse_alone<T>(context: &Context, text: &str, read: fn(&mut Cursor<'_>) -> Parsed<T>) -> Result<T, Diagnostic> {
+    let source = Source::new(context, "<text>", text, 1)?;
+    let mut cursor = Cursor::new(&source);
+    let value = read(&mut cursor).and_then(|value| cursor.expect_end().map(|()| value));
+    cursor.outcome(value).map_err(|mut errors| errors.swap_remove(0))
+}

@@ -28,6 +28,29 @@ pub enum AffineExpr {
     Binary(AffineOperator, Box<[AffineExpr; 2]>),
 }
 
+impl AffineExpr {
+    /// `-self`: a constant or a constant factor changes its sign, and anything else is multiplied by -1.
+    pub fn negated(self) -> Self {
+        match self {
+            _ if self.negation_wraps() => Self::Binary(AffineOperator::Mul, Box::new([self, Self::Constant(-1)])),
+            Self::Binary(operator, operands) => {
+                let [left, factor] = *operands;
+                Self::Binary(operator, Box::new([left, factor.negated()]))
+            }
+            Self::Constant(value) => Self::Constant(value.wrapping_neg()),
+            Self::Dimension(_) | Self::Symbol(_) => self,
+        }
+    }
+
+    /// Whether [`negated`](Self::negated) adds a product around the expression.
+    pub fn negation_wraps(&self) -> bool {
+        match self {
+            Self::Binary(AffineOperator::Mul, operands) => !matches!(operands[1], Self::Constant(_)),
+            other => !matches!(other, Self::Constant(_)),
+        }
+    }
+}
+
 /// `(d0, d1)[s0] -> (results)`
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AffineMap {

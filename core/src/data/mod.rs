@@ -2,6 +2,7 @@
 
 pub mod affine;
 mod attribute;
+mod decimal;
 mod dictionary;
 mod elements;
 mod extent;

@@ -3,7 +3,6 @@
 use super::Printer;
 use crate::{Attr, AttrKind, Dimension, FloatKind, IntBits, Signedness, Type, TypeKind};
 use num_bigint::{BigInt, Sign};
-use rustc_apfloat::{Float, ieee};
 
 impl Printer<'_> {
     /// Prints the integer or float of type `ty` that has these bits, without the type.
@@ -25,14 +24,7 @@ impl Printer<'_> {
 
     fn float(&mut self, kind: FloatKind, bits: &IntBits) -> &mut Self {
         let bits = bits.words().iter().rev().fold(0, |high, &word| high << 64 | u128::from(word));
-        let decimal = match kind {
-            FloatKind::F16 => decimal::<ieee::Half>(bits),
-            FloatKind::BF16 => decimal::<ieee::BFloat>(bits),
-            FloatKind::F32 => decimal::<ieee::Single>(bits),
-            FloatKind::F64 => decimal::<ieee::Double>(bits),
-            _ => None,
-        };
-        self.text(&decimal.unwrap_or_else(|| format!("0x{bits:X}")))
+        self.text(&kind.to_decimal(bits).unwrap_or_else(|| format!("0x{bits:X}")))
     }
 
     /// Prints what stands between the brackets of `dense<...>`.
@@ -78,17 +70,4 @@ impl Printer<'_> {
             printer
         })
     }
-}
-
-/// The text of a float that reads back to the same bits: six digits if they do, and else all of them.
-fn decimal<F: Float>(bits: u128) -> Option<String> {
-    let value = F::from_bits(bits);
-    if !value.is_finite() {
-        return None;
-    }
-    let short = format!("{value:#0$.6}", 0);
-    if short.parse::<F>().is_ok_and(|back| back.to_bits() == bits) {
-        return Some(short);
-    }
-    Some(value.to_string()).filter(|long| long.contains('.'))
 }

@@ -20,7 +20,8 @@ pub fn parse_custom_op<'c, P: OpParser<'c>>(parser: &mut P, op: &mut NewOp<'c>, 
         .error(name, format!("`{text}` has no custom syntax; write it as `\"{text}\"(operands) : (types) -> types`")))
 }
 
-pub(crate) fn count_mismatch(operands: usize, types: usize) -> String {
+/// The message for a list of operands and a list of types that differ in length.
+pub fn count_mismatch(operands: usize, types: usize) -> String {
     let plural = |count: usize| if count == 1 { "" } else { "s" };
     format!("found {operands} operand{} but {types} type{}", plural(operands), plural(types))
 }

@@ -1,0 +1,171 @@
+//! Converts between the bits of a float and its decimal text.
+
+use super::{FloatKind, IntBits};
+use rustc_apfloat::{Float, ieee};
+
+/// What a narrow format does with the patterns that are not ordinary numbers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Specials {
+    /// The highest exponent holds the infinities and NaNs.
+    Ieee,
+    /// Only the pattern of all ones is NaN.
+    AllOnes,
+    /// NaN takes the place of negative zero.
+    NegativeZero,
+    /// Every pattern is a number.
+    None,
+}
+
+/// A format whose every value is also an `f64`.
+#[derive(Clone, Copy)]
+struct Narrow {
+    exponent: u32,
+    fraction: u32,
+    bias: i32,
+    specials: Specials,
+}
+
+impl Narrow {
+    fn of(kind: FloatKind) -> Option<Self> {
+        let (exponent, fraction, bias, specials) = match kind {
+            FloatKind::F32 | FloatKind::F64 | FloatKind::F80 | FloatKind::F128 => return None,
+            FloatKind::F16 => (5, 10, 15, Specials::Ieee),
+            FloatKind::BF16 => (8, 7, 127, Specials::Ieee),
+            FloatKind::TF32 => (8, 10, 127, Specials::Ieee),
+            FloatKind::F4E2M1FN => (2, 1, 1, Specials::None),
+            FloatKind::F6E2M3FN => (2, 3, 1, Specials::None),
+            FloatKind::F6E3M2FN => (3, 2, 3, Specials::None),
+            FloatKind::F8E3M4 => (3, 4, 3, Specials::Ieee),
+            FloatKind::F8E4M3 => (4, 3, 7, Specials::Ieee),
+            FloatKind::F8E4M3FN => (4, 3, 7, Specials::AllOnes),
+            FloatKind::F8E4M3FNUZ => (4, 3, 8, Specials::NegativeZero),
+            FloatKind::F8E4M3B11FNUZ => (4, 3, 11, Specials::NegativeZero),
+            FloatKind::F8E5M2 => (5, 2, 15, Specials::Ieee),
+            FloatKind::F8E5M2FNUZ => (5, 2, 16, Specials::NegativeZero),
+            FloatKind::F8E8M0FNU => (8, 0, 127, Specials::AllOnes),
+        };
+        Some(Self { exponent, fraction, bias, specials })
+    }
+
+    /// A format with no fraction holds only powers of two: it has no sign and no zero.
+    fn is_scale(self) -> bool {
+        self.fraction == 0
+    }
+
+    fn sign(self) -> u32 {
+        1 << (self.exponent + self.fraction)
+    }
+
+    /// The first pattern above the finite positive numbers.
+    fn limit(self) -> u32 {
+        match self.specials {
+            Specials::Ieee => self.sign() - (1 << self.fraction),
+            Specials::AllOnes => self.sign() - 1,
+            Specials::NegativeZero | Specials::None => self.sign(),
+        }
+    }
+
+    /// The size of a pattern without its sign, as if the numbers went on past the limit.
+    fn size(self, pattern: u32) -> f64 {
+        let (exponent, one) = ((pattern >> self.fraction) as i32, 1 << self.fraction);
+        let is_subnormal = exponent == 0 && !self.is_scale();
+        let (significand, exponent) = if is_subnormal { (pattern, 1) } else { (one + pattern % one, exponent) };
+        f64::from(significand) * 2_f64.powi(exponent - self.bias - self.fraction as i32)
+    }
+
+    fn decode(self, bits: u32) -> Option<f64> {
+        let pattern = bits % self.sign();
+        let is_nan = self.specials == Specials::NegativeZero && bits == self.sign();
+        (pattern < self.limit() && !is_nan)
+            .then(|| if bits == pattern { self.size(pattern) } else { -self.size(pattern) })
+    }
+
+    /// Rounds to the nearest value, and to the even one from halfway.
+    fn encode(self, is_negative: bool, size: f64) -> Option<u32> {
+        let (mut below, mut above) = (0, self.limit());
+        while above - below > 1 {
+            let middle = below.midpoint(above);
+            *(if self.size(middle) <= size { &mut below } else { &mut above }) = middle;
+        }
+        let halfway = self.size(below).midpoint(self.size(above));
+        let rounds_up = size > halfway || size == halfway && (below % 2 == 1 || self.is_scale());
+        let pattern = if rounds_up { above } else { below };
+        let has_sign = is_negative && (pattern != 0 || self.specials != Specials::NegativeZero);
+        (pattern < self.limit() && !(is_negative && self.is_scale()))
+            .then_some(pattern | if has_sign { self.sign() } else { 0 })
+    }
+}
+
+impl FloatKind {
+    /// The bits of the value nearest to a decimal number, whose `digits` have no sign.
+    /// `None` if that is beyond the format's range, or is not a number.
+    pub fn from_decimal(self, is_negative: bool, digits: &str) -> Option<IntBits> {
+        let sign = u128::from(is_negative) << (self.width() - 1);
+        let bits = match (self, Narrow::of(self)) {
+            (_, Some(narrow)) => narrow.encode(is_negative, digits.parse().ok()?)?.into(),
+            (Self::F32, _) => {
+                sign | u128::from(digits.parse::<f32>().ok().filter(|value| value.is_finite())?.to_bits())
+            }
+            (Self::F64, _) => {
+                sign | u128::from(digits.parse::<f64>().ok().filter(|value| value.is_finite())?.to_bits())
+            }
+            (Self::F80, _) => sign | finite_bits::<ieee::X87DoubleExtended>(digits)?,
+            _ => sign | finite_bits::<ieee::Quad>(digits)?,
+        };
+        Some(IntBits::from_words([bits as u64, (bits >> 64) as u64], self.width()))
+    }
+
+    /// MLIR's decimal text for a value: six digits if they read back to the same bits, and else all
+    /// of them. `None` where it prints the bits instead.
+    pub(crate) fn to_decimal(self, bits: u128) -> Option<String> {
+        match (self, Narrow::of(self)) {
+            (_, Some(narrow)) => {
+                Some(six_digits(ieee::Double::from_bits(narrow.decode(bits as u32)?.to_bits().into())))
+            }
+            (Self::F32, _) => decimal::<ieee::Single>(bits, |text| Some(text.parse::<f32>().ok()?.to_bits().into())),
+            (Self::F64, _) => decimal::<ieee::Double>(bits, |text| Some(text.parse::<f64>().ok()?.to_bits().into())),
+            // This format has patterns that are no value's usual one.
+            (Self::F80, _) => decimal::<ieee::X87DoubleExtended>(bits, finite_bits::<ieee::X87DoubleExtended>)
+                .filter(|text| finite_bits::<ieee::X87DoubleExtended>(text) == Some(bits)),
+            _ => decimal::<ieee::Quad>(bits, finite_bits::<ieee::Quad>),
+        }
+    }
+}
+
+fn finite_bits<F: Float>(text: &str) -> Option<u128> {
+    text.parse::<F>().ok().filter(|value| value.is_finite()).map(F::to_bits)
+}
+
+fn six_digits(value: impl Float) -> String {
+    format!("{value:#0$.6}", 0)
+}
+
+fn decimal<F: Float>(bits: u128, read: fn(&str) -> Option<u128>) -> Option<String> {
+    let value = Some(F::from_bits(bits)).filter(|value| value.is_finite())?;
+    let short = six_digits(value);
+    if read(&short) == Some(bits) { Some(short) } else { Some(value.to_string()).filter(|long| long.contains('.')) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_value_of_a_narrow_format_reads_back() {
+        for &kind in FloatKind::ALL.iter().filter(|kind| kind.width() <= 19) {
+            for bits in (0..1_u128 << kind.width()).step_by(if kind.width() > 8 { 97 } else { 1 }) {
+                let Some(text) = kind.to_decimal(bits) else { continue };
+                let back = kind.from_decimal(text.starts_with('-'), text.trim_start_matches('-'));
+                assert_eq!(back.map(|back| u128::from(back.low_word())), Some(bits), "{text} : {}", kind.name());
+            }
+        }
+    }
+
+    #[test]
+    fn values_past_the_largest_do_not_fit() {
+        let bits = |kind: FloatKind, digits| kind.from_decimal(false, digits).map(|bits| bits.low_word());
+        assert_eq!(["65519.0", "65520.0"].map(|digits| bits(FloatKind::F16, digits)), [Some(0x7bff), None]);
+        assert_eq!(["464.0", "465.0"].map(|digits| bits(FloatKind::F8E4M3FN, digits)), [Some(0x7e), None]);
+        assert_eq!(bits(FloatKind::F32, "1.0e39"), None);
+    }
+}

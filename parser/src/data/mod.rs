@@ -1,0 +1,156 @@
+//! Types, attributes and locations.
+//!
+//! The scan finds the piece of text that holds one. If that text is new, pest makes a tree of it,
+//! and the other files here build from the tree.
+
+mod affine;
+mod aliases;
+mod attributes;
+mod dialect;
+mod elements;
+mod locations;
+mod numbers;
+mod types;
+
+pub(crate) use aliases::Aliases;
+pub(crate) use elements::hex_bytes;
+
+use crate::cursor::{Cursor, Kind};
+use crate::grammar::{self, A_TYPE, AN_ATTRIBUTE, Rule, Tree};
+use crate::scan::{self, Piece};
+use koine_ir::limits::{DATA_DEPTH, with_stack};
+use koine_ir::syntax::{Failed, Parsed, Span};
+use koine_ir::{Attr, Location, Node, TooLarge, Type};
+use rustc_hash::FxHashMap;
+use std::hash::Hash;
+
+/// A cache starts again at this size.
+const MOST_PIECES: usize = 1 << 16;
+
+/// What each piece of text starts with, and how long that is.
+type Pieces<K, V> = FxHashMap<K, (V, u32)>;
+
+#[derive(Default)]
+pub(crate) struct DataCache<'c> {
+    types: Pieces<&'c [u8], Type>,
+    /// With the type that the attribute was given from outside.
+    attrs: Pieces<(&'c [u8], Option<Type>), Attr>,
+    /// The aliases that were used before their definitions.
+    later_locations: FxHashMap<&'c str, Location>,
+}
+
+fn remember<K: Hash + Eq, V>(cache: &mut FxHashMap<K, V>, key: K, value: V) {
+    if cache.len() == MOST_PIECES {
+        cache.clear();
+    }
+    cache.insert(key, value);
+}
+
+impl<'c> Cursor<'c> {
+    #[inline]
+    pub(crate) fn read_type(&mut self) -> Parsed<Type> {
+        let (start, text) = (self.next.span.start, self.source.text.as_bytes());
+        let piece = scan::piece(text, start as usize, false);
+        let key = &text[start as usize..piece.end];
+        if let Some(&(ty, length)) = self.memo.data.types.get(key) {
+            self.seek(start + length);
+            return Ok(ty);
+        }
+        let (ty, length) = self.first_reading(&piece, |cursor| match cursor.next.kind {
+            Kind::TypeName => cursor.dialect_type(&piece),
+            Kind::TypeKeyword | Kind::Punctuation => cursor.by_grammar(Rule::any_type, &piece, Self::build_type),
+            _ => Err(cursor.report_expected(A_TYPE)),
+        })?;
+        if let Some(length) = length {
+            remember(&mut self.memo.data.types, key, (ty, length));
+        }
+        Ok(ty)
+    }
+
+    /// Reads an attribute. If it is `given` a type, none follows it.
+    pub(crate) fn read_attribute(&mut self, given: Option<Type>) -> Parsed<Attr> {
+        let (start, text) = (self.next.span.start, self.source.text.as_bytes());
+        let piece = scan::piece(text, start as usize, given.is_none());
+        let key = (&text[start as usize..piece.end], given);
+        if let Some(&(attr, length)) = self.memo.data.attrs.get(&key) {
+            self.seek(start + length);
+            return Ok(attr);
+        }
+        let rule = if given.is_some() { Rule::untyped_attribute } else { Rule::attribute };
+        let (attr, length) = self.first_reading(&piece, |cursor| match cursor.next.kind {
+            Kind::AttrName => cursor.dialect_attribute(&piece, given),
+            Kind::TypeName => cursor.read_type().map(|ty| Attr::of_type(cursor.context, ty)),
+            _ if key.0.is_empty() => Err(cursor.report_expected(AN_ATTRIBUTE)),
+            _ => cursor.by_grammar(rule, &piece, |cursor, tree| cursor.build_given(tree, given)),
+        })?;
+        if let Some(length) = length {
+            remember(&mut self.memo.data.attrs, key, (attr, length));
+        }
+        Ok(attr)
+    }
+
+    /// Runs `read` within the limits. Also gives the length of what it read, if that may be cached.
+    #[inline(never)]
+    fn first_reading<T: Into<Node> + Copy>(
+        &mut self,
+        piece: &Piece,
+        read: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<(T, Option<u32>)> {
+        let (first, mentions) = (self.next.span, self.incomplete.len());
+        if piece.depth > DATA_DEPTH as usize || self.data_depth > DATA_DEPTH {
+            return Err(self.too_large(first, TooLarge::Depth));
+        }
+        self.data_depth += 1;
+        let value = with_stack(|| read(self));
+        self.data_depth -= 1;
+        let value = value?;
+        value.into().check_limits(self.context).map_err(|limit| self.too_large(first, limit))?;
+        // What holds a type that has no body yet may be checked differently once it has one.
+        let is_settled = self.incomplete[mentions..].iter().all(|&(ty, _)| !dialect::lacks_body(self.context, ty));
+        if is_settled {
+            self.incomplete.truncate(mentions);
+        }
+        Ok((value, (is_settled && self.last_end as usize <= piece.end).then(|| self.last_end - first.start)))
+    }
+
+    fn too_large(&mut self, span: Span, limit: TooLarge) -> Failed {
+        self.stop(self.source.error(span, limit.to_string()))
+    }
+
+    /// Runs `rule` on the piece that is next, builds from its tree, and goes on after it.
+    pub(crate) fn by_grammar<T>(
+        &mut self,
+        rule: Rule,
+        piece: &Piece,
+        build: impl FnOnce(&mut Self, &Tree<'c>) -> Parsed<T>,
+    ) -> Parsed<T> {
+        let first = self.next.span;
+        let tree = grammar::run(rule, self.text(Span { end: piece.end as u32, ..first }), first.start, piece.depth);
+        let tree = tree.ok_or_else(|| self.too_large(first, TooLarge::Depth))?;
+        if let Some((gap, what)) = tree.all().find_map(|part| part.missing().map(|what| (part.span().start, what))) {
+            return Err(self.report_missing(&tree, gap, what));
+        }
+        let value = build(self, &tree)?;
+        self.seek(tree.span().end);
+        Ok(value)
+    }
+
+    #[cold]
+    fn report_missing(&mut self, tree: &Tree<'c>, gap: u32, what: &str) -> Failed {
+        // A bracket that a dialect's syntax leaves open shows up later, but only the dialect can say where.
+        let mut inner = tree.all().filter(|part| matches!(part.rule(), Rule::dialect_type | Rule::dialect_attribute));
+        let is_earlier = |part: &Tree<'c>| part.span().end <= gap;
+        let failure = inner.by_ref().take_while(is_earlier).try_for_each(|part| match part.rule() {
+            Rule::dialect_type => self.build_type(&part).map(drop),
+            _ => self.build_attribute(&part).map(drop),
+        });
+        if failure.is_err() {
+            return Failed;
+        }
+        let start = tree.span().start;
+        if gap > start {
+            self.seek(start + self.text(Span { start, end: gap }).trim_ascii_end().len() as u32);
+        }
+        self.report_expected(what)
+    }
+}

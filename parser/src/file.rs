@@ -1,0 +1,62 @@
+//! The top level of a file: aliases, ops and resources.
+
+use crate::Options;
+use crate::cursor::{Cursor, Kind};
+use koine_ir::dialects::builtin;
+use koine_ir::syntax::{Parsed, Span};
+use koine_ir::{BlockId, Body, Diagnostic, Location, Module, NewOp, OpId};
+
+impl Cursor<'_> {
+    pub(crate) fn file(&mut self, options: Options) -> Result<Module, Vec<Diagnostic>> {
+        let region = self.scope.body.add_root();
+        let block = self.scope.body.add_block(region);
+        let mut resources = Vec::new();
+        self.nesting.dialect = builtin::DIALECT.name();
+        while self.next.kind != Kind::End {
+            let start = self.next.span.start;
+            match self.next.kind {
+                Kind::TypeName | Kind::AttrName => {
+                    self.run_jobs();
+                    self.alias_definition().unwrap_or_else(|_| self.skip_rest(start, start));
+                }
+                _ if self.sees("{-#") => self.resource_section(&mut resources),
+                _ if self.sees("}") => {
+                    let brace = self.advance();
+                    self.fail(brace, "this `}` closes nothing");
+                }
+                _ => self.op(block),
+            }
+        }
+        self.end_top_region();
+        self.check_identified_types();
+        let top = self.top_op(block, options);
+        let top = self.outcome(top)?;
+        let mut module = Module::new(self.context, std::mem::take(&mut self.scope.body), top);
+        (*module.aliases_mut(), *module.resources_mut()) = (self.aliases.for_module(self.context), resources);
+        Ok(module)
+    }
+
+    fn top_op(&mut self, block: BlockId, options: Options) -> Parsed<OpId> {
+        let (context, body) = (self.context, &mut self.scope.body);
+        let ops: Vec<OpId> = body.op_ids(block).take(2).collect();
+        match ops[..] {
+            [only] if !options.has_implicit_module || body.op(context, only).is(&builtin::MODULE) => {
+                body.detach(only);
+                Ok(only)
+            }
+            _ if options.has_implicit_module => {
+                let inner = std::mem::replace(body, Body::new());
+                Ok(NewOp::new(context, &builtin::MODULE, Location::point(self.source.file, 0, 0))
+                    .inner(inner)
+                    .create(body))
+            }
+            _ if !self.errors.is_empty() => Err(koine_ir::syntax::Failed),
+            [_, second, ..] => {
+                let message = "without an implicit module the text must hold one op, and this is a second";
+                let error = Diagnostic::error(body.op(context, second).location(), message);
+                Err(self.report(error))
+            }
+            _ => Err(self.fail(Span::default(), "the text is empty: it holds no op")),
+        }
+    }
+}

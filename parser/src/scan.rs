@@ -1,0 +1,193 @@
+//! Finds where pieces of text end, from brackets, strings and comments alone.
+//!
+//! It knows no tokens. Its answers bound the text that pest is given and key the caches; what the
+//! text means is left to the grammar.
+
+use koine_ir::limits::DATA_DEPTH;
+use memchr::{memchr, memchr2, memchr3};
+
+/// The first position from `at` that is neither a space nor in a comment.
+#[inline]
+pub(crate) fn skip_trivia(text: &[u8], mut at: usize) -> usize {
+    loop {
+        match text.get(at) {
+            Some(b' ' | b'\n' | b'\t' | b'\r') => at += 1,
+            Some(b'/') if text.get(at + 1) == Some(&b'/') => at = line_end(text, at),
+            _ => return at,
+        }
+    }
+}
+
+pub(crate) fn line_end(text: &[u8], at: usize) -> usize {
+    memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length)
+}
+
+/// The position after the string that opens at `at`, or the end of its line if it never closes.
+pub(crate) fn string_end(text: &[u8], mut at: usize) -> usize {
+    at += 1;
+    while let Some(length) = text.get(at..).and_then(|rest| memchr3(b'"', b'\\', b'\n', rest)) {
+        at += length;
+        match text[at] {
+            b'"' => return at + 1,
+            b'\\' => at += if text.get(at + 1) == Some(&b'\n') { 1 } else { 2 },
+            _ => return at,
+        }
+    }
+    text.len()
+}
+
+/// The position after the brace that closes the one at `at`.
+pub(crate) fn region_end(text: &[u8], mut at: usize) -> Option<usize> {
+    let mut depth = 0_usize;
+    loop {
+        let rest = text.get(at..)?;
+        let length = memchr3(b'{', b'}', b'"', rest)?;
+        if let Some(slash) = memchr(b'/', &rest[..length]) {
+            at = skip_trivia(text, at + slash).max(at + slash + 1);
+            continue;
+        }
+        at += length;
+        match text[at] {
+            b'"' => at = string_end(text, at),
+            b'{' => (at, depth) = (at + 1, depth + 1),
+            _ if depth <= 1 => return Some(at + 1),
+            _ => (at, depth) = (at + 1, depth - 1),
+        }
+    }
+}
+
+/// The positions of each `#` and `!` that is outside strings.
+pub(crate) fn sigils(text: &[u8]) -> impl Iterator<Item = usize> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            at += memchr3(b'#', b'!', b'"', text.get(at..)?)?;
+            if text[at] != b'"' {
+                at += 1;
+                return Some(at - 1);
+            }
+            at = string_end(text, at);
+        }
+    })
+}
+
+/// The positions of each `#` that is outside strings and comments, and before an `=` on its line.
+pub(crate) fn possible_alias_definitions(text: &[u8]) -> impl Iterator<Item = usize> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            at += memchr3(b'#', b'/', b'"', text.get(at..)?)?;
+            let found = at;
+            match text[found] {
+                b'"' => at = string_end(text, at),
+                b'/' => at = skip_trivia(text, at).max(at + 1),
+                _ => {
+                    at += 1;
+                    let rest = &text[at..];
+                    if memchr2(b'=', b')', &rest[..rest.len().min(256)]).is_none_or(|next| rest[next] == b'=') {
+                        return Some(found);
+                    }
+                }
+            }
+        }
+    })
+}
+
+/// Text that holds a whole type or attribute, and perhaps a little more.
+pub(crate) struct Piece {
+    pub(crate) end: usize,
+    /// How deep its brackets go. The scan gives up just past the limit.
+    pub(crate) depth: usize,
+}
+
+/// Finds the piece that starts at `start`. With `has_type`, a `: type` after a literal is part of it.
+pub(crate) fn piece(text: &[u8], start: usize, has_type: bool) -> Piece {
+    let has_type = has_type && !matches!(text.get(start), Some(b'[' | b'{' | b'('));
+    let mut piece = Piece { end: start, depth: 0 };
+    let mut at = start;
+    loop {
+        let term = at;
+        at = match text.get(at) {
+            Some(b'"') => string_end(text, at),
+            Some(b'(' | b'[' | b'{' | b'<') => group_end(text, at, &mut piece.depth),
+            Some(b'-') if text.get(at + 1) == Some(&b'>') => at + 2,
+            Some(b':' | b'-' | b'@') => at + 1,
+            _ => at + text[at..].iter().take_while(|&&byte| IS_IN_WORD[usize::from(byte)]).count(),
+        };
+        if at == term || piece.depth > DATA_DEPTH as usize {
+            return piece;
+        }
+        piece.end = at;
+        at = skip_trivia(text, at);
+        let goes_on = match (&text[term..piece.end], &text[at..]) {
+            ([b':' | b'-' | b'@'] | b"->", _) => true,
+            (_, [b':', ..]) => has_type || text[at..].starts_with(b"::"),
+            ([b'(', ..], [b'-', b'>', ..]) | (b"loc", [b'(', ..]) | (b"distinct", [b'[', ..]) => true,
+            ([first, ..], [b'<', ..]) => !matches!(first, b'<' | b'(' | b'{' | b'"'),
+            _ => false,
+        };
+        if !goes_on {
+            return piece;
+        }
+    }
+}
+
+/// The bytes that neither separate nor enclose anything.
+const IS_IN_WORD: [bool; 256] = all_but(b" \t\r\n()[]{}<>\",:=/%^@|");
+
+/// The bytes that the scan of a group passes over.
+const IS_PLAIN: [bool; 256] = all_but(b"()[]{}<>\"/");
+
+/// The bytes that can go on a token which is not a string.
+pub(crate) const MAY_CONTINUE_TOKEN: [bool; 256] = all_but(b" \t\r\n()[]<,:");
+
+const fn all_but(bytes: &[u8]) -> [bool; 256] {
+    let (mut table, mut index) = ([true; 256], 0);
+    while index < bytes.len() {
+        table[bytes[index] as usize] = false;
+        index += 1;
+    }
+    table
+}
+
+/// The position after the bracket that closes the one at `at`, or that of one which closes nothing.
+fn group_end(text: &[u8], mut at: usize, deepest: &mut usize) -> usize {
+    let mut closers = smallvec::SmallVec::<[u8; 32]>::new();
+    // As in MLIR, `//` starts no comment between the brackets of a dialect's type or attribute.
+    let mut dialect_depth = None;
+    while let Some(&byte) = text.get(at) {
+        let mut next = at + 1;
+        match byte {
+            b'"' => next = string_end(text, at),
+            b'/' if dialect_depth.is_none() => next = skip_trivia(text, at).max(next),
+            b'(' | b'[' | b'{' | b'<' => {
+                if byte == b'<' && dialect_depth.is_none() && follows_dialect_name(&text[..at]) {
+                    dialect_depth = Some(closers.len());
+                }
+                closers.push(if byte == b'(' { b')' } else { byte + 2 });
+                *deepest = (*deepest).max(closers.len());
+            }
+            b'>' if text[at - 1] == b'-' || closers.last() != Some(&b'>') => {}
+            b')' | b']' | b'}' | b'>' => {
+                // The `<` of a `<=` in an affine set is never closed.
+                while byte == b')' && closers.last() == Some(&b'>') {
+                    closers.pop();
+                }
+                if closers.pop() != Some(byte) {
+                    return at;
+                }
+                dialect_depth = dialect_depth.filter(|&depth| depth < closers.len());
+            }
+            _ => {}
+        }
+        if closers.is_empty() || *deepest > DATA_DEPTH as usize {
+            return next;
+        }
+        at = next + text[next..].iter().take_while(|&&byte| IS_PLAIN[usize::from(byte)]).count();
+    }
+    text.len()
+}
+
+fn follows_dialect_name(before: &[u8]) -> bool {
+    before.iter().rev().take_while(|&&byte| IS_IN_WORD[usize::from(byte)]).any(|byte| matches!(byte, b'!' | b'#'))
+}
