@@ -17,21 +17,12 @@ impl DecodeError {
         let column = valid.iter().rev().take_while(|&&byte| byte != b'\n').count() as u32 + 1;
         Self { line, column, encoding }
     }
-
-    /// The line of the first bad byte, from 1.
-    pub fn line(&self) -> u32 {
-        self.line
-    }
-
-    /// Its column, from 1.
-    pub fn column(&self) -> u32 {
-        self.column
-    }
 }
 
 impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "this is not {} text; save the file as UTF-8", self.encoding)
+        let Self { line, column, encoding } = self;
+        write!(f, "line {line} is not {encoding} text at column {column}; save the file as UTF-8")
     }
 }
 

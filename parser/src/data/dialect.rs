@@ -168,6 +168,6 @@ impl<'c> Cursor<'c> {
 
 /// Whether a body ends with the `>` that closes it: one that does takes in nothing after it.
 fn is_balanced(body: &str) -> bool {
-    let longer = format!("{body}_");
-    body.ends_with('>') && scan::piece(longer.as_bytes(), 0, false).end == body.len()
+    let longer = format!("!{body}_");
+    body.ends_with('>') && scan::piece(longer.as_bytes(), 0, false).end == body.len() + 1
 }

@@ -2,19 +2,20 @@
 
 use crate::{Driver, Format};
 use koine_ir::print;
-use std::borrow::Cow;
+pub(crate) use koine_parser::decode;
 
 pub(crate) static TEXT: Format = Format::new("mlir", "MLIR text")
     .extensions(&["mlir"])
     .recognizer(starts_with_op)
+    .text_reader(|context, text, job| {
+        let options =
+            koine_parser::Options::new().implicit_module(job.has_implicit_module()).first_line(job.first_line());
+        Ok(koine_parser::parse(context, job.file_name(), text, options)?)
+    })
     .text_writer(|module, out, job| Ok(print::write_module(module, job.print_options(), out)?));
 
 pub(super) fn register(driver: Driver) -> Driver {
     driver.format(&TEXT)
-}
-
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, std::str::Utf8Error> {
-    std::str::from_utf8(bytes).map(Cow::Borrowed)
 }
 
 /// Whether the first line that is no comment starts with `module`, or with a name such as `spirv.module`.
