@@ -9,6 +9,7 @@ pub mod analysis;
 pub mod compare;
 mod context;
 mod data;
+mod data_format;
 pub mod declare;
 pub mod definition;
 mod diagnostic;

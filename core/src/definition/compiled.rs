@@ -1,6 +1,6 @@
 //! A definition with its names resolved to positions, so that using it looks nothing up.
 
-use super::{Arity, Derivation, OpDef, PartDef, ValueDef};
+use super::{Arity, Derivation, OpDef, PartDef, SYMBOL_NAME, Traits, ValueDef};
 use crate::format::Format;
 use crate::{Attr, Context, Op, Type, Values};
 use std::ops::Range;
@@ -90,6 +90,7 @@ impl Compiled {
     /// The error says what is wrong with the definition.
     pub(crate) fn new(def: &'static OpDef) -> Result<Self, String> {
         check_names(def)?;
+        check_traits(def)?;
         let links = type_links(def)?;
         let format = def.format.map(|text| Format::compile(def, text, &links)).transpose()?;
         let (segments_operands, segments_results) = (def.has_operand_segments(), def.has_result_segments());
@@ -103,9 +104,7 @@ fn check_names(def: &OpDef) -> Result<(), String> {
     let names = (def.operands.iter().chain(def.results).map(|value| value.name))
         .chain(def.properties.iter().map(|property| property.name))
         .chain(def.regions.iter().chain(def.successors).map(|part| part.name));
-    if let Some((_, name)) =
-        names.clone().enumerate().find(|&(at, name)| names.clone().take(at).any(|seen| seen == name))
-    {
+    if let Some(name) = super::first_repeated(names) {
         return Err(format!("it has two parts called `{name}`"));
     }
     let early_variadic = |parts: &'static [PartDef]| parts.iter().rev().skip(1).find(|part| part.arity != Arity::One);
@@ -113,6 +112,22 @@ fn check_names(def: &OpDef) -> Result<(), String> {
         Some(part) => Err(format!("`{}` is variadic, so it must come last", part.name)),
         None => Ok(()),
     }
+}
+
+/// Generic code reads the parts that a trait promises.
+fn check_traits(def: &OpDef) -> Result<(), String> {
+    let is_one = |values: &[ValueDef]| matches!(values, [only] if only.arity == Arity::One);
+    let is_constant = def.operands.is_empty() && is_one(def.results) && def.is_property("value");
+    if def.has(Traits::CONSTANT) && !is_constant {
+        return Err("it is a constant, so it needs no operands, one result and a property `value`".into());
+    }
+    if def.has(Traits::SYMBOL) && !def.is_property(SYMBOL_NAME) {
+        return Err(format!("it is a symbol, so it needs a property `{SYMBOL_NAME}`"));
+    }
+    if def.fold.is_some() && def.results.is_empty() {
+        return Err("it has a fold, but no result".into());
+    }
+    Ok(())
 }
 
 fn type_links(def: &OpDef) -> Result<Vec<TypeLink>, String> {

@@ -85,7 +85,7 @@ type Shape = fn(&Context, &[Param]) -> Option<(Vec<Dimension>, Type)>;
 
 /// The definition of a type or an attribute: a name and a list of parameters.
 ///
-/// Without hooks it is written `!dialect.name<a, b>` or `#dialect.name<a, b>`, or just by its name
+/// Without a format or hooks it is written `!dialect.name<a, b>` or `#dialect.name<a, b>`, or just by its name
 /// if it has no parameters. Optional parameters are then written `name = value`.
 #[derive(Clone, Copy)]
 pub struct DataDef {
@@ -94,6 +94,7 @@ pub struct DataDef {
     documentation: &'static str,
     params: &'static [ParamDef],
     verify: Option<VerifyParams>,
+    format: Option<&'static str>,
     pub(crate) syntax: Option<(ParseParams, PrintParams)>,
     pub(crate) identified_syntax: Option<(ParseType, PrintType)>,
     pub(crate) alias: Option<fn(&Context, Type) -> String>,
@@ -111,6 +112,7 @@ impl DataDef {
             documentation: "",
             params: &[],
             verify: None,
+            format: None,
             syntax: None,
             identified_syntax: None,
             alias: None,
@@ -131,6 +133,20 @@ impl DataDef {
     /// Adds a rule. It sees only parameters of the right number and kinds.
     pub const fn verify(self, verify: VerifyParams) -> Self {
         Self { verify: Some(verify), ..self }
+    }
+
+    /// Gives the syntax of what follows the name, from `` `<` `` to `` `>` ``, as a list of these elements.
+    ///
+    /// | Element | Stands for |
+    /// |---|---|
+    /// | `` `to` ``, `` `,` `` | A keyword or punctuation. `` ` ` `` forces a space, and an empty pair forbids one. |
+    /// | `$name` | A parameter. A list is in square brackets. |
+    /// | `items($name)` | The items of a list, separated by commas. |
+    /// | `dimension($name)` | An integer as `4 x`, or `? x` if it is absent. |
+    /// | `struct($a, $b)`, `struct(params)` | `a = 1, b = 2`, read in any order, without those that are absent. |
+    /// | `(elements)?` | Printed if the parameter marked `^` is there or has items, and read if the token that starts it is next. |
+    pub const fn format(self, format: &'static str) -> Self {
+        Self { format: Some(format), ..self }
     }
 
     /// Reads and prints what follows the name, angle brackets included.
@@ -172,6 +188,19 @@ impl DataDef {
     /// The parameters.
     pub const fn param_defs(&self) -> &'static [ParamDef] {
         self.params
+    }
+
+    /// The format, if it has one.
+    pub const fn format_text(&self) -> Option<&'static str> {
+        self.format
+    }
+
+    /// The error says what is wrong with the definition.
+    pub(super) fn check_definition(&self) -> Result<(), String> {
+        if let Some(name) = super::first_repeated(self.params.iter().map(|param| param.name)) {
+            return Err(format!("it has two parameters called `{name}`"));
+        }
+        self.format.map_or(Ok(()), |format| crate::data_format::compile(self, format).map(drop))
     }
 
     /// Whether its types may be identified.

@@ -122,6 +122,9 @@ impl Dialect {
         self.check_names(ops.iter().map(|op| op.name))?;
         self.check_names(self.types.iter().map(|def| def.name()))?;
         self.check_names(self.attrs.iter().map(|def| def.name()).chain(self.enums.iter().map(|def| def.name())))?;
+        for def in self.types.iter().chain(self.attrs) {
+            def.check_definition().map_err(|mistake| DefinitionError::new(def.name(), mistake))?;
+        }
         ops.iter()
             .try_for_each(|op| Compiled::new(op).map(drop).map_err(|mistake| DefinitionError::new(op.name, mistake)))
     }

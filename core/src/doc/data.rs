@@ -25,6 +25,9 @@ fn data(sigil: char, def: &DataDef) -> String {
     let documentation = Some(def.documentation().to_owned()).filter(|text| !text.is_empty());
     let documentation = documentation.unwrap_or_else(|| sentence(def.summary()));
     let mut page = Page::new(&format!("### `{sigil}{}`", def.name()), &documentation);
+    if let Some(format) = def.format_text() {
+        page.syntax(&format!("{sigil}{}", def.name()), format);
+    }
     page.table(["Parameter", "Must be"], def.param_defs().iter().map(param_row));
     page.0
 }

@@ -69,8 +69,8 @@ impl Page {
         }
     }
 
-    fn syntax(&mut self, text: &str) {
-        self.block(&format!("```text\n{text}\n```"));
+    fn syntax(&mut self, name: &str, format: &str) {
+        self.block(&format!("```text\n{name} {}\n```", format.split_whitespace().collect::<Vec<_>>().join(" ")));
     }
 
     /// `Label: a, b.`, if there are any items.

@@ -7,7 +7,7 @@ use crate::definition::{Arity, Effects, OpDef, PartDef, PropertyDef, ValueDef};
 pub fn op(def: &OpDef) -> String {
     let mut page = Page::new(&format!("### `{}`", def.name()), def.summary());
     if let Some(format) = def.format_text() {
-        page.syntax(&format!("{} {}", def.name(), format.split_whitespace().collect::<Vec<_>>().join(" ")));
+        page.syntax(def.name(), format);
     }
     let parts = (def.operand_defs().iter().map(|operand| value_row(operand, "operand")))
         .chain(def.result_defs().iter().map(|result| value_row(result, "result")))

@@ -1,0 +1,175 @@
+//! From the text of a format to its elements, refusing one that could not bring every value back.
+
+use super::Element;
+use crate::definition::{DataDef, ParamDef, ParamKind};
+
+type Compiling<T> = Result<T, String>;
+
+/// The error says what is wrong with the format.
+pub(crate) fn compile(def: &DataDef, text: &'static str) -> Compiling<Vec<Element>> {
+    let defs = def.param_defs();
+    let mut reader = Reader { defs, rest: text, mentions: vec![0; defs.len()] };
+    let (elements, _) = reader.elements(false)?;
+    if !reader.rest.is_empty() {
+        return Err(reader.expected("an element"));
+    }
+    if let Some((param, &count)) = defs.iter().zip(&reader.mentions).find(|&(_, &count)| count != 1) {
+        let name = param.name();
+        return Err(if count == 0 {
+            format!("its format leaves out `${name}`")
+        } else {
+            format!("its format has `${name}` twice")
+        });
+    }
+    let outermost = if let [Element::Optional(_, group)] = &elements[..] { group } else { &elements };
+    match outermost[..] {
+        [Element::Token("<"), .., Element::Token(">")] => Ok(elements),
+        _ => Err("its format must start with `<` and end with `>`".into()),
+    }
+}
+
+/// The token that `elements` must start with, if there is one.
+pub(super) fn first_token(elements: &[Element]) -> Option<&'static str> {
+    match elements.iter().find(|element| !matches!(element, Element::Space | Element::Glue))? {
+        Element::Token(token) => Some(token),
+        _ => None,
+    }
+}
+
+/// Whether the text for `elements` can start with `token`.
+fn may_start_with(elements: &[Element], token: &str) -> bool {
+    let mut leading = elements.iter().skip_while(|element| match element {
+        Element::Optional(_, group) => first_token(group) != Some(token),
+        _ => matches!(element, Element::Space | Element::Glue),
+    });
+    leading.next().is_some_and(|first| {
+        matches!(first, Element::Optional(..)) || matches!(first, Element::Token(own) if *own == token)
+    })
+}
+
+/// Gives each `items` the token after it, and refuses what would read two ways.
+fn look_ahead(elements: &mut [Element]) -> Compiling<()> {
+    for position in 0..elements.len() {
+        let (before, after) = elements.split_at_mut(position + 1);
+        let closer = first_token(after).filter(|&token| token != ",");
+        match &mut before[position] {
+            Element::Items(_, close) => {
+                *close = closer.ok_or("its format needs a token other than `,` after `items`")?
+            }
+            Element::Struct(_) if closer.is_none() => {
+                return Err("its format needs a token other than `,` after `struct`".into());
+            }
+            Element::Optional(_, group) => {
+                let token = first_token(group).ok_or("its format has an optional group that starts with no token")?;
+                if may_start_with(after, token) {
+                    return Err(format!(
+                        "its format has an optional group, and then more that starts with `{token}` too"
+                    ));
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+struct Reader {
+    defs: &'static [ParamDef],
+    rest: &'static str,
+    /// By parameter: how often it has appeared.
+    mentions: Vec<usize>,
+}
+
+impl Reader {
+    fn eat(&mut self, token: &str) -> bool {
+        self.rest = self.rest.trim_start();
+        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn expect(&mut self, token: &str) -> Compiling<()> {
+        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+    }
+
+    fn expected(&self, what: &str) -> String {
+        format!("its format needs {what} at \"{}\"", self.rest)
+    }
+
+    /// Elements up to a closing bracket, and the parameter among them that is marked `^`.
+    fn elements(&mut self, is_group: bool) -> Compiling<(Vec<Element>, Option<usize>)> {
+        let (mut elements, mut anchor) = (Vec::new(), None);
+        while !matches!(self.rest.trim_start().bytes().next(), None | Some(b')')) {
+            let element = self.element(is_group)?;
+            if let Element::Param(index) | Element::Items(index, _) | Element::Dimension(index) = element {
+                let (def, is_marked) = (&self.defs[index], self.eat("^"));
+                let can_be_empty = def.is_optional() || matches!(def.kind(), ParamKind::List(_));
+                if is_marked != is_group || is_group && (!can_be_empty || anchor.replace(index).is_some()) {
+                    return Err(
+                        "each optional group of its format needs one parameter, optional or a list, with `^`".into()
+                    );
+                }
+                if def.is_optional() && !is_group && !matches!(element, Element::Dimension(_)) {
+                    return Err(format!("its format has the optional `${}` outside an optional group", def.name()));
+                }
+            }
+            elements.push(element);
+        }
+        self.rest = self.rest.trim_start();
+        look_ahead(&mut elements).map(|()| (elements, anchor))
+    }
+
+    fn element(&mut self, is_group: bool) -> Compiling<Element> {
+        if self.eat("`") {
+            let (token, rest) = self.rest.split_once('`').ok_or_else(|| self.expected("a closing backquote"))?;
+            self.rest = rest;
+            return Ok(match token {
+                "" => Element::Glue,
+                " " => Element::Space,
+                _ => Element::Token(token),
+            });
+        }
+        if self.eat("dimension(") {
+            self.argument("an integer", |kind| matches!(kind, ParamKind::Int)).map(Element::Dimension)
+        } else if self.eat("items(") {
+            self.argument("a list", |kind| matches!(kind, ParamKind::List(_))).map(|list| Element::Items(list, ""))
+        } else if !is_group && self.eat("struct(") {
+            self.fields().map(Element::Struct)
+        } else if !is_group && self.eat("(") {
+            let (group, anchor) = self.elements(true)?;
+            self.expect(")?")?;
+            Ok(Element::Optional(anchor.ok_or("its format has an optional group with no `^`")?, group))
+        } else {
+            self.param().map(Element::Param)
+        }
+    }
+
+    fn fields(&mut self) -> Compiling<Vec<usize>> {
+        if self.eat("params)") {
+            self.mentions.iter_mut().for_each(|count| *count += 1);
+            return Ok((0..self.defs.len()).collect());
+        }
+        let mut fields = vec![self.param()?];
+        while self.eat(",") {
+            fields.push(self.param()?);
+        }
+        self.expect(")").map(|()| fields)
+    }
+
+    fn argument(&mut self, wanted: &str, is_wanted: fn(ParamKind) -> bool) -> Compiling<usize> {
+        let index = self.param()?;
+        if !is_wanted(self.defs[index].kind()) {
+            return Err(format!("its format needs {wanted} where it has `${}`", self.defs[index].name()));
+        }
+        self.expect(")").map(|()| index)
+    }
+
+    fn param(&mut self) -> Compiling<usize> {
+        self.expect("$").map_err(|_| self.expected("an element"))?;
+        let end = self.rest.find(|next: char| !next.is_ascii_alphanumeric() && next != '_').unwrap_or(self.rest.len());
+        let (name, rest) = self.rest.split_at(end);
+        let index = self.defs.iter().position(|def| def.name() == name);
+        let index = index.ok_or_else(|| format!("its format has `${name}`, but it has no parameter of that name"))?;
+        self.rest = rest;
+        self.mentions[index] += 1;
+        Ok(index)
+    }
+}
