@@ -1,0 +1,147 @@
+//! A toy extension with two dialects, a conversion, a format and an interpreter.
+
+use crate::Folder;
+use koine_cli::{Conversion, Driver, Error, Flag, Format, Interpreter, Job, Shorthand};
+use koine_ir::definition::{Dialect, OpDef};
+use koine_ir::transform::Pass;
+use koine_ir::{Context, Diagnostic, Location, Module, NewOp, Text};
+use std::io::Write;
+
+static MARK: OpDef = OpDef::new("tally.mark", "Counts one.").format("attr-dict");
+static TALLY: Dialect = Dialect::new("tally", "Counting.").ops(&[&MARK]);
+static PAIR: OpDef = OpDef::new("pairs.pair", "Counts two.").format("attr-dict");
+static PAIRS: Dialect = Dialect::new("pairs", "Counting in twos.").ops(&[&PAIR]);
+
+static SPLIT: Pass = Pass::new("split-pairs", "Makes two marks of each pair.", |module, _| {
+    let count = module.top().children().map(|op| if op.is(&PAIR) { 2 } else { 1 }).sum();
+    *module = marks(module.context(), count);
+    Ok(())
+});
+static ADD: Pass = Pass::new("add-mark", "Adds a mark.", |module, _| {
+    *module = marks(module.context(), module.top().children().count() + 1);
+    Ok(())
+});
+
+static LEGEND: Flag = Flag::new("legend", "Explain the strokes in this file").value("FILE");
+static PICKY: Flag = Flag::new("picky", "Warn of more than two strokes");
+
+/// A stroke for each mark. Its reader forgets spaces, and its comparison does not.
+static STROKES: Format = Format::new("strokes", "Strokes")
+    .extensions(&["strokes"])
+    .recognizer(|bytes| bytes.starts_with(b"|"))
+    .dialect("tally")
+    .flags(&[&LEGEND, &PICKY])
+    .word_size(2)
+    .binary_reader(read_strokes)
+    .binary_writer(write_strokes)
+    .comparison(|before, after| (before != after).then(|| format!("{} bytes became {}", before.len(), after.len())));
+
+/// Claims to hold anything, and holds nothing.
+static SIEVE: Format = Format::new("sieve", "A sieve")
+    .binary_reader(|context, _, _| Ok(marks(context, 0)))
+    .binary_writer(|_, _, _| Ok(()));
+
+fn marks(context: &Context, count: usize) -> Module {
+    Module::build(context, Location::Unknown, |body, block| {
+        for _ in 0..count {
+            NewOp::new(context, &MARK, Location::Unknown).append(body, block);
+        }
+    })
+}
+
+fn read_strokes(context: &Context, bytes: &[u8], job: &mut Job<'_>) -> Result<Module, Error> {
+    if let Some(byte) = bytes.iter().position(|byte| !b"| ".contains(byte)) {
+        let place = Location::point(Text::new(context, job.file_name()), 0, byte as u32);
+        return Err(Diagnostic::error(place, "this is no stroke").into());
+    }
+    Ok(marks(context, bytes.iter().filter(|&&byte| byte == b'|').count()))
+}
+
+fn write_strokes(module: &Module, out: &mut dyn Write, job: &mut Job<'_>) -> Result<(), Error> {
+    let count = module.top().children().count();
+    job.warn((job.is_set(&PICKY) && count > 2).then(|| Diagnostic::warning(Location::Unknown, "many strokes")));
+    if let Some(path) = job.value(&LEGEND) {
+        job.add_file(path, b"| is one".into());
+    }
+    Ok(out.write_all(&b"|".repeat(count))?)
+}
+
+fn driver() -> Driver {
+    static TO_TALLY: Conversion = Conversion::new("pairs", "tally", &[&SPLIT]);
+    static DRAW: Shorthand = Shorthand::new("draw", &["--to=strokes"]);
+    static COUNT: Interpreter =
+        Interpreter::new("tally", |module, _, _, _| Ok(format!("[{}]", module.top().children().count())));
+    let driver = Driver::standard().dialect(&TALLY).dialect(&PAIRS).passes(&[&SPLIT, &ADD]);
+    driver.format(&STROKES).conversion(&TO_TALLY).shorthand(&DRAW).interpreter(&COUNT)
+}
+
+#[track_caller]
+fn run(driver: Driver, line: &str, stdin: &str, status: u8) -> (String, String) {
+    let run = driver.capture(line.split(' '), stdin.as_bytes());
+    assert_eq!(run.status, status, "{}", run.stderr);
+    (String::from_utf8(run.stdout).unwrap(), run.stderr)
+}
+
+#[test]
+fn translate_and_run_find_the_route() {
+    assert_eq!(run(driver(), "translate -draw", "pairs.pair\ntally.mark", 0).0, "|||");
+    assert_eq!(run(driver(), "run --func count", "pairs.pair\ntally.mark", 0).0, "[3]\n");
+}
+
+#[test]
+fn passes_run_in_the_order_given() {
+    assert_eq!(run(driver(), "opt -draw --split-pairs --add-mark -add-mark", "pairs.pair", 0).0, "||||");
+    assert_eq!(run(driver(), "opt -draw --add-mark --split-pairs", "pairs.pair", 0).0, "||");
+    run(driver(), "opt --add-mark=twice", "", 2);
+}
+
+#[test]
+fn passes_can_be_watched() {
+    let log = run(driver(), "opt -draw -mlir-print-ir-after-all -mlir-timing", "pairs.pair", 0).1;
+    assert!(log.starts_with("// -----// IR Dump After split-pairs //----- //\nmodule {\n  tally.mark\n"), "{log}");
+    assert!(log.contains(" ms  split-pairs"), "{log}");
+}
+
+#[test]
+fn content_outranks_the_extension() {
+    let folder = Folder::new();
+    folder.write("a.mlir", "|");
+    folder.write("b.strokes", "// One.\ntally.mark");
+    for name in ["a.mlir", "b.strokes"] {
+        let run = driver().capture(["opt".into(), "--no-implicit-module".into(), folder.path(name)], &[]);
+        assert_eq!(run.stdout, b"tally.mark\n", "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_format_has_flags_warnings_and_files_of_its_own() {
+    let folder = Folder::new();
+    let legend = format!("--legend={}", folder.path("legend").display());
+    let run = driver().capture(["translate", "-draw", "-picky", &legend], b"|||");
+    assert_eq!((run.status, run.stderr.lines().next()), (0, Some("warning: many strokes")));
+    assert_eq!(folder.read("legend"), "| is one");
+}
+
+#[test]
+fn places_in_a_binary_are_counted_in_its_words() {
+    assert!(run(driver(), "translate", "||||||x", 1).1.contains("--> <stdin>, word 3\n"));
+}
+
+#[test]
+fn roundtrip_catches_what_the_reader_drops() {
+    run(driver(), "roundtrip", "||", 0);
+    let listing = run(driver(), "roundtrip", "| |", 1).0;
+    assert!(listing.starts_with("LOST -\n     through strokes: 3 bytes became 2\n"), "{listing}");
+}
+
+#[test]
+fn roundtrip_shows_what_a_form_loses() {
+    let listing = run(driver().format(&SIEVE), "roundtrip", "tally.mark", 1).0;
+    assert!(listing.contains("through sieve: ") && listing.contains("\n     -  tally.mark\n"), "{listing}");
+}
+
+#[test]
+fn a_pass_named_like_a_flag_is_refused() {
+    static CLASH: Pass = Pass::new("threads", "Clashes.", |_, _| Ok(()));
+    assert!(run(driver().pass(&CLASH), "opt", "", 2).1.contains("two flags or passes called `--threads`"));
+}
