@@ -2,7 +2,7 @@
 
 use crate::console::{Captured, Console};
 use crate::{Conversion, Format, Interpreter, Shorthand, commands, standard};
-use koine_ir::definition::{DefinitionError, Dialect, Registry};
+use koine_ir::definition::{DefinitionError, Dialect, Interface, OpDef, Registry};
 use koine_ir::transform::Pass;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};
@@ -16,6 +16,7 @@ use std::process::ExitCode;
 #[must_use]
 pub struct Driver {
     dialects: Vec<&'static Dialect>,
+    attached: Vec<(&'static OpDef, &'static dyn Interface)>,
     pub(crate) passes: Vec<&'static Pass>,
     pub(crate) strippers: Vec<&'static Pass>,
     pub(crate) formats: Vec<&'static Format>,
@@ -29,6 +30,7 @@ impl Driver {
     pub fn standard() -> Self {
         standard::register(Self {
             dialects: Vec::new(),
+            attached: Vec::new(),
             passes: Vec::new(),
             strippers: Vec::new(),
             formats: Vec::new(),
@@ -41,6 +43,12 @@ impl Driver {
     /// Adds a dialect. A mistake in its definitions is reported when a command starts.
     pub fn dialect(mut self, dialect: &'static Dialect) -> Self {
         self.dialects.push(dialect);
+        self
+    }
+
+    /// Has the ops of `def` implement an interface that their own crate does not know.
+    pub fn attach(mut self, def: &'static OpDef, interface: &'static dyn Interface) -> Self {
+        self.attached.push((def, interface));
         self
     }
 
@@ -91,6 +99,9 @@ impl Driver {
         let mut registry = Registry::new();
         for dialect in &self.dialects {
             registry.register(dialect)?;
+        }
+        for &(def, interface) in &self.attached {
+            registry.attach(def, interface);
         }
         Ok(registry)
     }

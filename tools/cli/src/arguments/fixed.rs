@@ -32,6 +32,11 @@ pub(crate) enum Command {
     Roundtrip(Roundtrip),
     /// Interpret a function, and print its results as a JSON array
     Run(Run),
+    /// Print reference documentation, in Markdown
+    Doc {
+        /// A dialect, op, type or attribute [default: list the dialects]
+        name: Option<String>,
+    },
 }
 
 #[derive(Args)]

@@ -55,7 +55,7 @@ impl<'a> Plan<'a> {
         let bytes = read_bytes(input, console.input)?;
         let source = self.session.source(input, &bytes, reading)?;
         let mut file = (!is_standard_stream(output)).then(|| Output::create(output)).transpose()?;
-        let registry = self.session.registry(reading)?;
+        let registry = self.session.registry_for(reading)?;
         let mut has_failed = false;
         let mut side_files = Vec::new();
         for (index, section) in source.sections(self.arguments.split_input_file).into_iter().enumerate() {

@@ -2,6 +2,7 @@
 
 mod convert;
 mod diff;
+mod doc;
 mod roundtrip;
 mod run;
 
@@ -32,6 +33,7 @@ pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'
             Command::Translate(arguments) => convert::translate(session, arguments, console),
             Command::Opt(arguments) => convert::opt(session, arguments, console),
             Command::Roundtrip(arguments) => roundtrip::roundtrip(session, arguments, console),
+            Command::Doc { name } => doc::doc(session, name.as_deref(), console),
             Command::Run(arguments) => run::run(session, arguments, console),
         }?;
         Ok(console.output.flush()?)

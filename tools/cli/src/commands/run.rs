@@ -10,7 +10,7 @@ use crate::{Error, Job};
 pub(super) fn run(session: Session<'_>, arguments: &Run, console: &mut Console<'_>) -> Result<(), Error> {
     let bytes = read_bytes(&arguments.input, console.input)?;
     let source = session.source(&arguments.input, &bytes, &arguments.reading)?;
-    let registry = session.registry(&arguments.reading)?;
+    let registry = session.registry_for(&arguments.reading)?;
     let mut job = Job::new(session, &registry, &source.name, &arguments.reading);
     let results = interpret(session, &mut job, &source, arguments);
     console.tell(&session.reporter.render(&job.messages, Some(&source)));

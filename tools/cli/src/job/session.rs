@@ -19,8 +19,12 @@ pub(crate) struct Session<'a> {
 }
 
 impl Session<'_> {
-    pub(crate) fn registry(self, reading: &Reading) -> Result<Registry, Error> {
-        let mut registry = self.driver.registry().map_err(io::Error::other)?;
+    pub(crate) fn registry(self) -> Result<Registry, Error> {
+        Ok(self.driver.registry().map_err(io::Error::other)?)
+    }
+
+    pub(crate) fn registry_for(self, reading: &Reading) -> Result<Registry, Error> {
+        let mut registry = self.registry()?;
         registry.allow_unregistered(reading.allow_unregistered_dialect);
         Ok(registry)
     }

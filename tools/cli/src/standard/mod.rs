@@ -6,6 +6,7 @@ mod serializer;
 mod spirv;
 mod text;
 mod tint;
+mod views;
 
 pub(crate) use text::{TEXT, decode};
 
@@ -20,6 +21,7 @@ pub(crate) fn register(driver: Driver) -> Driver {
         spirv::register,
         core_dialect::register,
         tint::register,
+        views::register,
     ];
     crates.into_iter().fold(driver, |driver, register| register(driver))
 }

@@ -20,7 +20,7 @@ use trips::{Findings, Verdict};
 
 pub(super) fn roundtrip(session: Session<'_>, arguments: &Roundtrip, console: &mut Console<'_>) -> Result<(), Error> {
     let files = files_in(&arguments.paths, |path| is_input(session, path))?;
-    let registry = session.registry(&arguments.reading)?;
+    let registry = session.registry_for(&arguments.reading)?;
     let mut piped = Vec::new();
     if let Some(path) = files.iter().find(|path| is_standard_stream(path)) {
         piped = read_bytes(path, console.input)?;
