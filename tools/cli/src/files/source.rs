@@ -4,6 +4,7 @@ use super::is_standard_stream;
 use crate::extension::Reader;
 use crate::standard::TEXT;
 use crate::{Driver, Error, Format};
+use koine_parser::decode;
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
@@ -79,10 +80,12 @@ impl<'a> Source<'a> {
         let name = name_of(path);
         let text = match format.reader {
             Some(Reader::Binary(_)) => None,
-            _ => Some(
-                crate::standard::decode(bytes).map_err(|why| io::Error::other(format!("cannot read {name}: {why}")))?,
-            ),
+            _ => Some(decode(bytes).map_err(|why| io::Error::other(format!("cannot read {name}: {why}")))?),
         };
+        // Most often an earlier command failed, and an empty module must not replace a good output.
+        if text.as_ref().map_or(bytes.is_empty(), |text| text.trim_start().is_empty()) {
+            return Err(io::Error::other(format!("{name} is empty")).into());
+        }
         Ok(Self { name, format, bytes, text, line_starts: OnceLock::new() })
     }
 

@@ -8,7 +8,7 @@ mod text;
 mod tint;
 mod views;
 
-pub(crate) use text::{TEXT, decode};
+pub(crate) use text::TEXT;
 
 use crate::Driver;
 

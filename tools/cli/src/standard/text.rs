@@ -2,7 +2,6 @@
 
 use crate::{Driver, Format};
 use koine_ir::print;
-pub(crate) use koine_parser::decode;
 
 pub(crate) static TEXT: Format = Format::new("mlir", "MLIR text")
     .extensions(&["mlir"])

@@ -22,6 +22,11 @@ fn bad_input_is_status_1() {
 }
 
 #[test]
+fn empty_input_is_named_as_such() {
+    assert_eq!(Folder::new().koine("translate -o good.mlir", 1).1, "error: <stdin> is empty\n");
+}
+
+#[test]
 fn bad_usage_is_status_2() {
     let folder = Folder::new();
     for line in ["", "convert", "opt -no-such-flag", "opt --to=exe", "opt --threads=0", "opt a b", "run good.mlir"] {
