@@ -3,5 +3,5 @@
 use crate::Driver;
 
 pub(super) fn register(driver: Driver) -> Driver {
-    driver
+    driver.dialect(&koine_core::DIALECT)
 }

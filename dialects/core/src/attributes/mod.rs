@@ -1,0 +1,42 @@
+//! The attributes and enumerations of the dialect.
+
+mod float_controls;
+mod io;
+
+pub use float_controls::{FloatControls, Rounding};
+pub use io::{BuiltinValue, Interpolation, Invariant, Io, Sampling};
+
+koine_ir::flags! {
+    /// A set of capabilities: what a module may hold beyond the portable default.
+    pub Capabilities = "core.capabilities" {
+        NONE as "none" = 0,
+        /// 8-bit integers.
+        INT8 as "int8" = 1,
+        /// Pointers, textures and samplers as members of structs.
+        POINTERS_IN_STRUCTS as "pointers_in_structs" = 2,
+        /// A `core.access` that points to one lane of a vector.
+        VECTOR_ELEMENT_POINTERS as "vector_element_pointers" = 4,
+        /// The address spaces `in` and `out`.
+        IO_VARIABLES as "io_variables" = 8,
+        /// A `core.var` in the address space `private` or `workgroup`.
+        LOCAL_GLOBALS as "local_globals" = 16,
+        /// Entry points whose parameters and results follow the rules of a target, and not core's.
+        TARGET_INTERFACE as "target_interface" = 32,
+    }
+}
+
+koine_ir::enums! {
+    /// A pipeline stage.
+    pub Stage = "core.stage" { Vertex as "vertex", Fragment as "fragment", Compute as "compute" }
+
+    /// A promise about the depth that a fragment shader writes.
+    pub DepthMode = "core.depth_mode" { Greater as "greater", Less as "less" }
+}
+
+koine_ir::attrs! {
+    /// The group and number that a resource is bound at. Vulkan calls a group a descriptor set.
+    pub Binding = "core.binding"(group: u32, number: u32) {}
+}
+
+impl Copy for Binding {}
+impl Eq for Binding {}

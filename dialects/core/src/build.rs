@@ -1,0 +1,222 @@
+//! Short ways to insert ops, which work out the result types.
+
+use crate::builtins::Builtin;
+use crate::ops::*;
+use crate::types::{AddressSpace, Pointer, Scalar, Shape};
+use crate::{ConstantValue, Number};
+use koine_ir::{Builder, InsertPoint, OpId, Type, ValueId};
+
+/// Inserts core ops through a [`Builder`] or a rewriter. The other ops have a `build` of their own.
+///
+/// Where the operands do not fit an op its result gets the type `none`, and the verifier reports it.
+pub trait Build {
+    /// The type of `value`.
+    fn type_of(&self, value: ValueId) -> Type;
+
+    /// The shape of `value`, if it is a scalar or a vector.
+    fn shape_of(&self, value: ValueId) -> Option<Shape>;
+
+    /// A scalar constant: `builder.constant(31_u32)`.
+    fn constant(&mut self, number: impl Into<Number>) -> ValueId;
+
+    /// A constant of the shape `shape` with `value` in each lane, converted as [`Number::from_int`] does.
+    fn splat_int(&mut self, shape: Shape, value: i128) -> ValueId;
+
+    /// A constant of the shape `shape` with `value` in each lane, converted as [`Number::from_float`] does.
+    fn splat_float(&mut self, shape: Shape, value: f64) -> ValueId;
+
+    /// The zero of `ty`.
+    fn zero(&mut self, ty: Type) -> ValueId;
+
+    /// A vector with the scalar `value` in each lane, or `value` itself if it has that many lanes.
+    fn broadcast(&mut self, value: ValueId, lanes: u32) -> ValueId;
+
+    /// An operator or builtin function that has one result: `builder.builtin(Binary::Add, &[a, b])`.
+    fn builtin(&mut self, builtin: impl Into<Builtin>, operands: &[ValueId]) -> ValueId;
+
+    /// An operator or builtin function with any number of results.
+    fn builtin_op(&mut self, builtin: impl Into<Builtin>, operands: &[ValueId]) -> OpId;
+
+    /// Converts each lane to `scalar`, unless it has that type.
+    fn convert(&mut self, value: ValueId, scalar: Scalar) -> ValueId;
+
+    /// Reads the bits of `value` as `shape`, unless it has that shape.
+    fn bitcast(&mut self, value: ValueId, shape: Shape) -> ValueId;
+
+    /// A `core.construct`.
+    fn construct(&mut self, ty: Type, elements: &[ValueId]) -> ValueId;
+
+    /// A `core.access`, or `base` itself if there are no indices.
+    fn access(&mut self, base: ValueId, indices: &[ValueId]) -> ValueId;
+
+    /// Element `index` of a composite, or a pointer to it if `base` is a pointer.
+    fn element(&mut self, base: ValueId, index: u32) -> ValueId;
+
+    /// The picked lanes of a vector. One lane gives a scalar.
+    fn swizzle(&mut self, vector: ValueId, lanes: &[u32]) -> ValueId;
+
+    /// A pointer to a new variable of the type `ty`, in the address space `function`.
+    fn var(&mut self, ty: Type, initial: Option<ValueId>) -> ValueId;
+
+    /// A `core.if` with no `else`. `then` fills its block, and `core.exit_if` is added if it does not end it.
+    fn if_then(&mut self, condition: ValueId, then: impl FnOnce(&mut Self)) -> OpId;
+
+    /// A `core.if`. Each closure fills a block and returns its results, which are unused if it ends the block.
+    fn if_else(
+        &mut self,
+        condition: ValueId,
+        results: &[Type],
+        then: impl FnOnce(&mut Self) -> Vec<ValueId>,
+        otherwise: impl FnOnce(&mut Self) -> Vec<ValueId>,
+    ) -> OpId;
+
+    /// Gives region `index` of `op` a block with these arguments, which `fill` must fill and end.
+    fn fill_region(&mut self, op: OpId, index: usize, arguments: &[Type], fill: impl FnOnce(&mut Self, &[ValueId]));
+
+    /// Whether the op before the place of insertion is a terminator.
+    fn is_terminated(&self) -> bool;
+}
+
+impl Build for Builder<'_> {
+    fn type_of(&self, value: ValueId) -> Type {
+        self.body().value_type(value)
+    }
+
+    fn shape_of(&self, value: ValueId) -> Option<Shape> {
+        Shape::of(self.context(), self.type_of(value))
+    }
+
+    fn constant(&mut self, number: impl Into<Number>) -> ValueId {
+        splat(self, number.into(), 1)
+    }
+
+    fn splat_int(&mut self, shape: Shape, value: i128) -> ValueId {
+        splat(self, Number::from_int(shape.scalar, value), shape.lanes)
+    }
+
+    fn splat_float(&mut self, shape: Shape, value: f64) -> ValueId {
+        splat(self, Number::from_float(shape.scalar, value), shape.lanes)
+    }
+
+    fn zero(&mut self, ty: Type) -> ValueId {
+        Constant::build(self, ty, ConstantValue::zero(self.context(), ty))
+    }
+
+    fn broadcast(&mut self, value: ValueId, lanes: u32) -> ValueId {
+        match (self.shape_of(value).filter(|shape| shape.lanes != lanes), Constant::number(self.value(value))) {
+            (None, _) => value,
+            (Some(_), Some(number)) => splat(self, number, lanes),
+            (Some(shape), None) => self.construct(shape.scalar.lanes(lanes).ty(self.context()), &[value]),
+        }
+    }
+
+    fn builtin(&mut self, builtin: impl Into<Builtin>, operands: &[ValueId]) -> ValueId {
+        let op = self.builtin_op(builtin, operands);
+        self.body().result(op, 0)
+    }
+
+    fn builtin_op(&mut self, builtin: impl Into<Builtin>, operands: &[ValueId]) -> OpId {
+        let builtin: Builtin = builtin.into();
+        let results = builtin.result_types(self.context(), operands.iter().map(|&operand| self.type_of(operand)));
+        let results = results.unwrap_or_else(|| [Type::NONE][..].into());
+        self.insert(self.start(builtin.def()).operands(operands.iter().copied()).results(results))
+    }
+
+    fn convert(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
+        let ty = self.shape_of(value).map_or(Type::NONE, |shape| shape.with_scalar(scalar).ty(self.context()));
+        if ty == self.type_of(value) { value } else { self.emit(Convert::DEF, &[value], ty) }
+    }
+
+    fn bitcast(&mut self, value: ValueId, shape: Shape) -> ValueId {
+        let ty = shape.ty(self.context());
+        if ty == self.type_of(value) { value } else { Bitcast::build(self, value, ty) }
+    }
+
+    fn construct(&mut self, ty: Type, elements: &[ValueId]) -> ValueId {
+        Construct::build(self, elements, ty)
+    }
+
+    fn access(&mut self, base: ValueId, indices: &[ValueId]) -> ValueId {
+        let ty =
+            Access::result_type(self.context(), self.type_of(base), indices.iter().map(|&index| self.value(index)));
+        if indices.is_empty() { base } else { Access::build(self, base, indices, ty.unwrap_or(Type::NONE)) }
+    }
+
+    fn element(&mut self, base: ValueId, index: u32) -> ValueId {
+        let (context, ty) = (self.context(), self.type_of(base));
+        if Pointer::of(context, ty).is_some() {
+            let index = self.constant(index);
+            return self.access(base, &[index]);
+        }
+        Extract::build(self, base, Extract::result_type(context, ty, &[index]).unwrap_or(Type::NONE), vec![index])
+    }
+
+    fn swizzle(&mut self, vector: ValueId, lanes: &[u32]) -> ValueId {
+        if let [only] = *lanes {
+            return self.element(vector, only);
+        }
+        let ty = self.shape_of(vector).map(|shape| shape.scalar.lanes(lanes.len() as u32).ty(self.context()));
+        Swizzle::build(self, vector, ty.unwrap_or(Type::NONE), lanes.to_vec())
+    }
+
+    fn var(&mut self, ty: Type, initial: Option<ValueId>) -> ValueId {
+        Var::build(self, initial, Pointer::new(AddressSpace::Function, ty).ty(self.context()), false)
+    }
+
+    fn if_then(&mut self, condition: ValueId, then: impl FnOnce(&mut Self)) -> OpId {
+        let op = If::build(self, condition, &[]);
+        fill_branch(self, op, 0, |builder| {
+            then(builder);
+            Vec::new()
+        });
+        op
+    }
+
+    fn if_else(
+        &mut self,
+        condition: ValueId,
+        results: &[Type],
+        then: impl FnOnce(&mut Self) -> Vec<ValueId>,
+        otherwise: impl FnOnce(&mut Self) -> Vec<ValueId>,
+    ) -> OpId {
+        let op = If::build(self, condition, results);
+        fill_branch(self, op, 0, then);
+        fill_branch(self, op, 1, otherwise);
+        op
+    }
+
+    fn fill_region(&mut self, op: OpId, index: usize, arguments: &[Type], fill: impl FnOnce(&mut Self, &[ValueId])) {
+        let block = self.add_block(self.op(op).region(index).id(), arguments);
+        let arguments: Vec<_> = self.block(block).arguments().ids().collect();
+        self.visiting(InsertPoint::End(block), |builder| fill(builder, &arguments));
+    }
+
+    fn is_terminated(&self) -> bool {
+        let last = match self.point() {
+            InsertPoint::Start(_) => None,
+            InsertPoint::End(block) => self.block(block).last_op(),
+            InsertPoint::Before(op) => self.op(op).previous(),
+            InsertPoint::After(op) => Some(self.op(op)),
+        };
+        last.is_some_and(|last| last.has(koine_ir::definition::Traits::TERMINATOR))
+    }
+}
+
+fn splat(builder: &mut Builder<'_>, number: Number, lanes: u32) -> ValueId {
+    let context = builder.context();
+    Constant::build(builder, number.scalar().lanes(lanes).ty(context), ConstantValue::splat(context, number, lanes))
+}
+
+fn fill_branch<'a>(
+    builder: &mut Builder<'a>,
+    op: OpId,
+    index: usize,
+    fill: impl FnOnce(&mut Builder<'a>) -> Vec<ValueId>,
+) {
+    builder.fill_region(op, index, &[], |builder, _| {
+        let results = fill(builder);
+        if !builder.is_terminated() {
+            ExitIf::build(builder, &results);
+        }
+    });
+}

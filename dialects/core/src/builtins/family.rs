@@ -1,0 +1,104 @@
+//! Turns a table of builtins into an enum, op definitions and overload rows.
+
+use super::Builtin;
+use crate::attributes::FloatControls;
+use koine_ir::definition::{Effects, OpDef, Traits, TypeConstraint, ValueDef};
+use koine_ir::verify::{Scope, expect_types};
+use koine_ir::{Diagnostic, Op};
+
+const OPERANDS: ValueDef = ValueDef::new("operands", TypeConstraint::ANY).variadic();
+
+/// An op of any signature that acts on memory or other invocations.
+pub(super) const ACTION: OpDef = OpDef::new("", "")
+    .operands(&[OPERANDS])
+    .results(&[ValueDef::new("results", TypeConstraint::ANY).variadic()])
+    .format("$operands attr-dict `:` functional-type($operands, $results)")
+    .verify(verify);
+
+/// An op with no operands or results.
+pub(super) const SIGNAL: OpDef = OpDef::new("", "").format("attr-dict");
+
+/// A pure op with one result. Where its operands have that type too, the type is written once.
+pub(super) const PURE: OpDef = ACTION
+    .operands(&[OPERANDS.usually_as("result")])
+    .results(&[ValueDef::new("result", TypeConstraint::ANY)])
+    .effects(Effects::PURE)
+    .format("$operands attr-dict `:` signature-or(type($result))");
+
+/// A pure op with two results.
+pub(super) const PAIR: OpDef = ACTION.effects(Effects::PURE);
+pub(super) const COMMUTATIVE: OpDef = PURE.traits(Traits::COMMUTATIVE);
+/// A pure op that takes [`FloatControls`].
+pub(super) const ROUNDED: OpDef = PURE.properties(&FloatControls::PROPERTIES);
+pub(super) const ROUNDED_COMMUTATIVE: OpDef = ROUNDED.traits(Traits::COMMUTATIVE);
+/// A pure op made of several roundings, which may only be kept from being fused.
+pub(super) const FUSIBLE: OpDef = PURE.properties(&[FloatControls::NO_CONTRACTION]);
+pub(super) const READING: OpDef = PURE.effects(Effects::READ);
+pub(super) const CONVERGENT: OpDef = PURE.effects(Effects::CONVERGENT);
+
+fn verify(op: Op<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
+    let context = op.context();
+    let Some(builtin) = Builtin::of(op) else { return Ok(()) };
+    let Some(results) = builtin.result_types(context, op.operands().types()) else {
+        let found: Vec<_> = op.operands().types().map(|ty| ty.display(context)).collect();
+        let rows: Vec<_> = builtin.overloads().iter().map(|row| row.text).collect();
+        let help = format!("its overloads are `{}`; `koine doc core` explains the letters", rows.join("` and `"));
+        return Err(op.error(format_args!("has no overload for `({})`", found.join(", "))).with_help(help));
+    };
+    expect_types(op, "its results", op.results().types(), results.iter().copied())?;
+    FloatControls::verify(op)
+}
+
+/// Each entry is `Variant = "name", SHAPE, "meaning" { SCALARS: (operands) -> (results); ... }`.
+macro_rules! family {
+    ($(#[$doc:meta])* $family:ident; $(
+        $variant:ident = $name:literal, $shape:ident, $meaning:literal
+        { $($scalars:ident: ($($operand:expr),*) -> ($($result:expr),*));+ }
+    )*) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $family {
+            $(#[doc = concat!("`core.", $name, "`. ", $meaning)] $variant,)*
+        }
+
+        const _: () = {
+            static DEFINITIONS: [koine_ir::definition::OpDef; $family::ALL.len()] = [$($shape.renamed(
+                concat!("core.", $name),
+                concat!($meaning, "\n" $(, "\n- `", stringify!($scalars), ": ", stringify!(($($operand),*) -> ($($result),*)), "`")+),
+            )),*];
+
+            static OVERLOADS: [&[Overload]; $family::ALL.len()] = [$(&[$(Overload {
+                scalars: $scalars,
+                operands: &[$($operand),*],
+                results: &[$($result),*],
+                text: concat!(stringify!($scalars), ": ", stringify!(($($operand),*) -> ($($result),*))),
+            }),+]),*];
+
+            impl $family {
+                /// Every member of the family.
+                pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+                /// The member of the family that `op` is, if it is one.
+                #[inline]
+                pub fn of(op: koine_ir::Op<'_>) -> Option<Self> {
+                    Self::defined_by(op.def()?)
+                }
+
+                /// The op's definition.
+                pub fn def(self) -> &'static koine_ir::definition::OpDef {
+                    &DEFINITIONS[self as usize]
+                }
+
+                #[inline]
+                pub(super) fn defined_by(def: &koine_ir::definition::OpDef) -> Option<Self> {
+                    DEFINITIONS.element_offset(def).map(|index| Self::ALL[index])
+                }
+
+                pub(super) fn overloads(self) -> &'static [Overload] {
+                    OVERLOADS[self as usize]
+                }
+            }
+        };
+    };
+}
+pub(super) use family;

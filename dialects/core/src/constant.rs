@@ -1,0 +1,89 @@
+//! Constants as attributes.
+//!
+//! A scalar is a number, a vector is a `dense`, and a matrix, an array or a struct is an array of
+//! its elements or `#core.zero`. Only the first two know their type.
+
+use crate::Number;
+use crate::types::{CoreType, Scalar, Shape, element_count, element_types};
+use koine_ir::definition::DataDef;
+use koine_ir::limits::with_stack;
+use koine_ir::{Attr, AttrKind, Context, Elements, Type};
+
+pub(crate) static ZERO: DataDef = DataDef::new("core.zero", "a matrix, array or struct that is zero throughout");
+
+/// One level of a constant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ConstantValue {
+    /// A scalar.
+    Scalar(Number),
+    /// The lanes of a vector.
+    Vector(Vec<Number>),
+    /// The elements of a matrix, an array or a struct, with their types.
+    Composite(Vec<(Attr, Type)>),
+    /// A matrix, an array or a struct that is zero throughout.
+    Zero,
+}
+
+impl ConstantValue {
+    /// What `attr` is as a constant of the type `ty`. The elements of a composite are not checked.
+    pub fn of(context: &Context, attr: Attr, ty: Type) -> Option<Self> {
+        match (attr.kind(context), Shape::of(context, ty)) {
+            (AttrKind::Dense { ty: own, elements }, Some(Shape { scalar, lanes: lanes @ 2.. })) if *own == ty => {
+                let stored = elements.numbers().map(|bits| Number::from_bits(scalar, bits.low_word()));
+                Some(Self::Vector(stored.cycle().take(lanes as usize).collect()))
+            }
+            (_, Some(shape)) => {
+                Number::of(context, attr).filter(|number| number.scalar().lanes(1) == shape).map(Self::Scalar)
+            }
+            (AttrKind::Array(items), None) if element_count(context, ty) == items.len().try_into().ok() => {
+                Some(Self::Composite(items.iter().copied().zip(element_types(context, ty)).collect()))
+            }
+            _ => {
+                (attr.params_of(context, &ZERO).is_some() && element_count(context, ty).is_some()).then_some(Self::Zero)
+            }
+        }
+    }
+
+    /// Whether `attr` is a constant of the type `ty`, all the way down.
+    pub fn fits(context: &Context, attr: Attr, ty: Type) -> bool {
+        match Self::of(context, attr, ty) {
+            Some(Self::Composite(items)) => {
+                with_stack(|| items.iter().all(|&(item, ty)| Self::fits(context, item, ty)))
+            }
+            other => other.is_some(),
+        }
+    }
+
+    /// The zero of `ty`.
+    pub fn zero(context: &Context, ty: Type) -> Attr {
+        match Shape::of(context, ty) {
+            Some(shape) => Self::splat(context, Number::from_bits(shape.scalar, 0), shape.lanes),
+            None => Attr::dialect(context, &ZERO, []),
+        }
+    }
+
+    /// A vector with `number` in each lane, or `number` itself for one lane.
+    pub fn splat(context: &Context, number: Number, lanes: u32) -> Attr {
+        Self::lanes(context, &[number; 4][..lanes.min(4) as usize])
+    }
+
+    /// A vector of these numbers, which have one type, or a scalar if there is only one.
+    pub fn lanes(context: &Context, lanes: &[Number]) -> Attr {
+        let scalar = match lanes {
+            [only] => return only.attr(context),
+            _ => lanes.first().map_or(Scalar::Bool, |first| first.scalar()),
+        };
+        let elements = Elements::new(context, scalar.ty(context), lanes.iter().map(|lane| lane.int_bits()));
+        let ty = scalar.lanes(lanes.len() as u32).ty(context);
+        Attr::dense(context, ty, elements.expect("every scalar is a number type"))
+    }
+
+    /// The vector, matrix, array or struct of the type `ty` that has these elements.
+    pub fn composite(context: &Context, ty: Type, elements: &[Attr]) -> Attr {
+        if let Some(CoreType::Vector(_)) = CoreType::of(context, ty) {
+            let lanes: Vec<_> = elements.iter().filter_map(|&element| Number::of(context, element)).collect();
+            return Self::lanes(context, &lanes);
+        }
+        Attr::array(context, elements.iter().copied())
+    }
+}

@@ -1,0 +1,174 @@
+//! Module-scope variables and overrides. Functions are isolated, so they reach these by name.
+
+use super::POINTER;
+use crate::ConstantValue;
+use crate::attributes::{Binding, Io};
+use crate::types::{AddressSpace, Pointer, Scalar};
+use koine_ir::declare::{Flag, Symbol};
+use koine_ir::definition::{AttrConstraint, Effects};
+use koine_ir::verify::{Scope, expect_types};
+use koine_ir::{Attr, Block, Diagnostic, Op, Text, Type};
+
+const POINTER_TYPE: AttrConstraint = AttrConstraint::new("a pointer type", |context, attr| {
+    attr.as_type(context).is_some_and(|ty| Pointer::of(context, ty).is_some())
+});
+const SCALAR_TYPE: AttrConstraint = AttrConstraint::new("a scalar type", |context, attr| {
+    attr.as_type(context).is_some_and(|ty| Scalar::of(context, ty).is_some())
+});
+
+koine_ir::ops! {
+    /// Defines a variable or a resource at module scope. Buffers, textures and samplers have a `binding`.
+    ///
+    /// A `private` variable starts as its `value`, or as what its `initializer` yields. Otherwise it is zero, as a
+    /// `workgroup` variable is, unless it is `uninitialized`: then nothing may rely on what it starts as.
+    /// Writes to a `coherent` resource reach other workgroups after a fence.
+    pub Global = "core.global"() {
+        properties(
+            sym_name: Text,
+            pointer_type: Type where POINTER_TYPE,
+            binding: Option<Binding>,
+            io: Option<Io>,
+            input_attachment: Option<u32>,
+            uninitialized: Flag,
+            coherent: Flag,
+            value: Option<Attr>,
+        ),
+        regions(initializer),
+        traits(ISOLATED | SYMBOL | NO_REGION_ARGUMENTS),
+        parents(&["core.module"]),
+        format(
+            "symbol($sym_name) (`binding` `` $binding^)? (`io` `` $io^)? attr-dict `:` $pointer_type \
+             (`=` $value^)? (`initializer` $initializer^)?"
+        ),
+        verify(|op, _| verify_global(op)),
+        verify_regions(|op, _| verify_initializer(*op, op.pointer().pointee)),
+    }
+
+    /// Defines a scalar that the pipeline may set, by its `constant_id`. Its default is its `value`, or what its
+    /// `initializer` yields. One without an id cannot be set, and only names that result.
+    pub Override = "core.override"() {
+        properties(sym_name: Text, value_type: Type where SCALAR_TYPE, constant_id: Option<u32>, value: Option<Attr>),
+        regions(initializer),
+        traits(ISOLATED | SYMBOL | NO_REGION_ARGUMENTS),
+        parents(&["core.module"]),
+        format(
+            "symbol($sym_name) (`id` `(` $constant_id^ `)`)? attr-dict `:` $value_type \
+             (`=` $value^)? (`initializer` $initializer^)?"
+        ),
+        verify(|op, _| op.require(op.constant_id().is_some() || op.start().is_some(), "needs an `id` or a default")),
+        verify_regions(|op, _| verify_initializer(*op, op.value_type())),
+    }
+
+    /// A pointer to a global.
+    pub AddressOf = "core.address_of"() -> (pointer: POINTER) {
+        properties(global: Symbol),
+        traits(IN_FUNCTION),
+        effects(PURE),
+        format("$global attr-dict `:` type($pointer)"),
+        verify(|op, scope| {
+            verify_reference(*op, scope, op.global(), "a `core.global`", |found| Some(Global::of(found)?.pointer_type()))
+        }),
+    }
+
+    /// The value of an override.
+    pub OverrideValue = "core.override_value"() -> (value) {
+        properties(source: Symbol),
+        effects(PURE),
+        format("$source attr-dict `:` type($value)"),
+        verify(|op, scope| {
+            verify_reference(*op, scope, op.source(), "a `core.override`", |found| Some(Override::of(found)?.value_type()))
+        }),
+    }
+
+    /// Ends an initializer, and gives its value. Only pure ops can come before it.
+    pub Yield = "core.yield"(value) {
+        traits(TERMINATOR),
+        effects(PURE),
+        parents(&["core.global", "core.override"]),
+        format("$value attr-dict `:` type($value)"),
+    }
+}
+
+/// What a global or an override starts as.
+#[derive(Clone, Copy, Debug)]
+pub enum Initializer<'a> {
+    /// A [constant](ConstantValue).
+    Constant(Attr),
+    /// A block of pure ops that ends in a [`Yield`].
+    Computed(Block<'a>),
+}
+
+fn start(op: Op<'_>) -> Option<Initializer<'_>> {
+    op.attr("value").map(Initializer::Constant).or(op.region(0).entry().map(Initializer::Computed))
+}
+
+impl<'a> Global<'a> {
+    /// The type, taken apart.
+    pub fn pointer(self) -> Pointer {
+        Pointer::of(self.context(), self.pointer_type())
+            .expect("the view was made from an op whose properties are right")
+    }
+
+    /// Its `value` or its `initializer`.
+    pub fn start(self) -> Option<Initializer<'a>> {
+        start(*self)
+    }
+}
+
+impl<'a> Override<'a> {
+    /// Its default.
+    pub fn start(self) -> Option<Initializer<'a>> {
+        start(*self)
+    }
+}
+
+fn verify_global(op: Global<'_>) -> Result<(), Diagnostic> {
+    use AddressSpace::*;
+    let space = op.pointer().space;
+    op.require(space != Function, "cannot be in the address space `function`")?;
+    let is_resource = matches!(space, Uniform | Storage | Handle);
+    op.require(
+        op.binding().is_some() == is_resource,
+        "needs a `binding` exactly if it is a buffer, texture or sampler",
+    )?;
+    op.require(
+        op.io().is_none() || matches!(space, In | Out),
+        "can have an `io` only in the address space `in` or `out`",
+    )?;
+    op.require(op.start().is_none() || space == Private, "can have a starting value only if it is `private`")?;
+    op.require(op.start().is_none() || !op.uninitialized(), "is `uninitialized`, but has a starting value")
+}
+
+fn verify_initializer(op: Op<'_>, ty: Type) -> Result<(), Diagnostic> {
+    let (context, region) = (op.context(), op.region(0));
+    if let Some(value) = op.attr("value") {
+        op.require(region.entry().is_none(), "cannot have both a value and an initializer")?;
+        return op.require(
+            ConstantValue::fits(context, value, ty),
+            format_args!("needs a value of the type `{}`", ty.display(context)),
+        );
+    }
+    op.require(!region.has_many_blocks(), "must have a single block in its initializer")?;
+    for inner in op.children() {
+        let is_pure = inner.def().is_some_and(|def| def.all_effects() == Effects::PURE);
+        inner.require(is_pure, "cannot stand in an initializer, which holds only pure ops")?;
+        if inner.next().is_none() {
+            inner.require(inner.is(Yield::DEF), "cannot end an initializer")?;
+            expect_types(inner, "its value", inner.operands().types(), [ty].into_iter())?;
+        }
+    }
+    Ok(())
+}
+
+fn verify_reference(
+    op: Op<'_>,
+    scope: &Scope<'_>,
+    name: Text,
+    wanted: &str,
+    type_of: fn(Op<'_>) -> Option<Type>,
+) -> Result<(), Diagnostic> {
+    let target = scope.resolve(op, Attr::symbol(op.context(), name))?;
+    let ty = type_of(target).ok_or_else(|| op.error(format_args!("must refer to {wanted}")));
+    ty.and_then(|ty| expect_types(op, "its result", op.results().types(), [ty].into_iter()))
+        .map_err(|error| error.with_label(target.location(), "the symbol is defined here"))
+}

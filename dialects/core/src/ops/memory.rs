@@ -1,0 +1,98 @@
+//! Variables, loads and stores.
+
+use super::{INTEGER, POINTER};
+use crate::attributes::Capabilities;
+use crate::types::{AccessMode, AddressSpace, Array, Pointer, Shape};
+use koine_ir::declare::Flag;
+use koine_ir::definition::{Derivation, TypeConstraint};
+use koine_ir::verify::Scope;
+use koine_ir::{Diagnostic, Op, Type};
+
+const POINTEE: Derivation =
+    Derivation::new("the pointee type of", |context, ty| Some(Pointer::of(context, ty)?.pointee));
+const LANE: Derivation = Derivation::new("the lane type of the vector behind", |context, ty| {
+    Some(Pointer::of(context, ty)?.pointee.as_vector(context)?.1)
+});
+const OFFSET: TypeConstraint = TypeConstraint::only("`ui32`", |_| Type::UI32);
+const WORDS: TypeConstraint = TypeConstraint::new("a pointer to a packed array of `ui32`", |context, ty| {
+    let array = Pointer::of(context, ty).and_then(|pointer| Array::of(context, pointer.pointee));
+    array.is_some_and(|array| (array.element, array.stride) == (Type::UI32, 4))
+});
+const BYTES: TypeConstraint = TypeConstraint::new("numbers of 8, 16, 32, 64 or 128 bits in all", |context, ty| {
+    Shape::of(context, ty).is_some_and(|shape| matches!(shape.width(), 8 | 16 | 32 | 64 | 128))
+});
+
+koine_ir::ops! {
+    /// Makes a variable, afresh each time it runs. It starts as `initial`, or else as zero.
+    /// Nothing may rely on what an `uninitialized` one starts as.
+    pub Var = "core.var"(optional initial = pointer via POINTEE) -> (pointer: POINTER) {
+        properties(uninitialized: Flag),
+        traits(IN_FUNCTION),
+        effects(ALLOCATE),
+        format("($initial^)? attr-dict `:` type($pointer)"),
+        verify(verify_var),
+    }
+
+    /// Reads what a pointer points to.
+    pub Load = "core.load"(pointer: POINTER) -> (value = pointer via POINTEE) {
+        effects(READ),
+        format("$pointer attr-dict `:` type($pointer)"),
+        verify(|op, _| verify_access(*op, AccessMode::Read)),
+    }
+
+    /// Writes what a pointer points to. Padding keeps its bytes.
+    pub Store = "core.store"(pointer: POINTER, value = pointer via POINTEE) {
+        effects(WRITE),
+        format("$pointer `,` $value attr-dict `:` type($pointer)"),
+        verify(|op, _| verify_access(*op, AccessMode::Write)),
+    }
+
+    /// Reads one lane of a vector in memory. The index must be in bounds.
+    pub LoadElement = "core.load_element"(pointer: POINTER, index: INTEGER) -> (value = pointer via LANE) {
+        effects(READ),
+        format("$pointer `[` $index `]` attr-dict `:` type($pointer) `,` type($index)"),
+        verify(|op, _| verify_access(*op, AccessMode::Read)),
+    }
+
+    /// Writes one lane of a vector in memory. The index must be in bounds.
+    pub StoreElement = "core.store_element"(pointer: POINTER, index: INTEGER, value = pointer via LANE) {
+        effects(WRITE),
+        format("$pointer `[` $index `]` `,` $value attr-dict `:` type($pointer) `,` type($index)"),
+        verify(|op, _| verify_access(*op, AccessMode::Write)),
+    }
+
+    /// Reads 8 to 128 bits at a byte offset of an array of words, lowest byte first. The offset is rounded
+    /// down to a multiple of the value's size or of 4, whichever is less, and must be in bounds.
+    pub LoadBytes = "core.load_bytes"(buffer: WORDS, offset: OFFSET) -> (value: BYTES) {
+        effects(READ),
+        format("$buffer `[` $offset `]` attr-dict `:` type($buffer) `->` type($value)"),
+        verify(|op, _| verify_access(*op, AccessMode::Read)),
+    }
+
+    /// Writes 8 to 128 bits at a byte offset, in the way of `core.load_bytes`. No other byte changes.
+    pub StoreBytes = "core.store_bytes"(buffer: WORDS, offset: OFFSET, value: BYTES) {
+        effects(WRITE),
+        format("$buffer `[` $offset `]` `,` $value attr-dict `:` type($buffer) `,` type($value)"),
+        verify(|op, _| verify_access(*op, AccessMode::Write)),
+    }
+}
+
+fn verify_var(op: Var<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
+    op.require(op.initial().is_none() || !op.uninitialized(), "is `uninitialized`, but has an initial value")?;
+    match Pointer::of(op.context(), op.pointer().ty()).map(|pointer| pointer.space) {
+        Some(AddressSpace::Function) => Ok(()),
+        Some(AddressSpace::Private | AddressSpace::Workgroup) => {
+            super::module::require(*op, scope, Capabilities::LOCAL_GLOBALS, "is not in the address space `function`")
+        }
+        _ => Err(op.error("must be in the address space `function`")),
+    }
+}
+
+/// Checks that the pointer in the first operand allows `wanted`.
+fn verify_access(op: Op<'_>, wanted: AccessMode) -> Result<(), Diagnostic> {
+    match Pointer::of(op.context(), op.operand(0).ty()).map(|pointer| pointer.access) {
+        Some(AccessMode::Read) => op.require(wanted == AccessMode::Read, "writes through a read-only pointer"),
+        Some(AccessMode::Write) => op.require(wanted == AccessMode::Write, "reads through a write-only pointer"),
+        _ => Ok(()),
+    }
+}

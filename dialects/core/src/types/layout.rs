@@ -1,0 +1,69 @@
+//! How many bytes a type takes, and where it may stand.
+
+use super::{CoreType, Scalar, Shape};
+use koine_ir::{Context, Type};
+
+/// The size and natural alignment of a type, in bytes. These are WGSL's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// The size. An array whose length is not fixed counts as one element.
+    pub size: u32,
+    /// The alignment, a power of two.
+    pub align: u32,
+}
+
+impl Layout {
+    const OPAQUE: Self = Self { size: 0, align: 1 };
+
+    /// The layout of `ty`. Pointers and handles take no bytes. Another dialect's type takes none
+    /// either, unless it is [shaped](koine_ir::definition::DataDef::shaped): then its scalars are packed.
+    pub fn of(context: &Context, ty: Type) -> Self {
+        match CoreType::of(context, ty) {
+            Some(CoreType::Scalar(scalar) | CoreType::Atomic(scalar)) => scalar.lanes(1).layout(),
+            Some(CoreType::Vector(shape)) => shape.layout(),
+            Some(CoreType::Matrix(matrix)) => {
+                Self { size: matrix.column_stride() * matrix.columns, align: matrix.column_stride() }
+            }
+            Some(CoreType::Array(array)) => Self {
+                size: array.stride.saturating_mul(array.length.fixed().unwrap_or(1)),
+                ..Self::of(context, array.element)
+            },
+            Some(CoreType::Struct(structure)) => structure.layout(),
+            Some(_) => Self::OPAQUE,
+            None => super::foreign_vector(context, ty).map_or(Self::OPAQUE, |Shape { scalar, lanes }| Self {
+                size: scalar.size().saturating_mul(lanes),
+                align: scalar.size(),
+            }),
+        }
+    }
+
+    /// The natural distance between the elements of an array.
+    pub fn stride(self) -> u32 {
+        round_up(self.size, self.align)
+    }
+}
+
+impl Shape {
+    /// The layout: three lanes are aligned as four.
+    pub const fn layout(self) -> Layout {
+        let scalar = self.scalar.size();
+        Layout { size: scalar * self.lanes, align: scalar * self.lanes.next_power_of_two() }
+    }
+}
+
+pub(super) fn round_up(offset: u32, align: u32) -> u32 {
+    offset.checked_next_multiple_of(align).unwrap_or(u32::MAX)
+}
+
+/// The least alignment that any layout must give `ty`: that of its scalars.
+pub(super) fn least_align(context: &Context, ty: Type) -> u32 {
+    let scalar = |scalar: Scalar| scalar.size();
+    match CoreType::of(context, ty) {
+        Some(CoreType::Scalar(found) | CoreType::Atomic(found)) => scalar(found),
+        Some(CoreType::Vector(shape)) => scalar(shape.scalar),
+        Some(CoreType::Matrix(matrix)) => scalar(matrix.scalar),
+        Some(CoreType::Array(array)) => least_align(context, array.element),
+        Some(CoreType::Struct(structure)) => structure.layout().align.min(2),
+        _ => 1,
+    }
+}

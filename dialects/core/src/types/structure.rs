@@ -1,0 +1,260 @@
+//! `!core.struct<Light (color: vector<3xf32>, range: f32 at 32), size = 64, align = 16, block>`.
+//!
+//! Every offset, the size and the alignment are stored. Those that are natural are not printed.
+
+use super::layout::{least_align, round_up};
+use super::{Layout, count};
+use crate::attributes::Io;
+use koine_ir::definition::{DataDef, ParamDef, ParamKind};
+use koine_ir::print::Printer;
+use koine_ir::syntax::{Parsed, Parser, Token};
+use koine_ir::{Attr, Context, Param, Text, Type};
+
+pub(super) static STRUCT: DataDef = DataDef::new("core.struct", "a struct")
+    .params(&[
+        ParamDef::new("name", ParamKind::Text),
+        ParamDef::new("member_names", ParamKind::List(&ParamKind::Text)),
+        ParamDef::new("member_types", ParamKind::List(&ParamKind::Type)),
+        ParamDef::new("member_offsets", ParamKind::List(&ParamKind::Int)),
+        ParamDef::new("member_io", ParamKind::List(&ParamKind::Attr)),
+        ParamDef::new("size", ParamKind::Int),
+        ParamDef::new("align", ParamKind::Int),
+        ParamDef::new("block", ParamKind::Int),
+    ])
+    .syntax(parse, print)
+    .alias(|context, ty| Struct::of(context, ty).map_or("", |found| found.name().as_str(context)).into())
+    .verify(verify);
+
+/// One member of a struct.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Member {
+    /// The name. It need not be unique.
+    pub name: Text,
+    /// The type.
+    pub ty: Type,
+    /// The bytes before it.
+    pub offset: u32,
+    /// What it is as an input or output of an entry point.
+    pub io: Option<Io>,
+}
+
+/// A struct type. Two are the same type if all that is here is equal, the name included.
+#[derive(Clone, Copy, Debug)]
+pub struct Struct<'c> {
+    context: &'c Context,
+    name: Text,
+    columns: [&'c [Param]; 4],
+    layout: Layout,
+    is_block: bool,
+}
+
+impl<'c> Struct<'c> {
+    /// The struct that `ty` is, if it is one.
+    pub fn of(context: &'c Context, ty: Type) -> Option<Self> {
+        Self::from_params(context, ty.params_of(context, &STRUCT)?)
+    }
+
+    pub(super) fn from_params(context: &'c Context, params: &'c [Param]) -> Option<Self> {
+        let [name, names, types, offsets, io, size, align, block] = params else { return None };
+        Some(Self {
+            context,
+            name: name.as_text()?,
+            columns: [names, types, offsets, io].map(Param::items),
+            layout: Layout { size: count(size)?, align: count(align)? },
+            is_block: count(block).filter(|&flag| flag <= 1)? == 1,
+        })
+    }
+
+    /// The name.
+    pub fn name(self) -> Text {
+        self.name
+    }
+
+    /// The size and alignment.
+    pub fn layout(self) -> Layout {
+        self.layout
+    }
+
+    /// Whether it is marked as the whole of a buffer, which SPIR-V needs.
+    pub fn is_block(self) -> bool {
+        self.is_block
+    }
+
+    /// The number of members, at least one.
+    pub fn member_count(self) -> u32 {
+        self.columns[0].len() as u32
+    }
+
+    /// Member `index`, in constant time.
+    pub fn member(self, index: u32) -> Option<Member> {
+        let [name, ty, offset, io] = self.columns.map(|column| column.get(index as usize));
+        let io = match io?.as_attr()? {
+            Attr::UNIT => None,
+            io => Some(Io::of(self.context, io)?),
+        };
+        Some(Member { name: name?.as_text()?, ty: ty?.as_type()?, offset: count(offset?)?, io })
+    }
+
+    /// The members, in the order of their offsets.
+    pub fn members(self) -> impl DoubleEndedIterator<Item = Member> + Clone + use<'c> {
+        (0..self.member_count()).filter_map(move |index| self.member(index))
+    }
+}
+
+/// A struct type under construction. What is not given is natural.
+#[derive(Clone, Debug)]
+pub struct NewStruct<'c> {
+    context: &'c Context,
+    name: Text,
+    members: Vec<Member>,
+    /// Where the last member ends, and the greatest alignment of any.
+    extent: Layout,
+    size: Option<u32>,
+    align: Option<u32>,
+    is_block: bool,
+}
+
+impl<'c> NewStruct<'c> {
+    /// Starts a struct.
+    pub fn new(context: &'c Context, name: Text) -> Self {
+        let extent = Layout { size: 0, align: 1 };
+        Self { context, name, members: Vec::new(), extent, size: None, align: None, is_block: false }
+    }
+
+    /// Adds a member at the next natural offset.
+    pub fn member(&mut self, name: Text, ty: Type, io: Option<Io>) -> &mut Self {
+        self.member_at(name, ty, self.next_offset(ty), io)
+    }
+
+    /// Adds a member at `offset`, which is not before the end of the last one.
+    pub fn member_at(&mut self, name: Text, ty: Type, offset: u32, io: Option<Io>) -> &mut Self {
+        let layout = Layout::of(self.context, ty);
+        self.extent = Layout { size: offset.saturating_add(layout.size), align: self.extent.align.max(layout.align) };
+        self.members.push(Member { name, ty, offset, io });
+        self
+    }
+
+    /// Sets the size.
+    pub fn size(&mut self, size: u32) -> &mut Self {
+        self.size = Some(size);
+        self
+    }
+
+    /// Sets the alignment.
+    pub fn align(&mut self, align: u32) -> &mut Self {
+        self.align = Some(align);
+        self
+    }
+
+    /// Says whether it is [a block](Struct::is_block).
+    pub fn block(&mut self, is_block: bool) -> &mut Self {
+        self.is_block = is_block;
+        self
+    }
+
+    /// The type. The verifier checks its layout.
+    pub fn ty(&self) -> Type {
+        Type::dialect(self.context, &STRUCT, self.params())
+    }
+
+    fn next_offset(&self, ty: Type) -> u32 {
+        round_up(self.extent.size, Layout::of(self.context, ty).align)
+    }
+
+    fn params(&self) -> Vec<Param> {
+        let column = |cell: &dyn Fn(&Member) -> Param| self.members.iter().map(cell).collect();
+        let align = self.align.unwrap_or(self.extent.align);
+        vec![
+            Param::Text(self.name),
+            column(&|member| Param::Text(member.name)),
+            column(&|member| Param::Type(member.ty)),
+            column(&|member| Param::Int(member.offset.into())),
+            column(&|member| Param::Attr(member.io.map_or(Attr::UNIT, |io| io.build(self.context)))),
+            Param::Int(self.size.unwrap_or(round_up(self.extent.size, align)).into()),
+            Param::Int(align.into()),
+            Param::Int(self.is_block.into()),
+        ]
+    }
+}
+
+fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
+    let is_whole = |found: &Struct<'_>| found.columns.iter().all(|column| column.len() == found.members().count());
+    let found = Struct::from_params(context, params).filter(is_whole);
+    let found = found.ok_or("each member of a struct has a name, a type, an offset, and at most a `#core.io`")?;
+    let mut end = 0;
+    for Member { name, ty, offset, .. } in found.members() {
+        let (name, align) = (name.as_str(context), least_align(context, ty));
+        if u64::from(offset) < end || !offset.is_multiple_of(align) {
+            return Err(format!(
+                "the offset of `{name}` must be at least {end} and a multiple of {align}, not {offset}"
+            ));
+        }
+        end = u64::from(offset) + u64::from(Layout::of(context, ty).size);
+    }
+    match found.layout {
+        _ if found.member_count() == 0 => Err("a struct needs at least one member".into()),
+        Layout { align, .. } if !align.is_power_of_two() => Err(format!("the alignment {align} is not a power of two")),
+        Layout { size: u32::MAX, .. } => Err("a struct must take less than 4 GiB".into()),
+        Layout { size, .. } if u64::from(size) < end => Err(format!("the size must be at least {end}, not {size}")),
+        _ => Ok(()),
+    }
+}
+
+fn parse_name(parser: &mut dyn Parser<'_>) -> Parsed<Text> {
+    if parser.peek() == Token::String { parser.string() } else { Ok(Text::new(parser.context(), parser.keyword()?)) }
+}
+
+fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
+    parser.expect("<")?;
+    let mut new = NewStruct::new(parser.context(), parse_name(parser)?);
+    parser.list("(", ")", &mut |parser| {
+        let name = parse_name(parser)?;
+        parser.expect(":")?;
+        let ty = parser.ty()?;
+        let offset = if parser.eat("at") { parser.unsigned()? } else { new.next_offset(ty) };
+        let io = if parser.peek() == Token::AttrName { Some(parse_io(parser)?) } else { None };
+        new.member_at(name, ty, offset, io);
+        Ok(())
+    })?;
+    while parser.eat(",") {
+        if parser.eat("block") {
+            new.block(true);
+            continue;
+        }
+        let slot = if parser.eat("size") { &mut new.size } else { parser.expect("align").map(|()| &mut new.align)? };
+        parser.expect("=")?;
+        *slot = Some(parser.unsigned()?);
+    }
+    parser.expect(">").map(|()| new.params())
+}
+
+fn parse_io(parser: &mut dyn Parser<'_>) -> Parsed<Io> {
+    let start = parser.next_span();
+    let io = Io::of(parser.context(), parser.attribute()?);
+    io.ok_or_else(|| parser.error(parser.span_from(start), "expected a `#core.io`".into()))
+}
+
+fn print(printer: &mut Printer<'_>, params: &[Param]) {
+    let context = printer.context();
+    let Some(found) = Struct::from_params(context, params) else { return };
+    let mut natural = NewStruct::new(context, found.name);
+    printer.text("<").keyword_or_string(found.name).text(" (");
+    printer.list(found.members(), |printer, Member { name, ty, offset, io }| {
+        printer.keyword_or_string(name).text(": ").ty(ty);
+        if offset != natural.next_offset(ty) {
+            printer.text(" at ").integer(offset);
+        }
+        natural.member_at(name, ty, offset, io);
+        printer.optional(io, |printer, io| printer.text(" ").attr(io.build(context)))
+    });
+    printer.text(")");
+    let Layout { size, align } = found.layout;
+    if size != round_up(natural.extent.size, align) {
+        printer.text(", size = ").integer(size);
+    }
+    if align != natural.extent.align {
+        printer.text(", align = ").integer(align);
+    }
+    printer.text(if found.is_block { ", block>" } else { ">" });
+}
