@@ -2,6 +2,7 @@
 
 use super::arena::{Arena, BlockId, ExtraId, OpId, Owner, RegionId, Span, UseId, ValueId};
 use super::list::{Linked, Links, List};
+use crate::limits::with_stack;
 use crate::{Attr, Location, OpName, Text, Type};
 use smallvec::SmallVec;
 
@@ -36,12 +37,19 @@ pub(super) struct OpData {
 }
 
 /// What most ops lack, kept apart so that they stay small.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Extra {
     pub(super) successors: SmallVec<[BlockId; 2]>,
     pub(super) regions: SmallVec<[RegionId; 2]>,
     pub(super) inner: Option<Box<Body>>,
     pub(super) opaque_properties: Option<Attr>,
+}
+
+impl Clone for Extra {
+    fn clone(&self) -> Self {
+        let inner = self.inner.as_ref().map(|inner| with_stack(|| inner.clone()));
+        Self { successors: self.successors.clone(), regions: self.regions.clone(), inner, ..*self }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -101,6 +109,13 @@ linked!(OpData: OpId, BlockData: BlockId, UseData: UseId);
 impl Default for Body {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// Bodies nest as deeply as regions do.
+impl Drop for Body {
+    fn drop(&mut self) {
+        with_stack(|| self.extras.items.clear());
     }
 }
 

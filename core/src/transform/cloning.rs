@@ -99,7 +99,7 @@ impl Copier<'_> {
         original.opaque_properties().map(|properties| new.opaque_properties(properties));
         let results: Vec<_> = original.results().ids().collect();
         match self.source().inner(id) {
-            Some(inner) => _ = new.inner(with_stack(|| inner.clone())),
+            Some(inner) => _ = new.inner(inner.clone()),
             None => {
                 let regions: Vec<_> = original.regions().map(Region::id).collect();
                 regions.into_iter().for_each(|region| _ = new.region(with_stack(|| self.region(region))));

@@ -73,7 +73,7 @@ fn check_groups(op: Op<'_>, defs: &[ValueDef], count: usize, noun: &str, segment
         usize::try_from(size).is_ok_and(|size| check_count(&[*def], size, noun).is_ok())
     };
     if !defs.iter().zip(sizes.clone()).all(fits) || sizes.map(i64::from).sum::<i64>() != count as i64 {
-        return Err(op.error(format_args!("has a `{property}` that does not describe its {noun}s")));
+        return Err(op.error(format_args!("needs `{property}` to describe its {noun}s")));
     }
     Ok(())
 }

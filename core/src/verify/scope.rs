@@ -4,6 +4,9 @@ use crate::analysis::SymbolTable;
 use crate::definition::Traits;
 use crate::{Attr, Block, Body, Diagnostic, Op, Region, Text, closest_name};
 
+/// Each unknown name is compared with this many ops at most, so that many errors stay linear.
+const SUGGEST_AMONG: usize = 1024;
+
 /// The isolated ops and symbol tables around an op, innermost first.
 #[derive(Debug, Default)]
 pub struct Scope<'a> {
@@ -61,7 +64,8 @@ impl<'a> Scope<'a> {
         let name = reference.as_symbol(context);
         name.and_then(|name| self.lookup(name)).ok_or_else(|| {
             let error = op.error(format_args!("refers to `{}`, which is not defined", reference.display(context)));
-            let known = self.symbol_table().into_iter().flat_map(Op::children).filter_map(Op::symbol_name);
+            let known =
+                self.symbol_table().into_iter().flat_map(Op::children).take(SUGGEST_AMONG).filter_map(Op::symbol_name);
             match name.and_then(|name| closest_name(name.as_str(context), known.map(|known| known.as_str(context)))) {
                 Some(near) => error.with_help(format!("did you mean `@{near}`?")),
                 None => error,

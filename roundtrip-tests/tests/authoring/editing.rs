@@ -1,0 +1,181 @@
+//! Random edits of a body, against a model made of plain lists.
+
+use koine_ir::definition::Registry;
+use koine_ir::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const BLOCKS: usize = 3;
+
+/// Numbers pick among what exists, by remainder.
+#[derive(Clone, Debug)]
+enum Edit {
+    Create { operands: Vec<usize>, place: usize },
+    Move { op: usize, place: usize },
+    Erase(usize),
+    SetOperands(usize, Vec<usize>),
+    SetFirstOperand(usize, usize),
+    ReplaceUses(usize, usize),
+    MoveTail(usize),
+}
+
+fn edits() -> impl Strategy<Value = Vec<Edit>> {
+    let (n, many) = (|| 0..1000_usize, || prop::collection::vec(0..1000_usize, 0..4));
+    let edit = prop_oneof![
+        3 => (many(), n()).prop_map(|(operands, place)| Edit::Create { operands, place }),
+        1 => (n(), n()).prop_map(|(op, place)| Edit::Move { op, place }),
+        1 => n().prop_map(Edit::Erase),
+        1 => (n(), many()).prop_map(|(op, operands)| Edit::SetOperands(op, operands)),
+        1 => (n(), n()).prop_map(|(op, value)| Edit::SetFirstOperand(op, value)),
+        1 => (n(), n()).prop_map(|(old, new)| Edit::ReplaceUses(old, new)),
+        1 => n().prop_map(Edit::MoveTail),
+    ];
+    prop::collection::vec(edit, 0..60)
+}
+
+struct Subject {
+    context: Context,
+    body: Body,
+    blocks: [BlockId; BLOCKS],
+    values: Vec<ValueId>,
+    /// By block: each op with its operands.
+    model: [Vec<(OpId, Vec<ValueId>)>; BLOCKS],
+}
+
+impl Subject {
+    fn new() -> Self {
+        let mut body = Body::new();
+        let region = body.add_root();
+        let blocks = std::array::from_fn(|_| body.add_block(region));
+        let values = vec![body.add_argument(blocks[0], Type::I32, Location::Unknown)];
+        Self { context: Context::new(&Registry::new()), body, blocks, values, model: Default::default() }
+    }
+
+    fn value(&self, pick: usize) -> ValueId {
+        self.values[pick % self.values.len()]
+    }
+
+    /// A block and a position in it that holds an op.
+    fn op(&self, pick: usize) -> Option<(usize, usize, OpId)> {
+        let block = pick % BLOCKS;
+        let position = (pick / BLOCKS).checked_rem(self.model[block].len())?;
+        Some((block, position, self.model[block][position].0))
+    }
+
+    fn put(&mut self, entry: (OpId, Vec<ValueId>), pick: usize) {
+        let block = pick / 4 % BLOCKS;
+        let (point, position) = match (pick % 4, self.op(pick / 4)) {
+            (0, Some((_, position, op))) => (InsertPoint::Before(op), position),
+            (1, Some((_, position, op))) => (InsertPoint::After(op), position + 1),
+            (2, _) => (InsertPoint::Start(self.blocks[block]), 0),
+            _ => (InsertPoint::End(self.blocks[block]), self.model[block].len()),
+        };
+        self.body.insert(entry.0, point);
+        self.model[block].insert(position, entry);
+    }
+
+    fn apply(&mut self, edit: Edit) -> Option<()> {
+        match edit {
+            Edit::Create { operands, place } => {
+                let operands: Vec<_> = operands.into_iter().map(|pick| self.value(pick)).collect();
+                let mut new = NewOp::named(&self.context, OpName::new(&self.context, "any.op"), Location::Unknown);
+                let op = new.operands(operands.clone()).result(Type::I32).create(&mut self.body);
+                self.values.push(self.body.result(op, 0));
+                self.put((op, operands), place);
+            }
+            Edit::Move { op, place } => {
+                let (block, position, _) = self.op(op)?;
+                let entry = self.model[block].remove(position);
+                self.put(entry, place);
+            }
+            Edit::Erase(op) => {
+                let (block, position, op) = self.op(op)?;
+                self.body.erase(op);
+                self.model[block].remove(position);
+            }
+            Edit::SetOperands(op, operands) => {
+                let (block, position, op) = self.op(op)?;
+                self.model[block][position].1 = operands.into_iter().map(|pick| self.value(pick)).collect();
+                self.body.set_operands(op, &self.model[block][position].1);
+            }
+            Edit::SetFirstOperand(op, value) => {
+                let ((block, position, op), value) = (self.op(op)?, self.value(value));
+                *self.model[block][position].1.first_mut()? = value;
+                self.body.set_operand(op, 0, value);
+            }
+            Edit::ReplaceUses(old, new) => {
+                let (old, new) = (self.value(old), self.value(new));
+                self.body.replace_uses(old, new);
+                let operands = self.model.iter_mut().flatten().flat_map(|(_, operands)| operands);
+                operands.filter(|operand| **operand == old).for_each(|operand| *operand = new);
+            }
+            Edit::MoveTail(op) => {
+                let (block, position, op) = self.op(op)?;
+                let (tail, target) = (self.model[block].split_off(position), (block + 1) % BLOCKS);
+                self.body.move_tail(op, self.blocks[target]);
+                self.model[target].extend(tail);
+            }
+        }
+        Some(())
+    }
+
+    fn check(&self) {
+        for (&block, model) in self.blocks.iter().zip(&self.model) {
+            let block = self.body.block(&self.context, block);
+            let entry = |op: Op<'_>| (op.id(), op.operands().ids().collect::<Vec<_>>());
+            assert!(block.ops().map(entry).eq(model.iter().cloned()));
+            assert!(
+                std::iter::successors(block.last_op(), |op| op.previous()).map(entry).eq(model.iter().rev().cloned())
+            );
+            assert!(block.ops().all(|op| op.block() == Some(block)));
+        }
+        let operand_count: usize = self.model.iter().flatten().map(|(_, operands)| operands.len()).sum();
+        let uses = self.values.iter().flat_map(|&value| self.body.uses(value).map(move |used| (used, value)));
+        assert_eq!(uses.clone().count(), operand_count);
+        uses.for_each(|(used, value)| assert_eq!(self.body.op(&self.context, used.op).operand(used.index).id(), value));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn order_and_uses_stay_right(edits in edits()) {
+        let mut subject = Subject::new();
+        for edit in edits {
+            subject.apply(edit);
+            subject.check();
+        }
+    }
+}
+
+#[test]
+fn removing_arguments_renumbers_the_rest() {
+    let Subject { context, mut body, blocks, .. } = Subject::new();
+    let [a, b, c] = [Type::I8, Type::I16, Type::I32].map(|ty| body.add_argument(blocks[1], ty, Location::Unknown));
+    body.retain_arguments(blocks[1], |argument| argument != b);
+    let origins = [a, b, c].map(|value| body.value(&context, value).origin());
+    assert_eq!(
+        origins,
+        [ValueOrigin::Argument(blocks[1], 0), ValueOrigin::Undefined, ValueOrigin::Argument(blocks[1], 1)]
+    );
+}
+
+#[test]
+fn the_verifier_finds_what_bad_edits_leave() {
+    let text = "func.func @f(%x: i32) -> i32 { %y = demo.negate %x : i32  demo.branch ^end  ^end: return %y : i32 }";
+    let error_after = |edit: fn(&mut Body, OpId, BlockId)| {
+        let mut module = crate::parse(text);
+        let edited = transform::for_each_function(&mut module, |function| {
+            let (first, last) = (function.ops()[0], function.body().block_ids(function.body().roots()[0]).last());
+            edit(function.body_mut(), first, last.unwrap());
+            Ok(())
+        });
+        edited.and_then(|()| verify::verify(&module)).unwrap_err()[0].to_string()
+    };
+    assert_eq!(error_after(|body, op, _| body.erase(op)), "`func.return` uses a value that nothing defines");
+    assert_eq!(
+        error_after(|body, _, end| body.erase_block(end)),
+        "`demo.branch` branches to a block of another region"
+    );
+}
