@@ -61,6 +61,10 @@ impl<T> Interner<T> {
         &self.items[slot.index()]
     }
 
+    pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.items.iter().map(|(index, _)| Slot::new(index))
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.items.count()
     }

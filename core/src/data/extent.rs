@@ -13,17 +13,20 @@ pub(super) struct Extent {
     depth: u32,
     /// The number of nodes that print. A type that prints as an alias counts as one.
     weight: u32,
+    /// The number of nodes with no alias at all.
+    inline_weight: u32,
 }
 
 impl Extent {
     fn around(context: &Context, children: impl FnOnce(&mut dyn FnMut(Node))) -> Self {
-        let mut extent = Self { depth: 1, weight: 1 };
+        let mut extent = Self { depth: 1, weight: 1, inline_weight: 1 };
         children(&mut |child| {
             let inner = child.extent(context);
             let is_aliased =
                 matches!(child, Node::Type(ty) if ty.as_dialect(context).is_some_and(|(def, _)| def.alias.is_some()));
             extent.depth = extent.depth.max(inner.depth.saturating_add(1));
             extent.weight = extent.weight.saturating_add(if is_aliased { 1 } else { inner.weight });
+            extent.inline_weight = extent.inline_weight.saturating_add(inner.inline_weight);
         });
         extent
     }
@@ -81,6 +84,11 @@ impl Node {
                 measured => measured.extent,
             },
         }
+    }
+
+    /// Whether it is still within the limit on size when no type in it prints as an alias.
+    pub fn fits_inline(self, context: &Context) -> bool {
+        self.extent(context).inline_weight <= limits::DATA_WEIGHT
     }
 
     /// Checks the [`limits`] on depth and size, in constant time. Readers call it on what they build.

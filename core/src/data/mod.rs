@@ -1,7 +1,8 @@
-//! Types, attributes and locations: immutable data, interned in a [`Context`](crate::Context).
+//! Types, attributes and locations: immutable data, interned in a [`Context`].
 
 pub mod affine;
 mod attribute;
+mod check;
 mod decimal;
 mod dictionary;
 mod elements;
@@ -10,6 +11,7 @@ mod float;
 mod integer;
 mod location;
 mod param;
+mod simplify;
 mod types;
 mod walk;
 
@@ -25,8 +27,22 @@ pub use param::{IdentifiedType, Param};
 pub use types::{Dimension, Type, TypeKind};
 pub use walk::Node;
 
+use crate::Context;
+
+impl Context {
+    /// Every type, in an order that depends on thread timing.
+    pub(crate) fn types(&self) -> impl Iterator<Item = Type> {
+        self.tables.types.slots().map(Type)
+    }
+
+    /// Every attribute, in an order that depends on thread timing.
+    pub(crate) fn attrs(&self) -> impl Iterator<Item = Attr> {
+        self.tables.attrs.slots().map(Attr)
+    }
+}
+
 /// Gives the types and attributes that have named constants the indices that those constants hold.
-pub(crate) fn intern_constants(context: &crate::Context) {
+pub(crate) fn intern_constants(context: &Context) {
     types::intern_constants(context);
     attribute::intern_constants(context);
 }

@@ -1,19 +1,20 @@
 //! Prints affine maps and integer sets.
 
-use super::Printer;
-use crate::affine::{AffineExpr, AffineMap, AffineOperator, IntegerSet};
+use super::{Printer, Style};
+use crate::affine::AffineExpr::{self, Binary, Constant};
+use crate::affine::{AffineMap, AffineOperator, IntegerSet};
 use crate::limits::with_stack;
 
 impl Printer<'_> {
     pub(super) fn affine_map(&mut self, map: &AffineMap) -> &mut Self {
-        self.affine_variables(map.dimensions, map.symbols).text(" -> (").list(&map.results, Self::affine_expr).text(")")
+        self.affine_variables(map.dimensions, map.symbols).text(" -> (").list(&map.results, Self::whole_expr).text(")")
     }
 
     pub(super) fn integer_set(&mut self, set: &IntegerSet) -> &mut Self {
         self.affine_variables(set.dimensions, set.symbols).text(" : (").list(
             &set.constraints,
             |printer, constraint| {
-                printer.affine_expr(&constraint.expr).text(if constraint.is_equality { " == 0" } else { " >= 0" })
+                printer.whole_expr(&constraint.expr).text(if constraint.is_equality { " == 0" } else { " >= 0" })
             },
         );
         self.text(")")
@@ -28,23 +29,62 @@ impl Printer<'_> {
         }
     }
 
-    fn affine_expr(&mut self, expr: &AffineExpr) -> &mut Self {
+    /// MLIR simplifies an expression as it reads it, so its style shows the simplified one.
+    fn whole_expr(&mut self, expr: &AffineExpr) -> &mut Self {
+        if self.style() == Style::Mlir { self.expr(&expr.simplified()) } else { self.expr(expr) }
+    }
+
+    fn expr(&mut self, expr: &AffineExpr) -> &mut Self {
         match expr {
             AffineExpr::Dimension(index) => self.text("d").integer(*index),
             AffineExpr::Symbol(index) => self.text("s").integer(*index),
-            AffineExpr::Constant(value) => self.integer(*value),
-            AffineExpr::Binary(operator, operands) => {
-                let operator = match operator {
-                    AffineOperator::Add => " + ",
-                    AffineOperator::Mul => " * ",
-                    AffineOperator::Mod => " mod ",
-                    AffineOperator::FloorDiv => " floordiv ",
-                    AffineOperator::CeilDiv => " ceildiv ",
-                };
-                with_stack(|| {
-                    self.text("(").affine_expr(&operands[0]).text(operator).affine_expr(&operands[1]).text(")")
-                })
+            Constant(value) => self.integer(*value),
+            Binary(operator, operands) => with_stack(|| self.binary_expr(*operator, &operands[0], &operands[1])),
+        }
+    }
+
+    fn binary_expr(&mut self, operator: AffineOperator, left: &AffineExpr, right: &AffineExpr) -> &mut Self {
+        let operator = match operator {
+            AffineOperator::Add => return self.expr(left).addend(right),
+            AffineOperator::Mul if *right == Constant(-1) && left.negation_wraps() => {
+                return self.text("-").factor(left);
+            }
+            AffineOperator::Mul => " * ",
+            AffineOperator::Mod => " mod ",
+            AffineOperator::FloorDiv => " floordiv ",
+            AffineOperator::CeilDiv => " ceildiv ",
+        };
+        self.factor(left).text(operator).factor(right)
+    }
+
+    /// Prints ` + expr`, as a difference where that reads back the same.
+    fn addend(&mut self, expr: &AffineExpr) -> &mut Self {
+        const MOST_NEGATIVE: i64 = -i64::MAX;
+        match expr {
+            Constant(value @ MOST_NEGATIVE..0) => self.text(" - ").integer(-value),
+            Binary(AffineOperator::Mul, operands) => match &**operands {
+                [term, Constant(-1)] if term.negation_wraps() => self.text(" - ").enclosed(term, is_sum(term)),
+                [term, Constant(factor @ MOST_NEGATIVE..-1)] => {
+                    self.text(" - ").factor(term).text(" * ").integer(-factor)
+                }
+                _ => self.text(" + ").expr(expr),
+            },
+            _ => {
+                let keeps_grouping = is_sum(expr) && self.style() == Style::Readable;
+                self.text(" + ").enclosed(expr, keeps_grouping)
             }
         }
     }
+
+    fn factor(&mut self, expr: &AffineExpr) -> &mut Self {
+        self.enclosed(expr, matches!(expr, Binary(..)))
+    }
+
+    fn enclosed(&mut self, expr: &AffineExpr, has_parentheses: bool) -> &mut Self {
+        if has_parentheses { self.text("(").expr(expr).text(")") } else { self.expr(expr) }
+    }
+}
+
+fn is_sum(expr: &AffineExpr) -> bool {
+    matches!(expr, Binary(AffineOperator::Add, _))
 }

@@ -17,7 +17,12 @@ enum Elide {
 impl Printer<'_> {
     /// Prints an attribute.
     pub fn attr(&mut self, attr: Attr) -> &mut Self {
-        self.attr_with(attr, Elide::Never)
+        if self.outer_alias(attr) { self } else { self.attr_with(attr, Elide::Never) }
+    }
+
+    /// Prints an attribute where any form of it can be read.
+    pub(super) fn inner_attr(&mut self, attr: Attr) -> &mut Self {
+        if self.alias(attr.into()) { self } else { self.attr_with(attr, Elide::Never) }
     }
 
     /// Prints an attribute without its `: type`.
@@ -26,7 +31,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn attr_without_default_type(&mut self, attr: Attr) -> &mut Self {
-        self.attr_with(attr, Elide::Default)
+        if self.alias(attr.into()) { self } else { self.attr_with(attr, Elide::Default) }
     }
 
     /// Prints a dialect's attribute without its `#dialect.name`, unless nothing would be left.
@@ -43,15 +48,12 @@ impl Printer<'_> {
     pub(super) fn dictionary<'e>(&mut self, entries: impl IntoIterator<Item = &'e NamedAttr>) -> &mut Self {
         self.text("{").list(entries, |printer, entry| {
             printer.keyword_or_string(entry.name);
-            if entry.value == Attr::UNIT { printer } else { printer.text(" = ").attr(entry.value) }
+            if entry.value == Attr::UNIT { printer } else { printer.text(" = ").inner_attr(entry.value) }
         });
         self.text("}")
     }
 
     fn attr_with(&mut self, attr: Attr, elide: Elide) -> &mut Self {
-        if self.alias(attr.into()) {
-            return self;
-        }
         let start = self.out.len();
         with_stack(|| self.attr_value(attr));
         let shows_type = |ty: &Type| match elide {
@@ -90,12 +92,7 @@ impl Printer<'_> {
             }
             AttrKind::DenseResource { key, .. } => self.text("dense_resource<").keyword_or_string(*key).text(">"),
             AttrKind::Sparse { indices, values, .. } => {
-                self.text("sparse<");
-                let start = self.out.len();
-                if self.dense_contents(*indices).out.len() != start {
-                    self.text(", ").dense_contents(*values);
-                }
-                self.text(">")
+                self.text("sparse<").sparse_contents(*indices, *values).text(">")
             }
             AttrKind::AffineMap(map) => self.text("affine_map<").affine_map(map).text(">"),
             AttrKind::IntegerSet(set) => self.text("affine_set<").integer_set(set).text(">"),
@@ -104,8 +101,9 @@ impl Printer<'_> {
                 if *offset == Some(0) { self.text(">") } else { self.text(", offset: ").stride(*offset).text(">") }
             }
             AttrKind::Distinct { id, value } => {
+                let id = self.shared.aliases.distinct_ids.get(id).unwrap_or(id);
                 self.text("distinct[").integer(*id).text("]<");
-                self.optional(Some(*value).filter(|&value| value != Attr::UNIT), Self::attr).text(">")
+                self.optional(Some(*value).filter(|&value| value != Attr::UNIT), Self::inner_attr).text(">")
             }
             AttrKind::Location(kind) => self.text("loc(").location_of_kind(kind).text(")"),
             AttrKind::Enum { def, .. } => self.text("#").text(def.name()).attr_without_name(attr),

@@ -1,6 +1,6 @@
 //! Prints locations.
 
-use super::Printer;
+use super::{Printer, Style};
 use crate::limits::with_stack;
 use crate::{Location, LocationKind};
 
@@ -12,7 +12,16 @@ impl Printer<'_> {
     }
 
     fn location(&mut self, location: Location) -> &mut Self {
+        if self.style() == Style::Mlir && self.alias(location.to_attr(self.context()).into()) {
+            return self;
+        }
         with_stack(|| self.location_of_kind(&location.kind(self.context())))
+    }
+
+    /// Prints as [`trailing_location`](Self::trailing_location) does. MLIR uses no alias for an argument's.
+    pub fn argument_location(&mut self, location: Location) -> &mut Self {
+        let kind = self.shared.options.has_locations.then(|| location.kind(self.context()));
+        self.optional(kind, |printer, kind| printer.text(" loc(").location_of_kind(&kind).text(")"))
     }
 
     pub(super) fn location_of_kind(&mut self, kind: &LocationKind) -> &mut Self {
@@ -32,7 +41,8 @@ impl Printer<'_> {
                 self.text("callsite(").location(callee).text(" at ").location(caller).text(")")
             }
             LocationKind::Fused { metadata, ref locations } => {
-                self.text("fused").optional(metadata, |printer, metadata| printer.text("<").attr(metadata).text(">"));
+                self.text("fused")
+                    .optional(metadata, |printer, metadata| printer.text("<").inner_attr(metadata).text(">"));
                 self.text("[").list(locations.iter().copied(), Self::location).text("]")
             }
         }

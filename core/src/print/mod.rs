@@ -8,6 +8,7 @@ mod names;
 mod numbers;
 mod ops;
 mod printer;
+mod resources;
 mod types;
 
 pub(crate) use names::suggest_result_name;
@@ -69,8 +70,9 @@ impl Options {
 pub fn write_module(module: &Module, options: Options, out: &mut dyn io::Write) -> io::Result<()> {
     let shared = Shared::new(module.context(), options, Aliases::collect(module, options));
     let mut printer = Printer::new(&shared).with_sink(out);
-    printer.alias_definitions();
-    printer.top(module.top()).text("\n");
+    printer.leading_aliases();
+    printer.top(module.top()).text("\n").trailing_aliases();
+    printer.resources(module.resources());
     printer.finish()
 }
 
@@ -98,14 +100,14 @@ fn snippet(
 }
 
 impl Type {
-    /// The text of the type, with no aliases.
+    /// The text of the type, with no aliases. If it does not [fit](crate::Node::fits_inline), parts are `...`.
     pub fn display(self, context: &Context) -> String {
         snippet(context, Options::new(), |printer| printer.ty(self))
     }
 }
 
 impl Attr {
-    /// The text of the attribute, with no aliases.
+    /// The text of the attribute, in the way of [`Type::display`].
     pub fn display(self, context: &Context) -> String {
         snippet(context, Options::new(), |printer| printer.attr(self))
     }

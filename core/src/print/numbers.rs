@@ -1,8 +1,11 @@
 //! Prints numbers, alone and in `dense<...>`.
 
-use super::Printer;
-use crate::{Attr, AttrKind, Dimension, FloatKind, IntBits, Signedness, Type, TypeKind};
+use super::{Printer, Style};
+use crate::{Attr, AttrKind, Elements, FloatKind, IntBits, Signedness, Type, TypeKind};
 use num_bigint::{BigInt, Sign};
+
+/// MLIR prints more elements than this as a string of their bytes.
+const MOST_LISTED_ELEMENTS: usize = 100;
 
 impl Printer<'_> {
     /// Prints the integer or float of type `ty` that has these bits, without the type.
@@ -29,14 +32,59 @@ impl Printer<'_> {
 
     /// Prints what stands between the brackets of `dense<...>`.
     pub(super) fn dense_contents(&mut self, attr: Attr) -> &mut Self {
+        match attr.kind(self.context()) {
+            AttrKind::Dense { elements, .. }
+                if self.style() == Style::Mlir && elements.count(self.context()) > MOST_LISTED_ELEMENTS =>
+            {
+                self.packed(elements)
+            }
+            _ => self.listed(attr),
+        }
+    }
+
+    fn packed(&mut self, elements: &Elements) -> &mut Self {
+        if elements.element_type().bit_width(self.context()) != Some(1) {
+            return self.hex_string(elements.bytes().iter().copied());
+        }
+        self.hex_string(elements.bytes().chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit)))
+    }
+
+    /// Prints what stands between the brackets of `sparse<...>`.
+    pub(super) fn sparse_contents(&mut self, indices: Attr, values: Attr) -> &mut Self {
+        let context = self.context();
+        let AttrKind::Dense { ty, elements } = indices.kind(context) else { return self };
+        let shape = ty.as_fixed_shape(context).map(|(shape, _)| shape).unwrap_or_default();
+        let count = shape.iter().copied().fold(1, u64::saturating_mul) as usize;
+        match (&shape[..], elements.numbers().next()) {
+            ([0, ..], _) => return self,
+            // The indices of a type with no dimensions.
+            (&[rows, 0], _) => self.text("[").list(0..rows, |printer, _| printer.text("[]")).text("]"),
+            // A single number would read back as a single index.
+            (_, Some(first)) if elements.count(context) == 1 && self.style() == Style::Readable => {
+                self.nested(&shape, count, |printer, _| printer.number(Type::I64, &first))
+            }
+            _ => self.listed(indices),
+        };
+        self.text(", ").dense_contents(values)
+    }
+
+    /// The shape to print `count` elements of `ty` in: none if one stands for all.
+    fn listed_shape(&self, ty: Type, count: usize) -> Vec<u64> {
+        ty.as_fixed_shape(self.context()).filter(|_| count > 1).map(|(shape, _)| shape).unwrap_or_default()
+    }
+
+    fn listed(&mut self, attr: Attr) -> &mut Self {
         let context = self.context();
         match attr.kind(context) {
             AttrKind::DenseStrings { ty, strings } => {
-                self.nested(*ty, strings.len(), |printer, index| printer.string(strings[index]))
+                self.nested(&self.listed_shape(*ty, strings.len()), strings.len(), |printer, index| {
+                    printer.string(strings[index])
+                })
             }
             AttrKind::Dense { ty, elements } => {
                 let (element, mut numbers) = (elements.element_type(), elements.numbers());
-                self.nested(*ty, elements.count(context), |printer, _| match *element.kind(context) {
+                let count = elements.count(context);
+                self.nested(&self.listed_shape(*ty, count), count, |printer, _| match *element.kind(context) {
                     TypeKind::Complex(part) => {
                         printer
                             .text("(")
@@ -51,15 +99,16 @@ impl Printer<'_> {
         }
     }
 
-    /// Prints `count` elements in the brackets of the shape of `ty`, or a single one without any.
-    fn nested(&mut self, ty: Type, count: usize, mut print: impl FnMut(&mut Self, usize) -> &mut Self) -> &mut Self {
-        let shape = ty.as_shaped(self.context()).filter(|_| count > 1).map(|(shape, _)| shape).unwrap_or_default();
-        let mut size = 1_usize;
-        let sizes = shape.iter().rev().map(|dimension| {
-            if let Dimension::Fixed(extent) | Dimension::Scalable(extent) = *dimension {
-                size = size.saturating_mul(extent.max(1) as usize);
-            }
-            size
+    /// Prints `count` elements in the brackets of `shape`.
+    fn nested(
+        &mut self,
+        shape: &[u64],
+        count: usize,
+        mut print: impl FnMut(&mut Self, usize) -> &mut Self,
+    ) -> &mut Self {
+        let sizes = shape.iter().rev().scan(1_usize, |size, &extent| {
+            *size = size.saturating_mul(extent.max(1) as usize);
+            Some(*size)
         });
         let sizes: Vec<usize> = sizes.collect();
         let brackets_at = |index: usize| sizes.iter().take_while(|&&size| index.is_multiple_of(size)).count();

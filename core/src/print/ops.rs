@@ -142,7 +142,7 @@ impl Printer<'_> {
         self.newline().successor(block);
         if !block.arguments().is_empty() {
             self.text("(").list(block.arguments(), |printer, argument| {
-                printer.value(argument).text(": ").ty(argument.ty()).trailing_location(argument.location())
+                printer.value(argument).text(": ").ty(argument.ty()).argument_location(argument.location())
             });
             self.text(")");
         }

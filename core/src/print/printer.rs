@@ -44,6 +44,8 @@ pub struct Printer<'a> {
     pub(super) default_dialect: &'static str,
     /// How many types enclose the one being printed.
     pub(super) type_depth: usize,
+    /// Whether the types inside the one being printed are left out.
+    pub(super) is_eliding: bool,
     /// The identified types that print as their name alone, because their body is already printed.
     pub(super) open_types: FxHashSet<Type>,
     /// While aliases are being defined, how many of them can be used so far.
@@ -61,6 +63,7 @@ impl<'a> Printer<'a> {
             names: None,
             default_dialect: "builtin",
             type_depth: 0,
+            is_eliding: false,
             open_types: FxHashSet::default(),
             defined_aliases: None,
         }
@@ -143,7 +146,12 @@ impl<'a> Printer<'a> {
         self.text("\"")
     }
 
-    pub(super) fn hex_byte(&mut self, byte: u8) -> &mut Self {
+    /// Prints `"0x0123"`.
+    pub(super) fn hex_string(&mut self, bytes: impl IntoIterator<Item = u8>) -> &mut Self {
+        bytes.into_iter().fold(self.text("\"0x"), Self::hex_byte).text("\"")
+    }
+
+    fn hex_byte(&mut self, byte: u8) -> &mut Self {
         self.out.extend([byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])));
         self
     }

@@ -3,7 +3,7 @@
 use super::{Printer, Style};
 use crate::limits::with_stack;
 use crate::syntax::print_params;
-use crate::{Dimension, Signedness, Text, Type, TypeKind};
+use crate::{Dimension, Node, Signedness, Text, Type, TypeKind};
 
 impl Printer<'_> {
     /// Prints a type.
@@ -17,6 +17,9 @@ impl Printer<'_> {
             return self.text(text);
         }
         let start = self.out.len();
+        if self.is_eliding {
+            return self.text("...");
+        }
         if !self.alias(ty.into()) {
             self.spelled_type(ty);
         }
@@ -62,7 +65,10 @@ impl Printer<'_> {
 
     pub(super) fn spelled_type(&mut self, ty: Type) {
         self.type_depth += 1;
+        // Text with no aliases at all, as in a message, shows only the outside of a vast type.
+        self.is_eliding = self.shared.type_texts.is_empty() && !Node::Type(ty).fits_inline(self.context());
         with_stack(|| self.type_of_kind(ty));
+        self.is_eliding = false;
         self.type_depth -= 1;
         if self.type_depth == 0 {
             self.open_types.clear();
@@ -84,7 +90,7 @@ impl Printer<'_> {
             TypeKind::Vector { shape, element } => self.text("vector<").shape(Some(shape), *element).text(">"),
             TypeKind::Tensor { shape, element, encoding } => {
                 self.text("tensor<").shape(shape.as_deref(), *element);
-                self.optional(*encoding, |printer, encoding| printer.text(", ").attr(encoding)).text(">")
+                self.optional(*encoding, |printer, encoding| printer.text(", ").inner_attr(encoding)).text(">")
             }
             TypeKind::MemRef { shape, element, layout, memory_space } => {
                 self.text("memref<").shape(shape.as_deref(), *element);
@@ -121,12 +127,30 @@ impl Printer<'_> {
     pub(super) fn opaque(&mut self, dialect: Text, body: Text) -> &mut Self {
         let (dialect, body) = (dialect.as_str(self.context()), body.as_str(self.context()));
         let rest = body.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '.' || c == '_');
-        let is_dotted = body.starts_with(|c: char| c.is_ascii_alphabetic())
-            && (rest.is_empty() || rest.starts_with('<') && rest.ends_with('>'));
+        let is_dotted = body.starts_with(|c: char| c.is_ascii_alphabetic()) && (rest.is_empty() || is_one_group(rest))
+            // In angle brackets, this would end in an arrow.
+            || body.ends_with('-');
         if is_dotted {
             self.text(dialect).text(".").text(body)
         } else {
             self.text(dialect).text("<").text(body).text(">")
         }
     }
+}
+
+/// Whether `text` starts with `<`, and its last character is the `>` that closes that.
+fn is_one_group(text: &str) -> bool {
+    let (mut depth, mut is_quoted, mut previous) = (0_usize, false, 0);
+    let end = text.bytes().position(|byte| {
+        let before = std::mem::replace(&mut previous, byte);
+        match byte {
+            _ if is_quoted && before == b'\\' => previous = 0,
+            b'"' => is_quoted = !is_quoted,
+            b'<' if !is_quoted => depth += 1,
+            b'>' if !is_quoted && before != b'-' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0
+    });
+    text.starts_with('<') && end == Some(text.len() - 1)
 }

@@ -98,7 +98,7 @@ pub fn print_signature(printer: &mut Printer<'_>, op: Op<'_>, inputs: &[Type], r
         let argument = arguments.as_ref().and_then(|arguments| arguments.get(index));
         printer.optional(argument, |printer, argument| printer.value(argument).text(": ")).ty(ty);
         printer.optional(attrs(&ARGUMENT_ATTRS, index), |printer, attrs| printer.text(" ").attr(attrs));
-        printer.optional(argument, |printer, argument| printer.trailing_location(argument.location()))
+        printer.optional(argument, |printer, argument| printer.argument_location(argument.location()))
     });
     printer.text(")");
     match *results {

@@ -142,7 +142,8 @@ pub trait Parser<'c> {
     /// Reads `(inputs) -> results`.
     fn function_type(&mut self) -> Parsed<(&'c [Type], &'c [Type])> {
         let start = self.next_span();
-        let found = if self.at("(") { self.ty()?.as_function(self.context()) } else { None };
+        let found =
+            if self.at("(") || self.peek() == Token::TypeName { self.ty()?.as_function(self.context()) } else { None };
         found.ok_or_else(|| self.error(start, "expected a function type, such as `(i32, i32) -> i32`".into()))
     }
 

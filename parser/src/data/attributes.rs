@@ -48,7 +48,12 @@ impl<'c> Cursor<'c> {
             },
             _ => AttrKind::Unit,
         };
-        Ok(Attr::new(context, kind))
+        self.checked(tree, kind)
+    }
+
+    pub(super) fn checked(&mut self, tree: &Tree<'c>, kind: AttrKind) -> Parsed<Attr> {
+        kind.check(self.context).map_err(|mistake| self.fail(tree.span(), mistake))?;
+        Ok(Attr::new(self.context, kind))
     }
 
     /// The value of an integer token, which must fit in a `T`.

@@ -132,6 +132,9 @@ impl<'c> Cursor<'c> {
         for offset in scan::sigils(self.text(span).as_bytes()) {
             let name = self.token_after(span.start + offset as u32).span;
             let Some(target) = self.aliases.get(self.text(name)).filter(|_| !self.has_body(name)) else { continue };
+            if !target.fits_inline(self.context) {
+                return Err(self.too_expanded(name));
+            }
             let text = match target {
                 Node::Type(ty) => ty.display(self.context),
                 Node::Attr(attr) => attr.display(self.context),

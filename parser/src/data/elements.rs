@@ -32,12 +32,10 @@ fn show(shape: &[u64]) -> String {
 impl<'c> Cursor<'c> {
     pub(super) fn dense_array(&mut self, tree: &Tree<'c>) -> Parsed<Elements> {
         let element = self.build_type(&tree.child(0))?;
-        if !element.bit_width(self.context).is_some_and(|width| width == 1 || width.is_multiple_of(8)) {
-            return Err(self.fail(tree.child(0).span(), "an `array` holds `i1`, or numbers that take whole bytes"));
-        }
         let numbers = tree.children().skip(1).map(|number| self.number_bits(&number, element));
         let numbers = numbers.collect::<Parsed<Vec<_>>>()?;
-        Ok(Elements::new(self.context, element, numbers).expect("the element is a number"))
+        let elements = Elements::new(self.context, element, numbers);
+        elements.ok_or_else(|| self.fail(tree.child(0).span(), "an `array` holds numbers"))
     }
 
     pub(super) fn elements_attribute(&mut self, tree: &Tree<'c>, ty: Option<Type>) -> Parsed<Attr> {
@@ -46,14 +44,7 @@ impl<'c> Cursor<'c> {
             self.seek(tree.span().end);
             return Err(self.report_expected("`:` and the type of the elements"));
         };
-        let sized = ty.as_shaped(context).and_then(|(shape, element)| {
-            let sizes = shape.iter().map(|dimension| match *dimension {
-                Dimension::Fixed(size) | Dimension::Scalable(size) => Some(size),
-                Dimension::Dynamic => None,
-            });
-            Some((sizes.collect::<Option<Vec<u64>>>()?, element))
-        });
-        match (tree.rule(), sized) {
+        match (tree.rule(), ty.as_fixed_shape(context)) {
             (Rule::dense_resource, _) => {
                 Ok(Attr::new(context, AttrKind::DenseResource { ty, key: self.name_at(tree.child(0).span()) }))
             }
@@ -165,20 +156,12 @@ impl<'c> Cursor<'c> {
         let (indices, values) = (self.literal(tree.children().next())?, self.literal(tree.children().nth(1))?);
         let index_shape = indices.shape.clone().unwrap_or_else(|| vec![indices.leaves.len() as u64, rank]);
         let count = index_shape[0];
-        if index_shape != [count, rank] && (index_shape != [count] || rank != 1) {
-            return Err(self.fail(tree.span(), format!("each index needs {rank} coordinates")));
-        }
         let tensor = |shape: &[u64], element| {
             let shape = Some(shape.iter().copied().map(Dimension::Fixed).collect());
             Type::new(context, TypeKind::Tensor { shape, element, encoding: None })
         };
         let indices = self.dense(tree, indices, tensor(&index_shape, Type::I64), &index_shape, Type::I64)?;
         let values = self.dense(tree, values, tensor(&[count], element), &[count], element)?;
-        if let AttrKind::Dense { elements, .. } = indices.kind(context)
-            && elements.numbers().zip(shape.iter().cycle()).any(|(index, &size)| index.low_word() >= size)
-        {
-            return Err(self.fail(tree.child(0).span(), format!("an index is outside the shape {}", show(shape))));
-        }
-        Ok(Attr::new(context, AttrKind::Sparse { ty, indices, values }))
+        self.checked(tree, AttrKind::Sparse { ty, indices, values })
     }
 }

@@ -1,0 +1,151 @@
+//! The aliases that MLIR makes up: `#map`, `#set`, `#loc`, `#distinct` and `!tuple`.
+//!
+//! It sorts them by depth, then types first, then by name, then by first use, and numbers them
+//! in that order. A location that only ops use is defined after them.
+
+use super::Aliases;
+use crate::limits::with_stack;
+use crate::print::Options;
+use crate::{Attr, AttrKind, Context, Location, LocationKind, Module, Node, Op, TypeKind};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// A tuple gets an alias if it is longer than this.
+const LONGEST_INLINE_TUPLE: usize = 16;
+
+#[derive(Clone, Copy)]
+struct Visit {
+    /// 0 if neither the node nor anything inside it has an alias.
+    depth: u32,
+    can_trail: bool,
+}
+
+struct Collector<'a> {
+    context: &'a Context,
+    options: Options,
+    visits: IndexMap<Node, Visit, FxBuildHasher>,
+}
+
+pub(super) fn collect(module: &Module, options: Options) -> Aliases {
+    let context = module.context();
+    let mut collector = Collector { context, options, visits: IndexMap::default() };
+    let mut nodes = context.types().map(Node::Type).chain(context.attrs().map(Node::Attr));
+    let is_distinct =
+        |node| matches!(node, Node::Attr(attr) if matches!(attr.kind(context), AttrKind::Distinct { .. }));
+    if options.has_locations
+        || !module.resources().is_empty()
+        || nodes.any(|node| base_name(context, node).is_some() || is_distinct(node))
+    {
+        collector.op(module.top());
+    }
+    let mut aliases = if options.is_local { Aliases::default() } else { collector.named() };
+    let mut resource_keys = rustc_hash::FxHashSet::default();
+    for node in aliases.names.keys().chain(collector.visits.keys()) {
+        let (Node::Attr(attr), next) = (node, aliases.distinct_ids.len() as u64) else { continue };
+        match *attr.kind(context) {
+            AttrKind::Distinct { id, .. } => _ = aliases.distinct_ids.entry(id).or_insert(next),
+            AttrKind::DenseResource { key, .. } => _ = resource_keys.insert(key),
+            _ => {}
+        }
+    }
+    Aliases { resource_keys: Some(resource_keys), ..aliases }
+}
+
+fn base_name(context: &Context, node: Node) -> Option<&'static str> {
+    match node {
+        Node::Type(ty) => {
+            matches!(ty.kind(context), TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE).then_some("!tuple")
+        }
+        Node::Attr(attr) => match attr.kind(context) {
+            AttrKind::AffineMap(_) => Some("#map"),
+            AttrKind::IntegerSet(_) => Some("#set"),
+            AttrKind::Location(_) => Some("#loc"),
+            AttrKind::Distinct { value, .. } if *value != Attr::UNIT => Some("#distinct"),
+            _ => None,
+        },
+    }
+}
+
+impl Collector<'_> {
+    fn op(&mut self, op: Op<'_>) {
+        self.location(op.location(), true);
+        let attrs =
+            op.opaque_properties().into_iter().chain(op.attrs().iter().map(|entry| entry.value)).map(Node::Attr);
+        let types = op.operands().types().chain(op.results().types()).map(Node::Type);
+        if self.options.is_generic || op.def().is_none_or(|def| !def.has_custom_syntax()) {
+            self.regions(op);
+            types.chain(attrs).for_each(|node| _ = self.visit(node, false));
+        } else {
+            attrs.chain(types).for_each(|node| _ = self.visit(node, false));
+            self.regions(op);
+        }
+    }
+
+    fn regions(&mut self, op: Op<'_>) {
+        for block in op.regions().flat_map(|region| region.blocks()) {
+            for argument in block.arguments() {
+                self.visit(argument.ty().into(), false);
+                self.location(argument.location(), false);
+            }
+            with_stack(|| block.ops().for_each(|op| self.op(op)));
+        }
+    }
+
+    fn location(&mut self, location: Location, can_trail: bool) {
+        if self.options.has_locations {
+            self.visit(location.to_attr(self.context).into(), can_trail);
+        }
+    }
+
+    /// Gives the depth of `node`.
+    fn visit(&mut self, node: Node, can_trail: bool) -> u32 {
+        let own = u32::from(base_name(self.context, node).is_some());
+        let can_trail =
+            can_trail && matches!(node, Node::Attr(attr) if Location::from_attr(self.context, attr).is_some());
+        if let Some(seen) = self.visits.get(&node).filter(|seen| can_trail || !seen.can_trail) {
+            return seen.depth;
+        }
+        let (index, _) = self.visits.insert_full(node, Visit { depth: own, can_trail });
+        let inner =
+            with_stack(|| children(self.context, node).into_iter().map(|child| self.visit(child, can_trail)).max());
+        self.visits[index].depth = inner.filter(|&depth| depth != 0).map_or(own, |depth| depth + 1);
+        self.visits[index].depth
+    }
+
+    fn named(&self) -> Aliases {
+        let mut found: Vec<_> = self
+            .visits
+            .iter()
+            .filter_map(|(&node, &visit)| Some((node, visit, base_name(self.context, node)?)))
+            .collect();
+        found.sort_by_key(|&(_, visit, name)| (visit.depth, name));
+        let mut counts = FxHashMap::default();
+        let numbered = found.into_iter().map(|(node, visit, name)| {
+            let count = *counts.entry(name).and_modify(|count| *count += 1).or_insert(0_u32);
+            (visit.can_trail, node, if count == 0 { name.to_owned() } else { format!("{name}{count}") })
+        });
+        let (trailing, leading): (Vec<_>, Vec<_>) = numbered.partition(|&(can_trail, ..)| can_trail);
+        let names = |aliases: Vec<(bool, Node, String)>| aliases.into_iter().map(|(_, node, name)| (node, name));
+        Aliases { leading: leading.len(), names: names(leading).chain(names(trailing)).collect(), ..Aliases::default() }
+    }
+}
+
+/// What prints inside `node`, with the plain locations that are not otherwise interned.
+fn children(context: &Context, node: Node) -> Vec<Node> {
+    let place = |location: &Location| Node::Attr(location.to_attr(context));
+    if let Node::Attr(attr) = node
+        && let AttrKind::Location(kind) = attr.kind(context)
+    {
+        return match kind {
+            LocationKind::Name { child, .. } if *child != Location::Unknown => vec![place(child)],
+            LocationKind::CallSite { callee, caller } => vec![place(callee), place(caller)],
+            LocationKind::Fused { metadata, locations } => {
+                metadata.map(Node::Attr).into_iter().chain(locations.iter().map(place)).collect()
+            }
+            _ => Vec::new(),
+        };
+    }
+    let mut children = Vec::new();
+    node.for_each_child(context, |child| children.push(child));
+    children
+}

@@ -1,0 +1,75 @@
+//! The types and attributes that are declared once, under a name.
+
+mod mlir;
+mod readable;
+
+use super::{Options, Printer, Style};
+use crate::{Attr, AttrKind, Module, Node, Text};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+/// What the printer must know of the whole module before it starts.
+#[derive(Default)]
+pub(super) struct Aliases {
+    /// Each alias comes after those inside it.
+    names: IndexMap<Node, String, FxBuildHasher>,
+    /// How many of them are defined before the ops. The rest are locations, and come after.
+    leading: usize,
+    /// The new number of each distinct attribute, if they are renumbered.
+    pub(super) distinct_ids: FxHashMap<u64, u64>,
+    /// The keys that `dense_resource` attributes use, if only those are printed.
+    pub(super) resource_keys: Option<FxHashSet<Text>>,
+}
+
+impl Aliases {
+    pub(super) fn collect(module: &Module, options: Options) -> Self {
+        // Spelled out, types that hold each other twice over could fill any disk.
+        let context = module.context();
+        let fits_inline = || context.types().all(|ty| Node::Type(ty).fits_inline(context));
+        match options.style {
+            Style::Mlir if fits_inline() => mlir::collect(module, options),
+            Style::Readable if options.is_local && fits_inline() => Self::default(),
+            _ => readable::collect(module),
+        }
+    }
+}
+
+impl Printer<'_> {
+    /// Prints the alias of `node`, if it has one that is already defined.
+    pub(super) fn alias(&mut self, node: Node) -> bool {
+        let found = self.shared.aliases.names.get_full(&node);
+        let found = found.filter(|&(index, ..)| self.defined_aliases.is_none_or(|defined| index < defined));
+        found.map(|(.., name)| self.text(name)).is_some()
+    }
+
+    /// Prints the alias of an attribute that a hook prints, unless the hook might not read one.
+    pub(super) fn outer_alias(&mut self, attr: Attr) -> bool {
+        !self.shared.aliases.names.is_empty()
+            && !matches!(
+                attr.kind(self.context()),
+                AttrKind::Array(_) | AttrKind::Dictionary(_) | AttrKind::Dense { .. }
+            )
+            && self.alias(attr.into())
+    }
+
+    pub(super) fn leading_aliases(&mut self) {
+        self.alias_definitions(0..self.shared.aliases.leading);
+    }
+
+    pub(super) fn trailing_aliases(&mut self) {
+        self.alias_definitions(self.shared.aliases.leading..self.shared.aliases.names.len());
+    }
+
+    fn alias_definitions(&mut self, range: std::ops::Range<usize>) {
+        for (index, (&node, name)) in range.clone().zip(&self.shared.aliases.names[range]) {
+            self.defined_aliases = Some(index);
+            self.text(name).text(" = ");
+            match node {
+                Node::Type(ty) => self.ty(ty),
+                Node::Attr(attr) => self.attr(attr),
+            };
+            self.text("\n").flush_if_full();
+        }
+        self.defined_aliases = None;
+    }
+}
