@@ -5,7 +5,7 @@ mod search;
 mod source;
 
 pub(crate) use output::{Output, replace_file};
-pub(crate) use search::files_in;
+pub(crate) use search::{files_in, map_files};
 pub(crate) use source::{Content, SECTION_MARK, Section, Source, read_bytes};
 
 use std::path::Path;

@@ -1,7 +1,9 @@
-//! Turns the files and folders on a command line into a list of files.
+//! Finds and reads the files that a command line names, folders included.
 
+use super::{is_standard_stream, read_bytes};
 use crate::Error;
-use std::io;
+use rayon::prelude::*;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
@@ -26,4 +28,19 @@ pub(crate) fn files_in(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> 
         }
     }
     Ok(files)
+}
+
+/// Does `work` on the contents of each file, on several threads if there are several files.
+pub(crate) fn map_files<T: Send>(
+    files: &[PathBuf],
+    standard_input: &mut dyn Read,
+    work: impl Fn(&Path, Result<Vec<u8>, Error>) -> T + Sync,
+) -> Result<Vec<T>, Error> {
+    let dash = files.iter().find(|path| is_standard_stream(path));
+    let piped = dash.map(|dash| read_bytes(dash, standard_input)).transpose()?.unwrap_or_default();
+    let one = |path: &PathBuf| work(path, read_bytes(path, &mut piped.as_slice()));
+    Ok(match files {
+        [file] => vec![one(file)],
+        files => files.par_iter().map(one).collect(),
+    })
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: whole-process time and peak memory, beside the peers in the same run.
 
 mod editing;
+mod growth;
 mod inputs;
 mod jobs;
 mod measure;
@@ -14,11 +15,12 @@ use measure::{Sample, Workshop};
 use std::path::PathBuf;
 
 const EDITING: &str = "editing";
+const GROWTH: &str = "growth";
 
 #[derive(Args)]
 pub(crate) struct Options {
     /// The jobs to run [default: all]
-    #[arg(value_name = "JOB", value_parser = PossibleValuesParser::new(JOBS.iter().map(|job| job.name).chain([EDITING])))]
+    #[arg(value_name = "JOB", value_parser = PossibleValuesParser::new(JOBS.iter().map(|job| job.name).chain([EDITING, GROWTH])))]
     jobs: Vec<String>,
     /// How many functions the large module has, of about 110 instructions each
     #[arg(long, default_value_t = 2000)]
@@ -55,6 +57,9 @@ pub(crate) fn run(options: &Options) -> Outcome {
     }
     if is_chosen(EDITING) {
         editing::run(&workshop)?;
+    }
+    if is_chosen(GROWTH) {
+        growth::run(&workshop, options.runs)?;
     }
     Ok(())
 }

@@ -6,35 +6,28 @@ use super::has_color;
 use crate::Error;
 use crate::arguments::Roundtrip;
 use crate::console::Console;
-use crate::files::{files_in, is_standard_stream, read_bytes};
+use crate::files::{files_in, map_files, read_bytes};
 use crate::job::Session;
 use crate::standard::TEXT;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
-use koine_ir::definition::Registry;
-use rayon::prelude::*;
 use std::fmt::Write as _;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use trips::{Findings, Verdict};
 
 pub(super) fn roundtrip(session: Session<'_>, arguments: &Roundtrip, console: &mut Console<'_>) -> Result<(), Error> {
     let files = files_in(&arguments.paths, |path| is_input(session, path))?;
     let registry = session.registry_for(&arguments.reading)?;
-    let mut piped = Vec::new();
-    if let Some(path) = files.iter().find(|path| is_standard_stream(path)) {
-        piped = read_bytes(path, console.input)?;
-    }
     let progress = progress_bar(files.len(), console);
-    let check = |path: &PathBuf| {
-        let findings = check_file(session, &registry, arguments, path, &mut piped.as_slice());
+    let findings = map_files(&files, console.input, |path, bytes| {
+        let checked = bytes.and_then(|bytes| {
+            let source = session.source(path, &bytes, &arguments.reading)?;
+            Ok(trips::check(session, &registry, arguments, &source))
+        });
         progress.inc(1);
-        findings
-    };
-    let findings: Vec<Findings> = match files.as_slice() {
-        [file] => vec![check(file)],
-        files => files.par_iter().map(check).collect(),
-    };
+        checked.unwrap_or_else(|error| Findings::unreadable(session.reporter.error(error)))
+    })?;
     progress.finish_and_clear();
 
     let has_color = has_color(session.color, console.is_output_terminal);
@@ -65,20 +58,6 @@ fn is_input(session: Session<'_>, path: &Path) -> bool {
     let has_signature =
         format.name != TEXT.name && format.writer.is_some() && !format.is_binary && format.recognizer.is_some();
     !has_signature || read_bytes(path, &mut io::empty()).ok().is_none_or(|bytes| format.recognizes(&bytes))
-}
-
-fn check_file(
-    session: Session<'_>,
-    registry: &Registry,
-    arguments: &Roundtrip,
-    path: &Path,
-    standard_input: &mut dyn Read,
-) -> Findings {
-    let checked = read_bytes(path, standard_input).and_then(|bytes| {
-        let source = session.source(path, &bytes, &arguments.reading)?;
-        Ok(trips::check(session, registry, arguments, &source))
-    });
-    checked.unwrap_or_else(|error| Findings::unreadable(session.reporter.error(error)))
 }
 
 fn progress_bar(length: usize, console: &Console<'_>) -> ProgressBar {
