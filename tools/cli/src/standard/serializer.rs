@@ -1,7 +1,24 @@
 //! MLIR bytecode and JSON.
 
-use crate::Driver;
+use crate::{Driver, Format, Shorthand};
+use koine_serializer::{TextParser, bytecode, json};
+
+const PARSER: &dyn TextParser = &(koine_parser::parse_type, koine_parser::parse_attribute);
+
+static BYTECODE: Format = Format::new("mlirbc", "MLIR bytecode")
+    .extensions(&["mlirbc"])
+    .recognizer(bytecode::is_bytecode)
+    .binary_reader(|context, bytes, job| Ok(bytecode::read(context, job.file_name(), bytes, PARSER)?))
+    .binary_writer(|module, out, _| Ok(bytecode::write(module, out)?));
+
+static JSON: Format = Format::new("json", "JSON, for scripts")
+    .extensions(&["json"])
+    .recognizer(json::is_json)
+    .text_reader(|context, text, job| Ok(json::read(context, job.file_name(), text.as_bytes(), PARSER)?))
+    .text_writer(|module, out, _| Ok(json::write(module, out)?));
+
+static EMIT_BYTECODE: Shorthand = Shorthand::new("emit-bytecode", &["--to=mlirbc"]);
 
 pub(super) fn register(driver: Driver) -> Driver {
-    driver
+    driver.format(&BYTECODE).format(&JSON).shorthand(&EMIT_BYTECODE)
 }

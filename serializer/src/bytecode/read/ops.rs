@@ -1,0 +1,291 @@
+//! Reads ops, regions and blocks.
+
+use super::cursor::{Cursor, Read};
+use super::data::Data;
+use super::extras::{Mark, Marks};
+use super::properties::Stored;
+use super::tables::{OpKind, Tables};
+use super::values::Values;
+use crate::bytecode::format::{Section, has, since};
+use crate::checked;
+use koine_ir::limits::{PARALLEL_FROM, with_stack};
+use koine_ir::{Attr, BlockId, Body, InsertPoint, Location, NewOp, OpId, RegionId, Text, Type, ValueId};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// The top-level op, and the body that stores it.
+pub(super) fn read<'a>(
+    mut input: Cursor<'a>,
+    tables: &'a Tables<'a>,
+    data: &'a Data<'a>,
+    marks: &'a [Mark],
+) -> Read<(Body, OpId)> {
+    let start = input;
+    if input.flagged()? != (1, false) {
+        return Err(start.error("expected exactly one top-level op"));
+    }
+    let mut scratch = Scratch::default();
+    let mut reader = Reader::new(File { tables, data, marks }, &input, 0, &mut scratch);
+    let top = reader.op(&mut input, &[])?;
+    input.finish("the top-level op")?;
+    Ok((reader.finish()?, top))
+}
+
+#[derive(Clone, Copy)]
+struct File<'a> {
+    tables: &'a Tables<'a>,
+    data: &'a Data<'a>,
+    marks: &'a [Mark],
+}
+
+/// What one thread keeps from op to op and from body to body.
+#[derive(Default)]
+struct Scratch {
+    /// The dictionary and the `<...>` that ops have ended up with.
+    attributes: FxHashMap<Stored, (Attr, Option<Attr>)>,
+    results: Vec<(Type, Option<Text>)>,
+    operands: Vec<ValueId>,
+}
+
+/// The regions of an op, as the file announces them.
+#[derive(Clone, Copy)]
+struct Regions {
+    count: usize,
+    /// Whether they number their values from 0.
+    restart: bool,
+}
+
+/// The section with the inside of an isolated op, which can be read on any thread.
+struct Postponed<'a> {
+    op: OpId,
+    input: Cursor<'a>,
+    regions: Regions,
+    depth: usize,
+}
+
+/// Reads the ops of one body.
+struct Reader<'a, 's> {
+    file: File<'a>,
+    marks: Marks<'a>,
+    scratch: &'s mut Scratch,
+    body: Body,
+    values: Values,
+    postponed: Vec<Postponed<'a>>,
+    depth: usize,
+    /// How many more regions, blocks and values the input has room for, at a byte each.
+    room: usize,
+}
+
+impl<'a, 's> Reader<'a, 's> {
+    fn new(file: File<'a>, input: &Cursor<'_>, depth: usize, scratch: &'s mut Scratch) -> Self {
+        let (marks, body, values) = (Marks(file.marks), Body::new(), Values::default());
+        Self { file, marks, scratch, body, values, postponed: Vec::new(), depth, room: input.rest().len() }
+    }
+
+    /// Reads what was postponed, and gives the whole body.
+    fn finish(self) -> Read<Body> {
+        let Self { file, scratch, mut body, postponed, .. } = self;
+        let read = |scratch: &mut Scratch, &Postponed { mut input, regions, depth, .. }: &Postponed<'a>| {
+            let mut reader = Reader::new(file, &input, depth, scratch);
+            reader.regions(&mut input, regions, Body::add_root)?;
+            input.finish("an op's regions")?;
+            with_stack(|| reader.finish())
+        };
+        let inners: Vec<_> = if postponed.len() >= PARALLEL_FROM {
+            postponed.par_iter().map_init(Scratch::default, read).collect()
+        } else {
+            postponed.iter().map(|job| read(scratch, job)).collect()
+        };
+        for (job, inner) in postponed.iter().zip(inners) {
+            body.replace_inner(job.op, inner?);
+        }
+        Ok(body)
+    }
+
+    /// `count`, which was read at `place`, if the input has room for so many more things.
+    fn claim(&mut self, count: u64, place: &Cursor<'_>) -> Read<usize> {
+        place.bounded(count, self.room).inspect(|count| self.room -= count)
+    }
+
+    fn regions(&mut self, input: &mut Cursor<'a>, regions: Regions, add: impl Fn(&mut Body) -> RegionId) -> Read<()> {
+        (0..regions.count).try_for_each(|_| {
+            let region = add(&mut self.body);
+            with_stack(|| self.region(input, region, regions.restart))
+        })
+    }
+
+    fn region(&mut self, input: &mut Cursor<'a>, region: RegionId, restarts: bool) -> Read<()> {
+        let start = *input;
+        let block_count = self.claim(input.number()?, &start)?;
+        if block_count == 0 {
+            return Ok(());
+        }
+        let start = *input;
+        let value_count = self.claim(input.number()?, &start)?;
+        self.body.reserve(value_count);
+        let blocks: Vec<_> = (0..block_count).map(|_| self.body.add_block(region)).collect();
+        let outer = self.values.open(value_count, restarts);
+        blocks.iter().try_for_each(|&block| self.block(input, block, &blocks))?;
+        self.values.close(outer, input)
+    }
+
+    fn block(&mut self, input: &mut Cursor<'a>, block: BlockId, blocks: &[BlockId]) -> Read<()> {
+        let (start, name) = (*input, self.name(input)?);
+        let (op_count, has_arguments) = input.flagged()?;
+        self.body.set_block_name(block, name);
+        if has_arguments {
+            self.arguments(input, block)?;
+        }
+        for _ in 0..start.bounded(op_count, input.rest().len())? {
+            let op = self.op(input, blocks)?;
+            self.body.insert(op, InsertPoint::End(block));
+        }
+        Ok(())
+    }
+
+    fn arguments(&mut self, input: &mut Cursor<'a>, block: BlockId) -> Read<()> {
+        let (File { tables, data, .. }, count) = (self.file, input.count()?);
+        for _ in 0..count {
+            let (start, name) = (*input, self.name(input)?);
+            let (ty, has_location) = input.flagged_if(tables.version >= since::OPTIONAL_ARGUMENT_LOCATIONS)?;
+            let location = if has_location == Some(false) { Location::Unknown } else { data.location(input)? };
+            let argument = self.body.add_argument(block, data.type_at(ty, &start)?, location);
+            self.body.set_value_name(argument, name);
+            self.values.define(argument, &mut self.body, &start)?;
+        }
+        if tables.version >= since::USE_ORDERS && input.byte()? != 0 {
+            skip_use_orders(input, count)?;
+        }
+        Ok(())
+    }
+
+    /// The name of what stands at `input`.
+    #[inline]
+    fn name(&mut self, input: &Cursor<'_>) -> Read<Option<Text>> {
+        let strings = &self.file.tables.strings;
+        self.marks.at(input).map(|index| Ok(strings[input.within(index, strings.len(), "string")?])).transpose()
+    }
+
+    /// Reads an op that can branch to `blocks`. It is in no block yet.
+    fn op(&mut self, input: &mut Cursor<'a>, blocks: &[BlockId]) -> Read<OpId> {
+        let (File { tables, data, .. }, start) = (self.file, *input);
+        let merged = self.marks.at(input).map(|index| data.attr_at(index, input)).transpose()?;
+        let (kind, parts) = (tables.op_kind(input)?, input.byte()?);
+        let has = |part: u8| parts & part != 0;
+        if has(has::UNKNOWN) {
+            return Err(start.error("this op has a part of no known kind"));
+        }
+        let mut new = NewOp::named(tables.context, kind.name, data.location(input)?);
+        let dictionary = if has(has::ATTRIBUTES) { data.attr(input)? } else { Attr::EMPTY_DICTIONARY };
+        let blob =
+            has(has::PROPERTIES).then(|| input.index(tables.properties.len(), "set of properties")).transpose()?;
+        self.results(input, has(has::RESULTS))?;
+        new.results(self.scratch.results.iter().map(|&(ty, _)| ty));
+        self.scratch.operands.clear();
+        for _ in 0..count_if(input, has(has::OPERANDS))? {
+            self.scratch.operands.push(self.values.operand(input, &mut self.body)?);
+        }
+        new.operands(self.scratch.operands.iter().copied());
+        for _ in 0..count_if(input, has(has::SUCCESSORS))? {
+            new.successor(input.pick(blocks, "block")?);
+        }
+        if has(has::USE_ORDERS) {
+            skip_use_orders(input, self.scratch.results.len())?;
+        }
+        let op = if has(has::ATTRIBUTES | has::PROPERTIES) || merged.is_some() {
+            self.create(&mut new, Stored { kind, dictionary, blob: blob.map(|blob| blob as u32), merged }, &start)?
+        } else {
+            new.create(&mut self.body)
+        };
+        for (index, &(_, name)) in self.scratch.results.iter().enumerate() {
+            let result = self.body.result(op, index);
+            self.body.set_value_name(result, name);
+            self.values.define(result, &mut self.body, &start)?;
+        }
+        if has(has::REGIONS) {
+            self.inside(input, op, kind)?;
+        }
+        Ok(op)
+    }
+
+    #[inline]
+    fn results(&mut self, input: &mut Cursor<'a>, has_any: bool) -> Read<()> {
+        self.scratch.results.clear();
+        for _ in 0..count_if(input, has_any)? {
+            let (start, name) = (*input, self.name(input)?);
+            self.scratch.results.push((self.file.data.type_at(input.number()?, &start)?, name));
+        }
+        if self.depth == 0 {
+            self.values.declare(self.scratch.results.len());
+        }
+        Ok(())
+    }
+
+    /// Creates an op that has attributes, which are worked out once for all ops that store the same.
+    fn create(&mut self, new: &mut NewOp<'_>, stored: Stored, place: &Cursor<'_>) -> Read<OpId> {
+        let File { tables, data, .. } = self.file;
+        let known = self.scratch.attributes.get(&stored).copied();
+        let (entries, properties) = match known {
+            Some((_, properties)) => (Vec::new(), properties),
+            None => stored.unpack(tables, data, place)?,
+        };
+        let op = properties.into_iter().fold(new.attrs(entries), NewOp::opaque_properties).create(&mut self.body);
+        match known {
+            Some((dictionary, _)) => self.body.set_attributes(op, dictionary),
+            None => {
+                _ = self.scratch.attributes.insert(stored, (self.body.op(tables.context, op).attributes(), properties))
+            }
+        }
+        Ok(op)
+    }
+
+    fn inside(&mut self, input: &mut Cursor<'a>, op: OpId, kind: OpKind) -> Read<()> {
+        let start = *input;
+        let (count, restart) = input.flagged()?;
+        let regions = Regions { count: self.claim(count, &start)?, restart };
+        if regions.count == 0 {
+            return Ok(());
+        }
+        let depth = checked::deeper(self.depth).map_err(|mistake| start.error(mistake))?;
+        if !restart || self.file.tables.version < since::NESTED_SECTIONS {
+            return self.inside_now(input, op, kind, regions);
+        }
+        let mut section = input.nested_section(Section::Ops)?;
+        if kind.is_isolated {
+            self.postponed.push(Postponed { op, input: section, regions, depth });
+            return Ok(());
+        }
+        self.inside_now(&mut section, op, kind, regions)?;
+        section.finish("an op's regions")
+    }
+
+    fn inside_now(&mut self, input: &mut Cursor<'a>, op: OpId, kind: OpKind, regions: Regions) -> Read<()> {
+        if !kind.is_isolated {
+            self.depth += 1;
+            return self.regions(input, regions, |body| body.add_region(op)).map(|()| self.depth -= 1);
+        }
+        let mut reader = Reader::new(self.file, input, self.depth + 1, self.scratch);
+        (reader.values, reader.room) = (self.values.following(), self.room);
+        reader.regions(input, regions, Body::add_root)?;
+        self.room = reader.room;
+        self.body.replace_inner(op, reader.finish()?);
+        Ok(())
+    }
+}
+
+#[inline]
+fn count_if(input: &mut Cursor<'_>, is_stored: bool) -> Read<usize> {
+    if is_stored { input.count() } else { Ok(0) }
+}
+
+/// MLIR records the order in which each value got its uses. That has no meaning in Koine.
+fn skip_use_orders(input: &mut Cursor<'_>, values: usize) -> Read<()> {
+    for _ in 0..if values > 1 { input.count()? } else { 1 } {
+        if values > 1 {
+            input.number()?;
+        }
+        let (uses, _) = input.flagged()?;
+        (0..uses).try_for_each(|_| input.number().map(drop))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! Reads the resources of a file.
+
+use super::cursor::{Cursor, Read};
+use super::sections::Sections;
+use super::tables::Tables;
+use crate::bytecode::format::ResourceCode;
+use koine_ir::{Resource, ResourceOwner, ResourceValue, Text};
+use rustc_hash::FxHashSet;
+
+/// Every resource, and the keys of those that attributes can refer to by index.
+pub(super) fn read(sections: &Sections<'_>, tables: &Tables<'_>) -> Read<(Vec<Resource>, Vec<Text>)> {
+    let (mut resources, mut keys, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let Some((mut sizes, mut contents)) = sections.resources else { return Ok((resources, keys)) };
+    let external_groups = sizes.count()?;
+    for group in 0.. {
+        let is_external = group < external_groups;
+        if !is_external && sizes.rest().is_empty() {
+            break;
+        }
+        let name = if is_external { tables.string(&mut sizes) } else { tables.dialect(&mut sizes) }?;
+        for _ in 0..sizes.count()? {
+            let start = sizes;
+            let (key, stored) = (tables.string(&mut sizes)?, contents.part(sizes.number()?)?);
+            let code = start.known_code(sizes.byte()?.into())?;
+            let text = |text| tables.name(text).map(String::from).map_err(|mistake| start.error(mistake));
+            if !seen.insert((is_external, name, key)) {
+                return Err(start.error(format_args!("the resource `{}` comes twice", text(key)?)));
+            }
+            keys.extend((!is_external).then_some(key));
+            // A key that an attribute names has an entry even if the file lacks its bytes.
+            if !stored.rest().is_empty() {
+                let owner = if is_external { ResourceOwner::External } else { ResourceOwner::Dialect }(text(name)?);
+                resources.push(Resource { owner, key: text(key)?, value: value(code, stored, tables)? });
+            }
+        }
+    }
+    contents.finish("the resources").map(|()| (resources, keys))
+}
+
+fn value(code: ResourceCode, mut input: Cursor<'_>, tables: &Tables<'_>) -> Read<ResourceValue> {
+    let value = match code {
+        ResourceCode::Blob => {
+            let (alignment, length) = (input.alignment()?, input.number()?);
+            input.skip_padding(alignment)?;
+            ResourceValue::Blob { alignment, bytes: input.part(length)?.rest().into() }
+        }
+        ResourceCode::Bool => ResourceValue::Bool(input.byte()? != 0),
+        ResourceCode::String => ResourceValue::String(tables.string(&mut input)?.as_bytes(tables.context).into()),
+    };
+    input.finish("a resource").map(|()| value)
+}

@@ -1,0 +1,67 @@
+//! Reads the header of a file, and finds its sections.
+
+use super::cursor::{Cursor, Read};
+use crate::bytecode::format::{Code, MAGIC, Section, VERSION};
+
+pub(super) struct Sections<'a> {
+    pub(super) version: u64,
+    pub(super) strings: Cursor<'a>,
+    pub(super) dialects: Cursor<'a>,
+    pub(super) entries: Cursor<'a>,
+    pub(super) entry_sizes: Cursor<'a>,
+    pub(super) ops: Cursor<'a>,
+    /// The sizes and the contents.
+    pub(super) resources: Option<(Cursor<'a>, Cursor<'a>)>,
+    pub(super) properties: Option<Cursor<'a>>,
+}
+
+impl<'a> Sections<'a> {
+    pub(super) fn read(mut file: Cursor<'a>) -> Read<Self> {
+        let version = header(&mut file)?;
+        let mut found = [None; Section::ALL.len()];
+        while !file.rest().is_empty() {
+            let start = file;
+            let (section, contents) = file.section()?;
+            if found[section as usize].replace(contents).is_some() {
+                return Err(start.error(format_args!("section {} comes twice", section.number())));
+            }
+        }
+        let optional = |section: Section| found[section as usize];
+        let required = |section: Section| {
+            optional(section)
+                .ok_or_else(|| file.error(format_args!("the file ends without section {}", section.number())))
+        };
+        let has_resources = optional(Section::Resources).or(optional(Section::ResourceSizes)).is_some();
+        let resources = || Ok((required(Section::ResourceSizes)?, required(Section::Resources)?));
+        Ok(Self {
+            version,
+            strings: required(Section::Strings)?,
+            dialects: required(Section::Dialects)?,
+            entries: required(Section::Entries)?,
+            entry_sizes: required(Section::EntrySizes)?,
+            ops: required(Section::Ops)?,
+            resources: has_resources.then(resources).transpose()?,
+            properties: optional(Section::Properties),
+        })
+    }
+}
+
+/// Gives the version.
+fn header(file: &mut Cursor<'_>) -> Read<u64> {
+    if !file.rest().starts_with(MAGIC) {
+        return Err(file.error("this is not MLIR bytecode: it does not start with `ML\\xEFR`"));
+    }
+    if u32::try_from(file.rest().len()).is_err() {
+        return Err(file.error("bytecode of 4 GiB or more cannot be read"));
+    }
+    file.part(MAGIC.len() as u64)?;
+    let start = *file;
+    let version = file.number()?;
+    if version > VERSION {
+        let error = start.error(format_args!("this is bytecode version {version}, and the newest known is {VERSION}"));
+        return Err(error.with_help(format!("have it written with `--emit-bytecode-version={VERSION}`")));
+    }
+    // The producer's name says nothing about the contents.
+    while file.byte()? != 0 {}
+    Ok(version)
+}

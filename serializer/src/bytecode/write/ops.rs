@@ -1,0 +1,197 @@
+//! Encodes the ops of a batch of units.
+
+use super::attributes::file_point;
+use super::buffer::Buffer;
+use super::entries::{Entries, Stored};
+use super::survey::{Place, Survey};
+use super::tables::{BUILTIN_DIALECT, Tables};
+use super::units::{Mark, Piece, Unit, starts_unit};
+use crate::Numbered;
+use crate::bytecode::format::has;
+use koine_ir::limits::with_stack;
+use koine_ir::{Attr, Block, Location, Op, Region, Text, Value, Values};
+use rustc_hash::FxHashMap;
+use std::hash::Hash;
+
+/// A piece for each unit of the batch, and the entries for its places.
+pub(super) fn encode(units: &[Unit<'_>], survey: &Survey, tables: &Tables<'_>, batch: usize) -> (Vec<Piece>, Entries) {
+    let mut encoder = Encoder {
+        tables,
+        survey,
+        first_place: tables.first_places[batch],
+        unknown_location: Location::Unknown.to_attr(tables.context),
+        piece: Piece::default(),
+        values: Vec::new(),
+        blocks: Vec::new(),
+        next_value: 0,
+    };
+    (units.iter().map(|&unit| encoder.unit(unit)).collect(), place_entries(survey, tables))
+}
+
+fn place_entries(survey: &Survey, tables: &Tables<'_>) -> Entries {
+    let (mut entries, mut files, mut entry) = (Entries::default(), FxHashMap::default(), Buffer::default());
+    for &Place { file, line, column } in &survey.places {
+        let file = *files.entry(file).or_insert_with(|| index(&tables.attrs, Attr::text(tables.context, file)));
+        entries.push(Stored::Encoded(BUILTIN_DIALECT), file_point(file, line, column, entry.clear()).as_bytes());
+    }
+    entries
+}
+
+#[inline]
+fn index<T: Eq + Hash>(table: &Numbered<T>, item: T) -> usize {
+    table.get_index_of(&item).expect("the survey finds all that ops refer to")
+}
+
+struct Encoder<'a> {
+    tables: &'a Tables<'a>,
+    survey: &'a Survey,
+    first_place: usize,
+    unknown_location: Attr,
+    piece: Piece,
+    /// The number of each value, and the position of each block in its region, by index in the body.
+    values: Vec<u32>,
+    blocks: Vec<u32>,
+    next_value: u32,
+}
+
+impl Encoder<'_> {
+    fn unit(&mut self, unit: Unit<'_>) -> Piece {
+        self.values.resize(unit.body().value_capacity(), 0);
+        self.blocks.resize(unit.body().block_capacity(), 0);
+        self.next_value = 0;
+        match unit {
+            Unit::Top(op) => {
+                self.number(op.results());
+                self.piece.bytes.flagged(1, false);
+                self.op(op);
+            }
+            Unit::Inside(op) => op.regions().for_each(|region| self.region(region)),
+        }
+        std::mem::take(&mut self.piece)
+    }
+
+    #[inline]
+    fn number(&mut self, values: Values<'_>) {
+        for value in values.ids() {
+            self.values[value.index()] = self.next_value;
+            self.next_value += 1;
+        }
+    }
+
+    /// A region's values are numbered before those of the regions inside it, and siblings reuse numbers.
+    fn region(&mut self, region: Region<'_>) {
+        let (first_value, mut op_counts) = (self.next_value, Vec::new());
+        for block in region.blocks() {
+            self.blocks[block.id().index()] = op_counts.len() as u32;
+            self.number(block.arguments());
+            op_counts.push(block.ops().inspect(|op| self.number(op.results())).count());
+        }
+        self.piece.bytes.index(op_counts.len());
+        if !op_counts.is_empty() {
+            self.piece.bytes.number((self.next_value - first_value).into());
+        }
+        region.blocks().zip(op_counts).for_each(|(block, op_count)| self.block(block, op_count));
+        self.next_value = first_value;
+    }
+
+    fn block(&mut self, block: Block<'_>, op_count: usize) {
+        let arguments = block.arguments();
+        self.name(block.name());
+        self.piece.bytes.flagged(op_count, !arguments.is_empty());
+        if !arguments.is_empty() {
+            self.piece.bytes.index(arguments.len());
+            for argument in arguments {
+                let (ty, has_location) = (self.definition(argument), argument.location() != Location::Unknown);
+                self.piece.bytes.flagged(ty, has_location);
+                if has_location {
+                    self.location(argument.location());
+                }
+            }
+            // No orders of uses follow.
+            self.piece.bytes.byte(0);
+        }
+        block.ops().for_each(|op| self.op(op));
+    }
+
+    fn op(&mut self, op: Op<'_>) {
+        let (dictionary, blob) = self.attributes(op);
+        let (results, operands, successors, regions) = (op.results(), op.operands(), op.successors(), op.regions());
+        let bit = |is_there: bool, bit: u8| if is_there { bit } else { 0 };
+        let parts = bit(dictionary != Attr::EMPTY_DICTIONARY, has::ATTRIBUTES)
+            | bit(blob.is_some(), has::PROPERTIES)
+            | bit(!results.is_empty(), has::RESULTS)
+            | bit(!operands.is_empty(), has::OPERANDS)
+            | bit(successors.len() != 0, has::SUCCESSORS)
+            | bit(regions.len() != 0, has::REGIONS);
+        self.piece.bytes.index(index(&self.tables.op_names, op.op_name())).byte(parts);
+        self.location(op.location());
+        if parts & has::ATTRIBUTES != 0 {
+            self.piece.bytes.index(index(&self.tables.attrs, dictionary));
+        }
+        if let Some(blob) = blob {
+            self.piece.bytes.index(index(&self.tables.blobs, blob));
+        }
+        if parts & has::RESULTS != 0 {
+            self.piece.bytes.index(results.len());
+            for result in results {
+                let ty = self.definition(result);
+                self.piece.bytes.index(ty);
+            }
+        }
+        list(operands.ids().map(|operand| self.values[operand.index()]), &mut self.piece.bytes);
+        list(successors.map(|successor| self.blocks[successor.id().index()]), &mut self.piece.bytes);
+        if parts & has::REGIONS != 0 {
+            self.piece.bytes.flagged(regions.len(), starts_unit(op));
+            if starts_unit(op) {
+                self.piece.holes.push(self.piece.bytes.len());
+            } else {
+                with_stack(|| regions.for_each(|region| self.region(region)));
+            }
+        }
+    }
+
+    /// The dictionary to store, and any `<...>` that is not in it. One that is gets a mark.
+    #[inline]
+    fn attributes(&mut self, op: Op<'_>) -> (Attr, Option<Attr>) {
+        let Some(properties) = op.opaque_properties() else { return (op.attributes(), None) };
+        let Some(merged) = self.survey.merged[&(op.attributes(), properties)] else {
+            return (op.attributes(), Some(properties));
+        };
+        self.mark(index(&self.tables.attrs, properties));
+        (merged, None)
+    }
+
+    /// Marks the name of `value`, and gives the index of its type, which must be written next.
+    #[inline]
+    fn definition(&mut self, value: Value<'_>) -> usize {
+        self.name(value.name());
+        index(&self.tables.types, value.ty())
+    }
+
+    #[inline]
+    fn name(&mut self, name: Option<Text>) {
+        name.into_iter().for_each(|name| self.mark(index(&self.tables.strings, name)));
+    }
+
+    fn mark(&mut self, index: usize) {
+        self.piece.marks.push(Mark { offset: self.piece.bytes.len(), index });
+    }
+
+    #[inline]
+    fn location(&mut self, location: Location) {
+        self.piece.bytes.index(match (location, Place::of(location)) {
+            (_, Some(place)) => self.first_place + index(&self.survey.places, place),
+            (Location::Compound(attr), _) => index(&self.tables.attrs, attr),
+            _ => index(&self.tables.attrs, self.unknown_location),
+        });
+    }
+}
+
+/// An empty list is left out.
+#[inline]
+fn list(numbers: impl ExactSizeIterator<Item = u32>, out: &mut Buffer) {
+    if numbers.len() != 0 {
+        out.index(numbers.len());
+        numbers.for_each(|number| _ = out.number(number.into()));
+    }
+}

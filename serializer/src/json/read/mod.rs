@@ -1,0 +1,51 @@
+//! Builds a module from a document.
+
+mod affine;
+mod attributes;
+mod ops;
+mod source;
+mod tables;
+mod types;
+
+use super::schema::{self, Contents};
+use crate::TextParser;
+use crate::checked::{Builder, Checked};
+use koine_ir::{Context, Diagnostic, Module, Resource, ResourceValue, Text};
+use rustc_hash::FxHashSet;
+use source::Source;
+use tables::Tables;
+
+/// Reads JSON in Koine's schema. The module is not verified.
+///
+/// An error is at a line and column of the file called `file_name`.
+pub fn read(context: &Context, file_name: &str, bytes: &[u8], parser: &dyn TextParser) -> Result<Module, Diagnostic> {
+    let source = Source::new(bytes, Text::new(context, file_name));
+    let document = source.document()?;
+    let mut tables = Tables::read(&document, &source, Builder::new(context, parser))?;
+    let (body, top) = ops::read(&document.op, &mut tables)?;
+    let mut module = Module::new(context, body, top);
+    for alias in &document.aliases {
+        let target = tables.at(alias, |tables, alias| tables.reference(alias.target))?;
+        let checked = tables.builder.alias(Text::new(context, &alias.value.name), target);
+        module.aliases_mut().push(checked.map_err(|mistake| source.error(alias.place, mistake))?);
+    }
+    let mut keys = FxHashSet::default();
+    for entry in &document.resources {
+        let is_first = keys.insert((&entry.value.owner, &entry.value.key));
+        let checked = if is_first { resource(&entry.value) } else { Err("this resource comes twice".into()) };
+        module.resources_mut().push(checked.map_err(|mistake| source.error(entry.place, mistake))?);
+    }
+    Ok(module)
+}
+
+fn resource(schema::Resource { owner, key, value }: &schema::Resource) -> Checked<Resource> {
+    let value = match value {
+        Contents::Blob { alignment, .. } if !alignment.is_power_of_two() => {
+            return Err("an alignment must be a power of two".into());
+        }
+        Contents::Blob { alignment, hex } => ResourceValue::Blob { alignment: *alignment, bytes: hex.0.clone() },
+        Contents::Bool(flag) => ResourceValue::Bool(*flag),
+        Contents::String(bytes) => ResourceValue::String(bytes.as_bytes().into()),
+    };
+    Ok(Resource { owner: owner.clone(), key: key.clone(), value })
+}

@@ -1,0 +1,82 @@
+//! Parses the text of a document, and turns places in it into locations.
+
+use crate::checked::{Mistake, too_deep};
+use crate::json::VERSION;
+use crate::json::layout::LEVELS_PER_REGION;
+use crate::json::schema::Document;
+use crate::json::wrappers::{Place, Placed, message};
+use koine_ir::limits::REGION_DEPTH;
+use koine_ir::{Diagnostic, Location, Text};
+use serde::Deserialize;
+use std::cell::OnceCell;
+
+pub(super) struct Source<'a> {
+    text: &'a [u8],
+    file: Text,
+    /// Most documents never need them.
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+/// All that every version has in common.
+#[derive(Deserialize)]
+struct Header {
+    version: Placed<u64>,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn new(text: &'a [u8], file: Text) -> Self {
+        Self { text: text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text), file, line_starts: OnceCell::new() }
+    }
+
+    pub(super) fn document(&self) -> Result<Document, Diagnostic> {
+        self.check_depth()?;
+        let Header { version: Placed { value: version, place } } = self.parse()?;
+        if version != VERSION {
+            return Err(self.error(place, format_args!("this is version {version}, and only {VERSION} is known")));
+        }
+        self.parse()
+    }
+
+    fn parse<T: Deserialize<'a>>(&self) -> Result<T, Diagnostic> {
+        let mut deserializer = serde_json::Deserializer::from_slice(self.text);
+        deserializer.disable_recursion_limit();
+        let parsed = T::deserialize(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
+        parsed.map_err(|error| {
+            let [line, column] = [error.line(), error.column()].map(|number| number.max(1) as u32);
+            Diagnostic::error(Location::point(self.file, line, column), message(&error))
+        })
+    }
+
+    /// Refuses what is far too deep before the parser recurses. The exact limit is checked on the ops.
+    fn check_depth(&self) -> Result<(), Diagnostic> {
+        const MOST_LEVELS: usize = 2 * REGION_DEPTH * LEVELS_PER_REGION;
+        let (mut bytes, mut depth, mut is_in_string) = (self.text.iter().enumerate(), 0_usize, false);
+        while let Some((offset, byte)) = bytes.next() {
+            match (byte, is_in_string) {
+                (b'"', _) => is_in_string = !is_in_string,
+                (b'\\', true) => _ = bytes.next(),
+                (b'[' | b'{', false) if depth == MOST_LEVELS => return Err(too_deep().at(self.location_at(offset))),
+                (b'[' | b'{', false) => depth += 1,
+                (b']' | b'}', false) => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn location(&self, place: Place) -> Location {
+        self.location_at(place.offset_in(self.text))
+    }
+
+    pub(super) fn error(&self, place: Place, mistake: impl Into<Mistake>) -> Diagnostic {
+        mistake.into().at(self.location(place))
+    }
+
+    fn location_at(&self, offset: usize) -> Location {
+        let starts = self.line_starts.get_or_init(|| {
+            (0..=self.text.len()).filter(|&start| start == 0 || self.text[start - 1] == b'\n').collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        Location::point(self.file, line as u32, (offset - starts[line - 1] + 1) as u32)
+    }
+}
