@@ -1,17 +1,17 @@
 //! From the text of a format to its elements, refusing one that could not bring every value back.
 
 use super::Element;
-use crate::definition::{DataDef, ParamDef, ParamKind};
+use crate::definition::{DataDef, FormatText, ParamDef, ParamKind};
 
 type Compiling<T> = Result<T, String>;
 
 /// The error says what is wrong with the format.
 pub(crate) fn compile(def: &DataDef, text: &'static str) -> Compiling<Vec<Element>> {
     let defs = def.param_defs();
-    let mut reader = Reader { defs, rest: text, mentions: vec![0; defs.len()] };
+    let mut reader = Reader { defs, text: FormatText { rest: text }, mentions: vec![0; defs.len()] };
     let (elements, _) = reader.elements(false)?;
-    if !reader.rest.is_empty() {
-        return Err(reader.expected("an element"));
+    if !reader.text.rest.is_empty() {
+        return Err(reader.text.expected("an element"));
     }
     if let Some((param, &count)) = defs.iter().zip(&reader.mentions).find(|&(_, &count)| count != 1) {
         let name = param.name();
@@ -75,32 +75,19 @@ fn look_ahead(elements: &mut [Element]) -> Compiling<()> {
 
 struct Reader {
     defs: &'static [ParamDef],
-    rest: &'static str,
+    text: FormatText,
     /// By parameter: how often it has appeared.
     mentions: Vec<usize>,
 }
 
 impl Reader {
-    fn eat(&mut self, token: &str) -> bool {
-        self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn expect(&mut self, token: &str) -> Compiling<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
-    }
-
-    fn expected(&self, what: &str) -> String {
-        format!("its format needs {what} at \"{}\"", self.rest)
-    }
-
     /// Elements up to a closing bracket, and the parameter among them that is marked `^`.
     fn elements(&mut self, is_group: bool) -> Compiling<(Vec<Element>, Option<usize>)> {
         let (mut elements, mut anchor) = (Vec::new(), None);
-        while !matches!(self.rest.trim_start().bytes().next(), None | Some(b')')) {
+        while !self.text.is_at_close() {
             let element = self.element(is_group)?;
             if let Element::Param(index) | Element::Items(index, _) | Element::Dimension(index) = element {
-                let (def, is_marked) = (&self.defs[index], self.eat("^"));
+                let (def, is_marked) = (&self.defs[index], self.text.eat("^"));
                 let can_be_empty = def.is_optional() || matches!(def.kind(), ParamKind::List(_));
                 if is_marked != is_group || is_group && (!can_be_empty || anchor.replace(index).is_some()) {
                     return Err(
@@ -113,29 +100,26 @@ impl Reader {
             }
             elements.push(element);
         }
-        self.rest = self.rest.trim_start();
         look_ahead(&mut elements).map(|()| (elements, anchor))
     }
 
     fn element(&mut self, is_group: bool) -> Compiling<Element> {
-        if self.eat("`") {
-            let (token, rest) = self.rest.split_once('`').ok_or_else(|| self.expected("a closing backquote"))?;
-            self.rest = rest;
+        if let Some(token) = self.text.literal()? {
             return Ok(match token {
                 "" => Element::Glue,
                 " " => Element::Space,
                 _ => Element::Token(token),
             });
         }
-        if self.eat("dimension(") {
+        if self.text.eat("dimension(") {
             self.argument("an integer", |kind| matches!(kind, ParamKind::Int)).map(Element::Dimension)
-        } else if self.eat("items(") {
+        } else if self.text.eat("items(") {
             self.argument("a list", |kind| matches!(kind, ParamKind::List(_))).map(|list| Element::Items(list, ""))
-        } else if !is_group && self.eat("struct(") {
+        } else if !is_group && self.text.eat("struct(") {
             self.fields().map(Element::Struct)
-        } else if !is_group && self.eat("(") {
+        } else if !is_group && self.text.eat("(") {
             let (group, anchor) = self.elements(true)?;
-            self.expect(")?")?;
+            self.text.expect(")?")?;
             Ok(Element::Optional(anchor.ok_or("its format has an optional group with no `^`")?, group))
         } else {
             self.param().map(Element::Param)
@@ -143,15 +127,15 @@ impl Reader {
     }
 
     fn fields(&mut self) -> Compiling<Vec<usize>> {
-        if self.eat("params)") {
+        if self.text.eat("params)") {
             self.mentions.iter_mut().for_each(|count| *count += 1);
             return Ok((0..self.defs.len()).collect());
         }
         let mut fields = vec![self.param()?];
-        while self.eat(",") {
+        while self.text.eat(",") {
             fields.push(self.param()?);
         }
-        self.expect(")").map(|()| fields)
+        self.text.expect(")").map(|()| fields)
     }
 
     fn argument(&mut self, wanted: &str, is_wanted: fn(ParamKind) -> bool) -> Compiling<usize> {
@@ -159,16 +143,14 @@ impl Reader {
         if !is_wanted(self.defs[index].kind()) {
             return Err(format!("its format needs {wanted} where it has `${}`", self.defs[index].name()));
         }
-        self.expect(")").map(|()| index)
+        self.text.expect(")").map(|()| index)
     }
 
     fn param(&mut self) -> Compiling<usize> {
-        self.expect("$").map_err(|_| self.expected("an element"))?;
-        let end = self.rest.find(|next: char| !next.is_ascii_alphanumeric() && next != '_').unwrap_or(self.rest.len());
-        let (name, rest) = self.rest.split_at(end);
+        self.text.expect("$").map_err(|_| self.text.expected("an element"))?;
+        let name = self.text.word();
         let index = self.defs.iter().position(|def| def.name() == name);
         let index = index.ok_or_else(|| format!("its format has `${name}`, but it has no parameter of that name"))?;
-        self.rest = rest;
         self.mentions[index] += 1;
         Ok(index)
     }

@@ -72,16 +72,21 @@ impl Converter<'_, '_> {
 
     /// Gives `op` the new types, in place.
     pub(super) fn retype_op(&mut self, op: OpId) {
-        let (context, operands) = (self.context(), self.new_operands(op));
+        let operands = self.new_operands(op);
         if operands != self.operands(op) {
             self.set_operands(op, &operands);
         }
+        self.retype_attrs(op);
+        self.after(op);
+        self.results(op).into_iter().for_each(|result| self.retype_value(result));
+    }
+
+    pub(super) fn retype_attrs(&mut self, op: OpId) {
+        let context = self.context();
         if self.op(op).attrs().iter().any(|entry| entry.value.as_type(context).is_some()) {
             let attributes = Attr::dictionary(context, self.new_attrs(op));
             self.body_mut().set_attributes(op, attributes);
         }
-        self.after(op);
-        self.results(op).into_iter().for_each(|result| self.retype_value(result));
     }
 
     pub(super) fn retype_arguments(&mut self, block: BlockId) {

@@ -3,7 +3,7 @@
 use super::{Conversion, Converter, casts};
 use crate::dialects::builtin::UnrealizedConversionCast as Cast;
 use crate::transform::Rewriter;
-use crate::{Diagnostic, Op, OpId};
+use crate::{Diagnostic, Module, Op, OpId};
 
 /// How many rules may lead from an op of the input to a legal one.
 const LONGEST_CHAIN: usize = 32;
@@ -28,6 +28,18 @@ pub(super) fn convert_body(conversion: &Conversion<'_>, rewriter: &mut Rewriter<
         }
     }
     casts::reconcile(&mut converter, first_new)
+}
+
+/// The top-level op is in no block, so only its attributes can change: the type of a function, say.
+pub(super) fn convert_top(conversion: &Conversion<'_>, module: &mut Module) -> Result<(), Diagnostic> {
+    let (context, body, top) = module.parts_mut();
+    for op in [top].into_iter().chain(body.ops_inside(top)).map(|op| body.op(context, op)) {
+        op.require(!conversion.is_illegal(op), "must be inside a module to be converted")?;
+    }
+    if !conversion.is_kept(body.op(context, top)) {
+        Converter { conversion, rewriter: &mut Rewriter::new(context, body) }.retype_attrs(top);
+    }
+    Ok(())
 }
 
 fn retype_blocks(converter: &mut Converter<'_, '_>, ops: &[OpId]) {

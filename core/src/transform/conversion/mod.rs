@@ -83,9 +83,10 @@ impl<'r> Conversion<'r> {
         self
     }
 
-    /// Converts all that is inside the top-level op, functions on several threads.
+    /// Converts the module, functions on several threads. The top-level op cannot be replaced.
     pub fn run(&self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
-        for_each_body(module, |rewriter| driver::convert_body(self, rewriter))
+        for_each_body(module, |rewriter| driver::convert_body(self, rewriter))?;
+        driver::convert_top(self, module).map_err(|error| vec![error])
     }
 
     fn is_kept(&self, op: Op<'_>) -> bool {
