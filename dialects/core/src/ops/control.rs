@@ -77,8 +77,7 @@ pub(super) fn verify_construct(op: Op<'_>) -> Result<(), Diagnostic> {
 
 /// A target must know statically which variable or resource each pointer or handle stands for.
 pub(super) fn verify_passed(op: Op<'_>, mut types: impl Iterator<Item = Type>) -> Result<(), Diagnostic> {
-    let is_opaque =
-        |ty| CoreType::of(op.context(), ty).is_some_and(|ty| ty.is_handle() || matches!(ty, CoreType::Pointer(_)));
+    let is_opaque = |ty| CoreType::of(op.context(), ty).is_some_and(CoreType::is_opaque);
     op.require(!types.any(is_opaque), "cannot pass on a pointer, a texture or a sampler")
 }
 

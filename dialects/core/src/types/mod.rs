@@ -89,6 +89,11 @@ impl<'c> CoreType<'c> {
     pub fn is_handle(self) -> bool {
         matches!(self, Self::Texture(_) | Self::Sampler(_) | Self::Combined(_))
     }
+
+    /// Whether it is a pointer or a handle, which has no bytes and which control flow cannot pass on.
+    pub fn is_opaque(self) -> bool {
+        self.is_handle() || matches!(self, Self::Pointer(_))
+    }
 }
 
 /// One element of a composite type: a lane, a column, an array element or a member.
