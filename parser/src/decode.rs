@@ -29,15 +29,24 @@ impl fmt::Display for DecodeError {
 impl std::error::Error for DecodeError {}
 
 /// The text in `bytes`: UTF-8 or UTF-16 of either byte order, with or without a byte order mark.
+/// A carriage return that ends a line on its own becomes a line feed.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
-    match bytes {
+    let text = match bytes {
         [0xef, 0xbb, 0xbf, rest @ ..] => utf8(rest),
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         [1..0x80, 0, _, 0, ..] => utf16(bytes, u16::from_le_bytes),
         [0, 1..0x80, 0, ..] => utf16(bytes, u16::from_be_bytes),
         _ => utf8(bytes),
+    };
+    text.map(without_lone_returns)
+}
+
+pub(crate) fn without_lone_returns(text: Cow<'_, str>) -> Cow<'_, str> {
+    if memchr::memchr_iter(b'\r', text.as_bytes()).all(|at| text[at..].starts_with("\r\n")) {
+        return text;
     }
+    text.split("\r\n").map(|line| line.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
 }
 
 fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {

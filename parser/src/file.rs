@@ -1,7 +1,7 @@
 //! The top level of a file: aliases, ops and resources.
 
 use crate::Options;
-use crate::cursor::{Cursor, Kind};
+use crate::cursor::{Cursor, Expected, Kind};
 use koine_ir::dialects::builtin;
 use koine_ir::syntax::{Parsed, Span};
 use koine_ir::{BlockId, Body, Diagnostic, Location, Module, NewOp, OpId};
@@ -13,13 +13,12 @@ impl Cursor<'_> {
         let mut resources = Vec::new();
         self.nesting.dialect = builtin::DIALECT.name();
         while self.next.kind != Kind::End {
-            let start = self.next.span.start;
             match self.next.kind {
-                Kind::TypeName | Kind::AttrName => {
-                    self.run_jobs();
-                    self.alias_definition().unwrap_or_else(|_| self.skip_rest(start, start));
-                }
-                _ if self.sees("{-#") => self.resource_section(&mut resources),
+                Kind::TypeName | Kind::AttrName => self.item(|cursor, start| {
+                    cursor.run_jobs();
+                    cursor.alias_definition().unwrap_or_else(|_| cursor.skip_rest(start, start));
+                }),
+                _ if self.sees("{-#") => self.item(|cursor, _| cursor.resource_section(&mut resources)),
                 _ if self.sees("}") => {
                     let brace = self.advance();
                     self.fail(brace, "this `}` closes nothing");
@@ -27,13 +26,26 @@ impl Cursor<'_> {
                 _ => self.op(block),
             }
         }
+        self.note_expected(Some(Expected::Op));
         self.end_top_region();
         self.check_identified_types();
         let top = self.top_op(block, options);
-        let top = self.outcome(top)?;
+        let top = self
+            .outcome(top)
+            .map_err(|errors| crate::foreign::recognise(self.source).map_or(errors, |error| vec![error]))?;
         let mut module = Module::new(self.context, std::mem::take(&mut self.scope.body), top);
         (*module.aliases_mut(), *module.resources_mut()) = (self.aliases.for_module(self.context), resources);
         Ok(module)
+    }
+
+    /// Runs `read`, which gets the offset, on an op, an alias definition or a resource section.
+    #[inline]
+    pub(crate) fn item(&mut self, read: impl FnOnce(&mut Self, u32)) {
+        let first = self.next.span;
+        self.note(|record| record.start_item(first));
+        read(self, first.start);
+        let end = self.last_end;
+        self.note(|record| record.end_item(end));
     }
 
     fn top_op(&mut self, block: BlockId, options: Options) -> Parsed<OpId> {

@@ -15,7 +15,10 @@
 mod cursor;
 mod data;
 mod decode;
+pub mod editing;
 mod file;
+mod foreign;
+mod format;
 mod grammar;
 mod ops;
 mod resources;
@@ -23,16 +26,20 @@ mod scan;
 mod source;
 
 pub use decode::{DecodeError, decode};
+pub use format::format;
 
 use cursor::Cursor;
 use koine_ir::syntax::{Parsed, Parser};
-use koine_ir::{Attr, Context, Diagnostic, Module, Type};
+use koine_ir::{Attr, Context, Diagnostic, Module, Text, Type};
 use source::Source;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// How to read a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     has_implicit_module: bool,
+    has_written_locations: bool,
     first_line: u32,
 }
 
@@ -45,13 +52,18 @@ impl Default for Options {
 impl Options {
     /// With an implicit module, from line 1.
     pub const fn new() -> Self {
-        Self { has_implicit_module: true, first_line: 1 }
+        Self { has_implicit_module: true, has_written_locations: true, first_line: 1 }
     }
 
     /// Whether the top-level ops are put in a `builtin.module`, unless they are one.
     /// If not, the text must hold exactly one op.
     pub const fn implicit_module(self, has_implicit_module: bool) -> Self {
         Self { has_implicit_module, ..self }
+    }
+
+    /// Whether a `loc(...)` is the location of its op or argument. If not, that is its place in the text.
+    pub const fn written_locations(self, has_written_locations: bool) -> Self {
+        Self { has_written_locations, ..self }
     }
 
     /// The line of its file that the text starts on, from 1.
@@ -62,7 +74,12 @@ impl Options {
 
 /// Reads a module, without verifying it. The errors are in the order of the text.
 pub fn parse(context: &Context, file_name: &str, text: &str, options: Options) -> Result<Module, Vec<Diagnostic>> {
-    let source = || Source::new(context, file_name, text, options.first_line).map_err(|error| vec![error]);
+    let source = || {
+        let source = Source::new(context, Text::new(context, file_name), text, options.first_line);
+        source
+            .map(|source| Source { has_written_locations: options.has_written_locations, ..source })
+            .map_err(|error| vec![error])
+    };
     // Errors are found again in one pass, so that they do not depend on how the work was shared.
     if text.len() >= ops::DEFER_FROM
         && let Ok(module) = Cursor::new(&source()?).deferring().file(options)
@@ -83,7 +100,7 @@ pub fn parse_attribute(context: &Context, text: &str) -> Result<Attr, Diagnostic
 }
 
 fn parse_alone<T>(context: &Context, text: &str, read: fn(&mut Cursor<'_>) -> Parsed<T>) -> Result<T, Diagnostic> {
-    let source = Source::new(context, "<text>", text, 1)?;
+    let source = Source::new(context, Text::new(context, "<text>"), text, 1)?;
     let mut cursor = Cursor::new(&source);
     let value = read(&mut cursor).and_then(|value| cursor.expect_end().map(|()| value));
     cursor.outcome(value).map_err(|mut errors| errors.swap_remove(0))

@@ -18,8 +18,8 @@ pub(crate) fn skip_trivia(text: &[u8], mut at: usize) -> usize {
     }
 }
 
-pub(crate) fn line_end(text: &[u8], at: usize) -> usize {
-    memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length)
+fn line_end(text: &[u8], at: usize) -> usize {
+    memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length)
 }
 
 /// The position after the string that opens at `at`, or the end of its line if it never closes.
@@ -151,7 +151,7 @@ const fn all_but(bytes: &[u8]) -> [bool; 256] {
 }
 
 /// The position after the bracket that closes the one at `at`, or that of one which closes nothing.
-fn group_end(text: &[u8], mut at: usize, deepest: &mut usize) -> usize {
+pub(crate) fn group_end(text: &[u8], mut at: usize, deepest: &mut usize) -> usize {
     let mut closers = smallvec::SmallVec::<[u8; 32]>::new();
     // As in MLIR, `//` starts no comment between the brackets of a dialect's type or attribute.
     let mut dialect_depth = None;

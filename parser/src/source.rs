@@ -10,8 +10,9 @@ pub(crate) struct Source<'c> {
     pub(crate) context: &'c Context,
     pub(crate) text: &'c str,
     pub(crate) file: Text,
-    first_line: u32,
-    line_starts: Vec<u32>,
+    pub(crate) has_written_locations: bool,
+    pub(crate) first_line: u32,
+    pub(crate) line_starts: Vec<u32>,
     /// Where the value of each `#name = ...` starts. It is filled if one is used before that.
     pub(crate) alias_values: OnceLock<FxHashMap<Box<str>, u32>>,
     /// How many bytes the aliases inside unregistered types and attributes have expanded to.
@@ -19,13 +20,7 @@ pub(crate) struct Source<'c> {
 }
 
 impl<'c> Source<'c> {
-    pub(crate) fn new(
-        context: &'c Context,
-        file_name: &str,
-        text: &'c str,
-        first_line: u32,
-    ) -> Result<Self, Diagnostic> {
-        let file = Text::new(context, file_name);
+    pub(crate) fn new(context: &'c Context, file: Text, text: &'c str, first_line: u32) -> Result<Self, Diagnostic> {
         if u32::try_from(text.len()).is_err() {
             return Err(Diagnostic::error(Location::point(file, first_line, 1), "a text must be shorter than 4 GiB"));
         }
@@ -35,6 +30,7 @@ impl<'c> Source<'c> {
             context,
             text,
             file,
+            has_written_locations: true,
             first_line,
             line_starts,
             alias_values: OnceLock::new(),

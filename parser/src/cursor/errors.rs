@@ -1,7 +1,7 @@
 //! Says what was expected, in the user's terms, and gathers the errors.
 
 use super::{Cursor, Kind};
-use crate::grammar::{A_TYPE, AN_ATTRIBUTE};
+use crate::grammar::{A_BLOCK, A_SYMBOL, A_TYPE, A_VALUE, AN_ATTRIBUTE, AN_OP};
 use koine_ir::definition::EnumDef;
 use koine_ir::syntax::{Failed, Parsed, Span};
 use koine_ir::{Diagnostic, FloatKind, Location, closest_name};
@@ -15,12 +15,41 @@ const TYPE_KEYWORDS: &[&str] = &[
 const ATTRIBUTE_KEYWORDS: &[&str] =
     &["true", "false", "unit", "dense", "dense_resource", "sparse", "array", "affine_map", "affine_set", "strided"];
 
-/// Something that could have stood where the next token does.
+/// Something that could stand at a place in the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Expected {
+#[non_exhaustive]
+pub enum Expected {
+    /// This keyword or punctuation.
     Token(&'static str),
+    /// A case of this enumeration.
     Enumerant(&'static EnumDef),
+    /// A type.
     Type,
+    /// An attribute.
+    Attribute,
+    /// `%name`
+    Value,
+    /// `^name`
+    Block,
+    /// `@name`
+    Symbol,
+    /// An op.
+    Op,
+}
+
+impl Expected {
+    fn described(self) -> String {
+        match self {
+            Self::Token(token) => quote(token),
+            Self::Enumerant(def) => def.summary().into(),
+            Self::Type => A_TYPE.into(),
+            Self::Attribute => AN_ATTRIBUTE.into(),
+            Self::Value => A_VALUE.into(),
+            Self::Block => A_BLOCK.into(),
+            Self::Symbol => A_SYMBOL.into(),
+            Self::Op => AN_OP.into(),
+        }
+    }
 }
 
 /// `a`, `a or b`, `a, b or c`
@@ -83,17 +112,15 @@ impl Cursor<'_> {
     /// Reports that the next token is not `what`, nor anything else that was tried there.
     #[cold]
     pub(crate) fn report_expected(&mut self, what: &str) -> Failed {
+        let kinds = [Expected::Type, Expected::Attribute, Expected::Value, Expected::Block, Expected::Symbol];
+        self.note_expected(kinds.into_iter().find(|kind| kind.described() == what));
         let error = self.bad_token().unwrap_or_else(|| self.mismatch(what));
         self.report(error)
     }
 
     fn mismatch(&self, what: &str) -> Diagnostic {
         let mut choices: Vec<String> = Vec::new();
-        let tried = self.tried.iter().map(|expected| match expected {
-            Expected::Token(token) => format!("`{token}`"),
-            Expected::Enumerant(def) => def.summary().into(),
-            Expected::Type => A_TYPE.into(),
-        });
+        let tried = self.tried.iter().copied().map(Expected::described);
         for choice in tried.chain([what.into()]) {
             if !choices.contains(&choice) {
                 choices.push(choice);

@@ -5,11 +5,14 @@ mod literals;
 mod syntax;
 mod tokens;
 
-pub(crate) use errors::{Expected, quote, suggest};
+pub use errors::Expected;
+pub(crate) use errors::{quote, suggest};
 pub(crate) use literals::{magnitude, unescape};
+use tokens::text_start;
 pub(crate) use tokens::{Kind, Lexeme, Tokens};
 
 use crate::data::{Aliases, DataCache};
+use crate::editing::Record;
 use crate::ops::{Nesting, Scope};
 use crate::source::Source;
 use koine_ir::syntax::Span;
@@ -50,11 +53,13 @@ pub(crate) struct Cursor<'c> {
     pub(crate) nesting: Nesting<'c>,
     /// Whether the bodies of functions are left for several threads to read.
     pub(crate) defers: bool,
+    /// The notes for an editor, if one is asking.
+    pub(crate) record: Option<Box<Record>>,
 }
 
 impl<'c> Cursor<'c> {
     pub(crate) fn new(source: &'c Source<'c>) -> Self {
-        Self::starting_at(source, 0, Memo::default(), Arc::default())
+        Self::starting_at(source, text_start(source.text), Memo::default(), Arc::default())
     }
 
     pub(crate) fn starting_at(source: &'c Source<'c>, start: u32, memo: Memo<'c>, aliases: Arc<Aliases<'c>>) -> Self {
@@ -74,6 +79,7 @@ impl<'c> Cursor<'c> {
             scope: Scope::default(),
             nesting: Nesting::default(),
             defers: false,
+            record: None,
         };
         cursor.seek(start);
         cursor

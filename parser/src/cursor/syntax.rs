@@ -2,6 +2,7 @@
 
 use super::errors::one_of;
 use super::{Cursor, Expected, Kind, magnitude, quote, suggest};
+use crate::editing::Meaning;
 use crate::grammar::{self, A_BLOCK, A_SYMBOL, A_VALUE, Rule};
 use koine_ir::definition::EnumDef;
 use koine_ir::syntax::{Argument, Failed, OpParser, Parsed, Parser, Span, Token};
@@ -28,6 +29,7 @@ impl Cursor<'_> {
                 return Err(self.report_expected(def.summary()));
             }
         };
+        self.note(|record| record.words.push((span, Meaning::Enumerant(def))));
         if let Some(value) = def.value_of(name) {
             self.advance();
             return Ok(value);
@@ -198,7 +200,8 @@ impl<'c> OpParser<'c> for Cursor<'c> {
     }
 
     fn symbol_definition(&mut self) -> Parsed<Text> {
-        self.symbol()
+        let span = self.next.span;
+        self.symbol().inspect(|_| self.note_definition(Meaning::Symbol, span, |_| Vec::new()))
     }
 
     #[inline]
@@ -211,7 +214,8 @@ impl<'c> OpParser<'c> for Cursor<'c> {
             self.advance();
             return Err(self.report_expected("`(`"));
         }
-        self.attribute().map(|attr| Location::from_attr(self.context, attr))
+        self.attribute()
+            .map(|attr| Location::from_attr(self.context, attr).filter(|_| self.source.has_written_locations))
     }
 
     fn region(&mut self, op: &mut NewOp<'c>, arguments: &[Argument]) -> Parsed<()> {

@@ -56,6 +56,14 @@ impl<'c> Tokens<'c> {
         Lexeme { kind, span: Span { start: start as u32, end: start as u32 + length } }
     }
 
+    /// Every token of `text`.
+    pub(crate) fn all(&mut self, text: &'c str) -> impl Iterator<Item = Lexeme> {
+        let mut end = text_start(text);
+        std::iter::from_fn(move || {
+            Some(self.after(text, end)).filter(|token| token.kind != Kind::End).inspect(|token| end = token.span.end)
+        })
+    }
+
     #[inline(never)]
     fn ask(&mut self, rest: &str, word: &'c [u8]) -> (Kind, u32) {
         let Some(token) = grammar::run(Rule::token, rest, 0, 0) else { return (Kind::End, 0) };
@@ -69,6 +77,11 @@ impl<'c> Tokens<'c> {
         }
         (kind, length)
     }
+}
+
+/// An editor may send a byte order mark that [`decode`](crate::decode) would have dropped.
+pub(super) fn text_start(text: &str) -> u32 {
+    (text.len() - text.strip_prefix(crate::BYTE_ORDER_MARK).unwrap_or(text).len()) as u32
 }
 
 fn kind_of(rule: Rule) -> Kind {

@@ -1,6 +1,7 @@
 //! `!name = type` and `#name = attribute`.
 
 use crate::cursor::{Cursor, Kind, quote, suggest};
+use crate::editing::Meaning;
 use crate::scan;
 use koine_ir::syntax::{Failed, Parsed, Parser, Span};
 use koine_ir::{Alias, Location, Node, Text};
@@ -49,6 +50,7 @@ impl<'c> Cursor<'c> {
         if let Some(first) = self.aliases.0.get(name) {
             return Err(self.report_redefinition(span, first.name));
         }
+        self.note_definition(Meaning::Alias, span, |_| Vec::new());
         let target = self
             .expect("=")
             .and_then(|()| if is_type { self.ty().map(Node::Type) } else { self.attribute().map(Node::Attr) });

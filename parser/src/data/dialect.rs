@@ -123,7 +123,7 @@ impl<'c> Cursor<'c> {
         let start = name.start + dialect.len() as u32 + 2;
         let body = self.expand_aliases(Span { start, end: if start > name.end { end - 1 } else { end } })?;
         self.seek(end);
-        Ok((Text::new(self.context, dialect), Text::new(self.context, body)))
+        Ok((Text::new(self.context, dialect), Text::new(self.context, body.replace("\r\n", "\n"))))
     }
 
     /// The text at `span` with each alias spelled out, so that it means the same in any file.

@@ -96,7 +96,8 @@ impl<'c> Cursor<'c> {
         piece: &Piece,
         read: impl FnOnce(&mut Self) -> Parsed<T>,
     ) -> Parsed<(T, Option<u32>)> {
-        let (first, mentions) = (self.next.span, self.incomplete.len());
+        let noted_words = |cursor: &Self| cursor.record.as_ref().map(|record| record.words.len());
+        let (first, mentions, words) = (self.next.span, self.incomplete.len(), noted_words(self));
         if piece.depth > DATA_DEPTH as usize || self.data_depth > DATA_DEPTH {
             return Err(self.too_large(first, TooLarge::Depth));
         }
@@ -110,7 +111,8 @@ impl<'c> Cursor<'c> {
         if is_settled {
             self.incomplete.truncate(mentions);
         }
-        Ok((value, (is_settled && self.last_end as usize <= piece.end).then(|| self.last_end - first.start)))
+        let is_repeatable = is_settled && noted_words(self) == words && self.last_end as usize <= piece.end;
+        Ok((value, is_repeatable.then(|| self.last_end - first.start)))
     }
 
     fn too_large(&mut self, span: Span, limit: TooLarge) -> Failed {

@@ -1,6 +1,7 @@
 //! The labels of blocks, and their uses.
 
 use crate::cursor::{Cursor, quote, suggest};
+use crate::editing::Meaning;
 use koine_ir::syntax::{Argument, OpParser, Parsed, Parser, Span, given_block_name};
 use koine_ir::{BlockId, RegionId, Text};
 use rustc_hash::FxHashMap;
@@ -37,6 +38,7 @@ impl<'c> Cursor<'c> {
             }
             Label { block, .. } => {
                 *self.label_entry(span) = Label { block, span, is_defined: true };
+                self.note_definition(Meaning::Block, span, |_| Vec::new());
                 block
             }
         };

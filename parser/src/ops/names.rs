@@ -1,6 +1,6 @@
 //! Finds the op that a name stands for.
 
-use crate::cursor::{Cursor, Kind, quote, suggest, unescape};
+use crate::cursor::{Cursor, Expected, Kind, quote, suggest, unescape};
 use crate::grammar::AN_OP;
 use koine_ir::definition::{OpDef, dialect_of};
 use koine_ir::syntax::{Parsed, Span};
@@ -18,6 +18,7 @@ impl<'c> Cursor<'c> {
             return Ok(known);
         }
         let Some(def) = self.find_op(name).filter(|_| self.next.kind.is_word()) else {
+            self.note_expected(Some(Expected::Op));
             let error = self.bad_token().unwrap_or_else(|| self.unknown_bare_op(name));
             return Err(self.report(error));
         };

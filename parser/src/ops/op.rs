@@ -17,7 +17,11 @@ impl<'c> Cursor<'c> {
     /// Reads an op onto the end of `block`. After an error it goes on at the next one.
     #[inline]
     pub(crate) fn op(&mut self, block: BlockId) {
-        let start = self.next.span.start;
+        self.item(|cursor, start| cursor.op_from(start, block));
+    }
+
+    #[inline]
+    fn op_from(&mut self, start: u32, block: BlockId) {
         (self.nesting.op.start, self.nesting.op.resume) = (start, start);
         self.tried.clear();
         let mut groups = SmallVec::<[ResultGroup; 2]>::new();
@@ -71,6 +75,8 @@ impl<'c> Cursor<'c> {
     fn op_after_results(&mut self, block: BlockId) -> Parsed<OpId> {
         let (span, is_generic) = (self.next.span, self.next.kind == Kind::String);
         let name = if is_generic { self.quoted_op_name()? } else { self.bare_op_name()? };
+        let context = self.context;
+        self.note(|record| record.op_name(span, name.def(context)));
         let mut op = NewOp::named(self.context, name, self.source.location_after(&mut self.line, span.start));
         if is_generic {
             self.generic_form(&mut op)?;

@@ -1,7 +1,7 @@
 //! Regions, and the scopes that they open.
 
 use super::{OpenOp, Scope};
-use crate::cursor::{Cursor, Kind};
+use crate::cursor::{Cursor, Expected, Kind};
 use koine_ir::definition::Traits;
 use koine_ir::limits::{REGION_DEPTH, with_stack};
 use koine_ir::syntax::{Argument, Failed, Parsed, Parser, Span};
@@ -58,8 +58,7 @@ impl<'c> Cursor<'c> {
     /// Reads a region whose names end with it. `unknown` names values of no known type.
     pub(super) fn nested_region(&mut self, region: RegionId, opening: Opening<'_>, unknown: &[Span]) -> Parsed<()> {
         let mark = self.scope.values.mark();
-        unknown.iter().for_each(|&name| self.define_unknown(name));
-        let outcome = self.braces(region, opening);
+        let outcome = self.braces(region, opening, unknown);
         self.scope.values.forget_since(mark);
         outcome
     }
@@ -70,7 +69,7 @@ impl<'c> Cursor<'c> {
         body.reserve(size);
         let outer = mem::replace(&mut self.scope, Scope { body, values: Default::default(), jobs: Vec::new() });
         self.scope.values.reserve(size);
-        let outcome = self.braces(region, opening);
+        let outcome = self.braces(region, opening, &[]);
         self.end_scope();
         (mem::replace(&mut self.scope, outer).body, outcome)
     }
@@ -85,7 +84,7 @@ impl<'c> Cursor<'c> {
         self.end_scope();
     }
 
-    fn braces(&mut self, region: RegionId, opening: Opening<'_>) -> Parsed<()> {
+    fn braces(&mut self, region: RegionId, opening: Opening<'_>, unknown: &[Span]) -> Parsed<()> {
         let open = self.advance();
         if self.nesting.depth >= REGION_DEPTH {
             return Err(self.stop(self.source.error(open, format!("regions nest more than {REGION_DEPTH} deep here"))));
@@ -93,8 +92,12 @@ impl<'c> Cursor<'c> {
         let nesting = &mut self.nesting;
         let outer = (mem::take(&mut nesting.op), mem::take(&mut nesting.labels), nesting.dialect);
         (nesting.depth, nesting.dialect) = (nesting.depth + 1, opening.dialect);
+        self.note(|record| record.start_region(open, opening.dialect));
+        unknown.iter().for_each(|&name| self.define_unknown(name));
         with_stack(|| self.blocks(region, opening));
         let outcome = self.close_brace(open, &outer.0);
+        let end = outcome.ok().map(|()| self.last_end);
+        self.note(|record| record.end_region(end));
         self.report_undefined_blocks();
         let nesting = &mut self.nesting;
         (nesting.op, nesting.labels, nesting.dialect) = outer;
@@ -114,7 +117,7 @@ impl<'c> Cursor<'c> {
         loop {
             match self.next.kind {
                 Kind::Block => block = Some(self.label(region)),
-                Kind::End => return,
+                Kind::End => return self.note_expected(Some(Expected::Op)),
                 Kind::Punctuation if self.sees("}") => return,
                 _ => {
                     let block = *block.get_or_insert_with(|| self.scope.body.add_block(region));

@@ -2,6 +2,7 @@
 
 use super::op::ResultGroup;
 use crate::cursor::{Cursor, quote, suggest};
+use crate::editing::Meaning;
 use koine_ir::syntax::{Argument, Failed, Span, given_result_name, given_value_name};
 use koine_ir::{BlockId, OpId, Text, Type, ValueId, ValueOrigin};
 use rustc_hash::FxHashMap;
@@ -118,6 +119,8 @@ impl<'c> Cursor<'c> {
             }
         }
         values.order.push(name);
+        self.note_definition(Meaning::Value, span, |cursor| cursor.group_types(binding));
+        let values = &mut self.scope.values;
         if values.early.is_empty() {
             return;
         }
@@ -127,6 +130,16 @@ impl<'c> Cursor<'c> {
             {
                 self.scope.body.replace_uses(early.placeholder, value);
             }
+        }
+    }
+
+    fn group_types(&self, binding: Binding) -> Vec<Type> {
+        let Some(first) = binding.first.map(|first| self.scope.body.value(self.context, first)) else {
+            return Vec::new();
+        };
+        match first.defining_op() {
+            Some(op) => op.results().types().skip(first.position()).take(binding.count as usize).collect(),
+            None => vec![first.ty()],
         }
     }
 

@@ -1,0 +1,57 @@
+//! What an editor needs to know about a text, whether or not it has errors.
+//!
+//! Offsets are in bytes. Each [section](sections) of a file is a text of its own.
+
+mod highlight;
+mod index;
+mod record;
+
+pub use crate::cursor::Expected;
+pub use highlight::{Highlight, highlights, token_length};
+pub use index::{Definition, Index, Item, Meaning, Mention};
+pub(crate) use record::Record;
+
+use crate::Options;
+use crate::cursor::Cursor;
+use crate::source::Source;
+use koine_ir::definition::Registry;
+use koine_ir::{Context, Text};
+
+/// The line between two sections of a file.
+pub(crate) const SECTION_MARK: &str = "// -----";
+
+/// The part of a file that holds one module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Section<'t> {
+    /// Its text.
+    pub text: &'t str,
+    /// Where that starts in the file.
+    pub start: usize,
+    /// The number of its first line, from 1.
+    pub first_line: u32,
+}
+
+/// The parts of `text` between its `// -----` lines. There is at least one.
+pub fn sections(text: &str) -> Vec<Section<'_>> {
+    let mut sections = Vec::new();
+    let (mut start, mut end, mut first_line) = (0, 0, 1);
+    for (number, line) in (1..).zip(text.split_inclusive('\n')) {
+        if line.trim_ascii() == SECTION_MARK {
+            sections.push(Section { text: &text[start..end], start, first_line });
+            (start, first_line) = (end + line.len(), number + 1);
+        }
+        end += line.len();
+    }
+    sections.push(Section { text: &text[start..], start, first_line });
+    sections
+}
+
+/// What could come after `prefix`, which is a text up to some place in it.
+pub fn expected_after(registry: &Registry, prefix: &str) -> Vec<Expected> {
+    let context = Context::new(registry);
+    let Ok(source) = Source::new(&context, Text::new(&context, ""), prefix, 1) else { return Vec::new() };
+    let mut cursor = Cursor::new(&source).recording();
+    _ = cursor.file(Options::new());
+    cursor.record.and_then(|record| record.expected_at_end).unwrap_or_default()
+}

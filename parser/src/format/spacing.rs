@@ -1,0 +1,94 @@
+//! Decides whether a space stands between two tokens on one line.
+//!
+//! The rules are the printer's, where every dialect agrees on them. Elsewhere a space stays where
+//! there was one, because `4xf32` and `stride=4` are each dialect's own choice.
+
+use super::layout::Role;
+use crate::cursor::Kind;
+
+#[derive(Clone, Copy)]
+pub(super) struct Word<'t> {
+    pub(super) text: &'t str,
+    pub(super) kind: Kind,
+    pub(super) role: Role,
+    /// All the text after it.
+    pub(super) after: &'t str,
+}
+
+/// A bracket that is open.
+pub(super) struct Bracket {
+    closer: &'static str,
+    /// The indentation of the line that opened it.
+    pub(super) indent: usize,
+    /// Whether it is in a type, an attribute's body, a location or a resource section.
+    is_data: bool,
+}
+
+/// What is around two tokens.
+pub(super) struct Place<'a, 't> {
+    pub(super) bracket: Option<&'a Bracket>,
+    pub(super) is_in_label: bool,
+    pub(super) before_last: Option<Word<'t>>,
+    /// Whether the second token closes `bracket`.
+    pub(super) closes: bool,
+    pub(super) had_space: bool,
+}
+
+impl Bracket {
+    pub(super) fn opened_by(
+        word: Word<'_>,
+        last: Option<Word<'_>>,
+        outer: Option<&Self>,
+        indent: usize,
+    ) -> Option<Self> {
+        let is_in_data = outer.is_some_and(|outer| outer.is_data);
+        let (closer, is_data) = match word.text {
+            "(" => (")", is_in_data || last.is_some_and(|last| last.text == "loc")),
+            "[" => ("]", is_in_data),
+            "{" => ("}", is_in_data && outer.is_some_and(|outer| outer.closer != ">")),
+            "<" if !word.after.starts_with('=') => (">", true),
+            "{-#" => ("#-}", true),
+            _ => return None,
+        };
+        Some(Self { closer, indent, is_data })
+    }
+
+    pub(super) fn is_closed_by(&self, token: &str) -> bool {
+        self.closer == token
+    }
+}
+
+pub(super) fn needs_space(last: Word<'_>, next: Word<'_>, place: &Place<'_, '_>) -> bool {
+    let is_in = |closer| place.bracket.is_some_and(|bracket| bracket.closer == closer);
+    let is_in_data = place.bracket.is_some_and(|bracket| bracket.is_data);
+    match (last.text, next.text) {
+        ("{-#", _) | (_, "#-}") => true,
+        // Side by side, these would be one other token.
+        ("-", ">") | ("{", "-") | ("<", "=") => place.had_space,
+        (_, ">") if last.text.ends_with('-') => place.had_space,
+        _ if place.closes => false,
+        (_, ",") | ("(" | "[" | "<" | "{", _) => false,
+        // The parts of a complex number.
+        (",", _)
+            if is_in_data && is_in(")") && (next.text == "-" || matches!(next.kind, Kind::Integer | Kind::Float)) =>
+        {
+            place.had_space
+        }
+        ("," | "->", _) | (_, "->") => true,
+        _ if is_in_data => place.had_space,
+        ("=", _) | (_, "=") => true,
+        (":", ":") => place.had_space,
+        (_, ":") if next.after.starts_with(':') => place.had_space,
+        (_, ":") if place.is_in_label || names_values(last) => false,
+        (_, ":") => !is_in(")") || place.had_space,
+        (":", _) => !place
+            .before_last
+            .is_some_and(|before| before.text == ":" || place.bracket.is_none() && names_values(before)),
+        (_, "{") => true,
+        _ => place.had_space || last.kind.is_word() && matches!(next.kind, Kind::Value | Kind::Block | Kind::Symbol),
+    }
+}
+
+fn names_values(word: Word<'_>) -> bool {
+    word.kind == Kind::Value && matches!(word.role, Role::Item | Role::Definition)
+}

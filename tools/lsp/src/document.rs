@@ -1,0 +1,123 @@
+//! An open file, and the two ways to say a place in it.
+//!
+//! All that is worked out from a text belongs to that version of it, so memory does not grow with edits.
+
+use crate::diagnostics::Problem;
+use koine_ir::definition::Registry;
+use koine_ir::syntax::Span;
+use koine_parser::editing::{Index, Mention, sections};
+use line_index::{LineIndex, TextSize, WideEncoding};
+use lsp_types::{Position, TextDocumentContentChangeEvent, Uri};
+use std::cell::OnceCell;
+use std::ops::Range;
+
+pub(crate) struct Document<'r> {
+    pub(crate) registry: &'r Registry,
+    pub(crate) uri: Uri,
+    pub(crate) version: i32,
+    pub(crate) text: String,
+    lines: LineIndex,
+    indices: OnceCell<Vec<(Range<usize>, Index)>>,
+    pub(crate) problems: OnceCell<Vec<Problem>>,
+}
+
+/// One section of a document. Its spans count from its own start.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'d> {
+    pub(crate) document: &'d Document<'d>,
+    pub(crate) start: usize,
+    pub(crate) text: &'d str,
+    pub(crate) index: &'d Index,
+}
+
+impl<'r> Document<'r> {
+    pub(crate) fn new(registry: &'r Registry, uri: Uri, version: i32, text: String) -> Self {
+        Self {
+            registry,
+            uri,
+            version,
+            lines: LineIndex::new(&text),
+            text,
+            indices: OnceCell::new(),
+            problems: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn edited(mut self, change: TextDocumentContentChangeEvent) -> Self {
+        match change.range.map(|range| (self.offset(range.start), self.offset(range.end))) {
+            Some((start, end)) => self.text.replace_range(start.min(end)..end.max(start), &change.text),
+            None => self.text = change.text,
+        }
+        Self::new(self.registry, self.uri, self.version, self.text)
+    }
+
+    /// Where line `line`, counted from 0, starts and ends, without its line break.
+    pub(crate) fn line(&self, line: u32) -> Range<usize> {
+        let whole = self.lines.line(line).map_or(self.text.len()..self.text.len(), Range::<usize>::from);
+        whole.start..whole.start + self.text[whole].trim_end_matches(['\n', '\r']).len()
+    }
+
+    /// The offset of a position. One past the end of its line means that end.
+    pub(crate) fn offset(&self, position: Position) -> usize {
+        let (line, mut units) = (self.line(position.line), 0);
+        let mut characters = self.text[line.clone()].char_indices();
+        let found = characters.find(|(_, character)| {
+            units += character.len_utf16();
+            units > position.character as usize
+        });
+        found.map_or(line.end, |(at, _)| line.start + at)
+    }
+
+    pub(crate) fn position(&self, offset: usize) -> Position {
+        let narrow = self.lines.line_col(TextSize::new(self.text.floor_char_boundary(offset) as u32));
+        Position::new(narrow.line, self.lines.to_wide(WideEncoding::Utf16, narrow).map_or(narrow.col, |wide| wide.col))
+    }
+
+    pub(crate) fn range(&self, range: Range<usize>) -> lsp_types::Range {
+        lsp_types::Range::new(self.position(range.start), self.position(range.end))
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = Part<'_>> {
+        let indices = self.indices.get_or_init(|| {
+            let sections = sections(&self.text).into_iter();
+            sections
+                .map(|section| {
+                    (section.start..section.start + section.text.len(), Index::new(self.registry, section.text))
+                })
+                .collect()
+        });
+        indices.iter().map(|(range, index)| Part {
+            document: self,
+            start: range.start,
+            text: &self.text[range.clone()],
+            index,
+        })
+    }
+
+    /// The section that holds `position`, and the offset in it.
+    pub(crate) fn part_at(&self, position: Position) -> Option<(Part<'_>, u32)> {
+        let offset = self.offset(position);
+        let part = self.parts().find(|part| (part.start..=part.start + part.text.len()).contains(&offset))?;
+        Some((part, (offset - part.start) as u32))
+    }
+
+    pub(crate) fn mention_at(&self, position: Position) -> Option<(Part<'_>, &Mention)> {
+        let (part, offset) = self.part_at(position)?;
+        Some((part, part.index.mention_at(offset)?))
+    }
+}
+
+impl<'d> Part<'d> {
+    pub(crate) fn range(self, span: Span) -> lsp_types::Range {
+        self.document.range(self.start + span.start as usize..self.start + span.end as usize)
+    }
+
+    pub(crate) fn slice(self, span: Span) -> &'d str {
+        &self.text[span.start as usize..span.end as usize]
+    }
+
+    /// Every mention of one definition, the defining one included.
+    pub(crate) fn mentions_of(self, definition: usize) -> impl Iterator<Item = &'d Mention> {
+        self.index.mentions().iter().filter(move |mention| mention.definition == Some(definition))
+    }
+}
