@@ -43,11 +43,18 @@ impl Form {
         self.read_with(registry, bytes.as_ref(), koine_parser::Options::new())
     }
 
-    fn read_with(self, registry: &Registry, bytes: &[u8], options: koine_parser::Options) -> Result<Module, Diagnostic> {
+    fn read_with(
+        self,
+        registry: &Registry,
+        bytes: &[u8],
+        options: koine_parser::Options,
+    ) -> Result<Module, Diagnostic> {
         let (context, parser) = (&Context::new(registry), &(koine_parser::parse_type, koine_parser::parse_attribute));
         let first = |mut errors: Vec<Diagnostic>| errors.swap_remove(0);
         let module = match self {
-            Self::Text | Self::GenericText => koine_parser::parse(context, "input", &crate::text(bytes), options).map_err(first),
+            Self::Text | Self::GenericText => {
+                koine_parser::parse(context, "input", &crate::text(bytes), options).map_err(first)
+            }
             Self::Bytecode => bytecode::read(context, "input", bytes, parser),
             Self::Json => json::read(context, "input", bytes, parser),
         }?;
@@ -60,9 +67,11 @@ impl Form {
     pub fn check(self, module: &Module) -> Result<(), String> {
         let options = koine_parser::Options::new().implicit_module(module.top().is(&builtin::MODULE));
         let back = self.read_with(module.context().registry(), &self.write(module), options);
-        let back = back.map_err(|error| format!("{self:?} cannot be read back: {error} ({:?})", error.place().location))?;
+        let back =
+            back.map_err(|error| format!("{self:?} cannot be read back: {error} ({:?})", error.place().location))?;
         let options = compare::Options::new().locations(true).names(matches!(self, Self::Bytecode | Self::Json));
-        compare::first_difference(module, &back, options).map_or(Ok(()), |difference| Err(format!("through {self:?}: {difference}")))
+        compare::first_difference(module, &back, options)
+            .map_or(Ok(()), |difference| Err(format!("through {self:?}: {difference}")))
     }
 }
 

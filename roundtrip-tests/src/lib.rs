@@ -12,6 +12,7 @@
 //! ```
 
 pub mod file_tests;
+pub mod forms;
 mod programs;
 
 pub use programs::{koine, koine_error, text, tool, try_tool};

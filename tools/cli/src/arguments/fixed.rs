@@ -1,7 +1,7 @@
 //! The commands and flags that every binary has. The doc comments are the help text.
 
 use crate::report::ErrorFormat;
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Arg, ArgAction, Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use koine_ir::print;
 use std::path::PathBuf;
 
@@ -30,12 +30,22 @@ pub(crate) enum Command {
     Opt(Convert),
     /// Send files through every form that can hold them, and show any loss
     Roundtrip(Roundtrip),
+    /// Format MLIR text in place, keeping comments and names
+    Fmt(Fmt),
     /// Interpret a function, and print its results as a JSON array
     Run(Run),
     /// Print reference documentation, in Markdown
     Doc {
         /// A dialect, op, type or attribute [default: list the dialects]
         name: Option<String>,
+    },
+    /// Run the language server on standard input and output
+    // Editors built on VS Code's client library pass `--stdio`.
+    #[command(arg(Arg::new("stdio").long("stdio").action(ArgAction::SetTrue).hide(true)))]
+    Lsp {
+        /// Accept ops, types and attributes of dialects that are not registered
+        #[arg(long)]
+        allow_unregistered_dialect: bool,
     },
 }
 
@@ -149,6 +159,16 @@ pub(crate) struct Roundtrip {
     /// List only the files that fail
     #[arg(short, long)]
     pub(crate) quiet: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Fmt {
+    /// Files, and folders to search. `-` formats standard input to standard output
+    #[arg(value_name = "PATH", default_value = "-")]
+    pub(crate) paths: Vec<PathBuf>,
+    /// Change nothing: print a diff, and fail if there is one
+    #[arg(long)]
+    pub(crate) check: bool,
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 mod convert;
 mod diff;
 mod doc;
+mod fmt;
 mod roundtrip;
 mod run;
 
@@ -34,6 +35,8 @@ pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'
             Command::Opt(arguments) => convert::opt(session, arguments, console),
             Command::Roundtrip(arguments) => roundtrip::roundtrip(session, arguments, console),
             Command::Doc { name } => doc::doc(session, name.as_deref(), console),
+            Command::Fmt(arguments) => fmt::fmt(session, arguments, console),
+            Command::Lsp { allow_unregistered_dialect } => lsp(session, *allow_unregistered_dialect),
             Command::Run(arguments) => run::run(session, arguments, console),
         }?;
         Ok(console.output.flush()?)
@@ -47,6 +50,11 @@ pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'
             if matches!(error, Error::Usage(_)) { BAD_USAGE } else { BAD_INPUT }
         }
     }
+}
+
+/// The server talks on the process's own streams, whatever the console is.
+fn lsp(session: Session<'_>, allows_unregistered: bool) -> Result<(), Error> {
+    Ok(koine_lsp::serve(session.registry()?.allow_unregistered(allows_unregistered))?)
 }
 
 /// Shows a mistake on the command line, or the help or version that it asks for.

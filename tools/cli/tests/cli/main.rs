@@ -1,6 +1,7 @@
 //! The command line's promises, tested on the real binary, and the driver as an extension uses it.
 
 mod extension;
+mod fmt;
 mod messages;
 #[cfg(target_os = "linux")]
 mod output_files;
