@@ -25,6 +25,7 @@ pub struct Format {
     pub(crate) summary: &'static str,
     pub(crate) extensions: &'static [&'static str],
     pub(crate) recognizer: Option<fn(&[u8]) -> bool>,
+    pub(crate) folder_filter: Option<fn(&[u8]) -> bool>,
     pub(crate) reader: Option<Reader>,
     pub(crate) writer: Option<Writer>,
     pub(crate) is_binary: bool,
@@ -42,6 +43,7 @@ impl Format {
             summary,
             extensions: &[],
             recognizer: None,
+            folder_filter: None,
             reader: None,
             writer: None,
             is_binary: false,
@@ -60,6 +62,11 @@ impl Format {
     /// Says whether a file's contents are surely in this format. This outranks the extension.
     pub const fn recognizer(self, recognizer: fn(&[u8]) -> bool) -> Self {
         Self { recognizer: Some(recognizer), ..self }
+    }
+
+    /// For an extension that other programs use too: says which such files in a folder are this format's.
+    pub const fn folder_filter(self, is_ours: fn(&[u8]) -> bool) -> Self {
+        Self { folder_filter: Some(is_ours), ..self }
     }
 
     /// Reads text, which the driver has decoded from UTF-8 or UTF-16.

@@ -4,7 +4,7 @@ use super::is_standard_stream;
 use crate::extension::Reader;
 use crate::standard::TEXT;
 use crate::{Driver, Error, Format};
-use koine_parser::decode;
+use koine_parser::{decode, editing};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
@@ -101,17 +101,8 @@ impl<'a> Source<'a> {
     /// The parts between section marks if `is_split`, and otherwise the whole.
     pub(crate) fn sections(&self, is_split: bool) -> Vec<Section<'_>> {
         let Some(text) = self.text().filter(|_| is_split) else { return vec![self.whole()] };
-        let mut sections = Vec::new();
-        let (mut start, mut end, mut first_line) = (0, 0, 1);
-        for (number, line) in (1..).zip(text.split_inclusive('\n')) {
-            if line.trim() == SECTION_MARK {
-                sections.push(Section { content: Content::Text(&text[start..end]), first_line });
-                (start, first_line) = (end + line.len(), number + 1);
-            }
-            end += line.len();
-        }
-        sections.push(Section { content: Content::Text(&text[start..]), first_line });
-        sections
+        let parts = editing::sections(text).into_iter();
+        parts.map(|part| Section { content: Content::Text(part.text), first_line: part.first_line }).collect()
     }
 
     /// Where in the text line `number` starts, counted from 1.

@@ -2,6 +2,7 @@
 
 use crate::files::Source;
 use koine_ir::{Context, Diagnostic, Label, Location, Severity};
+use koine_parser::editing::token_length;
 use std::ops::Range;
 
 /// A [`Diagnostic`] with its file names spelled out.
@@ -94,17 +95,4 @@ impl Place {
         let length = self.length.map_or_else(|| token_length(&text[start..]), |length| length as usize);
         Some((line, line_start + start..line_start + text.ceil_char_boundary(start + length)))
     }
-}
-
-/// How much of `text` to underline where only the start is known: a name, a number or a string.
-fn token_length(text: &str) -> usize {
-    let Some(first) = text.chars().next() else { return 0 };
-    let rest = &text[first.len_utf8()..];
-    let is_in_name = |c: char| c.is_alphanumeric() || "_.$".contains(c);
-    first.len_utf8()
-        + match first {
-            '"' => rest.find('"').map_or(0, |end| end + 1),
-            _ if is_in_name(first) || "%@^!#-".contains(first) => rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()),
-            _ => 0,
-        }
 }

@@ -29,6 +29,7 @@ static PICKY: Flag = Flag::new("picky", "Warn of more than two strokes");
 static STROKES: Format = Format::new("strokes", "Strokes")
     .extensions(&["strokes"])
     .recognizer(|bytes| bytes.starts_with(b"|"))
+    .folder_filter(|bytes| bytes.contains(&b'|'))
     .dialect("tally")
     .flags(&[&LEGEND, &PICKY])
     .word_size(2)
@@ -132,6 +133,14 @@ fn roundtrip_catches_what_the_reader_drops() {
     run(driver(), "roundtrip", "||", 0);
     let listing = run(driver(), "roundtrip", "| |", 1).0;
     assert!(listing.starts_with("LOST -\n     through strokes: 3 bytes became 2\n"), "{listing}");
+}
+
+#[test]
+fn roundtrip_passes_over_other_programs_files_in_a_folder() {
+    let folder = Folder::new();
+    folder.write("bad.mlir", "tally.mark");
+    folder.write("golf.strokes", "72");
+    driver().assert_roundtrips(folder.path(""));
 }
 
 #[test]

@@ -8,7 +8,6 @@ use crate::arguments::Roundtrip;
 use crate::console::Console;
 use crate::files::{files_in, map_files, read_bytes};
 use crate::job::Session;
-use crate::standard::TEXT;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Write as _;
@@ -54,10 +53,8 @@ pub(super) fn roundtrip(session: Session<'_>, arguments: &Roundtrip, console: &m
 fn is_input(session: Session<'_>, path: &Path) -> bool {
     let mut formats = session.driver.formats.iter().filter(|format| format.reader.is_some());
     let Some(format) = formats.rfind(|format| format.has_extension_of(path)) else { return false };
-    // Most `.json` files are someone else's. A text format that Koine writes has a signature to tell by.
-    let has_signature =
-        format.name != TEXT.name && format.writer.is_some() && !format.is_binary && format.recognizer.is_some();
-    !has_signature || read_bytes(path, &mut io::empty()).ok().is_none_or(|bytes| format.recognizes(&bytes))
+    // A file that cannot be read is kept, to be reported.
+    format.folder_filter.is_none_or(|is_ours| read_bytes(path, &mut io::empty()).map_or(true, |bytes| is_ours(&bytes)))
 }
 
 fn progress_bar(length: usize, console: &Console<'_>) -> ProgressBar {
