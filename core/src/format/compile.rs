@@ -1,20 +1,20 @@
 //! From the text of a format to its elements.
 
 use super::{Element, Format, Group, OptionalGroup, PropertyStyle, check, spacing};
-use crate::definition::{Bare, OpDef, PartDef, Place, TypeLink};
+use crate::definition::{Bare, FormatText, OpDef, PartDef, Place, TypeLink};
 
 type Compiling<T> = Result<T, String>;
 
 impl Format {
     /// The error says what is wrong with the format.
     pub(crate) fn compile(def: &'static OpDef, text: &'static str, links: &[TypeLink]) -> Compiling<Self> {
-        let mut reader = Reader { def, rest: text };
+        let mut reader = Reader { def, text: FormatText { rest: text } };
         let (elements, anchor) = reader.elements()?;
         if anchor.is_some() {
             return Err("its format has a `^` outside an optional group".into());
         }
-        if !reader.rest.is_empty() {
-            return Err(reader.expected("an element"));
+        if !reader.text.rest.is_empty() {
+            return Err(reader.text.expected("an element"));
         }
         let (inferences, shown) = check::coverage(def, &elements, links)?;
         Ok(Self { elements: spacing::space(elements), inferences, shown })
@@ -23,43 +23,19 @@ impl Format {
 
 struct Reader {
     def: &'static OpDef,
-    rest: &'static str,
+    text: FormatText,
 }
 
 impl Reader {
-    fn eat(&mut self, token: &str) -> bool {
-        self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn expect(&mut self, token: &str) -> Compiling<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
-    }
-
-    fn expected(&self, what: &str) -> String {
-        match self.rest {
-            "" => format!("its format ends where {what} should be"),
-            rest => format!("its format needs {what} at \"{rest}\""),
-        }
-    }
-
-    fn word(&mut self) -> &'static str {
-        let rest = self.rest.trim_start();
-        let end = rest.find(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-')).unwrap_or(rest.len());
-        self.rest = &rest[end..];
-        &rest[..end]
-    }
-
     /// Elements up to a closing bracket, and the one among them that is marked `^`.
     fn elements(&mut self) -> Compiling<(Vec<Element>, Option<Element>)> {
         let (mut elements, mut anchor) = (Vec::new(), None);
         loop {
-            self.rest = self.rest.trim_start();
-            if self.rest.is_empty() || self.rest.starts_with(')') {
+            if self.text.is_at_close() {
                 return Ok((elements, anchor));
             }
             let element = self.element()?;
-            if self.eat("^") && anchor.replace(element.clone()).is_some() {
+            if self.text.eat("^") && anchor.replace(element.clone()).is_some() {
                 return Err("its format has two `^` in one group".into());
             }
             elements.push(element);
@@ -67,9 +43,7 @@ impl Reader {
     }
 
     fn element(&mut self) -> Compiling<Element> {
-        if self.eat("`") {
-            let (token, rest) = self.rest.split_once('`').ok_or_else(|| self.expected("a closing backquote"))?;
-            self.rest = rest;
+        if let Some(token) = self.text.literal()? {
             return Ok(match token {
                 "" => Element::Glue,
                 " " => Element::Space,
@@ -77,22 +51,22 @@ impl Reader {
                 _ => Element::Token(token),
             });
         }
-        if self.eat("$") {
+        if self.text.eat("$") {
             return self.variable();
         }
-        if self.eat("(") {
+        if self.text.eat("(") {
             return self.optional_group();
         }
         self.directive()
     }
 
     fn variable(&mut self) -> Compiling<Element> {
-        let name = self.word();
+        let name = self.text.word();
         let part = |parts: &[PartDef]| parts.iter().position(|part| part.name == name);
         match Place::named(self.def, name) {
             Some(Place::Property(index)) => {
                 let is_flag = matches!(self.def.properties[index].constraint.bare, Bare::Everything)
-                    && self.rest.starts_with('^');
+                    && self.text.rest.starts_with('^');
                 Ok(Element::Property(index, if is_flag { PropertyStyle::Flag } else { PropertyStyle::Bare }))
             }
             Some(place @ Place::Operand(_)) => Ok(Element::Operands(Group::One(place))),
@@ -105,23 +79,23 @@ impl Reader {
 
     fn optional_group(&mut self) -> Compiling<Element> {
         let (present, anchor) = self.elements()?;
-        self.expect(")")?;
-        let absent = if self.eat(":") { self.parenthesized(Self::elements)?.0 } else { Vec::new() };
-        self.expect("?")?;
+        self.text.expect(")")?;
+        let absent = if self.text.eat(":") { self.parenthesized(Self::elements)?.0 } else { Vec::new() };
+        self.text.expect("?")?;
         let anchor = anchor.ok_or("its format has an optional group with no `^`")?;
         Ok(Element::Optional(Box::new(OptionalGroup { anchor, present, absent })))
     }
 
     fn directive(&mut self) -> Compiling<Element> {
-        let start = self.rest;
-        Ok(match self.word() {
+        let start = self.text.rest;
+        Ok(match self.text.word() {
             "attr-dict" => Element::AttrDict { has_keyword: false },
             "attr-dict-with-keyword" => Element::AttrDict { has_keyword: true },
             "operands" => Element::Operands(Group::Operands),
             "type" => Element::Types(self.parenthesized(Self::group)?),
             "functional-type" => self.parenthesized(|reader| {
                 let inputs = reader.group()?;
-                reader.expect(",")?;
+                reader.text.expect(",")?;
                 Ok(Element::FunctionalType(inputs, reader.group()?))
             })?,
             "signature-or" => Element::SignatureOr(self.parenthesized(Self::elements)?.0),
@@ -139,30 +113,30 @@ impl Reader {
                 )
             }
             "custom" => {
-                self.expect("<")?;
-                let name = self.word();
+                self.text.expect("<")?;
+                let name = self.text.word();
                 let directive = self.def.directives.iter().find(|directive| directive.name == name);
                 let directive =
                     directive.ok_or_else(|| format!("its format calls `{name}`, which is not among its directives"))?;
-                self.expect(">")?;
+                self.text.expect(">")?;
                 Element::Property(self.parenthesized(Self::property)?, PropertyStyle::Custom(directive))
             }
             _ => {
-                self.rest = start;
-                return Err(self.expected("an element"));
+                self.text.rest = start;
+                return Err(self.text.expected("an element"));
             }
         })
     }
 
     fn parenthesized<T>(&mut self, inside: impl FnOnce(&mut Self) -> Compiling<T>) -> Compiling<T> {
-        self.expect("(")?;
+        self.text.expect("(")?;
         let value = inside(self)?;
-        self.expect(")").map(|()| value)
+        self.text.expect(")").map(|()| value)
     }
 
     fn place(&mut self) -> Compiling<Place> {
-        self.expect("$")?;
-        let name = self.word();
+        self.text.expect("$")?;
+        let name = self.text.word();
         Place::named(self.def, name).ok_or_else(|| unknown(name))
     }
 
@@ -174,10 +148,10 @@ impl Reader {
     }
 
     fn group(&mut self) -> Compiling<Group> {
-        if self.eat("operands") {
+        if self.text.eat("operands") {
             return Ok(Group::Operands);
         }
-        if self.eat("results") {
+        if self.text.eat("results") {
             return Ok(Group::Results);
         }
         match self.place()? {
