@@ -1,0 +1,34 @@
+//! Tests of the parser that need no dialect beyond the builtin ones and one defined here.
+
+mod encodings;
+mod identified;
+mod limits;
+mod mutations;
+mod threads;
+
+use koine_ir::definition::Registry;
+use koine_ir::print::{self, module_to_string};
+use koine_ir::{Context, Location};
+use koine_parser::{Options, parse};
+
+fn registry() -> Registry {
+    let mut registry = Registry::new();
+    registry.allow_unregistered(true).register(&identified::DIALECT).unwrap();
+    registry
+}
+
+/// `text` in the generic form, or its errors as `line:column message`.
+fn reprint(text: &str) -> Result<String, Vec<String>> {
+    reprint_with(text, print::Options::new().generic(true))
+}
+
+fn reprint_with(text: &str, options: print::Options) -> Result<String, Vec<String>> {
+    let describe = |error: koine_ir::Diagnostic| match error.place().location {
+        Location::Point { line, column, .. } => format!("{line}:{column} {error}"),
+        _ => error.to_string(),
+    };
+    match parse(&Context::new(&registry()), "test.mlir", text, Options::new()) {
+        Ok(module) => Ok(module_to_string(&module, options)),
+        Err(errors) => Err(errors.into_iter().map(describe).collect()),
+    }
+}

@@ -1,0 +1,30 @@
+//! A long text, whose functions are read on several threads, reads as a short one does.
+
+use crate::{reprint, reprint_with};
+use koine_ir::print::Options;
+
+/// 40 functions, with a comment at the end that is `padding` bytes long.
+fn module(body: &str, padding: usize) -> String {
+    let function = |index| format!("func.func @f{index}(%x: !pixel) {{ // }}\n  {body}\n  return loc(#end)\n}}\n");
+    let functions: String = (0..40).map(function).collect();
+    format!("!pixel = vector<4xf32>\n{functions}!late = i1\n#end = loc(\"end\")\n//{}", " ".repeat(padding))
+}
+
+#[test]
+fn the_ir_and_its_locations_are_the_same() {
+    for body in [
+        r#""test.op"(%x) ({ "test.say"() {text = "\"}"} : () -> () }) : (!pixel) -> ()"#,
+        r#""test.op"() {a = #test<// {
+        }>} : () -> ()"#,
+    ] {
+        let read = |padding| reprint_with(&module(body, padding), Options::new().locations(true)).unwrap();
+        assert_eq!(read(1 << 20), read(0));
+    }
+}
+
+#[test]
+fn the_errors_are_the_same() {
+    for body in [r#""test.op"(%y) : (i1) -> ()"#, r#""test.op"() : () -> !late"#, "\"test.op\"() ({"] {
+        assert_eq!(reprint(&module(body, 1 << 20)).unwrap_err(), reprint(&module(body, 0)).unwrap_err());
+    }
+}
