@@ -124,16 +124,31 @@ impl FloatKind {
             }
             (Self::F32, _) => decimal::<ieee::Single>(bits, |text| Some(text.parse::<f32>().ok()?.to_bits().into())),
             (Self::F64, _) => decimal::<ieee::Double>(bits, |text| Some(text.parse::<f64>().ok()?.to_bits().into())),
+            // Far outside the range of `f64` the digits take long to find, and MLIR cannot read them.
+            _ if !self.is_near_f64_range(bits) => None,
             // This format has patterns that are no value's usual one.
             (Self::F80, _) => decimal::<ieee::X87DoubleExtended>(bits, finite_bits::<ieee::X87DoubleExtended>)
                 .filter(|text| finite_bits::<ieee::X87DoubleExtended>(text) == Some(bits)),
             _ => decimal::<ieee::Quad>(bits, finite_bits::<ieee::Quad>),
         }
     }
+
+    /// For `f80` and `f128`, which both have 15 bits of exponent after the sign.
+    fn is_near_f64_range(self, bits: u128) -> bool {
+        let size = bits & ((1 << (self.width() - 1)) - 1);
+        size == 0 || (size >> (self.width() - 16)).abs_diff(0x3fff) <= 1074
+    }
 }
 
 fn finite_bits<F: Float>(text: &str) -> Option<u128> {
-    text.parse::<F>().ok().filter(|value| value.is_finite()).map(F::to_bits)
+    // No value needs more digits than this, and reading them takes quadratic time.
+    const MOST_DIGITS: usize = 12_000;
+    Some(text)
+        .filter(|text| text.len() <= MOST_DIGITS)?
+        .parse::<F>()
+        .ok()
+        .filter(|value| value.is_finite())
+        .map(F::to_bits)
 }
 
 fn six_digits(value: impl Float) -> String {

@@ -181,6 +181,12 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
 
     fn read_types(&mut self, group: Group) -> Parsed<()> {
         let start = self.types.items.len();
+        if self.arity(group) != Arity::One
+            && self.operands.of(group).is_some_and(|operands| !operands.is_empty())
+            && !self.parser.at_type()
+        {
+            return Err(self.parser.expected("a type"));
+        }
         self.repeat(self.arity(group), &Element::Types(group), |this| {
             this.parser.ty().map(|ty| this.types.items.push(ty))
         })?;

@@ -97,6 +97,11 @@ pub trait Parser<'c> {
     /// Reads `4 x` or `? x`, however it is spaced, if one is next. `?` gives `Some(None)`.
     fn dimension(&mut self) -> Parsed<Option<Option<u64>>>;
 
+    /// Reads `* x`, however it is spaced, if that is next.
+    fn unranked_dimension(&mut self) -> Parsed<bool> {
+        if self.eat("*") { self.expect("x").map(|()| true) } else { Ok(false) }
+    }
+
     /// Reads a value of `def`: a case or flags joined by `|`, either bare or in one string literal.
     fn enumerant(&mut self, def: &'static EnumDef) -> Parsed<u32>;
 
@@ -116,7 +121,7 @@ pub trait Parser<'c> {
     /// `ty`; if that is `none`, a number is `i64` or `f64` and a string has no type.
     fn attribute_of_type(&mut self, ty: Type) -> Parsed<Attr>;
 
-    /// Reads this keyword or punctuation.
+    /// Reads this keyword or punctuation. An `x` may be the start of a word, as in `xf32`.
     #[inline]
     fn expect(&mut self, token: &'static str) -> Parsed<()> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }

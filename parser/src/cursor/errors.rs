@@ -135,7 +135,14 @@ impl Cursor<'_> {
             return self.source.error(place, format!("expected {choices} at the end of this {unit}"));
         }
         let error = self.source.error(self.next.span, format!("expected {choices}, found {}", quote(found)));
-        if self.next.kind.is_word() { suggest(error, "", found, self.keywords(what)) } else { error }
+        match what {
+            _ if !self.next.kind.is_word() => error,
+            _ if closest_name(found, self.keywords(what)).is_some() => suggest(error, "", found, self.keywords(what)),
+            A_VALUE => error.with_fix(format!("%{found}")),
+            A_BLOCK => error.with_fix(format!("^{found}")),
+            A_SYMBOL => error.with_fix(format!("@{found}")),
+            _ => error,
+        }
     }
 
     /// The words that would have been right.
@@ -158,7 +165,7 @@ impl Cursor<'_> {
     /// The error for the next token, if it is no token at all.
     pub(crate) fn bad_token(&self) -> Option<Diagnostic> {
         let (span, found) = (self.next.span, self.text(self.next.span));
-        let error = |message: &str| self.source.error(span, message);
+        let (error, after) = (|message: &str| self.source.error(span, message), &self.source.text[span.end as usize..]);
         match (self.next.kind, found) {
             (Kind::BrokenString, _) if is_closed(found) => Some(
                 error("this string has an unknown escape")
@@ -175,6 +182,12 @@ impl Cursor<'_> {
             (Kind::Stray, ";") => Some(
                 error("`;` has no meaning here").with_help("an op needs no terminator, and a comment starts with `//`"),
             ),
+            (Kind::Stray, "#") if after.starts_with([' ', '\n']) => {
+                Some(error("a comment starts with `//`, not `#`").with_fix("//"))
+            }
+            (Kind::Punctuation, "/") if after.starts_with('*') => {
+                Some(error("there are no `/* */` comments").with_help("start each line of a comment with `//`"))
+            }
             (Kind::Stray, "%" | "^" | "@" | "!" | "#") => Some(error(&format!("expected a name after `{found}`"))),
             (Kind::Stray, _) if !found.starts_with(|c: char| c.is_ascii_graphic()) => {
                 let code = found.chars().next().map_or(0, u32::from);

@@ -94,6 +94,17 @@ impl<'c> Parser<'c> for Cursor<'c> {
         is_next
     }
 
+    #[inline]
+    fn expect(&mut self, token: &'static str) -> Parsed<()> {
+        if !self.eat(token) {
+            if token != "x" || !self.text(self.next.span).starts_with('x') {
+                return Err(self.report_expected(&quote(token)));
+            }
+            self.seek(self.next.span.start + 1);
+        }
+        Ok(())
+    }
+
     fn expected(&mut self, what: &str) -> Failed {
         self.report_expected(what)
     }

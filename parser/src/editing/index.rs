@@ -130,18 +130,19 @@ impl Index {
     /// The definitions of one meaning that a name at `offset` could refer to, innermost first.
     pub fn visible(&self, meaning: Meaning, offset: u32) -> Vec<&Definition> {
         let ranks: FxHashMap<usize, usize> = self.reach(meaning, self.region_at(offset)).zip(0..).collect();
+        let current =
+            self.items().iter().map(|item| item.span.start).take_while(|&start| start <= offset).last().unwrap_or(0);
         let is_earlier = |definition: &Definition| {
             // A result is not yet defined in its own op, where an argument is.
             let own = definition.item.map(|item| &self.items()[item]).filter(|item| item.region == definition.region);
-            own.map_or(definition.span.end, |item| item.span.end) < offset
+            own.map_or(definition.span.end < offset, |item| item.span.end <= current)
         };
         let found = self
             .definitions()
             .iter()
             .filter(|definition| definition.meaning == meaning && ranks.contains_key(&definition.region));
-        let mut found: Vec<_> = found
-            .filter(|definition| matches!(meaning, Meaning::Block | Meaning::Symbol) || is_earlier(definition))
-            .collect();
+        let mut found: Vec<_> =
+            found.filter(|definition| meaning != Meaning::Value || is_earlier(definition)).collect();
         found.sort_by_key(|definition| (ranks[&definition.region], std::cmp::Reverse(definition.span.start)));
         found
     }

@@ -85,6 +85,9 @@ pub(super) fn needs_space(last: Word<'_>, next: Word<'_>, place: &Place<'_, '_>)
             .before_last
             .is_some_and(|before| before.text == ":" || place.bracket.is_none() && names_values(before)),
         (_, "{") => true,
+        // The properties and the regions of the generic form.
+        (")" | "]" | ">", "<" | "(") if next.after.trim_ascii_start().starts_with('{') => true,
+        (")" | "]" | ">" | "}", _) if next.kind.is_word() => true,
         _ => place.had_space || last.kind.is_word() && matches!(next.kind, Kind::Value | Kind::Block | Kind::Symbol),
     }
 }

@@ -13,6 +13,7 @@ impl Cursor<'_> {
     #[cold]
     pub(super) fn recover_op(&mut self, groups: &[ResultGroup]) {
         self.explain_failure();
+        self.note_expected(None);
         let op = std::mem::take(&mut self.nesting.op);
         self.skip_rest(op.start, op.resume);
         groups.iter().for_each(|group| self.define_unknown(group.name));

@@ -11,7 +11,9 @@ pub(crate) static DIALECT: Dialect = Dialect::new("demo", "For tests.").types(&[
 const TYPE: ParamDef = ParamDef::new("type", ParamKind::Type);
 
 static NODE: DataDef = DataDef::new("demo.node", "a node").params(&[TYPE]).identified(parse_node, print_node);
-static PAIR: DataDef = DataDef::new("demo.pair", "a pair").params(&[TYPE, TYPE]).alias(|_, _| "pair".into());
+static PAIR: DataDef = DataDef::new("demo.pair", "a pair")
+    .params(&[TYPE, ParamDef::new("other", ParamKind::Type)])
+    .alias(|_, _| "pair".into());
 
 fn parse_node(parser: &mut dyn Parser<'_>) -> Parsed<Type> {
     let (context, start) = (parser.context(), parser.next_span());

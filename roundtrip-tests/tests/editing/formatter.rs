@@ -7,7 +7,7 @@ use roundtrip_tests::{files, koine, text};
 const UNTIDY: &str = include_str!("untidy.mlir");
 
 fn format(text: &str) -> Option<String> {
-    koine_parser::format(&Context::new(koine_cli::Driver::standard().registry()), "test.mlir", text).ok()
+    koine_parser::format(&Context::new(&koine_cli::Driver::standard().registry().unwrap()), "test.mlir", text).ok()
 }
 
 fn comments(text: &str) -> Vec<&str> {
@@ -39,7 +39,7 @@ fn comments_and_the_ir_are_kept_and_a_second_run_changes_nothing() {
 
 /// The generic form of each section, which need not verify.
 fn modules(text: &str) -> Vec<String> {
-    let mut registry = koine_cli::Driver::standard().registry().clone();
+    let mut registry = koine_cli::Driver::standard().registry().unwrap();
     registry.allow_unregistered(true);
     let print = |text| {
         let module = koine_parser::parse(&Context::new(&registry), "test.mlir", text, koine_parser::Options::new());

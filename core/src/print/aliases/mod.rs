@@ -52,6 +52,13 @@ impl Printer<'_> {
             && self.alias(attr.into())
     }
 
+    /// Whether the type being printed is all that an alias stands for, in the readable style.
+    /// It may then take several lines.
+    pub fn is_defining_alias(&self) -> bool {
+        let defined = self.defined_aliases.and_then(|index| self.shared.aliases.names.get_index(index));
+        self.style() == Style::Readable && self.type_depth == 1 && matches!(defined, Some((Node::Type(_), _)))
+    }
+
     pub(super) fn leading_aliases(&mut self) {
         self.alias_definitions(0..self.shared.aliases.leading);
     }
