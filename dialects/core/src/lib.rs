@@ -11,6 +11,7 @@ mod new_symbol;
 mod number;
 pub mod ops;
 mod references;
+pub mod transforms;
 pub mod types;
 mod verify;
 

@@ -1,6 +1,7 @@
 //! What the `koine` binary registers, one file for each crate.
 
 mod core_dialect;
+mod core_spirv;
 mod passes;
 mod serializer;
 mod spirv;
@@ -20,6 +21,7 @@ pub(crate) fn register(driver: Driver) -> Driver {
         serializer::register,
         spirv::register,
         core_dialect::register,
+        core_spirv::register,
         tint::register,
         views::register,
     ];

@@ -1,0 +1,51 @@
+//! SPIR-V has no format for a `bgra8unorm` storage texture. Bound as `rgba8unorm`, red and blue change places.
+
+use super::support::{Outcome, check_input, retype, rewrite_ops};
+use crate::Build;
+use crate::attributes::Capabilities;
+use crate::builtins::{TextureOp, TextureOperands};
+use crate::types::{BindingArray, CoreType, TexelFormat, Texture};
+use koine_ir::transform::{Pass, PassOptions, Rewriter};
+use koine_ir::{Context, Module, OpId, Type};
+
+/// `--bgra8unorm-polyfill`
+pub static BGRA8UNORM_POLYFILL: Pass =
+    Pass::new("bgra8unorm-polyfill", "Makes `bgra8unorm` storage textures `rgba8unorm`, and swaps the channels.", run);
+
+const SWAPPED: [u32; 4] = [2, 1, 0, 3];
+
+fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+    check_input(module, Capabilities::POINTERS_IN_STRUCTS)?;
+    rewrite_ops(module, swap_channels)?;
+    retype(module, as_rgba)
+}
+
+fn swap_channels(rewriter: &mut Rewriter<'_>, op: OpId) {
+    let view = rewriter.op(op);
+    let Some(found) = TextureOperands::of(view).filter(|found| found.ty.format == Some(TexelFormat::Bgra8Unorm)) else {
+        return;
+    };
+    if let Some(texel) = found.texel.map(|texel| texel.id()) {
+        let last = view.operands().len() - 1;
+        let swapped = rewriter.swizzle(texel, &SWAPPED);
+        rewriter.set_operand(op, last, swapped);
+    } else if TextureOp::of(view) == Some(TextureOp::Load) {
+        let operands = rewriter.operands(op);
+        let texel = rewriter.builtin(TextureOp::Load, &operands);
+        let swapped = rewriter.swizzle(texel, &SWAPPED);
+        rewriter.replace(op, [swapped]);
+    }
+}
+
+fn as_rgba(context: &Context, ty: Type) -> Option<Type> {
+    match CoreType::of(context, ty)? {
+        CoreType::Texture(texture) if texture.format == Some(TexelFormat::Bgra8Unorm) => {
+            Some(Texture { format: Some(TexelFormat::Rgba8Unorm), ..texture }.ty(context))
+        }
+        CoreType::Pointer(pointer) => Some(pointer.to(as_rgba(context, pointer.pointee)?).ty(context)),
+        CoreType::BindingArray(array) => {
+            Some(BindingArray { element: as_rgba(context, array.element)?, ..array }.ty(context))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,167 @@
+//! SPIR-V lets a call pass a whole variable, but not a part of one, and not a buffer.
+//!
+//! So a function is copied for each way in which it is given its pointers. The copy takes the variable, or
+//! names it if it is a global, and takes the indices, from which it makes the pointer again.
+
+use super::support::{Outcome, Symbols, check_input};
+use crate::attributes::Capabilities;
+use crate::ops::{Access, AddressOf, Call, Constant, Func, Let};
+use crate::types::{AddressSpace, Pointer, Struct, element};
+use crate::{Build, NewFunction, References};
+use koine_ir::transform::{Mapping, Pass, PassOptions};
+use koine_ir::{Attr, Diagnostic, Module, OpId, Text, Type, Value, ValueId};
+use rustc_hash::FxHashMap;
+
+/// `--direct-variable-access`
+pub static DIRECT_VARIABLE_ACCESS: Pass = Pass::new(
+    "direct-variable-access",
+    "Copies functions so that no call passes a pointer to a buffer, or to a part of a variable.",
+    run,
+);
+
+/// How many ops the copies may have in all. Each level of calls can double them.
+const COPY_LIMIT: usize = 1 << 21;
+
+/// How a pointer is made.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Path {
+    /// The name of the root, if it is a global.
+    global: Option<Text>,
+    root: Type,
+    steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Step {
+    Member(u32),
+    /// An index of this type, which the call passes.
+    Index(Type),
+}
+
+/// For each parameter, its path, or nothing if it is passed as it is.
+type Variant = Vec<Option<Path>>;
+
+/// A call that waits for the name of its callee's copy.
+struct Request {
+    variant: Variant,
+    caller: OpId,
+    call: OpId,
+}
+
+fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+    let references =
+        References::of(check_input(module, Capabilities::POINTERS_IN_STRUCTS)?).map_err(|error| vec![error])?;
+    let callers_first: Vec<_> =
+        references.in_order().rev().filter_map(Func::of).map(|f| (f.id(), f.sym_name())).collect();
+    let mut symbols = Symbols::of(module)?;
+    let (mut requests, mut copied) = (FxHashMap::<Text, Vec<Request>>::default(), 0);
+    for (function, name) in callers_first {
+        let versions = serve(&mut symbols, function, name, requests.remove(&name).unwrap_or_default(), &mut copied);
+        for version in versions.map_err(|error| vec![error])? {
+            flatten_calls(&mut symbols, version, &mut requests);
+        }
+    }
+    Ok(())
+}
+
+/// Makes the copies of `function` that its callers ask for, and returns all its versions.
+fn serve(
+    symbols: &mut Symbols<'_>,
+    function: OpId,
+    name: Text,
+    requests: Vec<Request>,
+    copied: &mut usize,
+) -> Result<Vec<OpId>, Diagnostic> {
+    let is_plain = |request: &Request| request.variant.iter().all(Option::is_none);
+    let is_kept = requests.is_empty() || requests.iter().any(is_plain);
+    let (mut versions, mut names) = (Vec::from_iter(is_kept.then_some(function)), FxHashMap::default());
+    for Request { variant, caller, call } in requests.into_iter().filter(|request| !is_plain(request)) {
+        if !names.contains_key(&variant) {
+            *copied += symbols.body.inner(function).map_or(0, |body| body.op_capacity());
+            let rule = format_args!("is given pointers in too many ways: the copies would have over {COPY_LIMIT} ops");
+            symbols.op(function).require(*copied <= COPY_LIMIT, rule)?;
+            let own = if versions.is_empty() { name } else { symbols.fresh_name(name.as_str(symbols.context)) };
+            versions.push(copy(symbols, function, own, &variant));
+            names.insert(variant.clone(), own);
+        }
+        let callee = Attr::symbol(symbols.context, names[&variant]);
+        symbols.edit(caller).set_attr(call, "callee", callee);
+    }
+    if !is_kept {
+        symbols.body.erase(function);
+    }
+    Ok(versions)
+}
+
+fn copy(symbols: &mut Symbols<'_>, function: OpId, name: Text, variant: &Variant) -> OpId {
+    let original = Func::of(symbols.op(function)).expect("only functions are called");
+    let (mut new, mut mapping) = (NewFunction::new(symbols.context, name, original.location()), Mapping::new());
+    for (parameter, path) in original.block().arguments().zip(variant) {
+        let value = match path {
+            Some(path) => rebuild(&mut new, parameter.name(), path),
+            None => new.parameter(parameter.name(), parameter.ty(), None),
+        };
+        mapping.map(parameter.id(), value);
+    }
+    if let Some(ty) = original.result_type() {
+        new.result(ty, None);
+    }
+    let mut builder = new.builder();
+    original.block().ops().for_each(|op| _ = builder.import_op(op, &mut mapping));
+    new.insert(&mut symbols.before(function))
+}
+
+/// Adds the parameters that `path` needs, and makes its pointer from them.
+fn rebuild(function: &mut NewFunction<'_>, name: Option<Text>, path: &Path) -> ValueId {
+    let root = match path.global {
+        Some(global) => AddressOf::build(&mut function.builder(), path.root, global),
+        None => function.parameter(name, path.root, None),
+    };
+    let index = |&step: &Step| match step {
+        Step::Member(member) => function.builder().constant(member),
+        Step::Index(ty) => function.parameter(None, ty, None),
+    };
+    let indices: Vec<_> = path.steps.iter().map(index).collect();
+    function.builder().access(root, &indices)
+}
+
+/// Makes each call in `caller` pass roots and indices, and asks for a callee that takes them.
+fn flatten_calls(symbols: &mut Symbols<'_>, caller: OpId, requests: &mut FxHashMap<Text, Vec<Request>>) {
+    let mut function = symbols.edit(caller);
+    for op in function.ops() {
+        let Some(call) = Call::of(function.op(op)) else { continue };
+        let mut operands = Vec::new();
+        let variant = call.arguments().map(|argument| trace(argument, &mut operands)).collect();
+        requests.entry(call.callee()).or_default().push(Request { variant, caller, call: op });
+        function.set_operands(op, &operands);
+    }
+}
+
+/// Adds to `operands` what must be passed for `argument`, and gives its path if that is not just itself.
+fn trace(argument: Value<'_>, operands: &mut Vec<ValueId>) -> Option<Path> {
+    let context = argument.context();
+    let (mut root, mut indices) = (argument, Vec::new());
+    let is_source = |op: &koine_ir::Op<'_>| op.is(Access::DEF) || op.is(Let::DEF);
+    while let Some(op) = root.defining_op().filter(|op| is_source(op) && Pointer::of(context, root.ty()).is_some()) {
+        indices.extend(op.operands().skip(1).rev());
+        root = op.operand(0);
+    }
+    let global = AddressOf::defining(root).map(AddressOf::global);
+    let can_be_passed = |pointer: &Pointer| {
+        use AddressSpace::*;
+        indices.is_empty() && (global.is_none() || matches!(pointer.space, Private | Workgroup | Handle))
+    };
+    let Some(pointer) = Pointer::of(context, root.ty()).filter(|pointer| !can_be_passed(pointer)) else {
+        operands.push(root.id());
+        return None;
+    };
+    operands.extend(global.is_none().then_some(root.id()));
+    let (mut ty, mut steps) = (pointer.pointee, Vec::new());
+    for index in indices.into_iter().rev() {
+        let member = Struct::of(context, ty).and(Constant::number(index)).map(|number| number.bits() as u32);
+        operands.extend(member.is_none().then_some(index.id()));
+        steps.push(member.map_or(Step::Index(index.ty()), Step::Member));
+        ty = element(context, ty, member.unwrap_or(0)).expect("the access verifies").ty;
+    }
+    Some(Path { global, root: root.ty(), steps })
+}

@@ -1,0 +1,117 @@
+//! Loads and stores of whole structs and arrays in buffers go element by element.
+//!
+//! A store must keep the padding, which a target's need not. And SPIR-V gives a type with a layout and the same
+//! type without one different names, so no value may have the type of a buffer.
+
+use super::support::{Outcome, Shorthand, rewrite_ops};
+use crate::Build;
+use crate::ops::{Load, Store, Var};
+use crate::types::{AddressSpace, CoreType, Pointer, element_count};
+use koine_ir::limits::with_stack;
+use koine_ir::transform::{Pass, PassOptions};
+use koine_ir::{Builder, Module, Type, ValueId};
+
+/// `--split-buffer-access`
+pub static SPLIT_BUFFER_ACCESS: Pass =
+    Pass::new("split-buffer-access", "Loads and stores the structs and arrays in buffers element by element.", run);
+
+fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+    rewrite_ops(module, |rewriter, op| {
+        let view = rewriter.op(op);
+        let Some(pointer) = view.operands().ids().next().filter(|_| view.is(Load::DEF) || view.is(Store::DEF)) else {
+            return;
+        };
+        if !Pointer::of(view.context(), view.operand(0).ty()).is_some_and(|pointer| pointer.space.is_host_shared()) {
+            return;
+        }
+        let value = view.operands().get(1).map(|value| value.id());
+        match (parts(rewriter, pointer, value.is_some()), value) {
+            (Parts::Whole, _) => {}
+            (_, Some(value)) => {
+                store(rewriter, pointer, value);
+                rewriter.erase(op);
+            }
+            (_, None) => {
+                let value = load(rewriter, pointer);
+                rewriter.replace(op, [value]);
+            }
+        }
+    })
+}
+
+enum Parts {
+    Whole,
+    /// Members or columns, one after another.
+    Listed(u32),
+    /// The elements of an array, in a loop.
+    Counted(u32),
+}
+
+fn pointee(builder: &Builder<'_>, pointer: ValueId) -> Type {
+    Pointer::of(builder.context(), builder.type_of(pointer)).expect("it is loaded or stored through").pointee
+}
+
+fn parts(builder: &Builder<'_>, pointer: ValueId, is_store: bool) -> Parts {
+    let (context, ty) = (builder.context(), pointee(builder, pointer));
+    match (CoreType::of(context, ty), element_count(context, ty)) {
+        (Some(CoreType::Struct(_)), Some(count)) => Parts::Listed(count),
+        (Some(CoreType::Matrix(matrix)), Some(count)) if is_store && matrix.rows == 3 => Parts::Listed(count),
+        (Some(CoreType::Array(_)), Some(count)) => Parts::Counted(count),
+        _ => Parts::Whole,
+    }
+}
+
+fn load(builder: &mut Builder<'_>, pointer: ValueId) -> ValueId {
+    let ty = pointee(builder, pointer);
+    match parts(builder, pointer, false) {
+        Parts::Whole => builder.load(pointer),
+        Parts::Listed(count) => {
+            let member = |index| {
+                let member = builder.element(pointer, index);
+                with_stack(|| load(builder, member))
+            };
+            let members: Vec<_> = (0..count).map(member).collect();
+            builder.construct(ty, &members)
+        }
+        Parts::Counted(_) => {
+            let local = Var::build(builder, None, Pointer::new(AddressSpace::Function, ty).ty(builder.context()), true);
+            copy(builder, local, pointer, false);
+            builder.load(local)
+        }
+    }
+}
+
+fn store(builder: &mut Builder<'_>, pointer: ValueId, value: ValueId) {
+    match parts(builder, pointer, true) {
+        Parts::Whole => _ = Store::build(builder, pointer, value),
+        Parts::Listed(count) => (0..count).for_each(|index| {
+            let [pointer, value] = [pointer, value].map(|whole| builder.element(whole, index));
+            with_stack(|| store(builder, pointer, value));
+        }),
+        Parts::Counted(_) => {
+            let local = builder.var(builder.type_of(value), Some(value));
+            copy(builder, pointer, local, true);
+        }
+    }
+}
+
+fn copy(builder: &mut Builder<'_>, target: ValueId, source: ValueId, is_store: bool) {
+    let copy_element = |builder: &mut Builder<'_>, index| {
+        let [target, source] = [target, source].map(|whole| builder.access(whole, &[index]));
+        with_stack(|| copy(builder, target, source, is_store));
+    };
+    match parts(builder, target, is_store) {
+        Parts::Whole => {
+            let value = builder.load(source);
+            Store::build(builder, target, value);
+        }
+        Parts::Listed(count) => (0..count).for_each(|index| {
+            let index = builder.constant(index);
+            copy_element(builder, index);
+        }),
+        Parts::Counted(count) => {
+            let [start, end, step] = [0, count, 1].map(|number| builder.constant(number));
+            builder.count(start, end, step, copy_element);
+        }
+    }
+}
