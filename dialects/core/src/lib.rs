@@ -7,6 +7,7 @@ pub mod attributes;
 mod build;
 pub mod builtins;
 mod constant;
+pub mod interpreter;
 mod new_symbol;
 mod number;
 pub mod ops;

@@ -18,6 +18,11 @@ impl Number {
         Self { scalar, bits: bits & u64::MAX >> (64 - scalar.width()) }
     }
 
+    /// The value that has these bytes, the lowest first.
+    pub fn from_bytes(scalar: Scalar, bytes: &[u8]) -> Self {
+        Self::from_bits(scalar, bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+    }
+
     /// `value` as a `scalar`: an integer wraps, a float is rounded, and a bool is true unless it is 0.
     pub fn from_int(scalar: Scalar, value: i128) -> Self {
         match scalar {

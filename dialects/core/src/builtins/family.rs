@@ -2,6 +2,7 @@
 
 use super::Builtin;
 use crate::attributes::FloatControls;
+use crate::interpreter::evaluate::fold;
 use koine_ir::definition::{Effects, OpDef, Traits, TypeConstraint, ValueDef};
 use koine_ir::verify::{Scope, expect_types};
 use koine_ir::{Diagnostic, Op};
@@ -23,7 +24,8 @@ pub(super) const PURE: OpDef = ACTION
     .operands(&[OPERANDS.usually_as("result")])
     .results(&[ValueDef::new("result", TypeConstraint::ANY)])
     .effects(Effects::PURE)
-    .format("$operands attr-dict `:` signature-or(type($result))");
+    .format("$operands attr-dict `:` signature-or(type($result))")
+    .fold(fold);
 
 /// A pure op with two results.
 pub(super) const PAIR: OpDef = ACTION.effects(Effects::PURE);

@@ -2,6 +2,7 @@
 
 use super::{Constant, INTEGER};
 use crate::attributes::Capabilities;
+use crate::interpreter::evaluate::fold;
 use crate::types::{Pointer, Shape, Struct, element, element_count, element_types};
 use koine_ir::declare::Property;
 use koine_ir::definition::{AttrConstraint, Directive, TypeConstraint};
@@ -20,6 +21,7 @@ koine_ir::ops! {
     /// That of a struct is a `core.constant`, and every index must be in bounds.
     pub Access = "core.access"(base, variadic indices: INTEGER) -> (result) {
         effects(PURE),
+        fold(|op| fold(*op)),
         format("$base `[` $indices `]` attr-dict `:` functional-type(operands, results)"),
         verify(verify_access),
     }
@@ -28,6 +30,7 @@ koine_ir::ops! {
     /// joined from scalars and vectors, or have one scalar in every lane.
     pub Construct = "core.construct"(variadic elements) -> (result) {
         effects(PURE),
+        fold(|op| fold(*op)),
         format("$elements attr-dict `:` functional-type($elements, results)"),
         verify(|op, _| verify_construct(op)),
     }
@@ -36,6 +39,7 @@ koine_ir::ops! {
     pub Extract = "core.extract"(composite) -> (result) {
         properties(indices: Vec<u32> where NUMBERS),
         effects(PURE),
+        fold(|op| fold(*op)),
         directives(LIST),
         format("$composite `` custom<List>($indices) attr-dict `:` type($composite) `->` type($result)"),
         verify(|op, _| verify_path(*op, &op.indices(), op.result())),
@@ -45,6 +49,7 @@ koine_ir::ops! {
     pub Insert = "core.insert"(composite, value) -> (result = composite) {
         properties(indices: Vec<u32> where NUMBERS),
         effects(PURE),
+        fold(|op| fold(*op)),
         directives(LIST),
         format("$composite `` custom<List>($indices) `,` $value attr-dict `:` type($composite) `,` type($value)"),
         verify(|op, _| verify_path(*op, &op.indices(), op.value())),
@@ -54,6 +59,7 @@ koine_ir::ops! {
     pub Swizzle = "core.swizzle"(vector: VECTOR) -> (result: VECTOR) {
         properties(lanes: Vec<u32> where NUMBERS),
         effects(PURE),
+        fold(|op| fold(*op)),
         directives(LIST),
         format("$vector `` custom<List>($lanes) attr-dict `:` type($vector) `->` type($result)"),
         verify(|op, _| verify_swizzle(op)),

@@ -7,6 +7,7 @@ use koine_ir::declare::{Flag, Property, Symbol};
 use koine_ir::definition::{AttrConstraint, PropertyDef};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed, Token, function};
+use koine_ir::transform::Linkage;
 use koine_ir::verify::{Scope, expect_types};
 use koine_ir::{Attr, Block, Context, Diagnostic, NewOp, Op, Text, Type};
 
@@ -36,6 +37,7 @@ koine_ir::ops! {
         parents(&["core.module"]),
         syntax(parse, print),
         fits_syntax(function::fits_syntax),
+        implements(Linkage { is_discardable: |op| op.attr("stage").is_none() }),
         verify(verify_func),
     }
 

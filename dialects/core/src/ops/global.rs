@@ -6,6 +6,7 @@ use crate::attributes::{Binding, Io};
 use crate::types::{AddressSpace, Pointer, Scalar};
 use koine_ir::declare::{Flag, Symbol};
 use koine_ir::definition::{AttrConstraint, Effects};
+use koine_ir::transform::Linkage;
 use koine_ir::verify::{Scope, expect_types};
 use koine_ir::{Attr, Block, Diagnostic, Op, Text, Type};
 
@@ -40,6 +41,7 @@ koine_ir::ops! {
             "symbol($sym_name) (`binding` `` $binding^)? (`io` `` $io^)? attr-dict `:` $pointer_type \
              (`=` $value^)? (`initializer` $initializer^)?"
         ),
+        implements(Linkage { is_discardable: |op| op.attr("io").is_none() }),
         verify(|op, _| verify_global(op)),
         verify_regions(|op, _| verify_initializer(*op, op.pointer().pointee)),
     }

@@ -2,6 +2,7 @@
 
 use super::LANES;
 use crate::attributes::{FloatControls, Rounding};
+use crate::interpreter::evaluate::fold;
 use crate::types::Shape;
 use crate::{ConstantValue, Number};
 use koine_ir::declare::Flag;
@@ -35,6 +36,7 @@ koine_ir::ops! {
         properties(rounding: Option<Rounding>, flush_denormals: Flag),
         effects(PURE),
         format("$value attr-dict `:` type($value) `to` type($result)"),
+        fold(|op| fold(*op)),
         verify(|op, _| {
             verify_cast(*op, "must keep the number of lanes", |from, to| from.lanes == to.lanes)?;
             FloatControls::verify(*op)
@@ -45,6 +47,7 @@ koine_ir::ops! {
     pub Bitcast = "core.bitcast"(value: LANES) -> (result: LANES) {
         effects(PURE),
         format("$value attr-dict `:` type($value) `to` type($result)"),
+        fold(|op| fold(*op)),
         verify(|op, _| {
             verify_cast(*op, "cannot work on bools", |from, to| !from.scalar.is_bool() && !to.scalar.is_bool())?;
             verify_cast(*op, "must keep the number of bits", |from, to| from.width() == to.width())

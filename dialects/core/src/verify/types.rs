@@ -106,8 +106,8 @@ impl Checker<'_> {
             CoreType::Texture(_) | CoreType::Sampler(_) | CoreType::Combined(_) => Holds::HANDLE,
             CoreType::Array(array) => {
                 let element = self.check(array.element)?;
-                let is_data = !element.intersects(Holds::OPAQUE | Holds::BINDING_ARRAY | Holds::RUNTIME_ARRAY);
-                require(is_data, "an array cannot hold pointers, textures, samplers or runtime-sized arrays")?;
+                let unfit = Holds::OPAQUE | Holds::MEMORY_ONLY.difference(Holds::ATOMIC);
+                require(!element.intersects(unfit), "an array can hold only data of a fixed size")?;
                 element | self.length(array.length)?
             }
             CoreType::BindingArray(array) => {

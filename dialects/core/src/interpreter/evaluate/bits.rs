@@ -1,0 +1,58 @@
+//! Functions on the bits of one lane, and the flags of integer ops.
+
+use super::Weakness;
+use crate::Number;
+use crate::builtins::{Bits, Flag};
+use crate::types::Scalar;
+
+pub(super) fn apply(function: Bits, lane: &[Number], weakness: Weakness) -> Option<Number> {
+    let x = lane[0];
+    let (scalar, width, bits) = (x.scalar(), x.scalar().width(), x.bits());
+    let value: i128 = match function {
+        Bits::CountLeadingZeros => (bits.leading_zeros() - (64 - width)).into(),
+        Bits::CountTrailingZeros => bits.trailing_zeros().min(width).into(),
+        Bits::CountOneBits => bits.count_ones().into(),
+        Bits::FirstLeadingBit => x.as_int().max(!x.as_int()).checked_ilog2().map_or(-1, i128::from),
+        Bits::FirstTrailingBit if bits == 0 => -1,
+        Bits::FirstTrailingBit => bits.trailing_zeros().into(),
+        Bits::ReverseBits => (bits.reverse_bits() >> (64 - width)).into(),
+        Bits::ExtractBits => {
+            let (offset, count) = field(width, lane[1], lane[2], weakness)?;
+            let value = x.as_int() >> offset & ((1 << count) - 1);
+            let is_negative = scalar.is_signed() && count > 0 && value >> (count - 1) == 1;
+            if is_negative { value - (1 << count) } else { value }
+        }
+        Bits::InsertBits => {
+            let (offset, count) = field(width, lane[2], lane[3], weakness)?;
+            let mask = ((1 << count) - 1) << offset;
+            x.as_int() & !mask | lane[1].as_int() << offset & mask
+        }
+        Bits::MulHigh => x.as_int().wrapping_mul(lane[1].as_int()) >> width,
+    };
+    Some(Number::from_int(scalar, value))
+}
+
+/// The offset and count of a field, cut off at `width`.
+fn field(width: u32, offset: Number, count: Number, weakness: Weakness) -> Option<(u64, u64)> {
+    let (width, offset, count) = (u64::from(width), offset.bits(), count.bits());
+    let start = offset.min(width);
+    (offset + count <= width || !weakness.contains(Weakness::BIT_FIELDS)).then_some((start, count.min(width - start)))
+}
+
+pub(super) fn flag(flag: Flag, lane: &[Number]) -> bool {
+    let width = lane[0].scalar().width();
+    let wraps = |is_signed: bool, sign: i128| {
+        Scalar::integer(width, is_signed).is_some_and(|scalar| {
+            let [a, b] = [lane[0], lane[1]].map(|operand| Number::from_bits(scalar, operand.bits()).as_int());
+            Number::from_int(scalar, a + sign * b).as_int() != a + sign * b
+        })
+    };
+    match flag {
+        Flag::Zero => lane[0].bits() == 0,
+        Flag::Sign => lane[0].bits() >> (width - 1) == 1,
+        Flag::AddCarry => wraps(false, 1),
+        Flag::AddOverflow => wraps(true, 1),
+        Flag::SubCarry => wraps(false, -1),
+        Flag::SubOverflow => wraps(true, -1),
+    }
+}

@@ -1,0 +1,185 @@
+//! Arithmetic on one lane of floats, and conversions.
+//!
+//! The ops that take a rounding mode run in software, so they are exact in every mode. The others
+//! are worked out in `f64` and rounded once.
+
+use super::Weakness;
+use crate::Number;
+use crate::attributes::{FloatControls, Rounding};
+use crate::builtins::{Binary, Math};
+use crate::types::Scalar;
+use rustc_apfloat::ieee::{Double, Half, Single};
+use rustc_apfloat::{Float, FloatConvert, Round};
+
+/// An op that is rounded once.
+#[derive(Clone, Copy)]
+enum Exact {
+    Add(Number, Number),
+    Mul(Number, Number),
+    Div(Number, Number),
+    Fma(Number, Number, Number),
+    Convert(Number),
+}
+
+fn exact(op: Exact, scalar: Scalar, controls: FloatControls) -> Number {
+    let bits = match scalar {
+        Scalar::F16 => exact_in::<Half>(op, controls),
+        Scalar::F32 => exact_in::<Single>(op, controls),
+        _ => exact_in::<Double>(op, controls),
+    };
+    flushed(Number::from_bits(scalar, bits as u64), controls)
+}
+
+fn exact_in<F: Float>(op: Exact, controls: FloatControls) -> u128
+where
+    Double: FloatConvert<F>,
+{
+    let round = match controls.rounding {
+        None | Some(Rounding::NearestEven) => Round::NearestTiesToEven,
+        Some(Rounding::TowardZero) => Round::TowardZero,
+        Some(Rounding::TowardPositive) => Round::TowardPositive,
+        Some(Rounding::TowardNegative) => Round::TowardNegative,
+    };
+    let soft = |x: Number| F::from_bits(flushed(x, controls).bits().into());
+    let result = match op {
+        Exact::Add(a, b) => soft(a).add_r(soft(b), round),
+        Exact::Mul(a, b) => soft(a).mul_r(soft(b), round),
+        Exact::Div(a, b) => soft(a).div_r(soft(b), round),
+        Exact::Fma(a, b, c) => soft(a).mul_add_r(soft(b), soft(c), round),
+        Exact::Convert(x) if x.scalar().is_float() => double(flushed(x, controls)).convert_r(round, &mut false),
+        Exact::Convert(x) => F::from_i128_r(x.as_int(), round),
+    };
+    result.value.to_bits()
+}
+
+fn double(x: Number) -> Double {
+    Double::from_bits(x.as_float().to_bits().into())
+}
+
+fn from_double(scalar: Scalar, x: Double) -> Number {
+    Number::from_float(scalar, f64::from_bits(x.to_bits() as u64))
+}
+
+fn sign_bit(x: Number) -> u64 {
+    1 << (x.scalar().width() - 1)
+}
+
+fn flushed(x: Number, controls: FloatControls) -> Number {
+    let least_normal = match x.scalar() {
+        Scalar::F16 => 1 << 10,
+        Scalar::F32 => 1 << 23,
+        _ => 1 << 52,
+    };
+    let is_flushed = controls.flush_denormals && x.bits() & !sign_bit(x) < least_normal;
+    if is_flushed { Number::from_bits(x.scalar(), x.bits() & sign_bit(x)) } else { x }
+}
+
+pub(super) fn negate(x: Number) -> Number {
+    Number::from_bits(x.scalar(), x.bits() ^ sign_bit(x))
+}
+
+pub(super) fn binary(operator: Binary, a: Number, b: Number, controls: FloatControls) -> Option<Number> {
+    let op = match operator {
+        Binary::Add => Exact::Add(a, b),
+        Binary::Sub => Exact::Add(a, negate(b)),
+        Binary::Mul => Exact::Mul(a, b),
+        Binary::Div => Exact::Div(a, b),
+        Binary::Rem => return Some(Number::from_float(a.scalar(), a.as_float() % b.as_float())),
+        _ => unreachable!("no other operator has an overload for floats"),
+    };
+    Some(exact(op, a.scalar(), controls))
+}
+
+pub(super) fn convert(x: Number, to: Scalar, controls: FloatControls, weakness: Weakness) -> Option<Number> {
+    if to.is_float() {
+        return Some(exact(Exact::Convert(x), to, controls));
+    }
+    if to.is_bool() {
+        return Some(x.as_bool().into());
+    }
+    if !x.scalar().is_float() {
+        return Some(Number::from_int(to, x.as_int()));
+    }
+    let (least, greatest) = Number::conversion_limits(x.scalar(), to);
+    // A NaN is 0 as an integer, so it passes through the clamp as that.
+    let clamped = x.as_int().clamp(least.as_int(), greatest.as_int());
+    let is_defined = clamped == x.as_int() && !x.as_float().is_nan();
+    (is_defined || !weakness.contains(Weakness::CONVERSIONS)).then(|| Number::from_int(to, clamped))
+}
+
+/// The two results of `modf` or `frexp`.
+pub(super) fn split(function: Math, x: Number) -> [Number; 2] {
+    let (scalar, value) = (x.scalar(), x.as_float());
+    if function == Math::Modf {
+        return [value - value.trunc(), value.trunc()].map(|part| Number::from_float(scalar, part));
+    }
+    let mut exponent = 0;
+    let fraction = if value.is_finite() { from_double(scalar, double(x).frexp(&mut exponent)) } else { x };
+    [fraction, Number::from_int(Scalar::I32, exponent.into())]
+}
+
+pub(super) fn math(function: Math, lane: &[Number], controls: FloatControls, weakness: Weakness) -> Option<Number> {
+    use Math::*;
+    let scalar = lane[0].scalar();
+    let [x, y, z] = [0, 1, 2].map(|index| lane.get(index).map_or(0.0, |operand| operand.as_float()));
+    let value = match function {
+        Min | Max | Clamp | Saturate
+            if weakness.contains(Weakness::NAN_BOUNDS) && [x, y, z].iter().any(|x| x.is_nan()) =>
+        {
+            return None;
+        }
+        Clamp if weakness.contains(Weakness::CLAMPS) && y > z => return None,
+        Abs => return Some(Number::from_bits(scalar, lane[0].bits() & !sign_bit(lane[0]))),
+        Fma => return Some(exact(Exact::Fma(lane[0], lane[1], lane[2]), scalar, controls)),
+        Reciprocal => return Some(exact(Exact::Div(Number::from_int(scalar, 1), lane[0]), scalar, controls)),
+        // Beyond these exponents every result is already zero or infinite.
+        Ldexp => return Some(from_double(scalar, double(lane[0]).scalbn(lane[1].as_int().clamp(-4096, 4096) as _))),
+        IsNan => return Some(x.is_nan().into()),
+        IsInf => return Some(x.is_infinite().into()),
+        Sign => f64::from(x > 0.0) - f64::from(x < 0.0),
+        Min => x.min(y),
+        Max => x.max(y),
+        Clamp => x.max(y).min(z),
+        Saturate => saturate(x),
+        Floor => x.floor(),
+        Ceil => x.ceil(),
+        Trunc => x.trunc(),
+        Round => x.round_ties_even(),
+        Fract => x - x.floor(),
+        Sqrt => x.sqrt(),
+        InverseSqrt => x.sqrt().recip(),
+        Mix => x * (1.0 - z) + y * z,
+        Step => f64::from(x <= y),
+        Smoothstep => {
+            let t = saturate((z - x) / (y - x));
+            t * t * (3.0 - 2.0 * t)
+        }
+        QuantizeToF16 => Number::from_float(Scalar::F16, x).as_float(),
+        Exp => x.exp(),
+        Exp2 => x.exp2(),
+        Log => x.ln(),
+        Log2 => x.log2(),
+        Pow => x.powf(y),
+        Degrees => x.to_degrees(),
+        Radians => x.to_radians(),
+        Sin => x.sin(),
+        Cos => x.cos(),
+        Tan => x.tan(),
+        Asin => x.asin(),
+        Acos => x.acos(),
+        Atan => x.atan(),
+        Atan2 => x.atan2(y),
+        Sinh => x.sinh(),
+        Cosh => x.cosh(),
+        Tanh => x.tanh(),
+        Asinh => x.asinh(),
+        Acosh => x.acosh(),
+        Atanh => x.atanh(),
+        Select | Modf | Frexp => unreachable!("these do not give one number for each lane"),
+    };
+    Some(Number::from_float(scalar, value))
+}
+
+fn saturate(x: f64) -> f64 {
+    if x > 0.0 { x.min(1.0) } else { 0.0 }
+}

@@ -1,0 +1,83 @@
+//! Values as JSON. A composite is an array, and the floats that JSON lacks are `"nan"`, `"inf"` and `"-inf"`.
+
+use super::{Datum, Interpreter, Ran, check_count};
+use crate::Number;
+use crate::types::{Pointer, Scalar, element_count, element_types};
+use koine_ir::limits::with_stack;
+use koine_ir::{Context, Type};
+use serde_json::Value as Json;
+use std::fmt;
+
+impl Datum {
+    /// The value of the type `ty` that `json` stands for, or what is wrong with it.
+    pub fn from_json(context: &Context, ty: Type, json: &Json) -> Result<Self, String> {
+        let mismatch = || format!("`{json}` is not a `{}`", ty.display(context));
+        match (Scalar::of(context, ty), json) {
+            (Some(scalar), _) => number(scalar, json).map(Self::Number).ok_or_else(mismatch),
+            (None, Json::Array(items)) if element_count(context, ty) == items.len().try_into().ok() => items
+                .iter()
+                .zip(element_types(context, ty))
+                .map(|(item, ty)| Self::from_json(context, ty, item))
+                .collect(),
+            _ => Err(mismatch()),
+        }
+    }
+}
+
+fn number(scalar: Scalar, json: &Json) -> Option<Number> {
+    match json {
+        Json::Bool(truth) if scalar.is_bool() => Some((*truth).into()),
+        Json::Number(number) if scalar.is_float() => Some(Number::from_float(scalar, number.as_f64()?)),
+        Json::String(name) if scalar.is_float() => {
+            name.parse::<f64>().ok().filter(|value| !value.is_finite()).map(|value| Number::from_float(scalar, value))
+        }
+        Json::Number(number) if scalar.is_integer() => {
+            let (least, greatest) = scalar.range();
+            number
+                .as_i128()
+                .filter(|value| (least..=greatest).contains(value))
+                .map(|value| Number::from_int(scalar, value))
+        }
+        _ => None,
+    }
+}
+
+/// Writes JSON. A float has the fewest digits that give it back as an `f32` or an `f64`.
+impl fmt::Display for Datum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => match (number.scalar(), number.as_float()) {
+                (Scalar::Bool, _) => write!(f, "{}", number.as_bool()),
+                (scalar, _) if scalar.is_integer() => write!(f, "{}", number.as_int()),
+                (_, value) if !value.is_finite() => write!(f, "\"{}\"", value.to_string().to_lowercase()),
+                (Scalar::F64, value) => write!(f, "{value:?}"),
+                (_, value) => write!(f, "{:?}", value as f32),
+            },
+            Self::Composite(elements) => {
+                f.write_str("[")?;
+                for (position, element) in elements.iter().enumerate() {
+                    with_stack(|| write!(f, "{}{element}", if position == 0 { "" } else { ", " }))?;
+                }
+                f.write_str("]")
+            }
+            Self::Pointer(_) | Self::Undefined(_) => f.write_str("null"),
+        }
+    }
+}
+
+impl Interpreter<'_> {
+    /// [Calls](Self::call) a function with arguments in JSON, and returns its results as one JSON array.
+    pub fn call_with_json(&mut self, name: &str, arguments: &[Json]) -> Ran<String> {
+        let function = self.function(name)?;
+        let context = function.context();
+        check_count(function, arguments.len())?;
+        let read = |(position, (json, &ty))| {
+            let ty = Pointer::of(context, ty).map_or(ty, |pointer| pointer.pointee);
+            Datum::from_json(context, ty, json)
+                .map_err(|mistake| function.error(format_args!("cannot take argument {position}: {mistake}")))
+        };
+        let arguments: Vec<_> =
+            arguments.iter().zip(function.parameter_types()).enumerate().map(read).collect::<Ran<_>>()?;
+        Ok(Datum::from_iter(self.call(name, &arguments)?).to_string())
+    }
+}

@@ -1,0 +1,134 @@
+//! Memory is bytes, laid out as the types say, so the host's buffers are used as they are.
+
+use super::{Datum, HostSlot};
+use crate::Number;
+use crate::types::{CoreType, Layout, Scalar, element, element_count};
+use koine_ir::limits::with_stack;
+use koine_ir::{Context, Diagnostic, Op, Type};
+use std::collections::BTreeMap;
+
+/// How many bytes the variables of one run may take together.
+pub(super) const VARIABLE_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Object {
+    Host(HostSlot),
+    Variable(u32),
+}
+
+/// A place in the memory of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Address {
+    object: Object,
+    offset: u32,
+}
+
+impl Address {
+    pub(super) fn host(slot: HostSlot) -> Self {
+        Self { object: Object::Host(slot), offset: 0 }
+    }
+
+    pub(super) fn is_host(self) -> bool {
+        matches!(self.object, Object::Host(_))
+    }
+
+    /// An offset that saturates lies beyond every object.
+    pub(super) fn plus(self, bytes: u64) -> Self {
+        Self { offset: (u64::from(self.offset) + bytes).try_into().unwrap_or(u32::MAX), ..self }
+    }
+}
+
+pub(super) struct Memory<'h> {
+    host: &'h mut BTreeMap<HostSlot, Vec<u8>>,
+    variables: Vec<Vec<u8>>,
+    free: Vec<u32>,
+    used: u64,
+}
+
+impl<'h> Memory<'h> {
+    pub(super) fn new(host: &'h mut BTreeMap<HostSlot, Vec<u8>>) -> Self {
+        Self { host, variables: Vec::new(), free: Vec::new(), used: 0 }
+    }
+
+    /// A variable of zeros, unless that would pass the limit.
+    pub(super) fn allocate(&mut self, size: u64) -> Option<Address> {
+        self.used = Some(self.used + size).filter(|&used| used <= VARIABLE_BYTES)?;
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.variables.push(Vec::new());
+            self.variables.len() as u32 - 1
+        });
+        self.variables[index as usize] = vec![0; size as usize];
+        Some(Address { object: Object::Variable(index), offset: 0 })
+    }
+
+    pub(super) fn release(&mut self, address: Address) {
+        if let Object::Variable(index) = address.object {
+            self.used -= std::mem::take(&mut self.variables[index as usize]).len() as u64;
+            self.free.push(index);
+        }
+    }
+
+    /// The bytes from `address` to the end of its object.
+    pub(super) fn tail(&mut self, address: Address) -> &mut [u8] {
+        let object = match address.object {
+            Object::Host(slot) => self.host.get_mut(&slot),
+            Object::Variable(index) => self.variables.get_mut(index as usize),
+        };
+        object.and_then(|bytes| bytes.get_mut(address.offset as usize..)).unwrap_or_default()
+    }
+
+    /// `None` if it is out of bounds, or `ty` holds what has no bytes.
+    pub(super) fn read(&mut self, context: &Context, address: Address, ty: Type) -> Option<Datum> {
+        if let Some(scalar) = stored_scalar(context, ty) {
+            let bytes = self.tail(address).get(..scalar.size() as usize)?;
+            return Some(Number::from_bytes(scalar, bytes).into());
+        }
+        let read =
+            |index| element(context, ty, index).and_then(|part| self.read(context, address.plus(part.offset), part.ty));
+        with_stack(|| (0..element_count(context, ty)?).map(read).collect())
+    }
+
+    /// `None` where [`read`](Self::read) would give that.
+    pub(super) fn write(&mut self, context: &Context, address: Address, ty: Type, value: &Datum) -> Option<()> {
+        if let Some(scalar) = stored_scalar(context, ty) {
+            let size = scalar.size() as usize;
+            self.tail(address).get_mut(..size)?.copy_from_slice(&value.as_number()?.bits().to_le_bytes()[..size]);
+            return Some(());
+        }
+        let write = |index| {
+            let part = element(context, ty, index)?;
+            self.write(context, address.plus(part.offset), part.ty, value.lane(index as usize))
+        };
+        with_stack(|| (0..element_count(context, ty)?).try_for_each(write))
+    }
+
+    /// Why `op` could not read or write a `ty` at `address`.
+    pub(super) fn fault(&mut self, op: Op<'_>, address: Address, ty: Type) -> Diagnostic {
+        let size = Layout::of(op.context(), ty).size as usize;
+        match self.check_bound(op, address) {
+            Err(unbound) if size > 0 => unbound,
+            _ if size > self.tail(address).len() => {
+                op.error(format_args!("accesses {size} bytes at offset {}, past the end of the buffer", address.offset))
+            }
+            _ => op.error(format_args!("accesses a `{}`, which cannot be interpreted", ty.display(op.context()))),
+        }
+    }
+
+    pub(super) fn check_bound(&self, op: Op<'_>, address: Address) -> Result<(), Diagnostic> {
+        match address.object {
+            Object::Host(slot) if self.host.contains_key(&slot) => Ok(()),
+            Object::Host(HostSlot::Buffer { group, number }) => {
+                Err(op.error(format_args!("needs a buffer at the binding {group}:{number}")))
+            }
+            Object::Host(HostSlot::PushConstants) => Err(op.error("needs the push constants")),
+            Object::Variable(_) => Ok(()),
+        }
+    }
+}
+
+fn stored_scalar(context: &Context, ty: Type) -> Option<Scalar> {
+    match CoreType::of(context, ty)? {
+        CoreType::Scalar(scalar) | CoreType::Atomic(scalar) => Some(scalar),
+        _ => None,
+    }
+}
