@@ -70,8 +70,8 @@ impl Captures<'_, '_> {
         let is_opaque = CoreType::of(view.context(), ty).is_some_and(CoreType::is_opaque);
         let stand_in = match view.defining_op().map(|op| (op.id(), op.is(Var::DEF), op.regions().len())) {
             Some((op, true, _)) => return self.hoist(op),
-            // A pointer or handle cannot be an argument, so it is worked out again.
-            Some((op, _, 0)) if is_opaque => with_stack(|| self.repeat(op)),
+            // A pointer or handle cannot be an argument, nor can the constant that picks a member.
+            Some((op, _, 0)) if is_opaque || view.constant().is_some() => with_stack(|| self.repeat(op)),
             _ => {
                 self.passed.push(value);
                 self.builder.body_mut().add_argument(self.continuing, ty, location)
