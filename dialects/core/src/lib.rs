@@ -13,6 +13,7 @@ mod number;
 pub mod ops;
 mod references;
 pub mod transforms;
+pub mod typed;
 pub mod types;
 mod verify;
 
