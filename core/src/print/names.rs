@@ -65,7 +65,7 @@ fn sanitize(name: &mut String) {
     if name.is_empty() || is_value_name(name) {
         return;
     }
-    let mut clean = String::from(if name.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" });
+    let mut clean = String::new();
     for byte in name.bytes() {
         match byte {
             b' ' => clean.push('_'),
@@ -73,7 +73,7 @@ fn sanitize(name: &mut String) {
             _ => _ = write!(clean, "{byte:X}"),
         }
     }
-    *name = clean;
+    *name = if clean.starts_with(|c: char| c.is_ascii_digit()) { format!("_{clean}") } else { clean };
 }
 
 fn hash(name: &str) -> u64 {
