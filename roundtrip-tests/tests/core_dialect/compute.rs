@@ -79,7 +79,7 @@ fn a_buffer_that_is_missing_or_too_short_is_an_error() {
     let error = interpreter.dispatch("main", [1, 1, 1]).unwrap_err();
     assert_eq!(error.message(), "`core.access` needs a buffer at the binding 0:1");
     let error = interpreter.bind(0, 1, bytes(&[0, 0, 5])).dispatch("main", [1, 1, 1]).unwrap_err();
-    assert_eq!(error.message(), "`core.access` has the index 1, but there are 1 elements");
+    assert_eq!(error.message(), "`core.access` has the index 1, but the length is 1");
 }
 
 #[test]

@@ -51,7 +51,10 @@ fn a_dump_with_a_wrong_word_is_read_or_gets_a_located_error() {
             let mut changed = words.clone();
             changed[position] = alike[position * 31 % alike.len()];
             match read(&changed.concat()) {
-                Ok(_) => accepted += 1,
+                Ok(module) => {
+                    roundtrip_tests::forms::check_every_form(&module).unwrap();
+                    accepted += 1;
+                }
                 Err(error) => {
                     assert_ne!(error.place().location, koine_ir::Location::Unknown, "{error}");
                     refused += 1;

@@ -81,11 +81,7 @@ koine_ir::attrs! {
         sampling: Option<Sampling>,
         invariant: Option<Invariant>,
     ) {
-        verify(|io, _| match (io.builtin, io.location, io.color) {
-            (None, Some(_), None) => Ok(()),
-            (Some(_), None, None) | (None, None, Some(_)) if io.component.or(io.blend_source).is_none() => Ok(()),
-            _ => Err("it needs one of `builtin`, `location` and `color`; `component` and `blend_source` need `location`".into()),
-        }),
+        verify(|io, _| io.check().map_err(String::from)),
     }
 }
 
@@ -107,6 +103,16 @@ impl Io {
         sampling: None,
         invariant: None,
     };
+
+    /// Whether its parts make up one role.
+    pub fn check(self) -> Result<(), &'static str> {
+        match (self.builtin, self.location, self.color) {
+            (None, Some(_), None) => Ok(()),
+            (Some(_), None, None) | (None, None, Some(_)) if self.component.or(self.blend_source).is_none() => Ok(()),
+            (Some(_), None, None) | (None, None, Some(_)) => Err("a component or a blend source needs a location"),
+            _ => Err("an input or output needs exactly one of a builtin, a location and a color"),
+        }
+    }
 
     /// A builtin value.
     pub const fn builtin(value: BuiltinValue) -> Self {

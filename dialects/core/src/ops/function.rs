@@ -216,9 +216,9 @@ fn verify_func(op: Func<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
 fn verify_call(op: Call<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     let target = scope.resolve(*op, Attr::symbol(op.context(), op.callee()))?;
     let labelled = |error: Diagnostic| error.with_label(target.location(), "the callee is defined here");
-    let signature = function::signature(target).filter(|_| target.attr("stage").is_none());
+    let signature = function::signature(target).filter(|_| target.is(Func::DEF) && target.attr("stage").is_none());
     let (inputs, results) =
-        signature.ok_or_else(|| labelled(op.error("must call a function that is no entry point")))?;
+        signature.ok_or_else(|| labelled(op.error("must call a `core.func` that is no entry point")))?;
     expect_types(*op, "its arguments", op.arguments().types(), inputs.iter().copied()).map_err(labelled)?;
     expect_types(*op, "its result", op.results().types(), results.iter().copied()).map_err(labelled)
 }

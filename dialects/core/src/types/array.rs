@@ -14,6 +14,10 @@ const LENGTH: ParamDef = ParamDef::new("length", ParamKind::Int).optional();
 const OVERRIDE: ParamDef = ParamDef::new("override", ParamKind::Attr).optional();
 
 pub(super) static ARRAY: DataDef = DataDef::new("core.array", "an array")
+    .documented(
+        "An array, as in `!core.array<4 x f32, stride = 16>`. The length may also be `?`, for the rest of a buffer, \
+         or the name of an override. A stride that is left out is the natural one.",
+    )
     .params(&[ELEMENT, LENGTH, OVERRIDE, ParamDef::new("stride", ParamKind::Int)])
     .syntax(parse_array, print)
     .verify(verify_array);

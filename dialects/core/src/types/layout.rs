@@ -1,6 +1,7 @@
 //! How many bytes a type takes, and where it may stand.
 
-use super::{CoreType, Scalar, Shape};
+use super::{CoreType, Shape};
+use koine_ir::limits::with_stack;
 use koine_ir::{Context, Type};
 
 /// The size and natural alignment of a type, in bytes. These are WGSL's.
@@ -26,7 +27,7 @@ impl Layout {
             }
             Some(CoreType::Array(array)) => Self {
                 size: array.stride.saturating_mul(array.length.fixed().unwrap_or(1)),
-                ..Self::of(context, array.element)
+                ..with_stack(|| Self::of(context, array.element))
             },
             Some(CoreType::Struct(structure)) => structure.layout(),
             Some(_) => Self::OPAQUE,
@@ -55,15 +56,13 @@ pub(super) fn round_up(offset: u32, align: u32) -> u32 {
     offset.checked_next_multiple_of(align).unwrap_or(u32::MAX)
 }
 
-/// The least alignment that any layout must give `ty`: that of its scalars.
+/// The least alignment that any layout must give `ty`: that of its scalars, short of those in a struct.
 pub(super) fn least_align(context: &Context, ty: Type) -> u32 {
-    let scalar = |scalar: Scalar| scalar.size();
     match CoreType::of(context, ty) {
-        Some(CoreType::Scalar(found) | CoreType::Atomic(found)) => scalar(found),
-        Some(CoreType::Vector(shape)) => scalar(shape.scalar),
-        Some(CoreType::Matrix(matrix)) => scalar(matrix.scalar),
-        Some(CoreType::Array(array)) => least_align(context, array.element),
-        Some(CoreType::Struct(structure)) => structure.layout().align.min(2),
+        Some(CoreType::Scalar(found) | CoreType::Atomic(found)) => found.size(),
+        Some(CoreType::Vector(shape)) => shape.scalar.size(),
+        Some(CoreType::Matrix(matrix)) => matrix.scalar.size(),
+        Some(CoreType::Array(array)) => with_stack(|| least_align(context, array.element)),
         _ => 1,
     }
 }

@@ -7,6 +7,7 @@ use koine_ir::syntax::{Parsed, Parser};
 use koine_ir::{Context, Param, Type};
 
 pub(super) static MATRIX: DataDef = DataDef::new("core.matrix", "a column-major matrix of floats")
+    .documented("A column-major matrix of floats. `!core.matrix<4x3xf32>` has four columns of three rows.")
     .params(&[
         ParamDef::new("columns", ParamKind::Int),
         ParamDef::new("rows", ParamKind::Int),

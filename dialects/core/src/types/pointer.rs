@@ -61,6 +61,9 @@ impl AccessMode {
 }
 
 pub(super) static POINTER: DataDef = DataDef::new("core.ptr", "a pointer")
+    .documented(
+        "A pointer, as in `!core.ptr<storage, f32, read>`. An access that is left out is all that the space allows.",
+    )
     .params(&[
         ParamDef::new("space", ParamKind::Enum(AddressSpace::DEF)),
         ParamDef::new("pointee", ParamKind::Type),

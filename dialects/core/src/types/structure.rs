@@ -1,4 +1,4 @@
-//! `!core.struct<Light (color: vector<3xf32>, range: f32 at 32), size = 64, align = 16, block>`.
+//! Structs.
 //!
 //! Every offset, the size and the alignment are stored. Those that are natural are not printed.
 
@@ -11,6 +11,10 @@ use koine_ir::syntax::{Parsed, Parser, Token};
 use koine_ir::{Attr, Context, Param, Text, Type};
 
 pub(super) static STRUCT: DataDef = DataDef::new("core.struct", "a struct")
+    .documented(
+        "A struct, as in `!core.struct<Light (color: vector<3xf32>, range: f32 at 32), size = 64, align = 16, block>`. \
+         An offset, size or alignment that is left out is the natural one. A member may end in a `#core.io`.",
+    )
     .params(&[
         ParamDef::new("name", ParamKind::Text),
         ParamDef::new("member_names", ParamKind::List(&ParamKind::Text)),

@@ -126,6 +126,10 @@ impl TexelFormat {
 }
 
 pub(super) static TEXTURE: DataDef = DataDef::new("core.texture", "a texture")
+    .documented(
+        "A texture, as in `!core.texture<sampled, d2_array, f32>`. Only a storage texture has an `access`, \
+         and it may have a `format`.",
+    )
     .params(&[
         ParamDef::typed::<TextureKind>("kind"),
         ParamDef::typed::<TextureDimension>("dimension"),

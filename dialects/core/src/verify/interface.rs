@@ -61,6 +61,7 @@ pub(crate) fn interface(entry: Func<'_>, stage: Stage) -> Result<(), Diagnostic>
         let mut taken = FxHashSet::default();
         for InterfaceValue { position, member, ty, io } in values {
             let checked = io.ok_or("needs a `#core.io`").and_then(|io| {
+                io.check().map_err(|_| "has a `#core.io` whose parts make up no role")?;
                 check(context, side, ty, io)?;
                 let slot = (io.builtin, io.location, io.color, io.component.unwrap_or(0), io.blend_source.unwrap_or(0));
                 if taken.insert(slot) { Ok(()) } else { Err("has the same role as an earlier one") }

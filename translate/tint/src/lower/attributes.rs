@@ -30,6 +30,7 @@ impl<'d> Attributes<'d> {
     }
 
     pub(super) fn io(&mut self) -> Read<Option<Io>> {
+        let Some(first) = self.0.first().map(|term| term.head) else { return Ok(None) };
         let (interpolation, sampling) = self.take("interpolate").map_or(Ok((None, None)), interpolation)?;
         let io = Io {
             builtin: self.builtin()?,
@@ -41,7 +42,7 @@ impl<'d> Attributes<'d> {
             sampling,
             ..Io::NONE
         };
-        Ok(Some(io).filter(|&io| io != Io::NONE))
+        if io == Io::NONE { Ok(None) } else { io.check().map(|()| Some(io)).map_err(|mistake| first.error(mistake)) }
     }
 
     /// A member says `@builtin(position)`, and a parameter or result just `@position`.

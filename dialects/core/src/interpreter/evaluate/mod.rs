@@ -46,7 +46,7 @@ pub(super) fn unsupported(op: Op<'_>) -> Diagnostic {
 pub(super) fn check_index(op: Op<'_>, index: &Datum, count: usize) -> Ran<usize> {
     let index = index.number(op)?.as_int();
     let checked = usize::try_from(index).ok().filter(|&index| index < count);
-    checked.ok_or_else(|| op.error(format_args!("has the index {index}, but there are {count} elements")))
+    checked.ok_or_else(|| op.error(format_args!("has the index {index}, but the length is {count}")))
 }
 
 /// The results of `op` for these operands.
