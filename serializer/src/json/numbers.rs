@@ -14,7 +14,7 @@ const WIDEST: u32 = 128;
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a number, `true`, `false`, or a string of its bits such as \"0x7fc00000\"")]
-pub(super) enum Number {
+pub(crate) enum Number {
     Bool(bool),
     Int(i64),
     Float(f64),

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 /// It is read by a deserializer of its own, which has the usual limit on depth.
 #[derive(Serialize)]
 #[serde(transparent)]
-pub(super) struct Placed<T> {
+pub(crate) struct Placed<T> {
     pub(super) value: T,
     #[serde(skip)]
     pub(super) place: Place,
@@ -19,7 +19,7 @@ pub(super) struct Placed<T> {
 
 /// The address of a value's first byte in the text that was read.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place(usize);
+pub(crate) struct Place(usize);
 
 impl Place {
     pub(super) fn offset_in(self, text: &[u8]) -> usize {
@@ -54,7 +54,7 @@ pub(super) fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializ
 }
 
 /// A list through which the schema recurses, so that each level may need more stack.
-pub(super) struct Deep<T>(pub(super) Vec<T>);
+pub(crate) struct Deep<T>(pub(super) Vec<T>);
 
 impl<T> Deep<T> {
     pub(super) fn is_empty(&self) -> bool {
@@ -91,7 +91,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Deep<T> {
 /// A string, or `{"hex": "..."}` for bytes that are not UTF-8.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a string, or {\"hex\": digits}")]
-pub(super) enum Bytes {
+pub(crate) enum Bytes {
     Text(String),
     Raw { hex: Hex },
 }
@@ -114,7 +114,7 @@ impl Bytes {
 }
 
 /// Bytes as a string of two hexadecimal digits for each.
-pub(super) struct Hex(pub(super) Vec<u8>);
+pub(crate) struct Hex(pub(super) Vec<u8>);
 
 impl Hex {
     pub(super) fn parse(digits: &str) -> Option<Self> {

@@ -14,24 +14,28 @@ use koine_ir::{Attr, AttrKind, Context, Node, Param, Type};
 use rustc_hash::FxHashSet;
 
 /// How many more types and attributes may be spelled out inside others.
-pub(super) struct TextBudget(usize);
-
-impl Default for TextBudget {
-    fn default() -> Self {
-        Self(1 << 20)
-    }
+pub(super) struct TextBudget {
+    left: usize,
+    per_entry: usize,
+    pub(super) has_refused: bool,
 }
 
 impl TextBudget {
-    /// What each entry adds, so that small ones stay text after a large one has used up the rest.
-    const PER_ENTRY: usize = 256;
+    /// Far more than real modules need.
+    pub(super) const GENEROUS: Self = Self { left: 1 << 18, per_entry: 256, has_refused: false };
 
-    /// Pays for the text of `node`, or for finding that it is too long or too deep.
+    /// For a file that MLIR cannot read anyway: only what has no parts is text.
+    pub(super) const NONE: Self = Self { left: 0, per_entry: 0, has_refused: false };
+
     fn allows(&mut self, context: &Context, node: Node) -> bool {
-        self.0 += Self::PER_ENTRY;
-        if !node.fits_inline(context) {
-            return false;
-        }
+        self.left += self.per_entry;
+        let is_allowed = node.fits_inline(context) && self.pay(context, node);
+        self.has_refused |= !is_allowed;
+        is_allowed
+    }
+
+    /// Pays for the text of `node`, unless that is too long or too deep.
+    fn pay(&mut self, context: &Context, node: Node) -> bool {
         let (mut pending, mut spelled) = (vec![(node, 1)], FxHashSet::default());
         while let Some((node, depth)) = pending.pop() {
             if depth > DATA_DEPTH {
@@ -43,10 +47,8 @@ impl TextBudget {
             let before = pending.len();
             node.for_each_child(context, |child| pending.push((child, depth + 1)));
             pending[before..].reverse();
-            self.0 = self.0.saturating_sub(pending.len() - before);
-            if self.0 == 0 {
-                return false;
-            }
+            let Some(left) = self.left.checked_sub(pending.len() - before) else { return false };
+            self.left = left;
         }
         true
     }

@@ -37,6 +37,21 @@ pub(super) struct Tables<'a> {
 impl<'a> Tables<'a> {
     /// Numbers what the surveys found, and encodes those types and attributes and all inside them.
     pub(super) fn new(module: &'a Module, surveys: &[Survey]) -> Self {
+        let mut tables = Self::numbered(module, surveys, TextBudget::GENEROUS);
+        while !tables.budget.has_refused && tables.encode_next() {}
+        if tables.budget.has_refused {
+            tables = Self::numbered(module, surveys, TextBudget::NONE);
+            while tables.encode_next() {}
+        }
+        let mut next = tables.attrs.len();
+        for survey in surveys {
+            tables.first_places.push(next);
+            next += survey.places.len();
+        }
+        tables
+    }
+
+    fn numbered(module: &'a Module, surveys: &[Survey], budget: TextBudget) -> Self {
         let mut tables = Self {
             context: module.context(),
             strings: Numbered::default(),
@@ -48,7 +63,7 @@ impl<'a> Tables<'a> {
             resource_keys: super::resources::builtin_keys(module),
             distinct: Vec::new(),
             aliases: Buffer::default(),
-            budget: TextBudget::default(),
+            budget,
             attr_entries: Entries::default(),
             type_entries: Entries::default(),
             first_places: Vec::new(),
@@ -56,12 +71,6 @@ impl<'a> Tables<'a> {
         tables.dialect(BUILTIN);
         tables.strings.extend(Tally::ranked(surveys.iter().map(|survey| &survey.names)));
         tables.encode_aliases(module);
-        tables.encode_entries();
-        let mut next = tables.attrs.len();
-        for survey in surveys {
-            tables.first_places.push(next);
-            next += survey.places.len();
-        }
         tables
     }
 
@@ -99,20 +108,17 @@ impl<'a> Tables<'a> {
         self.aliases = out;
     }
 
-    /// Encoding an entry numbers those inside it, so the tables are their own work lists.
-    fn encode_entries(&mut self) {
-        loop {
-            let mut out = Buffer::default();
-            if let Some(&attr) = self.attrs.get_index(self.attr_entries.count()) {
-                let stored = self.encode_attr(attr, &mut out);
-                self.attr_entries.push(stored, out.as_bytes());
-            } else if let Some(&ty) = self.types.get_index(self.type_entries.count()) {
-                let stored = self.encode_type(ty, &mut out);
-                self.type_entries.push(stored, out.as_bytes());
-            } else {
-                return;
-            }
+    /// Encodes one entry, if any is left. That numbers those inside it, which then wait their turn.
+    fn encode_next(&mut self) -> bool {
+        let mut out = Buffer::default();
+        if let Some(&attr) = self.attrs.get_index(self.attr_entries.count()) {
+            let stored = self.encode_attr(attr, &mut out);
+            self.attr_entries.push(stored, out.as_bytes());
+        } else if let Some(&ty) = self.types.get_index(self.type_entries.count()) {
+            let stored = self.encode_type(ty, &mut out);
+            self.type_entries.push(stored, out.as_bytes());
         }
+        out.len() != 0
     }
 
     pub(super) fn encode_text(&mut self, dialect: &str, text: &str, out: &mut Buffer) -> Stored {

@@ -14,6 +14,7 @@ static BYTECODE: Format = Format::new("mlirbc", "MLIR bytecode")
 static JSON: Format = Format::new("json", "JSON, for scripts")
     .extensions(&["json"])
     .recognizer(json::is_json)
+    .folder_filter(has_our_keys)
     .text_reader(|context, text, job| Ok(json::read(context, job.file_name(), text.as_bytes(), PARSER)?))
     .text_writer(|module, out, _| Ok(json::write(module, out)?));
 
@@ -21,4 +22,9 @@ static EMIT_BYTECODE: Shorthand = Shorthand::new("emit-bytecode", &["--to=mlirbc
 
 pub(super) fn register(driver: Driver) -> Driver {
     driver.format(&BYTECODE).format(&JSON).shorthand(&EMIT_BYTECODE)
+}
+
+/// Most `.json` files in a folder are someone else's.
+fn has_our_keys(bytes: &[u8]) -> bool {
+    [&b"\"version\""[..], b"\"op\""].iter().all(|key| bytes.windows(key.len()).any(|window| window == *key))
 }

@@ -1,117 +1,14 @@
-//! The shape of a document, for both directions.
-//!
-//! Types and attributes stand once, in two tables, and all else refers to them by index. That keeps
-//! the size linear where they are shared, and lets a type hold itself.
+//! The entries of the two tables.
 
-use super::numbers::Number;
-use super::wrappers::{Bytes, Deep, Hex, Placed, present};
+use super::{AttrIndex, Dictionary, Location, TypeIndex};
+use crate::json::numbers::Number;
+use crate::json::wrappers::Bytes;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// A position in [`Document::types`].
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct TypeIndex(pub(super) usize);
-
-/// A position in [`Document::attributes`].
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct AttrIndex(pub(super) usize);
-
-/// Tells a value from the others.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Id(pub(super) u64);
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Document {
-    pub(super) version: u64,
-    #[serde(default)]
-    pub(super) types: Vec<Placed<Type>>,
-    #[serde(default)]
-    pub(super) attributes: Vec<Placed<Attr>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) aliases: Vec<Placed<Alias>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) resources: Vec<Placed<Resource>>,
-    pub(super) op: Op,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Op {
-    pub(super) name: Placed<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) results: Vec<Placed<Value>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) operands: Vec<Id>,
-    /// Positions among the blocks of the op's region.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) successors: Vec<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) attributes: Option<Placed<Dictionary>>,
-    /// The `<...>` of an op that is not registered.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) properties: Option<AttrIndex>,
-    /// Without one, the op's location is its place in the document.
-    #[serde(default, deserialize_with = "present")]
-    pub(super) location: Option<Placed<Location>>,
-    #[serde(default, skip_serializing_if = "Deep::is_empty")]
-    pub(super) regions: Deep<Region>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Region {
-    #[serde(default)]
-    pub(super) blocks: Vec<Block>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Block {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) name: Option<Placed<Bytes>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) arguments: Vec<Placed<Value>>,
-    #[serde(default)]
-    pub(super) ops: Vec<Op>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Value {
-    pub(super) id: Id,
-    #[serde(rename = "type")]
-    pub(super) ty: TypeIndex,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) name: Option<Bytes>,
-    /// Only a block's argument has one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) location: Option<Location>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(
-    untagged,
-    deny_unknown_fields,
-    expecting = "expected a location: null, a file, line and column, or an attribute"
-)]
-pub(super) enum Location {
-    Unknown,
-    Point { file: Bytes, line: u32, column: u32 },
-    Compound { attribute: AttrIndex },
-}
-
-/// An object, unless a key is not UTF-8.
-#[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected an object whose values are indices of attributes")]
-pub(super) enum Dictionary {
-    Object(BTreeMap<String, AttrIndex>),
-    Pairs(Vec<(Bytes, AttrIndex)>),
-}
-
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Type {
+pub(crate) enum Type {
     Integer {
         width: u32,
         #[serde(with = "Signedness")]
@@ -172,18 +69,18 @@ enum Signedness {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a dimension: a number, null or {\"scalable\": number}")]
-pub(super) enum Dimension {
+pub(crate) enum Dimension {
     Dynamic,
     Fixed(u64),
     Scalable { scalable: u64 },
 }
 
 /// By the names in the definition. One that is absent is left out.
-pub(super) type Params = BTreeMap<String, Param>;
+pub(crate) type Params = BTreeMap<String, Param>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a parameter: an integer, a string, a list, a type or an attribute")]
-pub(super) enum Param {
+pub(crate) enum Param {
     Int(i64),
     List(Vec<Param>),
     /// A string, or the case of an enumeration.
@@ -193,14 +90,14 @@ pub(super) enum Param {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Reference {
+pub(crate) enum Reference {
     Type(TypeIndex),
     Attribute(AttrIndex),
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Attr {
+pub(crate) enum Attr {
     Unit,
     Integer {
         r#type: TypeIndex,
@@ -304,11 +201,11 @@ pub(super) enum Attr {
 
 /// An affine expression, each operator after its operands. A long sum would nest too deeply for
 /// most JSON libraries.
-pub(super) type Postfix = Vec<Term>;
+pub(crate) type Postfix = Vec<Term>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected an integer, an operator, or the name of a dimension or symbol")]
-pub(super) enum Term {
+pub(crate) enum Term {
     Constant(i64),
     Operator(#[serde(with = "Operator")] koine_ir::affine::AffineOperator),
     Variable(String),
@@ -326,38 +223,7 @@ enum Operator {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Constraint {
+pub(crate) enum Constraint {
     IsZero(Postfix),
     AtLeastZero(Postfix),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Alias {
-    pub(super) name: String,
-    pub(super) target: Reference,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Resource {
-    #[serde(with = "Owner")]
-    pub(super) owner: koine_ir::ResourceOwner,
-    pub(super) key: String,
-    pub(super) value: Contents,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "koine_ir::ResourceOwner", rename_all = "snake_case")]
-enum Owner {
-    Dialect(String),
-    External(String),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Contents {
-    Blob { alignment: u32, hex: Hex },
-    Bool(bool),
-    String(Bytes),
 }
