@@ -90,7 +90,17 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[inline]
     fn long_number(&mut self) -> Read<u64> {
+        // With a whole word left, one load and two shifts do for any length but the longest.
+        let Some(&word @ [1..=u8::MAX, ..]) = self.rest().first_chunk::<8>() else { return self.number_by_bytes() };
+        let length = word[0].trailing_zeros() + 1;
+        self.offset += length as usize;
+        Ok(u64::from_le_bytes(word) << (64 - 8 * length) >> (64 - 7 * length))
+    }
+
+    #[inline(never)]
+    fn number_by_bytes(&mut self) -> Read<u64> {
         let first = self.byte()?;
         let extra = first.trailing_zeros();
         let high = self.part(extra.into())?.rest().iter().rev().fold(0, |high, &byte| high << 8 | u64::from(byte));

@@ -15,6 +15,10 @@ impl Buffer {
         self.0.len()
     }
 
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
+    }
+
     pub(super) fn clear(&mut self) -> &mut Self {
         self.0.clear();
         self
@@ -42,6 +46,7 @@ impl Buffer {
         if value < 1 << 7 { self.byte((value as u8) << 1 | 1) } else { self.long_number(value) }
     }
 
+    #[inline]
     fn long_number(&mut self, value: u64) -> &mut Self {
         let length = number_length(value);
         if length > 8 {

@@ -35,7 +35,10 @@ pub fn write(module: &Module, out: &mut dyn io::Write) -> io::Result<()> {
     let batches: Vec<_> = units.all().chunks(2 * PARALLEL_FROM).collect();
     let surveys = each(batches.len(), |batch| Survey::of(batches[batch]));
     let mut tables = Tables::new(module, &surveys);
-    let encoded = each(batches.len(), |batch| ops::encode(batches[batch], &surveys[batch], &tables, batch));
+    let indices = ops::Indices::of(&tables);
+    let encoded = each(batches.len(), |batch| {
+        ops::encode(batches[batch], &surveys[batch], &tables, &indices, tables.first_places[batch])
+    });
     let (pieces, places): (Vec<_>, Vec<_>) = encoded.into_iter().unzip();
     let (ops, marks) = units.join(&pieces.into_iter().flatten().collect::<Vec<_>>());
     places.into_iter().for_each(|places| tables.attr_entries.append(places));

@@ -10,42 +10,80 @@ use crate::Numbered;
 use crate::bytecode::format::has;
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Block, Location, Op, Region, Text, Value, Values};
-use rustc_hash::FxHashMap;
 use std::hash::Hash;
 
-/// A piece for each unit of the batch, and the entries for its places.
-pub(super) fn encode(units: &[Unit<'_>], survey: &Survey, tables: &Tables<'_>, batch: usize) -> (Vec<Piece>, Entries) {
+/// A little more than an ordinary op takes.
+const BYTES_PER_OP: usize = 12;
+
+/// The indices that nearly every op needs, by the index of each handle in the context.
+pub(super) struct Indices {
+    op_names: Vec<u32>,
+    types: Vec<u32>,
+    attrs: Vec<u32>,
+}
+
+impl Indices {
+    pub(super) fn of(tables: &Tables<'_>) -> Self {
+        Self {
+            op_names: inverted(tables.op_names.iter().map(|name| name.index())),
+            types: inverted(tables.types.iter().map(|ty| ty.index())),
+            attrs: inverted(tables.attrs.iter().map(|attr| attr.index())),
+        }
+    }
+
+    #[inline]
+    fn attr(&self, attr: Attr) -> usize {
+        self.attrs[attr.index()] as usize
+    }
+}
+
+fn inverted(handles: impl Iterator<Item = usize> + Clone) -> Vec<u32> {
+    let mut indices = vec![0; handles.clone().max().map_or(0, |last| last + 1)];
+    handles.zip(0..).for_each(|(handle, index)| indices[handle] = index);
+    indices
+}
+
+/// A piece for each unit of a batch, and the entries for its places, which start at `first_place`.
+pub(super) fn encode(
+    units: &[Unit<'_>],
+    survey: &Survey,
+    tables: &Tables<'_>,
+    indices: &Indices,
+    first_place: usize,
+) -> (Vec<Piece>, Entries) {
     let mut encoder = Encoder {
         tables,
+        indices,
         survey,
-        first_place: tables.first_places[batch],
+        first_place,
+        places_used: 0,
         unknown_location: Location::Unknown.to_attr(tables.context),
         piece: Piece::default(),
         values: Vec::new(),
         blocks: Vec::new(),
         next_value: 0,
     };
-    (units.iter().map(|&unit| encoder.unit(unit)).collect(), place_entries(survey, tables))
-}
-
-fn place_entries(survey: &Survey, tables: &Tables<'_>) -> Entries {
-    let (mut entries, mut files, mut entry) = (Entries::default(), FxHashMap::default(), Buffer::default());
-    for &Place { file, line, column } in &survey.places {
-        let file = *files.entry(file).or_insert_with(|| index(&tables.attrs, Attr::text(tables.context, file)));
-        entries.push(Stored::Encoded(BUILTIN_DIALECT), file_point(file, line, column, entry.clear()).as_bytes());
+    let (mut entries, mut entry) = (Entries::default(), Buffer::default());
+    for run in survey.places.chunk_by(|left, right| left.file == right.file) {
+        let file = indices.attr(Attr::text(tables.context, run[0].file));
+        for &Place { line, column, .. } in run {
+            entries.push(Stored::Encoded(BUILTIN_DIALECT), file_point(file, line, column, entry.clear()).as_bytes());
+        }
     }
-    entries
+    (units.iter().map(|&unit| encoder.unit(unit)).collect(), entries)
 }
 
-#[inline]
 fn index<T: Eq + Hash>(table: &Numbered<T>, item: T) -> usize {
     table.get_index_of(&item).expect("the survey finds all that ops refer to")
 }
 
 struct Encoder<'a> {
     tables: &'a Tables<'a>,
+    indices: &'a Indices,
     survey: &'a Survey,
     first_place: usize,
+    /// Locations are written in the order that the survey saw them.
+    places_used: usize,
     unknown_location: Attr,
     piece: Piece,
     /// The number of each value, and the position of each block in its region, by index in the body.
@@ -59,6 +97,7 @@ impl Encoder<'_> {
         self.values.resize(unit.body().value_capacity(), 0);
         self.blocks.resize(unit.body().block_capacity(), 0);
         self.next_value = 0;
+        self.piece.bytes.reserve(unit.body().op_capacity() * BYTES_PER_OP);
         match unit {
             Unit::Top(op) => {
                 self.number(op.results());
@@ -123,10 +162,10 @@ impl Encoder<'_> {
             | bit(!operands.is_empty(), has::OPERANDS)
             | bit(successors.len() != 0, has::SUCCESSORS)
             | bit(regions.len() != 0, has::REGIONS);
-        self.piece.bytes.index(index(&self.tables.op_names, op.op_name())).byte(parts);
+        self.piece.bytes.number(self.indices.op_names[op.op_name().index()].into()).byte(parts);
         self.location(op.location());
         if parts & has::ATTRIBUTES != 0 {
-            self.piece.bytes.index(index(&self.tables.attrs, dictionary));
+            self.piece.bytes.index(self.indices.attr(dictionary));
         }
         if let Some(blob) = blob {
             self.piece.bytes.index(index(&self.tables.blobs, blob));
@@ -157,7 +196,7 @@ impl Encoder<'_> {
         let Some(merged) = self.survey.merged[&(op.attributes(), properties)] else {
             return (op.attributes(), Some(properties));
         };
-        self.mark(index(&self.tables.attrs, properties));
+        self.mark(self.indices.attr(properties));
         (merged, None)
     }
 
@@ -165,7 +204,7 @@ impl Encoder<'_> {
     #[inline]
     fn definition(&mut self, value: Value<'_>) -> usize {
         self.name(value.name());
-        index(&self.tables.types, value.ty())
+        self.indices.types[value.ty().index()] as usize
     }
 
     #[inline]
@@ -180,9 +219,12 @@ impl Encoder<'_> {
     #[inline]
     fn location(&mut self, location: Location) {
         self.piece.bytes.index(match (location, Place::of(location)) {
-            (_, Some(place)) => self.first_place + index(&self.survey.places, place),
-            (Location::Compound(attr), _) => index(&self.tables.attrs, attr),
-            _ => index(&self.tables.attrs, self.unknown_location),
+            (_, Some(_)) => {
+                self.places_used += 1;
+                self.first_place + self.survey.place_uses[self.places_used - 1] as usize
+            }
+            (Location::Compound(attr), _) => self.indices.attr(attr),
+            _ => self.indices.attr(self.unknown_location),
         });
     }
 }

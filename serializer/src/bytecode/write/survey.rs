@@ -2,37 +2,44 @@
 
 use super::units::{Unit, starts_unit};
 use crate::Numbered;
-use indexmap::IndexMap;
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Location, Op, OpName, Text, Type, Value};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::hash::Hash;
 
-/// How often each item is used, in the order of first use.
-pub(super) struct Tally<T>(IndexMap<T, usize, FxBuildHasher>);
+/// For each item, how many others were seen before it, and how often it is used.
+pub(super) struct Tally<T>(FxHashMap<T, (u32, u32)>);
 
 impl<T> Default for Tally<T> {
     fn default() -> Self {
-        Self(IndexMap::default())
+        Self(FxHashMap::default())
     }
 }
 
 impl<T: Copy + Eq + Hash> Tally<T> {
     #[inline]
-    fn add(&mut self, item: T, uses: usize) {
-        *self.0.entry(item).or_default() += uses;
+    fn add(&mut self, item: T, uses: u32) {
+        match self.0.get_mut(&item) {
+            Some((_, total)) => *total += uses,
+            None => _ = self.0.insert(item, (self.0.len() as u32, uses)),
+        }
     }
 
-    /// The items of all the tallies, the most used first, so that those get the shortest numbers.
+    /// The items of all the tallies: the most used first, so that those get the shortest numbers,
+    /// and otherwise in the order of their first uses.
     pub(super) fn ranked<'t>(tallies: impl Iterator<Item = &'t Self>) -> Numbered<T>
     where
         T: 't,
     {
-        let mut total = Self::default();
-        tallies.flat_map(|tally| &tally.0).for_each(|(&item, &uses)| total.add(item, uses));
-        let mut items: Vec<_> = total.0.into_iter().collect();
-        items.sort_by_key(|&(_, uses)| Reverse(uses));
+        let mut totals = FxHashMap::default();
+        for (batch, tally) in tallies.enumerate() {
+            for (&item, &(position, uses)) in &tally.0 {
+                totals.entry(item).or_insert((0, batch, position)).0 += u64::from(uses);
+            }
+        }
+        let mut items: Vec<_> = totals.into_iter().collect();
+        items.sort_unstable_by_key(|&(_, (uses, batch, position))| (Reverse(uses), batch, position));
         items.into_iter().map(|(item, _)| item).collect()
     }
 }
@@ -66,21 +73,28 @@ pub(super) struct Survey {
     pub(super) names: Tally<Text>,
     /// The `<...>` that cannot go into their op's dictionary.
     pub(super) blobs: Tally<Attr>,
-    pub(super) places: Numbered<Place>,
+    pub(super) places: Vec<Place>,
+    /// The position among those of each one that is used, in the order of the ops.
+    pub(super) place_uses: Vec<u32>,
     /// The one dictionary for the attributes and the `<...>` of an unregistered op, if there is one.
     pub(super) merged: FxHashMap<(Attr, Attr), Option<Attr>>,
-    unknown_locations: usize,
+    /// Of each place, while the survey runs.
+    positions: Numbered<Place>,
+    unknown_locations: u32,
 }
 
 impl Survey {
     pub(super) fn of(units: &[Unit<'_>]) -> Self {
-        let mut survey = Self::default();
+        let (mut survey, ops) = (Self::default(), units.iter().map(|unit| unit.body().op_capacity()).sum());
+        survey.positions.reserve(ops);
+        survey.place_uses.reserve(ops);
         for &unit in units {
             match unit {
                 Unit::Top(op) => survey.op(op),
                 Unit::Inside(op) => survey.regions(op),
             }
         }
+        survey.places = std::mem::take(&mut survey.positions).into_iter().collect();
         if let Some(Unit::Top(op) | Unit::Inside(op)) = units.first() {
             survey.count_location_parts(op.context());
         }
@@ -91,9 +105,9 @@ impl Survey {
         if self.unknown_locations != 0 {
             self.attrs.add(Location::Unknown.to_attr(context), self.unknown_locations);
         }
-        let mut files = Tally::default();
-        self.places.iter().for_each(|place| files.add(place.file, 1));
-        files.0.into_iter().for_each(|(file, uses)| self.attrs.add(Attr::text(context, file), uses));
+        for run in self.places.chunk_by(|left, right| left.file == right.file) {
+            self.attrs.add(Attr::text(context, run[0].file), run.len() as u32);
+        }
     }
 
     fn op(&mut self, op: Op<'_>) {
@@ -150,7 +164,7 @@ impl Survey {
     #[inline]
     fn location(&mut self, location: Location) {
         match (location, Place::of(location)) {
-            (_, Some(place)) => _ = self.places.insert(place),
+            (_, Some(place)) => self.place_uses.push(self.positions.insert_full(place).0 as u32),
             (Location::Compound(attr), _) => self.attrs.add(attr, 1),
             _ => self.unknown_locations += 1,
         }
