@@ -80,15 +80,17 @@ impl Blob<'_> {
         let are_inline = self.tables.version >= since::INLINE_SEGMENTS;
         let segments = operands.into_iter().chain(results);
 
-        let properties = def.property_defs().iter().map(|def| (def.name(), def.is_optional() || def.has_default()));
+        let properties = def.property_defs().iter().map(|def| (def.name(), def.is_optional()));
         let mut slots: Vec<_> =
             properties.chain(segments.clone().filter(|_| !are_inline).map(|(name, _)| (name, false))).collect();
         slots.sort_unstable();
         let mut entries = Vec::new();
         for (name, is_optional) in slots {
             let start = self.input;
-            if let (index, None | Some(true)) = self.input.flagged_if(is_optional)? {
-                entries.push(NamedAttr::new(context, name, self.data.attr_at(index, &start)?));
+            match self.input.flagged_if(is_optional)? {
+                (0, Some(false)) => {}
+                (_, Some(false)) => return Err(start.error(format_args!("`{name}` is not stored as an optional one"))),
+                (index, _) => entries.push(NamedAttr::new(context, name, self.data.attr_at(index, &start)?)),
             }
         }
         for (name, count) in segments.filter(|_| are_inline) {
