@@ -104,3 +104,15 @@ fn a_huge_alignment_is_refused_before_anything_is_written() {
     let error = koine_serializer::bytecode::write(&module, &mut out).unwrap_err();
     assert!(error.to_string().contains("`wide` is aligned to 2147483648 bytes") && out.is_empty(), "{error}");
 }
+
+#[test]
+fn one_long_string_in_many_resources_is_refused() {
+    let mut module = parse("module {}");
+    module.resources_mut().extend((0..200).map(|key| Resource {
+        owner: ResourceOwner::External("tool".into()),
+        key: key.to_string(),
+        value: ResourceValue::String(vec![b'a'; 10_000]),
+    }));
+    let error = Form::Bytecode.read(&sample::registry(), Form::Bytecode.write(&module)).unwrap_err();
+    assert!(error.message().contains("the resources expand"), "{error}");
+}

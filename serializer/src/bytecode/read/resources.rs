@@ -7,10 +7,15 @@ use crate::bytecode::format::ResourceCode;
 use koine_ir::{Resource, ResourceOwner, ResourceValue, Text};
 use rustc_hash::FxHashSet;
 
+/// A resource owns its strings, so a long one that many share would be copied for each. The copies
+/// may take this many times the size of the file.
+const MOST_GROWTH: usize = 64;
+
 /// Every resource, and the keys of those that attributes can refer to by index.
 pub(super) fn read(sections: &Sections<'_>, tables: &Tables<'_>) -> Read<(Vec<Resource>, Vec<Text>)> {
     let (mut resources, mut keys, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
     let Some((mut sizes, mut contents)) = sections.resources else { return Ok((resources, keys)) };
+    let mut room = sections.file_size.saturating_mul(MOST_GROWTH);
     let external_groups = sizes.count()?;
     for group in 0.. {
         let is_external = group < external_groups;
@@ -30,11 +35,20 @@ pub(super) fn read(sections: &Sections<'_>, tables: &Tables<'_>) -> Read<(Vec<Re
             // A key that an attribute names has an entry even if the file lacks its bytes.
             if !stored.rest().is_empty() {
                 let owner = if is_external { ResourceOwner::External } else { ResourceOwner::Dialect }(text(name)?);
-                resources.push(Resource { owner, key: text(key)?, value: value(code, stored, tables)? });
+                let resource = Resource { owner, key: text(key)?, value: value(code, stored, tables)? };
+                room = room.checked_sub(string_bytes(&resource)).ok_or_else(|| {
+                    start.error(format_args!("the resources expand to more than {MOST_GROWTH} times the file's size"))
+                })?;
+                resources.push(resource);
             }
         }
     }
     contents.finish("the resources").map(|()| (resources, keys))
+}
+
+fn string_bytes(Resource { owner, key, value }: &Resource) -> usize {
+    let (ResourceOwner::Dialect(owner) | ResourceOwner::External(owner)) = owner;
+    owner.len() + key.len() + if let ResourceValue::String(string) = value { string.len() } else { 0 }
 }
 
 fn value(code: ResourceCode, mut input: Cursor<'_>, tables: &Tables<'_>) -> Read<ResourceValue> {

@@ -5,6 +5,7 @@ use crate::bytecode::format::{Code, MAGIC, Section, VERSION};
 
 pub(super) struct Sections<'a> {
     pub(super) version: u64,
+    pub(super) file_size: usize,
     pub(super) strings: Cursor<'a>,
     pub(super) dialects: Cursor<'a>,
     pub(super) entries: Cursor<'a>,
@@ -35,6 +36,7 @@ impl<'a> Sections<'a> {
         let resources = || Ok((required(Section::ResourceSizes)?, required(Section::Resources)?));
         Ok(Self {
             version,
+            file_size: file.offset(),
             strings: required(Section::Strings)?,
             dialects: required(Section::Dialects)?,
             entries: required(Section::Entries)?,
