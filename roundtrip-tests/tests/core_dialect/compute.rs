@@ -83,6 +83,16 @@ fn a_buffer_that_is_missing_or_too_short_is_an_error() {
 }
 
 #[test]
+fn an_override_has_its_default_until_it_is_set() {
+    let module = super::module(REVERSE);
+    let size = koine_ir::Text::new(module.context(), "size");
+    let mut interpreter = Interpreter::new(&module).unwrap();
+    assert_eq!(interpreter.value_of_override(size), Ok(2_u32.into()));
+    assert!(interpreter.set_override("size", 5.0_f32).is_err());
+    assert_eq!(interpreter.set_override("size", 5_u32).unwrap().value_of_override(size), Ok(5_u32.into()));
+}
+
+#[test]
 fn a_barrier_that_only_some_reach_is_an_error() {
     let body = "%c = core.convert %i : ui32 to i1 core.if %c { core.workgroup_barrier core.exit_if }";
     let message = "`core.workgroup_barrier` is not reached by every invocation of the workgroup";

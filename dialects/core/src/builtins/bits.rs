@@ -14,7 +14,8 @@ family! {
     FirstLeadingBit = "first_leading_bit", PURE,
         "The position of the highest 1 bit, or 0 bit if the operand is negative. If there is none, all bits are set."
         { INTEGER: (T) -> (T) }
-    FirstTrailingBit = "first_trailing_bit", PURE, "The position of the lowest 1 bit. If there is none, all bits are set."
+    FirstTrailingBit = "first_trailing_bit", PURE,
+        "The position of the lowest 1 bit. If there is none, all bits are set."
         { INTEGER: (T) -> (T) }
     ReverseBits = "reverse_bits", PURE, "The bits in the opposite order." { INTEGER: (T) -> (T) }
     ExtractBits = "extract_bits", PURE,
@@ -37,7 +38,8 @@ family! {
         { INTEGER: (T, T) -> (BOOLS) }
     AddOverflow = "add_overflow_flag", COMMUTATIVE, "Whether the sum wraps when the operands are read as signed."
         { INTEGER: (T, T) -> (BOOLS) }
-    SubCarry = "sub_carry_flag", PURE, "Whether the difference wraps, or borrows, when the operands are read as unsigned."
+    SubCarry = "sub_carry_flag", PURE,
+        "Whether the difference wraps, or borrows, when the operands are read as unsigned."
         { INTEGER: (T, T) -> (BOOLS) }
     SubOverflow = "sub_overflow_flag", PURE, "Whether the difference wraps when the operands are read as signed."
         { INTEGER: (T, T) -> (BOOLS) }
@@ -46,8 +48,10 @@ family! {
 family! {
     /// A function on lanes that are packed into one scalar, the first in the lowest bits.
     Pack;
-    Pack4x8Snorm = "pack4x8_snorm", PURE, "Packs `floor(0.5 + 127 * clamp(x, -1, 1))` of each lane." { ANY: (F32X4) -> (U32) }
-    Pack4x8Unorm = "pack4x8_unorm", PURE, "Packs `floor(0.5 + 255 * clamp(x, 0, 1))` of each lane." { ANY: (F32X4) -> (U32) }
+    Pack4x8Snorm = "pack4x8_snorm", PURE, "Packs `floor(0.5 + 127 * clamp(x, -1, 1))` of each lane."
+        { ANY: (F32X4) -> (U32) }
+    Pack4x8Unorm = "pack4x8_unorm", PURE, "Packs `floor(0.5 + 255 * clamp(x, 0, 1))` of each lane."
+        { ANY: (F32X4) -> (U32) }
     Pack2x16Snorm = "pack2x16_snorm", PURE, "Packs `floor(0.5 + 32767 * clamp(x, -1, 1))` of each lane."
         { ANY: (F32X2) -> (U32) }
     Pack2x16Unorm = "pack2x16_unorm", PURE, "Packs `floor(0.5 + 65535 * clamp(x, 0, 1))` of each lane."
@@ -69,7 +73,8 @@ family! {
     Unpack4xU8 = "unpack4x_u8", PURE, "Zero-extends each byte." { ANY: (U32) -> (U32X4) }
     Unpack2x16 = "unpack2x16", PURE, "Reads each half as the bits of an `f16`." { ANY: (U32) -> (F16X2) }
     Unpack2x32 = "unpack2x32", PURE, "Splits an integer into two words." { ANY: (U64) -> (U32X2) }
-    Unpack2x32Double = "unpack2x32_double", PURE, "Splits the bits of a double into two words." { ANY: (F64) -> (U32X2) }
+    Unpack2x32Double = "unpack2x32_double", PURE, "Splits the bits of a double into two words."
+        { ANY: (F64) -> (U32X2) }
     Dot4I8Packed = "dot4_i8_packed", COMMUTATIVE, "The dot product of signed bytes, worked out in 32 bits."
         { ANY: (U32, U32) -> (I32) }
     Dot4U8Packed = "dot4_u8_packed", COMMUTATIVE, "The dot product of unsigned bytes, worked out in 32 bits."

@@ -27,11 +27,13 @@ family! {
     Sub = "atomic_sub", ACTION, "Subtracts from the value, and gives the old one." { INTEGER: (ATOMIC, S) -> (S) }
     Min = "atomic_min", ACTION, "Keeps the lesser value, and gives the old one." { INTEGER: (ATOMIC, S) -> (S) }
     Max = "atomic_max", ACTION, "Keeps the greater value, and gives the old one." { INTEGER: (ATOMIC, S) -> (S) }
-    And = "atomic_and", ACTION, "Keeps the bits that both have, and gives the old value." { INTEGER: (ATOMIC, S) -> (S) }
+    And = "atomic_and", ACTION, "Keeps the bits that both have, and gives the old value."
+        { INTEGER: (ATOMIC, S) -> (S) }
     Or = "atomic_or", ACTION, "Sets bits, and gives the old value." { INTEGER: (ATOMIC, S) -> (S) }
     Xor = "atomic_xor", ACTION, "Flips bits, and gives the old value." { INTEGER: (ATOMIC, S) -> (S) }
     CompareExchange = "atomic_compare_exchange", ACTION,
-        "Sets the value to `new` exactly if it is `expected`, of `pointer, expected, new`. Gives the old value, and whether it was replaced."
+        "Sets the value to `new` exactly if it is `expected`, of `pointer, expected, new`. \
+        Gives the old value, and whether it was replaced."
         { INTEGER: (ATOMIC, S, S) -> (S, I1) }
     CompareExchangeWeak = "atomic_compare_exchange_weak", ACTION,
         "Like `atomic_compare_exchange`, but may fail even if the value is the expected one."
@@ -47,14 +49,19 @@ family! {
         { ANY: () -> () }
     Texture = "texture_barrier", SIGNAL, "Waits for the workgroup, and orders its accesses to storage textures."
         { ANY: () -> () }
-    Subgroup = "subgroup_barrier", SIGNAL, "Waits for the subgroup, and orders all its accesses to memory." { ANY: () -> () }
-    WorkgroupFence = "workgroup_fence", SIGNAL, "Orders this invocation's accesses to workgroup memory, as its workgroup sees them."
+    Subgroup = "subgroup_barrier", SIGNAL, "Waits for the subgroup, and orders all its accesses to memory."
         { ANY: () -> () }
-    StorageFence = "storage_fence", SIGNAL, "Orders this invocation's accesses to storage buffers, as the device sees them."
+    WorkgroupFence = "workgroup_fence", SIGNAL,
+        "Orders this invocation's accesses to workgroup memory, as its workgroup sees them."
         { ANY: () -> () }
-    TextureFence = "texture_fence", SIGNAL, "Orders this invocation's accesses to storage textures, as the device sees them."
+    StorageFence = "storage_fence", SIGNAL,
+        "Orders this invocation's accesses to storage buffers, as the device sees them."
         { ANY: () -> () }
-    WorkgroupUniformLoad = "workgroup_uniform_load", ACTION, "Loads between two workgroup barriers, so that all get one value."
+    TextureFence = "texture_fence", SIGNAL,
+        "Orders this invocation's accesses to storage textures, as the device sees them."
+        { ANY: () -> () }
+    WorkgroupUniformLoad = "workgroup_uniform_load", ACTION,
+        "Loads between two workgroup barriers, so that all get one value."
         { ANY: (WORKGROUP_POINTER) -> (POINTEE) }
 }
 
@@ -67,29 +74,35 @@ family! {
     Any = "subgroup_any", CONVERGENT, "Whether the operand is true in any invocation." { ANY: (I1) -> (I1) }
     Broadcast = "subgroup_broadcast", CONVERGENT, "The value in the given invocation, which is the same for all."
         { NUMBER: (T, INDEX) -> (T) }
-    BroadcastFirst = "subgroup_broadcast_first", CONVERGENT, "The value in the first active invocation." { NUMBER: (T) -> (T) }
+    BroadcastFirst = "subgroup_broadcast_first", CONVERGENT, "The value in the first active invocation."
+        { NUMBER: (T) -> (T) }
     Shuffle = "subgroup_shuffle", CONVERGENT, "The value in the given invocation." { NUMBER: (T, INDEX) -> (T) }
     ShuffleXor = "subgroup_shuffle_xor", CONVERGENT, "The value in the invocation whose id is this one's xor a mask."
         { NUMBER: (T, U32) -> (T) }
     ShuffleUp = "subgroup_shuffle_up", CONVERGENT, "The value in the invocation whose id is this one's less a distance."
         { NUMBER: (T, U32) -> (T) }
-    ShuffleDown = "subgroup_shuffle_down", CONVERGENT, "The value in the invocation whose id is this one's plus a distance."
+    ShuffleDown = "subgroup_shuffle_down", CONVERGENT,
+        "The value in the invocation whose id is this one's plus a distance."
         { NUMBER: (T, U32) -> (T) }
     Add = "subgroup_add", CONVERGENT, "The sum over all invocations." { NUMBER: (T) -> (T) }
-    InclusiveAdd = "subgroup_inclusive_add", CONVERGENT, "The sum up to and with this invocation." { NUMBER: (T) -> (T) }
+    InclusiveAdd = "subgroup_inclusive_add", CONVERGENT, "The sum up to and with this invocation."
+        { NUMBER: (T) -> (T) }
     ExclusiveAdd = "subgroup_exclusive_add", CONVERGENT, "The sum before this invocation." { NUMBER: (T) -> (T) }
     Mul = "subgroup_mul", CONVERGENT, "The product over all invocations." { NUMBER: (T) -> (T) }
-    InclusiveMul = "subgroup_inclusive_mul", CONVERGENT, "The product up to and with this invocation." { NUMBER: (T) -> (T) }
+    InclusiveMul = "subgroup_inclusive_mul", CONVERGENT, "The product up to and with this invocation."
+        { NUMBER: (T) -> (T) }
     ExclusiveMul = "subgroup_exclusive_mul", CONVERGENT, "The product before this invocation." { NUMBER: (T) -> (T) }
     Min = "subgroup_min", CONVERGENT, "The least value in any invocation." { NUMBER: (T) -> (T) }
     Max = "subgroup_max", CONVERGENT, "The greatest value in any invocation." { NUMBER: (T) -> (T) }
     And = "subgroup_and", CONVERGENT, "The bits that every invocation has." { INTEGER: (T) -> (T) }
     Or = "subgroup_or", CONVERGENT, "The bits that any invocation has." { INTEGER: (T) -> (T) }
     Xor = "subgroup_xor", CONVERGENT, "The bits that an odd number of invocations have." { INTEGER: (T) -> (T) }
-    QuadBroadcast = "quad_broadcast", CONVERGENT, "The value in the given invocation of the quad, which is the same for all."
+    QuadBroadcast = "quad_broadcast", CONVERGENT,
+        "The value in the given invocation of the quad, which is the same for all."
         { NUMBER: (T, INDEX) -> (T) }
     QuadSwapX = "quad_swap_x", CONVERGENT, "The value in the other invocation of the quad's row." { NUMBER: (T) -> (T) }
-    QuadSwapY = "quad_swap_y", CONVERGENT, "The value in the other invocation of the quad's column." { NUMBER: (T) -> (T) }
+    QuadSwapY = "quad_swap_y", CONVERGENT, "The value in the other invocation of the quad's column."
+        { NUMBER: (T) -> (T) }
     QuadSwapDiagonal = "quad_swap_diagonal", CONVERGENT, "The value in the opposite invocation of the quad."
         { NUMBER: (T) -> (T) }
 }

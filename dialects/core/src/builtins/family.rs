@@ -66,7 +66,9 @@ macro_rules! family {
         const _: () = {
             static DEFINITIONS: [koine_ir::definition::OpDef; $family::ALL.len()] = [$($shape.renamed(
                 concat!("core.", $name),
-                concat!($meaning, "\n" $(, "\n- `", stringify!($scalars), ": ", stringify!(($($operand),*) -> ($($result),*)), "`")+),
+                concat!($meaning, "\n" $(
+                    , "\n- `", stringify!($scalars), ": ", stringify!(($($operand),*) -> ($($result),*)), "`"
+                )+),
             )),*];
 
             static OVERLOADS: [&[Overload]; $family::ALL.len()] = [$(&[$(Overload {

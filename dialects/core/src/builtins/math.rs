@@ -69,7 +69,8 @@ family! {
     Length = "length", PURE, "`sqrt(dot(x, x))`, or `abs(x)` of a scalar." { FLOAT: (T) -> (S) }
     Distance = "distance", PURE, "`length(a - b)`." { FLOAT: (T, T) -> (S) }
     Normalize = "normalize", PURE, "`x / length(x)`." { FLOAT: (V) -> (V) }
-    FaceForward = "face_forward", PURE, "`n` if `dot(i, r) < 0` and else `-n`, of `n, i, r`." { FLOAT: (V, V, V) -> (V) }
+    FaceForward = "face_forward", PURE, "`n` if `dot(i, r) < 0` and else `-n`, of `n, i, r`."
+        { FLOAT: (V, V, V) -> (V) }
     Reflect = "reflect", PURE, "`i - 2 * dot(n, i) * n` of `i, n`." { FLOAT: (V, V) -> (V) }
     Refract = "refract", PURE,
         "The refraction of `i` at the normal `n` for the ratio `eta`, of `i, n, eta`. Total reflection gives zero."

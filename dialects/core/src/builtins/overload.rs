@@ -162,10 +162,13 @@ impl Match<'_> {
                     && self.extent(rows, found.rows)
             }
             (Pattern::Atomic { is_written }, CoreType::Pointer(Pointer { space, pointee, access })) => {
+                let scalar = match CoreType::of(context, pointee) {
+                    Some(CoreType::Atomic(scalar) | CoreType::Scalar(scalar)) if scalar.width() >= 32 => scalar,
+                    _ => return false,
+                };
                 matches!(space, AddressSpace::Storage | AddressSpace::Workgroup)
                     && (access.can_write() || !is_written)
-                    && matches!(CoreType::of(context, pointee), Some(CoreType::Atomic(scalar) | CoreType::Scalar(scalar))
-                        if scalar.width() >= 32 && self.lane(Lane::Chosen, scalar))
+                    && self.lane(Lane::Chosen, scalar)
             }
             (Pattern::RuntimeArray, CoreType::Pointer(pointer)) => {
                 Array::of(context, pointer.pointee).is_some_and(|array| array.length == Length::Runtime)

@@ -36,7 +36,8 @@ family! {
         ANY: (DEPTH, COMPARISON_SAMPLER, COORDS, LAYER, REFERENCE, OFFSET) -> (TEXEL);
         ANY: (DEPTH, COMPARISON_SAMPLER, COORDS, LAYER, REFERENCE, LOD, OFFSET) -> (TEXEL)
     }
-    SampleCompareGrad = "texture_sample_compare_grad", PURE, "Like `texture_sample_compare`, with the given derivatives."
+    SampleCompareGrad = "texture_sample_compare_grad", PURE,
+        "Like `texture_sample_compare`, with the given derivatives."
         { ANY: (DEPTH, COMPARISON_SAMPLER, COORDS, LAYER, REFERENCE, DDX, DDY, OFFSET) -> (TEXEL) }
     SampleBaseClampToEdge = "texture_sample_base_clamp_to_edge", PURE,
         "Samples level 0, with the coordinates kept half a texel inside the edges."
@@ -58,6 +59,7 @@ family! {
     Resource;
     ArrayLength = "array_length", PURE, "How many elements of a runtime-sized array fit in the buffer that is bound."
         { ANY: (RUNTIME_ARRAY) -> (U32) }
-    TextureOf = "texture_of", PURE, "The texture of a combined texture and sampler." { ANY: (COMBINED) -> (ITS_TEXTURE) }
+    TextureOf = "texture_of", PURE, "The texture of a combined texture and sampler."
+        { ANY: (COMBINED) -> (ITS_TEXTURE) }
     SamplerOf = "sampler_of", PURE, "The sampler of a combined texture and sampler." { ANY: (COMBINED) -> (SAMPLER) }
 }

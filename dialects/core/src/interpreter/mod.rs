@@ -128,6 +128,12 @@ impl<'a> Interpreter<'a> {
         Ok(self)
     }
 
+    /// The value of the override called `name`: what it was set to, or else its default.
+    pub fn value_of_override(&mut self, name: Text) -> Ran<Number> {
+        let module = *self.module;
+        World::new(self).override_value(module, name)
+    }
+
     /// The function called `name`.
     pub fn function(&self, name: &str) -> Ran<Func<'a>> {
         let context = self.module.context();

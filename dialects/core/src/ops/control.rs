@@ -18,7 +18,8 @@ koine_ir::ops! {
         format("$condition (`->` type($results)^)? attr-dict-with-keyword $then (`else` $otherwise^)?"),
         verify(|op, _| {
             verify_construct(*op)?;
-            op.require(op.results().is_empty() || op.otherwise().entry().is_some(), "has results, so it needs an `else`")
+            let has_else = op.otherwise().entry().is_some();
+            op.require(op.results().is_empty() || has_else, "has results, so it needs an `else`")
         }),
     }
 

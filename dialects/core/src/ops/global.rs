@@ -68,7 +68,8 @@ koine_ir::ops! {
         effects(PURE),
         format("$global attr-dict `:` type($pointer)"),
         verify(|op, scope| {
-            verify_reference(*op, scope, op.global(), "a `core.global`", |found| Some(Global::of(found)?.pointer_type()))
+            let type_of = |found: Op<'_>| Global::of(found).map(Global::pointer_type);
+            verify_reference(*op, scope, op.global(), "a `core.global`", type_of)
         }),
     }
 
@@ -78,7 +79,8 @@ koine_ir::ops! {
         effects(PURE),
         format("$source attr-dict `:` type($value)"),
         verify(|op, scope| {
-            verify_reference(*op, scope, op.source(), "a `core.override`", |found| Some(Override::of(found)?.value_type()))
+            let type_of = |found: Op<'_>| Override::of(found).map(Override::value_type);
+            verify_reference(*op, scope, op.source(), "a `core.override`", type_of)
         }),
     }
 

@@ -18,7 +18,10 @@ koine_ir::ops! {
         traits(CONSTANT),
         effects(PURE),
         syntax(parse_constant, print_constant),
-        verify(|op, _| op.require(ConstantValue::fits(op.context(), op.value(), op.result().ty()), "has a value that is not of its type")),
+        verify(|op, _| {
+            let fits = ConstantValue::fits(op.context(), op.value(), op.result().ty());
+            op.require(fits, "has a value that is not of its type")
+        }),
     }
 
     /// The same value. A back end gives it a declaration of its own.

@@ -3,7 +3,8 @@
 //! ```
 //! use koine_core::attributes::{BuiltinValue, Capabilities, Io};
 //! use koine_core::typed::*;
-//! # let context = koine_ir::Context::new(koine_ir::definition::Registry::new().register(&koine_core::DIALECT).unwrap());
+//! # use koine_ir::{Context, definition::Registry};
+//! # let context = Context::new(Registry::new().register(&koine_core::DIALECT).unwrap());
 //!
 //! let module = Shader::build(&context, Capabilities::NONE, |shader| {
 //!     let values = shader.storage_buffer::<F32>("values", 0, 0);

@@ -21,7 +21,8 @@ bitflags::bitflags! {
         const HANDLE = 1 << 5;
         const BINDING_ARRAY = 1 << 6;
         const OPAQUE = Self::POINTER.bits() | Self::HANDLE.bits();
-        const MEMORY_ONLY = Self::ATOMIC.bits() | Self::RUNTIME_ARRAY.bits() | Self::OVERRIDE_ARRAY.bits() | Self::BINDING_ARRAY.bits();
+        const MEMORY_ONLY = Self::ATOMIC.bits() | Self::RUNTIME_ARRAY.bits()
+            | Self::OVERRIDE_ARRAY.bits() | Self::BINDING_ARRAY.bits();
     }
 }
 
