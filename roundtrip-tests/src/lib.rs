@@ -14,6 +14,7 @@
 pub mod file_tests;
 pub mod forms;
 mod programs;
+pub mod shaders;
 
 pub use programs::{koine, koine_error, text, tool, try_tool};
 

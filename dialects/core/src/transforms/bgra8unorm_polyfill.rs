@@ -1,12 +1,11 @@
 //! SPIR-V has no format for a `bgra8unorm` storage texture. Bound as `rgba8unorm`, red and blue change places.
 
-use super::support::{Outcome, check_input, retype, rewrite_ops};
+use super::support::{Outcome, change_textures, rewrite_ops};
 use crate::Build;
-use crate::attributes::Capabilities;
 use crate::builtins::{TextureOp, TextureOperands};
-use crate::types::{BindingArray, CoreType, TexelFormat, Texture};
+use crate::types::{TexelFormat, Texture};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
-use koine_ir::{Context, Module, OpId, Type};
+use koine_ir::{Module, OpId};
 
 /// `--bgra8unorm-polyfill`
 pub static BGRA8UNORM_POLYFILL: Pass =
@@ -15,9 +14,11 @@ pub static BGRA8UNORM_POLYFILL: Pass =
 const SWAPPED: [u32; 4] = [2, 1, 0, 3];
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
-    check_input(module, Capabilities::POINTERS_IN_STRUCTS)?;
     rewrite_ops(module, swap_channels)?;
-    retype(module, as_rgba)
+    change_textures(module, |texture| {
+        (texture.format == Some(TexelFormat::Bgra8Unorm))
+            .then_some(Texture { format: Some(TexelFormat::Rgba8Unorm), ..texture })
+    })
 }
 
 fn swap_channels(rewriter: &mut Rewriter<'_>, op: OpId) {
@@ -34,18 +35,5 @@ fn swap_channels(rewriter: &mut Rewriter<'_>, op: OpId) {
         let texel = rewriter.builtin(TextureOp::Load, &operands);
         let swapped = rewriter.swizzle(texel, &SWAPPED);
         rewriter.replace(op, [swapped]);
-    }
-}
-
-fn as_rgba(context: &Context, ty: Type) -> Option<Type> {
-    match CoreType::of(context, ty)? {
-        CoreType::Texture(texture) if texture.format == Some(TexelFormat::Bgra8Unorm) => {
-            Some(Texture { format: Some(TexelFormat::Rgba8Unorm), ..texture }.ty(context))
-        }
-        CoreType::Pointer(pointer) => Some(pointer.to(as_rgba(context, pointer.pointee)?).ty(context)),
-        CoreType::BindingArray(array) => {
-            Some(BindingArray { element: as_rgba(context, array.element)?, ..array }.ty(context))
-        }
-        _ => None,
     }
 }

@@ -1,14 +1,14 @@
 //! Targets can compute little outside a function, so what an initializer computes is moved into one.
 //!
-//! A private variable is set when each entry point that reaches it starts. An override that cannot be set is
+//! One that is constant is folded. Otherwise a private variable is set when each entry point that reaches it starts. An override that cannot be set is
 //! read through a call. It stays defined, since an array or a workgroup may take its size from it.
 
 use super::support::{Outcome, Symbols, check_input};
 use crate::attributes::Capabilities;
-use crate::ops::{AddressOf, Call, Global, Initializer, Override, OverrideValue, Return, Store, Yield};
+use crate::ops::{AddressOf, Call, CoreModule, Global, Initializer, Override, OverrideValue, Return, Store, Yield};
 use crate::{NewFunction, References};
-use koine_ir::transform::{Mapping, Pass, PassOptions, for_each_function};
-use koine_ir::{Attr, Body, Module, Op, OpId, Text, Type};
+use koine_ir::transform::{Mapping, Pass, PassOptions, Patterns, for_each_function};
+use koine_ir::{Attr, Body, Diagnostic, Module, Op, OpId, Text, Type};
 use rustc_hash::FxHashMap;
 
 /// `--expand-initializers`
@@ -30,7 +30,9 @@ fn computed(symbol: Op<'_>) -> Option<(Text, Type)> {
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
-    let found = check_input(module, Capabilities::NONE)?;
+    check_input(module, Capabilities::NONE)?;
+    fold_constants(&mut Symbols::of(module)?).map_err(|error| vec![error])?;
+    let found = CoreModule::find(module).map_err(|error| vec![error])?;
     let moved: Vec<_> = found.children().filter_map(|symbol| Some((symbol.id(), computed(symbol)?))).collect();
     if moved.is_empty() {
         return Ok(());
@@ -64,6 +66,21 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
         }
         Ok(())
     })
+}
+
+/// Replaces each initializer that depends on no override by its value.
+fn fold_constants(symbols: &mut Symbols<'_>) -> Result<(), Diagnostic> {
+    let has_initializer =
+        |symbol: &Op<'_>| symbol.children().next().is_some() && (symbol.is(Global::DEF) || symbol.is(Override::DEF));
+    let all = symbols.body.block(symbols.context, symbols.block).ops();
+    for symbol in Vec::from_iter(all.filter(has_initializer).map(|symbol| symbol.id())) {
+        Patterns::canonical().apply(&mut symbols.edit(symbol))?;
+        if let Some(value) = symbols.op(symbol).children().last().and_then(|last| last.operand(0).constant()) {
+            symbols.body.replace_inner(symbol, Body::with_roots(1));
+            symbols.set_attr(symbol, "value", value);
+        }
+    }
+    Ok(())
 }
 
 /// Makes a function that computes the initializer of `symbol`, and returns its name.

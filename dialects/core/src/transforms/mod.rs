@@ -13,10 +13,11 @@ mod conversion_polyfill;
 mod demote_to_helper;
 mod direct_variable_access;
 mod expand_initializers;
+mod external_texture_polyfill;
 mod robustness;
 mod shader_io;
 mod split_buffer_access;
-mod support;
+pub mod support;
 mod zero_workgroup_memory;
 
 pub use add_empty_entry_point::ADD_EMPTY_ENTRY_POINT;
@@ -30,6 +31,7 @@ pub use conversion_polyfill::CONVERSION_POLYFILL;
 pub use demote_to_helper::DEMOTE_TO_HELPER;
 pub use direct_variable_access::DIRECT_VARIABLE_ACCESS;
 pub use expand_initializers::EXPAND_INITIALIZERS;
+pub use external_texture_polyfill::EXTERNAL_TEXTURE_POLYFILL;
 pub use robustness::ROBUSTNESS;
 pub use shader_io::SHADER_IO;
 pub use split_buffer_access::SPLIT_BUFFER_ACCESS;
@@ -50,6 +52,7 @@ pub static PASSES: &[&Pass] = &[
     &DEMOTE_TO_HELPER,
     &DIRECT_VARIABLE_ACCESS,
     &EXPAND_INITIALIZERS,
+    &EXTERNAL_TEXTURE_POLYFILL,
     &ROBUSTNESS,
     &SHADER_IO,
     &SPLIT_BUFFER_ACCESS,

@@ -7,19 +7,22 @@ use crate::types::{Scalar, Shape};
 use koine_ir::{Builder, Type, ValueId};
 
 /// The unsigned integers of as many bits and lanes as `shape` has.
-pub(crate) fn unsigned(shape: Shape) -> Shape {
+pub fn unsigned(shape: Shape) -> Shape {
     shape.with_scalar(Scalar::integer(shape.scalar.width(), false).unwrap_or(shape.scalar))
 }
 
-pub(crate) trait Shorthand {
+/// More ways to insert ops, on top of [`Build`].
+pub trait Shorthand {
     /// The shape of a value that the verifier has shown to be a scalar or a vector.
     fn shape(&self, value: ValueId) -> Shape;
 
+    /// A builtin with two operands.
     fn apply(&mut self, builtin: impl Into<Builtin>, left: ValueId, right: ValueId) -> ValueId;
 
     /// Applies `builtin` to `left` and a constant of its type.
     fn with(&mut self, builtin: impl Into<Builtin>, left: ValueId, right: i128) -> ValueId;
 
+    /// A `core.select`.
     fn select(&mut self, condition: ValueId, if_true: ValueId, if_false: ValueId) -> ValueId;
 
     /// `min(max(value, low), high)`
@@ -28,6 +31,7 @@ pub(crate) trait Shorthand {
     /// The bits of `value`, as unsigned integers.
     fn bits(&mut self, value: ValueId) -> ValueId;
 
+    /// A `core.load`.
     fn load(&mut self, pointer: ValueId) -> ValueId;
 
     /// Runs `body` for the `ui32` values `start`, `start + step` and so on, while they are below `end`.

@@ -6,16 +6,21 @@ use koine_ir::transform::Rewriter;
 use koine_ir::{Attr, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, Module, Op, OpId, Text, Type};
 use rustc_hash::FxHashMap;
 
-pub(crate) struct Symbols<'a> {
-    pub(crate) context: &'a Context,
-    pub(crate) body: &'a mut Body,
-    pub(crate) block: BlockId,
+/// The body of a `core.module`, and the names that are taken in it.
+pub struct Symbols<'a> {
+    /// The context.
+    pub context: &'a Context,
+    /// The body that stores the symbols.
+    pub body: &'a mut Body,
+    /// The block that they stand in.
+    pub block: BlockId,
     /// Each name that is taken, with the last suffix that was tried on it.
     names: FxHashMap<Text, u32>,
 }
 
 impl<'a> Symbols<'a> {
-    pub(crate) fn of(module: &'a mut Module) -> Result<Self, Vec<Diagnostic>> {
+    /// The symbols of the one `core.module` in `module`.
+    pub fn of(module: &'a mut Module) -> Result<Self, Vec<Diagnostic>> {
         let (context, outer, op) = CoreModule::find_mut(module).map_err(|error| vec![error])?;
         let body = outer.inner_mut(op).expect("a module is isolated");
         let block = body.block_ids(body.roots()[0]).next().expect("a module has a block");
@@ -23,17 +28,18 @@ impl<'a> Symbols<'a> {
         Ok(Self { context, body, block, names })
     }
 
-    pub(crate) fn op(&self, symbol: OpId) -> Op<'_> {
+    /// A view of `symbol`.
+    pub fn op(&self, symbol: OpId) -> Op<'_> {
         self.body.op(self.context, symbol)
     }
 
     /// The functions, in order.
-    pub(crate) fn functions(&self) -> impl Iterator<Item = Func<'_>> {
+    pub fn functions(&self) -> impl Iterator<Item = Func<'_>> {
         self.body.block(self.context, self.block).ops().filter_map(Func::of)
     }
 
     /// Takes the name `wanted`, with a suffix if a symbol has it already.
-    pub(crate) fn fresh_name(&mut self, wanted: &str) -> Text {
+    pub fn fresh_name(&mut self, wanted: &str) -> Text {
         let plain = Text::new(self.context, wanted);
         let mut name = plain;
         while self.names.contains_key(&name) {
@@ -46,14 +52,14 @@ impl<'a> Symbols<'a> {
     }
 
     /// A builder of new symbols, which go before `symbol` and get its location.
-    pub(crate) fn before(&mut self, symbol: OpId) -> Builder<'_> {
+    pub fn before(&mut self, symbol: OpId) -> Builder<'_> {
         let mut builder = Builder::new(self.context, self.body, InsertPoint::Before(symbol));
         builder.before(symbol);
         builder
     }
 
     /// A rewriter of the body of `symbol`. New ops go to its start, and get the symbol's location.
-    pub(crate) fn edit(&mut self, symbol: OpId) -> Rewriter<'_> {
+    pub fn edit(&mut self, symbol: OpId) -> Rewriter<'_> {
         let location = self.op(symbol).location();
         let mut rewriter = Rewriter::new(self.context, self.body.inner_mut(symbol).expect("symbols are isolated"));
         if let Some(entry) = rewriter.entry() {
@@ -62,18 +68,14 @@ impl<'a> Symbols<'a> {
         rewriter
     }
 
-    pub(crate) fn set_attr(&mut self, symbol: OpId, name: &str, value: impl Into<Option<Attr>>) {
+    /// Sets a property or attribute of `symbol`. `None` removes it.
+    pub fn set_attr(&mut self, symbol: OpId, name: &str, value: impl Into<Option<Attr>>) {
         self.body.set_attr(self.context, symbol, name, value.into());
     }
 }
 
 /// Gives a function these parameters, each with its dictionary of attributes, and this result.
-pub(crate) fn set_signature(
-    symbols: &mut Symbols<'_>,
-    function: OpId,
-    parameters: &[(Type, Attr)],
-    result: Option<Type>,
-) {
+pub fn set_signature(symbols: &mut Symbols<'_>, function: OpId, parameters: &[(Type, Attr)], result: Option<Type>) {
     let context = symbols.context;
     let (types, attrs): (Vec<_>, Vec<_>) = parameters.iter().copied().unzip();
     let ty = Type::function(context, &types, result.as_slice());

@@ -1,0 +1,51 @@
+//! Changes types in place, for passes whose new types take the same ops as the old.
+
+use super::{Outcome, check_capabilities};
+use crate::attributes::Capabilities;
+use crate::ops::{Func, Global};
+use crate::types::{BindingArray, CoreType, Texture};
+use koine_ir::transform::for_each_body;
+use koine_ir::{Attr, Context, Module, Type};
+
+/// Puts the type that `change` gives in place of the type of each value, global, parameter and result.
+pub fn retype(module: &mut Module, change: impl Fn(&Context, Type) -> Option<Type> + Sync) -> Outcome {
+    for_each_body(module, |rewriter| {
+        let context = rewriter.context();
+        let changed = |ty| change(context, ty).unwrap_or(ty);
+        let mut values =
+            Vec::from_iter(rewriter.entry().into_iter().flat_map(|entry| rewriter.block(entry).arguments().ids()));
+        for op in rewriter.ops() {
+            values.extend(rewriter.op(op).results().ids());
+            if let Some(global) = Global::of(rewriter.op(op)) {
+                let ty = changed(global.pointer_type());
+                rewriter.set_attr(op, "pointer_type", Attr::of_type(context, ty));
+            } else if let Some(function) = Func::of(rewriter.op(op)) {
+                let inputs: Vec<_> = function.parameter_types().iter().copied().map(changed).collect();
+                let ty = Type::function(context, &inputs, function.result_type().map(changed).as_slice());
+                rewriter.set_attr(op, "function_type", Attr::of_type(context, ty));
+            }
+        }
+        for value in values {
+            let ty = changed(rewriter.value(value).ty());
+            rewriter.body_mut().set_value_type(value, ty);
+        }
+        Ok(())
+    })
+}
+
+/// Puts the texture type that `change` gives in place of each, also behind pointers.
+pub(crate) fn change_textures(module: &mut Module, change: fn(Texture) -> Option<Texture>) -> Outcome {
+    fn changed(context: &Context, ty: Type, change: fn(Texture) -> Option<Texture>) -> Option<Type> {
+        Some(match CoreType::of(context, ty)? {
+            CoreType::Texture(texture) => change(texture)?.ty(context),
+            CoreType::Combined(texture) => change(texture)?.combined(context),
+            CoreType::Pointer(pointer) => pointer.to(changed(context, pointer.pointee, change)?).ty(context),
+            CoreType::BindingArray(array) => {
+                BindingArray { element: changed(context, array.element, change)?, ..array }.ty(context)
+            }
+            _ => return None,
+        })
+    }
+    check_capabilities(module, Capabilities::POINTERS_IN_STRUCTS)?;
+    retype(module, |context, ty| changed(context, ty, change))
+}
