@@ -22,6 +22,14 @@ fn line_end(text: &[u8], at: usize) -> usize {
     memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length)
 }
 
+/// The text from `at` to the end of its line, unless that is far.
+#[inline]
+pub(crate) fn rest_of_line(text: &[u8], at: usize) -> Option<&[u8]> {
+    const FAR: usize = 256;
+    let near = &text[at..text.len().min(at + FAR)];
+    memchr(b'\n', near).map(|length| &near[..length])
+}
+
 /// The position after the string that opens at `at`, or the end of its line if it never closes.
 pub(crate) fn string_end(text: &[u8], mut at: usize) -> usize {
     at += 1;

@@ -4,9 +4,11 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 const SHARDS: usize = 16;
+const RECENT: usize = 1024;
 
 /// An index into an [`Interner`]. It is stored plus one, so that an `Option` of it is no larger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,11 +34,17 @@ struct Shard(Mutex<HashTable<(u32, Slot)>>);
 pub(crate) struct Interner<T> {
     items: boxcar::Vec<T>,
     shards: [Shard; SHARDS],
+    /// The last slot found for each of some hashes, or 0. A hit here takes no lock and writes nothing.
+    recent: Box<[AtomicU32; RECENT]>,
 }
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Self { items: boxcar::Vec::new(), shards: Default::default() }
+        Self {
+            items: boxcar::Vec::new(),
+            shards: Default::default(),
+            recent: Box::new([const { AtomicU32::new(0) }; RECENT]),
+        }
     }
 }
 
@@ -45,6 +53,17 @@ impl<T> Interner<T> {
     /// `make` runs under a lock, so it must not add to this interner.
     pub(crate) fn intern<K: Hash>(&self, key: K, matches: impl Fn(&T, &K) -> bool, make: impl FnOnce(K) -> T) -> Slot {
         let hash = FxBuildHasher.hash_one(&key) as u32;
+        let recent = &self.recent[hash as usize % RECENT];
+        let found =
+            NonZeroU32::new(recent.load(Ordering::Acquire)).map(Slot).filter(|&slot| matches(self.get(slot), &key));
+        found.unwrap_or_else(|| {
+            let slot = self.find_or_add(hash, key, matches, make);
+            recent.store(slot.0.get(), Ordering::Release);
+            slot
+        })
+    }
+
+    fn find_or_add<K>(&self, hash: u32, key: K, matches: impl Fn(&T, &K) -> bool, make: impl FnOnce(K) -> T) -> Slot {
         let shard = &self.shards[(hash >> 20) as usize % SHARDS];
         let mut table = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&(_, slot)) = table.find(widen(hash), |&(seen, slot)| seen == hash && matches(self.get(slot), &key))

@@ -79,6 +79,9 @@ impl Attr {
 
     /// Interns an attribute.
     pub fn new(context: &Context, kind: AttrKind) -> Self {
+        if let AttrKind::Dictionary(entries) = &kind {
+            return Self::sorted_dictionary(context, entries);
+        }
         let measure = |kind| Measured::of_attr(context, kind);
         Self(context.tables.attrs.intern(kind, |seen, kind| seen.kind == *kind, measure))
     }

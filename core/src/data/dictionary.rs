@@ -1,7 +1,8 @@
 //! Dictionary attributes, which also hold the attributes of each op.
 
-use super::{Attr, AttrKind};
+use super::{Attr, AttrKind, Measured};
 use crate::{Context, Text};
+use smallvec::SmallVec;
 
 /// An entry of a dictionary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,14 +23,21 @@ impl NamedAttr {
 impl Attr {
     /// A dictionary. Where a name comes twice, the later entry wins.
     pub fn dictionary(context: &Context, entries: impl IntoIterator<Item = NamedAttr>) -> Self {
-        let mut entries: Vec<NamedAttr> = entries.into_iter().collect();
-        if entries.is_empty() {
-            return Self::EMPTY_DICTIONARY;
+        let mut sorted = SmallVec::<[NamedAttr; 8]>::new();
+        entries.into_iter().for_each(|entry| sorted.push(entry));
+        if sorted.len() > 1 {
+            sorted.reverse();
+            sorted.sort_by_key(|entry| entry.name.as_bytes(context));
+            sorted.dedup_by_key(|entry| entry.name);
         }
-        entries.reverse();
-        entries.sort_by_key(|entry| entry.name.as_bytes(context));
-        entries.dedup_by_key(|entry| entry.name);
-        Self::new(context, AttrKind::Dictionary(entries.into()))
+        if sorted.is_empty() { Self::EMPTY_DICTIONARY } else { Self::sorted_dictionary(context, &sorted) }
+    }
+
+    /// Every dictionary is interned here, by its slice, so that finding one allocates nothing.
+    pub(super) fn sorted_dictionary(context: &Context, entries: &[NamedAttr]) -> Self {
+        let matches = |seen: &Measured<AttrKind>, entries: &&[NamedAttr]| matches!(&seen.kind, AttrKind::Dictionary(seen) if **seen == **entries);
+        let measure = |entries: &[NamedAttr]| Measured::of_attr(context, AttrKind::Dictionary(entries.into()));
+        Self(context.tables.attrs.intern(entries, matches, measure))
     }
 
     /// The entries of a dictionary, sorted by name.

@@ -1,7 +1,7 @@
 //! From the text of a format to its elements.
 
 use super::{Element, Format, Group, OptionalGroup, PropertyStyle, check, spacing};
-use crate::definition::{Bare, FormatText, OpDef, PartDef, Place, TypeLink};
+use crate::definition::{Arity, Bare, FormatText, OpDef, PartDef, Place, TypeLink};
 
 type Compiling<T> = Result<T, String>;
 
@@ -17,7 +17,12 @@ impl Format {
             return Err(reader.text.expected("an element"));
         }
         let (inferences, shown) = check::coverage(def, &elements, links)?;
-        Ok(Self { elements: spacing::space(elements), inferences, shown })
+        Ok(Self {
+            elements: spacing::space(elements),
+            inferences,
+            shown,
+            is_fixed: Place::values(def).all(|(_, value)| value.arity == Arity::One),
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod check;
 mod compile;
+mod found;
 mod parse;
 mod print;
 mod spacing;
@@ -71,6 +72,8 @@ pub(crate) struct Format {
     inferences: Vec<(Place, Inference)>,
     /// The attributes that `attr-dict` leaves out.
     shown: Vec<&'static str>,
+    /// Whether each operand and result of the definition is exactly one value.
+    is_fixed: bool,
 }
 
 impl Group {

@@ -1,11 +1,11 @@
 //! Reads an op by its format.
 
+use super::found::Found;
 use super::{Element, Format, Group, Inference, PropertyStyle};
 use crate::definition::{Arity, Bare, OpDef, Place, PropertyDef, SYMBOL_NAME, ValueDef};
 use crate::syntax::{self, OpParser, Parsed, Span, Token};
 use crate::{Attr, NewOp, Type};
 use smallvec::SmallVec;
-use std::ops::Range;
 
 impl Format {
     pub(crate) fn parse<'c>(
@@ -16,45 +16,12 @@ impl Format {
         name: Span,
     ) -> Parsed<()> {
         let mut parsing =
-            Parsing { def, parser, op, name, operands: Found::new(), types: Found::new(), has_signature: false };
+            Parsing { def, parser, op, name, operands: Found::new(def), types: Found::new(def), has_signature: false };
         parsing.elements(&self.elements)?;
         if !parsing.has_signature {
             self.inferences.iter().try_for_each(|&(place, inference)| parsing.infer(place, inference))?;
         }
         parsing.finish()
-    }
-}
-
-/// Operands or types in the order they were read, and which group each run of them was read for.
-struct Found<T> {
-    items: SmallVec<[T; 8]>,
-    runs: SmallVec<[(Group, Range<usize>); 6]>,
-}
-
-impl<T> Found<T> {
-    fn new() -> Self {
-        Self { items: SmallVec::new(), runs: SmallVec::new() }
-    }
-
-    /// Gives the items added since there were `start` to `group`.
-    fn close(&mut self, group: Group, start: usize) {
-        self.runs.push((group, start..self.items.len()));
-    }
-
-    fn of(&self, group: Group) -> Option<&[T]> {
-        self.runs.iter().find(|(found, _)| *found == group).map(|(_, run)| &self.items[run.clone()])
-    }
-
-    /// Shares the run of all the operands or results among them, once their number is known.
-    fn share(&mut self, all: Group, place: fn(usize) -> Place, sizes: impl Iterator<Item = usize>) {
-        let Some((_, Range { mut start, end })) = self.runs.iter().find(|(found, _)| *found == all).cloned() else {
-            return;
-        };
-        for (index, size) in sizes.enumerate() {
-            let next = (start + size).min(end);
-            self.runs.push((Group::One(place(index)), start..next));
-            start = next;
-        }
     }
 }
 
@@ -174,17 +141,19 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
         if group == Group::Operands {
             let count = self.operands.items.len() - start;
             crate::verify::check_count(self.def.operands, count, "operand").map_err(|mistake| self.fail(mistake))?;
-            self.operands.share(group, Place::Operand, sizes(self.def.operands, count));
+            self.operands.share(start, Place::Operand, sizes(self.def.operands, count));
         }
         Ok(())
     }
 
     fn read_types(&mut self, group: Group) -> Parsed<()> {
         let start = self.types.items.len();
-        if self.arity(group) != Arity::One
-            && self.operands.of(group).is_some_and(|operands| !operands.is_empty())
-            && !self.parser.at_type()
-        {
+        let has_operands = match group {
+            Group::One(place) => place.arity(self.def) != Arity::One && !self.operands.of(place).is_empty(),
+            Group::Operands => !self.operands.items.is_empty(),
+            Group::Results => false,
+        };
+        if has_operands && !self.parser.at_type() {
             return Err(self.parser.expected("a type"));
         }
         self.repeat(self.arity(group), &Element::Types(group), |this| {
@@ -212,12 +181,12 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                 return Err(self.parser.error(self.parser.span_from(self.name), mistake));
             }
             Group::Operands => {
-                let found = |index| self.operands.of(Group::One(Place::Operand(index))).map_or(0, <[Span]>::len);
-                self.types.share(group, Place::Operand, (0..def.operands.len()).map(found));
+                let found = |index| self.operands.of(Place::Operand(index)).len();
+                self.types.share(start, Place::Operand, (0..def.operands.len()).map(found));
             }
             Group::Results => {
                 crate::verify::check_count(def.results, count, "result").map_err(|mistake| self.fail(mistake))?;
-                self.types.share(group, Place::Result, sizes(def.results, count));
+                self.types.share(start, Place::Result, sizes(def.results, count));
             }
         }
         Ok(())
@@ -258,7 +227,7 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                     Place::Property(_) => {
                         self.op.get_attr(source.name(self.def)).and_then(|value| Place::property_type(context, value))
                     }
-                    _ => self.types.of(Group::One(source)).and_then(|types| types.first().copied()),
+                    _ => self.types.of(source).first().copied(),
                 };
                 known.and_then(|known| derivation.apply(context, known)).ok_or_else(|| {
                     let source = source.name(self.def);
@@ -267,34 +236,30 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                 })?
             }
         };
-        let count = if let Place::Operand(_) = place {
-            self.operands.of(Group::One(place)).map_or(0, <[Span]>::len)
-        } else {
-            1
-        };
+        let count = if let Place::Operand(_) = place { self.operands.of(place).len() } else { 1 };
         let start = self.types.items.len();
         (0..count).for_each(|_| self.types.items.push(ty));
         self.types.close(Group::One(place), start);
         Ok(())
     }
 
-    fn finish(self) -> Parsed<()> {
-        let mut values = SmallVec::<[_; 4]>::new();
+    fn finish(&mut self) -> Parsed<()> {
         for index in 0..self.def.operands.len() {
-            let group = Group::One(Place::Operand(index));
-            let (operands, types) = (self.operands.of(group).unwrap_or(&[]), self.types.of(group).unwrap_or(&[]));
+            let (operands, types) = (self.operands.of(Place::Operand(index)), self.types.of(Place::Operand(index)));
+            if let (&[operand], &[ty]) = (operands, types) {
+                self.op.operand(self.parser.resolve(operand, ty)?);
+                continue;
+            }
             if operands.len() != types.len() {
                 return Err(self
                     .parser
                     .error(self.parser.span_from(self.name), syntax::count_mismatch(operands.len(), types.len())));
             }
-            for (&operand, &ty) in operands.iter().zip(types) {
-                values.push(self.parser.resolve(operand, ty)?);
-            }
-            self.op.operands(values.drain(..));
+            let values = operands.iter().zip(types).map(|(&operand, &ty)| self.parser.resolve(operand, ty));
+            self.op.operands(values.collect::<Parsed<SmallVec<[_; 8]>>>()?);
         }
         for index in 0..self.def.results.len() {
-            self.op.results(self.types.of(Group::One(Place::Result(index))).unwrap_or(&[]).iter().copied());
+            self.op.results(self.types.of(Place::Result(index)).iter().copied());
         }
         Ok(())
     }

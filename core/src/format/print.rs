@@ -1,7 +1,7 @@
 //! Prints an op by its format.
 
 use super::{Element, Format, Group, PropertyStyle};
-use crate::definition::{Arity, Bare, Compiled, PartDef};
+use crate::definition::{Arity, Bare, Compiled, PartDef, Place};
 use crate::print::Printer;
 use crate::{Attr, Op, Values};
 
@@ -66,6 +66,8 @@ impl<'a> Printing<'a> {
     #[inline]
     fn values(&self, group: Group) -> Values<'a> {
         match group {
+            Group::One(Place::Operand(index)) if self.format.is_fixed => self.op.operands().slice(index..index + 1),
+            Group::One(Place::Result(index)) if self.format.is_fixed => self.op.results().slice(index..index + 1),
             Group::One(place) => place.values_in(self.op),
             Group::Operands => self.op.operands(),
             Group::Results => self.op.results(),

@@ -5,6 +5,9 @@ use crate::limits::with_stack;
 use crate::syntax::print_params;
 use crate::{Attr, AttrKind, NamedAttr, Type};
 
+/// In bytes.
+const LONGEST_CACHED_ELEMENTS: usize = 128;
+
 /// When the `: type` after a value is left out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Elide {
@@ -55,7 +58,17 @@ impl Printer<'_> {
 
     fn attr_with(&mut self, attr: Attr, elide: Elide) -> &mut Self {
         let start = self.out.len();
-        with_stack(|| self.attr_value(attr));
+        let cached = self.shared.number_texts.get(attr.index()).filter(|_| match attr.kind(self.context()) {
+            AttrKind::Dense { elements, .. } => elements.bytes().len() <= LONGEST_CACHED_ELEMENTS,
+            kind => matches!(kind, AttrKind::Float { .. }),
+        });
+        match cached.and_then(|cached| cached.get()) {
+            Some(text) => _ = self.text(text),
+            None => {
+                with_stack(|| self.attr_value(attr));
+                cached.map(|cached| cached.get_or_init(|| self.out[start..].into()));
+            }
+        }
         let shows_type = |ty: &Type| match elide {
             _ if attr.as_bool().is_some() => false,
             Elide::Never => true,

@@ -20,15 +20,23 @@ pub(super) struct Shared<'a> {
     pub(super) aliases: Aliases,
     /// The text of each type, by index. A module has few types and prints each many times.
     pub(super) type_texts: Vec<OnceLock<Box<str>>>,
+    /// The same for floats and short `dense<...>`, whose digits are slow to find.
+    pub(super) number_texts: Vec<OnceLock<Box<str>>>,
 }
 
 impl<'a> Shared<'a> {
     pub(super) fn new(context: &'a Context, options: Options, aliases: Aliases) -> Self {
-        Self { context, options, aliases, type_texts: vec![OnceLock::new(); context.tables.types.len()] }
+        Self {
+            context,
+            options,
+            aliases,
+            type_texts: vec![OnceLock::new(); context.tables.types.len()],
+            number_texts: vec![OnceLock::new(); context.tables.attrs.len()],
+        }
     }
 
     pub(super) fn uncached(context: &'a Context, options: Options) -> Self {
-        Self { context, options, aliases: Aliases::default(), type_texts: Vec::new() }
+        Self { context, options, aliases: Aliases::default(), type_texts: Vec::new(), number_texts: Vec::new() }
     }
 }
 

@@ -18,6 +18,7 @@ use crate::source::Source;
 use koine_ir::syntax::Span;
 use koine_ir::{Context, Diagnostic, OpName, Type};
 use rustc_hash::FxHashMap;
+use std::hash::Hash;
 use std::sync::Arc;
 
 /// What each distinct piece of text was found to be. It is handed from one function to the next.
@@ -27,6 +28,15 @@ pub(crate) struct Memo<'c> {
     pub(crate) data: DataCache<'c>,
     /// Registered ops, by their full names.
     pub(crate) ops: FxHashMap<&'c str, OpName>,
+}
+
+/// Adds to a cache, which starts again when it is large.
+pub(crate) fn remember<K: Hash + Eq, V>(cache: &mut FxHashMap<K, V>, key: K, value: V) {
+    const MOST_ENTRIES: usize = 1 << 16;
+    if cache.len() == MOST_ENTRIES {
+        cache.clear();
+    }
+    cache.insert(key, value);
 }
 
 /// Reads one file, or one function of it.

@@ -2,6 +2,7 @@
 //!
 //! A file has few distinct words, so pest is asked about each one once.
 
+use super::remember;
 use crate::grammar::{self, Rule};
 use crate::scan;
 use koine_ir::syntax::Span;
@@ -34,14 +35,16 @@ pub(crate) struct Lexeme {
 
 /// The kind and length of the first token of each word.
 #[derive(Default)]
-pub(crate) struct Tokens<'c>(FxHashMap<&'c [u8], (Kind, u32)>);
+pub(crate) struct Tokens<'c> {
+    /// Most words fit in a number, which is quicker to hash and compare than a slice.
+    short: FxHashMap<u128, (Kind, u32)>,
+    long: FxHashMap<&'c [u8], (Kind, u32)>,
+}
 
 /// A word is cut here, so that text without spaces is still read in linear time.
 const LONGEST_WORD: usize = 64;
 /// How far past the end of a token the grammar looks: `1.5e+` is not yet an exponent.
 const LOOKAHEAD: usize = 3;
-/// The cache starts again at this size.
-const MOST_WORDS: usize = 1 << 16;
 
 impl<'c> Tokens<'c> {
     /// The first token at or after `offset`.
@@ -49,10 +52,8 @@ impl<'c> Tokens<'c> {
     pub(crate) fn after(&mut self, text: &'c str, offset: u32) -> Lexeme {
         let start = scan::skip_trivia(text.as_bytes(), offset as usize);
         let rest = &text.as_bytes()[start..];
-        let goes_on = |byte: &&u8| scan::MAY_CONTINUE_TOKEN[usize::from(**byte)];
-        let word =
-            &rest[..rest[..rest.len().min(LONGEST_WORD)].iter().take_while(goes_on).count().max(1).min(rest.len())];
-        let (kind, length) = self.0.get(word).copied().unwrap_or_else(|| self.ask(&text[start..], word));
+        let known = packed_word(rest).map_or_else(|| self.long.get(word(rest)), |packed| self.short.get(&packed));
+        let (kind, length) = known.copied().unwrap_or_else(|| self.ask(&text[start..]));
         Lexeme { kind, span: Span { start: start as u32, end: start as u32 + length } }
     }
 
@@ -65,18 +66,37 @@ impl<'c> Tokens<'c> {
     }
 
     #[inline(never)]
-    fn ask(&mut self, rest: &str, word: &'c [u8]) -> (Kind, u32) {
+    fn ask(&mut self, rest: &'c str) -> (Kind, u32) {
         let Some(token) = grammar::run(Rule::token, rest, 0, 0) else { return (Kind::End, 0) };
-        let (kind, length) = (kind_of(token.rule()), token.span().end.max(1));
+        let (word, found) = (word(rest.as_bytes()), (kind_of(token.rule()), token.span().end.max(1)));
         let margin = if word.len() == LONGEST_WORD { LOOKAHEAD } else { 0 };
-        if length as usize + margin <= word.len() && kind != Kind::BrokenString {
-            if self.0.len() == MOST_WORDS {
-                self.0.clear();
+        if found.1 as usize + margin <= word.len() && found.0 != Kind::BrokenString {
+            match packed_word(rest.as_bytes()) {
+                Some(packed) => remember(&mut self.short, packed, found),
+                None => remember(&mut self.long, word, found),
             }
-            self.0.insert(word, (kind, length));
         }
-        (kind, length)
+        found
     }
+}
+
+fn ends_word(byte: &u8) -> bool {
+    !scan::MAY_CONTINUE_TOKEN[usize::from(*byte)]
+}
+
+/// The start of `rest`, as far as its first token can depend on it. Only a string goes further.
+fn word(rest: &[u8]) -> &[u8] {
+    let most = &rest[..rest.len().min(LONGEST_WORD)];
+    most.iter().position(ends_word).map_or(most, |length| &most[..length.max(1)])
+}
+
+/// The [`word`] and its length as one number, if they fit.
+#[inline]
+fn packed_word(rest: &[u8]) -> Option<u128> {
+    let bytes = rest.first_chunk::<16>()?;
+    let length = bytes.iter().position(ends_word)?.max(1);
+    // The last bytes differ most, so they go where the hash mixes best.
+    Some(u128::from_be_bytes(*bytes) >> (128 - 8 * length) | (length as u128) << 120)
 }
 
 /// An editor may send a byte order mark that [`decode`](crate::decode) would have dropped.

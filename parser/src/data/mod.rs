@@ -15,17 +15,13 @@ mod types;
 pub(crate) use aliases::Aliases;
 pub(crate) use elements::hex_bytes;
 
-use crate::cursor::{Cursor, Kind};
+use crate::cursor::{Cursor, Kind, remember};
 use crate::grammar::{self, A_TYPE, AN_ATTRIBUTE, Rule, Tree};
 use crate::scan::{self, Piece};
 use koine_ir::limits::{DATA_DEPTH, with_stack};
 use koine_ir::syntax::{Failed, Parsed, Span};
 use koine_ir::{Attr, Location, Node, TooLarge, Type};
 use rustc_hash::FxHashMap;
-use std::hash::Hash;
-
-/// A cache starts again at this size.
-const MOST_PIECES: usize = 1 << 16;
 
 /// What each piece of text starts with, and how long that is.
 type Pieces<K, V> = FxHashMap<K, (V, u32)>;
@@ -39,21 +35,18 @@ pub(crate) struct DataCache<'c> {
     later_locations: FxHashMap<&'c str, Location>,
 }
 
-fn remember<K: Hash + Eq, V>(cache: &mut FxHashMap<K, V>, key: K, value: V) {
-    if cache.len() == MOST_PIECES {
-        cache.clear();
-    }
-    cache.insert(key, value);
-}
-
 impl<'c> Cursor<'c> {
     #[inline]
     pub(crate) fn read_type(&mut self) -> Parsed<Type> {
         let (start, text) = (self.next.span.start, self.source.text.as_bytes());
+        // Most types end their line, and its end is quicker to find than that of the piece.
+        let tail = scan::rest_of_line(text, start as usize).filter(|tail| tail.ends_with(b">"));
+        if let Some(ty) = tail.and_then(|tail| self.known_type(tail)) {
+            return Ok(ty);
+        }
         let piece = scan::piece(text, start as usize, false);
         let key = &text[start as usize..piece.end];
-        if let Some(&(ty, length)) = self.memo.data.types.get(key) {
-            self.seek(start + length);
+        if let Some(ty) = self.known_type(key) {
             return Ok(ty);
         }
         let (ty, length) = self.first_reading(&piece, |cursor| match cursor.next.kind {
@@ -65,6 +58,13 @@ impl<'c> Cursor<'c> {
             remember(&mut self.memo.data.types, key, (ty, length));
         }
         Ok(ty)
+    }
+
+    #[inline]
+    fn known_type(&mut self, piece: &[u8]) -> Option<Type> {
+        let (ty, length) = *self.memo.data.types.get(piece)?;
+        self.seek(self.next.span.start + length);
+        Some(ty)
     }
 
     /// Reads an attribute. If it is `given` a type, none follows it.

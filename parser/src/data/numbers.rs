@@ -14,8 +14,8 @@ struct Literal<'t> {
 
 impl<'t> Literal<'t> {
     fn new(tree: &Tree<'t>) -> Self {
-        let is_negative = tree.text().starts_with('-');
-        Self { is_negative, digits: if is_negative { tree.child(1).text() } else { tree.text() } }
+        let size = tree.text().strip_prefix('-');
+        Self { is_negative: size.is_some(), digits: size.map_or(tree.text(), str::trim_ascii_start) }
     }
 
     fn is_float(&self) -> bool {

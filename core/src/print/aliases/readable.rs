@@ -3,7 +3,7 @@
 use super::Aliases;
 use crate::limits::with_stack;
 use crate::syntax::is_value_name;
-use crate::{Attr, AttrKind, Context, Module, Node, Op, TypeKind};
+use crate::{Attr, AttrKind, Context, Module, Node, Op, Type, TypeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Collector<'a> {
@@ -15,6 +15,8 @@ struct Collector<'a> {
     /// How many types have been named after each suggestion.
     counts: FxHashMap<String, u32>,
     aliases: Aliases,
+    /// How many aliases there are if all are used. The walk ends once it has found that many.
+    most: usize,
 }
 
 pub(super) fn collect(module: &Module) -> Aliases {
@@ -27,6 +29,7 @@ pub(super) fn collect(module: &Module) -> Aliases {
         taken: FxHashSet::default(),
         counts: FxHashMap::default(),
         aliases: Aliases::default(),
+        most: 0,
     };
     for alias in module.aliases().iter().filter(|alias| deserves_alias(context, alias.target)) {
         let name = alias.name.as_str(context);
@@ -34,11 +37,10 @@ pub(super) fn collect(module: &Module) -> Aliases {
             collector.given.entry(alias.target).or_insert(name);
         }
     }
-    if !collector.given.is_empty()
-        || context.types().any(|ty| ty.as_dialect(context).is_some_and(|(def, _)| def.alias.is_some()))
-    {
-        module.top().walk(&mut |op| collector.op(op));
-    }
+    let asks = |&ty: &Type| ty.as_dialect(context).is_some_and(|(def, _)| def.alias.is_some());
+    let asking = context.types().filter(asks).filter(|&ty| !collector.given.contains_key(&ty.into())).count();
+    collector.most = collector.given.len() + asking;
+    collector.op(module.top());
     Aliases { leading: collector.aliases.names.len(), ..collector.aliases }
 }
 
@@ -68,8 +70,20 @@ impl Collector<'_> {
         op.attrs().iter().for_each(|entry| self.visit(entry.value.into()));
         op.results().types().for_each(|ty| self.visit(ty.into()));
         op.opaque_properties().into_iter().for_each(|properties: Attr| self.visit(properties.into()));
+        if op.regions().len() != 0 {
+            with_stack(|| self.inside(op));
+        }
+    }
+
+    fn inside(&mut self, op: Op<'_>) {
         for block in op.regions().flat_map(|region| region.blocks()) {
             block.arguments().types().for_each(|ty| self.visit(ty.into()));
+            for op in block.ops() {
+                if self.aliases.names.len() == self.most {
+                    return;
+                }
+                self.op(op);
+            }
         }
     }
 
