@@ -77,6 +77,7 @@ fn roundtrip_searches_folders_in_order_and_sums_up() {
     for name in ["inner/a.mlir", ".hidden/a.mlir", "notes.txt"] {
         folder.write(name, GOOD);
     }
+    folder.write("package.json", "{\"name\": \"not IR\", \"version\": \"1.0\"}");
     let (listing, errors) = folder.koine("roundtrip .", 1);
     let lines: Vec<_> = listing.lines().map(|line| line.split(" (").next().unwrap().replace('\\', "/")).collect();
     let summary = "3 files: 2 came back the same, 0 did not, 1 could not be read";
