@@ -4,6 +4,7 @@ mod conversion;
 mod definitions;
 mod demo;
 mod editing;
+mod example;
 mod rewriting;
 
 use koine_cli::Driver;

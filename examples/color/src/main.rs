@@ -1,0 +1,5 @@
+//! Every `koine` command, with the colour dialect and its lowering added.
+
+fn main() -> std::process::ExitCode {
+    koine_color::driver().main()
+}
