@@ -4,6 +4,7 @@ mod encodings;
 mod identified;
 mod limits;
 mod mutations;
+mod renamed;
 mod threads;
 
 use koine_ir::definition::Registry;
