@@ -1,0 +1,71 @@
+//! The attributes of the dialect, and the keys that any of its ops can have.
+//!
+//! # Decorations
+//!
+//! A decoration is an attribute named after it in snake case: `flat`, `location = 2 : i32`,
+//! `built_in = "Position"`. Several parameters make an array, and one that an id has several times
+//! is a `#spirv.repeated`. Where the op has a property of that name, the key starts with `decoration_`.
+//!
+//! # References
+//!
+//! Where an id stands in a type, a decoration or a declaration, an attribute says what it refers to.
+//!
+//! | Attribute | Refers to |
+//! |---|---|
+//! | `4 : i32`, `true`, `dense<1.0> : vector<2xf32>` | That constant. |
+//! | `#spirv.constant<value, type>` | Any other constant: a [`TypedConstant`]. |
+//! | `@name` | A variable, function, spec constant or other declaration. |
+//! | A type | That type. |
+//! | A string | An `OpString`. |
+
+mod decoration;
+pub(crate) mod reference;
+mod target;
+mod vce;
+
+pub use decoration::{LinkageAttributes, decoration_key, decoration_named};
+pub(crate) use decoration::{CLASH_PREFIX, decoration_attr, decoration_operands, gather, repetitions, takes_one_number};
+pub use reference::{ConstantValue, TypedConstant};
+pub use vce::{Requirements, Version};
+pub(crate) use vce::VCE;
+
+use koine_ir::definition::{DataDef, EnumDef};
+
+/// The `OpName`s of an id, where they do not follow from its name in the text: a string, or an
+/// array of none or several.
+pub const NAME: &str = "op_name";
+
+/// The `OpLine` of an instruction, as `loc("file":line:column)`.
+pub const LINE: &str = "op_line";
+
+/// The name that an extended instruction's set is imported by, where it is not the usual one.
+pub(crate) const IMPORT: &str = "import";
+
+/// Marks an `OpExtInstWithForwardRefsKHR`.
+pub(crate) const FORWARD_REFS: &str = "forward_refs";
+
+/// On a debug instruction: how many of its block's phis come after it.
+pub(crate) const BEFORE_PHIS: &str = "before_phis";
+
+/// Keeps apart two arrays or pointers that look the same, by a number.
+pub(crate) const COPY: &str = "copy";
+
+pub(crate) const ALL: &[&DataDef] = &[
+    &vce::VCE,
+    &reference::CONSTANT,
+    &reference::NULL,
+    &reference::UNDEF,
+    &reference::REPLICATED,
+    &decoration::REPEATED,
+    &decoration::LINKAGE,
+    &decoration::LOAD_CACHE_CONTROL,
+    &decoration::STORE_CACHE_CONTROL,
+    &target::TARGET_ENV,
+    &target::RESOURCE_LIMITS,
+    &target::ENTRY_POINT_ABI,
+    &target::INTERFACE_VAR_ABI,
+    &target::COOPERATIVE_MATRIX_KHR,
+    &target::COOPERATIVE_MATRIX_NV,
+];
+
+pub(crate) const ENUMS: &[&EnumDef] = &[Version::DEF, target::ClientApi::DEF, target::Vendor::DEF, target::DeviceType::DEF];

@@ -1,0 +1,151 @@
+//! The attributes with which MLIR describes a target and an ABI. They are kept, and never written to binary.
+
+use crate::grammar::{Scope, StorageClass};
+use koine_ir::definition::ParamKind::{Attr, Enum, Int, List, Type};
+use koine_ir::definition::{DataDef, ParamDef, ParamKind};
+use koine_ir::print::Printer;
+use koine_ir::syntax::{Parsed, Parser, Token, parse_enum_attr};
+use koine_ir::Param;
+
+koine_ir::enums! {
+    /// An API that runs SPIR-V.
+    pub(super) ClientApi = "spirv.client_api" { Metal, OpenCL, Vulkan, WebGPU, Unknown = u32::MAX }
+
+    /// A maker of GPUs.
+    pub(super) Vendor = "spirv.vendor" {
+        Amd as "AMD", Apple, Arm as "ARM", Broadcom, Imagination, Intel, Nvidia as "NVIDIA", Qualcomm, SwiftShader,
+        Unknown = u32::MAX,
+    }
+
+    /// A kind of device.
+    pub(super) DeviceType = "spirv.device_type" { Cpu as "CPU", DiscreteGPU, IntegratedGPU, Other, Unknown = u32::MAX }
+}
+
+const fn optional(name: &'static str, kind: ParamKind) -> ParamDef {
+    ParamDef::new(name, kind).optional()
+}
+
+pub(super) static TARGET_ENV: DataDef = DataDef::new("spirv.target_env", "what a target supports")
+    .params(&[
+        ParamDef::new("vce", Attr),
+        optional("api", Enum(ClientApi::DEF)),
+        optional("vendor", Enum(Vendor::DEF)),
+        optional("device_type", Enum(DeviceType::DEF)),
+        optional("device_id", Int),
+        ParamDef::new("limits", Attr),
+    ])
+    .syntax(parse_target_env, print_target_env);
+
+fn parse_target_env(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
+    let mut params = vec![Param::Absent; 6];
+    parser.expect("<")?;
+    params[0] = Param::Attr(parser.attribute()?);
+    parser.expect(",")?;
+    if parser.eat("api") {
+        parser.expect("=")?;
+        params[1] = Param::Enum(parser.enumerant(ClientApi::DEF)?);
+        parser.expect(",")?;
+    }
+    if parser.peek() == Token::Keyword {
+        params[2] = Param::Enum(parser.enumerant(Vendor::DEF)?);
+        if parser.eat(":") {
+            params[3] = Param::Enum(parser.enumerant(DeviceType::DEF)?);
+            params[4] = if parser.eat(":") { Param::Int(parser.unsigned()?.into()) } else { Param::Absent };
+        }
+        parser.expect(",")?;
+    }
+    params[5] = Param::Attr(parser.attribute()?);
+    parser.expect(">").map(|()| params)
+}
+
+fn print_target_env(printer: &mut Printer<'_>, params: &[Param]) {
+    let [vce, api, vendor, device_type, device_id, limits] = params else { return };
+    printer.text("<").optional(vce.as_attr(), Printer::attr);
+    printer.optional(api.as_enum(), |printer, api| printer.text(", api=").enumerant(ClientApi::DEF, api));
+    printer.optional(vendor.as_enum(), |printer, vendor| {
+        printer.text(", ").enumerant(Vendor::DEF, vendor).optional(device_type.as_enum(), |printer, device_type| {
+            printer.text(":").enumerant(DeviceType::DEF, device_type).optional(device_id.as_int(), |printer, id| printer.text(":").integer(id))
+        })
+    });
+    printer.text(", ").optional(limits.as_attr(), Printer::attr).text(">");
+}
+
+pub(super) static INTERFACE_VAR_ABI: DataDef = DataDef::new("spirv.interface_var_abi", "where a parameter is bound")
+    .params(&[ParamDef::new("descriptor_set", Int), ParamDef::new("binding", Int), optional("storage_class", Enum(StorageClass::DEF))])
+    .format("`<` `(` $descriptor_set `,` $binding `)` (`,` $storage_class^)? `>`");
+
+pub(super) static ENTRY_POINT_ABI: DataDef = DataDef::new("spirv.entry_point_abi", "how an entry point is launched")
+    .params(&[optional("workgroup_size", List(&Int)), optional("subgroup_size", Int), optional("target_width", Int)])
+    .format("`<` struct(params) `>`");
+
+pub(super) static RESOURCE_LIMITS: DataDef = DataDef::new("spirv.resource_limits", "the limits of a target")
+    .params(&[
+        optional("max_compute_shared_memory_size", Int),
+        optional("max_compute_workgroup_invocations", Int),
+        optional("max_compute_workgroup_size", Attr),
+        optional("subgroup_size", Int),
+        optional("min_subgroup_size", Int),
+        optional("max_subgroup_size", Int),
+        optional("cooperative_matrix_properties_khr", Attr),
+        optional("cooperative_matrix_properties_nv", Attr),
+    ])
+    .format("`<` struct(params) `>`");
+
+/// Declares a cooperative matrix configuration. Its `scope` is written `<Subgroup>`.
+macro_rules! configuration {
+    ($def:ident = $name:literal $(, $extra:literal)?) => {
+        pub(super) static $def: DataDef = DataDef::new($name, "a cooperative matrix configuration that a target has")
+            .params(&[
+                ParamDef::new("m_size", Int),
+                ParamDef::new("n_size", Int),
+                ParamDef::new("k_size", Int),
+                ParamDef::new("a_type", Type),
+                ParamDef::new("b_type", Type),
+                ParamDef::new("c_type", Type),
+                ParamDef::new("result_type", Type),
+                $(ParamDef::new($extra, Attr),)?
+                ParamDef::new("scope", Enum(Scope::DEF)),
+            ])
+            .syntax(|parser| parse_fields(parser, &$def), |printer, params| print_fields(printer, &$def, params));
+    };
+}
+
+configuration!(COOPERATIVE_MATRIX_KHR = "spirv.coop_matrix_props_khr", "acc_sat");
+configuration!(COOPERATIVE_MATRIX_NV = "spirv.coop_matrix_props_nv");
+
+/// Reads `<name = value, ...>` in any order, with each enumerant in its own angle brackets.
+pub(super) fn parse_fields(parser: &mut dyn Parser<'_>, def: &DataDef) -> Parsed<Vec<Param>> {
+    let defs = def.param_defs();
+    let mut params = vec![Param::Absent; defs.len()];
+    parser.list("<", ">", &mut |parser| {
+        let index = (0..defs.len()).find(|&index| params[index] == Param::Absent && parser.eat(defs[index].name()));
+        let index = index.ok_or_else(|| parser.expected("the name of a parameter"))?;
+        parser.expect("=")?;
+        params[index] = match defs[index].kind() {
+            Int => Param::Int(parser.unsigned()?.into()),
+            Type => Param::Type(parser.ty()?),
+            Enum(def) => {
+                let attr = if parser.at("<") { parse_enum_attr(parser, def)? } else { parser.attribute()? };
+                attr.as_enum(parser.context(), def).map_or(Param::Attr(attr), Param::Enum)
+            }
+            ParamKind::Text => Param::Text(parser.string()?),
+            _ => Param::Attr(parser.attribute()?),
+        };
+        Ok(())
+    })?;
+    Ok(params)
+}
+
+pub(super) fn print_fields(printer: &mut Printer<'_>, def: &DataDef, params: &[Param]) {
+    printer.text("<").list(def.param_defs().iter().zip(params), |printer, (field, param)| {
+        printer.text(field.name()).text(" = ");
+        match (field.kind(), param) {
+            (Enum(def), &Param::Enum(value)) => printer.text("<").enumerant(def, value).text(">"),
+            (_, &Param::Int(value)) => printer.integer(value),
+            (_, &Param::Type(ty)) => printer.ty(ty),
+            (_, &Param::Text(text)) => printer.string(text),
+            _ => printer.optional(param.as_attr(), Printer::attr),
+        }
+    });
+    printer.text(">");
+}

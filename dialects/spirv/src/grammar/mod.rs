@@ -1,0 +1,325 @@
+//! What the Khronos grammar says: every opcode and enumerant, with its operands and what it needs.
+
+#[macro_use]
+mod macros;
+
+#[rustfmt::skip]
+#[expect(missing_docs, non_upper_case_globals, reason = "these are the specification's names, and it documents them")]
+mod generated {
+    use super::Kind::*;
+    use super::*;
+
+    include!("generated/enums.rs");
+    include!("generated/instructions.rs");
+}
+
+pub use generated::*;
+
+use koine_ir::definition::{Arity, EnumCase, EnumDef};
+use std::fmt;
+
+/// An instruction of the core or of an extended set. The constants are in [`op`], [`glsl`],
+/// [`opencl`] and their neighbours.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Opcode {
+    set: u8,
+    number: u16,
+}
+
+impl Opcode {
+    /// The core instruction that has this name without its `Op`, such as `FAdd`.
+    pub fn named(name: &str) -> Option<Self> {
+        SETS[0].named(name)
+    }
+
+    /// The instruction that has this name in the extended set imported as `import`.
+    pub fn extended(import: &str, name: &str) -> Option<Self> {
+        Set::imported_as(import)?.named(name)
+    }
+
+    /// Every instruction of the core and of the extended sets.
+    pub fn all() -> impl Iterator<Item = Self> {
+        SETS.iter().flat_map(|set| set.rows).map(|row| row.opcode)
+    }
+
+    /// The name, without the `Op` of a core instruction.
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    /// The number in a binary: the opcode, or the instruction's number in its set.
+    pub const fn number(self) -> u16 {
+        self.number
+    }
+
+    /// The usual import name of its set, if it is an extended instruction.
+    pub fn import(self) -> Option<&'static str> {
+        (self.set != 0).then(|| self.set().import)
+    }
+
+    /// Whether it gives a result id.
+    pub fn has_result(self) -> bool {
+        self.row().produces != Produces::Nothing
+    }
+
+    /// The operands after the result type and the result.
+    pub fn operands(self) -> &'static [OperandRow] {
+        self.row().operands
+    }
+
+    #[inline]
+    pub(crate) fn core(number: u16) -> Option<Self> {
+        let opcode = Self { set: 0, number };
+        opcode.position().map(|_| opcode)
+    }
+
+    pub(crate) fn set(self) -> &'static Set {
+        &SETS[usize::from(self.set)]
+    }
+
+    #[inline]
+    fn position(self) -> Option<usize> {
+        match self.set {
+            0 => CORE_POSITIONS.get(usize::from(self.number))?.checked_sub(1).map(usize::from),
+            _ => self.set().rows.binary_search_by_key(&self.number, |row| row.opcode.number).ok(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn row(self) -> &'static InstructionRow {
+        &self.set().rows[self.position().expect("opcodes are made only from rows")]
+    }
+
+    /// A number below [`OPCODE_COUNT`] that no other opcode has.
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        let before: usize = SETS[..usize::from(self.set)].iter().map(|set| set.rows.len()).sum();
+        before + self.position().expect("opcodes are made only from rows")
+    }
+
+    /// Whether the instruction ends a block.
+    pub(crate) fn is_terminator(self) -> bool {
+        use op::*;
+        matches!(self, Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable | Kill | GraphEndARM)
+            || matches!(self, TerminateInvocation | IgnoreIntersectionKHR | TerminateRayKHR | EmitMeshTasksEXT | AbortKHR)
+    }
+}
+
+/// The name as the specification writes it: `OpFAdd`, or `Sin` in an extended set.
+impl fmt::Display for Opcode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.set == 0 { "Op" } else { "" }, self.name())
+    }
+}
+
+impl fmt::Debug for Opcode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+pub(crate) const OPCODE_COUNT: usize = {
+    let (mut count, mut set) = (0, 0);
+    while set < SETS.len() {
+        count += SETS[set].rows.len();
+        set += 1;
+    }
+    count
+};
+
+const CORE_LIMIT: usize = SETS[0].rows[SETS[0].rows.len() - 1].opcode.number as usize + 1;
+
+/// By core opcode: one more than the position of its row, or 0.
+static CORE_POSITIONS: [u16; CORE_LIMIT] = {
+    let (mut positions, mut position) = ([0; CORE_LIMIT], 0);
+    while position < SETS[0].rows.len() {
+        positions[SETS[0].rows[position].opcode.number as usize] = position as u16 + 1;
+        position += 1;
+    }
+    positions
+};
+
+/// The core instructions, or an extended set.
+pub(crate) struct Set {
+    /// What stands between `spirv.` and the instruction's name in the name of an op.
+    pub(crate) prefix: &'static str,
+    pub(crate) import: &'static str,
+    pub(crate) rows: &'static [InstructionRow],
+}
+
+impl Set {
+    /// The name of a non-semantic set may end in any revision number.
+    pub(crate) fn imported_as(import: &str) -> Option<&'static Self> {
+        fn stem(name: &str) -> &str {
+            if name.starts_with("NonSemantic.") { name.trim_end_matches(|c: char| c.is_ascii_digit()) } else { name }
+        }
+        SETS[1..].iter().find(|set| stem(set.import) == stem(import))
+    }
+
+    pub(crate) fn with_prefix(prefix: &str) -> Option<&'static Self> {
+        SETS[1..].iter().find(|set| set.prefix == prefix)
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<Opcode> {
+        self.rows.iter().find(|row| row.name == name).map(|row| row.opcode)
+    }
+
+    pub(crate) fn numbered(&self, number: u32) -> Option<Opcode> {
+        let opcode = Opcode { number: number.try_into().ok()?, ..self.rows.first()?.opcode };
+        opcode.position().map(|_| opcode)
+    }
+
+    pub(crate) fn is_non_semantic(&self) -> bool {
+        self.import.starts_with("NonSemantic.")
+    }
+
+    pub(crate) fn is_debug_info(&self) -> bool {
+        self.import.contains("DebugInfo")
+    }
+}
+
+pub(crate) struct InstructionRow {
+    name: &'static str,
+    pub(crate) opcode: Opcode,
+    pub(crate) class: Class,
+    pub(crate) produces: Produces,
+    pub(crate) operands: &'static [OperandRow],
+    pub(crate) needs: Needs,
+}
+
+/// The grammar's classes, as far as they tell what an instruction does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    /// Its result follows from its operands.
+    Computation,
+    Type,
+    /// It stands outside functions.
+    Declaration,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Produces {
+    Nothing,
+    Untyped,
+    Typed,
+}
+
+/// An operand of an instruction, or a parameter of an enumerant.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct OperandRow {
+    /// The name, in snake case.
+    pub name: &'static str,
+    /// What it is.
+    pub kind: Kind,
+    /// How many it stands for.
+    pub arity: Arity,
+}
+
+const fn one(name: &'static str, kind: Kind) -> OperandRow {
+    OperandRow { name, kind, arity: Arity::One }
+}
+
+const fn optional(name: &'static str, kind: Kind) -> OperandRow {
+    OperandRow { name, kind, arity: Arity::Optional }
+}
+
+const fn any(name: &'static str, kind: Kind) -> OperandRow {
+    OperandRow { name, kind, arity: Arity::Variadic }
+}
+
+/// What an operand is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Kind {
+    /// An id.
+    Id,
+    /// A 32-bit number.
+    Integer,
+    /// The bits of an `f32`.
+    Float,
+    /// A string.
+    String,
+    /// An enumerant, followed by its parameters.
+    Enum(&'static Enumeration),
+    /// Words that only their instruction can tell the meaning of, such as the cases of a switch.
+    Special,
+}
+
+/// An enumeration, with the parameters and needs of each enumerant.
+#[derive(Debug)]
+pub struct Enumeration {
+    def: &'static EnumDef,
+    /// Sorted by value.
+    rows: &'static [EnumerantRow],
+}
+
+#[derive(Debug)]
+pub(crate) struct EnumerantRow {
+    pub(crate) value: u32,
+    pub(crate) parameters: &'static [OperandRow],
+    pub(crate) needs: Needs,
+}
+
+impl Enumeration {
+    /// The names and values.
+    pub const fn def(&self) -> &'static EnumDef {
+        self.def
+    }
+
+    /// The operands that follow `value`.
+    pub fn parameters(&self, value: u32) -> impl Iterator<Item = &'static OperandRow> + use<> {
+        self.rows_of(value).flat_map(|row| row.parameters)
+    }
+
+    /// The row of `value`, or of each flag in it, lowest first.
+    pub(crate) fn rows_of(&self, value: u32) -> impl Iterator<Item = &'static EnumerantRow> + use<> {
+        let rows = self.rows;
+        self.def.parts(value).filter_map(move |part| rows.binary_search_by_key(&part, |row| row.value).ok().map(|at| &rows[at]))
+    }
+
+    pub(crate) fn has_parameter(&self, test: fn(Kind) -> bool) -> bool {
+        self.rows.iter().flat_map(|row| row.parameters).any(|parameter| test(parameter.kind))
+    }
+}
+
+/// What a module must declare to use an instruction or enumerant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Needs {
+    /// The first minor version that has it without an extension.
+    pub(crate) since: Option<u8>,
+    pub(crate) until: Option<u8>,
+    /// Any one is enough. For a capability, these are the ones that it implies.
+    pub(crate) capabilities: &'static [Capability],
+    /// Any one stands in for the version.
+    pub(crate) extensions: &'static [&'static str],
+}
+
+pub(crate) const ANY: Needs = since(0);
+const NO_VERSION: Needs = Needs { since: None, ..ANY };
+
+const fn since(minor: u8) -> Needs {
+    Needs { since: Some(minor), until: None, capabilities: &[], extensions: &[] }
+}
+
+impl Needs {
+    const fn until(self, minor: u8) -> Self {
+        Self { until: Some(minor), ..self }
+    }
+
+    pub(crate) const fn with(self, capabilities: &'static [Capability]) -> Self {
+        Self { capabilities, ..self }
+    }
+
+    const fn or(self, extensions: &'static [&'static str]) -> Self {
+        Self { extensions, ..self }
+    }
+}
+
+/// `Case`, or `A|B`.
+pub(crate) fn enumerant_text(def: &EnumDef, value: u32) -> String {
+    let mut text = String::new();
+    def.write(value, &mut text);
+    text
+}

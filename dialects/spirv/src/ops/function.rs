@@ -1,0 +1,67 @@
+//! `spirv.func`
+
+use super::SpirvModule;
+use super::constraints::Checked;
+use crate::attributes::LinkageAttributes;
+use crate::grammar::{FunctionControl, LinkageType};
+use koine_ir::definition::AttrConstraint;
+use koine_ir::print::Printer;
+use koine_ir::syntax::{OpParser, Parsed, function};
+use koine_ir::transform::Linkage;
+use koine_ir::verify::Scope;
+use koine_ir::{Attr, NewOp, Op, Text, Type};
+
+/// On a parameter: its one decoration, if that has no parameters of its own.
+pub(crate) const PARAMETER_DECORATION: &str = "spirv.decoration";
+
+/// On a parameter: a dictionary of any decorations and names. MLIR refuses a key of the spirv
+/// dialect that it does not know, but keeps one of another.
+pub(crate) const PARAMETER_DECORATIONS: &str = "koine.decorations";
+
+pub(super) const LINKAGE: AttrConstraint = AttrConstraint::of(LinkageAttributes::DEF);
+pub(super) const DICTIONARIES: AttrConstraint = AttrConstraint::DICTIONARIES;
+
+koine_ir::ops! {
+    /// Defines a function, or declares one that another module defines.
+    pub Func = "spirv.func"() {
+        properties(
+            sym_name: Text,
+            function_type: Type where AttrConstraint::FUNCTION_TYPE,
+            function_control: FunctionControl,
+            linkage_attributes: Option<Attr> where LINKAGE,
+            arg_attrs: Option<Attr> where DICTIONARIES,
+            res_attrs: Option<Attr> where DICTIONARIES,
+        ),
+        regions(body),
+        traits(ISOLATED | SYMBOL | FUNCTION),
+        implements(Linkage { is_discardable: |op| op.attr("linkage_attributes").is_none() }),
+        syntax(parse, print),
+        fits_syntax(function::fits_syntax),
+        verify(verify),
+    }
+}
+
+fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
+    let (context, signature) = (parser.context(), function::parse_signature(parser, op)?);
+    op.attr("function_type", Attr::of_type(context, Type::function(context, &signature.inputs, &signature.results)));
+    op.attr("function_control", FunctionControl(parser.enumerant(FunctionControl::DEF)?).to_attr(context));
+    function::parse_rest(parser, op, &signature)
+}
+
+fn print(printer: &mut Printer<'_>, op: Op<'_>) {
+    let (inputs, results) = function::signature(op).unwrap_or_default();
+    function::print_signature(printer, op, inputs, results);
+    printer.optional(Func::of(op), |printer, op| printer.text(" ").quoted_enumerant(FunctionControl::DEF, op.function_control().0));
+    function::print_rest(printer, op, &["function_control"]);
+}
+
+fn verify(op: Func<'_>, scope: &Scope<'_>) -> Checked {
+    let (inputs, results) = function::signature(*op).unwrap_or_default();
+    op.require(results.len() <= 1, "can have only one result")?;
+    if op.body().entry().is_none() && scope.symbol_table().is_some_and(|table| table.is(SpirvModule::DEF)) {
+        let linkage = op.linkage_attributes().and_then(|linkage| LinkageAttributes::of(op.context(), linkage));
+        let is_imported = linkage.is_some_and(|linkage| linkage.linkage == LinkageType::Import);
+        op.require(is_imported, "has no body, so it needs `linkage_attributes` of the type `Import`")?;
+    }
+    function::verify_signature(*op, inputs, results)
+}

@@ -1,0 +1,48 @@
+//! The types that need no syntax of their own: `!spirv.name<operands>`, for `OpTypeName`.
+
+use crate::grammar::{AccessQualifier, Opcode, StorageClass, op};
+use koine_ir::definition::ParamKind::{self, Attr, Enum, List, Text};
+use koine_ir::definition::{DataDef, ParamDef};
+use koine_ir::{Context, Param, Type};
+
+const DECORATIONS: ParamDef = super::aggregate::DECORATIONS.optional();
+
+const fn param(name: &'static str, kind: ParamKind) -> ParamDef {
+    ParamDef::new(name, kind)
+}
+
+macro_rules! regular_types {
+    ($($opcode:ident, $name:literal, $summary:literal, $params:tt;)*) => {
+        const OPCODES: &[Opcode] = &[$(op::$opcode),*];
+
+        pub(super) const DEFS: &[&DataDef] = &[$({
+            static DEF: DataDef = DataDef::new($name, $summary).params(&$params);
+            &DEF
+        }),*];
+    };
+}
+
+include!("../grammar/generated/types.rs");
+
+/// The type that `opcode` declares, such as `op::TypeSampler`, if it has no syntax of its own and
+/// `params` are right for it. There is one for each operand, where an id is a
+/// [reference](crate::attributes#references).
+pub fn regular(context: &Context, opcode: Opcode, params: &[Param]) -> Option<Type> {
+    let def = regular_def(opcode)?;
+    let mut params = params.to_vec();
+    params.resize(def.param_defs().len().max(params.len()), Param::Absent);
+    def.check(context, &params).ok().map(|()| Type::dialect(context, def, params))
+}
+
+pub(crate) fn regular_def(opcode: Opcode) -> Option<&'static DataDef> {
+    OPCODES.iter().position(|&candidate| candidate == opcode).map(|position| DEFS[position])
+}
+
+pub(crate) fn regular_opcode(def: &DataDef) -> Option<Opcode> {
+    DEFS.iter().position(|candidate| *candidate == def).map(|position| OPCODES[position])
+}
+
+/// Whether the type rules know nothing of `ty`.
+pub(crate) fn is_regular(context: &Context, ty: Type) -> bool {
+    ty.as_dialect(context).is_some_and(|(def, _)| !super::BY_HAND.contains(&def))
+}
