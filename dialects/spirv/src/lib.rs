@@ -6,6 +6,7 @@
 
 pub mod attributes;
 mod binary;
+mod block_order;
 mod compare;
 pub mod grammar;
 pub mod instruction;

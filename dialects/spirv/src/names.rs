@@ -57,7 +57,10 @@ pub(crate) fn explicit(context: &Context, attr: Attr) -> Option<Vec<Text>> {
 
 /// `name` with `_` for whatever an identifier cannot hold. `None` if nothing readable is left.
 pub(crate) fn identifier_like(name: &str) -> Option<String> {
-    let words: Vec<&str> = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.').filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = name
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.')
+        .filter(|word| !word.is_empty())
+        .collect();
     let joined = words.join("_");
     let first = joined.chars().next()?;
     Some(if first.is_ascii_alphabetic() || first == '_' { joined } else { format!("_{joined}") })

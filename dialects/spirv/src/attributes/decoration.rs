@@ -12,22 +12,28 @@ use std::sync::LazyLock;
 /// Starts the key of a decoration whose plain key is one of the op's properties.
 pub(crate) const CLASH_PREFIX: &str = "decoration_";
 
-pub(super) static REPEATED: DataDef = DataDef::new("spirv.repeated", "the values of a decoration that an id has several times")
-    .params(&[ParamDef::new("values", ParamKind::List(&ParamKind::Attr))]);
+pub(super) static REPEATED: DataDef =
+    DataDef::new("spirv.repeated", "the values of a decoration that an id has several times")
+        .params(&[ParamDef::new("values", ParamKind::List(&ParamKind::Attr))]);
 
 pub(super) static LINKAGE: DataDef = DataDef::new("spirv.linkage_attributes", "a `LinkageAttributes` decoration")
-    .params(&[ParamDef::new("linkage_name", ParamKind::Text), ParamDef::new("linkage_type", ParamKind::Enum(LinkageType::DEF))])
+    .params(&[
+        ParamDef::new("linkage_name", ParamKind::Text),
+        ParamDef::new("linkage_type", ParamKind::Enum(LinkageType::DEF)),
+    ])
     .syntax(|parser| parse_fields(parser, &LINKAGE), |printer, params| print_fields(printer, &LINKAGE, params));
 
 const CACHE_LEVEL: ParamDef = ParamDef::new("cache_level", ParamKind::Int);
 
-pub(super) static LOAD_CACHE_CONTROL: DataDef = DataDef::new("spirv.cache_control_load_intel", "a `CacheControlLoadINTEL` decoration")
-    .params(&[CACHE_LEVEL, ParamDef::new("load_cache_control", ParamKind::Enum(LoadCacheControl::DEF))])
-    .format("`<` struct(params) `>`");
+pub(super) static LOAD_CACHE_CONTROL: DataDef =
+    DataDef::new("spirv.cache_control_load_intel", "a `CacheControlLoadINTEL` decoration")
+        .params(&[CACHE_LEVEL, ParamDef::new("load_cache_control", ParamKind::Enum(LoadCacheControl::DEF))])
+        .format("`<` struct(params) `>`");
 
-pub(super) static STORE_CACHE_CONTROL: DataDef = DataDef::new("spirv.cache_control_store_intel", "a `CacheControlStoreINTEL` decoration")
-    .params(&[CACHE_LEVEL, ParamDef::new("store_cache_control", ParamKind::Enum(StoreCacheControl::DEF))])
-    .format("`<` struct(params) `>`");
+pub(super) static STORE_CACHE_CONTROL: DataDef =
+    DataDef::new("spirv.cache_control_store_intel", "a `CacheControlStoreINTEL` decoration")
+        .params(&[CACHE_LEVEL, ParamDef::new("store_cache_control", ParamKind::Enum(StoreCacheControl::DEF))])
+        .format("`<` struct(params) `>`");
 
 /// `#spirv.linkage_attributes`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +75,8 @@ static KEYS: LazyLock<Keys> = LazyLock::new(|| {
 fn snake_case(name: &str) -> String {
     let (letters, mut key) = (name.as_bytes(), String::with_capacity(name.len() + 4));
     for (at, letter) in letters.iter().enumerate() {
-        let starts_word = at > 0 && (!letters[at - 1].is_ascii_uppercase() || letters.get(at + 1).is_some_and(u8::is_ascii_lowercase));
+        let starts_word = at > 0
+            && (!letters[at - 1].is_ascii_uppercase() || letters.get(at + 1).is_some_and(u8::is_ascii_lowercase));
         key.extend((letter.is_ascii_uppercase() && starts_word).then_some('_'));
         key.push(char::from(letter.to_ascii_lowercase()));
     }
@@ -88,7 +95,8 @@ pub fn decoration_named(key: &str) -> Option<Decoration> {
 
 pub(crate) fn takes_one_number(decoration: Decoration) -> bool {
     let mut parameters = Decoration::ROWS.parameters(decoration.0);
-    parameters.next().is_some_and(|only| matches!(only.kind, Kind::Integer) && only.arity == Arity::One) && parameters.next().is_none()
+    parameters.next().is_some_and(|only| matches!(only.kind, Kind::Integer) && only.arity == Arity::One)
+        && parameters.next().is_none()
 }
 
 /// MLIR writes these decorations as an array, with one attribute for each time that an id has one.
@@ -108,7 +116,9 @@ fn is_single(decoration: Decoration) -> bool {
 pub(crate) fn decoration_attr(context: &Context, decoration: Decoration, operands: &[Operand]) -> Attr {
     match (decoration, operands, cache_control(decoration)) {
         (_, [], _) => Attr::UNIT,
-        (Decoration::BuiltIn, &[Operand::Literal(value)], _) => Attr::string(context, BuiltIn::DEF.name_of(value).unwrap_or_default()),
+        (Decoration::BuiltIn, &[Operand::Literal(value)], _) => {
+            Attr::string(context, BuiltIn::DEF.name_of(value).unwrap_or_default())
+        }
         (Decoration::LinkageAttributes, &[Operand::Text(name), Operand::Literal(linkage)], _) => {
             LinkageAttributes { name, linkage: LinkageType(linkage) }.to_attr(context)
         }
@@ -127,11 +137,12 @@ pub(crate) fn decoration_operands(context: &Context, decoration: Decoration, val
     let parameters = || Decoration::ROWS.parameters(decoration.0);
     let one = |value: Attr| match (decoration, cache_control(decoration)) {
         (Decoration::BuiltIn, _) => Some(vec![Operand::Literal(BuiltIn::DEF.value_of(value.as_str(context)?)?)]),
-        (Decoration::LinkageAttributes, _) => {
-            LinkageAttributes::of(context, value).map(|linkage| vec![Operand::Text(linkage.name), Operand::Literal(linkage.linkage.0)])
-        }
+        (Decoration::LinkageAttributes, _) => LinkageAttributes::of(context, value)
+            .map(|linkage| vec![Operand::Text(linkage.name), Operand::Literal(linkage.linkage.0)]),
         (_, Some(def)) => match *value.params_of(context, def)? {
-            [Param::Int(level), Param::Enum(control)] => Some(vec![Operand::Literal(level.try_into().ok()?), Operand::Literal(control)]),
+            [Param::Int(level), Param::Enum(control)] => {
+                Some(vec![Operand::Literal(level.try_into().ok()?), Operand::Literal(control)])
+            }
             _ => None,
         },
         _ if value == Attr::UNIT => attrs_to_operands(context, parameters(), &[]),
@@ -140,7 +151,9 @@ pub(crate) fn decoration_operands(context: &Context, decoration: Decoration, val
     };
     let is_list = |value: &Attr| cache_control(decoration).is_some() && value.as_array(context).is_some();
     let each = repetitions(context, value).into_iter();
-    each.flat_map(|value| if is_list(&value) { value.as_array(context).unwrap_or(&[]).to_vec() } else { vec![value] }).map(one).collect()
+    each.flat_map(|value| if is_list(&value) { value.as_array(context).unwrap_or(&[]).to_vec() } else { vec![value] })
+        .map(one)
+        .collect()
 }
 
 /// The values in a `#spirv.repeated`, or else `value` alone.
@@ -162,7 +175,9 @@ pub(crate) fn gather(context: &Context, entries: Vec<NamedAttr>) -> Attr {
         let is_list = || decoration_named(name.as_str(context)).and_then(cache_control).is_some();
         let value = match values.len() {
             1 => values[0],
-            _ if is_list() => Attr::array(context, values.iter().flat_map(|value| value.as_array(context).unwrap_or(&[])).copied()),
+            _ if is_list() => {
+                Attr::array(context, values.iter().flat_map(|value| value.as_array(context).unwrap_or(&[])).copied())
+            }
             _ => Attr::dialect(context, &REPEATED, [values.into_iter().map(Param::Attr).collect()]),
         };
         NamedAttr { name, value }

@@ -23,11 +23,13 @@ pub(crate) mod reference;
 mod target;
 mod vce;
 
+pub(crate) use decoration::{
+    CLASH_PREFIX, decoration_attr, decoration_operands, gather, repetitions, takes_one_number,
+};
 pub use decoration::{LinkageAttributes, decoration_key, decoration_named};
-pub(crate) use decoration::{CLASH_PREFIX, decoration_attr, decoration_operands, gather, repetitions, takes_one_number};
 pub use reference::{ConstantValue, TypedConstant};
-pub use vce::{Requirements, Version};
 pub(crate) use vce::VCE;
+pub use vce::{Requirements, Version};
 
 use koine_ir::definition::{DataDef, EnumDef};
 
@@ -68,4 +70,5 @@ pub(crate) const ALL: &[&DataDef] = &[
     &target::COOPERATIVE_MATRIX_NV,
 ];
 
-pub(crate) const ENUMS: &[&EnumDef] = &[Version::DEF, target::ClientApi::DEF, target::Vendor::DEF, target::DeviceType::DEF];
+pub(crate) const ENUMS: &[&EnumDef] =
+    &[Version::DEF, target::ClientApi::DEF, target::Vendor::DEF, target::DeviceType::DEF];

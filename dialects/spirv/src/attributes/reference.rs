@@ -10,14 +10,16 @@ use koine_ir::{Attr, AttrKind, Context, Dimension, Param, Type};
 pub(super) static NULL: DataDef = DataDef::new("spirv.null", "the value of an `OpConstantNull`");
 pub(super) static UNDEF: DataDef = DataDef::new("spirv.undef", "the value of an `OpUndef`");
 
-pub(super) static REPLICATED: DataDef = DataDef::new("spirv.replicated", "a composite that has one value in every place")
-    .params(&[ParamDef::new("value", ParamKind::Attr)]);
+pub(super) static REPLICATED: DataDef =
+    DataDef::new("spirv.replicated", "a composite that has one value in every place")
+        .params(&[ParamDef::new("value", ParamKind::Attr)]);
 
-pub(super) static CONSTANT: DataDef = DataDef::new("spirv.constant", "a constant with its type, and its names if it has any").params(&[
-    ParamDef::new("value", ParamKind::Attr),
-    ParamDef::new("type", ParamKind::Type),
-    ParamDef::new(super::NAME, ParamKind::Attr).optional(),
-]);
+pub(super) static CONSTANT: DataDef =
+    DataDef::new("spirv.constant", "a constant with its type, and its names if it has any").params(&[
+        ParamDef::new("value", ParamKind::Attr),
+        ParamDef::new("type", ParamKind::Type),
+        ParamDef::new(super::NAME, ParamKind::Attr).optional(),
+    ]);
 
 /// What the value of a constant is, where its type is known from elsewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,8 +89,14 @@ impl TypedConstant {
     /// The constant that a [reference](super#references) stands for, if it stands for one.
     pub fn of(context: &Context, reference: Attr) -> Option<Self> {
         match reference.params_of(context, &CONSTANT) {
-            Some([value, ty, names]) => Some(Self { value: value.as_attr()?, ty: ty.as_type()?, names: names.as_attr() }),
-            _ => reference.ty(context).filter(|_| reference.as_text(context).is_none()).map(|ty| Self { value: reference, ty, names: None }),
+            Some([value, ty, names]) => {
+                Some(Self { value: value.as_attr()?, ty: ty.as_type()?, names: names.as_attr() })
+            }
+            _ => reference.ty(context).filter(|_| reference.as_text(context).is_none()).map(|ty| Self {
+                value: reference,
+                ty,
+                names: None,
+            }),
         }
     }
 
@@ -97,7 +105,11 @@ impl TypedConstant {
         if self.names.is_none() && self.value.ty(context) == Some(self.ty) {
             return self.value;
         }
-        Attr::dialect(context, &CONSTANT, [Param::Attr(self.value), Param::Type(self.ty), self.names.map_or(Param::Absent, Param::Attr)])
+        Attr::dialect(
+            context,
+            &CONSTANT,
+            [Param::Attr(self.value), Param::Type(self.ty), self.names.map_or(Param::Absent, Param::Attr)],
+        )
     }
 
     /// The constant as a constituent of another, which gives its type.
@@ -117,7 +129,8 @@ pub(crate) fn as_unsigned(context: &Context, reference: Attr) -> Option<u64> {
 
 /// Checks that a constant of type `ty` can have `value`. The error says why not.
 pub(crate) fn check_value(context: &Context, value: Attr, ty: Type) -> Result<(), String> {
-    let mismatch = || Err(format!("has `{}` where it needs a value of type `{}`", value.display(context), ty.display(context)));
+    let mismatch =
+        || Err(format!("has `{}` where it needs a value of type `{}`", value.display(context), ty.display(context)));
     let check_part = |value, index: usize| match types::constituent(context, ty, index as u64) {
         Some(part) => with_stack(|| check_value(context, value, part)),
         None => mismatch(),
@@ -126,10 +139,14 @@ pub(crate) fn check_value(context: &Context, value: Attr, ty: Type) -> Result<()
         Some(ConstantValue::Null | ConstantValue::Undef | ConstantValue::Symbol) => Ok(()),
         Some(ConstantValue::Scalar) if value.ty(context) == Some(ty) => Ok(()),
         Some(ConstantValue::Dense) if dense_fits(context, value, ty) => Ok(()),
-        Some(ConstantValue::Typed(constant)) if constant.ty == ty => with_stack(|| check_value(context, constant.value, ty)),
+        Some(ConstantValue::Typed(constant)) if constant.ty == ty => {
+            with_stack(|| check_value(context, constant.value, ty))
+        }
         Some(ConstantValue::Replicated(value)) => check_part(value, 0),
         Some(ConstantValue::Composite(items)) => match types::constituent_count(context, ty) {
-            Some(count) if count != items.len() as u64 => Err(format!("has {} values where `{}` needs {count}", items.len(), ty.display(context))),
+            Some(count) if count != items.len() as u64 => {
+                Err(format!("has {} values where `{}` needs {count}", items.len(), ty.display(context)))
+            }
             None if items.is_empty() => mismatch(),
             _ => items.iter().enumerate().try_for_each(|(index, &item)| check_part(item, index)),
         },
@@ -147,7 +164,11 @@ fn dense_fits(context: &Context, value: Attr, ty: Type) -> bool {
         (scalar, scalars) = (array.element, scalars.saturating_mul(array.fixed_length(context).unwrap_or(0)));
     }
     let extents = dense_type.as_shaped(context).map(|(shape, _)| shape).unwrap_or_default().into_iter();
-    let given = extents.fold(1_u64, |count, extent| if let Dimension::Fixed(extent) = extent { count.saturating_mul(extent) } else { 0 });
+    let given =
+        extents.fold(
+            1_u64,
+            |count, extent| if let Dimension::Fixed(extent) = extent { count.saturating_mul(extent) } else { 0 },
+        );
     scalar != ty && scalar == elements.element_type() && scalars == given && given != 0
 }
 
@@ -168,7 +189,9 @@ pub(crate) fn print_reference<'p, 'a>(printer: &'p mut Printer<'a>, reference: A
     let is_function_type = reference.as_type(context).is_some_and(|ty| ty.as_function(context).is_some());
     match crate::attr_word(context, reference) {
         Some(word) => printer.integer(word),
-        None if is_number || is_function_type || reference.params_of(context, &CONSTANT).is_some() => printer.text("(").attr(reference).text(")"),
+        None if is_number || is_function_type || reference.params_of(context, &CONSTANT).is_some() => {
+            printer.text("(").attr(reference).text(")")
+        }
         None => printer.attr(reference),
     }
 }

@@ -1,11 +1,11 @@
 //! The attributes with which MLIR describes a target and an ABI. They are kept, and never written to binary.
 
 use crate::grammar::{Scope, StorageClass};
+use koine_ir::Param;
 use koine_ir::definition::ParamKind::{Attr, Enum, Int, List, Type};
 use koine_ir::definition::{DataDef, ParamDef, ParamKind};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{Parsed, Parser, Token, parse_enum_attr};
-use koine_ir::Param;
 
 koine_ir::enums! {
     /// An API that runs SPIR-V.
@@ -64,14 +64,21 @@ fn print_target_env(printer: &mut Printer<'_>, params: &[Param]) {
     printer.optional(api.as_enum(), |printer, api| printer.text(", api=").enumerant(ClientApi::DEF, api));
     printer.optional(vendor.as_enum(), |printer, vendor| {
         printer.text(", ").enumerant(Vendor::DEF, vendor).optional(device_type.as_enum(), |printer, device_type| {
-            printer.text(":").enumerant(DeviceType::DEF, device_type).optional(device_id.as_int(), |printer, id| printer.text(":").integer(id))
+            printer
+                .text(":")
+                .enumerant(DeviceType::DEF, device_type)
+                .optional(device_id.as_int(), |printer, id| printer.text(":").integer(id))
         })
     });
     printer.text(", ").optional(limits.as_attr(), Printer::attr).text(">");
 }
 
 pub(super) static INTERFACE_VAR_ABI: DataDef = DataDef::new("spirv.interface_var_abi", "where a parameter is bound")
-    .params(&[ParamDef::new("descriptor_set", Int), ParamDef::new("binding", Int), optional("storage_class", Enum(StorageClass::DEF))])
+    .params(&[
+        ParamDef::new("descriptor_set", Int),
+        ParamDef::new("binding", Int),
+        optional("storage_class", Enum(StorageClass::DEF)),
+    ])
     .format("`<` `(` $descriptor_set `,` $binding `)` (`,` $storage_class^)? `>`");
 
 pub(super) static ENTRY_POINT_ABI: DataDef = DataDef::new("spirv.entry_point_abi", "how an entry point is launched")

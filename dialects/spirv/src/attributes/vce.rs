@@ -60,14 +60,22 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     parser.expect("<")?;
     let version = parser.enumerant(Version::DEF)?;
     parser.expect(",")?;
-    parser.list("[", "]", &mut |parser| parser.enumerant(Capability::DEF).map(|value| capabilities.push(Param::Enum(value))))?;
+    parser.list("[", "]", &mut |parser| {
+        parser.enumerant(Capability::DEF).map(|value| capabilities.push(Param::Enum(value)))
+    })?;
     parser.expect(",")?;
     parser.list("[", "]", &mut |parser| {
-        let name = if parser.peek() == Token::String { parser.string()? } else { Text::new(parser.context(), parser.keyword()?) };
+        let name = if parser.peek() == Token::String {
+            parser.string()?
+        } else {
+            Text::new(parser.context(), parser.keyword()?)
+        };
         extensions.push(Param::Text(name));
         Ok(())
     })?;
-    parser.expect(">").map(|()| vec![Param::Enum(version), Param::List(capabilities.into()), Param::List(extensions.into())])
+    parser
+        .expect(">")
+        .map(|()| vec![Param::Enum(version), Param::List(capabilities.into()), Param::List(extensions.into())])
 }
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {

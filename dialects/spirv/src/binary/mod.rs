@@ -1,7 +1,9 @@
 //! The words of a binary: its header, its instructions, and their operands.
 
+mod index;
 mod operands;
 
+pub(crate) use index::{FunctionSpan, Index, Item, Line, Note, Resolved};
 pub(crate) use operands::{Piece, for_each_piece};
 
 use crate::grammar::{Opcode, Produces};
@@ -66,15 +68,23 @@ impl<'w> Inst<'w> {
     #[inline]
     pub(crate) fn at(words: &'w [u32], offset: usize) -> Result<Self, Fault> {
         let (number, count) = (words[offset] as u16, (words[offset] >> 16) as usize);
-        let Some(opcode) = Opcode::core(number) else { return Err(Fault::new(offset, format!("{number} is not an opcode of SPIR-V"))) };
+        let Some(opcode) = Opcode::core(number) else {
+            return Err(Fault::new(offset, format!("{number} is not an opcode of SPIR-V")));
+        };
         let fault = |message: &str| Err(Fault::new(offset, format!("{opcode}: {message}")));
         let Some(rest) = words.get(offset + 1..offset + count) else {
-            return fault(if count == 0 { "its word count is 0" } else { "the file ends in the middle of this instruction" });
+            return fault(if count == 0 {
+                "its word count is 0"
+            } else {
+                "the file ends in the middle of this instruction"
+            });
         };
         let (type_id, id, operands) = match (opcode.row().produces, rest) {
             (Produces::Nothing, operands) => (0, 0, operands),
             (Produces::Untyped, &[id @ 1..=u32::MAX, ref operands @ ..]) => (0, id, operands),
-            (Produces::Typed, &[type_id @ 1..=u32::MAX, id @ 1..=u32::MAX, ref operands @ ..]) => (type_id, id, operands),
+            (Produces::Typed, &[type_id @ 1..=u32::MAX, id @ 1..=u32::MAX, ref operands @ ..]) => {
+                (type_id, id, operands)
+            }
             _ => return fault("its result or result type is missing or 0"),
         };
         Ok(Self { offset, opcode, type_id, id, operands, end: offset + count })
@@ -87,7 +97,10 @@ impl<'w> Inst<'w> {
 
     /// The first `N` operand words, and the rest.
     pub(crate) fn split<const N: usize>(self) -> Result<([u32; N], &'w [u32]), Fault> {
-        self.operands.split_first_chunk().map(|(first, rest)| (*first, rest)).ok_or_else(|| self.fault("it has too few operands"))
+        self.operands
+            .split_first_chunk()
+            .map(|(first, rest)| (*first, rest))
+            .ok_or_else(|| self.fault("it has too few operands"))
     }
 
     /// The string that `words` start with, and the words after it.

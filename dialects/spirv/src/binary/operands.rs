@@ -28,12 +28,21 @@ pub(crate) fn for_each_piece<'w, 'r>(
     if words.is_empty() { Ok(()) } else { Err(inst.fault("it has too many operands")) }
 }
 
-fn take_row<'w>(inst: Inst<'w>, row: &OperandRow, words: &mut &'w [u32], visit: &mut impl FnMut(Piece<'w>) -> Result<(), Fault>) -> Result<(), Fault> {
+fn take_row<'w>(
+    inst: Inst<'w>,
+    row: &OperandRow,
+    words: &mut &'w [u32],
+    visit: &mut impl FnMut(Piece<'w>) -> Result<(), Fault>,
+) -> Result<(), Fault> {
     if words.is_empty() && row.arity == Arity::One {
         return Err(inst.fault(format_args!("its operand `{}` is missing", row.name)));
     }
     while let Some(&word) = words.first() {
-        let length = if let Kind::String = row.kind { string_words(words).ok_or_else(|| inst.fault("a string has no end"))? } else { 1 };
+        let length = if let Kind::String = row.kind {
+            string_words(words).ok_or_else(|| inst.fault("a string has no end"))?
+        } else {
+            1
+        };
         let (taken, rest) = words.split_at(length);
         *words = rest;
         match row.kind {

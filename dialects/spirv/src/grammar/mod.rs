@@ -99,9 +99,24 @@ impl Opcode {
 
     /// Whether the instruction ends a block.
     pub(crate) fn is_terminator(self) -> bool {
-        use op::*;
-        matches!(self, Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable | Kill | GraphEndARM)
-            || matches!(self, TerminateInvocation | IgnoreIntersectionKHR | TerminateRayKHR | EmitMeshTasksEXT | AbortKHR)
+        matches!(
+            self,
+            op::Branch
+                | op::BranchConditional
+                | op::Switch
+                | op::Return
+                | op::ReturnValue
+                | op::Unreachable
+                | op::Kill
+                | op::GraphEndARM
+        ) || matches!(
+            self,
+            op::TerminateInvocation
+                | op::IgnoreIntersectionKHR
+                | op::TerminateRayKHR
+                | op::EmitMeshTasksEXT
+                | op::AbortKHR
+        )
     }
 }
 
@@ -276,7 +291,9 @@ impl Enumeration {
     /// The row of `value`, or of each flag in it, lowest first.
     pub(crate) fn rows_of(&self, value: u32) -> impl Iterator<Item = &'static EnumerantRow> + use<> {
         let rows = self.rows;
-        self.def.parts(value).filter_map(move |part| rows.binary_search_by_key(&part, |row| row.value).ok().map(|at| &rows[at]))
+        self.def
+            .parts(value)
+            .filter_map(move |part| rows.binary_search_by_key(&part, |row| row.value).ok().map(|at| &rows[at]))
     }
 
     pub(crate) fn has_parameter(&self, test: fn(Kind) -> bool) -> bool {

@@ -40,9 +40,14 @@ impl Form {
     pub(crate) fn named(name: &str) -> Option<&'static Self> {
         let mnemonic = name.strip_prefix("spirv.")?;
         let (prefix, base) = mnemonic.split_once('.').unwrap_or(("", mnemonic));
-        let find = |base: &str| Set::with_prefix(prefix).map_or_else(|| Opcode::named(&format!("{base}{prefix}")), |set| set.named(base));
+        let find = |base: &str| {
+            Set::with_prefix(prefix).map_or_else(|| Opcode::named(&format!("{base}{prefix}")), |set| set.named(base))
+        };
         let forms = Forms::of(find(base).or_else(|| find(base.strip_prefix("Op")?))?);
-        forms.styled().filter(|form| form.def.name() == name).or_else(|| forms.derived().filter(|form| form.def.name() == name))
+        forms
+            .styled()
+            .filter(|form| form.def.name() == name)
+            .or_else(|| forms.derived().filter(|form| form.def.name() == name))
     }
 
     /// The form of `op`, for a caller that has nowhere to remember it.
@@ -59,7 +64,8 @@ impl Form {
     #[inline]
     pub(crate) fn result_type(&self, op: Op<'_>) -> Option<Type> {
         let declared = || op.attr(RESULT_TYPE).and_then(|ty| ty.as_type(op.context()));
-        (self.opcode.row().produces == Produces::Typed).then(|| op.results().types().next().or_else(declared).unwrap_or(Type::NONE))
+        (self.opcode.row().produces == Produces::Typed)
+            .then(|| op.results().types().next().or_else(declared).unwrap_or(Type::NONE))
     }
 }
 
@@ -105,7 +111,10 @@ impl Forms {
 fn op_name(opcode: Opcode, marker: &str) -> &'static str {
     let name = opcode.name();
     // MLIR leaves this one's suffix where it is.
-    let vendor = VENDORS.into_iter().find_map(|vendor| Some((vendor, name.strip_suffix(vendor)?))).filter(|_| opcode != op::GroupNonUniformRotateKHR);
+    let vendor = VENDORS
+        .into_iter()
+        .find_map(|vendor| Some((vendor, name.strip_suffix(vendor)?)))
+        .filter(|_| opcode != op::GroupNonUniformRotateKHR);
     match opcode.import().map(|_| (opcode.set().prefix, name)).or(vendor) {
         Some((prefix, base)) => format!("spirv.{prefix}.{marker}{base}").leak(),
         None => format!("spirv.{marker}{name}").leak(),
@@ -120,6 +129,10 @@ impl OpCatalog for Catalog {
     }
 
     fn all(&self) -> Vec<&'static OpDef> {
-        Opcode::all().map(Forms::of).flat_map(|forms| forms.styled().into_iter().chain(forms.derived())).map(|form| form.def).collect()
+        Opcode::all()
+            .map(Forms::of)
+            .flat_map(|forms| forms.styled().into_iter().chain(forms.derived()))
+            .map(|form| form.def)
+            .collect()
     }
 }

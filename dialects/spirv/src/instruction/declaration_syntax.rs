@@ -10,7 +10,9 @@ use koine_ir::syntax::{OpParser, Parsed, Span, Token};
 use koine_ir::{Attr, NewOp, Op, Values};
 
 fn operand_properties(def: Option<&'static OpDef>) -> impl Iterator<Item = &'static PropertyDef> + Clone {
-    def.into_iter().flat_map(OpDef::property_defs).filter(|property| ![SYMBOL_NAME, RESULT_TYPE].contains(&property.name()))
+    def.into_iter()
+        .flat_map(OpDef::property_defs)
+        .filter(|property| ![SYMBOL_NAME, RESULT_TYPE].contains(&property.name()))
 }
 
 pub(super) fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
@@ -21,7 +23,9 @@ pub(super) fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Pa
     parser.expect("(")?;
     let mut has_more = !parser.at(")");
     while has_more {
-        let property = properties.find(|property| parser.eat(property.name())).ok_or_else(|| parser.expected("the name of a later operand"))?;
+        let property = properties
+            .find(|property| parser.eat(property.name()))
+            .ok_or_else(|| parser.expected("the name of a later operand"))?;
         parser.expect("=")?;
         let value = match property.constraint().enum_def() {
             Some(def) => Attr::enumerant(context, def, parser.enumerant(def)?),
@@ -38,7 +42,11 @@ pub(super) fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Pa
         op.operands(parser.resolve_all(&values, inputs)?).results(results.iter().copied());
     } else if parser.eat(":") {
         let ty = parser.ty()?;
-        if symbol.is_some() { op.attr(RESULT_TYPE, Attr::of_type(context, ty)) } else { op.result(ty) };
+        if symbol.is_some() {
+            op.attr(RESULT_TYPE, Attr::of_type(context, ty))
+        } else {
+            op.result(ty)
+        };
     }
     Ok(())
 }
@@ -66,15 +74,21 @@ pub(super) fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     printer.list(given, |printer, (property, value)| {
         printer.text(property.name()).text(" = ");
         match (property.constraint().enum_def(), value.as_array(context)) {
-            (Some(def), _) => printer.optional(value.as_enum(context, def), |printer, value| printer.enumerant(def, value)),
-            (None, Some(items)) => printer.text("[").list(items, |printer, &item| print_item(printer, item, &mut values)).text("]"),
+            (Some(def), _) => {
+                printer.optional(value.as_enum(context, def), |printer, value| printer.enumerant(def, value))
+            }
+            (None, Some(items)) => {
+                printer.text("[").list(items, |printer, &item| print_item(printer, item, &mut values)).text("]")
+            }
             (None, None) => print_item(printer, value, &mut values),
         }
     });
     let shown: Vec<_> = op.def().into_iter().flat_map(OpDef::property_defs).map(PropertyDef::name).collect();
     printer.text(")").attr_dict(op, &shown);
     match op.results().types().next().or_else(|| op.attr(RESULT_TYPE)?.as_type(context)) {
-        _ if !op.operands().is_empty() => printer.text(" : ").function_type(op.operands().types(), op.results().types()),
+        _ if !op.operands().is_empty() => {
+            printer.text(" : ").function_type(op.operands().types(), op.results().types())
+        }
         ty => printer.optional(ty, |printer, ty| printer.text(" : ").ty(ty)),
     };
 }

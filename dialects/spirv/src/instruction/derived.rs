@@ -14,28 +14,80 @@ use koine_ir::{Attr, Diagnostic, Op};
 
 /// Whether the dialect has a typed op, a type or an attribute for the opcode instead.
 fn is_structural(opcode: Opcode) -> bool {
-    use op::*;
     opcode.row().class == Class::Type
-        || matches!(opcode, Capability | Extension | ExtInstImport | MemoryModel | EntryPoint | ExecutionMode | ExecutionModeId)
-        || matches!(opcode, String | Name | MemberName | Line | NoLine | SourceContinued | ExtInstWithForwardRefsKHR)
-        || matches!(opcode, Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateIdEXT | MemberDecorateString)
-        || matches!(opcode, DecorationGroup | GroupDecorate | GroupMemberDecorate)
-        || matches!(opcode, Undef | ConstantTrue | ConstantFalse | Constant | ConstantComposite | ConstantNull)
-        || matches!(opcode, ConstantCompositeReplicateEXT | ConstantCompositeContinuedINTEL | SpecConstantCompositeContinuedINTEL)
-        || matches!(opcode, SpecConstantTrue | SpecConstantFalse | SpecConstant | SpecConstantComposite | SpecConstantOp)
-        || matches!(opcode, SpecConstantCompositeReplicateEXT | Function | FunctionParameter | FunctionEnd)
-        || matches!(opcode, Label | Phi | LoopMerge | SelectionMerge | Branch | BranchConditional | Switch)
-        || matches!(opcode, GraphARM | GraphEntryPointARM)
+        || matches!(
+            opcode,
+            op::Capability
+                | op::Extension
+                | op::ExtInstImport
+                | op::MemoryModel
+                | op::EntryPoint
+                | op::ExecutionMode
+                | op::ExecutionModeId
+        )
+        || matches!(
+            opcode,
+            op::String
+                | op::Name
+                | op::MemberName
+                | op::Line
+                | op::NoLine
+                | op::SourceContinued
+                | op::ExtInstWithForwardRefsKHR
+        )
+        || matches!(
+            opcode,
+            op::Decorate
+                | op::DecorateId
+                | op::DecorateString
+                | op::MemberDecorate
+                | op::MemberDecorateIdEXT
+                | op::MemberDecorateString
+        )
+        || matches!(opcode, op::DecorationGroup | op::GroupDecorate | op::GroupMemberDecorate)
+        || matches!(
+            opcode,
+            op::Undef | op::ConstantTrue | op::ConstantFalse | op::Constant | op::ConstantComposite | op::ConstantNull
+        )
+        || matches!(
+            opcode,
+            op::ConstantCompositeReplicateEXT
+                | op::ConstantCompositeContinuedINTEL
+                | op::SpecConstantCompositeContinuedINTEL
+        )
+        || matches!(
+            opcode,
+            op::SpecConstantTrue
+                | op::SpecConstantFalse
+                | op::SpecConstant
+                | op::SpecConstantComposite
+                | op::SpecConstantOp
+        )
+        || matches!(
+            opcode,
+            op::SpecConstantCompositeReplicateEXT | op::Function | op::FunctionParameter | op::FunctionEnd
+        )
+        || matches!(
+            opcode,
+            op::Label | op::Phi | op::LoopMerge | op::SelectionMerge | op::Branch | op::BranchConditional | op::Switch
+        )
+        || matches!(opcode, op::GraphARM | op::GraphEntryPointARM)
 }
 
 pub(super) fn is_declaration(opcode: Opcode) -> bool {
-    use op::*;
     opcode.row().class == Class::Declaration
         || opcode.row().produces == Produces::Untyped
         || opcode.set().is_non_semantic()
         || opcode.set().is_debug_info()
-        || matches!(opcode, UntypedVariableKHR | PoisonKHR | GraphConstantARM | ConstantPipeStorage | ConstantFunctionPointerINTEL)
-        || matches!(opcode, AsmINTEL | SamplerImageAddressingModeNV)
+        || matches!(
+            opcode,
+            op::UntypedVariableKHR
+                | op::PoisonKHR
+                | op::GraphConstantARM
+                | op::ConstantPipeStorage
+                | op::ConstantFunctionPointerINTEL
+        )
+        || matches!(opcode, op::AsmINTEL | op::SamplerImageAddressingModeNV)
 }
 
 pub(super) fn definition(opcode: Opcode, name: &'static str) -> Option<OpDef> {
@@ -48,7 +100,8 @@ pub(super) fn definition(opcode: Opcode, name: &'static str) -> Option<OpDef> {
     let def = OpDef::new(name, summary.leak());
     let def = if opcode.is_terminator() { def.traits(Traits::TERMINATOR) } else { def };
     let def = if opcode.row().class == Class::Computation { def.effects(Effects::PURE) } else { def };
-    (!is_structural(opcode)).then(|| if is_declaration(opcode) { declaration(opcode, def) } else { computation(opcode, def) })
+    (!is_structural(opcode))
+        .then(|| if is_declaration(opcode) { declaration(opcode, def) } else { computation(opcode, def) })
 }
 
 fn property(row: &OperandRow) -> PropertyDef {
@@ -98,7 +151,8 @@ fn computation(opcode: Opcode, def: OpDef) -> OpDef {
         true => &[RESULT],
         false => &[],
     };
-    let can_disagree = !properties.is_empty() || operands.iter().filter(|operand| operand.arity() != Arity::One).count() > 1;
+    let can_disagree =
+        !properties.is_empty() || operands.iter().filter(|operand| operand.arity() != Arity::One).count() > 1;
     let def = def.operands(operands.leak()).results(results).properties(properties.leak()).format(format.leak());
     if can_disagree { def.verify(verify_operands) } else { def }
 }
@@ -110,7 +164,10 @@ fn declaration(opcode: Opcode, def: OpDef) -> OpDef {
     properties.extend(opcode.has_result().then(|| PropertyDef::new(SYMBOL_NAME, AttrConstraint::STRING).optional()));
     properties.extend(has_type.then(|| PropertyDef::new(RESULT_TYPE, AttrConstraint::TYPE).optional()));
     let def = def.operands(VALUES).results(if opcode.has_result() { const { &[RESULT.optional()] } } else { &[] });
-    let def = def.properties(properties.leak()).syntax(declaration_syntax::parse, declaration_syntax::print).verify(verify_declaration);
+    let def = def
+        .properties(properties.leak())
+        .syntax(declaration_syntax::parse, declaration_syntax::print)
+        .verify(verify_declaration);
     if opcode.has_result() { def.traits(Traits::SYMBOL) } else { def }
 }
 
@@ -123,8 +180,14 @@ pub(crate) fn verify_operands(op: Op<'_>, _: &Scope<'_>) -> Result<(), Diagnosti
 fn verify_declaration(op: Op<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     verify_operands(op, scope)?;
     op.require(op.symbol_name().is_none() || op.results().is_empty(), "cannot have both a symbol and a result")?;
-    op.require(op.symbol_name().is_some() || op.attr(RESULT_TYPE).is_none(), "has a `result_type`, so it needs a symbol")?;
+    op.require(
+        op.symbol_name().is_some() || op.attr(RESULT_TYPE).is_none(),
+        "has a `result_type`, so it needs a symbol",
+    )?;
     let context = op.context();
-    let items = op.attrs().iter().flat_map(|entry| entry.value.as_array(context).unwrap_or(std::slice::from_ref(&entry.value)));
-    items.filter(|item| item.as_symbol(context).is_some()).try_for_each(|&symbol: &Attr| scope.resolve(op, symbol).map(drop))
+    let items =
+        op.attrs().iter().flat_map(|entry| entry.value.as_array(context).unwrap_or(std::slice::from_ref(&entry.value)));
+    items
+        .filter(|item| item.as_symbol(context).is_some())
+        .try_for_each(|&symbol: &Attr| scope.resolve(op, symbol).map(drop))
 }

@@ -64,17 +64,21 @@ impl Layout {
     /// Finds a home for each of `operands`. `None` if one has none.
     #[inline]
     pub(super) fn place(&self, context: &Context, operands: &[Operand]) -> Option<Placement> {
-        let mut placement = Placement { groups: SmallVec::new(), properties: SmallVec::new(), is_declaration: self.is_declaration };
+        let mut placement =
+            Placement { groups: SmallVec::new(), properties: SmallVec::new(), is_declaration: self.is_declaration };
         let mut next = 0;
         for slot in &self.slots {
             let rest = &operands[next..];
             next += match *slot {
                 Slot::Values(arity) => {
-                    let count = taken(arity, rest.len()).filter(|&count| rest[..count].iter().all(|operand| operand.is_id()))?;
+                    let count = taken(arity, rest.len())
+                        .filter(|&count| rest[..count].iter().all(|operand| operand.is_id()))?;
                     placement.groups.push(next..next + count);
                     count
                 }
-                Slot::Property { def, kind, arity } => self.place_property(context, (def, kind, arity), rest, &mut placement)?,
+                Slot::Property { def, kind, arity } => {
+                    self.place_property(context, (def, kind, arity), rest, &mut placement)?
+                }
                 Slot::Constant { name, def } => {
                     let Operand::Reference(reference) = *rest.first()? else { return None };
                     let value = crate::attr_word(context, reference).filter(|&value| def.holds(value))?;
@@ -82,7 +86,8 @@ impl Layout {
                     1
                 }
                 Slot::Flags { def, rows, number, has_ids } => {
-                    let ids = place_flags(context, (def, rows, number), rest, &mut placement).filter(|ids| has_ids || ids.is_empty())?;
+                    let ids = place_flags(context, (def, rows, number), rest, &mut placement)
+                        .filter(|ids| has_ids || ids.is_empty())?;
                     placement.groups.extend(has_ids.then_some(next + ids.start..next + ids.end));
                     ids.end
                 }
@@ -91,7 +96,13 @@ impl Layout {
         (next == operands.len()).then_some(placement)
     }
 
-    fn place_property(&self, context: &Context, (def, kind, arity): (&PropertyDef, Kind, Arity), rest: &[Operand], placement: &mut Placement) -> Option<usize> {
+    fn place_property(
+        &self,
+        context: &Context,
+        (def, kind, arity): (&PropertyDef, Kind, Arity),
+        rest: &[Operand],
+        placement: &mut Placement,
+    ) -> Option<usize> {
         let taken = &rest[..taken(arity, rest.len())?];
         let is_allowed = |operand: &&Operand| self.is_declaration || !matches!(operand, Operand::Value(_));
         let attrs = taken.iter().map(|operand| Some(operand).filter(is_allowed)?.to_attr(context, kind));
@@ -107,21 +118,31 @@ impl Layout {
     /// Appends the operands of `op`. `None` if its properties and operands do not agree.
     #[inline]
     pub(crate) fn decode(&self, op: Op<'_>, operands: &mut Vec<Operand>) -> Option<()> {
-        let (context, mut group, mut values) = (op.context(), 0, op.operands());
-        let mut next_group = || op.operand_group(std::mem::replace(&mut group, group + 1)).ids().map(Operand::Value);
+        let (context, mut group, mut values) = (op.context(), 0.., op.operands());
+        let mut next_group = || op.operand_group(group.next().unwrap_or(0)).ids().map(Operand::Value);
         // An optional operand can be left out only with all that come after it.
         let mut has_gap = false;
         for slot in &self.slots {
             let before = operands.len();
             match *slot {
                 Slot::Values(_) => operands.extend(next_group()),
-                Slot::Constant { name, def } => operands.push(Operand::unsigned(context, op.attr(name)?.as_enum(context, def)?)),
+                Slot::Constant { name, def } => {
+                    operands.push(Operand::unsigned(context, op.attr(name)?.as_enum(context, def)?))
+                }
                 Slot::Property { def, kind, arity } => {
                     let value = op.attr(def.name());
-                    let items = if arity == Arity::Variadic { value.map_or(Some(&[][..]), |list| list.as_array(context))? } else { value.as_slice() };
+                    let items = if arity == Arity::Variadic {
+                        value.map_or(Some(&[][..]), |list| list.as_array(context))?
+                    } else {
+                        value.as_slice()
+                    };
                     for &item in items {
                         let is_value = item == Attr::UNIT && self.is_declaration;
-                        operands.push(if is_value { Operand::Value(values.next()?.id()) } else { Operand::from_attr(context, kind, item)? });
+                        operands.push(if is_value {
+                            Operand::Value(values.next()?.id())
+                        } else {
+                            Operand::from_attr(context, kind, item)?
+                        });
                     }
                 }
                 Slot::Flags { def, rows, number, has_ids } => {
@@ -189,9 +210,18 @@ pub(super) struct Placement {
 
 impl Placement {
     #[inline]
-    pub(super) fn fill(self, op: &mut NewOp<'_>, operands: &[Operand], materialize: &mut dyn FnMut(usize, Attr) -> ValueId) {
+    pub(super) fn fill(
+        self,
+        op: &mut NewOp<'_>,
+        operands: &[Operand],
+        materialize: &mut dyn FnMut(usize, Attr) -> ValueId,
+    ) {
         if self.is_declaration {
-            op.operands(operands.iter().filter_map(|operand| if let Operand::Value(value) = *operand { Some(value) } else { None }));
+            op.operands(
+                operands
+                    .iter()
+                    .filter_map(|operand| if let Operand::Value(value) = *operand { Some(value) } else { None }),
+            );
         }
         for group in self.groups {
             op.operands(group.filter_map(|position| match operands[position] {

@@ -16,10 +16,10 @@ pub(crate) use derived::verify_operands;
 pub use operand::Operand;
 pub(crate) use operand::{attrs_to_operands, operands_to_attrs};
 
+use crate::attributes::TypedConstant;
 use crate::grammar::Opcode;
 use crate::ops::Constant;
 use crate::types::is_regular;
-use crate::attributes::TypedConstant;
 use koine_ir::{Attr, Builder, Context, Location, NewOp, Op, OpId, OpName, Type, ValueId};
 use rustc_hash::FxHashMap;
 
@@ -72,15 +72,24 @@ impl<'c> Instructions<'c> {
     /// Inserts the op for an instruction, after a `spirv.Constant` for each reference to a constant
     /// that it needs as a value. `None` if the grammar does not allow these operands, or the opcode
     /// has a typed op instead.
-    pub fn build(&mut self, builder: &mut Builder<'_>, opcode: Opcode, result_type: Option<Type>, operands: &[Operand]) -> Option<OpId> {
+    pub fn build(
+        &mut self,
+        builder: &mut Builder<'_>,
+        opcode: Opcode,
+        result_type: Option<Type>,
+        operands: &[Operand],
+    ) -> Option<OpId> {
         let context = self.context;
-        let values = operands.iter().filter_map(|operand| if let Operand::Value(value) = *operand { Some(value) } else { None });
-        let has_regular_type = values.map(|value| builder.value(value).ty()).chain(result_type).any(|ty| is_regular(context, ty));
+        let values =
+            operands.iter().filter_map(|operand| if let Operand::Value(value) = *operand { Some(value) } else { None });
+        let has_regular_type =
+            values.map(|value| builder.value(value).ty()).chain(result_type).any(|ty| is_regular(context, ty));
         let shape = Shape { opcode, result_type, operands, has_regular_type, keeps_void_result: false };
-        let mut op = self.start(&shape, builder.location(), &mut |_, reference| match TypedConstant::of(context, reference) {
-            Some(constant) => Constant::materialize(builder, constant),
-            None => crate::ops::IdOf::build(builder, reference),
-        })?;
+        let mut op =
+            self.start(&shape, builder.location(), &mut |_, reference| match TypedConstant::of(context, reference) {
+                Some(constant) => Constant::materialize(builder, constant),
+                None => crate::ops::IdOf::build(builder, reference),
+            })?;
         Some(builder.insert(&mut op))
     }
 
@@ -97,12 +106,19 @@ impl<'c> Instructions<'c> {
     }
 
     /// The op for `shape`. `materialize` gives a value for the reference at a position among the operands.
-    pub(crate) fn start(&mut self, shape: &Shape<'_>, location: Location, materialize: &mut dyn FnMut(usize, Attr) -> ValueId) -> Option<NewOp<'c>> {
+    pub(crate) fn start(
+        &mut self,
+        shape: &Shape<'_>,
+        location: Location,
+        materialize: &mut dyn FnMut(usize, Attr) -> ValueId,
+    ) -> Option<NewOp<'c>> {
         let (context, forms) = (self.context, Forms::of(shape.opcode));
         let preferred = forms.styled().filter(|form| form.takes_regular_types || !shape.has_regular_type);
         let placed = preferred.and_then(|form| Some((form, form.layout.place(context, shape.operands)?)));
-        let (form, placement) = placed.or_else(|| forms.derived().and_then(|form| Some((form, form.layout.place(context, shape.operands)?))))?;
-        let name = *self.names.entry((shape.opcode, form.is_derived)).or_insert_with(|| OpName::new(context, form.def.name()));
+        let (form, placement) = placed
+            .or_else(|| forms.derived().and_then(|form| Some((form, form.layout.place(context, shape.operands)?))))?;
+        let name =
+            *self.names.entry((shape.opcode, form.is_derived)).or_insert_with(|| OpName::new(context, form.def.name()));
         let mut op = NewOp::named(context, name, location);
         placement.fill(&mut op, shape.operands, materialize);
         let drops_void = form.has_optional_result && !shape.keeps_void_result;

@@ -40,7 +40,9 @@ impl Operand {
             (Kind::Id, Self::Reference(reference)) => reference,
             (Kind::Integer, Self::Literal(word)) => crate::word_attr(context, word),
             (Kind::Float, Self::Literal(bits)) => Attr::f32(context, f32::from_bits(bits)),
-            (Kind::Enum(rows), Self::Literal(value)) if rows.def().holds(value) => Attr::enumerant(context, rows.def(), value),
+            (Kind::Enum(rows), Self::Literal(value)) if rows.def().holds(value) => {
+                Attr::enumerant(context, rows.def(), value)
+            }
             (Kind::String, Self::Text(text)) => Attr::text(context, text),
             _ => return None,
         })
@@ -50,11 +52,18 @@ impl Operand {
         match kind {
             Kind::Id => Some(Self::Reference(attr)),
             Kind::Integer => {
-                let number = attr.as_int(context).filter(|number| (i128::from(i32::MIN)..=i128::from(u32::MAX)).contains(number));
+                let number = attr
+                    .as_int(context)
+                    .filter(|number| (i128::from(i32::MIN)..=i128::from(u32::MAX)).contains(number));
                 number.map(|number| Self::Literal(number as u32))
             }
-            Kind::Float => attr.as_bits(context).filter(|_| attr.ty(context) == Some(Type::F32)).map(|bits| Self::Literal(bits.low_word() as u32)),
-            Kind::Enum(rows) => attr.as_enum(context, rows.def()).or_else(|| crate::attr_word(context, attr)).map(Self::Literal),
+            Kind::Float => attr
+                .as_bits(context)
+                .filter(|_| attr.ty(context) == Some(Type::F32))
+                .map(|bits| Self::Literal(bits.low_word() as u32)),
+            Kind::Enum(rows) => {
+                attr.as_enum(context, rows.def()).or_else(|| crate::attr_word(context, attr)).map(Self::Literal)
+            }
             Kind::String => attr.as_text(context).map(Self::Text),
             Kind::Special => None,
         }
@@ -67,14 +76,23 @@ fn kinds<'a>(rows: impl Iterator<Item = &'a OperandRow>) -> impl Iterator<Item =
 }
 
 /// `operands`, which the grammar has already allowed for `rows`, as attributes.
-pub(crate) fn operands_to_attrs<'a>(context: &Context, rows: impl Iterator<Item = &'a OperandRow>, operands: &[Operand]) -> Vec<Attr> {
+pub(crate) fn operands_to_attrs<'a>(
+    context: &Context,
+    rows: impl Iterator<Item = &'a OperandRow>,
+    operands: &[Operand],
+) -> Vec<Attr> {
     operands.iter().zip(kinds(rows)).filter_map(|(operand, kind)| operand.to_attr(context, kind)).collect()
 }
 
 /// The operands that `attrs` stand for. `None` if they are not what `rows` ask for.
-pub(crate) fn attrs_to_operands<'a>(context: &Context, rows: impl Iterator<Item = &'a OperandRow>, attrs: &[Attr]) -> Option<Vec<Operand>> {
+pub(crate) fn attrs_to_operands<'a>(
+    context: &Context,
+    rows: impl Iterator<Item = &'a OperandRow>,
+    attrs: &[Attr],
+) -> Option<Vec<Operand>> {
     let rows: Vec<_> = rows.collect();
     let mut kinds = kinds(rows.iter().copied());
-    let operands: Vec<_> = attrs.iter().map(|&attr| Operand::from_attr(context, kinds.next()?, attr)).collect::<Option<_>>()?;
+    let operands: Vec<_> =
+        attrs.iter().map(|&attr| Operand::from_attr(context, kinds.next()?, attr)).collect::<Option<_>>()?;
     (rows.iter().filter(|row| row.arity == Arity::One).count() <= operands.len()).then_some(operands)
 }

@@ -62,7 +62,10 @@ impl Merges {
     pub fn of(op: Op<'_>) -> Option<Self> {
         let (context, mut last) = (op.context(), op.successors().rev().map(|block| block.id()));
         if let Some(control) = op.attr(SELECTION_CONTROL) {
-            return Some(Self::Selection { merge: last.next()?, control: SelectionControl::from_attr(context, control)? });
+            return Some(Self::Selection {
+                merge: last.next()?,
+                control: SelectionControl::from_attr(context, control)?,
+            });
         }
         let control = LoopControl::from_attr(context, op.attr(LOOP_CONTROL)?)?;
         Some(Self::Loop { continue_target: last.next()?, merge: last.next()?, control })
@@ -72,7 +75,9 @@ impl Merges {
     pub fn add_to(self, branch: &mut NewOp<'_>) {
         let context = branch.context();
         match self {
-            Self::Selection { merge, control } => branch.successor(merge).attr(SELECTION_CONTROL, control.to_attr(context)),
+            Self::Selection { merge, control } => {
+                branch.successor(merge).attr(SELECTION_CONTROL, control.to_attr(context))
+            }
             Self::Loop { merge, continue_target, control } => {
                 branch.successor(merge).successor(continue_target).attr(LOOP_CONTROL, control.to_attr(context))
             }
@@ -86,12 +91,19 @@ impl Merges {
             (None, None) => 0,
             _ => return Err(op.error("needs either a `selection_control` or a `loop_control`, with its blocks")),
         };
-        op.require(op.successors().len() == targets + named, format_args!("needs {} successors, not {}", targets + named, op.successors().len()))
+        op.require(
+            op.successors().len() == targets + named,
+            format_args!("needs {} successors, not {}", targets + named, op.successors().len()),
+        )
     }
 
     /// Reads `merge(^block) continue(^block) control(flags)` as far as it is there, and the attributes.
     pub(super) fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
-        fn clause<'c, T>(parser: &mut dyn OpParser<'c>, keyword: &'static str, read: impl FnOnce(&mut dyn OpParser<'c>) -> Parsed<T>) -> Parsed<Option<T>> {
+        fn clause<'c, T>(
+            parser: &mut dyn OpParser<'c>,
+            keyword: &'static str,
+            read: impl FnOnce(&mut dyn OpParser<'c>) -> Parsed<T>,
+        ) -> Parsed<Option<T>> {
             if !parser.eat(keyword) {
                 return Ok(None);
             }
@@ -103,7 +115,9 @@ impl Merges {
             let def = if continue_target.is_some() { LoopControl::DEF } else { SelectionControl::DEF };
             let control = clause(parser, "control", |parser| parser.enumerant(def))?.unwrap_or(0);
             match continue_target {
-                Some(continue_target) => Self::Loop { merge, continue_target, control: LoopControl(control) }.add_to(op),
+                Some(continue_target) => {
+                    Self::Loop { merge, continue_target, control: LoopControl(control) }.add_to(op)
+                }
                 None => Self::Selection { merge, control: SelectionControl(control) }.add_to(op),
             }
         }
@@ -119,11 +133,18 @@ impl Merges {
                 Some((SelectionControl::DEF, control.0))
             }
             Some(Self::Loop { merge, continue_target, control }) => {
-                printer.text(" merge(").successor(block(merge)).text(") continue(").successor(block(continue_target)).text(")");
+                printer
+                    .text(" merge(")
+                    .successor(block(merge))
+                    .text(") continue(")
+                    .successor(block(continue_target))
+                    .text(")");
                 Some((LoopControl::DEF, control.0))
             }
         };
-        printer.optional(control.filter(|&(_, flags)| flags != 0), |printer, (def, flags)| printer.text(" control(").enumerant(def, flags).text(")"));
+        printer.optional(control.filter(|&(_, flags)| flags != 0), |printer, (def, flags)| {
+            printer.text(" control(").enumerant(def, flags).text(")")
+        });
         if !op.attrs().is_empty() {
             printer.attr_dict(op, &[shown, &[SELECTION_CONTROL, LOOP_CONTROL]].concat());
         }
@@ -137,7 +158,9 @@ pub(super) fn parse_target<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>
 }
 
 fn print_targets<'a>(printer: &mut Printer<'_>, op: Op<'a>, arguments: impl IntoIterator<Item = Values<'a>>) {
-    printer.list(op.successors().zip(arguments), |printer, (block, arguments)| printer.successor_with_operands(block, arguments));
+    printer.list(op.successors().zip(arguments), |printer, (block, arguments)| {
+        printer.successor_with_operands(block, arguments)
+    });
 }
 
 fn parse_branch<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
@@ -167,7 +190,9 @@ fn parse_conditional<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> P
 fn print_conditional(printer: &mut Printer<'_>, op: Op<'_>) {
     let weights = op.attr("branch_weights").and_then(|weights| weights.as_array(op.context()));
     printer.text(" ").value(op.operand(0));
-    printer.optional(weights, |printer, weights| printer.text(" [").list(weights.iter().copied(), Printer::attr_without_type).text("]"));
+    printer.optional(weights, |printer, weights| {
+        printer.text(" [").list(weights.iter().copied(), Printer::attr_without_type).text("]")
+    });
     print_targets(printer.text(", "), op, [op.operand_group(1), op.operand_group(2)]);
     Merges::print(printer, op, &["branch_weights", koine_ir::definition::OPERAND_SEGMENTS]);
 }
@@ -175,7 +200,10 @@ fn print_conditional(printer: &mut Printer<'_>, op: Op<'_>) {
 fn verify_conditional(op: BranchConditional<'_>) -> Checked {
     if let Some(weights) = op.branch_weights().and_then(|weights| weights.as_array(op.context())) {
         op.require(weights.len() == 2, "needs two weights, or none")?;
-        op.require(weights.iter().any(|weight| weight.as_int(op.context()) != Some(0)), "cannot have both its weights zero")?;
+        op.require(
+            weights.iter().any(|weight| weight.as_int(op.context()) != Some(0)),
+            "cannot have both its weights zero",
+        )?;
     }
     Merges::verify(*op, 2)
 }

@@ -60,7 +60,11 @@ impl Constant<'_> {
         builder.insert_value(&mut Self::start(builder.context(), constant, builder.location()))
     }
 
-    pub(crate) fn start(context: &Context, TypedConstant { value, ty, names }: TypedConstant, location: Location) -> NewOp<'_> {
+    pub(crate) fn start(
+        context: &Context,
+        TypedConstant { value, ty, names }: TypedConstant,
+        location: Location,
+    ) -> NewOp<'_> {
         let kind = ConstantValue::of(context, value);
         let zero = zero(context, ty).filter(|_| kind == Some(ConstantValue::Null));
         let (def, value) = match kind {
@@ -98,7 +102,9 @@ impl Constant<'_> {
 
 /// MLIR lets the value be that of a constituent at any depth, and replicates it at every level.
 fn replicated(context: &Context, value: Attr, ty: Type) -> Option<Attr> {
-    let mut parts = std::iter::successors(Some(ty), |&ty| types::constituent(context, ty, 0)).skip(1).take(koine_ir::limits::DATA_DEPTH as usize);
+    let mut parts = std::iter::successors(Some(ty), |&ty| types::constituent(context, ty, 0))
+        .skip(1)
+        .take(koine_ir::limits::DATA_DEPTH as usize);
     parts.clone().next()?;
     let depth = parts.position(|part| check_value(context, value, part).is_ok()).unwrap_or(0);
     Some((0..=depth).fold(value, |value, _| ConstantValue::replicated(context, value)))
@@ -113,7 +119,10 @@ fn zero(context: &Context, ty: Type) -> Option<Attr> {
 
 fn verify(op: Constant<'_>) -> Checked {
     let (context, ty) = (op.context(), op.constant().ty());
-    op.require(op.attr(NULL).is_none() || zero(context, ty) == Some(op.value()), "is marked `null`, so it must be a scalar or vector of zeros")?;
+    op.require(
+        op.attr(NULL).is_none() || zero(context, ty) == Some(op.value()),
+        "is marked `null`, so it must be a scalar or vector of zeros",
+    )?;
     op.require(op.value().as_symbol(context).is_none(), "cannot be a symbol; use `spirv.mlir.referenceof`")?;
     check_value(context, op.value(), ty).map_err(|mistake| op.error(mistake))
 }

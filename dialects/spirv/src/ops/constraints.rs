@@ -1,6 +1,8 @@
 //! The sets of types that the ops ask for, and the rules that several families share.
 
-use crate::types::{self, CooperativeMatrix, Image, Matrix, Pointer, SampledImage, Struct, is_float, is_integer, is_scalar};
+use crate::types::{
+    self, CooperativeMatrix, Image, Matrix, Pointer, SampledImage, Struct, is_float, is_integer, is_scalar,
+};
 use koine_ir::definition::{Derivation, TypeConstraint};
 use koine_ir::verify::Scope;
 use koine_ir::{Context, Diagnostic, FloatKind, Op, Type};
@@ -28,7 +30,12 @@ fn is_number(context: &Context, ty: Type) -> bool {
     is_integer(context, ty) || is_float(context, ty)
 }
 
-fn is_vector_of(context: &Context, ty: Type, lengths: impl std::ops::RangeBounds<u32>, test: impl Fn(Type) -> bool) -> bool {
+fn is_vector_of(
+    context: &Context,
+    ty: Type,
+    lengths: impl std::ops::RangeBounds<u32>,
+    test: impl Fn(Type) -> bool,
+) -> bool {
     ty.as_vector(context).is_some_and(|(length, element)| lengths.contains(&length) && test(element))
 }
 
@@ -75,8 +82,10 @@ constraints! {
     TENSOR = "a tensor", |cx, ty| types::Tensor::of(cx, ty).is_some();
 }
 
-pub(crate) const POINTEE: Derivation = Derivation::new("the pointee type of", |cx, ty| Pointer::of(cx, ty).map(|pointer| pointer.pointee));
-pub(crate) const COMPONENT: Derivation = Derivation::new("the component type of", |cx, ty| Some(types::component(cx, ty)));
+pub(crate) const POINTEE: Derivation =
+    Derivation::new("the pointee type of", |cx, ty| Pointer::of(cx, ty).map(|pointer| pointer.pointee));
+pub(crate) const COMPONENT: Derivation =
+    Derivation::new("the component type of", |cx, ty| Some(types::component(cx, ty)));
 pub(crate) const AS_BOOLS: Derivation = Derivation::new("one boolean for each component of", |cx, ty| {
     Some(ty.as_vector(cx).map_or(Type::I1, |(length, _)| Type::vector(cx, length, Type::I1)))
 });
@@ -91,18 +100,29 @@ pub(crate) fn width(context: &Context, ty: Type) -> Option<u32> {
     types::component(context, ty).bit_width(context)
 }
 
-fn all_alike<T: PartialEq>(op: Op<'_>, types: impl Iterator<Item = Type>, what: &str, measure: impl Fn(&Context, Type) -> T) -> Checked {
+fn all_alike<T: PartialEq>(
+    op: Op<'_>,
+    types: impl Iterator<Item = Type>,
+    what: &str,
+    measure: impl Fn(&Context, Type) -> T,
+) -> Checked {
     let (context, mut types) = (op.context(), types);
     let Some(first) = types.next() else { return Ok(()) };
     match types.find(|&ty| ty != first && measure(context, ty) != measure(context, first)) {
-        Some(other) => Err(op.error(format_args!("needs `{}` and `{}` to have {what}", first.display(context), other.display(context)))),
+        Some(other) => Err(op.error(format_args!(
+            "needs `{}` and `{}` to have {what}",
+            first.display(context),
+            other.display(context)
+        ))),
         None => Ok(()),
     }
 }
 
 /// The types may differ only in signedness.
 pub(crate) fn alike_but_for_sign(op: Op<'_>, types: impl Iterator<Item = Type>) -> Checked {
-    all_alike(op, types, "the same width and number of components", |context, ty| (extent(context, ty), width(context, ty)))
+    all_alike(op, types, "the same width and number of components", |context, ty| {
+        (extent(context, ty), width(context, ty))
+    })
 }
 
 pub(crate) fn verify_same_width(op: Op<'_>, _: &Scope<'_>) -> Checked {
@@ -119,5 +139,9 @@ pub(crate) fn expect_type(op: Op<'_>, what: &str, found: Type, wanted: Type) -> 
     if found == wanted {
         return Ok(());
     }
-    Err(op.error(format_args!("needs {what} to be `{}`, not `{}`", wanted.display(op.context()), found.display(op.context()))))
+    Err(op.error(format_args!(
+        "needs {what} to be `{}`, not `{}`",
+        wanted.display(op.context()),
+        found.display(op.context())
+    )))
 }

@@ -67,8 +67,12 @@ pub(super) fn verify_targets(op: Op<'_>, scope: &Scope<'_>, function: &str) -> C
     let target = scope.resolve(op, op.attr("fn").unwrap_or(Attr::UNIT))?;
     op.require(target.name() == function, format_args!("must name a `{function}`"))?;
     items(op, "interface").try_for_each(|variable| {
-        let is_variable = matches!(scope.resolve(op, variable)?.name(), "spirv.GlobalVariable" | "spirv.KHR.UntypedVariable");
-        op.require(is_variable, format_args!("lists `{}`, which is not a global variable", variable.display(op.context())))
+        let is_variable =
+            matches!(scope.resolve(op, variable)?.name(), "spirv.GlobalVariable" | "spirv.KHR.UntypedVariable");
+        op.require(
+            is_variable,
+            format_args!("lists `{}`, which is not a global variable", variable.display(op.context())),
+        )
     })
 }
 
@@ -78,7 +82,9 @@ fn parse_entry_point<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> P
 }
 
 fn print_entry_point(printer: &mut Printer<'_>, op: Op<'_>) {
-    printer.optional(EntryPoint::of(op), |printer, op| printer.text(" ").quoted_enumerant(ExecutionModel::DEF, op.execution_model().0));
+    printer.optional(EntryPoint::of(op), |printer, op| {
+        printer.text(" ").quoted_enumerant(ExecutionModel::DEF, op.execution_model().0)
+    });
     print_targets(printer, op);
 }
 
@@ -88,7 +94,11 @@ fn parse_mode<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<(
     op.attr("execution_mode", grammar::ExecutionMode(parser.enumerant(grammar::ExecutionMode::DEF)?).to_attr(context));
     let has_numbers = op.name().def(context) == Some(ExecutionMode::DEF);
     while parser.eat(",") {
-        values.push(if has_numbers { parser.attribute_of_type(koine_ir::Type::I32)? } else { parse_reference(parser)? });
+        values.push(if has_numbers {
+            parser.attribute_of_type(koine_ir::Type::I32)?
+        } else {
+            parse_reference(parser)?
+        });
     }
     parser.attr_dict(op.attr("values", Attr::array(context, values)))
 }
@@ -98,7 +108,11 @@ fn print_mode(printer: &mut Printer<'_>, op: Op<'_>) {
     printer.text(" ").optional(op.attr("fn"), Printer::attr).text(" ");
     printer.optional(mode, |printer, mode| printer.quoted_enumerant(grammar::ExecutionMode::DEF, mode));
     for value in items(op, "values") {
-        if op.is(ExecutionMode::DEF) { printer.text(", ").attr_without_type(value) } else { print_reference(printer.text(", "), value) };
+        if op.is(ExecutionMode::DEF) {
+            printer.text(", ").attr_without_type(value)
+        } else {
+            print_reference(printer.text(", "), value)
+        };
     }
     printer.attr_dict(op, &["fn", "execution_mode", "values"]);
 }

@@ -51,7 +51,9 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
 fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     let (inputs, results) = function::signature(op).unwrap_or_default();
     function::print_signature(printer, op, inputs, results);
-    printer.optional(Func::of(op), |printer, op| printer.text(" ").quoted_enumerant(FunctionControl::DEF, op.function_control().0));
+    printer.optional(Func::of(op), |printer, op| {
+        printer.text(" ").quoted_enumerant(FunctionControl::DEF, op.function_control().0)
+    });
     function::print_rest(printer, op, &["function_control"]);
 }
 

@@ -58,7 +58,10 @@ koine_ir::ops! {
 }
 
 fn enclosing_graph<'a>(op: Op<'_>, scope: &Scope<'a>) -> Result<Op<'a>, koine_ir::Diagnostic> {
-    scope.function().filter(|function| function.is(Graph::DEF)).ok_or_else(|| op.error("must be inside a `spirv.ARM.Graph`"))
+    scope
+        .function()
+        .filter(|function| function.is(Graph::DEF))
+        .ok_or_else(|| op.error("must be inside a `spirv.ARM.Graph`"))
 }
 
 fn has_arguments(op: Op<'_>) -> bool {

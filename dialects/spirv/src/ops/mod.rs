@@ -23,7 +23,9 @@ pub use function::Func;
 pub use global::{AddressOf, GlobalVariable, IdOf, ReferenceOf};
 pub use graph::{Graph, GraphConstant, GraphEntryPoint, GraphOutputs};
 pub use module::SpirvModule;
-pub use spec_constant::{SpecConstant, SpecConstantComposite, SpecConstantOp, SpecConstantOperation, SpecConstantReplicate, Yield};
+pub use spec_constant::{
+    SpecConstant, SpecConstantComposite, SpecConstantOp, SpecConstantOperation, SpecConstantReplicate, Yield,
+};
 pub use structured::{Loop, Merge, Selection};
 pub use switch::Switch;
 

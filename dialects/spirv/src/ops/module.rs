@@ -6,7 +6,8 @@ use crate::grammar::{AddressingModel, MemoryModel};
 use koine_ir::definition::AttrConstraint;
 use koine_ir::{Attr, Diagnostic, Op, Text};
 
-const VCE: AttrConstraint = AttrConstraint::new("a `#spirv.vce`", |context, attr| attr.params_of(context, &crate::attributes::VCE).is_some());
+const VCE: AttrConstraint =
+    AttrConstraint::new("a `#spirv.vce`", |context, attr| attr.params_of(context, &crate::attributes::VCE).is_some());
 
 koine_ir::ops! {
     /// A SPIR-V module. It needs `requires` to be written as binary; `--update-vce` works that out.
@@ -20,7 +21,15 @@ koine_ir::ops! {
     }
 }
 
-impl SpirvModule<'_> {
+impl<'a> SpirvModule<'a> {
+    /// `op` if it is a `spirv.module`, and otherwise those inside it.
+    pub fn all_in(op: Op<'a>) -> Vec<Self> {
+        Self::of(op).map_or_else(
+            || koine_ir::limits::with_stack(|| op.children().flat_map(Self::all_in).collect()),
+            |module| vec![module],
+        )
+    }
+
     /// The version, capabilities and extensions that the module declares.
     pub fn requirements(self) -> Option<Requirements> {
         Requirements::of(self.context(), self.vce_triple()?)
@@ -33,5 +42,7 @@ fn refuse_unregistered(module: Op<'_>) -> Checked {
     if module.context().registry().allows_unregistered() {
         module.walk(&mut |op| first = first.or(op.def().is_none().then_some(op)));
     }
-    first.map_or(Ok(()), |op| Err(Diagnostic::error(op.location(), format!("`{}` cannot be inside a `spirv.module`", op.name()))))
+    first.map_or(Ok(()), |op| {
+        Err(Diagnostic::error(op.location(), format!("`{}` cannot be inside a `spirv.module`", op.name())))
+    })
 }

@@ -14,7 +14,8 @@ use koine_ir::verify::Scope;
 use koine_ir::{Attr, NewOp, Op, Text, Type};
 
 const SPEC_ID: &str = "spec_id";
-const SCALAR: AttrConstraint = AttrConstraint::new("a number, `true` or `false`", |context, attr| attr.as_bits(context).is_some());
+const SCALAR: AttrConstraint =
+    AttrConstraint::new("a number, `true` or `false`", |context, attr| attr.as_bits(context).is_some());
 
 koine_ir::ops! {
     /// A scalar constant whose value can be replaced, by its `spec_id`, when the module is loaded.
@@ -74,12 +75,43 @@ koine_ir::ops! {
 
 /// Whether MLIR lets a `spirv.SpecConstantOperation` hold this instruction.
 pub(crate) fn can_wrap(opcode: Opcode) -> bool {
-    use op::*;
-    matches!(opcode, IAdd | ISub | IMul | SDiv | UDiv | SMod | SRem | UMod | SNegate | Not | BitwiseAnd | BitwiseOr | BitwiseXor)
-        || matches!(opcode, ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic | SConvert | UConvert | FConvert | Select)
-        || matches!(opcode, IEqual | INotEqual | SLessThan | SLessThanEqual | SGreaterThan | SGreaterThanEqual | CompositeInsert)
-        || matches!(opcode, ULessThan | ULessThanEqual | UGreaterThan | UGreaterThanEqual | CompositeExtract)
-        || matches!(opcode, LogicalAnd | LogicalOr | LogicalNot | LogicalEqual | LogicalNotEqual)
+    matches!(
+        opcode,
+        op::IAdd
+            | op::ISub
+            | op::IMul
+            | op::SDiv
+            | op::UDiv
+            | op::SMod
+            | op::SRem
+            | op::UMod
+            | op::SNegate
+            | op::Not
+            | op::BitwiseAnd
+            | op::BitwiseOr
+            | op::BitwiseXor
+    ) || matches!(
+        opcode,
+        op::ShiftLeftLogical
+            | op::ShiftRightLogical
+            | op::ShiftRightArithmetic
+            | op::SConvert
+            | op::UConvert
+            | op::FConvert
+            | op::Select
+    ) || matches!(
+        opcode,
+        op::IEqual
+            | op::INotEqual
+            | op::SLessThan
+            | op::SLessThanEqual
+            | op::SGreaterThan
+            | op::SGreaterThanEqual
+            | op::CompositeInsert
+    ) || matches!(
+        opcode,
+        op::ULessThan | op::ULessThanEqual | op::UGreaterThan | op::UGreaterThanEqual | op::CompositeExtract
+    ) || matches!(opcode, op::LogicalAnd | op::LogicalOr | op::LogicalNot | op::LogicalEqual | op::LogicalNotEqual)
 }
 
 fn parse_scalar<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
@@ -104,10 +136,22 @@ fn print_scalar(printer: &mut Printer<'_>, op: Op<'_>) {
 
 fn verify_scalar(op: SpecConstant<'_>, scope: &Scope<'_>) -> Checked {
     let (context, ty) = (op.context(), symbol_type(*op).unwrap_or(Type::NONE));
-    let declared = || scope.symbol_table().and_then(SpirvModule::of).and_then(SpirvModule::requirements).into_iter().flat_map(|found| found.capabilities);
+    let declared = || {
+        scope
+            .symbol_table()
+            .and_then(SpirvModule::of)
+            .and_then(SpirvModule::requirements)
+            .into_iter()
+            .flat_map(|found| found.capabilities)
+    };
     let has_width = matches!(ty.bit_width(context), Some(1 | 8 | 16 | 32 | 64))
-        || declared().any(|capability| matches!(capability, Capability::ArbitraryPrecisionIntegersINTEL | Capability::Int4TypeINTEL));
-    op.require(types::is_scalar(context, ty) && has_width, format_args!("cannot have the type `{}`", ty.display(context)))
+        || declared().any(|capability| {
+            matches!(capability, Capability::ArbitraryPrecisionIntegersINTEL | Capability::Int4TypeINTEL)
+        });
+    op.require(
+        types::is_scalar(context, ty) && has_width,
+        format_args!("cannot have the type `{}`", ty.display(context)),
+    )
 }
 
 /// `@name (a, b) : type`, with the opcode before the bracket for an expression.
@@ -129,20 +173,34 @@ fn parse_composite<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Par
 
 fn print_composite(printer: &mut Printer<'_>, op: Op<'_>) {
     let context = op.context();
-    let (own, opcode) = (op.def().into_iter().flat_map(|def| def.property_defs()), op.attr("opcode").filter(|_| op.is(SpecConstantOp::DEF)));
+    let (own, opcode) = (
+        op.def().into_iter().flat_map(|def| def.property_defs()),
+        op.attr("opcode").filter(|_| op.is(SpecConstantOp::DEF)),
+    );
     let parts = match op.is(SpecConstantReplicate::DEF) {
         true => Vec::from_iter(op.attr("constituent")),
         false => op.attr("constituents").and_then(|parts| parts.as_array(context)).unwrap_or(&[]).to_vec(),
     };
-    printer.text(" ").optional(op.symbol_name(), Printer::symbol).text(" ").optional(opcode.and_then(|name| name.as_str(context)), Printer::text);
-    printer.text("(").list(parts, print_reference).text(")").attr_dict(op, &own.map(|property| property.name()).collect::<Vec<_>>());
+    printer
+        .text(" ")
+        .optional(op.symbol_name(), Printer::symbol)
+        .text(" ")
+        .optional(opcode.and_then(|name| name.as_str(context)), Printer::text);
+    printer
+        .text("(")
+        .list(parts, print_reference)
+        .text(")")
+        .attr_dict(op, &own.map(|property| property.name()).collect::<Vec<_>>());
     printer.text(" : ").optional(symbol_type(op), Printer::ty);
 }
 
 fn verify_composite(op: Op<'_>, scope: &Scope<'_>, ty: Type, parts: &[Attr]) -> Checked {
     let context = op.context();
     let wanted = constituent_count(context, ty).unwrap_or(parts.len().max(1) as u64);
-    op.require(wanted == parts.len() as u64, format_args!("has {} constituents, but its type needs {wanted}", parts.len()))?;
+    op.require(
+        wanted == parts.len() as u64,
+        format_args!("has {} constituents, but its type needs {wanted}", parts.len()),
+    )?;
     parts.iter().enumerate().try_for_each(|(index, &part)| verify_constituent(op, scope, ty, index, part))
 }
 
@@ -158,9 +216,16 @@ fn verify_constituent(op: Op<'_>, scope: &Scope<'_>, ty: Type, index: usize, par
 
 fn verify_expression(op: SpecConstantOp<'_>, scope: &Scope<'_>) -> Checked {
     let (context, operands) = (op.context(), op.constituents());
-    let opcode = Opcode::named(op.opcode().as_str(context)).ok_or_else(|| op.error("needs the name of an instruction, such as `IAdd`"))?;
-    op.require(attrs_to_operands(context, opcode.operands().iter(), &operands).is_some(), format_args!("does not have the operands of `{opcode}`"))?;
-    operands.iter().filter(|operand| operand.as_symbol(context).is_some()).try_for_each(|&symbol| scope.resolve(*op, symbol).map(drop))
+    let opcode = Opcode::named(op.opcode().as_str(context))
+        .ok_or_else(|| op.error("needs the name of an instruction, such as `IAdd`"))?;
+    op.require(
+        attrs_to_operands(context, opcode.operands().iter(), &operands).is_some(),
+        format_args!("does not have the operands of `{opcode}`"),
+    )?;
+    operands
+        .iter()
+        .filter(|operand| operand.as_symbol(context).is_some())
+        .try_for_each(|&symbol| scope.resolve(*op, symbol).map(drop))
 }
 
 fn parse_wrapper<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
@@ -182,10 +247,21 @@ fn print_wrapper(printer: &mut Printer<'_>, op: Op<'_>) {
 fn verify_wrapper(op: SpecConstantOperation<'_>) -> Checked {
     let ops: Vec<_> = op.children().collect();
     let [wrapped, end] = *ops else { return Err(op.error("needs one op, and a `spirv.mlir.yield` of its result")) };
-    op.require(end.is(Yield::DEF) && end.operands().eq(wrapped.results()), "must yield the result of the op that it wraps")?;
-    op.require(Form::cached(wrapped).is_some_and(|form| can_wrap(form.opcode)), format_args!("cannot wrap `{}`", wrapped.name()))
-        .map_err(|error| error.with_help("`spirv.SpecConstantOp` can hold any instruction"))?;
-    let is_constant = |from: Op<'_>| Constant::stood_for_by(from).is_some() || from.is(ReferenceOf::DEF) || from.is(SpecConstantOperation::DEF);
-    op.require(wrapped.operands().all(|operand| operand.defining_op().is_some_and(is_constant)), "needs constants as operands")?;
+    op.require(
+        end.is(Yield::DEF) && end.operands().eq(wrapped.results()),
+        "must yield the result of the op that it wraps",
+    )?;
+    op.require(
+        Form::cached(wrapped).is_some_and(|form| can_wrap(form.opcode)),
+        format_args!("cannot wrap `{}`", wrapped.name()),
+    )
+    .map_err(|error| error.with_help("`spirv.SpecConstantOp` can hold any instruction"))?;
+    let is_constant = |from: Op<'_>| {
+        Constant::stood_for_by(from).is_some() || from.is(ReferenceOf::DEF) || from.is(SpecConstantOperation::DEF)
+    };
+    op.require(
+        wrapped.operands().all(|operand| operand.defining_op().is_some_and(is_constant)),
+        "needs constants as operands",
+    )?;
     expect_type(*op, "its result", op.results().types().next().unwrap_or(Type::NONE), wrapped.result(0).ty())
 }

@@ -32,8 +32,12 @@ impl Switch<'_> {
         cases.iter().for_each(|&(_, block, _)| _ = op.successor(block));
         op.operands(cases.iter().flat_map(|(.., arguments)| arguments).copied());
         op.attr(SEGMENTS, Attr::i32_array(context, cases.iter().map(|(.., arguments)| arguments.len() as i32)));
-        let literals = Elements::new(context, ty, cases.iter().map(|(literal, ..)| literal.clone())).filter(|_| !cases.is_empty());
-        op.attr("literals", literals.map(|literals| Attr::dense(context, Type::vector(context, cases.len() as u32, ty), literals)));
+        let literals =
+            Elements::new(context, ty, cases.iter().map(|(literal, ..)| literal.clone())).filter(|_| !cases.is_empty());
+        op.attr(
+            "literals",
+            literals.map(|literals| Attr::dense(context, Type::vector(context, cases.len() as u32, ty), literals)),
+        );
     }
 
     /// The literal of each case.
@@ -60,11 +64,17 @@ fn arguments(op: Op<'_>) -> Vec<Values<'_>> {
 
 fn verify(op: Switch<'_>) -> Checked {
     let (context, count) = (op.context(), sizes(*op).count());
-    let has_sizes = sizes(*op).all(|size| size >= 0) && sizes(*op).map(i64::from).sum::<i64>() == op.case_arguments().len() as i64;
+    let has_sizes =
+        sizes(*op).all(|size| size >= 0) && sizes(*op).map(i64::from).sum::<i64>() == op.case_arguments().len() as i64;
     op.require(has_sizes, "has a `case_operand_segments` that does not describe its operands")?;
     let is_dense = |literals: &Attr| matches!(literals.kind(context), AttrKind::Dense { .. });
-    let found = op.literals().map(|literals| Some(literals).filter(is_dense).and_then(|literals| literals.ty(context)?.as_vector(context)));
-    op.require(found == (count != 0).then_some(Some((count as u32, op.selector().ty()))), "needs one literal of its selector's type for each case")?;
+    let found = op
+        .literals()
+        .map(|literals| Some(literals).filter(is_dense).and_then(|literals| literals.ty(context)?.as_vector(context)));
+    op.require(
+        found == (count != 0).then_some(Some((count as u32, op.selector().ty()))),
+        "needs one literal of its selector's type for each case",
+    )?;
     Merges::verify(*op, count + 1)
 }
 
@@ -76,9 +86,12 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
     parse_target(parser, op)?;
     let mut cases = Vec::new();
     while parser.eat(",") {
-        let (start, literal, width) = (parser.next_span(), parser.integer()?, ty.bit_width(parser.context()).unwrap_or(64));
+        let (start, literal, width) =
+            (parser.next_span(), parser.integer()?, ty.bit_width(parser.context()).unwrap_or(64));
         if width < 127 && !(-(1 << width.saturating_sub(1))..1 << width).contains(&literal) {
-            return Err(parser.error(parser.span_from(start), format!("this does not fit in the selector's {width} bits")));
+            return Err(
+                parser.error(parser.span_from(start), format!("this does not fit in the selector's {width} bits"))
+            );
         }
         let (block, arguments) = parser.expect(":").and_then(|()| parser.successor_with_operands())?;
         cases.push((IntBits::wrapping(literal, width), block, arguments));
@@ -94,7 +107,9 @@ fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     for (position, (block, arguments)) in op.successors().zip(arguments(op)).enumerate() {
         match position.checked_sub(1).and_then(|case| literals.get(case)) {
             None => printer.newline().text("  default"),
-            Some(literal) if printer.style() == Style::Mlir => printer.text(",").newline().text("  ").integer(literal.low_word()),
+            Some(literal) if printer.style() == Style::Mlir => {
+                printer.text(",").newline().text("  ").integer(literal.low_word())
+            }
             Some(literal) => printer.text(",").newline().text("  ").number(ty, literal),
         };
         printer.text(": ").successor_with_operands(block, arguments);

@@ -50,7 +50,11 @@ impl Array {
 
     /// The type.
     pub fn to_type(self, context: &Context) -> Type {
-        Type::dialect(context, &ARRAY, [Param::Type(self.element), Param::Attr(self.length), Param::Attr(self.decorations)])
+        Type::dialect(
+            context,
+            &ARRAY,
+            [Param::Type(self.element), Param::Attr(self.length), Param::Attr(self.decorations)],
+        )
     }
 
     /// The length, unless a symbol gives it.
@@ -81,7 +85,9 @@ impl RuntimeArray {
 
     /// The parts of `ty`, if it is a runtime array.
     pub fn of(context: &Context, ty: Type) -> Option<Self> {
-        let &[Param::Type(element), Param::Attr(decorations)] = ty.params_of(context, &RUNTIME_ARRAY)? else { return None };
+        let &[Param::Type(element), Param::Attr(decorations)] = ty.params_of(context, &RUNTIME_ARRAY)? else {
+            return None;
+        };
         Some(Self { element, decorations })
     }
 
@@ -155,7 +161,9 @@ fn verify_element_and_decorations(context: &Context, params: &[Param]) -> Result
 /// The rule for a type whose last parameter is its decorations.
 pub(super) fn verify_decorations(context: &Context, params: &[Param]) -> Result<(), String> {
     match params.last().and_then(Param::as_attr) {
-        Some(decorations) if decorations.as_dictionary(context).is_none() => Err("decorations must be a dictionary".into()),
+        Some(decorations) if decorations.as_dictionary(context).is_none() => {
+            Err("decorations must be a dictionary".into())
+        }
         _ => Ok(()),
     }
 }
@@ -182,6 +190,8 @@ pub(super) fn print_decorations(printer: &mut Printer<'_>, decorations: Attr) {
     let stride = stride(context, decorations);
     let others = if stride.is_some() { decorations.with_entry(context, STRIDE, None) } else { decorations };
     printer.optional(stride, |printer, stride| printer.text(", stride=").integer(stride));
-    printer.optional(Some(others).filter(|&others| others != Attr::EMPTY_DICTIONARY), |printer, others| printer.text(", ").attr(others));
+    printer.optional(Some(others).filter(|&others| others != Attr::EMPTY_DICTIONARY), |printer, others| {
+        printer.text(", ").attr(others)
+    });
     printer.text(">");
 }

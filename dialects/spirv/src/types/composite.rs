@@ -26,7 +26,9 @@ pub fn constituent(context: &Context, ty: Type, index: u64) -> Option<Type> {
 fn tensor_slice(context: &Context, tensor: Tensor) -> Type {
     match tensor.rank {
         0 | 1 => tensor.element,
-        rank => Tensor { rank: rank - 1, shape: tensor.shape.map(|shape| shape[1..].to_vec()), ..tensor }.to_type(context),
+        rank => {
+            Tensor { rank: rank - 1, shape: tensor.shape.map(|shape| shape[1..].to_vec()), ..tensor }.to_type(context)
+        }
     }
 }
 

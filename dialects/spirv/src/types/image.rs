@@ -73,7 +73,9 @@ pub(super) static IMAGE: DataDef = DataDef::new("spirv.image", "an image")
         enum_param("access", AccessQualifier::DEF).optional(),
     ])
     .verify(|context, params| match params[0].as_type() {
-        Some(ty) if ty != Type::NONE && !super::is_scalar(context, ty) => Err("an image's texels must be of a scalar type".into()),
+        Some(ty) if ty != Type::NONE && !super::is_scalar(context, ty) => {
+            Err("an image's texels must be of a scalar type".into())
+        }
         _ => Ok(()),
     })
     .alias(alias);
@@ -104,7 +106,9 @@ impl Image {
 
     /// The parts of `ty`, if it is an image.
     pub fn of(context: &Context, ty: Type) -> Option<Self> {
-        let [sampled_type, dim, depth, arrayed, sampling, sampler_use, format, access] = ty.params_of(context, &IMAGE)? else {
+        let [sampled_type, dim, depth, arrayed, sampling, sampler_use, format, access] =
+            ty.params_of(context, &IMAGE)?
+        else {
             return None;
         };
         Some(Self {
@@ -121,7 +125,14 @@ impl Image {
 
     /// The type.
     pub fn to_type(self, context: &Context) -> Type {
-        let enums = [self.dim.0, self.depth as u32, self.arrayed as u32, self.sampling as u32, self.sampler_use as u32, self.format.0];
+        let enums = [
+            self.dim.0,
+            self.depth as u32,
+            self.arrayed as u32,
+            self.sampling as u32,
+            self.sampler_use as u32,
+            self.format.0,
+        ];
         let access = self.access.map_or(Param::Absent, |access| Param::Enum(access.0));
         let params = [Param::Type(self.sampled_type)].into_iter().chain(enums.map(Param::Enum)).chain([access]);
         Type::dialect(context, &IMAGE, params.collect::<Vec<_>>())
@@ -132,7 +143,10 @@ impl Image {
 fn alias(context: &Context, ty: Type) -> String {
     let Some(image) = Image::of(context, ty) else { return String::new() };
     let when = |condition: bool, text| if condition { text } else { "" };
-    let sign = image.sampled_type.as_integer(context).map_or("", |(_, sign)| if sign == koine_ir::Signedness::Signed { "i" } else { "u" });
+    let sign = image
+        .sampled_type
+        .as_integer(context)
+        .map_or("", |(_, sign)| if sign == koine_ir::Signedness::Signed { "i" } else { "u" });
     [
         sign,
         if image.sampler_use == ImageSamplerUse::NeedSampler { "texture" } else { "image" },

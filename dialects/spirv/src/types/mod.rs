@@ -24,6 +24,7 @@ pub(crate) use regular::{is_regular, regular_def, regular_opcode};
 pub use shaped::{CooperativeMatrix, Matrix, Tensor};
 pub use structure::{Member, Struct};
 
+use crate::grammar::FPEncoding;
 use koine_ir::definition::{DataDef, EnumDef, dialect_of};
 use koine_ir::{Context, FloatKind, Type, TypeKind};
 
@@ -43,6 +44,16 @@ pub(crate) static ALL: [&DataDef; BY_HAND.len() + regular::DEFS.len()] = crate::
 
 pub(crate) const ENUMS: &[&EnumDef] = &[ImageDepth::DEF, ImageArrayed::DEF, ImageSampling::DEF, ImageSamplerUse::DEF];
 
+/// The floats of SPIR-V, each with the encoding that its `OpTypeFloat` names.
+pub(crate) const FLOATS: [(FloatKind, Option<FPEncoding>); 6] = [
+    (FloatKind::F32, None),
+    (FloatKind::F16, None),
+    (FloatKind::F64, None),
+    (FloatKind::BF16, Some(FPEncoding::BFloat16KHR)),
+    (FloatKind::F8E4M3FN, Some(FPEncoding::Float8E4M3EXT)),
+    (FloatKind::F8E5M2, Some(FPEncoding::Float8E5M2EXT)),
+];
+
 /// Whether `ty` is an integer type other than `i1`, which is the boolean.
 pub fn is_integer(context: &Context, ty: Type) -> bool {
     ty != Type::I1 && ty.as_integer(context).is_some_and(|(width, _)| width != 0)
@@ -50,8 +61,7 @@ pub fn is_integer(context: &Context, ty: Type) -> bool {
 
 /// Whether `ty` is a floating-point type that SPIR-V has.
 pub fn is_float(context: &Context, ty: Type) -> bool {
-    use FloatKind::*;
-    matches!(ty.as_float(context), Some(F16 | F32 | F64 | BF16 | F8E4M3FN | F8E5M2))
+    ty.as_float(context).is_some_and(|kind| FLOATS.iter().any(|&(known, _)| known == kind))
 }
 
 pub(crate) fn is_scalar(context: &Context, ty: Type) -> bool {
@@ -62,7 +72,9 @@ pub(crate) fn is_scalar(context: &Context, ty: Type) -> bool {
 pub fn is_spirv_type(context: &Context, ty: Type) -> bool {
     match ty.kind(context) {
         TypeKind::None => true,
-        TypeKind::Vector { .. } => ty.as_vector(context).is_some_and(|(length, element)| length > 1 && is_scalar(context, element)),
+        TypeKind::Vector { .. } => {
+            ty.as_vector(context).is_some_and(|(length, element)| length > 1 && is_scalar(context, element))
+        }
         TypeKind::Dialect { def, .. } => dialect_of(def.name()) == "spirv",
         TypeKind::Identified(identified) => *identified.def() == structure::STRUCT,
         _ => is_scalar(context, ty),

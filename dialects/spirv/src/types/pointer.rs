@@ -8,7 +8,11 @@ use koine_ir::syntax::{Parsed, Parser};
 use koine_ir::{Attr, Context, Param, Type};
 
 pub(super) static POINTER: DataDef = DataDef::new("spirv.ptr", "a pointer")
-    .params(&[ParamDef::new("pointee", ParamKind::Type), ParamDef::new("storage_class", ParamKind::Enum(StorageClass::DEF)), DECORATIONS])
+    .params(&[
+        ParamDef::new("pointee", ParamKind::Type),
+        ParamDef::new("storage_class", ParamKind::Enum(StorageClass::DEF)),
+        DECORATIONS,
+    ])
     .syntax(parse, print)
     .verify(verify);
 
@@ -43,7 +47,11 @@ impl Pointer {
 
     /// The type.
     pub fn to_type(self, context: &Context) -> Type {
-        Type::dialect(context, &POINTER, [Param::Type(self.pointee), Param::Enum(self.storage_class.0), Param::Attr(self.decorations)])
+        Type::dialect(
+            context,
+            &POINTER,
+            [Param::Type(self.pointee), Param::Enum(self.storage_class.0), Param::Attr(self.decorations)],
+        )
     }
 }
 
@@ -56,7 +64,10 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {
     let Some(Pointer { pointee, storage_class, decorations }) = Pointer::from_params(params) else { return };
-    print_decorations(printer.text("<").ty(pointee).text(", ").enumerant(StorageClass::DEF, storage_class.0), decorations);
+    print_decorations(
+        printer.text("<").ty(pointee).text(", ").enumerant(StorageClass::DEF, storage_class.0),
+        decorations,
+    );
 }
 
 fn verify(context: &Context, params: &[Param]) -> Result<(), String> {

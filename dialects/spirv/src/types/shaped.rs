@@ -28,20 +28,23 @@ pub(super) static MATRIX: DataDef = DataDef::new("spirv.matrix", "a matrix")
         Some((fixed([matrix.columns, rows]), element))
     });
 
-pub(super) static COOPERATIVE_MATRIX: DataDef = DataDef::new("spirv.coopmatrix", "a cooperative matrix of a fixed size")
-    .params(&[
-        ELEMENT,
-        ParamDef::new("rows", ParamKind::Int),
-        COLUMNS,
-        ParamDef::new("scope", ParamKind::Enum(Scope::DEF)),
-        ParamDef::new("use", ParamKind::Enum(CooperativeMatrixUse::DEF)),
-    ])
-    .syntax(parse_cooperative_matrix, print_cooperative_matrix)
-    .verify(|context, params| match CooperativeMatrix::from_params(params) {
-        Some(matrix) if is_scalar(context, matrix.element) => Ok(()),
-        _ => Err("a cooperative matrix must have a fixed size and scalar elements".into()),
-    })
-    .shaped(|_, params| CooperativeMatrix::from_params(params).map(|matrix| (fixed([matrix.rows, matrix.columns]), matrix.element)));
+pub(super) static COOPERATIVE_MATRIX: DataDef =
+    DataDef::new("spirv.coopmatrix", "a cooperative matrix of a fixed size")
+        .params(&[
+            ELEMENT,
+            ParamDef::new("rows", ParamKind::Int),
+            COLUMNS,
+            ParamDef::new("scope", ParamKind::Enum(Scope::DEF)),
+            ParamDef::new("use", ParamKind::Enum(CooperativeMatrixUse::DEF)),
+        ])
+        .syntax(parse_cooperative_matrix, print_cooperative_matrix)
+        .verify(|context, params| match CooperativeMatrix::from_params(params) {
+            Some(matrix) if is_scalar(context, matrix.element) => Ok(()),
+            _ => Err("a cooperative matrix must have a fixed size and scalar elements".into()),
+        })
+        .shaped(|_, params| {
+            CooperativeMatrix::from_params(params).map(|matrix| (fixed([matrix.rows, matrix.columns]), matrix.element))
+        });
 
 pub(super) static TENSOR: DataDef = DataDef::new("spirv.arm.tensor", "a tensor")
     .params(&[ELEMENT, ParamDef::new("shape", ParamKind::List(&ParamKind::Int))])
@@ -138,7 +141,9 @@ impl Tensor {
         let (element, extents) = (params.first()?.as_type()?, params.get(1)?.items());
         let shape = match extents.iter().all(|extent| *extent == Param::Int(DYNAMIC)) {
             true => None,
-            false => Some(extents.iter().map(|param| extent(param).filter(|&extent| extent != 0)).collect::<Option<_>>()?),
+            false => {
+                Some(extents.iter().map(|param| extent(param).filter(|&extent| extent != 0)).collect::<Option<_>>()?)
+            }
         };
         Some(Self { element, rank: extents.len(), shape })
     }
@@ -146,7 +151,11 @@ impl Tensor {
     /// The type.
     pub fn to_type(&self, context: &Context) -> Type {
         let extent = |dimension: usize| self.shape.as_ref().map_or(DYNAMIC, |shape| shape[dimension].into());
-        Type::dialect(context, &TENSOR, [Param::Type(self.element), (0..self.rank).map(extent).map(Param::Int).collect()])
+        Type::dialect(
+            context,
+            &TENSOR,
+            [Param::Type(self.element), (0..self.rank).map(extent).map(Param::Int).collect()],
+        )
     }
 }
 
@@ -166,7 +175,9 @@ fn parse_matrix(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
 }
 
 fn print_matrix(printer: &mut Printer<'_>, params: &[Param]) {
-    printer.optional(Matrix::from_params(params), |printer, matrix| printer.text("<").integer(matrix.columns).text(" x ").ty(matrix.column).text(">"));
+    printer.optional(Matrix::from_params(params), |printer, matrix| {
+        printer.text("<").integer(matrix.columns).text(" x ").ty(matrix.column).text(">")
+    });
 }
 
 fn parse_cooperative_matrix(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
@@ -183,7 +194,12 @@ fn parse_cooperative_matrix(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
 fn print_cooperative_matrix(printer: &mut Printer<'_>, params: &[Param]) {
     let Some(matrix) = CooperativeMatrix::from_params(params) else { return };
     printer.text("<").integer(matrix.rows).text("x").integer(matrix.columns).text("x").ty(matrix.element);
-    printer.text(", ").enumerant(Scope::DEF, matrix.scope.0).text(", ").enumerant(CooperativeMatrixUse::DEF, matrix.usage.0).text(">");
+    printer
+        .text(", ")
+        .enumerant(Scope::DEF, matrix.scope.0)
+        .text(", ")
+        .enumerant(CooperativeMatrixUse::DEF, matrix.usage.0)
+        .text(">");
 }
 
 fn parse_tensor(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {

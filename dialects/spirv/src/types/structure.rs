@@ -53,7 +53,9 @@ impl<'c> Struct<'c> {
         let params = Self::params(members, decorations);
         match identity {
             None => Some(Type::dialect(context, &STRUCT, params)),
-            Some(identity) => Some(Type::identified(context, &STRUCT, identity)).filter(|ty| ty.complete(context, &params)),
+            Some(identity) => {
+                Some(Type::identified(context, &STRUCT, identity)).filter(|ty| ty.complete(context, &params))
+            }
         }
     }
 
@@ -64,7 +66,10 @@ impl<'c> Struct<'c> {
 
     /// The member at `index`.
     pub fn member(self, index: usize) -> Option<Member> {
-        Some(Member { ty: self.types.get(index)?.as_type()?, decorations: self.member_decorations.get(index)?.as_attr()? })
+        Some(Member {
+            ty: self.types.get(index)?.as_type()?,
+            decorations: self.member_decorations.get(index)?.as_attr()?,
+        })
     }
 
     /// The members, in order.

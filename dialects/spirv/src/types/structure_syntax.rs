@@ -29,7 +29,9 @@ pub(super) fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Type> {
     }
     parser.expect(">")?;
     let decorations = attributes::gather(context, entries);
-    STRUCT.check(context, &Struct::params(&members, decorations)).map_err(|mistake| parser.error(parser.span_from(start), mistake))?;
+    STRUCT
+        .check(context, &Struct::params(&members, decorations))
+        .map_err(|mistake| parser.error(parser.span_from(start), mistake))?;
     Struct::build(context, identity, &members, decorations).ok_or_else(|| {
         let name = identity.map_or("", |identity| identity.as_str(context));
         parser.error(start, format!("another struct is already called `{name}`"))
@@ -50,7 +52,9 @@ fn parse_member(parser: &mut dyn Parser<'_>) -> Parsed<Member> {
     if parser.at("[") {
         parser.list("[", "]", &mut |parser| {
             entries.push(match parser.peek() {
-                Token::Number if entries.is_empty() => NamedAttr::new(context, OFFSET, crate::word_attr(context, parser.unsigned()?)),
+                Token::Number if entries.is_empty() => {
+                    NamedAttr::new(context, OFFSET, crate::word_attr(context, parser.unsigned()?))
+                }
                 _ => parse_decoration(parser)?,
             });
             Ok(())
@@ -72,7 +76,9 @@ fn parse_decoration(parser: &mut dyn Parser<'_>) -> Parsed<NamedAttr> {
     let word = value.as_int(context).and_then(|number| u32::try_from(number).ok());
     let value = match word.map(|word| (word, BuiltIn::DEF.name_of(word))) {
         Some((_, Some(name))) if decoration == Decoration::BuiltIn => Attr::string(context, name),
-        Some((word, _)) if attributes::takes_one_number(decoration) || decoration == Decoration::BuiltIn => crate::word_attr(context, word),
+        Some((word, _)) if attributes::takes_one_number(decoration) || decoration == Decoration::BuiltIn => {
+            crate::word_attr(context, word)
+        }
         _ => value,
     };
     Ok(NamedAttr::new(context, decoration_key(decoration), value))
@@ -82,7 +88,9 @@ pub(super) fn print(printer: &mut Printer<'_>, ty: Type) {
     let context = printer.context();
     printer.text("<").optional(ty.identity(context), Printer::keyword_or_string);
     match Struct::of(context, ty).filter(|_| !printer.is_open(ty)) {
-        Some(structure) if structure.identity.is_some() => printer.inside(ty, |printer| print_body(printer.text(", "), structure)),
+        Some(structure) if structure.identity.is_some() => {
+            printer.inside(ty, |printer| print_body(printer.text(", "), structure))
+        }
         Some(structure) => print_body(printer, structure),
         None => printer,
     }
@@ -92,22 +100,33 @@ pub(super) fn print(printer: &mut Printer<'_>, ty: Type) {
 fn print_body<'p, 'a>(printer: &'p mut Printer<'a>, structure: Struct<'_>) -> &'p mut Printer<'a> {
     let context = printer.context();
     let offset = |member: Member| crate::attr_word(context, member.decorations.get(context, OFFSET)?);
-    let member_names = |member: Member| member.decorations.get(context, NAME).and_then(|attr| names::explicit(context, attr));
+    let member_names =
+        |member: Member| member.decorations.get(context, NAME).and_then(|attr| names::explicit(context, attr));
     let has_offsets = structure.members().all(|member| offset(member).is_some());
     let is_listed = printer.is_defining_alias() && structure.members().any(|member| member_names(member).is_some());
     printer.text("(");
     for (index, member) in structure.members().enumerate() {
         printer.text(if index == 0 { "" } else { "," });
-        printer.text(if is_listed { "\n  " } else if index == 0 { "" } else { " " });
+        printer.text(if is_listed {
+            "\n  "
+        } else if index == 0 {
+            ""
+        } else {
+            " "
+        });
         for name in member_names(member).unwrap_or_default() {
-            if reads_as_name(name.as_str(context)) { printer.keyword_or_string(name) } else { printer.string(name) }.text(": ");
+            if reads_as_name(name.as_str(context)) { printer.keyword_or_string(name) } else { printer.string(name) }
+                .text(": ");
         }
         printer.ty(member.ty);
         let offset = offset(member).filter(|_| has_offsets);
         let mut decorations = in_order(context, member.decorations);
         decorations.retain(|&(decoration, _)| !has_offsets || decoration != Decoration::Offset);
         if offset.is_some() || !decorations.is_empty() {
-            printer.text(" [").optional(offset, Printer::integer).text(if offset.is_some() && !decorations.is_empty() { ", " } else { "" });
+            printer
+                .text(" [")
+                .optional(offset, Printer::integer)
+                .text(if offset.is_some() && !decorations.is_empty() { ", " } else { "" });
             printer.list(decorations, print_decoration).text("]");
         }
     }
@@ -115,7 +134,9 @@ fn print_body<'p, 'a>(printer: &'p mut Printer<'a>, structure: Struct<'_>) -> &'
     for decoration in in_order(context, structure.decorations) {
         print_decoration(printer.text(", "), decoration);
     }
-    printer.optional(structure.decorations.get(context, NAME), |printer, names| printer.text(", ").text(NAME).text("=").attr(names))
+    printer.optional(structure.decorations.get(context, NAME), |printer, names| {
+        printer.text(", ").text(NAME).text("=").attr(names)
+    })
 }
 
 /// Whether a member's name can go without quotes: it must not look like the start of a type.
@@ -131,17 +152,24 @@ fn in_order(context: &Context, dictionary: Attr) -> Vec<(Decoration, Attr)> {
     let entries = dictionary.as_dictionary(context).unwrap_or(&[]).iter();
     let decorations = entries.filter_map(|entry| Some((decoration_named(entry.name.as_str(context))?, entry.value)));
     let mut each: Vec<_> = decorations
-        .flat_map(|(decoration, value)| attributes::repetitions(context, value).into_iter().map(move |value| (decoration, value)))
+        .flat_map(|(decoration, value)| {
+            attributes::repetitions(context, value).into_iter().map(move |value| (decoration, value))
+        })
         .collect();
     each.sort_by_key(|(decoration, _)| decoration.0);
     each
 }
 
-fn print_decoration<'p, 'a>(printer: &'p mut Printer<'a>, (decoration, value): (Decoration, Attr)) -> &'p mut Printer<'a> {
+fn print_decoration<'p, 'a>(
+    printer: &'p mut Printer<'a>,
+    (decoration, value): (Decoration, Attr),
+) -> &'p mut Printer<'a> {
     let context = printer.context();
-    let built_in = value.as_str(context).filter(|_| decoration == Decoration::BuiltIn && printer.style() == Style::Mlir);
+    let built_in =
+        value.as_str(context).filter(|_| decoration == Decoration::BuiltIn && printer.style() == Style::Mlir);
     let number = built_in.and_then(|name| BuiltIn::DEF.value_of(name));
-    let number = number.or_else(|| crate::attr_word(context, value).filter(|_| attributes::takes_one_number(decoration)));
+    let number =
+        number.or_else(|| crate::attr_word(context, value).filter(|_| attributes::takes_one_number(decoration)));
     printer.enumerant(Decoration::DEF, decoration.0);
     match number {
         Some(number) => printer.text("=").integer(number),

@@ -11,11 +11,12 @@ const ATTRIBUTES: &[(&str, &str)] = &[
     ("CooperativeMatrixUse", "coop_matrix_use_khr"),
 ];
 
-/// Enumerants that MLIR has its own name for: the enumeration, the grammar's name and MLIR's.
+/// Enumerants that MLIR has its own name for, or that start with a digit: the enumeration, the grammar's name and ours.
 const RENAMED: &[[&str; 3]] = &[
     ["Dim", "1D", "Dim1D"],
     ["Dim", "2D", "Dim2D"],
     ["Dim", "3D", "Dim3D"],
+    ["CooperativeMatrixReduce", "2x2", "TwoByTwo"],
     ["Capability", "LongCompositesINTEL", "LongConstantCompositeINTEL"],
     ["Capability", "StorageTensorArrayDynamicIndexingARM", "StorageTensorArrayDynamicIndexingEXT"],
     ["Capability", "StorageTensorArrayNonUniformIndexingARM", "StorageTensorArrayNonUniformIndexingEXT"],

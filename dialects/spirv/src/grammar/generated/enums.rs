@@ -1107,7 +1107,7 @@ enumerations! {
         None = 0, [], ANY;
         Row = 1, [], NO_VERSION;
         Column = 2, [], NO_VERSION;
-         = 4, [], NO_VERSION;
+        TwoByTwo = 4, [], NO_VERSION;
     }
     TensorClampMode: Values, "spirv.tensor_clamp_mode", "a tensor clamp mode" {
         Undefined = 0, [], NO_VERSION;

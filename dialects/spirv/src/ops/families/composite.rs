@@ -46,7 +46,8 @@ pub(super) static FAMILIES: &[Family] = &[
             .verify(|op, _| verify_part(op, op.operand(1).ty(), "`object`", op.operand(0).ty())),
         &[CompositeInsert],
     ),
-    family(uniform!("The same value under a new id.", VALUE, ["operand"], same_as).format(RESULT_TYPED), &[CopyObject]).for_any_type(),
+    family(uniform!("The same value under a new id.", VALUE, ["operand"], same_as).format(RESULT_TYPED), &[CopyObject])
+        .for_any_type(),
     family(
         pure("The component of a vector at an index that is known only at run time.")
             .operands(&[VECTOR_OPERAND, INDEX])
@@ -85,16 +86,21 @@ fn verify_construct(op: Op<'_>, _: &Scope<'_>) -> Checked {
         }
         given += u64::from(count);
     }
-    let wanted = if CooperativeMatrix::of(context, ty).is_some() { 1 } else { constituent_count(context, ty).unwrap_or(given) };
+    let wanted =
+        if CooperativeMatrix::of(context, ty).is_some() { 1 } else { constituent_count(context, ty).unwrap_or(given) };
     op.require(given == wanted, format_args!("has {given} constituents, but its result needs {wanted}"))
 }
 
 /// The type that `indices` lead to. The error is the rest of a sentence about the op.
 fn part_type(context: &Context, composite: Type, indices: Attr) -> Result<Type, String> {
-    let indices = indices.as_array(context).filter(|indices| !indices.is_empty()).ok_or("needs at least one index, as in `[0 : i32]`")?;
+    let indices = indices
+        .as_array(context)
+        .filter(|indices| !indices.is_empty())
+        .ok_or("needs at least one index, as in `[0 : i32]`")?;
     indices.iter().try_fold(composite, |ty, index| {
         let index = index.as_bits(context).ok_or("needs integer indices")?.low_word();
-        let part = constituent(context, ty, index).filter(|_| constituent_count(context, ty).is_none_or(|count| index < count));
+        let part = constituent(context, ty, index)
+            .filter(|_| constituent_count(context, ty).is_none_or(|count| index < count));
         part.ok_or_else(|| format!("has the index {index}, but `{}` has no such part", ty.display(context)))
     })
 }
@@ -128,11 +134,21 @@ fn print_extract(printer: &mut Printer<'_>, op: Op<'_>) {
 
 fn verify_shuffle(op: Op<'_>, _: &Scope<'_>) -> Checked {
     let (context, result) = (op.context(), op.result(0).ty());
-    op.operands().types().try_for_each(|ty| expect_type(op, "each component", component(context, ty), component(context, result)))?;
+    op.operands()
+        .types()
+        .try_for_each(|ty| expect_type(op, "each component", component(context, ty), component(context, result)))?;
     let picks = op.attr("components").and_then(|picks| picks.as_array(context)).unwrap_or(&[]);
-    let (wanted, available) = (extent(context, result).0, op.operands().types().map(|ty| u64::from(extent(context, ty).0)).sum());
-    op.require(picks.len() == wanted as usize, format_args!("picks {} components, but its result has {wanted}", picks.len()))?;
-    match picks.iter().filter_map(|&pick| crate::attr_word(context, pick)).find(|&pick| pick != u32::MAX && u64::from(pick) >= available) {
+    let (wanted, available) =
+        (extent(context, result).0, op.operands().types().map(|ty| u64::from(extent(context, ty).0)).sum());
+    op.require(
+        picks.len() == wanted as usize,
+        format_args!("picks {} components, but its result has {wanted}", picks.len()),
+    )?;
+    match picks
+        .iter()
+        .filter_map(|&pick| crate::attr_word(context, pick))
+        .find(|&pick| pick != u32::MAX && u64::from(pick) >= available)
+    {
         Some(pick) => Err(op.error(format_args!("picks component {pick}, but its operands have only {available}"))),
         None => Ok(()),
     }

@@ -22,7 +22,11 @@ const TYPED: &str = "operands attr-dict `:` type(operands)";
 pub(super) static FAMILIES: &[Family] = &[
     family(exit("Ends a function that gives no value.").traits(Traits::IN_FUNCTION).verify(verify_return), &[Return]),
     family(
-        exit("Ends a function, and gives its value.").traits(Traits::IN_FUNCTION).operands(&[ValueDef::new("value", VALUE)]).format(TYPED).verify(verify_return),
+        exit("Ends a function, and gives its value.")
+            .traits(Traits::IN_FUNCTION)
+            .operands(&[ValueDef::new("value", VALUE)])
+            .format(TYPED)
+            .verify(verify_return),
         &[ReturnValue],
     )
     .for_any_type(),
@@ -33,7 +37,11 @@ pub(super) static FAMILIES: &[Family] = &[
             .traits(Traits::IN_FUNCTION)
             .operands(&[ValueDef::new("arguments", VALUE).variadic()])
             .results(&[ValueDef::new("result", VALUE).optional()])
-            .properties(&[PropertyDef::new("callee", AttrConstraint::SYMBOL), function::ARGUMENT_ATTRS, function::RESULT_ATTRS])
+            .properties(&[
+                PropertyDef::new("callee", AttrConstraint::SYMBOL),
+                function::ARGUMENT_ATTRS,
+                function::RESULT_ATTRS,
+            ])
             .format("$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)")
             .verify(verify_call),
         &[FunctionCall],
@@ -47,9 +55,14 @@ pub(super) static FAMILIES: &[Family] = &[
             .format(TYPED),
         &[EmitMeshTasksEXT],
     ),
-    family(row("Says how much a mesh shader writes.").operands(&[count("vertices"), count("primitives")]).format(TYPED), &[SetMeshOutputsEXT]),
     family(
-        row("Promises that a condition holds.").operands(&[ValueDef::new("condition", TypeConstraint::I1)]).format("$condition attr-dict"),
+        row("Says how much a mesh shader writes.").operands(&[count("vertices"), count("primitives")]).format(TYPED),
+        &[SetMeshOutputsEXT],
+    ),
+    family(
+        row("Promises that a condition holds.")
+            .operands(&[ValueDef::new("condition", TypeConstraint::I1)])
+            .format("$condition attr-dict"),
         &[AssumeTrueKHR],
     ),
 ];
@@ -66,6 +79,13 @@ fn verify_call(op: Op<'_>, scope: &Scope<'_>) -> Checked {
     let signature = function::signature(callee).filter(|_| callee.is(Func::DEF));
     let (inputs, results) = signature.ok_or_else(|| op.error("calls something that is not a `spirv.func`"))?;
     expect_types(op, "its arguments", op.operands().types(), inputs.iter().copied())
-        .and_then(|()| expect_types(op, "its results", op.results().types().filter(|&ty| ty != koine_ir::Type::NONE), results.iter().copied()))
+        .and_then(|()| {
+            expect_types(
+                op,
+                "its results",
+                op.results().types().filter(|&ty| ty != koine_ir::Type::NONE),
+                results.iter().copied(),
+            )
+        })
         .map_err(|error| error.with_label(callee.location(), "the function is defined here"))
 }

@@ -57,12 +57,23 @@ const fn scoped(def: OpDef, opcodes: &'static [crate::grammar::Opcode]) -> Famil
 pub(super) static FAMILIES: &[Family] = &[
     scoped(uniform_reduction!(ANY_FLOATS), &[GroupFAdd, GroupFMin, GroupFMax, GroupFMulKHR]),
     scoped(uniform_reduction!(INTS), &[GroupIAdd, GroupSMin, GroupSMax, GroupUMin, GroupUMax, GroupIMulKHR]),
-    scoped(reduction!(ANY_FLOATS), &[GroupNonUniformFAdd, GroupNonUniformFMul, GroupNonUniformFMin, GroupNonUniformFMax]),
-    scoped(reduction!(INTS), &[GroupNonUniformIAdd, GroupNonUniformIMul, GroupNonUniformSMin, GroupNonUniformSMax, GroupNonUniformUMin]),
-    scoped(reduction!(INTS), &[GroupNonUniformUMax, GroupNonUniformBitwiseAnd, GroupNonUniformBitwiseOr, GroupNonUniformBitwiseXor]),
+    scoped(
+        reduction!(ANY_FLOATS),
+        &[GroupNonUniformFAdd, GroupNonUniformFMul, GroupNonUniformFMin, GroupNonUniformFMax],
+    ),
+    scoped(
+        reduction!(INTS),
+        &[GroupNonUniformIAdd, GroupNonUniformIMul, GroupNonUniformSMin, GroupNonUniformSMax, GroupNonUniformUMin],
+    ),
+    scoped(
+        reduction!(INTS),
+        &[GroupNonUniformUMax, GroupNonUniformBitwiseAnd, GroupNonUniformBitwiseOr, GroupNonUniformBitwiseXor],
+    ),
     scoped(reduction!(BOOLS), &[GroupNonUniformLogicalAnd, GroupNonUniformLogicalOr, GroupNonUniformLogicalXor]),
     scoped(
-        FROM_ANOTHER.operands(&[ANY_VALUE, ValueDef::new("from", INTS)]).format("$execution_scope operands attr-dict `:` type(operands)"),
+        FROM_ANOTHER
+            .operands(&[ANY_VALUE, ValueDef::new("from", INTS)])
+            .format("$execution_scope operands attr-dict `:` type(operands)"),
         &[
             GroupBroadcast,
             GroupNonUniformBroadcast,
@@ -75,7 +86,9 @@ pub(super) static FAMILIES: &[Family] = &[
     ),
     scoped(FROM_ANOTHER.operands(&[ANY_VALUE]).format(RESULT_ONLY), &[GroupNonUniformBroadcastFirst]),
     scoped(
-        FROM_ANOTHER.operands(&[ANY_VALUE, ValueDef::new("direction", INT)]).format("$execution_scope $value $direction attr-dict `:` type(operands)"),
+        FROM_ANOTHER
+            .operands(&[ANY_VALUE, ValueDef::new("direction", INT)])
+            .format("$execution_scope $value $direction attr-dict `:` type(operands)"),
         &[GroupNonUniformQuadSwap],
     ),
     scoped(
@@ -85,17 +98,28 @@ pub(super) static FAMILIES: &[Family] = &[
         ),
         &[GroupNonUniformRotateKHR],
     ),
-    scoped(across("Is true in just one active invocation.").results(TRUTH).format("$execution_scope attr-dict `:` type($result)"), &[GroupNonUniformElect]),
+    scoped(
+        across("Is true in just one active invocation.")
+            .results(TRUTH)
+            .format("$execution_scope attr-dict `:` type($result)"),
+        &[GroupNonUniformElect],
+    ),
     scoped(
         across("Combines a boolean across a group.").operands(PREDICATE).results(TRUTH).format(RESULT_ONLY),
         &[GroupNonUniformAll, GroupNonUniformAny, GroupAll, GroupAny],
     ),
     scoped(
-        across("Whether a value is the same in all active invocations.").operands(&[ValueDef::new("value", SCALARS)]).results(TRUTH).format(VALUE_AND_RESULT),
+        across("Whether a value is the same in all active invocations.")
+            .operands(&[ValueDef::new("value", SCALARS)])
+            .results(TRUTH)
+            .format(VALUE_AND_RESULT),
         &[GroupNonUniformAllEqual],
     ),
     scoped(
-        across("One bit of a boolean from each invocation.").operands(PREDICATE).results(&[ValueDef::new("result", BALLOT)]).format(RESULT_ONLY),
+        across("One bit of a boolean from each invocation.")
+            .operands(PREDICATE)
+            .results(&[ValueDef::new("result", BALLOT)])
+            .format(RESULT_ONLY),
         &[GroupNonUniformBallot],
     ),
     family(
@@ -110,7 +134,10 @@ pub(super) static FAMILIES: &[Family] = &[
         across("The position of a set bit in a ballot.").operands(&[MASK]).results(COUNT).format(VALUE_AND_RESULT),
         &[GroupNonUniformBallotFindLSB, GroupNonUniformBallotFindMSB],
     ),
-    scoped(across("This invocation's bit of a ballot.").operands(&[MASK]).results(TRUTH).format(VALUE_AND_RESULT), &[GroupNonUniformInverseBallot]),
+    scoped(
+        across("This invocation's bit of a ballot.").operands(&[MASK]).results(TRUTH).format(VALUE_AND_RESULT),
+        &[GroupNonUniformInverseBallot],
+    ),
     scoped(
         across("Counts the set bits of a ballot.")
             .operands(&[MASK])
@@ -128,6 +155,9 @@ fn verify_scope(op: Op<'_>, _: &verify::Scope<'_>) -> Checked {
 
 fn verify_reduction(op: Op<'_>, scope: &verify::Scope<'_>) -> Checked {
     let operation = op.attr("group_operation").and_then(|operation| GroupOperation::from_attr(op.context(), operation));
-    op.require(operation != Some(GroupOperation::ClusteredReduce) || op.operands().len() == 2, "needs a `cluster_size` for `ClusteredReduce`")?;
+    op.require(
+        operation != Some(GroupOperation::ClusteredReduce) || op.operands().len() == 2,
+        "needs a `cluster_size` for `ClusteredReduce`",
+    )?;
     verify_scope(op, scope)
 }

@@ -30,15 +30,24 @@ const fn access(summary: &'static str, effects: Effects) -> OpDef {
     row(summary).effects(effects).results(TEXEL).properties(FLAGS).directives(DIRECTIVES).verify(verify_access)
 }
 
-const IMPLICIT: OpDef = access("Samples an image at a level of detail that derivatives give.", Effects::READ.union(Effects::CONVERGENT));
-const EXPLICIT: OpDef = access("Samples an image at a given level of detail.", Effects::READ).properties(REQUIRED_FLAGS).verify(|op, scope| {
-    let flags = op.attr("image_operands").and_then(|flags| ImageOperands::from_attr(op.context(), flags));
-    op.require(flags.is_some_and(|flags| flags.contains(ImageOperands::Lod) || flags.contains(ImageOperands::Grad)), "needs `Lod` or `Grad`")?;
-    verify_access(op, scope)
-});
-const GATHER: OpDef = access("Gathers one component, or one depth comparison, from each of four texels.", Effects::READ).format(THREE);
+const IMPLICIT: OpDef =
+    access("Samples an image at a level of detail that derivatives give.", Effects::READ.union(Effects::CONVERGENT));
+const EXPLICIT: OpDef = access("Samples an image at a given level of detail.", Effects::READ)
+    .properties(REQUIRED_FLAGS)
+    .verify(|op, scope| {
+        let flags = op.attr("image_operands").and_then(|flags| ImageOperands::from_attr(op.context(), flags));
+        op.require(
+            flags.is_some_and(|flags| flags.contains(ImageOperands::Lod) || flags.contains(ImageOperands::Grad)),
+            "needs `Lod` or `Grad`",
+        )?;
+        verify_access(op, scope)
+    });
+const GATHER: OpDef =
+    access("Gathers one component, or one depth comparison, from each of four texels.", Effects::READ).format(THREE);
 /// Another invocation may write to a storage image at any time, so two reads are not the same.
-const READ: OpDef = access("Reads a texel without a sampler.", Effects::READ.union(Effects::ALLOCATE)).operands(&[PLAIN, COORDINATE, ARGUMENTS]).format(TWO);
+const READ: OpDef = access("Reads a texel without a sampler.", Effects::READ.union(Effects::ALLOCATE))
+    .operands(&[PLAIN, COORDINATE, ARGUMENTS])
+    .format(TWO);
 const QUERY: OpDef = pure("Tells something about an image.").results(&[ValueDef::new("result", INTS)]).format(ARROW);
 
 pub(super) static FAMILIES: &[Family] = &[
@@ -58,22 +67,30 @@ pub(super) static FAMILIES: &[Family] = &[
         EXPLICIT.operands(&[SAMPLED, COORDINATE, DEPTH, ARGUMENTS]).format(THREE),
         &[ImageSampleDrefExplicitLod, ImageSampleProjDrefExplicitLod, ImageSparseSampleDrefExplicitLod],
     ),
-    family(GATHER.operands(&[SAMPLED, COORDINATE, ValueDef::new("third", INT), ARGUMENTS]), &[ImageGather, ImageSparseGather]),
+    family(
+        GATHER.operands(&[SAMPLED, COORDINATE, ValueDef::new("third", INT), ARGUMENTS]),
+        &[ImageGather, ImageSparseGather],
+    ),
     family(GATHER.operands(&[SAMPLED, COORDINATE, DEPTH, ARGUMENTS]), &[ImageDrefGather, ImageSparseDrefGather]),
     family(READ.effects(Effects::READ), &[ImageFetch, ImageSparseFetch]),
     family(READ, &[ImageRead, ImageSparseRead]),
     family(
-        access("Writes a texel.", Effects::WRITE).operands(&[PLAIN, COORDINATE, ValueDef::new("texel", NUMBERS), ARGUMENTS]).results(&[]).format(
-            "$image `,` $coordinate `,` $texel custom<Flags>($image_operands) (`,` $arguments^)? attr-dict \
+        access("Writes a texel.", Effects::WRITE)
+            .operands(&[PLAIN, COORDINATE, ValueDef::new("texel", NUMBERS), ARGUMENTS])
+            .results(&[])
+            .format(
+                "$image `,` $coordinate `,` $texel custom<Flags>($image_operands) (`,` $arguments^)? attr-dict \
              `:` type($image) `,` type($coordinate) `,` type($texel) (`,` type($arguments)^)?",
-        ),
+            ),
         &[ImageWrite],
     ),
     family(
         pure("The image of a sampled image.")
             .operands(&[SAMPLED])
-            .results(&[ValueDef::new("result", IMAGE)
-                .derived(Derivation::new("the image type of", |context, ty| Some(types::SampledImage::of(context, ty)?.image)), "image")])
+            .results(&[ValueDef::new("result", IMAGE).derived(
+                Derivation::new("the image type of", |context, ty| Some(types::SampledImage::of(context, ty)?.image)),
+                "image",
+            )])
             .format("$image attr-dict `:` type($image)"),
         &[Image],
     ),
@@ -86,10 +103,17 @@ pub(super) static FAMILIES: &[Family] = &[
         &[SampledImage],
     )
     .for_any_type(),
-    family(QUERY.operands(&[PLAIN]), &[ImageQuerySize, ImageQueryLevels, ImageQuerySamples, ImageQueryFormat, ImageQueryOrder]),
+    family(
+        QUERY.operands(&[PLAIN]),
+        &[ImageQuerySize, ImageQueryLevels, ImageQuerySamples, ImageQueryFormat, ImageQueryOrder],
+    ),
     family(QUERY.operands(&[PLAIN, ValueDef::new("level", INT)]), &[ImageQuerySizeLod]),
     family(
-        row("The level of detail that sampling would use.").effects(Effects::CONVERGENT).operands(&[SAMPLED, COORDINATE]).results(TEXEL).format(ARROW),
+        row("The level of detail that sampling would use.")
+            .effects(Effects::CONVERGENT)
+            .operands(&[SAMPLED, COORDINATE])
+            .results(TEXEL)
+            .format(ARROW),
         &[ImageQueryLod],
     ),
 ];
@@ -115,7 +139,9 @@ fn verify_access(op: Op<'_>, scope: &Scope<'_>) -> Checked {
     let texel = types::component(context, op.results().next().unwrap_or_else(|| op.operand(2)).ty());
     let is_float = |ty: Type| types::is_scalar(context, ty).then(|| types::is_float(context, ty));
     match (image.and_then(|image| is_float(image.sampled_type)), is_float(texel)) {
-        (Some(holds_floats), Some(gets_floats)) => op.require(holds_floats == gets_floats, "needs texels of its image's sampled type"),
+        (Some(holds_floats), Some(gets_floats)) => {
+            op.require(holds_floats == gets_floats, "needs texels of its image's sampled type")
+        }
         _ => Ok(()),
     }
 }

@@ -64,7 +64,10 @@ pub(super) static FAMILIES: &[Family] = &[
             .format("operands attr-dict `:` type($condition) `,` type($result)")
             .verify(|op, _| {
                 let [condition, result] = [op.operand(0), op.result(0)].map(|value| extent(op.context(), value.ty()));
-                op.require(condition == (0, 0) || condition == result, "needs a vector result as long as its vector condition")
+                op.require(
+                    condition == (0, 0) || condition == result,
+                    "needs a vector result as long as its vector condition",
+                )
             }),
         &[Select],
     ),

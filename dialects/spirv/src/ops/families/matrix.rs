@@ -118,11 +118,21 @@ fn verify_product(op: Op<'_>, is_row: [bool; 3]) -> Checked {
     let [lhs, rhs, result] = [0, 1, 2].map(|index| grid(op.context(), values[index].ty(), is_row[index]));
     op.require(lhs.2 == rhs.2 && rhs.2 == result.2, "needs its operands and result to have the same component type")?;
     op.require(lhs.1 == rhs.0, format_args!("has {} columns on the left, but {} rows on the right", lhs.1, rhs.0))?;
-    op.require((result.0, result.1) == (lhs.0, rhs.1), format_args!("needs a result of {} rows and {} columns", lhs.0, rhs.1))
+    op.require(
+        (result.0, result.1) == (lhs.0, rhs.1),
+        format_args!("needs a result of {} rows and {} columns", lhs.0, rhs.1),
+    )
 }
 
 fn verify_multiply_add(op: Op<'_>, _: &Scope<'_>) -> Checked {
-    let [Some(a), Some(b), Some(c)] = [0, 1, 2].map(|index| CooperativeMatrix::of(op.context(), op.operand(index).ty())) else { return Ok(()) };
+    let [Some(a), Some(b), Some(c)] =
+        [0, 1, 2].map(|index| CooperativeMatrix::of(op.context(), op.operand(index).ty()))
+    else {
+        return Ok(());
+    };
     op.require(a.scope == b.scope && b.scope == c.scope, "needs its matrices to have the same scope")?;
-    op.require((a.rows, a.columns, b.columns) == (c.rows, b.rows, c.columns), "needs matrices of sizes MxK, KxN and MxN")
+    op.require(
+        (a.rows, a.columns, b.columns) == (c.rows, b.rows, c.columns),
+        "needs matrices of sizes MxK, KxN and MxN",
+    )
 }

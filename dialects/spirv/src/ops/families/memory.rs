@@ -10,13 +10,15 @@ use koine_ir::definition::*;
 use koine_ir::verify::Scope;
 use koine_ir::{Diagnostic, Op, Type, Value};
 
-const POWER_OF_TWO: AttrConstraint =
-    AttrConstraint::I32.such_that("a power of two, as an `i32`", |context, attr| crate::attr_word(context, attr).is_some_and(u32::is_power_of_two));
+const POWER_OF_TWO: AttrConstraint = AttrConstraint::I32.such_that("a power of two, as an `i32`", |context, attr| {
+    crate::attr_word(context, attr).is_some_and(u32::is_power_of_two)
+});
 pub(super) const ALIGNMENT: PropertyDef = PropertyDef::new("alignment", POWER_OF_TWO).optional();
 const ACCESS: [PropertyDef; 2] = [PropertyDef::typed::<Option<MemoryAccess>>("memory_access"), ALIGNMENT];
 
 /// An untyped pointer is a regular type.
-const ANY_POINTER: TypeConstraint = TypeConstraint::new("a pointer", |context, ty| POINTER.allows(context, ty) || is_regular(context, ty));
+const ANY_POINTER: TypeConstraint =
+    TypeConstraint::new("a pointer", |context, ty| POINTER.allows(context, ty) || is_regular(context, ty));
 const TO: ValueDef = ValueDef::new("pointer", ANY_POINTER);
 const BASE: ValueDef = ValueDef::new("base", POINTER);
 const INDICES: ValueDef = ValueDef::new("indices", INT).variadic();
@@ -113,22 +115,39 @@ pub(super) static FAMILIES: &[Family] = &[
 /// variable may be decorated as volatile or coherent.
 fn load_effects(op: Op<'_>) -> Effects {
     let is_own = |pointer: Pointer| matches!(pointer.storage_class, StorageClass::Function | StorageClass::Private);
-    if op.attr("memory_access").is_none() && Pointer::of(op.context(), op.operand(0).ty()).is_some_and(is_own) { Effects::READ } else { Effects::UNKNOWN }
+    if op.attr("memory_access").is_none() && Pointer::of(op.context(), op.operand(0).ty()).is_some_and(is_own) {
+        Effects::READ
+    } else {
+        Effects::UNKNOWN
+    }
 }
 
 fn verify_variable(op: Op<'_>, _: &Scope<'_>) -> Checked {
     let context = op.context();
     let Some(pointer) = Pointer::of(context, op.result(0).ty()) else { return Ok(()) };
     let is_local = pointer.storage_class == StorageClass::Function;
-    op.require(is_local, "must have the storage class `Function`").map_err(|error| error.with_help("use `spirv.GlobalVariable` for any other"))?;
-    op.require(op.attr("storage_class") == Some(pointer.storage_class.to_attr(context)), "must have the storage class of its type")?;
+    op.require(is_local, "must have the storage class `Function`")
+        .map_err(|error| error.with_help("use `spirv.GlobalVariable` for any other"))?;
+    op.require(
+        op.attr("storage_class") == Some(pointer.storage_class.to_attr(context)),
+        "must have the storage class of its type",
+    )?;
     if let Some(name) = ["descriptor_set", "binding", "built_in"].into_iter().find(|name| op.attr(name).is_some()) {
         return Err(op.error(format_args!("cannot have `{name}`, which is for global variables")));
     }
     let Some(initializer) = op.operands().next() else { return Ok(()) };
-    let constants = [ops::Constant::DEF, ops::ConstantNull::DEF, ops::ConstantReplicate::DEF, ops::Undef::DEF, ops::SpecConstantOperation::DEF];
+    let constants = [
+        ops::Constant::DEF,
+        ops::ConstantNull::DEF,
+        ops::ConstantReplicate::DEF,
+        ops::Undef::DEF,
+        ops::SpecConstantOperation::DEF,
+    ];
     let is_global = |def| constants.contains(&def) || [ops::AddressOf::DEF, ops::ReferenceOf::DEF].contains(&def);
-    op.require(initializer.defining_op().and_then(Op::def).is_some_and(is_global), "needs a constant or a global variable as its initializer")
+    op.require(
+        initializer.defining_op().and_then(Op::def).is_some_and(is_global),
+        "needs a constant or a global variable as its initializer",
+    )
 }
 
 fn verify_transfer(op: Op<'_>, value: Type) -> Checked {
@@ -139,13 +158,23 @@ fn verify_transfer(op: Op<'_>, value: Type) -> Checked {
 }
 
 pub(super) fn verify_access(op: Op<'_>, flags: &str, alignment: &str) -> Checked {
-    let is_aligned = op.attr(flags).and_then(|flags| MemoryAccess::from_attr(op.context(), flags)).is_some_and(|flags| flags.contains(MemoryAccess::Aligned));
-    op.require(is_aligned == op.attr(alignment).is_some(), format_args!("needs `{alignment}` if `{flags}` has `Aligned`, and not otherwise"))
+    let is_aligned = op
+        .attr(flags)
+        .and_then(|flags| MemoryAccess::from_attr(op.context(), flags))
+        .is_some_and(|flags| flags.contains(MemoryAccess::Aligned));
+    op.require(
+        is_aligned == op.attr(alignment).is_some(),
+        format_args!("needs `{alignment}` if `{flags}` has `Aligned`, and not otherwise"),
+    )
 }
 
 fn verify_chain(op: Op<'_>, scope: &Scope<'_>, first_index: usize) -> Checked {
     let context = op.context();
-    let (Some(base), Some(result)) = (Pointer::of(context, op.operand(0).ty()), Pointer::of(context, op.result(0).ty())) else { return Ok(()) };
+    let (Some(base), Some(result)) =
+        (Pointer::of(context, op.operand(0).ty()), Pointer::of(context, op.result(0).ty()))
+    else {
+        return Ok(());
+    };
     let mut ty = base.pointee;
     for index in op.operands().skip(first_index) {
         let position = if Struct::of(context, ty).is_some() { member_index(op, scope, index)? } else { 0 };
@@ -160,8 +189,14 @@ fn verify_chain(op: Op<'_>, scope: &Scope<'_>, first_index: usize) -> Checked {
 }
 
 fn member_index(op: Op<'_>, scope: &Scope<'_>, index: Value<'_>) -> Result<u64, Diagnostic> {
-    let named = || ops::ReferenceOf::defining(index).and_then(|reference| ops::Constant::of(scope.lookup(reference.spec_const())?)).map(|constant| constant.value());
+    let named = || {
+        ops::ReferenceOf::defining(index)
+            .and_then(|reference| ops::Constant::of(scope.lookup(reference.spec_const())?))
+            .map(|constant| constant.value())
+    };
     let value = ops::Constant::defining(index).map(|constant| constant.value()).or_else(named);
     let bits = value.and_then(|value| value.as_bits(op.context())).map(|bits| bits.low_word());
-    bits.ok_or_else(|| op.error("needs a `spirv.Constant` to index a struct").with_label(index.location(), "the index is defined here"))
+    bits.ok_or_else(|| {
+        op.error("needs a `spirv.Constant` to index a struct").with_label(index.location(), "the index is defined here")
+    })
 }

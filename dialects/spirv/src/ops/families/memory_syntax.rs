@@ -14,7 +14,9 @@ const SOURCE_ACCESS: [&str; 2] = ["source_memory_access", "source_alignment"];
 
 /// The storage class of `pointer`, if that and `pointee` say all there is to its type.
 pub(super) fn plain_storage_class(pointer: Value<'_>, pointee: Type) -> Option<StorageClass> {
-    Pointer::of(pointer.context(), pointer.ty()).filter(|found| *found == Pointer::new(pointee, found.storage_class)).map(|found| found.storage_class)
+    Pointer::of(pointer.context(), pointer.ty())
+        .filter(|found| *found == Pointer::new(pointee, found.storage_class))
+        .map(|found| found.storage_class)
 }
 
 /// `"Function" %pointer`, or just the operand.
@@ -25,7 +27,8 @@ struct WrittenPointer {
 
 impl WrittenPointer {
     fn parse(parser: &mut dyn OpParser<'_>) -> Parsed<Self> {
-        let storage_class = if parser.peek() == Token::Value { None } else { Some(StorageClass(parser.enumerant(StorageClass::DEF)?)) };
+        let storage_class =
+            if parser.peek() == Token::Value { None } else { Some(StorageClass(parser.enumerant(StorageClass::DEF)?)) };
         Ok(Self { storage_class, operand: parser.operand()? })
     }
 
@@ -37,8 +40,15 @@ impl WrittenPointer {
     }
 }
 
-fn print_pointer<'p, 'a>(printer: &'p mut Printer<'a>, storage_class: Option<StorageClass>, pointer: Value<'_>) -> &'p mut Printer<'a> {
-    printer.optional(storage_class, |printer, class| printer.text(" ").quoted_enumerant(StorageClass::DEF, class.0)).text(" ").value(pointer)
+fn print_pointer<'p, 'a>(
+    printer: &'p mut Printer<'a>,
+    storage_class: Option<StorageClass>,
+    pointer: Value<'_>,
+) -> &'p mut Printer<'a> {
+    printer
+        .optional(storage_class, |printer, class| printer.text(" ").quoted_enumerant(StorageClass::DEF, class.0))
+        .text(" ")
+        .value(pointer)
 }
 
 /// `["Aligned", 4]`
@@ -55,15 +65,29 @@ fn parse_access<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>, [flags, a
     parser.expect("]")
 }
 
-fn print_access<'p, 'a>(printer: &'p mut Printer<'a>, op: Op<'_>, [flags, alignment]: [&str; 2]) -> &'p mut Printer<'a> {
-    printer.optional(op.attr(flags).and_then(|flags| flags.as_enum(op.context(), MemoryAccess::DEF)), |printer, flags| {
-        printer.text(" [").quoted_enumerant(MemoryAccess::DEF, flags);
-        printer.optional(op.attr(alignment), |printer, alignment| printer.text(", ").attr_without_type(alignment)).text("]")
-    })
+fn print_access<'p, 'a>(
+    printer: &'p mut Printer<'a>,
+    op: Op<'_>,
+    [flags, alignment]: [&str; 2],
+) -> &'p mut Printer<'a> {
+    printer.optional(
+        op.attr(flags).and_then(|flags| flags.as_enum(op.context(), MemoryAccess::DEF)),
+        |printer, flags| {
+            printer.text(" [").quoted_enumerant(MemoryAccess::DEF, flags);
+            printer
+                .optional(op.attr(alignment), |printer, alignment| printer.text(", ").attr_without_type(alignment))
+                .text("]")
+        },
+    )
 }
 
 /// Reads from the memory access to the end of a load or a store.
-fn parse_transfer<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>, pointer: WrittenPointer, value: Option<Span>) -> Parsed<()> {
+fn parse_transfer<'c>(
+    parser: &mut dyn OpParser<'c>,
+    op: &mut NewOp<'c>,
+    pointer: WrittenPointer,
+    value: Option<Span>,
+) -> Parsed<()> {
     parse_access(parser, op, ACCESS)?;
     parser.attr_dict(op)?;
     parser.expect(":")?;
@@ -84,9 +108,14 @@ fn parse_transfer<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>, pointer
 
 fn print_transfer(printer: &mut Printer<'_>, op: Op<'_>, ty: Type) {
     let storage_class = plain_storage_class(op.operand(0), ty);
-    print_pointer(printer, storage_class, op.operand(0)).optional(op.operands().get(1), |printer, value| printer.text(", ").value(value));
+    print_pointer(printer, storage_class, op.operand(0))
+        .optional(op.operands().get(1), |printer, value| printer.text(", ").value(value));
     print_access(printer, op, ACCESS).attr_dict(op, &ACCESS).text(" : ");
-    if storage_class.is_some() { printer.ty(ty) } else { printer.function_type(op.operands().types(), op.results().types()) };
+    if storage_class.is_some() {
+        printer.ty(ty)
+    } else {
+        printer.function_type(op.operands().types(), op.results().types())
+    };
 }
 
 pub(super) fn parse_load<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
@@ -153,12 +182,21 @@ pub(super) fn parse_block_write<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewO
 /// MLIR leaves out the storage class, though it cannot read the op back without one.
 pub(super) fn print_block_write(printer: &mut Printer<'_>, op: Op<'_>) {
     let ty = op.operand(1).ty();
-    let storage_class = plain_storage_class(op.operand(0), component(op.context(), ty)).filter(|_| printer.style() != Style::Mlir);
-    print_pointer(printer, storage_class, op.operand(0)).text(", ").value(op.operand(1)).attr_dict(op, &[]).text(" : ").ty(ty);
+    let storage_class =
+        plain_storage_class(op.operand(0), component(op.context(), ty)).filter(|_| printer.style() != Style::Mlir);
+    print_pointer(printer, storage_class, op.operand(0))
+        .text(", ")
+        .value(op.operand(1))
+        .attr_dict(op, &[])
+        .text(" : ")
+        .ty(ty);
 }
 
 /// Reads `bind(0, 1)`, `built_in("Position")` and the other attributes, and then the pointer type.
-pub(in crate::ops) fn parse_variable_decorations<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<(Type, Pointer)> {
+pub(in crate::ops) fn parse_variable_decorations<'c>(
+    parser: &mut dyn OpParser<'c>,
+    op: &mut NewOp<'c>,
+) -> Parsed<(Type, Pointer)> {
     let context = parser.context();
     if parser.eat("bind") {
         for (before, name) in [("(", "descriptor_set"), (",", "binding")] {
@@ -175,7 +213,8 @@ pub(in crate::ops) fn parse_variable_decorations<'c>(parser: &mut dyn OpParser<'
     parser.attr_dict(op)?;
     parser.expect(":")?;
     let (start, ty) = (parser.next_span(), parser.ty()?);
-    let pointer = Pointer::of(context, ty).ok_or_else(|| parser.error(parser.span_from(start), "a variable's type must be a `!spirv.ptr`".into()))?;
+    let pointer = Pointer::of(context, ty)
+        .ok_or_else(|| parser.error(parser.span_from(start), "a variable's type must be a `!spirv.ptr`".into()))?;
     Ok((ty, pointer))
 }
 

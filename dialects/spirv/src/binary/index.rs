@@ -1,0 +1,297 @@
+//! One pass over a binary, which finds where everything is.
+
+use super::{Fault, HEADER_WORDS, Inst, Piece, for_each_piece, instructions};
+use crate::grammar::{Class, Opcode, Set, op};
+use crate::types::regular_def;
+use rustc_hash::FxHashMap;
+
+/// The greatest id that the specification lets a module use. A longer file may use as many as it has words.
+const USUAL_ID_LIMIT: usize = 0x3f_ffff;
+
+/// The operands of an `OpLine`: the id of the file's name, the line and the column.
+pub(crate) type Line = [u32; 3];
+
+/// A name or decoration of an id or of one of its members.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Note<'w> {
+    pub(crate) inst: Inst<'w>,
+    pub(crate) member: Option<u32>,
+    /// The name, or the decoration and its parameters.
+    pub(crate) words: &'w [u32],
+}
+
+impl Note<'_> {
+    pub(crate) fn is_name(&self) -> bool {
+        matches!(self.inst.opcode, op::Name | op::MemberName)
+    }
+}
+
+/// A function or a graph.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FunctionSpan<'w> {
+    pub(crate) head: Inst<'w>,
+    /// The offset of the instruction that ends it.
+    pub(crate) end: usize,
+    pub(crate) line: Option<Line>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Item<'w> {
+    /// An instruction outside functions, or an `OpUndef` anywhere, with the line in force.
+    Global(Inst<'w>, Option<Line>),
+    Function(FunctionSpan<'w>),
+}
+
+pub(crate) struct Import {
+    pub(crate) name: Vec<u8>,
+    set: Option<&'static Set>,
+}
+
+/// An instruction, with an extended one known by its own opcode where the grammar has it.
+pub(crate) struct Resolved<'w, 'i> {
+    pub(crate) opcode: Opcode,
+    pub(crate) operands: &'w [u32],
+    pub(crate) import: Option<&'i Import>,
+}
+
+pub(crate) struct Index<'w> {
+    pub(crate) words: &'w [u32],
+    /// By id: the offset of its instruction, or 0.
+    definitions: Vec<u32>,
+    notes: FxHashMap<u32, Vec<Note<'w>>>,
+    pub(crate) imports: FxHashMap<u32, Import>,
+    /// All but the names, decorations, lines and imports, in order.
+    pub(crate) items: Vec<Item<'w>>,
+    pub(crate) has_copy_logical: bool,
+    pub(crate) has_regular_types: bool,
+}
+
+impl<'w> Index<'w> {
+    /// `words` have a whole header.
+    pub(crate) fn new(words: &'w [u32]) -> Result<Self, Fault> {
+        let (notes, imports) = Default::default();
+        let mut index = Self {
+            words,
+            definitions: Vec::new(),
+            notes,
+            imports,
+            items: Vec::new(),
+            has_copy_logical: false,
+            has_regular_types: false,
+        };
+        let (mut line, mut open): (Option<Line>, Option<FunctionSpan<'w>>) = (None, None);
+        let mut groups = Vec::new();
+        for inst in instructions(words, HEADER_WORDS, words.len()) {
+            let inst = inst?;
+            index.define(inst)?;
+            match (inst.opcode, open) {
+                (op::Function | op::GraphARM, Some(_)) => return Err(inst.fault("the function before it has no end")),
+                (op::Function | op::GraphARM, None) => {
+                    open = Some(FunctionSpan { head: inst, end: 0, line: line.take() })
+                }
+                (op::FunctionEnd | op::GraphEndARM, Some(span))
+                    if (inst.opcode == op::FunctionEnd) == (span.head.opcode == op::Function) =>
+                {
+                    index.items.push(Item::Function(FunctionSpan { end: inst.offset, ..span }));
+                    open = None;
+                }
+                (op::FunctionEnd | op::GraphEndARM, _) => {
+                    return Err(inst.fault("nothing has begun that this could end"));
+                }
+                (op::Undef, _) => index.items.push(Item::Global(inst, None)),
+                (opcode, Some(_)) => index.has_copy_logical |= opcode == op::CopyLogical,
+                (op::Line, None) => line = Some(inst.split()?.0),
+                (op::NoLine, None) => line = None,
+                (op::GroupDecorate | op::GroupMemberDecorate, None) => groups.push(inst),
+                (_, None) => index.add_global(inst, line)?,
+            }
+        }
+        if let Some(span) = open {
+            return Err(span.head.fault("the file ends before this function does"));
+        }
+        groups.into_iter().try_for_each(|inst| index.apply_group(inst))?;
+        index.check_notes().map(|()| index)
+    }
+
+    #[inline]
+    fn define(&mut self, inst: Inst<'w>) -> Result<(), Fault> {
+        let (id, bound) = (inst.id as usize, self.words[3]);
+        if id == 0 {
+            return Ok(());
+        }
+        if inst.id >= bound {
+            return Err(inst.fault(format_args!("its result %{id} is not below the bound, {bound}")));
+        }
+        if id >= self.definitions.len() {
+            let limit = USUAL_ID_LIMIT.max(self.words.len());
+            if id > limit {
+                return Err(inst.fault(format_args!("its result %{id} is above the limit, {limit}")));
+            }
+            self.definitions.resize((2 * id).min(limit + 1), 0);
+        }
+        match std::mem::replace(&mut self.definitions[id], inst.offset as u32) {
+            0 => Ok(()),
+            _ => Err(inst.fault(format_args!("%{id} is defined twice"))),
+        }
+    }
+
+    fn add_global(&mut self, inst: Inst<'w>, line: Option<Line>) -> Result<(), Fault> {
+        match inst.opcode {
+            op::Name | op::Decorate | op::DecorateId | op::DecorateString => {
+                let ([target], words) = inst.split()?;
+                self.notes.entry(target).or_default().push(Note { inst, member: None, words });
+            }
+            op::MemberName | op::MemberDecorate | op::MemberDecorateIdEXT | op::MemberDecorateString => {
+                let ([target, member], words) = inst.split()?;
+                self.notes.entry(target).or_default().push(Note { inst, member: Some(member), words });
+            }
+            op::ExtInstImport => {
+                let (name, _) = inst.string(inst.operands)?;
+                let set = std::str::from_utf8(&name).ok().and_then(Set::imported_as);
+                self.imports.insert(inst.id, Import { name, set });
+            }
+            op::Nop | op::DecorationGroup | op::TypeForwardPointer => {}
+            opcode => {
+                self.has_regular_types |= opcode.row().class == Class::Type && regular_def(opcode).is_some();
+                self.items.push(Item::Global(inst, line));
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_group(&mut self, inst: Inst<'w>) -> Result<(), Fault> {
+        let ([group], targets) = inst.split()?;
+        let is_group = |id: u32| self.definition(id).is_some_and(|found| found.opcode == op::DecorationGroup);
+        let stride = if inst.opcode == op::GroupDecorate { 1 } else { 2 };
+        if !is_group(group)
+            || !targets.len().is_multiple_of(stride)
+            || targets.chunks(stride).any(|target| is_group(target[0]))
+        {
+            return Err(inst.fault("it must give a decoration group to ids that are not groups"));
+        }
+        let shared: Vec<_> = self.notes(group).iter().filter(|note| !note.is_name()).copied().collect();
+        for target in targets.chunks(stride) {
+            self.notes
+                .entry(target[0])
+                .or_default()
+                .extend(shared.iter().map(|&note| Note { member: target.get(1).copied(), ..note }));
+        }
+        Ok(())
+    }
+
+    fn check_notes(&self) -> Result<(), Fault> {
+        let is_misplaced = |target: u32, note: &Note<'_>| {
+            self.definition(target).is_none_or(|found| note.member.is_some() && found.opcode != op::TypeStruct)
+        };
+        let misplaced = self.notes.iter().flat_map(|(&target, notes)| {
+            notes.iter().filter(move |note| is_misplaced(target, note)).map(move |note| (note.inst, target))
+        });
+        match misplaced.min_by_key(|&(inst, target)| (inst.offset, target)) {
+            Some((inst, target)) => {
+                self.require(inst, target).and_then(|_| Err(inst.fault(format_args!("%{target} is not a struct"))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The offset of the instruction that defines `id`, or 0.
+    #[inline]
+    pub(crate) fn offset_of(&self, id: u32) -> usize {
+        self.definitions.get(id as usize).map_or(0, |&offset| offset as usize)
+    }
+
+    #[inline]
+    pub(crate) fn definition(&self, id: u32) -> Option<Inst<'w>> {
+        Some(self.offset_of(id)).filter(|&offset| offset != 0).and_then(|offset| Inst::at(self.words, offset).ok())
+    }
+
+    /// The definition of an id that `user` refers to.
+    pub(crate) fn require(&self, user: Inst<'_>, id: u32) -> Result<Inst<'w>, Fault> {
+        self.definition(id).ok_or_else(|| match self.words[3] {
+            bound if id >= bound => user.fault(format_args!("%{id} is not below the bound, {bound}")),
+            _ => user.fault(format_args!("%{id} is not defined")),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn notes(&self, id: u32) -> &[Note<'w>] {
+        self.notes.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// The operands of the instructions with `opcode` that directly follow `inst`.
+    pub(crate) fn continuations(&self, inst: Inst<'w>, opcode: Opcode) -> impl Iterator<Item = &'w [u32]> + use<'w> {
+        instructions(self.words, inst.end, self.words.len())
+            .map_while(move |next| next.ok().filter(|next| next.opcode == opcode))
+            .map(|next| next.operands)
+    }
+
+    /// A non-semantic instruction that no grammar describes stays an `OpExtInst`.
+    #[inline]
+    pub(crate) fn resolve(&self, inst: Inst<'w>) -> Result<Resolved<'w, '_>, Fault> {
+        if !matches!(inst.opcode, op::ExtInst | op::ExtInstWithForwardRefsKHR) {
+            return Ok(Resolved { opcode: inst.opcode, operands: inst.operands, import: None });
+        }
+        let ([set, number], operands) = inst.split()?;
+        let import = self.imports.get(&set).ok_or_else(|| inst.fault(format_args!("%{set} is not an imported set")))?;
+        let is_non_semantic = import.name.starts_with(b"NonSemantic.");
+        let fits = |opcode: &Opcode| {
+            !is_non_semantic || for_each_piece(inst, opcode.operands(), operands, &mut |_| Ok(())).is_ok()
+        };
+        match import.set.and_then(|set| set.numbered(number)).filter(fits) {
+            Some(opcode) => Ok(Resolved { opcode, operands, import: Some(import) }),
+            None if is_non_semantic => {
+                Ok(Resolved { opcode: op::ExtInst, operands: inst.operands, import: Some(import) })
+            }
+            None => Err(inst.fault(format_args!(
+                "{number} is not a known instruction of `{}`",
+                String::from_utf8_lossy(&import.name)
+            ))),
+        }
+    }
+
+    /// The opcode that an `OpSpecConstantOp` computes, and its operands.
+    pub(crate) fn wrapped(inst: Inst<'w>) -> Result<(Opcode, &'w [u32]), Fault> {
+        let ([number], operands) = inst.split()?;
+        let opcode = u16::try_from(number).ok().and_then(Opcode::core);
+        Ok((opcode.ok_or_else(|| inst.fault(format_args!("{number} is not an opcode of SPIR-V")))?, operands))
+    }
+
+    /// The cases of an `OpSwitch`: the words of each literal, and its label.
+    pub(crate) fn cases(&self, inst: Inst<'w>) -> Result<impl Iterator<Item = (&'w [u32], u32)> + use<'w>, Fault> {
+        let ([selector, _], cases) = inst.split()?;
+        let ty = self.definition(self.require(inst, selector)?.type_id).filter(|ty| ty.opcode == op::TypeInt);
+        let width =
+            ty.and_then(|ty| ty.operands.first()).ok_or_else(|| inst.fault("its selector is not an integer"))?;
+        let stride = width.div_ceil(32) as usize + 1;
+        if !cases.len().is_multiple_of(stride) {
+            return Err(inst.fault("its last case is cut short"));
+        }
+        Ok(cases.chunks(stride).map(move |case| (&case[..stride - 1], case[stride - 1])))
+    }
+
+    /// Calls `visit` on each operand of any instruction. The set of a known extended one is left out.
+    #[inline]
+    pub(crate) fn for_each_piece(
+        &self,
+        inst: Inst<'w>,
+        visit: &mut impl FnMut(Piece<'w>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        match inst.opcode {
+            op::Switch => {
+                inst.split::<2>()?.0.into_iter().try_for_each(|id| visit(Piece::Id(id)))?;
+                let mut pieces = self
+                    .cases(inst)?
+                    .flat_map(|(literal, label)| literal.iter().copied().map(Piece::Literal).chain([Piece::Id(label)]));
+                pieces.try_for_each(visit)
+            }
+            op::SpecConstantOp => {
+                let (opcode, operands) = Self::wrapped(inst)?;
+                visit(Piece::Literal(opcode.number().into()))?;
+                for_each_piece(inst, opcode.operands(), operands, visit)
+            }
+            _ => self
+                .resolve(inst)
+                .and_then(|resolved| for_each_piece(inst, resolved.opcode.operands(), resolved.operands, visit)),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! An order of blocks that a binary allows.
+
+/// The blocks `0..count` in their own order, except that a reachable one waits until one that
+/// branches to it has come. Every block then comes after its dominators, and ordering the result
+/// again changes nothing.
+pub(crate) fn after_a_predecessor<I: IntoIterator<Item = usize>>(
+    count: usize,
+    targets: impl Fn(usize) -> I,
+) -> Vec<usize> {
+    let is_reachable = reachable(count, &targets);
+    let (mut order, mut is_ready) = (Vec::with_capacity(count), vec![false; count]);
+    let mut released = Vec::new();
+    for next in 0..count {
+        released.extend((next == 0 || is_ready[next] || !is_reachable[next]).then_some(next));
+        while let Some(block) = released.pop() {
+            order.push(block);
+            for target in targets(block).into_iter().filter(|&target| target != 0 && is_reachable[block]) {
+                let is_waiting = !std::mem::replace(&mut is_ready[target], true) && target < next;
+                released.extend(is_waiting.then_some(target));
+            }
+        }
+    }
+    order
+}
+
+/// By block: whether control can get to it from block 0.
+pub(crate) fn reachable<I: IntoIterator<Item = usize>>(count: usize, targets: impl Fn(usize) -> I) -> Vec<bool> {
+    let (mut is_reachable, mut pending) = (vec![false; count], Vec::from_iter((count != 0).then_some(0)));
+    while let Some(block) = pending.pop() {
+        if !std::mem::replace(&mut is_reachable[block], true) {
+            pending.extend(targets(block));
+        }
+    }
+    is_reachable
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_block_waits_for_its_first_predecessor_and_an_unreachable_one_stays() {
+        let targets: [&[usize]; 5] = [&[3], &[4], &[1], &[1], &[]];
+        assert_eq!(super::after_a_predecessor(5, |block| targets[block].iter().copied()), [0, 2, 3, 1, 4]);
+    }
+}

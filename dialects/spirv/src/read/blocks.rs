@@ -1,0 +1,161 @@
+//! Splits a function into its blocks, and finds the edges between them.
+
+use crate::binary::{Fault, FunctionSpan, Index, Inst, Line, instructions};
+use crate::grammar::op;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// A merge instruction, with its blocks by position.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Header<'w> {
+    pub(super) inst: Inst<'w>,
+    pub(super) merge: usize,
+    pub(super) continue_target: Option<usize>,
+}
+
+#[derive(Debug)]
+pub(super) struct BasicBlock<'w> {
+    pub(super) label: Inst<'w>,
+    pub(super) terminator: Inst<'w>,
+    /// The line in force at its start.
+    pub(super) line: Option<Line>,
+    pub(super) phis: Vec<Inst<'w>>,
+    pub(super) header: Option<Header<'w>>,
+    pub(super) targets: SmallVec<[usize; 2]>,
+}
+
+impl BasicBlock<'_> {
+    /// Its targets, and the blocks that its merge instruction names.
+    pub(super) fn mentions(&self) -> impl Iterator<Item = usize> + Clone {
+        self.targets
+            .iter()
+            .copied()
+            .chain(self.header.into_iter().flat_map(|header| [header.merge].into_iter().chain(header.continue_target)))
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Blocks<'w> {
+    pub(super) parameters: Vec<Inst<'w>>,
+    pub(super) all: Vec<BasicBlock<'w>>,
+    /// By the blocks at the ends of an edge: the id that each phi takes along it.
+    incoming: FxHashMap<(usize, usize), SmallVec<[u32; 4]>>,
+}
+
+impl<'w> Blocks<'w> {
+    pub(super) fn new(index: &Index<'w>, span: FunctionSpan<'w>) -> Result<Self, Fault> {
+        let (mut blocks, mut line) = (Self::default(), span.line);
+        let mut open: Option<BasicBlock<'w>> = None;
+        for inst in instructions(index.words, span.head.end, span.end) {
+            let inst = inst?;
+            match (inst.opcode, &mut open) {
+                (op::Line, None) => line = Some(inst.split()?.0),
+                (op::NoLine, None) => line = None,
+                (op::FunctionParameter, None) if blocks.all.is_empty() => blocks.parameters.push(inst),
+                (op::Label, None) => {
+                    open = Some(BasicBlock {
+                        label: inst,
+                        terminator: inst,
+                        line: line.take(),
+                        phis: Vec::new(),
+                        header: None,
+                        targets: SmallVec::new(),
+                    });
+                }
+                (_, None) => return Err(inst.fault("it must be inside a block")),
+                (op::Label, Some(_)) => return Err(inst.fault("the block before it has no terminator")),
+                (opcode, Some(block)) if opcode.is_terminator() => {
+                    block.terminator = inst;
+                    blocks.all.extend(open.take());
+                }
+                (op::Line | op::NoLine, Some(_)) => {}
+                (_, Some(BasicBlock { header: Some(header), .. })) => {
+                    return Err(header.inst.fault("it must come just before its block's branch"));
+                }
+                (op::Phi, Some(_)) if blocks.all.is_empty() => {
+                    return Err(inst.fault("it cannot be in the first block"));
+                }
+                (op::Phi, Some(block)) => block.phis.push(inst),
+                (op::SelectionMerge | op::LoopMerge, Some(block)) => {
+                    block.header = Some(Header { inst, merge: 0, continue_target: None })
+                }
+                _ => {}
+            }
+        }
+        if let Some(block) = open {
+            return Err(block.label.fault("its block has no terminator"));
+        }
+        (0..blocks.all.len()).try_for_each(|block| blocks.link(index, block))?;
+        (0..blocks.all.len()).try_for_each(|block| blocks.read_phis(index, block))?;
+        Ok(blocks)
+    }
+
+    /// The block that holds the instruction at `offset`. Parameters belong to the first.
+    #[inline]
+    pub(super) fn at(&self, offset: usize) -> usize {
+        self.all.partition_point(|block| block.label.offset <= offset).saturating_sub(1)
+    }
+
+    fn labelled(&self, index: &Index<'_>, user: Inst<'_>, label: u32) -> Result<usize, Fault> {
+        let block = self.at(index.require(user, label)?.offset);
+        if self.all[block].label.id == label {
+            Ok(block)
+        } else {
+            Err(user.fault(format_args!("%{label} is not a block of this function")))
+        }
+    }
+
+    fn link(&mut self, index: &Index<'w>, block: usize) -> Result<(), Fault> {
+        let BasicBlock { terminator, mut header, .. } = self.all[block];
+        let target = |user: Inst<'_>, label: u32| match self.labelled(index, user, label)? {
+            0 => Err(user.fault("it names the function's first block")),
+            block => Ok(block),
+        };
+        let labels: SmallVec<[u32; 2]> = match terminator.opcode {
+            op::Branch => terminator.split::<1>()?.0[..].into(),
+            op::BranchConditional => terminator.split::<3>()?.0[1..].into(),
+            op::Switch => [terminator.split::<2>()?.0[1]]
+                .into_iter()
+                .chain(index.cases(terminator)?.map(|(_, label)| label))
+                .collect(),
+            _ => SmallVec::new(),
+        };
+        if let Some(Header { inst, merge, continue_target }) = &mut header {
+            index.for_each_piece(*inst, &mut |_| Ok(()))?;
+            if labels.is_empty() {
+                return Err(inst.fault("it must be followed by a branch"));
+            }
+            *merge = target(*inst, inst.operands[0])?;
+            *continue_target = (inst.opcode == op::LoopMerge).then(|| target(*inst, inst.operands[1])).transpose()?;
+        }
+        let targets = labels.into_iter().map(|label| target(terminator, label)).collect::<Result<_, _>>()?;
+        (self.all[block].targets, self.all[block].header) = (targets, header);
+        Ok(())
+    }
+
+    fn read_phis(&mut self, index: &Index<'w>, block: usize) -> Result<(), Fault> {
+        for position in 0..self.all[block].phis.len() {
+            let phi = self.all[block].phis[position];
+            let (pairs, []) = phi.operands.as_chunks() else { return Err(phi.fault("its last value has no block")) };
+            for &[value, parent] in pairs {
+                let parent = self.labelled(index, phi, parent)?;
+                let values = self.incoming.entry((parent, block)).or_default();
+                values.extend((values.len() == position).then_some(value));
+            }
+        }
+        Ok(())
+    }
+
+    /// The id that each phi of `to` takes when control comes from `from`.
+    pub(super) fn arguments(&self, from: usize, to: usize) -> Result<&[u32], Fault> {
+        let phis = &self.all[to].phis;
+        let values =
+            if phis.is_empty() { &[] } else { self.incoming.get(&(from, to)).map_or(&[][..], |values| values) };
+        match phis.get(values.len()) {
+            Some(phi) => {
+                Err(phi.fault(format_args!("it has no value for the branch from %{}", self.all[from].label.id)))
+            }
+            None => Ok(values),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Reads constants.
+
+use super::globals::{Global, Resolver};
+use crate::attributes::{ConstantValue, TypedConstant};
+use crate::binary::{Fault, Inst};
+use crate::grammar::{Opcode, op};
+use crate::names;
+use crate::types::{self, CooperativeMatrix, Tensor};
+use koine_ir::{Attr, AttrKind, Context, Elements, IntBits, Type};
+
+/// A constant made of more constants than this becomes a symbol, so that each use does not repeat it.
+const INLINE_LIMIT: u32 = 1024;
+
+pub(super) fn is_constant(opcode: Opcode) -> bool {
+    matches!(
+        opcode,
+        op::Constant
+            | op::ConstantTrue
+            | op::ConstantFalse
+            | op::ConstantComposite
+            | op::ConstantNull
+            | op::ConstantCompositeReplicateEXT
+            | op::Undef
+    )
+}
+
+/// The number of type `ty` in `words`.
+pub(super) fn bits(context: &Context, inst: Inst<'_>, ty: Type, words: &[u32]) -> Result<IntBits, Fault> {
+    let width = ty.bit_width(context).filter(|width| ty != Type::I1 && width.div_ceil(32) as usize == words.len());
+    let width = width
+        .ok_or_else(|| inst.fault(format_args!("its literal is not a number of type `{}`", ty.display(context))))?;
+    Ok(IntBits::from_words(
+        words.chunks(2).map(|pair| pair.iter().rev().fold(0, |high, &word| high << 32 | u64::from(word))),
+        width,
+    ))
+}
+
+impl<'a> Resolver<'a> {
+    /// Reads a constant that has no decorations.
+    pub(super) fn read_constant(&mut self, inst: Inst<'a>) -> Result<(Global, Attr), Fault> {
+        let (mut constant, size) = self.constant(inst)?;
+        if size > INLINE_LIMIT {
+            let symbol = self.name_symbol(inst)?;
+            return self.declare(inst, symbol.1, None).map(|()| symbol);
+        }
+        let notes = self.notes(inst.id)?;
+        constant.names = (!notes.names.is_empty()).then(|| names::to_attr(self.context, &notes.names));
+        Ok((Global::Constant(constant, size), constant.to_reference(self.context)))
+    }
+
+    /// The value of a constant or of a scalar spec constant, and how many constants it is made of.
+    pub(super) fn constant(&mut self, inst: Inst<'a>) -> Result<(TypedConstant, u32), Fault> {
+        let (context, ty, mut size) = (self.context, self.ty(inst, inst.type_id)?, 1);
+        let value = match inst.opcode {
+            op::Constant | op::SpecConstant => Attr::number(context, ty, bits(context, inst, ty, inst.operands)?),
+            op::ConstantComposite | op::ConstantCompositeReplicateEXT => {
+                let ids = [inst.operands]
+                    .into_iter()
+                    .chain(self.index.continuations(inst, op::ConstantCompositeContinuedINTEL))
+                    .flatten();
+                let parts: Vec<_> = ids
+                    .enumerate()
+                    .map(|(index, &id)| self.constituent(inst, ty, index, id, &mut size))
+                    .collect::<Result<_, _>>()?;
+                match *parts {
+                    [only] if inst.opcode != op::ConstantComposite => ConstantValue::replicated(context, only),
+                    _ if inst.opcode != op::ConstantComposite => return Err(inst.fault("it must have one operand")),
+                    _ => dense(context, ty, &parts).unwrap_or_else(|| Attr::array(context, parts)),
+                }
+            }
+            _ if !inst.operands.is_empty() => return Err(inst.fault("it has too many operands")),
+            op::ConstantNull => ConstantValue::null(context),
+            op::Undef => ConstantValue::undef(context),
+            _ if ty != Type::I1 => return Err(inst.fault("its type is not the boolean")),
+            opcode => Attr::bool(matches!(opcode, op::ConstantTrue | op::SpecConstantTrue)),
+        };
+        Ok((TypedConstant { value, ty, names: None }, size))
+    }
+
+    fn constituent(
+        &mut self,
+        inst: Inst<'_>,
+        composite: Type,
+        index: usize,
+        id: u32,
+        size: &mut u32,
+    ) -> Result<Attr, Fault> {
+        let (found, value, count) = match self.resolve(inst, id)? {
+            (Global::Constant(constant, count), _) => (constant.ty, constant.to_constituent(self.context), count),
+            (Global::Variable(ty) | Global::Symbol(Some(ty)), symbol) => (ty, symbol, 1),
+            _ => return Err(inst.fault(format_args!("%{id} is not a constant"))),
+        };
+        *size = size.saturating_add(count);
+        match types::constituent(self.context, composite, index as u64) {
+            Some(wanted) if wanted == found => Ok(value),
+            _ => Err(inst.fault(format_args!("%{id} is not of the type of constituent {index}"))),
+        }
+    }
+}
+
+/// The `dense<...>` of a vector, cooperative matrix or tensor whose constituents are all plain.
+fn dense(context: &Context, ty: Type, parts: &[Attr]) -> Option<Attr> {
+    let is_whole = types::constituent_count(context, ty).unwrap_or(1) == parts.len() as u64;
+    let is_dense = ty.as_vector(context).is_some()
+        || CooperativeMatrix::of(context, ty).is_some()
+        || Tensor::of(context, ty).is_some();
+    let (_, element) = ty.as_shaped(context).filter(|_| is_whole && is_dense)?;
+    let per_part = Tensor::of(context, ty)
+        .and_then(|tensor| tensor.shape)
+        .map_or(1, |shape| shape[1..].iter().map(|&extent| extent as usize).product());
+    let mut numbers = Vec::new();
+    for part in parts {
+        match part.kind(context) {
+            AttrKind::Dense { elements, .. } => numbers.extend(elements.numbers().cycle().take(per_part)),
+            _ => numbers.push(part.as_bits(context)?.clone()),
+        }
+    }
+    Some(Attr::dense(context, ty, Elements::new(context, element, numbers)?))
+}

@@ -1,0 +1,271 @@
+//! Builds the ops of a function's instructions.
+
+use super::globals::{Global, Globals};
+use super::notes::{Notes, operand};
+use super::uses::Plan;
+use crate::attributes::{BEFORE_PHIS, FORWARD_REFS, IMPORT};
+use crate::binary::{Fault, Index, Inst, Line, Resolved, for_each_piece};
+use crate::grammar::{Opcode, op};
+use crate::instruction::{Instructions, Operand, Shape};
+use crate::ops::{AddressOf, Constant, GraphConstant, IdOf, ReferenceOf, SpecConstantOperation, Yield};
+use crate::types::is_regular;
+use koine_ir::syntax::{given_value_name, is_value_name};
+use koine_ir::{Attr, BlockId, Body, Context, Location, NewOp, OpId, Text, Type, ValueId};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub(super) fn read_body(globals: &Globals<'_>, plan: &Plan<'_>) -> Result<Body, Fault> {
+    let (mut body, length) = (Body::new(), plan.span.end - plan.span.head.offset);
+    body.reserve(length / 3);
+    let (region, block) = (body.add_root(), body.create_block());
+    let cursor = Cursor { globals, body, block, materialized: FxHashMap::default() };
+    let (context, instructions) = (globals.context, Instructions::new(globals.context));
+    let mut reader = FunctionReader {
+        context,
+        globals,
+        plan,
+        cursor,
+        instructions,
+        values: vec![None; length],
+        pending: FxHashMap::default(),
+        line: None,
+    };
+    if plan.span.head.opcode == op::Function {
+        reader.read_blocks(region)?
+    } else {
+        reader.read_graph(region)?
+    }
+    match reader.pending.values().map(|&(_, user)| user).min_by_key(|user| user.offset) {
+        Some(user) => Err(user.fault("one of its operands is not a value")),
+        None => Ok(reader.cursor.body),
+    }
+}
+
+pub(super) fn is_plain_value_name(name: &str) -> bool {
+    is_value_name(name) && given_value_name(name) == Some(name)
+}
+
+/// Records what the op of an extended instruction does not say by its name.
+pub(super) fn mark_extended(op: &mut NewOp<'_>, inst: Inst<'_>, resolved: &Resolved<'_, '_>) {
+    let unusual =
+        resolved.import.zip(resolved.opcode.import()).filter(|(import, usual)| import.name != usual.as_bytes());
+    op.attr(IMPORT, unusual.map(|(import, _)| Attr::string(op.context(), &import.name)));
+    op.attr(FORWARD_REFS, (inst.opcode == op::ExtInstWithForwardRefsKHR).then_some(Attr::UNIT));
+}
+
+/// The body, and the block that ops are added to.
+pub(super) struct Cursor<'a> {
+    globals: &'a Globals<'a>,
+    pub(super) body: Body,
+    pub(super) block: BlockId,
+    /// The value that last stood for each global, and the block that it is in.
+    materialized: FxHashMap<u32, (BlockId, ValueId)>,
+}
+
+impl Cursor<'_> {
+    #[inline]
+    pub(super) fn append(&mut self, op: &mut NewOp<'_>) -> OpId {
+        op.append(&mut self.body, self.block)
+    }
+
+    fn earlier(&self, id: u32) -> Option<ValueId> {
+        self.materialized
+            .get(&id)
+            .filter(|&&(block, _)| block == self.block && !self.globals.options.is_like_mlir)
+            .map(|&(_, value)| value)
+    }
+
+    fn remember(&mut self, id: u32, op: &mut NewOp<'_>) -> ValueId {
+        let op = self.append(op);
+        let value = self.body.result(op, 0);
+        self.materialized.insert(id, (self.block, value));
+        value
+    }
+
+    /// A value for a global. One op serves all its uses in a block.
+    fn materialize(&mut self, id: u32, (global, reference): (Global, Attr), location: Location) -> ValueId {
+        if let Some(value) = self.earlier(id) {
+            return value;
+        }
+        let context = self.globals.context;
+        let (def, property, ty) = match global {
+            Global::Constant(constant, _) => {
+                let value = self.remember(id, &mut Constant::start(context, constant, location));
+                let names = constant.names.and_then(|names| crate::names::explicit(context, names)).unwrap_or_default();
+                name_value(context, &mut self.body, value, &Notes { names, decorations: Attr::EMPTY_DICTIONARY });
+                return value;
+            }
+            Global::Variable(ty) => (AddressOf::DEF, "variable", ty),
+            Global::Symbol(Some(ty)) => (ReferenceOf::DEF, "spec_const", ty),
+            Global::Symbol(None) | Global::Type(_) | Global::String => (IdOf::DEF, "target", Type::NONE),
+        };
+        self.remember(id, NewOp::new(context, def, location).attr(property, reference).result(ty))
+    }
+}
+
+/// Gives `value` its name, or one that recalls it. Returns whether that is exactly its name.
+pub(super) fn name_value(context: &Context, body: &mut Body, value: ValueId, notes: &Notes) -> bool {
+    let plain = notes.plain_name(context, is_plain_value_name);
+    let name = plain
+        .map(|name| Text::new(context, name))
+        .or_else(|| notes.hint(context).filter(|hint| is_plain_value_name(hint)).map(|hint| Text::new(context, hint)));
+    body.set_value_name(value, name);
+    plain.is_some()
+}
+
+pub(super) struct FunctionReader<'a> {
+    pub(super) context: &'a Context,
+    pub(super) globals: &'a Globals<'a>,
+    pub(super) plan: &'a Plan<'a>,
+    pub(super) cursor: Cursor<'a>,
+    instructions: Instructions<'a>,
+    /// By place: the value that stands for each result from here on.
+    values: Vec<Option<ValueId>>,
+    /// By id: a placeholder for each result that is used before it is built, and its first user.
+    pending: FxHashMap<u32, (ValueId, Inst<'a>)>,
+    pub(super) line: Option<Line>,
+}
+
+impl<'a> FunctionReader<'a> {
+    pub(super) fn notes(&self, id: u32) -> Result<Option<Notes>, Fault> {
+        let notes = self.globals.index.notes(id);
+        (!notes.is_empty())
+            .then(|| Notes::read(self.context, notes, |note, id| Ok(self.globals.get(note.inst, id)?.1)))
+            .transpose()
+    }
+
+    /// Makes `value` stand for the result `id` from here on.
+    #[inline]
+    pub(super) fn define(&mut self, id: u32, value: ValueId) {
+        if let Some(place) = self.plan.local(self.globals.index, id) {
+            self.values[place] = Some(value);
+        }
+        if let Some((placeholder, _)) = (!self.pending.is_empty()).then(|| self.pending.remove(&id)).flatten() {
+            self.cursor.body.replace_uses(placeholder, value);
+        }
+    }
+
+    /// The value of any id.
+    pub(super) fn value(&mut self, user: Inst<'a>, id: u32) -> Result<ValueId, Fault> {
+        match self.own_value(user, id)? {
+            Some(value) => Ok(value),
+            None => Ok(self.cursor.materialize(id, self.globals.get(user, id)?, self.globals.location(user))),
+        }
+    }
+
+    /// The value of an id that no reference can stand for.
+    #[inline]
+    fn own_value(&mut self, user: Inst<'a>, id: u32) -> Result<Option<ValueId>, Fault> {
+        let index = self.globals.index;
+        let Some(place) = self.plan.local(index, id) else {
+            let is_inlined = !self.globals.inlined.is_empty() && self.globals.inlined.contains(&id);
+            return is_inlined.then(|| self.inline(index.require(user, id)?)).transpose();
+        };
+        if let Some(value) = self.values[place].or_else(|| self.pending.get(&id).map(|&(placeholder, _)| placeholder)) {
+            return Ok(Some(value));
+        }
+        let ty = self
+            .globals
+            .ty(user, index.require(user, id)?.type_id)
+            .map_err(|_| user.fault(format_args!("%{id} is not a value")))?;
+        let placeholder = self.cursor.body.create_placeholder(ty);
+        self.pending.insert(id, (placeholder, user));
+        Ok(Some(placeholder))
+    }
+
+    fn inline(&mut self, inst: Inst<'a>) -> Result<ValueId, Fault> {
+        if let Some(value) = self.cursor.earlier(inst.id) {
+            return Ok(value);
+        }
+        let (context, ty, location) = (self.context, self.globals.ty(inst, inst.type_id)?, self.globals.location(inst));
+        if inst.opcode == op::GraphConstantARM {
+            let number = crate::word_attr(context, inst.split::<1>()?.0[0]);
+            return Ok(self.cursor.remember(
+                inst.id,
+                NewOp::new(context, GraphConstant::DEF, location).attr("graph_constant_id", number).result(ty),
+            ));
+        }
+        let (opcode, words) = Index::wrapped(inst)?;
+        let mut wrapped = self.start(inst, opcode, words, true)?;
+        let body = &mut self.cursor.body;
+        let region = body.create_region();
+        let block = body.add_block(region);
+        let wrapped = wrapped.append(body, block);
+        NewOp::new(context, Yield::DEF, location).operand(body.result(wrapped, 0)).append(body, block);
+        Ok(self
+            .cursor
+            .remember(inst.id, NewOp::new(context, SpecConstantOperation::DEF, location).region(region).result(ty)))
+    }
+
+    /// The op of an instruction, after those of the globals that it needs as values.
+    #[inline]
+    fn start(&mut self, inst: Inst<'a>, opcode: Opcode, words: &'a [u32], is_used: bool) -> Result<NewOp<'a>, Fault> {
+        let (context, globals) = (self.context, self.globals);
+        let (mut operands, mut references) =
+            (SmallVec::<[Operand; 8]>::new(), SmallVec::<[(usize, u32, Global); 4]>::new());
+        for_each_piece(inst, opcode.operands(), words, &mut |piece| {
+            let found = operand(context, piece, |id| {
+                if let Some(import) =
+                    (opcode == op::ExtInst && operands.is_empty()).then(|| globals.index.imports.get(&id)).flatten()
+                {
+                    return Ok(Operand::Reference(Attr::string(context, &import.name)));
+                }
+                if let Some(value) = self.own_value(inst, id)? {
+                    return Ok(Operand::Value(value));
+                }
+                let (global, reference) = globals.get(inst, id)?;
+                references.push((operands.len(), id, global));
+                Ok(Operand::Reference(reference))
+            })?;
+            operands.push(found);
+            Ok(())
+        })?;
+        let result_type = (inst.type_id != 0).then(|| globals.ty(inst, inst.type_id)).transpose()?;
+        let result_type = result_type.or((inst.id != 0).then_some(Type::NONE));
+        let has_regular_type = globals.index.has_regular_types && {
+            let values = operands.iter().filter_map(|operand| {
+                if let Operand::Value(value) = *operand { Some(self.cursor.body.value_type(value)) } else { None }
+            });
+            let others = references.iter().filter_map(|&(.., global)| global.ty());
+            values.chain(others).chain(result_type).any(|ty| is_regular(context, ty))
+        };
+        let shape = Shape { opcode, result_type, operands: &operands, has_regular_type, keeps_void_result: is_used };
+        let (location, cursor) = (globals.location(inst), &mut self.cursor);
+        let op = self.instructions.start(&shape, location, &mut |position, reference| {
+            let (_, id, global) = references[references.partition_point(|&(found, ..)| found < position)];
+            cursor.materialize(id, (global, reference), location)
+        });
+        op.ok_or_else(|| inst.fault("it cannot stand inside a function"))
+    }
+
+    /// Reads any instruction but a branch, a phi or a merge. `phis_after` of its block's phis follow it.
+    pub(super) fn instruction(&mut self, inst: Inst<'a>, phis_after: usize) -> Result<(), Fault> {
+        match inst.opcode {
+            op::Line => return inst.split().map(|(line, _)| self.line = Some(line)),
+            op::NoLine => self.line = None,
+            _ => {}
+        }
+        if matches!(inst.opcode, op::NoLine | op::Undef) {
+            return Ok(());
+        }
+        let (context, resolved) = (self.context, self.globals.index.resolve(inst)?);
+        let mut op = self.start(inst, resolved.opcode, resolved.operands, self.plan.is_used(inst))?;
+        if resolved.import.is_some() {
+            mark_extended(&mut op, inst, &resolved);
+        }
+        op.attr(BEFORE_PHIS, (phis_after != 0).then(|| crate::word_attr(context, phis_after as u32)));
+        self.globals.add_line(&mut op, inst, self.line)?;
+        let notes = self.notes(inst.id)?;
+        if let Some(notes) = &notes {
+            let is_variable = matches!(inst.opcode, op::Variable | op::UntypedVariableKHR);
+            notes.apply(&mut op, is_variable && notes.plain_name(context, is_plain_value_name).is_some());
+        }
+        let op = self.cursor.append(&mut op);
+        let result = self.cursor.body.op(context, op).results().ids().next();
+        if let Some(value) = result {
+            notes.inspect(|notes| _ = name_value(context, &mut self.cursor.body, value, notes));
+            self.define(inst.id, value);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,307 @@
+//! What each id that is declared outside functions stands for, worked out when it is first needed.
+
+use super::notes::{Notes, names_in, operand};
+use super::{ReadOptions, location};
+use crate::attributes::{LINE, TypedConstant};
+use crate::binary::{Fault, Index, Inst, Item, Line, Note, Piece, for_each_piece};
+use crate::grammar::{Class, Opcode, op};
+use crate::instruction::Operand;
+use crate::names::{Automatic, Namer, given_symbol_name};
+use crate::ops::{Decorate, can_wrap};
+use koine_ir::limits::with_stack;
+use koine_ir::{Attr, BlockId, Body, Context, Location, NewOp, Node, OpId, Text, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The most instructions that an `OpSpecConstantOp` may expand to where it is written in a function.
+const INLINE_LIMIT: usize = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Global {
+    Type(Type),
+    /// With how many constants it is made of.
+    Constant(TypedConstant, u32),
+    Variable(Type),
+    /// Any other symbol, with the type of its value if it has one.
+    Symbol(Option<Type>),
+    String,
+}
+
+impl Global {
+    /// The type that it is, or that its value has.
+    pub(super) fn ty(self) -> Option<Type> {
+        match self {
+            Self::Type(ty) | Self::Variable(ty) | Self::Constant(TypedConstant { ty, .. }, _) => Some(ty),
+            Self::Symbol(ty) => ty,
+            Self::String => None,
+        }
+    }
+}
+
+/// The resolved ids, which functions are read against.
+pub(super) struct Globals<'a> {
+    pub(super) context: &'a Context,
+    pub(super) index: &'a Index<'a>,
+    pub(super) options: ReadOptions,
+    file: Text,
+    /// Each with the reference to it.
+    resolved: FxHashMap<u32, (Global, Attr)>,
+    /// The `OpSpecConstantOp`s and graph constants that are written out where a function uses them.
+    pub(super) inlined: FxHashSet<u32>,
+}
+
+impl Globals<'_> {
+    pub(super) fn location(&self, inst: Inst<'_>) -> Location {
+        location(self.file, inst.offset)
+    }
+
+    #[inline]
+    pub(super) fn get(&self, user: Inst<'_>, id: u32) -> Result<(Global, Attr), Fault> {
+        self.resolved.get(&id).copied().ok_or_else(|| user.fault(format_args!("it cannot refer to %{id}")))
+    }
+
+    #[inline]
+    pub(super) fn ty(&self, user: Inst<'_>, id: u32) -> Result<Type, Fault> {
+        match self.get(user, id)? {
+            (Global::Type(ty), _) => Ok(ty),
+            _ => Err(user.fault(format_args!("%{id} is not a type"))),
+        }
+    }
+
+    /// Gives `op`, which stands for `user`, the line in force there.
+    pub(super) fn add_line(&self, op: &mut NewOp<'_>, user: Inst<'_>, line: Option<Line>) -> Result<(), Fault> {
+        let Some([file, line, column]) = line else { return Ok(()) };
+        let name = self
+            .get(user, file)?
+            .1
+            .as_text(self.context)
+            .ok_or_else(|| user.fault(format_args!("the file of its OpLine, %{file}, is not a string")))?;
+        let place = Location::point(name, line, column);
+        if self.options.has_lines_as_locations {
+            op.at(place)
+        } else {
+            op.attr(LINE, place.to_attr(self.context))
+        };
+        Ok(())
+    }
+}
+
+/// Resolves ids, and appends the module's own ops as it goes.
+pub(super) struct Resolver<'a> {
+    pub(super) globals: Globals<'a>,
+    pub(super) context: &'a Context,
+    pub(super) index: &'a Index<'a>,
+    pub(super) body: Body,
+    block: BlockId,
+    symbols: Namer,
+    pub(super) identities: Namer,
+    /// The structs whose members are being resolved, with the type of each that is known by an identity.
+    pub(super) open_structs: FxHashMap<u32, Option<Type>>,
+    /// For each id being resolved, how many structs were open when it last began. Only a struct can close a cycle.
+    visiting: FxHashMap<u32, usize>,
+    /// How many ids have had each array or struct type.
+    pub(super) copies: FxHashMap<Type, u32>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn new(context: &'a Context, file: Text, index: &'a Index<'a>, options: ReadOptions) -> Self {
+        let mut body = Body::new();
+        let region = body.add_root();
+        let block = body.add_block(region);
+        let globals =
+            Globals { context, index, options, file, resolved: FxHashMap::default(), inlined: FxHashSet::default() };
+        let (symbols, identities, open_structs, visiting, copies) = Default::default();
+        Self { globals, context, index, body, block, symbols, identities, open_structs, visiting, copies }
+    }
+
+    pub(super) fn finish(self) -> (Globals<'a>, Body) {
+        (self.globals, self.body)
+    }
+
+    pub(super) fn append(&mut self, op: &mut NewOp<'_>) -> OpId {
+        op.append(&mut self.body, self.block)
+    }
+
+    pub(super) fn resolve(&mut self, user: Inst<'_>, id: u32) -> Result<(Global, Attr), Fault> {
+        if let Some(&known) = self.globals.resolved.get(&id) {
+            return Ok(known);
+        }
+        let inst = self.index.require(user, id)?;
+        if self.open_structs.contains_key(&id) {
+            let ty = self.reopen_struct(inst)?;
+            return Ok((Global::Type(ty), Attr::of_type(self.context, ty)));
+        }
+        let outer = self.visiting.insert(id, self.open_structs.len());
+        if outer == Some(self.open_structs.len()) {
+            return Err(inst.fault("it is defined in terms of itself"));
+        }
+        let found = with_stack(|| self.resolve_new(user, inst))?;
+        match outer {
+            Some(outer) => self.visiting.insert(id, outer),
+            None => self.visiting.remove(&id),
+        };
+        Node::from(found.1).check_limits(self.context).map_err(|limit| inst.fault(limit))?;
+        Ok(*self.globals.resolved.entry(id).or_insert(found))
+    }
+
+    /// Whether a cycle through a struct has already resolved `id` further in.
+    pub(super) fn is_resolved(&self, id: u32) -> bool {
+        self.globals.resolved.contains_key(&id)
+    }
+
+    fn resolve_new(&mut self, user: Inst<'_>, inst: Inst<'a>) -> Result<(Global, Attr), Fault> {
+        let context = self.context;
+        match inst.opcode {
+            opcode if opcode.row().class == Class::Type => {
+                self.read_type(inst).map(|ty| (Global::Type(ty), Attr::of_type(context, ty)))
+            }
+            op::String => {
+                let text = Attr::string(context, inst.string(inst.operands)?.0);
+                self.decorate_apart(inst, text).map(|()| (Global::String, text))
+            }
+            opcode if super::constants::is_constant(opcode) && !self.is_root(inst) => self.read_constant(inst),
+            op::ExtInstImport | op::DecorationGroup => Err(user.fault(format_args!("it cannot refer to %{}", inst.id))),
+            _ if self.is_in_function(inst) => {
+                Err(user.fault(format_args!("%{} belongs to a function, and cannot be used here", inst.id)))
+            }
+            _ => {
+                let symbol = self.name_symbol(inst)?;
+                if inst.opcode == op::SpecConstantOp && !self.is_root(inst) {
+                    self.declare(inst, symbol.1, None)?;
+                }
+                Ok(symbol)
+            }
+        }
+    }
+
+    fn is_in_function(&self, inst: Inst<'_>) -> bool {
+        let end = |item: &Item<'_>| match *item {
+            Item::Global(global, _) => global.offset,
+            Item::Function(span) => span.end,
+        };
+        let next = self.index.items.get(self.index.items.partition_point(|item| end(item) < inst.offset));
+        !matches!(inst.opcode, op::Function | op::GraphARM) && next.is_none_or(|item| end(item) != inst.offset)
+    }
+
+    /// Whether the instruction is kept, as a symbol, even if nothing uses it.
+    pub(super) fn is_root(&self, inst: Inst<'_>) -> bool {
+        let mut notes = self.index.notes(inst.id).iter();
+        match inst.opcode {
+            opcode if super::constants::is_constant(opcode) => notes.any(|note| !note.is_name()),
+            op::SpecConstantOp => notes.next().is_some(),
+            op::GraphConstantARM => !self.globals.inlined.contains(&inst.id),
+            opcode => opcode.row().class != Class::Type && opcode != op::String,
+        }
+    }
+
+    pub(super) fn name_symbol(&mut self, inst: Inst<'_>) -> Result<(Global, Attr), Fault> {
+        let context = self.context;
+        let is_function = matches!(inst.opcode, op::Function | op::GraphARM);
+        let ty = if inst.type_id == 0 || is_function { None } else { Some(self.ty(inst, inst.type_id)?) };
+        let notes = Notes { names: names_in(context, self.index.notes(inst.id))?, decorations: Attr::EMPTY_DICTIONARY };
+        let given = notes
+            .plain_name(context, is_plain_symbol)
+            .map(String::from)
+            .or_else(|| notes.hint(context).filter(|hint| is_plain_symbol(hint)));
+        let kind = match inst.opcode {
+            op::Function => Automatic::Function,
+            op::GraphARM => Automatic::Graph,
+            op::Variable | op::UntypedVariableKHR => Automatic::Variable,
+            opcode if opcode.name().starts_with("SpecConstant") => Automatic::SpecConstant,
+            _ => Automatic::Other,
+        };
+        let name = given
+            .map(|name| self.symbols.unique(context, &name))
+            .unwrap_or_else(|| self.symbols.automatic(context, kind));
+        let global = ty.filter(|_| inst.opcode == op::Variable).map_or(Global::Symbol(ty), Global::Variable);
+        Ok((global, Attr::symbol(context, name)))
+    }
+
+    /// Resolves an id that a function uses.
+    pub(super) fn resolve_for_function(&mut self, user: Inst<'_>, id: u32) -> Result<(), Fault> {
+        let inst = self.index.require(user, id)?;
+        if self.globals.inlined.contains(&id) {
+            return self.ty(inst, inst.type_id).map(drop);
+        }
+        if inst.opcode != op::SpecConstantOp || !self.can_inline(inst, &mut { INLINE_LIMIT }) {
+            return self.resolve(user, id).map(drop);
+        }
+        self.globals.inlined.insert(id);
+        self.ty(inst, inst.type_id)?;
+        let index = self.index;
+        index.for_each_piece(inst, &mut |piece| {
+            if let Piece::Id(operand) = piece { self.resolve_for_function(inst, operand) } else { Ok(()) }
+        })
+    }
+
+    fn can_inline(&self, inst: Inst<'a>, budget: &mut usize) -> bool {
+        let Ok((opcode, _)) = Index::wrapped(inst) else { return false };
+        *budget = budget.saturating_sub(1);
+        let mut fits = *budget > 0 && can_wrap(opcode) && !self.is_root(inst);
+        let visited = self.index.for_each_piece(inst, &mut |piece| {
+            let operand = if let Piece::Id(id) = piece { self.index.definition(id) } else { None };
+            // One that stays a symbol is a fine operand, but a long or cyclic chain must not be followed for ever.
+            fits = fits
+                && operand.is_none_or(|operand| {
+                    operand.opcode != op::SpecConstantOp || self.can_inline(operand, budget) || *budget > 0
+                });
+            Ok(())
+        });
+        fits && visited.is_ok()
+    }
+
+    pub(super) fn reference(&mut self, user: Inst<'_>, id: u32) -> Result<Attr, Fault> {
+        self.resolve(user, id).map(|(_, reference)| reference)
+    }
+
+    pub(super) fn ty(&mut self, user: Inst<'_>, id: u32) -> Result<Type, Fault> {
+        match self.resolve(user, id)? {
+            (Global::Type(ty), _) => Ok(ty),
+            _ => Err(user.fault(format_args!("%{id} is not a type"))),
+        }
+    }
+
+    /// The operands in `words`, which `inst` has for `opcode`. An imported set is known by its name.
+    pub(super) fn operands(&mut self, inst: Inst<'_>, opcode: Opcode, words: &[u32]) -> Result<Vec<Operand>, Fault> {
+        let (context, index, mut operands) = (self.context, self.index, Vec::new());
+        for_each_piece(inst, opcode.operands(), words, &mut |piece| {
+            let import = |id| {
+                index
+                    .imports
+                    .get(&id)
+                    .filter(|_| operands.is_empty() && opcode == op::ExtInst)
+                    .map(|import| Attr::string(context, &import.name))
+            };
+            let found = operand(context, piece, |id| {
+                import(id).map_or_else(|| self.reference(inst, id), Ok).map(Operand::Reference)
+            })?;
+            operands.push(found);
+            Ok(())
+        })?;
+        Ok(operands)
+    }
+
+    pub(super) fn read_notes<'n>(
+        &mut self,
+        notes: impl IntoIterator<Item = &'n Note<'n>> + Clone,
+    ) -> Result<Notes, Fault> {
+        Notes::read(self.context, notes, |note, id| self.reference(note.inst, id))
+    }
+
+    pub(super) fn notes(&mut self, id: u32) -> Result<Notes, Fault> {
+        self.read_notes(self.index.notes(id))
+    }
+
+    /// Keeps the names and decorations of something that has no place for them.
+    pub(super) fn decorate_apart(&mut self, inst: Inst<'_>, target: Attr) -> Result<(), Fault> {
+        if !self.index.notes(inst.id).is_empty() && !self.is_resolved(inst.id) {
+            let mut op = NewOp::new(self.context, Decorate::DEF, self.globals.location(inst));
+            self.notes(inst.id)?.apply(op.attr("target", target), false);
+            self.append(&mut op);
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn is_plain_symbol(name: &str) -> bool {
+    given_symbol_name(name) == Some(name)
+}

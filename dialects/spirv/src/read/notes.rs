@@ -1,0 +1,108 @@
+//! Turns the names and decorations of an id into attributes.
+
+use crate::attributes::{CLASH_PREFIX, NAME, decoration_attr, decoration_key, gather};
+use crate::binary::{Fault, Note, Piece, for_each_piece, string_bytes};
+use crate::grammar::{Decoration, op};
+use crate::instruction::Operand;
+use crate::names;
+use crate::ops::{Func, GlobalVariable};
+use indexmap::IndexSet;
+use koine_ir::{Attr, Context, NamedAttr, NewOp, Text};
+
+/// The names and decorations of one id or member.
+#[derive(Clone, Debug)]
+pub(super) struct Notes {
+    pub(super) names: Vec<Text>,
+    /// A dictionary.
+    pub(super) decorations: Attr,
+}
+
+/// The operand that `piece` is, where `id` tells what an id is.
+#[inline]
+pub(super) fn operand(
+    context: &Context,
+    piece: Piece<'_>,
+    id: impl FnOnce(u32) -> Result<Operand, Fault>,
+) -> Result<Operand, Fault> {
+    match piece {
+        Piece::Id(number) => id(number),
+        Piece::Literal(word) | Piece::Enum(_, word) => Ok(Operand::Literal(word)),
+        Piece::Text(words) => Ok(Operand::Text(Text::new(context, string_bytes(words)))),
+    }
+}
+
+/// Calls `visit` on the decoration in `note`, and then on each of its parameters.
+pub(super) fn for_each_parameter<'w>(
+    note: &Note<'w>,
+    visit: &mut impl FnMut(Piece<'w>) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    for_each_piece(note.inst, &op::Decorate.operands()[1..], note.words, visit)
+}
+
+pub(super) fn names_in<'n>(
+    context: &Context,
+    notes: impl IntoIterator<Item = &'n Note<'n>>,
+) -> Result<Vec<Text>, Fault> {
+    let names = notes
+        .into_iter()
+        .filter(|note| note.is_name())
+        .map(|note| Ok(Text::new(context, note.inst.string(note.words)?.0)));
+    Ok(names.collect::<Result<IndexSet<_>, Fault>>()?.into_iter().collect())
+}
+
+impl Notes {
+    pub(super) fn read<'n>(
+        context: &Context,
+        notes: impl IntoIterator<Item = &'n Note<'n>> + Clone,
+        mut reference: impl FnMut(&Note<'_>, u32) -> Result<Attr, Fault>,
+    ) -> Result<Self, Fault> {
+        let mut entries = Vec::new();
+        for note in notes.clone().into_iter().filter(|note| !note.is_name()) {
+            let mut operands = Vec::new();
+            for_each_parameter(note, &mut |piece| {
+                operand(context, piece, |id| reference(note, id).map(Operand::Reference))
+                    .map(|operand| operands.push(operand))
+            })?;
+            let decoration = Decoration(note.words[0]);
+            entries.push(NamedAttr::new(
+                context,
+                decoration_key(decoration),
+                decoration_attr(context, decoration, &operands[1..]),
+            ));
+        }
+        Ok(Self { names: names_in(context, notes)?, decorations: gather(context, entries) })
+    }
+
+    /// The one name, if it is just that and `is_plain` says that the text can carry it as it is.
+    pub(super) fn plain_name<'c>(&self, context: &'c Context, is_plain: impl FnOnce(&str) -> bool) -> Option<&'c str> {
+        let [name] = *self.names else { return None };
+        std::str::from_utf8(name.as_bytes(context)).ok().filter(|name| is_plain(name))
+    }
+
+    /// An identifier that recalls the first name, for text that cannot carry the names as they are.
+    pub(super) fn hint(&self, context: &Context) -> Option<String> {
+        self.names.iter().find_map(|name| names::identifier_like(name.as_str(context)))
+    }
+
+    /// The decorations, and the names unless the text carries them already.
+    pub(super) fn to_dictionary(&self, context: &Context, are_names_implied: bool) -> Attr {
+        match self.names.is_empty() || are_names_implied {
+            true => self.decorations,
+            false => self.decorations.with_entry(context, NAME, Some(names::to_attr(context, &self.names))),
+        }
+    }
+
+    pub(super) fn apply(&self, op: &mut NewOp<'_>, are_names_implied: bool) {
+        let (context, def) = (op.context(), op.name().def(op.context()));
+        let has_decoration_properties = def == Some(GlobalVariable::DEF) || def == Some(Func::DEF);
+        for entry in self.to_dictionary(context, are_names_implied).as_dictionary(context).unwrap_or(&[]) {
+            let key = entry.name.as_str(context);
+            match def.into_iter().flat_map(|def| def.property_defs()).find(|property| property.name() == key) {
+                Some(property) if !has_decoration_properties || !property.constraint().allows(context, entry.value) => {
+                    op.attr(&format!("{CLASH_PREFIX}{key}"), entry.value)
+                }
+                _ => op.attrs([*entry]),
+            };
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Writes names and decorations.
+
+use super::output::Section;
+use super::{Writer, Written};
+use crate::attributes::{
+    BEFORE_PHIS, CLASH_PREFIX, COPY, FORWARD_REFS, IMPORT, LINE, NAME, Version, decoration_named, decoration_operands,
+};
+use crate::grammar::{Decoration, op};
+use crate::instruction::Operand;
+use crate::names;
+use crate::ops::{CONTROL_PARAMETERS, Constant, DIRECT, ENTRY_NAME, Func, GlobalVariable, INITIAL_VALUE, Merges};
+use koine_ir::{Attr, NamedAttr, Op, Text, closest_name};
+
+/// What a name or decoration is given to: an id, or a member of one.
+#[derive(Clone, Copy)]
+pub(super) struct Target(pub(super) u32, pub(super) Option<u32>);
+
+/// The names and decorations of `op`, as a dictionary.
+pub(super) fn notes_of(op: Op<'_>) -> Attr {
+    let (context, def) = (op.context(), op.def());
+    let has_decoration_properties = op.is(GlobalVariable::DEF) || op.is(Func::DEF);
+    let is_note = |entry: &NamedAttr| {
+        let key = entry.name.as_str(context);
+        let is_used_up =
+            [LINE, IMPORT, FORWARD_REFS, BEFORE_PHIS, INITIAL_VALUE, ENTRY_NAME, DIRECT, CONTROL_PARAMETERS]
+                .contains(&key)
+                || Merges::ATTRS.contains(&key)
+                || Constant::OWN_ATTRS.contains(&key);
+        // An attribute with a dialect's prefix is for other tools, which may drop it.
+        match def.is_some_and(|def| def.is_property(key)) {
+            true => has_decoration_properties && decoration_named(key).is_some(),
+            false => !is_used_up && !key.contains('.'),
+        }
+    };
+    Attr::dictionary(context, op.attrs().iter().copied().filter(is_note))
+}
+
+impl Writer<'_> {
+    /// Writes the dictionary `notes`. `implied` is the name to write if that has none of its own.
+    pub(super) fn annotate(&mut self, target: Target, notes: Attr, implied: Option<Text>) -> Written<()> {
+        let context = self.context;
+        let names = match notes.get(context, NAME) {
+            Some(names) => names::explicit(context, names)
+                .ok_or_else(|| self.error("`op_name` must be a string or an array of strings"))?,
+            None => Vec::from_iter(implied),
+        };
+        for name in names {
+            let words: Vec<u32> = [target.0].into_iter().chain(target.1).chain(self.string_words(name)?).collect();
+            self.emit(Section::Names, if target.1.is_some() { op::MemberName } else { op::Name }, &words)?;
+        }
+        self.decorations(notes)?
+            .into_iter()
+            .try_for_each(|(decoration, operands)| self.decorate(target, decoration, &operands))
+    }
+
+    /// Declares what the decorations in `notes` refer to, which must come before their target does.
+    pub(super) fn prepare_notes(&mut self, notes: Attr) -> Written<()> {
+        let operands = self.decorations(notes)?.into_iter().flat_map(|(_, operands)| operands);
+        self.operand_words(&operands.collect::<Vec<_>>(), false).map(drop)
+    }
+
+    fn decorations(&self, notes: Attr) -> Written<Vec<(Decoration, Vec<Operand>)>> {
+        let (context, mut all) = (self.context, Vec::new());
+        for entry in notes.as_dictionary(context).unwrap_or(&[]) {
+            let key = entry.name.as_str(context);
+            if key == NAME || key == COPY {
+                continue;
+            }
+            let decoration = decoration_named(key.strip_prefix(CLASH_PREFIX).unwrap_or(key))
+                .ok_or_else(|| self.unknown_decoration(key))?;
+            let each = decoration_operands(context, decoration, entry.value);
+            let each = each.ok_or_else(|| {
+                self.error(format!("`{}` is not a value of the decoration `{key}`", entry.value.display(context)))
+            })?;
+            all.extend(each.into_iter().map(|operands| (decoration, operands)));
+        }
+        Ok(all)
+    }
+
+    fn unknown_decoration(&self, key: &str) -> koine_ir::Diagnostic {
+        let error = self.error(format!("the attribute `{key}` is not a decoration, so a binary cannot hold it"));
+        let keys =
+            Decoration::DEF.cases().iter().map(|case| crate::attributes::decoration_key(Decoration(case.value())));
+        match closest_name(key, keys.chain([NAME, LINE])) {
+            Some(near) => error.with_help(format!("did you mean `{near}`?")),
+            None => error,
+        }
+    }
+
+    fn decorate(&mut self, Target(id, member): Target, decoration: Decoration, operands: &[Operand]) -> Written<()> {
+        let has_ids = decoration != Decoration::ConditionalINTEL
+            && operands.iter().any(|operand| matches!(operand, Operand::Reference(_)));
+        let allows_strings = |extension: &Text| {
+            matches!(extension.as_str(self.context), "SPV_GOOGLE_decorate_string" | "SPV_GOOGLE_hlsl_functionality1")
+        };
+        let has_strings = matches!(decoration, Decoration::UserSemantic | Decoration::UserTypeGOOGLE)
+            && (self.requirements.version.value() >= Version::V1_4.value()
+                || self.requirements.extensions.iter().any(allows_strings));
+        let opcodes = match (has_ids, has_strings) {
+            (true, _) => [op::DecorateId, op::MemberDecorateIdEXT],
+            (_, true) => [op::DecorateString, op::MemberDecorateString],
+            _ => [op::Decorate, op::MemberDecorate],
+        };
+        let words: Vec<u32> =
+            [id].into_iter().chain(member).chain([decoration.0]).chain(self.operand_words(operands, false)?).collect();
+        self.emit(Section::Annotations, opcodes[usize::from(member.is_some())], &words)
+    }
+}

@@ -1,0 +1,358 @@
+//! Encodes a function or graph, and the instructions in it.
+
+use super::annotations::notes_of;
+use super::code::{Code, Line, Request, Word, import_of, line_of};
+use super::control_flow::Flow;
+use super::output::string_words;
+use super::{WriteOptions, Written};
+use crate::attributes::{FORWARD_REFS, NAME, decoration_key};
+use crate::grammar::{Decoration, Opcode, op};
+use crate::instruction::{Form, Instructions, Operand};
+use crate::ops::{self, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
+use koine_ir::definition::OpDef;
+use koine_ir::limits::with_stack;
+use koine_ir::syntax::function::{self, ARGUMENT_ATTRS};
+use koine_ir::syntax::without_suffix;
+use koine_ir::{Attr, Context, Diagnostic, Location, Op, OpName, Text, Type, Value};
+use rustc_hash::FxHashMap;
+
+/// What an op is to the writer.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Role {
+    Instruction(&'static Form),
+    /// It stands for something outside the function, which is declared if it is used.
+    Global,
+    Decorate,
+    Branch,
+    Selection,
+    Loop,
+    Merge,
+    GraphOutputs,
+    Foreign,
+}
+
+/// Marks a value whose id is being worked out. Only unreachable code can lead back to one.
+const UNDER_WAY: u32 = u32::MAX;
+
+pub(super) struct Encoder<'a> {
+    pub(super) context: &'a Context,
+    pub(super) function: Op<'a>,
+    pub(super) code: Code,
+    pub(super) flow: Flow,
+    options: WriteOptions,
+    instructions: Instructions<'a>,
+    roles: FxHashMap<OpName, Role>,
+    /// By value.
+    ids: Vec<Option<u32>>,
+    /// The line in force.
+    pub(super) line: Option<Line>,
+    operands: Vec<Operand>,
+}
+
+pub(super) fn encode(function: Op<'_>, options: WriteOptions) -> Written<Code> {
+    let (context, body) = (function.context(), function.region(0).body());
+    let (code, roles, operands) = Default::default();
+    let (flow, ids, instructions) = (Flow::new(body), vec![None; body.value_capacity()], Instructions::new(context));
+    let mut encoder =
+        Encoder { context, function, code, flow, options, instructions, roles, ids, line: None, operands };
+    encoder.code.words.reserve(body.op_capacity() * 5);
+    match ops::Func::of(function) {
+        Some(function) => encoder.encode_function(function)?,
+        None => encoder.encode_graph()?,
+    }
+    Ok(encoder.code)
+}
+
+impl<'a> Encoder<'a> {
+    pub(super) fn type_word(&mut self, ty: Type, location: Location) -> Word {
+        Word::Id(self.code.request(Request::Type(ty), location))
+    }
+
+    fn own_id(&mut self) -> Word {
+        let symbol = self.function.symbol_name().map_or(Attr::UNIT, |name| Attr::symbol(self.context, name));
+        Word::Id(self.code.request(Request::Reference(symbol), self.function.location()))
+    }
+
+    fn encode_function(&mut self, function: ops::Func<'a>) -> Written<()> {
+        let (location, (inputs, results)) = (function.location(), function::signature(*function).unwrap_or_default());
+        let result = self.type_word(results.first().copied().unwrap_or(Type::NONE), location);
+        let words = [
+            result,
+            self.own_id(),
+            Word::Literal(function.function_control().0),
+            self.type_word(function.function_type(), location),
+        ];
+        self.set_line(*function)?;
+        self.code.emit(op::Function, words, location);
+        for (position, &ty) in inputs.iter().enumerate() {
+            let argument = function.body().entry().and_then(|entry| entry.arguments().get(position));
+            let id = self.id_or_new(argument)?;
+            let words = [self.type_word(ty, location), Word::Id(id)];
+            self.code.emit(op::FunctionParameter, words, location);
+            self.code.note(
+                id,
+                self.parameter_notes(position),
+                argument.and_then(|argument| self.name_of(argument)),
+                location,
+            );
+        }
+        self.encode_blocks()?;
+        self.code.emit(op::FunctionEnd, [], location);
+        Ok(())
+    }
+
+    fn parameter_notes(&self, position: usize) -> Attr {
+        let (context, attrs) = (self.context, function::attrs_at(self.function, &ARGUMENT_ATTRS, position));
+        let notes = attrs.get(context, PARAMETER_DECORATIONS).unwrap_or(Attr::EMPTY_DICTIONARY);
+        let single =
+            attrs.get(context, PARAMETER_DECORATION).and_then(|decoration| Decoration::from_attr(context, decoration));
+        single.map_or(notes, |decoration| notes.with_entry(context, decoration_key(decoration), Some(Attr::UNIT)))
+    }
+
+    fn encode_graph(&mut self) -> Written<()> {
+        let (graph, location) = (self.function, self.function.location());
+        let (inputs, outputs) = function::signature(graph).unwrap_or_default();
+        let entry = graph.region(0).entry().ok_or_else(|| graph.error("needs a body to be written"))?;
+        let types: Vec<_> = inputs.iter().chain(outputs).map(|&ty| self.type_word(ty, location)).collect();
+        let words = [Word::Literal(inputs.len() as u32)].into_iter().chain(types).collect();
+        let words = [
+            Word::Id(
+                self.code
+                    .request(Request::Declaration(op::TypeGraphARM, None, words, Attr::EMPTY_DICTIONARY), location),
+            ),
+            self.own_id(),
+        ];
+        self.code.emit(op::GraphARM, words, location);
+        for (position, input) in entry.arguments().enumerate() {
+            let (id, index) = (self.id(input)?, self.index_word(position, location));
+            let words = [self.type_word(input.ty(), location), Word::Id(id), index];
+            self.code.emit(op::GraphInputARM, words, location);
+            self.code.note(id, self.parameter_notes(position), self.name_of(input), location);
+        }
+        self.flow.has_hoisted = true;
+        self.encode_ops(entry, None)
+    }
+
+    fn index_word(&mut self, index: usize, location: Location) -> Word {
+        Word::Id(self.code.request(Request::Reference(crate::word_attr(self.context, index as u32)), location))
+    }
+
+    pub(super) fn encode_graph_outputs(&mut self, op: Op<'a>) -> Written<()> {
+        for (position, value) in op.operands().enumerate() {
+            let words = [Word::Id(self.id(value)?), self.index_word(position, op.location())];
+            self.code.emit(op::GraphSetOutputARM, words, op.location());
+        }
+        self.code.emit(op::GraphEndARM, [], op.location());
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn role(&mut self, op: Op<'_>) -> Role {
+        *self.roles.entry(op.op_name()).or_insert_with(|| {
+            let is_among = |defs: &[&OpDef]| defs.iter().any(|def| op.is(def));
+            match self.instructions.form(op) {
+                Some(form) => Role::Instruction(form),
+                None if is_among(&[
+                    ops::Constant::DEF,
+                    ops::ConstantNull::DEF,
+                    ops::ConstantReplicate::DEF,
+                    ops::Undef::DEF,
+                    ops::GraphConstant::DEF,
+                ]) =>
+                {
+                    Role::Global
+                }
+                None if is_among(&[
+                    ops::AddressOf::DEF,
+                    ops::ReferenceOf::DEF,
+                    ops::IdOf::DEF,
+                    ops::SpecConstantOperation::DEF,
+                ]) =>
+                {
+                    Role::Global
+                }
+                None if is_among(&[ops::Branch::DEF, ops::BranchConditional::DEF, ops::Switch::DEF]) => Role::Branch,
+                None if op.is(ops::Selection::DEF) => Role::Selection,
+                None if op.is(ops::Loop::DEF) => Role::Loop,
+                None if op.is(ops::Merge::DEF) => Role::Merge,
+                None if op.is(ops::Decorate::DEF) => Role::Decorate,
+                None if op.is(ops::GraphOutputs::DEF) => Role::GraphOutputs,
+                None => Role::Foreign,
+            }
+        })
+    }
+
+    pub(super) fn name_of(&self, value: Value<'_>) -> Option<Text> {
+        value.name().map(|name| Text::new(self.context, without_suffix(name.as_str(self.context))))
+    }
+
+    #[inline]
+    pub(super) fn id(&mut self, value: Value<'a>) -> Written<u32> {
+        match self.ids[value.id().index()] {
+            Some(UNDER_WAY) => Err(Diagnostic::error(value.location(), "this value is defined in terms of itself")),
+            Some(id) => Ok(id),
+            None => {
+                self.ids[value.id().index()] = Some(UNDER_WAY);
+                let id = self.new_id(value)?;
+                self.ids[value.id().index()] = Some(id);
+                Ok(id)
+            }
+        }
+    }
+
+    /// The id of `value`, or a new one for a result that has no value in the IR.
+    fn id_or_new(&mut self, value: Option<Value<'a>>) -> Written<u32> {
+        match value {
+            Some(value) => self.id(value),
+            None => Ok(self.code.local()),
+        }
+    }
+
+    fn new_id(&mut self, value: Value<'a>) -> Written<u32> {
+        let Some(op) = value.defining_op() else { return Ok(self.code.local()) };
+        match self.role(op) {
+            Role::Global => self.global_id(op),
+            Role::Selection | Role::Loop => {
+                let merge = op.region(0).last_block().and_then(|block| block.first_op());
+                let output = merge
+                    .and_then(|merge| merge.operands().get(value.position()))
+                    .ok_or_else(|| op.error("has not been verified"))?;
+                with_stack(|| self.id(output))
+            }
+            _ => Ok(self.code.local()),
+        }
+    }
+
+    pub(super) fn global_id(&mut self, op: Op<'a>) -> Written<u32> {
+        let context = self.context;
+        let request = if let Some(constant) = ops::Constant::stood_for_by(op) {
+            let has_decorations = ops::Constant::has_decorations(op);
+            Request::Constant(
+                constant,
+                if has_decorations { notes_of(op).with_entry(context, NAME, None) } else { Attr::EMPTY_DICTIONARY },
+            )
+        } else if let Some(constant) = ops::GraphConstant::of(op) {
+            Request::Declaration(
+                op::GraphConstantARM,
+                Some(op.result(0).ty()),
+                vec![Word::Literal(constant.graph_constant_id())],
+                notes_of(op),
+            )
+        } else if let Some(wrapped) = op.children().next() {
+            self.expression(op, wrapped)?
+        } else {
+            op.require(
+                op.attrs().len() == 1 || notes_of(op) == Attr::EMPTY_DICTIONARY,
+                "is no instruction, so it cannot have names or decorations",
+            )?;
+            Request::Reference(reference_of(op))
+        };
+        Ok(self.code.request(request, op.location()))
+    }
+
+    fn expression(&mut self, op: Op<'a>, wrapped: Op<'a>) -> Written<Request> {
+        let instruction = self.instructions.decode(wrapped).ok_or_else(|| op.error("has not been verified"))?;
+        let mut words = vec![Word::Literal(instruction.opcode.number().into())];
+        for operand in instruction.operands {
+            let source = if let Operand::Value(value) = operand {
+                wrapped.body().value(self.context, value).defining_op()
+            } else {
+                None
+            };
+            match source.filter(|source| source.is(ops::ReferenceOf::DEF)) {
+                Some(source) => {
+                    words.push(Word::Id(self.code.request(Request::Preceding(reference_of(source)), op.location())))
+                }
+                None => with_stack(|| self.push_operand(wrapped, operand, &mut words))?,
+            }
+        }
+        Ok(Request::Declaration(op::SpecConstantOp, Some(op.result(0).ty()), words, notes_of(op)))
+    }
+
+    #[inline]
+    fn push_operand(&mut self, op: Op<'a>, operand: Operand, words: &mut Vec<Word>) -> Written<()> {
+        match operand {
+            Operand::Value(value) => words.push(Word::Id(self.id(op.body().value(self.context, value))?)),
+            Operand::Reference(reference) => {
+                words.push(Word::Id(self.code.request(Request::Reference(reference), op.location())))
+            }
+            Operand::Literal(word) => words.push(Word::Literal(word)),
+            Operand::Text(text) => {
+                words.extend(string_words(text.as_bytes(self.context), op.location())?.map(Word::Literal))
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the line of `op` the one in force.
+    #[inline]
+    pub(super) fn set_line(&mut self, op: Op<'_>) -> Written<()> {
+        let line = line_of(op, self.options)?;
+        if std::mem::replace(&mut self.line, line) != line {
+            self.emit_line(op.location());
+        }
+        Ok(())
+    }
+
+    fn emit_line(&mut self, location: Location) {
+        let Some((file, line, column)) = self.line else { return self.code.emit(op::NoLine, [], location) };
+        let file = self.code.request(Request::Reference(Attr::text(self.context, file)), location);
+        self.code.emit(op::Line, [Word::Id(file), Word::Literal(line), Word::Literal(column)], location);
+    }
+
+    pub(super) fn encode_instruction(&mut self, op: Op<'a>, form: &Form) -> Written<()> {
+        let (location, mut operands) = (op.location(), std::mem::take(&mut self.operands));
+        operands.clear();
+        form.layout
+            .decode(op, &mut operands)
+            .ok_or_else(|| op.error("does not have the operands that its properties call for"))?;
+        self.set_line(op)?;
+        let import = import_of(op, &mut operands, form.opcode)?;
+        let result = op.results().next();
+        let id = form.opcode.has_result().then(|| self.id_or_new(result)).transpose()?;
+        let mut words = std::mem::take(&mut self.code.words);
+        words.extend(form.result_type(op).map(|ty| self.type_word(ty, location)).into_iter().chain(id.map(Word::Id)));
+        if let Some((name, number)) = import {
+            words.extend([Word::Id(self.code.request(Request::Import(name), location)), Word::Literal(number)]);
+        }
+        operands.iter().try_for_each(|&operand| self.push_operand(op, operand, &mut words))?;
+        (self.code.words, self.operands) = (words, operands);
+        self.code.emit(written_opcode(op, form.opcode, import.is_some()), [], location);
+
+        let has_notes = op.attrs().iter().any(|entry| !form.def.is_property(entry.name.as_str(self.context)));
+        let notes = if has_notes { notes_of(op) } else { Attr::EMPTY_DICTIONARY };
+        let name = result.filter(|_| is_variable(form.opcode)).and_then(|variable| self.name_of(variable));
+        match id {
+            Some(id) => self.code.note(id, notes, name, location),
+            None => refuse_notes(op, notes)?,
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn refuse_notes(op: Op<'_>, notes: Attr) -> Written<()> {
+    match notes.as_dictionary(op.context()).and_then(<[_]>::first) {
+        Some(entry) => Err(op.error(format_args!(
+            "has no result, so a binary cannot hold its attribute `{}`",
+            entry.name.as_str(op.context())
+        ))),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn is_variable(opcode: Opcode) -> bool {
+    matches!(opcode, op::Variable | op::UntypedVariableKHR)
+}
+
+fn written_opcode(op: Op<'_>, opcode: Opcode, is_extended: bool) -> Opcode {
+    match is_extended {
+        true if op.attr(FORWARD_REFS).is_some() => op::ExtInstWithForwardRefsKHR,
+        true => op::ExtInst,
+        false => opcode,
+    }
+}
+
+/// What a `spirv.mlir.addressof`, `referenceof` or `idof` refers to: its one property.
+fn reference_of(op: Op<'_>) -> Attr {
+    op.def().and_then(|def| op.attr(def.property_defs().first()?.name())).unwrap_or(Attr::UNIT)
+}

@@ -1,0 +1,177 @@
+//! Writes the dialect as a binary.
+//!
+//! Each function is first encoded on its own, on several threads, with ids that mean something only
+//! to it. They are then numbered in order, and types and constants are declared as they are met.
+
+mod annotations;
+mod code;
+mod constants;
+mod control_flow;
+mod declarations;
+mod function;
+mod output;
+mod types;
+
+pub use output::Binary;
+
+use crate::attributes::{Requirements, TypedConstant};
+use crate::grammar::op;
+use crate::instruction::Instructions;
+use crate::ops::{Func, Graph, SpirvModule};
+use koine_ir::limits::PARALLEL_FROM;
+use koine_ir::{Attr, Context, Diagnostic, Location, Module, Op, Text, Type};
+use output::{Output, Section};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// How many functions are encoded before they are numbered, which bounds the memory used.
+const BATCH: usize = 256;
+
+/// How to [`write`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WriteOptions {
+    has_locations_as_lines: bool,
+}
+
+impl WriteOptions {
+    /// The options that write just what the IR says.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives each op that has no `op_line` an `OpLine` from its location.
+    pub fn locations_as_lines(self, has_locations_as_lines: bool) -> Self {
+        Self { has_locations_as_lines }
+    }
+}
+
+type Written<T> = Result<T, Diagnostic>;
+
+/// Writes the one `spirv.module` in `module`, which must have been verified.
+pub fn write(module: &Module, options: WriteOptions) -> Result<Binary, Diagnostic> {
+    let module = only_module(module.top())?;
+    let requirements = module.requirements().ok_or_else(|| {
+        module
+            .error("needs `requires #spirv.vce<...>` to be written as binary")
+            .with_help("`koine opt --update-vce` works it out")
+    })?;
+    write_module(module, requirements, options)
+}
+
+fn only_module(top: Op<'_>) -> Written<SpirvModule<'_>> {
+    let mut found = SpirvModule::all_in(top).into_iter();
+    let first = found.next().ok_or_else(|| Diagnostic::error(top.location(), "there is no `spirv.module` to write"))?;
+    match found.next() {
+        Some(second) => Err(second
+            .error("is the second of its kind, and a binary holds one")
+            .with_label(first.location(), "the first is here")),
+        None => Ok(first),
+    }
+}
+
+/// How far the op of a symbol has been written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Waiting,
+    Begun,
+    Done,
+}
+
+struct Symbol<'a> {
+    op: Op<'a>,
+    id: u32,
+    progress: Progress,
+}
+
+struct Writer<'a> {
+    context: &'a Context,
+    options: WriteOptions,
+    requirements: Requirements,
+    output: Output,
+    instructions: Instructions<'a>,
+    /// The place of the op being written, for errors and for what it causes to be declared.
+    location: Location,
+    symbols: FxHashMap<Text, Symbol<'a>>,
+    types: FxHashMap<Type, u32>,
+    constants: FxHashMap<(TypedConstant, Attr), u32>,
+    /// Declarations by their words and their decorations, since different types can be the same in a binary.
+    declared: FxHashMap<(Vec<u32>, Attr), u32>,
+    strings: FxHashMap<Text, u32>,
+    imports: FxHashMap<Text, u32>,
+    /// The identified structs whose members are being declared.
+    open_structs: FxHashSet<Type>,
+    /// The pointers that have been declared forward, and wait for those structs.
+    forward_pointers: Vec<(Type, u32)>,
+    has_written_function: bool,
+}
+
+pub(crate) fn write_module(
+    module: SpirvModule<'_>,
+    requirements: Requirements,
+    options: WriteOptions,
+) -> Written<Binary> {
+    let context = module.context();
+    let (symbols, types, constants, declared, strings, imports, open_structs, forward_pointers) = Default::default();
+    let mut writer = Writer {
+        context,
+        options,
+        requirements,
+        output: Output::default(),
+        instructions: Instructions::new(context),
+        location: module.location(),
+        symbols,
+        types,
+        constants,
+        declared,
+        strings,
+        imports,
+        open_structs,
+        forward_pointers,
+        has_written_function: false,
+    };
+    writer.header(module)?;
+    let ops: Vec<Op<'_>> = module.children().collect();
+    for (op, name) in ops.iter().filter_map(|&op| Some((op, op.symbol_name()?))) {
+        writer.symbols.insert(name, Symbol { op, id: writer.output.new_id(), progress: Progress::Waiting });
+    }
+    for batch in ops.chunks(BATCH) {
+        let encode = |&op: &Op<'_>| (op.is(Func::DEF) || op.is(Graph::DEF)).then(|| function::encode(op, options));
+        let codes: Vec<_> = if batch.len() < PARALLEL_FROM {
+            batch.iter().map(encode).collect()
+        } else {
+            batch.par_iter().map(encode).collect()
+        };
+        for (&op, code) in batch.iter().zip(codes) {
+            writer.location = op.location();
+            match code {
+                Some(code) => writer.function(op, code?)?,
+                None => writer.declare(op)?,
+            }
+        }
+    }
+    Ok(writer.output.finish(writer.requirements.version))
+}
+
+impl Writer<'_> {
+    fn header(&mut self, module: SpirvModule<'_>) -> Written<()> {
+        for capability in self.requirements.capabilities.clone() {
+            self.emit(Section::Capabilities, op::Capability, &[capability.0])?;
+        }
+        for extension in self.requirements.extensions.clone() {
+            self.emit(Section::Extensions, op::Extension, &self.string_words(extension)?)?;
+        }
+        self.emit(Section::MemoryModel, op::MemoryModel, &[module.addressing_model().0, module.memory_model().0])
+    }
+
+    fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(self.location, message)
+    }
+
+    fn emit(&mut self, section: Section, opcode: crate::grammar::Opcode, words: &[u32]) -> Written<()> {
+        self.output.emit(section, opcode, words, self.location)
+    }
+
+    fn string_words(&self, text: Text) -> Written<Vec<u32>> {
+        Ok(output::string_words(text.as_bytes(self.context), self.location)?.collect())
+    }
+}
