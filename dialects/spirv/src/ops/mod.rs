@@ -33,7 +33,7 @@ pub(crate) use branch::{CONTROL_PARAMETERS, DIRECT};
 pub(crate) use entry_point::ENTRY_NAME;
 pub(crate) use function::{PARAMETER_DECORATION, PARAMETER_DECORATIONS};
 pub(crate) use global::{INITIAL_VALUE, symbol_type};
-pub(crate) use spec_constant::can_wrap;
+pub(crate) use spec_constant::{SPEC_ID, can_wrap};
 
 use crate::attributes::{LINE, NAME};
 use koine_ir::Op;

@@ -13,7 +13,8 @@ use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::verify::Scope;
 use koine_ir::{Attr, NewOp, Op, Text, Type};
 
-const SPEC_ID: &str = "spec_id";
+/// MLIR reads `spec_id(1)` as an `i64`, unlike any other decoration.
+pub(crate) const SPEC_ID: &str = "spec_id";
 const SCALAR: AttrConstraint =
     AttrConstraint::new("a number, `true` or `false`", |context, attr| attr.as_bits(context).is_some());
 
@@ -118,7 +119,7 @@ fn parse_scalar<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed
     op.attr("sym_name", Attr::text(parser.context(), parser.symbol_definition()?));
     if parser.eat(SPEC_ID) {
         parser.expect("(")?;
-        op.attr(SPEC_ID, parser.attribute_of_type(Type::I32)?);
+        op.attr(SPEC_ID, parser.attribute_of_type(Type::I64)?);
         parser.expect(")")?;
     }
     parser.expect("=")?;

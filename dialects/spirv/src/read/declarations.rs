@@ -94,6 +94,10 @@ impl<'a> Resolver<'a> {
             _ => self.declaration(inst)?,
         };
         self.finish_symbol(&mut op, inst, symbol, line)?;
+        if op.name().def(self.context) == Some(ops::SpecConstant::DEF) {
+            let id = op.get_attr(ops::SPEC_ID).and_then(|id| crate::attr_word(self.context, id));
+            op.attr(ops::SPEC_ID, id.map(|id| Attr::integer(self.context, Type::I64, id.into())));
+        }
         self.append(&mut op);
         Ok(())
     }

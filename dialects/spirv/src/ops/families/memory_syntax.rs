@@ -165,6 +165,9 @@ pub(super) fn print_copy(printer: &mut Printer<'_>, op: Op<'_>) {
     print_access(printer, op, ACCESS);
     if op.attr(SOURCE_ACCESS[0]).is_some() {
         print_access(printer.text(",").text(gap), op, SOURCE_ACCESS);
+    } else if printer.style() == Style::Mlir {
+        // MLIR repeats the target's access, which then holds for the source too.
+        print_access(printer.text(", "), op, ACCESS);
     }
     printer.text(" : ").ty(ty).attr_dict(op, &[ACCESS, SOURCE_ACCESS].concat());
 }
