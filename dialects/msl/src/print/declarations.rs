@@ -1,0 +1,96 @@
+//! Function constants, structs, and the heads of functions.
+
+use super::Printer;
+use super::types::runtime_element;
+use crate::attributes::{Attribute, Role};
+use crate::types::Interface;
+use koine_core::attributes::Stage;
+use koine_core::ops::{Func, Override, WorkgroupExtent};
+use koine_core::types::{Array, Struct};
+use koine_ir::{Text, Type};
+
+/// A head with more parameters has one on each line.
+const PARAMETERS_ON_A_LINE: usize = 4;
+
+impl Printer<'_> {
+    pub(super) fn function_constant(&mut self, constant: Override<'_>) {
+        self.text("constant ").ty(constant.value_type()).text(" ").name(constant.sym_name());
+        self.text(" [[function_constant(").integer(constant.constant_id().unwrap_or(0)).text(")]];\n");
+    }
+
+    pub(super) fn declare_type(&mut self, ty: Type) {
+        let context = self.context;
+        self.text("\nstruct ").ty(ty).text(" {\n");
+        for member in Struct::of(context, ty).into_iter().flat_map(Struct::members) {
+            let element = runtime_element(context, member.ty);
+            self.member(member.name, element.unwrap_or(member.ty), &[], element.map(|_| 1));
+        }
+        for member in Interface::of(context, ty).into_iter().flat_map(|interface| interface.members) {
+            let array = Array::of(context, member.ty);
+            let length = array.and_then(|array| array.length.fixed());
+            self.member(member.name, array.map_or(member.ty, |array| array.element), &member.attributes, length);
+        }
+        self.text("};\n");
+    }
+
+    /// With a `length` it is an array of C's kind.
+    fn member(&mut self, name: Text, ty: Type, attributes: &[Attribute], length: Option<u32>) {
+        self.text("  ").ty(ty).text(" ").name(name).attributes(attributes);
+        if let Some(length) = length {
+            self.text(if attributes.is_empty() { "[" } else { " [" }).integer(length).text("]");
+        }
+        self.text(";\n");
+    }
+
+    fn attributes(&mut self, attributes: &[Attribute]) -> &mut Self {
+        if attributes.is_empty() {
+            return self;
+        }
+        self.text(" [[").list(attributes.iter().copied(), Self::attribute).text("]]")
+    }
+
+    fn attribute(&mut self, Attribute { role, number, component }: Attribute) -> &mut Self {
+        match (role, number, component) {
+            (Role::DepthAny, ..) => self.text("depth(any)"),
+            (Role::DepthGreater, ..) => self.text("depth(greater)"),
+            (Role::DepthLess, ..) => self.text("depth(less)"),
+            (_, None, _) => self.text(role.name()),
+            (Role::Clip, Some(number), _) => self.text("user(clip").integer(number).text(")"),
+            (Role::Location, Some(number), None | Some(0)) => self.text("user(locn").integer(number).text(")"),
+            (_, Some(number), Some(lane)) => self.text("user(locn").integer(number).text("_").integer(lane).text(")"),
+            (_, Some(number), None) => self.text(role.name()).text("(").integer(number).text(")"),
+        }
+    }
+
+    pub(super) fn function(&mut self, function: Func<'_>) {
+        self.text("\n");
+        let threads = function.workgroup_size().and_then(|extents| {
+            extents.into_iter().try_fold(1_u32, |product, extent| match extent {
+                WorkgroupExtent::Fixed(size) => product.checked_mul(size),
+                WorkgroupExtent::Override(_) => None,
+            })
+        });
+        if let Some(threads) = threads {
+            self.text("[[max_total_threads_per_threadgroup(").integer(threads).text(")]]\n");
+        }
+        self.text(if function.early_fragment_tests() { "[[early_fragment_tests]]\n" } else { "" });
+        self.text(match function.stage() {
+            Some(Stage::Vertex) => "vertex ",
+            Some(Stage::Fragment) => "fragment ",
+            Some(Stage::Compute) => "kernel ",
+            None => "",
+        });
+        match function.result_type() {
+            Some(ty) => self.ty(ty),
+            None => self.text("void"),
+        };
+        self.text(" ").name(function.sym_name()).text("(");
+        let parameters = function.block().arguments();
+        let (first, between) = if parameters.len() > PARAMETERS_ON_A_LINE { ("\n    ", ",\n    ") } else { ("", ", ") };
+        for (index, parameter) in parameters.enumerate() {
+            self.text(if index == 0 { first } else { between }).ty(parameter.ty()).text(" ").name(parameter.name());
+            self.attributes(Attribute::of_parameter(function, index).filter(|_| function.stage().is_some()).as_slice());
+        }
+        self.text(") ").block(function.block()).text("\n");
+    }
+}

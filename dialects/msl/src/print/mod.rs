@@ -1,0 +1,86 @@
+//! Writes Metal source. It spells what the IR says, in the order that it says it.
+
+mod constants;
+mod declarations;
+mod expressions;
+mod statements;
+mod types;
+
+use crate::attributes::Modes;
+use crate::verify::declared_types;
+use koine_core::References;
+use koine_core::ops::{CoreModule, Func};
+use koine_ir::limits::PARALLEL_FROM;
+use koine_ir::{Context, Diagnostic, Module, Text};
+use rayon::prelude::*;
+
+/// Deeper blocks are indented no further, so that the output stays linear in the input.
+const DEEPEST_INDENT: usize = 32;
+
+/// The source of `module`, which must have passed the generic verifier.
+///
+/// # Errors
+/// Those of [`verify`](crate::verify).
+pub fn print(module: &Module) -> Result<String, Diagnostic> {
+    let module = CoreModule::find(module)?;
+    let (context, modes, types) = (module.context(), Modes::of(*module), declared_types(module)?);
+    let new_printer = || Printer { context, modes, out: String::new(), depth: 0 };
+    let mut printer = new_printer();
+    printer.text("#include <metal_stdlib>\nusing namespace metal;\n");
+    if modes.contains(Modes::NO_CONTRACTION) {
+        printer.text("#pragma METAL fp contract(off)\n");
+    }
+    if module.overrides().next().is_some() {
+        printer.text("\n");
+    }
+    module.overrides().for_each(|constant| printer.function_constant(constant));
+    types.into_iter().for_each(|ty| printer.declare_type(ty));
+
+    let functions: Vec<_> = References::of(module)?.in_order().filter_map(Func::of).collect();
+    let source = |&function: &Func<'_>| {
+        let mut printer = new_printer();
+        printer.function(function);
+        printer.out
+    };
+    match functions.len() {
+        ..PARALLEL_FROM => printer.out.extend(functions.iter().map(source)),
+        _ => printer.out.par_extend(functions.par_iter().map(source)),
+    }
+    Ok(printer.out)
+}
+
+struct Printer<'c> {
+    context: &'c Context,
+    modes: Modes,
+    out: String,
+    depth: usize,
+}
+
+impl Printer<'_> {
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.out.push_str(text);
+        self
+    }
+
+    /// The verifier has seen to it that every declaration has a name.
+    fn name(&mut self, name: impl Into<Option<Text>>) -> &mut Self {
+        let context = self.context;
+        self.text(name.into().map_or("", |name| name.as_str(context)))
+    }
+
+    fn integer(&mut self, value: impl itoa::Integer) -> &mut Self {
+        self.text(itoa::Buffer::new().format(value))
+    }
+
+    fn indent(&mut self) -> &mut Self {
+        self.out.extend(std::iter::repeat_n("  ", self.depth.min(DEEPEST_INDENT)));
+        self
+    }
+
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut each: impl FnMut(&mut Self, T) -> &mut Self) -> &mut Self {
+        for (position, item) in items.into_iter().enumerate() {
+            each(self.text(if position == 0 { "" } else { ", " }), item);
+        }
+        self
+    }
+}

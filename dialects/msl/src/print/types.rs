@@ -1,0 +1,103 @@
+//! The spelling of types.
+
+use super::Printer;
+use crate::attributes::Modes;
+use crate::types::{AddressSpace, Interface, Packed, ResourceArray, Tag, TagKind};
+use koine_core::types::{AccessMode, Array, CoreType, Length, Pointer, Scalar, Shape, Texture, TextureDimension, TextureKind};
+use koine_ir::limits::with_stack;
+use koine_ir::{Context, Type};
+
+/// The element of an array that runs to the end of its buffer. A pointer to such an array is one to its first element.
+pub(super) fn runtime_element(context: &Context, ty: Type) -> Option<Type> {
+    Array::of(context, ty).filter(|array| array.length == Length::Runtime).map(|array| array.element)
+}
+
+impl Printer<'_> {
+    pub(super) fn ty(&mut self, ty: Type) -> &mut Self {
+        match CoreType::of(self.context, ty) {
+            Some(CoreType::Scalar(scalar)) => self.scalar(scalar),
+            Some(CoreType::Vector(shape)) => self.vector(shape),
+            Some(CoreType::Matrix(matrix)) => self.scalar(matrix.scalar).integer(matrix.columns).text("x").integer(matrix.rows),
+            Some(CoreType::Atomic(scalar)) => self.text("atomic_").scalar(scalar),
+            Some(CoreType::Array(array)) => self.array(array.element, array.length.fixed().unwrap_or(1)),
+            Some(CoreType::Struct(structure)) => self.name(structure.name()),
+            Some(CoreType::Pointer(pointer)) => self.pointer(pointer),
+            Some(CoreType::Texture(texture)) => self.texture(texture),
+            Some(CoreType::Sampler(_)) => self.text("sampler"),
+            Some(CoreType::Combined(_) | CoreType::BindingArray(_)) | None => self.own_type(ty),
+        }
+    }
+
+    fn own_type(&mut self, ty: Type) -> &mut Self {
+        let context = self.context;
+        if let Some(shape) = Packed::shape(context, ty) {
+            self.text("packed_").vector(shape)
+        } else if let Some(array) = ResourceArray::of(context, ty) {
+            self.array(array.element, array.length)
+        } else if let Some(tag) = Tag::of(context, ty) {
+            self.tag(tag.kind)
+        } else {
+            self.name(Interface::of(context, ty).map(|interface| interface.name))
+        }
+    }
+
+    pub(super) fn tag(&mut self, kind: TagKind) -> &mut Self {
+        self.text(TagKind::DEF.name_of(kind.value()).unwrap_or_default())
+    }
+
+    pub(super) fn scalar(&mut self, scalar: Scalar) -> &mut Self {
+        self.text(match scalar {
+            Scalar::Bool => "bool",
+            Scalar::I8 => "char",
+            Scalar::U8 => "uchar",
+            Scalar::I16 => "short",
+            Scalar::U16 => "ushort",
+            Scalar::I32 => "int",
+            Scalar::U32 => "uint",
+            Scalar::I64 => "long",
+            Scalar::U64 => "ulong",
+            Scalar::F16 => "half",
+            Scalar::F32 => "float",
+            Scalar::F64 => "double",
+        })
+    }
+
+    fn vector(&mut self, shape: Shape) -> &mut Self {
+        self.scalar(shape.scalar).integer(shape.lanes)
+    }
+
+    fn array(&mut self, element: Type, length: u32) -> &mut Self {
+        with_stack(|| _ = self.text("array<").ty(element));
+        self.text(", ").integer(length).text(">")
+    }
+
+    fn pointer(&mut self, pointer: Pointer) -> &mut Self {
+        let space = AddressSpace::of(pointer.space).unwrap_or(AddressSpace::Thread);
+        if !pointer.access.can_write() && space != AddressSpace::Constant {
+            self.text("const ");
+        }
+        if space == AddressSpace::Device && self.modes.contains(Modes::COHERENT) {
+            self.text("coherent(device) ");
+        }
+        let pointee = runtime_element(self.context, pointer.pointee).unwrap_or(pointer.pointee);
+        self.text(space.keyword()).text(" ").ty(pointee).text("*")
+    }
+
+    fn texture(&mut self, texture: Texture) -> &mut Self {
+        self.text(if texture.kind.is_depth() { "depth" } else { "texture" });
+        self.text(match texture.dimension {
+            TextureDimension::D1 | TextureDimension::D1Array => "1d",
+            TextureDimension::D2 | TextureDimension::D2Array => "2d",
+            TextureDimension::D3 => "3d",
+            TextureDimension::Cube | TextureDimension::CubeArray => "cube",
+            TextureDimension::Buffer => "_buffer",
+        });
+        self.text(if texture.kind.is_multisampled() { "_ms" } else { "" });
+        self.text(if texture.dimension.is_arrayed() { "_array<" } else { "<" }).scalar(texture.scalar);
+        if texture.kind == TextureKind::Storage {
+            self.text(", access::").text(AccessMode::DEF.name_of(texture.access.value()).unwrap_or_default());
+            self.text(if self.modes.contains(Modes::COHERENT) { ", memory_coherence_device" } else { "" });
+        }
+        self.text(">")
+    }
+}

@@ -1,0 +1,162 @@
+//! Metal's address spaces, and the types that core lacks.
+
+use crate::attributes::Member;
+use koine_core::ops::{CoreModule, Func, Global, Override};
+use koine_core::types::{self as core, CoreType, Scalar, Shape};
+use koine_ir::limits::with_stack;
+use koine_ir::{Context, Dimension, Op, Text, Type};
+use rustc_hash::FxHashSet;
+
+/// An address space of Metal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AddressSpace {
+    /// One invocation.
+    Thread,
+    /// One workgroup.
+    Threadgroup,
+    /// A buffer that may be written.
+    Device,
+    /// A buffer that no invocation writes.
+    Constant,
+}
+
+impl AddressSpace {
+    /// The one that core's `space` stands for. Metal cannot point to handles, inputs or outputs.
+    pub const fn of(space: core::AddressSpace) -> Option<Self> {
+        use core::AddressSpace::*;
+        match space {
+            Function | Private => Some(Self::Thread),
+            Workgroup => Some(Self::Threadgroup),
+            Storage => Some(Self::Device),
+            Uniform | PushConstant => Some(Self::Constant),
+            Handle | In | Out => None,
+        }
+    }
+
+    /// Its keyword.
+    pub const fn keyword(self) -> &'static str {
+        match self {
+            Self::Thread => "thread",
+            Self::Threadgroup => "threadgroup",
+            Self::Device => "device",
+            Self::Constant => "constant",
+        }
+    }
+}
+
+koine_ir::enums! {
+    /// An enumeration or a small class of Metal's library.
+    pub TagKind = "msl.tag_kind" {
+        MemoryOrder as "memory_order",
+        MemFlags as "mem_flags",
+        ThreadScope as "thread_scope",
+        Component as "component",
+        SimdVote as "simd_vote",
+        Bias as "bias",
+        Level as "level",
+        Gradient2d as "gradient2d",
+        Gradient3d as "gradient3d",
+        GradientCube as "gradientcube",
+    }
+}
+
+koine_ir::types! {
+    /// A vector that has the size of its lanes and the alignment of one, such as `packed_float3`.
+    pub Packed = "msl.packed"(lanes: u32, scalar: Type) {
+        verify(|packed, context| match Scalar::of(context, packed.scalar) {
+            Some(scalar) if !scalar.is_bool() && (2..=4).contains(&packed.lanes) => Ok(()),
+            _ => Err("a packed vector has 2 to 4 numbers".into()),
+        }),
+        shaped(|_, params| Some((vec![Dimension::Fixed(params.first()?.as_int()?.try_into().ok()?)], params.get(1)?.as_type()?))),
+    }
+
+    /// An array of textures, samplers or pointers to buffers, as a value.
+    pub ResourceArray = "msl.resource_array"(length: u32, element: Type) {
+        verify(|array, context| match CoreType::of(context, array.element) {
+            Some(CoreType::Texture(_) | CoreType::Sampler(_) | CoreType::Pointer(_)) if array.length > 0 => Ok(()),
+            _ => Err("it holds one or more textures, samplers or pointers".into()),
+        }),
+    }
+
+    /// A struct of the inputs or the outputs of an entry point, whose members have attributes.
+    pub Interface = "msl.interface"(name: Text, members: Vec<Member>) {
+        verify(|interface, _| match interface.members.len() {
+            1..=Interface::MOST_MEMBERS => Ok(()),
+            _ => Err(format!("it has 1 to {} members", Interface::MOST_MEMBERS)),
+        }),
+        alias(|context, ty| Interface::of(context, ty).map_or("", |found| found.name.as_str(context)).into()),
+    }
+
+    /// A value that only the library's functions take or give.
+    pub Tag = "msl.tag"(kind: TagKind) {}
+}
+
+impl Packed {
+    /// The packed form of a vector.
+    pub fn like(context: &Context, vector: Shape) -> Type {
+        Self { lanes: vector.lanes, scalar: vector.scalar.ty(context) }.build(context)
+    }
+
+    /// The vector that `ty` is the packed form of.
+    pub fn shape(context: &Context, ty: Type) -> Option<Shape> {
+        let Self { lanes, scalar } = Self::of(context, ty)?;
+        Some(Scalar::of(context, scalar)?.lanes(lanes))
+    }
+}
+
+impl Interface {
+    /// The most members that one may have, which is more than any device takes.
+    pub const MOST_MEMBERS: usize = 256;
+}
+
+impl TagKind {
+    /// The `!msl.tag` of this kind.
+    pub fn ty(self, context: &Context) -> Type {
+        Tag { kind: self }.build(context)
+    }
+}
+
+/// The types that `ty` is made of or points to.
+pub fn parts(context: &Context, ty: Type) -> Vec<Type> {
+    match CoreType::of(context, ty) {
+        Some(CoreType::Array(array)) => vec![array.element],
+        Some(CoreType::BindingArray(array)) => vec![array.element],
+        Some(CoreType::Pointer(pointer)) => vec![pointer.pointee],
+        Some(CoreType::Struct(structure)) => structure.members().map(|member| member.ty).collect(),
+        Some(_) => Vec::new(),
+        None => match Interface::of(context, ty) {
+            Some(interface) => interface.members.iter().map(|member| member.ty).collect(),
+            None => ResourceArray::of(context, ty).map(|array| array.element).into_iter().collect(),
+        },
+    }
+}
+
+/// Each type that `module` uses, once and after its [parts], with the first op that needs it.
+pub fn used_in<'a>(module: CoreModule<'a>) -> Vec<(Type, Op<'a>)> {
+    let mut found = Found { seen: FxHashSet::default(), in_order: Vec::new() };
+    for symbol in module.children() {
+        let declared = Global::of(symbol).map(Global::pointer_type).or(Override::of(symbol).map(Override::value_type));
+        declared.or(Func::of(symbol).and_then(Func::result_type)).into_iter().for_each(|ty| found.add(ty, symbol));
+        symbol.walk(&mut |op| {
+            op.results().types().for_each(|ty| found.add(ty, op));
+            for block in op.regions().filter_map(|region| region.entry()) {
+                block.arguments().types().for_each(|ty| found.add(ty, op));
+            }
+        });
+    }
+    found.in_order
+}
+
+struct Found<'a> {
+    seen: FxHashSet<Type>,
+    in_order: Vec<(Type, Op<'a>)>,
+}
+
+impl<'a> Found<'a> {
+    fn add(&mut self, ty: Type, user: Op<'a>) {
+        if self.seen.insert(ty) {
+            with_stack(|| parts(user.context(), ty).into_iter().for_each(|part| self.add(part, user)));
+            self.in_order.push((ty, user));
+        }
+    }
+}

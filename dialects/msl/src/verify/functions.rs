@@ -1,0 +1,103 @@
+//! The ops of a function: each is a statement, or an expression that stands where it is used.
+
+use super::{Names, bad_name, unconverted};
+use crate::Function;
+use crate::ops::{Aggregate, Cast, Enumerant, MemberOf, PointerCast, Subscript};
+use crate::types::{AddressSpace, Packed, ResourceArray};
+use koine_core::attributes::Stage;
+use koine_core::ops::{Access, CoreOp, Extract, Func, Load, OverrideValue, Store};
+use koine_core::types::{CoreType, Pointer, Shape};
+use koine_ir::definition::Traits;
+use koine_ir::{Diagnostic, Op, Value};
+
+/// Whether `op` only names something, so that it can be written out again at each use.
+pub fn is_repeatable(op: Op<'_>) -> bool {
+    let Some(ty) = op.results().types().next() else { return false };
+    let context = op.context();
+    if op.has(Traits::CONSTANT) {
+        return Shape::of(context, ty).is_some();
+    }
+    let selects = [Access::DEF, Extract::DEF, MemberOf::DEF, Subscript::DEF].into_iter().any(|def| op.is(def));
+    let is_resource = || CoreType::of(context, ty).map_or_else(|| ResourceArray::of(context, ty).is_some(), CoreType::is_opaque);
+    op.is(Enumerant::DEF) || op.is(OverrideValue::DEF) || selects && is_resource()
+}
+
+pub(super) fn verify(function: Func<'_>, globals: &Names) -> Result<(), Diagnostic> {
+    let mut locals = Names::default();
+    let mut declare = |op: Op<'_>, value: Value<'_>| match value.name() {
+        Some(name) if globals.0.contains(&name) => Err(bad_name(op, Some(name))),
+        name => locals.declare(op, name),
+    };
+    function.block().arguments().try_for_each(|parameter| declare(*function, parameter))?;
+    let mut outcome = Ok(());
+    for op in function.children() {
+        op.walk(&mut |op| {
+            if outcome.is_ok() {
+                outcome = verify_op(function, op, &mut declare);
+            }
+        });
+    }
+    outcome
+}
+
+fn verify_op<'a>(
+    function: Func<'a>,
+    op: Op<'a>,
+    declare: &mut impl FnMut(Op<'a>, Value<'a>) -> Result<(), Diagnostic>,
+) -> Result<(), Diagnostic> {
+    use CoreOp::*;
+    if let Some(called) = Function::of(op) {
+        let is_constant = || op.operand(0).defining_op().is_some_and(|source| source.is(self::OverrideValue::DEF));
+        op.require(called != Function::IsFunctionConstantDefined || is_constant(), "needs a function constant")?;
+        return verify_expression(op);
+    }
+    let carries_values = || {
+        let has_arguments = op.regions().filter_map(|region| region.entry()).any(|block| !block.arguments().is_empty());
+        has_arguments || !op.results().is_empty()
+    };
+    match CoreOp::of(op) {
+        Some(Let(_)) => declare(op, op.result(0)),
+        Some(Var(var)) => {
+            let space = Pointer::of(op.context(), var.pointer().ty()).and_then(|pointer| AddressSpace::of(pointer.space));
+            let may_share = function.stage() == Some(Stage::Compute) && op.parent() == Some(*function) && var.uninitialized();
+            let rule = "is `threadgroup`, so it must be `uninitialized` and stand directly in a kernel";
+            op.require(space != Some(AddressSpace::Threadgroup) || may_share, rule)?;
+            declare(op, var.pointer())
+        }
+        Some(Loop(found)) if found.continuing().entry().is_some() => Err(unconverted(op)),
+        Some(If(_) | Switch(_) | Loop(_)) if carries_values() => Err(unconverted(op)),
+        Some(If(_) | Switch(_) | Loop(_) | Store(_) | StoreElement(_)) => Ok(()),
+        Some(Return(_) | Unreachable(_) | ExitIf(_) | ExitSwitch(_) | ExitLoop(_) | Continue(_)) => Ok(()),
+        Some(Access(access)) => verify_lane_pointer(access).and_then(|()| verify_expression(op)),
+        Some(Constant(_) | Bitcast(_) | Load(_) | LoadElement(_) | Construct(_) | Extract(_) | Swizzle(_) | Call(_) | OverrideValue(_)) => {
+            verify_expression(op)
+        }
+        None if [Cast::DEF, PointerCast::DEF, Aggregate::DEF, MemberOf::DEF, Subscript::DEF, Enumerant::DEF].into_iter().any(|def| op.is(def)) => {
+            verify_expression(op)
+        }
+        _ => Err(unconverted(op)),
+    }
+}
+
+fn verify_expression(op: Op<'_>) -> Result<(), Diagnostic> {
+    let mut users = op.results().flat_map(Value::users);
+    match (users.next(), users.next()) {
+        (None, _) => Ok(()),
+        (Some(only), None) if only.block() == op.block() => Ok(()),
+        _ if is_repeatable(op) => Ok(()),
+        _ => Err(op.error("is used twice or in another block").with_help("`--value-to-let` gives such a value a `core.let`")),
+    }
+}
+
+/// Metal cannot take the address of a lane, so such a pointer must be used on the spot.
+fn verify_lane_pointer(access: Access<'_>) -> Result<(), Diagnostic> {
+    let context = access.context();
+    let is_on_the_spot = |user: Op<'_>| user.is(Load::DEF) || user.is(Store::DEF);
+    if Pointer::of(context, access.base().ty()).is_none() || access.result().users().all(is_on_the_spot) {
+        return Ok(());
+    }
+    let outer = Access::result_type(context, access.base().ty(), access.indices().take(access.indices().len() - 1));
+    let outer = outer.and_then(|ty| Pointer::of(context, ty)).map(|pointer| pointer.pointee);
+    let is_lane = outer.is_some_and(|ty| Shape::of(context, ty).or(Packed::shape(context, ty)).is_some());
+    access.require(!is_lane, "takes the address of a lane of a vector, which Metal cannot")
+}

@@ -1,0 +1,65 @@
+//! Says whether a module is Metal in all but spelling. Each op has already passed its own verifier.
+
+mod entry_points;
+mod functions;
+mod layout;
+mod types;
+
+pub use functions::is_repeatable;
+
+use crate::names;
+use koine_core::ops::{CoreModule, Func, Override};
+use koine_ir::limits::PARALLEL_FROM;
+use koine_ir::{Diagnostic, Module, Op, Text, Type};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+/// Checks Metal's rules that reach beyond one op. `module` must have passed the generic verifier.
+pub fn verify(module: &Module) -> Result<(), Diagnostic> {
+    declared_types(CoreModule::find(module)?).map(drop)
+}
+
+/// Verifies `module`, and gives the types that it must declare, in order.
+pub(crate) fn declared_types(module: CoreModule<'_>) -> Result<Vec<Type>, Diagnostic> {
+    let mut globals = Names::default();
+    for symbol in module.children() {
+        let is_constant = Override::of(symbol).is_some_and(|constant| constant.start().is_none());
+        if !is_constant && !symbol.is(Func::DEF) {
+            return Err(unconverted(symbol));
+        }
+        globals.declare(symbol, symbol.symbol_name())?;
+    }
+    let declared = types::verify(module, &mut globals)?;
+    let functions: Vec<_> = module.functions().collect();
+    let check = |&function: &Func<'_>| entry_points::verify(function).and_then(|()| functions::verify(function, &globals)).err();
+    let error = match functions.len() {
+        ..PARALLEL_FROM => functions.iter().find_map(check),
+        _ => functions.par_iter().find_map_first(check),
+    };
+    error.map_or(Ok(declared), Err)
+}
+
+fn unconverted(op: Op<'_>) -> Diagnostic {
+    op.error("has no spelling in Metal as it stands").with_help("`--convert-core-to-msl` converts the core dialect")
+}
+
+/// The names of one scope.
+#[derive(Default)]
+struct Names(FxHashSet<Text>);
+
+impl Names {
+    fn declare(&mut self, op: Op<'_>, name: Option<Text>) -> Result<(), Diagnostic> {
+        match name {
+            Some(name) if names::is_free(name.as_str(op.context())) && self.0.insert(name) => Ok(()),
+            _ => Err(bad_name(op, name)),
+        }
+    }
+}
+
+fn bad_name(op: Op<'_>, name: Option<Text>) -> Diagnostic {
+    let error = match name {
+        Some(name) => op.error(format_args!("declares {:?}, which is taken or no name in Metal", name.as_str(op.context()))),
+        None => op.error("declares a value that has no name"),
+    };
+    error.with_help("`--rename-conflicts` gives everything a name of its own")
+}

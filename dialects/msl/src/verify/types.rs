@@ -1,0 +1,69 @@
+//! Which types Metal has, and which may be in each address space.
+
+use super::layout::Layouts;
+use super::{Names, bad_name};
+use crate::types::{AddressSpace, Interface, Packed, ResourceArray, Tag, parts, used_in};
+use koine_core::ops::CoreModule;
+use koine_core::types::{CoreType, Length, Matrix, Scalar, Shape, Struct};
+use koine_ir::{Context, Diagnostic, Text, Type};
+use rustc_hash::FxHashSet;
+
+pub(super) fn verify(module: CoreModule<'_>, globals: &mut Names) -> Result<Vec<Type>, Diagnostic> {
+    let context = module.context();
+    let (mut declared, mut layouts, mut type_names) = (Vec::new(), Layouts::default(), FxHashSet::default());
+    for (ty, user) in used_in(module) {
+        layouts.add(context, ty);
+        check(context, ty, &layouts)
+            .map_err(|rule| user.error(format_args!("has the type `{}`, but {rule}", ty.display(context))))?;
+        let Some((name, members)) = declaration(context, ty) else { continue };
+        globals.declare(user, Some(name))?;
+        let (mut scope, needed) = (Names::default(), &mut type_names);
+        for member in members {
+            // A member would hide a type of its name from the members after it.
+            if needed.contains(&member) {
+                return Err(bad_name(user, Some(member)));
+            }
+            scope.declare(user, Some(member))?;
+        }
+        needed.insert(name);
+        declared.push(ty);
+    }
+    Ok(declared)
+}
+
+/// The name of a struct or an interface, and those of its members.
+fn declaration(context: &Context, ty: Type) -> Option<(Text, Vec<Text>)> {
+    match Struct::of(context, ty) {
+        Some(structure) => Some((structure.name(), structure.members().map(|member| member.name).collect())),
+        None => Interface::of(context, ty).map(|found| (found.name, found.members.iter().map(|member| member.name).collect())),
+    }
+}
+
+fn check(context: &Context, ty: Type, layouts: &Layouts) -> Result<(), &'static str> {
+    let require = |holds: bool, rule| if holds { Ok(()) } else { Err(rule) };
+    let has_scalar = |scalar| require(scalar != Scalar::F64, "Metal has no `f64`");
+    match CoreType::of(context, ty) {
+        Some(CoreType::Scalar(scalar) | CoreType::Vector(Shape { scalar, .. }) | CoreType::Matrix(Matrix { scalar, .. })) => {
+            has_scalar(scalar)
+        }
+        Some(CoreType::Atomic(scalar)) => require(!matches!(scalar, Scalar::F64 | Scalar::I64), "Metal has no such atomic"),
+        Some(CoreType::Array(array)) => require(!matches!(array.length, Length::Override(_)), "Metal's arrays have a fixed length"),
+        Some(CoreType::Pointer(pointer)) => match AddressSpace::of(pointer.space).ok_or("Metal has no such address space")? {
+            AddressSpace::Thread => Ok(()),
+            AddressSpace::Threadgroup => require(layouts.is_data(pointer.pointee), "`threadgroup` memory holds only data"),
+            AddressSpace::Device | AddressSpace::Constant => {
+                require(layouts.is_as_declared(pointer.pointee), "Metal would lay that out differently in a buffer")
+            }
+        },
+        Some(CoreType::Combined(_) | CoreType::BindingArray(_)) => Err("Metal binds textures and samplers apart, as values"),
+        Some(CoreType::Struct(_) | CoreType::Texture(_) | CoreType::Sampler(_)) => Ok(()),
+        None if Interface::of(context, ty).is_some() => {
+            let is_plain = |part| matches!(CoreType::of(context, part), Some(CoreType::Scalar(_) | CoreType::Vector(_) | CoreType::Array(_)));
+            require(parts(context, ty).into_iter().all(is_plain), "inputs and outputs are scalars, vectors or arrays")
+        }
+        None => match Packed::shape(context, ty) {
+            Some(shape) => has_scalar(shape.scalar),
+            None => require(Tag::of(context, ty).is_some() || ResourceArray::of(context, ty).is_some(), "Metal has no such type"),
+        },
+    }
+}
