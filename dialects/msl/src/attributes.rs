@@ -1,10 +1,10 @@
 //! Metal's `[[attributes]]`, and what a module remembers for its host.
 
-use koine_core::attributes::Binding;
 use koine_core::ops::Func;
-use koine_ir::declare::Property;
+use koine_ir::declare::{Parameter, Property};
+use koine_ir::definition::ParamKind;
 use koine_ir::syntax::function;
-use koine_ir::{Attr, Context, Op, Text, Type};
+use koine_ir::{Attr, Context, Op, Param, Text, Type};
 
 /// On a `core.module`: it has been converted to Metal.
 pub const CONVERTED: &str = "msl.converted";
@@ -110,7 +110,8 @@ koine_ir::attrs! {
     pub Resource = "msl.resource"(
         name: Text,
         kind: ResourceKind,
-        binding: Option<Binding>,
+        group: Option<u32>,
+        binding: Option<u32>,
         element: Option<u32>,
         size_index: Option<u32>,
     ) {}
@@ -118,6 +119,24 @@ koine_ir::attrs! {
 
 impl Copy for Attribute {}
 impl Copy for Resource {}
+
+macro_rules! nested {
+    ($($attribute:ty),*) => {$(
+        impl Parameter for $attribute {
+            const KIND: ParamKind = ParamKind::Attr;
+
+            fn read(context: &Context, param: &Param) -> Option<Self> {
+                Self::of(context, param.as_attr()?)
+            }
+
+            fn write(&self, context: &Context) -> Param {
+                Param::Attr(self.build(context))
+            }
+        }
+    )*};
+}
+
+nested!(Attribute, Member);
 
 impl Role {
     /// Its name in the IR.
@@ -167,7 +186,7 @@ impl Modes {
 
     /// The modes of a `core.module`.
     pub fn of(module: Op<'_>) -> Self {
-        Self::read(module.context(), module.attr(Self::KEY)).unwrap_or(Self::NONE)
+        <Self as Property>::read(module.context(), module.attr(Self::KEY)).unwrap_or(Self::NONE)
     }
 }
 

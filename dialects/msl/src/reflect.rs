@@ -97,8 +97,8 @@ fn slot(entry: Func<'_>, index: usize) -> Option<Slot<'_>> {
     Some(Slot {
         name: resource.name.as_str(entry.context()),
         kind: ResourceKind::DEF.name_of(resource.kind.value())?,
-        group: resource.binding.map(|binding| binding.group),
-        binding: resource.binding.map(|binding| binding.number),
+        group: resource.group,
+        binding: resource.binding,
         element: resource.element,
         table: attribute.role.name(),
         slot: attribute.number?,

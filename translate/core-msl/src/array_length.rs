@@ -1,0 +1,170 @@
+//! A Metal shader cannot ask how large a buffer is, so the host passes the sizes in a buffer of their own.
+//!
+//! A function that takes a pointer to a runtime-sized array takes its length too, if any function asks for one so.
+
+use crate::step::{add_parameter, extend_signature, one, step};
+use koine_core::builtins::{Binary, Resource};
+use koine_core::ops::{Access, AddressOf, Call, CoreModule, Func, Let};
+use koine_core::transforms::support::{Outcome, Shorthand, Symbols};
+use koine_core::types::{AddressSpace, Array, CoreType, Length, Pointer, Scalar};
+use koine_core::{Build, NewGlobal};
+use koine_ir::declare::Property;
+use koine_ir::transform::Rewriter;
+use koine_ir::{Attr, Builder, Context, Diagnostic, Module, Op, Text, Type, ValueId};
+use rustc_hash::FxHashMap;
+
+step!(
+    "msl-array-length",
+    "Works out the lengths of runtime-sized arrays from a buffer of sizes.",
+    accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES),
+    adds(NONE),
+    |module, _| run(module)
+);
+
+/// On the global that holds the sizes.
+pub(crate) const BUFFER_SIZES: &str = "msl.buffer_sizes";
+/// On a storage buffer: the place of its size.
+pub(crate) const SIZE_INDEX: &str = "msl.size_index";
+
+/// The runtime-sized array that ends a buffer.
+#[derive(Clone, Copy)]
+struct Tail {
+    offset: u32,
+    stride: u32,
+    /// How many buffers there are, if they are an array.
+    buffers: Option<u32>,
+}
+
+fn tail(context: &Context, pointer: Type) -> Option<Tail> {
+    let (mut ty, mut offset, mut buffers) = (Pointer::of(context, pointer)?.pointee, 0_u32, None);
+    loop {
+        match CoreType::of(context, ty)? {
+            CoreType::Array(Array { length: Length::Runtime, stride, .. }) => return Some(Tail { offset, stride, buffers }),
+            CoreType::BindingArray(array) => (ty, buffers) = (array.element, Some(array.length.fixed().unwrap_or(1))),
+            CoreType::Struct(structure) => {
+                let last = structure.members().next_back()?;
+                (ty, offset) = (last.ty, offset.saturating_add(last.offset));
+            }
+            _ => return None,
+        }
+    }
+}
+
+/// Where the length of the array behind a pointer comes from.
+#[derive(Clone, Copy)]
+enum Source {
+    Parameter(ValueId),
+    Buffer { size_index: u32, element: Option<ValueId>, tail: Tail },
+}
+
+struct Sizes {
+    global: NewGlobal,
+    indices: FxHashMap<Text, (u32, Tail)>,
+    passes_lengths: bool,
+}
+
+fn asks_length(op: Op<'_>) -> bool {
+    Resource::of(op) == Some(Resource::ArrayLength)
+}
+
+fn run(module: &mut Module) -> Outcome {
+    let found = CoreModule::find(module).map_err(one)?;
+    let (context, mut is_needed, mut passes_lengths) = (found.context(), false, false);
+    for function in found.functions() {
+        let takes_array = function.parameter_types().iter().any(|&ty| tail(context, ty).is_some());
+        function.walk(&mut |op| {
+            is_needed |= asks_length(op);
+            passes_lengths |= takes_array && asks_length(op);
+        });
+    }
+    let Some(first) = found.children().next().filter(|_| is_needed).map(Op::id) else { return Ok(()) };
+    let buffers = found.globals().filter_map(|global| Some((global.id(), global.sym_name(), tail(context, global.pointer_type())?)));
+    let (buffers, functions): (Vec<_>, Vec<_>) = (buffers.collect(), found.functions().map(|function| function.id()).collect());
+
+    let mut symbols = Symbols::of(module)?;
+    let (context, mut indices, mut count) = (symbols.context, FxHashMap::default(), 0_u32);
+    for (buffer, name, tail) in buffers {
+        symbols.set_attr(buffer, SIZE_INDEX, u32::write(context, count));
+        indices.insert(name, (count, tail));
+        count = count.saturating_add(tail.buffers.unwrap_or(1));
+    }
+    let array = Array::new(context, Type::UI32, Length::Fixed(count.max(1))).ty(context);
+    let global = NewGlobal::new(symbols.fresh_name("buffer_sizes"), Pointer::new(AddressSpace::PushConstant, array));
+    let defined = global.insert(&mut symbols.before(first));
+    symbols.set_attr(defined, BUFFER_SIZES, Attr::UNIT);
+    let sizes = Sizes { global, indices, passes_lengths };
+    for function in functions {
+        let is_entry = Func::of(symbols.op(function)).is_some_and(|found| found.stage().is_some());
+        let added = sizes.rewrite(&mut symbols.edit(function), is_entry).map_err(one)?;
+        extend_signature(&mut symbols, function, vec![(Type::UI32, Attr::EMPTY_DICTIONARY); added]);
+    }
+    Ok(())
+}
+
+impl Sizes {
+    /// Gives the number of parameters that it added.
+    fn rewrite(&self, function: &mut Rewriter<'_>, is_entry: bool) -> Result<usize, Diagnostic> {
+        let (context, mut sources) = (function.context(), FxHashMap::default());
+        let needs_length = |builder: &Builder<'_>, value| self.passes_lengths && tail(context, builder.type_of(value)).is_some();
+        let parameters: Vec<_> = function.entry().into_iter().flat_map(|block| function.block(block).arguments().ids()).collect();
+        for parameter in parameters.into_iter().filter(|_| !is_entry) {
+            if needs_length(function, parameter) {
+                sources.insert(parameter, Source::Parameter(add_parameter(function, "length", Type::UI32)));
+            }
+        }
+        let added = sources.len();
+        for op in function.ops() {
+            let view = function.op(op);
+            if let Some(source) = self.source_of(view, &sources) {
+                sources.insert(view.result(0).id(), source);
+            } else if asks_length(view) {
+                let pointer = view.operand(0).id();
+                let length = self.length(function.before(op), pointer, &sources)?;
+                function.replace(op, [length]);
+            } else if view.is(Call::DEF) {
+                let mut arguments = function.operands(op);
+                for pointer in arguments.clone() {
+                    if needs_length(function, pointer) {
+                        arguments.push(self.length(function.before(op), pointer, &sources)?);
+                    }
+                }
+                function.set_operands(op, &arguments);
+            }
+        }
+        Ok(added)
+    }
+
+    /// The source for the result of `op`, if that points into a buffer with a runtime-sized array.
+    fn source_of(&self, op: Op<'_>, sources: &FxHashMap<ValueId, Source>) -> Option<Source> {
+        if let Some(address) = AddressOf::of(op) {
+            return self.indices.get(&address.global()).map(|&(size_index, tail)| Source::Buffer { size_index, element: None, tail });
+        }
+        let base = op.operands().ids().next().filter(|_| op.is(Access::DEF) || op.is(Let::DEF))?;
+        Some(match *sources.get(&base)? {
+            Source::Buffer { size_index, element: None, tail } if tail.buffers.is_some() => {
+                Source::Buffer { size_index, element: op.operands().ids().nth(1), tail }
+            }
+            same => same,
+        })
+    }
+
+    fn length(&self, builder: &mut Builder<'_>, pointer: ValueId, sources: &FxHashMap<ValueId, Source>) -> Result<ValueId, Diagnostic> {
+        let (size_index, element, tail) = match sources.get(&pointer) {
+            Some(&Source::Parameter(length)) => return Ok(length),
+            Some(&Source::Buffer { size_index, element, tail }) if element.is_some() == tail.buffers.is_some() => (size_index, element, tail),
+            _ => return Err(Diagnostic::error(builder.location(), "the lengths of a whole array of buffers cannot be passed on in Metal")),
+        };
+        let sizes = AddressOf::build(builder, self.global.pointer.ty(builder.context()), self.global.name);
+        let mut index = builder.constant(size_index);
+        if let Some(element) = element {
+            let element = builder.convert(element, Scalar::U32);
+            index = builder.apply(Binary::Add, index, element);
+        }
+        let place = builder.access(sizes, &[index]);
+        let mut bytes = builder.load(place);
+        if tail.offset > 0 {
+            bytes = builder.with(Binary::Sub, bytes, tail.offset.into());
+        }
+        Ok(builder.with(Binary::Div, bytes, tail.stride.into()))
+    }
+}

@@ -1,0 +1,127 @@
+//! Metal has no offsets or strides to declare, so the types in buffers get packed vectors and padding until they fit.
+//!
+//! Values keep their types. Only scalars, vectors and matrices are loaded and stored whole, and converted on the way.
+
+mod stored;
+
+use crate::step::{self, one, step};
+use koine_core::Build;
+use koine_core::ops::{Access, Constant, CoreModule, CoreOp, Load, Store};
+use koine_core::transforms::SPLIT_BUFFER_ACCESS;
+use koine_core::transforms::support::{Outcome, Shorthand, retype, rewrite_ops};
+use koine_core::types::{Matrix, Pointer, element};
+use koine_ir::transform::Rewriter;
+use koine_ir::{Builder, Context, Module, OpId, Type, ValueId};
+use koine_msl::ops::Cast;
+use koine_msl::types::used_in;
+use stored::{Path, StoredTypes};
+
+step!(
+    "msl-buffer-layout",
+    "Packs and pads the types in buffers, so that Metal lays them out as core does.",
+    accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS),
+    adds(INT8),
+    |module, _| run(module)
+);
+
+fn buffer_pointer(context: &Context, ty: Type) -> Option<Pointer> {
+    Pointer::of(context, ty).filter(|pointer| pointer.space.is_host_shared())
+}
+
+fn run(module: &mut Module) -> Outcome {
+    step::run(&SPLIT_BUFFER_ACCESS, module)?;
+    let used: Vec<_> = used_in(CoreModule::find(module).map_err(one)?).into_iter().map(|(ty, _)| ty).collect();
+    let types = StoredTypes::new(module.context(), &used);
+    if types.is_unchanged() {
+        return Ok(());
+    }
+    // Pointers keep their old types until every op has been rewritten.
+    rewrite_ops(module, |function, op| _ = rewrite(function, op, &types))?;
+    retype(module, |context, ty| {
+        let pointer = buffer_pointer(context, ty)?;
+        Some(pointer.to(types.get(pointer.pointee)?.ty).ty(context))
+    })
+}
+
+fn rewrite(function: &mut Rewriter<'_>, op: OpId, types: &StoredTypes) -> Option<()> {
+    let (context, view) = (function.context(), function.op(op));
+    let pointer = buffer_pointer(context, view.operands().types().next()?)?;
+    types.get(pointer.pointee)?;
+    let (operands, lane) = (function.operands(op), element(context, pointer.pointee, 0).map(|lane| pointer.to(lane.ty).ty(context)));
+    match CoreOp::of(view)? {
+        CoreOp::Access(_) => {
+            let moved = stored_operands(function, &operands, types);
+            function.set_operands(op, &moved);
+        }
+        CoreOp::Load(_) => {
+            let value = load(function, operands[0], types)?;
+            function.replace(op, [value]);
+        }
+        CoreOp::Store(_) => {
+            store(function, operands[0], operands[1], types)?;
+            function.erase(op);
+        }
+        CoreOp::LoadElement(_) => {
+            let place = function.emit(Access::DEF, &operands, lane?);
+            let value = function.load(place);
+            function.replace(op, [value]);
+        }
+        CoreOp::StoreElement(_) => {
+            let place = function.emit(Access::DEF, &operands[..2], lane?);
+            Store::build(function, place, operands[2]);
+            function.erase(op);
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+fn pointee(builder: &Builder<'_>, pointer: ValueId) -> Option<Type> {
+    Some(Pointer::of(builder.context(), builder.type_of(pointer))?.pointee)
+}
+
+/// The operands of an access that reaches the same place in the stored type.
+fn stored_operands(builder: &mut Builder<'_>, operands: &[ValueId], types: &StoredTypes) -> Vec<ValueId> {
+    let (mut ty, mut moved) = (pointee(builder, operands[0]), vec![operands[0]]);
+    for &index in &operands[1..] {
+        let fixed = Constant::number(builder.value(index)).map_or(0, |number| number.bits() as u32);
+        match ty.and_then(|ty| types.get(ty)).map(|stored| &stored.path) {
+            None | Some(Path::Same) => moved.push(index),
+            Some(Path::Wrapped) => moved.extend([index, builder.constant(0_u32)]),
+            Some(Path::Members(places)) => moved.push(builder.constant(places[fixed as usize])),
+        }
+        ty = ty.and_then(|ty| element(builder.context(), ty, fixed)).map(|part| part.ty);
+    }
+    moved
+}
+
+fn column(builder: &mut Builder<'_>, matrix: ValueId, index: u32, types: &StoredTypes) -> Option<ValueId> {
+    let index = builder.constant(index);
+    let ty = Access::result_type(builder.context(), builder.type_of(matrix), [builder.value(index)])?;
+    let operands = stored_operands(builder, &[matrix, index], types);
+    Some(builder.emit(Access::DEF, &operands, ty))
+}
+
+fn load(builder: &mut Builder<'_>, pointer: ValueId, types: &StoredTypes) -> Option<ValueId> {
+    let ty = pointee(builder, pointer)?;
+    let Some(matrix) = Matrix::of(builder.context(), ty) else {
+        let packed = builder.emit(Load::DEF, &[pointer], types.get(ty)?.ty);
+        return Some(Cast::build(builder, packed, ty));
+    };
+    let load_column = |index| column(builder, pointer, index, types).and_then(|place| load(builder, place, types));
+    let columns: Vec<_> = (0..matrix.columns).map(load_column).collect::<Option<_>>()?;
+    Some(builder.construct(ty, &columns))
+}
+
+fn store(builder: &mut Builder<'_>, pointer: ValueId, value: ValueId, types: &StoredTypes) -> Option<()> {
+    let ty = builder.type_of(value);
+    let Some(matrix) = Matrix::of(builder.context(), ty) else {
+        let packed = Cast::build(builder, value, types.get(ty)?.ty);
+        Store::build(builder, pointer, packed);
+        return Some(());
+    };
+    (0..matrix.columns).try_for_each(|index| {
+        let (place, part) = (column(builder, pointer, index, types)?, builder.element(value, index));
+        store(builder, place, part, types)
+    })
+}

@@ -1,0 +1,161 @@
+//! For each type in a buffer, one that Metal lays out as core does.
+
+use koine_core::types::{Array, BindingArray, CoreType, Layout, Length, NewStruct, Pointer, Scalar, Shape, Struct};
+use koine_ir::{Context, Text, Type};
+use koine_msl::types::{Packed, parts};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What a buffer holds in place of a type.
+#[derive(Clone)]
+pub(super) struct Stored {
+    pub(super) ty: Type,
+    /// Metal's size and alignment for it.
+    size: u32,
+    align: u32,
+    pub(super) path: Path,
+}
+
+/// How an index into the original becomes indices into what is stored.
+#[derive(Clone)]
+pub(super) enum Path {
+    Same,
+    /// Each element is the first member of a struct that pads it.
+    Wrapped,
+    /// The new place of each member.
+    Members(Vec<u32>),
+}
+
+pub(super) struct StoredTypes {
+    /// The types that stand somewhere less aligned than Metal would have them. Their vectors are all packed.
+    tight: FxHashSet<Type>,
+    known: FxHashMap<Type, Stored>,
+}
+
+impl StoredTypes {
+    /// `used` has each type after its parts.
+    pub(super) fn new(context: &Context, used: &[Type]) -> Self {
+        let mut in_buffers = FxHashSet::default();
+        for &ty in used.iter().rev() {
+            if in_buffers.contains(&ty) || Pointer::of(context, ty).is_some_and(|pointer| pointer.space.is_host_shared()) {
+                in_buffers.extend(parts(context, ty));
+            }
+        }
+        let used: Vec<_> = used.iter().copied().filter(|ty| in_buffers.contains(ty)).collect();
+        let mut types = Self { tight: FxHashSet::default(), known: FxHashMap::default() };
+        // The first round finds the alignments that Metal would like, and the second packs what cannot have them.
+        types.add_all(context, &used);
+        used.iter().rev().for_each(|&ty| types.find_tight(context, ty));
+        if !types.tight.is_empty() {
+            types.add_all(context, &used);
+        }
+        types
+    }
+
+    /// What is stored for `ty`, if that is another type.
+    pub(super) fn get(&self, ty: Type) -> Option<&Stored> {
+        self.known.get(&ty).filter(|stored| stored.ty != ty)
+    }
+
+    pub(super) fn is_unchanged(&self) -> bool {
+        self.known.iter().all(|(&ty, stored)| stored.ty == ty)
+    }
+
+    fn add_all(&mut self, context: &Context, used: &[Type]) {
+        for &ty in used {
+            if let Some(CoreType::Matrix(matrix)) = CoreType::of(context, ty) {
+                self.known.insert(matrix.column().ty(context), self.vector(context, matrix.column()));
+            }
+            self.known.insert(ty, self.store(context, ty));
+        }
+    }
+
+    fn find_tight(&mut self, context: &Context, ty: Type) {
+        let is_misaligned = |part, offset: u32| !offset.is_multiple_of(self.known[&part].align);
+        let is_tight = self.tight.contains(&ty);
+        let found: Vec<_> = match CoreType::of(context, ty) {
+            Some(CoreType::Matrix(matrix)) if is_tight => vec![matrix.column().ty(context)],
+            Some(CoreType::Array(array)) if is_tight || is_misaligned(array.element, array.stride) => vec![array.element],
+            Some(CoreType::Struct(structure)) => {
+                let is_tight = is_tight || is_misaligned(ty, structure.layout().size);
+                structure.members().filter(|member| is_tight || is_misaligned(member.ty, member.offset)).map(|member| member.ty).collect()
+            }
+            _ => Vec::new(),
+        };
+        self.tight.extend(found);
+    }
+
+    fn store(&self, context: &Context, ty: Type) -> Stored {
+        let Layout { size, align } = Layout::of(context, ty);
+        let same = Stored { ty, size, align, path: Path::Same };
+        match CoreType::of(context, ty) {
+            Some(CoreType::Vector(shape)) => self.vector(context, shape),
+            Some(CoreType::Matrix(matrix)) if self.get(matrix.column().ty(context)).is_some() => {
+                let (element, length) = (matrix.column().ty(context), Length::Fixed(matrix.columns));
+                self.array(context, Array { element, length, stride: matrix.column_stride() })
+            }
+            Some(CoreType::Array(array)) => self.array(context, array),
+            Some(CoreType::Struct(structure)) => self.structure(context, ty, structure),
+            Some(CoreType::BindingArray(array)) => {
+                Stored { ty: BindingArray { element: self.known[&array.element].ty, ..array }.ty(context), ..same }
+            }
+            _ => same,
+        }
+    }
+
+    /// Metal's `float3` takes 16 bytes and a store may write them all, so three lanes are always packed.
+    fn vector(&self, context: &Context, shape: Shape) -> Stored {
+        let (ty, Layout { size, align }) = (shape.ty(context), shape.layout());
+        if shape.lanes == 3 || self.tight.contains(&ty) {
+            return Stored { ty: Packed::like(context, shape), size, align: shape.scalar.size(), path: Path::Same };
+        }
+        Stored { ty, size, align, path: Path::Same }
+    }
+
+    fn array(&self, context: &Context, array: Array) -> Stored {
+        let element = &self.known[&array.element];
+        let (ty, path) = if element.size < array.stride {
+            let mut padded = NewStruct::new(context, Text::new(context, "Padded"));
+            padded.member(Text::new(context, "value"), element.ty, None);
+            pad(context, &mut padded, element.size, array.stride);
+            (padded.size(array.stride).align(element.align).ty(), Path::Wrapped)
+        } else {
+            (element.ty, Path::Same)
+        };
+        let size = array.stride.saturating_mul(array.length.fixed().unwrap_or(1));
+        Stored { ty: Array { element: ty, ..array }.ty(context), size, align: element.align, path }
+    }
+
+    fn structure(&self, context: &Context, ty: Type, structure: Struct<'_>) -> Stored {
+        let (mut new, mut places) = (NewStruct::new(context, structure.name()), Vec::new());
+        let (mut end, mut align, mut count, mut is_changed, mut is_open) = (0_u32, 1, 0, false, false);
+        for member in structure.members() {
+            let stored = &self.known[&member.ty];
+            if end.checked_next_multiple_of(stored.align) != Some(member.offset) && end < member.offset {
+                pad(context, &mut new, end, member.offset);
+                (count, is_changed) = (count + 1, true);
+            }
+            new.member_at(member.name, stored.ty, member.offset, None);
+            places.push(count);
+            is_changed |= stored.ty != member.ty;
+            is_open = runs_to_the_end(context, member.ty);
+            (end, align, count) = (member.offset.saturating_add(stored.size), align.max(stored.align), count + 1);
+        }
+        let size = structure.layout().size;
+        if !is_open && end.checked_next_multiple_of(align) != Some(size) && end < size {
+            pad(context, &mut new, end, size);
+            is_changed = true;
+        }
+        let ty = if is_changed { new.size(size).align(align).ty() } else { ty };
+        Stored { ty, size, align, path: Path::Members(places) }
+    }
+}
+
+fn runs_to_the_end(context: &Context, ty: Type) -> bool {
+    let last = std::iter::successors(Some(ty), |&ty| Some(Struct::of(context, ty)?.members().next_back()?.ty)).last();
+    last.and_then(|ty| Array::of(context, ty)).is_some_and(|array| array.length == Length::Runtime)
+}
+
+fn pad(context: &Context, structure: &mut NewStruct<'_>, from: u32, to: u32) {
+    let bytes = Array::new(context, Scalar::U8.ty(context), Length::Fixed(to - from));
+    structure.member_at(Text::new(context, "padding"), bytes.ty(context), from, None);
+}

@@ -1,0 +1,161 @@
+//! Core's operators and builtins become Metal's, with whatever it takes to keep their meaning at the edges.
+
+mod cooperation;
+mod helpers;
+mod math;
+mod operators;
+mod textures;
+
+use crate::step::{self, step};
+use helpers::Helpers;
+use koine_core::builtins::{Builtin, Resource};
+use koine_core::ops::{Bitcast, Constant, CoreOp, Store, StoreElement};
+use koine_core::transforms::support::{Outcome, Shorthand};
+use koine_core::transforms::{BINARY_POLYFILL, BUILTIN_POLYFILL, BYTE_ACCESS_POLYFILL, CONVERSION_POLYFILL};
+use koine_core::types::{Scalar, Shape};
+use koine_core::{Build, Number};
+use koine_ir::transform::{PassOptions, Rewriter, for_each_function};
+use koine_ir::{Builder, Diagnostic, Module, OpId, ValueId};
+use koine_msl::Function;
+use koine_msl::ops::Cast;
+
+step!(
+    "msl-builtin-polyfill",
+    "Replaces core's operators, builtins and conversions by Metal's.",
+    accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS | POINTERS_IN_STRUCTS),
+    adds(INT8),
+    |module, _| run(module)
+);
+
+/// The builtins that Metal lacks or defines otherwise, and that core can say in simpler ops.
+const SPELLED_OUT: &str = "sample-clamp-to-edge workgroup-uniform-load pack-normalized pack-4x8 pack-bits integer-dot \
+                           smoothstep step clamp reciprocal flags bit-fields";
+
+type Built<T = ValueId> = Result<T, Diagnostic>;
+
+fn run(module: &mut Module) -> Outcome {
+    let options = PassOptions::parse(&BUILTIN_POLYFILL, SPELLED_OUT).expect("the pass has these switches");
+    BUILTIN_POLYFILL.run(module, &options)?;
+    [&BYTE_ACCESS_POLYFILL, &CONVERSION_POLYFILL, &BINARY_POLYFILL].into_iter().try_for_each(|pass| step::run(pass, module))?;
+    let helpers = Helpers::new(module)?;
+    for_each_function(module, |function| function.ops().into_iter().try_for_each(|op| rewrite(function, op, &helpers)))?;
+    helpers.define(module)
+}
+
+fn rewrite(function: &mut Rewriter<'_>, op: OpId, helpers: &Helpers) -> Built<()> {
+    let view = function.op(op);
+    let values = match CoreOp::of(view) {
+        Some(CoreOp::Builtin(Builtin::Resource(Resource::TextureOf | Resource::SamplerOf))) => return Ok(()),
+        Some(CoreOp::Builtin(found)) => {
+            let operands = function.operands(op);
+            builtin(function.before(op), op, found, &operands, helpers)?
+        }
+        Some(CoreOp::Convert(convert)) => {
+            let (value, scalar) = (convert.value().id(), function.shape(convert.result().id()).scalar);
+            vec![function.before(op).cast(value, scalar)]
+        }
+        Some(CoreOp::Insert(found)) => {
+            let (composite, value, path) = (found.composite().id(), found.value().id(), found.indices());
+            vec![insert(function.before(op), composite, &path, value)]
+        }
+        Some(CoreOp::Discard(_)) => function.before(op).act(Function::DiscardFragment, &[])?,
+        _ => return Ok(()),
+    };
+    function.replace(op, values);
+    Ok(())
+}
+
+fn builtin(builder: &mut Builder<'_>, op: OpId, builtin: Builtin, operands: &[ValueId], helpers: &Helpers) -> Built<Vec<ValueId>> {
+    let value = match builtin {
+        Builtin::Unary(kind) => operators::unary(builder, kind, operands[0]),
+        Builtin::Binary(kind) => operators::binary(builder, kind, operands[0], operands[1]),
+        Builtin::Compare(kind) => builder.call(operators::comparison(kind), operands),
+        Builtin::Math(kind) => return math::math(builder, kind, operands),
+        Builtin::Geometry(kind) => math::geometry(builder, kind, operands, helpers),
+        Builtin::Bits(kind) => math::bits(builder, kind, operands),
+        Builtin::Pack(kind) => math::pack(builder, kind, operands, helpers),
+        Builtin::Derivative(kind) => builder.call(cooperation::derivative(kind), operands),
+        Builtin::Subgroup(kind) => cooperation::subgroup(builder, kind, operands),
+        Builtin::Atomic(kind) => return cooperation::atomic(builder, op, kind, operands),
+        Builtin::Barrier(kind) => return cooperation::barrier(builder, kind),
+        Builtin::Texture(kind) => return textures::texture(builder, op, kind),
+        Builtin::Flag(_) | Builtin::Resource(_) => Err(left_over(builder, builtin)),
+    };
+    Ok(vec![value?])
+}
+
+/// The error for a builtin that an earlier pass replaces.
+fn left_over(builder: &Builder<'_>, builtin: impl Into<Builtin>) -> Diagnostic {
+    Diagnostic::error(builder.location(), format!("Metal has no `{}`", builtin.into().name()))
+        .with_help("`--convert-core-to-msl` runs the passes that replace it")
+}
+
+/// Metal changes a part only of a variable.
+fn insert(builder: &mut Builder<'_>, composite: ValueId, path: &[u32], value: ValueId) -> ValueId {
+    let copy = builder.var(builder.type_of(composite), Some(composite));
+    let indices: Vec<_> = path.iter().map(|&index| builder.constant(index)).collect();
+    let (&last, outer) = indices.split_last().expect("a path is not empty");
+    let holder = builder.access(copy, outer);
+    let holder_type = koine_core::ops::Extract::result_type(builder.context(), builder.type_of(composite), &path[..outer.len()]);
+    if holder_type.is_some_and(|ty| ty.as_vector(builder.context()).is_some()) {
+        StoreElement::build(builder, holder, last, value);
+    } else {
+        let place = builder.access(holder, &[last]);
+        Store::build(builder, place, value);
+    }
+    builder.load(copy)
+}
+
+/// Short ways to insert Metal's ops.
+trait Metal {
+    /// A call that has a result.
+    fn call(&mut self, function: Function, operands: &[ValueId]) -> Built;
+
+    /// A call, with its result if it has one.
+    fn act(&mut self, function: Function, operands: &[ValueId]) -> Built<Vec<ValueId>>;
+
+    /// Applies `function` to `left` and a constant of its type.
+    fn call_with(&mut self, function: Function, left: ValueId, right: i128) -> Built;
+
+    /// Converts each lane as Metal does, unless it has that type.
+    fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId;
+
+    /// A bitcast between integers of one size, which undoes an earlier one where it can.
+    fn reread(&mut self, value: ValueId, shape: Shape) -> ValueId;
+}
+
+impl Metal for Builder<'_> {
+    fn call(&mut self, function: Function, operands: &[ValueId]) -> Built {
+        let op = function.insert(self, operands)?;
+        Ok(self.body().result(op, 0))
+    }
+
+    fn act(&mut self, function: Function, operands: &[ValueId]) -> Built<Vec<ValueId>> {
+        let op = function.insert(self, operands)?;
+        Ok(self.op(op).results().ids().collect())
+    }
+
+    fn call_with(&mut self, function: Function, left: ValueId, right: i128) -> Built {
+        let right = self.splat_int(self.shape(left), right);
+        self.call(function, &[left, right])
+    }
+
+    fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
+        let shape = self.shape(value);
+        match Constant::number(self.value(value)) {
+            _ if shape.scalar == scalar => value,
+            Some(number) if shape.scalar.is_integer() && scalar.is_integer() => self.constant(Number::from_int(scalar, number.as_int())),
+            _ => Cast::build(self, value, shape.with_scalar(scalar).ty(self.context())),
+        }
+    }
+
+    fn reread(&mut self, value: ValueId, shape: Shape) -> ValueId {
+        let view = self.value(value);
+        let source = Bitcast::defining(view).filter(|_| view.name().is_none()).map(|cast| cast.value().id());
+        match (source, Constant::number(view)) {
+            (Some(source), _) if self.shape(source) == shape => source,
+            (_, Some(_)) => self.cast(value, shape.scalar),
+            _ => self.bitcast(value, shape),
+        }
+    }
+}

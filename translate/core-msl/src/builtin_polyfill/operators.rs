@@ -1,0 +1,79 @@
+//! Operators. Signed overflow is undefined in Metal, so whatever may wrap is worked out unsigned.
+
+use super::{Built, Metal};
+use koine_core::builtins::{Binary, Compare, Unary};
+use koine_core::ops::Constant;
+use koine_core::transforms::support::{Shorthand, unsigned};
+use koine_core::types::Scalar;
+use koine_core::{Build, Number};
+use koine_ir::{Builder, ValueId};
+use koine_msl::Function;
+
+pub(super) fn unary(builder: &mut Builder<'_>, kind: Unary, value: ValueId) -> Built {
+    match kind {
+        Unary::Neg => wrapping(builder, Function::Neg, &[value]),
+        Unary::Not => builder.call(Function::Not, &[value]),
+        Unary::Complement => builder.call(Function::Complement, &[value]),
+    }
+}
+
+/// Divisors and shift amounts have already been brought into range.
+pub(super) fn binary(builder: &mut Builder<'_>, kind: Binary, left: ValueId, right: ValueId) -> Built {
+    let (shape, both) = (builder.shape(left), [left, right]);
+    let constants = Constant::number(builder.value(left)).zip(Constant::number(builder.value(right)));
+    match (kind, constants) {
+        (Binary::And, Some((left, right))) => Ok(builder.constant(Number::from_bits(shape.scalar, left.bits() & right.bits()))),
+        (Binary::And, _) if shape.scalar.is_bool() => builder.call(Function::LogicalAnd, &both),
+        (Binary::Or, _) if shape.scalar.is_bool() => builder.call(Function::LogicalOr, &both),
+        (Binary::Xor, _) if shape.scalar.is_bool() => builder.call(Function::Ne, &both),
+        (Binary::And, _) => builder.call(Function::And, &both),
+        (Binary::Or, _) => builder.call(Function::Or, &both),
+        (Binary::Xor, _) => builder.call(Function::Xor, &both),
+        (Binary::Add, _) => wrapping(builder, Function::Add, &both),
+        (Binary::Sub, _) => wrapping(builder, Function::Sub, &both),
+        // C++ multiplies two `ushort`s as `int`s, which can overflow.
+        (Binary::Mul, _) if unsigned(shape) == Scalar::U16.lanes(1) && shape.scalar.is_integer() => {
+            let wide = both.map(|factor| builder.cast(factor, Scalar::U32));
+            let product = builder.call(Function::Mul, &wide)?;
+            Ok(builder.cast(product, shape.scalar))
+        }
+        (Binary::Mul, _) => wrapping(builder, Function::Mul, &both),
+        (Binary::Div, _) => builder.call(Function::Div, &both),
+        (Binary::Rem, _) if shape.scalar.is_float() => {
+            let quotient = builder.call(Function::Div, &both)?;
+            let whole = builder.call(Function::Trunc, &[quotient])?;
+            let taken = builder.call(Function::Mul, &[right, whole])?;
+            builder.call(Function::Sub, &[left, taken])
+        }
+        (Binary::Rem, _) => builder.call(Function::Rem, &both),
+        (Binary::Shl, _) => {
+            let amount = builder.cast(right, unsigned(shape).scalar);
+            wrapping(builder, Function::Shl, &[left, amount])
+        }
+        (Binary::Shr, _) => {
+            let amount = builder.cast(right, shape.scalar);
+            builder.call(Function::Shr, &[left, amount])
+        }
+    }
+}
+
+fn wrapping(builder: &mut Builder<'_>, operator: Function, operands: &[ValueId]) -> Built {
+    let shape = builder.shape(operands[0]);
+    if !shape.scalar.is_signed() {
+        return builder.call(operator, operands);
+    }
+    let bits: Vec<_> = operands.iter().map(|&operand| builder.reread(operand, unsigned(shape))).collect();
+    let result = builder.call(operator, &bits)?;
+    Ok(builder.bitcast(result, shape))
+}
+
+pub(super) fn comparison(kind: Compare) -> Function {
+    match kind {
+        Compare::Eq => Function::Eq,
+        Compare::Ne => Function::Ne,
+        Compare::Lt => Function::Lt,
+        Compare::Le => Function::Le,
+        Compare::Gt => Function::Gt,
+        Compare::Ge => Function::Ge,
+    }
+}

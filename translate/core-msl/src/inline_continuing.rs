@@ -1,0 +1,68 @@
+//! C's loops have no `continuing` block, so it moves into the body. It is never copied, since copies would nest.
+//!
+//! With one `continue` it goes before that. With more it goes to the start of the body, and is skipped the first time.
+
+use crate::step::step;
+use koine_core::Build;
+use koine_core::ops::{BreakIf, Continue, ExitIf, ExitLoop, If, Loop, Store, Switch, exit_target};
+use koine_core::transforms::support::Shorthand;
+use koine_ir::transform::{Rewriter, for_each_function};
+use koine_ir::{BlockId, Diagnostic, InsertPoint, Op, OpId, Type};
+use rustc_hash::FxHashMap;
+
+step!(
+    "inline-continuing",
+    "Moves the `continuing` block of each loop into its body. Loops may carry no values.",
+    accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS | POINTERS_IN_STRUCTS),
+    adds(NONE),
+    |module, _| for_each_function(module, run)
+);
+
+fn run(function: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
+    let (mut loops, mut continues) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+    for op in function.ops().into_iter().map(|op| function.op(op)) {
+        if let Some(target) = Some(op).filter(|op| op.is(Continue::DEF)).and_then(exit_target) {
+            continues.entry(target.id()).or_default().push(op.id());
+        } else if let Some(block) = Loop::of(op).and_then(|found| found.continuing().entry()) {
+            let is_bare = op.operands().is_empty() && op.results().is_empty() && block.arguments().is_empty();
+            op.require(is_bare, "carries values, which `--remove-terminator-args` must replace first")?;
+            loops.push((op.id(), block.id()));
+        }
+    }
+    // Inner loops go first, as they may be erased with a block that nothing reaches.
+    for (op, continuing) in loops.into_iter().rev() {
+        let may_break = function.block(continuing).last_op().is_some_and(|last| last.is(BreakIf::DEF));
+        match continues.get(&op).map_or(&[][..], Vec::as_slice) {
+            [] => function.body_mut().erase_block(continuing),
+            &[only] if !(may_break && is_in_switch(function.op(only))) => inline(function, continuing, only),
+            _ => inline_at_start(function, op, continuing),
+        }
+    }
+    Ok(())
+}
+
+/// Whether a `break` beside `op` would leave a switch, and not the loop.
+fn is_in_switch(op: Op<'_>) -> bool {
+    std::iter::successors(op.parent(), |op| op.parent()).find(|owner| !owner.is(If::DEF)).is_some_and(|owner| owner.is(Switch::DEF))
+}
+
+fn inline(function: &mut Rewriter<'_>, continuing: BlockId, before: OpId) {
+    function.before(before);
+    if let [condition] = function.inline_yielding(continuing, &[])[..] {
+        function.before(before).if_then(condition, |builder| _ = ExitLoop::build(builder, &[]));
+    }
+}
+
+fn inline_at_start(function: &mut Rewriter<'_>, op: OpId, continuing: BlockId) {
+    let has_run = function.before(op).var(Type::I1, None);
+    function.set_name(has_run, "has_run");
+    let body = Loop::of(function.op(op)).expect("it is a loop").body_block().id();
+    let condition = function.at(InsertPoint::Start(body)).load(has_run);
+    let gate = If::build(function, condition, &[]);
+    let yes = function.constant(true);
+    Store::build(function, has_run, yes);
+    let region = function.op(gate).region(0).id();
+    let block = function.add_block(region, &[]);
+    let end = ExitIf::build(function.at(InsertPoint::End(block)), &[]);
+    inline(function, continuing, end);
+}

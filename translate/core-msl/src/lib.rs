@@ -1,0 +1,58 @@
+//! Raises the core dialect, in small passes, until it is Metal in all but spelling.
+//!
+//! [`CONVERT_CORE_TO_MSL`] runs them all. Each keeps the module's meaning and leaves IR that verifies.
+
+mod array_length;
+mod buffer_layout;
+mod builtin_polyfill;
+mod function_constants;
+mod inline_continuing;
+mod modes;
+mod module_variables;
+mod plain_textures;
+mod remove_terminator_args;
+mod rename_conflicts;
+mod shader_io;
+mod slots;
+mod step;
+mod value_to_let;
+
+pub use slots::{SlotChoice, assign_slots};
+
+use koine_core::ops::CoreModule;
+use koine_core::transforms::ZERO_WORKGROUP_MEMORY;
+use koine_core::transforms::support::Outcome;
+use koine_ir::transform::{Pass, PassOptions};
+use koine_ir::{Attr, Module};
+use koine_msl::attributes::CONVERTED;
+
+/// `--convert-core-to-msl`
+pub static CONVERT_CORE_TO_MSL: Pass =
+    Pass::new("convert-core-to-msl", "Raises the core dialect until it can be printed as Metal.", convert);
+
+/// The passes of this crate that [`CONVERT_CORE_TO_MSL`] runs, in order.
+pub static STEPS: &[&Pass] = &[
+    &modes::PASS,
+    &function_constants::PASS,
+    &array_length::PASS,
+    &plain_textures::PASS,
+    &shader_io::PASS,
+    &buffer_layout::PASS,
+    &builtin_polyfill::PASS,
+    &module_variables::PASS,
+    &slots::PASS,
+    &remove_terminator_args::PASS,
+    &inline_continuing::PASS,
+    &value_to_let::PASS,
+    &rename_conflicts::PASS,
+];
+
+fn convert(module: &mut Module, _: &PassOptions) -> Outcome {
+    if CoreModule::find(module).map_err(step::one)?.attr(CONVERTED).is_some() {
+        return Ok(());
+    }
+    for pass in [&ZERO_WORKGROUP_MEMORY].iter().chain(STEPS) {
+        step::run(pass, module)?;
+    }
+    step::set_module_attr(module, CONVERTED, Attr::UNIT)
+}

@@ -1,0 +1,75 @@
+//! In Metal a texture, a sampler or an array of resources is a value, where core points to one.
+//!
+//! A combined texture and sampler is a struct of the two, and an array of those a struct of two arrays.
+
+use koine_core::Build;
+use koine_core::builtins::Resource;
+use koine_core::ops::{Access, Load};
+use koine_core::types::{AddressSpace, CoreType, NewStruct, Pointer, Sampler, Struct};
+use koine_ir::transform::Rewriter;
+use koine_ir::{Builder, Context, OpId, Text, Type, ValueId};
+use koine_msl::ops::Subscript;
+use koine_msl::types::ResourceArray;
+
+/// The type of the value that stands for one of `ty`, if that is another.
+pub(super) fn as_value(context: &Context, ty: Type) -> Option<Type> {
+    let pointer = Pointer::of(context, ty);
+    let (element, length) = match CoreType::of(context, pointer.map_or(ty, |pointer| pointer.pointee))? {
+        // An array with no length is refused where it is bound.
+        CoreType::BindingArray(array) => (array.element, Some(array.length.fixed().unwrap_or(1))),
+        CoreType::Combined(_) if pointer.is_none() => (ty, None),
+        _ => (pointer.filter(|pointer| pointer.space == AddressSpace::Handle)?.pointee, None),
+    };
+    let repeated = |element| length.map_or(element, |length| ResourceArray { length, element }.build(context));
+    Some(match CoreType::of(context, element) {
+        Some(CoreType::Combined(texture)) => {
+            let mut both = NewStruct::new(context, Text::new(context, "Combined"));
+            both.member(Text::new(context, "texture"), repeated(texture.ty(context)), None);
+            both.member(Text::new(context, "state"), repeated(Sampler::Plain.ty(context)), None).ty()
+        }
+        Some(view) if view.is_handle() => repeated(element),
+        _ => repeated(pointer?.to(element).ty(context)),
+    })
+}
+
+/// The ops that take such a value apart. They are found while the types are still core's.
+pub(super) fn users(function: &Rewriter<'_>) -> Vec<OpId> {
+    let mut ops = function.ops();
+    ops.retain(|&op| {
+        let op = function.op(op);
+        let takes_apart = op.is(Load::DEF) || op.is(Access::DEF) || Resource::of(op).is_some();
+        takes_apart && as_value(op.context(), op.operand(0).ty()).is_some()
+    });
+    ops
+}
+
+/// Rewrites one of the [`users`], once its first operand has its new type.
+pub(super) fn rewrite(function: &mut Rewriter<'_>, op: OpId) {
+    let (operands, kind) = (function.operands(op), Resource::of(function.op(op)));
+    function.before(op);
+    let value = match (kind, &operands[..]) {
+        (Some(kind), &[both]) => function.element(both, (kind == Resource::SamplerOf).into()),
+        (None, &[array, index, ref rest @ ..]) => {
+            let element = subscript(function, array, index);
+            function.access(element, rest)
+        }
+        _ => operands[0],
+    };
+    function.replace(op, [value]);
+}
+
+fn subscript(builder: &mut Builder<'_>, array: ValueId, index: ValueId) -> ValueId {
+    let (context, ty) = (builder.context(), builder.type_of(array));
+    if let Some(found) = ResourceArray::of(context, ty) {
+        return Subscript::build(builder, array, index, found.element);
+    }
+    let pair = Struct::of(context, ty).expect("an array of combined textures and samplers is a struct");
+    let (mut both, mut parts) = (NewStruct::new(context, pair.name()), Vec::new());
+    for (member, position) in pair.members().zip(0..) {
+        let array = builder.element(array, position);
+        let part = subscript(builder, array, index);
+        both.member(member.name, builder.type_of(part), None);
+        parts.push(part);
+    }
+    builder.construct(both.ty(), &parts)
+}

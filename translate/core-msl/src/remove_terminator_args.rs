@@ -1,0 +1,119 @@
+//! In C, control flow carries no values. So each result of a construct, and each argument of a loop, gets a variable.
+//!
+//! A terminator stores what it passed, and the place it leads to loads them all at once. Those loads are values like
+//! any other, which is why loop variables that swap come out right.
+
+use crate::step::step;
+use koine_core::ops::{BreakIf, Continue, CoreOp, Loop, Store, Var, exit_target};
+use koine_core::transforms::support::Shorthand;
+use koine_core::types::{AddressSpace, Pointer};
+use koine_ir::transform::{Rewriter, for_each_function};
+use koine_ir::{BlockId, InsertPoint, NewOp, OpId, ValueId};
+use rustc_hash::FxHashMap;
+
+step!(
+    "remove-terminator-args",
+    "Passes the results of ifs, switches and loops, and the arguments of loops, through variables.",
+    accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS | POINTERS_IN_STRUCTS),
+    adds(NONE),
+    |module, _| for_each_function(module, |function| {
+        run(function);
+        Ok(())
+    })
+);
+
+/// The variables of one construct.
+#[derive(Default)]
+struct Variables {
+    results: Vec<ValueId>,
+    body: Vec<ValueId>,
+    continuing: Vec<ValueId>,
+}
+
+fn run(function: &mut Rewriter<'_>) {
+    let (mut constructs, mut with_results) = (FxHashMap::default(), Vec::new());
+    for op in function.ops() {
+        match CoreOp::of(function.op(op)) {
+            Some(CoreOp::If(_) | CoreOp::Switch(_) | CoreOp::Loop(_)) => {
+                let variables = declare(function, op);
+                with_results.extend((!variables.results.is_empty()).then_some(op));
+                constructs.insert(op, variables);
+            }
+            Some(CoreOp::ExitIf(_) | CoreOp::ExitSwitch(_) | CoreOp::ExitLoop(_) | CoreOp::Continue(_) | CoreOp::NextIteration(_) | CoreOp::BreakIf(_)) => {
+                store_values(function, op, &constructs);
+            }
+            _ => {}
+        }
+    }
+    for op in with_results {
+        let old = function.op(op);
+        let mut new = NewOp::named(function.context(), old.op_name(), old.location());
+        new.operands(old.operands().ids()).attrs(old.attrs().iter().copied());
+        let new = function.before(op).insert(&mut new);
+        function.move_regions(op, new);
+        function.erase(op);
+    }
+}
+
+fn declare(function: &mut Rewriter<'_>, op: OpId) -> Variables {
+    let mut variables = Variables::default();
+    if let Some(found) = Loop::of(function.op(op)) {
+        let (body, continuing) = (found.body_block().id(), found.continuing().entry().map(|block| block.id()));
+        let initial = function.operands(op);
+        variables.body = replace_arguments(function, op, body, &initial);
+        variables.continuing = continuing.map_or_else(Vec::new, |block| replace_arguments(function, op, block, &[]));
+        function.set_operands(op, &[]);
+    }
+    let results = function.results(op);
+    variables.results = replace_values(function, op, &results, &[], InsertPoint::After(op));
+    variables
+}
+
+fn replace_arguments(function: &mut Rewriter<'_>, op: OpId, block: BlockId, initial: &[ValueId]) -> Vec<ValueId> {
+    let arguments: Vec<_> = function.block(block).arguments().ids().collect();
+    let variables = replace_values(function, op, &arguments, initial, InsertPoint::Start(block));
+    function.body_mut().retain_arguments(block, |_| false);
+    variables
+}
+
+/// Declares a variable for each of `values` before `op`, and loads it at `arrival` in the value's place.
+fn replace_values(function: &mut Rewriter<'_>, op: OpId, values: &[ValueId], initial: &[ValueId], arrival: InsertPoint) -> Vec<ValueId> {
+    let declare = |(index, &value): (usize, &ValueId)| {
+        let (view, start) = (function.value(value), initial.get(index).copied());
+        let (ty, name) = (Pointer::new(AddressSpace::Function, view.ty()).ty(view.context()), view.name());
+        let variable = Var::build(function.before(op), start, ty, start.is_none());
+        function.body_mut().set_value_name(variable, name);
+        variable
+    };
+    let variables: Vec<_> = values.iter().enumerate().map(declare).collect();
+    function.at(arrival);
+    for (&value, &variable) in values.iter().zip(&variables) {
+        let loaded = function.load(variable);
+        function.body_mut().replace_uses(value, loaded);
+    }
+    variables
+}
+
+fn store_values(function: &mut Rewriter<'_>, op: OpId, constructs: &FxHashMap<OpId, Variables>) {
+    let view = function.op(op);
+    let is_break_if = view.is(BreakIf::DEF);
+    let values: Vec<_> = view.operands().ids().skip(is_break_if.into()).collect();
+    let Some(target) = Some(view).filter(|_| !values.is_empty()).and_then(exit_target) else { return };
+    let variables = &constructs[&target.id()];
+    let has_continuing = Loop::of(target).is_some_and(|found| found.continuing().entry().is_some());
+    let places = match CoreOp::of(view) {
+        _ if view.is(Continue::DEF) && has_continuing => variables.continuing.clone(),
+        Some(CoreOp::Continue(_) | CoreOp::NextIteration(_)) => variables.body.clone(),
+        Some(CoreOp::BreakIf(_)) => [&variables.body[..], &variables.results].concat(),
+        _ => variables.results.clone(),
+    };
+    function.before(op);
+    places.into_iter().zip(values).for_each(|(place, value)| _ = Store::build(function, place, value));
+    if is_break_if {
+        let condition = function.op(op).operand(0).id();
+        BreakIf::build(function, condition, &[], &[]);
+        function.erase(op);
+    } else {
+        function.set_operands(op, &[]);
+    }
+}

@@ -1,0 +1,104 @@
+//! The parameters of an entry point.
+
+use super::{Addresses, Entry, Members, Variable, member, roles};
+use crate::step::add_parameter;
+use koine_core::Build;
+use koine_core::attributes::{BuiltinValue, Stage};
+use koine_core::ops::{Load, Store};
+use koine_core::types::{Scalar, Shape};
+use koine_ir::transform::Rewriter;
+use koine_ir::{Attr, Diagnostic, Type, ValueId};
+use koine_msl::Function;
+use koine_msl::attributes::{Attribute, Role};
+
+/// Where an input comes from.
+enum Source {
+    Parameter(Attribute),
+    Member(u32),
+    Distances(Vec<u32>),
+    SamplePosition,
+    IsHelper,
+}
+
+#[derive(Default)]
+struct Parameters(Vec<(Attribute, ValueId)>);
+
+impl Parameters {
+    /// The parameter that has `attribute`, which is added if there is none yet.
+    fn get(&mut self, function: &mut Rewriter<'_>, attribute: Attribute, name: &str, ty: Type) -> ValueId {
+        if let Some(&(_, known)) = self.0.iter().find(|(known, _)| *known == attribute) {
+            return known;
+        }
+        let added = add_parameter(function, name, ty);
+        self.0.push((attribute, added));
+        added
+    }
+}
+
+/// Reads the inputs at the start of `function`, and gives its new parameters.
+pub(super) fn connect(function: &mut Rewriter<'_>, entry: &Entry, addresses: &Addresses) -> Result<Vec<(Type, Attr)>, Diagnostic> {
+    let (context, mut members, mut parameters) = (function.context(), Members::default(), Parameters::default());
+    let sources = entry.inputs.iter().map(|input| source(function, entry, input, &mut members)).collect::<Result<Vec<_>, _>>()?;
+    let whole = members.finish(function, entry, "in").map(|ty| parameters.get(function, Role::StageIn.plain(), "in", ty));
+    let read = |function: &mut Rewriter<'_>, index| member(function, whole.expect("there is a member"), index);
+    let mut values = Vec::new();
+    for (input, source) in entry.inputs.iter().zip(sources) {
+        let mut value = match source {
+            Source::Parameter(attribute) => parameters.get(function, attribute, input.name.as_str(context), input.ty),
+            Source::Member(index) => read(function, index),
+            Source::Distances(indices) => {
+                let distances: Vec<_> = indices.into_iter().map(|index| read(function, index)).collect();
+                function.construct(input.ty, &distances)
+            }
+            Source::SamplePosition => {
+                let sample = parameters.get(function, Role::SampleId.plain(), "sample_index", Type::UI32);
+                function.emit(Function::GetSamplePosition.def(), &[sample], Scalar::F32.lanes(2).ty(context))
+            }
+            Source::IsHelper => function.emit(Function::SimdIsHelperThread.def(), &[], Type::I1),
+        };
+        if input.io.builtin.is_none() && function.type_of(value) != input.ty {
+            value = function.swizzle(value, &input.lanes(context));
+        }
+        values.push(value);
+    }
+    for (input, value) in entry.inputs.iter().zip(values) {
+        give(function, input, value, addresses);
+    }
+    Ok(parameters.0.into_iter().map(|(attribute, value)| (function.type_of(value), attribute.dictionary(context))).collect())
+}
+
+fn source(function: &Rewriter<'_>, entry: &Entry, input: &Variable, members: &mut Members) -> Result<Source, Diagnostic> {
+    let (context, io) = (function.context(), input.io);
+    Ok(match (io.builtin, io.location) {
+        (Some(BuiltinValue::HelperInvocation), _) => Source::IsHelper,
+        (Some(BuiltinValue::SamplePosition), _) => Source::SamplePosition,
+        (Some(BuiltinValue::ClipDistances), _) => Source::Distances(members.add_distances(context, input)),
+        (Some(builtin), _) => Source::Parameter(input.role(builtin, entry)?.plain()),
+        (None, Some(location)) if entry.stage == Stage::Vertex => {
+            Source::Member(members.add_lanes(context, input, vec![Role::Attribute.at(location)]))
+        }
+        (None, Some(location)) => {
+            let is_float = Shape::of(context, input.ty).is_some_and(|shape| shape.scalar.is_float());
+            let attributes = [roles::varying(location, io)].into_iter().chain(roles::interpolation(io, is_float).map(Role::plain));
+            Source::Member(members.add(input.name, input.ty, attributes.collect()))
+        }
+        (None, None) => Source::Parameter(Role::Color.at(io.color.unwrap_or(0))),
+    })
+}
+
+/// Puts `value` in place of each load of `input`, or stores it there if anything else uses the variable.
+fn give(function: &mut Rewriter<'_>, input: &Variable, value: ValueId, addresses: &Addresses) {
+    let uses = input.uses(addresses);
+    let users: Vec<_> = uses.iter().flat_map(|&address| function.op(address).result(0).users()).map(|user| user.id()).collect();
+    if input.is_shared || !users.iter().all(|&user| function.op(user).is(Load::DEF)) {
+        let address = input.address(function);
+        Store::build(function, address, value);
+        return;
+    }
+    for load in users {
+        let loaded = function.body().result(load, 0);
+        function.body_mut().replace_uses(loaded, value);
+        function.erase(load);
+    }
+    uses.iter().for_each(|&address| function.erase(address));
+}

@@ -1,0 +1,176 @@
+//! A Metal entry point takes builtins as parameters and its other inputs as one struct, and returns another.
+//!
+//! Core's two ways to say this are first brought to one: variables in `in` and `out`. Those that only the entry
+//! point touches then give way to the parameter or the member, and the others become private variables.
+
+mod inputs;
+mod outputs;
+mod roles;
+
+use crate::step::{self, one, step};
+use koine_core::References;
+use koine_core::attributes::{BuiltinValue, DepthMode, Io, Stage};
+use koine_core::ops::{AddressOf, CoreModule, Func, Global};
+use koine_core::transforms::SHADER_IO;
+use koine_core::transforms::support::{Outcome, Symbols, retype, set_signature};
+use koine_core::types::{AddressSpace, Pointer, Shape};
+use koine_ir::transform::Rewriter;
+use koine_ir::{Builder, Context, Diagnostic, Location, Module, OpId, Text, Type, ValueId};
+use koine_msl::attributes::{Attribute, Member, Role};
+use koine_msl::types::Interface;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+step!(
+    "msl-shader-io",
+    "Gives entry points the parameters, structs and attributes of Metal.",
+    accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES),
+    adds(TARGET_INTERFACE | LOCAL_GLOBALS),
+    |module, _| run(module)
+);
+
+/// An input or an output.
+struct Variable {
+    name: Text,
+    ty: Type,
+    io: Io,
+    location: Location,
+    /// Whether a function that is no entry point uses it.
+    is_shared: bool,
+}
+
+struct Entry {
+    op: OpId,
+    name: Text,
+    stage: Stage,
+    depth_mode: Option<DepthMode>,
+    has_early_tests: bool,
+    inputs: Vec<Variable>,
+    outputs: Vec<Variable>,
+}
+
+/// Each `core.address_of` in an entry point, by its global.
+type Addresses = FxHashMap<Text, Vec<OpId>>;
+
+fn is_io(space: AddressSpace) -> bool {
+    matches!(space, AddressSpace::In | AddressSpace::Out)
+}
+
+fn run(module: &mut Module) -> Outcome {
+    step::run(&SHADER_IO, module)?;
+    let found = CoreModule::find(module).map_err(one)?;
+    let variables: Vec<_> = found.globals().filter(|global| is_io(global.pointer().space)).map(|global| global.id()).collect();
+    if variables.is_empty() {
+        return Ok(());
+    }
+    let entries = survey(found).map_err(one)?;
+    retype(module, |context, ty| {
+        let pointer = Pointer::of(context, ty).filter(|pointer| is_io(pointer.space))?;
+        Some(Pointer::new(AddressSpace::Private, pointer.pointee).ty(context))
+    })?;
+    let mut symbols = Symbols::of(module)?;
+    variables.into_iter().for_each(|variable| symbols.set_attr(variable, "io", None));
+    for entry in entries {
+        let mut body = symbols.edit(entry.op);
+        let mut addresses = Addresses::default();
+        for address in body.ops().into_iter().filter_map(|op| AddressOf::of(body.op(op))) {
+            addresses.entry(address.global()).or_default().push(address.id());
+        }
+        let result = outputs::connect(&mut body, &entry, &addresses).map_err(one)?;
+        let parameters = inputs::connect(&mut symbols.edit(entry.op), &entry, &addresses).map_err(one)?;
+        set_signature(&mut symbols, entry.op, &parameters, result);
+    }
+    Ok(())
+}
+
+fn survey(module: CoreModule<'_>) -> Result<Vec<Entry>, Diagnostic> {
+    let references = References::of(module)?;
+    let helpers = module.functions().filter(|function| function.stage().is_none());
+    let shared: FxHashSet<_> = helpers.flat_map(|helper| references.used_by(helper.sym_name())).map(|used| used.id()).collect();
+    let entry = |function: Func<'_>, stage| {
+        let reached = references.reachable_from(function.sym_name());
+        let variables = |space| {
+            let globals = reached.iter().copied().filter_map(Global::of).filter(|global| global.pointer().space == space);
+            let variable = |global: Global<'_>| {
+                let io = global.io().ok_or_else(|| global.error("needs an `io` to be an input or output in Metal"))?;
+                let (name, ty, location) = (global.sym_name(), global.pointer().pointee, global.location());
+                let has_lanes = Shape::of(module.context(), ty).is_some_and(|shape| io.component.unwrap_or(0).saturating_add(shape.lanes) <= 4);
+                global.require(io.builtin.is_some() || has_lanes, "must fit the four components of one location")?;
+                Ok(Variable { name, ty, io, location, is_shared: shared.contains(&global.id()) })
+            };
+            let all = globals.map(variable).collect::<Result<Vec<_>, Diagnostic>>()?;
+            function.require(all.len() <= Interface::MOST_MEMBERS / 2, "has more inputs or outputs than Metal takes")?;
+            Ok::<_, Diagnostic>(all)
+        };
+        Ok(Entry {
+            op: function.id(),
+            name: function.sym_name(),
+            stage,
+            depth_mode: function.depth_mode(),
+            has_early_tests: function.early_fragment_tests(),
+            inputs: variables(AddressSpace::In)?,
+            outputs: variables(AddressSpace::Out)?,
+        })
+    };
+    module.functions().filter_map(|function| Some(entry(function, function.stage()?))).collect()
+}
+
+impl Variable {
+    fn address(&self, builder: &mut Builder<'_>) -> ValueId {
+        AddressOf::build(builder, Pointer::new(AddressSpace::Private, self.ty).ty(builder.context()), self.name)
+    }
+
+    fn role(&self, builtin: BuiltinValue, entry: &Entry) -> Result<Role, Diagnostic> {
+        roles::of_builtin(builtin, entry.depth_mode).ok_or_else(|| {
+            let name = BuiltinValue::DEF.name_of(builtin.value()).unwrap_or_default();
+            Diagnostic::error(self.location, format!("Metal has no builtin value like `{name}`"))
+        })
+    }
+
+    /// The lanes of its location that it takes.
+    fn lanes(&self, context: &Context) -> Vec<u32> {
+        (self.io.component.unwrap_or(0)..).take(Shape::of(context, self.ty).map_or(1, |shape| shape.lanes as usize)).collect()
+    }
+
+    fn uses<'a>(&self, addresses: &'a Addresses) -> &'a [OpId] {
+        addresses.get(&self.name).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The members of an interface under construction.
+#[derive(Default)]
+struct Members(Vec<Member>);
+
+impl Members {
+    fn add(&mut self, name: Text, ty: Type, attributes: Vec<Attribute>) -> u32 {
+        self.0.push(Member { name, ty, attributes });
+        self.0.len() as u32 - 1
+    }
+
+    /// A vertex attribute or a color is one member, whose lanes several variables may share.
+    fn add_lanes(&mut self, context: &Context, variable: &Variable, attributes: Vec<Attribute>) -> u32 {
+        let found = self.0.iter().position(|member| member.attributes == attributes);
+        let index = found.map_or_else(|| self.add(variable.name, variable.ty, attributes), |index| index as u32);
+        let (member, end) = (&mut self.0[index as usize], variable.lanes(context).last().map_or(1, |last| last + 1));
+        if let Some(shape) = Shape::of(context, member.ty) {
+            member.ty = shape.scalar.lanes(shape.lanes.max(end)).ty(context);
+        }
+        index
+    }
+
+    /// One member for each distance, by which the fragment stage gets them.
+    fn add_distances(&mut self, context: &Context, variable: &Variable) -> Vec<u32> {
+        let count = koine_core::types::element_count(context, variable.ty).unwrap_or(0).min(8);
+        (0..count).map(|index| self.add(variable.name, Type::F32, vec![Role::Clip.at(index)])).collect()
+    }
+
+    fn finish(self, function: &Rewriter<'_>, entry: &Entry, side: &str) -> Option<Type> {
+        let context = function.context();
+        let name = Text::new(context, format!("{}_{side}", entry.name.as_str(context)));
+        (!self.0.is_empty()).then(|| Interface { name, members: self.0 }.build(context))
+    }
+}
+
+fn member(builder: &mut Builder<'_>, base: ValueId, index: u32) -> ValueId {
+    let ty = koine_msl::ops::MemberOf::result_type(builder.context(), builder.body().value_type(base), index);
+    koine_msl::ops::MemberOf::build(builder, base, ty.expect("the interface has the member"), index)
+}

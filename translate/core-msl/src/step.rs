@@ -1,0 +1,65 @@
+//! What every pass declares: the capabilities that it accepts, and those that it adds.
+
+use koine_core::attributes::Capabilities;
+use koine_core::ops::{CoreModule, Func};
+use koine_core::transforms::support::{Outcome, Symbols, check_input, set_signature};
+use koine_ir::syntax::function;
+use koine_ir::transform::{Pass, PassOptions};
+use koine_ir::{Attr, Diagnostic, Module, OpId, Type};
+
+/// Declares the `PASS` of a file. `run` gets the module once it is known to allow nothing but `accepts`.
+macro_rules! step {
+    ($name:literal, $summary:literal, accepts($($accepted:ident)|+), adds($($added:ident)|+), $run:expr $(, $options:expr)?) => {
+        pub(crate) static PASS: koine_ir::transform::Pass = koine_ir::transform::Pass::new($name, $summary, |module, options| {
+            use koine_core::attributes::Capabilities;
+            $crate::step::begin(module, $(Capabilities::$accepted)|+, $(Capabilities::$added)|+)?;
+            let run: fn(&mut koine_ir::Module, &koine_ir::transform::PassOptions) -> _ = $run;
+            run(module, options)
+        })$(.options($options))?;
+    };
+}
+pub(crate) use step;
+
+pub(crate) fn begin(module: &mut Module, accepted: Capabilities, added: Capabilities) -> Outcome {
+    let allowed = CoreModule::find(module).map_err(one)?.allowed();
+    check_input(module, Capabilities::from_value(allowed.value() & !accepted.value()).unwrap_or(allowed))?;
+    let (context, body, op) = CoreModule::find_mut(module).map_err(one)?;
+    CoreModule::allow(context, body, op, added);
+    Ok(())
+}
+
+pub(crate) fn one(error: Diagnostic) -> Vec<Diagnostic> {
+    vec![error]
+}
+
+/// Runs `pass` with its default options.
+pub(crate) fn run(pass: &Pass, module: &mut Module) -> Outcome {
+    pass.run(module, &PassOptions::default())
+}
+
+pub(crate) fn set_module_attr(module: &mut Module, name: &str, value: impl Into<Option<Attr>>) -> Outcome {
+    let (context, body, op) = CoreModule::find_mut(module).map_err(one)?;
+    body.set_attr(context, op, name, value.into());
+    Ok(())
+}
+
+/// The type and the attributes of each parameter.
+pub(crate) fn parameters(owner: Func<'_>) -> Vec<(Type, Attr)> {
+    let types = owner.parameter_types().iter().enumerate();
+    types.map(|(index, &ty)| (ty, function::attrs_at(*owner, &function::ARGUMENT_ATTRS, index))).collect()
+}
+
+/// Adds to the signature of `owner` the parameters that have been added to its block.
+pub(crate) fn extend_signature(symbols: &mut Symbols<'_>, owner: OpId, added: impl IntoIterator<Item = (Type, Attr)>) {
+    let Some(found) = Func::of(symbols.op(owner)) else { return };
+    let (all, result): (Vec<_>, _) = (parameters(found).into_iter().chain(added).collect(), found.result_type());
+    set_signature(symbols, owner, &all, result);
+}
+
+/// Adds an argument to the block of the function that `body` rewrites.
+pub(crate) fn add_parameter(body: &mut koine_ir::transform::Rewriter<'_>, name: &str, ty: Type) -> koine_ir::ValueId {
+    let (block, location) = (body.entry().expect("a function has a block"), body.location());
+    let parameter = body.body_mut().add_argument(block, ty, location);
+    body.set_name(parameter, name);
+    parameter
+}
