@@ -6,7 +6,7 @@ use koine_core::ops::{AddressOf, Call, CoreModule, Func, Let, Override, Override
 use koine_core::transforms::support::{Outcome, Symbols, retype};
 use koine_core::types::{Array, BindingArray, CoreType, Length, NewStruct, Struct};
 use koine_ir::declare::Property;
-use koine_ir::syntax::names::{given_value_name, without_suffix};
+use koine_ir::syntax::{given_value_name, without_suffix};
 use koine_ir::transform::{Rewriter, for_each_body};
 use koine_ir::{Attr, Context, Module, Op, Text, Type};
 use koine_msl::attributes::ORIGINAL_NAME;

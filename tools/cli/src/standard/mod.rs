@@ -2,6 +2,7 @@
 
 mod core_dialect;
 mod core_spirv;
+mod metal;
 mod passes;
 mod serializer;
 mod spirv;
@@ -22,6 +23,7 @@ pub(crate) fn register(driver: Driver) -> Driver {
         spirv::register,
         core_dialect::register,
         core_spirv::register,
+        metal::register,
         tint::register,
         views::register,
     ];
