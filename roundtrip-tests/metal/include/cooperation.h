@@ -1,0 +1,81 @@
+// Atomics, barriers, SIMD-groups and the functions of fragments. On the CPU each thread is a SIMD-group of its own.
+
+extern "C" void __metal_barrier();
+
+namespace metal {
+enum memory_order { memory_order_relaxed, memory_order_seq_cst };
+enum thread_scope { thread_scope_thread, thread_scope_simdgroup, thread_scope_threadgroup, thread_scope_device };
+enum class mem_flags { mem_none = 0, mem_device = 1, mem_threadgroup = 2, mem_texture = 4 };
+constexpr mem_flags operator|(mem_flags a, mem_flags b) { return mem_flags(int(a) | int(b)); }
+
+inline void threadgroup_barrier(mem_flags) __DEFINED(__metal_barrier();)
+inline void simdgroup_barrier(mem_flags) __DEFINED()
+inline void atomic_thread_fence(mem_flags, memory_order, thread_scope = thread_scope_device)
+  __DEFINED(__atomic_thread_fence(__ATOMIC_SEQ_CST);)
+
+template <class T> struct atomic {
+  atomic() = default;
+  atomic(const atomic&) = delete;
+  atomic& operator=(const atomic&) = delete;
+  T __value;
+};
+typedef atomic<int> atomic_int;
+typedef atomic<uint> atomic_uint;
+typedef atomic<ulong> atomic_ulong;
+typedef atomic<float> atomic_float;
+
+#define __FETCH(T, SPACE, name) \
+  inline T atomic_fetch_##name##_explicit(volatile SPACE atomic<T>* a, T b, memory_order) \
+    __DEFINED(return __atomic_fetch_##name(&a->__value, b, __ATOMIC_RELAXED);)
+#define __ATOMIC(T, SPACE) \
+  inline T atomic_load_explicit(const volatile SPACE atomic<T>* a, memory_order) __DEFINED(return a->__value;) \
+  inline void atomic_store_explicit(volatile SPACE atomic<T>* a, T b, memory_order) __DEFINED(a->__value = b;) \
+  inline T atomic_exchange_explicit(volatile SPACE atomic<T>* a, T b, memory_order) \
+    __DEFINED(T old; __atomic_exchange(&a->__value, &b, &old, __ATOMIC_RELAXED); return old;) \
+  inline bool atomic_compare_exchange_weak_explicit(volatile SPACE atomic<T>* a, thread T* b, T c, memory_order, memory_order) \
+    __DEFINED(return __atomic_compare_exchange(&a->__value, b, &c, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED);) \
+  __FETCH(T, SPACE, add) __FETCH(T, SPACE, sub)
+#define __ATOMIC_INTEGER(T, SPACE) \
+  __ATOMIC(T, SPACE) __FETCH(T, SPACE, min) __FETCH(T, SPACE, max) __FETCH(T, SPACE, and) __FETCH(T, SPACE, or) \
+  __FETCH(T, SPACE, xor)
+__ATOMIC_INTEGER(int, device) __ATOMIC_INTEGER(uint, device) __ATOMIC(float, device)
+#ifdef __OPENCL_CPP_VERSION__
+__ATOMIC_INTEGER(int, threadgroup) __ATOMIC_INTEGER(uint, threadgroup)
+#endif
+inline void atomic_min_explicit(volatile device atomic_ulong* a, ulong b, memory_order)
+  __DEFINED(__atomic_fetch_min(&a->__value, b, __ATOMIC_RELAXED);)
+inline void atomic_max_explicit(volatile device atomic_ulong* a, ulong b, memory_order)
+  __DEFINED(__atomic_fetch_max(&a->__value, b, __ATOMIC_RELAXED);)
+
+struct simd_vote {
+  typedef ulong vote_t;
+  explicit operator vote_t() const { return __lanes; }
+  vote_t __lanes;
+};
+inline simd_vote simd_ballot(bool a) __DEFINED(return {a};)
+inline bool simd_is_first() __DEFINED(return true;)
+inline bool simd_all(bool a) __DEFINED(return a;)
+inline bool simd_any(bool a) __DEFINED(return a;)
+
+// These take numbers of at most 32 bits, and vectors of them.
+template <class T> struct __shared { enum { number = __is_arithmetic(T) && !__is_same(T, bool) && sizeof(T) <= 4, integer = number && __is_integral(T) }; };
+template <class T, int N> struct __shared<vec<T, N>> : __shared<T> {};
+#define __ACROSS(kind, name, result) template <class T> enable_if_t<__shared<T>::kind, T> name(T a) { return result; }
+#define __FROM_LANE(name) template <class T> enable_if_t<__shared<T>::number, T> name(T a, ushort) { return a; }
+__ACROSS(number, simd_sum, a) __ACROSS(number, simd_product, a) __ACROSS(number, simd_min, a) __ACROSS(number, simd_max, a)
+__ACROSS(number, simd_prefix_inclusive_sum, a) __ACROSS(number, simd_prefix_exclusive_sum, T(0))
+__ACROSS(number, simd_prefix_inclusive_product, a) __ACROSS(number, simd_prefix_exclusive_product, T(1))
+__ACROSS(integer, simd_and, a) __ACROSS(integer, simd_or, a) __ACROSS(integer, simd_xor, a)
+__ACROSS(number, simd_broadcast_first, a)
+__FROM_LANE(simd_broadcast) __FROM_LANE(simd_shuffle) __FROM_LANE(simd_shuffle_xor) __FROM_LANE(simd_shuffle_up)
+__FROM_LANE(simd_shuffle_down) __FROM_LANE(quad_broadcast) __FROM_LANE(quad_shuffle) __FROM_LANE(quad_shuffle_xor)
+__FROM_LANE(quad_shuffle_up) __FROM_LANE(quad_shuffle_down)
+
+#define __DERIVATIVE_VECTOR(T, N, name) T##N name(T##N);
+#define __DERIVATIVE(T, name) T name(T); __VECTORS(T, __DERIVATIVE_VECTOR, name)
+__FLOATS(__DERIVATIVE, dfdx) __FLOATS(__DERIVATIVE, dfdy) __FLOATS(__DERIVATIVE, fwidth)
+void discard_fragment();
+bool simd_is_helper_thread();
+uint get_num_samples();
+float2 get_sample_position(uint);
+}

@@ -1,0 +1,76 @@
+// Keywords, scalar types, and the macros that the other headers are written in.
+
+#ifdef __OPENCL_CPP_VERSION__
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#pragma OPENCL EXTENSION __cl_clang_non_portable_kernel_param_types : enable
+// OpenCL's own `__constant` is outside the generic space, so no struct could be copied out of it.
+// These two are inside it, and neither converts to the other.
+#define device __attribute__((opencl_global_device))
+#define constant const __attribute__((opencl_global_host))
+#define threadgroup __local
+#define thread __private
+#define __PROGRAM_CONSTANT const __global
+// Keywords of OpenCL that are ordinary names in Metal.
+#define global __name_global
+#define local __name_local
+#define generic __name_generic
+#define pipe __name_pipe
+#define read_only __name_read_only
+#define write_only __name_write_only
+#define read_write __name_read_write
+#define __DEFINED(...) ;
+#else
+#define device
+#define constant const
+#define threadgroup
+#define thread
+#define kernel
+#define __PROGRAM_CONSTANT const
+#define __DEFINED(...) { __VA_ARGS__ }
+typedef _Float16 half;
+constexpr half operator""h(long double value) { return float(value); }
+#endif
+
+#define vertex
+#define fragment
+#define coherent(scope)
+#define is_function_constant_defined(name) (sizeof(name) == 0)
+
+typedef unsigned char uchar, uint8_t;
+typedef unsigned short ushort, uint16_t;
+typedef unsigned int uint, uint32_t;
+typedef unsigned long ulong, uint64_t, size_t, uintptr_t;
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long int64_t, ptrdiff_t, intptr_t;
+
+#define INFINITY __builtin_inff()
+#define NAN __builtin_nanf("")
+#define MAXFLOAT 0x1.fffffep127f
+#define FLT_MAX MAXFLOAT
+#define FLT_MIN 0x1p-126f
+#define FLT_EPSILON 0x1p-23f
+#define M_PI_F 0x1.921fb6p1f
+
+// Each calls `F(scalar type, ...)` for the types of a kind.
+#define __FLOATS(F, ...) F(half, __VA_ARGS__) F(float, __VA_ARGS__)
+#define __SHORT_INTEGERS(F, ...) \
+  F(char, __VA_ARGS__) F(uchar, __VA_ARGS__) F(short, __VA_ARGS__) F(ushort, __VA_ARGS__) \
+  F(int, __VA_ARGS__) F(uint, __VA_ARGS__)
+#define __INTEGERS(F, ...) __SHORT_INTEGERS(F, __VA_ARGS__) F(long, __VA_ARGS__) F(ulong, __VA_ARGS__)
+#define __NUMBERS(F, ...) __FLOATS(F, __VA_ARGS__) __INTEGERS(F, __VA_ARGS__)
+// Each calls `F(scalar type, lanes, ...)`.
+#define __VECTORS(T, F, ...) F(T, 2, __VA_ARGS__) F(T, 3, __VA_ARGS__) F(T, 4, __VA_ARGS__)
+
+namespace metal {
+template <bool, class T = void> struct enable_if {};
+template <class T> struct enable_if<true, T> { typedef T type; };
+template <bool B, class T = void> using enable_if_t = typename enable_if<B, T>::type;
+
+template <class To, class From> To as_type(From value) {
+  static_assert(sizeof(To) == sizeof(From), "as_type must keep the size");
+  return __builtin_bit_cast(To, value);
+}
+}
+using metal::as_type;
