@@ -2,15 +2,9 @@
 
 namespace metal {
 #ifdef __OPENCL_CPP_VERSION__
-// The keywords stand for attributes in `language.h`, which cannot qualify a method. `check` rewrites a program's own.
+#define __ELEMENTS_IN(SPACE, E) SPACE E& operator[](size_t) SPACE; const SPACE E& operator[](size_t) const SPACE;
 #define __ELEMENTS(E, items) \
-  template <class Self> friend struct __space_of; \
-  __global E& operator[](size_t i) __global; \
-  const __global E& operator[](size_t i) const __global; \
-  __local E& operator[](size_t i) __local; \
-  const __local E& operator[](size_t i) const __local; \
-  __private E& operator[](size_t i) __private; \
-  const __private E& operator[](size_t i) const __private;
+  __ELEMENTS_IN(__global, E) __ELEMENTS_IN(__local, E) __ELEMENTS_IN(__private, E) __ELEMENTS_IN(__generic, E)
 #else
 #define __ELEMENTS(E, items) \
   E& operator[](size_t i) { return items[i]; } \

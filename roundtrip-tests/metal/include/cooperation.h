@@ -38,14 +38,17 @@ typedef atomic<float> atomic_float;
 #define __ATOMIC_INTEGER(T, SPACE) \
   __ATOMIC(T, SPACE) __FETCH(T, SPACE, min) __FETCH(T, SPACE, max) __FETCH(T, SPACE, and) __FETCH(T, SPACE, or) \
   __FETCH(T, SPACE, xor)
-__ATOMIC_INTEGER(int, device) __ATOMIC_INTEGER(uint, device) __ATOMIC(float, device)
+#define __ATOMIC_WIDE(SPACE, name) \
+  inline void atomic_##name##_explicit(volatile SPACE atomic_ulong* a, ulong b, memory_order) \
+    __DEFINED(__atomic_fetch_##name(&a->__value, b, __ATOMIC_RELAXED);)
+#define __DEVICE_ATOMICS(SPACE) \
+  __ATOMIC_INTEGER(int, SPACE) __ATOMIC_INTEGER(uint, SPACE) __ATOMIC(float, SPACE) \
+  __ATOMIC_WIDE(SPACE, min) __ATOMIC_WIDE(SPACE, max)
+__DEVICE_ATOMICS(device)
 #ifdef __OPENCL_CPP_VERSION__
 __ATOMIC_INTEGER(int, threadgroup) __ATOMIC_INTEGER(uint, threadgroup)
+namespace __swapped { __DEVICE_ATOMICS(__generic) }
 #endif
-inline void atomic_min_explicit(volatile device atomic_ulong* a, ulong b, memory_order)
-  __DEFINED(__atomic_fetch_min(&a->__value, b, __ATOMIC_RELAXED);)
-inline void atomic_max_explicit(volatile device atomic_ulong* a, ulong b, memory_order)
-  __DEFINED(__atomic_fetch_max(&a->__value, b, __ATOMIC_RELAXED);)
 
 struct simd_vote {
   typedef ulong vote_t;

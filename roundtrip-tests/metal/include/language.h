@@ -2,11 +2,10 @@
 
 #ifdef __OPENCL_CPP_VERSION__
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#pragma OPENCL EXTENSION __cl_clang_non_portable_kernel_param_types : enable
-// OpenCL's own `__constant` is outside the generic space, so no struct could be copied out of it.
-// These two are inside it, and neither converts to the other.
-#define device __attribute__((opencl_global_device))
-#define constant const __attribute__((opencl_global_host))
+// No struct can be copied out of OpenCL's own `__constant`, so the generic space stands in for it. Anything
+// converts to that, and `check` closes the gap by reading the program again with these two swapped.
+#define device __global
+#define constant const __generic
 #define threadgroup __local
 #define thread __private
 #define __PROGRAM_CONSTANT const __global
@@ -24,13 +23,13 @@
 #define constant const
 #define threadgroup
 #define thread
-#define kernel
 #define __PROGRAM_CONSTANT const
 #define __DEFINED(...) { __VA_ARGS__ }
 typedef _Float16 half;
 constexpr half operator""h(long double value) { return float(value); }
 #endif
 
+#define kernel
 #define vertex
 #define fragment
 #define coherent(scope)

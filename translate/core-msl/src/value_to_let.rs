@@ -79,8 +79,7 @@ impl Binder<'_, '_> {
         }
         let view = self.function.op(op);
         let Some(result) = view.results().next().filter(|_| !is_declaration(view) && !has_regions) else { return };
-        let mut users = result.users();
-        let may_wait = match (users.next(), users.next()) {
+        let may_wait = match (result.users().next(), result.users().nth(1)) {
             (None, _) => true,
             (Some(only), None) => only.block() == view.block() && (result.name().is_none() || is_declaration(only)),
             _ => false,
