@@ -9,7 +9,7 @@
 #define threadgroup __local
 #define thread __private
 #define __PROGRAM_CONSTANT const __global
-// Keywords of OpenCL that are ordinary names in Metal.
+// Names that OpenCL has built in.
 #define global __name_global
 #define local __name_local
 #define generic __name_generic
@@ -17,6 +17,10 @@
 #define read_only __name_read_only
 #define write_only __name_write_only
 #define read_write __name_read_write
+#define atomic_int __name_atomic_int
+#define atomic_uint __name_atomic_uint
+#define atomic_ulong __name_atomic_ulong
+#define atomic_float __name_atomic_float
 #define __DEFINED(...) ;
 #else
 #define device
