@@ -2,14 +2,16 @@
 //!
 //! An attachment is read at the position of the fragment.
 
-use crate::step::{one, step};
+use crate::step::{self, one, step};
 use koine_core::attributes::{BuiltinValue, Io};
-use koine_core::builtins::{TextureOp, TextureOperands};
+use koine_core::builtins::TextureOp;
 use koine_core::ops::{AddressOf, CoreModule};
+use koine_core::transforms::EXTERNAL_TEXTURE_POLYFILL;
 use koine_core::transforms::support::{Outcome, Shorthand, Symbols, retype, rewrite_ops};
 use koine_core::types::{AddressSpace, BindingArray, CoreType, Pointer, Scalar, Texture, TextureKind};
 use koine_core::{Build, NewGlobal};
 use koine_ir::{Context, Module, Type};
+use koine_msl::ops::Cast;
 use koine_msl::types::used_in;
 
 step!(
@@ -20,12 +22,8 @@ step!(
     |module, _| run(module)
 );
 
-fn is_special(texture: Texture) -> bool {
-    matches!(texture.kind, TextureKind::External | TextureKind::InputAttachment)
-}
-
 fn plain(context: &Context, ty: Type) -> Option<Type> {
-    let sampled = |texture| is_special(texture).then_some(Texture { kind: TextureKind::Sampled, ..texture });
+    let sampled = |texture: Texture| (texture.kind == TextureKind::InputAttachment).then_some(Texture { kind: TextureKind::Sampled, ..texture });
     Some(match CoreType::of(context, ty)? {
         CoreType::Texture(texture) => sampled(texture)?.ty(context),
         CoreType::Combined(texture) => sampled(texture)?.combined(context),
@@ -36,9 +34,10 @@ fn plain(context: &Context, ty: Type) -> Option<Type> {
 }
 
 fn run(module: &mut Module) -> Outcome {
+    step::run(&EXTERNAL_TEXTURE_POLYFILL, module)?;
     let found = CoreModule::find(module).map_err(one)?;
-    let has_special = used_in(found).into_iter().any(|(ty, _)| plain(found.context(), ty).is_some());
-    let Some(first) = found.children().next().filter(|_| has_special).map(|first| first.id()) else { return Ok(()) };
+    let has_attachments = used_in(found).into_iter().any(|(ty, _)| plain(found.context(), ty).is_some());
+    let Some(first) = found.children().next().filter(|_| has_attachments).map(|first| first.id()) else { return Ok(()) };
     let mut symbols = Symbols::of(module)?;
     let pointer = Pointer::new(AddressSpace::In, Scalar::F32.lanes(4).ty(symbols.context));
     let mut position = NewGlobal::new(symbols.fresh_name("frag_coord"), pointer);
@@ -47,16 +46,15 @@ fn run(module: &mut Module) -> Outcome {
 
     rewrite_ops(module, |function, op| {
         let view = function.op(op);
-        let reads = matches!(TextureOp::of(view), Some(TextureOp::Load | TextureOp::InputAttachmentLoad));
-        let Some(operands) = TextureOperands::of(view).filter(|operands| reads && is_special(operands.ty)) else { return };
-        let (texture, coords, texel) = (operands.texture.id(), operands.coords.map(|coords| coords.id()), view.result(0).ty());
-        let coords = coords.unwrap_or_else(|| {
-            let ty = pointer.ty(function.context());
-            let address = AddressOf::build(function, ty, position.name);
-            let whole = function.load(address);
-            let place = function.swizzle(whole, &[0, 1]);
-            function.convert(place, Scalar::U32)
-        });
+        if TextureOp::of(view) != Some(TextureOp::InputAttachmentLoad) {
+            return;
+        }
+        let (texture, texel, ty) = (view.operand(0).id(), view.result(0).ty(), pointer.ty(view.context()));
+        let address = AddressOf::build(function, ty, position.name);
+        let whole = function.load(address);
+        let place = function.swizzle(whole, &[0, 1]);
+        let pair = Scalar::U32.lanes(2).ty(function.context());
+        let coords = Cast::build(function, place, pair);
         let level = function.constant(0_u32);
         let read = function.emit(TextureOp::Load.def(), &[texture, coords, level], texel);
         function.replace(op, [read]);

@@ -63,7 +63,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn function(&mut self, function: Func<'_>) {
-        self.text("\n");
+        self.text("\n").has_result = function.result_type().is_some();
         let threads = function.workgroup_size().and_then(|extents| {
             extents.into_iter().try_fold(1_u32, |product, extent| match extent {
                 WorkgroupExtent::Fixed(size) => product.checked_mul(size),

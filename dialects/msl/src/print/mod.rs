@@ -24,7 +24,7 @@ const DEEPEST_INDENT: usize = 32;
 pub fn print(module: &Module) -> Result<String, Diagnostic> {
     let module = CoreModule::find(module)?;
     let (context, modes, types) = (module.context(), Modes::of(*module), declared_types(module)?);
-    let new_printer = || Printer { context, modes, out: String::new(), depth: 0 };
+    let new_printer = || Printer { context, modes, out: String::new(), depth: 0, has_result: false };
     let mut printer = new_printer();
     printer.text("#include <metal_stdlib>\nusing namespace metal;\n");
     if modes.contains(Modes::NO_CONTRACTION) {
@@ -54,6 +54,8 @@ struct Printer<'c> {
     modes: Modes,
     out: String,
     depth: usize,
+    /// Whether the function that is being written has one.
+    has_result: bool,
 }
 
 impl Printer<'_> {

@@ -3,7 +3,7 @@
 use super::Printer;
 use crate::library::Precedence::Loose;
 use crate::types::AddressSpace;
-use koine_core::ops::{CoreOp, Func, If, Loop, Switch, Var};
+use koine_core::ops::{CoreOp, If, Loop, Switch, Var};
 use koine_core::types::Pointer;
 use koine_ir::limits::with_stack;
 use koine_ir::{Block, Op, Value};
@@ -11,7 +11,8 @@ use koine_ir::{Block, Op, Value};
 impl Printer<'_> {
     pub(super) fn block(&mut self, block: Block<'_>) -> &mut Self {
         self.text("{\n").depth += 1;
-        with_stack(|| block.ops().filter(|&op| is_statement(op)).for_each(|op| self.statement(op)));
+        let has_result = self.has_result;
+        with_stack(|| block.ops().filter(|&op| is_statement(op, has_result)).for_each(|op| self.statement(op)));
         self.depth -= 1;
         self.indent().text("}")
     }
@@ -57,7 +58,7 @@ impl Printer<'_> {
 
     fn branch(&mut self, found: If<'_>) -> &mut Self {
         self.text("if (").value(found.condition()).text(") ").block(found.then_block());
-        match found.otherwise().entry().filter(|block| block.ops().any(is_statement)) {
+        match found.otherwise().entry().filter(|block| block.ops().any(|op| is_statement(op, self.has_result))) {
             Some(otherwise) => self.text(" else ").block(otherwise),
             None => self,
         }
@@ -76,16 +77,15 @@ impl Printer<'_> {
 }
 
 /// Whether `op` has a line of its own. An expression stands at its use, and a brace says as much as some terminators.
-fn is_statement(op: Op<'_>) -> bool {
-    let function = || op.parent().and_then(Func::of);
+fn is_statement(op: Op<'_>, has_result: bool) -> bool {
     if op.next().is_some() {
         return op.results().all(|result| !result.is_used()) || super::expressions::is_declared(op);
     }
     match CoreOp::of(op) {
         Some(CoreOp::ExitIf(_)) => false,
         Some(CoreOp::Continue(_)) => !op.parent().is_some_and(|parent| parent.is(Loop::DEF)),
-        Some(CoreOp::Return(found)) => found.value().is_some() || function().is_none(),
-        Some(CoreOp::Unreachable(_)) => function().is_some_and(|function| function.result_type().is_some()),
+        Some(CoreOp::Return(found)) => found.value().is_some() || op.parent().is_some(),
+        Some(CoreOp::Unreachable(_)) => has_result && op.parent().is_none(),
         _ => true,
     }
 }

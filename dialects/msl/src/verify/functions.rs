@@ -59,7 +59,7 @@ fn verify_op<'a>(
         Some(Let(_)) => declare(op, op.result(0)),
         Some(Var(var)) => {
             let space = Pointer::of(op.context(), var.pointer().ty()).and_then(|pointer| AddressSpace::of(pointer.space));
-            let may_share = function.stage() == Some(Stage::Compute) && op.parent() == Some(*function) && var.uninitialized();
+            let may_share = function.stage() == Some(Stage::Compute) && op.block() == Some(function.block()) && var.uninitialized();
             let rule = "is `threadgroup`, so it must be `uninitialized` and stand directly in a kernel";
             op.require(space != Some(AddressSpace::Threadgroup) || may_share, rule)?;
             declare(op, var.pointer())
