@@ -155,7 +155,8 @@ impl Role {
     }
 
     const fn is_numbered(self) -> bool {
-        self.slots().is_some() || matches!(self, Self::Attribute | Self::Color | Self::Index | Self::Location | Self::Clip)
+        self.slots().is_some()
+            || matches!(self, Self::Attribute | Self::Color | Self::Index | Self::Location | Self::Clip)
     }
 
     /// The attribute that has this name and no number.

@@ -8,9 +8,30 @@ static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| include_str!("reserve
 
 /// The starts of whole families of functions, types and macros.
 const FAMILIES: &[&str] = &[
-    "atomic_", "memory_order", "memory_coherence", "thread_scope", "simd_", "simdgroup_", "quad_", "pack_", "unpack_",
-    "texture1d", "texture2d", "texture3d", "texturecube", "depth2d", "depthcube", "METAL_", "FLT_", "HALF_", "DBL_",
-    "BFLT_", "FP_", "M_", "CL_", "cl_",
+    "atomic_",
+    "memory_order",
+    "memory_coherence",
+    "thread_scope",
+    "simd_",
+    "simdgroup_",
+    "quad_",
+    "pack_",
+    "unpack_",
+    "texture1d",
+    "texture2d",
+    "texture3d",
+    "texturecube",
+    "depth2d",
+    "depthcube",
+    "METAL_",
+    "FLT_",
+    "HALF_",
+    "DBL_",
+    "BFLT_",
+    "FP_",
+    "M_",
+    "CL_",
+    "cl_",
 ];
 
 const SCALARS: &[&str] =
@@ -29,7 +50,8 @@ pub fn is_free(name: &str) -> bool {
 fn is_reserved(name: &str) -> bool {
     let is_numbered = name.rsplit_once('_').is_some_and(|(_, end)| end.parse::<u64>().is_ok());
     let scalar = name.strip_prefix("packed_").unwrap_or(name);
-    let is_size = |size: &str| matches!(size.as_bytes(), [] | [b'2'..=b'4'] | b"8" | b"16" | [b'2'..=b'4', b'x', b'2'..=b'4']);
+    let is_size =
+        |size: &str| matches!(size.as_bytes(), [] | [b'2'..=b'4'] | b"8" | b"16" | [b'2'..=b'4', b'x', b'2'..=b'4']);
     WORDS.contains(name)
         || !is_numbered && FAMILIES.iter().any(|start| name.starts_with(start))
         || SCALARS.iter().any(|start| scalar.strip_prefix(start).is_some_and(is_size))

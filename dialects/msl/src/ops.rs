@@ -142,6 +142,7 @@ fn verify_aggregate(op: Aggregate<'_>) -> Result<(), Diagnostic> {
             .filter(|array| array.length as usize == op.elements().len())
             .map(|array| vec![array.element; op.elements().len()]),
     };
-    let wanted = wanted.ok_or_else(|| op.error("needs members of a struct in rising order, or each element of an array"))?;
+    let wanted =
+        wanted.ok_or_else(|| op.error("needs members of a struct in rising order, or each element of an array"))?;
     expect_types(*op, "its elements", op.elements().types(), wanted.into_iter())
 }

@@ -68,7 +68,10 @@ pub fn reflect(module: &Module) -> Result<String, Diagnostic> {
     let reflection = Reflection {
         entry_points: module.functions().filter_map(entry_point).collect(),
         function_constants: module.overrides().map(function_constant).collect(),
-        fixed_overrides: fixed.iter().map(|entry| (entry.name.as_str(context).into(), number(context, entry.value))).collect(),
+        fixed_overrides: fixed
+            .iter()
+            .map(|entry| (entry.name.as_str(context).into(), number(context, entry.value)))
+            .collect(),
     };
     Ok(serde_json::to_string_pretty(&reflection).expect("every key is a string") + "\n")
 }

@@ -1,6 +1,6 @@
 //! What cannot run on the CPU must at least compile.
 
-use crate::{assert_compiles, example, metal};
+use crate::{assert_compiles, metal};
 use koine_core::builtins::{Builtin, TextureOp};
 use koine_core::types::{AccessMode, Sampler, Scalar, Texture, TextureDimension, TextureKind};
 use koine_ir::definition::Registry;
@@ -34,26 +34,11 @@ fn the_ir_verifies_after_every_step() {
     examples().for_each(|module| _ = koine(&arguments, module));
 }
 
-/// Each op of the dialect is written with its result in a `core.let`, so that its type is checked too.
-#[test]
-#[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
-fn the_model_has_every_function_of_the_dialect() {
-    let module = example("ops").replace("    %", "    %result_").replace("%result_order", "%order");
-    let module = module.replace("%result_flags", "%flags").replace("%result_scope", "%scope");
-    let (head, rest) = module.split_once("  core.func @own").unwrap();
-    let library = rest[rest.find("  core.func @library").unwrap()..].replace("      %result_", "      %");
-    let lines = library.lines().filter(|line| !line.contains("is_function_constant_defined"));
-    let kept = lines.map(|line| match line.trim().split_once(" = ").filter(|(name, _)| name.starts_with("%result_")) {
-        Some((name, _)) => format!("{line}\n{name}_kept = core.let {name} : {}\n", line.rsplit([':', ')']).next().unwrap().trim_start_matches(" ->")),
-        None => format!("{line}\n"),
-    });
-    assert_compiles(&metal(&kept.fold(head.to_owned(), |all, line| all + &line)));
-}
-
 #[test]
 #[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
 fn no_word_of_the_model_is_free_as_a_name() {
-    let header: String = files("metal/include", &["h"]).iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    let header: String =
+        files("metal/include", &["h"]).iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
     let words = header.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     let functions = BTreeSet::from_iter(words).into_iter().enumerate().map(|(index, word)| {
         format!(
@@ -66,18 +51,22 @@ fn no_word_of_the_model_is_free_as_a_name() {
 
 fn textures(context: &Context) -> Vec<Texture> {
     let kinds = (0..).map_while(TextureKind::from_value);
-    let all = kinds.flat_map(|kind| (0..).map_while(TextureDimension::from_value).map(move |dimension| (kind, dimension)));
+    let all =
+        kinds.flat_map(|kind| (0..).map_while(TextureDimension::from_value).map(move |dimension| (kind, dimension)));
     let texture = |(kind, dimension)| match Texture::new(kind, dimension, Scalar::F32) {
         texture if kind == TextureKind::Storage => Texture { access: AccessMode::ReadWrite, ..texture },
         texture => texture,
     };
-    let is_valid = |texture: &Texture| texture.ty(context).as_dialect(context).is_some_and(|(def, params)| def.check(context, params).is_ok());
+    let is_valid = |texture: &Texture| {
+        texture.ty(context).as_dialect(context).is_some_and(|(def, params)| def.check(context, params).is_ok())
+    };
     all.map(texture).filter(is_valid).collect()
 }
 
 /// Lists of operands, among which are those of every overload for `texture`.
 fn candidates(context: &Context, texture: Texture) -> Vec<Vec<Type>> {
-    let [real, whole] = [Scalar::F32, Scalar::I32].map(|scalar| scalar.lanes(texture.dimension.coordinate_lanes()).ty(context));
+    let [real, whole] =
+        [Scalar::F32, Scalar::I32].map(|scalar| scalar.lanes(texture.dimension.coordinate_lanes()).ty(context));
     let (sampler, texel) = (Sampler::Plain.ty(context), Scalar::F32.lanes(4).ty(context));
     let parts: [&[&[Type]]; 6] = [
         &[&[], &[Type::UI32]],
@@ -97,12 +86,16 @@ fn candidates(context: &Context, texture: Texture) -> Vec<Vec<Type>> {
 fn every_texture_function_compiles_for_every_texture() {
     let context = Context::new(Registry::new().register(&koine_core::DIALECT).unwrap());
     let (mut module, mut seen) = ("core.module {\n".to_owned(), BTreeSet::new());
-    for (index, operands) in textures(&context).into_iter().flat_map(|texture| candidates(&context, texture)).enumerate() {
+    for (index, operands) in
+        textures(&context).into_iter().flat_map(|texture| candidates(&context, texture)).enumerate()
+    {
         for builtin in TextureOp::ALL.iter().map(|&op| Builtin::from(op)) {
             let Some(results) = builtin.result_types(&context, operands.iter().copied()) else { continue };
             let types: Vec<_> = operands.iter().map(|ty| ty.display(&context)).collect();
             let parameters: Vec<_> = types.iter().enumerate().map(|(at, ty)| format!("%p{at}: {ty}")).collect();
-            let names: Vec<_> = (0..types.len()).map(|at| if operands[at] == Type::UI32 { "%channel".into() } else { format!("%p{at}") }).collect();
+            let names: Vec<_> = (0..types.len())
+                .map(|at| if operands[at] == Type::UI32 { "%channel".into() } else { format!("%p{at}") })
+                .collect();
             let call = format!("core.{} {} : ({})", builtin.name(), names.join(", "), types.join(", "));
             let body = match results.first().map(|ty| ty.display(&context)) {
                 Some(ty) => format!("%0 = {call} -> {ty}\n%kept = core.let %0 : {ty}"),

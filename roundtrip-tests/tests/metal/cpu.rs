@@ -22,18 +22,26 @@ fn run(module: &str, workgroups: u32, buffers: [Vec<u32>; 2]) -> Result<[Vec<u32
     let resources = entry["resources"].as_array().unwrap();
     let binding = |resource: &Value| resource["binding"].as_u64().map(|binding| binding as usize);
     let mut sizes = [0; 2];
-    for (resource, index) in resources.iter().filter_map(|resource| Some((resource, resource["size_index"].as_u64()?))) {
+    for (resource, index) in resources.iter().filter_map(|resource| Some((resource, resource["size_index"].as_u64()?)))
+    {
         sizes[index as usize] = 4 * buffers[binding(resource).unwrap()].len() as u32;
     }
     let sizes = write("sizes", &to_bytes(&sizes));
     let extent = |extent: &Value| {
         let mut constants = reflection["function_constants"].as_array().unwrap().iter();
-        constants.find(|constant| constant["name"] == extent["function_constant"]).map_or(extent, |found| &found["default"]).to_string()
+        constants
+            .find(|constant| constant["name"] == extent["function_constant"])
+            .map_or(extent, |found| &found["default"])
+            .to_string()
     };
     let threads: Vec<_> = entry["workgroup_size"].as_array().unwrap().iter().map(extent).collect();
     let (file, kernel) = (write("kernel.metal", source.as_bytes()), entry["name"].as_str().unwrap().to_owned());
     let mut command = vec!["metal/run".to_owned(), file, kernel, format!("{workgroups},1,1"), threads.join(",")];
-    command.extend(resources.iter().map(|resource| format!("{}={}", resource["slot"], binding(resource).map_or(&sizes, |at| &paths[at]))));
+    command.extend(
+        resources
+            .iter()
+            .map(|resource| format!("{}={}", resource["slot"], binding(resource).map_or(&sizes, |at| &paths[at]))),
+    );
     try_tool(&command.iter().map(String::as_str).collect::<Vec<_>>(), "")?;
     Ok(paths.map(|path| to_words(&std::fs::read(path).unwrap())))
 }
@@ -41,7 +49,8 @@ fn run(module: &str, workgroups: u32, buffers: [Vec<u32>; 2]) -> Result<[Vec<u32
 fn assert_agree(programs: Vec<Program>) {
     let check = |program: &Program| {
         let buffers = [program.input.clone(), vec![0; program.output_words]];
-        let outcome = run(&program.text, program.invocations, buffers).map_err(|error| format!("{}: {error}", program.name));
+        let outcome =
+            run(&program.text, program.invocations, buffers).map_err(|error| format!("{}: {error}", program.name));
         outcome.and_then(|[_, output]| program.check(&output)).err()
     };
     let programs: Vec<_> = programs.into_iter().filter(|program| !program.scalars.contains(&Scalar::F64)).collect();
@@ -67,10 +76,15 @@ fn random_programs_give_the_interpreters_results() {
 #[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
 fn the_examples_give_the_interpreters_results() {
     for name in ["array-length", "buffer-layout", "control-flow", "cooperation", "function-constants", "value-to-let"] {
-        let (module, buffers) = (example(name), [(0x4000_0000..).take(40).collect::<Vec<u32>>(), (0x4100_0000..).take(32).collect()]);
+        let (module, buffers) =
+            (example(name), [(0x4000_0000..).take(40).collect::<Vec<u32>>(), (0x4100_0000..).take(32).collect()]);
         let parsed = parse_core(&module);
         let mut interpreter = Interpreter::new(&parsed).unwrap();
-        interpreter.bind(0, 0, to_bytes(&buffers[0])).bind(0, 1, to_bytes(&buffers[1])).dispatch("main", [1; 3]).unwrap();
+        interpreter
+            .bind(0, 0, to_bytes(&buffers[0]))
+            .bind(0, 1, to_bytes(&buffers[1]))
+            .dispatch("main", [1; 3])
+            .unwrap();
         let expected = [0, 1].map(|binding| to_words(interpreter.buffer(0, binding).unwrap()));
         assert_ne!(expected, buffers, "{name} writes nothing");
         assert_eq!(run(&module, 1, buffers), Ok(expected), "{name}");

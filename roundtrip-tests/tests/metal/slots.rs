@@ -14,18 +14,23 @@ pub(crate) fn translate(module: &str, flags: &[&str]) -> (String, Value) {
 
 #[test]
 fn chosen_slots_are_kept_and_the_others_go_round_them() {
-    let (source, reflection) = translate(&example("graphics"), &["--metal-slot=1.1=texture:2", "--metal-slot=1.0=sampler:5"]);
-    let slot = |name, kind, binding, slot, count| {
-        json!({ "name": name, "kind": kind, "group": 1, "binding": binding, "table": kind, "slot": slot, "count": count })
-    };
-    let wanted = json!([slot("atlas", "texture", 0, 3, 4), slot("atlas", "sampler", 0, 5, 4), slot("under", "texture", 1, 2, 1)]);
+    let (source, reflection) =
+        translate(&example("graphics"), &["--metal-slot=1.1=texture:2", "--metal-slot=1.0=sampler:5"]);
+    let slot = |name, kind, binding, slot, count| json!({ "name": name, "kind": kind, "group": 1, "binding": binding, "table": kind, "slot": slot, "count": count });
+    let wanted = json!([
+        slot("atlas", "texture", 0, 3, 4),
+        slot("atlas", "sampler", 0, 5, 4),
+        slot("under", "texture", 1, 2, 1)
+    ]);
     assert_eq!(reflection["entry_points"][1]["resources"], wanted);
     assert!(source.contains("atlas [[texture(3)]]") && source.contains("under [[texture(2)]]"), "{source}");
 }
 
 #[test]
 fn choices_that_clash_or_fit_nothing_are_errors() {
-    let refused = |first, second| koine_error(&["translate", "--to=metal", "--metal-slot", first, "--metal-slot", second], example("graphics"));
+    let refused = |first, second| {
+        koine_error(&["translate", "--to=metal", "--metal-slot", first, "--metal-slot", second], example("graphics"))
+    };
     assert!(refused("1.0=texture:0", "1.1=texture:3").contains("cannot have `under` at texture 3"));
     assert!(refused("1.0=texture:0", "0.0=sampler:3").contains("has no resource that `0.0=sampler:3`"));
     assert!(refused("1.0=texture:0", "0.0=buffer:31").contains("cannot have `camera` at buffer 31"));

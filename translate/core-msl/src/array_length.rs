@@ -39,7 +39,9 @@ fn tail(context: &Context, pointer: Type) -> Option<Tail> {
     let (mut ty, mut offset, mut buffers) = (Pointer::of(context, pointer)?.pointee, 0_u32, None);
     loop {
         match CoreType::of(context, ty)? {
-            CoreType::Array(Array { length: Length::Runtime, stride, .. }) => return Some(Tail { offset, stride, buffers }),
+            CoreType::Array(Array { length: Length::Runtime, stride, .. }) => {
+                return Some(Tail { offset, stride, buffers });
+            }
             CoreType::BindingArray(array) => (ty, buffers) = (array.element, Some(array.length.fixed().unwrap_or(1))),
             CoreType::Struct(structure) => {
                 let last = structure.members().next_back()?;
@@ -78,8 +80,11 @@ fn run(module: &mut Module) -> Outcome {
         });
     }
     let Some(first) = found.children().next().filter(|_| is_needed).map(Op::id) else { return Ok(()) };
-    let buffers = found.globals().filter_map(|global| Some((global.id(), global.sym_name(), tail(context, global.pointer_type())?)));
-    let (buffers, functions): (Vec<_>, Vec<_>) = (buffers.collect(), found.functions().map(|function| function.id()).collect());
+    let buffers = found
+        .globals()
+        .filter_map(|global| Some((global.id(), global.sym_name(), tail(context, global.pointer_type())?)));
+    let (buffers, functions): (Vec<_>, Vec<_>) =
+        (buffers.collect(), found.functions().map(|function| function.id()).collect());
 
     let mut symbols = Symbols::of(module)?;
     let (context, mut indices, mut count) = (symbols.context, FxHashMap::default(), 0_u32);
@@ -105,8 +110,10 @@ impl Sizes {
     /// Gives the number of parameters that it added.
     fn rewrite(&self, function: &mut Rewriter<'_>, is_entry: bool) -> Result<usize, Diagnostic> {
         let (context, mut sources) = (function.context(), FxHashMap::default());
-        let needs_length = |builder: &Builder<'_>, value| self.passes_lengths && tail(context, builder.type_of(value)).is_some();
-        let parameters: Vec<_> = function.entry().into_iter().flat_map(|block| function.block(block).arguments().ids()).collect();
+        let needs_length =
+            |builder: &Builder<'_>, value| self.passes_lengths && tail(context, builder.type_of(value)).is_some();
+        let parameters: Vec<_> =
+            function.entry().into_iter().flat_map(|block| function.block(block).arguments().ids()).collect();
         for parameter in parameters.into_iter().filter(|_| !is_entry) {
             if needs_length(function, parameter) {
                 sources.insert(parameter, Source::Parameter(add_parameter(function, "length", Type::UI32)));
@@ -137,7 +144,11 @@ impl Sizes {
     /// The source for the result of `op`, if that points into a buffer with a runtime-sized array.
     fn source_of(&self, op: Op<'_>, sources: &FxHashMap<ValueId, Source>) -> Option<Source> {
         if let Some(address) = AddressOf::of(op) {
-            return self.indices.get(&address.global()).map(|&(size_index, tail)| Source::Buffer { size_index, element: None, tail });
+            return self.indices.get(&address.global()).map(|&(size_index, tail)| Source::Buffer {
+                size_index,
+                element: None,
+                tail,
+            });
         }
         let base = op.operands().ids().next().filter(|_| op.is(Access::DEF) || op.is(Let::DEF))?;
         Some(match *sources.get(&base)? {
@@ -148,11 +159,23 @@ impl Sizes {
         })
     }
 
-    fn length(&self, builder: &mut Builder<'_>, pointer: ValueId, sources: &FxHashMap<ValueId, Source>) -> Result<ValueId, Diagnostic> {
+    fn length(
+        &self,
+        builder: &mut Builder<'_>,
+        pointer: ValueId,
+        sources: &FxHashMap<ValueId, Source>,
+    ) -> Result<ValueId, Diagnostic> {
         let (size_index, element, tail) = match sources.get(&pointer) {
             Some(&Source::Parameter(length)) => return Ok(length),
-            Some(&Source::Buffer { size_index, element, tail }) if element.is_some() == tail.buffers.is_some() => (size_index, element, tail),
-            _ => return Err(Diagnostic::error(builder.location(), "the lengths of a whole array of buffers cannot be passed on in Metal")),
+            Some(&Source::Buffer { size_index, element, tail }) if element.is_some() == tail.buffers.is_some() => {
+                (size_index, element, tail)
+            }
+            _ => {
+                return Err(Diagnostic::error(
+                    builder.location(),
+                    "the lengths of a whole array of buffers cannot be passed on in Metal",
+                ));
+            }
         };
         let sizes = AddressOf::build(builder, self.global.pointer.ty(builder.context()), self.global.name);
         let mut index = builder.constant(size_index);

@@ -46,7 +46,9 @@ fn values_to_fix(module: &Module) -> Result<Values, Diagnostic> {
     };
     // The host gives the size of a threadgroup, which it can do only for a constant that it sets itself.
     let derived = |extent| match extent {
-        WorkgroupExtent::Override(name) => Override::of(references.symbol(name)?)?.constant_id().is_none().then_some(name),
+        WorkgroupExtent::Override(name) => {
+            Override::of(references.symbol(name)?)?.constant_id().is_none().then_some(name)
+        }
         WorkgroupExtent::Fixed(_) => None,
     };
     let mut pending: Vec<_> = used_in(found).into_iter().filter_map(length).collect();
@@ -59,7 +61,8 @@ fn values_to_fix(module: &Module) -> Result<Values, Diagnostic> {
     }
     let (mut interpreter, mut values) = (Interpreter::new(module)?, Values::default());
     for source in references.in_order().filter_map(Override::of).filter(|source| needed.contains(&source.sym_name())) {
-        source.require(source.start().is_some(), "needs a default, since Metal must know the size that depends on it")?;
+        source
+            .require(source.start().is_some(), "needs a default, since Metal must know the size that depends on it")?;
         let value = interpreter.value_of_override(source.sym_name())?;
         let is_sound = !sizes.contains(&source.sym_name()) || (1..=i32::MAX.into()).contains(&value.as_int());
         source.require(is_sound, format_args!("is {}, which cannot be a size", value.as_int()))?;
@@ -78,17 +81,25 @@ fn fix_sizes(module: &mut Module) -> Outcome {
     let (context, mut lost) = (symbols.context, Vec::new());
     for symbol in symbols.body.op_ids(symbols.block).collect::<Vec<_>>() {
         let source = Override::of(symbols.op(symbol)).map(|source| (source.sym_name(), source.constant_id()));
-        if let Some((name, id, value)) = source.and_then(|(name, id)| Some((name, id, values.get(&name)?.attr(context)))) {
+        if let Some((name, id, value)) =
+            source.and_then(|(name, id)| Some((name, id, values.get(&name)?.attr(context))))
+        {
             lost.extend(id.map(|_| NamedAttr { name, value }));
             symbols.body.replace_inner(symbol, Body::with_roots(1));
             symbols.set_attr(symbol, "constant_id", None);
             symbols.set_attr(symbol, "value", value);
         } else if let Some(extents) = Func::of(symbols.op(symbol)).and_then(Func::workgroup_size) {
             let fix = |extent| match extent {
-                WorkgroupExtent::Override(name) => values.get(&name).map_or(extent, |size| WorkgroupExtent::Fixed(size.bits() as u32)),
+                WorkgroupExtent::Override(name) => {
+                    values.get(&name).map_or(extent, |size| WorkgroupExtent::Fixed(size.bits() as u32))
+                }
                 WorkgroupExtent::Fixed(_) => extent,
             };
-            symbols.set_attr(symbol, "workgroup_size", <Vec<WorkgroupExtent>>::write(context, extents.into_iter().map(fix).collect()));
+            symbols.set_attr(
+                symbol,
+                "workgroup_size",
+                <Vec<WorkgroupExtent>>::write(context, extents.into_iter().map(fix).collect()),
+            );
         }
     }
     let lost = (!lost.is_empty()).then(|| Attr::dictionary(context, lost));
@@ -121,7 +132,8 @@ enum Reader {
 
 fn supply_defaults(module: &mut Module) -> Outcome {
     let found = CoreModule::find(module).map_err(one)?;
-    let defaulted: Vec<_> = found.overrides().filter(|source| source.start().is_some()).map(|source| source.id()).collect();
+    let defaulted: Vec<_> =
+        found.overrides().filter(|source| source.start().is_some()).map(|source| source.id()).collect();
     if defaulted.is_empty() {
         return Ok(());
     }
@@ -174,7 +186,10 @@ fn default_function(symbols: &mut Symbols<'_>, source: OpId, name: Text, ty: Typ
 fn read_through(module: &mut Module, readers: &FxHashMap<Text, Reader>) -> Outcome {
     for_each_function(module, |function| {
         for op in function.ops() {
-            let Some((source, ty)) = OverrideValue::of(function.op(op)).map(|read| (read.source(), read.value().ty())) else { continue };
+            let Some((source, ty)) = OverrideValue::of(function.op(op)).map(|read| (read.source(), read.value().ty()))
+            else {
+                continue;
+            };
             let value = match readers.get(&source) {
                 Some(&Reader::Constant(value)) => koine_core::ops::Constant::build(function.before(op), ty, value),
                 Some(&Reader::Call(accessor)) => {

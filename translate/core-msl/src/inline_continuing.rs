@@ -43,7 +43,9 @@ fn run(function: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
 
 /// Whether a `break` beside `op` would leave a switch, and not the loop.
 fn is_in_switch(op: Op<'_>) -> bool {
-    std::iter::successors(op.parent(), |op| op.parent()).find(|owner| !owner.is(If::DEF)).is_some_and(|owner| owner.is(Switch::DEF))
+    std::iter::successors(op.parent(), |op| op.parent())
+        .find(|owner| !owner.is(If::DEF))
+        .is_some_and(|owner| owner.is(Switch::DEF))
 }
 
 fn inline(function: &mut Rewriter<'_>, continuing: BlockId, before: OpId) {

@@ -23,7 +23,9 @@ step!(
 );
 
 fn plain(context: &Context, ty: Type) -> Option<Type> {
-    let sampled = |texture: Texture| (texture.kind == TextureKind::InputAttachment).then_some(Texture { kind: TextureKind::Sampled, ..texture });
+    let sampled = |texture: Texture| {
+        (texture.kind == TextureKind::InputAttachment).then_some(Texture { kind: TextureKind::Sampled, ..texture })
+    };
     Some(match CoreType::of(context, ty)? {
         CoreType::Texture(texture) => sampled(texture)?.ty(context),
         CoreType::Combined(texture) => sampled(texture)?.combined(context),
@@ -37,7 +39,9 @@ fn run(module: &mut Module) -> Outcome {
     step::run(&EXTERNAL_TEXTURE_POLYFILL, module)?;
     let found = CoreModule::find(module).map_err(one)?;
     let has_attachments = used_in(found).into_iter().any(|(ty, _)| plain(found.context(), ty).is_some());
-    let Some(first) = found.children().next().filter(|_| has_attachments).map(|first| first.id()) else { return Ok(()) };
+    let Some(first) = found.children().next().filter(|_| has_attachments).map(|first| first.id()) else {
+        return Ok(());
+    };
     let mut symbols = Symbols::of(module)?;
     let pointer = Pointer::new(AddressSpace::In, Scalar::F32.lanes(4).ty(symbols.context));
     let mut position = NewGlobal::new(symbols.fresh_name("frag_coord"), pointer);

@@ -39,7 +39,14 @@ fn run(function: &mut Rewriter<'_>) {
                 with_results.extend((!variables.results.is_empty()).then_some(op));
                 constructs.insert(op, variables);
             }
-            Some(CoreOp::ExitIf(_) | CoreOp::ExitSwitch(_) | CoreOp::ExitLoop(_) | CoreOp::Continue(_) | CoreOp::NextIteration(_) | CoreOp::BreakIf(_)) => {
+            Some(
+                CoreOp::ExitIf(_)
+                | CoreOp::ExitSwitch(_)
+                | CoreOp::ExitLoop(_)
+                | CoreOp::Continue(_)
+                | CoreOp::NextIteration(_)
+                | CoreOp::BreakIf(_),
+            ) => {
                 store_values(function, op, &constructs);
             }
             _ => {}
@@ -77,7 +84,13 @@ fn replace_arguments(function: &mut Rewriter<'_>, op: OpId, block: BlockId, init
 }
 
 /// Declares a variable for each of `values` before `op`, and loads it at `arrival` in the value's place.
-fn replace_values(function: &mut Rewriter<'_>, op: OpId, values: &[ValueId], initial: &[ValueId], arrival: InsertPoint) -> Vec<ValueId> {
+fn replace_values(
+    function: &mut Rewriter<'_>,
+    op: OpId,
+    values: &[ValueId],
+    initial: &[ValueId],
+    arrival: InsertPoint,
+) -> Vec<ValueId> {
     let declare = |(index, &value): (usize, &ValueId)| {
         let (view, start) = (function.value(value), initial.get(index).copied());
         let (ty, name) = (Pointer::new(AddressSpace::Function, view.ty()).ty(view.context()), view.name());

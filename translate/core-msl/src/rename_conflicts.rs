@@ -85,12 +85,14 @@ fn run(module: &mut Module) -> Outcome {
     symbols.sort_by_key(|&symbol| !is_public(symbol));
     let used: Vec<_> = used_in(found).into_iter().map(|(ty, _)| ty).collect();
     let declared: Vec<_> = used.iter().filter_map(|&ty| Some((ty, declared_name(context, ty)?))).collect();
-    let wanted: Vec<_> = symbols.iter().map(|symbol| symbol.symbol_name()).chain(declared.iter().map(|&(_, name)| Some(name))).collect();
+    let wanted: Vec<_> =
+        symbols.iter().map(|symbol| symbol.symbol_name()).chain(declared.iter().map(|&(_, name)| Some(name))).collect();
     let mut namer = Namer::new(context, &nothing);
     let names = namer.all(&wanted);
     let (globals, (symbol_names, type_names)) = (namer.taken, names.split_at(symbols.len()));
 
-    let changes = symbols.iter().zip(symbol_names).filter_map(|(symbol, &new)| Some((symbol.id(), symbol.symbol_name()?, new)));
+    let changes =
+        symbols.iter().zip(symbol_names).filter_map(|(symbol, &new)| Some((symbol.id(), symbol.symbol_name()?, new)));
     let changes: Vec<_> = changes.filter(|(_, old, new)| old != new).collect();
     let renamed: FxHashMap<_, _> = changes.iter().map(|&(_, old, new)| (old, new)).collect();
     let mut types = Types {
@@ -147,16 +149,24 @@ impl Types<'_> {
         }
         Some(match CoreType::of(context, ty) {
             Some(CoreType::Pointer(pointer)) => pointer.to(part(pointer.pointee)).ty(context),
-            Some(CoreType::Array(array)) => Array { element: part(array.element), length: length(array.length), ..array }.ty(context),
-            Some(CoreType::BindingArray(array)) => BindingArray { element: part(array.element), length: length(array.length) }.ty(context),
+            Some(CoreType::Array(array)) => {
+                Array { element: part(array.element), length: length(array.length), ..array }.ty(context)
+            }
+            Some(CoreType::BindingArray(array)) => {
+                BindingArray { element: part(array.element), length: length(array.length) }.ty(context)
+            }
             Some(CoreType::Struct(structure)) => {
                 let mut new = NewStruct::new(context, self.names[&ty]);
                 let names = member_names(structure.members().map(|member| Some(member.name)).collect());
-                structure.members().zip(names).for_each(|(member, name)| _ = new.member_at(name, part(member.ty), member.offset, member.io));
+                structure
+                    .members()
+                    .zip(names)
+                    .for_each(|(member, name)| _ = new.member_at(name, part(member.ty), member.offset, member.io));
                 new.size(structure.layout().size).align(structure.layout().align).block(structure.is_block()).ty()
             }
             Some(_) => return None,
-            None => ResourceArray::of(context, ty).map(|array| ResourceArray { element: part(array.element), ..array }.build(context))?,
+            None => ResourceArray::of(context, ty)
+                .map(|array| ResourceArray { element: part(array.element), ..array }.build(context))?,
         })
     }
 }
@@ -176,10 +186,16 @@ fn rename_inside(body: &mut Rewriter<'_>, renamed: &FxHashMap<Text, Text>, globa
             }
         } else if let Some(extents) = Func::of(view).and_then(Func::workgroup_size) {
             let rename = |extent| match extent {
-                WorkgroupExtent::Override(name) => renamed.get(&name).map_or(extent, |&new| WorkgroupExtent::Override(new)),
+                WorkgroupExtent::Override(name) => {
+                    renamed.get(&name).map_or(extent, |&new| WorkgroupExtent::Override(new))
+                }
                 WorkgroupExtent::Fixed(_) => extent,
             };
-            body.set_attr(op, "workgroup_size", <Vec<WorkgroupExtent>>::write(context, extents.into_iter().map(rename).collect()));
+            body.set_attr(
+                op,
+                "workgroup_size",
+                <Vec<WorkgroupExtent>>::write(context, extents.into_iter().map(rename).collect()),
+            );
         }
     }
     let wanted: Vec<_> = locals.iter().map(|&local| body.value(local).name()).collect();

@@ -18,7 +18,8 @@ step!(
     accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS | POINTERS_IN_STRUCTS),
     adds(NONE),
     |module, options| {
-        let choices: Result<Vec<_>, _> = options.text("set").into_iter().flat_map(|all| all.split(',')).map(str::parse).collect();
+        let choices: Result<Vec<_>, _> =
+            options.text("set").into_iter().flat_map(|all| all.split(',')).map(str::parse).collect();
         let location = module.top().location();
         assign_slots(module, &choices.map_err(|message: String| one(Diagnostic::error(location, message)))?)
     },
@@ -66,7 +67,9 @@ impl FromStr for SlotChoice {
             let table = Role::from_value(Role::DEF.value_of(table)?).filter(|table| table.slots().is_some())?;
             Some(Self { text: text.to_owned(), subject, table, slot: slot.parse().ok()? })
         };
-        parse().ok_or_else(|| format!("`{text}` is no choice of slot: write `GROUP.BINDING=TABLE:SLOT`, as in `0.1=texture:3`"))
+        parse().ok_or_else(|| {
+            format!("`{text}` is no choice of slot: write `GROUP.BINDING=TABLE:SLOT`, as in `0.1=texture:3`")
+        })
     }
 }
 
@@ -81,10 +84,14 @@ pub fn assign_slots(module: &mut Module, choices: &[SlotChoice]) -> Outcome {
     let assigned = entries.map(|entry| Ok((entry.id(), assign(entry, choices, &mut is_used)?, entry.result_type())));
     let assigned: Vec<_> = assigned.collect::<Result<_, _>>().map_err(one)?;
     if let Some(unused) = is_used.iter().position(|&is_used| !is_used) {
-        return Err(one(found.error(format_args!("has no resource that `{}` could give a slot to", choices[unused].text))));
+        return Err(one(
+            found.error(format_args!("has no resource that `{}` could give a slot to", choices[unused].text))
+        ));
     }
     let mut symbols = Symbols::of(module)?;
-    assigned.into_iter().for_each(|(entry, parameters, result)| set_signature(&mut symbols, entry, &parameters, result));
+    assigned
+        .into_iter()
+        .for_each(|(entry, parameters, result)| set_signature(&mut symbols, entry, &parameters, result));
     Ok(())
 }
 
@@ -92,27 +99,41 @@ fn assign(entry: Func<'_>, choices: &[SlotChoice], is_used: &mut [bool]) -> Resu
     let (context, mut parameters) = (entry.context(), parameters(entry));
     let mut owners = FxHashSet::default();
     let mut resources = Vec::new();
-    for (index, resource) in (0..parameters.len()).filter_map(|index| Some((index, Resource::of_parameter(entry, index)?))) {
-        let fits = |choice: &SlotChoice| choice.subject == Subject::of(resource) && choice.table == resource.kind.table();
+    for (index, resource) in
+        (0..parameters.len()).filter_map(|index| Some((index, Resource::of_parameter(entry, index)?)))
+    {
+        let fits =
+            |choice: &SlotChoice| choice.subject == Subject::of(resource) && choice.table == resource.kind.table();
         // Two globals at one binding are two parameters, and only the first can have the chosen slot.
         let choice = choices.iter().position(fits).filter(|&choice| owners.insert((choice, resource.element)));
         choice.into_iter().for_each(|choice| is_used[choice] = true);
-        resources.push((choice.map(|choice| choices[choice].slot.saturating_add(resource.element.unwrap_or(0))), resource, index));
+        resources.push((
+            choice.map(|choice| choices[choice].slot.saturating_add(resource.element.unwrap_or(0))),
+            resource,
+            index,
+        ));
     }
     resources.sort_by_key(|&(chosen, resource, _)| (chosen.is_none(), Subject::of(resource)));
 
     let mut taken = FxHashSet::default();
     for (chosen, resource, index) in resources {
         let (table, (ty, attrs)) = (resource.kind.table(), &mut parameters[index]);
-        let (count, limit) = (ResourceArray::of(context, *ty).map_or(1, |array| array.length), table.slots().unwrap_or(0));
-        let is_free = |&first: &u32| first.saturating_add(count) <= limit && (first..first + count).all(|slot| !taken.contains(&(table, slot)));
-        let first = chosen.map_or_else(|| (0..limit).find(is_free), |chosen| Some(chosen).filter(is_free)).ok_or_else(|| {
-            let (name, table) = (resource.name.as_str(context), table.name());
-            entry.error(match chosen {
-                Some(slot) => format!("cannot have `{name}` at {table} {slot}, which is taken or past Metal's {limit}"),
-                None => format!("has no {table} slot left for `{name}`: Metal has {limit}"),
-            })
-        })?;
+        let (count, limit) =
+            (ResourceArray::of(context, *ty).map_or(1, |array| array.length), table.slots().unwrap_or(0));
+        let is_free = |&first: &u32| {
+            first.saturating_add(count) <= limit && (first..first + count).all(|slot| !taken.contains(&(table, slot)))
+        };
+        let first = chosen.map_or_else(|| (0..limit).find(is_free), |chosen| Some(chosen).filter(is_free)).ok_or_else(
+            || {
+                let (name, table) = (resource.name.as_str(context), table.name());
+                entry.error(match chosen {
+                    Some(slot) => {
+                        format!("cannot have `{name}` at {table} {slot}, which is taken or past Metal's {limit}")
+                    }
+                    None => format!("has no {table} slot left for `{name}`: Metal has {limit}"),
+                })
+            },
+        )?;
         taken.extend((first..first + count).map(|slot| (table, slot)));
         *attrs = attrs.with_entry(context, Attribute::KEY, Some(table.at(first).build(context)));
     }

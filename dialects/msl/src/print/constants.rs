@@ -56,7 +56,11 @@ impl Printer<'_> {
         if value.is_finite() {
             return self.text(&format!("{value:?}")).text(if scalar == Scalar::F16 { "h" } else { "f" });
         }
-        let bits = if scalar == Scalar::F16 { format!("ushort({:#x})", number.bits()) } else { format!("{:#x}u", number.bits()) };
+        let bits = if scalar == Scalar::F16 {
+            format!("ushort({:#x})", number.bits())
+        } else {
+            format!("{:#x}u", number.bits())
+        };
         self.text("as_type<").scalar(scalar).text(">(").text(&bits).text(")")
     }
 }

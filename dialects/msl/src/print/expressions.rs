@@ -61,7 +61,8 @@ impl Printer<'_> {
     }
 
     fn is_runtime_array(&self, pointer: Value<'_>) -> bool {
-        Pointer::of(self.context, pointer.ty()).is_some_and(|found| runtime_element(self.context, found.pointee).is_some())
+        Pointer::of(self.context, pointer.ty())
+            .is_some_and(|found| runtime_element(self.context, found.pointee).is_some())
     }
 
     /// What `pointer` points to.
@@ -100,13 +101,19 @@ impl Printer<'_> {
             CoreOp::Load(load) => self.place(load.pointer(), least),
             CoreOp::LoadElement(load) => self.lane(load.pointer(), load.index()),
             CoreOp::Access(access) => self.select(access.base(), access.indices().map(Index::Computed)),
-            CoreOp::Extract(extract) => self.select(extract.composite(), extract.indices().into_iter().map(Index::Fixed)),
+            CoreOp::Extract(extract) => {
+                self.select(extract.composite(), extract.indices().into_iter().map(Index::Fixed))
+            }
             CoreOp::Swizzle(swizzle) => {
                 self.operand(swizzle.vector(), Postfix).text(".");
                 swizzle.lanes().into_iter().fold(self, |printer, lane| printer.text(LANES[lane as usize]))
             }
-            CoreOp::Construct(new) => self.composite(new.result().ty(), |printer| _ = printer.list(new.elements(), Self::value)),
-            CoreOp::Bitcast(cast) => self.text("as_type<").ty(cast.result().ty()).text(">(").value(cast.value()).text(")"),
+            CoreOp::Construct(new) => {
+                self.composite(new.result().ty(), |printer| _ = printer.list(new.elements(), Self::value))
+            }
+            CoreOp::Bitcast(cast) => {
+                self.text("as_type<").ty(cast.result().ty()).text(">(").value(cast.value()).text(")")
+            }
             CoreOp::Call(call) => self.name(call.callee()).text("(").list(call.arguments(), Self::value).text(")"),
             CoreOp::OverrideValue(constant) => self.name(constant.source()),
             _ => unreachable!("the verifier lets no other op of core be an expression"),
@@ -189,7 +196,11 @@ impl Printer<'_> {
         let pointee = Pointer::of(context, base.ty()).map(|pointer| pointer.pointee);
         let has_members = |ty| Struct::of(context, ty).is_some() || ty.params_of(context, Interface::DEF).is_some();
         let has_arrow = pointee.is_some_and(has_members) && !base.defining_op().is_some_and(names_place);
-        if pointee.is_none() || has_arrow { self.operand(base, Postfix) } else { self.place(base, Postfix) };
+        if pointee.is_none() || has_arrow {
+            self.operand(base, Postfix)
+        } else {
+            self.place(base, Postfix)
+        };
         let mut ty = pointee.unwrap_or(base.ty());
         for (position, index) in indices.into_iter().enumerate() {
             ty = self.step(ty, index, if has_arrow && position == 0 { "->" } else { "." });
@@ -205,14 +216,19 @@ impl Printer<'_> {
             Index::Computed(value) => Constant::number(value).and_then(|number| number.as_int().try_into().ok()),
         };
         let position = fixed.unwrap_or(0);
-        let member = Struct::of(context, ty).and_then(|found| found.member(position)).map(|member| (member.name, member.ty));
-        let member = member.or_else(|| Interface::of(context, ty)?.members.get(position as usize).map(|member| (member.name, member.ty)));
+        let member =
+            Struct::of(context, ty).and_then(|found| found.member(position)).map(|member| (member.name, member.ty));
+        let member = member.or_else(|| {
+            Interface::of(context, ty)?.members.get(position as usize).map(|member| (member.name, member.ty))
+        });
         if let Some((name, ty)) = member {
             self.text(dot).name(name);
             return ty;
         }
         match (fixed, index) {
-            (Some(lane), _) if ty.as_vector(context).is_some_and(|(lanes, _)| lane < lanes) => self.text(".").text(LANES[lane as usize]),
+            (Some(lane), _) if ty.as_vector(context).is_some_and(|(lanes, _)| lane < lanes) => {
+                self.text(".").text(LANES[lane as usize])
+            }
             (None, Index::Computed(value)) => self.text("[").value(value).text("]"),
             _ => self.text("[").integer(position).text("]"),
         };

@@ -79,7 +79,11 @@ impl Printer<'_> {
         self
     }
 
-    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut each: impl FnMut(&mut Self, T) -> &mut Self) -> &mut Self {
+    fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut each: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
         for (position, item) in items.into_iter().enumerate() {
             each(self.text(if position == 0 { "" } else { ", " }), item);
         }

@@ -3,7 +3,9 @@
 use super::Printer;
 use crate::attributes::Modes;
 use crate::types::{AddressSpace, Interface, Packed, ResourceArray, Tag, TagKind};
-use koine_core::types::{AccessMode, Array, CoreType, Length, Pointer, Scalar, Shape, Texture, TextureDimension, TextureKind};
+use koine_core::types::{
+    AccessMode, Array, CoreType, Length, Pointer, Scalar, Shape, Texture, TextureDimension, TextureKind,
+};
 use koine_ir::limits::with_stack;
 use koine_ir::{Context, Type};
 
@@ -17,7 +19,9 @@ impl Printer<'_> {
         match CoreType::of(self.context, ty) {
             Some(CoreType::Scalar(scalar)) => self.scalar(scalar),
             Some(CoreType::Vector(shape)) => self.vector(shape),
-            Some(CoreType::Matrix(matrix)) => self.scalar(matrix.scalar).integer(matrix.columns).text("x").integer(matrix.rows),
+            Some(CoreType::Matrix(matrix)) => {
+                self.scalar(matrix.scalar).integer(matrix.columns).text("x").integer(matrix.rows)
+            }
             Some(CoreType::Atomic(scalar)) => self.text("atomic_").scalar(scalar),
             Some(CoreType::Array(array)) => self.array(array.element, array.length.fixed().unwrap_or(1)),
             Some(CoreType::Struct(structure)) => self.name(structure.name()),

@@ -27,7 +27,8 @@ pub(super) fn verify(entry: Func<'_>) -> Result<(), Diagnostic> {
     let mut inputs = side();
     for (index, &ty) in entry.parameter_types().iter().enumerate() {
         let attribute = Attribute::of_parameter(entry, index);
-        let attribute = attribute.ok_or_else(|| entry.error(format_args!("needs an `msl.attribute` on parameter {index}")))?;
+        let attribute =
+            attribute.ok_or_else(|| entry.error(format_args!("needs an `msl.attribute` on parameter {index}")))?;
         inputs.add(Place::Parameter, &[attribute], ty)?;
         if attribute.role == Role::StageIn {
             inputs.add_members(Place::Input, ty)?;
@@ -43,7 +44,8 @@ pub(super) fn verify(entry: Func<'_>) -> Result<(), Diagnostic> {
 impl Side<'_> {
     fn add_members(&mut self, place: Place, ty: Type) -> Result<(), Diagnostic> {
         let interface = Interface::of(self.entry.context(), ty);
-        let interface = interface.ok_or_else(|| self.entry.error("needs its inputs and outputs in a `!msl.interface`"))?;
+        let interface =
+            interface.ok_or_else(|| self.entry.error("needs its inputs and outputs in a `!msl.interface`"))?;
         interface.members.iter().try_for_each(|member| self.add(place, &member.attributes, member.ty))
     }
 
@@ -55,7 +57,10 @@ impl Side<'_> {
         let may_qualify = |other: &Attribute| qualifies(other.role, first.role, self.stage, place);
         let has_place = may_stand(first.role, self.stage, place) && others.iter().all(may_qualify);
         entry.require(has_place, format_args!("has `{name}` where Metal does not allow it in this stage"))?;
-        entry.require(fits(context, first.role, ty), format_args!("cannot have `{name}` on `{}` in Metal", ty.display(context)))?;
+        entry.require(
+            fits(context, first.role, ty),
+            format_args!("cannot have `{name}` on `{}` in Metal", ty.display(context)),
+        )?;
 
         let count = ResourceArray::of(context, ty).map_or(1, |array| array.length);
         let limit = match first.role {
@@ -64,11 +69,15 @@ impl Side<'_> {
             role => role.slots(),
         };
         if let Some((start, limit)) = first.number.zip(limit) {
-            entry.require(start.saturating_add(count) <= limit, format_args!("goes past the {limit} `{name}` slots of Metal"))?;
+            entry.require(
+                start.saturating_add(count) <= limit,
+                format_args!("goes past the {limit} `{name}` slots of Metal"),
+            )?;
         }
         let source = others.iter().find(|other| other.role == Role::Index).and_then(|index| index.number);
         let part = first.component.or(source).filter(|&part| part != 0);
-        let is_new = (0..count).all(|offset| self.taken.insert((first.role, first.number.map(|start| start + offset), part)));
+        let is_new =
+            (0..count).all(|offset| self.taken.insert((first.role, first.number.map(|start| start + offset), part)));
         entry.require(is_new, format_args!("has the same `{name}` twice"))
     }
 }
@@ -88,10 +97,21 @@ fn may_stand(role: Role, stage: Stage, place: Place) -> bool {
         SampleMask => &[(Fragment, Parameter), (Fragment, Output)],
         DepthAny | DepthGreater | DepthLess | Stencil => &[(Fragment, Output)],
         ThreadIndexInSimdgroup | ThreadsPerSimdgroup => &[(Fragment, Parameter), (Compute, Parameter)],
-        ThreadPositionInThreadgroup | ThreadIndexInThreadgroup | ThreadPositionInGrid | ThreadgroupPositionInGrid
-        | ThreadgroupsPerGrid | SimdgroupIndexInThreadgroup | SimdgroupsPerThreadgroup => &[(Compute, Parameter)],
-        Index | Invariant | Flat | CenterNoPerspective | CentroidPerspective | CentroidNoPerspective
-        | SamplePerspective | SampleNoPerspective => &[],
+        ThreadPositionInThreadgroup
+        | ThreadIndexInThreadgroup
+        | ThreadPositionInGrid
+        | ThreadgroupPositionInGrid
+        | ThreadgroupsPerGrid
+        | SimdgroupIndexInThreadgroup
+        | SimdgroupsPerThreadgroup => &[(Compute, Parameter)],
+        Index
+        | Invariant
+        | Flat
+        | CenterNoPerspective
+        | CentroidPerspective
+        | CentroidNoPerspective
+        | SamplePerspective
+        | SampleNoPerspective => &[],
     };
     places.contains(&(stage, place))
 }
@@ -101,7 +121,11 @@ fn qualifies(qualifier: Role, role: Role, stage: Stage, place: Place) -> bool {
     match qualifier {
         Index => (role, place) == (Color, Place::Output),
         Invariant => (role, stage) == (Position, Stage::Vertex),
-        Flat | CenterNoPerspective | CentroidPerspective | CentroidNoPerspective | SamplePerspective
+        Flat
+        | CenterNoPerspective
+        | CentroidPerspective
+        | CentroidNoPerspective
+        | SamplePerspective
         | SampleNoPerspective => (role, place) == (Location, Place::Input),
         _ => false,
     }

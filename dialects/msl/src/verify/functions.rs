@@ -18,7 +18,8 @@ pub fn is_repeatable(op: Op<'_>) -> bool {
         return Shape::of(context, ty).is_some();
     }
     let selects = [Access::DEF, Extract::DEF, MemberOf::DEF, Subscript::DEF].into_iter().any(|def| op.is(def));
-    let is_resource = || CoreType::of(context, ty).map_or_else(|| ResourceArray::of(context, ty).is_some(), CoreType::is_opaque);
+    let is_resource =
+        || CoreType::of(context, ty).map_or_else(|| ResourceArray::of(context, ty).is_some(), CoreType::is_opaque);
     op.is(Enumerant::DEF) || op.is(OverrideValue::DEF) || selects && is_resource()
 }
 
@@ -58,8 +59,10 @@ fn verify_op<'a>(
     match CoreOp::of(op) {
         Some(Let(_)) => declare(op, op.result(0)),
         Some(Var(var)) => {
-            let space = Pointer::of(op.context(), var.pointer().ty()).and_then(|pointer| AddressSpace::of(pointer.space));
-            let may_share = function.stage() == Some(Stage::Compute) && op.block() == Some(function.block()) && var.uninitialized();
+            let space =
+                Pointer::of(op.context(), var.pointer().ty()).and_then(|pointer| AddressSpace::of(pointer.space));
+            let may_share =
+                function.stage() == Some(Stage::Compute) && op.block() == Some(function.block()) && var.uninitialized();
             let rule = "is `threadgroup`, so it must be `uninitialized` and stand directly in a kernel";
             op.require(space != Some(AddressSpace::Threadgroup) || may_share, rule)?;
             declare(op, var.pointer())
@@ -69,10 +72,14 @@ fn verify_op<'a>(
         Some(If(_) | Switch(_) | Loop(_) | Store(_) | StoreElement(_)) => Ok(()),
         Some(Return(_) | Unreachable(_) | ExitIf(_) | ExitSwitch(_) | ExitLoop(_) | Continue(_)) => Ok(()),
         Some(Access(access)) => verify_lane_pointer(access).and_then(|()| verify_expression(op)),
-        Some(Constant(_) | Bitcast(_) | Load(_) | LoadElement(_) | Construct(_) | Extract(_) | Swizzle(_) | Call(_) | OverrideValue(_)) => {
-            verify_expression(op)
-        }
-        None if [Cast::DEF, PointerCast::DEF, Aggregate::DEF, MemberOf::DEF, Subscript::DEF, Enumerant::DEF].into_iter().any(|def| op.is(def)) => {
+        Some(
+            Constant(_) | Bitcast(_) | Load(_) | LoadElement(_) | Construct(_) | Extract(_) | Swizzle(_) | Call(_)
+            | OverrideValue(_),
+        ) => verify_expression(op),
+        None if [Cast::DEF, PointerCast::DEF, Aggregate::DEF, MemberOf::DEF, Subscript::DEF, Enumerant::DEF]
+            .into_iter()
+            .any(|def| op.is(def)) =>
+        {
             verify_expression(op)
         }
         _ => Err(unconverted(op)),
@@ -85,7 +92,9 @@ fn verify_expression(op: Op<'_>) -> Result<(), Diagnostic> {
         (None, _) => Ok(()),
         (Some(only), None) if only.block() == op.block() => Ok(()),
         _ if is_repeatable(op) => Ok(()),
-        _ => Err(op.error("is used twice or in another block").with_help("`--value-to-let` gives such a value a `core.let`")),
+        _ => Err(op
+            .error("is used twice or in another block")
+            .with_help("`--value-to-let` gives such a value a `core.let`")),
     }
 }
 

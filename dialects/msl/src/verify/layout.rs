@@ -34,7 +34,11 @@ impl Layouts {
     }
 
     fn compute(&self, context: &Context, ty: Type) -> Option<Layout> {
-        let repeated = |align: u32, count: u32| Layout { size: Some((align * count).into()), align: align.into(), is_as_declared: true };
+        let repeated = |align: u32, count: u32| Layout {
+            size: Some((align * count).into()),
+            align: align.into(),
+            is_as_declared: true,
+        };
         let vector = |shape: Shape| repeated(shape.layout().align, 1);
         let Some(view) = CoreType::of(context, ty) else {
             return Packed::shape(context, ty).map(|shape| repeated(shape.scalar.size(), shape.lanes));
@@ -60,7 +64,8 @@ impl Layouts {
                     let part = self.0.get(&member.ty)?;
                     let offset = whole.size?.checked_next_multiple_of(part.align)?;
                     whole.is_as_declared &= part.is_as_declared && offset == u64::from(member.offset);
-                    (whole.size, whole.align) = (part.size.map(|size| offset.saturating_add(size)), whole.align.max(part.align));
+                    (whole.size, whole.align) =
+                        (part.size.map(|size| offset.saturating_add(size)), whole.align.max(part.align));
                 }
                 Layout { size: whole.size.and_then(|size| size.checked_next_multiple_of(whole.align)), ..whole }
             }

@@ -31,7 +31,9 @@ pub(crate) fn declared_types(module: CoreModule<'_>) -> Result<Vec<Type>, Diagno
     }
     let declared = types::verify(module, &mut globals)?;
     let functions: Vec<_> = module.functions().collect();
-    let check = |&function: &Func<'_>| entry_points::verify(function).and_then(|()| functions::verify(function, &globals)).err();
+    let check = |&function: &Func<'_>| {
+        entry_points::verify(function).and_then(|()| functions::verify(function, &globals)).err()
+    };
     let error = match functions.len() {
         ..PARALLEL_FROM => functions.iter().find_map(check),
         _ => functions.par_iter().find_map_first(check),
@@ -58,7 +60,9 @@ impl Names {
 
 fn bad_name(op: Op<'_>, name: Option<Text>) -> Diagnostic {
     let error = match name {
-        Some(name) => op.error(format_args!("declares {:?}, which is taken or no name in Metal", name.as_str(op.context()))),
+        Some(name) => {
+            op.error(format_args!("declares {:?}, which is taken or no name in Metal", name.as_str(op.context())))
+        }
         None => op.error("declares a value that has no name"),
     };
     error.with_help("`--rename-conflicts` gives everything a name of its own")

@@ -35,7 +35,8 @@ pub(super) fn verify(module: CoreModule<'_>, globals: &mut Names) -> Result<Vec<
 fn declaration(context: &Context, ty: Type) -> Option<(Text, Vec<Text>)> {
     match Struct::of(context, ty) {
         Some(structure) => Some((structure.name(), structure.members().map(|member| member.name).collect())),
-        None => Interface::of(context, ty).map(|found| (found.name, found.members.iter().map(|member| member.name).collect())),
+        None => Interface::of(context, ty)
+            .map(|found| (found.name, found.members.iter().map(|member| member.name).collect())),
     }
 }
 
@@ -43,27 +44,45 @@ fn check(context: &Context, ty: Type, layouts: &Layouts) -> Result<(), &'static 
     let require = |holds: bool, rule| if holds { Ok(()) } else { Err(rule) };
     let has_scalar = |scalar| require(scalar != Scalar::F64, "Metal has no `f64`");
     match CoreType::of(context, ty) {
-        Some(CoreType::Scalar(scalar) | CoreType::Vector(Shape { scalar, .. }) | CoreType::Matrix(Matrix { scalar, .. })) => {
-            has_scalar(scalar)
+        Some(
+            CoreType::Scalar(scalar) | CoreType::Vector(Shape { scalar, .. }) | CoreType::Matrix(Matrix { scalar, .. }),
+        ) => has_scalar(scalar),
+        Some(CoreType::Atomic(scalar)) => {
+            require(!matches!(scalar, Scalar::F64 | Scalar::I64), "Metal has no such atomic")
         }
-        Some(CoreType::Atomic(scalar)) => require(!matches!(scalar, Scalar::F64 | Scalar::I64), "Metal has no such atomic"),
-        Some(CoreType::Array(array)) => require(!matches!(array.length, Length::Override(_)), "Metal's arrays have a fixed length"),
-        Some(CoreType::Pointer(pointer)) => match AddressSpace::of(pointer.space).ok_or("Metal has no such address space")? {
-            AddressSpace::Thread => Ok(()),
-            AddressSpace::Threadgroup => require(layouts.is_data(pointer.pointee), "`threadgroup` memory holds only data"),
-            AddressSpace::Device | AddressSpace::Constant => {
-                require(layouts.is_as_declared(pointer.pointee), "Metal would lay that out differently in a buffer")
+        Some(CoreType::Array(array)) => {
+            require(!matches!(array.length, Length::Override(_)), "Metal's arrays have a fixed length")
+        }
+        Some(CoreType::Pointer(pointer)) => {
+            match AddressSpace::of(pointer.space).ok_or("Metal has no such address space")? {
+                AddressSpace::Thread => Ok(()),
+                AddressSpace::Threadgroup => {
+                    require(layouts.is_data(pointer.pointee), "`threadgroup` memory holds only data")
+                }
+                AddressSpace::Device | AddressSpace::Constant => {
+                    require(layouts.is_as_declared(pointer.pointee), "Metal would lay that out differently in a buffer")
+                }
             }
-        },
-        Some(CoreType::Combined(_) | CoreType::BindingArray(_)) => Err("Metal binds textures and samplers apart, as values"),
+        }
+        Some(CoreType::Combined(_) | CoreType::BindingArray(_)) => {
+            Err("Metal binds textures and samplers apart, as values")
+        }
         Some(CoreType::Struct(_) | CoreType::Texture(_) | CoreType::Sampler(_)) => Ok(()),
         None if Interface::of(context, ty).is_some() => {
-            let is_plain = |part| matches!(CoreType::of(context, part), Some(CoreType::Scalar(_) | CoreType::Vector(_) | CoreType::Array(_)));
+            let is_plain = |part| {
+                matches!(
+                    CoreType::of(context, part),
+                    Some(CoreType::Scalar(_) | CoreType::Vector(_) | CoreType::Array(_))
+                )
+            };
             require(parts(context, ty).into_iter().all(is_plain), "inputs and outputs are scalars, vectors or arrays")
         }
         None => match Packed::shape(context, ty) {
             Some(shape) => has_scalar(shape.scalar),
-            None => require(Tag::of(context, ty).is_some() || ResourceArray::of(context, ty).is_some(), "Metal has no such type"),
+            None => require(
+                Tag::of(context, ty).is_some() || ResourceArray::of(context, ty).is_some(),
+                "Metal has no such type",
+            ),
         },
     }
 }

@@ -39,7 +39,10 @@ fn fixed_overrides(module: CoreModule<'_>) -> impl Iterator<Item = Diagnostic> {
     let fixed = module.attr(FIXED_OVERRIDES).and_then(|fixed| fixed.as_dictionary(context)).unwrap_or_default();
     fixed.iter().map(move |entry| {
         let name = entry.name.as_str(context);
-        Diagnostic::warning(module.location(), format!("the override `{name}` is fixed at its default, since a size depends on it"))
+        Diagnostic::warning(
+            module.location(),
+            format!("the override `{name}` is fixed at its default, since a size depends on it"),
+        )
     })
 }
 

@@ -47,7 +47,8 @@ fn rewrite(function: &mut Rewriter<'_>, op: OpId, types: &StoredTypes) -> Option
     let (context, view) = (function.context(), function.op(op));
     let pointer = buffer_pointer(context, view.operands().types().next()?)?;
     types.get(pointer.pointee)?;
-    let (operands, lane) = (function.operands(op), element(context, pointer.pointee, 0).map(|lane| pointer.to(lane.ty).ty(context)));
+    let (operands, lane) =
+        (function.operands(op), element(context, pointer.pointee, 0).map(|lane| pointer.to(lane.ty).ty(context)));
     match CoreOp::of(view)? {
         CoreOp::Access(_) => {
             let moved = stored_operands(function, &operands, types);

@@ -36,7 +36,9 @@ impl StoredTypes {
     pub(super) fn new(context: &Context, used: &[Type]) -> Self {
         let mut in_buffers = FxHashSet::default();
         for &ty in used.iter().rev() {
-            if in_buffers.contains(&ty) || Pointer::of(context, ty).is_some_and(|pointer| pointer.space.is_host_shared()) {
+            if in_buffers.contains(&ty)
+                || Pointer::of(context, ty).is_some_and(|pointer| pointer.space.is_host_shared())
+            {
                 in_buffers.extend(parts(context, ty));
             }
         }
@@ -74,10 +76,16 @@ impl StoredTypes {
         let is_tight = self.tight.contains(&ty);
         let found: Vec<_> = match CoreType::of(context, ty) {
             Some(CoreType::Matrix(matrix)) if is_tight => vec![matrix.column().ty(context)],
-            Some(CoreType::Array(array)) if is_tight || is_misaligned(array.element, array.stride) => vec![array.element],
+            Some(CoreType::Array(array)) if is_tight || is_misaligned(array.element, array.stride) => {
+                vec![array.element]
+            }
             Some(CoreType::Struct(structure)) => {
                 let is_tight = is_tight || is_misaligned(ty, structure.layout().size);
-                structure.members().filter(|member| is_tight || is_misaligned(member.ty, member.offset)).map(|member| member.ty).collect()
+                structure
+                    .members()
+                    .filter(|member| is_tight || is_misaligned(member.ty, member.offset))
+                    .map(|member| member.ty)
+                    .collect()
             }
             _ => Vec::new(),
         };

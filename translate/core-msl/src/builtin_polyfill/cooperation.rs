@@ -32,7 +32,11 @@ pub(super) fn atomic(builder: &mut Builder<'_>, op: OpId, kind: Atomic, operands
             return Ok(vec![operands[1]]);
         }
         Atomic::CompareExchange | Atomic::CompareExchangeWeak => {
-            return compare_exchange(builder, [target, operands[1], operands[2], order], kind == Atomic::CompareExchange);
+            return compare_exchange(
+                builder,
+                [target, operands[1], operands[2], order],
+                kind == Atomic::CompareExchange,
+            );
         }
         Atomic::Load => Function::AtomicLoad,
         Atomic::Store => Function::AtomicStore,
@@ -62,7 +66,11 @@ fn atomic_pointer(builder: &mut Builder<'_>, target: ValueId) -> (ValueId, Scala
 }
 
 /// Metal's exchange is weak, so a strong one tries until it succeeds or finds another value.
-fn compare_exchange(builder: &mut Builder<'_>, [target, expected, new, order]: [ValueId; 4], is_strong: bool) -> Built<Vec<ValueId>> {
+fn compare_exchange(
+    builder: &mut Builder<'_>,
+    [target, expected, new, order]: [ValueId; 4],
+    is_strong: bool,
+) -> Built<Vec<ValueId>> {
     let found = builder.var(builder.type_of(expected), Some(expected));
     let arguments = [target, found, new, order, order];
     if !is_strong {
@@ -93,7 +101,8 @@ pub(super) fn barrier(builder: &mut Builder<'_>, kind: Barrier) -> Built<Vec<Val
         Barrier::StorageFence => (Name::MemDevice, Some(Name::ThreadScopeDevice)),
         Barrier::TextureFence => (Name::MemTexture, Some(Name::ThreadScopeDevice)),
         Barrier::Subgroup => {
-            let [device, shared, textures] = [Name::MemDevice, Name::MemThreadgroup, Name::MemTexture].map(|name| name.insert(builder));
+            let [device, shared, textures] =
+                [Name::MemDevice, Name::MemThreadgroup, Name::MemTexture].map(|name| name.insert(builder));
             let buffers = builder.call(Function::Or, &[device, shared])?;
             let all = builder.call(Function::Or, &[buffers, textures])?;
             return builder.act(Function::SimdgroupBarrier, &[all]);

@@ -24,7 +24,11 @@ impl Helpers {
     pub(super) fn new(module: &mut Module) -> Result<Self, Vec<Diagnostic>> {
         let mut symbols = Symbols::of(module)?;
         let square = |scalar| (2..=4).map(move |size| Helper::Inverse(Matrix { columns: size, rows: size, scalar }));
-        let all = [Scalar::I8, Scalar::U8].map(Helper::Dot4).into_iter().chain(square(Scalar::F32)).chain(square(Scalar::F16));
+        let all = [Scalar::I8, Scalar::U8]
+            .map(Helper::Dot4)
+            .into_iter()
+            .chain(square(Scalar::F32))
+            .chain(square(Scalar::F16));
         Ok(Self(all.map(|helper| (helper, symbols.fresh_name(&helper.name()), AtomicBool::new(false))).collect()))
     }
 
@@ -40,7 +44,8 @@ impl Helpers {
     pub(super) fn define(self, module: &mut Module) -> Outcome {
         let location = CoreModule::find(module).map_err(one)?.location();
         let symbols = Symbols::of(module)?;
-        let (context, mut end) = (symbols.context, Builder::new(symbols.context, symbols.body, InsertPoint::End(symbols.block)));
+        let (context, mut end) =
+            (symbols.context, Builder::new(symbols.context, symbols.body, InsertPoint::End(symbols.block)));
         for (helper, name, _) in self.0.into_iter().filter(|(.., is_called)| is_called.load(Ordering::Relaxed)) {
             let mut function = NewFunction::new(context, name, location);
             let mut parameter = |name, ty| function.parameter(Some(Text::new(context, name)), ty, None);
@@ -101,7 +106,8 @@ fn inverse(builder: &mut Builder<'_>, matrix: Matrix, value: ValueId) -> Built {
     let divisor = builder.broadcast(determinant, matrix.rows);
     let mut columns = Vec::new();
     for column in 0..matrix.columns {
-        let cofactors = (0..matrix.rows).map(|row| cofactor(builder, matrix, value, row, column)).collect::<Built<Vec<_>>>()?;
+        let cofactors =
+            (0..matrix.rows).map(|row| cofactor(builder, matrix, value, row, column)).collect::<Built<Vec<_>>>()?;
         let adjugate = builder.construct(matrix.column().ty(builder.context()), &cofactors);
         columns.push(builder.call(Function::Div, &[adjugate, divisor])?);
     }
@@ -119,7 +125,8 @@ fn cofactor(builder: &mut Builder<'_>, matrix: Matrix, value: ValueId, column: u
         [only] => only,
         _ => {
             let size = matrix.rows - 1;
-            let smaller = builder.construct(Matrix { columns: size, rows: size, ..matrix }.ty(builder.context()), &kept);
+            let smaller =
+                builder.construct(Matrix { columns: size, rows: size, ..matrix }.ty(builder.context()), &kept);
             builder.call(Function::Determinant, &[smaller])?
         }
     };

@@ -54,7 +54,8 @@ pub(super) fn math(builder: &mut Builder<'_>, kind: Math, operands: &[ValueId]) 
             Ok(builder.cast(narrow, Scalar::F32))
         }
         Math::Degrees | Math::Radians => {
-            let factor = builder.splat_float(shape, if kind == Math::Degrees { 1_f64.to_degrees() } else { 1_f64.to_radians() });
+            let factor =
+                builder.splat_float(shape, if kind == Math::Degrees { 1_f64.to_degrees() } else { 1_f64.to_radians() });
             builder.call(Function::Mul, &[x, factor])
         }
         _ => {

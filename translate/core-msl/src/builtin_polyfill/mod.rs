@@ -36,9 +36,13 @@ type Built<T = ValueId> = Result<T, Diagnostic>;
 fn run(module: &mut Module) -> Outcome {
     let options = PassOptions::parse(&BUILTIN_POLYFILL, SPELLED_OUT).expect("the pass has these switches");
     BUILTIN_POLYFILL.run(module, &options)?;
-    [&BYTE_ACCESS_POLYFILL, &CONVERSION_POLYFILL, &BINARY_POLYFILL].into_iter().try_for_each(|pass| step::run(pass, module))?;
+    [&BYTE_ACCESS_POLYFILL, &CONVERSION_POLYFILL, &BINARY_POLYFILL]
+        .into_iter()
+        .try_for_each(|pass| step::run(pass, module))?;
     let helpers = Helpers::new(module)?;
-    for_each_function(module, |function| function.ops().into_iter().try_for_each(|op| rewrite(function, op, &helpers)))?;
+    for_each_function(module, |function| {
+        function.ops().into_iter().try_for_each(|op| rewrite(function, op, &helpers))
+    })?;
     helpers.define(module)
 }
 
@@ -65,7 +69,13 @@ fn rewrite(function: &mut Rewriter<'_>, op: OpId, helpers: &Helpers) -> Built<()
     Ok(())
 }
 
-fn builtin(builder: &mut Builder<'_>, op: OpId, builtin: Builtin, operands: &[ValueId], helpers: &Helpers) -> Built<Vec<ValueId>> {
+fn builtin(
+    builder: &mut Builder<'_>,
+    op: OpId,
+    builtin: Builtin,
+    operands: &[ValueId],
+    helpers: &Helpers,
+) -> Built<Vec<ValueId>> {
     let value = match builtin {
         Builtin::Unary(kind) => operators::unary(builder, kind, operands[0]),
         Builtin::Binary(kind) => operators::binary(builder, kind, operands[0], operands[1]),
@@ -96,7 +106,8 @@ fn insert(builder: &mut Builder<'_>, composite: ValueId, path: &[u32], value: Va
     let indices: Vec<_> = path.iter().map(|&index| builder.constant(index)).collect();
     let (&last, outer) = indices.split_last().expect("a path is not empty");
     let holder = builder.access(copy, outer);
-    let holder_type = koine_core::ops::Extract::result_type(builder.context(), builder.type_of(composite), &path[..outer.len()]);
+    let holder_type =
+        koine_core::ops::Extract::result_type(builder.context(), builder.type_of(composite), &path[..outer.len()]);
     if holder_type.is_some_and(|ty| ty.as_vector(builder.context()).is_some()) {
         StoreElement::build(builder, holder, last, value);
     } else {
@@ -144,7 +155,9 @@ impl Metal for Builder<'_> {
         let shape = self.shape(value);
         match Constant::number(self.value(value)) {
             _ if shape.scalar == scalar => value,
-            Some(number) if shape.scalar.is_integer() && scalar.is_integer() => self.constant(Number::from_int(scalar, number.as_int())),
+            Some(number) if shape.scalar.is_integer() && scalar.is_integer() => {
+                self.constant(Number::from_int(scalar, number.as_int()))
+            }
             _ => Cast::build(self, value, shape.with_scalar(scalar).ty(self.context())),
         }
     }

@@ -22,7 +22,9 @@ pub(super) fn binary(builder: &mut Builder<'_>, kind: Binary, left: ValueId, rig
     let (shape, both) = (builder.shape(left), [left, right]);
     let constants = Constant::number(builder.value(left)).zip(Constant::number(builder.value(right)));
     match (kind, constants) {
-        (Binary::And, Some((left, right))) => Ok(builder.constant(Number::from_bits(shape.scalar, left.bits() & right.bits()))),
+        (Binary::And, Some((left, right))) => {
+            Ok(builder.constant(Number::from_bits(shape.scalar, left.bits() & right.bits())))
+        }
         (Binary::And, _) if shape.scalar.is_bool() => builder.call(Function::LogicalAnd, &both),
         (Binary::Or, _) if shape.scalar.is_bool() => builder.call(Function::LogicalOr, &both),
         (Binary::Xor, _) if shape.scalar.is_bool() => builder.call(Function::Ne, &both),

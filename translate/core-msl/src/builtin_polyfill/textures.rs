@@ -54,7 +54,10 @@ impl Operands {
 
     /// The texture and these, which are made unsigned.
     fn with_unsigned(&self, builder: &mut Builder<'_>, values: &[Option<ValueId>]) -> Vec<ValueId> {
-        [self.texture].into_iter().chain(values.iter().flatten().map(|&value| builder.cast(value, Scalar::U32))).collect()
+        [self.texture]
+            .into_iter()
+            .chain(values.iter().flatten().map(|&value| builder.cast(value, Scalar::U32)))
+            .collect()
     }
 }
 
@@ -85,7 +88,11 @@ fn dimensions(builder: &mut Builder<'_>, found: &Operands) -> Built {
     let (arguments, lanes) = (found.with_unsigned(builder, &[found.level]), found.ty.dimension.size_lanes());
     let methods = [Function::GetWidth, Function::GetHeight, Function::GetDepth].into_iter().take(lanes as usize);
     let extents = methods.map(|method| builder.call(method, &arguments)).collect::<Built<Vec<_>>>()?;
-    Ok(if lanes == 1 { extents[0] } else { builder.construct(Scalar::U32.lanes(lanes).ty(builder.context()), &extents) })
+    Ok(if lanes == 1 {
+        extents[0]
+    } else {
+        builder.construct(Scalar::U32.lanes(lanes).ty(builder.context()), &extents)
+    })
 }
 
 /// Without a fence, even the same invocation need not read what it wrote.
@@ -93,7 +100,11 @@ fn store(builder: &mut Builder<'_>, found: &Operands) -> Built<Vec<ValueId>> {
     let mut arguments = found.with_unsigned(builder, &[found.coords, found.layer]);
     arguments.splice(1..1, found.texel);
     builder.act(Function::Write, &arguments)?;
-    if found.ty.access == AccessMode::ReadWrite { builder.act(Function::Fence, &[found.texture]) } else { Ok(Vec::new()) }
+    if found.ty.access == AccessMode::ReadWrite {
+        builder.act(Function::Fence, &[found.texture])
+    } else {
+        Ok(Vec::new())
+    }
 }
 
 /// The arguments that every sampling method starts with. A negative layer means the first.
@@ -136,9 +147,12 @@ fn gather(builder: &mut Builder<'_>, found: &Operands) -> Built {
     let mut arguments = sampling_arguments(builder, found)?;
     arguments.extend(found.offset);
     if let Some(component) = found.component {
-        let channel = Constant::number(builder.value(component)).and_then(|number| usize::try_from(number.as_int()).ok());
+        let channel =
+            Constant::number(builder.value(component)).and_then(|number| usize::try_from(number.as_int()).ok());
         let name = channel.and_then(|channel| [Name::X, Name::Y, Name::Z, Name::W].into_iter().nth(channel));
-        let name = name.ok_or_else(|| Diagnostic::error(builder.location(), "Metal gathers only a constant component, from 0 to 3"))?;
+        let name = name.ok_or_else(|| {
+            Diagnostic::error(builder.location(), "Metal gathers only a constant component, from 0 to 3")
+        })?;
         if found.offset.is_none() && !found.ty.dimension.is_cube() {
             arguments.push(builder.splat_int(Scalar::I32.lanes(2), 0));
         }
@@ -152,6 +166,9 @@ fn query_lod(builder: &mut Builder<'_>, found: &Operands) -> Built {
     if found.is_line() {
         return Ok(builder.splat_int(pair, 0));
     }
-    let levels = [builder.call(Function::CalculateClampedLod, &arguments)?, builder.call(Function::CalculateUnclampedLod, &arguments)?];
+    let levels = [
+        builder.call(Function::CalculateClampedLod, &arguments)?,
+        builder.call(Function::CalculateUnclampedLod, &arguments)?,
+    ];
     Ok(builder.construct(pair.ty(builder.context()), &levels))
 }

@@ -6,11 +6,11 @@ mod handles;
 mod provide;
 
 use crate::step::{add_parameter, extend_signature, one, step};
+use koine_core::Build;
 use koine_core::References;
 use koine_core::ops::{AddressOf, Call, CoreModule, Func, Global, Let};
 use koine_core::transforms::support::{Outcome, Symbols, retype};
 use koine_core::types::NewStruct;
-use koine_core::Build;
 use koine_ir::transform::Rewriter;
 use koine_ir::{Attr, Diagnostic, Module, OpId, Text, Type, ValueId};
 use koine_msl::ops::Aggregate;
@@ -57,7 +57,9 @@ fn run(module: &mut Module) -> Outcome {
 fn survey(module: CoreModule<'_>) -> Result<(Plan, Vec<(OpId, Kind)>), Diagnostic> {
     let (context, references) = (module.context(), References::of(module)?);
     let (mut takers, mut shared) = (FxHashSet::default(), FxHashSet::default());
-    for name in references.in_order().filter_map(Func::of).filter(|function| function.stage().is_none()).map(Func::sym_name) {
+    for name in
+        references.in_order().filter_map(Func::of).filter(|function| function.stage().is_none()).map(Func::sym_name)
+    {
         for (used, used_name) in references.used_by(name).filter_map(|used| Some((used, used.symbol_name()?))) {
             if used.is(Global::DEF) {
                 shared.insert(used_name);
@@ -67,7 +69,8 @@ fn survey(module: CoreModule<'_>) -> Result<(Plan, Vec<(OpId, Kind)>), Diagnosti
             }
         }
     }
-    let (mut whole, mut members, mut variables) = (NewStruct::new(context, Text::new(context, "Globals")), FxHashMap::default(), FxHashMap::default());
+    let (mut whole, mut members, mut variables) =
+        (NewStruct::new(context, Text::new(context, "Globals")), FxHashMap::default(), FxHashMap::default());
     for global in module.globals() {
         let variable = Variable::new(global)?;
         if shared.contains(&variable.name) {
@@ -77,7 +80,14 @@ fn survey(module: CoreModule<'_>) -> Result<(Plan, Vec<(OpId, Kind)>), Diagnosti
         variables.insert(variable.name, variable);
     }
     let kind = |function: Func<'_>| match function.stage() {
-        Some(_) => Kind::Entry(references.reachable_from(function.sym_name()).into_iter().filter_map(Global::of).map(Global::sym_name).collect()),
+        Some(_) => Kind::Entry(
+            references
+                .reachable_from(function.sym_name())
+                .into_iter()
+                .filter_map(Global::of)
+                .map(Global::sym_name)
+                .collect(),
+        ),
         None if takers.contains(&function.sym_name()) => Kind::Taker,
         None => Kind::Other,
     };
@@ -105,7 +115,8 @@ impl Plan {
         for op in ops {
             let view = function.op(op);
             if let Some(name) = AddressOf::of(view).map(AddressOf::global) {
-                let member = || function.before(op).element(whole.expect("the function takes the struct"), self.members[&name]);
+                let member =
+                    || function.before(op).element(whole.expect("the function takes the struct"), self.members[&name]);
                 let (new, old) = (own.get(&name).copied().unwrap_or_else(member), function.body().result(op, 0));
                 function.body_mut().replace_uses(old, new);
                 function.erase(op);
@@ -120,7 +131,8 @@ impl Plan {
 
     /// The struct, with the members that an entry point reaches.
     fn gather(&self, entry: &mut Rewriter<'_>, reached: &[Text], own: &FxHashMap<Text, ValueId>) -> Option<ValueId> {
-        let (places, values): (Vec<_>, Vec<_>) = reached.iter().filter_map(|name| Some((*self.members.get(name)?, own[name]))).unzip();
+        let (places, values): (Vec<_>, Vec<_>) =
+            reached.iter().filter_map(|name| Some((*self.members.get(name)?, own[name]))).unzip();
         let whole = (!places.is_empty()).then(|| Aggregate::build(entry, &values, self.whole, Some(places)))?;
         entry.set_name(whole, "globals");
         Some(whole)

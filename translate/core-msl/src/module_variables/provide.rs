@@ -38,9 +38,13 @@ impl Variable {
         if let Some(CoreType::BindingArray(array)) = CoreType::of(context, pointee) {
             let slots = if space == AddressSpace::Handle { Role::Texture } else { Role::Buffer }.slots();
             let fits = array.length.fixed().is_some_and(|length| Some(length) <= slots);
-            global.require(fits, format_args!("needs a length of at most {} to be bound in Metal", slots.unwrap_or(0)))?;
+            global
+                .require(fits, format_args!("needs a length of at most {} to be bound in Metal", slots.unwrap_or(0)))?;
         }
-        global.require(global.initializer().entry().is_none(), "has an initializer, which `--expand-initializers` must move first")?;
+        global.require(
+            global.initializer().entry().is_none(),
+            "has an initializer, which `--expand-initializers` must move first",
+        )?;
         let origin = match space {
             AddressSpace::Uniform => bound(ResourceKind::Uniform),
             AddressSpace::Storage => bound(ResourceKind::Storage),
@@ -90,7 +94,8 @@ fn bind(entry: &mut Rewriter<'_>, mut resource: Resource, ty: Type, parameters: 
             return Aggregate::build(entry, &buffers, ty, None);
         }
         (Some(CoreType::Sampler(_)), _) => {
-            let last = parameters.last().and_then(|&(_, attrs)| Resource::read(context, attrs.get(context, Resource::KEY)));
+            let last =
+                parameters.last().and_then(|&(_, attrs)| Resource::read(context, attrs.get(context, Resource::KEY)));
             name += if last == Some(resource) { "_sampler" } else { "" };
             resource.kind = ResourceKind::Sampler;
         }

@@ -36,10 +36,16 @@ impl Parameters {
 }
 
 /// Reads the inputs at the start of `function`, and gives its new parameters.
-pub(super) fn connect(function: &mut Rewriter<'_>, entry: &Entry, addresses: &Addresses) -> Result<Vec<(Type, Attr)>, Diagnostic> {
+pub(super) fn connect(
+    function: &mut Rewriter<'_>,
+    entry: &Entry,
+    addresses: &Addresses,
+) -> Result<Vec<(Type, Attr)>, Diagnostic> {
     let (context, mut members, mut parameters) = (function.context(), Members::default(), Parameters::default());
-    let sources = entry.inputs.iter().map(|input| source(function, entry, input, &mut members)).collect::<Result<Vec<_>, _>>()?;
-    let whole = members.finish(function, entry, "in").map(|ty| parameters.get(function, Role::StageIn.plain(), "in", ty));
+    let sources =
+        entry.inputs.iter().map(|input| source(function, entry, input, &mut members)).collect::<Result<Vec<_>, _>>()?;
+    let whole =
+        members.finish(function, entry, "in").map(|ty| parameters.get(function, Role::StageIn.plain(), "in", ty));
     let read = |function: &mut Rewriter<'_>, index| member(function, whole.expect("there is a member"), index);
     let mut values = Vec::new();
     for (input, source) in entry.inputs.iter().zip(sources) {
@@ -64,10 +70,19 @@ pub(super) fn connect(function: &mut Rewriter<'_>, entry: &Entry, addresses: &Ad
     for (input, value) in entry.inputs.iter().zip(values) {
         give(function, input, value, addresses);
     }
-    Ok(parameters.0.into_iter().map(|(attribute, value)| (function.type_of(value), attribute.dictionary(context))).collect())
+    Ok(parameters
+        .0
+        .into_iter()
+        .map(|(attribute, value)| (function.type_of(value), attribute.dictionary(context)))
+        .collect())
 }
 
-fn source(function: &Rewriter<'_>, entry: &Entry, input: &Variable, members: &mut Members) -> Result<Source, Diagnostic> {
+fn source(
+    function: &Rewriter<'_>,
+    entry: &Entry,
+    input: &Variable,
+    members: &mut Members,
+) -> Result<Source, Diagnostic> {
     let (context, io) = (function.context(), input.io);
     Ok(match (io.builtin, io.location) {
         (Some(BuiltinValue::HelperInvocation), _) => Source::IsHelper,
@@ -79,7 +94,8 @@ fn source(function: &Rewriter<'_>, entry: &Entry, input: &Variable, members: &mu
         }
         (None, Some(location)) => {
             let is_float = Shape::of(context, input.ty).is_some_and(|shape| shape.scalar.is_float());
-            let attributes = [roles::varying(location, io)].into_iter().chain(roles::interpolation(io, is_float).map(Role::plain));
+            let attributes =
+                [roles::varying(location, io)].into_iter().chain(roles::interpolation(io, is_float).map(Role::plain));
             Source::Member(members.add(input.name, input.ty, attributes.collect()))
         }
         (None, None) => Source::Parameter(Role::Color.at(io.color.unwrap_or(0))),
@@ -89,7 +105,8 @@ fn source(function: &Rewriter<'_>, entry: &Entry, input: &Variable, members: &mu
 /// Puts `value` in place of each load of `input`, or stores it there if anything else uses the variable.
 fn give(function: &mut Rewriter<'_>, input: &Variable, value: ValueId, addresses: &Addresses) {
     let uses = input.uses(addresses);
-    let users: Vec<_> = uses.iter().flat_map(|&address| function.op(address).result(0).users()).map(|user| user.id()).collect();
+    let users: Vec<_> =
+        uses.iter().flat_map(|&address| function.op(address).result(0).users()).map(|user| user.id()).collect();
     if input.is_shared || !users.iter().all(|&user| function.op(user).is(Load::DEF)) {
         let address = input.address(function);
         Store::build(function, address, value);

@@ -58,7 +58,8 @@ fn is_io(space: AddressSpace) -> bool {
 fn run(module: &mut Module) -> Outcome {
     step::run(&SHADER_IO, module)?;
     let found = CoreModule::find(module).map_err(one)?;
-    let variables: Vec<_> = found.globals().filter(|global| is_io(global.pointer().space)).map(|global| global.id()).collect();
+    let variables: Vec<_> =
+        found.globals().filter(|global| is_io(global.pointer().space)).map(|global| global.id()).collect();
     if variables.is_empty() {
         return Ok(());
     }
@@ -85,20 +86,24 @@ fn run(module: &mut Module) -> Outcome {
 fn survey(module: CoreModule<'_>) -> Result<Vec<Entry>, Diagnostic> {
     let references = References::of(module)?;
     let helpers = module.functions().filter(|function| function.stage().is_none());
-    let shared: FxHashSet<_> = helpers.flat_map(|helper| references.used_by(helper.sym_name())).map(|used| used.id()).collect();
+    let shared: FxHashSet<_> =
+        helpers.flat_map(|helper| references.used_by(helper.sym_name())).map(|used| used.id()).collect();
     let entry = |function: Func<'_>, stage| {
         let reached = references.reachable_from(function.sym_name());
         let variables = |space| {
-            let globals = reached.iter().copied().filter_map(Global::of).filter(|global| global.pointer().space == space);
+            let globals =
+                reached.iter().copied().filter_map(Global::of).filter(|global| global.pointer().space == space);
             let variable = |global: Global<'_>| {
                 let io = global.io().ok_or_else(|| global.error("needs an `io` to be an input or output in Metal"))?;
                 let (name, ty, location) = (global.sym_name(), global.pointer().pointee, global.location());
-                let has_lanes = Shape::of(module.context(), ty).is_some_and(|shape| io.component.unwrap_or(0).saturating_add(shape.lanes) <= 4);
+                let has_lanes = Shape::of(module.context(), ty)
+                    .is_some_and(|shape| io.component.unwrap_or(0).saturating_add(shape.lanes) <= 4);
                 global.require(io.builtin.is_some() || has_lanes, "must fit the four components of one location")?;
                 Ok(Variable { name, ty, io, location, is_shared: shared.contains(&global.id()) })
             };
             let all = globals.map(variable).collect::<Result<Vec<_>, Diagnostic>>()?;
-            function.require(all.len() <= Interface::MOST_MEMBERS / 2, "has more inputs or outputs than Metal takes")?;
+            function
+                .require(all.len() <= Interface::MOST_MEMBERS / 2, "has more inputs or outputs than Metal takes")?;
             Ok::<_, Diagnostic>(all)
         };
         Ok(Entry {
@@ -128,7 +133,9 @@ impl Variable {
 
     /// The lanes of its location that it takes.
     fn lanes(&self, context: &Context) -> Vec<u32> {
-        (self.io.component.unwrap_or(0)..).take(Shape::of(context, self.ty).map_or(1, |shape| shape.lanes as usize)).collect()
+        (self.io.component.unwrap_or(0)..)
+            .take(Shape::of(context, self.ty).map_or(1, |shape| shape.lanes as usize))
+            .collect()
     }
 
     fn uses<'a>(&self, addresses: &'a Addresses) -> &'a [OpId] {

@@ -19,7 +19,11 @@ struct Target<'a> {
 }
 
 /// Makes `function` return its outputs, and gives their type.
-pub(super) fn connect(function: &mut Rewriter<'_>, entry: &Entry, addresses: &Addresses) -> Result<Option<Type>, Diagnostic> {
+pub(super) fn connect(
+    function: &mut Rewriter<'_>,
+    entry: &Entry,
+    addresses: &Addresses,
+) -> Result<Option<Type>, Diagnostic> {
     let (context, mut members) = (function.context(), Members::default());
     // Early tests ignore the depth that a shader writes, and Metal refuses the two together.
     let is_ignored = |output: &&Variable| entry.has_early_tests && output.io.builtin == Some(BuiltinValue::FragDepth);
@@ -54,7 +58,12 @@ pub(super) fn connect(function: &mut Rewriter<'_>, entry: &Entry, addresses: &Ad
     Ok(Some(ty))
 }
 
-fn target<'a>(context: &Context, entry: &Entry, output: &'a Variable, members: &mut Members) -> Result<Target<'a>, Diagnostic> {
+fn target<'a>(
+    context: &Context,
+    entry: &Entry,
+    output: &'a Variable,
+    members: &mut Members,
+) -> Result<Target<'a>, Diagnostic> {
     let (io, location) = (output.io, output.io.location.unwrap_or(0));
     let member = match io.builtin {
         Some(builtin) => {
@@ -64,12 +73,17 @@ fn target<'a>(context: &Context, entry: &Entry, output: &'a Variable, members: &
         }
         None if entry.stage == Stage::Vertex => members.add(output.name, output.ty, vec![roles::varying(location, io)]),
         None => {
-            let attributes = [Role::Color.at(location)].into_iter().chain(io.blend_source.map(|source| Role::Index.at(source)));
+            let attributes =
+                [Role::Color.at(location)].into_iter().chain(io.blend_source.map(|source| Role::Index.at(source)));
             members.add_lanes(context, output, attributes.collect())
         }
     };
     let has_distances = io.builtin == Some(BuiltinValue::ClipDistances);
-    Ok(Target { output, member, distances: if has_distances { members.add_distances(context, output) } else { Vec::new() } })
+    Ok(Target {
+        output,
+        member,
+        distances: if has_distances { members.add_distances(context, output) } else { Vec::new() },
+    })
 }
 
 /// Copies an output from its private variable to its member, which has the type `ty`.
@@ -85,7 +99,8 @@ fn copy(builder: &mut Builder<'_>, target: &Target<'_>, whole: ValueId, ty: Type
     if ty != target.output.ty {
         let lanes = target.output.lanes(builder.context());
         for (&lane, index) in lanes.iter().zip(0..) {
-            let (part, lane) = (if lanes.len() == 1 { value } else { builder.element(value, index) }, builder.constant(lane));
+            let (part, lane) =
+                (if lanes.len() == 1 { value } else { builder.element(value, index) }, builder.constant(lane));
             StoreElement::build(builder, place, lane, part);
         }
     } else if target.distances.is_empty() {
