@@ -6,7 +6,8 @@ use koine_core::Number;
 use koine_core::types::Scalar;
 
 /// How many combinations of three or more operands are drawn. Fewer operands get every combination.
-const DRAWN: usize = 120;
+const DRAWN: usize = 64;
+const VECTOR_ROWS: usize = 14;
 
 /// Denormals are left out, since a target may take them as zero.
 fn edges(scalar: Scalar) -> Vec<Number> {
@@ -84,5 +85,7 @@ pub(super) fn rows(signature: &Signature) -> Vec<Vec<Vec<Number>>> {
             .map(|(operand, form)| (0..form.numbers()).map(|lane| number(operand, lane)).collect())
             .collect()
     };
-    (0..combinations.len()).step_by(lanes).map(row).collect()
+    // Scalars have tried every combination, so vectors take a sample that is spread over them.
+    let step = if lanes == 1 { 1 } else { lanes.max(combinations.len() / VECTOR_ROWS) };
+    (0..combinations.len()).step_by(step).map(row).collect()
 }

@@ -46,7 +46,7 @@ fn program(name: String, signatures: Vec<Signature>) -> Program {
     source.line("core.return\n}");
     let (text, scalars) = source.finish();
     let invocations = tables.iter().map(|table| table.rows.len() as u32).max().unwrap_or(0);
-    Program { name, text, scalars, input, output_words, invocations, tables }
+    Program { name, text, scalars, input, output_words, invocations, tables, expected: Default::default() }
 }
 
 impl Table {

@@ -18,6 +18,7 @@ use koine_core::interpreter::{Interpreter, Weakness};
 use koine_core::types::Scalar;
 use koine_ir::definition::Registry;
 use koine_ir::{Context, Diagnostic, Module};
+use std::sync::OnceLock;
 
 /// A shader and its input.
 #[derive(Clone, Debug)]
@@ -36,14 +37,18 @@ pub struct Program {
     pub invocations: u32,
     /// What each part of the output holds. Without any, the words must be equal.
     tables: Vec<edges::Table>,
+    expected: OnceLock<Result<Vec<u32>, String>>,
 }
 
 impl Program {
     /// Compares a back end's output with the interpreter's: integers exactly, and floats within WGSL's accuracy.
     pub fn check(&self, output: &[u32]) -> Result<(), String> {
-        let expected = self.interpret(&self.text, Weakness::empty()).map_err(|error| error.to_string())?;
+        let expected = self
+            .expected
+            .get_or_init(|| self.interpret(&self.text, Weakness::empty()).map_err(|error| error.to_string()))
+            .as_ref()?;
         assert_eq!(output.len(), expected.len(), "the output of {} has another size", self.name);
-        let mut faults: Vec<_> = self.tables.iter().flat_map(|table| table.faults(&expected, output)).collect();
+        let mut faults: Vec<_> = self.tables.iter().flat_map(|table| table.faults(expected, output)).collect();
         if self.tables.is_empty() {
             let differing = (0..output.len()).filter(|&at| output[at] != expected[at]).take(5);
             faults.extend(differing.map(|at| format!("word {at} is {:#x}, not {:#x}", output[at], expected[at])));

@@ -62,6 +62,7 @@ fn program(seed: u64) -> Program {
         output_words,
         invocations: INVOCATIONS as u32,
         tables: Vec::new(),
+        expected: Default::default(),
     }
 }
 

@@ -1,0 +1,157 @@
+//! The capabilities that follow from how a shader uses its types.
+//!
+//! `--update-vce` adds those that an instruction or an enumerant names by itself.
+
+use koine_core::attributes::BuiltinValue;
+use koine_core::builtins::{Atomic, TextureOp};
+use koine_core::ops::{Access, Constant, CoreModule, Global, Override};
+use koine_core::types::{
+    AddressSpace, CoreType, Length, Pointer, Scalar, Shape, Texture, TextureDimension, TextureKind,
+};
+use koine_ir::limits::with_stack;
+use koine_ir::syntax::function::signature;
+use koine_ir::{Context, Op, Type};
+use koine_spirv::grammar::Capability;
+use rustc_hash::FxHashSet;
+
+struct Survey<'c> {
+    context: &'c Context,
+    seen: FxHashSet<(Type, AddressSpace)>,
+    found: Vec<Capability>,
+}
+
+pub(crate) fn needed(module: CoreModule<'_>) -> Vec<Capability> {
+    let mut survey = Survey { context: module.context(), seen: FxHashSet::default(), found: vec![Capability::Shader] };
+    module.walk(&mut |op| survey.op(op));
+    survey.found
+}
+
+impl Survey<'_> {
+    fn add(&mut self, capability: impl Into<Option<Capability>>) {
+        self.found.extend(capability.into().filter(|capability| !self.found.contains(capability)));
+    }
+
+    fn op(&mut self, op: Op<'_>) {
+        op.results().types().for_each(|ty| self.ty(ty, AddressSpace::Function));
+        if let Some(global) = Global::of(op) {
+            self.ty(global.pointer_type(), AddressSpace::Function);
+            self.add(global.io().and_then(|io| builtin(io.builtin?, global.pointer().space)));
+        } else if let Some(found) = Override::of(op) {
+            self.ty(found.value_type(), AddressSpace::Function);
+        } else if let Some((inputs, results)) = op.symbol_name().and_then(|_| signature(op)) {
+            inputs.iter().chain(results).for_each(|&ty| self.ty(ty, AddressSpace::Function));
+        } else if let Some(access) = Access::of(op) {
+            self.add(self.resource_indexing(access));
+        } else if let Some(function) = Atomic::of(op) {
+            self.atomic(op, function);
+        } else if let Some(function) = TextureOp::of(op) {
+            self.add(Texture::of(self.context, op.operand(0).ty()).and_then(|texture| texture_use(function, texture)));
+        }
+    }
+
+    fn ty(&mut self, ty: Type, space: AddressSpace) {
+        let Some(view) = self.seen.insert((ty, space)).then(|| CoreType::of(self.context, ty)).flatten() else {
+            return;
+        };
+        with_stack(|| match view {
+            CoreType::Scalar(scalar) | CoreType::Atomic(scalar) | CoreType::Vector(Shape { scalar, .. }) => {
+                self.scalar(scalar, space)
+            }
+            CoreType::Matrix(matrix) => self.scalar(matrix.scalar, space),
+            CoreType::Array(array) => self.ty(array.element, space),
+            CoreType::BindingArray(array) => {
+                self.add((array.length == Length::Runtime).then_some(Capability::RuntimeDescriptorArray));
+                self.ty(array.element, space);
+            }
+            CoreType::Struct(found) => found.members().for_each(|member| self.ty(member.ty, space)),
+            CoreType::Pointer(pointer) => self.ty(pointer.pointee, pointer.space),
+            CoreType::Texture(texture) | CoreType::Combined(texture) => self.add(image(texture)),
+            CoreType::Sampler(_) => {}
+        });
+    }
+
+    /// A narrow type needs one capability to be computed with, and another to be where the host sees it.
+    fn scalar(&mut self, scalar: Scalar, space: AddressSpace) {
+        self.add(match scalar {
+            Scalar::F16 => Some(Capability::Float16),
+            Scalar::I16 | Scalar::U16 => Some(Capability::Int16),
+            Scalar::I8 | Scalar::U8 => Some(Capability::Int8),
+            _ => None,
+        });
+        self.add(match (scalar.width(), space) {
+            (8, AddressSpace::Storage) => Some(Capability::StorageBuffer8BitAccess),
+            (8, AddressSpace::Uniform) => Some(Capability::UniformAndStorageBuffer8BitAccess),
+            (8, AddressSpace::PushConstant) => Some(Capability::StoragePushConstant8),
+            (16, AddressSpace::Storage) => Some(Capability::StorageBuffer16BitAccess),
+            (16, AddressSpace::Uniform) => Some(Capability::UniformAndStorageBuffer16BitAccess),
+            (16, AddressSpace::PushConstant) => Some(Capability::StoragePushConstant16),
+            (16, AddressSpace::In | AddressSpace::Out) => Some(Capability::StorageInputOutput16),
+            _ => None,
+        });
+    }
+
+    fn atomic(&mut self, op: Op<'_>, function: Atomic) {
+        let scalar = op.operands().chain(op.results()).find_map(|value| Scalar::of(self.context, value.ty()));
+        self.add(match (scalar, function) {
+            (Some(Scalar::I64 | Scalar::U64), _) => Some(Capability::Int64Atomics),
+            (Some(Scalar::F32), Atomic::Add) => Some(Capability::AtomicFloat32AddEXT),
+            (Some(Scalar::F64), Atomic::Add) => Some(Capability::AtomicFloat64AddEXT),
+            _ => None,
+        });
+    }
+
+    fn resource_indexing(&self, access: Access<'_>) -> Option<Capability> {
+        let pointer = Pointer::of(self.context, access.base().ty())?;
+        let CoreType::BindingArray(array) = CoreType::of(self.context, pointer.pointee)? else { return None };
+        let texture = Texture::of(self.context, array.element).map(|texture| (texture.kind, texture.dimension));
+        Constant::number(access.operand(1)).is_none().then_some(match (pointer.space, texture) {
+            (AddressSpace::Uniform, _) => Capability::UniformBufferArrayNonUniformIndexing,
+            (AddressSpace::Storage, _) => Capability::StorageBufferArrayNonUniformIndexing,
+            (_, Some((TextureKind::Storage, TextureDimension::Buffer))) => {
+                Capability::StorageTexelBufferArrayNonUniformIndexing
+            }
+            (_, Some((_, TextureDimension::Buffer))) => Capability::UniformTexelBufferArrayNonUniformIndexing,
+            (_, Some((TextureKind::Storage, _))) => Capability::StorageImageArrayNonUniformIndexing,
+            (_, Some((TextureKind::InputAttachment, _))) => Capability::InputAttachmentArrayNonUniformIndexing,
+            _ => Capability::SampledImageArrayNonUniformIndexing,
+        })
+    }
+}
+
+fn texture_use(function: TextureOp, texture: Texture) -> Option<Capability> {
+    use TextureOp::*;
+    let has_no_format = texture.kind == TextureKind::Storage && texture.format.is_none();
+    match function {
+        Dimensions | NumLayers | NumLevels | NumSamples | QueryLod => Some(Capability::ImageQuery),
+        Load if has_no_format => Some(Capability::StorageImageReadWithoutFormat),
+        Store if has_no_format => Some(Capability::StorageImageWriteWithoutFormat),
+        _ => None,
+    }
+}
+
+fn image(texture: Texture) -> Option<Capability> {
+    match (texture.dimension, texture.kind == TextureKind::Storage) {
+        (TextureDimension::D1 | TextureDimension::D1Array, true) => Some(Capability::Image1D),
+        (TextureDimension::Buffer, true) => Some(Capability::ImageBuffer),
+        (TextureDimension::CubeArray, _) => Some(Capability::SampledCubeArray),
+        _ => None,
+    }
+}
+
+/// For the builtins that several capabilities allow, or that a block may hold without using.
+fn builtin(value: BuiltinValue, space: AddressSpace) -> Option<Capability> {
+    Some(match value {
+        BuiltinValue::ClipDistances => Capability::ClipDistance,
+        BuiltinValue::CullDistances => Capability::CullDistance,
+        BuiltinValue::Layer | BuiltinValue::ViewportIndex if space == AddressSpace::Out => {
+            Capability::ShaderViewportIndexLayerEXT
+        }
+        BuiltinValue::Layer | BuiltinValue::PrimitiveIndex => Capability::Geometry,
+        BuiltinValue::ViewportIndex => Capability::MultiViewport,
+        BuiltinValue::SubgroupInvocationId
+        | BuiltinValue::SubgroupSize
+        | BuiltinValue::SubgroupId
+        | BuiltinValue::NumSubgroups => Capability::GroupNonUniform,
+        _ => return None,
+    })
+}

@@ -1,0 +1,37 @@
+//! Constants, as the spirv dialect's attributes.
+
+use crate::types;
+use koine_core::{ConstantValue, Number};
+use koine_ir::limits::with_stack;
+use koine_ir::{Attr, Context, Elements, IntBits, Type};
+use koine_spirv::attributes as spirv;
+
+pub(crate) fn bits(number: Number) -> IntBits {
+    IntBits::from_words([number.bits()], number.scalar().width())
+}
+
+pub(crate) fn scalar(context: &Context, number: Number) -> Attr {
+    Attr::number(context, types::scalar(context, number.scalar()), bits(number))
+}
+
+/// A scalar, or a vector of several numbers. It knows its type, so it is also a reference to the constant.
+pub(crate) fn lanes(context: &Context, lanes: &[Number]) -> Attr {
+    let (first, count) = (lanes[0], lanes.len() as u32);
+    if count == 1 {
+        return scalar(context, first);
+    }
+    let elements = Elements::new(context, types::scalar(context, first.scalar()), lanes.iter().copied().map(bits));
+    Attr::dense(context, types::shape(context, first.scalar().lanes(count)), elements.expect("lanes are numbers"))
+}
+
+/// The value of the core constant `value`, whose core type is `ty`.
+pub(crate) fn lower(context: &Context, value: Attr, ty: Type) -> Attr {
+    match ConstantValue::of(context, value, ty).expect("a verified constant is of its type") {
+        ConstantValue::Scalar(number) => scalar(context, number),
+        ConstantValue::Vector(numbers) => lanes(context, &numbers),
+        ConstantValue::Composite(items) => with_stack(|| {
+            Attr::array(context, Vec::from_iter(items.into_iter().map(|(item, ty)| lower(context, item, ty))))
+        }),
+        ConstantValue::Zero => spirv::ConstantValue::null(context),
+    }
+}

@@ -1,0 +1,86 @@
+//! Operators and builtin functions. Most are [one instruction](crate::opcodes), and the rest are here.
+
+use super::emit::{Ids, shape_of};
+use super::{Lowerer, unsupported};
+use crate::{Lowered, opcodes, types};
+use koine_core::attributes::FloatControls;
+use koine_core::builtins::{Bits, Builtin, Geometry, Math, Resource};
+use koine_core::types::{Matrix, Scalar, Shape};
+use koine_ir::ValueId;
+use koine_spirv::grammar::{Decoration, Opcode, glsl, op};
+
+impl Lowerer<'_, '_> {
+    pub(super) fn builtin(&mut self, builtin: Builtin) -> Lowered {
+        let results = match builtin {
+            Builtin::Texture(function) => self.texture(function)?.into_iter().collect(),
+            Builtin::Atomic(function) => self.atomic(function)?,
+            Builtin::Barrier(barrier) => return self.barrier(barrier),
+            // Whatever samples with it takes the combined texture instead.
+            Builtin::Resource(Resource::SamplerOf) => return Ok(()),
+            Builtin::Math(Math::Modf) => self.modf()?,
+            Builtin::Math(Math::Frexp) => self.frexp()?,
+            _ => Ids::from_slice(&[self.single(builtin)?]),
+        };
+        self.op.results().zip(results).for_each(|(source, value)| self.define(source, value));
+        Ok(())
+    }
+
+    fn single(&mut self, builtin: Builtin) -> Lowered<ValueId> {
+        let (ty, mut operands) = (self.result_type()?, self.operands()?);
+        // An op whose first operand is a matrix works on floats.
+        let first = self.op.operands().types().next().and_then(|ty| Shape::of(self.context, ty));
+        let Shape { scalar, lanes } = first.unwrap_or(Scalar::F32.lanes(1));
+        let no_contraction = self.ask_for_float_modes()?;
+        let opcode = match builtin {
+            Builtin::Subgroup(function) => return self.subgroup(function, ty),
+            Builtin::Resource(Resource::ArrayLength) => return self.array_length(),
+            Builtin::Resource(Resource::TextureOf) => {
+                let image = self.apply(op::Image, ty, &operands);
+                return Ok(self.inherit_non_uniform(image, &operands));
+            }
+            Builtin::Math(Math::Abs) if scalar.is_integer() && !scalar.is_signed() => return Ok(operands[0]),
+            Builtin::Geometry(Geometry::All | Geometry::Any) if lanes == 1 => return Ok(operands[0]),
+            Builtin::Bits(Bits::MulHigh) => {
+                let opcode = if scalar.is_signed() { op::SMulExtended } else { op::UMulExtended };
+                let halves = self.apply(opcode, types::pair(self.context, [ty; 2]), &operands);
+                return Ok(self.extract(halves, 1, ty));
+            }
+            Builtin::Math(Math::Select) => {
+                // Before SPIR-V 1.4, each lane needs a condition of its own.
+                operands[0] = self.broadcast(operands[0], shape_of(self.op.result(0)).lanes);
+                op::Select
+            }
+            // GLSL's `Fma` may round twice, even with `NoContraction`.
+            Builtin::Math(Math::Fma) if FloatControls::of(self.op).no_contraction => op::FmaKHR,
+            Builtin::Geometry(Geometry::MatrixMultiply) => self.matrix_product(),
+            _ => opcodes::direct(builtin, scalar).ok_or_else(|| unsupported(self.op))?,
+        };
+        let value = self.apply(opcode, ty, &operands);
+        if no_contraction {
+            self.decorate(value, Decoration::NoContraction);
+        }
+        Ok(value)
+    }
+
+    fn matrix_product(&self) -> Opcode {
+        let [left, right] = [0, 1].map(|index| self.op.operand(index).ty());
+        match [left, right].map(|ty| Matrix::of(self.context, ty).is_some()) {
+            [true, true] => op::MatrixTimesMatrix,
+            [false, _] => op::VectorTimesMatrix,
+            _ if right.as_vector(self.context).is_some() => op::MatrixTimesVector,
+            _ => op::MatrixTimesScalar,
+        }
+    }
+
+    fn modf(&mut self) -> Lowered<Ids> {
+        let (ty, x) = (self.result_type()?, self.value(self.op.operand(0))?);
+        let whole = self.apply(glsl::Trunc, ty, &[x]);
+        Ok(Ids::from_slice(&[self.apply(op::FSub, ty, &[x, whole]), whole]))
+    }
+
+    fn frexp(&mut self) -> Lowered<Ids> {
+        let (fraction, exponent) = (self.result_type()?, self.ty(self.op.result(1).ty())?);
+        let both = self.apply(glsl::FrexpStruct, types::pair(self.context, [fraction, exponent]), &self.operands()?);
+        Ok(Ids::from_slice(&[self.extract(both, 0, fraction), self.extract(both, 1, exponent)]))
+    }
+}

@@ -1,0 +1,143 @@
+//! Atomics, barriers and subgroup functions.
+
+use super::emit::{Ids, origin, shape_of};
+use super::{Lowerer, unsupported};
+use crate::Lowered;
+use crate::opcodes::by_kind;
+use koine_core::builtins::{Atomic, Barrier, Subgroup};
+use koine_core::ops::Constant;
+use koine_core::types::{AddressSpace, Pointer, Scalar};
+use koine_ir::{Type, ValueId};
+use koine_spirv::grammar::{GroupOperation, MemorySemantics, Opcode, Scope, op};
+use koine_spirv::instruction::Operand;
+
+impl Lowerer<'_, '_> {
+    pub(super) fn atomic(&mut self, function: Atomic) -> Lowered<Ids> {
+        let (source, values) = (self.op, self.operands()?);
+        let is_in_workgroup =
+            Pointer::of(self.context, source.operand(0).ty()).is_some_and(|to| to.space == AddressSpace::Workgroup);
+        let scope = self.unsigned(if is_in_workgroup { Scope::Workgroup.0 } else { Scope::Device.0 });
+        let relaxed = self.unsigned(MemorySemantics::None.0);
+        let mut operands = vec![values[0].into(), scope, relaxed];
+        // A comparison has semantics for its failure too, and takes the new value before the expected one.
+        operands.extend((values.len() == 3).then_some(relaxed));
+        operands.extend(values[1..].iter().rev().copied().map(Operand::Value));
+        let Some(result) = source.results().next() else {
+            self.act(op::AtomicStore, &operands);
+            return Ok(Ids::new());
+        };
+        let (ty, opcode) = (self.result_type()?, atomic_opcode(function, shape_of(result).scalar));
+        let mut results = Ids::from_slice(&[self.emit(opcode, ty, &operands)]);
+        if opcode == op::AtomicCompareExchange {
+            results.push(self.apply(op::IEqual, Type::I1, &[results[0], values[1]]));
+        }
+        Ok(results)
+    }
+
+    pub(super) fn barrier(&mut self, barrier: Barrier) -> Lowered {
+        use MemorySemantics as Memory;
+        let (waits, scope, memory) = match barrier {
+            Barrier::Workgroup => (true, Scope::Workgroup, Memory::WorkgroupMemory),
+            Barrier::Storage => (true, Scope::Workgroup, Memory::UniformMemory),
+            Barrier::Texture => (true, Scope::Workgroup, Memory::ImageMemory),
+            Barrier::Subgroup => {
+                (true, Scope::Subgroup, Memory::WorkgroupMemory | Memory::UniformMemory | Memory::ImageMemory)
+            }
+            Barrier::WorkgroupFence => (false, Scope::Workgroup, Memory::WorkgroupMemory),
+            Barrier::StorageFence => (false, Scope::Device, Memory::UniformMemory),
+            Barrier::TextureFence => (false, Scope::Device, Memory::ImageMemory),
+            Barrier::WorkgroupUniformLoad => return Err(unsupported(self.op)),
+        };
+        let [scope, semantics] = [scope.0, (Memory::AcquireRelease | memory).0].map(|word| self.unsigned(word));
+        if waits {
+            self.act(op::ControlBarrier, &[scope, scope, semantics]);
+        } else {
+            self.act(op::MemoryBarrier, &[scope, semantics]);
+        }
+        Ok(())
+    }
+
+    pub(super) fn subgroup(&mut self, function: Subgroup, ty: Type) -> Lowered<ValueId> {
+        use Subgroup::*;
+        let (source, mut operands) = (self.op, vec![self.unsigned(Scope::Subgroup.0)]);
+        operands.extend(group_operation(function).map(|operation| Operand::Literal(operation.0)));
+        operands.extend(self.operands()?.first().copied().map(Operand::Value));
+        let other = source.operands().get(1);
+        let fixed = match function {
+            QuadSwapX => Some(0),
+            QuadSwapY => Some(1),
+            QuadSwapDiagonal => Some(2),
+            _ => other.and_then(|other| Constant::number(origin(other))).map(|number| number.as_int() as u32),
+        };
+        let mut opcode = subgroup_opcode(function, shape_of(source.result(0)).scalar);
+        // Before SPIR-V 1.5, a broadcast is from a constant invocation.
+        match (fixed, other) {
+            (Some(fixed), _) => operands.push(self.unsigned(fixed)),
+            (None, Some(other)) => {
+                let other = self.converted(other, Scalar::U32)?;
+                if function == QuadBroadcast {
+                    let from =
+                        |lowerer: &mut Self, place| lowerer.emit(opcode, ty, &[&operands[..], &[place]].concat());
+                    return Ok(self.pick_of_four(other, from));
+                }
+                opcode = if function == Broadcast { op::GroupNonUniformShuffle } else { opcode };
+                operands.push(other.into());
+            }
+            (None, None) => {}
+        }
+        Ok(self.emit(opcode, ty, &operands))
+    }
+}
+
+fn atomic_opcode(function: Atomic, scalar: Scalar) -> Opcode {
+    match function {
+        Atomic::Load => op::AtomicLoad,
+        Atomic::Store => op::AtomicStore,
+        Atomic::Exchange => op::AtomicExchange,
+        Atomic::Add => by_kind(scalar, op::AtomicFAddEXT, op::AtomicIAdd, op::AtomicIAdd),
+        Atomic::Sub => op::AtomicISub,
+        Atomic::Min => by_kind(scalar, op::AtomicFMinEXT, op::AtomicSMin, op::AtomicUMin),
+        Atomic::Max => by_kind(scalar, op::AtomicFMaxEXT, op::AtomicSMax, op::AtomicUMax),
+        Atomic::And => op::AtomicAnd,
+        Atomic::Or => op::AtomicOr,
+        Atomic::Xor => op::AtomicXor,
+        Atomic::CompareExchange | Atomic::CompareExchangeWeak => op::AtomicCompareExchange,
+    }
+}
+
+fn group_operation(function: Subgroup) -> Option<GroupOperation> {
+    use Subgroup::*;
+    match function {
+        Add | Mul | Min | Max | And | Or | Xor => Some(GroupOperation::Reduce),
+        InclusiveAdd | InclusiveMul => Some(GroupOperation::InclusiveScan),
+        ExclusiveAdd | ExclusiveMul => Some(GroupOperation::ExclusiveScan),
+        _ => None,
+    }
+}
+
+fn subgroup_opcode(function: Subgroup, scalar: Scalar) -> Opcode {
+    use Subgroup::*;
+    match function {
+        Elect => op::GroupNonUniformElect,
+        Ballot => op::GroupNonUniformBallot,
+        All => op::GroupNonUniformAll,
+        Any => op::GroupNonUniformAny,
+        Broadcast => op::GroupNonUniformBroadcast,
+        BroadcastFirst => op::GroupNonUniformBroadcastFirst,
+        Shuffle => op::GroupNonUniformShuffle,
+        ShuffleXor => op::GroupNonUniformShuffleXor,
+        ShuffleUp => op::GroupNonUniformShuffleUp,
+        ShuffleDown => op::GroupNonUniformShuffleDown,
+        Add | InclusiveAdd | ExclusiveAdd if scalar.is_float() => op::GroupNonUniformFAdd,
+        Add | InclusiveAdd | ExclusiveAdd => op::GroupNonUniformIAdd,
+        Mul | InclusiveMul | ExclusiveMul if scalar.is_float() => op::GroupNonUniformFMul,
+        Mul | InclusiveMul | ExclusiveMul => op::GroupNonUniformIMul,
+        Min => by_kind(scalar, op::GroupNonUniformFMin, op::GroupNonUniformSMin, op::GroupNonUniformUMin),
+        Max => by_kind(scalar, op::GroupNonUniformFMax, op::GroupNonUniformSMax, op::GroupNonUniformUMax),
+        And => op::GroupNonUniformBitwiseAnd,
+        Or => op::GroupNonUniformBitwiseOr,
+        Xor => op::GroupNonUniformBitwiseXor,
+        QuadBroadcast => op::GroupNonUniformQuadBroadcast,
+        QuadSwapX | QuadSwapY | QuadSwapDiagonal => op::GroupNonUniformQuadSwap,
+    }
+}

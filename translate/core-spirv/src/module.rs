@@ -1,0 +1,79 @@
+//! Puts a `spirv.module` in the place of the `core.module`.
+
+use crate::entry_points::Entry;
+use crate::function::{self, Surroundings, Workbench};
+use crate::overrides::Overrides;
+use crate::types::Types;
+use crate::{Lowered, capabilities, globals};
+use koine_core::References;
+use koine_core::ops::{CoreModule, Func, Global, Override};
+use koine_ir::limits::PARALLEL_FROM;
+use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp};
+use koine_spirv::attributes::{Requirements, Version};
+use koine_spirv::grammar::{AddressingModel, MemoryModel};
+use koine_spirv::ops::SpirvModule;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+pub(crate) fn lower(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let source = CoreModule::find(module).map_err(|error| vec![error])?;
+    let (location, is_top) = (source.location(), *source == module.top());
+    let inner = lower_symbols(source).map_err(|error| vec![error])?;
+    let requirements =
+        Requirements { version: Version::V1_0, capabilities: capabilities::needed(source), extensions: Vec::new() };
+    let (context, body, old) = CoreModule::find_mut(module).map_err(|error| vec![error])?;
+    let mut new = NewOp::new(context, SpirvModule::DEF, location);
+    new.attr("vce_triple", requirements.to_attr(context));
+    new.attr("addressing_model", AddressingModel::Logical.to_attr(context));
+    let new = new.attr("memory_model", MemoryModel::GLSL450.to_attr(context)).inner(inner).create(body);
+    if is_top {
+        module.set_top(new);
+    } else {
+        body.insert(new, InsertPoint::Before(old));
+        body.erase(old);
+    }
+    // They name types and constants of the core dialect.
+    module.aliases_mut().clear();
+    Ok(())
+}
+
+fn lower_symbols(source: CoreModule<'_>) -> Lowered<Body> {
+    if let Some(other) = source.children().find(|op| !(op.is(Func::DEF) || op.is(Global::DEF) || op.is(Override::DEF)))
+    {
+        return Err(function::unsupported(other));
+    }
+    let (context, symbols, mut body) = (source.context(), References::of(source)?, Body::new());
+    let region = body.add_root();
+    let block = body.add_block(region);
+    let mut builder = Builder::new(context, &mut body, InsertPoint::End(block));
+    let overrides = Overrides::lower(&mut builder, &symbols)?;
+
+    let entry = |function: _| {
+        Some(Entry { function, stage: Func::stage(function)?, reached: symbols.reachable_from(function.sym_name()) })
+    };
+    let entries: Vec<_> = source.functions().filter_map(entry).collect();
+    let stages: FxHashMap<_, _> =
+        entries.iter().flat_map(|entry| entry.globals().map(|global| (global.sym_name(), entry.stage))).collect();
+    let mut types = Types::new(context, &overrides);
+    for global in source.globals() {
+        globals::lower(&mut builder, &mut types, global, stages.get(&global.sym_name()).copied())?;
+    }
+
+    let surroundings = Surroundings { symbols: &symbols, overrides: &overrides };
+    let functions: Vec<_> = source.functions().collect();
+    let start = || Workbench::new(context, surroundings);
+    let lowered: Vec<_> = if functions.len() < PARALLEL_FROM {
+        let mut workbench = start();
+        functions.iter().map(|&function| workbench.lower(function)).collect()
+    } else {
+        functions.par_iter().map_init(start, |workbench, &function| workbench.lower(function)).collect()
+    };
+    let mut float_modes = FxHashMap::default();
+    for (function, lowered) in functions.into_iter().zip(lowered) {
+        let (mut op, modes) = lowered?;
+        builder.insert(&mut op);
+        float_modes.insert(function.sym_name(), modes);
+    }
+    entries.iter().try_for_each(|entry| entry.lower(&mut builder, &overrides, &float_modes))?;
+    Ok(body)
+}

@@ -1,0 +1,153 @@
+//! The SPIR-V type of each core type.
+//!
+//! Vulkan wants offsets and strides on what a buffer holds, and forbids them elsewhere. So an array or a
+//! struct has two types. Values have the plain one.
+
+use crate::decorations::{Decorations, word};
+use crate::image::image;
+use crate::overrides::Overrides;
+use koine_core::types::{AddressSpace, Array, CoreType, Length, Matrix, Scalar, Shape, Struct};
+use koine_ir::limits::with_stack;
+use koine_ir::{Attr, Context, Signedness, Type};
+use koine_spirv::grammar::{Decoration, StorageClass, op};
+use koine_spirv::types as spirv;
+use rustc_hash::FxHashMap;
+
+/// An unsigned integer is signless, as the SPIR-V reader would have it.
+pub(crate) fn scalar(context: &Context, scalar: Scalar) -> Type {
+    let is_unsigned = scalar.is_integer() && !scalar.is_signed();
+    if is_unsigned { Type::integer(context, scalar.width(), Signedness::Signless) } else { scalar.ty(context) }
+}
+
+pub(crate) fn shape(context: &Context, shape: Shape) -> Type {
+    let lane = scalar(context, shape.scalar);
+    if shape.lanes == 1 { lane } else { Type::vector(context, shape.lanes, lane) }
+}
+
+pub(crate) fn pointer(context: &Context, pointee: Type, space: AddressSpace) -> Type {
+    let class = match space {
+        AddressSpace::Function => StorageClass::Function,
+        AddressSpace::Private => StorageClass::Private,
+        AddressSpace::Workgroup => StorageClass::Workgroup,
+        AddressSpace::Uniform => StorageClass::Uniform,
+        AddressSpace::Storage => StorageClass::StorageBuffer,
+        AddressSpace::PushConstant => StorageClass::PushConstant,
+        AddressSpace::Handle => StorageClass::UniformConstant,
+        AddressSpace::In => StorageClass::Input,
+        AddressSpace::Out => StorageClass::Output,
+    };
+    spirv::Pointer::new(pointee, class).to_type(context)
+}
+
+/// The struct in which an instruction gives two results.
+pub(crate) fn pair(context: &Context, members: [Type; 2]) -> Type {
+    structure(
+        context,
+        &members.map(|ty| spirv::Member { ty, decorations: Attr::EMPTY_DICTIONARY }),
+        Attr::EMPTY_DICTIONARY,
+    )
+}
+
+fn structure(context: &Context, members: &[spirv::Member], decorations: Attr) -> Type {
+    spirv::Struct::build(context, None, members, decorations).expect("only an identity can clash")
+}
+
+/// Remembers the types that it has lowered. An error is the rest of a sentence about the op that has the type.
+pub(crate) struct Types<'a> {
+    context: &'a Context,
+    overrides: &'a Overrides,
+    known: FxHashMap<(Type, bool), Type>,
+}
+
+impl<'a> Types<'a> {
+    pub(crate) fn new(context: &'a Context, overrides: &'a Overrides) -> Self {
+        Self { context, overrides, known: FxHashMap::default() }
+    }
+
+    pub(crate) fn lower(&mut self, ty: Type) -> Result<Type, String> {
+        self.lower_as(ty, false)
+    }
+
+    fn lower_as(&mut self, ty: Type, has_layout: bool) -> Result<Type, String> {
+        if let Some(&known) = self.known.get(&(ty, has_layout)) {
+            return Ok(known);
+        }
+        let lowered = with_stack(|| self.first_lower(ty, has_layout))?;
+        self.known.insert((ty, has_layout), lowered);
+        Ok(lowered)
+    }
+
+    fn first_lower(&mut self, ty: Type, has_layout: bool) -> Result<Type, String> {
+        let context = self.context;
+        let unknown = || format!("has the type `{}`, which SPIR-V lacks", ty.display(context));
+        Ok(match CoreType::of(context, ty).ok_or_else(unknown)? {
+            CoreType::Scalar(lane) | CoreType::Atomic(lane) => scalar(context, lane),
+            CoreType::Vector(lanes) => shape(context, lanes),
+            CoreType::Matrix(matrix) => {
+                spirv::Matrix { column: shape(context, matrix.column()), columns: matrix.columns }.to_type(context)
+            }
+            CoreType::Array(array) => {
+                let element = self.part(array.element, has_layout)?;
+                self.array(element, array.length, has_layout.then_some(array.stride))?
+            }
+            CoreType::BindingArray(array) => {
+                let element = self.lower_as(array.element, has_layout)?;
+                self.array(element, array.length, None)?
+            }
+            CoreType::Struct(found) => self.structure(found, has_layout)?,
+            CoreType::Pointer(to) => pointer(context, self.lower_as(to.pointee, to.space.is_host_shared())?, to.space),
+            CoreType::Texture(texture) => image(context, texture),
+            CoreType::Combined(texture) => spirv::SampledImage { image: image(context, texture) }.to_type(context),
+            CoreType::Sampler(_) => spirv::regular(context, op::TypeSampler, &[]).expect("a sampler has no operands"),
+        })
+    }
+
+    /// The type of an element or member.
+    fn part(&mut self, ty: Type, has_layout: bool) -> Result<Type, String> {
+        match Struct::of(self.context, ty).filter(|&found| has_layout && self.is_block(found)) {
+            Some(found) => Err(format!(
+                "has the struct `{}` inside another type, but in SPIR-V it can only be a whole buffer",
+                found.name().as_str(self.context)
+            )),
+            None => self.lower_as(ty, has_layout),
+        }
+    }
+
+    fn is_block(&self, found: Struct<'_>) -> bool {
+        let last = found.members().next_back().and_then(|last| Array::of(self.context, last.ty));
+        found.is_block() || last.is_some_and(|array| array.length == Length::Runtime)
+    }
+
+    fn array(&self, element: Type, length: Length, stride: Option<u32>) -> Result<Type, String> {
+        let context = self.context;
+        let length = match length {
+            Length::Runtime => return Ok(spirv::RuntimeArray::new(context, element, stride).to_type(context)),
+            Length::Fixed(length) => word(context, length),
+            Length::Override(name) => self.overrides.size(context, name)?,
+        };
+        Ok(spirv::Array { length, ..spirv::Array::new(context, element, 1, stride) }.to_type(context))
+    }
+
+    fn structure(&mut self, found: Struct<'_>, has_layout: bool) -> Result<Type, String> {
+        let (context, mut members) = (self.context, Vec::new());
+        for member in found.members() {
+            let mut decorations = Decorations::new(context);
+            if has_layout {
+                let innermost =
+                    std::iter::successors(Some(member.ty), |&ty| Some(Array::of(context, ty)?.element)).last();
+                let matrix = innermost.and_then(|ty| Matrix::of(context, ty));
+                decorations.number(Decoration::Offset, Some(member.offset));
+                decorations.flag(Decoration::ColMajor, matrix.is_some());
+                decorations.number(Decoration::MatrixStride, matrix.map(Matrix::column_stride));
+            }
+            let decorations = decorations.name(member.name).dictionary();
+            members.push(spirv::Member { ty: self.part(member.ty, has_layout)?, decorations });
+        }
+        let is_block = has_layout && self.is_block(found);
+        Ok(structure(
+            context,
+            &members,
+            Decorations::new(context).name(found.name()).flag(Decoration::Block, is_block).dictionary(),
+        ))
+    }
+}
