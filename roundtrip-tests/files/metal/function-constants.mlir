@@ -11,8 +11,13 @@ core.module {
     %1 = core.mul %0, %0 : ui32
     core.yield %1 : ui32
   }
-  core.override @level id(2) : ui32 initializer {
+  core.override @doubled : ui32 initializer {
     %0 = core.override_value @threads : ui32
+    %1 = core.add %0, %0 : ui32
+    core.yield %1 : ui32
+  }
+  core.override @level id(2) : ui32 initializer {
+    %0 = core.override_value @doubled : ui32
     %1 = core.override_value @cells : ui32
     %2 = core.add %0, %1 : ui32
     core.yield %2 : ui32

@@ -56,3 +56,13 @@ core.module {
 
 core.module allows target_interface {
 }
+
+// -----
+
+core.module allows io_variables {
+  core.global @helper io<builtin = helper_invocation> : !core.ptr<in, f32>
+  core.func fragment @main() {
+    %0 = core.address_of @helper : !core.ptr<in, f32>
+    core.return
+  }
+}

@@ -25,7 +25,6 @@ step!(
     adds(NONE),
     |module, _| {
         fix_sizes(module)?;
-        step::run(&EXPAND_INITIALIZERS, module)?;
         supply_defaults(module)
     }
 );
@@ -135,16 +134,16 @@ fn supply_defaults(module: &mut Module) -> Outcome {
     let defaulted: Vec<_> =
         found.overrides().filter(|source| source.start().is_some()).map(|source| source.id()).collect();
     if defaulted.is_empty() {
-        return Ok(());
+        return step::run(&EXPAND_INITIALIZERS, module);
     }
     let mut symbols = Symbols::of(module)?;
-    let (mut readers, mut accessors) = (FxHashMap::default(), Vec::new());
+    let (mut readers, mut accessors, mut derived) = (FxHashMap::default(), Vec::new(), Vec::new());
     for symbol in defaulted {
         let source = Override::of(symbols.op(symbol)).expect("it is an override");
         let (name, ty, value) = (source.sym_name(), source.value_type(), source.value());
         if source.constant_id().is_none() {
             readers.extend(value.map(|value| (name, Reader::Constant(value))));
-            symbols.body.erase(symbol);
+            derived.push(symbol);
             continue;
         }
         let accessor = symbols.fresh_name(&format!("get_{}", name.as_str(symbols.context)));
@@ -154,8 +153,11 @@ fn supply_defaults(module: &mut Module) -> Outcome {
         symbols.set_attr(symbol, "value", None);
         symbols.set_attr(symbol, DEFAULT, value);
     }
+    // Only now is every use of a derived override in a function, or in an initializer that this moves into one.
+    step::run(&EXPAND_INITIALIZERS, module)?;
     read_through(module, &readers)?;
     let mut symbols = Symbols::of(module)?;
+    derived.into_iter().for_each(|symbol| symbols.body.erase(symbol));
     for (accessor, name, ty) in accessors {
         let mut body = symbols.edit(accessor);
         let constant = OverrideValue::build(&mut body, ty, name);

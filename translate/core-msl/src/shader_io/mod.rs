@@ -13,7 +13,7 @@ use koine_core::attributes::{BuiltinValue, DepthMode, Io, Stage};
 use koine_core::ops::{AddressOf, CoreModule, Func, Global};
 use koine_core::transforms::SHADER_IO;
 use koine_core::transforms::support::{Outcome, Symbols, retype, set_signature};
-use koine_core::types::{AddressSpace, Pointer, Shape};
+use koine_core::types::{AddressSpace, Array, Length, Pointer, Shape};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, Context, Diagnostic, Location, Module, OpId, Text, Type, ValueId};
 use koine_msl::attributes::{Attribute, Member, Role};
@@ -96,9 +96,7 @@ fn survey(module: CoreModule<'_>) -> Result<Vec<Entry>, Diagnostic> {
             let variable = |global: Global<'_>| {
                 let io = global.io().ok_or_else(|| global.error("needs an `io` to be an input or output in Metal"))?;
                 let (name, ty, location) = (global.sym_name(), global.pointer().pointee, global.location());
-                let has_lanes = Shape::of(module.context(), ty)
-                    .is_some_and(|shape| io.component.unwrap_or(0).saturating_add(shape.lanes) <= 4);
-                global.require(io.builtin.is_some() || has_lanes, "must fit the four components of one location")?;
+                global.require(fits_role(module.context(), ty, io), "has the wrong type for its role")?;
                 Ok(Variable { name, ty, io, location, is_shared: shared.contains(&global.id()) })
             };
             let all = globals.map(variable).collect::<Result<Vec<_>, Diagnostic>>()?;
@@ -117,6 +115,17 @@ fn survey(module: CoreModule<'_>) -> Result<Vec<Entry>, Diagnostic> {
         })
     };
     module.functions().filter_map(|function| Some(entry(function, function.stage()?))).collect()
+}
+
+/// Core checks this for parameters and results, but not for variables.
+fn fits_role(context: &Context, ty: Type, io: Io) -> bool {
+    let shape = Shape::of(context, ty);
+    let is_distances = |array: Array| array.element == Type::F32 && matches!(array.length, Length::Fixed(1..=8));
+    match io.builtin.map(BuiltinValue::shape) {
+        Some(None) => Array::of(context, ty).is_some_and(is_distances),
+        Some(wanted) => shape == wanted,
+        None => shape.is_some_and(|shape| io.component.unwrap_or(0).saturating_add(shape.lanes) <= 4),
+    }
 }
 
 impl Variable {
@@ -155,7 +164,9 @@ impl Members {
 
     /// A vertex attribute or a color is one member, whose lanes several variables may share.
     fn add_lanes(&mut self, context: &Context, variable: &Variable, attributes: Vec<Attribute>) -> u32 {
-        let found = self.0.iter().position(|member| member.attributes == attributes);
+        let scalar = |ty| Shape::of(context, ty).map(|shape| shape.scalar);
+        let is_shared = |member: &Member| member.attributes == attributes && scalar(member.ty) == scalar(variable.ty);
+        let found = self.0.iter().position(is_shared);
         let index = found.map_or_else(|| self.add(variable.name, variable.ty, attributes), |index| index as u32);
         let (member, end) = (&mut self.0[index as usize], variable.lanes(context).last().map_or(1, |last| last + 1));
         if let Some(shape) = Shape::of(context, member.ty) {
