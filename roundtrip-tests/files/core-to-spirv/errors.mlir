@@ -75,3 +75,7 @@ core.module {
     core.return
   }
 }
+// -----
+core.module {
+  core.global @tight binding<0, 0> : !core.ptr<storage, !core.struct<Outer (half: f16, inner: !core.struct<Inner (x: f32)> at 2)>>
+}

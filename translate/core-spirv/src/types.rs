@@ -6,7 +6,7 @@
 use crate::decorations::{Decorations, word};
 use crate::image::image;
 use crate::overrides::Overrides;
-use koine_core::types::{AddressSpace, Array, CoreType, Length, Matrix, Scalar, Shape, Struct};
+use koine_core::types::{AddressSpace, Array, CoreType, Layout, Length, Matrix, Scalar, Shape, Struct, element};
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Signedness, Type};
 use koine_spirv::grammar::{Decoration, StorageClass, op};
@@ -57,11 +57,12 @@ pub(crate) struct Types<'a> {
     context: &'a Context,
     overrides: &'a Overrides,
     known: FxHashMap<(Type, bool), Type>,
+    widest_scalars: FxHashMap<Type, u32>,
 }
 
 impl<'a> Types<'a> {
     pub(crate) fn new(context: &'a Context, overrides: &'a Overrides) -> Self {
-        Self { context, overrides, known: FxHashMap::default() }
+        Self { context, overrides, known: FxHashMap::default(), widest_scalars: FxHashMap::default() }
     }
 
     pub(crate) fn lower(&mut self, ty: Type) -> Result<Type, String> {
@@ -87,7 +88,7 @@ impl<'a> Types<'a> {
                 spirv::Matrix { column: shape(context, matrix.column()), columns: matrix.columns }.to_type(context)
             }
             CoreType::Array(array) => {
-                let element = self.part(array.element, has_layout)?;
+                let element = self.part(array.element, has_layout.then_some(array.stride))?;
                 self.array(element, array.length, has_layout.then_some(array.stride))?
             }
             CoreType::BindingArray(array) => {
@@ -102,15 +103,34 @@ impl<'a> Types<'a> {
         })
     }
 
-    /// The type of an element or member.
-    fn part(&mut self, ty: Type, has_layout: bool) -> Result<Type, String> {
-        match Struct::of(self.context, ty).filter(|&found| has_layout && self.is_block(found)) {
-            Some(found) => Err(format!(
-                "has the struct `{}` inside another type, but in SPIR-V it can only be a whole buffer",
-                found.name().as_str(self.context)
-            )),
-            None => self.lower_as(ty, has_layout),
+    /// The type of an element or member. In a layout it has a `distance`: its stride or its offset.
+    fn part(&mut self, ty: Type, distance: Option<u32>) -> Result<Type, String> {
+        if let Some(found) = Struct::of(self.context, ty).filter(|&found| distance.is_some() && self.is_block(found)) {
+            let name = found.name().as_str(self.context);
+            return Err(format!(
+                "has the struct `{name}` inside another type, but in SPIR-V it can only be a whole buffer"
+            ));
         }
+        match distance.map(|distance| (distance, self.widest_scalar(ty))) {
+            Some((distance, align)) if !distance.is_multiple_of(align) => {
+                Err(format!("has an offset or stride of {distance} where Vulkan needs a multiple of {align}"))
+            }
+            _ => self.lower_as(ty, distance.is_some()),
+        }
+    }
+
+    /// The size of the widest scalar in `ty`, to which even the tightest of Vulkan's layouts aligns it.
+    fn widest_scalar(&mut self, ty: Type) -> u32 {
+        if let Some(&known) = self.widest_scalars.get(&ty) {
+            return known;
+        }
+        let size = with_stack(|| match (Struct::of(self.context, ty), element(self.context, ty, 0)) {
+            (Some(found), _) => found.members().map(|member| self.widest_scalar(member.ty)).max().unwrap_or(1),
+            (None, Some(first)) => self.widest_scalar(first.ty),
+            (None, None) => Layout::of(self.context, ty).align,
+        });
+        self.widest_scalars.insert(ty, size);
+        size
     }
 
     fn is_block(&self, found: Struct<'_>) -> bool {
@@ -141,7 +161,7 @@ impl<'a> Types<'a> {
                 decorations.number(Decoration::MatrixStride, matrix.map(Matrix::column_stride));
             }
             let decorations = decorations.name(member.name).dictionary();
-            members.push(spirv::Member { ty: self.part(member.ty, has_layout)?, decorations });
+            members.push(spirv::Member { ty: self.part(member.ty, has_layout.then_some(member.offset))?, decorations });
         }
         let is_block = has_layout && self.is_block(found);
         Ok(structure(
