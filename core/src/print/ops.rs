@@ -266,7 +266,8 @@ impl Printer<'_> {
 fn predecessors(region: Region<'_>) -> FxHashMap<BlockId, Vec<Block<'_>>> {
     let mut predecessors: FxHashMap<BlockId, Vec<Block<'_>>> = FxHashMap::default();
     for block in region.blocks() {
-        block.successors().for_each(|successor| predecessors.entry(successor.id()).or_default().push(block));
+        let targets = block.last_op().into_iter().flat_map(Op::branch_targets);
+        targets.for_each(|target| predecessors.entry(target.id()).or_default().push(block));
     }
     predecessors
 }

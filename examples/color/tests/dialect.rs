@@ -2,6 +2,7 @@
 
 use koine_color::driver;
 
+const GRADE: &str = include_str!("../shaders/grade.mlir");
 const PALETTE: &str = include_str!("../shaders/palette.mlir");
 
 fn koine(arguments: &[&str], input: impl AsRef<[u8]>) -> Vec<u8> {
@@ -44,4 +45,11 @@ fn mistakes_are_refused() {
         error("color.map %light : !color.rgb<linear> { ^bb0: %0 = color.luminance %light  color.yield %0 }")
             .contains("needs the arguments of its block to be `(f32)`")
     );
+}
+
+#[test]
+fn the_shader_becomes_spirv() {
+    let binary = koine(&["translate", "--to=spv"], GRADE);
+    let text = String::from_utf8(koine(&["translate"], binary)).unwrap();
+    assert_eq!((text.matches("spirv.GL.Pow").count(), text.matches("spirv.FDiv").count()), (2, 3), "{text}");
 }

@@ -1,9 +1,21 @@
 //! The worked example, and the pages that quote it.
 
+use roundtrip_tests::tool;
 use std::path::Path;
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)).unwrap()
+}
+
+#[test]
+#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-val: see scripts/install-tools.sh")]
+fn the_lowered_shader_is_valid() {
+    let shader = read("examples/color/shaders/grade.mlir");
+    for passes in [&[][..], &["--canonicalize", "--lower-color", "--cse", "--dce", "--symbol-dce"]] {
+        let run = koine_color::driver().capture([&["translate", "--to=spv"], passes].concat(), shader.as_bytes());
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        tool(&["spirv-val", "--target-env", "vulkan1.0", "-"], &run.stdout);
+    }
 }
 
 #[test]

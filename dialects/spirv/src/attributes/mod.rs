@@ -41,6 +41,7 @@ pub const NAME: &str = "op_name";
 pub const LINE: &str = "op_line";
 
 /// The name that an extended instruction's set is imported by, where it is not the usual one.
+/// On a `spirv.mlir.decorate` it says that the target is such a name.
 pub(crate) const IMPORT: &str = "import";
 
 /// Marks an `OpExtInstWithForwardRefsKHR`.

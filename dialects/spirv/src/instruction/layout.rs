@@ -1,9 +1,10 @@
 //! Where each operand of an instruction is kept in its op.
 
-use super::Operand;
-use crate::grammar::{Enumeration, Kind, OperandRow};
+use super::{Operand, Shape};
+use crate::grammar::{Enumeration, Kind, OperandRow, StorageClass};
+use crate::types::Pointer;
 use koine_ir::definition::{Arity, EnumDef, OpDef, PropertyDef};
-use koine_ir::{Attr, Context, NewOp, Op, ValueId};
+use koine_ir::{Attr, Context, NewOp, Op, Type, ValueId};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -18,6 +19,8 @@ enum Slot {
     Constant { name: &'static str, def: &'static EnumDef },
     /// Flags, a property for their one number, and the next group of operands for their ids.
     Flags { def: &'static PropertyDef, rows: &'static Enumeration, number: Option<&'static str>, has_ids: bool },
+    /// A storage class that the result's type already gives.
+    ResultStorageClass,
 }
 
 #[derive(Debug)]
@@ -44,7 +47,10 @@ impl Layout {
             if matches!(row.kind, Kind::Id) && !is_declaration && !property_ids.contains(&position) {
                 return groups.next().map(|group| Slot::Values(group.arity()));
             }
-            let def = properties.next()?;
+            let Some(def) = properties.next() else {
+                return matches!(row.kind, Kind::Enum(rows) if rows.def() == StorageClass::DEF)
+                    .then_some(Slot::ResultStorageClass);
+            };
             Some(match (row.kind, def.constraint().enum_def()) {
                 (Kind::Id, Some(enum_def)) => Slot::Constant { name: def.name(), def: enum_def },
                 (Kind::Enum(rows), _) if !is_declaration && (has_number(rows) || has_ids(rows)) => {
@@ -63,7 +69,11 @@ impl Layout {
 
     /// Finds a home for each of `operands`. `None` if one has none.
     #[inline]
-    pub(super) fn place(&self, context: &Context, operands: &[Operand]) -> Option<Placement> {
+    pub(super) fn place(
+        &self,
+        context: &Context,
+        &Shape { operands, result_type, .. }: &Shape<'_>,
+    ) -> Option<Placement> {
         let mut placement =
             Placement { groups: SmallVec::new(), properties: SmallVec::new(), is_declaration: self.is_declaration };
         let mut next = 0;
@@ -78,6 +88,9 @@ impl Layout {
                 }
                 Slot::Property { def, kind, arity } => {
                     self.place_property(context, (def, kind, arity), rest, &mut placement)?
+                }
+                Slot::ResultStorageClass => {
+                    (rest.first() == Some(&storage_class(context, result_type?)?)).then_some(1)?
                 }
                 Slot::Constant { name, def } => {
                     let Operand::Reference(reference) = *rest.first()? else { return None };
@@ -122,10 +135,13 @@ impl Layout {
         let mut next_group = || op.operand_group(group.next().unwrap_or(0)).ids().map(Operand::Value);
         // An optional operand can be left out only with all that come after it.
         let mut has_gap = false;
+        // A declaration's last operand holds the parameters of an enumerant before it.
+        let mut least = 0;
         for slot in &self.slots {
             let before = operands.len();
             match *slot {
                 Slot::Values(_) => operands.extend(next_group()),
+                Slot::ResultStorageClass => operands.push(storage_class(context, op.results().types().next()?)?),
                 Slot::Constant { name, def } => {
                     operands.push(Operand::unsigned(context, op.attr(name)?.as_enum(context, def)?))
                 }
@@ -143,6 +159,9 @@ impl Layout {
                         } else {
                             Operand::from_attr(context, kind, item)?
                         });
+                    }
+                    if let (Kind::Enum(rows), &[Operand::Literal(value)]) = (kind, &operands[before..]) {
+                        least = least.max(operands.len() + rows.parameters(value).count());
                     }
                 }
                 Slot::Flags { def, rows, number, has_ids } => {
@@ -164,8 +183,12 @@ impl Layout {
             }
             has_gap |= operands.len() == before;
         }
-        (!self.is_declaration || values.is_empty()).then_some(())
+        (operands.len() >= least && (!self.is_declaration || values.is_empty())).then_some(())
     }
+}
+
+fn storage_class(context: &Context, pointer: Type) -> Option<Operand> {
+    Pointer::of(context, pointer).map(|pointer| Operand::Literal(pointer.storage_class.0))
 }
 
 fn taken(arity: Arity, available: usize) -> Option<usize> {

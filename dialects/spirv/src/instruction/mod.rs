@@ -114,9 +114,9 @@ impl<'c> Instructions<'c> {
     ) -> Option<NewOp<'c>> {
         let (context, forms) = (self.context, Forms::of(shape.opcode));
         let preferred = forms.styled().filter(|form| form.takes_regular_types || !shape.has_regular_type);
-        let placed = preferred.and_then(|form| Some((form, form.layout.place(context, shape.operands)?)));
-        let (form, placement) = placed
-            .or_else(|| forms.derived().and_then(|form| Some((form, form.layout.place(context, shape.operands)?))))?;
+        let placed = preferred.and_then(|form| Some((form, form.layout.place(context, shape)?)));
+        let (form, placement) =
+            placed.or_else(|| forms.derived().and_then(|form| Some((form, form.layout.place(context, shape)?))))?;
         let name =
             *self.names.entry((shape.opcode, form.is_derived)).or_insert_with(|| OpName::new(context, form.def.name()));
         let mut op = NewOp::named(context, name, location);

@@ -7,8 +7,8 @@ koine_ir::ops! {
     /// Gives its attributes, as names and decorations, to something that has no place for them. It
     /// is no instruction.
     ///
-    /// That is its operand, which is a phi; or its `target`, a type or a string; or else the block
-    /// of the binary that the op stands in.
+    /// That is its operand, which is a phi; or its `target`, a type or a string, which with
+    /// `import` is the name of an imported set; or else the block of the binary that the op stands in.
     pub Decorate = "spirv.mlir.decorate"(optional value: TypeConstraint::ANY) {
         properties(target: Option<Attr>),
         format("($value^ `:` type($value))? (`(` $target^ `)`)? attr-dict"),

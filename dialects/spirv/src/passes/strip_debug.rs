@@ -3,8 +3,8 @@
 //! Names also live in symbols and in types, so those are replaced throughout by automatic ones.
 
 use super::for_each_module;
-use crate::attributes::{COPY, LINE, NAME, TypedConstant};
-use crate::grammar::op;
+use crate::attributes::{COPY, IMPORT, LINE, NAME, TypedConstant};
+use crate::grammar::{Set, op};
 use crate::instruction::Form;
 use crate::names::{Automatic, Namer};
 use crate::ops::{self, ENTRY_NAME, PARAMETER_DECORATIONS};
@@ -44,11 +44,16 @@ struct Stripper<'c> {
 
 fn is_debug(op: Op<'_>) -> bool {
     let only_names = op.is(ops::Decorate::DEF)
-        && op.attrs().iter().all(|entry| matches!(entry.name.as_str(op.context()), NAME | "target"));
+        && op.attrs().iter().all(|entry| matches!(entry.name.as_str(op.context()), NAME | IMPORT | "target"));
     only_names
         || Form::cached(op).is_some_and(|form| {
             matches!(form.opcode, op::Source | op::SourceExtension | op::ModuleProcessed)
                 || form.opcode.set().is_debug_info()
+                || form.opcode == op::ExtInst
+                    && op
+                        .attr("set")
+                        .and_then(|set| Set::imported_as(set.as_str(op.context())?))
+                        .is_some_and(Set::is_debug_info)
         })
 }
 

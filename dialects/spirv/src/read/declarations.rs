@@ -4,7 +4,7 @@ use super::constants::is_constant;
 use super::function::{is_plain_value_name, mark_extended};
 use super::globals::{Global, Resolver, is_plain_symbol};
 use super::uses::Plan;
-use crate::attributes::decoration_named;
+use crate::attributes::{IMPORT, decoration_named};
 use crate::binary::{Fault, Index, Inst, Item, Line, string_bytes};
 use crate::grammar::{self, Decoration, ExecutionModel, FunctionControl, op};
 use crate::instruction::{Form, Forms, Instructions, Operand, Shape, operands_to_attrs};
@@ -21,6 +21,7 @@ impl<'a> Resolver<'a> {
     /// Declarations come first and entry points last. An extended instruction stays among the
     /// functions if it was there, since it may refer to those before it.
     pub(super) fn declare_all(&mut self, plans: &[Plan<'a>]) -> Result<Vec<OpId>, Fault> {
+        self.decorate_imports()?;
         for plan in plans {
             self.resolve(plan.span.head, plan.span.head.id)?;
             self.inline_graph_constants(plan);
@@ -65,6 +66,19 @@ impl<'a> Resolver<'a> {
             }
         }
         Ok(functions)
+    }
+
+    fn decorate_imports(&mut self) -> Result<(), Fault> {
+        let index = self.index;
+        let mut imports: Vec<_> = index.imports.iter().filter(|&(&id, _)| !index.notes(id).is_empty()).collect();
+        imports.sort_by_key(|&(&id, _)| index.offset_of(id));
+        for (inst, import) in imports.into_iter().filter_map(|(&id, import)| Some((index.definition(id)?, import))) {
+            let mut op = self.start(ops::Decorate::DEF, inst);
+            op.attr("target", Attr::string(self.context, &import.name)).attr(IMPORT, Attr::UNIT);
+            self.notes(inst.id)?.apply(&mut op, false);
+            self.append(&mut op);
+        }
+        Ok(())
     }
 
     fn declare_root(&mut self, inst: Inst<'a>, line: Option<Line>) -> Result<(), Fault> {

@@ -4,7 +4,7 @@ use super::annotations::{Target, notes_of};
 use super::code::{Code, Request, Word, import_of, line_of};
 use super::output::Section;
 use super::{Progress, Writer, Written};
-use crate::attributes::{FORWARD_REFS, TypedConstant};
+use crate::attributes::{FORWARD_REFS, IMPORT, TypedConstant};
 use crate::binary::{MAX_INSTRUCTION_WORDS, string_to_words};
 use crate::grammar::{self, Opcode, op};
 use crate::instruction::Operand::{self, Literal, Reference};
@@ -36,7 +36,10 @@ impl<'a> Writer<'a> {
         let (outer, notes) = (std::mem::replace(&mut self.location, op.location()), notes_of(op));
         if let Some(decorate) = ops::Decorate::of(op) {
             let target = decorate.target().ok_or_else(|| op.error("needs a target outside a function"))?;
-            let id = self.reference_id(target, true)?;
+            let id = match target.as_text(self.context).filter(|_| op.attr(IMPORT).is_some()) {
+                Some(name) => self.import_id(name)?,
+                None => self.reference_id(target, true)?,
+            };
             self.annotate(Target(id, None), notes, None)?;
         } else {
             self.prepare_notes(notes)?;

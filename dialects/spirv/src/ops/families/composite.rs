@@ -32,7 +32,10 @@ pub(super) static FAMILIES: &[Family] = &[
             .results(RESULT)
             .properties(INDICES)
             .syntax(parse_extract, print_extract)
-            .fits_syntax(has_only_debug_attrs)
+            .fits_syntax(|op| {
+                has_only_debug_attrs(op)
+                    && (!is_regular(op.context(), op.operand(0).ty()) || indexed_type(op, op.operand(0).ty()).is_ok())
+            })
             .verify(|op, _| verify_part(op, op.operand(0).ty(), "its result", op.result(0).ty())),
         &[CompositeExtract],
     ),
@@ -105,8 +108,12 @@ fn part_type(context: &Context, composite: Type, indices: Attr) -> Result<Type, 
     })
 }
 
+fn indexed_type(op: Op<'_>, composite: Type) -> Result<Type, String> {
+    part_type(op.context(), composite, op.attr("indices").unwrap_or(Attr::UNIT))
+}
+
 fn verify_part(op: Op<'_>, composite: Type, what: &str, found: Type) -> Checked {
-    match part_type(op.context(), composite, op.attr("indices").unwrap_or(Attr::UNIT)) {
+    match indexed_type(op, composite) {
         Ok(wanted) => expect_type(op, what, found, wanted),
         Err(_) if is_regular(op.context(), composite) => Ok(()),
         Err(mistake) => Err(op.error(mistake)),

@@ -19,12 +19,13 @@ const fn count(name: &'static str) -> ValueDef {
 
 const TYPED: &str = "operands attr-dict `:` type(operands)";
 
+/// Calls and returns take any type, so that a function can hold another dialect's values until they are lowered.
 pub(super) static FAMILIES: &[Family] = &[
     family(exit("Ends a function that gives no value.").traits(Traits::IN_FUNCTION).verify(verify_return), &[Return]),
     family(
         exit("Ends a function, and gives its value.")
             .traits(Traits::IN_FUNCTION)
-            .operands(&[ValueDef::new("value", VALUE)])
+            .operands(&[ValueDef::new("value", TypeConstraint::ANY)])
             .format(TYPED)
             .verify(verify_return),
         &[ReturnValue],
@@ -35,8 +36,8 @@ pub(super) static FAMILIES: &[Family] = &[
     family(
         row("Calls a function.")
             .traits(Traits::IN_FUNCTION)
-            .operands(&[ValueDef::new("arguments", VALUE).variadic()])
-            .results(&[ValueDef::new("result", VALUE).optional()])
+            .operands(&[ValueDef::new("arguments", TypeConstraint::ANY).variadic()])
+            .results(&[ValueDef::new("result", TypeConstraint::ANY).optional()])
             .properties(&[
                 PropertyDef::new("callee", AttrConstraint::SYMBOL),
                 function::ARGUMENT_ATTRS,

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Checks that the committed tree works away from its checkout: as packages, installed from git, and as a
+# git dependency of the example. It builds the workspace several times, so run it before a release.
+set -euo pipefail
+repository=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$work/target}
+
+git clone --quiet "$repository" "$work/origin"
+git -C "$work/origin" checkout --quiet -B released "$(git -C "$repository" rev-parse HEAD)"
+cp "$work/origin/examples/color/shaders/grade.mlir" "$work"
+
+step() { printf '\n== %s\n' "$1"; }
+
+# Text to binary to text to binary, with the `koine` under the prefix $1.
+run_main_job() {
+    "$1/bin/koine" translate "$work/shader.mlir" -o "$work/first.spv"
+    "$1/bin/koine" translate "$work/first.spv" | "$1/bin/koine" translate -o "$work/second.spv"
+    cmp "$work/first.spv" "$work/second.spv"
+}
+
+step "The example, with a git dependency"
+cp -r "$work/origin/examples/color" "$work/color"
+cd "$work/color"
+sed -i.bak -E "s|path = \"[^\"]*\"|git = \"file://$work/origin\"|" Cargo.toml
+cargo test --quiet
+cargo run --quiet -- opt --lower-color "$work/grade.mlir" -o "$work/shader.mlir"
+
+step "Installing from git"
+cd "$work"
+cargo install --quiet --debug --locked --git "file://$work/origin" --root "$work/from-git" koine-cli
+run_main_job "$work/from-git"
+
+step "Packaging"
+cd "$work/origin"
+cargo package --quiet --workspace --locked
+
+step "Installing from the packages"
+mkdir "$work/packages"
+cd "$work/packages"
+patches=()
+for package in "$CARGO_TARGET_DIR"/package/koine-*.crate; do
+    tar -xzf "$package"
+    folder=$(basename "$package" .crate)
+    patches+=(--config "patch.crates-io.${folder%-*}.path='$work/packages/$folder'")
+done
+cargo install --quiet --debug "${patches[@]}" --path koine-cli-* --root "$work/from-packages"
+run_main_job "$work/from-packages"
+
+step "All passed"
