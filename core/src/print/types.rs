@@ -54,10 +54,13 @@ impl Printer<'_> {
 
     /// Prints the body of the identified `ty`, during which it [is open](Self::is_open).
     pub fn inside(&mut self, ty: Type, print_body: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        // MLIR needs a body repeated wherever it does not enclose itself. That can take exponential
+        // space, so the readable style shows a long one only once.
+        const LONG: usize = 4096;
+        let start = self.out.len();
         self.open_types.insert(ty);
         print_body(self);
-        // MLIR repeats a body wherever it does not enclose itself, which can take exponential space.
-        if self.style() == Style::Mlir {
+        if self.style() == Style::Mlir || self.out.len() - start < LONG {
             self.open_types.remove(&ty);
         }
         self

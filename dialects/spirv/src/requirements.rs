@@ -68,9 +68,13 @@ impl Binary {
         for remedy in remedies {
             match remedy {
                 Remedy::Capability(any) if any.len() > 1 && *requirements != before => {}
-                Remedy::Capability(any) => requirements
-                    .capabilities
-                    .extend(any.first().filter(|first| !requirements.capabilities.contains(first))),
+                Remedy::Capability(any) => {
+                    // `Kernel` would make a shader something else, so it is the last choice.
+                    let choice = any.iter().min_by_key(|&&capability| capability == Capability::Kernel);
+                    requirements
+                        .capabilities
+                        .extend(choice.filter(|choice| !requirements.capabilities.contains(choice)));
+                }
                 Remedy::Version(Some(minor), _) if u32::from(minor) <= requirements.version.value() => {}
                 Remedy::Version(_, [extension, ..]) => {
                     let extension = Text::new(context, extension);

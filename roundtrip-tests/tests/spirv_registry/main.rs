@@ -158,3 +158,27 @@ fn groups_and_continued_instructions_are_read() {
         assert!(read.contains(wanted), "`{wanted}` is not in\n{read}");
     }
 }
+
+#[test]
+#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-as: see scripts/install-tools.sh")]
+fn a_constant_declared_twice_is_one_value_and_an_import_keeps_its_name() {
+    let source = r#"
+        OpCapability Shader
+        OpCapability Linkage
+        %glsl = OpExtInstImport "GLSL.std.450"
+        OpMemoryModel Logical GLSL450
+        OpName %glsl "maths"
+        %float = OpTypeFloat 32
+        %signature = OpTypeFunction %float
+        %one = OpConstant %float 1
+        %again = OpConstant %float 1
+        %function = OpFunction %float None %signature
+        %entry = OpLabel
+        %greater = OpExtInst %float %glsl FMax %one %again
+        OpReturnValue %greater
+        OpFunctionEnd"#;
+    let first = text(koine(&["translate"], tool(&["spirv-as", "-", "-o", "-"], source)));
+    assert!(first.contains("spirv.GL.FMax %cst_f32, %cst_f32 :"), "{first}");
+    let listing = text(tool(&["spirv-dis", "-"], koine(&["translate", "--to=spv"], first)));
+    assert!(listing.contains("%maths = OpExtInstImport"), "{listing}");
+}

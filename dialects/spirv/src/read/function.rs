@@ -58,8 +58,9 @@ pub(super) struct Cursor<'a> {
     globals: &'a Globals<'a>,
     pub(super) body: Body,
     pub(super) block: BlockId,
-    /// The value that last stood for each global, and the block that it is in.
-    materialized: FxHashMap<u32, (BlockId, ValueId)>,
+    /// The value that last stood for each reference, and the block that it is in. Ids would not do
+    /// as keys: a binary may declare one constant twice, and the text must not show that.
+    materialized: FxHashMap<Attr, (BlockId, ValueId)>,
 }
 
 impl Cursor<'_> {
@@ -68,38 +69,38 @@ impl Cursor<'_> {
         op.append(&mut self.body, self.block)
     }
 
-    fn earlier(&self, id: u32) -> Option<ValueId> {
-        self.materialized
-            .get(&id)
-            .filter(|&&(block, _)| block == self.block && !self.globals.options.is_like_mlir)
-            .map(|&(_, value)| value)
-    }
-
-    fn remember(&mut self, id: u32, op: &mut NewOp<'_>) -> ValueId {
+    fn append_value(&mut self, op: &mut NewOp<'_>) -> ValueId {
         let op = self.append(op);
-        let value = self.body.result(op, 0);
-        self.materialized.insert(id, (self.block, value));
-        value
+        self.body.result(op, 0)
     }
 
-    /// A value for a global. One op serves all its uses in a block.
-    fn materialize(&mut self, id: u32, (global, reference): (Global, Attr), location: Location) -> ValueId {
-        if let Some(value) = self.earlier(id) {
-            return value;
+    /// A value for the global `id`. One op serves all its uses in a block.
+    fn materialize(&mut self, id: u32, (global, reference): (Global, Attr)) -> ValueId {
+        match self.materialized.get(&reference) {
+            Some(&(block, value)) if block == self.block && !self.globals.options.is_like_mlir => value,
+            _ => {
+                let value = self.new_value(global, reference, self.globals.location_of(id));
+                self.materialized.insert(reference, (self.block, value));
+                value
+            }
         }
+    }
+
+    fn new_value(&mut self, global: Global, reference: Attr, location: Location) -> ValueId {
         let context = self.globals.context;
         let (def, property, ty) = match global {
             Global::Constant(constant, _) => {
-                let value = self.remember(id, &mut Constant::start(context, constant, location));
-                let names = constant.names.and_then(|names| crate::names::explicit(context, names)).unwrap_or_default();
-                name_value(context, &mut self.body, value, &Notes { names, decorations: Attr::EMPTY_DICTIONARY });
+                let value = self.append_value(&mut Constant::start(context, constant, location));
+                if let Some(names) = constant.names.and_then(|names| crate::names::explicit(context, names)) {
+                    name_value(context, &mut self.body, value, &Notes { names, decorations: Attr::EMPTY_DICTIONARY });
+                }
                 return value;
             }
             Global::Variable(ty) => (AddressOf::DEF, "variable", ty),
             Global::Symbol(Some(ty)) => (ReferenceOf::DEF, "spec_const", ty),
             Global::Symbol(None) | Global::Type(_) | Global::String => (IdOf::DEF, "target", Type::NONE),
         };
-        self.remember(id, NewOp::new(context, def, location).attr(property, reference).result(ty))
+        self.append_value(NewOp::new(context, def, location).attr(property, reference).result(ty))
     }
 }
 
@@ -149,7 +150,7 @@ impl<'a> FunctionReader<'a> {
     pub(super) fn value(&mut self, user: Inst<'a>, id: u32) -> Result<ValueId, Fault> {
         match self.own_value(user, id)? {
             Some(value) => Ok(value),
-            None => Ok(self.cursor.materialize(id, self.globals.get(user, id)?, self.globals.location(user))),
+            None => Ok(self.cursor.materialize(id, self.globals.get(user, id)?)),
         }
     }
 
@@ -174,14 +175,10 @@ impl<'a> FunctionReader<'a> {
     }
 
     fn inline(&mut self, inst: Inst<'a>) -> Result<ValueId, Fault> {
-        if let Some(value) = self.cursor.earlier(inst.id) {
-            return Ok(value);
-        }
         let (context, ty, location) = (self.context, self.globals.ty(inst, inst.type_id)?, self.globals.location(inst));
         if inst.opcode == op::GraphConstantARM {
             let number = crate::word_attr(context, inst.split::<1>()?.0[0]);
-            return Ok(self.cursor.remember(
-                inst.id,
+            return Ok(self.cursor.append_value(
                 NewOp::new(context, GraphConstant::DEF, location).attr("graph_constant_id", number).result(ty),
             ));
         }
@@ -194,7 +191,7 @@ impl<'a> FunctionReader<'a> {
         NewOp::new(context, Yield::DEF, location).operand(body.result(wrapped, 0)).append(body, block);
         Ok(self
             .cursor
-            .remember(inst.id, NewOp::new(context, SpecConstantOperation::DEF, location).region(region).result(ty)))
+            .append_value(NewOp::new(context, SpecConstantOperation::DEF, location).region(region).result(ty)))
     }
 
     /// The op of an instruction, after those of the globals that it needs as values.
@@ -233,7 +230,7 @@ impl<'a> FunctionReader<'a> {
         let (location, cursor) = (globals.location(inst), &mut self.cursor);
         let op = self.instructions.start(&shape, location, &mut |position, reference| {
             let (_, id, global) = references[references.partition_point(|&(found, ..)| found < position)];
-            cursor.materialize(id, (global, reference), location)
+            cursor.materialize(id, (global, reference))
         });
         op.ok_or_else(|| inst.fault("it cannot stand inside a function"))
     }

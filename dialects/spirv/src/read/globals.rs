@@ -54,6 +54,10 @@ impl Globals<'_> {
         location(self.file, inst.offset)
     }
 
+    pub(super) fn location_of(&self, id: u32) -> Location {
+        location(self.file, self.index.offset_of(id))
+    }
+
     #[inline]
     pub(super) fn get(&self, user: Inst<'_>, id: u32) -> Result<(Global, Attr), Fault> {
         self.resolved.get(&id).copied().ok_or_else(|| user.fault(format_args!("it cannot refer to %{id}")))

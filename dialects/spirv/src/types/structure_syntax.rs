@@ -4,7 +4,7 @@ use super::structure::{Member, STRUCT, Struct};
 use crate::attributes::{self, NAME, decoration_key, decoration_named};
 use crate::grammar::{BuiltIn, Decoration};
 use crate::names;
-use koine_ir::print::{Printer, Style};
+use koine_ir::print::Printer;
 use koine_ir::syntax::{Parsed, Parser, Token, is_bare_identifier};
 use koine_ir::{Attr, Context, FloatKind, NamedAttr, Text, Type};
 
@@ -165,8 +165,7 @@ fn print_decoration<'p, 'a>(
     (decoration, value): (Decoration, Attr),
 ) -> &'p mut Printer<'a> {
     let context = printer.context();
-    let built_in =
-        value.as_str(context).filter(|_| decoration == Decoration::BuiltIn && printer.style() == Style::Mlir);
+    let built_in = value.as_str(context).filter(|_| decoration == Decoration::BuiltIn);
     let number = built_in.and_then(|name| BuiltIn::DEF.value_of(name));
     let number =
         number.or_else(|| crate::attr_word(context, value).filter(|_| attributes::takes_one_number(decoration)));
