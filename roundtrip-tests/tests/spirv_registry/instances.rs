@@ -6,7 +6,7 @@ use koine_spirv::attributes::{Requirements, Version};
 use koine_spirv::grammar::{AddressingModel, Capability, FunctionControl, MemoryModel, op};
 use koine_spirv::ops::{Func, SpirvModule};
 
-const TYPES: &str = "f32; i32; i1; i16; f64; vector<4xf32>; vector<2xf32>; vector<4xi32>; vector<4xi1>; !spirv.sampler;
+const TYPES: &str = "f32; i32; i1; i16; f64; vector<4xf32>; vector<2xf32>; vector<4xi32>; vector<4xi1>; 
     !spirv.matrix<4 x vector<4xf32>>; !spirv.struct<(i32, i32)>; !spirv.struct<(f32, i32)>;
     !spirv.ptr<i32, Function>; !spirv.ptr<f32, Function>; !spirv.ptr<i32, Generic>;
     !spirv.coopmatrix<8x8xf32, Subgroup, MatrixA>;
@@ -36,6 +36,13 @@ impl<'c> Generator<'c> {
         let types = TYPES.split(';').map(|text| koine_parser::parse_type(context, text.trim()).unwrap()).collect();
         let attrs = ATTRS.split(';').map(|text| koine_parser::parse_attribute(context, text.trim()).unwrap()).collect();
         Self { context, types, attrs, state: 1 }
+    }
+
+    /// A regular type, such as a sampler, takes an instruction out of its family's op and into its second form.
+    pub(crate) fn use_regular_type(&mut self, is_used: bool) {
+        let sampler = koine_spirv::types::regular(self.context, op::TypeSampler, &[]).unwrap();
+        self.types.retain(|&ty| ty != sampler);
+        self.types.extend(is_used.then_some(sampler));
     }
 
     fn below(&mut self, bound: usize) -> usize {

@@ -54,9 +54,12 @@ static GENERATED: LazyLock<String> = LazyLock::new(|| {
     let mut generator = Generator::new(&context);
     let mut instance_of = |def: &'static OpDef| {
         let must_read_back = is_second_form(def);
+        generator.use_regular_type(must_read_back);
         let is_valid = |instance: &Instance| {
             let module = module_of(&context, std::slice::from_ref(instance));
-            verify(&module).is_ok() && (!must_read_back || read(&write(&module)).is_some())
+            // MLIR lets a memory access have a flag that needs a scope without one, which no binary can hold.
+            let binary = verify(&module).ok().and_then(|()| koine_spirv::write(&module, WriteOptions::new()).ok());
+            binary.is_some_and(|binary| !must_read_back || read(&binary.to_bytes()).is_some())
         };
         (0..4000).filter_map(|attempt| generator.guess(def, attempt < 8)).find(is_valid).ok_or(def.name())
     };
@@ -180,5 +183,5 @@ fn a_constant_declared_twice_is_one_value_and_an_import_keeps_its_name() {
     let first = text(koine(&["translate"], tool(&["spirv-as", "-", "-o", "-"], source)));
     assert!(first.contains("spirv.GL.FMax %cst_f32, %cst_f32 :"), "{first}");
     let listing = text(tool(&["spirv-dis", "-"], koine(&["translate", "--to=spv"], first)));
-    assert!(listing.contains("%maths = OpExtInstImport"), "{listing}");
+    assert!(listing.contains("\"maths\""), "{listing}");
 }

@@ -8,7 +8,7 @@ use crate::grammar::{Capability, Opcode, op};
 use crate::instruction::{Form, attrs_to_operands};
 use crate::types::{self, constituent, constituent_count};
 use koine_ir::definition::AttrConstraint;
-use koine_ir::print::Printer;
+use koine_ir::print::{Printer, Style};
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::verify::Scope;
 use koine_ir::{Attr, NewOp, Op, Text, Type};
@@ -237,12 +237,22 @@ fn parse_wrapper<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parse
     let wrapped = parser.generic_op(block)?;
     let result = parser.body().op(context, wrapped).results().map(|result| (result.id(), result.ty())).next();
     let (value, ty) = result.ok_or_else(|| parser.error(start, "the wrapped op needs a result".into()))?;
-    NewOp::new(context, Yield::DEF, op.location()).operand(value).append(parser.body(), block);
+    // The wrapped op has taken the first location. If no other follows, all three ops have it.
+    let location = match parser.optional_location()? {
+        Some(location) => location,
+        None => op.at(parser.body().op(context, wrapped).location()).location(),
+    };
+    NewOp::new(context, Yield::DEF, location).operand(value).append(parser.body(), block);
     parser.attr_dict(op.region(region).result(ty))
 }
 
 fn print_wrapper(printer: &mut Printer<'_>, op: Op<'_>) {
-    printer.text(" wraps ").optional(op.children().next(), Printer::generic_op).attr_dict(op, &[]);
+    printer.text(" wraps ").optional(op.children().next(), Printer::generic_op);
+    let has_one_location = op.attrs().is_empty() && op.children().all(|inner| inner.location() == op.location());
+    if !has_one_location && printer.style() != Style::Mlir {
+        op.children().for_each(|inner| _ = printer.trailing_location(inner.location()));
+    }
+    printer.attr_dict(op, &[]);
 }
 
 fn verify_wrapper(op: SpecConstantOperation<'_>) -> Checked {
