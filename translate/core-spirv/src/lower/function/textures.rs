@@ -2,7 +2,7 @@
 
 use super::emit::{origin, shape_of};
 use super::{Lowerer, unsupported};
-use crate::{Lowered, constants, types};
+use crate::lower::{Lowered, constants, types};
 use koine_core::builtins::{Resource, TextureOp, TextureOperands};
 use koine_core::ops::{Constant, Construct};
 use koine_core::types::{Scalar, TextureDimension, TextureKind};

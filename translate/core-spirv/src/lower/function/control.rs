@@ -4,7 +4,7 @@
 
 use super::Lowerer;
 use super::emit::Ids;
-use crate::{Lowered, constants};
+use crate::lower::{Lowered, constants};
 use koine_core::ops::{BreakIf, Call, If, Loop, Return, Switch, exit_target};
 use koine_core::types::{AddressSpace, Pointer};
 use koine_ir::limits::with_stack;

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::emit::shape_of;
-use crate::Lowered;
+use crate::lower::Lowered;
 use koine_core::attributes::{FloatControls, Rounding};
 use koine_core::builtins::{Binary, Math};
 use koine_ir::Location;

@@ -1,10 +1,10 @@
 //! Puts a `spirv.module` in the place of the `core.module`.
 
-use crate::entry_points::Entry;
-use crate::function::{self, Surroundings, Workbench};
-use crate::overrides::Overrides;
-use crate::types::Types;
-use crate::{Lowered, capabilities, globals};
+use crate::lower::entry_points::Entry;
+use crate::lower::function::{self, Surroundings, Workbench};
+use crate::lower::overrides::Overrides;
+use crate::lower::types::Types;
+use crate::lower::{Lowered, capabilities, globals};
 use koine_core::References;
 use koine_core::ops::{CoreModule, Func, Global, Override};
 use koine_ir::limits::PARALLEL_FROM;

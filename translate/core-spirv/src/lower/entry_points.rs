@@ -1,9 +1,9 @@
 //! `OpEntryPoint`, and the execution modes that an entry point and all that it calls need.
 
-use crate::Lowered;
-use crate::decorations::word;
-use crate::function::FloatMode;
-use crate::overrides::Overrides;
+use crate::lower::Lowered;
+use crate::lower::decorations::word;
+use crate::lower::function::FloatMode;
+use crate::lower::overrides::Overrides;
 use koine_core::attributes::{BuiltinValue, DepthMode, Stage};
 use koine_core::ops::{Func, Global, WorkgroupExtent};
 use koine_core::types::{AddressSpace, Shape};

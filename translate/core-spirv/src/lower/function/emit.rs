@@ -1,7 +1,7 @@
 //! Finding the lowered values and types, and inserting instructions.
 
 use super::Lowerer;
-use crate::{Lowered, constants, types};
+use crate::lower::{Lowered, constants, types};
 use koine_core::Number;
 use koine_core::ops::Let;
 use koine_core::types::Shape;

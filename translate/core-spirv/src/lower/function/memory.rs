@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::emit::{Ids, origin};
-use crate::{Lowered, globals, types};
+use crate::lower::{Lowered, globals, types};
 use koine_core::ops::{Access, AddressOf, Constant, Global, Load, Store, Var};
 use koine_core::types::{AddressSpace, CoreType, Pointer, Scalar, Struct, element, element_count};
 use koine_ir::{InsertPoint, Type, Value, ValueId};

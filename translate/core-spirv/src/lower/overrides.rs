@@ -3,8 +3,8 @@
 //! Functions compute an override that cannot be set by themselves. A size cannot call a function, so such an
 //! override also becomes `OpSpecConstantOp`s, if those can compute it.
 
-use crate::decorations::Decorations;
-use crate::{Lowered, constants, opcodes, types};
+use crate::lower::decorations::Decorations;
+use crate::lower::{Lowered, constants, opcodes, types};
 use koine_core::builtins::{Builtin, Math};
 use koine_core::ops::{Constant, CoreOp, Initializer, Override};
 use koine_core::types::Scalar;

@@ -1,6 +1,6 @@
 //! Constants, as the spirv dialect's attributes.
 
-use crate::types;
+use crate::lower::types;
 use koine_core::{ConstantValue, Number};
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Elements, IntBits, Type};

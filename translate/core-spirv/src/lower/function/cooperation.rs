@@ -2,8 +2,8 @@
 
 use super::emit::{Ids, origin, shape_of};
 use super::{Lowerer, unsupported};
-use crate::Lowered;
-use crate::opcodes::by_kind;
+use crate::lower::Lowered;
+use crate::lower::opcodes::by_kind;
 use koine_core::builtins::{Atomic, Barrier, Subgroup};
 use koine_core::ops::Constant;
 use koine_core::types::{AddressSpace, Pointer, Scalar};

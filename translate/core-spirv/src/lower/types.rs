@@ -3,9 +3,9 @@
 //! Vulkan wants offsets and strides on what a buffer holds, and forbids them elsewhere. So an array or a
 //! struct has two types. Values have the plain one.
 
-use crate::decorations::{Decorations, word};
-use crate::image::image;
-use crate::overrides::Overrides;
+use crate::lower::decorations::{Decorations, word};
+use crate::lower::image::image;
+use crate::lower::overrides::Overrides;
 use koine_core::types::{AddressSpace, Array, CoreType, Layout, Length, Matrix, Scalar, Shape, Struct, element};
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Signedness, Type};

@@ -2,7 +2,7 @@
 
 use super::emit::shape_of;
 use super::{Lowerer, unsupported};
-use crate::{Lowered, constants, opcodes, types};
+use crate::lower::{Lowered, constants, opcodes, types};
 use koine_core::builtins::Compare;
 use koine_core::ops::{Constant, Convert, Let, OverrideValue};
 use koine_core::types::{Scalar, Shape};

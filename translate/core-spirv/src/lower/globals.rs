@@ -1,8 +1,8 @@
 //! Variables at module scope, with their bindings and their roles as inputs and outputs.
 
-use crate::decorations::Decorations;
-use crate::types::{self, Types};
-use crate::{Lowered, constants};
+use crate::lower::decorations::Decorations;
+use crate::lower::types::{self, Types};
+use crate::lower::{Lowered, constants};
 use koine_core::attributes::{BuiltinValue, Interpolation, Io, Sampling, Stage};
 use koine_core::ops::Global;
 use koine_core::types::{AddressSpace, CoreType, Shape, Texture, TextureKind};

@@ -1,8 +1,8 @@
-//! Operators and builtin functions. Most are [one instruction](crate::opcodes), and the rest are here.
+//! Operators and builtin functions. Most are [one instruction](crate::lower::opcodes), and the rest are here.
 
 use super::emit::{Ids, shape_of};
 use super::{Lowerer, unsupported};
-use crate::{Lowered, opcodes, types};
+use crate::lower::{Lowered, opcodes, types};
 use koine_core::attributes::FloatControls;
 use koine_core::builtins::{Bits, Builtin, Geometry, Math, Resource};
 use koine_core::types::{Matrix, Scalar, Shape};

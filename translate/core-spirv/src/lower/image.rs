@@ -17,7 +17,7 @@ pub(crate) fn image(context: &Context, texture: Texture) -> Type {
     };
     let is_read_directly = matches!(kind, TextureKind::Storage | TextureKind::InputAttachment);
     let image = Image {
-        sampled_type: crate::types::scalar(context, texture.scalar),
+        sampled_type: crate::lower::types::scalar(context, texture.scalar),
         dim,
         depth: if kind.is_depth() { ImageDepth::IsDepth } else { ImageDepth::NoDepth },
         arrayed: if dimension.is_arrayed() { ImageArrayed::Arrayed } else { ImageArrayed::NonArrayed },

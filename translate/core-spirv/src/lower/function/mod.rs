@@ -11,9 +11,9 @@ mod values;
 
 pub(crate) use float_controls::FloatMode;
 
-use crate::Lowered;
-use crate::overrides::Overrides;
-use crate::types::Types;
+use crate::lower::Lowered;
+use crate::lower::overrides::Overrides;
+use crate::lower::types::Types;
 use koine_core::References;
 use koine_core::ops::{CoreOp, Func};
 use koine_core::types::{AddressSpace, Pointer};
