@@ -1,5 +1,6 @@
 //! Metal's `[[attributes]]`, and what a module remembers for its host.
 
+use crate::types::ResourceArray;
 use koine_core::ops::Func;
 use koine_ir::declare::{Parameter, Property};
 use koine_ir::definition::ParamKind;
@@ -12,8 +13,6 @@ pub const CONVERTED: &str = "msl.converted";
 pub const ORIGINAL_NAME: &str = "msl.original_name";
 /// On a function constant: the value that it has unless it is set, if that is a plain number.
 pub const DEFAULT: &str = "msl.default";
-/// On a `core.module`: a dictionary of the overrides that can no longer be set, with their values.
-pub const FIXED_OVERRIDES: &str = "msl.fixed_overrides";
 
 koine_ir::enums! {
     /// The name of an attribute.
@@ -74,6 +73,8 @@ koine_ir::enums! {
         PushConstants as "push_constants",
         /// The sizes in bytes of the buffers whose length the shader asks for.
         BufferSizes as "buffer_sizes",
+        /// One `uint`: the place of the draw in a multi-draw.
+        DrawIndex as "draw_index",
         Texture as "texture",
         Sampler as "sampler",
     }
@@ -171,12 +172,13 @@ impl Role {
 }
 
 impl ResourceKind {
-    /// The table that it has a slot in.
-    pub const fn table(self) -> Role {
+    /// The table in which a parameter of this kind and of the type `ty` has its slot.
+    pub fn table(self, context: &Context, ty: Type) -> Role {
         match self {
+            _ if ResourceArray::is_argument_buffer(context, ty) => Role::Buffer,
             Self::Texture => Role::Texture,
             Self::Sampler => Role::Sampler,
-            Self::Uniform | Self::Storage | Self::PushConstants | Self::BufferSizes => Role::Buffer,
+            Self::Uniform | Self::Storage | Self::PushConstants | Self::BufferSizes | Self::DrawIndex => Role::Buffer,
         }
     }
 }

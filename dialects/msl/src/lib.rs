@@ -20,12 +20,12 @@ pub use verify::{is_repeatable, verify};
 use attributes::{Attribute, Member, Modes, Resource, ResourceKind, Role};
 use koine_ir::definition::Dialect;
 use ops::{Aggregate, Cast, Enumerant, MemberOf, Name, PointerCast, Subscript};
-use types::{Interface, Packed, ResourceArray, Tag, TagKind};
+use types::{Interface, Interpolant, Packed, ResourceArray, Tag, TagKind};
 
 /// The msl dialect. It needs the core dialect beside it.
 pub static DIALECT: Dialect = Dialect::new("msl", include_str!("dialect.md"))
     .ops(&[Cast::DEF, PointerCast::DEF, Aggregate::DEF, MemberOf::DEF, Subscript::DEF, Enumerant::DEF])
     .catalog(&library::Catalog)
-    .types(&[Packed::DEF, ResourceArray::DEF, Interface::DEF, Tag::DEF])
+    .types(&[Packed::DEF, ResourceArray::DEF, Interpolant::DEF, Interface::DEF, Tag::DEF])
     .attrs(&[Attribute::DEF, Member::DEF, Resource::DEF])
     .enums(&[Role::DEF, ResourceKind::DEF, Modes::DEF, TagKind::DEF, Name::DEF]);

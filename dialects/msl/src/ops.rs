@@ -139,7 +139,7 @@ fn verify_aggregate(op: Aggregate<'_>) -> Result<(), Diagnostic> {
             .filter(|_| members.is_sorted_by(|earlier, later| earlier < later))
             .and_then(|structure| members.iter().map(|&index| Some(structure.member(index)?.ty)).collect()),
         None => ResourceArray::of(context, ty)
-            .filter(|array| array.length as usize == op.elements().len())
+            .filter(|array| array.length == op.elements().len().try_into().ok())
             .map(|array| vec![array.element; op.elements().len()]),
     };
     let wanted =

@@ -1,6 +1,6 @@
 //! What a host needs to know to use the source: names, slots, workgroup sizes and function constants.
 
-use crate::attributes::{Attribute, DEFAULT, FIXED_OVERRIDES, ORIGINAL_NAME, Resource, ResourceKind};
+use crate::attributes::{Attribute, DEFAULT, ORIGINAL_NAME, Resource, ResourceKind};
 use crate::types::ResourceArray;
 use koine_core::Number;
 use koine_core::attributes::Stage;
@@ -45,6 +45,8 @@ struct Slot<'a> {
     table: &'static str,
     slot: u32,
     count: u32,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    argument_buffer: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     size_index: Option<u32>,
 }
@@ -64,11 +66,11 @@ struct FunctionConstant<'a> {
 pub fn reflect(module: &Module) -> Result<String, Diagnostic> {
     let module = CoreModule::find(module)?;
     let context = module.context();
-    let fixed = module.attr(FIXED_OVERRIDES).and_then(|fixed| fixed.as_dictionary(context)).unwrap_or_default();
     let reflection = Reflection {
         entry_points: module.functions().filter_map(entry_point).collect(),
         function_constants: module.overrides().map(function_constant).collect(),
-        fixed_overrides: fixed
+        fixed_overrides: module
+            .fixed_overrides()
             .iter()
             .map(|entry| (entry.name.as_str(context).into(), number(context, entry.value)))
             .collect(),
@@ -97,6 +99,7 @@ fn entry_point(entry: Func<'_>) -> Option<EntryPoint<'_>> {
 
 fn slot(entry: Func<'_>, index: usize) -> Option<Slot<'_>> {
     let (resource, attribute) = (Resource::of_parameter(entry, index)?, Attribute::of_parameter(entry, index)?);
+    let ty = entry.parameter_types()[index];
     Some(Slot {
         name: resource.name.as_str(entry.context()),
         kind: ResourceKind::DEF.name_of(resource.kind.value())?,
@@ -105,7 +108,8 @@ fn slot(entry: Func<'_>, index: usize) -> Option<Slot<'_>> {
         element: resource.element,
         table: attribute.role.name(),
         slot: attribute.number?,
-        count: ResourceArray::of(entry.context(), entry.parameter_types()[index]).map_or(1, |array| array.length),
+        count: ResourceArray::slot_count(entry.context(), ty),
+        argument_buffer: ResourceArray::is_argument_buffer(entry.context(), ty),
         size_index: resource.size_index,
     })
 }

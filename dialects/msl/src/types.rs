@@ -1,6 +1,7 @@
 //! Metal's address spaces, and the types that core lacks.
 
 use crate::attributes::Member;
+use koine_core::attributes::Interpolation;
 use koine_core::ops::{CoreModule, Func, Global, Override};
 use koine_core::types::{self as core, CoreType, Scalar, Shape};
 use koine_ir::limits::with_stack;
@@ -21,7 +22,7 @@ pub enum AddressSpace {
 }
 
 impl AddressSpace {
-    /// The one that core's `space` stands for. Metal cannot point to handles, inputs or outputs.
+    /// The one that core's `space` stands for. Metal cannot point to handles, inputs, outputs or texels.
     pub const fn of(space: core::AddressSpace) -> Option<Self> {
         use core::AddressSpace::*;
         match space {
@@ -29,7 +30,7 @@ impl AddressSpace {
             Workgroup => Some(Self::Threadgroup),
             Storage => Some(Self::Device),
             Uniform | PushConstant => Some(Self::Constant),
-            Handle | In | Out => None,
+            Handle | In | Out | Texel => None,
         }
     }
 
@@ -70,11 +71,20 @@ koine_ir::types! {
         shaped(|_, params| Some((vec![Dimension::Fixed(params.first()?.as_int()?.try_into().ok()?)], params.get(1)?.as_type()?))),
     }
 
-    /// An array of textures, samplers or pointers to buffers, as a value.
-    pub ResourceArray = "msl.resource_array"(length: u32, element: Type) {
+    /// An array of textures, samplers or pointers to buffers, as a value. Without a length it is a pointer to an
+    /// argument buffer that holds them.
+    pub ResourceArray = "msl.resource_array"(element: Type, length: Option<u32>) {
         verify(|array, context| match CoreType::of(context, array.element) {
-            Some(CoreType::Texture(_) | CoreType::Sampler(_) | CoreType::Pointer(_)) if array.length > 0 => Ok(()),
+            Some(CoreType::Texture(_) | CoreType::Sampler(_) | CoreType::Pointer(_)) if array.length != Some(0) => Ok(()),
             _ => Err("it holds one or more textures, samplers or pointers".into()),
+        }),
+    }
+
+    /// An input of a fragment that can be read at any place in the pixel.
+    pub Interpolant = "msl.interpolant"(value: Type, interpolation: Interpolation) {
+        verify(|input, context| match Shape::of(context, input.value) {
+            Some(shape) if shape.scalar.is_float() && input.interpolation != Interpolation::Flat => Ok(()),
+            _ => Err("it holds floats that are not flat".into()),
         }),
     }
 
@@ -101,6 +111,18 @@ impl Packed {
     pub fn shape(context: &Context, ty: Type) -> Option<Shape> {
         let Self { lanes, scalar } = Self::of(context, ty)?;
         Some(Scalar::of(context, scalar)?.lanes(lanes))
+    }
+}
+
+impl ResourceArray {
+    /// Whether `ty` is one that has no length.
+    pub fn is_argument_buffer(context: &Context, ty: Type) -> bool {
+        Self::of(context, ty).is_some_and(|array| array.length.is_none())
+    }
+
+    /// How many slots a parameter of the type `ty` takes.
+    pub fn slot_count(context: &Context, ty: Type) -> u32 {
+        Self::of(context, ty).and_then(|array| array.length).unwrap_or(1)
     }
 }
 

@@ -116,3 +116,22 @@ core.module {
     core.return
   }
 }
+// -----
+// Texels and interpolation.
+!counts = !core.texture<storage, d1, ui32, format = r32uint, access = read_write>
+core.module {
+  core.func @f(%counts: !counts, %x: si32) {
+    %0 = core.texel_pointer %counts, %x : (!counts, si32) -> !core.ptr<texel, ui32>
+    %1 = core.load %0 : !core.ptr<texel, ui32>
+    core.return
+  }
+}
+// -----
+core.module { core.func @f(%p: !core.ptr<texel, ui32>) { core.return } }
+// -----
+core.module allows io_variables {
+  core.func @f(%p: !core.ptr<in, f32>) {
+    %0 = core.interpolate_at_centroid %p : (!core.ptr<in, f32>) -> f32
+    core.return
+  }
+}

@@ -21,7 +21,7 @@ core.module {
 // -----
 
 core.module {
-  core.func vertex @draw(%draw: ui32 {core.io = #core.io<builtin = draw_index>}) {
+  core.func fragment @cull(%by: !core.array<1 x f32> {core.io = #core.io<builtin = cull_distances>}) {
     core.return
   }
 }
@@ -44,10 +44,15 @@ core.module {
 
 // -----
 
+!eight = !core.ptr<handle, !core.binding_array<8 x !core.sampler>>
 core.module {
-  core.global @samplers binding<0, 0> : !core.ptr<handle, !core.binding_array<17 x !core.sampler>>
+  core.global @near binding<0, 0> : !eight
+  core.global @far binding<0, 1> : !eight
+  core.global @more binding<0, 2> : !eight
   core.func compute @main() workgroup_size(1, 1, 1) {
-    %0 = core.address_of @samplers : !core.ptr<handle, !core.binding_array<17 x !core.sampler>>
+    %0 = core.address_of @near : !eight
+    %1 = core.address_of @far : !eight
+    %2 = core.address_of @more : !eight
     core.return
   }
 }
@@ -64,5 +69,30 @@ core.module allows io_variables {
   core.func fragment @main() {
     %0 = core.address_of @helper : !core.ptr<in, f32>
     core.return
+  }
+}
+
+// -----
+
+core.module allows io_variables {
+  core.global @shade io<location = 0> : !core.ptr<in, f32>
+  core.func @helper() {
+    %0 = core.address_of @shade : !core.ptr<in, f32>
+    %1 = core.interpolate_at_centroid %0 : (!core.ptr<in, f32>) -> f32
+    core.return
+  }
+}
+
+// -----
+
+!words = !core.ptr<storage, !core.array<? x ui32>>
+!all = !core.ptr<storage, !core.binding_array<? x !core.array<? x ui32>>>
+core.module {
+  core.global @all binding<0, 0> : !all
+  core.func @size(%which: ui32) -> ui32 {
+    %0 = core.address_of @all : !all
+    %1 = core.access %0[%which] : (!all, ui32) -> !words
+    %2 = core.array_length %1 : (!words) -> ui32
+    core.return %2 : ui32
   }
 }

@@ -77,6 +77,13 @@ __FROM_LANE(quad_shuffle_up) __FROM_LANE(quad_shuffle_down)
 #define __DERIVATIVE_VECTOR(T, N, name) T##N name(T##N);
 #define __DERIVATIVE(T, name) T name(T); __VECTORS(T, __DERIVATIVE_VECTOR, name)
 __FLOATS(__DERIVATIVE, dfdx) __FLOATS(__DERIVATIVE, dfdy) __FLOATS(__DERIVATIVE, fwidth)
+namespace interpolation { struct perspective; struct no_perspective; }
+template <class T, class Mode> struct interpolant {
+  T interpolate_at_center() const;
+  T interpolate_at_centroid() const;
+  T interpolate_at_sample(uint) const;
+  T interpolate_at_offset(float2) const;
+};
 void discard_fragment();
 bool simd_is_helper_thread();
 uint get_num_samples();

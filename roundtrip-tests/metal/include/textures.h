@@ -40,7 +40,18 @@ struct gradientcube { gradientcube(float3, float3); };
   __READS Texel read(uint##N LAYER(), last) const; __READS Texel read(ushort##N LAYER(), last) const;
 #define __WRITE(N, LAYER) \
   __WRITES void write(Quad, uint##N LAYER(), uint lod = 0) const; __WRITES void write(Quad, ushort##N LAYER(), uint lod = 0) const; \
-  __IF(B == access::read_write) void fence();
+  __IF(B == access::read_write) void fence(); __ATOMICS(uint##N, LAYER)
+#define __FACES(LAYER) \
+  __READS Quad read(uint2, uint face LAYER(), uint lod = 0) const; \
+  __WRITES void write(Quad, uint2, uint face LAYER(), uint lod = 0) const; __IF(B == access::read_write) void fence();
+#define __UPDATES __IF(B == access::read_write && (__is_same(T, int) || __is_same(T, uint)))
+#define __UPDATE(name, Position, LAYER) __UPDATES Quad atomic_##name(Position LAYER(), Quad) const;
+#define __ATOMICS(Position, LAYER) \
+  __UPDATES Quad atomic_load(Position LAYER()) const; __UPDATES void atomic_store(Position LAYER(), Quad) const; \
+  __UPDATES bool atomic_compare_exchange_weak(Position LAYER(), thread Quad*, Quad) const; \
+  __UPDATE(exchange, Position, LAYER) __UPDATE(fetch_add, Position, LAYER) __UPDATE(fetch_sub, Position, LAYER) \
+  __UPDATE(fetch_min, Position, LAYER) __UPDATE(fetch_max, Position, LAYER) __UPDATE(fetch_and, Position, LAYER) \
+  __UPDATE(fetch_or, Position, LAYER) __UPDATE(fetch_xor, Position, LAYER)
 #define __LAYERS uint get_array_size() const;
 
 #define __TEXTURE(name, usual, ...) \
@@ -55,7 +66,7 @@ struct gradientcube { gradientcube(float3, float3); };
 #define __LINE(LAYER) \
   __SAMPLES Quad sample(sampler, float LAYER()) const; __READS Quad read(uint LAYER(), uint lod = 0) const; \
   __WRITES void write(Quad, uint LAYER(), uint lod = 0) const; __IF(B == access::read_write) void fence(); \
-  uint get_width(uint lod = 0) const; uint get_num_mip_levels() const;
+  uint get_width(uint lod = 0) const; uint get_num_mip_levels() const; __ATOMICS(uint, LAYER)
 #define __COLORED(Coords, LAYER, Gradient, OFFSET) \
   __MIPPED(Coords) __SAMPLE(Quad, sample, Coords, LAYER, __NONE, Gradient, OFFSET) \
   __SAMPLES Quad gather(sampler, Coords LAYER() OFFSET() __COMPONENT()) const;
@@ -75,13 +86,13 @@ __TEXTURE(texture2d_array, sample,
 __TEXTURE(texture3d, sample,
   __MIPPED(float3) __SAMPLE(Quad, sample, float3, __NONE, __NONE, gradient3d, __OFFSET_3)
   __READ(Quad, 3, __NONE, uint lod = 0) __WRITE(3, __NONE) uint get_depth(uint lod = 0) const;)
-__TEXTURE(texturecube, sample, __COLORED(float3, __NONE, gradientcube, __NONE))
-__TEXTURE(texturecube_array, sample, __COLORED(float3, __LAYER, gradientcube, __NONE) __LAYERS)
+__TEXTURE(texturecube, sample, __COLORED(float3, __NONE, gradientcube, __NONE) __FACES(__NONE))
+__TEXTURE(texturecube_array, sample, __COLORED(float3, __LAYER, gradientcube, __NONE) __FACES(__LAYER) __LAYERS)
 __TEXTURE(texture2d_ms, read, __MULTISAMPLED(Quad, __NONE))
 __TEXTURE(texture2d_ms_array, read, __MULTISAMPLED(Quad, __LAYER) __LAYERS)
 __TEXTURE(texture_buffer, read,
   __READS Quad read(uint) const; __WRITES void write(Quad, uint) const; __IF(B == access::read_write) void fence();
-  uint get_width() const;)
+  uint get_width() const; __ATOMICS(uint, __NONE))
 __DEPTH(depth2d, sample, __COMPARED(float2, __NONE, gradient2d, __OFFSET_2) __READ(T, 2, __NONE, uint lod = 0))
 __DEPTH(depth2d_array, sample, __COMPARED(float2, __LAYER, gradient2d, __OFFSET_2) __READ(T, 2, __LAYER, uint lod = 0) __LAYERS)
 __DEPTH(depthcube, sample, __COMPARED(float3, __NONE, gradientcube, __NONE))

@@ -9,7 +9,8 @@ use roundtrip_tests::{files, koine, text};
 use std::collections::BTreeSet;
 
 fn examples() -> impl Iterator<Item = String> {
-    let all = files("files/metal", &["mlir"]).into_iter().map(|path| std::fs::read_to_string(path).unwrap());
+    let paths = ["files/metal", "files/core-to-spirv"].into_iter().flat_map(|folder| files(folder, &["mlir"]));
+    let all = paths.map(|path| std::fs::read_to_string(path).unwrap());
     all.filter(|module| module.contains("// RUN: koine translate %s --to=metal\n"))
 }
 
@@ -106,6 +107,7 @@ fn every_texture_function_compiles_for_every_texture() {
             seen.insert(builtin.name());
         }
     }
-    assert_eq!(seen.len(), TextureOp::ALL.len());
+    // `texel_pointer` needs an atomic op, and has an example of its own.
+    assert_eq!(seen.len(), TextureOp::ALL.len() - 1);
     assert_compiles(&metal(&(module + "}")));
 }

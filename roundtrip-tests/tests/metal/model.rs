@@ -39,6 +39,9 @@ const CASES: &[(&str, &str, &str)] = &[
     ("float4 f(texture2d<float> t) { return t.read(@(1)); }", "uint2", "int2"),
     ("void f(texture2d<float, access::@> t) { t.write(float4(0.0f), uint2(0u)); }", "write", "read"),
     ("float4 f(texture2d_array<float> t, sampler s) { return t.sample(s, float2(0.0f)@); }", ", 1u", ""),
+    ("void f(texture2d<@, access::read_write> t) { t.atomic_fetch_add(uint2(0u), 1); }", "uint", "float"),
+    ("void f(texturecube<float, access::write> t) { t.write(float4(0.0f), @); }", "uint2(0u), 5u", "uint3(0u)"),
+    ("float f(interpolant<float, interpolation::perspective> x) { return @; }", "x.interpolate_at_center()", "x"),
     ("@ f(@ x) { return simd_sum(x); }", "int", "long"),
 ];
 

@@ -32,7 +32,7 @@ struct Tail {
     offset: u32,
     stride: u32,
     /// How many buffers there are, if they are an array.
-    buffers: Option<u32>,
+    buffers: Option<Length>,
 }
 
 fn tail(context: &Context, pointer: Type) -> Option<Tail> {
@@ -42,7 +42,7 @@ fn tail(context: &Context, pointer: Type) -> Option<Tail> {
             CoreType::Array(Array { length: Length::Runtime, stride, .. }) => {
                 return Some(Tail { offset, stride, buffers });
             }
-            CoreType::BindingArray(array) => (ty, buffers) = (array.element, Some(array.length.fixed().unwrap_or(1))),
+            CoreType::BindingArray(array) => (ty, buffers) = (array.element, Some(array.length)),
             CoreType::Struct(structure) => {
                 let last = structure.members().next_back()?;
                 (ty, offset) = (last.ty, offset.saturating_add(last.offset));
@@ -91,7 +91,7 @@ fn run(module: &mut Module) -> Outcome {
     for (buffer, name, tail) in buffers {
         symbols.set_attr(buffer, SIZE_INDEX, u32::write(context, count));
         indices.insert(name, (count, tail));
-        count = count.saturating_add(tail.buffers.unwrap_or(1));
+        count = count.saturating_add(tail.buffers.and_then(Length::fixed).unwrap_or(1));
     }
     let array = Array::new(context, Type::UI32, Length::Fixed(count.max(1))).ty(context);
     let global = NewGlobal::new(symbols.fresh_name("buffer_sizes"), Pointer::new(AddressSpace::PushConstant, array));
@@ -167,6 +167,10 @@ impl Sizes {
     ) -> Result<ValueId, Diagnostic> {
         let (size_index, element, tail) = match sources.get(&pointer) {
             Some(&Source::Parameter(length)) => return Ok(length),
+            Some(Source::Buffer { tail: Tail { buffers: Some(Length::Runtime), .. }, .. }) => {
+                let rule = "in Metal a buffer has a size only if its array of buffers has a length";
+                return Err(Diagnostic::error(builder.location(), rule));
+            }
             Some(&Source::Buffer { size_index, element, tail }) if element.is_some() == tail.buffers.is_some() => {
                 (size_index, element, tail)
             }

@@ -3,6 +3,7 @@
 //! Metal cannot size an array by one. An override that does, and those it depends on, are fixed at their defaults.
 
 use crate::step::{self, one, set_module_attr, step};
+use koine_core::attributes::FIXED_OVERRIDES;
 use koine_core::interpreter::Interpreter;
 use koine_core::ops::{Call, CoreModule, Func, Initializer, Override, OverrideValue, Return, WorkgroupExtent, Yield};
 use koine_core::transforms::EXPAND_INITIALIZERS;
@@ -14,7 +15,7 @@ use koine_ir::limits::with_stack;
 use koine_ir::transform::{Mapping, for_each_function};
 use koine_ir::{Attr, Body, Context, Diagnostic, Module, NamedAttr, OpId, Text, Type};
 use koine_msl::Function;
-use koine_msl::attributes::{DEFAULT, FIXED_OVERRIDES};
+use koine_msl::attributes::DEFAULT;
 use koine_msl::types::used_in;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -76,8 +77,9 @@ fn fix_sizes(module: &mut Module) -> Outcome {
         return Ok(());
     }
     retype(module, |context, ty| with_fixed_lengths(context, ty, &values))?;
+    let mut lost = CoreModule::find(module).map_err(one)?.fixed_overrides().to_vec();
     let mut symbols = Symbols::of(module)?;
-    let (context, mut lost) = (symbols.context, Vec::new());
+    let context = symbols.context;
     for symbol in symbols.body.op_ids(symbols.block).collect::<Vec<_>>() {
         let source = Override::of(symbols.op(symbol)).map(|source| (source.sym_name(), source.constant_id()));
         if let Some((name, id, value)) =

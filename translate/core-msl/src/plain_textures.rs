@@ -23,8 +23,10 @@ step!(
 );
 
 fn plain(context: &Context, ty: Type) -> Option<Type> {
-    let sampled = |texture: Texture| {
-        (texture.kind == TextureKind::InputAttachment).then_some(Texture { kind: TextureKind::Sampled, ..texture })
+    let sampled = |texture: Texture| match texture.kind {
+        TextureKind::InputAttachment => Some(Texture { kind: TextureKind::Sampled, ..texture }),
+        TextureKind::MultisampledInputAttachment => Some(Texture { kind: TextureKind::Multisampled, ..texture }),
+        _ => None,
     };
     Some(match CoreType::of(context, ty)? {
         CoreType::Texture(texture) => sampled(texture)?.ty(context),
@@ -54,13 +56,14 @@ fn run(module: &mut Module) -> Outcome {
             return;
         }
         let (texture, texel, ty) = (view.operand(0).id(), view.result(0).ty(), pointer.ty(view.context()));
+        let sample = view.operands().ids().nth(1);
         let address = AddressOf::build(function, ty, position.name);
         let whole = function.load(address);
         let place = function.swizzle(whole, &[0, 1]);
         let pair = Scalar::U32.lanes(2).ty(function.context());
         let coords = Cast::build(function, place, pair);
-        let level = function.constant(0_u32);
-        let read = function.emit(TextureOp::Load.def(), &[texture, coords, level], texel);
+        let last = sample.unwrap_or_else(|| function.constant(0_u32));
+        let read = function.emit(TextureOp::Load.def(), &[texture, coords, last], texel);
         function.replace(op, [read]);
     })?;
     retype(module, plain)

@@ -40,6 +40,7 @@ enum Subject {
     Binding(u32, u32),
     PushConstants,
     BufferSizes,
+    DrawIndex,
 }
 
 impl Subject {
@@ -47,6 +48,7 @@ impl Subject {
         match resource.group.zip(resource.binding) {
             Some((group, number)) => Self::Binding(group, number),
             None if resource.kind == ResourceKind::BufferSizes => Self::BufferSizes,
+            None if resource.kind == ResourceKind::DrawIndex => Self::DrawIndex,
             None => Self::PushConstants,
         }
     }
@@ -61,6 +63,7 @@ impl FromStr for SlotChoice {
             let subject = match (subject, subject.split_once('.')) {
                 ("push_constants", _) => Subject::PushConstants,
                 ("buffer_sizes", _) => Subject::BufferSizes,
+                ("draw_index", _) => Subject::DrawIndex,
                 (_, binding) => Subject::Binding(binding?.0.parse().ok()?, binding?.1.parse().ok()?),
             };
             let (table, slot) = place.split_once(':')?;
@@ -102,8 +105,8 @@ fn assign(entry: Func<'_>, choices: &[SlotChoice], is_used: &mut [bool]) -> Resu
     for (index, resource) in
         (0..parameters.len()).filter_map(|index| Some((index, Resource::of_parameter(entry, index)?)))
     {
-        let fits =
-            |choice: &SlotChoice| choice.subject == Subject::of(resource) && choice.table == resource.kind.table();
+        let table = resource.kind.table(context, parameters[index].0);
+        let fits = |choice: &SlotChoice| choice.subject == Subject::of(resource) && choice.table == table;
         // Two globals at one binding are two parameters, and only the first can have the chosen slot.
         let choice = choices.iter().position(fits).filter(|&choice| owners.insert((choice, resource.element)));
         choice.into_iter().for_each(|choice| is_used[choice] = true);
@@ -117,9 +120,9 @@ fn assign(entry: Func<'_>, choices: &[SlotChoice], is_used: &mut [bool]) -> Resu
 
     let mut taken = FxHashSet::default();
     for (chosen, resource, index) in resources {
-        let (table, (ty, attrs)) = (resource.kind.table(), &mut parameters[index]);
-        let (count, limit) =
-            (ResourceArray::of(context, *ty).map_or(1, |array| array.length), table.slots().unwrap_or(0));
+        let (ty, attrs) = &mut parameters[index];
+        let table = resource.kind.table(context, *ty);
+        let (count, limit) = (ResourceArray::slot_count(context, *ty), table.slots().unwrap_or(0));
         let is_free = |&first: &u32| {
             first.saturating_add(count) <= limit && (first..first + count).all(|slot| !taken.contains(&(table, slot)))
         };

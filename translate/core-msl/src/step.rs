@@ -7,7 +7,8 @@ use koine_ir::syntax::function;
 use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Attr, Diagnostic, Module, OpId, Type};
 
-/// Declares the `PASS` of a file. `run` gets the module once it is known to allow nothing but `accepts`.
+/// Declares the `PASS` of a file. `run` gets the module once it is known to allow nothing but `accepts`,
+/// and `undefined_edges`, which asks nothing of a pass.
 macro_rules! step {
     ($name:literal, $summary:literal, accepts($($accepted:ident)|+), adds($($added:ident)|+), $run:expr $(, $options:expr)?) => {
         pub(crate) static PASS: koine_ir::transform::Pass = koine_ir::transform::Pass::new($name, $summary, |module, options| {
@@ -21,7 +22,8 @@ macro_rules! step {
 pub(crate) use step;
 
 pub(crate) fn begin(module: &mut Module, accepted: Capabilities, added: Capabilities) -> Outcome {
-    let allowed = CoreModule::find(module).map_err(one)?.allowed();
+    let (allowed, accepted) =
+        (CoreModule::find(module).map_err(one)?.allowed(), accepted | Capabilities::UNDEFINED_EDGES);
     check_input(module, Capabilities::from_value(allowed.value() & !accepted.value()).unwrap_or(allowed))?;
     let (context, body, op) = CoreModule::find_mut(module).map_err(one)?;
     CoreModule::allow(context, body, op, added);

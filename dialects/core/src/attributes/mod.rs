@@ -6,6 +6,9 @@ mod io;
 pub use float_controls::{FloatControls, Rounding};
 pub use io::{BuiltinValue, Interpolation, Invariant, Io, Sampling};
 
+/// On a `core.module`: a dictionary of the overrides that can no longer be set, with their values.
+pub const FIXED_OVERRIDES: &str = "core.fixed_overrides";
+
 koine_ir::flags! {
     /// A set of capabilities: what a module may hold beyond the portable default.
     pub Capabilities = "core.capabilities" {
@@ -22,6 +25,10 @@ koine_ir::flags! {
         LOCAL_GLOBALS as "local_globals" = 16,
         /// Entry points whose parameters and results follow the rules of a target, and not core's.
         TARGET_INTERFACE as "target_interface" = 32,
+        /// A target may give any value where SPIR-V does: for a division by zero or one that overflows, a shift or a
+        /// bit field past the width, a float that an integer cannot hold, bounds or edges out of order, a NaN in
+        /// `clamp` or `step`, and a tie in packing.
+        UNDEFINED_EDGES as "undefined_edges" = 64,
     }
 }
 

@@ -18,7 +18,18 @@ family! {
 }
 
 family! {
-    /// One indivisible access to storage or workgroup memory, with relaxed ordering.
+    /// An input of a fragment at another place in its pixel. The pointer is the `core.address_of` of one at a location.
+    Interpolate;
+    AtCentroid = "interpolate_at_centroid", CONVERGENT, "The input at a place that the primitive covers."
+        { F16_OR_F32: (INPUT) -> (T) }
+    AtSample = "interpolate_at_sample", CONVERGENT, "The input at the given sample."
+        { F16_OR_F32: (INPUT, INDEX) -> (T) }
+    AtOffset = "interpolate_at_offset", CONVERGENT, "The input at an offset from the center, in pixels."
+        { F16_OR_F32: (INPUT, F32X2) -> (T) }
+}
+
+family! {
+    /// One indivisible access to a buffer, a texel or workgroup memory, with relaxed ordering.
     Atomic;
     Load = "atomic_load", ACTION, "Reads the value." { NUMBER: (READ_ATOMIC) -> (S) }
     Store = "atomic_store", ACTION, "Sets the value." { NUMBER: (ATOMIC, S) -> () }

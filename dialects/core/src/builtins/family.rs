@@ -1,11 +1,12 @@
 //! Turns a table of builtins into an enum, op definitions and overload rows.
 
-use super::Builtin;
+use super::{Atomic, Builtin, TextureOp};
 use crate::attributes::FloatControls;
 use crate::interpreter::evaluate::fold;
+use crate::ops::{AddressOf, Global};
 use koine_ir::definition::{Effects, OpDef, Traits, TypeConstraint, ValueDef};
 use koine_ir::verify::{Scope, expect_types};
-use koine_ir::{Diagnostic, Op};
+use koine_ir::{Attr, Diagnostic, Op};
 
 const OPERANDS: ValueDef = ValueDef::new("operands", TypeConstraint::ANY).variadic();
 
@@ -38,7 +39,7 @@ pub(super) const FUSIBLE: OpDef = PURE.properties(&[FloatControls::NO_CONTRACTIO
 pub(super) const READING: OpDef = PURE.effects(Effects::READ);
 pub(super) const CONVERGENT: OpDef = PURE.effects(Effects::CONVERGENT);
 
-fn verify(op: Op<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
+fn verify(op: Op<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     let context = op.context();
     let Some(builtin) = Builtin::of(op) else { return Ok(()) };
     let Some(results) = builtin.result_types(context, op.operands().types()) else {
@@ -48,7 +49,21 @@ fn verify(op: Op<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
         return Err(op.error(format_args!("has no overload for `({})`", found.join(", "))).with_help(help));
     };
     expect_types(op, "its results", op.results().types(), results.iter().copied())?;
+    match builtin {
+        Builtin::Texture(TextureOp::TexelPointer) => {
+            op.require(op.result(0).users().all(|user| Atomic::of(user).is_some()), "can be used only by atomic ops")?;
+        }
+        Builtin::Interpolate(_) => {
+            op.require(has_located_input(op, scope), "needs the `core.address_of` of an input at a location")?;
+        }
+        _ => {}
+    }
     FloatControls::verify(op)
+}
+
+fn has_located_input(op: Op<'_>, scope: &Scope<'_>) -> bool {
+    let name = AddressOf::defining(op.operand(0)).map(|address| Attr::symbol(op.context(), address.global()));
+    name.and_then(|name| Global::of(scope.resolve(op, name).ok()?)?.io()?.location).is_some()
 }
 
 /// Each entry is `Variant = "name", SHAPE, "meaning" { SCALARS: (operands) -> (results); ... }`.

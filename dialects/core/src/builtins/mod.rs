@@ -12,7 +12,7 @@ mod texture;
 mod texture_operands;
 
 pub use bits::{Bits, Flag, Pack};
-pub use cooperation::{Atomic, Barrier, Derivative, Subgroup};
+pub use cooperation::{Atomic, Barrier, Derivative, Interpolate, Subgroup};
 pub use math::{Geometry, Math};
 pub use operators::{Binary, Compare, Unary};
 pub use texture::{Resource, TextureOp};
@@ -72,6 +72,7 @@ builtins! {
     Flag(Flag),
     Pack(Pack),
     Derivative(Derivative),
+    Interpolate(Interpolate),
     Texture(TextureOp),
     Resource(Resource),
     Atomic(Atomic),

@@ -48,6 +48,9 @@ pub(super) enum Pattern {
     Atomic {
         is_written: bool,
     },
+    TexelPointer,
+    /// A pointer to an input that is a `T`.
+    Input,
     RuntimeArray,
     /// A pointer to workgroup memory, and what a load from it gives.
     Workgroup,
@@ -96,6 +99,7 @@ pub(super) const U32X2: Pattern = fixed(Scalar::U32, 2);
 pub(super) const U32X4: Pattern = fixed(Scalar::U32, 4);
 pub(super) const ATOMIC: Pattern = Pattern::Atomic { is_written: true };
 pub(super) const READ_ATOMIC: Pattern = Pattern::Atomic { is_written: false };
+pub(super) const INPUT: Pattern = Pattern::Input;
 pub(super) const RUNTIME_ARRAY: Pattern = Pattern::RuntimeArray;
 pub(super) const WORKGROUP_POINTER: Pattern = Pattern::Workgroup;
 pub(super) const POINTEE: Pattern = Pattern::Loaded;
@@ -166,9 +170,12 @@ impl Match<'_> {
                     Some(CoreType::Atomic(scalar) | CoreType::Scalar(scalar)) if scalar.width() >= 32 => scalar,
                     _ => return false,
                 };
-                matches!(space, AddressSpace::Storage | AddressSpace::Workgroup)
+                matches!(space, AddressSpace::Storage | AddressSpace::Workgroup | AddressSpace::Texel)
                     && (access.can_write() || !is_written)
                     && self.lane(Lane::Chosen, scalar)
+            }
+            (Pattern::Input, CoreType::Pointer(Pointer { space: AddressSpace::In, pointee, .. })) => {
+                self.binds(T, pointee)
             }
             (Pattern::RuntimeArray, CoreType::Pointer(pointer)) => {
                 Array::of(context, pointer.pointee).is_some_and(|array| array.length == Length::Runtime)
@@ -227,6 +234,7 @@ impl Match<'_> {
             Pattern::Matrix(columns, rows) => {
                 Matrix { columns: length(columns)?, rows: length(rows)?, scalar: self.scalar? }.ty(context)
             }
+            Pattern::TexelPointer => Pointer::new(AddressSpace::Texel, self.texture?.scalar.ty(context)).ty(context),
             Pattern::Part(Role::Sampler) => Sampler::Plain.ty(context),
             Pattern::Part(role) => role.shape(self.texture?)?.ty(context),
             _ => self.inner?,

@@ -18,6 +18,8 @@ family! {
         ANY: (READABLE, POSITION, LAYER) -> (TEXEL)
     }
     Store = "texture_store", ACTION, "Writes one texel." { ANY: (WRITABLE, POSITION, LAYER, TEXEL) -> () }
+    TexelPointer = "texel_pointer", PURE, "A pointer to one texel, which only atomic ops may use."
+        { ANY: (WORDS, POSITION, LAYER) -> (TEXEL_POINTER) }
     Sample = "texture_sample", CONVERGENT, "Samples at the mip level that the derivatives of the coordinates give."
         { ANY: (MIPPED, SAMPLER, COORDS, LAYER, OFFSET) -> (TEXEL) }
     SampleBias = "texture_sample_bias", CONVERGENT, "Like `texture_sample`, with a bias on the mip level."
@@ -51,7 +53,7 @@ family! {
     QueryLod = "texture_query_lod", CONVERGENT, "The mip level that `texture_sample` would use, clamped and then not."
         { ANY: (FILTERED, COMPARISON_SAMPLER, COORDS) -> (F32X2) }
     InputAttachmentLoad = "input_attachment_load", READING, "Reads the attachment at this fragment."
-        { ANY: (ATTACHMENT) -> (TEXEL) }
+        { ANY: (ATTACHMENT) -> (TEXEL); ANY: (MULTISAMPLED_ATTACHMENT, SAMPLE) -> (TEXEL) }
 }
 
 family! {

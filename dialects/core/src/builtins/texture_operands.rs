@@ -2,17 +2,18 @@
 
 use super::overload::Pattern;
 use super::{Builtin, TextureOp};
-use crate::types::{Scalar, Shape, Texture, TextureDimension, TextureKind};
+use crate::types::{AccessMode, Scalar, Shape, TexelFormat, Texture, TextureDimension, TextureKind};
 use koine_ir::{Op, Value};
 
 pub(super) type TextureSet = fn(Texture) -> bool;
 
-pub(super) const TEXTURE: Pattern = Pattern::Texture(|texture| texture.kind != TextureKind::InputAttachment);
+pub(super) const TEXTURE: Pattern = Pattern::Texture(|texture| !texture.kind.is_attachment());
 pub(super) const ARRAYED: Pattern = Pattern::Texture(|texture| texture.dimension.is_arrayed());
 pub(super) const MIPPED: Pattern = Pattern::Texture(is_mipped);
 pub(super) const FILTERED: Pattern = Pattern::Texture(|texture| is_mipped(texture) && texture.scalar.is_float());
 pub(super) const DEPTH: Pattern = Pattern::Texture(|texture| texture.kind == TextureKind::Depth);
-pub(super) const MULTISAMPLED: Pattern = Pattern::Texture(|texture| texture.kind.is_multisampled());
+pub(super) const MULTISAMPLED: Pattern =
+    Pattern::Texture(|texture| texture.kind.is_multisampled() && !texture.kind.is_attachment());
 pub(super) const MIPPED_GRID: Pattern = Pattern::Texture(|texture| is_mipped(texture) && !texture.dimension.is_cube());
 pub(super) const READABLE: Pattern = Pattern::Texture(|texture| match texture.kind {
     TextureKind::Storage => texture.access.can_read(),
@@ -28,6 +29,13 @@ pub(super) const VIDEO_FRAME: Pattern = Pattern::Texture(|texture| {
         && (texture.dimension, texture.scalar) == (TextureDimension::D2, Scalar::F32)
 });
 pub(super) const ATTACHMENT: Pattern = Pattern::Texture(|texture| texture.kind == TextureKind::InputAttachment);
+pub(super) const MULTISAMPLED_ATTACHMENT: Pattern =
+    Pattern::Texture(|texture| texture.kind == TextureKind::MultisampledInputAttachment);
+pub(super) const WORDS: Pattern = Pattern::Texture(|texture| {
+    use TexelFormat::{R32Float, R32Sint, R32Uint};
+    texture.access == AccessMode::ReadWrite && matches!(texture.format, Some(R32Uint | R32Sint | R32Float))
+});
+pub(super) const TEXEL_POINTER: Pattern = Pattern::TexelPointer;
 pub(super) const COMBINED: Pattern = Pattern::Combined;
 pub(super) const ITS_TEXTURE: Pattern = Pattern::Loaded;
 

@@ -9,7 +9,7 @@ use koine_ir::Op;
 
 /// Where an invocation stands.
 #[derive(Clone, Copy)]
-struct Position {
+pub(super) struct Position {
     workgroups: [u32; 3],
     size: [u32; 3],
     workgroup: [u32; 3],
@@ -31,7 +31,8 @@ pub(super) fn run<'a>(world: &mut World<'_, 'a>, entry: Func<'a>, workgroups: [u
     let inputs = entry.inputs();
     for workgroup in grid(workgroups) {
         let start = |local| {
-            Invocation::new(world, entry, arguments(entry, &inputs, Position { workgroups, size, workgroup, local })?)
+            let position = Position { workgroups, size, workgroup, local };
+            Invocation::new(world, entry, arguments(entry, &inputs, position)?, position)
         };
         let mut invocations: Vec<_> = grid(size).map(start).collect::<Ran<_>>()?;
         while run_to_barrier(world, &mut invocations)? {}
@@ -77,16 +78,25 @@ fn arguments(entry: Func<'_>, inputs: &[InterfaceValue], position: Position) -> 
 }
 
 impl Position {
-    fn builtin(self, builtin: BuiltinValue) -> Option<Datum> {
+    /// That of the only invocation of a dispatch.
+    pub(super) const ALONE: Self = Self { workgroups: [1; 3], size: [1; 3], workgroup: [0; 3], local: [0; 3] };
+
+    /// Each invocation is a subgroup of its own.
+    pub(super) fn builtin(self, builtin: BuiltinValue) -> Option<Datum> {
         let Self { workgroups, size, workgroup, local } = self;
         Some(match builtin {
             BuiltinValue::LocalInvocationId => local.into_iter().collect(),
-            BuiltinValue::LocalInvocationIndex => (local[0] + size[0] * (local[1] + size[1] * local[2])).into(),
+            BuiltinValue::LocalInvocationIndex | BuiltinValue::SubgroupId => {
+                (local[0] + size[0] * (local[1] + size[1] * local[2])).into()
+            }
             BuiltinValue::GlobalInvocationId => {
                 (0..3).map(|axis| workgroup[axis].wrapping_mul(size[axis]).wrapping_add(local[axis])).collect()
             }
             BuiltinValue::WorkgroupId => workgroup.into_iter().collect(),
             BuiltinValue::NumWorkgroups => workgroups.into_iter().collect(),
+            BuiltinValue::NumSubgroups => size.into_iter().product::<u32>().into(),
+            BuiltinValue::SubgroupSize => 1_u32.into(),
+            BuiltinValue::SubgroupInvocationId => 0_u32.into(),
             _ => return None,
         })
     }

@@ -1,5 +1,6 @@
 //! One invocation. Its whole state is a stack of frames, so it can stop at a barrier and go on later.
 
+use super::dispatch::Position;
 use super::evaluate::unsupported;
 use super::world::{Results, Variables, World};
 use super::{Address, Datum, Ran, memory_ops};
@@ -39,6 +40,7 @@ impl<'a> Frame<'a> {
 
 pub(super) struct Invocation<'a> {
     frames: Vec<Frame<'a>>,
+    position: Position,
     private: Variables,
     is_helper: bool,
     /// Whether it has waited once at the `workgroup_uniform_load` that it stands at.
@@ -47,9 +49,15 @@ pub(super) struct Invocation<'a> {
 }
 
 impl<'a> Invocation<'a> {
-    pub(super) fn new(world: &mut World<'_, 'a>, function: Func<'a>, arguments: Vec<Datum>) -> Ran<Self> {
+    pub(super) fn new(
+        world: &mut World<'_, 'a>,
+        function: Func<'a>,
+        arguments: Vec<Datum>,
+        position: Position,
+    ) -> Ran<Self> {
         let mut invocation = Self {
             frames: Vec::new(),
+            position,
             private: Variables::default(),
             is_helper: false,
             has_waited: false,
@@ -170,7 +178,7 @@ impl<'a> Invocation<'a> {
                 frame.finish(op, &[Datum::Pointer(address)]);
             }
             CoreOp::AddressOf(user) => {
-                frame.finish(op, &[Datum::Pointer(world.global(op, user.global(), &mut self.private)?)])
+                frame.finish(op, &[Datum::Pointer(world.global(op, user.global(), &mut self.private, self.position)?)])
             }
             _ => {
                 let results: Results = match operands.first() {

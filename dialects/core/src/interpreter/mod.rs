@@ -163,7 +163,7 @@ impl<'a> Interpreter<'a> {
                 None => argument.clone(),
             });
         }
-        let mut invocation = Invocation::new(&mut world, function, values)?;
+        let mut invocation = Invocation::new(&mut world, function, values, dispatch::Position::ALONE)?;
         while invocation.run(&mut world)?.is_some() {}
         Ok(invocation.into_result())
     }

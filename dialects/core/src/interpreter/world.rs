@@ -1,5 +1,6 @@
 //! What the invocations of one run share: memory, overrides, and the budget of steps.
 
+use super::dispatch::Position;
 use super::evaluate::{evaluate, unsupported};
 use super::memory::{Address, Memory, VARIABLE_BYTES};
 use super::{Datum, HostSlot, Interpreter, Ran, Weakness};
@@ -141,7 +142,13 @@ impl<'w, 'a> World<'w, 'a> {
     }
 
     /// The address of a global, which is made when it is first asked for.
-    pub(super) fn global(&mut self, user: Op<'_>, name: Text, private: &mut Variables) -> Ran<Address> {
+    pub(super) fn global(
+        &mut self,
+        user: Op<'_>,
+        name: Text,
+        private: &mut Variables,
+        position: Position,
+    ) -> Ran<Address> {
         if let Some(&known) = private.get(&name).or(self.workgroup.get(&name)) {
             return Ok(known);
         }
@@ -153,8 +160,13 @@ impl<'w, 'a> World<'w, 'a> {
                 global.binding().map(|binding| HostSlot::Buffer { group: binding.group, number: binding.number });
             return Ok(Address::host(buffer.unwrap_or(HostSlot::PushConstants)));
         }
-        global.require(pointer.space != AddressSpace::In, "is an input variable, which cannot be interpreted")?;
-        let initial = global.start().map(|start| self.initial_value(*global, start, pointer.pointee)).transpose()?;
+        let initial = if pointer.space == AddressSpace::In {
+            let value = global.io().and_then(|io| position.builtin(io.builtin?));
+            let value = value.filter(|value| value.fits(global.context(), pointer.pointee));
+            Some(value.ok_or_else(|| global.error("is an input that cannot be interpreted"))?)
+        } else {
+            global.start().map(|start| self.initial_value(*global, start, pointer.pointee)).transpose()?
+        };
         let address = self.variable(*global, pointer.pointee, initial.as_ref())?;
         let variables = if pointer.space == AddressSpace::Workgroup { &mut self.workgroup } else { private };
         variables.insert(name, address);

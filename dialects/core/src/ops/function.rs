@@ -2,7 +2,7 @@
 
 use super::{Loop, Override};
 use crate::attributes::{Capabilities, DepthMode, Io, Stage};
-use crate::types::{Scalar, Struct};
+use crate::types::{AddressSpace, Pointer, Scalar, Struct};
 use koine_ir::declare::{Flag, Property, Symbol};
 use koine_ir::definition::{AttrConstraint, PropertyDef};
 use koine_ir::print::Printer;
@@ -21,6 +21,7 @@ koine_ir::ops! {
     ///
     /// With a `stage` it is an entry point, which cannot be called. Each parameter and the result then
     /// has a `core.io`, or is a struct whose members all do. A compute entry point has a `workgroup_size`.
+    /// The invocations of an `interlocked` fragment entry point run one at a time at each pixel, in primitive order.
     pub Func = "core.func"() {
         properties(
             sym_name: Text,
@@ -30,6 +31,7 @@ koine_ir::ops! {
             stage: Option<Stage>,
             workgroup_size: Option<Vec<WorkgroupExtent>> where EXTENTS,
             early_fragment_tests: Flag,
+            interlocked: Flag,
             depth_mode: Option<DepthMode>,
         ),
         regions(body),
@@ -191,12 +193,14 @@ fn verify_func(op: Func<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     op.require(results.len() <= 1, "can have at most one result")?;
     function::verify_signature(*op, inputs, results)?;
     super::control::verify_passed(*op, results.iter().copied())?;
+    let is_texel = |&ty| Pointer::of(context, ty).is_some_and(|pointer| pointer.space == AddressSpace::Texel);
+    op.require(!inputs.iter().any(is_texel), "cannot take a pointer to a texel")?;
     let is = |stage| op.stage() == Some(stage);
     op.require(
         is(Stage::Compute) == op.workgroup_size().is_some(),
         "needs a `workgroup_size` exactly if it is `compute`",
     )?;
-    let has_fragment_modes = op.early_fragment_tests() || op.depth_mode().is_some();
+    let has_fragment_modes = op.early_fragment_tests() || op.interlocked() || op.depth_mode().is_some();
     op.require(is(Stage::Fragment) || !has_fragment_modes, "has a mode that only a `fragment` entry point can have")?;
     for extent in op.workgroup_size().unwrap_or_default() {
         let WorkgroupExtent::Override(name) = extent else { continue };

@@ -129,7 +129,7 @@ impl<'a> Override<'a> {
 fn verify_global(op: Global<'_>) -> Result<(), Diagnostic> {
     use AddressSpace::*;
     let space = op.pointer().space;
-    op.require(space != Function, "cannot be in the address space `function`")?;
+    op.require(!matches!(space, Function | Texel), "cannot be in the address space `function` or `texel`")?;
     let is_resource = matches!(space, Uniform | Storage | Handle);
     op.require(
         op.binding().is_some() == is_resource,

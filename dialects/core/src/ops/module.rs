@@ -1,10 +1,10 @@
 //! The op that holds a shader.
 
 use super::{Func, Global, Override};
-use crate::attributes::Capabilities;
+use crate::attributes::{Capabilities, FIXED_OVERRIDES};
 use koine_ir::declare::Property;
 use koine_ir::verify::Scope;
-use koine_ir::{Body, Builder, Context, Diagnostic, InsertPoint, Location, Module, NewOp, Op, OpId};
+use koine_ir::{Body, Builder, Context, Diagnostic, InsertPoint, Location, Module, NamedAttr, NewOp, Op, OpId};
 
 koine_ir::ops! {
     /// Holds the globals, overrides and functions of a shader, in any order, and says which capabilities it allows.
@@ -69,6 +69,11 @@ impl<'a> CoreModule<'a> {
     /// The capabilities that it allows.
     pub fn allowed(self) -> Capabilities {
         allowed_by(*self)
+    }
+
+    /// The entries of its [`FIXED_OVERRIDES`].
+    pub fn fixed_overrides(self) -> &'a [NamedAttr] {
+        self.attr(FIXED_OVERRIDES).and_then(|fixed| fixed.as_dictionary(self.context())).unwrap_or_default()
     }
 
     /// The functions, in order.

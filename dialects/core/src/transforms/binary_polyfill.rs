@@ -1,6 +1,6 @@
 //! Core defines every shift and integer division. Targets leave the edges undefined, so this steers clear of them.
 
-use super::support::{Outcome, Shorthand, is_on, rewrite_ops};
+use super::support::{Outcome, Shorthand, has_defined_edges, is_on, rewrite_ops};
 use crate::builtins::{Binary, Compare};
 use crate::ops::Constant;
 use crate::{Build, ConstantValue};
@@ -22,10 +22,11 @@ pub static BINARY_POLYFILL: Pass = Pass::new(
 ]);
 
 fn run(module: &mut Module, options: &PassOptions) -> Outcome {
-    let (shifts, division) = (is_on(options, SHIFTS), is_on(options, DIVISION));
+    let guards = has_defined_edges(module);
+    let (shifts, division) = (guards && is_on(options, SHIFTS), is_on(options, DIVISION));
     rewrite_ops(module, |rewriter, op| match Binary::of(rewriter.op(op)) {
         Some(Binary::Shl | Binary::Shr) if shifts => mask_amount(rewriter, op),
-        Some(kind @ (Binary::Div | Binary::Rem)) if division => guard_division(rewriter, op, kind),
+        Some(kind @ (Binary::Div | Binary::Rem)) if division => guard_division(rewriter, op, kind, guards),
         _ => {}
     })
 }
@@ -37,13 +38,13 @@ fn mask_amount(rewriter: &mut Rewriter<'_>, op: OpId) {
     rewriter.set_operand(op, 1, masked);
 }
 
-fn guard_division(rewriter: &mut Rewriter<'_>, op: OpId, kind: Binary) {
+fn guard_division(rewriter: &mut Rewriter<'_>, op: OpId, kind: Binary, guards: bool) {
     let [dividend, mut divisor] = [0, 1].map(|index| rewriter.op(op).operand(index).id());
     let scalar = rewriter.shape(dividend).scalar;
     if scalar.is_float() {
         return;
     }
-    if !is_harmless(rewriter.value(divisor)) {
+    if guards && !is_harmless(rewriter.value(divisor)) {
         divisor = safe_divisor(rewriter, dividend, divisor);
     }
     if kind == Binary::Rem && scalar.is_signed() {

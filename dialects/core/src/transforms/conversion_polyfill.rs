@@ -1,6 +1,6 @@
 //! A float that an integer cannot hold converts to the nearest that it can, and a NaN to 0. Targets define neither.
 
-use super::support::{Outcome, Shorthand, rewrite_ops};
+use super::support::{Outcome, Shorthand, has_defined_edges, rewrite_ops};
 use crate::builtins::Math;
 use crate::ops::Convert;
 use crate::{Build, Number};
@@ -12,6 +12,9 @@ pub static CONVERSION_POLYFILL: Pass =
     Pass::new("conversion-polyfill", "Brings each float into range before it is converted to an integer.", run);
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+    if !has_defined_edges(module) {
+        return Ok(());
+    }
     rewrite_ops(module, |rewriter, op| {
         let Some(convert) = Convert::of(rewriter.op(op)) else { return };
         let value = convert.value().id();

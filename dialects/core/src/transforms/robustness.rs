@@ -105,13 +105,18 @@ fn clamp_offset(rewriter: &mut Rewriter<'_>, op: OpId, value: ValueId) {
 
 /// Sampling clamps by itself. The ops that name a texel or a level by integers do not.
 fn clamp_texel(rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
-    let found = TextureOperands::of(rewriter.op(op)).filter(|found| found.sampler.is_none())?;
-    let texture = found.texture.id();
+    let found = TextureOperands::of(rewriter.op(op))
+        .filter(|found| found.sampler.is_none() && !found.ty.kind.is_attachment())?;
+    let (texture, is_cube) = (found.texture.id(), found.ty.dimension.is_cube());
     let [coords, layer, level, sample, texel] =
         [found.coords, found.layer, found.level, found.sample, found.texel].map(|part| part.map(|part| part.id()));
     let mut below = |index: Option<ValueId>, query: TextureOp, level: Option<ValueId>| {
         let index = index?;
-        let count = rewriter.builtin(query, &Vec::from_iter([texture].into_iter().chain(level)));
+        let mut count = rewriter.builtin(query, &Vec::from_iter([texture].into_iter().chain(level)));
+        if is_cube && query == TextureOp::Dimensions {
+            let (faces, ty) = (rewriter.constant(6_u32), Scalar::U32.lanes(3).ty(rewriter.context()));
+            count = rewriter.construct(ty, &[count, faces]);
+        }
         let last = rewriter.with(Binary::Sub, count, 1);
         Some(at_most(rewriter, index, last))
     };

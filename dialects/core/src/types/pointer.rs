@@ -27,6 +27,8 @@ koine_ir::enums! {
         In as "in",
         /// An output of the stage. It needs the capability `io_variables`.
         Out as "out",
+        /// One texel of a storage texture, for atomic ops. Only `core.texel_pointer` points there.
+        Texel as "texel",
     }
 
     /// An access mode.
@@ -38,7 +40,9 @@ impl AddressSpace {
     pub const fn usual_access(self) -> AccessMode {
         match self {
             Self::Uniform | Self::PushConstant | Self::Handle | Self::In => AccessMode::Read,
-            Self::Function | Self::Private | Self::Workgroup | Self::Storage | Self::Out => AccessMode::ReadWrite,
+            Self::Function | Self::Private | Self::Workgroup | Self::Storage | Self::Out | Self::Texel => {
+                AccessMode::ReadWrite
+            }
         }
     }
 

@@ -16,6 +16,7 @@ koine_ir::enums! {
         /// A video frame.
         External as "external",
         InputAttachment as "input_attachment",
+        MultisampledInputAttachment as "multisampled_input_attachment",
     }
 
     /// The dimensions of a texture.
@@ -84,7 +85,12 @@ impl TextureKind {
 
     /// Whether a texel has several samples.
     pub const fn is_multisampled(self) -> bool {
-        matches!(self, Self::Multisampled | Self::DepthMultisampled)
+        matches!(self, Self::Multisampled | Self::DepthMultisampled | Self::MultisampledInputAttachment)
+    }
+
+    /// Whether it is read only at the fragment.
+    pub const fn is_attachment(self) -> bool {
+        matches!(self, Self::InputAttachment | Self::MultisampledInputAttachment)
     }
 }
 
@@ -212,11 +218,10 @@ fn verify(context: &Context, params: &[Param]) -> Result<(), &'static str> {
     let texture = texture.filter(|texture| matches!(texture.scalar, Scalar::F32 | Scalar::I32 | Scalar::U32));
     let Texture { kind, dimension, scalar, format, .. } = texture.ok_or("a channel is `f32`, `si32` or `ui32`")?;
     let has_dimension = match kind {
-        Sampled => true,
+        Sampled | Storage => true,
         Depth => dimension.size_lanes() == 2,
         Multisampled | DepthMultisampled => matches!(dimension, D2 | D2Array),
-        Storage => !dimension.is_cube(),
-        External | InputAttachment => dimension == D2,
+        External | InputAttachment | MultisampledInputAttachment => dimension == D2,
     };
     match kind {
         _ if !has_dimension => Err("this kind of texture cannot have these dimensions"),

@@ -41,6 +41,7 @@ fn needed_stage(op: Op<'_>) -> Option<Stage> {
     match Builtin::of(op) {
         Some(
             Builtin::Derivative(_)
+            | Builtin::Interpolate(_)
             | Builtin::Texture(Sample | SampleBias | SampleCompare | QueryLod | InputAttachmentLoad),
         ) => Some(Stage::Fragment),
         Some(Builtin::Barrier(Barrier::Subgroup | Barrier::StorageFence | Barrier::TextureFence)) => None,

@@ -1,8 +1,8 @@
-//! The signatures of texture methods, which follow from the texture in the first operand.
+//! The signatures of methods, which follow from the texture or the interpolant in the first operand.
 
-use super::signature::Resolved;
-use crate::types::TagKind;
-use koine_core::types::{CoreType, Scalar, Texture, TextureDimension, TextureKind};
+use super::signature::{Resolved, thread_pointee};
+use crate::types::{Interpolant, TagKind};
+use koine_core::types::{AccessMode, CoreType, Scalar, Texture, TextureDimension, TextureKind};
 use koine_ir::{Context, Type};
 
 /// The operands of one call that are still to be matched.
@@ -33,7 +33,12 @@ impl<'a> Call<'a> {
     }
 
     fn place(&mut self, scalar: Scalar) -> Option<()> {
-        self.coordinates(scalar)?;
+        if scalar.is_integer() && self.texture.dimension.is_cube() {
+            self.take(scalar.lanes(2).ty(self.context))?;
+            self.take(Type::UI32)?;
+        } else {
+            self.coordinates(scalar)?;
+        }
         if self.texture.dimension.is_arrayed() { self.take(Type::UI32) } else { Some(()) }
     }
 
@@ -123,7 +128,7 @@ pub(super) fn lod(context: &Context, types: &[Type]) -> Resolved {
 }
 
 pub(super) fn read(context: &Context, types: &[Type]) -> Resolved {
-    let mut call = Call::on(context, types, |texture| texture.access.can_read() && !texture.dimension.is_cube())?;
+    let mut call = Call::on(context, types, |texture| texture.access.can_read())?;
     call.place(Scalar::U32)?;
     if call.texture.kind.is_multisampled() {
         call.take(Type::UI32)?;
@@ -142,6 +147,44 @@ pub(super) fn write(context: &Context, types: &[Type]) -> Resolved {
 
 pub(super) fn fence(context: &Context, types: &[Type]) -> Resolved {
     Call::on(context, types, |texture| texture.access.can_read() && texture.access.can_write())?.gives(None)
+}
+
+fn atomic<'a>(context: &'a Context, types: &'a [Type]) -> Option<Call<'a>> {
+    let mut call = Call::on(context, types, |texture| {
+        texture.access == AccessMode::ReadWrite && texture.scalar.is_integer() && !texture.dimension.is_cube()
+    })?;
+    call.place(Scalar::U32).map(|()| call)
+}
+
+pub(super) fn atomic_load(context: &Context, types: &[Type]) -> Resolved {
+    atomic(context, types).and_then(|call| call.gives(call.quad()))
+}
+
+pub(super) fn atomic_store(context: &Context, types: &[Type]) -> Resolved {
+    atomic_update(context, types).map(|_| None)
+}
+
+pub(super) fn atomic_update(context: &Context, types: &[Type]) -> Resolved {
+    let mut call = atomic(context, types)?;
+    call.take(call.quad())?;
+    call.gives(call.quad())
+}
+
+pub(super) fn atomic_compare_exchange(context: &Context, types: &[Type]) -> Resolved {
+    let mut call = atomic(context, types)?;
+    call.take(*call.rest.first().filter(|&&expected| thread_pointee(context, expected) == Some(call.quad()))?)?;
+    call.take(call.quad())?;
+    call.gives(Type::I1)
+}
+
+/// A method of an interpolant that takes `arguments`.
+pub(super) fn interpolate(context: &Context, types: &[Type], arguments: &[Type]) -> Resolved {
+    let (&first, rest) = types.split_first()?;
+    Interpolant::of(context, first).filter(|_| rest == arguments).map(|input| Some(input.value))
+}
+
+pub(super) fn interpolate_at_offset(context: &Context, types: &[Type]) -> Resolved {
+    interpolate(context, types, &[Scalar::F32.lanes(2).ty(context)])
 }
 
 /// The size in dimension `AXIS`.

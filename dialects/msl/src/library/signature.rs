@@ -108,7 +108,7 @@ impl Pattern {
     }
 }
 
-fn thread_pointee(context: &Context, ty: Type) -> Option<Type> {
+pub(super) fn thread_pointee(context: &Context, ty: Type) -> Option<Type> {
     let pointer = Pointer::of(context, ty)?;
     (AddressSpace::of(pointer.space)? == AddressSpace::Thread && pointer.access.can_write()).then_some(pointer.pointee)
 }

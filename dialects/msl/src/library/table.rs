@@ -4,8 +4,8 @@ use super::Form::{Call, Infix, Method, Prefix};
 use super::Precedence::{Loose, Product, Sum};
 use super::signature::*;
 use super::{ACTION, CONVERGENT, Form, PURE, READING, methods};
-use koine_ir::Op;
 use koine_ir::definition::OpDef;
+use koine_ir::{Op, Type};
 
 macro_rules! signature {
     ({ $set:ident: ($($operand:ident),*) -> $result:ident }) => { Signature::Row($set, &[$($operand),*], $result) };
@@ -82,8 +82,9 @@ functions! {
         Sin "sin" Call, Cos "cos" Call, Tan "tan" Call, Asin "asin" Call, Acos "acos" Call, Atan "atan" Call,
         Sinh "sinh" Call, Cosh "cosh" Call, Tanh "tanh" Call, Asinh "asinh" Call, Acosh "acosh" Call, Atanh "atanh" Call,
     ]
-    PURE, "function" { FLOATING: (T, T) -> T } [Fmin "fmin" Call, Fmax "fmax" Call, Pow "pow" Call, Atan2 "atan2" Call]
-    PURE, "function" { FLOATING: (T, T, T) -> T } [Fma "fma" Call, Mix "mix" Call]
+    PURE, "function" { FLOATING: (T, T) -> T } [Fmin "fmin" Call, Fmax "fmax" Call, Pow "pow" Call, Atan2 "atan2" Call, Step "step" Call]
+    PURE, "function" { FLOATING: (T, T, T) -> T } [Fma "fma" Call, Mix "mix" Call, Smoothstep "smoothstep" Call]
+    PURE, "function" { NUMBER: (T, T, T) -> T } [Clamp "clamp" Call]
     PURE, "function" { FLOATING: (T) -> BOOLS } [IsNan "isnan" Call, IsInf "isinf" Call]
     PURE, "function" { FLOATING: (T, INTS) -> T } [Ldexp "ldexp" Call]
     ACTION, "function" { FLOATING: (T, INTS_REFERENCE) -> T } [Frexp "frexp" Call]
@@ -103,6 +104,12 @@ functions! {
     PURE, "function" { INTEGER: (T, T) -> T } [Min "min" Call, Max "max" Call, Mulhi "mulhi" Call]
     PURE, "function" { INTEGER: (T, UINT, UINT) -> T } [ExtractBits "extract_bits" Call]
     PURE, "function" { INTEGER: (T, T, UINT, UINT) -> T } [InsertBits "insert_bits" Call]
+    PURE, "function" { ANY: (FLOAT4) -> UINT } [
+        PackSnorm4x8 "pack_float_to_snorm4x8" Call, PackUnorm4x8 "pack_float_to_unorm4x8" Call,
+    ]
+    PURE, "function" { ANY: (FLOAT2) -> UINT } [
+        PackSnorm2x16 "pack_float_to_snorm2x16" Call, PackUnorm2x16 "pack_float_to_unorm2x16" Call,
+    ]
     PURE, "function" { ANY: (UINT) -> FLOAT4 } [
         UnpackSnorm4x8 "unpack_snorm4x8_to_float" Call, UnpackUnorm4x8 "unpack_unorm4x8_to_float" Call,
     ]
@@ -168,6 +175,22 @@ functions! {
     READING, "method" { "(texture, position, layer?, level or sample?) -> texel" by methods::read } [Read "read" Method]
     ACTION, "method" { "(texture, texel, position, layer?) -> ()" by methods::write } [Write "write" Method]
     ACTION, "method" { "(texture) -> ()" by methods::fence } [Fence "fence" Method]
+    ACTION, "method" { "(texture, position, layer?) -> quad" by methods::atomic_load } [TexelLoad "atomic_load" Method]
+    ACTION, "method" { "(texture, position, layer?, quad) -> ()" by methods::atomic_store } [TexelStore "atomic_store" Method]
+    ACTION, "method" { "(texture, position, layer?, quad) -> quad" by methods::atomic_update } [
+        TexelExchange "atomic_exchange" Method, TexelFetchAdd "atomic_fetch_add" Method, TexelFetchSub "atomic_fetch_sub" Method,
+        TexelFetchMin "atomic_fetch_min" Method, TexelFetchMax "atomic_fetch_max" Method, TexelFetchAnd "atomic_fetch_and" Method,
+        TexelFetchOr "atomic_fetch_or" Method, TexelFetchXor "atomic_fetch_xor" Method,
+    ]
+    ACTION, "method" { "(texture, position, layer?, pointer to quad, quad) -> i1" by methods::atomic_compare_exchange }
+        [TexelCompareExchangeWeak "atomic_compare_exchange_weak" Method]
+    CONVERGENT, "method" { "(interpolant) -> value" by |context, types| methods::interpolate(context, types, &[]) } [
+        InterpolateAtCenter "interpolate_at_center" Method, InterpolateAtCentroid "interpolate_at_centroid" Method,
+    ]
+    CONVERGENT, "method" { "(interpolant, ui32) -> value" by |context, types| methods::interpolate(context, types, &[Type::UI32]) }
+        [InterpolateAtSample "interpolate_at_sample" Method]
+    CONVERGENT, "method" { "(interpolant, offset) -> value" by methods::interpolate_at_offset }
+        [InterpolateAtOffset "interpolate_at_offset" Method]
     PURE, "method" { "(texture, level?) -> ui32" by methods::extent::<0> } [GetWidth "get_width" Method]
     PURE, "method" { "(texture, level?) -> ui32" by methods::extent::<1> } [GetHeight "get_height" Method]
     PURE, "method" { "(texture, level?) -> ui32" by methods::extent::<2> } [GetDepth "get_depth" Method]

@@ -3,11 +3,11 @@
 use super::Printer;
 use super::types::runtime_element;
 use crate::attributes::{Attribute, Role};
-use crate::types::Interface;
+use crate::types::{Interface, ResourceArray};
 use koine_core::attributes::Stage;
 use koine_core::ops::{Func, Override, WorkgroupExtent};
-use koine_core::types::{Array, Struct};
-use koine_ir::{Text, Type};
+use koine_core::types::{AddressSpace, Array, CoreType, Struct, TextureKind};
+use koine_ir::{Context, Text, Type};
 
 /// A head with more parameters has one on each line.
 const PARAMETERS_ON_A_LINE: usize = 4;
@@ -20,6 +20,11 @@ impl Printer<'_> {
 
     pub(super) fn declare_type(&mut self, ty: Type) {
         let context = self.context;
+        if ResourceArray::is_argument_buffer(context, ty) {
+            // Metal can point to a resource only inside a struct.
+            self.text("\ntemplate <typename T>\nstruct argument_slot {\n  T value;\n};\n");
+            return;
+        }
         self.text("\nstruct ").ty(ty).text(" {\n");
         for member in Struct::of(context, ty).into_iter().flat_map(Struct::members) {
             let element = runtime_element(context, member.ty);
@@ -89,8 +94,20 @@ impl Printer<'_> {
         let (first, between) = if parameters.len() > PARAMETERS_ON_A_LINE { ("\n    ", ",\n    ") } else { ("", ", ") };
         for (index, parameter) in parameters.enumerate() {
             self.text(if index == 0 { first } else { between }).ty(parameter.ty()).text(" ").name(parameter.name());
-            self.attributes(Attribute::of_parameter(function, index).filter(|_| function.stage().is_some()).as_slice());
+            if let Some(attribute) = Attribute::of_parameter(function, index).filter(|_| function.stage().is_some()) {
+                let is_ordered = function.interlocked() && is_shared_memory(self.context, parameter.ty());
+                self.text(" [[").attribute(attribute).text(if is_ordered { ", raster_order_group(0)]]" } else { "]]" });
+            }
         }
         self.text(") ").block(function.block()).text("\n");
+    }
+}
+
+/// Whether other fragments can write what a parameter of the type `ty` stands for.
+fn is_shared_memory(context: &Context, ty: Type) -> bool {
+    match CoreType::of(context, ResourceArray::of(context, ty).map_or(ty, |array| array.element)) {
+        Some(CoreType::Pointer(pointer)) => pointer.space == AddressSpace::Storage,
+        Some(CoreType::Texture(texture)) => texture.kind == TextureKind::Storage,
+        _ => false,
     }
 }

@@ -6,7 +6,7 @@ use crate::Function;
 use crate::library::Precedence::{Loose, Postfix, Prefix, Product, Sum};
 use crate::library::{Form, Precedence};
 use crate::ops::{Aggregate, Enumerant, MemberOf, Name, PointerCast, Subscript};
-use crate::types::{Interface, TagKind};
+use crate::types::{Interface, ResourceArray, TagKind};
 use koine_core::ops::{Access, Constant, CoreOp, Let, Var};
 use koine_core::types::{Pointer, Scalar, Struct, element};
 use koine_ir::limits::with_stack;
@@ -125,7 +125,9 @@ impl Printer<'_> {
         if let Some(member) = MemberOf::of(op) {
             self.select(member.base(), [Index::Fixed(member.index())])
         } else if let Some(subscript) = Subscript::of(op) {
-            self.operand(subscript.array(), Postfix).text("[").value(subscript.index()).text("]")
+            let is_wrapped = ResourceArray::is_argument_buffer(self.context, subscript.array().ty());
+            self.operand(subscript.array(), Postfix).text("[").value(subscript.index());
+            self.text(if is_wrapped { "].value" } else { "]" })
         } else if let Some(aggregate) = Aggregate::of(op) {
             self.aggregate(aggregate)
         } else if let Some(name) = Enumerant::of(op).map(Enumerant::constant) {

@@ -2,7 +2,8 @@
 
 use super::Printer;
 use crate::attributes::Modes;
-use crate::types::{AddressSpace, Interface, Packed, ResourceArray, Tag, TagKind};
+use crate::types::{AddressSpace, Interface, Interpolant, Packed, ResourceArray, Tag, TagKind};
+use koine_core::attributes::Interpolation;
 use koine_core::types::{
     AccessMode, Array, CoreType, Length, Pointer, Scalar, Shape, Texture, TextureDimension, TextureKind,
 };
@@ -37,7 +38,13 @@ impl Printer<'_> {
         if let Some(shape) = Packed::shape(context, ty) {
             self.text("packed_").vector(shape)
         } else if let Some(array) = ResourceArray::of(context, ty) {
-            self.array(array.element, array.length)
+            match array.length {
+                Some(length) => self.array(array.element, length),
+                None => self.text("const device argument_slot<").ty(array.element).text(">*"),
+            }
+        } else if let Some(input) = Interpolant::of(context, ty) {
+            let mode = if input.interpolation == Interpolation::Linear { "no_perspective" } else { "perspective" };
+            self.text("interpolant<").ty(input.value).text(", interpolation::").text(mode).text(">")
         } else if let Some(tag) = Tag::of(context, ty) {
             self.tag(tag.kind)
         } else {

@@ -1,7 +1,7 @@
 //! The attributes of an entry point: where each may stand, on which type, and that none is given twice.
 
 use crate::attributes::{Attribute, Role};
-use crate::types::{AddressSpace, Interface, ResourceArray};
+use crate::types::{AddressSpace, Interface, Interpolant, ResourceArray};
 use koine_core::attributes::Stage;
 use koine_core::ops::Func;
 use koine_core::types::{Array, CoreType, Scalar, Shape};
@@ -62,7 +62,7 @@ impl Side<'_> {
             format_args!("cannot have `{name}` on `{}` in Metal", ty.display(context)),
         )?;
 
-        let count = ResourceArray::of(context, ty).map_or(1, |array| array.length);
+        let count = ResourceArray::slot_count(context, ty);
         let limit = match first.role {
             Role::Attribute => Some(31),
             Role::Color => Some(8),
@@ -93,7 +93,8 @@ fn may_stand(role: Role, stage: Stage, place: Place) -> bool {
         Position | RenderTargetArrayIndex | ViewportArrayIndex => &[(Vertex, Output), (Fragment, Parameter)],
         PointSize | ClipDistance => &[(Vertex, Output)],
         VertexId | InstanceId | BaseVertex | BaseInstance => &[(Vertex, Parameter)],
-        FrontFacing | PointCoord | PrimitiveId | BarycentricCoord | SampleId => &[(Fragment, Parameter)],
+        FrontFacing | PointCoord | PrimitiveId | SampleId => &[(Fragment, Parameter)],
+        BarycentricCoord => &[(Fragment, Parameter), (Fragment, Input)],
         SampleMask => &[(Fragment, Parameter), (Fragment, Output)],
         DepthAny | DepthGreater | DepthLess | Stencil => &[(Fragment, Output)],
         ThreadIndexInSimdgroup | ThreadsPerSimdgroup => &[(Fragment, Parameter), (Compute, Parameter)],
@@ -126,7 +127,7 @@ fn qualifies(qualifier: Role, role: Role, stage: Stage, place: Place) -> bool {
         | CentroidPerspective
         | CentroidNoPerspective
         | SamplePerspective
-        | SampleNoPerspective => (role, place) == (Location, Place::Input),
+        | SampleNoPerspective => matches!(role, Location | BarycentricCoord) && place == Place::Input,
         _ => false,
     }
 }
@@ -135,6 +136,8 @@ fn fits(context: &Context, role: Role, ty: Type) -> bool {
     use Role::*;
     let resource = CoreType::of(context, ResourceArray::of(context, ty).map_or(ty, |array| array.element));
     let wanted = match role {
+        _ if ResourceArray::is_argument_buffer(context, ty) => return role == Buffer,
+        Location if Interpolant::of(context, ty).is_some() => return true,
         Buffer => {
             let Some(CoreType::Pointer(pointer)) = CoreType::of(context, ty) else { return false };
             return matches!(AddressSpace::of(pointer.space), Some(AddressSpace::Device | AddressSpace::Constant));

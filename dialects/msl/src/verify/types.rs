@@ -2,7 +2,7 @@
 
 use super::layout::Layouts;
 use super::{Names, bad_name};
-use crate::types::{AddressSpace, Interface, Packed, ResourceArray, Tag, parts, used_in};
+use crate::types::{AddressSpace, Interface, Interpolant, Packed, ResourceArray, Tag, parts, used_in};
 use koine_core::ops::CoreModule;
 use koine_core::types::{CoreType, Length, Matrix, Scalar, Shape, Struct};
 use koine_ir::{Context, Diagnostic, Text, Type};
@@ -11,10 +11,15 @@ use rustc_hash::FxHashSet;
 pub(super) fn verify(module: CoreModule<'_>, globals: &mut Names) -> Result<Vec<Type>, Diagnostic> {
     let context = module.context();
     let (mut declared, mut layouts, mut type_names) = (Vec::new(), Layouts::default(), FxHashSet::default());
+    let mut has_argument_buffers = false;
     for (ty, user) in used_in(module) {
         layouts.add(context, ty);
         check(context, ty, &layouts)
             .map_err(|rule| user.error(format_args!("has the type `{}`, but {rule}", ty.display(context))))?;
+        if ResourceArray::is_argument_buffer(context, ty) && !has_argument_buffers {
+            has_argument_buffers = true;
+            declared.push(ty);
+        }
         let Some((name, members)) = declaration(context, ty) else { continue };
         globals.declare(user, Some(name))?;
         let (mut scope, needed) = (Names::default(), &mut type_names);
@@ -73,14 +78,16 @@ fn check(context: &Context, ty: Type, layouts: &Layouts) -> Result<(), &'static 
                 matches!(
                     CoreType::of(context, part),
                     Some(CoreType::Scalar(_) | CoreType::Vector(_) | CoreType::Array(_))
-                )
+                ) || Interpolant::of(context, part).is_some()
             };
             require(parts(context, ty).into_iter().all(is_plain), "inputs and outputs are scalars, vectors or arrays")
         }
         None => match Packed::shape(context, ty) {
             Some(shape) => has_scalar(shape.scalar),
             None => require(
-                Tag::of(context, ty).is_some() || ResourceArray::of(context, ty).is_some(),
+                Tag::of(context, ty).is_some()
+                    || Interpolant::of(context, ty).is_some()
+                    || ResourceArray::of(context, ty).is_some(),
                 "Metal has no such type",
             ),
         },

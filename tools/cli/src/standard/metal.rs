@@ -4,7 +4,6 @@ use crate::{Conversion, Driver, Error, Flag, Format, Job};
 use koine_core::ops::CoreModule;
 use koine_core_msl::{CONVERT_CORE_TO_MSL, STEPS, SlotChoice, assign_slots};
 use koine_ir::{Diagnostic, Module};
-use koine_msl::attributes::FIXED_OVERRIDES;
 use std::borrow::Cow;
 use std::io::Write;
 
@@ -36,8 +35,7 @@ fn write(module: &Module, out: &mut dyn Write, job: &mut Job<'_>) -> Result<(), 
 
 fn fixed_overrides(module: CoreModule<'_>) -> impl Iterator<Item = Diagnostic> {
     let context = module.context();
-    let fixed = module.attr(FIXED_OVERRIDES).and_then(|fixed| fixed.as_dictionary(context)).unwrap_or_default();
-    fixed.iter().map(move |entry| {
+    module.fixed_overrides().iter().map(move |entry| {
         let name = entry.name.as_str(context);
         Diagnostic::warning(
             module.location(),

@@ -1,14 +1,12 @@
-//! Derivatives, atomics, barriers and subgroup functions.
+//! Derivatives, barriers and subgroup functions.
 
 use super::{Built, Metal, left_over};
 use koine_core::Build;
-use koine_core::builtins::{Atomic, Barrier, Derivative, Subgroup};
-use koine_core::ops::{Continue, ExitLoop, Loop, Store};
-use koine_core::transforms::support::Shorthand;
-use koine_core::types::{CoreType, Pointer, Scalar, atomic as atomic_type};
-use koine_ir::{Builder, Diagnostic, OpId, Type, ValueId};
+use koine_core::builtins::{Barrier, Derivative, Subgroup};
+use koine_core::types::Scalar;
+use koine_ir::{Builder, ValueId};
 use koine_msl::Function;
-use koine_msl::ops::{Cast, Name, PointerCast};
+use koine_msl::ops::{Cast, Name};
 
 pub(super) fn derivative(kind: Derivative) -> Function {
     use Derivative::*;
@@ -17,79 +15,6 @@ pub(super) fn derivative(kind: Derivative) -> Function {
         Dpdy | DpdyCoarse | DpdyFine => Function::Dfdy,
         Fwidth | FwidthCoarse | FwidthFine => Function::Fwidth,
     }
-}
-
-pub(super) fn atomic(builder: &mut Builder<'_>, op: OpId, kind: Atomic, operands: &[ValueId]) -> Built<Vec<ValueId>> {
-    let (target, scalar) = atomic_pointer(builder, operands[0]);
-    let order = Name::MemoryOrderRelaxed.insert(builder);
-    let arguments: Vec<_> = [target].into_iter().chain(operands[1..].iter().copied()).chain([order]).collect();
-    let function = match kind {
-        Atomic::Min | Atomic::Max if scalar == Scalar::U64 => {
-            if builder.op(op).result(0).is_used() {
-                return Err(Diagnostic::error(builder.location(), "Metal's 64-bit atomics do not give the old value"));
-            }
-            builder.act(if kind == Atomic::Min { Function::AtomicMin } else { Function::AtomicMax }, &arguments)?;
-            return Ok(vec![operands[1]]);
-        }
-        Atomic::CompareExchange | Atomic::CompareExchangeWeak => {
-            return compare_exchange(
-                builder,
-                [target, operands[1], operands[2], order],
-                kind == Atomic::CompareExchange,
-            );
-        }
-        Atomic::Load => Function::AtomicLoad,
-        Atomic::Store => Function::AtomicStore,
-        Atomic::Exchange => Function::AtomicExchange,
-        Atomic::Add => Function::AtomicFetchAdd,
-        Atomic::Sub => Function::AtomicFetchSub,
-        Atomic::Min => Function::AtomicFetchMin,
-        Atomic::Max => Function::AtomicFetchMax,
-        Atomic::And => Function::AtomicFetchAnd,
-        Atomic::Or => Function::AtomicFetchOr,
-        Atomic::Xor => Function::AtomicFetchXor,
-    };
-    builder.act(function, &arguments)
-}
-
-/// Metal's atomic functions take only atomic types, and core's also plain numbers.
-fn atomic_pointer(builder: &mut Builder<'_>, target: ValueId) -> (ValueId, Scalar) {
-    let context = builder.context();
-    let pointer = Pointer::of(context, builder.type_of(target)).expect("an atomic op takes a pointer");
-    match CoreType::of(context, pointer.pointee) {
-        Some(CoreType::Scalar(scalar)) => {
-            (PointerCast::build(builder, target, pointer.to(atomic_type(context, scalar)).ty(context)), scalar)
-        }
-        Some(CoreType::Atomic(scalar)) => (target, scalar),
-        _ => unreachable!("an atomic op takes a pointer to a number"),
-    }
-}
-
-/// Metal's exchange is weak, so a strong one tries until it succeeds or finds another value.
-fn compare_exchange(
-    builder: &mut Builder<'_>,
-    [target, expected, new, order]: [ValueId; 4],
-    is_strong: bool,
-) -> Built<Vec<ValueId>> {
-    let found = builder.var(builder.type_of(expected), Some(expected));
-    let arguments = [target, found, new, order, order];
-    if !is_strong {
-        let is_exchanged = builder.call(Function::AtomicCompareExchangeWeak, &arguments)?;
-        return Ok(vec![builder.load(found), is_exchanged]);
-    }
-    let (outcome, tries, mut built) = (builder.var(Type::I1, None), Loop::build(builder, &[], &[]), Ok(()));
-    builder.fill_region(tries, 0, &[], |builder, _| {
-        built = builder.call(Function::AtomicCompareExchangeWeak, &arguments).and_then(|is_exchanged| {
-            Store::build(builder, outcome, is_exchanged);
-            let old = builder.load(found);
-            let differs = builder.call(Function::Ne, &[old, expected])?;
-            let is_done = builder.call(Function::LogicalOr, &[is_exchanged, differs])?;
-            builder.if_then(is_done, |builder| _ = ExitLoop::build(builder, &[]));
-            Continue::build(builder, &[]);
-            Ok(())
-        });
-    });
-    built.map(|()| vec![builder.load(found), builder.load(outcome)])
 }
 
 pub(super) fn barrier(builder: &mut Builder<'_>, kind: Barrier) -> Built<Vec<ValueId>> {

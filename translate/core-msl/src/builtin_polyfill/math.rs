@@ -60,7 +60,7 @@ pub(super) fn math(builder: &mut Builder<'_>, kind: Math, operands: &[ValueId]) 
         }
         _ => {
             let function = namesakes!(kind, Math: Sign Min Max Saturate Floor Ceil Trunc Fract Ldexp Fma Sqrt Mix IsNan IsInf
-                Exp Exp2 Log Log2 Pow Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh);
+                Clamp Step Smoothstep Exp Exp2 Log Log2 Pow Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh);
             builder.call(function.ok_or_else(|| left_over(builder, kind))?, operands)
         }
     };
@@ -122,6 +122,10 @@ fn first_leading_bit(builder: &mut Builder<'_>, mut x: ValueId) -> Built {
 
 pub(super) fn pack(builder: &mut Builder<'_>, kind: Pack, operands: &[ValueId], helpers: &Helpers) -> Built {
     match kind {
+        Pack::Pack4x8Snorm => builder.call(Function::PackSnorm4x8, operands),
+        Pack::Pack4x8Unorm => builder.call(Function::PackUnorm4x8, operands),
+        Pack::Pack2x16Snorm => builder.call(Function::PackSnorm2x16, operands),
+        Pack::Pack2x16Unorm => builder.call(Function::PackUnorm2x16, operands),
         Pack::Unpack4x8Snorm => builder.call(Function::UnpackSnorm4x8, operands),
         Pack::Unpack4x8Unorm => builder.call(Function::UnpackUnorm4x8, operands),
         Pack::Unpack2x16Snorm => builder.call(Function::UnpackSnorm2x16, operands),

@@ -1,5 +1,6 @@
 //! Core's operators and builtins become Metal's, with whatever it takes to keep their meaning at the edges.
 
+mod atomics;
 mod cooperation;
 mod helpers;
 mod math;
@@ -8,11 +9,11 @@ mod textures;
 
 use crate::step::{self, step};
 use helpers::Helpers;
-use koine_core::builtins::{Builtin, Resource};
-use koine_core::ops::{Bitcast, Constant, CoreOp, Store, StoreElement};
-use koine_core::transforms::support::{Outcome, Shorthand};
+use koine_core::builtins::{Builtin, Resource, TextureOp};
+use koine_core::ops::{Constant, CoreOp, Store, StoreElement};
+use koine_core::transforms::support::{Outcome, Shorthand, has_defined_edges};
 use koine_core::transforms::{BINARY_POLYFILL, BUILTIN_POLYFILL, BYTE_ACCESS_POLYFILL, CONVERSION_POLYFILL};
-use koine_core::types::{Scalar, Shape};
+use koine_core::types::Scalar;
 use koine_core::{Build, Number};
 use koine_ir::transform::{PassOptions, Rewriter, for_each_function};
 use koine_ir::{Builder, Diagnostic, Module, OpId, ValueId};
@@ -36,9 +37,10 @@ type Built<T = ValueId> = Result<T, Diagnostic>;
 fn run(module: &mut Module) -> Outcome {
     let options = PassOptions::parse(&BUILTIN_POLYFILL, SPELLED_OUT).expect("the pass has these switches");
     BUILTIN_POLYFILL.run(module, &options)?;
-    [&BYTE_ACCESS_POLYFILL, &CONVERSION_POLYFILL, &BINARY_POLYFILL]
-        .into_iter()
-        .try_for_each(|pass| step::run(pass, module))?;
+    step::run(&BYTE_ACCESS_POLYFILL, module)?;
+    if has_defined_edges(module) {
+        [&CONVERSION_POLYFILL, &BINARY_POLYFILL].into_iter().try_for_each(|pass| step::run(pass, module))?;
+    }
     let helpers = Helpers::new(module)?;
     for_each_function(module, |function| {
         function.ops().into_iter().try_for_each(|op| rewrite(function, op, &helpers))
@@ -50,6 +52,14 @@ fn rewrite(function: &mut Rewriter<'_>, op: OpId, helpers: &Helpers) -> Built<()
     let view = function.op(op);
     let values = match CoreOp::of(view) {
         Some(CoreOp::Builtin(Builtin::Resource(Resource::TextureOf | Resource::SamplerOf))) => return Ok(()),
+        // The last atomic op that uses it erases it.
+        Some(CoreOp::Builtin(Builtin::Texture(TextureOp::TexelPointer))) => {
+            if !view.result(0).is_used() {
+                function.erase(op);
+            }
+            return Ok(());
+        }
+        Some(CoreOp::Builtin(Builtin::Atomic(kind))) => return atomics::rewrite(function, op, kind),
         Some(CoreOp::Builtin(found)) => {
             let operands = function.operands(op);
             builtin(function.before(op), op, found, &operands, helpers)?
@@ -57,6 +67,15 @@ fn rewrite(function: &mut Rewriter<'_>, op: OpId, helpers: &Helpers) -> Built<()
         Some(CoreOp::Convert(convert)) => {
             let (value, scalar) = (convert.value().id(), function.shape(convert.result().id()).scalar);
             vec![function.before(op).cast(value, scalar)]
+        }
+        // Between integers of one size a conversion keeps the bits, and is easier to read.
+        Some(CoreOp::Bitcast(cast)) => {
+            let (value, to) = (cast.value().id(), function.shape(cast.result().id()));
+            let from = function.shape(value);
+            if from.lanes != to.lanes || from.scalar.is_float() || to.scalar.is_float() {
+                return Ok(());
+            }
+            vec![function.before(op).cast(value, to.scalar)]
         }
         Some(CoreOp::Insert(found)) => {
             let (composite, value, path) = (found.composite().id(), found.value().id(), found.indices());
@@ -86,10 +105,11 @@ fn builtin(
         Builtin::Pack(kind) => math::pack(builder, kind, operands, helpers),
         Builtin::Derivative(kind) => builder.call(cooperation::derivative(kind), operands),
         Builtin::Subgroup(kind) => cooperation::subgroup(builder, kind, operands),
-        Builtin::Atomic(kind) => return cooperation::atomic(builder, op, kind, operands),
         Builtin::Barrier(kind) => return cooperation::barrier(builder, kind),
         Builtin::Texture(kind) => return textures::texture(builder, op, kind),
-        Builtin::Flag(_) | Builtin::Resource(_) => Err(left_over(builder, builtin)),
+        Builtin::Flag(_) | Builtin::Resource(_) | Builtin::Atomic(_) | Builtin::Interpolate(_) => {
+            Err(left_over(builder, builtin))
+        }
     };
     Ok(vec![value?])
 }
@@ -128,11 +148,8 @@ trait Metal {
     /// Applies `function` to `left` and a constant of its type.
     fn call_with(&mut self, function: Function, left: ValueId, right: i128) -> Built;
 
-    /// Converts each lane as Metal does, unless it has that type.
+    /// Converts each lane as Metal does, unless it has that type. A change of signedness is undone where it can be.
     fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId;
-
-    /// A bitcast between integers of one size, which undoes an earlier one where it can.
-    fn reread(&mut self, value: ValueId, shape: Shape) -> ValueId;
 }
 
 impl Metal for Builder<'_> {
@@ -152,23 +169,15 @@ impl Metal for Builder<'_> {
     }
 
     fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
-        let shape = self.shape(value);
-        match Constant::number(self.value(value)) {
+        let (shape, view) = (self.shape(value), self.value(value));
+        let (ty, keeps_integers) =
+            (shape.with_scalar(scalar).ty(self.context()), shape.scalar.is_integer() && scalar.is_integer());
+        let source = Cast::defining(view).map(Cast::value).filter(|source| source.ty() == ty && view.name().is_none());
+        match (Constant::number(view), source) {
             _ if shape.scalar == scalar => value,
-            Some(number) if shape.scalar.is_integer() && scalar.is_integer() => {
-                self.constant(Number::from_int(scalar, number.as_int()))
-            }
-            _ => Cast::build(self, value, shape.with_scalar(scalar).ty(self.context())),
-        }
-    }
-
-    fn reread(&mut self, value: ValueId, shape: Shape) -> ValueId {
-        let view = self.value(value);
-        let source = Bitcast::defining(view).filter(|_| view.name().is_none()).map(|cast| cast.value().id());
-        match (source, Constant::number(view)) {
-            (Some(source), _) if self.shape(source) == shape => source,
-            (_, Some(_)) => self.cast(value, shape.scalar),
-            _ => self.bitcast(value, shape),
+            (Some(number), _) if keeps_integers => self.constant(Number::from_int(scalar, number.as_int())),
+            (_, Some(source)) if keeps_integers && shape.scalar.width() == scalar.width() => source.id(),
+            _ => Cast::build(self, value, ty),
         }
     }
 }

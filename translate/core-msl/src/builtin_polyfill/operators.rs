@@ -64,9 +64,9 @@ fn wrapping(builder: &mut Builder<'_>, operator: Function, operands: &[ValueId])
     if !shape.scalar.is_signed() {
         return builder.call(operator, operands);
     }
-    let bits: Vec<_> = operands.iter().map(|&operand| builder.reread(operand, unsigned(shape))).collect();
+    let bits: Vec<_> = operands.iter().map(|&operand| builder.cast(operand, unsigned(shape).scalar)).collect();
     let result = builder.call(operator, &bits)?;
-    Ok(builder.bitcast(result, shape))
+    Ok(builder.cast(result, shape.scalar))
 }
 
 pub(super) fn comparison(kind: Compare) -> Function {

@@ -28,7 +28,8 @@ struct Operands {
 }
 
 impl Operands {
-    fn new(found: TextureOperands<'_>) -> Self {
+    fn of(builder: &Builder<'_>, op: OpId) -> Self {
+        let found = TextureOperands::of(builder.op(op)).expect("the op has been verified");
         let is_line = found.ty.dimension.size_lanes() == 1;
         let id = |value: Option<Value<'_>>| value.map(Value::id);
         let option = |value| id(value).filter(|_| !is_line);
@@ -59,18 +60,32 @@ impl Operands {
             .chain(values.iter().flatten().map(|&value| builder.cast(value, Scalar::U32)))
             .collect()
     }
+
+    /// The texture and the place of one texel in it. The face of a cube is an argument of its own.
+    fn with_position(&self, builder: &mut Builder<'_>) -> Vec<ValueId> {
+        let (coords, face) = match self.coords.filter(|_| self.ty.dimension.is_cube()) {
+            Some(all) => (Some(builder.swizzle(all, &[0, 1])), Some(builder.element(all, 2))),
+            None => (self.coords, None),
+        };
+        self.with_unsigned(builder, &[coords, face, self.layer, self.level])
+    }
+}
+
+/// The arguments by which a method finds the texel that the `core.texel_pointer` `op` points to.
+pub(super) fn texel_arguments(builder: &mut Builder<'_>, op: OpId) -> Vec<ValueId> {
+    Operands::of(builder, op).with_position(builder)
 }
 
 pub(super) fn texture(builder: &mut Builder<'_>, op: OpId, kind: TextureOp) -> Built<Vec<ValueId>> {
     use TextureOp::*;
-    let found = Operands::new(TextureOperands::of(builder.op(op)).expect("the op has been verified"));
+    let found = Operands::of(builder, op);
     let value = match kind {
         Dimensions => dimensions(builder, &found),
         NumLayers => builder.call(Function::GetArraySize, &[found.texture]),
         NumLevels => builder.call(Function::GetNumMipLevels, &[found.texture]),
         NumSamples => builder.call(Function::GetNumSamples, &[found.texture]),
         Load => {
-            let arguments = found.with_unsigned(builder, &[found.coords, found.layer, found.level]);
+            let arguments = found.with_position(builder);
             builder.call(Function::Read, &arguments)
         }
         Store => return store(builder, &found),
@@ -79,7 +94,7 @@ pub(super) fn texture(builder: &mut Builder<'_>, op: OpId, kind: TextureOp) -> B
         }
         Gather | GatherCompare => gather(builder, &found),
         QueryLod => query_lod(builder, &found),
-        SampleBaseClampToEdge | InputAttachmentLoad => Err(left_over(builder, kind)),
+        SampleBaseClampToEdge | InputAttachmentLoad | TexelPointer => Err(left_over(builder, kind)),
     };
     Ok(vec![value?])
 }
@@ -97,7 +112,7 @@ fn dimensions(builder: &mut Builder<'_>, found: &Operands) -> Built {
 
 /// Without a fence, even the same invocation need not read what it wrote.
 fn store(builder: &mut Builder<'_>, found: &Operands) -> Built<Vec<ValueId>> {
-    let mut arguments = found.with_unsigned(builder, &[found.coords, found.layer]);
+    let mut arguments = found.with_position(builder);
     arguments.splice(1..1, found.texel);
     builder.act(Function::Write, &arguments)?;
     if found.ty.access == AccessMode::ReadWrite {

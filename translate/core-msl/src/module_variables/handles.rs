@@ -5,9 +5,10 @@
 use koine_core::Build;
 use koine_core::builtins::Resource;
 use koine_core::ops::{Access, Load};
-use koine_core::types::{AddressSpace, CoreType, NewStruct, Pointer, Sampler, Struct};
+use koine_core::types::{AddressSpace, CoreType, Length, NewStruct, Pointer, Sampler, Struct};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, Context, OpId, Text, Type, ValueId};
+use koine_msl::attributes::Role;
 use koine_msl::ops::Subscript;
 use koine_msl::types::ResourceArray;
 
@@ -15,12 +16,11 @@ use koine_msl::types::ResourceArray;
 pub(super) fn as_value(context: &Context, ty: Type) -> Option<Type> {
     let pointer = Pointer::of(context, ty);
     let (element, length) = match CoreType::of(context, pointer.map_or(ty, |pointer| pointer.pointee))? {
-        // An array with no length is refused where it is bound.
-        CoreType::BindingArray(array) => (array.element, Some(array.length.fixed().unwrap_or(1))),
+        CoreType::BindingArray(array) => (array.element, Some(array.length)),
         CoreType::Combined(_) if pointer.is_none() => (ty, None),
         _ => (pointer.filter(|pointer| pointer.space == AddressSpace::Handle)?.pointee, None),
     };
-    let repeated = |element| length.map_or(element, |length| ResourceArray { length, element }.build(context));
+    let repeated = |element| length.map_or(element, |length| array_of(context, element, length));
     Some(match CoreType::of(context, element) {
         Some(CoreType::Combined(texture)) => {
             let mut both = NewStruct::new(context, Text::new(context, "Combined"));
@@ -30,6 +30,17 @@ pub(super) fn as_value(context: &Context, ty: Type) -> Option<Type> {
         Some(view) if view.is_handle() => repeated(element),
         _ => repeated(pointer?.to(element).ty(context)),
     })
+}
+
+/// An array that would leave less than half of its table to other resources is an argument buffer.
+fn array_of(context: &Context, element: Type, length: Length) -> Type {
+    let table = match CoreType::of(context, element) {
+        Some(CoreType::Texture(_)) => Role::Texture,
+        Some(CoreType::Sampler(_)) => Role::Sampler,
+        _ => Role::Buffer,
+    };
+    let length = length.fixed().filter(|&length| Some(length.saturating_mul(2)) <= table.slots());
+    ResourceArray { element, length }.build(context)
 }
 
 /// The ops that take such a value apart. They are found while the types are still core's.

@@ -2,6 +2,7 @@
 
 use super::handles;
 use crate::array_length::{BUFFER_SIZES, SIZE_INDEX};
+use crate::shader_io::DRAW_INDEX;
 use crate::step::add_parameter;
 use koine_core::Build;
 use koine_core::ops::{Constant, Global, Var};
@@ -9,7 +10,7 @@ use koine_core::types::{AddressSpace, CoreType, Pointer, Struct};
 use koine_ir::declare::Property;
 use koine_ir::transform::Rewriter;
 use koine_ir::{Attr, Diagnostic, Location, Text, Type, ValueId};
-use koine_msl::attributes::{Resource, ResourceKind, Role};
+use koine_msl::attributes::{Resource, ResourceKind};
 use koine_msl::ops::Aggregate;
 use koine_msl::types::ResourceArray;
 
@@ -35,12 +36,6 @@ impl Variable {
             let size_index = u32::read(context, global.attr(SIZE_INDEX));
             Origin::Bound(Resource { name, kind, group, binding, element: None, size_index })
         };
-        if let Some(CoreType::BindingArray(array)) = CoreType::of(context, pointee) {
-            let slots = if space == AddressSpace::Handle { Role::Texture } else { Role::Buffer }.slots();
-            let fits = array.length.fixed().is_some_and(|length| Some(length) <= slots);
-            global
-                .require(fits, format_args!("needs a length of at most {} to be bound in Metal", slots.unwrap_or(0)))?;
-        }
         global.require(
             global.initializer().entry().is_none(),
             "has an initializer, which `--expand-initializers` must move first",
@@ -49,6 +44,7 @@ impl Variable {
             AddressSpace::Uniform => bound(ResourceKind::Uniform),
             AddressSpace::Storage => bound(ResourceKind::Storage),
             AddressSpace::PushConstant if global.attr(BUFFER_SIZES).is_some() => bound(ResourceKind::BufferSizes),
+            AddressSpace::PushConstant if global.attr(DRAW_INDEX).is_some() => bound(ResourceKind::DrawIndex),
             AddressSpace::PushConstant => bound(ResourceKind::PushConstants),
             AddressSpace::Handle => bound(ResourceKind::Texture),
             AddressSpace::Private | AddressSpace::Workgroup => {
@@ -85,7 +81,7 @@ fn bind(entry: &mut Rewriter<'_>, mut resource: Resource, ty: Type, parameters: 
     let mut name = resource.name.as_str(context).to_owned();
     match (CoreType::of(context, array.as_ref().map_or(ty, |array| array.element)), array) {
         // An array of buffers cannot be one parameter.
-        (Some(CoreType::Pointer(_)), Some(ResourceArray { length, element })) => {
+        (Some(CoreType::Pointer(_)), Some(ResourceArray { element, length: Some(length) })) => {
             let one = |index| {
                 let size_index = resource.size_index.map(|first| first + index);
                 bind(entry, Resource { element: Some(index), size_index, ..resource }, element, parameters)

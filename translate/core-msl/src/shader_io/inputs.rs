@@ -1,11 +1,11 @@
 //! The parameters of an entry point.
 
-use super::{Addresses, Entry, Members, Variable, member, roles};
+use super::{Addresses, Entry, Members, Variable, interpolation, member, roles};
 use crate::step::add_parameter;
-use koine_core::Build;
-use koine_core::attributes::{BuiltinValue, Stage};
-use koine_core::ops::{Load, Store};
+use koine_core::attributes::{BuiltinValue, Interpolation, Stage};
+use koine_core::ops::{AddressOf, Load, Store};
 use koine_core::types::{Scalar, Shape};
+use koine_core::{Build, NewGlobal};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Attr, Diagnostic, Type, ValueId};
 use koine_msl::Function;
@@ -15,7 +15,9 @@ use koine_msl::attributes::{Attribute, Role};
 enum Source {
     Parameter(Attribute),
     Member(u32),
+    Interpolant(u32),
     Distances(Vec<u32>),
+    DrawIndex,
     SamplePosition,
     IsHelper,
 }
@@ -33,6 +35,10 @@ impl Parameters {
         self.0.push((attribute, added));
         added
     }
+
+    fn sample(&mut self, function: &mut Rewriter<'_>) -> ValueId {
+        self.get(function, Role::SampleId.plain(), "sample_index", Type::UI32)
+    }
 }
 
 /// Reads the inputs at the start of `function`, and gives its new parameters.
@@ -40,24 +46,42 @@ pub(super) fn connect(
     function: &mut Rewriter<'_>,
     entry: &Entry,
     addresses: &Addresses,
+    draw_index: Option<NewGlobal>,
 ) -> Result<Vec<(Type, Attr)>, Diagnostic> {
     let (context, mut members, mut parameters) = (function.context(), Members::default(), Parameters::default());
-    let sources =
-        entry.inputs.iter().map(|input| source(function, entry, input, &mut members)).collect::<Result<Vec<_>, _>>()?;
+    let sources = entry
+        .inputs
+        .iter()
+        .map(|input| source(function, entry, input, addresses, &mut members))
+        .collect::<Result<Vec<_>, _>>()?;
     let whole =
         members.finish(function, entry, "in").map(|ty| parameters.get(function, Role::StageIn.plain(), "in", ty));
     let read = |function: &mut Rewriter<'_>, index| member(function, whole.expect("there is a member"), index);
-    let mut values = Vec::new();
+    let (mut values, mut members) = (Vec::new(), Vec::new());
     for (input, source) in entry.inputs.iter().zip(sources) {
         let mut value = match source {
             Source::Parameter(attribute) => parameters.get(function, attribute, input.name.as_str(context), input.ty),
-            Source::Member(index) => read(function, index),
+            Source::Member(index) => {
+                members.push((input, index));
+                read(function, index)
+            }
+            Source::Interpolant(index) => {
+                members.push((input, index));
+                let (method, mut arguments) = (interpolation::usual_method(input), vec![read(function, index)]);
+                arguments.extend((method == Function::InterpolateAtSample).then(|| parameters.sample(function)));
+                function.emit(method.def(), &arguments, input.ty)
+            }
+            Source::DrawIndex => {
+                let global = draw_index.expect("an input needs it");
+                let address = AddressOf::build(function, global.pointer.ty(context), global.name);
+                Load::build(function, address)
+            }
             Source::Distances(indices) => {
                 let distances: Vec<_> = indices.into_iter().map(|index| read(function, index)).collect();
                 function.construct(input.ty, &distances)
             }
             Source::SamplePosition => {
-                let sample = parameters.get(function, Role::SampleId.plain(), "sample_index", Type::UI32);
+                let sample = parameters.sample(function);
                 function.emit(Function::GetSamplePosition.def(), &[sample], Scalar::F32.lanes(2).ty(context))
             }
             Source::IsHelper => function.emit(Function::SimdIsHelperThread.def(), &[], Type::I1),
@@ -66,6 +90,9 @@ pub(super) fn connect(
             value = function.swizzle(value, &input.lanes(context));
         }
         values.push(value);
+    }
+    for ((input, index), whole) in members.into_iter().zip(whole.into_iter().cycle()) {
+        interpolation::replace_reads(function, input, (whole, index), addresses);
     }
     for (input, value) in entry.inputs.iter().zip(values) {
         give(function, input, value, addresses);
@@ -81,6 +108,7 @@ fn source(
     function: &Rewriter<'_>,
     entry: &Entry,
     input: &Variable,
+    addresses: &Addresses,
     members: &mut Members,
 ) -> Result<Source, Diagnostic> {
     let (context, io) = (function.context(), input.io);
@@ -88,9 +116,17 @@ fn source(
         (Some(BuiltinValue::HelperInvocation), _) => Source::IsHelper,
         (Some(BuiltinValue::SamplePosition), _) => Source::SamplePosition,
         (Some(BuiltinValue::ClipDistances), _) => Source::Distances(members.add_distances(context, input)),
+        (Some(BuiltinValue::DrawIndex), _) => Source::DrawIndex,
+        (Some(BuiltinValue::BarycentricCoord), _) if io.interpolation == Some(Interpolation::Linear) => {
+            let attributes = [Role::BarycentricCoord, Role::CenterNoPerspective].map(Role::plain);
+            Source::Member(members.add(input.name, input.ty, attributes.into()))
+        }
         (Some(builtin), _) => Source::Parameter(input.role(builtin, entry)?.plain()),
         (None, Some(location)) if entry.stage == Stage::Vertex => {
             Source::Member(members.add_lanes(context, input, vec![Role::Attribute.at(location)]))
+        }
+        (None, Some(location)) if let Some(ty) = interpolation::interpolant(function, input, addresses) => {
+            Source::Interpolant(members.add(input.name, ty, vec![roles::varying(location, io)]))
         }
         (None, Some(location)) => {
             let is_float = Shape::of(context, input.ty).is_some_and(|shape| shape.scalar.is_float());

@@ -4,18 +4,19 @@
 //! point touches then give way to the parameter or the member, and the others become private variables.
 
 mod inputs;
+mod interpolation;
 mod outputs;
 mod roles;
 
 use crate::step::{self, one, step};
-use koine_core::References;
 use koine_core::attributes::{BuiltinValue, DepthMode, Io, Stage};
 use koine_core::ops::{AddressOf, CoreModule, Func, Global};
 use koine_core::transforms::SHADER_IO;
 use koine_core::transforms::support::{Outcome, Symbols, retype, set_signature};
 use koine_core::types::{AddressSpace, Array, Length, Pointer, Shape};
+use koine_core::{NewGlobal, References};
 use koine_ir::transform::Rewriter;
-use koine_ir::{Builder, Context, Diagnostic, Location, Module, OpId, Text, Type, ValueId};
+use koine_ir::{Attr, Builder, Context, Diagnostic, Location, Module, OpId, Text, Type, ValueId};
 use koine_msl::attributes::{Attribute, Member, Role};
 use koine_msl::types::Interface;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,6 +28,9 @@ step!(
     adds(TARGET_INTERFACE | LOCAL_GLOBALS),
     |module, _| run(module)
 );
+
+/// On the global through which the host gives the draw index, which Metal lacks.
+pub(crate) const DRAW_INDEX: &str = "msl.draw_index";
 
 /// An input or an output.
 struct Variable {
@@ -64,11 +68,19 @@ fn run(module: &mut Module) -> Outcome {
         return Ok(());
     }
     let entries = survey(found).map_err(one)?;
+    interpolation::check_helpers(found).map_err(one)?;
     retype(module, |context, ty| {
         let pointer = Pointer::of(context, ty).filter(|pointer| is_io(pointer.space))?;
         Some(Pointer::new(AddressSpace::Private, pointer.pointee).ty(context))
     })?;
     let mut symbols = Symbols::of(module)?;
+    let mut inputs = entries.iter().flat_map(|entry| &entry.inputs);
+    let draw_index = inputs.any(|input| input.io.builtin == Some(BuiltinValue::DrawIndex)).then(|| {
+        let global = NewGlobal::new(symbols.fresh_name("draw"), Pointer::new(AddressSpace::PushConstant, Type::UI32));
+        let defined = global.insert(&mut symbols.before(variables[0]));
+        symbols.set_attr(defined, DRAW_INDEX, Attr::UNIT);
+        global
+    });
     variables.into_iter().for_each(|variable| symbols.set_attr(variable, "io", None));
     for entry in entries {
         let mut body = symbols.edit(entry.op);
@@ -77,7 +89,7 @@ fn run(module: &mut Module) -> Outcome {
             addresses.entry(address.global()).or_default().push(address.id());
         }
         let result = outputs::connect(&mut body, &entry, &addresses).map_err(one)?;
-        let parameters = inputs::connect(&mut symbols.edit(entry.op), &entry, &addresses).map_err(one)?;
+        let parameters = inputs::connect(&mut symbols.edit(entry.op), &entry, &addresses, draw_index).map_err(one)?;
         set_signature(&mut symbols, entry.op, &parameters, result);
     }
     Ok(())

@@ -3,7 +3,7 @@
 //! `--update-vce` adds those that an instruction or an enumerant names by itself.
 
 use koine_core::attributes::BuiltinValue;
-use koine_core::builtins::{Atomic, TextureOp};
+use koine_core::builtins::{Atomic, Interpolate, TextureOp};
 use koine_core::ops::{Access, Constant, CoreModule, Global, Override};
 use koine_core::types::{
     AddressSpace, CoreType, Length, Pointer, Scalar, Shape, Texture, TextureDimension, TextureKind,
@@ -46,6 +46,8 @@ impl Survey<'_> {
             self.atomic(op, function);
         } else if let Some(function) = TextureOp::of(op) {
             self.add(Texture::of(self.context, op.operand(0).ty()).and_then(|texture| texture_use(function, texture)));
+        } else if Interpolate::of(op).is_some() {
+            self.add(Capability::InterpolationFunction);
         }
     }
 
@@ -112,7 +114,7 @@ impl Survey<'_> {
             }
             (_, Some((_, TextureDimension::Buffer))) => Capability::UniformTexelBufferArrayNonUniformIndexing,
             (_, Some((TextureKind::Storage, _))) => Capability::StorageImageArrayNonUniformIndexing,
-            (_, Some((TextureKind::InputAttachment, _))) => Capability::InputAttachmentArrayNonUniformIndexing,
+            (_, Some((kind, _))) if kind.is_attachment() => Capability::InputAttachmentArrayNonUniformIndexing,
             _ => Capability::SampledImageArrayNonUniformIndexing,
         })
     }
@@ -133,7 +135,8 @@ fn image(texture: Texture) -> Option<Capability> {
     match (texture.dimension, texture.kind == TextureKind::Storage) {
         (TextureDimension::D1 | TextureDimension::D1Array, true) => Some(Capability::Image1D),
         (TextureDimension::Buffer, true) => Some(Capability::ImageBuffer),
-        (TextureDimension::CubeArray, _) => Some(Capability::SampledCubeArray),
+        (TextureDimension::CubeArray, true) => Some(Capability::ImageCubeArray),
+        (TextureDimension::CubeArray, false) => Some(Capability::SampledCubeArray),
         _ => None,
     }
 }

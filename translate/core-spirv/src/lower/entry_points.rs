@@ -96,6 +96,7 @@ impl<'a> Entry<'a> {
         let modes = [
             (ExecutionMode::OriginUpperLeft, true),
             (ExecutionMode::EarlyFragmentTests, self.function.early_fragment_tests()),
+            (ExecutionMode::PixelInterlockOrderedEXT, self.function.interlocked()),
             (ExecutionMode::DepthReplacing, writes(BuiltinValue::FragDepth)),
             (ExecutionMode::DepthGreater, self.function.depth_mode() == Some(DepthMode::Greater)),
             (ExecutionMode::DepthLess, self.function.depth_mode() == Some(DepthMode::Less)),

@@ -63,7 +63,7 @@ fn texture(context: &Context, ty: Type) -> Option<Texture> {
 fn decorate_resource(decorations: &mut Decorations<'_>, global: Global<'_>) -> Lowered {
     let (pointer, binding) = (global.pointer(), global.binding());
     let texture = texture(global.context(), pointer.pointee);
-    let is_attachment = texture.is_some_and(|texture| texture.kind == TextureKind::InputAttachment);
+    let is_attachment = texture.is_some_and(|texture| texture.kind.is_attachment());
     global.require(!is_attachment || global.input_attachment().is_some(), "needs an `input_attachment` index")?;
     let access = match texture {
         Some(texture) => (texture.kind == TextureKind::Storage).then_some(texture.access),
@@ -114,7 +114,7 @@ fn decorate_io(decorations: &mut Decorations<'_>, global: Global<'_>, io: Io, st
     Ok(())
 }
 
-fn builtin(value: BuiltinValue, io: Io, is_input: bool) -> BuiltIn {
+pub(crate) fn builtin(value: BuiltinValue, io: Io, is_input: bool) -> BuiltIn {
     use BuiltinValue::*;
     match value {
         Position if is_input => BuiltIn::FragCoord,

@@ -8,14 +8,14 @@ use koine_spirv::types::{Image, ImageArrayed, ImageDepth, ImageSamplerUse, Image
 pub(crate) fn image(context: &Context, texture: Texture) -> Type {
     let Texture { kind, dimension, .. } = texture;
     let dim = match dimension {
-        _ if kind == TextureKind::InputAttachment => Dim::SubpassData,
+        _ if kind.is_attachment() => Dim::SubpassData,
         TextureDimension::D1 | TextureDimension::D1Array => Dim::Dim1D,
         TextureDimension::D2 | TextureDimension::D2Array => Dim::Dim2D,
         TextureDimension::D3 => Dim::Dim3D,
         TextureDimension::Cube | TextureDimension::CubeArray => Dim::Cube,
         TextureDimension::Buffer => Dim::Buffer,
     };
-    let is_read_directly = matches!(kind, TextureKind::Storage | TextureKind::InputAttachment);
+    let is_read_directly = kind == TextureKind::Storage || kind.is_attachment();
     let image = Image {
         sampled_type: crate::lower::types::scalar(context, texture.scalar),
         dim,
@@ -29,7 +29,7 @@ pub(crate) fn image(context: &Context, texture: Texture) -> Type {
     image.to_type(context)
 }
 
-fn format(format: TexelFormat) -> ImageFormat {
+pub(crate) fn format(format: TexelFormat) -> ImageFormat {
     use TexelFormat::*;
     match format {
         R8Unorm => ImageFormat::R8,

@@ -8,10 +8,10 @@ mod constants;
 mod decorations;
 mod entry_points;
 mod function;
-mod globals;
-mod image;
+pub(crate) mod globals;
+pub(crate) mod image;
 mod module;
-mod opcodes;
+pub(crate) mod opcodes;
 mod overrides;
 mod types;
 

@@ -1,8 +1,10 @@
 //! The instruction that does just what a builtin does, with the same operands, where there is one.
 
-use koine_core::builtins::{Binary, Bits, Builtin, Compare, Derivative, Geometry, Math, Pack, Unary};
+use koine_core::builtins::{
+    Atomic, Binary, Bits, Builtin, Compare, Derivative, Geometry, Interpolate, Math, Pack, Subgroup, Unary,
+};
 use koine_core::types::Scalar;
-use koine_spirv::grammar::{Opcode, glsl, op};
+use koine_spirv::grammar::{GroupOperation, Opcode, glsl, op};
 
 /// One of three instructions: for floats, signed integers and unsigned ones.
 pub(crate) fn by_kind(scalar: Scalar, float: Opcode, signed: Opcode, unsigned: Opcode) -> Opcode {
@@ -26,6 +28,9 @@ pub(crate) fn direct(builtin: Builtin, scalar: Scalar) -> Option<Opcode> {
         Builtin::Bits(function) => bits(function, scalar),
         Builtin::Pack(function) => pack(function),
         Builtin::Derivative(function) => Some(derivative(function)),
+        Builtin::Interpolate(Interpolate::AtCentroid) => Some(glsl::InterpolateAtCentroid),
+        Builtin::Interpolate(Interpolate::AtSample) => Some(glsl::InterpolateAtSample),
+        Builtin::Interpolate(Interpolate::AtOffset) => Some(glsl::InterpolateAtOffset),
         _ => None,
     }
 }
@@ -115,7 +120,10 @@ fn math(function: Math, scalar: Scalar) -> Option<Opcode> {
         Asinh => glsl::Asinh,
         Acosh => glsl::Acosh,
         Atanh => glsl::Atanh,
-        Clamp | Saturate | Modf | Frexp | Reciprocal | Step | Smoothstep => return None,
+        Clamp => by_kind(scalar, glsl::NClamp, glsl::SClamp, glsl::UClamp),
+        Step => glsl::Step,
+        Smoothstep => glsl::SmoothStep,
+        Saturate | Modf | Frexp | Reciprocal => return None,
     })
 }
 
@@ -157,6 +165,10 @@ fn bits(function: Bits, scalar: Scalar) -> Option<Opcode> {
 fn pack(function: Pack) -> Option<Opcode> {
     Some(match function {
         Pack::Pack2x16Float => glsl::PackHalf2x16,
+        Pack::Pack4x8Snorm => glsl::PackSnorm4x8,
+        Pack::Pack4x8Unorm => glsl::PackUnorm4x8,
+        Pack::Pack2x16Snorm => glsl::PackSnorm2x16,
+        Pack::Pack2x16Unorm => glsl::PackUnorm2x16,
         Pack::Unpack2x16Float => glsl::UnpackHalf2x16,
         Pack::Unpack4x8Snorm => glsl::UnpackSnorm4x8,
         Pack::Unpack4x8Unorm => glsl::UnpackUnorm4x8,
@@ -178,5 +190,58 @@ fn derivative(function: Derivative) -> Opcode {
         Fwidth => op::Fwidth,
         FwidthCoarse => op::FwidthCoarse,
         FwidthFine => op::FwidthFine,
+    }
+}
+
+pub(crate) fn atomic_opcode(function: Atomic, scalar: Scalar) -> Opcode {
+    match function {
+        Atomic::Load => op::AtomicLoad,
+        Atomic::Store => op::AtomicStore,
+        Atomic::Exchange => op::AtomicExchange,
+        Atomic::Add => by_kind(scalar, op::AtomicFAddEXT, op::AtomicIAdd, op::AtomicIAdd),
+        Atomic::Sub => op::AtomicISub,
+        Atomic::Min => by_kind(scalar, op::AtomicFMinEXT, op::AtomicSMin, op::AtomicUMin),
+        Atomic::Max => by_kind(scalar, op::AtomicFMaxEXT, op::AtomicSMax, op::AtomicUMax),
+        Atomic::And => op::AtomicAnd,
+        Atomic::Or => op::AtomicOr,
+        Atomic::Xor => op::AtomicXor,
+        Atomic::CompareExchange | Atomic::CompareExchangeWeak => op::AtomicCompareExchange,
+    }
+}
+
+pub(crate) fn group_operation(function: Subgroup) -> Option<GroupOperation> {
+    use Subgroup::*;
+    match function {
+        Add | Mul | Min | Max | And | Or | Xor => Some(GroupOperation::Reduce),
+        InclusiveAdd | InclusiveMul => Some(GroupOperation::InclusiveScan),
+        ExclusiveAdd | ExclusiveMul => Some(GroupOperation::ExclusiveScan),
+        _ => None,
+    }
+}
+
+pub(crate) fn subgroup_opcode(function: Subgroup, scalar: Scalar) -> Opcode {
+    use Subgroup::*;
+    match function {
+        Elect => op::GroupNonUniformElect,
+        Ballot => op::GroupNonUniformBallot,
+        All => op::GroupNonUniformAll,
+        Any => op::GroupNonUniformAny,
+        Broadcast => op::GroupNonUniformBroadcast,
+        BroadcastFirst => op::GroupNonUniformBroadcastFirst,
+        Shuffle => op::GroupNonUniformShuffle,
+        ShuffleXor => op::GroupNonUniformShuffleXor,
+        ShuffleUp => op::GroupNonUniformShuffleUp,
+        ShuffleDown => op::GroupNonUniformShuffleDown,
+        Add | InclusiveAdd | ExclusiveAdd if scalar.is_float() => op::GroupNonUniformFAdd,
+        Add | InclusiveAdd | ExclusiveAdd => op::GroupNonUniformIAdd,
+        Mul | InclusiveMul | ExclusiveMul if scalar.is_float() => op::GroupNonUniformFMul,
+        Mul | InclusiveMul | ExclusiveMul => op::GroupNonUniformIMul,
+        Min => by_kind(scalar, op::GroupNonUniformFMin, op::GroupNonUniformSMin, op::GroupNonUniformUMin),
+        Max => by_kind(scalar, op::GroupNonUniformFMax, op::GroupNonUniformSMax, op::GroupNonUniformUMax),
+        And => op::GroupNonUniformBitwiseAnd,
+        Or => op::GroupNonUniformBitwiseOr,
+        Xor => op::GroupNonUniformBitwiseXor,
+        QuadBroadcast => op::GroupNonUniformQuadBroadcast,
+        QuadSwapX | QuadSwapY | QuadSwapDiagonal => op::GroupNonUniformQuadSwap,
     }
 }

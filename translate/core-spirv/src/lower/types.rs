@@ -35,6 +35,7 @@ pub(crate) fn pointer(context: &Context, pointee: Type, space: AddressSpace) -> 
         AddressSpace::Handle => StorageClass::UniformConstant,
         AddressSpace::In => StorageClass::Input,
         AddressSpace::Out => StorageClass::Output,
+        AddressSpace::Texel => StorageClass::Image,
     };
     spirv::Pointer::new(pointee, class).to_type(context)
 }

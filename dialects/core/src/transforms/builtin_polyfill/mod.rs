@@ -5,7 +5,7 @@ mod math;
 mod packing;
 mod resources;
 
-use super::support::{Outcome, is_on, rewrite_ops};
+use super::support::{Outcome, has_defined_edges, is_on, rewrite_ops};
 use crate::builtins::Builtin;
 use koine_ir::transform::{OptionKind, Pass, PassOption, PassOptions, Rewriter};
 use koine_ir::{Builder, Module, OpId, ValueId};
@@ -48,6 +48,9 @@ switches! {
     "bit-widths" => bits::widths, "Finding, counting, reversing and fields of bits are worked out in 32 bits.";
 }
 
+/// The switches for builtins that every target has, but defines less far than core.
+const GUARDS: [&str; 5] = ["pack-normalized", "smoothstep", "step", "clamp", "bit-fields"];
+
 /// `--builtin-polyfill`
 pub static BUILTIN_POLYFILL: Pass =
     Pass::new("builtin-polyfill", "Spells out builtins in simpler ops. With no options, every switch is on.", run)
@@ -55,8 +58,8 @@ pub static BUILTIN_POLYFILL: Pass =
 
 fn run(module: &mut Module, options: &PassOptions) -> Outcome {
     let switches = OPTIONS.iter().zip(POLYFILLS);
-    let chosen: Vec<_> =
-        switches.filter(|(option, _)| is_on(options, option.name())).map(|(_, &chosen)| chosen).collect();
+    let is_wanted = |name| is_on(options, name) && (has_defined_edges(module) || !GUARDS.contains(&name));
+    let chosen: Vec<_> = switches.filter(|(option, _)| is_wanted(option.name())).map(|(_, &chosen)| chosen).collect();
     rewrite_ops(module, |rewriter, op| expand(rewriter, op, &chosen))
 }
 

@@ -48,6 +48,11 @@ pub fn rewrite_ops(module: &mut Module, rewrite: impl Fn(&mut Rewriter<'_>, OpId
     })
 }
 
+/// Whether the ops of `module` must keep their meaning where targets do not define it.
+pub fn has_defined_edges(module: &Module) -> bool {
+    !CoreModule::find(module).is_ok_and(|found| found.allowed().contains(Capabilities::UNDEFINED_EDGES))
+}
+
 /// Whether the switch `name` is on. With no options at all, every switch is.
 pub(super) fn is_on(options: &PassOptions, name: &str) -> bool {
     options.flag(name) || *options == PassOptions::default()

@@ -4,7 +4,7 @@ use super::emit::{Ids, shape_of};
 use super::{Lowerer, unsupported};
 use crate::lower::{Lowered, opcodes, types};
 use koine_core::attributes::FloatControls;
-use koine_core::builtins::{Bits, Builtin, Geometry, Math, Resource};
+use koine_core::builtins::{Bits, Builtin, Geometry, Interpolate, Math, Resource};
 use koine_core::types::{Matrix, Scalar, Shape};
 use koine_ir::ValueId;
 use koine_spirv::grammar::{Decoration, Opcode, glsl, op};
@@ -49,6 +49,13 @@ impl Lowerer<'_, '_> {
                 // Before SPIR-V 1.4, each lane needs a condition of its own.
                 operands[0] = self.broadcast(operands[0], shape_of(self.op.result(0)).lanes);
                 op::Select
+            }
+            Builtin::Interpolate(_) if shape_of(self.op.result(0)).scalar != Scalar::F32 => {
+                return Err(self.op.error("needs an input of `f32` in Vulkan"));
+            }
+            Builtin::Interpolate(Interpolate::AtSample) => {
+                operands[1] = self.converted(self.op.operand(1), Scalar::U32)?;
+                glsl::InterpolateAtSample
             }
             // GLSL's `Fma` may round twice, even with `NoContraction`.
             Builtin::Math(Math::Fma) if FloatControls::of(self.op).no_contraction => op::FmaKHR,

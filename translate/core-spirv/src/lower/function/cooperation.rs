@@ -3,12 +3,12 @@
 use super::emit::{Ids, origin, shape_of};
 use super::{Lowerer, unsupported};
 use crate::lower::Lowered;
-use crate::lower::opcodes::by_kind;
+use crate::lower::opcodes::{atomic_opcode, group_operation, subgroup_opcode};
 use koine_core::builtins::{Atomic, Barrier, Subgroup};
 use koine_core::ops::Constant;
 use koine_core::types::{AddressSpace, Pointer, Scalar};
 use koine_ir::{Type, ValueId};
-use koine_spirv::grammar::{GroupOperation, MemorySemantics, Opcode, Scope, op};
+use koine_spirv::grammar::{MemorySemantics, Scope, op};
 use koine_spirv::instruction::Operand;
 
 impl Lowerer<'_, '_> {
@@ -86,58 +86,5 @@ impl Lowerer<'_, '_> {
             (None, None) => {}
         }
         Ok(self.emit(opcode, ty, &operands))
-    }
-}
-
-fn atomic_opcode(function: Atomic, scalar: Scalar) -> Opcode {
-    match function {
-        Atomic::Load => op::AtomicLoad,
-        Atomic::Store => op::AtomicStore,
-        Atomic::Exchange => op::AtomicExchange,
-        Atomic::Add => by_kind(scalar, op::AtomicFAddEXT, op::AtomicIAdd, op::AtomicIAdd),
-        Atomic::Sub => op::AtomicISub,
-        Atomic::Min => by_kind(scalar, op::AtomicFMinEXT, op::AtomicSMin, op::AtomicUMin),
-        Atomic::Max => by_kind(scalar, op::AtomicFMaxEXT, op::AtomicSMax, op::AtomicUMax),
-        Atomic::And => op::AtomicAnd,
-        Atomic::Or => op::AtomicOr,
-        Atomic::Xor => op::AtomicXor,
-        Atomic::CompareExchange | Atomic::CompareExchangeWeak => op::AtomicCompareExchange,
-    }
-}
-
-fn group_operation(function: Subgroup) -> Option<GroupOperation> {
-    use Subgroup::*;
-    match function {
-        Add | Mul | Min | Max | And | Or | Xor => Some(GroupOperation::Reduce),
-        InclusiveAdd | InclusiveMul => Some(GroupOperation::InclusiveScan),
-        ExclusiveAdd | ExclusiveMul => Some(GroupOperation::ExclusiveScan),
-        _ => None,
-    }
-}
-
-fn subgroup_opcode(function: Subgroup, scalar: Scalar) -> Opcode {
-    use Subgroup::*;
-    match function {
-        Elect => op::GroupNonUniformElect,
-        Ballot => op::GroupNonUniformBallot,
-        All => op::GroupNonUniformAll,
-        Any => op::GroupNonUniformAny,
-        Broadcast => op::GroupNonUniformBroadcast,
-        BroadcastFirst => op::GroupNonUniformBroadcastFirst,
-        Shuffle => op::GroupNonUniformShuffle,
-        ShuffleXor => op::GroupNonUniformShuffleXor,
-        ShuffleUp => op::GroupNonUniformShuffleUp,
-        ShuffleDown => op::GroupNonUniformShuffleDown,
-        Add | InclusiveAdd | ExclusiveAdd if scalar.is_float() => op::GroupNonUniformFAdd,
-        Add | InclusiveAdd | ExclusiveAdd => op::GroupNonUniformIAdd,
-        Mul | InclusiveMul | ExclusiveMul if scalar.is_float() => op::GroupNonUniformFMul,
-        Mul | InclusiveMul | ExclusiveMul => op::GroupNonUniformIMul,
-        Min => by_kind(scalar, op::GroupNonUniformFMin, op::GroupNonUniformSMin, op::GroupNonUniformUMin),
-        Max => by_kind(scalar, op::GroupNonUniformFMax, op::GroupNonUniformSMax, op::GroupNonUniformUMax),
-        And => op::GroupNonUniformBitwiseAnd,
-        Or => op::GroupNonUniformBitwiseOr,
-        Xor => op::GroupNonUniformBitwiseXor,
-        QuadBroadcast => op::GroupNonUniformQuadBroadcast,
-        QuadSwapX | QuadSwapY | QuadSwapDiagonal => op::GroupNonUniformQuadSwap,
     }
 }

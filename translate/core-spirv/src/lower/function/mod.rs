@@ -99,6 +99,10 @@ impl<'a> Workbench<'a> {
             float_modes: Vec::new(),
         };
         let mut op = lowerer.signature(entry)?;
+        if source.interlocked() {
+            lowerer.builder.set_location(source.location());
+            lowerer.act(spirv::BeginInvocationInterlockEXT, &[]);
+        }
         lowerer.ops(source.block())?;
         let float_modes = lowerer.float_modes;
         op.inner(body);
@@ -132,6 +136,9 @@ impl<'a> Lowerer<'a, '_> {
             self.op = op;
             self.builder.set_location(op.location());
             let kind = CoreOp::of(op).ok_or_else(|| unsupported(op))?;
+            if matches!(kind, CoreOp::Discard(_) | CoreOp::Return(_)) && self.source.interlocked() {
+                self.act(spirv::EndInvocationInterlockEXT, &[]);
+            }
             if matches!(kind, CoreOp::Discard(_)) && self.ends_invocation(op) {
                 self.act(spirv::Kill, &[]);
                 break;

@@ -4,7 +4,7 @@ use super::emit::{origin, shape_of};
 use super::{Lowerer, unsupported};
 use crate::lower::{Lowered, constants, types};
 use koine_core::builtins::{Resource, TextureOp, TextureOperands};
-use koine_core::ops::{Constant, Construct};
+use koine_core::ops::{self as core, Constant, Construct};
 use koine_core::types::{Scalar, TextureDimension, TextureKind};
 use koine_core::{ConstantValue, Number};
 use koine_ir::{Type, Value, ValueId};
@@ -19,6 +19,7 @@ impl Lowerer<'_, '_> {
         let image = self.value(found.texture)?;
         let opcode = match function {
             Dimensions | NumLayers => return self.size(function, &found, image).map(Some),
+            TexelPointer => return self.texel_pointer(&found).map(Some),
             NumLevels => return Ok(Some(self.apply(op::ImageQueryLevels, Type::I32, &[image]))),
             NumSamples => return Ok(Some(self.apply(op::ImageQuerySamples, Type::I32, &[image]))),
             Load if found.ty.kind != TextureKind::Storage => op::ImageFetch,
@@ -42,6 +43,16 @@ impl Lowerer<'_, '_> {
             _ => return self.read(opcode, &operands, &found).map(Some),
         }
         Ok(None)
+    }
+
+    /// The instruction takes the pointer that the texture was loaded from.
+    fn texel_pointer(&mut self, found: &TextureOperands<'_>) -> Lowered<ValueId> {
+        let load = core::Load::defining(origin(found.texture));
+        let load = load.ok_or_else(|| self.op.error("needs a texture that this function has loaded, in SPIR-V"))?;
+        let (image, ty) = (self.value(load.pointer())?, self.result_type()?);
+        let operands = [image.into(), self.coordinates(found)?.into(), self.unsigned(0)];
+        let texel = self.emit(op::ImageTexelPointer, ty, &operands);
+        Ok(self.inherit_non_uniform(texel, &[image]))
     }
 
     /// The channel goes after the coordinates, and must be a constant.
@@ -85,11 +96,22 @@ impl Lowerer<'_, '_> {
         let (position, shape) = (self.value(coords)?, shape_of(coords));
         let Some(layer) = found.layer else { return Ok(position) };
         let layer = self.converted(layer, shape.scalar)?;
+        if found.ty.dimension.is_cube() && found.sampler.is_none() {
+            return Ok(self.face_of_cube(position, layer, shape.scalar));
+        }
         Ok(self.apply(
             op::CompositeConstruct,
             types::shape(self.context, shape.scalar.lanes(shape.lanes + 1)),
             &[position, layer],
         ))
+    }
+
+    /// The faces of all the cubes of a storage texture are counted through.
+    fn face_of_cube(&mut self, position: ValueId, cube: ValueId, scalar: Scalar) -> ValueId {
+        let (lane, faces) = (self.type_of(cube), self.splat(scalar.lanes(1), 6));
+        let parts = [self.apply(op::IMul, lane, &[cube, faces]), self.extract(position, 2, lane)];
+        let face = self.apply(op::IAdd, lane, &parts);
+        self.emit(op::CompositeInsert, self.type_of(position), &[face.into(), position.into(), Operand::Literal(2)])
     }
 
     fn add_image_operands(
