@@ -21,6 +21,7 @@ mod ir;
 pub mod limits;
 pub mod print;
 pub mod syntax;
+pub mod threads;
 pub mod transform;
 pub mod verify;
 

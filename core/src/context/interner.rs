@@ -15,11 +15,13 @@ const RECENT: usize = 1024;
 pub(crate) struct Slot(NonZeroU32);
 
 impl Slot {
+    #[inline]
     pub(crate) const fn new(index: usize) -> Self {
         assert!(index < u32::MAX as usize, "more than 4 billion items");
         Self(NonZeroU32::MIN.saturating_add(index as u32))
     }
 
+    #[inline]
     pub(crate) const fn index(self) -> usize {
         self.0.get() as usize - 1
     }

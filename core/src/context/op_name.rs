@@ -18,7 +18,7 @@ impl OpName {
         let describe = |name: &str| OpNameData {
             name: name.into(),
             // A definition that does not compile is refused by `Registry::register` or `Dialect::check`.
-            compiled: context.registry().op(name).and_then(|def| Compiled::new(def).ok()),
+            compiled: context.registry().op(name).and_then(|def| Some(Compiled::new(def).ok()?.bind(context))),
         };
         Self(context.tables.op_names.intern(name, |data, key| *data.name == **key, describe))
     }

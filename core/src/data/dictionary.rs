@@ -53,8 +53,13 @@ impl Attr {
     }
 
     /// The value that a dictionary has under `name`.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, context: &Context, name: &str) -> Option<Attr> {
+        if self == Self::EMPTY_DICTIONARY { None } else { self.search(context, name) }
+    }
+
+    #[inline(never)]
+    fn search(self, context: &Context, name: &str) -> Option<Attr> {
         let entries = self.as_dictionary(context)?;
         entries.iter().find(|entry| entry.name.as_str(context) == name).map(|entry| entry.value)
     }

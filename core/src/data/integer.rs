@@ -13,6 +13,17 @@ pub enum Signedness {
     Unsigned,
 }
 
+impl Signedness {
+    /// What stands before the width in the name of a type.
+    pub const fn prefix(self) -> &'static str {
+        match self {
+            Self::Signless => "i",
+            Self::Signed => "si",
+            Self::Unsigned => "ui",
+        }
+    }
+}
+
 /// The bits of an integer or a float, without its width, which the type beside it gives.
 ///
 /// Bits above the width are zero and high zero words are dropped, so equal values are equal data.

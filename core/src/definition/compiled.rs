@@ -2,8 +2,8 @@
 
 use super::{Arity, Derivation, OpDef, PartDef, SYMBOL_NAME, Traits, ValueDef};
 use crate::format::Format;
-use crate::{Attr, Context, Op, Type, Values};
-use std::ops::Range;
+use crate::{Attr, Context, Op, Text, Type, Values};
+use std::ops::{Range, RangeInclusive};
 
 /// An operand, result or property of a definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +84,20 @@ pub(crate) struct Compiled {
     pub(crate) segments_results: bool,
     /// Whether creating an op may have to add segment sizes or defaults.
     pub(crate) has_implied_properties: bool,
+    /// How many operands, results, regions and successors an op may have.
+    pub(crate) counts: [RangeInclusive<usize>; 4],
+    /// Empty until the definition is [bound](Self::bind) to a context.
+    property_names: Vec<Text>,
+}
+
+/// How many values or parts these entries of a definition may stand for together.
+pub(crate) fn allowed_counts(arities: impl Iterator<Item = Arity>) -> RangeInclusive<usize> {
+    let (least, most) = arities.fold((0, 0_usize), |(least, most), arity| match arity {
+        Arity::One => (least + 1, most.saturating_add(1)),
+        Arity::Optional => (least, most.saturating_add(1)),
+        Arity::Variadic => (least, usize::MAX),
+    });
+    least..=most
 }
 
 impl Compiled {
@@ -96,7 +110,29 @@ impl Compiled {
         let (segments_operands, segments_results) = (def.has_operand_segments(), def.has_result_segments());
         let has_defaults = def.properties.iter().any(|property| property.default.is_some());
         let has_implied_properties = segments_operands || segments_results || has_defaults;
-        Ok(Self { def, links, format, segments_operands, segments_results, has_implied_properties })
+        let values = |defs: &[ValueDef]| allowed_counts(defs.iter().map(|def| def.arity));
+        let parts = |defs: &[PartDef]| allowed_counts(defs.iter().map(|def| def.arity));
+        Ok(Self {
+            def,
+            links,
+            format,
+            segments_operands,
+            segments_results,
+            has_implied_properties,
+            counts: [values(def.operands), values(def.results), parts(def.regions), parts(def.successors)],
+            property_names: Vec::new(),
+        })
+    }
+
+    /// Makes it ready for the ops of `context`.
+    pub(crate) fn bind(self, context: &Context) -> Self {
+        Self { property_names: self.def.properties.iter().map(|def| Text::new(context, def.name)).collect(), ..self }
+    }
+
+    /// The value that `op` has for property `index`, found without comparing strings.
+    #[inline]
+    pub(crate) fn property(&self, op: Op<'_>, index: usize) -> Option<Attr> {
+        op.attrs().iter().find(|entry| entry.name == self.property_names[index]).map(|entry| entry.value)
     }
 }
 

@@ -98,7 +98,9 @@ impl EnumDef {
     /// Appends the text that [`value_of`](Self::value_of) reads back as `value`.
     pub fn write(&self, value: u32, out: &mut String) {
         for (position, part) in self.parts(value).enumerate() {
-            out.push_str(if position == 0 { "" } else { "|" });
+            if position != 0 {
+                out.push('|');
+            }
             match self.name_of(part) {
                 Some(name) => out.push_str(name),
                 None => out.push_str(itoa::Buffer::new().format(part)),

@@ -17,7 +17,7 @@ mod registry;
 mod traits;
 mod value;
 
-pub(crate) use compiled::{Compiled, Place, TypeLink, group_range};
+pub(crate) use compiled::{Compiled, Place, TypeLink, allowed_counts, group_range};
 pub use data::{DataDef, ParamDef, ParamKind};
 pub use dialect::{DefinitionError, Dialect, OpCatalog};
 pub use effects::EffectsOf;

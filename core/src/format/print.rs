@@ -27,7 +27,7 @@ impl<'a> Printing<'a> {
         let (op, def) = (self.op, self.compiled.def);
         for element in elements {
             match *element {
-                Element::Token(token) => printer.text(token),
+                Element::Token(token) => printer.token(token),
                 Element::Space => printer.text(" "),
                 Element::Glue => continue,
                 Element::Newline => printer.newline(),
@@ -44,7 +44,7 @@ impl<'a> Printing<'a> {
                 Element::AttrDict { has_keyword: true } => printer.attr_dict_with_keyword(op, &self.format.shown),
                 Element::Property(index, style) => {
                     let property = &def.properties[index];
-                    printer.optional(op.attr(property.name), |printer, value| {
+                    printer.optional(self.compiled.property(op, index), |printer, value| {
                         print_property(printer, value, property.constraint.bare, style)
                     })
                 }
@@ -63,7 +63,7 @@ impl<'a> Printing<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn values(&self, group: Group) -> Values<'a> {
         match group {
             Group::One(Place::Operand(index)) if self.format.is_fixed => self.op.operands().slice(index..index + 1),
@@ -89,7 +89,8 @@ impl<'a> Printing<'a> {
             Element::Successor(index) => op.successors().len() > index,
             Element::Property(index, _) => {
                 let property = &def.properties[index];
-                op.attr(property.name)
+                self.compiled
+                    .property(op, index)
                     .is_some_and(|value| property.default.is_none_or(|default| default(op.context()) != value))
             }
             _ => true,

@@ -1,9 +1,8 @@
 //! The parts of an op, gathered before it is created.
 
-use super::arena::Span;
-use super::body::{Extra, OpData};
-use super::{BlockId, Body, InsertPoint, OpId, RegionId, ValueId, ValueOrigin};
-use crate::definition::{OPERAND_SEGMENTS, OpDef, Place, RESULT_SEGMENTS, Traits};
+use super::body::Extra;
+use super::{BlockId, Body, InsertPoint, OpId, RegionId, ValueId};
+use crate::definition::{Compiled, OPERAND_SEGMENTS, OpDef, Place, RESULT_SEGMENTS, Traits};
 use crate::{Attr, Context, Location, NamedAttr, OpName, Type};
 use smallvec::SmallVec;
 
@@ -27,7 +26,7 @@ pub struct NewOp<'c> {
     operands: Groups<ValueId>,
     results: Groups<Type>,
     attributes: SmallVec<[NamedAttr; 4]>,
-    extra: Extra,
+    extra: Option<Box<Extra>>,
 }
 
 /// Operands or result types, and how many each call added.
@@ -60,7 +59,7 @@ impl<'c> NewOp<'c> {
     #[inline]
     pub fn named(context: &'c Context, name: OpName, location: Location) -> Self {
         let (operands, results) = (Groups::new(), Groups::new());
-        Self { context, name, location, operands, results, attributes: SmallVec::new(), extra: Extra::default() }
+        Self { context, name, location, operands, results, attributes: SmallVec::new(), extra: None }
     }
 
     /// The context that the op's types and attributes are in.
@@ -87,7 +86,9 @@ impl<'c> NewOp<'c> {
     /// Adds the next operand of the definition.
     #[inline]
     pub fn operand(&mut self, value: ValueId) -> &mut Self {
-        self.operands([value])
+        self.operands.items.push(value);
+        self.operands.sizes.push(1);
+        self
     }
 
     /// Adds operands. If the definition has several that are optional or variadic, give each
@@ -112,9 +113,12 @@ impl<'c> NewOp<'c> {
     }
 
     /// Sets a property, or another attribute. `None` sets nothing.
+    #[inline]
     pub fn attr(&mut self, name: &str, value: impl Into<Option<Attr>>) -> &mut Self {
-        let entry = value.into().map(|value| NamedAttr::new(self.context, name, value));
-        self.attrs(entry)
+        if let Some(value) = value.into() {
+            self.attributes.push(NamedAttr::new(self.context, name, value));
+        }
+        self
     }
 
     /// Sets several properties or attributes.
@@ -132,31 +136,30 @@ impl<'c> NewOp<'c> {
 
     /// Sets the `<...>` of an op that is not registered.
     pub fn opaque_properties(&mut self, properties: Attr) -> &mut Self {
-        self.extra.opaque_properties = Some(properties);
+        self.extra.get_or_insert_default().opaque_properties = Some(properties);
         self
     }
 
     /// Adds a successor.
     pub fn successor(&mut self, block: BlockId) -> &mut Self {
-        self.extra.successors.push(block);
+        self.extra.get_or_insert_default().successors.push(block);
         self
     }
 
     /// Adds successors.
     pub fn successors(&mut self, blocks: impl IntoIterator<Item = BlockId>) -> &mut Self {
-        self.extra.successors.extend(blocks);
-        self
+        blocks.into_iter().fold(self, Self::successor)
     }
 
     /// Adds a region that no op has, to an op that is not isolated.
     pub fn region(&mut self, region: RegionId) -> &mut Self {
-        self.extra.regions.push(region);
+        self.extra.get_or_insert_default().regions.push(region);
         self
     }
 
     /// Gives an isolated op the body whose [roots](Body::roots) are its regions.
     pub fn inner(&mut self, body: Body) -> &mut Self {
-        self.extra.inner = Some(Box::new(body));
+        self.extra.get_or_insert_default().inner = Some(Box::new(body));
         self
     }
 
@@ -165,28 +168,26 @@ impl<'c> NewOp<'c> {
         self.name.def(self.context).is_some_and(|def| def.has(Traits::ISOLATED))
     }
 
+    /// The dictionary that the op gets: what has been set, with any defaults and segment sizes.
+    #[inline]
+    pub fn attributes(&mut self) -> Attr {
+        if let Some(compiled) = self.name.compiled(self.context).filter(|compiled| compiled.has_implied_properties) {
+            self.add_implied_properties(compiled);
+        }
+        match *self.attributes {
+            [] => Attr::EMPTY_DICTIONARY,
+            ref entries => Attr::dictionary(self.context, entries.iter().copied()),
+        }
+    }
+
     /// Creates the op, in no block. Its successors and regions move out of `self`.
     pub fn create(&mut self, body: &mut Body) -> OpId {
-        self.add_implied_properties();
-        let op = body.ops.id(body.ops.len());
-        let first_result = body.values.len();
-        for &ty in &self.results.items {
-            body.create_value(ty, ValueOrigin::Result(op));
+        let attributes = self.attributes();
+        let op = body.create_op(self.name, self.location, &self.operands.items, &self.results.items, attributes);
+        if let Some(extra) = self.extra.take() {
+            extra.regions.iter().for_each(|&region| body.regions[region].op = Some(op));
+            body.ops[op].extra = Some(body.extras.push(*extra));
         }
-        let Extra { successors, regions, inner, opaque_properties } = &self.extra;
-        regions.iter().for_each(|&region| body.regions[region].op = Some(op));
-        let is_ordinary = successors.is_empty() && regions.is_empty() && inner.is_none() && opaque_properties.is_none();
-        body.ops.push(OpData {
-            name: self.name,
-            location: self.location,
-            attributes: Attr::dictionary(self.context, self.attributes.iter().copied()),
-            block: None,
-            links: Default::default(),
-            operands: Span::default(),
-            results: Span::new(first_result..body.values.len()),
-            extra: (!is_ordinary).then(|| body.extras.push(std::mem::take(&mut self.extra))),
-        });
-        body.set_operands(op, &self.operands.items);
         op
     }
 
@@ -231,12 +232,8 @@ impl<'c> NewOp<'c> {
         derivation.apply(self.context, source)
     }
 
-    fn add_implied_properties(&mut self) {
-        let context = self.context;
-        let Some(compiled) = self.name.compiled(context).filter(|compiled| compiled.has_implied_properties) else {
-            return;
-        };
-        let def = compiled.def;
+    fn add_implied_properties(&mut self, compiled: &Compiled) {
+        let (context, def) = (self.context, compiled.def);
         let sizes = |sizes: &[u32]| Attr::i32_array(context, sizes.iter().map(|&size| size as i32));
         if compiled.segments_operands
             && self.operands.sizes.len() == def.operands.len()

@@ -1,7 +1,9 @@
 //! Placing, changing and erasing ops.
 
-use super::{BlockId, Body, OpId, RegionId, ValueId};
-use crate::{Attr, Context, Location};
+use super::arena::Span;
+use super::body::OpData;
+use super::{BlockId, Body, OpId, RegionId, ValueId, ValueOrigin};
+use crate::{Attr, Context, Location, OpName, Type};
 
 /// A place between the ops of a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +19,23 @@ pub enum InsertPoint {
 }
 
 impl Body {
+    /// Creates an op with no regions or successors, in no block. This is for a reader that has met the like
+    /// of the op before, and kept the dictionary that [`NewOp::attributes`](super::NewOp::attributes) gave.
+    pub fn create_op(
+        &mut self,
+        name: OpName,
+        location: Location,
+        operands: &[ValueId],
+        results: &[Type],
+        attributes: Attr,
+    ) -> OpId {
+        let (op, first_result) = (self.ops.id(self.ops.len()), self.values.len());
+        results.iter().for_each(|&ty| _ = self.create_value(ty, ValueOrigin::Result(op)));
+        let (operands, results) = (self.add_uses(op, operands), Span::new(first_result..self.values.len()));
+        let links = Default::default();
+        self.ops.push(OpData { name, location, attributes, block: None, links, operands, results, extra: None })
+    }
+
     /// Puts `op` at `point`, taking it from wherever it was.
     ///
     /// # Panics
@@ -111,6 +130,11 @@ impl Body {
     /// Replaces every property and attribute of `op` by those in `dictionary`.
     pub fn set_attributes(&mut self, op: OpId, dictionary: Attr) {
         self.ops[op].attributes = dictionary;
+    }
+
+    /// Sets the `<...>` of `op`, which is not registered.
+    pub fn set_opaque_properties(&mut self, op: OpId, properties: Attr) {
+        self.extra_mut(op).opaque_properties = Some(properties);
     }
 
     /// Changes the location of `op`.

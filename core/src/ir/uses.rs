@@ -64,12 +64,17 @@ impl Body {
         for position in self.ops[op].operands.range() {
             self.unlink(self.uses.id(position));
         }
+        self.ops[op].operands = self.add_uses(op, values);
+    }
+
+    #[inline]
+    pub(super) fn add_uses(&mut self, op: OpId, values: &[ValueId]) -> Span {
         let start = self.uses.len();
         for &value in values {
             let used = self.uses.push(UseData { value, op, links: Default::default() });
             self.values[value].uses.insert(&mut self.uses, used, None);
         }
-        self.ops[op].operands = Span::new(start..self.uses.len());
+        Span::new(start..self.uses.len())
     }
 
     /// Makes every use of `old` a use of `new`, at O(1) for each use.

@@ -10,16 +10,57 @@ use crate::syntax::{given_block_name, given_value_name, is_value_name};
 use crate::{Block, Body, Op, OpId, Region, Value};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::sync::Arc;
 
-/// A run of [`Names::text`].
+/// A name: a run of [`Names::text`], and a number after it. Most are only a number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Spelling {
     start: u32,
     end: u32,
+    number: Option<u32>,
 }
+
+/// A name that is ready to print.
+#[derive(Clone, Copy)]
+pub(super) struct Spelled<'a> {
+    text: &'a str,
+    spelling: Spelling,
+}
+
+impl Spelled<'_> {
+    /// The name of what nothing defines.
+    pub(super) const NOTHING: Self = Self { text: "", spelling: Spelling { start: 0, end: 0, number: None } };
+
+    #[inline(always)]
+    pub(super) fn write(self, sigil: char, out: &mut String) {
+        out.push(sigil);
+        if self.spelling.start != self.spelling.end {
+            out.push_str(self.spelling.of(self.text));
+        } else if self.spelling.number.is_none() {
+            out.push_str("<undefined>");
+        }
+        self.spelling.number.into_iter().for_each(|number| push_number(number, out));
+    }
+}
+
+/// Digit by digit, which is faster than a call to copy so few.
+#[inline]
+fn push_number(number: u32, out: &mut String) {
+    let digit = |place: u32| char::from(b'0' + (number / place % 10) as u8);
+    match number {
+        0..10 => out.push(digit(1)),
+        10..100 => [digit(10), digit(1)].into_iter().for_each(|digit| out.push(digit)),
+        _ => out.push_str(itoa::Buffer::new().format(number)),
+    }
+}
+
+/// The prefixes of automatic names. [`Names::text`] starts with them.
+const ARGUMENT: &str = "arg";
+const BLOCK: &str = "bb";
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Label {
@@ -56,14 +97,16 @@ pub(crate) fn suggest_result_name(op: Op<'_>, name: &mut String) {
     name.clear();
     if let Some(suggest) = op.def().and_then(|def| def.result_name).filter(|_| !op.results().is_empty()) {
         suggest(op, name);
-        sanitize(name);
+        if let Cow::Owned(clean) = sanitized(name) {
+            *name = clean;
+        }
     }
 }
 
 /// Makes a name that can follow `%`, as MLIR does.
-fn sanitize(name: &mut String) {
+fn sanitized(name: &str) -> Cow<'_, str> {
     if name.is_empty() || is_value_name(name) {
-        return;
+        return name.into();
     }
     let mut clean = String::new();
     for byte in name.bytes() {
@@ -73,7 +116,7 @@ fn sanitize(name: &mut String) {
             _ => _ = write!(clean, "{byte:X}"),
         }
     }
-    *name = if clean.starts_with(|c: char| c.is_ascii_digit()) { format!("_{clean}") } else { clean };
+    if clean.starts_with(|c: char| c.is_ascii_digit()) { format!("_{clean}").into() } else { clean.into() }
 }
 
 fn hash(name: &str) -> u64 {
@@ -81,6 +124,11 @@ fn hash(name: &str) -> u64 {
 }
 
 impl Spelling {
+    #[inline]
+    fn new(run: Range<usize>, number: Option<u32>) -> Self {
+        Self { start: run.start as u32, end: run.end as u32, number }
+    }
+
     #[inline]
     fn of(self, text: &str) -> &str {
         &text[self.start as usize..self.end as usize]
@@ -93,10 +141,10 @@ impl Names {
             body: std::ptr::from_ref(body).addr(),
             outer,
             options,
-            text: String::with_capacity(body.value_capacity() * 8),
+            text: [ARGUMENT, BLOCK].concat(),
             values: vec![Label::default(); body.value_capacity()],
             blocks: vec![Spelling::default(); body.block_capacity()],
-            taken: HashTable::new(),
+            taken: HashTable::with_capacity(body.value_capacity() / 4),
             starts: FxHashMap::default(),
             counters,
             scratch: String::new(),
@@ -124,22 +172,24 @@ impl Names {
         names
     }
 
+    #[inline]
     fn holding(&self, body: &Body) -> Option<&Self> {
         std::iter::successors(Some(self), |names| names.outer.as_deref())
             .find(|names| names.body == std::ptr::from_ref(body).addr())
     }
 
-    /// The name of `value`, and its position in its group. The name is empty if nothing defines the value.
+    /// The name of `value`, and its position in its group.
     #[inline]
-    pub(super) fn value(&self, value: Value<'_>) -> (&str, Option<u32>) {
-        self.holding(value.body()).map_or(("", None), |names| {
+    pub(super) fn value(&self, value: Value<'_>) -> (Spelled<'_>, Option<u32>) {
+        self.holding(value.body()).map_or((Spelled::NOTHING, None), |names| {
             let label = names.values[value.id().index()];
-            (label.spelling.of(&names.text), label.member)
+            (Spelled { text: &names.text, spelling: label.spelling }, label.member)
         })
     }
 
-    pub(super) fn block(&self, block: Block<'_>) -> &str {
-        self.holding(block.body()).map_or("", |names| names.blocks[block.id().index()].of(&names.text))
+    pub(super) fn block(&self, block: Block<'_>) -> Spelled<'_> {
+        self.holding(block.body())
+            .map_or(Spelled::NOTHING, |names| Spelled { text: &names.text, spelling: names.blocks[block.id().index()] })
     }
 
     fn is_readable(&self) -> bool {
@@ -211,21 +261,18 @@ impl Names {
     }
 
     fn name_block(&mut self, block: Block<'_>, position: usize, seen: &mut FxHashMap<String, u32>) {
-        let mut name = block
-            .name()
-            .filter(|_| self.is_readable())
-            .map_or_else(String::new, |name| name.as_str(block.context()).into());
-        sanitize(&mut name);
-        self.blocks[block.id().index()] = match given_block_name(&name) {
-            None => self.spell("bb", Some(("", position as u32))),
+        let name = block.name().filter(|_| self.is_readable()).map(|name| sanitized(name.as_str(block.context())));
+        self.blocks[block.id().index()] = match name.as_deref().and_then(given_block_name) {
+            None => Spelling::new(ARGUMENT.len()..ARGUMENT.len() + BLOCK.len(), Some(position as u32)),
             Some(name) => {
                 let count = *seen.entry(name.into()).and_modify(|count| *count += 1).or_insert(1);
-                self.spell(name, (count > 1).then_some(("$", count)))
+                self.spell(name, count)
             }
         };
     }
 
     /// A result with a name starts a group, which takes in the results after it that have none.
+    #[inline]
     fn results(&mut self, op: Op<'_>) {
         let mut leader: Option<Value<'_>> = None;
         for result in op.results() {
@@ -245,29 +292,34 @@ impl Names {
         }
     }
 
+    #[inline]
     fn given(&mut self, value: Value<'_>) -> Option<Spelling> {
-        let mut name = value.name().filter(|_| self.is_readable())?.as_str(value.context()).to_owned();
-        sanitize(&mut name);
-        let name = given_value_name(&name)?;
+        let name = value.name().filter(|_| self.is_readable())?;
+        self.unique(given_value_name(&sanitized(name.as_str(value.context())))?).into()
+    }
+
+    fn unique(&mut self, name: &str) -> Spelling {
         let outside = self.outer.as_ref().map_or(0, |outer| outer.times_taken(name));
         let count = match self.taken.find_mut(hash(name), |(seen, _)| seen.of(&self.text) == name) {
             Some((_, count)) => {
                 *count += 1;
                 *count
             }
-            None if outside == 0 => return Some(self.take(name, 1)),
+            None if outside == 0 => return self.take(name, 1),
             None => {
                 self.take(name, outside + 1);
                 outside + 1
             }
         };
-        Some(self.spell(name, Some(("$", count))))
+        self.spell(name, count)
     }
 
+    #[inline]
     fn suggested(&mut self, op: Op<'_>) -> Option<Spelling> {
-        if self.options.is_generic {
-            return None;
-        }
+        if self.options.is_generic || op.def()?.result_name.is_none() { None } else { self.take_suggestion(op) }
+    }
+
+    fn take_suggestion(&mut self, op: Op<'_>) -> Option<Spelling> {
         let mut name = std::mem::take(&mut self.scratch);
         suggest_result_name(op, &mut name);
         let base = name.len();
@@ -282,11 +334,11 @@ impl Names {
         spelling
     }
 
+    #[inline]
     fn numbered(&mut self, is_entry_argument: bool) -> Spelling {
         let (prefix, counter) =
-            if is_entry_argument { ("arg", &mut self.counters.argument) } else { ("", &mut self.counters.value) };
-        let number = std::mem::replace(counter, *counter + 1);
-        self.spell(prefix, Some(("", number)))
+            if is_entry_argument { (ARGUMENT, &mut self.counters.argument) } else { ("", &mut self.counters.value) };
+        Spelling::new(0..prefix.len(), Some(std::mem::replace(counter, *counter + 1)))
     }
 
     fn times_taken(&self, name: &str) -> u32 {
@@ -298,19 +350,18 @@ impl Names {
     }
 
     fn take(&mut self, name: &str, count: u32) -> Spelling {
-        let spelling = self.spell(name, None);
+        let spelling = self.spell(name, 1);
         self.taken.insert_unique(hash(name), (spelling, count), |(seen, _)| hash(seen.of(&self.text)));
         spelling
     }
 
-    #[inline]
-    fn spell(&mut self, base: &str, suffix: Option<(&str, u32)>) -> Spelling {
-        let start = self.text.len() as u32;
-        self.text.push_str(base);
-        if let Some((separator, number)) = suffix {
-            self.text.push_str(separator);
-            self.text.push_str(itoa::Buffer::new().format(number));
+    /// `name`, with a suffix unless this is the first time that it is asked for.
+    fn spell(&mut self, name: &str, time: u32) -> Spelling {
+        let start = self.text.len();
+        self.text.push_str(name);
+        if time > 1 {
+            self.text.push('$');
         }
-        Spelling { start, end: self.text.len() as u32 }
+        Spelling::new(start..self.text.len(), (time > 1).then_some(time))
     }
 }

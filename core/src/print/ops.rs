@@ -1,10 +1,11 @@
 //! Prints ops, regions and blocks.
 
-use super::names::Names;
+use super::names::{Names, Spelled};
 use super::{Printer, Style};
 use crate::definition::OpDef;
 use crate::limits::{PARALLEL_FROM, with_stack};
-use crate::{Attr, Block, BlockId, NamedAttr, Op, Region, Value, Values};
+use crate::threads::pipeline;
+use crate::{Attr, Block, BlockId, Body, NamedAttr, Op, Region, Value, Values};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -13,6 +14,8 @@ use std::sync::Arc;
 const BATCH: usize = 256;
 /// How many ops of a batch one thread takes at a time.
 const CHUNK: usize = 8;
+/// A little more than the line of an ordinary op takes.
+const BYTES_PER_OP: usize = 72;
 
 /// What a region shows of its entry block's label.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,9 +37,8 @@ impl Printer<'_> {
 
     #[inline]
     fn value_name(&mut self, value: Value<'_>) -> Option<u32> {
-        let (name, member) = self.names.as_ref().map_or(("", None), |names| names.value(value));
-        self.out.push('%');
-        self.out.push_str(if name.is_empty() { "<undefined>" } else { name });
+        let (name, member) = self.names.as_ref().map_or((Spelled::NOTHING, None), |names| names.value(value));
+        name.write('%', &mut self.out);
         member
     }
 
@@ -48,9 +50,7 @@ impl Printer<'_> {
 
     /// Prints `^name`.
     pub fn successor(&mut self, block: Block<'_>) -> &mut Self {
-        let name = self.names.as_ref().map_or("", |names| names.block(block));
-        self.out.push('^');
-        self.out.push_str(if name.is_empty() { "<undefined>" } else { name });
+        self.names.as_ref().map_or(Spelled::NOTHING, |names| names.block(block)).write('^', &mut self.out);
         self
     }
 
@@ -170,20 +170,18 @@ impl Printer<'_> {
         let print_chunk = |ops: &[Op<'_>]| {
             let mut printer = Printer::new(shared);
             (printer.indent, printer.names, printer.default_dialect) = (indent, names.clone(), default_dialect);
+            let inside = ops.iter().filter_map(|op| op.body().inner(op.id())).map(Body::op_capacity);
+            printer.out.reserve((ops.len() + inside.sum::<usize>()) * BYTES_PER_OP);
             printer.ops(ops.iter().copied());
             printer.into_text()
         };
         let ops: Vec<Op<'_>> = block.ops().collect();
-        let mut batches = ops.chunks(BATCH);
-        let mut printed: Vec<String> = Vec::new();
-        // The pool prints one batch while this thread writes the one before it.
-        while !printed.is_empty() || batches.len() != 0 {
-            let (batch, ready) = (batches.next().unwrap_or_default(), std::mem::take(&mut printed));
-            rayon::in_place_scope(|scope| {
-                scope.spawn(|_| printed = batch.par_chunks(CHUNK).map(print_chunk).collect());
-                ready.iter().for_each(|text| self.flush_with(text));
-            });
-        }
+        let print_batch = |batch: &[Op<'_>]| batch.par_chunks(CHUNK).map(print_chunk).collect::<Vec<_>>();
+        // The printer keeps its own error, so this one only says to stop.
+        _ = pipeline(ops.chunks(BATCH), print_batch, |texts| {
+            texts.iter().for_each(|text| self.flush_with(text));
+            if self.has_failed() { Err(()) } else { Ok(()) }
+        });
     }
 
     /// Prints an op that no other encloses in the text.
@@ -207,6 +205,11 @@ impl Printer<'_> {
 
     fn result_names(&mut self, op: Op<'_>) {
         let mut results = op.results();
+        if results.len() == 1 {
+            self.value_name(op.result(0));
+            self.text(" = ");
+            return;
+        }
         while let Some(leader) = results.next() {
             if self.value_name(leader).is_some() {
                 let is_member =
@@ -227,12 +230,7 @@ impl Printer<'_> {
         match compiled.filter(|compiled| !self.shared.options.is_generic && fits(compiled.def)) {
             None => _ = self.generic_op(op),
             Some(compiled) => {
-                let name = compiled.def.name;
-                let short = name
-                    .strip_prefix(outer_dialect)
-                    .and_then(|rest| rest.strip_prefix('.'))
-                    .filter(|rest| !rest.contains('.'));
-                self.text(short.unwrap_or(name));
+                self.text(short_name(compiled.def.name, outer_dialect));
                 match (&compiled.format, compiled.def.syntax) {
                     (Some(format), _) => format.print(compiled, self, op),
                     (None, syntax) => syntax.into_iter().for_each(|(_, print)| print(self, op)),
@@ -260,6 +258,13 @@ impl Printer<'_> {
         self.dictionary_if_any(" ", op.attrs().iter().filter(|entry| !is_property(entry)), "");
         self.text(" : ").function_type(op.operands().types(), op.results().types())
     }
+}
+
+/// The name of an op in a region whose ops are of `default_dialect`, if that is not empty.
+#[inline]
+fn short_name<'a>(name: &'a str, default_dialect: &str) -> &'a str {
+    let rest = if default_dialect.is_empty() { None } else { name.strip_prefix(default_dialect) };
+    rest.and_then(|rest| rest.strip_prefix('.')).filter(|rest| !rest.contains('.')).unwrap_or(name)
 }
 
 /// The blocks that branch to each block, in order, once for each edge.

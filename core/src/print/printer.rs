@@ -101,6 +101,10 @@ impl<'a> Printer<'a> {
         self.out.clear();
     }
 
+    pub(super) fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+
     pub(super) fn finish(mut self) -> io::Result<()> {
         self.flush_with("");
         self.error.map_or(Ok(()), Err)
@@ -120,6 +124,16 @@ impl<'a> Printer<'a> {
     #[inline]
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.out.push_str(text);
+        self
+    }
+
+    /// Prints a token of a format. Most are one character, which needs no call to copy it.
+    #[inline]
+    pub(crate) fn token(&mut self, token: &str) -> &mut Self {
+        match *token.as_bytes() {
+            [only @ ..0x80] => self.out.push(char::from(only)),
+            _ => self.out.push_str(token),
+        }
         self
     }
 
@@ -197,10 +211,15 @@ impl<'a> Printer<'a> {
     /// Starts a new line, indented as far as the op.
     #[inline]
     pub fn newline(&mut self) -> &mut Self {
-        const SPACES: &str = "                                                                ";
+        const SPACES: &str = "                ";
         self.out.push('\n');
-        (0..self.indent / SPACES.len()).for_each(|_| self.out.push_str(SPACES));
-        self.text(&SPACES[..self.indent % SPACES.len()])
+        // Copies of a fixed length need no call.
+        let end = self.out.len() + self.indent;
+        while self.out.len() < end {
+            self.out.push_str(SPACES);
+        }
+        self.out.truncate(end);
+        self
     }
 
     /// Prints each item, with commas between them.

@@ -3,7 +3,8 @@
 use super::{Printer, Style};
 use crate::limits::with_stack;
 use crate::syntax::print_params;
-use crate::{Dimension, Node, Signedness, Text, Type, TypeKind};
+use crate::{Dimension, Node, Text, Type, TypeKind};
+use std::sync::OnceLock;
 
 impl Printer<'_> {
     /// Prints a type.
@@ -16,6 +17,10 @@ impl Printer<'_> {
         if let Some(text) = cached.and_then(|cached| cached.get()) {
             return self.text(text);
         }
+        self.uncached_type(ty, cached)
+    }
+
+    fn uncached_type(&mut self, ty: Type, cached: Option<&OnceLock<Box<str>>>) -> &mut Self {
         let start = self.out.len();
         if self.is_eliding {
             return self.text("...");
@@ -81,9 +86,7 @@ impl Printer<'_> {
     fn type_of_kind(&mut self, ty: Type) {
         let context = self.context();
         match ty.kind(context) {
-            TypeKind::Integer { width, signedness: Signedness::Signless } => self.text("i").integer(*width),
-            TypeKind::Integer { width, signedness: Signedness::Signed } => self.text("si").integer(*width),
-            TypeKind::Integer { width, signedness: Signedness::Unsigned } => self.text("ui").integer(*width),
+            TypeKind::Integer { width, signedness } => self.text(signedness.prefix()).integer(*width),
             TypeKind::Index => self.text("index"),
             TypeKind::Float(kind) => self.text(kind.name()),
             TypeKind::None => self.text("none"),

@@ -12,18 +12,21 @@ fn is_number(text: &str) -> bool {
 pub fn is_bare_identifier(text: &str) -> bool {
     let mut bytes = text.bytes();
     bytes.next().is_some_and(|first| first.is_ascii_alphabetic() || first == b'_')
-        && bytes.all(|byte| byte.is_ascii_alphanumeric() || b"_$.".contains(&byte))
+        && bytes.all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.'))
 }
 
 /// Whether `text` can follow `%` or `^` and is not a number.
 pub fn is_value_name(text: &str) -> bool {
     text.bytes().next().is_some_and(|first| !first.is_ascii_digit())
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$.-".contains(&byte))
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.' | b'-'))
 }
 
 /// `name` without any suffix such as `$2`, which only keeps repeated names apart.
 pub fn without_suffix(mut name: &str) -> &str {
-    while let Some((base, _)) = name.rsplit_once('$').filter(|&(base, suffix)| !base.is_empty() && is_number(suffix)) {
+    while let Some(base) = name.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('$')
+        && !base.is_empty()
+        && base.len() + 1 < name.len()
+    {
         name = base;
     }
     name

@@ -1,11 +1,57 @@
 //! Checks an op against its row: how many of each part it has, and of which types.
 
-use crate::definition::{Arity, Compiled, OPERAND_SEGMENTS, OpDef, PartDef, Place, RESULT_SEGMENTS, ValueDef};
+use crate::definition::{Compiled, OPERAND_SEGMENTS, OpDef, Place, RESULT_SEGMENTS, ValueDef, allowed_counts};
 use crate::{Diagnostic, Op, Value};
+use rustc_hash::FxHashSet;
+use std::ops::RangeInclusive;
 
 type Checked = Result<(), Diagnostic>;
 
-pub(super) fn check(op: Op<'_>, compiled: &Compiled) -> Checked {
+/// All that decides whether an op fits its row: its name, its attributes, how many of each part
+/// it has, and the types of its operands and results.
+#[derive(PartialEq, Eq, Hash)]
+struct Signature([u32; 8]);
+
+impl Signature {
+    /// `None` for an op with too many parts to list.
+    #[inline]
+    fn of(op: Op<'_>) -> Option<Self> {
+        let counts = part_counts(op);
+        let mut words = [0; 8];
+        let (head, types) = words.split_at_mut(3);
+        if counts[0] + counts[1] > types.len() {
+            return None;
+        }
+        let [operands, results, regions, successors] = counts.map(|count| u8::try_from(count).ok());
+        head[0] = op.op_name().index() as u32;
+        head[1] = op.attributes().index() as u32;
+        head[2] = u32::from_le_bytes([operands?, results?, regions?, successors?]);
+        let (inputs, outputs) = types.split_at_mut(counts[0]);
+        inputs.iter_mut().zip(op.operands().types()).for_each(|(word, ty)| *word = ty.index() as u32);
+        outputs.iter_mut().zip(op.results().types()).for_each(|(word, ty)| *word = ty.index() as u32);
+        Some(Self(words))
+    }
+}
+
+/// Checks ops against their rows. A module has few distinct signatures, and each is checked once.
+#[derive(Default)]
+pub(super) struct RowChecker {
+    passed: FxHashSet<Signature>,
+}
+
+impl RowChecker {
+    #[inline]
+    pub(super) fn check(&mut self, op: Op<'_>, compiled: &Compiled) -> Checked {
+        let signature = Signature::of(op);
+        if signature.as_ref().is_some_and(|signature| self.passed.contains(signature)) {
+            return Ok(());
+        }
+        check_row(op, compiled).map(|()| self.passed.extend(signature))
+    }
+}
+
+#[inline(never)]
+fn check_row(op: Op<'_>, compiled: &Compiled) -> Checked {
     check_shape(op, compiled)?;
     check_constraints(op, compiled.def)?;
     check_links(op, compiled)
@@ -17,60 +63,52 @@ pub(crate) fn has_parts(op: Op<'_>) -> bool {
 }
 
 #[inline]
-fn check_shape(op: Op<'_>, compiled: &Compiled) -> Checked {
-    let def = compiled.def;
-    check_groups(
-        op,
-        def.operands,
-        op.operands().len(),
-        "operand",
-        compiled.segments_operands.then_some(OPERAND_SEGMENTS),
-    )?;
-    check_groups(op, def.results, op.results().len(), "result", compiled.segments_results.then_some(RESULT_SEGMENTS))?;
-    check_parts(op, def.regions, op.regions().len(), "region")?;
-    check_parts(op, def.successors, op.successors().len(), "successor")?;
-    check_properties(op, def)
+fn part_counts(op: Op<'_>) -> [usize; 4] {
+    [op.operands().len(), op.results().len(), op.regions().len(), op.successors().len()]
 }
 
-/// The error is the rest of a sentence that starts with the op's name.
-fn count_matches(arities: impl Iterator<Item = Arity>, count: usize, noun: &str) -> Result<(), String> {
-    let (least, most) = arities.fold((0, 0_usize), |(least, most), arity| match arity {
-        Arity::One => (least + 1, most.saturating_add(1)),
-        Arity::Optional => (least, most.saturating_add(1)),
-        Arity::Variadic => (least, usize::MAX),
-    });
-    if (least..=most).contains(&count) {
-        return Ok(());
+#[inline]
+fn check_shape(op: Op<'_>, compiled: &Compiled) -> Checked {
+    const NOUNS: [&str; 4] = ["operand", "result", "region", "successor"];
+    let counts = part_counts(op);
+    if let Some(part) = (0..counts.len()).find(|&part| !compiled.counts[part].contains(&counts[part])) {
+        return Err(op.error(wrong_count(&compiled.counts[part], counts[part], NOUNS[part])));
     }
+    if compiled.segments_operands {
+        check_segments(op, compiled.def.operands, counts[0], NOUNS[0], OPERAND_SEGMENTS)?;
+    }
+    if compiled.segments_results {
+        check_segments(op, compiled.def.results, counts[1], NOUNS[1], RESULT_SEGMENTS)?;
+    }
+    (0..compiled.def.properties.len()).try_for_each(|index| check_property(op, compiled, index))
+}
+
+/// The rest of a sentence that starts with the op's name.
+#[cold]
+fn wrong_count(allowed: &RangeInclusive<usize>, count: usize, noun: &str) -> String {
+    let (least, most) = (*allowed.start(), *allowed.end());
     let bound = count.clamp(least, most);
     let qualifier = match count < least {
         _ if least == most => "",
         true => "at least ",
         false => "at most ",
     };
-    Err(format!("takes {qualifier}{bound} {noun}{}, not {count}", if bound == 1 { "" } else { "s" }))
+    format!("takes {qualifier}{bound} {noun}{}, not {count}", if bound == 1 { "" } else { "s" })
 }
 
 #[inline]
 pub(crate) fn check_count(defs: &[ValueDef], count: usize, noun: &str) -> Result<(), String> {
-    count_matches(defs.iter().map(|def| def.arity), count, noun)
+    let allowed = allowed_counts(defs.iter().map(|def| def.arity));
+    if allowed.contains(&count) { Ok(()) } else { Err(wrong_count(&allowed, count, noun)) }
 }
 
-#[inline]
-fn check_parts(op: Op<'_>, defs: &[PartDef], count: usize, noun: &str) -> Checked {
-    count_matches(defs.iter().map(|def| def.arity), count, noun).map_err(|mistake| op.error(mistake))
-}
-
-#[inline]
-fn check_groups(op: Op<'_>, defs: &[ValueDef], count: usize, noun: &str, segments: Option<&str>) -> Checked {
-    check_count(defs, count, noun).map_err(|mistake| op.error(mistake))?;
-    let Some(property) = segments else { return Ok(()) };
+fn check_segments(op: Op<'_>, defs: &[ValueDef], count: usize, noun: &str, property: &str) -> Checked {
     let sizes =
         op.attr(property).and_then(|sizes| sizes.as_i32_array(op.context())).filter(|sizes| sizes.len() == defs.len());
     let sizes =
         sizes.ok_or_else(|| op.error(format_args!("needs `{property}`, an `array<i32>` of {} sizes", defs.len())))?;
     let fits = |(def, size): (&ValueDef, i32)| {
-        usize::try_from(size).is_ok_and(|size| check_count(&[*def], size, noun).is_ok())
+        usize::try_from(size).is_ok_and(|size| allowed_counts([def.arity].into_iter()).contains(&size))
     };
     if !defs.iter().zip(sizes.clone()).all(fits) || sizes.map(i64::from).sum::<i64>() != count as i64 {
         return Err(op.error(format_args!("needs `{property}` to describe its {noun}s")));
@@ -78,22 +116,17 @@ fn check_groups(op: Op<'_>, defs: &[ValueDef], count: usize, noun: &str, segment
     Ok(())
 }
 
-fn check_properties(op: Op<'_>, def: &OpDef) -> Checked {
-    for property in def.properties {
-        let (name, wanted) = (property.name, property.constraint.description());
-        match op.attr(name) {
-            None if !property.is_optional => {
-                return Err(op.error(format_args!("needs the property `{name}`, {wanted}")));
-            }
-            Some(value) if !property.constraint.allows(op.context(), value) => {
-                return Err(
-                    op.error(format_args!("needs `{name}` to be {wanted}, not `{}`", value.display(op.context())))
-                );
-            }
-            _ => {}
+#[inline]
+fn check_property(op: Op<'_>, compiled: &Compiled, index: usize) -> Checked {
+    let property = &compiled.def.properties[index];
+    let (name, wanted) = (property.name, property.constraint.description());
+    match compiled.property(op, index) {
+        None if !property.is_optional => Err(op.error(format_args!("needs the property `{name}`, {wanted}"))),
+        Some(value) if !property.constraint.allows(op.context(), value) => {
+            Err(op.error(format_args!("needs `{name}` to be {wanted}, not `{}`", value.display(op.context()))))
         }
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 fn check_constraints(op: Op<'_>, def: &OpDef) -> Checked {

@@ -6,6 +6,7 @@ use crate::{Block, Diagnostic, Op, Region};
 
 type Checked = Result<(), Diagnostic>;
 
+#[inline]
 pub(super) fn check_position<'a>(op: Op<'a>, def: &OpDef, scope: &Scope<'a>) -> Checked {
     if def.has(Traits::TERMINATOR) && op.next().is_some() {
         return Err(op.error("must be the last op in its block"));

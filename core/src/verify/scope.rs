@@ -12,23 +12,29 @@ const SUGGEST_AMONG: usize = 1024;
 pub struct Scope<'a> {
     outer: Option<&'a Scope<'a>>,
     owner: Option<Op<'a>>,
+    function: Option<Op<'a>>,
     pub(super) symbols: Option<SymbolTable<'a>>,
 }
 
 impl<'a> Scope<'a> {
-    pub(crate) const EMPTY: Self = Self { outer: None, owner: None, symbols: None };
+    pub(crate) const EMPTY: Self = Self { outer: None, owner: None, function: None, symbols: None };
 
     /// The scope of the ops inside `owner`, which is in this scope.
     pub fn inside(&'a self, owner: Op<'a>) -> Self {
-        let symbols = owner.has(Traits::SYMBOL_TABLE).then(|| SymbolTable::of(owner));
-        Self { outer: Some(self), owner: Some(owner), symbols }
+        self.nested(owner, || SymbolTable::of(owner))
     }
 
     /// The same as [`inside`](Self::inside), for an `owner` whose body has been lifted out of it.
     pub(crate) fn inside_body(&'a self, owner: Op<'a>, body: &'a Body) -> Self {
         let regions = body.roots().iter().map(|&region| body.region(owner.context(), region));
         let ops = regions.flat_map(Region::blocks).flat_map(Block::ops);
-        Self { outer: Some(self), owner: Some(owner), symbols: owner.has(Traits::SYMBOL_TABLE).then(|| ops.collect()) }
+        self.nested(owner, || ops.collect())
+    }
+
+    fn nested(&'a self, owner: Op<'a>, symbols: impl FnOnce() -> SymbolTable<'a>) -> Self {
+        let symbols = owner.has(Traits::SYMBOL_TABLE).then(symbols);
+        let function = owner.has(Traits::FUNCTION).then_some(owner).or(self.function).filter(|_| symbols.is_none());
+        Self { outer: Some(self), owner: Some(owner), function, symbols }
     }
 
     fn chain(&self) -> impl Iterator<Item = &Scope<'a>> {
@@ -42,10 +48,7 @@ impl<'a> Scope<'a> {
 
     /// The nearest function, unless a symbol table is nearer.
     pub fn function(&self) -> Option<Op<'a>> {
-        self.chain()
-            .take_while(|scope| scope.symbols.is_none())
-            .filter_map(|scope| scope.owner)
-            .find(|owner| owner.has(Traits::FUNCTION))
+        self.function
     }
 
     /// The nearest symbol table.

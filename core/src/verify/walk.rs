@@ -1,6 +1,7 @@
 //! Visits every op once, running its checks and keeping track of which values are visible.
 
-use super::{Scope, definition, placement};
+use super::definition::RowChecker;
+use super::{Scope, placement};
 use crate::analysis::Dominance;
 use crate::definition::Traits;
 use crate::limits::{PARALLEL_FROM, with_stack};
@@ -8,7 +9,8 @@ use crate::{Block, BlockId, Body, Diagnostic, Op, Region, Value};
 use rayon::prelude::*;
 
 pub(super) fn verify_top(op: Op<'_>) -> Vec<Diagnostic> {
-    let mut walk = Walk::new(op.body());
+    let mut rows = RowChecker::default();
+    let mut walk = Walk::new(op.body(), &mut rows);
     walk.op(op, &Scope::default());
     walk.errors
 }
@@ -22,7 +24,8 @@ struct OpenRegion {
 }
 
 /// The state for one body.
-struct Walk {
+struct Walk<'r> {
+    rows: &'r mut RowChecker,
     errors: Vec<Diagnostic>,
     /// By value: whether the walk has passed its definition.
     is_passed: Vec<bool>,
@@ -30,10 +33,10 @@ struct Walk {
     open: Vec<Option<OpenRegion>>,
 }
 
-impl Walk {
-    fn new(body: &Body) -> Self {
+impl<'r> Walk<'r> {
+    fn new(body: &Body, rows: &'r mut RowChecker) -> Self {
         let open = std::iter::repeat_with(|| None).take(body.region_capacity()).collect();
-        Self { errors: Vec::new(), is_passed: vec![false; body.value_capacity()], open }
+        Self { rows, errors: Vec::new(), is_passed: vec![false; body.value_capacity()], open }
     }
 
     #[inline]
@@ -48,14 +51,14 @@ impl Walk {
     /// Checks the op without what is inside it.
     #[inline]
     fn op_alone<'a>(&mut self, op: Op<'a>, scope: &Scope<'a>) -> bool {
-        let checked =
-            check_rules(op, scope).and_then(|()| op.operands().try_for_each(|operand| self.check_visible(op, operand)));
+        let checked = check_rules(op, scope, self.rows)
+            .and_then(|()| op.operands().try_for_each(|operand| self.check_visible(op, operand)));
         checked.map_err(|error| self.errors.push(error)).is_ok()
     }
 
     fn inside<'a>(&mut self, op: Op<'a>, scope: &Scope<'a>, is_sound: bool) {
         match op.body().inner(op.id()) {
-            Some(_) => self.errors.extend(verify_isolated(op, scope, is_sound)),
+            Some(_) => self.errors.extend(verify_isolated(op, scope, is_sound, self.rows)),
             None => self.regions(op, scope, is_sound),
         }
     }
@@ -108,7 +111,10 @@ impl Walk {
             jobs.push((op, self.op_alone(op, scope), self.errors.len()));
             op.results().for_each(|result| self.is_passed[result.id().index()] = true);
         }
-        let found: Vec<_> = jobs.par_iter().map(|&(op, is_sound, _)| verify_isolated(op, scope, is_sound)).collect();
+        let found: Vec<_> = jobs
+            .par_iter()
+            .map_init(RowChecker::default, |rows, &(op, is_sound, _)| verify_isolated(op, scope, is_sound, rows))
+            .collect();
         let mut others = std::mem::take(&mut self.errors).into_iter().enumerate().peekable();
         for ((.., position), errors) in jobs.into_iter().zip(found) {
             self.errors
@@ -144,18 +150,18 @@ impl Walk {
     }
 }
 
-fn verify_isolated<'a>(op: Op<'a>, scope: &Scope<'a>, is_sound: bool) -> Vec<Diagnostic> {
+fn verify_isolated<'a>(op: Op<'a>, scope: &Scope<'a>, is_sound: bool, rows: &mut RowChecker) -> Vec<Diagnostic> {
     let Some(inner) = op.body().inner(op.id()) else { return Vec::new() };
-    let mut walk = Walk::new(inner);
+    let mut walk = Walk::new(inner, rows);
     walk.regions(op, scope, is_sound);
     walk.errors
 }
 
 #[inline]
-fn check_rules<'a>(op: Op<'a>, scope: &Scope<'a>) -> Result<(), Diagnostic> {
+fn check_rules<'a>(op: Op<'a>, scope: &Scope<'a>, rows: &mut RowChecker) -> Result<(), Diagnostic> {
     let Some(compiled) = op.op_name().compiled(op.context()) else { return placement::check_successors(op) };
     let def = compiled.def;
-    definition::check(op, compiled)?;
+    rows.check(op, compiled)?;
     placement::check_position(op, def, scope)?;
     if !def.regions.is_empty() {
         placement::check_regions(op)?;

@@ -172,6 +172,7 @@ impl<'a> Op<'a> {
     }
 
     /// Calls `visit` on this op and then on every op inside it, in order.
+    #[inline]
     pub fn walk(self, visit: &mut impl FnMut(Op<'a>)) {
         visit(self);
         if self.regions().len() != 0 {
