@@ -20,7 +20,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 /// the line of a type, constant, parameter, label, phi or merge.
 pub fn difference(before: &[u8], after: &[u8]) -> Option<String> {
     compare(before, after)
-        .unwrap_or_else(|fault| Some(format!("a binary is malformed at word {}: {}", fault.offset, fault.message)))
+        .unwrap_or_else(|fault| Some(format!("a binary is malformed at word {}: {}", fault.offset(), fault.message())))
 }
 
 fn compare(before: &[u8], after: &[u8]) -> Result<Option<String>, Fault> {

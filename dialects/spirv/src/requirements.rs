@@ -2,7 +2,7 @@
 
 use crate::attributes::{Requirements, Version};
 use crate::binary::{HEADER_WORDS, Inst, Piece, for_each_piece, instructions, string_bytes};
-use crate::grammar::{ANY, BuiltIn, Capability, FPEncoding, Kind, Needs, enumerant_text, op};
+use crate::grammar::{ANY, BuiltIn, Capability, Class, FPEncoding, Kind, Needs, enumerant_text, op};
 use crate::write::Binary;
 use koine_ir::{Context, Diagnostic, Location, Text};
 use rustc_hash::FxHashSet;
@@ -94,9 +94,9 @@ impl Binary {
 
     fn unmet(&self) -> Vec<Unmet> {
         let words = self.words();
-        let all = || instructions(words, HEADER_WORDS, words.len()).map_while(Result::ok);
+        let all = instructions(words, HEADER_WORDS, words.len()).map_while(Result::ok);
         let mut checker = Checker { minor: (words[1] >> 8) as u8, ..Checker::default() };
-        for inst in all().take_while(|inst| inst.opcode != op::MemoryModel) {
+        for inst in all.take_while(|inst| inst.opcode != op::MemoryModel) {
             match (inst.opcode, inst.operands) {
                 (op::Capability, &[capability]) | (op::ConditionalCapabilityINTEL, &[_, capability]) => {
                     checker.declare(Capability(capability))
@@ -107,9 +107,19 @@ impl Binary {
                 _ => {}
             }
         }
-        for (inst, location) in all().zip(self.locations()) {
-            checker.location = location;
-            checker.instruction(inst);
+        // By opcode: up to how many words an instruction is known to need nothing new.
+        let mut settled = vec![0; usize::from(u16::MAX) + 1];
+        let mut offset = HEADER_WORDS;
+        for location in self.locations() {
+            let (number, count) = (words[offset] as u16, (words[offset] >> 16) as u16);
+            if count > settled[usize::from(number)]
+                && let Ok(inst) = Inst::at(words, offset)
+            {
+                checker.location = location;
+                checker.instruction(inst);
+                settled[usize::from(number)] = words_without_needs(inst);
+            }
+            offset += usize::from(count);
         }
         checker.unmet
     }
@@ -178,6 +188,16 @@ impl Checker {
             self.unmet.push(Unmet { what: what(), remedy, location: self.location });
         }
     }
+}
+
+/// Up to how many words an instruction like `inst` has no operand that could need anything.
+fn words_without_needs(inst: Inst<'_>) -> u16 {
+    if inst.opcode.row().class == Class::Type || inst.opcode == op::ExtInstImport {
+        return 0;
+    }
+    let head = inst.end - inst.offset - inst.operands.len();
+    let first_enum = inst.opcode.operands().iter().position(|operand| matches!(operand.kind, Kind::Enum(_)));
+    first_enum.map_or(u16::MAX, |position| (head + position) as u16)
 }
 
 /// What the specification's prose asks of an instruction for its literal operands.

@@ -1,9 +1,10 @@
 //! One pass over a binary, which finds where everything is.
 
-use super::{Fault, HEADER_WORDS, Inst, Piece, for_each_piece, instructions};
+use super::{Fault, HEADER_WORDS, IdMap, Inst, Piece, for_each_piece, instructions};
 use crate::grammar::{Class, Opcode, Set, op};
 use crate::types::regular_def;
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// The greatest id that the specification lets a module use. A longer file may use as many as it has words.
 const USUAL_ID_LIMIT: usize = 0x3f_ffff;
@@ -15,6 +16,7 @@ pub(crate) type Line = [u32; 3];
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Note<'w> {
     pub(crate) inst: Inst<'w>,
+    target: u32,
     pub(crate) member: Option<u32>,
     /// The name, or the decoration and its parameters.
     pub(crate) words: &'w [u32],
@@ -47,6 +49,13 @@ pub(crate) struct Import {
     set: Option<&'static Set>,
 }
 
+impl Import {
+    /// Whether the op of `opcode` says all there is to say of this import.
+    pub(crate) fn is_usual_for(&self, opcode: Opcode) -> bool {
+        opcode.import().is_none_or(|usual| self.name == usual.as_bytes())
+    }
+}
+
 /// An instruction, with an extended one known by its own opcode where the grammar has it.
 pub(crate) struct Resolved<'w, 'i> {
     pub(crate) opcode: Opcode,
@@ -58,7 +67,9 @@ pub(crate) struct Index<'w> {
     pub(crate) words: &'w [u32],
     /// By id: the offset of its instruction, or 0.
     definitions: Vec<u32>,
-    notes: FxHashMap<u32, Vec<Note<'w>>>,
+    /// Sorted by target, and then in order.
+    notes: Vec<Note<'w>>,
+    note_ranges: IdMap<Range<usize>>,
     pub(crate) imports: FxHashMap<u32, Import>,
     /// All but the names, decorations, lines and imports, in order.
     pub(crate) items: Vec<Item<'w>>,
@@ -72,8 +83,9 @@ impl<'w> Index<'w> {
         let (notes, imports) = Default::default();
         let mut index = Self {
             words,
-            definitions: Vec::new(),
+            definitions: vec![0; (words[3] as usize).min(words.len())],
             notes,
+            note_ranges: IdMap::new(0),
             imports,
             items: Vec::new(),
             has_copy_logical: false,
@@ -84,12 +96,12 @@ impl<'w> Index<'w> {
         for inst in instructions(words, HEADER_WORDS, words.len()) {
             let inst = inst?;
             index.define(inst)?;
-            match (inst.opcode, open) {
+            match (inst.opcode, &open) {
                 (op::Function | op::GraphARM, Some(_)) => return Err(inst.fault("the function before it has no end")),
                 (op::Function | op::GraphARM, None) => {
                     open = Some(FunctionSpan { head: inst, end: 0, line: line.take() })
                 }
-                (op::FunctionEnd | op::GraphEndARM, Some(span))
+                (op::FunctionEnd | op::GraphEndARM, &Some(span))
                     if (inst.opcode == op::FunctionEnd) == (span.head.opcode == op::Function) =>
                 {
                     index.items.push(Item::Function(FunctionSpan { end: inst.offset, ..span }));
@@ -109,8 +121,13 @@ impl<'w> Index<'w> {
         if let Some(span) = open {
             return Err(span.head.fault("the file ends before this function does"));
         }
-        groups.into_iter().try_for_each(|inst| index.apply_group(inst))?;
-        index.check_notes().map(|()| index)
+        index.sort_notes()?;
+        if !groups.is_empty() {
+            let shared = groups.into_iter().map(|inst| index.notes_of_group(inst)).collect::<Result<Vec<_>, _>>()?;
+            index.notes.extend(shared.into_iter().flatten());
+            index.sort_notes()?;
+        }
+        Ok(index)
     }
 
     #[inline]
@@ -139,11 +156,11 @@ impl<'w> Index<'w> {
         match inst.opcode {
             op::Name | op::Decorate | op::DecorateId | op::DecorateString => {
                 let ([target], words) = inst.split()?;
-                self.notes.entry(target).or_default().push(Note { inst, member: None, words });
+                self.notes.push(Note { inst, target, member: None, words });
             }
             op::MemberName | op::MemberDecorate | op::MemberDecorateIdEXT | op::MemberDecorateString => {
                 let ([target, member], words) = inst.split()?;
-                self.notes.entry(target).or_default().push(Note { inst, member: Some(member), words });
+                self.notes.push(Note { inst, target, member: Some(member), words });
             }
             op::ExtInstImport => {
                 let (name, _) = inst.string(inst.operands)?;
@@ -159,7 +176,7 @@ impl<'w> Index<'w> {
         Ok(())
     }
 
-    fn apply_group(&mut self, inst: Inst<'w>) -> Result<(), Fault> {
+    fn notes_of_group(&self, inst: Inst<'w>) -> Result<Vec<Note<'w>>, Fault> {
         let ([group], targets) = inst.split()?;
         let is_group = |id: u32| self.definition(id).is_some_and(|found| found.opcode == op::DecorationGroup);
         let stride = if inst.opcode == op::GroupDecorate { 1 } else { 2 };
@@ -169,29 +186,36 @@ impl<'w> Index<'w> {
         {
             return Err(inst.fault("it must give a decoration group to ids that are not groups"));
         }
-        let shared: Vec<_> = self.notes(group).iter().filter(|note| !note.is_name()).copied().collect();
-        for target in targets.chunks(stride) {
-            self.notes
-                .entry(target[0])
-                .or_default()
-                .extend(shared.iter().map(|&note| Note { member: target.get(1).copied(), ..note }));
+        let shared = self.notes(group).iter().filter(|note| !note.is_name());
+        let give = |target: &'w [u32]| {
+            shared.clone().map(|&note| Note { target: target[0], member: target.get(1).copied(), ..note })
+        };
+        Ok(targets.chunks(stride).flat_map(give).collect())
+    }
+
+    /// Checks the targets of the notes, and makes the notes ready to be looked up.
+    fn sort_notes(&mut self) -> Result<(), Fault> {
+        let is_misplaced = |note: &&Note<'_>| match note.member {
+            Some(_) => self.definition(note.target).is_none_or(|found| found.opcode != op::TypeStruct),
+            None => self.offset_of(note.target) == 0,
+        };
+        let misplaced = self.notes.iter().filter(is_misplaced).min_by_key(|note| (note.inst.offset, note.target));
+        if let Some(&Note { inst, target, .. }) = misplaced {
+            self.require(inst, target)?;
+            return Err(inst.fault(format_args!("%{target} is not a struct")));
+        }
+        self.notes.sort_by_cached_key(|note| note.target);
+        self.note_ranges = self.id_map();
+        let mut start = 0;
+        for run in self.notes.chunk_by(|left, right| left.target == right.target) {
+            start = self.note_ranges.get_or_insert(run[0].target, start..start + run.len()).end;
         }
         Ok(())
     }
 
-    fn check_notes(&self) -> Result<(), Fault> {
-        let is_misplaced = |target: u32, note: &Note<'_>| {
-            self.definition(target).is_none_or(|found| note.member.is_some() && found.opcode != op::TypeStruct)
-        };
-        let misplaced = self.notes.iter().flat_map(|(&target, notes)| {
-            notes.iter().filter(move |note| is_misplaced(target, note)).map(move |note| (note.inst, target))
-        });
-        match misplaced.min_by_key(|&(inst, target)| (inst.offset, target)) {
-            Some((inst, target)) => {
-                self.require(inst, target).and_then(|_| Err(inst.fault(format_args!("%{target} is not a struct"))))
-            }
-            None => Ok(()),
-        }
+    /// An empty map that can hold any id that is defined.
+    pub(crate) fn id_map<T>(&self) -> IdMap<T> {
+        IdMap::new(self.definitions.len())
     }
 
     /// The offset of the instruction that defines `id`, or 0.
@@ -215,7 +239,7 @@ impl<'w> Index<'w> {
 
     #[inline]
     pub(crate) fn notes(&self, id: u32) -> &[Note<'w>] {
-        self.notes.get(&id).map_or(&[], Vec::as_slice)
+        self.note_ranges.get(id).map_or(&[], |range| &self.notes[range.clone()])
     }
 
     /// The operands of the instructions with `opcode` that directly follow `inst`.
@@ -226,11 +250,15 @@ impl<'w> Index<'w> {
     }
 
     /// A non-semantic instruction that no grammar describes stays an `OpExtInst`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resolve(&self, inst: Inst<'w>) -> Result<Resolved<'w, '_>, Fault> {
-        if !matches!(inst.opcode, op::ExtInst | op::ExtInstWithForwardRefsKHR) {
-            return Ok(Resolved { opcode: inst.opcode, operands: inst.operands, import: None });
+        match inst.opcode {
+            op::ExtInst | op::ExtInstWithForwardRefsKHR => self.resolve_extended(inst),
+            opcode => Ok(Resolved { opcode, operands: inst.operands, import: None }),
         }
+    }
+
+    fn resolve_extended(&self, inst: Inst<'w>) -> Result<Resolved<'w, '_>, Fault> {
         let ([set, number], operands) = inst.split()?;
         let import = self.imports.get(&set).ok_or_else(|| inst.fault(format_args!("%{set} is not an imported set")))?;
         let is_non_semantic = import.name.starts_with(b"NonSemantic.");
@@ -289,9 +317,10 @@ impl<'w> Index<'w> {
                 visit(Piece::Literal(opcode.number().into()))?;
                 for_each_piece(inst, opcode.operands(), operands, visit)
             }
-            _ => self
-                .resolve(inst)
-                .and_then(|resolved| for_each_piece(inst, resolved.opcode.operands(), resolved.operands, visit)),
+            _ => {
+                let resolved = self.resolve(inst)?;
+                for_each_piece(inst, resolved.opcode.operands(), resolved.operands, visit)
+            }
         }
     }
 }

@@ -23,7 +23,11 @@ pub(crate) fn for_each_piece<'w, 'r>(
     visit: &mut impl FnMut(Piece<'w>) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
     for row in rows {
-        take_row(inst, row, &mut words, visit)?;
+        match (row.kind, row.arity, words) {
+            (Kind::Id, Arity::One, &[id, ref rest @ ..]) => visit(Piece::Id(id)).map(|()| words = rest)?,
+            (_, Arity::Optional | Arity::Variadic, []) => {}
+            _ => take_row(inst, row, &mut words, visit)?,
+        }
     }
     if words.is_empty() { Ok(()) } else { Err(inst.fault("it has too many operands")) }
 }

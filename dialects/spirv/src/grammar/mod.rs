@@ -58,19 +58,20 @@ impl Opcode {
     }
 
     /// Whether it gives a result id.
+    #[inline]
     pub fn has_result(self) -> bool {
         self.row().produces != Produces::Nothing
     }
 
     /// The operands after the result type and the result.
+    #[inline]
     pub fn operands(self) -> &'static [OperandRow] {
         self.row().operands
     }
 
     #[inline]
     pub(crate) fn core(number: u16) -> Option<Self> {
-        let opcode = Self { set: 0, number };
-        opcode.position().map(|_| opcode)
+        InstructionRow::core(number).map(|row| row.opcode)
     }
 
     pub(crate) fn set(self) -> &'static Set {
@@ -81,13 +82,19 @@ impl Opcode {
     fn position(self) -> Option<usize> {
         match self.set {
             0 => CORE_POSITIONS.get(usize::from(self.number))?.checked_sub(1).map(usize::from),
-            _ => self.set().rows.binary_search_by_key(&self.number, |row| row.opcode.number).ok(),
+            _ => self.set().position(self.number),
         }
     }
 
     #[inline]
     pub(crate) fn row(self) -> &'static InstructionRow {
-        &self.set().rows[self.position().expect("opcodes are made only from rows")]
+        let row = if self.set == 0 { InstructionRow::core(self.number) } else { self.extended_row() };
+        row.expect("opcodes are made only from rows")
+    }
+
+    #[inline(never)]
+    fn extended_row(self) -> Option<&'static InstructionRow> {
+        self.set().rows.get(self.position()?)
     }
 
     /// A number below [`OPCODE_COUNT`] that no other opcode has.
@@ -98,6 +105,7 @@ impl Opcode {
     }
 
     /// Whether the instruction ends a block.
+    #[inline]
     pub(crate) fn is_terminator(self) -> bool {
         matches!(
             self,
@@ -179,6 +187,15 @@ impl Set {
         self.rows.iter().find(|row| row.name == name).map(|row| row.opcode)
     }
 
+    /// Most extended sets count from 0 or 1 without gaps.
+    fn position(&self, number: u16) -> Option<usize> {
+        let guess = usize::from(number.checked_sub(self.rows.first()?.opcode.number)?);
+        match self.rows.get(guess) {
+            Some(row) if row.opcode.number == number => Some(guess),
+            _ => self.rows.binary_search_by_key(&number, |row| row.opcode.number).ok(),
+        }
+    }
+
     pub(crate) fn numbered(&self, number: u32) -> Option<Opcode> {
         let opcode = Opcode { number: number.try_into().ok()?, ..self.rows.first()?.opcode };
         opcode.position().map(|_| opcode)
@@ -200,6 +217,13 @@ pub(crate) struct InstructionRow {
     pub(crate) produces: Produces,
     pub(crate) operands: &'static [OperandRow],
     pub(crate) needs: Needs,
+}
+
+impl InstructionRow {
+    #[inline(always)]
+    pub(crate) fn core(number: u16) -> Option<&'static Self> {
+        SETS[0].rows.get(usize::from(*CORE_POSITIONS.get(usize::from(number))?).wrapping_sub(1))
+    }
 }
 
 /// The grammar's classes, as far as they tell what an instruction does.

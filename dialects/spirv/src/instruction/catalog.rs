@@ -1,12 +1,13 @@
 //! The ops of each opcode, built when first asked for, and their names.
 
-use super::derived;
 use super::layout::Layout;
+use super::{Operand, derived};
 use crate::grammar::{OPCODE_COUNT, Opcode, Produces, Set, op};
 use crate::ops::families::family_of;
 use koine_ir::definition::{Arity, OpCatalog, OpDef};
-use koine_ir::{Op, Type};
+use koine_ir::{Attr, Op, Type};
 use rustc_hash::FxHashMap;
+use std::ops::RangeInclusive;
 use std::sync::{LazyLock, OnceLock, PoisonError, RwLock};
 
 /// The vendors whose suffix moves to the front: `OpAssumeTrueKHR` is `spirv.KHR.AssumeTrue`.
@@ -24,6 +25,8 @@ pub(crate) struct Form {
     pub(super) is_derived: bool,
     pub(super) takes_regular_types: bool,
     pub(super) has_optional_result: bool,
+    /// With this many values as its only operands, an instruction is an op with no attributes.
+    pub(super) bare_counts: Option<RangeInclusive<usize>>,
 }
 
 impl Form {
@@ -33,7 +36,11 @@ impl Form {
         let def: &'static OpDef = Box::leak(Box::new(def));
         let layout = Layout::new(def, opcode.operands(), property_ids, is_derived && derived::is_declaration(opcode));
         let has_optional_result = def.result_defs().iter().any(|result| result.arity() == Arity::Optional);
-        Self { opcode, def, layout, is_derived, takes_regular_types, has_optional_result }
+        let implies_more = has_optional_result
+            || def.has_operand_segments()
+            || def.property_defs().iter().any(|property| property.has_default());
+        let bare_counts = layout.counts_of_values().filter(|_| !implies_more && opcode != op::ExtInst);
+        Self { opcode, def, layout, is_derived, takes_regular_types, has_optional_result, bare_counts }
     }
 
     /// The form of the op with this full name.
@@ -52,13 +59,24 @@ impl Form {
 
     /// The form of `op`, for a caller that has nowhere to remember it.
     pub(crate) fn cached(op: Op<'_>) -> Option<&'static Self> {
-        static KNOWN: LazyLock<RwLock<FxHashMap<&str, &Form>>> = LazyLock::new(RwLock::default);
-        let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner).get(op.name()).copied();
-        known.or_else(|| {
-            let form = Self::named(op.name())?;
-            KNOWN.write().unwrap_or_else(PoisonError::into_inner).insert(form.def.name(), form);
-            Some(form)
+        static KNOWN: LazyLock<RwLock<FxHashMap<&str, Option<&Form>>>> = LazyLock::new(RwLock::default);
+        let name = op.def()?.name();
+        let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner).get(name).copied();
+        known.unwrap_or_else(|| {
+            *KNOWN.write().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(|| Self::named(name))
         })
+    }
+
+    /// Appends the operands of `op`. `None` if its properties and operands do not agree.
+    #[inline]
+    pub(crate) fn decode(&self, op: Op<'_>, operands: &mut Vec<Operand>) -> Option<()> {
+        let is_bare = op.attributes() == Attr::EMPTY_DICTIONARY
+            && self.bare_counts.as_ref().is_some_and(|counts| counts.contains(&op.operands().len()));
+        if is_bare {
+            operands.extend(op.operands().ids().map(Operand::Value));
+            return Some(());
+        }
+        self.layout.decode(op, operands)
     }
 
     #[inline]

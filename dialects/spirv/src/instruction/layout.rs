@@ -6,7 +6,7 @@ use crate::types::Pointer;
 use koine_ir::definition::{Arity, EnumDef, OpDef, PropertyDef};
 use koine_ir::{Attr, Context, NewOp, Op, Type, ValueId};
 use smallvec::SmallVec;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// The home of one operand of the grammar. Operand groups are used in the order of the definition.
 #[derive(Debug)]
@@ -65,6 +65,24 @@ impl Layout {
 
     pub(crate) fn is_declaration(&self) -> bool {
         self.is_declaration
+    }
+
+    /// How many ids an instruction may have, and nothing else, for its op to have no properties.
+    pub(super) fn counts_of_values(&self) -> Option<RangeInclusive<usize>> {
+        let (mut least, mut most, mut is_open) = (0, 0, !self.is_declaration);
+        for slot in &self.slots {
+            match *slot {
+                Slot::Values(Arity::One) if is_open && least == most => (least, most) = (least + 1, most + 1),
+                Slot::Values(Arity::Optional) if is_open && least == most => most += 1,
+                Slot::Values(Arity::Variadic) if is_open && least == most => most = usize::MAX,
+                Slot::Property { def, .. } | Slot::Flags { def, has_ids: false, .. } if def.is_optional() => {
+                    is_open = false
+                }
+                Slot::Flags { def, .. } if def.is_optional() && least == most => is_open = false,
+                _ => return None,
+            }
+        }
+        (!self.is_declaration).then_some(least..=most)
     }
 
     /// Finds a home for each of `operands`. `None` if one has none.

@@ -96,13 +96,29 @@ impl<'c> Instructions<'c> {
     /// The instruction that a verified `op` stands for, if it stands for one.
     pub fn decode(&mut self, op: Op<'_>) -> Option<Instruction> {
         let (form, mut operands) = (self.form(op)?, Vec::new());
-        form.layout.decode(op, &mut operands)?;
+        form.decode(op, &mut operands)?;
         Some(Instruction { opcode: form.opcode, result_type: form.result_type(op), operands })
     }
 
     #[inline]
     pub(crate) fn form(&mut self, op: Op<'_>) -> Option<&'static Form> {
         *self.forms.entry(op.op_name()).or_insert_with(|| Form::cached(op))
+    }
+
+    #[inline]
+    fn name(&mut self, form: &Form) -> OpName {
+        let key = (form.opcode, form.is_derived);
+        match self.names.get(&key) {
+            Some(&name) => name,
+            None => *self.names.entry(key).or_insert(OpName::new(self.context, form.def.name())),
+        }
+    }
+
+    /// The op for an instruction whose operands are `count` values of ordinary types, if that op has no attributes.
+    #[inline]
+    pub(crate) fn of_values(&mut self, opcode: Opcode, count: usize) -> Option<OpName> {
+        let form = Forms::of(opcode).styled()?;
+        form.bare_counts.as_ref()?.contains(&count).then(|| self.name(form))
     }
 
     /// The op for `shape`. `materialize` gives a value for the reference at a position among the operands.
@@ -117,9 +133,7 @@ impl<'c> Instructions<'c> {
         let placed = preferred.and_then(|form| Some((form, form.layout.place(context, shape)?)));
         let (form, placement) =
             placed.or_else(|| forms.derived().and_then(|form| Some((form, form.layout.place(context, shape)?))))?;
-        let name =
-            *self.names.entry((shape.opcode, form.is_derived)).or_insert_with(|| OpName::new(context, form.def.name()));
-        let mut op = NewOp::named(context, name, location);
+        let mut op = NewOp::named(context, self.name(form), location);
         placement.fill(&mut op, shape.operands, materialize);
         let drops_void = form.has_optional_result && !shape.keeps_void_result;
         op.results(shape.result_type.filter(|&ty| ty != Type::NONE || !drops_void));

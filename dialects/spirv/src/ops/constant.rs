@@ -6,11 +6,10 @@ use super::constraints::{Checked, VALUE};
 use super::{has_only, has_only_debug_attrs};
 use crate::attributes::reference::check_value;
 use crate::attributes::{ConstantValue, NAME, TypedConstant};
-use crate::types::{self, component, is_scalar};
+use crate::types::{self, is_scalar};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
-use koine_ir::{Attr, Builder, Context, Elements, IntBits, Location, NewOp, Op, Signedness, Type, TypeKind, ValueId};
-use std::fmt::Write;
+use koine_ir::{Attr, Builder, Context, Elements, IntBits, Location, NewOp, Op, Type, TypeKind, ValueId};
 
 /// On a constant of zeros: it is an `OpConstantNull`. MLIR has no op for that, but keeps an attribute.
 const NULL: &str = "null";
@@ -66,7 +65,7 @@ impl Constant<'_> {
         location: Location,
     ) -> NewOp<'_> {
         let kind = ConstantValue::of(context, value);
-        let zero = zero(context, ty).filter(|_| kind == Some(ConstantValue::Null));
+        let zero = (kind == Some(ConstantValue::Null)).then(|| zero(context, ty)).flatten();
         let (def, value) = match kind {
             Some(ConstantValue::Null) if zero.is_none() => (ConstantNull::DEF, None),
             Some(ConstantValue::Undef) => (Undef::DEF, None),
@@ -153,18 +152,27 @@ fn suggest_name(op: Op<'_>, name: &mut String) {
         return name.push_str(if truth { "true" } else { "false" });
     }
     name.push_str("cst");
-    if let Some(number) = value.as_int(context) {
-        _ = write!(name, "{number}");
-    }
+    value.as_int(context).into_iter().for_each(|number| push_number(name, "", number));
     let scalar = match ty.as_vector(context) {
-        Some((length, _)) => write!(name, "_vec_{length}x").ok().map(|()| component(context, ty)),
+        Some((length, element)) => {
+            push_number(name, "_vec_", length.into());
+            name.push('x');
+            Some(element)
+        }
         None => is_scalar(context, ty).then(|| name.push('_')).map(|()| ty),
     };
     match scalar.map(|scalar| scalar.kind(context)) {
         Some(TypeKind::Float(kind)) => name.push_str(kind.name()),
-        Some(TypeKind::Integer { width, signedness: Signedness::Signless }) => _ = write!(name, "i{width}"),
-        Some(TypeKind::Integer { width, signedness: Signedness::Signed }) => _ = write!(name, "si{width}"),
-        Some(TypeKind::Integer { width, signedness: Signedness::Unsigned }) => _ = write!(name, "ui{width}"),
+        Some(&TypeKind::Integer { width, signedness }) => push_number(name, signedness.prefix(), width.into()),
         _ => {}
     }
+}
+
+fn push_number(name: &mut String, prefix: &str, number: i128) {
+    name.push_str(prefix);
+    let mut digits = itoa::Buffer::new();
+    name.push_str(match i32::try_from(number) {
+        Ok(small) => digits.format(small),
+        Err(_) => digits.format(number),
+    });
 }

@@ -23,7 +23,7 @@ fn is_plain_block_name(name: &str) -> bool {
     is_value_name(name) && given_block_name(name) == Some(name)
 }
 
-impl<'a> FunctionReader<'a> {
+impl<'a> FunctionReader<'a, '_> {
     pub(super) fn read_blocks(&mut self, region: RegionId) -> Result<(), Fault> {
         let (blocks, structure) = (&self.plan.blocks, &self.plan.structure);
         let mut targets = Targets { blocks: Vec::with_capacity(blocks.all.len()), holders: FxHashMap::default() };

@@ -48,11 +48,7 @@ impl<'a> Resolver<'a> {
                 _ => {}
             }
         }
-        plans.iter().try_for_each(|plan| {
-            plan.globals
-                .iter()
-                .try_for_each(|&(user, id)| self.resolve_for_function(Inst::at(self.index.words, user)?, id))
-        })?;
+        plans.iter().try_for_each(|plan| self.resolve_uses(plan))?;
         let (mut plans, mut functions) = (plans.iter(), Vec::new());
         for inst in later.into_iter().chain(last.into_iter().map(Some)) {
             match inst {

@@ -10,16 +10,33 @@ use crate::instruction::{Instructions, Operand, Shape};
 use crate::ops::{AddressOf, Constant, GraphConstant, IdOf, ReferenceOf, SpecConstantOperation, Yield};
 use crate::types::is_regular;
 use koine_ir::syntax::{given_value_name, is_value_name};
-use koine_ir::{Attr, BlockId, Body, Context, Location, NewOp, OpId, Text, Type, ValueId};
+use koine_ir::{Attr, BlockId, Body, Context, InsertPoint, Location, NewOp, OpId, OpName, Text, Type, Value, ValueId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(super) fn read_body(globals: &Globals<'_>, plan: &Plan<'_>) -> Result<Body, Fault> {
+/// A little less than an ordinary instruction takes.
+const WORDS_PER_OP: usize = 4;
+
+/// What a thread keeps from one function to the next.
+pub(super) struct Known<'c> {
+    instructions: Instructions<'c>,
+    /// The name, attributes and type of the op that stands for each reference to a global.
+    global_ops: FxHashMap<Attr, (OpName, Attr, Type)>,
+}
+
+impl<'c> Known<'c> {
+    pub(super) fn new(context: &'c Context) -> Self {
+        Self { instructions: Instructions::new(context), global_ops: FxHashMap::default() }
+    }
+}
+
+pub(super) fn read_body<'c>(globals: &Globals<'c>, plan: &Plan<'_>, known: &mut Known<'c>) -> Result<Body, Fault> {
     let (mut body, length) = (Body::new(), plan.span.end - plan.span.head.offset);
-    body.reserve(length / 3);
+    body.reserve(length / WORDS_PER_OP + plan.blocks.all.len());
     let (region, block) = (body.add_root(), body.create_block());
-    let cursor = Cursor { globals, body, block, materialized: FxHashMap::default() };
-    let (context, instructions) = (globals.context, Instructions::new(globals.context));
+    let Known { instructions, global_ops } = known;
+    let materialized = FxHashMap::with_capacity_and_hasher(plan.globals.len(), Default::default());
+    let (context, cursor) = (globals.context, Cursor { globals, body, block, materialized, global_ops });
     let mut reader = FunctionReader {
         context,
         globals,
@@ -29,6 +46,7 @@ pub(super) fn read_body(globals: &Globals<'_>, plan: &Plan<'_>) -> Result<Body, 
         values: vec![None; length],
         pending: FxHashMap::default(),
         line: None,
+        operands: Vec::new(),
     };
     if plan.span.head.opcode == op::Function {
         reader.read_blocks(region)?
@@ -47,9 +65,8 @@ pub(super) fn is_plain_value_name(name: &str) -> bool {
 
 /// Records what the op of an extended instruction does not say by its name.
 pub(super) fn mark_extended(op: &mut NewOp<'_>, inst: Inst<'_>, resolved: &Resolved<'_, '_>) {
-    let unusual =
-        resolved.import.zip(resolved.opcode.import()).filter(|(import, usual)| import.name != usual.as_bytes());
-    op.attr(IMPORT, unusual.map(|(import, _)| Attr::string(op.context(), &import.name)));
+    let unusual = resolved.import.filter(|import| !import.is_usual_for(resolved.opcode));
+    op.attr(IMPORT, unusual.map(|import| Attr::string(op.context(), &import.name)));
     op.attr(FORWARD_REFS, (inst.opcode == op::ExtInstWithForwardRefsKHR).then_some(Attr::UNIT));
 }
 
@@ -61,12 +78,28 @@ pub(super) struct Cursor<'a> {
     /// The value that last stood for each reference, and the block that it is in. Ids would not do
     /// as keys: a binary may declare one constant twice, and the text must not show that.
     materialized: FxHashMap<Attr, (BlockId, ValueId)>,
+    global_ops: &'a mut FxHashMap<Attr, (OpName, Attr, Type)>,
 }
 
 impl Cursor<'_> {
     #[inline]
     pub(super) fn append(&mut self, op: &mut NewOp<'_>) -> OpId {
         op.append(&mut self.body, self.block)
+    }
+
+    /// Appends an op whose dictionary is known.
+    #[inline]
+    fn append_parts(
+        &mut self,
+        name: OpName,
+        at: Location,
+        operands: &[ValueId],
+        results: &[Type],
+        attrs: Attr,
+    ) -> OpId {
+        let op = self.body.create_op(name, at, operands, results, attrs);
+        self.body.insert(op, InsertPoint::End(self.block));
+        op
     }
 
     fn append_value(&mut self, op: &mut NewOp<'_>) -> ValueId {
@@ -87,6 +120,19 @@ impl Cursor<'_> {
     }
 
     fn new_value(&mut self, global: Global, reference: Attr, location: Location) -> ValueId {
+        if let Some(&(name, attributes, ty)) = self.global_ops.get(&reference) {
+            let op = self.append_parts(name, location, &[], &[ty], attributes);
+            return self.body.result(op, 0);
+        }
+        let value = self.first_value(global, reference, location);
+        let unnamed = Some(self.body.value(self.globals.context, value)).filter(|value| value.name().is_none());
+        if let Some(op) = unnamed.and_then(Value::defining_op) {
+            self.global_ops.insert(reference, (op.op_name(), op.attributes(), op.result(0).ty()));
+        }
+        value
+    }
+
+    fn first_value(&mut self, global: Global, reference: Attr, location: Location) -> ValueId {
         let context = self.globals.context;
         let (def, property, ty) = match global {
             Global::Constant(constant, _) => {
@@ -114,20 +160,22 @@ pub(super) fn name_value(context: &Context, body: &mut Body, value: ValueId, not
     plain.is_some()
 }
 
-pub(super) struct FunctionReader<'a> {
+pub(super) struct FunctionReader<'a, 'c> {
     pub(super) context: &'a Context,
     pub(super) globals: &'a Globals<'a>,
     pub(super) plan: &'a Plan<'a>,
     pub(super) cursor: Cursor<'a>,
-    instructions: Instructions<'a>,
+    instructions: &'a mut Instructions<'c>,
     /// By place: the value that stands for each result from here on.
     values: Vec<Option<ValueId>>,
     /// By id: a placeholder for each result that is used before it is built, and its first user.
     pending: FxHashMap<u32, (ValueId, Inst<'a>)>,
     pub(super) line: Option<Line>,
+    /// Only saves an allocation for each op.
+    operands: Vec<ValueId>,
 }
 
-impl<'a> FunctionReader<'a> {
+impl<'a> FunctionReader<'a, '_> {
     pub(super) fn notes(&self, id: u32) -> Result<Option<Notes>, Fault> {
         let notes = self.globals.index.notes(id);
         (!notes.is_empty())
@@ -147,6 +195,7 @@ impl<'a> FunctionReader<'a> {
     }
 
     /// The value of any id.
+    #[inline]
     pub(super) fn value(&mut self, user: Inst<'a>, id: u32) -> Result<ValueId, Fault> {
         match self.own_value(user, id)? {
             Some(value) => Ok(value),
@@ -155,23 +204,28 @@ impl<'a> FunctionReader<'a> {
     }
 
     /// The value of an id that no reference can stand for.
-    #[inline]
+    #[inline(always)]
     fn own_value(&mut self, user: Inst<'a>, id: u32) -> Result<Option<ValueId>, Fault> {
         let index = self.globals.index;
         let Some(place) = self.plan.local(index, id) else {
             let is_inlined = !self.globals.inlined.is_empty() && self.globals.inlined.contains(&id);
             return is_inlined.then(|| self.inline(index.require(user, id)?)).transpose();
         };
-        if let Some(value) = self.values[place].or_else(|| self.pending.get(&id).map(|&(placeholder, _)| placeholder)) {
-            return Ok(Some(value));
+        self.values[place].map_or_else(|| self.placeholder(user, id), Ok).map(Some)
+    }
+
+    #[cold]
+    fn placeholder(&mut self, user: Inst<'a>, id: u32) -> Result<ValueId, Fault> {
+        if let Some(&(placeholder, _)) = self.pending.get(&id) {
+            return Ok(placeholder);
         }
         let ty = self
             .globals
-            .ty(user, index.require(user, id)?.type_id)
+            .ty(user, self.globals.index.require(user, id)?.type_id)
             .map_err(|_| user.fault(format_args!("%{id} is not a value")))?;
         let placeholder = self.cursor.body.create_placeholder(ty);
         self.pending.insert(id, (placeholder, user));
-        Ok(Some(placeholder))
+        Ok(placeholder)
     }
 
     fn inline(&mut self, inst: Inst<'a>) -> Result<ValueId, Fault> {
@@ -195,7 +249,6 @@ impl<'a> FunctionReader<'a> {
     }
 
     /// The op of an instruction, after those of the globals that it needs as values.
-    #[inline]
     fn start(&mut self, inst: Inst<'a>, opcode: Opcode, words: &'a [u32], is_used: bool) -> Result<NewOp<'a>, Fault> {
         let (context, globals) = (self.context, self.globals);
         let (mut operands, mut references) =
@@ -217,8 +270,7 @@ impl<'a> FunctionReader<'a> {
             operands.push(found);
             Ok(())
         })?;
-        let result_type = (inst.type_id != 0).then(|| globals.ty(inst, inst.type_id)).transpose()?;
-        let result_type = result_type.or((inst.id != 0).then_some(Type::NONE));
+        let result_type = self.result_type(inst)?;
         let has_regular_type = globals.index.has_regular_types && {
             let values = operands.iter().filter_map(|operand| {
                 if let Operand::Value(value) = *operand { Some(self.cursor.body.value_type(value)) } else { None }
@@ -236,7 +288,46 @@ impl<'a> FunctionReader<'a> {
     }
 
     /// Reads any instruction but a branch, a phi or a merge. `phis_after` of its block's phis follow it.
+    #[inline]
     pub(super) fn instruction(&mut self, inst: Inst<'a>, phis_after: usize) -> Result<(), Fault> {
+        let index = self.globals.index;
+        let Resolved { opcode, operands, import } = index.resolve(inst)?;
+        // Most instructions are a few values and a result, and so give an op with no attributes.
+        let is_bare = phis_after == 0
+            && self.line.is_none()
+            && !index.has_regular_types
+            && index.notes(inst.id).is_empty()
+            && import.is_none_or(|import| inst.opcode == op::ExtInst && import.is_usual_for(opcode));
+        match self.instructions.of_values(opcode, operands.len()).filter(|_| is_bare) {
+            Some(name) => self.bare_instruction(inst, name, operands),
+            None => self.any_instruction(inst, phis_after),
+        }
+    }
+
+    #[inline]
+    fn bare_instruction(&mut self, inst: Inst<'a>, name: OpName, ids: &[u32]) -> Result<(), Fault> {
+        let mut operands = std::mem::take(&mut self.operands);
+        operands.clear();
+        for &id in ids {
+            operands.push(self.value(inst, id)?);
+        }
+        let (ty, location) = (self.result_type(inst)?, self.globals.location(inst));
+        let op = self.cursor.append_parts(name, location, &operands, ty.as_slice(), Attr::EMPTY_DICTIONARY);
+        if ty.is_some() {
+            self.define(inst.id, self.cursor.body.result(op, 0));
+        }
+        self.operands = operands;
+        Ok(())
+    }
+
+    #[inline]
+    fn result_type(&self, inst: Inst<'_>) -> Result<Option<Type>, Fault> {
+        let ty = (inst.type_id != 0).then(|| self.globals.ty(inst, inst.type_id)).transpose()?;
+        Ok(ty.or((inst.id != 0).then_some(Type::NONE)))
+    }
+
+    #[inline(never)]
+    fn any_instruction(&mut self, inst: Inst<'a>, phis_after: usize) -> Result<(), Fault> {
         match inst.opcode {
             op::Line => return inst.split().map(|(line, _)| self.line = Some(line)),
             op::NoLine => self.line = None,

@@ -1,9 +1,10 @@
 //! What each id that is declared outside functions stands for, worked out when it is first needed.
 
 use super::notes::{Notes, names_in, operand};
+use super::uses::Plan;
 use super::{ReadOptions, location};
 use crate::attributes::{LINE, TypedConstant};
-use crate::binary::{Fault, Index, Inst, Item, Line, Note, Piece, for_each_piece};
+use crate::binary::{Fault, IdMap, Index, Inst, Item, Line, Note, Piece, for_each_piece};
 use crate::grammar::{Class, Opcode, op};
 use crate::instruction::Operand;
 use crate::names::{Automatic, Namer, given_symbol_name};
@@ -44,7 +45,7 @@ pub(super) struct Globals<'a> {
     pub(super) options: ReadOptions,
     file: Text,
     /// Each with the reference to it.
-    resolved: FxHashMap<u32, (Global, Attr)>,
+    resolved: IdMap<(Global, Attr)>,
     /// The `OpSpecConstantOp`s and graph constants that are written out where a function uses them.
     pub(super) inlined: FxHashSet<u32>,
 }
@@ -60,18 +61,19 @@ impl Globals<'_> {
 
     #[inline]
     pub(super) fn get(&self, user: Inst<'_>, id: u32) -> Result<(Global, Attr), Fault> {
-        self.resolved.get(&id).copied().ok_or_else(|| user.fault(format_args!("it cannot refer to %{id}")))
+        self.resolved.get(id).copied().ok_or_else(|| user.fault(format_args!("it cannot refer to %{id}")))
     }
 
     #[inline]
     pub(super) fn ty(&self, user: Inst<'_>, id: u32) -> Result<Type, Fault> {
-        match self.get(user, id)? {
-            (Global::Type(ty), _) => Ok(ty),
-            _ => Err(user.fault(format_args!("%{id} is not a type"))),
+        match self.resolved.get(id) {
+            Some(&(Global::Type(ty), _)) => Ok(ty),
+            _ => self.get(user, id).and_then(|_| Err(user.fault(format_args!("%{id} is not a type")))),
         }
     }
 
     /// Gives `op`, which stands for `user`, the line in force there.
+    #[inline]
     pub(super) fn add_line(&self, op: &mut NewOp<'_>, user: Inst<'_>, line: Option<Line>) -> Result<(), Fault> {
         let Some([file, line, column]) = line else { return Ok(()) };
         let name = self
@@ -112,7 +114,7 @@ impl<'a> Resolver<'a> {
         let region = body.add_root();
         let block = body.add_block(region);
         let globals =
-            Globals { context, index, options, file, resolved: FxHashMap::default(), inlined: FxHashSet::default() };
+            Globals { context, index, options, file, resolved: index.id_map(), inlined: FxHashSet::default() };
         let (symbols, identities, open_structs, visiting, copies) = Default::default();
         Self { globals, context, index, body, block, symbols, identities, open_structs, visiting, copies }
     }
@@ -126,7 +128,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn resolve(&mut self, user: Inst<'_>, id: u32) -> Result<(Global, Attr), Fault> {
-        if let Some(&known) = self.globals.resolved.get(&id) {
+        if let Some(&known) = self.globals.resolved.get(id) {
             return Ok(known);
         }
         let inst = self.index.require(user, id)?;
@@ -144,12 +146,12 @@ impl<'a> Resolver<'a> {
             None => self.visiting.remove(&id),
         };
         Node::from(found.1).check_limits(self.context).map_err(|limit| inst.fault(limit))?;
-        Ok(*self.globals.resolved.entry(id).or_insert(found))
+        Ok(*self.globals.resolved.get_or_insert(id, found))
     }
 
     /// Whether a cycle through a struct has already resolved `id` further in.
     pub(super) fn is_resolved(&self, id: u32) -> bool {
-        self.globals.resolved.contains_key(&id)
+        self.globals.resolved.get(id).is_some()
     }
 
     fn resolve_new(&mut self, user: Inst<'_>, inst: Inst<'a>) -> Result<(Global, Attr), Fault> {
@@ -220,8 +222,18 @@ impl<'a> Resolver<'a> {
         Ok((global, Attr::symbol(context, name)))
     }
 
-    /// Resolves an id that a function uses.
-    pub(super) fn resolve_for_function(&mut self, user: Inst<'_>, id: u32) -> Result<(), Fault> {
+    /// Resolves the ids that a function uses.
+    pub(super) fn resolve_uses(&mut self, plan: &Plan<'_>) -> Result<(), Fault> {
+        for &(user, id) in &plan.globals {
+            // Only what is known as a symbol may still be written out in place.
+            if matches!(self.globals.resolved.get(id), None | Some((Global::Symbol(_), _))) {
+                self.resolve_for_function(Inst::at(self.index.words, user)?, id)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn resolve_for_function(&mut self, user: Inst<'_>, id: u32) -> Result<(), Fault> {
         let inst = self.index.require(user, id)?;
         if self.globals.inlined.contains(&id) {
             return self.ty(inst, inst.type_id).map(drop);

@@ -21,7 +21,7 @@ impl Resolver<'_> {
     }
 }
 
-impl<'a> FunctionReader<'a> {
+impl<'a> FunctionReader<'a, '_> {
     pub(super) fn read_graph(&mut self, region: RegionId) -> Result<(), Fault> {
         let (context, index, span, block) = (self.context, self.globals.index, self.plan.span, self.cursor.block);
         self.cursor.body.insert_block(block, region, None);

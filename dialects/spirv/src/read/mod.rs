@@ -20,6 +20,7 @@ use crate::attributes::{Requirements, Version};
 use crate::binary::{Fault, FunctionSpan, Index, Item, for_each_piece, words_of};
 use crate::grammar::{AddressingModel, Capability, MemoryModel, op};
 use crate::ops::SpirvModule;
+use function::Known;
 use globals::Resolver;
 use koine_ir::limits::PARALLEL_FROM;
 use koine_ir::{Context, Diagnostic, Location, Module, NewOp, Text};
@@ -56,7 +57,7 @@ impl ReadOptions {
 pub fn read(context: &Context, file_name: &str, bytes: &[u8], options: ReadOptions) -> Result<Module, Diagnostic> {
     let file = Text::new(context, file_name);
     let read = words_of(bytes).and_then(|words| read_words(context, file, &words, options));
-    read.map_err(|fault| Diagnostic::error(location(file, fault.offset), fault.message))
+    read.map_err(|fault| Diagnostic::error(location(file, fault.offset()), fault.message()))
 }
 
 fn location(file: Text, offset: usize) -> Location {
@@ -64,14 +65,17 @@ fn location(file: Text, offset: usize) -> Location {
 }
 
 /// Runs `job` on each item, on several threads if there are many. The first fault in order wins.
-fn for_each<T: Sync, R: Send>(
-    items: &[T],
-    job: impl Fn(&T) -> Result<R, Fault> + Sync + Send,
+/// Each run of items shares a `scratch`.
+fn for_each<T: Send, S, R: Send>(
+    items: Vec<T>,
+    scratch: impl Fn() -> S + Sync + Send,
+    job: impl Fn(&mut S, T) -> Result<R, Fault> + Sync + Send,
 ) -> Result<Vec<R>, Fault> {
     if items.len() < PARALLEL_FROM {
-        items.iter().map(job).collect()
+        let mut scratch = scratch();
+        items.into_iter().map(|item| job(&mut scratch, item)).collect()
     } else {
-        items.par_iter().map(job).collect::<Vec<_>>().into_iter().collect()
+        items.into_par_iter().map_init(scratch, job).collect::<Vec<_>>().into_iter().collect()
     }
 }
 
@@ -83,13 +87,13 @@ fn read_words(context: &Context, file: Text, words: &[u32], options: ReadOptions
         .iter()
         .filter_map(|item| if let Item::Function(span) = *item { Some(span) } else { None })
         .collect();
-    let plans = for_each(&spans, |&span| Plan::new(&index, span, options))?;
+    let plans = for_each(spans, || (), |(), span| Plan::new(&index, span, options))?;
 
     let mut resolver = Resolver::new(context, file, &index, options);
     let ops = resolver.declare_all(&plans)?;
     let (globals, mut body) = resolver.finish();
 
-    let bodies = for_each(&plans, |plan| function::read_body(&globals, plan))?;
+    let bodies = for_each(plans, || Known::new(context), |known, plan| function::read_body(&globals, &plan, known))?;
     ops.into_iter().zip(bodies).for_each(|(op, inner)| _ = body.replace_inner(op, inner));
     module.inner(body);
     Ok(Module::build(context, location(file, 0), |outer, block| _ = module.append(outer, block)))

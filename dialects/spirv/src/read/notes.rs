@@ -47,7 +47,8 @@ pub(super) fn names_in<'n>(
         .into_iter()
         .filter(|note| note.is_name())
         .map(|note| Ok(Text::new(context, note.inst.string(note.words)?.0)));
-    Ok(names.collect::<Result<IndexSet<_>, Fault>>()?.into_iter().collect())
+    let names: Vec<Text> = names.collect::<Result<_, Fault>>()?;
+    Ok(if names.len() < 2 { names } else { IndexSet::<_>::from_iter(names).into_iter().collect() })
 }
 
 impl Notes {

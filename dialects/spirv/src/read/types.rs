@@ -111,12 +111,12 @@ impl<'a> Resolver<'a> {
         let notes = self.read_notes(self.own_notes(inst.id))?;
         let decorations = notes.to_dictionary(context, notes.plain_name(context, is_plain_identity).is_some());
         let mut identity = self.open_structs.remove(&inst.id).flatten().and_then(|ty| ty.identity(context));
-        let literal = Struct::build(context, None, &members, decorations)
-            .ok_or_else(|| inst.fault("these operands make no type"))?;
-        Struct::DEF
-            .check(context, literal.params_of(context, Struct::DEF).unwrap_or(&[]))
-            .map_err(|mistake| inst.fault(mistake))?;
-        if identity.is_none() && (!notes.names.is_empty() || self.count_copy(literal) != 0) {
+        let params = Struct::params(&members, decorations);
+        Struct::DEF.check(context, &params).map_err(|mistake| inst.fault(mistake))?;
+        // A named struct is never interned without its name: the printer would search the whole module for that.
+        if identity.is_none()
+            && (!notes.names.is_empty() || self.count_copy(Type::dialect(context, Struct::DEF, params)) != 0)
+        {
             identity = Some(self.identity(inst)?);
         }
         Struct::build(context, identity, &members, decorations)

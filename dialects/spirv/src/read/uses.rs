@@ -9,6 +9,9 @@ use crate::block_order::reachable;
 use crate::grammar::op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// How many types, constants and other globals most functions stay under.
+const USUAL_GLOBALS: usize = 32;
+
 /// All that must be known of a function before its body can be built.
 pub(super) struct Plan<'w> {
     pub(super) span: FunctionSpan<'w>,
@@ -40,6 +43,7 @@ impl<'w> Plan<'w> {
         (index.words[offset] as u16 != op::Undef.number()).then(|| offset - self.span.head.offset)
     }
 
+    #[inline]
     pub(super) fn is_used(&self, inst: Inst<'_>) -> bool {
         self.is_used.get(inst.offset - self.span.head.offset) == Some(&true)
     }
@@ -47,7 +51,9 @@ impl<'w> Plan<'w> {
     /// Returns false if a value is used where the regions would hide it.
     fn scan(&mut self, index: &Index<'w>) -> Result<bool, Fault> {
         let order = self.structure.in_order(&self.blocks);
-        let mut scan = Scan { index, seen: FxHashSet::default(), globals: Vec::new(), locals: Vec::new(), plan: self };
+        let seen = FxHashSet::with_capacity_and_hasher(USUAL_GLOBALS, Default::default());
+        let (globals, locals) = (Vec::with_capacity(USUAL_GLOBALS), Vec::with_capacity(self.is_used.len() / 3));
+        let mut scan = Scan { index, seen, globals, locals, plan: self };
         if self.span.head.opcode == op::GraphARM {
             scan.id(self.span.head, self.span.head.type_id, 0);
             instructions(index.words, self.span.head.end, self.span.end)
@@ -84,6 +90,9 @@ impl<'w> Plan<'w> {
                 continue;
             }
             let definer = self.blocks.at(offset);
+            if tree.is_none() && self.structure.home(definer).is_none() {
+                continue;
+            }
             let mut home = escaped_to.get(&id).copied().unwrap_or_else(|| self.structure.home(definer));
             let is_hidden =
                 |home: Option<usize>, structure: &Structure| home.filter(|&header| !structure.holds(header, user));
@@ -119,8 +128,9 @@ impl<'w> Scan<'_, 'w> {
     fn block(&mut self, position: usize) -> Result<(), Fault> {
         let (blocks, block) = (&self.plan.blocks, &self.plan.blocks.all[position]);
         block.line.into_iter().for_each(|[file, ..]| self.id(block.label, file, position));
-        instructions(self.index.words, block.label.offset, block.terminator.end)
-            .try_for_each(|inst| self.instruction(inst?, position))?;
+        for inst in instructions(self.index.words, block.label.offset, block.terminator.end) {
+            self.instruction(inst?, position)?;
+        }
         for &target in &block.targets {
             blocks.arguments(position, target)?.iter().for_each(|&id| self.id(block.terminator, id, position));
         }
@@ -162,12 +172,17 @@ impl<'w> Scan<'_, 'w> {
             .try_for_each(|note| for_each_parameter(note, &mut visit))
     }
 
-    #[inline]
+    #[inline(always)]
     fn id(&mut self, user: Inst<'_>, id: u32, block: usize) {
         match self.plan.local(self.index, id) {
             Some(place) => self.locals.push((id, place, block)),
-            None if self.seen.insert(id) => self.globals.push((user.offset, id)),
-            None => {}
+            None if self.seen.contains(&id) => {}
+            None => self.first_use(user.offset, id),
         }
+    }
+
+    fn first_use(&mut self, user: usize, id: u32) {
+        self.seen.insert(id);
+        self.globals.push((user, id));
     }
 }

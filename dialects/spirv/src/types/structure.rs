@@ -59,7 +59,7 @@ impl<'c> Struct<'c> {
         }
     }
 
-    pub(super) fn params(members: &[Member], decorations: Attr) -> [Param; 3] {
+    pub(crate) fn params(members: &[Member], decorations: Attr) -> [Param; 3] {
         let types = members.iter().map(|member| Param::Type(member.ty)).collect();
         [types, members.iter().map(|member| Param::Attr(member.decorations)).collect(), Param::Attr(decorations)]
     }

@@ -17,6 +17,9 @@ pub(super) struct Target(pub(super) u32, pub(super) Option<u32>);
 
 /// The names and decorations of `op`, as a dictionary.
 pub(super) fn notes_of(op: Op<'_>) -> Attr {
+    if op.attributes() == Attr::EMPTY_DICTIONARY {
+        return Attr::EMPTY_DICTIONARY;
+    }
     let (context, def) = (op.context(), op.def());
     let has_decoration_properties = op.is(GlobalVariable::DEF) || op.is(Func::DEF);
     let is_note = |entry: &NamedAttr| {

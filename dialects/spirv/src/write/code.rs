@@ -1,25 +1,23 @@
-//! A function's instructions, with ids that are positions in its own list of requests.
+//! A function's instructions, with ids that are counted from 0 and mean something only to it.
 
 use super::{WriteOptions, Written};
 use crate::attributes::{IMPORT, LINE, TypedConstant};
 use crate::grammar::{Opcode, op};
 use crate::instruction::Operand;
-use koine_ir::{Attr, Location, Op, Text, Type};
+use koine_ir::{Attr, Body, Location, Op, Text, Type};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Word {
     Literal(u32),
-    /// A position among the requests.
     Id(u32),
     /// Ends an instruction. It is a position among the places.
     End(u32),
 }
 
-/// What a function needs an id for.
+/// What a function needs the id of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Request {
-    Local,
     Type(Type),
     Reference(Attr),
     /// A reference from a declaration, whose target must be declared first.
@@ -44,24 +42,61 @@ pub(super) struct Note {
 pub(super) struct Code {
     pub(super) words: Vec<Word>,
     pub(super) places: Vec<(Opcode, Location)>,
-    pub(super) requests: Vec<(Request, Location)>,
+    /// Each with the id that it is for. All other ids are the function's own.
+    pub(super) requests: Vec<(u32, Request, Location)>,
+    pub(super) id_count: u32,
     pub(super) notes: Vec<Note>,
     known: FxHashMap<Request, u32>,
+    known_types: FxHashMap<Type, u32>,
 }
 
 impl Code {
-    #[inline]
-    pub(super) fn local(&mut self) -> u32 {
-        self.requests.push((Request::Local, Location::Unknown));
-        self.requests.len() as u32 - 1
+    /// Empty code with room for the ops of `body`.
+    pub(super) fn for_body(body: &Body) -> Self {
+        const WORDS_PER_INSTRUCTION: usize = 4;
+        const USUAL_REQUESTS: usize = 28;
+        let instructions = body.op_capacity() + body.block_capacity();
+        let requests = USUAL_REQUESTS.min(instructions);
+        Self {
+            words: Vec::with_capacity(instructions * WORDS_PER_INSTRUCTION),
+            places: Vec::with_capacity(instructions),
+            requests: Vec::with_capacity(requests),
+            known: FxHashMap::with_capacity_and_hasher(requests, Default::default()),
+            known_types: FxHashMap::with_capacity_and_hasher(requests, Default::default()),
+            ..Self::default()
+        }
     }
 
     #[inline]
+    pub(super) fn local(&mut self) -> u32 {
+        self.id_count += 1;
+        self.id_count - 1
+    }
+
+    fn add(&mut self, request: Request, location: Location) -> u32 {
+        let id = self.local();
+        self.requests.push((id, request, location));
+        id
+    }
+
     pub(super) fn request(&mut self, request: Request, location: Location) -> u32 {
-        *self.known.entry(request).or_insert_with_key(|request| {
-            self.requests.push((request.clone(), location));
-            self.requests.len() as u32 - 1
-        })
+        if let Some(&id) = self.known.get(&request) {
+            return id;
+        }
+        let id = self.add(request.clone(), location);
+        self.known.insert(request, id);
+        id
+    }
+
+    /// Nearly every instruction asks for a type, so types have a table with small keys.
+    #[inline]
+    pub(super) fn request_type(&mut self, ty: Type, location: Location) -> u32 {
+        if let Some(&id) = self.known_types.get(&ty) {
+            return id;
+        }
+        let id = self.add(Request::Type(ty), location);
+        self.known_types.insert(ty, id);
+        id
     }
 
     /// The word that ends an instruction.
@@ -105,6 +140,7 @@ pub(super) fn line_of(op: Op<'_>, options: WriteOptions) -> Written<Option<Line>
 }
 
 /// The set and number of an extended instruction. For one that is carried by number, they are taken from `operands`.
+#[inline]
 pub(super) fn import_of(op: Op<'_>, operands: &mut Vec<Operand>, opcode: Opcode) -> Written<Option<(Text, u32)>> {
     let context = op.context();
     let (name, number) = match (opcode.import(), &**operands) {

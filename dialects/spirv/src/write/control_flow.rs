@@ -215,13 +215,12 @@ impl<'a> Encoder<'a> {
         self.flow.has_hoisted = true;
         let mut later = Vec::new();
         let blocks = self.function.region(0).blocks().skip(1).flat_map(Block::ops);
-        std::iter::successors(Some(first), |op| op.next())
-            .chain(blocks)
-            .for_each(|op| op.walk(&mut |op| later.push(op)));
-        later.into_iter().try_for_each(|op| match self.role(op) {
-            Role::Instruction(form) if is_variable(form.opcode) => self.encode_instruction(op, form),
-            _ => Ok(()),
-        })
+        let mut find = |op: Op<'a>| match self.role(op) {
+            Role::Instruction(form) if is_variable(form.opcode) => later.push((op, form)),
+            _ => {}
+        };
+        std::iter::successors(Some(first), |op| op.next()).chain(blocks).for_each(|op| op.walk(&mut find));
+        later.into_iter().try_for_each(|(op, form)| self.encode_instruction(op, form))
     }
 
     fn encode_decorate(&mut self, op: Op<'a>) -> Written<()> {

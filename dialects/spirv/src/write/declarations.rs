@@ -170,12 +170,14 @@ impl<'a> Writer<'a> {
             None => Section::FunctionDeclarations,
         };
         self.has_written_function = true;
-        let mut ids: Vec<u32> = Vec::with_capacity(code.requests.len());
-        for (request, location) in code.requests {
+        let mut ids: Vec<u32> = Vec::with_capacity(code.id_count as usize);
+        for (own_id, request, location) in code.requests {
+            ids.resize_with(own_id as usize, || self.output.new_id());
             self.location = location;
             let id = self.requested_id(request, &ids)?;
             ids.push(id);
         }
+        ids.resize_with(code.id_count as usize, || self.output.new_id());
         for note in code.notes {
             self.location = note.location;
             self.annotate(Target(ids[note.id as usize], None), note.dictionary, note.implied_name)?;
@@ -186,25 +188,12 @@ impl<'a> Writer<'a> {
             false,
         )?;
         self.annotate(Target(own_id, None), notes_of(op), self.implied_name(op))?;
-        let mut words = Vec::new();
-        for word in code.words {
-            match word {
-                Word::Literal(word) => words.push(word),
-                Word::Id(id) => words.push(ids[id as usize]),
-                Word::End(place) => {
-                    let (opcode, location) = code.places[place as usize];
-                    self.output.emit(section, opcode, &words, location)?;
-                    words.clear();
-                }
-            }
-        }
-        Ok(())
+        self.output.append(section, &code.words, &code.places, &ids)
     }
 
     /// `ids` are those of the function's earlier requests.
     fn requested_id(&mut self, request: Request, ids: &[u32]) -> Written<u32> {
         match request {
-            Request::Local => Ok(self.output.new_id()),
             Request::Type(ty) => self.type_id(ty),
             Request::Reference(reference) => self.reference_id(reference, false),
             Request::Import(name) => self.import_id(name),

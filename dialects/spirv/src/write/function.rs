@@ -13,8 +13,7 @@ use koine_ir::definition::OpDef;
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::function::{self, ARGUMENT_ATTRS};
 use koine_ir::syntax::without_suffix;
-use koine_ir::{Attr, Context, Diagnostic, Location, Op, OpName, Text, Type, Value};
-use rustc_hash::FxHashMap;
+use koine_ir::{Attr, Context, Diagnostic, Location, Op, Text, Type, Value};
 
 /// What an op is to the writer.
 #[derive(Clone, Copy, Debug)]
@@ -34,14 +33,50 @@ pub(super) enum Role {
 /// Marks a value whose id is being worked out. Only unreachable code can lead back to one.
 const UNDER_WAY: u32 = u32::MAX;
 
+/// The role of each op name that has been met, by its index. A thread keeps it from one function to the next.
+#[derive(Default)]
+pub(super) struct Roles(Vec<Option<Role>>);
+
+impl Roles {
+    #[inline]
+    fn of(&mut self, op: Op<'_>) -> Role {
+        self.0.get(op.op_name().index()).copied().flatten().unwrap_or_else(|| self.learn(op))
+    }
+
+    #[cold]
+    fn learn(&mut self, op: Op<'_>) -> Role {
+        let index = op.op_name().index();
+        self.0.resize(self.0.len().max(index + 1), None);
+        *self.0[index].insert(Role::of(op))
+    }
+}
+
+impl Role {
+    fn of(op: Op<'_>) -> Self {
+        use ops::*;
+        let constants = [Constant::DEF, ConstantNull::DEF, ConstantReplicate::DEF, Undef::DEF, GraphConstant::DEF];
+        let typed: [(&[&OpDef], Self); 8] = [
+            (&constants, Self::Global),
+            (&[AddressOf::DEF, ReferenceOf::DEF, IdOf::DEF, SpecConstantOperation::DEF], Self::Global),
+            (&[Branch::DEF, BranchConditional::DEF, Switch::DEF], Self::Branch),
+            (&[Selection::DEF], Self::Selection),
+            (&[Loop::DEF], Self::Loop),
+            (&[Merge::DEF], Self::Merge),
+            (&[Decorate::DEF], Self::Decorate),
+            (&[GraphOutputs::DEF], Self::GraphOutputs),
+        ];
+        let found = typed.into_iter().find(|(defs, _)| defs.iter().any(|def| op.is(def)));
+        found.map(|(_, role)| role).or_else(|| Form::cached(op).map(Self::Instruction)).unwrap_or(Self::Foreign)
+    }
+}
+
 pub(super) struct Encoder<'a> {
     pub(super) context: &'a Context,
     pub(super) function: Op<'a>,
     pub(super) code: Code,
     pub(super) flow: Flow,
     options: WriteOptions,
-    instructions: Instructions<'a>,
-    roles: FxHashMap<OpName, Role>,
+    roles: &'a mut Roles,
     /// By value.
     ids: Vec<Option<u32>>,
     /// The line in force.
@@ -49,13 +84,10 @@ pub(super) struct Encoder<'a> {
     operands: Vec<Operand>,
 }
 
-pub(super) fn encode(function: Op<'_>, options: WriteOptions) -> Written<Code> {
+pub(super) fn encode(function: Op<'_>, options: WriteOptions, roles: &mut Roles) -> Written<Code> {
     let (context, body) = (function.context(), function.region(0).body());
-    let (code, roles, operands) = Default::default();
-    let (flow, ids, instructions) = (Flow::new(body), vec![None; body.value_capacity()], Instructions::new(context));
-    let mut encoder =
-        Encoder { context, function, code, flow, options, instructions, roles, ids, line: None, operands };
-    encoder.code.words.reserve(body.op_capacity() * 5);
+    let (code, flow, ids) = (Code::for_body(body), Flow::new(body), vec![None; body.value_capacity()]);
+    let mut encoder = Encoder { context, function, code, flow, options, roles, ids, line: None, operands: Vec::new() };
     match ops::Func::of(function) {
         Some(function) => encoder.encode_function(function)?,
         None => encoder.encode_graph()?,
@@ -64,8 +96,9 @@ pub(super) fn encode(function: Op<'_>, options: WriteOptions) -> Written<Code> {
 }
 
 impl<'a> Encoder<'a> {
+    #[inline]
     pub(super) fn type_word(&mut self, ty: Type, location: Location) -> Word {
-        Word::Id(self.code.request(Request::Type(ty), location))
+        Word::Id(self.code.request_type(ty, location))
     }
 
     fn own_id(&mut self) -> Word {
@@ -148,56 +181,26 @@ impl<'a> Encoder<'a> {
 
     #[inline]
     pub(super) fn role(&mut self, op: Op<'_>) -> Role {
-        *self.roles.entry(op.op_name()).or_insert_with(|| {
-            let is_among = |defs: &[&OpDef]| defs.iter().any(|def| op.is(def));
-            match self.instructions.form(op) {
-                Some(form) => Role::Instruction(form),
-                None if is_among(&[
-                    ops::Constant::DEF,
-                    ops::ConstantNull::DEF,
-                    ops::ConstantReplicate::DEF,
-                    ops::Undef::DEF,
-                    ops::GraphConstant::DEF,
-                ]) =>
-                {
-                    Role::Global
-                }
-                None if is_among(&[
-                    ops::AddressOf::DEF,
-                    ops::ReferenceOf::DEF,
-                    ops::IdOf::DEF,
-                    ops::SpecConstantOperation::DEF,
-                ]) =>
-                {
-                    Role::Global
-                }
-                None if is_among(&[ops::Branch::DEF, ops::BranchConditional::DEF, ops::Switch::DEF]) => Role::Branch,
-                None if op.is(ops::Selection::DEF) => Role::Selection,
-                None if op.is(ops::Loop::DEF) => Role::Loop,
-                None if op.is(ops::Merge::DEF) => Role::Merge,
-                None if op.is(ops::Decorate::DEF) => Role::Decorate,
-                None if op.is(ops::GraphOutputs::DEF) => Role::GraphOutputs,
-                None => Role::Foreign,
-            }
-        })
+        self.roles.of(op)
     }
 
     pub(super) fn name_of(&self, value: Value<'_>) -> Option<Text> {
         value.name().map(|name| Text::new(self.context, without_suffix(name.as_str(self.context))))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn id(&mut self, value: Value<'a>) -> Written<u32> {
         match self.ids[value.id().index()] {
-            Some(UNDER_WAY) => Err(Diagnostic::error(value.location(), "this value is defined in terms of itself")),
-            Some(id) => Ok(id),
-            None => {
-                self.ids[value.id().index()] = Some(UNDER_WAY);
-                let id = self.new_id(value)?;
-                self.ids[value.id().index()] = Some(id);
-                Ok(id)
-            }
+            Some(id) if id != UNDER_WAY => Ok(id),
+            _ => self.first_id(value),
         }
+    }
+
+    fn first_id(&mut self, value: Value<'a>) -> Written<u32> {
+        if self.ids[value.id().index()].replace(UNDER_WAY).is_some() {
+            return Err(Diagnostic::error(value.location(), "this value is defined in terms of itself"));
+        }
+        self.new_id(value).inspect(|&id| self.ids[value.id().index()] = Some(id))
     }
 
     /// The id of `value`, or a new one for a result that has no value in the IR.
@@ -251,7 +254,8 @@ impl<'a> Encoder<'a> {
     }
 
     fn expression(&mut self, op: Op<'a>, wrapped: Op<'a>) -> Written<Request> {
-        let instruction = self.instructions.decode(wrapped).ok_or_else(|| op.error("has not been verified"))?;
+        let instruction =
+            Instructions::new(self.context).decode(wrapped).ok_or_else(|| op.error("has not been verified"))?;
         let mut words = vec![Word::Literal(instruction.opcode.number().into())];
         for operand in instruction.operands {
             let source = if let Operand::Value(value) = operand {
@@ -269,7 +273,7 @@ impl<'a> Encoder<'a> {
         Ok(Request::Declaration(op::SpecConstantOp, Some(op.result(0).ty()), words, notes_of(op)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_operand(&mut self, op: Op<'a>, operand: Operand, words: &mut Vec<Word>) -> Written<()> {
         match operand {
             Operand::Value(value) => words.push(Word::Id(self.id(op.body().value(self.context, value))?)),
@@ -287,7 +291,8 @@ impl<'a> Encoder<'a> {
     /// Makes the line of `op` the one in force.
     #[inline]
     pub(super) fn set_line(&mut self, op: Op<'_>) -> Written<()> {
-        let line = line_of(op, self.options)?;
+        let is_bare = op.attributes() == Attr::EMPTY_DICTIONARY && !self.options.has_locations_as_lines;
+        let line = if is_bare { None } else { line_of(op, self.options)? };
         if std::mem::replace(&mut self.line, line) != line {
             self.emit_line(op.location());
         }
@@ -303,15 +308,17 @@ impl<'a> Encoder<'a> {
     pub(super) fn encode_instruction(&mut self, op: Op<'a>, form: &Form) -> Written<()> {
         let (location, mut operands) = (op.location(), std::mem::take(&mut self.operands));
         operands.clear();
-        form.layout
-            .decode(op, &mut operands)
+        form.decode(op, &mut operands)
             .ok_or_else(|| op.error("does not have the operands that its properties call for"))?;
         self.set_line(op)?;
         let import = import_of(op, &mut operands, form.opcode)?;
         let result = op.results().next();
         let id = form.opcode.has_result().then(|| self.id_or_new(result)).transpose()?;
         let mut words = std::mem::take(&mut self.code.words);
-        words.extend(form.result_type(op).map(|ty| self.type_word(ty, location)).into_iter().chain(id.map(Word::Id)));
+        if let Some(ty) = form.result_type(op) {
+            words.push(self.type_word(ty, location));
+        }
+        words.extend(id.map(Word::Id));
         if let Some((name, number)) = import {
             words.extend([Word::Id(self.code.request(Request::Import(name), location)), Word::Literal(number)]);
         }
@@ -319,6 +326,9 @@ impl<'a> Encoder<'a> {
         (self.code.words, self.operands) = (words, operands);
         self.code.emit(written_opcode(op, form.opcode, import.is_some()), [], location);
 
+        if op.attributes() == Attr::EMPTY_DICTIONARY && !is_variable(form.opcode) {
+            return Ok(());
+        }
         let has_notes = op.attrs().iter().any(|entry| !form.def.is_property(entry.name.as_str(self.context)));
         let notes = if has_notes { notes_of(op) } else { Attr::EMPTY_DICTIONARY };
         let name = result.filter(|_| is_variable(form.opcode)).and_then(|variable| self.name_of(variable));

@@ -18,14 +18,17 @@ use crate::attributes::{Requirements, TypedConstant};
 use crate::grammar::op;
 use crate::instruction::Instructions;
 use crate::ops::{Func, Graph, SpirvModule};
+use code::Code;
+use function::Roles;
 use koine_ir::limits::PARALLEL_FROM;
+use koine_ir::threads::pipeline;
 use koine_ir::{Attr, Context, Diagnostic, Location, Module, Op, Text, Type};
 use output::{Output, Section};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many functions are encoded before they are numbered, which bounds the memory used.
-const BATCH: usize = 256;
+const BATCH: usize = 128;
 
 /// How to [`write`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -134,25 +137,32 @@ pub(crate) fn write_module(
     for (op, name) in ops.iter().filter_map(|&op| Some((op, op.symbol_name()?))) {
         writer.symbols.insert(name, Symbol { op, id: writer.output.new_id(), progress: Progress::Waiting });
     }
-    for batch in ops.chunks(BATCH) {
-        let encode = |&op: &Op<'_>| (op.is(Func::DEF) || op.is(Graph::DEF)).then(|| function::encode(op, options));
-        let codes: Vec<_> = if batch.len() < PARALLEL_FROM {
-            batch.iter().map(encode).collect()
-        } else {
-            batch.par_iter().map(encode).collect()
-        };
-        for (&op, code) in batch.iter().zip(codes) {
-            writer.location = op.location();
-            match code {
-                Some(code) => writer.function(op, code?)?,
-                None => writer.declare(op)?,
-            }
-        }
+    let encode = |roles: &mut Roles, &op: &Op<'_>| {
+        (op.is(Func::DEF) || op.is(Graph::DEF)).then(|| function::encode(op, options, roles))
+    };
+    if module.region(0).body().inner_count() < PARALLEL_FROM {
+        let mut roles = Roles::default();
+        ops.iter().try_for_each(|op| writer.item(*op, encode(&mut roles, op)))?;
+    } else {
+        pipeline(
+            ops.chunks(BATCH),
+            |batch| batch.par_iter().map_init(Roles::default, |roles, op| (*op, encode(roles, op))).collect::<Vec<_>>(),
+            |batch| batch.into_iter().try_for_each(|(op, code)| writer.item(op, code)),
+        )?;
     }
     Ok(writer.output.finish(writer.requirements.version))
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    /// Writes an op of the module. A function or graph comes with its code.
+    fn item(&mut self, op: Op<'a>, code: Option<Written<Code>>) -> Written<()> {
+        self.location = op.location();
+        match code {
+            Some(code) => self.function(op, code?),
+            None => self.declare(op),
+        }
+    }
+
     fn header(&mut self, module: SpirvModule<'_>) -> Written<()> {
         for capability in self.requirements.capabilities.clone() {
             self.emit(Section::Capabilities, op::Capability, &[capability.0])?;

@@ -1,10 +1,12 @@
 //! The sections of a binary, filled in any order.
 
 use super::Written;
+use super::code::Word;
 use crate::attributes::Version;
 use crate::binary::{HEADER_WORDS, MAGIC, MAX_INSTRUCTION_WORDS, string_to_words};
 use crate::grammar::Opcode;
 use koine_ir::{Diagnostic, Location};
+use std::io;
 
 /// Koine has no generator number registered with Khronos, and 0 stands for that.
 const GENERATOR: u32 = 0;
@@ -48,6 +50,15 @@ pub(super) fn string_words(bytes: &[u8], location: Location) -> Written<impl Ite
     }
 }
 
+#[inline]
+fn first_word(opcode: Opcode, count: usize, location: Location) -> Written<u32> {
+    if count > MAX_INSTRUCTION_WORDS {
+        let message = format!("this needs an {opcode} of {count} words, and the most is {MAX_INSTRUCTION_WORDS}");
+        return Err(Diagnostic::error(location, message));
+    }
+    Ok((count as u32) << 16 | u32::from(opcode.number()))
+}
+
 impl Output {
     pub(super) fn new_id(&mut self) -> u32 {
         self.last_id += 1;
@@ -56,16 +67,38 @@ impl Output {
 
     #[inline]
     pub(super) fn emit(&mut self, section: Section, opcode: Opcode, words: &[u32], location: Location) -> Written<()> {
-        let (part, count) = (&mut self.parts[section as usize], words.len() + 1);
-        if count > MAX_INSTRUCTION_WORDS {
-            return Err(Diagnostic::error(
-                location,
-                format!("this needs an {opcode} of {count} words, and the most is {MAX_INSTRUCTION_WORDS}"),
-            ));
-        }
-        part.words.push((count as u32) << 16 | u32::from(opcode.number()));
+        let part = &mut self.parts[section as usize];
+        part.words.push(first_word(opcode, words.len() + 1, location)?);
         part.words.extend_from_slice(words);
         part.locations.push(location);
+        Ok(())
+    }
+
+    /// Appends the instructions of a function. `ids` has the final id for each of its own.
+    pub(super) fn append(
+        &mut self,
+        section: Section,
+        code: &[Word],
+        places: &[(Opcode, Location)],
+        ids: &[u32],
+    ) -> Written<()> {
+        let part = &mut self.parts[section as usize];
+        let mut start = part.words.len();
+        // The word that ends one instruction makes room for the first word of the next.
+        part.words.resize(start + 1 + code.len(), 0);
+        for (position, &word) in (start + 1..).zip(code) {
+            match word {
+                Word::Literal(word) => part.words[position] = word,
+                Word::Id(id) => part.words[position] = ids[id as usize],
+                Word::End(place) => {
+                    let (opcode, location) = places[place as usize];
+                    part.words[start] = first_word(opcode, position - start, location)?;
+                    part.locations.push(location);
+                    start = position;
+                }
+            }
+        }
+        part.words.pop();
         Ok(())
     }
 
@@ -97,6 +130,14 @@ impl Binary {
     /// The bytes of a file, little-endian.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
+    }
+
+    /// Writes [those bytes](Self::to_bytes).
+    pub fn write_to(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        match cfg!(target_endian = "little") {
+            true => out.write_all(bytemuck::cast_slice(&self.words)),
+            false => out.write_all(&self.to_bytes()),
+        }
     }
 
     /// The place of the op behind each instruction, in order.

@@ -31,7 +31,7 @@ static SPV: Format = Format::new("spv", "SPIR-V binary")
                 .into());
         }
         job.warn(unmet);
-        Ok(out.write_all(&binary.to_bytes())?)
+        Ok(binary.write_to(out)?)
     })
     .comparison(koine_spirv::difference);
 
