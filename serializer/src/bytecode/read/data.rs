@@ -56,6 +56,7 @@ impl<'a> Entries<'a> {
     }
 
     /// Whether the entry starts with the one-byte code of a point in a file.
+    #[inline]
     fn is_point(&self, index: usize) -> bool {
         let (encoding, entry) = self.get(index);
         encoding == Encoding::Builtin && entry.rest().first() == Some(&(AttrCode::FilePoint.number() << 1 | 1))
@@ -125,6 +126,7 @@ impl<'a> Data<'a> {
         }
     }
 
+    #[inline]
     fn point(&self, index: usize) -> Read<Location> {
         let (_, mut input) = self.entries.get(index);
         input.byte()?;

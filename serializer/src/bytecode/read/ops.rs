@@ -43,8 +43,10 @@ struct File<'a> {
 struct Scratch {
     /// The dictionary and the `<...>` that ops have ended up with.
     attributes: FxHashMap<Stored, (Attr, Option<Attr>)>,
-    results: Vec<(Type, Option<Text>)>,
+    results: Vec<Type>,
+    result_names: Vec<Option<Text>>,
     operands: Vec<ValueId>,
+    successors: Vec<BlockId>,
 }
 
 /// The regions of an op, as the file announces them.
@@ -175,29 +177,34 @@ impl<'a, 's> Reader<'a, 's> {
         if has(has::UNKNOWN) {
             return Err(start.error("this op has a part of no known kind"));
         }
-        let mut new = NewOp::named(tables.context, kind.name, data.location(input)?);
+        let location = data.location(input)?;
         let dictionary = if has(has::ATTRIBUTES) { data.attr(input)? } else { Attr::EMPTY_DICTIONARY };
         let blob =
             has(has::PROPERTIES).then(|| input.index(tables.properties.len(), "set of properties")).transpose()?;
         self.results(input, has(has::RESULTS))?;
-        new.results(self.scratch.results.iter().map(|&(ty, _)| ty));
         self.scratch.operands.clear();
         for _ in 0..count_if(input, has(has::OPERANDS))? {
             self.scratch.operands.push(self.values.operand(input, &mut self.body)?);
         }
-        new.operands(self.scratch.operands.iter().copied());
+        self.scratch.successors.clear();
         for _ in 0..count_if(input, has(has::SUCCESSORS))? {
-            new.successor(input.pick(blocks, "block")?);
+            self.scratch.successors.push(input.pick(blocks, "block")?);
         }
         if has(has::USE_ORDERS) {
             skip_use_orders(input, self.scratch.results.len())?;
         }
-        let op = if has(has::ATTRIBUTES | has::PROPERTIES) || merged.is_some() {
-            self.create(&mut new, Stored { kind, dictionary, blob: blob.map(|blob| blob as u32), merged }, &start)?
+        let (attributes, properties) = if has(has::ATTRIBUTES | has::PROPERTIES) || merged.is_some() {
+            self.attributes(Stored { kind, dictionary, blob: blob.map(|blob| blob as u32), merged }, &start)?
         } else {
-            new.create(&mut self.body)
+            (kind.defaults, None)
         };
-        for (index, &(_, name)) in self.scratch.results.iter().enumerate() {
+        let Scratch { results, result_names, operands, successors, .. } = &self.scratch;
+        let op = self.body.create_op(kind.name, location, operands, results, attributes);
+        if !successors.is_empty() {
+            self.body.set_successors(op, successors);
+        }
+        properties.into_iter().for_each(|properties| self.body.set_opaque_properties(op, properties));
+        for (index, &name) in result_names.iter().enumerate() {
             let result = self.body.result(op, index);
             self.body.set_value_name(result, name);
             self.values.define(result, &mut self.body, &start)?;
@@ -211,9 +218,11 @@ impl<'a, 's> Reader<'a, 's> {
     #[inline]
     fn results(&mut self, input: &mut Cursor<'a>, has_any: bool) -> Read<()> {
         self.scratch.results.clear();
+        self.scratch.result_names.clear();
         for _ in 0..count_if(input, has_any)? {
             let (start, name) = (*input, self.name(input)?);
-            self.scratch.results.push((self.file.data.type_at(input.number()?, &start)?, name));
+            self.scratch.results.push(self.file.data.type_at(input.number()?, &start)?);
+            self.scratch.result_names.push(name);
         }
         if self.depth == 0 {
             self.values.declare(self.scratch.results.len());
@@ -221,22 +230,15 @@ impl<'a, 's> Reader<'a, 's> {
         Ok(())
     }
 
-    /// Creates an op that has attributes, which are worked out once for all ops that store the same.
-    fn create(&mut self, new: &mut NewOp<'_>, stored: Stored, place: &Cursor<'_>) -> Read<OpId> {
-        let File { tables, data, .. } = self.file;
-        let known = self.scratch.attributes.get(&stored).copied();
-        let (entries, properties) = match known {
-            Some((_, properties)) => (Vec::new(), properties),
-            None => stored.unpack(tables, data, place)?,
-        };
-        let op = properties.into_iter().fold(new.attrs(entries), NewOp::opaque_properties).create(&mut self.body);
-        match known {
-            Some((dictionary, _)) => self.body.set_attributes(op, dictionary),
-            None => {
-                _ = self.scratch.attributes.insert(stored, (self.body.op(tables.context, op).attributes(), properties))
-            }
+    /// The dictionary and the `<...>` of an op, which are worked out once for all ops that store the same.
+    fn attributes(&mut self, stored: Stored, place: &Cursor<'_>) -> Read<(Attr, Option<Attr>)> {
+        if let Some(&known) = self.scratch.attributes.get(&stored) {
+            return Ok(known);
         }
-        Ok(op)
+        let File { tables, data, .. } = self.file;
+        let (entries, properties) = stored.unpack(tables, data, place)?;
+        let dictionary = NewOp::named(tables.context, stored.kind.name, Location::Unknown).attrs(entries).attributes();
+        Ok(*self.scratch.attributes.entry(stored).or_insert((dictionary, properties)))
     }
 
     fn inside(&mut self, input: &mut Cursor<'a>, op: OpId, kind: OpKind) -> Read<()> {

@@ -5,7 +5,7 @@ use super::sections::Sections;
 use crate::bytecode::format::{EXTRAS, Section, since};
 use crate::checked::{self, Checked};
 use koine_ir::definition::Traits;
-use koine_ir::{Context, OpName, Text};
+use koine_ir::{Attr, Context, Location, NewOp, OpName, Text};
 use std::sync::OnceLock;
 
 pub(super) struct Tables<'a> {
@@ -35,6 +35,8 @@ pub(super) struct OpKind {
     pub(super) was_registered: bool,
     /// Whether its regions live in a body of their own. What the file says about that does not count.
     pub(super) is_isolated: bool,
+    /// The dictionary of an op that stores no attributes.
+    pub(super) defaults: Attr,
 }
 
 impl<'a> Tables<'a> {
@@ -110,7 +112,8 @@ impl<'a> Tables<'a> {
             (dialect, name) => checked::op_name(self.context, &format!("{dialect}.{name}")),
         }?;
         let is_isolated = name.def(self.context).is_some_and(|def| def.has(Traits::ISOLATED));
-        Ok(*entry.kind.get_or_init(|| OpKind { name, was_registered: entry.was_registered, is_isolated }))
+        let defaults = NewOp::named(self.context, name, Location::Unknown).attributes();
+        Ok(*entry.kind.get_or_init(|| OpKind { name, was_registered: entry.was_registered, is_isolated, defaults }))
     }
 }
 
