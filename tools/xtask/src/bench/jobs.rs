@@ -33,6 +33,11 @@ pub(super) const JOBS: &[Job] = &[
         peers: &["rspirv large.spv out"],
     },
     Job {
+        name: "binary-to-metal",
+        koine: "koine translate --to metal large.spv -o out",
+        peers: &["spirv-cross --msl large.spv --output out"],
+    },
+    Job {
         name: "small-file",
         koine: "koine translate -no-implicit-module -test-spirv-roundtrip small.mlir -o out",
         peers: &["mlir-translate -no-implicit-module -test-spirv-roundtrip small.mlir -o out"],
