@@ -5,6 +5,7 @@ use koine_core::interpreter::{Datum, Interpreter};
 use koine_core::typed::*;
 use koine_ir::definition::Registry;
 use koine_ir::{Context, Module};
+use std::process::Command;
 
 fn shader(fill: impl FnOnce(&mut Shader<'_, '_>)) -> Module {
     let context = Context::new(Registry::new().register(&koine_core::DIALECT).unwrap());
@@ -16,9 +17,34 @@ fn run<P: Bundle, R: Returned>(arguments: &[Datum], body: impl FnOnce(&mut Typed
     Interpreter::new(&module).unwrap().call("f", arguments).unwrap().unwrap().to_string()
 }
 
+/// The errors for `file`, one a line. It is compiled against the newest build of this crate, which lies beside
+/// this test: a run of cargo, as trybuild makes, would build every dependency again.
+fn compile_errors(file: &str) -> Vec<String> {
+    let folder = std::env::current_exe().unwrap().parent().unwrap().to_owned();
+    let is_this_crate = |name: &str| name.starts_with("libkoine_core-") && name.ends_with(".rlib");
+    let entries = folder.read_dir().unwrap().map(Result::unwrap);
+    let builds = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_this_crate));
+    let library = builds.max_by_key(|entry| entry.metadata().unwrap().modified().unwrap()).unwrap().path();
+    let output = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
+        .args([file, "--edition=2024", "--crate-type=lib", "--emit=metadata=-", "--error-format=short"])
+        .arg(format!("--extern=koine_core={}", library.display()))
+        .arg(format!("-Ldependency={}", folder.display()))
+        .output()
+        .unwrap();
+    String::from_utf8_lossy(&output.stderr).lines().filter(|line| line.contains("error[")).map(Into::into).collect()
+}
+
 #[test]
 fn mistakes_do_not_compile() {
-    trybuild::TestCases::new().compile_fail("tests/rejected/*.rs");
+    let file = "tests/rejected/mistakes.rs";
+    let (source, errors) = (std::fs::read_to_string(file).unwrap(), compile_errors(file));
+    let marks = source.lines().zip(1..).filter_map(|(text, line)| Some((line, text.split_once(" // error: ")?.1)));
+    let marks: Vec<_> = marks.collect();
+    assert_eq!(errors.len(), marks.len(), "{errors:#?}");
+    for (line, message) in marks {
+        let is_wanted = |error: &String| error.starts_with(&format!("{file}:{line}:")) && error.contains(message);
+        assert!(errors.iter().any(is_wanted), "line {line} lacks `{message}`: {errors:#?}");
+    }
 }
 
 #[test]
