@@ -83,9 +83,11 @@ template <class T, int N> struct alignas(sizeof(T) * (N == 3 ? 4 : N)) vec : __l
   vec(T all) { for (int i = 0; i < N; i++) (*this)[i] = all; }
   vec(packed_vec<T, N> packed) { __fill(0, packed); }
   template <class U> explicit vec(vec<U, N> other) { for (int i = 0; i < N; i++) (*this)[i] = T(other[i]); }
-  template <class... Parts, class = enable_if_t<(sizeof...(Parts) > 1 && (0 + ... + __filled<T, Parts>::lanes) == N)>>
-  vec(Parts... parts) {
-    int next = 0;
+  // Two parts are spelled out so that clang drops this unread when it converts one value, as it does for each overload.
+  template <class A, class B, class... Parts,
+            class = enable_if_t<((__filled<T, A>::lanes + __filled<T, B>::lanes) + ... + __filled<T, Parts>::lanes) == N>>
+  vec(A a, B b, Parts... parts) {
+    int next = __fill(__fill(0, a), b);
     ((next = __fill(next, parts)), ...);
   }
 
