@@ -16,9 +16,10 @@ pub mod forms;
 mod programs;
 pub mod shaders;
 
-pub use programs::{koine, koine_error, text, tool, try_tool};
+pub use programs::{glslang, koine, koine_error, text, tool, try_tool};
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use walkdir::WalkDir;
 
 /// The files under `folder`, which is relative to this crate, that have one of `extensions`. They are sorted.
@@ -32,4 +33,13 @@ pub fn files(folder: impl AsRef<Path>, extensions: &[&str]) -> Vec<PathBuf> {
     let found: Vec<_> = paths.filter(is_wanted).collect();
     assert!(!found.is_empty(), "{} has no {extensions:?} files", folder.as_ref().display());
     found
+}
+
+/// The like of [`OnceLock::get_or_init`], but it never waits for another thread, and so may `make` twice.
+/// Koine needs the thread pool, which would stall if its threads waited here.
+pub fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let made = make();
+        cell.get_or_init(|| made)
+    })
 }

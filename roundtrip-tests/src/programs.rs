@@ -2,6 +2,7 @@
 
 use koine_cli::Driver;
 use std::io::{Seek, Write};
+use std::path::Path;
 use std::process::Command;
 
 /// The standard output of `koine ARGUMENTS`, given `stdin`.
@@ -49,6 +50,15 @@ pub fn tool(command: &[&str], stdin: impl AsRef<[u8]>) -> Vec<u8> {
         Ok(output) => output,
         Err(errors) => panic!("{} failed:\n{errors}", command.join(" ")),
     }
+}
+
+/// The SPIR-V that glslang makes of the shader at `path`, for an environment such as `vulkan1.1`.
+#[track_caller]
+pub fn glslang(path: &Path, environment: &str, flags: &[&str]) -> Vec<u8> {
+    let output = tempfile::NamedTempFile::new().expect("a temporary file can be made");
+    let [source, binary] = [path, output.path()].map(Path::to_string_lossy);
+    tool(&[&["glslang", "--target-env", environment, &source, "-o", &binary], flags].concat(), "");
+    std::fs::read(output.path()).expect("glslang has written its output")
 }
 
 /// A program's output as a string.

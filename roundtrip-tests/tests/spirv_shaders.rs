@@ -2,7 +2,7 @@
 
 use koine_spirv::difference;
 use rayon::prelude::*;
-use roundtrip_tests::{files, koine, koine_error, text, tool, try_tool};
+use roundtrip_tests::{files, glslang, koine, koine_error, text, tool, try_tool};
 use std::fs;
 use std::path::Path;
 
@@ -36,14 +36,6 @@ fn assert_comes_back(path: &Path, binary: &[u8], environment: &str) {
     assert_valid(path, &written, environment);
     assert_eq!(difference(binary, &written), None, "{}", path.display());
     assert_eq!(to_text(&written), module, "{}", path.display());
-}
-
-fn glslang(path: &Path, flags: &[&str]) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
-    let output = folder.path().join("shader.spv");
-    let command = ["glslang", "--target-env", VULKAN, path.to_str().unwrap(), "-o", output.to_str().unwrap()];
-    tool(&[command.as_slice(), flags].concat(), "");
-    fs::read(output).unwrap()
 }
 
 fn assert_every_stage_comes_back(build: fn(&Path) -> Vec<u8>) {
@@ -88,7 +80,7 @@ fn assert_refused(binary: &[u8], offset: usize, instruction: &str, reason: &str)
     ignore = "needs glslang and spirv-val: see scripts/install-tools.sh"
 )]
 fn plain_shaders_come_back() {
-    assert_every_stage_comes_back(|path| glslang(path, &[]));
+    assert_every_stage_comes_back(|path| glslang(path, VULKAN, &[]));
 }
 
 #[test]
@@ -97,7 +89,7 @@ fn plain_shaders_come_back() {
     ignore = "needs glslang and spirv-val: see scripts/install-tools.sh"
 )]
 fn shaders_with_lines_come_back() {
-    assert_every_stage_comes_back(|path| glslang(path, &["-g"]));
+    assert_every_stage_comes_back(|path| glslang(path, VULKAN, &["-g"]));
 }
 
 #[test]
@@ -106,7 +98,7 @@ fn shaders_with_lines_come_back() {
     ignore = "needs glslang and spirv-val: see scripts/install-tools.sh"
 )]
 fn shaders_with_non_semantic_debug_information_come_back() {
-    assert_every_stage_comes_back(|path| glslang(path, &["-gVS"]));
+    assert_every_stage_comes_back(|path| glslang(path, VULKAN, &["-gVS"]));
 }
 
 #[test]
@@ -115,7 +107,7 @@ fn shaders_with_non_semantic_debug_information_come_back() {
     ignore = "needs glslang and spirv-opt: see scripts/install-tools.sh"
 )]
 fn optimized_shaders_come_back() {
-    assert_every_stage_comes_back(|path| tool(&["spirv-opt", "-O", "-", "-o", "-"], glslang(path, &[])));
+    assert_every_stage_comes_back(|path| tool(&["spirv-opt", "-O", "-", "-o", "-"], glslang(path, VULKAN, &[])));
 }
 
 #[test]

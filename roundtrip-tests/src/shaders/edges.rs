@@ -5,6 +5,7 @@ use super::source::{Form, Source, list, scalar_name};
 use super::{Program, accuracy, core_context, edge_values};
 use koine_core::Number;
 use koine_core::types::Scalar;
+use std::sync::LazyLock;
 
 /// The part of the output that holds the results of one signature: a row for each invocation.
 #[derive(Clone, Debug)]
@@ -15,7 +16,14 @@ pub(super) struct Table {
 }
 
 /// One program for each scalar type. What needs `f64` is all in that type's program.
-pub fn edge_programs() -> Vec<Program> {
+///
+/// The tests of a process share them, so that each is written and interpreted once.
+pub fn edge_programs() -> &'static [Program] {
+    static PROGRAMS: LazyLock<Vec<Program>> = LazyLock::new(programs);
+    &PROGRAMS
+}
+
+fn programs() -> Vec<Program> {
     let context = core_context();
     let (mut groups, mut doubles) = (Scalar::ALL.map(|scalar| (scalar, signatures(&context, scalar))), Vec::new());
     let is_double = |form: &Form| form.column.scalar == Scalar::F64;

@@ -14,6 +14,7 @@ mod source;
 pub use edges::edge_programs;
 pub use random::random_programs;
 
+use crate::cached;
 use koine_core::interpreter::{Interpreter, Weakness};
 use koine_core::types::Scalar;
 use koine_ir::definition::Registry;
@@ -43,10 +44,8 @@ pub struct Program {
 impl Program {
     /// Compares a back end's output with the interpreter's: integers exactly, and floats within WGSL's accuracy.
     pub fn check(&self, output: &[u32]) -> Result<(), String> {
-        let expected = self
-            .expected
-            .get_or_init(|| self.interpret(&self.text, Weakness::empty()).map_err(|error| error.to_string()))
-            .as_ref()?;
+        let interpret = || self.interpret(&self.text, Weakness::empty()).map_err(|error| error.to_string());
+        let expected = cached(&self.expected, interpret).as_ref()?;
         assert_eq!(output.len(), expected.len(), "the output of {} has another size", self.name);
         let mut faults: Vec<_> = self.tables.iter().flat_map(|table| table.faults(expected, output)).collect();
         if self.tables.is_empty() {
@@ -90,22 +89,25 @@ pub fn to_words(bytes: &[u8]) -> Vec<u32> {
     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }
 
-/// The SplitMix64 generator. The programs must be the same on every machine and in every release.
-struct Random(u64);
+/// The SplitMix64 generator, and its seed. The programs must be the same on every machine and in every release.
+pub struct Random(pub u64);
 
 impl Random {
-    fn next(&mut self) -> u64 {
+    /// Any number.
+    pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         mixed ^ mixed >> 31
     }
 
-    fn below(&mut self, bound: usize) -> usize {
-        (self.next() % bound as u64) as usize
+    /// A number below `bound`.
+    pub fn below(&mut self, bound: usize) -> usize {
+        (self.bits() % bound as u64) as usize
     }
 
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+    /// One of `choices`.
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())].clone()
     }
 }

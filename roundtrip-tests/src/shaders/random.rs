@@ -52,7 +52,7 @@ fn program(seed: u64) -> Program {
         source.write(word, &to, index, &trace);
     }
     source.line("core.return\n}");
-    let input = (0..INVOCATIONS).flat_map(|_| [random.pick(WORDS), random.next() as u32]).collect();
+    let input = (0..INVOCATIONS).flat_map(|_| [random.pick(WORDS), random.bits() as u32]).collect();
     let ((text, scalars), output_words) = (source.finish(), INVOCATIONS * FUNCTIONS);
     Program {
         name: format!("random_{seed}"),

@@ -8,7 +8,7 @@ use ash::vk;
 pub struct Device {
     pub(crate) raw: ash::Device,
     pub(crate) queue_family: u32,
-    memory: vk::PhysicalDeviceMemoryProperties,
+    physical: vk::PhysicalDevice,
     instance: ash::Instance,
     /// Keeps the loader in memory.
     _entry: ash::Entry,
@@ -25,8 +25,9 @@ impl Device {
                 entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None)?;
             let physical = *instance.enumerate_physical_devices()?.first().ok_or("there is no Vulkan device")?;
             let families = instance.get_physical_device_queue_family_properties(physical);
-            let queue_family = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::COMPUTE));
-            let queue_family = queue_family.ok_or("the device cannot compute")? as u32;
+            let wanted = vk::QueueFlags::COMPUTE | vk::QueueFlags::GRAPHICS;
+            let queue_family = families.iter().position(|family| family.queue_flags.contains(wanted));
+            let queue_family = queue_family.ok_or("the device cannot both compute and draw")? as u32;
 
             let mut features_1_1 = vk::PhysicalDeviceVulkan11Features::default();
             let mut features_1_2 = vk::PhysicalDeviceVulkan12Features::default();
@@ -41,17 +42,25 @@ impl Device {
                 [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
             let raw = instance.create_device(physical, &info, None)?;
-            let memory = instance.get_physical_device_memory_properties(physical);
-            Ok(Self { raw, queue_family, memory, instance, _entry: entry })
+            Ok(Self { raw, queue_family, physical, instance, _entry: entry })
         }
     }
 
     /// One of the memory types in the mask `allowed` that the host can read and write.
     pub(crate) fn shared_memory_type(&self, allowed: u32) -> Result<u32, Error> {
         let wanted = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-        let mut types = self.memory.memory_types_as_slice().iter().zip(0..);
+        // SAFETY: the instance is alive.
+        let memory = unsafe { self.instance.get_physical_device_memory_properties(self.physical) };
+        let mut types = memory.memory_types_as_slice().iter().zip(0..);
         let found = types.find(|&(kind, index)| allowed >> index & 1 == 1 && kind.property_flags.contains(wanted));
         Ok(found.ok_or("the device shares no memory with the host")?.1)
+    }
+
+    /// Whether a sampler may filter images of `format` linearly.
+    pub(crate) fn can_filter(&self, format: vk::Format) -> bool {
+        // SAFETY: the instance is alive.
+        let properties = unsafe { self.instance.get_physical_device_format_properties(self.physical, format) };
+        properties.optimal_tiling_features.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR)
     }
 }
 

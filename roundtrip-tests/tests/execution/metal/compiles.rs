@@ -1,6 +1,6 @@
 //! What cannot run on the CPU must at least compile.
 
-use crate::{assert_compiles, metal};
+use super::{assert_compiles, metal};
 use koine_core::builtins::{Builtin, TextureOp};
 use koine_core::types::{AccessMode, Sampler, Scalar, Texture, TextureDimension, TextureKind};
 use koine_ir::definition::Registry;

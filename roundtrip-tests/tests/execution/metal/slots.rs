@@ -1,11 +1,11 @@
 //! Choosing slots, and what `--reflect` tells the host.
 
-use crate::example;
+use super::example;
 use roundtrip_tests::{koine, koine_error, text};
 use serde_json::{Value, json};
 
 /// The Metal for `module`, and its reflection.
-pub(crate) fn translate(module: &str, flags: &[&str]) -> (String, Value) {
+pub(super) fn translate(module: impl AsRef<[u8]>, flags: &[&str]) -> (String, Value) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("reflection.json");
     let source = koine(&[&["translate", "--to=metal", "--reflect", path.to_str().unwrap()], flags].concat(), module);
@@ -15,7 +15,7 @@ pub(crate) fn translate(module: &str, flags: &[&str]) -> (String, Value) {
 #[test]
 fn chosen_slots_are_kept_and_the_others_go_round_them() {
     let (source, reflection) =
-        translate(&example("graphics"), &["--metal-slot=1.1=texture:2", "--metal-slot=1.0=sampler:5"]);
+        translate(example("graphics"), &["--metal-slot=1.1=texture:2", "--metal-slot=1.0=sampler:5"]);
     let slot = |name, kind, binding, slot, count| json!({ "name": name, "kind": kind, "group": 1, "binding": binding, "table": kind, "slot": slot, "count": count });
     let wanted = json!([
         slot("atlas", "texture", 0, 3, 4),
@@ -38,7 +38,7 @@ fn choices_that_clash_or_fit_nothing_are_errors() {
 
 #[test]
 fn the_host_learns_final_names_workgroup_sizes_and_constants() {
-    let (_, reflection) = translate(&example("function-constants"), &[]);
+    let (_, reflection) = translate(example("function-constants"), &[]);
     let entry = &reflection["entry_points"][0];
     assert_eq!([&entry["name"], &entry["original_name"], &entry["stage"]], ["main_1", "main", "compute"]);
     assert_eq!(entry["workgroup_size"], json!([{ "function_constant": "threads" }, 1, 1]));

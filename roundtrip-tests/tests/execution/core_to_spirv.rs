@@ -1,11 +1,12 @@
 //! What the core dialect is lowered to is valid for Vulkan, and computes on a driver what the interpreter does.
 
+use crate::storage_pair;
 use koine_core::interpreter::Interpreter;
 use roundtrip_tests::shaders::{Program, edge_programs, parse_core, random_programs, to_bytes, to_words};
 use roundtrip_tests::{files, koine, koine_error, text, tool, try_tool};
-use vulkan_runner::{Buffer, BufferKind, Device, Dispatch};
+use vulkan_runner::{Descriptor, Device, Resource, Shader};
 
-#[path = "../../translate/core-spirv/examples/saxpy.rs"]
+#[path = "../../../translate/core-spirv/examples/saxpy.rs"]
 #[expect(dead_code, reason = "the test calls the example's parts, and not its `main`")]
 mod saxpy;
 
@@ -20,25 +21,18 @@ fn read(path: impl AsRef<std::path::Path>) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
-fn storage(words: Vec<u32>) -> Buffer {
-    Buffer { kind: BufferKind::Storage, words }
+fn run_on_driver(shader: Shader<'_>, workgroups: u32, buffers: &mut [Resource]) {
+    tool(VALIDATE, shader.spirv);
+    Device::open().unwrap().compute(shader, [workgroups, 1, 1], buffers).unwrap();
 }
 
-fn run_on_driver(dispatch: Dispatch<'_>, buffers: &mut [Buffer]) {
-    tool(VALIDATE, dispatch.spirv);
-    Device::open().unwrap().compute(dispatch, buffers).unwrap();
-}
-
-fn assert_all_agree(programs: &[Program]) {
+fn assert_all_agree<'p>(programs: impl IntoIterator<Item = &'p Program>) {
     let check = |program: &Program| {
-        let mut buffers = [program.input.clone(), vec![0; program.output_words]].map(storage);
-        run_on_driver(
-            Dispatch { spirv: &lower(&program.text), workgroups: program.invocations, constants: &[] },
-            &mut buffers,
-        );
+        let mut buffers = storage_pair([program.input.clone(), vec![0; program.output_words]]);
+        run_on_driver(Shader { spirv: &lower(&program.text), constants: &[] }, program.invocations, &mut buffers);
         program.check(&buffers[1].words).err()
     };
-    let faults: Vec<_> = programs.iter().filter_map(check).collect();
+    let faults: Vec<_> = programs.into_iter().filter_map(check).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
@@ -48,7 +42,7 @@ fn assert_all_agree(programs: &[Program]) {
     ignore = "needs lavapipe and spirv-val: see scripts/install-tools.sh"
 )]
 fn every_integer_op_agrees_on_edge_values() {
-    assert_all_agree(&Vec::from_iter(edge_programs().into_iter().filter(|program| !program.name.contains("_f"))));
+    assert_all_agree(edge_programs().iter().filter(|program| !program.name.contains("_f")));
 }
 
 #[test]
@@ -57,7 +51,7 @@ fn every_integer_op_agrees_on_edge_values() {
     ignore = "needs lavapipe and spirv-val: see scripts/install-tools.sh"
 )]
 fn every_float_op_agrees_on_edge_values() {
-    assert_all_agree(&Vec::from_iter(edge_programs().into_iter().filter(|program| program.name.contains("_f"))));
+    assert_all_agree(edge_programs().iter().filter(|program| program.name.contains("_f")));
 }
 
 #[test]
@@ -87,15 +81,14 @@ fn buffers_pointers_and_overrides_agree() {
     for (name, constants) in cases {
         let source = read(format!("files/transforms/{name}.mlir"));
         let (module, start) = (parse_core(&source), 1.5_f32.to_bits());
-        let mut buffers = [(BufferKind::Storage, 0), (BufferKind::Uniform, 1)].map(|(kind, first)| Buffer {
-            kind,
-            words: (0..24).map(|word| start + 0x0001_0203 * word + first).collect(),
+        let mut buffers = [(0, Descriptor::Storage), (1, Descriptor::Uniform)].map(|(binding, kind)| {
+            Resource::bound(binding, kind, (0..24).map(|word| start + 0x0001_0203 * word + binding).collect())
         });
         let mut interpreter = Interpreter::new(&module).unwrap();
         interpreter.bind(0, 0, to_bytes(&buffers[0].words)).bind(0, 1, to_bytes(&buffers[1].words));
         constants.iter().for_each(|(id, value)| _ = interpreter.set_override(&id.to_string(), *value).unwrap());
         interpreter.dispatch("main", [1; 3]).unwrap();
-        run_on_driver(Dispatch { spirv: &lower(&source), workgroups: 1, constants }, &mut buffers);
+        run_on_driver(Shader { spirv: &lower(&source), constants }, 1, &mut buffers);
         assert_eq!(buffers[0].words, to_words(interpreter.buffer(0, 0).unwrap()), "{name} with {constants:?}");
     }
 }
@@ -107,8 +100,8 @@ fn buffers_pointers_and_overrides_agree() {
 )]
 fn the_example_computes() {
     let floats = |value: fn(f32) -> f32| Vec::from_iter((0..64_u8).map(|index| value(index.into()).to_bits()));
-    let mut buffers = [floats(|index| index), floats(|_| 1.0)].map(storage);
-    run_on_driver(Dispatch { spirv: &saxpy::binary().unwrap(), workgroups: 1, constants: &[] }, &mut buffers);
+    let mut buffers = storage_pair([floats(|index| index), floats(|_| 1.0)]);
+    run_on_driver(Shader { spirv: &saxpy::binary().unwrap(), constants: &[] }, 1, &mut buffers);
     assert_eq!(buffers[1].words, floats(|index| 2.0 * index + 1.0));
 }
 

@@ -4,14 +4,12 @@ use koine_core::interpreter::{Datum, Interpreter, Weakness};
 use koine_ir::Diagnostic;
 use roundtrip_tests::shaders::{Program, edge_programs, parse_core, random_programs, to_bytes, to_words};
 use roundtrip_tests::{koine, text};
-use std::sync::LazyLock;
-
-static EDGES: LazyLock<Vec<Program>> = LazyLock::new(edge_programs);
+use std::collections::BTreeMap;
 
 const POLYFILLS: [&str; 3] = ["--builtin-polyfill", "--conversion-polyfill", "--binary-polyfill"];
 
 fn edges(scalar: &str) -> &'static Program {
-    EDGES.iter().find(|program| program.name == format!("edges_{scalar}")).unwrap()
+    edge_programs().iter().find(|program| program.name == format!("edges_{scalar}")).unwrap()
 }
 
 fn optimized(source: &str, passes: &[&str]) -> String {
@@ -96,12 +94,11 @@ fn each_switch_takes_out_its_builtins_and_no_other_does() {
         ("saturate", "f16", "saturate"),
         ("reciprocal", "f16", "reciprocal"),
     ];
+    let mut after_another = BTreeMap::new();
     for (switch, scalar, builtin) in switches {
-        let has_builtin = |switch: &str| {
-            optimized(&edges(scalar).text, &[&format!("--builtin-polyfill={switch}")])
-                .contains(&format!("core.{builtin} "))
-        };
-        assert_eq!([has_builtin(switch), has_builtin("clamp")], [false, true], "{switch}");
+        let after = |switch: &str| optimized(&edges(scalar).text, &[&format!("--builtin-polyfill={switch}")]);
+        let texts = [&after(switch), &*after_another.entry(scalar).or_insert_with(|| after("clamp"))];
+        assert_eq!(texts.map(|text| text.contains(&format!("core.{builtin} "))), [false, true], "{switch}");
     }
 }
 

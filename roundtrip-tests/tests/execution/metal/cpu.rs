@@ -1,61 +1,30 @@
 //! Kernels run on the CPU, where undefined behaviour traps, and leave what the interpreter leaves.
 
-use crate::slots::translate;
-use crate::{assert_compiles, example};
+use super::{example, host};
+use crate::storage_pair;
 use koine_core::interpreter::Interpreter;
 use koine_core::types::Scalar;
 use rayon::prelude::*;
 use roundtrip_tests::shaders::{Program, edge_programs, parse_core, random_programs, to_bytes, to_words};
-use roundtrip_tests::{koine, text, try_tool};
-use serde_json::Value;
+use roundtrip_tests::{koine, text};
 
-/// Runs the one kernel of `module` on the buffers at bindings 0 and 1 of group 0, as a host that reads the reflection.
+/// Runs the one kernel of `module` on the buffers at bindings 0 and 1 of group 0.
 fn run(module: &str, workgroups: u32, buffers: [Vec<u32>; 2]) -> Result<[Vec<u32>; 2], String> {
-    let (source, reflection) = translate(module, &[]);
-    assert_compiles(&source);
-    let (entry, folder) = (&reflection["entry_points"][0], tempfile::tempdir().unwrap());
-    let write = |name: &str, bytes: &[u8]| {
-        std::fs::write(folder.path().join(name), bytes).unwrap();
-        folder.path().join(name).to_str().unwrap().to_owned()
-    };
-    let paths = [0, 1].map(|binding| write(&format!("buffer{binding}"), &to_bytes(&buffers[binding])));
-    let resources = entry["resources"].as_array().unwrap();
-    let binding = |resource: &Value| resource["binding"].as_u64().map(|binding| binding as usize);
-    let mut sizes = [0; 2];
-    for (resource, index) in resources.iter().filter_map(|resource| Some((resource, resource["size_index"].as_u64()?)))
-    {
-        sizes[index as usize] = 4 * buffers[binding(resource).unwrap()].len() as u32;
-    }
-    let sizes = write("sizes", &to_bytes(&sizes));
-    let extent = |extent: &Value| {
-        let mut constants = reflection["function_constants"].as_array().unwrap().iter();
-        constants
-            .find(|constant| constant["name"] == extent["function_constant"])
-            .map_or(extent, |found| &found["default"])
-            .to_string()
-    };
-    let threads: Vec<_> = entry["workgroup_size"].as_array().unwrap().iter().map(extent).collect();
-    let (file, kernel) = (write("kernel.metal", source.as_bytes()), entry["name"].as_str().unwrap().to_owned());
-    let mut command = vec!["metal/run".to_owned(), file, kernel, format!("{workgroups},1,1"), threads.join(",")];
-    command.extend(
-        resources
-            .iter()
-            .map(|resource| format!("{}={}", resource["slot"], binding(resource).map_or(&sizes, |at| &paths[at]))),
-    );
-    try_tool(&command.iter().map(String::as_str).collect::<Vec<_>>(), "")?;
-    Ok(paths.map(|path| to_words(&std::fs::read(path).unwrap())))
+    let mut buffers = storage_pair(buffers);
+    host::run(module.as_bytes(), [workgroups, 1, 1], &mut buffers)?;
+    Ok(buffers.map(|buffer| buffer.words))
 }
 
-fn assert_agree(programs: Vec<Program>) {
+fn assert_agree(programs: &[Program]) {
     let check = |program: &Program| {
         let buffers = [program.input.clone(), vec![0; program.output_words]];
         let outcome =
             run(&program.text, program.invocations, buffers).map_err(|error| format!("{}: {error}", program.name));
         outcome.and_then(|[_, output]| program.check(&output)).err()
     };
-    let programs: Vec<_> = programs.into_iter().filter(|program| !program.scalars.contains(&Scalar::F64)).collect();
+    let programs: Vec<_> = programs.iter().filter(|program| !program.scalars.contains(&Scalar::F64)).collect();
     assert!(!programs.is_empty());
-    let faults: Vec<_> = programs.par_iter().filter_map(check).collect();
+    let faults: Vec<_> = programs.par_iter().copied().filter_map(check).collect();
     assert!(faults.is_empty(), "{} of {} programs differ:\n{}", faults.len(), programs.len(), faults.join("\n"));
 }
 
@@ -68,7 +37,7 @@ fn edge_values_give_the_interpreters_results() {
 #[test]
 #[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
 fn random_programs_give_the_interpreters_results() {
-    assert_agree(random_programs(0..24));
+    assert_agree(&random_programs(0..24));
 }
 
 /// Every word starts as a different number, so that a store to padding shows.

@@ -1,6 +1,6 @@
 //! The model refuses what Metal does. Each wrong program stands beside a right one that differs in little else.
 
-use crate::check;
+use super::check;
 
 const HEAD: &str = "#include <metal_stdlib>\nusing namespace metal;\n";
 

@@ -2,6 +2,7 @@
 
 mod compiles;
 mod cpu;
+pub(crate) mod host;
 mod model;
 mod slots;
 
@@ -23,7 +24,7 @@ fn example(name: &str) -> String {
 }
 
 /// What the model says against `source`. Where Apple's compiler is installed, it must agree.
-fn check(source: &str) -> Result<(), String> {
+pub(crate) fn check(source: &str) -> Result<(), String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("shader.metal");
     std::fs::write(&path, source).unwrap();
