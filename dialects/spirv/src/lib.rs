@@ -20,6 +20,7 @@ mod write;
 
 pub use binary::is_spirv;
 pub use compare::difference;
+pub use names::given_symbol_name;
 pub use passes::{STRIP_DEBUG, UPDATE_VCE};
 pub use read::{ReadOptions, read};
 pub use write::{Binary, WriteOptions, write};

@@ -35,7 +35,7 @@ impl Automatic {
 }
 
 /// The `OpName` that a symbol or a struct's identity gives, if it gives one.
-pub(crate) fn given_symbol_name(written: &str) -> Option<&str> {
+pub fn given_symbol_name(written: &str) -> Option<&str> {
     let name = without_suffix(written);
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let is_automatic = Automatic::ALL.iter().any(|kind| name.strip_prefix(kind.prefix()).is_some_and(is_number));

@@ -93,6 +93,12 @@ impl<'c> Instructions<'c> {
         Some(builder.insert(&mut op))
     }
 
+    /// The opcode of the instruction that `op` stands for, if it stands for one.
+    #[inline]
+    pub fn opcode(&mut self, op: Op<'_>) -> Option<Opcode> {
+        self.form(op).map(|form| form.opcode)
+    }
+
     /// The instruction that a verified `op` stands for, if it stands for one.
     pub fn decode(&mut self, op: Op<'_>) -> Option<Instruction> {
         let (form, mut operands) = (self.form(op)?, Vec::new());

@@ -12,7 +12,7 @@ use koine_ir::verify::Scope;
 use koine_ir::{Attr, NewOp, Op};
 
 /// On an entry point: its name, where that is not its function's.
-pub(crate) const ENTRY_NAME: &str = "entry_name";
+pub const ENTRY_NAME: &str = "entry_name";
 
 koine_ir::ops! {
     /// Makes a function an entry point, with the global variables that it uses. Its name is the

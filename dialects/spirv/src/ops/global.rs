@@ -17,7 +17,7 @@ use koine_ir::verify::Scope;
 use koine_ir::{Attr, NewOp, Op, Text, Type};
 
 /// On a global variable: the [value](crate::attributes::ConstantValue) of a constant initializer.
-pub(crate) const INITIAL_VALUE: &str = "initial_value";
+pub const INITIAL_VALUE: &str = "initial_value";
 
 const NO_VALUE: TypeConstraint = TypeConstraint::only("`none`", |_| Type::NONE);
 

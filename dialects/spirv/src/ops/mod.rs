@@ -18,9 +18,9 @@ mod switch;
 pub use annotation::Decorate;
 pub use branch::{Branch, BranchConditional, Merges};
 pub use constant::{Constant, ConstantNull, ConstantReplicate, Undef};
-pub use entry_point::{EntryPoint, ExecutionMode, ExecutionModeId};
+pub use entry_point::{ENTRY_NAME, EntryPoint, ExecutionMode, ExecutionModeId};
 pub use function::Func;
-pub use global::{AddressOf, GlobalVariable, IdOf, ReferenceOf};
+pub use global::{AddressOf, GlobalVariable, INITIAL_VALUE, IdOf, ReferenceOf};
 pub use graph::{Graph, GraphConstant, GraphEntryPoint, GraphOutputs};
 pub use module::SpirvModule;
 pub use spec_constant::{
@@ -30,9 +30,8 @@ pub use structured::{Loop, Merge, Selection};
 pub use switch::Switch;
 
 pub(crate) use branch::{CONTROL_PARAMETERS, DIRECT};
-pub(crate) use entry_point::ENTRY_NAME;
 pub(crate) use function::{PARAMETER_DECORATION, PARAMETER_DECORATIONS};
-pub(crate) use global::{INITIAL_VALUE, symbol_type};
+pub(crate) use global::symbol_type;
 pub(crate) use spec_constant::{SPEC_ID, can_wrap};
 
 use crate::attributes::{LINE, NAME};

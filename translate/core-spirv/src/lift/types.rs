@@ -1,0 +1,171 @@
+//! The core type of each type of data.
+//!
+//! One type in SPIR-V is one type in core, in a buffer or not. So a struct holds its matrices
+//! [as they are stored](MatrixLayout::stored), and they are rebuilt only when they are taken out of it.
+
+use crate::lift::Unplaced;
+use crate::lift::layout::{MatrixLayout, Room, element_and_stride};
+use crate::lift::module::Surroundings;
+use crate::lift::notes::Notes;
+use crate::lift::refusal::{VARIABLE_POINTERS, invalid, lacks, lacks_named};
+use koine_core::attributes::Capabilities;
+use koine_core::types::{Array, Layout, Length, Matrix, NewStruct, Scalar, Shape};
+use koine_ir::limits::{DATA_DEPTH, with_stack};
+use koine_ir::{Context, Signedness, Text, Type};
+use koine_spirv::grammar::{Decoration, StorageClass};
+use koine_spirv::types as spirv;
+use rustc_hash::FxHashMap;
+
+/// A member of a struct of the source.
+#[derive(Clone, Copy)]
+pub(super) struct Field {
+    /// Its type in the source.
+    pub(super) ty: Type,
+    /// Its index in the core struct, whose members are in the order of their offsets.
+    pub(super) position: u32,
+    /// Only if it holds matrices that do not lie as core's do.
+    pub(super) layout: Option<MatrixLayout>,
+}
+
+pub(super) struct Types<'a> {
+    context: &'a Context,
+    pub(super) surroundings: &'a Surroundings<'a>,
+    known: FxHashMap<Type, Type>,
+    fields: FxHashMap<Type, Vec<Field>>,
+    depth: u32,
+}
+
+/// The shape of a scalar or a vector of the source.
+pub(super) fn shape_of(context: &Context, ty: Type) -> Option<Shape> {
+    let (lanes, element) = ty.as_vector(context).unwrap_or((1, ty));
+    let scalar = match element.as_integer(context) {
+        Some((width @ 2.., signedness)) => Scalar::integer(width, signedness == Signedness::Signed),
+        _ => Scalar::of(context, element),
+    };
+    Some(scalar?.lanes(lanes)).filter(|shape| shape.lanes <= 4)
+}
+
+impl<'a> Types<'a> {
+    pub(super) fn new(surroundings: &'a Surroundings<'a>) -> Self {
+        let (known, fields) = Default::default();
+        Self { context: surroundings.context, surroundings, known, fields, depth: 0 }
+    }
+
+    pub(super) fn lift(&mut self, ty: Type) -> Unplaced<Type> {
+        if let Some(&known) = self.known.get(&ty) {
+            return Ok(known);
+        }
+        // Only a struct that holds itself is this deep.
+        if self.depth > DATA_DEPTH {
+            return Err(invalid("a struct holds itself"));
+        }
+        self.depth += 1;
+        let lifted = with_stack(|| self.lift_new(ty));
+        self.depth -= 1;
+        lifted.inspect(|&lifted| _ = self.known.insert(ty, lifted))
+    }
+
+    /// The members of the struct `ty`.
+    pub(super) fn fields(&mut self, ty: Type) -> Unplaced<&[Field]> {
+        self.lift(ty)?;
+        Ok(self.fields.get(&ty).map_or(&[], Vec::as_slice))
+    }
+
+    fn lift_new(&mut self, ty: Type) -> Unplaced<Type> {
+        let context = self.context;
+        if let Some(shape) = shape_of(context, ty) {
+            if shape.scalar.width() == 8 {
+                self.surroundings.allow(Capabilities::INT8);
+            }
+            return Ok(shape.ty(context));
+        }
+        if let Some(matrix) = spirv::Matrix::of(context, ty) {
+            let Shape { scalar, lanes } =
+                Shape::of(context, self.lift(matrix.column)?).ok_or_else(|| self.unknown(ty))?;
+            return checked(context, Matrix { columns: matrix.columns, rows: lanes, scalar }.ty(context));
+        }
+        if let Some(structure) = spirv::Struct::of(context, ty) {
+            return self.structure(ty, structure);
+        }
+        let (element, stride) = element_and_stride(context, ty).ok_or_else(|| self.unknown(ty))?;
+        let (lifted, length) = (self.lift(element)?, self.length(ty)?);
+        // The stride of an array of matrices may be meant for how they are stored.
+        let fits = |&stride: &u32| stride >= Layout::of(context, lifted).size || !holds_matrices(context, element);
+        array(context, lifted, length, stride.filter(fits))
+    }
+
+    fn unknown(&self, ty: Type) -> String {
+        let context = self.context;
+        match (spirv::Pointer::of(context, ty).map(|pointer| pointer.storage_class), ty.as_dialect(context)) {
+            (Some(class @ StorageClass::PhysicalStorageBuffer), _) => lacks_named("storage class", class),
+            (Some(_), _) => lacks(VARIABLE_POINTERS),
+            _ if crate::lift::handles::is_handle(context, ty) => lacks("images or samplers as data"),
+            (_, Some((def, _))) => lacks_named("type", def.name()),
+            _ => lacks(format_args!("the type `{}`", ty.display(context))),
+        }
+    }
+
+    /// The length of either kind of array. A spec constant that gives it is fixed at its default.
+    pub(super) fn length(&self, ty: Type) -> Unplaced<Length> {
+        let Some(array) = spirv::Array::of(self.context, ty) else { return Ok(Length::Runtime) };
+        self.surroundings.overrides.fixed_size(array.length).map(Length::Fixed)
+    }
+
+    /// The type that has the bytes of `ty`, which is a matrix or arrays of them.
+    pub(super) fn stored(&mut self, ty: Type, layout: MatrixLayout) -> Unplaced<Type> {
+        let context = self.context;
+        let Some((element, stride)) = element_and_stride(context, ty) else {
+            let lifted = self.lift(ty)?;
+            return checked(context, Matrix::of(context, lifted).map_or(lifted, |found| layout.stored(context, found)));
+        };
+        array(context, with_stack(|| self.stored(element, layout))?, self.length(ty)?, stride)
+    }
+
+    fn structure(&mut self, ty: Type, source: spirv::Struct<'_>) -> Unplaced<Type> {
+        let context = self.context;
+        let name = source.identity.and_then(|name| koine_spirv::given_symbol_name(name.as_str(context)));
+        let mut new = NewStruct::new(context, Text::new(context, name.unwrap_or("Struct")));
+        let notes = |member: spirv::Member| Notes::new(context, member.decorations);
+        let mut members: Vec<_> = source.members().enumerate().collect();
+        members.sort_by_cached_key(|&(_, member)| notes(member).number(Decoration::Offset));
+        let mut fields = vec![Field { ty, position: 0, layout: None }; members.len()];
+        for (&(index, member), position) in members.iter().zip(0..) {
+            let (lifted, layout) = (self.lift(member.ty)?, MatrixLayout::of(notes(member)));
+            let stored = layout.map_or(Ok(lifted), |layout| self.stored(member.ty, layout))?;
+            let is_transposed = |layout: &MatrixLayout| layout.is_row_major && holds_matrices(context, member.ty);
+            let layout = layout.filter(|layout| stored != lifted || is_transposed(layout));
+            fields[index] = Field { ty: member.ty, position, layout };
+            let name = Text::new(context, notes(member).name().map_or_else(|| format!("m{index}"), String::from));
+            match notes(member).number(Decoration::Offset) {
+                Some(offset) => new.member_at(name, stored, offset, None),
+                None => new.member(name, stored, None),
+            };
+        }
+        if members.is_empty() {
+            new.member(Text::new(context, "unused"), Type::UI32, None);
+        }
+        if let Some(&Room { bytes, is_element }) = self.surroundings.rooms.get(&ty) {
+            let natural = Layout::of(context, new.ty());
+            let size = if is_element { bytes } else { bytes.min(natural.size) };
+            new.size(size).align(natural.align.min(1 << size.trailing_zeros().min(31)));
+        }
+        self.fields.insert(ty, fields);
+        checked(context, new.ty())
+    }
+}
+
+fn holds_matrices(context: &Context, ty: Type) -> bool {
+    let innermost = std::iter::successors(Some(ty), |&ty| Some(element_and_stride(context, ty)?.0)).last();
+    innermost.is_some_and(|ty| spirv::Matrix::of(context, ty).is_some())
+}
+
+pub(super) fn array(context: &Context, element: Type, length: Length, stride: Option<u32>) -> Unplaced<Type> {
+    let natural = Array::new(context, element, length);
+    checked(context, Array { stride: stride.unwrap_or(natural.stride), ..natural }.ty(context))
+}
+
+/// `ty`, if core allows it.
+pub(super) fn checked(context: &Context, ty: Type) -> Unplaced<Type> {
+    let verdict = ty.as_dialect(context).map_or(Ok(()), |(def, params)| def.check(context, params));
+    verdict.map(|()| ty).map_err(|rule| format!("has a type that the core dialect cannot hold: {rule}"))
+}
