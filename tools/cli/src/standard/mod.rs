@@ -2,6 +2,7 @@
 
 mod core_dialect;
 mod core_spirv;
+mod llvm;
 mod metal;
 mod passes;
 mod serializer;
@@ -25,6 +26,7 @@ pub(crate) fn register(driver: Driver) -> Driver {
         core_spirv::register,
         metal::register,
         tint::register,
+        llvm::register,
         views::register,
     ];
     crates.into_iter().fold(driver, |driver, register| register(driver))

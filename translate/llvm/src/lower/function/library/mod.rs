@@ -1,0 +1,76 @@
+//! The functions that a module declares and SPIR-V provides: OpenCL's built-ins, and `__spirv_*`.
+
+mod atomics;
+mod conversions;
+mod groups;
+mod images;
+mod mangling;
+mod math;
+mod memory;
+mod signatures;
+mod spirv;
+mod typed;
+mod work_items;
+
+use super::calls::Call;
+use super::{Lowerer, Val};
+use crate::lower::Lowered;
+use crate::tree::Instruction;
+use crate::types::Ty;
+use mangling::Demangled;
+
+type Handler = fn(&mut Lowerer<'_, '_>, &Call<'_>) -> Lowered<Option<Val>>;
+
+/// Each finds the handler for the name of one of OpenCL's overloaded functions, if it is of its family.
+const FAMILIES: [fn(&str) -> Option<Handler>; 7] =
+    [work_items::find, conversions::find, memory::find, atomics::find, groups::find, images::find, math::find];
+
+/// What clang calls for pipes and device-side enqueue, which are not supported.
+const RUNTIME: [&str; 9] = [
+    "__read_pipe",
+    "__write_pipe",
+    "__reserve_",
+    "__commit_",
+    "__get_pipe",
+    "__work_group_",
+    "__sub_group_",
+    "__enqueue_kernel",
+    "__get_kernel_",
+];
+
+pub(super) struct Callee<'a> {
+    demangled: Demangled<'a>,
+    handler: Handler,
+}
+
+impl<'a> Callee<'a> {
+    /// `None` for a function that another module must define.
+    pub(super) fn named(symbol: &'a str) -> Option<Self> {
+        let demangled = Demangled::of(symbol);
+        let handler: Handler = match demangled.name {
+            name if name.starts_with(spirv::PREFIX) => spirv::lower,
+            "printf" => memory::print,
+            "__to_global" | "__to_local" | "__to_private" => memory::narrow_pointer,
+            "__translate_sampler_initializer" => images::constant_sampler,
+            name if RUNTIME.iter().any(|prefix| name.starts_with(prefix)) => |_, call| Err(call.unsupported()),
+            name if name == symbol => return None,
+            name => FAMILIES.iter().find_map(|find| find(name))?,
+        };
+        Some(Self { demangled, handler })
+    }
+}
+
+impl<'a> Lowerer<'_, 'a> {
+    pub(super) fn library_call(
+        &mut self,
+        callee: Callee<'a>,
+        arguments: Vec<Val>,
+        instruction: &'a Instruction,
+    ) -> Lowered<Option<Val>> {
+        let Demangled { name, sign, element } = callee.demangled;
+        if instruction.ty != Ty::Void {
+            self.shared.ty(instruction.ty)?;
+        }
+        (callee.handler)(self, &Call { name, sign, element, arguments, instruction })
+    }
+}

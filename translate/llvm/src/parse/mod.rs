@@ -1,0 +1,166 @@
+//! Reads the text into a [`Unit`].
+
+mod functions;
+mod globals;
+mod instructions;
+mod keywords;
+mod statements;
+mod target;
+mod types;
+mod values;
+
+use crate::Options;
+use crate::tree::{Global, GlobalId, GlobalKind, Name, Unit};
+use crate::types::Types;
+use functions::Locals;
+use grammar::{Grammar, Rule};
+use koine_ir::{Context, Diagnostic, Text};
+use pest::Parser;
+use pest::error::InputLocation;
+use rustc_hash::FxHashMap;
+use statements::Statement;
+use types::NamedType;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "llvm.pest"]
+    pub(super) struct Grammar;
+}
+
+type Parsed<T = ()> = Result<T, Diagnostic>;
+type Pair<'t> = pest::iterators::Pair<'t, Rule>;
+
+struct Reader<'c, 't> {
+    context: &'c Context,
+    unit: Unit,
+    /// The one being read.
+    statement: Statement<'t>,
+    named_types: FxHashMap<Name, NamedType<'t>>,
+    /// How many types are being read, one inside the other.
+    type_depth: u32,
+    global_ids: FxHashMap<Name, GlobalId>,
+    locals: Locals,
+}
+
+pub(crate) fn parse(context: &Context, file: Text, text: &str, options: Options) -> Parsed<Unit> {
+    let statements = statements::split(file, options.first_line, text)?;
+    let outside = || statements.iter().copied().filter(|statement| !statement.is_in_body);
+    let types = Types::new(target::pointer_width(outside(), options.addressing)?);
+    let unit = Unit { types, globals: Vec::new(), order: Vec::new(), metadata: FxHashMap::default() };
+    let Some(&statement) = statements.first() else { return Ok(unit) };
+    let (named_types, global_ids, locals) = Default::default();
+    let mut reader = Reader { context, unit, statement, named_types, type_depth: 0, global_ids, locals };
+    outside().filter(|statement| statement.text.starts_with('%')).try_for_each(|found| reader.note_type(found))?;
+    let mut rest = statements.iter().copied();
+    while let Some(statement) = rest.next() {
+        reader.read(statement, &mut rest)?;
+    }
+    reader.resolve_globals()?;
+    Ok(reader.unit)
+}
+
+impl<'t> Statement<'t> {
+    /// Matches `rule` at the start of `part`, a slice of the statement. `what` is the subject of an error.
+    fn matched(&self, rule: Rule, part: &'t str, what: &str) -> Parsed<Pair<'t>> {
+        // What pest's frames take for one level of brackets, with room to spare in a debug build.
+        const LEVEL: usize = 48 << 10;
+        let needed = (self.depth + 4) * LEVEL;
+        let error = match stacker::maybe_grow(needed, 2 * needed, || Grammar::parse(rule, part)) {
+            Ok(mut pairs) => return Ok(pairs.next().expect("an entry rule is not silent")),
+            Err(error) => error,
+        };
+        let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+        let rest = part[at..].trim_start();
+        let is_in_token = |letter: char| letter.is_alphanumeric() || "%@!_.".contains(letter);
+        let length = rest.chars().take(40).enumerate().take_while(|&(at, letter)| is_in_token(letter) || at == 0);
+        Err(match length.map(|(_, letter)| letter.len_utf8()).sum() {
+            0 => Diagnostic::error(self.locate(&part[part.trim_end().len()..]), format!("this {what} ends too early")),
+            length => self.error(&rest[..length], format!("unexpected `{}` in this {what}", &rest[..length])),
+        })
+    }
+
+    /// An error about `part`, a slice of the statement.
+    fn error(&self, part: &str, message: impl Into<String>) -> Diagnostic {
+        let first_line = part.lines().next().unwrap_or(part).trim_end();
+        Diagnostic::error(self.locate(part), message).with_length(first_line.len() as u32)
+    }
+}
+
+/// The child of `pair` that `rule` matched.
+fn child<'t>(pair: &Pair<'t>, rule: Rule) -> Option<Pair<'t>> {
+    pair.clone().into_inner().find(|child| child.as_rule() == rule)
+}
+
+/// The first children of `pair`, which its rule does not match without.
+fn children<const N: usize>(pair: Pair<'_>) -> [Pair<'_>; N] {
+    let mut all = pair.into_inner();
+    std::array::from_fn(|_| all.next().expect("the grammar asks for so many"))
+}
+
+/// The bytes of a quoted string, in which `\\` is a backslash and `\0A` a byte.
+fn unquoted(quoted: &str) -> Vec<u8> {
+    let (mut rest, mut bytes) = (quoted.trim_matches('"').as_bytes(), Vec::with_capacity(quoted.len()));
+    let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
+    loop {
+        let (byte, length) = match *rest {
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                (digit(high) << 4 | digit(low), 3)
+            }
+            [byte, ..] => (byte, 1),
+            [] => return bytes,
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+}
+
+impl<'t> Reader<'_, 't> {
+    /// Reads a statement that stands outside functions. If it opens one, `rest` starts with the body.
+    fn read(&mut self, statement: Statement<'t>, rest: &mut impl Iterator<Item = Statement<'t>>) -> Parsed {
+        self.statement = statement;
+        self.locals = Locals::default();
+        let text = statement.text;
+        let word = text.split(|letter: char| !letter.is_ascii_alphabetic() && letter != '_').next().unwrap_or(text);
+        match (word, text.as_bytes()[0]) {
+            (_, b'@') => self.variable(),
+            (_, b'!') => self.node(),
+            ("define", _) => self.function(rest.take_while(|statement| statement.text != "}")),
+            ("declare", _) => self.function(std::iter::empty()),
+            // Types and the target have been read. Comdats, summaries and the rest do not matter.
+            (_, b'%' | b'$' | b'^') | ("target" | "source_filename" | "attributes" | "uselistorder", _) => Ok(()),
+            ("module", _) => Err(statement.error(text, "SPIR-V cannot hold inline assembly")),
+            _ => Err(statement.error(text, "expected a function, a global variable, a type or metadata")),
+        }
+    }
+
+    fn error(&self, pair: &Pair<'t>, message: impl Into<String>) -> Diagnostic {
+        self.statement.error(pair.as_str(), message)
+    }
+
+    fn integer(&self, pair: &Pair<'t>) -> Parsed<u32> {
+        pair.as_str().parse().map_err(|_| self.error(pair, format!("this number is larger than {}", u32::MAX)))
+    }
+
+    /// The name that is spelled `written`, without its sigil.
+    fn name(&self, written: &'t str) -> Parsed<Name> {
+        if !written.starts_with('"') {
+            let number = written.parse().ok().filter(|_| !written.starts_with('-'));
+            return Ok(number.map_or_else(|| Name::Given(Text::new(self.context, written)), Name::Number));
+        }
+        match String::from_utf8(unquoted(written)) {
+            Ok(name) if !name.is_empty() && !name.contains('\0') => Ok(Name::Given(Text::new(self.context, name))),
+            _ => Err(self.statement.error(written, "a name must be UTF-8, without NUL, and not empty")),
+        }
+    }
+
+    /// The global that `pair` names, which may be defined later.
+    fn global(&mut self, pair: &Pair<'t>) -> Parsed<GlobalId> {
+        let (name, location, globals) =
+            (self.name(&pair.as_str()[1..])?, self.statement.location(), &mut self.unit.globals);
+        Ok(*self.global_ids.entry(name).or_insert_with(|| {
+            globals.push(Global { name, location, is_visible: false, kind: GlobalKind::Undefined });
+            GlobalId(globals.len() - 1)
+        }))
+    }
+}
