@@ -16,6 +16,8 @@ use std::process::ExitCode;
 #[must_use]
 pub struct Driver {
     dialects: Vec<&'static Dialect>,
+    /// How many of those are the standard ones, which this crate's tests have checked.
+    standard_dialects: usize,
     attached: Vec<(&'static OpDef, &'static dyn Interface)>,
     pub(crate) passes: Vec<&'static Pass>,
     pub(crate) strippers: Vec<&'static Pass>,
@@ -28,8 +30,9 @@ pub struct Driver {
 impl Driver {
     /// Everything that the `koine` binary has.
     pub fn standard() -> Self {
-        standard::register(Self {
+        let driver = standard::register(Self {
             dialects: Vec::new(),
+            standard_dialects: 0,
             attached: Vec::new(),
             passes: Vec::new(),
             strippers: Vec::new(),
@@ -37,7 +40,8 @@ impl Driver {
             conversions: Vec::new(),
             interpreters: Vec::new(),
             shorthands: Vec::new(),
-        })
+        });
+        Self { standard_dialects: driver.dialects.len(), ..driver }
     }
 
     /// Adds a dialect. A mistake in its definitions is reported when a command starts.
@@ -97,9 +101,9 @@ impl Driver {
     /// A registry of the dialects, or the first mistake in their definitions.
     pub fn registry(&self) -> Result<Registry, DefinitionError> {
         let mut registry = Registry::new();
-        for dialect in &self.dialects {
-            registry.register(dialect)?;
-        }
+        let (standard, added) = self.dialects.split_at(self.standard_dialects);
+        standard.iter().try_for_each(|dialect| registry.register_tested(dialect).map(drop))?;
+        added.iter().try_for_each(|dialect| registry.register(dialect).map(drop))?;
         for &(def, interface) in &self.attached {
             registry.attach(def, interface);
         }
@@ -148,5 +152,15 @@ impl Driver {
         let arguments = std::iter::once("koine".into()).chain(arguments.into_iter().map(Into::into));
         let status = commands::run(self, arguments.collect(), &mut console);
         Captured { status, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_standard_dialects_have_no_mistakes() {
+        for dialect in super::Driver::standard().dialects {
+            dialect.check().unwrap();
+        }
     }
 }

@@ -28,6 +28,10 @@ impl Job<'_> {
     /// Converts what it can of `module` to `dialect`, if there is one.
     pub(crate) fn convert_to(&mut self, module: &mut Module, dialect: Option<&str>) -> Result<(), Error> {
         let Some(dialect) = dialect else { return Ok(()) };
+        let context = module.context();
+        if context.op_names().all(|name| [dialect, "builtin"].contains(&name.dialect(context))) {
+            return Ok(());
+        }
         let steps = route(&self.session.driver.conversions, &dialects_in(module), dialect);
         let mut passes = PassManager::new();
         for &pass in steps.iter().flat_map(|step| step.passes) {
