@@ -12,6 +12,13 @@ pub(super) struct OpNameData {
     compiled: Option<Compiled>,
 }
 
+impl Context {
+    /// Every op name that has been interned, in no fixed order. No op of any other name exists.
+    pub fn op_names(&self) -> impl Iterator<Item = OpName> {
+        self.tables.op_names.slots().map(OpName)
+    }
+}
+
 impl OpName {
     /// Interns a name, and looks up its definition the first time.
     pub fn new(context: &Context, name: &str) -> Self {

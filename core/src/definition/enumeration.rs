@@ -97,6 +97,9 @@ impl EnumDef {
 
     /// Appends the text that [`value_of`](Self::value_of) reads back as `value`.
     pub fn write(&self, value: u32, out: &mut String) {
+        if let Some(name) = self.name_of(value).filter(|_| !self.is_flags) {
+            return out.push_str(name);
+        }
         for (position, part) in self.parts(value).enumerate() {
             if position != 0 {
                 out.push('|');

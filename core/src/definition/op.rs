@@ -226,7 +226,8 @@ impl OpDef {
     /// Says which operands go to each successor, so that the verifier can match them to its arguments.
     ///
     /// If it gives fewer lists than there are successors, the rest are only mentioned: control never
-    /// goes from the op to them, but they must stay. The op matches this row, but may break its rule.
+    /// goes from the op to them, but they must stay. The first is always a target. The op matches this
+    /// row, but may break its rule.
     pub const fn successor_operands(self, find: SuccessorOperands) -> Self {
         Self { successor_operands: Some(find), ..self }
     }

@@ -25,13 +25,16 @@ impl Registry {
 
     /// Adds a dialect, after checking its definitions. Adding the same one again does nothing.
     pub fn register(&mut self, dialect: &'static Dialect) -> Result<&mut Self, DefinitionError> {
+        dialect.check_without_catalog()?;
+        self.register_tested(dialect)
+    }
+
+    /// Adds a dialect whose tests call [`Dialect::check`], which saves checking it at every start.
+    pub fn register_tested(&mut self, dialect: &'static Dialect) -> Result<&mut Self, DefinitionError> {
         match self.dialect(dialect.name()) {
             Some(known) if std::ptr::eq(known, dialect) => {}
             Some(_) => return Err(DefinitionError::new(dialect.name(), "another dialect has this name")),
-            None => {
-                dialect.check_without_catalog()?;
-                self.dialects.push(dialect);
-            }
+            None => self.dialects.push(dialect),
         }
         Ok(self)
     }

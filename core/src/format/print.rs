@@ -31,6 +31,12 @@ impl<'a> Printing<'a> {
                 Element::Space => printer.text(" "),
                 Element::Glue => continue,
                 Element::Newline => printer.newline(),
+                Element::Operands(Group::One(Place::Operand(index))) if self.format.is_fixed => {
+                    printer.value(op.operand(index))
+                }
+                Element::Types(Group::One(Place::Result(index))) if self.format.is_fixed => {
+                    printer.ty(op.result(index).ty())
+                }
                 Element::Operands(group) => printer.values(self.values(group)),
                 Element::Types(group) => printer.types(self.values(group).types()),
                 Element::FunctionalType(inputs, results) => {

@@ -91,6 +91,11 @@ impl Body {
         self.extra(op).map_or(Vec::new(), |extra| self.ops_under(&extra.regions))
     }
 
+    /// The name of each op that this body has ever had, erased ones included. It is much faster than a walk.
+    pub fn op_names(&self) -> impl Iterator<Item = OpName> {
+        self.ops.items.iter().map(|op| op.name)
+    }
+
     /// The ops created since the [capacity](Self::op_capacity) was `first`, erased ones included.
     pub(crate) fn ops_since(&self, first: usize) -> impl DoubleEndedIterator<Item = OpId> {
         (first..self.ops.len()).map(|index| self.ops.id(index))

@@ -53,7 +53,7 @@ impl<'a> Values<'a> {
     #[inline]
     pub fn slice(&self, range: Range<usize>) -> Self {
         let position = |index: usize| self.range.start + index.min(self.range.len());
-        Self { range: position(range.start)..position(range.end), ..self.clone() }
+        Self { range: position(range.start.min(range.end))..position(range.end), ..self.clone() }
     }
 
     /// The type of each value.
@@ -80,6 +80,20 @@ impl<'a> Iterator for Values<'a> {
     #[inline]
     fn nth(&mut self, index: usize) -> Option<Value<'a>> {
         self.range.nth(index).map(|position| self.at(position))
+    }
+
+    /// Asks where the values are once, and not for each.
+    #[inline]
+    fn fold<B, F: FnMut(B, Value<'a>) -> B>(self, start: B, step: F) -> B {
+        let Self { context, body, source, range } = self;
+        let view = |id| body.value(context, id);
+        match source {
+            Source::Operands => body.uses.items[range].iter().map(|used| view(used.value)).fold(start, step),
+            Source::Results => range.map(|position| view(body.values.id(position))).fold(start, step),
+            Source::Arguments(block) => {
+                body.blocks[block].arguments[range].iter().map(|&(id, _)| view(id)).fold(start, step)
+            }
+        }
     }
 
     #[inline]

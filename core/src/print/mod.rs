@@ -9,10 +9,11 @@ mod numbers;
 mod ops;
 mod printer;
 mod resources;
+mod spelling;
 mod types;
 
-pub(crate) use names::suggest_result_name;
 pub use printer::Printer;
+pub(crate) use spelling::suggest_result_name;
 
 use crate::{Attr, Context, Module, Op, Type};
 use aliases::Aliases;

@@ -4,59 +4,15 @@
 //! numbers a region before the regions inside it, and lets sibling regions reuse numbers, except
 //! in the generic form, where it takes the last sibling first and reuses nothing.
 
+use super::spelling::{Spelled, Spelling, sanitized, suggest_result_name};
 use super::{Options, Style};
 use crate::limits::with_stack;
-use crate::syntax::{given_block_name, given_value_name, is_value_name};
+use crate::syntax::{given_block_name, given_value_name};
 use crate::{Block, Body, Op, OpId, Region, Value};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::borrow::Cow;
-use std::fmt::Write;
 use std::hash::BuildHasher;
-use std::ops::Range;
 use std::sync::Arc;
-
-/// A name: a run of [`Names::text`], and a number after it. Most are only a number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Spelling {
-    start: u32,
-    end: u32,
-    number: Option<u32>,
-}
-
-/// A name that is ready to print.
-#[derive(Clone, Copy)]
-pub(super) struct Spelled<'a> {
-    text: &'a str,
-    spelling: Spelling,
-}
-
-impl Spelled<'_> {
-    /// The name of what nothing defines.
-    pub(super) const NOTHING: Self = Self { text: "", spelling: Spelling { start: 0, end: 0, number: None } };
-
-    #[inline(always)]
-    pub(super) fn write(self, sigil: char, out: &mut String) {
-        out.push(sigil);
-        if self.spelling.start != self.spelling.end {
-            out.push_str(self.spelling.of(self.text));
-        } else if self.spelling.number.is_none() {
-            out.push_str("<undefined>");
-        }
-        self.spelling.number.into_iter().for_each(|number| push_number(number, out));
-    }
-}
-
-/// Digit by digit, which is faster than a call to copy so few.
-#[inline]
-fn push_number(number: u32, out: &mut String) {
-    let digit = |place: u32| char::from(b'0' + (number / place % 10) as u8);
-    match number {
-        0..10 => out.push(digit(1)),
-        10..100 => [digit(10), digit(1)].into_iter().for_each(|digit| out.push(digit)),
-        _ => out.push_str(itoa::Buffer::new().format(number)),
-    }
-}
 
 /// The prefixes of automatic names. [`Names::text`] starts with them.
 const ARGUMENT: &str = "arg";
@@ -92,47 +48,8 @@ pub(super) struct Names {
     scratch: String,
 }
 
-/// Fills `name` with what the definition of `op` suggests for its first result, or with nothing.
-pub(crate) fn suggest_result_name(op: Op<'_>, name: &mut String) {
-    name.clear();
-    if let Some(suggest) = op.def().and_then(|def| def.result_name).filter(|_| !op.results().is_empty()) {
-        suggest(op, name);
-        if let Cow::Owned(clean) = sanitized(name) {
-            *name = clean;
-        }
-    }
-}
-
-/// Makes a name that can follow `%`, as MLIR does.
-fn sanitized(name: &str) -> Cow<'_, str> {
-    if name.is_empty() || is_value_name(name) {
-        return name.into();
-    }
-    let mut clean = String::new();
-    for byte in name.bytes() {
-        match byte {
-            b' ' => clean.push('_'),
-            _ if byte.is_ascii_alphanumeric() || b"_$.-".contains(&byte) => clean.push(char::from(byte)),
-            _ => _ = write!(clean, "{byte:X}"),
-        }
-    }
-    if clean.starts_with(|c: char| c.is_ascii_digit()) { format!("_{clean}").into() } else { clean.into() }
-}
-
 fn hash(name: &str) -> u64 {
     FxBuildHasher.hash_one(name.as_bytes())
-}
-
-impl Spelling {
-    #[inline]
-    fn new(run: Range<usize>, number: Option<u32>) -> Self {
-        Self { start: run.start as u32, end: run.end as u32, number }
-    }
-
-    #[inline]
-    fn of(self, text: &str) -> &str {
-        &text[self.start as usize..self.end as usize]
-    }
 }
 
 impl Names {
@@ -271,9 +188,26 @@ impl Names {
         };
     }
 
-    /// A result with a name starts a group, which takes in the results after it that have none.
-    #[inline]
+    #[inline(always)]
     fn results(&mut self, op: Op<'_>) {
+        match op.results().len() {
+            0 => {}
+            1 => {
+                let result = op.result(0);
+                let given = self.given(result);
+                self.values[result.id().index()].spelling = self.leader(op, given);
+            }
+            _ => self.groups(op),
+        }
+    }
+
+    #[inline(always)]
+    fn leader(&mut self, op: Op<'_>, given: Option<Spelling>) -> Spelling {
+        given.or_else(|| self.suggested(op)).unwrap_or_else(|| self.numbered(false))
+    }
+
+    /// A result with a name starts a group, which takes in the results after it that have none.
+    fn groups(&mut self, op: Op<'_>) {
         let mut leader: Option<Value<'_>> = None;
         for result in op.results() {
             match (self.given(result), leader) {
@@ -284,37 +218,38 @@ impl Names {
                     self.values[result.id().index()] = Label { member, ..*label };
                 }
                 (given, _) => {
-                    let spelling = given.or_else(|| self.suggested(op)).unwrap_or_else(|| self.numbered(false));
-                    self.values[result.id().index()].spelling = spelling;
+                    self.values[result.id().index()].spelling = self.leader(op, given);
                     leader = Some(result);
                 }
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn given(&mut self, value: Value<'_>) -> Option<Spelling> {
         let name = value.name().filter(|_| self.is_readable())?;
-        self.unique(given_value_name(&sanitized(name.as_str(value.context())))?).into()
+        self.unique(name.as_str(value.context()))
     }
 
-    fn unique(&mut self, name: &str) -> Spelling {
+    fn unique(&mut self, name: &str) -> Option<Spelling> {
+        let name = sanitized(name);
+        let name = given_value_name(&name)?;
         let outside = self.outer.as_ref().map_or(0, |outer| outer.times_taken(name));
         let count = match self.taken.find_mut(hash(name), |(seen, _)| seen.of(&self.text) == name) {
             Some((_, count)) => {
                 *count += 1;
                 *count
             }
-            None if outside == 0 => return self.take(name, 1),
+            None if outside == 0 => return Some(self.take(name, 1)),
             None => {
                 self.take(name, outside + 1);
                 outside + 1
             }
         };
-        self.spell(name, count)
+        Some(self.spell(name, count))
     }
 
-    #[inline]
+    #[inline(always)]
     fn suggested(&mut self, op: Op<'_>) -> Option<Spelling> {
         if self.options.is_generic || op.def()?.result_name.is_none() { None } else { self.take_suggestion(op) }
     }

@@ -1,6 +1,7 @@
 //! Prints ops, regions and blocks.
 
-use super::names::{Names, Spelled};
+use super::names::Names;
+use super::spelling::Spelled;
 use super::{Printer, Style};
 use crate::definition::OpDef;
 use crate::limits::{PARALLEL_FROM, with_stack};

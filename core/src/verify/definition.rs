@@ -16,19 +16,19 @@ impl Signature {
     /// `None` for an op with too many parts to list.
     #[inline]
     fn of(op: Op<'_>) -> Option<Self> {
-        let counts = part_counts(op);
-        let mut words = [0; 8];
-        let (head, types) = words.split_at_mut(3);
-        if counts[0] + counts[1] > types.len() {
+        const HEAD: usize = 3;
+        let ([operands, results, regions, successors], mut words) = (part_counts(op), [0; 8]);
+        if operands + results > words.len() - HEAD || regions.max(successors) > usize::from(u8::MAX) {
             return None;
         }
-        let [operands, results, regions, successors] = counts.map(|count| u8::try_from(count).ok());
-        head[0] = op.op_name().index() as u32;
-        head[1] = op.attributes().index() as u32;
-        head[2] = u32::from_le_bytes([operands?, results?, regions?, successors?]);
-        let (inputs, outputs) = types.split_at_mut(counts[0]);
-        inputs.iter_mut().zip(op.operands().types()).for_each(|(word, ty)| *word = ty.index() as u32);
-        outputs.iter_mut().zip(op.results().types()).for_each(|(word, ty)| *word = ty.index() as u32);
+        let counts = operands | results << 8 | regions << 16 | successors << 24;
+        words[..HEAD].copy_from_slice(&[op.op_name().index(), op.attributes().index(), counts].map(|word| word as u32));
+        let mut add = |position: usize, value: Value<'_>| {
+            words[position] = value.ty().index() as u32;
+            position + 1
+        };
+        let after_operands = op.operands().fold(HEAD, &mut add);
+        op.results().fold(after_operands, add);
         Some(Self(words))
     }
 }

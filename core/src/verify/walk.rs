@@ -5,7 +5,7 @@ use super::{Scope, placement};
 use crate::analysis::Dominance;
 use crate::definition::Traits;
 use crate::limits::{PARALLEL_FROM, with_stack};
-use crate::{Block, BlockId, Body, Diagnostic, Op, Region, Value};
+use crate::{Block, BlockId, Body, Diagnostic, Op, Region, Value, Values};
 use rayon::prelude::*;
 
 pub(super) fn verify_top(op: Op<'_>) -> Vec<Diagnostic> {
@@ -27,8 +27,10 @@ struct OpenRegion {
 struct Walk<'r> {
     rows: &'r mut RowChecker,
     errors: Vec<Diagnostic>,
-    /// By value: whether the walk has passed its definition.
-    is_passed: Vec<bool>,
+    /// By value: its block, once the walk has passed its definition.
+    passed_in: Vec<Option<BlockId>>,
+    /// By block: whether the walk is inside it, or inside the region that it is the entry of.
+    is_above: Vec<bool>,
     /// By region.
     open: Vec<Option<OpenRegion>>,
 }
@@ -36,7 +38,8 @@ struct Walk<'r> {
 impl<'r> Walk<'r> {
     fn new(body: &Body, rows: &'r mut RowChecker) -> Self {
         let open = std::iter::repeat_with(|| None).take(body.region_capacity()).collect();
-        Self { rows, errors: Vec::new(), is_passed: vec![false; body.value_capacity()], open }
+        let (passed_in, is_above) = (vec![None; body.value_capacity()], vec![false; body.block_capacity()]);
+        Self { rows, errors: Vec::new(), passed_in, is_above, open }
     }
 
     #[inline]
@@ -45,14 +48,13 @@ impl<'r> Walk<'r> {
         if op.regions().len() != 0 {
             self.inside(op, scope, is_sound);
         }
-        op.results().for_each(|result| self.is_passed[result.id().index()] = true);
+        self.pass(op.results(), op.block());
     }
 
     /// Checks the op without what is inside it.
     #[inline]
     fn op_alone<'a>(&mut self, op: Op<'a>, scope: &Scope<'a>) -> bool {
-        let checked = check_rules(op, scope, self.rows)
-            .and_then(|()| op.operands().try_for_each(|operand| self.check_visible(op, operand)));
+        let checked = check_rules(op, scope, self.rows).and_then(|()| self.check_operands(op));
         checked.map_err(|error| self.errors.push(error)).is_ok()
     }
 
@@ -85,7 +87,8 @@ impl<'r> Walk<'r> {
             self.open[region.id().index()]
                 .get_or_insert(OpenRegion { block: block.id(), is_ordered, dominance: None })
                 .block = block.id();
-            block.arguments().for_each(|argument| self.is_passed[argument.id().index()] = true);
+            self.is_above[block.id().index()] = true;
+            self.pass(block.arguments(), Some(block));
             let errors_before = self.errors.len();
             if is_parallel {
                 self.ops_in_parallel(block, scope)
@@ -96,8 +99,15 @@ impl<'r> Walk<'r> {
             if self.errors.len() == errors_before {
                 self.errors.extend(placement::check_terminator(owner, region, block).err());
             }
+            self.is_above[block.id().index()] = block.is_entry();
         }
+        region.entry().into_iter().for_each(|entry| self.is_above[entry.id().index()] = false);
         self.open[region.id().index()] = None;
+    }
+
+    #[inline]
+    fn pass(&mut self, values: Values<'_>, block: Option<Block<'_>>) {
+        values.for_each(|value| self.passed_in[value.id().index()] = block.map(Block::id));
     }
 
     fn ops_in_parallel<'a>(&mut self, block: Block<'a>, scope: &Scope<'a>) {
@@ -109,7 +119,7 @@ impl<'r> Walk<'r> {
                 continue;
             }
             jobs.push((op, self.op_alone(op, scope), self.errors.len()));
-            op.results().for_each(|result| self.is_passed[result.id().index()] = true);
+            self.pass(op.results(), op.block());
         }
         let found: Vec<_> = jobs
             .par_iter()
@@ -124,9 +134,20 @@ impl<'r> Walk<'r> {
         self.errors.extend(others.map(|(_, error)| error));
     }
 
+    /// Nearly every value is used after its definition in the same block, or comes from an entry block.
     #[inline]
+    fn check_operands(&mut self, op: Op<'_>) -> Result<(), Diagnostic> {
+        let is_plainly_visible =
+            |value: Value<'_>| self.passed_in[value.id().index()].is_some_and(|block| self.is_above[block.index()]);
+        match op.operands().fold(true, |all, operand| all & is_plainly_visible(operand)) {
+            true => Ok(()),
+            false => op.operands().try_for_each(|operand| self.check_visible(op, operand)),
+        }
+    }
+
+    #[inline(never)]
     fn check_visible(&mut self, op: Op<'_>, value: Value<'_>) -> Result<(), Diagnostic> {
-        let is_passed = self.is_passed[value.id().index()];
+        let is_passed = self.passed_in[value.id().index()].is_some();
         let Some((block, region)) = value.block().and_then(|block| Some((block, block.region()?))) else {
             return Err(op.error("uses a value that nothing defines"));
         };

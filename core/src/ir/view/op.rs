@@ -130,8 +130,9 @@ impl<'a> Op<'a> {
     /// [only mentions](OpDef::successor_operands).
     pub fn branch_targets(self) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone {
         // The verifier asks for dominance before it has reached every branch, and hooks trust the row.
-        let lists = crate::verify::has_parts(self).then(|| self.successor_operands()).flatten();
-        self.successors().take(lists.map_or(usize::MAX, |lists| lists.len()))
+        let may_mention = self.successors().len() > 1 && crate::verify::has_parts(self);
+        let lists = may_mention.then(|| self.successor_operands()).flatten();
+        self.successors().take(lists.map_or(usize::MAX, |lists| lists.len().max(1)))
     }
 
     /// The blocks that the op names.

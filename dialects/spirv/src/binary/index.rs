@@ -9,6 +9,8 @@ use std::ops::Range;
 /// The greatest id that the specification lets a module use. A longer file may use as many as it has words.
 const USUAL_ID_LIMIT: usize = 0x3f_ffff;
 
+const NOTHING_TO_END: &str = "nothing has begun that this could end";
+
 /// The operands of an `OpLine`: the id of the file's name, the line and the column.
 pub(crate) type Line = [u32; 3];
 
@@ -91,35 +93,22 @@ impl<'w> Index<'w> {
             has_copy_logical: false,
             has_regular_types: false,
         };
-        let (mut line, mut open): (Option<Line>, Option<FunctionSpan<'w>>) = (None, None);
-        let mut groups = Vec::new();
-        for inst in instructions(words, HEADER_WORDS, words.len()) {
-            let inst = inst?;
+        let (mut line, mut groups) = (None, Vec::new());
+        let mut all = instructions(words, HEADER_WORDS, words.len());
+        while let Some(inst) = all.next().transpose()? {
             index.define(inst)?;
-            match (inst.opcode, &open) {
-                (op::Function | op::GraphARM, Some(_)) => return Err(inst.fault("the function before it has no end")),
-                (op::Function | op::GraphARM, None) => {
-                    open = Some(FunctionSpan { head: inst, end: 0, line: line.take() })
+            match inst.opcode {
+                op::Function | op::GraphARM => {
+                    let end = index.add_body(inst, &mut all)?;
+                    index.items.push(Item::Function(FunctionSpan { head: inst, end, line: line.take() }));
                 }
-                (op::FunctionEnd | op::GraphEndARM, &Some(span))
-                    if (inst.opcode == op::FunctionEnd) == (span.head.opcode == op::Function) =>
-                {
-                    index.items.push(Item::Function(FunctionSpan { end: inst.offset, ..span }));
-                    open = None;
-                }
-                (op::FunctionEnd | op::GraphEndARM, _) => {
-                    return Err(inst.fault("nothing has begun that this could end"));
-                }
-                (op::Undef, _) => index.items.push(Item::Global(inst, None)),
-                (opcode, Some(_)) => index.has_copy_logical |= opcode == op::CopyLogical,
-                (op::Line, None) => line = Some(inst.split()?.0),
-                (op::NoLine, None) => line = None,
-                (op::GroupDecorate | op::GroupMemberDecorate, None) => groups.push(inst),
-                (_, None) => index.add_global(inst, line)?,
+                op::FunctionEnd | op::GraphEndARM => return Err(inst.fault(NOTHING_TO_END)),
+                op::Undef => index.items.push(Item::Global(inst, None)),
+                op::Line => line = Some(inst.split()?.0),
+                op::NoLine => line = None,
+                op::GroupDecorate | op::GroupMemberDecorate => groups.push(inst),
+                _ => index.add_global(inst, line)?,
             }
-        }
-        if let Some(span) = open {
-            return Err(span.head.fault("the file ends before this function does"));
         }
         index.sort_notes()?;
         if !groups.is_empty() {
@@ -130,12 +119,41 @@ impl<'w> Index<'w> {
         Ok(index)
     }
 
-    #[inline]
-    fn define(&mut self, inst: Inst<'w>) -> Result<(), Fault> {
-        let (id, bound) = (inst.id as usize, self.words[3]);
-        if id == 0 {
-            return Ok(());
+    /// Goes through the function or graph that `head` begins, and returns the offset of its end.
+    fn add_body(
+        &mut self,
+        head: Inst<'w>,
+        rest: impl Iterator<Item = Result<Inst<'w>, Fault>>,
+    ) -> Result<usize, Fault> {
+        let closer = if head.opcode == op::Function { op::FunctionEnd } else { op::GraphEndARM };
+        for inst in rest {
+            let inst = inst?;
+            self.define(inst)?;
+            match inst.opcode {
+                op::Function | op::GraphARM => return Err(inst.fault("the function before it has no end")),
+                opcode if opcode == closer => return Ok(inst.offset),
+                op::FunctionEnd | op::GraphEndARM => return Err(inst.fault(NOTHING_TO_END)),
+                op::Undef => self.items.push(Item::Global(inst, None)),
+                op::CopyLogical => self.has_copy_logical = true,
+                _ => {}
+            }
         }
+        Err(head.fault("the file ends before this function does"))
+    }
+
+    #[inline(always)]
+    fn define(&mut self, inst: Inst<'w>) -> Result<(), Fault> {
+        match self.definitions.get_mut(inst.id as usize) {
+            _ if inst.id == 0 => {}
+            Some(offset @ 0) if inst.id < self.words[3] => *offset = inst.offset as u32,
+            _ => return self.define_unusual(inst),
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn define_unusual(&mut self, inst: Inst<'w>) -> Result<(), Fault> {
+        let (id, bound) = (inst.id as usize, self.words[3]);
         if inst.id >= bound {
             return Err(inst.fault(format_args!("its result %{id} is not below the bound, {bound}")));
         }

@@ -59,20 +59,33 @@ impl Form {
 
     /// The form of `op`, for a caller that has nowhere to remember it.
     pub(crate) fn cached(op: Op<'_>) -> Option<&'static Self> {
+        Self::of(op.def()?)
+    }
+
+    pub(crate) fn of(def: &OpDef) -> Option<&'static Self> {
         static KNOWN: LazyLock<RwLock<FxHashMap<&str, Option<&Form>>>> = LazyLock::new(RwLock::default);
-        let name = op.def()?.name();
+        let name = def.name();
         let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner).get(name).copied();
         known.unwrap_or_else(|| {
             *KNOWN.write().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(|| Self::named(name))
         })
     }
 
+    #[inline]
+    pub(super) fn is_bare_with(&self, count: usize) -> bool {
+        self.bare_counts.as_ref().is_some_and(|counts| counts.contains(&count))
+    }
+
+    /// Whether the operands of `op` are those of its instruction, and it says no more.
+    #[inline]
+    pub(crate) fn is_bare(&self, op: Op<'_>) -> bool {
+        op.attributes() == Attr::EMPTY_DICTIONARY && self.is_bare_with(op.operands().len())
+    }
+
     /// Appends the operands of `op`. `None` if its properties and operands do not agree.
     #[inline]
     pub(crate) fn decode(&self, op: Op<'_>, operands: &mut Vec<Operand>) -> Option<()> {
-        let is_bare = op.attributes() == Attr::EMPTY_DICTIONARY
-            && self.bare_counts.as_ref().is_some_and(|counts| counts.contains(&op.operands().len()));
-        if is_bare {
+        if self.is_bare(op) {
             operands.extend(op.operands().ids().map(Operand::Value));
             return Some(());
         }
@@ -101,7 +114,7 @@ impl Forms {
         Self(opcode)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn styled(self) -> Option<&'static Form> {
         let Self(opcode) = self;
         *STYLED[opcode.index()].get_or_init(|| {
@@ -118,6 +131,12 @@ impl Forms {
             let def = derived::definition(opcode, op_name(opcode, if self.styled().is_some() { "Op" } else { "" }))?;
             Some(Box::leak(Box::new(Form::new(opcode, def, &[], true, true))))
         })
+    }
+
+    /// Whether an instruction with `count` operand words has only values, and so gives an op with no attributes.
+    #[inline]
+    pub(crate) fn are_values(self, count: usize) -> bool {
+        self.styled().is_some_and(|form| form.is_bare_with(count))
     }
 
     /// Whether the opcode's ids are properties, so that it can stand outside a function.

@@ -2,8 +2,8 @@
 
 use super::blocks::Header;
 use super::constants::bits;
-use super::function::{FunctionReader, name_value};
-use super::notes::Notes;
+use super::function::FunctionReader;
+use super::notes::{Notes, name_value};
 use crate::binary::{Fault, Inst, instructions};
 use crate::grammar::{LoopControl, SelectionControl, op};
 use crate::ops::{self, CONTROL_PARAMETERS, DIRECT, Decorate, Merges};

@@ -1,8 +1,9 @@
 //! Makes the ops that stand directly in the module.
 
 use super::constants::is_constant;
-use super::function::{is_plain_value_name, mark_extended};
+use super::function::mark_extended;
 use super::globals::{Global, Resolver, is_plain_symbol};
+use super::notes::is_plain_value_name;
 use super::uses::Plan;
 use crate::attributes::{IMPORT, decoration_named};
 use crate::binary::{Fault, Index, Inst, Item, Line, string_bytes};

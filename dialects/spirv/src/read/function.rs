@@ -1,16 +1,16 @@
 //! Builds the ops of a function's instructions.
 
+use super::cursor::{Cursor, GlobalOps};
 use super::globals::{Global, Globals};
-use super::notes::{Notes, operand};
+use super::notes::{Notes, is_plain_value_name, name_value, operand};
 use super::uses::Plan;
 use crate::attributes::{BEFORE_PHIS, FORWARD_REFS, IMPORT};
 use crate::binary::{Fault, Index, Inst, Line, Resolved, for_each_piece};
 use crate::grammar::{Opcode, op};
 use crate::instruction::{Instructions, Operand, Shape};
-use crate::ops::{AddressOf, Constant, GraphConstant, IdOf, ReferenceOf, SpecConstantOperation, Yield};
+use crate::ops::{GraphConstant, SpecConstantOperation, Yield};
 use crate::types::is_regular;
-use koine_ir::syntax::{given_value_name, is_value_name};
-use koine_ir::{Attr, BlockId, Body, Context, InsertPoint, Location, NewOp, OpId, OpName, Text, Type, Value, ValueId};
+use koine_ir::{Attr, Body, Context, NewOp, OpName, Type, ValueId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -20,8 +20,7 @@ const WORDS_PER_OP: usize = 4;
 /// What a thread keeps from one function to the next.
 pub(super) struct Known<'c> {
     instructions: Instructions<'c>,
-    /// The name, attributes and type of the op that stands for each reference to a global.
-    global_ops: FxHashMap<Attr, (OpName, Attr, Type)>,
+    global_ops: GlobalOps,
 }
 
 impl<'c> Known<'c> {
@@ -33,10 +32,8 @@ impl<'c> Known<'c> {
 pub(super) fn read_body<'c>(globals: &Globals<'c>, plan: &Plan<'_>, known: &mut Known<'c>) -> Result<Body, Fault> {
     let (mut body, length) = (Body::new(), plan.span.end - plan.span.head.offset);
     body.reserve(length / WORDS_PER_OP + plan.blocks.all.len());
-    let (region, block) = (body.add_root(), body.create_block());
-    let Known { instructions, global_ops } = known;
-    let materialized = FxHashMap::with_capacity_and_hasher(plan.globals.len(), Default::default());
-    let (context, cursor) = (globals.context, Cursor { globals, body, block, materialized, global_ops });
+    let (region, Known { instructions, global_ops }) = (body.add_root(), known);
+    let (context, cursor) = (globals.context, Cursor::new(globals, body, plan.globals.len(), global_ops));
     let mut reader = FunctionReader {
         context,
         globals,
@@ -59,105 +56,11 @@ pub(super) fn read_body<'c>(globals: &Globals<'c>, plan: &Plan<'_>, known: &mut 
     }
 }
 
-pub(super) fn is_plain_value_name(name: &str) -> bool {
-    is_value_name(name) && given_value_name(name) == Some(name)
-}
-
 /// Records what the op of an extended instruction does not say by its name.
 pub(super) fn mark_extended(op: &mut NewOp<'_>, inst: Inst<'_>, resolved: &Resolved<'_, '_>) {
     let unusual = resolved.import.filter(|import| !import.is_usual_for(resolved.opcode));
     op.attr(IMPORT, unusual.map(|import| Attr::string(op.context(), &import.name)));
     op.attr(FORWARD_REFS, (inst.opcode == op::ExtInstWithForwardRefsKHR).then_some(Attr::UNIT));
-}
-
-/// The body, and the block that ops are added to.
-pub(super) struct Cursor<'a> {
-    globals: &'a Globals<'a>,
-    pub(super) body: Body,
-    pub(super) block: BlockId,
-    /// The value that last stood for each reference, and the block that it is in. Ids would not do
-    /// as keys: a binary may declare one constant twice, and the text must not show that.
-    materialized: FxHashMap<Attr, (BlockId, ValueId)>,
-    global_ops: &'a mut FxHashMap<Attr, (OpName, Attr, Type)>,
-}
-
-impl Cursor<'_> {
-    #[inline]
-    pub(super) fn append(&mut self, op: &mut NewOp<'_>) -> OpId {
-        op.append(&mut self.body, self.block)
-    }
-
-    /// Appends an op whose dictionary is known.
-    #[inline]
-    fn append_parts(
-        &mut self,
-        name: OpName,
-        at: Location,
-        operands: &[ValueId],
-        results: &[Type],
-        attrs: Attr,
-    ) -> OpId {
-        let op = self.body.create_op(name, at, operands, results, attrs);
-        self.body.insert(op, InsertPoint::End(self.block));
-        op
-    }
-
-    fn append_value(&mut self, op: &mut NewOp<'_>) -> ValueId {
-        let op = self.append(op);
-        self.body.result(op, 0)
-    }
-
-    /// A value for the global `id`. One op serves all its uses in a block.
-    fn materialize(&mut self, id: u32, (global, reference): (Global, Attr)) -> ValueId {
-        match self.materialized.get(&reference) {
-            Some(&(block, value)) if block == self.block && !self.globals.options.is_like_mlir => value,
-            _ => {
-                let value = self.new_value(global, reference, self.globals.location_of(id));
-                self.materialized.insert(reference, (self.block, value));
-                value
-            }
-        }
-    }
-
-    fn new_value(&mut self, global: Global, reference: Attr, location: Location) -> ValueId {
-        if let Some(&(name, attributes, ty)) = self.global_ops.get(&reference) {
-            let op = self.append_parts(name, location, &[], &[ty], attributes);
-            return self.body.result(op, 0);
-        }
-        let value = self.first_value(global, reference, location);
-        let unnamed = Some(self.body.value(self.globals.context, value)).filter(|value| value.name().is_none());
-        if let Some(op) = unnamed.and_then(Value::defining_op) {
-            self.global_ops.insert(reference, (op.op_name(), op.attributes(), op.result(0).ty()));
-        }
-        value
-    }
-
-    fn first_value(&mut self, global: Global, reference: Attr, location: Location) -> ValueId {
-        let context = self.globals.context;
-        let (def, property, ty) = match global {
-            Global::Constant(constant, _) => {
-                let value = self.append_value(&mut Constant::start(context, constant, location));
-                if let Some(names) = constant.names.and_then(|names| crate::names::explicit(context, names)) {
-                    name_value(context, &mut self.body, value, &Notes { names, decorations: Attr::EMPTY_DICTIONARY });
-                }
-                return value;
-            }
-            Global::Variable(ty) => (AddressOf::DEF, "variable", ty),
-            Global::Symbol(Some(ty)) => (ReferenceOf::DEF, "spec_const", ty),
-            Global::Symbol(None) | Global::Type(_) | Global::String => (IdOf::DEF, "target", Type::NONE),
-        };
-        self.append_value(NewOp::new(context, def, location).attr(property, reference).result(ty))
-    }
-}
-
-/// Gives `value` its name, or one that recalls it. Returns whether that is exactly its name.
-pub(super) fn name_value(context: &Context, body: &mut Body, value: ValueId, notes: &Notes) -> bool {
-    let plain = notes.plain_name(context, is_plain_value_name);
-    let name = plain
-        .map(|name| Text::new(context, name))
-        .or_else(|| notes.hint(context).filter(|hint| is_plain_value_name(hint)).map(|hint| Text::new(context, hint)));
-    body.set_value_name(value, name);
-    plain.is_some()
 }
 
 pub(super) struct FunctionReader<'a, 'c> {

@@ -1,7 +1,8 @@
 //! Reads the body of a graph.
 
-use super::function::{FunctionReader, is_plain_value_name, name_value};
+use super::function::FunctionReader;
 use super::globals::Resolver;
+use super::notes::{is_plain_value_name, name_value};
 use super::uses::Plan;
 use crate::binary::{Fault, Inst, instructions};
 use crate::grammar::op;

@@ -7,6 +7,7 @@
 mod blocks;
 mod constants;
 mod control_flow;
+mod cursor;
 mod declarations;
 mod function;
 mod globals;

@@ -7,7 +7,8 @@ use crate::instruction::Operand;
 use crate::names;
 use crate::ops::{Func, GlobalVariable};
 use indexmap::IndexSet;
-use koine_ir::{Attr, Context, NamedAttr, NewOp, Text};
+use koine_ir::syntax::{given_value_name, is_value_name};
+use koine_ir::{Attr, Body, Context, NamedAttr, NewOp, Text, ValueId};
 
 /// The names and decorations of one id or member.
 #[derive(Clone, Debug)]
@@ -106,4 +107,18 @@ impl Notes {
             };
         }
     }
+}
+
+pub(super) fn is_plain_value_name(name: &str) -> bool {
+    is_value_name(name) && given_value_name(name) == Some(name)
+}
+
+/// Gives `value` its name, or one that recalls it. Returns whether that is exactly its name.
+pub(super) fn name_value(context: &Context, body: &mut Body, value: ValueId, notes: &Notes) -> bool {
+    let plain = notes.plain_name(context, is_plain_value_name);
+    let name = plain
+        .map(|name| Text::new(context, name))
+        .or_else(|| notes.hint(context).filter(|hint| is_plain_value_name(hint)).map(|hint| Text::new(context, hint)));
+    body.set_value_name(value, name);
+    plain.is_some()
 }

@@ -7,17 +7,19 @@ use super::structure::{Structure, Tree};
 use crate::binary::{Fault, FunctionSpan, Index, Inst, Piece, instructions};
 use crate::block_order::reachable;
 use crate::grammar::op;
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::instruction::Forms;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
 
-/// How many types, constants and other globals most functions stay under.
-const USUAL_GLOBALS: usize = 32;
+/// How many of the globals that it has met a scan remembers.
+const RECENT: usize = 128;
 
 /// All that must be known of a function before its body can be built.
 pub(super) struct Plan<'w> {
     pub(super) span: FunctionSpan<'w>,
     pub(super) blocks: Blocks<'w>,
     pub(super) structure: Structure,
-    /// Each global id that it uses, after the offset of its first user.
+    /// Each global id that it uses, after the offset of its user. The first use is here, and some later ones.
     pub(super) globals: Vec<(usize, u32)>,
     /// By offset from the function's start: whether the result there is used.
     is_used: Vec<bool>,
@@ -27,8 +29,7 @@ impl<'w> Plan<'w> {
     pub(super) fn new(index: &Index<'w>, span: FunctionSpan<'w>, options: ReadOptions) -> Result<Self, Fault> {
         let blocks = if span.head.opcode == op::Function { Blocks::new(index, span)? } else { Blocks::default() };
         let structure = Structure::new(&blocks, options.is_like_mlir);
-        let mut plan =
-            Self { span, blocks, structure, globals: Vec::new(), is_used: vec![false; span.end - span.head.offset] };
+        let mut plan = Self { span, blocks, structure, globals: Vec::new(), is_used: Vec::new() };
         if !plan.scan(index)? {
             plan.structure = Structure::flat(&plan.blocks);
             plan.scan(index)?;
@@ -51,9 +52,16 @@ impl<'w> Plan<'w> {
     /// Returns false if a value is used where the regions would hide it.
     fn scan(&mut self, index: &Index<'w>) -> Result<bool, Fault> {
         let order = self.structure.in_order(&self.blocks);
-        let seen = FxHashSet::with_capacity_and_hasher(USUAL_GLOBALS, Default::default());
-        let (globals, locals) = (Vec::with_capacity(USUAL_GLOBALS), Vec::with_capacity(self.is_used.len() / 3));
-        let mut scan = Scan { index, seen, globals, locals, plan: self };
+        let (globals, is_used) = (Vec::with_capacity(RECENT / 4), vec![false; self.span.end - self.span.head.offset]);
+        let mut scan = Scan {
+            index,
+            plan: self,
+            recent: [None; RECENT],
+            globals,
+            is_used,
+            own_places: 0..0,
+            crossing: Vec::new(),
+        };
         if self.span.head.opcode == op::GraphARM {
             scan.id(self.span.head, self.span.head.type_id, 0);
             instructions(index.words, self.span.head.end, self.span.end)
@@ -61,10 +69,9 @@ impl<'w> Plan<'w> {
         }
         self.blocks.parameters.iter().try_for_each(|&parameter| scan.instruction(parameter, 0))?;
         order.into_iter().try_for_each(|block| scan.block(block))?;
-        let Scan { globals, locals, .. } = scan;
-        self.globals = globals;
-        locals.iter().for_each(|&(_, place, _)| self.is_used[place] = true);
-        Ok(self.structure.constructs.iter().all(Option::is_none) || self.find_escapes(&locals))
+        let Scan { globals, is_used, crossing, .. } = scan;
+        (self.globals, self.is_used) = (globals, is_used);
+        Ok(self.structure.constructs.iter().all(Option::is_none) || self.find_escapes(&crossing))
     }
 
     /// The dominator tree as the regions would have it, if that can differ from the binary's: an op
@@ -82,14 +89,10 @@ impl<'w> Plan<'w> {
         is_reachable.contains(&false).then(|| Tree::new(&self.blocks, edges))
     }
 
-    fn find_escapes(&mut self, locals: &[(u32, usize, usize)]) -> bool {
+    fn find_escapes(&mut self, crossing: &[(u32, usize, usize)]) -> bool {
         let (tree, mut escaped_to) = (self.tree_of_regions(), FxHashMap::default());
-        for &(id, place, user) in locals {
-            let (offset, block) = (self.span.head.offset + place, &self.blocks.all[user]);
-            if (block.label.offset..block.terminator.offset).contains(&offset) {
-                continue;
-            }
-            let definer = self.blocks.at(offset);
+        for &(id, place, user) in crossing {
+            let definer = self.blocks.at(self.span.head.offset + place);
             if tree.is_none() && self.structure.home(definer).is_none() {
                 continue;
             }
@@ -118,15 +121,20 @@ impl<'w> Plan<'w> {
 struct Scan<'a, 'w> {
     index: &'a Index<'w>,
     plan: &'a Plan<'w>,
-    seen: FxHashSet<u32>,
+    recent: [Option<u32>; RECENT],
     globals: Vec<(usize, u32)>,
-    /// Each use of one of the function's own ids: the id, its place, and the block that uses it.
-    locals: Vec<(u32, usize, usize)>,
+    is_used: Vec<bool>,
+    /// The places of the block being scanned.
+    own_places: Range<usize>,
+    /// Each use of a result from another block: the id, its place, and the block that uses it.
+    crossing: Vec<(u32, usize, usize)>,
 }
 
 impl<'w> Scan<'_, 'w> {
     fn block(&mut self, position: usize) -> Result<(), Fault> {
         let (blocks, block) = (&self.plan.blocks, &self.plan.blocks.all[position]);
+        let start = self.plan.span.head.offset;
+        self.own_places = block.label.offset - start..block.terminator.offset - start;
         block.line.into_iter().for_each(|[file, ..]| self.id(block.label, file, position));
         for inst in instructions(self.index.words, block.label.offset, block.terminator.end) {
             self.instruction(inst?, position)?;
@@ -137,8 +145,20 @@ impl<'w> Scan<'_, 'w> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn instruction(&mut self, inst: Inst<'w>, block: usize) -> Result<(), Fault> {
+        if !Forms::of(inst.opcode).are_values(inst.operands.len()) || !self.index.notes(inst.id).is_empty() {
+            return self.any_instruction(inst, block);
+        }
+        if inst.type_id != 0 {
+            self.id(inst, inst.type_id, block);
+        }
+        inst.operands.iter().for_each(|&id| self.id(inst, id, block));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn any_instruction(&mut self, inst: Inst<'w>, block: usize) -> Result<(), Fault> {
         let index = self.index;
         if inst.opcode == op::Undef {
             return Ok(());
@@ -175,14 +195,14 @@ impl<'w> Scan<'_, 'w> {
     #[inline(always)]
     fn id(&mut self, user: Inst<'_>, id: u32, block: usize) {
         match self.plan.local(self.index, id) {
-            Some(place) => self.locals.push((id, place, block)),
-            None if self.seen.contains(&id) => {}
-            None => self.first_use(user.offset, id),
+            Some(place) => {
+                self.is_used[place] = true;
+                if !self.own_places.contains(&place) {
+                    self.crossing.push((id, place, block));
+                }
+            }
+            None if self.recent[id as usize % RECENT].replace(id) == Some(id) => {}
+            None => self.globals.push((user.offset, id)),
         }
-    }
-
-    fn first_use(&mut self, user: usize, id: u32) {
-        self.seen.insert(id);
-        self.globals.push((user, id));
     }
 }

@@ -4,14 +4,14 @@ use super::Written;
 use super::annotations::notes_of;
 use super::code::{Request, Word};
 use super::constants::number_words;
-use super::function::{Encoder, Role, is_variable, refuse_notes};
+use super::function::{Encoder, is_variable, refuse_notes};
+use super::roles::Role;
 use crate::attributes::{BEFORE_PHIS, NAME};
 use crate::block_order::after_a_predecessor;
 use crate::grammar::{Opcode, op};
 use crate::ops::{self, CONTROL_PARAMETERS, DIRECT, Merges};
 use koine_ir::limits::with_stack;
-use koine_ir::syntax::without_suffix;
-use koine_ir::{Attr, Block, BlockId, Body, Location, Op, Region, Text, Value, Values};
+use koine_ir::{Attr, Block, BlockId, Body, Location, Op, Region, Value, Values};
 use rustc_hash::FxHashMap;
 
 /// A merge instruction that waits for its branch.
@@ -114,7 +114,7 @@ impl<'a> Encoder<'a> {
         let owner = block.region().and_then(Region::op);
         let (label, location) = (self.label(block), block.first_op().map_or(self.function.location(), Op::location));
         self.begin(label, location);
-        let name = block.name().map(|name| Text::new(self.context, without_suffix(name.as_str(self.context))));
+        let name = block.name().map(|name| self.without_suffix(name));
         let name = name.filter(|_| self.keeps_name(block, None));
         self.code.note(label, Attr::EMPTY_DICTIONARY, name, location);
         for (index, argument) in block.arguments().enumerate().filter(|_| !block.is_entry()) {
@@ -213,6 +213,15 @@ impl<'a> Encoder<'a> {
     /// Writes every variable from `first` on, wherever it stands, since a binary has them all at the start.
     fn hoist_variables(&mut self, first: Op<'a>) -> Written<()> {
         self.flow.has_hoisted = true;
+        // Compilers put them all at the start, and counting is much faster than looking.
+        let mut is_variable_name =
+            |name| matches!(self.roles.of(self.context, name), Role::Instruction(form) if is_variable(form.opcode));
+        let before = std::iter::successors(first.previous(), |op| op.previous())
+            .filter(|op| is_variable_name(op.op_name()))
+            .count();
+        if first.body().op_names().filter(|&name| is_variable_name(name)).count() == before {
+            return Ok(());
+        }
         let mut later = Vec::new();
         let blocks = self.function.region(0).blocks().skip(1).flat_map(Block::ops);
         let mut find = |op: Op<'a>| match self.role(op) {

@@ -4,71 +4,19 @@ use super::annotations::notes_of;
 use super::code::{Code, Line, Request, Word, import_of, line_of};
 use super::control_flow::Flow;
 use super::output::string_words;
+use super::roles::{Role, Roles};
 use super::{WriteOptions, Written};
 use crate::attributes::{FORWARD_REFS, NAME, decoration_key};
 use crate::grammar::{Decoration, Opcode, op};
 use crate::instruction::{Form, Instructions, Operand};
 use crate::ops::{self, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
-use koine_ir::definition::OpDef;
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::function::{self, ARGUMENT_ATTRS};
 use koine_ir::syntax::without_suffix;
 use koine_ir::{Attr, Context, Diagnostic, Location, Op, Text, Type, Value};
 
-/// What an op is to the writer.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Role {
-    Instruction(&'static Form),
-    /// It stands for something outside the function, which is declared if it is used.
-    Global,
-    Decorate,
-    Branch,
-    Selection,
-    Loop,
-    Merge,
-    GraphOutputs,
-    Foreign,
-}
-
 /// Marks a value whose id is being worked out. Only unreachable code can lead back to one.
 const UNDER_WAY: u32 = u32::MAX;
-
-/// The role of each op name that has been met, by its index. A thread keeps it from one function to the next.
-#[derive(Default)]
-pub(super) struct Roles(Vec<Option<Role>>);
-
-impl Roles {
-    #[inline]
-    fn of(&mut self, op: Op<'_>) -> Role {
-        self.0.get(op.op_name().index()).copied().flatten().unwrap_or_else(|| self.learn(op))
-    }
-
-    #[cold]
-    fn learn(&mut self, op: Op<'_>) -> Role {
-        let index = op.op_name().index();
-        self.0.resize(self.0.len().max(index + 1), None);
-        *self.0[index].insert(Role::of(op))
-    }
-}
-
-impl Role {
-    fn of(op: Op<'_>) -> Self {
-        use ops::*;
-        let constants = [Constant::DEF, ConstantNull::DEF, ConstantReplicate::DEF, Undef::DEF, GraphConstant::DEF];
-        let typed: [(&[&OpDef], Self); 8] = [
-            (&constants, Self::Global),
-            (&[AddressOf::DEF, ReferenceOf::DEF, IdOf::DEF, SpecConstantOperation::DEF], Self::Global),
-            (&[Branch::DEF, BranchConditional::DEF, Switch::DEF], Self::Branch),
-            (&[Selection::DEF], Self::Selection),
-            (&[Loop::DEF], Self::Loop),
-            (&[Merge::DEF], Self::Merge),
-            (&[Decorate::DEF], Self::Decorate),
-            (&[GraphOutputs::DEF], Self::GraphOutputs),
-        ];
-        let found = typed.into_iter().find(|(defs, _)| defs.iter().any(|def| op.is(def)));
-        found.map(|(_, role)| role).or_else(|| Form::cached(op).map(Self::Instruction)).unwrap_or(Self::Foreign)
-    }
-}
 
 pub(super) struct Encoder<'a> {
     pub(super) context: &'a Context,
@@ -76,7 +24,7 @@ pub(super) struct Encoder<'a> {
     pub(super) code: Code,
     pub(super) flow: Flow,
     options: WriteOptions,
-    roles: &'a mut Roles,
+    pub(super) roles: &'a mut Roles,
     /// By value.
     ids: Vec<Option<u32>>,
     /// The line in force.
@@ -181,11 +129,18 @@ impl<'a> Encoder<'a> {
 
     #[inline]
     pub(super) fn role(&mut self, op: Op<'_>) -> Role {
-        self.roles.of(op)
+        self.roles.of(self.context, op.op_name())
     }
 
     pub(super) fn name_of(&self, value: Value<'_>) -> Option<Text> {
-        value.name().map(|name| Text::new(self.context, without_suffix(name.as_str(self.context))))
+        value.name().map(|name| self.without_suffix(name))
+    }
+
+    pub(super) fn without_suffix(&self, name: Text) -> Text {
+        let whole = name.as_str(self.context);
+        Some(without_suffix(whole))
+            .filter(|base| base.len() < whole.len())
+            .map_or(name, |base| Text::new(self.context, base))
     }
 
     #[inline(always)]
@@ -289,7 +244,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Makes the line of `op` the one in force.
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_line(&mut self, op: Op<'_>) -> Written<()> {
         let is_bare = op.attributes() == Attr::EMPTY_DICTIONARY && !self.options.has_locations_as_lines;
         let line = if is_bare { None } else { line_of(op, self.options)? };
@@ -305,20 +260,45 @@ impl<'a> Encoder<'a> {
         self.code.emit(op::Line, [Word::Id(file), Word::Literal(line), Word::Literal(column)], location);
     }
 
+    #[inline]
     pub(super) fn encode_instruction(&mut self, op: Op<'a>, form: &Form) -> Written<()> {
+        self.set_line(op)?;
+        if form.is_bare(op) && form.opcode.import().is_none() {
+            self.encode_result(op, form);
+            for operand in op.operands() {
+                let id = self.id(operand)?;
+                self.code.words.push(Word::Id(id));
+            }
+            self.code.emit(form.opcode, [], op.location());
+            return Ok(());
+        }
+        self.encode_any_instruction(op, form)
+    }
+
+    /// Starts an instruction with its result type and its result, where it has them. Returns the result.
+    #[inline(always)]
+    fn encode_result(&mut self, op: Op<'a>, form: &Form) -> Option<u32> {
+        let id = form.opcode.has_result().then(|| match op.results().next() {
+            Some(result) => *self.ids[result.id().index()].get_or_insert_with(|| self.code.local()),
+            None => self.code.local(),
+        });
+        if let Some(ty) = form.result_type(op) {
+            let word = self.type_word(ty, op.location());
+            self.code.words.push(word);
+        }
+        self.code.words.extend(id.map(Word::Id));
+        id
+    }
+
+    #[inline(never)]
+    fn encode_any_instruction(&mut self, op: Op<'a>, form: &Form) -> Written<()> {
         let (location, mut operands) = (op.location(), std::mem::take(&mut self.operands));
         operands.clear();
         form.decode(op, &mut operands)
             .ok_or_else(|| op.error("does not have the operands that its properties call for"))?;
-        self.set_line(op)?;
         let import = import_of(op, &mut operands, form.opcode)?;
-        let result = op.results().next();
-        let id = form.opcode.has_result().then(|| self.id_or_new(result)).transpose()?;
+        let id = self.encode_result(op, form);
         let mut words = std::mem::take(&mut self.code.words);
-        if let Some(ty) = form.result_type(op) {
-            words.push(self.type_word(ty, location));
-        }
-        words.extend(id.map(Word::Id));
         if let Some((name, number)) = import {
             words.extend([Word::Id(self.code.request(Request::Import(name), location)), Word::Literal(number)]);
         }
@@ -326,12 +306,9 @@ impl<'a> Encoder<'a> {
         (self.code.words, self.operands) = (words, operands);
         self.code.emit(written_opcode(op, form.opcode, import.is_some()), [], location);
 
-        if op.attributes() == Attr::EMPTY_DICTIONARY && !is_variable(form.opcode) {
-            return Ok(());
-        }
         let has_notes = op.attrs().iter().any(|entry| !form.def.is_property(entry.name.as_str(self.context)));
         let notes = if has_notes { notes_of(op) } else { Attr::EMPTY_DICTIONARY };
-        let name = result.filter(|_| is_variable(form.opcode)).and_then(|variable| self.name_of(variable));
+        let name = op.results().next().filter(|_| is_variable(form.opcode)).and_then(|variable| self.name_of(variable));
         match id {
             Some(id) => self.code.note(id, notes, name, location),
             None => refuse_notes(op, notes)?,

@@ -10,6 +10,7 @@ mod control_flow;
 mod declarations;
 mod function;
 mod output;
+mod roles;
 mod types;
 
 pub use output::Binary;
@@ -19,12 +20,12 @@ use crate::grammar::op;
 use crate::instruction::Instructions;
 use crate::ops::{Func, Graph, SpirvModule};
 use code::Code;
-use function::Roles;
 use koine_ir::limits::PARALLEL_FROM;
 use koine_ir::threads::pipeline;
 use koine_ir::{Attr, Context, Diagnostic, Location, Module, Op, Text, Type};
 use output::{Output, Section};
 use rayon::prelude::*;
+use roles::Roles;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many functions are encoded before they are numbered, which bounds the memory used.
@@ -113,13 +114,14 @@ pub(crate) fn write_module(
     requirements: Requirements,
     options: WriteOptions,
 ) -> Written<Binary> {
-    let context = module.context();
+    let (context, ops) = (module.context(), module.children().collect::<Vec<_>>());
+    let bodies = ops.iter().filter_map(|op| op.body().inner(op.id()));
     let (symbols, types, constants, declared, strings, imports, open_structs, forward_pointers) = Default::default();
     let mut writer = Writer {
         context,
         options,
         requirements,
-        output: Output::default(),
+        output: Output::with_capacity(bodies.map(|body| body.op_capacity() + body.block_capacity()).sum()),
         instructions: Instructions::new(context),
         location: module.location(),
         symbols,
@@ -133,7 +135,6 @@ pub(crate) fn write_module(
         has_written_function: false,
     };
     writer.header(module)?;
-    let ops: Vec<Op<'_>> = module.children().collect();
     for (op, name) in ops.iter().filter_map(|&op| Some((op, op.symbol_name()?))) {
         writer.symbols.insert(name, Symbol { op, id: writer.output.new_id(), progress: Progress::Waiting });
     }

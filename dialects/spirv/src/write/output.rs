@@ -3,9 +3,10 @@
 use super::Written;
 use super::code::Word;
 use crate::attributes::Version;
-use crate::binary::{HEADER_WORDS, MAGIC, MAX_INSTRUCTION_WORDS, string_to_words};
+use crate::binary::{MAGIC, MAX_INSTRUCTION_WORDS, string_to_words};
 use crate::grammar::Opcode;
 use koine_ir::{Diagnostic, Location};
+use std::cmp::Ordering;
 use std::io;
 
 /// Koine has no generator number registered with Khronos, and 0 stands for that.
@@ -60,6 +61,15 @@ fn first_word(opcode: Opcode, count: usize, location: Location) -> Written<u32> 
 }
 
 impl Output {
+    /// An empty binary with room for functions of about `count` instructions in all.
+    pub(super) fn with_capacity(count: usize) -> Self {
+        const WORDS_PER_INSTRUCTION: usize = 6;
+        let mut output = Self::default();
+        output.parts[Section::Functions as usize] =
+            Part { words: Vec::with_capacity(count * WORDS_PER_INSTRUCTION), locations: Vec::with_capacity(count) };
+        output
+    }
+
     pub(super) fn new_id(&mut self) -> u32 {
         self.last_id += 1;
         self.last_id
@@ -103,14 +113,19 @@ impl Output {
     }
 
     pub(super) fn finish(self, version: Version) -> Binary {
-        let mut words =
-            Vec::with_capacity(HEADER_WORDS + self.parts.iter().map(|part| part.words.len()).sum::<usize>());
-        words.extend([MAGIC, 1 << 16 | version.value() << 8, GENERATOR, self.last_id + 1, 0]);
-        let locations = self.parts.map(|part| {
-            words.extend(part.words);
-            part.locations
-        });
-        Binary { words, locations: locations.into() }
+        let mut head = vec![MAGIC, 1 << 16 | version.value() << 8, GENERATOR, self.last_id + 1, 0];
+        let (mut words, mut locations) = (Vec::new(), Vec::new());
+        // The functions stay where they are, since they are nearly all of a large module.
+        for (section, part) in self.parts.into_iter().enumerate() {
+            match section.cmp(&(Section::Functions as usize)) {
+                Ordering::Less => head.extend(part.words),
+                Ordering::Equal => words = part.words,
+                Ordering::Greater => words.extend(part.words),
+            }
+            locations.push(part.locations);
+        }
+        words.splice(..0, head);
+        Binary { words, locations }
     }
 }
 

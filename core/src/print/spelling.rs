@@ -1,0 +1,88 @@
+//! How the name of one value or block is spelled.
+
+use crate::Op;
+use crate::syntax::is_value_name;
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::ops::Range;
+
+/// A name: a run of a text that the names of a body share, and a number after it. Most are only a number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Spelling {
+    start: u32,
+    end: u32,
+    number: Option<u32>,
+}
+
+impl Spelling {
+    #[inline]
+    pub(super) fn new(run: Range<usize>, number: Option<u32>) -> Self {
+        Self { start: run.start as u32, end: run.end as u32, number }
+    }
+
+    #[inline]
+    pub(super) fn of(self, text: &str) -> &str {
+        &text[self.start as usize..self.end as usize]
+    }
+}
+
+/// A name that is ready to print.
+#[derive(Clone, Copy)]
+pub(super) struct Spelled<'a> {
+    pub(super) text: &'a str,
+    pub(super) spelling: Spelling,
+}
+
+impl Spelled<'_> {
+    /// The name of what nothing defines.
+    pub(super) const NOTHING: Self = Self { text: "", spelling: Spelling { start: 0, end: 0, number: None } };
+
+    #[inline(always)]
+    pub(super) fn write(self, sigil: char, out: &mut String) {
+        out.push(sigil);
+        if self.spelling.start != self.spelling.end {
+            out.push_str(self.spelling.of(self.text));
+        } else if self.spelling.number.is_none() {
+            out.push_str("<undefined>");
+        }
+        self.spelling.number.into_iter().for_each(|number| push_number(number, out));
+    }
+}
+
+/// Digit by digit, which is faster than a call to copy so few.
+#[inline]
+fn push_number(number: u32, out: &mut String) {
+    let digit = |place: u32| char::from(b'0' + (number / place % 10) as u8);
+    match number {
+        0..10 => out.push(digit(1)),
+        10..100 => [digit(10), digit(1)].into_iter().for_each(|digit| out.push(digit)),
+        _ => out.push_str(itoa::Buffer::new().format(number)),
+    }
+}
+
+/// Fills `name` with what the definition of `op` suggests for its first result, or with nothing.
+pub(crate) fn suggest_result_name(op: Op<'_>, name: &mut String) {
+    name.clear();
+    if let Some(suggest) = op.def().and_then(|def| def.result_name).filter(|_| !op.results().is_empty()) {
+        suggest(op, name);
+        if let Cow::Owned(clean) = sanitized(name) {
+            *name = clean;
+        }
+    }
+}
+
+/// Makes a name that can follow `%`, as MLIR does.
+pub(super) fn sanitized(name: &str) -> Cow<'_, str> {
+    if name.is_empty() || is_value_name(name) {
+        return name.into();
+    }
+    let mut clean = String::new();
+    for byte in name.bytes() {
+        match byte {
+            b' ' => clean.push('_'),
+            _ if byte.is_ascii_alphanumeric() || b"_$.-".contains(&byte) => clean.push(char::from(byte)),
+            _ => _ = write!(clean, "{byte:X}"),
+        }
+    }
+    if clean.starts_with(|c: char| c.is_ascii_digit()) { format!("_{clean}").into() } else { clean.into() }
+}
