@@ -12,6 +12,7 @@ mod new_symbol;
 mod number;
 pub mod ops;
 mod references;
+mod survey;
 pub mod transforms;
 pub mod typed;
 pub mod types;

@@ -21,14 +21,16 @@ impl<'a> References<'a> {
         let mut graph = DiGraph::new();
         let symbols = module.children().filter_map(|op| Some((op.symbol_name()?, op)));
         let nodes: FxHashMap<_, _> = symbols.map(|(name, op)| (name, graph.add_node(op))).collect();
-        for user in graph.node_indices() {
-            let (symbol, mut seen) = (graph[user], FxHashSet::default());
+        let uses = |symbol: Op<'a>| {
+            let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
             symbol.walk(&mut |op| {
-                if let Some(&used) = referenced(op).and_then(|name| nodes.get(&name)).filter(|&&used| seen.insert(used))
-                {
-                    graph.add_edge(user, used, op);
-                }
+                let used = referenced(op).and_then(|name| nodes.get(&name)).filter(|&&used| seen.insert(used));
+                found.extend(used.map(|&used| (used, op)));
             });
+            symbol.symbol_name().map(|_| found)
+        };
+        for (user, found) in graph.node_indices().zip(module.survey(uses).into_iter().flatten()) {
+            found.into_iter().for_each(|(used, op)| _ = graph.add_edge(user, used, op));
         }
         let order = post_order(&graph)?;
         Ok(Self { graph, nodes, order })

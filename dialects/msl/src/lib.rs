@@ -15,16 +15,25 @@ mod verify;
 pub use library::Function;
 pub use print::print;
 pub use reflect::reflect;
-pub use verify::{is_repeatable, verify};
+pub use verify::{is_repeatable, is_step, verify};
 
 use attributes::{Attribute, Member, Modes, Resource, ResourceKind, Role};
 use koine_ir::definition::Dialect;
-use ops::{Aggregate, Cast, Enumerant, MemberOf, Name, PointerCast, Subscript};
+use ops::{Aggregate, Cast, Enumerant, MemberOf, Name, PointerCast, Subscript, Table, TableValue};
 use types::{Interface, Interpolant, Packed, ResourceArray, Tag, TagKind};
 
 /// The msl dialect. It needs the core dialect beside it.
 pub static DIALECT: Dialect = Dialect::new("msl", include_str!("dialect.md"))
-    .ops(&[Cast::DEF, PointerCast::DEF, Aggregate::DEF, MemberOf::DEF, Subscript::DEF, Enumerant::DEF])
+    .ops(&[
+        Cast::DEF,
+        PointerCast::DEF,
+        Aggregate::DEF,
+        MemberOf::DEF,
+        Subscript::DEF,
+        Table::DEF,
+        TableValue::DEF,
+        Enumerant::DEF,
+    ])
     .catalog(&library::Catalog)
     .types(&[Packed::DEF, ResourceArray::DEF, Interpolant::DEF, Interface::DEF, Tag::DEF])
     .attrs(&[Attribute::DEF, Member::DEF, Resource::DEF])

@@ -1,10 +1,12 @@
 //! The ops that are neither operators nor [library functions](crate::Function).
 
 use crate::types::{AddressSpace, Interface, Packed, ResourceArray, TagKind};
+use koine_core::ConstantValue;
 use koine_core::types::{Pointer, Scalar, Shape, Struct};
+use koine_ir::declare::Symbol;
 use koine_ir::definition::TypeConstraint;
 use koine_ir::verify::expect_types;
-use koine_ir::{Builder, Context, Diagnostic, Type, ValueId};
+use koine_ir::{Attr, Builder, Context, Diagnostic, Text, Type, ValueId};
 
 const POINTER: TypeConstraint = TypeConstraint::new("a pointer", |context, ty| Pointer::of(context, ty).is_some());
 const INTEGER: TypeConstraint =
@@ -74,6 +76,27 @@ koine_ir::ops! {
         verify(|op, _| {
             let element = ResourceArray::of(op.context(), op.array().ty()).map(|array| array.element);
             expect_types(*op, "its result", op.results().types(), element.into_iter())
+        }),
+    }
+
+    /// Defines a `constant` at program scope.
+    pub Table = "msl.table"() {
+        properties(sym_name: Text, value_type: Type, value: Attr),
+        traits(SYMBOL),
+        parents(&["core.module"]),
+        format("symbol($sym_name) attr-dict `:` $value_type `=` $value"),
+        verify(|op, _| op.require(ConstantValue::fits(op.context(), op.value(), op.value_type()), "has a value that is not of its type")),
+    }
+
+    /// The value of a `msl.table`.
+    pub TableValue = "msl.table_value"() -> (value) {
+        properties(source: Symbol),
+        effects(PURE),
+        format("$source attr-dict `:` type($value)"),
+        verify(|op, scope| {
+            let table = scope.resolve(*op, Attr::symbol(op.context(), op.source()))?;
+            let ty = Table::of(table).map(Table::value_type);
+            op.require(ty == Some(op.value().ty()), "must refer to a `msl.table` of its type")
         }),
     }
 

@@ -1,8 +1,9 @@
 //! Metal's address spaces, and the types that core lacks.
 
 use crate::attributes::Member;
+use crate::ops::Table;
 use koine_core::attributes::Interpolation;
-use koine_core::ops::{CoreModule, Func, Global, Override};
+use koine_core::ops::CoreModule;
 use koine_core::types::{self as core, CoreType, Scalar, Shape};
 use koine_ir::limits::with_stack;
 use koine_ir::{Context, Dimension, Op, Text, Type};
@@ -156,16 +157,8 @@ pub fn parts(context: &Context, ty: Type) -> Vec<Type> {
 /// Each type that `module` uses, once and after its [parts], with the first op that needs it.
 pub fn used_in<'a>(module: CoreModule<'a>) -> Vec<(Type, Op<'a>)> {
     let mut found = Found { seen: FxHashSet::default(), in_order: Vec::new() };
-    for symbol in module.children() {
-        let declared = Global::of(symbol).map(Global::pointer_type).or(Override::of(symbol).map(Override::value_type));
-        declared.or(Func::of(symbol).and_then(Func::result_type)).into_iter().for_each(|ty| found.add(ty, symbol));
-        symbol.walk(&mut |op| {
-            op.results().types().for_each(|ty| found.add(ty, op));
-            for block in op.regions().filter_map(|region| region.entry()) {
-                block.arguments().types().for_each(|ty| found.add(ty, op));
-            }
-        });
-    }
+    module.value_types().into_iter().for_each(|(ty, user)| found.add(ty, user));
+    module.children().filter_map(Table::of).for_each(|table| found.add(table.value_type(), *table));
     found.in_order
 }
 

@@ -9,15 +9,19 @@
 !image = !core.texture<storage, d2, f32, access = read_write>
 !volume = !core.texture<sampled, d3, f32>
 !samples = !core.texture<multisampled, d2_array, f32>
+!counts = !core.texture<storage, d1, ui32, format = r32uint, access = read_write>
+!input = !msl.interpolant<f32, perspective>
 
 core.module attributes {msl.converted} {
+  msl.table @weights : !core.array<2 x f32> = [0.25 : f32, 0.75 : f32]
   core.func @library(
       %f: f32, %u: ui32, %b: i1, %f2: vector<2xf32>,
       %f3: vector<3xf32>, %b3: vector<3xi1>, %i: si32, %h: ui16,
       %l: ui64, %u2: vector<2xui32>, %f4: vector<4xf32>, %m: !square,
       %e: !core.ptr<function, si32>, %expected: !core.ptr<function, ui32>, %word: !word, %wide: !wide,
       %flat: !flat, %depth: !depth, %image: !image, %volume: !volume,
-      %samples: !samples, %state: !core.sampler) {
+      %samples: !samples, %state: !core.sampler, %counts: !counts, %u4: vector<4xui32>,
+      %found: !core.ptr<function, vector<4xui32>>, %input: !input) {
     %order = msl.enumerant memory_order_relaxed : !msl.tag<memory_order>
     %flags = msl.enumerant mem_device : !msl.tag<mem_flags>
     %scope = msl.enumerant thread_scope_device : !msl.tag<thread_scope>
@@ -169,6 +173,29 @@ core.module attributes {msl.converted} {
     %146 = msl.get_array_size %samples : (!samples) -> ui32
     %147 = msl.get_num_mip_levels %flat : (!flat) -> ui32
     %148 = msl.get_num_samples %samples : (!samples) -> ui32
+    %149 = msl.step %f, %f : f32
+    %150 = msl.smoothstep %f, %f, %f : f32
+    %151 = msl.clamp %i, %i, %i : si32
+    %152 = msl.pack_float_to_snorm4x8 %f4 : (vector<4xf32>) -> ui32
+    %153 = msl.pack_float_to_unorm4x8 %f4 : (vector<4xf32>) -> ui32
+    %154 = msl.pack_float_to_snorm2x16 %f2 : (vector<2xf32>) -> ui32
+    %155 = msl.pack_float_to_unorm2x16 %f2 : (vector<2xf32>) -> ui32
+    %156 = msl.atomic_load %counts, %u : (!counts, ui32) -> vector<4xui32>
+    %157 = msl.atomic_exchange %counts, %u, %u4 : (!counts, ui32, vector<4xui32>) -> vector<4xui32>
+    %158 = msl.atomic_fetch_add %counts, %u, %u4 : (!counts, ui32, vector<4xui32>) -> vector<4xui32>
+    %159 = msl.atomic_fetch_sub %counts, %u, %u4 : (!counts, ui32, vector<4xui32>) -> vector<4xui32>
+    %160 = msl.atomic_fetch_min %counts, %u, %u4 : (!counts, ui32, vector<4xui32>) -> vector<4xui32>
+    %161 = msl.atomic_fetch_max %counts, %u, %u4 : (!counts, ui32, vector<4xui32>) -> vector<4xui32>
+    %162 = msl.atomic_fetch_and %counts, %u, %u4 : (!counts, ui32, vector<4xui32>) -> vector<4xui32>
+    %163 = msl.atomic_fetch_or %counts, %u, %u4 : (!counts, ui32, vector<4xui32>) -> vector<4xui32>
+    %164 = msl.atomic_fetch_xor %counts, %u, %u4 : (!counts, ui32, vector<4xui32>) -> vector<4xui32>
+    %165 = msl.atomic_compare_exchange_weak %counts, %u, %found, %u4 : (!counts, ui32, !core.ptr<function, vector<4xui32>>, vector<4xui32>) -> i1
+    %166 = msl.interpolate_at_center %input : (!input) -> f32
+    %167 = msl.interpolate_at_centroid %input : (!input) -> f32
+    %168 = msl.interpolate_at_sample %input, %u : (!input, ui32) -> f32
+    %169 = msl.interpolate_at_offset %input, %f2 : (!input, vector<2xf32>) -> f32
+    %170 = msl.table_value @weights : !core.array<2 x f32>
+    msl.atomic_store %counts, %u, %u4 : (!counts, ui32, vector<4xui32>) -> ()
     core.return
   }
 }

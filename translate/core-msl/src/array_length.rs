@@ -71,15 +71,15 @@ fn asks_length(op: Op<'_>) -> bool {
 
 fn run(module: &mut Module) -> Outcome {
     let found = CoreModule::find(module).map_err(one)?;
-    let (context, mut is_needed, mut passes_lengths) = (found.context(), false, false);
-    for function in found.functions() {
-        let takes_array = function.parameter_types().iter().any(|&ty| tail(context, ty).is_some());
-        function.walk(&mut |op| {
-            is_needed |= asks_length(op);
-            passes_lengths |= takes_array && asks_length(op);
-        });
-    }
-    let Some(first) = found.children().next().filter(|_| is_needed).map(Op::id) else { return Ok(()) };
+    let (context, askers) = (found.context(), found.find_ops(asks_length));
+    let Some(first) = found.children().next().filter(|_| !askers.is_empty()).map(Op::id) else { return Ok(()) };
+    let passes_lengths = found.functions().any(|function| {
+        let mut asks = false;
+        if function.parameter_types().iter().any(|&ty| tail(context, ty).is_some()) {
+            function.walk(&mut |op| asks |= asks_length(op));
+        }
+        asks
+    });
     let buffers = found
         .globals()
         .filter_map(|global| Some((global.id(), global.sym_name(), tail(context, global.pointer_type())?)));

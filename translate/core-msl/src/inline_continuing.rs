@@ -1,4 +1,5 @@
-//! C's loops have no `continuing` block, so it moves into the body. It is never copied, since copies would nest.
+//! The step of C's `for` is a list of expressions, so any other `continuing` block moves into the body.
+//! It is never copied, since copies would nest.
 //!
 //! With one `continue` it goes before that. With more it goes to the start of the body, and is skipped the first time.
 
@@ -8,11 +9,12 @@ use koine_core::ops::{BreakIf, Continue, ExitIf, ExitLoop, If, Loop, Store, Swit
 use koine_core::transforms::support::Shorthand;
 use koine_ir::transform::{Rewriter, for_each_function};
 use koine_ir::{BlockId, Diagnostic, InsertPoint, Op, OpId, Type};
+use koine_msl::is_step;
 use rustc_hash::FxHashMap;
 
 step!(
     "inline-continuing",
-    "Moves the `continuing` block of each loop into its body. Loops may carry no values.",
+    "Moves the `continuing` block of each loop into its body, unless it can be the step of a `for`. Loops may carry no values.",
     accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS | POINTERS_IN_STRUCTS),
     adds(NONE),
     |module, _| for_each_function(module, run)
@@ -26,7 +28,7 @@ fn run(function: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
         } else if let Some(block) = Loop::of(op).and_then(|found| found.continuing().entry()) {
             let is_bare = op.operands().is_empty() && op.results().is_empty() && block.arguments().is_empty();
             op.require(is_bare, "carries values, which `--remove-terminator-args` must replace first")?;
-            loops.push((op.id(), block.id()));
+            loops.extend((!is_step(block)).then_some((op.id(), block.id())));
         }
     }
     // Inner loops go first, as they may be erased with a block that nothing reaches.

@@ -5,16 +5,22 @@
 mod array_length;
 mod buffer_layout;
 mod builtin_polyfill;
+mod counting_loops;
 mod function_constants;
 mod inline_continuing;
 mod modes;
 mod module_variables;
+mod pass_by_value;
 mod plain_textures;
+mod readers;
+mod reload_variables;
 mod remove_terminator_args;
 mod rename_conflicts;
+mod sealed;
 mod shader_io;
 mod slots;
 mod step;
+mod tables;
 mod value_to_let;
 
 pub use slots::{SlotChoice, assign_slots};
@@ -33,6 +39,9 @@ pub static CONVERT_CORE_TO_MSL: Pass =
 /// The passes of this crate that [`CONVERT_CORE_TO_MSL`] runs, in order.
 pub static STEPS: &[&Pass] = &[
     &modes::PASS,
+    &pass_by_value::PASS,
+    &reload_variables::PASS,
+    &counting_loops::PASS,
     &function_constants::PASS,
     &array_length::PASS,
     &plain_textures::PASS,
@@ -41,9 +50,10 @@ pub static STEPS: &[&Pass] = &[
     &builtin_polyfill::PASS,
     &module_variables::PASS,
     &slots::PASS,
+    &tables::PASS,
     &remove_terminator_args::PASS,
-    &inline_continuing::PASS,
     &value_to_let::PASS,
+    &inline_continuing::PASS,
     &rename_conflicts::PASS,
 ];
 

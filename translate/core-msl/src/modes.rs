@@ -33,10 +33,12 @@ fn run(module: &mut Module) -> Outcome {
         return Err(one(user.error("uses `f64`, which Metal lacks")));
     }
     let (mut modes, mut errors) = (Modes::of(*found), Vec::new());
-    found.walk(&mut |op| match needed_by(op) {
-        Ok(needed) => modes = modes | needed,
-        Err(error) => errors.push(error),
-    });
+    for op in found.find_ops(|op| !needed_by(op).is_ok_and(|needed| needed == Modes::NONE)) {
+        match needed_by(op) {
+            Ok(needed) => modes = modes | needed,
+            Err(error) => errors.push(error),
+        }
+    }
     if !errors.is_empty() {
         return Err(errors);
     }

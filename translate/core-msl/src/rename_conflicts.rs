@@ -11,6 +11,7 @@ use koine_ir::transform::{Rewriter, for_each_body};
 use koine_ir::{Attr, Context, Module, Op, Text, Type};
 use koine_msl::attributes::ORIGINAL_NAME;
 use koine_msl::names::is_free;
+use koine_msl::ops::{Table, TableValue};
 use koine_msl::types::{Interface, ResourceArray, used_in};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -114,7 +115,7 @@ fn run(module: &mut Module) -> Outcome {
         retype(module, |_, ty| types.changed.get(&ty).copied())?;
     }
     for_each_body(module, |body| {
-        rename_inside(body, &renamed, &globals);
+        rename_inside(body, &renamed, &types.changed, &globals);
         Ok(())
     })
 }
@@ -171,19 +172,32 @@ impl Types<'_> {
     }
 }
 
-/// Names the locals of a body, and points its references at the renamed symbols.
-fn rename_inside(body: &mut Rewriter<'_>, renamed: &FxHashMap<Text, Text>, globals: &FxHashSet<Text>) {
+/// Names the locals of a body, and points its references at the renamed symbols and types.
+fn rename_inside(
+    body: &mut Rewriter<'_>,
+    renamed: &FxHashMap<Text, Text>,
+    types: &FxHashMap<Type, Type>,
+    globals: &FxHashSet<Text>,
+) {
     let context = body.context();
     let mut locals = Vec::from_iter(body.entry().into_iter().flat_map(|block| body.block(block).arguments().ids()));
     for op in body.ops() {
         let view = body.op(op);
-        let references = [(Call::DEF, "callee"), (AddressOf::DEF, "global"), (OverrideValue::DEF, "source")];
+        let references = [
+            (Call::DEF, "callee"),
+            (AddressOf::DEF, "global"),
+            (OverrideValue::DEF, "source"),
+            (TableValue::DEF, "source"),
+        ];
         if view.is(Let::DEF) || view.is(Var::DEF) {
             locals.push(view.result(0).id());
         } else if let Some((_, property)) = references.into_iter().find(|(def, _)| view.is(def)) {
             if let Some(&new) = view.attr(property).and_then(|old| renamed.get(&old.as_symbol(context)?)) {
                 body.set_attr(op, property, Attr::symbol(context, new));
             }
+        } else if let Some(table) = Table::of(view) {
+            let ty = types.get(&table.value_type()).map(|&ty| Attr::of_type(context, ty));
+            ty.into_iter().for_each(|ty| body.set_attr(op, "value_type", ty));
         } else if let Some(extents) = Func::of(view).and_then(Func::workgroup_size) {
             let rename = |extent| match extent {
                 WorkgroupExtent::Override(name) => {

@@ -2,9 +2,11 @@
 //! be wrong: one that is used twice or in another block, that would be moved past a write, or whose effects would
 //! be reordered or skipped. Named values and very deep expressions get one too, and what is unused is erased.
 
+use crate::sealed::{next_stores, space_of, transfers};
 use crate::step::step;
 use koine_core::ops::{Let, Var};
-use koine_ir::definition::{Effects, Traits};
+use koine_core::types::AddressSpace;
+use koine_ir::definition::Effects;
 use koine_ir::transform::{Rewriter, for_each_function};
 use koine_ir::{Op, OpId, ValueId};
 use koine_msl::{Function, is_repeatable};
@@ -27,10 +29,13 @@ const DEEPEST: u32 = 12;
 #[derive(Clone, Copy, Default)]
 struct Tree {
     depth: u32,
-    /// How many writes came before it, if it reads memory.
+    /// The position of the first store to a [sealed](crate::sealed) variable that it reads.
+    stale_after: Option<usize>,
+    /// How many writes to other memory came before it, if it reads there.
     read_after: Option<u32>,
-    /// The step at which it stands, if it has effects: then it may move only into the very next op.
+    /// The step at which it stands, if it writes: then it may move only as far as the next step.
     pinned_at: Option<u32>,
+    is_convergent: bool,
 }
 
 struct Binder<'r, 'a> {
@@ -38,11 +43,20 @@ struct Binder<'r, 'a> {
     /// By the index of their values.
     waiting: Vec<Option<Tree>>,
     writes: u32,
+    /// How many ops have touched memory that a call could change.
     step: u32,
 }
 
 fn is_declaration(op: Op<'_>) -> bool {
     op.is(Let::DEF) || op.is(Var::DEF)
+}
+
+fn reads_constant_memory(op: Op<'_>) -> bool {
+    transfers(op) && matches!(space_of(op.operand(0)), Some(AddressSpace::Uniform | AddressSpace::PushConstant))
+}
+
+fn earlier(left: Option<usize>, right: Option<usize>) -> Option<usize> {
+    left.into_iter().chain(right).min()
 }
 
 fn run(function: &mut Rewriter<'_>) {
@@ -57,27 +71,26 @@ fn run(function: &mut Rewriter<'_>) {
         }
         !is_dead
     });
-    let waiting = vec![None; function.body().value_capacity()];
+    ops.reverse();
+    let (stores, waiting) = (next_stores(function, &ops), vec![None; function.body().value_capacity()]);
     let mut binder = Binder { function, waiting, writes: 0, step: 0 };
-    ops.into_iter().rev().for_each(|op| binder.visit(op));
+    ops.into_iter().enumerate().for_each(|(position, op)| binder.visit(op, position, stores[position]));
 }
 
 impl Binder<'_, '_> {
-    fn visit(&mut self, op: OpId) {
+    fn visit(&mut self, op: OpId, position: usize, next_store: Option<usize>) {
+        let mut tree = self.take_operands(op, position);
         let view = self.function.op(op);
         let (effects, has_regions) = (view.effects(), view.regions().len() != 0);
-        self.step += u32::from(!view.has(Traits::CONSTANT));
-        let mut tree = self.take_operands(op);
-        if effects.contains(Effects::WRITE) || has_regions {
-            self.writes += 1;
-        }
-        if effects.contains(Effects::READ) {
+        let writes = has_regions || effects.contains(Effects::WRITE);
+        if next_store.is_some() {
+            tree.stale_after = earlier(tree.stale_after, next_store);
+        } else if (writes || effects.intersects(Effects::READ | Effects::CONVERGENT)) && !reads_constant_memory(view) {
+            (self.writes, self.step) = (self.writes + u32::from(writes), self.step + 1);
             tree.read_after = Some(self.writes);
+            tree.pinned_at = (writes || tree.pinned_at.is_some()).then_some(self.step);
+            tree.is_convergent |= effects.contains(Effects::CONVERGENT);
         }
-        if effects.intersects(Effects::WRITE | Effects::CONVERGENT) {
-            tree.pinned_at = Some(self.step);
-        }
-        let view = self.function.op(op);
         let Some(result) = view.results().next().filter(|_| !is_declaration(view) && !has_regions) else { return };
         let may_wait = match (result.users().next(), result.users().nth(1)) {
             (None, _) => true,
@@ -92,22 +105,26 @@ impl Binder<'_, '_> {
     }
 
     /// Binds the operands of `op` that cannot move into it, and gives what the others add up to.
-    fn take_operands(&mut self, op: OpId) -> Tree {
+    fn take_operands(&mut self, op: OpId, position: usize) -> Tree {
         let view = self.function.op(op);
         let (count, may_skip) = (view.operands().len(), Function::of(view).is_some_and(Function::short_circuits));
         let mut whole = Tree::default();
         for index in 0..count {
             let operand = self.function.op(op).operand(index).id();
             let Some(&Some(part)) = self.waiting.get(operand.index()) else { continue };
-            let is_stale = part.read_after.is_some_and(|writes| writes != self.writes);
-            let is_stuck = part.pinned_at.is_some_and(|step| step + 1 != self.step || may_skip);
+            let is_stale = part.read_after.is_some_and(|writes| writes != self.writes)
+                || part.stale_after.is_some_and(|store| store < position);
+            let is_stuck =
+                part.pinned_at.is_some_and(|step| step != self.step || may_skip) || part.is_convergent && may_skip;
             if is_stale || is_stuck || part.depth >= DEEPEST {
                 self.bind(operand);
                 continue;
             }
             whole.depth = whole.depth.max(part.depth + 1);
             whole.read_after = whole.read_after.or(part.read_after);
-            whole.pinned_at = whole.pinned_at.or(part.pinned_at.map(|_| self.step));
+            whole.stale_after = earlier(whole.stale_after, part.stale_after);
+            whole.is_convergent |= part.is_convergent;
+            whole.pinned_at = whole.pinned_at.or(part.pinned_at);
         }
         whole
     }

@@ -90,7 +90,6 @@ impl<'a> Invocation<'a> {
     /// Whether the invocation must now wait.
     fn barrier(&mut self, world: &mut World<'_, 'a>, op: Op<'a>, barrier: Barrier) -> Ran<bool> {
         match barrier {
-            Barrier::Subgroup => return Err(unsupported(op)),
             Barrier::WorkgroupUniformLoad => {
                 if std::mem::take(&mut self.has_waited) {
                     self.step(world, op, CoreOp::Builtin(barrier.into()))?;
@@ -101,7 +100,10 @@ impl<'a> Invocation<'a> {
             _ => self.frames.last_mut().into_iter().for_each(|frame| frame.finish(op, &[])),
         }
         // Invocations take turns, so memory is always in order and a fence has nothing to do.
-        Ok(!matches!(barrier, Barrier::WorkgroupFence | Barrier::StorageFence | Barrier::TextureFence))
+        Ok(!matches!(
+            barrier,
+            Barrier::Subgroup | Barrier::WorkgroupFence | Barrier::StorageFence | Barrier::TextureFence
+        ))
     }
 
     fn push(&mut self, world: &mut World<'_, 'a>, function: Func<'a>, arguments: &[Datum]) -> Ran<()> {

@@ -10,6 +10,7 @@ mod invocation;
 mod json;
 mod memory;
 mod memory_ops;
+mod subgroup;
 mod world;
 
 pub use datum::Datum;

@@ -3,8 +3,9 @@
 use super::dispatch::Position;
 use super::evaluate::{evaluate, unsupported};
 use super::memory::{Address, Memory, VARIABLE_BYTES};
-use super::{Datum, HostSlot, Interpreter, Ran, Weakness};
+use super::{Datum, HostSlot, Interpreter, Ran, Weakness, subgroup};
 use crate::Number;
+use crate::builtins::Builtin;
 use crate::ops::{CoreOp, Global, Initializer, Override};
 use crate::types::{AddressSpace, Array, Layout, Length};
 use koine_ir::analysis::SymbolTable;
@@ -63,6 +64,9 @@ impl<'w, 'a> World<'w, 'a> {
         match kind {
             CoreOp::OverrideValue(user) => {
                 return Ok([self.override_value(op, user.source())?.into()].into_iter().collect());
+            }
+            CoreOp::Builtin(Builtin::Subgroup(function)) => {
+                return Ok([subgroup::alone(op, function, operands)?].into_iter().collect());
             }
             CoreOp::Constant(_) | CoreOp::Construct(_) | CoreOp::Insert(_) => self.spend_on(op, op.result(0).ty())?,
             _ => {}

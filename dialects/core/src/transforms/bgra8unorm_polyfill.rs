@@ -1,6 +1,6 @@
 //! SPIR-V has no format for a `bgra8unorm` storage texture. Bound as `rgba8unorm`, red and blue change places.
 
-use super::support::{Outcome, change_textures, rewrite_ops};
+use super::support::{Outcome, change_textures};
 use crate::Build;
 use crate::builtins::{TextureOp, TextureOperands};
 use crate::types::{TexelFormat, Texture};
@@ -14,11 +14,11 @@ pub static BGRA8UNORM_POLYFILL: Pass =
 const SWAPPED: [u32; 4] = [2, 1, 0, 3];
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
-    rewrite_ops(module, swap_channels)?;
-    change_textures(module, |texture| {
+    let plain = |texture: Texture| {
         (texture.format == Some(TexelFormat::Bgra8Unorm))
             .then_some(Texture { format: Some(TexelFormat::Rgba8Unorm), ..texture })
-    })
+    };
+    change_textures(module, plain, swap_channels)
 }
 
 fn swap_channels(rewriter: &mut Rewriter<'_>, op: OpId) {

@@ -23,7 +23,11 @@ pub static DEMOTE_TO_HELPER: Pass = Pass::new(
 const FLAG: Pointer = Pointer::new(AddressSpace::Private, Type::I1);
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
-    let references = References::of(check_input(module, Capabilities::NONE)?).map_err(|error| vec![error])?;
+    let found = check_input(module, Capabilities::NONE)?;
+    if found.find_ops(|op| op.is(Discard::DEF)).is_empty() {
+        return Ok(());
+    }
+    let references = References::of(found).map_err(|error| vec![error])?;
     let affected = affected_functions(&references);
     let Some(&first) = affected.first() else { return Ok(()) };
     let mut symbols = Symbols::of(module)?;

@@ -15,7 +15,7 @@ pub(crate) fn module(module: CoreModule<'_>) -> Result<(), Diagnostic> {
     module.children().try_for_each(|op| op.require(op.symbol_name().is_some(), "cannot stand at module scope"))?;
     let references = References::of(module)?;
     types::verify(module, &references)?;
-    stages::verify(&references)
+    stages::verify(module, &references)
 }
 
 /// The error for an op that `does` something for which its module lacks `capability`.

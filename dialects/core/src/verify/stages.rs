@@ -3,7 +3,7 @@
 use crate::References;
 use crate::attributes::Stage;
 use crate::builtins::{Barrier, Builtin, TextureOp};
-use crate::ops::{Discard, Func, Global};
+use crate::ops::{CoreModule, Discard, Func, Global};
 use crate::types::AddressSpace;
 use koine_ir::{Diagnostic, Op, Text};
 use rustc_hash::FxHashMap;
@@ -11,15 +11,10 @@ use rustc_hash::FxHashMap;
 /// For each stage, by its number, an op that needs it.
 type Needs<'a> = [Option<Op<'a>>; 3];
 
-pub(super) fn verify(references: &References<'_>) -> Result<(), Diagnostic> {
-    let mut by_symbol: FxHashMap<Text, Needs<'_>> = FxHashMap::default();
+pub(super) fn verify(module: CoreModule<'_>, references: &References<'_>) -> Result<(), Diagnostic> {
+    let mut by_symbol: FxHashMap<Text, Needs<'_>> = module.survey(own_needs).into_iter().flatten().collect();
     for (symbol, name) in references.in_order().filter_map(|symbol| Some((symbol, symbol.symbol_name()?))) {
-        let mut needs = Needs::default();
-        symbol.walk(&mut |op| {
-            if let Some(stage) = needed_stage(op) {
-                needs[stage as usize].get_or_insert(op);
-            }
-        });
+        let mut needs = by_symbol[&name];
         for used in references.used_by(name).filter_map(|used| by_symbol.get(&used.symbol_name()?)) {
             needs = std::array::from_fn(|stage| needs[stage].or(used[stage]));
         }
@@ -34,6 +29,16 @@ pub(super) fn verify(references: &References<'_>) -> Result<(), Diagnostic> {
         by_symbol.insert(name, needs);
     }
     Ok(())
+}
+
+fn own_needs(symbol: Op<'_>) -> Option<(Text, Needs<'_>)> {
+    let mut needs = Needs::default();
+    symbol.walk(&mut |op| {
+        if let Some(stage) = needed_stage(op) {
+            needs[stage as usize].get_or_insert(op);
+        }
+    });
+    Some((symbol.symbol_name()?, needs))
 }
 
 fn needed_stage(op: Op<'_>) -> Option<Stage> {

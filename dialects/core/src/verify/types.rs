@@ -3,7 +3,7 @@
 use super::lacks;
 use crate::References;
 use crate::attributes::Capabilities;
-use crate::ops::{CoreModule, Global, Override};
+use crate::ops::{CoreModule, Override};
 use crate::types::{AddressSpace, CoreType, Length, Pointer, Scalar, Shape, Struct};
 use koine_ir::limits::with_stack;
 use koine_ir::{Context, Diagnostic, Op, Type};
@@ -45,29 +45,10 @@ struct Checker<'a> {
 pub(super) fn verify<'a>(module: CoreModule<'a>, references: &'a References<'a>) -> Result<(), Diagnostic> {
     let mut checker =
         Checker { context: module.context(), allowed: module.allowed(), references, known: FxHashMap::default() };
-    for symbol in module.children() {
-        let declared = Global::of(symbol).map(Global::pointer_type).or(Override::of(symbol).map(Override::value_type));
-        let result = koine_ir::syntax::function::signature(symbol).and_then(|(_, results)| results.first().copied());
-        declared.or(result).map_or(Ok(()), |ty| checker.value(symbol, ty))?;
-        checker.inside(symbol)?;
-    }
-    Ok(())
+    module.value_types().into_iter().try_for_each(|(ty, op)| checker.value(op, ty))
 }
 
 impl Checker<'_> {
-    fn inside(&mut self, owner: Op<'_>) -> Result<(), Diagnostic> {
-        for block in owner.regions().flat_map(|region| region.blocks()) {
-            block.arguments().types().try_for_each(|ty| self.value(owner, ty))?;
-            for op in block.ops() {
-                op.results().types().try_for_each(|ty| self.value(op, ty))?;
-                if op.regions().len() != 0 {
-                    with_stack(|| self.inside(op))?;
-                }
-            }
-        }
-        Ok(())
-    }
-
     fn value(&mut self, op: Op<'_>, ty: Type) -> Result<(), Diagnostic> {
         let rule = "atomics, binding arrays and arrays whose length is not fixed can only be pointed to";
         match self.check(ty).and_then(|holds| require(!holds.intersects(Holds::MEMORY_ONLY), rule)) {

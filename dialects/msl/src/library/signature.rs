@@ -128,9 +128,16 @@ fn as_in_core(context: &Context, builtin: Geometry, types: &[Type]) -> Resolved 
     Builtin::from(builtin).result_types(context, types.iter().copied()).map(|results| results.first().copied())
 }
 
-pub(super) fn product(context: &Context, types: &[Type]) -> Resolved {
+/// A scalar may stand on either side of a vector.
+pub(super) fn arithmetic(context: &Context, types: &[Type]) -> Resolved {
+    let &[left, right] = types else { return None };
+    let with_scalar = |types: [Type; 2]| Signature::Row(NUMBER, &[T, S], T).resolve(context, &types);
     let of_lanes = Signature::Row(NUMBER, &[T, T], T).resolve(context, types);
-    of_lanes.or_else(|| as_in_core(context, Geometry::MatrixMultiply, types))
+    of_lanes.or_else(|| with_scalar([left, right])).or_else(|| with_scalar([right, left]))
+}
+
+pub(super) fn product(context: &Context, types: &[Type]) -> Resolved {
+    arithmetic(context, types).or_else(|| as_in_core(context, Geometry::MatrixMultiply, types))
 }
 
 pub(super) fn union(context: &Context, types: &[Type]) -> Resolved {

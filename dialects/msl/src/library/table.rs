@@ -62,8 +62,10 @@ functions! {
     PURE, "operator" { NUMBER: (T) -> T } [Neg "neg" Prefix("-")]
     PURE, "operator" { INTEGER: (T) -> T } [Complement "complement" Prefix("~")]
     PURE, "operator" { BOOLEAN: (T) -> T } [Not "not" Prefix("!")]
-    PURE, "operator" { NUMBER: (T, T) -> T } [Add "add" Infix("+", Sum), Sub "sub" Infix("-", Sum), Div "div" Infix("/", Product)]
-    PURE, "operator" { "NUMBER: (T, T) -> T, or as core.matrix_multiply" by product } [Mul "mul" Infix("*", Product)]
+    PURE, "operator" { "NUMBER: (T, T) -> T, where either T may be S" by arithmetic } [
+        Add "add" Infix("+", Sum), Sub "sub" Infix("-", Sum), Div "div" Infix("/", Product),
+    ]
+    PURE, "operator" { "as msl.add, or as core.matrix_multiply" by product } [Mul "mul" Infix("*", Product)]
     PURE, "operator" { "INTEGER: (T, T) -> T, or (FLAGS, FLAGS) -> FLAGS" by union } [Or "or" Infix("|", Loose)]
     PURE, "operator" { INTEGER: (T, T) -> T } [
         Rem "rem" Infix("%", Product), And "and" Infix("&", Loose), Xor "xor" Infix("^", Loose),

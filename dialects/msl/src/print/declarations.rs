@@ -1,8 +1,9 @@
-//! Function constants, structs, and the heads of functions.
+//! Function constants, structs, tables, and the heads of functions.
 
 use super::Printer;
 use super::types::runtime_element;
 use crate::attributes::{Attribute, Role};
+use crate::ops::Table;
 use crate::types::{Interface, ResourceArray};
 use koine_core::attributes::Stage;
 use koine_core::ops::{Func, Override, WorkgroupExtent};
@@ -16,6 +17,11 @@ impl Printer<'_> {
     pub(super) fn function_constant(&mut self, constant: Override<'_>) {
         self.text("constant ").ty(constant.value_type()).text(" ").name(constant.sym_name());
         self.text(" [[function_constant(").integer(constant.constant_id().unwrap_or(0)).text(")]];\n");
+    }
+
+    pub(super) fn table(&mut self, table: Table<'_>) {
+        self.text("\nconstant ").ty(table.value_type()).text(" ").name(table.sym_name());
+        self.text(" = ").constant(table.value(), table.value_type()).text(";\n");
     }
 
     pub(super) fn declare_type(&mut self, ty: Type) {

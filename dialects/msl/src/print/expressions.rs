@@ -5,7 +5,7 @@ use super::types::runtime_element;
 use crate::Function;
 use crate::library::Precedence::{Loose, Postfix, Prefix, Product, Sum};
 use crate::library::{Form, Precedence};
-use crate::ops::{Aggregate, Enumerant, MemberOf, Name, PointerCast, Subscript};
+use crate::ops::{Aggregate, Enumerant, MemberOf, Name, PointerCast, Subscript, TableValue};
 use crate::types::{Interface, ResourceArray, TagKind};
 use koine_core::ops::{Access, Constant, CoreOp, Let, Var};
 use koine_core::types::{Pointer, Scalar, Struct, element};
@@ -46,7 +46,7 @@ impl Printer<'_> {
     }
 
     /// Writes `value` so that it binds at least as tightly as `least`.
-    fn operand(&mut self, value: Value<'_>, least: Precedence) -> &mut Self {
+    pub(super) fn operand(&mut self, value: Value<'_>, least: Precedence) -> &mut Self {
         match value.defining_op().filter(|op| !op.is(Let::DEF)) {
             None => self.name(value.name()),
             Some(op) if !names_place(op) => self.expression(op, least),
@@ -135,6 +135,8 @@ impl Printer<'_> {
                 self.tag(name.kind()).text("::");
             }
             self.text(Name::DEF.name_of(name.value()).unwrap_or_default())
+        } else if let Some(table) = TableValue::of(op) {
+            self.name(table.source())
         } else if op.is(PointerCast::DEF) {
             self.text("reinterpret_cast<").ty(ty).text(">(").value(op.operand(0)).text(")")
         } else {

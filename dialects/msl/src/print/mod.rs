@@ -3,10 +3,12 @@
 mod constants;
 mod declarations;
 mod expressions;
+mod loops;
 mod statements;
 mod types;
 
 use crate::attributes::Modes;
+use crate::ops::Table;
 use crate::verify::declared_types;
 use koine_core::References;
 use koine_core::ops::{CoreModule, Func};
@@ -35,6 +37,7 @@ pub fn print(module: &Module) -> Result<String, Diagnostic> {
     }
     module.overrides().for_each(|constant| printer.function_constant(constant));
     types.into_iter().for_each(|ty| printer.declare_type(ty));
+    module.children().filter_map(Table::of).for_each(|table| printer.table(table));
 
     let functions: Vec<_> = References::of(module)?.in_order().filter_map(Func::of).collect();
     let source = |&function: &Func<'_>| {

@@ -10,20 +10,45 @@ use koine_ir::{Block, Op, Value};
 
 impl Printer<'_> {
     pub(super) fn block(&mut self, block: Block<'_>) -> &mut Self {
-        self.text("{\n").depth += 1;
+        self.braced(self.statements(block))
+    }
+
+    /// The ops of `block` that have a line of their own.
+    pub(super) fn statements<'a>(&self, block: Block<'a>) -> impl Iterator<Item = Op<'a>> + use<'a> {
         let has_result = self.has_result;
-        with_stack(|| block.ops().filter(|&op| is_statement(op, has_result)).for_each(|op| self.statement(op)));
+        block.ops().filter(move |&op| is_statement(op, has_result))
+    }
+
+    pub(super) fn braced<'a>(&mut self, statements: impl Iterator<Item = Op<'a>>) -> &mut Self {
+        self.text("{\n").depth += 1;
+        let mut statements = statements.peekable();
+        with_stack(|| {
+            while let Some(op) = statements.next() {
+                self.indent();
+                match statements.next_if(|&next| self.is_counter(op, next)).and_then(Loop::of) {
+                    Some(counting) => self.repeat(counting, Some(op)),
+                    None => self.statement(op),
+                };
+                self.text("\n");
+            }
+        });
         self.depth -= 1;
         self.indent().text("}")
     }
 
-    fn statement(&mut self, op: Op<'_>) {
-        self.indent();
+    fn statement(&mut self, op: Op<'_>) -> &mut Self {
         match CoreOp::of(op) {
             Some(CoreOp::If(found)) => self.branch(found),
             Some(CoreOp::Switch(found)) => self.switch(found),
-            Some(CoreOp::Loop(found)) => self.text("while (true) ").block(found.body_block()),
-            Some(CoreOp::Var(var)) => self.variable(var).text(";"),
+            Some(CoreOp::Loop(found)) => self.repeat(found, None),
+            _ => self.simple_statement(op).text(";"),
+        }
+    }
+
+    /// A statement that has no block, without its semicolon.
+    pub(super) fn simple_statement(&mut self, op: Op<'_>) -> &mut Self {
+        match CoreOp::of(op) {
+            Some(CoreOp::Var(var)) => self.variable(var),
             Some(CoreOp::Let(found)) => {
                 self.ty(found.result().ty()).text(" ").name(found.result().name());
                 self.assign(found.value())
@@ -31,19 +56,18 @@ impl Printer<'_> {
             Some(CoreOp::Store(store)) => self.place(store.pointer(), Loose).assign(store.value()),
             Some(CoreOp::StoreElement(store)) => self.lane(store.pointer(), store.index()).assign(store.value()),
             Some(CoreOp::Return(found)) => match found.value() {
-                Some(value) => self.text("return ").value(value).text(";"),
-                None => self.text("return;"),
+                Some(value) => self.text("return ").value(value),
+                None => self.text("return"),
             },
-            Some(CoreOp::ExitLoop(_) | CoreOp::ExitSwitch(_)) => self.text("break;"),
-            Some(CoreOp::Continue(_)) => self.text("continue;"),
-            Some(CoreOp::Unreachable(_)) => self.text("return {};"),
-            _ => self.text(if op.results().is_empty() { "" } else { "(void)" }).unused(op).text(";"),
-        };
-        self.text("\n");
+            Some(CoreOp::ExitLoop(_) | CoreOp::ExitSwitch(_)) => self.text("break"),
+            Some(CoreOp::Continue(_)) => self.text("continue"),
+            Some(CoreOp::Unreachable(_)) => self.text("return {}"),
+            _ => self.text(if op.results().is_empty() { "" } else { "(void)" }).unused(op),
+        }
     }
 
     fn assign(&mut self, value: Value<'_>) -> &mut Self {
-        self.text(" = ").value(value).text(";")
+        self.text(" = ").value(value)
     }
 
     fn variable(&mut self, var: Var<'_>) -> &mut Self {
@@ -56,11 +80,17 @@ impl Printer<'_> {
         }
     }
 
-    fn branch(&mut self, found: If<'_>) -> &mut Self {
-        self.text("if (").value(found.condition()).text(") ").block(found.then_block());
-        match found.otherwise().entry().filter(|block| block.ops().any(|op| is_statement(op, self.has_result))) {
-            Some(otherwise) => self.text(" else ").block(otherwise),
-            None => self,
+    fn branch(&mut self, mut found: If<'_>) -> &mut Self {
+        loop {
+            self.text("if (").value(found.condition()).text(") ").block(found.then_block());
+            let Some(otherwise) = found.otherwise().entry() else { return self };
+            let mut statements = self.statements(otherwise);
+            found = match (statements.next(), statements.next()) {
+                (None, _) => return self,
+                (Some(only), None) if let Some(inner) = If::of(only) => inner,
+                _ => return self.text(" else ").block(otherwise),
+            };
+            self.text(" else ");
         }
     }
 
@@ -82,7 +112,7 @@ fn is_statement(op: Op<'_>, has_result: bool) -> bool {
         return op.results().all(|result| !result.is_used()) || super::expressions::is_declared(op);
     }
     match CoreOp::of(op) {
-        Some(CoreOp::ExitIf(_)) => false,
+        Some(CoreOp::ExitIf(_) | CoreOp::NextIteration(_)) => false,
         Some(CoreOp::Continue(_)) => !op.parent().is_some_and(|parent| parent.is(Loop::DEF)),
         Some(CoreOp::Return(found)) => found.value().is_some() || op.parent().is_some(),
         Some(CoreOp::Unreachable(_)) => has_result && op.parent().is_none(),

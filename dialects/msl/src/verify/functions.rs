@@ -2,13 +2,13 @@
 
 use super::{Names, bad_name, unconverted};
 use crate::Function;
-use crate::ops::{Aggregate, Cast, Enumerant, MemberOf, PointerCast, Subscript};
+use crate::ops::{Aggregate, Cast, Enumerant, MemberOf, PointerCast, Subscript, TableValue};
 use crate::types::{AddressSpace, Packed, ResourceArray};
 use koine_core::attributes::Stage;
-use koine_core::ops::{Access, CoreOp, Extract, Func, Load, OverrideValue, Store};
+use koine_core::ops::{Access, CoreOp, Extract, Func, Let, Load, NextIteration, OverrideValue, Store, Var};
 use koine_core::types::{CoreType, Pointer, Shape};
 use koine_ir::definition::Traits;
-use koine_ir::{Diagnostic, Op, Value};
+use koine_ir::{Block, Diagnostic, Op, Value};
 
 /// Whether `op` only names something, so that it can be written out again at each use.
 pub fn is_repeatable(op: Op<'_>) -> bool {
@@ -17,10 +17,17 @@ pub fn is_repeatable(op: Op<'_>) -> bool {
     if op.has(Traits::CONSTANT) {
         return Shape::of(context, ty).is_some();
     }
-    let selects = [Access::DEF, Extract::DEF, MemberOf::DEF, Subscript::DEF].into_iter().any(|def| op.is(def));
+    let selects = [Access::DEF, Extract::DEF, Subscript::DEF].into_iter().any(|def| op.is(def));
     let is_resource =
         || CoreType::of(context, ty).map_or_else(|| ResourceArray::of(context, ty).is_some(), CoreType::is_opaque);
-    op.is(Enumerant::DEF) || op.is(OverrideValue::DEF) || selects && is_resource()
+    [Enumerant::DEF, MemberOf::DEF, OverrideValue::DEF, TableValue::DEF].into_iter().any(|def| op.is(def))
+        || selects && is_resource()
+}
+
+/// Whether the `continuing` of a loop is a list of expressions, so that it can be the step of a `for`.
+pub fn is_step(continuing: Block<'_>) -> bool {
+    let is_expression = |op: Op<'_>| op.regions().len() == 0 && !op.is(Let::DEF) && !op.is(Var::DEF);
+    continuing.last_op().is_some_and(|last| last.is(NextIteration::DEF)) && continuing.ops().all(is_expression)
 }
 
 pub(super) fn verify(function: Func<'_>, globals: &Names) -> Result<(), Diagnostic> {
@@ -67,18 +74,28 @@ fn verify_op<'a>(
             op.require(space != Some(AddressSpace::Threadgroup) || may_share, rule)?;
             declare(op, var.pointer())
         }
-        Some(Loop(found)) if found.continuing().entry().is_some() => Err(unconverted(op)),
+        Some(Loop(found)) if !found.continuing().entry().is_none_or(is_step) => Err(unconverted(op)),
         Some(If(_) | Switch(_) | Loop(_)) if carries_values() => Err(unconverted(op)),
         Some(If(_) | Switch(_) | Loop(_) | Store(_) | StoreElement(_)) => Ok(()),
-        Some(Return(_) | Unreachable(_) | ExitIf(_) | ExitSwitch(_) | ExitLoop(_) | Continue(_)) => Ok(()),
+        Some(Return(_) | Unreachable(_) | ExitIf(_) | ExitSwitch(_) | ExitLoop(_) | Continue(_) | NextIteration(_)) => {
+            Ok(())
+        }
         Some(Access(access)) => verify_lane_pointer(access).and_then(|()| verify_expression(op)),
         Some(
             Constant(_) | Bitcast(_) | Load(_) | LoadElement(_) | Construct(_) | Extract(_) | Swizzle(_) | Call(_)
             | OverrideValue(_),
         ) => verify_expression(op),
-        None if [Cast::DEF, PointerCast::DEF, Aggregate::DEF, MemberOf::DEF, Subscript::DEF, Enumerant::DEF]
-            .into_iter()
-            .any(|def| op.is(def)) =>
+        None if [
+            Cast::DEF,
+            PointerCast::DEF,
+            Aggregate::DEF,
+            MemberOf::DEF,
+            Subscript::DEF,
+            Enumerant::DEF,
+            TableValue::DEF,
+        ]
+        .into_iter()
+        .any(|def| op.is(def)) =>
         {
             verify_expression(op)
         }

@@ -5,13 +5,12 @@ mod functions;
 mod layout;
 mod types;
 
-pub use functions::is_repeatable;
+pub use functions::{is_repeatable, is_step};
 
 use crate::names;
+use crate::ops::Table;
 use koine_core::ops::{CoreModule, Func, Override};
-use koine_ir::limits::PARALLEL_FROM;
 use koine_ir::{Diagnostic, Module, Op, Text, Type};
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 /// Checks Metal's rules that reach beyond one op. `module` must have passed the generic verifier.
@@ -24,21 +23,14 @@ pub(crate) fn declared_types(module: CoreModule<'_>) -> Result<Vec<Type>, Diagno
     let mut globals = Names::default();
     for symbol in module.children() {
         let is_constant = Override::of(symbol).is_some_and(|constant| constant.start().is_none());
-        if !is_constant && !symbol.is(Func::DEF) {
+        if !is_constant && !symbol.is(Func::DEF) && !symbol.is(Table::DEF) {
             return Err(unconverted(symbol));
         }
         globals.declare(symbol, symbol.symbol_name())?;
     }
     let declared = types::verify(module, &mut globals)?;
-    let functions: Vec<_> = module.functions().collect();
-    let check = |&function: &Func<'_>| {
-        entry_points::verify(function).and_then(|()| functions::verify(function, &globals)).err()
-    };
-    let error = match functions.len() {
-        ..PARALLEL_FROM => functions.iter().find_map(check),
-        _ => functions.par_iter().find_map_first(check),
-    };
-    error.map_or(Ok(declared), Err)
+    let check = |function| entry_points::verify(function).and_then(|()| functions::verify(function, &globals)).err();
+    module.survey(|symbol| check(Func::of(symbol)?)).into_iter().flatten().next().map_or(Ok(declared), Err)
 }
 
 fn unconverted(op: Op<'_>) -> Diagnostic {

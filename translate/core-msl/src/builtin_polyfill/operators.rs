@@ -2,10 +2,10 @@
 
 use super::{Built, Metal};
 use koine_core::builtins::{Binary, Compare, Unary};
-use koine_core::ops::Constant;
+use koine_core::ops::{Constant, Construct};
 use koine_core::transforms::support::{Shorthand, unsigned};
 use koine_core::types::Scalar;
-use koine_core::{Build, Number};
+use koine_core::{Build, ConstantValue, Number};
 use koine_ir::{Builder, ValueId};
 use koine_msl::Function;
 
@@ -19,7 +19,13 @@ pub(super) fn unary(builder: &mut Builder<'_>, kind: Unary, value: ValueId) -> B
 
 /// Divisors and shift amounts have already been brought into range.
 pub(super) fn binary(builder: &mut Builder<'_>, kind: Binary, left: ValueId, right: ValueId) -> Built {
-    let (shape, both) = (builder.shape(left), [left, right]);
+    let (shape, mut both) = (builder.shape(left), [left, right]);
+    if shape.scalar.is_float() && shape.lanes > 1 && kind != Binary::Rem {
+        both = match only_lane(builder, right) {
+            Some(right) => [left, right],
+            None => [only_lane(builder, left).unwrap_or(left), right],
+        };
+    }
     let constants = Constant::number(builder.value(left)).zip(Constant::number(builder.value(right)));
     match (kind, constants) {
         (Binary::And, Some((left, right))) => {
@@ -57,6 +63,17 @@ pub(super) fn binary(builder: &mut Builder<'_>, kind: Binary, left: ValueId, rig
             builder.call(Function::Shr, &[left, amount])
         }
     }
+}
+
+/// The scalar that is in every lane of `vector`, if it is made so. Metal's arithmetic takes that as it is.
+fn only_lane(builder: &mut Builder<'_>, vector: ValueId) -> Option<ValueId> {
+    let view = Some(builder.value(vector)).filter(|view| view.name().is_none())?;
+    if let Some(ConstantValue::Vector(lanes)) = Constant::defining(view).map(Constant::parts) {
+        return lanes.iter().all(|&lane| lane == lanes[0]).then(|| builder.constant(lanes[0]));
+    }
+    let mut elements = Construct::defining(view)?.elements();
+    let first = elements.next().filter(|first| first.ty().as_vector(view.context()).is_none())?;
+    elements.all(|element| element == first).then_some(first.id())
 }
 
 fn wrapping(builder: &mut Builder<'_>, operator: Function, operands: &[ValueId]) -> Built {

@@ -11,7 +11,7 @@ use koine_core::References;
 use koine_core::ops::{AddressOf, Call, CoreModule, Func, Global, Let};
 use koine_core::transforms::support::{Outcome, Symbols, retype};
 use koine_core::types::NewStruct;
-use koine_ir::transform::Rewriter;
+use koine_ir::transform::{Rewriter, for_each_function};
 use koine_ir::{Attr, Diagnostic, Module, OpId, Text, Type, ValueId};
 use koine_msl::ops::Aggregate;
 use provide::Variable;
@@ -45,9 +45,20 @@ fn run(module: &mut Module) -> Outcome {
     let found = CoreModule::find(module).map_err(one)?;
     let globals: Vec<_> = found.globals().map(|global| global.id()).collect();
     let (plan, functions) = survey(found).map_err(one)?;
+    let kinds: FxHashMap<_, _> = functions.iter().map(|(function, kind)| (*function, kind)).collect();
+    for_each_function(module, |function| {
+        if let Some(kind @ (Kind::Taker | Kind::Other)) = function.owner().map(|owner| kinds[&owner.id()]) {
+            plan.rewrite(function, kind);
+        }
+        Ok(())
+    })?;
     let mut symbols = Symbols::of(module)?;
     for (function, kind) in functions {
-        let added = plan.rewrite(&mut symbols.edit(function), &kind);
+        let added = match kind {
+            Kind::Entry(_) => plan.rewrite(&mut symbols.edit(function), &kind),
+            Kind::Taker => vec![(plan.whole, Attr::EMPTY_DICTIONARY)],
+            Kind::Other => continue,
+        };
         extend_signature(&mut symbols, function, added);
     }
     globals.into_iter().for_each(|global| symbols.body.erase(global));
@@ -96,7 +107,7 @@ fn survey(module: CoreModule<'_>) -> Result<(Plan, Vec<(OpId, Kind)>), Diagnosti
 }
 
 impl Plan {
-    /// Gives the parameters that it added.
+    /// Gives the parameters that it added to an entry point.
     fn rewrite(&self, function: &mut Rewriter<'_>, kind: &Kind) -> Vec<(Type, Attr)> {
         let (ops, handle_users) = (function.ops(), handles::users(function));
         let (mut added, mut own, mut whole) = (Vec::new(), FxHashMap::default(), None);
@@ -106,10 +117,7 @@ impl Plan {
                 own.extend(reached.iter().map(|name| (*name, self.variables[name].provide(function, &mut added))));
                 whole = self.gather(function, reached, &own);
             }
-            Kind::Taker => {
-                whole = Some(add_parameter(function, "globals", self.whole));
-                added.push((self.whole, Attr::EMPTY_DICTIONARY));
-            }
+            Kind::Taker => whole = Some(add_parameter(function, "globals", self.whole)),
             Kind::Other => {}
         }
         for op in ops {

@@ -4,7 +4,7 @@ use super::{Addresses, Variable, member};
 use koine_core::Build;
 use koine_core::attributes::{Interpolation, Sampling};
 use koine_core::builtins::{Binary, Interpolate};
-use koine_core::ops::CoreModule;
+use koine_core::ops::{CoreModule, Func};
 use koine_core::transforms::support::Shorthand;
 use koine_core::types::Scalar;
 use koine_ir::transform::Rewriter;
@@ -14,11 +14,14 @@ use koine_msl::types::Interpolant;
 
 /// Only the entry point has the struct of inputs.
 pub(super) fn check_helpers(module: CoreModule<'_>) -> Result<(), Diagnostic> {
-    let mut first = None;
-    for helper in module.functions().filter(|function| function.stage().is_none()) {
-        helper.walk(&mut |op| first = first.or(Interpolate::of(op).map(|_| op)));
-    }
-    first.map_or(Ok(()), |op| Err(op.error("must stand in the entry point itself for Metal")))
+    let check = |symbol| {
+        let mut first = None;
+        Func::of(symbol)
+            .filter(|helper| helper.stage().is_none())?
+            .walk(&mut |op| first = first.or(Interpolate::of(op).map(|_| op)));
+        first.map(|op| op.error("must stand in the entry point itself for Metal"))
+    };
+    module.survey(check).into_iter().flatten().next().map_or(Ok(()), Err)
 }
 
 /// The ops that interpolate `input`.

@@ -9,6 +9,7 @@ use super::support::{Outcome, has_defined_edges, is_on, rewrite_ops};
 use crate::builtins::Builtin;
 use koine_ir::transform::{OptionKind, Pass, PassOption, PassOptions, Rewriter};
 use koine_ir::{Builder, Module, OpId, ValueId};
+use smallvec::SmallVec;
 
 /// One use of a builtin.
 struct Site<'a> {
@@ -65,7 +66,8 @@ fn run(module: &mut Module, options: &PassOptions) -> Outcome {
 
 fn expand(rewriter: &mut Rewriter<'_>, op: OpId, polyfills: &[Polyfill]) {
     let Some(builtin) = Builtin::of(rewriter.op(op)) else { return };
-    let (operands, previous) = (rewriter.operands(op), rewriter.op(op).previous().map(|previous| previous.id()));
+    let operands: SmallVec<[_; 4]> = rewriter.op(op).operands().ids().collect();
+    let previous = rewriter.op(op).previous().map(|previous| previous.id());
     rewriter.before(op);
     for (index, polyfill) in polyfills.iter().enumerate() {
         let Some(value) = polyfill(rewriter, &Site { op, builtin, operands: &operands }) else { continue };

@@ -1,11 +1,11 @@
 //! Changes types in place, for passes whose new types take the same ops as the old.
 
-use super::{Outcome, check_capabilities};
+use super::{Outcome, check_capabilities, rewrite_ops};
 use crate::attributes::Capabilities;
 use crate::ops::{Func, Global};
 use crate::types::{BindingArray, CoreType, Texture};
-use koine_ir::transform::for_each_body;
-use koine_ir::{Attr, Context, Module, Type};
+use koine_ir::transform::{Rewriter, for_each_body};
+use koine_ir::{Attr, Context, Module, OpId, Type};
 
 /// Puts the type that `change` gives in place of the type of each value, global, parameter and result.
 pub fn retype(module: &mut Module, change: impl Fn(&Context, Type) -> Option<Type> + Sync) -> Outcome {
@@ -34,7 +34,12 @@ pub fn retype(module: &mut Module, change: impl Fn(&Context, Type) -> Option<Typ
 }
 
 /// Puts the texture type that `change` gives in place of each, also behind pointers.
-pub(crate) fn change_textures(module: &mut Module, change: fn(Texture) -> Option<Texture>) -> Outcome {
+/// If there is any to change, `adapt` first gets each op.
+pub(crate) fn change_textures(
+    module: &mut Module,
+    change: fn(Texture) -> Option<Texture>,
+    adapt: fn(&mut Rewriter<'_>, OpId),
+) -> Outcome {
     fn changed(context: &Context, ty: Type, change: fn(Texture) -> Option<Texture>) -> Option<Type> {
         Some(match CoreType::of(context, ty)? {
             CoreType::Texture(texture) => change(texture)?.ty(context),
@@ -46,6 +51,10 @@ pub(crate) fn change_textures(module: &mut Module, change: fn(Texture) -> Option
             _ => return None,
         })
     }
-    check_capabilities(module, Capabilities::POINTERS_IN_STRUCTS)?;
+    let found = check_capabilities(module, Capabilities::POINTERS_IN_STRUCTS)?;
+    if !found.value_types().into_iter().any(|(ty, _)| changed(found.context(), ty, change).is_some()) {
+        return Ok(());
+    }
+    rewrite_ops(module, adapt)?;
     retype(module, |context, ty| changed(context, ty, change))
 }

@@ -1,0 +1,56 @@
+//! Questions about a whole module, which are asked of its symbols on several threads.
+
+use crate::ops::{CoreModule, Func, Global, Override};
+use koine_ir::limits::PARALLEL_FROM;
+use koine_ir::{Op, Type};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+impl<'a> CoreModule<'a> {
+    /// What `ask` gives for each symbol, in order.
+    pub fn survey<R: Send>(self, ask: impl Fn(Op<'a>) -> R + Send + Sync) -> Vec<R> {
+        let symbols: Vec<_> = self.children().collect();
+        match symbols.len() {
+            ..PARALLEL_FROM => symbols.into_iter().map(ask).collect(),
+            _ => symbols.into_par_iter().map(ask).collect(),
+        }
+    }
+
+    /// The symbols and the ops inside them that `is_wanted` accepts, in order.
+    pub fn find_ops(self, is_wanted: impl Fn(Op<'a>) -> bool + Sync) -> Vec<Op<'a>> {
+        let find = |symbol: Op<'a>| {
+            let mut found = Vec::new();
+            symbol.walk(&mut |op| {
+                if is_wanted(op) {
+                    found.push(op);
+                }
+            });
+            found
+        };
+        self.survey(find).concat()
+    }
+
+    /// Each type that a symbol or a value has, once, with the first op that has it.
+    pub fn value_types(self) -> Vec<(Type, Op<'a>)> {
+        let mut seen = FxHashSet::default();
+        self.survey(types_in).into_iter().flatten().filter(|&(ty, _)| seen.insert(ty)).collect()
+    }
+}
+
+fn types_in(symbol: Op<'_>) -> Vec<(Type, Op<'_>)> {
+    let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+    let mut add = |ty, op| {
+        if seen.insert(ty) {
+            found.push((ty, op));
+        }
+    };
+    let declared = Global::of(symbol).map(Global::pointer_type).or(Override::of(symbol).map(Override::value_type));
+    declared.or(Func::of(symbol).and_then(Func::result_type)).into_iter().for_each(|ty| add(ty, symbol));
+    symbol.walk(&mut |op| {
+        op.results().types().for_each(|ty| add(ty, op));
+        for block in op.regions().flat_map(|region| region.blocks()) {
+            block.arguments().types().for_each(|ty| add(ty, op));
+        }
+    });
+    found
+}
