@@ -71,7 +71,8 @@ fn rebuild(function: &mut Rewriter<'_>, repeat: OpId, step: &Step) {
 fn find_step(repeat: Loop<'_>) -> Option<Step> {
     let (body, continuing) = (repeat.body_block(), repeat.continuing().entry());
     let (test, home) = (test(body).filter(|_| body.arguments().is_empty())?, continuing.unwrap_or(body));
-    let counter = loaded(test.operand(0), body).filter(|&counter| Var::defining(counter).is_some())?;
+    let counter = loaded(test.operand(0), body)?;
+    Var::defining(counter).filter(|var| var.block() != Some(body))?;
     let mut writers = counter.users().filter(|user| !user.is(Load::DEF));
     let store = Store::of(writers.next()?).filter(|store| store.block() == Some(home) && writers.next().is_none())?;
     let mut rest = std::iter::successors(store.next(), |op| op.next());
