@@ -56,6 +56,14 @@ core.module allows undefined_edges {
     %17 = core.add %15, %16 : f32
     core.return %17 : f32
   }
+  core.func @"widen(vf2;"(%p: vector<2xf32>, %q: vector<3xf32>) -> vector<4xf32> {
+    %0 = core.extract %p[0] : vector<2xf32> -> f32
+    %1 = core.extract %p[1] : vector<2xf32> -> f32
+    %2 = core.extract %q[2] : vector<3xf32> -> f32
+    %3 = core.extract %q[0] : vector<3xf32> -> f32
+    %4 = core.construct %0, %1, %2, %3 : (f32, f32, f32, f32) -> vector<4xf32>
+    core.return %4 : vector<4xf32>
+  }
   // The step may overflow, the counter outlives the loop, and what `k` held at first must stay a copy.
   core.func @by_twos(%count: si32) -> si32 {
     %seen = core.var {uninitialized} : !i

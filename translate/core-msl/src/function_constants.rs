@@ -144,7 +144,6 @@ fn supply_defaults(module: &mut Module) -> Outcome {
         let source = Override::of(symbols.op(symbol)).expect("it is an override");
         let (name, ty, value) = (source.sym_name(), source.value_type(), source.value());
         if source.constant_id().is_none() {
-            readers.extend(value.map(|value| (name, Reader::Constant(value))));
             derived.push(symbol);
             continue;
         }
@@ -156,7 +155,10 @@ fn supply_defaults(module: &mut Module) -> Outcome {
         symbols.set_attr(symbol, DEFAULT, value);
     }
     // Only now is every use of a derived override in a function, or in an initializer that this moves into one.
+    // One that is still read from afterwards has a plain value, which may be what its initializer folded to.
     step::run(&EXPAND_INITIALIZERS, module)?;
+    let constant = |source: Override<'_>| Some((source.sym_name(), Reader::Constant(source.value()?)));
+    readers.extend(CoreModule::find(module).map_err(one)?.overrides().filter_map(constant));
     read_through(module, &readers)?;
     let mut symbols = Symbols::of(module)?;
     derived.into_iter().for_each(|symbol| symbols.body.erase(symbol));

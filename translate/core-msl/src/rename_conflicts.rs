@@ -64,7 +64,9 @@ impl<'a> Namer<'a> {
 }
 
 /// The letters and digits of `name`, with one underscore for whatever stands between them.
+/// glslang ends the name of a function in its signature, as in `shade(vf3;`, which is left out.
 fn stem(name: &str) -> String {
+    let name = name.split_once('(').map_or(name, |(own, _)| own);
     let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let starts_well = words.first().is_some_and(|first| first.starts_with(|c: char| c.is_ascii_alphabetic()));
     (!starts_well).then_some("v").into_iter().chain(words).collect::<Vec<_>>().join("_")

@@ -6,9 +6,9 @@ use crate::ops::{Aggregate, Cast, Enumerant, MemberOf, PointerCast, Subscript, T
 use crate::types::{AddressSpace, Packed, ResourceArray};
 use koine_core::attributes::Stage;
 use koine_core::ops::{Access, CoreOp, Extract, Func, Let, Load, NextIteration, OverrideValue, Store, Var};
-use koine_core::types::{CoreType, Pointer, Shape};
+use koine_core::types::{CoreType, Pointer, Shape, Struct};
 use koine_ir::definition::Traits;
-use koine_ir::{Block, Diagnostic, Op, Value};
+use koine_ir::{Block, Context, Diagnostic, Op, Type, Value};
 
 /// Whether `op` only names something, so that it can be written out again at each use.
 pub fn is_repeatable(op: Op<'_>) -> bool {
@@ -18,10 +18,14 @@ pub fn is_repeatable(op: Op<'_>) -> bool {
         return Shape::of(context, ty).is_some();
     }
     let selects = [Access::DEF, Extract::DEF, Subscript::DEF].into_iter().any(|def| op.is(def));
-    let is_resource =
-        || CoreType::of(context, ty).map_or_else(|| ResourceArray::of(context, ty).is_some(), CoreType::is_opaque);
     [Enumerant::DEF, MemberOf::DEF, OverrideValue::DEF, TableValue::DEF].into_iter().any(|def| op.is(def))
-        || selects && is_resource()
+        || selects && is_resource(context, ty)
+}
+
+/// Whether `ty` is a pointer, a texture or a sampler, an array of those, or a texture with its sampler.
+fn is_resource(context: &Context, ty: Type) -> bool {
+    let ty = Struct::of(context, ty).and_then(|pair| pair.member(0)).map_or(ty, |first| first.ty);
+    CoreType::of(context, ty).map_or_else(|| ResourceArray::of(context, ty).is_some(), CoreType::is_opaque)
 }
 
 /// Whether the `continuing` of a loop is a list of expressions, so that it can be the step of a `for`.

@@ -1,6 +1,7 @@
 //! Core's operators and builtins become Metal's, with whatever it takes to keep their meaning at the edges.
 
 mod atomics;
+mod composites;
 mod cooperation;
 mod helpers;
 mod math;
@@ -10,7 +11,7 @@ mod textures;
 use crate::step::{self, step};
 use helpers::Helpers;
 use koine_core::builtins::{Builtin, Resource, TextureOp};
-use koine_core::ops::{Constant, CoreOp, Store, StoreElement};
+use koine_core::ops::{Constant, CoreOp};
 use koine_core::transforms::support::{Outcome, Shorthand, has_defined_edges};
 use koine_core::transforms::{BINARY_POLYFILL, BUILTIN_POLYFILL, BYTE_ACCESS_POLYFILL, CONVERSION_POLYFILL};
 use koine_core::types::Scalar;
@@ -79,7 +80,11 @@ fn rewrite(function: &mut Rewriter<'_>, op: OpId, helpers: &Helpers) -> Built<()
         }
         Some(CoreOp::Insert(found)) => {
             let (composite, value, path) = (found.composite().id(), found.value().id(), found.indices());
-            vec![insert(function.before(op), composite, &path, value)]
+            vec![composites::insert(function.before(op), composite, &path, value)]
+        }
+        Some(CoreOp::Construct(_)) => {
+            composites::join_lanes(function, op);
+            return Ok(());
         }
         Some(CoreOp::Discard(_)) => function.before(op).act(Function::DiscardFragment, &[])?,
         _ => return Ok(()),
@@ -118,23 +123,6 @@ fn builtin(
 fn left_over(builder: &Builder<'_>, builtin: impl Into<Builtin>) -> Diagnostic {
     Diagnostic::error(builder.location(), format!("Metal has no `{}`", builtin.into().name()))
         .with_help("`--convert-core-to-msl` runs the passes that replace it")
-}
-
-/// Metal changes a part only of a variable.
-fn insert(builder: &mut Builder<'_>, composite: ValueId, path: &[u32], value: ValueId) -> ValueId {
-    let copy = builder.var(builder.type_of(composite), Some(composite));
-    let indices: Vec<_> = path.iter().map(|&index| builder.constant(index)).collect();
-    let (&last, outer) = indices.split_last().expect("a path is not empty");
-    let holder = builder.access(copy, outer);
-    let holder_type =
-        koine_core::ops::Extract::result_type(builder.context(), builder.type_of(composite), &path[..outer.len()]);
-    if holder_type.is_some_and(|ty| ty.as_vector(builder.context()).is_some()) {
-        StoreElement::build(builder, holder, last, value);
-    } else {
-        let place = builder.access(holder, &[last]);
-        Store::build(builder, place, value);
-    }
-    builder.load(copy)
 }
 
 /// Short ways to insert Metal's ops.

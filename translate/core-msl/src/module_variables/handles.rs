@@ -4,7 +4,7 @@
 
 use koine_core::Build;
 use koine_core::builtins::Resource;
-use koine_core::ops::{Access, Load};
+use koine_core::ops::{Access, Construct, Load};
 use koine_core::types::{AddressSpace, CoreType, Length, NewStruct, Pointer, Sampler, Struct};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, Context, OpId, Text, Type, ValueId};
@@ -59,7 +59,7 @@ pub(super) fn rewrite(function: &mut Rewriter<'_>, op: OpId) {
     let (operands, kind) = (function.operands(op), Resource::of(function.op(op)));
     function.before(op);
     let value = match (kind, &operands[..]) {
-        (Some(kind), &[both]) => function.element(both, (kind == Resource::SamplerOf).into()),
+        (Some(kind), &[both]) => half(function, both, (kind == Resource::SamplerOf).into()),
         (None, &[array, index, ref rest @ ..]) => {
             let element = subscript(function, array, index);
             function.access(element, rest)
@@ -67,6 +67,12 @@ pub(super) fn rewrite(function: &mut Rewriter<'_>, op: OpId) {
         _ => operands[0],
     };
     function.replace(op, [value]);
+}
+
+/// The texture or the sampler in `both`, by its position.
+fn half(builder: &mut Builder<'_>, both: ValueId, position: u32) -> ValueId {
+    let given = Construct::defining(builder.value(both)).map(|pair| pair.operand(position as usize).id());
+    given.unwrap_or_else(|| builder.element(both, position))
 }
 
 fn subscript(builder: &mut Builder<'_>, array: ValueId, index: ValueId) -> ValueId {
@@ -77,7 +83,7 @@ fn subscript(builder: &mut Builder<'_>, array: ValueId, index: ValueId) -> Value
     let pair = Struct::of(context, ty).expect("an array of combined textures and samplers is a struct");
     let (mut both, mut parts) = (NewStruct::new(context, pair.name()), Vec::new());
     for (member, position) in pair.members().zip(0..) {
-        let array = builder.element(array, position);
+        let array = half(builder, array, position);
         let part = subscript(builder, array, index);
         both.member(member.name, builder.type_of(part), None);
         parts.push(part);
