@@ -157,6 +157,13 @@ pub(crate) enum Definition {
         types: Vec<Ty>,
         numbers: Vec<u32>,
     },
+    /// An integer of 65 to 128 bits. Like the next, it can be only an intermediate value.
+    WideInt(u32),
+    /// A vector of a length that SPIR-V lacks.
+    LongVector {
+        lane: Shape,
+        lanes: u32,
+    },
     /// What SPIR-V lacks, as it was written. It is an error only where it is used.
     Unsupported(String),
 }
@@ -229,7 +236,9 @@ impl Types {
                 add(Ty::Number(self.size), 1, false)?;
                 whole.has_null = matches!(name.as_str(), "Event" | "DeviceEvent" | "Queue" | "ReserveId");
             }
-            Definition::Unsupported(_) => whole.is_exact = false,
+            Definition::WideInt(_) | Definition::LongVector { .. } | Definition::Unsupported(_) => {
+                whole.is_exact = false
+            }
         }
         whole.size = whole.size.checked_next_multiple_of(whole.align)?;
         (whole.size <= self.size.mask() / 2).then_some((whole, offsets))
@@ -295,6 +304,8 @@ impl Types {
             (_, Some(Definition::Array { length, .. })) => format!("an array of {length}"),
             (_, Some(Definition::Struct { members, .. })) => format!("a struct of {}", members.len()),
             (_, Some(Definition::Handle { name, .. })) => format!("`spirv.{name}`"),
+            (_, Some(Definition::WideInt(width))) => format!("`i{width}`"),
+            (_, Some(Definition::LongVector { lane, lanes })) => format!("`<{lanes} x {lane}>`"),
             (_, Some(Definition::Unsupported(written))) => format!("`{written}`"),
             (_, None) => "`void`".into(),
         }

@@ -6,7 +6,7 @@ use super::{Lowered, Shared};
 use crate::tree::{Cast, Instruction, Kind, Operand, Value};
 use crate::types::{Shape, Ty};
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, Context, Elements, IntBits, NamedAttr, NewOp, Node, OpName, Type};
+use koine_ir::{Attr, Context, Elements, IntBits, NamedAttr, NewOp, Node, OpName, Text, Type};
 use koine_spirv::attributes::{ConstantValue, TypedConstant};
 use koine_spirv::grammar::{Opcode, StorageClass, op};
 use koine_spirv::ops::{SpecConstantComposite, SpecConstantOp};
@@ -96,6 +96,9 @@ impl Shared<'_> {
             generic == Ty::Pointer(StorageClass::Generic)
                 && matches!(other, Ty::Pointer(class) if is_part_of_generic(class))
         };
+        if matches!(expression.kind, Kind::Cast(Cast::Bits | Cast::AddressSpace)) && first.ty == ty {
+            return self.constant(first);
+        }
         let mut operands = vec![self.reference(first)?];
         let opcode = match (expression.kind, fixed_offset(types, expression)) {
             (Kind::ElementPointer, Some(offset)) if ty.is_pointer() && first.ty == ty => {
@@ -109,7 +112,6 @@ impl Shared<'_> {
                 operands.push(self.reference(&expression.operands[1])?);
                 opcode
             }
-            (Kind::Cast(Cast::Bits | Cast::AddressSpace), _) if first.ty == ty => return self.constant(first),
             (Kind::Cast(Cast::AddressSpace), _) if is_generic_pair(ty, first.ty) => op::PtrCastToGeneric,
             (Kind::Cast(Cast::AddressSpace), _) if is_generic_pair(first.ty, ty) => op::GenericCastToPtr,
             (Kind::Cast(Cast::PointerToInt), _) if first.ty.is_pointer() && is_int(ty) => op::ConvertPtrToU,
@@ -137,7 +139,7 @@ impl Shared<'_> {
         let attrs = attrs.iter().map(|&(key, value)| NamedAttr::new(context, key, value));
         let number = self.constants.len();
         *self.constants.entry((name, Attr::dictionary(context, attrs.clone()))).or_insert_with(|| {
-            let symbol = koine_ir::Text::new(context, format!("spirv_spec_const_{number}"));
+            let symbol = Text::new(context, format!("spirv_spec_const_{number}"));
             let mut op = NewOp::named(context, OpName::new(context, name), self.location);
             op.attrs(attrs).attr("sym_name", Attr::text(context, symbol));
             self.declarations.push(op);

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use koine_ir::{Attr, Module, NewOp, Text};
 use koine_spirv::attributes::Version;
 use koine_spirv::grammar::{Capability, ExecutionMode, ExecutionModel};
-use koine_spirv::ops::{self, EntryPoint, GlobalVariable, SpirvModule};
+use koine_spirv::ops::{self, ENTRY_NAME, EntryPoint, GlobalVariable, SpirvModule};
 use rustc_hash::FxHashMap;
 
 /// The metadata of a kernel that is an execution mode.
@@ -85,7 +85,7 @@ impl<'a> Shared<'a> {
         let mut op = NewOp::new(context, EntryPoint::DEF, self.location);
         op.attr("execution_model", ExecutionModel::Kernel.to_attr(context)).attr("fn", Attr::symbol(context, symbol));
         op.attr("interface", Attr::array(context, interface));
-        op.attr("entry_name", (symbol.as_str(context) != name).then(|| Attr::string(context, name)));
+        op.attr(ENTRY_NAME, (symbol.as_str(context) != name).then(|| Attr::string(context, name)));
         ops.push(op);
         Ok(Attr::symbol(context, symbol))
     }

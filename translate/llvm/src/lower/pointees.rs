@@ -3,6 +3,7 @@
 //! Pointers that flow into each other, through phis, calls or memory, form a class. A pointer takes the first
 //! pointee that its own uses show, or else that of its class. Union-find keeps this near to linear.
 
+use super::steps::steps;
 use crate::tree::{Cast, Function, GlobalId, GlobalKind, Instruction, Kind, Local, Operand, Unit, Value};
 use crate::types::{Shape, Ty};
 use koine_ir::Context;
@@ -166,7 +167,7 @@ impl Survey<'_> {
             }
             (Kind::ElementPointer, [base, ..]) => {
                 self.show(self.node(base), instruction.ty);
-                self.show(result, super::steps::steps(&self.unit.types, instruction).map_or(Ty::Void, |(_, ty)| ty));
+                self.show(result, steps(&self.unit.types, instruction).map_or(Ty::Void, |(_, ty)| ty));
             }
             (Kind::Phi | Kind::Select | Kind::Freeze | Kind::Cast(Cast::Bits | Cast::AddressSpace), operands) => {
                 operands.iter().for_each(|operand| self.join(self.node(operand), result))

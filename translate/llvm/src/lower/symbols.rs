@@ -5,10 +5,10 @@ use super::{Lowered, Shared, built_ins, function};
 use crate::tree::{Function, GlobalId, GlobalKind, Name, Parameter, Value, Variable};
 use crate::types::Ty;
 use koine_ir::syntax::without_suffix;
-use koine_ir::{Attr, NewOp, Text, Type};
+use koine_ir::{Attr, Body, NewOp, Text, Type};
 use koine_spirv::attributes::{LinkageAttributes, NAME, decoration_key};
 use koine_spirv::grammar::{Decoration, FunctionControl, LinkageType, StorageClass};
-use koine_spirv::ops::{Func, GlobalVariable};
+use koine_spirv::ops::{Func, GlobalVariable, INITIAL_VALUE};
 
 /// Variables that only guide LLVM's own tools.
 const IGNORED: [&str; 3] = ["llvm.used", "llvm.compiler.used", "llvm.global.annotations"];
@@ -40,7 +40,7 @@ impl<'a> Shared<'a> {
                 GlobalKind::Variable(variable) if variable.initializer.is_none() => self.variable(id, variable)?,
                 GlobalKind::Function(source) if source.blocks.is_empty() => {
                     let mut op = self.header(id, source)?;
-                    self.identify(op.inner(koine_ir::Body::with_roots(1)), id, Some(LinkageType::Import));
+                    self.identify(op.inner(Body::with_roots(1)), id, Some(LinkageType::Import));
                     imports.push(op);
                 }
                 _ => {}
@@ -122,7 +122,7 @@ impl<'a> Shared<'a> {
                 self.check_layout(variable.ty)?;
             }
             let value = self.constant(initializer)?;
-            op.attr(if value.as_symbol(context).is_some() { "initializer" } else { "initial_value" }, value);
+            op.attr(if value.as_symbol(context).is_some() { "initializer" } else { INITIAL_VALUE }, value);
         }
         let linkage = if variable.initializer.is_none() { LinkageType::Import } else { LinkageType::Export };
         self.identify(&mut op, id, (global.is_visible || variable.initializer.is_none()).then_some(linkage));

@@ -56,7 +56,9 @@ impl<'t> Reader<'_, 't> {
             Rule::pointer => return self.pointer(child(&pair, Rule::space)),
             Rule::primitive => match primitive(pair.as_str()) {
                 Some(ty) => return Ok(ty),
-                None => None,
+                None => {
+                    pair.as_str()[1..].parse().ok().filter(|width| (65..=128).contains(width)).map(Definition::WideInt)
+                }
             },
             Rule::vector if child(&pair, Rule::scalable).is_some() => None,
             Rule::vector => {
@@ -65,7 +67,9 @@ impl<'t> Reader<'_, 't> {
                     (lanes, Some(lane)) if lane.lanes == 1 && Shape::LANES.contains(&lanes) => {
                         return Ok(Ty::Number(lane.times(lanes)));
                     }
-                    _ => None,
+                    (lanes, lane) => {
+                        lane.filter(|lane| lane.lanes == 1).map(|lane| Definition::LongVector { lane, lanes })
+                    }
                 }
             }
             Rule::array => {

@@ -16,12 +16,15 @@ impl<'t> Reader<'_, 't> {
     }
 
     pub(super) fn operand(&mut self, pair: Pair<'t>, ty: Ty) -> Parsed<Operand> {
-        // The type is refused where it is used, whatever the value.
-        let is_unsupported = matches!(self.unit.types.definition(ty), Some(Definition::Unsupported(_)));
+        let definition = self.unit.types.definition(ty);
+        let wide = if let Some(&Definition::WideInt(width)) = definition { Some(width) } else { None };
+        // Such a constant is refused where it is used, whatever its value.
+        let is_unsupported = matches!(definition, Some(Definition::Unsupported(_) | Definition::LongVector { .. }));
         let value = match pair.as_rule() {
             Rule::local => Some(Value::Local(self.locals.mention(self.name(&pair.as_str()[1..])?))),
             Rule::global => Some(Value::Global(self.global(&pair)?)),
             _ if is_unsupported => Some(Value::Undefined),
+            Rule::number if wide.is_some() => wide.and_then(|width| wide_number(pair.as_str(), width)),
             Rule::number => ty.shape().and_then(|shape| number(pair.as_str(), shape)).map(Value::Splat),
             Rule::literal => literal(pair.as_str(), ty),
             Rule::bytes => {
@@ -32,8 +35,7 @@ impl<'t> Reader<'_, 't> {
             Rule::expression => Some(Value::Expression(Box::new(with_stack(|| self.expression(pair.clone()))?))),
             _ => with_stack(|| self.parts(pair.clone(), ty))?,
         };
-        let mismatch =
-            || self.error(&pair, format!("this is not a value of the type {}", self.unit.types.describe(ty)));
+        let mismatch = || self.error(&pair, format!("this value does not fit {}", self.unit.types.describe(ty)));
         Ok(Operand { ty, value: value.ok_or_else(mismatch)? })
     }
 
@@ -93,6 +95,11 @@ fn literal(word: &str, ty: Ty) -> Option<Value> {
         ("zeroinitializer", _) | ("null", Ty::Pointer(_)) => Some(Value::Null),
         _ => None,
     }
+}
+
+fn wide_number(written: &str, width: u32) -> Option<Value> {
+    let bits = written.parse().map(i128::cast_unsigned).or_else(|_| written.parse()).ok()? & u128::MAX >> (128 - width);
+    Some(Value::Wide([bits as u64, (bits >> 64) as u64]))
 }
 
 /// The bits of the number `written`.

@@ -2,7 +2,7 @@
 
 use super::{Lowerer, Val};
 use crate::lower::Lowered;
-use crate::tree::{Instruction, Kind};
+use crate::tree::{Instruction, Kind, Operand};
 use crate::types::Ty;
 use koine_spirv::grammar::{MemorySemantics, op};
 
@@ -71,7 +71,7 @@ impl<'a> Lowerer<'_, 'a> {
         if ty.is_pointer() { Ty::Number(self.types.size) } else { ty }
     }
 
-    fn atomic_operand(&mut self, operand: &'a crate::tree::Operand) -> Lowered<Val> {
+    fn atomic_operand(&mut self, operand: &'a Operand) -> Lowered<Val> {
         self.operand(operand).map(|value| if value.ty.is_pointer() { self.address_bits(value).into() } else { value })
     }
 

@@ -28,7 +28,7 @@ impl<'a> Lowerer<'_, 'a> {
             }
             Value::Local(local) => match self.bindings[local.0]? {
                 Binding::BuiltIn(place) => Some(place),
-                Binding::Value(_) => None,
+                _ => None,
             },
             Value::Expression(expression) => with_stack(|| self.built_in_derived_by(expression)),
             _ => None,

@@ -17,8 +17,7 @@ pub(super) struct Inexact {
 
 impl<'a> Lowerer<'_, 'a> {
     pub(super) fn cast(&mut self, cast: Cast, instruction: &'a Instruction) -> Lowered<Val> {
-        let operand = &instruction.operands[0];
-        let value = if cast == Cast::AddressSpace { self.address(operand)? } else { self.operand(operand)? };
+        let value = self.address(&instruction.operands[0])?;
         self.cast_value(cast, value, instruction)
     }
 
@@ -26,6 +25,9 @@ impl<'a> Lowerer<'_, 'a> {
     pub(super) fn cast_value(&mut self, cast: Cast, value: Val, instruction: &Instruction) -> Lowered<Val> {
         let to = instruction.ty;
         self.shared.ty(to)?;
+        if cast != Cast::AddressSpace {
+            self.well_placed(value)?;
+        }
         let is_int = |shape: Shape| shape.lanes == 1 && !shape.is_float();
         let result = match (cast, value.ty, to) {
             (Cast::Bits, from, _) if from == to => Some(value),

@@ -1,14 +1,16 @@
 //! Vectors, aggregates and `select`. A vector of one lane is a scalar.
+//!
+//! Composites are built by insertion, because older OpenCL consumers take only constants in `OpCompositeConstruct`.
 
 use super::{Lowerer, Num, Val};
 use crate::lower::Lowered;
 use crate::lower::types::shape_type;
 use crate::tree::{Instruction, Operand, Sign, Value};
 use crate::types::{Definition, Shape, Ty};
+use koine_ir::limits::with_stack;
 use koine_spirv::attributes::{ConstantValue, Version};
 use koine_spirv::grammar::op;
 use koine_spirv::instruction::Operand::Literal;
-use koine_spirv::types::constituent;
 
 /// In a shuffle: a lane that may be anything.
 const ANY_LANE: u32 = u32::MAX;
@@ -26,19 +28,26 @@ impl<'a> Lowerer<'_, 'a> {
         }
     }
 
+    fn with_lane(&mut self, vector: Num, position: u32, lane: Num) -> Num {
+        self.emit_number(op::CompositeInsert, vector.shape, &[lane.id.into(), vector.id.into(), Literal(position)])
+    }
+
     pub(super) fn vector(&mut self, lanes: &[Num]) -> Num {
-        match *lanes {
-            [only] => only,
-            _ => self.apply(op::CompositeConstruct, lanes[0].shape.times(lanes.len() as u32), lanes),
-        }
+        let [first, _, ..] = *lanes else { return lanes[0] };
+        let blank = self.undefined(first.shape.times(lanes.len() as u32));
+        (0..).zip(lanes).fold(blank, |vector, (position, &lane)| self.with_lane(vector, position, lane))
     }
 
     /// `value` in each of `lanes`, if it is a scalar.
     pub(super) fn broadcast(&mut self, value: Num, lanes: u32) -> Num {
         match self.known(value.id) {
-            _ if value.shape.lanes != 1 => value,
+            _ if value.shape.lanes != 1 || lanes == 1 => value,
             Some(bits) => self.splat(value.shape.times(lanes), bits),
-            None => self.vector(&vec![value; lanes as usize]),
+            None => {
+                let blank = self.undefined(value.shape.times(lanes));
+                let first = self.with_lane(blank, 0, value);
+                self.shuffle(first, blank, &vec![0; lanes as usize])
+            }
         }
     }
 
@@ -86,11 +95,7 @@ impl<'a> Lowerer<'_, 'a> {
         Ok(match self.known(index.id) {
             _ if shape.lanes == 1 => lane,
             Some(position) if position >= shape.lanes.into() => self.undefined(shape),
-            Some(position) => self.emit_number(
-                op::CompositeInsert,
-                shape,
-                &[lane.id.into(), vector.id.into(), Literal(position as u32)],
-            ),
+            Some(position) => self.with_lane(vector, position as u32, lane),
             None => {
                 let index = self.native(index, Sign::Unsigned);
                 self.apply(op::VectorInsertDynamic, shape, &[vector, lane, index])
@@ -149,15 +154,16 @@ impl<'a> Lowerer<'_, 'a> {
 
     /// A struct, an array or a vector of these `parts`.
     pub(super) fn construct(&mut self, ty: Ty, parts: &[Val]) -> Lowered<Val> {
-        let (lowered, mut operands) = (self.shared.ty(ty)?, Vec::new());
-        for (index, &part) in (0..).zip(parts) {
-            self.expect(part.ty, self.types.part(ty, index).unwrap_or(Ty::Void))?;
-            let expected = constituent(self.context, lowered, index).unwrap_or(self.type_of(part.id));
-            operands.push(self.coerce(part, expected).into());
-        }
         let is_whole = !parts.is_empty() && self.types.part(ty, parts.len() as u64).is_none();
         self.shared.require(is_whole, "the result's type has other parts than this gives")?;
-        Ok(Val { id: self.emit(op::CompositeConstruct, lowered, &operands), ty })
+        let lowered = self.shared.ty(ty)?;
+        let mut id = self.constant(ConstantValue::undef(self.context), lowered);
+        for (index, &part) in (0_u32..).zip(parts) {
+            self.expect(self.well_placed(part)?.ty, self.types.part(ty, index.into()).unwrap_or(Ty::Void))?;
+            let part = self.shared.ty(part.ty).map(|expected| self.coerce(part, expected))?;
+            id = self.emit(op::CompositeInsert, lowered, &[part.into(), id.into(), Literal(index)]);
+        }
+        Ok(Val { id, ty })
     }
 
     /// Refuses what SPIR-V cannot choose between, with a `select` or a phi.
@@ -203,10 +209,7 @@ impl<'a> Lowerer<'_, 'a> {
                 Val { id: self.constant(ConstantValue::null(self.context), self.type_of(value.id)), ..value }
             }
             Value::Parts(parts) if parts.iter().any(is_undefined) => {
-                let parts = parts
-                    .iter()
-                    .map(|part| koine_ir::limits::with_stack(|| self.freeze(part)))
-                    .collect::<Lowered<Vec<_>>>()?;
+                let parts = parts.iter().map(|part| with_stack(|| self.freeze(part))).collect::<Lowered<Vec<_>>>()?;
                 self.construct(value.ty, &parts)?
             }
             _ => value,

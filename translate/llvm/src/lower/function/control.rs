@@ -10,6 +10,7 @@ use koine_spirv::attributes::NAME;
 use koine_spirv::grammar::op;
 use koine_spirv::ops::{Branch, BranchConditional, Decorate, Switch};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::hash_map::Entry;
 
 pub(super) struct Flow<'a> {
     region: RegionId,
@@ -88,8 +89,13 @@ impl<'a> Lowerer<'_, 'a> {
         self.enter(id);
         self.move_to(block.instructions[0].location);
         self.flow.blocks.insert(block.label, id);
-        self.builder.body_mut().set_block_name(id, self.shared.plain_name(name));
-        self.decorate(None, name.given(self.context).and(self.shared.explicit_name(name)));
+        // The usual syntax of a function has no place for the name of its first block.
+        let plain = self.shared.plain_name(name).filter(|_| edge_count != 0);
+        self.builder.body_mut().set_block_name(id, plain);
+        self.decorate(
+            None,
+            name.given(self.context).filter(|_| plain.is_none()).map(|name| Attr::string(self.context, name)),
+        );
         for (position, phi) in parts(block).0.iter().enumerate() {
             self.move_to(phi.location);
             self.check_choosable(phi.ty)?;
@@ -174,7 +180,7 @@ impl<'a> Lowerer<'_, 'a> {
         let value = self.int(selector).map(|value| self.native(value, Sign::Unsigned))?;
         let (mut edges, mut seen, mut lowered) = (FxHashMap::default(), FxHashSet::default(), Vec::new());
         for &label in labels {
-            if let std::collections::hash_map::Entry::Vacant(entry) = edges.entry(label) {
+            if let Entry::Vacant(entry) = edges.entry(label) {
                 entry.insert(self.edge(from, label)?);
             }
         }

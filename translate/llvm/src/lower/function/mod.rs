@@ -13,6 +13,7 @@ mod library;
 mod memory;
 mod operands;
 mod order;
+mod oversized;
 mod pointers;
 
 use super::pointees::Node;
@@ -26,6 +27,7 @@ use koine_ir::{Attr, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, L
 use koine_spirv::attributes::NAME;
 use koine_spirv::grammar::{Capability, LinkageType, op};
 use koine_spirv::ops::Undef;
+use oversized::Oversized;
 use rustc_hash::FxBuildHasher;
 
 /// A lowered value, with its type in LLVM.
@@ -53,6 +55,7 @@ impl From<Num> for Val {
 enum Binding<'a> {
     Value(Val),
     BuiltIn(BuiltInPlace<'a>),
+    Oversized(Oversized, Ty),
 }
 
 struct Lowerer<'f, 'a> {
@@ -163,8 +166,11 @@ impl<'a> Lowerer<'_, 'a> {
     /// Lowers an instruction that is neither a phi nor a terminator.
     fn instruction(&mut self, instruction: &'a Instruction) -> Lowered {
         self.newest = None;
-        let binding = match self.built_in_derived_by(instruction) {
-            Some(place) => Some(Binding::BuiltIn(place)),
+        let binding = match self
+            .oversized(instruction)?
+            .or_else(|| self.built_in_derived_by(instruction).map(Binding::BuiltIn))
+        {
+            Some(binding) => Some(binding),
             None => self.compute(instruction)?.map(Binding::Value),
         };
         let Some(local) = instruction.result else { return Ok(()) };

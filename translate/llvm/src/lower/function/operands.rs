@@ -10,7 +10,11 @@ use koine_ir::limits::with_stack;
 impl<'a> Lowerer<'_, 'a> {
     /// A value that can go anywhere.
     pub(super) fn operand(&mut self, operand: &'a Operand) -> Lowered<Val> {
-        let value = self.address(operand)?;
+        self.address(operand).and_then(|value| self.well_placed(value))
+    }
+
+    /// Refuses a pointer that is in another storage class than its type says.
+    pub(super) fn well_placed(&self, value: Val) -> Lowered<Val> {
         let is_misplaced = value.ty.is_pointer()
             && self.pointer_type(value).is_ok_and(|pointer| Ty::Pointer(pointer.storage_class) != value.ty);
         self.shared.require(!is_misplaced, "a pointer to a global variable in address space 0 cannot be passed on")?;
@@ -27,6 +31,7 @@ impl<'a> Lowerer<'_, 'a> {
                 let name = || self.source.names[local.0].spelled(self.context);
                 match self.bindings[local.0] {
                     Some(Binding::Value(value)) => value,
+                    Some(Binding::Oversized(_, found)) => return Err(self.mismatch(found, &self.types.describe(ty))),
                     Some(Binding::BuiltIn(_)) => {
                         return Err(self.error("a built-in variable can only be loaded from, at a constant offset"));
                     }

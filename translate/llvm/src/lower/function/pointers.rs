@@ -6,7 +6,7 @@ use crate::lower::constants::{is_part_of_generic, word};
 use crate::lower::steps::{Step, steps};
 use crate::tree::{Instruction, Sign};
 use crate::types::Ty;
-use koine_ir::{InsertPoint, Type, ValueId};
+use koine_ir::{Attr, InsertPoint, Type, ValueId};
 use koine_spirv::attributes::{ConstantValue, decoration_key};
 use koine_spirv::grammar::{Decoration, StorageClass, op};
 use koine_spirv::instruction::Operand;
@@ -19,7 +19,7 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     /// The value of `value`, if it is `null` or `undef`, which can have any type.
-    fn blank(&self, value: Val) -> Option<koine_ir::Attr> {
+    fn blank(&self, value: Val) -> Option<Attr> {
         let constant = Constant::stood_for_by(self.builder.value(value.id).defining_op()?)?;
         matches!(ConstantValue::of(self.context, constant.value)?, ConstantValue::Null | ConstantValue::Undef)
             .then_some(constant.value)
