@@ -12,6 +12,7 @@ const TOOLS: &[(&str, &str, &str)] = &[
     ("has_filecheck", "FileCheck", ""),
     ("has_clang", "clang", "version 22"),
     ("has_spirv_tools", "spirv-val", ""),
+    ("has_llvm_spirv", "llvm-spirv-15", ""),
     ("has_glslang", "glslang", ""),
     ("has_neovim", "nvim", ""),
 ];

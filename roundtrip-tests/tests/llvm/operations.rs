@@ -1,0 +1,148 @@
+//! What SPIR-V has no one instruction for, run on the values at the edges of each width. LLVM is the judge.
+
+use crate::host::Argument::Buffer;
+use crate::host::{Launch, random};
+use std::fmt::Write;
+
+/// Each is lines that make `%r` from `%a`, `%b` and `%c`, all of the type `T`. `%n` is `%b` below the width, and
+/// `%d` is a safe divisor. After the arrow is the type of `%r`.
+const INTEGERS: &[&str] = &[
+    "%r = add T %a, %b -> T",
+    "%r = sub T %a, %b -> T",
+    "%r = mul T %a, %b -> T",
+    "%r = xor T %a, %b -> T",
+    "%r = udiv T %a, %d -> T",
+    "%r = sdiv T %a, %d -> T",
+    "%r = srem T %a, %d -> T",
+    "%r = shl T %a, %n -> T",
+    "%r = lshr T %a, %n -> T",
+    "%r = ashr T %a, %n -> T",
+    "%r = icmp slt T %a, %b -> i1",
+    "%r = icmp uge T %a, %b -> i1",
+    "%w = sitofp T %a to double; %r = bitcast double %w to i64 -> i64",
+    "%w = sext T %a to i64; %r = trunc i64 %w to i47 -> i47",
+    "%r = call T @llvm.abs.T(T %a, i1 false) -> T",
+    "%r = call T @llvm.smin.T(T %a, T %b) -> T",
+    "%r = call T @llvm.umax.T(T %a, T %b) -> T",
+    "%r = call T @llvm.ctpop.T(T %a) -> T",
+    "%r = call T @llvm.ctlz.T(T %a, i1 false) -> T",
+    "%r = call T @llvm.cttz.T(T %a, i1 false) -> T",
+    "%r = call T @llvm.bitreverse.T(T %a) -> T",
+    "%r = call T @llvm.fshl.T(T %a, T %c, T %b) -> T",
+    "%r = call T @llvm.fshl.T(T %a, T %a, T %b) -> T",
+    "%r = call T @llvm.fshr.T(T %a, T %c, T %b) -> T",
+    "%r = call T @llvm.sadd.sat.T(T %a, T %b) -> T",
+    "%r = call T @llvm.ssub.sat.T(T %a, T %b) -> T",
+    "%r = call T @llvm.uadd.sat.T(T %a, T %b) -> T",
+    "%r = call T @llvm.usub.sat.T(T %a, T %b) -> T",
+    "%r = call i2 @llvm.scmp.i2.T(T %a, T %b) -> i2",
+    "%r = call i8 @llvm.ucmp.i8.T(T %a, T %b) -> i8",
+    "%p = call {T, i1} @llvm.sadd.with.overflow.T(T %a, T %b); %r = extractvalue {T, i1} %p, 1 -> i1",
+    "%p = call {T, i1} @llvm.uadd.with.overflow.T(T %a, T %b); %r = extractvalue {T, i1} %p, 1 -> i1",
+    "%p = call {T, i1} @llvm.ssub.with.overflow.T(T %a, T %b); %r = extractvalue {T, i1} %p, 1 -> i1",
+    "%p = call {T, i1} @llvm.usub.with.overflow.T(T %a, T %b); %r = extractvalue {T, i1} %p, 1 -> i1",
+    "%p = call {T, i1} @llvm.smul.with.overflow.T(T %a, T %b); %r = extractvalue {T, i1} %p, 1 -> i1",
+    "%p = call {T, i1} @llvm.umul.with.overflow.T(T %a, T %b); %r = extractvalue {T, i1} %p, 1 -> i1",
+    "%p = alloca i64; store i64 -1, ptr %p; store T %a, ptr %p; %r = load T, ptr %p -> T",
+];
+
+/// The same, where `T` is `i64`.
+const OTHERS: &[&str] = &[
+    "%x = zext i64 %a to i65; %y = sext i64 %b to i65; %p = mul i65 %x, %y; %h = lshr i65 %p, 1; %r = trunc i65 %h to i64 -> i64",
+    "%x = sext i64 %a to i128; %y = add i128 %x, -3; %p = mul i128 %y, %x; %h = lshr i128 %p, 70; %r = trunc i128 %h to i32 -> i32",
+    "%u = insertelement <3 x i64> zeroinitializer, i64 %c, i32 1; %v = bitcast <3 x i64> %u to <12 x i16>; \
+     %r = extractelement <12 x i16> %v, i64 6 -> i16",
+    "%r = call i64 @llvm.bswap.i64(i64 %a) -> i64",
+    "%w = trunc i64 %c to i48; %r = call i48 @llvm.bswap.i48(i48 %w) -> i48",
+    "%p = alloca i64; store i64 %a, ptr %p; %w = trunc i64 %c to i24; store i24 %w, ptr %p; %r = load i64, ptr %p -> i64",
+    "%v = bitcast i64 %c to <8 x i8>; %m = icmp slt <8 x i8> %v, zeroinitializer; %r = bitcast <8 x i1> %m to i8 -> i8",
+    "%w = trunc i64 %c to i4; %m = bitcast i4 %w to <4 x i1>; %v = sext <4 x i1> %m to <4 x i16>; %r = bitcast <4 x i16> %v to i64 -> i64",
+    "%w = trunc i64 %c to i48; %v = bitcast i48 %w to <3 x i16>; %r = call i16 @llvm.vector.reduce.smax.v3i16(<3 x i16> %v) -> i16",
+    "%v = bitcast i64 %c to <4 x i16>; %i = and i64 %b, 3; %r = extractelement <4 x i16> %v, i64 %i -> i16",
+    "%x = bitcast i64 %a to double; %r = call i1 @llvm.is.fpclass.f64(double %x, i32 341) -> i1",
+    "%x = bitcast i64 %a to double; %r = call i1 @llvm.is.fpclass.f64(double %x, i32 682) -> i1",
+    "%w = lshr i64 %a, 32; %h = trunc i64 %w to i32; %x = bitcast i32 %h to float; %r = call i1 @llvm.is.fpclass.f32(float %x, i32 217) -> i1",
+    "%x = bitcast i64 %a to double; %y = bitcast i64 %b to double; %m = call double @llvm.minimum.f64(double %x, double %y); \
+     %o = fcmp ord double %m, 0.0; %s = select i1 %o, double %m, double 1.5; %r = bitcast double %s to i64 -> i64",
+    "%x = bitcast i64 %a to double; %y = bitcast i64 %b to double; %m = call double @llvm.maximum.f64(double %x, double %y); \
+     %o = fcmp ord double %m, 0.0; %s = select i1 %o, double %m, double 1.5; %r = bitcast double %s to i64 -> i64",
+    "%p = alloca i64; store i64 %c, ptr %p; %i = and i64 %a, 3; %j = and i64 %b, 3; %to = getelementptr i8, ptr %p, i64 %i; \
+     %from = getelementptr i8, ptr %p, i64 %j; call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 5, i1 false); \
+     %r = load i64, ptr %p -> i64",
+    "%p = alloca i64; store i64 %c, ptr %p; %size = and i64 %b, 7; %byte = trunc i64 %a to i8; \
+     call void @llvm.memset.p0.i64(ptr %p, i8 %byte, i64 %size, i1 false); %r = load i64, ptr %p -> i64",
+    "%p = alloca i64; store i64 %c, ptr %p; %i = and i64 %b, 1; %q = getelementptr {i8, [0 x i16]}, ptr %p, i64 1, i32 1, i64 %i; \
+     %r = load i16, ptr %q -> i16",
+];
+
+const WIDTHS: [u32; 7] = [1, 3, 8, 24, 32, 33, 64];
+
+/// A function of three `i64`. Each operand is the top bits of one, with its lowest bit mixed in.
+fn function(position: usize, width: u32, case: &str) -> String {
+    let (lines, result) = case.rsplit_once(" -> ").unwrap();
+    let mut text = format!("define internal spir_func i64 @case{position}(i64 %a64, i64 %b64, i64 %c64) {{\n");
+    for name in ["a", "b", "c"] {
+        let narrow = if width == 64 { "bitcast" } else { "trunc" };
+        _ = writeln!(text, "%{name}0 = ashr i64 %{name}64, {}\n%{name}1 = and i64 %{name}64, 1", 64 - width);
+        _ = writeln!(text, "%{name}2 = or i64 %{name}0, %{name}1\n%{name} = {narrow} i64 %{name}2 to T");
+    }
+    text += &match width {
+        1 => "%n = and T %b, 0\n%d = or T %b, 1\n".into(),
+        _ => format!("%n = urem T %b, {width}\n%d0 = lshr T %b, 1\n%d = or T %d0, 1\n"),
+    };
+    let widen = if result == "i64" || result == "T" && width == 64 { "bitcast" } else { "zext" };
+    _ = write!(text, "{}\n%r64 = {widen} {result} %r to i64\nret i64 %r64\n}}\n", lines.replace("; ", "\n"));
+    text.replace("sext T %a to i64", if width == 64 { "freeze T %a" } else { "sext T %a to i64" })
+        .replace('T', &format!("i{width}"))
+}
+
+/// A kernel that writes the result of each case, for the three inputs of its work-item.
+fn kernel(cases: &[(u32, &str)]) -> String {
+    let mut text: String =
+        cases.iter().enumerate().map(|(position, &(width, case))| function(position, width, case)).collect();
+    text += "declare spir_func i64 @_Z13get_global_idj(i32)\n";
+    text += "define spir_kernel void @operations(ptr addrspace(1) %in, ptr addrspace(1) %out) {\n";
+    text += "%id = call spir_func i64 @_Z13get_global_idj(i32 0)\n";
+    for input in 0..3 {
+        _ = writeln!(text, "%at{input} = getelementptr [3 x i64], ptr addrspace(1) %in, i64 %id, i64 {input}");
+        _ = writeln!(text, "%in{input} = load i64, ptr addrspace(1) %at{input}");
+    }
+    for position in 0..cases.len() {
+        _ = writeln!(text, "%r{position} = call spir_func i64 @case{position}(i64 %in0, i64 %in1, i64 %in2)");
+        _ = writeln!(
+            text,
+            "%to{position} = getelementptr [{} x i64], ptr addrspace(1) %out, i64 %id, i64 {position}",
+            cases.len()
+        );
+        _ = writeln!(text, "store i64 %r{position}, ptr addrspace(1) %to{position}");
+    }
+    text + "ret void\n}\n"
+}
+
+#[test]
+#[cfg_attr(
+    not(all(has_clang, has_spirv_tools, has_llvm_spirv)),
+    ignore = "needs clang, spirv-val and llvm-spirv-15: see scripts/install-tools.sh"
+)]
+fn expansions_compute_what_llvm_does() {
+    let cases = WIDTHS.iter().flat_map(|&width| INTEGERS.iter().map(move |&case| (width, case)));
+    // In one bit, -1 / -1 overflows.
+    let cases = cases.filter(|&(width, case)| width != 1 || !case.contains("sdiv") && !case.contains("srem"));
+    let cases: Vec<_> = cases.chain(OTHERS.iter().map(|&case| (64, case))).collect();
+    let floats = [f64::INFINITY.to_bits(), f64::NAN.to_bits(), f64::INFINITY.to_bits() + 2, 0x7F80_0000 << 32, 1 << 52];
+    let positive =
+        [0, 1, 2, 1 << 62, u64::MAX >> 1, 1 << 47, 3 << 40].into_iter().chain(floats).chain(random().take(4));
+    let edges: Vec<_> = positive.flat_map(|bits| [bits, bits ^ 1 << 63]).collect();
+    let pairs = edges.iter().flat_map(|&a| edges.iter().map(move |&b| (a, b)));
+    let inputs: Vec<_> = pairs.zip(random()).map(|((a, b), c)| [a, b, c]).collect();
+    let input: Vec<_> = inputs.iter().flatten().flat_map(|bits| bits.to_le_bytes()).collect();
+    let (skipped, output) = (input.len(), vec![0; inputs.len() * cases.len() * 8]);
+    let launch =
+        Launch { global: [inputs.len() as u32, 1], local: [1, 1], arguments: vec![Buffer(input), Buffer(output)] };
+    let [original, translated] = launch.run_both("operations", &kernel(&cases));
+    assert_eq!(original.len(), translated.len());
+    for (at, (expected, found)) in original[skipped..].chunks(8).zip(translated[skipped..].chunks(8)).enumerate() {
+        let ((width, case), input) = (cases[at % cases.len()], inputs[at / cases.len()]);
+        assert_eq!(found, expected, "`{case}` in {width} bits, on {input:x?}");
+    }
+}
