@@ -203,6 +203,6 @@ fn resources(function: Op<'_>) -> impl Iterator<Item = bool> {
 
 /// glslang adds the types of the parameters to a name, as in `shade(vf3;`, and `@` to the entry point of HLSL.
 fn unmangled(function: Op<'_>) -> &str {
-    let plain = Notes::of(function).name().and_then(|name| name.trim_start_matches('@').split('(').next());
-    plain.filter(|name| !name.is_empty()).unwrap_or(name_of(function))
+    let name = Notes::of(function).name().unwrap_or(name_of(function));
+    name.trim_start_matches('@').split('(').next().filter(|plain| !plain.is_empty()).unwrap_or(name)
 }

@@ -62,7 +62,9 @@ impl Survey {
         let Some(entry) = function.region(0).entry() else { return survey };
         let mut origins = vec![None; entry.body().value_capacity()];
         entry.arguments().enumerate().for_each(|(at, value)| origins[value.id().index()] = Some(Origin::Parameter(at)));
-        function.children().for_each(|child| child.walk(&mut |op| survey.visit(instructions, &mut origins, op)));
+        for op in entry.body().all_ops() {
+            survey.visit(instructions, &mut origins, entry.body().op(function.context(), op));
+        }
         survey
     }
 

@@ -127,7 +127,10 @@ impl<'a> Types<'a> {
         let mut new = NewStruct::new(context, Text::new(context, name.unwrap_or("Struct")));
         let notes = |member: spirv::Member| Notes::new(context, member.decorations);
         let mut members: Vec<_> = source.members().enumerate().collect();
-        members.sort_by_cached_key(|&(_, member)| notes(member).number(Decoration::Offset));
+        // A struct in which only some members have an offset is in no buffer.
+        let has_offsets = source.members().all(|member| notes(member).has(Decoration::Offset));
+        let offset = |member| notes(member).number(Decoration::Offset).filter(|_| has_offsets);
+        members.sort_by_cached_key(|&(_, member)| offset(member));
         let mut fields = vec![Field { ty, position: 0, layout: None }; members.len()];
         for (&(index, member), position) in members.iter().zip(0..) {
             let (lifted, layout) = (self.lift(member.ty)?, MatrixLayout::of(notes(member)));
@@ -136,7 +139,7 @@ impl<'a> Types<'a> {
             let layout = layout.filter(|layout| stored != lifted || is_transposed(layout));
             fields[index] = Field { ty: member.ty, position, layout };
             let name = Text::new(context, notes(member).name().map_or_else(|| format!("m{index}"), String::from));
-            match notes(member).number(Decoration::Offset) {
+            match offset(member) {
                 Some(offset) => new.member_at(name, stored, offset, None),
                 None => new.member(name, stored, None),
             };

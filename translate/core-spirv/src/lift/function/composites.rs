@@ -19,9 +19,6 @@ use koine_spirv::types::{Struct, constituent};
 /// The longest array that is copied without a loop.
 const UNROLL_LIMIT: u32 = 8;
 
-/// The lane of `OpVectorShuffle` that may be anything.
-const UNDEFINED_LANE: u32 = u32::MAX;
-
 impl Lifter<'_, '_> {
     /// A value of the source's type `ty`, from its constituents.
     pub(super) fn compose(&mut self, ty: Type, parts: &[ValueId]) -> Lifted<ValueId> {
@@ -36,16 +33,10 @@ impl Lifter<'_, '_> {
                 elements[field.position as usize] = stored;
             }
         }
-        match *elements {
-            [] => Ok(self.builder.zero(lifted)),
-            [first, ..]
-                if self.builder.shape_of(first).is_some_and(|shape| shape.lanes == 1)
-                    && Shape::of(self.context, lifted).is_some_and(|shape| shape.lanes as usize == parts.len())
-                    && elements.iter().all(|&other| other == first) =>
-            {
-                Ok(self.builder.construct(lifted, &[first]))
-            }
-            _ => Ok(self.builder.construct(lifted, &elements)),
+        match Shape::of(self.context, lifted) {
+            Some(_) => self.join(parts),
+            None if parts.is_empty() => Ok(self.builder.zero(lifted)),
+            None => Ok(self.builder.construct(lifted, &elements)),
         }
     }
 
@@ -108,22 +99,6 @@ impl Lifter<'_, '_> {
         let copy = self.new_variable(self.type_of(vector), Some(vector), None);
         StoreElement::build(&mut self.builder, copy, lane, value);
         self.load(copy)
-    }
-
-    pub(super) fn shuffle(&mut self) -> Lifted<ValueId> {
-        let split = self.operand_shape(0)?.lanes;
-        let mut lanes: Vec<_> = self.literals(2).collect();
-        let any = lanes.iter().copied().find(|&lane| lane != UNDEFINED_LANE).unwrap_or(0);
-        lanes.iter_mut().filter(|lane| **lane == UNDEFINED_LANE).for_each(|lane| *lane = any);
-        self.expect((lanes.len() <= 4).then_some(()), "a vector has too many components")?;
-        let mut parts = Vec::new();
-        for run in lanes.chunk_by(|a, b| (*a < split) == (*b < split)) {
-            let (operand, first) = if run[0] < split { (0, 0) } else { (1, split) };
-            let (vector, picked) = (self.value(operand)?, Vec::from_iter(run.iter().map(|lane| lane - first)));
-            let is_whole = picked.iter().copied().eq(0..self.shape(vector)?.lanes);
-            parts.push(if is_whole { vector } else { self.builder.swizzle(vector, &picked) });
-        }
-        self.join(&parts)
     }
 
     pub(super) fn select(&mut self) -> Lifted<ValueId> {

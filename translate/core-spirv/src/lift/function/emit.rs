@@ -145,36 +145,6 @@ impl Lifter<'_, '_> {
         let wanted = Some(ty).filter(|&ty| ty != self.type_of(value)).and_then(|ty| Shape::of(self.context, ty));
         wanted.map_or(value, |shape| self.convert(value, shape.scalar))
     }
-
-    /// `count` lanes of a scalar or a vector, from `first` on.
-    pub(super) fn lanes(&mut self, value: ValueId, first: u32, count: u32) -> Lifted<ValueId> {
-        let own = self.shape(value)?.lanes;
-        self.expect((first + count <= own).then_some(()), "an operand has too few components")?;
-        Ok(if count == own { value } else { self.builder.swizzle(value, &Vec::from_iter(first..first + count)) })
-    }
-
-    /// The vector of the lanes of `parts`, or the one part.
-    pub(super) fn join(&mut self, parts: &[ValueId]) -> Lifted<ValueId> {
-        let lanes = parts.iter().map(|&part| Ok(self.shape(part)?.lanes)).sum::<Lifted<u32>>()?;
-        match *parts {
-            [only] => Ok(only),
-            [first, ..] if lanes <= 4 => {
-                let ty = self.shape(first)?.scalar.lanes(lanes).ty(self.context);
-                Ok(self.builder.construct(ty, parts))
-            }
-            _ => self.expect(None, "a vector has too many components"),
-        }
-    }
-
-    /// `value`, with zeros after it up to `lanes`.
-    pub(super) fn padded(&mut self, value: ValueId, lanes: u32) -> Lifted<ValueId> {
-        let own = self.shape(value)?;
-        if own.lanes >= lanes {
-            return self.lanes(value, 0, lanes);
-        }
-        let zeros = self.builder.splat_int(own.scalar.lanes(lanes - own.lanes), 0);
-        self.join(&[value, zeros])
-    }
 }
 
 /// The integer type of the width of `scalar`, or `scalar` itself if there is none.

@@ -11,7 +11,7 @@ use crate::lift::interface::Node;
 use crate::lift::refusal::lacks;
 use koine_core::attributes::{BuiltinValue, Stage};
 use koine_core::builtins::{Binary, Compare, Interpolate};
-use koine_core::types::{Array, Length, Scalar, Shape};
+use koine_core::types::{AddressSpace, Array, Length, Scalar, Shape};
 use koine_core::{Build, ConstantValue};
 use koine_ir::limits::with_stack;
 use koine_ir::{Type, ValueId};
@@ -47,7 +47,12 @@ impl<'a> Lifter<'a, '_> {
             &Node::SubgroupMask(mask) => self.subgroup_mask(mask)?,
             &Node::Variable(id) => {
                 let pointer = self.global(id)?;
-                reader.map_or(Ok(pointer), |reader| reader(self, pointer))?
+                match reader {
+                    Some(reader) => reader(self, pointer)?,
+                    // A back end can put its own value in the place of an input that is only loaded whole.
+                    None if self.globals()?.0[id].new.pointer.space == AddressSpace::In => self.load(pointer)?,
+                    None => pointer,
+                }
             }
         };
         let route = self.route(ty, indices)?;

@@ -12,6 +12,7 @@ mod images;
 mod instructions;
 mod interface;
 mod items;
+mod lanes;
 mod locals;
 mod loops;
 mod math;
@@ -29,7 +30,7 @@ use crate::lift::module::Surroundings;
 use crate::lift::plan::Instance;
 use crate::lift::types::Types;
 use items::Item;
-use koine_core::ops::{Constant, Yield};
+use koine_core::ops::{Constant, Construct, Convert, Extract, Swizzle, Yield};
 use koine_core::{Build, NewFunction};
 use koine_ir::syntax::function::signature;
 use koine_ir::{Attr, Body, Builder, Context, InsertPoint, Op, OpId, Text, Type};
@@ -163,7 +164,14 @@ impl<'a, 'w> Lifter<'a, 'w> {
         }
     }
 
+    /// Erases the copies that have been traced past, and the end of the prelude.
     fn finish(mut self) {
-        self.builder.body_mut().erase(self.prelude_end);
+        let copies = [Constant::DEF, Construct::DEF, Extract::DEF, Swizzle::DEF, Convert::DEF];
+        for id in self.builder.body().all_ops().into_iter().rev() {
+            let op = self.builder.op(id);
+            if op.results().next().is_some_and(|first| !first.is_used()) && copies.iter().any(|def| op.is(def)) {
+                self.builder.body_mut().erase(id);
+            }
+        }
     }
 }

@@ -111,7 +111,7 @@ impl Lifter<'_, '_> {
             }
             Form::Column(column) => {
                 for (path, row) in self.column_lanes(route, column).into_iter().zip(0..) {
-                    let lane = self.builder.element(value, row);
+                    let lane = self.fetch(value, &[Index::Fixed(row)], true)?;
                     base = self.put(base, &path, true, lane)?;
                 }
                 Ok(base)
@@ -143,9 +143,15 @@ impl Lifter<'_, '_> {
             return Ok(self.builder.emit(LoadElement::DEF, &[vector, lane], ty));
         }
         while let [Index::Fixed(index), rest @ ..] = path
+            && self.builder.shape_of(base).is_none()
             && let Some(element) = self.constructed_from(base, *index)
         {
             (base, path) = (element, rest);
+        }
+        if let ([Index::Fixed(lane)], Some(shape)) = (path, self.builder.shape_of(base))
+            && *lane < shape.lanes
+        {
+            return self.lanes(base, *lane, 1);
         }
         let ty = fixed(path)
             .and_then(|indices| Some((Extract::result_type(context, self.type_of(base), &indices)?, indices)));
@@ -155,17 +161,19 @@ impl Lifter<'_, '_> {
         }
     }
 
-    /// Element `index` of `composite`, if it has just been built from its elements.
+    /// Element `index` of a matrix, an array or a struct, if it has just been built from its elements.
     fn constructed_from(&self, composite: ValueId, index: u32) -> Option<ValueId> {
-        let elements = Construct::defining(self.builder.value(composite))?.elements();
-        let is_whole = element_count(self.context, self.type_of(composite)) == Some(elements.len() as u32);
-        elements.get(index as usize).filter(|_| is_whole).map(|element| element.id())
+        Some(Construct::defining(self.builder.value(composite))?.elements().get(index as usize)?.id())
     }
 
     fn put(&mut self, base: ValueId, path: &[Index], ends_in_lane: bool, value: ValueId) -> Lifted<ValueId> {
         if Pointer::of(self.context, self.type_of(base)).is_none() {
             let indices = self.expect(fixed(path), "an operand is no pointer")?;
-            return Ok(if indices.is_empty() { value } else { Insert::build(&mut self.builder, base, value, indices) });
+            return match *indices {
+                [] => Ok(value),
+                [lane] if ends_in_lane => self.with_lane(base, lane, value),
+                _ => Ok(Insert::build(&mut self.builder, base, value, indices)),
+            };
         }
         if let Some((&lane, path)) = path.split_last().filter(|_| ends_in_lane) {
             let (vector, lane) = (self.access(base, path)?, self.index_value(lane)?);

@@ -57,11 +57,10 @@ impl Lifter<'_, '_> {
         Ok(Lookup { ty, texture, sampler, coords, layer, reference })
     }
 
-    /// Vulkan rounds the layer and clamps it. Targets do the clamping at the top.
     fn layer(&mut self, coords: ValueId, lane: u32) -> Lifted<ValueId> {
         let exact = self.lanes(coords, lane, 1)?;
         let nearest = self.apply(Math::Round, &[exact]);
-        self.apply_with(Math::Max, nearest, 0).map(|layer| self.convert(layer, Scalar::I32))
+        Ok(self.convert(nearest, Scalar::I32))
     }
 
     fn floats(&mut self, index: Option<usize>) -> Lifted<Option<ValueId>> {

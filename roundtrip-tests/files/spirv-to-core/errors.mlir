@@ -1,0 +1,197 @@
+// RUN: not koine opt %s --convert-spirv-to-core --split-input-file
+
+spirv.module Logical GLSL450 {
+  spirv.func @main() "None" { spirv.Return }
+  spirv.EntryPoint "TessellationControl" @main
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @main() "None" { spirv.Return }
+  spirv.EntryPoint "MeshEXT" @main
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @main() "None" { spirv.Return }
+  spirv.EntryPoint "ClosestHitKHR" @main
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @main() "None" { spirv.Return }
+  spirv.EntryPoint "Geometry" @main
+}
+
+// -----
+
+spirv.module Physical64 OpenCL {
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @main() "None" { spirv.Return }
+  spirv.EntryPoint "GLCompute" @main
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @main() "None" { spirv.Return }
+  spirv.EntryPoint "Fragment" @main
+  spirv.ExecutionMode @main "DenormPreserve", 32
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @first() "None" { spirv.Return }
+  spirv.func @second() "None" { spirv.Return }
+  spirv.EntryPoint "Vertex" @first
+  spirv.EntryPoint "Vertex" @second
+  spirv.ExecutionMode @first "RoundingModeRTZ", 32
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f() "None" {
+    %query = spirv.Variable : !spirv.ptr<!spirv.ray_query_khr, Function>
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module PhysicalStorageBuffer64 GLSL450 {
+  spirv.GlobalVariable @table : !spirv.ptr<!spirv.struct<(!spirv.ptr<f32, PhysicalStorageBuffer> [0]), Block>, PushConstant>
+  spirv.func @f() "None" {
+    %0 = spirv.mlir.addressof @table : !spirv.ptr<!spirv.struct<(!spirv.ptr<f32, PhysicalStorageBuffer> [0]), Block>, PushConstant>
+    %1 = spirv.Load "PushConstant" %0 : !spirv.struct<(!spirv.ptr<f32, PhysicalStorageBuffer> [0]), Block>
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f(%c: i1, %a: !spirv.ptr<f32, Workgroup>, %b: !spirv.ptr<f32, Workgroup>) "None" {
+    %0 = spirv.Select %c, %a, %b : i1, !spirv.ptr<f32, Workgroup>
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f(%wide: vector<8xf32>) "None" { spirv.Return }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f(%packed: !spirv.struct<(a: !spirv.array<2 x f32, stride=16> [0], b: f32 [20])>) "None" { spirv.Return }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f(%image: !spirv.image<f32, Dim2D, NoDepth, NonArrayed, MultiSampled, NoSampler, Rgba8>) "None" {
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f(%x: i32) "None" {
+    %0 = spirv.GroupNonUniformUMax <Subgroup> <InclusiveScan> %x : i32 -> i32
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.GlobalVariable @rate built_in("ShadingRateKHR") : !spirv.ptr<i32, Input>
+  spirv.func @f() "None" {
+    %0 = spirv.mlir.addressof @rate : !spirv.ptr<i32, Input>
+    %1 = spirv.Load "Input" %0 : i32
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.GlobalVariable @many {location = 0 : i32} : !spirv.ptr<!spirv.array<4000000 x f32>, Input>
+  spirv.func @f() "None" {
+    %0 = spirv.mlir.addressof @many : !spirv.ptr<!spirv.array<4000000 x f32>, Input>
+    %1 = spirv.Load "Input" %0 : !spirv.array<4000000 x f32>
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f() "None" {
+    %0 = spirv.EXT.ConstantCompositeReplicate [1.0 : f32] : !spirv.array<100000000 x f32>
+    %1 = spirv.CompositeExtract %0[0 : i32] : !spirv.array<100000000 x f32>
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f() "None" {
+    %scope = spirv.Constant 3 : i32
+    %0 = spirv.KHR.ReadClock %scope : (i32) -> i64
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f() "None" {
+    spirv.FunctionCall @f() : () -> ()
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f(%c: i1) "None" {
+    spirv.BranchConditional %c, ^left, ^right
+  ^left:
+    spirv.Branch ^right
+  ^right:
+    spirv.Branch ^left
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f(%x: i32) "None" {
+    spirv.Switch %x : i32, [default: ^first, 1: ^second] merge(^done)
+  ^first:
+    spirv.Branch ^second
+  ^second:
+    spirv.Branch ^first
+  ^done:
+    spirv.Return
+  }
+}
+
+// -----
+
+module {
+}
