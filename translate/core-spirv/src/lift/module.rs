@@ -1,5 +1,6 @@
 //! Puts a `core.module` in the place of the `spirv.module`.
 
+use crate::lift::Lifted;
 use crate::lift::entry_points::{self, Entry};
 use crate::lift::float_modes::FloatModes;
 use crate::lift::function::Workbench;
@@ -10,7 +11,7 @@ use crate::lift::overrides::{self, Overrides};
 use crate::lift::plan::Plan;
 use crate::lift::refusal::{lacks, lacks_named};
 use crate::lift::types::Types;
-use crate::lift::{Lifted, for_each};
+use crate::threads::for_each;
 use koine_core::attributes::{BuiltinValue, Capabilities, Io};
 use koine_core::ops::CoreModule;
 use koine_core::transforms::support::Symbols;

@@ -3,12 +3,13 @@
 //! SPIR-V gives one type to images that core tells apart. What a function does with a parameter therefore counts
 //! for each resource that it is given, and the function is lifted once for each kind of resource.
 
+use crate::lift::Lifted;
 use crate::lift::entry_points::Entry;
 use crate::lift::handles::{Usage, is_handle};
 use crate::lift::notes::{Notes, name_of};
 use crate::lift::refusal::{invalid, lacks};
 use crate::lift::survey::{Origin, Survey};
-use crate::lift::{Lifted, for_each};
+use crate::threads::for_each;
 use koine_core::transforms::support::Symbols;
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::function::signature;

@@ -5,14 +5,13 @@ use crate::lower::function::{self, Surroundings, Workbench};
 use crate::lower::overrides::Overrides;
 use crate::lower::types::Types;
 use crate::lower::{Lowered, capabilities, globals};
+use crate::threads::for_each;
 use koine_core::References;
 use koine_core::ops::{CoreModule, Func, Global, Override};
-use koine_ir::limits::PARALLEL_FROM;
 use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp};
 use koine_spirv::attributes::{Requirements, Version};
 use koine_spirv::grammar::{AddressingModel, MemoryModel};
 use koine_spirv::ops::SpirvModule;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub(crate) fn lower(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
@@ -62,12 +61,7 @@ fn lower_symbols(source: CoreModule<'_>) -> Lowered<Body> {
     let surroundings = Surroundings { symbols: &symbols, overrides: &overrides };
     let functions: Vec<_> = source.functions().collect();
     let start = || Workbench::new(context, surroundings);
-    let lowered: Vec<_> = if functions.len() < PARALLEL_FROM {
-        let mut workbench = start();
-        functions.iter().map(|&function| workbench.lower(function)).collect()
-    } else {
-        functions.par_iter().map_init(start, |workbench, &function| workbench.lower(function)).collect()
-    };
+    let lowered = for_each(&functions, start, |workbench, &function| workbench.lower(function));
     let mut float_modes = FxHashMap::default();
     for (function, lowered) in functions.into_iter().zip(lowered) {
         let (mut op, modes) = lowered?;

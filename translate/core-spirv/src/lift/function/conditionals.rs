@@ -1,7 +1,8 @@
 //! `OpBranchConditional`, with or without a merge block.
 
 use super::Lifter;
-use super::control::{Edge, Exit, Kind, Role};
+use super::control::Edge;
+use super::frames::{Exit, Kind, Role};
 use crate::lift::Lifted;
 use koine_core::Build;
 use koine_core::builtins::Unary;
@@ -44,7 +45,7 @@ impl<'a> Lifter<'a, '_> {
         self.open(Kind::If, None);
         let (block, ()) = self.nested(|this, _| this.follow(Some(first)))?;
         self.insert_if(condition, [Some(block), None]);
-        self.flow.frames.pop();
+        self.flow.pop();
         Ok(Some(second))
     }
 

@@ -2,7 +2,8 @@
 
 use super::Lifter;
 use super::blocks::LoopBlocks;
-use super::control::{Edge, Kind, Role};
+use super::control::Edge;
+use super::frames::{Kind, Role};
 use crate::lift::Lifted;
 use koine_core::Build;
 use koine_core::ops::{ExitLoop, Loop};

@@ -8,6 +8,7 @@ mod composites;
 mod conditionals;
 mod control;
 mod emit;
+mod frames;
 mod images;
 mod instructions;
 mod interface;
@@ -74,7 +75,7 @@ struct Lifter<'a, 'w> {
     symbols: FxHashMap<Text, Item>,
     places: Vec<memory::Place<'a>>,
     locals: locals::Locals,
-    flow: control::Flow<'a>,
+    flow: frames::Flow<'a>,
 }
 
 /// One instruction can stand for many ops, as when it copies nested structs. These bound how many.
@@ -160,7 +161,7 @@ impl<'a, 'w> Lifter<'a, 'w> {
             symbols: FxHashMap::default(),
             places: Vec::new(),
             locals: locals::Locals::new(root),
-            flow: control::Flow::new(size(Body::block_capacity)),
+            flow: frames::Flow::new(size(Body::block_capacity)),
         }
     }
 

@@ -5,7 +5,8 @@
 
 use super::Lifter;
 use super::blocks::edges;
-use super::control::{Edge, Kind, Role};
+use super::control::Edge;
+use super::frames::{Kind, Role};
 use crate::lift::Lifted;
 use koine_core::builtins::{Binary, Compare};
 use koine_core::ops::{If, Switch};
