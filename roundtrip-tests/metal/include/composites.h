@@ -2,8 +2,10 @@
 
 namespace metal {
 #ifdef __OPENCL_CPP_VERSION__
-#define __ELEMENTS_IN(SPACE, E) SPACE E& operator[](size_t) SPACE; const SPACE E& operator[](size_t) const SPACE;
+#define __ELEMENTS_IN(SPACE, E) SPACE E& operator[](size_t) SPACE&; const SPACE E& operator[](size_t) const SPACE&;
+// A temporary is in no address space, so it fits all of those equally well and needs an operator of its own.
 #define __ELEMENTS(E, items) \
+  E operator[](size_t) &&; \
   __ELEMENTS_IN(__global, E) __ELEMENTS_IN(__local, E) __ELEMENTS_IN(__private, E) __ELEMENTS_IN(__generic, E)
 #else
 #define __ELEMENTS(E, items) \

@@ -18,6 +18,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("float f(float2 v, int2 i) { return dot(@); }", "v, v", "i, i"),
     ("uint f(half2 v) { return as_type<uint>(@); }", "v", "v.x"),
     ("float3 f(float2x3 m, float3 v) { return m * @; }", "v.xy", "v"),
+    ("float3 f(float3x2 m) { return transpose(m)[1].@; }", "xyz", "xyw"),
     ("@ f() { return 0; }", "float", "double"),
     ("int f(bool c) { if (c) { return 1; } @ }", "return 0;", "else { return; }"),
     ("void f(device int* p) { @ int* q = p; }", "device", "thread"),
