@@ -24,7 +24,7 @@ fn example(name: &str) -> String {
 }
 
 /// What the model says against `source`. Where Apple's compiler is installed, it must agree.
-pub(crate) fn check(source: &str) -> Result<(), String> {
+fn check(source: &str) -> Result<(), String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("shader.metal");
     std::fs::write(&path, source).unwrap();
@@ -38,6 +38,6 @@ pub(crate) fn check(source: &str) -> Result<(), String> {
 }
 
 #[track_caller]
-fn assert_compiles(source: &str) {
+pub(crate) fn assert_compiles(source: &str) {
     check(source).unwrap_or_else(|errors| panic!("{errors}"));
 }
