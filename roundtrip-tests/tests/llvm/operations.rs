@@ -52,6 +52,11 @@ const OTHERS: &[&str] = &[
     "%x = sext i64 %a to i128; %y = add i128 %x, -3; %p = mul i128 %y, %x; %h = lshr i128 %p, 70; %r = trunc i128 %h to i32 -> i32",
     "%u = insertelement <3 x i64> zeroinitializer, i64 %c, i32 1; %v = bitcast <3 x i64> %u to <12 x i16>; \
      %r = extractelement <12 x i16> %v, i64 6 -> i16",
+    "%x = zext i64 %a to i65; %y = mul i65 %x, %x; %u = insertelement <2 x i65> poison, i65 %x, i64 0; \
+     %v = insertelement <2 x i65> %u, i65 %y, i64 1; %h = lshr <2 x i65> %v, splat (i65 1); \
+     %t = trunc <2 x i65> %h to <2 x i64>; %r = call i64 @llvm.vector.reduce.add.v2i64(<2 x i64> %t) -> i64",
+    "%p = alloca <4 x i64>; %u = insertelement <4 x i64> zeroinitializer, i64 %c, i32 2; store <4 x i64> %u, ptr %p; \
+     %v = load <32 x i8>, ptr %p; %r = extractelement <32 x i8> %v, i64 19 -> i8",
     "%r = call i64 @llvm.bswap.i64(i64 %a) -> i64",
     "%w = trunc i64 %c to i48; %r = call i48 @llvm.bswap.i48(i48 %w) -> i48",
     "%p = alloca i64; store i64 %a, ptr %p; %w = trunc i64 %c to i24; store i24 %w, ptr %p; %r = load i64, ptr %p -> i64",

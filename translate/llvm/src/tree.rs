@@ -268,7 +268,7 @@ pub(crate) enum Value {
     Global(GlobalId),
     /// A number, with these bits in every lane.
     Splat(u64),
-    /// The low and the high bits of an integer of over 64.
+    /// The low and the high bits of an integer of over 64, in every lane.
     Wide([u64; 2]),
     /// Zeros, of any type but a number.
     Null,

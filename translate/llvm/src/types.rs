@@ -157,8 +157,11 @@ pub(crate) enum Definition {
         types: Vec<Ty>,
         numbers: Vec<u32>,
     },
-    /// An integer of 65 to 128 bits. Like the next, it can be only an intermediate value.
-    WideInt(u32),
+    /// Integers of 65 to 128 bits. Like the next, they can be only an intermediate value.
+    WideInt {
+        width: u32,
+        lanes: u32,
+    },
     /// A vector of a length that SPIR-V lacks.
     LongVector {
         lane: Shape,
@@ -236,7 +239,7 @@ impl Types {
                 add(Ty::Number(self.size), 1, false)?;
                 whole.has_null = matches!(name.as_str(), "Event" | "DeviceEvent" | "Queue" | "ReserveId");
             }
-            Definition::WideInt(_) | Definition::LongVector { .. } | Definition::Unsupported(_) => {
+            Definition::WideInt { .. } | Definition::LongVector { .. } | Definition::Unsupported(_) => {
                 whole.is_exact = false
             }
         }
@@ -304,7 +307,8 @@ impl Types {
             (_, Some(Definition::Array { length, .. })) => format!("an array of {length}"),
             (_, Some(Definition::Struct { members, .. })) => format!("a struct of {}", members.len()),
             (_, Some(Definition::Handle { name, .. })) => format!("`spirv.{name}`"),
-            (_, Some(Definition::WideInt(width))) => format!("`i{width}`"),
+            (_, Some(Definition::WideInt { width, lanes: 1 })) => format!("`i{width}`"),
+            (_, Some(Definition::WideInt { width, lanes })) => format!("`<{lanes} x i{width}>`"),
             (_, Some(Definition::LongVector { lane, lanes })) => format!("`<{lanes} x {lane}>`"),
             (_, Some(Definition::Unsupported(written))) => format!("`{written}`"),
             (_, None) => "`void`".into(),

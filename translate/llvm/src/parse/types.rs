@@ -56,20 +56,23 @@ impl<'t> Reader<'_, 't> {
             Rule::pointer => return self.pointer(child(&pair, Rule::space)),
             Rule::primitive => match primitive(pair.as_str()) {
                 Some(ty) => return Ok(ty),
-                None => {
-                    pair.as_str()[1..].parse().ok().filter(|width| (65..=128).contains(width)).map(Definition::WideInt)
-                }
+                None => pair.as_str()[1..]
+                    .parse()
+                    .ok()
+                    .filter(|width| (65..=128).contains(width))
+                    .map(|width| Definition::WideInt { width, lanes: 1 }),
             },
             Rule::vector if child(&pair, Rule::scalable).is_some() => None,
             Rule::vector => {
                 let [lanes, element] = children(pair.clone());
-                match (self.integer(&lanes)?, self.ty(element)?.shape()) {
-                    (lanes, Some(lane)) if lane.lanes == 1 && Shape::LANES.contains(&lanes) => {
-                        return Ok(Ty::Number(lane.times(lanes)));
+                let (lanes, element) = (self.integer(&lanes)?, self.ty(element)?);
+                match (element.shape().filter(|lane| lane.lanes == 1), self.unit.types.definition(element)) {
+                    (Some(lane), _) if Shape::LANES.contains(&lanes) => return Ok(Ty::Number(lane.times(lanes))),
+                    (Some(lane), _) => Some(Definition::LongVector { lane, lanes }),
+                    (_, Some(&Definition::WideInt { width, lanes: 1 })) if Shape::LANES.contains(&lanes) => {
+                        Some(Definition::WideInt { width, lanes })
                     }
-                    (lanes, lane) => {
-                        lane.filter(|lane| lane.lanes == 1).map(|lane| Definition::LongVector { lane, lanes })
-                    }
+                    _ => None,
                 }
             }
             Rule::array => {

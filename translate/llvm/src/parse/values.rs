@@ -17,7 +17,7 @@ impl<'t> Reader<'_, 't> {
 
     pub(super) fn operand(&mut self, pair: Pair<'t>, ty: Ty) -> Parsed<Operand> {
         let definition = self.unit.types.definition(ty);
-        let wide = if let Some(&Definition::WideInt(width)) = definition { Some(width) } else { None };
+        let wide = if let Some(&Definition::WideInt { width, .. }) = definition { Some(width) } else { None };
         // Such a constant is refused where it is used, whatever its value.
         let is_unsupported = matches!(definition, Some(Definition::Unsupported(_) | Definition::LongVector { .. }));
         let value = match pair.as_rule() {
@@ -25,6 +25,10 @@ impl<'t> Reader<'_, 't> {
             Rule::global => Some(Value::Global(self.global(&pair)?)),
             _ if is_unsupported => Some(Value::Undefined),
             Rule::number if wide.is_some() => wide.and_then(|width| wide_number(pair.as_str(), width)),
+            Rule::splat if wide.is_some() => {
+                let [lane] = children(pair.clone());
+                Some(with_stack(|| self.typed(lane))?.value).filter(|value| matches!(value, Value::Wide(_)))
+            }
             Rule::number => ty.shape().and_then(|shape| number(pair.as_str(), shape)).map(Value::Splat),
             Rule::literal => literal(pair.as_str(), ty),
             Rule::bytes => {

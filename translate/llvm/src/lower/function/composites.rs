@@ -28,7 +28,7 @@ impl<'a> Lowerer<'_, 'a> {
         }
     }
 
-    fn with_lane(&mut self, vector: Num, position: u32, lane: Num) -> Num {
+    pub(super) fn with_lane(&mut self, vector: Num, position: u32, lane: Num) -> Num {
         self.emit_number(op::CompositeInsert, vector.shape, &[lane.id.into(), vector.id.into(), Literal(position)])
     }
 

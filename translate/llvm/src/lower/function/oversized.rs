@@ -3,13 +3,11 @@
 //! It sums a loop over 64-bit integers in 65 bits or more, and truncates a lane of `<8 x i32>` by taking one from
 //! `<32 x i8>`. Such a value is followed through the few instructions that those rewrites use.
 
-use super::{Binding, Lowerer, Num};
+use super::{Binding, Lowerer, Num, Val};
 use crate::lower::Lowered;
 use crate::tree::{Cast, Instruction, Kind, Operand, Sign, Value};
 use crate::types::{Definition, Shape, Ty};
 use koine_spirv::grammar::{Opcode, op, opencl as cl};
-
-const HALF: Shape = Shape::int(64);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Oversized {
@@ -25,21 +23,34 @@ impl<'a> Lowerer<'_, 'a> {
         let [first, rest @ ..] = &instruction.operands[..] else { return Ok(None) };
         let (from, to) = (self.types.definition(first.ty), self.types.definition(instruction.ty));
         Ok(Some(match (instruction.kind, from, to, rest) {
-            (Kind::Cast(Cast::Extend(sign)), None, Some(&Definition::WideInt(width)), _) => {
-                let low = self.int(first).map(|value| self.resize(value, 64, sign))?;
+            (Kind::Cast(Cast::Extend(sign)), None, Some(&Definition::WideInt { width, lanes }), _) => {
+                let value = self.number(first)?;
+                self.expect(first.ty, Ty::Number(Shape::int(value.shape.width()).times(lanes)))?;
+                let low = self.resize(value, 64, sign);
                 let high = match sign {
                     Sign::Signed => self.arithmetic_with(op::ShiftRightArithmetic, low, 63),
-                    Sign::Unsigned => self.splat(HALF, 0),
+                    Sign::Unsigned => self.splat(low.shape, 0),
                 };
                 self.wide_result([low, high], width, instruction.ty)
             }
-            (Kind::Cast(Cast::Truncate), Some(Definition::WideInt(_)), None, _) => {
-                let shape = instruction.ty.shape().filter(|shape| *shape == Shape::int(shape.width()));
-                let (shape, [low, _]) =
-                    (shape.ok_or_else(|| self.mismatch(instruction.ty, "one integer"))?, self.halves(first)?);
-                Binding::Value(self.resize(low, shape.width(), Sign::Unsigned).into())
+            (Kind::Cast(Cast::Truncate), Some(Definition::WideInt { .. }), None, _) => {
+                let Some(shape) = instruction.ty.shape() else { return Ok(None) };
+                let result =
+                    self.halves(first).map(|[low, _]| Val::from(self.resize(low, shape.width(), Sign::Unsigned)))?;
+                self.expect(instruction.ty, result.ty).map(|()| Binding::Value(result))?
             }
-            (Kind::IntBinary(opcode), Some(&Definition::WideInt(width)), _, [second]) => {
+            (Kind::InsertElement, Some(&Definition::WideInt { width, lanes: lanes @ 2.. }), _, [lane, index]) => {
+                let is_lane = self.types.definition(lane.ty) == Some(&Definition::WideInt { width, lanes: 1 });
+                let Some(position) = index.bits().filter(|&position| is_lane && position < lanes.into()) else {
+                    return Ok(None);
+                };
+                let (vectors, lanes) = (self.halves(first)?, self.halves(lane)?);
+                let halves = [0, 1].map(|half| self.with_lane(vectors[half], position as u32, lanes[half]));
+                Binding::Oversized(Oversized::Int(halves), first.ty)
+            }
+            (Kind::IntBinary(opcode), Some(&Definition::WideInt { width, .. }), _, [second])
+                if second.ty == first.ty =>
+            {
                 let Some(halves) = self.wide_arithmetic(opcode, first, second)? else { return Ok(None) };
                 self.wide_result(halves, width, first.ty)
             }
@@ -51,6 +62,23 @@ impl<'a> Lowerer<'_, 'a> {
                     return Ok(None);
                 }
                 Binding::Oversized(Oversized::Vector(self.bitcast(source, source.shape.ints(width))), instruction.ty)
+            }
+            (Kind::Load, _, Some(&Definition::LongVector { lane, lanes }), _) if instruction.access.order.is_none() => {
+                let bits = u64::from(lane.width()) * u64::from(lanes);
+                let shapes =
+                    [16, 32, 64].into_iter().flat_map(|width| Shape::LANES.map(|lanes| Shape::int(width).times(lanes)));
+                let mut fitting =
+                    shapes.filter(|shape| u64::from(shape.bits()) == bits && shape.width() >= lane.width());
+                let Some(shape) = fitting.next_back().filter(|_| lane.is_native()) else { return Ok(None) };
+                let address = self.address(first)?;
+                let id = self.load(address, Ty::Number(shape), instruction.access, None)?.id;
+                Binding::Oversized(Oversized::Vector(Num { id, shape }), instruction.ty)
+            }
+            (Kind::Cast(Cast::Bits), Some(Definition::LongVector { .. }), None, _) => {
+                let (Some(Oversized::Vector(source)), Some(shape)) = (self.bound(first), instruction.ty.shape()) else {
+                    return Ok(None);
+                };
+                return Ok(self.reinterpret(source, shape).map(|value| Binding::Value(value.into())));
             }
             (Kind::ExtractElement, Some(&Definition::LongVector { lane, lanes }), _, [index]) => {
                 let position = index.bits().filter(|&position| position < lanes.into());
@@ -75,8 +103,12 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     fn halves(&mut self, operand: &Operand) -> Lowered<[Num; 2]> {
+        let lanes =
+            if let Some(&Definition::WideInt { lanes, .. }) = self.types.definition(operand.ty) { lanes } else { 1 };
+        let half = Shape::int(64).times(lanes);
         match (&operand.value, self.bound(operand)) {
-            (Value::Wide(halves), _) => Ok(halves.map(|bits| self.splat(HALF, bits))),
+            (Value::Wide(halves), _) => Ok(halves.map(|bits| self.splat(half, bits))),
+            (Value::Undefined, _) => Ok([self.splat(half, 0); 2]),
             (_, Some(Oversized::Int(halves))) => Ok(halves),
             _ => {
                 Err(self.error(format!("this value of the type {} is not supported", self.types.describe(operand.ty))))
@@ -114,7 +146,7 @@ impl<'a> Lowerer<'_, 'a> {
                 [self.binary(op::BitwiseOr, kept, lowered), self.arithmetic_with(op::ShiftRightLogical, high, amount)]
             }
             (op::ShiftRightLogical, &Value::Wide([amount @ 64..128, 0])) => {
-                [self.arithmetic_with(op::ShiftRightLogical, high, amount - 64), self.splat(HALF, 0)]
+                [self.arithmetic_with(op::ShiftRightLogical, high, amount - 64), self.splat(low.shape, 0)]
             }
             _ => return Ok(None),
         }))
