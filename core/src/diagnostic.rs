@@ -21,6 +21,8 @@ pub struct Label {
     pub location: Location,
     /// Its length in bytes. Without one, the place is the token at `location`.
     pub length: Option<u32>,
+    /// If given, the place is rather the first token from `location` on that is spelled so.
+    pub token: Option<String>,
     /// What to say there. It may be empty.
     pub message: String,
 }
@@ -57,7 +59,7 @@ impl Diagnostic {
         Self(Box::new(Details {
             severity: Severity::Error,
             message: message.into(),
-            place: Label { location, length: None, message: String::new() },
+            place: Label { location, length: None, token: None, message: String::new() },
             labels: Vec::new(),
             help: None,
             fix: None,
@@ -81,9 +83,15 @@ impl Diagnostic {
         self
     }
 
+    /// Narrows the place, which is an op, to where its text has `token`. If it has none, any fix is void.
+    pub fn with_token(mut self, token: impl Into<String>) -> Self {
+        self.0.place.token = Some(token.into());
+        self
+    }
+
     /// Points at a second place, such as the definition that a use disagrees with.
     pub fn with_label(mut self, location: Location, message: impl Into<String>) -> Self {
-        self.0.labels.push(Label { location, length: None, message: message.into() });
+        self.0.labels.push(Label { location, length: None, token: None, message: message.into() });
         self
     }
 
@@ -140,11 +148,17 @@ impl std::error::Error for Diagnostic {}
 
 /// The candidate that `typed` most likely misspells, if any is near enough.
 pub fn closest_name<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
+    // Comparing two names takes the square of their length.
+    const LONGEST: usize = 256;
+    let typed = Some(typed).filter(|typed| typed.len() <= LONGEST)?.to_lowercase();
     let allowed = (typed.chars().count() / 3).clamp(1, 3);
+    // One edit changes the set of letters by two at most, and that is far quicker to see.
+    let letters = |name: &str| name.bytes().fold(0_u32, |set, byte| set | u32::from(byte.is_ascii()) << (byte % 32));
+    let typed_letters = letters(&typed);
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(typed.len()) <= allowed)
+        .filter(|candidate| (letters(candidate) ^ typed_letters).count_ones() as usize <= 2 * allowed)
         .map(|candidate| (strsim::osa_distance(&typed, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min()

@@ -66,11 +66,15 @@ impl<'a> Scope<'a> {
         let context = op.context();
         let name = reference.as_symbol(context);
         name.and_then(|name| self.lookup(name)).ok_or_else(|| {
-            let error = op.error(format_args!("refers to `{}`, which is not defined", reference.display(context)));
+            let written = reference.display(context);
+            let error = op.error(format_args!("refers to `{written}`, which is not defined")).with_token(written);
             let known =
                 self.symbol_table().into_iter().flat_map(Op::children).take(SUGGEST_AMONG).filter_map(Op::symbol_name);
             match name.and_then(|name| closest_name(name.as_str(context), known.map(|known| known.as_str(context)))) {
-                Some(near) => error.with_help(format!("did you mean `@{near}`?")),
+                Some(near) => {
+                    let near = Attr::symbol(context, Text::new(context, near)).display(context);
+                    error.with_help(format!("did you mean `{near}`?")).with_fix(near)
+                }
                 None => error,
             }
         })

@@ -58,3 +58,12 @@ fn comments(text: &str, gap: Span) -> impl Iterator<Item = (Span, Highlight)> {
 pub fn token_length(text: &str) -> usize {
     Tokens::default().all(text).next().filter(|token| token.span.start == 0).map_or(0, |token| token.span.end as usize)
 }
+
+/// Where the first line of `text` has a token that is spelled `token`, unless that is far.
+pub fn find_token(text: &str, token: &str) -> Option<usize> {
+    const FAR: usize = 4096;
+    let line = text[..text.floor_char_boundary(FAR)].lines().next()?;
+    let mut tokens = Tokens::default();
+    let mut spans = tokens.all(line).map(|token| token.span.start as usize..token.span.end as usize);
+    spans.find(|span| line[span.clone()] == *token).map(|span| span.start)
+}

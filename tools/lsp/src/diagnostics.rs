@@ -4,7 +4,7 @@ use crate::document::Document;
 use koine_ir::verify::verify;
 use koine_ir::{Context, Diagnostic, Label, Location, Severity};
 use koine_parser::Options;
-use koine_parser::editing::{sections, token_length};
+use koine_parser::editing::{find_token, sections, token_length};
 use lsp_types::{
     CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, Range, TextEdit, WorkspaceEdit,
 };
@@ -44,7 +44,9 @@ fn problem(document: &Document<'_>, error: &Diagnostic) -> Problem {
         related_information: Some(related.collect::<Vec<_>>()).filter(|related| !related.is_empty()),
         ..Default::default()
     };
-    Problem { diagnostic, fix: error.fix().map(|fix| fix.replacement.clone()) }
+    let is_placed = |token: &String| document.text[document.offset(diagnostic.range.start)..].starts_with(token);
+    let fix = error.fix().filter(|_| error.place().token.as_ref().is_none_or(is_placed));
+    Problem { diagnostic, fix: fix.map(|fix| fix.replacement.clone()) }
 }
 
 fn range_of(document: &Document<'_>, label: &Label) -> Range {
@@ -52,6 +54,7 @@ fn range_of(document: &Document<'_>, label: &Label) -> Range {
         return Range::default();
     };
     let start = document.text.floor_char_boundary(document.line(line - 1).start + column as usize - 1);
+    let start = start + label.token.as_ref().and_then(|token| find_token(&document.text[start..], token)).unwrap_or(0);
     let length = label.length.map_or_else(|| token_length(&document.text[start..]), |length| length as usize);
     document.range(start..start + length)
 }

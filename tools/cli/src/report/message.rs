@@ -2,7 +2,7 @@
 
 use crate::files::Source;
 use koine_ir::{Context, Diagnostic, Label, Location, Severity};
-use koine_parser::editing::token_length;
+use koine_parser::editing::{find_token, token_length};
 use std::ops::Range;
 
 /// A [`Diagnostic`] with its file names spelled out.
@@ -21,6 +21,7 @@ pub(crate) struct Place {
     pub(super) file: Option<String>,
     pub(super) position: Position,
     pub(super) length: Option<u32>,
+    pub(super) token: Option<String>,
     pub(super) text: String,
 }
 
@@ -58,6 +59,18 @@ impl Message {
         self.severity == Severity::Error
     }
 
+    /// The message with its place moved to the token that it names, if `source` has that.
+    pub(super) fn narrowed(&self, source: Option<&Source<'_>>) -> Self {
+        let mut message = self.clone();
+        let Some(token) = &self.place.token else { return message };
+        let offset = source.and_then(|source| find_token(&source.text()?[self.place.span(source)?.1.start..], token));
+        match (offset, &mut message.place.position) {
+            (Some(offset), Position::Text { column, .. }) => *column += offset as u32,
+            _ => message.fix = None,
+        }
+        message
+    }
+
     pub(super) fn severity_name(&self) -> &'static str {
         if self.is_error() { "error" } else { "warning" }
     }
@@ -73,7 +86,7 @@ impl Place {
             _ => (None, Position::Unknown),
         };
         let file = file.map(|file| file.as_str(context).to_owned());
-        Self { file, position, length: label.length, text: label.message.clone() }
+        Self { file, position, length: label.length, token: label.token.clone(), text: label.message.clone() }
     }
 
     fn is_in(&self, source: &Source<'_>) -> bool {
@@ -90,7 +103,9 @@ impl Place {
     pub(super) fn span(&self, source: &Source<'_>) -> Option<(u32, Range<usize>)> {
         let Position::Text { line, column } = self.position else { return None };
         let line_start = source.line_start(line).filter(|_| self.is_in(source))?;
-        let text = source.text()?[line_start..].lines().next().unwrap_or("");
+        let whole = source.text()?;
+        let text = whole[line_start..source.line_start(line.saturating_add(1)).unwrap_or(whole.len())]
+            .trim_end_matches(['\n', '\r']);
         let start = text.floor_char_boundary(column.saturating_sub(1) as usize);
         let length = self.length.map_or_else(|| token_length(&text[start..]), |length| length as usize);
         Some((line, line_start + start..line_start + text.ceil_char_boundary(start + length)))
