@@ -5,6 +5,7 @@ use crate::cursor::{Cursor, Expected, Kind};
 use koine_ir::dialects::builtin;
 use koine_ir::syntax::{Parsed, Span};
 use koine_ir::{BlockId, Body, Diagnostic, Location, Module, NewOp, OpId};
+use std::sync::atomic::Ordering;
 
 impl Cursor<'_> {
     pub(crate) fn file(&mut self, options: Options) -> Result<Module, Vec<Diagnostic>> {
@@ -49,12 +50,16 @@ impl Cursor<'_> {
     }
 
     fn top_op(&mut self, block: BlockId, options: Options) -> Parsed<OpId> {
-        let (context, body) = (self.context, &mut self.scope.body);
+        let (has_errors, context, body) = (self.has_errors(), self.context, &mut self.scope.body);
         let ops: Vec<OpId> = body.op_ids(block).take(2).collect();
+        let deepest = self.source.deepest_region.load(Ordering::Relaxed);
         match ops[..] {
             [only] if !options.has_implicit_module || body.op(context, only).is(&builtin::MODULE) => {
                 body.detach(only);
                 Ok(only)
+            }
+            _ if options.has_implicit_module && deepest != u32::MAX && !has_errors => {
+                Err(self.too_deep(Span { start: deepest, end: deepest + 1 }))
             }
             _ if options.has_implicit_module => {
                 let inner = std::mem::replace(body, Body::new());
@@ -62,7 +67,7 @@ impl Cursor<'_> {
                     .inner(inner)
                     .create(body))
             }
-            _ if !self.errors.is_empty() => Err(koine_ir::syntax::Failed),
+            _ if has_errors => Err(koine_ir::syntax::Failed),
             [_, second, ..] => {
                 let message = "without an implicit module the text must hold one op, and this is a second";
                 let error = Diagnostic::error(body.op(context, second).location(), message);

@@ -74,19 +74,23 @@ impl Options {
 
 /// Reads a module, without verifying it. The errors are in the order of the text.
 pub fn parse(context: &Context, file_name: &str, text: &str, options: Options) -> Result<Module, Vec<Diagnostic>> {
-    let source = || {
-        let source = Source::new(context, Text::new(context, file_name), text, options.first_line);
-        source
-            .map(|source| Source { has_written_locations: options.has_written_locations, ..source })
-            .map_err(|error| vec![error])
+    let file = Text::new(context, file_name);
+    let source = |context, has_written_locations| {
+        let source = Source::new(context, file, text, options.first_line).map_err(|error| vec![error]);
+        source.map(|source| Source { has_written_locations, ..source })
     };
-    // Errors are found again in one pass, so that they do not depend on how the work was shared.
-    if text.len() >= ops::DEFER_FROM
-        && let Ok(module) = Cursor::new(&source()?).deferring().file(options)
-    {
-        return Ok(module);
+    let apart;
+    if text.len() >= ops::DEFER_FROM {
+        let shared = source(context, options.has_written_locations)?;
+        let outcome = Cursor::new(&shared).deferring().file(options);
+        if outcome.is_ok() || !shared.needs_one_pass.into_inner() {
+            return outcome;
+        }
+        // Which body an identified type has in `context` now depends on the threads, and errors must not.
+        apart = Context::new(context.registry());
+        Cursor::new(&source(&apart, false)?).file(options)?;
     }
-    Cursor::new(&source()?).file(options)
+    Cursor::new(&source(context, options.has_written_locations)?).file(options)
 }
 
 /// Reads a text that is one type.

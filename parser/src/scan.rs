@@ -11,11 +11,19 @@ use memchr::{memchr, memchr2, memchr3};
 pub(crate) fn skip_trivia(text: &[u8], mut at: usize) -> usize {
     loop {
         match text.get(at) {
-            Some(b' ' | b'\n' | b'\t' | b'\r') => at += 1,
+            Some(b' ' | b'\t' | b'\r') => at += 1,
+            Some(b'\n') => at += 1 + leading_spaces(&text[at + 1..]),
             Some(b'/') if text.get(at + 1) == Some(&b'/') => at = line_end(text, at),
             _ => return at,
         }
     }
+}
+
+/// How many spaces `line` starts with, up to 16, and perhaps fewer at the end of the text.
+#[inline]
+fn leading_spaces(line: &[u8]) -> usize {
+    const SPACES: u128 = u128::from_le_bytes([b' '; 16]);
+    line.first_chunk().map_or(0, |&bytes| (u128::from_le_bytes(bytes) ^ SPACES).trailing_zeros() as usize / 8)
 }
 
 fn line_end(text: &[u8], at: usize) -> usize {

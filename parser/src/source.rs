@@ -4,7 +4,7 @@ use koine_ir::syntax::Span;
 use koine_ir::{Context, Diagnostic, Location, Text};
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 pub(crate) struct Source<'c> {
     pub(crate) context: &'c Context,
@@ -17,6 +17,10 @@ pub(crate) struct Source<'c> {
     pub(crate) alias_values: OnceLock<FxHashMap<Box<str>, u32>>,
     /// How many bytes the aliases inside unregistered types and attributes have expanded to.
     pub(crate) expanded: AtomicUsize,
+    /// Whether the errors that were found on several threads may differ from those of one pass.
+    pub(crate) needs_one_pass: AtomicBool,
+    /// The offset of the first region that leaves no room for an implicit module, or else the greatest offset.
+    pub(crate) deepest_region: AtomicU32,
 }
 
 impl<'c> Source<'c> {
@@ -35,6 +39,8 @@ impl<'c> Source<'c> {
             line_starts,
             alias_values: OnceLock::new(),
             expanded: AtomicUsize::new(0),
+            needs_one_pass: AtomicBool::new(false),
+            deepest_region: AtomicU32::new(u32::MAX),
         })
     }
 

@@ -7,7 +7,7 @@ use koine_ir::syntax::{Failed, Parsed, Span};
 use koine_ir::{Diagnostic, FloatKind, Location, closest_name};
 
 /// Reading stops after this many errors, which keeps the search for suggestions linear.
-const MOST_ERRORS: usize = 100;
+pub(crate) const MOST_ERRORS: usize = 100;
 
 const TYPE_KEYWORDS: &[&str] = &[
     "i1", "i8", "i16", "i32", "i64", "si32", "ui32", "index", "none", "vector", "tensor", "memref", "complex", "tuple",
@@ -87,7 +87,7 @@ impl Cursor<'_> {
         if self.has_stopped {
             return Failed;
         }
-        if self.errors.len() + 1 == MOST_ERRORS {
+        if self.errors.len() + 1 >= MOST_ERRORS {
             return self.stop(error.with_help(format!("reading stopped here, after {MOST_ERRORS} errors")));
         }
         self.errors.push(error);
@@ -215,9 +215,13 @@ impl Cursor<'_> {
         if self.next.kind == Kind::End { Ok(()) } else { Err(self.report_expected("the end of the text")) }
     }
 
+    pub(crate) fn has_errors(&self) -> bool {
+        self.follows_error || !self.errors.is_empty() || !self.unknown_aliases.is_empty()
+    }
+
     /// Reports a failure that a hook gave without a word, so that none is silent.
     pub(crate) fn explain_failure(&mut self) {
-        if self.errors.is_empty() {
+        if !self.has_errors() {
             self.fail(self.next.span, "this cannot be read");
         }
     }
@@ -225,10 +229,11 @@ impl Cursor<'_> {
     /// `value`, unless there were errors. There is then at least one, and they are in order.
     pub(crate) fn outcome<T>(&mut self, value: Parsed<T>) -> Result<T, Vec<Diagnostic>> {
         match value {
-            Ok(value) if self.errors.is_empty() => return Ok(value),
+            Ok(value) if !self.has_errors() => return Ok(value),
             _ => self.explain_failure(),
         }
         let mut errors = std::mem::take(&mut self.errors);
+        errors.extend(self.unknown_alias_errors(MOST_ERRORS.saturating_sub(errors.len())));
         errors.sort_by_key(|error| match error.place().location {
             Location::Point { line, column, .. } => (line, column),
             _ => (0, 0),

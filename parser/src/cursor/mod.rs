@@ -6,7 +6,7 @@ mod syntax;
 mod tokens;
 
 pub use errors::Expected;
-pub(crate) use errors::{quote, suggest};
+pub(crate) use errors::{MOST_ERRORS, quote, suggest};
 pub(crate) use literals::{magnitude, unescape};
 use tokens::text_start;
 pub(crate) use tokens::{Kind, Lexeme, Tokens};
@@ -51,6 +51,10 @@ pub(crate) struct Cursor<'c> {
     /// The index of the line of the last op.
     pub(crate) line: usize,
     pub(crate) errors: Vec<Diagnostic>,
+    /// Each use of an alias that is not defined. The first of each name becomes an error at the end.
+    pub(crate) unknown_aliases: Vec<Span>,
+    /// Whether the cursor that left a function to this one has errors.
+    pub(crate) follows_error: bool,
     /// Whether reading has been given up, so that nothing more is reported.
     pub(crate) has_stopped: bool,
     pub(crate) memo: Memo<'c>,
@@ -81,6 +85,8 @@ impl<'c> Cursor<'c> {
             tried: Vec::new(),
             line: 0,
             errors: Vec::new(),
+            unknown_aliases: Vec::new(),
+            follows_error: false,
             has_stopped: false,
             memo,
             aliases,

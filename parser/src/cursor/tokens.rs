@@ -34,9 +34,10 @@ pub(crate) struct Lexeme {
 }
 
 /// The kind and length of the first token of each word.
-#[derive(Default)]
 pub(crate) struct Tokens<'c> {
-    /// Most words fit in a number, which is quicker to hash and compare than a slice.
+    /// Most words are of a few [`shape`]s, and need no hashing.
+    shapes: Box<[Option<(Kind, u32)>; 256]>,
+    /// Most others fit in a number, which is quicker to hash and compare than a slice.
     short: FxHashMap<u128, (Kind, u32)>,
     long: FxHashMap<&'c [u8], (Kind, u32)>,
 }
@@ -46,13 +47,22 @@ const LONGEST_WORD: usize = 64;
 /// How far past the end of a token the grammar looks: `1.5e+` is not yet an exponent.
 const LOOKAHEAD: usize = 3;
 
+impl Default for Tokens<'_> {
+    fn default() -> Self {
+        Self { shapes: Box::new([None; 256]), short: FxHashMap::default(), long: FxHashMap::default() }
+    }
+}
+
 impl<'c> Tokens<'c> {
     /// The first token at or after `offset`.
     #[inline]
     pub(crate) fn after(&mut self, text: &'c str, offset: u32) -> Lexeme {
         let start = scan::skip_trivia(text.as_bytes(), offset as usize);
         let rest = &text.as_bytes()[start..];
-        let known = packed_word(rest).map_or_else(|| self.long.get(word(rest)), |packed| self.short.get(&packed));
+        let known = match shape(rest) {
+            Some(shape) => self.shapes[usize::from(shape)].as_ref(),
+            None => packed_word(rest).map_or_else(|| self.long.get(word(rest)), |packed| self.short.get(&packed)),
+        };
         let (kind, length) = known.copied().unwrap_or_else(|| self.ask(&text[start..]));
         Lexeme { kind, span: Span { start: start as u32, end: start as u32 + length } }
     }
@@ -71,9 +81,10 @@ impl<'c> Tokens<'c> {
         let (word, found) = (word(rest.as_bytes()), (kind_of(token.rule()), token.span().end.max(1)));
         let margin = if word.len() == LONGEST_WORD { LOOKAHEAD } else { 0 };
         if found.1 as usize + margin <= word.len() && found.0 != Kind::BrokenString {
-            match packed_word(rest.as_bytes()) {
-                Some(packed) => remember(&mut self.short, packed, found),
-                None => remember(&mut self.long, word, found),
+            match (shape(rest.as_bytes()), packed_word(rest.as_bytes())) {
+                (Some(shape), _) => self.shapes[usize::from(shape)] = Some(found),
+                (None, Some(packed)) => remember(&mut self.short, packed, found),
+                (None, None) => remember(&mut self.long, word, found),
             }
         }
         found
@@ -88,6 +99,19 @@ fn ends_word(byte: &u8) -> bool {
 fn word(rest: &[u8]) -> &[u8] {
     let most = &rest[..rest.len().min(LONGEST_WORD)];
     most.iter().position(ends_word).map_or(most, |length| &most[..length.max(1)])
+}
+
+/// A number for a [`word`] that is one ASCII character, or `%` and digits. The grammar tells no two digits apart there.
+#[inline]
+fn shape(rest: &[u8]) -> Option<u8> {
+    match rest.first_chunk::<10>()? {
+        [first @ 0..0x80, second, ..] if ends_word(first) || ends_word(second) => Some(*first),
+        [b'%', name @ ..] => {
+            let digits = name.iter().position(|byte| !byte.is_ascii_digit())?;
+            ends_word(&name[digits]).then_some(0x80 + digits as u8)
+        }
+        _ => None,
+    }
 }
 
 /// The [`word`] and its length as one number, if they fit.

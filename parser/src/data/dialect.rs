@@ -9,7 +9,9 @@ use koine_ir::{Attr, AttrKind, Context, Diagnostic, Node, Text, Type, TypeKind};
 use std::sync::atomic::Ordering;
 
 /// How far the aliases inside unregistered types and attributes may expand, over a whole text.
-const MOST_EXPANDED_BYTES: usize = 128 << 20;
+fn most_expanded_bytes(text: &str) -> usize {
+    (8 << 20) + 8 * text.len()
+}
 
 pub(super) fn lacks_body(context: &Context, ty: Type) -> bool {
     matches!(ty.kind(context), TypeKind::Identified(identified) if identified.params().is_none())
@@ -17,13 +19,15 @@ pub(super) fn lacks_body(context: &Context, ty: Type) -> bool {
 
 impl<'c> Cursor<'c> {
     pub(super) fn dialect_type(&mut self, piece: &Piece) -> Parsed<Type> {
-        let (span, context) = (self.advance(), self.context);
+        let (span, context, source) = (self.advance(), self.context, self.source);
         if let Some(Node::Type(ty)) = self.alias_at(span)? {
             return Ok(ty);
         }
         let name = &self.text(span)[1..];
         if let Some(def) = context.registry().type_def(name) {
-            let ty = parse_dialect_type(self, def, span)?;
+            // Of two bodies that disagree, the one that another thread read first would stand.
+            let doubt = |_: &Failed| _ = source.needs_one_pass.fetch_or(def.is_identifiable(), Ordering::Relaxed);
+            let ty = parse_dialect_type(self, def, span).inspect_err(doubt)?;
             if lacks_body(context, ty) {
                 self.incomplete.push((ty, self.span_from(span)));
             }
@@ -139,7 +143,7 @@ impl<'c> Cursor<'c> {
                 Node::Type(ty) => ty.display(self.context),
                 Node::Attr(attr) => attr.display(self.context),
             };
-            if self.source.expanded.fetch_add(text.len(), Ordering::Relaxed) > MOST_EXPANDED_BYTES {
+            if self.source.expanded.fetch_add(text.len(), Ordering::Relaxed) > most_expanded_bytes(self.source.text) {
                 return Err(self.too_expanded(name));
             }
             expanded.push_str(self.text(Span { start: copied, end: name.start }));
@@ -150,7 +154,7 @@ impl<'c> Cursor<'c> {
     }
 
     fn too_expanded(&mut self, name: Span) -> Failed {
-        let limit = MOST_EXPANDED_BYTES >> 20;
+        let limit = most_expanded_bytes(self.source.text) >> 20;
         let message = format!("the aliases in unregistered types and attributes expand to more than {limit} MiB");
         self.stop(self.source.error(name, message))
     }
@@ -161,7 +165,7 @@ impl<'c> Cursor<'c> {
         let mut mentions = std::mem::take(&mut self.incomplete);
         mentions.sort_by_key(|(_, span)| span.start);
         // An op with an error may have been the one to give it.
-        for (ty, span) in mentions.into_iter().take(if self.errors.is_empty() { usize::MAX } else { 0 }) {
+        for (ty, span) in mentions.into_iter().take(if self.has_errors() { 0 } else { usize::MAX }) {
             if lacks_body(self.context, ty) && reported.insert(ty) {
                 self.fail(span, format!("{} is never given a body", quote(self.text(span))));
             }

@@ -39,9 +39,13 @@ impl<'c> Cursor<'c> {
     #[inline]
     pub(crate) fn read_type(&mut self) -> Parsed<Type> {
         let (start, text) = (self.next.span.start, self.source.text.as_bytes());
-        // Most types end their line, and its end is quicker to find than that of the piece.
-        let tail = scan::rest_of_line(text, start as usize).filter(|tail| tail.ends_with(b">"));
-        if let Some(ty) = tail.and_then(|tail| self.known_type(tail)) {
+        // Most types are one word or end their line, and either is quicker to find than the end of the piece.
+        let end = self.next.span.end as usize;
+        let guess = match self.next.kind {
+            Kind::TypeKeyword if text.get(end) != Some(&b'<') => Some(&text[start as usize..end]),
+            _ => scan::rest_of_line(text, start as usize).filter(|tail| tail.ends_with(b">")),
+        };
+        if let Some(ty) = guess.and_then(|guess| self.known_type(guess)) {
             return Ok(ty);
         }
         let piece = scan::piece(text, start as usize, false);
@@ -105,7 +109,10 @@ impl<'c> Cursor<'c> {
         let value = with_stack(|| read(self));
         self.data_depth -= 1;
         let value = value?;
-        value.into().check_limits(self.context).map_err(|limit| self.too_large(first, limit))?;
+        // An op's dictionary and its generic signature are only how text lists the parts of the op.
+        let is_list = self.data_depth == 0 && self.text(first).starts_with(['{', '(']);
+        let checked = if is_list { self.check_parts(value.into()) } else { value.into().check_limits(self.context) };
+        checked.map_err(|limit| self.too_large(first, limit))?;
         // What holds a type that has no body yet may be checked differently once it has one.
         let is_settled = self.incomplete[mentions..].iter().all(|&(ty, _)| !dialect::lacks_body(self.context, ty));
         if is_settled {
@@ -115,7 +122,17 @@ impl<'c> Cursor<'c> {
         Ok((value, is_repeatable.then(|| self.last_end - first.start)))
     }
 
-    fn too_large(&mut self, span: Span, limit: TooLarge) -> Failed {
+    /// Checks each part of `list` against the limits.
+    #[inline]
+    pub(crate) fn check_parts(&self, list: Node) -> Result<(), TooLarge> {
+        list.check_limits(self.context).or_else(|_| {
+            let mut checked = Ok(());
+            list.for_each_child(self.context, |part| checked = checked.and(part.check_limits(self.context)));
+            checked
+        })
+    }
+
+    pub(crate) fn too_large(&mut self, span: Span, limit: TooLarge) -> Failed {
         self.stop(self.source.error(span, limit.to_string()))
     }
 

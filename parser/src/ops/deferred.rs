@@ -1,22 +1,27 @@
 //! Reads the bodies of functions on several threads.
 //!
 //! The first cursor skips each body with the bracket scan. Before the scope around them ends, or
-//! another alias is defined, each is read by a cursor of its own.
+//! another alias is defined, each is read by a cursor of its own. A mistake inside a body is found
+//! as it would be in one pass. Where that is in doubt, the text is read again in one.
 
 use super::regions::Opening;
-use crate::cursor::{Cursor, Memo};
+use crate::cursor::{Cursor, MOST_ERRORS, Memo};
 use crate::scan;
 use koine_ir::definition::Traits;
 use koine_ir::limits::PARALLEL_FROM;
 use koine_ir::syntax::{Argument, Span};
-use koine_ir::{Body, NewOp, OpId, Type};
+use koine_ir::{Body, Diagnostic, NewOp, OpId, Type};
 use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// A text shorter than this is read faster than threads start.
 pub(crate) const DEFER_FROM: usize = 64 << 10;
 
 pub(super) struct Job {
+    /// The function, unless it has an error outside its body.
+    op: Option<OpId>,
+    op_start: u32,
     region: Span,
     arguments: Vec<Argument>,
     has_block: bool,
@@ -24,8 +29,20 @@ pub(super) struct Job {
     depth: usize,
 }
 
-/// A body, and the identified types that it mentioned early.
-type Done = (Body, Vec<(Type, Span)>);
+impl Job {
+    pub(super) fn of(self, op: OpId) -> Self {
+        Self { op: Some(op), ..self }
+    }
+}
+
+/// A body, and what its cursor found that concerns the whole text.
+struct Done {
+    body: Body,
+    incomplete: Vec<(Type, Span)>,
+    errors: Vec<Diagnostic>,
+    unknown_aliases: Vec<Span>,
+    suspect_brace: Option<Span>,
+}
 
 impl<'c> Cursor<'c> {
     /// Skips the region that is next, if it is a function's and can be read later.
@@ -39,56 +56,75 @@ impl<'c> Cursor<'c> {
         }
         let start = self.next.span.start;
         let Some(end) = scan::region_end(self.source.text.as_bytes(), start as usize) else {
-            self.give_up_deferring();
-            return true;
+            // Each function inside this one might scan to the end again.
+            self.defers = false;
+            return false;
         };
-        let (region, Opening { has_block, dialect, .. }) = (Span { start, end: end as u32 }, opening);
-        let job = Job { region, arguments: opening.arguments.to_vec(), has_block, dialect, depth: self.nesting.depth };
+        let job = Job {
+            op: None,
+            op_start: self.nesting.op.start,
+            region: Span { start, end: end as u32 },
+            arguments: opening.arguments.to_vec(),
+            has_block: opening.has_block,
+            dialect: opening.dialect,
+            depth: self.nesting.depth,
+        };
         (self.nesting.op.job, self.nesting.op.inner) = (Some(Box::new(job)), Some(Box::default()));
-        self.seek(region.end);
+        self.nesting.op.resume = end as u32;
+        self.seek(end as u32);
         true
     }
 
-    /// Ends this pass with an error that is never shown: the text is then read again in one.
+    /// Ends this pass with an error that is never shown.
     fn give_up_deferring(&mut self) {
+        self.source.needs_one_pass.store(true, Ordering::Relaxed);
         self.stop(self.source.error(self.next.span, "this cannot be read in parts"));
     }
 
     pub(crate) fn run_jobs(&mut self) {
         let jobs = std::mem::take(&mut self.scope.jobs);
-        if jobs.is_empty() || !self.errors.is_empty() {
+        if jobs.is_empty() {
             return;
         }
         let memos = Mutex::new(vec![std::mem::take(&mut self.memo)]);
         let spare = || memos.lock().unwrap_or_else(PoisonError::into_inner);
-        let run = |(_, job): &(OpId, Job)| {
+        let errors = AtomicUsize::new(self.errors.len());
+        let run = |job: &Job| {
             let memo = spare().pop().unwrap_or_default();
             let (done, memo) = self.run_job(job, memo);
             spare().push(memo);
-            done
+            // Only one pass knows which errors are the first.
+            done.filter(|done| errors.fetch_add(done.errors.len(), Ordering::Relaxed) + done.errors.len() < MOST_ERRORS)
         };
-        let done: Option<Vec<Done>> = if jobs.len() < PARALLEL_FROM {
-            jobs.iter().map(run).collect()
-        } else {
-            jobs.par_iter().map(run).collect()
+        let done: Option<Vec<Done>> = match jobs.len() {
+            _ if self.has_stopped => None,
+            ..PARALLEL_FROM => jobs.iter().map(run).collect(),
+            _ => jobs.par_iter().map(run).collect(),
         };
         self.memo = spare().pop().unwrap_or_default();
         let Some(done) = done else { return self.give_up_deferring() };
-        for ((op, _), (body, incomplete)) in jobs.iter().zip(done) {
-            self.scope.body.replace_inner(*op, body);
-            self.incomplete.extend(incomplete);
+        for (job, done) in jobs.iter().zip(done) {
+            job.op.map(|op| self.scope.body.replace_inner(op, done.body));
+            self.incomplete.extend(done.incomplete);
+            self.errors.extend(done.errors);
+            self.unknown_aliases.extend(done.unknown_aliases);
+            self.nesting.suspect_brace =
+                self.nesting.suspect_brace.into_iter().chain(done.suspect_brace).min_by_key(|brace| brace.start);
         }
     }
 
     fn run_job(&self, job: &Job, memo: Memo<'c>) -> (Option<Done>, Memo<'c>) {
         let mut cursor = Cursor::starting_at(self.source, job.region.start, memo, Arc::clone(&self.aliases));
-        (cursor.line, cursor.nesting.depth) = (self.source.line(job.region.start), job.depth);
+        (cursor.line, cursor.follows_error) = (self.source.line(job.region.start), self.has_errors());
+        (cursor.nesting.depth, cursor.nesting.op.start) = (job.depth, job.op_start);
         let opening = Opening { arguments: &job.arguments, has_block: job.has_block, dialect: job.dialect };
         // Most lines hold one op, and none is shorter than this.
         let size =
             (self.source.line(job.region.end) - cursor.line).min((job.region.end - job.region.start) as usize / 16);
         let (body, outcome) = cursor.isolated_region(Body::new(), opening, size);
-        let is_whole = outcome.is_ok() && cursor.errors.is_empty() && cursor.last_end == job.region.end;
-        (is_whole.then_some((body, cursor.incomplete)), cursor.memo)
+        let is_whole = outcome.is_ok() && !cursor.has_stopped && cursor.last_end == job.region.end;
+        let Cursor { incomplete, errors, unknown_aliases, nesting, memo, .. } = cursor;
+        let done = Done { body, incomplete, errors, unknown_aliases, suspect_brace: nesting.suspect_brace };
+        (is_whole.then_some(done), memo)
     }
 }

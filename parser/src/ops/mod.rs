@@ -13,8 +13,8 @@ pub(crate) use deferred::DEFER_FROM;
 
 use blocks::Labels;
 use deferred::Job;
+use koine_ir::Body;
 use koine_ir::syntax::Span;
-use koine_ir::{Body, OpId};
 use values::Values;
 
 /// The inside of one isolated op, while it is being read.
@@ -23,7 +23,7 @@ pub(crate) struct Scope<'c> {
     pub(crate) body: Body,
     values: Values<'c>,
     /// The functions in `body` whose own bodies are yet to be read.
-    jobs: Vec<(OpId, Job)>,
+    jobs: Vec<Job>,
 }
 
 /// What the regions and the op around the position mean for it.
@@ -49,4 +49,6 @@ struct OpenOp {
     /// The regions that it has so far, if it is isolated.
     inner: Option<Box<Body>>,
     job: Option<Box<Job>>,
+    /// Whether it uses a value as another type than that has. Its own types are then in doubt.
+    has_wrong_type: bool,
 }

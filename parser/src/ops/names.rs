@@ -5,6 +5,7 @@ use crate::grammar::AN_OP;
 use koine_ir::definition::{OpDef, dialect_of};
 use koine_ir::syntax::{Parsed, Span};
 use koine_ir::{Diagnostic, OpName};
+use std::sync::Arc;
 
 /// Stands for the default dialect inside an op that could not be read: any dialect will do.
 pub(super) const ANY_DIALECT: &str = "*";
@@ -19,7 +20,7 @@ impl<'c> Cursor<'c> {
         }
         let Some(def) = self.find_op(name).filter(|_| self.next.kind.is_word()) else {
             self.note_expected(Some(Expected::Op));
-            let error = self.bad_token().unwrap_or_else(|| self.unknown_bare_op(name));
+            let error = self.bad_token().or_else(|| self.missing_sigil()).unwrap_or_else(|| self.unknown_bare_op(name));
             return Err(self.report(error));
         };
         let found = OpName::new(self.context, def.name());
@@ -52,6 +53,33 @@ impl<'c> Cursor<'c> {
             self.check_unregistered(inside, "", "op", name, || all_ops(context))?;
         }
         Ok(found)
+    }
+
+    /// The error for `name = ...`, if that is next. Uses of the name with its sigil then cause no more.
+    #[cold]
+    fn missing_sigil(&mut self) -> Option<Diagnostic> {
+        let (span, name) = (self.next.span, self.text(self.next.span));
+        if !self.next.kind.is_word() || span.start != self.nesting.op.start || !self.is_followed_by(&["="]) {
+            return None;
+        }
+        let equals = self.token_after(span.end);
+        let value = self.token_after(equals.span.end);
+        let is_op = self.find_op(self.text(value.span)).is_some() || value.kind == Kind::String;
+        let (what, sigil) = match value.kind {
+            _ if is_op || self.nesting.depth != 0 => ("a value", '%'),
+            Kind::TypeName | Kind::TypeKeyword => ("an alias for a type", '!'),
+            _ => ("an alias for an attribute", '#'),
+        };
+        if sigil == '%' {
+            self.scope.values.bare.insert(name);
+        } else {
+            Arc::make_mut(&mut self.aliases).note_bare(name);
+        }
+        Some(
+            self.source
+                .error(span, format!("the name of {what} starts with `{sigil}`"))
+                .with_fix(format!("{sigil}{name}")),
+        )
     }
 
     #[cold]

@@ -22,11 +22,13 @@ impl<'c> Cursor<'c> {
 
     #[inline]
     fn op_from(&mut self, start: u32, block: BlockId) {
-        (self.nesting.op.start, self.nesting.op.resume) = (start, start);
+        let open = &mut self.nesting.op;
+        (open.start, open.resume, open.has_wrong_type) = (start, start, false);
         self.tried.clear();
         let mut groups = SmallVec::<[ResultGroup; 2]>::new();
         let outcome = self.result_groups(&mut groups).and_then(|()| self.op_after_results(block));
         match outcome {
+            Ok(_) if self.nesting.op.has_wrong_type => groups.iter().for_each(|group| self.define_unknown(group.name)),
             Ok(op) => self.define_results(op, &groups),
             Err(_) => self.recover_op(&groups),
         }
@@ -91,8 +93,11 @@ impl<'c> Cursor<'c> {
             op.inner(*inner);
         }
         let id = op.append(&mut self.scope.body, block);
+        // Custom syntax wraps what it reads, as a signature does its types.
+        let attributes = self.scope.body.op(context, id).attributes();
+        self.check_parts(attributes.into()).map_err(|limit| self.too_large(span, limit))?;
         if let Some(job) = self.nesting.op.job.take() {
-            self.scope.jobs.push((id, *job));
+            self.scope.jobs.push(job.of(id));
         }
         Ok(id)
     }

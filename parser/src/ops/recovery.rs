@@ -15,6 +15,7 @@ impl Cursor<'_> {
         self.explain_failure();
         self.note_expected(None);
         let op = std::mem::take(&mut self.nesting.op);
+        self.scope.jobs.extend(op.job.map(|job| *job));
         self.skip_rest(op.start, op.resume);
         groups.iter().for_each(|group| self.define_unknown(group.name));
     }
@@ -75,7 +76,7 @@ impl Cursor<'_> {
         }
     }
 
-    fn is_followed_by(&mut self, tokens: &[&str]) -> bool {
+    pub(super) fn is_followed_by(&mut self, tokens: &[&str]) -> bool {
         let after = self.token_after(self.next.span.end);
         tokens.iter().any(|token| self.spells(after, token))
     }

@@ -1,12 +1,13 @@
 //! Regions, and the scopes that they open.
 
 use super::{OpenOp, Scope};
-use crate::cursor::{Cursor, Expected, Kind};
+use crate::cursor::{Cursor, Expected, Kind, Lexeme};
 use koine_ir::definition::Traits;
 use koine_ir::limits::{REGION_DEPTH, with_stack};
 use koine_ir::syntax::{Argument, Failed, Parsed, Parser, Span};
 use koine_ir::{Body, NewOp, RegionId};
 use std::mem;
+use std::sync::atomic::Ordering;
 
 /// What an op says about one of its regions.
 #[derive(Clone, Copy)]
@@ -39,7 +40,7 @@ impl<'c> Cursor<'c> {
 
     fn region_of(&mut self, op: &mut NewOp<'c>, opening: Opening<'_>) -> Parsed<()> {
         if !self.at("{") {
-            return self.expect("{");
+            return self.region_without_brace(opening);
         }
         if !op.is_isolated() {
             let region = self.scope.body.create_region();
@@ -53,6 +54,19 @@ impl<'c> Cursor<'c> {
         let (body, outcome) = self.isolated_region(body, opening, 0);
         self.nesting.op.inner = Some(Box::new(body));
         outcome
+    }
+
+    /// Reports a missing `{`. If the next line is indented, it starts the region, whose `}` is then no second mistake.
+    #[cold]
+    fn region_without_brace(&mut self, opening: Opening<'_>) -> Parsed<()> {
+        let (end, indentation) = (self.last_end, self.source.indentation(self.nesting.op.start));
+        let failed = self.report_expected("`{`");
+        if indentation.is_some() && self.source.indentation(self.next.span.start) > indentation {
+            self.next = Lexeme { kind: Kind::Punctuation, span: Span { start: end, end } };
+            let region = self.scope.body.create_region();
+            _ = self.nested_region(region, opening, &[]);
+        }
+        Err(failed)
     }
 
     /// Reads a region whose names end with it. `unknown` names values of no known type.
@@ -86,8 +100,10 @@ impl<'c> Cursor<'c> {
 
     fn braces(&mut self, region: RegionId, opening: Opening<'_>, unknown: &[Span]) -> Parsed<()> {
         let open = self.advance();
-        if self.nesting.depth >= REGION_DEPTH {
-            return Err(self.stop(self.source.error(open, format!("regions nest more than {REGION_DEPTH} deep here"))));
+        match REGION_DEPTH - self.nesting.depth {
+            0 => return Err(self.too_deep(open)),
+            1 => _ = self.source.deepest_region.fetch_min(open.start, Ordering::Relaxed),
+            _ => {}
         }
         let nesting = &mut self.nesting;
         let outer = (mem::take(&mut nesting.op), mem::take(&mut nesting.labels), nesting.dialect);
@@ -103,6 +119,11 @@ impl<'c> Cursor<'c> {
         (nesting.op, nesting.labels, nesting.dialect) = outer;
         (nesting.depth, nesting.op.resume) = (nesting.depth - 1, self.last_end);
         outcome
+    }
+
+    #[cold]
+    pub(crate) fn too_deep(&mut self, brace: Span) -> Failed {
+        self.stop(self.source.error(brace, format!("regions nest more than {REGION_DEPTH} deep here")))
     }
 
     fn blocks(&mut self, region: RegionId, opening: Opening<'_>) {
@@ -142,6 +163,7 @@ impl<'c> Cursor<'c> {
 
     #[cold]
     fn report_unclosed(&mut self, open: Span) -> Failed {
+        self.run_jobs();
         let end = Span { start: self.last_end, end: self.last_end };
         let opener = self.source.location(self.nesting.suspect_brace.unwrap_or(open).start);
         self.stop(self.source.error(end, "a `}` is missing").with_label(opener, "this `{` seems not to be closed"))

@@ -5,7 +5,7 @@ use crate::cursor::{Cursor, quote, suggest};
 use crate::editing::Meaning;
 use koine_ir::syntax::{Argument, Failed, Span, given_result_name, given_value_name};
 use koine_ir::{BlockId, OpId, Text, Type, ValueId, ValueOrigin};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::hash_map::Entry;
 
 /// The values of one isolated scope, by their names with the `%`.
@@ -17,7 +17,9 @@ pub(super) struct Values<'c> {
     /// The uses of each name that is not defined yet.
     early: FxHashMap<&'c str, Vec<EarlyUse>>,
     /// The names of regions that have ended, for error messages.
-    ended: FxHashMap<&'c str, u32>,
+    ended: Vec<(&'c str, u32)>,
+    /// The words that were defined as if they were names, without the `%`.
+    pub(super) bare: FxHashSet<&'c str>,
     scratch: String,
 }
 
@@ -69,7 +71,9 @@ impl<'c> Cursor<'c> {
         let (name, member) =
             token.split_once('#').map_or((token, 0), |(name, member)| (name, member.parse().unwrap_or(u32::MAX)));
         let binding = self.scope.values.visible.get(name).copied();
-        binding.and_then(|binding| self.member(binding, span, member, ty)).unwrap_or_else(|| {
+        let checked = binding.filter(|binding| binding.first.is_some() && !self.nesting.op.has_wrong_type);
+        checked.and_then(|binding| self.member(binding, span, member, ty)).unwrap_or_else(|| {
+            self.nesting.op.has_wrong_type |= checked.is_some();
             let placeholder = self.scope.body.create_placeholder(ty);
             if binding.is_none() {
                 self.scope.values.early.entry(name).or_default().push(EarlyUse { span, member, placeholder });
@@ -203,6 +207,7 @@ impl<'c> Cursor<'c> {
     pub(super) fn report_undefined_values(&mut self) {
         let mut undefined: Vec<_> =
             self.scope.values.early.drain().map(|(name, uses)| (uses[0].span.start, name)).collect();
+        undefined.retain(|(_, name)| !self.scope.values.bare.contains(&name[1..]));
         undefined.sort_unstable();
         for (start, name) in undefined {
             if self.has_stopped {
@@ -210,8 +215,8 @@ impl<'c> Cursor<'c> {
             }
             let (values, span) = (&self.scope.values, Span { start, end: start + name.len() as u32 });
             let error = self.source.error(span, format!("{} is not defined", quote(name)));
-            let error = match values.ended.get(name) {
-                Some(&inside) => {
+            let error = match values.ended.iter().rfind(|&&(ended, _)| ended == name) {
+                Some(&(_, inside)) => {
                     error.with_label(self.source.location(inside), "this one can be used only inside its region")
                 }
                 // One number is no likelier to be meant than another.
@@ -220,7 +225,7 @@ impl<'c> Cursor<'c> {
                     error,
                     "%",
                     &name[1..],
-                    values.visible.keys().chain(values.ended.keys()).map(|known| &known[1..]),
+                    values.visible.keys().chain(values.ended.iter().map(|(ended, _)| ended)).map(|known| &known[1..]),
                 ),
             };
             self.report(error);

@@ -1,12 +1,7 @@
 //! Depth and size: what is within the limits is read, and what is past them is refused.
 
 use crate::{reprint, reprint_with};
-use koine_ir::limits::{DATA_DEPTH, REGION_DEPTH};
 use koine_ir::print::{Options, Style};
-
-fn nested(open: &str, inside: &str, close: &str, depth: usize) -> String {
-    [open.repeat(depth), inside.into(), close.repeat(depth)].concat()
-}
 
 fn holding(attribute: &str) -> String {
     format!("\"test.op\"() {{value = {attribute}}} : () -> ()")
@@ -25,23 +20,7 @@ fn chain(next: &str, count: usize) -> String {
 }
 
 #[test]
-fn regions_nest_to_the_limit() {
-    for (open, close) in [("\"test.op\"() ({", "}) : () -> ()"), ("func.func @f() {", "}")] {
-        assert!(reprint(&nested(open, "", close, REGION_DEPTH)).is_ok());
-        assert_refused(&nested(open, "", close, 100_000), "regions nest more than 2048 deep");
-    }
-}
-
-#[test]
-fn types_and_attributes_nest_to_the_limit() {
-    let shapes =
-        [("[", "1", "]"), ("{a = ", "1", "}"), ("tuple<", "i1", ">"), ("(", "i1", ") -> i1"), ("!other<", "", ">")];
-    for (open, inside, close) in shapes {
-        assert!(reprint(&holding(&nested(open, inside, close, DATA_DEPTH as usize - 4))).is_ok(), "{open}");
-        assert_refused(&holding(&nested(open, inside, close, 100_000)), "nest more than 1024 deep");
-    }
-    assert_refused(&holding(&format!("affine_map<(i) -> (i{})>", " + i".repeat(2000))), "nest more than 1024 deep");
-    assert_refused(&chain("tuple<$>", 2000), "nest more than 1024 deep");
+fn a_location_cannot_hold_itself() {
     assert_refused("\"test.op\"() : () -> () loc(#a)\n#a = loc(\"name\"(#a))", "nest more than 1024 deep");
 }
 

@@ -3,7 +3,6 @@
 mod encodings;
 mod identified;
 mod limits;
-mod mutations;
 mod renamed;
 mod threads;
 

@@ -28,3 +28,25 @@ fn the_errors_are_the_same() {
         assert_eq!(reprint(&module(body, 1 << 20)).unwrap_err(), reprint(&module(body, 0)).unwrap_err());
     }
 }
+
+#[test]
+fn one_mistake_anywhere_gives_the_same_errors() {
+    let text = module(r#"%y = "test.op"(%x) ({ "test.end"() : () -> () }) : (!pixel) -> i1"#, 0);
+    let mistakes = [
+        ("\"test.op\"(%x)", "test.po %x"),
+        ("\n}", "\n"),
+        ("\n}", "\n}}"),
+        ("\n}", "\n} loc(1)"),
+        ("(%x: !pixel) {", "(%x !pixel) {"),
+        ("(%x: !pixel) {", "(%x: !pixel)"),
+        ("(!pixel) ->", "(!pixle) ->"),
+        ("-> i1", "-> !demo.node<\"a\", i1> %z = \"t.z\"() : () -> !demo.node<\"a\", i8>"),
+        ("%y =", "y ="),
+    ];
+    for (old, new) in mistakes {
+        let (before, after) = text.split_at(text.find("func.func @f20").unwrap());
+        let mistaken = format!("{before}{}", after.replacen(old, new, 1));
+        let errors = reprint(&mistaken).unwrap_err();
+        assert_eq!(reprint(&(mistaken + &" ".repeat(1 << 16))).unwrap_err(), errors, "{new}");
+    }
+}

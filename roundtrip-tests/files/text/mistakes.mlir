@@ -177,3 +177,32 @@ module attributes {my.map = affine_map<(i, j) -> (i * j)>} {}
 void main() {
   gl_Position = vec4(0.0);
 }
+
+// -----
+func.func private @one() -> i32
+func.func @f() -> i32 {
+  x = call @one() : () -> i32
+  return %x : i32
+}
+
+// -----
+pixel = vector<4xf32>
+func.func private @f(!pixel) -> !pixel
+
+// -----
+func.func private @f(!pixel) -> !pixel
+func.func private @g(!pixel)
+!pixel = vector<4xf32>
+
+// -----
+spirv.module Logical GLSL450 {
+  spirv.func @f(%a: f32, %b: f32) -> f32 "None" {
+    %sum = spirv.FAdd %a, %b : f16
+    spirv.ReturnValue %sum : f32
+  }
+}
+
+// -----
+spirv.module Logical GLSL450
+  spirv.GlobalVariable @v : !spirv.ptr<f32, Private>
+}

@@ -18,6 +18,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 /// Why a request has no answer.
 type Refusal = (ErrorCode, String);
 
+/// What editors ask by themselves after each edit. Nobody waits for these, so diagnostics go first.
+const BACKGROUND: [&str; 4] = [
+    request::SemanticTokensFullRequest::METHOD,
+    request::DocumentSymbolRequest::METHOD,
+    request::FoldingRangeRequest::METHOD,
+    request::CodeActionRequest::METHOD,
+];
+
 /// The parts of a request's parameters that any feature reads.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -65,7 +73,12 @@ pub(crate) fn run(registry: &Registry, connection: Connection) -> io::Result<()>
     let mut server = Server { registry, connection, documents: BTreeMap::new(), changed: BTreeSet::new() };
     while let Some(message) = server.next_message()? {
         match message {
-            Message::Request(request) => server.respond(request)?,
+            Message::Request(request) => {
+                while BACKGROUND.contains(&request.method.as_str()) && !server.changed.is_empty() {
+                    server.publish_one()?;
+                }
+                server.respond(request)?;
+            }
             Message::Notification(Notification { method, .. }) if method == notification::Exit::METHOD => break,
             Message::Notification(notification) => server.take_notice(notification),
             Message::Response(_) => {}

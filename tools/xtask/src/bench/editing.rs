@@ -14,39 +14,85 @@ const FUNCTIONS: u32 = 80;
 const EDITS: usize = 1000;
 const URI: &str = "file:///edited.mlir";
 
+/// A change to one line of a valid text.
+struct Edit {
+    name: &'static str,
+    /// The line is the next that has this, which is replaced. `NUMBER` in `new` is never the same twice.
+    old: &'static str,
+    new: &'static str,
+    is_mistake: bool,
+    /// Whether the editor sends the whole text, rather than the line.
+    is_whole: bool,
+}
+
+const VALID: Edit = Edit {
+    name: "A new op",
+    old: "spirv.Store",
+    new: "%newNUMBER = spirv.Constant NUMBER : i32 spirv.Store",
+    is_mistake: false,
+    is_whole: false,
+};
+const TYPO: Edit = Edit { name: "A mistyped op", old: "spirv.Load", new: "spirv.Laod", is_mistake: true, ..VALID };
+
+/// These take turns.
+const KINDS: [Edit; 6] = [
+    VALID,
+    TYPO,
+    Edit { name: "A mistyped signature", old: ") -> ", new: ") - ", ..TYPO },
+    Edit { name: "A lost brace", old: "}", new: "", ..TYPO },
+    Edit { name: "The whole text, valid", is_whole: true, ..VALID },
+    Edit { name: "The whole text, with a mistyped op", is_whole: true, ..TYPO },
+];
+
 pub(super) fn run(workshop: &Workshop) -> Outcome {
     inputs::prepare(workshop, "edited", FUNCTIONS)?;
     let text = fs::read_to_string(workshop.file("edited.mlir"))?;
-    // A typo in the middle of the file, made and undone in turn.
-    let at = text.len() / 2 + text[text.len() / 2..].find("spirv.Load").ok_or("the text has no load")?;
-    let mistyped = format!("{}spirv.Laod{}", &text[..at], &text[at + "spirv.Load".len()..]);
-
+    let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let mut server = Server::start(workshop)?;
     let document = json!({ "uri": URI, "languageId": "mlir", "version": 0, "text": text });
     server.send(json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }))?;
     server.errors()?;
-    let (mut times, mut memory) = (Vec::new(), Vec::new());
+
+    let (mut times, mut memory, mut undo) = (KINDS.map(|_| Vec::new()), Vec::new(), None);
     for version in 1..=EDITS {
-        let has_typo = version % 2 == 1;
-        let change = json!({ "text": if has_typo { &mistyped } else { &text } });
-        let params = json!({ "textDocument": { "uri": URI, "version": version }, "contentChanges": [change] });
+        let (kind, start) = (version % KINDS.len(), version * 997 % lines.len());
+        let edit = &KINDS[kind];
+        let is_place = |&at: &usize| lines[at].contains(edit.old) && (edit.old != "}" || lines[at].trim() == "}");
+        let at = (start..lines.len()).chain(0..start).find(is_place).ok_or("the text has no place for an edit")?;
+        let line = lines[at].replacen(edit.old, &edit.new.replace("NUMBER", &version.to_string()), 1);
+        let changes: Vec<Value> = match edit.is_whole {
+            true => vec![json!({ "text": lines[..at].concat() + &line + &lines[at + 1..].concat() })],
+            false => undo.into_iter().chain([replacement(at, &line)]).collect(),
+        };
+        undo = Some(replacement(at, lines[at]));
+        let params = json!({ "textDocument": { "uri": URI, "version": version }, "contentChanges": changes });
         let sent = server.send(json!({ "method": "textDocument/didChange", "params": params }))?;
-        if (server.errors()? != 0) != has_typo {
-            return Err(format!("the diagnostics after edit {version} are wrong").into());
+        if (server.errors()? != 0) != edit.is_mistake {
+            return Err(format!("the diagnostics after edit {version} are wrong: {}", line.trim()).into());
         }
-        times.push(sent.elapsed().as_secs_f64() * 1e3);
+        times[kind].push(sent.elapsed().as_secs_f64() * 1e3);
         memory.push(server.megabytes()?);
     }
     server.stop()?;
-    println!(
-        "\nLanguage server, on {} lines: {:.1} ms from an edit to its diagnostics (the median of {EDITS}). \
-         It holds {:.0} MB after 100 edits, and {:.0} MB after the last.",
-        text.lines().count(),
-        median(times.into_iter()),
-        memory[99],
-        memory[EDITS - 1],
-    );
+    report(lines.len(), times, &memory);
     Ok(())
+}
+
+fn replacement(line: usize, text: &str) -> Value {
+    let range = json!({ "start": { "line": line, "character": 0 }, "end": { "line": line + 1, "character": 0 } });
+    json!({ "range": range, "text": text })
+}
+
+fn report(lines: usize, times: [Vec<f64>; KINDS.len()], memory: &[f64]) {
+    println!("\nThe language server, from an edit to its diagnostics, over {EDITS} edits all through {lines} lines.\n");
+    println!("| Edit | Median | 95th percentile |\n|---|--:|--:|");
+    for (edit, mut times) in KINDS.iter().zip(times) {
+        times.sort_by(f64::total_cmp);
+        let [middle, high] = [50, 95].map(|percent| times[times.len() * percent / 100]);
+        println!("| {} | {middle:.1} ms | {high:.1} ms |", edit.name);
+    }
+    let hundreds = memory.chunks(100).map(|hundred| format!("{:.1}", median(hundred.iter().copied())));
+    println!("\nIts memory in each hundred edits, in MB: {}.", hundreds.collect::<Vec<_>>().join(", "));
 }
 
 struct Server {
@@ -79,8 +125,9 @@ impl Server {
     fn send(&mut self, mut message: Value) -> Outcome<Instant> {
         message["jsonrpc"] = "2.0".into();
         let body = message.to_string();
+        let framed = format!("Content-Length: {}\r\n\r\n{body}", body.len());
         let start = Instant::now();
-        write!(self.input, "Content-Length: {}\r\n\r\n{body}", body.len())?;
+        self.input.write_all(framed.as_bytes())?;
         Ok(start)
     }
 
