@@ -52,7 +52,7 @@ fn attach<'s>(dump: &mut Dump<'s>, parent: Option<&mut Line<'s>>, line: Line<'s>
     match (parent, line) {
         (None, Line::Structure(structure)) => dump.structures.push(structure),
         (None, Line::Function(function)) => dump.functions.push(function),
-        (None, Line::Block(root)) => dump.root.extend(root.instructions),
+        (None, Line::Block(mut root)) => dump.root.append(&mut root.instructions),
         (Some(Line::Structure(structure)), Line::Member(member)) => structure.members.push(member),
         (Some(Line::Function(Function { body: Some(_), .. })), Line::Block(second)) => {
             return Err(second.label.error("a function has only one block"));

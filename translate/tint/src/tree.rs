@@ -1,5 +1,6 @@
 //! A dump as it was written. Nothing here is resolved.
 
+use koine_ir::limits::with_stack;
 use koine_ir::{Diagnostic, Location};
 
 pub(crate) type Read<T> = Result<T, Diagnostic>;
@@ -70,6 +71,13 @@ pub(crate) struct Block<'s> {
     pub(crate) label: Token<'s>,
     pub(crate) parameters: Vec<Declaration<'s>>,
     pub(crate) instructions: Vec<Instruction<'s>>,
+}
+
+impl Drop for Block<'_> {
+    /// Dropping recurses as deeply as blocks nest.
+    fn drop(&mut self) {
+        with_stack(|| self.instructions.clear());
+    }
 }
 
 #[derive(Debug)]

@@ -9,6 +9,9 @@ use koine_ir::print::Printer;
 use koine_ir::syntax::{Parsed, Parser, Token};
 use koine_ir::{Attr, Context, Param, Text, Type};
 
+/// How many arrays may stand directly inside one another. The layout of each is found through all the others.
+const DIMENSIONS: usize = 255;
+
 const ELEMENT: ParamDef = ParamDef::new("element", ParamKind::Type);
 const LENGTH: ParamDef = ParamDef::new("length", ParamKind::Int).optional();
 const OVERRIDE: ParamDef = ParamDef::new("override", ParamKind::Attr).optional();
@@ -129,6 +132,12 @@ fn verify_length(context: &Context, params: &[Param]) -> Result<Length, String> 
 fn verify_array(context: &Context, params: &[Param]) -> Result<(), String> {
     let length = verify_length(context, params)?;
     let Array { element, stride, .. } = Array::from_params(context, params).ok_or("the stride is out of range")?;
+    if std::iter::successors(Array::of(context, element), |inner| Array::of(context, inner.element))
+        .nth(DIMENSIONS - 1)
+        .is_some()
+    {
+        return Err(format!("arrays nest more than {DIMENSIONS} deep here"));
+    }
     let (size, align) = (Layout::of(context, element).size, least_align(context, element));
     if stride < size || !stride.is_multiple_of(align) {
         return Err(format!("the stride must be at least {size} and a multiple of {align}, not {stride}"));

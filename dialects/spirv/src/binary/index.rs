@@ -25,6 +25,14 @@ pub(crate) struct Note<'w> {
 }
 
 impl Note<'_> {
+    /// A name is checked here, since one whose target is dropped is never read.
+    fn checked(self) -> Result<Self, Fault> {
+        if self.is_name() {
+            super::for_each_piece(self.inst, &op::Name.operands()[1..], self.words, &mut |_| Ok(()))?;
+        }
+        Ok(self)
+    }
+
     pub(crate) fn is_name(&self) -> bool {
         matches!(self.inst.opcode, op::Name | op::MemberName)
     }
@@ -174,11 +182,11 @@ impl<'w> Index<'w> {
         match inst.opcode {
             op::Name | op::Decorate | op::DecorateId | op::DecorateString => {
                 let ([target], words) = inst.split()?;
-                self.notes.push(Note { inst, target, member: None, words });
+                self.notes.push(Note { inst, target, member: None, words }.checked()?);
             }
             op::MemberName | op::MemberDecorate | op::MemberDecorateIdEXT | op::MemberDecorateString => {
                 let ([target, member], words) = inst.split()?;
-                self.notes.push(Note { inst, target, member: Some(member), words });
+                self.notes.push(Note { inst, target, member: Some(member), words }.checked()?);
             }
             op::ExtInstImport => {
                 let (name, _) = inst.string(inst.operands)?;

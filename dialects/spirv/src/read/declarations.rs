@@ -79,7 +79,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn declare_root(&mut self, inst: Inst<'a>, line: Option<Line>) -> Result<(), Fault> {
-        let symbol = if inst.id == 0 { Attr::UNIT } else { self.reference(inst, inst.id)? };
+        let symbol = if inst.id == 0 { Attr::UNIT } else { self.resolve_anywhere(inst, inst.id)?.1 };
         self.declare(inst, symbol, line.filter(|_| matches!(inst.opcode, op::Variable | op::UntypedVariableKHR)))
     }
 

@@ -128,6 +128,14 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn resolve(&mut self, user: Inst<'_>, id: u32) -> Result<(Global, Attr), Fault> {
+        if user.opcode == op::Variable || user.opcode.row().class == Class::Type || is_spec_constant(user.opcode) {
+            check_order(user, self.index.require(user, id)?)?;
+        }
+        self.resolve_anywhere(user, id)
+    }
+
+    /// The like of [`resolve`](Self::resolve) for an id that need not come before its user, as its own does not.
+    pub(super) fn resolve_anywhere(&mut self, user: Inst<'_>, id: u32) -> Result<(Global, Attr), Fault> {
         if let Some(&known) = self.globals.resolved.get(id) {
             return Ok(known);
         }
@@ -320,4 +328,17 @@ impl<'a> Resolver<'a> {
 
 pub(super) fn is_plain_symbol(name: &str) -> bool {
     given_symbol_name(name) == Some(name)
+}
+
+fn is_spec_constant(opcode: Opcode) -> bool {
+    matches!(opcode, op::SpecConstantOp | op::SpecConstantComposite | op::SpecConstantCompositeReplicateEXT)
+}
+
+/// A declaration can use a later one only by way of a pointer, so nothing else can hold itself.
+fn check_order(user: Inst<'_>, used: Inst<'_>) -> Result<(), Fault> {
+    let is_pointer = |inst: Inst<'_>| matches!(inst.opcode, op::TypePointer | op::TypeUntypedPointerKHR);
+    if used.offset < user.offset || is_pointer(user) || is_pointer(used) || used.opcode == op::Function {
+        return Ok(());
+    }
+    Err(user.fault(format_args!("it uses %{} before that is declared", used.id)))
 }
