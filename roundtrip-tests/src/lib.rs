@@ -11,12 +11,16 @@
 //! }
 //! ```
 
+pub mod bad_input;
 pub mod file_tests;
 pub mod forms;
 mod programs;
+mod random;
+pub mod sample;
 pub mod shaders;
 
 pub use programs::{glslang, koine, koine_error, text, tool, try_tool};
+pub use random::Random;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;

@@ -214,3 +214,13 @@ fn bad_requests_and_deep_texts_do_not_end_the_session() {
     assert_eq!(editor.call("textDocument/hover", json!({ "position": 1 }))["error"]["code"], -32602);
     assert!(editor.quit());
 }
+
+#[test]
+fn a_mistyped_symbol_is_marked_and_has_a_quick_fix() {
+    let mut editor = Editor::open("func.func @shade() {\n  call @shdae() : () -> ()\n  return\n}");
+    assert_eq!(places(&editor, &json!(editor.diagnostics)), ["2:@shdae"]);
+    let range = editor.diagnostics[0]["range"].clone();
+    let actions = editor.respond("codeAction", "|call", json!({ "range": range, "context": { "diagnostics": [] } }));
+    editor.apply(&actions["result"][0]["edit"]);
+    assert_eq!(editor.diagnostics, [] as [Value; 0]);
+}

@@ -6,16 +6,18 @@ use koine_ir::syntax::{Parsed, Parser};
 use koine_ir::{Attr, Param, Type};
 
 /// The standard dialects, the sample one, and any that is not registered.
-pub(crate) fn registry() -> Registry {
+pub fn registry() -> Registry {
     let mut registry = koine_cli::Driver::standard().dialect(&DIALECT).registry().unwrap();
     registry.allow_unregistered(true);
     registry
 }
 
-static DIALECT: Dialect =
+/// The dialect `sample`.
+pub static DIALECT: Dialect =
     Dialect::new("sample", "For tests.").ops(&[&MIX]).types(&[&RECORD, &PAIR]).attrs(&[&NOTE]).enums(&[&ACCESS]);
 
-pub(crate) static ACCESS: EnumDef = EnumDef::new(
+/// An enumeration of flags.
+pub static ACCESS: EnumDef = EnumDef::new(
     "sample.access",
     "an access",
     &[EnumCase::new("None", 0), EnumCase::new("Read", 1), EnumCase::new("Write", 2)],
@@ -23,12 +25,12 @@ pub(crate) static ACCESS: EnumDef = EnumDef::new(
 .flags();
 
 /// `!sample.pair<i32, f32>`. It prints as an alias, so a chain of pairs can double at each step.
-pub(crate) static PAIR: DataDef = DataDef::new("sample.pair", "a pair")
+pub static PAIR: DataDef = DataDef::new("sample.pair", "a pair")
     .params(&[ParamDef::new("first", ParamKind::Type), ParamDef::new("second", ParamKind::Type)])
     .alias(|_, _| "pair".into());
 
 /// `#sample.note<-1, Read, [["a"], []], about = unit>`
-pub(crate) static NOTE: DataDef = DataDef::new("sample.note", "a note").params(&[
+pub static NOTE: DataDef = DataDef::new("sample.note", "a note").params(&[
     ParamDef::new("weight", ParamKind::Int),
     ParamDef::new("access", ParamKind::Enum(&ACCESS)),
     ParamDef::new("words", ParamKind::List(&ParamKind::List(&ParamKind::Text))),
@@ -36,7 +38,7 @@ pub(crate) static NOTE: DataDef = DataDef::new("sample.note", "a note").params(&
 ]);
 
 /// `!sample.record<"name": i32, f32>`, or `!sample.record<"name">` where the body is elsewhere.
-pub(crate) static RECORD: DataDef = DataDef::new("sample.record", "a record")
+pub static RECORD: DataDef = DataDef::new("sample.record", "a record")
     .params(&[ParamDef::new("members", ParamKind::List(&ParamKind::Type))])
     .identified(parse_record, print_record);
 
@@ -63,7 +65,7 @@ fn print_record(printer: &mut Printer<'_>, ty: Type) {
 }
 
 /// An op with segments, and with a required, an optional and a defaulted property.
-pub(crate) static MIX: OpDef = OpDef::new("sample.mix", "Mixes two lists.")
+pub static MIX: OpDef = OpDef::new("sample.mix", "Mixes two lists.")
     .operands(&[
         ValueDef::new("left", TypeConstraint::ANY).variadic(),
         ValueDef::new("right", TypeConstraint::ANY).variadic(),

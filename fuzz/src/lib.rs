@@ -1,0 +1,92 @@
+//! What the fuzz targets share. The checks themselves are in `roundtrip_tests::bad_input`.
+
+pub use roundtrip_tests::bad_input::Reader;
+
+use roundtrip_tests::Random;
+use roundtrip_tests::bad_input::Verdict;
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex};
+use std::{env, fs, panic};
+
+/// Whether a finding is saved and passed over, rather than ending the run.
+static KEEPS_GOING: LazyLock<bool> = LazyLock::new(|| env::var_os("KOINE_KEEP_GOING").is_some());
+static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+/// The kinds of refusal whose report has been checked.
+static REPORTED: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
+
+/// Defines the fuzz target of one [`Reader`].
+#[macro_export]
+macro_rules! target {
+    ($reader:ident) => {
+        use $crate::Reader::$reader as READER;
+
+        libfuzzer_sys::fuzz_target!(init: $crate::start(READER), |bytes: &[u8]| $crate::run(READER, bytes));
+        libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
+            $crate::mutate(READER, bytes, size, most, seed)
+        });
+    };
+}
+
+/// Fills the target's corpus from the project's test files, if it is empty.
+pub fn start(reader: Reader) {
+    let corpus = folder("corpus", reader);
+    if fs::read_dir(&corpus).expect("the corpus can be listed").next().is_none() {
+        for (index, seed) in reader.seeds().iter().enumerate() {
+            fs::write(corpus.join(format!("seed-{index}")), seed).expect("the corpus can be written");
+        }
+    }
+    if *KEEPS_GOING {
+        panic::set_hook(Box::new(|panic| *LAST_PANIC.lock().unwrap() = panic.to_string().replace('\n', " ")));
+    }
+}
+
+/// Checks one input.
+pub fn run(reader: Reader, bytes: &[u8]) {
+    let outcome = panic::catch_unwind(|| match reader.check(bytes)? {
+        // The command is slow to start, so it sees only the first refusal of each kind.
+        Verdict::Refused(why) if REPORTED.lock().unwrap().insert(kind_of(&why)) => reader.check_report(bytes),
+        _ => Ok(()),
+    });
+    if let Err(fault) = outcome.unwrap_or_else(|_| Err(LAST_PANIC.lock().unwrap().clone())) {
+        assert!(*KEEPS_GOING, "{fault}");
+        save(reader, bytes, &fault);
+    }
+}
+
+/// Changes the first `size` of `bytes`, now by libFuzzer's means and now by ours, and gives their new size.
+pub fn mutate(reader: Reader, bytes: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
+    let (mut random, mut changed) = (Random(seed.into()), bytes[..size].to_vec());
+    if random.one_in(3) {
+        return libfuzzer_sys::fuzzer_mutate(bytes, size, most);
+    }
+    reader.mutate(&mut changed, &mut random);
+    changed.truncate(most);
+    bytes[..changed.len()].copy_from_slice(&changed);
+    changed.len()
+}
+
+/// Keeps the shortest input for each kind of fault, with its description beside it.
+fn save(reader: Reader, bytes: &[u8], fault: &str) {
+    let path = folder("artifacts", reader).join(format!("fault-{:016x}", kind_of(fault)));
+    if fs::metadata(&path).is_ok_and(|old| old.len() <= bytes.len() as u64) {
+        return;
+    }
+    let saved = fs::write(&path, bytes).and_then(|()| fs::write(path.with_extension("txt"), format!("{fault}\n")));
+    saved.expect("a finding can be saved");
+}
+
+/// The same for messages that differ only in their numbers, and in what they quote.
+fn kind_of(message: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    let unquoted = message.split(['`', '"']).step_by(2).flat_map(str::bytes);
+    unquoted.filter(u8::is_ascii_alphabetic).take(100).for_each(|byte| byte.hash(&mut hasher));
+    hasher.finish()
+}
+
+fn folder(purpose: &str, reader: Reader) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(purpose).join(format!("{reader:?}").to_lowercase());
+    fs::create_dir_all(&path).expect("the folder can be made");
+    path
+}

@@ -1,0 +1,120 @@
+//! What must hold for any input at all. The fuzz targets and the mutation test share it.
+//!
+//! A reader refuses its input with a located error, or gives IR that [survives](check_module) every
+//! form, pass and conversion. A panic is left to the caller.
+
+mod extremes;
+mod mutate;
+mod seeds;
+mod survival;
+mod text;
+
+pub use extremes::Extreme;
+pub use survival::check_module;
+
+use crate::sample;
+use koine_cli::Driver;
+use koine_ir::definition::Registry;
+use koine_ir::verify::verify;
+use koine_ir::{Context, Diagnostic, Location, Module};
+use koine_serializer::{bytecode, json};
+use std::sync::LazyLock;
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(sample::registry);
+
+/// Something that reads a user's file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reader {
+    /// MLIR text.
+    Text,
+    /// SPIR-V binary.
+    Spirv,
+    /// MLIR bytecode.
+    Bytecode,
+    /// JSON.
+    Json,
+    /// A dump of Tint's IR.
+    Tint,
+    /// LLVM IR.
+    Llvm,
+}
+
+/// What rightly became of an input.
+#[derive(Debug)]
+pub enum Verdict {
+    /// It was read, and survived.
+    Accepted,
+    /// The reader or the verifier gave this as its first error.
+    Refused(String),
+}
+
+impl Reader {
+    /// Every reader.
+    pub const ALL: [Self; 6] = [Self::Text, Self::Spirv, Self::Bytecode, Self::Json, Self::Tint, Self::Llvm];
+
+    /// Its name for `--from`, which is also the extension of its files.
+    pub fn format(self) -> &'static str {
+        match self {
+            Self::Text => "mlir",
+            Self::Spirv => "spv",
+            Self::Bytecode => "mlirbc",
+            Self::Json => "json",
+            Self::Tint => "tir",
+            Self::Llvm => "ll",
+        }
+    }
+
+    /// Reads `bytes`, and puts what is accepted through everything. The error says which promise was broken.
+    pub fn check(self, bytes: &[u8]) -> Result<Verdict, String> {
+        if let (Self::Text, Ok(text)) = (self, koine_parser::decode(bytes)) {
+            text::check_editing(&text)?;
+        }
+        let module = match self.read(bytes) {
+            Ok(module) => module,
+            Err(errors) => {
+                if let Some(error) = errors.iter().find(|error| error.place().location == Location::Unknown) {
+                    return Err(format!("an error has no place: {error}"));
+                }
+                return refusal(&errors);
+            }
+        };
+        if let Err(errors) = verify(&module) {
+            return refusal(&errors);
+        }
+        check_module(&module)?;
+        if self == Self::Spirv {
+            survival::check_binary(bytes, &module)?;
+        }
+        Ok(Verdict::Accepted)
+    }
+
+    /// The command shows why `bytes`, which [`check`](Self::check) found refused, are so.
+    pub fn check_report(self, bytes: &[u8]) -> Result<(), String> {
+        let command = ["translate", "--allow-unregistered-dialect", "--from", self.format()];
+        let run = Driver::standard().dialect(&sample::DIALECT).capture(command, bytes);
+        match run.status == 1 && run.stderr.starts_with("error") {
+            true => Ok(()),
+            false => Err(format!("the command ends a refusal with status {}: {}", run.status, run.stderr)),
+        }
+    }
+
+    fn read(self, bytes: &[u8]) -> Result<Module, Vec<Diagnostic>> {
+        let (context, name) = (&Context::new(&REGISTRY), "input");
+        let parser = &(koine_parser::parse_type, koine_parser::parse_attribute);
+        let start = Location::point(koine_ir::Text::new(context, name), 1, 1);
+        let text = || koine_parser::decode(bytes).map_err(|why| vec![Diagnostic::error(start, why.to_string())]);
+        match self {
+            Self::Text => return koine_parser::parse(context, name, &text()?, koine_parser::Options::new()),
+            Self::Spirv => koine_spirv::read(context, name, bytes, koine_spirv::ReadOptions::new()),
+            Self::Bytecode => bytecode::read(context, name, bytes, parser),
+            Self::Json => json::read(context, name, text()?.as_bytes(), parser),
+            Self::Tint => koine_tint::read(context, name, 1, &text()?),
+            Self::Llvm => koine_llvm::read(context, name, &text()?, koine_llvm::Options::new()),
+        }
+        .map_err(|error| vec![error])
+    }
+}
+
+fn refusal(errors: &[Diagnostic]) -> Result<Verdict, String> {
+    errors.first().map(|error| Verdict::Refused(error.to_string())).ok_or_else(|| "a refusal has no error".into())
+}

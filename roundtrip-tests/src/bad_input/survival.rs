@@ -1,0 +1,71 @@
+//! What verified IR must survive.
+
+use super::Reader;
+use crate::forms::check_every_form;
+use koine_ir::print::{self, Style, module_to_string};
+use koine_ir::transform::{Pass, PassOptions};
+use koine_ir::verify::verify;
+use koine_ir::{Module, graphviz};
+use koine_spirv::WriteOptions;
+
+/// Sends the verified `module` through every form, writer, pass and conversion.
+///
+/// A pass or a writer of one dialect may refuse it. What they give must be sound.
+pub fn check_module(module: &Module) -> Result<(), String> {
+    check_every_form(module)?;
+    for options in [print::Options::new().style(Style::Mlir), print::Options::new().local_scope(true)] {
+        read_back(Reader::Text, module_to_string(module, options).as_bytes())
+            .map_err(|why| format!("{why} ({options:?})"))?;
+    }
+    _ = (graphviz::op_graph(module), graphviz::control_flow(module));
+    let spirv_passes: &[&Pass] = &[&koine_spirv::UPDATE_VCE, &koine_spirv::STRIP_DEBUG];
+    for pass in
+        [koine_ir::transform::PASSES, koine_core::transforms::PASSES, koine_core_msl::STEPS, spirv_passes].concat()
+    {
+        after(pass, module)?;
+    }
+    check_spirv(module)?;
+    check_routes_from_core(module)?;
+    after(&koine_core_spirv::CONVERT_SPIRV_TO_CORE, module)?.map_or(Ok(()), |lifted| check_routes_from_core(&lifted))
+}
+
+fn check_routes_from_core(module: &Module) -> Result<(), String> {
+    if let Some(lowered) = after(&koine_core_spirv::CONVERT_CORE_TO_SPIRV, module)? {
+        check_spirv(&lowered)?;
+    }
+    let raised = after(&koine_core_msl::CONVERT_CORE_TO_MSL, module)?;
+    for module in raised.iter().chain([module]) {
+        _ = (koine_msl::print(module), koine_msl::reflect(module));
+    }
+    Ok(())
+}
+
+/// A copy of `module` after `pass`, unless the pass refuses it.
+fn after(pass: &Pass, module: &Module) -> Result<Option<Module>, String> {
+    let mut module = module.clone();
+    if pass.run(&mut module, &PassOptions::default()).is_err() {
+        return Ok(None);
+    }
+    verify(&module).map_err(|errors| format!("`--{}` leaves IR that does not verify: {}", pass.name(), errors[0]))?;
+    Ok(Some(module))
+}
+
+/// If `module` can be written as SPIR-V, that binary is read, and is written again as the same.
+fn check_spirv(module: &Module) -> Result<(), String> {
+    let Ok(binary) = koine_spirv::write(module, WriteOptions::new()) else { return Ok(()) };
+    _ = binary.unmet_requirements();
+    let bytes = binary.to_bytes();
+    check_binary(&bytes, &read_back(Reader::Spirv, &bytes)?)
+}
+
+/// `module`, which was read from the SPIR-V in `bytes`, is written as a binary that means the same.
+pub(super) fn check_binary(bytes: &[u8], module: &Module) -> Result<(), String> {
+    let binary = koine_spirv::write(module, WriteOptions::new())
+        .map_err(|error| format!("SPIR-V that was read cannot be written: {error}"))?;
+    koine_spirv::difference(bytes, &binary.to_bytes()).map_or(Ok(()), |loss| Err(format!("through SPIR-V: {loss}")))
+}
+
+fn read_back(reader: Reader, bytes: &[u8]) -> Result<Module, String> {
+    let module = reader.read(bytes).and_then(|module| verify(&module).map(|()| module));
+    module.map_err(|errors| format!("{reader:?} that was written cannot be read: {}", errors[0]))
+}

@@ -1,0 +1,87 @@
+//! Input up to each limit survives everything, and input past it is refused for that reason.
+
+use koine_cli::Driver;
+use koine_ir::limits::REGION_DEPTH;
+use roundtrip_tests::bad_input::{Extreme, Reader, Verdict};
+
+/// Far less than a worker thread has, so that any recursion that does not grow its stack overflows.
+const STACK: usize = 512 << 10;
+
+/// What every refusal for depth or size says one of.
+const REASONS: &[&str] = &["nest", "expand", "less than 4 GiB", "limit", "more than", "too large"];
+
+/// Those that are always tested. All of them would take minutes in a debug build.
+const CHOSEN: &[&str] = &[
+    "regions-on-a-worker.mlir",
+    "arrays-on-a-worker.mlir",
+    "alias-chain.mlir",
+    "doubling-arrays.mlir",
+    "array-chain.spv",
+    "arrays.mlirbc",
+    "tuples.json",
+    "ifs.tir",
+    "arrays.ll",
+];
+
+fn read(extreme: Extreme, steps: usize) -> String {
+    let format = extreme.reader().format();
+    first_error(&["translate", "--allow-unregistered-dialect", "--to=json", "--from", format], extreme, steps)
+}
+
+fn first_error(command: &[&str], extreme: Extreme, steps: usize) -> String {
+    let run = Driver::standard().capture(command, &extreme.build(steps));
+    assert_eq!(run.status, u8::from(!run.stderr.is_empty()), "{}", run.stderr);
+    run.stderr.lines().next().unwrap_or_default().into()
+}
+
+fn is_refused_past_its_limit(extreme: Extreme) {
+    let Some(most) = extreme.most() else { return };
+    assert_eq!(read(extreme, most), "");
+    let formatted = (extreme.reader() == Reader::Text).then(|| first_error(&["fmt", "-"], extreme, extreme.far()));
+    for error in [read(extreme, most + 1), read(extreme, extreme.far())].into_iter().chain(formatted) {
+        assert!(REASONS.iter().any(|reason| error.contains(reason)), "it gives `{error}`");
+    }
+}
+
+fn survives(extreme: Extreme) {
+    let steps = match extreme.most() {
+        // At the limit these stand for millions of parts, which some forms spell out.
+        _ if extreme.doubles() => 8,
+        Some(most) => most,
+        // Control flow that is too deep for regions is read as plain blocks. This much still gets them.
+        None => REGION_DEPTH - 20,
+    };
+    let verdict = extreme.reader().check(&extreme.build(steps));
+    assert!(matches!(verdict, Ok(Verdict::Accepted)), "{verdict:?}");
+}
+
+/// Runs `check` on each extreme that `is_chosen` by its name, in a thread of that name.
+fn each(is_chosen: impl Fn(&str) -> bool, check: fn(Extreme)) {
+    let all = Reader::ALL.into_iter().flat_map(Reader::extremes);
+    let chosen: Vec<_> = all.filter(|extreme| is_chosen(&extreme.to_string())).collect();
+    assert!(!chosen.is_empty());
+    let fails = |&extreme: &Extreme| {
+        let thread = std::thread::Builder::new().name(extreme.to_string()).stack_size(STACK);
+        thread.spawn(move || check(extreme)).unwrap().join().is_err()
+    };
+    let failed: Vec<_> = chosen.into_iter().filter(fails).map(|extreme| extreme.to_string()).collect();
+    assert!(failed.is_empty(), "{failed:?}");
+}
+
+#[test]
+fn each_reader_goes_up_to_its_limits_and_no_further() {
+    each(|name| CHOSEN.contains(&name), is_refused_past_its_limit);
+}
+
+#[test]
+fn the_deepest_attribute_survives() {
+    each(|name| name == "arrays.mlirbc", survives);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn every_extreme_survives_at_its_limit_and_is_refused_past_it() {
+    let only = std::env::var("KOINE_EXTREME").unwrap_or_default();
+    each(|name| name.contains(&only), is_refused_past_its_limit);
+    each(|name| name.contains(&only), survives);
+}

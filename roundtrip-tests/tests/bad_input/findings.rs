@@ -1,0 +1,62 @@
+//! One case for each kind of fault that fuzzing and the search for slow inputs have found.
+
+use roundtrip_tests::bad_input::{Reader, Verdict};
+
+#[track_caller]
+fn assert_refused(reader: Reader, input: impl AsRef<[u8]>, reason: &str) {
+    let verdict = reader.check(input.as_ref());
+    assert!(matches!(&verdict, Ok(Verdict::Refused(why)) if why.contains(reason)), "{verdict:?}");
+    assert_eq!(reader.check_report(input.as_ref()), Ok(()));
+}
+
+/// A library of these instructions, each an opcode and its operands.
+fn spirv(instructions: &[&[u32]]) -> Vec<u8> {
+    let start: &[&[u32]] = &[&[17, 1], &[17, 5], &[14, 0, 1]];
+    let encode = |words: &&[u32]| [&[(words.len() as u32) << 16 | words[0]], &words[1..]].concat();
+    let words = [0x0723_0203, 0x1_0000, 0, 100, 0].into_iter().chain(start.iter().chain(instructions).flat_map(encode));
+    words.flat_map(u32::to_le_bytes).collect()
+}
+
+const FLOAT: &[u32] = &[22, 1, 32];
+const POINTER: &[u32] = &[32, 3, 6, 2];
+const VARIABLE: &[u32] = &[59, 3, 4, 6];
+
+#[test]
+fn a_name_has_nothing_after_its_string() {
+    for name in [&[5, 2, 0x61, 7][..], &[6, 2, 0, 0x61, 7]] {
+        assert_refused(Reader::Spirv, spirv(&[name, FLOAT, &[30, 2, 1], POINTER, VARIABLE]), "too many operands");
+    }
+}
+
+#[test]
+fn a_declaration_cannot_hold_itself() {
+    let struct_of_itself = spirv(&[&[30, 2, 2], POINTER, VARIABLE]);
+    let through_an_array = spirv(&[&[29, 1, 2], &[30, 2, 1], POINTER, VARIABLE]);
+    let own_initializer = spirv(&[FLOAT, &[30, 2, 1], POINTER, &[59, 3, 4, 6, 4]]);
+    for binary in [struct_of_itself, through_an_array, own_initializer] {
+        assert_refused(Reader::Spirv, binary, "before that is declared");
+    }
+}
+
+#[test]
+fn no_suggestion_is_sought_for_a_very_long_name() {
+    let name = "n".repeat(200_000);
+    let text = format!("%{name}a = \"t.a\"() : () -> i1\n\"t.b\"(%{name}b) : (i1) -> ()");
+    assert_refused(Reader::Text, text, "is not defined");
+}
+
+#[test]
+fn an_id_bound_of_four_billion_costs_nothing_and_such_an_id_is_refused() {
+    let with_float = |id| {
+        let mut binary = spirv(&[&[22, id, 32], &[32, 3, 6, id], VARIABLE]);
+        binary[12..16].copy_from_slice(&u32::MAX.to_le_bytes());
+        binary
+    };
+    assert!(matches!(Reader::Spirv.check(&with_float(1)), Ok(Verdict::Accepted)));
+    assert_refused(Reader::Spirv, with_float(4_000_000_000), "above the limit");
+}
+
+#[test]
+fn brackets_of_json_nest_to_no_depth() {
+    assert_refused(Reader::Json, format!(r#"{{"version":1,"types":{}"#, "[".repeat(100_000)), "nest");
+}

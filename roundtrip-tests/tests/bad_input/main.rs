@@ -1,0 +1,5 @@
+//! No input breaks a reader, nor anything that takes what a reader accepts.
+
+mod extremes;
+mod findings;
+mod mutations;
