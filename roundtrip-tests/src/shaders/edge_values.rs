@@ -1,7 +1,7 @@
 //! The operands that an op is tried on.
 
-use super::Random;
 use super::signatures::Signature;
+use crate::Random;
 use koine_core::Number;
 use koine_core::types::Scalar;
 

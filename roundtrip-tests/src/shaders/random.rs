@@ -2,8 +2,9 @@
 //!
 //! Each function mixes the values that it meets into a private variable, so a wrong turn shows in the output.
 
+use super::Program;
 use super::source::{Form, Source, list};
-use super::{Program, Random};
+use crate::Random;
 use koine_core::types::Scalar;
 
 const FUNCTIONS: usize = 6;
@@ -52,7 +53,7 @@ fn program(seed: u64) -> Program {
         source.write(word, &to, index, &trace);
     }
     source.line("core.return\n}");
-    let input = (0..INVOCATIONS).flat_map(|_| [random.pick(WORDS), random.bits() as u32]).collect();
+    let input = (0..INVOCATIONS).flat_map(|_| [random.pick(WORDS), random.word() as u32]).collect();
     let ((text, scalars), output_words) = (source.finish(), INVOCATIONS * FUNCTIONS);
     Program {
         name: format!("random_{seed}"),

@@ -39,6 +39,12 @@ fn a_declaration_cannot_hold_itself() {
 }
 
 #[test]
+fn a_narrow_constant_has_nothing_in_its_spare_bits() {
+    let half = spirv(&[&[22, 2, 16], &[43, 2, 5, 0x3f00_0000], POINTER, &[59, 3, 4, 6, 5]]);
+    assert_refused(Reader::Spirv, half, "does not fit in `f16`");
+}
+
+#[test]
 fn no_suggestion_is_sought_for_a_very_long_name() {
     let name = "n".repeat(200_000);
     let text = format!("%{name}a = \"t.a\"() : () -> i1\n\"t.b\"(%{name}b) : (i1) -> ()");

@@ -29,6 +29,11 @@ pub(super) fn bits(context: &Context, inst: Inst<'_>, ty: Type, words: &[u32]) -
     let width = ty.bit_width(context).filter(|width| ty != Type::I1 && width.div_ceil(32) as usize == words.len());
     let width = width
         .ok_or_else(|| inst.fault(format_args!("its literal is not a number of type `{}`", ty.display(context))))?;
+    // Compilers differ on which numbers have their sign extended, so either filling passes.
+    let used = width % 32;
+    if used != 0 && words.last().is_some_and(|last| ![0, u32::MAX >> used].contains(&(last >> used))) {
+        return Err(inst.fault(format_args!("its literal does not fit in `{}`", ty.display(context))));
+    }
     Ok(IntBits::from_words(
         words.chunks(2).map(|pair| pair.iter().rev().fold(0, |high, &word| high << 32 | u64::from(word))),
         width,

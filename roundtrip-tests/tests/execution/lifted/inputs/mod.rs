@@ -7,7 +7,7 @@ mod buffers;
 mod images;
 
 use super::interface::Interface;
-use roundtrip_tests::shaders::Random;
+use roundtrip_tests::Random;
 use vulkan_runner::{Descriptor, Format, Image, Resource, Role};
 
 /// An integer whose name has one of these takes any value.
@@ -122,7 +122,7 @@ impl Inputs {
                 (1 + self.random.below(4) as u32, false)
             }
             _ if self.random.below(4) == 0 => (self.random.pick(&EDGES), false),
-            _ => (self.random.bits() as u32, false),
+            _ => (self.random.word() as u32, false),
         }
     }
 
