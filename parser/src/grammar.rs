@@ -15,11 +15,11 @@ pub(crate) struct Tree<'t> {
     base: u32,
 }
 
-/// Runs `rule` on `piece`, which starts at `base` and has brackets at most `depth` deep.
+/// Runs `rule` on `piece`, which starts at `base` and is at most `depth` deep, in levels of one or two brackets.
 pub(crate) fn run(rule: Rule, piece: &str, base: u32, depth: usize) -> Option<Tree<'_>> {
     // pest recurses without growing the stack, so it is given all that it could need.
     const FOR_A_LEVEL: usize = if cfg!(debug_assertions) { 32 << 10 } else { 4 << 10 };
-    let stack = (256 << 10) + depth * FOR_A_LEVEL;
+    let stack = (256 << 10) + 2 * depth * FOR_A_LEVEL;
     let pair = stacker::maybe_grow(stack, 2 * stack, || Grammar::parse(rule, piece).ok()?.next())?;
     Some(Tree { pair, base })
 }

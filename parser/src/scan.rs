@@ -171,6 +171,8 @@ pub(crate) fn group_end(text: &[u8], mut at: usize, deepest: &mut usize) -> usiz
     let mut closers = smallvec::SmallVec::<[u8; 32]>::new();
     // As in MLIR, `//` starts no comment between the brackets of a dialect's type or attribute.
     let mut dialect_depth = None;
+    // A struct has its members in `<(...)>`, which is one level of types.
+    let mut member_lists = 0;
     while let Some(&byte) = text.get(at) {
         let mut next = at + 1;
         match byte {
@@ -180,8 +182,9 @@ pub(crate) fn group_end(text: &[u8], mut at: usize, deepest: &mut usize) -> usiz
                 if byte == b'<' && dialect_depth.is_none() && follows_dialect_name(&text[..at]) {
                     dialect_depth = Some(closers.len());
                 }
+                member_lists += usize::from(byte == b'(' && dialect_depth.is_some() && closers.last() == Some(&b'>'));
                 closers.push(if byte == b'(' { b')' } else { byte + 2 });
-                *deepest = (*deepest).max(closers.len());
+                *deepest = (*deepest).max(closers.len() - member_lists);
             }
             b'>' if text[at - 1] == b'-' || closers.last() != Some(&b'>') => {}
             b')' | b']' | b'}' | b'>' => {
@@ -192,6 +195,8 @@ pub(crate) fn group_end(text: &[u8], mut at: usize, deepest: &mut usize) -> usiz
                 if closers.pop() != Some(byte) {
                     return at;
                 }
+                let ends_members = byte == b')' && dialect_depth.is_some() && closers.last() == Some(&b'>');
+                member_lists = member_lists.saturating_sub(ends_members.into()).min(closers.len());
                 dialect_depth = dialect_depth.filter(|&depth| depth < closers.len());
             }
             _ => {}

@@ -47,6 +47,8 @@ fn survives(extreme: Extreme) {
     let steps = match extreme.most() {
         // At the limit these stand for millions of parts, which some forms spell out.
         _ if extreme.doubles() => 8,
+        // Conversions put a struct inside a few more types, which must fit too.
+        Some(most) if extreme.to_string().contains("struct-chain") => most - 8,
         Some(most) => most,
         // Control flow that is too deep for regions is read as plain blocks. This much still gets them.
         None => REGION_DEPTH - 20,
