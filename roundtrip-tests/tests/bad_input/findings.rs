@@ -22,9 +22,9 @@ const POINTER: &[u32] = &[32, 3, 6, 2];
 const VARIABLE: &[u32] = &[59, 3, 4, 6];
 
 #[test]
-fn a_name_has_nothing_after_its_string() {
-    for name in [&[5, 2, 0x61, 7][..], &[6, 2, 0, 0x61, 7]] {
-        assert_refused(Reader::Spirv, spirv(&[name, FLOAT, &[30, 2, 1], POINTER, VARIABLE]), "too many operands");
+fn no_declaration_has_spare_operands() {
+    for spare in [&[5, 2, 0x61, 7][..], &[6, 2, 0, 0x61, 7], &[7, 9, 0x61, 7], &[10, 0x61, 7], &[21, 9, 32, 0, 7]] {
+        assert_refused(Reader::Spirv, spirv(&[spare, FLOAT, &[30, 2, 1], POINTER, VARIABLE]), "too many operands");
     }
 }
 

@@ -33,6 +33,8 @@ impl<'a> Resolver<'a> {
                 later.push(None);
                 continue;
             };
+            // One that nothing uses is never read, and must be well formed all the same.
+            self.index.for_each_piece(inst, &mut |_| Ok(()))?;
             match inst.opcode {
                 op::Capability | op::Extension | op::MemoryModel => {}
                 op::SourceContinued
