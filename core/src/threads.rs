@@ -1,5 +1,27 @@
 //! Ways to share work between threads.
 
+use crate::limits::PARALLEL_FROM;
+use rayon::prelude::*;
+
+/// Does `work` for each of `items`, on several threads if there are enough. The results are in order.
+pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
+    map_with(items, || (), |(), item| work(item))
+}
+
+/// The same as [`map`], where each run of items on one thread shares what `start` makes, such as a cache.
+pub fn map_with<T: Send, S, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    start: impl Fn() -> S + Sync + Send,
+    work: impl Fn(&mut S, T) -> R + Sync + Send,
+) -> Vec<R> {
+    let items = Vec::from_iter(items);
+    if items.len() >= PARALLEL_FROM {
+        return items.into_par_iter().map_init(start, work).collect();
+    }
+    let mut shared = start();
+    items.into_iter().map(|item| work(&mut shared, item)).collect()
+}
+
 /// Prepares each of `batches` on the pool and finishes it on this thread, in order, until one fails.
 ///
 /// The next batch is prepared while one is being finished, so only two are in memory at a time.

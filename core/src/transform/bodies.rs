@@ -5,10 +5,9 @@
 
 use super::Rewriter;
 use crate::definition::Traits;
-use crate::limits::{PARALLEL_FROM, with_stack};
+use crate::limits::with_stack;
 use crate::verify::Scope;
-use crate::{Body, Context, Diagnostic, Module, Op, OpId};
-use rayon::prelude::*;
+use crate::{Body, Context, Diagnostic, Module, Op, OpId, threads};
 
 type Changed = Result<(), Diagnostic>;
 
@@ -66,11 +65,7 @@ fn visit_lifted<'a>(
     change: &Change<'_>,
 ) -> Vec<Diagnostic> {
     let job = |(op, inner): &mut (OpId, Body)| visit(body.op(context, *op), inner, scope, change);
-    if lifted.len() < PARALLEL_FROM {
-        lifted.iter_mut().flat_map(job).collect()
-    } else {
-        lifted.par_iter_mut().flat_map_iter(job).collect()
-    }
+    threads::map(lifted, job).into_iter().flatten().collect()
 }
 
 fn lift(body: &mut Body, ops: Vec<OpId>) -> Vec<(OpId, Body)> {

@@ -5,8 +5,7 @@ use super::{Scope, placement};
 use crate::analysis::Dominance;
 use crate::definition::Traits;
 use crate::limits::{PARALLEL_FROM, with_stack};
-use crate::{Block, BlockId, Body, Diagnostic, Op, Region, Value, Values};
-use rayon::prelude::*;
+use crate::{Block, BlockId, Body, Diagnostic, Op, Region, Value, Values, threads};
 
 pub(super) fn verify_top(op: Op<'_>) -> Vec<Diagnostic> {
     let mut rows = RowChecker::default();
@@ -121,10 +120,9 @@ impl<'r> Walk<'r> {
             jobs.push((op, self.op_alone(op, scope), self.errors.len()));
             self.pass(op.results(), op.block());
         }
-        let found: Vec<_> = jobs
-            .par_iter()
-            .map_init(RowChecker::default, |rows, &(op, is_sound, _)| verify_isolated(op, scope, is_sound, rows))
-            .collect();
+        let found = threads::map_with(&jobs, RowChecker::default, |rows, &(op, is_sound, _)| {
+            verify_isolated(op, scope, is_sound, rows)
+        });
         let mut others = std::mem::take(&mut self.errors).into_iter().enumerate().peekable();
         for ((.., position), errors) in jobs.into_iter().zip(found) {
             self.errors

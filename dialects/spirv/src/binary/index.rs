@@ -44,6 +44,7 @@ pub(crate) struct FunctionSpan<'w> {
     pub(crate) head: Inst<'w>,
     /// The offset of the instruction that ends it.
     pub(crate) end: usize,
+    pub(crate) block_count: usize,
     pub(crate) line: Option<Line>,
 }
 
@@ -107,8 +108,8 @@ impl<'w> Index<'w> {
             index.define(inst)?;
             match inst.opcode {
                 op::Function | op::GraphARM => {
-                    let end = index.add_body(inst, &mut all)?;
-                    index.items.push(Item::Function(FunctionSpan { head: inst, end, line: line.take() }));
+                    let span = index.add_body(inst, line.take(), &mut all)?;
+                    index.items.push(Item::Function(span));
                 }
                 op::FunctionEnd | op::GraphEndARM => return Err(inst.fault(NOTHING_TO_END)),
                 op::Undef => index.items.push(Item::Global(inst, None)),
@@ -127,19 +128,22 @@ impl<'w> Index<'w> {
         Ok(index)
     }
 
-    /// Goes through the function or graph that `head` begins, and returns the offset of its end.
+    /// Goes through the function or graph that `head` begins.
     fn add_body(
         &mut self,
         head: Inst<'w>,
+        line: Option<Line>,
         rest: impl Iterator<Item = Result<Inst<'w>, Fault>>,
-    ) -> Result<usize, Fault> {
+    ) -> Result<FunctionSpan<'w>, Fault> {
+        let mut block_count = 0;
         let closer = if head.opcode == op::Function { op::FunctionEnd } else { op::GraphEndARM };
         for inst in rest {
             let inst = inst?;
             self.define(inst)?;
             match inst.opcode {
                 op::Function | op::GraphARM => return Err(inst.fault("the function before it has no end")),
-                opcode if opcode == closer => return Ok(inst.offset),
+                opcode if opcode == closer => return Ok(FunctionSpan { head, end: inst.offset, block_count, line }),
+                op::Label => block_count += 1,
                 op::FunctionEnd | op::GraphEndARM => return Err(inst.fault(NOTHING_TO_END)),
                 op::Undef => self.items.push(Item::Global(inst, None)),
                 op::CopyLogical => self.has_copy_logical = true,

@@ -44,7 +44,7 @@ pub(super) struct Blocks<'w> {
 
 impl<'w> Blocks<'w> {
     pub(super) fn new(index: &Index<'w>, span: FunctionSpan<'w>) -> Result<Self, Fault> {
-        let (mut blocks, mut line) = (Self::default(), span.line);
+        let (mut blocks, mut line) = (Self { all: Vec::with_capacity(span.block_count), ..Self::default() }, span.line);
         let mut open: Option<BasicBlock<'w>> = None;
         for inst in instructions(index.words, span.head.end, span.end) {
             let inst = inst?;

@@ -18,14 +18,12 @@ mod types;
 mod uses;
 
 use crate::attributes::{Requirements, Version};
-use crate::binary::{Fault, FunctionSpan, Index, Item, for_each_piece, words_of};
+use crate::binary::{Fault, Index, Item, for_each_piece, words_of};
 use crate::grammar::{AddressingModel, Capability, MemoryModel, op};
 use crate::ops::SpirvModule;
 use function::Known;
 use globals::Resolver;
-use koine_ir::limits::PARALLEL_FROM;
-use koine_ir::{Context, Diagnostic, Location, Module, NewOp, Text};
-use rayon::prelude::*;
+use koine_ir::{Context, Diagnostic, Location, Module, NewOp, Text, threads};
 use uses::Plan;
 
 /// How to [`read`].
@@ -65,37 +63,22 @@ fn location(file: Text, offset: usize) -> Location {
     Location::point(file, 0, (offset * 4) as u32)
 }
 
-/// Runs `job` on each item, on several threads if there are many. The first fault in order wins.
-/// Each run of items shares a `scratch`.
-fn for_each<T: Send, S, R: Send>(
-    items: Vec<T>,
-    scratch: impl Fn() -> S + Sync + Send,
-    job: impl Fn(&mut S, T) -> Result<R, Fault> + Sync + Send,
-) -> Result<Vec<R>, Fault> {
-    if items.len() < PARALLEL_FROM {
-        let mut scratch = scratch();
-        items.into_iter().map(|item| job(&mut scratch, item)).collect()
-    } else {
-        items.into_par_iter().map_init(scratch, job).collect::<Vec<_>>().into_iter().collect()
-    }
-}
-
 fn read_words(context: &Context, file: Text, words: &[u32], options: ReadOptions) -> Result<Module, Fault> {
     let index = Index::new(words)?;
     let mut module = module_op(context, file, &index)?;
-    let spans: Vec<FunctionSpan<'_>> = index
-        .items
-        .iter()
-        .filter_map(|item| if let Item::Function(span) = *item { Some(span) } else { None })
-        .collect();
-    let plans = for_each(spans, || (), |(), span| Plan::new(&index, span, options))?;
+    let spans = index.items.iter().filter_map(|item| if let Item::Function(span) = *item { Some(span) } else { None });
+    let plans = threads::map(spans, |span| Plan::new(&index, span, options));
+    let plans = plans.into_iter().collect::<Result<Vec<_>, _>>()?;
 
     let mut resolver = Resolver::new(context, file, &index, options);
     let ops = resolver.declare_all(&plans)?;
     let (globals, mut body) = resolver.finish();
 
-    let bodies = for_each(plans, || Known::new(context), |known, plan| function::read_body(&globals, &plan, known))?;
-    ops.into_iter().zip(bodies).for_each(|(op, inner)| _ = body.replace_inner(op, inner));
+    let bodies =
+        threads::map_with(plans, || Known::new(context), |known, plan| function::read_body(&globals, &plan, known));
+    for (op, inner) in ops.into_iter().zip(bodies) {
+        body.replace_inner(op, inner?);
+    }
     module.inner(body);
     Ok(Module::build(context, location(file, 0), |outer, block| _ = module.append(outer, block)))
 }

@@ -21,15 +21,14 @@ use crate::instruction::Instructions;
 use crate::ops::{Func, Graph, SpirvModule};
 use code::Code;
 use koine_ir::limits::PARALLEL_FROM;
-use koine_ir::threads::pipeline;
+use koine_ir::threads::{map_with, pipeline};
 use koine_ir::{Attr, Context, Diagnostic, Location, Module, Op, Text, Type};
 use output::{Output, Section};
-use rayon::prelude::*;
 use roles::Roles;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many functions are encoded before they are numbered, which bounds the memory used.
-const BATCH: usize = 128;
+const BATCH: usize = 256;
 
 /// How to [`write`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -147,7 +146,7 @@ pub(crate) fn write_module(
     } else {
         pipeline(
             ops.chunks(BATCH),
-            |batch| batch.par_iter().map_init(Roles::default, |roles, op| (*op, encode(roles, op))).collect::<Vec<_>>(),
+            |batch| map_with(batch, Roles::default, |roles, op| (*op, encode(roles, op))),
             |batch| batch.into_iter().try_for_each(|(op, code)| writer.item(op, code)),
         )?;
     }

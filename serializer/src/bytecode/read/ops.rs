@@ -8,9 +8,8 @@ use super::tables::{OpKind, Tables};
 use super::values::Values;
 use crate::bytecode::format::{Section, has, since};
 use crate::checked;
-use koine_ir::limits::{PARALLEL_FROM, with_stack};
-use koine_ir::{Attr, BlockId, Body, InsertPoint, Location, NewOp, OpId, RegionId, Text, Type, ValueId};
-use rayon::prelude::*;
+use koine_ir::limits::with_stack;
+use koine_ir::{Attr, BlockId, Body, InsertPoint, Location, NewOp, OpId, RegionId, Text, Type, ValueId, threads};
 use rustc_hash::FxHashMap;
 
 /// The top-level op, and the body that stores it.
@@ -86,18 +85,14 @@ impl<'a, 's> Reader<'a, 's> {
 
     /// Reads what was postponed, and gives the whole body.
     fn finish(self) -> Read<Body> {
-        let Self { file, scratch, mut body, postponed, .. } = self;
+        let Self { file, mut body, postponed, .. } = self;
         let read = |scratch: &mut Scratch, &Postponed { mut input, regions, depth, .. }: &Postponed<'a>| {
             let mut reader = Reader::new(file, &input, depth, scratch);
             reader.regions(&mut input, regions, Body::add_root)?;
             input.finish("an op's regions")?;
             with_stack(|| reader.finish())
         };
-        let inners: Vec<_> = if postponed.len() >= PARALLEL_FROM {
-            postponed.par_iter().map_init(Scratch::default, read).collect()
-        } else {
-            postponed.iter().map(|job| read(scratch, job)).collect()
-        };
+        let inners = threads::map_with(&postponed, Scratch::default, read);
         for (job, inner) in postponed.iter().zip(inners) {
             body.replace_inner(job.op, inner?);
         }

@@ -6,11 +6,14 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use koine_ir::transform::{PassManager, PassOptions};
 use std::collections::HashSet;
+use std::ffi::OsString;
 
-pub(super) fn extend(command: Command, driver: &Driver) -> Result<Command, clap::Error> {
+/// Only a subcommand that is among `words` can run or show its help, so the others are left as they are.
+pub(super) fn extend(command: Command, driver: &Driver, words: &[OsString]) -> Result<Command, clap::Error> {
     let command = command.mut_subcommands(|subcommand| {
         let formats = || flags("Formats", driver.formats.iter().map(|format| format.flags));
         let added: Vec<Arg> = match subcommand.get_name() {
+            name if !words.iter().any(|word| word == name) => return subcommand,
             "translate" | "opt" => formats().chain(shorthands(driver)).chain(passes(driver)).collect(),
             "roundtrip" => formats().collect(),
             "run" => flags("Interpreters", driver.interpreters.iter().map(|row| row.flags)).collect(),

@@ -14,7 +14,7 @@ use std::ffi::OsString;
 /// The fixed arguments, and the subcommand's matches, which have the rest.
 pub(crate) fn parse(driver: &Driver, words: Vec<OsString>) -> Result<(Arguments, ArgMatches), clap::Error> {
     let words = respell::respell(words, &driver.shorthands);
-    let mut matches = extend::extend(Arguments::command(), driver)?.try_get_matches_from(words)?;
+    let mut matches = extend::extend(Arguments::command(), driver, &words)?.try_get_matches_from(words)?;
     let arguments = Arguments::from_arg_matches(&matches)?;
     Ok((arguments, matches.remove_subcommand().map(|(_, matches)| matches).unwrap_or_default()))
 }
