@@ -2,7 +2,7 @@
 
 use super::{BlockId, Body, NewOp, Op, OpId};
 use crate::dialects::builtin;
-use crate::{Context, Location, Node, Text};
+use crate::{Context, Diagnostic, Location, Node, Text};
 
 /// A top-level op, usually a `builtin.module`, with its context and what stands beside it in a file.
 #[derive(Clone, Debug)]
@@ -12,6 +12,7 @@ pub struct Module {
     top: OpId,
     aliases: Vec<Alias>,
     resources: Vec<Resource>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// A name that the input gave a type or attribute. It guides the printer and has no meaning.
@@ -62,7 +63,7 @@ pub enum ResourceValue {
 impl Module {
     /// A module whose top-level op is `top`, an op of `body`.
     pub fn new(context: &Context, body: Body, top: OpId) -> Self {
-        Self { context: context.clone(), body, top, aliases: Vec::new(), resources: Vec::new() }
+        Self { context: context.clone(), body, top, aliases: Vec::new(), resources: Vec::new(), warnings: Vec::new() }
     }
 
     /// A `builtin.module` whose one block is filled by `fill`.
@@ -114,5 +115,15 @@ impl Module {
     /// The resources, to change.
     pub fn resources_mut(&mut self) -> &mut Vec<Resource> {
         &mut self.resources
+    }
+
+    /// Leaves warnings for whoever runs the pass that is changing the module.
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
+        self.warnings.extend(warnings);
+    }
+
+    /// Takes the warnings that passes have left.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.warnings)
     }
 }

@@ -1,19 +1,13 @@
 //! Questions about a whole module, which are asked of its symbols on several threads.
 
 use crate::ops::{CoreModule, Func, Global, Override};
-use koine_ir::limits::PARALLEL_FROM;
-use koine_ir::{Op, Type};
-use rayon::prelude::*;
+use koine_ir::{Op, Type, threads};
 use rustc_hash::FxHashSet;
 
 impl<'a> CoreModule<'a> {
     /// What `ask` gives for each symbol, in order.
     pub fn survey<R: Send>(self, ask: impl Fn(Op<'a>) -> R + Send + Sync) -> Vec<R> {
-        let symbols: Vec<_> = self.children().collect();
-        match symbols.len() {
-            ..PARALLEL_FROM => symbols.into_iter().map(ask).collect(),
-            _ => symbols.into_par_iter().map(ask).collect(),
-        }
+        threads::map(self.children(), ask)
     }
 
     /// The symbols and the ops inside them that `is_wanted` accepts, in order.

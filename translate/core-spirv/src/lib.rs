@@ -2,7 +2,6 @@
 
 mod lift;
 mod lower;
-mod threads;
 
 pub use lift::CONVERT_SPIRV_TO_CORE;
 pub use lower::CONVERT_CORE_TO_SPIRV;

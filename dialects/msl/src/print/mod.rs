@@ -12,9 +12,7 @@ use crate::ops::Table;
 use crate::verify::declared_types;
 use koine_core::References;
 use koine_core::ops::{CoreModule, Func};
-use koine_ir::limits::PARALLEL_FROM;
-use koine_ir::{Context, Diagnostic, Module, Text};
-use rayon::prelude::*;
+use koine_ir::{Context, Diagnostic, Module, Text, threads};
 
 /// Deeper blocks are indented no further, so that the output stays linear in the input.
 const DEEPEST_INDENT: usize = 32;
@@ -45,10 +43,7 @@ pub fn print(module: &Module) -> Result<String, Diagnostic> {
         printer.function(function);
         printer.out
     };
-    match functions.len() {
-        ..PARALLEL_FROM => printer.out.extend(functions.iter().map(source)),
-        _ => printer.out.par_extend(functions.par_iter().map(source)),
-    }
+    printer.out.extend(threads::map(&functions, source));
     Ok(printer.out)
 }
 

@@ -22,6 +22,7 @@ impl Job<'_> {
             }
         });
         self.log += &timing;
+        self.warn(module.take_warnings());
         self.settle(module.context(), outcome.map_err(|failure| failure.diagnostics))
     }
 

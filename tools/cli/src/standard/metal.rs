@@ -3,7 +3,7 @@
 use crate::{Conversion, Driver, Error, Flag, Format, Job};
 use koine_core::ops::CoreModule;
 use koine_core_msl::{CONVERT_CORE_TO_MSL, STEPS, SlotChoice, assign_slots};
-use koine_ir::{Diagnostic, Module};
+use koine_ir::Module;
 use std::borrow::Cow;
 use std::io::Write;
 
@@ -26,22 +26,11 @@ fn write(module: &Module, out: &mut dyn Write, job: &mut Job<'_>) -> Result<(), 
         assign_slots(module.to_mut(), &choices)?;
     }
     let source = koine_msl::print(&module)?;
-    job.warn(fixed_overrides(CoreModule::find(&module)?));
+    job.warn(CoreModule::find(&module)?.fixed_override_warnings());
     if let Some(path) = job.value(&REFLECT) {
         job.add_file(path, koine_msl::reflect(&module)?.into_bytes());
     }
     Ok(out.write_all(source.as_bytes())?)
-}
-
-fn fixed_overrides(module: CoreModule<'_>) -> impl Iterator<Item = Diagnostic> {
-    let context = module.context();
-    module.fixed_overrides().iter().map(move |entry| {
-        let name = entry.name.as_str(context);
-        Diagnostic::warning(
-            module.location(),
-            format!("the override `{name}` is fixed at its default, since a size depends on it"),
-        )
-    })
 }
 
 pub(super) fn register(driver: Driver) -> Driver {

@@ -11,12 +11,12 @@ use crate::lift::overrides::{self, Overrides};
 use crate::lift::plan::Plan;
 use crate::lift::refusal::{lacks, lacks_named};
 use crate::lift::types::Types;
-use crate::threads::for_each;
 use koine_core::attributes::{BuiltinValue, Capabilities, Io};
 use koine_core::ops::CoreModule;
 use koine_core::transforms::support::Symbols;
 use koine_core::types::{AddressSpace, Pointer};
 use koine_ir::analysis::SymbolTable;
+use koine_ir::threads::map_with;
 use koine_ir::verify::verify;
 use koine_ir::{Body, Builder, Context, Diagnostic, InsertPoint, Module, NewOp, Type};
 use koine_spirv::grammar::{AddressingModel, MemoryModel, StorageClass};
@@ -155,7 +155,7 @@ fn lift_symbols<'a>(source: SpirvModule<'a>, surroundings: Surroundings<'a>, res
     })?;
     let surroundings =
         Surroundings { globals: Some((&globals, implicit)), float_modes: float_modes(&entries)?, ..surroundings };
-    let functions = for_each(&instances, || Workbench::new(&surroundings), |bench, instance| bench.function(instance));
+    let functions = map_with(&instances, || Workbench::new(&surroundings), |bench, instance| bench.function(instance));
     let functions = functions.into_iter().collect::<Lifted<Vec<_>>>()?;
 
     let mut builder = Builder::new(surroundings.context, result.body, InsertPoint::End(result.block));

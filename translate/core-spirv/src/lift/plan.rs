@@ -9,10 +9,10 @@ use crate::lift::handles::{Usage, is_handle};
 use crate::lift::notes::{Notes, name_of};
 use crate::lift::refusal::{invalid, lacks};
 use crate::lift::survey::{Origin, Survey};
-use crate::threads::for_each;
 use koine_core::transforms::support::Symbols;
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::function::signature;
+use koine_ir::threads::map_with;
 use koine_ir::{Op, OpId, Text};
 use koine_spirv::grammar::StorageClass;
 use koine_spirv::instruction::Instructions;
@@ -78,7 +78,7 @@ impl<'a> Plan<'a> {
     pub(super) fn new(module: Op<'a>, entries: &'a [Entry<'a>]) -> Lifted<Self> {
         let functions: Vec<_> = module.children().filter(|op| op.is(Func::DEF)).collect();
         let positions: FxHashMap<_, _> = functions.iter().filter_map(|op| op.symbol_name()).zip(0..).collect();
-        let surveys = for_each(&functions, || Instructions::new(module.context()), |known, &op| Survey::of(known, op));
+        let surveys = map_with(&functions, || Instructions::new(module.context()), |known, &op| Survey::of(known, op));
         let roots = match entries {
             [] => (0..functions.len()).map(|position| (position, None)).collect(),
             _ => entries.iter().filter_map(|entry| Some((*positions.get(&entry.function)?, Some(entry)))).collect(),

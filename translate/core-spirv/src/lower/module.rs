@@ -5,9 +5,9 @@ use crate::lower::function::{self, Surroundings, Workbench};
 use crate::lower::overrides::Overrides;
 use crate::lower::types::Types;
 use crate::lower::{Lowered, capabilities, globals};
-use crate::threads::for_each;
 use koine_core::References;
 use koine_core::ops::{CoreModule, Func, Global, Override};
+use koine_ir::threads::map_with;
 use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp};
 use koine_spirv::attributes::{Requirements, Version};
 use koine_spirv::grammar::{AddressingModel, MemoryModel};
@@ -61,7 +61,7 @@ fn lower_symbols(source: CoreModule<'_>) -> Lowered<Body> {
     let surroundings = Surroundings { symbols: &symbols, overrides: &overrides };
     let functions: Vec<_> = source.functions().collect();
     let start = || Workbench::new(context, surroundings);
-    let lowered = for_each(&functions, start, |workbench, &function| workbench.lower(function));
+    let lowered = map_with(&functions, start, |workbench, &function| workbench.lower(function));
     let mut float_modes = FxHashMap::default();
     for (function, lowered) in functions.into_iter().zip(lowered) {
         let (mut op, modes) = lowered?;
