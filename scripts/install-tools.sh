@@ -8,7 +8,7 @@
 # Mesa come from conda-forge, because the distributions' are too old for today's SPIR-V.
 set -euo pipefail
 
-debian_packages=(mlir-22-tools llvm-22 llvm-22-tools clang-22 llvm-spirv-15 libvulkan1)
+debian_packages=(mlir-22-tools llvm-22 llvm-22-tools clang-22 llvm-spirv-15 libvulkan1 spirv-cross)
 conda_packages=(spirv-tools spirv-headers glslang mesa-lavapipe nvim)
 prefix=${KOINE_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/koine-tools}
 
