@@ -8,6 +8,11 @@ pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T
     map_with(items, || (), |(), item| work(item))
 }
 
+/// The same as [`map`], but it gives up as soon as any work gives `None`.
+pub fn try_map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Option<R> + Sync + Send) -> Option<Vec<R>> {
+    if items.len() >= PARALLEL_FROM { items.par_iter().map(work).collect() } else { items.iter().map(work).collect() }
+}
+
 /// The same as [`map`], where each run of items on one thread shares what `start` makes, such as a cache.
 pub fn map_with<T: Send, S, R: Send>(
     items: impl IntoIterator<Item = T>,
@@ -25,12 +30,14 @@ pub fn map_with<T: Send, S, R: Send>(
 /// Prepares each of `batches` on the pool and finishes it on this thread, in order, until one fails.
 ///
 /// The next batch is prepared while one is being finished, so only two are in memory at a time.
+/// A single batch needs no other thread.
 pub fn pipeline<B: Send, P: Send, E>(
     batches: impl IntoIterator<Item = B>,
     prepare: impl Fn(B) -> P + Sync,
     mut finish: impl FnMut(P) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut prepared = None;
+    let mut batches = batches.into_iter();
+    let mut prepared = batches.next().map(&prepare);
     for batch in batches {
         let ready = prepared.take();
         rayon::in_place_scope(|scope| {

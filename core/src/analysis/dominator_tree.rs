@@ -5,6 +5,7 @@
 
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
+use smallvec::SmallVec;
 
 /// For each node of a graph that is entered at node 0, the nearest other node that every path to
 /// it goes through. The entry and the unreachable nodes have none.
@@ -15,19 +16,19 @@ pub fn immediate_dominators(node_count: usize, edges: impl IntoIterator<Item = (
 
     // From here on a node goes by its position in a depth-first walk.
     let mut positions = vec![None; node_count];
-    let (mut nodes, mut parents) = (Vec::new(), Vec::new());
-    let mut pending = Vec::from_iter(graph.node_indices().next().map(|entry| (entry, 0)));
+    let (mut nodes, mut parents) = (Vec::with_capacity(node_count), Vec::with_capacity(node_count));
+    let mut pending = SmallVec::<[_; 16]>::from_iter(graph.node_indices().next().map(|entry| (entry, 0)));
     while let Some((node, parent)) = pending.pop() {
         if positions[node.index()].is_none() {
             positions[node.index()] = Some(nodes.len());
-            pending.extend(graph.neighbors(node).map(|next| (next, nodes.len())));
+            graph.neighbors(node).for_each(|next| pending.push((next, nodes.len())));
             nodes.push(node);
             parents.push(parent);
         }
     }
 
     let mut semidominators: Vec<usize> = (0..nodes.len()).collect();
-    let mut forest = Forest { ancestors: parents.clone(), least: semidominators.clone(), path: Vec::new() };
+    let mut forest = Forest { ancestors: parents.clone(), least: semidominators.clone(), path: SmallVec::new() };
     for position in (1..nodes.len()).rev() {
         let sources = graph
             .neighbors_directed(nodes[position], Direction::Incoming)
@@ -52,7 +53,7 @@ struct Forest {
     ancestors: Vec<usize>,
     /// The least semidominator from a node up to, but without, its entry in `ancestors`.
     least: Vec<usize>,
-    path: Vec<usize>,
+    path: SmallVec<[usize; 16]>,
 }
 
 impl Forest {

@@ -17,8 +17,8 @@ pub(crate) struct Slot(NonZeroU32);
 impl Slot {
     #[inline]
     pub(crate) const fn new(index: usize) -> Self {
-        assert!(index < u32::MAX as usize, "more than 4 billion items");
-        Self(NonZeroU32::MIN.saturating_add(index as u32))
+        // Indices are counted up, so the first that is too large gives 0.
+        Self(NonZeroU32::new((index as u32).wrapping_add(1)).expect("more than 4 billion items"))
     }
 
     #[inline]

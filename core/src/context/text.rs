@@ -39,6 +39,13 @@ impl Text {
         &context.tables.texts.get(self.0).readable
     }
 
+    /// The string, unless some of its bytes are not UTF-8.
+    #[inline]
+    pub fn as_utf8(self, context: &Context) -> Option<&str> {
+        let data = context.tables.texts.get(self.0);
+        data.exact.is_none().then_some(&data.readable)
+    }
+
     /// The exact bytes.
     #[inline]
     pub fn as_bytes(self, context: &Context) -> &[u8] {

@@ -86,9 +86,14 @@ impl Node {
         }
     }
 
+    /// How many types and attributes it is made of, counting each as often as it occurs. It takes constant time.
+    pub fn expanded_size(self, context: &Context) -> u32 {
+        self.extent(context).inline_weight
+    }
+
     /// Whether it is still within the limit on size when no type in it prints as an alias.
     pub fn fits_inline(self, context: &Context) -> bool {
-        self.extent(context).inline_weight <= limits::DATA_WEIGHT
+        self.expanded_size(context) <= limits::DATA_WEIGHT
     }
 
     /// Checks the [`limits`] on depth and size, in constant time. Readers call it on what they build.

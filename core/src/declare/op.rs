@@ -51,7 +51,7 @@
 /// | `properties(a: i32, b: Option<Text>, c: Attr where SET, d: f32 = 1.0)` | Properties, of any [`Property`](crate::declare::Property) type. `where` takes an [`AttrConstraint`](crate::definition::AttrConstraint), and `=` a default. |
 /// | `regions(a, variadic b)`, `successors(a, variadic b)` | Regions and successors. |
 /// | `traits(A \| B)`, `effects(A \| B)` | [`Traits`](crate::definition::Traits) and [`Effects`](crate::definition::Effects). |
-/// | `verify(hook)`, `verify_regions(hook)`, `fold(hook)` | The hooks of those names, which get the typed view. |
+/// | `verify_types(hook)`, `verify(hook)`, `verify_regions(hook)`, `fold(hook)` | The hooks of those names, which get the typed view. |
 /// | `rewrite(hook, ...)` | [Patterns](crate::transform::Pattern) for `--canonicalize`. |
 /// | `implements(value, ...)` | [Interfaces](crate::definition::Interface). |
 /// | `format("...")`, or any other | A call to that builder of [`OpDef`](crate::definition::OpDef). |

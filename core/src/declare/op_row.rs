@@ -20,6 +20,12 @@ macro_rules! __op_row {
     ($row:ident $view:ident effects($($name:ident)|+)) => {
         $row.effects($crate::definition::Effects::PURE$(.union($crate::definition::Effects::$name))+)
     };
+    ($row:ident $view:ident verify_types($hook:expr $(,)?)) => {
+        $row.verify_types(|op| {
+            let hook: fn($view<'_>) -> Result<(), $crate::Diagnostic> = $hook;
+            hook($view(op))
+        })
+    };
     ($row:ident $view:ident verify($hook:expr $(,)?)) => { $row.verify($crate::__op_row!(@rule $view $hook)) };
     ($row:ident $view:ident verify_regions($hook:expr $(,)?)) => {
         $row.verify_regions($crate::__op_row!(@rule $view $hook))

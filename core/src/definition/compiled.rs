@@ -1,6 +1,6 @@
 //! A definition with its names resolved to positions, so that using it looks nothing up.
 
-use super::{Arity, Derivation, OpDef, PartDef, SYMBOL_NAME, Traits, ValueDef};
+use super::{Arity, Derivation, OPERAND_SEGMENTS, OpDef, PartDef, RESULT_SEGMENTS, SYMBOL_NAME, Traits, ValueDef};
 use crate::format::Format;
 use crate::{Attr, Context, Op, Text, Type, Values};
 use std::ops::{Range, RangeInclusive};
@@ -86,7 +86,7 @@ pub(crate) struct Compiled {
     pub(crate) has_implied_properties: bool,
     /// How many operands, results, regions and successors an op may have.
     pub(crate) counts: [RangeInclusive<usize>; 4],
-    /// Empty until the definition is [bound](Self::bind) to a context.
+    /// Those of the row, and then those of the segment sizes. It is empty until [bound](Self::bind) to a context.
     property_names: Vec<Text>,
 }
 
@@ -126,7 +126,15 @@ impl Compiled {
 
     /// Makes it ready for the ops of `context`.
     pub(crate) fn bind(self, context: &Context) -> Self {
-        Self { property_names: self.def.properties.iter().map(|def| Text::new(context, def.name)).collect(), ..self }
+        let names = (self.def.properties.iter().map(|def| def.name))
+            .chain(self.segments_operands.then_some(OPERAND_SEGMENTS))
+            .chain(self.segments_results.then_some(RESULT_SEGMENTS));
+        Self { property_names: names.map(|name| Text::new(context, name)).collect(), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn is_property(&self, name: Text) -> bool {
+        self.property_names.contains(&name)
     }
 
     /// The value that `op` has for property `index`, found without comparing strings.

@@ -8,6 +8,7 @@ use crate::verify::Scope;
 use crate::{Attr, Diagnostic, NewOp, Op, Values};
 
 type Verify = fn(Op<'_>, &Scope<'_>) -> Result<(), Diagnostic>;
+type VerifyTypes = fn(Op<'_>) -> Result<(), Diagnostic>;
 type Parse = for<'c> fn(&mut dyn OpParser<'c>, &mut NewOp<'c>) -> Parsed<()>;
 type Print = fn(&mut Printer<'_>, Op<'_>);
 type SuccessorOperands = for<'a> fn(Op<'a>) -> Vec<Values<'a>>;
@@ -93,6 +94,7 @@ pub struct OpDef {
     pub(crate) directives: &'static [Directive],
     pub(crate) syntax: Option<(Parse, Print)>,
     pub(crate) fits_syntax: Option<fn(Op<'_>) -> bool>,
+    pub(crate) verify_types: Option<VerifyTypes>,
     pub(crate) verify: Option<Verify>,
     pub(crate) verify_regions: Option<Verify>,
     pub(crate) result_name: Option<fn(Op<'_>, &mut String)>,
@@ -125,6 +127,7 @@ impl OpDef {
             directives: &[],
             syntax: None,
             fits_syntax: None,
+            verify_types: None,
             verify: None,
             verify_regions: None,
             result_name: None,
@@ -206,7 +209,14 @@ impl OpDef {
         Self { fits_syntax: Some(fits), ..self }
     }
 
-    /// Adds a rule. It runs once the op is known to match this row, before its regions are verified.
+    /// Adds a rule that looks only at the op's attributes, the types of its operands and results, and how
+    /// many regions and successors it has. It runs once the op is known to match this row, and the verifier
+    /// may skip it for an op that has all these in common with one that passed.
+    pub const fn verify_types(self, verify: VerifyTypes) -> Self {
+        Self { verify_types: Some(verify), ..self }
+    }
+
+    /// Adds any other rule. It runs after that one, before the op's regions are verified.
     /// Other ops, such as those that it refers to, may not have been verified yet.
     pub const fn verify(self, verify: Verify) -> Self {
         Self { verify: Some(verify), ..self }
@@ -226,8 +236,8 @@ impl OpDef {
     /// Says which operands go to each successor, so that the verifier can match them to its arguments.
     ///
     /// If it gives fewer lists than there are successors, the rest are only mentioned: control never
-    /// goes from the op to them, but they must stay. The first is always a target. The op matches this
-    /// row, but may break its rule.
+    /// goes from the op to them, but they must stay. The first is always a target, and so is each that is
+    /// not variadic. The op matches this row, but may break its rules.
     pub const fn successor_operands(self, find: SuccessorOperands) -> Self {
         Self { successor_operands: Some(find), ..self }
     }
@@ -284,6 +294,10 @@ impl OpDef {
     /// The successors.
     pub const fn successor_defs(&self) -> &'static [PartDef] {
         self.successors
+    }
+
+    pub(crate) fn required_successors(&self) -> usize {
+        self.successors.iter().filter(|successor| successor.arity == Arity::One).count()
     }
 
     /// Whether it has all of `traits`.

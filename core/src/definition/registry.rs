@@ -25,7 +25,9 @@ impl Registry {
 
     /// Adds a dialect, after checking its definitions. Adding the same one again does nothing.
     pub fn register(&mut self, dialect: &'static Dialect) -> Result<&mut Self, DefinitionError> {
-        dialect.check_without_catalog()?;
+        if self.dialect(dialect.name()).is_none() {
+            dialect.check_without_catalog()?;
+        }
         self.register_tested(dialect)
     }
 

@@ -148,6 +148,12 @@ impl Body {
         self.uses.items.reserve(count + count / 2);
     }
 
+    /// Makes room for about `count` more blocks, each with a branch.
+    pub fn reserve_blocks(&mut self, count: usize) {
+        self.blocks.items.reserve(count);
+        self.extras.items.reserve(count);
+    }
+
     /// Adds an empty region to the isolated op that owns this body.
     pub fn add_root(&mut self) -> RegionId {
         let region = self.create_region();

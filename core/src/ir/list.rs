@@ -33,7 +33,7 @@ impl<I> Default for List<I> {
 
 impl<I: Id> List<I> {
     /// Puts `item` before `next`, or last if there is no `next`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert<T: Linked<I>>(&mut self, arena: &mut Arena<I, T>, item: I, next: Option<I>) {
         let previous = match next {
             Some(next) => arena[next].links().previous.replace(item),

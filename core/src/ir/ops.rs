@@ -19,9 +19,25 @@ pub enum InsertPoint {
 }
 
 impl Body {
-    /// Creates an op with no regions or successors, in no block. This is for a reader that has met the like
-    /// of the op before, and kept the dictionary that [`NewOp::attributes`](super::NewOp::attributes) gave.
-    pub fn create_op(
+    /// Creates an op with no regions or successors at the end of `block`. This is for a reader that has met the
+    /// like of the op before, and kept the dictionary that [`NewOp::attributes`](super::NewOp::attributes) gave.
+    #[inline]
+    pub fn append_op(
+        &mut self,
+        block: BlockId,
+        name: OpName,
+        location: Location,
+        operands: &[ValueId],
+        results: &[Type],
+        attributes: Attr,
+    ) -> OpId {
+        let op = self.create_op(name, location, operands, results, attributes);
+        self.link(op, block, None);
+        op
+    }
+
+    #[inline(always)]
+    pub(super) fn create_op(
         &mut self,
         name: OpName,
         location: Location,
@@ -30,10 +46,13 @@ impl Body {
         attributes: Attr,
     ) -> OpId {
         let (op, first_result) = (self.ops.id(self.ops.len()), self.values.len());
-        results.iter().for_each(|&ty| _ = self.create_value(ty, ValueOrigin::Result(op)));
+        for &ty in results {
+            self.create_value(ty, ValueOrigin::Result(op));
+        }
         let (operands, results) = (self.add_uses(op, operands), Span::new(first_result..self.values.len()));
         let links = Default::default();
-        self.ops.push(OpData { name, location, attributes, block: None, links, operands, results, extra: None })
+        self.ops.items.push(OpData { name, location, attributes, block: None, links, operands, results, extra: None });
+        op
     }
 
     /// Puts `op` at `point`, taking it from wherever it was.
@@ -50,6 +69,11 @@ impl Body {
             InsertPoint::Before(next) => (block_of(next), Some(next)),
             InsertPoint::After(previous) => (block_of(previous), self.ops[previous].links.next),
         };
+        self.link(op, block, next);
+    }
+
+    #[inline(always)]
+    fn link(&mut self, op: OpId, block: BlockId, next: Option<OpId>) {
         self.ops[op].block = Some(block);
         self.blocks[block].ops.insert(&mut self.ops, op, next);
     }

@@ -67,7 +67,7 @@ impl Body {
         self.ops[op].operands = self.add_uses(op, values);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_uses(&mut self, op: OpId, values: &[ValueId]) -> Span {
         let start = self.uses.len();
         for &value in values {

@@ -83,7 +83,7 @@ impl<'a> Iterator for Values<'a> {
     }
 
     /// Asks where the values are once, and not for each.
-    #[inline]
+    #[inline(always)]
     fn fold<B, F: FnMut(B, Value<'a>) -> B>(self, start: B, step: F) -> B {
         let Self { context, body, source, range } = self;
         let view = |id| body.value(context, id);

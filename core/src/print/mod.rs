@@ -15,7 +15,7 @@ mod types;
 pub use printer::Printer;
 pub(crate) use spelling::suggest_result_name;
 
-use crate::{Attr, Context, Module, Op, Type};
+use crate::{Attr, Context, Module, Type};
 use aliases::Aliases;
 use printer::Shared;
 use std::io;
@@ -82,11 +82,6 @@ pub fn module_to_string(module: &Module, options: Options) -> String {
     let mut bytes = Vec::new();
     write_module(module, options, &mut bytes).expect("writing to memory cannot fail");
     String::from_utf8(bytes).expect("the printer writes strings")
-}
-
-/// The text of one op, with no aliases. Naming its values takes time for its whole function.
-pub fn op_to_string(op: Op<'_>, options: Options) -> String {
-    snippet(op.context(), options, |printer| printer.top(op))
 }
 
 fn snippet(

@@ -203,7 +203,8 @@ impl Names {
 
     #[inline(always)]
     fn leader(&mut self, op: Op<'_>, given: Option<Spelling>) -> Spelling {
-        given.or_else(|| self.suggested(op)).unwrap_or_else(|| self.numbered(false))
+        let named = if given.is_some() { given } else { self.suggested(op) };
+        named.unwrap_or_else(|| self.numbered(false))
     }
 
     /// A result with a name starts a group, which takes in the results after it that have none.
@@ -254,6 +255,7 @@ impl Names {
         if self.options.is_generic || op.def()?.result_name.is_none() { None } else { self.take_suggestion(op) }
     }
 
+    #[inline(never)]
     fn take_suggestion(&mut self, op: Op<'_>) -> Option<Spelling> {
         let mut name = std::mem::take(&mut self.scratch);
         suggest_result_name(op, &mut name);

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// How many ops of a module are printed before their text is written, which bounds the memory used.
-const BATCH: usize = 256;
+const BATCH: usize = 128;
 /// How many ops of a batch one thread takes at a time.
 const CHUNK: usize = 8;
 /// A little more than the line of an ordinary op takes.
@@ -256,7 +256,7 @@ impl Printer<'_> {
                 .list(op.regions(), |printer, region| printer.region_with(region, EntryLabel::EvenIfEmpty))
                 .text(")");
         }
-        self.dictionary_if_any(" ", op.attrs().iter().filter(|entry| !is_property(entry)), "");
+        self.dictionary_if_any(" ", op.other_attrs(), "");
         self.text(" : ").function_type(op.operands().types(), op.results().types())
     }
 }

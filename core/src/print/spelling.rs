@@ -45,17 +45,22 @@ impl Spelled<'_> {
         } else if self.spelling.number.is_none() {
             out.push_str("<undefined>");
         }
-        self.spelling.number.into_iter().for_each(|number| push_number(number, out));
+        if let Some(number) = self.spelling.number {
+            push_number(number, out);
+        }
     }
 }
 
 /// Digit by digit, which is faster than a call to copy so few.
-#[inline]
+#[inline(always)]
 fn push_number(number: u32, out: &mut String) {
     let digit = |place: u32| char::from(b'0' + (number / place % 10) as u8);
     match number {
         0..10 => out.push(digit(1)),
-        10..100 => [digit(10), digit(1)].into_iter().for_each(|digit| out.push(digit)),
+        10..100 => {
+            out.push(digit(10));
+            out.push(digit(1));
+        }
         _ => out.push_str(itoa::Buffer::new().format(number)),
     }
 }

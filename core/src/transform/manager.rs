@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Debug, Default)]
 pub struct PassManager {
     passes: Vec<(&'static Pass, PassOptions)>,
-    verifies_only_last: bool,
 }
 
 /// One pass that has run.
@@ -52,12 +51,6 @@ impl PassManager {
         self
     }
 
-    /// Whether to verify after every pass, as is the default, or only after the last.
-    pub fn verify_each(&mut self, each: bool) -> &mut Self {
-        self.verifies_only_last = !each;
-        self
-    }
-
     /// Whether there are no passes.
     pub fn is_empty(&self) -> bool {
         self.passes.is_empty()
@@ -74,11 +67,11 @@ impl PassManager {
         module: &mut Module,
         mut observe: impl FnMut(&PassReport, &Module),
     ) -> Result<(), PassFailure> {
-        for (position, &(pass, ref options)) in self.passes.iter().enumerate() {
+        for &(pass, ref options) in &self.passes {
             let start = Instant::now();
             pass.run(module, options).map_err(|diagnostics| PassFailure { pass, diagnostics })?;
             let running = start.elapsed();
-            if !self.verifies_only_last || position + 1 == self.passes.len() {
+            if !pass.verifies_itself {
                 verify(module).map_err(|errors| blame(pass, errors))?;
             }
             observe(&PassReport { pass, running, verifying: start.elapsed() - running }, module);

@@ -27,17 +27,23 @@ pub struct Pass {
     summary: &'static str,
     options: &'static [PassOption],
     run: Run,
+    pub(super) verifies_itself: bool,
 }
 
 impl Pass {
     /// A pass with no options. `koine opt` runs it as `--name`, and shows the summary in its help.
     pub const fn new(name: &'static str, summary: &'static str, run: Run) -> Self {
-        Self { name, summary, options: &[], run }
+        Self { name, summary, options: &[], run, verifies_itself: false }
     }
 
     /// Sets the options.
     pub const fn options(self, options: &'static [PassOption]) -> Self {
         Self { options, ..self }
+    }
+
+    /// Says that the pass ends by verifying the module, so that a [`PassManager`](super::PassManager) need not.
+    pub const fn verifying_itself(self) -> Self {
+        Self { verifies_itself: true, ..self }
     }
 
     /// The name.

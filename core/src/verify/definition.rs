@@ -1,4 +1,4 @@
-//! Checks an op against its row: how many of each part it has, and of which types.
+//! Checks an op against its row: how many of each part it has, of which types, and its rule for those.
 
 use crate::definition::{Compiled, OPERAND_SEGMENTS, OpDef, Place, RESULT_SEGMENTS, ValueDef, allowed_counts};
 use crate::{Diagnostic, Op, Value};
@@ -8,28 +8,33 @@ use std::ops::RangeInclusive;
 type Checked = Result<(), Diagnostic>;
 
 /// All that decides whether an op fits its row: its name, its attributes, how many of each part
-/// it has, and the types of its operands and results.
+/// it has, and the types of its operands and results. They are the 32-bit digits of one number.
 #[derive(PartialEq, Eq, Hash)]
-struct Signature([u32; 8]);
+struct Signature {
+    high: u128,
+    low: u128,
+}
 
 impl Signature {
+    const MOST_TYPES: usize = 5;
+
     /// `None` for an op with too many parts to list.
-    #[inline]
+    #[inline(always)]
     fn of(op: Op<'_>) -> Option<Self> {
-        const HEAD: usize = 3;
-        let ([operands, results, regions, successors], mut words) = (part_counts(op), [0; 8]);
-        if operands + results > words.len() - HEAD || regions.max(successors) > usize::from(u8::MAX) {
+        let [operands, results, regions, successors] = part_counts(op);
+        if operands + results > Self::MOST_TYPES || regions.max(successors) > usize::from(u8::MAX) {
             return None;
         }
-        let counts = operands | results << 8 | regions << 16 | successors << 24;
-        words[..HEAD].copy_from_slice(&[op.op_name().index(), op.attributes().index(), counts].map(|word| word as u32));
-        let mut add = |position: usize, value: Value<'_>| {
-            words[position] = value.ty().index() as u32;
-            position + 1
-        };
-        let after_operands = op.operands().fold(HEAD, &mut add);
-        op.results().fold(after_operands, add);
-        Some(Self(words))
+        // The first digit is never 0, so numbers of different lengths differ.
+        let counts = (operands + 1) | results << 8 | regions << 16 | successors << 24;
+        let head = Self { high: 0, low: counts as u128 }.then(op.op_name().index()).then(op.attributes().index());
+        let add = |signature: Self, value: Value<'_>| signature.then(value.ty().index());
+        Some(op.results().fold(op.operands().fold(head, add), add))
+    }
+
+    #[inline(always)]
+    fn then(self, digit: usize) -> Self {
+        Self { high: self.high << 32 | self.low >> 96, low: self.low << 32 | u128::from(digit as u32) }
     }
 }
 
@@ -40,21 +45,24 @@ pub(super) struct RowChecker {
 }
 
 impl RowChecker {
-    #[inline]
+    #[inline(always)]
     pub(super) fn check(&mut self, op: Op<'_>, compiled: &Compiled) -> Checked {
         let signature = Signature::of(op);
         if signature.as_ref().is_some_and(|signature| self.passed.contains(signature)) {
             return Ok(());
         }
-        check_row(op, compiled).map(|()| self.passed.extend(signature))
+        self.check_new(op, compiled, signature)
     }
-}
 
-#[inline(never)]
-fn check_row(op: Op<'_>, compiled: &Compiled) -> Checked {
-    check_shape(op, compiled)?;
-    check_constraints(op, compiled.def)?;
-    check_links(op, compiled)
+    #[inline(never)]
+    fn check_new(&mut self, op: Op<'_>, compiled: &Compiled, signature: Option<Signature>) -> Checked {
+        check_shape(op, compiled)?;
+        check_constraints(op, compiled.def)?;
+        check_links(op, compiled)?;
+        compiled.def.verify_types.map_or(Ok(()), |verify| verify(op))?;
+        self.passed.extend(signature);
+        Ok(())
+    }
 }
 
 /// Whether the op has the parts and properties of its row, whatever their types.
@@ -62,7 +70,7 @@ pub(crate) fn has_parts(op: Op<'_>) -> bool {
     op.op_name().compiled(op.context()).is_some_and(|compiled| check_shape(op, compiled).is_ok())
 }
 
-#[inline]
+#[inline(always)]
 fn part_counts(op: Op<'_>) -> [usize; 4] {
     [op.operands().len(), op.results().len(), op.regions().len(), op.successors().len()]
 }

@@ -1,8 +1,8 @@
 //! Checks that IR is well formed, so that later code can trust it.
 //!
 //! Each op is checked in stages, and a stage runs only if those before it passed: the op against
-//! its row, its place among its neighbours, its own rule, everything inside it, and last its rule
-//! for its regions. Independent mistakes are all reported, in the order of the ops.
+//! its row and its rule for types, its place among its neighbours, its other rule, everything inside it,
+//! and last its rule for its regions. Independent mistakes are all reported, in the order of the ops.
 
 mod definition;
 mod placement;

@@ -41,7 +41,7 @@ impl<'r> Walk<'r> {
         Self { rows, errors: Vec::new(), passed_in, is_above, open }
     }
 
-    #[inline]
+    #[inline(always)]
     fn op<'a>(&mut self, op: Op<'a>, scope: &Scope<'a>) {
         let is_sound = self.op_alone(op, scope);
         if op.regions().len() != 0 {
@@ -51,12 +51,13 @@ impl<'r> Walk<'r> {
     }
 
     /// Checks the op without what is inside it.
-    #[inline]
+    #[inline(always)]
     fn op_alone<'a>(&mut self, op: Op<'a>, scope: &Scope<'a>) -> bool {
         let checked = check_rules(op, scope, self.rows).and_then(|()| self.check_operands(op));
         checked.map_err(|error| self.errors.push(error)).is_ok()
     }
 
+    #[inline(never)]
     fn inside<'a>(&mut self, op: Op<'a>, scope: &Scope<'a>, is_sound: bool) {
         match op.body().inner(op.id()) {
             Some(_) => self.errors.extend(verify_isolated(op, scope, is_sound, self.rows)),
@@ -92,7 +93,7 @@ impl<'r> Walk<'r> {
             if is_parallel {
                 self.ops_in_parallel(block, scope)
             } else {
-                block.ops().for_each(|op| self.op(op, scope))
+                self.ops(block, scope)
             }
             // A misplaced terminator also leaves its block without one, which is the same mistake.
             if self.errors.len() == errors_before {
@@ -104,9 +105,15 @@ impl<'r> Walk<'r> {
         self.open[region.id().index()] = None;
     }
 
-    #[inline]
+    #[inline(always)]
     fn pass(&mut self, values: Values<'_>, block: Option<Block<'_>>) {
         values.for_each(|value| self.passed_in[value.id().index()] = block.map(Block::id));
+    }
+
+    fn ops<'a>(&mut self, block: Block<'a>, scope: &Scope<'a>) {
+        for op in block.ops() {
+            self.op(op, scope);
+        }
     }
 
     fn ops_in_parallel<'a>(&mut self, block: Block<'a>, scope: &Scope<'a>) {
@@ -133,7 +140,7 @@ impl<'r> Walk<'r> {
     }
 
     /// Nearly every value is used after its definition in the same block, or comes from an entry block.
-    #[inline]
+    #[inline(always)]
     fn check_operands(&mut self, op: Op<'_>) -> Result<(), Diagnostic> {
         let is_plainly_visible =
             |value: Value<'_>| self.passed_in[value.id().index()].is_some_and(|block| self.is_above[block.index()]);
@@ -176,7 +183,7 @@ fn verify_isolated<'a>(op: Op<'a>, scope: &Scope<'a>, is_sound: bool, rows: &mut
     walk.errors
 }
 
-#[inline]
+#[inline(always)]
 fn check_rules<'a>(op: Op<'a>, scope: &Scope<'a>, rows: &mut RowChecker) -> Result<(), Diagnostic> {
     let Some(compiled) = op.op_name().compiled(op.context()) else { return placement::check_successors(op) };
     let def = compiled.def;

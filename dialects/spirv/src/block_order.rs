@@ -1,5 +1,7 @@
 //! An order of blocks that a binary allows.
 
+use smallvec::SmallVec;
+
 /// The blocks `0..count` in their own order, except that a reachable one waits until one that
 /// branches to it has come. Every block then comes after its dominators, and ordering the result
 /// again changes nothing.
@@ -7,6 +9,9 @@ pub(crate) fn after_a_predecessor<I: IntoIterator<Item = usize>>(
     count: usize,
     targets: impl Fn(usize) -> I,
 ) -> Vec<usize> {
+    if is_in_order(count, &targets) {
+        return (0..count).collect();
+    }
     let is_reachable = reachable(count, &targets);
     let (mut order, mut is_ready) = (Vec::with_capacity(count), vec![false; count]);
     let mut released = Vec::new();
@@ -21,6 +26,16 @@ pub(crate) fn after_a_predecessor<I: IntoIterator<Item = usize>>(
         }
     }
     order
+}
+
+/// Whether each block but the first is the target of one before it, as it is in nearly every function.
+pub(crate) fn is_in_order<I: IntoIterator<Item = usize>>(count: usize, targets: impl Fn(usize) -> I) -> bool {
+    let mut is_ready = SmallVec::<[bool; 32]>::from_elem(false, count);
+    (0..count).all(|block| {
+        let may_come = block == 0 || is_ready[block];
+        targets(block).into_iter().for_each(|target| is_ready[target] = true);
+        may_come
+    })
 }
 
 /// By block: whether control can get to it from block 0.

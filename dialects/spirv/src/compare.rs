@@ -134,7 +134,6 @@ impl<'a> Facts<'a> {
         let (index, start) = (self.index, self.code.len());
         let (mut blocks, mut line) = (vec![vec![(span.head, span.line)]], span.line);
         for inst in instructions(index.words, span.head.end, span.end) {
-            let inst = inst?;
             match inst.opcode {
                 op::Line => line = Some(inst.split()?.0),
                 op::NoLine => line = None,
@@ -210,7 +209,7 @@ impl<'a> Facts<'a> {
                     [words]
                         .into_iter()
                         .chain(self.index.continuations(inst, op::SourceContinued))
-                        .flat_map(string_bytes)
+                        .flat_map(|words| string_bytes(words).into_owned())
                         .collect::<Vec<_>>(),
                 ),
                 piece => self.piece_key(piece),

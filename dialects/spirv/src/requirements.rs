@@ -2,7 +2,7 @@
 
 use crate::attributes::{Requirements, Version};
 use crate::binary::{HEADER_WORDS, Inst, Piece, for_each_piece, instructions, string_bytes};
-use crate::grammar::{ANY, BuiltIn, Capability, Class, FPEncoding, Kind, Needs, enumerant_text, op};
+use crate::grammar::{ANY, BuiltIn, Capability, Class, FPEncoding, Kind, Needs, Opcode, Produces, enumerant_text, op};
 use crate::write::Binary;
 use koine_ir::{Context, Diagnostic, Location, Text};
 use rustc_hash::FxHashSet;
@@ -94,7 +94,7 @@ impl Binary {
 
     fn unmet(&self) -> Vec<Unmet> {
         let words = self.words();
-        let all = instructions(words, HEADER_WORDS, words.len()).map_while(Result::ok);
+        let all = instructions(words, HEADER_WORDS, words.len());
         let mut checker = Checker { minor: (words[1] >> 8) as u8, ..Checker::default() };
         for inst in all.take_while(|inst| inst.opcode != op::MemoryModel) {
             match (inst.opcode, inst.operands) {
@@ -102,24 +102,14 @@ impl Binary {
                     checker.declare(Capability(capability))
                 }
                 (op::Extension, name) | (op::ConditionalExtensionINTEL, [_, name @ ..]) => {
-                    _ = checker.extensions.insert(string_bytes(name))
+                    _ = checker.extensions.insert(string_bytes(name).into())
                 }
                 _ => {}
             }
         }
-        // By opcode: up to how many words an instruction is known to need nothing new.
-        let mut settled = vec![0; usize::from(u16::MAX) + 1];
-        let mut offset = HEADER_WORDS;
-        for location in self.locations() {
-            let (number, count) = (words[offset] as u16, (words[offset] >> 16) as u16);
-            if count > settled[usize::from(number)]
-                && let Ok(inst) = Inst::at(words, offset)
-            {
-                checker.location = location;
-                checker.instruction(inst);
-                settled[usize::from(number)] = words_without_needs(inst);
-            }
-            offset += usize::from(count);
+        for &(offset, location) in &self.samples {
+            checker.location = location;
+            Inst::at(words, offset).into_iter().for_each(|inst| checker.instruction(inst));
         }
         checker.unmet
     }
@@ -190,13 +180,36 @@ impl Checker {
     }
 }
 
-/// Up to how many words an instruction like `inst` has no operand that could need anything.
-fn words_without_needs(inst: Inst<'_>) -> u16 {
-    if inst.opcode.row().class == Class::Type || inst.opcode == op::ExtInstImport {
+/// Those instructions of a section that may be the first to need something. Of most opcodes, one stands for all.
+#[derive(Debug, Default)]
+pub(crate) struct Samples {
+    /// Each with its offset.
+    pub(crate) found: Vec<(usize, Location)>,
+    /// By opcode: up to how many words an instruction needs no more than one that has been found.
+    settled: Vec<u16>,
+}
+
+impl Samples {
+    /// Considers the next instruction, which is a core one of `count` words.
+    #[inline]
+    pub(crate) fn offer(&mut self, opcode: Opcode, offset: usize, count: usize, location: Location) {
+        if self.settled.get(opcode.index()).is_none_or(|&settled| count > usize::from(settled)) {
+            self.settled.resize(self.settled.len().max(opcode.index() + 1), 0);
+            self.settled[opcode.index()] = words_without_needs(opcode);
+            self.found.push((offset, location));
+        }
+    }
+}
+
+/// Up to how many words an instruction has no operand that could need anything.
+#[inline(never)]
+fn words_without_needs(opcode: Opcode) -> u16 {
+    let row = opcode.row();
+    if row.class == Class::Type || opcode == op::ExtInstImport {
         return 0;
     }
-    let head = inst.end - inst.offset - inst.operands.len();
-    let first_enum = inst.opcode.operands().iter().position(|operand| matches!(operand.kind, Kind::Enum(_)));
+    let head = 1 + usize::from(row.produces == Produces::Typed) + usize::from(opcode.has_result());
+    let first_enum = row.operands.iter().position(|operand| matches!(operand.kind, Kind::Enum(_)));
     first_enum.map_or(u16::MAX, |position| (head + position) as u16)
 }
 

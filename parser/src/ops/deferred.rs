@@ -8,10 +8,9 @@ use super::regions::Opening;
 use crate::cursor::{Cursor, MOST_ERRORS, Memo};
 use crate::scan;
 use koine_ir::definition::Traits;
-use koine_ir::limits::PARALLEL_FROM;
 use koine_ir::syntax::{Argument, Span};
+use koine_ir::threads;
 use koine_ir::{Body, Diagnostic, NewOp, OpId, Type};
-use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -96,11 +95,7 @@ impl<'c> Cursor<'c> {
             // Only one pass knows which errors are the first.
             done.filter(|done| errors.fetch_add(done.errors.len(), Ordering::Relaxed) + done.errors.len() < MOST_ERRORS)
         };
-        let done: Option<Vec<Done>> = match jobs.len() {
-            _ if self.has_stopped => None,
-            ..PARALLEL_FROM => jobs.iter().map(run).collect(),
-            _ => jobs.par_iter().map(run).collect(),
-        };
+        let done = if self.has_stopped { None } else { threads::try_map(&jobs, run) };
         self.memo = spare().pop().unwrap_or_default();
         let Some(done) = done else { return self.give_up_deferring() };
         for (job, done) in jobs.iter().zip(done) {

@@ -1,5 +1,6 @@
 //! One case for each kind of fault that fuzzing and the search for slow inputs have found.
 
+use koine_cli::Driver;
 use roundtrip_tests::bad_input::{Reader, Verdict};
 
 #[track_caller]
@@ -42,6 +43,23 @@ fn a_declaration_cannot_hold_itself() {
 fn a_narrow_constant_has_nothing_in_its_spare_bits() {
     let half = spirv(&[&[22, 2, 16], &[43, 2, 5, 0x3f00_0000], POINTER, &[59, 3, 4, 6, 5]]);
     assert_refused(Reader::Spirv, half, "does not fit in `f16`");
+}
+
+#[test]
+fn an_execution_mode_is_written_only_with_the_values_of_the_grammar() {
+    let refusal = |mode: &str| {
+        let text = format!(
+            r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.2, [Shader], []> {{
+              spirv.func @main() "None" {{ spirv.Return }}
+              spirv.EntryPoint "GLCompute" @main
+              spirv.ExecutionMode @main {mode}
+            }}"#
+        );
+        Driver::standard().capture(&["translate", "--to=spv"], text.as_bytes()).stderr
+    };
+    assert_eq!(refusal(r#""LocalSize", 1, 1, 1"#), "");
+    assert!(refusal(r#""LocalSize", 1, 1"#).contains("has 2 values for `LocalSize`, which takes 3"));
+    assert!(refusal(r#""LocalSizeId", 1, 1, 1"#).contains("which is for `spirv.ExecutionModeId`"));
 }
 
 #[test]

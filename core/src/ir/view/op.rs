@@ -110,6 +110,14 @@ impl<'a> Op<'a> {
         self.attributes().as_dictionary(self.context).unwrap_or(&[])
     }
 
+    /// Those of [`attrs`](Self::attrs) that are not properties.
+    #[inline]
+    pub fn other_attrs(self) -> impl Iterator<Item = &'a NamedAttr> {
+        let attrs = self.attrs();
+        let compiled = if attrs.is_empty() { None } else { self.op_name().compiled(self.context) };
+        attrs.iter().filter(move |entry| compiled.is_none_or(|compiled| !compiled.is_property(entry.name)))
+    }
+
     /// The property or attribute called `name`.
     #[inline]
     pub fn attr(self, name: &str) -> Option<Attr> {
@@ -129,8 +137,10 @@ impl<'a> Op<'a> {
     /// The successors that control may go to after this op, without those that it
     /// [only mentions](OpDef::successor_operands).
     pub fn branch_targets(self) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone {
+        let count = self.successors().len();
         // The verifier asks for dominance before it has reached every branch, and hooks trust the row.
-        let may_mention = self.successors().len() > 1 && crate::verify::has_parts(self);
+        let may_mention =
+            count > 1 && self.def().map(OpDef::required_successors) < Some(count) && crate::verify::has_parts(self);
         let lists = may_mention.then(|| self.successor_operands()).flatten();
         self.successors().take(lists.map_or(usize::MAX, |lists| lists.len().max(1)))
     }

@@ -1,6 +1,5 @@
 //! How one op rounds.
 
-use crate::builtins::Builtin;
 use crate::types::{CoreType, Matrix, Shape};
 use koine_ir::declare::{Flag, Property};
 use koine_ir::definition::PropertyDef;
@@ -55,11 +54,6 @@ impl FloatControls {
         for (property, value) in Self::PROPERTIES.iter().zip(values) {
             body.set_attr(context, op, property.name(), value);
         }
-    }
-
-    /// Whether `builtin` can have `no_contraction`.
-    pub fn is_fusible(builtin: Builtin) -> bool {
-        builtin.def().is_property(Self::NO_CONTRACTION.name())
     }
 
     /// A control that an op could only ignore is an error.

@@ -15,7 +15,8 @@ pub(super) const ACTION: OpDef = OpDef::new("", "")
     .operands(&[OPERANDS])
     .results(&[ValueDef::new("results", TypeConstraint::ANY).variadic()])
     .format("$operands attr-dict `:` functional-type($operands, $results)")
-    .verify(verify);
+    .verify_types(verify_overload)
+    .verify(verify_neighbours);
 
 /// An op with no operands or results.
 pub(super) const SIGNAL: OpDef = OpDef::new("", "").format("attr-dict");
@@ -39,7 +40,7 @@ pub(super) const FUSIBLE: OpDef = PURE.properties(&[FloatControls::NO_CONTRACTIO
 pub(super) const READING: OpDef = PURE.effects(Effects::READ);
 pub(super) const CONVERGENT: OpDef = PURE.effects(Effects::CONVERGENT);
 
-fn verify(op: Op<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
+fn verify_overload(op: Op<'_>) -> Result<(), Diagnostic> {
     let context = op.context();
     let Some(builtin) = Builtin::of(op) else { return Ok(()) };
     let Some(results) = builtin.result_types(context, op.operands().types()) else {
@@ -49,16 +50,19 @@ fn verify(op: Op<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
         return Err(op.error(format_args!("has no overload for `({})`", found.join(", "))).with_help(help));
     };
     expect_types(op, "its results", op.results().types(), results.iter().copied())?;
-    match builtin {
-        Builtin::Texture(TextureOp::TexelPointer) => {
-            op.require(op.result(0).users().all(|user| Atomic::of(user).is_some()), "can be used only by atomic ops")?;
-        }
-        Builtin::Interpolate(_) => {
-            op.require(has_located_input(op, scope), "needs the `core.address_of` of an input at a location")?;
-        }
-        _ => {}
-    }
     FloatControls::verify(op)
+}
+
+fn verify_neighbours(op: Op<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
+    match Builtin::of(op) {
+        Some(Builtin::Texture(TextureOp::TexelPointer)) => {
+            op.require(op.result(0).users().all(|user| Atomic::of(user).is_some()), "can be used only by atomic ops")
+        }
+        Some(Builtin::Interpolate(_)) => {
+            op.require(has_located_input(op, scope), "needs the `core.address_of` of an input at a location")
+        }
+        _ => Ok(()),
+    }
 }
 
 fn has_located_input(op: Op<'_>, scope: &Scope<'_>) -> bool {

@@ -32,7 +32,7 @@ koine_ir::ops! {
         effects(PURE),
         fold(|op| fold(*op)),
         format("$elements attr-dict `:` functional-type($elements, results)"),
-        verify(|op, _| verify_construct(op)),
+        verify_types(verify_construct),
     }
 
     /// The element of a composite at a fixed path.
@@ -42,7 +42,7 @@ koine_ir::ops! {
         fold(|op| fold(*op)),
         directives(LIST),
         format("$composite `` custom<List>($indices) attr-dict `:` type($composite) `->` type($result)"),
-        verify(|op, _| verify_path(*op, &op.indices(), op.result())),
+        verify_types(|op| verify_path(*op, &op.indices(), op.result())),
     }
 
     /// A copy of a composite, with another element at a fixed path.
@@ -52,7 +52,7 @@ koine_ir::ops! {
         fold(|op| fold(*op)),
         directives(LIST),
         format("$composite `` custom<List>($indices) `,` $value attr-dict `:` type($composite) `,` type($value)"),
-        verify(|op, _| verify_path(*op, &op.indices(), op.value())),
+        verify_types(|op| verify_path(*op, &op.indices(), op.value())),
     }
 
     /// A vector of two to four lanes picked from another.
@@ -62,7 +62,7 @@ koine_ir::ops! {
         fold(|op| fold(*op)),
         directives(LIST),
         format("$vector `` custom<List>($lanes) attr-dict `:` type($vector) `->` type($result)"),
-        verify(|op, _| verify_swizzle(op)),
+        verify_types(verify_swizzle),
     }
 }
 

@@ -37,28 +37,28 @@ koine_ir::ops! {
     pub Load = "core.load"(pointer: POINTER) -> (value = pointer via POINTEE) {
         effects(READ),
         format("$pointer attr-dict `:` type($pointer)"),
-        verify(|op, _| verify_access(*op, AccessMode::Read)),
+        verify_types(|op| verify_access(*op, AccessMode::Read)),
     }
 
     /// Writes what a pointer points to. Padding keeps its bytes.
     pub Store = "core.store"(pointer: POINTER, value = pointer via POINTEE) {
         effects(WRITE),
         format("$pointer `,` $value attr-dict `:` type($pointer)"),
-        verify(|op, _| verify_access(*op, AccessMode::Write)),
+        verify_types(|op| verify_access(*op, AccessMode::Write)),
     }
 
     /// Reads one lane of a vector in memory. The index must be in bounds.
     pub LoadElement = "core.load_element"(pointer: POINTER, index: INTEGER) -> (value = pointer via LANE) {
         effects(READ),
         format("$pointer `[` $index `]` attr-dict `:` type($pointer) `,` type($index)"),
-        verify(|op, _| verify_access(*op, AccessMode::Read)),
+        verify_types(|op| verify_access(*op, AccessMode::Read)),
     }
 
     /// Writes one lane of a vector in memory. The index must be in bounds.
     pub StoreElement = "core.store_element"(pointer: POINTER, index: INTEGER, value = pointer via LANE) {
         effects(WRITE),
         format("$pointer `[` $index `]` `,` $value attr-dict `:` type($pointer) `,` type($index)"),
-        verify(|op, _| verify_access(*op, AccessMode::Write)),
+        verify_types(|op| verify_access(*op, AccessMode::Write)),
     }
 
     /// Reads 8 to 128 bits at a byte offset of an array of words, lowest byte first. The offset is rounded
@@ -66,14 +66,14 @@ koine_ir::ops! {
     pub LoadBytes = "core.load_bytes"(buffer: WORDS, offset: OFFSET) -> (value: BYTES) {
         effects(READ),
         format("$buffer `[` $offset `]` attr-dict `:` type($buffer) `->` type($value)"),
-        verify(|op, _| verify_access(*op, AccessMode::Read)),
+        verify_types(|op| verify_access(*op, AccessMode::Read)),
     }
 
     /// Writes 8 to 128 bits at a byte offset, in the way of `core.load_bytes`. No other byte changes.
     pub StoreBytes = "core.store_bytes"(buffer: WORDS, offset: OFFSET, value: BYTES) {
         effects(WRITE),
         format("$buffer `[` $offset `]` `,` $value attr-dict `:` type($buffer) `,` type($value)"),
-        verify(|op, _| verify_access(*op, AccessMode::Write)),
+        verify_types(|op| verify_access(*op, AccessMode::Write)),
     }
 }
 

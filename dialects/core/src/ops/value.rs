@@ -18,7 +18,7 @@ koine_ir::ops! {
         traits(CONSTANT),
         effects(PURE),
         syntax(parse_constant, print_constant),
-        verify(|op, _| {
+        verify_types(|op| {
             let fits = ConstantValue::fits(op.context(), op.value(), op.result().ty());
             op.require(fits, "has a value that is not of its type")
         }),
@@ -40,7 +40,7 @@ koine_ir::ops! {
         effects(PURE),
         format("$value attr-dict `:` type($value) `to` type($result)"),
         fold(|op| fold(*op)),
-        verify(|op, _| {
+        verify_types(|op| {
             verify_cast(*op, "must keep the number of lanes", |from, to| from.lanes == to.lanes)?;
             FloatControls::verify(*op)
         }),
@@ -51,7 +51,7 @@ koine_ir::ops! {
         effects(PURE),
         format("$value attr-dict `:` type($value) `to` type($result)"),
         fold(|op| fold(*op)),
-        verify(|op, _| {
+        verify_types(|op| {
             verify_cast(*op, "cannot work on bools", |from, to| !from.scalar.is_bool() && !to.scalar.is_bool())?;
             verify_cast(*op, "must keep the number of bits", |from, to| from.width() == to.width())
         }),

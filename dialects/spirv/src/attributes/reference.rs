@@ -6,6 +6,7 @@ use koine_ir::limits::with_stack;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{Parsed, Parser, Token};
 use koine_ir::{Attr, AttrKind, Context, Dimension, Param, Type};
+use rustc_hash::FxHashSet;
 
 pub(super) static NULL: DataDef = DataDef::new("spirv.null", "the value of an `OpConstantNull`");
 pub(super) static UNDEF: DataDef = DataDef::new("spirv.undef", "the value of an `OpUndef`");
@@ -129,19 +130,31 @@ pub(crate) fn as_unsigned(context: &Context, reference: Attr) -> Option<u64> {
 
 /// Checks that a constant of type `ty` can have `value`. The error says why not.
 pub(crate) fn check_value(context: &Context, value: Attr, ty: Type) -> Result<(), String> {
+    check_unless_seen(context, value, ty, &mut FxHashSet::default())
+}
+
+/// Aliases let a short text repeat a composite millions of times, so each is looked into once.
+fn check_unless_seen(
+    context: &Context,
+    value: Attr,
+    ty: Type,
+    seen: &mut FxHashSet<(Attr, Type)>,
+) -> Result<(), String> {
     let mismatch =
         || Err(format!("has `{}` where it needs a value of type `{}`", value.display(context), ty.display(context)));
-    let check_part = |value, index: usize| match types::constituent(context, ty, index as u64) {
-        Some(part) => with_stack(|| check_value(context, value, part)),
+    let mut check = |value: Attr, ty| match value.as_array(context).is_some() && !seen.insert((value, ty)) {
+        true => Ok(()),
+        false => with_stack(|| check_unless_seen(context, value, ty, seen)),
+    };
+    let mut check_part = |value, index: usize| match types::constituent(context, ty, index as u64) {
+        Some(part) => check(value, part),
         None => mismatch(),
     };
     match ConstantValue::of(context, value) {
         Some(ConstantValue::Null | ConstantValue::Undef | ConstantValue::Symbol) => Ok(()),
         Some(ConstantValue::Scalar) if value.ty(context) == Some(ty) => Ok(()),
         Some(ConstantValue::Dense) if dense_fits(context, value, ty) => Ok(()),
-        Some(ConstantValue::Typed(constant)) if constant.ty == ty => {
-            with_stack(|| check_value(context, constant.value, ty))
-        }
+        Some(ConstantValue::Typed(constant)) if constant.ty == ty => check(constant.value, ty),
         Some(ConstantValue::Replicated(value)) => check_part(value, 0),
         Some(ConstantValue::Composite(items)) => match types::constituent_count(context, ty) {
             Some(count) if count != items.len() as u64 => {

@@ -1,6 +1,6 @@
 //! One pass over a binary, which finds where everything is.
 
-use super::{Fault, HEADER_WORDS, IdMap, Inst, Piece, for_each_piece, instructions};
+use super::{Fault, HEADER_WORDS, IdMap, Inst, Instructions, Piece, for_each_piece, instructions};
 use crate::grammar::{Class, Opcode, Set, op};
 use crate::types::regular_def;
 use rustc_hash::FxHashMap;
@@ -104,7 +104,7 @@ impl<'w> Index<'w> {
         };
         let (mut line, mut groups) = (None, Vec::new());
         let mut all = instructions(words, HEADER_WORDS, words.len());
-        while let Some(inst) = all.next().transpose()? {
+        while let Some(inst) = all.next() {
             index.define(inst)?;
             match inst.opcode {
                 op::Function | op::GraphARM => {
@@ -119,6 +119,7 @@ impl<'w> Index<'w> {
                 _ => index.add_global(inst, line)?,
             }
         }
+        all.fault().map_or(Ok(()), Err)?;
         index.sort_notes()?;
         if !groups.is_empty() {
             let shared = groups.into_iter().map(|inst| index.notes_of_group(inst)).collect::<Result<Vec<_>, _>>()?;
@@ -133,12 +134,11 @@ impl<'w> Index<'w> {
         &mut self,
         head: Inst<'w>,
         line: Option<Line>,
-        rest: impl Iterator<Item = Result<Inst<'w>, Fault>>,
+        rest: &mut Instructions<'w>,
     ) -> Result<FunctionSpan<'w>, Fault> {
         let mut block_count = 0;
         let closer = if head.opcode == op::Function { op::FunctionEnd } else { op::GraphEndARM };
-        for inst in rest {
-            let inst = inst?;
+        for inst in rest.by_ref() {
             self.define(inst)?;
             match inst.opcode {
                 op::Function | op::GraphARM => return Err(inst.fault("the function before it has no end")),
@@ -150,7 +150,7 @@ impl<'w> Index<'w> {
                 _ => {}
             }
         }
-        Err(head.fault("the file ends before this function does"))
+        Err(rest.fault().unwrap_or_else(|| head.fault("the file ends before this function does")))
     }
 
     #[inline(always)]
@@ -193,7 +193,7 @@ impl<'w> Index<'w> {
                 self.notes.push(Note { inst, target, member: Some(member), words }.checked()?);
             }
             op::ExtInstImport => {
-                let (name, _) = inst.string(inst.operands)?;
+                let name = inst.string(inst.operands)?.into_owned();
                 let set = std::str::from_utf8(&name).ok().and_then(Set::imported_as);
                 self.imports.insert(inst.id, Import { name, set });
             }
@@ -275,7 +275,7 @@ impl<'w> Index<'w> {
     /// The operands of the instructions with `opcode` that directly follow `inst`.
     pub(crate) fn continuations(&self, inst: Inst<'w>, opcode: Opcode) -> impl Iterator<Item = &'w [u32]> + use<'w> {
         instructions(self.words, inst.end, self.words.len())
-            .map_while(move |next| next.ok().filter(|next| next.opcode == opcode))
+            .take_while(move |next| next.opcode == opcode)
             .map(|next| next.operands)
     }
 

@@ -75,19 +75,20 @@ impl<'w> Inst<'w> {
     /// The instruction that starts at `offset`, which is inside `words`.
     #[inline(always)]
     pub(crate) fn at(words: &'w [u32], offset: usize) -> Result<Self, Fault> {
-        let (number, count) = (words[offset] as u16, (words[offset] >> 16) as usize);
-        let (Some(row), Some(rest)) = (InstructionRow::core(number), words.get(offset + 1..offset + count)) else {
-            return Err(malformed(words, offset));
-        };
-        let (type_id, id, operands) = match (row.produces, rest) {
-            (Produces::Nothing, operands) => (0, 0, operands),
-            (Produces::Untyped, &[id @ 1..=u32::MAX, ref operands @ ..]) => (0, id, operands),
-            (Produces::Typed, &[type_id @ 1..=u32::MAX, id @ 1..=u32::MAX, ref operands @ ..]) => {
-                (type_id, id, operands)
-            }
-            _ => return Err(malformed(words, offset)),
-        };
-        Ok(Self { offset, opcode: row.opcode, type_id, id, operands, end: offset + count })
+        Self::decode(words, offset).ok_or_else(|| malformed(words, offset))
+    }
+
+    /// Which ids an instruction has is too irregular for a processor to predict, so nothing here branches on that.
+    #[inline(always)]
+    fn decode(words: &'w [u32], offset: usize) -> Option<Self> {
+        let (&first, rest) = words.get(offset..)?.split_first()?;
+        let (row, count) = (InstructionRow::core(first as u16)?, (first >> 16) as usize);
+        let (has_type, has_id) = (row.produces == Produces::Typed, row.produces != Produces::Nothing);
+        let operands = rest.get(usize::from(has_type) + usize::from(has_id)..count.checked_sub(1)?)?;
+        let word = |position: bool, is_there: bool| rest.get(usize::from(position)).unwrap_or(&0) * u32::from(is_there);
+        let (type_id, id) = (word(false, has_type), word(has_type, has_id));
+        let is_sound = ((type_id != 0) == has_type) & ((id != 0) == has_id);
+        is_sound.then_some(Self { offset, opcode: row.opcode, type_id, id, operands, end: offset + count })
     }
 
     #[cold]
@@ -104,10 +105,9 @@ impl<'w> Inst<'w> {
             .ok_or_else(|| self.fault("it has too few operands"))
     }
 
-    /// The string that `words` start with, and the words after it.
-    pub(crate) fn string(self, words: &'w [u32]) -> Result<(Vec<u8>, &'w [u32]), Fault> {
-        let length = string_words(words).ok_or_else(|| self.fault("a string has no end"))?;
-        Ok((string_bytes(words), &words[length..]))
+    /// The string that `words` start with.
+    pub(crate) fn string(self, words: &'w [u32]) -> Result<Cow<'w, [u8]>, Fault> {
+        string_words(words).map(|_| string_bytes(words)).ok_or_else(|| self.fault("a string has no end"))
     }
 }
 
@@ -126,27 +126,41 @@ fn malformed(words: &[u32], offset: usize) -> Fault {
     Fault::new(offset, format!("{opcode}: {why}"))
 }
 
-/// The instructions from `start` up to `end`. A fault ends them.
-pub(crate) fn instructions(words: &[u32], start: usize, end: usize) -> impl Iterator<Item = Result<Inst<'_>, Fault>> {
-    InstructionsIn { words, next: start, end }
+/// The instructions from `start` up to `end`, in words that are known to be well formed.
+#[inline]
+pub(crate) fn instructions(words: &[u32], start: usize, end: usize) -> Instructions<'_> {
+    Instructions { words: &words[..end], next: start }
 }
 
-struct InstructionsIn<'w> {
+pub(crate) struct Instructions<'w> {
     words: &'w [u32],
     next: usize,
-    end: usize,
 }
 
-impl<'w> Iterator for InstructionsIn<'w> {
-    type Item = Result<Inst<'w>, Fault>;
+impl Instructions<'_> {
+    /// Steps over instructions for as long as `is_skipped` holds for their opcodes.
+    #[inline]
+    pub(crate) fn skip_while_opcode(&mut self, is_skipped: impl Fn(Opcode) -> bool) {
+        while let Some(&first) = self.words.get(self.next)
+            && Opcode::core(first as u16).is_some_and(&is_skipped)
+        {
+            self.next += (first >> 16) as usize;
+        }
+    }
+
+    /// For words that may be malformed, once there is no next instruction: what is wrong, if anything.
+    fn fault(&self) -> Option<Fault> {
+        (self.next < self.words.len()).then(|| malformed(self.words, self.next))
+    }
+}
+
+impl<'w> Iterator for Instructions<'w> {
+    type Item = Inst<'w>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.next >= self.end {
-            return None;
-        }
-        let inst = Inst::at(self.words, self.next);
-        self.next = inst.as_ref().map_or(self.end, |inst| inst.end);
+    fn next(&mut self) -> Option<Inst<'w>> {
+        let inst = Inst::decode(self.words, self.next)?;
+        self.next = inst.end;
         Some(inst)
     }
 }
@@ -155,11 +169,13 @@ fn string_words(words: &[u32]) -> Option<usize> {
     words.iter().position(|word| word.to_le_bytes().contains(&0)).map(|last| last + 1)
 }
 
-pub(crate) fn string_bytes(words: &[u32]) -> Vec<u8> {
-    let words = &words[..string_words(words).unwrap_or(words.len())];
-    let mut bytes = words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened();
-    bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
-    bytes
+pub(crate) fn string_bytes(words: &[u32]) -> Cow<'_, [u8]> {
+    let is_in_string = |byte: &u8| *byte != 0;
+    if cfg!(target_endian = "big") {
+        return words.iter().flat_map(|word| word.to_le_bytes()).take_while(is_in_string).collect();
+    }
+    let bytes: &[u8] = bytemuck::cast_slice(words);
+    bytes[..bytes.iter().copied().take_while(is_in_string).count()].into()
 }
 
 /// The words of a string, its final NUL included.

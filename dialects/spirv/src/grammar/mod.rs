@@ -79,14 +79,6 @@ impl Opcode {
     }
 
     #[inline]
-    fn position(self) -> Option<usize> {
-        match self.set {
-            0 => CORE_POSITIONS.get(usize::from(self.number))?.checked_sub(1).map(usize::from),
-            _ => self.set().position(self.number),
-        }
-    }
-
-    #[inline]
     pub(crate) fn row(self) -> &'static InstructionRow {
         let row = if self.set == 0 { InstructionRow::core(self.number) } else { self.extended_row() };
         row.expect("opcodes are made only from rows")
@@ -94,14 +86,19 @@ impl Opcode {
 
     #[inline(never)]
     fn extended_row(self) -> Option<&'static InstructionRow> {
-        self.set().rows.get(self.position()?)
+        self.set().rows.get(self.set().position(self.number)?)
     }
 
     /// A number below [`OPCODE_COUNT`] that no other opcode has.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn index(self) -> usize {
+        if self.set == 0 { usize::from(CORE_POSITIONS[usize::from(self.number)]) - 1 } else { self.extended_index() }
+    }
+
+    #[inline(never)]
+    fn extended_index(self) -> usize {
         let before: usize = SETS[..usize::from(self.set)].iter().map(|set| set.rows.len()).sum();
-        before + self.position().expect("opcodes are made only from rows")
+        before + self.set().position(self.number).expect("opcodes are made only from rows")
     }
 
     /// Whether the instruction ends a block.
@@ -198,7 +195,7 @@ impl Set {
 
     pub(crate) fn numbered(&self, number: u32) -> Option<Opcode> {
         let opcode = Opcode { number: number.try_into().ok()?, ..self.rows.first()?.opcode };
-        opcode.position().map(|_| opcode)
+        self.position(opcode.number).map(|_| opcode)
     }
 
     pub(crate) fn is_non_semantic(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The ops of each opcode, built when first asked for, and their names.
 
+use super::derived;
 use super::layout::Layout;
-use super::{Operand, derived};
 use crate::grammar::{OPCODE_COUNT, Opcode, Produces, Set, op};
 use crate::ops::families::family_of;
 use koine_ir::definition::{Arity, OpCatalog, OpDef};
@@ -22,11 +22,13 @@ pub(crate) struct Form {
     pub(crate) opcode: Opcode,
     pub(crate) def: &'static OpDef,
     pub(crate) layout: Layout,
-    pub(super) is_derived: bool,
+    /// No other form has this number.
+    pub(super) key: usize,
+    pub(crate) produces: Produces,
     pub(super) takes_regular_types: bool,
     pub(super) has_optional_result: bool,
     /// With this many values as its only operands, an instruction is an op with no attributes.
-    pub(super) bare_counts: Option<RangeInclusive<usize>>,
+    bare_counts: Option<RangeInclusive<usize>>,
 }
 
 impl Form {
@@ -40,7 +42,8 @@ impl Form {
             || def.has_operand_segments()
             || def.property_defs().iter().any(|property| property.has_default());
         let bare_counts = layout.counts_of_values().filter(|_| !implies_more && opcode != op::ExtInst);
-        Self { opcode, def, layout, is_derived, takes_regular_types, has_optional_result, bare_counts }
+        let (key, produces) = (2 * opcode.index() + usize::from(is_derived), opcode.row().produces);
+        Self { opcode, def, layout, key, produces, takes_regular_types, has_optional_result, bare_counts }
     }
 
     /// The form of the op with this full name.
@@ -57,11 +60,7 @@ impl Form {
             .or_else(|| forms.derived().filter(|form| form.def.name() == name))
     }
 
-    /// The form of `op`, for a caller that has nowhere to remember it.
-    pub(crate) fn cached(op: Op<'_>) -> Option<&'static Self> {
-        Self::of(op.def()?)
-    }
-
+    /// The form of the ops of `def`. It takes a lock, so a caller that asks often should remember it.
     pub(crate) fn of(def: &OpDef) -> Option<&'static Self> {
         static KNOWN: LazyLock<RwLock<FxHashMap<&str, Option<&Form>>>> = LazyLock::new(RwLock::default);
         let name = def.name();
@@ -82,21 +81,10 @@ impl Form {
         op.attributes() == Attr::EMPTY_DICTIONARY && self.is_bare_with(op.operands().len())
     }
 
-    /// Appends the operands of `op`. `None` if its properties and operands do not agree.
-    #[inline]
-    pub(crate) fn decode(&self, op: Op<'_>, operands: &mut Vec<Operand>) -> Option<()> {
-        if self.is_bare(op) {
-            operands.extend(op.operands().ids().map(Operand::Value));
-            return Some(());
-        }
-        self.layout.decode(op, operands)
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(crate) fn result_type(&self, op: Op<'_>) -> Option<Type> {
         let declared = || op.attr(RESULT_TYPE).and_then(|ty| ty.as_type(op.context()));
-        (self.opcode.row().produces == Produces::Typed)
-            .then(|| op.results().types().next().or_else(declared).unwrap_or(Type::NONE))
+        (self.produces == Produces::Typed).then(|| op.results().types().next().or_else(declared).unwrap_or(Type::NONE))
     }
 }
 

@@ -173,7 +173,7 @@ fn declaration(opcode: Opcode, def: OpDef) -> OpDef {
 
 /// The rule for any op whose flags call for more operands, or that has several optional ones.
 pub(crate) fn verify_operands(op: Op<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
-    let agrees = Form::cached(op).is_none_or(|form| form.layout.decode(op, &mut Vec::new()).is_some());
+    let agrees = op.def().and_then(Form::of).is_none_or(|form| form.layout.decode(op, &mut Vec::new()).is_some());
     op.require(agrees, "does not have the operands that its properties call for, or leaves out one before the last")
 }
 

@@ -58,8 +58,8 @@ pub struct Instruction {
 #[derive(Debug)]
 pub struct Instructions<'c> {
     context: &'c Context,
-    /// By opcode, and by whether it is the derived op.
-    names: FxHashMap<(Opcode, bool), OpName>,
+    /// By the key of a form.
+    names: FxHashMap<usize, OpName>,
     forms: FxHashMap<OpName, Option<&'static Form>>,
 }
 
@@ -102,29 +102,36 @@ impl<'c> Instructions<'c> {
     /// The instruction that a verified `op` stands for, if it stands for one.
     pub fn decode(&mut self, op: Op<'_>) -> Option<Instruction> {
         let (form, mut operands) = (self.form(op)?, Vec::new());
-        form.decode(op, &mut operands)?;
+        match form.is_bare(op) {
+            true => operands.extend(op.operands().ids().map(Operand::Value)),
+            false => form.layout.decode(op, &mut operands)?,
+        }
         Some(Instruction { opcode: form.opcode, result_type: form.result_type(op), operands })
     }
 
     #[inline]
     pub(crate) fn form(&mut self, op: Op<'_>) -> Option<&'static Form> {
-        *self.forms.entry(op.op_name()).or_insert_with(|| Form::cached(op))
+        *self.forms.entry(op.op_name()).or_insert_with(|| op.def().and_then(Form::of))
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, form: &Form) -> OpName {
-        let key = (form.opcode, form.is_derived);
-        match self.names.get(&key) {
+        match self.names.get(&form.key) {
             Some(&name) => name,
-            None => *self.names.entry(key).or_insert(OpName::new(self.context, form.def.name())),
+            None => self.new_name(form),
         }
     }
 
+    #[cold]
+    fn new_name(&mut self, form: &Form) -> OpName {
+        *self.names.entry(form.key).or_insert(OpName::new(self.context, form.def.name()))
+    }
+
     /// The op for an instruction whose operands are `count` values of ordinary types, if that op has no attributes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_values(&mut self, opcode: Opcode, count: usize) -> Option<OpName> {
         let form = Forms::of(opcode).styled()?;
-        form.bare_counts.as_ref()?.contains(&count).then(|| self.name(form))
+        form.is_bare_with(count).then(|| self.name(form))
     }
 
     /// The op for `shape`. `materialize` gives a value for the reference at a position among the operands.

@@ -29,7 +29,7 @@ impl Operand {
         Self::Reference(crate::word_attr(context, value))
     }
 
-    pub(super) fn is_id(self) -> bool {
+    pub(crate) fn is_id(self) -> bool {
         matches!(self, Self::Value(_) | Self::Reference(_))
     }
 

@@ -27,7 +27,7 @@ koine_ir::ops! {
         effects(PURE),
         successor_operands(|op| vec![op.operands()]),
         syntax(parse_branch, print_branch),
-        verify(|op, _| Merges::verify(*op, 1)),
+        verify_types(|op| Merges::verify(*op, 1)),
     }
 
     /// Goes to one of two blocks. Where a selection does not fit a `spirv.mlir.selection`, as with
@@ -40,7 +40,7 @@ koine_ir::ops! {
         successor_operands(|op| vec![op.operand_group(1), op.operand_group(2)]),
         syntax(parse_conditional, print_conditional),
         fits_syntax(|op| has_only(op, &Merges::ATTRS)),
-        verify(|op, _| verify_conditional(op)),
+        verify_types(verify_conditional),
     }
 }
 

@@ -26,7 +26,7 @@ koine_ir::ops! {
         syntax(parse, print),
         fits_syntax(has_only_debug_attrs),
         result_name(suggest_name),
-        verify(|op, _| verify(op)),
+        verify_types(verify),
     }
 
     /// `OpConstantNull` of a type that is not a scalar or a vector.
@@ -40,7 +40,7 @@ koine_ir::ops! {
         properties(value: Attr),
         effects(PURE),
         format("` ` `[` $value `]` `:` type($constant) attr-dict"),
-        verify(|op, _| {
+        verify_types(|op| {
             let constant = Constant::stood_for_by(*op).ok_or_else(|| op.error("needs a composite type"))?;
             check_value(op.context(), constant.value, constant.ty).map_err(|mistake| op.error(mistake))
         }),
@@ -80,6 +80,9 @@ impl Constant<'_> {
     /// The constant that `op` stands for, if it is one of the constant ops.
     pub fn stood_for_by(op: Op<'_>) -> Option<TypedConstant> {
         let (context, def, ty) = (op.context(), op.def()?, op.results().types().next()?);
+        if let (true, [only], None) = (def == Self::DEF, op.attrs(), op.other_attrs().next()) {
+            return Some(TypedConstant { value: only.value, ty, names: None });
+        }
         let value = match op.attr("value") {
             Some(value) if def == Self::DEF && op.attr(NULL).is_none() => value,
             Some(value) if def == ConstantReplicate::DEF => replicated(context, value, ty)?,

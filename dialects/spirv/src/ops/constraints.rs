@@ -4,7 +4,6 @@ use crate::types::{
     self, CooperativeMatrix, Image, Matrix, Pointer, SampledImage, Struct, is_float, is_integer, is_scalar,
 };
 use koine_ir::definition::{Derivation, TypeConstraint};
-use koine_ir::verify::Scope;
 use koine_ir::{Context, Diagnostic, FloatKind, Op, Type};
 
 pub(crate) type Checked = Result<(), Diagnostic>;
@@ -125,11 +124,11 @@ pub(crate) fn alike_but_for_sign(op: Op<'_>, types: impl Iterator<Item = Type>) 
     })
 }
 
-pub(crate) fn verify_same_width(op: Op<'_>, _: &Scope<'_>) -> Checked {
+pub(crate) fn verify_same_width(op: Op<'_>) -> Checked {
     alike_but_for_sign(op, op.operands().chain(op.results()).map(|value| value.ty()))
 }
 
-pub(crate) fn verify_same_extent(op: Op<'_>, _: &Scope<'_>) -> Checked {
+pub(crate) fn verify_same_extent(op: Op<'_>) -> Checked {
     all_alike(op, op.operands().chain(op.results()).map(|value| value.ty()), "the same number of components", extent)
 }
 

@@ -78,7 +78,6 @@ fn has_only_debug_attrs(op: Op<'_>) -> bool {
 }
 
 fn has_only(op: Op<'_>, others: &[&str]) -> bool {
-    let Some(def) = op.def() else { return false };
-    let mut names = op.attrs().iter().map(|entry| entry.name.as_str(op.context()));
-    names.all(|name| def.is_property(name) || name == NAME || name == LINE || others.contains(&name))
+    let mut names = op.other_attrs().map(|entry| entry.name.as_str(op.context()));
+    names.all(|name| name == NAME || name == LINE || others.contains(&name))
 }

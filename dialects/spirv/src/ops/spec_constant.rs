@@ -263,7 +263,7 @@ fn verify_wrapper(op: SpecConstantOperation<'_>) -> Checked {
         "must yield the result of the op that it wraps",
     )?;
     op.require(
-        Form::cached(wrapped).is_some_and(|form| can_wrap(form.opcode)),
+        wrapped.def().and_then(Form::of).is_some_and(|form| can_wrap(form.opcode)),
         format_args!("cannot wrap `{}`", wrapped.name()),
     )
     .map_err(|error| error.with_help("`spirv.SpecConstantOp` can hold any instruction"))?;

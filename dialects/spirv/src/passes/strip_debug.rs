@@ -46,7 +46,7 @@ fn is_debug(op: Op<'_>) -> bool {
     let only_names = op.is(ops::Decorate::DEF)
         && op.attrs().iter().all(|entry| matches!(entry.name.as_str(op.context()), NAME | IMPORT | "target"));
     only_names
-        || Form::cached(op).is_some_and(|form| {
+        || op.def().and_then(Form::of).is_some_and(|form| {
             matches!(form.opcode, op::Source | op::SourceExtension | op::ModuleProcessed)
                 || form.opcode.set().is_debug_info()
                 || form.opcode == op::ExtInst

@@ -1,7 +1,7 @@
 //! Splits a function into its blocks, and finds the edges between them.
 
 use crate::binary::{Fault, FunctionSpan, Index, Inst, Line, instructions};
-use crate::grammar::op;
+use crate::grammar::{Opcode, op};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -38,16 +38,22 @@ impl BasicBlock<'_> {
 pub(super) struct Blocks<'w> {
     pub(super) parameters: Vec<Inst<'w>>,
     pub(super) all: Vec<BasicBlock<'w>>,
+    /// The offset of each block's label. Searching these touches far less memory than searching the blocks.
+    starts: SmallVec<[u32; 12]>,
     /// By the blocks at the ends of an edge: the id that each phi takes along it.
     incoming: FxHashMap<(usize, usize), SmallVec<[u32; 4]>>,
+}
+
+fn shapes_blocks(opcode: Opcode) -> bool {
+    opcode.is_terminator() || matches!(opcode, op::Label | op::Phi | op::SelectionMerge | op::LoopMerge)
 }
 
 impl<'w> Blocks<'w> {
     pub(super) fn new(index: &Index<'w>, span: FunctionSpan<'w>) -> Result<Self, Fault> {
         let (mut blocks, mut line) = (Self { all: Vec::with_capacity(span.block_count), ..Self::default() }, span.line);
         let mut open: Option<BasicBlock<'w>> = None;
-        for inst in instructions(index.words, span.head.end, span.end) {
-            let inst = inst?;
+        let mut rest = instructions(index.words, span.head.end, span.end);
+        while let Some(inst) = rest.next() {
             match (inst.opcode, &mut open) {
                 (op::Line, None) => line = Some(inst.split()?.0),
                 (op::NoLine, None) => line = None,
@@ -79,12 +85,13 @@ impl<'w> Blocks<'w> {
                 (op::SelectionMerge | op::LoopMerge, Some(block)) => {
                     block.header = Some(Header { inst, merge: 0, continue_target: None })
                 }
-                _ => {}
+                _ => rest.skip_while_opcode(|opcode| !shapes_blocks(opcode)),
             }
         }
         if let Some(block) = open {
             return Err(block.label.fault("its block has no terminator"));
         }
+        blocks.starts = blocks.all.iter().map(|block| block.label.offset as u32).collect();
         (0..blocks.all.len()).try_for_each(|block| blocks.link(index, block))?;
         (0..blocks.all.len()).try_for_each(|block| blocks.read_phis(index, block))?;
         Ok(blocks)
@@ -93,16 +100,14 @@ impl<'w> Blocks<'w> {
     /// The block that holds the instruction at `offset`. Parameters belong to the first.
     #[inline]
     pub(super) fn at(&self, offset: usize) -> usize {
-        self.all.partition_point(|block| block.label.offset <= offset).saturating_sub(1)
+        self.starts.partition_point(|&start| start as usize <= offset).saturating_sub(1)
     }
 
     fn labelled(&self, index: &Index<'_>, user: Inst<'_>, label: u32) -> Result<usize, Fault> {
-        let block = self.at(index.require(user, label)?.offset);
-        if self.all[block].label.id == label {
-            Ok(block)
-        } else {
+        self.starts.binary_search(&(index.offset_of(label) as u32)).or_else(|_| {
+            index.require(user, label)?;
             Err(user.fault(format_args!("%{label} is not a block of this function")))
-        }
+        })
     }
 
     fn link(&mut self, index: &Index<'w>, block: usize) -> Result<(), Fault> {

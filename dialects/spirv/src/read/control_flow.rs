@@ -26,6 +26,7 @@ fn is_plain_block_name(name: &str) -> bool {
 impl<'a> FunctionReader<'a, '_> {
     pub(super) fn read_blocks(&mut self, region: RegionId) -> Result<(), Fault> {
         let (blocks, structure) = (&self.plan.blocks, &self.plan.structure);
+        self.cursor.body.reserve_blocks(blocks.all.len() + structure.constructs.iter().flatten().count());
         let mut targets = Targets { blocks: Vec::with_capacity(blocks.all.len()), holders: FxHashMap::default() };
         let mut needs_holder: Vec<bool> = structure
             .constructs
@@ -178,7 +179,7 @@ impl<'a> FunctionReader<'a, '_> {
         self.line = block.line;
         let mut phis_after = block.phis.len();
         for inst in instructions(self.globals.index.words, block.label.end, block.terminator.offset) {
-            match inst? {
+            match inst {
                 Inst { opcode: op::Phi, .. } => phis_after -= 1,
                 Inst { opcode: op::SelectionMerge | op::LoopMerge, .. } => {}
                 inst => self.instruction(inst, phis_after)?,
@@ -213,14 +214,17 @@ impl<'a> FunctionReader<'a, '_> {
         let mut op = NewOp::new(context, def, self.globals.location(inst));
         let condition = (inst.opcode != op::Branch).then(|| self.value(inst, inst.operands[0])).transpose()?;
         condition.into_iter().for_each(|condition| _ = op.operand(condition));
-        let mut edges = Vec::with_capacity(block.targets.len());
-        for &to in &block.targets {
-            let arguments =
-                blocks.arguments(from, to)?.iter().map(|&id| self.value(inst, id)).collect::<Result<Vec<_>, _>>()?;
-            edges.push((self.target(targets, from, to), arguments));
+        let mut cases = Vec::new();
+        for (position, &to) in block.targets.iter().enumerate() {
+            let mut arguments = Vec::new();
+            for &id in blocks.arguments(from, to)? {
+                arguments.push(self.value(inst, id)?);
+            }
+            match self.target(targets, from, to) {
+                target if inst.opcode == op::Switch && position != 0 => cases.push((target, arguments)),
+                target => _ = op.successor(target).operands(arguments),
+            }
         }
-        let cases = edges.split_off(if inst.opcode == op::Switch { 1 } else { edges.len() });
-        edges.into_iter().for_each(|(target, arguments)| _ = op.successor(target).operands(arguments));
         match (inst.opcode, condition.map(|condition| self.cursor.body.value_type(condition))) {
             (op::Switch, Some(ty)) => {
                 let literals = self.globals.index.cases(inst)?.map(|(words, _)| bits(context, inst, ty, words));

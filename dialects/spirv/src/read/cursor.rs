@@ -3,7 +3,7 @@
 use super::globals::{Global, Globals};
 use super::notes::{Notes, name_value};
 use crate::ops::{AddressOf, Constant, IdOf, ReferenceOf};
-use koine_ir::{Attr, BlockId, Body, InsertPoint, Location, NewOp, OpId, OpName, Type, Value, ValueId};
+use koine_ir::{Attr, BlockId, Body, Location, NewOp, OpId, OpName, Type, Value, ValueId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// The name, attributes and type of the op that stands for each reference to a global.
@@ -42,9 +42,7 @@ impl<'a> Cursor<'a> {
         results: &[Type],
         attrs: Attr,
     ) -> OpId {
-        let op = self.body.create_op(name, at, operands, results, attrs);
-        self.body.insert(op, InsertPoint::End(self.block));
-        op
+        self.body.append_op(self.block, name, at, operands, results, attrs)
     }
 
     pub(super) fn append_value(&mut self, op: &mut NewOp<'_>) -> ValueId {
@@ -53,6 +51,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A value for the global `id`. One op serves all its uses in a block.
+    #[inline(never)]
     pub(super) fn materialize(&mut self, id: u32, (global, reference): (Global, Attr)) -> ValueId {
         match self.materialized.get(&reference) {
             Some(&(block, value)) if block == self.block && !self.globals.options.is_like_mlir => value,
@@ -83,7 +82,12 @@ impl<'a> Cursor<'a> {
             Global::Constant(constant, _) => {
                 let value = self.append_value(&mut Constant::start(context, constant, location));
                 if let Some(names) = constant.names.and_then(|names| crate::names::explicit(context, names)) {
-                    name_value(context, &mut self.body, value, &Notes { names, decorations: Attr::EMPTY_DICTIONARY });
+                    name_value(
+                        context,
+                        &mut self.body,
+                        value,
+                        &Notes { names: names.into(), decorations: Attr::EMPTY_DICTIONARY },
+                    );
                 }
                 return value;
             }

@@ -234,7 +234,8 @@ impl<'a> Resolver<'a> {
         let ty = if inst.type_id == 0 { Type::NONE } else { self.ty(inst, inst.type_id)? };
         let mut operands = self.operands(inst, resolved.opcode, resolved.operands)?;
         if let (op::Source, Some(Operand::Text(text))) = (inst.opcode, operands.last_mut()) {
-            let rest = self.index.continuations(inst, op::SourceContinued).flat_map(string_bytes);
+            let rest =
+                self.index.continuations(inst, op::SourceContinued).flat_map(|words| string_bytes(words).into_owned());
             *text = Text::new(context, text.as_bytes(context).iter().copied().chain(rest).collect::<Vec<u8>>());
         }
         let shape = Shape {

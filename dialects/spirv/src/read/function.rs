@@ -87,7 +87,7 @@ impl<'a> FunctionReader<'a, '_> {
     }
 
     /// Makes `value` stand for the result `id` from here on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, id: u32, value: ValueId) {
         if let Some(place) = self.plan.local(self.globals.index, id) {
             self.values[place] = Some(value);
@@ -98,7 +98,7 @@ impl<'a> FunctionReader<'a, '_> {
     }
 
     /// The value of any id.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, user: Inst<'a>, id: u32) -> Result<ValueId, Fault> {
         match self.own_value(user, id)? {
             Some(value) => Ok(value),
@@ -131,6 +131,7 @@ impl<'a> FunctionReader<'a, '_> {
         Ok(placeholder)
     }
 
+    #[cold]
     fn inline(&mut self, inst: Inst<'a>) -> Result<ValueId, Fault> {
         let (context, ty, location) = (self.context, self.globals.ty(inst, inst.type_id)?, self.globals.location(inst));
         if inst.opcode == op::GraphConstantARM {
@@ -191,7 +192,7 @@ impl<'a> FunctionReader<'a, '_> {
     }
 
     /// Reads any instruction but a branch, a phi or a merge. `phis_after` of its block's phis follow it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(&mut self, inst: Inst<'a>, phis_after: usize) -> Result<(), Fault> {
         let index = self.globals.index;
         let Resolved { opcode, operands, import } = index.resolve(inst)?;
@@ -207,19 +208,18 @@ impl<'a> FunctionReader<'a, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bare_instruction(&mut self, inst: Inst<'a>, name: OpName, ids: &[u32]) -> Result<(), Fault> {
-        let mut operands = std::mem::take(&mut self.operands);
-        operands.clear();
+        self.operands.clear();
         for &id in ids {
-            operands.push(self.value(inst, id)?);
+            let value = self.value(inst, id)?;
+            self.operands.push(value);
         }
         let (ty, location) = (self.result_type(inst)?, self.globals.location(inst));
-        let op = self.cursor.append_parts(name, location, &operands, ty.as_slice(), Attr::EMPTY_DICTIONARY);
+        let op = self.cursor.append_parts(name, location, &self.operands, ty.as_slice(), Attr::EMPTY_DICTIONARY);
         if ty.is_some() {
             self.define(inst.id, self.cursor.body.result(op, 0));
         }
-        self.operands = operands;
         Ok(())
     }
 

@@ -169,7 +169,7 @@ impl<'a> Resolver<'a> {
                 self.read_type(inst).map(|ty| (Global::Type(ty), Attr::of_type(context, ty)))
             }
             op::String => {
-                let text = Attr::string(context, inst.string(inst.operands)?.0);
+                let text = Attr::string(context, inst.string(inst.operands)?);
                 self.decorate_apart(inst, text).map(|()| (Global::String, text))
             }
             opcode if super::constants::is_constant(opcode) && !self.is_root(inst) => self.read_constant(inst),
@@ -235,7 +235,7 @@ impl<'a> Resolver<'a> {
         for &(user, id) in &plan.globals {
             // Only what is known as a symbol may still be written out in place.
             if matches!(self.globals.resolved.get(id), None | Some((Global::Symbol(_), _))) {
-                self.resolve_for_function(Inst::at(self.index.words, user)?, id)?;
+                self.resolve_for_function(Inst::at(self.index.words, user as usize)?, id)?;
             }
         }
         Ok(())

@@ -26,7 +26,7 @@ impl<'a> FunctionReader<'a, '_> {
     pub(super) fn read_graph(&mut self, region: RegionId) -> Result<(), Fault> {
         let (context, index, span, block) = (self.context, self.globals.index, self.plan.span, self.cursor.block);
         self.cursor.body.insert_block(block, region, None);
-        let all = instructions(index.words, span.head.end, span.end).collect::<Result<Vec<_>, _>>()?;
+        let all = instructions(index.words, span.head.end, span.end).collect::<Vec<_>>();
         let (input_types, output_types) =
             self.globals.ty(span.head, span.head.type_id)?.as_function(context).unwrap_or_default();
         let (inputs, rest) = all.split_at(input_types.len().min(all.len()));

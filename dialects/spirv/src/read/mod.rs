@@ -100,7 +100,7 @@ fn module_op<'c>(context: &'c Context, file: Text, index: &Index<'_>) -> Result<
         }
         match inst.opcode {
             op::Capability => requirements.capabilities.push(Capability(inst.operands[0])),
-            op::Extension => requirements.extensions.push(Text::new(context, inst.string(inst.operands)?.0)),
+            op::Extension => requirements.extensions.push(Text::new(context, inst.string(inst.operands)?)),
             op::MemoryModel if models.replace(inst.operands).is_some() => {
                 return Err(inst.fault("the module already has one"));
             }

@@ -9,11 +9,15 @@ use crate::ops::{Func, GlobalVariable};
 use indexmap::IndexSet;
 use koine_ir::syntax::{given_value_name, is_value_name};
 use koine_ir::{Attr, Body, Context, NamedAttr, NewOp, Text, ValueId};
+use smallvec::SmallVec;
+
+/// The names of one id or member, of which there is seldom more than one.
+type Names = SmallVec<[Text; 2]>;
 
 /// The names and decorations of one id or member.
 #[derive(Clone, Debug)]
 pub(super) struct Notes {
-    pub(super) names: Vec<Text>,
+    pub(super) names: Names,
     /// A dictionary.
     pub(super) decorations: Attr,
 }
@@ -40,15 +44,11 @@ pub(super) fn for_each_parameter<'w>(
     for_each_piece(note.inst, &op::Decorate.operands()[1..], note.words, visit)
 }
 
-pub(super) fn names_in<'n>(
-    context: &Context,
-    notes: impl IntoIterator<Item = &'n Note<'n>>,
-) -> Result<Vec<Text>, Fault> {
-    let names = notes
-        .into_iter()
-        .filter(|note| note.is_name())
-        .map(|note| Ok(Text::new(context, note.inst.string(note.words)?.0)));
-    let names: Vec<Text> = names.collect::<Result<_, Fault>>()?;
+pub(super) fn names_in<'n>(context: &Context, notes: impl IntoIterator<Item = &'n Note<'n>>) -> Result<Names, Fault> {
+    let mut names = Names::new();
+    for note in notes.into_iter().filter(|note| note.is_name()) {
+        names.push(Text::new(context, note.inst.string(note.words)?));
+    }
     Ok(if names.len() < 2 { names } else { IndexSet::<_>::from_iter(names).into_iter().collect() })
 }
 
@@ -78,7 +78,7 @@ impl Notes {
     /// The one name, if it is just that and `is_plain` says that the text can carry it as it is.
     pub(super) fn plain_name<'c>(&self, context: &'c Context, is_plain: impl FnOnce(&str) -> bool) -> Option<&'c str> {
         let [name] = *self.names else { return None };
-        std::str::from_utf8(name.as_bytes(context)).ok().filter(|name| is_plain(name))
+        name.as_utf8(context).filter(|name| is_plain(name))
     }
 
     /// An identifier that recalls the first name, for text that cannot carry the names as they are.
@@ -115,10 +115,8 @@ pub(super) fn is_plain_value_name(name: &str) -> bool {
 
 /// Gives `value` its name, or one that recalls it. Returns whether that is exactly its name.
 pub(super) fn name_value(context: &Context, body: &mut Body, value: ValueId, notes: &Notes) -> bool {
-    let plain = notes.plain_name(context, is_plain_value_name);
-    let name = plain
-        .map(|name| Text::new(context, name))
-        .or_else(|| notes.hint(context).filter(|hint| is_plain_value_name(hint)).map(|hint| Text::new(context, hint)));
-    body.set_value_name(value, name);
-    plain.is_some()
+    let is_plain = notes.plain_name(context, is_plain_value_name).is_some();
+    let hint = || notes.hint(context).filter(|hint| is_plain_value_name(hint)).map(|hint| Text::new(context, hint));
+    body.set_value_name(value, if is_plain { Some(notes.names[0]) } else { hint() });
+    is_plain
 }

@@ -9,6 +9,7 @@ use crate::block_order::after_a_predecessor;
 use crate::grammar::op;
 use koine_ir::analysis::immediate_dominators;
 use koine_ir::limits::{REGION_DEPTH, with_stack};
+use smallvec::SmallVec;
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -16,6 +17,12 @@ use std::ops::Range;
 const OUTSIDE: usize = usize::MAX;
 /// Leaves room for the modules and the function around the regions, and a spec constant inside.
 const MAX_DEPTH: usize = REGION_DEPTH - 8;
+
+type FewBlocks = SmallVec<[usize; 3]>;
+
+fn no_blocks(count: usize) -> Vec<FewBlocks> {
+    std::iter::repeat_with(FewBlocks::new).take(count).collect()
+}
 
 /// A selection or loop that becomes a region.
 #[derive(Clone, Debug)]
@@ -66,7 +73,7 @@ impl Reach {
 
 /// The dominator tree, where a header's merge block is its last child.
 pub(super) struct Tree {
-    children: Vec<Vec<usize>>,
+    children: Vec<FewBlocks>,
     preorder: Vec<usize>,
     positions: Vec<usize>,
     sizes: Vec<usize>,
@@ -75,13 +82,15 @@ pub(super) struct Tree {
 impl Tree {
     pub(super) fn new(blocks: &Blocks<'_>, edges: impl Iterator<Item = (usize, usize)>) -> Self {
         let count = blocks.all.len();
-        let (parents, mut children) = (immediate_dominators(count, edges), vec![Vec::new(); count]);
+        let (parents, mut children) = (immediate_dominators(count, edges), no_blocks(count));
         parents
             .iter()
             .enumerate()
             .filter_map(|(block, parent)| Some((block, (*parent)?)))
             .for_each(|(block, parent)| children[parent].push(block));
-        let (mut preorder, mut positions, mut pending) = (Vec::with_capacity(count), vec![OUTSIDE; count], vec![0]);
+        let (mut preorder, mut positions, mut pending) =
+            (Vec::with_capacity(count), vec![OUTSIDE; count], Vec::with_capacity(count));
+        pending.push(0);
         while let Some(block) = pending.pop() {
             positions[block] = preorder.len();
             preorder.push(block);
@@ -122,7 +131,7 @@ impl Structure {
         }
         let edges = blocks.all.iter().enumerate().flat_map(|(from, block)| block.mentions().map(move |to| (from, to)));
         let tree = Tree::new(blocks, edges.clone());
-        let mut sources = vec![Vec::new(); blocks.all.len()];
+        let mut sources = no_blocks(blocks.all.len());
         edges.for_each(|(from, to)| sources[to].push(from));
         structure.find_constructs(blocks, &tree, &sources, is_like_mlir);
         if !structure.nest(&tree) {
@@ -134,7 +143,7 @@ impl Structure {
     }
 
     /// Inner constructs are decided first, with how far the edges of each subtree reach.
-    fn find_constructs(&mut self, blocks: &Blocks<'_>, tree: &Tree, sources: &[Vec<usize>], is_like_mlir: bool) {
+    fn find_constructs(&mut self, blocks: &Blocks<'_>, tree: &Tree, sources: &[FewBlocks], is_like_mlir: bool) {
         let position = |block: usize| tree.positions[block];
         let mut reaches = vec![(Reach::NONE, Reach::NONE); blocks.all.len()];
         for &block in tree.preorder.iter().rev() {
@@ -183,8 +192,8 @@ impl Structure {
         let Some(continue_target) = header.continue_target else {
             return (blocks.all[block].terminator.opcode != op::Branch).then_some(construct);
         };
-        let (inside, outside): (Vec<usize>, Vec<usize>) =
-            sources.iter().partition(|&&source| construct.range.contains(&tree.positions[source]));
+        let (inside, outside): (FewBlocks, FewBlocks) =
+            sources.iter().copied().partition(|&source| construct.range.contains(&tree.positions[source]));
         let end = (continue_target != block && continue_target != header.merge)
             .then(|| self.end_of(blocks, continue_target))?;
         let is_own = |source: &usize| *source == end && blocks.all[end].header.is_none();

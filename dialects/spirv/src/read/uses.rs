@@ -5,7 +5,7 @@ use super::blocks::Blocks;
 use super::notes::for_each_parameter;
 use super::structure::{Structure, Tree};
 use crate::binary::{Fault, FunctionSpan, Index, Inst, Piece, instructions};
-use crate::block_order::reachable;
+use crate::block_order::{is_in_order, reachable};
 use crate::grammar::op;
 use crate::instruction::Forms;
 use rustc_hash::FxHashMap;
@@ -20,7 +20,7 @@ pub(super) struct Plan<'w> {
     pub(super) blocks: Blocks<'w>,
     pub(super) structure: Structure,
     /// Each global id that it uses, after the offset of its user. The first use is here, and some later ones.
-    pub(super) globals: Vec<(usize, u32)>,
+    pub(super) globals: Vec<(u32, u32)>,
     /// By offset from the function's start: whether the result there is used.
     is_used: Vec<bool>,
 }
@@ -60,12 +60,12 @@ impl<'w> Plan<'w> {
             globals,
             is_used,
             own_places: 0..0,
-            crossing: Vec::new(),
+            crossing: Vec::with_capacity(RECENT / 4),
         };
         if self.span.head.opcode == op::GraphARM {
             scan.id(self.span.head, self.span.head.type_id, 0);
             instructions(index.words, self.span.head.end, self.span.end)
-                .try_for_each(|inst| scan.instruction(inst?, 0))?;
+                .try_for_each(|inst| scan.instruction(inst, 0))?;
         }
         self.blocks.parameters.iter().try_for_each(|&parameter| scan.instruction(parameter, 0))?;
         order.into_iter().try_for_each(|block| scan.block(block))?;
@@ -78,7 +78,8 @@ impl<'w> Plan<'w> {
     /// goes on to what follows it even if its merge block is unreachable.
     fn tree_of_regions(&self) -> Option<Tree> {
         let blocks = &self.blocks.all;
-        let is_reachable = reachable(blocks.len(), |block| blocks[block].targets.iter().copied());
+        let targets = |block: usize| blocks[block].targets.iter().copied();
+        let is_reachable = (!is_in_order(blocks.len(), targets)).then(|| reachable(blocks.len(), targets))?;
         let edges = blocks.iter().enumerate().flat_map(|(from, block)| {
             let merge = self.structure.constructs[from]
                 .as_ref()
@@ -122,7 +123,7 @@ struct Scan<'a, 'w> {
     index: &'a Index<'w>,
     plan: &'a Plan<'w>,
     recent: [Option<u32>; RECENT],
-    globals: Vec<(usize, u32)>,
+    globals: Vec<(u32, u32)>,
     is_used: Vec<bool>,
     /// The places of the block being scanned.
     own_places: Range<usize>,
@@ -137,7 +138,7 @@ impl<'w> Scan<'_, 'w> {
         self.own_places = block.label.offset - start..block.terminator.offset - start;
         block.line.into_iter().for_each(|[file, ..]| self.id(block.label, file, position));
         for inst in instructions(self.index.words, block.label.offset, block.terminator.end) {
-            self.instruction(inst?, position)?;
+            self.instruction(inst, position)?;
         }
         for &target in &block.targets {
             blocks.arguments(position, target)?.iter().for_each(|&id| self.id(block.terminator, id, position));
@@ -153,7 +154,9 @@ impl<'w> Scan<'_, 'w> {
         if inst.type_id != 0 {
             self.id(inst, inst.type_id, block);
         }
-        inst.operands.iter().for_each(|&id| self.id(inst, id, block));
+        for &id in inst.operands {
+            self.id(inst, id, block);
+        }
         Ok(())
     }
 
@@ -202,7 +205,7 @@ impl<'w> Scan<'_, 'w> {
                 }
             }
             None if self.recent[id as usize % RECENT].replace(id) == Some(id) => {}
-            None => self.globals.push((user.offset, id)),
+            None => self.globals.push((user.offset as u32, id)),
         }
     }
 }

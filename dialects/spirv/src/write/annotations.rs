@@ -10,6 +10,7 @@ use crate::instruction::Operand;
 use crate::names;
 use crate::ops::{CONTROL_PARAMETERS, Constant, DIRECT, ENTRY_NAME, Func, GlobalVariable, INITIAL_VALUE, Merges};
 use koine_ir::{Attr, NamedAttr, Op, Text, closest_name};
+use smallvec::SmallVec;
 
 /// What a name or decoration is given to: an id, or a member of one.
 #[derive(Clone, Copy)]
@@ -17,11 +18,11 @@ pub(super) struct Target(pub(super) u32, pub(super) Option<u32>);
 
 /// The names and decorations of `op`, as a dictionary.
 pub(super) fn notes_of(op: Op<'_>) -> Attr {
-    if op.attributes() == Attr::EMPTY_DICTIONARY {
+    let has_decoration_properties = || op.is(GlobalVariable::DEF) || op.is(Func::DEF);
+    if op.attributes() == Attr::EMPTY_DICTIONARY || op.other_attrs().next().is_none() && !has_decoration_properties() {
         return Attr::EMPTY_DICTIONARY;
     }
     let (context, def) = (op.context(), op.def());
-    let has_decoration_properties = op.is(GlobalVariable::DEF) || op.is(Func::DEF);
     let is_note = |entry: &NamedAttr| {
         let key = entry.name.as_str(context);
         let is_used_up =
@@ -31,7 +32,7 @@ pub(super) fn notes_of(op: Op<'_>) -> Attr {
                 || Constant::OWN_ATTRS.contains(&key);
         // An attribute with a dialect's prefix is for other tools, which may drop it.
         match def.is_some_and(|def| def.is_property(key)) {
-            true => has_decoration_properties && decoration_named(key).is_some(),
+            true => has_decoration_properties() && decoration_named(key).is_some(),
             false => !is_used_up && !key.contains('.'),
         }
     };
@@ -42,13 +43,13 @@ impl Writer<'_> {
     /// Writes the dictionary `notes`. `implied` is the name to write if that has none of its own.
     pub(super) fn annotate(&mut self, target: Target, notes: Attr, implied: Option<Text>) -> Written<()> {
         let context = self.context;
-        let names = match notes.get(context, NAME) {
-            Some(names) => names::explicit(context, names)
-                .ok_or_else(|| self.error("`op_name` must be a string or an array of strings"))?,
-            None => Vec::from_iter(implied),
-        };
-        for name in names {
-            let words: Vec<u32> = [target.0].into_iter().chain(target.1).chain(self.string_words(name)?).collect();
+        let explicit = notes.get(context, NAME).map(|names| {
+            names::explicit(context, names)
+                .ok_or_else(|| self.error("`op_name` must be a string or an array of strings"))
+        });
+        for &name in explicit.transpose()?.as_deref().unwrap_or(implied.as_slice()) {
+            let mut words = SmallVec::<[u32; 16]>::new();
+            [target.0].into_iter().chain(target.1).chain(self.string_words(name)?).for_each(|word| words.push(word));
             self.emit(Section::Names, if target.1.is_some() { op::MemberName } else { op::Name }, &words)?;
         }
         self.decorations(notes)?

@@ -63,6 +63,7 @@ impl Code {
             requests: Vec::with_capacity(requests),
             known: FxHashMap::with_capacity_and_hasher(requests, Default::default()),
             known_types: FxHashMap::with_capacity_and_hasher(requests, Default::default()),
+            notes: Vec::with_capacity(requests / 2),
             ..Self::default()
         }
     }
@@ -89,28 +90,29 @@ impl Code {
     }
 
     /// Nearly every instruction asks for a type, so types have a table with small keys.
-    #[inline]
+    #[inline(always)]
     pub(super) fn request_type(&mut self, ty: Type, location: Location) -> u32 {
-        if let Some(&id) = self.known_types.get(&ty) {
-            return id;
-        }
+        self.known_types.get(&ty).copied().unwrap_or_else(|| self.add_type(ty, location))
+    }
+
+    #[inline(never)]
+    fn add_type(&mut self, ty: Type, location: Location) -> u32 {
         let id = self.add(Request::Type(ty), location);
         self.known_types.insert(ty, id);
         id
     }
 
-    /// The word that ends an instruction.
-    #[inline]
-    pub(super) fn end(&mut self, opcode: Opcode, location: Location) -> Word {
+    /// Ends the instruction whose operands have been added to the words.
+    #[inline(always)]
+    pub(super) fn end(&mut self, opcode: Opcode, location: Location) {
+        self.words.push(Word::End(self.places.len() as u32));
         self.places.push((opcode, location));
-        Word::End(self.places.len() as u32 - 1)
     }
 
     #[inline]
     pub(super) fn emit(&mut self, opcode: Opcode, words: impl IntoIterator<Item = Word>, location: Location) {
         self.words.extend(words);
-        let end = self.end(opcode, location);
-        self.words.push(end);
+        self.end(opcode, location);
     }
 
     pub(super) fn note(&mut self, id: u32, dictionary: Attr, implied_name: Option<Text>, location: Location) {

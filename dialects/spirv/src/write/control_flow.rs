@@ -7,12 +7,13 @@ use super::constants::number_words;
 use super::function::{Encoder, is_variable, refuse_notes};
 use super::roles::Role;
 use crate::attributes::{BEFORE_PHIS, NAME};
-use crate::block_order::after_a_predecessor;
+use crate::block_order::{after_a_predecessor, is_in_order};
 use crate::grammar::{Opcode, op};
 use crate::ops::{self, CONTROL_PARAMETERS, DIRECT, Merges};
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, Block, BlockId, Body, Location, Op, Region, Value, Values};
+use koine_ir::{Attr, Block, Body, Location, Op, Region, Value, Values};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// A merge instruction that waits for its branch.
 pub(super) struct Merge(Opcode, Vec<Word>, Location);
@@ -31,6 +32,8 @@ struct Phi {
 pub(super) struct Flow {
     /// By block.
     labels: Vec<Option<u32>>,
+    /// By block: its place in its region.
+    positions: Vec<usize>,
     /// The label of the block being written.
     current: u32,
     phis: Vec<Phi>,
@@ -46,7 +49,7 @@ pub(super) struct Flow {
 
 impl Flow {
     pub(super) fn new(body: &Body) -> Self {
-        Self { labels: vec![None; body.block_capacity()], ..Self::default() }
+        Self { labels: vec![None; body.block_capacity()], positions: vec![0; body.block_capacity()], ..Self::default() }
     }
 }
 
@@ -60,31 +63,30 @@ fn direct_loop(block: Block<'_>) -> Option<Block<'_>> {
     entry.successors().next().filter(|_| only_forwards)
 }
 
-/// The blocks of `region` in an order that a binary allows. A merge block stays last.
-fn in_order(region: Region<'_>) -> Vec<Block<'_>> {
-    let blocks: Vec<_> = region.blocks().collect();
-    if blocks.len() <= 2 {
-        return blocks;
-    }
-    let positions: FxHashMap<BlockId, usize> =
-        blocks.iter().enumerate().map(|(position, block)| (block.id(), position)).collect();
-    let targets = |block: usize| {
-        blocks[block]
-            .last_op()
-            .into_iter()
-            .flat_map(Op::branch_targets)
-            .filter_map(|target| positions.get(&target.id()).copied())
-    };
-    let mut order = after_a_predecessor(blocks.len(), targets);
-    order.sort_by_key(|&block| region.op().is_some() && block == blocks.len() - 1);
-    order.into_iter().map(|block| blocks[block]).collect()
-}
-
 impl<'a> Encoder<'a> {
     pub(super) fn encode_blocks(&mut self) -> Written<()> {
-        in_order(self.function.region(0)).into_iter().try_for_each(|block| self.encode_block(block))?;
+        self.in_order(self.function.region(0)).into_iter().try_for_each(|block| self.encode_block(block))?;
         self.insert_phis();
         Ok(())
+    }
+
+    /// The blocks of `region` in an order that a binary allows. A merge block stays last.
+    fn in_order(&mut self, region: Region<'a>) -> SmallVec<[Block<'a>; 6]> {
+        let mut blocks = SmallVec::<[Block<'a>; 6]>::new();
+        for block in region.blocks() {
+            self.flow.positions[block.id().index()] = blocks.len();
+            blocks.push(block);
+        }
+        let targets = |block: usize| {
+            let targets = blocks[block].last_op().into_iter().flat_map(Op::branch_targets);
+            targets.map(|target| self.flow.positions[target.id().index()])
+        };
+        if blocks.len() <= 2 || is_in_order(blocks.len(), targets) {
+            return blocks;
+        }
+        let mut order = after_a_predecessor(blocks.len(), targets);
+        order.sort_by_key(|&block| region.op().is_some() && block == blocks.len() - 1);
+        order.into_iter().map(|block| blocks[block]).collect()
     }
 
     fn label(&mut self, block: Block<'_>) -> u32 {
@@ -185,14 +187,18 @@ impl<'a> Encoder<'a> {
             match role {
                 Role::Instruction(form) if is_variable(form.opcode) && self.flow.has_hoisted => {}
                 Role::Instruction(form) => {
-                    let later = (self.flow.unplaced != self.flow.phis.len())
-                        .then(|| crate::attr_word(self.context, op.attr(BEFORE_PHIS)?));
-                    self.place_phis(later.flatten().unwrap_or(0) as usize);
-                    if op.next().is_none() {
+                    if self.flow.unplaced != self.flow.phis.len() {
+                        let later = op.attr(BEFORE_PHIS).and_then(|later| crate::attr_word(self.context, later));
+                        self.place_phis(later.unwrap_or(0) as usize);
+                    }
+                    let is_terminator = op.next().is_none();
+                    if is_terminator {
                         self.leave_loop_header(op.location());
                     }
                     self.encode_instruction(op, form)?;
-                    self.line = self.line.filter(|_| op.next().is_some());
+                    if is_terminator {
+                        self.line = None;
+                    }
                 }
                 Role::Global
                     if op.regions().len() == 0 && op.attrs().len() > 1 && ops::Constant::has_decorations(op) =>
@@ -214,8 +220,8 @@ impl<'a> Encoder<'a> {
     fn hoist_variables(&mut self, first: Op<'a>) -> Written<()> {
         self.flow.has_hoisted = true;
         // Compilers put them all at the start, and counting is much faster than looking.
-        let mut is_variable_name =
-            |name| matches!(self.roles.of(self.context, name), Role::Instruction(form) if is_variable(form.opcode));
+        let is_variable_name =
+            |name| matches!(self.roles.of(name), Role::Instruction(form) if is_variable(form.opcode));
         let before = std::iter::successors(first.previous(), |op| op.previous())
             .filter(|op| is_variable_name(op.op_name()))
             .count();
@@ -244,7 +250,7 @@ impl<'a> Encoder<'a> {
 
     fn encode_construct(&mut self, op: Op<'a>, is_loop: bool) -> Written<()> {
         refuse_notes(op, notes_of(op))?;
-        let [entry, ref rest @ ..] = *in_order(op.region(0)) else { return Ok(()) };
+        let [entry, ref rest @ ..] = *self.in_order(op.region(0)) else { return Ok(()) };
         let (Some(last), location) = (op.region(0).last_block(), op.location()) else { return Ok(()) };
         let mut words = vec![Word::Id(self.label(last))];
         if let (Some(op), Some(continue_target)) = (ops::Loop::of(op), last.previous().filter(|_| is_loop)) {
@@ -307,23 +313,22 @@ impl<'a> Encoder<'a> {
         if let Some(Merge(opcode, words, location)) = own.or_else(|| self.flow.loop_merge.take()) {
             self.code.emit(opcode, words, location);
         }
-        let mut words =
-            Vec::from_iter((opcode != op::Branch).then(|| self.id(op.operand(0)).map(Word::Id)).transpose()?);
+        if opcode != op::Branch {
+            let condition = self.id(op.operand(0))?;
+            self.code.words.push(Word::Id(condition));
+        }
         let literals = ops::Switch::of(op).map(ops::Switch::case_literals).unwrap_or_default();
         for (position, (target, arguments)) in
             op.successors().zip(op.successor_operands().unwrap_or_default()).enumerate()
         {
-            let literal = position.checked_sub(1).and_then(|case| literals.get(case));
-            words.extend(
-                literal
-                    .into_iter()
-                    .flat_map(|literal| number_words(self.context, op.operand(0).ty(), literal))
-                    .map(Word::Literal),
-            );
-            words.push(Word::Id(self.edge(op, target, arguments)?));
+            if let Some(literal) = position.checked_sub(1).and_then(|case| literals.get(case)) {
+                let words = number_words(self.context, op.operand(0).ty(), literal);
+                self.code.words.extend(words.into_iter().map(Word::Literal));
+            }
+            let label = self.edge(op, target, arguments)?;
+            self.code.words.push(Word::Id(label));
         }
-        words.extend(words_in(op, "branch_weights"));
-        self.code.emit(opcode, words, op.location());
+        self.code.emit(opcode, words_in(op, "branch_weights"), op.location());
         self.line = None;
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::output::Section;
 use super::{Progress, Writer, Written};
 use crate::attributes::{FORWARD_REFS, IMPORT, TypedConstant};
 use crate::binary::{MAX_INSTRUCTION_WORDS, string_to_words};
-use crate::grammar::{self, Opcode, op};
+use crate::grammar::{self, Kind, Opcode, op};
 use crate::instruction::Operand::{self, Literal, Reference};
 use crate::instruction::attrs_to_operands;
 use crate::names::given_symbol_name;
@@ -136,6 +136,9 @@ impl<'a> Writer<'a> {
             return Ok(Declaration { opcode: opcode.map_or(op::SpecConstant, |pair| pair.1), ty: Some(ty), words });
         }
         let Some((opcode, operands)) = own_instruction(op) else { return self.regular_declaration(op) };
+        if let (op::ExecutionMode | op::ExecutionModeId, [_, Literal(mode), values @ ..]) = (opcode, &operands[..]) {
+            check_mode(op, grammar::ExecutionMode(*mode), values)?;
+        }
         let words = self.operand_words(&operands, opcode.has_result())?;
         Ok(Declaration { opcode, ty: ty.filter(|_| opcode.has_result()), words })
     }
@@ -213,6 +216,17 @@ impl<'a> Writer<'a> {
             Request::Preceding(reference) => self.reference_id(reference, true),
         }
     }
+}
+
+/// MLIR lets a mode have any values, and a binary has only those of the grammar.
+fn check_mode(op: Op<'_>, mode: grammar::ExecutionMode, values: &[Operand]) -> Written<()> {
+    let are_ids: Vec<_> =
+        grammar::ExecutionMode::ROWS.parameters(mode.0).map(|parameter| matches!(parameter.kind, Kind::Id)).collect();
+    let (wanted, found) = (are_ids.len(), values.len());
+    op.require(wanted == found, format_args!("has {found} values for `{mode:?}`, which takes {wanted}"))?;
+    let other = if op.is(ops::ExecutionMode::DEF) { ops::ExecutionModeId::DEF } else { ops::ExecutionMode::DEF };
+    let fits = values.iter().map(|value| value.is_id()).eq(are_ids);
+    op.require(fits, format_args!("cannot hold `{mode:?}`, which is for `{}`", other.name()))
 }
 
 /// The instruction of a typed op that refers only to symbols and constants.

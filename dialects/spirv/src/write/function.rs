@@ -7,7 +7,7 @@ use super::output::string_words;
 use super::roles::{Role, Roles};
 use super::{WriteOptions, Written};
 use crate::attributes::{FORWARD_REFS, NAME, decoration_key};
-use crate::grammar::{Decoration, Opcode, op};
+use crate::grammar::{Decoration, Opcode, Produces, op};
 use crate::instruction::{Form, Instructions, Operand};
 use crate::ops::{self, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
 use koine_ir::limits::with_stack;
@@ -24,7 +24,7 @@ pub(super) struct Encoder<'a> {
     pub(super) code: Code,
     pub(super) flow: Flow,
     options: WriteOptions,
-    pub(super) roles: &'a mut Roles,
+    pub(super) roles: &'a Roles,
     /// By value.
     ids: Vec<Option<u32>>,
     /// The line in force.
@@ -32,10 +32,11 @@ pub(super) struct Encoder<'a> {
     operands: Vec<Operand>,
 }
 
-pub(super) fn encode(function: Op<'_>, options: WriteOptions, roles: &mut Roles) -> Written<Code> {
+pub(super) fn encode(function: Op<'_>, options: WriteOptions, roles: &Roles) -> Written<Code> {
     let (context, body) = (function.context(), function.region(0).body());
     let (code, flow, ids) = (Code::for_body(body), Flow::new(body), vec![None; body.value_capacity()]);
-    let mut encoder = Encoder { context, function, code, flow, options, roles, ids, line: None, operands: Vec::new() };
+    let mut encoder =
+        Encoder { context, function, code, flow, options, roles, ids, line: None, operands: Vec::with_capacity(8) };
     match ops::Func::of(function) {
         Some(function) => encoder.encode_function(function)?,
         None => encoder.encode_graph()?,
@@ -128,8 +129,8 @@ impl<'a> Encoder<'a> {
     }
 
     #[inline]
-    pub(super) fn role(&mut self, op: Op<'_>) -> Role {
-        self.roles.of(self.context, op.op_name())
+    pub(super) fn role(&self, op: Op<'_>) -> Role {
+        self.roles.of(op.op_name())
     }
 
     pub(super) fn name_of(&self, value: Value<'_>) -> Option<Text> {
@@ -151,6 +152,7 @@ impl<'a> Encoder<'a> {
         }
     }
 
+    #[inline(never)]
     fn first_id(&mut self, value: Value<'a>) -> Written<u32> {
         if self.ids[value.id().index()].replace(UNDER_WAY).is_some() {
             return Err(Diagnostic::error(value.location(), "this value is defined in terms of itself"));
@@ -246,9 +248,10 @@ impl<'a> Encoder<'a> {
     /// Makes the line of `op` the one in force.
     #[inline(always)]
     pub(super) fn set_line(&mut self, op: Op<'_>) -> Written<()> {
-        let is_bare = op.attributes() == Attr::EMPTY_DICTIONARY && !self.options.has_locations_as_lines;
-        let line = if is_bare { None } else { line_of(op, self.options)? };
-        if std::mem::replace(&mut self.line, line) != line {
+        let may_have_line = op.other_attrs().next().is_some() || self.options.has_locations_as_lines;
+        let line = if may_have_line { line_of(op, self.options)? } else { None };
+        if self.line != line {
+            self.line = line;
             self.emit_line(op.location());
         }
         Ok(())
@@ -260,25 +263,25 @@ impl<'a> Encoder<'a> {
         self.code.emit(op::Line, [Word::Id(file), Word::Literal(line), Word::Literal(column)], location);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn encode_instruction(&mut self, op: Op<'a>, form: &Form) -> Written<()> {
         self.set_line(op)?;
-        if form.is_bare(op) && form.opcode.import().is_none() {
-            self.encode_result(op, form);
-            for operand in op.operands() {
-                let id = self.id(operand)?;
-                self.code.words.push(Word::Id(id));
-            }
-            self.code.emit(form.opcode, [], op.location());
-            return Ok(());
+        if !form.is_bare(op) || form.opcode.import().is_some() {
+            return self.encode_any_instruction(op, form);
         }
-        self.encode_any_instruction(op, form)
+        self.encode_result(op, form);
+        for operand in op.operands() {
+            let id = self.id(operand)?;
+            self.code.words.push(Word::Id(id));
+        }
+        self.code.end(form.opcode, op.location());
+        Ok(())
     }
 
     /// Starts an instruction with its result type and its result, where it has them. Returns the result.
     #[inline(always)]
     fn encode_result(&mut self, op: Op<'a>, form: &Form) -> Option<u32> {
-        let id = form.opcode.has_result().then(|| match op.results().next() {
+        let id = (form.produces != Produces::Nothing).then(|| match op.results().next() {
             Some(result) => *self.ids[result.id().index()].get_or_insert_with(|| self.code.local()),
             None => self.code.local(),
         });
@@ -294,7 +297,8 @@ impl<'a> Encoder<'a> {
     fn encode_any_instruction(&mut self, op: Op<'a>, form: &Form) -> Written<()> {
         let (location, mut operands) = (op.location(), std::mem::take(&mut self.operands));
         operands.clear();
-        form.decode(op, &mut operands)
+        form.layout
+            .decode(op, &mut operands)
             .ok_or_else(|| op.error("does not have the operands that its properties call for"))?;
         let import = import_of(op, &mut operands, form.opcode)?;
         let id = self.encode_result(op, form);
@@ -304,10 +308,9 @@ impl<'a> Encoder<'a> {
         }
         operands.iter().try_for_each(|&operand| self.push_operand(op, operand, &mut words))?;
         (self.code.words, self.operands) = (words, operands);
-        self.code.emit(written_opcode(op, form.opcode, import.is_some()), [], location);
+        self.code.end(written_opcode(op, form.opcode, import.is_some()), location);
 
-        let has_notes = op.attrs().iter().any(|entry| !form.def.is_property(entry.name.as_str(self.context)));
-        let notes = if has_notes { notes_of(op) } else { Attr::EMPTY_DICTIONARY };
+        let notes = notes_of(op);
         let name = op.results().next().filter(|_| is_variable(form.opcode)).and_then(|variable| self.name_of(variable));
         match id {
             Some(id) => self.code.note(id, notes, name, location),

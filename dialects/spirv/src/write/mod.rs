@@ -20,15 +20,14 @@ use crate::grammar::op;
 use crate::instruction::Instructions;
 use crate::ops::{Func, Graph, SpirvModule};
 use code::Code;
-use koine_ir::limits::PARALLEL_FROM;
-use koine_ir::threads::{map_with, pipeline};
+use koine_ir::threads::{map, pipeline};
 use koine_ir::{Attr, Context, Diagnostic, Location, Module, Op, Text, Type};
 use output::{Output, Section};
 use roles::Roles;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many functions are encoded before they are numbered, which bounds the memory used.
-const BATCH: usize = 256;
+const BATCH: usize = 64;
 
 /// How to [`write`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -137,19 +136,18 @@ pub(crate) fn write_module(
     for (op, name) in ops.iter().filter_map(|&op| Some((op, op.symbol_name()?))) {
         writer.symbols.insert(name, Symbol { op, id: writer.output.new_id(), progress: Progress::Waiting });
     }
-    let encode = |roles: &mut Roles, &op: &Op<'_>| {
-        (op.is(Func::DEF) || op.is(Graph::DEF)).then(|| function::encode(op, options, roles))
-    };
-    if module.region(0).body().inner_count() < PARALLEL_FROM {
-        let mut roles = Roles::default();
-        ops.iter().try_for_each(|op| writer.item(*op, encode(&mut roles, op)))?;
-    } else {
-        pipeline(
-            ops.chunks(BATCH),
-            |batch| map_with(batch, Roles::default, |roles, op| (*op, encode(roles, op))),
-            |batch| batch.into_iter().try_for_each(|(op, code)| writer.item(op, code)),
-        )?;
-    }
+    let (roles, is_function) = (Roles::new(context), |op: &Op<'_>| op.is(Func::DEF) || op.is(Graph::DEF));
+    let functions: Vec<_> = ops.iter().copied().filter(is_function).collect();
+    let mut ops = ops.into_iter();
+    let encode = |batch: &[Op<'_>]| map(batch, |&function| function::encode(function, options, &roles));
+    pipeline(functions.chunks(BATCH), encode, |codes| {
+        let mut codes = codes.into_iter().peekable();
+        while let Some(op) = codes.peek().and_then(|_| ops.next()) {
+            writer.item(op, codes.next_if(|_| is_function(&op)))?;
+        }
+        Ok(())
+    })?;
+    ops.try_for_each(|op| writer.item(op, None))?;
     Ok(writer.output.finish(writer.requirements.version))
 }
 
@@ -168,7 +166,7 @@ impl<'a> Writer<'a> {
             self.emit(Section::Capabilities, op::Capability, &[capability.0])?;
         }
         for extension in self.requirements.extensions.clone() {
-            self.emit(Section::Extensions, op::Extension, &self.string_words(extension)?)?;
+            self.emit(Section::Extensions, op::Extension, &Vec::from_iter(self.string_words(extension)?))?;
         }
         self.emit(Section::MemoryModel, op::MemoryModel, &[module.addressing_model().0, module.memory_model().0])
     }
@@ -181,7 +179,7 @@ impl<'a> Writer<'a> {
         self.output.emit(section, opcode, words, self.location)
     }
 
-    fn string_words(&self, text: Text) -> Written<Vec<u32>> {
-        Ok(output::string_words(text.as_bytes(self.context), self.location)?.collect())
+    fn string_words(&self, text: Text) -> Written<impl Iterator<Item = u32> + use<'a>> {
+        output::string_words(text.as_bytes(self.context), self.location)
     }
 }

@@ -5,6 +5,7 @@ use super::code::Word;
 use crate::attributes::Version;
 use crate::binary::{MAGIC, MAX_INSTRUCTION_WORDS, string_to_words};
 use crate::grammar::Opcode;
+use crate::requirements::Samples;
 use koine_ir::{Diagnostic, Location};
 use std::cmp::Ordering;
 use std::io;
@@ -34,8 +35,7 @@ pub(super) enum Section {
 #[derive(Debug, Default)]
 struct Part {
     words: Vec<u32>,
-    /// One for each instruction.
-    locations: Vec<Location>,
+    samples: Samples,
 }
 
 #[derive(Debug, Default)]
@@ -65,8 +65,7 @@ impl Output {
     pub(super) fn with_capacity(count: usize) -> Self {
         const WORDS_PER_INSTRUCTION: usize = 6;
         let mut output = Self::default();
-        output.parts[Section::Functions as usize] =
-            Part { words: Vec::with_capacity(count * WORDS_PER_INSTRUCTION), locations: Vec::with_capacity(count) };
+        output.parts[Section::Functions as usize].words.reserve(count * WORDS_PER_INSTRUCTION);
         output
     }
 
@@ -78,9 +77,9 @@ impl Output {
     #[inline]
     pub(super) fn emit(&mut self, section: Section, opcode: Opcode, words: &[u32], location: Location) -> Written<()> {
         let part = &mut self.parts[section as usize];
+        part.samples.offer(opcode, part.words.len(), words.len() + 1, location);
         part.words.push(first_word(opcode, words.len() + 1, location)?);
         part.words.extend_from_slice(words);
-        part.locations.push(location);
         Ok(())
     }
 
@@ -96,14 +95,15 @@ impl Output {
         let mut start = part.words.len();
         // The word that ends one instruction makes room for the first word of the next.
         part.words.resize(start + 1 + code.len(), 0);
+        let words = part.words.as_mut_slice();
         for (position, &word) in (start + 1..).zip(code) {
             match word {
-                Word::Literal(word) => part.words[position] = word,
-                Word::Id(id) => part.words[position] = ids[id as usize],
+                Word::Literal(word) => words[position] = word,
+                Word::Id(id) => words[position] = ids[id as usize],
                 Word::End(place) => {
                     let (opcode, location) = places[place as usize];
-                    part.words[start] = first_word(opcode, position - start, location)?;
-                    part.locations.push(location);
+                    words[start] = first_word(opcode, position - start, location)?;
+                    part.samples.offer(opcode, start, position - start, location);
                     start = position;
                 }
             }
@@ -114,18 +114,19 @@ impl Output {
 
     pub(super) fn finish(self, version: Version) -> Binary {
         let mut head = vec![MAGIC, 1 << 16 | version.value() << 8, GENERATOR, self.last_id + 1, 0];
-        let (mut words, mut locations) = (Vec::new(), Vec::new());
+        let (mut words, mut samples, mut start) = (Vec::new(), Vec::new(), head.len());
         // The functions stay where they are, since they are nearly all of a large module.
         for (section, part) in self.parts.into_iter().enumerate() {
+            samples.extend(part.samples.found.into_iter().map(|(offset, location)| (start + offset, location)));
+            start += part.words.len();
             match section.cmp(&(Section::Functions as usize)) {
                 Ordering::Less => head.extend(part.words),
                 Ordering::Equal => words = part.words,
                 Ordering::Greater => words.extend(part.words),
             }
-            locations.push(part.locations);
         }
         words.splice(..0, head);
-        Binary { words, locations }
+        Binary { words, samples }
     }
 }
 
@@ -133,7 +134,8 @@ impl Output {
 #[derive(Clone, Debug)]
 pub struct Binary {
     words: Vec<u32>,
-    locations: Vec<Vec<Location>>,
+    /// The offset and the place of each instruction that may be the first to need something.
+    pub(crate) samples: Vec<(usize, Location)>,
 }
 
 impl Binary {
@@ -153,10 +155,5 @@ impl Binary {
             true => out.write_all(bytemuck::cast_slice(&self.words)),
             false => out.write_all(&self.to_bytes()),
         }
-    }
-
-    /// The place of the op behind each instruction, in order.
-    pub(crate) fn locations(&self) -> impl Iterator<Item = Location> {
-        self.locations.iter().flatten().copied()
     }
 }

@@ -38,20 +38,21 @@ impl Role {
     }
 }
 
-/// The role of each op name that has been met, by its index. A thread keeps it from one function to the next.
-#[derive(Default)]
-pub(super) struct Roles(Vec<Option<Role>>);
+/// The role of each op name of a context, by its index.
+pub(super) struct Roles(Vec<Role>);
 
 impl Roles {
-    #[inline(always)]
-    pub(super) fn of(&mut self, context: &Context, name: OpName) -> Role {
-        self.0.get(name.index()).copied().flatten().unwrap_or_else(|| self.learn(context, name))
+    pub(super) fn new(context: &Context) -> Self {
+        let mut roles = Vec::new();
+        for name in context.op_names() {
+            roles.resize(roles.len().max(name.index() + 1), Role::Foreign);
+            roles[name.index()] = name.def(context).map_or(Role::Foreign, Role::of);
+        }
+        Self(roles)
     }
 
-    #[cold]
-    fn learn(&mut self, context: &Context, name: OpName) -> Role {
-        let index = name.index();
-        self.0.resize(self.0.len().max(index + 1), None);
-        *self.0[index].insert(name.def(context).map_or(Role::Foreign, Role::of))
+    #[inline]
+    pub(super) fn of(&self, name: OpName) -> Role {
+        self.0[name.index()]
     }
 }

@@ -9,7 +9,7 @@ use super::values::Values;
 use crate::bytecode::format::{Section, has, since};
 use crate::checked;
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, BlockId, Body, InsertPoint, Location, NewOp, OpId, RegionId, Text, Type, ValueId, threads};
+use koine_ir::{Attr, BlockId, Body, Location, NewOp, OpId, RegionId, Text, Type, ValueId, threads};
 use rustc_hash::FxHashMap;
 
 /// The top-level op, and the body that stores it.
@@ -25,7 +25,9 @@ pub(super) fn read<'a>(
     }
     let mut scratch = Scratch::default();
     let mut reader = Reader::new(File { tables, data, marks }, &input, 0, &mut scratch);
-    let top = reader.op(&mut input, &[])?;
+    let holder = reader.body.create_block();
+    let top = reader.op(&mut input, holder, &[])?;
+    reader.body.detach(top);
     input.finish("the top-level op")?;
     Ok((reader.finish()?, top))
 }
@@ -134,8 +136,7 @@ impl<'a, 's> Reader<'a, 's> {
             self.arguments(input, block)?;
         }
         for _ in 0..start.bounded(op_count, input.rest().len())? {
-            let op = self.op(input, blocks)?;
-            self.body.insert(op, InsertPoint::End(block));
+            self.op(input, block, blocks)?;
         }
         Ok(())
     }
@@ -163,8 +164,8 @@ impl<'a, 's> Reader<'a, 's> {
         self.marks.at(input).map(|index| Ok(strings[input.within(index, strings.len(), "string")?])).transpose()
     }
 
-    /// Reads an op that can branch to `blocks`. It is in no block yet.
-    fn op(&mut self, input: &mut Cursor<'a>, blocks: &[BlockId]) -> Read<OpId> {
+    /// Reads the next op of `block`. It can branch to `blocks`.
+    fn op(&mut self, input: &mut Cursor<'a>, block: BlockId, blocks: &[BlockId]) -> Read<OpId> {
         let (File { tables, data, .. }, start) = (self.file, *input);
         let merged = self.marks.at(input).map(|index| data.attr_at(index, input)).transpose()?;
         let (kind, parts) = (tables.op_kind(input)?, input.byte()?);
@@ -194,7 +195,7 @@ impl<'a, 's> Reader<'a, 's> {
             (kind.defaults, None)
         };
         let Scratch { results, result_names, operands, successors, .. } = &self.scratch;
-        let op = self.body.create_op(kind.name, location, operands, results, attributes);
+        let op = self.body.append_op(block, kind.name, location, operands, results, attributes);
         if !successors.is_empty() {
             self.body.set_successors(op, successors);
         }

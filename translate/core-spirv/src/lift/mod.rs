@@ -30,7 +30,8 @@ pub static CONVERT_SPIRV_TO_CORE: Pass = Pass::new(
     "convert-spirv-to-core",
     "Turns a `spirv.module` of vertex, fragment and compute shaders into a `core.module`.",
     |module, _| module::lift(module),
-);
+)
+.verifying_itself();
 
 type Lifted<T = ()> = Result<T, Diagnostic>;
 

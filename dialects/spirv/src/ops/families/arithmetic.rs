@@ -12,17 +12,17 @@ const FLOAT_BINARY: OpDef =
 const INT_BINARY: OpDef =
     uniform!("Integer arithmetic, component by component.", INT_CELLS, ["lhs", "rhs"], usually_as)
         .format(USUALLY_RESULT_TYPED)
-        .verify(verify_same_width);
+        .verify_types(verify_same_width);
 
 const INT_VECTOR_BINARY: OpDef =
     uniform!("An integer operation, component by component.", INTS, ["lhs", "rhs"], usually_as)
         .format(USUALLY_RESULT_TYPED)
-        .verify(verify_same_width);
+        .verify_types(verify_same_width);
 
 pub(super) const INT_UNARY: OpDef =
     uniform!("An integer operation, component by component.", INTS, ["operand"], usually_as)
         .format(USUALLY_UNARY)
-        .verify(verify_same_width);
+        .verify_types(verify_same_width);
 
 const HALF: Derivation = Derivation::new("the type of both members of", |context, ty| {
     let members: Vec<_> = Struct::of(context, ty)?.members().map(|member| member.ty).collect();
@@ -74,11 +74,11 @@ pub(super) static FAMILIES: &[Family] = &[
     family(
         uniform!("Negates each component.", INT_CELLS, ["operand"], usually_as)
             .format(USUALLY_RESULT_TYPED)
-            .verify(verify_same_width),
+            .verify_types(verify_same_width),
         &[SNegate],
     ),
     family(INT_UNARY, &[Not, BitReverse]),
-    family(INT_UNARY.verify(verify_same_extent), &[BitCount]),
+    family(INT_UNARY.verify_types(verify_same_extent), &[BitCount]),
     family(EXTENDED.traits(Traits::COMMUTATIVE), &[IAddCarry, SMulExtended, UMulExtended]),
     family(EXTENDED, &[ISubBorrow]),
     family(
@@ -86,8 +86,8 @@ pub(super) static FAMILIES: &[Family] = &[
             .operands(&[BASE, ValueDef::new("shift", INTS)])
             .results(&[ValueDef::new("result", INTS).usually_as("base")])
             .format("operands attr-dict `:` signature-or(type($base) `,` type($shift))")
-            .verify(|op, scope| {
-                verify_same_extent(op, scope)
+            .verify_types(|op| {
+                verify_same_extent(op)
                     .and_then(|()| alike_but_for_sign(op, [op.operand(0).ty(), op.result(0).ty()].into_iter()))
             }),
         &[ShiftLeftLogical, ShiftRightArithmetic, ShiftRightLogical],

@@ -8,7 +8,6 @@ use crate::types::{CooperativeMatrix, component, constituent, constituent_count,
 use koine_ir::definition::*;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
-use koine_ir::verify::Scope;
 use koine_ir::{Attr, Context, NewOp, Op, Type};
 
 const INDICES: &[PropertyDef] = &[PropertyDef::new("indices", AttrConstraint::I32_LIST)];
@@ -23,7 +22,7 @@ pub(super) static FAMILIES: &[Family] = &[
             .operands(&[ValueDef::new("constituents", VALUE).variadic()])
             .results(RESULT)
             .format("$constituents attr-dict `:` `(` type(operands) `)` `->` type($result)")
-            .verify(verify_construct),
+            .verify_types(verify_construct),
         &[CompositeConstruct],
     ),
     family(
@@ -36,7 +35,7 @@ pub(super) static FAMILIES: &[Family] = &[
                 has_only_debug_attrs(op)
                     && (!is_regular(op.context(), op.operand(0).ty()) || indexed_type(op, op.operand(0).ty()).is_ok())
             })
-            .verify(|op, _| verify_part(op, op.operand(0).ty(), "its result", op.result(0).ty())),
+            .verify_types(|op| verify_part(op, op.operand(0).ty(), "its result", op.result(0).ty())),
         &[CompositeExtract],
     ),
     family(
@@ -46,7 +45,7 @@ pub(super) static FAMILIES: &[Family] = &[
             .properties(INDICES)
             .format("$object `,` $composite `` $indices attr-dict `:` type($object) `into` type($composite)")
             .fits_syntax(has_only_debug_attrs)
-            .verify(|op, _| verify_part(op, op.operand(1).ty(), "`object`", op.operand(0).ty())),
+            .verify_types(|op| verify_part(op, op.operand(1).ty(), "`object`", op.operand(0).ty())),
         &[CompositeInsert],
     ),
     family(uniform!("The same value under a new id.", VALUE, ["operand"], same_as).format(RESULT_TYPED), &[CopyObject])
@@ -71,12 +70,12 @@ pub(super) static FAMILIES: &[Family] = &[
             .results(&[ValueDef::new("result", VECTOR)])
             .properties(&[PropertyDef::new("components", AttrConstraint::I32_LIST)])
             .format("attr-dict $components $first `,` $second `:` type($first) `,` type($second) `->` type($result)")
-            .verify(verify_shuffle),
+            .verify_types(verify_shuffle),
         &[VectorShuffle],
     ),
 ];
 
-fn verify_construct(op: Op<'_>, _: &Scope<'_>) -> Checked {
+fn verify_construct(op: Op<'_>) -> Checked {
     let (context, ty) = (op.context(), op.result(0).ty());
     let is_vector = ty.as_vector(context).is_some();
     let mut given = 0;
@@ -139,7 +138,7 @@ fn print_extract(printer: &mut Printer<'_>, op: Op<'_>) {
     printer.attr_dict(op, &["indices"]).text(" : ").ty(op.operand(0).ty());
 }
 
-fn verify_shuffle(op: Op<'_>, _: &Scope<'_>) -> Checked {
+fn verify_shuffle(op: Op<'_>) -> Checked {
     let (context, result) = (op.context(), op.result(0).ty());
     op.operands()
         .types()

@@ -15,7 +15,7 @@ macro_rules! cast {
             .operands(&[ValueDef::new("operand", $from)])
             .results(&[ValueDef::new("result", $to)])
             .format("$operand attr-dict `:` type($operand) `to` type($result)")
-            .verify(verify_same_extent)
+            .verify_types(verify_same_extent)
     };
 }
 
@@ -33,11 +33,11 @@ pub(super) static FAMILIES: &[Family] = &[
     ),
     family(cast!("Converts integers to floats.", INT_CELLS, ANY_FLOAT_CELLS), &[ConvertSToF, ConvertUToF]),
     family(
-        cast!("Changes the width of integers.", INT_CELLS, INT_CELLS).verify(verify_resizing),
+        cast!("Changes the width of integers.", INT_CELLS, INT_CELLS).verify_types(verify_resizing),
         &[SConvert, UConvert],
     ),
     family(
-        cast!("Changes the format of floats.", ANY_FLOAT_CELLS, ANY_FLOAT_CELLS).verify(verify_resizing),
+        cast!("Changes the format of floats.", ANY_FLOAT_CELLS, ANY_FLOAT_CELLS).verify_types(verify_resizing),
         &[FConvert],
     ),
     family(
@@ -51,9 +51,9 @@ pub(super) static FAMILIES: &[Family] = &[
         uniform!("Rounds to the precision of `f16`.", SINGLES, ["operand"], same_as).format(UNARY),
         &[QuantizeToF16],
     ),
-    family(cast!("Reads the same bits as another type.", BITS, BITS).verify(verify_bitcast), &[Bitcast]),
+    family(cast!("Reads the same bits as another type.", BITS, BITS).verify_types(verify_bitcast), &[Bitcast]),
     family(
-        cast!("Copies a composite into a type with the same parts.", VALUE, VALUE).verify(|_, _| Ok(())),
+        cast!("Copies a composite into a type with the same parts.", VALUE, VALUE).verify_types(|_| Ok(())),
         &[CopyLogical],
     )
     .for_any_type(),
@@ -68,16 +68,16 @@ pub(super) static FAMILIES: &[Family] = &[
         &[ConvertUToPtr],
     ),
     family(
-        POINTER_CAST.verify(|op, _| verify_generic_cast(op, op.result(0).ty(), op.operand(0).ty())),
+        POINTER_CAST.verify_types(|op| verify_generic_cast(op, op.result(0).ty(), op.operand(0).ty())),
         &[PtrCastToGeneric],
     ),
     family(
-        POINTER_CAST.verify(|op, _| verify_generic_cast(op, op.operand(0).ty(), op.result(0).ty())),
+        POINTER_CAST.verify_types(|op| verify_generic_cast(op, op.operand(0).ty(), op.result(0).ty())),
         &[GenericCastToPtr, GenericCastToPtrExplicit],
     ),
 ];
 
-fn verify_resizing(op: Op<'_>, scope: &Scope<'_>) -> Checked {
+fn verify_resizing(op: Op<'_>) -> Checked {
     let (context, from, to) = (op.context(), op.operand(0).ty(), op.result(0).ty());
     let is_same = if INTS.allows(context, from) {
         width(context, from) == width(context, to)
@@ -85,10 +85,10 @@ fn verify_resizing(op: Op<'_>, scope: &Scope<'_>) -> Checked {
         ANY_FLOATS.allows(context, from) && from == to
     };
     op.require(!is_same, "needs its operand and result to differ in width")?;
-    verify_same_extent(op, scope)
+    verify_same_extent(op)
 }
 
-fn verify_bitcast(op: Op<'_>, _: &Scope<'_>) -> Checked {
+fn verify_bitcast(op: Op<'_>) -> Checked {
     let context = op.context();
     let bits = |ty: Type| {
         let (rows, columns) = extent(context, ty);

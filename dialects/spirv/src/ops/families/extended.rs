@@ -6,7 +6,6 @@ use crate::grammar::{glsl::*, opencl as cl};
 use crate::ops::constraints::*;
 use crate::types::Struct;
 use koine_ir::definition::*;
-use koine_ir::verify::Scope;
 use koine_ir::{Op, Type};
 
 const FLOAT_FUNCTION: &str = "A function of floats.";
@@ -16,9 +15,10 @@ const FLOAT_UNARY: OpDef = uniform!(FLOAT_FUNCTION, ANY_FLOATS, ["operand"], sam
 const FLOAT_BINARY: OpDef = uniform!(FLOAT_FUNCTION, ANY_FLOATS, ["x", "y"], same_as).format(RESULT_TYPED);
 const FLOAT_TERNARY: OpDef = uniform!(FLOAT_FUNCTION, ANY_FLOATS, ["x", "y", "z"], same_as).format(RESULT_TYPED);
 const INT_BINARY: OpDef =
-    uniform!(INT_FUNCTION, INTS, ["x", "y"], usually_as).format(USUALLY_RESULT_TYPED).verify(verify_same_width);
-const INT_TERNARY: OpDef =
-    uniform!(INT_FUNCTION, INTS, ["x", "y", "z"], usually_as).format(USUALLY_RESULT_TYPED).verify(verify_same_width);
+    uniform!(INT_FUNCTION, INTS, ["x", "y"], usually_as).format(USUALLY_RESULT_TYPED).verify_types(verify_same_width);
+const INT_TERNARY: OpDef = uniform!(INT_FUNCTION, INTS, ["x", "y", "z"], usually_as)
+    .format(USUALLY_RESULT_TYPED)
+    .verify_types(verify_same_width);
 
 macro_rules! mapping {
     ($summary:literal, $from:expr, $to:expr) => {
@@ -52,7 +52,7 @@ pub(super) static FAMILIES: &[Family] = &[
     ),
     family(INT_UNARY, &[SAbs, SSign, FindILsb]),
     family(
-        uniform!(INT_FUNCTION, WORDS, ["operand"], usually_as).format(USUALLY_UNARY).verify(verify_same_extent),
+        uniform!(INT_FUNCTION, WORDS, ["operand"], usually_as).format(USUALLY_UNARY).verify_types(verify_same_extent),
         &[FindSMsb, FindUMsb],
     ),
     family(INT_BINARY, &[SMin, SMax, UMin, UMax]),
@@ -87,11 +87,11 @@ pub(super) static FAMILIES: &[Family] = &[
             .operands(&[ValueDef::new("x", ANY_FLOATS), ValueDef::new("exponent", INTS)])
             .results(&[ValueDef::new("result", ANY_FLOATS).same_as("x")])
             .format("attr-dict $x `:` type($x) `,` $exponent `:` type($exponent) `->` type($result)")
-            .verify(verify_same_extent),
+            .verify_types(verify_same_extent),
         &[Ldexp],
     ),
     family(
-        mapping!("Splits floats into two parts.", ANY_FLOATS, STRUCT).verify(verify_split),
+        mapping!("Splits floats into two parts.", ANY_FLOATS, STRUCT).verify_types(verify_split),
         &[FrexpStruct, ModfStruct],
     ),
     family(mapping!("The determinant of a square matrix.", MATRIX, FLOAT), &[Determinant]),
@@ -133,7 +133,7 @@ pub(super) static FAMILIES: &[Family] = &[
     ),
 ];
 
-fn verify_split(op: Op<'_>, _: &Scope<'_>) -> Checked {
+fn verify_split(op: Op<'_>) -> Checked {
     let (context, operand) = (op.context(), op.operand(0).ty());
     let members: Vec<_> =
         Struct::of(context, op.result(0).ty()).into_iter().flat_map(Struct::members).map(|member| member.ty).collect();

@@ -22,7 +22,7 @@ const INT_COMPARISON: OpDef = pure("Compares integers, component by component.")
     .operands(&[ValueDef::new("lhs", INTS), ValueDef::new("rhs", INTS).usually_as("lhs")])
     .results(TRUTHS)
     .format("$lhs `,` $rhs `:` signature-or(type($lhs)) attr-dict")
-    .verify(|op, _| alike_but_for_sign(op, op.operands().types()));
+    .verify_types(|op| alike_but_for_sign(op, op.operands().types()));
 
 pub(super) static FAMILIES: &[Family] = &[
     family(

@@ -6,7 +6,6 @@ use crate::grammar::{CooperativeMatrixLayout, CooperativeMatrixOperands, MemoryA
 use crate::ops::constraints::*;
 use crate::types::{CooperativeMatrix, Matrix, component};
 use koine_ir::definition::*;
-use koine_ir::verify::Scope;
 use koine_ir::{Context, Op, Type};
 
 macro_rules! product {
@@ -49,19 +48,19 @@ pub(super) static FAMILIES: &[Family] = &[
             .format("operands attr-dict `:` type($matrix) `,` type($scalar)"),
         &[MatrixTimesScalar],
     ),
-    family(product!("Multiplies two matrices.", MATRIX, MATRIX, MATRIX).verify(|op, _| verify_product(op, [false; 3])), &[MatrixTimesMatrix]),
+    family(product!("Multiplies two matrices.", MATRIX, MATRIX, MATRIX).verify_types(|op| verify_product(op, [false; 3])), &[MatrixTimesMatrix]),
     family(
-        product!("Multiplies a matrix by a column vector.", MATRIX, ANY_FLOAT_VECTOR, ANY_FLOAT_VECTOR).verify(|op, _| verify_product(op, [false; 3])),
+        product!("Multiplies a matrix by a column vector.", MATRIX, ANY_FLOAT_VECTOR, ANY_FLOAT_VECTOR).verify_types(|op| verify_product(op, [false; 3])),
         &[MatrixTimesVector],
     ),
     family(
         product!("Multiplies a row vector by a matrix.", ANY_FLOAT_VECTOR, MATRIX, ANY_FLOAT_VECTOR)
-            .verify(|op, _| verify_product(op, [true, false, true])),
+            .verify_types(|op| verify_product(op, [true, false, true])),
         &[VectorTimesMatrix],
     ),
     family(
         product!("Multiplies a column vector by a row vector.", ANY_FLOAT_VECTOR, ANY_FLOAT_VECTOR, MATRIX)
-            .verify(|op, _| verify_product(op, [false, true, false])),
+            .verify_types(|op| verify_product(op, [false, true, false])),
         &[OuterProduct],
     ),
     family(
@@ -100,7 +99,7 @@ pub(super) static FAMILIES: &[Family] = &[
             .results(&[ValueDef::new("result", COOPERATIVE_MATRIX).usually_as("c")])
             .properties(&[PropertyDef::typed::<Option<CooperativeMatrixOperands>>("matrix_operands")])
             .format("$a `,` $b `,` $c (`,` $matrix_operands^)? attr-dict `:` signature-or(type($a) `,` type($b) `->` type($c))")
-            .verify(verify_multiply_add),
+            .verify_types(verify_multiply_add),
         &[CooperativeMatrixMulAddKHR],
     ),
 ];
@@ -124,7 +123,7 @@ fn verify_product(op: Op<'_>, is_row: [bool; 3]) -> Checked {
     )
 }
 
-fn verify_multiply_add(op: Op<'_>, _: &Scope<'_>) -> Checked {
+fn verify_multiply_add(op: Op<'_>) -> Checked {
     let [Some(a), Some(b), Some(c)] =
         [0, 1, 2].map(|index| CooperativeMatrix::of(op.context(), op.operand(index).ty()))
     else {

@@ -44,7 +44,7 @@ pub(super) static FAMILIES: &[Family] = &[
             .properties(&ACCESS)
             .interfaces(&[&EffectsOf { effects: load_effects }])
             .syntax(syntax::parse_load, syntax::print_load)
-            .verify(|op, _| verify_transfer(op, op.result(0).ty())),
+            .verify_types(|op| verify_transfer(op, op.result(0).ty())),
         &[Load],
     )
     .for_any_type(),
@@ -55,7 +55,7 @@ pub(super) static FAMILIES: &[Family] = &[
             .properties(&ACCESS)
             .syntax(syntax::parse_store, syntax::print_store)
             .fits_syntax(has_only_debug_attrs)
-            .verify(|op, _| verify_transfer(op, op.operand(1).ty())),
+            .verify_types(|op| verify_transfer(op, op.operand(1).ty())),
         &[Store],
     )
     .for_any_type(),
