@@ -1,5 +1,7 @@
 //! Bounds on depth and size. Readers refuse what lies beyond them, so later code need not check.
 
+use std::cell::OnceCell;
+
 /// How deeply regions may nest. SPIR-V allows control flow 1,023 deep.
 pub const REGION_DEPTH: usize = 2048;
 
@@ -19,7 +21,20 @@ pub const INTEGER_WIDTH: u32 = (1 << 24) - 1;
 pub fn with_stack<R>(level: impl FnOnce() -> R) -> R {
     const RED_ZONE: usize = 256 << 10;
     const SEGMENT: usize = 4 << 20;
-    stacker::maybe_grow(RED_ZONE, SEGMENT, level)
+    if is_near_first_level() { level() } else { stacker::maybe_grow(RED_ZONE, SEGMENT, level) }
+}
+
+/// Whether the stack is about where it was when this thread first asked. Finding the end of the
+/// main thread's stack means reading a file, which a small run is better off without.
+#[inline]
+fn is_near_first_level() -> bool {
+    const NEAR: usize = 48 << 10;
+    thread_local! {
+        static FIRST: OnceCell<usize> = const { OnceCell::new() };
+    }
+    let marker = 0_u8;
+    let here = std::ptr::from_ref(&marker).addr();
+    FIRST.with(|first| first.get_or_init(|| here).abs_diff(here) < NEAR)
 }
 
 /// Below this many functions, starting threads costs more than it saves.

@@ -45,7 +45,10 @@ pub(crate) struct Place {
 }
 
 pub(crate) fn opens_item(text: &str) -> bool {
-    run(Rule::in_file, text).is_ok_and(|mut pairs| pairs.next().is_some_and(|pair| pair.as_rule() != Rule::EOI))
+    // Every input is asked this, and most can be told from a dump without parsing.
+    let may_open = text.starts_with(['%', '$']) || text.contains("struct");
+    may_open
+        && run(Rule::in_file, text).is_ok_and(|mut pairs| pairs.next().is_some_and(|pair| pair.as_rule() != Rule::EOI))
 }
 
 enum Failure {

@@ -1,20 +1,40 @@
 //! Adds a driver's formats, flags, shorthands and passes to the fixed command line.
 
-use crate::{Driver, Error, Flag, Format};
+use crate::{Driver, Error, Flag, Format, Shorthand};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use koine_ir::transform::{PassManager, PassOptions};
-use std::collections::HashSet;
+use koine_ir::transform::{Pass, PassManager, PassOptions};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 
+/// Which of a driver's shorthands and passes to add.
+#[derive(Clone, Copy)]
+pub(super) enum Extent {
+    /// Those that the command line names, which are all that a run needs.
+    Named,
+    /// All, as help and suggestions need.
+    All,
+}
+
 /// Only a subcommand that is among `words` can run or show its help, so the others are left as they are.
-pub(super) fn extend(command: Command, driver: &Driver, words: &[OsString]) -> Result<Command, clap::Error> {
+pub(super) fn extend(
+    command: Command,
+    driver: &Driver,
+    words: &[OsString],
+    extent: Extent,
+) -> Result<Command, clap::Error> {
+    let named: Vec<_> = words.iter().filter_map(|word| word.to_str()?.strip_prefix("--")?.split('=').next()).collect();
+    let is_added = |name: &str| matches!(extent, Extent::All) || named.contains(&name);
     let command = command.mut_subcommands(|subcommand| {
         let formats = || flags("Formats", driver.formats.iter().map(|format| format.flags));
         let added: Vec<Arg> = match subcommand.get_name() {
             name if !words.iter().any(|word| word == name) => return subcommand,
-            "translate" | "opt" => formats().chain(shorthands(driver)).chain(passes(driver)).collect(),
+            "translate" | "opt" => {
+                let shorthands = driver.shorthands.iter().copied().filter(|row| is_added(row.name)).map(shorthand);
+                let passes = driver.passes.iter().copied().filter(|row| is_added(row.name())).map(pass);
+                formats().chain(shorthands).chain(passes).collect()
+            }
             "roundtrip" => formats().collect(),
             "run" => flags("Interpreters", driver.interpreters.iter().map(|row| row.flags)).collect(),
             _ => return subcommand,
@@ -22,7 +42,7 @@ pub(super) fn extend(command: Command, driver: &Driver, words: &[OsString]) -> R
         subcommand.mut_args(|argument| with_format_names(argument, driver)).args(added)
     });
     for subcommand in command.get_subcommands() {
-        let mut seen = HashSet::new();
+        let mut seen = BTreeSet::new();
         let mut names = command.get_arguments().chain(subcommand.get_arguments()).filter_map(Arg::get_long);
         if let Some(name) = names.find(|name| !seen.insert(*name)) {
             let message = format!("this binary has two flags or passes called `--{name}`\n");
@@ -35,7 +55,7 @@ pub(super) fn extend(command: Command, driver: &Driver, words: &[OsString]) -> R
 /// The passes on the command line, in its order.
 pub(crate) fn passes_in_order(driver: &Driver, matches: &ArgMatches) -> Result<PassManager, Error> {
     let mut uses = Vec::new();
-    for &pass in &driver.passes {
+    for &pass in driver.passes.iter().filter(|pass| matches.try_contains_id(pass.name()).unwrap_or(false)) {
         let places = matches.indices_of(pass.name()).into_iter().flatten();
         let options = matches.get_many::<String>(pass.name()).into_iter().flatten();
         uses.extend(places.zip(options).map(|(place, options)| (place, pass, options)));
@@ -76,21 +96,17 @@ fn flags(heading: &'static str, rows: impl Iterator<Item = &'static [&'static Fl
     })
 }
 
-/// Shorthands are expanded before clap sees them. These arguments are for its help and its suggestions.
-fn shorthands(driver: &Driver) -> impl Iterator<Item = Arg> {
-    driver.shorthands.iter().map(|shorthand| {
-        let argument = Arg::new(shorthand.name).long(shorthand.name).action(ArgAction::SetTrue);
-        argument.help(format!("The same as {}", shorthand.expansion.join(" "))).help_heading("Shorthands")
-    })
+/// Shorthands are expanded before clap sees them. This argument is for its help and its suggestions.
+fn shorthand(shorthand: &Shorthand) -> Arg {
+    let argument = Arg::new(shorthand.name).long(shorthand.name).action(ArgAction::SetTrue);
+    argument.help(format!("The same as {}", shorthand.expansion.join(" "))).help_heading("Shorthands")
 }
 
-fn passes(driver: &Driver) -> impl Iterator<Item = Arg> {
-    driver.passes.iter().map(|pass| {
-        let summary = pass.summary().lines().next().unwrap_or("").trim().trim_end_matches('.');
-        let options = pass.option_defs().iter().map(|option| format!("\n  {}: {}", option.name(), option.summary()));
-        let help = summary.to_owned() + &options.collect::<String>();
-        let argument = Arg::new(pass.name()).long(pass.name()).help(help).help_heading("Passes");
-        let argument = argument.action(ArgAction::Append).default_missing_value("");
-        argument.value_name("OPTIONS").num_args(0..=1).require_equals(true)
-    })
+fn pass(pass: &Pass) -> Arg {
+    let summary = pass.summary().lines().next().unwrap_or("").trim().trim_end_matches('.');
+    let options = pass.option_defs().iter().map(|option| format!("\n  {}: {}", option.name(), option.summary()));
+    let help = summary.to_owned() + &options.collect::<String>();
+    let argument = Arg::new(pass.name()).long(pass.name()).help(help).help_heading("Passes");
+    let argument = argument.action(ArgAction::Append).default_missing_value("");
+    argument.value_name("OPTIONS").num_args(0..=1).require_equals(true)
 }

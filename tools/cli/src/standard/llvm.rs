@@ -10,7 +10,7 @@ static NAMES: Flag = Flag::new("spirv-emit-op-names", "Give every value of LLVM 
 
 static LL: Format = Format::new("ll", "LLVM IR")
     .extensions(&["ll"])
-    .recognizer(|bytes| koine_llvm::is_llvm_ir(&String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)])))
+    .recognizer(|bytes| koine_llvm::is_llvm_ir(&super::start_of(bytes, 1 << 16)))
     .flags(&[&TRIPLE, &NAMES])
     .text_reader(|context, text, job| {
         let addressing =

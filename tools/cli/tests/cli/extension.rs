@@ -152,5 +152,7 @@ fn roundtrip_shows_what_a_form_loses() {
 #[test]
 fn a_pass_named_like_a_flag_is_refused() {
     static CLASH: Pass = Pass::new("threads", "Clashes.", |_, _| Ok(()));
-    assert!(run(driver().pass(&CLASH), "opt", "", 2).1.contains("two flags or passes called `--threads`"));
+    for command in ["opt --threads=1", "opt --help"] {
+        assert!(run(driver().pass(&CLASH), command, "", 2).1.contains("two flags or passes called `--threads`"));
+    }
 }
