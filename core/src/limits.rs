@@ -9,7 +9,7 @@ pub const REGION_DEPTH: usize = 2048;
 pub const DATA_DEPTH: u32 = 1024;
 
 /// How many types and attributes one type or attribute may hold once its aliases are expanded.
-pub const DATA_WEIGHT: u32 = 1 << 24;
+pub const DATA_WEIGHT: u32 = 1 << 22;
 
 /// How many bits an integer type may have. It is MLIR's limit.
 pub const INTEGER_WIDTH: u32 = (1 << 24) - 1;

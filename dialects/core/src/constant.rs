@@ -8,6 +8,7 @@ use crate::types::{CoreType, Scalar, Shape, element_count, element_types};
 use koine_ir::definition::DataDef;
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, AttrKind, Context, Elements, Type};
+use rustc_hash::FxHashSet;
 
 pub(crate) static ZERO: DataDef = DataDef::new("core.zero", "a matrix, array or struct that is zero throughout");
 
@@ -46,10 +47,17 @@ impl ConstantValue {
 
     /// Whether `attr` is a constant of the type `ty`, all the way down.
     pub fn fits(context: &Context, attr: Attr, ty: Type) -> bool {
+        Self::fits_unless_seen(context, attr, ty, &mut FxHashSet::default())
+    }
+
+    /// Aliases let a short text repeat a composite millions of times, so each is looked into once.
+    fn fits_unless_seen(context: &Context, attr: Attr, ty: Type, seen: &mut FxHashSet<(Attr, Type)>) -> bool {
+        let mut fits = |&(item, ty): &(Attr, Type)| {
+            item.as_array(context).is_some() && !seen.insert((item, ty))
+                || Self::fits_unless_seen(context, item, ty, seen)
+        };
         match Self::of(context, attr, ty) {
-            Some(Self::Composite(items)) => {
-                with_stack(|| items.iter().all(|&(item, ty)| Self::fits(context, item, ty)))
-            }
+            Some(Self::Composite(items)) => with_stack(|| items.iter().all(&mut fits)),
             other => other.is_some(),
         }
     }

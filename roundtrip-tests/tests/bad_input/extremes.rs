@@ -81,6 +81,32 @@ fn the_deepest_attribute_survives() {
 }
 
 #[test]
+fn a_struct_of_half_a_billion_members_is_not_taken_apart() {
+    each(
+        |name| name == "core-doubling-structs.mlir",
+        |extreme| {
+            for pass in ["--split-buffer-access", "--zero-workgroup-memory"] {
+                assert_eq!(first_error(&["opt", pass], extreme, 8), "");
+                let error = first_error(&["opt", pass], extreme, 29);
+                assert!(error.contains("too large to handle member by member"), "{pass} gives `{error}`");
+            }
+        },
+    );
+}
+
+#[test]
+fn a_constant_of_a_million_parts_is_lowered_without_being_expanded() {
+    each(
+        |name| name == "doubling-constants.tir",
+        |extreme| {
+            let run = Driver::standard().capture(&["translate", "--from=tir", "--to=spv"], &extreme.build(20));
+            assert_eq!((run.status, &*run.stderr), (0, ""));
+            assert!(run.stdout.len() < 2000, "{}", run.stdout.len());
+        },
+    );
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn every_extreme_survives_at_its_limit_and_is_refused_past_it() {
     let only = std::env::var("KOINE_EXTREME").unwrap_or_default();

@@ -3,27 +3,32 @@
 //! A store must keep the padding, which a target's need not. And SPIR-V gives a type with a layout and the same
 //! type without one different names, so no value may have the type of a buffer.
 
-use super::support::{Outcome, Shorthand, rewrite_ops};
+use super::support::{Outcome, Shorthand, check_expansion, check_input, rewrite_ops};
 use crate::Build;
+use crate::attributes::Capabilities;
 use crate::ops::{Load, Store, Var};
 use crate::types::{AddressSpace, CoreType, Pointer, element_count};
 use koine_ir::limits::with_stack;
 use koine_ir::transform::{Pass, PassOptions};
-use koine_ir::{Builder, Module, Type, ValueId};
+use koine_ir::{Builder, Module, Op, Type, ValueId};
 
 /// `--split-buffer-access`
 pub static SPLIT_BUFFER_ACCESS: Pass =
     Pass::new("split-buffer-access", "Loads and stores the structs and arrays in buffers element by element.", run);
 
+/// The type that `op` loads or stores, if it does that in a buffer.
+fn transferred(op: Op<'_>) -> Option<Type> {
+    let pointer = op.operands().next().filter(|_| op.is(Load::DEF) || op.is(Store::DEF))?;
+    Pointer::of(op.context(), pointer.ty()).filter(|pointer| pointer.space.is_host_shared()).map(|found| found.pointee)
+}
+
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+    let found = check_input(module, Capabilities::NONE)?;
+    let transfers = found.find_ops(|op| transferred(op).is_some());
+    check_expansion(found, transfers.into_iter().filter_map(|op| Some((op, transferred(op)?))))?;
     rewrite_ops(module, |rewriter, op| {
         let view = rewriter.op(op);
-        let Some(pointer) = view.operands().ids().next().filter(|_| view.is(Load::DEF) || view.is(Store::DEF)) else {
-            return;
-        };
-        if !Pointer::of(view.context(), view.operand(0).ty()).is_some_and(|pointer| pointer.space.is_host_shared()) {
-            return;
-        }
+        let Some(pointer) = transferred(view).map(|_| view.operand(0).id()) else { return };
         let value = view.operands().get(1).map(|value| value.id());
         match (parts(rewriter, pointer, value.is_some()), value) {
             (Parts::Whole, _) => {}

@@ -2,7 +2,7 @@
 //!
 //! So each entry point begins by clearing what it reaches. The invocations share the arrays among them.
 
-use super::support::{Outcome, Shorthand, Symbols, check_input, set_signature};
+use super::support::{Outcome, Shorthand, Symbols, check_expansion, check_input, set_signature};
 use crate::attributes::{BuiltinValue, Capabilities, Io};
 use crate::builtins::{Atomic, Barrier, Binary, Compare};
 use crate::ops::{AddressOf, Func, Global, OverrideValue, Store, WorkgroupExtent};
@@ -45,6 +45,8 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     }
     let references = References::of(found).map_err(|error| vec![error])?;
     let entries: Vec<_> = found.functions().filter_map(|function| survey(function, &references)).collect();
+    let cleared = entries.iter().flat_map(|entry| &entry.variables);
+    check_expansion(found, cleared.filter_map(|&(name, ty)| Some((references.symbol(name)?, ty))))?;
     let clearer =
         Clearer { overrides: found.overrides().map(|found| (found.sym_name(), found.value_type())).collect() };
     let mut symbols = Symbols::of(module)?;

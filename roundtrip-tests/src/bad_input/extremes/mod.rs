@@ -38,11 +38,11 @@ impl Extreme {
         self.row.0.contains("doubling")
     }
 
-    /// A number of steps that is far past every limit. A chain has fewer, since all its links are read.
+    /// A number of steps that is far past every limit. A chain that has no limit is only a large module, and has fewer.
     pub fn far(self) -> usize {
         match self.row.0 {
             _ if self.doubles() => 1100,
-            name if name.contains("chain") => 5000,
+            name if name.contains("chain") && self.most().is_none() => 10_000,
             _ => 100_000,
         }
     }

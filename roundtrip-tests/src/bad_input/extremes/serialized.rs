@@ -11,7 +11,7 @@ pub(super) const BYTECODE: &[Row] = &[
     ("modules", 2047, |steps| Form::Bytecode.write(&regions(steps.min(MOST_MODULES), true))),
     ("arrays", 1023, |steps| Form::Bytecode.write(&arrays(steps, 1))),
     ("tuples", 1022, |steps| Form::Bytecode.write(&tuples(steps))),
-    ("doubling-arrays", 23, |steps| Form::Bytecode.write(&arrays(steps, 2))),
+    ("doubling-arrays", 21, |steps| Form::Bytecode.write(&arrays(steps, 2))),
 ];
 
 pub(super) const JSON: &[Row] = &[
@@ -19,7 +19,7 @@ pub(super) const JSON: &[Row] = &[
     ("modules", 2047, |steps| Form::Json.write(&regions(steps.min(MOST_MODULES), true))),
     ("arrays", 1023, |steps| Form::Json.write(&arrays(steps, 1))),
     ("tuples", 1022, |steps| Form::Json.write(&tuples(steps))),
-    ("doubling-arrays", 23, |steps| Form::Json.write(&arrays(steps, 2))),
+    ("doubling-arrays", 21, |steps| Form::Json.write(&arrays(steps, 2))),
 ];
 
 /// The bytecode of each module is copied into the one around it, so many more would be slow to write.

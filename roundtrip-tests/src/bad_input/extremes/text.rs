@@ -20,12 +20,12 @@ pub(super) const ROWS: &[Row] = &[
         holding(&format!("dense<{}> : tensor<{}i8>", nested("[", "1", "]", steps), "1x".repeat(steps))).into()
     }),
     ("alias-chain", 1022, |steps| (aliases("tuple<!tLAST>", steps) + &holding("!last")).into()),
-    ("doubling-tuples", 23, |steps| (aliases("tuple<!tLAST, !tLAST>", steps) + &holding("!last")).into()),
+    ("doubling-tuples", 21, |steps| (aliases("tuple<!tLAST, !tLAST>", steps) + &holding("!last")).into()),
     ("doubling-unregistered", 18, |steps| (aliases("!other<!tLAST, !tLAST>", steps) + &holding("!last")).into()),
-    ("doubling-arrays", 22, |steps| {
+    ("doubling-arrays", 20, |steps| {
         format!("#a0 = 1\n{}{}", chain("#aTHIS = [#aLAST, #aLAST]\n", steps), holding(&format!("#a{steps}"))).into()
     }),
-    ("doubling-locations", 23, |steps| {
+    ("doubling-locations", 21, |steps| {
         let links = chain("#aTHIS = loc(callsite(#aLAST at #aLAST))\n", steps);
         format!("\"t.op\"() : () -> () loc(#a{steps})\n#a0 = loc(\"a\")\n{links}").into()
     }),

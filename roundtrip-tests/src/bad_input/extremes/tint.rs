@@ -14,7 +14,7 @@ pub(super) const ROWS: &[Row] = &[
         };
         variable(&(FIRST.to_owned() + &(1..=steps).map(link).collect::<String>()), &format!("S{steps}"))
     }),
-    ("doubling-constants", 22, |steps| {
+    ("doubling-constants", 20, |steps| {
         // Each level spells its whole type, so the line is kept to the depth at which it is refused anyway.
         let ty = |levels| nested("array<", "f32", ", 2>", levels);
         let steps = steps.min(300);

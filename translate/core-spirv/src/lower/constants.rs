@@ -5,6 +5,7 @@ use koine_core::{ConstantValue, Number};
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Elements, IntBits, Type};
 use koine_spirv::attributes as spirv;
+use rustc_hash::FxHashMap;
 
 pub(crate) fn bits(number: Number) -> IntBits {
     IntBits::from_words([number.bits()], number.scalar().width())
@@ -26,12 +27,22 @@ pub(crate) fn lanes(context: &Context, lanes: &[Number]) -> Attr {
 
 /// The value of the core constant `value`, whose core type is `ty`.
 pub(crate) fn lower(context: &Context, value: Attr, ty: Type) -> Attr {
+    lower_part(context, value, ty, &mut FxHashMap::default())
+}
+
+/// `known` has the composites that have been lowered, since a constant may repeat one millions of times.
+fn lower_part(context: &Context, value: Attr, ty: Type, known: &mut FxHashMap<(Attr, Type), Attr>) -> Attr {
+    if let Some(&lowered) = known.get(&(value, ty)) {
+        return lowered;
+    }
     match ConstantValue::of(context, value, ty).expect("a verified constant is of its type") {
         ConstantValue::Scalar(number) => scalar(context, number),
         ConstantValue::Vector(numbers) => lanes(context, &numbers),
-        ConstantValue::Composite(items) => with_stack(|| {
-            Attr::array(context, Vec::from_iter(items.into_iter().map(|(item, ty)| lower(context, item, ty))))
-        }),
+        ConstantValue::Composite(items) => {
+            let lower = |(item, ty)| lower_part(context, item, ty, known);
+            let lowered = with_stack(|| Attr::array(context, Vec::from_iter(items.into_iter().map(lower))));
+            *known.entry((value, ty)).or_insert(lowered)
+        }
         ConstantValue::Zero => spirv::ConstantValue::null(context),
     }
 }

@@ -1,9 +1,11 @@
 //! What the passes share, with each other and with those of the back ends.
 
+mod expansion;
 mod retype;
 mod shorthand;
 mod symbols;
 
+pub(super) use expansion::check_expansion;
 pub(super) use retype::change_textures;
 pub use retype::retype;
 pub use shorthand::{Shorthand, unsigned};

@@ -39,6 +39,7 @@ impl<'a> Lifter<'a, '_> {
         for (part, ty) in self.placed(parts)? {
             let item = with_stack(|| self.constant(part, ty))?;
             values.push(self.materialize(item)?);
+            self.check_budget()?;
         }
         self.compose(ty, &values).map(Item::Value)
     }
