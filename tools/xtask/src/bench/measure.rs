@@ -55,6 +55,15 @@ impl Workshop {
 
     /// Runs `line` once. It must succeed.
     pub(super) fn sample(&self, line: &str) -> Outcome<Sample> {
+        self.sample_with_status(line, &[0])
+    }
+
+    /// Runs `line` once. It may refuse its input, but not crash.
+    pub(super) fn sample_or_refusal(&self, line: &str) -> Outcome<Sample> {
+        self.sample_with_status(line, &[0, 1])
+    }
+
+    fn sample_with_status(&self, line: &str, allowed: &[i32]) -> Outcome<Sample> {
         let log = File::create(self.file("log"))?;
         let mut command = self.command(line);
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
@@ -62,7 +71,7 @@ impl Workshop {
         let advice = "scripts/install-tools.sh installs the peers";
         let usage = command.spawn().map_err(|error| format!("cannot run `{line}`: {error}; {advice}"))?.wait4()?;
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-        if !usage.status.success() {
+        if !usage.status.code().is_some_and(|code| allowed.contains(&code)) {
             return Err(format!("`{line}` failed:\n{}", fs::read_to_string(self.file("log"))?).into());
         }
         Ok(Sample { milliseconds, megabytes: usage.rusage.maxrss as f64 / 1e6 })

@@ -1,10 +1,12 @@
 //! `cargo xtask bench`: whole-process time and peak memory, beside the peers in the same run.
 
 mod editing;
+mod extremes;
 mod growth;
 mod inputs;
 mod jobs;
 mod measure;
+mod server;
 mod shader;
 
 use crate::Outcome;
@@ -15,12 +17,13 @@ use measure::{Sample, Workshop};
 use std::path::PathBuf;
 
 const EDITING: &str = "editing";
+const EXTREMES: &str = "extremes";
 const GROWTH: &str = "growth";
 
 #[derive(Args)]
 pub(crate) struct Options {
     /// The jobs to run [default: all]
-    #[arg(value_name = "JOB", value_parser = PossibleValuesParser::new(JOBS.iter().map(|job| job.name).chain([EDITING, GROWTH])))]
+    #[arg(value_name = "JOB", value_parser = PossibleValuesParser::new(JOBS.iter().map(|job| job.name).chain([EDITING, GROWTH, EXTREMES])))]
     jobs: Vec<String>,
     /// How many functions the large module has, of about 110 instructions each
     #[arg(long, default_value_t = 2000)]
@@ -60,6 +63,9 @@ pub(crate) fn run(options: &Options) -> Outcome {
     }
     if is_chosen(GROWTH) {
         growth::run(&workshop, options.runs)?;
+    }
+    if is_chosen(EXTREMES) {
+        extremes::run(&workshop)?;
     }
     Ok(())
 }
