@@ -19,22 +19,31 @@ pub const INTEGER_WIDTH: u32 = (1 << 24) - 1;
 /// Library code cannot choose its caller's stack, so every recursion over the IR goes through this.
 #[inline]
 pub fn with_stack<R>(level: impl FnOnce() -> R) -> R {
-    const RED_ZONE: usize = 256 << 10;
-    const SEGMENT: usize = 4 << 20;
-    if is_near_first_level() { level() } else { stacker::maybe_grow(RED_ZONE, SEGMENT, level) }
+    with_stack_of(0, level)
 }
 
-/// Whether the stack is about where it was when this thread first asked. Finding the end of the
-/// main thread's stack means reading a file, which a small run is better off without.
+/// The same as [`with_stack`], for code that recurses through up to `bytes` without asking again, as pest does.
 #[inline]
-fn is_near_first_level() -> bool {
-    const NEAR: usize = 48 << 10;
+pub fn with_stack_of<R>(bytes: usize, work: impl FnOnce() -> R) -> R {
+    const RED_ZONE: usize = 256 << 10;
+    const SEGMENT: usize = 4 << 20;
+    // Finding the end of the main thread's stack means reading a file, which a small run is better off without.
+    const ALWAYS_THERE: usize = 64 << 10;
+    match stack_used().saturating_add(bytes) {
+        ..ALWAYS_THERE => work(),
+        _ => stacker::maybe_grow(RED_ZONE + bytes, SEGMENT + bytes, work),
+    }
+}
+
+/// How far the stack is from where it was when this thread first asked.
+#[inline]
+fn stack_used() -> usize {
     thread_local! {
         static FIRST: OnceCell<usize> = const { OnceCell::new() };
     }
     let marker = 0_u8;
     let here = std::ptr::from_ref(&marker).addr();
-    FIRST.with(|first| first.get_or_init(|| here).abs_diff(here) < NEAR)
+    FIRST.with(|first| first.get_or_init(|| here).abs_diff(here))
 }
 
 /// Below this many functions, starting threads costs more than it saves.

@@ -1,5 +1,6 @@
 //! The calls into pest. Each is on a small piece of the text.
 
+use koine_ir::limits::with_stack_of;
 use koine_ir::syntax::Span;
 use pest::Parser as _;
 use pest::iterators::Pair;
@@ -17,10 +18,8 @@ pub(crate) struct Tree<'t> {
 
 /// Runs `rule` on `piece`, which starts at `base` and is at most `depth` deep, in levels of one or two brackets.
 pub(crate) fn run(rule: Rule, piece: &str, base: u32, depth: usize) -> Option<Tree<'_>> {
-    // pest recurses without growing the stack, so it is given all that it could need.
     const FOR_A_LEVEL: usize = if cfg!(debug_assertions) { 32 << 10 } else { 4 << 10 };
-    let stack = (256 << 10) + 2 * depth * FOR_A_LEVEL;
-    let pair = stacker::maybe_grow(stack, 2 * stack, || Grammar::parse(rule, piece).ok()?.next())?;
+    let pair = with_stack_of(2 * depth * FOR_A_LEVEL, || Grammar::parse(rule, piece).ok()?.next())?;
     Some(Tree { pair, base })
 }
 

@@ -3,6 +3,7 @@
 use crate::tree::*;
 use grammar::{Grammar, Rule};
 use koine_ir::limits::with_stack;
+use koine_ir::limits::with_stack_of;
 use koine_ir::{Diagnostic, Location, Text};
 use pest::Parser;
 use pest::error::InputLocation;
@@ -67,9 +68,7 @@ fn run(rule: Rule, text: &str) -> Result<Pairs<'_, Rule>, Failure> {
         };
         deepest = deepest.max(depth);
     }
-    // pest recurses without asking for more stack, so it gets all that the line can need at once.
-    let needed = (deepest + 4) * (32 << 10);
-    stacker::maybe_grow(needed, needed * 2, || Grammar::parse(rule, text)).map_err(|error| match error.location {
+    with_stack_of(deepest * (32 << 10), || Grammar::parse(rule, text)).map_err(|error| match error.location {
         InputLocation::Pos(offset) | InputLocation::Span((offset, _)) => Failure::Unexpected(offset),
     })
 }

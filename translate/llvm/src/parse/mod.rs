@@ -14,6 +14,7 @@ use crate::tree::{Global, GlobalId, GlobalKind, Name, Unit};
 use crate::types::Types;
 use functions::Locals;
 use grammar::{Grammar, Rule};
+use koine_ir::limits::with_stack_of;
 use koine_ir::{Context, Diagnostic, Text};
 use pest::Parser;
 use pest::error::InputLocation;
@@ -64,8 +65,7 @@ impl<'t> Statement<'t> {
     fn matched(&self, rule: Rule, part: &'t str, what: &str) -> Parsed<Pair<'t>> {
         // What pest's frames take for one level of brackets, with room to spare in a debug build.
         const LEVEL: usize = 48 << 10;
-        let needed = (self.depth + 4) * LEVEL;
-        let error = match stacker::maybe_grow(needed, 2 * needed, || Grammar::parse(rule, part)) {
+        let error = match with_stack_of(self.depth * LEVEL, || Grammar::parse(rule, part)) {
             Ok(mut pairs) => return Ok(pairs.next().expect("an entry rule is not silent")),
             Err(error) => error,
         };
