@@ -67,14 +67,21 @@ impl Walk<'_, '_> {
 
     fn region(&mut self, region: Region<'_>) -> schema::Region {
         region.blocks().enumerate().for_each(|(position, block)| self.numbers.blocks[block.id().index()] = position);
-        schema::Region { blocks: region.blocks().map(|block| self.block(block)).collect() }
+        schema::Region { blocks: described(region.blocks(), |block| self.block(block)) }
     }
 
     fn block(&mut self, block: Block<'_>) -> schema::Block {
         schema::Block {
             name: block.name().map(|name| self.tables.bytes(name).into()),
             arguments: block.arguments().map(|argument| self.definition(argument, argument.location())).collect(),
-            ops: block.ops().map(|op| self.op(op)).collect(),
+            ops: described(block.ops(), |op| self.op(op)),
         }
     }
+}
+
+/// With no spare room, which would be most of the memory where blocks are short.
+fn described<T, D>(items: impl Iterator<Item = T> + Clone, describe: impl FnMut(T) -> D) -> Vec<D> {
+    let mut all = Vec::with_capacity(items.clone().count());
+    all.extend(items.map(describe));
+    all
 }
