@@ -307,7 +307,7 @@ impl OpDef {
     }
 
     /// The traits.
-    pub const fn all_traits(&self) -> Traits {
+    pub(crate) const fn all_traits(&self) -> Traits {
         self.traits
     }
 
@@ -317,7 +317,7 @@ impl OpDef {
     }
 
     /// The rewrites that `--canonicalize` tries.
-    pub const fn all_patterns(&self) -> &'static [Pattern] {
+    pub(crate) const fn all_patterns(&self) -> &'static [Pattern] {
         self.patterns
     }
 
@@ -327,7 +327,7 @@ impl OpDef {
     }
 
     /// Whether it has a syntax besides the generic one.
-    pub const fn has_custom_syntax(&self) -> bool {
+    pub(crate) const fn has_custom_syntax(&self) -> bool {
         self.format.is_some() || self.syntax.is_some()
     }
 

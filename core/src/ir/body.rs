@@ -177,7 +177,7 @@ impl Body {
     }
 
     /// One more than the greatest [`RegionId::index`].
-    pub fn region_capacity(&self) -> usize {
+    pub(crate) fn region_capacity(&self) -> usize {
         self.regions.len()
     }
 

@@ -184,7 +184,7 @@ impl Body {
     }
 
     /// Gives `op`, which is not isolated, a region that no op has, after those it has.
-    pub fn give_region(&mut self, op: OpId, region: RegionId) {
+    pub(crate) fn give_region(&mut self, op: OpId, region: RegionId) {
         self.regions[region].op = Some(op);
         self.extra_mut(op).regions.push(region);
     }

@@ -38,7 +38,7 @@ impl Printer<'_> {
     }
 
     /// Prints a dialect's attribute without its `#dialect.name`, unless nothing would be left.
-    pub fn attr_without_name(&mut self, attr: Attr) -> &mut Self {
+    pub(crate) fn attr_without_name(&mut self, attr: Attr) -> &mut Self {
         let start = self.out.len();
         match attr.kind(self.context()) {
             AttrKind::Enum { def, value } => _ = self.text("<").enumerant(def, *value).text(">"),

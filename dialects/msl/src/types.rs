@@ -117,7 +117,7 @@ impl Packed {
 
 impl ResourceArray {
     /// Whether `ty` is one that has no length.
-    pub fn is_argument_buffer(context: &Context, ty: Type) -> bool {
+    pub(crate) fn is_argument_buffer(context: &Context, ty: Type) -> bool {
         Self::of(context, ty).is_some_and(|array| array.length.is_none())
     }
 

@@ -37,7 +37,7 @@ koine_ir::enums! {
 
 impl AddressSpace {
     /// The most that a pointer into it may allow.
-    pub const fn usual_access(self) -> AccessMode {
+    pub(crate) const fn usual_access(self) -> AccessMode {
         match self {
             Self::Uniform | Self::PushConstant | Self::Handle | Self::In => AccessMode::Read,
             Self::Function | Self::Private | Self::Workgroup | Self::Storage | Self::Out | Self::Texel => {

@@ -89,7 +89,7 @@ pub fn decoration_key(decoration: Decoration) -> &'static str {
 }
 
 /// The decoration that has the key `key`.
-pub fn decoration_named(key: &str) -> Option<Decoration> {
+pub(crate) fn decoration_named(key: &str) -> Option<Decoration> {
     KEYS.by_key.get(key).copied()
 }
 

@@ -24,9 +24,9 @@ mod target;
 mod vce;
 
 pub(crate) use decoration::{
-    CLASH_PREFIX, decoration_attr, decoration_operands, gather, repetitions, takes_one_number,
+    CLASH_PREFIX, decoration_attr, decoration_named, decoration_operands, gather, repetitions, takes_one_number,
 };
-pub use decoration::{LinkageAttributes, decoration_key, decoration_named};
+pub use decoration::{LinkageAttributes, decoration_key};
 pub use reference::{ConstantValue, TypedConstant};
 pub(crate) use vce::VCE;
 pub use vce::{Requirements, Version};

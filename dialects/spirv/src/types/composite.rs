@@ -42,7 +42,7 @@ fn regular_element(context: &Context, ty: Type) -> Option<Type> {
 }
 
 /// How many constituents a composite has, if that is fixed. For a cooperative matrix it is not.
-pub fn constituent_count(context: &Context, ty: Type) -> Option<u64> {
+pub(crate) fn constituent_count(context: &Context, ty: Type) -> Option<u64> {
     (ty.as_vector(context).map(|(length, _)| length.into()))
         .or_else(|| Struct::of(context, ty).map(|structure| structure.members().len() as u64))
         .or_else(|| Array::of(context, ty)?.fixed_length(context))

@@ -16,7 +16,8 @@ mod structure;
 mod structure_syntax;
 
 pub use aggregate::{Array, RuntimeArray};
-pub use composite::{component, constituent, constituent_count};
+pub(crate) use composite::constituent_count;
+pub use composite::{component, constituent};
 pub use image::{Image, ImageArrayed, ImageDepth, ImageSamplerUse, ImageSampling, SampledImage};
 pub use pointer::Pointer;
 pub use regular::regular;
@@ -69,7 +70,7 @@ pub(crate) fn is_scalar(context: &Context, ty: Type) -> bool {
 }
 
 /// Whether a value in SPIR-V can have the type `ty`.
-pub fn is_spirv_type(context: &Context, ty: Type) -> bool {
+pub(crate) fn is_spirv_type(context: &Context, ty: Type) -> bool {
     match ty.kind(context) {
         TypeKind::None => true,
         TypeKind::Vector { .. } => {
