@@ -8,7 +8,8 @@ pub const REGION_DEPTH: usize = 2048;
 /// How deeply types and attributes may nest, counted through aliases.
 pub const DATA_DEPTH: u32 = 1024;
 
-/// How many types and attributes one type or attribute may hold once its aliases are expanded.
+/// How many parts one type or attribute may have once its aliases are expanded. Each type and attribute inside is
+/// a part, or one for every 32 bytes of a long string or constant, up to a 64th of this limit.
 pub const DATA_WEIGHT: u32 = 1 << 22;
 
 /// How many bits an integer type may have. It is MLIR's limit.

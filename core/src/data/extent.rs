@@ -4,7 +4,7 @@
 //! a reader can refuse one in constant time.
 
 use super::walk::{attr_children, param_children, type_children};
-use super::{AttrKind, Node, Param, TypeKind};
+use super::{AttrKind, Node, Param, TypeKind, bulk};
 use crate::{Context, limits};
 use std::fmt;
 
@@ -18,8 +18,12 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    fn around(context: &Context, children: impl FnOnce(&mut dyn FnMut(Node))) -> Self {
-        let mut extent = Self { depth: 1, weight: 1, inline_weight: 1 };
+    fn around(context: &Context, own_bytes: usize, children: impl FnOnce(&mut dyn FnMut(Node))) -> Self {
+        // A long string or constant may be repeated less often than a number, but may be of any length.
+        const BYTES_FOR_A_NODE: usize = 32;
+        const HEAVIEST: usize = limits::DATA_WEIGHT as usize / 64;
+        let weight = (own_bytes / BYTES_FOR_A_NODE).clamp(1, HEAVIEST) as u32;
+        let mut extent = Self { depth: 1, weight, inline_weight: weight };
         children(&mut |child| {
             let inner = child.extent(context);
             let is_aliased =
@@ -32,7 +36,7 @@ impl Extent {
     }
 
     pub(super) fn of_params(context: &Context, params: &[Param]) -> Self {
-        Self::around(context, |visit| param_children(params, visit))
+        Self::around(context, bulk::of_params(context, params), |visit| param_children(params, visit))
     }
 }
 
@@ -44,13 +48,19 @@ pub(crate) struct Measured<K> {
 
 impl Measured<TypeKind> {
     pub(super) fn of_type(context: &Context, kind: TypeKind) -> Self {
-        Self { extent: Extent::around(context, |visit| type_children(&kind, visit)), kind }
+        Self {
+            extent: Extent::around(context, bulk::of_type(context, &kind), |visit| type_children(&kind, visit)),
+            kind,
+        }
     }
 }
 
 impl Measured<AttrKind> {
     pub(super) fn of_attr(context: &Context, kind: AttrKind) -> Self {
-        Self { extent: Extent::around(context, |visit| attr_children(&kind, visit)), kind }
+        Self {
+            extent: Extent::around(context, bulk::of_attr(context, &kind), |visit| attr_children(&kind, visit)),
+            kind,
+        }
     }
 }
 
@@ -68,7 +78,7 @@ impl fmt::Display for TooLarge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Depth => write!(f, "types and attributes nest more than {} deep here", limits::DATA_DEPTH),
-            Self::Weight => write!(f, "this expands to more than {} types and attributes", limits::DATA_WEIGHT),
+            Self::Weight => write!(f, "this expands to more than {} parts", limits::DATA_WEIGHT),
         }
     }
 }
@@ -86,7 +96,7 @@ impl Node {
         }
     }
 
-    /// How many types and attributes it is made of, counting each as often as it occurs. It takes constant time.
+    /// How many [parts](limits::DATA_WEIGHT) it is made of, counting each as often as it occurs. It takes constant time.
     pub fn expanded_size(self, context: &Context) -> u32 {
         self.extent(context).inline_weight
     }

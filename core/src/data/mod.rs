@@ -2,6 +2,7 @@
 
 pub mod affine;
 mod attribute;
+mod bulk;
 mod check;
 mod decimal;
 mod dictionary;

@@ -16,6 +16,7 @@ const CHOSEN: &[&str] = &[
     "arrays-on-a-worker.mlir",
     "alias-chain.mlir",
     "doubling-arrays.mlir",
+    "doubling-strings.mlir",
     "array-chain.spv",
     "arrays.mlirbc",
     "tuples.json",

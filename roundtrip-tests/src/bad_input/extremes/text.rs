@@ -25,6 +25,10 @@ pub(super) const ROWS: &[Row] = &[
     ("doubling-arrays", 20, |steps| {
         format!("#a0 = 1\n{}{}", chain("#aTHIS = [#aLAST, #aLAST]\n", steps), holding(&format!("#a{steps}"))).into()
     }),
+    ("doubling-strings", 12, |steps| {
+        let (seed, links) = ("a".repeat(32_000), chain("#aTHIS = [#aLAST, #aLAST]\n", steps));
+        format!("#a0 = \"{seed}\"\n{links}{}", holding(&format!("#a{steps}"))).into()
+    }),
     ("doubling-locations", 21, |steps| {
         let links = chain("#aTHIS = loc(callsite(#aLAST at #aLAST))\n", steps);
         format!("\"t.op\"() : () -> () loc(#a{steps})\n#a0 = loc(\"a\")\n{links}").into()
