@@ -16,8 +16,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 ///
 /// These may differ: ids, byte order and the generator; the order of declarations, of called
 /// functions, of reachable blocks and of a phi's pairs; unused types, constants and strings, and how
-/// often an equal one is declared; where an `OpUndef` stands; whether decorations are grouped; and
-/// the line of a type, constant, parameter, label, phi or merge.
+/// often an equal one is declared; where an `OpUndef` stands; whether decorations are grouped; the
+/// spare bits of a narrow number; and the line of a type, constant, parameter, label, phi or merge.
 pub fn difference(before: &[u8], after: &[u8]) -> Option<String> {
     compare(before, after)
         .unwrap_or_else(|fault| Some(format!("a binary is malformed at word {}: {}", fault.offset(), fault.message())))
@@ -30,7 +30,7 @@ fn compare(before: &[u8], after: &[u8]) -> Result<Option<String>, Fault> {
     }
     let indexes = [Index::new(&words[0])?, Index::new(&words[1])?];
     let mut modules = [Facts::new(&indexes[0])?, Facts::new(&indexes[1])?];
-    refine(&mut modules)?;
+    refine(&mut modules);
     let [before, after] = modules;
     let show = |inst: Inst<'_>| format!("{} at word {}", inst.opcode, inst.offset);
     for (&(old, old_line), &(new, new_line)) in before.code.iter().zip(&after.code) {
@@ -78,19 +78,21 @@ struct Facts<'a> {
 }
 
 /// Rehashes every declaration from what it refers to, until that tells no more of them apart.
-fn refine(modules: &mut [Facts<'_>; 2]) -> Result<(), Fault> {
+fn refine(modules: &mut [Facts<'_>; 2]) {
     let mut classes = 0;
     loop {
         let mut seen = FxHashSet::default();
-        for module in modules.iter_mut() {
+        for (side, module) in modules.iter_mut().enumerate() {
             let declared = module.globals.iter().filter(|(inst, _)| inst.id != 0);
-            let colours = declared
-                .map(|&(inst, line)| Ok((inst.id, hash_of((module.colours.get(&inst.id), module.key(inst, line)?)))));
-            module.colours = colours.collect::<Result<_, Fault>>()?;
+            // A malformed declaration equals none on the other side, which matters only if it is used.
+            let key = |inst, line| module.key(inst, line).map_err(|_| side);
+            let colours =
+                declared.map(|&(inst, line)| (inst.id, hash_of((module.colours.get(&inst.id), key(inst, line)))));
+            module.colours = colours.collect();
             seen.extend(module.colours.values().copied());
         }
         if std::mem::replace(&mut classes, seen.len()) == seen.len() {
-            return Ok(());
+            return;
         }
     }
 }
@@ -200,9 +202,22 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// The bits that count in the literals of `inst`. Compilers fill the rest of a narrow number's word in two ways.
+    fn used_bits(&self, inst: Inst<'_>) -> u32 {
+        let ty = match (inst.opcode, inst.operands) {
+            (op::Constant | op::SpecConstant, _) => Some(inst.type_id),
+            (op::Switch, &[selector, ..]) => self.index.definition(selector).map(|selector| selector.type_id),
+            _ => None,
+        };
+        match ty.and_then(|ty| self.index.definition(ty)?.operands.first()) {
+            Some(&width @ 1..32) => (1 << width) - 1,
+            _ => u32::MAX,
+        }
+    }
+
     /// A hash of all that `inst` says.
     fn key(&self, inst: Inst<'a>, line: Option<Line>) -> Result<u64, Fault> {
-        let (mut operands, resolved) = (Vec::new(), self.index.resolve(inst)?);
+        let (mut operands, resolved, used_bits) = (Vec::new(), self.index.resolve(inst)?, self.used_bits(inst));
         self.index.for_each_piece(inst, &mut |piece| {
             operands.push(match piece {
                 Piece::Text(words) if inst.opcode == op::Source => hash_of(
@@ -212,6 +227,7 @@ impl<'a> Facts<'a> {
                         .flat_map(|words| string_bytes(words).into_owned())
                         .collect::<Vec<_>>(),
                 ),
+                Piece::Literal(word) => (word & used_bits).into(),
                 piece => self.piece_key(piece),
             });
             Ok(())

@@ -10,6 +10,12 @@ fn assert_refused(reader: Reader, input: impl AsRef<[u8]>, reason: &str) {
     assert_eq!(reader.check_report(input.as_ref()), Ok(()));
 }
 
+#[track_caller]
+fn assert_survives(reader: Reader, input: impl AsRef<[u8]>) {
+    let verdict = reader.check(input.as_ref());
+    assert!(matches!(verdict, Ok(Verdict::Accepted)), "{verdict:?}");
+}
+
 /// A library of these instructions, each an opcode and its operands.
 fn spirv(instructions: &[&[u32]]) -> Vec<u8> {
     let start: &[&[u32]] = &[&[17, 1], &[17, 5], &[14, 0, 1]];
@@ -76,11 +82,49 @@ fn an_id_bound_of_four_billion_costs_nothing_and_such_an_id_is_refused() {
         binary[12..16].copy_from_slice(&u32::MAX.to_le_bytes());
         binary
     };
-    assert!(matches!(Reader::Spirv.check(&with_float(1)), Ok(Verdict::Accepted)));
+    assert_survives(Reader::Spirv, with_float(1));
     assert_refused(Reader::Spirv, with_float(4_000_000_000), "above the limit");
 }
 
 #[test]
 fn brackets_of_json_nest_to_no_depth() {
     assert_refused(Reader::Json, format!(r#"{{"version":1,"types":{}"#, "[".repeat(100_000)), "nest");
+}
+
+#[test]
+fn the_spare_bits_of_a_narrow_constant_are_no_part_of_the_module() {
+    let with_short = |word| spirv(&[&[21, 2, 16, 0], &[43, 2, 5, word], POINTER, &[59, 3, 4, 6, 5]]);
+    assert_survives(Reader::Spirv, with_short(u32::MAX));
+    assert!(koine_spirv::difference(&with_short(0xffff), &with_short(0x7fff)).is_some());
+}
+
+#[test]
+fn a_malformed_decoration_counts_only_on_a_type_that_is_used() {
+    let with_stride_on = |ty| spirv(&[&[71, ty, 6], FLOAT, &[29, 2, 1], &[29, 9, 1], POINTER, VARIABLE]);
+    assert_survives(Reader::Spirv, with_stride_on(9));
+    assert_refused(Reader::Spirv, with_stride_on(2), "is missing");
+    assert!(koine_spirv::difference(&with_stride_on(2), &with_stride_on(2)).is_some());
+}
+
+#[test]
+fn a_function_beside_the_module_does_not_go_to_metal() {
+    let text = "core.module {\n}\nfunc.func @stray() {\nreturn\n}";
+    assert_survives(Reader::Text, text);
+    let run = Driver::standard().capture(["opt", "--convert-core-to-msl"], text.as_bytes());
+    assert!(run.stderr.contains("`func.func` is outside the `core.module`"), "{}", run.stderr);
+}
+
+#[test]
+fn a_texel_pointer_with_two_users_gets_no_let() {
+    let text = "!counts = !core.texture<storage, d1, ui32, format = r32uint, access = read_write>
+        !texel = !core.ptr<texel, ui32>
+        core.module {
+          core.func @count(%counts: !counts, %at: ui32) {
+            %0 = core.texel_pointer %counts, %at : (!counts, ui32) -> !texel
+            core.atomic_store %0, %at : (!texel, ui32) -> ()
+            core.atomic_store %0, %at : (!texel, ui32) -> ()
+            core.return
+          }
+        }";
+    assert_survives(Reader::Text, text);
 }

@@ -22,8 +22,12 @@ macro_rules! step {
 pub(crate) use step;
 
 pub(crate) fn begin(module: &mut Module, accepted: Capabilities, added: Capabilities) -> Outcome {
-    let (allowed, accepted) =
-        (CoreModule::find(module).map_err(one)?.allowed(), accepted | Capabilities::UNDEFINED_EDGES);
+    let found = CoreModule::find(module).map_err(one)?;
+    // The passes take every function of the input for one of the module's.
+    if let Some(stray) = module.top().children().find(|&op| op != *found).filter(|_| *found != module.top()) {
+        return Err(one(stray.error("is outside the `core.module`, which must be alone on the way to Metal")));
+    }
+    let (allowed, accepted) = (found.allowed(), accepted | Capabilities::UNDEFINED_EDGES);
     check_input(module, Capabilities::from_value(allowed.value() & !accepted.value()).unwrap_or(allowed))?;
     let (context, body, op) = CoreModule::find_mut(module).map_err(one)?;
     CoreModule::allow(context, body, op, added);

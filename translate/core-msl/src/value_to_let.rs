@@ -4,6 +4,7 @@
 
 use crate::sealed::{next_stores, space_of, transfers};
 use crate::step::step;
+use koine_core::builtins::TextureOp;
 use koine_core::ops::{Let, Var};
 use koine_core::types::AddressSpace;
 use koine_ir::definition::Effects;
@@ -136,7 +137,7 @@ impl Binder<'_, '_> {
             let is_waiting = self.waiting.get_mut(value.index()).and_then(Option::take).is_some();
             let view = self.function.value(value);
             let Some(op) = view.defining_op().filter(|_| is_waiting) else { continue };
-            if is_repeatable(op) {
+            if is_repeatable(op) || TextureOp::of(op) == Some(TextureOp::TexelPointer) {
                 pending.extend(op.operands().ids());
                 continue;
             }
