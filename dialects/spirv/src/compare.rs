@@ -9,15 +9,16 @@ use crate::binary::{
 };
 use crate::grammar::{Class, op};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// The first way in which `after` is not the same module as `before`, or `None` if it is.
 ///
 /// These may differ: ids, byte order and the generator; the order of declarations, of called
 /// functions, of reachable blocks and of a phi's pairs; unused types, constants and strings, and how
-/// often an equal one is declared; where an `OpUndef` stands; whether decorations are grouped; the
-/// spare bits of a narrow number; and the line of a type, constant, parameter, label, phi or merge.
+/// often an equal one is declared; repeats of a phi's pair; the names of equal types, other than
+/// aggregates and pointers; where an `OpUndef` stands; whether decorations are grouped; the spare
+/// bits of a narrow number; and the line of a type, constant, parameter, label, phi or merge.
 pub fn difference(before: &[u8], after: &[u8]) -> Option<String> {
     compare(before, after)
         .unwrap_or_else(|fault| Some(format!("a binary is malformed at word {}: {}", fault.offset(), fault.message())))
@@ -31,6 +32,7 @@ fn compare(before: &[u8], after: &[u8]) -> Result<Option<String>, Fault> {
     let indexes = [Index::new(&words[0])?, Index::new(&words[1])?];
     let mut modules = [Facts::new(&indexes[0])?, Facts::new(&indexes[1])?];
     refine(&mut modules);
+    count_names_of_lone_types(&mut modules);
     let [before, after] = modules;
     let show = |inst: Inst<'_>| format!("{} at word {}", inst.opcode, inst.offset);
     for (&(old, old_line), &(new, new_line)) in before.code.iter().zip(&after.code) {
@@ -75,6 +77,21 @@ struct Facts<'a> {
     labels: FxHashMap<u32, usize>,
     /// A hash of the structure of each other id.
     colours: FxHashMap<u32, u64>,
+    /// The types whose names do not count.
+    nameless: FxHashSet<u32>,
+}
+
+/// Equal types become one with the names of all, so a name counts only where a type is declared once.
+fn count_names_of_lone_types(modules: &mut [Facts<'_>; 2]) {
+    let mut repeated = FxHashSet::default();
+    for module in modules.iter() {
+        let mut seen = FxHashSet::default();
+        repeated.extend(module.nameless.iter().map(|id| module.colours[id]).filter(|&colour| !seen.insert(colour)));
+    }
+    for module in modules.iter_mut() {
+        module.nameless.retain(|id| repeated.contains(&module.colours[id]));
+    }
+    refine(modules);
 }
 
 /// Rehashes every declaration from what it refers to, until that tells no more of them apart.
@@ -105,15 +122,18 @@ impl<'a> Facts<'a> {
             code: Vec::new(),
             labels: FxHashMap::default(),
             colours: FxHashMap::default(),
+            nameless: FxHashSet::default(),
         };
         let (mut functions, mut entries) = (indexmap::IndexMap::new(), Vec::new());
         for &item in &index.items {
             match item {
                 Item::Function(span) => _ = functions.insert(span.head.id, span),
                 Item::Global(inst, _) if inst.opcode == op::SourceContinued => {}
-                Item::Global(inst, line) => facts.globals.push((inst, line.filter(|_| is_variable(inst)))),
+                Item::Global(inst, line) => facts.globals.push((inst, line.filter(|_| inst.opcode.is_variable()))),
             }
         }
+        let unique_types = facts.globals.iter().filter(|(inst, _)| inst.id != 0 && inst.opcode.is_unique_type());
+        facts.nameless = unique_types.map(|(inst, _)| inst.id).collect();
         for &(inst, _) in facts.globals.iter().filter(|(inst, _)| inst.opcode == op::EntryPoint) {
             let ([model, function], name) = inst.split()?;
             entries.push((model, string_bytes(name), function));
@@ -168,7 +188,7 @@ impl<'a> Facts<'a> {
             }
             let is_global = |used: &Inst<'_>| {
                 used.opcode == op::Function
-                    || is_variable(*used) && !(span.head.offset..span.end).contains(&used.offset)
+                    || used.opcode.is_variable() && !(span.head.offset..span.end).contains(&used.offset)
             };
             pending.extend(
                 self.ids_in(inst)?.into_iter().filter(|&id| index.definition(id).as_ref().is_some_and(is_global)),
@@ -233,12 +253,14 @@ impl<'a> Facts<'a> {
             Ok(())
         })?;
         match inst.opcode {
-            op::Phi => operands.as_chunks_mut::<2>().0.sort_unstable(),
+            op::Phi => operands = BTreeSet::from_iter(operands.chunks(2)).into_iter().flatten().copied().collect(),
             op::EntryPoint => operands[3..].sort_unstable(),
             _ => {}
         }
         let mut notes = Vec::new();
-        for note in self.index.notes(inst.id) {
+        for note in
+            self.index.notes(inst.id).iter().filter(|note| !(note.is_name() && self.nameless.contains(&inst.id)))
+        {
             let (rows, mut keys) = (&if note.is_name() { op::Name } else { op::Decorate }.operands()[1..], Vec::new());
             for_each_piece(note.inst, rows, note.words, &mut |piece| {
                 keys.push(self.piece_key(piece));
@@ -284,8 +306,4 @@ impl<'a> Facts<'a> {
         }
         Ok(facts)
     }
-}
-
-fn is_variable(inst: Inst<'_>) -> bool {
-    matches!(inst.opcode, op::Variable | op::UntypedVariableKHR)
 }

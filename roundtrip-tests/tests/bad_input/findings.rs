@@ -4,14 +4,14 @@ use koine_cli::Driver;
 use roundtrip_tests::bad_input::{Reader, Verdict};
 
 #[track_caller]
-fn assert_refused(reader: Reader, input: impl AsRef<[u8]>, reason: &str) {
+pub(crate) fn assert_refused(reader: Reader, input: impl AsRef<[u8]>, reason: &str) {
     let verdict = reader.check(input.as_ref());
     assert!(matches!(&verdict, Ok(Verdict::Refused(why)) if why.contains(reason)), "{verdict:?}");
     assert_eq!(reader.check_report(input.as_ref()), Ok(()));
 }
 
 #[track_caller]
-fn assert_survives(reader: Reader, input: impl AsRef<[u8]>) {
+pub(crate) fn assert_survives(reader: Reader, input: impl AsRef<[u8]>) {
     let verdict = reader.check(input.as_ref());
     assert!(matches!(verdict, Ok(Verdict::Accepted)), "{verdict:?}");
 }
@@ -124,6 +124,22 @@ fn a_texel_pointer_with_two_users_gets_no_let() {
             core.atomic_store %0, %at : (!texel, ui32) -> ()
             core.atomic_store %0, %at : (!texel, ui32) -> ()
             core.return
+          }
+        }";
+    assert_survives(Reader::Text, text);
+}
+
+#[test]
+fn an_input_that_is_interpolated_twice_gets_no_let() {
+    let text = "!input = !core.ptr<in, f32>
+        core.module allows io_variables {
+          core.global @level io<location = 0> : !input
+          core.func fragment @main() -> (f32 {core.io = #core.io<location = 0>}) {
+            %0 = core.address_of @level : !input
+            %1 = core.interpolate_at_centroid %0 : (!input) -> f32
+            %2 = core.interpolate_at_centroid %0 : (!input) -> f32
+            %3 = core.add %1, %2 : f32
+            core.return %3 : f32
           }
         }";
     assert_survives(Reader::Text, text);

@@ -2,4 +2,5 @@
 
 mod extremes;
 mod findings;
+mod invalid_binaries;
 mod mutations;

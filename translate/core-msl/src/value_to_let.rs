@@ -4,8 +4,8 @@
 
 use crate::sealed::{next_stores, space_of, transfers};
 use crate::step::step;
-use koine_core::builtins::TextureOp;
-use koine_core::ops::{Let, Var};
+use koine_core::builtins::{Interpolate, TextureOp};
+use koine_core::ops::{AddressOf, Let, Var};
 use koine_core::types::AddressSpace;
 use koine_ir::definition::Effects;
 use koine_ir::transform::{Rewriter, for_each_function};
@@ -50,6 +50,12 @@ struct Binder<'r, 'a> {
 
 fn is_declaration(op: Op<'_>) -> bool {
     op.is(Let::DEF) || op.is(Var::DEF)
+}
+
+/// Whether the rules of its users ask for this very op, so that no let can come between.
+fn is_named_by_its_users(op: Op<'_>) -> bool {
+    TextureOp::of(op) == Some(TextureOp::TexelPointer)
+        || op.is(AddressOf::DEF) && op.result(0).users().any(|user| Interpolate::of(user).is_some())
 }
 
 fn reads_constant_memory(op: Op<'_>) -> bool {
@@ -137,7 +143,7 @@ impl Binder<'_, '_> {
             let is_waiting = self.waiting.get_mut(value.index()).and_then(Option::take).is_some();
             let view = self.function.value(value);
             let Some(op) = view.defining_op().filter(|_| is_waiting) else { continue };
-            if is_repeatable(op) || TextureOp::of(op) == Some(TextureOp::TexelPointer) {
+            if is_repeatable(op) || is_named_by_its_users(op) {
                 pending.extend(op.operands().ids());
                 continue;
             }

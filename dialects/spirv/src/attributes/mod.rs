@@ -44,6 +44,9 @@ pub const LINE: &str = "op_line";
 /// On a `spirv.mlir.decorate` it says that the target is such a name.
 pub(crate) const IMPORT: &str = "import";
 
+/// On a `spirv.mlir.decorate`, it says that the target is the type of a graph, and not of a function.
+pub(crate) const GRAPH_TYPE: &str = "graph_type";
+
 /// Marks an `OpExtInstWithForwardRefsKHR`.
 pub(crate) const FORWARD_REFS: &str = "forward_refs";
 

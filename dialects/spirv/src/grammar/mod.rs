@@ -123,6 +123,23 @@ impl Opcode {
                 | op::AbortKHR
         )
     }
+
+    #[inline]
+    pub(crate) fn is_variable(self) -> bool {
+        matches!(self, op::Variable | op::UntypedVariableKHR)
+    }
+
+    /// Whether the instruction can stand before the last of a function's variables.
+    pub(crate) fn may_precede_variables(self) -> bool {
+        self.is_variable() || self == op::ExtInst || self.set().is_non_semantic() || self.set().is_debug_info()
+    }
+
+    /// Whether it declares a type that a module may have only once for the same operands.
+    pub(crate) fn is_unique_type(self) -> bool {
+        let is_aggregate =
+            matches!(self, op::TypeStruct | op::TypeArray | op::TypeRuntimeArray | op::TypeNodePayloadArrayAMDX);
+        self.row().class == Class::Type && !is_aggregate && !matches!(self, op::TypePointer | op::TypeUntypedPointerKHR)
+    }
 }
 
 /// The name as the specification writes it: `OpFAdd`, or `Sin` in an extended set.

@@ -3,7 +3,7 @@
 //! Names also live in symbols and in types, so those are replaced throughout by automatic ones.
 
 use super::for_each_module;
-use crate::attributes::{COPY, IMPORT, LINE, NAME, TypedConstant};
+use crate::attributes::{COPY, GRAPH_TYPE, IMPORT, LINE, NAME, TypedConstant};
 use crate::grammar::{Set, op};
 use crate::instruction::Form;
 use crate::names::{Automatic, Namer};
@@ -44,7 +44,10 @@ struct Stripper<'c> {
 
 fn is_debug(op: Op<'_>) -> bool {
     let only_names = op.is(ops::Decorate::DEF)
-        && op.attrs().iter().all(|entry| matches!(entry.name.as_str(op.context()), NAME | IMPORT | "target"));
+        && op
+            .attrs()
+            .iter()
+            .all(|entry| matches!(entry.name.as_str(op.context()), NAME | IMPORT | GRAPH_TYPE | "target"));
     only_names
         || op.def().and_then(Form::of).is_some_and(|form| {
             matches!(form.opcode, op::Source | op::SourceExtension | op::ModuleProcessed)

@@ -48,10 +48,22 @@ fn shapes_blocks(opcode: Opcode) -> bool {
     opcode.is_terminator() || matches!(opcode, op::Label | op::Phi | op::SelectionMerge | op::LoopMerge)
 }
 
+/// The offset of the first instruction of a function that no variable can follow.
+fn end_of_variables(index: &Index<'_>, span: FunctionSpan<'_>) -> usize {
+    let may_precede = |inst: &Inst<'_>| {
+        matches!(inst.opcode, op::FunctionParameter | op::Label | op::Line | op::NoLine | op::Undef | op::Nop)
+            || index.resolve(*inst).is_ok_and(|resolved| resolved.opcode.may_precede_variables())
+    };
+    instructions(index.words, span.head.end, span.end)
+        .find(|inst| !may_precede(inst))
+        .map_or(span.end, |inst| inst.offset)
+}
+
 impl<'w> Blocks<'w> {
     pub(super) fn new(index: &Index<'w>, span: FunctionSpan<'w>) -> Result<Self, Fault> {
         let (mut blocks, mut line) = (Self { all: Vec::with_capacity(span.block_count), ..Self::default() }, span.line);
         let mut open: Option<BasicBlock<'w>> = None;
+        let end_of_variables = end_of_variables(index, span);
         let mut rest = instructions(index.words, span.head.end, span.end);
         while let Some(inst) = rest.next() {
             match (inst.opcode, &mut open) {
@@ -85,7 +97,10 @@ impl<'w> Blocks<'w> {
                 (op::SelectionMerge | op::LoopMerge, Some(block)) => {
                     block.header = Some(Header { inst, merge: 0, continue_target: None })
                 }
-                _ => rest.skip_while_opcode(|opcode| !shapes_blocks(opcode)),
+                (opcode, _) if opcode.is_variable() && inst.offset > end_of_variables => {
+                    return Err(inst.fault("it must be at the start of its function"));
+                }
+                _ => rest.skip_while_opcode(|opcode| !shapes_blocks(opcode) && !opcode.is_variable()),
             }
         }
         if let Some(block) = open {
@@ -133,7 +148,10 @@ impl<'w> Blocks<'w> {
             *merge = target(*inst, inst.operands[0])?;
             *continue_target = (inst.opcode == op::LoopMerge).then(|| target(*inst, inst.operands[1])).transpose()?;
         }
-        let targets = labels.into_iter().map(|label| target(terminator, label)).collect::<Result<_, _>>()?;
+        let targets: SmallVec<[usize; 2]> =
+            labels.into_iter().map(|label| target(terminator, label)).collect::<Result<_, _>>()?;
+        let with_phis = targets.iter().filter(|&&target| !self.all[target].phis.is_empty());
+        self.incoming.extend(with_phis.map(|&target| ((block, target), SmallVec::new())));
         (self.all[block].targets, self.all[block].header) = (targets, header);
         Ok(())
     }
@@ -142,10 +160,14 @@ impl<'w> Blocks<'w> {
         for position in 0..self.all[block].phis.len() {
             let phi = self.all[block].phis[position];
             let (pairs, []) = phi.operands.as_chunks() else { return Err(phi.fault("its last value has no block")) };
-            for &[value, parent] in pairs {
-                let parent = self.labelled(index, phi, parent)?;
-                let values = self.incoming.entry((parent, block)).or_default();
+            for &[value, label] in pairs {
+                let parent = self.labelled(index, phi, label)?;
+                let values = self.incoming.get_mut(&(parent, block));
+                let values = values.ok_or_else(|| phi.fault(format_args!("%{label} does not branch to its block")))?;
                 values.extend((values.len() == position).then_some(value));
+                if values.get(position).is_some_and(|&first| first != value) {
+                    return Err(phi.fault(format_args!("it has two values for the branch from %{label}")));
+                }
             }
         }
         Ok(())

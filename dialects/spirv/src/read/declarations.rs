@@ -82,7 +82,7 @@ impl<'a> Resolver<'a> {
 
     fn declare_root(&mut self, inst: Inst<'a>, line: Option<Line>) -> Result<(), Fault> {
         let symbol = if inst.id == 0 { Attr::UNIT } else { self.resolve_anywhere(inst, inst.id)?.1 };
-        self.declare(inst, symbol, line.filter(|_| matches!(inst.opcode, op::Variable | op::UntypedVariableKHR)))
+        self.declare(inst, symbol, line.filter(|_| inst.opcode.is_variable()))
     }
 
     /// Appends the op of an instruction. `symbol` refers to it if it has a result.
@@ -264,7 +264,7 @@ impl<'a> Resolver<'a> {
             }
             _ => {
                 op.attr("entry_point", Attr::bool(is_graph_entry));
-                self.ty(inst, inst.type_id)?
+                self.graph_type(inst)?
             }
         };
         let (inputs, results) = ty.as_function(context).ok_or_else(|| inst.fault("its type is not a function type"))?;

@@ -248,8 +248,7 @@ impl<'a> FunctionReader<'a, '_> {
         self.globals.add_line(&mut op, inst, self.line)?;
         let notes = self.notes(inst.id)?;
         if let Some(notes) = &notes {
-            let is_variable = matches!(inst.opcode, op::Variable | op::UntypedVariableKHR);
-            notes.apply(&mut op, is_variable && notes.plain_name(context, is_plain_value_name).is_some());
+            notes.apply(&mut op, inst.opcode.is_variable() && notes.plain_name(context, is_plain_value_name).is_some());
         }
         let op = self.cursor.append(&mut op);
         let result = self.cursor.body.op(context, op).results().ids().next();

@@ -3,7 +3,7 @@
 use super::notes::{Notes, names_in, operand};
 use super::uses::Plan;
 use super::{ReadOptions, location};
-use crate::attributes::{LINE, TypedConstant};
+use crate::attributes::{GRAPH_TYPE, LINE, TypedConstant};
 use crate::binary::{Fault, IdMap, Index, Inst, Item, Line, Note, Piece, for_each_piece};
 use crate::grammar::{Class, Opcode, op};
 use crate::instruction::Operand;
@@ -48,6 +48,8 @@ pub(super) struct Globals<'a> {
     resolved: IdMap<(Global, Attr)>,
     /// The `OpSpecConstantOp`s and graph constants that are written out where a function uses them.
     pub(super) inlined: FxHashSet<u32>,
+    /// These are kept apart, because as types of the IR they cannot be told from those of functions.
+    pub(super) graph_types: FxHashMap<u32, Type>,
 }
 
 impl Globals<'_> {
@@ -106,6 +108,8 @@ pub(super) struct Resolver<'a> {
     visiting: FxHashMap<u32, usize>,
     /// How many ids have had each array or struct type.
     pub(super) copies: FxHashMap<Type, u32>,
+    /// The decorations of each type that has no place for them.
+    pub(super) type_decorations: FxHashMap<Type, Attr>,
 }
 
 impl<'a> Resolver<'a> {
@@ -113,10 +117,22 @@ impl<'a> Resolver<'a> {
         let mut body = Body::new();
         let region = body.add_root();
         let block = body.add_block(region);
-        let globals =
-            Globals { context, index, options, file, resolved: index.id_map(), inlined: FxHashSet::default() };
-        let (symbols, identities, open_structs, visiting, copies) = Default::default();
-        Self { globals, context, index, body, block, symbols, identities, open_structs, visiting, copies }
+        let (inlined, graph_types) = Default::default();
+        let globals = Globals { context, index, options, file, resolved: index.id_map(), inlined, graph_types };
+        let (symbols, identities, open_structs, visiting, copies, type_decorations) = Default::default();
+        Self {
+            globals,
+            context,
+            index,
+            body,
+            block,
+            symbols,
+            identities,
+            open_structs,
+            visiting,
+            copies,
+            type_decorations,
+        }
     }
 
     pub(super) fn finish(self) -> (Globals<'a>, Body) {
@@ -165,6 +181,7 @@ impl<'a> Resolver<'a> {
     fn resolve_new(&mut self, user: Inst<'_>, inst: Inst<'a>) -> Result<(Global, Attr), Fault> {
         let context = self.context;
         match inst.opcode {
+            op::TypeGraphARM => Err(user.fault(format_args!("only a graph can refer to its type, %{}", inst.id))),
             opcode if opcode.row().class == Class::Type => {
                 self.read_type(inst).map(|ty| (Global::Type(ty), Attr::of_type(context, ty)))
             }
@@ -219,7 +236,7 @@ impl<'a> Resolver<'a> {
         let kind = match inst.opcode {
             op::Function => Automatic::Function,
             op::GraphARM => Automatic::Graph,
-            op::Variable | op::UntypedVariableKHR => Automatic::Variable,
+            opcode if opcode.is_variable() => Automatic::Variable,
             opcode if opcode.name().starts_with("SpecConstant") => Automatic::SpecConstant,
             _ => Automatic::Other,
         };
@@ -232,6 +249,9 @@ impl<'a> Resolver<'a> {
 
     /// Resolves the ids that a function uses.
     pub(super) fn resolve_uses(&mut self, plan: &Plan<'_>) -> Result<(), Fault> {
+        if plan.span.head.opcode == op::GraphARM {
+            self.graph_type(plan.span.head)?;
+        }
         for &(user, id) in &plan.globals {
             // Only what is known as a symbol may still be written out in place.
             if matches!(self.globals.resolved.get(id), None | Some((Global::Symbol(_), _))) {
@@ -319,7 +339,8 @@ impl<'a> Resolver<'a> {
     pub(super) fn decorate_apart(&mut self, inst: Inst<'_>, target: Attr) -> Result<(), Fault> {
         if !self.index.notes(inst.id).is_empty() && !self.is_resolved(inst.id) {
             let mut op = NewOp::new(self.context, Decorate::DEF, self.globals.location(inst));
-            self.notes(inst.id)?.apply(op.attr("target", target), false);
+            op.attr("target", target).attr(GRAPH_TYPE, (inst.opcode == op::TypeGraphARM).then_some(Attr::UNIT));
+            self.notes(inst.id)?.apply(&mut op, false);
             self.append(&mut op);
         }
         Ok(())

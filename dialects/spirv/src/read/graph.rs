@@ -7,9 +7,22 @@ use super::uses::Plan;
 use crate::binary::{Fault, Inst, instructions};
 use crate::grammar::op;
 use crate::ops::GraphOutputs;
-use koine_ir::{Attr, NewOp, RegionId};
+use koine_ir::{Attr, NewOp, Node, RegionId, Type};
 
 impl Resolver<'_> {
+    pub(super) fn graph_type(&mut self, graph: Inst<'_>) -> Result<Type, Fault> {
+        if let Some(&ty) = self.globals.graph_types.get(&graph.type_id) {
+            return Ok(ty);
+        }
+        let inst = self.index.require(graph, graph.type_id)?;
+        if inst.opcode != op::TypeGraphARM {
+            return Err(graph.fault(format_args!("%{} is not the type of a graph", inst.id)));
+        }
+        let ty = self.read_type(inst)?;
+        Node::from(ty).check_limits(self.context).map_err(|limit| inst.fault(limit))?;
+        Ok(*self.globals.graph_types.entry(inst.id).or_insert(ty))
+    }
+
     /// A graph constant is written where a graph uses it, unless it has names or decorations.
     pub(super) fn inline_graph_constants(&mut self, plan: &Plan<'_>) {
         let index = self.index;
@@ -27,8 +40,11 @@ impl<'a> FunctionReader<'a, '_> {
         let (context, index, span, block) = (self.context, self.globals.index, self.plan.span, self.cursor.block);
         self.cursor.body.insert_block(block, region, None);
         let all = instructions(index.words, span.head.end, span.end).collect::<Vec<_>>();
+        if let Some(variable) = all.iter().find(|inst| inst.opcode.is_variable()) {
+            return Err(variable.fault("it cannot stand in a graph"));
+        }
         let (input_types, output_types) =
-            self.globals.ty(span.head, span.head.type_id)?.as_function(context).unwrap_or_default();
+            self.globals.graph_types[&span.head.type_id].as_function(context).unwrap_or_default();
         let (inputs, rest) = all.split_at(input_types.len().min(all.len()));
         let (middle, outputs) = rest.split_at(rest.len().saturating_sub(output_types.len()));
         let is_usual = inputs.len() == input_types.len()

@@ -25,14 +25,7 @@ impl<'a> Resolver<'a> {
             return self.read_struct(inst);
         }
         let (context, operands) = (self.context, self.operands(inst, inst.opcode, inst.operands)?);
-        let is_repeatable = matches!(
-            inst.opcode,
-            op::TypeArray
-                | op::TypeRuntimeArray
-                | op::TypePointer
-                | op::TypeUntypedPointerKHR
-                | op::TypeNodePayloadArrayAMDX
-        );
+        let is_repeatable = !inst.opcode.is_unique_type();
         let decorations =
             if is_repeatable { self.notes(inst.id)?.to_dictionary(context, false) } else { Attr::EMPTY_DICTIONARY };
         let ty = own_type(context, inst, &operands, decorations)
@@ -42,7 +35,7 @@ impl<'a> Resolver<'a> {
             def.check(context, params).map_err(|mistake| inst.fault(mistake))?;
         }
         if !is_repeatable {
-            self.decorate_apart(inst, Attr::of_type(context, ty))?;
+            self.decorate_unique_type(inst, ty)?;
         }
         // `OpCopyLogical` needs two different types, so arrays that look the same must not become one.
         match Array::of(context, ty).filter(|_| self.index.has_copy_logical && !self.is_resolved(inst.id)) {
@@ -52,6 +45,15 @@ impl<'a> Resolver<'a> {
             }
             _ => Ok(ty),
         }
+    }
+
+    /// Ids that give the same type become one, which is sound only if they are decorated alike.
+    fn decorate_unique_type(&mut self, inst: Inst<'a>, ty: Type) -> Result<(), Fault> {
+        let decorations = self.notes(inst.id)?.decorations;
+        if *self.type_decorations.entry(ty).or_insert(decorations) != decorations {
+            return Err(inst.fault("the same type is also declared with other decorations"));
+        }
+        self.decorate_apart(inst, Attr::of_type(self.context, ty))
     }
 
     /// How many ids have had `ty` before.

@@ -63,7 +63,6 @@ impl<'w> Plan<'w> {
             crossing: Vec::with_capacity(RECENT / 4),
         };
         if self.span.head.opcode == op::GraphARM {
-            scan.id(self.span.head, self.span.head.type_id, 0);
             instructions(index.words, self.span.head.end, self.span.end)
                 .try_for_each(|inst| scan.instruction(inst, 0))?;
         }

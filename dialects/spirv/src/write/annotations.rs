@@ -3,7 +3,8 @@
 use super::output::Section;
 use super::{Writer, Written};
 use crate::attributes::{
-    BEFORE_PHIS, CLASH_PREFIX, COPY, FORWARD_REFS, IMPORT, LINE, NAME, Version, decoration_named, decoration_operands,
+    BEFORE_PHIS, CLASH_PREFIX, COPY, FORWARD_REFS, GRAPH_TYPE, IMPORT, LINE, NAME, Version, decoration_named,
+    decoration_operands,
 };
 use crate::grammar::{Decoration, op};
 use crate::instruction::Operand;
@@ -25,11 +26,11 @@ pub(super) fn notes_of(op: Op<'_>) -> Attr {
     let (context, def) = (op.context(), op.def());
     let is_note = |entry: &NamedAttr| {
         let key = entry.name.as_str(context);
-        let is_used_up =
-            [LINE, IMPORT, FORWARD_REFS, BEFORE_PHIS, INITIAL_VALUE, ENTRY_NAME, DIRECT, CONTROL_PARAMETERS]
-                .contains(&key)
-                || Merges::ATTRS.contains(&key)
-                || Constant::OWN_ATTRS.contains(&key);
+        let is_used_up = [LINE, IMPORT, GRAPH_TYPE, FORWARD_REFS, BEFORE_PHIS, INITIAL_VALUE, ENTRY_NAME]
+            .contains(&key)
+            || [DIRECT, CONTROL_PARAMETERS].contains(&key)
+            || Merges::ATTRS.contains(&key)
+            || Constant::OWN_ATTRS.contains(&key);
         // An attribute with a dialect's prefix is for other tools, which may drop it.
         match def.is_some_and(|def| def.is_property(key)) {
             true => has_decoration_properties() && decoration_named(key).is_some(),

@@ -4,7 +4,7 @@ use super::Written;
 use super::annotations::notes_of;
 use super::code::{Request, Word};
 use super::constants::number_words;
-use super::function::{Encoder, is_variable, refuse_notes};
+use super::function::{Encoder, refuse_notes};
 use super::roles::Role;
 use crate::attributes::{BEFORE_PHIS, NAME};
 use crate::block_order::{after_a_predecessor, is_in_order};
@@ -44,7 +44,7 @@ pub(super) struct Flow {
     /// The merge instruction of the loop whose header is being written.
     loop_merge: Option<Merge>,
     /// Whether the function's variables have all been written.
-    pub(super) has_hoisted: bool,
+    has_hoisted: bool,
 }
 
 impl Flow {
@@ -185,7 +185,7 @@ impl<'a> Encoder<'a> {
                 self.hoist_variables(op)?;
             }
             match role {
-                Role::Instruction(form) if is_variable(form.opcode) && self.flow.has_hoisted => {}
+                Role::Instruction(form) if form.opcode.is_variable() && self.flow.has_hoisted => {}
                 Role::Instruction(form) => {
                     if self.flow.unplaced != self.flow.phis.len() {
                         let later = op.attr(BEFORE_PHIS).and_then(|later| crate::attr_word(self.context, later));
@@ -221,7 +221,7 @@ impl<'a> Encoder<'a> {
         self.flow.has_hoisted = true;
         // Compilers put them all at the start, and counting is much faster than looking.
         let is_variable_name =
-            |name| matches!(self.roles.of(name), Role::Instruction(form) if is_variable(form.opcode));
+            |name| matches!(self.roles.of(name), Role::Instruction(form) if form.opcode.is_variable());
         let before = std::iter::successors(first.previous(), |op| op.previous())
             .filter(|op| is_variable_name(op.op_name()))
             .count();
@@ -231,7 +231,7 @@ impl<'a> Encoder<'a> {
         let mut later = Vec::new();
         let blocks = self.function.region(0).blocks().skip(1).flat_map(Block::ops);
         let mut find = |op: Op<'a>| match self.role(op) {
-            Role::Instruction(form) if is_variable(form.opcode) => later.push((op, form)),
+            Role::Instruction(form) if form.opcode.is_variable() => later.push((op, form)),
             _ => {}
         };
         std::iter::successors(Some(first), |op| op.next()).chain(blocks).for_each(|op| op.walk(&mut find));
@@ -354,11 +354,7 @@ impl<'a> Encoder<'a> {
 /// Whether an op of this role can stand before a function's variables.
 fn precedes_variables(role: Role) -> bool {
     match role {
-        Role::Instruction(form) => {
-            is_variable(form.opcode)
-                || form.opcode == op::ExtInst
-                || form.layout.is_declaration() && form.opcode.import().is_some()
-        }
+        Role::Instruction(form) => form.opcode.may_precede_variables(),
         role => matches!(role, Role::Global | Role::Decorate),
     }
 }

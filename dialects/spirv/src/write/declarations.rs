@@ -4,7 +4,7 @@ use super::annotations::{Target, notes_of};
 use super::code::{Code, Request, Word, import_of, line_of};
 use super::output::Section;
 use super::{Progress, Writer, Written};
-use crate::attributes::{FORWARD_REFS, IMPORT, TypedConstant};
+use crate::attributes::{FORWARD_REFS, GRAPH_TYPE, IMPORT, TypedConstant};
 use crate::binary::{MAX_INSTRUCTION_WORDS, string_to_words};
 use crate::grammar::{self, Kind, Opcode, op};
 use crate::instruction::Operand::{self, Literal, Reference};
@@ -36,9 +36,11 @@ impl<'a> Writer<'a> {
         let (outer, notes) = (std::mem::replace(&mut self.location, op.location()), notes_of(op));
         if let Some(decorate) = ops::Decorate::of(op) {
             let target = decorate.target().ok_or_else(|| op.error("needs a target outside a function"))?;
-            let id = match target.as_text(self.context).filter(|_| op.attr(IMPORT).is_some()) {
-                Some(name) => self.import_id(name)?,
-                None => self.reference_id(target, true)?,
+            let signature = target.as_type(self.context).and_then(|ty| ty.as_function(self.context));
+            let id = match (target.as_text(self.context), signature) {
+                (Some(name), _) if op.attr(IMPORT).is_some() => self.import_id(name)?,
+                (_, Some((inputs, outputs))) if op.attr(GRAPH_TYPE).is_some() => self.graph_type_id(inputs, outputs)?,
+                _ => self.reference_id(target, true)?,
             };
             self.annotate(Target(id, None), notes, None)?;
         } else {
@@ -64,7 +66,7 @@ impl<'a> Writer<'a> {
         let type_id = ty.map(|ty| self.type_id(ty)).transpose()?;
         let id = opcode.has_result().then(|| id.unwrap_or_else(|| self.output.new_id()));
         let words: Vec<u32> = type_id.into_iter().chain(id).chain(words).collect();
-        let line = line_of(op, self.options)?.filter(|_| matches!(opcode, op::Variable | op::UntypedVariableKHR));
+        let line = line_of(op, self.options)?.filter(|_| opcode.is_variable());
         if let Some((file, line, column)) = line {
             let file = self.reference_id(Attr::text(self.context, file), true)?;
             self.emit(Section::Globals, op::Line, &[file, line, column])?;

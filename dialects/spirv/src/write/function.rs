@@ -111,7 +111,8 @@ impl<'a> Encoder<'a> {
             self.code.emit(op::GraphInputARM, words, location);
             self.code.note(id, self.parameter_notes(position), self.name_of(input), location);
         }
-        self.flow.has_hoisted = true;
+        let is_variable = |op: &Op<'_>| matches!(self.role(*op), Role::Instruction(form) if form.opcode.is_variable());
+        entry.ops().find(is_variable).map_or(Ok(()), |variable| Err(variable.error("cannot stand in a graph")))?;
         self.encode_ops(entry, None)
     }
 
@@ -311,7 +312,8 @@ impl<'a> Encoder<'a> {
         self.code.end(written_opcode(op, form.opcode, import.is_some()), location);
 
         let notes = notes_of(op);
-        let name = op.results().next().filter(|_| is_variable(form.opcode)).and_then(|variable| self.name_of(variable));
+        let name =
+            op.results().next().filter(|_| form.opcode.is_variable()).and_then(|variable| self.name_of(variable));
         match id {
             Some(id) => self.code.note(id, notes, name, location),
             None => refuse_notes(op, notes)?,
@@ -328,10 +330,6 @@ pub(super) fn refuse_notes(op: Op<'_>, notes: Attr) -> Written<()> {
         ))),
         None => Ok(()),
     }
-}
-
-pub(super) fn is_variable(opcode: Opcode) -> bool {
-    matches!(opcode, op::Variable | op::UntypedVariableKHR)
 }
 
 fn written_opcode(op: Op<'_>, opcode: Opcode, is_extended: bool) -> Opcode {

@@ -24,6 +24,12 @@ impl Writer<'_> {
         Ok(*self.types.entry(ty).or_insert(id))
     }
 
+    pub(super) fn graph_type_id(&mut self, inputs: &[Type], outputs: &[Type]) -> Written<u32> {
+        let types = inputs.iter().chain(outputs).map(|&ty| self.type_id(ty));
+        let words = [Ok(inputs.len() as u32)].into_iter().chain(types).collect::<Written<_>>()?;
+        self.declare_once(op::TypeGraphARM, None, words, Attr::EMPTY_DICTIONARY)
+    }
+
     fn declare_type(&mut self, ty: Type) -> Written<u32> {
         let context = self.context;
         if let Some(structure) = Struct::of(context, ty) {
