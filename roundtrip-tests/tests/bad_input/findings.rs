@@ -2,6 +2,7 @@
 
 use koine_cli::Driver;
 use roundtrip_tests::bad_input::{Reader, Verdict};
+use roundtrip_tests::koine;
 
 #[track_caller]
 pub(crate) fn assert_refused(reader: Reader, input: impl AsRef<[u8]>, reason: &str) {
@@ -143,4 +144,11 @@ fn an_input_that_is_interpolated_twice_gets_no_let() {
           }
         }";
     assert_survives(Reader::Text, text);
+}
+
+#[test]
+fn a_spec_id_keeps_its_type() {
+    let text = "spirv.module Logical GLSL450 { spirv.SpecConstant @size spec_id(1 : i32) = 8 : i32 }";
+    assert_survives(Reader::Text, text);
+    assert!(roundtrip_tests::text(koine(&["opt"], text)).contains("spec_id(1 : i32)"));
 }

@@ -119,7 +119,7 @@ fn parse_scalar<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed
     op.attr("sym_name", Attr::text(parser.context(), parser.symbol_definition()?));
     if parser.eat(SPEC_ID) {
         parser.expect("(")?;
-        op.attr(SPEC_ID, parser.attribute_of_type(Type::I64)?);
+        op.attr(SPEC_ID, parser.attribute()?);
         parser.expect(")")?;
     }
     parser.expect("=")?;
@@ -130,7 +130,9 @@ fn parse_scalar<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed
 fn print_scalar(printer: &mut Printer<'_>, op: Op<'_>) {
     let id = op.attr(SPEC_ID).filter(|id| id.as_int(op.context()).is_some());
     printer.text(" ").optional(op.symbol_name(), Printer::symbol);
-    printer.optional(id, |printer, id| printer.text(" spec_id(").attr_without_type(id).text(")"));
+    let hides_type = printer.style() == Style::Mlir || id.and_then(|id| id.ty(op.context())) == Some(Type::I64);
+    let print_id = if hides_type { Printer::attr_without_type } else { Printer::attr };
+    printer.optional(id, |printer, id| print_id(printer.text(" spec_id("), id).text(")"));
     printer.text(" = ").optional(op.attr("default_value"), Printer::attr);
     printer.attr_dict(op, &["sym_name", "default_value", if id.is_some() { SPEC_ID } else { "" }]);
 }
