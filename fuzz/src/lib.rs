@@ -10,6 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 use std::{env, fs, panic};
 
+/// Aliases that double can stand for millions of parts, and reading those back from every form would take minutes.
+/// `cargo xtask bench extremes` measures such input.
+const MOST_PARTS: u32 = 1 << 16;
+
 /// Whether a finding is saved and passed over, rather than ending the run.
 static KEEPS_GOING: LazyLock<bool> = LazyLock::new(|| env::var_os("KOINE_KEEP_GOING").is_some());
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
@@ -44,7 +48,7 @@ pub fn start(reader: Reader) {
 
 /// Checks one input.
 pub fn run(reader: Reader, bytes: &[u8]) {
-    let outcome = panic::catch_unwind(|| match reader.check(bytes)? {
+    let outcome = panic::catch_unwind(|| match reader.check_up_to(MOST_PARTS, bytes)? {
         // The command is slow to start, so it sees only the first refusal of each kind.
         Verdict::Refused(why) if REPORTED.lock().unwrap().insert(kind_of(&why)) => reader.check_report(bytes),
         _ => Ok(()),

@@ -16,7 +16,7 @@ use crate::sample;
 use koine_cli::Driver;
 use koine_ir::definition::Registry;
 use koine_ir::verify::verify;
-use koine_ir::{Context, Diagnostic, Location, Module};
+use koine_ir::{Context, Diagnostic, Location, Module, Node, Region};
 use koine_serializer::{bytecode, json};
 use std::sync::LazyLock;
 
@@ -66,6 +66,11 @@ impl Reader {
 
     /// Reads `bytes`, and puts what is accepted through everything. The error says which promise was broken.
     pub fn check(self, bytes: &[u8]) -> Result<Verdict, String> {
+        self.check_up_to(u32::MAX, bytes)
+    }
+
+    /// The like of [`check`](Self::check). IR with a type or attribute of over `most_parts` is only read and verified.
+    pub fn check_up_to(self, most_parts: u32, bytes: &[u8]) -> Result<Verdict, String> {
         if let (Self::Text, Ok(text)) = (self, koine_parser::decode(bytes)) {
             text::check_editing(&text)?;
         }
@@ -80,6 +85,9 @@ impl Reader {
         };
         if let Err(errors) = verify(&module) {
             return refusal(&errors);
+        }
+        if largest_expansion(&module) > most_parts {
+            return Ok(Verdict::Accepted);
         }
         check_module(&module)?;
         if self == Self::Spirv {
@@ -117,4 +125,14 @@ impl Reader {
 
 fn refusal(errors: &[Diagnostic]) -> Result<Verdict, String> {
     errors.first().map(|error| Verdict::Refused(error.to_string())).ok_or_else(|| "a refusal has no error".into())
+}
+
+fn largest_expansion(module: &Module) -> u32 {
+    let mut largest = 0;
+    module.top().walk(&mut |op| {
+        let arguments = op.regions().flat_map(Region::blocks).flat_map(|block| block.arguments().types());
+        let nodes = op.results().types().chain(arguments).map(Node::from).chain([op.attributes().into()]);
+        largest = nodes.map(|node| node.expanded_size(op.context())).fold(largest, u32::max);
+    });
+    largest
 }
