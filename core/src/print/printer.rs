@@ -52,6 +52,8 @@ pub struct Printer<'a> {
     pub(super) default_dialect: &'static str,
     /// How many types enclose the one being printed.
     pub(super) type_depth: usize,
+    /// Where the text of the outermost of them begins.
+    pub(super) type_start: usize,
     /// Whether the types inside the one being printed are left out.
     pub(super) is_eliding: bool,
     /// The identified types that print as their name alone, because their body is already printed.
@@ -71,6 +73,7 @@ impl<'a> Printer<'a> {
             names: None,
             default_dialect: "builtin",
             type_depth: 0,
+            type_start: 0,
             is_eliding: false,
             open_types: FxHashSet::default(),
             defined_aliases: None,

@@ -60,25 +60,31 @@ impl Printer<'_> {
     /// Prints the body of the identified `ty`, during which it [is open](Self::is_open).
     pub fn inside(&mut self, ty: Type, print_body: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
         // MLIR needs a body repeated wherever it does not enclose itself. That can take exponential
-        // space, so the readable style shows a long one only once.
+        // space, so the readable style shows a long one only once, and every style does in a vast type.
         const LONG: usize = 4096;
+        const VAST: usize = 1 << 20;
         let start = self.out.len();
         self.open_types.insert(ty);
         print_body(self);
-        if self.style() == Style::Mlir || self.out.len() - start < LONG {
+        let is_short = self.style() == Style::Mlir || self.out.len() - start < LONG;
+        if is_short && self.out.len() - self.type_start < VAST {
             self.open_types.remove(&ty);
         }
         self
     }
 
     pub(super) fn spelled_type(&mut self, ty: Type) {
+        if self.type_depth == 0 {
+            self.type_start = self.out.len();
+        }
         self.type_depth += 1;
         // Text with no aliases at all, as in a message, shows only the outside of a vast type.
         self.is_eliding = self.shared.type_texts.is_empty() && !Node::Type(ty).fits_inline(self.context());
         with_stack(|| self.type_of_kind(ty));
         self.is_eliding = false;
         self.type_depth -= 1;
-        if self.type_depth == 0 {
+        // Aliases are read in order, so a body that one has shown is known to the rest.
+        if self.type_depth == 0 && self.defined_aliases.is_none() {
             self.open_types.clear();
         }
     }

@@ -3,6 +3,7 @@
 use koine_cli::Driver;
 use koine_ir::limits::REGION_DEPTH;
 use roundtrip_tests::bad_input::{Extreme, Reader, Verdict};
+use roundtrip_tests::koine;
 
 /// Far less than a worker thread has, so that any recursion that does not grow its stack overflows.
 const STACK: usize = 512 << 10;
@@ -105,6 +106,18 @@ fn a_constant_of_a_million_parts_is_lowered_without_being_expanded() {
             assert!(run.stdout.len() < 2000, "{}", run.stdout.len());
         },
     );
+}
+
+#[test]
+fn structs_that_point_to_each_other_are_not_spelled_out_along_every_path() {
+    fn check(extreme: Extreme, steps: usize, style: &str, most_bytes: usize) {
+        let binary = extreme.build(steps);
+        let text = koine(&["translate", "--from=spv", style], &binary);
+        assert!(text.len() < most_bytes, "{}", text.len());
+        assert_eq!(koine_spirv::difference(&binary, &koine(&["translate", "--to=spv"], text)), None);
+    }
+    each(|name| name == "doubling-cycles.spv", |extreme| check(extreme, 12, "--print-style=mlir", 2 << 20));
+    each(|name| name == "star-chain.spv", |extreme| check(extreme, 400, "--print-style=readable", 400 * 400));
 }
 
 #[test]

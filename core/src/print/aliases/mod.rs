@@ -72,11 +72,15 @@ impl Printer<'_> {
             self.defined_aliases = Some(index);
             self.text(name).text(" = ");
             match node {
-                Node::Type(ty) => self.ty(ty),
+                Node::Type(ty) => {
+                    self.open_types.remove(&ty);
+                    self.ty(ty)
+                }
                 Node::Attr(attr) => self.attr(attr),
             };
             self.text("\n").flush_if_full();
         }
         self.defined_aliases = None;
+        self.open_types.clear();
     }
 }
