@@ -19,6 +19,7 @@ const CHOSEN: &[&str] = &[
     "doubling-arrays.mlir",
     "doubling-strings.mlir",
     "array-chain.spv",
+    "ring.spv",
     "arrays.mlirbc",
     "tuples.json",
     "ifs.tir",

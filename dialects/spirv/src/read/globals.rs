@@ -106,6 +106,8 @@ pub(super) struct Resolver<'a> {
     pub(super) open_structs: FxHashMap<u32, Option<Type>>,
     /// For each id being resolved, how many structs were open when it last began. Only a struct can close a cycle.
     visiting: FxHashMap<u32, usize>,
+    /// How many types are being resolved, one inside another.
+    pub(super) type_depth: u32,
     /// How many ids have had each array or struct type.
     pub(super) copies: FxHashMap<Type, u32>,
     /// The decorations of each type that has no place for them.
@@ -130,6 +132,7 @@ impl<'a> Resolver<'a> {
             identities,
             open_structs,
             visiting,
+            type_depth: 0,
             copies,
             type_decorations,
         }
@@ -183,7 +186,10 @@ impl<'a> Resolver<'a> {
         match inst.opcode {
             op::TypeGraphARM => Err(user.fault(format_args!("only a graph can refer to its type, %{}", inst.id))),
             opcode if opcode.row().class == Class::Type => {
-                self.read_type(inst).map(|ty| (Global::Type(ty), Attr::of_type(context, ty)))
+                self.type_depth += 1;
+                let ty = self.read_type(inst)?;
+                self.type_depth -= 1;
+                Ok((Global::Type(ty), Attr::of_type(context, ty)))
             }
             op::String => {
                 let text = Attr::string(context, inst.string(inst.operands)?);

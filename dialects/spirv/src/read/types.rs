@@ -11,13 +11,16 @@ use crate::types::{
     self, Array, CooperativeMatrix, Image, Matrix, Member, Pointer, RuntimeArray, SampledImage, Struct, Tensor,
 };
 use koine_ir::definition::{DataDef, ParamKind};
+use koine_ir::limits::DATA_DEPTH;
 use koine_ir::syntax::is_bare_identifier;
-use koine_ir::{Attr, Context, FloatKind, Param, Signedness, Text, Type};
+use koine_ir::{Attr, Context, FloatKind, Param, Signedness, Text, TooLarge, Type};
 
 /// The widest integer that MLIR has.
 const MAX_WIDTH: u32 = (1 << 24) - 1;
 /// More dimensions than any tensor has. A greater rank stays a reference, which takes no space.
 const MAX_RANK: u32 = 64;
+/// It leaves room for what holds the cycle.
+const MAX_CYCLE_DEPTH: u32 = DATA_DEPTH - 8;
 
 impl<'a> Resolver<'a> {
     pub(super) fn read_type(&mut self, inst: Inst<'a>) -> Result<Type, Fault> {
@@ -79,6 +82,10 @@ impl<'a> Resolver<'a> {
 
     /// The type of a struct that one of its own members leads back to.
     pub(super) fn reopen_struct(&mut self, inst: Inst<'_>) -> Result<Type, Fault> {
+        // What holds an unfinished struct is measured as shallow, so the depth of a cycle is checked here.
+        if self.type_depth > MAX_CYCLE_DEPTH {
+            return Err(inst.fault(TooLarge::Depth));
+        }
         if let Some(&Some(ty)) = self.open_structs.get(&inst.id) {
             return Ok(ty);
         }

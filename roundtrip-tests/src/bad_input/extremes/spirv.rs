@@ -1,15 +1,17 @@
 //! SPIR-V binaries, put together word by word.
 
 use super::{ANY, Row};
-use std::ops::Range;
 
 pub(super) const ROWS: &[Row] = &[
     ("array-chain", 1020, |steps| types(steps, |this, last| op(TYPE_ARRAY, &[this, last, ONE]))),
     ("struct-chain", 1021, |steps| types(steps, |this, last| op(TYPE_STRUCT, &[this, last]))),
     ("pointer-chain", 1021, |steps| types(steps, |this, last| op(TYPE_POINTER, &[this, PRIVATE, last]))),
     ("doubling-structs", 1021, |steps| types(steps, |this, last| op(TYPE_STRUCT, &[this, last, last]))),
-    ("doubling-cycles", 509, |steps| linked_structs(steps, |_| 0..steps as u32)),
-    ("star-chain", ANY, |steps| linked_structs(steps, |this| 0..if this == 0 { steps as u32 } else { 1 })),
+    ("doubling-cycles", 507, |steps| linked_structs(steps, |_| (0..steps as u32).collect())),
+    ("ring", 507, |steps| linked_structs(steps, |this| vec![this, (this + 1) % steps as u32])),
+    ("star-chain", ANY, |steps| {
+        linked_structs(steps, |this| if this == 0 { (0..steps as u32).collect() } else { vec![0] })
+    }),
     ("doubling-constants", 1021, |steps| {
         let link = |ty: u32| {
             let (half_type, half) = if ty == FREE { (INT, ONE) } else { (ty - 2, ty - 1) };
@@ -114,10 +116,13 @@ fn types(steps: usize, link: fn(u32, u32) -> Vec<u32>) -> Vec<u8> {
 }
 
 /// A shader with a variable of the first of `count` structs, each of which points to its `targets`.
-fn linked_structs(count: usize, targets: impl Fn(u32) -> Range<u32>) -> Vec<u8> {
+fn linked_structs(count: usize, targets: impl Fn(u32) -> Vec<u32>) -> Vec<u8> {
     let pointer_to = |structure: u32| FREE + 2 * structure + 1;
     let structs = (0..count as u32).flat_map(|this| {
-        op(TYPE_STRUCT, &[FREE + 2 * this].into_iter().chain(targets(this).map(pointer_to)).collect::<Vec<_>>())
+        op(
+            TYPE_STRUCT,
+            &[FREE + 2 * this].into_iter().chain(targets(this).into_iter().map(pointer_to)).collect::<Vec<_>>(),
+        )
     });
     let pointers = ids(count, 2).flat_map(|structure| op(TYPE_POINTER, &[structure + 1, PRIVATE, structure]));
     let variable = FREE + 2 * count as u32;
