@@ -118,6 +118,8 @@ fn structs_that_point_to_each_other_are_not_spelled_out_along_every_path() {
         assert_eq!(koine_spirv::difference(&binary, &koine(&["translate", "--to=spv"], text)), None);
     }
     each(|name| name == "doubling-cycles.spv", |extreme| check(extreme, 12, "--print-style=mlir", 2 << 20));
+    each(|name| name == "doubling-ring.spv", |extreme| check(extreme, 40, "--print-style=mlir", 4000));
+    each(|name| name == "doubling-ring.spv", |extreme| check(extreme, 16, "--print-style=readable", 2000));
     each(|name| name == "star-chain.spv", |extreme| check(extreme, 400, "--print-style=readable", 400 * 400));
 }
 

@@ -4,7 +4,7 @@ mod mlir;
 mod readable;
 
 use super::{Options, Printer, Style};
-use crate::{Attr, AttrKind, Module, Node, Text};
+use crate::{Attr, AttrKind, Module, Node, Text, Type};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -15,6 +15,8 @@ pub(super) struct Aliases {
     names: IndexMap<Node, String, FxBuildHasher>,
     /// How many of them are defined before the ops. The rest are locations, and come after.
     leading: usize,
+    /// The identified types that are mentioned only by name until their own aliases.
+    postponed: Vec<Type>,
     /// The new number of each distinct attribute, if they are renumbered.
     pub(super) distinct_ids: FxHashMap<u64, u64>,
     /// The keys that `dense_resource` attributes use, if only those are printed.
@@ -60,6 +62,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn leading_aliases(&mut self) {
+        self.open_types.extend(&self.shared.aliases.postponed);
         self.alias_definitions(0..self.shared.aliases.leading);
     }
 

@@ -6,10 +6,21 @@ use crate::syntax::is_value_name;
 use crate::{Attr, AttrKind, Context, Module, Node, Op, Type, TypeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// How many parts the bodies of identified types that lead to a cycle may have in all, and still be spelled out in it.
+const MOST_CYCLIC_PARTS: u32 = 1 << 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Visit {
+    Pending,
+    Acyclic,
+    /// It leads to a cycle, or is still being visited, in which case meeting it again closes one.
+    Cyclic,
+}
+
 struct Collector<'a> {
     context: &'a Context,
-    seen_types: Vec<bool>,
-    seen_attrs: Vec<bool>,
+    types: Vec<Visit>,
+    attrs: Vec<Visit>,
     given: FxHashMap<Node, &'a str>,
     taken: FxHashSet<String>,
     /// How many types have been named after each suggestion.
@@ -17,31 +28,44 @@ struct Collector<'a> {
     aliases: Aliases,
     /// How many aliases there are if all are used. The walk ends once it has found that many.
     most: usize,
+    /// The identified types that lead to a cycle.
+    cyclic: Vec<Node>,
+    /// Whether each identified type gets an alias after all the others.
+    postpones_bodies: bool,
 }
 
+/// An alias cannot be used in the cycle that it is part of, so what it stands for is spelled out there.
+/// Where that would be vast, identified types come last, and those before them mention only their names.
 pub(super) fn collect(module: &Module) -> Aliases {
-    let context = module.context();
-    let mut collector = Collector {
-        context,
-        seen_types: vec![false; context.tables.types.len()],
-        seen_attrs: vec![false; context.tables.attrs.len()],
-        given: FxHashMap::default(),
-        taken: FxHashSet::default(),
-        counts: FxHashMap::default(),
-        aliases: Aliases::default(),
-        most: 0,
-    };
-    for alias in module.aliases().iter().filter(|alias| deserves_alias(context, alias.target)) {
-        let name = alias.name.as_str(context);
-        if is_value_name(name) && !name.contains('.') && collector.taken.insert(with_sigil(alias.target, name)) {
-            collector.given.entry(alias.target).or_insert(name);
-        }
-    }
-    let asks = |&ty: &Type| ty.as_dialect(context).is_some_and(|(def, _)| def.alias.is_some());
-    let asking = context.types().filter(asks).filter(|&ty| !collector.given.contains_key(&ty.into())).count();
-    collector.most = collector.given.len() + asking;
+    let mut collector = Collector::new(module);
     collector.op(module.top());
+    let mut sizes = FxHashMap::default();
+    let parts = collector.cyclic.iter().map(|&node| parts_inside(module.context(), node, &mut sizes));
+    if parts.fold(0, u32::saturating_add) > MOST_CYCLIC_PARTS {
+        collector = Collector { postpones_bodies: true, most: usize::MAX, ..Collector::new(module) };
+        collector.op(module.top());
+        collector.postponed_bodies();
+    }
     Aliases { leading: collector.aliases.names.len(), ..collector.aliases }
+}
+
+fn as_identified(context: &Context, node: Node) -> Option<Type> {
+    if let Node::Type(ty) = node { ty.identity(context).map(|_| ty) } else { None }
+}
+
+/// How many parts `node` holds, where an identified type is one.
+fn parts_inside(context: &Context, node: Node, known: &mut FxHashMap<Node, u32>) -> u32 {
+    if let Some(&parts) = known.get(&node) {
+        return parts;
+    }
+    let mut parts = 0u32;
+    node.for_each_child(context, |child| {
+        let is_opened = as_identified(context, child).is_none();
+        let inside = if is_opened { with_stack(|| parts_inside(context, child, known)) } else { 0 };
+        parts = parts.saturating_add(inside).saturating_add(1);
+    });
+    known.insert(node, parts);
+    parts
 }
 
 /// An alias stands for every use of its target, so one for `f32` or `1` would spread everywhere.
@@ -64,7 +88,32 @@ fn with_sigil(node: Node, name: &str) -> String {
     format!("{}{name}", if matches!(node, Node::Type(_)) { '!' } else { '#' })
 }
 
-impl Collector<'_> {
+impl<'a> Collector<'a> {
+    fn new(module: &'a Module) -> Self {
+        let context = module.context();
+        let (mut given, mut taken) = (FxHashMap::default(), FxHashSet::default());
+        for alias in module.aliases().iter().filter(|alias| deserves_alias(context, alias.target)) {
+            let name = alias.name.as_str(context);
+            if is_value_name(name) && !name.contains('.') && taken.insert(with_sigil(alias.target, name)) {
+                given.entry(alias.target).or_insert(name);
+            }
+        }
+        let asks = |&ty: &Type| ty.as_dialect(context).is_some_and(|(def, _)| def.alias.is_some());
+        let asking = context.types().filter(asks).filter(|&ty| !given.contains_key(&ty.into())).count();
+        Self {
+            context,
+            types: vec![Visit::Pending; context.tables.types.len()],
+            attrs: vec![Visit::Pending; context.tables.attrs.len()],
+            most: given.len() + asking,
+            given,
+            taken,
+            counts: FxHashMap::default(),
+            aliases: Aliases::default(),
+            cyclic: Vec::new(),
+            postpones_bodies: false,
+        }
+    }
+
     #[inline]
     fn op(&mut self, op: Op<'_>) {
         op.attrs().iter().for_each(|entry| self.visit(entry.value.into()));
@@ -88,27 +137,57 @@ impl Collector<'_> {
     }
 
     #[inline]
-    fn visit(&mut self, node: Node) {
-        let seen = match node {
-            Node::Type(ty) => &mut self.seen_types[ty.index()],
-            Node::Attr(attr) => &mut self.seen_attrs[attr.index()],
-        };
-        if !std::mem::replace(seen, true) {
-            self.first_visit(node);
+    fn state(&mut self, node: Node) -> &mut Visit {
+        match node {
+            Node::Type(ty) => &mut self.types[ty.index()],
+            Node::Attr(attr) => &mut self.attrs[attr.index()],
         }
     }
 
-    fn first_visit(&mut self, node: Node) {
-        let context = self.context;
-        with_stack(|| node.for_each_child(context, |child| self.visit(child)));
+    #[inline]
+    fn visit(&mut self, node: Node) {
+        if *self.state(node) == Visit::Pending {
+            *self.state(node) = Visit::Cyclic;
+            match as_identified(self.context, node).filter(|_| self.postpones_bodies) {
+                Some(ty) => self.aliases.postponed.push(ty),
+                None => self.visit_children_and_name(node),
+            }
+        }
+    }
+
+    fn visit_children_and_name(&mut self, node: Node) {
+        let (context, mut is_cyclic) = (self.context, false);
+        with_stack(|| {
+            node.for_each_child(context, |child| {
+                self.visit(child);
+                is_cyclic |= *self.state(child) == Visit::Cyclic;
+            })
+        });
+        if !is_cyclic {
+            *self.state(node) = Visit::Acyclic;
+        } else if as_identified(context, node).is_some() {
+            self.cyclic.push(node);
+        }
         if let Some(name) = self.given.get(&node).map(|name| with_sigil(node, name)).or_else(|| self.suggested(node)) {
             self.aliases.names.insert(node, name);
         }
     }
 
+    /// Each body may add more to the list.
+    fn postponed_bodies(&mut self) {
+        let mut next = 0;
+        while let Some(&ty) = self.aliases.postponed.get(next) {
+            self.visit_children_and_name(ty.into());
+            next += 1;
+        }
+    }
+
     fn suggested(&mut self, node: Node) -> Option<String> {
         let Node::Type(ty) = node else { return None };
-        let suggestion = ty.as_dialect(self.context)?.0.alias?(self.context, ty);
+        let suggestion = match ty.as_dialect(self.context)?.0.alias {
+            Some(suggest) => suggest(self.context, ty),
+            None => ty.identity(self.context).filter(|_| self.postpones_bodies)?.as_str(self.context).into(),
+        };
         let mut name: String = suggestion.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
         if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
             name.insert(0, '_');

@@ -8,6 +8,12 @@ pub(super) const ROWS: &[Row] = &[
     ("pointer-chain", 1021, |steps| types(steps, |this, last| op(TYPE_POINTER, &[this, PRIVATE, last]))),
     ("doubling-structs", 1021, |steps| types(steps, |this, last| op(TYPE_STRUCT, &[this, last, last]))),
     ("doubling-cycles", 507, |steps| linked_structs(steps, |_| (0..steps as u32).collect())),
+    ("doubling-ring", 1014, |steps| {
+        let (pointer, last) = (FREE, FREE + steps as u32);
+        let structs = ids(steps, 1).flat_map(|half| op(TYPE_STRUCT, &[half + 1, half, half]));
+        let rest = [op(TYPE_POINTER, &[pointer, PRIVATE, last]), op(VARIABLE, &[pointer, last + 1, PRIVATE])];
+        shader(structs.chain(rest.concat()).collect(), Vec::new(), last + 2)
+    }),
     ("ring", 507, |steps| linked_structs(steps, |this| vec![this, (this + 1) % steps as u32])),
     ("star-chain", ANY, |steps| {
         linked_structs(steps, |this| if this == 0 { (0..steps as u32).collect() } else { vec![0] })
