@@ -3,13 +3,13 @@
 //! Functions compute an override that cannot be set by themselves. A size cannot call a function, so such an
 //! override also becomes `OpSpecConstantOp`s, if those can compute it.
 
-use crate::lower::decorations::Decorations;
 use crate::lower::{Lowered, constants, opcodes, types};
 use koine_core::builtins::{Builtin, Math};
 use koine_core::ops::{Constant, CoreOp, Initializer, Override};
 use koine_core::types::Scalar;
 use koine_core::{Number, References};
-use koine_ir::{Attr, Block, Builder, Context, Text, ValueId};
+use koine_ir::{Attr, Block, Builder, Context, Text, Type, ValueId};
+use koine_spirv::attributes::decoration_key;
 use koine_spirv::grammar::{Decoration, Opcode, op};
 use koine_spirv::ops::{SpecConstant, SpecConstantOp};
 use rustc_hash::FxHashMap;
@@ -121,7 +121,7 @@ fn declare(builder: &mut Builder<'_>, found: Override<'_>, id: u32) -> Lowered<A
     let context = builder.context();
     let mut new = builder.start(SpecConstant::DEF);
     new.attr("sym_name", Attr::text(context, found.sym_name())).attr("default_value", default(found)?);
-    builder.insert(new.attrs(Decorations::new(context).number(Decoration::SpecId, Some(id)).entries.drain(..)));
+    builder.insert(new.attr(decoration_key(Decoration::SpecId), Attr::integer(context, Type::I64, id.into())));
     Ok(Attr::symbol(context, found.sym_name()))
 }
 
