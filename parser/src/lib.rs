@@ -104,6 +104,8 @@ pub fn parse_attribute(context: &Context, text: &str) -> Result<Attr, Diagnostic
 }
 
 fn parse_alone<T>(context: &Context, text: &str, read: fn(&mut Cursor<'_>) -> Parsed<T>) -> Result<T, Diagnostic> {
+    // An unregistered type keeps its text, which must be such as a file can give.
+    let text = &*decode::without_lone_returns(text.into());
     let source = Source::new(context, Text::new(context, "<text>"), text, 1)?;
     let mut cursor = Cursor::new(&source);
     let value = read(&mut cursor).and_then(|value| cursor.expect_end().map(|()| value));

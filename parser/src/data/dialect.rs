@@ -120,8 +120,10 @@ impl<'c> Cursor<'c> {
         if self.has_body(name) {
             let rest = self.text(Span { start: end, end: piece.end as u32 });
             let body = grammar::run(Rule::dialect_body, rest, end, piece.depth).filter(|body| is_balanced(body.text()));
-            end =
-                body.ok_or_else(|| self.fail(self.next.span, "the brackets from this `<` on do not match"))?.span().end;
+            end = body
+                .ok_or_else(|| self.fail(self.next.span, "the brackets or quotes from this `<` on do not match"))?
+                .span()
+                .end;
         }
         let dialect = dialect_of(&self.text(name)[1..]);
         let start = name.start + dialect.len() as u32 + 2;

@@ -152,3 +152,45 @@ fn a_spec_id_keeps_its_type() {
     assert_survives(Reader::Text, text);
     assert!(roundtrip_tests::text(koine(&["opt"], text)).contains("spec_id(1 : i32)"));
 }
+
+#[test]
+fn no_constant_is_part_of_its_own_type() {
+    let (int, undef, extract) = (&[21, 1, 32, 0][..], &[1, 5, 6][..], &[52, 1, 7, 81, 6, 0][..]);
+    let with_holder_of =
+        |member| spirv(&[int, &[30, 5, 1, member], undef, extract, &[28, 8, 1, 7], &[30, 2, 8], POINTER, VARIABLE]);
+    assert_survives(Reader::Spirv, with_holder_of(1));
+    assert_refused(Reader::Spirv, with_holder_of(3), "in terms of itself");
+}
+
+#[test]
+fn a_handle_may_come_from_any_op() {
+    let text = r#"!many = !core.ptr<uniform, !core.binding_array<2 x f32>>
+        core.module {
+          core.func @read(%i: ui32) {
+            %many = "other.find"() : () -> !many
+            %one = core.access %many[%i] : (!many, ui32) -> !core.ptr<uniform, f32>
+            core.return
+          }
+        }"#;
+    assert_survives(Reader::Text, text);
+}
+
+#[test]
+fn aliases_that_double_inside_a_cycle_are_not_spelled_out() {
+    let pairs: String = (0..40).map(|half| format!("!t{} = !sample.pair<!t{half}, !t{half}>\n", half + 1)).collect();
+    let text = format!(
+        r#"!t0 = !sample.record<"ring">
+        {pairs}
+        "other.make"() : () -> (!t20, !sample.record<"ring": !t40>)"#
+    );
+    assert_survives(Reader::Text, text);
+}
+
+#[test]
+fn a_string_in_an_unregistered_type_is_well_formed() {
+    let with_string = |string: &str| format!(r#""other.make"() : () -> !other.type<["{string}"]>"#);
+    assert_survives(Reader::Text, with_string(r"]>\n"));
+    assert_refused(Reader::Text, with_string(r"\q"), "brackets or quotes");
+    let json = koine(&["translate", "--allow-unregistered-dialect", "--to=json"], with_string("RETURN"));
+    assert_refused(Reader::Json, roundtrip_tests::text(json).replace("RETURN", r"\r"), "brackets or quotes");
+}

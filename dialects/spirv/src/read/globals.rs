@@ -106,6 +106,8 @@ pub(super) struct Resolver<'a> {
     pub(super) open_structs: FxHashMap<u32, Option<Type>>,
     /// For each id being resolved, how many structs were open when it last began. Only a struct can close a cycle.
     visiting: FxHashMap<u32, usize>,
+    /// Whether a declaration has used a later one, without which there is no cycle.
+    pub(super) has_forward_use: bool,
     /// How many types are being resolved, one inside another.
     pub(super) type_depth: u32,
     /// How many ids have had each array or struct type.
@@ -132,6 +134,7 @@ impl<'a> Resolver<'a> {
             identities,
             open_structs,
             visiting,
+            has_forward_use: false,
             type_depth: 0,
             copies,
             type_decorations,
@@ -148,7 +151,9 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn resolve(&mut self, user: Inst<'_>, id: u32) -> Result<(Global, Attr), Fault> {
         if user.opcode == op::Variable || user.opcode.row().class == Class::Type || is_spec_constant(user.opcode) {
-            check_order(user, self.index.require(user, id)?)?;
+            let used = self.index.require(user, id)?;
+            check_order(user, used)?;
+            self.has_forward_use |= used.offset > user.offset;
         }
         self.resolve_anywhere(user, id)
     }
@@ -357,7 +362,7 @@ pub(super) fn is_plain_symbol(name: &str) -> bool {
     given_symbol_name(name) == Some(name)
 }
 
-fn is_spec_constant(opcode: Opcode) -> bool {
+pub(super) fn is_spec_constant(opcode: Opcode) -> bool {
     matches!(opcode, op::SpecConstantOp | op::SpecConstantComposite | op::SpecConstantCompositeReplicateEXT)
 }
 

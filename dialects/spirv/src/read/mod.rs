@@ -8,6 +8,7 @@ mod blocks;
 mod constants;
 mod control_flow;
 mod cursor;
+mod cycles;
 mod declarations;
 mod function;
 mod globals;
@@ -72,6 +73,9 @@ fn read_words(context: &Context, file: Text, words: &[u32], options: ReadOptions
 
     let mut resolver = Resolver::new(context, file, &index, options);
     let ops = resolver.declare_all(&plans)?;
+    if resolver.has_forward_use {
+        cycles::check(&index)?;
+    }
     let (globals, mut body) = resolver.finish();
 
     let bodies =

@@ -8,11 +8,11 @@ mod provide;
 use crate::step::{add_parameter, extend_signature, one, step};
 use koine_core::Build;
 use koine_core::References;
-use koine_core::ops::{AddressOf, Call, CoreModule, Func, Global, Let};
+use koine_core::ops::{AddressOf, Call, CoreModule, Func, Global};
 use koine_core::transforms::support::{Outcome, Symbols, retype};
 use koine_core::types::NewStruct;
 use koine_ir::transform::{Rewriter, for_each_function};
-use koine_ir::{Attr, Diagnostic, Module, OpId, Text, Type, ValueId};
+use koine_ir::{Attr, Block, Diagnostic, Module, Op, OpId, Region, Text, Type, ValueId, Values};
 use koine_msl::ops::Aggregate;
 use provide::Variable;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -147,11 +147,13 @@ impl Plan {
     }
 }
 
-/// Parameters and lets only pass a handle on, so they need no more than its new type.
+/// A handle must have its new type before it is taken apart, wherever it comes from.
 fn give_new_types(function: &mut Rewriter<'_>, ops: &[OpId]) {
-    let parameters = function.entry().into_iter().flat_map(|block| function.block(block).arguments().ids());
-    let lets = ops.iter().filter_map(|&op| Let::of(function.op(op))).map(|found| found.result().id());
-    for value in parameters.chain(lets).collect::<Vec<_>>() {
+    let ops = ops.iter().map(|&op| function.op(op));
+    let inner_blocks = ops.clone().flat_map(|op| op.regions()).flat_map(Region::blocks);
+    let blocks = function.entry().map(|entry| function.block(entry)).into_iter().chain(inner_blocks);
+    let values = blocks.map(Block::arguments).chain(ops.map(Op::results)).flat_map(Values::ids);
+    for value in values.collect::<Vec<_>>() {
         if let Some(ty) = handles::as_value(function.context(), function.type_of(value)) {
             function.body_mut().set_value_type(value, ty);
         }
