@@ -18,6 +18,7 @@ use koine_ir::definition::Registry;
 use koine_ir::verify::verify;
 use koine_ir::{Context, Diagnostic, Location, Module, Node, Region};
 use koine_serializer::{bytecode, json};
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(sample::registry);
@@ -127,12 +128,17 @@ fn refusal(errors: &[Diagnostic]) -> Result<Verdict, String> {
     errors.first().map(|error| Verdict::Refused(error.to_string())).ok_or_else(|| "a refusal has no error".into())
 }
 
+/// Inner types count too, since what holds an unfinished identified type is measured without its body.
 fn largest_expansion(module: &Module) -> u32 {
-    let mut largest = 0;
+    let (context, mut pending, mut seen) = (module.context(), Vec::new(), HashSet::new());
     module.top().walk(&mut |op| {
         let arguments = op.regions().flat_map(Region::blocks).flat_map(|block| block.arguments().types());
-        let nodes = op.results().types().chain(arguments).map(Node::from).chain([op.attributes().into()]);
-        largest = nodes.map(|node| node.expanded_size(op.context())).fold(largest, u32::max);
+        pending.extend(op.results().types().chain(arguments).map(Node::from).chain([op.attributes().into()]));
     });
-    largest
+    while let Some(node) = pending.pop() {
+        if seen.insert(node) {
+            node.for_each_child(context, |child| pending.push(child));
+        }
+    }
+    seen.into_iter().map(|node| node.expanded_size(context)).max().unwrap_or(0)
 }
