@@ -9,10 +9,10 @@ use crate::step::{add_parameter, extend_signature, one, step};
 use koine_core::Build;
 use koine_core::References;
 use koine_core::ops::{AddressOf, Call, CoreModule, Func, Global};
-use koine_core::transforms::support::{Outcome, Symbols, retype};
+use koine_core::transforms::support::{Outcome, Symbols, retype, retype_values};
 use koine_core::types::NewStruct;
 use koine_ir::transform::{Rewriter, for_each_function};
-use koine_ir::{Attr, Block, Diagnostic, Module, Op, OpId, Region, Text, Type, ValueId, Values};
+use koine_ir::{Attr, Diagnostic, Module, OpId, Text, Type, ValueId};
 use koine_msl::ops::Aggregate;
 use provide::Variable;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -111,7 +111,8 @@ impl Plan {
     fn rewrite(&self, function: &mut Rewriter<'_>, kind: &Kind) -> Vec<(Type, Attr)> {
         let (ops, handle_users) = (function.ops(), handles::users(function));
         let (mut added, mut own, mut whole) = (Vec::new(), FxHashMap::default(), None);
-        give_new_types(function, &ops);
+        // A handle must have its new type before it is taken apart, wherever it comes from.
+        retype_values(function, handles::as_value);
         match kind {
             Kind::Entry(reached) => {
                 own.extend(reached.iter().map(|name| (*name, self.variables[name].provide(function, &mut added))));
@@ -144,18 +145,5 @@ impl Plan {
         let whole = (!places.is_empty()).then(|| Aggregate::build(entry, &values, self.whole, Some(places)))?;
         entry.set_name(whole, "globals");
         Some(whole)
-    }
-}
-
-/// A handle must have its new type before it is taken apart, wherever it comes from.
-fn give_new_types(function: &mut Rewriter<'_>, ops: &[OpId]) {
-    let ops = ops.iter().map(|&op| function.op(op));
-    let inner_blocks = ops.clone().flat_map(|op| op.regions()).flat_map(Region::blocks);
-    let blocks = function.entry().map(|entry| function.block(entry)).into_iter().chain(inner_blocks);
-    let values = blocks.map(Block::arguments).chain(ops.map(Op::results)).flat_map(Values::ids);
-    for value in values.collect::<Vec<_>>() {
-        if let Some(ty) = handles::as_value(function.context(), function.type_of(value)) {
-            function.body_mut().set_value_type(value, ty);
-        }
     }
 }

@@ -7,7 +7,7 @@ mod symbols;
 
 pub(super) use expansion::check_expansion;
 pub(super) use retype::change_textures;
-pub use retype::retype;
+pub use retype::{retype, retype_values};
 pub use shorthand::{Shorthand, unsigned};
 pub use symbols::{Symbols, set_signature};
 

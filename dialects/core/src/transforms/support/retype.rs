@@ -4,18 +4,16 @@ use super::{Outcome, check_capabilities, rewrite_ops};
 use crate::attributes::Capabilities;
 use crate::ops::{Func, Global};
 use crate::types::{BindingArray, CoreType, Texture};
+use koine_ir::definition::Traits;
 use koine_ir::transform::{Rewriter, for_each_body};
-use koine_ir::{Attr, Context, Module, OpId, Type};
+use koine_ir::{Attr, Context, Module, OpId, Region, Type};
 
 /// Puts the type that `change` gives in place of the type of each value, global, parameter and result.
 pub fn retype(module: &mut Module, change: impl Fn(&Context, Type) -> Option<Type> + Sync) -> Outcome {
     for_each_body(module, |rewriter| {
         let context = rewriter.context();
         let changed = |ty| change(context, ty).unwrap_or(ty);
-        let mut values =
-            Vec::from_iter(rewriter.entry().into_iter().flat_map(|entry| rewriter.block(entry).arguments().ids()));
         for op in rewriter.ops() {
-            values.extend(rewriter.op(op).results().ids());
             if let Some(global) = Global::of(rewriter.op(op)) {
                 let ty = changed(global.pointer_type());
                 rewriter.set_attr(op, "pointer_type", Attr::of_type(context, ty));
@@ -25,12 +23,27 @@ pub fn retype(module: &mut Module, change: impl Fn(&Context, Type) -> Option<Typ
                 rewriter.set_attr(op, "function_type", Attr::of_type(context, ty));
             }
         }
-        for value in values {
-            let ty = changed(rewriter.value(value).ty());
-            rewriter.body_mut().set_value_type(value, ty);
-        }
+        retype_values(rewriter, &change);
         Ok(())
     })
+}
+
+/// The like of [`retype`] for the values of one body alone.
+pub fn retype_values(rewriter: &mut Rewriter<'_>, change: impl Fn(&Context, Type) -> Option<Type>) {
+    let mut values =
+        Vec::from_iter(rewriter.entry().into_iter().flat_map(|entry| rewriter.block(entry).arguments().ids()));
+    for op in rewriter.ops().into_iter().map(|op| rewriter.op(op)) {
+        values.extend(op.results().ids());
+        // The blocks of an isolated op are in a body of their own.
+        if !op.has(Traits::ISOLATED) {
+            values.extend(op.regions().flat_map(Region::blocks).flat_map(|block| block.arguments().ids()));
+        }
+    }
+    for value in values {
+        if let Some(ty) = change(rewriter.context(), rewriter.value(value).ty()) {
+            rewriter.body_mut().set_value_type(value, ty);
+        }
+    }
 }
 
 /// Puts the texture type that `change` gives in place of each, also behind pointers.
