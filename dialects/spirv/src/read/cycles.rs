@@ -6,6 +6,7 @@ use crate::binary::{Fault, Index, Inst, Item, Piece};
 use crate::grammar::Class;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
+use rustc_hash::FxHashMap;
 
 fn is_value(inst: Inst<'_>) -> bool {
     let opcode = inst.opcode;
@@ -14,20 +15,24 @@ fn is_value(inst: Inst<'_>) -> bool {
 
 /// Types may lead back to themselves through a pointer, but not through a value, such as an array's length.
 pub(super) fn check(index: &Index<'_>) -> Result<(), Fault> {
-    let mut uses = Vec::new();
-    for &item in &index.items {
-        let Item::Global(inst, _) = item else { continue };
-        if is_value(inst) || inst.opcode.row().class == Class::Type {
-            uses.push((inst.id, inst.type_id));
-            index.for_each_piece(inst, &mut |piece| {
-                uses.extend(if let Piece::Id(id) = piece { Some((inst.id, id)) } else { None });
-                Ok(())
-            })?;
-        }
+    let mut uses = DiGraph::<Inst<'_>, ()>::new();
+    let globals =
+        index.items.iter().filter_map(|item| if let Item::Global(inst, _) = *item { Some(inst) } else { None });
+    let declarations = globals.filter(|&inst| is_value(inst) || inst.opcode.row().class == Class::Type);
+    let nodes: FxHashMap<_, _> =
+        declarations.filter(|inst| inst.id != 0).map(|inst| (inst.id, uses.add_node(inst))).collect();
+    for user in uses.node_indices() {
+        let inst = uses[user];
+        let mut add_use = |id| nodes.get(&id).map(|&used| uses.add_edge(user, used, ()));
+        add_use(inst.type_id);
+        index.for_each_piece(inst, &mut |piece| {
+            if let Piece::Id(id) = piece {
+                add_use(id);
+            }
+            Ok(())
+        })?;
     }
-    uses.retain(|&(user, used)| index.offset_of(user) != 0 && index.offset_of(used) != 0);
-    let in_cycles =
-        kosaraju_scc(&DiGraph::<(), ()>::from_edges(uses)).into_iter().filter(|ids| ids.len() > 1).flatten();
-    let values = in_cycles.filter_map(|id| index.definition(id.index() as u32)).filter(|&inst| is_value(inst));
+    let in_cycles = kosaraju_scc(&uses).into_iter().filter(|nodes| nodes.len() > 1).flatten();
+    let values = in_cycles.map(|node| uses[node]).filter(|&inst| is_value(inst));
     values.min_by_key(|inst| inst.offset).map_or(Ok(()), |inst| Err(inst.fault("it is defined in terms of itself")))
 }
