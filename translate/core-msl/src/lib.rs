@@ -20,10 +20,12 @@ mod sealed;
 mod shader_io;
 mod slots;
 mod step;
+mod strip_debug;
 mod tables;
 mod value_to_let;
 
 pub use slots::{SlotChoice, assign_slots};
+pub use strip_debug::STRIP_DEBUG;
 
 use koine_core::ops::CoreModule;
 use koine_core::transforms::ZERO_WORKGROUP_MEMORY;

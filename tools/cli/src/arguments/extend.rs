@@ -35,7 +35,10 @@ pub(super) fn extend(
                 let passes = driver.passes.iter().copied().filter(|row| is_added(row.name())).map(pass);
                 formats().chain(shorthands).chain(passes).collect()
             }
-            "roundtrip" => formats().collect(),
+            "roundtrip" => {
+                let readable = driver.formats.iter().filter(|format| format.reader.is_some());
+                flags("Formats", readable.map(|format| format.flags)).collect()
+            }
             "run" => flags("Interpreters", driver.interpreters.iter().map(|row| row.flags)).collect(),
             _ => return subcommand,
         };

@@ -1,15 +1,17 @@
 //! `translate` and `opt`: read, run passes, write.
 
+use super::target;
 use crate::arguments::{Convert, passes_in_order};
 use crate::console::Console;
-use crate::files::{Output, SECTION_MARK, Section, Source, is_standard_stream, read_bytes, replace_file};
+use crate::files::{Output, SECTION_MARK, Section, SideFiles, Source, is_standard_stream, read_bytes};
 use crate::job::Session;
 use crate::report::{Message, compare_with_expected};
 use crate::standard::TEXT;
 use crate::{Error, Format, Job};
 use koine_ir::print::Style;
 use koine_ir::transform::PassManager;
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::Path;
 
 pub(super) fn translate(session: Session<'_>, arguments: &Convert, console: &mut Console<'_>) -> Result<(), Error> {
     Plan::new(session, arguments)?.run(console)
@@ -33,12 +35,7 @@ struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     fn new(session: Session<'a>, arguments: &'a Convert) -> Result<Self, Error> {
-        let by_extension =
-            || session.driver.formats.iter().copied().rfind(|row| row.has_extension_of(&arguments.output));
-        let target = session.format(arguments.to.as_deref()).or_else(by_extension).unwrap_or(&TEXT);
-        if target.writer.is_none() {
-            return Err(Error::Usage(format!("`{}` can be read but not written; choose with `--to`", target.name)));
-        }
+        let target = target::choose(session, arguments)?;
         let passes = passes_in_order(session.driver, session.matches)?;
         let through = session.format(arguments.through.as_deref());
         Ok(Self { session, arguments, passes, through, target, ends_with_blank_line: false })
@@ -54,16 +51,19 @@ impl<'a> Plan<'a> {
         }
         let bytes = read_bytes(input, console.input)?;
         let source = self.session.source(input, &bytes, reading)?;
+        let sections = source.sections(self.arguments.split_input_file);
+        let discards_output = sections.len() > 1 && self.discards_several_modules(&source, sections.len())?;
         let mut file = (!is_standard_stream(output)).then(|| Output::create(output)).transpose()?;
         let registry = self.session.registry_for(reading)?;
         let mut has_failed = false;
         let mut side_files = Vec::new();
-        for (index, section) in source.sections(self.arguments.split_input_file).into_iter().enumerate() {
+        for (index, section) in sections.into_iter().enumerate() {
             let out: &mut dyn Write = match &mut file {
+                _ if discards_output => &mut io::sink(),
                 Some(file) => file,
                 None => console.output,
             };
-            if index != 0 && !self.target.is_binary {
+            if index != 0 {
                 writeln!(out, "{SECTION_MARK}")?;
             }
             let mut job = Job::new(self.session, &registry, &source.name, reading);
@@ -84,8 +84,27 @@ impl<'a> Plan<'a> {
         if has_failed {
             return Err(Error::Reported);
         }
-        side_files.iter().try_for_each(|(path, bytes)| replace_file(path, bytes))?;
-        file.map_or(Ok(()), Output::finish)
+        let side_files = SideFiles::prepare(side_files, input, output)?;
+        if let Some(file) = file {
+            file.finish()?;
+        }
+        side_files.finish(console.output)
+    }
+
+    /// Several modules are an error where the format holds one, unless nobody wants the output.
+    /// Any text may be listed on standard output, for tests.
+    fn discards_several_modules(&self, source: &Source<'_>, count: usize) -> Result<bool, Error> {
+        let output = &self.arguments.output;
+        if !self.target.is_binary && (!self.target.is_single_module || is_standard_stream(output)) {
+            return Ok(false);
+        }
+        if output == Path::new("/dev/null") || is_standard_stream(output) && self.arguments.verify_diagnostics {
+            return Ok(true);
+        }
+        Err(Error::Usage(format!(
+            "`--split-input-file` finds {count} modules in {}, and a `{}` file holds one",
+            source.name, self.target.name
+        )))
     }
 
     fn convert(
@@ -101,6 +120,10 @@ impl<'a> Plan<'a> {
             job.convert_to(&mut module, format.dialect)?;
             let bytes = job.encode(&module, format)?;
             module = job.decode(&bytes, format)?;
+        }
+        // A conversion turns debug names into symbols and members, which would be too late to drop.
+        if self.arguments.strip_debug && !job.route_to(&module, self.target.dialect).is_empty() {
+            job.strip_debug(&mut module, self.target)?;
         }
         job.convert_to(&mut module, self.target.dialect)?;
         if self.arguments.strip_debug {

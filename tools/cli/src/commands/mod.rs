@@ -6,11 +6,12 @@ mod doc;
 mod fmt;
 mod roundtrip;
 mod run;
+mod target;
 
 use crate::arguments::{self, Command};
 use crate::console::Console;
 use crate::job::Session;
-use crate::report::Reporter;
+use crate::report::{ErrorFormat, Reporter};
 use crate::{Driver, Error};
 use clap::ColorChoice;
 use std::ffi::OsString;
@@ -41,6 +42,11 @@ pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'
         }?;
         Ok(console.output.flush()?)
     });
+    exit_status(outcome, reporter, console)
+}
+
+/// Says why a command failed, if it did and has not said so.
+fn exit_status(outcome: Result<(), Error>, reporter: Reporter, console: &mut Console<'_>) -> u8 {
     match outcome {
         Ok(()) => SUCCESS,
         Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => SUCCESS,
@@ -67,9 +73,10 @@ fn show_usage(error: &clap::Error, console: &mut Console<'_>) -> u8 {
         console.tell(&text(console.is_errors_terminal));
         return BAD_USAGE;
     }
-    // Help is often cut short by `head`.
-    let _ = console.output.write_all(text(console.is_output_terminal).as_bytes());
-    SUCCESS
+    let help = text(console.is_output_terminal);
+    let written = console.output.write_all(help.as_bytes()).and_then(|()| console.output.flush());
+    let has_color = has_color(ColorChoice::Auto, console.is_errors_terminal);
+    exit_status(written.map_err(Error::Io), Reporter { format: ErrorFormat::Human, has_color }, console)
 }
 
 fn has_color(choice: ColorChoice, is_terminal: bool) -> bool {

@@ -3,9 +3,10 @@
 use crate::arguments::Run;
 use crate::console::Console;
 use crate::extension::dialects_in;
-use crate::files::{Source, read_bytes, replace_file};
+use crate::files::{SideFiles, Source, read_bytes};
 use crate::job::Session;
 use crate::{Error, Job};
+use std::path::Path;
 
 pub(super) fn run(session: Session<'_>, arguments: &Run, console: &mut Console<'_>) -> Result<(), Error> {
     let bytes = read_bytes(&arguments.input, console.input)?;
@@ -15,7 +16,7 @@ pub(super) fn run(session: Session<'_>, arguments: &Run, console: &mut Console<'
     let results = interpret(session, &mut job, &source, arguments);
     console.tell(&session.reporter.render(&job.messages, Some(&source)));
     let results = results?;
-    job.side_files.iter().try_for_each(|(path, bytes)| replace_file(path, bytes))?;
+    SideFiles::prepare(job.side_files, &arguments.input, Path::new("-"))?.finish(console.output)?;
     Ok(writeln!(console.output, "{results}")?)
 }
 

@@ -29,6 +29,7 @@ pub struct Format {
     pub(crate) reader: Option<Reader>,
     pub(crate) writer: Option<Writer>,
     pub(crate) is_binary: bool,
+    pub(crate) is_single_module: bool,
     pub(crate) dialect: Option<&'static str>,
     pub(crate) flags: &'static [&'static Flag],
     pub(crate) comparison: Option<Comparison>,
@@ -47,6 +48,7 @@ impl Format {
             reader: None,
             writer: None,
             is_binary: false,
+            is_single_module: false,
             dialect: None,
             flags: &[],
             comparison: None,
@@ -87,6 +89,11 @@ impl Format {
     /// Writes bytes, which the driver keeps away from a terminal.
     pub const fn binary_writer(self, writer: Writer) -> Self {
         Self { writer: Some(writer), is_binary: true, ..self }
+    }
+
+    /// Says that the texts of two modules, with a `// -----` line between them, are no valid file. Two binaries never are.
+    pub const fn single_module(self) -> Self {
+        Self { is_single_module: true, ..self }
     }
 
     /// Says that it holds this one dialect. Other dialects are [converted](crate::Conversion) before writing.

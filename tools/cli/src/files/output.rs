@@ -2,7 +2,7 @@
 
 use crate::Error;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -15,6 +15,8 @@ pub(crate) struct Output {
 enum Sink {
     /// A new file beside `target`, to be renamed over it.
     Beside { file: NamedTempFile, target: PathBuf },
+    /// A new file to be copied into `target`, whose owner this user cannot give to another file.
+    Copied { file: NamedTempFile, target: File },
     /// A device, a pipe or an open descriptor, which has no old contents to lose.
     Direct(File),
 }
@@ -30,6 +32,9 @@ impl Output {
             Sink::Beside { file, target } => {
                 file.persist(target).map(drop).map_err(|refusal| failure(&self.path, refusal.error).into())
             }
+            Sink::Copied { mut file, mut target } => {
+                copy_into(file.as_file_mut(), &mut target).map_err(|error| failure(&self.path, error).into())
+            }
             Sink::Direct(_) => Ok(()),
         }
     }
@@ -38,7 +43,7 @@ impl Output {
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let file = match &mut self.sink {
-            Sink::Beside { file, .. } => file.as_file_mut(),
+            Sink::Beside { file, .. } | Sink::Copied { file, .. } => file.as_file_mut(),
             Sink::Direct(file) => file,
         };
         file.write(bytes).map_err(|error| failure(&self.path, error))
@@ -77,15 +82,51 @@ impl Sink {
         }
         let folder = target.parent().unwrap_or(Path::new(""));
         let file = tempfile::Builder::new().prefix(".koine-").make_in(folder, |path| File::create_new(path))?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
+        let Some(old) = old else { return Ok(Self::Beside { file, target }) };
+        // A change of owner clears some permissions, so it comes first.
+        let has_owner = give_owner(file.as_file(), &old).is_ok();
+        file.as_file().set_permissions(old.permissions())?;
+        if has_owner {
+            Ok(Self::Beside { file, target })
+        } else {
+            Ok(Self::Copied { file, target: OpenOptions::new().write(true).open(target)? })
         }
-        Ok(Self::Beside { file, target })
     }
 }
 
+/// Gives `file` the user and the group of `old`.
+#[cfg(unix)]
+fn give_owner(file: &File, old: &fs::Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let new = file.metadata()?;
+    if new.uid() == old.uid() && new.gid() == old.gid() {
+        return Ok(());
+    }
+    fchown(file, Some(old.uid()), Some(old.gid()))
+}
+
+#[cfg(not(unix))]
+fn give_owner(_: &File, _: &fs::Metadata) -> io::Result<()> {
+    Ok(())
+}
+
+/// Gives `target` the contents of `source`. It grows before any old byte changes, so a full disk leaves it whole.
+fn copy_into(source: &mut File, target: &mut File) -> io::Result<()> {
+    let old_length = target.metadata()?.len();
+    source.seek(SeekFrom::Start(old_length))?;
+    target.seek(SeekFrom::Start(old_length))?;
+    if let Err(error) = io::copy(source, target) {
+        target.set_len(old_length)?;
+        return Err(error);
+    }
+    source.rewind()?;
+    target.rewind()?;
+    io::copy(&mut Read::take(&*source, old_length), target)?;
+    target.set_len(source.metadata()?.len())
+}
+
 /// Where the links from `path` end, so that they survive. It is `None` for a descriptor such as `/dev/stdout`.
-fn link_target(path: &Path) -> Option<PathBuf> {
+pub(super) fn link_target(path: &Path) -> Option<PathBuf> {
     let mut path = path.to_owned();
     // `fs::metadata` has refused any cycle of links.
     loop {

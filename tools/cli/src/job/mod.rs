@@ -8,6 +8,7 @@ mod strip;
 pub(crate) use session::Session;
 
 use crate::arguments::{Reading, Watching};
+use crate::files::SideFile;
 use crate::report::Message;
 use crate::{Error, Flag};
 use koine_ir::definition::Registry;
@@ -31,7 +32,7 @@ pub struct Job<'a> {
     pub(crate) messages: Vec<Message>,
     /// What watching the passes has for standard error.
     pub(crate) log: String,
-    pub(crate) side_files: Vec<(PathBuf, Vec<u8>)>,
+    pub(crate) side_files: Vec<SideFile>,
 }
 
 impl<'a> Job<'a> {
@@ -99,9 +100,11 @@ impl<'a> Job<'a> {
         self.warnings.extend(warnings);
     }
 
-    /// Writes one more file, if the whole command succeeds.
+    /// Writes one more file, if the whole command succeeds. `-` is standard output.
+    ///
+    /// The command fails if that is its input, its output or another such file.
     pub fn add_file(&mut self, path: impl Into<PathBuf>, bytes: Vec<u8>) {
-        self.side_files.push((path.into(), bytes));
+        self.side_files.push(SideFile { path: path.into(), bytes });
     }
 
     /// Turns a hook's warnings and errors, which speak of `context`, into messages.

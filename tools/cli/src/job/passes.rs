@@ -1,7 +1,7 @@
 //! Runs passes: those that the user names, and those on the route to a format.
 
 use crate::extension::{dialects_in, route};
-use crate::{Error, Job};
+use crate::{Conversion, Error, Job};
 use koine_ir::Module;
 use koine_ir::print::module_to_string;
 use koine_ir::transform::PassManager;
@@ -28,16 +28,24 @@ impl Job<'_> {
 
     /// Converts what it can of `module` to `dialect`, if there is one.
     pub(crate) fn convert_to(&mut self, module: &mut Module, dialect: Option<&str>) -> Result<(), Error> {
-        let Some(dialect) = dialect else { return Ok(()) };
-        let context = module.context();
-        if context.op_names().all(|name| [dialect, "builtin"].contains(&name.dialect(context))) {
+        let steps = self.route_to(module, dialect);
+        if steps.is_empty() {
             return Ok(());
         }
-        let steps = route(&self.session.driver.conversions, &dialects_in(module), dialect);
         let mut passes = PassManager::new();
         for &pass in steps.iter().flat_map(|step| step.passes) {
             passes.add(pass);
         }
         self.run_passes(module, &passes)
+    }
+
+    /// The steps that [`convert_to`](Self::convert_to) would take.
+    pub(crate) fn route_to(&self, module: &Module, dialect: Option<&str>) -> Vec<&'static Conversion> {
+        let Some(dialect) = dialect else { return Vec::new() };
+        let context = module.context();
+        if context.op_names().all(|name| [dialect, "builtin"].contains(&name.dialect(context))) {
+            return Vec::new();
+        }
+        route(&self.session.driver.conversions, &dialects_in(module), dialect)
     }
 }

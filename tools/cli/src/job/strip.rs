@@ -6,18 +6,17 @@ use koine_ir::transform::PassManager;
 use koine_ir::{Body, Context, Location, Module, OpId};
 
 impl Job<'_> {
-    /// Runs the dialects' stripping passes, and drops the names of values and blocks.
+    /// Drops the names of values and blocks, and runs the dialects' stripping passes.
     pub(crate) fn strip_debug(&mut self, module: &mut Module, target: &Format) -> Result<(), Error> {
-        let mut strippers = PassManager::new();
-        for &pass in &self.session.driver.strippers {
-            strippers.add(pass);
-        }
-        self.run_passes(module, &strippers)?;
         // A format of one dialect stores no locations, and needs them to say where it refuses something.
         let drops_locations = target.dialect.is_none();
         let (context, body, top) = module.parts_mut();
         strip(context, body, vec![top], drops_locations);
-        Ok(())
+        let mut strippers = PassManager::new();
+        for &pass in &self.session.driver.strippers {
+            strippers.add(pass);
+        }
+        self.run_passes(module, &strippers)
     }
 }
 

@@ -12,7 +12,8 @@ static SLOT: Flag =
     Flag::new("metal-slot", "Put a resource at a slot of Metal, as in 0.1=texture:3").value("GROUP.BINDING=TABLE:SLOT");
 
 static METAL: Format = Format::new("metal", "Metal Shading Language source")
-    .extensions(&["metal"])
+    .extensions(&["metal", "msl"])
+    .single_module()
     .dialect("msl")
     .flags(&[&REFLECT, &SLOT])
     .text_writer(write);
@@ -34,5 +35,6 @@ fn write(module: &Module, out: &mut dyn Write, job: &mut Job<'_>) -> Result<(), 
 }
 
 pub(super) fn register(driver: Driver) -> Driver {
+    let driver = driver.debug_stripper(&koine_core_msl::STRIP_DEBUG);
     driver.dialect(&koine_msl::DIALECT).format(&METAL).pass(&CONVERT_CORE_TO_MSL).passes(STEPS).conversion(&TO_MSL)
 }

@@ -13,6 +13,7 @@ static BYTECODE: Format = Format::new("mlirbc", "MLIR bytecode")
 
 static JSON: Format = Format::new("json", "JSON, for scripts")
     .extensions(&["json"])
+    .single_module()
     .recognizer(json::is_json)
     .folder_filter(has_our_keys)
     .text_reader(|context, text, job| Ok(json::read(context, job.file_name(), text.as_bytes(), PARSER)?))

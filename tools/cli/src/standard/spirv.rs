@@ -10,7 +10,7 @@ static STRICT: Flag =
 static LINES: Flag = Flag::new("spirv-lines-as-locations", "Write locations as OpLine, and read OpLine as locations");
 
 static SPV: Format = Format::new("spv", "SPIR-V binary")
-    .extensions(&["spv"])
+    .extensions(&["spv", "spirv"])
     .recognizer(koine_spirv::is_spirv)
     .dialect("spirv")
     .word_size(4)

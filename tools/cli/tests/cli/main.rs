@@ -5,6 +5,7 @@ mod fmt;
 mod messages;
 #[cfg(target_os = "linux")]
 mod output_files;
+mod targets;
 mod usage;
 
 use std::fs;

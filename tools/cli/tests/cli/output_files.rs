@@ -3,7 +3,8 @@
 use crate::{Folder, PRINTED, finished, many_functions};
 use std::fs::{self, Permissions};
 use std::io::Read;
-use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
+use std::os::unix::process::CommandExt;
 use std::process::{Command, Output, Stdio};
 
 /// Runs `script` in the folder, with the binary as `$0`.
@@ -98,7 +99,9 @@ fn an_open_descriptor_is_appended_to() {
 
 #[test]
 fn a_full_standard_output_is_an_error() {
-    finished(shell(&Folder::new(), "\"$0\" opt good.mlir > /dev/full"), 1);
+    for line in ["opt good.mlir", "--help", "opt --help", "--version"] {
+        finished(shell(&Folder::new(), &format!("\"$0\" {line} > /dev/full")), 1);
+    }
 }
 
 #[test]
@@ -108,4 +111,38 @@ fn a_closed_pipe_ends_quietly() {
     let mut child = folder.command("opt many.mlir").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 6]).unwrap();
     assert_eq!(finished(child.wait_with_output().unwrap(), 0).1, "");
+}
+
+#[test]
+fn an_overwritten_file_keeps_its_owner() {
+    let folder = Folder::new();
+    folder.write("out.mlir", "old");
+    if chown(folder.path("out.mlir"), Some(4321), Some(4322)).is_err() {
+        return eprintln!("skipped: only root can make another user's file");
+    }
+    let assert_kept = |contents: &str| {
+        let found = fs::metadata(folder.path("out.mlir")).unwrap();
+        assert_eq!((found.uid(), found.gid(), folder.read("out.mlir").as_str()), (4321, 4322, contents));
+    };
+    folder.koine("opt good.mlir -o out.mlir", 0);
+    assert_kept(PRINTED);
+
+    // Another member of the group cannot give a file away, and may be unable to reach the build folder.
+    fs::copy(env!("CARGO_BIN_EXE_koine"), folder.path("koine")).unwrap();
+    fs::set_permissions(folder.path(""), Permissions::from_mode(0o777)).unwrap();
+    let as_colleague = |status| {
+        let mut command = Command::new("sh");
+        command.args(["-c", "./koine opt good.mlir -o out.mlir"]).current_dir(folder.path("")).uid(4323).gid(4322);
+        finished(command.output().unwrap(), status);
+    };
+    fs::set_permissions(folder.path("out.mlir"), Permissions::from_mode(0o664)).unwrap();
+    for old in ["short".to_owned(), "long".repeat(100)] {
+        folder.write("out.mlir", old);
+        as_colleague(0);
+        assert_kept(PRINTED);
+    }
+    folder.write("out.mlir", "old");
+    fs::set_permissions(folder.path("out.mlir"), Permissions::from_mode(0o644)).unwrap();
+    as_colleague(1);
+    assert_kept("old");
 }
