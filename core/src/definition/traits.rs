@@ -30,7 +30,8 @@ bitflags::bitflags! {
         const IN_FUNCTION = 1 << 11;
         /// It stands directly inside a symbol table.
         const IN_SYMBOL_TABLE = 1 << 12;
-        /// Its results may be used only in the block that it stands in.
+        /// Its results may be used only in the block that it stands in, and not past an op with regions,
+        /// which may stand for several blocks.
         const BLOCK_LOCAL = 1 << 13;
     }
 }

@@ -26,7 +26,8 @@ pub static CSE: Pass = Pass::new("cse", "Reuses the results of an earlier op tha
 #[derive(PartialEq, Eq, Hash)]
 enum Reach {
     Dominated,
-    Block(BlockId),
+    /// One run of ops in a block, with no region among them.
+    Straight(usize),
     /// One run of ops in a block, with no write among them.
     Stretch(usize),
 }
@@ -45,6 +46,7 @@ struct Search {
     /// In the order they were met, so that leaving a scope cuts off the end.
     available: IndexMap<Computation, OpId, FxBuildHasher>,
     stretch: usize,
+    straight: usize,
 }
 
 impl Search {
@@ -74,9 +76,10 @@ impl Search {
 
     fn block(&mut self, rewriter: &mut Rewriter<'_>, block: BlockId) {
         self.stretch += 1;
+        self.straight += 1;
         for id in rewriter.body().op_ids(block).collect::<Vec<_>>() {
             let op = rewriter.op(id);
-            if let Some(computation) = self.computation(op, block) {
+            if let Some(computation) = self.computation(op) {
                 let first = *self.available.entry(computation).or_insert(id);
                 if first != id {
                     rewriter.replace_with_op(id, first);
@@ -84,6 +87,7 @@ impl Search {
             } else if op.regions().len() > 0 {
                 self.inside(rewriter, id);
                 self.stretch += 1;
+                self.straight += 1;
             } else if op.effects().intersects(Effects::WRITE | Effects::CONVERGENT) {
                 self.stretch += 1;
             }
@@ -102,7 +106,7 @@ impl Search {
     }
 
     /// What `op` computes, if another op can stand in for it.
-    fn computation(&self, op: Op<'_>, block: BlockId) -> Option<Computation> {
+    fn computation(&self, op: Op<'_>) -> Option<Computation> {
         let effects = op.effects();
         let is_special = op.regions().len() > 0 || op.has(Traits::TERMINATOR) || op.symbol_name().is_some();
         if is_special || op.results().is_empty() || effects.intersects(Effects::WRITE | Effects::ALLOCATE) {
@@ -111,7 +115,7 @@ impl Search {
         let reach = if effects.intersects(Effects::READ | Effects::CONVERGENT) {
             Reach::Stretch(self.stretch)
         } else if op.has(Traits::BLOCK_LOCAL) {
-            Reach::Block(block)
+            Reach::Straight(self.straight)
         } else {
             Reach::Dominated
         };
