@@ -1,7 +1,7 @@
 //! Prints an op by its format.
 
 use super::{Element, Format, Group, PropertyStyle};
-use crate::definition::{Arity, Bare, Compiled, PartDef, Place};
+use crate::definition::{Arity, Bare, Compiled, PartDef, Place, Traits};
 use crate::print::Printer;
 use crate::{Attr, Op, Values};
 
@@ -51,7 +51,12 @@ impl<'a> Printing<'a> {
                 Element::Property(index, style) => {
                     let property = &def.properties[index];
                     printer.optional(self.compiled.property(op, index), |printer, value| {
-                        print_property(printer, value, property.constraint.bare, style)
+                        match (style, property.constraint.bare) {
+                            (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) if def.has(Traits::CONSTANT) => {
+                                printer.attr_or_alias(value)
+                            }
+                            (style, bare) => print_property(printer, value, bare, style),
+                        }
                     })
                 }
                 Element::SignatureOr(_) if !self.has_usual_types() => {

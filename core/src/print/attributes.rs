@@ -23,8 +23,9 @@ impl Printer<'_> {
         if self.outer_alias(attr) { self } else { self.attr_with(attr, Elide::Never) }
     }
 
-    /// Prints an attribute where any form of it can be read.
-    pub(super) fn inner_attr(&mut self, attr: Attr) -> &mut Self {
+    /// Prints an attribute where any form of it can be read, as by `Parser::attribute`. Unlike
+    /// [`attr`](Self::attr), it uses the alias of an array, a dictionary or `dense<...>` too.
+    pub fn attr_or_alias(&mut self, attr: Attr) -> &mut Self {
         if self.alias(attr.into()) { self } else { self.attr_with(attr, Elide::Never) }
     }
 
@@ -51,7 +52,7 @@ impl Printer<'_> {
     pub(super) fn dictionary<'e>(&mut self, entries: impl IntoIterator<Item = &'e NamedAttr>) -> &mut Self {
         self.text("{").list(entries, |printer, entry| {
             printer.keyword_or_string(entry.name);
-            if entry.value == Attr::UNIT { printer } else { printer.text(" = ").inner_attr(entry.value) }
+            if entry.value == Attr::UNIT { printer } else { printer.text(" = ").attr_or_alias(entry.value) }
         });
         self.text("}")
     }
@@ -116,7 +117,7 @@ impl Printer<'_> {
             AttrKind::Distinct { id, value } => {
                 let id = self.shared.aliases.distinct_ids.get(id).unwrap_or(id);
                 self.text("distinct[").integer(*id).text("]<");
-                self.optional(Some(*value).filter(|&value| value != Attr::UNIT), Self::inner_attr).text(">")
+                self.optional(Some(*value).filter(|&value| value != Attr::UNIT), Self::attr_or_alias).text(">")
             }
             AttrKind::Location(kind) => self.text("loc(").location_of_kind(kind).text(")"),
             AttrKind::Enum { def, .. } => self.text("#").text(def.name()).attr_without_name(attr),

@@ -42,7 +42,7 @@ impl Printer<'_> {
             }
             LocationKind::Fused { metadata, ref locations } => {
                 self.text("fused")
-                    .optional(metadata, |printer, metadata| printer.text("<").inner_attr(metadata).text(">"));
+                    .optional(metadata, |printer, metadata| printer.text("<").attr_or_alias(metadata).text(">"));
                 self.text("[").list(locations.iter().copied(), Self::location).text("]")
             }
         }

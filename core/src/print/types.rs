@@ -102,7 +102,7 @@ impl Printer<'_> {
             TypeKind::Vector { shape, element } => self.text("vector<").shape(Some(shape), *element).text(">"),
             TypeKind::Tensor { shape, element, encoding } => {
                 self.text("tensor<").shape(shape.as_deref(), *element);
-                self.optional(*encoding, |printer, encoding| printer.text(", ").inner_attr(encoding)).text(">")
+                self.optional(*encoding, |printer, encoding| printer.text(", ").attr_or_alias(encoding)).text(">")
             }
             TypeKind::MemRef { shape, element, layout, memory_space } => {
                 self.text("memref<").shape(shape.as_deref(), *element);

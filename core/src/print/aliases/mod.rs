@@ -1,5 +1,6 @@
 //! The types and attributes that are declared once, under a name.
 
+mod constants;
 mod mlir;
 mod readable;
 

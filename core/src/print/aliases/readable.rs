@@ -1,6 +1,8 @@
-//! The aliases of the readable style: those that the input had, and those that a definition asks for.
+//! The aliases of the readable style: those that the input had, those that a definition asks for, and
+//! those that keep a large constant from being repeated.
 
 use super::Aliases;
+use super::constants::repeated_constants;
 use crate::limits::with_stack;
 use crate::syntax::is_value_name;
 use crate::{Attr, AttrKind, Context, Module, Node, Op, Type, TypeKind};
@@ -21,7 +23,7 @@ struct Collector<'a> {
     context: &'a Context,
     types: Vec<Visit>,
     attrs: Vec<Visit>,
-    given: FxHashMap<Node, &'a str>,
+    given: FxHashMap<Node, String>,
     taken: FxHashSet<String>,
     /// How many types have been named after each suggestion.
     counts: FxHashMap<String, u32>,
@@ -95,7 +97,17 @@ impl<'a> Collector<'a> {
         for alias in module.aliases().iter().filter(|alias| deserves_alias(context, alias.target)) {
             let name = alias.name.as_str(context);
             if is_value_name(name) && !name.contains('.') && taken.insert(with_sigil(alias.target, name)) {
-                given.entry(alias.target).or_insert(name);
+                given.entry(alias.target).or_insert_with(|| name.to_owned());
+            }
+        }
+        let mut number = 0;
+        for constant in repeated_constants(module) {
+            while !given.contains_key(&constant.into()) {
+                let name = if number == 0 { "cst".to_owned() } else { format!("cst{number}") };
+                number += 1;
+                if taken.insert(with_sigil(constant.into(), &name)) {
+                    given.insert(constant.into(), name);
+                }
             }
         }
         let asks = |&ty: &Type| ty.as_dialect(context).is_some_and(|(def, _)| def.alias.is_some());

@@ -94,8 +94,10 @@ fn print_constant(printer: &mut Printer<'_>, op: Op<'_>) {
     let constant = Constant(op);
     printer.attr_dict(op, &["value"]).text(" ");
     match constant.value() {
-        value if value.ty(op.context()).is_some() => printer.attr(value),
-        value if value.as_array(op.context()).is_some() => printer.attr(value).text(" : ").ty(constant.result().ty()),
+        value if value.ty(op.context()).is_some() => printer.attr_or_alias(value),
+        value if value.as_array(op.context()).is_some() => {
+            printer.attr_or_alias(value).text(" : ").ty(constant.result().ty())
+        }
         _ => printer.text("zero : ").ty(constant.result().ty()),
     };
 }

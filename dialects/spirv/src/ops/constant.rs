@@ -141,7 +141,7 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
 
 fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     let (Some(value), ty) = (op.attr("value"), op.result(0).ty()) else { return };
-    printer.text(" ").attr(value);
+    printer.text(" ").attr_or_alias(value);
     if value.ty(op.context()) != Some(ty) {
         printer.text(" : ").ty(ty);
     }
