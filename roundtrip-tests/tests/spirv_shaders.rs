@@ -44,6 +44,10 @@ fn assert_every_stage_comes_back(build: fn(&Path) -> Vec<u8>) {
     paths.par_iter().for_each(|path| assert_comes_back(path, &build(path), VULKAN));
 }
 
+fn optimized_debug_build(path: &Path) -> Vec<u8> {
+    tool(&["spirv-opt", "-O", "-", "-o", "-"], glslang(path, VULKAN, &["-gVS"]))
+}
+
 fn assemble(source: &str) -> Vec<u8> {
     tool(&["spirv-as", "--target-env", "spv1.3", "--preserve-numeric-ids", "-", "-o", "-"], source)
 }
@@ -108,6 +112,76 @@ fn shaders_with_non_semantic_debug_information_come_back() {
 )]
 fn optimized_shaders_come_back() {
     assert_every_stage_comes_back(|path| tool(&["spirv-opt", "-O", "-", "-o", "-"], glslang(path, VULKAN, &[])));
+}
+
+#[test]
+#[cfg_attr(
+    not(all(has_glslang, has_spirv_tools)),
+    ignore = "needs glslang and spirv-opt: see scripts/install-tools.sh"
+)]
+fn optimized_shaders_with_debug_information_come_back() {
+    assert_every_stage_comes_back(optimized_debug_build);
+}
+
+#[test]
+#[cfg_attr(
+    not(all(has_glslang, has_spirv_tools)),
+    ignore = "needs glslang and spirv-opt: see scripts/install-tools.sh"
+)]
+fn optimized_shaders_with_debug_information_reach_metal() {
+    let binary = optimized_debug_build(Path::new("shaders/material.frag"));
+    assert!(to_text(&binary).contains("after_terminator"));
+    assert!(text(koine(&["translate", "--to=metal"], &binary)).contains("\nfragment "));
+}
+
+#[test]
+#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-as: see scripts/install-tools.sh")]
+fn unusual_modules_come_back() {
+    for path in files("shaders/unusual", &["spvasm"]) {
+        let binary = assemble(&fs::read_to_string(&path).unwrap());
+        assert_valid(&path, &binary, "spv1.3");
+        assert_comes_back(&path, &binary, "spv1.3");
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        insta::with_settings!({ snapshot_path => "../shaders/unusual", prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(name, to_text(&binary));
+        });
+    }
+}
+
+#[test]
+#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-as: see scripts/install-tools.sh")]
+fn a_lost_forward_pointer_is_a_difference() {
+    let types = "OpCapability Addresses\n%int = OpTypeInt 32 0\n%struct = OpTypeStruct %int\n";
+    let pointer = "%pointer = OpTypePointer Private %struct\n%variable = OpVariable %pointer Private";
+    let forward = assemble(&format!("{types}OpTypeForwardPointer %pointer Private\n{pointer}"));
+    let plain = assemble(&format!("{types}{pointer}"));
+    assert!(difference(&forward, &plain).unwrap().contains("no longer declared forward"));
+    assert_eq!(difference(&plain, &forward), None);
+}
+
+#[test]
+#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-val: see scripts/install-tools.sh")]
+fn cse_keeps_a_sampled_image_in_the_block_that_uses_it() {
+    let path = Path::new("shaders/sampled_twice.spvasm");
+    let binary = assemble(&fs::read_to_string(path).unwrap());
+    assert_valid(path, &koine(&["opt", "--cse", "--to=spv"], binary), "spv1.3");
+}
+
+#[test]
+fn a_long_source_is_split_between_characters() {
+    let source = format!("a{}", "é".repeat(200_000));
+    let module = format!(
+        "spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {{
+           spirv.Source(source_language = GLSL, version = 450, file = \"a.frag\", source = \"{source}\")
+         }}"
+    );
+    let binary = to_binary(module);
+    let parts: Vec<_> = binary.split(|&byte| byte == 0).filter(|part| part.len() > 100_000).collect();
+    assert_eq!(parts.len(), 2);
+    for part in parts {
+        assert!(part.ends_with("é".as_bytes()));
+    }
+    assert_eq!(to_binary(to_text(&binary)), binary);
 }
 
 #[test]

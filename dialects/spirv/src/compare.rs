@@ -18,7 +18,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 /// functions, of reachable blocks and of a phi's pairs; unused types, constants and strings, and how
 /// often an equal one is declared; repeats of a phi's pair; the names of equal types, other than
 /// aggregates and pointers; where an `OpUndef` stands; whether decorations are grouped; the spare
-/// bits of a narrow number; and the line of a type, constant, parameter, label, phi or merge.
+/// bits of a narrow number; and the line of a type, constant, parameter, label, phi or merge. A
+/// pointer may gain an `OpTypeForwardPointer`, but not lose one.
 pub fn difference(before: &[u8], after: &[u8]) -> Option<String> {
     compare(before, after)
         .unwrap_or_else(|fault| Some(format!("a binary is malformed at word {}: {}", fault.offset(), fault.message())))
@@ -57,7 +58,20 @@ fn compare(before: &[u8], after: &[u8]) -> Result<Option<String>, Fault> {
     };
     Ok(missing(0)
         .map(|inst| format!("{} was lost or changed", show(inst)))
-        .or_else(|| missing(1).map(|inst| format!("{} was added", show(inst)))))
+        .or_else(|| missing(1).map(|inst| format!("{} was added", show(inst))))
+        .or_else(|| {
+            lost_forward_pointer(&before, &after).map(|inst| format!("{} is no longer declared forward", show(inst)))
+        }))
+}
+
+/// A pointer that is still declared, but has lost its `OpTypeForwardPointer`. Gaining one does no harm.
+fn lost_forward_pointer<'a>(before: &Facts<'a>, after: &Facts<'_>) -> Option<Inst<'a>> {
+    let mut never_forward: FxHashSet<&u64> = after.colours.values().collect();
+    for colour in after.index.forward_pointers.iter().filter_map(|id| after.colours.get(id)) {
+        never_forward.remove(colour);
+    }
+    let is_lost = |id: &&u32| before.colours.get(id).is_some_and(|colour| never_forward.contains(colour));
+    before.index.definition(*before.index.forward_pointers.iter().find(is_lost)?)
 }
 
 fn hash_of(value: impl Hash) -> u64 {
@@ -128,7 +142,6 @@ impl<'a> Facts<'a> {
         for &item in &index.items {
             match item {
                 Item::Function(span) => _ = functions.insert(span.head.id, span),
-                Item::Global(inst, _) if inst.opcode == op::SourceContinued => {}
                 Item::Global(inst, line) => facts.globals.push((inst, line.filter(|_| inst.opcode.is_variable()))),
             }
         }

@@ -106,11 +106,10 @@ fn every_op_goes_through_every_other_form() {
 #[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-dis: see scripts/install-tools.sh")]
 fn spirv_dis_sees_every_opcode() {
     // The reader takes these, and the writer has a plainer way to say the same, or needs a huge module.
-    const ONLY_READ: [Opcode; 7] = [
+    const ONLY_READ: [Opcode; 6] = [
         op::DecorationGroup,
         op::GroupDecorate,
         op::GroupMemberDecorate,
-        op::SourceContinued,
         op::TypeStructContinuedINTEL,
         op::ConstantCompositeContinuedINTEL,
         op::SpecConstantCompositeContinuedINTEL,

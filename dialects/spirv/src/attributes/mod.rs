@@ -19,6 +19,7 @@
 //! | A string | An `OpString`. |
 
 mod decoration;
+mod position;
 pub(crate) mod reference;
 mod target;
 mod vce;
@@ -27,6 +28,7 @@ pub(crate) use decoration::{
     CLASH_PREFIX, decoration_attr, decoration_named, decoration_operands, gather, repetitions, takes_one_number,
 };
 pub use decoration::{LinkageAttributes, decoration_key};
+pub(crate) use position::Position;
 pub use reference::{ConstantValue, TypedConstant};
 pub(crate) use vce::VCE;
 pub use vce::{Requirements, Version};
@@ -50,8 +52,11 @@ pub(crate) const GRAPH_TYPE: &str = "graph_type";
 /// Marks an `OpExtInstWithForwardRefsKHR`.
 pub(crate) const FORWARD_REFS: &str = "forward_refs";
 
-/// On a debug instruction: how many of its block's phis come after it.
-pub(crate) const BEFORE_PHIS: &str = "before_phis";
+/// On a `spirv.mlir.decorate`, it says that the target is a pointer with an `OpTypeForwardPointer`.
+pub(crate) const FORWARD_POINTER: &str = "forward_pointer";
+
+/// On a module: its `#spirv.target_env`.
+pub(crate) const TARGET_ENV_KEY: &str = "spirv.target_env";
 
 /// Keeps apart two arrays or pointers that look the same, by a number.
 pub(crate) const COPY: &str = "copy";

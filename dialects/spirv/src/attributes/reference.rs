@@ -106,6 +106,11 @@ impl TypedConstant {
         if self.names.is_none() && self.value.ty(context) == Some(self.ty) {
             return self.value;
         }
+        self.to_attr(context)
+    }
+
+    /// `#spirv.constant<value, type>`
+    pub(crate) fn to_attr(self, context: &Context) -> Attr {
         Attr::dialect(
             context,
             &CONSTANT,
@@ -116,6 +121,20 @@ impl TypedConstant {
     /// The constant as a constituent of another, which gives its type.
     pub(crate) fn to_constituent(self, context: &Context) -> Attr {
         if self.names.is_none() { self.value } else { self.to_reference(context) }
+    }
+}
+
+/// The type that `value`, the constituent of a constant of type `composite` at `index`, must have.
+pub(crate) fn constituent_type(context: &Context, composite: Type, index: usize, value: Attr) -> Option<Type> {
+    let usual = types::constituent(context, composite, index as u64);
+    if !types::has_open_constituents(context, composite) {
+        return usual;
+    }
+    match ConstantValue::of(context, value)? {
+        ConstantValue::Typed(constant) => Some(constant.ty),
+        // A symbol's type is known where it is declared.
+        ConstantValue::Symbol => usual.or(Some(Type::NONE)),
+        _ => usual,
     }
 }
 
@@ -146,7 +165,7 @@ fn check_unless_seen(
         true => Ok(()),
         false => with_stack(|| check_unless_seen(context, value, ty, seen)),
     };
-    let mut check_part = |value, index: usize| match types::constituent(context, ty, index as u64) {
+    let mut check_part = |value, index: usize| match constituent_type(context, ty, index, value) {
         Some(part) => check(value, part),
         None => mismatch(),
     };
@@ -160,7 +179,7 @@ fn check_unless_seen(
             Some(count) if count != items.len() as u64 => {
                 Err(format!("has {} values where `{}` needs {count}", items.len(), ty.display(context)))
             }
-            None if items.is_empty() => mismatch(),
+            None if items.is_empty() && !types::may_be_empty(context, ty) => mismatch(),
             _ => items.iter().enumerate().try_for_each(|(index, &item)| check_part(item, index)),
         },
         _ => mismatch(),

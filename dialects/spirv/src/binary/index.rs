@@ -82,8 +82,10 @@ pub(crate) struct Index<'w> {
     notes: Vec<Note<'w>>,
     note_ranges: IdMap<Range<usize>>,
     pub(crate) imports: FxHashMap<u32, Import>,
-    /// All but the names, decorations, lines and imports, in order.
+    /// All but the names, decorations, lines, imports, forward pointers and continuations of a source, in order.
     pub(crate) items: Vec<Item<'w>>,
+    /// The pointer types that are declared forward.
+    pub(crate) forward_pointers: Vec<u32>,
     pub(crate) has_copy_logical: bool,
     pub(crate) has_regular_types: bool,
 }
@@ -99,10 +101,12 @@ impl<'w> Index<'w> {
             note_ranges: IdMap::new(0),
             imports,
             items: Vec::new(),
+            forward_pointers: Vec::new(),
             has_copy_logical: false,
             has_regular_types: false,
         };
         let (mut line, mut groups) = (None, Vec::new());
+        let mut end_of_source = 0;
         let mut all = instructions(words, HEADER_WORDS, words.len());
         while let Some(inst) = all.next() {
             index.define(inst)?;
@@ -116,6 +120,17 @@ impl<'w> Index<'w> {
                 op::Line => line = Some(inst.split()?.0),
                 op::NoLine => line = None,
                 op::GroupDecorate | op::GroupMemberDecorate => groups.push(inst),
+                op::SourceContinued if end_of_source == inst.offset => {
+                    inst.string(inst.operands)?;
+                    end_of_source = inst.end;
+                }
+                op::Source => {
+                    // Its language, version and file come before any text that could be continued.
+                    if inst.operands.len() > 3 {
+                        end_of_source = inst.end;
+                    }
+                    index.add_global(inst, line)?;
+                }
                 _ => index.add_global(inst, line)?,
             }
         }
@@ -197,13 +212,30 @@ impl<'w> Index<'w> {
                 let set = std::str::from_utf8(&name).ok().and_then(Set::imported_as);
                 self.imports.insert(inst.id, Import { name, set });
             }
-            op::Nop | op::DecorationGroup | op::TypeForwardPointer => {}
-            opcode => {
-                self.has_regular_types |= opcode.row().class == Class::Type && regular_def(opcode).is_some();
+            op::TypeForwardPointer => {
+                let ([pointer], _) = inst.split()?;
+                self.forward_pointers.push(pointer);
+            }
+            op::Nop | op::DecorationGroup => {}
+            _ => {
+                self.has_regular_types |= self.may_be_regular(inst);
                 self.items.push(Item::Global(inst, line));
             }
         }
         Ok(())
+    }
+
+    /// Whether `inst` may declare a type that the families' rules know nothing of.
+    fn may_be_regular(&self, inst: Inst<'w>) -> bool {
+        match (inst.opcode, inst.operands) {
+            (op::TypeVector, &[component, count]) => {
+                let component = self.definition(component).map(|found| found.opcode);
+                count < 2 || !matches!(component, Some(op::TypeFloat | op::TypeInt | op::TypeBool))
+            }
+            // An encoding makes it `bf16` or an 8-bit float.
+            (op::TypeFloat, operands) => operands.len() > 1,
+            (opcode, _) => opcode.row().class == Class::Type && regular_def(opcode).is_some(),
+        }
     }
 
     fn notes_of_group(&self, inst: Inst<'w>) -> Result<Vec<Note<'w>>, Fault> {

@@ -131,7 +131,12 @@ impl Opcode {
 
     /// Whether the instruction can stand before the last of a function's variables.
     pub(crate) fn may_precede_variables(self) -> bool {
-        self.is_variable() || self == op::ExtInst || self.set().is_non_semantic() || self.set().is_debug_info()
+        self.is_variable() || self.is_non_semantic()
+    }
+
+    /// Whether the instruction only informs tools. The only extended ones that stay an `OpExtInst` do.
+    pub(crate) fn is_non_semantic(self) -> bool {
+        self == op::ExtInst || self.set().is_non_semantic() || self.set().is_debug_info()
     }
 
     /// Whether it declares a type that a module may have only once for the same operands.

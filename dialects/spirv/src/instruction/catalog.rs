@@ -1,11 +1,12 @@
 //! The ops of each opcode, built when first asked for, and their names.
 
-use super::derived;
 use super::layout::Layout;
+use super::{Shape, derived};
 use crate::grammar::{OPCODE_COUNT, Opcode, Produces, Set, op};
 use crate::ops::families::family_of;
+use crate::types::{component, is_encoded_float};
 use koine_ir::definition::{Arity, OpCatalog, OpDef};
-use koine_ir::{Attr, Op, Type};
+use koine_ir::{Attr, Context, Op, Type};
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
 use std::sync::{LazyLock, OnceLock, PoisonError, RwLock};
@@ -25,7 +26,7 @@ pub(crate) struct Form {
     /// No other form has this number.
     pub(super) key: usize,
     pub(crate) produces: Produces,
-    pub(super) takes_regular_types: bool,
+    takes_regular_types: bool,
     pub(super) has_optional_result: bool,
     /// With this many values as its only operands, an instruction is an op with no attributes.
     bare_counts: Option<RangeInclusive<usize>>,
@@ -68,6 +69,15 @@ impl Form {
         known.unwrap_or_else(|| {
             *KNOWN.write().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(|| Self::named(name))
         })
+    }
+
+    /// Whether its rules allow for the types of `shape`. MLIR's leave `bf16` out of some that SPIR-V allows it in.
+    pub(super) fn takes_types_of(&self, context: &Context, shape: &Shape<'_>) -> bool {
+        if shape.has_regular_type {
+            return self.takes_regular_types;
+        }
+        let (Some(ty), [result]) = (shape.result_type, self.def.result_defs()) else { return true };
+        !is_encoded_float(context, component(context, ty)) || result.constraint().allows(context, ty)
     }
 
     #[inline]

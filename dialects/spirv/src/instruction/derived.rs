@@ -27,13 +27,7 @@ fn is_structural(opcode: Opcode) -> bool {
         )
         || matches!(
             opcode,
-            op::String
-                | op::Name
-                | op::MemberName
-                | op::Line
-                | op::NoLine
-                | op::SourceContinued
-                | op::ExtInstWithForwardRefsKHR
+            op::String | op::Name | op::MemberName | op::Line | op::NoLine | op::ExtInstWithForwardRefsKHR
         )
         || matches!(
             opcode,

@@ -142,7 +142,7 @@ impl<'c> Instructions<'c> {
         materialize: &mut dyn FnMut(usize, Attr) -> ValueId,
     ) -> Option<NewOp<'c>> {
         let (context, forms) = (self.context, Forms::of(shape.opcode));
-        let preferred = forms.styled().filter(|form| form.takes_regular_types || !shape.has_regular_type);
+        let preferred = forms.styled().filter(|form| form.takes_types_of(context, shape));
         let placed = preferred.and_then(|form| Some((form, form.layout.place(context, shape)?)));
         let (form, placement) =
             placed.or_else(|| forms.derived().and_then(|form| Some((form, form.layout.place(context, shape)?))))?;

@@ -9,6 +9,7 @@ koine_ir::ops! {
     ///
     /// That is its operand, which is a phi; or its `target`, a type or a string, which with
     /// `import` is the name of an imported set; or else the block of the binary that the op stands in.
+    /// With `forward_pointer`, the target is a pointer that has an `OpTypeForwardPointer`.
     pub Decorate = "spirv.mlir.decorate"(optional value: TypeConstraint::ANY) {
         properties(target: Option<Attr>),
         format("($value^ `:` type($value))? (`(` $target^ `)`)? attr-dict"),

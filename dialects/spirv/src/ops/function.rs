@@ -18,6 +18,9 @@ pub(crate) const PARAMETER_DECORATION: &str = "spirv.decoration";
 /// dialect that it does not know, but keeps one of another.
 pub(crate) const PARAMETER_DECORATIONS: &str = "koine.decorations";
 
+/// On a function: how many of its last parameters have no `OpFunctionParameter`. `spirv-val` allows that.
+pub(crate) const OMITTED_PARAMETERS: &str = "omitted_parameters";
+
 pub(super) const LINKAGE: AttrConstraint = AttrConstraint::of(LinkageAttributes::DEF);
 pub(super) const DICTIONARIES: AttrConstraint = AttrConstraint::DICTIONARIES;
 

@@ -19,6 +19,9 @@ use koine_ir::{Attr, NewOp, Op, Text, Type};
 /// On a global variable: the [value](crate::attributes::ConstantValue) of a constant initializer.
 pub const INITIAL_VALUE: &str = "initial_value";
 
+/// The decorations that MLIR refuses on a function's variable, where their keys need a prefix.
+pub(crate) const ONLY_FOR_GLOBALS: [&str; 3] = ["descriptor_set", "binding", "built_in"];
+
 const NO_VALUE: TypeConstraint = TypeConstraint::only("`none`", |_| Type::NONE);
 
 koine_ir::ops! {

@@ -30,8 +30,8 @@ pub use structured::{Loop, Merge, Selection};
 pub use switch::Switch;
 
 pub(crate) use branch::{CONTROL_PARAMETERS, DIRECT};
-pub(crate) use function::{PARAMETER_DECORATION, PARAMETER_DECORATIONS};
-pub(crate) use global::symbol_type;
+pub(crate) use function::{OMITTED_PARAMETERS, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
+pub(crate) use global::{ONLY_FOR_GLOBALS, symbol_type};
 pub(crate) use spec_constant::{SPEC_ID, can_wrap};
 
 use crate::attributes::{LINE, NAME};

@@ -199,7 +199,8 @@ fn print_composite(printer: &mut Printer<'_>, op: Op<'_>) {
 
 fn verify_composite(op: Op<'_>, scope: &Scope<'_>, ty: Type, parts: &[Attr]) -> Checked {
     let context = op.context();
-    let wanted = constituent_count(context, ty).unwrap_or(parts.len().max(1) as u64);
+    let least = usize::from(!types::may_be_empty(context, ty));
+    let wanted = constituent_count(context, ty).unwrap_or(parts.len().max(least) as u64);
     op.require(
         wanted == parts.len() as u64,
         format_args!("has {} constituents, but its type needs {wanted}", parts.len()),
@@ -209,11 +210,14 @@ fn verify_composite(op: Op<'_>, scope: &Scope<'_>, ty: Type, parts: &[Attr]) -> 
 
 fn verify_constituent(op: Op<'_>, scope: &Scope<'_>, ty: Type, index: usize, part: Attr) -> Checked {
     let context = op.context();
-    let wanted = constituent(context, ty, index as u64).ok_or_else(|| op.error("needs a composite type"))?;
     let found = match TypedConstant::of(context, part) {
         Some(constant) => Some(constant.ty),
         None => symbol_type(scope.resolve(op, part)?),
     };
+    if types::has_open_constituents(context, ty) {
+        return op.require(found.is_some(), "needs constants as constituents");
+    }
+    let wanted = constituent(context, ty, index as u64).ok_or_else(|| op.error("needs a composite type"))?;
     expect_type(op, "each constituent", found.unwrap_or(Type::NONE), wanted)
 }
 

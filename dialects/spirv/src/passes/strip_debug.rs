@@ -50,7 +50,7 @@ fn is_debug(op: Op<'_>) -> bool {
             .all(|entry| matches!(entry.name.as_str(op.context()), NAME | IMPORT | GRAPH_TYPE | "target"));
     only_names
         || op.def().and_then(Form::of).is_some_and(|form| {
-            matches!(form.opcode, op::Source | op::SourceExtension | op::ModuleProcessed)
+            matches!(form.opcode, op::Source | op::SourceContinued | op::SourceExtension | op::ModuleProcessed)
                 || form.opcode.set().is_debug_info()
                 || form.opcode == op::ExtInst
                     && op

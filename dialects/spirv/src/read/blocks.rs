@@ -13,6 +13,13 @@ pub(super) struct Header<'w> {
     pub(super) continue_target: Option<usize>,
 }
 
+/// A debug instruction that is in a function, but in none of its blocks.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stray<'w> {
+    pub(super) inst: Inst<'w>,
+    pub(super) line: Option<Line>,
+}
+
 #[derive(Debug)]
 pub(super) struct BasicBlock<'w> {
     pub(super) label: Inst<'w>,
@@ -22,6 +29,7 @@ pub(super) struct BasicBlock<'w> {
     pub(super) phis: Vec<Inst<'w>>,
     pub(super) header: Option<Header<'w>>,
     pub(super) targets: SmallVec<[usize; 2]>,
+    pub(super) after_terminator: Vec<Stray<'w>>,
 }
 
 impl BasicBlock<'_> {
@@ -37,6 +45,7 @@ impl BasicBlock<'_> {
 #[derive(Debug, Default)]
 pub(super) struct Blocks<'w> {
     pub(super) parameters: Vec<Inst<'w>>,
+    pub(super) before_first_label: Vec<Stray<'w>>,
     pub(super) all: Vec<BasicBlock<'w>>,
     /// The offset of each block's label. Searching these touches far less memory than searching the blocks.
     starts: SmallVec<[u32; 12]>,
@@ -78,7 +87,14 @@ impl<'w> Blocks<'w> {
                         phis: Vec::new(),
                         header: None,
                         targets: SmallVec::new(),
+                        after_terminator: Vec::new(),
                     });
+                }
+                (_, None) if span.block_count != 0 && index.resolve(inst)?.opcode.is_non_semantic() => {
+                    match blocks.all.last_mut() {
+                        Some(block) => block.after_terminator.push(Stray { inst, line }),
+                        None => blocks.before_first_label.push(Stray { inst, line }),
+                    }
                 }
                 (_, None) => return Err(inst.fault("it must be inside a block")),
                 (op::Label, Some(_)) => return Err(inst.fault("the block before it has no terminator")),

@@ -90,15 +90,20 @@ impl<'a> Resolver<'a> {
         id: u32,
         size: &mut u32,
     ) -> Result<Attr, Fault> {
-        let (found, value, count) = match self.resolve(inst, id)? {
-            (Global::Constant(constant, count), _) => (constant.ty, constant.to_constituent(self.context), count),
-            (Global::Variable(ty) | Global::Symbol(Some(ty)), symbol) => (ty, symbol, 1),
+        let context = self.context;
+        let (global, reference) = self.resolve(inst, id)?;
+        let (found, value, count) = match global {
+            Global::Constant(constant, count) => (constant.ty, constant.to_constituent(context), count),
+            Global::Variable(ty) | Global::Symbol(Some(ty)) => (ty, reference, 1),
             _ => return Err(inst.fault(format_args!("%{id} is not a constant"))),
         };
         *size = size.saturating_add(count);
-        match types::constituent(self.context, composite, index as u64) {
-            Some(wanted) if wanted == found => Ok(value),
-            _ => Err(inst.fault(format_args!("%{id} is not of the type of constituent {index}"))),
+        if types::constituent(context, composite, index as u64) == Some(found) {
+            Ok(value)
+        } else if types::has_open_constituents(context, composite) {
+            Ok(TypedConstant::of(context, reference).map_or(reference, |constant| constant.to_attr(context)))
+        } else {
+            Err(inst.fault(format_args!("%{id} is not of the type of constituent {index}")))
         }
     }
 }

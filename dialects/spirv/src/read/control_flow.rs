@@ -1,9 +1,10 @@
 //! Builds the blocks, branches and regions of a function.
 
-use super::blocks::Header;
+use super::blocks::{Header, Stray};
 use super::constants::bits;
 use super::function::FunctionReader;
 use super::notes::{Notes, name_value};
+use crate::attributes::Position;
 use crate::binary::{Fault, Inst, instructions};
 use crate::grammar::{LoopControl, SelectionControl, op};
 use crate::ops::{self, CONTROL_PARAMETERS, DIRECT, Decorate, Merges};
@@ -42,7 +43,20 @@ impl<'a> FunctionReader<'a, '_> {
                 targets.holders.insert(position, self.create_block(&block.phis)?);
             }
         }
+        if let Some(&entry) = targets.blocks.first() {
+            self.add_omitted_parameters(entry)?;
+        }
         structure.top.iter().try_for_each(|&start| self.read_member(&targets, region, start))
+    }
+
+    /// Gives the first block an argument for each parameter that only the function's type has.
+    fn add_omitted_parameters(&mut self, entry: BlockId) -> Result<(), Fault> {
+        let head = self.plan.span.head;
+        let (inputs, _) = self.globals.ty(head, head.operands[1])?.as_function(self.context).unwrap_or_default();
+        for &ty in inputs.iter().skip(self.plan.blocks.parameters.len()) {
+            self.cursor.body.add_argument(entry, ty, self.globals.location(head));
+        }
+        Ok(())
     }
 
     fn create_block(&mut self, arguments: &[Inst<'a>]) -> Result<BlockId, Fault> {
@@ -93,7 +107,7 @@ impl<'a> FunctionReader<'a, '_> {
             self.read_contents(targets, block, &phis)?;
             let terminator = blocks.all[block].terminator;
             if blocks.all[block].targets.is_empty() {
-                return self.instruction(terminator, 0);
+                return self.instruction(terminator, Position::InPlace);
             }
             let mut branch = self.branch(targets, block)?;
             let is_selection = structure.constructs[block].is_some() && !std::mem::take(&mut is_loop_header);
@@ -176,15 +190,32 @@ impl<'a> FunctionReader<'a, '_> {
                 self.decorate(inst, Some(value), &notes, is_implied);
             }
         }
-        self.line = block.line;
-        let mut phis_after = block.phis.len();
-        for inst in instructions(self.globals.index.words, block.label.end, block.terminator.offset) {
-            match inst {
-                Inst { opcode: op::Phi, .. } => phis_after -= 1,
-                Inst { opcode: op::SelectionMerge | op::LoopMerge, .. } => {}
-                inst => self.instruction(inst, phis_after)?,
+        if position == 0 {
+            for &stray in &blocks.before_first_label {
+                let earlier = blocks.parameters.partition_point(|parameter| parameter.offset < stray.inst.offset);
+                self.read_stray(stray, Position::BeforeParameters((blocks.parameters.len() - earlier) as u32))?;
             }
         }
+        self.line = block.line;
+        let mut phis_after = block.phis.len() as u32;
+        for inst in instructions(self.globals.index.words, block.label.end, block.terminator.offset) {
+            match inst.opcode {
+                op::Phi => phis_after -= 1,
+                op::SelectionMerge | op::LoopMerge => {}
+                _ if phis_after == 0 => self.instruction(inst, Position::InPlace)?,
+                _ => self.instruction(inst, Position::BeforePhis(phis_after))?,
+            }
+        }
+        for &stray in &block.after_terminator {
+            self.read_stray(stray, Position::AfterTerminator)?;
+        }
+        Ok(())
+    }
+
+    fn read_stray(&mut self, stray: Stray<'a>, position: Position) -> Result<(), Fault> {
+        let line = std::mem::replace(&mut self.line, stray.line);
+        self.instruction(stray.inst, position)?;
+        self.line = line;
         Ok(())
     }
 

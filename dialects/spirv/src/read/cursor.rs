@@ -92,8 +92,8 @@ impl<'a> Cursor<'a> {
                 return value;
             }
             Global::Variable(ty) => (AddressOf::DEF, "variable", ty),
-            Global::Symbol(Some(ty)) => (ReferenceOf::DEF, "spec_const", ty),
-            Global::Symbol(None) | Global::Type(_) | Global::String => (IdOf::DEF, "target", Type::NONE),
+            Global::Symbol(Some(ty)) if ty != Type::NONE => (ReferenceOf::DEF, "spec_const", ty),
+            Global::Symbol(_) | Global::Type(_) | Global::String => (IdOf::DEF, "target", Type::NONE),
         };
         self.append_value(NewOp::new(context, def, location).attr(property, reference).result(ty))
     }

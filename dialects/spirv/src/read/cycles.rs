@@ -1,4 +1,4 @@
-//! Finds the cycles of declarations that cannot be written again.
+//! Finds the cycles among declarations, and refuses those that cannot be written again.
 
 use super::constants::is_constant;
 use super::globals::is_spec_constant;
@@ -6,15 +6,17 @@ use crate::binary::{Fault, Index, Inst, Item, Piece};
 use crate::grammar::Class;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 fn is_value(inst: Inst<'_>) -> bool {
     let opcode = inst.opcode;
     is_constant(opcode) || is_spec_constant(opcode) || opcode.is_variable()
 }
 
-/// Types may lead back to themselves through a pointer, but not through a value, such as an array's length.
-pub(super) fn check(index: &Index<'_>) -> Result<(), Fault> {
+/// The ids of the types that lead back to themselves.
+///
+/// They may do that through a pointer, but not through a value, such as an array's length.
+pub(super) fn cyclic_types(index: &Index<'_>) -> Result<FxHashSet<u32>, Fault> {
     let mut uses = DiGraph::<Inst<'_>, ()>::new();
     let globals =
         index.items.iter().filter_map(|item| if let Item::Global(inst, _) = *item { Some(inst) } else { None });
@@ -32,7 +34,14 @@ pub(super) fn check(index: &Index<'_>) -> Result<(), Fault> {
             Ok(())
         })?;
     }
-    let in_cycles = kosaraju_scc(&uses).into_iter().filter(|nodes| nodes.len() > 1).flatten();
-    let values = in_cycles.map(|node| uses[node]).filter(|&inst| is_value(inst));
-    values.min_by_key(|inst| inst.offset).map_or(Ok(()), |inst| Err(inst.fault("it is defined in terms of itself")))
+    let mut in_cycles = Vec::new();
+    for component in kosaraju_scc(&uses) {
+        if component.len() > 1 {
+            in_cycles.extend(component.into_iter().map(|node| uses[node]));
+        }
+    }
+    match in_cycles.iter().filter(|&&inst| is_value(inst)).min_by_key(|inst| inst.offset) {
+        Some(value) => Err(value.fault("it is defined in terms of itself")),
+        None => Ok(in_cycles.iter().map(|inst| inst.id).collect()),
+    }
 }

@@ -9,7 +9,7 @@ use crate::attributes::{IMPORT, decoration_named};
 use crate::binary::{Fault, Index, Inst, Item, Line, string_bytes};
 use crate::grammar::{self, Decoration, ExecutionModel, FunctionControl, op};
 use crate::instruction::{Form, Forms, Instructions, Operand, Shape, operands_to_attrs};
-use crate::ops::{self, ENTRY_NAME, INITIAL_VALUE, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
+use crate::ops::{self, ENTRY_NAME, INITIAL_VALUE, OMITTED_PARAMETERS, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
 use crate::types::Pointer;
 use koine_ir::definition::SYMBOL_NAME;
 use koine_ir::syntax::without_suffix;
@@ -37,8 +37,7 @@ impl<'a> Resolver<'a> {
             self.index.for_each_piece(inst, &mut |_| Ok(()))?;
             match inst.opcode {
                 op::Capability | op::Extension | op::MemoryModel => {}
-                op::SourceContinued
-                | op::TypeStructContinuedINTEL
+                op::TypeStructContinuedINTEL
                 | op::ConstantCompositeContinuedINTEL
                 | op::SpecConstantCompositeContinuedINTEL => {}
                 op::EntryPoint | op::ExecutionMode | op::ExecutionModeId => last.push(inst),
@@ -275,17 +274,23 @@ impl<'a> Resolver<'a> {
                 .iter()
                 .map(|&parameter| self.ty(parameter, parameter.type_id))
                 .collect::<Result<Vec<_>, _>>()?;
-            if found != inputs || self.ty(inst, inst.type_id)? != results.first().copied().unwrap_or(Type::NONE) {
+            if !inputs.starts_with(&found)
+                || self.ty(inst, inst.type_id)? != results.first().copied().unwrap_or(Type::NONE)
+            {
                 return Err(inst.fault("its result and parameters are not those of its function type"));
+            }
+            if found.len() < inputs.len() {
+                op.attr(OMITTED_PARAMETERS, crate::word_attr(context, (inputs.len() - found.len()) as u32));
             }
         }
         let has_body = !plan.blocks.all.is_empty();
-        let attrs = plan
+        let mut attrs = plan
             .blocks
             .parameters
             .iter()
             .map(|parameter| self.parameter_attrs(parameter.id, has_body))
             .collect::<Result<Vec<_>, _>>()?;
+        attrs.resize(inputs.len(), Attr::EMPTY_DICTIONARY);
         op.attr(
             "arg_attrs",
             attrs.iter().any(|&attrs| attrs != Attr::EMPTY_DICTIONARY).then(|| Attr::array(context, attrs)),

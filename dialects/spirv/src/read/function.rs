@@ -4,7 +4,7 @@ use super::cursor::{Cursor, GlobalOps};
 use super::globals::{Global, Globals};
 use super::notes::{Notes, is_plain_value_name, name_value, operand};
 use super::uses::Plan;
-use crate::attributes::{BEFORE_PHIS, FORWARD_REFS, IMPORT};
+use crate::attributes::{FORWARD_REFS, IMPORT, Position};
 use crate::binary::{Fault, Index, Inst, Line, Resolved, for_each_piece};
 use crate::grammar::{Opcode, op};
 use crate::instruction::{Instructions, Operand, Shape};
@@ -191,20 +191,20 @@ impl<'a> FunctionReader<'a, '_> {
         op.ok_or_else(|| inst.fault("it cannot stand inside a function"))
     }
 
-    /// Reads any instruction but a branch, a phi or a merge. `phis_after` of its block's phis follow it.
+    /// Reads any instruction but a branch, a phi or a merge.
     #[inline(always)]
-    pub(super) fn instruction(&mut self, inst: Inst<'a>, phis_after: usize) -> Result<(), Fault> {
+    pub(super) fn instruction(&mut self, inst: Inst<'a>, position: Position) -> Result<(), Fault> {
         let index = self.globals.index;
         let Resolved { opcode, operands, import } = index.resolve(inst)?;
         // Most instructions are a few values and a result, and so give an op with no attributes.
-        let is_bare = phis_after == 0
+        let is_bare = position == Position::InPlace
             && self.line.is_none()
             && !index.has_regular_types
             && index.notes(inst.id).is_empty()
             && import.is_none_or(|import| inst.opcode == op::ExtInst && import.is_usual_for(opcode));
         match self.instructions.of_values(opcode, operands.len()).filter(|_| is_bare) {
             Some(name) => self.bare_instruction(inst, name, operands),
-            None => self.any_instruction(inst, phis_after),
+            None => self.any_instruction(inst, position),
         }
     }
 
@@ -230,7 +230,7 @@ impl<'a> FunctionReader<'a, '_> {
     }
 
     #[inline(never)]
-    fn any_instruction(&mut self, inst: Inst<'a>, phis_after: usize) -> Result<(), Fault> {
+    fn any_instruction(&mut self, inst: Inst<'a>, position: Position) -> Result<(), Fault> {
         match inst.opcode {
             op::Line => return inst.split().map(|(line, _)| self.line = Some(line)),
             op::NoLine => self.line = None,
@@ -244,7 +244,7 @@ impl<'a> FunctionReader<'a, '_> {
         if resolved.import.is_some() {
             mark_extended(&mut op, inst, &resolved);
         }
-        op.attr(BEFORE_PHIS, (phis_after != 0).then(|| crate::word_attr(context, phis_after as u32)));
+        position.add_to(&mut op);
         self.globals.add_line(&mut op, inst, self.line)?;
         let notes = self.notes(inst.id)?;
         if let Some(notes) = &notes {

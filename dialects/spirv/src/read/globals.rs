@@ -74,6 +74,13 @@ impl Globals<'_> {
         }
     }
 
+    pub(super) fn type_if_used(&self, id: u32) -> Option<Type> {
+        match self.resolved.get(id) {
+            Some(&(Global::Type(ty), _)) => Some(ty),
+            _ => None,
+        }
+    }
+
     /// Gives `op`, which stands for `user`, the line in force there.
     #[inline]
     pub(super) fn add_line(&self, op: &mut NewOp<'_>, user: Inst<'_>, line: Option<Line>) -> Result<(), Fault> {

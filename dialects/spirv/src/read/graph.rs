@@ -4,6 +4,7 @@ use super::function::FunctionReader;
 use super::globals::Resolver;
 use super::notes::{is_plain_value_name, name_value};
 use super::uses::Plan;
+use crate::attributes::Position;
 use crate::binary::{Fault, Inst, instructions};
 use crate::grammar::op;
 use crate::ops::GraphOutputs;
@@ -59,7 +60,7 @@ impl<'a> FunctionReader<'a, '_> {
                 .all(|(position, &inst)| inst.opcode == op::GraphSetOutputARM && self.is_plain(inst, 1, position));
         let end = Inst::at(index.words, span.end)?;
         if !is_usual {
-            return all.iter().chain([&end]).try_for_each(|&inst| self.instruction(inst, 0));
+            return all.iter().chain([&end]).try_for_each(|&inst| self.instruction(inst, Position::InPlace));
         }
         for &input in inputs {
             let value = self.cursor.body.add_argument(
@@ -70,7 +71,7 @@ impl<'a> FunctionReader<'a, '_> {
             self.notes(input.id)?.inspect(|notes| _ = name_value(context, &mut self.cursor.body, value, notes));
             self.define(input.id, value);
         }
-        middle.iter().try_for_each(|&inst| self.instruction(inst, 0))?;
+        middle.iter().try_for_each(|&inst| self.instruction(inst, Position::InPlace))?;
         let values =
             outputs.iter().map(|&output| self.value(output, output.operands[0])).collect::<Result<Vec<_>, _>>()?;
         self.cursor.append(NewOp::new(context, GraphOutputs::DEF, self.globals.location(end)).operands(values));

@@ -25,6 +25,7 @@ use crate::ops::SpirvModule;
 use function::Known;
 use globals::Resolver;
 use koine_ir::{Context, Diagnostic, Location, Module, NewOp, Text, threads};
+use rustc_hash::FxHashSet;
 use uses::Plan;
 
 /// How to [`read`].
@@ -73,9 +74,8 @@ fn read_words(context: &Context, file: Text, words: &[u32], options: ReadOptions
 
     let mut resolver = Resolver::new(context, file, &index, options);
     let ops = resolver.declare_all(&plans)?;
-    if resolver.has_forward_use {
-        cycles::check(&index)?;
-    }
+    let cyclic_types = if resolver.has_forward_use { cycles::cyclic_types(&index)? } else { FxHashSet::default() };
+    resolver.keep_forward_pointers(&cyclic_types);
     let (globals, mut body) = resolver.finish();
 
     let bodies =

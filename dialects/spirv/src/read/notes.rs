@@ -5,7 +5,7 @@ use crate::binary::{Fault, Note, Piece, for_each_piece, string_bytes};
 use crate::grammar::{Decoration, op};
 use crate::instruction::Operand;
 use crate::names;
-use crate::ops::{Func, GlobalVariable};
+use crate::ops::{Func, GlobalVariable, ONLY_FOR_GLOBALS};
 use indexmap::IndexSet;
 use koine_ir::syntax::{given_value_name, is_value_name};
 use koine_ir::{Attr, Body, Context, NamedAttr, NewOp, Text, ValueId};
@@ -97,14 +97,19 @@ impl Notes {
     pub(super) fn apply(&self, op: &mut NewOp<'_>, are_names_implied: bool) {
         let (context, def) = (op.context(), op.name().def(op.context()));
         let has_decoration_properties = def == Some(GlobalVariable::DEF) || def == Some(Func::DEF);
+        let is_local_variable = def.is_some_and(|def| def.name() == "spirv.Variable");
         for entry in self.to_dictionary(context, are_names_implied).as_dictionary(context).unwrap_or(&[]) {
             let key = entry.name.as_str(context);
-            match def.into_iter().flat_map(|def| def.property_defs()).find(|property| property.name() == key) {
-                Some(property) if !has_decoration_properties || !property.constraint().allows(context, entry.value) => {
-                    op.attr(&format!("{CLASH_PREFIX}{key}"), entry.value)
-                }
-                _ => op.attrs([*entry]),
+            let property = def.and_then(|def| def.property_defs().iter().find(|property| property.name() == key));
+            let clashes = match property {
+                Some(property) => !has_decoration_properties || !property.constraint().allows(context, entry.value),
+                None => is_local_variable && ONLY_FOR_GLOBALS.contains(&key),
             };
+            if clashes {
+                op.attr(&format!("{CLASH_PREFIX}{key}"), entry.value);
+            } else {
+                op.attrs([*entry]);
+            }
         }
     }
 }

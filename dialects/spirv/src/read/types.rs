@@ -2,18 +2,20 @@
 
 use super::globals::{Resolver, is_plain_symbol};
 use super::notes::{Notes, names_in};
-use crate::attributes::{COPY, ConstantValue, TypedConstant};
+use crate::attributes::{COPY, ConstantValue, FORWARD_POINTER, TypedConstant};
 use crate::binary::{Fault, Inst, Note};
 use crate::grammar::{CooperativeMatrixUse, FPEncoding, Scope, StorageClass, op};
 use crate::instruction::Operand::{self, Literal, Reference};
 use crate::names::Automatic;
+use crate::ops::Decorate;
 use crate::types::{
     self, Array, CooperativeMatrix, Image, Matrix, Member, Pointer, RuntimeArray, SampledImage, Struct, Tensor,
 };
 use koine_ir::definition::{DataDef, ParamKind};
 use koine_ir::limits::DATA_DEPTH;
 use koine_ir::syntax::is_bare_identifier;
-use koine_ir::{Attr, Context, FloatKind, Param, Signedness, Text, TooLarge, Type};
+use koine_ir::{Attr, Context, FloatKind, NewOp, Param, Signedness, Text, TooLarge, Type};
+use rustc_hash::FxHashSet;
 
 /// The widest integer that MLIR has.
 const MAX_WIDTH: u32 = (1 << 24) - 1;
@@ -47,6 +49,19 @@ impl<'a> Resolver<'a> {
                 Ok(Array { decorations: decorations.with_entry(context, COPY, Some(copy)), ..array }.to_type(context))
             }
             _ => Ok(ty),
+        }
+    }
+
+    /// Notes each forward pointer that the writer would not declare by itself.
+    pub(super) fn keep_forward_pointers(&mut self, cyclic_types: &FxHashSet<u32>) {
+        let mut kept = FxHashSet::default();
+        for &id in &self.index.forward_pointers {
+            let Some(ty) = self.globals.type_if_used(id) else { continue };
+            if !cyclic_types.contains(&id) && !types::is_buffer_reference(self.context, ty) && kept.insert(ty) {
+                let mut op = NewOp::new(self.context, Decorate::DEF, self.globals.location_of(id));
+                op.attr("target", Attr::of_type(self.context, ty)).attr(FORWARD_POINTER, Attr::UNIT);
+                self.append(&mut op);
+            }
         }
     }
 
@@ -241,6 +256,9 @@ fn regular_type(context: &Context, inst: Inst<'_>, operands: &[Operand], decorat
     });
     let params = def.param_defs().iter().enumerate().map(|(position, param)| match param.kind() {
         ParamKind::List(_) => operands.by_ref().collect(),
+        ParamKind::Int => {
+            operands.next().and_then(|word| word.as_enum()).map_or(Param::Absent, |word| Param::Int(word.into()))
+        }
         _ if position < inst.opcode.operands().len() => operands.next().unwrap_or(Param::Absent),
         _ if decorations == Attr::EMPTY_DICTIONARY => Param::Absent,
         _ => Param::Attr(decorations),

@@ -1,7 +1,7 @@
 //! Finds what a function uses: the globals, in order, and the values that must leave their region.
 
 use super::ReadOptions;
-use super::blocks::Blocks;
+use super::blocks::{Blocks, Stray};
 use super::notes::for_each_parameter;
 use super::structure::{Structure, Tree};
 use crate::binary::{Fault, FunctionSpan, Index, Inst, Piece, instructions};
@@ -28,7 +28,12 @@ pub(super) struct Plan<'w> {
 impl<'w> Plan<'w> {
     pub(super) fn new(index: &Index<'w>, span: FunctionSpan<'w>, options: ReadOptions) -> Result<Self, Fault> {
         let blocks = if span.head.opcode == op::Function { Blocks::new(index, span)? } else { Blocks::default() };
-        let structure = Structure::new(&blocks, options.is_like_mlir);
+        let mut structure = Structure::new(&blocks, options.is_like_mlir);
+        // What stands between two blocks must stay between them, so the regions may not change their order.
+        let has_strays = blocks.all.iter().any(|block| !block.after_terminator.is_empty());
+        if has_strays && !structure.in_order(&blocks).is_sorted() {
+            structure = Structure::flat(&blocks);
+        }
         let mut plan = Self { span, blocks, structure, globals: Vec::new(), is_used: Vec::new() };
         if !plan.scan(index)? {
             plan.structure = Structure::flat(&plan.blocks);
@@ -67,6 +72,7 @@ impl<'w> Plan<'w> {
                 .try_for_each(|inst| scan.instruction(inst, 0))?;
         }
         self.blocks.parameters.iter().try_for_each(|&parameter| scan.instruction(parameter, 0))?;
+        scan.strays(&self.blocks.before_first_label, 0)?;
         order.into_iter().try_for_each(|block| scan.block(block))?;
         let Scan { globals, is_used, crossing, .. } = scan;
         (self.globals, self.is_used) = (globals, is_used);
@@ -139,8 +145,19 @@ impl<'w> Scan<'_, 'w> {
         for inst in instructions(self.index.words, block.label.offset, block.terminator.end) {
             self.instruction(inst, position)?;
         }
+        self.strays(&block.after_terminator, position)?;
         for &target in &block.targets {
             blocks.arguments(position, target)?.iter().for_each(|&id| self.id(block.terminator, id, position));
+        }
+        Ok(())
+    }
+
+    fn strays(&mut self, strays: &[Stray<'w>], block: usize) -> Result<(), Fault> {
+        for stray in strays {
+            if let Some([file, ..]) = stray.line {
+                self.id(stray.inst, file, block);
+            }
+            self.any_instruction(stray.inst, block)?;
         }
         Ok(())
     }

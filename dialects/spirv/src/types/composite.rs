@@ -36,9 +36,26 @@ fn regular_element(context: &Context, ty: Type) -> Option<Type> {
     let (def, params) = ty.as_dialect(context)?;
     let has_elements = matches!(
         super::regular_opcode(def)?,
-        op::TypeCooperativeMatrixKHR | op::TypeCooperativeMatrixNV | op::TypeVectorIdEXT | op::TypeNodePayloadArrayAMDX
+        op::TypeVector
+            | op::TypeCooperativeMatrixKHR
+            | op::TypeCooperativeMatrixNV
+            | op::TypeVectorIdEXT
+            | op::TypeNodePayloadArrayAMDX
     );
     params.first().filter(|_| has_elements)?.as_attr()?.as_type(context)
+}
+
+/// Whether the constituents of `ty` may have other types than [`constituent`] gives.
+///
+/// The slices of a tensor are tensors, whose rank and shape any constants of the right value may give.
+pub(crate) fn has_open_constituents(context: &Context, ty: Type) -> bool {
+    let opcode = ty.as_dialect(context).and_then(|(def, _)| super::regular_opcode(def));
+    opcode == Some(op::TypeTensorARM) || Tensor::of(context, ty).is_some_and(|tensor| tensor.rank > 1)
+}
+
+/// Whether a constant of type `ty` may have no constituents, as far as [`constituent_count`] cannot say.
+pub(crate) fn may_be_empty(context: &Context, ty: Type) -> bool {
+    super::is_regular(context, ty) || Array::of(context, ty).is_some()
 }
 
 /// How many constituents a composite has, if that is fixed. For a cooperative matrix it is not.

@@ -16,10 +16,11 @@ mod structure;
 mod structure_syntax;
 
 pub use aggregate::{Array, RuntimeArray};
-pub(crate) use composite::constituent_count;
 pub use composite::{component, constituent};
+pub(crate) use composite::{constituent_count, has_open_constituents, may_be_empty};
 pub use image::{Image, ImageArrayed, ImageDepth, ImageSamplerUse, ImageSampling, SampledImage};
 pub use pointer::Pointer;
+pub(crate) use pointer::is_buffer_reference;
 pub use regular::regular;
 pub(crate) use regular::{is_regular, regular_def, regular_opcode};
 pub use shaped::{CooperativeMatrix, Matrix, Tensor};
@@ -63,6 +64,11 @@ pub fn is_integer(context: &Context, ty: Type) -> bool {
 /// Whether `ty` is a floating-point type that SPIR-V has.
 pub fn is_float(context: &Context, ty: Type) -> bool {
     ty.as_float(context).is_some_and(|kind| FLOATS.iter().any(|&(known, _)| known == kind))
+}
+
+/// Whether `ty` is a float whose `OpTypeFloat` names an encoding: `bf16`, or one of 8 bits.
+pub(crate) fn is_encoded_float(context: &Context, ty: Type) -> bool {
+    ty.as_float(context).is_some_and(|kind| FLOATS.iter().any(|&(known, encoding)| known == kind && encoding.is_some()))
 }
 
 pub(crate) fn is_scalar(context: &Context, ty: Type) -> bool {

@@ -1,5 +1,6 @@
 //! `!spirv.ptr<f32, Function>`
 
+use super::Struct;
 use super::aggregate::{DECORATIONS, parse_decorations, print_decorations, verify_decorations};
 use crate::grammar::StorageClass;
 use koine_ir::definition::{DataDef, ParamDef, ParamKind};
@@ -53,6 +54,14 @@ impl Pointer {
             [Param::Type(self.pointee), Param::Enum(self.storage_class.0), Param::Attr(self.decorations)],
         )
     }
+}
+
+/// Whether `ty` is a device address of a struct. Such a pointer is always declared forward, since only
+/// then does `spirv-val` not count what it points to as part of whatever holds the pointer.
+pub(crate) fn is_buffer_reference(context: &Context, ty: Type) -> bool {
+    Pointer::of(context, ty).is_some_and(|pointer| {
+        pointer.storage_class == StorageClass::PhysicalStorageBuffer && Struct::of(context, pointer.pointee).is_some()
+    })
 }
 
 fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {

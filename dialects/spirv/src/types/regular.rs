@@ -1,7 +1,7 @@
 //! The types that need no syntax of their own: `!spirv.name<operands>`, for `OpTypeName`.
 
 use crate::grammar::{AccessQualifier, Opcode, StorageClass, op};
-use koine_ir::definition::ParamKind::{self, Attr, Enum, List, Text};
+use koine_ir::definition::ParamKind::{self, Attr, Enum, Int, List, Text};
 use koine_ir::definition::{DataDef, ParamDef};
 use koine_ir::{Context, Param, Type};
 

@@ -1,16 +1,14 @@
 //! Writes names and decorations.
 
 use super::output::Section;
+use super::own_attributes::is_own_attribute;
 use super::{Writer, Written};
-use crate::attributes::{
-    BEFORE_PHIS, CLASH_PREFIX, COPY, FORWARD_REFS, GRAPH_TYPE, IMPORT, LINE, NAME, Version, decoration_named,
-    decoration_operands,
-};
+use crate::attributes::{CLASH_PREFIX, COPY, LINE, NAME, Version, decoration_named, decoration_operands};
 use crate::grammar::{Decoration, op};
 use crate::instruction::Operand;
 use crate::names;
-use crate::ops::{CONTROL_PARAMETERS, Constant, DIRECT, ENTRY_NAME, Func, GlobalVariable, INITIAL_VALUE, Merges};
-use koine_ir::{Attr, NamedAttr, Op, Text, closest_name};
+use crate::ops::{Func, GlobalVariable};
+use koine_ir::{Attr, Context, NamedAttr, Op, Text, closest_name};
 use smallvec::SmallVec;
 
 /// What a name or decoration is given to: an id, or a member of one.
@@ -26,25 +24,34 @@ pub(super) fn notes_of(op: Op<'_>) -> Attr {
     let (context, def) = (op.context(), op.def());
     let is_note = |entry: &NamedAttr| {
         let key = entry.name.as_str(context);
-        let is_used_up = [LINE, IMPORT, GRAPH_TYPE, FORWARD_REFS, BEFORE_PHIS, INITIAL_VALUE, ENTRY_NAME]
-            .contains(&key)
-            || [DIRECT, CONTROL_PARAMETERS].contains(&key)
-            || Merges::ATTRS.contains(&key)
-            || Constant::OWN_ATTRS.contains(&key);
-        // An attribute with a dialect's prefix is for other tools, which may drop it.
-        match def.is_some_and(|def| def.is_property(key)) {
-            true => has_decoration_properties() && decoration_named(key).is_some(),
-            false => !is_used_up && !key.contains('.'),
+        if def.is_some_and(|def| def.is_property(key)) {
+            has_decoration_properties() && decoration_named(key).is_some()
+        } else {
+            !is_own_attribute(op, key)
         }
     };
     Attr::dictionary(context, op.attrs().iter().copied().filter(is_note))
+}
+
+/// An error for the first of `notes`, which belong to an op that has no id.
+pub(super) fn refuse_notes(op: Op<'_>, notes: Attr) -> Written<()> {
+    let Some([first, ..]) = notes.as_dictionary(op.context()) else { return Ok(()) };
+    let key = first.name.as_str(op.context());
+    Err(op.error(format_args!("has no id of its own, so a binary cannot hold its attribute `{key}`")))
+}
+
+/// Whether `notes` give just the empty name. What has only that is read with an automatic name in the
+/// text, so any other name there is a newer one, and takes its place.
+pub(super) fn has_empty_name(context: &Context, notes: Attr) -> bool {
+    notes.get(context, NAME).and_then(|name| name.as_str(context)) == Some("")
 }
 
 impl Writer<'_> {
     /// Writes the dictionary `notes`. `implied` is the name to write if that has none of its own.
     pub(super) fn annotate(&mut self, target: Target, notes: Attr, implied: Option<Text>) -> Written<()> {
         let context = self.context;
-        let explicit = notes.get(context, NAME).map(|names| {
+        let is_renamed = implied.is_some() && has_empty_name(context, notes);
+        let explicit = notes.get(context, NAME).filter(|_| !is_renamed).map(|names| {
             names::explicit(context, names)
                 .ok_or_else(|| self.error("`op_name` must be a string or an array of strings"))
         });
@@ -86,7 +93,8 @@ impl Writer<'_> {
         let error = self.error(format!("the attribute `{key}` is not a decoration, so a binary cannot hold it"));
         let keys =
             Decoration::DEF.cases().iter().map(|case| crate::attributes::decoration_key(Decoration(case.value())));
-        match closest_name(key, keys.chain([NAME, LINE])) {
+        let without_prefix = key.rsplit('.').next().unwrap_or(key);
+        match closest_name(without_prefix, keys.chain([NAME, LINE])) {
             Some(near) => error.with_help(format!("did you mean `{near}`?")),
             None => error,
         }

@@ -2,7 +2,7 @@
 
 use super::output::Section;
 use super::{Progress, Writer, Written};
-use crate::attributes::reference::check_value;
+use crate::attributes::reference::{check_value, constituent_type};
 use crate::attributes::{ConstantValue, NAME, TypedConstant};
 use crate::grammar::{Capability, Opcode, op};
 use crate::instruction::Operand;
@@ -129,7 +129,7 @@ impl Writer<'_> {
             ))
         };
         let part_id = |writer: &mut Self, index: usize, value| {
-            let ty = types::constituent(context, ty, index as u64).ok_or_else(|| mistake(writer))?;
+            let ty = constituent_type(context, ty, index, value).ok_or_else(|| mistake(writer))?;
             writer.constant_id(TypedConstant { value, ty, names: None }, Attr::EMPTY_DICTIONARY)
         };
         Ok(match (ConstantValue::of(context, value), value.kind(context)) {

@@ -1,18 +1,18 @@
 //! Encodes blocks, branches, and the regions that stand for selections and loops.
 
 use super::Written;
-use super::annotations::notes_of;
+use super::annotations::{has_empty_name, notes_of, refuse_notes};
 use super::code::{Request, Word};
 use super::constants::number_words;
-use super::function::{Encoder, refuse_notes};
+use super::function::Encoder;
 use super::roles::Role;
-use crate::attributes::{BEFORE_PHIS, NAME};
+use crate::attributes::{NAME, Position};
 use crate::block_order::{after_a_predecessor, is_in_order};
 use crate::grammar::{Opcode, op};
 use crate::ops::{self, CONTROL_PARAMETERS, DIRECT, Merges};
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, Block, Body, Location, Op, Region, Value, Values};
-use rustc_hash::FxHashMap;
+use koine_ir::{Attr, Block, Body, Location, Op, Region, Text, Value, Values};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 /// A merge instruction that waits for its branch.
@@ -44,7 +44,9 @@ pub(super) struct Flow {
     /// The merge instruction of the loop whose header is being written.
     loop_merge: Option<Merge>,
     /// Whether the function's variables have all been written.
-    has_hoisted: bool,
+    pub(super) has_hoisted: bool,
+    /// The labels and phis that have the name which the text gives them.
+    named: FxHashSet<u32>,
 }
 
 impl Flow {
@@ -113,12 +115,13 @@ impl<'a> Encoder<'a> {
     }
 
     fn begin_block(&mut self, block: Block<'a>) -> Written<()> {
+        self.encode_strays_after_terminator()?;
         let owner = block.region().and_then(Region::op);
         let (label, location) = (self.label(block), block.first_op().map_or(self.function.location(), Op::location));
         self.begin(label, location);
         let name = block.name().map(|name| self.without_suffix(name));
         let name = name.filter(|_| self.keeps_name(block, None));
-        self.code.note(label, Attr::EMPTY_DICTIONARY, name, location);
+        self.give_name(label, name, location);
         for (index, argument) in block.arguments().enumerate().filter(|_| !block.is_entry()) {
             let (ty, id, location) =
                 (self.type_word(argument.ty(), argument.location()), self.id(argument)?, argument.location());
@@ -129,14 +132,23 @@ impl<'a> Encoder<'a> {
                 .and_then(|owner| owner.results().get(argument.body().uses(argument.id()).next()?.index));
             let named = [Some(argument), output].into_iter().flatten().find(|value| value.name().is_some());
             let name = named.filter(|&named| self.keeps_name(block, Some(named))).and_then(|named| self.name_of(named));
-            self.code.note(id, Attr::EMPTY_DICTIONARY, name, location);
+            self.give_name(id, name, location);
         }
         Ok(())
     }
 
+    fn give_name(&mut self, id: u32, name: Option<Text>, location: Location) {
+        if name.is_some() {
+            self.flow.named.insert(id);
+            self.code.note(id, Attr::EMPTY_DICTIONARY, name, location);
+        }
+    }
+
     /// Whether the name in the text holds for `value`, or else for `block`: no `spirv.mlir.decorate` overrides it.
     fn keeps_name(&self, block: Block<'a>, value: Option<Value<'a>>) -> bool {
-        let renames = |op: &Op<'_>| op.is(ops::Decorate::DEF) && op.attr(NAME).is_some();
+        let renames = |op: &Op<'_>| {
+            op.is(ops::Decorate::DEF) && op.attr(NAME).is_some() && !has_empty_name(self.context, op.attributes())
+        };
         match value {
             Some(value) => !value.users().any(|user| renames(&user)),
             None => {
@@ -186,10 +198,13 @@ impl<'a> Encoder<'a> {
             }
             match role {
                 Role::Instruction(form) if form.opcode.is_variable() && self.flow.has_hoisted => {}
+                Role::Instruction(form) if self.take_if_stray(op, form) => {}
                 Role::Instruction(form) => {
                     if self.flow.unplaced != self.flow.phis.len() {
-                        let later = op.attr(BEFORE_PHIS).and_then(|later| crate::attr_word(self.context, later));
-                        self.place_phis(later.unwrap_or(0) as usize);
+                        match Position::of(op) {
+                            Position::BeforePhis(later) => self.place_phis(later as usize),
+                            _ => self.place_phis(0),
+                        }
                     }
                     let is_terminator = op.next().is_none();
                     if is_terminator {
@@ -200,12 +215,12 @@ impl<'a> Encoder<'a> {
                         self.line = None;
                     }
                 }
-                Role::Global
-                    if op.regions().len() == 0 && op.attrs().len() > 1 && ops::Constant::has_decorations(op) =>
-                {
-                    _ = self.global_id(op)?
+                // One that says more than what it stands for is written, or refused, even if nothing uses it.
+                Role::Global if op.other_attrs().next().is_some() && ops::Constant::has_decorations(op) => {
+                    self.global_id(op)?;
                 }
-                Role::Global | Role::Merge => {}
+                Role::Global => {}
+                Role::Merge => refuse_notes(op, notes_of(op))?,
                 Role::Decorate => self.encode_decorate(op)?,
                 Role::Branch => self.encode_branch(op, merge.take())?,
                 Role::Selection | Role::Loop => with_stack(|| self.encode_construct(op, matches!(role, Role::Loop)))?,
@@ -244,7 +259,11 @@ impl<'a> Encoder<'a> {
             (_, Some(target)) => self.code.request(Request::Reference(target), op.location()),
             _ => self.flow.current,
         };
-        self.code.note(id, notes_of(op), None, op.location());
+        let mut notes = notes_of(op);
+        if has_empty_name(self.context, notes) && self.flow.named.contains(&id) {
+            notes = notes.with_entry(self.context, NAME, None);
+        }
+        self.code.note(id, notes, None, op.location());
         Ok(())
     }
 
@@ -352,7 +371,7 @@ impl<'a> Encoder<'a> {
 }
 
 /// Whether an op of this role can stand before a function's variables.
-fn precedes_variables(role: Role) -> bool {
+pub(super) fn precedes_variables(role: Role) -> bool {
     match role {
         Role::Instruction(form) => form.opcode.may_precede_variables(),
         role => matches!(role, Role::Global | Role::Decorate),

@@ -1,6 +1,6 @@
 //! Writes the ops that stand directly in the module.
 
-use super::annotations::{Target, notes_of};
+use super::annotations::{Target, notes_of, refuse_notes};
 use super::code::{Code, Request, Word, import_of, line_of};
 use super::output::Section;
 use super::{Progress, Writer, Written};
@@ -79,7 +79,7 @@ impl<'a> Writer<'a> {
         line.map_or(Ok(()), |_| self.emit(Section::Globals, op::NoLine, &[]))?;
         match id {
             Some(id) => self.annotate(Target(id, None), notes, self.implied_name(op)),
-            None => op.require(notes == Attr::EMPTY_DICTIONARY, "has no result for its attributes to name or decorate"),
+            None => refuse_notes(op, notes),
         }
     }
 
@@ -94,7 +94,7 @@ impl<'a> Writer<'a> {
             op::SamplerImageAddressingModeNV => Section::MemoryModel,
             op::EntryPoint | op::ConditionalEntryPointINTEL => Section::EntryPoints,
             op::ExecutionMode | op::ExecutionModeId => Section::ExecutionModes,
-            op::Source | op::SourceExtension => Section::Sources,
+            op::Source | op::SourceContinued | op::SourceExtension => Section::Sources,
             op::ModuleProcessed => Section::Processes,
             op::GraphEntryPointARM => Section::Graphs,
             // It may refer to the functions before it.
@@ -108,14 +108,20 @@ impl<'a> Writer<'a> {
         if words.len() < MAX_INSTRUCTION_WORDS {
             return self.emit(Section::Sources, op::Source, words);
         }
-        let (head, text) = (&words[..3], crate::binary::string_bytes(&words[3..]));
-        for (position, part) in text.chunks((MAX_INSTRUCTION_WORDS - 5) * 4).enumerate() {
-            let (opcode, head) = if position == 0 { (op::Source, head) } else { (op::SourceContinued, &[][..]) };
-            self.emit(
-                Section::Sources,
-                opcode,
-                &head.iter().copied().chain(string_to_words(part)).collect::<Vec<_>>(),
-            )?;
+        const LONGEST_PART: usize = (MAX_INSTRUCTION_WORDS - 5) * 4;
+        let text = crate::binary::string_bytes(&words[3..]);
+        let mut rest = &*text;
+        let mut opcode = op::Source;
+        let mut part = words[..3].to_vec();
+        while !rest.is_empty() {
+            // Each part must be UTF-8 by itself, so none ends inside a character.
+            let starts_character = |&end: &usize| rest.get(end).is_none_or(|byte| byte & 0xc0 != 0x80);
+            let end = (LONGEST_PART - 3..=LONGEST_PART).rfind(starts_character).unwrap_or(LONGEST_PART).min(rest.len());
+            part.extend(string_to_words(&rest[..end]));
+            self.emit(Section::Sources, opcode, &part)?;
+            rest = &rest[end..];
+            opcode = op::SourceContinued;
+            part.clear();
         }
         Ok(())
     }

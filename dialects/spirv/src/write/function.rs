@@ -1,17 +1,18 @@
 //! Encodes a function or graph, and the instructions in it.
 
-use super::annotations::notes_of;
+use super::annotations::{has_empty_name, notes_of, refuse_notes};
 use super::code::{Code, Line, Request, Word, import_of, line_of};
 use super::control_flow::Flow;
 use super::output::string_words;
 use super::roles::{Role, Roles};
+use super::strays::Strays;
 use super::{WriteOptions, Written};
 use crate::attributes::{FORWARD_REFS, NAME, decoration_key};
 use crate::grammar::{Decoration, Opcode, Produces, op};
 use crate::instruction::{Form, Instructions, Operand};
-use crate::ops::{self, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
+use crate::ops::{self, OMITTED_PARAMETERS, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
 use koine_ir::limits::with_stack;
-use koine_ir::syntax::function::{self, ARGUMENT_ATTRS};
+use koine_ir::syntax::function::{self, ARGUMENT_ATTRS, RESULT_ATTRS};
 use koine_ir::syntax::without_suffix;
 use koine_ir::{Attr, Context, Diagnostic, Location, Op, Text, Type, Value};
 
@@ -23,6 +24,7 @@ pub(super) struct Encoder<'a> {
     pub(super) function: Op<'a>,
     pub(super) code: Code,
     pub(super) flow: Flow,
+    pub(super) strays: Strays<'a>,
     options: WriteOptions,
     pub(super) roles: &'a Roles,
     /// By value.
@@ -33,10 +35,21 @@ pub(super) struct Encoder<'a> {
 }
 
 pub(super) fn encode(function: Op<'_>, options: WriteOptions, roles: &Roles) -> Written<Code> {
+    check_signature_attrs(function)?;
     let (context, body) = (function.context(), function.region(0).body());
     let (code, flow, ids) = (Code::for_body(body), Flow::new(body), vec![None; body.value_capacity()]);
-    let mut encoder =
-        Encoder { context, function, code, flow, options, roles, ids, line: None, operands: Vec::with_capacity(8) };
+    let mut encoder = Encoder {
+        context,
+        function,
+        code,
+        flow,
+        strays: Strays::default(),
+        options,
+        roles,
+        ids,
+        line: None,
+        operands: Vec::with_capacity(8),
+    };
     match ops::Func::of(function) {
         Some(function) => encoder.encode_function(function)?,
         None => encoder.encode_graph()?,
@@ -66,7 +79,10 @@ impl<'a> Encoder<'a> {
         ];
         self.set_line(*function)?;
         self.code.emit(op::Function, words, location);
+        let inputs = self.written_parameters(function, inputs)?;
+        self.find_strays_before_label();
         for (position, &ty) in inputs.iter().enumerate() {
+            self.encode_strays_before_parameters(inputs.len() - position)?;
             let argument = function.body().entry().and_then(|entry| entry.arguments().get(position));
             let id = self.id_or_new(argument)?;
             let words = [self.type_word(ty, location), Word::Id(id)];
@@ -78,9 +94,27 @@ impl<'a> Encoder<'a> {
                 location,
             );
         }
+        self.encode_strays_before_parameters(0)?;
         self.encode_blocks()?;
+        self.encode_strays_after_terminator()?;
         self.code.emit(op::FunctionEnd, [], location);
         Ok(())
+    }
+
+    /// The types of the parameters that get an `OpFunctionParameter`.
+    fn written_parameters<'t>(&self, function: ops::Func<'a>, inputs: &'t [Type]) -> Written<&'t [Type]> {
+        let Some(omitted) = function.attr(OMITTED_PARAMETERS) else { return Ok(inputs) };
+        let written =
+            crate::attr_word(self.context, omitted).and_then(|omitted| inputs.len().checked_sub(omitted as usize));
+        let written =
+            written.ok_or_else(|| function.error("needs `omitted_parameters` to count some of its parameters"))?;
+        for position in written..inputs.len() {
+            let argument = function.body().entry().and_then(|entry| entry.arguments().get(position));
+            let is_needed = argument.is_some_and(|argument| argument.is_used() || argument.name().is_some())
+                || self.parameter_notes(position) != Attr::EMPTY_DICTIONARY;
+            function.require(!is_needed, "uses, names or decorates one of its `omitted_parameters`")?;
+        }
+        Ok(&inputs[..written])
     }
 
     fn parameter_notes(&self, position: usize) -> Attr {
@@ -121,6 +155,7 @@ impl<'a> Encoder<'a> {
     }
 
     pub(super) fn encode_graph_outputs(&mut self, op: Op<'a>) -> Written<()> {
+        refuse_notes(op, notes_of(op))?;
         for (position, value) in op.operands().enumerate() {
             let words = [Word::Id(self.id(value)?), self.index_word(position, op.location())];
             self.code.emit(op::GraphSetOutputARM, words, op.location());
@@ -202,16 +237,16 @@ impl<'a> Encoder<'a> {
         } else if let Some(wrapped) = op.children().next() {
             self.expression(op, wrapped)?
         } else {
-            op.require(
-                op.attrs().len() == 1 || notes_of(op) == Attr::EMPTY_DICTIONARY,
-                "is no instruction, so it cannot have names or decorations",
-            )?;
+            if op.attrs().len() > 1 {
+                refuse_notes(op, notes_of(op))?;
+            }
             Request::Reference(reference_of(op))
         };
         Ok(self.code.request(request, op.location()))
     }
 
     fn expression(&mut self, op: Op<'a>, wrapped: Op<'a>) -> Written<Request> {
+        op.children().try_for_each(|inner| refuse_notes(inner, notes_of(inner)))?;
         let instruction =
             Instructions::new(self.context).decode(wrapped).ok_or_else(|| op.error("has not been verified"))?;
         let mut words = vec![Word::Literal(instruction.opcode.number().into())];
@@ -312,8 +347,11 @@ impl<'a> Encoder<'a> {
         self.code.end(written_opcode(op, form.opcode, import.is_some()), location);
 
         let notes = notes_of(op);
-        let name =
-            op.results().next().filter(|_| form.opcode.is_variable()).and_then(|variable| self.name_of(variable));
+        if form.opcode == op::FunctionCall {
+            check_signature_attrs(op)?;
+        }
+        let takes_name = form.opcode.is_variable() || has_empty_name(self.context, notes);
+        let name = op.results().next().filter(|_| takes_name).and_then(|result| self.name_of(result));
         match id {
             Some(id) => self.code.note(id, notes, name, location),
             None => refuse_notes(op, notes)?,
@@ -322,14 +360,29 @@ impl<'a> Encoder<'a> {
     }
 }
 
-pub(super) fn refuse_notes(op: Op<'_>, notes: Attr) -> Written<()> {
-    match notes.as_dictionary(op.context()).and_then(<[_]>::first) {
-        Some(entry) => Err(op.error(format_args!(
-            "has no result, so a binary cannot hold its attribute `{}`",
-            entry.name.as_str(op.context())
-        ))),
-        None => Ok(()),
+/// Refuses what a function, or a call, says of its parameters and results that a binary has no place for.
+fn check_signature_attrs(op: Op<'_>) -> Written<()> {
+    let context = op.context();
+    for property in [ARGUMENT_ATTRS.name(), RESULT_ATTRS.name()] {
+        let is_of_parameters = property == ARGUMENT_ATTRS.name() && op.regions().len() != 0;
+        for dictionary in op.attr(property).and_then(|all| all.as_array(context)).unwrap_or(&[]) {
+            for entry in dictionary.as_dictionary(context).unwrap_or(&[]) {
+                let key = entry.name.as_str(context);
+                let is_held = match key {
+                    PARAMETER_DECORATION => Decoration::from_attr(context, entry.value).is_some(),
+                    PARAMETER_DECORATIONS => entry.value.as_dictionary(context).is_some(),
+                    _ => false,
+                };
+                if !is_held || !is_of_parameters {
+                    let error = op.error(format_args!("has `{key}` in its signature, which a binary cannot hold"));
+                    let help =
+                        format!("a function's parameter takes decorations in the dictionary `{PARAMETER_DECORATIONS}`");
+                    return Err(error.with_help(help));
+                }
+            }
+        }
     }
+    Ok(())
 }
 
 fn written_opcode(op: Op<'_>, opcode: Opcode, is_extended: bool) -> Opcode {

@@ -8,9 +8,12 @@ mod code;
 mod constants;
 mod control_flow;
 mod declarations;
+mod forward_pointers;
 mod function;
 mod output;
+mod own_attributes;
 mod roles;
+mod strays;
 mod types;
 
 pub use output::Binary;
@@ -19,7 +22,11 @@ use crate::attributes::{Requirements, TypedConstant};
 use crate::grammar::op;
 use crate::instruction::Instructions;
 use crate::ops::{Func, Graph, SpirvModule};
+use annotations::{notes_of, refuse_notes};
 use code::Code;
+use forward_pointers::ForwardPointers;
+use koine_ir::dialects::builtin;
+use koine_ir::limits::with_stack;
 use koine_ir::threads::{map, pipeline};
 use koine_ir::{Attr, Context, Diagnostic, Location, Module, Op, Text, Type};
 use output::{Output, Section};
@@ -51,7 +58,9 @@ type Written<T> = Result<T, Diagnostic>;
 
 /// Writes the one `spirv.module` in `module`, which must have been verified.
 pub fn write(module: &Module, options: WriteOptions) -> Result<Binary, Diagnostic> {
-    let module = only_module(module.top())?;
+    let top = module.top();
+    let module = only_module(top)?;
+    refuse_surroundings(top, module)?;
     let requirements = module.requirements().ok_or_else(|| {
         module
             .error("needs `requires #spirv.vce<...>` to be written as binary")
@@ -69,6 +78,22 @@ fn only_module(top: Op<'_>) -> Written<SpirvModule<'_>> {
             .with_label(first.location(), "the first is here")),
         None => Ok(first),
     }
+}
+
+/// A binary holds what is inside `module`, so anything else in `op` would be lost.
+fn refuse_surroundings(op: Op<'_>, module: SpirvModule<'_>) -> Written<()> {
+    if op != *module && !op.is(&builtin::MODULE) {
+        return Err(op
+            .error("is outside the `spirv.module`, so a binary cannot hold it")
+            .with_label(module.location(), "only this is written"));
+    }
+    refuse_notes(op, notes_of(op))?;
+    if op != *module {
+        for child in op.children() {
+            with_stack(|| refuse_surroundings(child, module))?;
+        }
+    }
+    Ok(())
 }
 
 /// How far the op of a symbol has been written.
@@ -102,8 +127,7 @@ struct Writer<'a> {
     imports: FxHashMap<Text, u32>,
     /// The identified structs whose members are being declared.
     open_structs: FxHashSet<Type>,
-    /// The pointers that have been declared forward, and wait for those structs.
-    forward_pointers: Vec<(Type, u32)>,
+    forward_pointers: ForwardPointers,
     has_written_function: bool,
 }
 
@@ -114,7 +138,7 @@ pub(crate) fn write_module(
 ) -> Written<Binary> {
     let (context, ops) = (module.context(), module.children().collect::<Vec<_>>());
     let bodies = ops.iter().filter_map(|op| op.body().inner(op.id()));
-    let (symbols, types, constants, declared, strings, imports, open_structs, forward_pointers) = Default::default();
+    let (symbols, types, constants, declared, strings, imports, open_structs) = Default::default();
     let mut writer = Writer {
         context,
         options,
@@ -129,7 +153,7 @@ pub(crate) fn write_module(
         strings,
         imports,
         open_structs,
-        forward_pointers,
+        forward_pointers: ForwardPointers::new(&ops),
         has_written_function: false,
     };
     writer.header(module)?;

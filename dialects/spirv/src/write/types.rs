@@ -11,9 +11,9 @@ use crate::names::given_symbol_name;
 use crate::types::{
     self, Array, CooperativeMatrix, Image, Matrix, Pointer, RuntimeArray, SampledImage, Struct, Tensor,
 };
+use koine_ir::definition::Arity;
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, Context, Node, Param, Signedness, Text, Type, TypeKind};
-use rustc_hash::FxHashSet;
+use koine_ir::{Attr, Context, Param, Signedness, Text, Type, TypeKind};
 
 impl Writer<'_> {
     pub(super) fn type_id(&mut self, ty: Type) -> Written<u32> {
@@ -35,10 +35,8 @@ impl Writer<'_> {
         if let Some(structure) = Struct::of(context, ty) {
             return self.declare_struct(ty, structure);
         }
-        if let Some(pointer) = Pointer::of(context, ty).filter(|pointer| self.waits_for_open_struct(pointer.pointee)) {
-            let id = self.output.new_id();
-            self.forward_pointers.push((ty, id));
-            return self.emit(Section::Globals, op::TypeForwardPointer, &[id, pointer.storage_class.0]).map(|()| id);
+        if let Some(id) = self.declare_if_forward(ty)? {
+            return Ok(id);
         }
         let (opcode, operands, notes) = instruction(context, ty)
             .ok_or_else(|| self.error(format!("`{}` is not a SPIR-V type", ty.display(context))))?;
@@ -86,23 +84,6 @@ impl Writer<'_> {
             .try_for_each(|(words, opcode)| self.emit(Section::Globals, opcode, words))
     }
 
-    /// Whether `ty` cannot be declared until a struct that is being declared has been.
-    fn waits_for_open_struct(&self, ty: Type) -> bool {
-        let (mut pending, mut seen) =
-            (Vec::from_iter((!self.open_structs.is_empty()).then_some(ty)), FxHashSet::default());
-        while let Some(ty) = pending.pop() {
-            if self.open_structs.contains(&ty) {
-                return true;
-            }
-            if !self.types.contains_key(&ty) && seen.insert(ty) {
-                Node::from(ty).for_each_child(self.context, |child| {
-                    pending.extend(if let Node::Type(child) = child { Some(child) } else { None })
-                });
-            }
-        }
-        false
-    }
-
     fn declare_struct(&mut self, ty: Type, structure: Struct<'_>) -> Written<u32> {
         let context = self.context;
         if structure.identity.is_some() && !self.open_structs.insert(ty) {
@@ -128,18 +109,13 @@ impl Writer<'_> {
             .try_for_each(|(index, member)| self.annotate(Target(id, Some(index)), member.decorations, None))?;
         self.types.insert(ty, id);
         self.open_structs.remove(&ty);
-        while let Some((ty, id)) = self.open_structs.is_empty().then(|| self.forward_pointers.pop()).flatten() {
-            let Some(pointer) = Pointer::of(context, ty) else { continue };
-            let pointee = self.type_id(pointer.pointee)?;
-            self.emit(Section::Globals, op::TypePointer, &[id, pointer.storage_class.0, pointee])?;
-            self.annotate(Target(id, None), pointer.decorations, None)?;
-        }
+        self.complete_waiting_pointers()?;
         Ok(id)
     }
 }
 
 /// The instruction that declares any type but a struct, and the type's names and decorations.
-fn instruction(context: &Context, ty: Type) -> Option<(Opcode, Vec<Operand>, Attr)> {
+pub(super) fn instruction(context: &Context, ty: Type) -> Option<(Opcode, Vec<Operand>, Attr)> {
     let of = |ty: Type| Reference(Attr::of_type(context, ty));
     let unsigned = |word: u32| Operand::unsigned(context, word);
     let plain = |opcode, operands| Some((opcode, operands, Attr::EMPTY_DICTIONARY));
@@ -211,7 +187,13 @@ fn by_parameters(context: &Context, ty: Type) -> Option<(Opcode, Vec<Operand>, A
         Param::Type(ty) => Some(Reference(Attr::of_type(context, ty))),
         Param::Attr(reference) => Some(Reference(reference)),
         Param::Enum(value) => Some(Literal(value)),
+        Param::Int(number) => u32::try_from(number).ok().map(Literal),
         _ => param.as_text().map(Operand::Text),
     });
-    Some((opcode, operands.collect(), notes.first().and_then(Param::as_attr).unwrap_or(Attr::EMPTY_DICTIONARY)))
+    let operands: Vec<_> = operands.collect();
+    let required = opcode.operands().iter().filter(|row| row.arity == Arity::One).count();
+    if operands.len() < required {
+        return None;
+    }
+    Some((opcode, operands, notes.first().and_then(Param::as_attr).unwrap_or(Attr::EMPTY_DICTIONARY)))
 }

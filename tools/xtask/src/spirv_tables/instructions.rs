@@ -37,8 +37,17 @@ fn row(set: &Set, instruction: &Instruction, is_core: bool) -> String {
 /// The operands that are neither the result nor its type, each with a name that no other has.
 pub(super) fn named(all: &[Operand]) -> Vec<(String, &Operand)> {
     // These names belong to the attributes and the result that any op can have.
-    const RESERVED: [&str; 7] =
-        ["result", "result_type", "sym_name", "values", "import", "forward_refs", "before_phis"];
+    const RESERVED: [&str; 9] = [
+        "result",
+        "result_type",
+        "sym_name",
+        "values",
+        "import",
+        "forward_refs",
+        "before_phis",
+        "before_parameters",
+        "after_terminator",
+    ];
     let mut named: Vec<(String, &Operand)> = Vec::new();
     for operand in all.iter().filter(|operand| !operand.kind.starts_with("IdResult")) {
         let written = operand.name.split([',', '\n', '+']).next().unwrap_or("");

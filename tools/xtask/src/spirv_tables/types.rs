@@ -5,7 +5,7 @@ use super::instructions::named;
 use super::spelling::snake_case;
 
 /// Builtin types stand for some of these, and the dialect defines the others by hand.
-const BY_HAND: &str = "Void Bool Int Float Vector Matrix Image SampledImage Array RuntimeArray Struct Pointer Function
+const BY_HAND: &str = "Void Bool Int Float Matrix Image SampledImage Array RuntimeArray Struct Pointer Function
     ForwardPointer StructContinuedINTEL GraphARM";
 
 /// A module may declare these twice with the same operands, so their decorations are a parameter.
@@ -22,6 +22,7 @@ pub(super) fn rows(sets: &[Set]) -> String {
             let kind = match operand.kind.as_str() {
                 "IdRef" | "IdScope" => "Attr".into(),
                 "LiteralString" => "Text".into(),
+                "LiteralInteger" => "Int".into(),
                 kind => format!("Enum({kind}::DEF)"),
             };
             match operand.quantifier.as_str() {

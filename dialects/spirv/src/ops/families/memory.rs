@@ -132,7 +132,7 @@ fn verify_variable(op: Op<'_>, _: &Scope<'_>) -> Checked {
         op.attr("storage_class") == Some(pointer.storage_class.to_attr(context)),
         "must have the storage class of its type",
     )?;
-    if let Some(name) = ["descriptor_set", "binding", "built_in"].into_iter().find(|name| op.attr(name).is_some()) {
+    if let Some(name) = ops::ONLY_FOR_GLOBALS.into_iter().find(|name| op.attr(name).is_some()) {
         return Err(op.error(format_args!("cannot have `{name}`, which is for global variables")));
     }
     let Some(initializer) = op.operands().next() else { return Ok(()) };
