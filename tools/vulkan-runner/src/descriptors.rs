@@ -18,7 +18,7 @@ impl Descriptor {
     fn ty(self) -> vk::DescriptorType {
         match self {
             Self::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
-            Self::Storage => vk::DescriptorType::STORAGE_BUFFER,
+            Self::Storage | Self::Addresses => vk::DescriptorType::STORAGE_BUFFER,
             Self::UniformTexels(_) => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
             Self::StorageTexels(_) => vk::DescriptorType::STORAGE_TEXEL_BUFFER,
             Self::Sampler { .. } => vk::DescriptorType::SAMPLER,
@@ -51,8 +51,15 @@ impl Job<'_> {
     pub(crate) fn bind(&mut self, resources: &[Resource]) -> Result<Bindings, Error> {
         let placed = resources.iter().map(|resource| self.place(resource)).collect::<Result<Vec<_>, _>>()?;
         let (layout, sets) = self.descriptor_sets(resources)?;
+        let addresses: Vec<_> =
+            placed.iter().flat_map(|each| [each.address as u32, (each.address >> 32) as u32]).collect();
         for (resource, placed) in resources.iter().zip(&placed) {
             if let Role::Bound { set, binding, element, kind } = resource.role {
+                if kind == Descriptor::Addresses {
+                    let count = addresses.len().min(resource.words.len());
+                    // SAFETY: the mapping covers the resource's words.
+                    unsafe { placed.words.copy_from_nonoverlapping(addresses.as_ptr(), count) };
+                }
                 let write = vk::WriteDescriptorSet::default().dst_set(sets[set as usize]).dst_binding(binding);
                 self.write(write.dst_array_element(element).descriptor_type(kind.ty()), kind, placed)?;
             }
@@ -106,7 +113,7 @@ impl Job<'_> {
         // SAFETY: the structures outlive the calls, and the job owns the set and all that it points to.
         unsafe {
             let write = match kind {
-                Descriptor::Uniform | Descriptor::Storage => write.buffer_info(&buffer),
+                Descriptor::Uniform | Descriptor::Storage | Descriptor::Addresses => write.buffer_info(&buffer),
                 Descriptor::UniformTexels(format) | Descriptor::StorageTexels(format) => {
                     let info = vk::BufferViewCreateInfo::default().buffer(placed.buffer).format(format);
                     let view = device.create_buffer_view(&info.range(vk::WHOLE_SIZE), None);

@@ -11,6 +11,8 @@ pub(crate) struct Placed {
     pub(crate) view: vk::ImageView,
     /// Where the host sees the buffer.
     pub(crate) words: *mut u32,
+    /// Where shaders do.
+    pub(crate) address: vk::DeviceAddress,
 }
 
 impl Job<'_> {
@@ -23,12 +25,17 @@ impl Job<'_> {
             Some((image, usage)) => self.image(image, usage)?,
             None => Default::default(),
         };
-        Ok(Placed { buffer, image, view, words })
+        let info = vk::BufferDeviceAddressInfo::default().buffer(buffer);
+        // SAFETY: the buffer is bound to memory, and both were made to have an address.
+        let address = unsafe { self.device.raw.get_buffer_device_address(&info) };
+        Ok(Placed { buffer, image, view, words, address })
     }
 
     fn memory(&mut self, needs: vk::MemoryRequirements) -> Result<vk::DeviceMemory, Error> {
         let kind = self.device.shared_memory_type(needs.memory_type_bits)?;
         let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(kind);
+        let mut flags = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let info = info.push_next(&mut flags);
         // SAFETY: the job owns what is made.
         Ok(unsafe { self.own(self.device.raw.allocate_memory(&info, None), ash::Device::free_memory) }?)
     }
@@ -38,7 +45,7 @@ impl Job<'_> {
         let (device, size) = (&self.device.raw, size_of_val(words).max(1) as u64);
         let usage = (Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::VERTEX_BUFFER)
             | (Usage::STORAGE_TEXEL_BUFFER | Usage::UNIFORM_TEXEL_BUFFER)
-            | (Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+            | (Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::SHADER_DEVICE_ADDRESS);
         // SAFETY: the job owns what is made, and the mapping covers the words that are copied.
         unsafe {
             let info = vk::BufferCreateInfo::default().size(size).usage(usage);

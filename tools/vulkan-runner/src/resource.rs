@@ -61,6 +61,8 @@ pub enum Descriptor {
     Uniform,
     /// A storage buffer.
     Storage,
+    /// A storage buffer that the run fills with the device address of each resource, in two words for each.
+    Addresses,
     /// A texel buffer that is only read.
     UniformTexels(vk::Format),
     /// A texel buffer that may be written.
