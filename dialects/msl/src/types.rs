@@ -29,7 +29,7 @@ impl AddressSpace {
         match space {
             Function | Private => Some(Self::Thread),
             Workgroup => Some(Self::Threadgroup),
-            Storage => Some(Self::Device),
+            Storage | Device => Some(Self::Device),
             Uniform | PushConstant => Some(Self::Constant),
             Handle | In | Out | Texel => None,
         }

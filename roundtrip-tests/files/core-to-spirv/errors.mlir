@@ -79,3 +79,12 @@ core.module {
 core.module {
   core.global @tight binding<0, 0> : !core.ptr<storage, !core.struct<Outer (half: f16, inner: !core.struct<Inner (x: f32)> at 2)>>
 }
+
+// -----
+
+core.module {
+  core.func @cluster(%x: f32, %size: ui32) {
+    %sum = core.subgroup_clustered_add %x, %size : (f32, ui32) -> f32
+    core.return
+  }
+}

@@ -135,3 +135,30 @@ core.module allows io_variables {
     core.return
   }
 }
+// -----
+// An address leads only into `device`, is aligned to its scalars, and is passed as a number.
+core.module { core.func @f(%a: ui64) { %p = core.pointer_at %a align 4 : !core.ptr<storage, f32> core.return } }
+// -----
+core.module { core.func @f(%a: ui64) { %p = core.pointer_at %a align 4 : !core.ptr<device, !core.array<2 x ui64>> core.return } }
+// -----
+core.module { core.func @f(%a: ui64) { %p = core.pointer_at %a align 12 : !core.ptr<device, f32> core.return } }
+// -----
+core.module { core.func @f(%p: !core.ptr<device, f32>) { core.return } }
+// -----
+core.module { core.global @g : !core.ptr<device, f32> }
+// -----
+!list = !core.ptr<device, !core.array<? x f32>>
+core.module {
+  core.func @f(%a: ui64) {
+    %p = core.pointer_at %a align 4 : !list
+    %length = core.array_length %p : (!list) -> ui32
+    core.return
+  }
+}
+// -----
+core.module { core.func @f(%p: !core.ptr<function, f32>) { %x = core.volatile_load %p : !core.ptr<function, f32> core.return } }
+// -----
+core.module { core.func @f() { core.loop attributes {core.unroll = 0 : i32} { core.exit_loop } core.return } }
+// -----
+// A member may stand in the padding of an array, but not in its last element.
+core.module { core.global @g : !core.ptr<private, !core.struct<S (a: !core.array<2 x f32, stride = 16>, b: f32 at 16)>> }

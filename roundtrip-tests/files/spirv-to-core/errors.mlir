@@ -68,10 +68,8 @@ spirv.module Logical GLSL450 {
 // -----
 
 spirv.module PhysicalStorageBuffer64 GLSL450 {
-  spirv.GlobalVariable @table : !spirv.ptr<!spirv.struct<(!spirv.ptr<f32, PhysicalStorageBuffer> [0]), Block>, PushConstant>
-  spirv.func @f() "None" {
-    %0 = spirv.mlir.addressof @table : !spirv.ptr<!spirv.struct<(!spirv.ptr<f32, PhysicalStorageBuffer> [0]), Block>, PushConstant>
-    %1 = spirv.Load "PushConstant" %0 : !spirv.struct<(!spirv.ptr<f32, PhysicalStorageBuffer> [0]), Block>
+  spirv.func @f(%0: !spirv.ptr<!spirv.struct<(!spirv.rtarray<f32, stride=4> [0]), Block>, PhysicalStorageBuffer> {spirv.decoration = #spirv.decoration<Aliased>}) "None" {
+    %1 = spirv.ArrayLength %0, 0 : (!spirv.ptr<!spirv.struct<(!spirv.rtarray<f32, stride=4> [0]), Block>, PhysicalStorageBuffer>) -> i32
     spirv.Return
   }
 }
@@ -94,7 +92,7 @@ spirv.module Logical GLSL450 {
 // -----
 
 spirv.module Logical GLSL450 {
-  spirv.func @f(%packed: !spirv.struct<(a: !spirv.array<2 x f32, stride=16> [0], b: f32 [20])>) "None" { spirv.Return }
+  spirv.func @f(%overlaid: !spirv.ptr<!spirv.struct<(a: !spirv.array<2 x f32, stride=16> [0], b: f32 [16])>, StorageBuffer>) "None" { spirv.Return }
 }
 
 // -----
@@ -194,4 +192,29 @@ spirv.module Logical GLSL450 {
 // -----
 
 module {
+}
+
+// -----
+
+!tensor = !spirv.arm.tensor<4xf32>
+spirv.module Logical Vulkan {
+  spirv.GlobalVariable @in bind(0, 0) : !spirv.ptr<!tensor, UniformConstant>
+  spirv.GlobalVariable @out bind(0, 1) : !spirv.ptr<!tensor, UniformConstant>
+  spirv.ARM.GraphEntryPoint @copy, @in, @out
+  spirv.ARM.Graph @copy(%0: !tensor) -> !tensor attributes {entry_point = true} {
+    spirv.ARM.GraphOutputs %0 : !tensor
+  }
+}
+
+// -----
+
+!image = !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>
+!read = !spirv.struct<(i32, vector<4xf32>)>
+spirv.module Logical GLSL450 {
+  spirv.func @f(%image: !image, %at: vector<2xsi32>) -> i1 "None" {
+    %0 = spirv.ImageSparseFetch %image, %at : !image, vector<2xsi32> -> !read
+    %code = spirv.CompositeExtract %0[0 : i32] : !read
+    %1 = spirv.ImageSparseTexelsResident %code : (i32) -> i1
+    spirv.ReturnValue %1 : i1
+  }
 }

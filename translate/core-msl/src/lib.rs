@@ -10,6 +10,7 @@ mod function_constants;
 mod inline_continuing;
 mod modes;
 mod module_variables;
+mod not_yet;
 mod pass_by_value;
 mod plain_textures;
 mod readers;

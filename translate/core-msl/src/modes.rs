@@ -24,6 +24,7 @@ step!(
 fn run(module: &mut Module) -> Outcome {
     let found = CoreModule::find(module).map_err(one)?;
     let context = found.context();
+    crate::not_yet::refuse(found).map_err(one)?;
     let is_double = |ty| match CoreType::of(context, ty) {
         Some(CoreType::Scalar(scalar) | CoreType::Atomic(scalar)) => scalar == Scalar::F64,
         Some(CoreType::Vector(Shape { scalar, .. }) | CoreType::Matrix(Matrix { scalar, .. })) => scalar == Scalar::F64,

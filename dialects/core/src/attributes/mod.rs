@@ -2,9 +2,11 @@
 
 mod float_controls;
 mod io;
+mod unroll;
 
 pub use float_controls::{FloatControls, Rounding};
 pub use io::{BuiltinValue, Interpolation, Invariant, Io, Sampling};
+pub use unroll::Unroll;
 
 /// On a `core.module`: a dictionary of the overrides that can no longer be set, with their values.
 pub const FIXED_OVERRIDES: &str = "core.fixed_overrides";

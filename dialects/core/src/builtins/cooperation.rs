@@ -36,8 +36,10 @@ family! {
     Exchange = "atomic_exchange", ACTION, "Sets the value, and gives the old one." { NUMBER: (ATOMIC, S) -> (S) }
     Add = "atomic_add", ACTION, "Adds to the value, and gives the old one." { NUMBER: (ATOMIC, S) -> (S) }
     Sub = "atomic_sub", ACTION, "Subtracts from the value, and gives the old one." { INTEGER: (ATOMIC, S) -> (S) }
-    Min = "atomic_min", ACTION, "Keeps the lesser value, and gives the old one." { INTEGER: (ATOMIC, S) -> (S) }
-    Max = "atomic_max", ACTION, "Keeps the greater value, and gives the old one." { INTEGER: (ATOMIC, S) -> (S) }
+    Min = "atomic_min", ACTION, "Keeps the lesser value, as `min` does, and gives the old one."
+        { NUMBER: (ATOMIC, S) -> (S) }
+    Max = "atomic_max", ACTION, "Keeps the greater value, as `max` does, and gives the old one."
+        { NUMBER: (ATOMIC, S) -> (S) }
     And = "atomic_and", ACTION, "Keeps the bits that both have, and gives the old value."
         { INTEGER: (ATOMIC, S) -> (S) }
     Or = "atomic_or", ACTION, "Sets bits, and gives the old value." { INTEGER: (ATOMIC, S) -> (S) }
@@ -108,6 +110,22 @@ family! {
     And = "subgroup_and", CONVERGENT, "The bits that every invocation has." { INTEGER: (T) -> (T) }
     Or = "subgroup_or", CONVERGENT, "The bits that any invocation has." { INTEGER: (T) -> (T) }
     Xor = "subgroup_xor", CONVERGENT, "The bits that an odd number of invocations have." { INTEGER: (T) -> (T) }
+    ClusteredAdd = "subgroup_clustered_add", CONVERGENT,
+        "The sum over this invocation's cluster, of `x, size`. A cluster is `size` invocations whose ids differ only \
+        in their lowest bits. The size is a power of two, the same for all, and at most that of the subgroup."
+        { NUMBER: (T, U32) -> (T) }
+    ClusteredMul = "subgroup_clustered_mul", CONVERGENT, "`subgroup_mul` over a cluster of the given size."
+        { NUMBER: (T, U32) -> (T) }
+    ClusteredMin = "subgroup_clustered_min", CONVERGENT, "`subgroup_min` over a cluster of the given size."
+        { NUMBER: (T, U32) -> (T) }
+    ClusteredMax = "subgroup_clustered_max", CONVERGENT, "`subgroup_max` over a cluster of the given size."
+        { NUMBER: (T, U32) -> (T) }
+    ClusteredAnd = "subgroup_clustered_and", CONVERGENT, "`subgroup_and` over a cluster of the given size."
+        { INTEGER: (T, U32) -> (T) }
+    ClusteredOr = "subgroup_clustered_or", CONVERGENT, "`subgroup_or` over a cluster of the given size."
+        { INTEGER: (T, U32) -> (T) }
+    ClusteredXor = "subgroup_clustered_xor", CONVERGENT, "`subgroup_xor` over a cluster of the given size."
+        { INTEGER: (T, U32) -> (T) }
     QuadBroadcast = "quad_broadcast", CONVERGENT,
         "The value in the given invocation of the quad, which is the same for all."
         { NUMBER: (T, INDEX) -> (T) }
@@ -116,4 +134,20 @@ family! {
         { NUMBER: (T) -> (T) }
     QuadSwapDiagonal = "quad_swap_diagonal", CONVERGENT, "The value in the opposite invocation of the quad."
         { NUMBER: (T) -> (T) }
+}
+
+impl Subgroup {
+    /// For a function of a cluster, the same function of the whole subgroup.
+    pub const fn reduction(self) -> Option<Self> {
+        match self {
+            Self::ClusteredAdd => Some(Self::Add),
+            Self::ClusteredMul => Some(Self::Mul),
+            Self::ClusteredMin => Some(Self::Min),
+            Self::ClusteredMax => Some(Self::Max),
+            Self::ClusteredAnd => Some(Self::And),
+            Self::ClusteredOr => Some(Self::Or),
+            Self::ClusteredXor => Some(Self::Xor),
+            _ => None,
+        }
+    }
 }

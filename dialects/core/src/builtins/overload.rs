@@ -170,7 +170,7 @@ impl Match<'_> {
                     Some(CoreType::Atomic(scalar) | CoreType::Scalar(scalar)) if scalar.width() >= 32 => scalar,
                     _ => return false,
                 };
-                matches!(space, AddressSpace::Storage | AddressSpace::Workgroup | AddressSpace::Texel)
+                (space.is_shared_for_writing() || space == AddressSpace::Texel)
                     && (access.can_write() || !is_written)
                     && self.lane(Lane::Chosen, scalar)
             }
@@ -178,7 +178,8 @@ impl Match<'_> {
                 self.binds(T, pointee)
             }
             (Pattern::RuntimeArray, CoreType::Pointer(pointer)) => {
-                Array::of(context, pointer.pointee).is_some_and(|array| array.length == Length::Runtime)
+                pointer.space == AddressSpace::Storage
+                    && Array::of(context, pointer.pointee).is_some_and(|array| array.length == Length::Runtime)
             }
             (Pattern::Workgroup, CoreType::Pointer(Pointer { space: AddressSpace::Workgroup, pointee, .. })) => {
                 self.inner = Some(match CoreType::of(context, pointee) {

@@ -179,6 +179,10 @@ impl<'a> Invocation<'a> {
                 frame.variables.insert(op.id(), address).into_iter().for_each(|earlier| world.memory.release(earlier));
                 frame.finish(op, &[Datum::Pointer(address)]);
             }
+            CoreOp::PointerAt(cast) => {
+                let address = world.memory.at(operands[0].number(op)?.bits(), cast.align());
+                frame.finish(op, &[Datum::Pointer(address)]);
+            }
             CoreOp::AddressOf(user) => {
                 frame.finish(op, &[Datum::Pointer(world.global(op, user.global(), &mut self.private, self.position)?)])
             }

@@ -14,6 +14,13 @@ pub(super) const VARIABLE_BYTES: u64 = 256 << 20;
 enum Object {
     Host(HostSlot),
     Variable(u32),
+    /// A device address that is in no buffer.
+    Stray(u64),
+    /// A device address that is not a multiple of what its pointer promises.
+    Misaligned {
+        address: u64,
+        align: u32,
+    },
 }
 
 /// A place in the memory of a run.
@@ -29,7 +36,7 @@ impl Address {
     }
 
     pub(super) fn is_host(self) -> bool {
-        matches!(self.object, Object::Host(_))
+        !matches!(self.object, Object::Variable(_))
     }
 
     /// An offset that saturates lies beyond every object.
@@ -48,6 +55,18 @@ pub(super) struct Memory<'h> {
 impl<'h> Memory<'h> {
     pub(super) fn new(host: &'h mut BTreeMap<HostSlot, Vec<u8>>) -> Self {
         Self { host, variables: Vec::new(), free: Vec::new(), used: 0 }
+    }
+
+    /// Where a [device address](super::Interpreter::address) leads. A bad one is an error only once it is accessed.
+    pub(super) fn at(&self, address: u64, align: u32) -> Address {
+        let slot = ((address >> 32) as u32).checked_sub(1);
+        let slot = slot.map(|binding| HostSlot::Buffer { group: binding >> 16, number: binding & 0xffff });
+        let object = match slot {
+            _ if !address.is_multiple_of(align.into()) => Object::Misaligned { address, align },
+            Some(slot) if self.host.contains_key(&slot) => Object::Host(slot),
+            _ => Object::Stray(address),
+        };
+        Address { object, offset: address as u32 }
     }
 
     /// A variable of zeros, unless that would pass the limit.
@@ -73,6 +92,7 @@ impl<'h> Memory<'h> {
         let object = match address.object {
             Object::Host(slot) => self.host.get_mut(&slot),
             Object::Variable(index) => self.variables.get_mut(index as usize),
+            Object::Stray(_) | Object::Misaligned { .. } => None,
         };
         object.and_then(|bytes| bytes.get_mut(address.offset as usize..)).unwrap_or_default()
     }
@@ -122,6 +142,12 @@ impl<'h> Memory<'h> {
             }
             Object::Host(HostSlot::PushConstants) => Err(op.error("needs the push constants")),
             Object::Variable(_) => Ok(()),
+            Object::Stray(address) => Err(op
+                .error(format_args!("goes through the address {address:#x}, which is in no buffer"))
+                .with_help("the buffer at the binding G:N starts at (G * 2^16 + N + 1) * 2^32")),
+            Object::Misaligned { address, align } => {
+                Err(op.error(format_args!("goes through the address {address:#x}, which is not aligned to {align}")))
+            }
         }
     }
 }

@@ -34,10 +34,11 @@ pub(super) fn run(
     let (results, written) = match kind {
         CoreOp::Access(_) | CoreOp::Let(_) => (one(Datum::Pointer(address)), None),
         CoreOp::Load(_)
+        | CoreOp::VolatileLoad(_)
         | CoreOp::LoadElement(_)
         | CoreOp::LoadBytes(_)
         | CoreOp::Builtin(Builtin::Barrier(Barrier::WorkgroupUniformLoad)) => (one(world.load(op, address, ty)?), None),
-        CoreOp::Store(_) | CoreOp::StoreElement(_) | CoreOp::StoreBytes(_) => {
+        CoreOp::Store(_) | CoreOp::VolatileStore(_) | CoreOp::StoreElement(_) | CoreOp::StoreBytes(_) => {
             (Results::new(), operands.last().cloned())
         }
         CoreOp::Builtin(Builtin::Resource(Resource::ArrayLength)) => {
@@ -89,11 +90,15 @@ fn walk(
 fn exchange(atomic: Atomic, old: Number, operands: &[Number]) -> Option<Number> {
     let &given = operands.last()?;
     let (scalar, a, b) = (old.scalar(), old.as_int(), given.as_int());
+    let of_floats =
+        |combine: fn(f64, f64) -> f64| Number::from_float(scalar, combine(old.as_float(), given.as_float()));
     let integer = match atomic {
         Atomic::Load => return None,
         Atomic::Store | Atomic::Exchange => return Some(given),
         Atomic::CompareExchange | Atomic::CompareExchangeWeak => return (old == operands[0]).then_some(given),
-        Atomic::Add if scalar.is_float() => return Some(Number::from_float(scalar, old.as_float() + given.as_float())),
+        Atomic::Add if scalar.is_float() => return Some(of_floats(|a, b| a + b)),
+        Atomic::Min if scalar.is_float() => return Some(of_floats(f64::min)),
+        Atomic::Max if scalar.is_float() => return Some(of_floats(f64::max)),
         Atomic::Add => a + b,
         Atomic::Sub => a - b,
         Atomic::Min => a.min(b),

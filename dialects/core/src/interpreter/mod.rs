@@ -101,6 +101,11 @@ impl<'a> Interpreter<'a> {
         self
     }
 
+    /// The device address of the buffer that is [bound](Self::bind) there, whether or not a global names it.
+    pub const fn address(group: u8, number: u16) -> u64 {
+        (((group as u64) << 16) + number as u64 + 1) << 32
+    }
+
     /// Sets the push constants.
     pub fn push_constants(&mut self, bytes: Vec<u8>) -> &mut Self {
         self.host.insert(HostSlot::PushConstants, bytes);

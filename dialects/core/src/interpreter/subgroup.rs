@@ -18,7 +18,9 @@ pub(super) fn alone(op: Op<'_>, function: Subgroup, operands: &[Datum]) -> Ran<D
     let is_quad = matches!(function, QuadBroadcast | QuadSwapX | QuadSwapY | QuadSwapDiagonal);
     let other = operands.get(1).map(|other| other.number(op)).transpose()?;
     let rule = "reads another invocation, but the interpreter's subgroups have only one";
-    op.require(!is_quad && other.is_none_or(|other| other.as_int() == 0), rule)?;
+    // The second operand is the size of a cluster, or else leads to an invocation.
+    let own = if function.reduction().is_some() { 1 } else { 0 };
+    op.require(!is_quad && other.is_none_or(|other| other.as_int() == own), rule)?;
     Ok(match function {
         Elect => true.into(),
         Ballot => [u32::from(operands[0].number(op)?.as_bool()), 0, 0, 0].into_iter().collect(),

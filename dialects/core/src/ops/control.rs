@@ -1,6 +1,7 @@
 //! Structured control flow. Each region is one block, and values leave it only through its terminator.
 
 use super::{BreakIf, NextIteration};
+use crate::attributes::Unroll;
 use crate::types::CoreType;
 use koine_ir::definition::TypeConstraint;
 use koine_ir::verify::expect_types;
@@ -28,6 +29,8 @@ koine_ir::ops! {
     ///
     /// `continuing` may be left out. It sees the body's values only through its own arguments, and ends in
     /// `core.next_iteration` or `core.break_if`.
+    ///
+    /// The attribute `core.unroll` asks a target to unroll it: fully, or with a number so many times. 1 forbids that.
     pub Loop = "core.loop"(variadic initial) -> (variadic results) {
         regions(body, continuing),
         traits(IN_FUNCTION),
@@ -85,6 +88,7 @@ pub(super) fn verify_passed(op: Op<'_>, mut types: impl Iterator<Item = Type>) -
 fn verify_loop(op: Loop<'_>) -> Result<(), Diagnostic> {
     verify_construct(*op)?;
     verify_passed(*op, op.initial().types())?;
+    Unroll::verify(*op)?;
     expect_types(*op, "the arguments of its body", op.body_block().arguments().types(), op.initial().types())?;
     let Some(continuing) = op.continuing().entry() else { return Ok(()) };
     verify_passed(*op, continuing.arguments().types())?;

@@ -193,8 +193,10 @@ fn verify_func(op: Func<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     op.require(results.len() <= 1, "can have at most one result")?;
     function::verify_signature(*op, inputs, results)?;
     super::control::verify_passed(*op, results.iter().copied())?;
-    let is_texel = |&ty| Pointer::of(context, ty).is_some_and(|pointer| pointer.space == AddressSpace::Texel);
-    op.require(!inputs.iter().any(is_texel), "cannot take a pointer to a texel")?;
+    for pointer in inputs.iter().filter_map(|&ty| Pointer::of(context, ty)) {
+        op.require(pointer.space != AddressSpace::Texel, "cannot take a pointer to a texel")?;
+        op.require(pointer.space != AddressSpace::Device, "cannot take a pointer into `device`: pass its address")?;
+    }
     let is = |stage| op.stage() == Some(stage);
     op.require(
         is(Stage::Compute) == op.workgroup_size().is_some(),

@@ -130,6 +130,7 @@ fn verify_global(op: Global<'_>) -> Result<(), Diagnostic> {
     use AddressSpace::*;
     let space = op.pointer().space;
     op.require(!matches!(space, Function | Texel), "cannot be in the address space `function` or `texel`")?;
+    op.require(space != Device, "cannot be in the address space `device`, which only addresses lead to")?;
     let is_resource = matches!(space, Uniform | Storage | Handle);
     op.require(
         op.binding().is_some() == is_resource,

@@ -2,7 +2,7 @@
 
 use super::{INTEGER, POINTER};
 use crate::attributes::Capabilities;
-use crate::types::{AccessMode, AddressSpace, Array, Pointer, Shape};
+use crate::types::{AccessMode, AddressSpace, Array, Pointer, Scalar, Shape, scalar_align};
 use koine_ir::declare::Flag;
 use koine_ir::definition::{Derivation, TypeConstraint};
 use koine_ir::verify::Scope;
@@ -21,6 +21,15 @@ const WORDS: TypeConstraint = TypeConstraint::new("a pointer to a packed array o
 const BYTES: TypeConstraint = TypeConstraint::new("numbers of 8, 16, 32, 64 or 128 bits in all", |context, ty| {
     Shape::of(context, ty).is_some_and(|shape| matches!(shape.width(), 8 | 16 | 32 | 64 | 128))
 });
+const ADDRESS: TypeConstraint = TypeConstraint::only("`ui64`", |context| Scalar::U64.ty(context));
+const DEVICE: TypeConstraint = TypeConstraint::new("a pointer into `device`", |context, ty| {
+    Pointer::of(context, ty).is_some_and(|pointer| pointer.space == AddressSpace::Device)
+});
+const SHARED_SCALAR: TypeConstraint =
+    TypeConstraint::new("a pointer to a scalar in `storage`, `device` or `workgroup`", |context, ty| {
+        let Some(pointer) = Pointer::of(context, ty) else { return false };
+        pointer.space.is_shared_for_writing() && Scalar::of(context, pointer.pointee).is_some()
+    });
 
 koine_ir::ops! {
     /// Makes a variable, afresh each time it runs. It starts as `initial`, or else as zero.
@@ -33,6 +42,18 @@ koine_ir::ops! {
         verify(verify_var),
     }
 
+    /// A pointer to what lies at a buffer device address. It may share its memory with any buffer or other address.
+    ///
+    /// If anything is accessed through it, the address must be a multiple of `align`, which is at least the size of
+    /// the pointee's widest scalar. Writes through a `coherent` one reach other workgroups after a fence.
+    pub PointerAt = "core.pointer_at"(address: ADDRESS) -> (pointer: DEVICE) {
+        properties(align: u32, coherent: Flag),
+        traits(IN_FUNCTION),
+        effects(PURE),
+        format("$address `align` $align attr-dict `:` type($pointer)"),
+        verify_types(verify_align),
+    }
+
     /// Reads what a pointer points to.
     pub Load = "core.load"(pointer: POINTER) -> (value = pointer via POINTEE) {
         effects(READ),
@@ -43,6 +64,18 @@ koine_ir::ops! {
     /// Writes what a pointer points to. Padding keeps its bytes.
     pub Store = "core.store"(pointer: POINTER, value = pointer via POINTEE) {
         effects(WRITE),
+        format("$pointer `,` $value attr-dict `:` type($pointer)"),
+        verify_types(|op| verify_access(*op, AccessMode::Write)),
+    }
+
+    /// Reads a scalar that may change at any time. Each one that runs reads memory: none is merged, moved or left out.
+    pub VolatileLoad = "core.volatile_load"(pointer: SHARED_SCALAR) -> (value = pointer via POINTEE) {
+        format("$pointer attr-dict `:` type($pointer)"),
+        verify_types(|op| verify_access(*op, AccessMode::Read)),
+    }
+
+    /// Writes a scalar that may be read at any time. Each one that runs writes memory.
+    pub VolatileStore = "core.volatile_store"(pointer: SHARED_SCALAR, value = pointer via POINTEE) {
         format("$pointer `,` $value attr-dict `:` type($pointer)"),
         verify_types(|op| verify_access(*op, AccessMode::Write)),
     }
@@ -86,6 +119,15 @@ fn verify_var(op: Var<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
         }
         _ => Err(op.error("must be in the address space `function`")),
     }
+}
+
+fn verify_align(op: PointerAt<'_>) -> Result<(), Diagnostic> {
+    let Some(pointer) = Pointer::of(op.context(), op.pointer().ty()) else { return Ok(()) };
+    let least = scalar_align(op.context(), pointer.pointee);
+    op.require(
+        op.align().is_power_of_two() && op.align() >= least,
+        format_args!("needs an `align` that is a power of two and at least {least}"),
+    )
 }
 
 /// Checks that the pointer in the first operand allows `wanted`.

@@ -15,7 +15,9 @@ pub use control::{Discard, If, Loop, Unreachable};
 pub use exits::{BreakIf, Continue, ExitIf, ExitLoop, ExitSwitch, NextIteration, exit_target};
 pub use function::{Call, Func, InterfaceValue, Return, WorkgroupExtent};
 pub use global::{AddressOf, Global, Initializer, Override, OverrideValue, Yield};
-pub use memory::{Load, LoadBytes, LoadElement, Store, StoreBytes, StoreElement, Var};
+pub use memory::{
+    Load, LoadBytes, LoadElement, PointerAt, Store, StoreBytes, StoreElement, Var, VolatileLoad, VolatileStore,
+};
 pub use module::CoreModule;
 pub use switch::{Case, Switch};
 pub use value::{Bitcast, Constant, Convert, Let};
@@ -59,6 +61,7 @@ macro_rules! core_ops {
 core_ops! {
     Constant, Let, Convert, Bitcast,
     Var, Load, Store, LoadElement, StoreElement, LoadBytes, StoreBytes,
+    PointerAt, VolatileLoad, VolatileStore,
     Access, Construct, Extract, Insert, Swizzle,
     If, Loop, Switch, Discard, Unreachable,
     ExitIf, ExitLoop, ExitSwitch, Continue, NextIteration, BreakIf,

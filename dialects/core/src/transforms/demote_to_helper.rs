@@ -6,7 +6,7 @@
 use super::support::{Outcome, Shorthand, Symbols, check_input};
 use crate::attributes::Capabilities;
 use crate::builtins::{Atomic, Builtin, TextureOp};
-use crate::ops::{AddressOf, Discard, Func, Return, Store, StoreBytes, StoreElement};
+use crate::ops::{AddressOf, Discard, Func, Return, Store, StoreBytes, StoreElement, VolatileStore};
 use crate::types::{AddressSpace, Pointer};
 use crate::{Build, NewGlobal, References};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
@@ -88,12 +88,14 @@ fn address(builder: &mut Builder<'_>, flag: Text) -> ValueId {
 }
 
 fn is_visible_write(op: Op<'_>) -> bool {
-    let is_to_buffer =
-        || Pointer::of(op.context(), op.operand(0).ty()).is_some_and(|to| to.space == AddressSpace::Storage);
+    let is_to_buffer = || Pointer::of(op.context(), op.operand(0).ty()).is_some_and(|to| to.space.is_host_shared());
     match Builtin::of(op) {
         Some(Builtin::Atomic(atomic)) => atomic != Atomic::Load,
         Some(builtin) => builtin == TextureOp::Store.into(),
-        None => [Store::DEF, StoreElement::DEF, StoreBytes::DEF].iter().any(|def| op.is(def)) && is_to_buffer(),
+        None => {
+            [Store::DEF, VolatileStore::DEF, StoreElement::DEF, StoreBytes::DEF].iter().any(|def| op.is(def))
+                && is_to_buffer()
+        }
     }
 }
 

@@ -1,9 +1,10 @@
 //! An index must be in bounds. For shaders that cannot be trusted with that, this clamps every one.
 
-use super::support::{Outcome, Shorthand, rewrite_ops};
+use super::support::{Outcome, Shorthand, check_input, rewrite_ops};
 use crate::Build;
+use crate::attributes::Capabilities;
 use crate::builtins::{Binary, Math, Resource, TextureOp, TextureOperands};
-use crate::ops::{Constant, CoreOp, Override, OverrideValue};
+use crate::ops::{Constant, CoreOp, Override, OverrideValue, PointerAt};
 use crate::types::{CoreType, Length, Pointer, Scalar, Struct, element, element_count};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
 use koine_ir::{Attr, Builder, Module, OpId, Type, ValueId};
@@ -13,6 +14,9 @@ pub static ROBUSTNESS: Pass =
     Pass::new("robustness", "Clamps indices, byte offsets and texel positions to what they index.", run);
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+    if let Some(cast) = check_input(module, Capabilities::NONE)?.find_ops(|op| op.is(PointerAt::DEF)).first() {
+        return Err(vec![cast.error("cannot be made robust, since nothing says where the memory at an address ends")]);
+    }
     rewrite_ops(module, |rewriter, op| match CoreOp::of(rewriter.op(op)) {
         Some(CoreOp::Access(access)) => {
             let count = access.indices().len();

@@ -3,6 +3,7 @@
 use super::{CoreType, Shape};
 use koine_ir::limits::with_stack;
 use koine_ir::{Context, Type};
+use rustc_hash::FxHashSet;
 
 /// The size and natural alignment of a type, in bytes. These are WGSL's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,5 +65,41 @@ pub(super) fn least_align(context: &Context, ty: Type) -> u32 {
         Some(CoreType::Matrix(matrix)) => matrix.scalar.size(),
         Some(CoreType::Array(array)) => with_stack(|| least_align(context, array.element)),
         _ => 1,
+    }
+}
+
+/// The size of the widest scalar in `ty`. Even the tightest layout of a target aligns `ty` to that.
+pub fn scalar_align(context: &Context, ty: Type) -> u32 {
+    let mut widest = 1;
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![ty];
+    while let Some(ty) = pending.pop() {
+        if !seen.insert(ty) {
+            continue;
+        }
+        match CoreType::of(context, ty) {
+            Some(CoreType::Struct(structure)) => pending.extend(structure.members().map(|member| member.ty)),
+            Some(CoreType::Array(array)) => pending.push(array.element),
+            _ => widest = widest.max(least_align(context, ty)),
+        }
+    }
+    widest
+}
+
+/// The size of `ty` without the padding at its end, in which the next member of a struct may stand.
+/// A matrix keeps its padding, as in SPIR-V.
+pub fn data_size(context: &Context, mut ty: Type) -> u64 {
+    let mut before = 0;
+    loop {
+        let last_index = match CoreType::of(context, ty) {
+            Some(CoreType::Array(array)) => array.length.fixed().and_then(|length| length.checked_sub(1)),
+            Some(CoreType::Struct(structure)) => structure.member_count().checked_sub(1),
+            _ => None,
+        };
+        let Some(last) = last_index.and_then(|index| super::element(context, ty, index)) else {
+            return before + u64::from(Layout::of(context, ty).size);
+        };
+        before += last.offset;
+        ty = last.ty;
     }
 }

@@ -11,7 +11,7 @@ mod structure;
 mod texture;
 
 pub use array::{Array, BindingArray, Length};
-pub use layout::Layout;
+pub use layout::{Layout, data_size, scalar_align};
 pub use matrix::Matrix;
 pub use pointer::{AccessMode, AddressSpace, Pointer, atomic};
 pub use scalar::{Scalar, Shape};

@@ -29,6 +29,8 @@ koine_ir::enums! {
         Out as "out",
         /// One texel of a storage texture, for atomic ops. Only `core.texel_pointer` points there.
         Texel as "texel",
+        /// Memory that a 64-bit address leads to. Only `core.pointer_at` points there.
+        Device as "device",
     }
 
     /// An access mode.
@@ -40,15 +42,19 @@ impl AddressSpace {
     pub(crate) const fn usual_access(self) -> AccessMode {
         match self {
             Self::Uniform | Self::PushConstant | Self::Handle | Self::In => AccessMode::Read,
-            Self::Function | Self::Private | Self::Workgroup | Self::Storage | Self::Out | Self::Texel => {
-                AccessMode::ReadWrite
-            }
+            Self::Function | Self::Private | Self::Workgroup | Self::Out => AccessMode::ReadWrite,
+            Self::Storage | Self::Texel | Self::Device => AccessMode::ReadWrite,
         }
     }
 
     /// Whether the host sees its bytes, so that a target must keep the layout.
     pub const fn is_host_shared(self) -> bool {
-        matches!(self, Self::Uniform | Self::Storage | Self::PushConstant)
+        matches!(self, Self::Uniform | Self::Storage | Self::PushConstant | Self::Device)
+    }
+
+    /// Whether it is plain memory that other invocations may write.
+    pub const fn is_shared_for_writing(self) -> bool {
+        matches!(self, Self::Storage | Self::Device | Self::Workgroup)
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Every offset, the size and the alignment are stored. Those that are natural are not printed.
 
-use super::layout::{least_align, round_up};
+use super::layout::{data_size, least_align, round_up};
 use super::{Layout, count};
 use crate::attributes::Io;
 use koine_ir::definition::{DataDef, ParamDef, ParamKind};
@@ -100,6 +100,17 @@ impl<'c> Struct<'c> {
         Some(Member { name: name?.as_text()?, ty: ty?.as_type()?, offset: count(offset?)?, io })
     }
 
+    /// For each member, whether it starts in the padding at the end of an earlier one, as in DirectX's layout.
+    pub fn overlaps(self) -> Vec<bool> {
+        let mut end = 0;
+        let mut overlaps = Vec::new();
+        for member in self.members() {
+            overlaps.push(member.offset < end);
+            end = end.max(member.offset.saturating_add(Layout::of(self.context, member.ty).size));
+        }
+        overlaps
+    }
+
     /// The members, in the order of their offsets.
     pub fn members(self) -> impl DoubleEndedIterator<Item = Member> + Clone + use<'c> {
         (0..self.member_count()).filter_map(move |index| self.member(index))
@@ -112,7 +123,7 @@ pub struct NewStruct<'c> {
     context: &'c Context,
     name: Text,
     members: Vec<Member>,
-    /// Where the last member ends, and the greatest alignment of any.
+    /// Where the members end, and the greatest alignment of any.
     extent: Layout,
     size: Option<u32>,
     align: Option<u32>,
@@ -131,10 +142,11 @@ impl<'c> NewStruct<'c> {
         self.member_at(name, ty, self.next_offset(ty), io)
     }
 
-    /// Adds a member at `offset`, which is not before the end of the last one.
+    /// Adds a member at `offset`, which is not before the end of the last one's [data](data_size).
     pub fn member_at(&mut self, name: Text, ty: Type, offset: u32, io: Option<Io>) -> &mut Self {
         let layout = Layout::of(self.context, ty);
-        self.extent = Layout { size: offset.saturating_add(layout.size), align: self.extent.align.max(layout.align) };
+        self.extent.size = self.extent.size.max(offset.saturating_add(layout.size));
+        self.extent.align = self.extent.align.max(layout.align);
         self.members.push(Member { name, ty, offset, io });
         self
     }
@@ -187,14 +199,16 @@ fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
     let found = Struct::from_params(context, params).filter(is_whole);
     let found = found.ok_or("each member of a struct has a name, a type, an offset, and at most a `#core.io`")?;
     let mut end = 0;
+    let mut data_end = 0;
     for Member { name, ty, offset, .. } in found.members() {
         let (name, align) = (name.as_str(context), least_align(context, ty));
-        if u64::from(offset) < end || !offset.is_multiple_of(align) {
+        if u64::from(offset) < data_end || !offset.is_multiple_of(align) {
             return Err(format!(
-                "the offset of `{name}` must be at least {end} and a multiple of {align}, not {offset}"
+                "the offset of `{name}` must be at least {data_end} and a multiple of {align}, not {offset}"
             ));
         }
-        end = u64::from(offset) + u64::from(Layout::of(context, ty).size);
+        data_end = u64::from(offset) + data_size(context, ty);
+        end = end.max(u64::from(offset) + u64::from(Layout::of(context, ty).size));
     }
     match found.layout {
         _ if found.member_count() == 0 => Err("a struct needs at least one member".into()),

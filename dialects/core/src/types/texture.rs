@@ -219,7 +219,7 @@ fn verify(context: &Context, params: &[Param]) -> Result<(), &'static str> {
     let Texture { kind, dimension, scalar, format, .. } = texture.ok_or("a channel is `f32`, `si32` or `ui32`")?;
     let has_dimension = match kind {
         Sampled | Storage => true,
-        Depth => dimension.size_lanes() == 2,
+        Depth => !matches!(dimension, D3 | Buffer),
         Multisampled | DepthMultisampled => matches!(dimension, D2 | D2Array),
         External | InputAttachment | MultisampledInputAttachment => dimension == D2,
     };

@@ -149,9 +149,14 @@ impl Checker<'_> {
                 rule,
             )?;
         }
+        only(Holds::POINTER, space != Device, "`device` holds addresses, not pointers")?;
         only(Holds::BOOL, !space.is_host_shared(), "a bool has no layout that the host could share")?;
-        only(Holds::ATOMIC, matches!(space, Storage | Workgroup), "an atomic must be in `storage` or `workgroup`")?;
-        only(Holds::RUNTIME_ARRAY, space == Storage, "a runtime-sized array must be in `storage`")?;
+        only(Holds::ATOMIC, space.is_shared_for_writing(), "an atomic must be in `storage`, `device` or `workgroup`")?;
+        only(
+            Holds::RUNTIME_ARRAY,
+            matches!(space, Storage | Device),
+            "a runtime-sized array must be in `storage` or `device`",
+        )?;
         only(Holds::OVERRIDE_ARRAY, !space.is_host_shared(), "an override cannot size a buffer")?;
         only(Holds::BINDING_ARRAY, matches!(space, Handle | Uniform | Storage), "a binding array holds resources")
     }

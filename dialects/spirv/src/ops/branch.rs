@@ -9,7 +9,7 @@ use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::{Attr, BlockId, NewOp, Op, Type, Values};
 
 /// On a loop, or a branch that carries one: the numbers that its controls take.
-pub(crate) const CONTROL_PARAMETERS: &str = "control_parameters";
+pub const CONTROL_PARAMETERS: &str = "control_parameters";
 
 /// On the branch that enters a `spirv.mlir.loop`: the block that starts with the loop only forwards
 /// its arguments, and branches to it go straight to the header.

@@ -29,7 +29,8 @@ pub use spec_constant::{
 pub use structured::{Loop, Merge, Selection};
 pub use switch::Switch;
 
-pub(crate) use branch::{CONTROL_PARAMETERS, DIRECT};
+pub use branch::CONTROL_PARAMETERS;
+pub(crate) use branch::DIRECT;
 pub(crate) use function::{OMITTED_PARAMETERS, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
 pub(crate) use global::{ONLY_FOR_GLOBALS, symbol_type};
 pub(crate) use spec_constant::{SPEC_ID, can_wrap};

@@ -11,11 +11,15 @@ use roundtrip_tests::{files, glslang, koine, tool};
 use std::path::Path;
 use vulkan_runner::{Descriptor, Device, Resource, Role, Shader};
 
-fn interpret(core: &str, workgroups: [u32; 3], buffers: &mut [Resource]) {
+pub(super) fn interpret(core: &str, workgroups: [u32; 3], buffers: &mut [Resource]) {
     let module = parse_core(core);
     let mut interpreter = Interpreter::new(&module).unwrap();
     for Resource { role, words } in &*buffers {
         match *role {
+            Role::Bound { set, binding, kind: Descriptor::Addresses, .. } => {
+                let addresses = (0..buffers.len() as u16).map(|number| Interpreter::address(0, number));
+                interpreter.bind(set, binding, addresses.flat_map(u64::to_le_bytes).collect())
+            }
             Role::Bound { set, binding, .. } => interpreter.bind(set, binding, to_bytes(words)),
             _ => interpreter.push_constants(to_bytes(words)),
         };

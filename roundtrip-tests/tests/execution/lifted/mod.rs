@@ -3,6 +3,7 @@
 mod compute;
 mod inputs;
 mod interface;
+mod memory;
 mod render;
 
 use crate::metal;
@@ -38,10 +39,12 @@ impl Build {
     /// `binary` as it is, and after `spirv-opt -O`.
     fn both(path: &Path, binary: Vec<u8>) -> [Self; 2] {
         let optimized = tool(&["spirv-opt", "-O", "-", "-o", "-"], &binary);
-        [(false, binary), (true, optimized)].map(|(is_optimized, original)| {
-            let file = path.file_name().unwrap().to_string_lossy().into_owned();
-            Self { file, is_optimized, original, lifted: OnceLock::new() }
-        })
+        [Self::new(path, binary, false), Self::new(path, optimized, true)]
+    }
+
+    fn new(path: &Path, original: Vec<u8>, is_optimized: bool) -> Self {
+        let file = path.file_name().unwrap().to_string_lossy().into_owned();
+        Self { file, is_optimized, original, lifted: OnceLock::new() }
     }
 
     /// The module in core, and the SPIR-V from that, which is valid for Vulkan.

@@ -71,6 +71,7 @@ pub(super) fn subgroup(builder: &mut Builder<'_>, kind: Subgroup, operands: &[Va
         Subgroup::Or => Function::SimdOr,
         Subgroup::Xor => Function::SimdXor,
         Subgroup::QuadBroadcast => Function::QuadBroadcast,
+        _ => return Err(left_over(builder, kind)),
     };
     let mut arguments = operands.to_vec();
     if let Some(lane) = arguments.get_mut(1) {

@@ -49,7 +49,7 @@ impl Constants {
         }
         if Struct::of(context, ty).is_some() {
             let fields = types.fields(ty)?;
-            if fields.iter().zip(0..).any(|(field, index)| field.layout.is_some() || field.position != index) {
+            if fields.iter().zip(0..).any(|(field, index)| field.layout.is_some() || field.position != Some(index)) {
                 return Ok(None);
             } else if fields.is_empty() {
                 return Ok(Some(ConstantValue::zero(context, lifted)));

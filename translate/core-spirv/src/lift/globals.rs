@@ -3,7 +3,7 @@
 use crate::lift::Unplaced;
 use crate::lift::handles::{self, Usage};
 use crate::lift::interface::Node;
-use crate::lift::layout::{element_and_stride, parts_first};
+use crate::lift::layout::element_and_stride;
 use crate::lift::notes::{Notes, given_name, name_of};
 use crate::lift::overrides::Size;
 use crate::lift::plan::GlobalUse;
@@ -133,7 +133,8 @@ impl<'a> Declarer<'a, '_, '_, '_> {
         let (id, variable) = self.add(name_of(*source), Pointer::new(space, pointee), (*source).location());
         variable.new.uninitialized = start.is_none();
         variable.initialized = has_value.then_some(source);
-        Ok(Global::Whole(id, Usage::default()))
+        let is_volatile = Notes::of(*source).has(Decoration::Volatile);
+        Ok(Global::Whole(id, Usage { is_volatile, ..Usage::default() }))
     }
 
     fn resource(&mut self, source: GlobalVariable<'a>, mut space: AddressSpace, used: GlobalUse) -> Unplaced<Global> {
@@ -168,18 +169,15 @@ impl<'a> Declarer<'a, '_, '_, '_> {
             (_, Some(number)) => Some(Binding { group: source.descriptor_set().unwrap_or(0), number }),
             (_, None) => return Err(invalid("a resource has no binding")),
         };
-        let is_coherent = usage.writes && self.is_all_coherent || is_coherent(context, notes, each);
+        let content = self.types.surroundings.buffer_types.get(each);
+        usage.is_volatile = notes.has(Decoration::Volatile) || content.is_volatile;
+        let is_marked_coherent = notes.has(Decoration::Coherent) || content.is_coherent;
+        let is_coherent = is_marked_coherent || usage.is_volatile || usage.writes && self.is_all_coherent;
         let (id, Variable { new, .. }) = self.add(&resource_name(source, block), pointer, (*source).location());
         (new.binding, new.coherent) = (binding, is_coherent);
         new.input_attachment = notes.number(Decoration::InputAttachmentIndex);
         Ok(Global::Whole(id, usage))
     }
-}
-
-fn is_coherent(context: &Context, notes: Notes<'_>, ty: Type) -> bool {
-    let structs = parts_first(context, [ty].into_iter()).into_iter().filter_map(|ty| spirv::Struct::of(context, ty));
-    let members = structs.flat_map(spirv::Struct::members).map(|member| Notes::new(context, member.decorations));
-    members.chain([notes]).any(|notes| notes.has(Decoration::Coherent) || notes.has(Decoration::Volatile))
 }
 
 /// GLSL lets a block go without a name of its own. It is then called after its type.

@@ -16,6 +16,8 @@ pub(super) struct Usage {
     pub(super) compares: bool,
     pub(super) reads: bool,
     pub(super) writes: bool,
+    /// Whether it, or any member of it, is `Volatile`.
+    pub(super) is_volatile: bool,
 }
 
 impl Usage {
@@ -74,8 +76,8 @@ fn texture(context: &Context, image: Image, usage: Usage) -> Unplaced<Texture> {
         _ if is_storage && is_multisampled => return Err(lacks("multisampled storage images")),
         _ if is_storage => Storage,
         _ if is_multisampled => Multisampled,
-        _ if usage.compares && dimension.size_lanes() != 2 => {
-            return Err(lacks("depth images that are not 2D or cubes"));
+        _ if usage.compares && matches!(dimension, D3 | Buffer) => {
+            return Err(invalid("a 3D image or a texel buffer is sampled with a depth comparison"));
         }
         _ if usage.compares => Depth,
         _ => Sampled,

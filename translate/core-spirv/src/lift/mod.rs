@@ -5,6 +5,7 @@
 //!
 //! The dialect verifies less than SPIR-V demands, so nothing here trusts an operand to be of the right kind.
 
+mod buffer_types;
 mod constants;
 mod entry_points;
 mod float_modes;

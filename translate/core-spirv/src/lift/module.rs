@@ -1,12 +1,12 @@
 //! Puts a `core.module` in the place of the `spirv.module`.
 
 use crate::lift::Lifted;
+use crate::lift::buffer_types::BufferTypes;
 use crate::lift::entry_points::{self, Entry};
 use crate::lift::float_modes::FloatModes;
 use crate::lift::function::Workbench;
-use crate::lift::globals::{Declarer, Global, Globals, VariableId, pointer_of};
+use crate::lift::globals::{Declarer, Global, Globals, VariableId};
 use crate::lift::handles::Usage;
-use crate::lift::layout::{Room, rooms};
 use crate::lift::overrides::{self, Overrides};
 use crate::lift::plan::Plan;
 use crate::lift::refusal::{lacks, lacks_named};
@@ -19,9 +19,8 @@ use koine_ir::analysis::SymbolTable;
 use koine_ir::threads::map_with;
 use koine_ir::verify::verify;
 use koine_ir::{Body, Builder, Context, Diagnostic, InsertPoint, Module, NewOp, Type};
-use koine_spirv::grammar::{AddressingModel, MemoryModel, StorageClass};
-use koine_spirv::ops::{EntryPoint, GlobalVariable, SpirvModule};
-use rustc_hash::FxHashMap;
+use koine_spirv::grammar::{AddressingModel, MemoryModel};
+use koine_spirv::ops::{EntryPoint, GlobalVariable, GraphEntryPoint, SpirvModule};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 type Errors = Vec<Diagnostic>;
@@ -31,7 +30,7 @@ type Errors = Vec<Diagnostic>;
 pub(super) struct Surroundings<'a> {
     pub(super) context: &'a Context,
     pub(super) symbols: &'a SymbolTable<'a>,
-    pub(super) rooms: &'a FxHashMap<Type, Room>,
+    pub(super) buffer_types: &'a BufferTypes,
     pub(super) overrides: &'a Overrides<'a>,
     /// There are none while overrides and globals are being declared.
     pub(super) globals: Option<(&'a Globals<'a>, Implicit)>,
@@ -50,6 +49,8 @@ pub(super) struct Implicit {
     pub(super) subgroup_invocation: VariableId,
     pub(super) subgroup_size: VariableId,
     pub(super) has_workgroup_memory: bool,
+    /// Whether any function has `OpDemoteToHelperInvocation`.
+    pub(super) demotes: bool,
 }
 
 impl Surroundings<'_> {
@@ -97,6 +98,9 @@ fn find(module: &Module) -> Lifted<SpirvModule<'_>> {
 /// Refuses the kinds of module of which nothing can be lifted.
 fn check_kind(source: SpirvModule<'_>) -> Lifted {
     source.children().filter_map(EntryPoint::of).try_for_each(|entry| entry_points::stage(entry).map(drop))?;
+    if let Some(graph) = source.children().find_map(GraphEntryPoint::of) {
+        return Err(graph.error(lacks("data graphs")));
+    }
     if let Some(foreign) = source.children().find(|op| op.op_name().dialect(op.context()) != "spirv") {
         return Err(foreign.error("is not SPIR-V, and cannot be lifted"));
     }
@@ -110,14 +114,10 @@ fn lift_module(source: SpirvModule<'_>) -> Result<Module, Errors> {
     let one = |error| vec![error];
     check_kind(source).map_err(one)?;
     let (context, symbols) = (source.context(), SymbolTable::of(*source));
-    let is_buffer =
-        |class| matches!(class, StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant);
-    let buffers =
-        source.children().filter_map(GlobalVariable::of).map(pointer_of).filter(|to| is_buffer(to.storage_class));
     let surroundings = Surroundings {
         context,
         symbols: &symbols,
-        rooms: &rooms(context, buffers.map(|pointer| pointer.pointee)),
+        buffer_types: &BufferTypes::of(source),
         overrides: &Overrides::new(context, &symbols, None),
         globals: None,
         float_modes: FloatModes::default(),
@@ -212,6 +212,7 @@ fn declare_globals<'a>(
         subgroup_invocation: input(BuiltinValue::SubgroupInvocationId, Type::UI32),
         subgroup_size: input(BuiltinValue::SubgroupSize, Type::UI32),
         has_workgroup_memory,
+        demotes: plan.demotes,
     };
     (declarer.globals, implicit)
 }

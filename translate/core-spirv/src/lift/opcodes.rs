@@ -71,12 +71,25 @@ pub(super) fn builtin(opcode: Opcode) -> Option<(Builtin, Reading)> {
     ROWS.get(&opcode).copied()
 }
 
+/// For an instruction that reads a sparse image, the one that gives only the texel.
+pub(super) fn without_residency(opcode: Opcode) -> Option<Opcode> {
+    Some(match opcode {
+        op::ImageSparseSampleImplicitLod => op::ImageSampleImplicitLod,
+        op::ImageSparseSampleExplicitLod => op::ImageSampleExplicitLod,
+        op::ImageSparseSampleDrefImplicitLod => op::ImageSampleDrefImplicitLod,
+        op::ImageSparseSampleDrefExplicitLod => op::ImageSampleDrefExplicitLod,
+        op::ImageSparseFetch => op::ImageFetch,
+        op::ImageSparseGather => op::ImageGather,
+        op::ImageSparseDrefGather => op::ImageDrefGather,
+        op::ImageSparseRead => op::ImageRead,
+        _ => return None,
+    })
+}
+
 pub(super) fn atomic(opcode: Opcode) -> Option<(Atomic, Reading)> {
     match opcode {
         op::AtomicIIncrement => Some((Atomic::Add, Either)),
         op::AtomicIDecrement => Some((Atomic::Sub, Either)),
-        // Core has neither for floats.
-        op::AtomicFMinEXT | op::AtomicFMaxEXT => None,
         _ => find(Atomic::ALL.iter().copied(), opcode, atomic_opcode),
     }
 }

@@ -71,6 +71,8 @@ pub(super) struct Plan<'a> {
     pub(super) globals: FxHashMap<Text, GlobalUse>,
     /// Whether any function has `OpIsHelperInvocationEXT`.
     pub(super) asks_for_helper: bool,
+    /// The same for `OpDemoteToHelperInvocation`.
+    pub(super) demotes: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -92,6 +94,7 @@ impl<'a> Plan<'a> {
             roots,
             globals: FxHashMap::default(),
             asks_for_helper: false,
+            demotes: false,
         };
         for (position, entry) in plan.roots.clone() {
             plan.summarize(position)?;
@@ -130,6 +133,7 @@ impl<'a> Plan<'a> {
             }
         }
         self.asks_for_helper |= survey.asks_for_helper;
+        self.demotes |= survey.demotes;
         for &(name, is_whole) in &survey.globals {
             self.globals.entry(name).or_default().is_used_whole |= is_whole;
         }
@@ -193,11 +197,14 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// For each parameter, whether its type in core depends on the resource that it is given.
+/// For each parameter, whether its type or its accesses in core depend on the variable that it is given.
 fn resources(function: Op<'_>) -> impl Iterator<Item = bool> {
     let context = function.context();
     signature(function).unwrap_or_default().0.iter().map(move |&ty| match Pointer::of(context, ty) {
-        Some(pointer) => matches!(pointer.storage_class, StorageClass::UniformConstant | StorageClass::StorageBuffer),
+        Some(pointer) => matches!(
+            pointer.storage_class,
+            StorageClass::UniformConstant | StorageClass::StorageBuffer | StorageClass::Workgroup
+        ),
         None => is_handle(context, ty),
     })
 }

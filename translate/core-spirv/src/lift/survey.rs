@@ -1,6 +1,7 @@
 //! What one function does that others must know before they are lifted.
 
 use crate::lift::handles::Usage;
+use crate::lift::opcodes::without_residency;
 use koine_ir::{Op, OpId, Text, Value};
 use koine_spirv::grammar::{Opcode, op};
 use koine_spirv::instruction::{Instructions, Operand};
@@ -27,6 +28,7 @@ pub(super) struct Survey {
     pub(super) globals: Vec<(Text, bool)>,
     pub(super) kills: bool,
     pub(super) asks_for_helper: bool,
+    pub(super) demotes: bool,
 }
 
 /// A pointer or a handle that an instruction gives comes from where its first operand does.
@@ -73,14 +75,17 @@ impl Survey {
         let (first, Some(opcode)) = (op.operands().next().and_then(origin), instructions.opcode(op)) else {
             return self.visit_structural(instructions, origins, op);
         };
+        let opcode = without_residency(opcode).unwrap_or(opcode);
         let usage = Usage {
             compares: compares(opcode),
             reads: matches!(opcode, op::ImageRead | op::ImageTexelPointer),
             writes: matches!(opcode, op::ImageWrite | op::ImageTexelPointer),
+            is_volatile: false,
         };
         match opcode {
             op::Kill | op::TerminateInvocation => self.kills = true,
             op::IsHelperInvocationEXT => self.asks_for_helper = true,
+            op::DemoteToHelperInvocation => self.demotes = true,
             op::FunctionCall => {
                 let callee = instructions.decode(op).and_then(|call| match *call.operands.first()? {
                     Operand::Reference(callee) => callee.as_symbol(op.context()),

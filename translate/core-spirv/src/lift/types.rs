@@ -2,14 +2,16 @@
 //!
 //! One type in SPIR-V is one type in core, in a buffer or not. So a struct holds its matrices
 //! [as they are stored](MatrixLayout::stored), and they are rebuilt only when they are taken out of it.
+//! A pointer in `PhysicalStorageBuffer` is its address, a `ui64`, so no type holds itself.
 
 use crate::lift::Unplaced;
-use crate::lift::layout::{MatrixLayout, Room, element_and_stride};
+use crate::lift::buffer_types::Room;
+use crate::lift::layout::{MatrixLayout, element_and_stride};
 use crate::lift::module::Surroundings;
 use crate::lift::notes::Notes;
 use crate::lift::refusal::{VARIABLE_POINTERS, invalid, lacks, lacks_named};
 use koine_core::attributes::Capabilities;
-use koine_core::types::{Array, Layout, Length, Matrix, NewStruct, Scalar, Shape};
+use koine_core::types::{Array, Layout, Length, Matrix, NewStruct, Scalar, Shape, data_size, scalar_align};
 use koine_ir::limits::{DATA_DEPTH, with_stack};
 use koine_ir::{Context, Signedness, Text, Type};
 use koine_spirv::grammar::{Decoration, StorageClass};
@@ -22,9 +24,11 @@ pub(super) struct Field {
     /// Its type in the source.
     pub(super) ty: Type,
     /// Its index in the core struct, whose members are in the order of their offsets.
-    pub(super) position: u32,
+    /// A member of a buffer that has no bytes is left out, since every type of core has some.
+    pub(super) position: Option<u32>,
     /// Only if it holds matrices that do not lie as core's do.
     pub(super) layout: Option<MatrixLayout>,
+    pub(super) is_volatile: bool,
 }
 
 pub(super) struct Types<'a> {
@@ -32,11 +36,20 @@ pub(super) struct Types<'a> {
     pub(super) surroundings: &'a Surroundings<'a>,
     known: FxHashMap<Type, Type>,
     fields: FxHashMap<Type, Vec<Field>>,
+    scalar_aligns: FxHashMap<Type, u32>,
     depth: u32,
 }
 
-/// The shape of a scalar or a vector of the source.
+/// The pointer that `ty` is, if that is a buffer device address.
+pub(super) fn as_address(context: &Context, ty: Type) -> Option<spirv::Pointer> {
+    spirv::Pointer::of(context, ty).filter(|pointer| pointer.storage_class == StorageClass::PhysicalStorageBuffer)
+}
+
+/// The shape of a scalar, a vector or an address of the source.
 pub(super) fn shape_of(context: &Context, ty: Type) -> Option<Shape> {
+    if as_address(context, ty).is_some() {
+        return Some(Scalar::U64.lanes(1));
+    }
     let (lanes, element) = ty.as_vector(context).unwrap_or((1, ty));
     let scalar = match element.as_integer(context) {
         Some((width @ 2.., signedness)) => Scalar::integer(width, signedness == Signedness::Signed),
@@ -47,8 +60,14 @@ pub(super) fn shape_of(context: &Context, ty: Type) -> Option<Shape> {
 
 impl<'a> Types<'a> {
     pub(super) fn new(surroundings: &'a Surroundings<'a>) -> Self {
-        let (known, fields) = Default::default();
-        Self { context: surroundings.context, surroundings, known, fields, depth: 0 }
+        Self {
+            context: surroundings.context,
+            surroundings,
+            known: FxHashMap::default(),
+            fields: FxHashMap::default(),
+            scalar_aligns: FxHashMap::default(),
+            depth: 0,
+        }
     }
 
     pub(super) fn lift(&mut self, ty: Type) -> Unplaced<Type> {
@@ -63,6 +82,11 @@ impl<'a> Types<'a> {
         let lifted = with_stack(|| self.lift_new(ty));
         self.depth -= 1;
         lifted.inspect(|&lifted| _ = self.known.insert(ty, lifted))
+    }
+
+    /// The size of the widest scalar in the core type `lifted`.
+    pub(super) fn scalar_align(&mut self, lifted: Type) -> u32 {
+        *self.scalar_aligns.entry(lifted).or_insert_with(|| scalar_align(self.context, lifted))
     }
 
     /// The members of the struct `ty`.
@@ -85,19 +109,33 @@ impl<'a> Types<'a> {
             return checked(context, Matrix { columns: matrix.columns, rows: lanes, scalar }.ty(context));
         }
         if let Some(structure) = spirv::Struct::of(context, ty) {
-            return self.structure(ty, structure);
+            for member in structure.members() {
+                self.lift(member.ty)?;
+            }
+            return match self.structure(ty, structure, true) {
+                Err(_) if self.may_ignore_layout(ty) => self.structure(ty, structure, false),
+                lifted => lifted,
+            };
         }
         let (element, stride) = element_and_stride(context, ty).ok_or_else(|| self.unknown(ty))?;
         let (lifted, length) = (self.lift(element)?, self.length(ty)?);
         // The stride of an array of matrices may be meant for how they are stored.
         let fits = |&stride: &u32| stride >= Layout::of(context, lifted).size || !holds_matrices(context, element);
-        array(context, lifted, length, stride.filter(fits))
+        match array(context, lifted, length, stride.filter(fits)) {
+            Err(_) if self.may_ignore_layout(ty) => array(context, lifted, length, None),
+            lifted => lifted,
+        }
+    }
+
+    /// Slang gives C's offsets and strides to local variables too, where they mean nothing and need not fit core's types.
+    fn may_ignore_layout(&self, ty: Type) -> bool {
+        let buffer_types = self.surroundings.buffer_types;
+        !buffer_types.contains(ty) || buffer_types.get(ty).is_empty
     }
 
     fn unknown(&self, ty: Type) -> String {
         let context = self.context;
-        match (spirv::Pointer::of(context, ty).map(|pointer| pointer.storage_class), ty.as_dialect(context)) {
-            (Some(class @ StorageClass::PhysicalStorageBuffer), _) => lacks_named("storage class", class),
+        match (spirv::Pointer::of(context, ty), ty.as_dialect(context)) {
             (Some(_), _) => lacks(VARIABLE_POINTERS),
             _ if crate::lift::handles::is_handle(context, ty) => lacks("images or samplers as data"),
             (_, Some((def, _))) => lacks_named("type", def.name()),
@@ -121,40 +159,64 @@ impl<'a> Types<'a> {
         array(context, with_stack(|| self.stored(element, layout))?, self.length(ty)?, stride)
     }
 
-    fn structure(&mut self, ty: Type, source: spirv::Struct<'_>) -> Unplaced<Type> {
+    fn structure(&mut self, ty: Type, source: spirv::Struct<'_>, keeps_layout: bool) -> Unplaced<Type> {
         let context = self.context;
+        let buffer_types = self.surroundings.buffer_types;
         let name = source.identity.and_then(|name| koine_spirv::given_symbol_name(name.as_str(context)));
         let mut new = NewStruct::new(context, Text::new(context, name.unwrap_or("Struct")));
         let notes = |member: spirv::Member| Notes::new(context, member.decorations);
-        let mut members: Vec<_> = source.members().enumerate().collect();
         // A struct in which only some members have an offset is in no buffer.
-        let has_offsets = source.members().all(|member| notes(member).has(Decoration::Offset));
+        let has_offsets = keeps_layout && source.members().all(|member| notes(member).has(Decoration::Offset));
         let offset = |member| notes(member).number(Decoration::Offset).filter(|_| has_offsets);
-        members.sort_by_cached_key(|&(_, member)| offset(member));
-        let mut fields = vec![Field { ty, position: 0, layout: None }; members.len()];
-        for (&(index, member), position) in members.iter().zip(0..) {
-            let (lifted, layout) = (self.lift(member.ty)?, MatrixLayout::of(notes(member)));
+        let mut fields = Vec::new();
+        let mut kept = Vec::new();
+        for (index, member) in source.members().enumerate() {
+            let is_volatile = notes(member).has(Decoration::Volatile);
+            fields.push(Field { ty: member.ty, position: None, layout: None, is_volatile });
+            if !(buffer_types.contains(ty) && buffer_types.get(member.ty).is_empty) {
+                kept.push((index, member));
+            }
+        }
+        kept.sort_by_cached_key(|&(_, member)| offset(member));
+        let room = buffer_types.get(ty).room;
+        for (position, &(index, member)) in kept.iter().enumerate() {
+            let lifted = self.lift(member.ty)?;
+            let mut layout = MatrixLayout::of(notes(member)).filter(|_| keeps_layout);
+            let end = match kept.get(position + 1) {
+                Some(&(_, next)) => offset(next),
+                None => room.map(|room| room.least_bytes),
+            };
+            if let (Some(layout), Some(start), Some(end)) = (&mut layout, offset(member), end) {
+                layout.is_tight = u64::from(start) + data_size(context, self.stored(member.ty, *layout)?) > end.into();
+            }
             let stored = layout.map_or(Ok(lifted), |layout| self.stored(member.ty, layout))?;
             let is_transposed = |layout: &MatrixLayout| layout.is_row_major && holds_matrices(context, member.ty);
-            let layout = layout.filter(|layout| stored != lifted || is_transposed(layout));
-            fields[index] = Field { ty: member.ty, position, layout };
+            fields[index].layout = layout.filter(|layout| stored != lifted || is_transposed(layout));
+            fields[index].position = Some(position as u32);
             let name = Text::new(context, notes(member).name().map_or_else(|| format!("m{index}"), String::from));
             match offset(member) {
                 Some(offset) => new.member_at(name, stored, offset, None),
                 None => new.member(name, stored, None),
             };
         }
-        if members.is_empty() {
+        if kept.is_empty() {
             new.member(Text::new(context, "unused"), Type::UI32, None);
         }
-        if let Some(&Room { bytes, is_element }) = self.surroundings.rooms.get(&ty) {
-            let natural = Layout::of(context, new.ty());
-            let size = if is_element { bytes } else { bytes.min(natural.size) };
-            new.size(size).align(natural.align.min(1 << size.trailing_zeros().min(31)));
+        if let Some(room) = room {
+            fit(context, &mut new, room);
         }
         self.fields.insert(ty, fields);
         checked(context, new.ty())
     }
+}
+
+/// Sizes a struct for its room. What follows it there may still stand in the padding of its last member.
+fn fit(context: &Context, new: &mut NewStruct<'_>, room: Room) {
+    let natural = Layout::of(context, new.ty());
+    let least = Layout::of(context, new.align(1).ty()).size;
+    let wanted = if room.is_element { room.bytes } else { room.bytes.min(natural.size) };
+    let size = wanted.max(least);
+    new.size(size).align(natural.align.min(1 << size.trailing_zeros().min(31)));
 }
 
 fn holds_matrices(context: &Context, ty: Type) -> bool {

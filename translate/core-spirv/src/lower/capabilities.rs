@@ -3,8 +3,8 @@
 //! `--update-vce` adds those that an instruction or an enumerant names by itself.
 
 use koine_core::attributes::BuiltinValue;
-use koine_core::builtins::{Atomic, Interpolate, TextureOp};
-use koine_core::ops::{Access, Constant, CoreModule, Global, Override};
+use koine_core::builtins::{Atomic, Interpolate, Subgroup, TextureOp};
+use koine_core::ops::{Access, Constant, CoreModule, Global, Override, PointerAt};
 use koine_core::types::{
     AddressSpace, CoreType, Length, Pointer, Scalar, Shape, Texture, TextureDimension, TextureKind,
 };
@@ -48,6 +48,10 @@ impl Survey<'_> {
             self.add(Texture::of(self.context, op.operand(0).ty()).and_then(|texture| texture_use(function, texture)));
         } else if Interpolate::of(op).is_some() {
             self.add(Capability::InterpolationFunction);
+        } else if op.is(PointerAt::DEF) {
+            self.add(Capability::PhysicalStorageBufferAddresses);
+        } else if Subgroup::of(op).and_then(Subgroup::reduction).is_some() {
+            self.add(Capability::GroupNonUniformClustered);
         }
     }
 
@@ -81,10 +85,10 @@ impl Survey<'_> {
             _ => None,
         });
         self.add(match (scalar.width(), space) {
-            (8, AddressSpace::Storage) => Some(Capability::StorageBuffer8BitAccess),
+            (8, AddressSpace::Storage | AddressSpace::Device) => Some(Capability::StorageBuffer8BitAccess),
             (8, AddressSpace::Uniform) => Some(Capability::UniformAndStorageBuffer8BitAccess),
             (8, AddressSpace::PushConstant) => Some(Capability::StoragePushConstant8),
-            (16, AddressSpace::Storage) => Some(Capability::StorageBuffer16BitAccess),
+            (16, AddressSpace::Storage | AddressSpace::Device) => Some(Capability::StorageBuffer16BitAccess),
             (16, AddressSpace::Uniform) => Some(Capability::UniformAndStorageBuffer16BitAccess),
             (16, AddressSpace::PushConstant) => Some(Capability::StoragePushConstant16),
             (16, AddressSpace::In | AddressSpace::Out) => Some(Capability::StorageInputOutput16),
@@ -98,6 +102,8 @@ impl Survey<'_> {
             (Some(Scalar::I64 | Scalar::U64), _) => Some(Capability::Int64Atomics),
             (Some(Scalar::F32), Atomic::Add) => Some(Capability::AtomicFloat32AddEXT),
             (Some(Scalar::F64), Atomic::Add) => Some(Capability::AtomicFloat64AddEXT),
+            (Some(Scalar::F32), Atomic::Min | Atomic::Max) => Some(Capability::AtomicFloat32MinMaxEXT),
+            (Some(Scalar::F64), Atomic::Min | Atomic::Max) => Some(Capability::AtomicFloat64MinMaxEXT),
             _ => None,
         });
     }

@@ -17,6 +17,8 @@ pub(crate) struct Entry<'a> {
     pub(crate) function: Func<'a>,
     pub(crate) stage: Stage,
     pub(crate) reached: Vec<Op<'a>>,
+    /// From SPIR-V 1.4 on, an interface has every global and not only the inputs and outputs.
+    pub(crate) lists_every_global: bool,
 }
 
 impl<'a> Entry<'a> {
@@ -42,7 +44,8 @@ impl<'a> Entry<'a> {
             Stage::Fragment => ExecutionModel::Fragment,
             Stage::Compute => ExecutionModel::GLCompute,
         };
-        let interface = self.globals().filter(|global| global.io().is_some()).map(Global::sym_name).collect();
+        let is_listed = |global: &Global<'_>| self.lists_every_global || global.io().is_some();
+        let interface = self.globals().filter(is_listed).map(Global::sym_name).collect();
         spirv::EntryPoint::build(
             builder.set_location(self.function.location()),
             model,

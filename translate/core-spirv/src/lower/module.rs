@@ -6,11 +6,12 @@ use crate::lower::overrides::Overrides;
 use crate::lower::types::Types;
 use crate::lower::{Lowered, capabilities, globals};
 use koine_core::References;
-use koine_core::ops::{CoreModule, Func, Global, Override};
+use koine_core::attributes::Unroll;
+use koine_core::ops::{CoreModule, Func, Global, Loop, Override};
 use koine_ir::threads::map_with;
-use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp};
+use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp, Op, Text};
 use koine_spirv::attributes::{Requirements, Version};
-use koine_spirv::grammar::{AddressingModel, MemoryModel};
+use koine_spirv::grammar::{AddressingModel, Capability, MemoryModel};
 use koine_spirv::ops::SpirvModule;
 use rustc_hash::FxHashMap;
 
@@ -18,12 +19,18 @@ pub(crate) fn lower(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
     let source = CoreModule::find(module).map_err(|error| vec![error])?;
     let (location, is_top) = (source.location(), *source == module.top());
     let inner = lower_symbols(source).map_err(|error| vec![error])?;
-    let requirements =
+    let mut requirements =
         Requirements { version: Version::V1_0, capabilities: capabilities::needed(source), extensions: Vec::new() };
+    let mut addressing = AddressingModel::Logical;
+    if requirements.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
+        addressing = AddressingModel::PhysicalStorageBuffer64;
+        // An older extension has the capability too, but this is the one that Vulkan 1.2 took in.
+        requirements.extensions.push(Text::new(source.context(), "SPV_KHR_physical_storage_buffer"));
+    }
     let (context, body, old) = CoreModule::find_mut(module).map_err(|error| vec![error])?;
     let mut new = NewOp::new(context, SpirvModule::DEF, location);
     new.attr("vce_triple", requirements.to_attr(context));
-    new.attr("addressing_model", AddressingModel::Logical.to_attr(context));
+    new.attr("addressing_model", addressing.to_attr(context));
     let new = new.attr("memory_model", MemoryModel::GLSL450.to_attr(context)).inner(inner).create(body);
     if is_top {
         module.set_top(new);
@@ -47,10 +54,20 @@ fn lower_symbols(source: CoreModule<'_>) -> Lowered<Body> {
     let mut builder = Builder::new(context, &mut body, InsertPoint::End(block));
     let overrides = Overrides::lower(&mut builder, &symbols)?;
 
-    let entry = |function: _| {
-        Some(Entry { function, stage: Func::stage(function)?, reached: symbols.reachable_from(function.sym_name()) })
-    };
-    let entries: Vec<_> = source.functions().filter_map(entry).collect();
+    // A partial count is the one thing here that needs SPIR-V 1.4.
+    let has_partial_count = |op: Op<'_>| op.is(Loop::DEF) && matches!(Unroll::of(op), Some(Unroll::By(_)));
+    let lists_every_global = !source.find_ops(has_partial_count).is_empty();
+    let mut entries = Vec::new();
+    for function in source.functions() {
+        if let Some(stage) = function.stage() {
+            entries.push(Entry {
+                function,
+                stage,
+                reached: symbols.reachable_from(function.sym_name()),
+                lists_every_global,
+            });
+        }
+    }
     let stages: FxHashMap<_, _> =
         entries.iter().flat_map(|entry| entry.globals().map(|global| (global.sym_name(), entry.stage))).collect();
     let mut types = Types::new(context, &overrides);

@@ -213,6 +213,7 @@ pub(crate) fn group_operation(function: Subgroup) -> Option<GroupOperation> {
     use Subgroup::*;
     match function {
         Add | Mul | Min | Max | And | Or | Xor => Some(GroupOperation::Reduce),
+        _ if function.reduction().is_some() => Some(GroupOperation::ClusteredReduce),
         InclusiveAdd | InclusiveMul => Some(GroupOperation::InclusiveScan),
         ExclusiveAdd | ExclusiveMul => Some(GroupOperation::ExclusiveScan),
         _ => None,
@@ -232,15 +233,19 @@ pub(crate) fn subgroup_opcode(function: Subgroup, scalar: Scalar) -> Opcode {
         ShuffleXor => op::GroupNonUniformShuffleXor,
         ShuffleUp => op::GroupNonUniformShuffleUp,
         ShuffleDown => op::GroupNonUniformShuffleDown,
-        Add | InclusiveAdd | ExclusiveAdd if scalar.is_float() => op::GroupNonUniformFAdd,
-        Add | InclusiveAdd | ExclusiveAdd => op::GroupNonUniformIAdd,
-        Mul | InclusiveMul | ExclusiveMul if scalar.is_float() => op::GroupNonUniformFMul,
-        Mul | InclusiveMul | ExclusiveMul => op::GroupNonUniformIMul,
-        Min => by_kind(scalar, op::GroupNonUniformFMin, op::GroupNonUniformSMin, op::GroupNonUniformUMin),
-        Max => by_kind(scalar, op::GroupNonUniformFMax, op::GroupNonUniformSMax, op::GroupNonUniformUMax),
-        And => op::GroupNonUniformBitwiseAnd,
-        Or => op::GroupNonUniformBitwiseOr,
-        Xor => op::GroupNonUniformBitwiseXor,
+        Add | InclusiveAdd | ExclusiveAdd | ClusteredAdd if scalar.is_float() => op::GroupNonUniformFAdd,
+        Add | InclusiveAdd | ExclusiveAdd | ClusteredAdd => op::GroupNonUniformIAdd,
+        Mul | InclusiveMul | ExclusiveMul | ClusteredMul if scalar.is_float() => op::GroupNonUniformFMul,
+        Mul | InclusiveMul | ExclusiveMul | ClusteredMul => op::GroupNonUniformIMul,
+        Min | ClusteredMin => {
+            by_kind(scalar, op::GroupNonUniformFMin, op::GroupNonUniformSMin, op::GroupNonUniformUMin)
+        }
+        Max | ClusteredMax => {
+            by_kind(scalar, op::GroupNonUniformFMax, op::GroupNonUniformSMax, op::GroupNonUniformUMax)
+        }
+        And | ClusteredAnd => op::GroupNonUniformBitwiseAnd,
+        Or | ClusteredOr => op::GroupNonUniformBitwiseOr,
+        Xor | ClusteredXor => op::GroupNonUniformBitwiseXor,
         QuadBroadcast => op::GroupNonUniformQuadBroadcast,
         QuadSwapX | QuadSwapY | QuadSwapDiagonal => op::GroupNonUniformQuadSwap,
     }

@@ -6,9 +6,11 @@
 use crate::lower::decorations::{Decorations, word};
 use crate::lower::image::image;
 use crate::lower::overrides::Overrides;
-use koine_core::types::{AddressSpace, Array, CoreType, Layout, Length, Matrix, Scalar, Shape, Struct, element};
+use koine_core::types::{
+    AddressSpace, Array, CoreType, Layout, Length, Matrix, NewStruct, Scalar, Shape, Struct, element,
+};
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, Context, Signedness, Type};
+use koine_ir::{Attr, Context, Signedness, Text, Type};
 use koine_spirv::grammar::{Decoration, StorageClass, op};
 use koine_spirv::types as spirv;
 use rustc_hash::FxHashMap;
@@ -36,6 +38,7 @@ pub(crate) fn pointer(context: &Context, pointee: Type, space: AddressSpace) -> 
         AddressSpace::In => StorageClass::Input,
         AddressSpace::Out => StorageClass::Output,
         AddressSpace::Texel => StorageClass::Image,
+        AddressSpace::Device => StorageClass::PhysicalStorageBuffer,
     };
     spirv::Pointer::new(pointee, class).to_type(context)
 }
@@ -53,21 +56,57 @@ fn structure(context: &Context, members: &[spirv::Member], decorations: Attr) ->
     spirv::Struct::build(context, None, members, decorations).expect("only an identity can clash")
 }
 
+/// Where a struct stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Placement {
+    /// In a value or a variable, where it has no layout.
+    Plain,
+    Buffer,
+    /// At a device address, where it is a block. Its members say whether they are coherent, as no variable can.
+    Address {
+        is_coherent: bool,
+    },
+}
+
 /// Remembers the types that it has lowered. An error is the rest of a sentence about the op that has the type.
 pub(crate) struct Types<'a> {
     context: &'a Context,
     overrides: &'a Overrides,
     known: FxHashMap<(Type, bool), Type>,
+    /// By what an address leads to, and whether that is coherent.
+    blocks: FxHashMap<(Type, bool), Type>,
     widest_scalars: FxHashMap<Type, u32>,
 }
 
 impl<'a> Types<'a> {
     pub(crate) fn new(context: &'a Context, overrides: &'a Overrides) -> Self {
-        Self { context, overrides, known: FxHashMap::default(), widest_scalars: FxHashMap::default() }
+        Self {
+            context,
+            overrides,
+            known: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+            widest_scalars: FxHashMap::default(),
+        }
     }
 
     pub(crate) fn lower(&mut self, ty: Type) -> Result<Type, String> {
         self.lower_as(ty, false)
+    }
+
+    /// The block at an address that leads to a `ty`: that struct, or else one that has it as its only member.
+    pub(crate) fn block_at_address(&mut self, ty: Type, is_coherent: bool) -> Result<Type, String> {
+        if let Some(&known) = self.blocks.get(&(ty, is_coherent)) {
+            return Ok(known);
+        }
+        let context = self.context;
+        let content = Struct::of(context, ty).unwrap_or_else(|| {
+            let mut wrapper = NewStruct::new(context, Text::new(context, "Pointee"));
+            wrapper.member(Text::new(context, "value"), ty, None);
+            Struct::of(context, wrapper.ty()).expect("it is a struct")
+        });
+        let block = self.structure(content, Placement::Address { is_coherent })?;
+        self.blocks.insert((ty, is_coherent), block);
+        Ok(block)
     }
 
     fn lower_as(&mut self, ty: Type, has_layout: bool) -> Result<Type, String> {
@@ -96,7 +135,8 @@ impl<'a> Types<'a> {
                 let element = self.lower_as(array.element, has_layout)?;
                 self.array(element, array.length, None)?
             }
-            CoreType::Struct(found) => self.structure(found, has_layout)?,
+            CoreType::Struct(found) if has_layout => self.structure(found, Placement::Buffer)?,
+            CoreType::Struct(found) => self.structure(found, Placement::Plain)?,
             CoreType::Pointer(to) => pointer(context, self.lower_as(to.pointee, to.space.is_host_shared())?, to.space),
             CoreType::Texture(texture) => image(context, texture),
             CoreType::Combined(texture) => spirv::SampledImage { image: image(context, texture) }.to_type(context),
@@ -149,7 +189,8 @@ impl<'a> Types<'a> {
         Ok(spirv::Array { length, ..spirv::Array::new(context, element, 1, stride) }.to_type(context))
     }
 
-    fn structure(&mut self, found: Struct<'_>, has_layout: bool) -> Result<Type, String> {
+    fn structure(&mut self, found: Struct<'_>, placement: Placement) -> Result<Type, String> {
+        let has_layout = placement != Placement::Plain;
         let (context, mut members) = (self.context, Vec::new());
         for member in found.members() {
             let mut decorations = Decorations::new(context);
@@ -160,11 +201,16 @@ impl<'a> Types<'a> {
                 decorations.number(Decoration::Offset, Some(member.offset));
                 decorations.flag(Decoration::ColMajor, matrix.is_some());
                 decorations.number(Decoration::MatrixStride, matrix.map(Matrix::column_stride));
+                decorations.flag(Decoration::Coherent, placement == Placement::Address { is_coherent: true });
             }
             let decorations = decorations.name(member.name).dictionary();
             members.push(spirv::Member { ty: self.part(member.ty, has_layout.then_some(member.offset))?, decorations });
         }
-        let is_block = has_layout && self.is_block(found);
+        let is_block = match placement {
+            Placement::Plain => false,
+            Placement::Buffer => self.is_block(found),
+            Placement::Address { .. } => true,
+        };
         Ok(structure(
             context,
             &members,

@@ -71,6 +71,7 @@ impl Lifter<'_, '_> {
             op::Bitcast => self.bitcast()?,
             op::ConvertSToF | op::SConvert => self.conversion(true)?,
             op::ConvertUToF | op::UConvert | op::FConvert => self.conversion(false)?,
+            op::ConvertUToPtr | op::ConvertPtrToU => self.conversion(false)?,
             opcode @ (op::ConvertFToS | op::ConvertFToU) => {
                 let scalar = with_sign(self.result_shape()?.scalar, opcode == op::ConvertFToS);
                 self.value_as(0, scalar).and_then(|value| self.as_result(value))?

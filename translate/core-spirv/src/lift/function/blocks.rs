@@ -4,29 +4,38 @@ use super::Lifter;
 use super::control::Edge;
 use crate::lift::Lifted;
 use crate::lift::refusal::invalid;
-use koine_core::ops::Unreachable;
 use koine_ir::{Block, Op};
-use koine_spirv::grammar::op;
+use koine_spirv::grammar::{LoopControl, op};
 use koine_spirv::ops::{Branch, BranchConditional, Loop, Merge, Merges, Selection, Switch};
 
-/// The blocks that an `OpLoopMerge` names.
+/// What an `OpLoopMerge` says.
 #[derive(Clone, Copy)]
 pub(super) struct LoopBlocks<'a> {
     pub(super) merge: Block<'a>,
     pub(super) continue_target: Block<'a>,
+    pub(super) control: LoopControl,
+    /// The op that has the parameters of `control`.
+    pub(super) owner: Op<'a>,
 }
 
 /// The loop that `block` is the header of.
 pub(super) fn loop_of(block: Block<'_>) -> Option<LoopBlocks<'_>> {
     let region = block.region()?;
-    if block.previous().is_some_and(Block::is_entry) && region.op().is_some_and(|op| op.is(Loop::DEF)) {
+    if block.previous().is_some_and(Block::is_entry)
+        && let Some(owner) = region.op().and_then(Loop::of)
+    {
         let merge = region.last_block()?;
-        return Some(LoopBlocks { merge, continue_target: merge.previous()? });
+        return Some(LoopBlocks {
+            merge,
+            continue_target: merge.previous()?,
+            control: owner.loop_control(),
+            owner: *owner,
+        });
     }
     let last = block.last_op().filter(|last| last.successors().len() > 2)?;
-    let Merges::Loop { merge, continue_target, .. } = Merges::of(last)? else { return None };
+    let Merges::Loop { merge, continue_target, control } = Merges::of(last)? else { return None };
     let [merge, continue_target] = [merge, continue_target].map(|id| block.body().block(block.context(), id));
-    Some(LoopBlocks { merge, continue_target })
+    Some(LoopBlocks { merge, continue_target, control, owner: last })
 }
 
 /// The merge block of the selection that `branch` opens.
@@ -57,7 +66,7 @@ impl<'a> Lifter<'a, '_> {
                 match self.current.opcode {
                     op::Return | op::ReturnValue => self.lift_return()?,
                     op::Kill | op::TerminateInvocation => self.kill()?,
-                    op::Unreachable => _ = Unreachable::build(&mut self.builder),
+                    op::Unreachable => self.lift_unreachable()?,
                     _ => {
                         self.instruction()?;
                         continue;

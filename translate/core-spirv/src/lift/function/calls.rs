@@ -9,18 +9,23 @@ use super::{Lifter, result_type};
 use crate::lift::globals::{VariableId, space};
 use crate::lift::handles::{self, Usage, is_handle};
 use crate::lift::layout::element_and_stride;
-use crate::lift::types::Types;
+use crate::lift::types::{Types, as_address};
 use crate::lift::{Lifted, Unplaced};
 use koine_core::Build;
-use koine_core::ops::{Call, Discard, Return, Store};
+use koine_core::ops::{Call, Discard, Return, Store, Unreachable};
 use koine_core::types::{AccessMode, AddressSpace, BindingArray, Pointer};
-use koine_ir::{Type, Value, ValueId};
+use koine_ir::{Context, Type, Value, ValueId};
 use koine_spirv::types as spirv;
+
+/// The pointer that `ty` is, unless that is an address, which is passed as any number is.
+fn logical_pointer(context: &Context, ty: Type) -> Option<spirv::Pointer> {
+    if as_address(context, ty).is_some() { None } else { spirv::Pointer::of(context, ty) }
+}
 
 /// One image or sampler is passed as a value, even where the source passes a pointer, and an array of them never.
 pub(super) fn parameter_type(types: &mut Types<'_>, ty: Type, usage: Usage) -> Unplaced<Type> {
     let context = types.surroundings.context;
-    let pointer = spirv::Pointer::of(context, ty);
+    let pointer = logical_pointer(context, ty);
     let held = pointer.map_or(ty, |pointer| pointer.pointee);
     if is_handle(context, held) {
         let Some((element, _)) = element_and_stride(context, held) else { return handles::lift(context, held, usage) };
@@ -36,16 +41,16 @@ pub(super) fn parameter_type(types: &mut Types<'_>, ty: Type, usage: Usage) -> U
 }
 
 impl Lifter<'_, '_> {
-    pub(super) fn define_parameter(&mut self, source: Value<'_>, value: ValueId) {
-        let pointee = spirv::Pointer::of(self.context, source.ty()).map(|pointer| pointer.pointee);
+    pub(super) fn define_parameter(&mut self, source: Value<'_>, value: ValueId, usage: Usage) {
+        let pointee = logical_pointer(self.context, source.ty()).map(|pointer| pointer.pointee);
         let held = pointee.or(Some(source.ty()).filter(|&ty| is_handle(self.context, ty)));
-        let item = held.map_or(Item::Value(value), |ty| self.add_root(Root::Parameter(value), ty));
+        let item = held.map_or(Item::Value(value), |ty| self.add_root(Root::Parameter(value), ty, usage.is_volatile));
         self.define(source, item);
     }
 
     fn argument(&mut self, index: usize) -> Lifted<ValueId> {
         let (context, (item, ty)) = (self.context, self.typed(index)?);
-        let pointee = spirv::Pointer::of(context, ty).map(|pointer| pointer.pointee);
+        let pointee = logical_pointer(context, ty).map(|pointer| pointer.pointee);
         let held = pointee.unwrap_or(ty);
         match (is_handle(context, held), element_and_stride(context, held)) {
             (true, None) if spirv::Image::of(context, held).is_some() => {
@@ -92,6 +97,15 @@ impl Lifter<'_, '_> {
     pub(super) fn lift_return(&mut self) -> Lifted {
         let value = (self.operand_count() > 0).then(|| self.value(0)).transpose()?;
         Return::build(&mut self.builder, value);
+        Ok(())
+    }
+
+    /// Compilers end a block so after a demotion. Core may put off a discard until the return, so there must be one.
+    pub(super) fn lift_unreachable(&mut self) -> Lifted {
+        if self.globals()?.1.demotes && self.flow.continuing_depth == 0 {
+            return self.return_anything();
+        }
+        Unreachable::build(&mut self.builder);
         Ok(())
     }
 

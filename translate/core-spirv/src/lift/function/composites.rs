@@ -23,19 +23,22 @@ impl Lifter<'_, '_> {
     /// A value of the source's type `ty`, from its constituents.
     pub(super) fn compose(&mut self, ty: Type, parts: &[ValueId]) -> Lifted<ValueId> {
         self.check_budget()?;
-        let (lifted, mut elements) = (self.lift_type(ty)?, parts.to_vec());
+        let lifted = self.lift_type(ty)?;
+        let mut elements = parts.to_vec();
         if Struct::of(self.context, ty).is_some() {
             let fields = self.bench.types.fields(ty).map(<[_]>::to_vec);
             let fields = self.placed(fields)?;
             self.expect((fields.len() == parts.len()).then_some(()), "it lacks a value for some member")?;
+            elements.truncate(fields.iter().filter(|field| field.position.is_some()).count());
             for (field, &part) in fields.iter().zip(parts) {
+                let Some(position) = field.position else { continue };
                 let stored = field.layout.map_or(Ok(part), |layout| self.store_as(part, field.ty, layout))?;
-                elements[field.position as usize] = stored;
+                elements[position as usize] = stored;
             }
         }
         match Shape::of(self.context, lifted) {
             Some(_) => self.join(parts),
-            None if parts.is_empty() => Ok(self.builder.zero(lifted)),
+            None if elements.is_empty() => Ok(self.builder.zero(lifted)),
             None => Ok(self.builder.construct(lifted, &elements)),
         }
     }

@@ -6,7 +6,7 @@ use super::memory::PlaceId;
 use crate::lift::Lifted;
 use crate::lift::refusal::lacks_named;
 use koine_core::Build;
-use koine_core::builtins::{Binary, Resource, TextureOp};
+use koine_core::builtins::{Barrier, Binary, Resource, TextureOp};
 use koine_core::types::{CoreType, Scalar, Texture, TextureDimension, TextureKind};
 use koine_ir::ValueId;
 use koine_spirv::grammar::{ImageOperands, op};
@@ -22,6 +22,7 @@ pub(super) struct Options {
     pub(super) offsets: Option<usize>,
     pub(super) sample: Option<usize>,
     pub(super) least_level: Option<usize>,
+    pub(super) is_volatile: bool,
 }
 
 impl Lifter<'_, '_> {
@@ -39,12 +40,12 @@ impl Lifter<'_, '_> {
                 ImageOperands::ConstOffsets | ImageOperands::Offsets => options.offsets = position,
                 ImageOperands::Sample => options.sample = position,
                 ImageOperands::MinLod => options.least_level = position,
+                ImageOperands::VolatileTexel => options.is_volatile = true,
                 // The image's type and coherence say as much.
                 ImageOperands::None
                 | ImageOperands::MakeTexelAvailable
                 | ImageOperands::MakeTexelVisible
                 | ImageOperands::NonPrivateTexel
-                | ImageOperands::VolatileTexel
                 | ImageOperands::SignExtend
                 | ImageOperands::ZeroExtend
                 | ImageOperands::Nontemporal => {}
@@ -113,6 +114,15 @@ impl Lifter<'_, '_> {
         self.lanes(texel, 0, lanes).and_then(|texel| self.as_result(texel))
     }
 
+    /// No access moves across a fence or merges with one beyond it, which is all that a volatile image asks.
+    fn fence_if_volatile(&mut self, options: Options, ty: Texture) -> Lifted {
+        let image = self.image_place(0)?;
+        if ty.kind == TextureKind::Storage && (options.is_volatile || self.place_of(image).access.is_volatile) {
+            self.builder.builtin_op(Barrier::TextureFence, &[]);
+        }
+        Ok(())
+    }
+
     pub(super) fn image_read(&mut self) -> Lifted<ValueId> {
         let options = self.options(2)?;
         let (mut operands, ty) = self.texel_operands(options.offset)?;
@@ -121,6 +131,7 @@ impl Lifter<'_, '_> {
             Some(index) => operands.push(self.integer_32(index)?),
             None => operands.extend(has_levels(ty).then(|| self.builder.constant(0_i32))),
         }
+        self.fence_if_volatile(options, ty)?;
         let texel = self.apply(function, &operands);
         self.texel_result(texel)
     }
@@ -133,7 +144,7 @@ impl Lifter<'_, '_> {
         let (mut operands, ty) = self.texel_operands(options.offset)?;
         operands.push(self.value_as(2, ty.scalar).and_then(|texel| self.padded(texel, 4))?);
         self.builder.builtin_op(TextureOp::Store, &operands);
-        Ok(())
+        self.fence_if_volatile(options, ty)
     }
 
     pub(super) fn image_size(&mut self) -> Lifted<ValueId> {

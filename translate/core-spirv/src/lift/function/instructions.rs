@@ -35,6 +35,7 @@ impl<'a> Lifter<'a, '_> {
             op::Store => return self.lift_store(),
             op::CopyMemory => return self.copy_memory(),
             op::AccessChain | op::InBoundsAccessChain => self.access_chain()?,
+            op::PtrAccessChain | op::InBoundsPtrAccessChain => self.pointer_access_chain()?,
             op::CompositeExtract => self.extract()?,
             op::CopyObject | op::ExpectKHR => self.item(0)?,
             op::FunctionCall => self.call()?,
@@ -85,7 +86,10 @@ impl<'a> Lifter<'a, '_> {
     }
 
     /// An instruction that gives a value, and may depend on more than its operands.
-    fn action(&mut self) -> Lifted<ValueId> {
+    pub(super) fn action(&mut self) -> Lifted<ValueId> {
+        if let Some(plain) = opcodes::without_residency(self.current.opcode) {
+            return self.sparse_read(plain);
+        }
         match self.current.opcode {
             op::ArrayLength => self.array_length(),
             op::IsHelperInvocationEXT => self.is_helper(),

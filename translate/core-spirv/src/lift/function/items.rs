@@ -82,7 +82,8 @@ impl<'a> Lifter<'a, '_> {
                 let variable = self.variable_of(local);
                 self.load(variable)
             }
-            Item::Place(_) | Item::Sampled(..) | Item::Texel(_) => Err(self.error(lacks(VARIABLE_POINTERS))),
+            Item::Place(id) => self.address(&self.place_of(id)),
+            Item::Sampled(..) | Item::Texel(_) => Err(self.error(lacks(VARIABLE_POINTERS))),
             Item::Missing => Err(self.error(invalid("it uses what is no value, or is not defined before it"))),
         }
     }

@@ -6,12 +6,15 @@ use super::control::Edge;
 use super::frames::{Kind, Role};
 use crate::lift::Lifted;
 use koine_core::Build;
+use koine_core::attributes::Unroll;
 use koine_core::ops::{ExitLoop, Loop};
 use koine_ir::{Block, BlockId, InsertPoint};
+use koine_spirv::grammar::LoopControl;
+use koine_spirv::ops::CONTROL_PARAMETERS;
 
 impl<'a> Lifter<'a, '_> {
     pub(super) fn lift_loop(&mut self, header: Block<'a>, blocks: LoopBlocks<'a>) -> Lifted<Option<Edge<'a>>> {
-        let LoopBlocks { merge, continue_target } = blocks;
+        let LoopBlocks { merge, continue_target, .. } = blocks;
         let has_continuing = ![header, merge].contains(&continue_target) && self.predecessors(continue_target) > 1;
         self.open(Kind::Loop { has_continuing }, Some(merge));
         self.flow.name(header, Role::Header);
@@ -28,6 +31,9 @@ impl<'a> Lifter<'a, '_> {
             })?;
         }
         let op = Loop::build(&mut self.builder, &[], &[]);
+        if let Some(unroll) = unroll(blocks) {
+            unroll.apply(self.context, self.builder.body_mut(), op);
+        }
         self.attach(op, 0, body);
         continuing.inspect(|&block| self.attach(op, 1, block));
         self.close(Some(merge))
@@ -52,4 +58,20 @@ impl<'a> Lifter<'a, '_> {
         }
         counts[block.id().index()]
     }
+}
+
+/// What the controls of a loop say about unrolling it. The others are promises that core has no use for.
+fn unroll(LoopBlocks { control, owner, .. }: LoopBlocks<'_>) -> Option<Unroll> {
+    if control.contains(LoopControl::DontUnroll) {
+        return Some(Unroll::Never);
+    }
+    if !control.contains(LoopControl::PartialCount) {
+        return control.contains(LoopControl::Unroll).then_some(Unroll::Fully);
+    }
+    // The parameters are in the order of their flags.
+    let earlier = LoopControl::DEF.parts(control.0).filter(|&flag| flag < LoopControl::PartialCount.0);
+    let position: usize = earlier.map(|flag| LoopControl::ROWS.parameters(flag).count()).sum();
+    let context = owner.context();
+    let count = owner.attr(CONTROL_PARAMETERS)?.as_array(context)?.get(position)?.as_int(context)?;
+    Unroll::with_count(count as u32)
 }

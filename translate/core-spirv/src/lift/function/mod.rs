@@ -1,5 +1,6 @@
 //! Lifts one function or initializer. It reads the source and builds a new body, so any thread can do it.
 
+mod addresses;
 mod arithmetic;
 mod atomics;
 mod blocks;
@@ -20,9 +21,11 @@ mod math;
 mod memory;
 mod routes;
 mod sampling;
+mod sparse;
 mod subgroups;
 mod switches;
 mod symbols;
+mod volatile;
 
 use crate::lift::Lifted;
 use crate::lift::constants::Constants;
@@ -103,7 +106,9 @@ impl<'a> Workbench<'a> {
         }
         instance.entry.inspect(|entry| entry.mark(&mut function));
         let mut lifter = Lifter::new(self, source, Some(instance), function.builder());
-        block.arguments().zip(parameters).for_each(|(source, value)| lifter.define_parameter(source, value));
+        for (index, (source, value)) in block.arguments().zip(parameters).enumerate() {
+            lifter.define_parameter(source, value, instance.usages.get(index).copied().unwrap_or_default());
+        }
         instance.entry.map_or(Ok(()), |entry| lifter.start_outputs(entry))?;
         lifter.lift_body(block)?;
         lifter.finish();

@@ -30,6 +30,8 @@ pub(super) struct Route {
     /// The type in the source of what it leads to.
     pub(super) ty: Type,
     pub(super) form: Form,
+    /// Whether an access to it, in memory that invocations share, is volatile.
+    pub(super) is_volatile: bool,
 }
 
 /// What is at the end of a [`Route`].
@@ -41,6 +43,8 @@ pub(super) enum Form {
     Stored(MatrixLayout),
     /// The rows of a matrix, of which each has one lane of this column.
     Column(Index),
+    /// Nothing: it has no bytes, and its struct leaves it out.
+    Absent,
 }
 
 fn fixed(path: &[Index]) -> Option<Vec<u32>> {
@@ -55,8 +59,8 @@ impl Lifter<'_, '_> {
 
     /// Follows `indices` into the type `ty` of the source.
     pub(super) fn route(&mut self, ty: Type, indices: &[Index]) -> Lifted<Route> {
-        let (context, mut route) =
-            (self.context, Route { path: Path::new(), ends_in_lane: false, ty, form: Form::Plain });
+        let context = self.context;
+        let mut route = Route { path: Path::new(), ends_in_lane: false, ty, form: Form::Plain, is_volatile: false };
         for &index in indices {
             if let Some((_, lane)) = route.ty.as_vector(context) {
                 route.path.push(index);
@@ -66,8 +70,15 @@ impl Lifter<'_, '_> {
                 let position = if let Index::Fixed(position) = index { position as usize } else { usize::MAX };
                 let field = self.bench.types.fields(route.ty).map(|fields| fields.get(position).copied());
                 let field = self.expect(self.placed(field)?, "an index names no member")?;
-                route.path.push(Index::Fixed(field.position));
-                (route.ty, route.form) = (field.ty, field.layout.map_or(Form::Plain, Form::Stored));
+                route.ty = field.ty;
+                route.is_volatile |= field.is_volatile;
+                match field.position {
+                    Some(position) => {
+                        route.path.push(Index::Fixed(position));
+                        route.form = field.layout.map_or(Form::Plain, Form::Stored);
+                    }
+                    None => route.form = Form::Absent,
+                }
             } else if let Some(matrix) = spirv::Matrix::of(context, route.ty) {
                 let is_row_major = matches!(route.form, Form::Stored(layout) if layout.is_row_major);
                 route.path.extend((!is_row_major).then_some(index));
@@ -86,33 +97,52 @@ impl Lifter<'_, '_> {
         (0..rows).map(|row| route.path.iter().copied().chain([Index::Fixed(row), column]).collect()).collect()
     }
 
+    /// Whether `route` leads to something that has no bytes in a buffer.
+    fn leads_nowhere(&self, route: &Route) -> bool {
+        matches!(route.form, Form::Absent) || self.surroundings.buffer_types.get(route.ty).is_empty
+    }
+
     /// What `route` leads to from `base`, which is a pointer or a composite.
     pub(super) fn read(&mut self, base: ValueId, route: &Route) -> Lifted<ValueId> {
-        let Form::Column(column) = route.form else {
-            let value = self.fetch(base, &route.path, route.ends_in_lane)?;
-            return if let Form::Stored(layout) = route.form {
-                self.unstore(value, route.ty, layout)
-            } else {
-                Ok(value)
-            };
-        };
-        let lanes = self.column_lanes(route, column).into_iter().map(|path| self.fetch(base, &path, true));
-        let lanes = lanes.collect::<Lifted<Vec<_>>>()?;
-        self.join(&lanes)
+        if self.leads_nowhere(route) {
+            let ty = self.lift_type(route.ty)?;
+            return Ok(self.builder.zero(ty));
+        }
+        let is_volatile = route.is_volatile && self.points_to_shared_memory(base);
+        let fetch = if is_volatile { Self::volatile_fetch } else { Self::fetch };
+        match route.form {
+            Form::Plain | Form::Absent => fetch(self, base, &route.path, route.ends_in_lane),
+            Form::Stored(layout) => {
+                let stored = fetch(self, base, &route.path, false)?;
+                self.unstore(stored, route.ty, layout)
+            }
+            Form::Column(column) => {
+                let mut lanes = Vec::new();
+                for path in self.column_lanes(route, column) {
+                    lanes.push(fetch(self, base, &path, true)?);
+                }
+                self.join(&lanes)
+            }
+        }
     }
 
     /// Stores `value` through the pointer `base`, or gives a copy of the composite `base` that has it.
     pub(super) fn write(&mut self, mut base: ValueId, route: &Route, value: ValueId) -> Lifted<ValueId> {
+        if self.leads_nowhere(route) {
+            return Ok(base);
+        }
+        let is_volatile = route.is_volatile && self.points_to_shared_memory(base);
+        let put = if is_volatile { Self::volatile_put } else { Self::put };
         match route.form {
-            Form::Plain => self.put(base, &route.path, route.ends_in_lane, value),
+            Form::Plain | Form::Absent => put(self, base, &route.path, route.ends_in_lane, value),
             Form::Stored(layout) => {
                 let stored = self.store_as(value, route.ty, layout)?;
-                self.put(base, &route.path, false, stored)
+                put(self, base, &route.path, false, stored)
             }
             Form::Column(column) => {
                 for (path, row) in self.column_lanes(route, column).into_iter().zip(0..) {
                     let lane = self.fetch(value, &[Index::Fixed(row)], true)?;
-                    base = self.put(base, &path, true, lane)?;
+                    base = put(self, base, &path, true, lane)?;
                 }
                 Ok(base)
             }

@@ -17,8 +17,8 @@ impl Lowerer<'_, '_> {
             Builtin::Barrier(barrier) => return self.barrier(barrier),
             // Whatever samples with it takes the combined texture instead.
             Builtin::Resource(Resource::SamplerOf) => return Ok(()),
-            Builtin::Math(Math::Modf) => self.modf()?,
-            Builtin::Math(Math::Frexp) => self.frexp()?,
+            Builtin::Math(Math::Modf) => self.split(glsl::ModfStruct)?,
+            Builtin::Math(Math::Frexp) => self.split(glsl::FrexpStruct)?,
             _ => Ids::from_slice(&[self.single(builtin)?]),
         };
         self.op.results().zip(results).for_each(|(source, value)| self.define(source, value));
@@ -79,15 +79,11 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn modf(&mut self) -> Lowered<Ids> {
-        let (ty, x) = (self.result_type()?, self.value(self.op.operand(0))?);
-        let whole = self.apply(glsl::Trunc, ty, &[x]);
-        Ok(Ids::from_slice(&[self.apply(op::FSub, ty, &[x, whole]), whole]))
-    }
-
-    fn frexp(&mut self) -> Lowered<Ids> {
-        let (fraction, exponent) = (self.result_type()?, self.ty(self.op.result(1).ty())?);
-        let both = self.apply(glsl::FrexpStruct, types::pair(self.context, [fraction, exponent]), &self.operands()?);
-        Ok(Ids::from_slice(&[self.extract(both, 0, fraction), self.extract(both, 1, exponent)]))
+    /// An instruction that gives the two parts of a float in a struct.
+    fn split(&mut self, opcode: Opcode) -> Lowered<Ids> {
+        let fraction = self.result_type()?;
+        let rest = self.ty(self.op.result(1).ty())?;
+        let both = self.apply(opcode, types::pair(self.context, [fraction, rest]), &self.operands()?);
+        Ok(Ids::from_slice(&[self.extract(both, 0, fraction), self.extract(both, 1, rest)]))
     }
 }

@@ -4,7 +4,9 @@
 
 use super::Lowerer;
 use super::emit::Ids;
+use crate::lower::decorations::word;
 use crate::lower::{Lowered, constants};
+use koine_core::attributes::Unroll;
 use koine_core::ops::{BreakIf, Call, If, Loop, Return, Switch, exit_target};
 use koine_core::types::{AddressSpace, Pointer};
 use koine_ir::limits::with_stack;
@@ -130,7 +132,16 @@ impl<'a> Lowerer<'a, '_> {
         self.branch(header, &self.operands()?);
         self.enter_defining(header, first.arguments());
         let mut branch = self.builder.start(spirv::Branch::DEF);
-        Merges::Loop { merge, continue_target: continuing, control: LoopControl::None }.add_to(branch.successor(body));
+        let control = match Unroll::of(*source) {
+            None => LoopControl::None,
+            Some(Unroll::Fully) => LoopControl::Unroll,
+            Some(Unroll::Never) => LoopControl::DontUnroll,
+            Some(Unroll::By(count)) => {
+                branch.attr(spirv::CONTROL_PARAMETERS, Attr::array(self.context, [word(self.context, count)]));
+                LoopControl::PartialCount
+            }
+        };
+        Merges::Loop { merge, continue_target: continuing, control }.add_to(branch.successor(body));
         self.builder.insert(&mut branch);
         self.fill(body, first)?;
         if let Some(second) = second {

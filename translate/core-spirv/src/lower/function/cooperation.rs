@@ -5,7 +5,7 @@ use super::{Lowerer, unsupported};
 use crate::lower::Lowered;
 use crate::lower::opcodes::{atomic_opcode, group_operation, subgroup_opcode};
 use koine_core::builtins::{Atomic, Barrier, Subgroup};
-use koine_core::ops::Constant;
+use koine_core::ops::{Constant, OverrideValue};
 use koine_core::types::{AddressSpace, Pointer, Scalar};
 use koine_ir::{Type, ValueId};
 use koine_spirv::grammar::{MemorySemantics, Scope, op};
@@ -69,11 +69,20 @@ impl Lowerer<'_, '_> {
             QuadSwapDiagonal => Some(2),
             _ => other.and_then(|other| Constant::number(origin(other))).map(|number| number.as_int() as u32),
         };
+        if function.reduction().is_some() {
+            source
+                .require(fixed.is_none_or(u32::is_power_of_two), "needs a power of two as the size of its clusters")?;
+        }
         let mut opcode = subgroup_opcode(function, shape_of(source.result(0)).scalar);
         // Before SPIR-V 1.5, a broadcast is from a constant invocation.
         match (fixed, other) {
             (Some(fixed), _) => operands.push(self.unsigned(fixed)),
             (None, Some(other)) => {
+                let is_cluster_size = function.reduction().is_some();
+                source.require(
+                    !is_cluster_size || OverrideValue::defining(origin(other)).is_some(),
+                    "needs a constant or an override as the size of its clusters in SPIR-V",
+                )?;
                 let other = self.converted(other, Scalar::U32)?;
                 if function == QuadBroadcast {
                     let from =

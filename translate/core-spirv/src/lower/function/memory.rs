@@ -1,17 +1,20 @@
 //! Variables, pointers, loads and stores.
 
 use super::Lowerer;
+use super::addresses::alignment;
 use super::emit::{Ids, origin};
 use crate::lower::{Lowered, globals, types};
-use koine_core::ops::{Access, AddressOf, Constant, Global, Load, Store, Var};
-use koine_core::types::{AddressSpace, CoreType, Pointer, Scalar, Struct, element, element_count};
+use koine_core::ops::{
+    Access, AddressOf, Constant, Global, LoadElement, StoreElement, Var, VolatileLoad, VolatileStore,
+};
+use koine_core::types::{AddressSpace, CoreType, Pointer, Scalar, Shape, Struct, element, element_count};
 use koine_ir::{InsertPoint, Type, Value, ValueId};
 use koine_spirv::attributes::ConstantValue;
-use koine_spirv::grammar::{Decoration, StorageClass, op};
+use koine_spirv::grammar::{Decoration, MemoryAccess, StorageClass, op};
 use koine_spirv::instruction::Operand;
 use koine_spirv::ops as spirv;
 
-fn pointer_of(value: Value<'_>) -> Pointer {
+pub(super) fn pointer_of(value: Value<'_>) -> Pointer {
     Pointer::of(value.context(), value.ty()).expect("the op takes a pointer")
 }
 
@@ -50,11 +53,33 @@ impl Lowerer<'_, '_> {
         Ok(self.emit(op::AccessChain, ty, &[words.into(), self.unsigned(0)]))
     }
 
+    fn accesses_lane(&self) -> bool {
+        self.op.is(LoadElement::DEF) || self.op.is(StoreElement::DEF)
+    }
+
+    /// Adds the memory operands that a load or store needs. One through an address must say how it is aligned.
+    fn add_memory_operands(&self, operands: &mut Vec<Operand>) {
+        let pointer = self.op.operand(0);
+        let mut flags = MemoryAccess::None;
+        if self.op.is(VolatileLoad::DEF) || self.op.is(VolatileStore::DEF) {
+            flags = MemoryAccess::Volatile;
+        }
+        if pointer_of(pointer).space == AddressSpace::Device {
+            let align = match Shape::of(self.context, pointer_of(pointer).pointee) {
+                Some(vector) if self.accesses_lane() => vector.scalar.size(),
+                _ => alignment(pointer),
+            };
+            operands.extend([Operand::Literal((flags | MemoryAccess::Aligned).0), Operand::Literal(align)]);
+        } else if flags != MemoryAccess::None {
+            operands.push(Operand::Literal(flags.0));
+        }
+    }
+
     /// The pointer that a load or store goes through: its first operand, or a lane of that.
     fn place(&mut self) -> Lowered<ValueId> {
         let source = self.op.operand(0);
         let whole = self.value(source)?;
-        if self.op.is(Load::DEF) || self.op.is(Store::DEF) {
+        if !self.accesses_lane() {
             return Ok(whole);
         }
         let pointer = pointer_of(source);
@@ -66,14 +91,18 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn load(&mut self) -> Lowered<ValueId> {
         let (place, ty) = (self.place()?, self.result_type()?);
-        let value = self.apply(op::Load, ty, &[place]);
+        let mut operands = vec![place.into()];
+        self.add_memory_operands(&mut operands);
+        let value = self.emit(op::Load, ty, &operands);
         let is_handle = pointer_of(self.op.operand(0)).space == AddressSpace::Handle;
         Ok(if is_handle { self.inherit_non_uniform(value, &[place]) } else { value })
     }
 
     pub(super) fn store(&mut self) -> Lowered {
         let (place, value) = (self.place()?, self.value(self.op.operand(self.op.operands().len() - 1))?);
-        self.act(op::Store, &[place.into(), value.into()]);
+        let mut operands = vec![place.into(), value.into()];
+        self.add_memory_operands(&mut operands);
+        self.act(op::Store, &operands);
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Lowers one function. It reads the core function and builds a new body, so any thread can do it.
 
+mod addresses;
 mod builtins;
 mod control;
 mod cooperation;
@@ -164,8 +165,9 @@ impl<'a> Lowerer<'a, '_> {
             CoreOp::Return(_) => return self.lower_return(),
             CoreOp::Unreachable(_) => return self.unreachable(),
             CoreOp::Call(call) => return self.call(call),
-            CoreOp::Store(_) | CoreOp::StoreElement(_) => return self.store(),
-            CoreOp::Load(_) | CoreOp::LoadElement(_) => self.load()?,
+            CoreOp::Store(_) | CoreOp::StoreElement(_) | CoreOp::VolatileStore(_) => return self.store(),
+            CoreOp::Load(_) | CoreOp::LoadElement(_) | CoreOp::VolatileLoad(_) => self.load()?,
+            CoreOp::PointerAt(cast) => self.pointer_at(cast)?,
             CoreOp::Var(var) => self.var(var)?,
             CoreOp::AddressOf(address) => self.address_of(address)?,
             CoreOp::Access(access) => self.access(access)?,

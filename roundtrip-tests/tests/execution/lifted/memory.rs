@@ -1,0 +1,137 @@
+//! Shaders whose meaning lies in which bytes they touch: device addresses, volatile accesses and odd layouts.
+
+use super::Build;
+use super::compute::interpret;
+use roundtrip_tests::{glslang, koine, text, tool};
+use std::path::Path;
+use vulkan_runner::{Descriptor, Device, Resource, Shader};
+
+const VULKAN: &str = "vulkan1.2";
+const WORDS: u32 = 64;
+
+/// A shader of `sources`, as it is and after `spirv-opt`.
+fn compile(name: &str) -> [Build; 2] {
+    let path = Path::new("tests/execution/lifted/sources").join(name);
+    let binary = if name.ends_with(".spvasm") {
+        tool(&["spirv-as", "--target-env", VULKAN, "-", "-o", "-"], std::fs::read(&path).unwrap())
+    } else {
+        glslang(&path, VULKAN, &[])
+    };
+    validate(&binary);
+    let optimized = tool(&["spirv-opt", "--scalar-block-layout", "-O", "-", "-o", "-"], &binary);
+    [Build::new(&path, binary, false), Build::new(&path, optimized, true)]
+}
+
+fn validate(binary: &[u8]) {
+    tool(&["spirv-val", "--target-env", VULKAN, "--scalar-block-layout", "-"], binary);
+}
+
+/// The module in core, and the SPIR-V from that.
+fn through_core(build: &Build) -> (String, Vec<u8>) {
+    let core = text(koine(&["opt", "--convert-spirv-to-core"], &build.original));
+    let lowered = koine(&["translate", "--to=spv"], &core);
+    validate(&lowered);
+    (core, lowered)
+}
+
+/// Bindings 0 and 1 count up from 1 and from 101. Binding 2 has their addresses.
+fn buffers() -> [Resource; 3] {
+    [
+        Resource::bound(0, Descriptor::Storage, (1..=WORDS).collect()),
+        Resource::bound(1, Descriptor::Storage, (101..=100 + WORDS).collect()),
+        Resource::bound(2, Descriptor::Addresses, vec![0; 6]),
+    ]
+}
+
+fn on_the_driver(spirv: &[u8]) -> [Resource; 3] {
+    let mut buffers = buffers();
+    Device::open().unwrap().compute(Shader { spirv, constants: &[] }, [1, 1, 1], &mut buffers).unwrap();
+    buffers
+}
+
+/// What the shader leaves at binding 1, once the original, the lowered module and the interpreter agree on that.
+fn agreed_output(name: &str) -> Vec<u32> {
+    let builds = compile(name);
+    let expected = on_the_driver(&builds[0].original);
+    assert_ne!(expected[1], buffers()[1], "{name} writes nothing");
+    for build in &builds {
+        let (core, lowered) = through_core(build);
+        assert_eq!(on_the_driver(&lowered)[..2], expected[..2], "the lowered module of {name}");
+        let mut interpreted = buffers();
+        interpret(&core, [1, 1, 1], &mut interpreted);
+        assert_eq!(interpreted[..2], expected[..2], "the interpreter on {name}");
+    }
+    expected[1].words.clone()
+}
+
+#[test]
+#[cfg_attr(
+    not(all(has_glslang, has_spirv_tools, has_vulkan)),
+    ignore = "needs glslang, SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
+)]
+fn a_list_is_linked_and_walked_by_addresses() {
+    assert_eq!(agreed_output("linked_list.comp")[..3], [3 + 7 + 11 + 15, 48, 7]);
+}
+
+#[test]
+#[cfg_attr(
+    not(all(has_spirv_tools, has_vulkan)),
+    ignore = "needs SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
+)]
+fn pointers_step_back_and_pass_through_phis() {
+    assert_eq!(agreed_output("pointer_arithmetic.spvasm")[..4], [11 + 8 + 5, 20, 1, 2]);
+}
+
+#[test]
+#[cfg_attr(
+    not(all(has_glslang, has_spirv_tools, has_vulkan)),
+    ignore = "needs glslang, SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
+)]
+fn every_volatile_access_stays_volatile() {
+    agreed_output("volatile.comp");
+    let passes = ["opt", "--convert-spirv-to-core", "--cse", "--canonicalize", "--convert-core-to-spirv", "--to=spv"];
+    let lowered = koine(&passes, &compile("volatile.comp")[0].original);
+    let listing = text(tool(&["spirv-dis", "-"], lowered));
+    let count =
+        |opcode: &str| listing.lines().filter(|line| line.contains(opcode) && line.contains("Volatile")).count();
+    assert_eq!([count("OpLoad"), count("OpStore")], [8, 7], "{listing}");
+}
+
+#[test]
+#[cfg_attr(
+    not(all(has_spirv_tools, has_vulkan)),
+    ignore = "needs SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
+)]
+fn members_in_padding_and_empty_structs_keep_their_bytes() {
+    let output = agreed_output("tails.spvasm");
+    assert_eq!(output[..12], [1, 102, 103, 104, 5, 6, 107, 108, 9, 10, 11, 112]);
+    assert_eq!(output[24..36], [25, 26, 27, 128, 29, 30, 31, 32, 33, 134, 135, 136]);
+}
+
+#[test]
+#[cfg_attr(
+    not(all(has_glslang, has_spirv_tools, has_vulkan)),
+    ignore = "needs glslang, SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
+)]
+fn clusters_are_reduced_over_their_active_invocations() {
+    for build in compile("clusters.comp") {
+        let expected = on_the_driver(&build.original);
+        assert_eq!(expected[1].words[..4], [1 + 3 + 4, 102, 1 + 3 + 4, 1 + 3 + 4]);
+        assert_eq!(on_the_driver(&through_core(&build).1)[..2], expected[..2]);
+    }
+}
+
+#[test]
+#[cfg_attr(
+    not(all(has_glslang, has_spirv_tools)),
+    ignore = "needs glslang and SPIRV-Tools: see scripts/install-tools.sh"
+)]
+fn loop_hints_float_atomics_and_rare_images_come_back() {
+    let (_, lowered) = through_core(&compile("hints.comp")[0]);
+    let listing = text(tool(&["spirv-dis", "-"], lowered));
+    let wanted = [" Unroll\n", " DontUnroll\n", " PartialCount 4\n", "OpAtomicFMinEXT", "OpAtomicFMaxEXT", " 1D 1 1 "];
+    for text in wanted {
+        assert!(listing.contains(text), "`{text}` is not in\n{listing}");
+    }
+    assert_eq!(listing.matches("OpMemoryBarrier").count(), 2, "{listing}");
+}
