@@ -13,6 +13,7 @@ BEGIN {
           "threads_per_grid threads_per_simdgroup threads_per_threadgroup user vertex_id viewport_array_index", names)
     for (i in names) is_attribute[names[i]] = 1
     slots["buffer"] = 31; slots["texture"] = 128; slots["sampler"] = 16; slots["attribute"] = 31; slots["color"] = 8
+    slots["function_constant"] = 65536
 }
 
 function fail(message) {
@@ -31,6 +32,7 @@ function check_attributes(text,    list, count, items, i, name, number) {
             gsub(/.*\(|\)/, "", number)
             if (!(name in is_attribute)) fail("unknown attribute `" name "`")
             if (name in slots && number + 0 >= slots[name]) fail("`" items[i] "` is out of range")
+            if (name == "function_constant" && constants[number]++) fail("`" items[i] "` is used twice")
             if ((name in slots || name == "user") && (list text) !~ /index\(1\)/ && taken[items[i]]++) fail("`" items[i] "` is used twice")
         }
     }
@@ -46,17 +48,30 @@ function check_pointers(text,    count, pieces, i) {
     }
 }
 
+# A function that calls one of the SIMD-group functions counts as one itself.
+function check_calls(text,    callee) {
+    while (match(text, /[A-Za-z_][A-Za-z0-9_]*\(/)) {
+        callee = substr(text, RSTART, RLENGTH - 1)
+        text = substr(text, RSTART + RLENGTH)
+        if (!(callee in needs_simd_group) && callee !~ /^(simd|simdgroup|quad)_[a-z_]*$/) continue
+        needs_simd_group[function_name] = 1
+        if (stage == "vertex") fail("a vertex function has no SIMD-group for `" callee "`")
+    }
+}
+
 {
     code = $0
     sub(/\/\/.*/, "", code)
     if (depth == 0 && code ~ /^[A-Za-z]/) {
         split("", taken)
         stage = code ~ /^(kernel|vertex|fragment) / ? $1 : ""
+        if (match(code, /[A-Za-z0-9_]+\(/)) function_name = substr(code, RSTART, RLENGTH - 1)
         if (stage == "kernel" && $2 != "void") fail("a kernel returns `void`")
         if (code ~ /^[^(]* main\(/) fail("no function can be called `main`")
         if (code ~ /^[^(]*(=.*)?;/ && code !~ /^(constant|constexpr|using|typedef|struct|template) /) fail("a variable at program scope must be `constant`")
     }
     if (index(code, "[[")) check_attributes(code)
+    if (depth > 0) check_calls(code)
     if (code ~ /[*&] /) check_pointers(code)
     if (depth == 0 && code ~ /^constant .*;/) {
         sub(/ *\[\[function_constant\([0-9]+\)\]\]/, " = {}")

@@ -11,6 +11,10 @@ use koine_ir::{Attr, Context, Op, Param, Text, Type};
 pub const CONVERTED: &str = "msl.converted";
 /// On an entry point or a function constant: the name that it had before it was renamed.
 pub const ORIGINAL_NAME: &str = "msl.original_name";
+/// On a function constant: the id of its override, where that is past Metal's last index.
+pub const ORIGINAL_ID: &str = "msl.original_id";
+/// The greatest index that a function constant may have.
+pub const LAST_CONSTANT_INDEX: u32 = 65_535;
 /// On a function constant: the value that it has unless it is set, if that is a plain number.
 pub const DEFAULT: &str = "msl.default";
 
@@ -64,6 +68,8 @@ koine_ir::enums! {
         ThreadsPerSimdgroup as "threads_per_simdgroup",
         SimdgroupIndexInThreadgroup as "simdgroup_index_in_threadgroup",
         SimdgroupsPerThreadgroup as "simdgroups_per_threadgroup",
+        /// A cull distance for the fragment stage. It is spelled `user(cull0)`.
+        Cull as "cull",
     }
 
     /// What the host binds to a parameter.
@@ -88,6 +94,12 @@ koine_ir::flags! {
         NO_CONTRACTION as "no_contraction" = 1,
         /// Writes to buffers and textures reach other threadgroups.
         COHERENT as "coherent" = 2,
+        /// The compiler's flags decide how exact floats are. Without it the source asks for safe math itself.
+        FAST_MATH as "fast_math" = 4,
+        /// Each vertex function negates the y of its position.
+        FLIPPED_Y as "flipped_y" = 8,
+        /// The same `device` memory may be written as one type and read as another.
+        ALIASING as "aliasing" = 16,
     }
 }
 
@@ -157,7 +169,20 @@ impl Role {
 
     const fn is_numbered(self) -> bool {
         self.slots().is_some()
-            || matches!(self, Self::Attribute | Self::Color | Self::Index | Self::Location | Self::Clip)
+            || matches!(self, Self::Attribute | Self::Color | Self::Index | Self::Location | Self::Clip | Self::Cull)
+    }
+
+    /// Whether it says how an input of a fragment is interpolated.
+    pub(crate) const fn is_interpolation(self) -> bool {
+        matches!(
+            self,
+            Self::Flat
+                | Self::CenterNoPerspective
+                | Self::CentroidPerspective
+                | Self::CentroidNoPerspective
+                | Self::SamplePerspective
+                | Self::SampleNoPerspective
+        )
     }
 
     /// The attribute that has this name and no number.

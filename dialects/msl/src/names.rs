@@ -30,16 +30,19 @@ const FAMILIES: &[&str] = &[
     "BFLT_",
     "FP_",
     "M_",
+    "TARGET_OS_",
     "CL_",
     "cl_",
 ];
 
-const SCALARS: &[&str] =
-    &["bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double", "bfloat"];
+const SCALARS: &[&str] = &[
+    "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double", "bfloat",
+    "llong", "ullong", "quad",
+];
 
 /// Whether a program can declare `name` and nothing of Metal's has it.
 ///
-/// Any identifier without leading or doubled underscores is free once it ends in `_` and a number.
+/// An identifier without leading or doubled underscores is free, with few exceptions, once it ends in `_` and a number.
 pub fn is_free(name: &str) -> bool {
     let is_identifier = name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')

@@ -8,7 +8,9 @@ use koine_ir::definition::TypeConstraint;
 use koine_ir::verify::expect_types;
 use koine_ir::{Attr, Builder, Context, Diagnostic, Text, Type, ValueId};
 
-const POINTER: TypeConstraint = TypeConstraint::new("a pointer", |context, ty| Pointer::of(context, ty).is_some());
+const POINTER: TypeConstraint = TypeConstraint::new("a pointer or an argument buffer", |context, ty| {
+    Pointer::of(context, ty).is_some() || ResourceArray::is_argument_buffer(context, ty)
+});
 const INTEGER: TypeConstraint =
     TypeConstraint::new("an integer", |context, ty| Scalar::of(context, ty).is_some_and(Scalar::is_integer));
 
@@ -42,6 +44,7 @@ koine_ir::ops! {
     }
 
     /// `reinterpret_cast`: a pointer to the same place as another type. It cannot change the address space.
+    /// An argument buffer, which is a pointer in Metal, can be cast to another.
     pub PointerCast = "msl.pointer_cast"(pointer: POINTER) -> (result: POINTER) {
         effects(PURE),
         format("$pointer attr-dict `:` type($pointer) `to` type($result)"),
@@ -147,8 +150,10 @@ fn can_cast(context: &Context, from: Type, to: Type) -> bool {
 }
 
 fn verify_pointer_cast(op: PointerCast<'_>) -> Result<(), Diagnostic> {
-    let [Some(from), Some(to)] = [op.pointer(), op.result()].map(|value| Pointer::of(op.context(), value.ty())) else {
-        return Ok(());
+    let from = Pointer::of(op.context(), op.pointer().ty());
+    let to = Pointer::of(op.context(), op.result().ty());
+    let (Some(from), Some(to)) = (from, to) else {
+        return op.require(from == to, "can cast an argument buffer only to another");
     };
     let space = AddressSpace::of(from.space);
     op.require(space.is_some() && space == AddressSpace::of(to.space), "must stay in one of Metal's address spaces")?;

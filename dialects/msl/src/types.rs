@@ -117,7 +117,7 @@ impl Packed {
 
 impl ResourceArray {
     /// Whether `ty` is one that has no length.
-    pub(crate) fn is_argument_buffer(context: &Context, ty: Type) -> bool {
+    pub fn is_argument_buffer(context: &Context, ty: Type) -> bool {
         Self::of(context, ty).is_some_and(|array| array.length.is_none())
     }
 
@@ -137,6 +137,11 @@ impl TagKind {
     pub fn ty(self, context: &Context) -> Type {
         Tag { kind: self }.build(context)
     }
+}
+
+/// Whether `ty` is a vector, packed or not.
+pub(crate) fn is_vector(context: &Context, ty: Type) -> bool {
+    ty.as_vector(context).is_some() || Packed::of(context, ty).is_some()
 }
 
 /// The types that `ty` is made of or points to.

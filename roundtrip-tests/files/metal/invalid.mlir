@@ -63,11 +63,32 @@ core.module allows target_interface attributes {msl.converted} {
 
 // -----
 
-core.module allows vector_element_pointers attributes {msl.converted} {
-  core.func @lane(%p: !core.ptr<function, vector<2xf32>>, %i: ui32) {
-    %0 = core.access %p[%i] : (!core.ptr<function, vector<2xf32>>, ui32) -> !core.ptr<function, f32>
-    %q = core.let %0 : !core.ptr<function, f32>
-    core.return
+core.module attributes {msl.converted} {
+  core.override @first id(7) : ui32
+  core.override @second id(7) : ui32
+}
+
+// -----
+
+core.module attributes {msl.converted} {
+  core.override @far id(65536) : ui32
+}
+
+// -----
+
+!out = !msl.interface<"out", [#msl.member<"reference", ui32, [#msl.attribute<stencil>]>]>
+core.module allows target_interface|local_globals attributes {msl.converted} {
+  core.func fragment @early() -> !out attributes {early_fragment_tests} {
+    core.unreachable
+  }
+}
+
+// -----
+
+!out = !msl.interface<"out", [#msl.member<"color", vector<4xf32>, [#msl.attribute<color, number = 0>]>]>
+core.module allows target_interface attributes {msl.converted} {
+  core.func fragment @two_types(%under: f32 {msl.attribute = #msl.attribute<color, number = 0>}) -> !out {
+    core.unreachable
   }
 }
 

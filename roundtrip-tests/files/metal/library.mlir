@@ -82,6 +82,10 @@ core.module attributes {msl.converted} {
     %54 = msl.isinf %f : (f32) -> i1
     %55 = msl.ldexp %f, %i : (f32, si32) -> f32
     %56 = msl.frexp %f, %e : (f32, !core.ptr<function, si32>) -> f32
+    %whole = core.var : !core.ptr<function, f32>
+    %part = msl.modf %f, %whole : (f32, !core.ptr<function, f32>) -> f32
+    %signed = msl.copysign %part, %f : f32
+    core.store %whole, %signed : !core.ptr<function, f32>
     %57 = msl.select %f, %f, %b : (f32, f32, i1) -> f32
     %58 = msl.all %b3 : (vector<3xi1>) -> i1
     %59 = msl.any %b3 : (vector<3xi1>) -> i1

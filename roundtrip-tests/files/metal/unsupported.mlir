@@ -21,7 +21,34 @@ core.module {
 // -----
 
 core.module {
-  core.func fragment @cull(%by: !core.array<1 x f32> {core.io = #core.io<builtin = cull_distances>}) {
+  core.override @wide id(3) : ui32 = 1 : ui32
+  core.override @narrow id(3) : ui16 = 1 : ui16
+}
+
+// -----
+
+core.module {
+  core.func vertex @swap(%x: vector<4xf32> {core.io = #core.io<location = 0>})
+      -> (vector<4xf32> {core.io = #core.io<builtin = position>}) {
+    %0 = core.quad_swap_x %x : vector<4xf32>
+    core.return %0 : vector<4xf32>
+  }
+}
+
+// -----
+
+core.module {
+  core.func @wait() {
+    core.subgroup_barrier
+    core.return
+  }
+  core.func vertex @project() -> (vector<4xf32> {core.io = #core.io<builtin = position>}) {
+    core.call @wait() : () -> ()
+    %0 = core.constant dense<0.0> : vector<4xf32>
+    core.return %0 : vector<4xf32>
+  }
+  core.func fragment @shade() {
+    core.call @wait() : () -> ()
     core.return
   }
 }

@@ -48,9 +48,10 @@ template <class T, int C, int R> struct matrix {
   friend matrix operator-(matrix a, matrix b) { __COLUMNWISE(matrix, C, a.__columns[c] - b.__columns[c]) }
   friend matrix operator*(matrix a, T b) { __COLUMNWISE(matrix, C, a.__columns[c] * b) }
   friend matrix operator*(T a, matrix b) { return b * a; }
+  // The library is free to fuse its products, and this does.
   friend __column operator*(matrix a, vec<T, C> b) {
     __column sum = a.__columns[0] * b[0];
-    for (int c = 1; c < C; c++) sum += a.__columns[c] * b[c];
+    for (int c = 1; c < C; c++) sum = fma(a.__columns[c], __column(b[c]), sum);
     return sum;
   }
   friend vec<T, C> operator*(__column a, matrix b) { return transpose(b) * a; }

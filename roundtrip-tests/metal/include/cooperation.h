@@ -1,4 +1,4 @@
-// Atomics, barriers, SIMD-groups and the functions of fragments. On the CPU each thread is a SIMD-group of its own.
+// Atomics, barriers and the functions of fragments.
 
 extern "C" void __metal_barrier();
 
@@ -9,7 +9,6 @@ enum class mem_flags { mem_none = 0, mem_device = 1, mem_threadgroup = 2, mem_te
 constexpr mem_flags operator|(mem_flags a, mem_flags b) { return mem_flags(int(a) | int(b)); }
 
 inline void threadgroup_barrier(mem_flags) __DEFINED(__metal_barrier();)
-inline void simdgroup_barrier(mem_flags) __DEFINED()
 inline void atomic_thread_fence(mem_flags, memory_order, thread_scope = thread_scope_device)
   __DEFINED(__atomic_thread_fence(__ATOMIC_SEQ_CST);)
 
@@ -49,30 +48,6 @@ __DEVICE_ATOMICS(device)
 __ATOMIC_INTEGER(int, threadgroup) __ATOMIC_INTEGER(uint, threadgroup)
 namespace __swapped { __DEVICE_ATOMICS(__generic) }
 #endif
-
-struct simd_vote {
-  typedef ulong vote_t;
-  explicit operator vote_t() const { return __lanes; }
-  vote_t __lanes;
-};
-inline simd_vote simd_ballot(bool a) __DEFINED(return {a};)
-inline bool simd_is_first() __DEFINED(return true;)
-inline bool simd_all(bool a) __DEFINED(return a;)
-inline bool simd_any(bool a) __DEFINED(return a;)
-
-// These take numbers of at most 32 bits, and vectors of them.
-template <class T> struct __shared { enum { number = __is_arithmetic(T) && !__is_same(T, bool) && sizeof(T) <= 4, integer = number && __is_integral(T) }; };
-template <class T, int N> struct __shared<vec<T, N>> : __shared<T> {};
-#define __ACROSS(kind, name, result) template <class T> enable_if_t<__shared<T>::kind, T> name(T a) { return result; }
-#define __FROM_LANE(name) template <class T> enable_if_t<__shared<T>::number, T> name(T a, ushort) { return a; }
-__ACROSS(number, simd_sum, a) __ACROSS(number, simd_product, a) __ACROSS(number, simd_min, a) __ACROSS(number, simd_max, a)
-__ACROSS(number, simd_prefix_inclusive_sum, a) __ACROSS(number, simd_prefix_exclusive_sum, T(0))
-__ACROSS(number, simd_prefix_inclusive_product, a) __ACROSS(number, simd_prefix_exclusive_product, T(1))
-__ACROSS(integer, simd_and, a) __ACROSS(integer, simd_or, a) __ACROSS(integer, simd_xor, a)
-__ACROSS(number, simd_broadcast_first, a)
-__FROM_LANE(simd_broadcast) __FROM_LANE(simd_shuffle) __FROM_LANE(simd_shuffle_xor) __FROM_LANE(simd_shuffle_up)
-__FROM_LANE(simd_shuffle_down) __FROM_LANE(quad_broadcast) __FROM_LANE(quad_shuffle) __FROM_LANE(quad_shuffle_xor)
-__FROM_LANE(quad_shuffle_up) __FROM_LANE(quad_shuffle_down)
 
 #define __DERIVATIVE_VECTOR(T, N, name) T##N name(T##N);
 #define __DERIVATIVE(T, name) T name(T); __VECTORS(T, __DERIVATIVE_VECTOR, name)

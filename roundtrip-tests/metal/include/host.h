@@ -19,7 +19,9 @@ inline uint __thread_index_in_threadgroup() {
   uint3 at = __triple(0), size = __triple(2);
   return (at.z * size.y + at.y) * size.x + at.x;
 }
-inline uint __thread_index_in_simdgroup() { return 0; }
-inline uint __threads_per_simdgroup() { return 1; }
-inline uint __simdgroup_index_in_threadgroup() { return __thread_index_in_threadgroup(); }
-inline uint __simdgroups_per_threadgroup() { return __triple(2).x * __triple(2).y * __triple(2).z; }
+inline uint __thread_index_in_simdgroup() { return __metal_lane(); }
+inline uint __threads_per_simdgroup() { return __metal_simd_width(); }
+inline uint __simdgroup_index_in_threadgroup() { return __thread_index_in_threadgroup() / __metal_simd_width(); }
+inline uint __simdgroups_per_threadgroup() {
+  return (__triple(2).x * __triple(2).y * __triple(2).z + __metal_simd_width() - 1) / __metal_simd_width();
+}

@@ -22,6 +22,7 @@
 #define atomic_ulong __name_atomic_ulong
 #define atomic_float __name_atomic_float
 #define __DEFINED(...) ;
+#define is_function_constant_defined(name) (sizeof(name) == 0)
 #else
 #define device
 #define constant const
@@ -29,6 +30,7 @@
 #define thread
 #define __PROGRAM_CONSTANT const
 #define __DEFINED(...) { __VA_ARGS__ }
+#define is_function_constant_defined(name) __is_set_##name
 typedef _Float16 half;
 constexpr half operator""h(long double value) { return float(value); }
 #endif
@@ -37,7 +39,6 @@ constexpr half operator""h(long double value) { return float(value); }
 #define vertex
 #define fragment
 #define coherent(scope)
-#define is_function_constant_defined(name) (sizeof(name) == 0)
 
 typedef unsigned char uchar, uint8_t;
 typedef unsigned short ushort, uint16_t;
@@ -55,6 +56,12 @@ typedef long int64_t, ptrdiff_t, intptr_t;
 #define FLT_MIN 0x1p-126f
 #define FLT_EPSILON 0x1p-23f
 #define M_PI_F 0x1.921fb6p1f
+// Apple's headers also have the constants of C, and keep some names for types that they lack.
+#define M_PI M_PI_F
+#define M_PI_2 (M_PI_F / 2)
+#define M_PI_4 (M_PI_F / 4)
+#define M_SQRT1_2 0x1.6a09e6p-1f
+typedef struct __reserved llong, ullong, quad;
 
 // Each calls `F(scalar type, ...)` for the types of a kind.
 #define __FLOATS(F, ...) F(half, __VA_ARGS__) F(float, __VA_ARGS__)

@@ -1,24 +1,45 @@
 // Functions on floats, and relational functions. Halves are worked out as floats.
+//
+// As by default with Apple's compiler, a function on `float` is the fast variant unless it is called as `precise::`.
 
 namespace metal {
 #define __AS_IN_C_1(name) __FLOATS(__FUNCTION_1, name, __builtin_##name##f(a))
 #define __AS_IN_C_2(name) __FLOATS(__FUNCTION_2, name, __builtin_##name##f(a, b))
 __AS_IN_C_1(fabs) __AS_IN_C_1(floor) __AS_IN_C_1(ceil) __AS_IN_C_1(trunc) __AS_IN_C_1(rint) __AS_IN_C_1(round)
-__AS_IN_C_1(sqrt) __AS_IN_C_1(exp) __AS_IN_C_1(exp2) __AS_IN_C_1(log) __AS_IN_C_1(log2) __AS_IN_C_1(log10)
-__AS_IN_C_1(sin) __AS_IN_C_1(cos) __AS_IN_C_1(tan) __AS_IN_C_1(asin) __AS_IN_C_1(acos) __AS_IN_C_1(atan)
-__AS_IN_C_1(sinh) __AS_IN_C_1(cosh) __AS_IN_C_1(tanh) __AS_IN_C_1(asinh) __AS_IN_C_1(acosh) __AS_IN_C_1(atanh)
-__AS_IN_C_2(pow) __AS_IN_C_2(atan2) __AS_IN_C_2(fmod) __AS_IN_C_2(fdim) __AS_IN_C_2(copysign)
-__FLOATS(__FUNCTION_2, fmin, a != a || b < a ? b : a)
-__FLOATS(__FUNCTION_2, fmax, a != a || b > a ? b : a)
+__AS_IN_C_2(fmod) __AS_IN_C_2(fdim) __AS_IN_C_2(copysign)
+
+// The fast variant is the formula that the specification gives for it, where it gives one.
+#define __VARIANTS(N, name, exact, quick) \
+  namespace precise { __FUNCTION_##N(float, name, exact) } \
+  __FUNCTION_##N(half, name, exact) __FUNCTION_##N(float, name, quick) \
+  namespace fast { using metal::name; }
+#define __FAST_1(name, quick) __VARIANTS(1, name, __builtin_##name##f(a), quick)
+#define __FAST_2(name, quick) __VARIANTS(2, name, __builtin_##name##f(a, b), quick)
+#define __NEAR(name) __FAST_1(name, __builtin_##name##f(a))
+__NEAR(sqrt) __NEAR(exp) __NEAR(exp2) __NEAR(log) __NEAR(log2) __NEAR(log10)
+__NEAR(sin) __NEAR(cos) __NEAR(asin) __NEAR(acos) __NEAR(atan)
+__FAST_1(tan, sin(a) * (1 / cos(a)))
+__FAST_1(sinh, (exp(a) - exp(-a)) / 2)
+__FAST_1(cosh, (exp(a) + exp(-a)) / 2)
+__FAST_1(tanh, (exp(2 * a) - 1) / (exp(2 * a) + 1))
+__FAST_1(asinh, log(a + sqrt(a * a + 1)))
+__FAST_1(acosh, log(a + sqrt(a * a - 1)))
+__FAST_1(atanh, log((1 + a) / (1 - a)) / 2)
+__FAST_2(pow, exp2(b * log2(a)))
+__FAST_2(atan2, atan(a / b) + (b > 0 ? 0 : a > 0 ? M_PI_F : -M_PI_F))
+__VARIANTS(2, powr, __builtin_powf(a, b), pow(a, b))
+__VARIANTS(1, exp10, __builtin_powf(10, a), pow(10.0f, a))
+__VARIANTS(1, rsqrt, 1 / __builtin_sqrtf(a), 1 / sqrt(a))
+// The fast variants of these need not skip a NaN.
+__VARIANTS(2, fmin, a != a || b < a ? b : a, b < a ? b : a)
+__VARIANTS(2, fmax, a != a || b > a ? b : a, b > a ? b : a)
+__VARIANTS(2, min, fmin(a, b), fmin(a, b))
+__VARIANTS(2, max, fmax(a, b), fmax(a, b))
+__VARIANTS(3, clamp, fmin(fmax(a, b), c), fmin(fmax(a, b), c))
+__VARIANTS(1, saturate, a > 1 ? 1.0f : a > 0 ? float(a) : 0.0f, clamp(a, 0.0f, 1.0f))
+
 __FLOATS(__FUNCTION_1, abs, fabs(a))
-__FLOATS(__FUNCTION_2, min, fmin(a, b))
-__FLOATS(__FUNCTION_2, max, fmax(a, b))
-__FLOATS(__FUNCTION_2, powr, pow(a, b))
-__FLOATS(__FUNCTION_1, exp10, __builtin_powf(10, a))
-__FLOATS(__FUNCTION_1, rsqrt, 1 / __builtin_sqrtf(a))
 __FLOATS(__FUNCTION_1, sign, a > 0 ? 1.0f : a < 0 ? -1.0f : a == 0 ? float(a) : 0.0f)
-__FLOATS(__FUNCTION_3, clamp, fmin(fmax(a, b), c))
-__FLOATS(__FUNCTION_1, saturate, clamp(float(a), 0.0f, 1.0f))
 __FLOATS(__FUNCTION_3, mix, a + (b - a) * c)
 __FLOATS(__FUNCTION_2, step, b < a ? 0 : 1)
 inline float __hermite(float t) { return t * t * (3 - 2 * t); }
@@ -40,7 +61,7 @@ __FLOATS(__TEST, isnan) __FLOATS(__TEST, isinf) __FLOATS(__TEST, isfinite) __FLO
 #define __SCALED(T, ...) \
   inline T ldexp(T a, int b) __DEFINED(return __builtin_ldexpf(a, b);) \
   inline T frexp(T a, thread int& b) __DEFINED(return __builtin_frexpf(a, &b);) \
-  inline T modf(T a, thread T& b) __DEFINED(b = trunc(a); return isinf(a) ? T(0) : T(a - b);) \
+  inline T modf(T a, thread T& b) __DEFINED(b = trunc(a); return copysign(isinf(a) ? T(0) : T(a - b), a);) \
   __VECTORS(T, __SCALED_VECTOR)
 __FLOATS(__SCALED)
 
@@ -57,8 +78,9 @@ inline bool any(bool a) __DEFINED(return a;)
 __VECTORS(bool, __REDUCED)
 
 // Metal has these for vectors only. A scalar fits every length equally well, so it is refused.
+// The library is free to fuse its products, and `dot` does.
 #define __GEOMETRY(T, N, ...) \
-  inline T dot(T##N a, T##N b) __DEFINED(T sum = a.x * b.x; for (int i = 1; i < N; i++) sum += a[i] * b[i]; return sum;) \
+  inline T dot(T##N a, T##N b) __DEFINED(T sum = a.x * b.x; for (int i = 1; i < N; i++) sum = fma(a[i], b[i], sum); return sum;) \
   inline T length_squared(T##N a) __DEFINED(return dot(a, a);) \
   inline T length(T##N a) __DEFINED(return sqrt(dot(a, a));) \
   inline T distance(T##N a, T##N b) __DEFINED(return length(a - b);) \
@@ -75,16 +97,16 @@ __FLOATS(__CROSS)
 
 #define __NORMALIZED(name, N, Lanes, low, scale) \
   inline float##N unpack_##name##_to_float(uint a) \
-    __DEFINED(return fmax(float##N(as_type<Lanes>(a)) / float(scale), float##N(low));) \
+    __DEFINED(return precise::fmax(float##N(as_type<Lanes>(a)) / float(scale), float##N(low));) \
   inline uint pack_float_to_##name(float##N a) \
-    __DEFINED(return as_type<uint>(Lanes(rint(clamp(a, float##N(low), float##N(1)) * float(scale))));)
+    __DEFINED(return as_type<uint>(Lanes(rint(precise::clamp(a, float##N(low), float##N(1)) * float(scale))));)
 __NORMALIZED(snorm4x8, 4, char4, -1, 127) __NORMALIZED(unorm4x8, 4, uchar4, 0, 255)
 __NORMALIZED(snorm2x16, 2, short2, -1, 32767) __NORMALIZED(unorm2x16, 2, ushort2, 0, 65535)
 
-#define __VARIANTS \
-  using metal::sin, metal::cos, metal::tan, metal::asin, metal::acos, metal::atan, metal::atan2, metal::sinh, metal::cosh, \
-    metal::tanh, metal::exp, metal::exp2, metal::log, metal::log2, metal::pow, metal::powr, metal::sqrt, metal::rsqrt, \
-    metal::min, metal::max, metal::clamp, metal::saturate, metal::normalize, metal::length, metal::distance;
-namespace fast { __VARIANTS }
-namespace precise { __VARIANTS }
+#define __PRECISE_GEOMETRY(T, N, ...) \
+  inline T length(T##N a) __DEFINED(return metal::length(a);) \
+  inline T distance(T##N a, T##N b) __DEFINED(return metal::distance(a, b);) \
+  inline T##N normalize(T##N a) __DEFINED(return metal::normalize(a);)
+namespace precise { __VECTORS(float, __PRECISE_GEOMETRY) }
+namespace fast { using metal::length, metal::distance, metal::normalize; }
 }

@@ -4,13 +4,13 @@
 
 use crate::step::{add_parameter, extend_signature, one, step};
 use koine_core::builtins::{Binary, Resource};
-use koine_core::ops::{Access, AddressOf, Call, CoreModule, Func, Let};
+use koine_core::ops::{Access, AddressOf, Call, CoreModule, Func, Global, Let};
 use koine_core::transforms::support::{Outcome, Shorthand, Symbols};
 use koine_core::types::{AddressSpace, Array, CoreType, Length, Pointer, Scalar};
 use koine_core::{Build, NewGlobal};
 use koine_ir::declare::Property;
 use koine_ir::transform::Rewriter;
-use koine_ir::{Attr, Builder, Context, Diagnostic, Module, Op, Text, Type, ValueId};
+use koine_ir::{Attr, Builder, Context, Diagnostic, Module, Op, OpId, Text, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 step!(
@@ -69,6 +69,39 @@ fn asks_length(op: Op<'_>) -> bool {
     Resource::of(op) == Some(Resource::ArrayLength)
 }
 
+/// A global that ends in a runtime-sized array.
+struct Buffer {
+    op: OpId,
+    name: Text,
+    tail: Tail,
+    size_index: u32,
+}
+
+/// The buffers, and how many sizes they need in all. Views of one binding share theirs.
+fn place_sizes(module: CoreModule<'_>) -> (Vec<Buffer>, u32) {
+    let binding = |global: Global<'_>| global.binding().map(|binding| (binding.group, binding.number));
+    let mut sized = Vec::new();
+    let mut counts = FxHashMap::default();
+    for global in module.globals() {
+        let Some(tail) = tail(module.context(), global.pointer_type()) else { continue };
+        let count = counts.entry(binding(global)).or_insert(1);
+        *count = tail.buffers.and_then(Length::fixed).unwrap_or(1).max(*count);
+        sized.push((global, tail));
+    }
+    let mut buffers = Vec::new();
+    let mut starts = FxHashMap::default();
+    let mut total = 0_u32;
+    for (global, tail) in sized {
+        let size_index = *starts.entry(binding(global)).or_insert_with(|| {
+            let start = total;
+            total = total.saturating_add(counts[&binding(global)]);
+            start
+        });
+        buffers.push(Buffer { op: global.id(), name: global.sym_name(), tail, size_index });
+    }
+    (buffers, total)
+}
+
 fn run(module: &mut Module) -> Outcome {
     let found = CoreModule::find(module).map_err(one)?;
     let (context, askers) = (found.context(), found.find_ops(asks_length));
@@ -80,18 +113,15 @@ fn run(module: &mut Module) -> Outcome {
         }
         asks
     });
-    let buffers = found
-        .globals()
-        .filter_map(|global| Some((global.id(), global.sym_name(), tail(context, global.pointer_type())?)));
-    let (buffers, functions): (Vec<_>, Vec<_>) =
-        (buffers.collect(), found.functions().map(|function| function.id()).collect());
+    let (buffers, count) = place_sizes(found);
+    let functions: Vec<_> = found.functions().map(|function| function.id()).collect();
 
     let mut symbols = Symbols::of(module)?;
-    let (context, mut indices, mut count) = (symbols.context, FxHashMap::default(), 0_u32);
-    for (buffer, name, tail) in buffers {
-        symbols.set_attr(buffer, SIZE_INDEX, u32::write(context, count));
-        indices.insert(name, (count, tail));
-        count = count.saturating_add(tail.buffers.and_then(Length::fixed).unwrap_or(1));
+    let context = symbols.context;
+    let mut indices = FxHashMap::default();
+    for buffer in buffers {
+        symbols.set_attr(buffer.op, SIZE_INDEX, u32::write(context, buffer.size_index));
+        indices.insert(buffer.name, (buffer.size_index, buffer.tail));
     }
     let array = Array::new(context, Type::UI32, Length::Fixed(count.max(1))).ty(context);
     let global = NewGlobal::new(symbols.fresh_name("buffer_sizes"), Pointer::new(AddressSpace::PushConstant, array));

@@ -5,12 +5,17 @@
 mod array_length;
 mod buffer_layout;
 mod builtin_polyfill;
+mod constant_indices;
 mod counting_loops;
+mod entry_names;
+mod flip_y;
 mod function_constants;
 mod inline_continuing;
+mod metal_ops;
 mod modes;
 mod module_variables;
 mod not_yet;
+mod options;
 mod pass_by_value;
 mod plain_textures;
 mod readers;
@@ -19,12 +24,16 @@ mod remove_terminator_args;
 mod rename_conflicts;
 mod sealed;
 mod shader_io;
+mod shared_bindings;
 mod slots;
 mod step;
 mod strip_debug;
+mod subgroups;
 mod tables;
 mod value_to_let;
 
+pub use entry_names::EntryName;
+pub use options::Options;
 pub use slots::{SlotChoice, assign_slots};
 pub use strip_debug::STRIP_DEBUG;
 
@@ -45,13 +54,16 @@ pub static STEPS: &[&Pass] = &[
     &pass_by_value::PASS,
     &reload_variables::PASS,
     &counting_loops::PASS,
+    &subgroups::PASS,
     &function_constants::PASS,
+    &constant_indices::PASS,
     &array_length::PASS,
     &plain_textures::PASS,
     &shader_io::PASS,
     &buffer_layout::PASS,
     &builtin_polyfill::PASS,
     &module_variables::PASS,
+    &shared_bindings::PASS,
     &slots::PASS,
     &tables::PASS,
     &remove_terminator_args::PASS,

@@ -60,3 +60,10 @@ fn needed_by(op: Op<'_>) -> Result<Modes, Diagnostic> {
     op.require(!controls.flush_denormals, "has `flush_denormals`, which Metal cannot promise")?;
     Ok(if controls.no_contraction { Modes::NO_CONTRACTION } else { Modes::NONE })
 }
+
+/// Adds `mode` to those of the module.
+pub(crate) fn add_mode(module: &mut Module, mode: Modes) -> Outcome {
+    let found = CoreModule::find(module).map_err(one)?;
+    let value = Modes::write(found.context(), Modes::of(*found) | mode);
+    set_module_attr(module, Modes::KEY, value)
+}

@@ -8,7 +8,7 @@ use koine_core::types::{Array, BindingArray, CoreType, Length, NewStruct, Struct
 use koine_ir::declare::Property;
 use koine_ir::syntax::{given_value_name, without_suffix};
 use koine_ir::transform::{Rewriter, for_each_body};
-use koine_ir::{Attr, Context, Module, Op, Text, Type};
+use koine_ir::{Attr, Context, Module, Op, OpId, Text, Type};
 use koine_msl::attributes::ORIGINAL_NAME;
 use koine_msl::names::is_free;
 use koine_msl::ops::{Table, TableValue};
@@ -20,7 +20,7 @@ step!(
     "Gives every symbol, struct, member and local an identifier that nothing else in Metal has.",
     accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS | POINTERS_IN_STRUCTS),
     adds(NONE),
-    |module, _| run(module)
+    |module, _| run(module, &[])
 );
 
 /// The names of one scope.
@@ -77,19 +77,24 @@ fn declared_name(context: &Context, ty: Type) -> Option<Text> {
 }
 
 /// Whether the host looks `symbol` up by its name.
-fn is_public(symbol: Op<'_>) -> bool {
+pub(crate) fn is_public(symbol: Op<'_>) -> bool {
     symbol.is(Override::DEF) || Func::of(symbol).is_some_and(|function| function.stage().is_some())
 }
 
-fn run(module: &mut Module) -> Outcome {
+/// `chosen` gives some symbols the names that they are to ask for, in place of their own.
+pub(crate) fn run(module: &mut Module, chosen: &[(OpId, Text)]) -> Outcome {
     let found = CoreModule::find(module).map_err(one)?;
     let (context, nothing) = (found.context(), FxHashSet::default());
     let mut symbols: Vec<_> = found.children().collect();
     symbols.sort_by_key(|&symbol| !is_public(symbol));
     let used: Vec<_> = used_in(found).into_iter().map(|(ty, _)| ty).collect();
     let declared: Vec<_> = used.iter().filter_map(|&ty| Some((ty, declared_name(context, ty)?))).collect();
-    let wanted: Vec<_> =
-        symbols.iter().map(|symbol| symbol.symbol_name()).chain(declared.iter().map(|&(_, name)| Some(name))).collect();
+    let mut wanted = Vec::new();
+    for symbol in &symbols {
+        let choice = chosen.iter().find(|&&(op, _)| op == symbol.id());
+        wanted.push(choice.map(|&(_, name)| name).or(symbol.symbol_name()));
+    }
+    wanted.extend(declared.iter().map(|&(_, name)| Some(name)));
     let mut namer = Namer::new(context, &nothing);
     let names = namer.all(&wanted);
     let (globals, (symbol_names, type_names)) = (namer.taken, names.split_at(symbols.len()));
@@ -109,7 +114,7 @@ fn run(module: &mut Module) -> Outcome {
     let mut symbols = Symbols::of(module)?;
     for (symbol, old, new) in changes {
         symbols.set_attr(symbol, "sym_name", Attr::text(symbols.context, new));
-        if is_public(symbols.op(symbol)) {
+        if is_public(symbols.op(symbol)) && symbols.op(symbol).attr(ORIGINAL_NAME).is_none() {
             symbols.set_attr(symbol, ORIGINAL_NAME, Attr::text(symbols.context, old));
         }
     }

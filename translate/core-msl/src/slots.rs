@@ -9,7 +9,7 @@ use koine_ir::transform::{OptionKind, PassOption};
 use koine_ir::{Attr, Diagnostic, Module, Type};
 use koine_msl::attributes::{Attribute, Resource, ResourceKind, Role};
 use koine_msl::types::ResourceArray;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::str::FromStr;
 
 step!(
@@ -27,7 +27,7 @@ step!(
 );
 
 /// A slot that the user chose. It is read from `0.1=texture:3`, `push_constants=buffer:0` or `buffer_sizes=buffer:30`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SlotChoice {
     text: String,
     subject: Subject,
@@ -35,7 +35,7 @@ pub struct SlotChoice {
     slot: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Subject {
     Binding(u32, u32),
     PushConstants,
@@ -78,66 +78,101 @@ impl FromStr for SlotChoice {
 
 /// Gives the resources of `module`, which has been converted to Metal, their slots afresh.
 ///
+/// A choice for a binding that the module lacks is ignored, so that one list serves many shaders.
+///
 /// # Errors
-/// If a choice fits no resource, two choices clash, or a table is full.
+/// If a binding has choices but none in a table that it needs, two choices clash, or a table is full.
 pub fn assign_slots(module: &mut Module, choices: &[SlotChoice]) -> Outcome {
     let found = CoreModule::find(module).map_err(one)?;
-    let mut is_used = vec![false; choices.len()];
-    let entries = found.functions().filter(|function| function.stage().is_some());
-    let assigned = entries.map(|entry| Ok((entry.id(), assign(entry, choices, &mut is_used)?, entry.result_type())));
-    let assigned: Vec<_> = assigned.collect::<Result<_, _>>().map_err(one)?;
-    if let Some(unused) = is_used.iter().position(|&is_used| !is_used) {
-        return Err(one(
-            found.error(format_args!("has no resource that `{}` could give a slot to", choices[unused].text))
-        ));
+    let mut signatures = Vec::new();
+    let mut all_requests = Vec::new();
+    for entry in found.functions().filter(|function| function.stage().is_some()) {
+        let requests = requests(entry, choices).map_err(one)?;
+        signatures.push((entry.id(), assign(entry, &requests).map_err(one)?, entry.result_type()));
+        all_requests.extend(requests);
+    }
+    for choice in choices {
+        let mut of_subject = all_requests.iter().filter(|request| Subject::of(request.resource) == choice.subject);
+        if let Some(first) = of_subject.clone().next()
+            && of_subject.all(|request| request.chosen.is_none())
+        {
+            let error = found.error(format_args!("has no resource that `{}` could give a slot to", choice.text));
+            let name = first.resource.name.as_str(found.context());
+            return Err(one(error.with_help(format!("`{name}` needs a `{}` slot", first.table.name()))));
+        }
     }
     let mut symbols = Symbols::of(module)?;
-    assigned
-        .into_iter()
-        .for_each(|(entry, parameters, result)| set_signature(&mut symbols, entry, &parameters, result));
+    for (entry, parameters, result) in signatures {
+        set_signature(&mut symbols, entry, &parameters, result);
+    }
     Ok(())
 }
 
-fn assign(entry: Func<'_>, choices: &[SlotChoice], is_used: &mut [bool]) -> Result<Vec<(Type, Attr)>, Diagnostic> {
-    let (context, mut parameters) = (entry.context(), parameters(entry));
-    let mut owners = FxHashSet::default();
-    let mut resources = Vec::new();
-    for (index, resource) in
-        (0..parameters.len()).filter_map(|index| Some((index, Resource::of_parameter(entry, index)?)))
-    {
-        let table = resource.kind.table(context, parameters[index].0);
-        let fits = |choice: &SlotChoice| choice.subject == Subject::of(resource) && choice.table == table;
-        // Two globals at one binding are two parameters, and only the first can have the chosen slot.
-        let choice = choices.iter().position(fits).filter(|&choice| owners.insert((choice, resource.element)));
-        choice.into_iter().for_each(|choice| is_used[choice] = true);
-        resources.push((
-            choice.map(|choice| choices[choice].slot.saturating_add(resource.element.unwrap_or(0))),
-            resource,
-            index,
-        ));
-    }
-    resources.sort_by_key(|&(chosen, resource, _)| (chosen.is_none(), Subject::of(resource)));
+/// A parameter that needs slots.
+struct Request {
+    position: usize,
+    resource: Resource,
+    table: Role,
+    count: u32,
+    chosen: Option<u32>,
+}
 
+/// Those with a chosen slot come first, and then the others in order of binding.
+///
+/// A binding that is several parameters in one table takes its choices for that table in order.
+fn requests(entry: Func<'_>, choices: &[SlotChoice]) -> Result<Vec<Request>, Diagnostic> {
+    let context = entry.context();
+    let mut requests = Vec::new();
+    let mut earlier_kinds = FxHashMap::<_, Vec<ResourceKind>>::default();
+    for (position, &ty) in entry.parameter_types().iter().enumerate() {
+        let Some(resource) = Resource::of_parameter(entry, position) else { continue };
+        let subject = Subject::of(resource);
+        let table = resource.kind.table(context, ty);
+        let element = resource.element.unwrap_or(0);
+        let fitting: Vec<_> =
+            choices.iter().filter(|choice| choice.subject == subject && choice.table == table).collect();
+        let earlier = earlier_kinds.entry((subject, table, element)).or_default();
+        let chosen = fitting.get(earlier.len()).map(|choice| choice.slot.saturating_add(element));
+        // The sampler of a combined resource is another thing, but a view would be left unbound.
+        let is_view = resource.kind != ResourceKind::Sampler && !earlier.is_empty() || earlier.contains(&resource.kind);
+        if let Some(last) = fitting.last().filter(|_| chosen.is_none() && is_view) {
+            let name = resource.name.as_str(context);
+            let error = entry
+                .error(format_args!("needs another slot for `{name}`, which Metal cannot cast from `{}`", last.text));
+            return Err(error.with_help("choose one more slot for this binding, and bind the resource at both"));
+        }
+        earlier.push(resource.kind);
+        requests.push(Request { position, resource, table, count: ResourceArray::slot_count(context, ty), chosen });
+    }
+    requests.sort_by_key(|request| (request.chosen.is_none(), Subject::of(request.resource)));
+    Ok(requests)
+}
+
+/// The parameters of `entry`, with their slots.
+fn assign(entry: Func<'_>, requests: &[Request]) -> Result<Vec<(Type, Attr)>, Diagnostic> {
+    let context = entry.context();
+    let mut parameters = parameters(entry);
     let mut taken = FxHashSet::default();
-    for (chosen, resource, index) in resources {
-        let (ty, attrs) = &mut parameters[index];
-        let table = resource.kind.table(context, *ty);
-        let (count, limit) = (ResourceArray::slot_count(context, *ty), table.slots().unwrap_or(0));
-        let is_free = |&first: &u32| {
+    for &Request { position, resource, table, count, chosen } in requests {
+        let limit = table.slots().unwrap_or(0);
+        let is_free = |first: u32| {
             first.saturating_add(count) <= limit && (first..first + count).all(|slot| !taken.contains(&(table, slot)))
         };
-        let first = chosen.map_or_else(|| (0..limit).find(is_free), |chosen| Some(chosen).filter(is_free)).ok_or_else(
-            || {
-                let (name, table) = (resource.name.as_str(context), table.name());
-                entry.error(match chosen {
-                    Some(slot) => {
-                        format!("cannot have `{name}` at {table} {slot}, which is taken or past Metal's {limit}")
-                    }
-                    None => format!("has no {table} slot left for `{name}`: Metal has {limit}"),
-                })
-            },
-        )?;
+        let name = resource.name.as_str(context);
+        let table_name = table.name();
+        let first = match chosen {
+            Some(slot) if is_free(slot) => slot,
+            Some(slot) => {
+                let rule =
+                    format!("cannot have `{name}` at {table_name} {slot}, which is taken or past Metal's {limit}");
+                return Err(entry.error(rule));
+            }
+            None => (0..limit).find(|&slot| is_free(slot)).ok_or_else(|| {
+                entry.error(format_args!("has no {table_name} slot left for `{name}`: Metal has {limit}"))
+            })?,
+        };
         taken.extend((first..first + count).map(|slot| (table, slot)));
+        let (_, attrs) = &mut parameters[position];
         *attrs = attrs.with_entry(context, Attribute::KEY, Some(table.at(first).build(context)));
     }
     Ok(parameters)

@@ -19,7 +19,9 @@ family! {
     Trunc = "trunc", PURE, "Rounds toward zero to a whole number." { FLOAT: (T) -> (T) }
     Round = "round", PURE, "Rounds to the nearest whole number, and a tie to the even one." { FLOAT: (T) -> (T) }
     Fract = "fract", PURE, "`x - floor(x)`." { FLOAT: (T) -> (T) }
-    Modf = "modf", PAIR, "`x - trunc(x)` and `trunc(x)`." { FLOAT: (T) -> (T, T) }
+    Modf = "modf", PAIR,
+        "The fraction and the whole part, each with the sign of the operand. The fraction of an infinity is zero."
+        { FLOAT: (T) -> (T, T) }
     Frexp = "frexp", PAIR,
         "A fraction whose magnitude is in [0.5, 1), and the power of 2 that scales it to the operand. 0 gives 0 and 0."
         { FLOAT: (T) -> (T, I32S) }
@@ -36,7 +38,9 @@ family! {
         { FLOAT: (T, T, T) -> (T) }
     IsNan = "is_nan", PURE, "Whether the operand is a NaN." { FLOAT: (T) -> (BOOLS) }
     IsInf = "is_inf", PURE, "Whether the operand is an infinity." { FLOAT: (T) -> (BOOLS) }
-    QuantizeToF16 = "quantize_to_f16", PURE, "Converts to `f16` and back." { ONLY_F32: (T) -> (T) }
+    QuantizeToF16 = "quantize_to_f16", PURE,
+        "Converts to `f16` and back. What is less than the least normal `f16` becomes the zero of its sign."
+        { ONLY_F32: (T) -> (T) }
     Exp = "exp", PURE, "e to the power of the operand." { F16_OR_F32: (T) -> (T) }
     Exp2 = "exp2", PURE, "2 to the power of the operand." { F16_OR_F32: (T) -> (T) }
     Log = "log", PURE, "The natural logarithm." { F16_OR_F32: (T) -> (T) }

@@ -72,7 +72,19 @@ impl Function {
 
     /// Whether Metal takes operand `index`, a pointer, as a reference.
     pub(crate) fn takes_reference(self, index: usize) -> bool {
-        matches!(self.signature(), Signature::Row(_, operands, _) if matches!(operands.get(index), Some(Pattern::IntsReference)))
+        let Signature::Row(_, operands, _) = self.signature() else { return false };
+        matches!(operands.get(index), Some(Pattern::IntsReference | Pattern::Reference))
+    }
+
+    /// Whether its `f32` form has a fast variant that is less exact than the precise one, or mishandles a NaN.
+    pub(crate) fn has_fast_variant(self) -> bool {
+        use Function::*;
+        let is_exponential = matches!(self, Sqrt | Rsqrt | Exp | Exp2 | Log | Log2 | Pow);
+        let is_circular = matches!(self, Sin | Cos | Tan | Asin | Acos | Atan | Atan2);
+        let is_hyperbolic = matches!(self, Sinh | Cosh | Tanh | Asinh | Acosh | Atanh);
+        let is_bound = matches!(self, Fmin | Fmax | Clamp | Saturate);
+        let is_geometric = matches!(self, Length | Distance | Normalize);
+        is_exponential || is_circular || is_hyperbolic || is_bound || is_geometric
     }
 }
 

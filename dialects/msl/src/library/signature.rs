@@ -34,6 +34,7 @@ pub(super) enum Pattern {
     Only(Shape),
     Tag(TagKind),
     IntsReference,
+    Reference,
     Expected,
     Atomic {
         is_written: bool,
@@ -54,6 +55,7 @@ pub(super) const FLOAT2: Pattern = Pattern::Only(Scalar::F32.lanes(2));
 pub(super) const FLOAT3: Pattern = Pattern::Only(Scalar::F32.lanes(3));
 pub(super) const FLOAT4: Pattern = Pattern::Only(Scalar::F32.lanes(4));
 pub(super) const INTS_REFERENCE: Pattern = Pattern::IntsReference;
+pub(super) const REFERENCE: Pattern = Pattern::Reference;
 pub(super) const EXPECTED: Pattern = Pattern::Expected;
 pub(super) const ATOMIC: Pattern = Pattern::Atomic { is_written: true };
 pub(super) const READ_ATOMIC: Pattern = Pattern::Atomic { is_written: false };
@@ -87,7 +89,7 @@ impl Signature {
         let fits = |(&pattern, &ty): (&Pattern, &Type)| match pattern {
             Pattern::Atomic { .. } => true,
             Pattern::IntsReference => thread_pointee(context, ty) == INTS.ty(context, whole),
-            Pattern::Expected => thread_pointee(context, ty) == T.ty(context, whole),
+            Pattern::Reference | Pattern::Expected => thread_pointee(context, ty) == T.ty(context, whole),
             _ => pattern.ty(context, whole) == Some(ty),
         };
         let is_match = set(whole) && operands.len() == types.len() && operands.iter().zip(types).all(fits);
@@ -103,7 +105,7 @@ impl Pattern {
             Self::Lanes(scalar) => Some(whole.with_scalar(scalar).ty(context)),
             Self::Only(shape) => Some(shape.ty(context)),
             Self::Tag(kind) => Some(kind.ty(context)),
-            Self::IntsReference | Self::Expected | Self::Atomic { .. } | Self::Void => None,
+            Self::IntsReference | Self::Reference | Self::Expected | Self::Atomic { .. } | Self::Void => None,
         }
     }
 }

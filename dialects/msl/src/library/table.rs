@@ -84,12 +84,15 @@ functions! {
         Sin "sin" Call, Cos "cos" Call, Tan "tan" Call, Asin "asin" Call, Acos "acos" Call, Atan "atan" Call,
         Sinh "sinh" Call, Cosh "cosh" Call, Tanh "tanh" Call, Asinh "asinh" Call, Acosh "acosh" Call, Atanh "atanh" Call,
     ]
-    PURE, "function" { FLOATING: (T, T) -> T } [Fmin "fmin" Call, Fmax "fmax" Call, Pow "pow" Call, Atan2 "atan2" Call, Step "step" Call]
+    PURE, "function" { FLOATING: (T, T) -> T } [
+        Fmin "fmin" Call, Fmax "fmax" Call, Pow "pow" Call, Atan2 "atan2" Call, Step "step" Call, Copysign "copysign" Call,
+    ]
     PURE, "function" { FLOATING: (T, T, T) -> T } [Fma "fma" Call, Mix "mix" Call, Smoothstep "smoothstep" Call]
     PURE, "function" { NUMBER: (T, T, T) -> T } [Clamp "clamp" Call]
     PURE, "function" { FLOATING: (T) -> BOOLS } [IsNan "isnan" Call, IsInf "isinf" Call]
     PURE, "function" { FLOATING: (T, INTS) -> T } [Ldexp "ldexp" Call]
     ACTION, "function" { FLOATING: (T, INTS_REFERENCE) -> T } [Frexp "frexp" Call]
+    ACTION, "function" { FLOATING: (T, REFERENCE) -> T } [Modf "modf" Call]
     PURE, "function" { ANY: (T, T, BOOLS) -> T } [Select "select" Call]
     PURE, "function" { BOOL_VECTOR: (T) -> S } [All "all" Call, Any "any" Call]
     PURE, "function" { FLOAT_VECTOR: (T) -> T } [Normalize "normalize" Call]

@@ -2,7 +2,7 @@
 
 use super::Printer;
 use super::types::runtime_element;
-use crate::attributes::{Attribute, Role};
+use crate::attributes::{Attribute, Modes, Role};
 use crate::ops::Table;
 use crate::types::{Interface, ResourceArray};
 use koine_core::attributes::Stage;
@@ -12,6 +12,23 @@ use koine_ir::{Context, Text, Type};
 
 /// A head with more parameters has one on each line.
 const PARAMETERS_ON_A_LINE: usize = 4;
+
+/// The struct that holds each element of an argument buffer. Metal can point to a resource only inside one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ArgumentSlot {
+    Plain,
+    /// Its member is in the raster order group. On the parameter that would order only the reading of the table.
+    Ordered,
+}
+
+impl ArgumentSlot {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "argument_slot",
+            Self::Ordered => "ordered_argument_slot",
+        }
+    }
+}
 
 impl Printer<'_> {
     pub(super) fn function_constant(&mut self, constant: Override<'_>) {
@@ -24,13 +41,36 @@ impl Printer<'_> {
         self.text(" = ").constant(table.value(), table.value_type()).text(";\n");
     }
 
-    pub(super) fn declare_type(&mut self, ty: Type) {
-        let context = self.context;
-        if ResourceArray::is_argument_buffer(context, ty) {
-            // Metal can point to a resource only inside a struct.
-            self.text("\ntemplate <typename T>\nstruct argument_slot {\n  T value;\n};\n");
-            return;
+    /// `types` are structs, interfaces and argument buffers.
+    pub(super) fn declare_types(&mut self, types: &[Type]) {
+        if self.modes.contains(Modes::ALIASING) {
+            self.text("\ntemplate <typename T>\nstruct __attribute__((may_alias)) aliased {\n  T value;\n};\n");
         }
+        let mut slots = Vec::new();
+        for &ty in types {
+            if !ResourceArray::is_argument_buffer(self.context, ty) {
+                self.declare_struct(ty);
+                continue;
+            }
+            let slot = self.argument_slot(ty);
+            if !slots.contains(&slot) {
+                slots.push(slot);
+                self.text("\ntemplate <typename T>\nstruct ").text(slot.name()).text(" {\n  T value");
+                self.text(if slot == ArgumentSlot::Ordered { " [[raster_order_group(0)]];\n};\n" } else { ";\n};\n" });
+            }
+        }
+    }
+
+    pub(super) fn argument_slot(&self, argument_buffer: Type) -> ArgumentSlot {
+        if self.has_interlock && is_shared_memory(self.context, argument_buffer) {
+            ArgumentSlot::Ordered
+        } else {
+            ArgumentSlot::Plain
+        }
+    }
+
+    fn declare_struct(&mut self, ty: Type) {
+        let context = self.context;
         self.text("\nstruct ").ty(ty).text(" {\n");
         for member in Struct::of(context, ty).into_iter().flat_map(Struct::members) {
             let element = runtime_element(context, member.ty);
@@ -67,6 +107,7 @@ impl Printer<'_> {
             (Role::DepthLess, ..) => self.text("depth(less)"),
             (_, None, _) => self.text(role.name()),
             (Role::Clip, Some(number), _) => self.text("user(clip").integer(number).text(")"),
+            (Role::Cull, Some(number), _) => self.text("user(cull").integer(number).text(")"),
             (Role::Location, Some(number), None | Some(0)) => self.text("user(locn").integer(number).text(")"),
             (_, Some(number), Some(lane)) => self.text("user(locn").integer(number).text("_").integer(lane).text(")"),
             (_, Some(number), None) => self.text(role.name()).text("(").integer(number).text(")"),
@@ -89,7 +130,7 @@ impl Printer<'_> {
             Some(Stage::Vertex) => "vertex ",
             Some(Stage::Fragment) => "fragment ",
             Some(Stage::Compute) => "kernel ",
-            None => "",
+            None => "static ",
         });
         match function.result_type() {
             Some(ty) => self.ty(ty),
@@ -101,7 +142,9 @@ impl Printer<'_> {
         for (index, parameter) in parameters.enumerate() {
             self.text(if index == 0 { first } else { between }).ty(parameter.ty()).text(" ").name(parameter.name());
             if let Some(attribute) = Attribute::of_parameter(function, index).filter(|_| function.stage().is_some()) {
-                let is_ordered = function.interlocked() && is_shared_memory(self.context, parameter.ty());
+                let is_ordered = function.interlocked()
+                    && is_shared_memory(self.context, parameter.ty())
+                    && !ResourceArray::is_argument_buffer(self.context, parameter.ty());
                 self.text(" [[").attribute(attribute).text(if is_ordered { ", raster_order_group(0)]]" } else { "]]" });
             }
         }

@@ -3,12 +3,13 @@
 use super::Printer;
 use super::types::runtime_element;
 use crate::Function;
+use crate::attributes::Modes;
 use crate::library::Precedence::{Loose, Postfix, Prefix, Product, Sum};
 use crate::library::{Form, Precedence};
 use crate::ops::{Aggregate, Enumerant, MemberOf, Name, PointerCast, Subscript, TableValue};
 use crate::types::{Interface, ResourceArray, TagKind};
 use koine_core::ops::{Access, Constant, CoreOp, Let, Var};
-use koine_core::types::{Pointer, Scalar, Struct, element};
+use koine_core::types::{Pointer, Scalar, Shape, Struct, element};
 use koine_ir::limits::with_stack;
 use koine_ir::{Op, Type, Value};
 
@@ -27,7 +28,7 @@ fn names_place(op: Op<'_>) -> bool {
 
 /// One step into a composite.
 #[derive(Clone, Copy)]
-enum Index<'a> {
+pub(super) enum Index<'a> {
     Fixed(u32),
     Computed(Value<'a>),
 }
@@ -100,7 +101,7 @@ impl Printer<'_> {
             }
             CoreOp::Load(load) => self.place(load.pointer(), least),
             CoreOp::LoadElement(load) => self.lane(load.pointer(), load.index()),
-            CoreOp::Access(access) => self.select(access.base(), access.indices().map(Index::Computed)),
+            CoreOp::Access(access) => self.access(access),
             CoreOp::Extract(extract) => {
                 self.select(extract.composite(), extract.indices().into_iter().map(Index::Fixed))
             }
@@ -165,6 +166,7 @@ impl Printer<'_> {
             printer.text(")");
         };
         match function.form() {
+            Form::Call if self.is_precise(function, op) => arguments(self.text("precise::"), 0),
             Form::Call => arguments(self, 0),
             Form::Method => arguments(self.operand(op.operand(0), Postfix).text("."), 1),
             Form::Prefix(token) => {
@@ -186,6 +188,13 @@ impl Printer<'_> {
         self
     }
 
+    /// The pragma for safe math leaves the choice of variant to a flag of the compiler, so each call makes it.
+    fn is_precise(&self, function: Function, call: Op<'_>) -> bool {
+        function.has_fast_variant()
+            && !self.modes.contains(Modes::FAST_MATH)
+            && Shape::of(self.context, call.result(0).ty()).is_some_and(|shape| shape.scalar == Scalar::F32)
+    }
+
     /// C++ makes an `int` of a narrower scalar, so such a result is converted back.
     fn operator(&mut self, op: Op<'_>, own: Precedence, least: Precedence, write: impl FnOnce(&mut Self) -> &mut Self) {
         match Scalar::of(self.context, op.result(0).ty()).filter(|scalar| scalar.is_integer() && scalar.width() < 32) {
@@ -195,7 +204,7 @@ impl Printer<'_> {
     }
 
     /// A part of `base`, or of what it points to.
-    fn select<'a>(&mut self, base: Value<'_>, indices: impl IntoIterator<Item = Index<'a>>) -> &mut Self {
+    pub(super) fn select<'a>(&mut self, base: Value<'_>, indices: impl IntoIterator<Item = Index<'a>>) -> &mut Self {
         let context = self.context;
         let pointee = Pointer::of(context, base.ty()).map(|pointer| pointer.pointee);
         let has_members = |ty| Struct::of(context, ty).is_some() || ty.params_of(context, Interface::DEF).is_some();

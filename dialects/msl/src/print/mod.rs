@@ -4,6 +4,7 @@ mod constants;
 mod declarations;
 mod expressions;
 mod loops;
+mod memory;
 mod statements;
 mod types;
 
@@ -23,18 +24,18 @@ const DEEPEST_INDENT: usize = 32;
 /// Those of [`verify`](crate::verify).
 pub fn print(module: &Module) -> Result<String, Diagnostic> {
     let module = CoreModule::find(module)?;
-    let (context, modes, types) = (module.context(), Modes::of(*module), declared_types(module)?);
-    let new_printer = || Printer { context, modes, out: String::new(), depth: 0, has_result: false };
+    let types = declared_types(module)?;
+    let modes = Modes::of(*module);
+    let has_interlock = module.functions().any(Func::interlocked);
+    let new_printer =
+        || Printer { context: module.context(), modes, has_interlock, out: String::new(), depth: 0, has_result: false };
     let mut printer = new_printer();
-    printer.text("#include <metal_stdlib>\nusing namespace metal;\n");
-    if modes.contains(Modes::NO_CONTRACTION) {
-        printer.text("#pragma METAL fp contract(off)\n");
-    }
+    printer.preamble();
     if module.overrides().next().is_some() {
         printer.text("\n");
     }
     module.overrides().for_each(|constant| printer.function_constant(constant));
-    types.into_iter().for_each(|ty| printer.declare_type(ty));
+    printer.declare_types(&types);
     module.children().filter_map(Table::of).for_each(|table| printer.table(table));
 
     let functions: Vec<_> = References::of(module)?.in_order().filter_map(Func::of).collect();
@@ -50,6 +51,8 @@ pub fn print(module: &Module) -> Result<String, Diagnostic> {
 struct Printer<'c> {
     context: &'c Context,
     modes: Modes,
+    /// Whether an entry point is interlocked. All share the types of argument buffers.
+    has_interlock: bool,
     out: String,
     depth: usize,
     /// Whether the function that is being written has one.
@@ -57,6 +60,18 @@ struct Printer<'c> {
 }
 
 impl Printer<'_> {
+    /// The pragmas come first, so that they also hold for what the header defines inline.
+    fn preamble(&mut self) {
+        if !self.modes.contains(Modes::FAST_MATH) {
+            self.text("#pragma METAL fp math_mode(safe)\n");
+        }
+        // Safe math turns contraction on, so this must follow it.
+        if self.modes.contains(Modes::NO_CONTRACTION) {
+            self.text("#pragma METAL fp contract(off)\n");
+        }
+        self.text("#include <metal_stdlib>\nusing namespace metal;\n");
+    }
+
     fn text(&mut self, text: &str) -> &mut Self {
         self.out.push_str(text);
         self

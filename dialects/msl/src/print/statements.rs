@@ -1,7 +1,6 @@
 //! Blocks and statements.
 
 use super::Printer;
-use crate::library::Precedence::Loose;
 use crate::types::AddressSpace;
 use koine_core::ops::{CoreOp, If, Loop, Switch, Var};
 use koine_core::types::Pointer;
@@ -53,8 +52,8 @@ impl Printer<'_> {
                 self.ty(found.result().ty()).text(" ").name(found.result().name());
                 self.assign(found.value())
             }
-            Some(CoreOp::Store(store)) => self.place(store.pointer(), Loose).assign(store.value()),
-            Some(CoreOp::StoreElement(store)) => self.lane(store.pointer(), store.index()).assign(store.value()),
+            Some(CoreOp::Store(store)) => self.stored_place(store.pointer()).assign(store.value()),
+            Some(CoreOp::StoreElement(store)) => self.stored_lane(store.pointer(), store.index()).assign(store.value()),
             Some(CoreOp::Return(found)) => match found.value() {
                 Some(value) => self.text("return ").value(value),
                 None => self.text("return"),

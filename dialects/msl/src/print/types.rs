@@ -40,7 +40,10 @@ impl Printer<'_> {
         } else if let Some(array) = ResourceArray::of(context, ty) {
             match array.length {
                 Some(length) => self.array(array.element, length),
-                None => self.text("const device argument_slot<").ty(array.element).text(">*"),
+                None => {
+                    let slot = self.argument_slot(ty);
+                    self.text("const device ").text(slot.name()).text("<").ty(array.element).text(">*")
+                }
             }
         } else if let Some(input) = Interpolant::of(context, ty) {
             let mode = if input.interpolation == Interpolation::Linear { "no_perspective" } else { "perspective" };
@@ -82,7 +85,13 @@ impl Printer<'_> {
         self.text(", ").integer(length).text(">")
     }
 
-    fn pointer(&mut self, pointer: Pointer) -> &mut Self {
+    pub(super) fn pointer(&mut self, pointer: Pointer) -> &mut Self {
+        let pointee = runtime_element(self.context, pointer.pointee).unwrap_or(pointer.pointee);
+        self.qualifiers(pointer).ty(pointee).text("*")
+    }
+
+    /// What stands before the pointee's type.
+    pub(super) fn qualifiers(&mut self, pointer: Pointer) -> &mut Self {
         let space = AddressSpace::of(pointer.space).unwrap_or(AddressSpace::Thread);
         if !pointer.access.can_write() && space != AddressSpace::Constant {
             self.text("const ");
@@ -90,8 +99,7 @@ impl Printer<'_> {
         if space == AddressSpace::Device && self.modes.contains(Modes::COHERENT) {
             self.text("coherent(device) ");
         }
-        let pointee = runtime_element(self.context, pointer.pointee).unwrap_or(pointer.pointee);
-        self.text(space.keyword()).text(" ").ty(pointee).text("*")
+        self.text(space.keyword()).text(" ")
     }
 
     fn texture(&mut self, texture: Texture) -> &mut Self {

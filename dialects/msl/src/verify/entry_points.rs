@@ -6,7 +6,7 @@ use koine_core::attributes::Stage;
 use koine_core::ops::Func;
 use koine_core::types::{Array, CoreType, Scalar, Shape};
 use koine_ir::{Context, Diagnostic, Type};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
@@ -19,12 +19,13 @@ struct Side<'a> {
     entry: Func<'a>,
     stage: Stage,
     taken: FxHashSet<(Role, Option<u32>, Option<u32>)>,
+    /// The type of each color attachment.
+    colors: FxHashMap<Option<u32>, Type>,
 }
 
 pub(super) fn verify(entry: Func<'_>) -> Result<(), Diagnostic> {
     let Some(stage) = entry.stage() else { return Ok(()) };
-    let side = || Side { entry, stage, taken: FxHashSet::default() };
-    let mut inputs = side();
+    let mut inputs = Side { entry, stage, taken: FxHashSet::default(), colors: FxHashMap::default() };
     for (index, &ty) in entry.parameter_types().iter().enumerate() {
         let attribute = Attribute::of_parameter(entry, index);
         let attribute =
@@ -35,8 +36,10 @@ pub(super) fn verify(entry: Func<'_>) -> Result<(), Diagnostic> {
         }
     }
     let Some(result) = entry.result_type() else { return Ok(()) };
-    let mut outputs = side();
+    let mut outputs = Side { taken: FxHashSet::default(), ..inputs };
     outputs.add_members(Place::Output, result)?;
+    let has_stencil = outputs.taken.contains(&(Role::Stencil, None, None));
+    entry.require(!(has_stencil && entry.early_fragment_tests()), "has early tests, so it cannot give a `stencil`")?;
     let has_position = outputs.taken.contains(&(Role::Position, None, None));
     entry.require(stage != Stage::Vertex || has_position, "has outputs, so it needs a `position` among them")
 }
@@ -61,6 +64,11 @@ impl Side<'_> {
             fits(context, first.role, ty),
             format_args!("cannot have `{name}` on `{}` in Metal", ty.display(context)),
         )?;
+
+        if first.role == Role::Color {
+            let known = *self.colors.entry(first.number).or_insert(ty);
+            entry.require(known == ty, "has two types for one `color`, which Metal does not allow")?;
+        }
 
         let count = ResourceArray::slot_count(context, ty);
         let limit = match first.role {
@@ -89,7 +97,7 @@ fn may_stand(role: Role, stage: Stage, place: Place) -> bool {
         StageIn | AmplificationId => &[(Vertex, Parameter), (Fragment, Parameter)],
         Role::Attribute => &[(Vertex, Input)],
         Color => &[(Fragment, Parameter), (Fragment, Output)],
-        Location | Clip => &[(Vertex, Output), (Fragment, Input)],
+        Location | Clip | Cull => &[(Vertex, Output), (Fragment, Input)],
         Position | RenderTargetArrayIndex | ViewportArrayIndex => &[(Vertex, Output), (Fragment, Parameter)],
         PointSize | ClipDistance => &[(Vertex, Output)],
         VertexId | InstanceId | BaseVertex | BaseInstance => &[(Vertex, Parameter)],
@@ -122,13 +130,7 @@ fn qualifies(qualifier: Role, role: Role, stage: Stage, place: Place) -> bool {
     match qualifier {
         Index => (role, place) == (Color, Place::Output),
         Invariant => (role, stage) == (Position, Stage::Vertex),
-        Flat
-        | CenterNoPerspective
-        | CentroidPerspective
-        | CentroidNoPerspective
-        | SamplePerspective
-        | SampleNoPerspective => matches!(role, Location | BarycentricCoord) && place == Place::Input,
-        _ => false,
+        _ => qualifier.is_interpolation() && matches!(role, Location | BarycentricCoord) && place == Place::Input,
     }
 }
 
@@ -152,7 +154,7 @@ fn fits(context: &Context, role: Role, ty: Type) -> bool {
         Position => Scalar::F32.lanes(4),
         BarycentricCoord => Scalar::F32.lanes(3),
         PointCoord => Scalar::F32.lanes(2),
-        Clip | PointSize | DepthAny | DepthGreater | DepthLess => Scalar::F32.lanes(1),
+        Clip | Cull | PointSize | DepthAny | DepthGreater | DepthLess => Scalar::F32.lanes(1),
         FrontFacing => Scalar::Bool.lanes(1),
         ThreadPositionInThreadgroup | ThreadPositionInGrid | ThreadgroupPositionInGrid | ThreadgroupsPerGrid => {
             Scalar::U32.lanes(3)

@@ -3,9 +3,9 @@
 use super::{Names, bad_name, unconverted};
 use crate::Function;
 use crate::ops::{Aggregate, Cast, Enumerant, MemberOf, PointerCast, Subscript, TableValue};
-use crate::types::{AddressSpace, Packed, ResourceArray};
+use crate::types::{AddressSpace, ResourceArray};
 use koine_core::attributes::Stage;
-use koine_core::ops::{Access, CoreOp, Extract, Func, Let, Load, NextIteration, OverrideValue, Store, Var};
+use koine_core::ops::{Access, CoreOp, Extract, Func, Let, NextIteration, OverrideValue, Var};
 use koine_core::types::{CoreType, Pointer, Shape, Struct};
 use koine_ir::definition::Traits;
 use koine_ir::{Block, Context, Diagnostic, Op, Type, Value};
@@ -84,10 +84,9 @@ fn verify_op<'a>(
         Some(Return(_) | Unreachable(_) | ExitIf(_) | ExitSwitch(_) | ExitLoop(_) | Continue(_) | NextIteration(_)) => {
             Ok(())
         }
-        Some(Access(access)) => verify_lane_pointer(access).and_then(|()| verify_expression(op)),
         Some(
             Constant(_) | Bitcast(_) | Load(_) | LoadElement(_) | Construct(_) | Extract(_) | Swizzle(_) | Call(_)
-            | OverrideValue(_),
+            | OverrideValue(_) | Access(_),
         ) => verify_expression(op),
         None if [
             Cast::DEF,
@@ -117,17 +116,4 @@ fn verify_expression(op: Op<'_>) -> Result<(), Diagnostic> {
             .error("is used twice or in another block")
             .with_help("`--value-to-let` gives such a value a `core.let`")),
     }
-}
-
-/// Metal cannot take the address of a lane, so such a pointer must be used on the spot.
-fn verify_lane_pointer(access: Access<'_>) -> Result<(), Diagnostic> {
-    let context = access.context();
-    let is_on_the_spot = |user: Op<'_>| user.is(Load::DEF) || user.is(Store::DEF);
-    if Pointer::of(context, access.base().ty()).is_none() || access.result().users().all(is_on_the_spot) {
-        return Ok(());
-    }
-    let outer = Access::result_type(context, access.base().ty(), access.indices().take(access.indices().len() - 1));
-    let outer = outer.and_then(|ty| Pointer::of(context, ty)).map(|pointer| pointer.pointee);
-    let is_lane = outer.is_some_and(|ty| Shape::of(context, ty).or(Packed::shape(context, ty)).is_some());
-    access.require(!is_lane, "takes the address of a lane of a vector, which Metal cannot")
 }

@@ -7,6 +7,7 @@ mod types;
 
 pub use functions::{is_repeatable, is_step};
 
+use crate::attributes::LAST_CONSTANT_INDEX;
 use crate::names;
 use crate::ops::Table;
 use koine_core::ops::{CoreModule, Func, Override};
@@ -28,9 +29,24 @@ pub(crate) fn declared_types(module: CoreModule<'_>) -> Result<Vec<Type>, Diagno
         }
         globals.declare(symbol, symbol.symbol_name())?;
     }
+    verify_constant_indices(module)?;
     let declared = types::verify(module, &mut globals)?;
     let check = |function| entry_points::verify(function).and_then(|()| functions::verify(function, &globals)).err();
     module.survey(|symbol| check(Func::of(symbol)?)).into_iter().flatten().next().map_or(Ok(declared), Err)
+}
+
+fn verify_constant_indices(module: CoreModule<'_>) -> Result<(), Diagnostic> {
+    let mut taken = FxHashSet::default();
+    for constant in module.overrides() {
+        let Some(index) = constant.constant_id() else { continue };
+        constant.require(
+            index <= LAST_CONSTANT_INDEX,
+            format_args!("has the index {index}, and Metal's last is {LAST_CONSTANT_INDEX}"),
+        )?;
+        constant
+            .require(taken.insert(index), format_args!("has the index {index}, as another function constant does"))?;
+    }
+    Ok(())
 }
 
 fn unconverted(op: Op<'_>) -> Diagnostic {

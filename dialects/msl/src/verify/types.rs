@@ -11,13 +11,11 @@ use rustc_hash::FxHashSet;
 pub(super) fn verify(module: CoreModule<'_>, globals: &mut Names) -> Result<Vec<Type>, Diagnostic> {
     let context = module.context();
     let (mut declared, mut layouts, mut type_names) = (Vec::new(), Layouts::default(), FxHashSet::default());
-    let mut has_argument_buffers = false;
     for (ty, user) in used_in(module) {
         layouts.add(context, ty);
         check(context, ty, &layouts)
             .map_err(|rule| user.error(format_args!("has the type `{}`, but {rule}", ty.display(context))))?;
-        if ResourceArray::is_argument_buffer(context, ty) && !has_argument_buffers {
-            has_argument_buffers = true;
+        if ResourceArray::is_argument_buffer(context, ty) {
             declared.push(ty);
         }
         let Some((name, members)) = declaration(context, ty) else { continue };

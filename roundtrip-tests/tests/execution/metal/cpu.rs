@@ -44,7 +44,9 @@ fn random_programs_give_the_interpreters_results() {
 #[test]
 #[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
 fn the_examples_give_the_interpreters_results() {
-    for name in ["array-length", "buffer-layout", "control-flow", "cooperation", "function-constants", "value-to-let"] {
+    for name in
+        ["array-length", "buffer-layout", "control-flow", "cooperation", "edges", "function-constants", "value-to-let"]
+    {
         let (module, buffers) =
             (example(name), [(0x4000_0000..).take(40).collect::<Vec<u32>>(), (0x4100_0000..).take(32).collect()]);
         let parsed = parse_core(&module);
@@ -110,4 +112,11 @@ fn undefined_behaviour_stops_a_run() {
     let buffers = [vec![0x7fff_ffff], vec![0]];
     assert_eq!(run(&module("core.add"), 1, buffers.clone()), Ok([vec![0xffff_fffe], vec![0]]));
     assert!(run(&module("msl.add"), 1, buffers).is_err());
+}
+
+#[test]
+#[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
+fn quantizing_flushes_what_would_be_subnormal() {
+    let [_, results] = run(&example("edges"), 1, [vec![0], vec![0; 32]]).unwrap();
+    assert_eq!(results[..2], [(-0.0_f32).to_bits(), (1040.0_f32 / 16_777_216.0).to_bits()]);
 }

@@ -3,6 +3,7 @@
 mod compiles;
 mod cpu;
 pub(crate) mod host;
+mod kernels;
 mod model;
 mod slots;
 

@@ -43,6 +43,12 @@ const CASES: &[(&str, &str, &str)] = &[
     ("void f(texture2d<@, access::read_write> t) { t.atomic_fetch_add(uint2(0u), 1); }", "uint", "float"),
     ("void f(texturecube<float, access::write> t) { t.write(float4(0.0f), @); }", "uint2(0u), 5u", "uint3(0u)"),
     ("float f(interpolant<float, interpolation::perspective> x) { return @; }", "x.interpolate_at_center()", "x"),
+    ("void f(@ texture2d<float, access::read_write>* t) { t->fence(); }", "thread", "const device"),
+    ("half2 f(half2 x) { return @tanh(x); }", "", "precise::"),
+    ("float @(float x) { return x; }", "M_PI_5", "M_PI_4"),
+    ("constant int a [[function_constant(@)]];", "65535", "65536"),
+    ("constant int a [[function_constant(0)]];\nconstant int b [[function_constant(@)]];", "1", "0"),
+    ("float g() {\n  return simd_sum(1.0f);\n}\n@ float4 f() {\n  return g();\n}", "fragment", "vertex"),
     ("@ f(@ x) { return simd_sum(x); }", "int", "long"),
 ];
 

@@ -1,16 +1,15 @@
 //! Atomics. Those on memory are functions, and those on a texel are methods that work on four lanes.
 
-use super::{Built, Metal, textures};
+use super::{Built, Metal, float_atomics, textures};
 use koine_core::Build;
 use koine_core::builtins::{Atomic, TextureOp};
-use koine_core::ops::{Access, Continue, ExitLoop, Loop, Store};
+use koine_core::ops::{Continue, ExitLoop, Loop, Store};
 use koine_core::transforms::support::Shorthand;
-use koine_core::types::{Array, CoreType, Length, Pointer, Scalar, Shape, atomic as atomic_type};
+use koine_core::types::{CoreType, Pointer, Scalar, atomic as atomic_type};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, Diagnostic, OpId, Type, ValueId};
 use koine_msl::Function;
 use koine_msl::ops::{Name, PointerCast};
-use koine_msl::types::Packed;
 
 pub(super) fn rewrite(function: &mut Rewriter<'_>, op: OpId, kind: Atomic) -> Built<()> {
     let operands = function.operands(op);
@@ -46,6 +45,9 @@ fn counterparts(kind: Atomic) -> (Function, Function) {
 }
 
 fn on_memory(builder: &mut Builder<'_>, op: OpId, kind: Atomic, operands: &[ValueId]) -> Built<Vec<ValueId>> {
+    if float_atomics::is_missing(builder, kind, operands[0]) {
+        return float_atomics::on_bits(builder, kind, operands);
+    }
     let ((target, scalar), (function, _)) = (atomic_pointer(builder, operands[0]), counterparts(kind));
     let order = Name::MemoryOrderRelaxed.insert(builder);
     if let [_, expected, new] = *operands {
@@ -78,7 +80,7 @@ fn on_texel(builder: &mut Builder<'_>, texel: OpId, kind: Atomic, values: &[Valu
 
 /// Metal's atomic functions take only atomic types, and core's also plain numbers.
 fn atomic_pointer(builder: &mut Builder<'_>, target: ValueId) -> (ValueId, Scalar) {
-    let (context, target) = (builder.context(), lane_as_element(builder, target).unwrap_or(target));
+    let context = builder.context();
     let pointer = Pointer::of(context, builder.type_of(target)).expect("an atomic op takes a pointer");
     match CoreType::of(context, pointer.pointee) {
         Some(CoreType::Scalar(scalar)) => {
@@ -87,20 +89,6 @@ fn atomic_pointer(builder: &mut Builder<'_>, target: ValueId) -> (ValueId, Scala
         Some(CoreType::Atomic(scalar)) => (target, scalar),
         _ => unreachable!("an atomic op takes a pointer to a number"),
     }
-}
-
-/// Metal cannot point to a lane, so the vector is taken for an array.
-fn lane_as_element(builder: &mut Builder<'_>, target: ValueId) -> Option<ValueId> {
-    let (context, access) = (builder.context(), Access::defining(builder.value(target))?);
-    let (base, mut path) = (access.base(), Vec::from_iter(access.indices()));
-    let lane = path.pop()?.id();
-    let whole = Pointer::of(context, Access::result_type(context, base.ty(), path.iter().copied())?)?;
-    let shape = Shape::of(context, whole.pointee).or(Packed::shape(context, whole.pointee))?;
-    let (base, path) = (base.id(), Vec::from_iter(path.iter().map(|index| index.id())));
-    let (vector, lanes) = (builder.access(base, &path), Length::Fixed(shape.lanes));
-    let array = Array::new(context, shape.scalar.ty(context), lanes).ty(context);
-    let array = PointerCast::build(builder, vector, whole.to(array).ty(context));
-    Some(builder.access(array, &[lane]))
 }
 
 /// A call of a weak compare-exchange, which leaves the old value in the variable `found`.

@@ -6,7 +6,7 @@ use koine_core::builtins::{Barrier, Derivative, Subgroup};
 use koine_core::types::Scalar;
 use koine_ir::{Builder, ValueId};
 use koine_msl::Function;
-use koine_msl::ops::{Cast, Name};
+use koine_msl::ops::Name;
 
 pub(super) fn derivative(kind: Derivative) -> Function {
     use Derivative::*;
@@ -49,7 +49,7 @@ pub(super) fn subgroup(builder: &mut Builder<'_>, kind: Subgroup, operands: &[Va
         Subgroup::QuadSwapX => return swap(1),
         Subgroup::QuadSwapY => return swap(2),
         Subgroup::QuadSwapDiagonal => return swap(3),
-        Subgroup::Ballot => return ballot(builder, operands[0]),
+        Subgroup::Ballot => return Err(left_over(builder, kind)),
         Subgroup::Elect => Function::SimdIsFirst,
         Subgroup::All => Function::SimdAll,
         Subgroup::Any => Function::SimdAny,
@@ -78,12 +78,4 @@ pub(super) fn subgroup(builder: &mut Builder<'_>, kind: Subgroup, operands: &[Va
         *lane = builder.cast(*lane, Scalar::U16);
     }
     builder.call(function, &arguments)
-}
-
-fn ballot(builder: &mut Builder<'_>, condition: ValueId) -> Built {
-    let (context, pair) = (builder.context(), Scalar::U32.lanes(2));
-    let vote = builder.call(Function::SimdBallot, &[condition])?;
-    let bits = Cast::build(builder, vote, Scalar::U64.ty(context));
-    let halves = [builder.bitcast(bits, pair), builder.splat_int(pair, 0)];
-    Ok(builder.construct(Scalar::U32.lanes(4).ty(context), &halves))
 }

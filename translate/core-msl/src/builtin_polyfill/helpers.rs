@@ -1,6 +1,6 @@
 //! Polyfills that are too long to repeat. Each is one function, however many calls there are.
 
-use super::{Built, Metal};
+use super::{Built, Metal, cube_gradients};
 use crate::step::one;
 use koine_core::ops::{Call, CoreModule, Return};
 use koine_core::transforms::support::{Outcome, Symbols};
@@ -15,6 +15,7 @@ pub(super) enum Helper {
     /// The dot product of four packed bytes of this type.
     Dot4(Scalar),
     Inverse(Matrix),
+    CubeGradient,
 }
 
 /// Every helper with its name, and whether anything calls it.
@@ -28,7 +29,8 @@ impl Helpers {
             .map(Helper::Dot4)
             .into_iter()
             .chain(square(Scalar::F32))
-            .chain(square(Scalar::F16));
+            .chain(square(Scalar::F16))
+            .chain([Helper::CubeGradient]);
         Ok(Self(all.map(|helper| (helper, symbols.fresh_name(&helper.name()), AtomicBool::new(false))).collect()))
     }
 
@@ -58,6 +60,11 @@ impl Helpers {
                     let value = parameter("m", matrix.ty(context));
                     inverse(&mut function.builder(), matrix, value)
                 }
+                Helper::CubeGradient => {
+                    let direction = parameter("direction", helper.result(context));
+                    let gradient = parameter("gradient", helper.result(context));
+                    cube_gradients::body(&mut function.builder(), direction, gradient)
+                }
             };
             Return::build(&mut function.result(helper.result(context), None).builder(), Some(result.map_err(one)?));
             function.insert(&mut end);
@@ -72,6 +79,7 @@ impl Helper {
             Self::Dot4(Scalar::I8) => "dot4_i8_packed".into(),
             Self::Dot4(_) => "dot4_u8_packed".into(),
             Self::Inverse(Matrix { columns, scalar, .. }) => format!("inverse{columns}x{columns}_f{}", scalar.width()),
+            Self::CubeGradient => "cube_gradient".into(),
         }
     }
 
@@ -79,6 +87,7 @@ impl Helper {
         match self {
             Self::Dot4(byte) => word(byte).ty(context),
             Self::Inverse(matrix) => matrix.ty(context),
+            Self::CubeGradient => Scalar::F32.lanes(3).ty(context),
         }
     }
 }

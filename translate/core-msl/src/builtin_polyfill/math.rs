@@ -42,17 +42,14 @@ pub(super) fn math(builder: &mut Builder<'_>, kind: Math, operands: &[ValueId]) 
         Math::Round => builder.call(Function::Rint, operands),
         Math::InverseSqrt => builder.call(Function::Rsqrt, operands),
         Math::Modf => {
-            let whole = builder.call(Function::Trunc, operands)?;
-            return Ok(vec![builder.call(Function::Sub, &[x, whole])?, whole]);
+            let whole = builder.var(shape.ty(builder.context()), None);
+            return Ok(vec![builder.call(Function::Modf, &[x, whole])?, builder.load(whole)]);
         }
         Math::Frexp => {
             let exponent = builder.var(shape.with_scalar(Scalar::I32).ty(builder.context()), None);
             return Ok(vec![builder.call(Function::Frexp, &[x, exponent])?, builder.load(exponent)]);
         }
-        Math::QuantizeToF16 => {
-            let narrow = builder.cast(x, Scalar::F16);
-            Ok(builder.cast(narrow, Scalar::F32))
-        }
+        Math::QuantizeToF16 => quantize(builder, x),
         Math::Degrees | Math::Radians => {
             let factor =
                 builder.splat_float(shape, if kind == Math::Degrees { 1_f64.to_degrees() } else { 1_f64.to_radians() });
@@ -65,6 +62,20 @@ pub(super) fn math(builder: &mut Builder<'_>, kind: Math, operands: &[ValueId]) 
         }
     };
     Ok(vec![value?])
+}
+
+/// Metal's conversion keeps the subnormals of `half`, which must become zero.
+fn quantize(builder: &mut Builder<'_>, x: ValueId) -> Built {
+    const LEAST_NORMAL_HALF: f64 = 1.0 / 16384.0;
+    let shape = builder.shape(x);
+    let narrow = builder.cast(x, Scalar::F16);
+    let rounded = builder.cast(narrow, Scalar::F32);
+    let zero = builder.splat_int(shape, 0);
+    let signed_zero = builder.call(Function::Copysign, &[zero, x])?;
+    let magnitude = builder.call(Function::Fabs, &[x])?;
+    let least = builder.splat_float(shape, LEAST_NORMAL_HALF);
+    let is_tiny = builder.call(Function::Lt, &[magnitude, least])?;
+    builder.call(Function::Select, &[rounded, signed_zero, is_tiny])
 }
 
 pub(super) fn geometry(builder: &mut Builder<'_>, kind: Geometry, operands: &[ValueId], helpers: &Helpers) -> Built {

@@ -3,23 +3,25 @@
 mod atomics;
 mod composites;
 mod cooperation;
+mod cube_gradients;
+mod float_atomics;
 mod helpers;
 mod math;
 mod operators;
 mod textures;
+mod unfused;
 
+use crate::metal_ops::{Built, Metal};
 use crate::step::{self, step};
 use helpers::Helpers;
+use koine_core::attributes::FloatControls;
 use koine_core::builtins::{Builtin, Resource, TextureOp};
-use koine_core::ops::{Constant, CoreOp};
+use koine_core::ops::CoreOp;
 use koine_core::transforms::support::{Outcome, Shorthand, has_defined_edges};
 use koine_core::transforms::{BINARY_POLYFILL, BUILTIN_POLYFILL, BYTE_ACCESS_POLYFILL, CONVERSION_POLYFILL};
-use koine_core::types::Scalar;
-use koine_core::{Build, Number};
 use koine_ir::transform::{PassOptions, Rewriter, for_each_function};
 use koine_ir::{Builder, Diagnostic, Module, OpId, ValueId};
 use koine_msl::Function;
-use koine_msl::ops::Cast;
 
 step!(
     "msl-builtin-polyfill",
@@ -32,8 +34,6 @@ step!(
 /// The builtins that Metal lacks or defines otherwise, and that core can say in simpler ops.
 const SPELLED_OUT: &str = "sample-clamp-to-edge workgroup-uniform-load pack-normalized pack-4x8 pack-bits integer-dot \
                            smoothstep step clamp reciprocal flags bit-fields";
-
-type Built<T = ValueId> = Result<T, Diagnostic>;
 
 fn run(module: &mut Module) -> Outcome {
     let options = PassOptions::parse(&BUILTIN_POLYFILL, SPELLED_OUT).expect("the pass has these switches");
@@ -100,6 +100,11 @@ fn builtin(
     operands: &[ValueId],
     helpers: &Helpers,
 ) -> Built<Vec<ValueId>> {
+    if FloatControls::of(builder.op(op)).no_contraction
+        && let Some(value) = unfused::spell_out(builder, builtin, operands)
+    {
+        return Ok(vec![value?]);
+    }
     let value = match builtin {
         Builtin::Unary(kind) => operators::unary(builder, kind, operands[0]),
         Builtin::Binary(kind) => operators::binary(builder, kind, operands[0], operands[1]),
@@ -111,7 +116,7 @@ fn builtin(
         Builtin::Derivative(kind) => builder.call(cooperation::derivative(kind), operands),
         Builtin::Subgroup(kind) => cooperation::subgroup(builder, kind, operands),
         Builtin::Barrier(kind) => return cooperation::barrier(builder, kind),
-        Builtin::Texture(kind) => return textures::texture(builder, op, kind),
+        Builtin::Texture(kind) => return textures::texture(builder, op, kind, helpers),
         Builtin::Flag(_) | Builtin::Resource(_) | Builtin::Atomic(_) | Builtin::Interpolate(_) => {
             Err(left_over(builder, builtin))
         }
@@ -123,49 +128,4 @@ fn builtin(
 fn left_over(builder: &Builder<'_>, builtin: impl Into<Builtin>) -> Diagnostic {
     Diagnostic::error(builder.location(), format!("Metal has no `{}`", builtin.into().name()))
         .with_help("`--convert-core-to-msl` runs the passes that replace it")
-}
-
-/// Short ways to insert Metal's ops.
-trait Metal {
-    /// A call that has a result.
-    fn call(&mut self, function: Function, operands: &[ValueId]) -> Built;
-
-    /// A call, with its result if it has one.
-    fn act(&mut self, function: Function, operands: &[ValueId]) -> Built<Vec<ValueId>>;
-
-    /// Applies `function` to `left` and a constant of its type.
-    fn call_with(&mut self, function: Function, left: ValueId, right: i128) -> Built;
-
-    /// Converts each lane as Metal does, unless it has that type. A change of signedness is undone where it can be.
-    fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId;
-}
-
-impl Metal for Builder<'_> {
-    fn call(&mut self, function: Function, operands: &[ValueId]) -> Built {
-        let op = function.insert(self, operands)?;
-        Ok(self.body().result(op, 0))
-    }
-
-    fn act(&mut self, function: Function, operands: &[ValueId]) -> Built<Vec<ValueId>> {
-        let op = function.insert(self, operands)?;
-        Ok(self.op(op).results().ids().collect())
-    }
-
-    fn call_with(&mut self, function: Function, left: ValueId, right: i128) -> Built {
-        let right = self.splat_int(self.shape(left), right);
-        self.call(function, &[left, right])
-    }
-
-    fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
-        let (shape, view) = (self.shape(value), self.value(value));
-        let (ty, keeps_integers) =
-            (shape.with_scalar(scalar).ty(self.context()), shape.scalar.is_integer() && scalar.is_integer());
-        let source = Cast::defining(view).map(Cast::value).filter(|source| source.ty() == ty && view.name().is_none());
-        match (Constant::number(view), source) {
-            _ if shape.scalar == scalar => value,
-            (Some(number), _) if keeps_integers => self.constant(Number::from_int(scalar, number.as_int())),
-            (_, Some(source)) if keeps_integers && shape.scalar.width() == scalar.width() => source.id(),
-            _ => Cast::build(self, value, ty),
-        }
-    }
 }

@@ -1,9 +1,10 @@
 //! Texture functions become methods. Metal's 1D textures have one level and take no options.
 
+use super::helpers::{Helper, Helpers};
 use super::{Built, Metal, left_over};
 use koine_core::Build;
 use koine_core::builtins::{TextureOp, TextureOperands};
-use koine_core::ops::Constant;
+use koine_core::ops::{Access, Constant, Let, Load};
 use koine_core::transforms::support::Shorthand;
 use koine_core::types::{AccessMode, Scalar, Texture, TextureDimension};
 use koine_ir::{Builder, Diagnostic, OpId, Value, ValueId};
@@ -76,7 +77,7 @@ pub(super) fn texel_arguments(builder: &mut Builder<'_>, op: OpId) -> Vec<ValueI
     Operands::of(builder, op).with_position(builder)
 }
 
-pub(super) fn texture(builder: &mut Builder<'_>, op: OpId, kind: TextureOp) -> Built<Vec<ValueId>> {
+pub(super) fn texture(builder: &mut Builder<'_>, op: OpId, kind: TextureOp, helpers: &Helpers) -> Built<Vec<ValueId>> {
     use TextureOp::*;
     let found = Operands::of(builder, op);
     let value = match kind {
@@ -90,7 +91,7 @@ pub(super) fn texture(builder: &mut Builder<'_>, op: OpId, kind: TextureOp) -> B
         }
         Store => return store(builder, &found),
         Sample | SampleBias | SampleLevel | SampleGrad | SampleCompare | SampleCompareLevel | SampleCompareGrad => {
-            sample(builder, kind, found)
+            sample(builder, kind, found, helpers)
         }
         Gather | GatherCompare => gather(builder, &found),
         QueryLod => query_lod(builder, &found),
@@ -115,11 +116,14 @@ fn store(builder: &mut Builder<'_>, found: &Operands) -> Built<Vec<ValueId>> {
     let mut arguments = found.with_position(builder);
     arguments.splice(1..1, found.texel);
     builder.act(Function::Write, &arguments)?;
-    if found.ty.access == AccessMode::ReadWrite {
-        builder.act(Function::Fence, &[found.texture])
-    } else {
-        Ok(Vec::new())
+    if found.ty.access != AccessMode::ReadWrite {
+        return Ok(Vec::new());
     }
+    // `fence` changes the handle, and one in an argument buffer is `const`. It is called on a copy.
+    let loaded = Load::defining(builder.value(found.texture));
+    let is_element = loaded.is_some_and(|load| Access::defining(load.pointer()).is_some());
+    let texture = if is_element { Let::build(builder, found.texture) } else { found.texture };
+    builder.act(Function::Fence, &[texture])
 }
 
 /// The arguments that every sampling method starts with. A negative layer means the first.
@@ -132,7 +136,14 @@ fn sampling_arguments(builder: &mut Builder<'_>, found: &Operands) -> Built<Vec<
     Ok([Some(found.texture), found.sampler, found.coords, layer, found.reference].into_iter().flatten().collect())
 }
 
-fn sample(builder: &mut Builder<'_>, kind: TextureOp, mut found: Operands) -> Built {
+fn sample(builder: &mut Builder<'_>, kind: TextureOp, mut found: Operands, helpers: &Helpers) -> Built {
+    if let (Some(direction), Some(gradients)) = (found.coords, &mut found.gradients)
+        && found.ty.dimension.is_cube()
+    {
+        for gradient in gradients {
+            *gradient = helpers.call(builder, Helper::CubeGradient, &[direction, *gradient])?;
+        }
+    }
     if let Some((coords, offset)) = found.coords.zip(found.offset).filter(|_| found.is_line()) {
         let width = builder.call(Function::GetWidth, &[found.texture])?;
         let ratio = [offset, width].map(|texels| builder.cast(texels, Scalar::F32));

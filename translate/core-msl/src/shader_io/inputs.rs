@@ -1,6 +1,7 @@
 //! The parameters of an entry point.
 
-use super::{Addresses, Entry, Members, Variable, interpolation, member, roles};
+use super::{Addresses, Entry, Members, Variable, distances, interpolation, member, roles};
+use crate::metal_ops::{Built, Metal};
 use crate::step::add_parameter;
 use koine_core::attributes::{BuiltinValue, Interpolation, Stage};
 use koine_core::ops::{AddressOf, Load, Store};
@@ -14,6 +15,9 @@ use koine_msl::attributes::{Attribute, Role};
 /// Where an input comes from.
 enum Source {
     Parameter(Attribute),
+    /// A color attachment, with the type that it has in Metal.
+    Color(u32, Type),
+    Constant(u32),
     Member(u32),
     Interpolant(u32),
     Distances(Vec<u32>),
@@ -61,6 +65,11 @@ pub(super) fn connect(
     for (input, source) in entry.inputs.iter().zip(sources) {
         let mut value = match source {
             Source::Parameter(attribute) => parameters.get(function, attribute, input.name.as_str(context), input.ty),
+            Source::Color(number, ty) => {
+                let color = parameters.get(function, Role::Color.at(number), input.name.as_str(context), ty);
+                function.convert(color, input.scalar(context))
+            }
+            Source::Constant(number) => function.constant(number),
             Source::Member(index) => {
                 members.push((input, index));
                 read(function, index)
@@ -89,6 +98,17 @@ pub(super) fn connect(
         if input.io.builtin.is_none() && function.type_of(value) != input.ty {
             value = function.swizzle(value, &input.lanes(context));
         }
+        match input.io.builtin {
+            Some(BuiltinValue::Position) if entry.is_per_sample() => {
+                let sample = parameters.sample(function);
+                value = position_of_sample(function, value, sample)?;
+            }
+            Some(BuiltinValue::SampleMask) if entry.is_per_sample() => {
+                let sample = parameters.sample(function);
+                value = mask_of_sample(function, value, sample)?;
+            }
+            _ => {}
+        }
         values.push(value);
     }
     for ((input, index), whole) in members.into_iter().zip(whole.into_iter().cycle()) {
@@ -104,6 +124,25 @@ pub(super) fn connect(
         .collect())
 }
 
+/// Metal's position need not be the sample's, even where each sample is shaded.
+fn position_of_sample(function: &mut Rewriter<'_>, position: ValueId, sample: ValueId) -> Built {
+    let place = function.swizzle(position, &[0, 1]);
+    let corner = function.call(Function::Floor, &[place])?;
+    let offset = function.call(Function::GetSamplePosition, &[sample])?;
+    let parts = [function.call(Function::Add, &[corner, offset])?, function.swizzle(position, &[2, 3])];
+    let ty = function.type_of(position);
+    let moved = function.construct(ty, &parts);
+    function.set_name(moved, "position_at_sample");
+    Ok(moved)
+}
+
+/// Metal's mask has every sample of the pixel that is covered.
+fn mask_of_sample(function: &mut Rewriter<'_>, mask: ValueId, sample: ValueId) -> Built {
+    let one = function.constant(1_u32);
+    let own = function.call(Function::Shl, &[one, sample])?;
+    function.call(Function::And, &[mask, own])
+}
+
 fn source(
     function: &Rewriter<'_>,
     entry: &Entry,
@@ -115,7 +154,12 @@ fn source(
     Ok(match (io.builtin, io.location) {
         (Some(BuiltinValue::HelperInvocation), _) => Source::IsHelper,
         (Some(BuiltinValue::SamplePosition), _) => Source::SamplePosition,
-        (Some(BuiltinValue::ClipDistances), _) => Source::Distances(members.add_distances(context, input)),
+        _ if let Some(role) = distances::role(input) => {
+            Source::Distances(distances::add_varyings(context, input, role, members))
+        }
+        // Each vertex is a subgroup of its own.
+        (Some(BuiltinValue::SubgroupSize), _) if entry.stage == Stage::Vertex => Source::Constant(1),
+        (Some(BuiltinValue::SubgroupInvocationId), _) if entry.stage == Stage::Vertex => Source::Constant(0),
         (Some(BuiltinValue::DrawIndex), _) => Source::DrawIndex,
         (Some(BuiltinValue::BarycentricCoord), _) if io.interpolation == Some(Interpolation::Linear) => {
             let attributes = [Role::BarycentricCoord, Role::CenterNoPerspective].map(Role::plain);
@@ -134,7 +178,10 @@ fn source(
                 [roles::varying(location, io)].into_iter().chain(roles::interpolation(io, is_float).map(Role::plain));
             Source::Member(members.add(input.name, input.ty, attributes.collect()))
         }
-        (None, None) => Source::Parameter(Role::Color.at(io.color.unwrap_or(0))),
+        (None, None) => {
+            let number = io.color.unwrap_or(0);
+            Source::Color(number, entry.color_type(context, input, number))
+        }
     })
 }
 

@@ -3,17 +3,18 @@
 //! Core's two ways to say this are first brought to one: variables in `in` and `out`. Those that only the entry
 //! point touches then give way to the parameter or the member, and the others become private variables.
 
+mod distances;
 mod inputs;
 mod interpolation;
 mod outputs;
 mod roles;
 
 use crate::step::{self, one, step};
-use koine_core::attributes::{BuiltinValue, DepthMode, Io, Stage};
+use koine_core::attributes::{BuiltinValue, DepthMode, Io, Sampling, Stage};
 use koine_core::ops::{AddressOf, CoreModule, Func, Global};
 use koine_core::transforms::SHADER_IO;
 use koine_core::transforms::support::{Outcome, Symbols, retype, set_signature};
-use koine_core::types::{AddressSpace, Array, Length, Pointer, Shape};
+use koine_core::types::{AddressSpace, Array, Length, Pointer, Scalar, Shape};
 use koine_core::{NewGlobal, References};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Attr, Builder, Context, Diagnostic, Location, Module, OpId, Text, Type, ValueId};
@@ -140,7 +141,39 @@ fn fits_role(context: &Context, ty: Type, io: Io) -> bool {
     }
 }
 
+impl Entry {
+    /// Whether it runs once for each sample, and not once for each pixel.
+    fn is_per_sample(&self) -> bool {
+        self.inputs.iter().any(|input| {
+            let asks_for_sample =
+                matches!(input.io.builtin, Some(BuiltinValue::SampleIndex | BuiltinValue::SamplePosition));
+            asks_for_sample || input.io.sampling == Some(Sampling::Sample)
+        })
+    }
+
+    /// The type through which `variable` reads or writes the color attachment `number`.
+    ///
+    /// Metal wants one type for all that do, with at least as many lanes as the attachment has channels.
+    fn color_type(&self, context: &Context, variable: &Variable, number: u32) -> Type {
+        let readers = self.inputs.iter().filter(|input| input.io.color == Some(number));
+        let writers = self.outputs.iter().filter(|output| output.io.location == Some(number));
+        let mut widest = variable.scalar(context);
+        for scalar in readers.chain(writers).map(|other| other.scalar(context)) {
+            let is_alike = scalar.is_float() == widest.is_float() && scalar.is_signed() == widest.is_signed();
+            if is_alike && scalar.width() > widest.width() {
+                widest = scalar;
+            }
+        }
+        widest.lanes(4).ty(context)
+    }
+}
+
 impl Variable {
+    /// The type of its lanes, or of its distances.
+    fn scalar(&self, context: &Context) -> Scalar {
+        Shape::of(context, self.ty).map_or(Scalar::F32, |shape| shape.scalar)
+    }
+
     fn address(&self, builder: &mut Builder<'_>) -> ValueId {
         AddressOf::build(builder, Pointer::new(AddressSpace::Private, self.ty).ty(builder.context()), self.name)
     }
@@ -174,7 +207,7 @@ impl Members {
         self.0.len() as u32 - 1
     }
 
-    /// A vertex attribute or a color is one member, whose lanes several variables may share.
+    /// A vertex attribute is one member, whose lanes several variables may share.
     fn add_lanes(&mut self, context: &Context, variable: &Variable, attributes: Vec<Attribute>) -> u32 {
         let scalar = |ty| Shape::of(context, ty).map(|shape| shape.scalar);
         let is_shared = |member: &Member| member.attributes == attributes && scalar(member.ty) == scalar(variable.ty);
@@ -187,10 +220,12 @@ impl Members {
         index
     }
 
-    /// One member for each distance, by which the fragment stage gets them.
-    fn add_distances(&mut self, context: &Context, variable: &Variable) -> Vec<u32> {
-        let count = koine_core::types::element_count(context, variable.ty).unwrap_or(0).min(8);
-        (0..count).map(|index| self.add(variable.name, Type::F32, vec![Role::Clip.at(index)])).collect()
+    /// The member of this type and with these attributes, which is added if there is none yet.
+    fn share(&mut self, name: Text, ty: Type, attributes: Vec<Attribute>) -> u32 {
+        match self.0.iter().position(|member| member.attributes == attributes && member.ty == ty) {
+            Some(index) => index as u32,
+            None => self.add(name, ty, attributes),
+        }
     }
 
     fn finish(self, function: &Rewriter<'_>, entry: &Entry, side: &str) -> Option<Type> {

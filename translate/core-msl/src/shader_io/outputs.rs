@@ -1,11 +1,11 @@
 //! The result of an entry point.
 
-use super::{Addresses, Entry, Members, Variable, member, roles};
+use super::{Addresses, Entry, Members, Variable, distances, member, roles};
 use koine_core::Build;
 use koine_core::attributes::{BuiltinValue, Stage};
 use koine_core::ops::{Return, Store, StoreElement, Var};
 use koine_core::transforms::support::Shorthand;
-use koine_core::types::{AddressSpace, Pointer, Scalar};
+use koine_core::types::{AddressSpace, Pointer, Scalar, Shape};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, Context, Diagnostic, Text, Type, ValueId};
 use koine_msl::attributes::Role;
@@ -14,8 +14,8 @@ use koine_msl::attributes::Role;
 struct Target<'a> {
     output: &'a Variable,
     member: u32,
-    /// The members that repeat each clip distance.
-    distances: Vec<u32>,
+    /// The type of that member.
+    ty: Type,
 }
 
 /// Makes `function` return its outputs, and gives their type.
@@ -24,23 +24,25 @@ pub(super) fn connect(
     entry: &Entry,
     addresses: &Addresses,
 ) -> Result<Option<Type>, Diagnostic> {
-    let (context, mut members) = (function.context(), Members::default());
-    // Early tests ignore the depth that a shader writes, and Metal refuses the two together.
-    let is_ignored = |output: &&Variable| entry.has_early_tests && output.io.builtin == Some(BuiltinValue::FragDepth);
-    let outputs = entry.outputs.iter().filter(|output| !is_ignored(output));
-    let targets = outputs.map(|output| target(context, entry, output, &mut members)).collect::<Result<Vec<_>, _>>()?;
+    let context = function.context();
+    let mut members = Members::default();
+    let mut targets = Vec::new();
+    for output in &entry.outputs {
+        if !is_ignored(entry, output) && distances::role(output).is_none() {
+            targets.push(target(context, entry, output, &mut members)?);
+        }
+    }
+    let distances = distances::Outputs::add(context, entry, &mut members)?;
     let has_position = entry.outputs.iter().any(|output| output.io.builtin == Some(BuiltinValue::Position));
-    if entry.stage == Stage::Vertex && !has_position && !targets.is_empty() {
+    if entry.stage == Stage::Vertex && !has_position && !entry.outputs.is_empty() {
         members.add(Text::new(context, "position"), Scalar::F32.lanes(4).ty(context), vec![Role::Position.plain()]);
     }
-    let types: Vec<_> = members.0.iter().map(|member| member.ty).collect();
     let Some(ty) = members.finish(function, entry, "out") else { return Ok(None) };
     let whole = Var::build(function, None, Pointer::new(AddressSpace::Private, ty).ty(context), false);
     function.set_name(whole, "out");
 
-    let (direct, copied): (Vec<_>, Vec<_>) = targets.into_iter().partition(|target| {
-        !target.output.is_shared && target.distances.is_empty() && types[target.member as usize] == target.output.ty
-    });
+    let (direct, copied): (Vec<_>, Vec<_>) =
+        targets.into_iter().partition(|target| !target.output.is_shared && target.ty == target.output.ty);
     for target in direct {
         for &address in target.output.uses(addresses) {
             let pointer = member(function.before(address), whole, target.member);
@@ -50,12 +52,22 @@ pub(super) fn connect(
     for op in function.ops() {
         if function.op(op).is(Return::DEF) {
             function.before(op);
-            copied.iter().for_each(|target| copy(function, target, whole, types[target.member as usize]));
+            for target in &copied {
+                copy(function, target, whole);
+            }
+            if let Some(distances) = &distances {
+                distances.copy(function, whole);
+            }
             let result = function.load(whole);
             function.set_operands(op, &[result]);
         }
     }
     Ok(Some(ty))
+}
+
+/// Early tests ignore the depth and the stencil reference that a shader writes, and Metal refuses them together.
+fn is_ignored(entry: &Entry, output: &Variable) -> bool {
+    entry.has_early_tests && matches!(output.io.builtin, Some(BuiltinValue::FragDepth | BuiltinValue::FragStencil))
 }
 
 fn target<'a>(
@@ -64,46 +76,46 @@ fn target<'a>(
     output: &'a Variable,
     members: &mut Members,
 ) -> Result<Target<'a>, Diagnostic> {
-    let (io, location) = (output.io, output.io.location.unwrap_or(0));
-    let member = match io.builtin {
+    let location = output.io.location.unwrap_or(0);
+    let mut ty = output.ty;
+    let member = match output.io.builtin {
         Some(builtin) => {
-            let is_invariant = io.invariant.is_some() && builtin == BuiltinValue::Position;
-            let roles = [output.role(builtin, entry)?].into_iter().chain(is_invariant.then_some(Role::Invariant));
-            members.add(output.name, output.ty, roles.map(Role::plain).collect())
+            let mut attributes = vec![output.role(builtin, entry)?.plain()];
+            if output.io.invariant.is_some() && builtin == BuiltinValue::Position {
+                attributes.push(Role::Invariant.plain());
+            }
+            members.add(output.name, ty, attributes)
         }
-        None if entry.stage == Stage::Vertex => members.add(output.name, output.ty, vec![roles::varying(location, io)]),
+        None if entry.stage == Stage::Vertex => members.add(output.name, ty, vec![roles::varying(location, output.io)]),
         None => {
-            let attributes =
-                [Role::Color.at(location)].into_iter().chain(io.blend_source.map(|source| Role::Index.at(source)));
-            members.add_lanes(context, output, attributes.collect())
+            let mut attributes = vec![Role::Color.at(location)];
+            if let Some(source) = output.io.blend_source {
+                attributes.push(Role::Index.at(source));
+            }
+            ty = entry.color_type(context, output, location);
+            members.share(output.name, ty, attributes)
         }
     };
-    let has_distances = io.builtin == Some(BuiltinValue::ClipDistances);
-    Ok(Target {
-        output,
-        member,
-        distances: if has_distances { members.add_distances(context, output) } else { Vec::new() },
-    })
+    Ok(Target { output, member, ty })
 }
 
-/// Copies an output from its private variable to its member, which has the type `ty`.
-fn copy(builder: &mut Builder<'_>, target: &Target<'_>, whole: ValueId, ty: Type) {
+/// Copies an output from its private variable to its member, or to its lanes of that.
+fn copy(builder: &mut Builder<'_>, target: &Target<'_>, whole: ValueId) {
+    let context = builder.context();
     let address = target.output.address(builder);
-    let (value, place) = (builder.load(address), member(builder, whole, target.member));
-    for (&repeated, index) in target.distances.iter().zip(0..) {
-        let distance = builder.element(value, index);
-        for place in [builder.element(place, index), member(builder, whole, repeated)] {
-            Store::build(builder, place, distance);
-        }
+    let mut value = builder.load(address);
+    if let Some(shape) = Shape::of(context, target.ty) {
+        value = builder.convert(value, shape.scalar);
     }
-    if ty != target.output.ty {
-        let lanes = target.output.lanes(builder.context());
-        for (&lane, index) in lanes.iter().zip(0..) {
-            let (part, lane) =
-                (if lanes.len() == 1 { value } else { builder.element(value, index) }, builder.constant(lane));
-            StoreElement::build(builder, place, lane, part);
-        }
-    } else if target.distances.is_empty() {
+    let place = member(builder, whole, target.member);
+    if builder.type_of(value) == target.ty {
         Store::build(builder, place, value);
+        return;
+    }
+    let lanes = target.output.lanes(context);
+    for (&lane, index) in lanes.iter().zip(0..) {
+        let part = if lanes.len() == 1 { value } else { builder.element(value, index) };
+        let lane = builder.constant(lane);
+        StoreElement::build(builder, place, lane, part);
     }
 }

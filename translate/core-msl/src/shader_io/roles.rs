@@ -14,7 +14,6 @@ pub(super) fn of_builtin(builtin: BuiltinValue, depth_mode: Option<DepthMode>) -
         BaseInstance => Role::BaseInstance,
         ViewIndex => Role::AmplificationId,
         PointSize => Role::PointSize,
-        ClipDistances => Role::ClipDistance,
         Layer => Role::RenderTargetArrayIndex,
         ViewportIndex => Role::ViewportArrayIndex,
         FrontFacing => Role::FrontFacing,
@@ -38,7 +37,7 @@ pub(super) fn of_builtin(builtin: BuiltinValue, depth_mode: Option<DepthMode>) -
         SubgroupSize => Role::ThreadsPerSimdgroup,
         SubgroupId => Role::SimdgroupIndexInThreadgroup,
         NumSubgroups => Role::SimdgroupsPerThreadgroup,
-        DrawIndex | CullDistances | HelperInvocation | SamplePosition => return None,
+        DrawIndex | ClipDistances | CullDistances | HelperInvocation | SamplePosition => return None,
     })
 }
 

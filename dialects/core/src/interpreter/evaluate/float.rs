@@ -107,11 +107,13 @@ pub(super) fn convert(x: Number, to: Scalar, controls: FloatControls, weakness: 
     (is_defined || !weakness.contains(Weakness::CONVERSIONS)).then(|| Number::from_int(to, clamped))
 }
 
+const LEAST_NORMAL_F16: f64 = 1.0 / 16384.0;
+
 /// The two results of `modf` or `frexp`.
 pub(super) fn split(function: Math, x: Number) -> [Number; 2] {
     let (scalar, value) = (x.scalar(), x.as_float());
     if function == Math::Modf {
-        return [value - value.trunc(), value.trunc()].map(|part| Number::from_float(scalar, part));
+        return <[f64; 2]>::from(libm::modf(value)).map(|part| Number::from_float(scalar, part));
     }
     let mut exponent = 0;
     let fraction = if value.is_finite() { from_double(scalar, double(x).frexp(&mut exponent)) } else { x };
@@ -154,6 +156,7 @@ pub(super) fn math(function: Math, lane: &[Number], controls: FloatControls, wea
             let t = saturate((z - x) / (y - x));
             t * t * (3.0 - 2.0 * t)
         }
+        QuantizeToF16 if x.abs() < LEAST_NORMAL_F16 => 0.0_f64.copysign(x),
         QuantizeToF16 => Number::from_float(Scalar::F16, x).as_float(),
         // The platform's own functions would fold to other constants on other machines.
         Exp => libm::exp(x),

@@ -1,10 +1,17 @@
 //! What a host needs to know to use the source: names, slots, workgroup sizes and function constants.
+//!
+//! Stages, kinds and types have core's names, so that only the slots and the requirements are particular to Metal.
 
-use crate::attributes::{Attribute, DEFAULT, ORIGINAL_NAME, Resource, ResourceKind};
+mod interface;
+
+use crate::attributes::{Attribute, DEFAULT, Modes, ORIGINAL_ID, ORIGINAL_NAME, Resource, ResourceKind, Role};
 use crate::types::ResourceArray;
+use interface::{Signature, Variable};
 use koine_core::Number;
 use koine_core::attributes::Stage;
 use koine_core::ops::{CoreModule, Func, Override, WorkgroupExtent};
+use koine_core::types::{Texture, TextureDimension};
+use koine_ir::declare::Property;
 use koine_ir::{Attr, Context, Diagnostic, Module, Op};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -14,6 +21,7 @@ struct Reflection<'a> {
     entry_points: Vec<EntryPoint<'a>>,
     function_constants: Vec<FunctionConstant<'a>>,
     fixed_overrides: serde_json::Map<String, Value>,
+    fast_math: bool,
 }
 
 #[derive(Serialize)]
@@ -24,6 +32,33 @@ struct EntryPoint<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     workgroup_size: Option<Vec<Value>>,
     resources: Vec<Slot<'a>>,
+    inputs: Vec<Variable<'a>>,
+    outputs: Vec<Variable<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clip_space_y: Option<Direction>,
+    requires: Vec<Requirement>,
+}
+
+/// Where on the screen a greater y of the shader's position lies.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Direction {
+    Up,
+    Down,
+}
+
+/// What the host must do for an entry point to mean what it should.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Requirement {
+    /// Compile with `preserveInvariance`, without which `[[invariant]]` is ignored.
+    PreserveInvariance,
+    /// Turn on vertex amplification, with one output for each view.
+    VertexAmplification,
+    /// Pair it only with a stage that has exactly the same type at each location.
+    EqualStageTypes,
+    /// Turn rasterization off, since it gives no position.
+    NoRasterization,
 }
 
 #[derive(Serialize)]
@@ -49,12 +84,15 @@ struct Slot<'a> {
     argument_buffer: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     size_index: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dimension: Option<&'static str>,
 }
 
 #[derive(Serialize)]
 struct FunctionConstant<'a> {
     #[serde(flatten)]
     names: Names<'a>,
+    id: Option<u32>,
     index: Option<u32>,
     #[serde(rename = "type")]
     ty: String,
@@ -66,8 +104,10 @@ struct FunctionConstant<'a> {
 pub fn reflect(module: &Module) -> Result<String, Diagnostic> {
     let module = CoreModule::find(module)?;
     let context = module.context();
+    let modes = Modes::of(*module);
     let reflection = Reflection {
-        entry_points: module.functions().filter_map(entry_point).collect(),
+        entry_points: module.functions().filter_map(|function| entry_point(function, modes)).collect(),
+        fast_math: modes.contains(Modes::FAST_MATH),
         function_constants: module.overrides().map(function_constant).collect(),
         fixed_overrides: module
             .fixed_overrides()
@@ -84,22 +124,48 @@ fn names(symbol: Op<'_>) -> Names<'_> {
     Names { name, original_name: symbol.attr(ORIGINAL_NAME).and_then(|name| name.as_str(context)).unwrap_or(name) }
 }
 
-fn entry_point(entry: Func<'_>) -> Option<EntryPoint<'_>> {
+fn entry_point(entry: Func<'_>, modes: Modes) -> Option<EntryPoint<'_>> {
+    let stage = entry.stage()?;
+    let signature = Signature::of(entry);
+    let direction = if modes.contains(Modes::FLIPPED_Y) { Direction::Down } else { Direction::Up };
     let extent = |extent| match extent {
         WorkgroupExtent::Fixed(size) => json!(size),
         WorkgroupExtent::Override(name) => json!({ "function_constant": name.as_str(entry.context()) }),
     };
     Some(EntryPoint {
-        stage: Stage::DEF.name_of(entry.stage()?.value())?,
+        stage: Stage::DEF.name_of(stage.value())?,
         names: names(*entry),
         workgroup_size: entry.workgroup_size().map(|extents| extents.into_iter().map(extent).collect()),
         resources: (0..entry.parameter_types().len()).filter_map(|index| slot(entry, index)).collect(),
+        inputs: signature.inputs(),
+        outputs: signature.outputs(),
+        clip_space_y: (stage == Stage::Vertex).then_some(direction),
+        requires: requirements(stage, &signature),
     })
+}
+
+fn requirements(stage: Stage, signature: &Signature<'_>) -> Vec<Requirement> {
+    let mut required = Vec::new();
+    if signature.has(Role::Invariant) {
+        required.push(Requirement::PreserveInvariance);
+    }
+    if signature.has(Role::AmplificationId) {
+        required.push(Requirement::VertexAmplification);
+    }
+    if signature.has(Role::Location) {
+        required.push(Requirement::EqualStageTypes);
+    }
+    if stage == Stage::Vertex && !signature.has(Role::Position) {
+        required.push(Requirement::NoRasterization);
+    }
+    required
 }
 
 fn slot(entry: Func<'_>, index: usize) -> Option<Slot<'_>> {
     let (resource, attribute) = (Resource::of_parameter(entry, index)?, Attribute::of_parameter(entry, index)?);
     let ty = entry.parameter_types()[index];
+    let element = ResourceArray::of(entry.context(), ty).map_or(ty, |array| array.element);
+    let texture = Texture::of(entry.context(), element);
     Some(Slot {
         name: resource.name.as_str(entry.context()),
         kind: ResourceKind::DEF.name_of(resource.kind.value())?,
@@ -111,6 +177,7 @@ fn slot(entry: Func<'_>, index: usize) -> Option<Slot<'_>> {
         count: ResourceArray::slot_count(entry.context(), ty),
         argument_buffer: ResourceArray::is_argument_buffer(entry.context(), ty),
         size_index: resource.size_index,
+        dimension: texture.and_then(|texture| TextureDimension::DEF.name_of(texture.dimension.value())),
     })
 }
 
@@ -118,6 +185,7 @@ fn function_constant(constant: Override<'_>) -> FunctionConstant<'_> {
     let context = constant.context();
     FunctionConstant {
         names: names(*constant),
+        id: u32::read(context, constant.attr(ORIGINAL_ID)).or(constant.constant_id()),
         index: constant.constant_id(),
         ty: constant.value_type().display(context),
         default: constant.attr(DEFAULT).map(|value| number(context, value)),
