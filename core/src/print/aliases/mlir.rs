@@ -8,7 +8,7 @@ use crate::limits::with_stack;
 use crate::print::Options;
 use crate::{Attr, AttrKind, Context, Location, LocationKind, Module, Node, Op, TypeKind};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// A tuple gets an alias if it is longer than this.
 const LONGEST_INLINE_TUPLE: usize = 16;
@@ -39,16 +39,46 @@ pub(super) fn collect(module: &Module, options: Options) -> Aliases {
         collector.op(module.top());
     }
     let mut aliases = if options.is_local { Aliases::default() } else { collector.named() };
-    let mut resource_keys = rustc_hash::FxHashSet::default();
+    let mut resource_keys = FxHashSet::default();
+    let fixed_ids = distinct_ids_in_text(context, collector.visits.keys().copied());
+    let mut free_ids = (0..).filter(|id| !fixed_ids.contains(id));
     for node in aliases.names.keys().chain(collector.visits.keys()) {
-        let (Node::Attr(attr), next) = (node, aliases.distinct_ids.len() as u64) else { continue };
+        let Node::Attr(attr) = node else { continue };
         match *attr.kind(context) {
-            AttrKind::Distinct { id, .. } => _ = aliases.distinct_ids.entry(id).or_insert(next),
+            AttrKind::Distinct { id, .. } if !fixed_ids.contains(&id) => {
+                aliases.distinct_ids.entry(id).or_insert_with(|| free_ids.next().expect("the numbers have no end"));
+            }
             AttrKind::DenseResource { key, .. } => _ = resource_keys.insert(key),
             _ => {}
         }
     }
     Aliases { resource_keys: Some(resource_keys), ..aliases }
+}
+
+/// The numbers of the `distinct[N]` inside unregistered types and attributes. Their text is printed as it is,
+/// so those identities keep their numbers, and no other may take one.
+fn distinct_ids_in_text(context: &Context, nodes: impl Iterator<Item = Node>) -> FxHashSet<u64> {
+    let mut ids = FxHashSet::default();
+    for node in nodes {
+        let text = match node {
+            Node::Type(ty) if let TypeKind::Opaque { body, .. } = ty.kind(context) => body.as_str(context),
+            Node::Attr(attr) if let AttrKind::Opaque { body, .. } = attr.kind(context) => body.as_str(context),
+            _ => continue,
+        };
+        for rest in text.split("distinct").skip(1) {
+            ids.extend(bracketed_number(rest));
+        }
+    }
+    ids
+}
+
+/// The number of the `[N]` that `text` starts with.
+fn bracketed_number(text: &str) -> Option<u64> {
+    let (inside, _) = text.trim_start().strip_prefix('[')?.split_once(']')?;
+    match inside.trim().strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).ok(),
+        None => inside.trim().parse().ok(),
+    }
 }
 
 fn base_name(context: &Context, node: Node) -> Option<&'static str> {
