@@ -42,7 +42,8 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
     text.map(without_lone_returns)
 }
 
-pub(crate) fn without_lone_returns(text: Cow<'_, str>) -> Cow<'_, str> {
+/// `text` with a line feed for each carriage return that ends a line on its own. No offset changes.
+pub fn without_lone_returns(text: Cow<'_, str>) -> Cow<'_, str> {
     if memchr::memchr_iter(b'\r', text.as_bytes()).all(|at| text[at..].starts_with("\r\n")) {
         return text;
     }

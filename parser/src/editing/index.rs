@@ -2,7 +2,7 @@
 
 use super::Record;
 use crate::Options;
-use crate::cursor::{Cursor, Kind, Lexeme};
+use crate::cursor::{Cursor, Kind, Lexeme, unescape};
 use crate::source::Source;
 use koine_ir::definition::{EnumDef, OpDef, Registry, SYMBOL_NAME};
 use koine_ir::syntax::Span;
@@ -154,6 +154,34 @@ impl Index {
         };
         let mut others = self.definitions().iter().filter(|other| other.name == name && other.span != definition.span);
         others.find(|other| sees(definition, other) || sees(other, definition))
+    }
+
+    /// A mention of `name` that is not tied to the definition at `position`, and that errors in `text` leave in doubt:
+    /// it might be in that definition's scope.
+    pub fn doubtful_mention(&self, text: &str, position: usize, name: &str) -> Option<&Mention> {
+        let definition = &self.definitions()[position];
+        let is_scope_sure = self.record.is_whole(definition.region);
+        let is_doubtful = |mention: &Mention| match mention.definition {
+            Some(other) => other != position && !is_scope_sure && !self.is_sure(&self.definitions()[other]),
+            // A symbol may be another file's. Any other name without a definition may be cut off by a stray `}`.
+            None => !is_scope_sure || definition.meaning != Meaning::Symbol,
+        };
+        let is_named = |mention: &Mention| {
+            let spelled = &text[mention.span.start as usize..mention.span.end as usize];
+            match mention.meaning {
+                Meaning::Symbol if spelled.ends_with('"') => {
+                    name.strip_prefix('@').map(str::as_bytes) == Some(&unescape(spelled.trim_start_matches('@')))
+                }
+                _ => spelled == name,
+            }
+        };
+        self.mentions.iter().find(|mention| is_named(mention) && is_doubtful(mention))
+    }
+
+    /// Whether `definition` is one, rather than a guess in a broken op, and its scope is known.
+    fn is_sure(&self, definition: &Definition) -> bool {
+        let is_guess = definition.item.is_some_and(|item| self.record.broken.contains(&self.items()[item].span.start));
+        !is_guess && self.record.is_whole(definition.region)
     }
 
     /// The dialect whose prefix an op at `offset` may leave out.

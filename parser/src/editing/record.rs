@@ -7,6 +7,7 @@ use crate::cursor::{Cursor, Expected, Kind};
 use koine_ir::Type;
 use koine_ir::definition::OpDef;
 use koine_ir::syntax::Span;
+use std::collections::BTreeSet;
 
 pub(crate) struct Region {
     /// From its `{` to its `}`, or to the greatest offset if it has none.
@@ -24,6 +25,8 @@ pub(crate) struct Record {
     pub(crate) definitions: Vec<Definition>,
     /// The words whose meaning only the syntax around them shows.
     pub(crate) words: Vec<(Span, Meaning)>,
+    /// Where each item or label starts that could not be read.
+    pub(crate) broken: BTreeSet<u32>,
     pub(super) expected_at_end: Option<Vec<Expected>>,
     region: usize,
     item: Option<usize>,
@@ -38,6 +41,7 @@ impl Record {
             items: Vec::new(),
             definitions: Vec::new(),
             words: Vec::new(),
+            broken: BTreeSet::new(),
             expected_at_end: None,
             region: 0,
             item: None,
@@ -83,6 +87,13 @@ impl Record {
     pub(crate) fn end_region(&mut self, end: Option<u32>) {
         let region = &mut self.regions[self.region];
         (region.span.end, self.region) = (end.unwrap_or(u32::MAX), region.parent.unwrap_or(0));
+    }
+
+    /// Whether all that is in `region` could be read, so that it ends where it seems to.
+    pub(super) fn is_whole(&self, region: usize) -> bool {
+        let Region { span, parent, .. } = self.regions[region];
+        let is_closed = span.end != u32::MAX || parent.is_none();
+        is_closed && self.broken.range(span.start..span.end).next().is_none()
     }
 
     /// Notes a definition in the open region.

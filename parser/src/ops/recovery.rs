@@ -23,6 +23,7 @@ impl Cursor<'_> {
     #[cold]
     pub(super) fn recover_label(&mut self, label: Span) {
         self.explain_failure();
+        self.note(|record| _ = record.broken.insert(label.start));
         self.seek(label.end);
         while self.next.kind != Kind::End && self.source.indentation(self.next.span.start).is_none() && !self.sees("}")
         {
@@ -37,6 +38,7 @@ impl Cursor<'_> {
     pub(crate) fn skip_rest(&mut self, start: u32, resume: u32) {
         let (reached, indentation) = (self.last_end, self.source.indentation(start));
         let (mut braces, mut names) = (0_usize, Vec::new());
+        self.note(|record| _ = record.broken.insert(start));
         self.seek(resume);
         loop {
             let span = self.next.span;

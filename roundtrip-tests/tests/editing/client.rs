@@ -110,8 +110,19 @@ impl Editor {
     /// Whether the server ends well when it is asked to.
     pub(crate) fn quit(&mut self) -> bool {
         self.call("shutdown", Value::Null);
+        self.exit() == Some(0)
+    }
+
+    /// The server's exit status.
+    pub(crate) fn exit(&mut self) -> Option<i32> {
         self.send(json!({ "method": "exit" }));
-        self.process.wait().unwrap().success()
+        self.process.wait().unwrap().code()
+    }
+
+    /// Replaces the text from one line and character to another, whatever the line ends are.
+    pub(crate) fn replace(&mut self, range: Value, text: &str) {
+        let changes = json!([{ "range": range, "text": text }]);
+        self.notify("didChange", json!({ "textDocument": { "uri": URI, "version": 1 }, "contentChanges": changes }));
     }
 }
 

@@ -127,6 +127,59 @@ fn rename_refuses_what_would_change_the_meaning() {
     assert_eq!(rename(&mut editor, "%res|ult", "tint")["error"], Value::Null);
 }
 
+#[test]
+fn rename_is_refused_where_an_error_hides_a_use() {
+    let unreadable =
+        "%result = other.each ins(%input : f32)\n    (%element: f32) {\n      other.yield %element : f32\n    }";
+    let stray_brace = "%result = \"other.op\"() : () -> f32\n  }";
+    let guessed_definition = "%result = \"other.op\"() : () -> f32\n  other.each ins(%result : f32) {\n    \"other.use\"(%result) : (f32) -> ()\n  }";
+    for body in [unreadable, stray_brace, guessed_definition] {
+        let text = format!("func.func @f(%input: f32) -> f32 {{\n  {body}\n  func.return %result : f32\n}}\n");
+        let message = rename(&mut Editor::open(&text), "%res|ult", "total")["error"]["message"].take();
+        assert!(message.as_str().is_some_and(|why| why.contains("hides what the `%result` on line")), "{body}");
+    }
+}
+
+#[test]
+fn rename_is_refused_where_an_error_hides_the_new_name() {
+    let text = "func.func @f(%input: f32) {\n  other.each (%item) {\n    other.use %input, %item\n  }\n}\n";
+    let refusal = rename(&mut Editor::open(text), "%in|put", "item");
+    assert_eq!(refusal["error"]["message"], "an error in the text hides what the `%item` on line 2 refers to");
+}
+
+#[test]
+fn rename_goes_on_beside_an_error_that_hides_nothing() {
+    let mut editor = Editor::open(TEXT);
+    for (place, name) in [("@blend(%ba|se", "under"), ("@other(%ba|se", "only")] {
+        let edit = rename(&mut editor, place, name);
+        editor.apply(&edit["result"]);
+    }
+    assert_eq!((editor.text.matches("%under").count(), editor.text.matches("%only").count()), (2, 3));
+}
+
+#[test]
+fn only_an_exit_after_shutdown_succeeds_and_nothing_is_answered_between() {
+    assert_eq!(Editor::open(TEXT).exit(), Some(1));
+    let mut editor = Editor::open(TEXT);
+    editor.call("shutdown", Value::Null);
+    assert_eq!(editor.respond("hover", "%fi|rst", json!({}))["error"]["code"], -32600);
+    assert_eq!(editor.call("shutdown", Value::Null)["error"]["code"], -32600);
+    assert_eq!(editor.exit(), Some(0));
+}
+
+#[test]
+fn a_lone_carriage_return_ends_a_line() {
+    let range = |line, from, to| json!({ "start": { "line": line, "character": from }, "end": { "line": line, "character": to } });
+    let mut editor = Editor::open("// note\r// -----\rfunc.func @f(%x: i1) -> i1 {\rreturn %y : i1\r}\r");
+    assert_eq!(editor.diagnostics[0]["range"], range(3, 7, 9));
+    editor.replace(range(3, 7, 9), "%x");
+    assert_eq!(editor.diagnostics, [] as [Value; 0]);
+    assert_eq!(editor.ask("formatting", "|// note")[0]["newText"], "  return %x : i1\r");
+    // The two halves of a CRLF are one line end, even if they come in two edits.
+    editor.replace(range(3, 0, 0), "\n?");
+    assert_eq!(editor.diagnostics[0]["range"]["start"]["line"], 3);
+}
+
 /// The labels offered at the `|` of `line`, when it is typed into a function.
 fn completions(line: &str) -> Vec<String> {
     let body = format!(

@@ -5,9 +5,10 @@
 use crate::diagnostics::Problem;
 use koine_ir::definition::Registry;
 use koine_ir::syntax::Span;
-use koine_parser::editing::{Index, Mention, sections};
+use koine_parser::editing::{Index, Mention, sections, without_lone_returns};
 use line_index::{LineIndex, TextSize, WideEncoding};
 use lsp_types::{Position, TextDocumentContentChangeEvent, Uri};
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
@@ -15,7 +16,10 @@ pub(crate) struct Document<'r> {
     pub(crate) registry: &'r Registry,
     pub(crate) uri: Uri,
     pub(crate) version: i32,
+    /// Every line of it ends in LF or CRLF.
     pub(crate) text: String,
+    /// The editor's text, if that ends a line with a lone CR. The offsets are the same.
+    with_lone_returns: Option<String>,
     lines: LineIndex,
     indices: OnceCell<Vec<(Range<usize>, Index)>>,
     pub(crate) problems: OnceCell<Vec<Problem>>,
@@ -32,10 +36,15 @@ pub(crate) struct Part<'d> {
 
 impl<'r> Document<'r> {
     pub(crate) fn new(registry: &'r Registry, uri: Uri, version: i32, text: String) -> Self {
+        let (text, with_lone_returns) = match without_lone_returns(text.as_str().into()) {
+            Cow::Owned(changed) => (changed, Some(text)),
+            Cow::Borrowed(_) => (text, None),
+        };
         Self {
             registry,
             uri,
             version,
+            with_lone_returns,
             lines: LineIndex::new(&text),
             text,
             indices: OnceCell::new(),
@@ -43,12 +52,21 @@ impl<'r> Document<'r> {
         }
     }
 
-    pub(crate) fn edited(mut self, change: TextDocumentContentChangeEvent) -> Self {
-        match change.range.map(|range| (self.offset(range.start), self.offset(range.end))) {
-            Some((start, end)) => self.text.replace_range(start.min(end)..end.max(start), &change.text),
-            None => self.text = change.text,
+    pub(crate) fn edited(self, change: TextDocumentContentChangeEvent) -> Self {
+        let Some(range) = change.range else { return Self::new(self.registry, self.uri, self.version, change.text) };
+        let start = self.offset(range.start);
+        let end = self.offset(range.end);
+        let mut text = self.with_lone_returns.unwrap_or(self.text);
+        text.replace_range(start.min(end)..end.max(start), &change.text);
+        Self::new(self.registry, self.uri, self.version, text)
+    }
+
+    /// `new` for insertion: with lone CRs for line ends, if the editor's text has no others.
+    pub(crate) fn with_own_line_ends(&self, new: &str) -> String {
+        match &self.with_lone_returns {
+            Some(own) if !own.contains('\n') => new.replace('\n', "\r"),
+            _ => new.into(),
         }
-        Self::new(self.registry, self.uri, self.version, self.text)
     }
 
     /// Where line `line`, counted from 0, starts and ends, without its line break.

@@ -15,11 +15,18 @@ mod server;
 
 use koine_ir::definition::Registry;
 use lsp_server::Connection;
+use server::Ending;
 use std::io;
 
 /// Serves one editor over standard input and output, until it says to exit or closes the stream.
+///
+/// As the protocol asks, an `exit` that follows no `shutdown` is an error.
 pub fn serve(registry: &Registry) -> io::Result<()> {
     let (connection, threads) = Connection::stdio();
-    server::run(registry, connection)?;
-    threads.join()
+    let ending = server::run(registry, connection)?;
+    threads.join()?;
+    match ending {
+        Ending::Orderly => Ok(()),
+        Ending::ExitWithoutShutdown => Err(io::Error::other("the editor sent `exit` without `shutdown`")),
+    }
 }

@@ -38,6 +38,13 @@ pub(crate) fn to(document: &Document<'_>, position: Position, name: &str) -> Res
     if let Some(other) = part.index.clash(definition, &format!("{sigil}{name}")) {
         return Err(format!("`{sigil}{name}` is already defined on line {}", part.range(other.span).start.line + 1));
     }
+    // A use that is missed would be left behind, and one of the new name would be captured.
+    for doubted in [&definition.name, &format!("{sigil}{name}")] {
+        if let Some(mention) = part.index.doubtful_mention(part.text, index, doubted) {
+            let line = part.range(mention.span).start.line + 1;
+            return Err(format!("an error in the text hides what the `{doubted}` on line {line} refers to"));
+        }
+    }
     let edits = part.mentions_of(index).map(|mention| {
         let span = after_sigil(part, mention);
         let is_quoted = span == mention.span || definition.meaning == Meaning::Symbol && !is_bare_identifier(name);

@@ -49,6 +49,12 @@ struct Server<'r> {
     changed: BTreeSet<String>,
 }
 
+/// How the editor ended the session.
+pub(crate) enum Ending {
+    Orderly,
+    ExitWithoutShutdown,
+}
+
 fn initialize_result() -> Value {
     let capabilities = json!({
         "textDocumentSync": { "openClose": true, "change": lsp_types::TextDocumentSyncKind::INCREMENTAL },
@@ -67,24 +73,30 @@ fn initialize_result() -> Value {
     json!({ "capabilities": capabilities, "serverInfo": { "name": "koine", "version": env!("CARGO_PKG_VERSION") } })
 }
 
-pub(crate) fn run(registry: &Registry, connection: Connection) -> io::Result<()> {
+pub(crate) fn run(registry: &Registry, connection: Connection) -> io::Result<Ending> {
     let (id, _) = connection.initialize_start().map_err(io::Error::other)?;
     connection.initialize_finish(id, initialize_result()).map_err(io::Error::other)?;
     let mut server = Server { registry, connection, documents: BTreeMap::new(), changed: BTreeSet::new() };
     while let Some(message) = server.next_message()? {
         match message {
+            Message::Request(request) if request.method == request::Shutdown::METHOD => {
+                server.send(Response::new_ok(request.id, Value::Null).into())?;
+                return server.await_exit();
+            }
             Message::Request(request) => {
                 while BACKGROUND.contains(&request.method.as_str()) && !server.changed.is_empty() {
                     server.publish_one()?;
                 }
                 server.respond(request)?;
             }
-            Message::Notification(Notification { method, .. }) if method == notification::Exit::METHOD => break,
+            Message::Notification(Notification { method, .. }) if method == notification::Exit::METHOD => {
+                return Ok(Ending::ExitWithoutShutdown);
+            }
             Message::Notification(notification) => server.take_notice(notification),
             Message::Response(_) => {}
         }
     }
-    Ok(())
+    Ok(Ending::Orderly)
 }
 
 fn decoded<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
@@ -110,6 +122,21 @@ impl Server<'_> {
             self.publish_one()?;
         }
         Ok(self.connection.receiver.recv().ok())
+    }
+
+    /// After `shutdown`, every request is refused and only `exit` is heeded.
+    fn await_exit(&self) -> io::Result<Ending> {
+        for message in &self.connection.receiver {
+            match message {
+                Message::Request(request) => {
+                    let code = ErrorCode::InvalidRequest as i32;
+                    self.send(Response::new_err(request.id, code, "the server is shut down".into()).into())?;
+                }
+                Message::Notification(Notification { method, .. }) if method == notification::Exit::METHOD => break,
+                _ => {}
+            }
+        }
+        Ok(Ending::Orderly)
     }
 
     fn publish_one(&mut self) -> io::Result<()> {
@@ -172,7 +199,6 @@ impl Server<'_> {
 
     fn answer(&self, method: &str, params: Value) -> Result<Value, Refusal> {
         let feature: fn(&Document<'_>, Params) -> Result<Value, Refusal> = match method {
-            request::Shutdown::METHOD => return Ok(Value::Null),
             request::HoverRequest::METHOD => |document, params| encoded(hover::at(document, params.position)),
             request::GotoDefinition::METHOD => {
                 |document, params| encoded(navigation::definition(document, params.position))
@@ -218,6 +244,9 @@ fn formatted(document: &Document<'_>) -> Option<Vec<TextEdit>> {
     let start: usize = old.split_inclusive('\n').zip(new.split_inclusive('\n')).map_while(same).sum();
     let tail: usize =
         old[start..].split_inclusive('\n').rev().zip(new[start..].split_inclusive('\n').rev()).map_while(same).sum();
-    let edit = TextEdit::new(document.range(start..old.len() - tail), new[start..new.len() - tail].into());
+    let edit = TextEdit::new(
+        document.range(start..old.len() - tail),
+        document.with_own_line_ends(&new[start..new.len() - tail]),
+    );
     Some(if *old == new { Vec::new() } else { vec![edit] })
 }
