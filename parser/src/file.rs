@@ -4,7 +4,7 @@ use crate::Options;
 use crate::cursor::{Cursor, Expected, Kind};
 use koine_ir::dialects::builtin;
 use koine_ir::syntax::{Parsed, Span};
-use koine_ir::{BlockId, Body, Diagnostic, Location, Module, NewOp, OpId};
+use koine_ir::{BlockId, Body, Diagnostic, FileComments, Location, Module, NewOp, OpId};
 use std::sync::atomic::Ordering;
 
 impl Cursor<'_> {
@@ -13,20 +13,33 @@ impl Cursor<'_> {
         let block = self.scope.body.add_block(region);
         let mut resources = Vec::new();
         self.nesting.dialect = builtin::DIALECT.name();
+        let mut comments = FileComments { header: self.header_comment(), ..FileComments::default() };
+        let mut has_commented_op = false;
         while self.next.kind != Kind::End {
             match self.next.kind {
                 Kind::TypeName | Kind::AttrName => self.item(|cursor, start| {
                     cursor.run_jobs();
+                    let name = cursor.next.span;
                     cursor.alias_definition().unwrap_or_else(|_| cursor.skip_rest(start, start));
+                    // Aliases are printed before all ops, and their comments must not overtake those of one.
+                    if !has_commented_op {
+                        cursor.comment_alias(name, &mut comments);
+                    }
                 }),
                 _ if self.sees("{-#") => self.item(|cursor, _| cursor.resource_section(&mut resources)),
                 _ if self.sees("}") => {
                     let brace = self.advance();
+                    self.note(|record| _ = record.broken.insert(brace.start));
                     self.fail(brace, "this `}` closes nothing");
                 }
-                _ => self.op(block),
+                _ => {
+                    let left = self.comments_left();
+                    self.op(block);
+                    has_commented_op |= self.comments_left() != left;
+                }
             }
         }
+        comments.footer = self.footer_comment();
         self.note_expected(Some(Expected::Op));
         self.end_top_region();
         self.check_identified_types();
@@ -36,6 +49,7 @@ impl Cursor<'_> {
             .map_err(|errors| crate::foreign::recognise(self.source).map_or(errors, |error| vec![error]))?;
         let mut module = Module::new(self.context, std::mem::take(&mut self.scope.body), top);
         (*module.aliases_mut(), *module.resources_mut()) = (self.aliases.for_module(self.context), resources);
+        *module.comments_mut() = comments;
         Ok(module)
     }
 

@@ -12,6 +12,7 @@
 //! `grammar.pest` defines the tokens and the builtin language. An op's custom syntax is not known
 //! to it, so a cursor runs each op's format or hook over the tokens that pest recognises.
 
+mod comments;
 mod cursor;
 mod data;
 mod decode;
@@ -77,7 +78,11 @@ pub fn parse(context: &Context, file_name: &str, text: &str, options: Options) -
     let file = Text::new(context, file_name);
     let source = |context, has_written_locations| {
         let source = Source::new(context, file, text, options.first_line).map_err(|error| vec![error]);
-        source.map(|source| Source { has_written_locations, ..source })
+        source.map(|source| Source {
+            has_written_locations,
+            comments: comments::find(text, context.registry()),
+            ..source
+        })
     };
     let apart;
     if text.len() >= ops::DEFER_FROM {

@@ -26,7 +26,7 @@ fn leading_spaces(line: &[u8]) -> usize {
     line.first_chunk().map_or(0, |&bytes| (u128::from_le_bytes(bytes) ^ SPACES).trailing_zeros() as usize / 8)
 }
 
-fn line_end(text: &[u8], at: usize) -> usize {
+pub(crate) fn line_end(text: &[u8], at: usize) -> usize {
     memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length)
 }
 

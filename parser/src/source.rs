@@ -13,6 +13,8 @@ pub(crate) struct Source<'c> {
     pub(crate) has_written_locations: bool,
     pub(crate) first_line: u32,
     pub(crate) line_starts: Vec<u32>,
+    /// The comments that the module is to keep.
+    pub(crate) comments: Vec<Span>,
     /// Where the value of each `#name = ...` starts. It is filled if one is used before that.
     pub(crate) alias_values: OnceLock<FxHashMap<Box<str>, u32>>,
     /// How many bytes the aliases inside unregistered types and attributes have expanded to.
@@ -37,6 +39,7 @@ impl<'c> Source<'c> {
             has_written_locations: true,
             first_line,
             line_starts,
+            comments: Vec::new(),
             alias_values: OnceLock::new(),
             expanded: AtomicUsize::new(0),
             needs_one_pass: AtomicBool::new(false),

@@ -1,6 +1,7 @@
 //! The arenas that store the inside of one isolated op.
 
 use super::arena::{Arena, BlockId, ExtraId, OpId, Owner, RegionId, Span, UseId, ValueId};
+use super::comments::Comments;
 use super::list::{Linked, Links, List};
 use crate::limits::with_stack;
 use crate::{Attr, Location, OpName, Text, Type};
@@ -21,6 +22,7 @@ pub struct Body {
     pub(super) values: Arena<ValueId, ValueData>,
     pub(super) uses: Arena<UseId, UseData>,
     pub(super) roots: SmallVec<[RegionId; 1]>,
+    pub(super) comments: Option<Box<Comments>>,
 }
 
 #[derive(Clone, Debug)]
@@ -131,6 +133,7 @@ impl Body {
             values: Arena::new(owner),
             uses: Arena::new(owner),
             roots: SmallVec::new(),
+            comments: None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! A whole unit of IR: what one file holds.
 
-use super::{BlockId, Body, NewOp, Op, OpId};
+use super::{BlockId, Body, FileComments, NewOp, Op, OpId};
 use crate::dialects::builtin;
 use crate::{Context, Diagnostic, Location, Node, Text};
 
@@ -12,6 +12,7 @@ pub struct Module {
     top: OpId,
     aliases: Vec<Alias>,
     resources: Vec<Resource>,
+    comments: FileComments,
     warnings: Vec<Diagnostic>,
 }
 
@@ -63,7 +64,15 @@ pub enum ResourceValue {
 impl Module {
     /// A module whose top-level op is `top`, an op of `body`.
     pub fn new(context: &Context, body: Body, top: OpId) -> Self {
-        Self { context: context.clone(), body, top, aliases: Vec::new(), resources: Vec::new(), warnings: Vec::new() }
+        Self {
+            context: context.clone(),
+            body,
+            top,
+            aliases: Vec::new(),
+            resources: Vec::new(),
+            comments: FileComments::default(),
+            warnings: Vec::new(),
+        }
     }
 
     /// A `builtin.module` whose one block is filled by `fill`.
@@ -115,6 +124,16 @@ impl Module {
     /// The resources, to change.
     pub fn resources_mut(&mut self) -> &mut Vec<Resource> {
         &mut self.resources
+    }
+
+    /// The comments that stand by no op. The others are in each [`Body`].
+    pub fn comments(&self) -> &FileComments {
+        &self.comments
+    }
+
+    /// Those comments, to change.
+    pub fn comments_mut(&mut self) -> &mut FileComments {
+        &mut self.comments
     }
 
     /// Leaves warnings for whoever runs the pass that is changing the module.

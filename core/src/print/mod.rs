@@ -3,6 +3,7 @@
 mod affine;
 mod aliases;
 mod attributes;
+mod comments;
 mod locations;
 mod names;
 mod numbers;
@@ -15,7 +16,7 @@ mod types;
 pub use printer::Printer;
 pub(crate) use spelling::suggest_result_name;
 
-use crate::{Attr, Context, Module, Type};
+use crate::{Attr, Context, FileComments, Module, Type};
 use aliases::Aliases;
 use printer::Shared;
 use std::io;
@@ -38,10 +39,11 @@ pub struct Options {
     is_generic: bool,
     has_locations: bool,
     is_local: bool,
+    has_comments: bool,
 }
 
 impl Options {
-    /// The readable style, in custom syntax, without locations.
+    /// The readable style, in custom syntax, without locations or comments.
     pub fn new() -> Self {
         Self::default()
     }
@@ -65,14 +67,27 @@ impl Options {
     pub fn local_scope(self, is_local: bool) -> Self {
         Self { is_local, ..self }
     }
+
+    /// Prints the comments that the input had. [`Style::Mlir`] never does.
+    pub fn comments(self, has_comments: bool) -> Self {
+        Self { has_comments, ..self }
+    }
+
+    #[inline]
+    fn shows_comments(self) -> bool {
+        self.has_comments && self.style == Style::Readable
+    }
 }
 
 /// Prints `module` to `out`, a piece at a time. Functions are printed on several threads.
 pub fn write_module(module: &Module, options: Options, out: &mut dyn io::Write) -> io::Result<()> {
-    let shared = Shared::new(module.context(), options, Aliases::collect(module, options));
+    let comments = if options.shows_comments() { module.comments() } else { &FileComments::default() };
+    let shared = Shared::new(module.context(), options, Aliases::collect(module, options, &comments.aliases));
     let mut printer = Printer::new(&shared).with_sink(out);
+    printer.header(comments);
     printer.leading_aliases();
     printer.top(module.top()).text("\n").trailing_aliases();
+    printer.footer(comments);
     printer.resources(module.resources());
     printer.finish()
 }

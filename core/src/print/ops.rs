@@ -6,7 +6,7 @@ use super::{Printer, Style};
 use crate::definition::OpDef;
 use crate::limits::{PARALLEL_FROM, with_stack};
 use crate::threads::pipeline;
-use crate::{Attr, Block, BlockId, Body, NamedAttr, Op, Region, Value, Values};
+use crate::{Attr, Block, BlockId, Body, CommentAnchor, NamedAttr, Op, Region, Value, Values};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -112,7 +112,7 @@ impl Printer<'_> {
         let is_readable = self.style() == Style::Readable;
         let predecessors = if is_readable { FxHashMap::default() } else { predecessors(region) };
         let is_parallel = self.sink.is_some() && region.op().is_none() && region.body().inner_count() >= PARALLEL_FROM;
-        self.text("{");
+        self.text("{").comment_after(region.body(), CommentAnchor::RegionStart(region.id()));
         for block in region.blocks() {
             let has_label = match (entry, block.arguments().is_empty()) {
                 _ if !block.is_entry() => true,
@@ -127,6 +127,8 @@ impl Printer<'_> {
                 if !is_readable && !block.is_entry() {
                     self.predecessor_comment(predecessors.get(&block.id()).map_or(&[], Vec::as_slice));
                 }
+            } else {
+                self.hold_label_comments(block);
             }
             self.indent += 2;
             if is_parallel {
@@ -136,10 +138,17 @@ impl Printer<'_> {
             }
             self.indent -= 2;
         }
+        if self.shared.options.shows_comments() {
+            self.indent += 2;
+            self.comment_above(region.body(), CommentAnchor::RegionEnd(region.id()));
+            self.indent -= 2;
+            self.printed_regions.push(region.id());
+        }
         self.newline().text("}")
     }
 
     fn label(&mut self, block: Block<'_>) {
+        self.comment_above(block.body(), CommentAnchor::AboveLabel(block.id()));
         self.newline().successor(block);
         if !block.arguments().is_empty() {
             self.text("(").list(block.arguments(), |printer, argument| {
@@ -147,7 +156,7 @@ impl Printer<'_> {
             });
             self.text(")");
         }
-        self.text(":");
+        self.text(":").comment_after(block.body(), CommentAnchor::AfterLabel(block.id()));
     }
 
     fn predecessor_comment(&mut self, predecessors: &[Block<'_>]) {
@@ -161,7 +170,14 @@ impl Printer<'_> {
 
     fn ops<'o>(&mut self, ops: impl Iterator<Item = Op<'o>>) {
         for op in ops {
-            self.newline().op(op).flush_if_full();
+            if op.body().has_comments() {
+                self.comment_above(op.body(), CommentAnchor::AboveOp(op.id()));
+                self.newline().op(op).comment_after(op.body(), CommentAnchor::AfterOp(op.id()));
+            } else {
+                self.release_comments();
+                self.newline().op(op);
+            }
+            self.flush_if_full();
         }
     }
 
@@ -174,8 +190,10 @@ impl Printer<'_> {
             let inside = ops.iter().filter_map(|op| op.body().inner(op.id())).map(Body::op_capacity);
             printer.out.reserve((ops.len() + inside.sum::<usize>()) * BYTES_PER_OP);
             printer.ops(ops.iter().copied());
+            printer.release_comments();
             printer.into_text()
         };
+        self.release_comments();
         let ops: Vec<Op<'_>> = block.ops().collect();
         let print_batch = |batch: &[Op<'_>]| batch.par_chunks(CHUNK).map(print_chunk).collect::<Vec<_>>();
         // The printer keeps its own error, so this one only says to stop.
@@ -188,7 +206,10 @@ impl Printer<'_> {
     /// Prints an op that no other encloses in the text.
     pub(super) fn top(&mut self, op: Op<'_>) -> &mut Self {
         self.names = Some(Arc::new(Names::around(op, self.shared.options)));
-        self.op(op)
+        self.hold_comment(op.body(), CommentAnchor::AboveOp(op.id()));
+        self.release_comments_at_top();
+        self.op(op).comment_after(op.body(), CommentAnchor::AfterOp(op.id()));
+        self
     }
 
     fn op(&mut self, op: Op<'_>) -> &mut Self {
@@ -197,7 +218,11 @@ impl Printer<'_> {
         if let Some(inner) = inner {
             self.names = self.names.take().map(|outer| Arc::new(Names::of_inner(op, inner, outer)));
         }
+        let regions_before = self.printed_regions.len();
         self.custom_or_generic(op);
+        if self.shared.options.shows_comments() {
+            self.hold_comments_of_hidden_regions(op, regions_before);
+        }
         if inner.is_some() {
             self.names = self.names.take().and_then(|names| names.outer.clone());
         }

@@ -5,7 +5,7 @@ use super::names::Names;
 use super::{Options, Style};
 use crate::definition::EnumDef;
 use crate::syntax::is_bare_identifier;
-use crate::{Context, Text, Type};
+use crate::{Comment, Context, RegionId, Text, Type};
 use rustc_hash::FxHashSet;
 use std::io;
 use std::sync::{Arc, OnceLock};
@@ -60,6 +60,12 @@ pub struct Printer<'a> {
     pub(super) open_types: FxHashSet<Type>,
     /// While aliases are being defined, how many of them can be used so far.
     pub(super) defined_aliases: Option<usize>,
+    /// The comments that wait for a line of their own.
+    pub(super) held_comments: Vec<Comment>,
+    /// How many of the aliases' comments are dealt with.
+    pub(super) next_alias_comment: usize,
+    /// The regions that the ops which are being printed have printed so far, if comments are shown.
+    pub(super) printed_regions: Vec<RegionId>,
 }
 
 impl<'a> Printer<'a> {
@@ -77,6 +83,9 @@ impl<'a> Printer<'a> {
             is_eliding: false,
             open_types: FxHashSet::default(),
             defined_aliases: None,
+            held_comments: Vec::new(),
+            next_alias_comment: 0,
+            printed_regions: Vec::new(),
         }
     }
 

@@ -11,6 +11,7 @@ pub(crate) use literals::{magnitude, unescape};
 use tokens::text_start;
 pub(crate) use tokens::{Kind, Lexeme, Tokens};
 
+use crate::comments::Untaken;
 use crate::data::{Aliases, DataCache};
 use crate::editing::Record;
 use crate::ops::{Nesting, Scope};
@@ -50,6 +51,7 @@ pub(crate) struct Cursor<'c> {
     pub(crate) tried: Vec<Expected>,
     /// The index of the line of the last op.
     pub(crate) line: usize,
+    pub(crate) comments: Untaken<'c>,
     pub(crate) errors: Vec<Diagnostic>,
     /// Each use of an alias that is not defined. The first of each name becomes an error at the end.
     pub(crate) unknown_aliases: Vec<Span>,
@@ -84,6 +86,7 @@ impl<'c> Cursor<'c> {
             last_end: 0,
             tried: Vec::new(),
             line: 0,
+            comments: Untaken::from(&source.comments, start),
             errors: Vec::new(),
             unknown_aliases: Vec::new(),
             follows_error: false,

@@ -48,6 +48,7 @@ impl<'c> Cursor<'c> {
         if self.block_arguments(block).is_err() {
             self.recover_label(span);
         }
+        self.comment_label(block);
         block
     }
 

@@ -71,6 +71,7 @@ impl<'c> Cursor<'c> {
         (self.nesting.op.job, self.nesting.op.inner) = (Some(Box::new(job)), Some(Box::default()));
         self.nesting.op.resume = end as u32;
         self.seek(end as u32);
+        self.comments.take_before(end as u32);
         true
     }
 

@@ -46,6 +46,8 @@ struct OpenOp {
     start: u32,
     /// Where the part after its last region starts.
     resume: u32,
+    /// Where its first region starts.
+    first_region: Option<u32>,
     /// The regions that it has so far, if it is isolated.
     inner: Option<Box<Body>>,
     job: Option<Box<Job>>,

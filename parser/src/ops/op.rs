@@ -24,12 +24,19 @@ impl<'c> Cursor<'c> {
     fn op_from(&mut self, start: u32, block: BlockId) {
         let open = &mut self.nesting.op;
         (open.start, open.resume, open.has_wrong_type) = (start, start, false);
+        open.first_region = None;
+        let comments = self.comments;
         self.tried.clear();
         let mut groups = SmallVec::<[ResultGroup; 2]>::new();
         let outcome = self.result_groups(&mut groups).and_then(|()| self.op_after_results(block));
         match outcome {
             Ok(_) if self.nesting.op.has_wrong_type => groups.iter().for_each(|group| self.define_unknown(group.name)),
-            Ok(op) => self.define_results(op, &groups),
+            Ok(op) => {
+                self.define_results(op, &groups);
+                if comments.has_any_before(self.next.span.start) {
+                    self.comment_op(op, comments, self.nesting.op.first_region);
+                }
+            }
             Err(_) => self.recover_op(&groups),
         }
     }
@@ -67,9 +74,11 @@ impl<'c> Cursor<'c> {
     /// Reads an op inside the syntax of another.
     pub(crate) fn unnamed_op(&mut self, block: BlockId) -> Parsed<OpId> {
         let start = self.next.span.start;
-        let outer = std::mem::replace(&mut self.nesting.op, OpenOp { start, resume: start, ..OpenOp::default() });
+        // The comments above both go to the outer op, and end at the first region of either.
+        let inner = OpenOp { start, resume: start, first_region: self.nesting.op.first_region, ..OpenOp::default() };
+        let outer = std::mem::replace(&mut self.nesting.op, inner);
         let op = self.op_after_results(block);
-        self.nesting.op = outer;
+        self.nesting.op = OpenOp { first_region: self.nesting.op.first_region, ..outer };
         op
     }
 

@@ -42,6 +42,11 @@ impl<'c> Cursor<'c> {
         if !self.at("{") {
             return self.region_without_brace(opening);
         }
+        if self.nesting.op.first_region.is_none() {
+            // The comments so far are the op's, which gets them when it is whole.
+            self.nesting.op.first_region = Some(self.next.span.start);
+            self.comments.take_before(self.next.span.start);
+        }
         if !op.is_isolated() {
             let region = self.scope.body.create_region();
             op.region(region);
@@ -110,7 +115,9 @@ impl<'c> Cursor<'c> {
         (nesting.depth, nesting.dialect) = (nesting.depth + 1, opening.dialect);
         self.note(|record| record.start_region(open, opening.dialect));
         unknown.iter().for_each(|&name| self.define_unknown(name));
+        self.comment_region_start(region);
         with_stack(|| self.blocks(region, opening));
+        self.comment_region_end(region);
         let outcome = self.close_brace(open, &outer.0);
         let end = outcome.ok().map(|()| self.last_end);
         self.note(|record| record.end_region(end));

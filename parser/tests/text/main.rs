@@ -1,5 +1,6 @@
 //! Tests of the parser that need no dialect beyond the builtin ones and one defined here.
 
+mod comments;
 mod encodings;
 mod identified;
 mod limits;

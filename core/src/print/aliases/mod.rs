@@ -5,7 +5,7 @@ mod mlir;
 mod readable;
 
 use super::{Options, Printer, Style};
-use crate::{Attr, AttrKind, Module, Node, Text, Type};
+use crate::{AliasComments, Attr, AttrKind, Module, Node, Text, Type};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -22,18 +22,27 @@ pub(super) struct Aliases {
     pub(super) distinct_ids: FxHashMap<u64, u64>,
     /// The keys that `dense_resource` attributes use, if only those are printed.
     pub(super) resource_keys: Option<FxHashSet<Text>>,
+    /// The comments to print, in order, by the name of the alias that they stood by.
+    pub(super) comments: IndexMap<String, AliasComments, FxBuildHasher>,
 }
 
 impl Aliases {
-    pub(super) fn collect(module: &Module, options: Options) -> Self {
+    pub(super) fn collect(module: &Module, options: Options, comments: &[AliasComments]) -> Self {
         // Spelled out, types that hold each other twice over could fill any disk.
         let context = module.context();
         let fits_inline = || context.types().all(|ty| Node::Type(ty).fits_inline(context));
-        match options.style {
+        let mut aliases = match options.style {
             Style::Mlir if fits_inline() => mlir::collect(module, options),
             Style::Readable if options.is_local && fits_inline() => Self::default(),
             _ => readable::collect(module),
+        };
+        let comments: IndexMap<_, _, _> = comments.iter().map(|own| (own.name.clone(), own.clone())).collect();
+        // Comments stay both in order and with their aliases only if those stay in order too.
+        let has_comments = aliases.names.values().any(|name| comments.contains_key(name));
+        if has_comments && aliases.postponed.is_empty() && fits_inline() {
+            aliases = readable::in_given_order(module, &aliases);
         }
+        Self { comments, ..aliases }
     }
 }
 
@@ -65,6 +74,7 @@ impl Printer<'_> {
     pub(super) fn leading_aliases(&mut self) {
         self.open_types.extend(&self.shared.aliases.postponed);
         self.alias_definitions(0..self.shared.aliases.leading);
+        self.hold_alias_comments_before(self.shared.aliases.comments.len());
     }
 
     pub(super) fn trailing_aliases(&mut self) {
@@ -74,14 +84,16 @@ impl Printer<'_> {
     fn alias_definitions(&mut self, range: std::ops::Range<usize>) {
         for (index, (&node, name)) in range.clone().zip(&self.shared.aliases.names[range]) {
             self.defined_aliases = Some(index);
-            self.text(name).text(" = ");
-            match node {
-                Node::Type(ty) => {
-                    self.open_types.remove(&ty);
-                    self.ty(ty)
-                }
-                Node::Attr(attr) => self.attr(attr),
-            };
+            self.with_alias_comments(name, |printer| {
+                printer.text(name).text(" = ");
+                match node {
+                    Node::Type(ty) => {
+                        printer.open_types.remove(&ty);
+                        printer.ty(ty)
+                    }
+                    Node::Attr(attr) => printer.attr(attr),
+                };
+            });
             self.text("\n").flush_if_full();
         }
         self.defined_aliases = None;

@@ -34,6 +34,8 @@ struct Collector<'a> {
     cyclic: Vec<Node>,
     /// Whether each identified type gets an alias after all the others.
     postpones_bodies: bool,
+    /// Whether the aliases that the input had are named by the caller, rather than where they are first met.
+    leaves_given: bool,
 }
 
 /// An alias cannot be used in the cycle that it is part of, so what it stands for is spelled out there.
@@ -48,6 +50,21 @@ pub(super) fn collect(module: &Module) -> Aliases {
         collector.op(module.top());
         collector.postponed_bodies();
     }
+    Aliases { leading: collector.aliases.names.len(), ..collector.aliases }
+}
+
+/// The aliases of `used` again, with those that the input had in its order.
+pub(super) fn in_given_order(module: &Module, used: &Aliases) -> Aliases {
+    let mut collector = Collector { leaves_given: true, ..Collector::new(module) };
+    for alias in module.aliases() {
+        if let Some(name) = used.names.get(&alias.target)
+            && collector.given.contains_key(&alias.target)
+        {
+            collector.visit(alias.target);
+            collector.aliases.names.insert(alias.target, name.clone());
+        }
+    }
+    collector.op(module.top());
     Aliases { leading: collector.aliases.names.len(), ..collector.aliases }
 }
 
@@ -123,6 +140,7 @@ impl<'a> Collector<'a> {
             aliases: Aliases::default(),
             cyclic: Vec::new(),
             postpones_bodies: false,
+            leaves_given: false,
         }
     }
 
@@ -180,7 +198,12 @@ impl<'a> Collector<'a> {
         } else if as_identified(context, node).is_some() {
             self.cyclic.push(node);
         }
-        if let Some(name) = self.given.get(&node).map(|name| with_sigil(node, name)).or_else(|| self.suggested(node)) {
+        let name = match self.given.get(&node) {
+            Some(_) if self.leaves_given => None,
+            Some(name) => Some(with_sigil(node, name)),
+            None => self.suggested(node),
+        };
+        if let Some(name) = name {
             self.aliases.names.insert(node, name);
         }
     }

@@ -108,6 +108,9 @@ pub(crate) struct Printing {
     /// Print no aliases
     #[arg(long)]
     mlir_print_local_scope: bool,
+    /// Print the input's comments on standard output too, as a file always gets them
+    #[arg(long)]
+    keep_comments: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -126,8 +129,10 @@ impl Printing {
         }
     }
 
-    pub(crate) fn options(&self) -> print::Options {
+    /// A stream gets no comments unasked, because a printed `CHECK` line would satisfy FileCheck.
+    pub(crate) fn options(&self, is_for_file: bool) -> print::Options {
         print::Options::new()
+            .comments(is_for_file || self.keep_comments)
             .style(self.style())
             .generic(self.mlir_print_op_generic)
             .locations(self.mlir_print_debuginfo)

@@ -54,6 +54,7 @@ impl<'a> Plan<'a> {
         let sections = source.sections(self.arguments.split_input_file);
         let discards_output = sections.len() > 1 && self.discards_several_modules(&source, sections.len())?;
         let mut file = (!is_standard_stream(output)).then(|| Output::create(output)).transpose()?;
+        let print_options = self.arguments.printing.options(file.as_ref().is_some_and(Output::is_file));
         let registry = self.session.registry_for(reading)?;
         let mut has_failed = false;
         let mut side_files = Vec::new();
@@ -67,7 +68,7 @@ impl<'a> Plan<'a> {
                 writeln!(out, "{SECTION_MARK}")?;
             }
             let mut job = Job::new(self.session, &registry, &source.name, reading);
-            job.print = self.arguments.printing.options();
+            job.print = print_options;
             job.style = self.arguments.printing.style();
             job.watching = self.arguments.watching;
             job.frees_memory = !console.is_whole_process || self.arguments.split_input_file;

@@ -27,6 +27,11 @@ impl Output {
         Ok(Self { path: path.to_owned(), sink })
     }
 
+    /// Whether it is a regular file, rather than a device or a pipe.
+    pub(crate) fn is_file(&self) -> bool {
+        !matches!(self.sink, Sink::Direct(_))
+    }
+
     pub(crate) fn finish(self) -> Result<(), Error> {
         match self.sink {
             Sink::Beside { file, target } => {

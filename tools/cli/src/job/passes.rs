@@ -13,7 +13,7 @@ impl Job<'_> {
         let outcome = passes.run_observed(module, |report, module| {
             let name = report.pass.name();
             if self.watching.mlir_print_ir_after_all {
-                let text = module_to_string(module, self.print);
+                let text = module_to_string(module, self.print.comments(false));
                 let _ = writeln!(self.log, "// -----// IR Dump After {name} //----- //\n{text}");
             }
             if self.watching.mlir_timing {

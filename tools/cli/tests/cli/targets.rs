@@ -108,3 +108,16 @@ fn metal_can_be_stripped_of_names() {
     let stripped = folder.koine("translate converted.mlir --to=metal --strip-debug", 0).0;
     assert!(stripped.contains("kernel void shade(") && !stripped.contains("secret_local"), "{stripped}");
 }
+
+#[test]
+fn a_file_gets_comments_and_standard_output_only_on_request() {
+    let folder = Folder::new();
+    let commented = PRINTED.replace("    return", "    // Nothing to do.\n    return");
+    folder.write("a.mlir", &commented);
+    folder.koine("opt a.mlir -o a.mlir", 0);
+    assert_eq!(folder.read("a.mlir"), commented);
+    assert_eq!(folder.koine("opt a.mlir", 0).0, PRINTED);
+    assert_eq!(folder.koine("opt a.mlir --keep-comments", 0).0, commented);
+    folder.koine("opt a.mlir --print-style=mlir --keep-comments -o b.mlir", 0);
+    assert!(!folder.read("b.mlir").contains("//"));
+}
