@@ -127,17 +127,30 @@ fn rename_refuses_what_would_change_the_meaning() {
     assert_eq!(rename(&mut editor, "%res|ult", "tint")["error"], Value::Null);
 }
 
+fn function_around(body: &str) -> String {
+    format!("func.func @f(%input: f32) -> f32 {{\n  {body}\n  func.return %result : f32\n}}\n")
+}
+
 #[test]
 fn rename_is_refused_where_an_error_hides_a_use() {
     let unreadable =
-        "%result = other.each ins(%input : f32)\n    (%element: f32) {\n      other.yield %element : f32\n    }";
+        "%result = other.each ins(%input : f32)\n    (%element: f32) {\n      %sum = other.add %element : f32\n    }";
     let stray_brace = "%result = \"other.op\"() : () -> f32\n  }";
-    let guessed_definition = "%result = \"other.op\"() : () -> f32\n  other.each ins(%result : f32) {\n    \"other.use\"(%result) : (f32) -> ()\n  }";
-    for body in [unreadable, stray_brace, guessed_definition] {
-        let text = format!("func.func @f(%input: f32) -> f32 {{\n  {body}\n  func.return %result : f32\n}}\n");
-        let message = rename(&mut Editor::open(&text), "%res|ult", "total")["error"]["message"].take();
+    for body in [unreadable, stray_brace] {
+        let message = rename(&mut Editor::open(&function_around(body)), "%res|ult", "total")["error"]["message"].take();
         assert!(message.as_str().is_some_and(|why| why.contains("hides what the `%result` on line")), "{body}");
     }
+}
+
+#[test]
+fn rename_reaches_into_an_op_that_cannot_be_read() {
+    let text = function_around(
+        "%result = \"other.op\"() : () -> f32\n  other.each ins(%result : f32) {\n    \"other.use\"(%result) : (f32) -> ()\n  }",
+    );
+    let mut editor = Editor::open(&text);
+    let edit = rename(&mut editor, "%res|ult", "total");
+    editor.apply(&edit["result"]);
+    assert_eq!(editor.text, text.replace("%result", "%total"));
 }
 
 #[test]
