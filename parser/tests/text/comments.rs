@@ -27,9 +27,11 @@ fn numbered_comments(text: &str) -> Vec<&str> {
 /// `TEXT`, with `comment(n)` at space `n`.
 fn commented(comment: impl Fn(usize) -> Option<String>) -> String {
     let mut text = String::new();
-    for (number, piece) in TEXT.replace("// no comment", "//no_comment").split([' ', '\n']).enumerate() {
-        text.push_str(piece);
-        text.push_str(&comment(number).unwrap_or(" ".into()));
+    for (number, piece) in TEXT.replace("// no comment", "//no_comment").split_inclusive([' ', '\n']).enumerate() {
+        match comment(number) {
+            Some(comment) => text += &(piece.trim_end().to_owned() + &comment),
+            None => text += piece,
+        }
     }
     text
 }

@@ -1,7 +1,7 @@
 // RUN: koine opt %s --keep-comments --allow-unregistered-dialect --cse --symbol-dce --split-input-file
 // The header stays at the top.
 
-// Dropped with its alias? No: it moves down.
+// Its alias is dropped, so this moves down.
 !real = f32
 // Used second, and still printed first.
 !color = vector<4xf32> // red, green, blue, alpha
