@@ -2,7 +2,7 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define BUILT_IN __attribute__((overloadable))
 #define VECTOR(type, lanes) typedef type type##lanes __attribute__((ext_vector_type(lanes)));
-#define VECTORS(type) VECTOR(type, 2) VECTOR(type, 3) VECTOR(type, 4)
+#define VECTORS(type) VECTOR(type, 2) VECTOR(type, 3) VECTOR(type, 4) VECTOR(type, 8) VECTOR(type, 16)
 
 typedef unsigned char uchar;
 typedef unsigned short ushort;
@@ -61,6 +61,10 @@ BUILT_IN int any(char4 x) { return (x.x | x.y | x.z | x.w) < 0; }
 
 #define CONVERSION(from, to) BUILT_IN to convert_##to(from x) { return __builtin_convertvector(x, to); }
 CONVERSION(uchar4, float4) CONVERSION(uint4, long4) CONVERSION(ulong4, int4) CONVERSION(uint2, long2) CONVERSION(ulong2, int2)
+#define SHORTS(lanes) \
+  CONVERSION(short##lanes, float##lanes) CONVERSION(ushort##lanes, long##lanes) \
+  BUILT_IN short##lanes max(short##lanes x, short##lanes y) { return __builtin_elementwise_max(x, y); }
+SHORTS(2) SHORTS(4) SHORTS(8) SHORTS(16)
 BUILT_IN uchar4 convert_uchar4_sat_rte(float4 x) {
   return __builtin_convertvector(__builtin_elementwise_roundeven(fmin(fmax(x, 0.0f), (float4)255.0f)), uchar4);
 }

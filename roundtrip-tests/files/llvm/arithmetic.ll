@@ -43,7 +43,6 @@ define internal void @casts(i16 %s, <4 x i8> %v, float %x, ptr addrspace(1) %p, 
   %9 = ptrtoint ptr addrspace(1) %p to i32
   %10 = inttoptr i32 %9 to ptr addrspace(3)
   %11 = addrspacecast ptr addrspace(1) %p to ptr addrspace(4)
-  %12 = freeze i32 undef
   ret void
 }
 

@@ -11,7 +11,7 @@ define void @f() {
 }
 // -----
 define void @f() {
-  %x = add <5 x i8> undef, undef
+  %x = add <2000 x i8> undef, undef
   ret void
 }
 // -----

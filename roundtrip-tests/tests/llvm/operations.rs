@@ -80,6 +80,55 @@ const OTHERS: &[&str] = &[
      %r = load i16, ptr %q -> i16",
 ];
 
+/// The same for vectors that must be split. `N` is their length, `B` the bytes that one of `i16` fills, and `%x`
+/// and `%y` are two of them. `%i` is a lane, and `%p` the memory that they came from. `%v` is the result.
+const SPLIT: &[&str] = &[
+    "%s = mul V %x, %y; %v = sub V %s, splat (i16 3)",
+    "%m = icmp slt V %x, %y; %v = select <N x i1> %m, V %x, V %y",
+    "%m = icmp ne V %x, zeroinitializer; %z = zext <N x i1> %m to V; %k = icmp ult i64 %a, %b; %v = select i1 %k, V %z, V %y",
+    "%f = sitofp V %x to <N x float>; %g = fneg <N x float> %f; %h = fadd <N x float> %f, %f; \
+     %m = fcmp olt <N x float> %g, %h; %v = sext <N x i1> %m to V",
+    "%e = extractelement V %x, i64 %i; %u = insertelement V %y, i16 %e, i64 4; %v = insertelement V %u, i16 7, i64 %i",
+    "%s = shufflevector V %x, V %y, <6 x i32> <i32 N, i32 4, i32 0, i32 9, i32 1, i32 2>; \
+     %t = shufflevector <6 x i16> %s, <6 x i16> poison, <3 x i32> <i32 3, i32 0, i32 5>; \
+     %e = call i16 @llvm.vector.reduce.xor.v3i16(<3 x i16> %t); %u = insertelement <2 x i16> poison, i16 %e, i64 0; \
+     %v = shufflevector <2 x i16> %u, <2 x i16> poison, <N x i32> zeroinitializer",
+    "%v = call V @llvm.smax.vNi16(V %x, V %y)",
+    "%e = call i16 @llvm.vector.reduce.add.vNi16(V %x); %v = insertelement V zeroinitializer, i16 %e, i64 %i",
+    "%s = bitcast V %x to <B x i8>; %t = lshr <B x i8> %s, splat (i8 1); %v = bitcast <B x i8> %t to V",
+    "%m = icmp slt V %x, %y; %w = bitcast <N x i1> %m to iN; %t = mul iN %w, 3; %k = bitcast iN %t to <N x i1>; \
+     %v = zext <N x i1> %k to V",
+    "%m = icmp slt V %x, %y; store <N x i1> %m, ptr %p; %k = load <N x i1>, ptr %p; %v = zext <N x i1> %k to V",
+    "%q = getelementptr i8, ptr %p, i64 6; store V %y, ptr %q, align 2; %v = load V, ptr %p, align 2",
+    "%q = alloca {i8, [2 x V]}; %l = getelementptr {i8, [2 x V]}, ptr %q, i64 0, i32 1, i64 1; store V %x, ptr %l; \
+     %s = insertvalue {i8, V} poison, V %y, 1; %t = extractvalue {i8, V} %s, 1; %u = load V, ptr %l; %v = add V %t, %u",
+    "%k = icmp ult i64 %a, %b; br i1 %k, label %one, label %two; one:; br label %end; two:; br label %end; end:; \
+     %u = phi V [%x, %one], [splat (i16 5), %two]; %v = freeze V %u",
+];
+
+/// A case of [`SPLIT`] for `lanes`, with a result that depends on each lane and its position.
+fn split_case(case: &str, lanes: u32) -> String {
+    let mut text = String::from("%p = alloca [10 x i64], align 128; ");
+    for word in 0..10 {
+        let input = ["a", "b", "c"][word % 3];
+        _ = write!(
+            text,
+            "%at{word} = getelementptr i64, ptr %p, i64 {word}; %w{word} = mul i64 %{input}, {}; ",
+            2 * word + 1
+        );
+        _ = write!(text, "store i64 %w{word}, ptr %at{word}; ");
+    }
+    let weights: Vec<_> = (0..lanes).map(|lane| format!("i64 {}", 65_599_u64.wrapping_pow(lane) >> 1 | 1)).collect();
+    _ = write!(
+        text,
+        "%x = load V, ptr %p, align 2; %y = load V, ptr %at1, align 2; %i = urem i64 %c, N; {case}; \
+         %wide = zext V %v to <N x i64>; %mixed = mul <N x i64> %wide, <{}>; \
+         %r = call i64 @llvm.vector.reduce.add.vNi64(<N x i64> %mixed) -> i64",
+        weights.join(", ")
+    );
+    text.replace('V', "<N x i16>").replace('N', &lanes.to_string()).replace('B', &(2 * lanes).to_string())
+}
+
 const WIDTHS: [u32; 7] = [1, 3, 8, 24, 32, 33, 64];
 
 /// A function of three `i64`. Each operand is the top bits of one, with its lowest bit mixed in.
@@ -134,6 +183,21 @@ fn expansions_compute_what_llvm_does() {
     // In one bit, -1 / -1 overflows.
     let cases = cases.filter(|&(width, case)| width != 1 || !case.contains("sdiv") && !case.contains("srem"));
     let cases: Vec<_> = cases.chain(OTHERS.iter().map(|&case| (64, case))).collect();
+    assert_same_results(&cases);
+}
+
+#[test]
+#[cfg_attr(
+    not(all(has_clang, has_spirv_tools, has_llvm_spirv)),
+    ignore = "needs clang, spirv-val and llvm-spirv-15: see scripts/install-tools.sh"
+)]
+fn split_vectors_compute_what_llvm_does() {
+    let texts: Vec<_> =
+        [5, 9, 23, 32].into_iter().flat_map(|lanes| SPLIT.iter().map(move |case| split_case(case, lanes))).collect();
+    assert_same_results(&Vec::from_iter(texts.iter().map(|text| (64, text.as_str()))));
+}
+
+fn assert_same_results(cases: &[(u32, &str)]) {
     let floats = [f64::INFINITY.to_bits(), f64::NAN.to_bits(), f64::INFINITY.to_bits() + 2, 0x7F80_0000 << 32, 1 << 52];
     let positive =
         [0, 1, 2, 1 << 62, u64::MAX >> 1, 1 << 47, 3 << 40].into_iter().chain(floats).chain(random().take(4));
@@ -144,7 +208,7 @@ fn expansions_compute_what_llvm_does() {
     let (skipped, output) = (input.len(), vec![0; inputs.len() * cases.len() * 8]);
     let launch =
         Launch { global: [inputs.len() as u32, 1], local: [1, 1], arguments: vec![Buffer(input), Buffer(output)] };
-    let [original, translated] = launch.run_both("operations", &kernel(&cases));
+    let [original, translated] = launch.run_both("operations", &kernel(cases));
     assert_eq!(original.len(), translated.len());
     for (at, (expected, found)) in original[skipped..].chunks(8).zip(translated[skipped..].chunks(8)).enumerate() {
         let ((width, case), input) = (cases[at % cases.len()], inputs[at / cases.len()]);

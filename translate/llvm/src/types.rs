@@ -10,6 +10,9 @@ pub(crate) const DEPTH: u32 = 255;
 /// How many types one type may hold once its names are expanded.
 const WEIGHT: u32 = 1 << 20;
 
+/// How many lanes a vector may have. An instruction on it can become a few for each.
+pub(crate) const MOST_LANES: u32 = 1024;
+
 /// SPIR-V's limit on the members of a struct.
 const MEMBERS: usize = 16_383;
 
@@ -20,7 +23,7 @@ pub(crate) enum Scalar {
     Float(u32),
 }
 
-/// A scalar, which has one lane, or a vector of a length that SPIR-V has.
+/// A scalar, which has one lane, or a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Shape {
     pub(crate) scalar: Scalar,
@@ -32,6 +35,7 @@ impl Shape {
     pub(crate) const BYTE: Self = Self::int(8);
     pub(crate) const WORD: Self = Self::int(32);
     pub(crate) const HALF: Self = Self::float(16);
+    /// The lengths that SPIR-V has.
     pub(crate) const LANES: [u32; 6] = [1, 2, 3, 4, 8, 16];
 
     pub(crate) const fn int(width: u32) -> Self {
@@ -48,6 +52,23 @@ impl Shape {
 
     pub(crate) fn lane(self) -> Self {
         self.times(1)
+    }
+
+    /// The scalars and vectors of SPIR-V that hold its lanes, longest first. Each starts at a multiple of its length.
+    pub(crate) fn pieces(self) -> Vec<Self> {
+        if Self::LANES.contains(&self.lanes) { vec![self] } else { self.pieces_of_exact_size() }
+    }
+
+    /// The same without a vector of three lanes, which takes the room of four in memory.
+    pub(crate) fn pieces_of_exact_size(self) -> Vec<Self> {
+        let mut pieces = Vec::new();
+        let mut left = self.lanes;
+        while left != 0 {
+            let lanes = 1 << left.min(16).ilog2();
+            pieces.push(self.times(lanes));
+            left -= lanes;
+        }
+        pieces
     }
 
     /// Integers of `width` bits, in as many lanes.
@@ -113,13 +134,29 @@ impl fmt::Display for Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ty {
     Void,
+    /// A scalar, or a vector of a length that SPIR-V has.
     Number(Shape),
+    /// A vector of another length, which is split into [pieces](Shape::pieces).
+    Split(Shape),
     Pointer(StorageClass),
     /// A position in [`Types`].
     Defined(u32),
 }
 
 impl Ty {
+    pub(crate) fn of_shape(shape: Shape) -> Self {
+        if Shape::LANES.contains(&shape.lanes) { Self::Number(shape) } else { Self::Split(shape) }
+    }
+
+    /// The shape of a scalar, or of a vector of any length.
+    pub(crate) fn whole_shape(self) -> Option<Shape> {
+        if let Self::Number(shape) | Self::Split(shape) = self { Some(shape) } else { None }
+    }
+
+    pub(crate) fn is_split(self) -> bool {
+        matches!(self, Self::Split(_))
+    }
+
     pub(crate) fn shape(self) -> Option<Shape> {
         if let Self::Number(shape) = self { Some(shape) } else { None }
     }
@@ -157,14 +194,9 @@ pub(crate) enum Definition {
         types: Vec<Ty>,
         numbers: Vec<u32>,
     },
-    /// Integers of 65 to 128 bits. Like the next, they can be only an intermediate value.
+    /// Integers of 65 to 128 bits. They can be only an intermediate value.
     WideInt {
         width: u32,
-        lanes: u32,
-    },
-    /// A vector of a length that SPIR-V lacks.
-    LongVector {
-        lane: Shape,
         lanes: u32,
     },
     /// What SPIR-V lacks, as it was written. It is an error only where it is used.
@@ -175,8 +207,9 @@ pub(crate) enum Definition {
 pub(crate) struct Layout {
     pub(crate) size: u64,
     pub(crate) align: u64,
-    /// Whether the type that it is lowered to has this layout too. If not, that one is no smaller.
+    /// Whether the type that it is lowered to has this layout too. If not, that one is no smaller, unless it has a split vector.
     pub(crate) is_exact: bool,
+    pub(crate) has_split_vector: bool,
     /// Whether `OpConstantNull` can have the type.
     pub(crate) has_null: bool,
     depth: u32,
@@ -214,8 +247,10 @@ impl Types {
     }
 
     fn lay_out(&self, definition: &Definition) -> Option<(Layout, Vec<u64>)> {
-        let (mut whole, mut offsets) =
-            (Layout { size: 0, align: 1, is_exact: true, has_null: true, depth: 1, weight: 1 }, Vec::new());
+        let (mut whole, mut offsets) = (
+            Layout { size: 0, align: 1, is_exact: true, has_split_vector: false, has_null: true, depth: 1, weight: 1 },
+            Vec::new(),
+        );
         let mut add = |ty: Ty, count: u32, is_packed: bool| {
             let part = self.layout(ty);
             let align = if is_packed { 1 } else { part.align };
@@ -224,6 +259,7 @@ impl Types {
                 size: offset.checked_add(part.size.checked_mul(count.into())?)?,
                 align: whole.align.max(align),
                 is_exact: whole.is_exact && part.is_exact && count != 0,
+                has_split_vector: whole.has_split_vector || part.has_split_vector,
                 has_null: whole.has_null && part.has_null,
                 depth: whole.depth.max(part.depth + 1),
                 weight: whole.weight.saturating_add(part.weight),
@@ -239,9 +275,7 @@ impl Types {
                 add(Ty::Number(self.size), 1, false)?;
                 whole.has_null = matches!(name.as_str(), "Event" | "DeviceEvent" | "Queue" | "ReserveId");
             }
-            Definition::WideInt { .. } | Definition::LongVector { .. } | Definition::Unsupported(_) => {
-                whole.is_exact = false
-            }
+            Definition::WideInt { .. } | Definition::Unsupported(_) => whole.is_exact = false,
         }
         whole.size = whole.size.checked_next_multiple_of(whole.align)?;
         (whole.size <= self.size.mask() / 2).then_some((whole, offsets))
@@ -257,6 +291,7 @@ impl Types {
             size: size.into(),
             align: size.max(1).into(),
             is_exact,
+            has_split_vector: ty.is_split(),
             has_null: true,
             depth: 0,
             weight: 1,
@@ -267,6 +302,7 @@ impl Types {
             Ty::Number(shape) => {
                 plain(shape.bits().div_ceil(8).next_power_of_two(), shape.lanes == 1 || shape.is_native())
             }
+            Ty::Split(shape) => plain(shape.bits().div_ceil(8).next_power_of_two(), false),
             Ty::Pointer(_) => self.layout(Ty::Number(self.size)),
             Ty::Defined(position) => self.defined[position as usize].0,
         }
@@ -284,7 +320,9 @@ impl Types {
     /// The element type and length of an array or a vector.
     pub(crate) fn elements(&self, ty: Ty) -> Option<(Ty, u32)> {
         match (ty, self.definition(ty)) {
-            (Ty::Number(shape), _) if shape.lanes != 1 => Some((Ty::Number(shape.lane()), shape.lanes)),
+            (Ty::Number(shape) | Ty::Split(shape), _) if shape.lanes != 1 => {
+                Some((Ty::Number(shape.lane()), shape.lanes))
+            }
             (_, Some(&Definition::Array { element, length })) => Some((element, length)),
             _ => None,
         }
@@ -299,7 +337,7 @@ impl Types {
     /// `ty` for a message.
     pub(crate) fn describe(&self, ty: Ty) -> String {
         match (ty, self.definition(ty)) {
-            (Ty::Number(shape), _) => format!("`{shape}`"),
+            (Ty::Number(shape) | Ty::Split(shape), _) => format!("`{shape}`"),
             (Ty::Pointer(class), _) => match ADDRESS_SPACES.iter().position(|&known| known == class) {
                 Some(0) | None => "`ptr`".into(),
                 Some(space) => format!("`ptr addrspace({space})`"),
@@ -309,7 +347,6 @@ impl Types {
             (_, Some(Definition::Handle { name, .. })) => format!("`spirv.{name}`"),
             (_, Some(Definition::WideInt { width, lanes: 1 })) => format!("`i{width}`"),
             (_, Some(Definition::WideInt { width, lanes })) => format!("`<{lanes} x i{width}>`"),
-            (_, Some(Definition::LongVector { lane, lanes })) => format!("`<{lanes} x {lane}>`"),
             (_, Some(Definition::Unsupported(written))) => format!("`{written}`"),
             (_, None) => "`void`".into(),
         }

@@ -32,6 +32,10 @@ impl Shared<'_> {
         let (context, ty) = (self.context, self.ty(operand.ty)?);
         match (&operand.value, operand.ty) {
             (&Value::Splat(bits), Ty::Number(shape)) => Ok(number(context, shape, &[bits])),
+            (Value::Splat(0), Ty::Split(_)) => Ok(ConstantValue::null(context)),
+            (Value::Splat(_) | Value::Parts(_), Ty::Split(shape)) => {
+                Ok(Attr::array(context, self.constant_pieces(operand, shape)?))
+            }
             (Value::Null, _) => {
                 self.require(
                     self.unit.types.layout(operand.ty).has_null,
@@ -39,7 +43,7 @@ impl Shared<'_> {
                 )?;
                 Ok(ConstantValue::null(context))
             }
-            (Value::Undefined, _) => Ok(ConstantValue::undef(context)),
+            (Value::Undefined, _) => Ok(self.undefined(operand.ty)),
             (Value::Bytes(bytes), _) if bytes.is_empty() => Ok(ConstantValue::null(context)),
             (Value::Bytes(bytes), _) => {
                 Ok(Attr::array(context, bytes.iter().map(|&byte| number(context, Shape::BYTE, &[byte.into()]))))
@@ -54,6 +58,38 @@ impl Shared<'_> {
             (Value::Expression(expression), _) => with_stack(|| self.expression(expression, operand.ty)),
             _ => Err(self.error("expected a constant")),
         }
+    }
+
+    /// The value of `undef` and `poison`. It is zero where `OpUndef`, which may differ at each use, would be wrong:
+    /// the bits above an odd width must be zeros, and SPIR-V cannot `freeze` what is computed from it.
+    pub(super) fn undefined(&self, ty: Ty) -> Attr {
+        let has_odd_width = ty.whole_shape().is_some_and(|shape| !shape.is_native() && !shape.is_bool());
+        match ty {
+            _ if !self.has_freeze && !has_odd_width => ConstantValue::undef(self.context),
+            Ty::Number(shape) => number(self.context, shape, &[0]),
+            _ if self.unit.types.layout(ty).has_null => ConstantValue::null(self.context),
+            _ => ConstantValue::undef(self.context),
+        }
+    }
+
+    /// The value of each piece of a constant vector that is split.
+    pub(super) fn constant_pieces(&mut self, operand: &Operand, shape: Shape) -> Lowered<Vec<Attr>> {
+        let mut values = Vec::new();
+        let mut start = 0;
+        for piece in shape.pieces() {
+            let end = start + piece.lanes as usize;
+            let value = match &operand.value {
+                &Value::Splat(bits) => number(self.context, piece, &[bits]),
+                Value::Undefined => self.undefined(Ty::Number(piece)),
+                Value::Parts(lanes) if piece.lanes == 1 => self.constant(&lanes[start])?,
+                Value::Parts(lanes) => self.composite(&lanes[start..end], Ty::Number(piece))?,
+                _ => return Err(self.error("expected a constant")),
+            };
+            self.require(value.as_symbol(self.context).is_none(), "a vector of this length cannot hold addresses")?;
+            values.push(value);
+            start = end;
+        }
+        Ok(values)
     }
 
     /// A constant as the operand of another.

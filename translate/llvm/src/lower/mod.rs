@@ -14,7 +14,7 @@ mod symbols;
 mod types;
 
 use crate::Options;
-use crate::tree::{GlobalId, Unit};
+use crate::tree::{GlobalId, GlobalKind, Kind, Unit};
 use crate::types::Ty;
 use indexmap::{IndexMap, IndexSet};
 use koine_ir::transform::PassOptions;
@@ -35,6 +35,8 @@ struct Shared<'a> {
     unit: &'a Unit,
     options: Options,
     pointees: Pointees,
+    /// SPIR-V has no `freeze`, so a module with one is given no undefined value to begin with.
+    has_freeze: bool,
     instructions: Instructions<'a>,
     /// That of the statement being lowered.
     location: Location,
@@ -61,6 +63,7 @@ pub(crate) fn lower(context: &Context, unit: &Unit, start: Location, options: Op
         unit,
         options,
         pointees: Pointees::deduce(context, unit),
+        has_freeze: has_freeze(unit),
         instructions: Instructions::new(context),
         location: start,
         types: FxHashMap::default(),
@@ -91,6 +94,14 @@ pub(crate) fn lower(context: &Context, unit: &Unit, start: Location, options: Op
     deduced.map_err(|mut errors| errors.swap_remove(0))?;
     kernels::complete_interfaces(&mut module);
     Ok(module)
+}
+
+fn has_freeze(unit: &Unit) -> bool {
+    unit.globals.iter().any(|global| {
+        let GlobalKind::Function(function) = &global.kind else { return false };
+        let mut instructions = function.blocks.iter().flat_map(|block| &block.instructions);
+        instructions.any(|instruction| instruction.kind == Kind::Freeze)
+    })
 }
 
 impl Shared<'_> {

@@ -133,7 +133,7 @@ impl Survey<'_> {
     /// `value`, of the type `ty`, is loaded from `address` or stored there.
     fn transfer(&mut self, address: &Operand, ty: Ty, value: Option<Node>) {
         let address = self.node(address);
-        self.show(address, ty);
+        self.show(address, if ty == Ty::Number(Shape::BOOL) { Ty::Number(Shape::BYTE) } else { ty });
         if let Some((address, value)) = address.zip(value).filter(|_| ty.is_pointer()) {
             let root = self.pointees.root(address);
             let stored = *self.pointees.facts[root.0].stored.get_or_insert(value);

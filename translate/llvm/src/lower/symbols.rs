@@ -134,7 +134,7 @@ impl<'a> Shared<'a> {
     /// Refuses a type whose bytes in memory would not be those that LLVM gives it.
     pub(super) fn check_layout(&mut self, ty: Ty) -> Lowered {
         self.check_sized(ty)?;
-        let message = "SPIR-V cannot lay this type out: it holds an array of length 0, or a vector of packed bits";
+        let message = "SPIR-V cannot lay this type out: it holds an array of length 0, or a vector of packed bits or of an odd length";
         self.require(self.unit.types.layout(ty).is_exact, message)
     }
 
@@ -145,7 +145,7 @@ impl<'a> Shared<'a> {
         let input = |parameter: &Parameter| match (parameter.ty, parameter.pointee) {
             (Ty::Pointer(class), Some(pointee)) => {
                 self.ty(parameter.ty)?;
-                self.ty(pointee).map(|pointee| self.pointer(pointee, class))
+                self.deduced_contents(pointee, None).map(|pointee| self.pointer(pointee, class))
             }
             (ty, _) => self.deduced(ty, Some(self.pointees.local(id, parameter.local))),
         };

@@ -1,6 +1,7 @@
 //! The SPIR-V type of each LLVM type.
 //!
 //! An integer of an odd width, such as `i33`, is kept in the next width that SPIR-V has, with zeros above it.
+//! A vector of a length that SPIR-V lacks is a struct of shorter ones.
 
 use super::pointees::Node;
 use super::{Lowered, Shared};
@@ -66,6 +67,12 @@ impl Shared<'_> {
 
     /// The type that memory is read and written as, where the pointer at `node` points to a `ty`.
     pub(super) fn deduced_contents(&mut self, ty: Ty, node: Option<Node>) -> Lowered<Type> {
+        let layout = self.unit.types.layout(ty);
+        if layout.has_split_vector {
+            // Its pieces are smaller than LLVM's vector, so only bytes keep the size.
+            let size = u32::try_from(layout.size).map_err(|_| self.error("this type is too large to be split"))?;
+            return Ok(Array::new(self.context, Type::I8, size.max(1), None).to_type(self.context));
+        }
         self.deduced_within(ty, node.and_then(|node| self.pointees.stored_in(node)), INDIRECTIONS - 1)
     }
 
@@ -86,6 +93,10 @@ impl Shared<'_> {
                     self.need(Capability::Float16Buffer);
                 }
                 Some(shape_type(context, shape))
+            }
+            (Ty::Split(shape), _) => {
+                let pieces = shape.pieces().into_iter().map(|piece| self.ty(Ty::Number(piece)));
+                Some(struct_type(context, &pieces.collect::<Lowered<Vec<_>>>()?, false))
             }
             (Ty::Pointer(class), _) => (class != StorageClass::Input).then(|| self.pointer(Type::I8, class)),
             (_, Some(&Definition::Array { element, length })) => {

@@ -2,7 +2,7 @@
 
 use super::statements::Statement;
 use super::{Pair, Parsed, Reader, Rule, child, children};
-use crate::types::{ADDRESS_SPACES, DEPTH, Definition, Shape, Ty};
+use crate::types::{ADDRESS_SPACES, DEPTH, Definition, MOST_LANES, Shape, Ty};
 use koine_ir::limits::with_stack;
 
 #[derive(Clone, Copy)]
@@ -67,8 +67,7 @@ impl<'t> Reader<'_, 't> {
                 let [lanes, element] = children(pair.clone());
                 let (lanes, element) = (self.integer(&lanes)?, self.ty(element)?);
                 match (element.shape().filter(|lane| lane.lanes == 1), self.unit.types.definition(element)) {
-                    (Some(lane), _) if Shape::LANES.contains(&lanes) => return Ok(Ty::Number(lane.times(lanes))),
-                    (Some(lane), _) => Some(Definition::LongVector { lane, lanes }),
+                    (Some(lane), _) if (1..=MOST_LANES).contains(&lanes) => return Ok(Ty::of_shape(lane.times(lanes))),
                     (_, Some(&Definition::WideInt { width, lanes: 1 })) if Shape::LANES.contains(&lanes) => {
                         Some(Definition::WideInt { width, lanes })
                     }

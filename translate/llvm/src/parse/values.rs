@@ -19,7 +19,7 @@ impl<'t> Reader<'_, 't> {
         let definition = self.unit.types.definition(ty);
         let wide = if let Some(&Definition::WideInt { width, .. }) = definition { Some(width) } else { None };
         // Such a constant is refused where it is used, whatever its value.
-        let is_unsupported = matches!(definition, Some(Definition::Unsupported(_) | Definition::LongVector { .. }));
+        let is_unsupported = matches!(definition, Some(Definition::Unsupported(_)));
         let value = match pair.as_rule() {
             Rule::local => Some(Value::Local(self.locals.mention(self.name(&pair.as_str()[1..])?))),
             Rule::global => Some(Value::Global(self.global(&pair)?)),
@@ -46,7 +46,7 @@ impl<'t> Reader<'_, 't> {
     fn parts(&mut self, pair: Pair<'t>, ty: Ty) -> Parsed<Option<Value>> {
         let is_splat = pair.as_rule() == Rule::splat;
         let mut parts = pair.into_inner().map(|part| self.typed(part)).collect::<Parsed<Vec<_>>>()?;
-        if let (Some(shape), [only]) = (ty.shape(), parts.as_slice()) {
+        if let (Some(shape), [only]) = (ty.whole_shape(), parts.as_slice()) {
             let fills_every_lane =
                 shape.lanes == 1 || is_splat && matches!(only.value, Value::Splat(_) | Value::Undefined);
             let fits = fills_every_lane && only.ty == Ty::Number(shape.lane());
@@ -95,7 +95,7 @@ fn literal(word: &str, ty: Ty) -> Option<Value> {
         (_, Ty::Void) => None,
         ("undef" | "poison", _) => Some(Value::Undefined),
         ("true" | "false", Ty::Number(Shape::BOOL)) => Some(Value::Splat((word == "true").into())),
-        ("zeroinitializer", Ty::Number(_)) => Some(Value::Splat(0)),
+        ("zeroinitializer", Ty::Number(_) | Ty::Split(_)) => Some(Value::Splat(0)),
         ("zeroinitializer", _) | ("null", Ty::Pointer(_)) => Some(Value::Null),
         _ => None,
     }

@@ -71,6 +71,16 @@ impl<'a> Lowerer<'_, 'a> {
         }
     }
 
+    /// An instruction of the input. A shift that is too long gives an undefined value, which a `freeze` must not meet.
+    pub(super) fn int_binary(&mut self, opcode: Opcode, first: Num, mut second: Num) -> Num {
+        let is_shift = matches!(opcode, op::ShiftLeftLogical | op::ShiftRightLogical | op::ShiftRightArithmetic);
+        let longest = u64::from(first.shape.native_width() - 1);
+        if self.shared.has_freeze && is_shift && self.known(second.id).is_none_or(|amount| amount > longest) {
+            second = self.arithmetic_with(op::BitwiseAnd, second, longest);
+        }
+        self.arithmetic(opcode, first, second)
+    }
+
     pub(super) fn arithmetic_with(&mut self, opcode: Opcode, first: Num, bits: u64) -> Num {
         let second = self.splat(first.shape, bits);
         self.arithmetic(opcode, first, second)

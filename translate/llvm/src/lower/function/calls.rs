@@ -18,12 +18,14 @@ pub(super) struct Call<'a> {
     /// The shape of the same.
     pub(super) element: Option<Shape>,
     pub(super) arguments: Vec<Val>,
+    /// That of the instruction, or of the piece of it that this call computes.
+    pub(super) result_type: Ty,
     pub(super) instruction: &'a Instruction,
 }
 
 impl Call<'_> {
     pub(super) fn result(&self) -> Ty {
-        self.instruction.ty
+        self.result_type
     }
 
     pub(super) fn misuse(&self) -> Diagnostic {

@@ -105,7 +105,7 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     /// What `!spirv.Decorations` says. Its other decorations are only hints.
-    fn decorated_inexact(&self, instruction: &Instruction) -> Lowered<Inexact> {
+    pub(super) fn decorated_inexact(&self, instruction: &Instruction) -> Lowered<Inexact> {
         const MOST: usize = 64;
         let (unit, mut inexact) = (self.shared.unit, Inexact::default());
         let nodes = instruction.decorations.as_ref().map_or(&[][..], |list| unit.items(list));

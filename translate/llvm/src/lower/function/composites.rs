@@ -7,9 +7,8 @@ use crate::lower::Lowered;
 use crate::lower::types::shape_type;
 use crate::tree::{Instruction, Operand, Sign, Value};
 use crate::types::{Definition, Shape, Ty};
-use koine_ir::limits::with_stack;
 use koine_spirv::attributes::{ConstantValue, Version};
-use koine_spirv::grammar::op;
+use koine_spirv::grammar::{op, opencl as cl};
 use koine_spirv::instruction::Operand::Literal;
 
 /// In a shuffle: a lane that may be anything.
@@ -17,7 +16,7 @@ const ANY_LANE: u32 = u32::MAX;
 
 impl<'a> Lowerer<'_, 'a> {
     pub(super) fn undefined(&mut self, shape: Shape) -> Num {
-        Num { id: self.constant(ConstantValue::undef(self.context), shape_type(self.context, shape)), shape }
+        Num { id: self.constant(self.shared.undefined(Ty::Number(shape)), shape_type(self.context, shape)), shape }
     }
 
     pub(super) fn lane(&mut self, vector: Num, position: u32) -> Num {
@@ -61,8 +60,9 @@ impl<'a> Lowerer<'_, 'a> {
             let lanes: Vec<_> = positions.iter().map(pick).collect();
             return self.vector(&lanes);
         }
+        let any_lane = if self.shared.has_freeze || !first.shape.is_native() { 0 } else { ANY_LANE };
         let positions =
-            positions.iter().map(|&position| Literal(if position < 2 * count { position } else { ANY_LANE }));
+            positions.iter().map(|&position| Literal(if position < 2 * count { position } else { any_lane }));
         let shape = first.shape.times(positions.len() as u32);
         self.emit_number(
             op::VectorShuffle,
@@ -82,29 +82,57 @@ impl<'a> Lowerer<'_, 'a> {
         }
     }
 
+    /// `index` if it is below `lanes`, and else some number that is. Past the last lane LLVM gives only poison,
+    /// where SPIR-V's behaviour is undefined.
+    fn within(&mut self, index: Num, lanes: u32) -> Num {
+        if lanes == 1 || self.known(index.id).is_some() {
+            return index;
+        }
+        let index = self.native(index, Sign::Unsigned);
+        let last = self.splat(index.shape, u64::from(lanes - 1));
+        self.binary(if lanes.is_power_of_two() { op::BitwiseAnd } else { cl::u_min }, index, last)
+    }
+
+    /// The lane at an `index` that may be out of range.
+    pub(super) fn extract_lane(&mut self, vector: Num, index: Num) -> Num {
+        let index = self.within(index, vector.shape.lanes);
+        self.lane_at(vector, index)
+    }
+
+    /// `vector` with `lane` at an `index` that may be out of range.
+    pub(super) fn insert_lane(&mut self, vector: Num, lane: Num, index: Num) -> Num {
+        let shape = vector.shape;
+        match self.known(index.id) {
+            _ if shape.lanes == 1 => lane,
+            Some(position) if position >= shape.lanes.into() => self.undefined(shape),
+            Some(position) => self.with_lane(vector, position as u32, lane),
+            None => {
+                let index = self.within(index, shape.lanes);
+                self.apply(op::VectorInsertDynamic, shape, &[vector, lane, index])
+            }
+        }
+    }
+
     pub(super) fn extract_element(&mut self, instruction: &'a Instruction) -> Lowered<Num> {
         let (vector, index) = (self.number(&instruction.operands[0])?, self.int(&instruction.operands[1])?);
-        Ok(self.lane_at(vector, index))
+        Ok(self.extract_lane(vector, index))
     }
 
     pub(super) fn insert_element(&mut self, instruction: &'a Instruction) -> Lowered<Num> {
         let operands = &instruction.operands;
         let (vector, lane, index) = (self.number(&operands[0])?, self.number(&operands[1])?, self.int(&operands[2])?);
-        let shape = vector.shape;
-        self.expect(operands[1].ty, Ty::Number(shape.lane()))?;
-        Ok(match self.known(index.id) {
-            _ if shape.lanes == 1 => lane,
-            Some(position) if position >= shape.lanes.into() => self.undefined(shape),
-            Some(position) => self.with_lane(vector, position as u32, lane),
-            None => {
-                let index = self.native(index, Sign::Unsigned);
-                self.apply(op::VectorInsertDynamic, shape, &[vector, lane, index])
-            }
-        })
+        self.expect(operands[1].ty, Ty::Number(vector.shape.lane()))?;
+        Ok(self.insert_lane(vector, lane, index))
     }
 
     pub(super) fn shuffle_vector(&mut self, instruction: &'a Instruction) -> Lowered<Num> {
-        let ([first, second], mask) = (self.pair(instruction)?, &instruction.operands[2]);
+        let [first, second] = self.pair(instruction)?;
+        let positions = self.shuffle_mask(&instruction.operands[2])?;
+        let (first, second) = (self.as_number(first)?, self.as_number(second)?);
+        Ok(self.shuffle(first, second, &positions))
+    }
+
+    pub(super) fn shuffle_mask(&mut self, mask: &Operand) -> Lowered<Vec<u32>> {
         self.shared.ty(mask.ty)?;
         let position = |lane: &Operand| match lane.value {
             Value::Splat(position) => u32::try_from(position).ok(),
@@ -112,14 +140,11 @@ impl<'a> Lowerer<'_, 'a> {
             _ => None,
         };
         let positions =
-            mask.ty.shape().filter(|shape| shape.lane() == Shape::WORD).and_then(|shape| match &mask.value {
+            mask.ty.whole_shape().filter(|shape| shape.lane() == Shape::WORD).and_then(|shape| match &mask.value {
                 Value::Parts(lanes) => lanes.iter().map(position).collect(),
                 _ => Some(vec![position(mask)?; shape.lanes as usize]),
             });
-        let positions =
-            positions.ok_or_else(|| self.error("the mask of a shuffle must be a constant vector of `i32`"))?;
-        let (first, second) = (self.as_number(first)?, self.as_number(second)?);
-        Ok(self.shuffle(first, second, &positions))
+        positions.ok_or_else(|| self.error("the mask of a shuffle must be a constant vector of `i32`"))
     }
 
     /// The type that the indices of `instruction` lead to in its first operand.
@@ -127,7 +152,7 @@ impl<'a> Lowerer<'_, 'a> {
         self.shared.limit(instruction.indices.len(), 255, "indices")?;
         instruction.indices.iter().try_fold(instruction.operands[0].ty, |ty, &index| {
             let lacking = || self.error(format!("{} has no part {index}", self.types.describe(ty)));
-            self.types.part(ty, index.into()).ok_or_else(lacking)
+            self.types.part(ty, index.into()).filter(|_| !ty.is_split()).ok_or_else(lacking)
         })
     }
 
@@ -198,21 +223,5 @@ impl<'a> Lowerer<'_, 'a> {
         let lowered = self.shared.deduced(ty, self.node(instruction))?;
         let operands = [condition.id, self.coerce(if_true, lowered), self.coerce(if_false, lowered)];
         Ok(Val { id: self.emit(op::Select, lowered, &operands.map(Into::into)), ty })
-    }
-
-    /// Only `undef` and `poison` themselves can differ from one use to the next in SPIR-V.
-    pub(super) fn freeze(&mut self, operand: &'a Operand) -> Lowered<Val> {
-        let value = self.operand(operand)?;
-        let is_undefined = |operand: &Operand| matches!(operand.value, Value::Undefined);
-        Ok(match &operand.value {
-            Value::Undefined if self.types.layout(value.ty).has_null => {
-                Val { id: self.constant(ConstantValue::null(self.context), self.type_of(value.id)), ..value }
-            }
-            Value::Parts(parts) if parts.iter().any(is_undefined) => {
-                let parts = parts.iter().map(|part| with_stack(|| self.freeze(part))).collect::<Lowered<Vec<_>>>()?;
-                self.construct(value.ty, &parts)?
-            }
-            _ => value,
-        })
     }
 }

@@ -110,10 +110,14 @@ impl Lowerer<'_, '_> {
     /// Some constants end up as literals or properties.
     pub(super) fn erase_unused_constants(&mut self) {
         for value in std::mem::take(&mut self.hoisted).into_values() {
-            let value = self.builder.value(value);
-            if let Some(op) = value.defining_op().filter(|_| value.users().next().is_none()).map(|op| op.id()) {
-                self.builder.body_mut().erase(op);
-            }
+            self.erase_if_unused(value);
+        }
+    }
+
+    pub(super) fn erase_if_unused(&mut self, value: ValueId) {
+        let value = self.builder.value(value);
+        if let Some(op) = value.defining_op().filter(|_| value.users().next().is_none()).map(|op| op.id()) {
+            self.builder.body_mut().erase(op);
         }
     }
 }

@@ -18,11 +18,6 @@ pub(super) fn with_access(operands: &[Operand], access: Access) -> Vec<Operand> 
     operands.iter().copied().chain(literals.map(Literal)).collect()
 }
 
-/// The shape of `ty`, if SPIR-V would not keep it in the bytes that LLVM does.
-fn odd_shape(ty: Ty) -> Option<Shape> {
-    ty.shape().filter(|&shape| !shape.is_native() && shape != Shape::BOOL)
-}
-
 impl<'a> Lowerer<'_, 'a> {
     pub(super) fn load_instruction(&mut self, instruction: &'a Instruction) -> Lowered<Val> {
         let operand = &instruction.operands[0];
@@ -38,6 +33,13 @@ impl<'a> Lowerer<'_, 'a> {
         self.store(address, value, instruction.access)
     }
 
+    /// The shape of `ty`, if SPIR-V would not keep it at `address` in the bytes that LLVM does.
+    /// A boolean has no size there, so it is one only where it was declared as one.
+    fn odd_shape(&self, address: Val, ty: Ty) -> Option<Shape> {
+        let holds_boolean = self.pointer_type(address).is_ok_and(|pointer| pointer.pointee == Type::I1);
+        ty.shape().filter(|&shape| !(shape.is_native() || shape == Shape::BOOL && holds_boolean))
+    }
+
     /// What `address` points to, if that is some pointer of the type `ty`. No cast of the address is needed then.
     fn held_pointer(&self, address: Val, ty: Ty) -> Lowered<Option<Type>> {
         let pointee = self.pointer_type(address)?.pointee;
@@ -46,7 +48,7 @@ impl<'a> Lowerer<'_, 'a> {
 
     /// `node` is that of the result.
     pub(super) fn load(&mut self, address: Val, ty: Ty, access: Access, node: Option<Node>) -> Lowered<Val> {
-        if let Some(shape) = odd_shape(ty) {
+        if let Some(shape) = self.odd_shape(address, ty) {
             return self.load_bytes(address, shape, access).map(Val::from);
         }
         self.shared.check_layout(ty)?;
@@ -56,7 +58,7 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     pub(super) fn store(&mut self, address: Val, value: Val, access: Access) -> Lowered {
-        if let Some(shape) = odd_shape(value.ty) {
+        if let Some(shape) = self.odd_shape(address, value.ty) {
             return self.store_bytes(address, Num { id: value.id, shape }, access);
         }
         self.shared.check_layout(value.ty)?;

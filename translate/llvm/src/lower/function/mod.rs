@@ -13,8 +13,9 @@ mod library;
 mod memory;
 mod operands;
 mod order;
-mod oversized;
 mod pointers;
+mod split;
+mod wide_integers;
 
 use super::pointees::Node;
 use super::{Lowered, Shared};
@@ -27,8 +28,8 @@ use koine_ir::{Attr, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, L
 use koine_spirv::attributes::NAME;
 use koine_spirv::grammar::{Capability, LinkageType, op};
 use koine_spirv::ops::Undef;
-use oversized::Oversized;
 use rustc_hash::FxBuildHasher;
+use split::SplitVectors;
 
 /// A lowered value, with its type in LLVM.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +56,8 @@ impl From<Num> for Val {
 enum Binding<'a> {
     Value(Val),
     BuiltIn(BuiltInPlace<'a>),
-    Oversized(Oversized, Ty),
+    /// The low and the high 64 bits of an integer, with zeros above its width.
+    Wide([Num; 2], Ty),
 }
 
 struct Lowerer<'f, 'a> {
@@ -75,6 +77,7 @@ struct Lowerer<'f, 'a> {
     /// The constants there, by their value and type.
     hoisted: IndexMap<(Attr, Type), ValueId, FxBuildHasher>,
     variable_count: usize,
+    split: SplitVectors,
     /// The last result that the current instruction has emitted. Only that can take its name.
     newest: Option<ValueId>,
 }
@@ -138,10 +141,12 @@ fn build<'a>(
         anchor,
         hoisted: IndexMap::default(),
         variable_count: 0,
+        split: SplitVectors::default(),
         newest: None,
     };
     lowerer.move_to(location);
     fill(&mut lowerer, arguments)?;
+    lowerer.erase_unused_structs();
     lowerer.erase_unused_constants();
     body.erase(anchor);
     op.inner(body);
@@ -167,7 +172,7 @@ impl<'a> Lowerer<'_, 'a> {
     fn instruction(&mut self, instruction: &'a Instruction) -> Lowered {
         self.newest = None;
         let binding = match self
-            .oversized(instruction)?
+            .wide_integer(instruction)?
             .or_else(|| self.built_in_derived_by(instruction).map(Binding::BuiltIn))
         {
             Some(binding) => Some(binding),
@@ -184,7 +189,7 @@ impl<'a> Lowerer<'_, 'a> {
 
     /// `Float16Buffer` is enough only as long as no value is a `half`.
     fn note_type(&mut self, ty: Ty) {
-        if ty.shape().is_some_and(|shape| shape.lane() == Shape::HALF) {
+        if ty.whole_shape().is_some_and(|shape| shape.lane() == Shape::HALF) {
             self.shared.need(Capability::Float16);
         }
     }
@@ -202,8 +207,11 @@ impl<'a> Lowerer<'_, 'a> {
 
     /// Emits an instruction or a constant expression, and gives its result.
     fn compute(&mut self, instruction: &'a Instruction) -> Lowered<Option<Val>> {
+        if split::is_needed(instruction) {
+            return self.compute_in_pieces(instruction);
+        }
         Ok(Some(match instruction.kind {
-            Kind::IntBinary(opcode) => self.int_pair(instruction).map(|[a, b]| self.arithmetic(opcode, a, b))?.into(),
+            Kind::IntBinary(opcode) => self.int_pair(instruction).map(|[a, b]| self.int_binary(opcode, a, b))?.into(),
             Kind::FloatBinary(opcode) => self.float_pair(instruction).map(|[a, b]| self.binary(opcode, a, b))?.into(),
             Kind::FloatCompare(opcode) => {
                 self.float_pair(instruction).map(|[a, b]| self.compare_floats(opcode, a, b))?.into()
@@ -214,7 +222,8 @@ impl<'a> Lowerer<'_, 'a> {
             }
             Kind::Cast(cast) => self.cast(cast, instruction)?,
             Kind::Select => self.selection(instruction)?,
-            Kind::Freeze => self.freeze(&instruction.operands[0])?,
+            // See `Shared::has_freeze`.
+            Kind::Freeze => self.operand(&instruction.operands[0])?,
             Kind::ExtractElement => self.extract_element(instruction)?.into(),
             Kind::InsertElement => self.insert_element(instruction)?.into(),
             Kind::Shuffle => self.shuffle_vector(instruction)?.into(),

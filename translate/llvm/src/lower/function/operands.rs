@@ -31,7 +31,7 @@ impl<'a> Lowerer<'_, 'a> {
                 let name = || self.source.names[local.0].spelled(self.context);
                 match self.bindings[local.0] {
                     Some(Binding::Value(value)) => value,
-                    Some(Binding::Oversized(_, found)) => return Err(self.mismatch(found, &self.types.describe(ty))),
+                    Some(Binding::Wide(_, found)) => return Err(self.mismatch(found, &self.types.describe(ty))),
                     Some(Binding::BuiltIn(_)) => {
                         return Err(self.error("a built-in variable can only be loaded from, at a constant offset"));
                     }
@@ -47,6 +47,7 @@ impl<'a> Lowerer<'_, 'a> {
             Value::Expression(expression) => {
                 with_stack(|| self.compute(expression))?.ok_or_else(|| self.error("expected a value"))?
             }
+            _ if let Ty::Split(shape) = ty => self.split_constant(operand, shape)?,
             _ => {
                 let value = self.shared.constant(operand)?;
                 let lowered = self.shared.ty(ty)?;

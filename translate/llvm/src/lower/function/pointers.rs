@@ -95,6 +95,12 @@ impl<'a> Lowerer<'_, 'a> {
         } else {
             element
         })?;
+        // A driver turns such a variable into values, and a read before any write into an undefined one.
+        if self.shared.has_freeze && count == 1 && matches!(instruction.ty, Ty::Number(_) | Ty::Pointer(_)) {
+            let zero = self.constant(self.shared.undefined(instruction.ty), element);
+            self.act(op::Store, &[variable.id.into(), zero.into()]);
+            self.newest = Some(variable.id);
+        }
         if let Some(align) = instruction.access.align {
             self.annotate(variable.id, decoration_key(Decoration::Alignment), word(self.context, align));
         }

@@ -1,7 +1,7 @@
-//! Values that SPIR-V has no type for, but that LLVM's optimizer makes out of ordinary code.
+//! Integers of 65 to 128 bits, which SPIR-V has no type for.
 //!
-//! It sums a loop over 64-bit integers in 65 bits or more, and truncates a lane of `<8 x i32>` by taking one from
-//! `<32 x i8>`. Such a value is followed through the few instructions that those rewrites use.
+//! LLVM's optimizer sums a loop over 64-bit integers in 65 bits or more. Such a value is followed through the few
+//! instructions that this rewrite uses.
 
 use super::{Binding, Lowerer, Num, Val};
 use crate::lower::Lowered;
@@ -9,17 +9,9 @@ use crate::tree::{Cast, Instruction, Kind, Operand, Sign, Value};
 use crate::types::{Definition, Shape, Ty};
 use koine_spirv::grammar::{Opcode, op, opencl as cl};
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Oversized {
-    /// The low and the high 64 bits, with zeros above the width.
-    Int([Num; 2]),
-    /// A vector of fewer and wider lanes, which has the same bits.
-    Vector(Num),
-}
-
 impl<'a> Lowerer<'_, 'a> {
-    /// The result of `instruction`, if it is one of those that make or use an oversized value.
-    pub(super) fn oversized(&mut self, instruction: &'a Instruction) -> Lowered<Option<Binding<'a>>> {
+    /// The result of `instruction`, if it is one of those that make or use a wide integer.
+    pub(super) fn wide_integer(&mut self, instruction: &'a Instruction) -> Lowered<Option<Binding<'a>>> {
         let [first, rest @ ..] = &instruction.operands[..] else { return Ok(None) };
         let (from, to) = (self.types.definition(first.ty), self.types.definition(instruction.ty));
         Ok(Some(match (instruction.kind, from, to, rest) {
@@ -46,7 +38,7 @@ impl<'a> Lowerer<'_, 'a> {
                 };
                 let (vectors, lanes) = (self.halves(first)?, self.halves(lane)?);
                 let halves = [0, 1].map(|half| self.with_lane(vectors[half], position as u32, lanes[half]));
-                Binding::Oversized(Oversized::Int(halves), first.ty)
+                Binding::Wide(halves, first.ty)
             }
             (Kind::IntBinary(opcode), Some(&Definition::WideInt { width, .. }), _, [second])
                 if second.ty == first.ty =>
@@ -54,50 +46,14 @@ impl<'a> Lowerer<'_, 'a> {
                 let Some(halves) = self.wide_arithmetic(opcode, first, second)? else { return Ok(None) };
                 self.wide_result(halves, width, first.ty)
             }
-            (Kind::Cast(Cast::Bits), None, Some(&Definition::LongVector { lane, lanes }), _) => {
-                let source = self.number(first)?;
-                let width = source.shape.width();
-                let fits = width.is_multiple_of(lane.width()) && source.shape.bits() / lane.width() == lanes;
-                if !fits {
-                    return Ok(None);
-                }
-                Binding::Oversized(Oversized::Vector(self.bitcast(source, source.shape.ints(width))), instruction.ty)
-            }
-            (Kind::Load, _, Some(&Definition::LongVector { lane, lanes }), _) if instruction.access.order.is_none() => {
-                let bits = u64::from(lane.width()) * u64::from(lanes);
-                let shapes =
-                    [16, 32, 64].into_iter().flat_map(|width| Shape::LANES.map(|lanes| Shape::int(width).times(lanes)));
-                let mut fitting =
-                    shapes.filter(|shape| u64::from(shape.bits()) == bits && shape.width() >= lane.width());
-                let Some(shape) = fitting.next_back().filter(|_| lane.is_native()) else { return Ok(None) };
-                let address = self.address(first)?;
-                let id = self.load(address, Ty::Number(shape), instruction.access, None)?.id;
-                Binding::Oversized(Oversized::Vector(Num { id, shape }), instruction.ty)
-            }
-            (Kind::Cast(Cast::Bits), Some(Definition::LongVector { .. }), None, _) => {
-                let (Some(Oversized::Vector(source)), Some(shape)) = (self.bound(first), instruction.ty.shape()) else {
-                    return Ok(None);
-                };
-                return Ok(self.reinterpret(source, shape).map(|value| Binding::Value(value.into())));
-            }
-            (Kind::ExtractElement, Some(&Definition::LongVector { lane, lanes }), _, [index]) => {
-                let position = index.bits().filter(|&position| position < lanes.into());
-                let (Some(Oversized::Vector(source)), Some(position)) = (self.bound(first), position) else {
-                    return Ok(None);
-                };
-                let (offset, width) = (position as u32 * lane.width(), source.shape.width());
-                let holder = self.lane(source, offset / width);
-                let bits = self.bit_field(holder, offset % width, lane.width());
-                Binding::Value(self.bitcast(bits, lane).into())
-            }
             _ => return Ok(None),
         }))
     }
 
-    fn bound(&self, operand: &Operand) -> Option<Oversized> {
+    fn bound(&self, operand: &Operand) -> Option<[Num; 2]> {
         let Value::Local(local) = operand.value else { return None };
         match self.bindings[local.0]? {
-            Binding::Oversized(value, ty) if ty == operand.ty => Some(value),
+            Binding::Wide(value, ty) if ty == operand.ty => Some(value),
             _ => None,
         }
     }
@@ -109,7 +65,7 @@ impl<'a> Lowerer<'_, 'a> {
         match (&operand.value, self.bound(operand)) {
             (Value::Wide(halves), _) => Ok(halves.map(|bits| self.splat(half, bits))),
             (Value::Undefined, _) => Ok([self.splat(half, 0); 2]),
-            (_, Some(Oversized::Int(halves))) => Ok(halves),
+            (_, Some(halves)) => Ok(halves),
             _ => {
                 Err(self.error(format!("this value of the type {} is not supported", self.types.describe(operand.ty))))
             }
@@ -120,7 +76,7 @@ impl<'a> Lowerer<'_, 'a> {
         let is_clean = width == 128 || self.known(high.id) == Some(0);
         let high =
             if is_clean { high } else { self.arithmetic_with(op::BitwiseAnd, high, Shape::int(width - 64).mask()) };
-        Binding::Oversized(Oversized::Int([low, high]), ty)
+        Binding::Wide([low, high], ty)
     }
 
     fn wide_arithmetic(&mut self, opcode: Opcode, first: &Operand, second: &Operand) -> Lowered<Option<[Num; 2]>> {

@@ -74,20 +74,32 @@ impl<'a> Lowerer<'_, 'a> {
         let is_value = |operand: &&Operand| !matches!(operand.value, Value::Metadata(_));
         let arguments =
             operands.iter().filter(is_value).map(|operand| self.address(operand)).collect::<Lowered<Vec<_>>>()?;
-        let call = Call { name: whole, sign: Sign::Signed, element: None, arguments, instruction };
+        let call = Call { name: whole, sign: Sign::Signed, element: None, arguments, result_type: ty, instruction };
         if ty == Ty::Void {
             return memory::lower(self, &call, name).map(|()| None);
         }
         self.shared.ty(ty)?;
+        if let Some(name) = name.strip_prefix("vector.reduce.") {
+            return Ok(Some(reductions::lower(self, &call, name)?.into()));
+        }
+        let Ty::Split(shape) = ty else { return self.on_each_lane(&call, name).map(Some) };
+        let result = self.piece_by_piece(shape, &call.arguments, |f, piece, arguments| {
+            let call = Call { arguments: arguments.to_vec(), result_type: Ty::Number(piece), ..call };
+            let result = f.on_each_lane(&call, name)?;
+            f.as_number(result)
+        });
+        result.map(Some)
+    }
+
+    /// An intrinsic that works on each lane of a vector by itself.
+    fn on_each_lane(&mut self, call: &Call<'_>, name: &str) -> Lowered<Val> {
         let has_floats =
-            call.arguments.first().and_then(|first| first.ty.shape()).is_some_and(|shape| shape.is_float());
-        let result = match (name.strip_prefix("vector.reduce."), name.strip_prefix("experimental.constrained.")) {
-            (Some(name), _) => reductions::lower(self, &call, name)?.into(),
-            (_, Some(name)) => floats::constrained(self, &call, name)?,
-            _ if name == "ptrmask" => memory::mask_pointer(self, &call)?,
-            _ if has_floats => floats::lower(self, &call, name)?,
-            _ => integers::lower(self, &call, name)?,
-        };
-        Ok(Some(result))
+            call.arguments.first().and_then(|first| first.ty.whole_shape()).is_some_and(|shape| shape.is_float());
+        match name.strip_prefix("experimental.constrained.") {
+            Some(name) => floats::constrained(self, call, name),
+            None if name == "ptrmask" => memory::mask_pointer(self, call),
+            None if has_floats => floats::lower(self, call, name),
+            None => integers::lower(self, call, name),
+        }
     }
 }

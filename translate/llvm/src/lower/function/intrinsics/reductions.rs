@@ -8,22 +8,25 @@ use crate::tree::Sign;
 use koine_spirv::grammar::{op, opencl as cl};
 
 pub(super) fn lower(f: &mut Lowerer<'_, '_>, call: &Call<'_>, name: &str) -> Lowered<Num> {
-    let arguments = call.arguments.iter().map(|&argument| f.as_number(argument)).collect::<Lowered<Vec<_>>>()?;
-    let (start, vector) = match (name, &arguments[..]) {
-        ("fadd" | "fmul", &[start, vector]) if start.shape == vector.shape.lane() => (Some(start), vector),
+    let (mut total, vector) = match (name, &call.arguments[..]) {
+        ("fadd" | "fmul", &[start, vector]) => (Some(f.as_number(start)?), vector),
         (_, &[vector]) => (None, vector),
         _ => return Err(call.misuse()),
     };
-    if vector.shape.is_float() != name.starts_with('f') {
-        return Err(call.misuse());
+    for piece in f.pieces(vector)? {
+        let fits_total = total.is_none_or(|total| total.shape == piece.shape.lane());
+        if piece.shape.is_float() != name.starts_with('f') || !fits_total {
+            return Err(call.misuse());
+        }
+        for position in 0..piece.shape.lanes {
+            let lane = f.lane(piece, position);
+            total = Some(match total {
+                Some(total) => combine(f, name, total, lane).ok_or_else(|| call.unsupported())?,
+                None => lane,
+            });
+        }
     }
-    let first = u32::from(start.is_none());
-    let mut total = start.unwrap_or_else(|| f.lane(vector, 0));
-    for position in first..vector.shape.lanes {
-        let lane = f.lane(vector, position);
-        total = combine(f, name, total, lane).ok_or_else(|| call.unsupported())?;
-    }
-    Ok(total)
+    total.ok_or_else(|| call.misuse())
 }
 
 fn combine(f: &mut Lowerer<'_, '_>, name: &str, a: Num, b: Num) -> Option<Num> {

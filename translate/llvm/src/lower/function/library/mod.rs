@@ -71,6 +71,6 @@ impl<'a> Lowerer<'_, 'a> {
         if instruction.ty != Ty::Void {
             self.shared.ty(instruction.ty)?;
         }
-        (callee.handler)(self, &Call { name, sign, element, arguments, instruction })
+        (callee.handler)(self, &Call { name, sign, element, arguments, result_type: instruction.ty, instruction })
     }
 }
