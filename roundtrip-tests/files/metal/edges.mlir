@@ -2,6 +2,7 @@
 // Functions whose namesakes in Metal differ at an edge.
 
 !cube = !core.texture<sampled, cube, f32>
+!line = !core.texture<depth, d1, f32>
 !results = !core.ptr<storage, !core.array<32 x f32>>
 core.module {
   core.global @results binding<0, 1> : !results
@@ -9,6 +10,11 @@ core.module {
     %0 = core.texture_sample_grad %cube, %state, %to, %dx, %dy
         : (!cube, !core.sampler, vector<3xf32>, vector<3xf32>, vector<3xf32>) -> vector<4xf32>
     core.return %0 : vector<4xf32>
+  }
+  core.func @shadow(%line: !line, %state: !core.comparison_sampler, %x: f32, %slope: f32, %shift: si32) -> f32 {
+    %0 = core.texture_sample_compare_grad %line, %state, %x, %x, %slope, %slope, %shift
+        : (!line, !core.comparison_sampler, f32, f32, f32, f32, si32) -> f32
+    core.return %0 : f32
   }
   core.func @unfused(%a: vector<3xf32>, %b: vector<3xf32>, %t: vector<3xf32>) -> vector<3xf32> {
     %normal = core.cross %a, %b {no_contraction} : vector<3xf32>

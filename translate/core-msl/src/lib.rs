@@ -11,10 +11,10 @@ mod entry_names;
 mod flip_y;
 mod function_constants;
 mod inline_continuing;
+mod line_shadows;
 mod metal_ops;
 mod modes;
 mod module_variables;
-mod not_yet;
 mod options;
 mod pass_by_value;
 mod plain_textures;
@@ -59,6 +59,7 @@ pub static STEPS: &[&Pass] = &[
     &constant_indices::PASS,
     &array_length::PASS,
     &plain_textures::PASS,
+    &line_shadows::PASS,
     &shader_io::PASS,
     &buffer_layout::PASS,
     &builtin_polyfill::PASS,

@@ -4,7 +4,7 @@
 
 use crate::step::{one, set_module_attr, step};
 use koine_core::attributes::{FloatControls, Rounding};
-use koine_core::ops::{CoreModule, Global};
+use koine_core::ops::{CoreModule, Global, PointerAt};
 use koine_core::transforms::support::Outcome;
 use koine_core::types::{CoreType, Matrix, Scalar, Shape};
 use koine_ir::declare::Property;
@@ -15,7 +15,7 @@ use koine_msl::types::used_in;
 
 step!(
     "msl-modes",
-    "Turns float controls and coherence into modes of the module, and refuses `f64` and the controls that Metal lacks.",
+    "Turns float controls, coherence and aliasing into modes of the module, and refuses `f64` and the controls that Metal lacks.",
     accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES),
     adds(NONE),
     |module, _| run(module)
@@ -24,7 +24,6 @@ step!(
 fn run(module: &mut Module) -> Outcome {
     let found = CoreModule::find(module).map_err(one)?;
     let context = found.context();
-    crate::not_yet::refuse(found).map_err(one)?;
     let is_double = |ty| match CoreType::of(context, ty) {
         Some(CoreType::Scalar(scalar) | CoreType::Atomic(scalar)) => scalar == Scalar::F64,
         Some(CoreType::Vector(Shape { scalar, .. }) | CoreType::Matrix(Matrix { scalar, .. })) => scalar == Scalar::F64,
@@ -53,6 +52,10 @@ fn needed_by(op: Op<'_>) -> Result<Modes, Diagnostic> {
     }
     if Global::of(op).is_some_and(Global::coherent) {
         return Ok(Modes::COHERENT);
+    }
+    // Any two addresses may lead to the same memory.
+    if let Some(pointer) = PointerAt::of(op) {
+        return Ok(if pointer.coherent() { Modes::ALIASING | Modes::COHERENT } else { Modes::ALIASING });
     }
     let controls = FloatControls::of(op);
     let rounds_to_nearest = controls.rounding.is_none_or(|mode| mode == Rounding::NearestEven);

@@ -100,6 +100,10 @@ impl Printer<'_> {
                 self.grouped(own, least, |printer| printer.constant(constant.value(), constant.result().ty()))
             }
             CoreOp::Load(load) => self.place(load.pointer(), least),
+            CoreOp::VolatileLoad(load) => self.grouped(Prefix, least, |printer| printer.volatile_place(load.pointer())),
+            CoreOp::PointerAt(cast) => {
+                self.text("reinterpret_cast<").ty(cast.pointer().ty()).text(">(").value(cast.address()).text(")")
+            }
             CoreOp::LoadElement(load) => self.lane(load.pointer(), load.index()),
             CoreOp::Access(access) => self.access(access),
             CoreOp::Extract(extract) => {

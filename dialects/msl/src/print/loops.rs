@@ -3,12 +3,16 @@
 use super::Printer;
 use crate::Function;
 use crate::library::Precedence::Postfix;
+use koine_core::attributes::Unroll;
 use koine_core::ops::{ExitLoop, If, Loop, Var};
 use koine_core::types::{AddressSpace, Pointer};
 use koine_ir::{Op, Value};
 
 impl Printer<'_> {
     pub(super) fn repeat(&mut self, repeat: Loop<'_>, counter: Option<Op<'_>>) -> &mut Self {
+        if let Some(hint) = Unroll::of(*repeat) {
+            self.unroll(hint).text("\n").indent();
+        }
         let (mut body, steps) = (self.statements(repeat.body_block()).peekable(), self.steps(repeat));
         let exit = body.next_if(|&first| exit_condition(first).is_some()).and_then(exit_condition);
         if steps.is_empty() {
@@ -18,6 +22,16 @@ impl Printer<'_> {
             self.text("; ").list(steps, Self::simple_statement);
         }
         self.text(") ").braced(body)
+    }
+
+    fn unroll(&mut self, hint: Unroll) -> &mut Self {
+        self.text("#pragma clang loop ");
+        match hint {
+            Unroll::Fully => self.text("unroll(full)"),
+            Unroll::Never => self.text("unroll(disable)"),
+            // The count is an `int`.
+            Unroll::By(count) => self.text("unroll_count(").integer(i32::try_from(count).unwrap_or(i32::MAX)).text(")"),
+        }
     }
 
     fn steps<'a>(&self, repeat: Loop<'a>) -> Vec<Op<'a>> {

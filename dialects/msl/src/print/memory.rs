@@ -52,7 +52,7 @@ impl Printer<'_> {
     /// The left side of a store through `target`.
     pub(super) fn stored_place(&mut self, target: Value<'_>) -> &mut Self {
         match Pointer::of(self.context, target.ty()) {
-            Some(pointer) if self.may_alias(pointer) => self.aliased(pointer, target).text("->value"),
+            Some(pointer) if self.may_alias(pointer) => self.aliased("", pointer, target).text("->value"),
             _ => self.place(target, Loose),
         }
     }
@@ -63,11 +63,24 @@ impl Printer<'_> {
         let Some(part) = element(self.context, vector.pointee, 0) else { return self };
         let scalar = vector.to(part.ty);
         if self.may_alias(scalar) {
-            self.aliased(scalar, target).text("[").value(lane).text("].value")
+            self.aliased("", scalar, target).text("[").value(lane).text("].value")
         } else if is_shared(scalar) {
             self.text("reinterpret_cast<").pointer(scalar).text(">(").value(target).text(")[").value(lane).text("]")
         } else {
             self.lane(target, lane)
+        }
+    }
+
+    /// What `target` points to, as `volatile`.
+    pub(super) fn volatile_place(&mut self, target: Value<'_>) -> &mut Self {
+        self.text("*reinterpret_cast<volatile ").ty(target.ty()).text(">(").value(target).text(")")
+    }
+
+    /// The left side of a volatile store through `target`.
+    pub(super) fn stored_volatile_place(&mut self, target: Value<'_>) -> &mut Self {
+        match Pointer::of(self.context, target.ty()) {
+            Some(pointer) if self.may_alias(pointer) => self.aliased("volatile ", pointer, target).text("->value"),
+            _ => self.volatile_place(target),
         }
     }
 
@@ -78,8 +91,13 @@ impl Printer<'_> {
     }
 
     /// `address` as a pointer to the `aliased` form of what `scalar` points to.
-    fn aliased(&mut self, scalar: Pointer, address: Value<'_>) -> &mut Self {
-        self.text("reinterpret_cast<").qualifiers(scalar).text("aliased<").ty(scalar.pointee).text(">*>(");
+    fn aliased(&mut self, qualifier: &str, scalar: Pointer, address: Value<'_>) -> &mut Self {
+        self.text("reinterpret_cast<")
+            .text(qualifier)
+            .qualifiers(scalar)
+            .text("aliased<")
+            .ty(scalar.pointee)
+            .text(">*>(");
         self.value(address).text(")")
     }
 }

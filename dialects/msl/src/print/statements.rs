@@ -53,6 +53,7 @@ impl Printer<'_> {
                 self.assign(found.value())
             }
             Some(CoreOp::Store(store)) => self.stored_place(store.pointer()).assign(store.value()),
+            Some(CoreOp::VolatileStore(store)) => self.stored_volatile_place(store.pointer()).assign(store.value()),
             Some(CoreOp::StoreElement(store)) => self.stored_lane(store.pointer(), store.index()).assign(store.value()),
             Some(CoreOp::Return(found)) => match found.value() {
                 Some(value) => self.text("return ").value(value),

@@ -7,12 +7,13 @@ mod interface;
 use crate::attributes::{Attribute, DEFAULT, Modes, ORIGINAL_ID, ORIGINAL_NAME, Resource, ResourceKind, Role};
 use crate::types::ResourceArray;
 use interface::{Signature, Variable};
-use koine_core::Number;
 use koine_core::attributes::Stage;
-use koine_core::ops::{CoreModule, Func, Override, WorkgroupExtent};
+use koine_core::ops::{CoreModule, Func, Override, PointerAt, WorkgroupExtent};
 use koine_core::types::{Texture, TextureDimension};
+use koine_core::{Number, References};
 use koine_ir::declare::Property;
-use koine_ir::{Attr, Context, Diagnostic, Module, Op};
+use koine_ir::{Attr, Context, Diagnostic, Module, Op, Text};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -59,6 +60,8 @@ enum Requirement {
     EqualStageTypes,
     /// Turn rasterization off, since it gives no position.
     NoRasterization,
+    /// Make resident what it reaches through addresses and argument buffers, since Metal does not see that bound.
+    ResidentResources,
 }
 
 #[derive(Serialize)]
@@ -105,8 +108,10 @@ pub fn reflect(module: &Module) -> Result<String, Diagnostic> {
     let module = CoreModule::find(module)?;
     let context = module.context();
     let modes = Modes::of(*module);
+    let with_addresses = followers_of_addresses(module)?;
+    let describe = |function| entry_point(function, modes, &with_addresses);
     let reflection = Reflection {
-        entry_points: module.functions().filter_map(|function| entry_point(function, modes)).collect(),
+        entry_points: module.functions().filter_map(describe).collect(),
         fast_math: modes.contains(Modes::FAST_MATH),
         function_constants: module.overrides().map(function_constant).collect(),
         fixed_overrides: module
@@ -124,7 +129,22 @@ fn names(symbol: Op<'_>) -> Names<'_> {
     Names { name, original_name: symbol.attr(ORIGINAL_NAME).and_then(|name| name.as_str(context)).unwrap_or(name) }
 }
 
-fn entry_point(entry: Func<'_>, modes: Modes) -> Option<EntryPoint<'_>> {
+/// The functions that follow a device address, or call one that does.
+fn followers_of_addresses(module: CoreModule<'_>) -> Result<FxHashSet<Text>, Diagnostic> {
+    let references = References::of(module)?;
+    let mut found = FxHashSet::default();
+    for function in references.in_order().filter_map(Func::of) {
+        let name = function.sym_name();
+        let mut follows = references.used_by(name).filter_map(Op::symbol_name).any(|used| found.contains(&used));
+        function.walk(&mut |op| follows |= op.is(PointerAt::DEF));
+        if follows {
+            found.insert(name);
+        }
+    }
+    Ok(found)
+}
+
+fn entry_point<'a>(entry: Func<'a>, modes: Modes, with_addresses: &FxHashSet<Text>) -> Option<EntryPoint<'a>> {
     let stage = entry.stage()?;
     let signature = Signature::of(entry);
     let direction = if modes.contains(Modes::FLIPPED_Y) { Direction::Down } else { Direction::Up };
@@ -132,15 +152,20 @@ fn entry_point(entry: Func<'_>, modes: Modes) -> Option<EntryPoint<'_>> {
         WorkgroupExtent::Fixed(size) => json!(size),
         WorkgroupExtent::Override(name) => json!({ "function_constant": name.as_str(entry.context()) }),
     };
+    let resources: Vec<_> = (0..entry.parameter_types().len()).filter_map(|index| slot(entry, index)).collect();
+    let mut requires = requirements(stage, &signature);
+    if with_addresses.contains(&entry.sym_name()) || resources.iter().any(|resource| resource.argument_buffer) {
+        requires.push(Requirement::ResidentResources);
+    }
     Some(EntryPoint {
         stage: Stage::DEF.name_of(stage.value())?,
         names: names(*entry),
         workgroup_size: entry.workgroup_size().map(|extents| extents.into_iter().map(extent).collect()),
-        resources: (0..entry.parameter_types().len()).filter_map(|index| slot(entry, index)).collect(),
+        resources,
         inputs: signature.inputs(),
         outputs: signature.outputs(),
         clip_space_y: (stage == Stage::Vertex).then_some(direction),
-        requires: requirements(stage, &signature),
+        requires,
     })
 }
 

@@ -80,13 +80,13 @@ fn verify_op<'a>(
         }
         Some(Loop(found)) if !found.continuing().entry().is_none_or(is_step) => Err(unconverted(op)),
         Some(If(_) | Switch(_) | Loop(_)) if carries_values() => Err(unconverted(op)),
-        Some(If(_) | Switch(_) | Loop(_) | Store(_) | StoreElement(_)) => Ok(()),
+        Some(If(_) | Switch(_) | Loop(_) | Store(_) | StoreElement(_) | VolatileStore(_)) => Ok(()),
         Some(Return(_) | Unreachable(_) | ExitIf(_) | ExitSwitch(_) | ExitLoop(_) | Continue(_) | NextIteration(_)) => {
             Ok(())
         }
         Some(
             Constant(_) | Bitcast(_) | Load(_) | LoadElement(_) | Construct(_) | Extract(_) | Swizzle(_) | Call(_)
-            | OverrideValue(_) | Access(_),
+            | OverrideValue(_) | Access(_) | PointerAt(_) | VolatileLoad(_),
         ) => verify_expression(op),
         None if [
             Cast::DEF,

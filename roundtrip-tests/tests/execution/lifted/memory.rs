@@ -2,6 +2,7 @@
 
 use super::Build;
 use super::compute::interpret;
+use crate::metal::{self, host::Host};
 use roundtrip_tests::{glslang, koine, text, tool};
 use std::path::Path;
 use vulkan_runner::{Descriptor, Device, Resource, Shader};
@@ -49,7 +50,13 @@ fn on_the_driver(spirv: &[u8]) -> [Resource; 3] {
     buffers
 }
 
-/// What the shader leaves at binding 1, once the original, the lowered module and the interpreter agree on that.
+fn as_metal(host: &Host<'_>, build: &Build) -> [Resource; 3] {
+    let mut buffers = buffers();
+    host.run(&build.original, [1, 1, 1], &mut buffers).unwrap();
+    buffers
+}
+
+/// What the shader leaves at binding 1, once the original, the lowered module, the interpreter and the Metal agree.
 fn agreed_output(name: &str) -> Vec<u32> {
     let builds = compile(name);
     let expected = on_the_driver(&builds[0].original);
@@ -60,14 +67,15 @@ fn agreed_output(name: &str) -> Vec<u32> {
         let mut interpreted = buffers();
         interpret(&core, [1, 1, 1], &mut interpreted);
         assert_eq!(interpreted[..2], expected[..2], "the interpreter on {name}");
+        assert_eq!(as_metal(&Host::default(), build)[..2], expected[..2], "the Metal of {name}");
     }
     expected[1].words.clone()
 }
 
 #[test]
 #[cfg_attr(
-    not(all(has_glslang, has_spirv_tools, has_vulkan)),
-    ignore = "needs glslang, SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
+    not(all(has_glslang, has_spirv_tools, has_vulkan, has_clang)),
+    ignore = "needs glslang, SPIRV-Tools, lavapipe and clang: see scripts/install-tools.sh"
 )]
 fn a_list_is_linked_and_walked_by_addresses() {
     assert_eq!(agreed_output("linked_list.comp")[..3], [3 + 7 + 11 + 15, 48, 7]);
@@ -75,8 +83,8 @@ fn a_list_is_linked_and_walked_by_addresses() {
 
 #[test]
 #[cfg_attr(
-    not(all(has_spirv_tools, has_vulkan)),
-    ignore = "needs SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
+    not(all(has_spirv_tools, has_vulkan, has_clang)),
+    ignore = "needs SPIRV-Tools, lavapipe and clang: see scripts/install-tools.sh"
 )]
 fn pointers_step_back_and_pass_through_phis() {
     assert_eq!(agreed_output("pointer_arithmetic.spvasm")[..4], [11 + 8 + 5, 20, 1, 2]);
@@ -84,8 +92,8 @@ fn pointers_step_back_and_pass_through_phis() {
 
 #[test]
 #[cfg_attr(
-    not(all(has_glslang, has_spirv_tools, has_vulkan)),
-    ignore = "needs glslang, SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
+    not(all(has_glslang, has_spirv_tools, has_vulkan, has_clang)),
+    ignore = "needs glslang, SPIRV-Tools, lavapipe and clang: see scripts/install-tools.sh"
 )]
 fn every_volatile_access_stays_volatile() {
     agreed_output("volatile.comp");
@@ -99,8 +107,8 @@ fn every_volatile_access_stays_volatile() {
 
 #[test]
 #[cfg_attr(
-    not(all(has_spirv_tools, has_vulkan)),
-    ignore = "needs SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
+    not(all(has_spirv_tools, has_vulkan, has_clang)),
+    ignore = "needs SPIRV-Tools, lavapipe and clang: see scripts/install-tools.sh"
 )]
 fn members_in_padding_and_empty_structs_keep_their_bytes() {
     let output = agreed_output("tails.spvasm");
@@ -110,14 +118,15 @@ fn members_in_padding_and_empty_structs_keep_their_bytes() {
 
 #[test]
 #[cfg_attr(
-    not(all(has_glslang, has_spirv_tools, has_vulkan)),
-    ignore = "needs glslang, SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
+    not(all(has_glslang, has_spirv_tools, has_vulkan, has_clang)),
+    ignore = "needs glslang, SPIRV-Tools, lavapipe and clang: see scripts/install-tools.sh"
 )]
 fn clusters_are_reduced_over_their_active_invocations() {
     for build in compile("clusters.comp") {
         let expected = on_the_driver(&build.original);
         assert_eq!(expected[1].words[..4], [1 + 3 + 4, 102, 1 + 3 + 4, 1 + 3 + 4]);
         assert_eq!(on_the_driver(&through_core(&build).1)[..2], expected[..2]);
+        assert_eq!(as_metal(&Host { simd_width: Some(8), ..Host::default() }, &build)[..2], expected[..2]);
     }
 }
 
@@ -134,4 +143,17 @@ fn loop_hints_float_atomics_and_rare_images_come_back() {
         assert!(listing.contains(text), "`{text}` is not in\n{listing}");
     }
     assert_eq!(listing.matches("OpMemoryBarrier").count(), 2, "{listing}");
+}
+
+#[test]
+#[cfg_attr(
+    not(all(has_glslang, has_spirv_tools, has_clang)),
+    ignore = "needs glslang, SPIRV-Tools and clang: see scripts/install-tools.sh"
+)]
+fn loop_hints_float_atomics_and_rare_images_reach_metal() {
+    let source = text(koine(&["translate", "--to=metal"], &compile("hints.comp")[0].original));
+    metal::assert_compiles(&source);
+    for text in ["unroll(full)\n  for (", "unroll(disable)\n  for (", "unroll_count(4)\n  for (", "depth2d_array<"] {
+        assert!(source.contains(text), "`{text}` is not in\n{source}");
+    }
 }

@@ -6,7 +6,7 @@ use roundtrip_tests::shaders::{to_bytes, to_words};
 use roundtrip_tests::try_tool;
 use serde_json::Value;
 use std::fs;
-use vulkan_runner::{Resource, Role};
+use vulkan_runner::{Descriptor, Resource, Role};
 
 /// What a host chooses, beyond its buffers.
 #[derive(Default)]
@@ -37,7 +37,13 @@ impl Host<'_> {
         };
         let mut paths = Vec::new();
         for (position, buffer) in buffers.iter().enumerate() {
-            paths.push(write(&format!("buffer{position}"), &to_bytes(&buffer.words)));
+            let bytes = match buffer.role {
+                Role::Bound { kind: Descriptor::Addresses, .. } => {
+                    (0..buffers.len()).flat_map(|other| address(other).to_le_bytes()).collect()
+                }
+                _ => to_bytes(&buffer.words),
+            };
+            paths.push(write(&format!("buffer{position}"), &bytes));
         }
         let sizes = write("sizes", &to_bytes(&buffer_sizes(entry, buffers)));
 
@@ -53,6 +59,11 @@ impl Host<'_> {
         for taken in list(&entry["resources"]) {
             let path = position(buffers, taken).map_or(&sizes, |position| &paths[position]);
             command.push(format!("{}={path}", taken["slot"]));
+        }
+        if list(&entry["requires"]).any(|required| required == "resident_resources") {
+            for (position, path) in paths.iter().enumerate() {
+                command.push(format!("address:{}={path}", address(position)));
+            }
         }
         for &(id, value) in self.constants {
             let constant = list(&reflection["function_constants"]).find(|constant| constant["id"] == id);
@@ -77,6 +88,11 @@ impl Host<'_> {
             None => constant["default"].to_string(),
         }
     }
+}
+
+/// The GPU address of the buffer at `position`.
+fn address(position: usize) -> u64 {
+    (position as u64 + 1) << 40
 }
 
 fn list(array: &Value) -> impl Iterator<Item = &Value> {

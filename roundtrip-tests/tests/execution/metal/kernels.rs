@@ -6,6 +6,7 @@ use roundtrip_tests::glslang;
 
 const HEAD: &str = "#version 460
 #extension GL_EXT_shader_atomic_float : require
+#extension GL_EXT_shader_atomic_float2 : require
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_shuffle : require
 #extension GL_KHR_shader_subgroup_shuffle_relative : require
@@ -132,4 +133,12 @@ fn constants_that_share_an_id_are_set_together() {
     assert_eq!(run(&Host::default(), &[WORDS, main], &[0], 3), [5164, 0, 0]);
     let host = Host { constants: &[(0, "2"), (70_000, "7")], ..Host::default() };
     assert_eq!(run(&host, &[WORDS, main], &[0], 3), [7202, 7202, 0]);
+}
+
+#[test]
+#[cfg_attr(not(all(has_glslang, has_clang)), ignore = "needs glslang and clang: see scripts/install-tools.sh")]
+fn the_atomic_minimum_and_maximum_of_floats_skip_a_nan() {
+    let main = "layout(local_size_x = 4) in;
+        void main() { float own = x[gl_LocalInvocationIndex]; atomicMin(y[0], own); atomicMax(y[1], own); }";
+    assert_eq!(run(&Host::default(), &[FLOATS, main], &bits(&[-1.0, f32::NAN, -3.0, 2.0]), 2), bits(&[-3.0, 2.0]));
 }

@@ -6,15 +6,15 @@ mod stored;
 
 use crate::step::{self, one, step};
 use koine_core::Build;
-use koine_core::ops::{Access, Constant, CoreModule, CoreOp, Load, Store};
+use koine_core::ops::{Access, Constant, CoreModule, CoreOp, Load, PointerAt, Store};
 use koine_core::transforms::SPLIT_BUFFER_ACCESS;
 use koine_core::transforms::support::{Outcome, Shorthand, retype, rewrite_ops};
 use koine_core::types::{Matrix, Pointer, element};
 use koine_ir::transform::Rewriter;
-use koine_ir::{Builder, Context, Module, OpId, Type, ValueId};
-use koine_msl::ops::Cast;
+use koine_ir::{Builder, Context, Module, Op, OpId, Type, ValueId};
+use koine_msl::ops::{Cast, PointerCast};
 use koine_msl::types::used_in;
-use stored::{Path, StoredTypes};
+use stored::{AtAddress, MemberPlace, Path, StoredTypes};
 
 step!(
     "msl-buffer-layout",
@@ -28,10 +28,17 @@ fn buffer_pointer(context: &Context, ty: Type) -> Option<Pointer> {
     Pointer::of(context, ty).filter(|pointer| pointer.space.is_host_shared())
 }
 
+fn at_address(op: Op<'_>) -> Option<AtAddress> {
+    let cast = PointerAt::of(op)?;
+    Some(AtAddress { ty: Pointer::of(op.context(), cast.pointer().ty())?.pointee, align: cast.align() })
+}
+
 fn run(module: &mut Module) -> Outcome {
     step::run(&SPLIT_BUFFER_ACCESS, module)?;
-    let used: Vec<_> = used_in(CoreModule::find(module).map_err(one)?).into_iter().map(|(ty, _)| ty).collect();
-    let types = StoredTypes::new(module.context(), &used);
+    let found = CoreModule::find(module).map_err(one)?;
+    let used: Vec<_> = used_in(found).into_iter().map(|(ty, _)| ty).collect();
+    let at_addresses: Vec<_> = found.find_ops(|op| op.is(PointerAt::DEF)).into_iter().filter_map(at_address).collect();
+    let types = StoredTypes::new(module.context(), &used, &at_addresses);
     if types.is_unchanged() {
         return Ok(());
     }
@@ -81,17 +88,30 @@ fn pointee(builder: &Builder<'_>, pointer: ValueId) -> Option<Type> {
     Some(Pointer::of(builder.context(), builder.type_of(pointer))?.pointee)
 }
 
-/// The operands of an access that reaches the same place in the stored type.
+/// The operands of an access that reaches the same place in the stored type. It inserts the casts to any overlays.
 fn stored_operands(builder: &mut Builder<'_>, operands: &[ValueId], types: &StoredTypes) -> Vec<ValueId> {
-    let (mut ty, mut moved) = (pointee(builder, operands[0]), vec![operands[0]]);
+    let context = builder.context();
+    let base = Pointer::of(context, builder.type_of(operands[0])).expect("it points into a buffer");
+    let mut ty = base.pointee;
+    let mut moved = vec![operands[0]];
     for &index in &operands[1..] {
         let fixed = Constant::number(builder.value(index)).map_or(0, |number| number.bits() as u32);
-        match ty.and_then(|ty| types.get(ty)).map(|stored| &stored.path) {
+        match types.get(ty).map(|stored| &stored.path) {
             None | Some(Path::Same) => moved.push(index),
             Some(Path::Wrapped) => moved.extend([index, builder.constant(0_u32)]),
-            Some(Path::Members(places)) => moved.push(builder.constant(places[fixed as usize])),
+            Some(Path::Members(places)) => match places[fixed as usize] {
+                MemberPlace::Declared(place) => moved.push(builder.constant(place)),
+                MemberPlace::Overlaid(overlay) => {
+                    let whole = match moved[..] {
+                        [only] => only,
+                        _ => builder.emit(Access::DEF, &moved, base.to(ty).ty(context)),
+                    };
+                    moved =
+                        vec![PointerCast::build(builder, whole, base.to(overlay).ty(context)), builder.constant(1_u32)];
+                }
+            },
         }
-        ty = ty.and_then(|ty| element(builder.context(), ty, fixed)).map(|part| part.ty);
+        ty = element(context, ty, fixed).map_or(Type::NONE, |part| part.ty);
     }
     moved
 }

@@ -1,6 +1,8 @@
 //! For each type in a buffer, one that Metal lays out as core does.
 
-use koine_core::types::{Array, BindingArray, CoreType, Layout, Length, NewStruct, Pointer, Scalar, Shape, Struct};
+use koine_core::types::{
+    Array, BindingArray, CoreType, Layout, Length, Member, NewStruct, Pointer, Scalar, Shape, Struct,
+};
 use koine_ir::{Context, Text, Type};
 use koine_msl::types::{Packed, parts};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,7 +24,21 @@ pub(super) enum Path {
     /// Each element is the first member of a struct that pads it.
     Wrapped,
     /// The new place of each member.
-    Members(Vec<u32>),
+    Members(Vec<MemberPlace>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum MemberPlace {
+    Declared(u32),
+    /// It starts in the padding of another member, where C++ cannot declare it. It is the second member of this
+    /// struct, which is laid over the whole.
+    Overlaid(Type),
+}
+
+/// A type that lies at an address, of which only this much is known.
+pub(super) struct AtAddress {
+    pub(super) ty: Type,
+    pub(super) align: u32,
 }
 
 pub(super) struct StoredTypes {
@@ -33,7 +49,7 @@ pub(super) struct StoredTypes {
 
 impl StoredTypes {
     /// `used` has each type after its parts.
-    pub(super) fn new(context: &Context, used: &[Type]) -> Self {
+    pub(super) fn new(context: &Context, used: &[Type], at_addresses: &[AtAddress]) -> Self {
         let mut in_buffers = FxHashSet::default();
         for &ty in used.iter().rev() {
             if in_buffers.contains(&ty)
@@ -46,6 +62,11 @@ impl StoredTypes {
         let mut types = Self { tight: FxHashSet::default(), known: FxHashMap::default() };
         // The first round finds the alignments that Metal would like, and the second packs what cannot have them.
         types.add_all(context, &used);
+        for found in at_addresses {
+            if found.align < types.known[&found.ty].align {
+                types.tight.insert(found.ty);
+            }
+        }
         used.iter().rev().for_each(|&ty| types.find_tight(context, ty));
         if !types.tight.is_empty() {
             types.add_all(context, &used);
@@ -81,11 +102,14 @@ impl StoredTypes {
             }
             Some(CoreType::Struct(structure)) => {
                 let is_tight = is_tight || is_misaligned(ty, structure.layout().size);
-                structure
-                    .members()
-                    .filter(|member| is_tight || is_misaligned(member.ty, member.offset))
-                    .map(|member| member.ty)
-                    .collect()
+                let mut tight = Vec::new();
+                for (member, overlaps) in structure.members().zip(structure.overlaps()) {
+                    // An overlaid member does not add to the alignment of the struct.
+                    if is_tight || overlaps || is_misaligned(member.ty, member.offset) {
+                        tight.push(member.ty);
+                    }
+                }
+                tight
             }
             _ => Vec::new(),
         };
@@ -136,14 +160,19 @@ impl StoredTypes {
     fn structure(&self, context: &Context, ty: Type, structure: Struct<'_>) -> Stored {
         let (mut new, mut places) = (NewStruct::new(context, structure.name()), Vec::new());
         let (mut end, mut align, mut count, mut is_changed, mut is_open) = (0_u32, 1, 0, false, false);
-        for member in structure.members() {
+        for (member, overlaps) in structure.members().zip(structure.overlaps()) {
             let stored = &self.known[&member.ty];
+            if overlaps {
+                places.push(MemberPlace::Overlaid(overlay(context, structure, member, stored)));
+                is_changed = true;
+                continue;
+            }
             if end.checked_next_multiple_of(stored.align) != Some(member.offset) && end < member.offset {
                 pad(context, &mut new, end, member.offset);
                 (count, is_changed) = (count + 1, true);
             }
             new.member_at(member.name, stored.ty, member.offset, None);
-            places.push(count);
+            places.push(MemberPlace::Declared(count));
             is_changed |= stored.ty != member.ty;
             is_open = runs_to_the_end(context, member.ty);
             (end, align, count) = (member.offset.saturating_add(stored.size), align.max(stored.align), count + 1);
@@ -156,6 +185,14 @@ impl StoredTypes {
         let ty = if is_changed { new.size(size).align(align).ty() } else { ty };
         Stored { ty, size, align, path: Path::Members(places) }
     }
+}
+
+/// A struct that has only `member`, at its offset in `whole`.
+fn overlay(context: &Context, whole: Struct<'_>, member: Member, stored: &Stored) -> Type {
+    let name = format!("{}_{}", whole.name().as_str(context), member.name.as_str(context));
+    let mut overlay = NewStruct::new(context, Text::new(context, name));
+    pad(context, &mut overlay, 0, member.offset);
+    overlay.member_at(member.name, stored.ty, member.offset, None).align(stored.align).ty()
 }
 
 fn runs_to_the_end(context: &Context, ty: Type) -> bool {

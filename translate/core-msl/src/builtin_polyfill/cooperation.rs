@@ -49,7 +49,6 @@ pub(super) fn subgroup(builder: &mut Builder<'_>, kind: Subgroup, operands: &[Va
         Subgroup::QuadSwapX => return swap(1),
         Subgroup::QuadSwapY => return swap(2),
         Subgroup::QuadSwapDiagonal => return swap(3),
-        Subgroup::Ballot => return Err(left_over(builder, kind)),
         Subgroup::Elect => Function::SimdIsFirst,
         Subgroup::All => Function::SimdAll,
         Subgroup::Any => Function::SimdAny,

@@ -2,6 +2,7 @@
 //!
 //! This runs before the inputs of entry points are settled, since it may add two.
 
+mod clusters;
 mod vertices;
 
 use crate::metal_ops::{Built, Metal};
@@ -19,7 +20,7 @@ use koine_msl::ops::Cast;
 
 step!(
     "msl-subgroups",
-    "Masks ballots, lets each lane choose its own distance in a shuffle, and makes each vertex a subgroup of its own.",
+    "Masks ballots, spells out clusters and shuffles whose distance varies, and makes each vertex a subgroup of its own.",
     accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES),
     adds(IO_VARIABLES),
     |module, _| run(module)
@@ -88,7 +89,10 @@ impl Inputs {
             Subgroup::ShuffleXor if !has_uniform_distance => self.shuffle(function, Function::Xor, &operands)?,
             Subgroup::ShuffleUp if !has_uniform_distance => self.shuffle(function, Function::Sub, &operands)?,
             Subgroup::ShuffleDown if !has_uniform_distance => self.shuffle(function, Function::Add, &operands)?,
-            _ => return Ok(()),
+            _ => match kind.reduction() {
+                Some(reduction) => clusters::reduce(function, self, reduction, operands[0], operands[1]),
+                None => return Ok(()),
+            },
         };
         function.replace(op, [value]);
         Ok(())

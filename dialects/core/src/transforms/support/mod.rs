@@ -6,8 +6,7 @@ mod shorthand;
 mod symbols;
 
 pub(super) use expansion::check_expansion;
-pub(super) use retype::change_textures;
-pub use retype::{retype, retype_values};
+pub use retype::{change_textures, retype, retype_values};
 pub use shorthand::{Shorthand, unsigned};
 pub use symbols::{Symbols, set_signature};
 

@@ -48,7 +48,7 @@ pub fn retype_values(rewriter: &mut Rewriter<'_>, change: impl Fn(&Context, Type
 
 /// Puts the texture type that `change` gives in place of each, also behind pointers.
 /// If there is any to change, `adapt` first gets each op.
-pub(crate) fn change_textures(
+pub fn change_textures(
     module: &mut Module,
     change: fn(Texture) -> Option<Texture>,
     adapt: fn(&mut Rewriter<'_>, OpId),
