@@ -11,6 +11,7 @@ pub mod interpreter;
 mod new_symbol;
 mod number;
 pub mod ops;
+pub mod overrides;
 mod references;
 mod survey;
 pub mod transforms;

@@ -8,6 +8,7 @@ pub mod attributes;
 mod binary;
 mod block_order;
 mod compare;
+mod evaluate;
 pub mod grammar;
 pub mod instruction;
 mod names;
@@ -15,6 +16,7 @@ pub mod ops;
 mod passes;
 mod read;
 mod requirements;
+pub mod specialize;
 pub mod types;
 mod write;
 

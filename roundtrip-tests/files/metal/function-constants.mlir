@@ -1,5 +1,6 @@
-// RUN: koine opt %s --msl-function-constants
-// RUN: koine translate %s --to=metal
+// RUN: koine opt %s --msl-function-constants=freeze-sizes
+// RUN: koine translate %s --to=metal --freeze-sizes
+// RUN: not koine translate %s --to=metal
 
 !tile = !core.ptr<workgroup, !core.array<@cells x ui32>>
 

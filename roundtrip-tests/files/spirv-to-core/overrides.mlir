@@ -1,6 +1,7 @@
-// RUN: koine opt %s --convert-spirv-to-core
+// RUN: not koine opt %s --convert-spirv-to-core
+// RUN: koine opt %s --convert-spirv-to-core --freeze-sizes
 //
-// `TAPS` sizes an array in a buffer, so it is fixed. The other two can still be set.
+// `TAPS` sizes an array in a buffer, so it must be fixed. The other two can still be set.
 
 !Kernel = !spirv.struct<Kernel, (
   weights: !spirv.array<@WIDTH x vector<4xf32>, stride=16> [0]

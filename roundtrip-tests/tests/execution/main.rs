@@ -6,6 +6,7 @@ mod core_to_spirv;
 mod lifted;
 mod metal;
 mod polyfills;
+mod specialized;
 
 use vulkan_runner::{Descriptor, Resource};
 

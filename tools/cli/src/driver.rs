@@ -1,7 +1,8 @@
 //! The list of what a `koine` binary knows, and its two entry points.
 
 use crate::console::{Captured, Console};
-use crate::{Conversion, Format, Interpreter, Shorthand, commands, standard};
+use crate::extension::Preparation;
+use crate::{Conversion, Flag, Format, Interpreter, Shorthand, commands, standard};
 use koine_ir::definition::{DefinitionError, Dialect, Interface, OpDef, Registry};
 use koine_ir::transform::Pass;
 use std::ffi::{OsStr, OsString};
@@ -25,6 +26,9 @@ pub struct Driver {
     pub(crate) conversions: Vec<&'static Conversion>,
     pub(crate) interpreters: Vec<&'static Interpreter>,
     pub(crate) shorthands: Vec<&'static Shorthand>,
+    pub(crate) preparations: Vec<&'static Preparation>,
+    /// Flags that turn on the option of their name in every pass that has it, on a route too.
+    pub(crate) pass_switches: Vec<&'static Flag>,
 }
 
 impl Driver {
@@ -40,6 +44,8 @@ impl Driver {
             conversions: Vec::new(),
             interpreters: Vec::new(),
             shorthands: Vec::new(),
+            preparations: Vec::new(),
+            pass_switches: Vec::new(),
         });
         Self { standard_dialects: driver.dialects.len(), ..driver }
     }

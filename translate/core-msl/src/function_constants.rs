@@ -1,128 +1,54 @@
 //! An override becomes a function constant. Those have no default, so each is read through a function that supplies it.
 //!
-//! Metal cannot size an array by one. An override that does, and those it depends on, are fixed at their defaults.
+//! Metal cannot size an array by one. An override that does must have been set, or may be frozen at its default.
 
-use crate::step::{self, one, set_module_attr, step};
-use koine_core::attributes::FIXED_OVERRIDES;
-use koine_core::interpreter::Interpreter;
+use crate::step::{self, one, step};
 use koine_core::ops::{Call, CoreModule, Func, Initializer, Override, OverrideValue, Return, WorkgroupExtent, Yield};
+use koine_core::overrides::{self, FREEZE_SIZES};
 use koine_core::transforms::EXPAND_INITIALIZERS;
-use koine_core::transforms::support::{Outcome, Symbols, retype};
-use koine_core::types::{Array, BindingArray, CoreType, Length};
-use koine_core::{Build, NewFunction, Number, References};
-use koine_ir::declare::Property;
-use koine_ir::limits::with_stack;
+use koine_core::transforms::support::{Outcome, Symbols};
+use koine_core::{Build, NewFunction};
+use koine_ir::analysis::SymbolTable;
 use koine_ir::transform::{Mapping, for_each_function};
-use koine_ir::{Attr, Body, Context, Diagnostic, Module, NamedAttr, OpId, Text, Type};
+use koine_ir::{Attr, Body, Module, OpId, Text, Type};
 use koine_msl::Function;
 use koine_msl::attributes::DEFAULT;
-use koine_msl::types::used_in;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 step!(
     "msl-function-constants",
     "Turns overrides into function constants, and fixes those that size an array.",
     accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES),
     adds(NONE),
-    |module, _| {
-        fix_sizes(module)?;
+    |module, options| {
+        let sizes = sizes_to_fix(CoreModule::find(module).map_err(one)?);
+        if !sizes.is_empty() {
+            if !options.flag(FREEZE_SIZES.name()) {
+                overrides::refuse_open_sizes(module, &sizes, "Metal")?;
+            }
+            overrides::freeze(module, &sizes)?;
+        }
         supply_defaults(module)
-    }
+    },
+    &[FREEZE_SIZES]
 );
 
-type Values = FxHashMap<Text, Number>;
-
-/// The overrides that must be known now, each with its value.
-fn values_to_fix(module: &Module) -> Result<Values, Diagnostic> {
-    let (found, context) = (CoreModule::find(module)?, module.context());
-    if found.overrides().next().is_none() {
-        return Ok(Values::default());
+/// The overrides that Metal needs a number for.
+fn sizes_to_fix(module: CoreModule<'_>) -> Vec<Text> {
+    if module.overrides().next().is_none() {
+        return Vec::new();
     }
-    let references = References::of(found)?;
-    let length = |(ty, _)| match CoreType::of(context, ty)? {
-        CoreType::Array(Array { length: Length::Override(name), .. })
-        | CoreType::BindingArray(BindingArray { length: Length::Override(name), .. }) => Some(name),
-        _ => None,
-    };
+    let symbols = SymbolTable::of(*module);
+    let mut sizes = overrides::array_lengths(module);
     // The host gives the size of a threadgroup, which it can do only for a constant that it sets itself.
-    let derived = |extent| match extent {
-        WorkgroupExtent::Override(name) => {
-            Override::of(references.symbol(name)?)?.constant_id().is_none().then_some(name)
-        }
-        WorkgroupExtent::Fixed(_) => None,
-    };
-    let mut pending: Vec<_> = used_in(found).into_iter().filter_map(length).collect();
-    pending.extend(found.functions().filter_map(Func::workgroup_size).flatten().filter_map(derived));
-    let (sizes, mut needed): (FxHashSet<_>, _) = (pending.iter().copied().collect(), FxHashSet::default());
-    while let Some(name) = pending.pop() {
-        if needed.insert(name) {
-            pending.extend(references.used_by(name).filter_map(|used| used.symbol_name()));
-        }
-    }
-    let (mut interpreter, mut values) = (Interpreter::new(module)?, Values::default());
-    for source in references.in_order().filter_map(Override::of).filter(|source| needed.contains(&source.sym_name())) {
-        source
-            .require(source.start().is_some(), "needs a default, since Metal must know the size that depends on it")?;
-        let value = interpreter.value_of_override(source.sym_name())?;
-        let is_sound = !sizes.contains(&source.sym_name()) || (1..=i32::MAX.into()).contains(&value.as_int());
-        source.require(is_sound, format_args!("is {}, which cannot be a size", value.as_int()))?;
-        values.insert(source.sym_name(), value);
-    }
-    Ok(values)
-}
-
-fn fix_sizes(module: &mut Module) -> Outcome {
-    let values = values_to_fix(module).map_err(one)?;
-    if values.is_empty() {
-        return Ok(());
-    }
-    retype(module, |context, ty| with_fixed_lengths(context, ty, &values))?;
-    let mut lost = CoreModule::find(module).map_err(one)?.fixed_overrides().to_vec();
-    let mut symbols = Symbols::of(module)?;
-    let context = symbols.context;
-    for symbol in symbols.body.op_ids(symbols.block).collect::<Vec<_>>() {
-        let source = Override::of(symbols.op(symbol)).map(|source| (source.sym_name(), source.constant_id()));
-        if let Some((name, id, value)) =
-            source.and_then(|(name, id)| Some((name, id, values.get(&name)?.attr(context))))
+    for extent in module.functions().filter_map(Func::workgroup_size).flatten() {
+        if let WorkgroupExtent::Override(name) = extent
+            && symbols.get(name).and_then(Override::of).is_some_and(|source| source.constant_id().is_none())
         {
-            lost.extend(id.map(|_| NamedAttr { name, value }));
-            symbols.body.replace_inner(symbol, Body::with_roots(1));
-            symbols.set_attr(symbol, "constant_id", None);
-            symbols.set_attr(symbol, "value", value);
-        } else if let Some(extents) = Func::of(symbols.op(symbol)).and_then(Func::workgroup_size) {
-            let fix = |extent| match extent {
-                WorkgroupExtent::Override(name) => {
-                    values.get(&name).map_or(extent, |size| WorkgroupExtent::Fixed(size.bits() as u32))
-                }
-                WorkgroupExtent::Fixed(_) => extent,
-            };
-            symbols.set_attr(
-                symbol,
-                "workgroup_size",
-                <Vec<WorkgroupExtent>>::write(context, extents.into_iter().map(fix).collect()),
-            );
+            sizes.push(name);
         }
     }
-    let lost = (!lost.is_empty()).then(|| Attr::dictionary(context, lost));
-    set_module_attr(module, FIXED_OVERRIDES, lost)
-}
-
-/// No struct holds such an array, so only pointers and arrays are followed.
-fn with_fixed_lengths(context: &Context, ty: Type, values: &Values) -> Option<Type> {
-    let inner = |ty| with_stack(|| with_fixed_lengths(context, ty, values)).unwrap_or(ty);
-    let fix = |length| match length {
-        Length::Override(name) => values.get(&name).map_or(length, |value| Length::Fixed(value.bits() as u32)),
-        _ => length,
-    };
-    Some(match CoreType::of(context, ty)? {
-        CoreType::Pointer(pointer) => pointer.to(inner(pointer.pointee)).ty(context),
-        CoreType::BindingArray(array) => BindingArray { length: fix(array.length), ..array }.ty(context),
-        CoreType::Array(array) => match inner(array.element) {
-            element if element == array.element => Array { length: fix(array.length), ..array }.ty(context),
-            element => Array::new(context, element, fix(array.length)).ty(context),
-        },
-        _ => return None,
-    })
+    sizes
 }
 
 /// What stands for the value of an override.

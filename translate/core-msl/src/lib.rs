@@ -38,6 +38,7 @@ pub use slots::{SlotChoice, assign_slots};
 pub use strip_debug::STRIP_DEBUG;
 
 use koine_core::ops::CoreModule;
+use koine_core::overrides::FREEZE_SIZES;
 use koine_core::transforms::ZERO_WORKGROUP_MEMORY;
 use koine_core::transforms::support::Outcome;
 use koine_ir::transform::{Pass, PassOptions};
@@ -46,7 +47,8 @@ use koine_msl::attributes::CONVERTED;
 
 /// `--convert-core-to-msl`
 pub static CONVERT_CORE_TO_MSL: Pass =
-    Pass::new("convert-core-to-msl", "Raises the core dialect until it can be printed as Metal.", convert);
+    Pass::new("convert-core-to-msl", "Raises the core dialect until it can be printed as Metal.", convert)
+        .options(&[FREEZE_SIZES]);
 
 /// The passes of this crate that [`CONVERT_CORE_TO_MSL`] runs, in order.
 pub static STEPS: &[&Pass] = &[
@@ -73,12 +75,12 @@ pub static STEPS: &[&Pass] = &[
     &rename_conflicts::PASS,
 ];
 
-fn convert(module: &mut Module, _: &PassOptions) -> Outcome {
+fn convert(module: &mut Module, options: &PassOptions) -> Outcome {
     if CoreModule::find(module).map_err(step::one)?.attr(CONVERTED).is_some() {
         return Ok(());
     }
     for pass in [&ZERO_WORKGROUP_MEMORY].iter().chain(STEPS) {
-        step::run(pass, module)?;
+        pass.run(module, options)?;
     }
     step::set_module_attr(module, CONVERTED, Attr::UNIT)
 }

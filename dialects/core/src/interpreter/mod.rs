@@ -18,7 +18,7 @@ pub use memory::Address;
 
 use crate::Number;
 use crate::ops::{CoreModule, Func, Override};
-use crate::types::Pointer;
+use crate::types::{Pointer, Scalar};
 use invocation::Invocation;
 use koine_ir::analysis::SymbolTable;
 use koine_ir::{Diagnostic, Module, Text, closest_name};
@@ -126,11 +126,18 @@ impl<'a> Interpreter<'a> {
         found.ok_or_else(|| self.module.error(format_args!("has no override `{name_or_id}` that can be set")))
     }
 
-    /// Sets the override that has this name, or this id in decimal.
+    /// Sets the override that has this name, or this id in decimal. Any that share its id get the same bits.
     pub fn set_override(&mut self, name_or_id: &str, value: impl Into<Number>) -> Ran<&mut Self> {
-        let (found, value) = (self.find_override(name_or_id)?, value.into());
-        found.require(found.value_type() == value.scalar().ty(found.context()), "is given a value of another type")?;
-        self.overrides.insert(found.sym_name(), value);
+        let found = self.find_override(name_or_id)?;
+        let value = value.into();
+        let context = found.context();
+        found.require(found.value_type() == value.scalar().ty(context), "is given a value of another type")?;
+        for twin in self.module.overrides().filter(|twin| twin.constant_id() == found.constant_id()) {
+            if let Some(scalar) = Scalar::of(context, twin.value_type()) {
+                let bits = if scalar.is_bool() { value.as_bool().into() } else { value.bits() };
+                self.overrides.insert(twin.sym_name(), Number::from_bits(scalar, bits));
+            }
+        }
         Ok(self)
     }
 
@@ -138,6 +145,13 @@ impl<'a> Interpreter<'a> {
     pub fn value_of_override(&mut self, name: Text) -> Ran<Number> {
         let module = *self.module;
         World::new(self).override_value(module, name)
+    }
+
+    /// The same for several, in an order where each comes after those that it uses.
+    pub(crate) fn values_of_overrides(&mut self, names: &[Text]) -> Ran<Vec<Number>> {
+        let module = *self.module;
+        let mut world = World::new(self);
+        names.iter().map(|&name| world.override_value(module, name)).collect()
     }
 
     /// The function called `name`.

@@ -71,16 +71,6 @@ impl<'a> CoreModule<'a> {
         allowed_by(*self)
     }
 
-    /// A warning for each of its [fixed overrides](Self::fixed_overrides), for a target that cannot list them.
-    pub fn fixed_override_warnings(self) -> Vec<Diagnostic> {
-        let warn = |entry: &NamedAttr| {
-            let name = entry.name.as_str(self.context());
-            let message = format!("the override `{name}` is fixed at its default, since a size depends on it");
-            Diagnostic::warning(self.location(), message)
-        };
-        self.fixed_overrides().iter().map(warn).collect()
-    }
-
     /// The entries of its [`FIXED_OVERRIDES`].
     pub fn fixed_overrides(self) -> &'a [NamedAttr] {
         self.attr(FIXED_OVERRIDES).and_then(|fixed| fixed.as_dictionary(self.context())).unwrap_or_default()

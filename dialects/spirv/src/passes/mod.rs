@@ -11,7 +11,7 @@ use koine_ir::limits::with_stack;
 use koine_ir::{Body, Context, Diagnostic, OpId};
 
 /// Calls `change` on `op` if it is a `spirv.module`, and otherwise on each one inside it.
-fn for_each_module(
+pub(crate) fn for_each_module(
     context: &Context,
     body: &mut Body,
     op: OpId,

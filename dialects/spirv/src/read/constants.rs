@@ -3,10 +3,11 @@
 use super::globals::{Global, Resolver};
 use crate::attributes::{ConstantValue, TypedConstant};
 use crate::binary::{Fault, Inst};
+use crate::evaluate::compose;
 use crate::grammar::{Opcode, op};
 use crate::names;
-use crate::types::{self, CooperativeMatrix, Tensor};
-use koine_ir::{Attr, AttrKind, Context, Elements, IntBits, Type};
+use crate::types;
+use koine_ir::{Attr, Context, IntBits, Type};
 
 /// A constant made of more constants than this becomes a symbol, so that each use does not repeat it.
 const INLINE_LIMIT: u32 = 1024;
@@ -70,7 +71,7 @@ impl<'a> Resolver<'a> {
                 match *parts {
                     [only] if inst.opcode != op::ConstantComposite => ConstantValue::replicated(context, only),
                     _ if inst.opcode != op::ConstantComposite => return Err(inst.fault("it must have one operand")),
-                    _ => dense(context, ty, &parts).unwrap_or_else(|| Attr::array(context, parts)),
+                    _ => compose(context, ty, parts),
                 }
             }
             _ if !inst.operands.is_empty() => return Err(inst.fault("it has too many operands")),
@@ -106,24 +107,4 @@ impl<'a> Resolver<'a> {
             Err(inst.fault(format_args!("%{id} is not of the type of constituent {index}")))
         }
     }
-}
-
-/// The `dense<...>` of a vector, cooperative matrix or tensor whose constituents are all plain.
-fn dense(context: &Context, ty: Type, parts: &[Attr]) -> Option<Attr> {
-    let is_whole = types::constituent_count(context, ty).unwrap_or(1) == parts.len() as u64;
-    let is_dense = ty.as_vector(context).is_some()
-        || CooperativeMatrix::of(context, ty).is_some()
-        || Tensor::of(context, ty).is_some();
-    let (_, element) = ty.as_shaped(context).filter(|_| is_whole && is_dense)?;
-    let per_part = Tensor::of(context, ty)
-        .and_then(|tensor| tensor.shape)
-        .map_or(1, |shape| shape[1..].iter().map(|&extent| extent as usize).product());
-    let mut numbers = Vec::new();
-    for part in parts {
-        match part.kind(context) {
-            AttrKind::Dense { elements, .. } => numbers.extend(elements.numbers().cycle().take(per_part)),
-            _ => numbers.push(part.as_bits(context)?.clone()),
-        }
-    }
-    Some(Attr::dense(context, ty, Elements::new(context, element, numbers)?))
 }

@@ -50,7 +50,7 @@ impl Build {
     /// The module in core, and the SPIR-V from that, which is valid for Vulkan.
     fn lifted(&self) -> &Lifted {
         cached(&self.lifted, || {
-            let core = text(koine(&["opt", "--convert-spirv-to-core"], &self.original));
+            let core = text(koine(&["opt", "--convert-spirv-to-core", "--freeze-sizes"], &self.original));
             let lowered = koine(&["translate", "--to=spv"], &core);
             tool(&["spirv-val", "--target-env", VULKAN, "--allow-localsizeid", "-"], &lowered);
             Lifted { core, lowered }
@@ -93,6 +93,6 @@ fn each_shader_of_the_renderer_is_in_both_languages() {
 fn the_renderer_becomes_valid_spirv_and_metal() {
     assert_each(&*RENDERER, |build| {
         build.lifted();
-        metal::assert_compiles(&text(koine(&["translate", "--to=metal"], &build.original)));
+        metal::assert_compiles(&text(koine(&["translate", "--to=metal", "--freeze-sizes"], &build.original)));
     });
 }

@@ -40,7 +40,7 @@ fn choices_that_clash_or_fit_nothing_are_errors() {
 
 #[test]
 fn the_host_learns_final_names_workgroup_sizes_and_constants() {
-    let (_, reflection) = translate(example("function-constants"), &[]);
+    let (_, reflection) = translate(example("function-constants"), &["--freeze-sizes"]);
     let entry = &reflection["entry_points"][0];
     assert_eq!([&entry["name"], &entry["original_name"], &entry["stage"]], ["main_1", "main", "compute"]);
     assert_eq!(entry["workgroup_size"], json!([{ "function_constant": "threads" }, 1, 1]));

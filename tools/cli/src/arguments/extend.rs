@@ -28,18 +28,22 @@ pub(super) fn extend(
     let is_added = |name: &str| matches!(extent, Extent::All) || named.contains(&name);
     let command = command.mut_subcommands(|subcommand| {
         let formats = || flags("Formats", driver.formats.iter().map(|format| format.flags));
+        let preparations = || flags("Constants", driver.preparations.iter().map(|row| row.flags));
         let added: Vec<Arg> = match subcommand.get_name() {
             name if !words.iter().any(|word| word == name) => return subcommand,
             "translate" | "opt" => {
                 let shorthands = driver.shorthands.iter().copied().filter(|row| is_added(row.name)).map(shorthand);
                 let passes = driver.passes.iter().copied().filter(|row| is_added(row.name())).map(pass);
-                formats().chain(shorthands).chain(passes).collect()
+                let switches = flags("Constants", [driver.pass_switches.as_slice()].into_iter());
+                formats().chain(preparations()).chain(switches).chain(shorthands).chain(passes).collect()
             }
             "roundtrip" => {
                 let readable = driver.formats.iter().filter(|format| format.reader.is_some());
                 flags("Formats", readable.map(|format| format.flags)).collect()
             }
-            "run" => flags("Interpreters", driver.interpreters.iter().map(|row| row.flags)).collect(),
+            "run" => {
+                flags("Interpreters", driver.interpreters.iter().map(|row| row.flags)).chain(preparations()).collect()
+            }
             _ => return subcommand,
         };
         subcommand.mut_args(|argument| with_format_names(argument, driver)).args(added)
@@ -64,11 +68,34 @@ pub(crate) fn passes_in_order(driver: &Driver, matches: &ArgMatches) -> Result<P
         uses.extend(places.zip(options).map(|(place, options)| (place, pass, options)));
     }
     uses.sort_by_key(|&(place, ..)| place);
+    let switches = pass_switches(driver, matches);
     let mut passes = PassManager::new();
     for (_, pass, options) in uses {
-        passes.add_with(pass, PassOptions::parse(pass, options).map_err(|error| Error::Usage(error.to_string()))?);
+        passes.add_with(pass, pass_options(pass, &switches, options)?);
     }
     Ok(passes)
+}
+
+/// Those of the driver's switches for passes that the command line turns on.
+pub(crate) fn pass_switches(driver: &Driver, matches: &ArgMatches) -> Vec<&'static Flag> {
+    driver
+        .pass_switches
+        .iter()
+        .copied()
+        .filter(|flag| matches!(matches.try_get_one(flag.name), Ok(Some(true))))
+        .collect()
+}
+
+/// The options `given`, after each of `switches` that `pass` has.
+pub(crate) fn pass_options(pass: &Pass, switches: &[&Flag], given: &str) -> Result<PassOptions, Error> {
+    let mut words = Vec::new();
+    for switch in switches {
+        if pass.option_defs().iter().any(|option| option.name() == switch.name) {
+            words.push(switch.name);
+        }
+    }
+    words.push(given);
+    PassOptions::parse(pass, &words.join(" ")).map_err(|error| Error::Usage(error.to_string()))
 }
 
 fn with_format_names(argument: Arg, driver: &Driver) -> Arg {
@@ -84,7 +111,7 @@ fn with_format_names(argument: Arg, driver: &Driver) -> Arg {
 }
 
 /// An argument for each flag. Several rows may share one.
-fn flags(heading: &'static str, rows: impl Iterator<Item = &'static [&'static Flag]>) -> impl Iterator<Item = Arg> {
+fn flags<'a>(heading: &'static str, rows: impl Iterator<Item = &'a [&'static Flag]>) -> impl Iterator<Item = Arg> {
     let mut distinct: Vec<&Flag> = Vec::new();
     for flag in rows.flatten() {
         if !distinct.contains(flag) {

@@ -4,7 +4,7 @@ mod extend;
 mod fixed;
 mod respell;
 
-pub(crate) use extend::passes_in_order;
+pub(crate) use extend::{pass_options, pass_switches, passes_in_order};
 pub(crate) use fixed::*;
 
 use crate::Driver;

@@ -116,6 +116,7 @@ impl<'a> Plan<'a> {
         out: &mut dyn Write,
     ) -> Result<(), Error> {
         let mut module = job.read(source.format, section)?;
+        job.prepare(&mut module)?;
         job.run_passes(&mut module, &self.passes)?;
         if let Some(format) = self.through {
             job.convert_to(&mut module, format.dialect)?;

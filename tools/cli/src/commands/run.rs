@@ -25,6 +25,8 @@ fn interpret(session: Session<'_>, job: &mut Job<'_>, source: &Source<'_>, argum
     let (interpreters, present) = (&session.driver.interpreters, dialects_in(&module));
     let interpreter = interpreters.iter().rfind(|row| present.contains(&row.dialect)).or(interpreters.first());
     let interpreter = interpreter.ok_or_else(|| Error::Usage("this binary has no interpreter".to_owned()))?;
+    job.prepare(&mut module)?;
+    job.pass_switches.extend(interpreter.route_switches);
     job.convert_to(&mut module, Some(interpreter.dialect))?;
     let results = (interpreter.run)(&module, &arguments.func, &arguments.args, job);
     job.settle(module.context(), results)

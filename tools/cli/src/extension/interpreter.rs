@@ -11,12 +11,14 @@ pub struct Interpreter {
     pub(crate) dialect: &'static str,
     pub(crate) run: Run,
     pub(crate) flags: &'static [&'static Flag],
+    /// The switches that are on in every pass on the route to its dialect.
+    pub(crate) route_switches: &'static [&'static Flag],
 }
 
 impl Interpreter {
     /// `run` gets the module, the function's name and its arguments as JSON. It returns the results as JSON.
     pub const fn new(dialect: &'static str, run: Run) -> Self {
-        Self { dialect, run, flags: &[] }
+        Self { dialect, run, flags: &[], route_switches: &[] }
     }
 
     /// Sets the flags that it reads.

@@ -4,6 +4,7 @@ mod conversion;
 mod flag;
 mod format;
 mod interpreter;
+mod preparation;
 
 pub use conversion::Conversion;
 pub(crate) use conversion::{dialects_in, route};
@@ -11,3 +12,4 @@ pub use flag::{Flag, Shorthand};
 pub use format::Format;
 pub(crate) use format::{Comparison, Reader};
 pub use interpreter::Interpreter;
+pub(crate) use preparation::Preparation;

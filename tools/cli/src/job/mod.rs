@@ -7,7 +7,7 @@ mod strip;
 
 pub(crate) use session::Session;
 
-use crate::arguments::{Reading, Watching};
+use crate::arguments::{Reading, Watching, pass_switches};
 use crate::files::SideFile;
 use crate::report::Message;
 use crate::{Error, Flag};
@@ -28,6 +28,7 @@ pub struct Job<'a> {
     pub(crate) print: print::Options,
     pub(crate) style: print::Style,
     pub(crate) watching: Watching,
+    pub(crate) pass_switches: Vec<&'static Flag>,
     pub(crate) frees_memory: bool,
     pub(crate) messages: Vec<Message>,
     /// What watching the passes has for standard error.
@@ -47,6 +48,7 @@ impl<'a> Job<'a> {
             print: print::Options::new(),
             style: print::Style::Readable,
             watching: Watching::default(),
+            pass_switches: pass_switches(session.driver, session.matches),
             frees_memory: true,
             messages: Vec::new(),
             log: String::new(),

@@ -1,10 +1,12 @@
 //! Runs passes: those that the user names, and those on the route to a format.
 
+use crate::arguments::pass_options;
 use crate::extension::{dialects_in, route};
 use crate::{Conversion, Error, Job};
 use koine_ir::Module;
 use koine_ir::print::module_to_string;
 use koine_ir::transform::PassManager;
+use koine_ir::verify::verify;
 use std::fmt::Write as _;
 
 impl Job<'_> {
@@ -26,6 +28,18 @@ impl Job<'_> {
         self.settle(module.context(), outcome.map_err(|failure| failure.diagnostics))
     }
 
+    /// Runs each preparation that one of its flags asks for.
+    pub(crate) fn prepare(&mut self, module: &mut Module) -> Result<(), Error> {
+        for preparation in &self.session.driver.preparations {
+            if preparation.flags.iter().any(|flag| self.value(flag).is_some()) {
+                let outcome = (preparation.run)(module, self).and_then(|()| Ok(verify(module)?));
+                self.warn(module.take_warnings());
+                self.settle(module.context(), outcome)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Converts what it can of `module` to `dialect`, if there is one.
     pub(crate) fn convert_to(&mut self, module: &mut Module, dialect: Option<&str>) -> Result<(), Error> {
         let steps = self.route_to(module, dialect);
@@ -34,7 +48,7 @@ impl Job<'_> {
         }
         let mut passes = PassManager::new();
         for &pass in steps.iter().flat_map(|step| step.passes) {
-            passes.add(pass);
+            passes.add_with(pass, pass_options(pass, &self.pass_switches, "")?);
         }
         self.run_passes(module, &passes)
     }

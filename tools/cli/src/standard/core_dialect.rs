@@ -1,7 +1,8 @@
 //! The core dialect and its interpreter.
 
+use super::constants::FREEZE_SIZES;
 use crate::{Driver, Error, Flag, Interpreter, Job};
-use koine_core::interpreter::{self, Datum};
+use koine_core::interpreter;
 use koine_ir::Module;
 use serde_json::Value as Json;
 
@@ -11,11 +12,13 @@ static BUFFER: Flag = Flag::new("buffer", "Bind a buffer that holds the bytes of
 static SAVE_BUFFER: Flag =
     Flag::new("save-buffer", "Write a buffer to a file after the run").value("GROUP:NUMBER=FILE");
 static PUSH_CONSTANTS: Flag = Flag::new("push-constants", "Take the push constants from a file").value("FILE");
-static OVERRIDE: Flag = Flag::new("override", "Set an override, by its name or id").value("NAME=JSON");
 static STEPS: Flag = Flag::new("steps", "Stop after this many steps, 10000000 by default").value("COUNT");
 
-static RUN: Interpreter =
-    Interpreter::new("core", run).flags(&[&WORKGROUPS, &BUFFER, &SAVE_BUFFER, &PUSH_CONSTANTS, &OVERRIDE, &STEPS]);
+/// No host can set a constant after `run` has started, so its sizes may be frozen.
+static RUN: Interpreter = Interpreter {
+    route_switches: &[&FREEZE_SIZES],
+    ..Interpreter::new("core", run).flags(&[&WORKGROUPS, &BUFFER, &SAVE_BUFFER, &PUSH_CONSTANTS, &STEPS])
+};
 
 pub(super) fn register(driver: Driver) -> Driver {
     driver.dialect(&koine_core::DIALECT).interpreter(&RUN)
@@ -27,7 +30,7 @@ fn run(module: &Module, name: &str, arguments: &str, job: &mut Job<'_>) -> Resul
     let mut interpreter = interpreter::Interpreter::new(module)?;
     configure(&mut interpreter, job)?;
     let saved = job.values(&SAVE_BUFFER).map(|text| binding("save-buffer", text)).collect::<Result<Vec<_>, _>>()?;
-    let workgroups = job.value(&WORKGROUPS).map(workgroups).transpose()?;
+    let workgroups = job.value(&WORKGROUPS).map(|text| three_counts("workgroups", text)).transpose()?;
     let results = match workgroups {
         Some(_) if !arguments.is_empty() => return Err(Error::Usage("a dispatch takes no `--args`".into())),
         None if !arguments.is_empty() || interpreter.function(name)?.workgroup_size().is_none() => {
@@ -54,14 +57,6 @@ fn configure(interpreter: &mut interpreter::Interpreter<'_>, job: &Job<'_>) -> R
     if let Some(text) = job.value(&STEPS) {
         interpreter.limit_steps(text.parse().map_err(|_| misused("steps", "a number", text))?);
     }
-    for text in job.values(&OVERRIDE) {
-        let parts = text.rsplit_once('=').and_then(|(name, value)| Some((name, value.parse::<Json>().ok()?)));
-        let (name, json) = parts.ok_or_else(|| misused("override", "a name and a value, as in `width=8`", text))?;
-        let found = interpreter.find_override(name)?;
-        let value = Datum::from_json(found.context(), found.value_type(), &json);
-        let value = value.map_err(|mistake| found.error(format_args!("cannot be set: {mistake}")))?;
-        value.as_number().map(|number| interpreter.set_override(name, number)).transpose()?;
-    }
     Ok(())
 }
 
@@ -77,9 +72,10 @@ fn binding<'t>(flag: &str, text: &'t str) -> Result<(u32, u32, &'t str), Error> 
     parts.ok_or_else(|| misused(flag, "a binding and a file, as in `0:1=data.bin`", text))
 }
 
-fn workgroups(text: &str) -> Result<[u32; 3], Error> {
+/// Reads `X[,Y[,Z]]`, where what is left out is 1.
+pub(super) fn three_counts(flag: &str, text: &str) -> Result<[u32; 3], Error> {
     let counts: Option<Vec<u32>> = text.split(',').map(|count| count.trim().parse().ok()).collect();
     let counts =
-        counts.filter(|counts| counts.len() <= 3).ok_or_else(|| misused("workgroups", "one to three numbers", text))?;
+        counts.filter(|counts| counts.len() <= 3).ok_or_else(|| misused(flag, "one to three numbers", text))?;
     Ok(std::array::from_fn(|axis| counts.get(axis).copied().unwrap_or(1)))
 }

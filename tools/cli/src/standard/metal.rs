@@ -1,7 +1,6 @@
 //! The msl dialect, the route to it, and Metal source.
 
 use crate::{Conversion, Driver, Error, Flag, Format, Job};
-use koine_core::ops::CoreModule;
 use koine_core_msl::{CONVERT_CORE_TO_MSL, Options, STEPS};
 use koine_ir::Module;
 use std::borrow::Cow;
@@ -41,7 +40,6 @@ fn write(module: &Module, out: &mut dyn Write, job: &mut Job<'_>) -> Result<(), 
         options.apply(module.to_mut())?;
     }
     let source = koine_msl::print(&module)?;
-    job.warn(CoreModule::find(&module)?.fixed_override_warnings());
     if let Some(path) = job.value(&REFLECT) {
         job.add_file(path, koine_msl::reflect(&module)?.into_bytes());
     }

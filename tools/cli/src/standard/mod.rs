@@ -1,5 +1,6 @@
 //! What the `koine` binary registers, one file for each crate.
 
+mod constants;
 mod core_dialect;
 mod core_spirv;
 mod llvm;
@@ -25,6 +26,7 @@ pub(crate) fn register(driver: Driver) -> Driver {
         spirv::register,
         core_dialect::register,
         core_spirv::register,
+        constants::register,
         metal::register,
         tint::register,
         llvm::register,

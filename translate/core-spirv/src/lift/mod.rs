@@ -23,6 +23,9 @@ mod refusal;
 mod survey;
 mod types;
 
+pub(crate) use types::shape_of;
+
+use koine_core::overrides::FREEZE_SIZES;
 use koine_ir::Diagnostic;
 use koine_ir::transform::Pass;
 
@@ -30,8 +33,9 @@ use koine_ir::transform::Pass;
 pub static CONVERT_SPIRV_TO_CORE: Pass = Pass::new(
     "convert-spirv-to-core",
     "Turns a `spirv.module` of vertex, fragment and compute shaders into a `core.module`.",
-    |module, _| module::lift(module),
+    |module, options| module::lift(module, options.flag(FREEZE_SIZES.name())),
 )
+.options(&[FREEZE_SIZES])
 .verifying_itself();
 
 type Lifted<T = ()> = Result<T, Diagnostic>;

@@ -13,6 +13,7 @@ use crate::lift::refusal::{lacks, lacks_named};
 use crate::lift::types::Types;
 use koine_core::attributes::{BuiltinValue, Capabilities, Io};
 use koine_core::ops::CoreModule;
+use koine_core::overrides::{freeze, refuse_open_sizes};
 use koine_core::transforms::support::Symbols;
 use koine_core::types::{AddressSpace, Pointer};
 use koine_ir::analysis::SymbolTable;
@@ -59,10 +60,10 @@ impl Surroundings<'_> {
     }
 }
 
-pub(super) fn lift(module: &mut Module) -> Result<(), Errors> {
+pub(super) fn lift(module: &mut Module, freezes_sizes: bool) -> Result<(), Errors> {
     let source = find(module).map_err(|error| vec![error])?;
     let (old, location, is_top) = (source.id(), source.location(), *source == module.top());
-    let mut lifted = lift_module(source)?;
+    let mut lifted = lift_module(source, freezes_sizes)?;
     let (_, body, op) = CoreModule::find_mut(&mut lifted).map_err(|error| vec![error])?;
     let inner = body.replace_inner(op, Body::with_roots(1)).expect("a module is isolated");
 
@@ -110,7 +111,7 @@ fn check_kind(source: SpirvModule<'_>) -> Lifted {
     }
 }
 
-fn lift_module(source: SpirvModule<'_>) -> Result<Module, Errors> {
+fn lift_module(source: SpirvModule<'_>, freezes_sizes: bool) -> Result<Module, Errors> {
     let one = |error| vec![error];
     check_kind(source).map_err(one)?;
     let (context, symbols) = (source.context(), SymbolTable::of(*source));
@@ -135,9 +136,17 @@ fn lift_module(source: SpirvModule<'_>) -> Result<Module, Errors> {
     let overrides = Overrides::new(context, &symbols, Some(&first));
 
     let mut module = first.clone();
-    lift_symbols(source, Surroundings { overrides: &overrides, ..surroundings }, &mut Symbols::of(&mut module)?)
-        .map_err(one)?;
-    overrides.fix(&mut module).map_err(one)?;
+    let lifted =
+        lift_symbols(source, Surroundings { overrides: &overrides, ..surroundings }, &mut Symbols::of(&mut module)?);
+    // A default that the user means to replace may be what made the lifting fail.
+    let sizes = overrides.fixed_sizes();
+    if !freezes_sizes && !sizes.is_empty() {
+        refuse_open_sizes(&first, &sizes, "the core dialect")?;
+    }
+    lifted.map_err(one)?;
+    if !sizes.is_empty() {
+        freeze(&mut module, &sizes)?;
+    }
     let (context, body, op) = CoreModule::find_mut(&mut module).map_err(one)?;
     let needed = Capabilities::from_value(surroundings.capabilities.load(Relaxed)).unwrap_or(Capabilities::NONE);
     body.set_attr(context, op, "capabilities", None);

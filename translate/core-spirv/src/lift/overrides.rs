@@ -7,17 +7,14 @@ use crate::lift::notes::Notes;
 use crate::lift::refusal::{invalid, lacks};
 use crate::lift::types::shape_of;
 use crate::lift::{Lifted, Unplaced};
-use koine_core::attributes::FIXED_OVERRIDES;
 use koine_core::interpreter::Interpreter;
-use koine_core::ops::{CoreModule, Override};
-use koine_core::transforms::support::Symbols;
-use koine_core::{Number, References};
+use koine_core::ops::Override;
 use koine_ir::analysis::SymbolTable;
-use koine_ir::{Attr, Builder, Context, Module, NamedAttr, Op, Text, Type};
+use koine_ir::{Attr, Builder, Context, Module, Op, Text, Type};
 use koine_spirv::attributes::{ConstantValue, TypedConstant};
 use koine_spirv::grammar::Decoration;
 use koine_spirv::ops::{Constant, SpecConstant, SpecConstantOp};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::sync::{Mutex, PoisonError};
 
 /// The type of `symbol` in the source, if it becomes an override.
@@ -51,7 +48,7 @@ pub(super) struct Overrides<'a> {
     symbols: &'a SymbolTable<'a>,
     /// A verified module of the overrides alone. There is none while they are being lifted.
     lifted: Option<&'a Module>,
-    fixed: Mutex<FxHashMap<Text, u32>>,
+    fixed: Mutex<FxHashMap<Text, i128>>,
 }
 
 impl<'a> Overrides<'a> {
@@ -79,37 +76,23 @@ impl<'a> Overrides<'a> {
             Size::Override(name) => name,
         };
         let mut fixed = self.fixed.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&known) = fixed.get(&name) {
-            return Ok(known);
-        }
-        let lifted = self.lifted.ok_or_else(|| lacks("a spec constant whose type another one sizes"))?;
-        let value = Interpreter::new(lifted).and_then(|mut interpreter| interpreter.value_of_override(name));
-        positive(value.ok().map(Number::as_int)).inspect(|&size| _ = fixed.insert(name, size))
+        let value = match fixed.get(&name) {
+            Some(&known) => known,
+            None => {
+                let lifted = self.lifted.ok_or_else(|| lacks("a spec constant whose type another one sizes"))?;
+                let value = Interpreter::new(lifted).and_then(|mut interpreter| interpreter.value_of_override(name));
+                *fixed.entry(name).or_insert(value.map_err(|error| invalid(error.message()))?.as_int())
+            }
+        };
+        positive(Some(value)).map_err(|_| {
+            let name = name.as_str(self.context);
+            format!("has a size, `@{name}`, that is {value} unless `--override` sets the constants behind it")
+        })
     }
 
-    /// Takes the id from each override on which a fixed size depends, and lists it in [`FIXED_OVERRIDES`].
-    pub(super) fn fix(&self, module: &mut Module) -> Lifted {
-        let mut pending = Vec::from_iter(self.fixed.lock().unwrap_or_else(PoisonError::into_inner).keys().copied());
-        if pending.is_empty() {
-            return Ok(());
-        }
-        let (found, mut seen) = (CoreModule::find(module)?, FxHashSet::default());
-        let references = References::of(found)?;
-        while let Some(name) = pending.pop() {
-            if seen.insert(name) {
-                pending.extend(references.used_by(name).filter_map(Op::symbol_name));
-            }
-        }
-        let settable =
-            found.overrides().filter(|found| found.constant_id().is_some() && seen.contains(&found.sym_name()));
-        let (ops, entries): (Vec<_>, Vec<_>) = settable
-            .filter_map(|found| Some((found.id(), NamedAttr { name: found.sym_name(), value: found.value()? })))
-            .unzip();
-        let mut symbols = Symbols::of(module).map_err(|mut errors| errors.swap_remove(0))?;
-        ops.iter().for_each(|&op| symbols.set_attr(op, "constant_id", None));
-        let (context, body, op) = CoreModule::find_mut(module)?;
-        body.set_attr(context, op, FIXED_OVERRIDES, (!ops.is_empty()).then(|| Attr::dictionary(context, entries)));
-        Ok(())
+    /// The overrides that [`fixed_size`](Self::fixed_size) has given a number for.
+    pub(super) fn fixed_sizes(&self) -> Vec<Text> {
+        self.fixed.lock().unwrap_or_else(PoisonError::into_inner).keys().copied().collect()
     }
 }
 

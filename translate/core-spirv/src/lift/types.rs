@@ -46,7 +46,7 @@ pub(super) fn as_address(context: &Context, ty: Type) -> Option<spirv::Pointer> 
 }
 
 /// The shape of a scalar, a vector or an address of the source.
-pub(super) fn shape_of(context: &Context, ty: Type) -> Option<Shape> {
+pub(crate) fn shape_of(context: &Context, ty: Type) -> Option<Shape> {
     if as_address(context, ty).is_some() {
         return Some(Scalar::U64.lanes(1));
     }

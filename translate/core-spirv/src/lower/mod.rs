@@ -15,7 +15,6 @@ pub(crate) mod opcodes;
 mod overrides;
 mod types;
 
-use koine_core::ops::CoreModule;
 use koine_core::transforms::*;
 use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Diagnostic, Module};
@@ -47,8 +46,6 @@ type Lowered<T = ()> = Result<T, Diagnostic>;
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let defaults = PassOptions::default();
     PREPARATION.iter().try_for_each(|pass| pass.run(module, &defaults))?;
-    let warnings = CoreModule::find(module).map_err(|error| vec![error])?.fixed_override_warnings();
     module::lower(module)?;
-    module.warn(warnings);
     koine_spirv::UPDATE_VCE.run(module, &defaults)
 }
