@@ -73,7 +73,7 @@ fn both_parts_of_modf_keep_the_sign() {
 #[cfg_attr(not(all(has_glslang, has_clang)), ignore = "needs glslang and clang: see scripts/install-tools.sh")]
 fn views_of_one_binding_see_each_others_stores() {
     let shader = "layout(binding = 1) buffer Floats { float f[]; }; layout(binding = 1) buffer Words { uint u[]; };
-        void main() { u[0] = 1u; f[0] = 2.0; u[1] = u[0]; u[2] = f.length(); }";
+        void main() { uint same = u[2]; u[0] = 1u; f[same] = 2.0; u[1] = u[0]; u[2] = f.length(); }";
     // Only with fast math does the model optimize.
     let host = Host { flags: &["--fast-math"], ..Host::default() };
     assert_eq!(run(&host, &[shader], &[0], 3), [2_f32.to_bits(), 2_f32.to_bits(), 3]);
