@@ -39,6 +39,7 @@ pub static DIALECT: Dialect = Dialect::new("core", include_str!("dialect.md"))
         Capabilities::DEF,
         Stage::DEF,
         DepthMode::DEF,
+        DerivativeGroup::DEF,
         Rounding::DEF,
         BuiltinValue::DEF,
         Interpolation::DEF,

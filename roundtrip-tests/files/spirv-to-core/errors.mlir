@@ -107,7 +107,7 @@ spirv.module Logical GLSL450 {
 
 spirv.module Logical GLSL450 {
   spirv.func @f(%x: i32) "None" {
-    %0 = spirv.GroupNonUniformUMax <Subgroup> <InclusiveScan> %x : i32 -> i32
+    %0 = spirv.GroupNonUniformUMax <Workgroup> <InclusiveScan> %x : i32 -> i32
     spirv.Return
   }
 }
@@ -115,7 +115,7 @@ spirv.module Logical GLSL450 {
 // -----
 
 spirv.module Logical GLSL450 {
-  spirv.GlobalVariable @rate built_in("ShadingRateKHR") : !spirv.ptr<i32, Input>
+  spirv.GlobalVariable @rate built_in("FragInvocationCountEXT") : !spirv.ptr<i32, Input>
   spirv.func @f() "None" {
     %0 = spirv.mlir.addressof @rate : !spirv.ptr<i32, Input>
     %1 = spirv.Load "Input" %0 : i32
@@ -217,4 +217,15 @@ spirv.module Logical GLSL450 {
     %1 = spirv.ImageSparseTexelsResident %code : (i32) -> i1
     spirv.ReturnValue %1 : i1
   }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @main() "None" {
+    %0 = spirv.GroupNonUniformElect <Subgroup> : i1
+    spirv.Return
+  }
+  spirv.EntryPoint "Fragment" @main
+  spirv.ExecutionMode @main "RequireFullQuadsKHR"
 }

@@ -39,8 +39,8 @@ pub use strip_debug::STRIP_DEBUG;
 
 use koine_core::ops::CoreModule;
 use koine_core::overrides::FREEZE_SIZES;
-use koine_core::transforms::ZERO_WORKGROUP_MEMORY;
 use koine_core::transforms::support::Outcome;
+use koine_core::transforms::{COMPUTE_DERIVATIVES_POLYFILL, ZERO_WORKGROUP_MEMORY};
 use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Attr, Module};
 use koine_msl::attributes::CONVERTED;
@@ -79,7 +79,7 @@ fn convert(module: &mut Module, options: &PassOptions) -> Outcome {
     if CoreModule::find(module).map_err(step::one)?.attr(CONVERTED).is_some() {
         return Ok(());
     }
-    for pass in [&ZERO_WORKGROUP_MEMORY].iter().chain(STEPS) {
+    for pass in [&COMPUTE_DERIVATIVES_POLYFILL, &ZERO_WORKGROUP_MEMORY].iter().chain(STEPS) {
         pass.run(module, options)?;
     }
     step::set_module_attr(module, CONVERTED, Attr::UNIT)

@@ -41,10 +41,20 @@ koine_ir::enums! {
         SubgroupSize as "subgroup_size",
         SubgroupId as "subgroup_id",
         NumSubgroups as "num_subgroups",
+        /// The size of the fragment: the logarithm of its height in pixels, plus 4 times that of its width.
+        ShadingRate as "shading_rate",
+        /// The width and height of the fragment in pixels, under a map of densities.
+        FragSize as "frag_size",
     }
 
     /// A way to interpolate. Without one, floats are `perspective`, and integers are always `flat`.
-    pub Interpolation = "core.interpolation" { Perspective as "perspective", Linear as "linear", Flat as "flat" }
+    pub Interpolation = "core.interpolation" {
+        Perspective as "perspective",
+        Linear as "linear",
+        Flat as "flat",
+        /// None at all: the input of a fragment is an array of the values at the vertices of its primitive.
+        PerVertex as "per_vertex",
+    }
 
     /// A place to interpolate at.
     pub Sampling = "core.sampling" { Center as "center", Centroid as "centroid", Sample as "sample" }

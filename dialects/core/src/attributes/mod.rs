@@ -1,9 +1,11 @@
 //! The attributes and enumerations of the dialect.
 
+mod derivative_group;
 mod float_controls;
 mod io;
 mod unroll;
 
+pub use derivative_group::DerivativeGroup;
 pub use float_controls::{FloatControls, Rounding};
 pub use io::{BuiltinValue, Interpolation, Invariant, Io, Sampling};
 pub use unroll::Unroll;

@@ -1,7 +1,7 @@
 //! Functions, entry points and calls.
 
 use super::{Loop, Override};
-use crate::attributes::{Capabilities, DepthMode, Io, Stage};
+use crate::attributes::{Capabilities, DepthMode, DerivativeGroup, Io, Stage};
 use crate::types::{AddressSpace, Pointer, Scalar, Struct};
 use koine_ir::declare::{Flag, Property, Symbol};
 use koine_ir::definition::{AttrConstraint, PropertyDef};
@@ -22,6 +22,7 @@ koine_ir::ops! {
     /// With a `stage` it is an entry point, which cannot be called. Each parameter and the result then
     /// has a `core.io`, or is a struct whose members all do. A compute entry point has a `workgroup_size`.
     /// The invocations of an `interlocked` fragment entry point run one at a time at each pixel, in primitive order.
+    /// A compute entry point may take derivatives if its attribute `core.derivatives` is a `#core.derivative_group`.
     pub Func = "core.func"() {
         properties(
             sym_name: Text,
@@ -204,6 +205,7 @@ fn verify_func(op: Func<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     )?;
     let has_fragment_modes = op.early_fragment_tests() || op.interlocked() || op.depth_mode().is_some();
     op.require(is(Stage::Fragment) || !has_fragment_modes, "has a mode that only a `fragment` entry point can have")?;
+    DerivativeGroup::verify(op)?;
     for extent in op.workgroup_size().unwrap_or_default() {
         let WorkgroupExtent::Override(name) = extent else { continue };
         let found = Override::of(scope.resolve(*op, Attr::symbol(context, name))?);

@@ -9,6 +9,7 @@ mod binding_remapper;
 mod block_decorated_structs;
 mod builtin_polyfill;
 mod byte_access_polyfill;
+mod compute_derivatives_polyfill;
 mod conversion_polyfill;
 mod demote_to_helper;
 mod direct_variable_access;
@@ -27,6 +28,7 @@ pub use binding_remapper::BINDING_REMAPPER;
 pub use block_decorated_structs::BLOCK_DECORATED_STRUCTS;
 pub use builtin_polyfill::BUILTIN_POLYFILL;
 pub use byte_access_polyfill::BYTE_ACCESS_POLYFILL;
+pub use compute_derivatives_polyfill::COMPUTE_DERIVATIVES_POLYFILL;
 pub use conversion_polyfill::CONVERSION_POLYFILL;
 pub use demote_to_helper::DEMOTE_TO_HELPER;
 pub use direct_variable_access::DIRECT_VARIABLE_ACCESS;
@@ -48,6 +50,7 @@ pub static PASSES: &[&Pass] = &[
     &BLOCK_DECORATED_STRUCTS,
     &BUILTIN_POLYFILL,
     &BYTE_ACCESS_POLYFILL,
+    &COMPUTE_DERIVATIVES_POLYFILL,
     &CONVERSION_POLYFILL,
     &DEMOTE_TO_HELPER,
     &DIRECT_VARIABLE_ACCESS,

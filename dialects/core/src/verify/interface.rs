@@ -1,6 +1,6 @@
 //! The inputs and outputs of an entry point.
 
-use crate::attributes::{BuiltinValue, Io, Stage};
+use crate::attributes::{BuiltinValue, Interpolation, Io, Stage};
 use crate::ops::{Func, InterfaceValue};
 use crate::types::{Array, Length, Scalar, Shape};
 use koine_ir::{Context, Diagnostic, Type};
@@ -26,6 +26,7 @@ impl BuiltinValue {
             BarycentricCoord => Scalar::F32.lanes(3),
             PointCoord | SamplePosition => Scalar::F32.lanes(2),
             PointSize | FragDepth => Scalar::F32.lanes(1),
+            FragSize => Scalar::U32.lanes(2),
             FrontFacing | HelperInvocation => Scalar::Bool.lanes(1),
             LocalInvocationId | GlobalInvocationId | WorkgroupId | NumWorkgroups => Scalar::U32.lanes(3),
             _ => Scalar::U32.lanes(1),
@@ -40,7 +41,7 @@ impl BuiltinValue {
             PointSize => &[VertexOut],
             Position | ClipDistances | CullDistances | Layer | ViewportIndex => &[VertexOut, FragmentIn],
             FrontFacing | PointCoord | PrimitiveIndex | BarycentricCoord | HelperInvocation => &[FragmentIn],
-            SampleIndex | SamplePosition => &[FragmentIn],
+            SampleIndex | SamplePosition | ShadingRate | FragSize => &[FragmentIn],
             SampleMask => &[FragmentIn, FragmentOut],
             FragDepth | FragStencil => &[FragmentOut],
             LocalInvocationId | LocalInvocationIndex | GlobalInvocationId | WorkgroupId | NumWorkgroups => &[ComputeIn],
@@ -87,6 +88,11 @@ fn check(context: &Context, side: Side, ty: Type, io: Io) -> Result<(), &'static
                 .shape()
                 .map_or(Array::of(context, ty).is_some_and(is_distances), |wanted| shape == Some(wanted));
             (builtin.sides().contains(&side), has_type)
+        }
+        None if io.interpolation == Some(Interpolation::PerVertex) => {
+            let vertices = Array::of(context, ty).filter(|array| matches!(array.length, Length::Fixed(1..=3)));
+            let each = vertices.and_then(|array| Shape::of(context, array.element));
+            (side == Side::FragmentIn && io.location.is_some(), each.is_some_and(|shape| !shape.scalar.is_bool()))
         }
         None => {
             let has_place = match side {

@@ -1,60 +1,9 @@
 //! Shaders whose meaning lies in which bytes they touch: device addresses, volatile accesses and odd layouts.
 
-use super::Build;
 use super::compute::interpret;
+use super::sources::{as_metal, buffers, compile, on_the_driver, through_core};
 use crate::metal::{self, host::Host};
-use roundtrip_tests::{glslang, koine, text, tool};
-use std::path::Path;
-use vulkan_runner::{Descriptor, Device, Resource, Shader};
-
-const VULKAN: &str = "vulkan1.2";
-const WORDS: u32 = 64;
-
-/// A shader of `sources`, as it is and after `spirv-opt`.
-fn compile(name: &str) -> [Build; 2] {
-    let path = Path::new("tests/execution/lifted/sources").join(name);
-    let binary = if name.ends_with(".spvasm") {
-        tool(&["spirv-as", "--target-env", VULKAN, "-", "-o", "-"], std::fs::read(&path).unwrap())
-    } else {
-        glslang(&path, VULKAN, &[])
-    };
-    validate(&binary);
-    let optimized = tool(&["spirv-opt", "--scalar-block-layout", "-O", "-", "-o", "-"], &binary);
-    [Build::new(&path, binary, false), Build::new(&path, optimized, true)]
-}
-
-fn validate(binary: &[u8]) {
-    tool(&["spirv-val", "--target-env", VULKAN, "--scalar-block-layout", "-"], binary);
-}
-
-/// The module in core, and the SPIR-V from that.
-fn through_core(build: &Build) -> (String, Vec<u8>) {
-    let core = text(koine(&["opt", "--convert-spirv-to-core"], &build.original));
-    let lowered = koine(&["translate", "--to=spv"], &core);
-    validate(&lowered);
-    (core, lowered)
-}
-
-/// Bindings 0 and 1 count up from 1 and from 101. Binding 2 has their addresses.
-fn buffers() -> [Resource; 3] {
-    [
-        Resource::bound(0, Descriptor::Storage, (1..=WORDS).collect()),
-        Resource::bound(1, Descriptor::Storage, (101..=100 + WORDS).collect()),
-        Resource::bound(2, Descriptor::Addresses, vec![0; 6]),
-    ]
-}
-
-fn on_the_driver(spirv: &[u8]) -> [Resource; 3] {
-    let mut buffers = buffers();
-    Device::open().unwrap().compute(Shader { spirv, constants: &[] }, [1, 1, 1], &mut buffers).unwrap();
-    buffers
-}
-
-fn as_metal(host: &Host<'_>, build: &Build) -> [Resource; 3] {
-    let mut buffers = buffers();
-    host.run(&build.original, [1, 1, 1], &mut buffers).unwrap();
-    buffers
-}
+use roundtrip_tests::{koine, text, tool};
 
 /// What the shader leaves at binding 1, once the original, the lowered module, the interpreter and the Metal agree.
 fn agreed_output(name: &str) -> Vec<u32> {
@@ -114,20 +63,6 @@ fn members_in_padding_and_empty_structs_keep_their_bytes() {
     let output = agreed_output("tails.spvasm");
     assert_eq!(output[..12], [1, 102, 103, 104, 5, 6, 107, 108, 9, 10, 11, 112]);
     assert_eq!(output[24..36], [25, 26, 27, 128, 29, 30, 31, 32, 33, 134, 135, 136]);
-}
-
-#[test]
-#[cfg_attr(
-    not(all(has_glslang, has_spirv_tools, has_vulkan, has_clang)),
-    ignore = "needs glslang, SPIRV-Tools, lavapipe and clang: see scripts/install-tools.sh"
-)]
-fn clusters_are_reduced_over_their_active_invocations() {
-    for build in compile("clusters.comp") {
-        let expected = on_the_driver(&build.original);
-        assert_eq!(expected[1].words[..4], [1 + 3 + 4, 102, 1 + 3 + 4, 1 + 3 + 4]);
-        assert_eq!(on_the_driver(&through_core(&build).1)[..2], expected[..2]);
-        assert_eq!(as_metal(&Host { simd_width: Some(8), ..Host::default() }, &build)[..2], expected[..2]);
-    }
 }
 
 #[test]

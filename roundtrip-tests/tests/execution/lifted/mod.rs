@@ -1,10 +1,12 @@
 //! SPIR-V from a compiler is lifted to core, and keeps its meaning on every route from there.
 
 mod compute;
+mod cooperation;
 mod inputs;
 mod interface;
 mod memory;
 mod render;
+mod sources;
 
 use crate::metal;
 use rayon::prelude::*;

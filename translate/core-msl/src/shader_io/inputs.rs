@@ -69,7 +69,10 @@ pub(super) fn connect(
                 let color = parameters.get(function, Role::Color.at(number), input.name.as_str(context), ty);
                 function.convert(color, input.scalar(context))
             }
-            Source::Constant(number) => function.constant(number),
+            Source::Constant(number) => {
+                let lane = function.constant(number);
+                function.broadcast(lane, Shape::of(context, input.ty).map_or(1, |shape| shape.lanes))
+            }
             Source::Member(index) => {
                 members.push((input, index));
                 read(function, index)
@@ -160,6 +163,9 @@ fn source(
         // Each vertex is a subgroup of its own.
         (Some(BuiltinValue::SubgroupSize), _) if entry.stage == Stage::Vertex => Source::Constant(1),
         (Some(BuiltinValue::SubgroupInvocationId), _) if entry.stage == Stage::Vertex => Source::Constant(0),
+        // Each fragment is one pixel of its render target.
+        (Some(BuiltinValue::ShadingRate), _) => Source::Constant(0),
+        (Some(BuiltinValue::FragSize), _) => Source::Constant(1),
         (Some(BuiltinValue::DrawIndex), _) => Source::DrawIndex,
         (Some(BuiltinValue::BarycentricCoord), _) if io.interpolation == Some(Interpolation::Linear) => {
             let attributes = [Role::BarycentricCoord, Role::CenterNoPerspective].map(Role::plain);

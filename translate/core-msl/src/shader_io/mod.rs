@@ -10,7 +10,7 @@ mod outputs;
 mod roles;
 
 use crate::step::{self, one, step};
-use koine_core::attributes::{BuiltinValue, DepthMode, Io, Sampling, Stage};
+use koine_core::attributes::{BuiltinValue, DepthMode, Interpolation, Io, Sampling, Stage};
 use koine_core::ops::{AddressOf, CoreModule, Func, Global};
 use koine_core::transforms::SHADER_IO;
 use koine_core::transforms::support::{Outcome, Symbols, retype, set_signature};
@@ -109,6 +109,8 @@ fn survey(module: CoreModule<'_>) -> Result<Vec<Entry>, Diagnostic> {
             let variable = |global: Global<'_>| {
                 let io = global.io().ok_or_else(|| global.error("needs an `io` to be an input or output in Metal"))?;
                 let (name, ty, location) = (global.sym_name(), global.pointer().pointee, global.location());
+                let is_per_vertex = io.interpolation == Some(Interpolation::PerVertex);
+                global.require(!is_per_vertex, "is `per_vertex`, which Metal 3.2 lacks")?;
                 global.require(fits_role(module.context(), ty, io), "has the wrong type for its role")?;
                 Ok(Variable { name, ty, io, location, is_shared: shared.contains(&global.id()) })
             };

@@ -38,6 +38,7 @@ pub(super) fn of_builtin(builtin: BuiltinValue, depth_mode: Option<DepthMode>) -
         SubgroupId => Role::SimdgroupIndexInThreadgroup,
         NumSubgroups => Role::SimdgroupsPerThreadgroup,
         DrawIndex | ClipDistances | CullDistances | HelperInvocation | SamplePosition => return None,
+        ShadingRate | FragSize => return None,
     })
 }
 
@@ -50,7 +51,7 @@ pub(super) fn varying(location: u32, io: Io) -> Attribute {
 pub(super) fn interpolation(io: Io, is_float: bool) -> Option<Role> {
     let kind = if is_float { io.interpolation.unwrap_or(Interpolation::Perspective) } else { Interpolation::Flat };
     Some(match (kind, io.sampling.unwrap_or(Sampling::Center)) {
-        (Interpolation::Flat, _) => Role::Flat,
+        (Interpolation::Flat | Interpolation::PerVertex, _) => Role::Flat,
         (Interpolation::Perspective, Sampling::Center) => return None,
         (Interpolation::Perspective, Sampling::Centroid) => Role::CentroidPerspective,
         (Interpolation::Perspective, Sampling::Sample) => Role::SamplePerspective,

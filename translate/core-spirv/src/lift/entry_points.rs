@@ -6,7 +6,7 @@ use crate::lift::overrides::{Overrides, Size};
 use crate::lift::refusal::{invalid, lacks, lacks_named};
 use crate::lift::{Lifted, Unplaced};
 use koine_core::NewFunction;
-use koine_core::attributes::{DepthMode, Stage};
+use koine_core::attributes::{DepthMode, DerivativeGroup, Stage};
 use koine_core::ops::WorkgroupExtent;
 use koine_core::transforms::support::Symbols;
 use koine_ir::analysis::SymbolTable;
@@ -29,6 +29,9 @@ pub(super) struct Entry<'a> {
     pub(super) float_modes: FloatModes,
     workgroup_size: Option<[WorkgroupExtent; 3]>,
     depth_mode: Option<DepthMode>,
+    derivative_group: Option<DerivativeGroup>,
+    /// The mode `RequireFullQuadsKHR`, which matters only to a shader that looks at other invocations.
+    pub(super) full_quads: Option<Op<'a>>,
     has_early_tests: bool,
     is_interlocked: bool,
 }
@@ -80,6 +83,8 @@ pub(super) fn all<'a>(
             float_modes: FloatModes::default(),
             workgroup_size: None,
             depth_mode: None,
+            derivative_group: None,
+            full_quads: None,
             has_early_tests: false,
             is_interlocked: false,
         };
@@ -125,8 +130,8 @@ fn extents(references: &[Attr], overrides: &Overrides<'_>) -> Unplaced<[Workgrou
     Ok([x?, y?, z?])
 }
 
-impl Entry<'_> {
-    fn add_mode(&mut self, source: Op<'_>, mode: Mode, values: &[Attr], overrides: &Overrides<'_>) -> Unplaced<()> {
+impl<'a> Entry<'a> {
+    fn add_mode(&mut self, source: Op<'a>, mode: Mode, values: &[Attr], overrides: &Overrides<'_>) -> Unplaced<()> {
         match mode {
             Mode::LocalSize | Mode::LocalSizeId => self.workgroup_size = Some(extents(values, overrides)?),
             Mode::EarlyFragmentTests => self.has_early_tests = true,
@@ -140,9 +145,9 @@ impl Entry<'_> {
                 self.float_modes.add(source.context(), mode, values)?;
             }
             Mode::Xfb => return Err(lacks("transform feedback")),
-            Mode::DerivativeGroupQuadsNV | Mode::DerivativeGroupLinearNV => {
-                return Err(lacks("derivatives in compute shaders"));
-            }
+            Mode::DerivativeGroupQuadsNV => self.derivative_group = Some(DerivativeGroup::Quads),
+            Mode::DerivativeGroupLinearNV => self.derivative_group = Some(DerivativeGroup::Linear),
+            Mode::RequireFullQuadsKHR => self.full_quads = Some(source),
             // These are promises and hints, or say what is always so in core.
             Mode::OriginUpperLeft
             | Mode::DepthReplacing
@@ -162,6 +167,7 @@ impl Entry<'_> {
             Some(extents) => function.workgroup_size(extents),
             None => function.stage(self.stage),
         };
+        function.attr(DerivativeGroup::KEY, <Option<DerivativeGroup>>::write(self.op.context(), self.derivative_group));
         if self.stage == Stage::Fragment {
             function
                 .attr("early_fragment_tests", self.has_early_tests.then_some(Attr::UNIT))

@@ -51,7 +51,7 @@ impl Declarer<'_, '_, '_, '_> {
     fn node(&mut self, walk: &mut Walk, name: Option<&str>, ty: Type, notes: Option<Notes<'_>>, outer: Io) -> Node {
         let io = notes.map_or(outer, |notes| qualified(outer, notes));
         walk.next = notes.and_then(|notes| notes.number(Decoration::Location)).or(walk.next);
-        let foreign = [Decoration::PerVertexKHR, Decoration::PerPrimitiveEXT, Decoration::ExplicitInterpAMD];
+        let foreign = [Decoration::PerPrimitiveEXT, Decoration::ExplicitInterpAMD];
         let foreign = foreign.into_iter().find(|&decoration| notes.is_some_and(|notes| notes.has(decoration)));
         let node = match (foreign, notes.and_then(Notes::builtin)) {
             (Some(decoration), _) => Err(lacks_named("decoration", decoration)),
@@ -63,7 +63,12 @@ impl Declarer<'_, '_, '_, '_> {
 
     fn located(&mut self, walk: &mut Walk, name: Option<&str>, ty: Type, io: Io) -> Unplaced<Node> {
         let (context, lifted) = (self.context, self.types.lift(ty)?);
-        if let Some(shape) = shape_of(context, ty) {
+        let mut shape = shape_of(context, ty);
+        if io.interpolation == Some(Interpolation::PerVertex) {
+            shape = Array::of(context, ty).and_then(|vertices| shape_of(context, vertices.element));
+            shape.ok_or_else(|| lacks("`PerVertexKHR` on other than scalars and vectors"))?;
+        }
+        if let Some(shape) = shape {
             let location = walk.next.ok_or_else(|| invalid("an input or output has no location"))?;
             walk.next = location.checked_add(shape.width().div_ceil(128));
             let (id, variable) = self.add(name.unwrap_or("value"), Pointer::new(walk.space, lifted), walk.location);
@@ -137,7 +142,11 @@ fn qualified(outer: Io, notes: Notes<'_>) -> Io {
     fn first<T: Copy>(notes: Notes<'_>, choices: &[(Decoration, T)]) -> Option<T> {
         choices.iter().find(|&&(decoration, _)| notes.has(decoration)).map(|&(_, choice)| choice)
     }
-    let interpolations = [(Decoration::Flat, Interpolation::Flat), (Decoration::NoPerspective, Interpolation::Linear)];
+    let interpolations = [
+        (Decoration::PerVertexKHR, Interpolation::PerVertex),
+        (Decoration::Flat, Interpolation::Flat),
+        (Decoration::NoPerspective, Interpolation::Linear),
+    ];
     let samplings = [(Decoration::Sample, Sampling::Sample), (Decoration::Centroid, Sampling::Centroid)];
     Io {
         component: notes.number(Decoration::Component).filter(|&first| first != 0).or(outer.component),

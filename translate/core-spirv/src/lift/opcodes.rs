@@ -3,7 +3,7 @@
 //! Most rows are those of [the lowering](crate::lower::opcodes), read backwards.
 
 use crate::lower::opcodes::{atomic_opcode, direct, group_operation, subgroup_opcode};
-use koine_core::builtins::{Atomic, Builtin, Compare, Geometry, Math, Pack, Subgroup, Unary};
+use koine_core::builtins::{Atomic, Bits, Builtin, Compare, Geometry, Math, Pack, Subgroup, Unary};
 use koine_core::types::Scalar;
 use koine_spirv::grammar::{GroupOperation, Opcode, glsl, op};
 use rustc_hash::FxHashMap;
@@ -25,6 +25,8 @@ const OWN_ROWS: &[(Opcode, Builtin, Reading)] = &[
     (op::SNegate, Builtin::Unary(Unary::Neg), Signed),
     (op::LogicalNotEqual, Builtin::Compare(Compare::Ne), Either),
     (op::FmaKHR, Builtin::Math(Math::Fma), Either),
+    (op::UCountLeadingZerosINTEL, Builtin::Bits(Bits::CountLeadingZeros), Either),
+    (op::UCountTrailingZerosINTEL, Builtin::Bits(Bits::CountTrailingZeros), Either),
     (op::MatrixTimesMatrix, Builtin::Geometry(Geometry::MatrixMultiply), Either),
     (op::MatrixTimesVector, Builtin::Geometry(Geometry::MatrixMultiply), Either),
     (op::VectorTimesMatrix, Builtin::Geometry(Geometry::MatrixMultiply), Either),

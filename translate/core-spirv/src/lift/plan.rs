@@ -52,6 +52,7 @@ pub(super) struct GlobalUse {
 struct Summary {
     parameters: Vec<Usage>,
     kills: bool,
+    uses_subgroups: bool,
 }
 
 #[derive(Clone)]
@@ -97,7 +98,10 @@ impl<'a> Plan<'a> {
             demotes: false,
         };
         for (position, entry) in plan.roots.clone() {
-            plan.summarize(position)?;
+            let summary = plan.summarize(position)?;
+            if let Some(mode) = entry.and_then(|entry| entry.full_quads) {
+                mode.require(!summary.uses_subgroups, lacks("full quads for subgroup operations"))?;
+            }
             entry.iter().flat_map(|entry| &entry.outputs).for_each(|&name| _ = plan.globals.entry(name).or_default());
         }
         Ok(plan)
@@ -117,13 +121,18 @@ impl<'a> Plan<'a> {
         }
         let entry = function.region(0).entry().ok_or_else(|| function.error(lacks("linking to another module")))?;
         let survey = std::mem::take(&mut self.surveys[position]);
-        let mut summary = Summary { parameters: vec![Usage::default(); entry.arguments().len()], kills: survey.kills };
+        let mut summary = Summary {
+            parameters: vec![Usage::default(); entry.arguments().len()],
+            kills: survey.kills,
+            uses_subgroups: survey.uses_subgroups,
+        };
         let mut usages = survey.usages.clone();
         for call in &survey.calls {
             let unknown = || self.call_op(position, call.op).error(invalid("it calls no function"));
             let callee = *self.positions.get(&call.callee).ok_or_else(unknown)?;
             let callee = with_stack(|| self.summarize(callee))?;
             summary.kills |= callee.kills;
+            summary.uses_subgroups |= callee.uses_subgroups;
             usages.extend(call.arguments.iter().zip(callee.parameters).filter_map(|(from, how)| from.zip(Some(how))));
         }
         for (origin, usage) in usages {

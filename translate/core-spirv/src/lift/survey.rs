@@ -29,6 +29,7 @@ pub(super) struct Survey {
     pub(super) kills: bool,
     pub(super) asks_for_helper: bool,
     pub(super) demotes: bool,
+    pub(super) uses_subgroups: bool,
 }
 
 /// A pointer or a handle that an instruction gives comes from where its first operand does.
@@ -50,6 +51,10 @@ pub(super) fn compares(opcode: Opcode) -> bool {
             | op::ImageSampleProjDrefExplicitLod
             | op::ImageDrefGather
     )
+}
+
+pub(super) fn is_subgroup_instruction(opcode: Opcode) -> bool {
+    opcode.name().starts_with("GroupNonUniform") || opcode.name().starts_with("Subgroup")
 }
 
 /// Whether a shader means the same without the instruction.
@@ -96,7 +101,7 @@ impl Survey {
             }
             _ if passes_on(opcode) => op.results().for_each(|result| origins[result.id().index()] = first),
             _ if usage != Usage::default() => self.usages.extend(first.zip(Some(usage))),
-            _ => {}
+            _ => self.uses_subgroups |= is_subgroup_instruction(opcode),
         }
     }
 

@@ -2,15 +2,15 @@
 //!
 //! `--update-vce` adds those that an instruction or an enumerant names by itself.
 
-use koine_core::attributes::BuiltinValue;
+use koine_core::attributes::{BuiltinValue, DerivativeGroup, Interpolation};
 use koine_core::builtins::{Atomic, Interpolate, Subgroup, TextureOp};
-use koine_core::ops::{Access, Constant, CoreModule, Global, Override, PointerAt};
+use koine_core::ops::{Access, Constant, CoreModule, Func, Global, Override, PointerAt};
 use koine_core::types::{
     AddressSpace, CoreType, Length, Pointer, Scalar, Shape, Texture, TextureDimension, TextureKind,
 };
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::function::signature;
-use koine_ir::{Context, Op, Type};
+use koine_ir::{Context, Op, Text, Type};
 use koine_spirv::grammar::Capability;
 use rustc_hash::FxHashSet;
 
@@ -26,6 +26,26 @@ pub(crate) fn needed(module: CoreModule<'_>) -> Vec<Capability> {
     survey.found
 }
 
+/// Khronos's extension for each of `capabilities` that a vendor's older one also has. That one needs its vendor's driver.
+pub(crate) fn extensions(context: &Context, capabilities: &[Capability]) -> Vec<Text> {
+    let mut extensions = Vec::new();
+    for &capability in capabilities {
+        let name = match capability {
+            Capability::PhysicalStorageBufferAddresses => "SPV_KHR_physical_storage_buffer",
+            Capability::FragmentBarycentricKHR => "SPV_KHR_fragment_shader_barycentric",
+            Capability::ComputeDerivativeGroupQuadsNV | Capability::ComputeDerivativeGroupLinearNV => {
+                "SPV_KHR_compute_shader_derivatives"
+            }
+            _ => continue,
+        };
+        let name = Text::new(context, name);
+        if !extensions.contains(&name) {
+            extensions.push(name);
+        }
+    }
+    extensions
+}
+
 impl Survey<'_> {
     fn add(&mut self, capability: impl Into<Option<Capability>>) {
         self.found.extend(capability.into().filter(|capability| !self.found.contains(capability)));
@@ -36,10 +56,17 @@ impl Survey<'_> {
         if let Some(global) = Global::of(op) {
             self.ty(global.pointer_type(), AddressSpace::Function);
             self.add(global.io().and_then(|io| builtin(io.builtin?, global.pointer().space)));
+            if global.io().is_some_and(|io| io.interpolation == Some(Interpolation::PerVertex)) {
+                self.add(Capability::FragmentBarycentricKHR);
+            }
         } else if let Some(found) = Override::of(op) {
             self.ty(found.value_type(), AddressSpace::Function);
         } else if let Some((inputs, results)) = op.symbol_name().and_then(|_| signature(op)) {
             inputs.iter().chain(results).for_each(|&ty| self.ty(ty, AddressSpace::Function));
+            self.add(Func::of(op).and_then(DerivativeGroup::of).map(|group| match group {
+                DerivativeGroup::Quads => Capability::ComputeDerivativeGroupQuadsNV,
+                DerivativeGroup::Linear => Capability::ComputeDerivativeGroupLinearNV,
+            }));
         } else if let Some(access) = Access::of(op) {
             self.add(self.resource_indexing(access));
         } else if let Some(function) = Atomic::of(op) {
@@ -151,6 +178,7 @@ fn image(texture: Texture) -> Option<Capability> {
 fn builtin(value: BuiltinValue, space: AddressSpace) -> Option<Capability> {
     Some(match value {
         BuiltinValue::ClipDistances => Capability::ClipDistance,
+        BuiltinValue::BarycentricCoord => Capability::FragmentBarycentricKHR,
         BuiltinValue::CullDistances => Capability::CullDistance,
         BuiltinValue::Layer | BuiltinValue::ViewportIndex if space == AddressSpace::Out => {
             Capability::ShaderViewportIndexLayerEXT

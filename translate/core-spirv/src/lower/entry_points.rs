@@ -3,10 +3,11 @@
 use crate::lower::Lowered;
 use crate::lower::decorations::word;
 use crate::lower::function::FloatMode;
+use crate::lower::globals::located_shape;
 use crate::lower::overrides::Overrides;
-use koine_core::attributes::{BuiltinValue, DepthMode, Stage};
+use koine_core::attributes::{BuiltinValue, DepthMode, DerivativeGroup, Stage};
 use koine_core::ops::{Func, Global, WorkgroupExtent};
-use koine_core::types::{AddressSpace, Shape};
+use koine_core::types::AddressSpace;
 use koine_ir::{Attr, Builder, Diagnostic, Op, Text};
 use koine_spirv::grammar::{ExecutionMode, ExecutionModel};
 use koine_spirv::ops as spirv;
@@ -58,6 +59,11 @@ impl<'a> Entry<'a> {
         if let Some(size) = self.function.workgroup_size() {
             self.workgroup_size(builder, &size, overrides)?;
         }
+        match DerivativeGroup::of(self.function) {
+            Some(DerivativeGroup::Quads) => self.mode(builder, ExecutionMode::DerivativeGroupQuadsNV, Vec::new()),
+            Some(DerivativeGroup::Linear) => self.mode(builder, ExecutionMode::DerivativeGroupLinearNV, Vec::new()),
+            None => {}
+        }
         let wanted = self.reached.iter().filter_map(|symbol| float_modes.get(&symbol.symbol_name()?)).flatten();
         self.float_modes(builder, wanted.copied())
     }
@@ -67,7 +73,7 @@ impl<'a> Entry<'a> {
         let mut taken = FxHashMap::default();
         for global in self.globals() {
             let (pointer, Some(io)) = (global.pointer(), global.io()) else { continue };
-            let Some((location, shape)) = io.location.zip(Shape::of(global.context(), pointer.pointee)) else {
+            let Some((location, shape)) = io.location.zip(located_shape(global)) else {
                 continue;
             };
             let (first, each) = (u64::from(io.component.unwrap_or(0)), u64::from(shape.scalar.width().div_ceil(32)));

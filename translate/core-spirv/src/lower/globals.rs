@@ -5,7 +5,7 @@ use crate::lower::types::{self, Types};
 use crate::lower::{Lowered, constants};
 use koine_core::attributes::{BuiltinValue, Interpolation, Io, Sampling, Stage};
 use koine_core::ops::Global;
-use koine_core::types::{AddressSpace, CoreType, Shape, Texture, TextureKind};
+use koine_core::types::{AddressSpace, CoreType, Shape, Texture, TextureKind, element};
 use koine_ir::{Attr, Builder, Context, Type};
 use koine_spirv::attributes::{ConstantValue, TypedConstant};
 use koine_spirv::grammar::{BuiltIn, Decoration};
@@ -79,6 +79,16 @@ fn decorate_resource(decorations: &mut Decorations<'_>, global: Global<'_>) -> L
     Ok(())
 }
 
+/// The scalar or vector that an input or output is, or has for each vertex.
+pub(crate) fn located_shape(global: Global<'_>) -> Option<Shape> {
+    let context = global.context();
+    let mut ty = global.pointer().pointee;
+    if global.io()?.interpolation == Some(Interpolation::PerVertex) {
+        ty = element(context, ty, 0)?.ty;
+    }
+    Shape::of(context, ty)
+}
+
 fn decorate_io(decorations: &mut Decorations<'_>, global: Global<'_>, io: Io, stage: Option<Stage>) -> Lowered {
     let (context, pointer) = (global.context(), global.pointer());
     if io.color.is_some() {
@@ -92,12 +102,14 @@ fn decorate_io(decorations: &mut Decorations<'_>, global: Global<'_>, io: Io, st
         io.location.is_some() && stage == Some(if is_input { Stage::Fragment } else { Stage::Vertex });
     let interpolation = io.interpolation.filter(|_| is_interpolated);
     let sampling = io.sampling.filter(|_| is_interpolated || io.builtin == Some(BuiltinValue::BarycentricCoord));
-    let scalar = Shape::of(context, pointer.pointee).map(|shape| shape.scalar);
+    let is_per_vertex = interpolation == Some(Interpolation::PerVertex);
+    let scalar = located_shape(global).map(|shape| shape.scalar);
     global.require(
         scalar.is_none_or(|scalar| scalar.width() != 8),
         "has 8 bits, which no input or output can in Vulkan",
     )?;
     let must_be_flat = is_input
+        && !is_per_vertex
         && stage == Some(Stage::Fragment)
         && sample_mask_type(global).is_none()
         && scalar.is_some_and(|scalar| scalar.is_integer() || scalar.width() == 64);
@@ -108,6 +120,7 @@ fn decorate_io(decorations: &mut Decorations<'_>, global: Global<'_>, io: Io, st
         .number(Decoration::Index, io.blend_source)
         .flag(Decoration::Flat, must_be_flat || interpolation == Some(Interpolation::Flat))
         .flag(Decoration::NoPerspective, interpolation == Some(Interpolation::Linear))
+        .flag(Decoration::PerVertexKHR, is_per_vertex)
         .flag(Decoration::Centroid, sampling == Some(Sampling::Centroid))
         .flag(Decoration::Sample, sampling == Some(Sampling::Sample))
         .flag(Decoration::Invariant, io.invariant.is_some());
@@ -150,5 +163,7 @@ pub(crate) fn builtin(value: BuiltinValue, io: Io, is_input: bool) -> BuiltIn {
         SubgroupSize => BuiltIn::SubgroupSize,
         SubgroupId => BuiltIn::SubgroupId,
         NumSubgroups => BuiltIn::NumSubgroups,
+        ShadingRate => BuiltIn::ShadingRateKHR,
+        FragSize => BuiltIn::FragSizeEXT,
     }
 }

@@ -9,7 +9,7 @@ use koine_core::References;
 use koine_core::attributes::Unroll;
 use koine_core::ops::{CoreModule, Func, Global, Loop, Override};
 use koine_ir::threads::map_with;
-use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp, Op, Text};
+use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp, Op};
 use koine_spirv::attributes::{Requirements, Version};
 use koine_spirv::grammar::{AddressingModel, Capability, MemoryModel};
 use koine_spirv::ops::SpirvModule;
@@ -19,14 +19,11 @@ pub(crate) fn lower(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
     let source = CoreModule::find(module).map_err(|error| vec![error])?;
     let (location, is_top) = (source.location(), *source == module.top());
     let inner = lower_symbols(source).map_err(|error| vec![error])?;
-    let mut requirements =
-        Requirements { version: Version::V1_0, capabilities: capabilities::needed(source), extensions: Vec::new() };
-    let mut addressing = AddressingModel::Logical;
-    if requirements.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
-        addressing = AddressingModel::PhysicalStorageBuffer64;
-        // An older extension has the capability too, but this is the one that Vulkan 1.2 took in.
-        requirements.extensions.push(Text::new(source.context(), "SPV_KHR_physical_storage_buffer"));
-    }
+    let capabilities = capabilities::needed(source);
+    let extensions = capabilities::extensions(source.context(), &capabilities);
+    let has_addresses = capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
+    let addressing = if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+    let requirements = Requirements { version: Version::V1_0, capabilities, extensions };
     let (context, body, old) = CoreModule::find_mut(module).map_err(|error| vec![error])?;
     let mut new = NewOp::new(context, SpirvModule::DEF, location);
     new.attr("vce_triple", requirements.to_attr(context));

@@ -8,7 +8,7 @@ use crate::lift::opcodes::Reading;
 use crate::lift::types::shape_of;
 use koine_core::Build;
 use koine_core::attributes::FloatControls;
-use koine_core::builtins::{Binary, Bits, Builtin, Compare, Flag, Geometry, Math, Pack, Unary};
+use koine_core::builtins::{Binary, Bits, Builtin, Compare, Geometry, Math, Unary};
 use koine_core::types::{Matrix, Scalar};
 use koine_ir::ValueId;
 use koine_spirv::grammar::op;
@@ -89,14 +89,7 @@ impl Lifter<'_, '_> {
             op::FUnordLessThanEqual => self.negated(Compare::Gt)?,
             op::FUnordGreaterThan => self.negated(Compare::Le)?,
             op::FUnordGreaterThanEqual => self.negated(Compare::Lt)?,
-            op::IAddCarry => self.extended(Binary::Add, Flag::AddCarry.into(), false)?,
-            op::ISubBorrow => self.extended(Binary::Sub, Flag::SubCarry.into(), false)?,
-            op::UMulExtended => self.extended(Binary::Mul, Bits::MulHigh.into(), false)?,
-            op::SMulExtended => self.extended(Binary::Mul, Bits::MulHigh.into(), true)?,
-            op::SDot | op::SDotAccSat => self.integer_dot([true, true])?,
-            op::UDot | op::UDotAccSat => self.integer_dot([false, false])?,
-            op::SUDot | op::SUDotAccSat => self.integer_dot([true, false])?,
-            _ => return Ok(None),
+            _ => return self.integer_function(),
         };
         Ok(Some(value))
     }
@@ -161,46 +154,5 @@ impl Lifter<'_, '_> {
         let operands: [_; 2] = self.values()?;
         let holds = self.apply(opposite, &operands);
         Ok(self.apply(Unary::Not, &[holds]))
-    }
-
-    /// A struct of the low half of a result, and of what does not fit there.
-    fn extended(&mut self, low: Binary, high: Builtin, is_signed: bool) -> Lifted<ValueId> {
-        let scalar = self.operand_shape(0)?.scalar;
-        let operands = [self.value_read_as(0, is_signed)?, self.value_read_as(1, is_signed)?];
-        let halves = [low.into(), high].map(|builtin| {
-            let half = self.apply(builtin, &operands);
-            self.convert(half, scalar)
-        });
-        self.compose(self.current.ty, &halves)
-    }
-
-    fn integer_dot(&mut self, are_signed: [bool; 2]) -> Lifted<ValueId> {
-        let scalar = with_sign(self.result_shape()?.scalar, are_signed[0]);
-        let mut operands = Vec::new();
-        for (index, is_signed) in are_signed.into_iter().enumerate() {
-            let lanes = if self.operand_shape(index)?.lanes == 1 {
-                let packed = self.value_read_as(index, false)?;
-                self.apply(if is_signed { Pack::Unpack4xI8 } else { Pack::Unpack4xU8 }, &[packed])
-            } else {
-                self.value_read_as(index, is_signed)?
-            };
-            operands.push(self.convert(lanes, scalar));
-        }
-        let mut dot = self.apply(Geometry::Dot, &operands);
-        if matches!(self.current.opcode, op::SDotAccSat | op::UDotAccSat | op::SUDotAccSat) {
-            dot = self.value_as(2, scalar).and_then(|accumulator| self.saturating_add(dot, accumulator))?;
-        }
-        self.as_result(dot)
-    }
-
-    fn saturating_add(&mut self, a: ValueId, b: ValueId) -> Lifted<ValueId> {
-        let shape = self.shape(a)?;
-        let (least, greatest) = shape.scalar.range();
-        let [least, greatest] = [least, greatest].map(|bound| self.builder.splat_int(shape, bound));
-        let is_negative = self.apply_with(Compare::Lt, a, 0)?;
-        let (bound, sum) =
-            (self.apply(Math::Select, &[is_negative, least, greatest]), self.apply(Binary::Add, &[a, b]));
-        let wraps = self.apply(if shape.scalar.is_signed() { Flag::AddOverflow } else { Flag::AddCarry }, &[a, b]);
-        Ok(self.apply(Math::Select, &[wraps, bound, sum]))
     }
 }

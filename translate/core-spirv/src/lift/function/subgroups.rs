@@ -2,6 +2,7 @@
 
 use super::Lifter;
 use crate::lift::refusal::{lacks, lacks_named};
+use crate::lift::survey::is_subgroup_instruction;
 use crate::lift::{Lifted, opcodes};
 use koine_core::builtins::{Binary, Bits, Compare, Geometry, Math, Subgroup, Unary};
 use koine_core::types::Scalar;
@@ -14,7 +15,7 @@ impl Lifter<'_, '_> {
         let opcode = self.current.opcode;
         let has_scope = opcode.operands().first().is_some_and(|row| row.name == "execution");
         let operation = self.literal(1).filter(|_| has_scope).map(GroupOperation);
-        if !(opcode.name().starts_with("GroupNonUniform") || opcode.name().starts_with("Subgroup")) {
+        if !is_subgroup_instruction(opcode) {
             return Ok(None);
         } else if has_scope && Scope(self.word(0)?) != Scope::Subgroup {
             return Err(self.error(lacks("a group other than the subgroup")));
@@ -23,9 +24,15 @@ impl Lifter<'_, '_> {
         let first = usize::from(has_scope) + usize::from(operation.is_some());
         let value = match opcode {
             op::GroupNonUniformAllEqual | op::SubgroupAllEqualKHR => self.all_equal(first)?,
-            op::GroupNonUniformInverseBallot => self.invocation().and_then(|own| self.ballot_bit(own))?,
+            op::GroupNonUniformInverseBallot => {
+                let own = self.invocation()?;
+                let ballot = self.value_as(1, Scalar::U32)?;
+                self.ballot_bit(ballot, own)?
+            }
             op::GroupNonUniformBallotBitExtract => {
-                self.value_as(2, Scalar::U32).and_then(|bit| self.ballot_bit(bit))?
+                let bit = self.value_as(2, Scalar::U32)?;
+                let ballot = self.value_as(1, Scalar::U32)?;
+                self.ballot_bit(ballot, bit)?
             }
             op::GroupNonUniformBallotBitCount => self.ballot_count(operation)?,
             op::GroupNonUniformBallotFindLSB => self.ballot_find(Bits::FirstTrailingBit)?,
@@ -46,6 +53,9 @@ impl Lifter<'_, '_> {
                         .then(|| self.value_as(first + 1, Scalar::U32))
                         .transpose()?;
                     self.exchange(function, value, other)?
+                }
+                (None, Some(operation @ (GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan))) => {
+                    self.scan(operation, first)?
                 }
                 (None, Some(operation)) => return Err(self.error(lacks_named("group operation", operation))),
                 (None, None) => return Ok(None),
@@ -81,11 +91,11 @@ impl Lifter<'_, '_> {
         self.exchange(Subgroup::Shuffle, value, Some(source))
     }
 
-    fn invocation(&mut self) -> Lifted<ValueId> {
+    pub(super) fn invocation(&mut self) -> Lifted<ValueId> {
         self.global(self.globals()?.1.subgroup_invocation).and_then(|input| self.load(input))
     }
 
-    fn subgroup_size(&mut self) -> Lifted<ValueId> {
+    pub(super) fn subgroup_size(&mut self) -> Lifted<ValueId> {
         self.global(self.globals()?.1.subgroup_size).and_then(|input| self.load(input))
     }
 
@@ -120,8 +130,8 @@ impl Lifter<'_, '_> {
         Ok(up_to_start.map_or(up_to_end, |skipped| self.apply(Binary::Xor, &[up_to_end, skipped])))
     }
 
-    fn ballot_bit(&mut self, bit: ValueId) -> Lifted<ValueId> {
-        let (ballot, index) = (self.value_as(1, Scalar::U32)?, self.apply_with(Binary::Shr, bit, 5)?);
+    pub(super) fn ballot_bit(&mut self, ballot: ValueId, bit: ValueId) -> Lifted<ValueId> {
+        let index = self.apply_with(Binary::Shr, bit, 5)?;
         let (word, place) = (self.builder.access(ballot, &[index]), self.apply_with(Binary::And, bit, 31)?);
         let shifted = self.apply(Binary::Shr, &[word, place]);
         self.apply_with(Binary::And, shifted, 1)
