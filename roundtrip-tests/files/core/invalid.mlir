@@ -162,3 +162,9 @@ core.module { core.func @f() { core.loop attributes {core.unroll = 0 : i32} { co
 // -----
 // A member may stand in the padding of an array, but not in its last element.
 core.module { core.global @g : !core.ptr<private, !core.struct<S (a: !core.array<2 x f32, stride = 16>, b: f32 at 16)>> }
+// -----
+core.module {
+  core.func compute @odd() workgroup_size(4, 3, 1) attributes {core.derivatives = #core.derivative_group<quads>} {
+    core.return
+  }
+}

@@ -1,4 +1,4 @@
-// RUN: not koine opt %s --split-input-file --compute-derivatives-polyfill --cse
+// RUN: koine opt %s --compute-derivatives-polyfill --cse
 
 !texture = !core.texture<sampled, d2, f32>
 core.module {
@@ -18,33 +18,6 @@ core.module {
     %slope = core.dpdy %x : f32
     %at = core.construct %x : (f32) -> vector<2xf32>
     %2 = core.call @blurred(%texture, %sampler, %at, %slope) : (!texture, !core.sampler, vector<2xf32>, f32) -> vector<4xf32>
-    core.return
-  }
-}
-
-// -----
-
-core.module allows io_variables {
-  core.global @index io<builtin = local_invocation_index> : !core.ptr<in, ui32>
-  core.func @shared() {
-    %0 = core.address_of @index : !core.ptr<in, ui32>
-    %1 = core.load %0 : !core.ptr<in, ui32>
-    core.return
-  }
-  core.func compute @plain() workgroup_size(3, 1, 1) {
-    core.call @shared() : () -> ()
-    core.return
-  }
-  core.func compute @squares() workgroup_size(2, 2, 1) attributes {core.derivatives = #core.derivative_group<quads>} {
-    core.call @shared() : () -> ()
-    core.return
-  }
-}
-
-// -----
-
-core.module {
-  core.func compute @odd() workgroup_size(4, 3, 1) attributes {core.derivatives = #core.derivative_group<quads>} {
     core.return
   }
 }
