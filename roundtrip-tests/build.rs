@@ -30,7 +30,10 @@ fn main() {
     };
     for (name, program, version) in TOOLS {
         let answer = Command::new(program).arg("--version").output();
-        set(name, answer.is_ok_and(|answer| String::from_utf8_lossy(&answer.stdout).contains(version)));
+        set(
+            name,
+            answer.is_ok_and(|answer| String::from_utf8_lossy(&answer.stdout).contains(version)),
+        );
     }
     set("has_vulkan", env::var_os("VK_DRIVER_FILES").is_some());
 }

@@ -59,7 +59,12 @@ impl Diagnostic {
         Self(Box::new(Details {
             severity: Severity::Error,
             message: message.into(),
-            place: Label { location, length: None, token: None, message: String::new() },
+            place: Label {
+                location,
+                length: None,
+                token: None,
+                message: String::new(),
+            },
             labels: Vec::new(),
             help: None,
             fix: None,
@@ -91,7 +96,12 @@ impl Diagnostic {
 
     /// Points at a second place, such as the definition that a use disagrees with.
     pub fn with_label(mut self, location: Location, message: impl Into<String>) -> Self {
-        self.0.labels.push(Label { location, length: None, token: None, message: message.into() });
+        self.0.labels.push(Label {
+            location,
+            length: None,
+            token: None,
+            message: message.into(),
+        });
         self
     }
 
@@ -103,7 +113,9 @@ impl Diagnostic {
 
     /// Offers text to put in place of the faulty text.
     pub fn with_fix(mut self, replacement: impl Into<String>) -> Self {
-        self.0.fix = Some(Fix { replacement: replacement.into() });
+        self.0.fix = Some(Fix {
+            replacement: replacement.into(),
+        });
         self
     }
 
@@ -147,19 +159,35 @@ impl fmt::Display for Diagnostic {
 impl std::error::Error for Diagnostic {}
 
 /// The candidate that `typed` most likely misspells, if any is near enough.
-pub fn closest_name<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest_name<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     // Comparing two names takes the square of their length.
     const LONGEST: usize = 256;
-    let typed = Some(typed).filter(|typed| typed.len() <= LONGEST)?.to_lowercase();
+    let typed = Some(typed)
+        .filter(|typed| typed.len() <= LONGEST)?
+        .to_lowercase();
     let allowed = (typed.chars().count() / 3).clamp(1, 3);
     // One edit changes the set of letters by two at most, and that is far quicker to see.
-    let letters = |name: &str| name.bytes().fold(0_u32, |set, byte| set | u32::from(byte.is_ascii()) << (byte % 32));
+    let letters = |name: &str| {
+        name.bytes().fold(0_u32, |set, byte| {
+            set | u32::from(byte.is_ascii()) << (byte % 32)
+        })
+    };
     let typed_letters = letters(&typed);
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(typed.len()) <= allowed)
-        .filter(|candidate| (letters(candidate) ^ typed_letters).count_ones() as usize <= 2 * allowed)
-        .map(|candidate| (strsim::osa_distance(&typed, &candidate.to_lowercase()), candidate))
+        .filter(|candidate| {
+            (letters(candidate) ^ typed_letters).count_ones() as usize <= 2 * allowed
+        })
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&typed, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
         .filter(|&(distance, _)| distance <= allowed)
         .min()
         .map(|(_, candidate)| candidate)

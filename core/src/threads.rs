@@ -4,13 +4,23 @@ use crate::limits::PARALLEL_FROM;
 use rayon::prelude::*;
 
 /// Does `work` for each of `items`, on several threads if there are enough. The results are in order.
-pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
+pub fn map<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> R + Sync + Send,
+) -> Vec<R> {
     map_with(items, || (), |(), item| work(item))
 }
 
 /// The same as [`map`], but it gives up as soon as any work gives `None`.
-pub fn try_map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Option<R> + Sync + Send) -> Option<Vec<R>> {
-    if items.len() >= PARALLEL_FROM { items.par_iter().map(work).collect() } else { items.iter().map(work).collect() }
+pub fn try_map<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Option<R> + Sync + Send,
+) -> Option<Vec<R>> {
+    if items.len() >= PARALLEL_FROM {
+        items.par_iter().map(work).collect()
+    } else {
+        items.iter().map(work).collect()
+    }
 }
 
 /// The same as [`map`], where each run of items on one thread shares what `start` makes, such as a cache.
@@ -24,7 +34,10 @@ pub fn map_with<T: Send, S, R: Send>(
         return items.into_par_iter().map_init(start, work).collect();
     }
     let mut shared = start();
-    items.into_iter().map(|item| work(&mut shared, item)).collect()
+    items
+        .into_iter()
+        .map(|item| work(&mut shared, item))
+        .collect()
 }
 
 /// Prepares each of `batches` on the pool and finishes it on this thread, in order, until one fails.

@@ -36,13 +36,20 @@ macro_rules! target {
 /// Fills the target's corpus from the project's test files, if it is empty.
 pub fn start(reader: Reader) {
     let corpus = folder("corpus", reader);
-    if fs::read_dir(&corpus).expect("the corpus can be listed").next().is_none() {
+    if fs::read_dir(&corpus)
+        .expect("the corpus can be listed")
+        .next()
+        .is_none()
+    {
         for (index, seed) in reader.seeds().iter().enumerate() {
-            fs::write(corpus.join(format!("seed-{index}")), seed).expect("the corpus can be written");
+            fs::write(corpus.join(format!("seed-{index}")), seed)
+                .expect("the corpus can be written");
         }
     }
     if *KEEPS_GOING {
-        panic::set_hook(Box::new(|panic| *LAST_PANIC.lock().unwrap() = panic.to_string().replace('\n', " ")));
+        panic::set_hook(Box::new(|panic| {
+            *LAST_PANIC.lock().unwrap() = panic.to_string().replace('\n', " ")
+        }));
     }
 }
 
@@ -50,7 +57,9 @@ pub fn start(reader: Reader) {
 pub fn run(reader: Reader, bytes: &[u8]) {
     let outcome = panic::catch_unwind(|| match reader.check_up_to(MOST_PARTS, bytes)? {
         // The command is slow to start, so it sees only the first refusal of each kind.
-        Verdict::Refused(why) if REPORTED.lock().unwrap().insert(kind_of(&why)) => reader.check_report(bytes),
+        Verdict::Refused(why) if REPORTED.lock().unwrap().insert(kind_of(&why)) => {
+            reader.check_report(bytes)
+        }
         _ => Ok(()),
     });
     if let Err(fault) = outcome.unwrap_or_else(|_| Err(LAST_PANIC.lock().unwrap().clone())) {
@@ -61,7 +70,8 @@ pub fn run(reader: Reader, bytes: &[u8]) {
 
 /// Changes the first `size` of `bytes`, now by libFuzzer's means and now by ours, and gives their new size.
 pub fn mutate(reader: Reader, bytes: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
-    let (mut random, mut changed) = (Random(seed.into()), bytes[..size].to_vec());
+    let mut random = Random(seed.into());
+    let mut changed = bytes[..size].to_vec();
     if random.one_in(3) {
         return libfuzzer_sys::fuzzer_mutate(bytes, size, most);
     }
@@ -77,7 +87,8 @@ fn save(reader: Reader, bytes: &[u8], fault: &str) {
     if fs::metadata(&path).is_ok_and(|old| old.len() <= bytes.len() as u64) {
         return;
     }
-    let saved = fs::write(&path, bytes).and_then(|()| fs::write(path.with_extension("txt"), format!("{fault}\n")));
+    let saved = fs::write(&path, bytes)
+        .and_then(|()| fs::write(path.with_extension("txt"), format!("{fault}\n")));
     saved.expect("a finding can be saved");
 }
 
@@ -85,12 +96,16 @@ fn save(reader: Reader, bytes: &[u8], fault: &str) {
 fn kind_of(message: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     let unquoted = message.split(['`', '"']).step_by(2).flat_map(str::bytes);
-    unquoted.filter(u8::is_ascii_alphabetic).take(100).for_each(|byte| byte.hash(&mut hasher));
+    for byte in unquoted.filter(u8::is_ascii_alphabetic).take(100) {
+        byte.hash(&mut hasher);
+    }
     hasher.finish()
 }
 
 fn folder(purpose: &str, reader: Reader) -> PathBuf {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(purpose).join(format!("{reader:?}").to_lowercase());
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join(purpose)
+        .join(format!("{reader:?}").to_lowercase());
     fs::create_dir_all(&path).expect("the folder can be made");
     path
 }

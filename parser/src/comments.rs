@@ -18,9 +18,12 @@ pub(crate) fn find(text: &str, registry: &Registry) -> Vec<Span> {
     if memmem::find(bytes, b"//").is_none() {
         return comments;
     }
-    let next_mark = |rest| match registry.allows_unregistered() {
-        true => memchr3(b'/', b'"', b'<', rest),
-        false => memchr2(b'/', b'"', rest),
+    let next_mark = |rest| {
+        if registry.allows_unregistered() {
+            memchr3(b'/', b'"', b'<', rest)
+        } else {
+            memchr2(b'/', b'"', rest)
+        }
     };
     let mut at = 0;
     while let Some(length) = bytes.get(at..).and_then(next_mark) {
@@ -29,11 +32,16 @@ pub(crate) fn find(text: &str, registry: &Registry) -> Vec<Span> {
             [b'"', ..] => scan::string_end(bytes, start),
             [b'/', b'/', ..] => {
                 let end = scan::line_end(bytes, start);
-                comments.push(Span { start: start as u32, end: end as u32 });
+                comments.push(Span {
+                    start: start as u32,
+                    end: end as u32,
+                });
                 end
             }
             // An unregistered type or attribute keeps all its text, and a `//` is part of that.
-            [b'<', ..] if is_unregistered(&text[..start], registry) => scan::group_end(bytes, start, &mut 0),
+            [b'<', ..] if is_unregistered(&text[..start], registry) => {
+                scan::group_end(bytes, start, &mut 0)
+            }
             _ => start + 1,
         };
     }
@@ -42,8 +50,13 @@ pub(crate) fn find(text: &str, registry: &Registry) -> Vec<Span> {
 
 /// Whether `before` ends with the name of a type or attribute of a dialect that is not registered.
 fn is_unregistered(before: &str, registry: &Registry) -> bool {
-    let ahead = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '.' | '-'));
-    ahead.ends_with(['!', '#']) && registry.dialect(dialect_of(&before[ahead.len()..])).is_none()
+    let ahead = before.trim_end_matches(|c: char| {
+        c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '.' | '-')
+    });
+    ahead.ends_with(['!', '#'])
+        && registry
+            .dialect(dialect_of(&before[ahead.len()..]))
+            .is_none()
 }
 
 /// The comments that nothing has taken yet.
@@ -62,7 +75,11 @@ impl<'c> Untaken<'c> {
     }
 
     pub(crate) fn take_before(&mut self, offset: u32) -> &'c [Span] {
-        let count = self.0.iter().take_while(|comment| comment.start < offset).count();
+        let count = self
+            .0
+            .iter()
+            .take_while(|comment| comment.start < offset)
+            .count();
         self.take(count)
     }
 
@@ -78,7 +95,11 @@ impl Cursor<'_> {
     fn joined(&self, spans: &[Span]) -> Option<Comment> {
         let mut text = self.text(*spans.first()?).to_owned();
         for pair in spans.windows(2) {
-            text.push_str(if self.is_blank_line(pair[0].end..pair[1].start) { "\n\n" } else { "\n" });
+            text.push_str(if self.is_blank_line(pair[0].end..pair[1].start) {
+                "\n\n"
+            } else {
+                "\n"
+            });
             text.push_str(self.text(pair[1]));
         }
         Some(Comment::new(&text))
@@ -86,7 +107,10 @@ impl Cursor<'_> {
 
     /// Whether `gap` has only spaces, and a whole line of them.
     fn is_blank_line(&self, gap: Range<u32>) -> bool {
-        let gap = self.text(Span { start: gap.start, end: gap.end });
+        let gap = self.text(Span {
+            start: gap.start,
+            end: gap.end,
+        });
         gap.trim_ascii_start().is_empty() && gap.matches('\n').count() > 1
     }
 
@@ -115,7 +139,12 @@ impl Cursor<'_> {
 
     /// Gives the op that has just been read its comments. `at_start` were untaken when it began.
     /// Those inside it, up to its first region, go above it.
-    pub(crate) fn comment_op(&mut self, op: OpId, mut at_start: Untaken<'_>, first_region: Option<u32>) {
+    pub(crate) fn comment_op(
+        &mut self,
+        op: OpId,
+        mut at_start: Untaken<'_>,
+        first_region: Option<u32>,
+    ) {
         let above = match first_region {
             Some(brace) => self.joined(at_start.take_before(brace)),
             None => self.comments_before(self.last_end),
@@ -164,7 +193,11 @@ impl Cursor<'_> {
         let above = self.comments_before(self.last_end);
         let after = self.comment_on_this_line();
         if above.is_some() || after.is_some() {
-            comments.aliases.push(AliasComments { name: self.text(name).into(), above, after });
+            comments.aliases.push(AliasComments {
+                name: self.text(name).into(),
+                above,
+                after,
+            });
         }
     }
 

@@ -14,15 +14,31 @@ pub struct DecodeError {
 impl DecodeError {
     fn after(valid: &[u8], encoding: &'static str) -> Self {
         let line = memchr::memchr_iter(b'\n', valid).count() as u32 + 1;
-        let column = valid.iter().rev().take_while(|&&byte| byte != b'\n').count() as u32 + 1;
-        Self { line, column, encoding }
+        let column = valid
+            .iter()
+            .rev()
+            .take_while(|&&byte| byte != b'\n')
+            .count() as u32
+            + 1;
+        Self {
+            line,
+            column,
+            encoding,
+        }
     }
 }
 
 impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { line, column, encoding } = self;
-        write!(f, "line {line} is not {encoding} text at column {column}; save the file as UTF-8")
+        let Self {
+            line,
+            column,
+            encoding,
+        } = self;
+        write!(
+            f,
+            "line {line} is not {encoding} text at column {column}; save the file as UTF-8"
+        )
     }
 }
 
@@ -47,7 +63,11 @@ pub fn without_lone_returns(text: Cow<'_, str>) -> Cow<'_, str> {
     if memchr::memchr_iter(b'\r', text.as_bytes()).all(|at| text[at..].starts_with("\r\n")) {
         return text;
     }
-    text.split("\r\n").map(|line| line.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
+    text.split("\r\n")
+        .map(|line| line.replace('\r', "\n"))
+        .collect::<Vec<_>>()
+        .join("\r\n")
+        .into()
 }
 
 fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
@@ -62,5 +82,9 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, De
     for character in char::decode_utf16(units.iter().copied().map(unit)) {
         text.push(character.map_err(|_| DecodeError::after(text.as_bytes(), "UTF-16"))?);
     }
-    if half.is_empty() { Ok(text.into()) } else { Err(DecodeError::after(text.as_bytes(), "UTF-16")) }
+    if half.is_empty() {
+        Ok(text.into())
+    } else {
+        Err(DecodeError::after(text.as_bytes(), "UTF-16"))
+    }
 }

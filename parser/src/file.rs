@@ -13,23 +13,32 @@ impl Cursor<'_> {
         let block = self.scope.body.add_block(region);
         let mut resources = Vec::new();
         self.nesting.dialect = builtin::DIALECT.name();
-        let mut comments = FileComments { header: self.header_comment(), ..FileComments::default() };
+        let mut comments = FileComments {
+            header: self.header_comment(),
+            ..FileComments::default()
+        };
         let mut has_commented_op = false;
         while self.next.kind != Kind::End {
             match self.next.kind {
                 Kind::TypeName | Kind::AttrName => self.item(|cursor, start| {
                     cursor.run_jobs();
                     let name = cursor.next.span;
-                    cursor.alias_definition().unwrap_or_else(|_| cursor.skip_rest(start, start));
+                    cursor
+                        .alias_definition()
+                        .unwrap_or_else(|_| cursor.skip_rest(start, start));
                     // Aliases are printed before all ops, and their comments must not overtake those of one.
                     if !has_commented_op {
                         cursor.comment_alias(name, &mut comments);
                     }
                 }),
-                _ if self.sees("{-#") => self.item(|cursor, _| cursor.resource_section(&mut resources)),
+                _ if self.sees("{-#") => {
+                    self.item(|cursor, _| cursor.resource_section(&mut resources))
+                }
                 _ if self.sees("}") => {
                     let brace = self.advance();
-                    self.note(|record| _ = record.broken.insert(brace.start));
+                    self.note(|record| {
+                        record.broken.insert(brace.start);
+                    });
                     self.fail(brace, "this `}` closes nothing");
                 }
                 _ => {
@@ -44,11 +53,12 @@ impl Cursor<'_> {
         self.end_top_region();
         self.check_identified_types();
         let top = self.top_op(block, options);
-        let top = self
-            .outcome(top)
-            .map_err(|errors| crate::foreign::recognise(self.source).map_or(errors, |error| vec![error]))?;
+        let top = self.outcome(top).map_err(|errors| {
+            crate::foreign::recognise(self.source).map_or(errors, |error| vec![error])
+        })?;
         let mut module = Module::new(self.context, std::mem::take(&mut self.scope.body), top);
-        (*module.aliases_mut(), *module.resources_mut()) = (self.aliases.for_module(self.context), resources);
+        *module.aliases_mut() = self.aliases.for_module(self.context);
+        *module.resources_mut() = resources;
         *module.comments_mut() = comments;
         Ok(module)
     }
@@ -64,26 +74,37 @@ impl Cursor<'_> {
     }
 
     fn top_op(&mut self, block: BlockId, options: Options) -> Parsed<OpId> {
-        let (has_errors, context, body) = (self.has_errors(), self.context, &mut self.scope.body);
+        let has_errors = self.has_errors();
+        let context = self.context;
+        let body = &mut self.scope.body;
         let ops: Vec<OpId> = body.op_ids(block).take(2).collect();
         let deepest = self.source.deepest_region.load(Ordering::Relaxed);
         match ops[..] {
-            [only] if !options.has_implicit_module || body.op(context, only).is(&builtin::MODULE) => {
+            [only]
+                if !options.has_implicit_module || body.op(context, only).is(&builtin::MODULE) =>
+            {
                 body.detach(only);
                 Ok(only)
             }
-            _ if options.has_implicit_module && deepest != u32::MAX && !has_errors => {
-                Err(self.too_deep(Span { start: deepest, end: deepest + 1 }))
-            }
+            _ if options.has_implicit_module && deepest != u32::MAX && !has_errors => Err(self
+                .too_deep(Span {
+                    start: deepest,
+                    end: deepest + 1,
+                })),
             _ if options.has_implicit_module => {
                 let inner = std::mem::replace(body, Body::new());
-                Ok(NewOp::new(context, &builtin::MODULE, Location::point(self.source.file, 0, 0))
-                    .inner(inner)
-                    .create(body))
+                Ok(NewOp::new(
+                    context,
+                    &builtin::MODULE,
+                    Location::point(self.source.file, 0, 0),
+                )
+                .inner(inner)
+                .create(body))
             }
             _ if has_errors => Err(koine_ir::syntax::Failed),
             [_, second, ..] => {
-                let message = "without an implicit module the text must hold one op, and this is a second";
+                let message =
+                    "without an implicit module the text must hold one op, and this is a second";
                 let error = Diagnostic::error(body.op(context, second).location(), message);
                 Err(self.report(error))
             }

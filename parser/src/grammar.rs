@@ -18,8 +18,14 @@ pub(crate) struct Tree<'t> {
 
 /// Runs `rule` on `piece`, which starts at `base` and is at most `depth` deep, in levels of one or two brackets.
 pub(crate) fn run(rule: Rule, piece: &str, base: u32, depth: usize) -> Option<Tree<'_>> {
-    const FOR_A_LEVEL: usize = if cfg!(debug_assertions) { 32 << 10 } else { 4 << 10 };
-    let pair = with_stack_of(2 * depth * FOR_A_LEVEL, || Grammar::parse(rule, piece).ok()?.next())?;
+    const FOR_A_LEVEL: usize = if cfg!(debug_assertions) {
+        32 << 10
+    } else {
+        4 << 10
+    };
+    let pair = with_stack_of(2 * depth * FOR_A_LEVEL, || {
+        Grammar::parse(rule, piece).ok()?.next()
+    })?;
     Some(Tree { pair, base })
 }
 
@@ -35,24 +41,37 @@ impl<'t> Tree<'t> {
 
     pub(crate) fn span(&self) -> Span {
         let start = self.base + self.pair.as_span().start() as u32;
-        Span { start, end: start + self.text().len() as u32 }
+        Span {
+            start,
+            end: start + self.text().len() as u32,
+        }
     }
 
     pub(crate) fn children(&self) -> impl ExactSizeIterator<Item = Self> + Clone + use<'t> {
         let base = self.base;
-        self.pair.clone().into_inner().map(move |pair| Self { pair, base })
+        self.pair
+            .clone()
+            .into_inner()
+            .map(move |pair| Self { pair, base })
     }
 
     /// A child that the grammar requires.
     pub(crate) fn child(&self, index: usize) -> Self {
-        self.children().nth(index).expect("a tree with nothing missing has every required child")
+        self.children()
+            .nth(index)
+            .expect("a tree with nothing missing has every required child")
     }
 
     /// This tree and all inside it, in the order of the text.
     pub(crate) fn all(&self) -> impl Iterator<Item = Self> + use<'t> {
         let base = self.base;
-        std::iter::once(self.clone())
-            .chain(self.pair.clone().into_inner().flatten().map(move |pair| Self { pair, base }))
+        std::iter::once(self.clone()).chain(
+            self.pair
+                .clone()
+                .into_inner()
+                .flatten()
+                .map(move |pair| Self { pair, base }),
+        )
     }
 
     /// What the tree stands in for, in the user's words, if it marks something as missing.

@@ -53,18 +53,28 @@ impl Default for Options {
 impl Options {
     /// With an implicit module, from line 1.
     pub const fn new() -> Self {
-        Self { has_implicit_module: true, has_written_locations: true, first_line: 1 }
+        Self {
+            has_implicit_module: true,
+            has_written_locations: true,
+            first_line: 1,
+        }
     }
 
     /// Whether the top-level ops are put in a `builtin.module`, unless they are one.
     /// If not, the text must hold exactly one op.
     pub const fn implicit_module(self, has_implicit_module: bool) -> Self {
-        Self { has_implicit_module, ..self }
+        Self {
+            has_implicit_module,
+            ..self
+        }
     }
 
     /// Whether a `loc(...)` is the location of its op or argument. If not, that is its place in the text.
     pub const fn written_locations(self, has_written_locations: bool) -> Self {
-        Self { has_written_locations, ..self }
+        Self {
+            has_written_locations,
+            ..self
+        }
     }
 
     /// The line of its file that the text starts on, from 1.
@@ -74,10 +84,16 @@ impl Options {
 }
 
 /// Reads a module, without verifying it. The errors are in the order of the text.
-pub fn parse(context: &Context, file_name: &str, text: &str, options: Options) -> Result<Module, Vec<Diagnostic>> {
+pub fn parse(
+    context: &Context,
+    file_name: &str,
+    text: &str,
+    options: Options,
+) -> Result<Module, Vec<Diagnostic>> {
     let file = Text::new(context, file_name);
     let source = |context, has_written_locations| {
-        let source = Source::new(context, file, text, options.first_line).map_err(|error| vec![error]);
+        let source =
+            Source::new(context, file, text, options.first_line).map_err(|error| vec![error]);
         source.map(|source| Source {
             has_written_locations,
             comments: comments::find(text, context.registry()),
@@ -108,11 +124,17 @@ pub fn parse_attribute(context: &Context, text: &str) -> Result<Attr, Diagnostic
     parse_alone(context, text, |cursor| cursor.attribute())
 }
 
-fn parse_alone<T>(context: &Context, text: &str, read: fn(&mut Cursor<'_>) -> Parsed<T>) -> Result<T, Diagnostic> {
+fn parse_alone<T>(
+    context: &Context,
+    text: &str,
+    read: fn(&mut Cursor<'_>) -> Parsed<T>,
+) -> Result<T, Diagnostic> {
     // An unregistered type keeps its text, which must be such as a file can give.
     let text = &*decode::without_lone_returns(text.into());
     let source = Source::new(context, Text::new(context, "<text>"), text, 1)?;
     let mut cursor = Cursor::new(&source);
     let value = read(&mut cursor).and_then(|value| cursor.expect_end().map(|()| value));
-    cursor.outcome(value).map_err(|mut errors| errors.swap_remove(0))
+    cursor
+        .outcome(value)
+        .map_err(|mut errors| errors.swap_remove(0))
 }

@@ -8,14 +8,21 @@ use koine_ir::{Resource, ResourceOwner, ResourceValue};
 impl Cursor<'_> {
     pub(crate) fn resource_section(&mut self, resources: &mut Vec<Resource>) {
         self.advance();
-        if self.items_until("#-}", |cursor| cursor.resource_groups(resources)).is_err() {
+        if self
+            .items_until("#-}", |cursor| cursor.resource_groups(resources))
+            .is_err()
+        {
             while self.next.kind != Kind::End && !self.eat("#-}") {
                 self.advance();
             }
         }
     }
 
-    fn items_until(&mut self, close: &'static str, mut item: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+    fn items_until(
+        &mut self,
+        close: &'static str,
+        mut item: impl FnMut(&mut Self) -> Parsed<()>,
+    ) -> Parsed<()> {
         if !self.at(close) {
             item(self)?;
             while self.eat(",") {
@@ -44,17 +51,28 @@ impl Cursor<'_> {
             self.expect("dialect_resources")?;
         }
         self.named_items(|cursor, name| {
-            let owner = if is_external { ResourceOwner::External(name) } else { ResourceOwner::Dialect(name) };
+            let owner = if is_external {
+                ResourceOwner::External(name)
+            } else {
+                ResourceOwner::Dialect(name)
+            };
             cursor.named_items(|cursor, key| {
                 cursor.expect(":")?;
-                resources.push(Resource { owner: owner.clone(), key, value: cursor.resource_value()? });
+                resources.push(Resource {
+                    owner: owner.clone(),
+                    key,
+                    value: cursor.resource_value()?,
+                });
                 Ok(())
             })
         })
     }
 
     fn resource_value(&mut self) -> Parsed<ResourceValue> {
-        if let Some((_, value)) = [("true", true), ("false", false)].into_iter().find(|(word, _)| self.eat(word)) {
+        if let Some((_, value)) = [("true", true), ("false", false)]
+            .into_iter()
+            .find(|(word, _)| self.eat(word))
+        {
             return Ok(ResourceValue::Bool(value));
         }
         let span = self.token(Kind::String, "a string")?;
@@ -65,7 +83,9 @@ impl Cursor<'_> {
         let blob = hex_bytes(token).and_then(|mut bytes| {
             let alignment = u32::from_le_bytes(*bytes.first_chunk()?);
             bytes.drain(..4);
-            alignment.is_power_of_two().then_some(ResourceValue::Blob { alignment, bytes })
+            alignment
+                .is_power_of_two()
+                .then_some(ResourceValue::Blob { alignment, bytes })
         });
         blob.ok_or_else(|| {
             self.fail(

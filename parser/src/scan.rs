@@ -23,7 +23,9 @@ pub(crate) fn skip_trivia(text: &[u8], mut at: usize) -> usize {
 #[inline]
 fn leading_spaces(line: &[u8]) -> usize {
     const SPACES: u128 = u128::from_le_bytes([b' '; 16]);
-    line.first_chunk().map_or(0, |&bytes| (u128::from_le_bytes(bytes) ^ SPACES).trailing_zeros() as usize / 8)
+    line.first_chunk().map_or(0, |&bytes| {
+        (u128::from_le_bytes(bytes) ^ SPACES).trailing_zeros() as usize / 8
+    })
 }
 
 pub(crate) fn line_end(text: &[u8], at: usize) -> usize {
@@ -41,11 +43,20 @@ pub(crate) fn rest_of_line(text: &[u8], at: usize) -> Option<&[u8]> {
 /// The position after the string that opens at `at`, or the end of its line if it never closes.
 pub(crate) fn string_end(text: &[u8], mut at: usize) -> usize {
     at += 1;
-    while let Some(length) = text.get(at..).and_then(|rest| memchr3(b'"', b'\\', b'\n', rest)) {
+    while let Some(length) = text
+        .get(at..)
+        .and_then(|rest| memchr3(b'"', b'\\', b'\n', rest))
+    {
         at += length;
         match text[at] {
             b'"' => return at + 1,
-            b'\\' => at += if text.get(at + 1) == Some(&b'\n') { 1 } else { 2 },
+            b'\\' => {
+                at += if text.get(at + 1) == Some(&b'\n') {
+                    1
+                } else {
+                    2
+                }
+            }
             _ => return at,
         }
     }
@@ -100,7 +111,9 @@ pub(crate) fn possible_alias_definitions(text: &[u8]) -> impl Iterator<Item = us
                 _ => {
                     at += 1;
                     let rest = &text[at..];
-                    if memchr2(b'=', b')', &rest[..rest.len().min(256)]).is_none_or(|next| rest[next] == b'=') {
+                    if memchr2(b'=', b')', &rest[..rest.len().min(256)])
+                        .is_none_or(|next| rest[next] == b'=')
+                    {
                         return Some(found);
                     }
                 }
@@ -119,7 +132,10 @@ pub(crate) struct Piece {
 /// Finds the piece that starts at `start`. With `has_type`, a `: type` after a literal is part of it.
 pub(crate) fn piece(text: &[u8], start: usize, has_type: bool) -> Piece {
     let has_type = has_type && !matches!(text.get(start), Some(b'[' | b'{' | b'('));
-    let mut piece = Piece { end: start, depth: 0 };
+    let mut piece = Piece {
+        end: start,
+        depth: 0,
+    };
     let mut at = start;
     loop {
         let term = at;
@@ -128,7 +144,12 @@ pub(crate) fn piece(text: &[u8], start: usize, has_type: bool) -> Piece {
             Some(b'(' | b'[' | b'{' | b'<') => group_end(text, at, &mut piece.depth),
             Some(b'-') if text.get(at + 1) == Some(&b'>') => at + 2,
             Some(b':' | b'-' | b'@') => at + 1,
-            _ => at + text[at..].iter().take_while(|&&byte| IS_IN_WORD[usize::from(byte)]).count(),
+            _ => {
+                at + text[at..]
+                    .iter()
+                    .take_while(|&&byte| IS_IN_WORD[usize::from(byte)])
+                    .count()
+            }
         };
         if at == term || piece.depth > DATA_DEPTH as usize {
             return piece;
@@ -138,7 +159,9 @@ pub(crate) fn piece(text: &[u8], start: usize, has_type: bool) -> Piece {
         let goes_on = match (&text[term..piece.end], &text[at..]) {
             ([b':' | b'-' | b'@'] | b"->", _) => true,
             (_, [b':', ..]) => has_type || text[at..].starts_with(b"::"),
-            ([b'(', ..], [b'-', b'>', ..]) | (b"loc", [b'(', ..]) | (b"distinct", [b'[', ..]) => true,
+            ([b'(', ..], [b'-', b'>', ..]) | (b"loc", [b'(', ..]) | (b"distinct", [b'[', ..]) => {
+                true
+            }
             ([first, ..], [b'<', ..]) => !matches!(first, b'<' | b'(' | b'{' | b'"'),
             _ => false,
         };
@@ -158,7 +181,8 @@ const IS_PLAIN: [bool; 256] = all_but(b"()[]{}<>\"/");
 pub(crate) const MAY_CONTINUE_TOKEN: [bool; 256] = all_but(b" \t\r\n()[]<,:");
 
 const fn all_but(bytes: &[u8]) -> [bool; 256] {
-    let (mut table, mut index) = ([true; 256], 0);
+    let mut table = [true; 256];
+    let mut index = 0;
     while index < bytes.len() {
         table[bytes[index] as usize] = false;
         index += 1;
@@ -182,7 +206,9 @@ pub(crate) fn group_end(text: &[u8], mut at: usize, deepest: &mut usize) -> usiz
                 if byte == b'<' && dialect_depth.is_none() && follows_dialect_name(&text[..at]) {
                     dialect_depth = Some(closers.len());
                 }
-                member_lists += usize::from(byte == b'(' && dialect_depth.is_some() && closers.last() == Some(&b'>'));
+                member_lists += usize::from(
+                    byte == b'(' && dialect_depth.is_some() && closers.last() == Some(&b'>'),
+                );
                 closers.push(if byte == b'(' { b')' } else { byte + 2 });
                 *deepest = (*deepest).max(closers.len() - member_lists);
             }
@@ -195,8 +221,11 @@ pub(crate) fn group_end(text: &[u8], mut at: usize, deepest: &mut usize) -> usiz
                 if closers.pop() != Some(byte) {
                     return at;
                 }
-                let ends_members = byte == b')' && dialect_depth.is_some() && closers.last() == Some(&b'>');
-                member_lists = member_lists.saturating_sub(ends_members.into()).min(closers.len());
+                let ends_members =
+                    byte == b')' && dialect_depth.is_some() && closers.last() == Some(&b'>');
+                member_lists = member_lists
+                    .saturating_sub(ends_members.into())
+                    .min(closers.len());
                 dialect_depth = dialect_depth.filter(|&depth| depth < closers.len());
             }
             _ => {}
@@ -204,11 +233,19 @@ pub(crate) fn group_end(text: &[u8], mut at: usize, deepest: &mut usize) -> usiz
         if closers.is_empty() || *deepest > DATA_DEPTH as usize {
             return next;
         }
-        at = next + text[next..].iter().take_while(|&&byte| IS_PLAIN[usize::from(byte)]).count();
+        at = next
+            + text[next..]
+                .iter()
+                .take_while(|&&byte| IS_PLAIN[usize::from(byte)])
+                .count();
     }
     text.len()
 }
 
 fn follows_dialect_name(before: &[u8]) -> bool {
-    before.iter().rev().take_while(|&&byte| IS_IN_WORD[usize::from(byte)]).any(|byte| matches!(byte, b'!' | b'#'))
+    before
+        .iter()
+        .rev()
+        .take_while(|&&byte| IS_IN_WORD[usize::from(byte)])
+        .any(|byte| matches!(byte, b'!' | b'#'))
 }

@@ -26,11 +26,20 @@ pub(crate) struct Source<'c> {
 }
 
 impl<'c> Source<'c> {
-    pub(crate) fn new(context: &'c Context, file: Text, text: &'c str, first_line: u32) -> Result<Self, Diagnostic> {
+    pub(crate) fn new(
+        context: &'c Context,
+        file: Text,
+        text: &'c str,
+        first_line: u32,
+    ) -> Result<Self, Diagnostic> {
         if u32::try_from(text.len()).is_err() {
-            return Err(Diagnostic::error(Location::point(file, first_line, 1), "a text must be shorter than 4 GiB"));
+            return Err(Diagnostic::error(
+                Location::point(file, first_line, 1),
+                "a text must be shorter than 4 GiB",
+            ));
         }
-        let line_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline as u32 + 1);
+        let line_starts =
+            memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline as u32 + 1);
         let line_starts = std::iter::once(0).chain(line_starts).collect();
         Ok(Self {
             context,
@@ -73,18 +82,27 @@ impl<'c> Source<'c> {
 
     #[inline]
     fn location_on(&self, line: usize, offset: u32) -> Location {
-        Location::point(self.file, self.first_line.saturating_add(line as u32), offset - self.line_starts[line] + 1)
+        Location::point(
+            self.file,
+            self.first_line.saturating_add(line as u32),
+            offset - self.line_starts[line] + 1,
+        )
     }
 
     /// How many bytes stand before `offset` on its line, if all of them are blank.
     pub(crate) fn indentation(&self, offset: u32) -> Option<usize> {
         let before = &self.text.as_bytes()[..offset as usize];
-        let blanks = before.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let blanks = before
+            .iter()
+            .rev()
+            .take_while(|byte| matches!(byte, b' ' | b'\t'))
+            .count();
         matches!(before[..before.len() - blanks].last(), None | Some(b'\n')).then_some(blanks)
     }
 
     #[cold]
     pub(crate) fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(self.location(span.start), message).with_length(span.end.saturating_sub(span.start))
+        Diagnostic::error(self.location(span.start), message)
+            .with_length(span.end.saturating_sub(span.start))
     }
 }

@@ -20,7 +20,8 @@ pub fn trials(driver: &Driver, folder: &str) -> Vec<Trial> {
     let mut paths = crate::files(folder, &["mlir", "tir", "ll"]);
     paths.retain(|path| !path.iter().any(|part| part == "inputs"));
     let trial = |path: &Path| {
-        let (driver, name) = (driver.clone(), path.to_string_lossy().replace('\\', "/"));
+        let driver = driver.clone();
+        let name = path.to_string_lossy().replace('\\', "/");
         Trial::test(name.clone(), move || check(&driver, &name))
     };
     paths.iter().map(|path| trial(path)).collect()
@@ -28,7 +29,10 @@ pub fn trials(driver: &Driver, folder: &str) -> Vec<Trial> {
 
 fn check(driver: &Driver, file: &str) -> Result<(), Failed> {
     let contents = text(std::fs::read(file)?);
-    let lines: Vec<_> = contents.lines().map_while(|line| Some(line.split_once("RUN:")?.1.trim())).collect();
+    let lines: Vec<_> = contents
+        .lines()
+        .map_while(|line| Some(line.split_once("RUN:")?.1.trim()))
+        .collect();
     if lines.is_empty() {
         return Err("the first line must be a comment such as `// RUN: koine opt %s`".into());
     }
@@ -51,8 +55,12 @@ fn check(driver: &Driver, file: &str) -> Result<(), Failed> {
 /// What the commands write to standard error, and then the last one's output.
 fn run_pipeline(driver: &Driver, line: &str, file: &str) -> Result<String, Failed> {
     let words = shlex::split(line).ok_or("a quote is not closed")?;
-    let words: Vec<_> = words.iter().map(|word| if word == "%s" { file } else { word }).collect();
-    let (mut errors, mut piped) = (String::new(), Vec::new());
+    let words: Vec<_> = words
+        .iter()
+        .map(|word| if word == "%s" { file } else { word })
+        .collect();
+    let mut errors = String::new();
+    let mut piped = Vec::new();
     for command in words.split(|&word| word == "|") {
         let (status, arguments) = match command {
             ["koine", arguments @ ..] => (0, arguments),
@@ -62,10 +70,17 @@ fn run_pipeline(driver: &Driver, line: &str, file: &str) -> Result<String, Faile
         let run = driver.capture(arguments, &piped);
         if run.status != status {
             let said = run.stderr + &text(run.stdout);
-            return Err(format!("`{}` gave exit status {}:\n{said}", command.join(" "), run.status).into());
+            return Err(format!(
+                "`{}` gave exit status {}:\n{said}",
+                command.join(" "),
+                run.status
+            )
+            .into());
         }
         errors += &run.stderr;
         piped = run.stdout;
     }
-    Ok(errors + &String::from_utf8(piped).map_err(|_| "the output is binary: pipe it to `koine translate`")?)
+    Ok(errors
+        + &String::from_utf8(piped)
+            .map_err(|_| "the output is binary: pipe it to `koine translate`")?)
 }

@@ -27,7 +27,8 @@ impl Form {
     /// # Panics
     /// If the form cannot hold it.
     pub fn write(self, module: &Module) -> Vec<u8> {
-        let (mut bytes, options) = (Vec::new(), print::Options::new().locations(true));
+        let mut bytes = Vec::new();
+        let options = print::Options::new().locations(true);
         match self {
             Self::Text => print::write_module(module, options, &mut bytes),
             Self::GenericText => print::write_module(module, options.generic(true), &mut bytes),
@@ -49,7 +50,8 @@ impl Form {
         bytes: &[u8],
         options: koine_parser::Options,
     ) -> Result<Module, Diagnostic> {
-        let (context, parser) = (&Context::new(registry), &(koine_parser::parse_type, koine_parser::parse_attribute));
+        let context = &Context::new(registry);
+        let parser = &(koine_parser::parse_type, koine_parser::parse_attribute);
         let first = |mut errors: Vec<Diagnostic>| errors.swap_remove(0);
         let module = match self {
             Self::Text | Self::GenericText => {
@@ -65,17 +67,28 @@ impl Form {
     ///
     /// Locations count. Names do too, except in text, which may have to respell one.
     pub fn check(self, module: &Module) -> Result<(), String> {
-        let options = koine_parser::Options::new().implicit_module(module.top().is(&builtin::MODULE));
+        let options =
+            koine_parser::Options::new().implicit_module(module.top().is(&builtin::MODULE));
         let back = self.read_with(module.context().registry(), &self.write(module), options);
-        let back =
-            back.map_err(|error| format!("{self:?} cannot be read back: {error} ({:?})", error.place().location))?;
-        let options = compare::Options::new().locations(true).names(matches!(self, Self::Bytecode | Self::Json));
-        compare::first_difference(module, &back, options)
-            .map_or(Ok(()), |difference| Err(format!("through {self:?}: {difference}")))
+        let back = back.map_err(|error| {
+            format!(
+                "{self:?} cannot be read back: {error} ({:?})",
+                error.place().location
+            )
+        })?;
+        let options = compare::Options::new()
+            .locations(true)
+            .names(matches!(self, Self::Bytecode | Self::Json));
+        compare::first_difference(module, &back, options).map_or(Ok(()), |difference| {
+            Err(format!("through {self:?}: {difference}"))
+        })
     }
 }
 
 /// [Checks](Form::check) the verified `module` in every form, and gives the first loss.
 pub fn check_every_form(module: &Module) -> Result<(), String> {
-    Form::ALL.into_iter().try_for_each(|form| form.check(module))
+    for form in Form::ALL {
+        form.check(module)?;
+    }
+    Ok(())
 }

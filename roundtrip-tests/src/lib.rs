@@ -33,9 +33,16 @@ use walkdir::WalkDir;
 pub fn files(folder: impl AsRef<Path>, extensions: &[&str]) -> Vec<PathBuf> {
     let entries = WalkDir::new(&folder).sort_by_file_name().into_iter();
     let paths = entries.map(|entry| entry.expect("the folder can be listed").into_path());
-    let is_wanted = |path: &PathBuf| path.extension().is_some_and(|found| extensions.iter().any(|name| found == *name));
+    let is_wanted = |path: &PathBuf| {
+        path.extension()
+            .is_some_and(|found| extensions.iter().any(|name| found == *name))
+    };
     let found: Vec<_> = paths.filter(is_wanted).collect();
-    assert!(!found.is_empty(), "{} has no {extensions:?} files", folder.as_ref().display());
+    assert!(
+        !found.is_empty(),
+        "{} has no {extensions:?} files",
+        folder.as_ref().display()
+    );
     found
 }
 

@@ -12,7 +12,13 @@ use std::process::Command;
 #[track_caller]
 pub fn koine(arguments: &[&str], stdin: impl AsRef<[u8]>) -> Vec<u8> {
     let run = Driver::standard().capture(arguments, stdin.as_ref());
-    assert!(run.status == 0, "koine {} failed:\n{}{}", arguments.join(" "), run.stderr, text(&run.stdout));
+    assert!(
+        run.status == 0,
+        "koine {} failed:\n{}{}",
+        arguments.join(" "),
+        run.stderr,
+        text(&run.stdout)
+    );
     run.stdout
 }
 
@@ -23,7 +29,13 @@ pub fn koine(arguments: &[&str], stdin: impl AsRef<[u8]>) -> Vec<u8> {
 #[track_caller]
 pub fn koine_error(arguments: &[&str], stdin: impl AsRef<[u8]>) -> String {
     let run = Driver::standard().capture(arguments, stdin.as_ref());
-    assert!(run.status == 1, "koine {} gave exit status {}:\n{}", arguments.join(" "), run.status, run.stderr);
+    assert!(
+        run.status == 1,
+        "koine {} gave exit status {}:\n{}",
+        arguments.join(" "),
+        run.status,
+        run.stderr
+    );
     run.stderr
 }
 
@@ -35,12 +47,26 @@ pub fn koine_error(arguments: &[&str], stdin: impl AsRef<[u8]>) -> String {
 pub fn try_tool(command: &[&str], stdin: impl AsRef<[u8]>) -> Result<Vec<u8>, String> {
     // A file cannot fill up and block as a pipe would.
     let mut input = tempfile::tempfile().expect("a temporary file can be made");
-    input.write_all(stdin.as_ref()).and_then(|()| input.rewind()).expect("a temporary file can be written");
-    let run = match Command::new(command[0]).args(&command[1..]).stdin(input).output() {
+    input
+        .write_all(stdin.as_ref())
+        .and_then(|()| input.rewind())
+        .expect("a temporary file can be written");
+    let run = match Command::new(command[0])
+        .args(&command[1..])
+        .stdin(input)
+        .output()
+    {
         Ok(run) => run,
-        Err(error) => panic!("cannot run {} (scripts/install-tools.sh installs it): {error}", command[0]),
+        Err(error) => panic!(
+            "cannot run {} (scripts/install-tools.sh installs it): {error}",
+            command[0]
+        ),
     };
-    if run.status.success() { Ok(run.stdout) } else { Err(text(run.stderr) + &text(run.stdout)) }
+    if run.status.success() {
+        Ok(run.stdout)
+    } else {
+        Err(text(run.stderr) + &text(run.stdout))
+    }
 }
 
 /// The like of [`try_tool`], for a command that must succeed.
@@ -57,7 +83,21 @@ pub fn tool(command: &[&str], stdin: impl AsRef<[u8]>) -> Vec<u8> {
 pub fn glslang(path: &Path, environment: &str, flags: &[&str]) -> Vec<u8> {
     let output = tempfile::NamedTempFile::new().expect("a temporary file can be made");
     let [source, binary] = [path, output.path()].map(Path::to_string_lossy);
-    tool(&[&["glslang", "--target-env", environment, &source, "-o", &binary], flags].concat(), "");
+    tool(
+        &[
+            &[
+                "glslang",
+                "--target-env",
+                environment,
+                &source,
+                "-o",
+                &binary,
+            ],
+            flags,
+        ]
+        .concat(),
+        "",
+    );
     std::fs::read(output.path()).expect("glslang has written its output")
 }
 

@@ -7,26 +7,39 @@ use koine_ir::{Attr, Param, Type};
 
 /// The standard dialects, the sample one, and any that is not registered.
 pub fn registry() -> Registry {
-    let mut registry = koine_cli::Driver::standard().dialect(&DIALECT).registry().unwrap();
+    let mut registry = koine_cli::Driver::standard()
+        .dialect(&DIALECT)
+        .registry()
+        .unwrap();
     registry.allow_unregistered(true);
     registry
 }
 
 /// The dialect `sample`.
-pub static DIALECT: Dialect =
-    Dialect::new("sample", "For tests.").ops(&[&MIX]).types(&[&RECORD, &PAIR]).attrs(&[&NOTE]).enums(&[&ACCESS]);
+pub static DIALECT: Dialect = Dialect::new("sample", "For tests.")
+    .ops(&[&MIX])
+    .types(&[&RECORD, &PAIR])
+    .attrs(&[&NOTE])
+    .enums(&[&ACCESS]);
 
 /// An enumeration of flags.
 pub static ACCESS: EnumDef = EnumDef::new(
     "sample.access",
     "an access",
-    &[EnumCase::new("None", 0), EnumCase::new("Read", 1), EnumCase::new("Write", 2)],
+    &[
+        EnumCase::new("None", 0),
+        EnumCase::new("Read", 1),
+        EnumCase::new("Write", 2),
+    ],
 )
 .flags();
 
 /// `!sample.pair<i32, f32>`. It prints as an alias, so a chain of pairs can double at each step.
 pub static PAIR: DataDef = DataDef::new("sample.pair", "a pair")
-    .params(&[ParamDef::new("first", ParamKind::Type), ParamDef::new("second", ParamKind::Type)])
+    .params(&[
+        ParamDef::new("first", ParamKind::Type),
+        ParamDef::new("second", ParamKind::Type),
+    ])
     .alias(|_, _| "pair".into());
 
 /// `#sample.note<-1, Read, [["a"], []], about = unit>`
@@ -57,9 +70,18 @@ fn parse_record(parser: &mut dyn Parser<'_>) -> Parsed<Type> {
 
 fn print_record(printer: &mut Printer<'_>, ty: Type) {
     let context = printer.context();
-    printer.text("<").optional(ty.identity(context), Printer::string);
-    if let Some([members]) = ty.params_of(context, &RECORD).filter(|_| !printer.is_open(ty)) {
-        printer.inside(ty, |printer| printer.text(": ").types(members.items().iter().filter_map(Param::as_type)));
+    printer
+        .text("<")
+        .optional(ty.identity(context), Printer::string);
+    if let Some([members]) = ty
+        .params_of(context, &RECORD)
+        .filter(|_| !printer.is_open(ty))
+    {
+        printer.inside(ty, |printer| {
+            printer
+                .text(": ")
+                .types(members.items().iter().filter_map(Param::as_type))
+        });
     }
     printer.text(">");
 }

@@ -6,5 +6,9 @@ use roundtrip_tests::file_tests;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    libtest_mimic::run(&Arguments::from_args(), file_tests::trials(&Driver::standard(), "files")).exit_code()
+    libtest_mimic::run(
+        &Arguments::from_args(),
+        file_tests::trials(&Driver::standard(), "files"),
+    )
+    .exit_code()
 }

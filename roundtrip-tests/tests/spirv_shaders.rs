@@ -7,7 +7,8 @@ use std::fs;
 use std::path::Path;
 
 const STAGES: &[&str] = &[
-    "vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall",
+    "vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit",
+    "rchit", "rmiss", "rcall",
 ];
 const VULKAN: &str = "vulkan1.3";
 const EXAMPLES: &str = "../examples/shaders";
@@ -40,16 +41,35 @@ fn assert_comes_back(path: &Path, binary: &[u8], environment: &str) {
 
 fn assert_every_stage_comes_back(build: fn(&Path) -> Vec<u8>) {
     // One stage at a time, so that a stage without a shader is a failure.
-    let paths: Vec<_> = STAGES.iter().flat_map(|&stage| files("shaders", &[stage])).collect();
-    paths.par_iter().for_each(|path| assert_comes_back(path, &build(path), VULKAN));
+    let paths: Vec<_> = STAGES
+        .iter()
+        .flat_map(|&stage| files("shaders", &[stage]))
+        .collect();
+    paths
+        .par_iter()
+        .for_each(|path| assert_comes_back(path, &build(path), VULKAN));
 }
 
 fn optimized_debug_build(path: &Path) -> Vec<u8> {
-    tool(&["spirv-opt", "-O", "-", "-o", "-"], glslang(path, VULKAN, &["-gVS"]))
+    tool(
+        &["spirv-opt", "-O", "-", "-o", "-"],
+        glslang(path, VULKAN, &["-gVS"]),
+    )
 }
 
 fn assemble(source: &str) -> Vec<u8> {
-    tool(&["spirv-as", "--target-env", "spv1.3", "--preserve-numeric-ids", "-", "-o", "-"], source)
+    tool(
+        &[
+            "spirv-as",
+            "--target-env",
+            "spv1.3",
+            "--preserve-numeric-ids",
+            "-",
+            "-o",
+            "-",
+        ],
+        source,
+    )
 }
 
 /// The sample's binary, with `old` in its assembly replaced by `new`.
@@ -61,7 +81,10 @@ fn sample_with(old: &str, new: &str) -> Vec<u8> {
 /// The sample's words, and the offset of its `OpFMul`.
 fn sample_words() -> (Vec<u32>, usize) {
     let binary = assemble(SAMPLE);
-    let words: Vec<_> = binary.chunks(4).map(|bytes| u32::from_ne_bytes(bytes.try_into().unwrap())).collect();
+    let words: Vec<_> = binary
+        .chunks(4)
+        .map(|bytes| u32::from_ne_bytes(bytes.try_into().unwrap()))
+        .collect();
     let offset = words.iter().position(|&word| word == MULTIPLY).unwrap();
     (words, offset)
 }
@@ -111,7 +134,12 @@ fn shaders_with_non_semantic_debug_information_come_back() {
     ignore = "needs glslang and spirv-opt: see scripts/install-tools.sh"
 )]
 fn optimized_shaders_come_back() {
-    assert_every_stage_comes_back(|path| tool(&["spirv-opt", "-O", "-", "-o", "-"], glslang(path, VULKAN, &[])));
+    assert_every_stage_comes_back(|path| {
+        tool(
+            &["spirv-opt", "-O", "-", "-o", "-"],
+            glslang(path, VULKAN, &[]),
+        )
+    });
 }
 
 #[test]
@@ -135,7 +163,10 @@ fn optimized_shaders_with_debug_information_reach_metal() {
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-as: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-as: see scripts/install-tools.sh"
+)]
 fn unusual_modules_come_back() {
     for path in files("shaders/unusual", &["spvasm"]) {
         let binary = assemble(&fs::read_to_string(&path).unwrap());
@@ -149,22 +180,39 @@ fn unusual_modules_come_back() {
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-as: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-as: see scripts/install-tools.sh"
+)]
 fn a_lost_forward_pointer_is_a_difference() {
     let types = "OpCapability Addresses\n%int = OpTypeInt 32 0\n%struct = OpTypeStruct %int\n";
-    let pointer = "%pointer = OpTypePointer Private %struct\n%variable = OpVariable %pointer Private";
-    let forward = assemble(&format!("{types}OpTypeForwardPointer %pointer Private\n{pointer}"));
+    let pointer =
+        "%pointer = OpTypePointer Private %struct\n%variable = OpVariable %pointer Private";
+    let forward = assemble(&format!(
+        "{types}OpTypeForwardPointer %pointer Private\n{pointer}"
+    ));
     let plain = assemble(&format!("{types}{pointer}"));
-    assert!(difference(&forward, &plain).unwrap().contains("no longer declared forward"));
+    assert!(
+        difference(&forward, &plain)
+            .unwrap()
+            .contains("no longer declared forward")
+    );
     assert_eq!(difference(&plain, &forward), None);
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-val: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-val: see scripts/install-tools.sh"
+)]
 fn cse_keeps_a_sampled_image_in_the_block_that_uses_it() {
     let path = Path::new("shaders/sampled_twice.spvasm");
     let binary = assemble(&fs::read_to_string(path).unwrap());
-    assert_valid(path, &koine(&["opt", "--cse", "--to=spv"], binary), "spv1.3");
+    assert_valid(
+        path,
+        &koine(&["opt", "--cse", "--to=spv"], binary),
+        "spv1.3",
+    );
 }
 
 #[test]
@@ -176,7 +224,10 @@ fn a_long_source_is_split_between_characters() {
          }}"
     );
     let binary = to_binary(module);
-    let parts: Vec<_> = binary.split(|&byte| byte == 0).filter(|part| part.len() > 100_000).collect();
+    let parts: Vec<_> = binary
+        .split(|&byte| byte == 0)
+        .filter(|part| part.len() > 100_000)
+        .collect();
     assert_eq!(parts.len(), 2);
     for part in parts {
         assert!(part.ends_with("é".as_bytes()));
@@ -185,19 +236,37 @@ fn a_long_source_is_split_between_characters() {
 }
 
 #[test]
-#[cfg_attr(not(all(has_clang, has_spirv_tools)), ignore = "needs clang and spirv-val: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(all(has_clang, has_spirv_tools)),
+    ignore = "needs clang and spirv-val: see scripts/install-tools.sh"
+)]
 fn kernels_come_back() {
     for path in files("shaders", &["cl"]) {
         for level in ["-O0", "-O2"] {
             let source = path.to_str().unwrap();
-            let binary = tool(&["clang", "--target=spirv64", "-cl-std=CL1.2", level, "-c", source, "-o", "-"], "");
+            let binary = tool(
+                &[
+                    "clang",
+                    "--target=spirv64",
+                    "-cl-std=CL1.2",
+                    level,
+                    "-c",
+                    source,
+                    "-o",
+                    "-",
+                ],
+                "",
+            );
             assert_comes_back(&path, &binary, "spv1.6");
         }
     }
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-val: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-val: see scripts/install-tools.sh"
+)]
 fn the_examples_are_valid() {
     for path in files(EXAMPLES, &["mlir", "spv"]) {
         assert_valid(&path, &to_binary(fs::read(&path).unwrap()), "spv1.6");
@@ -212,18 +281,32 @@ fn the_examples_come_back() {
 #[test]
 fn a_big_endian_binary_reads_the_same() {
     let binary = fs::read(Path::new(EXAMPLES).join("material.spv")).unwrap();
-    let swapped: Vec<u8> = binary.chunks(4).flat_map(|word| word.iter().rev().copied()).collect();
+    let swapped: Vec<u8> = binary
+        .chunks(4)
+        .flat_map(|word| word.iter().rev().copied())
+        .collect();
     assert_eq!(to_text(&swapped), to_text(&binary));
     assert_eq!(difference(&binary, &swapped), None);
 }
 
 #[test]
-#[cfg_attr(not(has_mlir), ignore = "needs mlir-translate: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_mlir),
+    ignore = "needs mlir-translate: see scripts/install-tools.sh"
+)]
 fn mlir_reads_our_binary_and_we_read_its() {
     let module = fs::read(Path::new(EXAMPLES).join("norm.mlir")).unwrap();
     let ours = to_binary(&module);
-    let theirs = tool(&["mlir-translate", "--no-implicit-module", "--serialize-spirv"], &module);
-    let read_by_mlir = |binary: &[u8]| text(tool(&["mlir-translate", "--deserialize-spirv"], binary));
+    let theirs = tool(
+        &[
+            "mlir-translate",
+            "--no-implicit-module",
+            "--serialize-spirv",
+        ],
+        &module,
+    );
+    let read_by_mlir =
+        |binary: &[u8]| text(tool(&["mlir-translate", "--deserialize-spirv"], binary));
     assert_eq!(read_by_mlir(&ours), read_by_mlir(&theirs));
     // MLIR does not write the names of parameters, phis and blocks.
     let read_without_names = |binary: &[u8]| text(koine(&["translate", "--strip-debug"], binary));
@@ -231,7 +314,10 @@ fn mlir_reads_our_binary_and_we_read_its() {
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-as: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-as: see scripts/install-tools.sh"
+)]
 fn a_loss_is_a_difference() {
     let whole = assemble(SAMPLE);
     let losses = [
@@ -250,14 +336,19 @@ fn a_loss_is_a_difference() {
     for (old, new) in losses {
         let damaged = sample_with(old, new);
         for found in [difference(&whole, &damaged), difference(&damaged, &whole)] {
-            let is_reported = found.as_ref().is_some_and(|message| !message.contains("malformed"));
+            let is_reported = found
+                .as_ref()
+                .is_some_and(|message| !message.contains("malformed"));
             assert!(is_reported, "`{old}` became `{new}`, which gave {found:?}");
         }
     }
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-as: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-as: see scripts/install-tools.sh"
+)]
 fn other_ids_are_no_difference() {
     let whole = assemble(SAMPLE);
     for name in ["%main", "%file", "%float", "%scaled"] {
@@ -269,26 +360,45 @@ fn other_ids_are_no_difference() {
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-as: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-as: see scripts/install-tools.sh"
+)]
 fn a_truncated_binary_is_refused() {
     let (words, offset) = sample_words();
-    assert_refused(&little_endian(&words[..offset + 3]), offset, "OpFMul", "the file ends");
+    assert_refused(
+        &little_endian(&words[..offset + 3]),
+        offset,
+        "OpFMul",
+        "the file ends",
+    );
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-as: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-as: see scripts/install-tools.sh"
+)]
 fn an_id_above_the_bound_is_refused() {
     // The result, and then an operand.
     for index in [2, 4] {
         let (mut words, offset) = sample_words();
         let bound = words[3];
         words[offset + index] = bound + 1;
-        assert_refused(&little_endian(&words), offset, "OpFMul", "not below the bound");
+        assert_refused(
+            &little_endian(&words),
+            offset,
+            "OpFMul",
+            "not below the bound",
+        );
     }
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-as: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-as: see scripts/install-tools.sh"
+)]
 fn an_unknown_opcode_is_refused() {
     let (mut words, offset) = sample_words();
     words[offset] = (5 << 16) | 65520;
@@ -296,8 +406,16 @@ fn an_unknown_opcode_is_refused() {
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-as: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-as: see scripts/install-tools.sh"
+)]
 fn an_operand_of_the_wrong_type_is_refused() {
     let (_, offset) = sample_words();
-    assert_refused(&sample_with("%loaded %factor", "%loaded %count"), offset, "FMul", "not `si32`");
+    assert_refused(
+        &sample_with("%loaded %factor", "%loaded %count"),
+        offset,
+        "FMul",
+        "not `si32`",
+    );
 }

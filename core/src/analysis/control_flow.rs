@@ -17,11 +17,17 @@ impl ControlFlow {
     /// The graph of `region`. A branch out of the region, which the verifier refuses, is left out.
     pub fn of(region: Region<'_>) -> Self {
         let mut graph = DiGraph::new();
-        let nodes: FxHashMap<_, _> = region.blocks().map(|block| (block.id(), graph.add_node(block.id()))).collect();
+        let nodes: FxHashMap<_, _> = region
+            .blocks()
+            .map(|block| (block.id(), graph.add_node(block.id())))
+            .collect();
         for (index, block) in region.blocks().enumerate() {
             let targets = block.last_op().into_iter().flat_map(Op::branch_targets);
             // petgraph lists the edge added last first.
-            for &target in targets.rev().filter_map(|successor| nodes.get(&successor.id())) {
+            for &target in targets
+                .rev()
+                .filter_map(|successor| nodes.get(&successor.id()))
+            {
                 graph.add_edge(NodeIndex::new(index), target, ());
             }
         }
@@ -30,7 +36,10 @@ impl ControlFlow {
 
     /// The blocks that branch to `block`, once for each edge.
     pub fn predecessors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
-        let sources = self.nodes.get(&block).map(|&node| self.graph.neighbors_directed(node, Direction::Incoming));
+        let sources = self
+            .nodes
+            .get(&block)
+            .map(|&node| self.graph.neighbors_directed(node, Direction::Incoming));
         sources.into_iter().flatten().map(|node| self.graph[node])
     }
 }

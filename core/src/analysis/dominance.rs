@@ -19,16 +19,27 @@ impl Dominance {
     pub fn of(region: Region<'_>) -> Self {
         let flow = ControlFlow::of(region);
         let count = flow.graph.node_count();
-        let (mut subtrees, mut preorder) = (vec![0..0; count], Vec::with_capacity(count));
+        let mut subtrees = vec![0..0; count];
+        let mut preorder = Vec::with_capacity(count);
         if count == 0 {
-            return Self { flow, subtrees, preorder };
+            return Self {
+                flow,
+                subtrees,
+                preorder,
+            };
         }
         let entry = NodeIndex::new(0);
-        let edges = flow.graph.raw_edges().iter().map(|edge| (edge.source().index(), edge.target().index()));
+        let edges = flow
+            .graph
+            .raw_edges()
+            .iter()
+            .map(|edge| (edge.source().index(), edge.target().index()));
         let parents = immediate_dominators(count, edges);
         let mut children = vec![Vec::new(); count];
         for node in flow.graph.node_indices().rev() {
-            parents[node.index()].into_iter().for_each(|parent| children[parent].push(node));
+            if let Some(parent) = parents[node.index()] {
+                children[parent].push(node);
+            }
         }
         preorder.push(flow.graph[entry]);
         let mut path = vec![entry];
@@ -45,11 +56,18 @@ impl Dominance {
                 }
             }
         }
-        Self { flow, subtrees, preorder }
+        Self {
+            flow,
+            subtrees,
+            preorder,
+        }
     }
 
     fn subtree(&self, block: BlockId) -> Range<u32> {
-        self.flow.nodes.get(&block).map_or(0..0, |node| self.subtrees[node.index()].clone())
+        self.flow
+            .nodes
+            .get(&block)
+            .map_or(0..0, |node| self.subtrees[node.index()].clone())
     }
 
     /// Whether control can get from the entry to `block`.

@@ -9,32 +9,51 @@ use smallvec::SmallVec;
 
 /// For each node of a graph that is entered at node 0, the nearest other node that every path to
 /// it goes through. The entry and the unreachable nodes have none.
-pub fn immediate_dominators(node_count: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Vec<Option<usize>> {
+pub fn immediate_dominators(
+    node_count: usize,
+    edges: impl IntoIterator<Item = (usize, usize)>,
+) -> Vec<Option<usize>> {
     let mut graph = DiGraph::<(), ()>::with_capacity(node_count, node_count * 2);
-    (0..node_count).for_each(|_| _ = graph.add_node(()));
-    edges.into_iter().for_each(|(from, to)| _ = graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), ()));
+    for _ in 0..node_count {
+        graph.add_node(());
+    }
+    for (from, to) in edges {
+        graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
+    }
 
     // From here on a node goes by its position in a depth-first walk.
     let mut positions = vec![None; node_count];
-    let (mut nodes, mut parents) = (Vec::with_capacity(node_count), Vec::with_capacity(node_count));
-    let mut pending = SmallVec::<[_; 16]>::from_iter(graph.node_indices().next().map(|entry| (entry, 0)));
+    let mut nodes = Vec::with_capacity(node_count);
+    let mut parents = Vec::with_capacity(node_count);
+    let mut pending =
+        SmallVec::<[_; 16]>::from_iter(graph.node_indices().next().map(|entry| (entry, 0)));
     while let Some((node, parent)) = pending.pop() {
         if positions[node.index()].is_none() {
             positions[node.index()] = Some(nodes.len());
-            graph.neighbors(node).for_each(|next| pending.push((next, nodes.len())));
+            for next in graph.neighbors(node) {
+                pending.push((next, nodes.len()));
+            }
             nodes.push(node);
             parents.push(parent);
         }
     }
 
     let mut semidominators: Vec<usize> = (0..nodes.len()).collect();
-    let mut forest = Forest { ancestors: parents.clone(), least: semidominators.clone(), path: SmallVec::new() };
+    let mut forest = Forest {
+        ancestors: parents.clone(),
+        least: semidominators.clone(),
+        path: SmallVec::new(),
+    };
     for position in (1..nodes.len()).rev() {
         let sources = graph
             .neighbors_directed(nodes[position], Direction::Incoming)
             .filter_map(|source| positions[source.index()]);
-        let least = sources.map(|source| forest.least_above(source, position)).min().unwrap_or(0);
-        (semidominators[position], forest.least[position]) = (least, least);
+        let least = sources
+            .map(|source| forest.least_above(source, position))
+            .min()
+            .unwrap_or(0);
+        semidominators[position] = least;
+        forest.least[position] = least;
     }
 
     let mut dominators = parents;
@@ -81,18 +100,30 @@ mod tests {
     fn agrees_with_petgraph_on_every_small_graph_tried() {
         let mut state = 1_u64;
         let mut below = |bound: usize| {
-            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            state = state
+                .wrapping_mul(6364136223846793005)
+                .wrapping_add(1442695040888963407);
             (state >> 33) as usize % bound
         };
         for _ in 0..2000 {
             let count = 1 + below(12);
-            let edges: Vec<_> = (0..below(3 * count)).map(|_| (below(count), below(count))).collect();
+            let edges: Vec<_> = (0..below(3 * count))
+                .map(|_| (below(count), below(count)))
+                .collect();
             let mut graph = DiGraph::<(), (), usize>::from_edges(&edges);
-            (graph.node_count()..count).for_each(|_| _ = graph.add_node(()));
+            for _ in graph.node_count()..count {
+                graph.add_node(());
+            }
             let tree = petgraph::algo::dominators::simple_fast(&graph, NodeIndex::new(0));
-            let wanted: Vec<_> =
-                graph.node_indices().map(|node| tree.immediate_dominator(node).map(NodeIndex::index)).collect();
-            assert_eq!(immediate_dominators(count, edges.iter().copied()), wanted, "{edges:?}");
+            let wanted: Vec<_> = graph
+                .node_indices()
+                .map(|node| tree.immediate_dominator(node).map(NodeIndex::index))
+                .collect();
+            assert_eq!(
+                immediate_dominators(count, edges.iter().copied()),
+                wanted,
+                "{edges:?}"
+            );
         }
     }
 }

@@ -31,7 +31,9 @@ impl<'a> FromIterator<Op<'a>> for SymbolTable<'a> {
         for op in ops {
             match op.symbol_name().map(|name| table.symbols.entry(name)) {
                 Some(Entry::Occupied(first)) => table.clashes.push((op, *first.get())),
-                Some(Entry::Vacant(free)) => _ = free.insert(op),
+                Some(Entry::Vacant(free)) => {
+                    free.insert(op);
+                }
                 None => {}
             }
         }

@@ -15,7 +15,11 @@ pub(super) struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     pub(super) fn new(contexts: Contexts<'a>) -> Self {
-        Self { contexts, partners: FxHashMap::default(), taken: FxHashSet::default() }
+        Self {
+            contexts,
+            partners: FxHashMap::default(),
+            taken: FxHashSet::default(),
+        }
     }
 
     pub(super) fn are_paired(&self, left: impl Into<Node>, right: impl Into<Node>) -> bool {
@@ -23,47 +27,63 @@ impl<'a> Pairing<'a> {
     }
 
     /// The error shows both sides. After one, the pairing is of no further use.
-    pub(super) fn compare(&mut self, left: impl Into<Node>, right: impl Into<Node>) -> Result<(), String> {
-        let (left, right) = (left.into(), right.into());
+    pub(super) fn compare(
+        &mut self,
+        left: impl Into<Node>,
+        right: impl Into<Node>,
+    ) -> Result<(), String> {
+        let left = left.into();
+        let right = right.into();
         if self.are_paired(left, right) {
             return Ok(());
         }
         let mut pending = vec![(left, right)];
         while let Some((inner_left, inner_right)) = pending.pop() {
             if !self.pair(inner_left, inner_right, &mut pending) {
-                return Err(self.describe(left, right).or(self.describe(inner_left, inner_right)).unwrap_or_else(
-                    || {
+                return Err(self
+                    .describe(left, right)
+                    .or(self.describe(inner_left, inner_right))
+                    .unwrap_or_else(|| {
                         format!(
                             "{}, which stands for different things on the two sides",
                             show(self.contexts.left, left)
                         )
-                    },
-                ));
+                    }));
             }
         }
         Ok(())
     }
 
-    pub(super) fn compare_locations(&mut self, left: Location, right: Location) -> Result<(), String> {
+    pub(super) fn compare_locations(
+        &mut self,
+        left: Location,
+        right: Location,
+    ) -> Result<(), String> {
         if !matches!(left, Location::Compound(_)) && self.contexts.same_location(left, right) {
             return Ok(());
         }
-        self.compare(left.to_attr(self.contexts.left), right.to_attr(self.contexts.right))
+        self.compare(
+            left.to_attr(self.contexts.left),
+            right.to_attr(self.contexts.right),
+        )
     }
 
     fn pair(&mut self, left: Node, right: Node, pending: &mut Vec<(Node, Node)>) -> bool {
         if let Some(partner) = self.partners.insert(left, right) {
             return partner == right;
         }
-        let (lefts, rights) = (children(self.contexts.left, left), children(self.contexts.right, right));
-        let is_alike =
-            self.taken.insert(right) && lefts.len() == rights.len() && self.contexts.same_outside(left, right);
+        let lefts = children(self.contexts.left, left);
+        let rights = children(self.contexts.right, right);
+        let is_alike = self.taken.insert(right)
+            && lefts.len() == rights.len()
+            && self.contexts.same_outside(left, right);
         pending.extend(lefts.into_iter().zip(rights).rev());
         is_alike
     }
 
     fn describe(&self, left: Node, right: Node) -> Option<String> {
-        let (left, right) = (show(self.contexts.left, left), show(self.contexts.right, right));
+        let left = show(self.contexts.left, left);
+        let right = show(self.contexts.right, right);
         (left != right).then(|| versus(left, right))
     }
 }
@@ -78,13 +98,17 @@ fn children(context: &Context, node: Node) -> Vec<Node> {
 fn show(context: &Context, node: Node) -> String {
     const MOST_PARTS: usize = 1000;
     const MOST_CHARACTERS: usize = 200;
-    let (mut parts, mut identified) = (vec![node], FxHashSet::default());
+    let mut parts = vec![node];
+    let mut identified = FxHashSet::default();
     for position in 0..=MOST_PARTS {
-        let Some(&part) = parts.get(position) else { break };
+        let Some(&part) = parts.get(position) else {
+            break;
+        };
         if parts.len() > MOST_PARTS {
             return format!("something with over {MOST_PARTS} parts");
         }
-        if !matches!(part, Node::Type(ty) if ty.identity(context).is_some() && !identified.insert(ty)) {
+        if !matches!(part, Node::Type(ty) if ty.identity(context).is_some() && !identified.insert(ty))
+        {
             part.for_each_child(context, |child| parts.push(child));
         }
     }

@@ -10,7 +10,11 @@ pub(super) struct Contexts<'a> {
 }
 
 fn all<T>(left: &[T], right: &[T], same: impl Fn(&T, &T) -> bool) -> bool {
-    left.len() == right.len() && left.iter().zip(right).all(|(left, right)| same(left, right))
+    left.len() == right.len()
+        && left
+            .iter()
+            .zip(right)
+            .all(|(left, right)| same(left, right))
 }
 
 impl Contexts<'_> {
@@ -25,8 +29,12 @@ impl Contexts<'_> {
     /// Whether the two are equal, given that they have equal children.
     pub(super) fn same_outside(self, left: Node, right: Node) -> bool {
         match (left, right) {
-            (Node::Type(left), Node::Type(right)) => self.same_type(left.kind(self.left), right.kind(self.right)),
-            (Node::Attr(left), Node::Attr(right)) => self.same_attr(left.kind(self.left), right.kind(self.right)),
+            (Node::Type(left), Node::Type(right)) => {
+                self.same_type(left.kind(self.left), right.kind(self.right))
+            }
+            (Node::Attr(left), Node::Attr(right)) => {
+                self.same_attr(left.kind(self.left), right.kind(self.right))
+            }
             _ => false,
         }
     }
@@ -35,11 +43,15 @@ impl Contexts<'_> {
         use TypeKind::*;
         match left {
             Integer { .. } | Index | Float(_) | None => left == right,
-            Function { inputs, .. } => matches!(right, Function { inputs: other, .. } if inputs.len() == other.len()),
+            Function { inputs, .. } => {
+                matches!(right, Function { inputs: other, .. } if inputs.len() == other.len())
+            }
             Vector { shape, .. } => matches!(right, Vector { shape: other, .. } if shape == other),
             Tensor { shape, .. } => matches!(right, Tensor { shape: other, .. } if shape == other),
-            MemRef { shape, layout, .. } => matches!(right, MemRef { shape: other, layout: other_layout, .. }
-                if shape == other && layout.is_some() == other_layout.is_some()),
+            MemRef { shape, layout, .. } => {
+                matches!(right, MemRef { shape: other, layout: other_layout, .. }
+                if shape == other && layout.is_some() == other_layout.is_some())
+            }
             Complex(_) => matches!(right, Complex(_)),
             Tuple(_) => matches!(right, Tuple(_)),
             Dialect { def, params } => matches!(right, Dialect { def: other, params: other_params }
@@ -62,13 +74,17 @@ impl Contexts<'_> {
             }
             Integer { bits, .. } => matches!(right, Integer { bits: other, .. } if bits == other),
             Float { bits, .. } => matches!(right, Float { bits: other, .. } if bits == other),
-            String { text, .. } => matches!(right, String { text: other, .. } if self.same_text(*text, *other)),
+            String { text, .. } => {
+                matches!(right, String { text: other, .. } if self.same_text(*text, *other))
+            }
             Dictionary(entries) => {
                 matches!(right, Dictionary(others) if all(entries, others, |a, b| self.same_text(a.name, b.name)))
             }
             SymbolRef { root, nested } => matches!(right, SymbolRef { root: other, nested: others }
                 if self.same_text(*root, *other) && self.same_texts(nested, others)),
-            DenseArray(elements) => matches!(right, DenseArray(others) if elements.bytes() == others.bytes()),
+            DenseArray(elements) => {
+                matches!(right, DenseArray(others) if elements.bytes() == others.bytes())
+            }
             Dense { elements, .. } => {
                 matches!(right, Dense { elements: others, .. } if elements.bytes() == others.bytes())
             }
@@ -78,11 +94,15 @@ impl Contexts<'_> {
             DenseResource { key, .. } => {
                 matches!(right, DenseResource { key: other, .. } if self.same_text(*key, *other))
             }
-            Location(kind) => matches!(right, Location(other) if self.same_location_kind(kind, other)),
+            Location(kind) => {
+                matches!(right, Location(other) if self.same_location_kind(kind, other))
+            }
             Dialect { def, params } => matches!(right, Dialect { def: other, params: other_params }
                 if def == other && self.same_params(params, other_params)),
-            Opaque { dialect, body, .. } => matches!(right, Opaque { dialect: other, body: other_body, .. }
-                if self.same_texts(&[*dialect, *body], &[*other, *other_body])),
+            Opaque { dialect, body, .. } => {
+                matches!(right, Opaque { dialect: other, body: other_body, .. }
+                if self.same_texts(&[*dialect, *body], &[*other, *other_body]))
+            }
         }
     }
 
@@ -108,12 +128,20 @@ impl Contexts<'_> {
         use LocationKind::*;
         match *left {
             Unknown => *right == Unknown,
-            File { file, line, column, end_line, end_column } => matches!(*right, File { file: other, .. }
+            File {
+                file,
+                line,
+                column,
+                end_line,
+                end_column,
+            } => matches!(*right, File { file: other, .. }
                 if self.same_text(file, other) && *right == File { file: other, line, column, end_line, end_column }),
             Name { name, child } => matches!(*right, Name { name: other, child: other_child }
                 if self.same_text(name, other) && self.same_location(child, other_child)),
-            CallSite { callee, caller } => matches!(*right, CallSite { callee: other_callee, caller: other_caller }
-                if self.same_location(callee, other_callee) && self.same_location(caller, other_caller)),
+            CallSite { callee, caller } => {
+                matches!(*right, CallSite { callee: other_callee, caller: other_caller }
+                if self.same_location(callee, other_callee) && self.same_location(caller, other_caller))
+            }
             Fused { ref locations, .. } => matches!(right, Fused { locations: others, .. }
                 if all(locations, others, |&a, &b| self.same_location(a, b))),
         }

@@ -33,7 +33,10 @@ impl Options {
 
     /// Compares the locations of ops and block arguments.
     pub fn locations(self, has_locations: bool) -> Self {
-        Self { has_locations, ..self }
+        Self {
+            has_locations,
+            ..self
+        }
     }
 }
 
@@ -78,10 +81,16 @@ impl std::error::Error for Difference {}
 /// assert_eq!(first_difference(&empty(), &empty(), Options::new().names(true)), None);
 /// ```
 pub fn first_difference(left: &Module, right: &Module, options: Options) -> Option<Difference> {
-    ops::compare(left.top(), right.top(), options).err().or_else(|| {
-        let description = resources::difference(left.resources(), right.resources())?;
-        Some(Difference { description, left: left.top().location(), right: right.top().location() })
-    })
+    ops::compare(left.top(), right.top(), options)
+        .err()
+        .or_else(|| {
+            let description = resources::difference(left.resources(), right.resources())?;
+            Some(Difference {
+                description,
+                left: left.top().location(),
+                right: right.top().location(),
+            })
+        })
 }
 
 /// The end of a description that has named what differs.

@@ -8,9 +8,16 @@ pub(super) fn difference(left: &[Resource], right: &[Resource]) -> Option<String
 }
 
 fn unmatched(resources: &[Resource], others: &[Resource], side: &str) -> Option<String> {
-    let others: FxHashMap<_, _> = others.iter().map(|other| ((&other.owner, &other.key), &other.value)).collect();
-    resources.iter().find_map(|Resource { owner, key, value }| match others.get(&(owner, key)) {
-        None => Some(format!("the resource `{key}` is only on the {side}")),
-        Some(&other) => (other != value).then(|| format!("the resource `{key}` has different contents")),
-    })
+    let others: FxHashMap<_, _> = others
+        .iter()
+        .map(|other| ((&other.owner, &other.key), &other.value))
+        .collect();
+    resources.iter().find_map(
+        |Resource { owner, key, value }| match others.get(&(owner, key)) {
+            None => Some(format!("the resource `{key}` is only on the {side}")),
+            Some(&other) => {
+                (other != value).then(|| format!("the resource `{key}` has different contents"))
+            }
+        },
+    )
 }

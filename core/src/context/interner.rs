@@ -53,11 +53,17 @@ impl<T> Default for Interner<T> {
 impl<T> Interner<T> {
     /// Finds the item that `key` stands for, or adds the one that `make` builds from it.
     /// `make` runs under a lock, so it must not add to this interner.
-    pub(crate) fn intern<K: Hash>(&self, key: K, matches: impl Fn(&T, &K) -> bool, make: impl FnOnce(K) -> T) -> Slot {
+    pub(crate) fn intern<K: Hash>(
+        &self,
+        key: K,
+        matches: impl Fn(&T, &K) -> bool,
+        make: impl FnOnce(K) -> T,
+    ) -> Slot {
         let hash = FxBuildHasher.hash_one(&key) as u32;
         let recent = &self.recent[hash as usize % RECENT];
-        let found =
-            NonZeroU32::new(recent.load(Ordering::Acquire)).map(Slot).filter(|&slot| matches(self.get(slot), &key));
+        let found = NonZeroU32::new(recent.load(Ordering::Acquire))
+            .map(Slot)
+            .filter(|&slot| matches(self.get(slot), &key));
         found.unwrap_or_else(|| {
             let slot = self.find_or_add(hash, key, matches, make);
             recent.store(slot.0.get(), Ordering::Release);
@@ -65,11 +71,18 @@ impl<T> Interner<T> {
         })
     }
 
-    fn find_or_add<K>(&self, hash: u32, key: K, matches: impl Fn(&T, &K) -> bool, make: impl FnOnce(K) -> T) -> Slot {
+    fn find_or_add<K>(
+        &self,
+        hash: u32,
+        key: K,
+        matches: impl Fn(&T, &K) -> bool,
+        make: impl FnOnce(K) -> T,
+    ) -> Slot {
         let shard = &self.shards[(hash >> 20) as usize % SHARDS];
         let mut table = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&(_, slot)) = table.find(widen(hash), |&(seen, slot)| seen == hash && matches(self.get(slot), &key))
-        {
+        if let Some(&(_, slot)) = table.find(widen(hash), |&(seen, slot)| {
+            seen == hash && matches(self.get(slot), &key)
+        }) {
             return slot;
         }
         let slot = Slot::new(self.items.push(make(key)));

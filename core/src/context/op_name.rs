@@ -25,9 +25,17 @@ impl OpName {
         let describe = |name: &str| OpNameData {
             name: name.into(),
             // A definition that does not compile is refused by `Registry::register` or `Dialect::check`.
-            compiled: context.registry().op(name).and_then(|def| Some(Compiled::new(def).ok()?.bind(context))),
+            compiled: context
+                .registry()
+                .op(name)
+                .and_then(|def| Some(Compiled::new(def).ok()?.bind(context))),
         };
-        Self(context.tables.op_names.intern(name, |data, key| *data.name == **key, describe))
+        Self(
+            context
+                .tables
+                .op_names
+                .intern(name, |data, key| *data.name == **key, describe),
+        )
     }
 
     /// The full name.

@@ -17,8 +17,14 @@ pub(super) struct TextData {
 impl TextData {
     fn new(bytes: &[u8]) -> Self {
         match std::str::from_utf8(bytes) {
-            Ok(text) => Self { readable: text.into(), exact: None },
-            Err(_) => Self { readable: String::from_utf8_lossy(bytes).into(), exact: Some(bytes.into()) },
+            Ok(text) => Self {
+                readable: text.into(),
+                exact: None,
+            },
+            Err(_) => Self {
+                readable: String::from_utf8_lossy(bytes).into(),
+                exact: Some(bytes.into()),
+            },
         }
     }
 
@@ -30,7 +36,11 @@ impl TextData {
 impl Text {
     /// Interns a string, or any bytes.
     pub fn new(context: &Context, text: impl AsRef<[u8]>) -> Self {
-        Self(context.tables.texts.intern(text.as_ref(), |data, key| data.bytes() == *key, TextData::new))
+        Self(context.tables.texts.intern(
+            text.as_ref(),
+            |data, key| data.bytes() == *key,
+            TextData::new,
+        ))
     }
 
     /// The string, with U+FFFD in place of any bytes that are not UTF-8.

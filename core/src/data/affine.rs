@@ -32,7 +32,9 @@ impl AffineExpr {
     /// `-self`: a constant or a constant factor changes its sign, and anything else is multiplied by -1.
     pub fn negated(self) -> Self {
         match self {
-            _ if self.negation_wraps() => Self::Binary(AffineOperator::Mul, Box::new([self, Self::Constant(-1)])),
+            _ if self.negation_wraps() => {
+                Self::Binary(AffineOperator::Mul, Box::new([self, Self::Constant(-1)]))
+            }
             Self::Binary(operator, operands) => {
                 let [left, factor] = *operands;
                 Self::Binary(operator, Box::new([left, factor.negated()]))
@@ -45,7 +47,9 @@ impl AffineExpr {
     /// Whether [`negated`](Self::negated) adds a product around the expression.
     pub fn negation_wraps(&self) -> bool {
         match self {
-            Self::Binary(AffineOperator::Mul, operands) => !matches!(operands[1], Self::Constant(_)),
+            Self::Binary(AffineOperator::Mul, operands) => {
+                !matches!(operands[1], Self::Constant(_))
+            }
             other => !matches!(other, Self::Constant(_)),
         }
     }

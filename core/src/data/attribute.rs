@@ -40,13 +40,20 @@ pub enum AttrKind {
     /// `dense_resource<key> : ty`. The bytes are among the module's [resources](crate::Resource).
     DenseResource { ty: Type, key: Text },
     /// `sparse<indices, values> : ty`. Both parts are dense attributes.
-    Sparse { ty: Type, indices: Attr, values: Attr },
+    Sparse {
+        ty: Type,
+        indices: Attr,
+        values: Attr,
+    },
     /// `affine_map<(d0) -> (d0 + 1)>`
     AffineMap(Box<AffineMap>),
     /// `affine_set<(d0) : (d0 >= 0)>`
     IntegerSet(Box<IntegerSet>),
     /// `strided<[strides], offset: offset>`. `None` is `?`.
-    Strided { strides: Box<[Option<i64>]>, offset: Option<i64> },
+    Strided {
+        strides: Box<[Option<i64>]>,
+        offset: Option<i64>,
+    },
     /// `distinct[id]<value>`. The id only tells one from another.
     Distinct { id: u64, value: Attr },
     /// `loc(...)`
@@ -54,16 +61,26 @@ pub enum AttrKind {
     /// `#dialect.name<Case>`: a value of a registered enumeration.
     Enum { def: &'static EnumDef, value: u32 },
     /// An attribute of a registered dialect.
-    Dialect { def: &'static DataDef, params: Box<[Param]> },
+    Dialect {
+        def: &'static DataDef,
+        params: Box<[Param]>,
+    },
     /// `#dialect<body> : ty` or `#dialect.body`, of a dialect that is not registered.
-    Opaque { dialect: Text, body: Text, ty: Option<Type> },
+    Opaque {
+        dialect: Text,
+        body: Text,
+        ty: Option<Type>,
+    },
 }
 
 pub(super) fn intern_constants(context: &Context) {
     assert_eq!(Attr::new(context, AttrKind::Unit), Attr::UNIT);
     assert_eq!(Attr::integer(context, Type::I1, 0), Attr::FALSE);
     assert_eq!(Attr::integer(context, Type::I1, 1), Attr::TRUE);
-    assert_eq!(Attr::new(context, AttrKind::Dictionary(Box::new([]))), Attr::EMPTY_DICTIONARY);
+    assert_eq!(
+        Attr::new(context, AttrKind::Dictionary(Box::new([]))),
+        Attr::EMPTY_DICTIONARY
+    );
 }
 
 /// Constructors.
@@ -83,7 +100,12 @@ impl Attr {
             return Self::sorted_dictionary(context, entries);
         }
         let measure = |kind| Measured::of_attr(context, kind);
-        Self(context.tables.attrs.intern(kind, |seen, kind| seen.kind == *kind, measure))
+        Self(
+            context
+                .tables
+                .attrs
+                .intern(kind, |seen, kind| seen.kind == *kind, measure),
+        )
     }
 
     /// `true` or `false`.
@@ -107,12 +129,20 @@ impl Attr {
 
     /// An `f32`.
     pub fn f32(context: &Context, value: f32) -> Self {
-        Self::number(context, Type::F32, IntBits::from_words([value.to_bits().into()], 32))
+        Self::number(
+            context,
+            Type::F32,
+            IntBits::from_words([value.to_bits().into()], 32),
+        )
     }
 
     /// An `f64`.
     pub fn f64(context: &Context, value: f64) -> Self {
-        Self::number(context, Type::F64, IntBits::from_words([value.to_bits()], 64))
+        Self::number(
+            context,
+            Type::F64,
+            IntBits::from_words([value.to_bits()], 64),
+        )
     }
 
     /// A string.
@@ -137,7 +167,13 @@ impl Attr {
 
     /// `@name`
     pub fn symbol(context: &Context, name: Text) -> Self {
-        Self::new(context, AttrKind::SymbolRef { root: name, nested: Box::new([]) })
+        Self::new(
+            context,
+            AttrKind::SymbolRef {
+                root: name,
+                nested: Box::new([]),
+            },
+        )
     }
 
     /// A value of an enumeration, which must [hold](EnumDef::holds) it.
@@ -146,8 +182,18 @@ impl Attr {
     }
 
     /// An attribute of a dialect. The parameters are not checked: see [`DataDef::check`].
-    pub fn dialect(context: &Context, def: &'static DataDef, params: impl Into<Box<[Param]>>) -> Self {
-        Self::new(context, AttrKind::Dialect { def, params: params.into() })
+    pub fn dialect(
+        context: &Context,
+        def: &'static DataDef,
+        params: impl Into<Box<[Param]>>,
+    ) -> Self {
+        Self::new(
+            context,
+            AttrKind::Dialect {
+                def,
+                params: params.into(),
+            },
+        )
     }
 }
 
@@ -187,9 +233,13 @@ impl Attr {
 
     /// The value of an integer of at most 64 bits, as it prints: signless ones are signed.
     pub fn as_int(self, context: &Context) -> Option<i128> {
-        let AttrKind::Integer { ty, bits } = self.kind(context) else { return None };
+        let AttrKind::Integer { ty, bits } = self.kind(context) else {
+            return None;
+        };
         match ty.as_integer(context).unwrap_or((64, Signedness::Signed)) {
-            (..=64, Signedness::Unsigned) | (1, Signedness::Signless) => Some(bits.low_word().into()),
+            (..=64, Signedness::Unsigned) | (1, Signedness::Signless) => {
+                Some(bits.low_word().into())
+            }
             (width, _) => bits.signed(width).map(i128::from),
         }
     }

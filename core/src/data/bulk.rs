@@ -10,8 +10,12 @@ const ITEM: usize = 4;
 pub(super) fn of_type(context: &Context, kind: &TypeKind) -> usize {
     match kind {
         TypeKind::Vector { shape, .. }
-        | TypeKind::Tensor { shape: Some(shape), .. }
-        | TypeKind::MemRef { shape: Some(shape), .. } => shape.len() * ITEM,
+        | TypeKind::Tensor {
+            shape: Some(shape), ..
+        }
+        | TypeKind::MemRef {
+            shape: Some(shape), ..
+        } => shape.len() * ITEM,
         TypeKind::Dialect { params, .. } => of_params(context, params),
         TypeKind::Opaque { dialect, body } => of_texts(context, [dialect, body]),
         _ => 0,
@@ -21,15 +25,18 @@ pub(super) fn of_type(context: &Context, kind: &TypeKind) -> usize {
 pub(super) fn of_attr(context: &Context, kind: &AttrKind) -> usize {
     match kind {
         AttrKind::Integer { bits, .. } => size_of_val(bits.words()),
-        AttrKind::String { text, .. } | AttrKind::DenseResource { key: text, .. } => of_texts(context, [text]),
+        AttrKind::String { text, .. } | AttrKind::DenseResource { key: text, .. } => {
+            of_texts(context, [text])
+        }
         AttrKind::Dictionary(entries) => of_texts(context, entries.iter().map(|entry| &entry.name)),
         AttrKind::SymbolRef { root, nested } => of_texts(context, [root].into_iter().chain(nested)),
         AttrKind::DenseArray(elements) | AttrKind::Dense { elements, .. } => elements.bytes().len(),
         AttrKind::DenseStrings { strings, .. } => of_texts(context, strings),
         AttrKind::AffineMap(map) => of_affine([map.dimensions, map.symbols], map.results.iter()),
-        AttrKind::IntegerSet(set) => {
-            of_affine([set.dimensions, set.symbols], set.constraints.iter().map(|constraint| &constraint.expr))
-        }
+        AttrKind::IntegerSet(set) => of_affine(
+            [set.dimensions, set.symbols],
+            set.constraints.iter().map(|constraint| &constraint.expr),
+        ),
         AttrKind::Strided { strides, .. } => strides.len() * ITEM,
         AttrKind::Location(kind) => of_location(context, kind),
         AttrKind::Dialect { params, .. } => of_params(context, params),
@@ -49,7 +56,10 @@ pub(super) fn of_params(context: &Context, params: &[Param]) -> usize {
 }
 
 fn of_texts<'t>(context: &Context, texts: impl IntoIterator<Item = &'t Text>) -> usize {
-    texts.into_iter().map(|text| 1 + text.as_bytes(context).len()).sum()
+    texts
+        .into_iter()
+        .map(|text| 1 + text.as_bytes(context).len())
+        .sum()
 }
 
 fn of_location(context: &Context, kind: &LocationKind) -> usize {
@@ -66,8 +76,12 @@ fn of_location(context: &Context, kind: &LocationKind) -> usize {
     }
 }
 
-fn of_affine<'e>([dimensions, symbols]: [u32; 2], expressions: impl Iterator<Item = &'e AffineExpr>) -> usize {
-    let (mut count, mut pending) = (dimensions as usize + symbols as usize, Vec::from_iter(expressions));
+fn of_affine<'e>(
+    [dimensions, symbols]: [u32; 2],
+    expressions: impl Iterator<Item = &'e AffineExpr>,
+) -> usize {
+    let mut count = dimensions as usize + symbols as usize;
+    let mut pending = Vec::from_iter(expressions);
     while let Some(expression) = pending.pop() {
         count += 1;
         if let AffineExpr::Binary(_, operands) = expression {

@@ -13,26 +13,35 @@ impl TypeKind {
     /// Checks the rules of a builtin type. The types inside it are taken as checked.
     pub fn check(&self, context: &Context) -> Result<(), String> {
         match self {
-            Self::Integer { width, .. } => {
-                require(*width <= INTEGER_WIDTH, || format!("an integer type has at most {INTEGER_WIDTH} bits"))
-            }
+            Self::Integer { width, .. } => require(*width <= INTEGER_WIDTH, || {
+                format!("an integer type has at most {INTEGER_WIDTH} bits")
+            }),
             Self::Complex(element) => self.check_element(context, "complex", *element),
             Self::Vector { shape, element } => {
-                let is_positive = |size: &Dimension| matches!(size, Dimension::Fixed(1..) | Dimension::Scalable(1..));
+                let is_positive = |size: &Dimension| {
+                    matches!(size, Dimension::Fixed(1..) | Dimension::Scalable(1..))
+                };
                 require(shape.iter().all(is_positive), || {
                     "each dimension of a vector must be a number above 0".into()
                 })?;
                 check_sizes(shape)?;
                 self.check_element(context, "vector", *element)
             }
-            Self::Tensor { shape: None, encoding: Some(_), .. } => {
-                Err("a tensor with no rank cannot have an encoding".into())
-            }
+            Self::Tensor {
+                shape: None,
+                encoding: Some(_),
+                ..
+            } => Err("a tensor with no rank cannot have an encoding".into()),
             Self::Tensor { shape, element, .. } => {
                 check_unscaled(shape.as_deref())?;
                 self.check_element(context, "tensor", *element)
             }
-            Self::MemRef { shape, element, layout, memory_space } => {
+            Self::MemRef {
+                shape,
+                element,
+                layout,
+                memory_space,
+            } => {
                 check_unscaled(shape.as_deref())?;
                 check_layout(context, shape.as_deref(), *layout, *memory_space)?;
                 self.check_element(context, "memref", *element)
@@ -49,12 +58,19 @@ impl TypeKind {
             Self::None | Self::Function { .. } | Self::Tensor { .. } | Self::Tuple(_) => false,
             _ => matches!(self, Self::Tensor { .. } | Self::MemRef { .. }),
         };
-        require(fits, || format!("a `{holder}` cannot hold `{}`", element.display(context)))
+        require(fits, || {
+            format!("a `{holder}` cannot hold `{}`", element.display(context))
+        })
     }
 
     /// The one form of the type: a memref drops an identity layout and the memory space 0.
     pub fn normalized(mut self, context: &Context) -> Self {
-        if let Self::MemRef { layout, memory_space, .. } = &mut self {
+        if let Self::MemRef {
+            layout,
+            memory_space,
+            ..
+        } = &mut self
+        {
             layout.take_if(|layout| matches!(layout.kind(context), AttrKind::AffineMap(map) if is_identity(map)));
             memory_space.take_if(|space| space.as_int(context) == Some(0));
             // Text cannot tell an unregistered layout from a memory space, unless both are there.
@@ -67,19 +83,29 @@ impl TypeKind {
 }
 
 fn is_identity(map: &AffineMap) -> bool {
-    map.symbols == 0 && map.results.iter().cloned().eq((0..map.dimensions).map(AffineExpr::Dimension))
+    map.symbols == 0
+        && map
+            .results
+            .iter()
+            .cloned()
+            .eq((0..map.dimensions).map(AffineExpr::Dimension))
 }
 
 fn check_sizes(shape: &[Dimension]) -> Result<(), String> {
     let fits = |size: &Dimension| size.count().is_none_or(|size| i64::try_from(size).is_ok());
-    require(shape.iter().all(fits), || format!("a dimension is at most {}", i64::MAX))
+    require(shape.iter().all(fits), || {
+        format!("a dimension is at most {}", i64::MAX)
+    })
 }
 
 fn check_unscaled(shape: Option<&[Dimension]>) -> Result<(), String> {
     let shape = shape.unwrap_or(&[]);
-    require(!shape.iter().any(|size| matches!(size, Dimension::Scalable(_))), || {
-        "only a vector can be scalable".into()
-    })?;
+    require(
+        !shape
+            .iter()
+            .any(|size| matches!(size, Dimension::Scalable(_))),
+        || "only a vector can be scalable".into(),
+    )?;
     check_sizes(shape)
 }
 
@@ -89,12 +115,20 @@ fn check_layout(
     layout: Option<Attr>,
     space: Option<Attr>,
 ) -> Result<(), String> {
-    require(space.is_none_or(|space| space.layout_rank(context).is_none()), || {
-        "a memref has one layout, before its memory space".into()
-    })?;
-    let fits =
-        |layout: Attr| shape.is_some_and(|shape| layout.layout_rank(context).is_none_or(|rank| rank == shape.len()));
-    require(layout.is_none_or(fits), || "this layout does not have the rank of its memref".into())
+    require(
+        space.is_none_or(|space| space.layout_rank(context).is_none()),
+        || "a memref has one layout, before its memory space".into(),
+    )?;
+    let fits = |layout: Attr| {
+        shape.is_some_and(|shape| {
+            layout
+                .layout_rank(context)
+                .is_none_or(|rank| rank == shape.len())
+        })
+    };
+    require(layout.is_none_or(fits), || {
+        "this layout does not have the rank of its memref".into()
+    })
 }
 
 impl Dimension {
@@ -111,7 +145,13 @@ impl Type {
     /// The sizes and the element type, if the type is [shaped](Self::as_shaped) and has no `?`.
     pub fn as_fixed_shape(self, context: &Context) -> Option<(Vec<u64>, Type)> {
         let (shape, element) = self.as_shaped(context)?;
-        Some((shape.into_iter().map(Dimension::count).collect::<Option<_>>()?, element))
+        Some((
+            shape
+                .into_iter()
+                .map(Dimension::count)
+                .collect::<Option<_>>()?,
+            element,
+        ))
     }
 }
 
@@ -130,67 +170,112 @@ impl AttrKind {
     /// Checks the rules of a builtin attribute. What is inside it is taken as checked.
     pub fn check(&self, context: &Context) -> Result<(), String> {
         match self {
-            Self::Integer { ty, .. } => require(ty.as_integer(context).is_some() || *ty == Type::INDEX, || {
-                format!("an integer cannot have the type `{}`", ty.display(context))
-            }),
+            Self::Integer { ty, .. } => require(
+                ty.as_integer(context).is_some() || *ty == Type::INDEX,
+                || format!("an integer cannot have the type `{}`", ty.display(context)),
+            ),
             Self::Float { ty, .. } => require(ty.as_float(context).is_some(), || {
                 format!("a float cannot have the type `{}`", ty.display(context))
             }),
-            Self::Dictionary(entries) => {
-                require(entries.iter().all(|entry| !entry.name.as_bytes(context).is_empty()), || {
-                    "the name of an attribute cannot be empty".into()
-                })
-            }
+            Self::Dictionary(entries) => require(
+                entries
+                    .iter()
+                    .all(|entry| !entry.name.as_bytes(context).is_empty()),
+                || "the name of an attribute cannot be empty".into(),
+            ),
             Self::DenseArray(elements) => {
                 let width = elements.element_type().bit_width(context);
-                require(width.is_some_and(|width| width == 1 || width.is_multiple_of(8)), || {
-                    "an `array` holds `i1`, or numbers that take whole bytes".into()
-                })
+                require(
+                    width.is_some_and(|width| width == 1 || width.is_multiple_of(8)),
+                    || "an `array` holds `i1`, or numbers that take whole bytes".into(),
+                )
             }
             Self::Dense { ty, elements } => {
-                check_elements(context, *ty, elements.count(context), |element| element == elements.element_type())
+                check_elements(context, *ty, elements.count(context), |element| {
+                    element == elements.element_type()
+                })
             }
-            Self::DenseStrings { ty, strings } => check_elements(context, *ty, strings.len(), |element| {
-                element.bit_width(context).is_none() && !matches!(element.kind(context), TypeKind::Complex(_))
-            }),
-            Self::Sparse { ty, indices, values } => check_sparse(context, *ty, *indices, *values),
+            Self::DenseStrings { ty, strings } => {
+                check_elements(context, *ty, strings.len(), |element| {
+                    element.bit_width(context).is_none()
+                        && !matches!(element.kind(context), TypeKind::Complex(_))
+                })
+            }
+            Self::Sparse {
+                ty,
+                indices,
+                values,
+            } => check_sparse(context, *ty, *indices, *values),
             _ => Ok(()),
         }
     }
 }
 
 fn fixed_shape(context: &Context, ty: Type) -> Result<(Vec<u64>, Type), String> {
-    ty.as_fixed_shape(context)
-        .ok_or_else(|| format!("elements need a type with a fixed shape, not `{}`", ty.display(context)))
+    ty.as_fixed_shape(context).ok_or_else(|| {
+        format!(
+            "elements need a type with a fixed shape, not `{}`",
+            ty.display(context)
+        )
+    })
 }
 
-fn check_elements(context: &Context, ty: Type, stored: usize, fits: impl FnOnce(Type) -> bool) -> Result<(), String> {
+fn check_elements(
+    context: &Context,
+    ty: Type,
+    stored: usize,
+    fits: impl FnOnce(Type) -> bool,
+) -> Result<(), String> {
     let (shape, element) = fixed_shape(context, ty)?;
     let count = shape.into_iter().fold(1, u64::saturating_mul);
-    require(fits(element), || format!("these elements are not values of `{}`", element.display(context)))?;
+    require(fits(element), || {
+        format!(
+            "these elements are not values of `{}`",
+            element.display(context)
+        )
+    })?;
     require(stored == 1 || stored as u64 == count, || {
-        format!("`{}` has {count} elements, not {stored}", ty.display(context))
+        format!(
+            "`{}` has {count} elements, not {stored}",
+            ty.display(context)
+        )
     })
 }
 
 fn check_sparse(context: &Context, ty: Type, indices: Attr, values: Attr) -> Result<(), String> {
-    let ((shape, element), malformed) =
-        (fixed_shape(context, ty)?, || "`sparse` needs dense indices and values".to_owned());
+    let (shape, element) = fixed_shape(context, ty)?;
+    let malformed = || "`sparse` needs dense indices and values".to_owned();
     let (
-        AttrKind::Dense { ty: index_type, elements: coordinates },
+        AttrKind::Dense {
+            ty: index_type,
+            elements: coordinates,
+        },
         AttrKind::Dense { ty: value_type, .. } | AttrKind::DenseStrings { ty: value_type, .. },
     ) = (indices.kind(context), values.kind(context))
     else {
         return Err(malformed());
     };
-    let ((index_shape, index), (value_shape, value)) =
-        (fixed_shape(context, *index_type)?, fixed_shape(context, *value_type)?);
-    let (&[count], true) = (&value_shape[..], index == Type::I64 && value == element) else { return Err(malformed()) };
+    let (index_shape, index) = fixed_shape(context, *index_type)?;
+    let (value_shape, value) = fixed_shape(context, *value_type)?;
+    let (&[count], true) = (&value_shape[..], index == Type::I64 && value == element) else {
+        return Err(malformed());
+    };
     let rank = shape.len() as u64;
-    require(index_shape == [count, rank] || index_shape == [count] && rank == 1, || {
-        format!("each index needs {rank} coordinates")
-    })?;
-    let checked = coordinates.numbers().len().max(if count == 0 { 0 } else { shape.len() });
-    let mut pairs = coordinates.numbers().cycle().zip(shape.iter().cycle()).take(checked);
-    require(pairs.all(|(coordinate, &size)| coordinate.low_word() < size), || "an index is outside the shape".into())
+    require(
+        index_shape == [count, rank] || index_shape == [count] && rank == 1,
+        || format!("each index needs {rank} coordinates"),
+    )?;
+    let checked = coordinates
+        .numbers()
+        .len()
+        .max(if count == 0 { 0 } else { shape.len() });
+    let mut pairs = coordinates
+        .numbers()
+        .cycle()
+        .zip(shape.iter().cycle())
+        .take(checked);
+    require(
+        pairs.all(|(coordinate, &size)| coordinate.low_word() < size),
+        || "an index is outside the shape".into(),
+    )
 }

@@ -44,7 +44,12 @@ impl Narrow {
             FloatKind::F8E5M2FNUZ => (5, 2, 16, Specials::NegativeZero),
             FloatKind::F8E8M0FNU => (8, 0, 127, Specials::AllOnes),
         };
-        Some(Self { exponent, fraction, bias, specials })
+        Some(Self {
+            exponent,
+            fraction,
+            bias,
+            specials,
+        })
     }
 
     /// A format with no fraction holds only powers of two: it has no sign and no zero.
@@ -67,25 +72,40 @@ impl Narrow {
 
     /// The size of a pattern without its sign, as if the numbers went on past the limit.
     fn size(self, pattern: u32) -> f64 {
-        let (exponent, one) = ((pattern >> self.fraction) as i32, 1 << self.fraction);
+        let exponent = (pattern >> self.fraction) as i32;
+        let one = 1 << self.fraction;
         let is_subnormal = exponent == 0 && !self.is_scale();
-        let (significand, exponent) = if is_subnormal { (pattern, 1) } else { (one + pattern % one, exponent) };
+        let (significand, exponent) = if is_subnormal {
+            (pattern, 1)
+        } else {
+            (one + pattern % one, exponent)
+        };
         f64::from(significand) * 2_f64.powi(exponent - self.bias - self.fraction as i32)
     }
 
     fn decode(self, bits: u32) -> Option<f64> {
         let pattern = bits % self.sign();
         let is_nan = self.specials == Specials::NegativeZero && bits == self.sign();
-        (pattern < self.limit() && !is_nan)
-            .then(|| if bits == pattern { self.size(pattern) } else { -self.size(pattern) })
+        (pattern < self.limit() && !is_nan).then(|| {
+            if bits == pattern {
+                self.size(pattern)
+            } else {
+                -self.size(pattern)
+            }
+        })
     }
 
     /// Rounds to the nearest value, and to the even one from halfway.
     fn encode(self, is_negative: bool, size: f64) -> Option<u32> {
-        let (mut below, mut above) = (0, self.limit());
+        let mut below = 0;
+        let mut above = self.limit();
         while above - below > 1 {
             let middle = below.midpoint(above);
-            *(if self.size(middle) <= size { &mut below } else { &mut above }) = middle;
+            *(if self.size(middle) <= size {
+                &mut below
+            } else {
+                &mut above
+            }) = middle;
         }
         let halfway = self.size(below).midpoint(self.size(above));
         let rounds_up = size > halfway || size == halfway && (below % 2 == 1 || self.is_scale());
@@ -104,31 +124,52 @@ impl FloatKind {
         let bits = match (self, Narrow::of(self)) {
             (_, Some(narrow)) => narrow.encode(is_negative, digits.parse().ok()?)?.into(),
             (Self::F32, _) => {
-                sign | u128::from(digits.parse::<f32>().ok().filter(|value| value.is_finite())?.to_bits())
+                sign | u128::from(
+                    digits
+                        .parse::<f32>()
+                        .ok()
+                        .filter(|value| value.is_finite())?
+                        .to_bits(),
+                )
             }
             (Self::F64, _) => {
-                sign | u128::from(digits.parse::<f64>().ok().filter(|value| value.is_finite())?.to_bits())
+                sign | u128::from(
+                    digits
+                        .parse::<f64>()
+                        .ok()
+                        .filter(|value| value.is_finite())?
+                        .to_bits(),
+                )
             }
             (Self::F80, _) => sign | finite_bits::<ieee::X87DoubleExtended>(digits)?,
             _ => sign | finite_bits::<ieee::Quad>(digits)?,
         };
-        Some(IntBits::from_words([bits as u64, (bits >> 64) as u64], self.width()))
+        Some(IntBits::from_words(
+            [bits as u64, (bits >> 64) as u64],
+            self.width(),
+        ))
     }
 
     /// MLIR's decimal text for a value: six digits if they read back to the same bits, and else all
     /// of them. `None` where it prints the bits instead.
     pub(crate) fn to_decimal(self, bits: u128) -> Option<String> {
         match (self, Narrow::of(self)) {
-            (_, Some(narrow)) => {
-                Some(six_digits(ieee::Double::from_bits(narrow.decode(bits as u32)?.to_bits().into())))
-            }
-            (Self::F32, _) => decimal::<ieee::Single>(bits, |text| Some(text.parse::<f32>().ok()?.to_bits().into())),
-            (Self::F64, _) => decimal::<ieee::Double>(bits, |text| Some(text.parse::<f64>().ok()?.to_bits().into())),
+            (_, Some(narrow)) => Some(six_digits(ieee::Double::from_bits(
+                narrow.decode(bits as u32)?.to_bits().into(),
+            ))),
+            (Self::F32, _) => decimal::<ieee::Single>(bits, |text| {
+                Some(text.parse::<f32>().ok()?.to_bits().into())
+            }),
+            (Self::F64, _) => decimal::<ieee::Double>(bits, |text| {
+                Some(text.parse::<f64>().ok()?.to_bits().into())
+            }),
             // Far outside the range of `f64` the digits take long to find, and MLIR cannot read them.
             _ if !self.is_near_f64_range(bits) => None,
             // This format has patterns that are no value's usual one.
-            (Self::F80, _) => decimal::<ieee::X87DoubleExtended>(bits, finite_bits::<ieee::X87DoubleExtended>)
-                .filter(|text| finite_bits::<ieee::X87DoubleExtended>(text) == Some(bits)),
+            (Self::F80, _) => {
+                decimal::<ieee::X87DoubleExtended>(bits, finite_bits::<ieee::X87DoubleExtended>)
+                    .filter(|text| finite_bits::<ieee::X87DoubleExtended>(text) == Some(bits))
+            }
             _ => decimal::<ieee::Quad>(bits, finite_bits::<ieee::Quad>),
         }
     }
@@ -158,7 +199,11 @@ fn six_digits(value: impl Float) -> String {
 fn decimal<F: Float>(bits: u128, read: fn(&str) -> Option<u128>) -> Option<String> {
     let value = Some(F::from_bits(bits)).filter(|value| value.is_finite())?;
     let short = six_digits(value);
-    if read(&short) == Some(bits) { Some(short) } else { Some(value.to_string()).filter(|long| long.contains('.')) }
+    if read(&short) == Some(bits) {
+        Some(short)
+    } else {
+        Some(value.to_string()).filter(|long| long.contains('.'))
+    }
 }
 
 #[cfg(test)]
@@ -169,18 +214,32 @@ mod tests {
     fn every_value_of_a_narrow_format_reads_back() {
         for &kind in FloatKind::ALL.iter().filter(|kind| kind.width() <= 19) {
             for bits in (0..1_u128 << kind.width()).step_by(if kind.width() > 8 { 97 } else { 1 }) {
-                let Some(text) = kind.to_decimal(bits) else { continue };
+                let Some(text) = kind.to_decimal(bits) else {
+                    continue;
+                };
                 let back = kind.from_decimal(text.starts_with('-'), text.trim_start_matches('-'));
-                assert_eq!(back.map(|back| u128::from(back.low_word())), Some(bits), "{text} : {}", kind.name());
+                assert_eq!(
+                    back.map(|back| u128::from(back.low_word())),
+                    Some(bits),
+                    "{text} : {}",
+                    kind.name()
+                );
             }
         }
     }
 
     #[test]
     fn values_past_the_largest_do_not_fit() {
-        let bits = |kind: FloatKind, digits| kind.from_decimal(false, digits).map(|bits| bits.low_word());
-        assert_eq!(["65519.0", "65520.0"].map(|digits| bits(FloatKind::F16, digits)), [Some(0x7bff), None]);
-        assert_eq!(["464.0", "465.0"].map(|digits| bits(FloatKind::F8E4M3FN, digits)), [Some(0x7e), None]);
+        let bits =
+            |kind: FloatKind, digits| kind.from_decimal(false, digits).map(|bits| bits.low_word());
+        assert_eq!(
+            ["65519.0", "65520.0"].map(|digits| bits(FloatKind::F16, digits)),
+            [Some(0x7bff), None]
+        );
+        assert_eq!(
+            ["464.0", "465.0"].map(|digits| bits(FloatKind::F8E4M3FN, digits)),
+            [Some(0x7e), None]
+        );
         assert_eq!(bits(FloatKind::F32, "1.0e39"), None);
     }
 }

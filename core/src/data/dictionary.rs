@@ -16,7 +16,10 @@ pub struct NamedAttr {
 impl NamedAttr {
     /// An entry with the key `name`.
     pub fn new(context: &Context, name: &str, value: Attr) -> Self {
-        Self { name: Text::new(context, name), value }
+        Self {
+            name: Text::new(context, name),
+            value,
+        }
     }
 }
 
@@ -24,19 +27,27 @@ impl Attr {
     /// A dictionary. Where a name comes twice, the later entry wins.
     pub fn dictionary(context: &Context, entries: impl IntoIterator<Item = NamedAttr>) -> Self {
         let mut sorted = SmallVec::<[NamedAttr; 8]>::new();
-        entries.into_iter().for_each(|entry| sorted.push(entry));
+        for entry in entries {
+            sorted.push(entry);
+        }
         if sorted.len() > 1 {
             sorted.reverse();
             sorted.sort_by_key(|entry| entry.name.as_bytes(context));
             sorted.dedup_by_key(|entry| entry.name);
         }
-        if sorted.is_empty() { Self::EMPTY_DICTIONARY } else { Self::sorted_dictionary(context, &sorted) }
+        if sorted.is_empty() {
+            Self::EMPTY_DICTIONARY
+        } else {
+            Self::sorted_dictionary(context, &sorted)
+        }
     }
 
     /// Every dictionary is interned here, by its slice, so that finding one allocates nothing.
     pub(super) fn sorted_dictionary(context: &Context, entries: &[NamedAttr]) -> Self {
         let matches = |seen: &Measured<AttrKind>, entries: &&[NamedAttr]| matches!(&seen.kind, AttrKind::Dictionary(seen) if **seen == **entries);
-        let measure = |entries: &[NamedAttr]| Measured::of_attr(context, AttrKind::Dictionary(entries.into()));
+        let measure = |entries: &[NamedAttr]| {
+            Measured::of_attr(context, AttrKind::Dictionary(entries.into()))
+        };
         Self(context.tables.attrs.intern(entries, matches, measure))
     }
 
@@ -55,19 +66,35 @@ impl Attr {
     /// The value that a dictionary has under `name`.
     #[inline(always)]
     pub fn get(self, context: &Context, name: &str) -> Option<Attr> {
-        if self == Self::EMPTY_DICTIONARY { None } else { self.search(context, name) }
+        if self == Self::EMPTY_DICTIONARY {
+            None
+        } else {
+            self.search(context, name)
+        }
     }
 
     #[inline(never)]
     fn search(self, context: &Context, name: &str) -> Option<Attr> {
         let entries = self.as_dictionary(context)?;
-        entries.iter().find(|entry| entry.name.as_str(context) == name).map(|entry| entry.value)
+        entries
+            .iter()
+            .find(|entry| entry.name.as_str(context) == name)
+            .map(|entry| entry.value)
     }
 
     /// This dictionary with `name` set to `value`, or removed if that is `None`.
     pub fn with_entry(self, context: &Context, name: &str, value: Option<Attr>) -> Self {
         let name = Text::new(context, name);
-        let others = self.as_dictionary(context).unwrap_or(&[]).iter().filter(|entry| entry.name != name);
-        Self::dictionary(context, others.copied().chain(value.map(|value| NamedAttr { name, value })))
+        let others = self
+            .as_dictionary(context)
+            .unwrap_or(&[])
+            .iter()
+            .filter(|entry| entry.name != name);
+        Self::dictionary(
+            context,
+            others
+                .copied()
+                .chain(value.map(|value| NamedAttr { name, value })),
+        )
     }
 }

@@ -28,10 +28,16 @@ fn stride(width: u32) -> usize {
 
 impl Elements {
     /// Packs numbers. `None` if `element` is not a number type, or a complex number lacks a part.
-    pub fn new(context: &Context, element: Type, numbers: impl IntoIterator<Item = IntBits>) -> Option<Self> {
+    pub fn new(
+        context: &Context,
+        element: Type,
+        numbers: impl IntoIterator<Item = IntBits>,
+    ) -> Option<Self> {
         let (width, _) = layout(context, element)?;
         let mut bytes = Vec::new();
-        numbers.into_iter().for_each(|number| bytes.extend(number.bytes(width.max(1))));
+        for number in numbers {
+            bytes.extend(number.bytes(width.max(1)));
+        }
         Self::from_bytes(context, element, bytes)
     }
 
@@ -44,9 +50,15 @@ impl Elements {
         }
         let unused = stride as u32 * 8 - width;
         if unused != 0 {
-            bytes.chunks_mut(stride).for_each(|number| number[stride - 1] &= (0xff_u32 >> unused) as u8);
+            for number in bytes.chunks_mut(stride) {
+                number[stride - 1] &= (0xff_u32 >> unused) as u8;
+            }
         }
-        Some(Self { element, width, bytes: bytes.into() })
+        Some(Self {
+            element,
+            width,
+            bytes: bytes.into(),
+        })
     }
 
     /// The type of each element.
@@ -61,7 +73,9 @@ impl Elements {
 
     /// The stored numbers. A complex element gives two.
     pub fn numbers(&self) -> impl ExactSizeIterator<Item = IntBits> + Clone {
-        self.bytes.chunks(stride(self.width)).map(|bytes| IntBits::from_bytes(bytes, self.width))
+        self.bytes
+            .chunks(stride(self.width))
+            .map(|bytes| IntBits::from_bytes(bytes, self.width))
     }
 
     /// How many elements are stored.
@@ -89,15 +103,30 @@ impl Attr {
     /// `array<i32: values>`
     pub fn i32_array(context: &Context, values: impl IntoIterator<Item = i32>) -> Self {
         let bytes = values.into_iter().flat_map(i32::to_le_bytes).collect();
-        Self::new(context, AttrKind::DenseArray(Elements { element: Type::I32, width: 32, bytes }))
+        Self::new(
+            context,
+            AttrKind::DenseArray(Elements {
+                element: Type::I32,
+                width: 32,
+                bytes,
+            }),
+        )
     }
 
     /// The values of an `array<i32: ...>`.
-    pub fn as_i32_array(self, context: &Context) -> Option<impl ExactSizeIterator<Item = i32> + Clone> {
+    pub fn as_i32_array(
+        self,
+        context: &Context,
+    ) -> Option<impl ExactSizeIterator<Item = i32> + Clone> {
         match self.kind(context) {
-            AttrKind::DenseArray(elements) if elements.element == Type::I32 => {
-                Some(elements.bytes.as_chunks().0.iter().map(|&bytes| i32::from_le_bytes(bytes)))
-            }
+            AttrKind::DenseArray(elements) if elements.element == Type::I32 => Some(
+                elements
+                    .bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|&bytes| i32::from_le_bytes(bytes)),
+            ),
             _ => None,
         }
     }

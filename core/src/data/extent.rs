@@ -18,25 +18,36 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    fn around(context: &Context, own_bytes: usize, children: impl FnOnce(&mut dyn FnMut(Node))) -> Self {
+    fn around(
+        context: &Context,
+        own_bytes: usize,
+        children: impl FnOnce(&mut dyn FnMut(Node)),
+    ) -> Self {
         // A long string or constant may be repeated less often than a number, but may be of any length.
         const BYTES_FOR_A_NODE: usize = 32;
         const HEAVIEST: usize = limits::DATA_WEIGHT as usize / 64;
         let weight = (own_bytes / BYTES_FOR_A_NODE).clamp(1, HEAVIEST) as u32;
-        let mut extent = Self { depth: 1, weight, inline_weight: weight };
+        let mut extent = Self {
+            depth: 1,
+            weight,
+            inline_weight: weight,
+        };
         children(&mut |child| {
             let inner = child.extent(context);
-            let is_aliased =
-                matches!(child, Node::Type(ty) if ty.as_dialect(context).is_some_and(|(def, _)| def.alias.is_some()));
+            let is_aliased = matches!(child, Node::Type(ty) if ty.as_dialect(context).is_some_and(|(def, _)| def.alias.is_some()));
             extent.depth = extent.depth.max(inner.depth.saturating_add(1));
-            extent.weight = extent.weight.saturating_add(if is_aliased { 1 } else { inner.weight });
+            extent.weight = extent
+                .weight
+                .saturating_add(if is_aliased { 1 } else { inner.weight });
             extent.inline_weight = extent.inline_weight.saturating_add(inner.inline_weight);
         });
         extent
     }
 
     pub(super) fn of_params(context: &Context, params: &[Param]) -> Self {
-        Self::around(context, bulk::of_params(context, params), |visit| param_children(params, visit))
+        Self::around(context, bulk::of_params(context, params), |visit| {
+            param_children(params, visit)
+        })
     }
 }
 
@@ -49,7 +60,9 @@ pub(crate) struct Measured<K> {
 impl Measured<TypeKind> {
     pub(super) fn of_type(context: &Context, kind: TypeKind) -> Self {
         Self {
-            extent: Extent::around(context, bulk::of_type(context, &kind), |visit| type_children(&kind, visit)),
+            extent: Extent::around(context, bulk::of_type(context, &kind), |visit| {
+                type_children(&kind, visit)
+            }),
             kind,
         }
     }
@@ -58,7 +71,9 @@ impl Measured<TypeKind> {
 impl Measured<AttrKind> {
     pub(super) fn of_attr(context: &Context, kind: AttrKind) -> Self {
         Self {
-            extent: Extent::around(context, bulk::of_attr(context, &kind), |visit| attr_children(&kind, visit)),
+            extent: Extent::around(context, bulk::of_attr(context, &kind), |visit| {
+                attr_children(&kind, visit)
+            }),
             kind,
         }
     }
@@ -77,7 +92,11 @@ pub enum TooLarge {
 impl fmt::Display for TooLarge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Depth => write!(f, "types and attributes nest more than {} deep here", limits::DATA_DEPTH),
+            Self::Depth => write!(
+                f,
+                "types and attributes nest more than {} deep here",
+                limits::DATA_DEPTH
+            ),
             Self::Weight => write!(f, "this expands to more than {} parts", limits::DATA_WEIGHT),
         }
     }
@@ -90,7 +109,10 @@ impl Node {
         match self {
             Self::Attr(attr) => context.tables.attrs.get(attr.0).extent,
             Self::Type(ty) => match context.tables.types.get(ty.0) {
-                Measured { kind: TypeKind::Identified(identified), extent } => identified.extent().unwrap_or(*extent),
+                Measured {
+                    kind: TypeKind::Identified(identified),
+                    extent,
+                } => identified.extent().unwrap_or(*extent),
                 measured => measured.extent,
             },
         }

@@ -46,14 +46,22 @@ impl IntBits {
 
     /// The low `width` bits of `bytes`, least significant byte first.
     pub fn from_bytes(bytes: &[u8], width: u32) -> Self {
-        let word = |chunk: &[u8]| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let word = |chunk: &[u8]| {
+            chunk
+                .iter()
+                .rev()
+                .fold(0, |word, &byte| word << 8 | u64::from(byte))
+        };
         Self::from_words(bytes.chunks(8).map(word), width)
     }
 
     /// `value` in two's complement at `width` bits, wrapping if it does not fit.
     pub fn wrapping(value: i128, width: u32) -> Self {
         let sign = std::iter::repeat(u64::MAX).take_while(|_| value < 0);
-        Self::from_words([value as u64, (value >> 64) as u64].into_iter().chain(sign), width)
+        Self::from_words(
+            [value as u64, (value >> 64) as u64].into_iter().chain(sign),
+            width,
+        )
     }
 
     /// The words up to the highest one that is not zero, least significant first.
@@ -64,7 +72,9 @@ impl IntBits {
     /// The bytes that hold `width` bits, least significant first.
     pub fn bytes(&self, width: u32) -> impl Iterator<Item = u8> {
         let stored = self.0.iter().flat_map(|word| word.to_le_bytes());
-        stored.chain(std::iter::repeat(0)).take(width.div_ceil(8) as usize)
+        stored
+            .chain(std::iter::repeat(0))
+            .take(width.div_ceil(8) as usize)
     }
 
     /// The low 64 bits.
@@ -75,7 +85,11 @@ impl IntBits {
     /// The value as a signed number of `width` bits. `None` if the width is over 64.
     pub fn signed(&self, width: u32) -> Option<i64> {
         let unused = 64u32.checked_sub(width)?;
-        Some((self.low_word() as i64).checked_shl(unused).map_or(0, |high| high >> unused))
+        Some(
+            (self.low_word() as i64)
+                .checked_shl(unused)
+                .map_or(0, |high| high >> unused),
+        )
     }
 }
 
@@ -93,7 +107,10 @@ mod tests {
 
     #[test]
     fn equal_values_are_equal_however_they_were_made() {
-        assert_eq!(IntBits::from_bytes(&[5, 0, 0, 0, 0, 0, 0, 0, 0], 72), IntBits::wrapping(5, 72));
+        assert_eq!(
+            IntBits::from_bytes(&[5, 0, 0, 0, 0, 0, 0, 0, 0], 72),
+            IntBits::wrapping(5, 72)
+        );
         assert_eq!(IntBits::wrapping(256, 8), IntBits::default());
     }
 }

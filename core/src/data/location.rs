@@ -42,19 +42,29 @@ pub enum LocationKind {
     /// `unknown`
     Unknown,
     /// `"file":line:column to end_line:end_column`. A point ends where it starts.
-    File { file: Text, line: u32, column: u32, end_line: u32, end_column: u32 },
+    File {
+        file: Text,
+        line: u32,
+        column: u32,
+        end_line: u32,
+        end_column: u32,
+    },
     /// `"name"(child)`
     Name { name: Text, child: Location },
     /// `callsite(callee at caller)`
     CallSite { callee: Location, caller: Location },
     /// `fused<metadata>[locations]`
-    Fused { metadata: Option<Attr>, locations: Box<[Location]> },
+    Fused {
+        metadata: Option<Attr>,
+        locations: Box<[Location]>,
+    },
 }
 
 impl Location {
     /// The location of this form.
     pub fn new(context: &Context, kind: LocationKind) -> Self {
-        Self::plain(&kind).unwrap_or_else(|| Self::Compound(Attr::new(context, AttrKind::Location(kind))))
+        Self::plain(&kind)
+            .unwrap_or_else(|| Self::Compound(Attr::new(context, AttrKind::Location(kind))))
     }
 
     /// `loc("file":line:column)`
@@ -68,18 +78,26 @@ impl Location {
     fn plain(kind: &LocationKind) -> Option<Self> {
         match *kind {
             LocationKind::Unknown => Some(Self::Unknown),
-            LocationKind::File { file, line, column, end_line, end_column }
-                if (line, column) == (end_line, end_column) =>
-            {
-                Some(Self::point(file, line, column))
-            }
+            LocationKind::File {
+                file,
+                line,
+                column,
+                end_line,
+                end_column,
+            } if (line, column) == (end_line, end_column) => Some(Self::point(file, line, column)),
             _ => None,
         }
     }
 
     /// The form of the location.
     pub fn kind(self, context: &Context) -> LocationKind {
-        let point = |file, line, column| LocationKind::File { file, line, column, end_line: line, end_column: column };
+        let point = |file, line, column| LocationKind::File {
+            file,
+            line,
+            column,
+            end_line: line,
+            end_column: column,
+        };
         match self {
             Self::Unknown => LocationKind::Unknown,
             Self::Point { file, line, column } => point(file, line, column),
@@ -113,9 +131,15 @@ impl Location {
         while let Self::Compound(_) = location {
             location = match location.kind(context) {
                 LocationKind::Unknown => Self::Unknown,
-                LocationKind::File { file, line, column, .. } => Self::point(file, line, column),
-                LocationKind::Name { child, .. } | LocationKind::CallSite { callee: child, .. } => child,
-                LocationKind::Fused { locations, .. } => locations.first().copied().unwrap_or_default(),
+                LocationKind::File {
+                    file, line, column, ..
+                } => Self::point(file, line, column),
+                LocationKind::Name { child, .. } | LocationKind::CallSite { callee: child, .. } => {
+                    child
+                }
+                LocationKind::Fused { locations, .. } => {
+                    locations.first().copied().unwrap_or_default()
+                }
             };
         }
         location

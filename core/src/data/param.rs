@@ -113,7 +113,14 @@ impl Hash for IdentifiedType {
 impl Type {
     /// The identified type of this definition and name, whether or not it is complete yet.
     pub fn identified(context: &Context, def: &'static DataDef, name: Text) -> Self {
-        Self::new(context, TypeKind::Identified(IdentifiedType { def, name, body: OnceLock::new() }))
+        Self::new(
+            context,
+            TypeKind::Identified(IdentifiedType {
+                def,
+                name,
+                body: OnceLock::new(),
+            }),
+        )
     }
 
     /// The name, if this is an identified type.
@@ -128,7 +135,9 @@ impl Type {
     /// or is not an identified type.
     #[must_use]
     pub fn complete(self, context: &Context, params: &[Param]) -> bool {
-        let TypeKind::Identified(identified) = self.kind(context) else { return false };
+        let TypeKind::Identified(identified) = self.kind(context) else {
+            return false;
+        };
         let extent = Extent::of_params(context, params);
         *identified.body.get_or_init(|| (params.into(), extent)).0 == *params
     }

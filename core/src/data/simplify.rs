@@ -10,9 +10,13 @@ use crate::limits::with_stack;
 impl AffineExpr {
     pub(crate) fn simplified(&self) -> Self {
         match self {
-            Binary(operator, operands) => {
-                with_stack(|| apply(*operator, &operands[0].simplified(), &operands[1].simplified()))
-            }
+            Binary(operator, operands) => with_stack(|| {
+                apply(
+                    *operator,
+                    &operands[0].simplified(),
+                    &operands[1].simplified(),
+                )
+            }),
             _ => self.clone(),
         }
     }
@@ -25,11 +29,16 @@ impl AffineExpr {
     }
 
     fn with_constant(&self, operator: AffineOperator) -> Option<(&Self, i64)> {
-        self.operands(operator).and_then(|(left, right)| Some((left, right.constant()?)))
+        self.operands(operator)
+            .and_then(|(left, right)| Some((left, right.constant()?)))
     }
 
     fn constant(&self) -> Option<i64> {
-        if let Constant(value) = *self { Some(value) } else { None }
+        if let Constant(value) = *self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     fn has_dimension(&self) -> bool {
@@ -41,12 +50,16 @@ impl AffineExpr {
 
     /// The largest number that is known to divide the value.
     fn divisor(&self) -> u64 {
-        let Binary(operator, operands) = self else { return self.constant().map_or(1, i64::unsigned_abs) };
+        let Binary(operator, operands) = self else {
+            return self.constant().map_or(1, i64::unsigned_abs);
+        };
         let [left, right] = with_stack(|| operands.each_ref().map(Self::divisor));
         match operator {
             Mul => left.checked_mul(right).unwrap_or(1),
             Add | Mod => gcd(left, right),
-            _ if right != 0 && operands[1].constant().is_some() && left.is_multiple_of(right) => left / right,
+            _ if right != 0 && operands[1].constant().is_some() && left.is_multiple_of(right) => {
+                left / right
+            }
             _ => 1,
         }
     }
@@ -88,8 +101,12 @@ fn fold(operator: AffineOperator, left: i64, right: i64) -> Option<i64> {
         Add => left.checked_add(right),
         Mul => left.checked_mul(right),
         Mod => (right > 0).then(|| left.rem_euclid(right)),
-        FloorDiv => Some(left.checked_div(right)? - i64::from(inexact()? && (left < 0) != (right < 0))),
-        CeilDiv => Some(left.checked_div(right)? + i64::from(inexact()? && (left < 0) == (right < 0))),
+        FloorDiv => {
+            Some(left.checked_div(right)? - i64::from(inexact()? && (left < 0) != (right < 0)))
+        }
+        CeilDiv => {
+            Some(left.checked_div(right)? + i64::from(inexact()? && (left < 0) == (right < 0)))
+        }
     }
 }
 
@@ -98,9 +115,17 @@ fn sum(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
     let (right_term, right_factor) = right.with_constant(Mul).unwrap_or((right, 1));
     match (left.with_constant(Add), right.constant()) {
         (_, Some(0)) => Some(left.clone()),
-        (Some((rest, first)), Some(second)) => Some(apply(Add, rest, &Constant(first.checked_add(second)?))),
-        _ if left_term == right_term => Some(apply(Mul, left_term, &Constant(left_factor.checked_add(right_factor)?))),
-        (Some((rest, constant)), None) => Some(apply(Add, &apply(Add, rest, right), &Constant(constant))),
+        (Some((rest, first)), Some(second)) => {
+            Some(apply(Add, rest, &Constant(first.checked_add(second)?)))
+        }
+        _ if left_term == right_term => Some(apply(
+            Mul,
+            left_term,
+            &Constant(left_factor.checked_add(right_factor)?),
+        )),
+        (Some((rest, constant)), None) => {
+            Some(apply(Add, &apply(Add, rest, right), &Constant(constant)))
+        }
         // `e - (e floordiv q) * q` is `e mod q`.
         _ => {
             let (division, factor) = right.operands(Mul)?;
@@ -117,8 +142,12 @@ fn product(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
     match (left.with_constant(Mul), right.constant()) {
         (_, Some(1)) => Some(left.clone()),
         (_, Some(0)) => Some(Constant(0)),
-        (Some((rest, first)), Some(second)) => Some(apply(Mul, rest, &Constant(first.checked_mul(second)?))),
-        (Some((rest, constant)), None) => Some(apply(Mul, &apply(Mul, rest, right), &Constant(constant))),
+        (Some((rest, first)), Some(second)) => {
+            Some(apply(Mul, rest, &Constant(first.checked_mul(second)?)))
+        }
+        (Some((rest, constant)), None) => {
+            Some(apply(Mul, &apply(Mul, rest, right), &Constant(constant)))
+        }
         _ => None,
     }
 }
@@ -131,7 +160,8 @@ fn quotient(operator: AffineOperator, left: &AffineExpr, divisor: i64) -> Option
             Some(apply(Mul, rest, &Constant(factor / divisor)))
         }
         (_, Some((first, second)))
-            if operator == FloorDiv && (first.is_multiple_of(divisor) || second.is_multiple_of(divisor)) =>
+            if operator == FloorDiv
+                && (first.is_multiple_of(divisor) || second.is_multiple_of(divisor)) =>
         {
             Some(apply(Add, &divided(first), &divided(second)))
         }

@@ -34,19 +34,37 @@ pub enum TypeKind {
     /// `none`
     None,
     /// `(inputs) -> results`
-    Function { inputs: Box<[Type]>, results: Box<[Type]> },
+    Function {
+        inputs: Box<[Type]>,
+        results: Box<[Type]>,
+    },
     /// `vector<shape x element>`
-    Vector { shape: Box<[Dimension]>, element: Type },
+    Vector {
+        shape: Box<[Dimension]>,
+        element: Type,
+    },
     /// `tensor<shape x element, encoding>`, or `tensor<* x element>` without a shape.
-    Tensor { shape: Option<Box<[Dimension]>>, element: Type, encoding: Option<Attr> },
+    Tensor {
+        shape: Option<Box<[Dimension]>>,
+        element: Type,
+        encoding: Option<Attr>,
+    },
     /// `memref<shape x element, layout, memory_space>`. The identity layout and space 0 are `None`.
-    MemRef { shape: Option<Box<[Dimension]>>, element: Type, layout: Option<Attr>, memory_space: Option<Attr> },
+    MemRef {
+        shape: Option<Box<[Dimension]>>,
+        element: Type,
+        layout: Option<Attr>,
+        memory_space: Option<Attr>,
+    },
     /// `complex<element>`
     Complex(Type),
     /// `tuple<elements>`
     Tuple(Box<[Type]>),
     /// A type of a registered dialect.
-    Dialect { def: &'static DataDef, params: Box<[Param]> },
+    Dialect {
+        def: &'static DataDef,
+        params: Box<[Param]>,
+    },
     /// A type of a registered dialect that is told apart by name, and so can hold itself.
     Identified(IdentifiedType),
     /// `!dialect<body>` or `!dialect.body`, of a dialect that is not registered.
@@ -88,7 +106,12 @@ impl Type {
     /// Interns a type.
     pub fn new(context: &Context, kind: TypeKind) -> Self {
         let measure = |kind| Measured::of_type(context, kind);
-        Self(context.tables.types.intern(kind, |seen, kind| seen.kind == *kind, measure))
+        Self(
+            context
+                .tables
+                .types
+                .intern(kind, |seen, kind| seen.kind == *kind, measure),
+        )
     }
 
     /// An integer type.
@@ -103,17 +126,39 @@ impl Type {
 
     /// A vector with one fixed dimension.
     pub fn vector(context: &Context, length: u32, element: Type) -> Self {
-        Self::new(context, TypeKind::Vector { shape: Box::new([Dimension::Fixed(length.into())]), element })
+        Self::new(
+            context,
+            TypeKind::Vector {
+                shape: Box::new([Dimension::Fixed(length.into())]),
+                element,
+            },
+        )
     }
 
     /// A function type.
     pub fn function(context: &Context, inputs: &[Type], results: &[Type]) -> Self {
-        Self::new(context, TypeKind::Function { inputs: inputs.into(), results: results.into() })
+        Self::new(
+            context,
+            TypeKind::Function {
+                inputs: inputs.into(),
+                results: results.into(),
+            },
+        )
     }
 
     /// A type of a dialect. The parameters are not checked: see [`DataDef::check`].
-    pub fn dialect(context: &Context, def: &'static DataDef, params: impl Into<Box<[Param]>>) -> Self {
-        Self::new(context, TypeKind::Dialect { def, params: params.into() })
+    pub fn dialect(
+        context: &Context,
+        def: &'static DataDef,
+        params: impl Into<Box<[Param]>>,
+    ) -> Self {
+        Self::new(
+            context,
+            TypeKind::Dialect {
+                def,
+                params: params.into(),
+            },
+        )
     }
 
     /// What the type is.
@@ -173,7 +218,9 @@ impl Type {
     pub fn as_dialect(self, context: &Context) -> Option<(&'static DataDef, &[Param])> {
         match self.kind(context) {
             TypeKind::Dialect { def, params } => Some((def, params)),
-            TypeKind::Identified(identified) => Some((identified.def(), identified.params().unwrap_or(&[]))),
+            TypeKind::Identified(identified) => {
+                Some((identified.def(), identified.params().unwrap_or(&[])))
+            }
             _ => None,
         }
     }
@@ -181,7 +228,8 @@ impl Type {
     /// The parameters, if `def` defines this type.
     #[inline]
     pub fn params_of<'c>(self, context: &'c Context, def: &DataDef) -> Option<&'c [Param]> {
-        self.as_dialect(context).and_then(|(found, params)| (found == def).then_some(params))
+        self.as_dialect(context)
+            .and_then(|(found, params)| (found == def).then_some(params))
     }
 
     /// The dimensions and element type of a ranked vector, tensor or memref, or of a dialect's
@@ -189,8 +237,16 @@ impl Type {
     pub fn as_shaped(self, context: &Context) -> Option<(Vec<Dimension>, Type)> {
         match self.kind(context) {
             TypeKind::Vector { shape, element }
-            | TypeKind::Tensor { shape: Some(shape), element, .. }
-            | TypeKind::MemRef { shape: Some(shape), element, .. } => Some((shape.to_vec(), *element)),
+            | TypeKind::Tensor {
+                shape: Some(shape),
+                element,
+                ..
+            }
+            | TypeKind::MemRef {
+                shape: Some(shape),
+                element,
+                ..
+            } => Some((shape.to_vec(), *element)),
             TypeKind::Dialect { def, params } => def.shape?(context, params),
             _ => None,
         }

@@ -36,29 +36,46 @@ impl Node {
 }
 
 fn each<T: Into<Node> + Copy>(items: &[T], visit: &mut dyn FnMut(Node)) {
-    items.iter().for_each(|&item| visit(item.into()));
+    for &item in items.iter() {
+        visit(item.into());
+    }
 }
 
 pub(super) fn type_children(kind: &TypeKind, visit: &mut dyn FnMut(Node)) {
     match kind {
-        TypeKind::Integer { .. } | TypeKind::Index | TypeKind::Float(_) | TypeKind::None | TypeKind::Opaque { .. } => {}
+        TypeKind::Integer { .. }
+        | TypeKind::Index
+        | TypeKind::Float(_)
+        | TypeKind::None
+        | TypeKind::Opaque { .. } => {}
         TypeKind::Function { inputs, results } => {
             each(inputs, visit);
             each(results, visit);
         }
-        TypeKind::Vector { element, .. } | TypeKind::Complex(element) => visit(Node::Type(*element)),
-        TypeKind::Tensor { element, encoding, .. } => {
+        TypeKind::Vector { element, .. } | TypeKind::Complex(element) => {
+            visit(Node::Type(*element))
+        }
+        TypeKind::Tensor {
+            element, encoding, ..
+        } => {
             visit(Node::Type(*element));
             each(encoding.as_slice(), visit);
         }
-        TypeKind::MemRef { element, layout, memory_space, .. } => {
+        TypeKind::MemRef {
+            element,
+            layout,
+            memory_space,
+            ..
+        } => {
             visit(Node::Type(*element));
             each(layout.as_slice(), visit);
             each(memory_space.as_slice(), visit);
         }
         TypeKind::Tuple(elements) => each(elements, visit),
         TypeKind::Dialect { params, .. } => param_children(params, visit),
-        TypeKind::Identified(identified) => param_children(identified.params().unwrap_or(&[]), visit),
+        TypeKind::Identified(identified) => {
+            param_children(identified.params().unwrap_or(&[]), visit)
+        }
     }
 }
 
@@ -78,9 +95,17 @@ pub(super) fn attr_children(kind: &AttrKind, visit: &mut dyn FnMut(Node)) {
         | AttrKind::DenseResource { ty, .. } => visit(Node::Type(*ty)),
         AttrKind::String { ty, .. } | AttrKind::Opaque { ty, .. } => each(ty.as_slice(), visit),
         AttrKind::Array(items) => each(items, visit),
-        AttrKind::Dictionary(entries) => entries.iter().for_each(|entry| visit(Node::Attr(entry.value))),
+        AttrKind::Dictionary(entries) => {
+            for entry in entries.iter() {
+                visit(Node::Attr(entry.value));
+            }
+        }
         AttrKind::DenseArray(elements) => visit(Node::Type(elements.element_type())),
-        AttrKind::Sparse { ty, indices, values } => {
+        AttrKind::Sparse {
+            ty,
+            indices,
+            values,
+        } => {
             each(&[*indices, *values], visit);
             visit(Node::Type(*ty));
         }
@@ -95,7 +120,10 @@ fn location_children(kind: &LocationKind, visit: &mut dyn FnMut(Node)) {
         LocationKind::Unknown | LocationKind::File { .. } => &[],
         LocationKind::Name { child, .. } => &[*child],
         LocationKind::CallSite { callee, caller } => &[*callee, *caller],
-        LocationKind::Fused { metadata, locations } => {
+        LocationKind::Fused {
+            metadata,
+            locations,
+        } => {
             each(metadata.as_slice(), visit);
             locations
         }

@@ -8,12 +8,20 @@ type Compiling<T> = Result<T, String>;
 /// The error says what is wrong with the format.
 pub(crate) fn compile(def: &DataDef, text: &'static str) -> Compiling<Vec<Element>> {
     let defs = def.param_defs();
-    let mut reader = Reader { defs, text: FormatText { rest: text }, mentions: vec![0; defs.len()] };
+    let mut reader = Reader {
+        defs,
+        text: FormatText { rest: text },
+        mentions: vec![0; defs.len()],
+    };
     let (elements, _) = reader.elements(false)?;
     if !reader.text.rest.is_empty() {
         return Err(reader.text.expected("an element"));
     }
-    if let Some((param, &count)) = defs.iter().zip(&reader.mentions).find(|&(_, &count)| count != 1) {
+    if let Some((param, &count)) = defs
+        .iter()
+        .zip(&reader.mentions)
+        .find(|&(_, &count)| count != 1)
+    {
         let name = param.name();
         return Err(if count == 0 {
             format!("its format leaves out `${name}`")
@@ -21,7 +29,11 @@ pub(crate) fn compile(def: &DataDef, text: &'static str) -> Compiling<Vec<Elemen
             format!("its format has `${name}` twice")
         });
     }
-    let outermost = if let [Element::Optional(_, group)] = &elements[..] { group } else { &elements };
+    let outermost = if let [Element::Optional(_, group)] = &elements[..] {
+        group
+    } else {
+        &elements
+    };
     match outermost[..] {
         [Element::Token("<"), .., Element::Token(">")] => Ok(elements),
         _ => Err("its format must start with `<` and end with `>`".into()),
@@ -30,7 +42,10 @@ pub(crate) fn compile(def: &DataDef, text: &'static str) -> Compiling<Vec<Elemen
 
 /// The token that `elements` must start with, if there is one.
 pub(super) fn first_token(elements: &[Element]) -> Option<&'static str> {
-    match elements.iter().find(|element| !matches!(element, Element::Space | Element::Glue))? {
+    match elements
+        .iter()
+        .find(|element| !matches!(element, Element::Space | Element::Glue))?
+    {
         Element::Token(token) => Some(token),
         _ => None,
     }
@@ -43,7 +58,8 @@ fn may_start_with(elements: &[Element], token: &str) -> bool {
         _ => matches!(element, Element::Space | Element::Glue),
     });
     leading.next().is_some_and(|first| {
-        matches!(first, Element::Optional(..)) || matches!(first, Element::Token(own) if *own == token)
+        matches!(first, Element::Optional(..))
+            || matches!(first, Element::Token(own) if *own == token)
     })
 }
 
@@ -60,7 +76,8 @@ fn look_ahead(elements: &mut [Element]) -> Compiling<()> {
                 return Err("its format needs a token other than `,` after `struct`".into());
             }
             Element::Optional(_, group) => {
-                let token = first_token(group).ok_or("its format has an optional group that starts with no token")?;
+                let token = first_token(group)
+                    .ok_or("its format has an optional group that starts with no token")?;
                 if may_start_with(after, token) {
                     return Err(format!(
                         "its format has an optional group, and then more that starts with `{token}` too"
@@ -83,19 +100,28 @@ struct Reader {
 impl Reader {
     /// Elements up to a closing bracket, and the parameter among them that is marked `^`.
     fn elements(&mut self, is_group: bool) -> Compiling<(Vec<Element>, Option<usize>)> {
-        let (mut elements, mut anchor) = (Vec::new(), None);
+        let mut elements = Vec::new();
+        let mut anchor = None;
         while !self.text.is_at_close() {
             let element = self.element(is_group)?;
-            if let Element::Param(index) | Element::Items(index, _) | Element::Dimension(index) = element {
-                let (def, is_marked) = (&self.defs[index], self.text.eat("^"));
+            if let Element::Param(index) | Element::Items(index, _) | Element::Dimension(index) =
+                element
+            {
+                let def = &self.defs[index];
+                let is_marked = self.text.eat("^");
                 let can_be_empty = def.is_optional() || matches!(def.kind(), ParamKind::List(_));
-                if is_marked != is_group || is_group && (!can_be_empty || anchor.replace(index).is_some()) {
+                if is_marked != is_group
+                    || is_group && (!can_be_empty || anchor.replace(index).is_some())
+                {
                     return Err(
                         "each optional group of its format needs one parameter, optional or a list, with `^`".into()
                     );
                 }
                 if def.is_optional() && !is_group && !matches!(element, Element::Dimension(_)) {
-                    return Err(format!("its format has the optional `${}` outside an optional group", def.name()));
+                    return Err(format!(
+                        "its format has the optional `${}` outside an optional group",
+                        def.name()
+                    ));
                 }
             }
             elements.push(element);
@@ -112,15 +138,20 @@ impl Reader {
             });
         }
         if self.text.eat("dimension(") {
-            self.argument("an integer", |kind| matches!(kind, ParamKind::Int)).map(Element::Dimension)
+            self.argument("an integer", |kind| matches!(kind, ParamKind::Int))
+                .map(Element::Dimension)
         } else if self.text.eat("items(") {
-            self.argument("a list", |kind| matches!(kind, ParamKind::List(_))).map(|list| Element::Items(list, ""))
+            self.argument("a list", |kind| matches!(kind, ParamKind::List(_)))
+                .map(|list| Element::Items(list, ""))
         } else if !is_group && self.text.eat("struct(") {
             self.fields().map(Element::Struct)
         } else if !is_group && self.text.eat("(") {
             let (group, anchor) = self.elements(true)?;
             self.text.expect(")?")?;
-            Ok(Element::Optional(anchor.ok_or("its format has an optional group with no `^`")?, group))
+            Ok(Element::Optional(
+                anchor.ok_or("its format has an optional group with no `^`")?,
+                group,
+            ))
         } else {
             self.param().map(Element::Param)
         }
@@ -128,7 +159,9 @@ impl Reader {
 
     fn fields(&mut self) -> Compiling<Vec<usize>> {
         if self.text.eat("params)") {
-            self.mentions.iter_mut().for_each(|count| *count += 1);
+            for count in self.mentions.iter_mut() {
+                *count += 1;
+            }
             return Ok((0..self.defs.len()).collect());
         }
         let mut fields = vec![self.param()?];
@@ -141,16 +174,23 @@ impl Reader {
     fn argument(&mut self, wanted: &str, is_wanted: fn(ParamKind) -> bool) -> Compiling<usize> {
         let index = self.param()?;
         if !is_wanted(self.defs[index].kind()) {
-            return Err(format!("its format needs {wanted} where it has `${}`", self.defs[index].name()));
+            return Err(format!(
+                "its format needs {wanted} where it has `${}`",
+                self.defs[index].name()
+            ));
         }
         self.text.expect(")").map(|()| index)
     }
 
     fn param(&mut self) -> Compiling<usize> {
-        self.text.expect("$").map_err(|_| self.text.expected("an element"))?;
+        self.text
+            .expect("$")
+            .map_err(|_| self.text.expected("an element"))?;
         let name = self.text.word();
         let index = self.defs.iter().position(|def| def.name() == name);
-        let index = index.ok_or_else(|| format!("its format has `${name}`, but it has no parameter of that name"))?;
+        let index = index.ok_or_else(|| {
+            format!("its format has `${name}`, but it has no parameter of that name")
+        })?;
         self.mentions[index] += 1;
         Ok(index)
     }

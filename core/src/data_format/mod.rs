@@ -41,7 +41,10 @@ impl DataDef {
 
     /// Prints what [`parse_params`](Self::parse_params) reads.
     pub fn print_params(&self, printer: &mut Printer<'_>, params: &[Param]) {
-        match self.elements().filter(|_| params.len() == self.param_defs().len()) {
+        match self
+            .elements()
+            .filter(|_| params.len() == self.param_defs().len())
+        {
             Some(elements) => run::print(printer, self, &elements, params),
             None => default::print(printer, self, params),
         }

@@ -21,16 +21,27 @@ pub(super) fn parse(parser: &mut dyn Parser<'_>, def: &ParamDef, kind: ParamKind
         }),
         ParamKind::List(kind) => {
             let mut items = Vec::new();
-            parser.list("[", "]", &mut |parser| parse(parser, def, *kind).map(|item| items.push(item)))?;
+            parser.list("[", "]", &mut |parser| {
+                parse(parser, def, *kind).map(|item| items.push(item))
+            })?;
             Param::List(items.into())
         }
     })
 }
 
 /// The parameter for `value`, which has been read from `start` on.
-pub(super) fn integer(parser: &mut dyn Parser<'_>, start: crate::syntax::Span, value: i128) -> Parsed<Param> {
+pub(super) fn integer(
+    parser: &mut dyn Parser<'_>,
+    start: crate::syntax::Span,
+    value: i128,
+) -> Parsed<Param> {
     let fitting = i64::try_from(value).map(Param::Int);
-    fitting.map_err(|_| parser.error(parser.span_from(start), "this number does not fit in 64 bits".into()))
+    fitting.map_err(|_| {
+        parser.error(
+            parser.span_from(start),
+            "this number does not fit in 64 bits".into(),
+        )
+    })
 }
 
 pub(super) fn print<'p, 'a>(
@@ -41,9 +52,10 @@ pub(super) fn print<'p, 'a>(
 ) -> &'p mut Printer<'a> {
     match (kind, param) {
         (ParamKind::Enum(def), Param::Enum(value)) => printer.enumerant(def, *value),
-        (ParamKind::List(kind), Param::List(items)) => {
-            printer.text("[").list(items, |printer, item| print(printer, def, *kind, item)).text("]")
-        }
+        (ParamKind::List(kind), Param::List(items)) => printer
+            .text("[")
+            .list(items, |printer, item| print(printer, def, *kind, item))
+            .text("]"),
         (_, Param::Int(value)) => printer.integer(*value),
         (_, Param::Text(text)) => printer.string(*text),
         (_, Param::Type(ty)) => printer.ty(*ty),
@@ -61,12 +73,18 @@ pub(super) fn parse_named(
     params: &mut [Param],
 ) -> Parsed<bool> {
     let is_next = |&index: &usize| params[index] == Param::Absent && parser.eat(defs[index].name());
-    let Some(index) = choices.into_iter().find(is_next) else { return Ok(false) };
+    let Some(index) = choices.into_iter().find(is_next) else {
+        return Ok(false);
+    };
     parser.expect("=")?;
     params[index] = parse(parser, &defs[index], defs[index].kind())?;
     Ok(true)
 }
 
-pub(super) fn print_named<'p, 'a>(printer: &'p mut Printer<'a>, def: &ParamDef, param: &Param) -> &'p mut Printer<'a> {
+pub(super) fn print_named<'p, 'a>(
+    printer: &'p mut Printer<'a>,
+    def: &ParamDef,
+    param: &Param,
+) -> &'p mut Printer<'a> {
     print(printer.text(def.name()).text(" = "), def, def.kind(), param)
 }

@@ -6,14 +6,23 @@ use crate::definition::{DataDef, ParamDef, ParamKind};
 use crate::print::Printer;
 use crate::syntax::{Parsed, Parser};
 
-pub(super) fn parse(parser: &mut dyn Parser<'_>, def: &DataDef, elements: &[Element]) -> Parsed<Vec<Param>> {
-    let (start, mut params) = (parser.next_span(), vec![Param::Absent; def.param_defs().len()]);
+pub(super) fn parse(
+    parser: &mut dyn Parser<'_>,
+    def: &DataDef,
+    elements: &[Element],
+) -> Parsed<Vec<Param>> {
+    let start = parser.next_span();
+    let mut params = vec![Param::Absent; def.param_defs().len()];
     parse_into(parser, def.param_defs(), elements, &mut params)?;
     default::require_all(parser, def, start, params)
 }
 
 fn item_kind(list: &ParamDef) -> ParamKind {
-    if let ParamKind::List(item) = list.kind() { *item } else { list.kind() }
+    if let ParamKind::List(item) = list.kind() {
+        *item
+    } else {
+        list.kind()
+    }
 }
 
 fn parse_into(
@@ -26,7 +35,9 @@ fn parse_into(
         match *element {
             Element::Token(token) => parser.expect(token)?,
             Element::Space | Element::Glue => {}
-            Element::Param(index) => params[index] = param::parse(parser, &defs[index], defs[index].kind())?,
+            Element::Param(index) => {
+                params[index] = param::parse(parser, &defs[index], defs[index].kind())?
+            }
             Element::Dimension(index) => {
                 let start = parser.next_span();
                 params[index] = match parser.dimension()? {
@@ -37,13 +48,18 @@ fn parse_into(
             }
             Element::Items(index, close) => {
                 let mut items = Vec::new();
-                while if items.is_empty() { !parser.at(close) } else { parser.eat(",") } {
+                while if items.is_empty() {
+                    !parser.at(close)
+                } else {
+                    parser.eat(",")
+                } {
                     items.push(param::parse(parser, &defs[index], item_kind(&defs[index]))?);
                 }
                 params[index] = Param::List(items.into());
             }
             Element::Struct(ref fields) => {
-                let mut has_more = param::parse_named(parser, defs, fields.iter().copied(), params)?;
+                let mut has_more =
+                    param::parse_named(parser, defs, fields.iter().copied(), params)?;
                 while has_more && parser.eat(",") {
                     has_more = param::parse_named(parser, defs, fields.iter().copied(), params)?;
                     if !has_more {
@@ -63,8 +79,19 @@ fn parse_into(
     Ok(())
 }
 
-pub(super) fn print(printer: &mut Printer<'_>, def: &DataDef, elements: &[Element], params: &[Param]) {
-    Writer { printer, defs: def.param_defs(), params, after: After::Opening }.elements(elements);
+pub(super) fn print(
+    printer: &mut Printer<'_>,
+    def: &DataDef,
+    elements: &[Element],
+    params: &[Param],
+) {
+    Writer {
+        printer,
+        defs: def.param_defs(),
+        params,
+        after: After::Opening,
+    }
+    .elements(elements);
 }
 
 /// What was printed last, which decides whether a space comes next.
@@ -84,30 +111,47 @@ struct Writer<'w, 'a> {
 
 impl<'a> Writer<'_, 'a> {
     fn elements(&mut self, elements: &[Element]) {
-        let (defs, params) = (self.defs, self.params);
+        let defs = self.defs;
+        let params = self.params;
         for element in elements {
             match *element {
                 Element::Token(token) => self.token(token),
                 Element::Space | Element::Glue => {
-                    self.printer.text(if *element == Element::Space { " " } else { "" });
+                    self.printer
+                        .text(if *element == Element::Space { " " } else { "" });
                     self.after = After::Opening;
                 }
                 Element::Param(index) => {
-                    _ = param::print(self.word(), &defs[index], defs[index].kind(), &params[index])
+                    _ = param::print(
+                        self.word(),
+                        &defs[index],
+                        defs[index].kind(),
+                        &params[index],
+                    )
                 }
                 Element::Dimension(index) => match params[index].as_int() {
-                    Some(size) => _ = self.word().integer(size).text(" x"),
-                    None => _ = self.word().text("? x"),
+                    Some(size) => {
+                        self.word().integer(size).text(" x");
+                    }
+                    None => {
+                        self.word().text("? x");
+                    }
                 },
                 Element::Items(index, _) if params[index].items().is_empty() => {}
                 Element::Items(index, _) => {
-                    let (def, items) = (&defs[index], params[index].items());
-                    self.word().list(items, |printer, item| param::print(printer, def, item_kind(def), item));
+                    let def = &defs[index];
+                    let items = params[index].items();
+                    self.word().list(items, |printer, item| {
+                        param::print(printer, def, item_kind(def), item)
+                    });
                 }
                 Element::Struct(ref fields) => {
-                    let given = fields.iter().filter(|&&index| params[index] != Param::Absent);
-                    self.word()
-                        .list(given, |printer, &index| param::print_named(printer, &defs[index], &params[index]));
+                    let given = fields
+                        .iter()
+                        .filter(|&&index| params[index] != Param::Absent);
+                    self.word().list(given, |printer, &index| {
+                        param::print_named(printer, &defs[index], &params[index])
+                    });
                 }
                 Element::Optional(anchor, ref group) => match params[anchor] {
                     Param::Absent => {}
@@ -120,7 +164,8 @@ impl<'a> Writer<'_, 'a> {
 
     fn word(&mut self) -> &mut Printer<'a> {
         let before = std::mem::replace(&mut self.after, After::Word);
-        self.printer.text(if before == After::Opening { "" } else { " " })
+        self.printer
+            .text(if before == After::Opening { "" } else { " " })
     }
 
     fn token(&mut self, token: &str) {
@@ -130,10 +175,11 @@ impl<'a> Writer<'_, 'a> {
         } else {
             self.word().text(token);
         }
-        self.after = match token.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
-            _ if is_opening => After::Opening,
-            true => After::Word,
-            false => After::Punctuation,
-        };
+        self.after =
+            match token.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
+                _ if is_opening => After::Opening,
+                true => After::Word,
+                false => After::Punctuation,
+            };
     }
 }

@@ -28,8 +28,16 @@ impl ParamDef {
     /// A parameter that holds a `T`.
     pub const fn typed<T: Parameter>(name: &'static str) -> Self {
         let param = Self::new(name, T::KIND);
-        let param = if let Some(ty) = T::NUMBER { param.number(ty) } else { param };
-        if T::IS_OPTIONAL { param.optional() } else { param }
+        let param = if let Some(ty) = T::NUMBER {
+            param.number(ty)
+        } else {
+            param
+        };
+        if T::IS_OPTIONAL {
+            param.optional()
+        } else {
+            param
+        }
     }
 }
 
@@ -39,11 +47,16 @@ impl<T: Parameter> Parameter for Option<T> {
     const NUMBER: Option<Type> = T::NUMBER;
 
     fn read(context: &Context, param: &Param) -> Option<Self> {
-        if *param == Param::Absent { Some(None) } else { T::read(context, param).map(Some) }
+        if *param == Param::Absent {
+            Some(None)
+        } else {
+            T::read(context, param).map(Some)
+        }
     }
 
     fn write(&self, context: &Context) -> Param {
-        self.as_ref().map_or(Param::Absent, |value| value.write(context))
+        self.as_ref()
+            .map_or(Param::Absent, |value| value.write(context))
     }
 }
 
@@ -52,7 +65,11 @@ impl<T: Parameter> Parameter for Vec<T> {
     const NUMBER: Option<Type> = T::NUMBER;
 
     fn read(context: &Context, param: &Param) -> Option<Self> {
-        param.items().iter().map(|item| T::read(context, item)).collect()
+        param
+            .items()
+            .iter()
+            .map(|item| T::read(context, item))
+            .collect()
     }
 
     fn write(&self, context: &Context) -> Param {

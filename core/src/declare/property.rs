@@ -27,7 +27,11 @@ impl PropertyDef {
     /// A property that holds a `T`.
     pub const fn typed<T: Property>(name: &'static str) -> Self {
         let property = Self::new(name, T::CONSTRAINT);
-        if T::IS_OPTIONAL { property.optional() } else { property }
+        if T::IS_OPTIONAL {
+            property.optional()
+        } else {
+            property
+        }
     }
 }
 
@@ -58,7 +62,11 @@ impl<T: Property> Property for Option<T> {
     const IS_OPTIONAL: bool = true;
 
     fn read(context: &Context, attr: Option<Attr>) -> Option<Self::Value> {
-        if attr.is_some() { T::read(context, attr).map(Some) } else { Some(None) }
+        if attr.is_some() {
+            T::read(context, attr).map(Some)
+        } else {
+            Some(None)
+        }
     }
 
     fn write(context: &Context, value: Self::Value) -> Option<Attr> {
@@ -70,14 +78,23 @@ impl<T: Property> Property for Option<T> {
 impl<T: Property> Property for Vec<T> {
     type Value = Vec<T::Value>;
     const CONSTRAINT: AttrConstraint =
-        AttrConstraint::new("an array of the right kind", |context, attr| T::CONSTRAINT.allows_each(context, attr));
+        AttrConstraint::new("an array of the right kind", |context, attr| {
+            T::CONSTRAINT.allows_each(context, attr)
+        });
 
     fn read(context: &Context, attr: Option<Attr>) -> Option<Self::Value> {
-        attr?.as_array(context)?.iter().map(|&item| T::read(context, Some(item))).collect()
+        attr?
+            .as_array(context)?
+            .iter()
+            .map(|&item| T::read(context, Some(item)))
+            .collect()
     }
 
     fn write(context: &Context, items: Self::Value) -> Option<Attr> {
-        Some(Attr::array(context, items.into_iter().filter_map(|item| T::write(context, item))))
+        Some(Attr::array(
+            context,
+            items.into_iter().filter_map(|item| T::write(context, item)),
+        ))
     }
 }
 

@@ -48,7 +48,10 @@ pub const fn uncapitalized<const LENGTH: usize>(text: &str) -> [u8; LENGTH] {
 
 pub const fn first_phrase(bytes: &'static [u8]) -> &'static str {
     let mut end = 0;
-    while !matches!(bytes.split_at(end).1, [] | [b'.'] | [b'.' | b':' | b',', b' ', ..]) {
+    while !matches!(
+        bytes.split_at(end).1,
+        [] | [b'.'] | [b'.' | b':' | b',', b' ', ..]
+    ) {
         end += 1;
     }
     match std::str::from_utf8(bytes.split_at(end).0) {
@@ -64,21 +67,35 @@ pub fn has_shape(op: Op<'_>, def: &OpDef) -> bool {
 
 /// Gives `op` its empty regions and inserts it. `results` has a list for each result of the
 /// definition, or `None` where the definition says what the type is.
-pub fn finish(builder: &mut Builder<'_>, def: &OpDef, op: &mut NewOp<'_>, results: &[Option<&[Type]>]) -> OpId {
+pub fn finish(
+    builder: &mut Builder<'_>,
+    def: &OpDef,
+    op: &mut NewOp<'_>,
+    results: &[Option<&[Type]>],
+) -> OpId {
     for (index, types) in results.iter().enumerate() {
         match types {
             Some(types) => op.results(types.iter().copied()),
             None => match op.implied_result_type(builder.body(), def, index, results) {
                 Some(ty) => op.result(ty),
-                None => panic!("the type of `{}` of `{}` cannot be worked out", def.results[index].name, def.name),
+                None => panic!(
+                    "the type of `{}` of `{}` cannot be worked out",
+                    def.results[index].name, def.name
+                ),
             },
         };
     }
-    let count = def.regions.iter().filter(|region| region.arity == crate::definition::Arity::One).count();
+    let count = def
+        .regions
+        .iter()
+        .filter(|region| region.arity == crate::definition::Arity::One)
+        .count();
     if def.has(Traits::ISOLATED) {
         op.inner(Body::with_roots(count));
     } else {
-        (0..count).for_each(|_| _ = op.region(builder.body_mut().create_region()));
+        for _ in 0..count {
+            op.region(builder.body_mut().create_region());
+        }
     }
     builder.insert(op)
 }

@@ -1,6 +1,9 @@
 //! A definition with its names resolved to positions, so that using it looks nothing up.
 
-use super::{Arity, Derivation, OPERAND_SEGMENTS, OpDef, PartDef, RESULT_SEGMENTS, SYMBOL_NAME, Traits, ValueDef};
+use super::{
+    Arity, Derivation, OPERAND_SEGMENTS, OpDef, PartDef, RESULT_SEGMENTS, SYMBOL_NAME, Traits,
+    ValueDef,
+};
 use crate::format::Format;
 use crate::{Attr, Context, Op, Text, Type, Values};
 use std::ops::{Range, RangeInclusive};
@@ -16,14 +19,31 @@ pub(crate) enum Place {
 impl Place {
     pub(crate) fn named(def: &OpDef, name: &str) -> Option<Self> {
         let among = |values: &[ValueDef]| values.iter().position(|value| value.name == name);
-        let property = || def.properties.iter().position(|property| property.name == name).map(Self::Property);
-        among(def.operands).map(Self::Operand).or_else(|| among(def.results).map(Self::Result)).or_else(property)
+        let property = || {
+            def.properties
+                .iter()
+                .position(|property| property.name == name)
+                .map(Self::Property)
+        };
+        among(def.operands)
+            .map(Self::Operand)
+            .or_else(|| among(def.results).map(Self::Result))
+            .or_else(property)
     }
 
     /// Every operand and result, with its definition.
     pub(crate) fn values(def: &OpDef) -> impl Iterator<Item = (Self, &'static ValueDef)> + use<> {
-        let operands = def.operands.iter().enumerate().map(|(index, value)| (Self::Operand(index), value));
-        operands.chain(def.results.iter().enumerate().map(|(index, value)| (Self::Result(index), value)))
+        let operands = def
+            .operands
+            .iter()
+            .enumerate()
+            .map(|(index, value)| (Self::Operand(index), value));
+        operands.chain(
+            def.results
+                .iter()
+                .enumerate()
+                .map(|(index, value)| (Self::Result(index), value)),
+        )
     }
 
     pub(crate) fn name(self, def: &OpDef) -> &'static str {
@@ -56,7 +76,9 @@ impl Place {
     #[inline]
     pub(crate) fn type_in(self, def: &OpDef, op: Op<'_>) -> Option<Type> {
         match self {
-            Self::Property(index) => Self::property_type(op.context(), op.attr(def.properties[index].name)?),
+            Self::Property(index) => {
+                Self::property_type(op.context(), op.attr(def.properties[index].name)?)
+            }
             _ => self.values_in(op).types().next(),
         }
     }
@@ -106,9 +128,16 @@ impl Compiled {
         check_names(def)?;
         check_traits(def)?;
         let links = type_links(def)?;
-        let format = def.format.map(|text| Format::compile(def, text, &links)).transpose()?;
-        let (segments_operands, segments_results) = (def.has_operand_segments(), def.has_result_segments());
-        let has_defaults = def.properties.iter().any(|property| property.default.is_some());
+        let format = def
+            .format
+            .map(|text| Format::compile(def, text, &links))
+            .transpose()?;
+        let segments_operands = def.has_operand_segments();
+        let segments_results = def.has_result_segments();
+        let has_defaults = def
+            .properties
+            .iter()
+            .any(|property| property.default.is_some());
         let has_implied_properties = segments_operands || segments_results || has_defaults;
         let values = |defs: &[ValueDef]| allowed_counts(defs.iter().map(|def| def.arity));
         let parts = |defs: &[PartDef]| allowed_counts(defs.iter().map(|def| def.arity));
@@ -119,7 +148,12 @@ impl Compiled {
             segments_operands,
             segments_results,
             has_implied_properties,
-            counts: [values(def.operands), values(def.results), parts(def.regions), parts(def.successors)],
+            counts: [
+                values(def.operands),
+                values(def.results),
+                parts(def.regions),
+                parts(def.successors),
+            ],
             property_names: Vec::new(),
         })
     }
@@ -129,7 +163,10 @@ impl Compiled {
         let names = (self.def.properties.iter().map(|def| def.name))
             .chain(self.segments_operands.then_some(OPERAND_SEGMENTS))
             .chain(self.segments_results.then_some(RESULT_SEGMENTS));
-        Self { property_names: names.map(|name| Text::new(context, name)).collect(), ..self }
+        Self {
+            property_names: names.map(|name| Text::new(context, name)).collect(),
+            ..self
+        }
     }
 
     #[inline]
@@ -140,18 +177,36 @@ impl Compiled {
     /// The value that `op` has for property `index`, found without comparing strings.
     #[inline]
     pub(crate) fn property(&self, op: Op<'_>, index: usize) -> Option<Attr> {
-        op.attrs().iter().find(|entry| entry.name == self.property_names[index]).map(|entry| entry.value)
+        op.attrs()
+            .iter()
+            .find(|entry| entry.name == self.property_names[index])
+            .map(|entry| entry.value)
     }
 }
 
 fn check_names(def: &OpDef) -> Result<(), String> {
-    let names = (def.operands.iter().chain(def.results).map(|value| value.name))
-        .chain(def.properties.iter().map(|property| property.name))
-        .chain(def.regions.iter().chain(def.successors).map(|part| part.name));
+    let names = (def
+        .operands
+        .iter()
+        .chain(def.results)
+        .map(|value| value.name))
+    .chain(def.properties.iter().map(|property| property.name))
+    .chain(
+        def.regions
+            .iter()
+            .chain(def.successors)
+            .map(|part| part.name),
+    );
     if let Some(name) = super::first_repeated(names) {
         return Err(format!("it has two parts called `{name}`"));
     }
-    let early_variadic = |parts: &'static [PartDef]| parts.iter().rev().skip(1).find(|part| part.arity != Arity::One);
+    let early_variadic = |parts: &'static [PartDef]| {
+        parts
+            .iter()
+            .rev()
+            .skip(1)
+            .find(|part| part.arity != Arity::One)
+    };
     match early_variadic(def.regions).or_else(|| early_variadic(def.successors)) {
         Some(part) => Err(format!("`{}` is variadic, so it must come last", part.name)),
         None => Ok(()),
@@ -163,10 +218,14 @@ fn check_traits(def: &OpDef) -> Result<(), String> {
     let is_one = |values: &[ValueDef]| matches!(values, [only] if only.arity == Arity::One);
     let is_constant = def.operands.is_empty() && is_one(def.results) && def.is_property("value");
     if def.has(Traits::CONSTANT) && !is_constant {
-        return Err("it is a constant, so it needs no operands, one result and a property `value`".into());
+        return Err(
+            "it is a constant, so it needs no operands, one result and a property `value`".into(),
+        );
     }
     if def.has(Traits::SYMBOL) && !def.is_property(SYMBOL_NAME) {
-        return Err(format!("it is a symbol, so it needs a property `{SYMBOL_NAME}`"));
+        return Err(format!(
+            "it is a symbol, so it needs a property `{SYMBOL_NAME}`"
+        ));
     }
     if def.fold.is_some() && def.results.is_empty() {
         return Err("it has a fold, but no result".into());
@@ -177,15 +236,23 @@ fn check_traits(def: &OpDef) -> Result<(), String> {
 fn type_links(def: &OpDef) -> Result<Vec<TypeLink>, String> {
     let mut links = Vec::new();
     for (target, value) in Place::values(def) {
-        let Some((derivation, name)) = value.derivation else { continue };
-        let source = Place::named(def, name).filter(|&source| source != target && source.arity(def) == Arity::One);
+        let Some((derivation, name)) = value.derivation else {
+            continue;
+        };
+        let source = Place::named(def, name)
+            .filter(|&source| source != target && source.arity(def) == Arity::One);
         let source = source.ok_or_else(|| {
             format!(
                 "`{}` takes its type from `{name}`, which is not another single operand, result or property",
                 value.name
             )
         })?;
-        links.push(TypeLink { target, source, derivation, is_enforced: value.is_enforced });
+        links.push(TypeLink {
+            target,
+            source,
+            derivation,
+            is_enforced: value.is_enforced,
+        });
     }
     Ok(links)
 }
@@ -193,14 +260,36 @@ fn type_links(def: &OpDef) -> Result<Vec<TypeLink>, String> {
 /// Which of an op's `total` operands or results stand for `groups[index]`.
 /// For an op that does not match its definition, the range is meaningless but harmless.
 #[inline]
-pub(crate) fn group_range(op: Op<'_>, groups: &[ValueDef], segments: &str, total: usize, index: usize) -> Range<usize> {
+pub(crate) fn group_range(
+    op: Op<'_>,
+    groups: &[ValueDef],
+    segments: &str,
+    total: usize,
+    index: usize,
+) -> Range<usize> {
     let mut flexible = (0..groups.len()).filter(|&group| groups[group].arity != Arity::One);
-    let Some(only) = flexible.next() else { return index..index + 1 };
+    let Some(only) = flexible.next() else {
+        return index..index + 1;
+    };
     if flexible.next().is_none() {
         let size = (total + 1).saturating_sub(groups.len());
-        let start = |group: usize| if group <= only { group } else { group - 1 + size };
+        let start = |group: usize| {
+            if group <= only {
+                group
+            } else {
+                group - 1 + size
+            }
+        };
         return start(index)..start(index + 1);
     }
-    let sizes = op.attr(segments).and_then(|sizes| sizes.as_i32_array(op.context()));
-    sizes.into_iter().flatten().take(index + 1).fold(0..0, |before, size| before.end..before.end + size.max(0) as usize)
+    let sizes = op
+        .attr(segments)
+        .and_then(|sizes| sizes.as_i32_array(op.context()));
+    sizes
+        .into_iter()
+        .flatten()
+        .take(index + 1)
+        .fold(0..0, |before, size| {
+            before.end..before.end + size.max(0) as usize
+        })
 }

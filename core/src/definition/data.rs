@@ -26,10 +26,14 @@ pub enum ParamKind {
 impl ParamKind {
     fn allows(&self, param: &Param, is_allowed: &dyn Fn(Attr) -> bool) -> bool {
         match (self, param) {
-            (Self::Int, Param::Int(_)) | (Self::Text, Param::Text(_)) | (Self::Type, Param::Type(_)) => true,
+            (Self::Int, Param::Int(_))
+            | (Self::Text, Param::Text(_))
+            | (Self::Type, Param::Type(_)) => true,
             (Self::Attr, Param::Attr(attr)) => is_allowed(*attr),
             (Self::Enum(def), Param::Enum(value)) => def.holds(*value),
-            (Self::List(kind), Param::List(items)) => items.iter().all(|item| kind.allows(item, is_allowed)),
+            (Self::List(kind), Param::List(items)) => {
+                items.iter().all(|item| kind.allows(item, is_allowed))
+            }
             _ => false,
         }
     }
@@ -47,17 +51,28 @@ pub struct ParamDef {
 impl ParamDef {
     /// A parameter that is always there.
     pub const fn new(name: &'static str, kind: ParamKind) -> Self {
-        Self { name, kind, is_optional: false, number: None }
+        Self {
+            name,
+            kind,
+            is_optional: false,
+            number: None,
+        }
     }
 
     /// Lets the parameter be [`Param::Absent`].
     pub const fn optional(self) -> Self {
-        Self { is_optional: true, ..self }
+        Self {
+            is_optional: true,
+            ..self
+        }
     }
 
     /// Narrows an attribute, or a list of them, to numbers of `ty`, which are written without it.
     pub const fn number(self, ty: Type) -> Self {
-        Self { number: Some(ty), ..self }
+        Self {
+            number: Some(ty),
+            ..self
+        }
     }
 
     /// The name.
@@ -122,7 +137,10 @@ impl DataDef {
 
     /// Sets the documentation, in Markdown, where the summary does not say enough.
     pub const fn documented(self, documentation: &'static str) -> Self {
-        Self { documentation, ..self }
+        Self {
+            documentation,
+            ..self
+        }
     }
 
     /// Sets the parameters.
@@ -132,7 +150,10 @@ impl DataDef {
 
     /// Adds a rule. It sees only parameters of the right number and kinds.
     pub const fn verify(self, verify: VerifyParams) -> Self {
-        Self { verify: Some(verify), ..self }
+        Self {
+            verify: Some(verify),
+            ..self
+        }
     }
 
     /// Gives the syntax of what follows the name, from `` `<` `` to `` `>` ``, as a list of these elements.
@@ -146,28 +167,43 @@ impl DataDef {
     /// | `struct($a, $b)`, `struct(params)` | `a = 1, b = 2`, read in any order, without those that are absent. |
     /// | `(elements)?` | Printed if the parameter marked `^` is there or has items, and read if the token that starts it is next. |
     pub const fn format(self, format: &'static str) -> Self {
-        Self { format: Some(format), ..self }
+        Self {
+            format: Some(format),
+            ..self
+        }
     }
 
     /// Reads and prints what follows the name, angle brackets included.
     pub const fn syntax(self, parse: ParseParams, print: PrintParams) -> Self {
-        Self { syntax: Some((parse, print)), ..self }
+        Self {
+            syntax: Some((parse, print)),
+            ..self
+        }
     }
 
     /// Lets a type be [identified](Type::identified). These hooks replace those of
     /// [`syntax`](Self::syntax), and `parse` must [`check`](Self::check) what it builds.
     pub const fn identified(self, parse: ParseType, print: PrintType) -> Self {
-        Self { identified_syntax: Some((parse, print)), ..self }
+        Self {
+            identified_syntax: Some((parse, print)),
+            ..self
+        }
     }
 
     /// Has the default print style declare each such type once, as an alias named after `suggest`.
     pub const fn alias(self, suggest: fn(&Context, Type) -> String) -> Self {
-        Self { alias: Some(suggest), ..self }
+        Self {
+            alias: Some(suggest),
+            ..self
+        }
     }
 
     /// Gives a type dimensions and an element type, so that `dense<...>` can have it.
     pub const fn shaped(self, shape: Shape) -> Self {
-        Self { shape: Some(shape), ..self }
+        Self {
+            shape: Some(shape),
+            ..self
+        }
     }
 
     /// The full name.
@@ -200,7 +236,9 @@ impl DataDef {
         if let Some(name) = super::first_repeated(self.params.iter().map(|param| param.name)) {
             return Err(format!("it has two parameters called `{name}`"));
         }
-        self.format.map_or(Ok(()), |format| crate::data_format::compile(self, format).map(drop))
+        self.format.map_or(Ok(()), |format| {
+            crate::data_format::compile(self, format).map(drop)
+        })
     }
 
     /// Whether its types may be identified.
@@ -212,12 +250,24 @@ impl DataDef {
     /// so that hooks can index and unwrap parameters.
     pub fn check(&self, context: &Context, params: &[Param]) -> Result<(), String> {
         if params.len() != self.params.len() {
-            return Err(format!("`{}` takes {} parameters, not {}", self.name, self.params.len(), params.len()));
+            return Err(format!(
+                "`{}` takes {} parameters, not {}",
+                self.name,
+                self.params.len(),
+                params.len()
+            ));
         }
         for (def, param) in self.params.iter().zip(params) {
-            let is_allowed = |attr| def.number.is_none_or(|ty| AttrConstraint::number("", ty).allows(context, attr));
-            if !(def.kind.allows(param, &is_allowed) || def.is_optional && *param == Param::Absent) {
-                return Err(format!("the `{}` of `{}` is not of the right kind", def.name, self.name));
+            let is_allowed = |attr| {
+                def.number
+                    .is_none_or(|ty| AttrConstraint::number("", ty).allows(context, attr))
+            };
+            if !(def.kind.allows(param, &is_allowed) || def.is_optional && *param == Param::Absent)
+            {
+                return Err(format!(
+                    "the `{}` of `{}` is not of the right kind",
+                    def.name, self.name
+                ));
             }
         }
         self.verify.map_or(Ok(()), |verify| verify(context, params))

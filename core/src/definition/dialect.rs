@@ -37,7 +37,16 @@ super::identified_by_name!(Dialect);
 impl Dialect {
     /// An empty dialect. The summary is its documentation, in Markdown.
     pub const fn new(name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary, ops: &[], catalog: None, types: &[], attrs: &[], enums: &[], constants: None }
+        Self {
+            name,
+            summary,
+            ops: &[],
+            catalog: None,
+            types: &[],
+            attrs: &[],
+            enums: &[],
+            constants: None,
+        }
     }
 
     /// Sets the ops.
@@ -47,7 +56,10 @@ impl Dialect {
 
     /// Adds ops that are built on demand.
     pub const fn catalog(self, catalog: &'static dyn OpCatalog) -> Self {
-        Self { catalog: Some(catalog), ..self }
+        Self {
+            catalog: Some(catalog),
+            ..self
+        }
     }
 
     /// Sets the types.
@@ -67,7 +79,10 @@ impl Dialect {
 
     /// Builds the constants that its ops [fold](OpDef::fold) to. Where this gives `None`, the op stays.
     pub const fn constants(self, build: BuildConstant) -> Self {
-        Self { constants: Some(build), ..self }
+        Self {
+            constants: Some(build),
+            ..self
+        }
     }
 
     /// The prefix.
@@ -82,7 +97,11 @@ impl Dialect {
 
     /// Every op. This builds the whole catalog, if there is one.
     pub fn op_defs(&self) -> Vec<&'static OpDef> {
-        self.ops.iter().copied().chain(self.catalog.into_iter().flat_map(OpCatalog::all)).collect()
+        self.ops
+            .iter()
+            .copied()
+            .chain(self.catalog.into_iter().flat_map(OpCatalog::all))
+            .collect()
     }
 
     /// The types.
@@ -101,12 +120,21 @@ impl Dialect {
     }
 
     /// Builds a constant of type `ty`, if the dialect has [a way](Self::constants).
-    pub fn build_constant(&self, builder: &mut Builder<'_>, value: Attr, ty: Type) -> Option<ValueId> {
+    pub fn build_constant(
+        &self,
+        builder: &mut Builder<'_>,
+        value: Attr,
+        ty: Type,
+    ) -> Option<ValueId> {
         self.constants?(builder, value, ty)
     }
 
     pub(super) fn op(&self, name: &str) -> Option<&'static OpDef> {
-        self.ops.iter().copied().find(|op| op.name == name).or_else(|| self.catalog?.find(name))
+        self.ops
+            .iter()
+            .copied()
+            .find(|op| op.name == name)
+            .or_else(|| self.catalog?.find(name))
     }
 
     /// Finds the first mistake in any definition, the catalog's included.
@@ -121,19 +149,35 @@ impl Dialect {
     fn check_with(&self, ops: &[&'static OpDef]) -> Result<(), DefinitionError> {
         self.check_names(ops.iter().map(|op| op.name))?;
         self.check_names(self.types.iter().map(|def| def.name()))?;
-        self.check_names(self.attrs.iter().map(|def| def.name()).chain(self.enums.iter().map(|def| def.name())))?;
+        self.check_names(
+            self.attrs
+                .iter()
+                .map(|def| def.name())
+                .chain(self.enums.iter().map(|def| def.name())),
+        )?;
         for def in self.types.iter().chain(self.attrs) {
-            def.check_definition().map_err(|mistake| DefinitionError::new(def.name(), mistake))?;
+            def.check_definition()
+                .map_err(|mistake| DefinitionError::new(def.name(), mistake))?;
         }
-        ops.iter()
-            .try_for_each(|op| Compiled::new(op).map(drop).map_err(|mistake| DefinitionError::new(op.name, mistake)))
+        for op in ops.iter() {
+            Compiled::new(op)
+                .map(drop)
+                .map_err(|mistake| DefinitionError::new(op.name, mistake))?;
+        }
+        Ok(())
     }
 
-    fn check_names(&self, names: impl Iterator<Item = &'static str>) -> Result<(), DefinitionError> {
+    fn check_names(
+        &self,
+        names: impl Iterator<Item = &'static str>,
+    ) -> Result<(), DefinitionError> {
         let mut seen = FxHashSet::default();
         for name in names {
             if dialect_of(name) != self.name || name == self.name {
-                return Err(DefinitionError::new(name, format!("its name does not start with `{}.`", self.name)));
+                return Err(DefinitionError::new(
+                    name,
+                    format!("its name does not start with `{}.`", self.name),
+                ));
             }
             if !seen.insert(name) {
                 return Err(DefinitionError::new(name, "it is defined twice"));
@@ -152,7 +196,10 @@ pub struct DefinitionError {
 
 impl DefinitionError {
     pub(super) fn new(name: &'static str, mistake: impl Into<String>) -> Self {
-        Self { name, mistake: mistake.into() }
+        Self {
+            name,
+            mistake: mistake.into(),
+        }
     }
 }
 

@@ -39,13 +39,25 @@ super::identified_by_name!(EnumDef);
 
 impl EnumDef {
     /// An enumeration of single values. The summary completes "expected ...", as in "a scope".
-    pub const fn new(name: &'static str, summary: &'static str, cases: &'static [EnumCase]) -> Self {
-        Self { name, summary, cases, is_flags: false }
+    pub const fn new(
+        name: &'static str,
+        summary: &'static str,
+        cases: &'static [EnumCase],
+    ) -> Self {
+        Self {
+            name,
+            summary,
+            cases,
+            is_flags: false,
+        }
     }
 
     /// Lets cases be combined.
     pub const fn flags(self) -> Self {
-        Self { is_flags: true, ..self }
+        Self {
+            is_flags: true,
+            ..self
+        }
     }
 
     /// The full name of its attribute.
@@ -70,7 +82,10 @@ impl EnumDef {
 
     /// The name that prints for exactly this value.
     pub fn name_of(&self, value: u32) -> Option<&'static str> {
-        self.cases.iter().find(|case| case.value == value).map(|case| case.name)
+        self.cases
+            .iter()
+            .find(|case| case.value == value)
+            .map(|case| case.name)
     }
 
     /// Whether `value` is a case, or a combination of flags.
@@ -81,15 +96,30 @@ impl EnumDef {
     /// The values of the cases that make up `value`, lowest first.
     pub fn parts(&self, value: u32) -> impl Iterator<Item = u32> + use<> {
         let is_whole = !self.is_flags || value == 0;
-        let first = move |rest: u32| if is_whole { rest } else { rest & rest.wrapping_neg() };
-        std::iter::successors(Some(value), move |&rest| Some(rest ^ first(rest)).filter(|&rest| rest != 0)).map(first)
+        let first = move |rest: u32| {
+            if is_whole {
+                rest
+            } else {
+                rest & rest.wrapping_neg()
+            }
+        };
+        std::iter::successors(Some(value), move |&rest| {
+            Some(rest ^ first(rest)).filter(|&rest| rest != 0)
+        })
+        .map(first)
     }
 
     /// The value that `text` names: a case, or flags joined by `|`.
     pub fn value_of(&self, text: &str) -> Option<u32> {
-        let case = |name: &str| self.cases.iter().find(|case| case.name == name).map(|case| case.value);
+        let case = |name: &str| {
+            self.cases
+                .iter()
+                .find(|case| case.name == name)
+                .map(|case| case.value)
+        };
         if self.is_flags {
-            text.split('|').try_fold(0, |flags, name| Some(flags | case(name.trim())?))
+            text.split('|')
+                .try_fold(0, |flags, name| Some(flags | case(name.trim())?))
         } else {
             case(text)
         }

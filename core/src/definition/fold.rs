@@ -34,6 +34,8 @@ impl Op<'_> {
 impl Value<'_> {
     /// The `value` of the [constant](Traits::CONSTANT) op that defines it.
     pub fn constant(self) -> Option<Attr> {
-        self.defining_op().filter(|op| op.has(Traits::CONSTANT))?.attr("value")
+        self.defining_op()
+            .filter(|op| op.has(Traits::CONSTANT))?
+            .attr("value")
     }
 }

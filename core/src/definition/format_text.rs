@@ -8,11 +8,18 @@ pub(crate) struct FormatText {
 impl FormatText {
     pub(crate) fn eat(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(token)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     pub(crate) fn expect(&mut self, token: &str) -> Result<(), String> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{token}`")))
+        }
     }
 
     pub(crate) fn expected(&self, what: &str) -> String {
@@ -30,7 +37,9 @@ impl FormatText {
 
     pub(crate) fn word(&mut self) -> &'static str {
         let rest = self.rest.trim_start();
-        let end = rest.find(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-')).unwrap_or(rest.len());
+        let end = rest
+            .find(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-'))
+            .unwrap_or(rest.len());
         self.rest = &rest[end..];
         &rest[..end]
     }
@@ -40,7 +49,10 @@ impl FormatText {
         if !self.eat("`") {
             return Ok(None);
         }
-        let (token, rest) = self.rest.split_once('`').ok_or_else(|| self.expected("a closing backquote"))?;
+        let (token, rest) = self
+            .rest
+            .split_once('`')
+            .ok_or_else(|| self.expected("a closing backquote"))?;
         self.rest = rest;
         Ok(Some(token))
     }

@@ -43,7 +43,11 @@ impl Op<'_> {
     /// How the op implements `I`, if it does.
     pub fn interface<I: Interface>(self) -> Option<&'static I> {
         let def: &OpDef = self.def()?;
-        let mut all = def.interfaces.iter().copied().chain(self.context().registry().attached_to(def));
+        let mut all = def
+            .interfaces
+            .iter()
+            .copied()
+            .chain(self.context().registry().attached_to(def));
         all.find_map(|interface| (interface as &dyn Any).downcast_ref())
     }
 }

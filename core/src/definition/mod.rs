@@ -49,7 +49,11 @@ pub fn dialect_of(name: &str) -> &str {
 
 /// The first name that has come before. A definition has too few for this to need a table.
 fn first_repeated(names: impl Iterator<Item = &'static str> + Clone) -> Option<&'static str> {
-    names.clone().enumerate().find(|&(at, name)| names.clone().take(at).any(|seen| seen == name)).map(|(_, name)| name)
+    names
+        .clone()
+        .enumerate()
+        .find(|&(at, name)| names.clone().take(at).any(|seen| seen == name))
+        .map(|(_, name)| name)
 }
 
 /// A registry holds one definition of each kind under a name, so the name is its identity.

@@ -1,6 +1,9 @@
 //! The row that defines an op.
 
-use super::{Arity, Effects, Folded, Interface, OPERAND_SEGMENTS, PropertyDef, RESULT_SEGMENTS, Traits, ValueDef};
+use super::{
+    Arity, Effects, Folded, Interface, OPERAND_SEGMENTS, PropertyDef, RESULT_SEGMENTS, Traits,
+    ValueDef,
+};
 use crate::print::Printer;
 use crate::syntax::{OpParser, Parsed, Parser};
 use crate::transform::Pattern;
@@ -24,12 +27,18 @@ pub struct PartDef {
 impl PartDef {
     /// Exactly one.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, arity: Arity::One }
+        Self {
+            name,
+            arity: Arity::One,
+        }
     }
 
     /// Any number. Only the last region or successor can be variadic.
     pub const fn variadic(self) -> Self {
-        Self { arity: Arity::Variadic, ..self }
+        Self {
+            arity: Arity::Variadic,
+            ..self
+        }
     }
 
     /// The name.
@@ -53,7 +62,11 @@ pub struct Directive {
 
 impl Directive {
     /// `parse` gives `None` if the property is not there. `print` is called only if it is.
-    pub const fn new(name: &'static str, parse: ParseProperty, print: fn(&mut Printer<'_>, Attr)) -> Self {
+    pub const fn new(
+        name: &'static str,
+        parse: ParseProperty,
+        print: fn(&mut Printer<'_>, Attr),
+    ) -> Self {
         Self { name, parse, print }
     }
 }
@@ -140,7 +153,11 @@ impl OpDef {
 
     /// The same row under another name.
     pub const fn renamed(self, name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary, ..self }
+        Self {
+            name,
+            summary,
+            ..self
+        }
     }
 
     /// Sets the operands.
@@ -170,7 +187,10 @@ impl OpDef {
 
     /// Adds traits.
     pub const fn traits(self, traits: Traits) -> Self {
-        Self { traits: self.traits.union(traits), ..self }
+        Self {
+            traits: self.traits.union(traits),
+            ..self
+        }
     }
 
     /// Sets the effects.
@@ -185,12 +205,19 @@ impl OpDef {
 
     /// Lets ops of `dialect` be written without their prefix directly inside this one.
     pub const fn default_dialect(self, dialect: &'static str) -> Self {
-        Self { default_dialect: dialect, ..self }
+        Self {
+            default_dialect: dialect,
+            ..self
+        }
     }
 
     /// Gives the op a custom syntax, in the [format language](crate::syntax#formats).
     pub const fn format(self, format: &'static str) -> Self {
-        Self { format: Some(format), syntax: None, ..self }
+        Self {
+            format: Some(format),
+            syntax: None,
+            ..self
+        }
     }
 
     /// Sets the directives that the format may call.
@@ -201,36 +228,55 @@ impl OpDef {
     /// Gives the op a custom syntax in code. Both hooks handle what follows the op's name,
     /// and `print` sees only verified ops.
     pub const fn syntax(self, parse: Parse, print: Print) -> Self {
-        Self { syntax: Some((parse, print)), format: None, ..self }
+        Self {
+            syntax: Some((parse, print)),
+            format: None,
+            ..self
+        }
     }
 
     /// Prints the generic form for each op that the custom syntax could not bring back whole.
     pub const fn fits_syntax(self, fits: fn(Op<'_>) -> bool) -> Self {
-        Self { fits_syntax: Some(fits), ..self }
+        Self {
+            fits_syntax: Some(fits),
+            ..self
+        }
     }
 
     /// Adds a rule that looks only at the op's attributes, the types of its operands and results, and how
     /// many regions and successors it has. It runs once the op is known to match this row, and the verifier
     /// may skip it for an op that has all these in common with one that passed.
     pub const fn verify_types(self, verify: VerifyTypes) -> Self {
-        Self { verify_types: Some(verify), ..self }
+        Self {
+            verify_types: Some(verify),
+            ..self
+        }
     }
 
     /// Adds any other rule. It runs after that one, before the op's regions are verified.
     /// Other ops, such as those that it refers to, may not have been verified yet.
     pub const fn verify(self, verify: Verify) -> Self {
-        Self { verify: Some(verify), ..self }
+        Self {
+            verify: Some(verify),
+            ..self
+        }
     }
 
     /// Adds a rule that runs once everything inside the op has passed.
     pub const fn verify_regions(self, verify: Verify) -> Self {
-        Self { verify_regions: Some(verify), ..self }
+        Self {
+            verify_regions: Some(verify),
+            ..self
+        }
     }
 
     /// Suggests a name for a result that has none, by appending to the string.
     /// The op may not have been verified.
     pub const fn result_name(self, suggest: fn(Op<'_>, &mut String)) -> Self {
-        Self { result_name: Some(suggest), ..self }
+        Self {
+            result_name: Some(suggest),
+            ..self
+        }
     }
 
     /// Says which operands go to each successor, so that the verifier can match them to its arguments.
@@ -239,12 +285,18 @@ impl OpDef {
     /// goes from the op to them, but they must stay. The first is always a target, and so is each that is
     /// not variadic. The op matches this row, but may break its rules.
     pub const fn successor_operands(self, find: SuccessorOperands) -> Self {
-        Self { successor_operands: Some(find), ..self }
+        Self {
+            successor_operands: Some(find),
+            ..self
+        }
     }
 
     /// Says what the op's one result is, where that is a value that exists or a constant.
     pub const fn fold(self, fold: fn(Op<'_>) -> Option<Folded>) -> Self {
-        Self { fold: Some(fold), ..self }
+        Self {
+            fold: Some(fold),
+            ..self
+        }
     }
 
     /// Sets the rewrites that `--canonicalize` tries on the op, in order. Each must bring the IR
@@ -297,7 +349,10 @@ impl OpDef {
     }
 
     pub(crate) fn required_successors(&self) -> usize {
-        self.successors.iter().filter(|successor| successor.arity == Arity::One).count()
+        self.successors
+            .iter()
+            .filter(|successor| successor.arity == Arity::One)
+            .count()
     }
 
     /// Whether it has all of `traits`.
@@ -355,5 +410,9 @@ impl OpDef {
 }
 
 fn needs_segments(values: &[ValueDef]) -> bool {
-    values.iter().filter(|value| value.arity != Arity::One).count() > 1
+    values
+        .iter()
+        .filter(|value| value.arity != Arity::One)
+        .count()
+        > 1
 }

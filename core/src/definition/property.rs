@@ -29,7 +29,10 @@ impl AttrConstraint {
     /// Every attribute.
     pub const ANY: Self = Self::new("any attribute", |_, _| true);
     /// `unit`: a flag that is set by being there.
-    pub const UNIT: Self = Self { bare: Bare::Everything, ..Self::new("`unit`", |_, _| true) };
+    pub const UNIT: Self = Self {
+        bare: Bare::Everything,
+        ..Self::new("`unit`", |_, _| true)
+    };
     /// `true` or `false`
     pub const BOOL: Self = Self::new("`true` or `false`", |_, attr| attr.as_bool().is_some());
     /// An `i32`.
@@ -44,46 +47,78 @@ impl AttrConstraint {
     pub const TYPE: Self = Self::new("a type", |context, attr| attr.as_type(context).is_some());
     /// A function type.
     pub const FUNCTION_TYPE: Self = Self::new("a function type", |context, attr| {
-        attr.as_type(context).is_some_and(|ty| ty.as_function(context).is_some())
+        attr.as_type(context)
+            .is_some_and(|ty| ty.as_function(context).is_some())
     });
     /// `@name`
-    pub const SYMBOL: Self = Self::new("a symbol reference", |context, attr| attr.as_symbol(context).is_some());
+    pub const SYMBOL: Self = Self::new("a symbol reference", |context, attr| {
+        attr.as_symbol(context).is_some()
+    });
     /// `[@a, @b]`
-    pub const SYMBOLS: Self =
-        Self::new("an array of symbol references", |context, attr| Self::SYMBOL.allows_each(context, attr));
+    pub const SYMBOLS: Self = Self::new("an array of symbol references", |context, attr| {
+        Self::SYMBOL.allows_each(context, attr)
+    });
     /// `[1 : i32, 2 : i32]`
-    pub const I32_LIST: Self = Self::new("an array of `i32`", |context, attr| Self::I32.allows_each(context, attr));
+    pub const I32_LIST: Self = Self::new("an array of `i32`", |context, attr| {
+        Self::I32.allows_each(context, attr)
+    });
     /// `array<i32: 1, 2>`
-    pub const I32_ARRAY: Self = Self::new("an `array<i32>`", |context, attr| attr.as_i32_array(context).is_some());
+    pub const I32_ARRAY: Self = Self::new("an `array<i32>`", |context, attr| {
+        attr.as_i32_array(context).is_some()
+    });
     /// A dictionary.
-    pub const DICTIONARY: Self = Self::new("a dictionary", |context, attr| attr.as_dictionary(context).is_some());
+    pub const DICTIONARY: Self = Self::new("a dictionary", |context, attr| {
+        attr.as_dictionary(context).is_some()
+    });
     /// `[{...}, {...}]`
-    pub const DICTIONARIES: Self =
-        Self::new("an array of dictionaries", |context, attr| Self::DICTIONARY.allows_each(context, attr));
+    pub const DICTIONARIES: Self = Self::new("an array of dictionaries", |context, attr| {
+        Self::DICTIONARY.allows_each(context, attr)
+    });
 
     /// The attributes that pass `test`. The description completes "must be ...".
     pub const fn new(description: &'static str, test: fn(&Context, Attr) -> bool) -> Self {
-        Self { description, test, bare: Bare::Nothing }
+        Self {
+            description,
+            test,
+            bare: Bare::Nothing,
+        }
     }
 
     /// The numbers of one of the types that [`Type`] has a constant for.
     pub const fn number(description: &'static str, ty: Type) -> Self {
-        Self { bare: Bare::Type(ty), ..Self::new(description, |_, _| true) }
+        Self {
+            bare: Bare::Type(ty),
+            ..Self::new(description, |_, _| true)
+        }
     }
 
     /// The values of an enumeration.
     pub const fn enumeration(def: &'static EnumDef) -> Self {
-        Self { bare: Bare::EnumName(def), ..Self::new(def.summary(), |_, _| true) }
+        Self {
+            bare: Bare::EnumName(def),
+            ..Self::new(def.summary(), |_, _| true)
+        }
     }
 
     /// The attributes that `def` defines.
     pub const fn of(def: &'static DataDef) -> Self {
-        Self { bare: Bare::AttrName(def), ..Self::new(def.summary(), |_, _| true) }
+        Self {
+            bare: Bare::AttrName(def),
+            ..Self::new(def.summary(), |_, _| true)
+        }
     }
 
     /// Narrows a [`number`](Self::number), an [`enumeration`](Self::enumeration) or an [`of`](Self::of).
-    pub const fn such_that(self, description: &'static str, test: fn(&Context, Attr) -> bool) -> Self {
-        Self { description, test, ..self }
+    pub const fn such_that(
+        self,
+        description: &'static str,
+        test: fn(&Context, Attr) -> bool,
+    ) -> Self {
+        Self {
+            description,
+            test,
+            ..self
+        }
     }
 
     /// The words for the set.
@@ -107,7 +142,9 @@ impl AttrConstraint {
             Bare::Type(want) => {
                 matches!(*attr.kind(context), AttrKind::Integer { ty, .. } | AttrKind::Float { ty, .. } if ty == want)
             }
-            Bare::EnumName(def) => attr.as_enum(context, def).is_some_and(|value| def.holds(value)),
+            Bare::EnumName(def) => attr
+                .as_enum(context, def)
+                .is_some_and(|value| def.holds(value)),
             Bare::AttrName(def) => attr.params_of(context, def).is_some(),
         };
         has_form && (self.test)(context, attr)
@@ -115,7 +152,8 @@ impl AttrConstraint {
 
     /// Whether `attr` is an array of attributes in the set.
     pub fn allows_each(&self, context: &Context, attr: Attr) -> bool {
-        attr.as_array(context).is_some_and(|items| items.iter().all(|&item| self.allows(context, item)))
+        attr.as_array(context)
+            .is_some_and(|items| items.iter().all(|&item| self.allows(context, item)))
     }
 }
 
@@ -131,12 +169,20 @@ pub struct PropertyDef {
 impl PropertyDef {
     /// A property that every op of the definition has, unless it is a [flag](AttrConstraint::UNIT).
     pub const fn new(name: &'static str, constraint: AttrConstraint) -> Self {
-        Self { name, constraint, is_optional: matches!(constraint.bare, Bare::Everything), default: None }
+        Self {
+            name,
+            constraint,
+            is_optional: matches!(constraint.bare, Bare::Everything),
+            default: None,
+        }
     }
 
     /// Lets the property be left out.
     pub const fn optional(self) -> Self {
-        Self { is_optional: true, ..self }
+        Self {
+            is_optional: true,
+            ..self
+        }
     }
 
     /// Replaces the constraint.
@@ -146,7 +192,10 @@ impl PropertyDef {
 
     /// Gives the value that an op gets if it is built or written without one. It is not printed.
     pub const fn default(self, value: fn(&Context) -> Attr) -> Self {
-        Self { default: Some(value), ..self }
+        Self {
+            default: Some(value),
+            ..self
+        }
     }
 
     /// The name.

@@ -20,7 +20,11 @@ impl Default for Registry {
 impl Registry {
     /// A registry of the builtin and func dialects.
     pub fn new() -> Self {
-        Self { dialects: vec![&builtin::DIALECT, &func::DIALECT], attached: Vec::new(), allows_unregistered: false }
+        Self {
+            dialects: vec![&builtin::DIALECT, &func::DIALECT],
+            attached: Vec::new(),
+            allows_unregistered: false,
+        }
     }
 
     /// Adds a dialect, after checking its definitions. Adding the same one again does nothing.
@@ -32,10 +36,18 @@ impl Registry {
     }
 
     /// Adds a dialect whose tests call [`Dialect::check`], which saves checking it at every start.
-    pub fn register_tested(&mut self, dialect: &'static Dialect) -> Result<&mut Self, DefinitionError> {
+    pub fn register_tested(
+        &mut self,
+        dialect: &'static Dialect,
+    ) -> Result<&mut Self, DefinitionError> {
         match self.dialect(dialect.name()) {
             Some(known) if std::ptr::eq(known, dialect) => {}
-            Some(_) => return Err(DefinitionError::new(dialect.name(), "another dialect has this name")),
+            Some(_) => {
+                return Err(DefinitionError::new(
+                    dialect.name(),
+                    "another dialect has this name",
+                ));
+            }
             None => self.dialects.push(dialect),
         }
         Ok(self)
@@ -48,7 +60,10 @@ impl Registry {
     }
 
     pub(super) fn attached_to(&self, def: &OpDef) -> impl Iterator<Item = &'static dyn Interface> {
-        self.attached.iter().filter(move |(target, _)| *target == def).map(|&(_, interface)| interface)
+        self.attached
+            .iter()
+            .filter(move |(target, _)| *target == def)
+            .map(|&(_, interface)| interface)
     }
 
     /// Lets readers keep ops, types and attributes of dialects that are not registered.
@@ -69,7 +84,10 @@ impl Registry {
 
     /// The dialect with this prefix.
     pub fn dialect(&self, name: &str) -> Option<&'static Dialect> {
-        self.dialects.iter().copied().find(|dialect| dialect.name() == name)
+        self.dialects
+            .iter()
+            .copied()
+            .find(|dialect| dialect.name() == name)
     }
 
     /// The op with this full name. [`OpName`](crate::OpName) remembers the answer.
@@ -79,16 +97,28 @@ impl Registry {
 
     /// The type with this full name.
     pub fn type_def(&self, name: &str) -> Option<&'static DataDef> {
-        self.dialect(dialect_of(name))?.type_defs().iter().copied().find(|def| def.name() == name)
+        self.dialect(dialect_of(name))?
+            .type_defs()
+            .iter()
+            .copied()
+            .find(|def| def.name() == name)
     }
 
     /// The attribute with this full name.
     pub fn attr_def(&self, name: &str) -> Option<&'static DataDef> {
-        self.dialect(dialect_of(name))?.attr_defs().iter().copied().find(|def| def.name() == name)
+        self.dialect(dialect_of(name))?
+            .attr_defs()
+            .iter()
+            .copied()
+            .find(|def| def.name() == name)
     }
 
     /// The enumeration whose attribute has this full name.
     pub fn enum_def(&self, name: &str) -> Option<&'static EnumDef> {
-        self.dialect(dialect_of(name))?.enum_defs().iter().copied().find(|def| def.name() == name)
+        self.dialect(dialect_of(name))?
+            .enum_defs()
+            .iter()
+            .copied()
+            .find(|def| def.name() == name)
     }
 }

@@ -34,12 +34,18 @@ impl TypeConstraint {
 
     /// The types that pass `test`. The description completes "must be ...".
     pub const fn new(description: &'static str, test: fn(&Context, Type) -> bool) -> Self {
-        Self { description, membership: Membership::Test(test) }
+        Self {
+            description,
+            membership: Membership::Test(test),
+        }
     }
 
     /// The one type that `build` gives. A format need not spell it.
     pub const fn only(description: &'static str, build: fn(&Context) -> Type) -> Self {
-        Self { description, membership: Membership::Only(build) }
+        Self {
+            description,
+            membership: Membership::Only(build),
+        }
     }
 
     /// The words for the set.
@@ -79,12 +85,21 @@ pub struct Derivation {
 
 impl Derivation {
     /// The same type.
-    pub const SAME: Self = Self { description: "the type of", derive: None };
+    pub const SAME: Self = Self {
+        description: "the type of",
+        derive: None,
+    };
 
     /// The type that `derive` gives. The description completes "must have ... `source`",
     /// as in "the pointee type of".
-    pub const fn new(description: &'static str, derive: fn(&Context, Type) -> Option<Type>) -> Self {
-        Self { description, derive: Some(derive) }
+    pub const fn new(
+        description: &'static str,
+        derive: fn(&Context, Type) -> Option<Type>,
+    ) -> Self {
+        Self {
+            description,
+            derive: Some(derive),
+        }
     }
 
     /// The words for it.
@@ -95,7 +110,8 @@ impl Derivation {
     /// The type that follows from `source`, if any does.
     #[inline]
     pub fn apply(&self, context: &Context, source: Type) -> Option<Type> {
-        self.derive.map_or(Some(source), |derive| derive(context, source))
+        self.derive
+            .map_or(Some(source), |derive| derive(context, source))
     }
 
     pub(crate) fn is_reversible(&self) -> bool {
@@ -117,17 +133,29 @@ pub struct ValueDef {
 impl ValueDef {
     /// One value whose type `constraint` allows.
     pub const fn new(name: &'static str, constraint: TypeConstraint) -> Self {
-        Self { name, arity: Arity::One, constraint, derivation: None, is_enforced: true }
+        Self {
+            name,
+            arity: Arity::One,
+            constraint,
+            derivation: None,
+            is_enforced: true,
+        }
     }
 
     /// Lets the value be left out.
     pub const fn optional(self) -> Self {
-        Self { arity: Arity::Optional, ..self }
+        Self {
+            arity: Arity::Optional,
+            ..self
+        }
     }
 
     /// Allows any number of values.
     pub const fn variadic(self) -> Self {
-        Self { arity: Arity::Variadic, ..self }
+        Self {
+            arity: Arity::Variadic,
+            ..self
+        }
     }
 
     /// Requires the type of `source`: an operand, a result, or a property that has or holds a type.
@@ -138,13 +166,20 @@ impl ValueDef {
 
     /// Requires the type that `derivation` gives for the type of `source`. A format need not spell it.
     pub const fn derived(self, derivation: Derivation, source: &'static str) -> Self {
-        Self { derivation: Some((derivation, source)), is_enforced: true, ..self }
+        Self {
+            derivation: Some((derivation, source)),
+            is_enforced: true,
+            ..self
+        }
     }
 
     /// Assumes the type of `source` where a format leaves the type out, but allows others.
     /// The format's `signature-or` then spells every type when one differs.
     pub const fn usually_as(self, source: &'static str) -> Self {
-        Self { is_enforced: false, ..self.same_as(source) }
+        Self {
+            is_enforced: false,
+            ..self.same_as(source)
+        }
     }
 
     /// The name.

@@ -45,9 +45,14 @@ crate::ops! {
 
 fn verify_module(op: Module<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
     op.require(op.body().entry().is_some(), "needs a block")?;
-    let mut names = op.attrs().iter().map(|entry| entry.name.as_str(op.context()));
+    let mut names = op
+        .attrs()
+        .iter()
+        .map(|entry| entry.name.as_str(op.context()));
     match names.find(|name| !name.contains('.') && !Module::DEF.is_property(name)) {
-        Some(name) => Err(op.error(format_args!("has `{name}`, where an attribute needs a dialect's prefix"))),
+        Some(name) => Err(op.error(format_args!(
+            "has `{name}`, where an attribute needs a dialect's prefix"
+        ))),
         None => Ok(()),
     }
 }
@@ -55,9 +60,15 @@ fn verify_module(op: Module<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
 /// A cast to the type that its input has, or had before another cast, is that value.
 fn fold_cast(op: UnrealizedConversionCast<'_>) -> Option<Folded> {
     fn only_input(cast: UnrealizedConversionCast<'_>) -> Option<crate::Value<'_>> {
-        cast.inputs().next().filter(|_| cast.inputs().len() == 1 && cast.outputs().len() == 1)
+        cast.inputs()
+            .next()
+            .filter(|_| cast.inputs().len() == 1 && cast.outputs().len() == 1)
     }
     let input = only_input(op)?;
     let earlier = UnrealizedConversionCast::defining(input).and_then(only_input);
-    [input].into_iter().chain(earlier).find(|value| value.ty() == op.result(0).ty()).map(Folded::from)
+    [input]
+        .into_iter()
+        .chain(earlier)
+        .find(|value| value.ty() == op.result(0).ty())
+        .map(Folded::from)
 }

@@ -13,7 +13,9 @@ crate::dialect! {
     pub DIALECT = "func" { ops(Func, Return, Call, CallIndirect, Constant) }
 }
 
-const FUNCTION: TypeConstraint = TypeConstraint::new("a function", |context, ty| ty.as_function(context).is_some());
+const FUNCTION: TypeConstraint = TypeConstraint::new("a function", |context, ty| {
+    ty.as_function(context).is_some()
+});
 const DICTIONARIES: AttrConstraint = AttrConstraint::DICTIONARIES;
 
 /// The row of [`Func`].
@@ -92,12 +94,20 @@ crate::ops! {
 
 fn parse_func<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
     let context = parser.context();
-    let visibility = ["public", "private", "nested"].into_iter().find(|keyword| parser.eat(keyword));
-    op.attr(VISIBILITY.name(), visibility.map(|keyword| Attr::string(context, keyword)));
+    let visibility = ["public", "private", "nested"]
+        .into_iter()
+        .find(|keyword| parser.eat(keyword));
+    op.attr(
+        VISIBILITY.name(),
+        visibility.map(|keyword| Attr::string(context, keyword)),
+    );
     let signature = function::parse_signature(parser, op)?;
     op.attr(
         function::TYPE.name(),
-        Attr::of_type(context, Type::function(context, &signature.inputs, &signature.results)),
+        Attr::of_type(
+            context,
+            Type::function(context, &signature.inputs, &signature.results),
+        ),
     );
     function::parse_rest(parser, op, &signature)
 }
@@ -108,14 +118,18 @@ fn visibility<'a>(op: Op<'a>) -> Option<&'a str> {
 
 fn print_func(printer: &mut Printer<'_>, op: Op<'_>) {
     let (inputs, results) = function::signature(op).unwrap_or_default();
-    printer.optional(visibility(op), |printer, keyword| printer.text(" ").text(keyword));
+    printer.optional(visibility(op), |printer, keyword| {
+        printer.text(" ").text(keyword)
+    });
     function::print_signature(printer, op, inputs, results);
     function::print_rest(printer, op, &[VISIBILITY.name()]);
 }
 
 fn verify_func(op: Op<'_>) -> Result<(), Diagnostic> {
     if op.region(0).entry().is_none() && visibility(op).is_none_or(|keyword| keyword == "public") {
-        return Err(op.error("has no body, so it cannot be public").with_help("write `func.func private`"));
+        return Err(op
+            .error("has no body, so it cannot be public")
+            .with_help("write `func.func private`"));
     }
     let (inputs, results) = function::signature(op).unwrap_or_default();
     function::verify_signature(op, inputs, results)
@@ -130,27 +144,49 @@ fn parse_call_indirect<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) ->
     parser.expect(":")?;
     let (inputs, results) = parser.function_type()?;
     op.operand(parser.resolve(callee, Type::function(parser.context(), inputs, results))?);
-    op.operands(parser.resolve_all(&arguments, inputs)?).results(results.iter().copied());
+    op.operands(parser.resolve_all(&arguments, inputs)?)
+        .results(results.iter().copied());
     Ok(())
 }
 
 fn print_call_indirect(printer: &mut Printer<'_>, op: Op<'_>) {
-    printer.text(" ").value(op.operand(0)).text("(").values(op.operand_group(1)).text(")");
-    printer.attr_dict(op, &[]).text(" : ").ty(op.operand(0).ty());
+    printer
+        .text(" ")
+        .value(op.operand(0))
+        .text("(")
+        .values(op.operand_group(1))
+        .text(")");
+    printer
+        .attr_dict(op, &[])
+        .text(" : ")
+        .ty(op.operand(0).ty());
 }
 
 /// The type of the function that a property of `op` names.
 fn referenced_type(op: Op<'_>, scope: &Scope<'_>, property: &str) -> Result<Type, Diagnostic> {
     let target = scope.resolve(op, op.attr(property).unwrap_or(Attr::UNIT))?;
-    let ty =
-        target.attr(function::TYPE.name()).and_then(|ty| ty.as_type(op.context())).filter(|_| target.is(Func::DEF));
+    let ty = target
+        .attr(function::TYPE.name())
+        .and_then(|ty| ty.as_type(op.context()))
+        .filter(|_| target.is(Func::DEF));
     ty.ok_or_else(|| {
-        op.error("refers to something that is not a `func.func`").with_label(target.location(), "it is defined here")
+        op.error("refers to something that is not a `func.func`")
+            .with_label(target.location(), "it is defined here")
     })
 }
 
 fn check_call(op: Op<'_>, arguments: Values<'_>, callee: Type) -> Result<(), Diagnostic> {
     let (inputs, results) = callee.as_function(op.context()).unwrap_or_default();
-    expect_types(op, "its arguments", arguments.types(), inputs.iter().copied())?;
-    expect_types(op, "its results", op.results().types(), results.iter().copied())
+    expect_types(
+        op,
+        "its arguments",
+        arguments.types(),
+        inputs.iter().copied(),
+    )?;
+    expect_types(
+        op,
+        "its results",
+        op.results().types(),
+        results.iter().copied(),
+    )
 }

@@ -16,8 +16,17 @@ pub fn attr_def(def: &DataDef) -> String {
 /// One enumeration, with its cases.
 pub fn enum_def(def: &EnumDef) -> String {
     let mut page = Page::new(&format!("### `#{}`", def.name()), &sentence(def.summary()));
-    let label = if def.is_flags() { "Flags, joined by `|`" } else { "Cases" };
-    page.fact(label, def.cases().iter().map(|case| format!("`{}` ({})", case.name(), case.value())));
+    let label = if def.is_flags() {
+        "Flags, joined by `|`"
+    } else {
+        "Cases"
+    };
+    page.fact(
+        label,
+        def.cases()
+            .iter()
+            .map(|case| format!("`{}` ({})", case.name(), case.value())),
+    );
     page.0
 }
 
@@ -28,13 +37,23 @@ fn data(sigil: char, def: &DataDef) -> String {
     if let Some(format) = def.format_text() {
         page.syntax(&format!("{sigil}{}", def.name()), format);
     }
-    page.table(["Parameter", "Must be"], def.param_defs().iter().map(param_row));
+    page.table(
+        ["Parameter", "Must be"],
+        def.param_defs().iter().map(param_row),
+    );
     page.0
 }
 
 fn param_row(param: &ParamDef) -> [String; 2] {
     let kind = describe(param, param.kind());
-    [code(param.name()), if param.is_optional() { format!("{kind}, or absent") } else { kind }]
+    [
+        code(param.name()),
+        if param.is_optional() {
+            format!("{kind}, or absent")
+        } else {
+            kind
+        },
+    ]
 }
 
 fn describe(param: &ParamDef, kind: ParamKind) -> String {
@@ -52,5 +71,7 @@ fn describe(param: &ParamDef, kind: ParamKind) -> String {
 /// "a pointer" gives "A pointer."
 fn sentence(phrase: &str) -> String {
     let mut letters = phrase.chars();
-    letters.next().map_or(String::new(), |first| format!("{}{}.", first.to_uppercase(), letters.as_str()))
+    letters.next().map_or(String::new(), |first| {
+        format!("{}{}.", first.to_uppercase(), letters.as_str())
+    })
 }

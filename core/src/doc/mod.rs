@@ -18,10 +18,19 @@ pub fn index(registry: &Registry) -> String {
 
 /// A whole dialect: its types, attributes, enumerations and ops.
 pub fn dialect(dialect: &Dialect) -> String {
-    let mut page = Page::new(&format!("# The `{}` dialect", dialect.name()), dialect.summary());
+    let mut page = Page::new(
+        &format!("# The `{}` dialect", dialect.name()),
+        dialect.summary(),
+    );
     page.section("Types", dialect.type_defs().iter().map(|def| type_def(def)));
-    page.section("Attributes", dialect.attr_defs().iter().map(|def| attr_def(def)));
-    page.section("Enumerations", dialect.enum_defs().iter().map(|def| enum_def(def)));
+    page.section(
+        "Attributes",
+        dialect.attr_defs().iter().map(|def| attr_def(def)),
+    );
+    page.section(
+        "Enumerations",
+        dialect.enum_defs().iter().map(|def| enum_def(def)),
+    );
     page.section("Operations", dialect.op_defs().into_iter().map(op));
     page.0
 }
@@ -30,7 +39,12 @@ pub fn dialect(dialect: &Dialect) -> String {
 /// a `#` for an attribute, where several have one name.
 pub fn find(registry: &Registry, name: &str) -> Option<String> {
     let ty = |name| registry.type_def(name).map(type_def);
-    let attr = |name| registry.attr_def(name).map(attr_def).or_else(|| registry.enum_def(name).map(enum_def));
+    let attr = |name| {
+        registry
+            .attr_def(name)
+            .map(attr_def)
+            .or_else(|| registry.enum_def(name).map(enum_def))
+    };
     match name.split_at_checked(1)? {
         ("!", name) => ty(name),
         ("#", name) => attr(name),
@@ -47,7 +61,13 @@ pub fn names(registry: &Registry) -> Vec<&'static str> {
     for dialect in registry.dialects() {
         names.push(dialect.name());
         names.extend(dialect.op_defs().iter().map(|def| def.name()));
-        names.extend(dialect.type_defs().iter().chain(dialect.attr_defs()).map(|def| def.name()));
+        names.extend(
+            dialect
+                .type_defs()
+                .iter()
+                .chain(dialect.attr_defs())
+                .map(|def| def.name()),
+        );
         names.extend(dialect.enum_defs().iter().map(|def| def.name()));
     }
     names
@@ -70,7 +90,10 @@ impl Page {
     }
 
     fn syntax(&mut self, name: &str, format: &str) {
-        self.block(&format!("```text\n{name} {}\n```", format.split_whitespace().collect::<Vec<_>>().join(" ")));
+        self.block(&format!(
+            "```text\n{name} {}\n```",
+            format.split_whitespace().collect::<Vec<_>>().join(" ")
+        ));
     }
 
     /// `Label: a, b.`, if there are any items.
@@ -82,19 +105,33 @@ impl Page {
     }
 
     /// A table, if there are any rows.
-    fn table<const COLUMNS: usize>(&mut self, head: [&str; COLUMNS], rows: impl Iterator<Item = [String; COLUMNS]>) {
-        let line =
-            |cells: [String; COLUMNS]| format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "));
+    fn table<const COLUMNS: usize>(
+        &mut self,
+        head: [&str; COLUMNS],
+        rows: impl Iterator<Item = [String; COLUMNS]>,
+    ) {
+        let line = |cells: [String; COLUMNS]| {
+            format!(
+                "| {} |\n",
+                cells.map(|cell| cell.replace('|', "\\|")).join(" | ")
+            )
+        };
         let rows: String = rows.map(line).collect();
         if !rows.is_empty() {
-            self.block(&format!("{}|{}\n{rows}", line(head.map(String::from)), "---|".repeat(COLUMNS)));
+            self.block(&format!(
+                "{}|{}\n{rows}",
+                line(head.map(String::from)),
+                "---|".repeat(COLUMNS)
+            ));
         }
     }
 
     fn section(&mut self, title: &str, entries: impl ExactSizeIterator<Item = String>) {
         if entries.len() > 0 {
             self.block(&format!("## {title}"));
-            entries.for_each(|entry| self.block(&entry));
+            for entry in entries {
+                self.block(&entry);
+            }
         }
     }
 }
@@ -105,10 +142,21 @@ fn code(text: &str) -> String {
 
 /// Takes off the space that follows `///`, where every line after the first has it.
 fn unindented(text: &str) -> String {
-    let is_doc_comment = text.lines().skip(1).all(|line| line.is_empty() || line.starts_with(' '));
-    if is_doc_comment { text.replace("\n ", "\n") } else { text.into() }
+    let is_doc_comment = text
+        .lines()
+        .skip(1)
+        .all(|line| line.is_empty() || line.starts_with(' '));
+    if is_doc_comment {
+        text.replace("\n ", "\n")
+    } else {
+        text.into()
+    }
 }
 
 fn first_paragraph(text: &str) -> String {
-    text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    text.lines()
+        .map(str::trim)
+        .take_while(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }

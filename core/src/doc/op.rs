@@ -9,15 +9,41 @@ pub fn op(def: &OpDef) -> String {
     if let Some(format) = def.format_text() {
         page.syntax(def.name(), format);
     }
-    let parts = (def.operand_defs().iter().map(|operand| value_row(operand, "operand")))
-        .chain(def.result_defs().iter().map(|result| value_row(result, "result")))
-        .chain(def.property_defs().iter().map(property_row))
-        .chain(def.region_defs().iter().map(|region| part_row(region, "region")))
-        .chain(def.successor_defs().iter().map(|successor| part_row(successor, "successor")));
+    let parts = (def
+        .operand_defs()
+        .iter()
+        .map(|operand| value_row(operand, "operand")))
+    .chain(
+        def.result_defs()
+            .iter()
+            .map(|result| value_row(result, "result")),
+    )
+    .chain(def.property_defs().iter().map(property_row))
+    .chain(
+        def.region_defs()
+            .iter()
+            .map(|region| part_row(region, "region")),
+    )
+    .chain(
+        def.successor_defs()
+            .iter()
+            .map(|successor| part_row(successor, "successor")),
+    );
     page.table(["Part", "Kind", "Must be"], parts);
-    page.fact("Directly inside", def.parents.iter().map(|parent| code(parent)));
-    page.fact("Traits", def.all_traits().iter_names().map(|(name, _)| words(name)));
-    page.fact("Interfaces", def.interfaces.iter().map(|interface| code(interface.name())));
+    page.fact(
+        "Directly inside",
+        def.parents.iter().map(|parent| code(parent)),
+    );
+    page.fact(
+        "Traits",
+        def.all_traits().iter_names().map(|(name, _)| words(name)),
+    );
+    page.fact(
+        "Interfaces",
+        def.interfaces
+            .iter()
+            .map(|interface| code(interface.name())),
+    );
     match def.all_effects() {
         Effects::PURE => page.fact("Effects", ["none".into()]),
         Effects::UNKNOWN => page.fact("Effects", ["any".into()]),
@@ -57,8 +83,14 @@ fn property_row(property: &PropertyDef) -> [String; 3] {
         (false, false) => "property",
     };
     let constraint = property.constraint();
-    let enumeration = constraint.enum_def().map_or(String::new(), |def| format!(" (`#{}`)", def.name()));
-    [code(property.name()), kind.into(), format!("{}{enumeration}", constraint.description())]
+    let enumeration = constraint
+        .enum_def()
+        .map_or(String::new(), |def| format!(" (`#{}`)", def.name()));
+    [
+        code(property.name()),
+        kind.into(),
+        format!("{}{enumeration}", constraint.description()),
+    ]
 }
 
 fn part_row(part: &PartDef, noun: &str) -> [String; 3] {

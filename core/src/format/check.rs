@@ -18,17 +18,21 @@ impl Mentions {
         for element in elements {
             match element {
                 Element::Token(_) | Element::Space | Element::Glue | Element::Newline => {}
-                Element::Operands(Group::Operands) | Element::SignatureOr(_) if def.has_operand_segments() => {
+                Element::Operands(Group::Operands) | Element::SignatureOr(_)
+                    if def.has_operand_segments() =>
+                {
                     return Err("its format must name each operand, because several are optional or variadic".into());
                 }
-                Element::Operands(group) => self.parts.extend(group.places(def).map(|place| place.name(def))),
+                Element::Operands(group) => self
+                    .parts
+                    .extend(group.places(def).map(|place| place.name(def))),
                 Element::Property(index, _) => self.parts.push(def.properties[*index].name),
                 Element::Region(index) => self.parts.push(def.regions[*index].name),
                 Element::Successor(index) => self.parts.push(def.successors[*index].name),
                 Element::Types(group) => self.add_types(def, *group)?,
-                Element::FunctionalType(inputs, results) => {
-                    self.add_types(def, *inputs).and(self.add_types(def, *results))?
-                }
+                Element::FunctionalType(inputs, results) => self
+                    .add_types(def, *inputs)
+                    .and(self.add_types(def, *results))?,
                 Element::AttrDict { .. } => self.attr_dicts += 1,
                 Element::SignatureOr(inside) => {
                     self.has_signature = true;
@@ -46,7 +50,9 @@ impl Mentions {
 
     fn add_types(&mut self, def: &OpDef, group: Group) -> Result<(), String> {
         if group == Group::Results && def.has_result_segments() {
-            return Err("its format must name each result, because several are optional or variadic".into());
+            return Err(
+                "its format must name each result, because several are optional or variadic".into(),
+            );
         }
         self.types.extend(group.places(def));
         Ok(())
@@ -55,9 +61,13 @@ impl Mentions {
 
 fn check_optional(def: &OpDef, group: &OptionalGroup) -> Result<(), String> {
     let can_be_absent = match group.anchor {
-        Element::Operands(Group::One(place)) | Element::Types(Group::One(place)) => place.arity(def) != Arity::One,
+        Element::Operands(Group::One(place)) | Element::Types(Group::One(place)) => {
+            place.arity(def) != Arity::One
+        }
         Element::Operands(_) | Element::Types(_) | Element::Region(_) => true,
-        Element::Property(index, _) => def.properties[index].is_optional || def.properties[index].default.is_some(),
+        Element::Property(index, _) => {
+            def.properties[index].is_optional || def.properties[index].default.is_some()
+        }
         Element::Successor(index) => def.successors[index].arity != Arity::One,
         _ => false,
     };
@@ -80,14 +90,20 @@ fn check_optional(def: &OpDef, group: &OptionalGroup) -> Result<(), String> {
 impl OptionalGroup {
     /// The element that tells the parser whether the group is there.
     pub(super) fn first(&self) -> Option<&Element> {
-        self.present.iter().find(|element| !matches!(element, Element::Space | Element::Glue | Element::Newline))
+        self.present
+            .iter()
+            .find(|element| !matches!(element, Element::Space | Element::Glue | Element::Newline))
     }
 }
 
 type Coverage = (Vec<(Place, Inference)>, Vec<&'static str>);
 
 /// The inferences, and the attributes that `attr-dict` must leave out.
-pub(super) fn coverage(def: &OpDef, elements: &[Element], links: &[TypeLink]) -> Result<Coverage, String> {
+pub(super) fn coverage(
+    def: &OpDef,
+    elements: &[Element],
+    links: &[TypeLink],
+) -> Result<Coverage, String> {
     let mut mentions = Mentions::default();
     mentions.add(def, elements)?;
     if mentions.attr_dicts != 1 {
@@ -97,35 +113,55 @@ pub(super) fn coverage(def: &OpDef, elements: &[Element], links: &[TypeLink]) ->
         return Err("it uses `usually_as`, so its format needs `signature-or`".into());
     }
     let count = |name: &str| mentions.parts.iter().filter(|part| **part == name).count();
-    let required = def
-        .operands
-        .iter()
-        .map(|value| value.name)
-        .chain(def.regions.iter().chain(def.successors).map(|part| part.name));
+    let required = def.operands.iter().map(|value| value.name).chain(
+        def.regions
+            .iter()
+            .chain(def.successors)
+            .map(|part| part.name),
+    );
     if let Some(name) = required.into_iter().find(|name| count(name) == 0) {
         return Err(format!("its format leaves out `${name}`"));
     }
     if let Some(name) = mentions.parts.iter().find(|name| count(name) > 1) {
         return Err(format!("its format has `${name}` twice"));
     }
-    let mut shown: Vec<_> =
-        def.properties.iter().map(|property| property.name).filter(|name| count(name) == 1).collect();
-    shown.extend(def.has_operand_segments().then_some(OPERAND_SEGMENTS));
-    shown.extend(def.has_result_segments().then_some(RESULT_SEGMENTS));
+    let mut shown: Vec<_> = def
+        .properties
+        .iter()
+        .map(|property| property.name)
+        .filter(|name| count(name) == 1)
+        .collect();
+    if def.has_operand_segments() {
+        shown.push(OPERAND_SEGMENTS);
+    }
+    if def.has_result_segments() {
+        shown.push(RESULT_SEGMENTS);
+    }
     Ok((plan_inferences(def, mentions.types, links)?, shown))
 }
 
-fn plan_inferences(def: &OpDef, mut known: Vec<Place>, links: &[TypeLink]) -> Result<Vec<(Place, Inference)>, String> {
+fn plan_inferences(
+    def: &OpDef,
+    mut known: Vec<Place>,
+    links: &[TypeLink],
+) -> Result<Vec<(Place, Inference)>, String> {
     let mut plan = Vec::new();
     loop {
         let is_known = |place: Place| matches!(place, Place::Property(_)) || known.contains(&place);
-        let mut unknown = Place::values(def).filter(|&(place, _)| !is_known(place)).peekable();
-        let Some(&(first, _)) = unknown.peek() else { return Ok(plan) };
+        let mut unknown = Place::values(def)
+            .filter(|&(place, _)| !is_known(place))
+            .peekable();
+        let Some(&(first, _)) = unknown.peek() else {
+            return Ok(plan);
+        };
         // Only the text can say how many results an optional or variadic one stands for.
-        let mut inferable =
-            unknown.filter(|&(place, value)| matches!(place, Place::Operand(_)) || value.arity == Arity::One);
+        let mut inferable = unknown.filter(|&(place, value)| {
+            matches!(place, Place::Operand(_)) || value.arity == Arity::One
+        });
         let step = inferable.find_map(|(place, value)| {
-            let forward = links.iter().find(|link| link.target == place && is_known(link.source));
+            let forward = links
+                .iter()
+                .find(|link| link.target == place && is_known(link.source));
             let backward = links.iter().find(|link| {
                 link.source == place
                     && link.derivation.is_reversible()
@@ -137,8 +173,12 @@ fn plan_inferences(def: &OpDef, mut known: Vec<Place>, links: &[TypeLink]) -> Re
                 .or(backward.map(|link| Inference::Derive(link.derivation, link.target)));
             inference.map(|inference| (place, inference))
         });
-        let step =
-            step.ok_or_else(|| format!("its format has no `type(${})`, and no rule gives that type", first.name(def)))?;
+        let step = step.ok_or_else(|| {
+            format!(
+                "its format has no `type(${})`, and no rule gives that type",
+                first.name(def)
+            )
+        })?;
         known.push(step.0);
         plan.push(step);
     }

@@ -7,8 +7,15 @@ type Compiling<T> = Result<T, String>;
 
 impl Format {
     /// The error says what is wrong with the format.
-    pub(crate) fn compile(def: &'static OpDef, text: &'static str, links: &[TypeLink]) -> Compiling<Self> {
-        let mut reader = Reader { def, text: FormatText { rest: text } };
+    pub(crate) fn compile(
+        def: &'static OpDef,
+        text: &'static str,
+        links: &[TypeLink],
+    ) -> Compiling<Self> {
+        let mut reader = Reader {
+            def,
+            text: FormatText { rest: text },
+        };
         let (elements, anchor) = reader.elements()?;
         if anchor.is_some() {
             return Err("its format has a `^` outside an optional group".into());
@@ -34,7 +41,8 @@ struct Reader {
 impl Reader {
     /// Elements up to a closing bracket, and the one among them that is marked `^`.
     fn elements(&mut self) -> Compiling<(Vec<Element>, Option<Element>)> {
-        let (mut elements, mut anchor) = (Vec::new(), None);
+        let mut elements = Vec::new();
+        let mut anchor = None;
         loop {
             if self.text.is_at_close() {
                 return Ok((elements, anchor));
@@ -70,12 +78,22 @@ impl Reader {
         let part = |parts: &[PartDef]| parts.iter().position(|part| part.name == name);
         match Place::named(self.def, name) {
             Some(Place::Property(index)) => {
-                let is_flag = matches!(self.def.properties[index].constraint.bare, Bare::Everything)
-                    && self.text.rest.starts_with('^');
-                Ok(Element::Property(index, if is_flag { PropertyStyle::Flag } else { PropertyStyle::Bare }))
+                let is_flag =
+                    matches!(self.def.properties[index].constraint.bare, Bare::Everything)
+                        && self.text.rest.starts_with('^');
+                Ok(Element::Property(
+                    index,
+                    if is_flag {
+                        PropertyStyle::Flag
+                    } else {
+                        PropertyStyle::Bare
+                    },
+                ))
             }
             Some(place @ Place::Operand(_)) => Ok(Element::Operands(Group::One(place))),
-            Some(Place::Result(_)) => Err(format!("its format has the result `${name}` outside `type(...)`")),
+            Some(Place::Result(_)) => Err(format!(
+                "its format has the result `${name}` outside `type(...)`"
+            )),
             None => (part(self.def.regions).map(Element::Region))
                 .or_else(|| part(self.def.successors).map(Element::Successor))
                 .ok_or_else(|| unknown(name)),
@@ -85,10 +103,18 @@ impl Reader {
     fn optional_group(&mut self) -> Compiling<Element> {
         let (present, anchor) = self.elements()?;
         self.text.expect(")")?;
-        let absent = if self.text.eat(":") { self.parenthesized(Self::elements)?.0 } else { Vec::new() };
+        let absent = if self.text.eat(":") {
+            self.parenthesized(Self::elements)?.0
+        } else {
+            Vec::new()
+        };
         self.text.expect("?")?;
         let anchor = anchor.ok_or("its format has an optional group with no `^`")?;
-        Ok(Element::Optional(Box::new(OptionalGroup { anchor, present, absent })))
+        Ok(Element::Optional(Box::new(OptionalGroup {
+            anchor,
+            present,
+            absent,
+        })))
     }
 
     fn directive(&mut self) -> Compiling<Element> {
@@ -104,27 +130,44 @@ impl Reader {
                 Ok(Element::FunctionalType(inputs, reader.group()?))
             })?,
             "signature-or" => Element::SignatureOr(self.parenthesized(Self::elements)?.0),
-            "symbol" => Element::Property(self.parenthesized(Self::property)?, PropertyStyle::Symbol),
+            "symbol" => {
+                Element::Property(self.parenthesized(Self::property)?, PropertyStyle::Symbol)
+            }
             style @ ("keyword" | "quoted") => {
                 let index = self.parenthesized(Self::property)?;
                 let property = &self.def.properties[index];
                 let def = property.constraint.enum_def();
                 let def = def.ok_or_else(|| {
-                    format!("its format has `{style}` around `${}`, which is no enumeration", property.name)
+                    format!(
+                        "its format has `{style}` around `${}`, which is no enumeration",
+                        property.name
+                    )
                 })?;
                 Element::Property(
                     index,
-                    if style == "quoted" { PropertyStyle::Quoted(def) } else { PropertyStyle::Keyword(def) },
+                    if style == "quoted" {
+                        PropertyStyle::Quoted(def)
+                    } else {
+                        PropertyStyle::Keyword(def)
+                    },
                 )
             }
             "custom" => {
                 self.text.expect("<")?;
                 let name = self.text.word();
-                let directive = self.def.directives.iter().find(|directive| directive.name == name);
-                let directive =
-                    directive.ok_or_else(|| format!("its format calls `{name}`, which is not among its directives"))?;
+                let directive = self
+                    .def
+                    .directives
+                    .iter()
+                    .find(|directive| directive.name == name);
+                let directive = directive.ok_or_else(|| {
+                    format!("its format calls `{name}`, which is not among its directives")
+                })?;
                 self.text.expect(">")?;
-                Element::Property(self.parenthesized(Self::property)?, PropertyStyle::Custom(directive))
+                Element::Property(
+                    self.parenthesized(Self::property)?,
+                    PropertyStyle::Custom(directive),
+                )
             }
             _ => {
                 self.text.rest = start;
@@ -148,7 +191,10 @@ impl Reader {
     fn property(&mut self) -> Compiling<usize> {
         match self.place()? {
             Place::Property(index) => Ok(index),
-            place => Err(format!("its format needs a property where it has `${}`", place.name(self.def))),
+            place => Err(format!(
+                "its format needs a property where it has `${}`",
+                place.name(self.def)
+            )),
         }
     }
 
@@ -160,9 +206,10 @@ impl Reader {
             return Ok(Group::Results);
         }
         match self.place()? {
-            place @ Place::Property(_) => {
-                Err(format!("its format asks for the type of the property `${}`", place.name(self.def)))
-            }
+            place @ Place::Property(_) => Err(format!(
+                "its format asks for the type of the property `${}`",
+                place.name(self.def)
+            )),
             place => Ok(Group::One(place)),
         }
     }

@@ -15,9 +15,18 @@ pub(super) struct Found<T> {
 impl<T> Found<T> {
     #[inline]
     pub(super) fn new(def: &OpDef) -> Self {
-        let (first_result, places) = (def.operands.len(), def.operands.len() + def.results.len());
-        let runs = if places <= 8 { SmallVec::from_buf([(0, 0); 8]) } else { smallvec![(0, 0); places] };
-        Self { items: SmallVec::new(), runs, first_result }
+        let first_result = def.operands.len();
+        let places = def.operands.len() + def.results.len();
+        let runs = if places <= 8 {
+            SmallVec::from_buf([(0, 0); 8])
+        } else {
+            smallvec![(0, 0); places]
+        };
+        Self {
+            items: SmallVec::new(),
+            runs,
+            first_result,
+        }
     }
 
     #[inline]
@@ -45,7 +54,12 @@ impl<T> Found<T> {
     }
 
     /// Shares the items from `start` on among all the operands or results.
-    pub(super) fn share(&mut self, mut start: usize, place: fn(usize) -> Place, sizes: impl Iterator<Item = usize>) {
+    pub(super) fn share(
+        &mut self,
+        mut start: usize,
+        place: fn(usize) -> Place,
+        sizes: impl Iterator<Item = usize>,
+    ) {
         for (index, size) in sizes.enumerate() {
             let end = (start + size).min(self.items.len());
             self.give(place(index), start, end);
@@ -55,7 +69,9 @@ impl<T> Found<T> {
 
     #[inline]
     pub(super) fn of(&self, place: Place) -> &[T] {
-        let (start, end) = self.position(place).map_or((0, 0), |position| self.runs[position]);
+        let (start, end) = self
+            .position(place)
+            .map_or((0, 0), |position| self.runs[position]);
         &self.items[start as usize..end as usize]
     }
 }

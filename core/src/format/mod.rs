@@ -78,10 +78,12 @@ pub(crate) struct Format {
 
 impl Group {
     fn places(self, def: &OpDef) -> impl Iterator<Item = Place> + use<> {
-        Place::values(def).map(|(place, _)| place).filter(move |&place| match self {
-            Self::One(only) => place == only,
-            Self::Operands => matches!(place, Place::Operand(_)),
-            Self::Results => matches!(place, Place::Result(_)),
-        })
+        Place::values(def)
+            .map(|(place, _)| place)
+            .filter(move |&place| match self {
+                Self::One(only) => place == only,
+                Self::Operands => matches!(place, Place::Operand(_)),
+                Self::Results => matches!(place, Place::Result(_)),
+            })
     }
 }

@@ -15,11 +15,20 @@ impl Format {
         op: &mut NewOp<'c>,
         name: Span,
     ) -> Parsed<()> {
-        let mut parsing =
-            Parsing { def, parser, op, name, operands: Found::new(def), types: Found::new(def), has_signature: false };
+        let mut parsing = Parsing {
+            def,
+            parser,
+            op,
+            name,
+            operands: Found::new(def),
+            types: Found::new(def),
+            has_signature: false,
+        };
         parsing.elements(&self.elements)?;
         if !parsing.has_signature {
-            self.inferences.iter().try_for_each(|&(place, inference)| parsing.infer(place, inference))?;
+            for &(place, inference) in self.inferences.iter() {
+                parsing.infer(place, inference)?;
+            }
         }
         parsing.finish()
     }
@@ -27,7 +36,13 @@ impl Format {
 
 /// How many of `total` values each of `defs` takes, if at most one of those is not single.
 fn sizes(defs: &[ValueDef], total: usize) -> impl Iterator<Item = usize> {
-    defs.iter().map(move |def| if def.arity == Arity::One { 1 } else { (total + 1).saturating_sub(defs.len()) })
+    defs.iter().map(move |def| {
+        if def.arity == Arity::One {
+            1
+        } else {
+            (total + 1).saturating_sub(defs.len())
+        }
+    })
 }
 
 struct Parsing<'a, 'c, P> {
@@ -48,22 +63,36 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                 Element::Token(token) => self.parser.expect(token)?,
                 Element::Operands(group) => self.read_operands(group)?,
                 Element::Types(group) => self.read_types(group)?,
-                Element::FunctionalType(inputs, results) => self.read_function_type(inputs, results)?,
-                Element::Property(index, style) => self.read_property(&self.def.properties[index], style)?,
-                Element::AttrDict { has_keyword: false } => self.parser.attr_dict(self.op)?,
-                Element::AttrDict { has_keyword: true } => self.parser.attr_dict_with_keyword(self.op)?,
-                Element::Region(index) => {
-                    self.repeat(self.def.regions[index].arity, element, |this| this.parser.region(this.op, &[]))?
+                Element::FunctionalType(inputs, results) => {
+                    self.read_function_type(inputs, results)?
                 }
-                Element::Successor(index) => self.repeat(self.def.successors[index].arity, element, |this| {
-                    this.parser.successor().map(|block| _ = this.op.successor(block))
-                })?,
+                Element::Property(index, style) => {
+                    self.read_property(&self.def.properties[index], style)?
+                }
+                Element::AttrDict { has_keyword: false } => self.parser.attr_dict(self.op)?,
+                Element::AttrDict { has_keyword: true } => {
+                    self.parser.attr_dict_with_keyword(self.op)?
+                }
+                Element::Region(index) => {
+                    self.repeat(self.def.regions[index].arity, element, |this| {
+                        this.parser.region(this.op, &[])
+                    })?
+                }
+                Element::Successor(index) => {
+                    self.repeat(self.def.successors[index].arity, element, |this| {
+                        this.parser.successor().map(|block| {
+                            this.op.successor(block);
+                        })
+                    })?
+                }
                 Element::SignatureOr(_) if self.parser.at("(") => {
                     self.has_signature = true;
                     self.read_function_type(Group::Operands, Group::Results)?;
                 }
                 Element::SignatureOr(ref inside) => self.elements(inside)?,
-                Element::Optional(ref group) if group.first().is_some_and(|first| self.is_next(first)) => {
+                Element::Optional(ref group)
+                    if group.first().is_some_and(|first| self.is_next(first)) =>
+                {
                     self.elements(&group.present)?
                 }
                 Element::Optional(ref group) => {
@@ -83,20 +112,24 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
             Element::Types(_) => parser.at_type(),
             Element::Region(_) => parser.at("{"),
             Element::Successor(_) => parser.peek() == Token::Block,
-            Element::Property(index, style) => match (style, self.def.properties[index].constraint.bare) {
-                (PropertyStyle::Flag | PropertyStyle::Custom(_), _) => true,
-                (PropertyStyle::Keyword(def), _) => parser.at_enumerant(def),
-                (PropertyStyle::Quoted(_), _) => parser.peek() == Token::String,
-                (PropertyStyle::Symbol, _) => parser.peek() == Token::Symbol,
-                (PropertyStyle::Bare, Bare::EnumName(_) | Bare::AttrName(_)) => {
-                    parser.at("<") || parser.peek() == Token::AttrName
+            Element::Property(index, style) => {
+                match (style, self.def.properties[index].constraint.bare) {
+                    (PropertyStyle::Flag | PropertyStyle::Custom(_), _) => true,
+                    (PropertyStyle::Keyword(def), _) => parser.at_enumerant(def),
+                    (PropertyStyle::Quoted(_), _) => parser.peek() == Token::String,
+                    (PropertyStyle::Symbol, _) => parser.peek() == Token::Symbol,
+                    (PropertyStyle::Bare, Bare::EnumName(_) | Bare::AttrName(_)) => {
+                        parser.at("<") || parser.peek() == Token::AttrName
+                    }
+                    (PropertyStyle::Bare, Bare::Type(_)) => parser.peek() == Token::Number,
+                    (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) => {
+                        matches!(
+                            parser.peek(),
+                            Token::Number | Token::String | Token::Symbol | Token::AttrName
+                        ) || parser.at("[")
+                    }
                 }
-                (PropertyStyle::Bare, Bare::Type(_)) => parser.peek() == Token::Number,
-                (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) => {
-                    matches!(parser.peek(), Token::Number | Token::String | Token::Symbol | Token::AttrName)
-                        || parser.at("[")
-                }
-            },
+            }
             _ => false,
         }
     }
@@ -115,7 +148,12 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
     }
 
     #[inline]
-    fn repeat(&mut self, arity: Arity, element: &Element, mut read: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+    fn repeat(
+        &mut self,
+        arity: Arity,
+        element: &Element,
+        mut read: impl FnMut(&mut Self) -> Parsed<()>,
+    ) -> Parsed<()> {
         if arity == Arity::One || self.is_next(element) {
             read(self)?;
             while arity == Arity::Variadic && self.parser.eat(",") {
@@ -135,13 +173,17 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
     fn read_operands(&mut self, group: Group) -> Parsed<()> {
         let start = self.operands.items.len();
         self.repeat(self.arity(group), &Element::Operands(group), |this| {
-            this.parser.operand().map(|operand| this.operands.items.push(operand))
+            this.parser
+                .operand()
+                .map(|operand| this.operands.items.push(operand))
         })?;
         self.operands.close(group, start);
         if group == Group::Operands {
             let count = self.operands.items.len() - start;
-            crate::verify::check_count(self.def.operands, count, "operand").map_err(|mistake| self.fail(mistake))?;
-            self.operands.share(start, Place::Operand, sizes(self.def.operands, count));
+            crate::verify::check_count(self.def.operands, count, "operand")
+                .map_err(|mistake| self.fail(mistake))?;
+            self.operands
+                .share(start, Place::Operand, sizes(self.def.operands, count));
         }
         Ok(())
     }
@@ -149,7 +191,9 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
     fn read_types(&mut self, group: Group) -> Parsed<()> {
         let start = self.types.items.len();
         let has_operands = match group {
-            Group::One(place) => place.arity(self.def) != Arity::One && !self.operands.of(place).is_empty(),
+            Group::One(place) => {
+                place.arity(self.def) != Arity::One && !self.operands.of(place).is_empty()
+            }
             Group::Operands => !self.operands.items.is_empty(),
             Group::Results => false,
         };
@@ -164,15 +208,17 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
 
     fn read_function_type(&mut self, input_group: Group, result_group: Group) -> Parsed<()> {
         let (inputs, results) = self.parser.function_type()?;
-        [(input_group, inputs), (result_group, results)].into_iter().try_for_each(|(group, types)| {
+        for (group, types) in [(input_group, inputs), (result_group, results)] {
             let start = self.types.items.len();
             self.types.items.extend_from_slice(types);
-            self.close_types(group, start)
-        })
+            self.close_types(group, start)?;
+        }
+        Ok(())
     }
 
     fn close_types(&mut self, group: Group, start: usize) -> Parsed<()> {
-        let (def, count) = (self.def, self.types.items.len() - start);
+        let def = self.def;
+        let count = self.types.items.len() - start;
         self.types.close(group, start);
         match group {
             Group::One(_) => {}
@@ -182,11 +228,14 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
             }
             Group::Operands => {
                 let found = |index| self.operands.of(Place::Operand(index)).len();
-                self.types.share(start, Place::Operand, (0..def.operands.len()).map(found));
+                self.types
+                    .share(start, Place::Operand, (0..def.operands.len()).map(found));
             }
             Group::Results => {
-                crate::verify::check_count(def.results, count, "result").map_err(|mistake| self.fail(mistake))?;
-                self.types.share(start, Place::Result, sizes(def.results, count));
+                crate::verify::check_count(def.results, count, "result")
+                    .map_err(|mistake| self.fail(mistake))?;
+                self.types
+                    .share(start, Place::Result, sizes(def.results, count));
             }
         }
         Ok(())
@@ -194,7 +243,8 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
 
     fn read_property(&mut self, property: &PropertyDef, style: PropertyStyle) -> Parsed<()> {
         let parser = &mut *self.parser;
-        let (context, start) = (parser.context(), parser.next_span());
+        let context = parser.context();
+        let start = parser.next_span();
         let value = match (style, property.constraint.bare) {
             (PropertyStyle::Flag, _) => Some(Attr::UNIT),
             (PropertyStyle::Custom(directive), _) => (directive.parse)(parser)?,
@@ -224,47 +274,69 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
             Inference::Build(build) => build(context),
             Inference::Derive(derivation, source) => {
                 let known = match source {
-                    Place::Property(_) => {
-                        self.op.get_attr(source.name(self.def)).and_then(|value| Place::property_type(context, value))
-                    }
+                    Place::Property(_) => self
+                        .op
+                        .get_attr(source.name(self.def))
+                        .and_then(|value| Place::property_type(context, value)),
                     _ => self.types.of(source).first().copied(),
                 };
-                known.and_then(|known| derivation.apply(context, known)).ok_or_else(|| {
-                    let source = source.name(self.def);
-                    let found = known.map_or("has no type".into(), |ty| format!("is `{}`", ty.display(context)));
-                    self.fail(format!("needs {} `{source}`, but `{source}` {found}", derivation.description()))
-                })?
+                known
+                    .and_then(|known| derivation.apply(context, known))
+                    .ok_or_else(|| {
+                        let source = source.name(self.def);
+                        let found = known.map_or("has no type".into(), |ty| {
+                            format!("is `{}`", ty.display(context))
+                        });
+                        self.fail(format!(
+                            "needs {} `{source}`, but `{source}` {found}",
+                            derivation.description()
+                        ))
+                    })?
             }
         };
-        let count = if let Place::Operand(_) = place { self.operands.of(place).len() } else { 1 };
+        let count = if let Place::Operand(_) = place {
+            self.operands.of(place).len()
+        } else {
+            1
+        };
         let start = self.types.items.len();
-        (0..count).for_each(|_| self.types.items.push(ty));
+        for _ in 0..count {
+            self.types.items.push(ty);
+        }
         self.types.close(Group::One(place), start);
         Ok(())
     }
 
     fn finish(&mut self) -> Parsed<()> {
         for index in 0..self.def.operands.len() {
-            let (operands, types) = (self.operands.of(Place::Operand(index)), self.types.of(Place::Operand(index)));
+            let operands = self.operands.of(Place::Operand(index));
+            let types = self.types.of(Place::Operand(index));
             if let (&[operand], &[ty]) = (operands, types) {
                 self.op.operand(self.parser.resolve(operand, ty)?);
                 continue;
             }
             if operands.len() != types.len() {
-                return Err(self
-                    .parser
-                    .error(self.parser.span_from(self.name), syntax::count_mismatch(operands.len(), types.len())));
+                return Err(self.parser.error(
+                    self.parser.span_from(self.name),
+                    syntax::count_mismatch(operands.len(), types.len()),
+                ));
             }
-            let values = operands.iter().zip(types).map(|(&operand, &ty)| self.parser.resolve(operand, ty));
-            self.op.operands(values.collect::<Parsed<SmallVec<[_; 8]>>>()?);
+            let values = operands
+                .iter()
+                .zip(types)
+                .map(|(&operand, &ty)| self.parser.resolve(operand, ty));
+            self.op
+                .operands(values.collect::<Parsed<SmallVec<[_; 8]>>>()?);
         }
         for index in 0..self.def.results.len() {
-            self.op.results(self.types.of(Place::Result(index)).iter().copied());
+            self.op
+                .results(self.types.of(Place::Result(index)).iter().copied());
         }
         Ok(())
     }
 
     fn fail(&mut self, mistake: String) -> syntax::Failed {
-        self.parser.error(self.name, format!("`{}` {mistake}", self.def.name))
+        self.parser
+            .error(self.name, format!("`{}` {mistake}", self.def.name))
     }
 }

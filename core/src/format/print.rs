@@ -7,7 +7,12 @@ use crate::{Attr, Op, Values};
 
 impl Format {
     pub(crate) fn print(&self, compiled: &Compiled, printer: &mut Printer<'_>, op: Op<'_>) {
-        Printing { format: self, compiled, op }.elements(printer, &self.elements);
+        Printing {
+            format: self,
+            compiled,
+            op,
+        }
+        .elements(printer, &self.elements);
     }
 }
 
@@ -18,13 +23,22 @@ struct Printing<'a> {
 }
 
 /// The regions or successors that stand for `defs[index]`.
-fn parts<T>(all: impl Iterator<Item = T>, defs: &[PartDef], index: usize) -> impl Iterator<Item = T> {
-    all.skip(index).take(if defs[index].arity == Arity::One { 1 } else { usize::MAX })
+fn parts<T>(
+    all: impl Iterator<Item = T>,
+    defs: &[PartDef],
+    index: usize,
+) -> impl Iterator<Item = T> {
+    all.skip(index).take(if defs[index].arity == Arity::One {
+        1
+    } else {
+        usize::MAX
+    })
 }
 
 impl<'a> Printing<'a> {
     fn elements(&self, printer: &mut Printer<'_>, elements: &[Element]) {
-        let (op, def) = (self.op, self.compiled.def);
+        let op = self.op;
+        let def = self.compiled.def;
         for element in elements {
             match *element {
                 Element::Token(token) => printer.token(token),
@@ -42,32 +56,48 @@ impl<'a> Printing<'a> {
                 Element::FunctionalType(inputs, results) => {
                     printer.function_type(self.values(inputs).types(), self.values(results).types())
                 }
-                Element::Region(index) => printer.list(parts(op.regions(), def.regions, index), Printer::region),
-                Element::Successor(index) => {
-                    printer.list(parts(op.successors(), def.successors, index), Printer::successor)
+                Element::Region(index) => {
+                    printer.list(parts(op.regions(), def.regions, index), Printer::region)
                 }
-                Element::AttrDict { has_keyword: false } => printer.attr_dict(op, &self.format.shown),
-                Element::AttrDict { has_keyword: true } => printer.attr_dict_with_keyword(op, &self.format.shown),
+                Element::Successor(index) => printer.list(
+                    parts(op.successors(), def.successors, index),
+                    Printer::successor,
+                ),
+                Element::AttrDict { has_keyword: false } => {
+                    printer.attr_dict(op, &self.format.shown)
+                }
+                Element::AttrDict { has_keyword: true } => {
+                    printer.attr_dict_with_keyword(op, &self.format.shown)
+                }
                 Element::Property(index, style) => {
                     let property = &def.properties[index];
                     printer.optional(self.compiled.property(op, index), |printer, value| {
                         match (style, property.constraint.bare) {
-                            (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) if def.has(Traits::CONSTANT) => {
+                            (PropertyStyle::Bare, Bare::Nothing | Bare::Everything)
+                                if def.has(Traits::CONSTANT) =>
+                            {
                                 printer.attr_or_alias(value)
                             }
                             (style, bare) => print_property(printer, value, bare, style),
                         }
                     })
                 }
-                Element::SignatureOr(_) if !self.has_usual_types() => {
-                    printer.text(" ").function_type(op.operands().types(), op.results().types())
-                }
+                Element::SignatureOr(_) if !self.has_usual_types() => printer
+                    .text(" ")
+                    .function_type(op.operands().types(), op.results().types()),
                 Element::SignatureOr(ref inside) => {
                     self.elements(printer, inside);
                     continue;
                 }
                 Element::Optional(ref group) => {
-                    self.elements(printer, if self.is_present(&group.anchor) { &group.present } else { &group.absent });
+                    self.elements(
+                        printer,
+                        if self.is_present(&group.anchor) {
+                            &group.present
+                        } else {
+                            &group.absent
+                        },
+                    );
                     continue;
                 }
             };
@@ -77,8 +107,12 @@ impl<'a> Printing<'a> {
     #[inline(always)]
     fn values(&self, group: Group) -> Values<'a> {
         match group {
-            Group::One(Place::Operand(index)) if self.format.is_fixed => self.op.operands().slice(index..index + 1),
-            Group::One(Place::Result(index)) if self.format.is_fixed => self.op.results().slice(index..index + 1),
+            Group::One(Place::Operand(index)) if self.format.is_fixed => {
+                self.op.operands().slice(index..index + 1)
+            }
+            Group::One(Place::Result(index)) if self.format.is_fixed => {
+                self.op.results().slice(index..index + 1)
+            }
             Group::One(place) => place.values_in(self.op),
             Group::Operands => self.op.operands(),
             Group::Results => self.op.results(),
@@ -86,23 +120,35 @@ impl<'a> Printing<'a> {
     }
 
     fn has_usual_types(&self) -> bool {
-        self.compiled.links.iter().filter(|link| !link.is_enforced).all(|link| {
-            let usual = link.source.type_in(self.compiled.def, self.op);
-            link.target.values_in(self.op).types().all(|ty| Some(ty) == usual)
-        })
+        self.compiled
+            .links
+            .iter()
+            .filter(|link| !link.is_enforced)
+            .all(|link| {
+                let usual = link.source.type_in(self.compiled.def, self.op);
+                link.target
+                    .values_in(self.op)
+                    .types()
+                    .all(|ty| Some(ty) == usual)
+            })
     }
 
     fn is_present(&self, anchor: &Element) -> bool {
-        let (op, def) = (self.op, self.compiled.def);
+        let op = self.op;
+        let def = self.compiled.def;
         match *anchor {
             Element::Operands(group) | Element::Types(group) => !self.values(group).is_empty(),
-            Element::Region(index) => parts(op.regions(), def.regions, index).any(|region| region.entry().is_some()),
+            Element::Region(index) => {
+                parts(op.regions(), def.regions, index).any(|region| region.entry().is_some())
+            }
             Element::Successor(index) => op.successors().len() > index,
             Element::Property(index, _) => {
                 let property = &def.properties[index];
-                self.compiled
-                    .property(op, index)
-                    .is_some_and(|value| property.default.is_none_or(|default| default(op.context()) != value))
+                self.compiled.property(op, index).is_some_and(|value| {
+                    property
+                        .default
+                        .is_none_or(|default| default(op.context()) != value)
+                })
             }
             _ => true,
         }
@@ -118,19 +164,23 @@ fn print_property<'p, 'a>(
     let context = printer.context();
     match (style, bare) {
         (PropertyStyle::Flag, _) => printer,
-        (PropertyStyle::Keyword(def), _) => {
-            printer.optional(value.as_enum(context, def), |printer, value| printer.enumerant(def, value))
-        }
-        (PropertyStyle::Quoted(def), _) => {
-            printer.optional(value.as_enum(context, def), |printer, value| printer.quoted_enumerant(def, value))
-        }
+        (PropertyStyle::Keyword(def), _) => printer
+            .optional(value.as_enum(context, def), |printer, value| {
+                printer.enumerant(def, value)
+            }),
+        (PropertyStyle::Quoted(def), _) => printer
+            .optional(value.as_enum(context, def), |printer, value| {
+                printer.quoted_enumerant(def, value)
+            }),
         (PropertyStyle::Symbol, _) => printer.optional(value.as_text(context), Printer::symbol),
         (PropertyStyle::Custom(directive), _) => {
             (directive.print)(printer, value);
             printer
         }
         (PropertyStyle::Bare, Bare::Type(_)) => printer.attr_without_type(value),
-        (PropertyStyle::Bare, Bare::EnumName(_) | Bare::AttrName(_)) => printer.attr_without_name(value),
+        (PropertyStyle::Bare, Bare::EnumName(_) | Bare::AttrName(_)) => {
+            printer.attr_without_name(value)
+        }
         (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) => printer.attr(value),
     }
 }

@@ -11,7 +11,10 @@ struct After {
     is_punctuation: bool,
 }
 
-const WORD: After = After { wants_space: true, is_punctuation: false };
+const WORD: After = After {
+    wants_space: true,
+    is_punctuation: false,
+};
 
 pub(super) fn space(elements: Vec<Element>) -> Vec<Element> {
     let mut after = WORD;
@@ -25,13 +28,19 @@ fn spaced(elements: Vec<Element>, after: &mut After) -> Vec<Element> {
         let needs_space = match &mut element {
             Element::Token(token) => {
                 let is_word = token.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
-                *after = After { wants_space: !matches!(*token, "<" | "(" | "{" | "["), is_punctuation: !is_word };
+                *after = After {
+                    wants_space: !matches!(*token, "<" | "(" | "{" | "["),
+                    is_punctuation: !is_word,
+                };
                 let clings = matches!(*token, ">" | ")" | "}" | "]" | ",")
                     || !before.is_punctuation && matches!(*token, "<" | "(" | "{" | "[");
                 before.wants_space && !clings
             }
             Element::Space | Element::Glue => {
-                *after = After { wants_space: false, is_punctuation: true };
+                *after = After {
+                    wants_space: false,
+                    is_punctuation: true,
+                };
                 false
             }
             Element::Newline => false,
@@ -54,7 +63,9 @@ fn spaced(elements: Vec<Element>, after: &mut After) -> Vec<Element> {
                 before.wants_space || !before.is_punctuation
             }
         };
-        out.extend(needs_space.then_some(Element::Space));
+        if needs_space {
+            out.push(Element::Space);
+        }
         if !matches!(element, Element::Glue) {
             out.push(element);
         }

@@ -30,21 +30,47 @@ fn draw_op(picture: &mut Picture, op: Op<'_>, block: Option<NodeIndex>) {
 /// Returns the node of the entry block.
 fn draw_region(picture: &mut Picture, region: Region<'_>) -> Option<NodeIndex> {
     let numbered = region.blocks().enumerate();
-    let nodes: FxHashMap<_, _> =
-        numbered.map(|(position, block)| (block.id(), picture.node(&label(block, position)))).collect();
+    let nodes: FxHashMap<_, _> = numbered
+        .map(|(position, block)| (block.id(), picture.node(&label(block, position))))
+        .collect();
     for block in region.blocks() {
-        let (node, targets) = (nodes[&block.id()], block.last_op().into_iter().flat_map(Op::branch_targets));
+        let node = nodes[&block.id()];
+        let targets = block.last_op().into_iter().flat_map(Op::branch_targets);
         let has_choice = targets.clone().nth(1).is_some();
-        for (position, &target) in targets.filter_map(|target| nodes.get(&target.id())).enumerate() {
-            picture.graph.add_edge(node, target, if has_choice { position.to_string() } else { String::new() });
+        for (position, &target) in targets
+            .filter_map(|target| nodes.get(&target.id()))
+            .enumerate()
+        {
+            picture.graph.add_edge(
+                node,
+                target,
+                if has_choice {
+                    position.to_string()
+                } else {
+                    String::new()
+                },
+            );
         }
-        block.ops().for_each(|op| draw_op(picture, op, Some(node)));
+        for op in block.ops() {
+            draw_op(picture, op, Some(node));
+        }
     }
     region.entry().map(|entry| nodes[&entry.id()])
 }
 
 fn label(block: Block<'_>, position: usize) -> String {
-    let arguments = block.arguments().map(value_title).collect::<Vec<_>>().join(", ");
-    let head = block_title(block, position) + &if arguments.is_empty() { arguments } else { format!("({arguments})") };
-    block.ops().fold(head, |label, op| label + "\n  " + &op_title(op))
+    let arguments = block
+        .arguments()
+        .map(value_title)
+        .collect::<Vec<_>>()
+        .join(", ");
+    let head = block_title(block, position)
+        + &if arguments.is_empty() {
+            arguments
+        } else {
+            format!("({arguments})")
+        };
+    block
+        .ops()
+        .fold(head, |label, op| label + "\n  " + &op_title(op))
 }

@@ -31,11 +31,17 @@ impl<'a> Flow<'a> {
         picture.frame(&op_title(op), |picture| {
             self.node(picture, op);
             let mut own = Self::default();
-            let inside = if op.body().inner(op.id()).is_some() { &mut own } else { self };
+            let inside = if op.body().inner(op.id()).is_some() {
+                &mut own
+            } else {
+                self
+            };
             for region in op.regions() {
                 for (position, block) in region.blocks().enumerate() {
                     if region.has_many_blocks() {
-                        picture.frame(&block_title(block, position), |picture| inside.block(picture, block));
+                        picture.frame(&block_title(block, position), |picture| {
+                            inside.block(picture, block)
+                        });
                     } else {
                         inside.block(picture, block);
                     }
@@ -46,19 +52,31 @@ impl<'a> Flow<'a> {
     }
 
     fn block(&mut self, picture: &mut Picture, block: Block<'a>) {
-        self.definitions
-            .extend(block.arguments().map(|argument| (argument.id(), picture.node(&value_title(argument)))));
-        block.ops().for_each(|op| self.op(picture, op));
+        self.definitions.extend(
+            block
+                .arguments()
+                .map(|argument| (argument.id(), picture.node(&value_title(argument)))),
+        );
+        for op in block.ops() {
+            self.op(picture, op);
+        }
     }
 
     fn node(&mut self, picture: &mut Picture, op: Op<'a>) {
         let context = op.context();
-        let attrs = op.attrs().iter().map(|entry| (entry.name.as_str(context), entry.value));
+        let attrs = op
+            .attrs()
+            .iter()
+            .map(|entry| (entry.name.as_str(context), entry.value));
         let attrs = attrs.filter(|(name, _)| *name != SYMBOL_NAME);
         let lines = (attrs.map(|(name, value)| format!("{name} = {}", value.display(context))))
-            .chain(op.results().map(|result| format!("-> {}", value_title(result))));
+            .chain(
+                op.results()
+                    .map(|result| format!("-> {}", value_title(result))),
+            );
         let node = picture.node(&lines.fold(op_title(op), |label, line| label + "\n" + &line));
-        self.definitions.extend(op.results().map(|result| (result.id(), node)));
+        self.definitions
+            .extend(op.results().map(|result| (result.id(), node)));
         self.users.push((op, node));
     }
 
@@ -67,7 +85,9 @@ impl<'a> Flow<'a> {
         for (op, user) in self.users {
             for (position, operand) in op.operands().enumerate() {
                 if let Some(&definition) = self.definitions.get(&operand.id()) {
-                    picture.graph.add_edge(definition, user, position.to_string());
+                    picture
+                        .graph
+                        .add_edge(definition, user, position.to_string());
                 }
             }
         }

@@ -22,41 +22,62 @@ struct Picture {
 impl Picture {
     /// A node in the current frame. Each line of `label` is shortened to what a box can hold.
     fn node(&mut self, label: &str) -> NodeIndex {
-        let node = self.graph.add_node(label.lines().map(|line| shortened(line) + "\n").collect());
+        let node = self
+            .graph
+            .add_node(label.lines().map(|line| shortened(line) + "\n").collect());
         self.frames += &format!("    {}\n", node.index());
         node
     }
 
     /// Puts the nodes that `draw` adds in a frame.
     fn frame(&mut self, title: &str, draw: impl FnOnce(&mut Self)) {
-        let title = shortened(title).replace('\\', "\\\\").replace('"', "\\\"").replace('\n', " ");
-        self.frames += &format!("    subgraph cluster_{} {{ label = \"{title}\"\n", self.frames.len());
+        let title = shortened(title)
+            .replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('\n', " ");
+        self.frames += &format!(
+            "    subgraph cluster_{} {{ label = \"{title}\"\n",
+            self.frames.len()
+        );
         with_stack(|| draw(self));
         self.frames += "    }\n";
     }
 
     fn to_dot(&self) -> String {
         let graph = Dot::with_config(&self.graph, &[Config::GraphContentOnly]);
-        format!("digraph {{\n    node [ shape = box, fontname = monospace ]\n{graph}{}}}\n", self.frames)
+        format!(
+            "digraph {{\n    node [ shape = box, fontname = monospace ]\n{graph}{}}}\n",
+            self.frames
+        )
     }
 }
 
 fn shortened(text: &str) -> String {
     const LONGEST: usize = 80;
-    text.char_indices().nth(LONGEST).map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
+    text.char_indices()
+        .nth(LONGEST)
+        .map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 /// `name @symbol`
 fn op_title(op: Op<'_>) -> String {
-    op.symbol_name().map_or(op.name().into(), |name| format!("{} @{}", op.name(), name.as_str(op.context())))
+    op.symbol_name().map_or(op.name().into(), |name| {
+        format!("{} @{}", op.name(), name.as_str(op.context()))
+    })
 }
 
 fn block_title(block: Block<'_>, position: usize) -> String {
-    block.name().map_or_else(|| format!("^bb{position}"), |name| format!("^{}", name.as_str(block.context())))
+    block.name().map_or_else(
+        || format!("^bb{position}"),
+        |name| format!("^{}", name.as_str(block.context())),
+    )
 }
 
 /// `%name: type`, or just the type.
 fn value_title(value: Value<'_>) -> String {
     let ty = value.ty().display(value.context());
-    value.name().map(|name| format!("%{}: {ty}", name.as_str(value.context()))).unwrap_or(ty)
+    value
+        .name()
+        .map(|name| format!("%{}: {ty}", name.as_str(value.context())))
+        .unwrap_or(ty)
 }

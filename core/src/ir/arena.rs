@@ -81,7 +81,10 @@ pub(crate) struct Span {
 
 impl Span {
     pub(super) fn new(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, len: range.len() as u32 }
+        Self {
+            start: range.start as u32,
+            len: range.len() as u32,
+        }
     }
 
     #[inline]
@@ -100,7 +103,11 @@ pub(crate) struct Arena<I, T> {
 
 impl<I: Id, T> Arena<I, T> {
     pub(super) fn new(owner: Owner) -> Self {
-        Self { items: Vec::new(), owner, id: PhantomData }
+        Self {
+            items: Vec::new(),
+            owner,
+            id: PhantomData,
+        }
     }
 
     #[inline]

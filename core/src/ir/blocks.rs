@@ -24,10 +24,14 @@ impl Body {
 
     /// Puts `block` in `region`, before `next` or else last, taking it from wherever it was.
     pub fn insert_block(&mut self, block: BlockId, region: RegionId, next: Option<BlockId>) {
-        debug_assert!(next.is_none_or(|next| next != block && self.blocks[next].region == Some(region)));
+        debug_assert!(
+            next.is_none_or(|next| next != block && self.blocks[next].region == Some(region))
+        );
         self.detach_block(block);
         self.blocks[block].region = Some(region);
-        self.regions[region].blocks.insert(&mut self.blocks, block, next);
+        self.regions[region]
+            .blocks
+            .insert(&mut self.blocks, block, next);
     }
 
     /// Takes `block` out of its region. It keeps its ops and can be inserted again.
@@ -58,7 +62,9 @@ impl Body {
     /// The blocks of `region`, in order.
     #[inline]
     pub fn block_ids(&self, region: RegionId) -> impl Iterator<Item = BlockId> + Clone {
-        std::iter::successors(self.regions[region].blocks.first, |&block| self.blocks[block].links.next)
+        std::iter::successors(self.regions[region].blocks.first, |&block| {
+            self.blocks[block].links.next
+        })
     }
 
     /// Names `block`, or leaves its name to the printer. Names need not be unique.
@@ -86,8 +92,11 @@ impl Body {
         let mut position = 0;
         self.blocks[block].arguments.retain(|&(value, _)| {
             let kept = keep(value);
-            self.values[value].origin =
-                if kept { ValueOrigin::Argument(block, position) } else { ValueOrigin::Undefined };
+            self.values[value].origin = if kept {
+                ValueOrigin::Argument(block, position)
+            } else {
+                ValueOrigin::Undefined
+            };
             position += u32::from(kept);
             kept
         });

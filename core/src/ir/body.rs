@@ -49,8 +49,16 @@ pub(super) struct Extra {
 
 impl Clone for Extra {
     fn clone(&self) -> Self {
-        let inner = self.inner.as_ref().map(|inner| with_stack(|| inner.clone()));
-        Self { successors: self.successors.clone(), regions: self.regions.clone(), inner, ..*self }
+        let inner = self
+            .inner
+            .as_ref()
+            .map(|inner| with_stack(|| inner.clone()));
+        Self {
+            successors: self.successors.clone(),
+            regions: self.regions.clone(),
+            inner,
+            ..*self
+        }
     }
 }
 
@@ -140,7 +148,9 @@ impl Body {
     /// A body with `count` empty regions.
     pub fn with_roots(count: usize) -> Self {
         let mut body = Self::new();
-        (0..count).for_each(|_| _ = body.add_root());
+        for _ in 0..count {
+            body.add_root();
+        }
         body
     }
 
@@ -204,12 +214,19 @@ impl Body {
     ///
     /// This lets a function's body be built or changed while the ops around it are being read.
     pub fn replace_inner(&mut self, op: OpId, inner: Body) -> Option<Body> {
-        self.extra_mut(op).inner.replace(Box::new(inner)).map(|old| *old)
+        self.extra_mut(op)
+            .inner
+            .replace(Box::new(inner))
+            .map(|old| *old)
     }
 
     /// How many isolated ops this body holds: the number of jobs that it can give to threads.
     pub fn inner_count(&self) -> usize {
-        self.extras.items.iter().filter(|extra| extra.inner.is_some()).count()
+        self.extras
+            .items
+            .iter()
+            .filter(|extra| extra.inner.is_some())
+            .count()
     }
 
     #[inline]
@@ -218,7 +235,9 @@ impl Body {
     }
 
     pub(super) fn extra_mut(&mut self, op: OpId) -> &mut Extra {
-        let extra = *self.ops[op].extra.get_or_insert_with(|| self.extras.push(Extra::default()));
+        let extra = *self.ops[op]
+            .extra
+            .get_or_insert_with(|| self.extras.push(Extra::default()));
         &mut self.extras[extra]
     }
 }

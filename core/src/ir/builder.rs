@@ -18,11 +18,19 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     /// A builder that inserts at `point`, with no location.
     pub fn new(context: &'a Context, body: &'a mut Body, point: InsertPoint) -> Self {
-        Self { point: Some(point), ..Self::unplaced(context, body) }
+        Self {
+            point: Some(point),
+            ..Self::unplaced(context, body)
+        }
     }
 
     pub(crate) fn unplaced(context: &'a Context, body: &'a mut Body) -> Self {
-        Self { context, body, point: None, location: Location::Unknown }
+        Self {
+            context,
+            body,
+            point: None,
+            location: Location::Unknown,
+        }
     }
 
     /// The context.
@@ -79,12 +87,14 @@ impl<'a> Builder<'a> {
 
     /// Puts new ops before `op`, with its location.
     pub fn before(&mut self, op: OpId) -> &mut Self {
-        self.set_location(self.op(op).location()).at(InsertPoint::Before(op))
+        self.set_location(self.op(op).location())
+            .at(InsertPoint::Before(op))
     }
 
     /// Puts new ops after `op`, with its location.
     pub fn after(&mut self, op: OpId) -> &mut Self {
-        self.set_location(self.op(op).location()).at(InsertPoint::After(op))
+        self.set_location(self.op(op).location())
+            .at(InsertPoint::After(op))
     }
 
     /// Where new ops go.
@@ -92,14 +102,17 @@ impl<'a> Builder<'a> {
     /// # Panics
     /// If this is a rewriter that has not been given a place.
     pub fn point(&self) -> InsertPoint {
-        self.point.expect("say where new ops go first, with `before`, `after` or `at`")
+        self.point
+            .expect("say where new ops go first, with `before`, `after` or `at`")
     }
 
     /// Runs `build` with new ops going to `point`, and then comes back.
     pub fn visiting<R>(&mut self, point: InsertPoint, build: impl FnOnce(&mut Self) -> R) -> R {
-        let (outer, location) = (self.point.replace(point), self.location);
+        let outer = self.point.replace(point);
+        let location = self.location;
         let built = build(self);
-        (self.point, self.location) = (outer, location);
+        self.point = outer;
+        self.location = location;
         built
     }
 
@@ -123,7 +136,11 @@ impl<'a> Builder<'a> {
 
     /// Creates an op that has only operands and one result, and returns that.
     pub fn emit(&mut self, def: &OpDef, operands: &[ValueId], result: Type) -> ValueId {
-        self.insert_value(self.start(def).operands(operands.iter().copied()).result(result))
+        self.insert_value(
+            self.start(def)
+                .operands(operands.iter().copied())
+                .result(result),
+        )
     }
 
     /// Puts `op` here, taking it from wherever it was.
@@ -143,11 +160,15 @@ impl<'a> Builder<'a> {
     /// A new block at the end of `region`, with arguments of these types.
     pub fn add_block(&mut self, region: RegionId, arguments: &[Type]) -> BlockId {
         let block = self.body.add_block(region);
-        arguments.iter().for_each(|&ty| _ = self.body.add_argument(block, ty, self.location));
+        for &ty in arguments.iter() {
+            self.body.add_argument(block, ty, self.location);
+        }
         block
     }
 
     fn block_of(&self, op: OpId) -> BlockId {
-        self.body.ops[op].block.expect("the op has just been inserted")
+        self.body.ops[op]
+            .block
+            .expect("the op has just been inserted")
     }
 }

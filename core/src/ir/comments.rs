@@ -56,7 +56,9 @@ impl Body {
 
     /// Sets the comment at `anchor`. It moves with its op, block or region, and is gone once that is erased.
     pub fn set_comment(&mut self, anchor: CommentAnchor, comment: Comment) {
-        self.comments.get_or_insert_default().insert(anchor, comment);
+        self.comments
+            .get_or_insert_default()
+            .insert(anchor, comment);
     }
 
     #[inline]

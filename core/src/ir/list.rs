@@ -11,7 +11,10 @@ pub(crate) struct Links<I> {
 
 impl<I> Default for Links<I> {
     fn default() -> Self {
-        Self { previous: None, next: None }
+        Self {
+            previous: None,
+            next: None,
+        }
     }
 }
 
@@ -27,14 +30,22 @@ pub(crate) struct List<I> {
 
 impl<I> Default for List<I> {
     fn default() -> Self {
-        Self { first: None, last: None }
+        Self {
+            first: None,
+            last: None,
+        }
     }
 }
 
 impl<I: Id> List<I> {
     /// Puts `item` before `next`, or last if there is no `next`.
     #[inline(always)]
-    pub(super) fn insert<T: Linked<I>>(&mut self, arena: &mut Arena<I, T>, item: I, next: Option<I>) {
+    pub(super) fn insert<T: Linked<I>>(
+        &mut self,
+        arena: &mut Arena<I, T>,
+        item: I,
+        next: Option<I>,
+    ) {
         let previous = match next {
             Some(next) => arena[next].links().previous.replace(item),
             None => self.last.replace(item),

@@ -76,13 +76,19 @@ impl Module {
     }
 
     /// A `builtin.module` whose one block is filled by `fill`.
-    pub fn build(context: &Context, location: Location, fill: impl FnOnce(&mut Body, BlockId)) -> Self {
+    pub fn build(
+        context: &Context,
+        location: Location,
+        fill: impl FnOnce(&mut Body, BlockId),
+    ) -> Self {
         let mut inner = Body::new();
         let region = inner.add_root();
         let block = inner.add_block(region);
         fill(&mut inner, block);
         let mut body = Body::new();
-        let top = NewOp::new(context, &builtin::MODULE, location).inner(inner).create(&mut body);
+        let top = NewOp::new(context, &builtin::MODULE, location)
+            .inner(inner)
+            .create(&mut body);
         Self::new(context, body, top)
     }
 

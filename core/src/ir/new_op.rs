@@ -38,13 +38,18 @@ struct Groups<T> {
 
 impl<T> Groups<T> {
     fn new() -> Self {
-        Self { items: SmallVec::new(), sizes: SmallVec::new() }
+        Self {
+            items: SmallVec::new(),
+            sizes: SmallVec::new(),
+        }
     }
 
     #[inline]
     fn add(&mut self, items: impl IntoIterator<Item = T>) {
         let before = self.items.len();
-        items.into_iter().for_each(|item| self.items.push(item));
+        for item in items {
+            self.items.push(item);
+        }
         self.sizes.push((self.items.len() - before) as u32);
     }
 }
@@ -58,8 +63,17 @@ impl<'c> NewOp<'c> {
     /// Starts an op of any name.
     #[inline]
     pub fn named(context: &'c Context, name: OpName, location: Location) -> Self {
-        let (operands, results) = (Groups::new(), Groups::new());
-        Self { context, name, location, operands, results, attributes: SmallVec::new(), extra: None }
+        let operands = Groups::new();
+        let results = Groups::new();
+        Self {
+            context,
+            name,
+            location,
+            operands,
+            results,
+            attributes: SmallVec::new(),
+            extra: None,
+        }
     }
 
     /// The context that the op's types and attributes are in.
@@ -116,7 +130,8 @@ impl<'c> NewOp<'c> {
     #[inline]
     pub fn attr(&mut self, name: &str, value: impl Into<Option<Attr>>) -> &mut Self {
         if let Some(value) = value.into() {
-            self.attributes.push(NamedAttr::new(self.context, name, value));
+            self.attributes
+                .push(NamedAttr::new(self.context, name, value));
         }
         self
     }
@@ -124,13 +139,18 @@ impl<'c> NewOp<'c> {
     /// Sets several properties or attributes.
     #[inline]
     pub fn attrs(&mut self, entries: impl IntoIterator<Item = NamedAttr>) -> &mut Self {
-        entries.into_iter().for_each(|entry| self.attributes.push(entry));
+        for entry in entries {
+            self.attributes.push(entry);
+        }
         self
     }
 
     /// The value that `name` has been set to.
     pub fn get_attr(&self, name: &str) -> Option<Attr> {
-        let entry = self.attributes.iter().rfind(|entry| entry.name.as_str(self.context) == name);
+        let entry = self
+            .attributes
+            .iter()
+            .rfind(|entry| entry.name.as_str(self.context) == name);
         entry.map(|entry| entry.value)
     }
 
@@ -165,13 +185,19 @@ impl<'c> NewOp<'c> {
 
     /// Whether the op's regions belong in a body of its own.
     pub fn is_isolated(&self) -> bool {
-        self.name.def(self.context).is_some_and(|def| def.has(Traits::ISOLATED))
+        self.name
+            .def(self.context)
+            .is_some_and(|def| def.has(Traits::ISOLATED))
     }
 
     /// The dictionary that the op gets: what has been set, with any defaults and segment sizes.
     #[inline]
     pub fn attributes(&mut self) -> Attr {
-        if let Some(compiled) = self.name.compiled(self.context).filter(|compiled| compiled.has_implied_properties) {
+        if let Some(compiled) = self
+            .name
+            .compiled(self.context)
+            .filter(|compiled| compiled.has_implied_properties)
+        {
             self.add_implied_properties(compiled);
         }
         match *self.attributes {
@@ -183,9 +209,17 @@ impl<'c> NewOp<'c> {
     /// Creates the op, in no block. Its successors and regions move out of `self`.
     pub fn create(&mut self, body: &mut Body) -> OpId {
         let attributes = self.attributes();
-        let op = body.create_op(self.name, self.location, &self.operands.items, &self.results.items, attributes);
+        let op = body.create_op(
+            self.name,
+            self.location,
+            &self.operands.items,
+            &self.results.items,
+            attributes,
+        );
         if let Some(extra) = self.extra.take() {
-            extra.regions.iter().for_each(|&region| body.regions[region].op = Some(op));
+            for &region in extra.regions.iter() {
+                body.regions[region].op = Some(op);
+            }
             body.ops[op].extra = Some(body.extras.push(*extra));
         }
         op
@@ -215,7 +249,10 @@ impl<'c> NewOp<'c> {
         given: &[Option<&[Type]>],
     ) -> Option<Type> {
         let Some((derivation, source)) = def.results[index].derivation else {
-            return def.results[index].constraint.builder().map(|build| build(self.context));
+            return def.results[index]
+                .constraint
+                .builder()
+                .map(|build| build(self.context));
         };
         let source = match Place::named(def, source)? {
             Place::Operand(group) => {
@@ -233,7 +270,8 @@ impl<'c> NewOp<'c> {
     }
 
     fn add_implied_properties(&mut self, compiled: &Compiled) {
-        let (context, def) = (self.context, compiled.def);
+        let context = self.context;
+        let def = compiled.def;
         let sizes = |sizes: &[u32]| Attr::i32_array(context, sizes.iter().map(|&size| size as i32));
         if compiled.segments_operands
             && self.operands.sizes.len() == def.operands.len()
@@ -248,7 +286,10 @@ impl<'c> NewOp<'c> {
             self.attr(RESULT_SEGMENTS, sizes(&self.results.sizes));
         }
         for property in def.properties {
-            if let Some(default) = property.default.filter(|_| self.get_attr(property.name).is_none()) {
+            if let Some(default) = property
+                .default
+                .filter(|_| self.get_attr(property.name).is_none())
+            {
                 self.attr(property.name, default(context));
             }
         }

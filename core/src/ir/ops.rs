@@ -45,13 +45,24 @@ impl Body {
         results: &[Type],
         attributes: Attr,
     ) -> OpId {
-        let (op, first_result) = (self.ops.id(self.ops.len()), self.values.len());
+        let op = self.ops.id(self.ops.len());
+        let first_result = self.values.len();
         for &ty in results {
             self.create_value(ty, ValueOrigin::Result(op));
         }
-        let (operands, results) = (self.add_uses(op, operands), Span::new(first_result..self.values.len()));
+        let operands = self.add_uses(op, operands);
+        let results = Span::new(first_result..self.values.len());
         let links = Default::default();
-        self.ops.items.push(OpData { name, location, attributes, block: None, links, operands, results, extra: None });
+        self.ops.items.push(OpData {
+            name,
+            location,
+            attributes,
+            block: None,
+            links,
+            operands,
+            results,
+            extra: None,
+        });
         op
     }
 
@@ -62,7 +73,11 @@ impl Body {
     #[inline]
     pub fn insert(&mut self, op: OpId, point: InsertPoint) {
         self.detach(op);
-        let block_of = |beside: OpId| self.ops[beside].block.expect("cannot insert beside an op that is in no block");
+        let block_of = |beside: OpId| {
+            self.ops[beside]
+                .block
+                .expect("cannot insert beside an op that is in no block")
+        };
         let (block, next) = match point {
             InsertPoint::Start(block) => (block, self.blocks[block].ops.first),
             InsertPoint::End(block) => (block, None),
@@ -92,7 +107,9 @@ impl Body {
         while let Some(op) = pending.pop() {
             self.detach(op);
             self.set_operands(op, &[]);
-            let Some(extra) = self.ops[op].extra else { continue };
+            let Some(extra) = self.ops[op].extra else {
+                continue;
+            };
             for region in std::mem::take(&mut self.extras[extra]).regions {
                 pending.extend(self.block_ids(region).flat_map(|block| self.op_ids(block)));
             }
@@ -112,7 +129,8 @@ impl Body {
 
     /// The ops of this body that are inside `op`, in the order of [`all_ops`](Self::all_ops).
     pub fn ops_inside(&self, op: OpId) -> Vec<OpId> {
-        self.extra(op).map_or(Vec::new(), |extra| self.ops_under(&extra.regions))
+        self.extra(op)
+            .map_or(Vec::new(), |extra| self.ops_under(&extra.regions))
     }
 
     /// The name of each op that this body has ever had, erased ones included. It is much faster than a walk.
@@ -127,16 +145,21 @@ impl Body {
 
     fn ops_under(&self, regions: &[RegionId]) -> Vec<OpId> {
         let directly_in = |regions| {
-            <[RegionId]>::iter(regions).flat_map(|&region| self.block_ids(region)).flat_map(|block| self.op_ids(block))
+            <[RegionId]>::iter(regions)
+                .flat_map(|&region| self.block_ids(region))
+                .flat_map(|block| self.op_ids(block))
         };
-        let (mut found, mut open) = (Vec::new(), vec![directly_in(regions)]);
+        let mut found = Vec::new();
+        let mut open = vec![directly_in(regions)];
         while let Some(ops) = open.last_mut() {
             match ops.next() {
                 Some(op) => {
                     found.push(op);
                     open.extend(self.extra(op).map(|extra| directly_in(&extra.regions)));
                 }
-                None => _ = open.pop(),
+                None => {
+                    open.pop();
+                }
             }
         }
         found
@@ -148,7 +171,11 @@ impl Body {
     /// If the op has no such result.
     #[inline]
     pub fn result(&self, op: OpId, index: usize) -> ValueId {
-        self.values.id(self.ops[op].results.range().nth(index).expect("the op has no result at this index"))
+        self.values.id(self.ops[op]
+            .results
+            .range()
+            .nth(index)
+            .expect("the op has no result at this index"))
     }
 
     /// Sets the property or attribute `name` of `op`, or removes it if `value` is `None`.
@@ -192,7 +219,9 @@ impl Body {
     /// Takes the regions from `op`, which is not isolated, so that a [`NewOp`](super::NewOp) can have them.
     pub fn take_regions(&mut self, op: OpId) -> Vec<RegionId> {
         let regions = std::mem::take(&mut self.extra_mut(op).regions);
-        regions.iter().for_each(|&region| self.regions[region].op = None);
+        for &region in regions.iter() {
+            self.regions[region].op = None;
+        }
         regions.into_vec()
     }
 }

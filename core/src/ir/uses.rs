@@ -22,7 +22,12 @@ impl Body {
 
     #[inline]
     pub(super) fn create_value(&mut self, ty: Type, origin: ValueOrigin) -> ValueId {
-        self.values.push(ValueData { ty, name: None, origin, uses: Default::default() })
+        self.values.push(ValueData {
+            ty,
+            name: None,
+            origin,
+            uses: Default::default(),
+        })
     }
 
     /// The type of `value`.
@@ -43,9 +48,15 @@ impl Body {
 
     /// The operands that use `value`, oldest first.
     pub fn uses(&self, value: ValueId) -> impl Iterator<Item = Use> + Clone {
-        std::iter::successors(self.values[value].uses.first, |&used| self.uses[used].links.next).map(|used| {
+        std::iter::successors(self.values[value].uses.first, |&used| {
+            self.uses[used].links.next
+        })
+        .map(|used| {
             let op = self.uses[used].op;
-            Use { op, index: used.index() - self.ops[op].operands.start as usize }
+            Use {
+                op,
+                index: used.index() - self.ops[op].operands.start as usize,
+            }
         })
     }
 
@@ -54,7 +65,11 @@ impl Body {
     /// # Panics
     /// If the op has no such operand.
     pub fn set_operand(&mut self, op: OpId, index: usize, value: ValueId) {
-        let position = self.ops[op].operands.range().nth(index).expect("the op has no operand at this index");
+        let position = self.ops[op]
+            .operands
+            .range()
+            .nth(index)
+            .expect("the op has no operand at this index");
         self.redirect(self.uses.id(position), value);
     }
 
@@ -71,7 +86,11 @@ impl Body {
     pub(super) fn add_uses(&mut self, op: OpId, values: &[ValueId]) -> Span {
         let start = self.uses.len();
         for &value in values {
-            let used = self.uses.push(UseData { value, op, links: Default::default() });
+            let used = self.uses.push(UseData {
+                value,
+                op,
+                links: Default::default(),
+            });
             self.values[value].uses.insert(&mut self.uses, used, None);
         }
         Span::new(start..self.uses.len())

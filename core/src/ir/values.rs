@@ -24,7 +24,12 @@ pub struct Values<'a> {
 impl<'a> Values<'a> {
     #[inline]
     pub(super) fn new(context: &'a Context, body: &'a Body, source: Source, span: Span) -> Self {
-        Self { context, body, source, range: span.range() }
+        Self {
+            context,
+            body,
+            source,
+            range: span.range(),
+        }
     }
 
     #[inline]
@@ -53,18 +58,25 @@ impl<'a> Values<'a> {
     #[inline]
     pub fn slice(&self, range: Range<usize>) -> Self {
         let position = |index: usize| self.range.start + index.min(self.range.len());
-        Self { range: position(range.start.min(range.end))..position(range.end), ..self.clone() }
+        Self {
+            range: position(range.start.min(range.end))..position(range.end),
+            ..self.clone()
+        }
     }
 
     /// The type of each value.
     #[inline]
-    pub fn types(self) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + Clone + use<'a> {
+    pub fn types(
+        self,
+    ) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + Clone + use<'a> {
         self.map(Value::ty)
     }
 
     /// The id of each value.
     #[inline]
-    pub fn ids(self) -> impl ExactSizeIterator<Item = ValueId> + DoubleEndedIterator + Clone + use<'a> {
+    pub fn ids(
+        self,
+    ) -> impl ExactSizeIterator<Item = ValueId> + DoubleEndedIterator + Clone + use<'a> {
         self.map(Value::id)
     }
 }
@@ -85,14 +97,25 @@ impl<'a> Iterator for Values<'a> {
     /// Asks where the values are once, and not for each.
     #[inline(always)]
     fn fold<B, F: FnMut(B, Value<'a>) -> B>(self, start: B, step: F) -> B {
-        let Self { context, body, source, range } = self;
+        let Self {
+            context,
+            body,
+            source,
+            range,
+        } = self;
         let view = |id| body.value(context, id);
         match source {
-            Source::Operands => body.uses.items[range].iter().map(|used| view(used.value)).fold(start, step),
-            Source::Results => range.map(|position| view(body.values.id(position))).fold(start, step),
-            Source::Arguments(block) => {
-                body.blocks[block].arguments[range].iter().map(|&(id, _)| view(id)).fold(start, step)
-            }
+            Source::Operands => body.uses.items[range]
+                .iter()
+                .map(|used| view(used.value))
+                .fold(start, step),
+            Source::Results => range
+                .map(|position| view(body.values.id(position)))
+                .fold(start, step),
+            Source::Arguments(block) => body.blocks[block].arguments[range]
+                .iter()
+                .map(|&(id, _)| view(id))
+                .fold(start, step),
         }
     }
 

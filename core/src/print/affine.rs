@@ -7,31 +7,51 @@ use crate::limits::with_stack;
 
 impl Printer<'_> {
     pub(super) fn affine_map(&mut self, map: &AffineMap) -> &mut Self {
-        self.affine_variables(map.dimensions, map.symbols).text(" -> (").list(&map.results, Self::whole_expr).text(")")
+        self.affine_variables(map.dimensions, map.symbols)
+            .text(" -> (")
+            .list(&map.results, Self::whole_expr)
+            .text(")")
     }
 
     pub(super) fn integer_set(&mut self, set: &IntegerSet) -> &mut Self {
-        self.affine_variables(set.dimensions, set.symbols).text(" : (").list(
-            &set.constraints,
-            |printer, constraint| {
-                printer.whole_expr(&constraint.expr).text(if constraint.is_equality { " == 0" } else { " >= 0" })
-            },
-        );
+        self.affine_variables(set.dimensions, set.symbols)
+            .text(" : (")
+            .list(&set.constraints, |printer, constraint| {
+                printer
+                    .whole_expr(&constraint.expr)
+                    .text(if constraint.is_equality {
+                        " == 0"
+                    } else {
+                        " >= 0"
+                    })
+            });
         self.text(")")
     }
 
     fn affine_variables(&mut self, dimensions: u32, symbols: u32) -> &mut Self {
-        self.text("(").list(0..dimensions, |printer, index| printer.text("d").integer(index)).text(")");
+        self.text("(")
+            .list(0..dimensions, |printer, index| {
+                printer.text("d").integer(index)
+            })
+            .text(")");
         if symbols == 0 {
             self
         } else {
-            self.text("[").list(0..symbols, |printer, index| printer.text("s").integer(index)).text("]")
+            self.text("[")
+                .list(0..symbols, |printer, index| {
+                    printer.text("s").integer(index)
+                })
+                .text("]")
         }
     }
 
     /// MLIR simplifies an expression as it reads it, so its style shows the simplified one.
     fn whole_expr(&mut self, expr: &AffineExpr) -> &mut Self {
-        if self.style() == Style::Mlir { self.expr(&expr.simplified()) } else { self.expr(expr) }
+        if self.style() == Style::Mlir {
+            self.expr(&expr.simplified())
+        } else {
+            self.expr(expr)
+        }
     }
 
     fn expr(&mut self, expr: &AffineExpr) -> &mut Self {
@@ -39,11 +59,18 @@ impl Printer<'_> {
             AffineExpr::Dimension(index) => self.text("d").integer(*index),
             AffineExpr::Symbol(index) => self.text("s").integer(*index),
             Constant(value) => self.integer(*value),
-            Binary(operator, operands) => with_stack(|| self.binary_expr(*operator, &operands[0], &operands[1])),
+            Binary(operator, operands) => {
+                with_stack(|| self.binary_expr(*operator, &operands[0], &operands[1]))
+            }
         }
     }
 
-    fn binary_expr(&mut self, operator: AffineOperator, left: &AffineExpr, right: &AffineExpr) -> &mut Self {
+    fn binary_expr(
+        &mut self,
+        operator: AffineOperator,
+        left: &AffineExpr,
+        right: &AffineExpr,
+    ) -> &mut Self {
         let operator = match operator {
             AffineOperator::Add => return self.expr(left).addend(right),
             AffineOperator::Mul if *right == Constant(-1) && left.negation_wraps() => {
@@ -63,7 +90,9 @@ impl Printer<'_> {
         match expr {
             Constant(value @ MOST_NEGATIVE..0) => self.text(" - ").integer(-value),
             Binary(AffineOperator::Mul, operands) => match &**operands {
-                [term, Constant(-1)] if term.negation_wraps() => self.text(" - ").enclosed(term, is_sum(term)),
+                [term, Constant(-1)] if term.negation_wraps() => {
+                    self.text(" - ").enclosed(term, is_sum(term))
+                }
                 [term, Constant(factor @ MOST_NEGATIVE..-1)] => {
                     self.text(" - ").factor(term).text(" * ").integer(-factor)
                 }
@@ -81,7 +110,11 @@ impl Printer<'_> {
     }
 
     fn enclosed(&mut self, expr: &AffineExpr, has_parentheses: bool) -> &mut Self {
-        if has_parentheses { self.text("(").expr(expr).text(")") } else { self.expr(expr) }
+        if has_parentheses {
+            self.text("(").expr(expr).text(")")
+        } else {
+            self.expr(expr)
+        }
     }
 }
 

@@ -20,13 +20,21 @@ enum Elide {
 impl Printer<'_> {
     /// Prints an attribute.
     pub fn attr(&mut self, attr: Attr) -> &mut Self {
-        if self.outer_alias(attr) { self } else { self.attr_with(attr, Elide::Never) }
+        if self.outer_alias(attr) {
+            self
+        } else {
+            self.attr_with(attr, Elide::Never)
+        }
     }
 
     /// Prints an attribute where any form of it can be read, as by `Parser::attribute`. Unlike
     /// [`attr`](Self::attr), it uses the alias of an array, a dictionary or `dense<...>` too.
     pub fn attr_or_alias(&mut self, attr: Attr) -> &mut Self {
-        if self.alias(attr.into()) { self } else { self.attr_with(attr, Elide::Never) }
+        if self.alias(attr.into()) {
+            self
+        } else {
+            self.attr_with(attr, Elide::Never)
+        }
     }
 
     /// Prints an attribute without its `: type`.
@@ -35,36 +43,59 @@ impl Printer<'_> {
     }
 
     pub(super) fn attr_without_default_type(&mut self, attr: Attr) -> &mut Self {
-        if self.alias(attr.into()) { self } else { self.attr_with(attr, Elide::Default) }
+        if self.alias(attr.into()) {
+            self
+        } else {
+            self.attr_with(attr, Elide::Default)
+        }
     }
 
     /// Prints a dialect's attribute without its `#dialect.name`, unless nothing would be left.
     pub(crate) fn attr_without_name(&mut self, attr: Attr) -> &mut Self {
         let start = self.out.len();
         match attr.kind(self.context()) {
-            AttrKind::Enum { def, value } => _ = self.text("<").enumerant(def, *value).text(">"),
+            AttrKind::Enum { def, value } => {
+                self.text("<").enumerant(def, *value).text(">");
+            }
             AttrKind::Dialect { def, params } => print_params(self, def, params),
             _ => {}
         }
-        if self.out.len() == start { self.attr(attr) } else { self }
+        if self.out.len() == start {
+            self.attr(attr)
+        } else {
+            self
+        }
     }
 
-    pub(super) fn dictionary<'e>(&mut self, entries: impl IntoIterator<Item = &'e NamedAttr>) -> &mut Self {
+    pub(super) fn dictionary<'e>(
+        &mut self,
+        entries: impl IntoIterator<Item = &'e NamedAttr>,
+    ) -> &mut Self {
         self.text("{").list(entries, |printer, entry| {
             printer.keyword_or_string(entry.name);
-            if entry.value == Attr::UNIT { printer } else { printer.text(" = ").attr_or_alias(entry.value) }
+            if entry.value == Attr::UNIT {
+                printer
+            } else {
+                printer.text(" = ").attr_or_alias(entry.value)
+            }
         });
         self.text("}")
     }
 
     fn attr_with(&mut self, attr: Attr, elide: Elide) -> &mut Self {
         let start = self.out.len();
-        let cached = self.shared.number_texts.get(attr.index()).filter(|_| match attr.kind(self.context()) {
-            AttrKind::Dense { elements, .. } => elements.bytes().len() <= LONGEST_CACHED_ELEMENTS,
-            kind => matches!(kind, AttrKind::Float { .. }),
+        let cached = self.shared.number_texts.get(attr.index()).filter(|_| {
+            match attr.kind(self.context()) {
+                AttrKind::Dense { elements, .. } => {
+                    elements.bytes().len() <= LONGEST_CACHED_ELEMENTS
+                }
+                kind => matches!(kind, AttrKind::Float { .. }),
+            }
         });
         match cached.and_then(|cached| cached.get()) {
-            Some(text) => _ = self.text(text),
+            Some(text) => {
+                self.text(text);
+            }
             None => {
                 with_stack(|| self.attr_value(attr));
                 cached.map(|cached| cached.get_or_init(|| self.out[start..].into()));
@@ -89,35 +120,63 @@ impl Printer<'_> {
             AttrKind::Integer { ty, bits } | AttrKind::Float { ty, bits } => self.number(*ty, bits),
             AttrKind::String { text, .. } => self.string(*text),
             AttrKind::Type(ty) => self.ty(*ty),
-            AttrKind::Array(items) => {
-                self.text("[").list(items.iter().copied(), Self::attr_without_default_type).text("]")
-            }
+            AttrKind::Array(items) => self
+                .text("[")
+                .list(items.iter().copied(), Self::attr_without_default_type)
+                .text("]"),
             AttrKind::Dictionary(entries) => self.dictionary(entries),
             AttrKind::SymbolRef { root, nested } => {
-                nested.iter().fold(self.symbol(*root), |printer, &name| printer.text("::").symbol(name))
+                nested.iter().fold(self.symbol(*root), |printer, &name| {
+                    printer.text("::").symbol(name)
+                })
             }
             AttrKind::DenseArray(elements) => {
                 let element = elements.element_type();
-                self.text("array<").ty(element).text(if elements.bytes().is_empty() { "" } else { ": " });
-                self.list(elements.numbers(), |printer, bits| printer.number(element, &bits)).text(">")
+                self.text("array<")
+                    .ty(element)
+                    .text(if elements.bytes().is_empty() {
+                        ""
+                    } else {
+                        ": "
+                    });
+                self.list(elements.numbers(), |printer, bits| {
+                    printer.number(element, &bits)
+                })
+                .text(">")
             }
             AttrKind::Dense { .. } | AttrKind::DenseStrings { .. } => {
                 self.text("dense<").dense_contents(attr).text(">")
             }
-            AttrKind::DenseResource { key, .. } => self.text("dense_resource<").keyword_or_string(*key).text(">"),
-            AttrKind::Sparse { indices, values, .. } => {
-                self.text("sparse<").sparse_contents(*indices, *values).text(">")
-            }
+            AttrKind::DenseResource { key, .. } => self
+                .text("dense_resource<")
+                .keyword_or_string(*key)
+                .text(">"),
+            AttrKind::Sparse {
+                indices, values, ..
+            } => self
+                .text("sparse<")
+                .sparse_contents(*indices, *values)
+                .text(">"),
             AttrKind::AffineMap(map) => self.text("affine_map<").affine_map(map).text(">"),
             AttrKind::IntegerSet(set) => self.text("affine_set<").integer_set(set).text(">"),
             AttrKind::Strided { strides, offset } => {
-                self.text("strided<[").list(strides.iter().copied(), Self::stride).text("]");
-                if *offset == Some(0) { self.text(">") } else { self.text(", offset: ").stride(*offset).text(">") }
+                self.text("strided<[")
+                    .list(strides.iter().copied(), Self::stride)
+                    .text("]");
+                if *offset == Some(0) {
+                    self.text(">")
+                } else {
+                    self.text(", offset: ").stride(*offset).text(">")
+                }
             }
             AttrKind::Distinct { id, value } => {
                 let id = self.shared.aliases.distinct_ids.get(id).unwrap_or(id);
                 self.text("distinct[").integer(*id).text("]<");
-                self.optional(Some(*value).filter(|&value| value != Attr::UNIT), Self::attr_or_alias).text(">")
+                self.optional(
+                    Some(*value).filter(|&value| value != Attr::UNIT),
+                    Self::attr_or_alias,
+                )
+                .text(">")
             }
             AttrKind::Location(kind) => self.text("loc(").location_of_kind(kind).text(")"),
             AttrKind::Enum { def, .. } => self.text("#").text(def.name()).attr_without_name(attr),

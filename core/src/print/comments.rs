@@ -10,7 +10,11 @@ use crate::{Block, Body, Comment, CommentAnchor, FileComments, Op, Region};
 impl Printer<'_> {
     #[inline]
     fn shown_comment<'b>(&self, body: &'b Body, anchor: CommentAnchor) -> Option<&'b Comment> {
-        if self.shared.options.shows_comments() { body.comment(anchor) } else { None }
+        if self.shared.options.shows_comments() {
+            body.comment(anchor)
+        } else {
+            None
+        }
     }
 
     /// Has the comment at `anchor` wait for the next line.
@@ -121,7 +125,9 @@ impl Printer<'_> {
     /// Those of earlier aliases that are not printed yet come first, so that comments stay in order.
     pub(super) fn with_alias_comments(&mut self, name: &str, define: impl FnOnce(&mut Self)) {
         let comments = &self.shared.aliases.comments;
-        let Some((position, _, own)) = comments.get_full(name).filter(|found| found.0 >= self.next_alias_comment)
+        let Some((position, _, own)) = comments
+            .get_full(name)
+            .filter(|found| found.0 >= self.next_alias_comment)
         else {
             return define(self);
         };

@@ -8,7 +8,11 @@ impl Printer<'_> {
     /// Prints a space and `loc(...)`, if locations are being printed.
     #[inline]
     pub fn trailing_location(&mut self, location: Location) -> &mut Self {
-        if self.shared.options.has_locations { self.text(" loc(").location(location).text(")") } else { self }
+        if self.shared.options.has_locations {
+            self.text(" loc(").location(location).text(")")
+        } else {
+            self
+        }
     }
 
     fn location(&mut self, location: Location) -> &mut Self {
@@ -20,30 +24,64 @@ impl Printer<'_> {
 
     /// Prints as [`trailing_location`](Self::trailing_location) does. MLIR uses no alias for an argument's.
     pub fn argument_location(&mut self, location: Location) -> &mut Self {
-        let kind = self.shared.options.has_locations.then(|| location.kind(self.context()));
-        self.optional(kind, |printer, kind| printer.text(" loc(").location_of_kind(&kind).text(")"))
+        let kind = self
+            .shared
+            .options
+            .has_locations
+            .then(|| location.kind(self.context()));
+        self.optional(kind, |printer, kind| {
+            printer.text(" loc(").location_of_kind(&kind).text(")")
+        })
     }
 
     pub(super) fn location_of_kind(&mut self, kind: &LocationKind) -> &mut Self {
         match *kind {
             LocationKind::Unknown => self.text("unknown"),
-            LocationKind::File { file, line, column, end_line, end_column } => {
-                self.string(file).text(":").integer(line).text(":").integer(column);
+            LocationKind::File {
+                file,
+                line,
+                column,
+                end_line,
+                end_column,
+            } => {
+                self.string(file)
+                    .text(":")
+                    .integer(line)
+                    .text(":")
+                    .integer(column);
                 match (end_line == line, end_column == column) {
                     (true, true) => self,
                     (true, false) => self.text(" to :").integer(end_column),
-                    (false, _) => self.text(" to ").integer(end_line).text(":").integer(end_column),
+                    (false, _) => self
+                        .text(" to ")
+                        .integer(end_line)
+                        .text(":")
+                        .integer(end_column),
                 }
             }
-            LocationKind::Name { name, child: Location::Unknown } => self.string(name),
-            LocationKind::Name { name, child } => self.string(name).text("(").location(child).text(")"),
-            LocationKind::CallSite { callee, caller } => {
-                self.text("callsite(").location(callee).text(" at ").location(caller).text(")")
+            LocationKind::Name {
+                name,
+                child: Location::Unknown,
+            } => self.string(name),
+            LocationKind::Name { name, child } => {
+                self.string(name).text("(").location(child).text(")")
             }
-            LocationKind::Fused { metadata, ref locations } => {
-                self.text("fused")
-                    .optional(metadata, |printer, metadata| printer.text("<").attr_or_alias(metadata).text(">"));
-                self.text("[").list(locations.iter().copied(), Self::location).text("]")
+            LocationKind::CallSite { callee, caller } => self
+                .text("callsite(")
+                .location(callee)
+                .text(" at ")
+                .location(caller)
+                .text(")"),
+            LocationKind::Fused {
+                metadata,
+                ref locations,
+            } => {
+                self.text("fused").optional(metadata, |printer, metadata| {
+                    printer.text("<").attr_or_alias(metadata).text(">")
+                });
+                self.text("[")
+                    .list(locations.iter().copied(), Self::location)
+                    .text("]")
             }
         }
     }

@@ -60,7 +60,10 @@ impl Options {
 
     /// Prints the location of each op and block argument.
     pub fn locations(self, has_locations: bool) -> Self {
-        Self { has_locations, ..self }
+        Self {
+            has_locations,
+            ..self
+        }
     }
 
     /// Spells out every type, attribute and location where it is used, with no aliases.
@@ -70,7 +73,10 @@ impl Options {
 
     /// Prints the comments that the input had. [`Style::Mlir`] never does.
     pub fn comments(self, has_comments: bool) -> Self {
-        Self { has_comments, ..self }
+        Self {
+            has_comments,
+            ..self
+        }
     }
 
     #[inline]
@@ -81,8 +87,16 @@ impl Options {
 
 /// Prints `module` to `out`, a piece at a time. Functions are printed on several threads.
 pub fn write_module(module: &Module, options: Options, out: &mut dyn io::Write) -> io::Result<()> {
-    let comments = if options.shows_comments() { module.comments() } else { &FileComments::default() };
-    let shared = Shared::new(module.context(), options, Aliases::collect(module, options, &comments.aliases));
+    let comments = if options.shows_comments() {
+        module.comments()
+    } else {
+        &FileComments::default()
+    };
+    let shared = Shared::new(
+        module.context(),
+        options,
+        Aliases::collect(module, options, &comments.aliases),
+    );
     let mut printer = Printer::new(&shared).with_sink(out);
     printer.header(comments);
     printer.leading_aliases();

@@ -73,7 +73,11 @@ impl Names {
         let body = op.body();
         let mut names = Self::empty(body, None, options, Counters::default());
         if op.block().is_some() {
-            names.regions(body.roots().iter().map(|&region| body.region(op.context(), region)));
+            names.regions(
+                body.roots()
+                    .iter()
+                    .map(|&region| body.region(op.context(), region)),
+            );
         } else {
             names.results(op);
             names.inside(op);
@@ -83,7 +87,8 @@ impl Names {
 
     /// The names of `inner`, the body of the isolated `op`.
     pub(super) fn of_inner(op: Op<'_>, inner: &Body, outer: Arc<Names>) -> Self {
-        let (options, start) = (outer.options, outer.starts.get(&op.id()).copied().unwrap_or_default());
+        let options = outer.options;
+        let start = outer.starts.get(&op.id()).copied().unwrap_or_default();
         let mut names = Self::empty(inner, Some(outer), options, start);
         names.regions(op.regions());
         names
@@ -98,15 +103,25 @@ impl Names {
     /// The name of `value`, and its position in its group.
     #[inline]
     pub(super) fn value(&self, value: Value<'_>) -> (Spelled<'_>, Option<u32>) {
-        self.holding(value.body()).map_or((Spelled::NOTHING, None), |names| {
-            let label = names.values[value.id().index()];
-            (Spelled { text: &names.text, spelling: label.spelling }, label.member)
-        })
+        self.holding(value.body())
+            .map_or((Spelled::NOTHING, None), |names| {
+                let label = names.values[value.id().index()];
+                (
+                    Spelled {
+                        text: &names.text,
+                        spelling: label.spelling,
+                    },
+                    label.member,
+                )
+            })
     }
 
     pub(super) fn block(&self, block: Block<'_>) -> Spelled<'_> {
         self.holding(block.body())
-            .map_or(Spelled::NOTHING, |names| Spelled { text: &names.text, spelling: names.blocks[block.id().index()] })
+            .map_or(Spelled::NOTHING, |names| Spelled {
+                text: &names.text,
+                spelling: names.blocks[block.id().index()],
+            })
     }
 
     fn is_readable(&self) -> bool {
@@ -115,9 +130,21 @@ impl Names {
 
     fn regions<'a>(&mut self, regions: impl DoubleEndedIterator<Item = Region<'a>>) {
         match (self.options.style, self.options.is_generic) {
-            (Style::Readable, _) => regions.for_each(|region| self.region(region)),
-            (Style::Mlir, true) => regions.rev().for_each(|region| self.region(region)),
-            (Style::Mlir, false) => regions.for_each(|region| self.scoped_region(region)),
+            (Style::Readable, _) => {
+                for region in regions {
+                    self.region(region);
+                }
+            }
+            (Style::Mlir, true) => {
+                for region in regions.rev() {
+                    self.region(region);
+                }
+            }
+            (Style::Mlir, false) => {
+                for region in regions {
+                    self.scoped_region(region);
+                }
+            }
         }
     }
 
@@ -129,9 +156,16 @@ impl Names {
         if region.op().is_none() {
             return;
         }
-        for result in region.blocks().flat_map(Block::ops).filter_map(|op| op.results().next()) {
+        for result in region
+            .blocks()
+            .flat_map(Block::ops)
+            .filter_map(|op| op.results().next())
+        {
             let spelling = self.values[result.id().index()].spelling;
-            if let Ok(entry) = self.taken.find_entry(hash(spelling.of(&self.text)), |&(seen, _)| seen == spelling) {
+            if let Ok(entry) = self
+                .taken
+                .find_entry(hash(spelling.of(&self.text)), |&(seen, _)| seen == spelling)
+            {
                 entry.remove();
             }
         }
@@ -143,7 +177,9 @@ impl Names {
         for (position, block) in region.blocks().enumerate() {
             self.name_block(block, position, &mut block_names);
             for argument in block.arguments() {
-                let spelling = self.given(argument).unwrap_or_else(|| self.numbered(position == 0));
+                let spelling = self
+                    .given(argument)
+                    .unwrap_or_else(|| self.numbered(position == 0));
                 self.values[argument.id().index()].spelling = spelling;
             }
             for op in block.ops() {
@@ -155,7 +191,9 @@ impl Names {
                 }
             }
         }
-        postponed.into_iter().rev().for_each(|op| self.inside(op));
+        for op in postponed.into_iter().rev() {
+            self.inside(op);
+        }
     }
 
     fn inside(&mut self, op: Op<'_>) {
@@ -172,17 +210,30 @@ impl Names {
     fn count(&mut self, op: Op<'_>, with_results: bool) {
         self.counters.value += u32::from(with_results && !op.results().is_empty());
         for block in op.regions().flat_map(Region::blocks) {
-            let counter = if block.is_entry() { &mut self.counters.argument } else { &mut self.counters.value };
+            let counter = if block.is_entry() {
+                &mut self.counters.argument
+            } else {
+                &mut self.counters.value
+            };
             *counter += block.arguments().len() as u32;
         }
     }
 
     fn name_block(&mut self, block: Block<'_>, position: usize, seen: &mut FxHashMap<String, u32>) {
-        let name = block.name().filter(|_| self.is_readable()).map(|name| sanitized(name.as_str(block.context())));
+        let name = block
+            .name()
+            .filter(|_| self.is_readable())
+            .map(|name| sanitized(name.as_str(block.context())));
         self.blocks[block.id().index()] = match name.as_deref().and_then(given_block_name) {
-            None => Spelling::new(ARGUMENT.len()..ARGUMENT.len() + BLOCK.len(), Some(position as u32)),
+            None => Spelling::new(
+                ARGUMENT.len()..ARGUMENT.len() + BLOCK.len(),
+                Some(position as u32),
+            ),
             Some(name) => {
-                let count = *seen.entry(name.into()).and_modify(|count| *count += 1).or_insert(1);
+                let count = *seen
+                    .entry(name.into())
+                    .and_modify(|count| *count += 1)
+                    .or_insert(1);
                 self.spell(name, count)
             }
         };
@@ -203,7 +254,11 @@ impl Names {
 
     #[inline(always)]
     fn leader(&mut self, op: Op<'_>, given: Option<Spelling>) -> Spelling {
-        let named = if given.is_some() { given } else { self.suggested(op) };
+        let named = if given.is_some() {
+            given
+        } else {
+            self.suggested(op)
+        };
         named.unwrap_or_else(|| self.numbered(false))
     }
 
@@ -235,8 +290,14 @@ impl Names {
     fn unique(&mut self, name: &str) -> Option<Spelling> {
         let name = sanitized(name);
         let name = given_value_name(&name)?;
-        let outside = self.outer.as_ref().map_or(0, |outer| outer.times_taken(name));
-        let count = match self.taken.find_mut(hash(name), |(seen, _)| seen.of(&self.text) == name) {
+        let outside = self
+            .outer
+            .as_ref()
+            .map_or(0, |outer| outer.times_taken(name));
+        let count = match self
+            .taken
+            .find_mut(hash(name), |(seen, _)| seen.of(&self.text) == name)
+        {
             Some((_, count)) => {
                 *count += 1;
                 *count
@@ -252,7 +313,11 @@ impl Names {
 
     #[inline(always)]
     fn suggested(&mut self, op: Op<'_>) -> Option<Spelling> {
-        if self.options.is_generic || op.def()?.result_name.is_none() { None } else { self.take_suggestion(op) }
+        if self.options.is_generic || op.def()?.result_name.is_none() {
+            None
+        } else {
+            self.take_suggestion(op)
+        }
     }
 
     #[inline(never)]
@@ -273,22 +338,35 @@ impl Names {
 
     #[inline]
     fn numbered(&mut self, is_entry_argument: bool) -> Spelling {
-        let (prefix, counter) =
-            if is_entry_argument { (ARGUMENT, &mut self.counters.argument) } else { ("", &mut self.counters.value) };
-        Spelling::new(0..prefix.len(), Some(std::mem::replace(counter, *counter + 1)))
+        let (prefix, counter) = if is_entry_argument {
+            (ARGUMENT, &mut self.counters.argument)
+        } else {
+            ("", &mut self.counters.value)
+        };
+        Spelling::new(
+            0..prefix.len(),
+            Some(std::mem::replace(counter, *counter + 1)),
+        )
     }
 
     fn times_taken(&self, name: &str) -> u32 {
-        let mut scopes =
-            std::iter::successors(Some(self), |names| names.outer.as_deref()).filter(|names| !names.taken.is_empty());
+        let mut scopes = std::iter::successors(Some(self), |names| names.outer.as_deref())
+            .filter(|names| !names.taken.is_empty());
         scopes
-            .find_map(|names| names.taken.find(hash(name), |(seen, _)| seen.of(&names.text) == name))
+            .find_map(|names| {
+                names
+                    .taken
+                    .find(hash(name), |(seen, _)| seen.of(&names.text) == name)
+            })
             .map_or(0, |&(_, count)| count)
     }
 
     fn take(&mut self, name: &str, count: u32) -> Spelling {
         let spelling = self.spell(name, 1);
-        self.taken.insert_unique(hash(name), (spelling, count), |(seen, _)| hash(seen.of(&self.text)));
+        self.taken
+            .insert_unique(hash(name), (spelling, count), |(seen, _)| {
+                hash(seen.of(&self.text))
+            });
         spelling
     }
 

@@ -13,28 +13,53 @@ impl Printer<'_> {
         if let Some(kind) = ty.as_float(self.context()) {
             return self.float(kind, bits);
         }
-        match ty.as_integer(self.context()).unwrap_or((64, Signedness::Signed)) {
-            (1, Signedness::Signless) => self.text(if bits.low_word() == 0 { "false" } else { "true" }),
+        match ty
+            .as_integer(self.context())
+            .unwrap_or((64, Signedness::Signed))
+        {
+            (1, Signedness::Signless) => self.text(if bits.low_word() == 0 {
+                "false"
+            } else {
+                "true"
+            }),
             (..=64, Signedness::Unsigned) => self.integer(bits.low_word()),
             (width @ ..=64, _) => self.optional(bits.signed(width), Self::integer),
             (width, signedness) => {
-                let value = BigInt::from_bytes_le(Sign::Plus, &bits.bytes(width).collect::<Vec<_>>());
-                let is_negative = signedness != Signedness::Unsigned && value.bit(u64::from(width) - 1);
-                self.text(&if is_negative { value - (BigInt::from(1) << width) } else { value }.to_string())
+                let value =
+                    BigInt::from_bytes_le(Sign::Plus, &bits.bytes(width).collect::<Vec<_>>());
+                let is_negative =
+                    signedness != Signedness::Unsigned && value.bit(u64::from(width) - 1);
+                self.text(
+                    &if is_negative {
+                        value - (BigInt::from(1) << width)
+                    } else {
+                        value
+                    }
+                    .to_string(),
+                )
             }
         }
     }
 
     fn float(&mut self, kind: FloatKind, bits: &IntBits) -> &mut Self {
-        let bits = bits.words().iter().rev().fold(0, |high, &word| high << 64 | u128::from(word));
-        self.text(&kind.to_decimal(bits).unwrap_or_else(|| format!("0x{bits:X}")))
+        let bits = bits
+            .words()
+            .iter()
+            .rev()
+            .fold(0, |high, &word| high << 64 | u128::from(word));
+        self.text(
+            &kind
+                .to_decimal(bits)
+                .unwrap_or_else(|| format!("0x{bits:X}")),
+        )
     }
 
     /// Prints what stands between the brackets of `dense<...>`.
     pub(super) fn dense_contents(&mut self, attr: Attr) -> &mut Self {
         match attr.kind(self.context()) {
             AttrKind::Dense { elements, .. }
-                if self.style() == Style::Mlir && elements.count(self.context()) > MOST_LISTED_ELEMENTS =>
+                if self.style() == Style::Mlir
+                    && elements.count(self.context()) > MOST_LISTED_ELEMENTS =>
             {
                 self.packed(elements)
             }
@@ -46,22 +71,37 @@ impl Printer<'_> {
         if elements.element_type().bit_width(self.context()) != Some(1) {
             return self.hex_string(elements.bytes().iter().copied());
         }
-        self.hex_string(elements.bytes().chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit)))
+        self.hex_string(
+            elements
+                .bytes()
+                .chunks(8)
+                .map(|bits| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit)),
+        )
     }
 
     /// Prints what stands between the brackets of `sparse<...>`.
     pub(super) fn sparse_contents(&mut self, indices: Attr, values: Attr) -> &mut Self {
         let context = self.context();
-        let AttrKind::Dense { ty, elements } = indices.kind(context) else { return self };
-        let shape = ty.as_fixed_shape(context).map(|(shape, _)| shape).unwrap_or_default();
+        let AttrKind::Dense { ty, elements } = indices.kind(context) else {
+            return self;
+        };
+        let shape = ty
+            .as_fixed_shape(context)
+            .map(|(shape, _)| shape)
+            .unwrap_or_default();
         let count = shape.iter().copied().fold(1, u64::saturating_mul) as usize;
         match (&shape[..], elements.numbers().next()) {
             ([0, ..], _) => return self,
             // The indices of a type with no dimensions.
-            (&[rows, 0], _) => self.text("[").list(0..rows, |printer, _| printer.text("[]")).text("]"),
+            (&[rows, 0], _) => self
+                .text("[")
+                .list(0..rows, |printer, _| printer.text("[]"))
+                .text("]"),
             // A single number would read back as a single index.
             (_, Some(first)) if elements.count(context) == 1 && self.style() == Style::Readable => {
-                self.nested(&shape, count, |printer, _| printer.number(Type::I64, &first))
+                self.nested(&shape, count, |printer, _| {
+                    printer.number(Type::I64, &first)
+                })
             }
             _ => self.listed(indices),
         };
@@ -70,30 +110,46 @@ impl Printer<'_> {
 
     /// The shape to print `count` elements of `ty` in: none if one stands for all.
     fn listed_shape(&self, ty: Type, count: usize) -> Vec<u64> {
-        ty.as_fixed_shape(self.context()).filter(|_| count > 1).map(|(shape, _)| shape).unwrap_or_default()
+        ty.as_fixed_shape(self.context())
+            .filter(|_| count > 1)
+            .map(|(shape, _)| shape)
+            .unwrap_or_default()
     }
 
     fn listed(&mut self, attr: Attr) -> &mut Self {
         let context = self.context();
         match attr.kind(context) {
-            AttrKind::DenseStrings { ty, strings } => {
-                self.nested(&self.listed_shape(*ty, strings.len()), strings.len(), |printer, index| {
-                    printer.string(strings[index])
-                })
-            }
+            AttrKind::DenseStrings { ty, strings } => self.nested(
+                &self.listed_shape(*ty, strings.len()),
+                strings.len(),
+                |printer, index| printer.string(strings[index]),
+            ),
             AttrKind::Dense { ty, elements } => {
-                let (element, mut numbers) = (elements.element_type(), elements.numbers());
+                let element = elements.element_type();
+                let mut numbers = elements.numbers();
                 let count = elements.count(context);
-                self.nested(&self.listed_shape(*ty, count), count, |printer, _| match *element.kind(context) {
-                    TypeKind::Complex(part) => {
-                        printer
-                            .text("(")
-                            .optional(numbers.next(), |printer, bits| printer.number(part, &bits))
-                            .text(",");
-                        printer.optional(numbers.next(), |printer, bits| printer.number(part, &bits)).text(")")
-                    }
-                    _ => printer.optional(numbers.next(), |printer, bits| printer.number(element, &bits)),
-                })
+                self.nested(
+                    &self.listed_shape(*ty, count),
+                    count,
+                    |printer, _| match *element.kind(context) {
+                        TypeKind::Complex(part) => {
+                            printer
+                                .text("(")
+                                .optional(numbers.next(), |printer, bits| {
+                                    printer.number(part, &bits)
+                                })
+                                .text(",");
+                            printer
+                                .optional(numbers.next(), |printer, bits| {
+                                    printer.number(part, &bits)
+                                })
+                                .text(")")
+                        }
+                        _ => printer.optional(numbers.next(), |printer, bits| {
+                            printer.number(element, &bits)
+                        }),
+                    },
+                )
             }
             _ => self,
         }
@@ -111,11 +167,20 @@ impl Printer<'_> {
             Some(*size)
         });
         let sizes: Vec<usize> = sizes.collect();
-        let brackets_at = |index: usize| sizes.iter().take_while(|&&size| index.is_multiple_of(size)).count();
+        let brackets_at = |index: usize| {
+            sizes
+                .iter()
+                .take_while(|&&size| index.is_multiple_of(size))
+                .count()
+        };
         self.list(0..count, |printer, index| {
-            (0..brackets_at(index)).for_each(|_| printer.out.push('['));
+            for _ in 0..brackets_at(index) {
+                printer.out.push('[');
+            }
             print(printer, index);
-            (0..brackets_at(index + 1)).for_each(|_| printer.out.push(']'));
+            for _ in 0..brackets_at(index + 1) {
+                printer.out.push(']');
+            }
             printer
         })
     }

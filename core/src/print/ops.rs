@@ -38,7 +38,10 @@ impl Printer<'_> {
 
     #[inline]
     fn value_name(&mut self, value: Value<'_>) -> Option<u32> {
-        let (name, member) = self.names.as_ref().map_or((Spelled::NOTHING, None), |names| names.value(value));
+        let (name, member) = self
+            .names
+            .as_ref()
+            .map_or((Spelled::NOTHING, None), |names| names.value(value));
         name.write('%', &mut self.out);
         member
     }
@@ -51,7 +54,10 @@ impl Printer<'_> {
 
     /// Prints `^name`.
     pub fn successor(&mut self, block: Block<'_>) -> &mut Self {
-        self.names.as_ref().map_or(Spelled::NOTHING, |names| names.block(block)).write('^', &mut self.out);
+        self.names
+            .as_ref()
+            .map_or(Spelled::NOTHING, |names| names.block(block))
+            .write('^', &mut self.out);
         self
     }
 
@@ -61,7 +67,11 @@ impl Printer<'_> {
         if operands.is_empty() {
             self
         } else {
-            self.text("(").values(operands.clone()).text(" : ").types(operands.types()).text(")")
+            self.text("(")
+                .values(operands.clone())
+                .text(" : ")
+                .types(operands.types())
+                .text(")")
         }
     }
 
@@ -69,7 +79,11 @@ impl Printer<'_> {
     /// if there are any.
     #[inline]
     pub fn attr_dict(&mut self, op: Op<'_>, shown: &[&str]) -> &mut Self {
-        if op.attributes() == Attr::EMPTY_DICTIONARY { self } else { self.remaining_attrs(op, shown, " ") }
+        if op.attributes() == Attr::EMPTY_DICTIONARY {
+            self
+        } else {
+            self.remaining_attrs(op, shown, " ")
+        }
     }
 
     /// Prints as [`attr_dict`](Self::attr_dict) does, with `attributes` before the brace.
@@ -82,8 +96,13 @@ impl Printer<'_> {
         let properties = op.def().map_or(&[][..], |def| def.properties);
         let remains = |entry: &&NamedAttr| {
             let name = entry.name.as_str(context);
-            let default = || properties.iter().find_map(|property| property.default.filter(|_| property.name == name));
-            !shown.contains(&name) && default().is_none_or(|default| default(context) != entry.value)
+            let default = || {
+                properties
+                    .iter()
+                    .find_map(|property| property.default.filter(|_| property.name == name))
+            };
+            !shown.contains(&name)
+                && default().is_none_or(|default| default(context) != entry.value)
         };
         self.dictionary_if_any(before, op.attrs().iter().filter(remains), "")
     }
@@ -95,7 +114,11 @@ impl Printer<'_> {
         after: &str,
     ) -> &mut Self {
         let mut entries = entries.peekable();
-        if entries.peek().is_none() { self } else { self.text(before).dictionary(entries).text(after) }
+        if entries.peek().is_none() {
+            self
+        } else {
+            self.text(before).dictionary(entries).text(after)
+        }
     }
 
     /// Prints `{ ... }`, with a label for the entry block if that has arguments.
@@ -110,9 +133,16 @@ impl Printer<'_> {
 
     fn region_with(&mut self, region: Region<'_>, entry: EntryLabel) -> &mut Self {
         let is_readable = self.style() == Style::Readable;
-        let predecessors = if is_readable { FxHashMap::default() } else { predecessors(region) };
-        let is_parallel = self.sink.is_some() && region.op().is_none() && region.body().inner_count() >= PARALLEL_FROM;
-        self.text("{").comment_after(region.body(), CommentAnchor::RegionStart(region.id()));
+        let predecessors = if is_readable {
+            FxHashMap::default()
+        } else {
+            predecessors(region)
+        };
+        let is_parallel = self.sink.is_some()
+            && region.op().is_none()
+            && region.body().inner_count() >= PARALLEL_FROM;
+        self.text("{")
+            .comment_after(region.body(), CommentAnchor::RegionStart(region.id()));
         for block in region.blocks() {
             let has_label = match (entry, block.arguments().is_empty()) {
                 _ if !block.is_entry() => true,
@@ -125,7 +155,9 @@ impl Printer<'_> {
             if has_label {
                 self.label(block);
                 if !is_readable && !block.is_entry() {
-                    self.predecessor_comment(predecessors.get(&block.id()).map_or(&[], Vec::as_slice));
+                    self.predecessor_comment(
+                        predecessors.get(&block.id()).map_or(&[], Vec::as_slice),
+                    );
                 }
             } else {
                 self.hold_label_comments(block);
@@ -152,11 +184,16 @@ impl Printer<'_> {
         self.newline().successor(block);
         if !block.arguments().is_empty() {
             self.text("(").list(block.arguments(), |printer, argument| {
-                printer.value(argument).text(": ").ty(argument.ty()).argument_location(argument.location())
+                printer
+                    .value(argument)
+                    .text(": ")
+                    .ty(argument.ty())
+                    .argument_location(argument.location())
             });
             self.text(")");
         }
-        self.text(":").comment_after(block.body(), CommentAnchor::AfterLabel(block.id()));
+        self.text(":")
+            .comment_after(block.body(), CommentAnchor::AfterLabel(block.id()));
     }
 
     fn predecessor_comment(&mut self, predecessors: &[Block<'_>]) {
@@ -172,7 +209,9 @@ impl Printer<'_> {
         for op in ops {
             if op.body().has_comments() {
                 self.comment_above(op.body(), CommentAnchor::AboveOp(op.id()));
-                self.newline().op(op).comment_after(op.body(), CommentAnchor::AfterOp(op.id()));
+                self.newline()
+                    .op(op)
+                    .comment_after(op.body(), CommentAnchor::AfterOp(op.id()));
             } else {
                 self.release_comments();
                 self.newline().op(op);
@@ -182,23 +221,35 @@ impl Printer<'_> {
     }
 
     fn ops_in_parallel(&mut self, block: Block<'_>) {
-        let (shared, indent, names, default_dialect) =
-            (self.shared, self.indent, self.names.clone(), self.default_dialect);
+        let shared = self.shared;
+        let indent = self.indent;
+        let names = self.names.clone();
+        let default_dialect = self.default_dialect;
         let print_chunk = |ops: &[Op<'_>]| {
             let mut printer = Printer::new(shared);
-            (printer.indent, printer.names, printer.default_dialect) = (indent, names.clone(), default_dialect);
-            let inside = ops.iter().filter_map(|op| op.body().inner(op.id())).map(Body::op_capacity);
-            printer.out.reserve((ops.len() + inside.sum::<usize>()) * BYTES_PER_OP);
+            printer.indent = indent;
+            printer.names = names.clone();
+            printer.default_dialect = default_dialect;
+            let inside = ops
+                .iter()
+                .filter_map(|op| op.body().inner(op.id()))
+                .map(Body::op_capacity);
+            printer
+                .out
+                .reserve((ops.len() + inside.sum::<usize>()) * BYTES_PER_OP);
             printer.ops(ops.iter().copied());
             printer.release_comments();
             printer.into_text()
         };
         self.release_comments();
         let ops: Vec<Op<'_>> = block.ops().collect();
-        let print_batch = |batch: &[Op<'_>]| batch.par_chunks(CHUNK).map(print_chunk).collect::<Vec<_>>();
+        let print_batch =
+            |batch: &[Op<'_>]| batch.par_chunks(CHUNK).map(print_chunk).collect::<Vec<_>>();
         // The printer keeps its own error, so this one only says to stop.
         _ = pipeline(ops.chunks(BATCH), print_batch, |texts| {
-            texts.iter().for_each(|text| self.flush_with(text));
+            for text in texts.iter() {
+                self.flush_with(text);
+            }
             if self.has_failed() { Err(()) } else { Ok(()) }
         });
     }
@@ -208,7 +259,8 @@ impl Printer<'_> {
         self.names = Some(Arc::new(Names::around(op, self.shared.options)));
         self.hold_comment(op.body(), CommentAnchor::AboveOp(op.id()));
         self.release_comments_at_top();
-        self.op(op).comment_after(op.body(), CommentAnchor::AfterOp(op.id()));
+        self.op(op)
+            .comment_after(op.body(), CommentAnchor::AfterOp(op.id()));
         self
     }
 
@@ -216,7 +268,10 @@ impl Printer<'_> {
         self.result_names(op);
         let inner = op.body().inner(op.id());
         if let Some(inner) = inner {
-            self.names = self.names.take().map(|outer| Arc::new(Names::of_inner(op, inner, outer)));
+            self.names = self
+                .names
+                .take()
+                .map(|outer| Arc::new(Names::of_inner(op, inner, outer)));
         }
         let regions_before = self.printed_regions.len();
         self.custom_or_generic(op);
@@ -238,8 +293,11 @@ impl Printer<'_> {
         }
         while let Some(leader) = results.next() {
             if self.value_name(leader).is_some() {
-                let is_member =
-                    |result: &Value<'_>| self.names.as_ref().is_some_and(|names| names.value(*result).1 > Some(0));
+                let is_member = |result: &Value<'_>| {
+                    self.names
+                        .as_ref()
+                        .is_some_and(|names| names.value(*result).1 > Some(0))
+                };
                 let members = results.clone().take_while(is_member).count();
                 results = results.slice(members..usize::MAX);
                 self.text(":").integer(members as u64 + 1);
@@ -249,17 +307,26 @@ impl Printer<'_> {
     }
 
     fn custom_or_generic(&mut self, op: Op<'_>) {
-        let fits = |def: &OpDef| def.has_custom_syntax() && def.fits_syntax.is_none_or(|fits| fits(op));
+        let fits =
+            |def: &OpDef| def.has_custom_syntax() && def.fits_syntax.is_none_or(|fits| fits(op));
         let compiled = op.op_name().compiled(op.context());
-        let outer_dialect =
-            std::mem::replace(&mut self.default_dialect, compiled.map_or("", |compiled| compiled.def.default_dialect));
+        let outer_dialect = std::mem::replace(
+            &mut self.default_dialect,
+            compiled.map_or("", |compiled| compiled.def.default_dialect),
+        );
         match compiled.filter(|compiled| !self.shared.options.is_generic && fits(compiled.def)) {
-            None => _ = self.generic_op(op),
+            None => {
+                self.generic_op(op);
+            }
             Some(compiled) => {
                 self.text(short_name(compiled.def.name, outer_dialect));
                 match (&compiled.format, compiled.def.syntax) {
                     (Some(format), _) => format.print(compiled, self, op),
-                    (None, syntax) => syntax.into_iter().for_each(|(_, print)| print(self, op)),
+                    (None, syntax) => {
+                        if let Some((_, print)) = syntax {
+                            print(self, op);
+                        }
+                    }
                 }
             }
         }
@@ -269,28 +336,47 @@ impl Printer<'_> {
     /// Prints an op in the generic form, without its result names and location.
     pub fn generic_op(&mut self, op: Op<'_>) -> &mut Self {
         let context = op.context();
-        let is_property = |entry: &&NamedAttr| op.def().is_some_and(|def| def.is_property(entry.name.as_str(context)));
-        self.quoted_bytes(op.name().as_bytes()).text("(").values(op.operands()).text(")");
+        let is_property = |entry: &&NamedAttr| {
+            op.def()
+                .is_some_and(|def| def.is_property(entry.name.as_str(context)))
+        };
+        self.quoted_bytes(op.name().as_bytes())
+            .text("(")
+            .values(op.operands())
+            .text(")");
         if op.successors().len() != 0 {
-            self.text("[").list(op.successors(), Self::successor).text("]");
+            self.text("[")
+                .list(op.successors(), Self::successor)
+                .text("]");
         }
-        self.optional(op.opaque_properties(), |printer, properties| printer.text(" <").attr(properties).text(">"));
+        self.optional(op.opaque_properties(), |printer, properties| {
+            printer.text(" <").attr(properties).text(">")
+        });
         self.dictionary_if_any(" <", op.attrs().iter().filter(is_property), ">");
         if op.regions().len() != 0 {
             self.text(" (")
-                .list(op.regions(), |printer, region| printer.region_with(region, EntryLabel::EvenIfEmpty))
+                .list(op.regions(), |printer, region| {
+                    printer.region_with(region, EntryLabel::EvenIfEmpty)
+                })
                 .text(")");
         }
         self.dictionary_if_any(" ", op.other_attrs(), "");
-        self.text(" : ").function_type(op.operands().types(), op.results().types())
+        self.text(" : ")
+            .function_type(op.operands().types(), op.results().types())
     }
 }
 
 /// The name of an op in a region whose ops are of `default_dialect`, if that is not empty.
 #[inline]
 fn short_name<'a>(name: &'a str, default_dialect: &str) -> &'a str {
-    let rest = if default_dialect.is_empty() { None } else { name.strip_prefix(default_dialect) };
-    rest.and_then(|rest| rest.strip_prefix('.')).filter(|rest| !rest.contains('.')).unwrap_or(name)
+    let rest = if default_dialect.is_empty() {
+        None
+    } else {
+        name.strip_prefix(default_dialect)
+    };
+    rest.and_then(|rest| rest.strip_prefix('.'))
+        .filter(|rest| !rest.contains('.'))
+        .unwrap_or(name)
 }
 
 /// The blocks that branch to each block, in order, once for each edge.
@@ -298,7 +384,9 @@ fn predecessors(region: Region<'_>) -> FxHashMap<BlockId, Vec<Block<'_>>> {
     let mut predecessors: FxHashMap<BlockId, Vec<Block<'_>>> = FxHashMap::default();
     for block in region.blocks() {
         let targets = block.last_op().into_iter().flat_map(Op::branch_targets);
-        targets.for_each(|target| predecessors.entry(target.id()).or_default().push(block));
+        for target in targets {
+            predecessors.entry(target.id()).or_default().push(block);
+        }
     }
     predecessors
 }

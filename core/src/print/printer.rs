@@ -36,7 +36,13 @@ impl<'a> Shared<'a> {
     }
 
     pub(super) fn uncached(context: &'a Context, options: Options) -> Self {
-        Self { context, options, aliases: Aliases::default(), type_texts: Vec::new(), number_texts: Vec::new() }
+        Self {
+            context,
+            options,
+            aliases: Aliases::default(),
+            type_texts: Vec::new(),
+            number_texts: Vec::new(),
+        }
     }
 }
 
@@ -90,7 +96,10 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn with_sink(self, sink: &'a mut dyn io::Write) -> Self {
-        Self { sink: Some(sink), ..self }
+        Self {
+            sink: Some(sink),
+            ..self
+        }
     }
 
     pub(super) fn into_text(self) -> String {
@@ -106,9 +115,14 @@ impl<'a> Printer<'a> {
 
     /// Sends what is gathered to the sink, and then `more`.
     pub(super) fn flush_with(&mut self, more: &str) {
-        let Some(sink) = &mut self.sink else { return self.out.push_str(more) };
+        let Some(sink) = &mut self.sink else {
+            return self.out.push_str(more);
+        };
         if self.error.is_none() {
-            self.error = sink.write_all(self.out.as_bytes()).and_then(|()| sink.write_all(more.as_bytes())).err();
+            self.error = sink
+                .write_all(self.out.as_bytes())
+                .and_then(|()| sink.write_all(more.as_bytes()))
+                .err();
         }
         self.out.clear();
     }
@@ -152,7 +166,8 @@ impl<'a> Printer<'a> {
     /// Prints an integer in decimal.
     #[inline]
     pub fn integer(&mut self, value: impl Into<i128>) -> &mut Self {
-        let (value, mut buffer) = (value.into(), itoa::Buffer::new());
+        let value = value.into();
+        let mut buffer = itoa::Buffer::new();
         match u32::try_from(value) {
             Ok(small) => self.text(buffer.format(small)),
             Err(_) => self.text(buffer.format(value)),
@@ -174,7 +189,9 @@ impl<'a> Printer<'a> {
                 b'\n' if is_readable => self.out.push_str("\\n"),
                 b'\t' if is_readable => self.out.push_str("\\t"),
                 b' '..=b'~' if byte != b'"' => self.out.push(char::from(byte)),
-                _ => _ = self.text("\\").hex_byte(byte),
+                _ => {
+                    self.text("\\").hex_byte(byte);
+                }
             }
         }
         self.text("\"")
@@ -182,11 +199,16 @@ impl<'a> Printer<'a> {
 
     /// Prints `"0x0123"`.
     pub(super) fn hex_string(&mut self, bytes: impl IntoIterator<Item = u8>) -> &mut Self {
-        bytes.into_iter().fold(self.text("\"0x"), Self::hex_byte).text("\"")
+        bytes
+            .into_iter()
+            .fold(self.text("\"0x"), Self::hex_byte)
+            .text("\"")
     }
 
     fn hex_byte(&mut self, byte: u8) -> &mut Self {
-        self.out.extend([byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])));
+        self.out.extend(
+            [byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])),
+        );
         self
     }
 
@@ -249,7 +271,11 @@ impl<'a> Printer<'a> {
 
     /// Prints the item, if there is one.
     #[inline]
-    pub fn optional<T>(&mut self, item: Option<T>, print: impl FnOnce(&mut Self, T) -> &mut Self) -> &mut Self {
+    pub fn optional<T>(
+        &mut self,
+        item: Option<T>,
+        print: impl FnOnce(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
         match item {
             Some(item) => print(self, item),
             None => self,

@@ -7,32 +7,53 @@ use crate::{Resource, ResourceOwner, ResourceValue, Text};
 impl Printer<'_> {
     pub(super) fn resources(&mut self, all: &[Resource]) {
         let context = self.context();
-        let is_used = |resource: &&Resource| match (&resource.owner, &self.shared.aliases.resource_keys) {
-            _ if self.style() == Style::Mlir && self.shared.options.is_local => false,
-            (ResourceOwner::Dialect(name), Some(keys)) if name == builtin::DIALECT.name() => {
-                keys.contains(&Text::new(context, &resource.key))
-            }
-            _ => true,
-        };
+        let is_used =
+            |resource: &&Resource| match (&resource.owner, &self.shared.aliases.resource_keys) {
+                _ if self.style() == Style::Mlir && self.shared.options.is_local => false,
+                (ResourceOwner::Dialect(name), Some(keys)) if name == builtin::DIALECT.name() => {
+                    keys.contains(&Text::new(context, &resource.key))
+                }
+                _ => true,
+            };
         let mut used: Vec<&Resource> = all.iter().filter(is_used).collect();
-        let is_external = |resource: &&Resource| matches!(resource.owner, ResourceOwner::External(_));
+        let is_external =
+            |resource: &&Resource| matches!(resource.owner, ResourceOwner::External(_));
         used.sort_by_key(is_external);
         if used.is_empty() {
             return;
         }
         self.text("\n{-#");
-        self.lines(used.chunk_by(|a, b| is_external(a) == is_external(b)), |printer, section| {
-            printer.text(if is_external(&section[0]) { "external_resources: {" } else { "dialect_resources: {" });
-            printer.lines(section.chunk_by(|a, b| a.owner == b.owner), Self::resource_group).text("}");
-        });
+        self.lines(
+            used.chunk_by(|a, b| is_external(a) == is_external(b)),
+            |printer, section| {
+                printer.text(if is_external(&section[0]) {
+                    "external_resources: {"
+                } else {
+                    "dialect_resources: {"
+                });
+                printer
+                    .lines(
+                        section.chunk_by(|a, b| a.owner == b.owner),
+                        Self::resource_group,
+                    )
+                    .text("}");
+            },
+        );
         self.text("#-}\n");
     }
 
     /// Prints each item on an indented line, with commas between them, and starts the line after.
-    fn lines<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) -> &mut Self {
+    fn lines<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
         self.indent += 2;
         for (position, item) in items.into_iter().enumerate() {
-            print(self.text(if position == 0 { "" } else { "," }).newline(), item);
+            print(
+                self.text(if position == 0 { "" } else { "," }).newline(),
+                item,
+            );
         }
         self.indent -= 2;
         self.newline()
@@ -40,12 +61,14 @@ impl Printer<'_> {
 
     fn resource_group(&mut self, group: &[&Resource]) {
         let (ResourceOwner::Dialect(name) | ResourceOwner::External(name)) = &group[0].owner;
-        self.keyword_or_string(Text::new(self.context(), name)).text(": {");
+        self.keyword_or_string(Text::new(self.context(), name))
+            .text(": {");
         self.lines(group.iter().copied(), Self::resource).text("}");
     }
 
     fn resource(&mut self, resource: &Resource) {
-        self.keyword_or_string(Text::new(self.context(), &resource.key)).text(": ");
+        self.keyword_or_string(Text::new(self.context(), &resource.key))
+            .text(": ");
         match &resource.value {
             ResourceValue::Bool(value) => self.text(if *value { "true" } else { "false" }),
             ResourceValue::Blob { alignment, bytes } => {

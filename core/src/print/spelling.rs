@@ -17,7 +17,11 @@ pub(super) struct Spelling {
 impl Spelling {
     #[inline]
     pub(super) fn new(run: Range<usize>, number: Option<u32>) -> Self {
-        Self { start: run.start as u32, end: run.end as u32, number }
+        Self {
+            start: run.start as u32,
+            end: run.end as u32,
+            number,
+        }
     }
 
     #[inline]
@@ -35,7 +39,14 @@ pub(super) struct Spelled<'a> {
 
 impl Spelled<'_> {
     /// The name of what nothing defines.
-    pub(super) const NOTHING: Self = Self { text: "", spelling: Spelling { start: 0, end: 0, number: None } };
+    pub(super) const NOTHING: Self = Self {
+        text: "",
+        spelling: Spelling {
+            start: 0,
+            end: 0,
+            number: None,
+        },
+    };
 
     #[inline(always)]
     pub(super) fn write(self, sigil: char, out: &mut String) {
@@ -68,7 +79,11 @@ fn push_number(number: u32, out: &mut String) {
 /// Fills `name` with what the definition of `op` suggests for its first result, or with nothing.
 pub(crate) fn suggest_result_name(op: Op<'_>, name: &mut String) {
     name.clear();
-    if let Some(suggest) = op.def().and_then(|def| def.result_name).filter(|_| !op.results().is_empty()) {
+    if let Some(suggest) = op
+        .def()
+        .and_then(|def| def.result_name)
+        .filter(|_| !op.results().is_empty())
+    {
         suggest(op, name);
         if let Cow::Owned(clean) = sanitized(name) {
             *name = clean;
@@ -85,9 +100,17 @@ pub(super) fn sanitized(name: &str) -> Cow<'_, str> {
     for byte in name.bytes() {
         match byte {
             b' ' => clean.push('_'),
-            _ if byte.is_ascii_alphanumeric() || b"_$.-".contains(&byte) => clean.push(char::from(byte)),
-            _ => _ = write!(clean, "{byte:X}"),
+            _ if byte.is_ascii_alphanumeric() || b"_$.-".contains(&byte) => {
+                clean.push(char::from(byte))
+            }
+            _ => {
+                let _ = write!(clean, "{byte:X}");
+            }
         }
     }
-    if clean.starts_with(|c: char| c.is_ascii_digit()) { format!("_{clean}").into() } else { clean.into() }
+    if clean.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("_{clean}").into()
+    } else {
+        clean.into()
+    }
 }

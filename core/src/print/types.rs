@@ -12,8 +12,10 @@ impl Printer<'_> {
     pub fn ty(&mut self, ty: Type) -> &mut Self {
         let shared = self.shared;
         // Inside another type or an alias definition, the text depends on what is already printed.
-        let cached =
-            shared.type_texts.get(ty.index()).filter(|_| self.type_depth == 0 && self.defined_aliases.is_none());
+        let cached = shared
+            .type_texts
+            .get(ty.index())
+            .filter(|_| self.type_depth == 0 && self.defined_aliases.is_none());
         if let Some(text) = cached.and_then(|cached| cached.get()) {
             return self.text(text);
         }
@@ -47,8 +49,15 @@ impl Printer<'_> {
         results: impl ExactSizeIterator<Item = Type> + Clone,
     ) -> &mut Self {
         self.text("(").types(inputs).text(") -> ");
-        let is_bare = results.len() == 1 && results.clone().all(|ty| ty.as_function(self.context()).is_none());
-        if is_bare { self.types(results) } else { self.text("(").types(results).text(")") }
+        let is_bare = results.len() == 1
+            && results
+                .clone()
+                .all(|ty| ty.as_function(self.context()).is_none());
+        if is_bare {
+            self.types(results)
+        } else {
+            self.text("(").types(results).text(")")
+        }
     }
 
     /// Whether the identified `ty` must print as its name alone, because this text is inside its
@@ -58,7 +67,11 @@ impl Printer<'_> {
     }
 
     /// Prints the body of the identified `ty`, during which it [is open](Self::is_open).
-    pub fn inside(&mut self, ty: Type, print_body: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+    pub fn inside(
+        &mut self,
+        ty: Type,
+        print_body: impl FnOnce(&mut Self) -> &mut Self,
+    ) -> &mut Self {
         // MLIR needs a body repeated wherever it does not enclose itself. That can take exponential
         // space, so the readable style shows a long one only once, and every style does in a vast type.
         const LONG: usize = 4096;
@@ -79,7 +92,8 @@ impl Printer<'_> {
         }
         self.type_depth += 1;
         // Text with no aliases at all, as in a message, shows only the outside of a vast type.
-        self.is_eliding = self.shared.type_texts.is_empty() && !Node::Type(ty).fits_inline(self.context());
+        self.is_eliding =
+            self.shared.type_texts.is_empty() && !Node::Type(ty).fits_inline(self.context());
         with_stack(|| self.type_of_kind(ty));
         self.is_eliding = false;
         self.type_depth -= 1;
@@ -92,28 +106,51 @@ impl Printer<'_> {
     fn type_of_kind(&mut self, ty: Type) {
         let context = self.context();
         match ty.kind(context) {
-            TypeKind::Integer { width, signedness } => self.text(signedness.prefix()).integer(*width),
+            TypeKind::Integer { width, signedness } => {
+                self.text(signedness.prefix()).integer(*width)
+            }
             TypeKind::Index => self.text("index"),
             TypeKind::Float(kind) => self.text(kind.name()),
             TypeKind::None => self.text("none"),
             TypeKind::Function { inputs, results } => {
                 self.function_type(inputs.iter().copied(), results.iter().copied())
             }
-            TypeKind::Vector { shape, element } => self.text("vector<").shape(Some(shape), *element).text(">"),
-            TypeKind::Tensor { shape, element, encoding } => {
-                self.text("tensor<").shape(shape.as_deref(), *element);
-                self.optional(*encoding, |printer, encoding| printer.text(", ").attr_or_alias(encoding)).text(">")
+            TypeKind::Vector { shape, element } => {
+                self.text("vector<").shape(Some(shape), *element).text(">")
             }
-            TypeKind::MemRef { shape, element, layout, memory_space } => {
+            TypeKind::Tensor {
+                shape,
+                element,
+                encoding,
+            } => {
+                self.text("tensor<").shape(shape.as_deref(), *element);
+                self.optional(*encoding, |printer, encoding| {
+                    printer.text(", ").attr_or_alias(encoding)
+                })
+                .text(">")
+            }
+            TypeKind::MemRef {
+                shape,
+                element,
+                layout,
+                memory_space,
+            } => {
                 self.text("memref<").shape(shape.as_deref(), *element);
-                layout.iter().chain(memory_space).for_each(|&attr| _ = self.text(", ").attr_without_default_type(attr));
+                for &attr in layout.iter().chain(memory_space) {
+                    self.text(", ").attr_without_default_type(attr);
+                }
                 self.text(">")
             }
             TypeKind::Complex(element) => self.text("complex<").ty(*element).text(">"),
-            TypeKind::Tuple(elements) => self.text("tuple<").types(elements.iter().copied()).text(">"),
+            TypeKind::Tuple(elements) => self
+                .text("tuple<")
+                .types(elements.iter().copied())
+                .text(">"),
             TypeKind::Opaque { dialect, body } => self.text("!").opaque(*dialect, *body),
             TypeKind::Dialect { .. } | TypeKind::Identified(_) => {
-                let Some((def, params)) = ty.as_dialect(context) else { return };
+                let Some((def, params)) = ty.as_dialect(context) else {
+                    return;
+                };
                 self.text("!").text(def.name());
                 match def.identified_syntax {
                     Some((_, print)) => print(self, ty),
@@ -132,13 +169,16 @@ impl Printer<'_> {
                 Dimension::Dynamic => self.text("?x"),
             };
         }
-        self.text(if shape.is_none() { "*x" } else { "" }).ty(element)
+        self.text(if shape.is_none() { "*x" } else { "" })
+            .ty(element)
     }
 
     /// Prints `dialect.body` where that reads back the same, and else `dialect<body>`.
     pub(super) fn opaque(&mut self, dialect: Text, body: Text) -> &mut Self {
-        let (dialect, body) = (dialect.as_str(self.context()), body.as_str(self.context()));
-        let rest = body.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '.' || c == '_');
+        let dialect = dialect.as_str(self.context());
+        let body = body.as_str(self.context());
+        let rest =
+            body.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '.' || c == '_');
         let is_dotted = body.starts_with(|c: char| c.is_ascii_alphabetic()) && (rest.is_empty() || is_one_group(rest))
             // In angle brackets, this would end in an arrow.
             || body.ends_with('-');
@@ -152,7 +192,9 @@ impl Printer<'_> {
 
 /// Whether `text` starts with `<`, and its last character is the `>` that closes that.
 fn is_one_group(text: &str) -> bool {
-    let (mut depth, mut is_quoted, mut previous) = (0_usize, false, 0);
+    let mut depth = 0_usize;
+    let mut is_quoted = false;
+    let mut previous = 0;
     let end = text.bytes().position(|byte| {
         let before = std::mem::replace(&mut previous, byte);
         match byte {

@@ -6,16 +6,32 @@ use crate::print::Printer;
 use crate::{Attr, Param, Type};
 
 /// Reads and checks what follows the name of a type of `def`, which stands at `name`.
-pub fn parse_dialect_type(parser: &mut dyn Parser<'_>, def: &'static DataDef, name: Span) -> Parsed<Type> {
+pub fn parse_dialect_type(
+    parser: &mut dyn Parser<'_>,
+    def: &'static DataDef,
+    name: Span,
+) -> Parsed<Type> {
     match def.identified_syntax {
         Some((parse, _)) => parse(parser),
-        None => Ok(Type::dialect(parser.context(), def, checked_params(parser, def, name)?)),
+        None => Ok(Type::dialect(
+            parser.context(),
+            def,
+            checked_params(parser, def, name)?,
+        )),
     }
 }
 
 /// Reads and checks what follows the name of an attribute of `def`, which stands at `name`.
-pub fn parse_dialect_attr(parser: &mut dyn Parser<'_>, def: &'static DataDef, name: Span) -> Parsed<Attr> {
-    Ok(Attr::dialect(parser.context(), def, checked_params(parser, def, name)?))
+pub fn parse_dialect_attr(
+    parser: &mut dyn Parser<'_>,
+    def: &'static DataDef,
+    name: Span,
+) -> Parsed<Attr> {
+    Ok(Attr::dialect(
+        parser.context(),
+        def,
+        checked_params(parser, def, name)?,
+    ))
 }
 
 /// Reads `<Case>`.
@@ -31,7 +47,8 @@ fn checked_params(parser: &mut dyn Parser<'_>, def: &DataDef, name: Span) -> Par
         Some((parse, _)) => parse(parser)?,
         None => def.parse_params(parser)?,
     };
-    def.check(parser.context(), &params).map_err(|mistake| parser.error(parser.span_from(name), mistake))?;
+    def.check(parser.context(), &params)
+        .map_err(|mistake| parser.error(parser.span_from(name), mistake))?;
     Ok(params)
 }
 

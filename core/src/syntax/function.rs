@@ -12,13 +12,17 @@ pub const NAME: PropertyDef = PropertyDef::new(SYMBOL_NAME, AttrConstraint::STRI
 /// The function's type.
 pub const TYPE: PropertyDef = PropertyDef::new("function_type", AttrConstraint::FUNCTION_TYPE);
 /// One dictionary for each parameter, if any has attributes.
-pub const ARGUMENT_ATTRS: PropertyDef = PropertyDef::new("arg_attrs", AttrConstraint::DICTIONARIES).optional();
+pub const ARGUMENT_ATTRS: PropertyDef =
+    PropertyDef::new("arg_attrs", AttrConstraint::DICTIONARIES).optional();
 /// One dictionary for each result, if any has attributes.
-pub const RESULT_ATTRS: PropertyDef = PropertyDef::new("res_attrs", AttrConstraint::DICTIONARIES).optional();
+pub const RESULT_ATTRS: PropertyDef =
+    PropertyDef::new("res_attrs", AttrConstraint::DICTIONARIES).optional();
 
 /// The parameter and result types of a function whose [`TYPE`] is a function type.
 pub fn signature<'a>(op: Op<'a>) -> Option<(&'a [Type], &'a [Type])> {
-    op.attr(TYPE.name())?.as_type(op.context())?.as_function(op.context())
+    op.attr(TYPE.name())?
+        .as_type(op.context())?
+        .as_function(op.context())
 }
 
 /// A signature that has been read.
@@ -36,18 +40,35 @@ pub struct Signature {
 /// Reads `@name(parameters) -> results`, and sets all the properties of `op` above but [`TYPE`].
 pub fn parse_signature<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<Signature> {
     let context = parser.context();
-    op.attr(SYMBOL_NAME, Attr::text(context, parser.symbol_definition()?));
+    op.attr(
+        SYMBOL_NAME,
+        Attr::text(context, parser.symbol_definition()?),
+    );
     let mut signature = Signature::default();
-    let (mut input_attrs, mut result_attrs) = (Vec::new(), Vec::new());
+    let mut input_attrs = Vec::new();
+    let mut result_attrs = Vec::new();
     parser.expect("(")?;
     let has_names = parser.peek() == Token::Value;
-    while if signature.inputs.is_empty() { !parser.at(")") } else { parser.eat(",") } {
-        let name =
-            if has_names { Some(parser.operand().and_then(|name| parser.expect(":").map(|()| name))?) } else { None };
+    while if signature.inputs.is_empty() {
+        !parser.at(")")
+    } else {
+        parser.eat(",")
+    } {
+        let name = if has_names {
+            Some(
+                parser
+                    .operand()
+                    .and_then(|name| parser.expect(":").map(|()| name))?,
+            )
+        } else {
+            None
+        };
         let ty = typed_entry(parser, &mut input_attrs)?;
         let location = parser.optional_location()?;
         signature.inputs.push(ty);
-        signature.arguments.extend(name.map(|name| Argument { name, ty, location }));
+        signature
+            .arguments
+            .extend(name.map(|name| Argument { name, ty, location }));
     }
     parser.expect(")")?;
     match parser.eat("->") {
@@ -69,12 +90,20 @@ pub fn parse_signature<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) ->
 
 fn typed_entry(parser: &mut dyn Parser<'_>, attrs: &mut Vec<Attr>) -> Parsed<Type> {
     let ty = parser.ty()?;
-    attrs.push(if parser.at("{") { parser.attribute()? } else { Attr::EMPTY_DICTIONARY });
+    attrs.push(if parser.at("{") {
+        parser.attribute()?
+    } else {
+        Attr::EMPTY_DICTIONARY
+    });
     Ok(ty)
 }
 
 /// Reads `attributes {...}` and the body, if they are there.
-pub fn parse_rest<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>, signature: &Signature) -> Parsed<()> {
+pub fn parse_rest<'c>(
+    parser: &mut dyn OpParser<'c>,
+    op: &mut NewOp<'c>,
+    signature: &Signature,
+) -> Parsed<()> {
     parser.attr_dict_with_keyword(op)?;
     if parser.at("{") {
         return parser.region(op, &signature.arguments);
@@ -85,20 +114,38 @@ pub fn parse_rest<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>, signatu
 
 /// The dictionary that `property`, [`ARGUMENT_ATTRS`] or [`RESULT_ATTRS`], has at `index`.
 pub fn attrs_at(op: Op<'_>, property: &PropertyDef, index: usize) -> Attr {
-    let all = op.attr(property.name()).and_then(|all| all.as_array(op.context()));
-    all.and_then(|all| all.get(index).copied()).unwrap_or(Attr::EMPTY_DICTIONARY)
+    let all = op
+        .attr(property.name())
+        .and_then(|all| all.as_array(op.context()));
+    all.and_then(|all| all.get(index).copied())
+        .unwrap_or(Attr::EMPTY_DICTIONARY)
 }
 
 /// Prints what [`parse_signature`] reads, after a space.
 pub fn print_signature(printer: &mut Printer<'_>, op: Op<'_>, inputs: &[Type], results: &[Type]) {
-    let attrs = |property, index| Some(attrs_at(op, property, index)).filter(|&attrs| attrs != Attr::EMPTY_DICTIONARY);
+    let attrs = |property, index| {
+        Some(attrs_at(op, property, index)).filter(|&attrs| attrs != Attr::EMPTY_DICTIONARY)
+    };
     let arguments = op.region(0).entry().map(|entry| entry.arguments());
-    printer.text(" ").optional(op.symbol_name(), Printer::symbol).text("(");
+    printer
+        .text(" ")
+        .optional(op.symbol_name(), Printer::symbol)
+        .text("(");
     printer.list(inputs.iter().enumerate(), |printer, (index, &ty)| {
-        let argument = arguments.as_ref().and_then(|arguments| arguments.get(index));
-        printer.optional(argument, |printer, argument| printer.value(argument).text(": ")).ty(ty);
-        printer.optional(attrs(&ARGUMENT_ATTRS, index), |printer, attrs| printer.text(" ").attr(attrs));
-        printer.optional(argument, |printer, argument| printer.argument_location(argument.location()))
+        let argument = arguments
+            .as_ref()
+            .and_then(|arguments| arguments.get(index));
+        printer
+            .optional(argument, |printer, argument| {
+                printer.value(argument).text(": ")
+            })
+            .ty(ty);
+        printer.optional(attrs(&ARGUMENT_ATTRS, index), |printer, attrs| {
+            printer.text(" ").attr(attrs)
+        });
+        printer.optional(argument, |printer, argument| {
+            printer.argument_location(argument.location())
+        })
     });
     printer.text(")");
     match *results {
@@ -107,9 +154,15 @@ pub fn print_signature(printer: &mut Printer<'_>, op: Op<'_>, inputs: &[Type], r
             printer.text(" -> ").ty(ty)
         }
         _ => {
-            printer.text(" -> (").list(results.iter().enumerate(), |printer, (index, &ty)| {
-                printer.ty(ty).optional(attrs(&RESULT_ATTRS, index), |printer, attrs| printer.text(" ").attr(attrs))
-            });
+            printer
+                .text(" -> (")
+                .list(results.iter().enumerate(), |printer, (index, &ty)| {
+                    printer
+                        .ty(ty)
+                        .optional(attrs(&RESULT_ATTRS, index), |printer, attrs| {
+                            printer.text(" ").attr(attrs)
+                        })
+                });
             printer.text(")")
         }
     };
@@ -126,14 +179,24 @@ pub fn print_rest(printer: &mut Printer<'_>, op: Op<'_>, shown: &[&str]) {
 
 /// Whether the signature syntax can hold the op: it has no place for an entry block's name after parameters.
 pub fn fits_syntax(op: Op<'_>) -> bool {
-    op.region(0).entry().is_none_or(|entry| entry.name().is_none() || entry.arguments().is_empty())
+    op.region(0)
+        .entry()
+        .is_none_or(|entry| entry.name().is_none() || entry.arguments().is_empty())
 }
 
 /// Checks the attribute lists and the entry block against the function's type.
 pub fn verify_signature(op: Op<'_>, inputs: &[Type], results: &[Type]) -> Result<(), Diagnostic> {
     let context = op.context();
-    for (property, count) in [(ARGUMENT_ATTRS, inputs.len()), (RESULT_ATTRS, results.len())] {
-        let Some(lists) = op.attr(property.name()).and_then(|lists| lists.as_array(context)) else { continue };
+    for (property, count) in [
+        (ARGUMENT_ATTRS, inputs.len()),
+        (RESULT_ATTRS, results.len()),
+    ] {
+        let Some(lists) = op
+            .attr(property.name())
+            .and_then(|lists| lists.as_array(context))
+        else {
+            continue;
+        };
         if lists.len() != count {
             return Err(op.error(format_args!(
                 "needs {count} dictionaries in `{}`, but has {}",
@@ -141,11 +204,16 @@ pub fn verify_signature(op: Op<'_>, inputs: &[Type], results: &[Type]) -> Result
                 lists.len()
             )));
         }
-        let entries = lists.iter().flat_map(|list| list.as_dictionary(context).unwrap_or(&[]));
-        if let Some(name) = entries.map(|entry| entry.name.as_str(context)).find(|name| !name.contains('.')) {
-            return Err(
-                op.error(format_args!("has `{name}` in its signature, where an attribute needs a dialect's prefix"))
-            );
+        let entries = lists
+            .iter()
+            .flat_map(|list| list.as_dictionary(context).unwrap_or(&[]));
+        if let Some(name) = entries
+            .map(|entry| entry.name.as_str(context))
+            .find(|name| !name.contains('.'))
+        {
+            return Err(op.error(format_args!(
+                "has `{name}` in its signature, where an attribute needs a dialect's prefix"
+            )));
         }
     }
     match op.region(0).entry() {

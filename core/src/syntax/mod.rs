@@ -30,7 +30,8 @@ mod parser;
 pub(crate) use data::print_params;
 pub use data::{parse_dialect_attr, parse_dialect_type, parse_enum_attr};
 pub use names::{
-    given_block_name, given_result_name, given_value_name, is_bare_identifier, is_value_name, without_suffix,
+    given_block_name, given_result_name, given_value_name, is_bare_identifier, is_value_name,
+    without_suffix,
 };
 pub use op::{count_mismatch, parse_custom_op};
 pub use parser::{Argument, Failed, OpParser, Parsed, Parser, Span, Token};

@@ -11,19 +11,27 @@ fn is_number(text: &str) -> bool {
 /// Whether `text` can be written without quotes as a keyword, a key or a symbol.
 pub fn is_bare_identifier(text: &str) -> bool {
     let mut bytes = text.bytes();
-    bytes.next().is_some_and(|first| first.is_ascii_alphabetic() || first == b'_')
+    bytes
+        .next()
+        .is_some_and(|first| first.is_ascii_alphabetic() || first == b'_')
         && bytes.all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.'))
 }
 
 /// Whether `text` can follow `%` or `^` and is not a number.
 pub fn is_value_name(text: &str) -> bool {
-    text.bytes().next().is_some_and(|first| !first.is_ascii_digit())
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.' | b'-'))
+    text.bytes()
+        .next()
+        .is_some_and(|first| !first.is_ascii_digit())
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.' | b'-'))
 }
 
 /// `name` without any suffix such as `$2`, which only keeps repeated names apart.
 pub fn without_suffix(mut name: &str) -> &str {
-    while let Some(base) = name.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('$')
+    while let Some(base) = name
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .strip_suffix('$')
         && !base.is_empty()
         && base.len() + 1 < name.len()
     {
@@ -33,8 +41,11 @@ pub fn without_suffix(mut name: &str) -> &str {
 }
 
 fn given<'a>(written: &'a str, automatic_prefix: &str) -> Option<&'a str> {
-    let name = Some(written).filter(|written| !is_number(written)).map(without_suffix)?;
-    (!name.is_empty() && !name.strip_prefix(automatic_prefix).is_some_and(is_number)).then_some(name)
+    let name = Some(written)
+        .filter(|written| !is_number(written))
+        .map(without_suffix)?;
+    (!name.is_empty() && !name.strip_prefix(automatic_prefix).is_some_and(is_number))
+        .then_some(name)
 }
 
 /// The name to store for a value written `%written`: none for `%0` and `%arg0`.
@@ -49,11 +60,18 @@ pub fn given_block_name(written: &str) -> Option<&str> {
 
 /// The name to store for the first result of `op`: also none for one that its definition suggests,
 /// such as `%cst_f32` or `%cst_f32_7`. `scratch` only saves an allocation.
-pub fn given_result_name<'a>(op: Op<'_>, written: &'a str, scratch: &mut String) -> Option<&'a str> {
+pub fn given_result_name<'a>(
+    op: Op<'_>,
+    written: &'a str,
+    scratch: &mut String,
+) -> Option<&'a str> {
     let name = given_value_name(written)?;
     crate::print::suggest_result_name(op, scratch);
-    let rest = name.strip_prefix(scratch.as_str()).filter(|_| !scratch.is_empty());
-    (!rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix('_').is_some_and(is_number))).then_some(name)
+    let rest = name
+        .strip_prefix(scratch.as_str())
+        .filter(|_| !scratch.is_empty());
+    (!rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix('_').is_some_and(is_number)))
+        .then_some(name)
 }
 
 #[cfg(test)]
@@ -62,8 +80,23 @@ mod tests {
 
     #[test]
     fn only_chosen_names_are_stored() {
-        let stored = ["7", "arg3", "arg3$2", "color$2", "color$", "$2", "argument"].map(given_value_name);
-        assert_eq!(stored, [None, None, None, Some("color"), Some("color$"), Some("$2"), Some("argument")]);
-        assert_eq!(["bb1", "bb", "arg0"].map(given_block_name), [None, Some("bb"), Some("arg0")]);
+        let stored =
+            ["7", "arg3", "arg3$2", "color$2", "color$", "$2", "argument"].map(given_value_name);
+        assert_eq!(
+            stored,
+            [
+                None,
+                None,
+                None,
+                Some("color"),
+                Some("color$"),
+                Some("$2"),
+                Some("argument")
+            ]
+        );
+        assert_eq!(
+            ["bb1", "bb", "arg0"].map(given_block_name),
+            [None, Some("bb"), Some("arg0")]
+        );
     }
 }

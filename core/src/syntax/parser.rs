@@ -99,7 +99,11 @@ pub trait Parser<'c> {
 
     /// Reads `* x`, however it is spaced, if that is next.
     fn unranked_dimension(&mut self) -> Parsed<bool> {
-        if self.eat("*") { self.expect("x").map(|()| true) } else { Ok(false) }
+        if self.eat("*") {
+            self.expect("x").map(|()| true)
+        } else {
+            Ok(false)
+        }
     }
 
     /// Reads a value of `def`: a case or flags joined by `|`, either bare or in one string literal.
@@ -124,15 +128,23 @@ pub trait Parser<'c> {
     /// Reads this keyword or punctuation. An `x` may be the start of a word, as in `xf32`.
     #[inline]
     fn expect(&mut self, token: &'static str) -> Parsed<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{token}`")))
+        }
     }
 
     /// Reads an integer from 0 to `u32::MAX`.
     fn unsigned(&mut self) -> Parsed<u32> {
         let start = self.next_span();
         let value = self.integer()?;
-        u32::try_from(value)
-            .map_err(|_| self.error(self.span_from(start), format!("expected a number from 0 to {}", u32::MAX)))
+        u32::try_from(value).map_err(|_| {
+            self.error(
+                self.span_from(start),
+                format!("expected a number from 0 to {}", u32::MAX),
+            )
+        })
     }
 
     /// Reads one or more types, separated by commas.
@@ -147,9 +159,17 @@ pub trait Parser<'c> {
     /// Reads `(inputs) -> results`.
     fn function_type(&mut self) -> Parsed<(&'c [Type], &'c [Type])> {
         let start = self.next_span();
-        let found =
-            if self.at("(") || self.peek() == Token::TypeName { self.ty()?.as_function(self.context()) } else { None };
-        found.ok_or_else(|| self.error(start, "expected a function type, such as `(i32, i32) -> i32`".into()))
+        let found = if self.at("(") || self.peek() == Token::TypeName {
+            self.ty()?.as_function(self.context())
+        } else {
+            None
+        };
+        found.ok_or_else(|| {
+            self.error(
+                start,
+                "expected a function type, such as `(i32, i32) -> i32`".into(),
+            )
+        })
     }
 
     /// Reads `open`, any number of items separated by commas, and `close`.
@@ -212,10 +232,13 @@ pub trait OpParser<'c>: Parser<'c> {
         if !self.at("{") {
             return Ok(());
         }
-        let (context, start) = (self.context(), self.next_span());
+        let context = self.context();
+        let start = self.next_span();
         let entries = self.attribute()?.as_dictionary(context).unwrap_or(&[]);
-        if let Some(name) =
-            entries.iter().map(|entry| entry.name.as_str(context)).find(|name| op.get_attr(name).is_some())
+        if let Some(name) = entries
+            .iter()
+            .map(|entry| entry.name.as_str(context))
+            .find(|name| op.get_attr(name).is_some())
         {
             return Err(self.error(self.span_from(start), format!("`{name}` is given twice")));
         }
@@ -235,7 +258,11 @@ pub trait OpParser<'c>: Parser<'c> {
     /// Reads any number of operands, separated by commas.
     fn operands(&mut self) -> Parsed<Vec<Span>> {
         let mut operands = Vec::new();
-        while if operands.is_empty() { self.peek() == Token::Value } else { self.eat(",") } {
+        while if operands.is_empty() {
+            self.peek() == Token::Value
+        } else {
+            self.eat(",")
+        } {
             operands.push(self.operand()?);
         }
         Ok(operands)
@@ -244,10 +271,20 @@ pub trait OpParser<'c>: Parser<'c> {
     /// Resolves each operand with its type, which must be as many.
     fn resolve_all(&mut self, operands: &[Span], types: &[Type]) -> Parsed<Vec<ValueId>> {
         if operands.len() != types.len() {
-            let place = operands.first().copied().unwrap_or_else(|| self.next_span());
-            return Err(self.error(place, super::op::count_mismatch(operands.len(), types.len())));
+            let place = operands
+                .first()
+                .copied()
+                .unwrap_or_else(|| self.next_span());
+            return Err(self.error(
+                place,
+                super::op::count_mismatch(operands.len(), types.len()),
+            ));
         }
-        operands.iter().zip(types).map(|(&operand, &ty)| self.resolve(operand, ty)).collect()
+        operands
+            .iter()
+            .zip(types)
+            .map(|(&operand, &ty)| self.resolve(operand, ty))
+            .collect()
     }
 
     /// Reads `^name` or `^name(%a, %b : types)`.
@@ -257,7 +294,11 @@ pub trait OpParser<'c>: Parser<'c> {
             return Ok((block, Vec::new()));
         }
         let operands = self.operands()?;
-        let types = if operands.is_empty() { Vec::new() } else { self.expect(":").and_then(|()| self.types())? };
+        let types = if operands.is_empty() {
+            Vec::new()
+        } else {
+            self.expect(":").and_then(|()| self.types())?
+        };
         self.expect(")")?;
         Ok((block, self.resolve_all(&operands, &types)?))
     }

@@ -11,8 +11,8 @@ impl Rewriter<'_> {
     /// If `first` is in no region.
     pub fn split_block(&mut self, first: OpId) -> BlockId {
         let block = self.op(first).block().expect("the op is in a block");
-        let (region, next) =
-            (block.region().expect("the block is in a region").id(), block.next().map(|next| next.id()));
+        let region = block.region().expect("the block is in a region").id();
+        let next = block.next().map(|next| next.id());
         let tail = self.body_mut().create_block();
         self.body_mut().insert_block(tail, region, next);
         self.body_mut().move_tail(first, tail);
@@ -25,8 +25,14 @@ impl Rewriter<'_> {
     /// If there is not one value for each argument.
     pub fn inline_block(&mut self, block: BlockId, arguments: &[ValueId]) {
         let parameters: Vec<_> = self.block(block).arguments().ids().collect();
-        assert_eq!(parameters.len(), arguments.len(), "inlining a block needs one value for each of its arguments");
-        parameters.into_iter().zip(arguments).for_each(|(old, &new)| self.replace_uses(old, new));
+        assert_eq!(
+            parameters.len(),
+            arguments.len(),
+            "inlining a block needs one value for each of its arguments"
+        );
+        for (old, &new) in parameters.into_iter().zip(arguments) {
+            self.replace_uses(old, new);
+        }
         while let Some(op) = self.block(block).first_op().map(|op| op.id()) {
             self.move_here(op);
             self.touch(op);
@@ -36,9 +42,15 @@ impl Rewriter<'_> {
 
     /// The same as [`inline_block`](Self::inline_block), but the terminator is erased and its operands are returned.
     pub fn inline_yielding(&mut self, block: BlockId, arguments: &[ValueId]) -> Vec<ValueId> {
-        let terminator = self.block(block).last_op().filter(|last| last.has(Traits::TERMINATOR)).map(|last| last.id());
+        let terminator = self
+            .block(block)
+            .last_op()
+            .filter(|last| last.has(Traits::TERMINATOR))
+            .map(|last| last.id());
         self.inline_block(block, arguments);
-        let Some(terminator) = terminator else { return Vec::new() };
+        let Some(terminator) = terminator else {
+            return Vec::new();
+        };
         let yielded = self.operands(terminator);
         self.erase(terminator);
         yielded
@@ -47,7 +59,9 @@ impl Rewriter<'_> {
     /// Moves the blocks of `source` into `target`, before `next` or else last.
     pub fn inline_region(&mut self, source: RegionId, target: RegionId, next: Option<BlockId>) {
         let blocks: Vec<_> = self.body().block_ids(source).collect();
-        blocks.into_iter().for_each(|block| self.body_mut().insert_block(block, target, next));
+        for block in blocks {
+            self.body_mut().insert_block(block, target, next);
+        }
     }
 
     /// Gives the regions of `source` to `target`, in place of its own. Both are isolated, or neither is.
@@ -59,7 +73,9 @@ impl Rewriter<'_> {
             }
             None => {
                 let replaced = self.body().ops_inside(target);
-                replaced.into_iter().rev().for_each(|op| self.erase(op));
+                for op in replaced.into_iter().rev() {
+                    self.erase(op);
+                }
                 self.body_mut().take_regions(target);
                 for region in self.body_mut().take_regions(source) {
                     self.body_mut().give_region(target, region);

@@ -21,8 +21,14 @@ pub fn for_each_function(
     change: impl Fn(&mut Rewriter<'_>) -> Changed + Sync,
 ) -> Result<(), Vec<Diagnostic>> {
     for_each_body(module, |rewriter| {
-        let is_function = rewriter.owner().is_some_and(|owner| owner.has(Traits::FUNCTION));
-        if is_function && rewriter.entry().is_some() { change(rewriter) } else { Ok(()) }
+        let is_function = rewriter
+            .owner()
+            .is_some_and(|owner| owner.has(Traits::FUNCTION));
+        if is_function && rewriter.entry().is_some() {
+            change(rewriter)
+        } else {
+            Ok(())
+        }
     })
 }
 
@@ -38,17 +44,34 @@ pub fn for_each_body(
     let mut lifted = lift(body, ops);
     let errors = visit_lifted(context, body, &mut lifted, &Scope::default(), &change);
     put_back(body, lifted);
-    if errors.is_empty() { Ok(()) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        Err(errors)
+    }
 }
 
 type Change<'f> = dyn Fn(&mut Rewriter<'_>) -> Changed + Sync + 'f;
 
-fn visit<'a>(owner: Op<'a>, body: &mut Body, outer: &Scope<'a>, change: &Change<'_>) -> Vec<Diagnostic> {
+fn visit<'a>(
+    owner: Op<'a>,
+    body: &mut Body,
+    outer: &Scope<'a>,
+    change: &Change<'_>,
+) -> Vec<Diagnostic> {
     let context = owner.context();
     let mut errors = Vec::new();
     if body.inner_count() > 0 {
         let mut lifted = lift(body, body.all_ops());
-        errors = with_stack(|| visit_lifted(context, body, &mut lifted, &outer.inside_body(owner, body), change));
+        errors = with_stack(|| {
+            visit_lifted(
+                context,
+                body,
+                &mut lifted,
+                &outer.inside_body(owner, body),
+                change,
+            )
+        });
         put_back(body, lifted);
     }
     if errors.is_empty() {
@@ -71,11 +94,16 @@ fn visit_lifted<'a>(
 fn lift(body: &mut Body, ops: Vec<OpId>) -> Vec<(OpId, Body)> {
     let take = |op| {
         let inner = body.inner_mut(op)?;
-        Some((op, std::mem::replace(inner, Body::with_roots(inner.roots().len()))))
+        Some((
+            op,
+            std::mem::replace(inner, Body::with_roots(inner.roots().len())),
+        ))
     };
     ops.into_iter().filter_map(take).collect()
 }
 
 fn put_back(body: &mut Body, lifted: Vec<(OpId, Body)>) {
-    lifted.into_iter().for_each(|(op, inner)| _ = body.replace_inner(op, inner));
+    for (op, inner) in lifted {
+        body.replace_inner(op, inner);
+    }
 }

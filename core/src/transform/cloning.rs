@@ -1,7 +1,9 @@
 //! Copies of ops and regions, within one body or from another.
 
 use crate::limits::with_stack;
-use crate::{BlockId, Body, Builder, Context, InsertPoint, NewOp, Op, OpId, Region, RegionId, ValueId};
+use crate::{
+    BlockId, Body, Builder, Context, InsertPoint, NewOp, Op, OpId, Region, RegionId, ValueId,
+};
 use rustc_hash::FxHashMap;
 
 /// What stands for each value and block of an original in its copy. Copying adds to it.
@@ -60,7 +62,9 @@ impl Builder<'_> {
 
     /// A copy of `region`, which is in another body of the same context.
     pub fn import_region(&mut self, region: Region<'_>, mapping: &mut Mapping) -> RegionId {
-        self.copy(Some(region.body()), mapping, |copier| copier.region(region.id()))
+        self.copy(Some(region.body()), mapping, |copier| {
+            copier.region(region.id())
+        })
     }
 
     fn copy_op(&mut self, foreign: Option<&Body>, op: OpId, mapping: &mut Mapping) -> OpId {
@@ -69,8 +73,19 @@ impl Builder<'_> {
         copy
     }
 
-    fn copy<R>(&mut self, foreign: Option<&Body>, mapping: &mut Mapping, run: impl FnOnce(&mut Copier<'_>) -> R) -> R {
-        let mut copier = Copier { context: self.context(), foreign, target: self.body_mut(), mapping, ops: Vec::new() };
+    fn copy<R>(
+        &mut self,
+        foreign: Option<&Body>,
+        mapping: &mut Mapping,
+        run: impl FnOnce(&mut Copier<'_>) -> R,
+    ) -> R {
+        let mut copier = Copier {
+            context: self.context(),
+            foreign,
+            target: self.body_mut(),
+            mapping,
+            ops: Vec::new(),
+        };
         let copy = run(&mut copier);
         copier.connect();
         copy
@@ -95,18 +110,27 @@ impl Copier<'_> {
     fn op(&mut self, id: OpId) -> OpId {
         let original = self.source().op(self.context, id);
         let mut new = NewOp::named(self.context, original.op_name(), original.location());
-        new.results(original.results().types()).attrs(original.attrs().iter().copied());
-        original.opaque_properties().map(|properties| new.opaque_properties(properties));
+        new.results(original.results().types())
+            .attrs(original.attrs().iter().copied());
+        original
+            .opaque_properties()
+            .map(|properties| new.opaque_properties(properties));
         let results: Vec<_> = original.results().ids().collect();
         match self.source().inner(id) {
-            Some(inner) => _ = new.inner(inner.clone()),
+            Some(inner) => {
+                new.inner(inner.clone());
+            }
             None => {
                 let regions: Vec<_> = original.regions().map(Region::id).collect();
-                regions.into_iter().for_each(|region| _ = new.region(with_stack(|| self.region(region))));
+                for region in regions {
+                    new.region(with_stack(|| self.region(region)));
+                }
             }
         }
         let copy = new.create(self.target);
-        results.into_iter().enumerate().for_each(|(index, old)| self.stand_in(old, self.target.result(copy, index)));
+        for (index, old) in results.into_iter().enumerate() {
+            self.stand_in(old, self.target.result(copy, index));
+        }
         self.ops.push((id, copy));
         copy
     }
@@ -117,8 +141,10 @@ impl Copier<'_> {
             let new = self.target.add_block(copy);
             self.mapping.map_block(block, new);
             let original = self.source().block(self.context, block);
-            let arguments: Vec<_> =
-                original.arguments().map(|value| (value.id(), value.ty(), value.location())).collect();
+            let arguments: Vec<_> = original
+                .arguments()
+                .map(|value| (value.id(), value.ty(), value.location()))
+                .collect();
             let (name, ops): (_, Vec<_>) = (original.name(), original.ops().map(Op::id).collect());
             self.target.set_block_name(new, name);
             for (old, ty, location) in arguments {
@@ -134,7 +160,8 @@ impl Copier<'_> {
     }
 
     fn stand_in(&mut self, old: ValueId, new: ValueId) {
-        self.target.set_value_name(new, self.source().value(self.context, old).name());
+        self.target
+            .set_value_name(new, self.source().value(self.context, old).name());
         self.mapping.map(old, new);
     }
 
@@ -143,10 +170,23 @@ impl Copier<'_> {
         let is_local = self.foreign.is_none();
         for (original, copy) in std::mem::take(&mut self.ops) {
             let original = self.source().op(self.context, original);
-            let value = |old| self.mapping.value(old).or(is_local.then_some(old)).expect(UNMAPPED);
-            let block = |old| self.mapping.block(old).or(is_local.then_some(old)).expect(UNMAPPED);
+            let value = |old| {
+                self.mapping
+                    .value(old)
+                    .or(is_local.then_some(old))
+                    .expect(UNMAPPED)
+            };
+            let block = |old| {
+                self.mapping
+                    .block(old)
+                    .or(is_local.then_some(old))
+                    .expect(UNMAPPED)
+            };
             let operands: Vec<_> = original.operands().ids().map(value).collect();
-            let successors: Vec<_> = original.successors().map(|successor| block(successor.id())).collect();
+            let successors: Vec<_> = original
+                .successors()
+                .map(|successor| block(successor.id()))
+                .collect();
             self.target.set_operands(copy, &operands);
             if !successors.is_empty() {
                 self.target.set_successors(copy, &successors);

@@ -69,26 +69,45 @@ impl PassManager {
     ) -> Result<(), PassFailure> {
         for &(pass, ref options) in &self.passes {
             let start = Instant::now();
-            pass.run(module, options).map_err(|diagnostics| PassFailure { pass, diagnostics })?;
+            pass.run(module, options)
+                .map_err(|diagnostics| PassFailure { pass, diagnostics })?;
             let running = start.elapsed();
             if !pass.verifies_itself {
                 verify(module).map_err(|errors| blame(pass, errors))?;
             }
-            observe(&PassReport { pass, running, verifying: start.elapsed() - running }, module);
+            observe(
+                &PassReport {
+                    pass,
+                    running,
+                    verifying: start.elapsed() - running,
+                },
+                module,
+            );
         }
         Ok(())
     }
 }
 
 fn blame(pass: &'static Pass, errors: Vec<Diagnostic>) -> PassFailure {
-    let help = format!("the input was valid, and this is how it stands after the pass `{}`", pass.name());
-    PassFailure { pass, diagnostics: errors.into_iter().map(|error| error.with_help(&help)).collect() }
+    let help = format!(
+        "the input was valid, and this is how it stands after the pass `{}`",
+        pass.name()
+    );
+    PassFailure {
+        pass,
+        diagnostics: errors
+            .into_iter()
+            .map(|error| error.with_help(&help))
+            .collect(),
+    }
 }
 
 impl fmt::Display for PassFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the pass `{}` failed", self.pass.name())?;
-        self.diagnostics.first().map_or(Ok(()), |first| write!(f, ": {first}"))
+        self.diagnostics
+            .first()
+            .map_or(Ok(()), |first| write!(f, ": {first}"))
     }
 }
 

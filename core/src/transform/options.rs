@@ -29,7 +29,11 @@ pub struct PassOption {
 impl PassOption {
     /// An option. The summary should say what happens without it.
     pub const fn new(name: &'static str, kind: OptionKind, summary: &'static str) -> Self {
-        Self { name, summary, kind }
+        Self {
+            name,
+            summary,
+            kind,
+        }
     }
 
     /// The name.
@@ -50,10 +54,14 @@ impl PassOption {
     /// The error says what the value must be.
     fn check(&self, value: &str) -> Result<(), String> {
         match self.kind {
-            OptionKind::Flag if !matches!(value, "true" | "false") => Err("`true` or `false`".into()),
+            OptionKind::Flag if !matches!(value, "true" | "false") => {
+                Err("`true` or `false`".into())
+            }
             OptionKind::Number if value.parse::<u64>().is_err() => Err("a whole number".into()),
             OptionKind::Text if value.is_empty() => Err("a value".into()),
-            OptionKind::Choice(words) if !words.contains(&value) => Err(format!("`{}`", words.join("` or `"))),
+            OptionKind::Choice(words) if !words.contains(&value) => {
+                Err(format!("`{}`", words.join("` or `")))
+            }
             _ => Ok(()),
         }
     }
@@ -72,9 +80,17 @@ impl PassOptions {
         for entry in text.split_whitespace() {
             let (name, value) = entry.split_once('=').unzip();
             let option = find(pass, name.unwrap_or(entry))?;
-            let value = value.unwrap_or(if option.kind == OptionKind::Flag { "true" } else { "" });
+            let value = value.unwrap_or(if option.kind == OptionKind::Flag {
+                "true"
+            } else {
+                ""
+            });
             option.check(value).map_err(|wanted| {
-                OptionError(format!("the option `{}` of `{}` needs {wanted}", option.name, pass.name()))
+                OptionError(format!(
+                    "the option `{}` of `{}` needs {wanted}",
+                    option.name,
+                    pass.name()
+                ))
             })?;
             given.push((option.name, value.to_owned()));
         }
@@ -83,7 +99,10 @@ impl PassOptions {
 
     /// The value of `name` as it was written. If it was given twice, the later one counts.
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.given.iter().rfind(|(given, _)| *given == name).map(|(_, value)| value.as_str())
+        self.given
+            .iter()
+            .rfind(|(given, _)| *given == name)
+            .map(|(_, value)| value.as_str())
     }
 
     /// Whether the flag `name` is set.
@@ -98,11 +117,14 @@ impl PassOptions {
 }
 
 fn find(pass: &Pass, name: &str) -> Result<&'static PassOption, OptionError> {
-    pass.option_defs().iter().find(|option| option.name == name).ok_or_else(|| {
-        let near = closest_name(name, pass.option_defs().iter().map(|option| option.name));
-        let hint = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-        OptionError(format!("`{}` has no option `{name}`{hint}", pass.name()))
-    })
+    pass.option_defs()
+        .iter()
+        .find(|option| option.name == name)
+        .ok_or_else(|| {
+            let near = closest_name(name, pass.option_defs().iter().map(|option| option.name));
+            let hint = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+            OptionError(format!("`{}` has no option `{name}`{hint}", pass.name()))
+        })
 }
 
 /// Options that a pass does not take.

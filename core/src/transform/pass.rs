@@ -33,7 +33,13 @@ pub struct Pass {
 impl Pass {
     /// A pass with no options. `koine opt` runs it as `--name`, and shows the summary in its help.
     pub const fn new(name: &'static str, summary: &'static str, run: Run) -> Self {
-        Self { name, summary, options: &[], run, verifies_itself: false }
+        Self {
+            name,
+            summary,
+            options: &[],
+            run,
+            verifies_itself: false,
+        }
     }
 
     /// Sets the options.
@@ -43,7 +49,10 @@ impl Pass {
 
     /// Says that the pass ends by verifying the module, so that a [`PassManager`](super::PassManager) need not.
     pub const fn verifying_itself(self) -> Self {
-        Self { verifies_itself: true, ..self }
+        Self {
+            verifies_itself: true,
+            ..self
+        }
     }
 
     /// The name.

@@ -39,11 +39,20 @@ impl<'a> Rewriter<'a> {
     /// A rewriter of `body` that knows nothing around it. Passes get theirs from
     /// [`for_each_function`](super::for_each_function) or [`for_each_body`](super::for_each_body).
     pub fn new(context: &'a Context, body: &'a mut Body) -> Self {
-        Self { builder: Builder::unplaced(context, body), owner: None, scope: const { &Scope::EMPTY }, touched: None }
+        Self {
+            builder: Builder::unplaced(context, body),
+            owner: None,
+            scope: const { &Scope::EMPTY },
+            touched: None,
+        }
     }
 
     pub(super) fn within(owner: Op<'a>, body: &'a mut Body, scope: &'a Scope<'a>) -> Self {
-        Self { owner: Some(owner), scope, ..Self::new(owner.context(), body) }
+        Self {
+            owner: Some(owner),
+            scope,
+            ..Self::new(owner.context(), body)
+        }
     }
 
     /// The function or module whose body this is. Its regions look empty there: read them here.
@@ -90,9 +99,17 @@ impl Rewriter<'_> {
     /// # Panics
     /// If there is not one value for each result.
     pub fn replace(&mut self, op: OpId, values: impl IntoIterator<Item = ValueId>) {
-        let (results, values) = (self.results(op), Vec::from_iter(values));
-        assert_eq!(results.len(), values.len(), "`{}` needs one new value for each result", self.op(op).name());
-        results.into_iter().zip(values).for_each(|(old, new)| self.replace_uses(old, new));
+        let results = self.results(op);
+        let values = Vec::from_iter(values);
+        assert_eq!(
+            results.len(),
+            values.len(),
+            "`{}` needs one new value for each result",
+            self.op(op).name()
+        );
+        for (old, new) in results.into_iter().zip(values) {
+            self.replace_uses(old, new);
+        }
         self.erase(op);
     }
 
@@ -113,9 +130,20 @@ impl Rewriter<'_> {
     }
 
     /// Makes the uses of `old` that `pick` accepts uses of `new`.
-    pub fn replace_uses_if(&mut self, old: ValueId, new: ValueId, mut pick: impl FnMut(Op<'_>) -> bool) {
-        let picked: Vec<Use> = self.body().uses(old).filter(|used| pick(self.op(used.op))).collect();
-        picked.into_iter().for_each(|used| self.set_operand(used.op, used.index, new));
+    pub fn replace_uses_if(
+        &mut self,
+        old: ValueId,
+        new: ValueId,
+        mut pick: impl FnMut(Op<'_>) -> bool,
+    ) {
+        let picked: Vec<Use> = self
+            .body()
+            .uses(old)
+            .filter(|used| pick(self.op(used.op)))
+            .collect();
+        for used in picked {
+            self.set_operand(used.op, used.index, new);
+        }
     }
 
     /// Removes `op` and all that is inside it. If new ops went beside it, they go where it was.
@@ -123,12 +151,18 @@ impl Rewriter<'_> {
         if self.touched.is_some() {
             let all = self.body().ops_inside(op).into_iter().chain([op]);
             let operands: Vec<_> = all.flat_map(|op| self.op(op).operands().ids()).collect();
-            operands.into_iter().for_each(|operand| self.touch_definition(operand));
+            for operand in operands {
+                self.touch_definition(operand);
+            }
         }
         let view = self.op(op);
         self.point = match (self.point, view.block()) {
-            (Some(InsertPoint::Before(beside) | InsertPoint::After(beside)), Some(block)) if beside == op => {
-                Some(view.next().map_or(InsertPoint::End(block.id()), |next| InsertPoint::Before(next.id())))
+            (Some(InsertPoint::Before(beside) | InsertPoint::After(beside)), Some(block))
+                if beside == op =>
+            {
+                Some(view.next().map_or(InsertPoint::End(block.id()), |next| {
+                    InsertPoint::Before(next.id())
+                }))
             }
             (point, _) => point,
         };
@@ -144,7 +178,9 @@ impl Rewriter<'_> {
 
     /// Replaces all the operands of `op`. Its `operandSegmentSizes`, if it has any, are left alone.
     pub fn set_operands(&mut self, op: OpId, values: &[ValueId]) {
-        self.operands(op).into_iter().for_each(|operand| self.touch_definition(operand));
+        for operand in self.operands(op) {
+            self.touch_definition(operand);
+        }
         self.touch(op);
         self.body_mut().set_operands(op, values);
     }
@@ -170,7 +206,9 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn touch(&mut self, op: OpId) {
-        self.touched.iter_mut().for_each(|touched| touched.push(op));
+        for touched in self.touched.iter_mut() {
+            touched.push(op);
+        }
     }
 
     fn touch_definition(&mut self, value: ValueId) {

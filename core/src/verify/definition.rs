@@ -1,6 +1,8 @@
 //! Checks an op against its row: how many of each part it has, of which types, and its rule for those.
 
-use crate::definition::{Compiled, OPERAND_SEGMENTS, OpDef, Place, RESULT_SEGMENTS, ValueDef, allowed_counts};
+use crate::definition::{
+    Compiled, OPERAND_SEGMENTS, OpDef, Place, RESULT_SEGMENTS, ValueDef, allowed_counts,
+};
 use crate::{Diagnostic, Op, Value};
 use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
@@ -27,14 +29,22 @@ impl Signature {
         }
         // The first digit is never 0, so numbers of different lengths differ.
         let counts = (operands + 1) | results << 8 | regions << 16 | successors << 24;
-        let head = Self { high: 0, low: counts as u128 }.then(op.op_name().index()).then(op.attributes().index());
+        let head = Self {
+            high: 0,
+            low: counts as u128,
+        }
+        .then(op.op_name().index())
+        .then(op.attributes().index());
         let add = |signature: Self, value: Value<'_>| signature.then(value.ty().index());
         Some(op.results().fold(op.operands().fold(head, add), add))
     }
 
     #[inline(always)]
     fn then(self, digit: usize) -> Self {
-        Self { high: self.high << 32 | self.low >> 96, low: self.low << 32 | u128::from(digit as u32) }
+        Self {
+            high: self.high << 32 | self.low >> 96,
+            low: self.low << 32 | u128::from(digit as u32),
+        }
     }
 }
 
@@ -48,18 +58,29 @@ impl RowChecker {
     #[inline(always)]
     pub(super) fn check(&mut self, op: Op<'_>, compiled: &Compiled) -> Checked {
         let signature = Signature::of(op);
-        if signature.as_ref().is_some_and(|signature| self.passed.contains(signature)) {
+        if signature
+            .as_ref()
+            .is_some_and(|signature| self.passed.contains(signature))
+        {
             return Ok(());
         }
         self.check_new(op, compiled, signature)
     }
 
     #[inline(never)]
-    fn check_new(&mut self, op: Op<'_>, compiled: &Compiled, signature: Option<Signature>) -> Checked {
+    fn check_new(
+        &mut self,
+        op: Op<'_>,
+        compiled: &Compiled,
+        signature: Option<Signature>,
+    ) -> Checked {
         check_shape(op, compiled)?;
         check_constraints(op, compiled.def)?;
         check_links(op, compiled)?;
-        compiled.def.verify_types.map_or(Ok(()), |verify| verify(op))?;
+        compiled
+            .def
+            .verify_types
+            .map_or(Ok(()), |verify| verify(op))?;
         self.passed.extend(signature);
         Ok(())
     }
@@ -67,58 +88,109 @@ impl RowChecker {
 
 /// Whether the op has the parts and properties of its row, whatever their types.
 pub(crate) fn has_parts(op: Op<'_>) -> bool {
-    op.op_name().compiled(op.context()).is_some_and(|compiled| check_shape(op, compiled).is_ok())
+    op.op_name()
+        .compiled(op.context())
+        .is_some_and(|compiled| check_shape(op, compiled).is_ok())
 }
 
 #[inline(always)]
 fn part_counts(op: Op<'_>) -> [usize; 4] {
-    [op.operands().len(), op.results().len(), op.regions().len(), op.successors().len()]
+    [
+        op.operands().len(),
+        op.results().len(),
+        op.regions().len(),
+        op.successors().len(),
+    ]
 }
 
 #[inline]
 fn check_shape(op: Op<'_>, compiled: &Compiled) -> Checked {
     const NOUNS: [&str; 4] = ["operand", "result", "region", "successor"];
     let counts = part_counts(op);
-    if let Some(part) = (0..counts.len()).find(|&part| !compiled.counts[part].contains(&counts[part])) {
-        return Err(op.error(wrong_count(&compiled.counts[part], counts[part], NOUNS[part])));
+    if let Some(part) =
+        (0..counts.len()).find(|&part| !compiled.counts[part].contains(&counts[part]))
+    {
+        return Err(op.error(wrong_count(
+            &compiled.counts[part],
+            counts[part],
+            NOUNS[part],
+        )));
     }
     if compiled.segments_operands {
-        check_segments(op, compiled.def.operands, counts[0], NOUNS[0], OPERAND_SEGMENTS)?;
+        check_segments(
+            op,
+            compiled.def.operands,
+            counts[0],
+            NOUNS[0],
+            OPERAND_SEGMENTS,
+        )?;
     }
     if compiled.segments_results {
-        check_segments(op, compiled.def.results, counts[1], NOUNS[1], RESULT_SEGMENTS)?;
+        check_segments(
+            op,
+            compiled.def.results,
+            counts[1],
+            NOUNS[1],
+            RESULT_SEGMENTS,
+        )?;
     }
-    (0..compiled.def.properties.len()).try_for_each(|index| check_property(op, compiled, index))
+    for index in 0..compiled.def.properties.len() {
+        check_property(op, compiled, index)?;
+    }
+    Ok(())
 }
 
 /// The rest of a sentence that starts with the op's name.
 #[cold]
 fn wrong_count(allowed: &RangeInclusive<usize>, count: usize, noun: &str) -> String {
-    let (least, most) = (*allowed.start(), *allowed.end());
+    let least = *allowed.start();
+    let most = *allowed.end();
     let bound = count.clamp(least, most);
     let qualifier = match count < least {
         _ if least == most => "",
         true => "at least ",
         false => "at most ",
     };
-    format!("takes {qualifier}{bound} {noun}{}, not {count}", if bound == 1 { "" } else { "s" })
+    format!(
+        "takes {qualifier}{bound} {noun}{}, not {count}",
+        if bound == 1 { "" } else { "s" }
+    )
 }
 
 #[inline]
 pub(crate) fn check_count(defs: &[ValueDef], count: usize, noun: &str) -> Result<(), String> {
     let allowed = allowed_counts(defs.iter().map(|def| def.arity));
-    if allowed.contains(&count) { Ok(()) } else { Err(wrong_count(&allowed, count, noun)) }
+    if allowed.contains(&count) {
+        Ok(())
+    } else {
+        Err(wrong_count(&allowed, count, noun))
+    }
 }
 
-fn check_segments(op: Op<'_>, defs: &[ValueDef], count: usize, noun: &str, property: &str) -> Checked {
-    let sizes =
-        op.attr(property).and_then(|sizes| sizes.as_i32_array(op.context())).filter(|sizes| sizes.len() == defs.len());
-    let sizes =
-        sizes.ok_or_else(|| op.error(format_args!("needs `{property}`, an `array<i32>` of {} sizes", defs.len())))?;
+fn check_segments(
+    op: Op<'_>,
+    defs: &[ValueDef],
+    count: usize,
+    noun: &str,
+    property: &str,
+) -> Checked {
+    let sizes = op
+        .attr(property)
+        .and_then(|sizes| sizes.as_i32_array(op.context()))
+        .filter(|sizes| sizes.len() == defs.len());
+    let sizes = sizes.ok_or_else(|| {
+        op.error(format_args!(
+            "needs `{property}`, an `array<i32>` of {} sizes",
+            defs.len()
+        ))
+    })?;
     let fits = |(def, size): (&ValueDef, i32)| {
-        usize::try_from(size).is_ok_and(|size| allowed_counts([def.arity].into_iter()).contains(&size))
+        usize::try_from(size)
+            .is_ok_and(|size| allowed_counts([def.arity].into_iter()).contains(&size))
     };
-    if !defs.iter().zip(sizes.clone()).all(fits) || sizes.map(i64::from).sum::<i64>() != count as i64 {
+    if !defs.iter().zip(sizes.clone()).all(fits)
+        || sizes.map(i64::from).sum::<i64>() != count as i64
+    {
         return Err(op.error(format_args!("needs `{property}` to describe its {noun}s")));
     }
     Ok(())
@@ -127,11 +199,17 @@ fn check_segments(op: Op<'_>, defs: &[ValueDef], count: usize, noun: &str, prope
 #[inline]
 fn check_property(op: Op<'_>, compiled: &Compiled, index: usize) -> Checked {
     let property = &compiled.def.properties[index];
-    let (name, wanted) = (property.name, property.constraint.description());
+    let name = property.name;
+    let wanted = property.constraint.description();
     match compiled.property(op, index) {
-        None if !property.is_optional => Err(op.error(format_args!("needs the property `{name}`, {wanted}"))),
+        None if !property.is_optional => {
+            Err(op.error(format_args!("needs the property `{name}`, {wanted}")))
+        }
         Some(value) if !property.constraint.allows(op.context(), value) => {
-            Err(op.error(format_args!("needs `{name}` to be {wanted}, not `{}`", value.display(op.context()))))
+            Err(op.error(format_args!(
+                "needs `{name}` to be {wanted}, not `{}`",
+                value.display(op.context())
+            )))
         }
         _ => Ok(()),
     }
@@ -139,26 +217,56 @@ fn check_property(op: Op<'_>, compiled: &Compiled, index: usize) -> Checked {
 
 fn check_constraints(op: Op<'_>, def: &OpDef) -> Checked {
     let context = op.context();
-    for (place, ValueDef { name, constraint, .. }) in Place::values(def) {
-        if let Some(value) = place.values_in(op).find(|value| !constraint.allows(context, value.ty())) {
-            let (wanted, found) = (constraint.description(), value.ty().display(context));
-            return Err(with_origin(op.error(format_args!("needs `{name}` to be {wanted}, not `{found}`")), op, value));
+    for (
+        place,
+        ValueDef {
+            name, constraint, ..
+        },
+    ) in Place::values(def)
+    {
+        if let Some(value) = place
+            .values_in(op)
+            .find(|value| !constraint.allows(context, value.ty()))
+        {
+            let wanted = constraint.description();
+            let found = value.ty().display(context);
+            return Err(with_origin(
+                op.error(format_args!("needs `{name}` to be {wanted}, not `{found}`")),
+                op,
+                value,
+            ));
         }
     }
     Ok(())
 }
 
 fn check_links(op: Op<'_>, compiled: &Compiled) -> Checked {
-    let (context, def) = (op.context(), compiled.def);
+    let context = op.context();
+    let def = compiled.def;
     for link in compiled.links.iter().filter(|link| link.is_enforced) {
-        let wanted = link.source.type_in(def, op).and_then(|source| link.derivation.apply(context, source));
-        if let Some(value) = link.target.values_in(op).find(|value| Some(value.ty()) != wanted) {
-            let (target, rule, source) = (link.target.name(def), link.derivation.description(), link.source.name(def));
+        let wanted = link
+            .source
+            .type_in(def, op)
+            .and_then(|source| link.derivation.apply(context, source));
+        if let Some(value) = link
+            .target
+            .values_in(op)
+            .find(|value| Some(value.ty()) != wanted)
+        {
+            let target = link.target.name(def);
+            let rule = link.derivation.description();
+            let source = link.source.name(def);
             let wanted = wanted.map_or(", which has none".into(), |ty| {
-                format!(", `{}`, not `{}`", ty.display(context), value.ty().display(context))
+                format!(
+                    ", `{}`, not `{}`",
+                    ty.display(context),
+                    value.ty().display(context)
+                )
             });
             return Err(with_origin(
-                op.error(format_args!("needs `{target}` to have {rule} `{source}`{wanted}")),
+                op.error(format_args!(
+                    "needs `{target}` to have {rule} `{source}`{wanted}"
+                )),
                 op,
                 value,
             ));

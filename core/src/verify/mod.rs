@@ -17,7 +17,11 @@ use crate::{Diagnostic, Module, Op, Type};
 /// Verifies a whole module. Functions are checked on several threads.
 pub fn verify(module: &Module) -> Result<(), Vec<Diagnostic>> {
     let errors = walk::verify_top(module.top());
-    if errors.is_empty() { Ok(()) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        Err(errors)
+    }
 }
 
 /// For an op's rule: an error unless `found`, the types of `what`, are those in `wanted`.
@@ -30,7 +34,15 @@ pub fn expect_types(
     if found.clone().eq(wanted.clone()) {
         return Ok(());
     }
-    let show =
-        |types: &mut dyn Iterator<Item = Type>| types.map(|ty| ty.display(op.context())).collect::<Vec<_>>().join(", ");
-    Err(op.error(format_args!("needs {what} to be `({})`, not `({})`", show(&mut { wanted }), show(&mut { found }))))
+    let show = |types: &mut dyn Iterator<Item = Type>| {
+        types
+            .map(|ty| ty.display(op.context()))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    Err(op.error(format_args!(
+        "needs {what} to be `({})`, not `({})`",
+        show(&mut { wanted }),
+        show(&mut { found })
+    )))
 }

@@ -14,8 +14,15 @@ pub(super) fn check_position<'a>(op: Op<'a>, def: &OpDef, scope: &Scope<'a>) -> 
     if def.has(Traits::IN_FUNCTION) && scope.function().is_none() {
         return Err(op.error("must be inside a function"));
     }
-    if !def.parents.is_empty() && !scope.parent_of(op).is_some_and(|parent| def.parents.contains(&parent.name())) {
-        return Err(op.error(format_args!("must be directly inside `{}`", def.parents.join("` or `"))));
+    if !def.parents.is_empty()
+        && !scope
+            .parent_of(op)
+            .is_some_and(|parent| def.parents.contains(&parent.name()))
+    {
+        return Err(op.error(format_args!(
+            "must be directly inside `{}`",
+            def.parents.join("` or `")
+        )));
     }
     if def.has(Traits::IN_SYMBOL_TABLE) || def.has(Traits::SYMBOL) && op.symbol_name().is_some() {
         let parent = scope.parent_of(op).and_then(Op::def);
@@ -46,9 +53,18 @@ pub(super) fn check_successors(op: Op<'_>) -> Checked {
 
 /// It runs after the op's own rule, which may be what makes its operand lists meaningful.
 pub(super) fn check_successor_operands(op: Op<'_>) -> Checked {
-    op.successors().zip(op.successor_operands().unwrap_or_default()).try_for_each(|(successor, operands)| {
-        expect_types(op, "the values that it passes to its successor", operands.types(), successor.arguments().types())
-    })
+    for (successor, operands) in op
+        .successors()
+        .zip(op.successor_operands().unwrap_or_default())
+    {
+        expect_types(
+            op,
+            "the values that it passes to its successor",
+            operands.types(),
+            successor.arguments().types(),
+        )?;
+    }
+    Ok(())
 }
 
 pub(super) fn check_regions(op: Op<'_>) -> Checked {
@@ -56,10 +72,16 @@ pub(super) fn check_regions(op: Op<'_>) -> Checked {
         return Err(op.error("is isolated from above, so its regions must be in a body of its own"));
     }
     for region in op.regions() {
-        if region.has_many_blocks() && (op.has(Traits::SINGLE_BLOCK) || op.has(Traits::GRAPH_REGIONS)) {
+        if region.has_many_blocks()
+            && (op.has(Traits::SINGLE_BLOCK) || op.has(Traits::GRAPH_REGIONS))
+        {
             return Err(op.error("must have a single block in each region"));
         }
-        if op.has(Traits::NO_REGION_ARGUMENTS) && region.entry().is_some_and(|entry| !entry.arguments().is_empty()) {
+        if op.has(Traits::NO_REGION_ARGUMENTS)
+            && region
+                .entry()
+                .is_some_and(|entry| !entry.arguments().is_empty())
+        {
             return Err(op.error("must have no arguments in its entry block"));
         }
     }
@@ -67,7 +89,8 @@ pub(super) fn check_regions(op: Op<'_>) -> Checked {
 }
 
 pub(super) fn check_terminator(owner: Op<'_>, region: Region<'_>, block: Block<'_>) -> Checked {
-    let may_lack_one = !region.has_many_blocks() && owner.def().is_none_or(|def| def.has(Traits::NO_TERMINATOR));
+    let may_lack_one =
+        !region.has_many_blocks() && owner.def().is_none_or(|def| def.has(Traits::NO_TERMINATOR));
     match block.last_op() {
         _ if may_lack_one => Ok(()),
         None => Err(owner.error("has an empty block, which needs at least a terminator")),

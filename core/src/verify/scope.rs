@@ -17,7 +17,12 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub(crate) const EMPTY: Self = Self { outer: None, owner: None, function: None, symbols: None };
+    pub(crate) const EMPTY: Self = Self {
+        outer: None,
+        owner: None,
+        function: None,
+        symbols: None,
+    };
 
     /// The scope of the ops inside `owner`, which is in this scope.
     pub fn inside(&'a self, owner: Op<'a>) -> Self {
@@ -26,15 +31,27 @@ impl<'a> Scope<'a> {
 
     /// The same as [`inside`](Self::inside), for an `owner` whose body has been lifted out of it.
     pub(crate) fn inside_body(&'a self, owner: Op<'a>, body: &'a Body) -> Self {
-        let regions = body.roots().iter().map(|&region| body.region(owner.context(), region));
+        let regions = body
+            .roots()
+            .iter()
+            .map(|&region| body.region(owner.context(), region));
         let ops = regions.flat_map(Region::blocks).flat_map(Block::ops);
         self.nested(owner, || ops.collect())
     }
 
     fn nested(&'a self, owner: Op<'a>, symbols: impl FnOnce() -> SymbolTable<'a>) -> Self {
         let symbols = owner.has(Traits::SYMBOL_TABLE).then(symbols);
-        let function = owner.has(Traits::FUNCTION).then_some(owner).or(self.function).filter(|_| symbols.is_none());
-        Self { outer: Some(self), owner: Some(owner), function, symbols }
+        let function = owner
+            .has(Traits::FUNCTION)
+            .then_some(owner)
+            .or(self.function)
+            .filter(|_| symbols.is_none());
+        Self {
+            outer: Some(self),
+            owner: Some(owner),
+            function,
+            symbols,
+        }
     }
 
     fn chain(&self) -> impl Iterator<Item = &Scope<'a>> {
@@ -43,7 +60,11 @@ impl<'a> Scope<'a> {
 
     /// The op directly around `op`, which is in this scope.
     pub fn parent_of(&self, op: Op<'a>) -> Option<Op<'a>> {
-        op.parent().or_else(|| self.chain().filter_map(|scope| scope.owner).find(|owner| owner.has(Traits::ISOLATED)))
+        op.parent().or_else(|| {
+            self.chain()
+                .filter_map(|scope| scope.owner)
+                .find(|owner| owner.has(Traits::ISOLATED))
+        })
     }
 
     /// The nearest function, unless a symbol table is nearer.
@@ -58,7 +79,9 @@ impl<'a> Scope<'a> {
 
     /// The op that defines `name` in the nearest symbol table.
     pub fn lookup(&self, name: Text) -> Option<Op<'a>> {
-        self.chain().find_map(|scope| scope.symbols.as_ref())?.get(name)
+        self.chain()
+            .find_map(|scope| scope.symbols.as_ref())?
+            .get(name)
     }
 
     /// The op that `reference`, a symbol reference in `op`, stands for, or an error at `op`.
@@ -67,13 +90,26 @@ impl<'a> Scope<'a> {
         let name = reference.as_symbol(context);
         name.and_then(|name| self.lookup(name)).ok_or_else(|| {
             let written = reference.display(context);
-            let error = op.error(format_args!("refers to `{written}`, which is not defined")).with_token(written);
-            let known =
-                self.symbol_table().into_iter().flat_map(Op::children).take(SUGGEST_AMONG).filter_map(Op::symbol_name);
-            match name.and_then(|name| closest_name(name.as_str(context), known.map(|known| known.as_str(context)))) {
+            let error = op
+                .error(format_args!("refers to `{written}`, which is not defined"))
+                .with_token(written);
+            let known = self
+                .symbol_table()
+                .into_iter()
+                .flat_map(Op::children)
+                .take(SUGGEST_AMONG)
+                .filter_map(Op::symbol_name);
+            match name.and_then(|name| {
+                closest_name(
+                    name.as_str(context),
+                    known.map(|known| known.as_str(context)),
+                )
+            }) {
                 Some(near) => {
                     let near = Attr::symbol(context, Text::new(context, near)).display(context);
-                    error.with_help(format!("did you mean `{near}`?")).with_fix(near)
+                    error
+                        .with_help(format!("did you mean `{near}`?"))
+                        .with_fix(near)
                 }
                 None => error,
             }

@@ -36,9 +36,18 @@ struct Walk<'r> {
 
 impl<'r> Walk<'r> {
     fn new(body: &Body, rows: &'r mut RowChecker) -> Self {
-        let open = std::iter::repeat_with(|| None).take(body.region_capacity()).collect();
-        let (passed_in, is_above) = (vec![None; body.value_capacity()], vec![false; body.block_capacity()]);
-        Self { rows, errors: Vec::new(), passed_in, is_above, open }
+        let open = std::iter::repeat_with(|| None)
+            .take(body.region_capacity())
+            .collect();
+        let passed_in = vec![None; body.value_capacity()];
+        let is_above = vec![false; body.block_capacity()];
+        Self {
+            rows,
+            errors: Vec::new(),
+            passed_in,
+            is_above,
+            open,
+        }
     }
 
     #[inline(always)]
@@ -60,32 +69,57 @@ impl<'r> Walk<'r> {
     #[inline(never)]
     fn inside<'a>(&mut self, op: Op<'a>, scope: &Scope<'a>, is_sound: bool) {
         match op.body().inner(op.id()) {
-            Some(_) => self.errors.extend(verify_isolated(op, scope, is_sound, self.rows)),
+            Some(_) => self
+                .errors
+                .extend(verify_isolated(op, scope, is_sound, self.rows)),
             None => self.regions(op, scope, is_sound),
         }
     }
 
     fn regions<'a>(&mut self, op: Op<'a>, scope: &Scope<'a>, is_sound: bool) {
         let errors_before = self.errors.len();
-        let own_scope = (op.has(Traits::ISOLATED) || op.has(Traits::SYMBOL_TABLE)).then(|| scope.inside(op));
+        let own_scope =
+            (op.has(Traits::ISOLATED) || op.has(Traits::SYMBOL_TABLE)).then(|| scope.inside(op));
         let inner_scope = own_scope.as_ref().unwrap_or(scope);
-        for &(second, first) in own_scope.iter().flat_map(|scope| &scope.symbols).flat_map(|symbols| &symbols.clashes) {
-            let name = second.symbol_name().map_or("", |name| name.as_str(op.context()));
+        for &(second, first) in own_scope
+            .iter()
+            .flat_map(|scope| &scope.symbols)
+            .flat_map(|symbols| &symbols.clashes)
+        {
+            let name = second
+                .symbol_name()
+                .map_or("", |name| name.as_str(op.context()));
             let error = Diagnostic::error(second.location(), format!("`@{name}` is defined twice"));
-            self.errors.push(error.with_label(first.location(), "first defined here"));
+            self.errors
+                .push(error.with_label(first.location(), "first defined here"));
         }
-        with_stack(|| op.regions().for_each(|region| self.region(op, region, inner_scope)));
+        with_stack(|| {
+            for region in op.regions() {
+                self.region(op, region, inner_scope);
+            }
+        });
         if is_sound && self.errors.len() == errors_before {
-            self.errors.extend(op.def().and_then(|def| def.verify_regions).and_then(|verify| verify(op, scope).err()));
+            self.errors.extend(
+                op.def()
+                    .and_then(|def| def.verify_regions)
+                    .and_then(|verify| verify(op, scope).err()),
+            );
         }
     }
 
     fn region<'a>(&mut self, owner: Op<'a>, region: Region<'a>, scope: &Scope<'a>) {
-        let is_ordered = region.has_many_blocks() || owner.def().is_some_and(|def| !def.has(Traits::GRAPH_REGIONS));
+        let is_ordered = region.has_many_blocks()
+            || owner
+                .def()
+                .is_some_and(|def| !def.has(Traits::GRAPH_REGIONS));
         let is_parallel = region.op().is_none() && region.body().inner_count() >= PARALLEL_FROM;
         for block in region.blocks() {
             self.open[region.id().index()]
-                .get_or_insert(OpenRegion { block: block.id(), is_ordered, dominance: None })
+                .get_or_insert(OpenRegion {
+                    block: block.id(),
+                    is_ordered,
+                    dominance: None,
+                })
                 .block = block.id();
             self.is_above[block.id().index()] = true;
             self.pass(block.arguments(), Some(block));
@@ -97,17 +131,22 @@ impl<'r> Walk<'r> {
             }
             // A misplaced terminator also leaves its block without one, which is the same mistake.
             if self.errors.len() == errors_before {
-                self.errors.extend(placement::check_terminator(owner, region, block).err());
+                self.errors
+                    .extend(placement::check_terminator(owner, region, block).err());
             }
             self.is_above[block.id().index()] = block.is_entry();
         }
-        region.entry().into_iter().for_each(|entry| self.is_above[entry.id().index()] = false);
+        if let Some(entry) = region.entry() {
+            self.is_above[entry.id().index()] = false;
+        }
         self.open[region.id().index()] = None;
     }
 
     #[inline(always)]
     fn pass(&mut self, values: Values<'_>, block: Option<Block<'_>>) {
-        values.for_each(|value| self.passed_in[value.id().index()] = block.map(Block::id));
+        for value in values {
+            self.passed_in[value.id().index()] = block.map(Block::id);
+        }
     }
 
     fn ops<'a>(&mut self, block: Block<'a>, scope: &Scope<'a>) {
@@ -130,10 +169,15 @@ impl<'r> Walk<'r> {
         let found = threads::map_with(&jobs, RowChecker::default, |rows, &(op, is_sound, _)| {
             verify_isolated(op, scope, is_sound, rows)
         });
-        let mut others = std::mem::take(&mut self.errors).into_iter().enumerate().peekable();
+        let mut others = std::mem::take(&mut self.errors)
+            .into_iter()
+            .enumerate()
+            .peekable();
         for ((.., position), errors) in jobs.into_iter().zip(found) {
-            self.errors
-                .extend(std::iter::from_fn(|| others.next_if(|(index, _)| *index < position)).map(|(_, error)| error));
+            self.errors.extend(
+                std::iter::from_fn(|| others.next_if(|(index, _)| *index < position))
+                    .map(|(_, error)| error),
+            );
             self.errors.extend(errors);
         }
         self.errors.extend(others.map(|(_, error)| error));
@@ -142,29 +186,45 @@ impl<'r> Walk<'r> {
     /// Nearly every value is used after its definition in the same block, or comes from an entry block.
     #[inline(always)]
     fn check_operands(&mut self, op: Op<'_>) -> Result<(), Diagnostic> {
-        let is_plainly_visible =
-            |value: Value<'_>| self.passed_in[value.id().index()].is_some_and(|block| self.is_above[block.index()]);
-        match op.operands().fold(true, |all, operand| all & is_plainly_visible(operand)) {
-            true => Ok(()),
-            false => op.operands().try_for_each(|operand| self.check_visible(op, operand)),
+        let is_plainly_visible = |value: Value<'_>| {
+            self.passed_in[value.id().index()].is_some_and(|block| self.is_above[block.index()])
+        };
+        if op
+            .operands()
+            .fold(true, |all, operand| all & is_plainly_visible(operand))
+        {
+            Ok(())
+        } else {
+            op.operands()
+                .try_for_each(|operand| self.check_visible(op, operand))
         }
     }
 
     #[inline(never)]
     fn check_visible(&mut self, op: Op<'_>, value: Value<'_>) -> Result<(), Diagnostic> {
         let is_passed = self.passed_in[value.id().index()].is_some();
-        let Some((block, region)) = value.block().and_then(|block| Some((block, block.region()?))) else {
+        let Some((block, region)) = value
+            .block()
+            .and_then(|block| Some((block, block.region()?)))
+        else {
             return Err(op.error("uses a value that nothing defines"));
         };
         let mistake = match &mut self.open[region.id().index()] {
             None => "uses a value outside the region that defines it",
-            Some(open) if !open.is_ordered || is_passed && (open.block == block.id() || block.is_entry()) => {
+            Some(open)
+                if !open.is_ordered
+                    || is_passed && (open.block == block.id() || block.is_entry()) =>
+            {
                 return Ok(());
             }
             Some(open) => {
-                let dominance = open.dominance.get_or_insert_with(|| Box::new(Dominance::of(region)));
+                let dominance = open
+                    .dominance
+                    .get_or_insert_with(|| Box::new(Dominance::of(region)));
                 match open.block == block.id() {
-                    true if dominance.is_reachable(open.block) => "uses a value before it is defined",
+                    true if dominance.is_reachable(open.block) => {
+                        "uses a value before it is defined"
+                    }
                     false if !dominance.dominates(block.id(), open.block) => {
                         "uses a value that is not defined on every path to it"
                     }
@@ -172,12 +232,21 @@ impl<'r> Walk<'r> {
                 }
             }
         };
-        Err(op.error(mistake).with_label(value.location(), "the value is defined here"))
+        Err(op
+            .error(mistake)
+            .with_label(value.location(), "the value is defined here"))
     }
 }
 
-fn verify_isolated<'a>(op: Op<'a>, scope: &Scope<'a>, is_sound: bool, rows: &mut RowChecker) -> Vec<Diagnostic> {
-    let Some(inner) = op.body().inner(op.id()) else { return Vec::new() };
+fn verify_isolated<'a>(
+    op: Op<'a>,
+    scope: &Scope<'a>,
+    is_sound: bool,
+    rows: &mut RowChecker,
+) -> Vec<Diagnostic> {
+    let Some(inner) = op.body().inner(op.id()) else {
+        return Vec::new();
+    };
     let mut walk = Walk::new(inner, rows);
     walk.regions(op, scope, is_sound);
     walk.errors
@@ -185,7 +254,9 @@ fn verify_isolated<'a>(op: Op<'a>, scope: &Scope<'a>, is_sound: bool, rows: &mut
 
 #[inline(always)]
 fn check_rules<'a>(op: Op<'a>, scope: &Scope<'a>, rows: &mut RowChecker) -> Result<(), Diagnostic> {
-    let Some(compiled) = op.op_name().compiled(op.context()) else { return placement::check_successors(op) };
+    let Some(compiled) = op.op_name().compiled(op.context()) else {
+        return placement::check_successors(op);
+    };
     let def = compiled.def;
     rows.check(op, compiled)?;
     placement::check_position(op, def, scope)?;

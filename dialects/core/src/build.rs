@@ -71,7 +71,13 @@ pub trait Build {
     ) -> OpId;
 
     /// Gives region `index` of `op` a block with these arguments, which `fill` must fill and end.
-    fn fill_region(&mut self, op: OpId, index: usize, arguments: &[Type], fill: impl FnOnce(&mut Self, &[ValueId]));
+    fn fill_region(
+        &mut self,
+        op: OpId,
+        index: usize,
+        arguments: &[Type],
+        fill: impl FnOnce(&mut Self, &[ValueId]),
+    );
 
     /// Whether the op before the place of insertion is a terminator.
     fn is_terminated(&self) -> bool;
@@ -103,10 +109,15 @@ impl Build for Builder<'_> {
     }
 
     fn broadcast(&mut self, value: ValueId, lanes: u32) -> ValueId {
-        match (self.shape_of(value).filter(|shape| shape.lanes != lanes), Constant::number(self.value(value))) {
+        match (
+            self.shape_of(value).filter(|shape| shape.lanes != lanes),
+            Constant::number(self.value(value)),
+        ) {
             (None, _) => value,
             (Some(_), Some(number)) => splat(self, number, lanes),
-            (Some(shape), None) => self.construct(shape.scalar.lanes(lanes).ty(self.context()), &[value]),
+            (Some(shape), None) => {
+                self.construct(shape.scalar.lanes(lanes).ty(self.context()), &[value])
+            }
         }
     }
 
@@ -117,19 +128,36 @@ impl Build for Builder<'_> {
 
     fn builtin_op(&mut self, builtin: impl Into<Builtin>, operands: &[ValueId]) -> OpId {
         let builtin: Builtin = builtin.into();
-        let results = builtin.result_types(self.context(), operands.iter().map(|&operand| self.type_of(operand)));
+        let results = builtin.result_types(
+            self.context(),
+            operands.iter().map(|&operand| self.type_of(operand)),
+        );
         let results = results.unwrap_or_else(|| [Type::NONE][..].into());
-        self.insert(self.start(builtin.def()).operands(operands.iter().copied()).results(results))
+        self.insert(
+            self.start(builtin.def())
+                .operands(operands.iter().copied())
+                .results(results),
+        )
     }
 
     fn convert(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
-        let ty = self.shape_of(value).map_or(Type::NONE, |shape| shape.with_scalar(scalar).ty(self.context()));
-        if ty == self.type_of(value) { value } else { self.emit(Convert::DEF, &[value], ty) }
+        let ty = self.shape_of(value).map_or(Type::NONE, |shape| {
+            shape.with_scalar(scalar).ty(self.context())
+        });
+        if ty == self.type_of(value) {
+            value
+        } else {
+            self.emit(Convert::DEF, &[value], ty)
+        }
     }
 
     fn bitcast(&mut self, value: ValueId, shape: Shape) -> ValueId {
         let ty = shape.ty(self.context());
-        if ty == self.type_of(value) { value } else { Bitcast::build(self, value, ty) }
+        if ty == self.type_of(value) {
+            value
+        } else {
+            Bitcast::build(self, value, ty)
+        }
     }
 
     fn construct(&mut self, ty: Type, elements: &[ValueId]) -> ValueId {
@@ -137,30 +165,50 @@ impl Build for Builder<'_> {
     }
 
     fn access(&mut self, base: ValueId, indices: &[ValueId]) -> ValueId {
-        let ty =
-            Access::result_type(self.context(), self.type_of(base), indices.iter().map(|&index| self.value(index)));
-        if indices.is_empty() { base } else { Access::build(self, base, indices, ty.unwrap_or(Type::NONE)) }
+        let ty = Access::result_type(
+            self.context(),
+            self.type_of(base),
+            indices.iter().map(|&index| self.value(index)),
+        );
+        if indices.is_empty() {
+            base
+        } else {
+            Access::build(self, base, indices, ty.unwrap_or(Type::NONE))
+        }
     }
 
     fn element(&mut self, base: ValueId, index: u32) -> ValueId {
-        let (context, ty) = (self.context(), self.type_of(base));
+        let context = self.context();
+        let ty = self.type_of(base);
         if Pointer::of(context, ty).is_some() {
             let index = self.constant(index);
             return self.access(base, &[index]);
         }
-        Extract::build(self, base, Extract::result_type(context, ty, &[index]).unwrap_or(Type::NONE), vec![index])
+        Extract::build(
+            self,
+            base,
+            Extract::result_type(context, ty, &[index]).unwrap_or(Type::NONE),
+            vec![index],
+        )
     }
 
     fn swizzle(&mut self, vector: ValueId, lanes: &[u32]) -> ValueId {
         if let [only] = *lanes {
             return self.element(vector, only);
         }
-        let ty = self.shape_of(vector).map(|shape| shape.scalar.lanes(lanes.len() as u32).ty(self.context()));
+        let ty = self
+            .shape_of(vector)
+            .map(|shape| shape.scalar.lanes(lanes.len() as u32).ty(self.context()));
         Swizzle::build(self, vector, ty.unwrap_or(Type::NONE), lanes.to_vec())
     }
 
     fn var(&mut self, ty: Type, initial: Option<ValueId>) -> ValueId {
-        Var::build(self, initial, Pointer::new(AddressSpace::Function, ty).ty(self.context()), false)
+        Var::build(
+            self,
+            initial,
+            Pointer::new(AddressSpace::Function, ty).ty(self.context()),
+            false,
+        )
     }
 
     fn if_then(&mut self, condition: ValueId, then: impl FnOnce(&mut Self)) -> OpId {
@@ -185,7 +233,13 @@ impl Build for Builder<'_> {
         op
     }
 
-    fn fill_region(&mut self, op: OpId, index: usize, arguments: &[Type], fill: impl FnOnce(&mut Self, &[ValueId])) {
+    fn fill_region(
+        &mut self,
+        op: OpId,
+        index: usize,
+        arguments: &[Type],
+        fill: impl FnOnce(&mut Self, &[ValueId]),
+    ) {
         let block = self.add_block(self.op(op).region(index).id(), arguments);
         let arguments: Vec<_> = self.block(block).arguments().ids().collect();
         self.visiting(InsertPoint::End(block), |builder| fill(builder, &arguments));
@@ -204,7 +258,11 @@ impl Build for Builder<'_> {
 
 fn splat(builder: &mut Builder<'_>, number: Number, lanes: u32) -> ValueId {
     let context = builder.context();
-    Constant::build(builder, number.scalar().lanes(lanes).ty(context), ConstantValue::splat(context, number, lanes))
+    Constant::build(
+        builder,
+        number.scalar().lanes(lanes).ty(context),
+        ConstantValue::splat(context, number, lanes),
+    )
 }
 
 fn fill_branch<'a>(

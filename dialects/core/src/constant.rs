@@ -10,7 +10,10 @@ use koine_ir::limits::with_stack;
 use koine_ir::{Attr, AttrKind, Context, Elements, Type};
 use rustc_hash::FxHashSet;
 
-pub(crate) static ZERO: DataDef = DataDef::new("core.zero", "a matrix, array or struct that is zero throughout");
+pub(crate) static ZERO: DataDef = DataDef::new(
+    "core.zero",
+    "a matrix, array or struct that is zero throughout",
+);
 
 /// One level of a constant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,19 +32,34 @@ impl ConstantValue {
     /// What `attr` is as a constant of the type `ty`. The elements of a composite are not checked.
     pub fn of(context: &Context, attr: Attr, ty: Type) -> Option<Self> {
         match (attr.kind(context), Shape::of(context, ty)) {
-            (AttrKind::Dense { ty: own, elements }, Some(Shape { scalar, lanes: lanes @ 2.. })) if *own == ty => {
-                let stored = elements.numbers().map(|bits| Number::from_bits(scalar, bits.low_word()));
+            (
+                AttrKind::Dense { ty: own, elements },
+                Some(Shape {
+                    scalar,
+                    lanes: lanes @ 2..,
+                }),
+            ) if *own == ty => {
+                let stored = elements
+                    .numbers()
+                    .map(|bits| Number::from_bits(scalar, bits.low_word()));
                 Some(Self::Vector(stored.cycle().take(lanes as usize).collect()))
             }
-            (_, Some(shape)) => {
-                Number::of(context, attr).filter(|number| number.scalar().lanes(1) == shape).map(Self::Scalar)
+            (_, Some(shape)) => Number::of(context, attr)
+                .filter(|number| number.scalar().lanes(1) == shape)
+                .map(Self::Scalar),
+            (AttrKind::Array(items), None)
+                if element_count(context, ty) == items.len().try_into().ok() =>
+            {
+                Some(Self::Composite(
+                    items
+                        .iter()
+                        .copied()
+                        .zip(element_types(context, ty))
+                        .collect(),
+                ))
             }
-            (AttrKind::Array(items), None) if element_count(context, ty) == items.len().try_into().ok() => {
-                Some(Self::Composite(items.iter().copied().zip(element_types(context, ty)).collect()))
-            }
-            _ => {
-                (attr.params_of(context, &ZERO).is_some() && element_count(context, ty).is_some()).then_some(Self::Zero)
-            }
+            _ => (attr.params_of(context, &ZERO).is_some() && element_count(context, ty).is_some())
+                .then_some(Self::Zero),
         }
     }
 
@@ -51,7 +69,12 @@ impl ConstantValue {
     }
 
     /// Aliases let a short text repeat a composite millions of times, so each is looked into once.
-    fn fits_unless_seen(context: &Context, attr: Attr, ty: Type, seen: &mut FxHashSet<(Attr, Type)>) -> bool {
+    fn fits_unless_seen(
+        context: &Context,
+        attr: Attr,
+        ty: Type,
+        seen: &mut FxHashSet<(Attr, Type)>,
+    ) -> bool {
         let mut fits = |&(item, ty): &(Attr, Type)| {
             item.as_array(context).is_some() && !seen.insert((item, ty))
                 || Self::fits_unless_seen(context, item, ty, seen)
@@ -81,15 +104,26 @@ impl ConstantValue {
             [only] => return only.attr(context),
             _ => lanes.first().map_or(Scalar::Bool, |first| first.scalar()),
         };
-        let elements = Elements::new(context, scalar.ty(context), lanes.iter().map(|lane| lane.int_bits()));
+        let elements = Elements::new(
+            context,
+            scalar.ty(context),
+            lanes.iter().map(|lane| lane.int_bits()),
+        );
         let ty = scalar.lanes(lanes.len() as u32).ty(context);
-        Attr::dense(context, ty, elements.expect("every scalar is a number type"))
+        Attr::dense(
+            context,
+            ty,
+            elements.expect("every scalar is a number type"),
+        )
     }
 
     /// The vector, matrix, array or struct of the type `ty` that has these elements.
     pub fn composite(context: &Context, ty: Type, elements: &[Attr]) -> Attr {
         if let Some(CoreType::Vector(_)) = CoreType::of(context, ty) {
-            let lanes: Vec<_> = elements.iter().filter_map(|&element| Number::of(context, element)).collect();
+            let lanes: Vec<_> = elements
+                .iter()
+                .filter_map(|&element| Number::of(context, element))
+                .collect();
             return Self::lanes(context, &lanes);
         }
         Attr::array(context, elements.iter().copied())

@@ -51,5 +51,6 @@ pub static DIALECT: Dialect = Dialect::new("core", include_str!("dialect.md"))
         TexelFormat::DEF,
     ])
     .constants(|builder, value, ty| {
-        ConstantValue::fits(builder.context(), value, ty).then(|| ops::Constant::build(builder, ty, value))
+        ConstantValue::fits(builder.context(), value, ty)
+            .then(|| ops::Constant::build(builder, ty, value))
     });

@@ -5,7 +5,9 @@ use crate::ops::{Func, Global, WorkgroupExtent};
 use crate::types::Pointer;
 use koine_ir::declare::Property;
 use koine_ir::syntax::function;
-use koine_ir::{Attr, Body, Builder, Context, InsertPoint, Location, NewOp, OpId, Text, Type, ValueId};
+use koine_ir::{
+    Attr, Body, Builder, Context, InsertPoint, Location, NewOp, OpId, Text, Type, ValueId,
+};
 
 /// A function under construction. It owns its body, so it can be built on any thread.
 #[derive(Debug)]
@@ -25,7 +27,13 @@ impl<'c> NewFunction<'c> {
         let block = body.add_block(region);
         let mut op = NewOp::new(context, Func::DEF, location);
         op.attr(function::NAME.name(), Attr::text(context, name));
-        Self { op, body, block, parameters: Vec::new(), result: None }
+        Self {
+            op,
+            body,
+            block,
+            parameters: Vec::new(),
+            result: None,
+        }
     }
 
     /// Adds a parameter.
@@ -61,7 +69,11 @@ impl<'c> NewFunction<'c> {
 
     /// A builder at the end of its block.
     pub fn builder(&mut self) -> Builder<'_> {
-        let mut builder = Builder::new(self.op.context(), &mut self.body, InsertPoint::End(self.block));
+        let mut builder = Builder::new(
+            self.op.context(),
+            &mut self.body,
+            InsertPoint::End(self.block),
+        );
         builder.set_location(self.op.location());
         builder
     }
@@ -71,8 +83,14 @@ impl<'c> NewFunction<'c> {
         let context = self.op.context();
         let (inputs, input_attrs): (Vec<_>, Vec<_>) = self.parameters.into_iter().unzip();
         let (results, result_attrs): (Vec<_>, Vec<_>) = self.result.into_iter().unzip();
-        self.op.attr(function::TYPE.name(), Attr::of_type(context, Type::function(context, &inputs, &results)));
-        for (property, attrs) in [(function::ARGUMENT_ATTRS, input_attrs), (function::RESULT_ATTRS, result_attrs)] {
+        self.op.attr(
+            function::TYPE.name(),
+            Attr::of_type(context, Type::function(context, &inputs, &results)),
+        );
+        for (property, attrs) in [
+            (function::ARGUMENT_ATTRS, input_attrs),
+            (function::RESULT_ATTRS, result_attrs),
+        ] {
             if attrs.iter().any(|&attrs| attrs != Attr::EMPTY_DICTIONARY) {
                 self.op.attr(property.name(), Attr::array(context, attrs));
             }
@@ -120,13 +138,35 @@ impl NewGlobal {
 
     /// Sets the binding.
     pub const fn bound(self, group: u32, number: u32) -> Self {
-        Self { binding: Some(Binding { group, number }), ..self }
+        Self {
+            binding: Some(Binding { group, number }),
+            ..self
+        }
     }
 
     /// Inserts it through a builder of the module's body.
     pub fn insert(self, module: &mut Builder<'_>) -> OpId {
-        let Self { name, pointer, binding, io, input_attachment, uninitialized, coherent, value } = self;
+        let Self {
+            name,
+            pointer,
+            binding,
+            io,
+            input_attachment,
+            uninitialized,
+            coherent,
+            value,
+        } = self;
         let ty = pointer.ty(module.context());
-        Global::build(module, name, ty, binding, io, input_attachment, uninitialized, coherent, value)
+        Global::build(
+            module,
+            name,
+            ty,
+            binding,
+            io,
+            input_attachment,
+            uninitialized,
+            coherent,
+            value,
+        )
     }
 }

@@ -15,12 +15,21 @@ pub struct Number {
 impl Number {
     /// The value that has the low bits of `bits`.
     pub const fn from_bits(scalar: Scalar, bits: u64) -> Self {
-        Self { scalar, bits: bits & u64::MAX >> (64 - scalar.width()) }
+        Self {
+            scalar,
+            bits: bits & u64::MAX >> (64 - scalar.width()),
+        }
     }
 
     /// The value that has these bytes, the lowest first.
     pub fn from_bytes(scalar: Scalar, bytes: &[u8]) -> Self {
-        Self::from_bits(scalar, bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+        Self::from_bits(
+            scalar,
+            bytes
+                .iter()
+                .rev()
+                .fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+        )
     }
 
     /// `value` as a `scalar`: an integer wraps, a float is rounded, and a bool is true unless it is 0.
@@ -38,7 +47,9 @@ impl Number {
     pub fn from_float(scalar: Scalar, value: f64) -> Self {
         match scalar {
             Scalar::F16 => {
-                let half: Half = Double::from_bits(value.to_bits().into()).convert(&mut false).value;
+                let half: Half = Double::from_bits(value.to_bits().into())
+                    .convert(&mut false)
+                    .value;
                 Self::from_bits(scalar, half.to_bits() as u64)
             }
             Scalar::F32 => (value as f32).into(),
@@ -50,7 +61,10 @@ impl Number {
     /// The number that `attr` holds, if it is a scalar of the dialect.
     pub fn of(context: &Context, attr: Attr) -> Option<Self> {
         let bits = attr.as_bits(context)?.low_word();
-        Some(Self::from_bits(Scalar::of(context, attr.ty(context)?)?, bits))
+        Some(Self::from_bits(
+            Scalar::of(context, attr.ty(context)?)?,
+            bits,
+        ))
     }
 
     /// The number as an attribute.
@@ -97,7 +111,11 @@ impl Number {
 
     /// Whether it is anything but zero.
     pub fn as_bool(self) -> bool {
-        if self.scalar.is_float() { self.as_float() != 0.0 } else { self.bits != 0 }
+        if self.scalar.is_float() {
+            self.as_float() != 0.0
+        } else {
+            self.bits != 0
+        }
     }
 
     /// The least and greatest finite `float` that `integer` can hold. `core.convert` clamps to these.

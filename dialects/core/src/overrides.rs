@@ -28,7 +28,11 @@ pub type Values = FxHashMap<Text, Number>;
 pub fn set(module: &mut Module, values: &Values) -> Outcome {
     let mut symbols = Symbols::of(module)?;
     for symbol in symbols.body.op_ids(symbols.block).collect::<Vec<_>>() {
-        if let Some(value) = symbols.op(symbol).symbol_name().and_then(|name| values.get(&name)) {
+        if let Some(value) = symbols
+            .op(symbol)
+            .symbol_name()
+            .and_then(|name| values.get(&name))
+        {
             symbols.body.replace_inner(symbol, Body::with_roots(1));
             symbols.set_attr(symbol, "constant_id", None);
             symbols.set_attr(symbol, "value", value.attr(symbols.context));
@@ -46,7 +50,12 @@ pub fn freeze(module: &mut Module, sizes: &[Text]) -> Outcome {
     set(module, &values)?;
     if !listed.is_empty() {
         let (context, body, op) = CoreModule::find_mut(module).map_err(|error| vec![error])?;
-        body.set_attr(context, op, FIXED_OVERRIDES, Some(Attr::dictionary(context, listed)));
+        body.set_attr(
+            context,
+            op,
+            FIXED_OVERRIDES,
+            Some(Attr::dictionary(context, listed)),
+        );
     }
     Ok(())
 }
@@ -58,16 +67,26 @@ pub fn refuse_open_sizes(module: &Module, sizes: &[Text], needs: &str) -> Outcom
     let mut errors = Vec::new();
     let mut reported = FxHashSet::default();
     for source in dependencies(found, sizes).map_err(|error| vec![error])? {
-        let Some(id) = source.constant_id() else { continue };
+        let Some(id) = source.constant_id() else {
+            continue;
+        };
         if !reported.insert(id) {
             continue;
         }
         let name = source.sym_name().as_str(found.context());
-        let message = format!("the constant `{name}`, with SpecId {id}, gives a size that {needs} cannot leave open");
-        let help = format!("set it with `--override {id}=VALUE`, or accept its default with `--freeze-sizes`");
+        let message = format!(
+            "the constant `{name}`, with SpecId {id}, gives a size that {needs} cannot leave open"
+        );
+        let help = format!(
+            "set it with `--override {id}=VALUE`, or accept its default with `--freeze-sizes`"
+        );
         errors.push(Diagnostic::error(source.location(), message).with_help(help));
     }
-    if errors.is_empty() { Ok(()) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        Err(errors)
+    }
 }
 
 /// Sets the size of the workgroups of every compute entry point.
@@ -76,7 +95,10 @@ pub fn set_workgroup_size(module: &mut Module, size: [u32; 3]) -> Outcome {
 }
 
 /// The overrides `names` and those that they depend on, in the order of the module.
-fn dependencies<'a>(module: CoreModule<'a>, names: &[Text]) -> Result<Vec<Override<'a>>, Diagnostic> {
+fn dependencies<'a>(
+    module: CoreModule<'a>,
+    names: &[Text],
+) -> Result<Vec<Override<'a>>, Diagnostic> {
     let references = References::of(module)?;
     let mut pending = names.to_vec();
     let mut needed = FxHashSet::default();
@@ -85,26 +107,40 @@ fn dependencies<'a>(module: CoreModule<'a>, names: &[Text]) -> Result<Vec<Overri
             pending.extend(references.used_by(name).filter_map(Op::symbol_name));
         }
     }
-    Ok(module.overrides().filter(|source| needed.contains(&source.sym_name())).collect())
+    Ok(module
+        .overrides()
+        .filter(|source| needed.contains(&source.sym_name()))
+        .collect())
 }
 
 /// The defaults of the overrides that must be fixed for `sizes`, and the module's list with those added.
-fn defaults_behind(module: &Module, sizes: &[Text]) -> Result<(Values, Vec<NamedAttr>), Diagnostic> {
+fn defaults_behind(
+    module: &Module,
+    sizes: &[Text],
+) -> Result<(Values, Vec<NamedAttr>), Diagnostic> {
     let found = CoreModule::find(module)?;
-    let ids: FxHashSet<u32> = dependencies(found, sizes)?.into_iter().filter_map(Override::constant_id).collect();
+    let ids: FxHashSet<u32> = dependencies(found, sizes)?
+        .into_iter()
+        .filter_map(Override::constant_id)
+        .collect();
     let mut interpreter = Interpreter::new(module)?;
     let mut values = Values::default();
     let mut listed = found.fixed_overrides().to_vec();
     // Overrides that share an id are one to the host, so none stays open while another is fixed.
     for source in found.overrides() {
-        let Some(id) = source.constant_id().filter(|id| ids.contains(id)) else { continue };
+        let Some(id) = source.constant_id().filter(|id| ids.contains(id)) else {
+            continue;
+        };
         if source.start().is_none() {
             let error = source.error("has no default, and a size depends on it");
             return Err(error.with_help(format!("set it with `--override {id}=VALUE`")));
         }
         let value = interpreter.value_of_override(source.sym_name())?;
         values.insert(source.sym_name(), value);
-        listed.push(NamedAttr { name: source.sym_name(), value: value.attr(found.context()) });
+        listed.push(NamedAttr {
+            name: source.sym_name(),
+            value: value.attr(found.context()),
+        });
     }
     Ok((values, listed))
 }
@@ -115,7 +151,9 @@ fn constant_overrides(module: &Module) -> Result<Values, Diagnostic> {
     let mut closed = Vec::new();
     let mut is_closed = FxHashSet::default();
     for source in references.in_order().filter_map(Override::of) {
-        let mut used = references.used_by(source.sym_name()).filter_map(Op::symbol_name);
+        let mut used = references
+            .used_by(source.sym_name())
+            .filter_map(Op::symbol_name);
         if source.constant_id().is_none() && used.all(|name| is_closed.contains(&name)) {
             is_closed.insert(source.sym_name());
             closed.push(source.sym_name());
@@ -153,7 +191,10 @@ fn check_sizes(module: &Module, values: &Values) -> Result<(), Diagnostic> {
             sizes.insert(name);
         }
     }
-    for source in found.overrides().filter(|source| sizes.contains(&source.sym_name())) {
+    for source in found
+        .overrides()
+        .filter(|source| sizes.contains(&source.sym_name()))
+    {
         if let Some(size) = values.get(&source.sym_name()).map(|value| value.as_int())
             && !(1..=i32::MAX.into()).contains(&size)
         {
@@ -166,7 +207,9 @@ fn check_sizes(module: &Module, values: &Values) -> Result<(), Diagnostic> {
 
 /// Erases the overrides in `values`, and puts their values wherever they were used.
 fn replace(module: &mut Module, values: &Values) -> Outcome {
-    retype(module, |context, ty| with_fixed_lengths(context, ty, values))?;
+    retype(module, |context, ty| {
+        with_fixed_lengths(context, ty, values)
+    })?;
     change_extents(module, |_, extent| match extent {
         WorkgroupExtent::Override(name) if values.contains_key(&name) => {
             WorkgroupExtent::Fixed(values[&name].bits() as u32)
@@ -176,12 +219,14 @@ fn replace(module: &mut Module, values: &Values) -> Outcome {
     for_each_body(module, |body| {
         for id in body.ops() {
             let op = body.op(id);
-            if let Some(&value) = OverrideValue::of(op).and_then(|read| values.get(&read.source())) {
+            if let Some(&value) = OverrideValue::of(op).and_then(|read| values.get(&read.source()))
+            {
                 let ty = op.result(0).ty();
                 let value = value.attr(body.context());
                 let constant = Constant::build(body.before(id), ty, value);
                 body.replace(id, [constant]);
-            } else if Override::of(op).is_some_and(|source| values.contains_key(&source.sym_name())) {
+            } else if Override::of(op).is_some_and(|source| values.contains_key(&source.sym_name()))
+            {
                 body.erase(id);
             }
         }
@@ -189,12 +234,23 @@ fn replace(module: &mut Module, values: &Values) -> Outcome {
     })
 }
 
-fn change_extents(module: &mut Module, change: impl Fn(usize, WorkgroupExtent) -> WorkgroupExtent) -> Outcome {
+fn change_extents(
+    module: &mut Module,
+    change: impl Fn(usize, WorkgroupExtent) -> WorkgroupExtent,
+) -> Outcome {
     let mut symbols = Symbols::of(module)?;
     for symbol in symbols.body.op_ids(symbols.block).collect::<Vec<_>>() {
         if let Some(extents) = Func::of(symbols.op(symbol)).and_then(Func::workgroup_size) {
-            let changed = extents.into_iter().enumerate().map(|(axis, extent)| change(axis, extent)).collect();
-            symbols.set_attr(symbol, "workgroup_size", <Vec<WorkgroupExtent>>::write(symbols.context, changed));
+            let changed = extents
+                .into_iter()
+                .enumerate()
+                .map(|(axis, extent)| change(axis, extent))
+                .collect();
+            symbols.set_attr(
+                symbol,
+                "workgroup_size",
+                <Vec<WorkgroupExtent>>::write(symbols.context, changed),
+            );
         }
     }
     Ok(())
@@ -203,14 +259,24 @@ fn change_extents(module: &mut Module, change: impl Fn(usize, WorkgroupExtent) -
 fn with_fixed_lengths(context: &Context, ty: Type, values: &Values) -> Option<Type> {
     let inner = |ty| with_stack(|| with_fixed_lengths(context, ty, values)).unwrap_or(ty);
     let fix = |length| match length {
-        Length::Override(name) if values.contains_key(&name) => Length::Fixed(values[&name].bits() as u32),
+        Length::Override(name) if values.contains_key(&name) => {
+            Length::Fixed(values[&name].bits() as u32)
+        }
         _ => length,
     };
     Some(match CoreType::of(context, ty)? {
         CoreType::Pointer(pointer) => pointer.to(inner(pointer.pointee)).ty(context),
-        CoreType::BindingArray(array) => BindingArray { length: fix(array.length), ..array }.ty(context),
+        CoreType::BindingArray(array) => BindingArray {
+            length: fix(array.length),
+            ..array
+        }
+        .ty(context),
         CoreType::Array(array) => match inner(array.element) {
-            element if element == array.element => Array { length: fix(array.length), ..array }.ty(context),
+            element if element == array.element => Array {
+                length: fix(array.length),
+                ..array
+            }
+            .ty(context),
             element => Array::new(context, element, fix(array.length)).ty(context),
         },
         _ => return None,

@@ -27,23 +27,36 @@ impl<'a> CoreModule<'a> {
     /// Each type that a symbol or a value has, once, with the first op that has it.
     pub fn value_types(self) -> Vec<(Type, Op<'a>)> {
         let mut seen = FxHashSet::default();
-        self.survey(types_in).into_iter().flatten().filter(|&(ty, _)| seen.insert(ty)).collect()
+        self.survey(types_in)
+            .into_iter()
+            .flatten()
+            .filter(|&(ty, _)| seen.insert(ty))
+            .collect()
     }
 }
 
 fn types_in(symbol: Op<'_>) -> Vec<(Type, Op<'_>)> {
-    let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+    let mut seen = FxHashSet::default();
+    let mut found = Vec::new();
     let mut add = |ty, op| {
         if seen.insert(ty) {
             found.push((ty, op));
         }
     };
-    let declared = Global::of(symbol).map(Global::pointer_type).or(Override::of(symbol).map(Override::value_type));
-    declared.or(Func::of(symbol).and_then(Func::result_type)).into_iter().for_each(|ty| add(ty, symbol));
+    let declared = Global::of(symbol)
+        .map(Global::pointer_type)
+        .or(Override::of(symbol).map(Override::value_type));
+    if let Some(ty) = declared.or(Func::of(symbol).and_then(Func::result_type)) {
+        add(ty, symbol);
+    }
     symbol.walk(&mut |op| {
-        op.results().types().for_each(|ty| add(ty, op));
+        for ty in op.results().types() {
+            add(ty, op);
+        }
         for block in op.regions().flat_map(|region| region.blocks()) {
-            block.arguments().types().for_each(|ty| add(ty, op));
+            for ty in block.arguments().types() {
+                add(ty, op);
+            }
         }
     });
     found

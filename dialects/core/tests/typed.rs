@@ -12,38 +12,74 @@ fn shader(fill: impl FnOnce(&mut Shader<'_, '_>)) -> Module {
     Shader::build(&context, Capabilities::INT8, fill).unwrap()
 }
 
-fn run<P: Bundle, R: Returned>(arguments: &[Datum], body: impl FnOnce(&mut TypedBuilder<'_, '_>, P) -> R) -> String {
-    let module = shader(|shader| _ = shader.function("f", body));
-    Interpreter::new(&module).unwrap().call("f", arguments).unwrap().unwrap().to_string()
+fn run<P: Bundle, R: Returned>(
+    arguments: &[Datum],
+    body: impl FnOnce(&mut TypedBuilder<'_, '_>, P) -> R,
+) -> String {
+    let module = shader(|shader| {
+        shader.function("f", body);
+    });
+    Interpreter::new(&module)
+        .unwrap()
+        .call("f", arguments)
+        .unwrap()
+        .unwrap()
+        .to_string()
 }
 
 /// The errors for `file`, one a line. It is compiled against the newest build of this crate, which lies beside
 /// this test: a run of cargo, as trybuild makes, would build every dependency again.
 fn compile_errors(file: &str) -> Vec<String> {
-    let folder = std::env::current_exe().unwrap().parent().unwrap().to_owned();
+    let folder = std::env::current_exe()
+        .unwrap()
+        .parent()
+        .unwrap()
+        .to_owned();
     let is_this_crate = |name: &str| name.starts_with("libkoine_core-") && name.ends_with(".rlib");
     let entries = folder.read_dir().unwrap().map(Result::unwrap);
     let builds = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_this_crate));
-    let library = builds.max_by_key(|entry| entry.metadata().unwrap().modified().unwrap()).unwrap().path();
+    let library = builds
+        .max_by_key(|entry| entry.metadata().unwrap().modified().unwrap())
+        .unwrap()
+        .path();
     let output = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
-        .args([file, "--edition=2024", "--crate-type=lib", "--emit=metadata=-", "--error-format=short"])
+        .args([
+            file,
+            "--edition=2024",
+            "--crate-type=lib",
+            "--emit=metadata=-",
+            "--error-format=short",
+        ])
         .arg(format!("--extern=koine_core={}", library.display()))
         .arg(format!("-Ldependency={}", folder.display()))
         .output()
         .unwrap();
-    String::from_utf8_lossy(&output.stderr).lines().filter(|line| line.contains("error[")).map(Into::into).collect()
+    String::from_utf8_lossy(&output.stderr)
+        .lines()
+        .filter(|line| line.contains("error["))
+        .map(Into::into)
+        .collect()
 }
 
 #[test]
 fn mistakes_do_not_compile() {
     let file = "tests/rejected/mistakes.rs";
-    let (source, errors) = (std::fs::read_to_string(file).unwrap(), compile_errors(file));
-    let marks = source.lines().zip(1..).filter_map(|(text, line)| Some((line, text.split_once(" // error: ")?.1)));
+    let source = std::fs::read_to_string(file).unwrap();
+    let errors = compile_errors(file);
+    let marks = source
+        .lines()
+        .zip(1..)
+        .filter_map(|(text, line)| Some((line, text.split_once(" // error: ")?.1)));
     let marks: Vec<_> = marks.collect();
     assert_eq!(errors.len(), marks.len(), "{errors:#?}");
     for (line, message) in marks {
-        let is_wanted = |error: &String| error.starts_with(&format!("{file}:{line}:")) && error.contains(message);
-        assert!(errors.iter().any(is_wanted), "line {line} lacks `{message}`: {errors:#?}");
+        let is_wanted = |error: &String| {
+            error.starts_with(&format!("{file}:{line}:")) && error.contains(message)
+        };
+        assert!(
+            errors.iter().any(is_wanted),
+            "line {line} lacks `{message}`: {errors:#?}"
+        );
     }
 }
 
@@ -51,11 +87,19 @@ fn mistakes_do_not_compile() {
 fn an_untyped_value_is_checked() {
     run(&[1_u32.into()], |b, n: U32| {
         let error = b.checked::<F32>(n.id()).unwrap_err();
-        assert!(error.message().starts_with("a value of the type `ui32` is not a"), "{error}");
+        assert!(
+            error
+                .message()
+                .starts_with("a value of the type `ui32` is not a"),
+            "{error}"
+        );
         assert!(b.checked::<U32x2>(n.id()).is_err() && b.checked::<I32>(n.id()).is_err());
         let pointer = b.var(n).id();
         assert!(b.checked::<Ptr<U32>>(pointer).is_ok());
-        assert!(b.checked::<Ptr<U32, ReadOnly>>(pointer).is_err() && b.checked::<Slice<U32>>(pointer).is_err());
+        assert!(
+            b.checked::<Ptr<U32, ReadOnly>>(pointer).is_err()
+                && b.checked::<Slice<U32>>(pointer).is_err()
+        );
         b.checked::<U32>(n.id()).unwrap()
     });
 }
@@ -69,7 +113,14 @@ fn float_ops_work_at_all_three_widths() {
         let quarter = b.reciprocal(rounded);
         b.saturate(quarter)
     }
-    assert_eq!([run(&[], formula::<F16>), run(&[], formula::<F32>), run(&[], formula::<F64>)], ["0.25"; 3]);
+    assert_eq!(
+        [
+            run(&[], formula::<F16>),
+            run(&[], formula::<F32>),
+            run(&[], formula::<F64>)
+        ],
+        ["0.25"; 3]
+    );
 }
 
 #[test]
@@ -93,8 +144,17 @@ fn flags_and_controls_reach_their_ops() {
         b.construct([flags.zero, flags.sign, flags.carry, flags.overflow])
     });
     assert_eq!(flags, "[false, true, false, true]");
-    let upward = FloatControls { rounding: Some(Rounding::TowardPositive), ..Default::default() };
-    assert_eq!(run(&[1_f32.into(), 1e-10_f32.into()], |b, (x, y): (F32, F32)| b.add_with(x, y, upward)), "1.0000001");
+    let upward = FloatControls {
+        rounding: Some(Rounding::TowardPositive),
+        ..Default::default()
+    };
+    assert_eq!(
+        run(
+            &[1_f32.into(), 1e-10_f32.into()],
+            |b, (x, y): (F32, F32)| b.add_with(x, y, upward)
+        ),
+        "1.0000001"
+    );
 }
 
 #[test]
@@ -110,24 +170,36 @@ fn a_compute_shader_counts_collatz_steps() {
                     let tripled = b.mul(n, three);
                     b.add(tripled, one)
                 };
-                (b.if_else(is_even, |b| b.shr(n, one), grow), b.add(count, one))
+                (
+                    b.if_else(is_even, |b| b.shr(n, one), grow),
+                    b.add(count, one),
+                )
             };
-            b.while_loop((start, zero), |b, (n, _)| b.gt(n, one), advance).1
+            b.while_loop((start, zero), |b, (n, _)| b.gt(n, one), advance)
+                .1
         });
-        shader.compute("main", [4, 1, 1], &[Io::builtin(BuiltinValue::LocalInvocationIndex)], |b, index: U32| {
-            let numbers = b.address_of(numbers);
-            let length = b.array_length(numbers);
-            let is_inside = b.lt(index, length);
-            b.if_then(is_inside, |b| {
-                let slot = b.index(numbers, index);
-                let start = b.load(slot);
-                let count = b.call(steps, start);
-                b.store(slot, count);
-            });
-        });
+        shader.compute(
+            "main",
+            [4, 1, 1],
+            &[Io::builtin(BuiltinValue::LocalInvocationIndex)],
+            |b, index: U32| {
+                let numbers = b.address_of(numbers);
+                let length = b.array_length(numbers);
+                let is_inside = b.lt(index, length);
+                b.if_then(is_inside, |b| {
+                    let slot = b.index(numbers, index);
+                    let start = b.load(slot);
+                    let count = b.call(steps, start);
+                    b.store(slot, count);
+                });
+            },
+        );
     });
     let bytes = |words: [u32; 3]| words.map(u32::to_le_bytes).concat();
     let mut interpreter = Interpreter::new(&module).unwrap();
-    interpreter.bind(0, 0, bytes([1, 6, 27])).dispatch("main", [1, 1, 1]).unwrap();
+    interpreter
+        .bind(0, 0, bytes([1, 6, 27]))
+        .dispatch("main", [1, 1, 1])
+        .unwrap();
     assert_eq!(interpreter.buffer(0, 0).unwrap(), bytes([0, 8, 111]));
 }

@@ -169,7 +169,15 @@ impl Role {
 
     const fn is_numbered(self) -> bool {
         self.slots().is_some()
-            || matches!(self, Self::Attribute | Self::Color | Self::Index | Self::Location | Self::Clip | Self::Cull)
+            || matches!(
+                self,
+                Self::Attribute
+                    | Self::Color
+                    | Self::Index
+                    | Self::Location
+                    | Self::Clip
+                    | Self::Cull
+            )
     }
 
     /// Whether it says how an input of a fragment is interpolated.
@@ -187,12 +195,19 @@ impl Role {
 
     /// The attribute that has this name and no number.
     pub const fn plain(self) -> Attribute {
-        Attribute { role: self, number: None, component: None }
+        Attribute {
+            role: self,
+            number: None,
+            component: None,
+        }
     }
 
     /// The attribute that has this name and `number`.
     pub const fn at(self, number: u32) -> Attribute {
-        Attribute { number: Some(number), ..self.plain() }
+        Attribute {
+            number: Some(number),
+            ..self.plain()
+        }
     }
 }
 
@@ -203,7 +218,11 @@ impl ResourceKind {
             _ if ResourceArray::is_argument_buffer(context, ty) => Role::Buffer,
             Self::Texture => Role::Texture,
             Self::Sampler => Role::Sampler,
-            Self::Uniform | Self::Storage | Self::PushConstants | Self::BufferSizes | Self::DrawIndex => Role::Buffer,
+            Self::Uniform
+            | Self::Storage
+            | Self::PushConstants
+            | Self::BufferSizes
+            | Self::DrawIndex => Role::Buffer,
         }
     }
 }
@@ -245,5 +264,8 @@ impl Resource {
 
 fn of_parameter<T: Property>(owner: Func<'_>, index: usize, key: &str) -> Option<T::Value> {
     let context = owner.context();
-    T::read(context, function::attrs_at(*owner, &function::ARGUMENT_ATTRS, index).get(context, key))
+    T::read(
+        context,
+        function::attrs_at(*owner, &function::ARGUMENT_ATTRS, index).get(context, key),
+    )
 }

@@ -35,6 +35,18 @@ pub static DIALECT: Dialect = Dialect::new("msl", include_str!("dialect.md"))
         Enumerant::DEF,
     ])
     .catalog(&library::Catalog)
-    .types(&[Packed::DEF, ResourceArray::DEF, Interpolant::DEF, Interface::DEF, Tag::DEF])
+    .types(&[
+        Packed::DEF,
+        ResourceArray::DEF,
+        Interpolant::DEF,
+        Interface::DEF,
+        Tag::DEF,
+    ])
     .attrs(&[Attribute::DEF, Member::DEF, Resource::DEF])
-    .enums(&[Role::DEF, ResourceKind::DEF, Modes::DEF, TagKind::DEF, Name::DEF]);
+    .enums(&[
+        Role::DEF,
+        ResourceKind::DEF,
+        Modes::DEF,
+        TagKind::DEF,
+        Name::DEF,
+    ]);

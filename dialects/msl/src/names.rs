@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 use std::sync::LazyLock;
 
 /// The keywords of C++ and Metal, and what `metal_stdlib` declares that no rule below covers.
-static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| include_str!("reserved.txt").split_whitespace().collect());
+static WORDS: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| include_str!("reserved.txt").split_whitespace().collect());
 
 /// The starts of whole families of functions, types and macros.
 const FAMILIES: &[&str] = &[
@@ -36,8 +37,8 @@ const FAMILIES: &[&str] = &[
 ];
 
 const SCALARS: &[&str] = &[
-    "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double", "bfloat",
-    "llong", "ullong", "quad",
+    "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float",
+    "double", "bfloat", "llong", "ullong", "quad",
 ];
 
 /// Whether a program can declare `name` and nothing of Metal's has it.
@@ -45,17 +46,27 @@ const SCALARS: &[&str] = &[
 /// An identifier without leading or doubled underscores is free, with few exceptions, once it ends in `_` and a number.
 pub fn is_free(name: &str) -> bool {
     let is_identifier = name.starts_with(|first: char| first.is_ascii_alphabetic())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         && !name.contains("__");
     is_identifier && !is_reserved(name)
 }
 
 fn is_reserved(name: &str) -> bool {
-    let is_numbered = name.rsplit_once('_').is_some_and(|(_, end)| end.parse::<u64>().is_ok());
+    let is_numbered = name
+        .rsplit_once('_')
+        .is_some_and(|(_, end)| end.parse::<u64>().is_ok());
     let scalar = name.strip_prefix("packed_").unwrap_or(name);
-    let is_size =
-        |size: &str| matches!(size.as_bytes(), [] | [b'2'..=b'4'] | b"8" | b"16" | [b'2'..=b'4', b'x', b'2'..=b'4']);
+    let is_size = |size: &str| {
+        matches!(
+            size.as_bytes(),
+            [] | [b'2'..=b'4'] | b"8" | b"16" | [b'2'..=b'4', b'x', b'2'..=b'4']
+        )
+    };
     WORDS.contains(name)
         || !is_numbered && FAMILIES.iter().any(|start| name.starts_with(start))
-        || SCALARS.iter().any(|start| scalar.strip_prefix(start).is_some_and(is_size))
+        || SCALARS
+            .iter()
+            .any(|start| scalar.strip_prefix(start).is_some_and(is_size))
 }

@@ -8,11 +8,13 @@ use koine_ir::definition::TypeConstraint;
 use koine_ir::verify::expect_types;
 use koine_ir::{Attr, Builder, Context, Diagnostic, Text, Type, ValueId};
 
-const POINTER: TypeConstraint = TypeConstraint::new("a pointer or an argument buffer", |context, ty| {
-    Pointer::of(context, ty).is_some() || ResourceArray::is_argument_buffer(context, ty)
+const POINTER: TypeConstraint =
+    TypeConstraint::new("a pointer or an argument buffer", |context, ty| {
+        Pointer::of(context, ty).is_some() || ResourceArray::is_argument_buffer(context, ty)
+    });
+const INTEGER: TypeConstraint = TypeConstraint::new("an integer", |context, ty| {
+    Scalar::of(context, ty).is_some_and(Scalar::is_integer)
 });
-const INTEGER: TypeConstraint =
-    TypeConstraint::new("an integer", |context, ty| Scalar::of(context, ty).is_some_and(Scalar::is_integer));
 
 koine_ir::enums! {
     /// A constant of Metal's library.
@@ -156,21 +158,39 @@ fn verify_pointer_cast(op: PointerCast<'_>) -> Result<(), Diagnostic> {
         return op.require(from == to, "can cast an argument buffer only to another");
     };
     let space = AddressSpace::of(from.space);
-    op.require(space.is_some() && space == AddressSpace::of(to.space), "must stay in one of Metal's address spaces")?;
-    op.require(from.access.can_write() || !to.access.can_write(), "cannot make a read-only pointer writable")
+    op.require(
+        space.is_some() && space == AddressSpace::of(to.space),
+        "must stay in one of Metal's address spaces",
+    )?;
+    op.require(
+        from.access.can_write() || !to.access.can_write(),
+        "cannot make a read-only pointer writable",
+    )
 }
 
 fn verify_aggregate(op: Aggregate<'_>) -> Result<(), Diagnostic> {
-    let (context, ty) = (op.context(), op.result().ty());
+    let context = op.context();
+    let ty = op.result().ty();
     let wanted: Option<Vec<Type>> = match op.members() {
         Some(members) => Struct::of(context, ty)
             .filter(|_| members.is_sorted_by(|earlier, later| earlier < later))
-            .and_then(|structure| members.iter().map(|&index| Some(structure.member(index)?.ty)).collect()),
+            .and_then(|structure| {
+                members
+                    .iter()
+                    .map(|&index| Some(structure.member(index)?.ty))
+                    .collect()
+            }),
         None => ResourceArray::of(context, ty)
             .filter(|array| array.length == op.elements().len().try_into().ok())
             .map(|array| vec![array.element; op.elements().len()]),
     };
-    let wanted =
-        wanted.ok_or_else(|| op.error("needs members of a struct in rising order, or each element of an array"))?;
-    expect_types(*op, "its elements", op.elements().types(), wanted.into_iter())
+    let wanted = wanted.ok_or_else(|| {
+        op.error("needs members of a struct in rising order, or each element of an array")
+    })?;
+    expect_types(
+        *op,
+        "its elements",
+        op.elements().types(),
+        wanted.into_iter(),
+    )
 }

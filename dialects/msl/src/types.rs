@@ -105,7 +105,11 @@ koine_ir::types! {
 impl Packed {
     /// The packed form of a vector.
     pub fn like(context: &Context, vector: Shape) -> Type {
-        Self { lanes: vector.lanes, scalar: vector.scalar.ty(context) }.build(context)
+        Self {
+            lanes: vector.lanes,
+            scalar: vector.scalar.ty(context),
+        }
+        .build(context)
     }
 
     /// The vector that `ty` is the packed form of.
@@ -123,7 +127,9 @@ impl ResourceArray {
 
     /// How many slots a parameter of the type `ty` takes.
     pub fn slot_count(context: &Context, ty: Type) -> u32 {
-        Self::of(context, ty).and_then(|array| array.length).unwrap_or(1)
+        Self::of(context, ty)
+            .and_then(|array| array.length)
+            .unwrap_or(1)
     }
 }
 
@@ -154,16 +160,26 @@ pub fn parts(context: &Context, ty: Type) -> Vec<Type> {
         Some(_) => Vec::new(),
         None => match Interface::of(context, ty) {
             Some(interface) => interface.members.iter().map(|member| member.ty).collect(),
-            None => ResourceArray::of(context, ty).map(|array| array.element).into_iter().collect(),
+            None => ResourceArray::of(context, ty)
+                .map(|array| array.element)
+                .into_iter()
+                .collect(),
         },
     }
 }
 
 /// Each type that `module` uses, once and after its [parts], with the first op that needs it.
 pub fn used_in<'a>(module: CoreModule<'a>) -> Vec<(Type, Op<'a>)> {
-    let mut found = Found { seen: FxHashSet::default(), in_order: Vec::new() };
-    module.value_types().into_iter().for_each(|(ty, user)| found.add(ty, user));
-    module.children().filter_map(Table::of).for_each(|table| found.add(table.value_type(), *table));
+    let mut found = Found {
+        seen: FxHashSet::default(),
+        in_order: Vec::new(),
+    };
+    for (ty, user) in module.value_types() {
+        found.add(ty, user);
+    }
+    for table in module.children().filter_map(Table::of) {
+        found.add(table.value_type(), *table);
+    }
     found.in_order
 }
 
@@ -175,7 +191,11 @@ struct Found<'a> {
 impl<'a> Found<'a> {
     fn add(&mut self, ty: Type, user: Op<'a>) {
         if self.seen.insert(ty) {
-            with_stack(|| parts(user.context(), ty).into_iter().for_each(|part| self.add(part, user)));
+            with_stack(|| {
+                for part in parts(user.context(), ty) {
+                    self.add(part, user);
+                }
+            });
             self.in_order.push((ty, user));
         }
     }

@@ -5,7 +5,8 @@
 //! points meets them. Everything else is told apart by its structure.
 
 use crate::binary::{
-    Fault, FunctionSpan, Index, Inst, Item, Line, Piece, for_each_piece, instructions, string_bytes, words_of,
+    Fault, FunctionSpan, Index, Inst, Item, Line, Piece, for_each_piece, instructions,
+    string_bytes, words_of,
 };
 use crate::grammar::{Class, op};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,8 +22,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 /// bits of a narrow number; and the line of a type, constant, parameter, label, phi or merge. A
 /// pointer may gain an `OpTypeForwardPointer`, but not lose one.
 pub fn difference(before: &[u8], after: &[u8]) -> Option<String> {
-    compare(before, after)
-        .unwrap_or_else(|fault| Some(format!("a binary is malformed at word {}: {}", fault.offset(), fault.message())))
+    compare(before, after).unwrap_or_else(|fault| {
+        Some(format!(
+            "a binary is malformed at word {}: {}",
+            fault.offset(),
+            fault.message()
+        ))
+    })
 }
 
 fn compare(before: &[u8], after: &[u8]) -> Result<Option<String>, Fault> {
@@ -46,7 +52,11 @@ fn compare(before: &[u8], after: &[u8]) -> Result<Option<String>, Fault> {
         }
     }
     if before.code.len() != after.code.len() {
-        return Ok(Some(format!("{} instructions in functions became {}", before.code.len(), after.code.len())));
+        return Ok(Some(format!(
+            "{} instructions in functions became {}",
+            before.code.len(),
+            after.code.len()
+        )));
     }
     let facts = [before.observable()?, after.observable()?];
     let missing = |from: usize| {
@@ -60,18 +70,31 @@ fn compare(before: &[u8], after: &[u8]) -> Result<Option<String>, Fault> {
         .map(|inst| format!("{} was lost or changed", show(inst)))
         .or_else(|| missing(1).map(|inst| format!("{} was added", show(inst))))
         .or_else(|| {
-            lost_forward_pointer(&before, &after).map(|inst| format!("{} is no longer declared forward", show(inst)))
+            lost_forward_pointer(&before, &after)
+                .map(|inst| format!("{} is no longer declared forward", show(inst)))
         }))
 }
 
 /// A pointer that is still declared, but has lost its `OpTypeForwardPointer`. Gaining one does no harm.
 fn lost_forward_pointer<'a>(before: &Facts<'a>, after: &Facts<'_>) -> Option<Inst<'a>> {
     let mut never_forward: FxHashSet<&u64> = after.colours.values().collect();
-    for colour in after.index.forward_pointers.iter().filter_map(|id| after.colours.get(id)) {
+    for colour in after
+        .index
+        .forward_pointers
+        .iter()
+        .filter_map(|id| after.colours.get(id))
+    {
         never_forward.remove(colour);
     }
-    let is_lost = |id: &&u32| before.colours.get(id).is_some_and(|colour| never_forward.contains(colour));
-    before.index.definition(*before.index.forward_pointers.iter().find(is_lost)?)
+    let is_lost = |id: &&u32| {
+        before
+            .colours
+            .get(id)
+            .is_some_and(|colour| never_forward.contains(colour))
+    };
+    before
+        .index
+        .definition(*before.index.forward_pointers.iter().find(is_lost)?)
 }
 
 fn hash_of(value: impl Hash) -> u64 {
@@ -100,10 +123,18 @@ fn count_names_of_lone_types(modules: &mut [Facts<'_>; 2]) {
     let mut repeated = FxHashSet::default();
     for module in modules.iter() {
         let mut seen = FxHashSet::default();
-        repeated.extend(module.nameless.iter().map(|id| module.colours[id]).filter(|&colour| !seen.insert(colour)));
+        repeated.extend(
+            module
+                .nameless
+                .iter()
+                .map(|id| module.colours[id])
+                .filter(|&colour| !seen.insert(colour)),
+        );
     }
     for module in modules.iter_mut() {
-        module.nameless.retain(|id| repeated.contains(&module.colours[id]));
+        module
+            .nameless
+            .retain(|id| repeated.contains(&module.colours[id]));
     }
     refine(modules);
 }
@@ -117,8 +148,12 @@ fn refine(modules: &mut [Facts<'_>; 2]) {
             let declared = module.globals.iter().filter(|(inst, _)| inst.id != 0);
             // A malformed declaration equals none on the other side, which matters only if it is used.
             let key = |inst, line| module.key(inst, line).map_err(|_| side);
-            let colours =
-                declared.map(|&(inst, line)| (inst.id, hash_of((module.colours.get(&inst.id), key(inst, line)))));
+            let colours = declared.map(|&(inst, line)| {
+                (
+                    inst.id,
+                    hash_of((module.colours.get(&inst.id), key(inst, line))),
+                )
+            });
             module.colours = colours.collect();
             seen.extend(module.colours.values().copied());
         }
@@ -138,26 +173,45 @@ impl<'a> Facts<'a> {
             colours: FxHashMap::default(),
             nameless: FxHashSet::default(),
         };
-        let (mut functions, mut entries) = (indexmap::IndexMap::new(), Vec::new());
+        let mut functions = indexmap::IndexMap::new();
+        let mut entries = Vec::new();
         for &item in &index.items {
             match item {
-                Item::Function(span) => _ = functions.insert(span.head.id, span),
-                Item::Global(inst, line) => facts.globals.push((inst, line.filter(|_| inst.opcode.is_variable()))),
+                Item::Function(span) => {
+                    functions.insert(span.head.id, span);
+                }
+                Item::Global(inst, line) => facts
+                    .globals
+                    .push((inst, line.filter(|_| inst.opcode.is_variable()))),
             }
         }
-        let unique_types = facts.globals.iter().filter(|(inst, _)| inst.id != 0 && inst.opcode.is_unique_type());
+        let unique_types = facts
+            .globals
+            .iter()
+            .filter(|(inst, _)| inst.id != 0 && inst.opcode.is_unique_type());
         facts.nameless = unique_types.map(|(inst, _)| inst.id).collect();
-        for &(inst, _) in facts.globals.iter().filter(|(inst, _)| inst.opcode == op::EntryPoint) {
+        for &(inst, _) in facts
+            .globals
+            .iter()
+            .filter(|(inst, _)| inst.opcode == op::EntryPoint)
+        {
             let ([model, function], name) = inst.split()?;
             entries.push((model, string_bytes(name), function));
         }
         entries.sort();
-        for root in entries.into_iter().map(|(.., function)| function).chain(functions.keys().copied()) {
+        for root in entries
+            .into_iter()
+            .map(|(.., function)| function)
+            .chain(functions.keys().copied())
+        {
             let mut pending = VecDeque::from([root]);
             while let Some(id) = pending.pop_front() {
                 if !facts.labels.contains_key(&id) {
                     facts.labels.insert(id, facts.labels.len());
-                    functions.get(&id).map(|&span| facts.walk(span, &mut pending)).transpose()?;
+                    functions
+                        .get(&id)
+                        .map(|&span| facts.walk(span, &mut pending))
+                        .transpose()?;
                 }
             }
         }
@@ -166,8 +220,10 @@ impl<'a> Facts<'a> {
 
     /// Adds a function's instructions to the code, and the functions and variables that they use to `pending`.
     fn walk(&mut self, span: FunctionSpan<'a>, pending: &mut VecDeque<u32>) -> Result<(), Fault> {
-        let (index, start) = (self.index, self.code.len());
-        let (mut blocks, mut line) = (vec![vec![(span.head, span.line)]], span.line);
+        let index = self.index;
+        let start = self.code.len();
+        let mut blocks = vec![vec![(span.head, span.line)]];
+        let mut line = span.line;
         for inst in instructions(index.words, span.head.end, span.end) {
             match inst.opcode {
                 op::Line => line = Some(inst.split()?.0),
@@ -177,19 +233,35 @@ impl<'a> Facts<'a> {
                     blocks.extend((opcode == op::Label).then(Vec::new));
                     let is_free = matches!(
                         opcode,
-                        op::Label | op::Phi | op::SelectionMerge | op::LoopMerge | op::FunctionParameter
+                        op::Label
+                            | op::Phi
+                            | op::SelectionMerge
+                            | op::LoopMerge
+                            | op::FunctionParameter
                     );
-                    blocks.last_mut().into_iter().for_each(|block| block.push((inst, line.filter(|_| !is_free))));
+                    if let Some(block) = blocks.last_mut() {
+                        block.push((inst, line.filter(|_| !is_free)));
+                    }
                     line = line.filter(|_| !opcode.is_terminator());
                 }
             }
         }
-        let positions: FxHashMap<u32, usize> =
-            blocks.iter().enumerate().skip(1).map(|(position, block)| (block[0].0.id, position)).collect();
+        let positions: FxHashMap<u32, usize> = blocks
+            .iter()
+            .enumerate()
+            .skip(1)
+            .map(|(position, block)| (block[0].0.id, position))
+            .collect();
         let mut stack: Vec<usize> = (0..blocks.len()).rev().collect();
         while let Some(position) = stack.pop() {
             let block = std::mem::take(&mut blocks[position]);
-            for &(inst, _) in block.iter().rev().take(2).rev().filter(|(inst, _)| inst.opcode != op::Phi) {
+            for &(inst, _) in block
+                .iter()
+                .rev()
+                .take(2)
+                .rev()
+                .filter(|(inst, _)| inst.opcode != op::Phi)
+            {
                 stack.extend(self.ids_in(inst)?.iter().filter_map(|id| positions.get(id)));
             }
             self.code.extend(block);
@@ -201,10 +273,13 @@ impl<'a> Facts<'a> {
             }
             let is_global = |used: &Inst<'_>| {
                 used.opcode == op::Function
-                    || used.opcode.is_variable() && !(span.head.offset..span.end).contains(&used.offset)
+                    || used.opcode.is_variable()
+                        && !(span.head.offset..span.end).contains(&used.offset)
             };
             pending.extend(
-                self.ids_in(inst)?.into_iter().filter(|&id| index.definition(id).as_ref().is_some_and(is_global)),
+                self.ids_in(inst)?
+                    .into_iter()
+                    .filter(|&id| index.definition(id).as_ref().is_some_and(is_global)),
             );
         }
         Ok(())
@@ -213,7 +288,11 @@ impl<'a> Facts<'a> {
     fn ids_in(&self, inst: Inst<'a>) -> Result<Vec<u32>, Fault> {
         let mut ids = Vec::new();
         self.index.for_each_piece(inst, &mut |piece| {
-            ids.extend(if let Piece::Id(id) = piece { Some(id) } else { None });
+            ids.extend(if let Piece::Id(id) = piece {
+                Some(id)
+            } else {
+                None
+            });
             Ok(())
         })?;
         Ok(ids)
@@ -222,7 +301,9 @@ impl<'a> Facts<'a> {
     fn id_key(&self, id: u32) -> u64 {
         hash_of((
             self.labels.get(&id),
-            self.colours.get(&id).filter(|_| !self.labels.contains_key(&id)),
+            self.colours
+                .get(&id)
+                .filter(|_| !self.labels.contains_key(&id)),
             self.index.imports.get(&id).map(|import| &import.name),
         ))
     }
@@ -239,7 +320,10 @@ impl<'a> Facts<'a> {
     fn used_bits(&self, inst: Inst<'_>) -> u32 {
         let ty = match (inst.opcode, inst.operands) {
             (op::Constant | op::SpecConstant, _) => Some(inst.type_id),
-            (op::Switch, &[selector, ..]) => self.index.definition(selector).map(|selector| selector.type_id),
+            (op::Switch, &[selector, ..]) => self
+                .index
+                .definition(selector)
+                .map(|selector| selector.type_id),
             _ => None,
         };
         match ty.and_then(|ty| self.index.definition(ty)?.operands.first()) {
@@ -250,7 +334,9 @@ impl<'a> Facts<'a> {
 
     /// A hash of all that `inst` says.
     fn key(&self, inst: Inst<'a>, line: Option<Line>) -> Result<u64, Fault> {
-        let (mut operands, resolved, used_bits) = (Vec::new(), self.index.resolve(inst)?, self.used_bits(inst));
+        let mut operands = Vec::new();
+        let resolved = self.index.resolve(inst)?;
+        let used_bits = self.used_bits(inst);
         self.index.for_each_piece(inst, &mut |piece| {
             operands.push(match piece {
                 Piece::Text(words) if inst.opcode == op::Source => hash_of(
@@ -266,15 +352,30 @@ impl<'a> Facts<'a> {
             Ok(())
         })?;
         match inst.opcode {
-            op::Phi => operands = BTreeSet::from_iter(operands.chunks(2)).into_iter().flatten().copied().collect(),
+            op::Phi => {
+                operands = BTreeSet::from_iter(operands.chunks(2))
+                    .into_iter()
+                    .flatten()
+                    .copied()
+                    .collect()
+            }
             op::EntryPoint => operands[3..].sort_unstable(),
             _ => {}
         }
         let mut notes = Vec::new();
-        for note in
-            self.index.notes(inst.id).iter().filter(|note| !(note.is_name() && self.nameless.contains(&inst.id)))
+        for note in self
+            .index
+            .notes(inst.id)
+            .iter()
+            .filter(|note| !(note.is_name() && self.nameless.contains(&inst.id)))
         {
-            let (rows, mut keys) = (&if note.is_name() { op::Name } else { op::Decorate }.operands()[1..], Vec::new());
+            let rows = &if note.is_name() {
+                op::Name
+            } else {
+                op::Decorate
+            }
+            .operands()[1..];
+            let mut keys = Vec::new();
             for_each_piece(note.inst, rows, note.words, &mut |piece| {
                 keys.push(self.piece_key(piece));
                 Ok(())
@@ -283,10 +384,8 @@ impl<'a> Facts<'a> {
         }
         notes.sort_unstable();
         notes.dedup();
-        let (line, import) = (
-            line.map(|[file, line, column]| (self.id_key(file), line, column)),
-            resolved.import.map(|import| &import.name),
-        );
+        let line = line.map(|[file, line, column]| (self.id_key(file), line, column));
+        let import = resolved.import.map(|import| &import.name);
         Ok(hash_of((
             self.labels.get(&inst.id),
             inst.opcode,
@@ -301,18 +400,29 @@ impl<'a> Facts<'a> {
 
     /// The declarations that count even if nothing uses them, by their key and how many equal ones came before.
     fn observable(&self) -> Result<FxHashMap<(u64, usize), Inst<'a>>, Fault> {
-        let (mut facts, mut counts) = (FxHashMap::default(), FxHashMap::default());
+        let mut facts = FxHashMap::default();
+        let mut counts = FxHashMap::default();
         for &(inst, line) in &self.globals {
             let is_constant = inst.opcode.name().starts_with("Constant")
-                || matches!(inst.opcode, op::Undef | op::SpecConstantOp | op::SpecConstantComposite);
-            let counts_alone = match is_constant {
-                true => self.index.notes(inst.id).iter().any(|note| !note.is_name()),
-                false => inst.opcode.row().class != Class::Type && inst.opcode != op::String,
+                || matches!(
+                    inst.opcode,
+                    op::Undef | op::SpecConstantOp | op::SpecConstantComposite
+                );
+            let counts_alone = if is_constant {
+                self.index.notes(inst.id).iter().any(|note| !note.is_name())
+            } else {
+                inst.opcode.row().class != Class::Type && inst.opcode != op::String
             };
             if counts_alone {
                 let key = self.key(inst, line)?;
                 facts.insert(
-                    (key, *counts.entry(key).and_modify(|count| *count += usize::from(inst.id != 0)).or_insert(0)),
+                    (
+                        key,
+                        *counts
+                            .entry(key)
+                            .and_modify(|count| *count += usize::from(inst.id != 0))
+                            .or_insert(0),
+                    ),
                     inst,
                 );
             }

@@ -41,13 +41,20 @@ pub static DIALECT: Dialect = Dialect::new("spirv", SUMMARY)
     .attrs(attributes::ALL)
     .enums(&ENUMS);
 
-const OWN_ENUMS: [&EnumDef; types::ENUMS.len() + attributes::ENUMS.len()] = joined(types::ENUMS, attributes::ENUMS);
-static ENUMS: [&EnumDef; grammar::ENUMS.len() + OWN_ENUMS.len()] = joined(grammar::ENUMS, &OWN_ENUMS);
+const OWN_ENUMS: [&EnumDef; types::ENUMS.len() + attributes::ENUMS.len()] =
+    joined(types::ENUMS, attributes::ENUMS);
+static ENUMS: [&EnumDef; grammar::ENUMS.len() + OWN_ENUMS.len()] =
+    joined(grammar::ENUMS, &OWN_ENUMS);
 
 const fn joined<T: Copy, const N: usize>(first: &[T], second: &[T]) -> [T; N] {
-    let (mut all, mut index) = ([first[0]; N], 0);
+    let mut all = [first[0]; N];
+    let mut index = 0;
     while index < N {
-        all[index] = if index < first.len() { first[index] } else { second[index - first.len()] };
+        all[index] = if index < first.len() {
+            first[index]
+        } else {
+            second[index - first.len()]
+        };
         index += 1;
     }
     all
@@ -60,7 +67,10 @@ fn word_attr(context: &Context, word: u32) -> Attr {
 
 fn attr_word(context: &Context, attr: Attr) -> Option<u32> {
     match attr.kind(context) {
-        AttrKind::Integer { ty: Type::I32, bits } => Some(bits.low_word() as u32),
+        AttrKind::Integer {
+            ty: Type::I32,
+            bits,
+        } => Some(bits.low_word() as u32),
         _ => None,
     }
 }

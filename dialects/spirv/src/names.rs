@@ -20,7 +20,14 @@ pub(crate) enum Automatic {
 }
 
 impl Automatic {
-    const ALL: [Self; 6] = [Self::Function, Self::Graph, Self::Variable, Self::SpecConstant, Self::Struct, Self::Other];
+    const ALL: [Self; 6] = [
+        Self::Function,
+        Self::Graph,
+        Self::Variable,
+        Self::SpecConstant,
+        Self::Struct,
+        Self::Other,
+    ];
 
     fn prefix(self) -> &'static str {
         match self {
@@ -38,7 +45,9 @@ impl Automatic {
 pub fn given_symbol_name(written: &str) -> Option<&str> {
     let name = without_suffix(written);
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let is_automatic = Automatic::ALL.iter().any(|kind| name.strip_prefix(kind.prefix()).is_some_and(is_number));
+    let is_automatic = Automatic::ALL
+        .iter()
+        .any(|kind| name.strip_prefix(kind.prefix()).is_some_and(is_number));
     (!is_automatic && !name.is_empty()).then_some(name)
 }
 
@@ -52,7 +61,11 @@ pub(crate) fn to_attr(context: &Context, names: &[Text]) -> Attr {
 
 /// The names that a value of [`NAME`](crate::attributes::NAME) lists.
 pub(crate) fn explicit(context: &Context, attr: Attr) -> Option<Vec<Text>> {
-    attr.as_array(context).unwrap_or(&[attr]).iter().map(|name| name.as_text(context)).collect()
+    attr.as_array(context)
+        .unwrap_or(&[attr])
+        .iter()
+        .map(|name| name.as_text(context))
+        .collect()
 }
 
 /// `name` with `_` for whatever an identifier cannot hold. `None` if nothing readable is left.
@@ -63,7 +76,11 @@ pub(crate) fn identifier_like(name: &str) -> Option<String> {
         .collect();
     let joined = words.join("_");
     let first = joined.chars().next()?;
-    Some(if first.is_ascii_alphabetic() || first == '_' { joined } else { format!("_{joined}") })
+    Some(if first.is_ascii_alphabetic() || first == '_' {
+        joined
+    } else {
+        format!("_{joined}")
+    })
 }
 
 /// Hands out names that differ from each other.
@@ -76,14 +93,23 @@ pub(crate) struct Namer {
 impl Namer {
     /// `name`, which must be [given](given_symbol_name) as it is, with a suffix if it is taken.
     pub(crate) fn unique(&mut self, context: &Context, name: &str) -> Text {
-        match *self.given.entry(name.into()).and_modify(|count| *count += 1).or_insert(1) {
+        match *self
+            .given
+            .entry(name.into())
+            .and_modify(|count| *count += 1)
+            .or_insert(1)
+        {
             1 => Text::new(context, name),
             count => Text::new(context, format!("{name}${count}")),
         }
     }
 
     pub(crate) fn automatic(&mut self, context: &Context, kind: Automatic) -> Text {
-        let number = *self.automatic.entry(kind).and_modify(|count| *count += 1).or_insert(0);
+        let number = *self
+            .automatic
+            .entry(kind)
+            .and_modify(|count| *count += 1)
+            .or_insert(0);
         Text::new(context, format!("{}{number}", kind.prefix()))
     }
 }

@@ -41,7 +41,12 @@ attrs! {
 
 const FLOAT: TypeConstraint = TypeConstraint::only("`f32`", |_| Type::F32);
 const VECTOR: TypeConstraint = TypeConstraint::only("`vector<3xf32>`", vector_type);
-const LINEAR: TypeConstraint = TypeConstraint::only("a linear colour", |cx| Rgb { space: Space::Linear }.build(cx));
+const LINEAR: TypeConstraint = TypeConstraint::only("a linear colour", |cx| {
+    Rgb {
+        space: Space::Linear,
+    }
+    .build(cx)
+});
 
 ops! {
     /// Gives the brightness that the eye sees in a colour.
@@ -118,14 +123,27 @@ ops! {
 
 fn verify_map(op: Map<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
     let body = op.body().entry().ok_or_else(|| op.error("needs a block"))?;
-    op.require(body.last_op().and_then(Yield::of).is_some(), "must end in `color.yield`")?;
-    expect_types(*op, "the arguments of its block", body.arguments().types(), [Type::F32].into_iter())
+    op.require(
+        body.last_op().and_then(Yield::of).is_some(),
+        "must end in `color.yield`",
+    )?;
+    expect_types(
+        *op,
+        "the arguments of its block",
+        body.arguments().types(),
+        [Type::F32].into_iter(),
+    )
 }
 
 fn fold_convert(op: Convert<'_>) -> Option<Folded> {
-    let (context, color) = (op.context(), op.color());
+    let context = op.context();
+    let color = op.color();
     let original = Convert::defining(color).map(Convert::color);
-    if let Some(same) = [color].into_iter().chain(original).find(|value| value.ty() == op.converted().ty()) {
+    if let Some(same) = [color]
+        .into_iter()
+        .chain(original)
+        .find(|value| value.ty() == op.converted().ty())
+    {
         return Some(same.into());
     }
     let Channels { red, green, blue } = Constant::defining(color)?.value();

@@ -12,5 +12,8 @@ static TO_SPIRV: Conversion = Conversion::new("color", "spirv", &[&LOWER]);
 
 /// The standard driver, with this crate's dialect, pass and route.
 pub fn driver() -> Driver {
-    Driver::standard().dialect(&dialect::DIALECT).pass(&LOWER).conversion(&TO_SPIRV)
+    Driver::standard()
+        .dialect(&dialect::DIALECT)
+        .pass(&LOWER)
+        .conversion(&TO_SPIRV)
 }

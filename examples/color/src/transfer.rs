@@ -22,9 +22,13 @@ impl Transfer {
                 exponent: 2.4,
                 after: (1.0, 0.0),
             },
-            Space::Srgb => {
-                Self { knee: 0.0031308, slope: 12.92, before: (1.0, 0.0), exponent: 1.0 / 2.4, after: (1.055, -0.055) }
-            }
+            Space::Srgb => Self {
+                knee: 0.0031308,
+                slope: 12.92,
+                before: (1.0, 0.0),
+                exponent: 1.0 / 2.4,
+                after: (1.055, -0.055),
+            },
         }
     }
 

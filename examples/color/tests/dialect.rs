@@ -23,23 +23,37 @@ fn definitions_are_right_and_examples_survive_every_form() {
 #[test]
 fn conversions_fold() {
     let folded = opt("--canonicalize", PALETTE);
-    assert!(folded.contains("%light = color.constant <r 1.000000e+00 g 0.21404"), "{folded}");
-    assert!(folded.contains("return %channels") && !folded.contains("color.convert"), "{folded}");
+    assert!(
+        folded.contains("%light = color.constant <r 1.000000e+00 g 0.21404"),
+        "{folded}"
+    );
+    assert!(
+        folded.contains("return %channels") && !folded.contains("color.convert"),
+        "{folded}"
+    );
 }
 
 #[test]
 fn scales_merge() {
     let merged = opt("--canonicalize", PALETTE);
-    assert!(merged.contains("%dimmed = color.scale %light by 2.0") && !merged.contains("%exposed"), "{merged}");
+    assert!(
+        merged.contains("%dimmed = color.scale %light by 2.0") && !merged.contains("%exposed"),
+        "{merged}"
+    );
 }
 
 #[test]
 fn mistakes_are_refused() {
     let error = |op: &str| {
-        let text = format!("func.func @f(%light: !color.rgb<linear>, %encoded: !color.rgb<srgb>) {{ {op} return }}");
+        let text = format!(
+            "func.func @f(%light: !color.rgb<linear>, %encoded: !color.rgb<srgb>) {{ {op} return }}"
+        );
         driver().capture(["opt"], text.as_bytes()).stderr
     };
-    assert!(error("color.scale %light by -1.0").contains("`color.scale` needs a factor that is not negative"));
+    assert!(
+        error("color.scale %light by -1.0")
+            .contains("`color.scale` needs a factor that is not negative")
+    );
     assert!(error("color.luminance %encoded").contains("!color.rgb<linear>"));
     assert!(
         error("color.map %light : !color.rgb<linear> { ^bb0: %0 = color.luminance %light  color.yield %0 }")
@@ -51,5 +65,12 @@ fn mistakes_are_refused() {
 fn the_shader_becomes_spirv() {
     let binary = koine(&["translate", "--to=spv"], GRADE);
     let text = String::from_utf8(koine(&["translate"], binary)).unwrap();
-    assert_eq!((text.matches("spirv.GL.Pow").count(), text.matches("spirv.FDiv").count()), (2, 3), "{text}");
+    assert_eq!(
+        (
+            text.matches("spirv.GL.Pow").count(),
+            text.matches("spirv.FDiv").count()
+        ),
+        (2, 3),
+        "{text}"
+    );
 }

@@ -10,10 +10,21 @@ use koine_ir::{Diagnostic, FloatKind, Location, closest_name};
 pub(crate) const MOST_ERRORS: usize = 100;
 
 const TYPE_KEYWORDS: &[&str] = &[
-    "i1", "i8", "i16", "i32", "i64", "si32", "ui32", "index", "none", "vector", "tensor", "memref", "complex", "tuple",
+    "i1", "i8", "i16", "i32", "i64", "si32", "ui32", "index", "none", "vector", "tensor", "memref",
+    "complex", "tuple",
 ];
-const ATTRIBUTE_KEYWORDS: &[&str] =
-    &["true", "false", "unit", "dense", "dense_resource", "sparse", "array", "affine_map", "affine_set", "strided"];
+const ATTRIBUTE_KEYWORDS: &[&str] = &[
+    "true",
+    "false",
+    "unit",
+    "dense",
+    "dense_resource",
+    "sparse",
+    "array",
+    "affine_map",
+    "affine_set",
+    "strided",
+];
 
 /// Something that could stand at a place in the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,8 +86,15 @@ pub(crate) fn suggest<'a>(
     typed: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Diagnostic {
-    match closest_name(typed, candidates.into_iter().filter(|&candidate| candidate != typed)) {
-        Some(name) => error.with_help(format!("did you mean `{sigil}{name}`?")).with_fix(format!("{sigil}{name}")),
+    match closest_name(
+        typed,
+        candidates
+            .into_iter()
+            .filter(|&candidate| candidate != typed),
+    ) {
+        Some(name) => error
+            .with_help(format!("did you mean `{sigil}{name}`?"))
+            .with_fix(format!("{sigil}{name}")),
         None => error,
     }
 }
@@ -88,7 +106,9 @@ impl Cursor<'_> {
             return Failed;
         }
         if self.errors.len() + 1 >= MOST_ERRORS {
-            return self.stop(error.with_help(format!("reading stopped here, after {MOST_ERRORS} errors")));
+            return self.stop(
+                error.with_help(format!("reading stopped here, after {MOST_ERRORS} errors")),
+            );
         }
         self.errors.push(error);
         Failed
@@ -112,7 +132,13 @@ impl Cursor<'_> {
     /// Reports that the next token is not `what`, nor anything else that was tried there.
     #[cold]
     pub(crate) fn report_expected(&mut self, what: &str) -> Failed {
-        let kinds = [Expected::Type, Expected::Attribute, Expected::Value, Expected::Block, Expected::Symbol];
+        let kinds = [
+            Expected::Type,
+            Expected::Attribute,
+            Expected::Value,
+            Expected::Block,
+            Expected::Symbol,
+        ];
         self.note_expected(kinds.into_iter().find(|kind| kind.described() == what));
         let error = self.bad_token().unwrap_or_else(|| self.mismatch(what));
         self.report(error)
@@ -126,18 +152,33 @@ impl Cursor<'_> {
                 choices.push(choice);
             }
         }
-        let (choices, found) = (one_of(&choices), self.text(self.next.span));
-        let gap = self.text(Span { start: self.last_end, end: self.next.span.start });
+        let choices = one_of(&choices);
+        let found = self.text(self.next.span);
+        let gap = self.text(Span {
+            start: self.last_end,
+            end: self.next.span.start,
+        });
         // What is missing at the end of a line is shown there, and not at whatever comes next.
         if self.next.kind == Kind::End || self.last_end != 0 && gap.contains('\n') {
-            let place = Span { start: self.last_end, end: self.last_end };
+            let place = Span {
+                start: self.last_end,
+                end: self.last_end,
+            };
             let unit = if gap.contains('\n') { "line" } else { "text" };
-            return self.source.error(place, format!("expected {choices} at the end of this {unit}"));
+            return self.source.error(
+                place,
+                format!("expected {choices} at the end of this {unit}"),
+            );
         }
-        let error = self.source.error(self.next.span, format!("expected {choices}, found {}", quote(found)));
+        let error = self.source.error(
+            self.next.span,
+            format!("expected {choices}, found {}", quote(found)),
+        );
         match what {
             _ if !self.next.kind.is_word() => error,
-            _ if closest_name(found, self.keywords(what)).is_some() => suggest(error, "", found, self.keywords(what)),
+            _ if closest_name(found, self.keywords(what)).is_some() => {
+                suggest(error, "", found, self.keywords(what))
+            }
             A_VALUE => error.with_fix(format!("%{found}")),
             A_BLOCK => error.with_fix(format!("^{found}")),
             A_SYMBOL => error.with_fix(format!("@{found}")),
@@ -150,22 +191,37 @@ impl Cursor<'_> {
         let mut words = Vec::new();
         for expected in &self.tried {
             match *expected {
-                Expected::Token(token) if token.starts_with(char::is_alphabetic) => words.push(token),
-                Expected::Enumerant(def) => words.extend(def.cases().iter().map(|case| case.name())),
+                Expected::Token(token) if token.starts_with(char::is_alphabetic) => {
+                    words.push(token)
+                }
+                Expected::Enumerant(def) => {
+                    words.extend(def.cases().iter().map(|case| case.name()))
+                }
                 _ => {}
             }
         }
         if what == A_TYPE || self.tried.contains(&Expected::Type) {
-            words.extend(TYPE_KEYWORDS.iter().copied().chain(FloatKind::ALL.iter().map(|kind| kind.name())));
+            words.extend(
+                TYPE_KEYWORDS
+                    .iter()
+                    .copied()
+                    .chain(FloatKind::ALL.iter().map(|kind| kind.name())),
+            );
         }
-        words.extend(if what == AN_ATTRIBUTE { ATTRIBUTE_KEYWORDS } else { &[] });
+        words.extend(if what == AN_ATTRIBUTE {
+            ATTRIBUTE_KEYWORDS
+        } else {
+            &[]
+        });
         words
     }
 
     /// The error for the next token, if it is no token at all.
     pub(crate) fn bad_token(&self) -> Option<Diagnostic> {
-        let (span, found) = (self.next.span, self.text(self.next.span));
-        let (error, after) = (|message: &str| self.source.error(span, message), &self.source.text[span.end as usize..]);
+        let span = self.next.span;
+        let found = self.text(self.next.span);
+        let error = |message: &str| self.source.error(span, message);
+        let after = &self.source.text[span.end as usize..];
         match (self.next.kind, found) {
             (Kind::BrokenString, _) if is_closed(found) => Some(
                 error("this string has an unknown escape")
@@ -201,18 +257,33 @@ impl Cursor<'_> {
         let Span { start, end } = self.next.span;
         let kind = if self.sees("'") { "single" } else { "curly" };
         let message = format!("a string needs straight double quotes, not {kind} ones");
-        let line = self.source.text[end as usize..].lines().next().unwrap_or_default();
-        match line.match_indices(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}', '\'']).next() {
+        let line = self.source.text[end as usize..]
+            .lines()
+            .next()
+            .unwrap_or_default();
+        match line
+            .match_indices(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}', '\''])
+            .next()
+        {
             Some((length, closer)) => {
-                let span = Span { start, end: end + (length + closer.len()) as u32 };
-                self.source.error(span, message).with_fix(format!("\"{}\"", &line[..length]))
+                let span = Span {
+                    start,
+                    end: end + (length + closer.len()) as u32,
+                };
+                self.source
+                    .error(span, message)
+                    .with_fix(format!("\"{}\"", &line[..length]))
             }
             None => self.source.error(self.next.span, message).with_fix("\""),
         }
     }
 
     pub(crate) fn expect_end(&mut self) -> Parsed<()> {
-        if self.next.kind == Kind::End { Ok(()) } else { Err(self.report_expected("the end of the text")) }
+        if self.next.kind == Kind::End {
+            Ok(())
+        } else {
+            Err(self.report_expected("the end of the text"))
+        }
     }
 
     pub(crate) fn has_errors(&self) -> bool {
@@ -245,5 +316,12 @@ impl Cursor<'_> {
 
 fn is_closed(string: &str) -> bool {
     let inside = string.trim_start_matches('@')[1..].strip_suffix('"');
-    inside.is_some_and(|inside| inside.bytes().rev().take_while(|&byte| byte == b'\\').count().is_multiple_of(2))
+    inside.is_some_and(|inside| {
+        inside
+            .bytes()
+            .rev()
+            .take_while(|&byte| byte == b'\\')
+            .count()
+            .is_multiple_of(2)
+    })
 }

@@ -17,7 +17,10 @@ pub(crate) fn unescape(token: &str) -> Cow<'_, [u8]> {
             b'n' => (b'\n', 1),
             b't' => (b'\t', 1),
             byte @ (b'"' | b'\\') => (byte, 1),
-            _ => (u8::from_str_radix(&escaped[..2], 16).expect("the grammar allows no other escape"), 2),
+            _ => (
+                u8::from_str_radix(&escaped[..2], 16).expect("the grammar allows no other escape"),
+                2,
+            ),
         };
         bytes.extend_from_slice(plain.as_bytes());
         bytes.push(byte);
@@ -29,7 +32,10 @@ pub(crate) fn unescape(token: &str) -> Cow<'_, [u8]> {
 
 /// The value of an integer token, unless it needs more than 128 bits.
 pub(crate) fn magnitude(token: &str) -> Option<u128> {
-    token.strip_prefix("0x").map_or_else(|| token.parse(), |digits| u128::from_str_radix(digits, 16)).ok()
+    token
+        .strip_prefix("0x")
+        .map_or_else(|| token.parse(), |digits| u128::from_str_radix(digits, 16))
+        .ok()
 }
 
 impl Cursor<'_> {

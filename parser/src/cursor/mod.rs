@@ -75,14 +75,27 @@ pub(crate) struct Cursor<'c> {
 
 impl<'c> Cursor<'c> {
     pub(crate) fn new(source: &'c Source<'c>) -> Self {
-        Self::starting_at(source, text_start(source.text), Memo::default(), Arc::default())
+        Self::starting_at(
+            source,
+            text_start(source.text),
+            Memo::default(),
+            Arc::default(),
+        )
     }
 
-    pub(crate) fn starting_at(source: &'c Source<'c>, start: u32, memo: Memo<'c>, aliases: Arc<Aliases<'c>>) -> Self {
+    pub(crate) fn starting_at(
+        source: &'c Source<'c>,
+        start: u32,
+        memo: Memo<'c>,
+        aliases: Arc<Aliases<'c>>,
+    ) -> Self {
         let mut cursor = Self {
             source,
             context: source.context,
-            next: Lexeme { kind: Kind::End, span: Span::default() },
+            next: Lexeme {
+                kind: Kind::End,
+                span: Span::default(),
+            },
             last_end: 0,
             tried: Vec::new(),
             line: 0,
@@ -105,13 +118,20 @@ impl<'c> Cursor<'c> {
     }
 
     pub(crate) fn deferring(self) -> Self {
-        Self { defers: true, ..self }
+        Self {
+            defers: true,
+            ..self
+        }
     }
 
     /// Goes on as if a token that ends at `offset` had just been read.
     #[inline]
     pub(crate) fn seek(&mut self, offset: u32) {
-        let offset = if self.has_stopped { self.source.text.len() as u32 } else { offset };
+        let offset = if self.has_stopped {
+            self.source.text.len() as u32
+        } else {
+            offset
+        };
         self.last_end = offset;
         self.tried.clear();
         self.next = self.token_after(offset);
@@ -139,8 +159,11 @@ impl<'c> Cursor<'c> {
     #[inline]
     pub(crate) fn spells(&self, token: Lexeme, text: &str) -> bool {
         let Span { start, end } = token.span;
-        let (found, text) = (&self.source.text.as_bytes()[start as usize..end as usize], text.as_bytes());
-        found.len() == text.len() && found.first() == text.first() && (text.len() == 1 || found == text)
+        let found = &self.source.text.as_bytes()[start as usize..end as usize];
+        let text = text.as_bytes();
+        found.len() == text.len()
+            && found.first() == text.first()
+            && (text.len() == 1 || found == text)
     }
 
     #[inline]

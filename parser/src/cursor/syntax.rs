@@ -15,14 +15,25 @@ impl Cursor<'_> {
     /// Reads a token of `kind`, which the user knows as `what`.
     #[inline]
     pub(crate) fn token(&mut self, kind: Kind, what: &str) -> Parsed<Span> {
-        if self.next.kind == kind { Ok(self.advance()) } else { Err(self.report_expected(what)) }
+        if self.next.kind == kind {
+            Ok(self.advance())
+        } else {
+            Err(self.report_expected(what))
+        }
     }
 
     /// Reads one case, or a string of them.
     fn case(&mut self, def: &'static EnumDef) -> Parsed<u32> {
-        let (span, token) = (self.next.span, self.text(self.next.span));
+        let span = self.next.span;
+        let token = self.text(self.next.span);
         let (name, place) = match self.next.kind {
-            Kind::String => (&token[1..token.len() - 1], Span { start: span.start + 1, end: span.end - 1 }),
+            Kind::String => (
+                &token[1..token.len() - 1],
+                Span {
+                    start: span.start + 1,
+                    end: span.end - 1,
+                },
+            ),
             kind if kind.is_word() => (token, span),
             _ => {
                 self.tried.push(Expected::Enumerant(def));
@@ -35,9 +46,15 @@ impl Cursor<'_> {
             return Ok(value);
         }
         let cases = def.cases().iter().map(|case| case.name());
-        let mut error = self.source.error(place, format!("expected {}, found {}", def.summary(), quote(name)));
+        let mut error = self.source.error(
+            place,
+            format!("expected {}, found {}", def.summary(), quote(name)),
+        );
         if cases.len() <= MOST_CASES_LISTED {
-            error = error.with_help(format!("it can be {}", one_of(&cases.clone().map(quote).collect::<Vec<_>>())));
+            error = error.with_help(format!(
+                "it can be {}",
+                one_of(&cases.clone().map(quote).collect::<Vec<_>>())
+            ));
         }
         Err(self.report(suggest(error, "", name, cases)))
     }
@@ -73,7 +90,10 @@ impl<'c> Parser<'c> for Cursor<'c> {
 
     #[inline]
     fn span_from(&self, start: Span) -> Span {
-        Span { start: start.start, end: self.last_end.max(start.start) }
+        Span {
+            start: start.start,
+            end: self.last_end.max(start.start),
+        }
     }
 
     #[inline]
@@ -122,7 +142,8 @@ impl<'c> Parser<'c> for Cursor<'c> {
     }
 
     fn integer(&mut self) -> Parsed<i128> {
-        let (start, is_negative) = (self.next.span, self.sees("-"));
+        let start = self.next.span;
+        let is_negative = self.sees("-");
         if is_negative {
             self.advance();
         }
@@ -134,20 +155,33 @@ impl<'c> Parser<'c> for Cursor<'c> {
     }
 
     fn string(&mut self) -> Parsed<Text> {
-        self.token(Kind::String, "a string").map(|span| self.name_at(span))
+        self.token(Kind::String, "a string")
+            .map(|span| self.name_at(span))
     }
 
     fn symbol(&mut self) -> Parsed<Text> {
-        self.token(Kind::Symbol, A_SYMBOL).map(|span| self.name_at(span))
+        self.token(Kind::Symbol, A_SYMBOL)
+            .map(|span| self.name_at(span))
     }
 
     fn dimension(&mut self) -> Parsed<Option<Option<u64>>> {
         let start = self.next.span.start;
-        let Some(dimension) = grammar::run(Rule::dimension, &self.source.text[start as usize..], start, 0) else {
+        let Some(dimension) = grammar::run(
+            Rule::dimension,
+            &self.source.text[start as usize..],
+            start,
+            0,
+        ) else {
             return Ok(None);
         };
-        let Some(size) = dimension.children().next() else { return Ok(None) };
-        let size = if size.rule() == Rule::dynamic { None } else { Some(self.extent(&size)?) };
+        let Some(size) = dimension.children().next() else {
+            return Ok(None);
+        };
+        let size = if size.rule() == Rule::dynamic {
+            None
+        } else {
+            Some(self.extent(&size)?)
+        };
         self.seek(dimension.span().end);
         Ok(Some(size))
     }
@@ -170,7 +204,8 @@ impl<'c> Parser<'c> for Cursor<'c> {
     }
 
     fn at_type(&mut self) -> bool {
-        let is_next = matches!(self.next.kind, Kind::TypeKeyword | Kind::TypeName) || self.sees("(");
+        let is_next =
+            matches!(self.next.kind, Kind::TypeKeyword | Kind::TypeName) || self.sees("(");
         if !is_next {
             self.tried.push(Expected::Type);
         }
@@ -207,12 +242,14 @@ impl<'c> OpParser<'c> for Cursor<'c> {
     }
 
     fn successor(&mut self) -> Parsed<BlockId> {
-        self.token(Kind::Block, A_BLOCK).map(|name| self.use_block(name))
+        self.token(Kind::Block, A_BLOCK)
+            .map(|name| self.use_block(name))
     }
 
     fn symbol_definition(&mut self) -> Parsed<Text> {
         let span = self.next.span;
-        self.symbol().inspect(|_| self.note_definition(Meaning::Symbol, span, |_| Vec::new()))
+        self.symbol()
+            .inspect(|_| self.note_definition(Meaning::Symbol, span, |_| Vec::new()))
     }
 
     #[inline]
@@ -225,8 +262,9 @@ impl<'c> OpParser<'c> for Cursor<'c> {
             self.advance();
             return Err(self.report_expected("`(`"));
         }
-        self.attribute()
-            .map(|attr| Location::from_attr(self.context, attr).filter(|_| self.source.has_written_locations))
+        self.attribute().map(|attr| {
+            Location::from_attr(self.context, attr).filter(|_| self.source.has_written_locations)
+        })
     }
 
     fn region(&mut self, op: &mut NewOp<'c>, arguments: &[Argument]) -> Parsed<()> {

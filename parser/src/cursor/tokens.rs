@@ -49,7 +49,11 @@ const LOOKAHEAD: usize = 3;
 
 impl Default for Tokens<'_> {
     fn default() -> Self {
-        Self { shapes: Box::new([None; 256]), short: FxHashMap::default(), long: FxHashMap::default() }
+        Self {
+            shapes: Box::new([None; 256]),
+            short: FxHashMap::default(),
+            long: FxHashMap::default(),
+        }
     }
 }
 
@@ -61,25 +65,43 @@ impl<'c> Tokens<'c> {
         let rest = &text.as_bytes()[start..];
         let known = match shape(rest) {
             Some(shape) => self.shapes[usize::from(shape)].as_ref(),
-            None => packed_word(rest).map_or_else(|| self.long.get(word(rest)), |packed| self.short.get(&packed)),
+            None => packed_word(rest).map_or_else(
+                || self.long.get(word(rest)),
+                |packed| self.short.get(&packed),
+            ),
         };
         let (kind, length) = known.copied().unwrap_or_else(|| self.ask(&text[start..]));
-        Lexeme { kind, span: Span { start: start as u32, end: start as u32 + length } }
+        Lexeme {
+            kind,
+            span: Span {
+                start: start as u32,
+                end: start as u32 + length,
+            },
+        }
     }
 
     /// Every token of `text`.
     pub(crate) fn all(&mut self, text: &'c str) -> impl Iterator<Item = Lexeme> {
         let mut end = text_start(text);
         std::iter::from_fn(move || {
-            Some(self.after(text, end)).filter(|token| token.kind != Kind::End).inspect(|token| end = token.span.end)
+            Some(self.after(text, end))
+                .filter(|token| token.kind != Kind::End)
+                .inspect(|token| end = token.span.end)
         })
     }
 
     #[inline(never)]
     fn ask(&mut self, rest: &'c str) -> (Kind, u32) {
-        let Some(token) = grammar::run(Rule::token, rest, 0, 0) else { return (Kind::End, 0) };
-        let (word, found) = (word(rest.as_bytes()), (kind_of(token.rule()), token.span().end.max(1)));
-        let margin = if word.len() == LONGEST_WORD { LOOKAHEAD } else { 0 };
+        let Some(token) = grammar::run(Rule::token, rest, 0, 0) else {
+            return (Kind::End, 0);
+        };
+        let word = word(rest.as_bytes());
+        let found = (kind_of(token.rule()), token.span().end.max(1));
+        let margin = if word.len() == LONGEST_WORD {
+            LOOKAHEAD
+        } else {
+            0
+        };
         if found.1 as usize + margin <= word.len() && found.0 != Kind::BrokenString {
             match (shape(rest.as_bytes()), packed_word(rest.as_bytes())) {
                 (Some(shape), _) => self.shapes[usize::from(shape)] = Some(found),
@@ -98,7 +120,9 @@ fn ends_word(byte: &u8) -> bool {
 /// The start of `rest`, as far as its first token can depend on it. Only a string goes further.
 fn word(rest: &[u8]) -> &[u8] {
     let most = &rest[..rest.len().min(LONGEST_WORD)];
-    most.iter().position(ends_word).map_or(most, |length| &most[..length.max(1)])
+    most.iter()
+        .position(ends_word)
+        .map_or(most, |length| &most[..length.max(1)])
 }
 
 /// A number for a [`word`] that is one ASCII character, or `%` and digits. The grammar tells no two digits apart there.
@@ -125,7 +149,11 @@ fn packed_word(rest: &[u8]) -> Option<u128> {
 
 /// An editor may send a byte order mark that [`decode`](crate::decode) would have dropped.
 pub(super) fn text_start(text: &str) -> u32 {
-    (text.len() - text.strip_prefix(crate::BYTE_ORDER_MARK).unwrap_or(text).len()) as u32
+    (text.len()
+        - text
+            .strip_prefix(crate::BYTE_ORDER_MARK)
+            .unwrap_or(text)
+            .len()) as u32
 }
 
 fn kind_of(rule: Rule) -> Kind {

@@ -24,19 +24,30 @@ struct Term {
 
 impl Term {
     fn leaf(expr: AffineExpr) -> Self {
-        Self { has_dimension: matches!(expr, AffineExpr::Dimension(_)), expr, depth: 1 }
+        Self {
+            has_dimension: matches!(expr, AffineExpr::Dimension(_)),
+            expr,
+            depth: 1,
+        }
     }
 
     fn negated(self) -> Self {
         let depth = self.depth + u32::from(self.expr.negation_wraps());
-        Self { expr: self.expr.negated(), depth, ..self }
+        Self {
+            expr: self.expr.negated(),
+            depth,
+            ..self
+        }
     }
 }
 
 impl<'c> Cursor<'c> {
     pub(super) fn affine_map(&mut self, tree: &Tree<'c>) -> Parsed<AffineMap> {
         let variables = self.variables(&tree.child(0))?;
-        let results = tree.children().skip(1).map(|sum| self.term(&sum, &variables).map(|term| term.expr));
+        let results = tree
+            .children()
+            .skip(1)
+            .map(|sum| self.term(&sum, &variables).map(|term| term.expr));
         Ok(AffineMap {
             dimensions: variables.dimensions,
             symbols: variables.symbols,
@@ -46,12 +57,22 @@ impl<'c> Cursor<'c> {
 
     pub(super) fn affine_set(&mut self, tree: &Tree<'c>) -> Parsed<IntegerSet> {
         let variables = self.variables(&tree.child(0))?;
-        let constraints = tree.children().skip(1).map(|constraint| self.constraint(&constraint, &variables));
+        let constraints = tree
+            .children()
+            .skip(1)
+            .map(|constraint| self.constraint(&constraint, &variables));
         let mut constraints = constraints.collect::<Parsed<Vec<_>>>()?;
         if constraints.is_empty() {
-            constraints.push(AffineConstraint { expr: AffineExpr::Constant(0), is_equality: true });
+            constraints.push(AffineConstraint {
+                expr: AffineExpr::Constant(0),
+                is_equality: true,
+            });
         }
-        Ok(IntegerSet { dimensions: variables.dimensions, symbols: variables.symbols, constraints: constraints.into() })
+        Ok(IntegerSet {
+            dimensions: variables.dimensions,
+            symbols: variables.symbols,
+            constraints: constraints.into(),
+        })
     }
 
     fn variables(&mut self, tree: &Tree<'c>) -> Parsed<Variables<'c>> {
@@ -62,8 +83,15 @@ impl<'c> Cursor<'c> {
                     Rule::dimensions => (AffineExpr::Dimension, &mut variables.dimensions),
                     _ => (AffineExpr::Symbol, &mut variables.symbols),
                 };
-                if variables.by_name.insert(name.text(), make(*count)).is_some() {
-                    return Err(self.fail(name.span(), format!("{} is declared twice", quote(name.text()))));
+                if variables
+                    .by_name
+                    .insert(name.text(), make(*count))
+                    .is_some()
+                {
+                    return Err(self.fail(
+                        name.span(),
+                        format!("{} is declared twice", quote(name.text())),
+                    ));
                 }
                 *count += 1;
             }
@@ -71,32 +99,61 @@ impl<'c> Cursor<'c> {
         Ok(variables)
     }
 
-    fn constraint(&mut self, tree: &Tree<'c>, variables: &Variables<'c>) -> Parsed<AffineConstraint> {
-        let (left, comparison, right) =
-            (self.term(&tree.child(0), variables)?, tree.child(1), self.term(&tree.child(2), variables)?);
-        let (larger, smaller) = if comparison.text() == "<=" { (right, left) } else { (left, right) };
+    fn constraint(
+        &mut self,
+        tree: &Tree<'c>,
+        variables: &Variables<'c>,
+    ) -> Parsed<AffineConstraint> {
+        let left = self.term(&tree.child(0), variables)?;
+        let comparison = tree.child(1);
+        let right = self.term(&tree.child(2), variables)?;
+        let (larger, smaller) = if comparison.text() == "<=" {
+            (right, left)
+        } else {
+            (left, right)
+        };
         let difference = match (&larger.expr, &smaller.expr) {
             (_, AffineExpr::Constant(0)) => larger,
             (AffineExpr::Constant(0), _) => smaller.negated(),
             _ => self.combine(&comparison, AffineOperator::Add, larger, smaller.negated())?,
         };
-        Ok(AffineConstraint { expr: difference.expr, is_equality: comparison.text() == "==" })
+        Ok(AffineConstraint {
+            expr: difference.expr,
+            is_equality: comparison.text() == "==",
+        })
     }
 
     /// Builds a sum, a product, a factor, or what is inside a factor.
     fn term(&mut self, tree: &Tree<'c>, variables: &Variables<'c>) -> Parsed<Term> {
         match tree.rule() {
-            Rule::integer => self.small_integer(tree).map(|value| Term::leaf(AffineExpr::Constant(value))),
-            Rule::identifier => variables.by_name.get(tree.text()).cloned().map(Term::leaf).ok_or_else(|| {
-                let error = self
-                    .source
-                    .error(tree.span(), format!("{} is not a dimension or a symbol here", quote(tree.text())));
-                self.report(suggest(error, "", tree.text(), variables.by_name.keys().copied()))
-            }),
+            Rule::integer => self
+                .small_integer(tree)
+                .map(|value| Term::leaf(AffineExpr::Constant(value))),
+            Rule::identifier => variables
+                .by_name
+                .get(tree.text())
+                .cloned()
+                .map(Term::leaf)
+                .ok_or_else(|| {
+                    let error = self.source.error(
+                        tree.span(),
+                        format!("{} is not a dimension or a symbol here", quote(tree.text())),
+                    );
+                    self.report(suggest(
+                        error,
+                        "",
+                        tree.text(),
+                        variables.by_name.keys().copied(),
+                    ))
+                }),
             Rule::factor => {
                 let signs = tree.children().len() - 1;
                 let term = with_stack(|| self.term(&tree.child(signs), variables))?;
-                Ok(if signs.is_multiple_of(2) { term } else { term.negated() })
+                Ok(if signs.is_multiple_of(2) {
+                    term
+                } else {
+                    term.negated()
+                })
             }
             _ => self.chain(tree, variables),
         }
@@ -120,14 +177,22 @@ impl<'c> Cursor<'c> {
         Ok(left)
     }
 
-    fn combine(&mut self, sign: &Tree<'c>, operator: AffineOperator, left: Term, right: Term) -> Parsed<Term> {
+    fn combine(
+        &mut self,
+        sign: &Tree<'c>,
+        operator: AffineOperator,
+        left: Term,
+        right: Term,
+    ) -> Parsed<Term> {
         let depth = left.depth.max(right.depth) + 1;
         let mistake = match operator {
             _ if depth > DATA_DEPTH => TooLarge::Depth.to_string(),
             AffineOperator::Mul if left.has_dimension && right.has_dimension => {
                 "this is not affine: both sides depend on a dimension".into()
             }
-            AffineOperator::Mod | AffineOperator::FloorDiv | AffineOperator::CeilDiv if right.has_dimension => {
+            AffineOperator::Mod | AffineOperator::FloorDiv | AffineOperator::CeilDiv
+                if right.has_dimension =>
+            {
                 "this is not affine: the right side depends on a dimension".into()
             }
             _ => {

@@ -4,7 +4,9 @@ use crate::cursor::{Cursor, quote, suggest};
 use crate::grammar::{self, Rule};
 use crate::scan::{self, Piece};
 use koine_ir::definition::dialect_of;
-use koine_ir::syntax::{Failed, Parsed, Parser, Span, parse_dialect_attr, parse_dialect_type, parse_enum_attr};
+use koine_ir::syntax::{
+    Failed, Parsed, Parser, Span, parse_dialect_attr, parse_dialect_type, parse_enum_attr,
+};
 use koine_ir::{Attr, AttrKind, Context, Diagnostic, Node, Text, Type, TypeKind};
 use std::sync::atomic::Ordering;
 
@@ -19,28 +21,41 @@ pub(super) fn lacks_body(context: &Context, ty: Type) -> bool {
 
 impl<'c> Cursor<'c> {
     pub(super) fn dialect_type(&mut self, piece: &Piece) -> Parsed<Type> {
-        let (span, context, source) = (self.advance(), self.context, self.source);
+        let span = self.advance();
+        let context = self.context;
+        let source = self.source;
         if let Some(Node::Type(ty)) = self.alias_at(span)? {
             return Ok(ty);
         }
         let name = &self.text(span)[1..];
         if let Some(def) = context.registry().type_def(name) {
             // Of two bodies that disagree, the one that another thread read first would stand.
-            let doubt = |_: &Failed| _ = source.needs_one_pass.fetch_or(def.is_identifiable(), Ordering::Relaxed);
+            let doubt = |_: &Failed| {
+                source
+                    .needs_one_pass
+                    .fetch_or(def.is_identifiable(), Ordering::Relaxed);
+            };
             let ty = parse_dialect_type(self, def, span).inspect_err(doubt)?;
             if lacks_body(context, ty) {
                 self.incomplete.push((ty, self.span_from(span)));
             }
             return Ok(ty);
         }
-        let known = context.registry().dialects().iter().flat_map(|dialect| dialect.type_defs());
-        self.check_unregistered(span, "!", "type", name, || known.map(|def| def.name()).collect())?;
+        let known = context
+            .registry()
+            .dialects()
+            .iter()
+            .flat_map(|dialect| dialect.type_defs());
+        self.check_unregistered(span, "!", "type", name, || {
+            known.map(|def| def.name()).collect()
+        })?;
         let (dialect, body) = self.opaque_parts(span, piece)?;
         Ok(Type::new(context, TypeKind::Opaque { dialect, body }))
     }
 
     pub(super) fn dialect_attribute(&mut self, piece: &Piece, given: Option<Type>) -> Parsed<Attr> {
-        let (span, registry) = (self.advance(), self.context.registry());
+        let span = self.advance();
+        let registry = self.context.registry();
         if let Some(Node::Attr(attr)) = self.alias_at(span)? {
             return Ok(attr);
         }
@@ -52,12 +67,27 @@ impl<'c> Cursor<'c> {
             return parse_enum_attr(self, def);
         }
         let known = registry.dialects().iter().flat_map(|dialect| {
-            dialect.attr_defs().iter().map(|def| def.name()).chain(dialect.enum_defs().iter().map(|def| def.name()))
+            dialect
+                .attr_defs()
+                .iter()
+                .map(|def| def.name())
+                .chain(dialect.enum_defs().iter().map(|def| def.name()))
         });
         self.check_unregistered(span, "#", "attribute", name, || known.collect())?;
         let (dialect, body) = self.opaque_parts(span, piece)?;
-        let ty = if given.is_none() && self.sees(":") && self.eat(":") { Some(self.ty()?) } else { given };
-        Ok(Attr::new(self.context, AttrKind::Opaque { dialect, body, ty: ty.filter(|&ty| ty != Type::NONE) }))
+        let ty = if given.is_none() && self.sees(":") && self.eat(":") {
+            Some(self.ty()?)
+        } else {
+            given
+        };
+        Ok(Attr::new(
+            self.context,
+            AttrKind::Opaque {
+                dialect,
+                body,
+                ty: ty.filter(|&ty| ty != Type::NONE),
+            },
+        ))
     }
 
     fn has_body(&self, name: Span) -> bool {
@@ -65,7 +95,11 @@ impl<'c> Cursor<'c> {
     }
 
     fn alias_at(&mut self, name: Span) -> Parsed<Option<Node>> {
-        if self.text(name).contains('.') || self.has_body(name) { Ok(None) } else { self.use_alias(name).map(Some) }
+        if self.text(name).contains('.') || self.has_body(name) {
+            Ok(None)
+        } else {
+            self.use_alias(name).map(Some)
+        }
     }
 
     /// Passes if `name`, which no definition has, may be kept as it is. `known` lists its like.
@@ -93,12 +127,16 @@ impl<'c> Cursor<'c> {
         name: &str,
         known: &[&'static str],
     ) -> Diagnostic {
-        let (registry, dialect, shown) = (self.context.registry(), dialect_of(name), quote(&format!("{sigil}{name}")));
+        let registry = self.context.registry();
+        let dialect = dialect_of(name);
+        let shown = quote(&format!("{sigil}{name}"));
         let error = |message| self.source.error(span, message);
         match name.strip_prefix("spv.") {
-            Some(rest) if registry.dialect("spirv").is_some() => error(format!("{shown} has the old prefix `spv.`"))
-                .with_help("the dialect is now called `spirv`")
-                .with_fix(format!("{sigil}spirv.{rest}")),
+            Some(rest) if registry.dialect("spirv").is_some() => {
+                error(format!("{shown} has the old prefix `spv.`"))
+                    .with_help("the dialect is now called `spirv`")
+                    .with_fix(format!("{sigil}spirv.{rest}"))
+            }
             _ if registry.dialect(dialect).is_some() => suggest(
                 error(format!("the dialect `{dialect}` has no {what} {shown}")),
                 sigil,
@@ -118,26 +156,48 @@ impl<'c> Cursor<'c> {
     fn opaque_parts(&mut self, name: Span, piece: &Piece) -> Parsed<(Text, Text)> {
         let mut end = name.end;
         if self.has_body(name) {
-            let rest = self.text(Span { start: end, end: piece.end as u32 });
-            let body = grammar::run(Rule::dialect_body, rest, end, piece.depth).filter(|body| is_balanced(body.text()));
+            let rest = self.text(Span {
+                start: end,
+                end: piece.end as u32,
+            });
+            let body = grammar::run(Rule::dialect_body, rest, end, piece.depth)
+                .filter(|body| is_balanced(body.text()));
             end = body
-                .ok_or_else(|| self.fail(self.next.span, "the brackets or quotes from this `<` on do not match"))?
+                .ok_or_else(|| {
+                    self.fail(
+                        self.next.span,
+                        "the brackets or quotes from this `<` on do not match",
+                    )
+                })?
                 .span()
                 .end;
         }
         let dialect = dialect_of(&self.text(name)[1..]);
         let start = name.start + dialect.len() as u32 + 2;
-        let body = self.expand_aliases(Span { start, end: if start > name.end { end - 1 } else { end } })?;
+        let body = self.expand_aliases(Span {
+            start,
+            end: if start > name.end { end - 1 } else { end },
+        })?;
         self.seek(end);
-        Ok((Text::new(self.context, dialect), Text::new(self.context, body.replace("\r\n", "\n"))))
+        Ok((
+            Text::new(self.context, dialect),
+            Text::new(self.context, body.replace("\r\n", "\n")),
+        ))
     }
 
     /// The text at `span` with each alias spelled out, so that it means the same in any file.
     fn expand_aliases(&mut self, span: Span) -> Parsed<String> {
-        let (mut expanded, mut copied) = (String::new(), span.start);
+        let mut expanded = String::new();
+        let mut copied = span.start;
         for offset in scan::sigils(self.text(span).as_bytes()) {
             let name = self.token_after(span.start + offset as u32).span;
-            let Some(target) = self.aliases.get(self.text(name)).filter(|_| !self.has_body(name)) else { continue };
+            let Some(target) = self
+                .aliases
+                .get(self.text(name))
+                .filter(|_| !self.has_body(name))
+            else {
+                continue;
+            };
             if !target.fits_inline(self.context) {
                 return Err(self.too_expanded(name));
             }
@@ -145,19 +205,33 @@ impl<'c> Cursor<'c> {
                 Node::Type(ty) => ty.display(self.context),
                 Node::Attr(attr) => attr.display(self.context),
             };
-            if self.source.expanded.fetch_add(text.len(), Ordering::Relaxed) > most_expanded_bytes(self.source.text) {
+            if self
+                .source
+                .expanded
+                .fetch_add(text.len(), Ordering::Relaxed)
+                > most_expanded_bytes(self.source.text)
+            {
                 return Err(self.too_expanded(name));
             }
-            expanded.push_str(self.text(Span { start: copied, end: name.start }));
+            expanded.push_str(self.text(Span {
+                start: copied,
+                end: name.start,
+            }));
             expanded.push_str(&text);
             copied = name.end;
         }
-        Ok(expanded + self.text(Span { start: copied, ..span }))
+        Ok(expanded
+            + self.text(Span {
+                start: copied,
+                ..span
+            }))
     }
 
     fn too_expanded(&mut self, name: Span) -> Failed {
         let limit = most_expanded_bytes(self.source.text) >> 20;
-        let message = format!("the aliases in unregistered types and attributes expand to more than {limit} MiB");
+        let message = format!(
+            "the aliases in unregistered types and attributes expand to more than {limit} MiB"
+        );
         self.stop(self.source.error(name, message))
     }
 
@@ -167,9 +241,15 @@ impl<'c> Cursor<'c> {
         let mut mentions = std::mem::take(&mut self.incomplete);
         mentions.sort_by_key(|(_, span)| span.start);
         // An op with an error may have been the one to give it.
-        for (ty, span) in mentions.into_iter().take(if self.has_errors() { 0 } else { usize::MAX }) {
+        for (ty, span) in mentions
+            .into_iter()
+            .take(if self.has_errors() { 0 } else { usize::MAX })
+        {
             if lacks_body(self.context, ty) && reported.insert(ty) {
-                self.fail(span, format!("{} is never given a body", quote(self.text(span))));
+                self.fail(
+                    span,
+                    format!("{} is never given a body", quote(self.text(span))),
+                );
             }
         }
     }

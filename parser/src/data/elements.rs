@@ -8,9 +8,19 @@ use koine_ir::{Attr, AttrKind, Dimension, Elements, IntBits, Type, TypeKind};
 
 /// The bytes of a string token such as `"0x01FF"`.
 pub(crate) fn hex_bytes(token: &str) -> Option<Vec<u8>> {
-    let (pairs, []) = token.strip_prefix("\"0x")?.strip_suffix('"')?.as_bytes().as_chunks() else { return None };
+    let (pairs, []) = token
+        .strip_prefix("\"0x")?
+        .strip_suffix('"')?
+        .as_bytes()
+        .as_chunks()
+    else {
+        return None;
+    };
     let digit = |byte: u8| char::from(byte).to_digit(16);
-    pairs.iter().map(|&[high, low]| Some((digit(high)? << 4 | digit(low)?) as u8)).collect()
+    pairs
+        .iter()
+        .map(|&[high, low]| Some((digit(high)? << 4 | digit(low)?) as u8))
+        .collect()
 }
 
 /// The elements of a literal, in order.
@@ -22,17 +32,30 @@ struct Literal<'c> {
 }
 
 fn count(shape: &[u64]) -> u64 {
-    shape.iter().fold(1, |count, &size| count.saturating_mul(size))
+    shape
+        .iter()
+        .fold(1, |count, &size| count.saturating_mul(size))
 }
 
 fn show(shape: &[u64]) -> String {
-    if shape.is_empty() { "none".into() } else { shape.iter().map(u64::to_string).collect::<Vec<_>>().join("x") }
+    if shape.is_empty() {
+        "none".into()
+    } else {
+        shape
+            .iter()
+            .map(u64::to_string)
+            .collect::<Vec<_>>()
+            .join("x")
+    }
 }
 
 impl<'c> Cursor<'c> {
     pub(super) fn dense_array(&mut self, tree: &Tree<'c>) -> Parsed<Elements> {
         let element = self.build_type(&tree.child(0))?;
-        let numbers = tree.children().skip(1).map(|number| self.number_bits(&number, element));
+        let numbers = tree
+            .children()
+            .skip(1)
+            .map(|number| self.number_bits(&number, element));
         let numbers = numbers.collect::<Parsed<Vec<_>>>()?;
         let elements = Elements::new(self.context, element, numbers);
         elements.ok_or_else(|| self.fail(tree.child(0).span(), "an `array` holds numbers"))
@@ -45,27 +68,39 @@ impl<'c> Cursor<'c> {
             return Err(self.report_expected("`:` and the type of the elements"));
         };
         match (tree.rule(), ty.as_fixed_shape(context)) {
-            (Rule::dense_resource, _) => {
-                Ok(Attr::new(context, AttrKind::DenseResource { ty, key: self.name_at(tree.child(0).span()) }))
-            }
+            (Rule::dense_resource, _) => Ok(Attr::new(
+                context,
+                AttrKind::DenseResource {
+                    ty,
+                    key: self.name_at(tree.child(0).span()),
+                },
+            )),
             (Rule::sparse, Some((shape, element))) => self.sparse(tree, ty, &shape, element),
             (_, Some((shape, element))) => {
                 let literal = self.literal(tree.children().next())?;
                 self.dense(tree, literal, ty, &shape, element)
             }
             (_, None) => {
-                let message = format!("elements need a type with a fixed shape, not {}", quote(&ty.display(context)));
+                let message = format!(
+                    "elements need a type with a fixed shape, not {}",
+                    quote(&ty.display(context))
+                );
                 Err(self.fail(tree.span(), message))
             }
         }
     }
 
     fn literal(&mut self, tree: Option<Tree<'c>>) -> Parsed<Literal<'c>> {
-        let Some(tree) = tree else { return Ok(Literal::default()) };
+        let Some(tree) = tree else {
+            return Ok(Literal::default());
+        };
         let mut leaves = Vec::new();
         let mut shape = self.gather(tree, &mut leaves)?;
         shape.reverse();
-        Ok(Literal { shape: Some(shape).filter(|shape| !shape.is_empty()), leaves })
+        Ok(Literal {
+            shape: Some(shape).filter(|shape| !shape.is_empty()),
+            leaves,
+        })
     }
 
     /// Adds the elements of `tree` to `leaves`, and gives its shape, innermost dimension first.
@@ -74,26 +109,45 @@ impl<'c> Cursor<'c> {
             leaves.push(tree);
             return Ok(Vec::new());
         }
-        let (mut first, items) = (None, tree.children());
+        let mut first = None;
+        let items = tree.children();
         let length = items.len() as u64;
         for item in items {
-            let (span, shape) = (item.span(), with_stack(|| self.gather(item, leaves))?);
+            let span = item.span();
+            let shape = with_stack(|| self.gather(item, leaves))?;
             if *first.get_or_insert_with(|| shape.clone()) != shape {
-                return Err(self.fail(span, "this does not have the shape of the first item in its list"));
+                return Err(self.fail(
+                    span,
+                    "this does not have the shape of the first item in its list",
+                ));
             }
         }
         Ok(first.into_iter().flatten().chain([length]).collect())
     }
 
-    fn dense(&mut self, tree: &Tree<'c>, literal: Literal<'c>, ty: Type, shape: &[u64], element: Type) -> Parsed<Attr> {
+    fn dense(
+        &mut self,
+        tree: &Tree<'c>,
+        literal: Literal<'c>,
+        ty: Type,
+        shape: &[u64],
+        element: Type,
+    ) -> Parsed<Attr> {
         let context = self.context;
         let mismatch = match &literal.shape {
-            Some(found) if found != shape => Some(format!("these elements have the shape {}", show(found))),
-            None if literal.leaves.is_empty() && count(shape) != 0 => Some("there are no elements here".into()),
+            Some(found) if found != shape => {
+                Some(format!("these elements have the shape {}", show(found)))
+            }
+            None if literal.leaves.is_empty() && count(shape) != 0 => {
+                Some("there are no elements here".into())
+            }
             _ => None,
         };
         if let Some(mismatch) = mismatch {
-            return Err(self.fail(tree.span(), format!("{mismatch}, but their type has the shape {}", show(shape))));
+            return Err(self.fail(
+                tree.span(),
+                format!("{mismatch}, but their type has the shape {}", show(shape)),
+            ));
         }
         let (part, is_complex) = match *element.kind(context) {
             TypeKind::Complex(part) => (part, true),
@@ -110,58 +164,113 @@ impl<'c> Cursor<'c> {
                 let mut numbers = Vec::with_capacity(leaves.len());
                 for leaf in leaves {
                     match (leaf.rule() == Rule::complex, is_complex) {
-                        (true, true) => numbers
-                            .extend([self.number_bits(&leaf.child(0), part)?, self.number_bits(&leaf.child(1), part)?]),
+                        (true, true) => numbers.extend([
+                            self.number_bits(&leaf.child(0), part)?,
+                            self.number_bits(&leaf.child(1), part)?,
+                        ]),
                         _ => numbers.push(self.number_bits(leaf, element)?),
                     }
                 }
-                Elements::new(context, element, numbers).expect("the numbers are of the element's type")
+                Elements::new(context, element, numbers)
+                    .expect("the numbers are of the element's type")
             }
         };
         Ok(Attr::dense(context, ty, elements))
     }
 
     fn dense_strings(&mut self, literal: &Literal<'c>, ty: Type, element: Type) -> Parsed<Attr> {
-        if let Some(leaf) = literal.leaves.iter().find(|leaf| leaf.rule() != Rule::string) {
-            let message = format!("{} is not a value of `{}`", quote(leaf.text()), element.display(self.context));
+        if let Some(leaf) = literal
+            .leaves
+            .iter()
+            .find(|leaf| leaf.rule() != Rule::string)
+        {
+            let message = format!(
+                "{} is not a value of `{}`",
+                quote(leaf.text()),
+                element.display(self.context)
+            );
             return Err(self.fail(leaf.span(), message));
         }
-        let mut strings: Vec<_> = literal.leaves.iter().map(|leaf| self.name_at(leaf.span())).collect();
+        let mut strings: Vec<_> = literal
+            .leaves
+            .iter()
+            .map(|leaf| self.name_at(leaf.span()))
+            .collect();
         if strings.iter().all(|&string| string == strings[0]) {
             strings.truncate(1);
         }
-        Ok(Attr::new(self.context, AttrKind::DenseStrings { ty, strings: strings.into() }))
+        Ok(Attr::new(
+            self.context,
+            AttrKind::DenseStrings {
+                ty,
+                strings: strings.into(),
+            },
+        ))
     }
 
     fn hex_elements(&mut self, hex: &Tree<'c>, element: Type, count: u64) -> Parsed<Elements> {
         let context = self.context;
         let bytes = hex_bytes(hex.text()).ok_or_else(|| {
-            self.fail(hex.span(), "numbers in a string are written as `0x` and pairs of hexadecimal digits")
+            self.fail(
+                hex.span(),
+                "numbers in a string are written as `0x` and pairs of hexadecimal digits",
+            )
         })?;
         let elements = match (element.bit_width(context), &bytes[..]) {
             (Some(1), [0 | 0xff]) => Elements::from_bytes(context, element, bytes),
             (Some(1), packed) if packed.len() as u64 == count.div_ceil(8) => {
-                let bits =
-                    (0..count as usize).map(|index| IntBits::wrapping((packed[index / 8] >> (index % 8)).into(), 1));
+                let bits = (0..count as usize)
+                    .map(|index| IntBits::wrapping((packed[index / 8] >> (index % 8)).into(), 1));
                 Elements::new(context, element, bits)
             }
             _ => Elements::from_bytes(context, element, bytes),
         };
-        let elements = elements.filter(|elements| [1, count].contains(&(elements.count(context) as u64)));
-        elements.ok_or_else(|| self.fail(hex.span(), format!("these bytes are neither one element nor all {count}")))
+        let elements =
+            elements.filter(|elements| [1, count].contains(&(elements.count(context) as u64)));
+        elements.ok_or_else(|| {
+            self.fail(
+                hex.span(),
+                format!("these bytes are neither one element nor all {count}"),
+            )
+        })
     }
 
     fn sparse(&mut self, tree: &Tree<'c>, ty: Type, shape: &[u64], element: Type) -> Parsed<Attr> {
-        let (context, rank) = (self.context, shape.len() as u64);
-        let (indices, values) = (self.literal(tree.children().next())?, self.literal(tree.children().nth(1))?);
-        let index_shape = indices.shape.clone().unwrap_or_else(|| vec![indices.leaves.len() as u64, rank]);
+        let context = self.context;
+        let rank = shape.len() as u64;
+        let indices = self.literal(tree.children().next())?;
+        let values = self.literal(tree.children().nth(1))?;
+        let index_shape = indices
+            .shape
+            .clone()
+            .unwrap_or_else(|| vec![indices.leaves.len() as u64, rank]);
         let count = index_shape[0];
         let tensor = |shape: &[u64], element| {
             let shape = Some(shape.iter().copied().map(Dimension::Fixed).collect());
-            Type::new(context, TypeKind::Tensor { shape, element, encoding: None })
+            Type::new(
+                context,
+                TypeKind::Tensor {
+                    shape,
+                    element,
+                    encoding: None,
+                },
+            )
         };
-        let indices = self.dense(tree, indices, tensor(&index_shape, Type::I64), &index_shape, Type::I64)?;
+        let indices = self.dense(
+            tree,
+            indices,
+            tensor(&index_shape, Type::I64),
+            &index_shape,
+            Type::I64,
+        )?;
         let values = self.dense(tree, values, tensor(&[count], element), &[count], element)?;
-        self.checked(tree, AttrKind::Sparse { ty, indices, values })
+        self.checked(
+            tree,
+            AttrKind::Sparse {
+                ty,
+                indices,
+                values,
+            },
+        )
     }
 }

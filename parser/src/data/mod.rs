@@ -38,7 +38,8 @@ pub(crate) struct DataCache<'c> {
 impl<'c> Cursor<'c> {
     #[inline]
     pub(crate) fn read_type(&mut self) -> Parsed<Type> {
-        let (start, text) = (self.next.span.start, self.source.text.as_bytes());
+        let start = self.next.span.start;
+        let text = self.source.text.as_bytes();
         // Most types are one word or end their line, and either is quicker to find than the end of the piece.
         let end = self.next.span.end as usize;
         let guess = match self.next.kind {
@@ -55,7 +56,9 @@ impl<'c> Cursor<'c> {
         }
         let (ty, length) = self.first_reading(&piece, |cursor| match cursor.next.kind {
             Kind::TypeName => cursor.dialect_type(&piece),
-            Kind::TypeKeyword | Kind::Punctuation => cursor.by_grammar(Rule::any_type, &piece, Self::build_type),
+            Kind::TypeKeyword | Kind::Punctuation => {
+                cursor.by_grammar(Rule::any_type, &piece, Self::build_type)
+            }
             _ => Err(cursor.report_expected(A_TYPE)),
         })?;
         if let Some(length) = length {
@@ -73,17 +76,24 @@ impl<'c> Cursor<'c> {
 
     /// Reads an attribute. If it is `given` a type, none follows it.
     pub(crate) fn read_attribute(&mut self, given: Option<Type>) -> Parsed<Attr> {
-        let (start, text) = (self.next.span.start, self.source.text.as_bytes());
+        let start = self.next.span.start;
+        let text = self.source.text.as_bytes();
         let piece = scan::piece(text, start as usize, given.is_none());
         let key = (&text[start as usize..piece.end], given);
         if let Some(&(attr, length)) = self.memo.data.attrs.get(&key) {
             self.seek(start + length);
             return Ok(attr);
         }
-        let rule = if given.is_some() { Rule::untyped_attribute } else { Rule::attribute };
+        let rule = if given.is_some() {
+            Rule::untyped_attribute
+        } else {
+            Rule::attribute
+        };
         let (attr, length) = self.first_reading(&piece, |cursor| match cursor.next.kind {
             Kind::AttrName => cursor.dialect_attribute(&piece, given),
-            Kind::TypeName => cursor.read_type().map(|ty| Attr::of_type(cursor.context, ty)),
+            Kind::TypeName => cursor
+                .read_type()
+                .map(|ty| Attr::of_type(cursor.context, ty)),
             _ if key.0.is_empty() => Err(cursor.report_expected(AN_ATTRIBUTE)),
             _ => cursor.by_grammar(rule, &piece, |cursor, tree| cursor.build_given(tree, given)),
         })?;
@@ -101,7 +111,9 @@ impl<'c> Cursor<'c> {
         read: impl FnOnce(&mut Self) -> Parsed<T>,
     ) -> Parsed<(T, Option<u32>)> {
         let noted_words = |cursor: &Self| cursor.record.as_ref().map(|record| record.words.len());
-        let (first, mentions, words) = (self.next.span, self.incomplete.len(), noted_words(self));
+        let first = self.next.span;
+        let mentions = self.incomplete.len();
+        let words = noted_words(self);
         if piece.depth > DATA_DEPTH as usize || self.data_depth > DATA_DEPTH {
             return Err(self.too_large(first, TooLarge::Depth));
         }
@@ -111,14 +123,21 @@ impl<'c> Cursor<'c> {
         let value = value?;
         // An op's dictionary and its generic signature are only how text lists the parts of the op.
         let is_list = self.data_depth == 0 && self.text(first).starts_with(['{', '(']);
-        let checked = if is_list { self.check_parts(value.into()) } else { value.into().check_limits(self.context) };
+        let checked = if is_list {
+            self.check_parts(value.into())
+        } else {
+            value.into().check_limits(self.context)
+        };
         checked.map_err(|limit| self.too_large(first, limit))?;
         // What holds a type that has no body yet may be checked differently once it has one.
-        let is_settled = self.incomplete[mentions..].iter().all(|&(ty, _)| !dialect::lacks_body(self.context, ty));
+        let is_settled = self.incomplete[mentions..]
+            .iter()
+            .all(|&(ty, _)| !dialect::lacks_body(self.context, ty));
         if is_settled {
             self.incomplete.truncate(mentions);
         }
-        let is_repeatable = is_settled && noted_words(self) == words && self.last_end as usize <= piece.end;
+        let is_repeatable =
+            is_settled && noted_words(self) == words && self.last_end as usize <= piece.end;
         Ok((value, is_repeatable.then(|| self.last_end - first.start)))
     }
 
@@ -127,7 +146,9 @@ impl<'c> Cursor<'c> {
     pub(crate) fn check_parts(&self, list: Node) -> Result<(), TooLarge> {
         list.check_limits(self.context).or_else(|_| {
             let mut checked = Ok(());
-            list.for_each_child(self.context, |part| checked = checked.and(part.check_limits(self.context)));
+            list.for_each_child(self.context, |part| {
+                checked = checked.and(part.check_limits(self.context))
+            });
             checked
         })
     }
@@ -144,9 +165,20 @@ impl<'c> Cursor<'c> {
         build: impl FnOnce(&mut Self, &Tree<'c>) -> Parsed<T>,
     ) -> Parsed<T> {
         let first = self.next.span;
-        let tree = grammar::run(rule, self.text(Span { end: piece.end as u32, ..first }), first.start, piece.depth);
+        let tree = grammar::run(
+            rule,
+            self.text(Span {
+                end: piece.end as u32,
+                ..first
+            }),
+            first.start,
+            piece.depth,
+        );
         let tree = tree.ok_or_else(|| self.too_large(first, TooLarge::Depth))?;
-        if let Some((gap, what)) = tree.all().find_map(|part| part.missing().map(|what| (part.span().start, what))) {
+        if let Some((gap, what)) = tree
+            .all()
+            .find_map(|part| part.missing().map(|what| (part.span().start, what)))
+        {
             return Err(self.report_missing(&tree, gap, what));
         }
         let value = build(self, &tree)?;
@@ -157,12 +189,18 @@ impl<'c> Cursor<'c> {
     #[cold]
     fn report_missing(&mut self, tree: &Tree<'c>, gap: u32, what: &str) -> Failed {
         // A bracket that a dialect's syntax leaves open shows up later, but only the dialect can say where.
-        let mut inner = tree.all().filter(|part| matches!(part.rule(), Rule::dialect_type | Rule::dialect_attribute));
+        let mut inner = tree
+            .all()
+            .filter(|part| matches!(part.rule(), Rule::dialect_type | Rule::dialect_attribute));
         let is_earlier = |part: &Tree<'c>| part.span().end <= gap;
-        let failure = inner.by_ref().take_while(is_earlier).try_for_each(|part| match part.rule() {
-            Rule::dialect_type => self.build_type(&part).map(drop),
-            _ => self.build_attribute(&part).map(drop),
-        });
+        let failure =
+            inner
+                .by_ref()
+                .take_while(is_earlier)
+                .try_for_each(|part| match part.rule() {
+                    Rule::dialect_type => self.build_type(&part).map(drop),
+                    _ => self.build_attribute(&part).map(drop),
+                });
         if failure.is_err() {
             return Failed;
         }

@@ -15,7 +15,10 @@ struct Literal<'t> {
 impl<'t> Literal<'t> {
     fn new(tree: &Tree<'t>) -> Self {
         let size = tree.text().strip_prefix('-');
-        Self { is_negative: size.is_some(), digits: size.map_or(tree.text(), str::trim_ascii_start) }
+        Self {
+            is_negative: size.is_some(),
+            digits: size.map_or(tree.text(), str::trim_ascii_start),
+        }
     }
 
     fn is_float(&self) -> bool {
@@ -27,17 +30,23 @@ impl<'t> Literal<'t> {
             return self.wide_integer(width, signedness);
         }
         let size = i128::try_from(magnitude(self.digits)?).ok()?;
-        let (value, half) = (if self.is_negative { -size } else { size }, (1_i128 << width) / 2);
+        let value = if self.is_negative { -size } else { size };
+        let half = (1_i128 << width) / 2;
         let range = match signedness {
             Signedness::Signless => -half..1 << width,
             Signedness::Signed => -half..half.max(1),
             Signedness::Unsigned => 0..1 << width,
         };
-        range.contains(&value).then(|| IntBits::wrapping(value, width))
+        range
+            .contains(&value)
+            .then(|| IntBits::wrapping(value, width))
     }
 
     fn wide_integer(&self, width: u32, signedness: Signedness) -> Option<IntBits> {
-        let (digits, radix) = self.digits.strip_prefix("0x").map_or((self.digits, 10), |digits| (digits, 16));
+        let (digits, radix) = self
+            .digits
+            .strip_prefix("0x")
+            .map_or((self.digits, 10), |digits| (digits, 16));
         // Each digit is more than three bits, so a literal that is far too long is never converted.
         if digits.trim_start_matches('0').len() > width as usize / 3 + 1 {
             return None;
@@ -45,41 +54,63 @@ impl<'t> Literal<'t> {
         let size = BigUint::parse_bytes(digits.as_bytes(), radix)?;
         if !self.is_negative || size.bits() == 0 {
             let room = width - u32::from(signedness == Signedness::Signed);
-            return (size.bits() <= room.into()).then(|| IntBits::from_words(size.iter_u64_digits(), width));
+            return (size.bits() <= room.into())
+                .then(|| IntBits::from_words(size.iter_u64_digits(), width));
         }
         let complement = size - 1_u8;
-        let words = complement.iter_u64_digits().chain(std::iter::repeat(0)).map(|word| !word);
+        let words = complement
+            .iter_u64_digits()
+            .chain(std::iter::repeat(0))
+            .map(|word| !word);
         (signedness != Signedness::Unsigned && complement.bits() < width.into())
             .then(|| IntBits::from_words(words, width))
     }
 
     fn float(&self, kind: FloatKind) -> Option<IntBits> {
-        match self.digits.starts_with("0x") {
-            true => self.integer(kind.width(), Signedness::Unsigned).filter(|_| !self.is_negative),
-            false => kind.from_decimal(self.is_negative, self.digits),
+        if self.digits.starts_with("0x") {
+            self.integer(kind.width(), Signedness::Unsigned)
+                .filter(|_| !self.is_negative)
+        } else {
+            kind.from_decimal(self.is_negative, self.digits)
         }
     }
 }
 
 impl<'c> Cursor<'c> {
     pub(super) fn number_attribute(&mut self, tree: &Tree<'c>, ty: Option<Type>) -> Parsed<Attr> {
-        let ty = ty.unwrap_or(if Literal::new(tree).is_float() { Type::F64 } else { Type::I64 });
-        self.number_bits(tree, ty).map(|bits| Attr::number(self.context, ty, bits))
+        let ty = ty.unwrap_or(if Literal::new(tree).is_float() {
+            Type::F64
+        } else {
+            Type::I64
+        });
+        self.number_bits(tree, ty)
+            .map(|bits| Attr::number(self.context, ty, bits))
     }
 
     /// The bits of a number, `true` or `false` as a value of `ty`.
     pub(super) fn number_bits(&mut self, tree: &Tree<'c>, ty: Type) -> Parsed<IntBits> {
-        let (context, literal, source) = (self.context, Literal::new(tree), self.source);
+        let context = self.context;
+        let literal = Literal::new(tree);
+        let source = self.source;
         let error = |fault: &str| {
-            source.error(tree.span(), format!("{} {fault} `{}`", quote(tree.text()), ty.display(context)))
+            source.error(
+                tree.span(),
+                format!("{} {fault} `{}`", quote(tree.text()), ty.display(context)),
+            )
         };
-        let integer = ty.as_integer(context).or((ty == Type::INDEX).then_some((64, Signedness::Signed)));
+        let integer = ty
+            .as_integer(context)
+            .or((ty == Type::INDEX).then_some((64, Signedness::Signed)));
         let bits = match (tree.rule(), integer, ty.as_float(context)) {
-            (Rule::boolean, Some((1, _)), _) => Ok(IntBits::wrapping((tree.text() == "true").into(), 1)),
-            (Rule::number, Some((width, signedness)), _) if !literal.is_float() => {
-                literal.integer(width, signedness).ok_or_else(|| error("does not fit in"))
+            (Rule::boolean, Some((1, _)), _) => {
+                Ok(IntBits::wrapping((tree.text() == "true").into(), 1))
             }
-            (Rule::number, _, Some(kind)) if literal.is_float() || literal.digits.starts_with("0x") => {
+            (Rule::number, Some((width, signedness)), _) if !literal.is_float() => literal
+                .integer(width, signedness)
+                .ok_or_else(|| error("does not fit in")),
+            (Rule::number, _, Some(kind))
+                if literal.is_float() || literal.digits.starts_with("0x") =>
+            {
                 literal.float(kind).ok_or_else(|| error("does not fit in"))
             }
             (Rule::number, _, Some(_)) => {

@@ -11,31 +11,46 @@ impl<'c> Cursor<'c> {
         let kind = match tree.rule() {
             Rule::dialect_type => return self.reread(tree, Self::ty),
             Rule::integer_type => integer_type(tree.text()),
-            Rule::float_type => TypeKind::Float(FloatKind::named(tree.text()).expect("the grammar lists the formats")),
+            Rule::float_type => TypeKind::Float(
+                FloatKind::named(tree.text()).expect("the grammar lists the formats"),
+            ),
             Rule::index_type => TypeKind::Index,
             Rule::none_type => TypeKind::None,
             _ => with_stack(|| self.compound_type(tree))?,
         };
-        kind.check(self.context).map_err(|mistake| self.fail(tree.span(), mistake))?;
+        kind.check(self.context)
+            .map_err(|mistake| self.fail(tree.span(), mistake))?;
         Ok(Type::new(self.context, kind.normalized(self.context)))
     }
 
     /// Goes back to a part that the grammar only skipped, and reads all of it.
-    pub(super) fn reread<T>(&mut self, tree: &Tree<'c>, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    pub(super) fn reread<T>(
+        &mut self,
+        tree: &Tree<'c>,
+        read: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
         self.seek(tree.span().start);
         let value = read(self)?;
         if self.next.span.start < tree.span().end {
-            return Err(self.fail(self.next.span, format!("{} is not expected here", quote(self.text(self.next.span)))));
+            return Err(self.fail(
+                self.next.span,
+                format!("{} is not expected here", quote(self.text(self.next.span))),
+            ));
         }
         Ok(value)
     }
 
     fn compound_type(&mut self, tree: &Tree<'c>) -> Parsed<TypeKind> {
         Ok(match tree.rule() {
-            Rule::function_type => {
-                TypeKind::Function { inputs: self.type_list(&tree.child(0))?, results: self.type_list(&tree.child(1))? }
-            }
-            Rule::tuple_type => TypeKind::Tuple(tree.children().map(|ty| self.build_type(&ty)).collect::<Parsed<_>>()?),
+            Rule::function_type => TypeKind::Function {
+                inputs: self.type_list(&tree.child(0))?,
+                results: self.type_list(&tree.child(1))?,
+            },
+            Rule::tuple_type => TypeKind::Tuple(
+                tree.children()
+                    .map(|ty| self.build_type(&ty))
+                    .collect::<Parsed<_>>()?,
+            ),
             Rule::complex_type => TypeKind::Complex(self.build_type(&tree.child(0))?),
             Rule::vector_type => TypeKind::Vector {
                 shape: self.shape(tree)?.unwrap_or_default(),
@@ -44,7 +59,11 @@ impl<'c> Cursor<'c> {
             Rule::tensor_type => TypeKind::Tensor {
                 shape: self.shape(tree)?,
                 element: self.build_type(&tree.child(1))?,
-                encoding: tree.children().nth(2).map(|attr| self.build_attribute(&attr)).transpose()?,
+                encoding: tree
+                    .children()
+                    .nth(2)
+                    .map(|attr| self.build_attribute(&attr))
+                    .transpose()?,
             },
             _ => self.memref_type(tree)?,
         })
@@ -69,20 +88,37 @@ impl<'c> Cursor<'c> {
             Rule::scalable => self.extent(&tree.child(0)).map(Dimension::Scalable),
             _ => Ok(Dimension::Dynamic),
         });
-        (shape.rule() == Rule::shape).then(|| dimensions.collect()).transpose()
+        (shape.rule() == Rule::shape)
+            .then(|| dimensions.collect())
+            .transpose()
     }
 
     fn memref_type(&mut self, tree: &Tree<'c>) -> Parsed<TypeKind> {
-        let (shape, element) = (self.shape(tree)?, self.build_type(&tree.child(1))?);
-        let attrs = tree.children().skip(2).map(|attr| self.build_attribute(&attr)).collect::<Parsed<Vec<_>>>()?;
+        let shape = self.shape(tree)?;
+        let element = self.build_type(&tree.child(1))?;
+        let attrs = tree
+            .children()
+            .skip(2)
+            .map(|attr| self.build_attribute(&attr))
+            .collect::<Parsed<Vec<_>>>()?;
         let (layout, memory_space) = match attrs[..] {
             [] => (None, None),
             [layout] if layout.layout_rank(self.context).is_some() => (Some(layout), None),
             [space] => (None, Some(space)),
             [layout, space] => (Some(layout), Some(space)),
-            _ => return Err(self.fail(tree.child(4).span(), "a memref has at most a layout and then a memory space")),
+            _ => {
+                return Err(self.fail(
+                    tree.child(4).span(),
+                    "a memref has at most a layout and then a memory space",
+                ));
+            }
         };
-        Ok(TypeKind::MemRef { shape, element, layout, memory_space })
+        Ok(TypeKind::MemRef {
+            shape,
+            element,
+            layout,
+            memory_space,
+        })
     }
 }
 
@@ -92,5 +128,8 @@ fn integer_type(token: &str) -> TypeKind {
         Some(("u", digits)) => (Signedness::Unsigned, digits),
         _ => (Signedness::Signless, &token[1..]),
     };
-    TypeKind::Integer { width: digits.parse().unwrap_or(u32::MAX), signedness }
+    TypeKind::Integer {
+        width: digits.parse().unwrap_or(u32::MAX),
+        signedness,
+    }
 }

@@ -86,11 +86,18 @@ impl Index {
     /// Reads `text`, as far as its errors allow.
     pub fn new(registry: &Registry, text: &str) -> Self {
         let context = Context::new(registry);
-        let mut index = Self { context: context.clone(), record: Record::new(), mentions: Vec::new() };
+        let mut index = Self {
+            context: context.clone(),
+            record: Record::new(),
+            mentions: Vec::new(),
+        };
         if let Ok(source) = Source::new(&context, Text::new(&context, ""), text, 1) {
             let mut cursor = Cursor::new(&source).recording();
             _ = cursor.file(Options::new());
-            index.record = cursor.record.take().map_or_else(Record::new, |record| *record);
+            index.record = cursor
+                .record
+                .take()
+                .map_or_else(Record::new, |record| *record);
             index.find_mentions(&mut cursor);
         }
         index
@@ -118,41 +125,70 @@ impl Index {
 
     /// Every region that is closed, from its `{` to its `}`.
     pub fn regions(&self) -> impl Iterator<Item = Span> {
-        self.record.regions.iter().map(|region| region.span).filter(|span| span.end != u32::MAX)
+        self.record
+            .regions
+            .iter()
+            .map(|region| region.span)
+            .filter(|span| span.end != u32::MAX)
     }
 
     /// The name that `offset` is in, or just after.
     pub fn mention_at(&self, offset: u32) -> Option<&Mention> {
-        let last = self.mentions.partition_point(|mention| mention.span.start <= offset).checked_sub(1)?;
+        let last = self
+            .mentions
+            .partition_point(|mention| mention.span.start <= offset)
+            .checked_sub(1)?;
         Some(&self.mentions[last]).filter(|mention| offset <= mention.span.end)
     }
 
     /// The definitions of one meaning that a name at `offset` could refer to, innermost first.
     pub fn visible(&self, meaning: Meaning, offset: u32) -> Vec<&Definition> {
-        let ranks: FxHashMap<usize, usize> = self.reach(meaning, self.region_at(offset)).zip(0..).collect();
-        let current =
-            self.items().iter().map(|item| item.span.start).take_while(|&start| start <= offset).last().unwrap_or(0);
+        let ranks: FxHashMap<usize, usize> = self
+            .reach(meaning, self.region_at(offset))
+            .zip(0..)
+            .collect();
+        let current = self
+            .items()
+            .iter()
+            .map(|item| item.span.start)
+            .take_while(|&start| start <= offset)
+            .last()
+            .unwrap_or(0);
         let is_earlier = |definition: &Definition| {
             // A result is not yet defined in its own op, where an argument is.
-            let own = definition.item.map(|item| &self.items()[item]).filter(|item| item.region == definition.region);
-            own.map_or(definition.span.end < offset, |item| item.span.end <= current)
+            let own = definition
+                .item
+                .map(|item| &self.items()[item])
+                .filter(|item| item.region == definition.region);
+            own.map_or(definition.span.end < offset, |item| {
+                item.span.end <= current
+            })
         };
-        let found = self
-            .definitions()
-            .iter()
-            .filter(|definition| definition.meaning == meaning && ranks.contains_key(&definition.region));
-        let mut found: Vec<_> =
-            found.filter(|definition| meaning != Meaning::Value || is_earlier(definition)).collect();
-        found.sort_by_key(|definition| (ranks[&definition.region], std::cmp::Reverse(definition.span.start)));
+        let found = self.definitions().iter().filter(|definition| {
+            definition.meaning == meaning && ranks.contains_key(&definition.region)
+        });
+        let mut found: Vec<_> = found
+            .filter(|definition| meaning != Meaning::Value || is_earlier(definition))
+            .collect();
+        found.sort_by_key(|definition| {
+            (
+                ranks[&definition.region],
+                std::cmp::Reverse(definition.span.start),
+            )
+        });
         found
     }
 
     /// Another definition that `definition` would hide or be hidden by, if it were called `name`.
     pub fn clash(&self, definition: &Definition, name: &str) -> Option<&Definition> {
         let sees = |inner: &Definition, outer: &Definition| {
-            self.reach(inner.meaning, inner.region).any(|region| region == outer.region)
+            self.reach(inner.meaning, inner.region)
+                .any(|region| region == outer.region)
         };
-        let mut others = self.definitions().iter().filter(|other| other.name == name && other.span != definition.span);
+        let mut others = self
+            .definitions()
+            .iter()
+            .filter(|other| other.name == name && other.span != definition.span);
         others.find(|other| sees(definition, other) || sees(other, definition))
     }
 
@@ -162,7 +198,9 @@ impl Index {
         let definition = &self.definitions()[position];
         let is_scope_sure = self.record.is_whole(definition.region);
         let is_doubtful = |mention: &Mention| match mention.definition {
-            Some(other) => other != position && !is_scope_sure && !self.is_sure(&self.definitions()[other]),
+            Some(other) => {
+                other != position && !is_scope_sure && !self.is_sure(&self.definitions()[other])
+            }
             // A symbol may be another file's. Any other name without a definition may be cut off by a stray `}`.
             None => !is_scope_sure || definition.meaning != Meaning::Symbol,
         };
@@ -170,17 +208,22 @@ impl Index {
             let spelled = &text[mention.span.start as usize..mention.span.end as usize];
             match mention.meaning {
                 Meaning::Symbol if spelled.ends_with('"') => {
-                    name.strip_prefix('@').map(str::as_bytes) == Some(&unescape(spelled.trim_start_matches('@')))
+                    name.strip_prefix('@').map(str::as_bytes)
+                        == Some(&unescape(spelled.trim_start_matches('@')))
                 }
                 _ => spelled == name,
             }
         };
-        self.mentions.iter().find(|mention| is_named(mention) && is_doubtful(mention))
+        self.mentions
+            .iter()
+            .find(|mention| is_named(mention) && is_doubtful(mention))
     }
 
     /// Whether `definition` is one, rather than a guess in a broken op, and its scope is known.
     fn is_sure(&self, definition: &Definition) -> bool {
-        let is_guess = definition.item.is_some_and(|item| self.record.broken.contains(&self.items()[item].span.start));
+        let is_guess = definition
+            .item
+            .is_some_and(|item| self.record.broken.contains(&self.items()[item].span.start));
         !is_guess && self.record.is_whole(definition.region)
     }
 
@@ -191,22 +234,31 @@ impl Index {
 
     fn region_at(&self, offset: u32) -> usize {
         let regions = &self.record.regions;
-        let last = regions.partition_point(|region| region.span.start < offset).saturating_sub(1);
-        self.reach(Meaning::Symbol, last).find(|&region| offset < regions[region].span.end).unwrap_or(0)
+        let last = regions
+            .partition_point(|region| region.span.start < offset)
+            .saturating_sub(1);
+        self.reach(Meaning::Symbol, last)
+            .find(|&region| offset < regions[region].span.end)
+            .unwrap_or(0)
     }
 
     /// The regions where a name that stands in `region` is looked for.
     fn reach(&self, meaning: Meaning, region: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(region), move |&region| {
             let region = &self.record.regions[region];
-            region.parent.filter(|_| meaning != Meaning::Block && !(meaning == Meaning::Value && region.is_isolated))
+            region.parent.filter(|_| {
+                meaning != Meaning::Block && !(meaning == Meaning::Value && region.is_isolated)
+            })
         })
     }
 
     fn find_mentions(&mut self, cursor: &mut Cursor<'_>) {
         let text = cursor.source.text;
         let tokens: Vec<Lexeme> = cursor.memo.tokens.all(text).collect();
-        for window in tokens.windows(3).filter(|window| window[2].kind == Kind::String) {
+        for window in tokens
+            .windows(3)
+            .filter(|window| window[2].kind == Kind::String)
+        {
             if cursor.spells(window[0], SYMBOL_NAME) && cursor.spells(window[1], "=") {
                 self.define_generic_symbol(cursor, window[2].span);
             }
@@ -214,28 +266,59 @@ impl Index {
         let lookup = Lookup::new(&self.record);
         let mut mentions: Vec<Mention> = Vec::new();
         for token in tokens {
-            let Some((span, meaning)) = lookup.classify(text, token) else { continue };
+            let Some((span, meaning)) = lookup.classify(text, token) else {
+                continue;
+            };
             let name = cursor.full_name(meaning, span);
-            let outer =
-                mentions.last().filter(|last| text[last.span.end as usize..span.start as usize].trim_ascii() == "::");
-            let find = |region| lookup.by_name.get(&(region, name.as_str())).copied();
-            let definition = lookup.by_start.get(&span.start).copied().or_else(|| match outer {
-                Some(outer) => find(*lookup.first_regions.get(&self.definitions()[outer.definition?].item?)?),
-                None => self.reach(meaning, self.region_at(span.start)).find_map(find),
+            let outer = mentions.last().filter(|last| {
+                text[last.span.end as usize..span.start as usize].trim_ascii() == "::"
             });
-            mentions.push(Mention { span, meaning, definition });
+            let find = |region| lookup.by_name.get(&(region, name.as_str())).copied();
+            let definition = lookup
+                .by_start
+                .get(&span.start)
+                .copied()
+                .or_else(|| match outer {
+                    Some(outer) => find(
+                        *lookup
+                            .first_regions
+                            .get(&self.definitions()[outer.definition?].item?)?,
+                    ),
+                    None => self
+                        .reach(meaning, self.region_at(span.start))
+                        .find_map(find),
+                });
+            mentions.push(Mention {
+                span,
+                meaning,
+                definition,
+            });
         }
         self.mentions = mentions;
     }
 
     fn define_generic_symbol(&mut self, cursor: &Cursor<'_>, span: Span) {
         let items = self.items();
-        let last = items.partition_point(|item| item.span.start <= span.start).checked_sub(1);
-        let item =
-            std::iter::successors(last, |&item| items[item].parent).find(|&item| span.end <= items[item].span.end);
-        let (region, meaning) = (item.map_or(0, |item| items[item].region), Meaning::Symbol);
+        let last = items
+            .partition_point(|item| item.span.start <= span.start)
+            .checked_sub(1);
+        let item = std::iter::successors(last, |&item| items[item].parent)
+            .find(|&item| span.end <= items[item].span.end);
+        let region = item.map_or(0, |item| items[item].region);
+        let meaning = Meaning::Symbol;
         let name = cursor.full_name(meaning, span);
-        self.record.define_in(item, region, Definition { span, name, meaning, types: Vec::new(), item, region });
+        self.record.define_in(
+            item,
+            region,
+            Definition {
+                span,
+                name,
+                meaning,
+                types: Vec::new(),
+                item,
+                region,
+            },
+        );
     }
 }
 
@@ -250,29 +333,45 @@ struct Lookup<'a> {
 
 impl<'a> Lookup<'a> {
     fn new(record: &'a Record) -> Self {
-        let (definitions, regions) =
-            (record.definitions.iter().enumerate().rev(), record.regions.iter().enumerate().rev());
+        let definitions = record.definitions.iter().enumerate().rev();
+        let regions = record.regions.iter().enumerate().rev();
         Self {
             by_name: definitions
                 .clone()
                 .map(|(index, definition)| ((definition.region, definition.name.as_str()), index))
                 .collect(),
-            by_start: definitions.map(|(index, definition)| (definition.span.start, index)).collect(),
-            words: record.words.iter().map(|&(span, meaning)| (span.start, meaning)).collect(),
-            first_regions: regions.filter_map(|(index, region)| Some((region.owner?, index))).collect(),
+            by_start: definitions
+                .map(|(index, definition)| (definition.span.start, index))
+                .collect(),
+            words: record
+                .words
+                .iter()
+                .map(|&(span, meaning)| (span.start, meaning))
+                .collect(),
+            first_regions: regions
+                .filter_map(|(index, region)| Some((region.owner?, index)))
+                .collect(),
         }
     }
 
     fn classify(&self, text: &str, Lexeme { kind, span }: Lexeme) -> Option<(Span, Meaning)> {
         let (token, after) = text[span.start as usize..].split_at((span.end - span.start) as usize);
         Some(match kind {
-            Kind::Value => {
-                (Span { end: token.find('#').map_or(span.end, |at| span.start + at as u32), ..span }, Meaning::Value)
-            }
+            Kind::Value => (
+                Span {
+                    end: token
+                        .find('#')
+                        .map_or(span.end, |at| span.start + at as u32),
+                    ..span
+                },
+                Meaning::Value,
+            ),
             Kind::Block => (span, Meaning::Block),
             Kind::Symbol => (span, Meaning::Symbol),
             Kind::String if self.by_start.contains_key(&span.start) => (span, Meaning::Symbol),
-            Kind::TypeName | Kind::AttrName if token.contains('.') || after.starts_with('<') => (span, Meaning::Data),
+            Kind::TypeName | Kind::AttrName if token.contains('.') || after.starts_with('<') => {
+                (span, Meaning::Data)
+            }
             Kind::TypeName | Kind::AttrName => (span, Meaning::Alias),
             _ => (span, *self.words.get(&span.start)?),
         })

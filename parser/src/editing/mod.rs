@@ -36,23 +36,39 @@ pub struct Section<'t> {
 /// The parts of `text` between its `// -----` lines. There is at least one.
 pub fn sections(text: &str) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
-    let (mut start, mut end, mut first_line) = (0, 0, 1);
+    let mut start = 0;
+    let mut end = 0;
+    let mut first_line = 1;
     for (number, line) in (1..).zip(text.split_inclusive('\n')) {
         if line.trim_ascii() == SECTION_MARK {
-            sections.push(Section { text: &text[start..end], start, first_line });
-            (start, first_line) = (end + line.len(), number + 1);
+            sections.push(Section {
+                text: &text[start..end],
+                start,
+                first_line,
+            });
+            start = end + line.len();
+            first_line = number + 1;
         }
         end += line.len();
     }
-    sections.push(Section { text: &text[start..], start, first_line });
+    sections.push(Section {
+        text: &text[start..],
+        start,
+        first_line,
+    });
     sections
 }
 
 /// What could come after `prefix`, which is a text up to some place in it.
 pub fn expected_after(registry: &Registry, prefix: &str) -> Vec<Expected> {
     let context = Context::new(registry);
-    let Ok(source) = Source::new(&context, Text::new(&context, ""), prefix, 1) else { return Vec::new() };
+    let Ok(source) = Source::new(&context, Text::new(&context, ""), prefix, 1) else {
+        return Vec::new();
+    };
     let mut cursor = Cursor::new(&source).recording();
     _ = cursor.file(Options::new());
-    cursor.record.and_then(|record| record.expected_at_end).unwrap_or_default()
+    cursor
+        .record
+        .and_then(|record| record.expected_at_end)
+        .unwrap_or_default()
 }

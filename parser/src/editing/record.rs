@@ -34,8 +34,17 @@ pub(crate) struct Record {
 
 impl Record {
     pub(crate) fn new() -> Self {
-        let span = Span { start: 0, end: u32::MAX };
-        let regions = vec![Region { span, parent: None, owner: None, is_isolated: true, dialect: "builtin" }];
+        let span = Span {
+            start: 0,
+            end: u32::MAX,
+        };
+        let regions = vec![Region {
+            span,
+            parent: None,
+            owner: None,
+            is_isolated: true,
+            dialect: "builtin",
+        }];
         Self {
             regions,
             items: Vec::new(),
@@ -62,14 +71,20 @@ impl Record {
 
     pub(crate) fn end_item(&mut self, end: u32) {
         if let Some(item) = self.item.map(|item| &mut self.items[item]) {
-            (item.span.end, self.item) = (end.max(item.span.end), item.parent);
+            item.span.end = end.max(item.span.end);
+            self.item = item.parent;
         }
     }
 
     /// Notes the name of an op, which is the open item unless it stands inside that one's syntax.
     pub(crate) fn op_name(&mut self, name: Span, def: Option<&'static OpDef>) {
-        if let Some(item) = self.item.map(|item| &mut self.items[item]).filter(|item| item.def.is_none()) {
-            (item.name, item.def) = (name, def);
+        if let Some(item) = self
+            .item
+            .map(|item| &mut self.items[item])
+            .filter(|item| item.def.is_none())
+        {
+            item.name = name;
+            item.def = def;
         }
         self.words.push((name, Meaning::Op(def)));
     }
@@ -79,8 +94,17 @@ impl Record {
             .item
             .and_then(|item| self.items[item].def)
             .is_some_and(|def| def.has(koine_ir::definition::Traits::ISOLATED));
-        let span = Span { start: brace.start, end: u32::MAX };
-        self.regions.push(Region { span, parent: Some(self.region), owner: self.item, is_isolated, dialect });
+        let span = Span {
+            start: brace.start,
+            end: u32::MAX,
+        };
+        self.regions.push(Region {
+            span,
+            parent: Some(self.region),
+            owner: self.item,
+            is_isolated,
+            dialect,
+        });
         self.region = self.regions.len() - 1;
     }
 
@@ -98,20 +122,42 @@ impl Record {
 
     /// Notes a definition in the open region.
     pub(crate) fn define(&mut self, meaning: Meaning, span: Span, name: String, types: Vec<Type>) {
-        self.define_in(self.item, self.region, Definition { span, name, meaning, types, item: None, region: 0 });
+        self.define_in(
+            self.item,
+            self.region,
+            Definition {
+                span,
+                name,
+                meaning,
+                types,
+                item: None,
+                region: 0,
+            },
+        );
     }
 
     pub(super) fn define_in(&mut self, item: Option<usize>, region: usize, definition: Definition) {
-        if let Some(item) = item.filter(|_| matches!(definition.meaning, Meaning::Symbol | Meaning::Alias)) {
-            self.items[item].symbol.get_or_insert(self.definitions.len());
+        if let Some(item) =
+            item.filter(|_| matches!(definition.meaning, Meaning::Symbol | Meaning::Alias))
+        {
+            self.items[item]
+                .symbol
+                .get_or_insert(self.definitions.len());
         }
-        self.definitions.push(Definition { item, region, ..definition });
+        self.definitions.push(Definition {
+            item,
+            region,
+            ..definition
+        });
     }
 }
 
 impl Cursor<'_> {
     pub(crate) fn recording(self) -> Self {
-        Self { record: Some(Box::new(Record::new())), ..self }
+        Self {
+            record: Some(Box::new(Record::new())),
+            ..self
+        }
     }
 
     #[inline]
@@ -123,9 +169,15 @@ impl Cursor<'_> {
 
     /// Notes that the name at `span` is defined there.
     #[inline]
-    pub(crate) fn note_definition(&mut self, meaning: Meaning, span: Span, types: impl FnOnce(&Self) -> Vec<Type>) {
+    pub(crate) fn note_definition(
+        &mut self,
+        meaning: Meaning,
+        span: Span,
+        types: impl FnOnce(&Self) -> Vec<Type>,
+    ) {
         if self.record.is_some() {
-            let (name, types) = (self.full_name(meaning, span), types(self));
+            let name = self.full_name(meaning, span);
+            let types = types(self);
             self.note(|record| record.define(meaning, span, name, types));
         }
     }
@@ -140,8 +192,14 @@ impl Cursor<'_> {
 
     /// Notes what could stand here, if this is the first time that the end of the text is met.
     pub(crate) fn note_expected(&mut self, last: Option<Expected>) {
-        if let Some(record) = self.record.as_mut().filter(|_| self.next.kind == Kind::End && !self.has_stopped) {
-            record.expected_at_end.get_or_insert_with(|| self.tried.iter().copied().chain(last).collect());
+        if let Some(record) = self
+            .record
+            .as_mut()
+            .filter(|_| self.next.kind == Kind::End && !self.has_stopped)
+        {
+            record
+                .expected_at_end
+                .get_or_insert_with(|| self.tried.iter().copied().chain(last).collect());
         }
     }
 }

@@ -44,20 +44,35 @@ struct Layout<'t> {
 }
 
 fn roles(record: &Record) -> FxHashMap<u32, Role> {
-    let definitions = record.definitions.iter().filter_map(|definition| match definition.meaning {
-        Meaning::Value => Some((definition.span.start, Role::Definition)),
-        Meaning::Block => Some((definition.span.start, Role::Label)),
-        _ => None,
-    });
-    let braces = record.regions[1..]
+    let definitions = record
+        .definitions
         .iter()
-        .flat_map(|region| [(region.span.start, Role::RegionStart), (region.span.end - 1, Role::RegionEnd)]);
-    definitions.chain(braces).chain(record.items.iter().map(|item| (item.span.start, Role::Item))).collect()
+        .filter_map(|definition| match definition.meaning {
+            Meaning::Value => Some((definition.span.start, Role::Definition)),
+            Meaning::Block => Some((definition.span.start, Role::Label)),
+            _ => None,
+        });
+    let braces = record.regions[1..].iter().flat_map(|region| {
+        [
+            (region.span.start, Role::RegionStart),
+            (region.span.end - 1, Role::RegionEnd),
+        ]
+    });
+    definitions
+        .chain(braces)
+        .chain(
+            record
+                .items
+                .iter()
+                .map(|item| (item.span.start, Role::Item)),
+        )
+        .collect()
 }
 
 /// Lays out the text that `cursor` has read without an error.
 pub(super) fn lay_out(mut cursor: Cursor<'_>, edges: Edges) -> String {
-    let (text, roles) = (cursor.source.text, cursor.record.as_deref().map(roles).unwrap_or_default());
+    let text = cursor.source.text;
+    let roles = cursor.record.as_deref().map(roles).unwrap_or_default();
     let out = String::with_capacity(text.len());
     let mut layout = Layout {
         out,
@@ -71,29 +86,49 @@ pub(super) fn lay_out(mut cursor: Cursor<'_>, edges: Edges) -> String {
     let mut end = 0;
     loop {
         let Lexeme { kind, span } = cursor.token_after(end);
-        let gap = cursor.text(Span { start: end, end: span.start });
+        let gap = cursor.text(Span {
+            start: end,
+            end: span.start,
+        });
         if kind == Kind::End {
             return layout.finish(gap);
         }
         end = opaque_end(&cursor, kind, span).unwrap_or(span.end);
         let role = roles.get(&span.start).copied().unwrap_or(Role::Other);
-        layout.word(gap, Word { text: cursor.text(Span { end, ..span }), kind, role, after: &text[end as usize..] });
+        layout.word(
+            gap,
+            Word {
+                text: cursor.text(Span { end, ..span }),
+                kind,
+                role,
+                after: &text[end as usize..],
+            },
+        );
     }
 }
 
 /// Where the type or attribute that starts with `name` ends, if it is unregistered: its spaces are part of it.
 fn opaque_end(cursor: &Cursor<'_>, kind: Kind, name: Span) -> Option<u32> {
     let text = cursor.source.text.as_bytes();
-    let has_body = matches!(kind, Kind::TypeName | Kind::AttrName) && text.get(name.end as usize) == Some(&b'<');
-    let is_opaque = has_body && cursor.context.registry().dialect(dialect_of(&cursor.text(name)[1..])).is_none();
+    let has_body = matches!(kind, Kind::TypeName | Kind::AttrName)
+        && text.get(name.end as usize) == Some(&b'<');
+    let is_opaque = has_body
+        && cursor
+            .context
+            .registry()
+            .dialect(dialect_of(&cursor.text(name)[1..]))
+            .is_none();
     is_opaque.then(|| scan::group_end(text, name.end as usize, &mut 0) as u32)
 }
 
 impl<'t> Layout<'t> {
     fn word(&mut self, gap: &str, word: Word<'t>) {
         let inside = self.outer_brackets.len() * STEP;
-        let closes =
-            word.role == Role::Other && self.brackets.last().is_some_and(|bracket| bracket.is_closed_by(word.text));
+        let closes = word.role == Role::Other
+            && self
+                .brackets
+                .last()
+                .is_some_and(|bracket| bracket.is_closed_by(word.text));
         let indent = match (word.role, self.brackets.last()) {
             (Role::Item, _) | (Role::RegionStart, None) => inside,
             (Role::Label | Role::RegionEnd, _) => inside - STEP,
@@ -110,7 +145,11 @@ impl<'t> Layout<'t> {
                     closes,
                     had_space: !gap.is_empty(),
                 };
-                self.out.push_str(if needs_space(last, word, &place) { " " } else { "" });
+                self.out.push_str(if needs_space(last, word, &place) {
+                    " "
+                } else {
+                    ""
+                });
             }
             _ => {
                 let is_last = closes || word.role == Role::RegionEnd;
@@ -124,17 +163,25 @@ impl<'t> Layout<'t> {
 
     fn enter(&mut self, word: Word<'t>, closes: bool) {
         match word.role {
-            Role::Item | Role::Label => (self.brackets, self.is_in_label) = (Vec::new(), word.role == Role::Label),
+            Role::Item | Role::Label => {
+                (self.brackets, self.is_in_label) = (Vec::new(), word.role == Role::Label)
+            }
             Role::RegionStart => self.outer_brackets.push(std::mem::take(&mut self.brackets)),
             Role::RegionEnd => {
-                (self.brackets, self.is_in_label) = (self.outer_brackets.pop().unwrap_or_default(), false)
+                (self.brackets, self.is_in_label) =
+                    (self.outer_brackets.pop().unwrap_or_default(), false)
             }
             Role::Definition | Role::Other => {}
         }
         if closes {
             self.brackets.pop();
         } else if word.role != Role::RegionStart {
-            self.brackets.extend(Bracket::opened_by(word, self.last[0], self.brackets.last(), self.line_indent));
+            self.brackets.extend(Bracket::opened_by(
+                word,
+                self.last[0],
+                self.brackets.last(),
+                self.line_indent,
+            ));
         }
         self.last = [Some(word), self.last[0]];
     }
@@ -142,12 +189,18 @@ impl<'t> Layout<'t> {
     /// Writes the comments in `gap`. Says whether a blank line should stand before what follows it.
     fn comments(&mut self, gap: &str, indent: usize) -> bool {
         let mut lines = gap.split_inclusive('\n');
-        if let Some(rest) = self.last[0].and_then(|_| lines.next()).filter(|rest| rest.contains("//")) {
+        if let Some(rest) = self.last[0]
+            .and_then(|_| lines.next())
+            .filter(|rest| rest.contains("//"))
+        {
             // MLIR sets its own comments off by two spaces.
-            self.out.push_str(if rest.starts_with("  ") { "  " } else { " " });
+            self.out
+                .push_str(if rest.starts_with("  ") { "  " } else { " " });
             self.out.push_str(rest.trim_ascii());
         }
-        let mut may_be_blank = self.last[0].map_or(self.edges.follows_mark, |last| last.role != Role::RegionStart);
+        let mut may_be_blank = self.last[0].map_or(self.edges.follows_mark, |last| {
+            last.role != Role::RegionStart
+        });
         let mut is_blank_due = false;
         for line in lines {
             match line.trim_ascii() {
@@ -164,7 +217,8 @@ impl<'t> Layout<'t> {
 
     fn start_line(&mut self, indent: usize, after_blank: bool) {
         let breaks = usize::from(!self.out.is_empty()) + usize::from(after_blank);
-        self.out.extend(std::iter::repeat_n(self.edges.newline, breaks));
+        self.out
+            .extend(std::iter::repeat_n(self.edges.newline, breaks));
         self.out.extend(std::iter::repeat_n(' ', indent));
         self.line_indent = indent;
     }

@@ -15,21 +15,38 @@ use koine_ir::{Context, Diagnostic, Text};
 /// Comments, names, aliases, single blank lines, line breaks inside an op and CRLF are kept.
 /// `context` gives the dialects and names the file in errors; nothing is read into it.
 pub fn format(context: &Context, file_name: &str, text: &str) -> Result<String, Vec<Diagnostic>> {
-    let (file, text) = (Text::new(context, file_name), text.strip_prefix(crate::BYTE_ORDER_MARK).unwrap_or(text));
+    let file = Text::new(context, file_name);
+    let text = text.strip_prefix(crate::BYTE_ORDER_MARK).unwrap_or(text);
     let text = &*crate::decode::without_lone_returns(text.into());
-    let newline = if text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) { "\r\n" } else { "\n" };
+    let newline = if text
+        .split_once('\n')
+        .is_some_and(|(first, _)| first.ends_with('\r'))
+    {
+        "\r\n"
+    } else {
+        "\n"
+    };
     let mut registry = context.registry().clone();
     registry.allow_unregistered(true);
-    let (sections, mut errors, mut parts) = (sections(text), Vec::new(), Vec::new());
+    let sections = sections(text);
+    let mut errors = Vec::new();
+    let mut parts = Vec::new();
     for (position, section) in sections.iter().enumerate() {
-        let edges =
-            layout::Edges { follows_mark: position != 0, precedes_mark: position + 1 != sections.len(), newline };
+        let edges = layout::Edges {
+            follows_mark: position != 0,
+            precedes_mark: position + 1 != sections.len(),
+            newline,
+        };
         match format_section(&Context::new(&registry), file, section, edges) {
             Ok(part) => parts.push(part),
             Err(found) => errors.extend(found),
         }
     }
-    if errors.is_empty() { Ok(parts.join(&format!("{SECTION_MARK}{newline}"))) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(parts.join(&format!("{SECTION_MARK}{newline}")))
+    } else {
+        Err(errors)
+    }
 }
 
 /// `file` is of another context than `context`, which does no harm: only the errors are kept.
@@ -39,7 +56,8 @@ fn format_section(
     section: &Section<'_>,
     edges: layout::Edges,
 ) -> Result<String, Vec<Diagnostic>> {
-    let source = Source::new(context, file, section.text, section.first_line).map_err(|error| vec![error])?;
+    let source = Source::new(context, file, section.text, section.first_line)
+        .map_err(|error| vec![error])?;
     let mut cursor = Cursor::new(&source).recording();
     cursor.file(Options::new())?;
     Ok(layout::lay_out(cursor, edges))

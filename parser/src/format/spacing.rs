@@ -43,14 +43,24 @@ impl Bracket {
     ) -> Option<Self> {
         let is_in_data = outer.is_some_and(|outer| outer.is_data);
         let (closer, is_data) = match word.text {
-            "(" => (")", is_in_data || last.is_some_and(|last| last.text == "loc")),
+            "(" => (
+                ")",
+                is_in_data || last.is_some_and(|last| last.text == "loc"),
+            ),
             "[" => ("]", is_in_data),
-            "{" => ("}", is_in_data && outer.is_some_and(|outer| outer.closer != ">")),
+            "{" => (
+                "}",
+                is_in_data && outer.is_some_and(|outer| outer.closer != ">"),
+            ),
             "<" if !word.after.starts_with('=') => (">", true),
             "{-#" => ("#-}", true),
             _ => return None,
         };
-        Some(Self { closer, indent, is_data })
+        Some(Self {
+            closer,
+            indent,
+            is_data,
+        })
     }
 
     pub(super) fn is_closed_by(&self, token: &str) -> bool {
@@ -59,7 +69,11 @@ impl Bracket {
 }
 
 pub(super) fn needs_space(last: Word<'_>, next: Word<'_>, place: &Place<'_, '_>) -> bool {
-    let is_in = |closer| place.bracket.is_some_and(|bracket| bracket.closer == closer);
+    let is_in = |closer| {
+        place
+            .bracket
+            .is_some_and(|bracket| bracket.closer == closer)
+    };
     let is_in_data = place.bracket.is_some_and(|bracket| bracket.is_data);
     match (last.text, next.text) {
         ("{-#", _) | (_, "#-}") => true,
@@ -70,7 +84,9 @@ pub(super) fn needs_space(last: Word<'_>, next: Word<'_>, place: &Place<'_, '_>)
         (_, ",") | ("(" | "[" | "<" | "{", _) => false,
         // The parts of a complex number.
         (",", _)
-            if is_in_data && is_in(")") && (next.text == "-" || matches!(next.kind, Kind::Integer | Kind::Float)) =>
+            if is_in_data
+                && is_in(")")
+                && (next.text == "-" || matches!(next.kind, Kind::Integer | Kind::Float)) =>
         {
             place.had_space
         }
@@ -81,14 +97,18 @@ pub(super) fn needs_space(last: Word<'_>, next: Word<'_>, place: &Place<'_, '_>)
         (_, ":") if next.after.starts_with(':') => place.had_space,
         (_, ":") if place.is_in_label || names_values(last) => false,
         (_, ":") => !is_in(")") || place.had_space,
-        (":", _) => !place
-            .before_last
-            .is_some_and(|before| before.text == ":" || place.bracket.is_none() && names_values(before)),
+        (":", _) => !place.before_last.is_some_and(|before| {
+            before.text == ":" || place.bracket.is_none() && names_values(before)
+        }),
         (_, "{") => true,
         // The properties and the regions of the generic form.
         (")" | "]" | ">", "<" | "(") if next.after.trim_ascii_start().starts_with('{') => true,
         (")" | "]" | ">" | "}", _) if next.kind.is_word() => true,
-        _ => place.had_space || last.kind.is_word() && matches!(next.kind, Kind::Value | Kind::Block | Kind::Symbol),
+        _ => {
+            place.had_space
+                || last.kind.is_word()
+                    && matches!(next.kind, Kind::Value | Kind::Block | Kind::Symbol)
+        }
     }
 }
 

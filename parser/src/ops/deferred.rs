@@ -30,7 +30,10 @@ pub(super) struct Job {
 
 impl Job {
     pub(super) fn of(self, op: OpId) -> Self {
-        Self { op: Some(op), ..self }
+        Self {
+            op: Some(op),
+            ..self
+        }
     }
 }
 
@@ -46,7 +49,10 @@ struct Done {
 impl<'c> Cursor<'c> {
     /// Skips the region that is next, if it is a function's and can be read later.
     pub(super) fn defer(&mut self, op: &NewOp<'c>, opening: Opening<'_>) -> bool {
-        let is_function = op.name().def(self.context).is_some_and(|def| def.has(Traits::FUNCTION));
+        let is_function = op
+            .name()
+            .def(self.context)
+            .is_some_and(|def| def.has(Traits::FUNCTION));
         if self.nesting.op.job.is_some() {
             self.give_up_deferring();
         }
@@ -62,13 +68,17 @@ impl<'c> Cursor<'c> {
         let job = Job {
             op: None,
             op_start: self.nesting.op.start,
-            region: Span { start, end: end as u32 },
+            region: Span {
+                start,
+                end: end as u32,
+            },
             arguments: opening.arguments.to_vec(),
             has_block: opening.has_block,
             dialect: opening.dialect,
             depth: self.nesting.depth,
         };
-        (self.nesting.op.job, self.nesting.op.inner) = (Some(Box::new(job)), Some(Box::default()));
+        self.nesting.op.job = Some(Box::new(job));
+        self.nesting.op.inner = Some(Box::default());
         self.nesting.op.resume = end as u32;
         self.seek(end as u32);
         self.comments.take_before(end as u32);
@@ -78,7 +88,10 @@ impl<'c> Cursor<'c> {
     /// Ends this pass with an error that is never shown.
     fn give_up_deferring(&mut self) {
         self.source.needs_one_pass.store(true, Ordering::Relaxed);
-        self.stop(self.source.error(self.next.span, "this cannot be read in parts"));
+        self.stop(
+            self.source
+                .error(self.next.span, "this cannot be read in parts"),
+        );
     }
 
     pub(crate) fn run_jobs(&mut self) {
@@ -94,33 +107,71 @@ impl<'c> Cursor<'c> {
             let (done, memo) = self.run_job(job, memo);
             spare().push(memo);
             // Only one pass knows which errors are the first.
-            done.filter(|done| errors.fetch_add(done.errors.len(), Ordering::Relaxed) + done.errors.len() < MOST_ERRORS)
+            done.filter(|done| {
+                errors.fetch_add(done.errors.len(), Ordering::Relaxed) + done.errors.len()
+                    < MOST_ERRORS
+            })
         };
-        let done = if self.has_stopped { None } else { threads::try_map(&jobs, run) };
+        let done = if self.has_stopped {
+            None
+        } else {
+            threads::try_map(&jobs, run)
+        };
         self.memo = spare().pop().unwrap_or_default();
-        let Some(done) = done else { return self.give_up_deferring() };
+        let Some(done) = done else {
+            return self.give_up_deferring();
+        };
         for (job, done) in jobs.iter().zip(done) {
-            job.op.map(|op| self.scope.body.replace_inner(op, done.body));
+            job.op
+                .map(|op| self.scope.body.replace_inner(op, done.body));
             self.incomplete.extend(done.incomplete);
             self.errors.extend(done.errors);
             self.unknown_aliases.extend(done.unknown_aliases);
-            self.nesting.suspect_brace =
-                self.nesting.suspect_brace.into_iter().chain(done.suspect_brace).min_by_key(|brace| brace.start);
+            self.nesting.suspect_brace = self
+                .nesting
+                .suspect_brace
+                .into_iter()
+                .chain(done.suspect_brace)
+                .min_by_key(|brace| brace.start);
         }
     }
 
     fn run_job(&self, job: &Job, memo: Memo<'c>) -> (Option<Done>, Memo<'c>) {
-        let mut cursor = Cursor::starting_at(self.source, job.region.start, memo, Arc::clone(&self.aliases));
-        (cursor.line, cursor.follows_error) = (self.source.line(job.region.start), self.has_errors());
-        (cursor.nesting.depth, cursor.nesting.op.start) = (job.depth, job.op_start);
-        let opening = Opening { arguments: &job.arguments, has_block: job.has_block, dialect: job.dialect };
+        let mut cursor = Cursor::starting_at(
+            self.source,
+            job.region.start,
+            memo,
+            Arc::clone(&self.aliases),
+        );
+        cursor.line = self.source.line(job.region.start);
+        cursor.follows_error = self.has_errors();
+        cursor.nesting.depth = job.depth;
+        cursor.nesting.op.start = job.op_start;
+        let opening = Opening {
+            arguments: &job.arguments,
+            has_block: job.has_block,
+            dialect: job.dialect,
+        };
         // Most lines hold one op, and none is shorter than this.
-        let size =
-            (self.source.line(job.region.end) - cursor.line).min((job.region.end - job.region.start) as usize / 16);
+        let size = (self.source.line(job.region.end) - cursor.line)
+            .min((job.region.end - job.region.start) as usize / 16);
         let (body, outcome) = cursor.isolated_region(Body::new(), opening, size);
         let is_whole = outcome.is_ok() && !cursor.has_stopped && cursor.last_end == job.region.end;
-        let Cursor { incomplete, errors, unknown_aliases, nesting, memo, .. } = cursor;
-        let done = Done { body, incomplete, errors, unknown_aliases, suspect_brace: nesting.suspect_brace };
+        let Cursor {
+            incomplete,
+            errors,
+            unknown_aliases,
+            nesting,
+            memo,
+            ..
+        } = cursor;
+        let done = Done {
+            body,
+            incomplete,
+            errors,
+            unknown_aliases,
+            suspect_brace: nesting.suspect_brace,
+        };
         (is_whole.then_some(done), memo)
     }
 }

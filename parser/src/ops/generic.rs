@@ -10,15 +10,24 @@ use smallvec::SmallVec;
 impl<'c> Cursor<'c> {
     pub(super) fn generic_form(&mut self, op: &mut NewOp<'c>) -> Parsed<()> {
         let mut operands = SmallVec::<[Span; 4]>::new();
-        self.by_grammar(Rule::generic_head, &Piece { end: self.source.text.len(), depth: 0 }, |cursor, head| {
-            for part in head.children().skip(1) {
-                match part.rule() {
-                    Rule::value_name => operands.push(part.span()),
-                    _ => _ = op.successor(cursor.use_block(part.span())),
+        self.by_grammar(
+            Rule::generic_head,
+            &Piece {
+                end: self.source.text.len(),
+                depth: 0,
+            },
+            |cursor, head| {
+                for part in head.children().skip(1) {
+                    match part.rule() {
+                        Rule::value_name => operands.push(part.span()),
+                        _ => {
+                            op.successor(cursor.use_block(part.span()));
+                        }
+                    }
                 }
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
         if self.sees("<") {
             self.properties(op)?;
         }
@@ -31,24 +40,37 @@ impl<'c> Cursor<'c> {
             self.expect(")")?;
         }
         if self.sees("{") {
-            op.attrs(self.attribute()?.as_dictionary(self.context).unwrap_or(&[]).iter().copied());
+            op.attrs(
+                self.attribute()?
+                    .as_dictionary(self.context)
+                    .unwrap_or(&[])
+                    .iter()
+                    .copied(),
+            );
         }
         self.expect(":")?;
         let start = self.next.span;
         let (inputs, results) = self.function_type()?;
         if inputs.len() != operands.len() {
-            return Err(
-                self.fail(self.span_from(start), koine_ir::syntax::count_mismatch(operands.len(), inputs.len()))
-            );
+            return Err(self.fail(
+                self.span_from(start),
+                koine_ir::syntax::count_mismatch(operands.len(), inputs.len()),
+            ));
         }
-        op.operands(operands.iter().zip(inputs).map(|(&name, &ty)| self.use_value(name, ty)));
+        op.operands(
+            operands
+                .iter()
+                .zip(inputs)
+                .map(|(&name, &ty)| self.use_value(name, ty)),
+        );
         op.results(results.iter().copied());
         Ok(())
     }
 
     fn properties(&mut self, op: &mut NewOp<'c>) -> Parsed<()> {
         self.advance();
-        let (context, start) = (self.context, self.next.span);
+        let context = self.context;
+        let start = self.next.span;
         let properties = self.attribute()?;
         let span = self.span_from(start);
         self.expect(">")?;
@@ -57,15 +79,31 @@ impl<'c> Cursor<'c> {
             return Ok(());
         };
         let entries = properties.as_dictionary(context);
-        let entries =
-            entries.ok_or_else(|| self.fail(span, format!("the properties of `{}` are a dictionary", def.name())))?;
-        if let Some(name) = entries.iter().map(|entry| entry.name.as_str(context)).find(|name| !def.is_property(name)) {
-            let help = match closest_name(name, def.property_defs().iter().map(|property| property.name())) {
+        let entries = entries.ok_or_else(|| {
+            self.fail(
+                span,
+                format!("the properties of `{}` are a dictionary", def.name()),
+            )
+        })?;
+        if let Some(name) = entries
+            .iter()
+            .map(|entry| entry.name.as_str(context))
+            .find(|name| !def.is_property(name))
+        {
+            let help = match closest_name(
+                name,
+                def.property_defs().iter().map(|property| property.name()),
+            ) {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "other attributes go in `{...}`, after any regions".into(),
             };
             self.report(
-                self.source.error(span, format!("`{}` has no property {}", def.name(), quote(name))).with_help(help),
+                self.source
+                    .error(
+                        span,
+                        format!("`{}` has no property {}", def.name(), quote(name)),
+                    )
+                    .with_help(help),
             );
         }
         op.attrs(entries.iter().copied());

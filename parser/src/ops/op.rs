@@ -23,14 +23,22 @@ impl<'c> Cursor<'c> {
     #[inline]
     fn op_from(&mut self, start: u32, block: BlockId) {
         let open = &mut self.nesting.op;
-        (open.start, open.resume, open.has_wrong_type) = (start, start, false);
+        open.start = start;
+        open.resume = start;
+        open.has_wrong_type = false;
         open.first_region = None;
         let comments = self.comments;
         self.tried.clear();
         let mut groups = SmallVec::<[ResultGroup; 2]>::new();
-        let outcome = self.result_groups(&mut groups).and_then(|()| self.op_after_results(block));
+        let outcome = self
+            .result_groups(&mut groups)
+            .and_then(|()| self.op_after_results(block));
         match outcome {
-            Ok(_) if self.nesting.op.has_wrong_type => groups.iter().for_each(|group| self.define_unknown(group.name)),
+            Ok(_) if self.nesting.op.has_wrong_type => {
+                for group in groups.iter() {
+                    self.define_unknown(group.name);
+                }
+            }
             Ok(op) => {
                 self.define_results(op, &groups);
                 if comments.has_any_before(self.next.span.start) {
@@ -47,7 +55,10 @@ impl<'c> Cursor<'c> {
             return Ok(());
         }
         loop {
-            groups.push(ResultGroup { name: self.operand()?, count: 1 });
+            groups.push(ResultGroup {
+                name: self.operand()?,
+                count: 1,
+            });
             if self.sees(":") {
                 let last = groups.len() - 1;
                 groups[last].count = self.group_size()?;
@@ -75,20 +86,37 @@ impl<'c> Cursor<'c> {
     pub(crate) fn unnamed_op(&mut self, block: BlockId) -> Parsed<OpId> {
         let start = self.next.span.start;
         // The comments above both go to the outer op, and end at the first region of either.
-        let inner = OpenOp { start, resume: start, first_region: self.nesting.op.first_region, ..OpenOp::default() };
+        let inner = OpenOp {
+            start,
+            resume: start,
+            first_region: self.nesting.op.first_region,
+            ..OpenOp::default()
+        };
         let outer = std::mem::replace(&mut self.nesting.op, inner);
         let op = self.op_after_results(block);
-        self.nesting.op = OpenOp { first_region: self.nesting.op.first_region, ..outer };
+        self.nesting.op = OpenOp {
+            first_region: self.nesting.op.first_region,
+            ..outer
+        };
         op
     }
 
     #[inline]
     fn op_after_results(&mut self, block: BlockId) -> Parsed<OpId> {
-        let (span, is_generic) = (self.next.span, self.next.kind == Kind::String);
-        let name = if is_generic { self.quoted_op_name()? } else { self.bare_op_name()? };
+        let span = self.next.span;
+        let is_generic = self.next.kind == Kind::String;
+        let name = if is_generic {
+            self.quoted_op_name()?
+        } else {
+            self.bare_op_name()?
+        };
         let context = self.context;
         self.note(|record| record.op_name(span, name.def(context)));
-        let mut op = NewOp::named(self.context, name, self.source.location_after(&mut self.line, span.start));
+        let mut op = NewOp::named(
+            self.context,
+            name,
+            self.source.location_after(&mut self.line, span.start),
+        );
         if is_generic {
             self.generic_form(&mut op)?;
         } else {
@@ -104,7 +132,8 @@ impl<'c> Cursor<'c> {
         let id = op.append(&mut self.scope.body, block);
         // Custom syntax wraps what it reads, as a signature does its types.
         let attributes = self.scope.body.op(context, id).attributes();
-        self.check_parts(attributes.into()).map_err(|limit| self.too_large(span, limit))?;
+        self.check_parts(attributes.into())
+            .map_err(|limit| self.too_large(span, limit))?;
         if let Some(job) = self.nesting.op.job.take() {
             self.scope.jobs.push(job.of(id));
         }

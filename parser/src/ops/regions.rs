@@ -19,15 +19,37 @@ pub(super) struct Opening<'a> {
 }
 
 impl<'c> Cursor<'c> {
-    pub(crate) fn custom_region(&mut self, op: &mut NewOp<'c>, arguments: &[Argument]) -> Parsed<()> {
+    pub(crate) fn custom_region(
+        &mut self,
+        op: &mut NewOp<'c>,
+        arguments: &[Argument],
+    ) -> Parsed<()> {
         let def = op.name().def(self.context);
         let has_block = def.is_some_and(|def| def.has(Traits::SINGLE_BLOCK));
-        self.region_of(op, Opening { arguments, has_block, dialect: def.map_or("", |def| def.inner_dialect()) })
+        self.region_of(
+            op,
+            Opening {
+                arguments,
+                has_block,
+                dialect: def.map_or("", |def| def.inner_dialect()),
+            },
+        )
     }
 
     pub(super) fn generic_region(&mut self, op: &mut NewOp<'c>) -> Parsed<()> {
-        let own = op.name().def(self.context).map(|def| def.inner_dialect()).filter(|dialect| !dialect.is_empty());
-        self.region_of(op, Opening { arguments: &[], has_block: false, dialect: own.unwrap_or(self.nesting.dialect) })
+        let own = op
+            .name()
+            .def(self.context)
+            .map(|def| def.inner_dialect())
+            .filter(|dialect| !dialect.is_empty());
+        self.region_of(
+            op,
+            Opening {
+                arguments: &[],
+                has_block: false,
+                dialect: own.unwrap_or(self.nesting.dialect),
+            },
+        )
     }
 
     pub(crate) fn add_empty_region(&mut self, op: &mut NewOp<'c>) {
@@ -55,7 +77,12 @@ impl<'c> Cursor<'c> {
         if self.defer(op, opening) {
             return Ok(());
         }
-        let body = self.nesting.op.inner.take().map_or_else(Body::new, |body| *body);
+        let body = self
+            .nesting
+            .op
+            .inner
+            .take()
+            .map_or_else(Body::new, |body| *body);
         let (body, outcome) = self.isolated_region(body, opening, 0);
         self.nesting.op.inner = Some(Box::new(body));
         outcome
@@ -64,10 +91,14 @@ impl<'c> Cursor<'c> {
     /// Reports a missing `{`. If the next line is indented, it starts the region, whose `}` is then no second mistake.
     #[cold]
     fn region_without_brace(&mut self, opening: Opening<'_>) -> Parsed<()> {
-        let (end, indentation) = (self.last_end, self.source.indentation(self.nesting.op.start));
+        let end = self.last_end;
+        let indentation = self.source.indentation(self.nesting.op.start);
         let failed = self.report_expected("`{`");
         if indentation.is_some() && self.source.indentation(self.next.span.start) > indentation {
-            self.next = Lexeme { kind: Kind::Punctuation, span: Span { start: end, end } };
+            self.next = Lexeme {
+                kind: Kind::Punctuation,
+                span: Span { start: end, end },
+            };
             let region = self.scope.body.create_region();
             _ = self.nested_region(region, opening, &[]);
         }
@@ -75,7 +106,12 @@ impl<'c> Cursor<'c> {
     }
 
     /// Reads a region whose names end with it. `unknown` names values of no known type.
-    pub(super) fn nested_region(&mut self, region: RegionId, opening: Opening<'_>, unknown: &[Span]) -> Parsed<()> {
+    pub(super) fn nested_region(
+        &mut self,
+        region: RegionId,
+        opening: Opening<'_>,
+        unknown: &[Span],
+    ) -> Parsed<()> {
         let mark = self.scope.values.mark();
         let outcome = self.braces(region, opening, unknown);
         self.scope.values.forget_since(mark);
@@ -83,10 +119,22 @@ impl<'c> Cursor<'c> {
     }
 
     /// Reads a region of about `size` ops into `body`, where it sees no value from outside.
-    pub(super) fn isolated_region(&mut self, mut body: Body, opening: Opening<'_>, size: usize) -> (Body, Parsed<()>) {
+    pub(super) fn isolated_region(
+        &mut self,
+        mut body: Body,
+        opening: Opening<'_>,
+        size: usize,
+    ) -> (Body, Parsed<()>) {
         let region = body.add_root();
         body.reserve(size);
-        let outer = mem::replace(&mut self.scope, Scope { body, values: Default::default(), jobs: Vec::new() });
+        let outer = mem::replace(
+            &mut self.scope,
+            Scope {
+                body,
+                values: Default::default(),
+                jobs: Vec::new(),
+            },
+        );
         self.scope.values.reserve(size);
         let outcome = self.braces(region, opening, &[]);
         self.end_scope();
@@ -107,14 +155,25 @@ impl<'c> Cursor<'c> {
         let open = self.advance();
         match REGION_DEPTH - self.nesting.depth {
             0 => return Err(self.too_deep(open)),
-            1 => _ = self.source.deepest_region.fetch_min(open.start, Ordering::Relaxed),
+            1 => {
+                self.source
+                    .deepest_region
+                    .fetch_min(open.start, Ordering::Relaxed);
+            }
             _ => {}
         }
         let nesting = &mut self.nesting;
-        let outer = (mem::take(&mut nesting.op), mem::take(&mut nesting.labels), nesting.dialect);
-        (nesting.depth, nesting.dialect) = (nesting.depth + 1, opening.dialect);
+        let outer = (
+            mem::take(&mut nesting.op),
+            mem::take(&mut nesting.labels),
+            nesting.dialect,
+        );
+        nesting.depth += 1;
+        nesting.dialect = opening.dialect;
         self.note(|record| record.start_region(open, opening.dialect));
-        unknown.iter().for_each(|&name| self.define_unknown(name));
+        for &name in unknown.iter() {
+            self.define_unknown(name);
+        }
         self.comment_region_start(region);
         with_stack(|| self.blocks(region, opening));
         self.comment_region_end(region);
@@ -124,22 +183,31 @@ impl<'c> Cursor<'c> {
         self.report_undefined_blocks();
         let nesting = &mut self.nesting;
         (nesting.op, nesting.labels, nesting.dialect) = outer;
-        (nesting.depth, nesting.op.resume) = (nesting.depth - 1, self.last_end);
+        nesting.depth -= 1;
+        nesting.op.resume = self.last_end;
         outcome
     }
 
     #[cold]
     pub(crate) fn too_deep(&mut self, brace: Span) -> Failed {
-        self.stop(self.source.error(brace, format!("regions nest more than {REGION_DEPTH} deep here")))
+        self.stop(self.source.error(
+            brace,
+            format!("regions nest more than {REGION_DEPTH} deep here"),
+        ))
     }
 
     fn blocks(&mut self, region: RegionId, opening: Opening<'_>) {
         let has_entry = !opening.arguments.is_empty() || opening.has_block && self.sees("}");
         let mut block = has_entry.then(|| self.scope.body.add_block(region));
         if let Some(entry) = block {
-            opening.arguments.iter().for_each(|argument| self.define_argument(entry, argument));
+            for argument in opening.arguments.iter() {
+                self.define_argument(entry, argument);
+            }
             if self.next.kind == Kind::Block {
-                self.fail(self.next.span, "the first block cannot have a label, since the op names its arguments");
+                self.fail(
+                    self.next.span,
+                    "the first block cannot have a label, since the op names its arguments",
+                );
             }
         }
         loop {
@@ -160,8 +228,10 @@ impl<'c> Cursor<'c> {
             return Err(self.report_unclosed(open));
         }
         let close = self.advance();
-        if let (Some(closer), Some(opener)) = (self.source.indentation(close.start), self.source.indentation(op.start))
-            && closer < opener
+        if let (Some(closer), Some(opener)) = (
+            self.source.indentation(close.start),
+            self.source.indentation(op.start),
+        ) && closer < opener
         {
             self.nesting.suspect_brace.get_or_insert(open);
         }
@@ -171,8 +241,17 @@ impl<'c> Cursor<'c> {
     #[cold]
     fn report_unclosed(&mut self, open: Span) -> Failed {
         self.run_jobs();
-        let end = Span { start: self.last_end, end: self.last_end };
-        let opener = self.source.location(self.nesting.suspect_brace.unwrap_or(open).start);
-        self.stop(self.source.error(end, "a `}` is missing").with_label(opener, "this `{` seems not to be closed"))
+        let end = Span {
+            start: self.last_end,
+            end: self.last_end,
+        };
+        let opener = self
+            .source
+            .location(self.nesting.suspect_brace.unwrap_or(open).start);
+        self.stop(
+            self.source
+                .error(end, "a `}` is missing")
+                .with_label(opener, "this `{` seems not to be closed"),
+        )
     }
 }

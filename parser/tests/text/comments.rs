@@ -17,17 +17,24 @@ module @empty { } #place = loc( "file" : 1 : 2 )
 {-# external_resources : { tool : { key : true } } #-} "#;
 
 fn with_comments(text: &str, options: Options) -> String {
-    reprint_with(text, options.comments(true)).unwrap_or_else(|errors| panic!("{errors:?} in\n{text}"))
+    reprint_with(text, options.comments(true))
+        .unwrap_or_else(|errors| panic!("{errors:?} in\n{text}"))
 }
 
 fn numbered_comments(text: &str) -> Vec<&str> {
-    text.lines().filter_map(|line| Some(line.split_once("// number ")?.1)).collect()
+    text.lines()
+        .filter_map(|line| Some(line.split_once("// number ")?.1))
+        .collect()
 }
 
 /// `TEXT`, with `comment(n)` at space `n`.
 fn commented(comment: impl Fn(usize) -> Option<String>) -> String {
     let mut text = String::new();
-    for (number, piece) in TEXT.replace("// no comment", "//no_comment").split_inclusive([' ', '\n']).enumerate() {
+    for (number, piece) in TEXT
+        .replace("// no comment", "//no_comment")
+        .split_inclusive([' ', '\n'])
+        .enumerate()
+    {
         match comment(number) {
             Some(comment) => text += &(piece.trim_end().to_owned() + &comment),
             None => text += piece,
@@ -38,10 +45,22 @@ fn commented(comment: impl Fn(usize) -> Option<String>) -> String {
 
 #[track_caller]
 fn assert_kept(text: &str) {
-    for options in [Options::new(), Options::new().generic(true), Options::new().local_scope(true)] {
+    for options in [
+        Options::new(),
+        Options::new().generic(true),
+        Options::new().local_scope(true),
+    ] {
         let printed = with_comments(text, options);
-        assert_eq!(numbered_comments(&printed), numbered_comments(text), "{printed}");
-        assert_eq!(printed.matches("//").count(), text.matches("//").count(), "{printed}");
+        assert_eq!(
+            numbered_comments(&printed),
+            numbered_comments(text),
+            "{printed}"
+        );
+        assert_eq!(
+            printed.matches("//").count(),
+            text.matches("//").count(),
+            "{printed}"
+        );
         assert_eq!(with_comments(&printed, options), printed);
     }
 }
@@ -50,7 +69,9 @@ fn assert_kept(text: &str) {
 fn one_comment_anywhere_is_kept() {
     for place in 0..TEXT.split([' ', '\n']).count() {
         for before in [" ", "\n"] {
-            assert_kept(&commented(|number| (number == place).then(|| format!("{before}// number {number}\n"))));
+            assert_kept(&commented(|number| {
+                (number == place).then(|| format!("{before}// number {number}\n"))
+            }));
         }
     }
 }
@@ -58,8 +79,14 @@ fn one_comment_anywhere_is_kept() {
 #[test]
 fn many_comments_stay_in_order() {
     for step in 1..12 {
-        for form in [" // number #\n", "\n// number #\n", " // number #a\r\n\r\n  // number #b\r\n\r\n"] {
-            assert_kept(&commented(|number| (number % step == 0).then(|| form.replace('#', &number.to_string()))));
+        for form in [
+            " // number #\n",
+            "\n// number #\n",
+            " // number #a\r\n\r\n  // number #b\r\n\r\n",
+        ] {
+            assert_kept(&commented(|number| {
+                (number % step == 0).then(|| form.replace('#', &number.to_string()))
+            }));
         }
     }
 }
@@ -76,7 +103,10 @@ fn threads_change_nothing() {
     let text: String = (0..100).map(function).collect();
     let padded = text.clone() + &" ".repeat(1 << 16);
     assert_kept(&padded);
-    assert_eq!(with_comments(&padded, Options::new()), with_comments(&text, Options::new()));
+    assert_eq!(
+        with_comments(&padded, Options::new()),
+        with_comments(&text, Options::new())
+    );
 }
 
 #[test]
@@ -89,8 +119,13 @@ fn comments_are_printed_only_on_request_and_never_in_mlirs_style() {
 #[test]
 fn comments_are_no_difference() {
     let context = Context::new(&registry());
-    let parse = |text: &str| koine_parser::parse(&context, "a.mlir", text, koine_parser::Options::new()).unwrap();
+    let parse = |text: &str| {
+        koine_parser::parse(&context, "a.mlir", text, koine_parser::Options::new()).unwrap()
+    };
     let plain = parse(&commented(|_| None));
     let full = parse(&commented(|_| Some(" // note\n".into())));
-    assert!(koine_ir::compare::first_difference(&plain, &full, koine_ir::compare::Options::new()).is_none());
+    assert!(
+        koine_ir::compare::first_difference(&plain, &full, koine_ir::compare::Options::new())
+            .is_none()
+    );
 }

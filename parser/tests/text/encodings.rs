@@ -11,7 +11,8 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 #[test]
 fn every_encoding_and_line_end_gives_the_same_ir() {
-    let (windows, marked) = (CLEAN.replace('\n', "\r\n"), format!("\u{feff}{CLEAN}"));
+    let windows = CLEAN.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{CLEAN}");
     let variants = [
         windows.clone().into_bytes(),
         CLEAN.replace('\n', "\r").into_bytes(),
@@ -24,13 +25,22 @@ fn every_encoding_and_line_end_gives_the_same_ir() {
         utf16(CLEAN, u16::to_be_bytes),
     ];
     for bytes in variants {
-        assert_eq!(reprint(&decode(&bytes).unwrap()).unwrap(), reprint(CLEAN).unwrap());
+        assert_eq!(
+            reprint(&decode(&bytes).unwrap()).unwrap(),
+            reprint(CLEAN).unwrap()
+        );
     }
 }
 
 #[test]
 fn bytes_that_are_not_text_are_located() {
     let error = |bytes: &[u8]| decode(bytes).unwrap_err().to_string();
-    assert_eq!(error(b"// a\n// caf\xe9\n"), "line 2 is not UTF-8 text at column 7; save the file as UTF-8");
-    assert_eq!(error(b"\xff\xfea\0b"), "line 1 is not UTF-16 text at column 2; save the file as UTF-8");
+    assert_eq!(
+        error(b"// a\n// caf\xe9\n"),
+        "line 2 is not UTF-8 text at column 7; save the file as UTF-8"
+    );
+    assert_eq!(
+        error(b"\xff\xfea\0b"),
+        "line 1 is not UTF-16 text at column 2; save the file as UTF-8"
+    );
 }

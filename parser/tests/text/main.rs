@@ -14,7 +14,10 @@ use koine_parser::{Options, parse};
 
 fn registry() -> Registry {
     let mut registry = Registry::new();
-    registry.allow_unregistered(true).register(&identified::DIALECT).unwrap();
+    registry
+        .allow_unregistered(true)
+        .register(&identified::DIALECT)
+        .unwrap();
     registry
 }
 
@@ -28,7 +31,12 @@ fn reprint_with(text: &str, options: print::Options) -> Result<String, Vec<Strin
         Location::Point { line, column, .. } => format!("{line}:{column} {error}"),
         _ => error.to_string(),
     };
-    match parse(&Context::new(&registry()), "test.mlir", text, Options::new()) {
+    match parse(
+        &Context::new(&registry()),
+        "test.mlir",
+        text,
+        Options::new(),
+    ) {
         Ok(module) => Ok(module_to_string(&module, options)),
         Err(errors) => Err(errors.into_iter().map(describe).collect()),
     }

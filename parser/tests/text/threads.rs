@@ -5,9 +5,14 @@ use koine_ir::print::Options;
 
 /// 40 functions, with a comment at the end that is `padding` bytes long.
 fn module(body: &str, padding: usize) -> String {
-    let function = |index| format!("func.func @f{index}(%x: !pixel) {{ // }}\n  {body}\n  return loc(#end)\n}}\n");
+    let function = |index| {
+        format!("func.func @f{index}(%x: !pixel) {{ // }}\n  {body}\n  return loc(#end)\n}}\n")
+    };
     let functions: String = (0..40).map(function).collect();
-    format!("!pixel = vector<4xf32>\n{functions}!late = i1\n#end = loc(\"end\")\n//{}", " ".repeat(padding))
+    format!(
+        "!pixel = vector<4xf32>\n{functions}!late = i1\n#end = loc(\"end\")\n//{}",
+        " ".repeat(padding)
+    )
 }
 
 #[test]
@@ -17,21 +22,32 @@ fn the_ir_and_its_locations_are_the_same() {
         r#""test.op"() {a = #test<// {
         }>} : () -> ()"#,
     ] {
-        let read = |padding| reprint_with(&module(body, padding), Options::new().locations(true)).unwrap();
+        let read =
+            |padding| reprint_with(&module(body, padding), Options::new().locations(true)).unwrap();
         assert_eq!(read(1 << 20), read(0));
     }
 }
 
 #[test]
 fn the_errors_are_the_same() {
-    for body in [r#""test.op"(%y) : (i1) -> ()"#, r#""test.op"() : () -> !late"#, "\"test.op\"() ({"] {
-        assert_eq!(reprint(&module(body, 1 << 20)).unwrap_err(), reprint(&module(body, 0)).unwrap_err());
+    for body in [
+        r#""test.op"(%y) : (i1) -> ()"#,
+        r#""test.op"() : () -> !late"#,
+        "\"test.op\"() ({",
+    ] {
+        assert_eq!(
+            reprint(&module(body, 1 << 20)).unwrap_err(),
+            reprint(&module(body, 0)).unwrap_err()
+        );
     }
 }
 
 #[test]
 fn one_mistake_anywhere_gives_the_same_errors() {
-    let text = module(r#"%y = "test.op"(%x) ({ "test.end"() : () -> () }) : (!pixel) -> i1"#, 0);
+    let text = module(
+        r#"%y = "test.op"(%x) ({ "test.end"() : () -> () }) : (!pixel) -> i1"#,
+        0,
+    );
     let mistakes = [
         ("\"test.op\"(%x)", "test.po %x"),
         ("\n}", "\n"),
@@ -40,13 +56,20 @@ fn one_mistake_anywhere_gives_the_same_errors() {
         ("(%x: !pixel) {", "(%x !pixel) {"),
         ("(%x: !pixel) {", "(%x: !pixel)"),
         ("(!pixel) ->", "(!pixle) ->"),
-        ("-> i1", "-> !demo.node<\"a\", i1> %z = \"t.z\"() : () -> !demo.node<\"a\", i8>"),
+        (
+            "-> i1",
+            "-> !demo.node<\"a\", i1> %z = \"t.z\"() : () -> !demo.node<\"a\", i8>",
+        ),
         ("%y =", "y ="),
     ];
     for (old, new) in mistakes {
         let (before, after) = text.split_at(text.find("func.func @f20").unwrap());
         let mistaken = format!("{before}{}", after.replacen(old, new, 1));
         let errors = reprint(&mistaken).unwrap_err();
-        assert_eq!(reprint(&(mistaken + &" ".repeat(1 << 16))).unwrap_err(), errors, "{new}");
+        assert_eq!(
+            reprint(&(mistaken + &" ".repeat(1 << 16))).unwrap_err(),
+            errors,
+            "{new}"
+        );
     }
 }

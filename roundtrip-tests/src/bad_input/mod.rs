@@ -51,7 +51,14 @@ pub enum Verdict {
 
 impl Reader {
     /// Every reader.
-    pub const ALL: [Self; 6] = [Self::Text, Self::Spirv, Self::Bytecode, Self::Json, Self::Tint, Self::Llvm];
+    pub const ALL: [Self; 6] = [
+        Self::Text,
+        Self::Spirv,
+        Self::Bytecode,
+        Self::Json,
+        Self::Tint,
+        Self::Llvm,
+    ];
 
     /// Its name for `--from`, which is also the extension of its files.
     pub fn format(self) -> &'static str {
@@ -78,7 +85,10 @@ impl Reader {
         let module = match self.read(bytes) {
             Ok(module) => module,
             Err(errors) => {
-                if let Some(error) = errors.iter().find(|error| error.place().location == Location::Unknown) {
+                if let Some(error) = errors
+                    .iter()
+                    .find(|error| error.place().location == Location::Unknown)
+                {
                     return Err(format!("an error has no place: {error}"));
                 }
                 return refusal(&errors);
@@ -99,21 +109,38 @@ impl Reader {
 
     /// The command shows why `bytes`, which [`check`](Self::check) found refused, are so.
     pub fn check_report(self, bytes: &[u8]) -> Result<(), String> {
-        let command = ["translate", "--allow-unregistered-dialect", "--from", self.format()];
-        let run = Driver::standard().dialect(&sample::DIALECT).capture(command, bytes);
-        match run.status == 1 && run.stderr.starts_with("error") {
-            true => Ok(()),
-            false => Err(format!("the command ends a refusal with status {}: {}", run.status, run.stderr)),
+        let command = [
+            "translate",
+            "--allow-unregistered-dialect",
+            "--from",
+            self.format(),
+        ];
+        let run = Driver::standard()
+            .dialect(&sample::DIALECT)
+            .capture(command, bytes);
+        if run.status == 1 && run.stderr.starts_with("error") {
+            Ok(())
+        } else {
+            Err(format!(
+                "the command ends a refusal with status {}: {}",
+                run.status, run.stderr
+            ))
         }
     }
 
     fn read(self, bytes: &[u8]) -> Result<Module, Vec<Diagnostic>> {
-        let (context, name) = (&Context::new(&REGISTRY), "input");
+        let context = &Context::new(&REGISTRY);
+        let name = "input";
         let parser = &(koine_parser::parse_type, koine_parser::parse_attribute);
         let start = Location::point(koine_ir::Text::new(context, name), 1, 1);
-        let text = || koine_parser::decode(bytes).map_err(|why| vec![Diagnostic::error(start, why.to_string())]);
+        let text = || {
+            koine_parser::decode(bytes)
+                .map_err(|why| vec![Diagnostic::error(start, why.to_string())])
+        };
         match self {
-            Self::Text => return koine_parser::parse(context, name, &text()?, koine_parser::Options::new()),
+            Self::Text => {
+                return koine_parser::parse(context, name, &text()?, koine_parser::Options::new());
+            }
             Self::Spirv => koine_spirv::read(context, name, bytes, koine_spirv::ReadOptions::new()),
             Self::Bytecode => bytecode::read(context, name, bytes, parser),
             Self::Json => json::read(context, name, text()?.as_bytes(), parser),
@@ -125,20 +152,37 @@ impl Reader {
 }
 
 fn refusal(errors: &[Diagnostic]) -> Result<Verdict, String> {
-    errors.first().map(|error| Verdict::Refused(error.to_string())).ok_or_else(|| "a refusal has no error".into())
+    errors
+        .first()
+        .map(|error| Verdict::Refused(error.to_string()))
+        .ok_or_else(|| "a refusal has no error".into())
 }
 
 /// Inner types count too, since what holds an unfinished identified type is measured without its body.
 fn largest_expansion(module: &Module) -> u32 {
-    let (context, mut pending, mut seen) = (module.context(), Vec::new(), HashSet::new());
+    let context = module.context();
+    let mut pending = Vec::new();
+    let mut seen = HashSet::new();
     module.top().walk(&mut |op| {
-        let arguments = op.regions().flat_map(Region::blocks).flat_map(|block| block.arguments().types());
-        pending.extend(op.results().types().chain(arguments).map(Node::from).chain([op.attributes().into()]));
+        let arguments = op
+            .regions()
+            .flat_map(Region::blocks)
+            .flat_map(|block| block.arguments().types());
+        pending.extend(
+            op.results()
+                .types()
+                .chain(arguments)
+                .map(Node::from)
+                .chain([op.attributes().into()]),
+        );
     });
     while let Some(node) = pending.pop() {
         if seen.insert(node) {
             node.for_each_child(context, |child| pending.push(child));
         }
     }
-    seen.into_iter().map(|node| node.expanded_size(context)).max().unwrap_or(0)
+    seen.into_iter()
+        .map(|node| node.expanded_size(context))
+        .max()
+        .unwrap_or(0)
 }

@@ -4,8 +4,10 @@ use super::Reader;
 use crate::Random;
 use std::ops::Range;
 
-const PUNCTUATION: &[&str] =
-    &["", "\n", " ", "-", "\"", "\\", "é", "//", ",", ":", "=", "(", ")", "[", "]", "{", "}", "<", ">", "#", "!", "x"];
+const PUNCTUATION: &[&str] = &[
+    "", "\n", " ", "-", "\"", "\\", "é", "//", ",", ":", "=", "(", ")", "[", "]", "{", "}", "<",
+    ">", "#", "!", "x",
+];
 const NUMBERS: &[&str] = &[
     "0",
     "1",
@@ -29,7 +31,22 @@ const NUMBERS: &[&str] = &[
     "0x7FC00000",
     "null",
 ];
-const WORDS: &[u32] = &[0, 1, 2, 3, 4, 8, 16, 32, 64, 0xffff, 0x1_0000, 0x7fff_ffff, 0x8000_0000, u32::MAX];
+const WORDS: &[u32] = &[
+    0,
+    1,
+    2,
+    3,
+    4,
+    8,
+    16,
+    32,
+    64,
+    0xffff,
+    0x1_0000,
+    0x7fff_ffff,
+    0x8000_0000,
+    u32::MAX,
+];
 const SPIRV_HEADER_WORDS: usize = 5;
 
 impl Reader {
@@ -41,7 +58,8 @@ impl Reader {
             Self::Bytecode => any_byte(bytes, random),
             Self::Spirv => instruction(bytes, random),
             _ if random.one_in(3) => {
-                let lines = runs(bytes, |byte| byte != b'\n').map(|line| line.start..bytes.len().min(line.end + 1));
+                let lines = runs(bytes, |byte| byte != b'\n')
+                    .map(|line| line.start..bytes.len().min(line.end + 1));
                 rearrange(&lines.collect::<Vec<_>>(), bytes, random);
             }
             _ => token(bytes, random),
@@ -53,7 +71,11 @@ fn any_byte(bytes: &mut Vec<u8>, random: &mut Random) {
     let at = random.below(bytes.len());
     match random.below(10) {
         0 => bytes.truncate(at),
-        1 => bytes[at..].iter_mut().take(9).for_each(|byte| *byte = random.pick(&[0, 0xff])),
+        1 => {
+            for byte in bytes[at..].iter_mut().take(9) {
+                *byte = random.pick(&[0, 0xff]);
+            }
+        }
         2..=4 => bytes[at] = random.word() as u8,
         // The next and last values of a varint, without and with a flag.
         5..=7 => bytes[at] = bytes[at].wrapping_add(random.pick(&[2, 4, 254, 252])),
@@ -66,10 +88,15 @@ fn rearrange(parts: &[Range<usize>], bytes: &mut Vec<u8>, random: &mut Random) {
     if parts.is_empty() {
         return;
     }
-    let (part, place) = (random.pick(parts), random.pick(parts).start);
+    let part = random.pick(parts);
+    let place = random.pick(parts).start;
     match random.below(3) {
-        0 => _ = bytes.drain(part),
-        1 => _ = bytes.splice(place..place, bytes[part].to_vec()),
+        0 => {
+            bytes.drain(part);
+        }
+        1 => {
+            bytes.splice(place..place, bytes[part].to_vec());
+        }
         _ if place <= part.start => bytes[place..part.end].rotate_right(part.len()),
         _ => bytes[part.start..place].rotate_left(part.len()),
     }
@@ -77,18 +104,26 @@ fn rearrange(parts: &[Range<usize>], bytes: &mut Vec<u8>, random: &mut Random) {
 
 fn runs(bytes: &[u8], is_inside: fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
-    bytes.chunk_by(move |&left, &right| is_inside(left) == is_inside(right)).filter_map(move |run| {
-        end += run.len();
-        is_inside(run[0]).then(|| end - run.len()..end)
-    })
+    bytes
+        .chunk_by(move |&left, &right| is_inside(left) == is_inside(right))
+        .filter_map(move |run| {
+            end += run.len();
+            is_inside(run[0]).then(|| end - run.len()..end)
+        })
 }
 
 /// Replaces a word, mostly by another of its kind. Replacing it everywhere keeps types in agreement.
 fn token(bytes: &mut Vec<u8>, random: &mut Random) {
-    let words: Vec<_> = runs(bytes, |byte| byte.is_ascii_alphanumeric() || b"%^@!#$_.".contains(&byte)).collect();
+    let words: Vec<_> = runs(bytes, |byte| {
+        byte.is_ascii_alphanumeric() || b"%^@!#$_.".contains(&byte)
+    })
+    .collect();
     if words.is_empty() || random.one_in(5) {
         let at = random.below(bytes.len());
-        bytes.splice(at..bytes.len().min(at + random.below(3)), random.pick(PUNCTUATION).bytes());
+        bytes.splice(
+            at..bytes.len().min(at + random.below(3)),
+            random.pick(PUNCTUATION).bytes(),
+        );
         return;
     }
     let kind = |word: &Range<usize>| match &bytes[word.clone()] {
@@ -99,41 +134,72 @@ fn token(bytes: &mut Vec<u8>, random: &mut Random) {
         _ => b'a',
     };
     let old = random.pick(&words);
-    let alike: Vec<_> = words.iter().filter(|word| kind(word) == kind(&old)).cloned().collect();
+    let alike: Vec<_> = words
+        .iter()
+        .filter(|word| kind(word) == kind(&old))
+        .cloned()
+        .collect();
     let new = match kind(&old) {
         b'0' if random.one_in(2) => random.pick(NUMBERS).into(),
-        b'i' if random.one_in(2) => {
-            random.pick(&["i1", "i8", "i32", "si32", "ui32", "u32", "i64", "f16", "f32", "f64"]).into()
-        }
+        b'i' if random.one_in(2) => random
+            .pick(&[
+                "i1", "i8", "i32", "si32", "ui32", "u32", "i64", "f16", "f32", "f64",
+            ])
+            .into(),
         _ => bytes[random.pick(&alike)].to_vec(),
     };
     let is_everywhere = random.one_in(4);
-    let is_replaced = |word: &Range<usize>| *word == old || is_everywhere && bytes[word.clone()] == bytes[old.clone()];
-    for word in alike.into_iter().filter(is_replaced).collect::<Vec<_>>().into_iter().rev() {
+    let is_replaced = |word: &Range<usize>| {
+        *word == old || is_everywhere && bytes[word.clone()] == bytes[old.clone()]
+    };
+    for word in alike
+        .into_iter()
+        .filter(is_replaced)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .rev()
+    {
         bytes.splice(word, new.iter().copied());
     }
 }
 
 /// Changes an operand, an opcode or the length of a SPIR-V instruction, or rearranges whole ones.
 fn instruction(bytes: &mut Vec<u8>, random: &mut Random) {
-    let mut words: Vec<u32> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    let (mut instructions, mut start) = (Vec::new(), SPIRV_HEADER_WORDS);
-    while let Some(length) = words.get(start).map(|first| (first >> 16) as usize).filter(|&length| length != 0) {
+    let mut words: Vec<u32> = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u32::from_le_bytes(word))
+        .collect();
+    let mut instructions = Vec::new();
+    let mut start = SPIRV_HEADER_WORDS;
+    while let Some(length) = words
+        .get(start)
+        .map(|first| (first >> 16) as usize)
+        .filter(|&length| length != 0)
+    {
         instructions.push(start..words.len().min(start + length));
         start += length;
     }
     if instructions.is_empty() {
         return any_byte(bytes, random);
     }
-    let (chosen, other) = (random.pick(&instructions), random.pick(&instructions));
+    let chosen = random.pick(&instructions);
+    let other = random.pick(&instructions);
     let operand = chosen.end - 1 - random.below(chosen.len().max(2) - 1);
     match random.below(12) {
         0..=2 => {
-            let parts: Vec<_> = instructions.iter().map(|words| 4 * words.start..4 * words.end).collect();
+            let parts: Vec<_> = instructions
+                .iter()
+                .map(|words| 4 * words.start..4 * words.end)
+                .collect();
             return rearrange(&parts, bytes, random);
         }
         3 => words[chosen.start] = words[chosen.start] & !0xffff | words[other.start] & 0xffff,
-        4 => words[chosen.start] = words[chosen.start].wrapping_add_signed(random.pick(&[-2, -1, 1, 2])),
+        4 => {
+            words[chosen.start] =
+                words[chosen.start].wrapping_add_signed(random.pick(&[-2, -1, 1, 2]))
+        }
         5 => {
             words[chosen.start] = words[chosen.start].wrapping_add(1 << 16);
             words.insert(chosen.end, words[other.end - 1]);

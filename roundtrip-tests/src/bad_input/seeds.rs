@@ -15,11 +15,22 @@ impl Reader {
     /// first steps of its [extremes](Self::extremes).
     pub fn seeds(self) -> Vec<Vec<u8>> {
         let mut seeds = own_files(self);
-        seeds.extend(self.extremes().filter(|extreme| !extreme.doubles()).map(|extreme| extreme.build(2)));
+        seeds.extend(
+            self.extremes()
+                .filter(|extreme| !extreme.doubles())
+                .map(|extreme| extreme.build(2)),
+        );
         if matches!(self, Self::Spirv | Self::Bytecode | Self::Json) {
             let driver = Driver::standard().dialect(&sample::DIALECT);
-            let command = ["translate", "--allow-unregistered-dialect", "--to", self.format()];
-            let runs = own_files(Self::Text).into_iter().map(|text| driver.capture(command, &text));
+            let command = [
+                "translate",
+                "--allow-unregistered-dialect",
+                "--to",
+                self.format(),
+            ];
+            let runs = own_files(Self::Text)
+                .into_iter()
+                .map(|text| driver.capture(command, &text));
             seeds.extend(runs.filter(|run| run.status == 0).map(|run| run.stdout));
         }
         seeds
@@ -27,10 +38,15 @@ impl Reader {
 }
 
 fn own_files(reader: Reader) -> Vec<Vec<u8>> {
-    let folders = FOLDERS.iter().map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    let folders = FOLDERS
+        .iter()
+        .map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
     let mut seeds = Vec::new();
     for path in folders.flat_map(|folder| files(folder, &[reader.format(), "mlir"])) {
-        if path.extension().is_some_and(|extension| extension == reader.format()) {
+        if path
+            .extension()
+            .is_some_and(|extension| extension == reader.format())
+        {
             let bytes = fs::read(path).expect("a test file can be read");
             match std::str::from_utf8(&bytes) {
                 Ok(text) => seeds.extend(sections(text).iter().map(|section| section.text.into())),

@@ -13,20 +13,29 @@ use koine_spirv::WriteOptions;
 /// A pass or a writer of one dialect may refuse it. What they give must be sound.
 pub fn check_module(module: &Module) -> Result<(), String> {
     check_every_form(module)?;
-    for options in [print::Options::new().style(Style::Mlir), print::Options::new().local_scope(true)] {
+    for options in [
+        print::Options::new().style(Style::Mlir),
+        print::Options::new().local_scope(true),
+    ] {
         read_back(Reader::Text, module_to_string(module, options).as_bytes())
             .map_err(|why| format!("{why} ({options:?})"))?;
     }
     _ = (graphviz::op_graph(module), graphviz::control_flow(module));
     let spirv_passes: &[&Pass] = &[&koine_spirv::UPDATE_VCE, &koine_spirv::STRIP_DEBUG];
-    for pass in
-        [koine_ir::transform::PASSES, koine_core::transforms::PASSES, koine_core_msl::STEPS, spirv_passes].concat()
+    for pass in [
+        koine_ir::transform::PASSES,
+        koine_core::transforms::PASSES,
+        koine_core_msl::STEPS,
+        spirv_passes,
+    ]
+    .concat()
     {
         after(pass, module)?;
     }
     check_spirv(module)?;
     check_routes_from_core(module)?;
-    after(&koine_core_spirv::CONVERT_SPIRV_TO_CORE, module)?.map_or(Ok(()), |lifted| check_routes_from_core(&lifted))
+    after(&koine_core_spirv::CONVERT_SPIRV_TO_CORE, module)?
+        .map_or(Ok(()), |lifted| check_routes_from_core(&lifted))
 }
 
 fn check_routes_from_core(module: &Module) -> Result<(), String> {
@@ -46,13 +55,21 @@ fn after(pass: &Pass, module: &Module) -> Result<Option<Module>, String> {
     if pass.run(&mut module, &PassOptions::default()).is_err() {
         return Ok(None);
     }
-    verify(&module).map_err(|errors| format!("`--{}` leaves IR that does not verify: {}", pass.name(), errors[0]))?;
+    verify(&module).map_err(|errors| {
+        format!(
+            "`--{}` leaves IR that does not verify: {}",
+            pass.name(),
+            errors[0]
+        )
+    })?;
     Ok(Some(module))
 }
 
 /// If `module` can be written as SPIR-V, that binary is read, and is written again as the same.
 fn check_spirv(module: &Module) -> Result<(), String> {
-    let Ok(binary) = koine_spirv::write(module, WriteOptions::new()) else { return Ok(()) };
+    let Ok(binary) = koine_spirv::write(module, WriteOptions::new()) else {
+        return Ok(());
+    };
     _ = binary.unmet_requirements();
     let bytes = binary.to_bytes();
     check_binary(&bytes, &read_back(Reader::Spirv, &bytes)?)
@@ -62,10 +79,13 @@ fn check_spirv(module: &Module) -> Result<(), String> {
 pub(super) fn check_binary(bytes: &[u8], module: &Module) -> Result<(), String> {
     let binary = koine_spirv::write(module, WriteOptions::new())
         .map_err(|error| format!("SPIR-V that was read cannot be written: {error}"))?;
-    koine_spirv::difference(bytes, &binary.to_bytes()).map_or(Ok(()), |loss| Err(format!("through SPIR-V: {loss}")))
+    koine_spirv::difference(bytes, &binary.to_bytes())
+        .map_or(Ok(()), |loss| Err(format!("through SPIR-V: {loss}")))
 }
 
 fn read_back(reader: Reader, bytes: &[u8]) -> Result<Module, String> {
-    let module = reader.read(bytes).and_then(|module| verify(&module).map(|()| module));
+    let module = reader
+        .read(bytes)
+        .and_then(|module| verify(&module).map(|()| module));
     module.map_err(|errors| format!("{reader:?} that was written cannot be read: {}", errors[0]))
 }

@@ -22,7 +22,11 @@ pub(super) fn least_normal(scalar: Scalar) -> f64 {
 
 impl Estimate {
     pub(super) fn exact(scalar: Scalar, value: f64) -> Self {
-        Self { value, error: 0.0, scalar }
+        Self {
+            value,
+            error: 0.0,
+            scalar,
+        }
     }
 
     pub(super) fn constant(self, value: f64) -> Self {
@@ -31,20 +35,31 @@ impl Estimate {
 
     /// `single`, or `half` for an `f16`. Targets promise an `f64` only what they promise an `f32`.
     pub(super) fn by_type(self, single: f64, half: f64) -> f64 {
-        if self.scalar == Scalar::F16 { half } else { single }
+        if self.scalar == Scalar::F16 {
+            half
+        } else {
+            single
+        }
     }
 
     /// Allows `count` more units in the last place. A result may be flushed to zero, and may not overflow.
     pub(super) fn ulps(self, count: f64) -> Self {
         let size = self.value.abs() + self.error;
         let unit = size.log2().floor().exp2() * self.by_type(f32::EPSILON.into(), 2_f64.powi(-10));
-        let flushed =
-            if self.value.abs() - self.error < least_normal(self.scalar) { least_normal(self.scalar) } else { 0.0 };
-        self.off_by(count * unit + flushed).only_if(size <= self.by_type(f32::MAX.into(), 65504.0))
+        let flushed = if self.value.abs() - self.error < least_normal(self.scalar) {
+            least_normal(self.scalar)
+        } else {
+            0.0
+        };
+        self.off_by(count * unit + flushed)
+            .only_if(size <= self.by_type(f32::MAX.into(), 65504.0))
     }
 
     pub(super) fn off_by(self, more: f64) -> Self {
-        Self { error: self.error + more, ..self }
+        Self {
+            error: self.error + more,
+            ..self
+        }
     }
 
     pub(super) fn only_if(self, is_promised: bool) -> Self {
@@ -54,24 +69,35 @@ impl Estimate {
     /// An exact function that does not turn round within the error.
     pub(super) fn map(self, function: fn(f64) -> f64) -> Self {
         let value = function(self.value);
-        let [below, above] = [-self.error, self.error].map(|error| (function(self.value + error) - value).abs());
-        Self { value, error: below.max(above), ..self }.only_if((below + above).is_finite())
+        let [below, above] =
+            [-self.error, self.error].map(|error| (function(self.value + error) - value).abs());
+        Self {
+            value,
+            error: below.max(above),
+            ..self
+        }
+        .only_if((below + above).is_finite())
     }
 
     pub(super) fn exponential(self, function: fn(f64) -> f64) -> Self {
-        self.map(function).ulps(self.by_type(3.0, 1.0) + 2.0 * self.value.abs())
+        self.map(function)
+            .ulps(self.by_type(3.0, 1.0) + 2.0 * self.value.abs())
     }
 
     pub(super) fn logarithm(self, function: fn(f64) -> f64) -> Self {
-        match (0.5..=2.0).contains(&self.value) {
-            true => self.map(function).off_by(self.by_type(2_f64.powi(-21), 2_f64.powi(-7))),
-            false => self.map(function).ulps(3.0),
+        if (0.5..=2.0).contains(&self.value) {
+            self.map(function)
+                .off_by(self.by_type(2_f64.powi(-21), 2_f64.powi(-7)))
+        } else {
+            self.map(function).ulps(3.0)
         }
     }
 
     pub(super) fn wave(self, function: fn(f64) -> f64) -> Self {
         let error = self.by_type(2_f64.powi(-11), 2_f64.powi(-7));
-        self.map(function).off_by(error).only_if(self.value.abs() <= std::f64::consts::PI)
+        self.map(function)
+            .off_by(error)
+            .only_if(self.value.abs() <= std::f64::consts::PI)
     }
 
     pub(super) fn inverse_sqrt(self) -> Self {
@@ -85,8 +111,14 @@ impl Estimate {
     /// The angle of the point (`x`, `self`).
     pub(super) fn atan2(self, x: Self) -> Self {
         let error = (self.error + x.error) / self.value.hypot(x.value);
-        let angle = Self { value: self.value.atan2(x.value), error, ..self };
-        angle.ulps(self.by_type(4096.0, 5.0)).only_if(x.is_divisor() && self.value != 0.0)
+        let angle = Self {
+            value: self.value.atan2(x.value),
+            error,
+            ..self
+        };
+        angle
+            .ulps(self.by_type(4096.0, 5.0))
+            .only_if(x.is_divisor() && self.value != 0.0)
     }
 
     fn is_divisor(self) -> bool {
@@ -99,7 +131,12 @@ impl Add for Estimate {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { value: self.value + other.value, ..self }.off_by(other.error).ulps(1.0)
+        Self {
+            value: self.value + other.value,
+            ..self
+        }
+        .off_by(other.error)
+        .ulps(1.0)
     }
 }
 
@@ -107,7 +144,10 @@ impl Sub for Estimate {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self + Self { value: -other.value, ..other }
+        self + Self {
+            value: -other.value,
+            ..other
+        }
     }
 }
 
@@ -116,7 +156,12 @@ impl Mul for Estimate {
 
     fn mul(self, other: Self) -> Self {
         let error = self.error * other.value.abs() + other.error * (self.value.abs() + self.error);
-        Self { value: self.value * other.value, error, ..self }.ulps(1.0)
+        Self {
+            value: self.value * other.value,
+            error,
+            ..self
+        }
+        .ulps(1.0)
     }
 }
 
@@ -126,6 +171,12 @@ impl Div for Estimate {
     fn div(self, other: Self) -> Self {
         let value = self.value / other.value;
         let error = (self.error + other.error * value.abs()) / (other.value.abs() - other.error);
-        Self { value, error, ..self }.ulps(2.5).only_if(other.is_divisor())
+        Self {
+            value,
+            error,
+            ..self
+        }
+        .ulps(2.5)
+        .only_if(other.is_divisor())
     }
 }

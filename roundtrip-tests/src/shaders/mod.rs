@@ -44,29 +44,58 @@ pub struct Program {
 impl Program {
     /// Compares a back end's output with the interpreter's: integers exactly, and floats within WGSL's accuracy.
     pub fn check(&self, output: &[u32]) -> Result<(), String> {
-        let interpret = || self.interpret(&self.text, Weakness::empty()).map_err(|error| error.to_string());
+        let interpret = || {
+            self.interpret(&self.text, Weakness::empty())
+                .map_err(|error| error.to_string())
+        };
         let expected = cached(&self.expected, interpret).as_ref()?;
-        assert_eq!(output.len(), expected.len(), "the output of {} has another size", self.name);
-        let mut faults: Vec<_> = self.tables.iter().flat_map(|table| table.faults(expected, output)).collect();
+        assert_eq!(
+            output.len(),
+            expected.len(),
+            "the output of {} has another size",
+            self.name
+        );
+        let mut faults: Vec<_> = self
+            .tables
+            .iter()
+            .flat_map(|table| table.faults(expected, output))
+            .collect();
         if self.tables.is_empty() {
-            let differing = (0..output.len()).filter(|&at| output[at] != expected[at]).take(5);
-            faults.extend(differing.map(|at| format!("word {at} is {:#x}, not {:#x}", output[at], expected[at])));
+            let differing = (0..output.len())
+                .filter(|&at| output[at] != expected[at])
+                .take(5);
+            faults.extend(
+                differing
+                    .map(|at| format!("word {at} is {:#x}, not {:#x}", output[at], expected[at])),
+            );
         }
-        if faults.is_empty() { Ok(()) } else { Err(format!("{}:\n  {}", self.name, faults.join("\n  "))) }
+        if faults.is_empty() {
+            Ok(())
+        } else {
+            Err(format!("{}:\n  {}", self.name, faults.join("\n  ")))
+        }
     }
 
     /// The output of `text`, which is this program or what some passes made of it.
     pub fn interpret(&self, text: &str, weakness: Weakness) -> Result<Vec<u32>, Diagnostic> {
         let module = parse_core(text);
         let mut interpreter = Interpreter::new(&module)?;
-        interpreter.bind(0, 0, to_bytes(&self.input)).bind(0, 1, vec![0; self.output_words * 4]);
-        interpreter.weaken(weakness).dispatch("main", [self.invocations, 1, 1])?;
+        interpreter
+            .bind(0, 0, to_bytes(&self.input))
+            .bind(0, 1, vec![0; self.output_words * 4]);
+        interpreter
+            .weaken(weakness)
+            .dispatch("main", [self.invocations, 1, 1])?;
         Ok(to_words(interpreter.buffer(0, 1).expect("it was bound")))
     }
 }
 
 fn core_context() -> Context {
-    Context::new(Registry::new().register(&koine_core::DIALECT).expect("the dialect is well defined"))
+    Context::new(
+        Registry::new()
+            .register(&koine_core::DIALECT)
+            .expect("the dialect is well defined"),
+    )
 }
 
 /// The module that `text` holds.
@@ -74,7 +103,12 @@ fn core_context() -> Context {
 /// # Panics
 /// Unless it is valid core IR.
 pub fn parse_core(text: &str) -> Module {
-    let module = koine_parser::parse(&core_context(), "shader", text, koine_parser::Options::new());
+    let module = koine_parser::parse(
+        &core_context(),
+        "shader",
+        text,
+        koine_parser::Options::new(),
+    );
     let verified = module.and_then(|module| koine_ir::verify::verify(&module).map(|()| module));
     verified.unwrap_or_else(|errors| panic!("{errors:#?}\n{text}"))
 }
@@ -86,5 +120,10 @@ pub fn to_bytes(words: &[u32]) -> Vec<u8> {
 
 /// The words that `bytes` make up, lowest first.
 pub fn to_words(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u32::from_le_bytes(word))
+        .collect()
 }

@@ -23,14 +23,34 @@ impl From<Shape> for Form {
 impl Form {
     pub(super) fn of(context: &Context, ty: Type) -> Self {
         match Matrix::of(context, ty) {
-            Some(matrix) => Self { column: matrix.column(), columns: matrix.columns },
-            None => Shape::of(context, ty).expect("builtins give numbers").into(),
+            Some(matrix) => Self {
+                column: matrix.column(),
+                columns: matrix.columns,
+            },
+            None => Shape::of(context, ty)
+                .expect("builtins give numbers")
+                .into(),
         }
     }
 
     pub(super) fn ty(self, context: &Context) -> Type {
-        let Self { column: Shape { scalar, lanes: rows }, columns } = self;
-        if columns == 1 { self.column.ty(context) } else { Matrix { columns, rows, scalar }.ty(context) }
+        let Self {
+            column: Shape {
+                scalar,
+                lanes: rows,
+            },
+            columns,
+        } = self;
+        if columns == 1 {
+            self.column.ty(context)
+        } else {
+            Matrix {
+                columns,
+                rows,
+                scalar,
+            }
+            .ty(context)
+        }
     }
 
     pub(super) fn numbers(self) -> usize {
@@ -52,13 +72,22 @@ impl Form {
     }
 
     fn suffix(self) -> String {
-        format!("{}x{}x{}", self.columns, self.column.lanes, scalar_name(self.column.scalar))
+        format!(
+            "{}x{}x{}",
+            self.columns,
+            self.column.lanes,
+            scalar_name(self.column.scalar)
+        )
     }
 }
 
 impl Display for Form {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match (self.columns, self.column.lanes, scalar_name(self.column.scalar)) {
+        match (
+            self.columns,
+            self.column.lanes,
+            scalar_name(self.column.scalar),
+        ) {
             (1, 1, scalar) => write!(f, "{scalar}"),
             (1, lanes, scalar) => write!(f, "vector<{lanes}x{scalar}>"),
             (_, _, _) => write!(f, "!core.matrix<{}>", self.suffix()),
@@ -128,14 +157,20 @@ impl Source {
     pub(super) fn read(&mut self, form: Form, place: &str, words: usize) -> String {
         self.need(form);
         let place = self.after(place, words);
-        self.value(format_args!("call @read_{}({place}) : (ui32) -> {form}", form.suffix()))
+        self.value(format_args!(
+            "call @read_{}({place}) : (ui32) -> {form}",
+            form.suffix()
+        ))
     }
 
     /// Writes a value to the output, `words` after `place`.
     pub(super) fn write(&mut self, form: Form, place: &str, words: usize, value: &str) {
         self.need(form);
         let place = self.after(place, words);
-        self.line(format_args!("core.call @write_{}({place}, {value}) : (ui32, {form}) -> ()", form.suffix()));
+        self.line(format_args!(
+            "core.call @write_{}({place}, {value}) : (ui32, {form}) -> ()",
+            form.suffix()
+        ));
     }
 
     fn need(&mut self, form: Form) {
@@ -147,7 +182,9 @@ impl Source {
     /// Starts `@main`, in which `%row` is the number of the invocation.
     pub(super) fn start_main(&mut self) {
         let io = "{core.io = #core.io<builtin = global_invocation_id>}";
-        self.line(format_args!("core.func compute @main(%id: vector<3xui32> {io}) workgroup_size(1, 1, 1) {{"));
+        self.line(format_args!(
+            "core.func compute @main(%id: vector<3xui32> {io}) workgroup_size(1, 1, 1) {{"
+        ));
         self.line("%row = core.extract %id[0] : vector<3xui32> -> ui32");
     }
 
@@ -161,18 +198,34 @@ impl Source {
         }
         let is_used = |scalar: &Scalar| self.forms.iter().any(|form| form.column.scalar == *scalar);
         let scalars: Vec<_> = Scalar::ALL.into_iter().filter(is_used).collect();
-        let allows = if scalars.iter().any(|scalar| scalar.width() == 8) { "allows int8 " } else { "" };
-        let globals =
-            format!("core.global @input binding<0, 0> : {INPUT}\ncore.global @output binding<0, 1> : {OUTPUT}");
-        (format!("core.module {allows}{{\n{globals}\n{}}}\n", self.text), scalars)
+        let allows = if scalars.iter().any(|scalar| scalar.width() == 8) {
+            "allows int8 "
+        } else {
+            ""
+        };
+        let globals = format!(
+            "core.global @input binding<0, 0> : {INPUT}\ncore.global @output binding<0, 1> : {OUTPUT}"
+        );
+        (
+            format!("core.module {allows}{{\n{globals}\n{}}}\n", self.text),
+            scalars,
+        )
     }
 
     fn define_reader(&mut self, form: Form) {
-        self.line(format_args!("core.func @read_{}(%at: ui32) -> {form} {{", form.suffix()));
+        self.line(format_args!(
+            "core.func @read_{}(%at: ui32) -> {form} {{",
+            form.suffix()
+        ));
         let value = match (form.parts(), carrier(form)) {
             (Some((part, count)), _) => {
-                let parts = list((0..count as usize).map(|index| self.read(part, "%at", index * part.words())));
-                self.value(format_args!("construct {parts} : ({}) -> {form}", list(vec![part; count as usize])))
+                let parts = list(
+                    (0..count as usize).map(|index| self.read(part, "%at", index * part.words())),
+                );
+                self.value(format_args!(
+                    "construct {parts} : ({}) -> {form}",
+                    list(vec![part; count as usize])
+                ))
             }
             (None, Some((carrier, cast))) => {
                 let carried = self.read(carrier, "%at", 0);
@@ -187,19 +240,27 @@ impl Source {
     }
 
     fn define_writer(&mut self, form: Form) {
-        self.line(format_args!("core.func @write_{}(%at: ui32, %value: {form}) {{", form.suffix()));
+        self.line(format_args!(
+            "core.func @write_{}(%at: ui32, %value: {form}) {{",
+            form.suffix()
+        ));
         match (form.parts(), carrier(form)) {
-            (Some((part, count)), _) => (0..count as usize).for_each(|index| {
-                let value = self.value(format_args!("extract %value[{index}] : {form} -> {part}"));
-                self.write(part, "%at", index * part.words(), &value);
-            }),
+            (Some((part, count)), _) => {
+                for index in 0..count as usize {
+                    let value =
+                        self.value(format_args!("extract %value[{index}] : {form} -> {part}"));
+                    self.write(part, "%at", index * part.words(), &value);
+                }
+            }
             (None, Some((carrier, cast))) => {
                 let carried = self.value(format_args!("{cast} %value : {form} to {carrier}"));
                 self.write(carrier, "%at", 0, &carried);
             }
             (None, None) => {
                 let word = self.word_of("@output", OUTPUT, "!core.ptr<storage, ui32>");
-                self.line(format_args!("core.store {word}, %value : !core.ptr<storage, ui32>"));
+                self.line(format_args!(
+                    "core.store {word}, %value : !core.ptr<storage, ui32>"
+                ));
             }
         }
         self.line("core.return\n}");
@@ -207,7 +268,9 @@ impl Source {
 
     fn word_of(&mut self, global: &str, ty: &str, word: &str) -> String {
         let buffer = self.value(format_args!("address_of {global} : {ty}"));
-        self.value(format_args!("access {buffer}[%at] : ({ty}, ui32) -> {word}"))
+        self.value(format_args!(
+            "access {buffer}[%at] : ({ty}, ui32) -> {word}"
+        ))
     }
 }
 

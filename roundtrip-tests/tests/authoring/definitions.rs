@@ -10,7 +10,10 @@ const X: ValueDef = ValueDef::new("x", ANY);
 const UNARY: OpDef = OP.operands(&[X]);
 const INT: ParamDef = ParamDef::new("n", ParamKind::Int);
 const TYPE: DataDef = DataDef::new("bad.type", "").params(&[INT]);
-const TWO_OPTIONAL: DataDef = TYPE.params(&[INT.optional(), ParamDef::new("m", ParamKind::Int).optional()]);
+const TWO_OPTIONAL: DataDef = TYPE.params(&[
+    INT.optional(),
+    ParamDef::new("m", ParamKind::Int).optional(),
+]);
 
 static BAD_OPS: &[OpDef] = &[
     OpDef::new("other.op", ""),
@@ -47,8 +50,19 @@ fn registration_names_the_definition_and_the_mistake() {
     let ops = BAD_OPS.iter().map(|op| empty.ops(vec![op].leak()));
     let types = BAD_TYPES.iter().map(|ty| empty.types(vec![ty].leak()));
     let others = [empty.ops(&[&OP, &OP]), Dialect::new("func", "")];
-    let mistake = |dialect| Registry::new().register(Box::leak(Box::new(dialect))).unwrap_err().to_string();
-    insta::assert_snapshot!(ops.chain(types).chain(others).map(mistake).collect::<Vec<_>>().join("\n"));
+    let mistake = |dialect| {
+        Registry::new()
+            .register(Box::leak(Box::new(dialect)))
+            .unwrap_err()
+            .to_string()
+    };
+    insta::assert_snapshot!(
+        ops.chain(types)
+            .chain(others)
+            .map(mistake)
+            .collect::<Vec<_>>()
+            .join("\n")
+    );
 }
 
 #[test]
@@ -56,21 +70,55 @@ fn accessors_give_back_what_build_took() {
     let context = Context::new(&crate::registry());
     let mut body = Body::new();
     let block = body.create_block();
-    let pointer = Pointer { pointee: Type::F32, access: Some(Access::READ | Access::WRITE) }.build(&context);
+    let pointer = Pointer {
+        pointee: Type::F32,
+        access: Some(Access::READ | Access::WRITE),
+    }
+    .build(&context);
     let [a, b] = [Type::I32, pointer].map(|ty| body.add_argument(block, ty, Location::Unknown));
     let builder = &mut Builder::new(&context, &mut body, InsertPoint::End(block));
-    let range = Range { low: -0.5, high: None, rounding: Some(Rounding::Up) };
-    let full = Pack::build(builder, Some(a), &[b, a], Some(Type::I8), Some(range.clone()), Rounding::Down, u32::MAX);
+    let range = Range {
+        low: -0.5,
+        high: None,
+        rounding: Some(Rounding::Up),
+    };
+    let full = Pack::build(
+        builder,
+        Some(a),
+        &[b, a],
+        Some(Type::I8),
+        Some(range.clone()),
+        Rounding::Down,
+        u32::MAX,
+    );
     let bare = Pack::build(builder, None, &[b], None, None, Rounding::Nearest, 1);
-    let (loaded, less) = (demo::Load::build(builder, b, true), demo::Less::build(builder, a, a));
+    let loaded = demo::Load::build(builder, b, true);
+    let less = demo::Less::build(builder, a, a);
 
-    let (full, bare) = (Pack::of(builder.op(full)).unwrap(), Pack::of(builder.op(bare)).unwrap());
-    assert_eq!((full.head().map(Value::id), full.tail().ids().collect()), (Some(a), vec![b, a]));
-    assert_eq!((full.range(), full.rounding(), full.count()), (Some(range), Rounding::Down, u32::MAX));
+    let full = Pack::of(builder.op(full)).unwrap();
+    let bare = Pack::of(builder.op(bare)).unwrap();
+    assert_eq!(
+        (full.head().map(Value::id), full.tail().ids().collect()),
+        (Some(a), vec![b, a])
+    );
+    assert_eq!(
+        (full.range(), full.rounding(), full.count()),
+        (Some(range), Rounding::Down, u32::MAX)
+    );
     assert_eq!(full.packed().map(Value::ty), Some(Type::I8));
-    assert_eq!((bare.head(), bare.tail().len(), bare.packed(), bare.range()), (None, 1, None, None));
-    assert_eq!([loaded, less].map(|value| builder.value(value).ty()), [Type::F32, Type::I1]);
-    assert!(demo::Load::defining(builder.value(loaded)).unwrap().volatile());
+    assert_eq!(
+        (bare.head(), bare.tail().len(), bare.packed(), bare.range()),
+        (None, 1, None, None)
+    );
+    assert_eq!(
+        [loaded, less].map(|value| builder.value(value).ty()),
+        [Type::F32, Type::I1]
+    );
+    assert!(
+        demo::Load::defining(builder.value(loaded))
+            .unwrap()
+            .volatile()
+    );
     assert_eq!(Grid::of(&context, pointer), None);
 }
 
@@ -78,7 +126,9 @@ fn accessors_give_back_what_build_took() {
 fn a_view_refuses_an_op_that_lacks_its_parts() {
     let context = Context::new(&crate::registry());
     let mut body = Body::new();
-    let op = NewOp::new(&context, demo::Add::DEF, Location::Unknown).result(Type::I32).create(&mut body);
+    let op = NewOp::new(&context, demo::Add::DEF, Location::Unknown)
+        .result(Type::I32)
+        .create(&mut body);
     assert_eq!(demo::Add::of(body.op(&context, op)), None);
 }
 
@@ -96,6 +146,9 @@ fn an_interface_can_be_attached_to_the_op_of_another_crate() {
     let mut body = Body::new();
     let [call, load] = [dialects::func::Call::DEF, demo::Load::DEF]
         .map(|def| NewOp::new(&context, def, Location::Unknown).create(&mut body));
-    assert_eq!([call, load].map(|op| body.op(&context, op).interface::<Cost>().map(|cost| cost.0)), [Some(20), None]);
+    assert_eq!(
+        [call, load].map(|op| body.op(&context, op).interface::<Cost>().map(|cost| cost.0)),
+        [Some(20), None]
+    );
     assert!(body.op(&context, load).interface::<EffectsOf>().is_some());
 }

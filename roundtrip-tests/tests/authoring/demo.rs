@@ -53,8 +53,9 @@ attrs! {
     }
 }
 
-const POINTEE: Derivation =
-    Derivation::new("the pointee type of", |context, ty| Some(Pointer::of(context, ty)?.pointee));
+const POINTEE: Derivation = Derivation::new("the pointee type of", |context, ty| {
+    Some(Pointer::of(context, ty)?.pointee)
+});
 
 ops! {
     /// Gives a constant.
@@ -193,7 +194,9 @@ fn fold_add(op: Add<'_>) -> Option<Folded> {
 }
 
 fn cancel_negations(rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
-    let input = Negate::defining(Negate::of(rewriter.op(op))?.input())?.input().id();
+    let input = Negate::defining(Negate::of(rewriter.op(op))?.input())?
+        .input()
+        .id();
     rewriter.replace(op, [input]);
     Some(())
 }

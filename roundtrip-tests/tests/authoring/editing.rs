@@ -20,7 +20,8 @@ enum Edit {
 }
 
 fn edits() -> impl Strategy<Value = Vec<Edit>> {
-    let (n, many) = (|| 0..1000_usize, || prop::collection::vec(0..1000_usize, 0..4));
+    let n = || 0..1000_usize;
+    let many = || prop::collection::vec(0..1000_usize, 0..4);
     let edit = prop_oneof![
         3 => (many(), n()).prop_map(|(operands, place)| Edit::Create { operands, place }),
         1 => (n(), n()).prop_map(|(op, place)| Edit::Move { op, place }),
@@ -48,7 +49,13 @@ impl Subject {
         let region = body.add_root();
         let blocks = std::array::from_fn(|_| body.add_block(region));
         let values = vec![body.add_argument(blocks[0], Type::I32, Location::Unknown)];
-        Self { context: Context::new(&Registry::new()), body, blocks, values, model: Default::default() }
+        Self {
+            context: Context::new(&Registry::new()),
+            body,
+            blocks,
+            values,
+            model: Default::default(),
+        }
     }
 
     fn value(&self, pick: usize) -> ValueId {
@@ -68,7 +75,10 @@ impl Subject {
             (0, Some((_, position, op))) => (InsertPoint::Before(op), position),
             (1, Some((_, position, op))) => (InsertPoint::After(op), position + 1),
             (2, _) => (InsertPoint::Start(self.blocks[block]), 0),
-            _ => (InsertPoint::End(self.blocks[block]), self.model[block].len()),
+            _ => (
+                InsertPoint::End(self.blocks[block]),
+                self.model[block].len(),
+            ),
         };
         self.body.insert(entry.0, point);
         self.model[block].insert(position, entry);
@@ -78,8 +88,15 @@ impl Subject {
         match edit {
             Edit::Create { operands, place } => {
                 let operands: Vec<_> = operands.into_iter().map(|pick| self.value(pick)).collect();
-                let mut new = NewOp::named(&self.context, OpName::new(&self.context, "any.op"), Location::Unknown);
-                let op = new.operands(operands.clone()).result(Type::I32).create(&mut self.body);
+                let mut new = NewOp::named(
+                    &self.context,
+                    OpName::new(&self.context, "any.op"),
+                    Location::Unknown,
+                );
+                let op = new
+                    .operands(operands.clone())
+                    .result(Type::I32)
+                    .create(&mut self.body);
                 self.values.push(self.body.result(op, 0));
                 self.put((op, operands), place);
             }
@@ -95,23 +112,33 @@ impl Subject {
             }
             Edit::SetOperands(op, operands) => {
                 let (block, position, op) = self.op(op)?;
-                self.model[block][position].1 = operands.into_iter().map(|pick| self.value(pick)).collect();
+                self.model[block][position].1 =
+                    operands.into_iter().map(|pick| self.value(pick)).collect();
                 self.body.set_operands(op, &self.model[block][position].1);
             }
             Edit::SetFirstOperand(op, value) => {
-                let ((block, position, op), value) = (self.op(op)?, self.value(value));
+                let (block, position, op) = self.op(op)?;
+                let value = self.value(value);
                 *self.model[block][position].1.first_mut()? = value;
                 self.body.set_operand(op, 0, value);
             }
             Edit::ReplaceUses(old, new) => {
-                let (old, new) = (self.value(old), self.value(new));
+                let old = self.value(old);
+                let new = self.value(new);
                 self.body.replace_uses(old, new);
-                let operands = self.model.iter_mut().flatten().flat_map(|(_, operands)| operands);
-                operands.filter(|operand| **operand == old).for_each(|operand| *operand = new);
+                let operands = self
+                    .model
+                    .iter_mut()
+                    .flatten()
+                    .flat_map(|(_, operands)| operands);
+                for operand in operands.filter(|operand| **operand == old) {
+                    *operand = new;
+                }
             }
             Edit::MoveTail(op) => {
                 let (block, position, op) = self.op(op)?;
-                let (tail, target) = (self.model[block].split_off(position), (block + 1) % BLOCKS);
+                let tail = self.model[block].split_off(position);
+                let target = (block + 1) % BLOCKS;
                 self.body.move_tail(op, self.blocks[target]);
                 self.model[target].extend(tail);
             }
@@ -125,14 +152,32 @@ impl Subject {
             let entry = |op: Op<'_>| (op.id(), op.operands().ids().collect::<Vec<_>>());
             assert!(block.ops().map(entry).eq(model.iter().cloned()));
             assert!(
-                std::iter::successors(block.last_op(), |op| op.previous()).map(entry).eq(model.iter().rev().cloned())
+                std::iter::successors(block.last_op(), |op| op.previous())
+                    .map(entry)
+                    .eq(model.iter().rev().cloned())
             );
             assert!(block.ops().all(|op| op.block() == Some(block)));
         }
-        let operand_count: usize = self.model.iter().flatten().map(|(_, operands)| operands.len()).sum();
-        let uses = self.values.iter().flat_map(|&value| self.body.uses(value).map(move |used| (used, value)));
+        let operand_count: usize = self
+            .model
+            .iter()
+            .flatten()
+            .map(|(_, operands)| operands.len())
+            .sum();
+        let uses = self
+            .values
+            .iter()
+            .flat_map(|&value| self.body.uses(value).map(move |used| (used, value)));
         assert_eq!(uses.clone().count(), operand_count);
-        uses.for_each(|(used, value)| assert_eq!(self.body.op(&self.context, used.op).operand(used.index).id(), value));
+        for (used, value) in uses {
+            assert_eq!(
+                self.body
+                    .op(&self.context, used.op)
+                    .operand(used.index)
+                    .id(),
+                value
+            );
+        }
     }
 }
 
@@ -151,13 +196,23 @@ proptest! {
 
 #[test]
 fn removing_arguments_renumbers_the_rest() {
-    let Subject { context, mut body, blocks, .. } = Subject::new();
-    let [a, b, c] = [Type::I8, Type::I16, Type::I32].map(|ty| body.add_argument(blocks[1], ty, Location::Unknown));
+    let Subject {
+        context,
+        mut body,
+        blocks,
+        ..
+    } = Subject::new();
+    let [a, b, c] = [Type::I8, Type::I16, Type::I32]
+        .map(|ty| body.add_argument(blocks[1], ty, Location::Unknown));
     body.retain_arguments(blocks[1], |argument| argument != b);
     let origins = [a, b, c].map(|value| body.value(&context, value).origin());
     assert_eq!(
         origins,
-        [ValueOrigin::Argument(blocks[1], 0), ValueOrigin::Undefined, ValueOrigin::Argument(blocks[1], 1)]
+        [
+            ValueOrigin::Argument(blocks[1], 0),
+            ValueOrigin::Undefined,
+            ValueOrigin::Argument(blocks[1], 1)
+        ]
     );
 }
 
@@ -167,13 +222,17 @@ fn the_verifier_finds_what_bad_edits_leave() {
     let error_after = |edit: fn(&mut Body, OpId, BlockId)| {
         let mut module = crate::parse(text);
         let edited = transform::for_each_function(&mut module, |function| {
-            let (first, last) = (function.ops()[0], function.body().block_ids(function.body().roots()[0]).last());
+            let first = function.ops()[0];
+            let last = function.body().block_ids(function.body().roots()[0]).last();
             edit(function.body_mut(), first, last.unwrap());
             Ok(())
         });
         edited.and_then(|()| verify::verify(&module)).unwrap_err()[0].to_string()
     };
-    assert_eq!(error_after(|body, op, _| body.erase(op)), "`func.return` uses a value that nothing defines");
+    assert_eq!(
+        error_after(|body, op, _| body.erase(op)),
+        "`func.return` uses a value that nothing defines"
+    );
     assert_eq!(
         error_after(|body, _, end| body.erase_block(end)),
         "`demo.branch` branches to a block of another region"

@@ -17,7 +17,13 @@ fn registry() -> Registry {
 }
 
 fn parse(text: &str) -> Module {
-    let module = koine_parser::parse(&Context::new(&registry()), "test.mlir", text, Default::default()).unwrap();
+    let module = koine_parser::parse(
+        &Context::new(&registry()),
+        "test.mlir",
+        text,
+        Default::default(),
+    )
+    .unwrap();
     verify::verify(&module).unwrap();
     module
 }
@@ -29,7 +35,10 @@ fn show(module: &Module) -> String {
 }
 
 fn driver() -> Driver {
-    Driver::standard().dialect(&demo::DIALECT).passes(conversion::PASSES).passes(rewriting::PASSES)
+    Driver::standard()
+        .dialect(&demo::DIALECT)
+        .passes(conversion::PASSES)
+        .passes(rewriting::PASSES)
 }
 
 /// Each file starts with `// RUN: koine ARGUMENTS`, and is that command's standard input.
@@ -37,9 +46,18 @@ fn driver() -> Driver {
 fn files() {
     insta::glob!("files/*.mlir", |path| {
         let text = std::fs::read_to_string(path).unwrap();
-        let command = text.lines().next().and_then(|line| line.strip_prefix("// RUN: koine ")).unwrap();
+        let command = text
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("// RUN: koine "))
+            .unwrap();
         let run = driver().capture(shlex::split(command).unwrap(), text.as_bytes());
-        let output = format!("{}{}exit {}", String::from_utf8(run.stdout).unwrap(), run.stderr, run.status);
+        let output = format!(
+            "{}{}exit {}",
+            String::from_utf8(run.stdout).unwrap(),
+            run.stderr,
+            run.status
+        );
         insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
             insta::assert_snapshot!(output);
         });
@@ -48,16 +66,25 @@ fn files() {
 
 #[test]
 fn declared_syntax_survives_every_form() {
-    driver().assert_roundtrips(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/authoring/files/syntax.mlir"));
+    driver().assert_roundtrips(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/authoring/files/syntax.mlir"),
+    );
 }
 
 #[test]
 fn documentation_comes_from_the_definitions() {
     insta::assert_snapshot!(koine_ir::doc::dialect(&demo::DIALECT));
     let registry = registry();
-    assert!(koine_ir::doc::names(&registry).iter().all(|name| koine_ir::doc::find(&registry, name).is_some()));
+    assert!(
+        koine_ir::doc::names(&registry)
+            .iter()
+            .all(|name| koine_ir::doc::find(&registry, name).is_some())
+    );
     assert!(koine_ir::doc::find(&registry, "!demo.grid").is_some());
-    assert_eq!(["#demo.grid", "", "é"].map(|name| koine_ir::doc::find(&registry, name)), [None, None, None]);
+    assert_eq!(
+        ["#demo.grid", "", "é"].map(|name| koine_ir::doc::find(&registry, name)),
+        [None, None, None]
+    );
 }
 
 #[test]

@@ -9,7 +9,14 @@ use roundtrip_tests::koine;
 const STACK: usize = 512 << 10;
 
 /// What every refusal for depth or size says one of.
-const REASONS: &[&str] = &["nest", "expand", "less than 4 GiB", "limit", "more than", "too large"];
+const REASONS: &[&str] = &[
+    "nest",
+    "expand",
+    "less than 4 GiB",
+    "limit",
+    "more than",
+    "too large",
+];
 
 /// Those that are always tested. All of them would take minutes in a debug build.
 const CHOSEN: &[&str] = &[
@@ -28,21 +35,43 @@ const CHOSEN: &[&str] = &[
 
 fn read(extreme: Extreme, steps: usize) -> String {
     let format = extreme.reader().format();
-    first_error(&["translate", "--allow-unregistered-dialect", "--to=json", "--from", format], extreme, steps)
+    first_error(
+        &[
+            "translate",
+            "--allow-unregistered-dialect",
+            "--to=json",
+            "--from",
+            format,
+        ],
+        extreme,
+        steps,
+    )
 }
 
 fn first_error(command: &[&str], extreme: Extreme, steps: usize) -> String {
     let run = Driver::standard().capture(command, &extreme.build(steps));
-    assert_eq!(run.status, u8::from(!run.stderr.is_empty()), "{}", run.stderr);
+    assert_eq!(
+        run.status,
+        u8::from(!run.stderr.is_empty()),
+        "{}",
+        run.stderr
+    );
     run.stderr.lines().next().unwrap_or_default().into()
 }
 
 fn is_refused_past_its_limit(extreme: Extreme) {
     let Some(most) = extreme.most() else { return };
     assert_eq!(read(extreme, most), "");
-    let formatted = (extreme.reader() == Reader::Text).then(|| first_error(&["fmt", "-"], extreme, extreme.far()));
-    for error in [read(extreme, most + 1), read(extreme, extreme.far())].into_iter().chain(formatted) {
-        assert!(REASONS.iter().any(|reason| error.contains(reason)), "it gives `{error}`");
+    let formatted = (extreme.reader() == Reader::Text)
+        .then(|| first_error(&["fmt", "-"], extreme, extreme.far()));
+    for error in [read(extreme, most + 1), read(extreme, extreme.far())]
+        .into_iter()
+        .chain(formatted)
+    {
+        assert!(
+            REASONS.iter().any(|reason| error.contains(reason)),
+            "it gives `{error}`"
+        );
     }
 }
 
@@ -63,13 +92,25 @@ fn survives(extreme: Extreme) {
 /// Runs `check` on each extreme that `is_chosen` by its name, in a thread of that name.
 fn each(is_chosen: impl Fn(&str) -> bool, check: fn(Extreme)) {
     let all = Reader::ALL.into_iter().flat_map(Reader::extremes);
-    let chosen: Vec<_> = all.filter(|extreme| is_chosen(&extreme.to_string())).collect();
+    let chosen: Vec<_> = all
+        .filter(|extreme| is_chosen(&extreme.to_string()))
+        .collect();
     assert!(!chosen.is_empty());
     let fails = |&extreme: &Extreme| {
-        let thread = std::thread::Builder::new().name(extreme.to_string()).stack_size(STACK);
-        thread.spawn(move || check(extreme)).unwrap().join().is_err()
+        let thread = std::thread::Builder::new()
+            .name(extreme.to_string())
+            .stack_size(STACK);
+        thread
+            .spawn(move || check(extreme))
+            .unwrap()
+            .join()
+            .is_err()
     };
-    let failed: Vec<_> = chosen.into_iter().filter(fails).map(|extreme| extreme.to_string()).collect();
+    let failed: Vec<_> = chosen
+        .into_iter()
+        .filter(fails)
+        .map(|extreme| extreme.to_string())
+        .collect();
     assert!(failed.is_empty(), "{failed:?}");
 }
 
@@ -91,7 +132,10 @@ fn a_struct_of_half_a_billion_members_is_not_taken_apart() {
             for pass in ["--split-buffer-access", "--zero-workgroup-memory"] {
                 assert_eq!(first_error(&["opt", pass], extreme, 8), "");
                 let error = first_error(&["opt", pass], extreme, 29);
-                assert!(error.contains("too large to handle member by member"), "{pass} gives `{error}`");
+                assert!(
+                    error.contains("too large to handle member by member"),
+                    "{pass} gives `{error}`"
+                );
             }
         },
     );
@@ -102,7 +146,8 @@ fn a_constant_of_a_million_parts_is_lowered_without_being_expanded() {
     each(
         |name| name == "doubling-constants.tir",
         |extreme| {
-            let run = Driver::standard().capture(&["translate", "--from=tir", "--to=spv"], &extreme.build(20));
+            let run = Driver::standard()
+                .capture(&["translate", "--from=tir", "--to=spv"], &extreme.build(20));
             assert_eq!((run.status, &*run.stderr), (0, ""));
             assert!(run.stdout.len() < 2000, "{}", run.stdout.len());
         },
@@ -115,12 +160,27 @@ fn structs_that_point_to_each_other_are_not_spelled_out_along_every_path() {
         let binary = extreme.build(steps);
         let text = koine(&["translate", "--from=spv", style], &binary);
         assert!(text.len() < most_bytes, "{}", text.len());
-        assert_eq!(koine_spirv::difference(&binary, &koine(&["translate", "--to=spv"], text)), None);
+        assert_eq!(
+            koine_spirv::difference(&binary, &koine(&["translate", "--to=spv"], text)),
+            None
+        );
     }
-    each(|name| name == "doubling-cycles.spv", |extreme| check(extreme, 12, "--print-style=mlir", 2 << 20));
-    each(|name| name == "doubling-ring.spv", |extreme| check(extreme, 40, "--print-style=mlir", 4000));
-    each(|name| name == "doubling-ring.spv", |extreme| check(extreme, 16, "--print-style=readable", 2000));
-    each(|name| name == "star-chain.spv", |extreme| check(extreme, 400, "--print-style=readable", 400 * 400));
+    each(
+        |name| name == "doubling-cycles.spv",
+        |extreme| check(extreme, 12, "--print-style=mlir", 2 << 20),
+    );
+    each(
+        |name| name == "doubling-ring.spv",
+        |extreme| check(extreme, 40, "--print-style=mlir", 4000),
+    );
+    each(
+        |name| name == "doubling-ring.spv",
+        |extreme| check(extreme, 16, "--print-style=readable", 2000),
+    );
+    each(
+        |name| name == "star-chain.spv",
+        |extreme| check(extreme, 400, "--print-style=readable", 400 * 400),
+    );
 }
 
 #[test]

@@ -7,7 +7,10 @@ use roundtrip_tests::koine;
 #[track_caller]
 pub(crate) fn assert_refused(reader: Reader, input: impl AsRef<[u8]>, reason: &str) {
     let verdict = reader.check(input.as_ref());
-    assert!(matches!(&verdict, Ok(Verdict::Refused(why)) if why.contains(reason)), "{verdict:?}");
+    assert!(
+        matches!(&verdict, Ok(Verdict::Refused(why)) if why.contains(reason)),
+        "{verdict:?}"
+    );
     assert_eq!(reader.check_report(input.as_ref()), Ok(()));
 }
 
@@ -21,7 +24,9 @@ pub(crate) fn assert_survives(reader: Reader, input: impl AsRef<[u8]>) {
 fn spirv(instructions: &[&[u32]]) -> Vec<u8> {
     let start: &[&[u32]] = &[&[17, 1], &[17, 5], &[14, 0, 1]];
     let encode = |words: &&[u32]| [&[(words.len() as u32) << 16 | words[0]], &words[1..]].concat();
-    let words = [0x0723_0203, 0x1_0000, 0, 100, 0].into_iter().chain(start.iter().chain(instructions).flat_map(encode));
+    let words = [0x0723_0203, 0x1_0000, 0, 100, 0]
+        .into_iter()
+        .chain(start.iter().chain(instructions).flat_map(encode));
     words.flat_map(u32::to_le_bytes).collect()
 }
 
@@ -31,8 +36,18 @@ const VARIABLE: &[u32] = &[59, 3, 4, 6];
 
 #[test]
 fn no_declaration_has_spare_operands() {
-    for spare in [&[5, 2, 0x61, 7][..], &[6, 2, 0, 0x61, 7], &[7, 9, 0x61, 7], &[10, 0x61, 7], &[21, 9, 32, 0, 7]] {
-        assert_refused(Reader::Spirv, spirv(&[spare, FLOAT, &[30, 2, 1], POINTER, VARIABLE]), "too many operands");
+    for spare in [
+        &[5, 2, 0x61, 7][..],
+        &[6, 2, 0, 0x61, 7],
+        &[7, 9, 0x61, 7],
+        &[10, 0x61, 7],
+        &[21, 9, 32, 0, 7],
+    ] {
+        assert_refused(
+            Reader::Spirv,
+            spirv(&[spare, FLOAT, &[30, 2, 1], POINTER, VARIABLE]),
+            "too many operands",
+        );
     }
 }
 
@@ -48,7 +63,12 @@ fn a_declaration_cannot_hold_itself() {
 
 #[test]
 fn a_narrow_constant_has_nothing_in_its_spare_bits() {
-    let half = spirv(&[&[22, 2, 16], &[43, 2, 5, 0x3f00_0000], POINTER, &[59, 3, 4, 6, 5]]);
+    let half = spirv(&[
+        &[22, 2, 16],
+        &[43, 2, 5, 0x3f00_0000],
+        POINTER,
+        &[59, 3, 4, 6, 5],
+    ]);
     assert_refused(Reader::Spirv, half, "does not fit in `f16`");
 }
 
@@ -62,10 +82,14 @@ fn an_execution_mode_is_written_only_with_the_values_of_the_grammar() {
               spirv.ExecutionMode @main {mode}
             }}"#
         );
-        Driver::standard().capture(&["translate", "--to=spv"], text.as_bytes()).stderr
+        Driver::standard()
+            .capture(&["translate", "--to=spv"], text.as_bytes())
+            .stderr
     };
     assert_eq!(refusal(r#""LocalSize", 1, 1, 1"#), "");
-    assert!(refusal(r#""LocalSize", 1, 1"#).contains("has 2 values for `LocalSize`, which takes 3"));
+    assert!(
+        refusal(r#""LocalSize", 1, 1"#).contains("has 2 values for `LocalSize`, which takes 3")
+    );
     assert!(refusal(r#""LocalSizeId", 1, 1, 1"#).contains("which is for `spirv.ExecutionModeId`"));
 }
 
@@ -89,19 +113,39 @@ fn an_id_bound_of_four_billion_costs_nothing_and_such_an_id_is_refused() {
 
 #[test]
 fn brackets_of_json_nest_to_no_depth() {
-    assert_refused(Reader::Json, format!(r#"{{"version":1,"types":{}"#, "[".repeat(100_000)), "nest");
+    assert_refused(
+        Reader::Json,
+        format!(r#"{{"version":1,"types":{}"#, "[".repeat(100_000)),
+        "nest",
+    );
 }
 
 #[test]
 fn the_spare_bits_of_a_narrow_constant_are_no_part_of_the_module() {
-    let with_short = |word| spirv(&[&[21, 2, 16, 0], &[43, 2, 5, word], POINTER, &[59, 3, 4, 6, 5]]);
+    let with_short = |word| {
+        spirv(&[
+            &[21, 2, 16, 0],
+            &[43, 2, 5, word],
+            POINTER,
+            &[59, 3, 4, 6, 5],
+        ])
+    };
     assert_survives(Reader::Spirv, with_short(u32::MAX));
     assert!(koine_spirv::difference(&with_short(0xffff), &with_short(0x7fff)).is_some());
 }
 
 #[test]
 fn a_malformed_decoration_counts_only_on_a_type_that_is_used() {
-    let with_stride_on = |ty| spirv(&[&[71, ty, 6], FLOAT, &[29, 2, 1], &[29, 9, 1], POINTER, VARIABLE]);
+    let with_stride_on = |ty| {
+        spirv(&[
+            &[71, ty, 6],
+            FLOAT,
+            &[29, 2, 1],
+            &[29, 9, 1],
+            POINTER,
+            VARIABLE,
+        ])
+    };
     assert_survives(Reader::Spirv, with_stride_on(9));
     assert_refused(Reader::Spirv, with_stride_on(2), "is missing");
     assert!(koine_spirv::difference(&with_stride_on(2), &with_stride_on(2)).is_some());
@@ -112,7 +156,12 @@ fn a_function_beside_the_module_does_not_go_to_metal() {
     let text = "core.module {\n}\nfunc.func @stray() {\nreturn\n}";
     assert_survives(Reader::Text, text);
     let run = Driver::standard().capture(["opt", "--convert-core-to-msl"], text.as_bytes());
-    assert!(run.stderr.contains("`func.func` is outside the `core.module`"), "{}", run.stderr);
+    assert!(
+        run.stderr
+            .contains("`func.func` is outside the `core.module`"),
+        "{}",
+        run.stderr
+    );
 }
 
 #[test]
@@ -148,16 +197,29 @@ fn an_input_that_is_interpolated_twice_gets_no_let() {
 
 #[test]
 fn a_spec_id_keeps_its_type() {
-    let text = "spirv.module Logical GLSL450 { spirv.SpecConstant @size spec_id(1 : i32) = 8 : i32 }";
+    let text =
+        "spirv.module Logical GLSL450 { spirv.SpecConstant @size spec_id(1 : i32) = 8 : i32 }";
     assert_survives(Reader::Text, text);
     assert!(roundtrip_tests::text(koine(&["opt"], text)).contains("spec_id(1 : i32)"));
 }
 
 #[test]
 fn no_constant_is_part_of_its_own_type() {
-    let (int, undef, extract) = (&[21, 1, 32, 0][..], &[1, 5, 6][..], &[52, 1, 7, 81, 6, 0][..]);
-    let with_holder_of =
-        |member| spirv(&[int, &[30, 5, 1, member], undef, extract, &[28, 8, 1, 7], &[30, 2, 8], POINTER, VARIABLE]);
+    let int = &[21, 1, 32, 0][..];
+    let undef = &[1, 5, 6][..];
+    let extract = &[52, 1, 7, 81, 6, 0][..];
+    let with_holder_of = |member| {
+        spirv(&[
+            int,
+            &[30, 5, 1, member],
+            undef,
+            extract,
+            &[28, 8, 1, 7],
+            &[30, 2, 8],
+            POINTER,
+            VARIABLE,
+        ])
+    };
     assert_survives(Reader::Spirv, with_holder_of(1));
     assert_refused(Reader::Spirv, with_holder_of(3), "in terms of itself");
 }
@@ -177,7 +239,9 @@ fn a_handle_may_come_from_any_op() {
 
 #[test]
 fn aliases_that_double_inside_a_cycle_are_not_spelled_out() {
-    let pairs: String = (0..40).map(|half| format!("!t{} = !sample.pair<!t{half}, !t{half}>\n", half + 1)).collect();
+    let pairs: String = (0..40)
+        .map(|half| format!("!t{} = !sample.pair<!t{half}, !t{half}>\n", half + 1))
+        .collect();
     let text = format!(
         r#"!t0 = !sample.record<"ring">
         {pairs}
@@ -191,6 +255,13 @@ fn a_string_in_an_unregistered_type_is_well_formed() {
     let with_string = |string: &str| format!(r#""other.make"() : () -> !other.type<["{string}"]>"#);
     assert_survives(Reader::Text, with_string(r"]>\n"));
     assert_refused(Reader::Text, with_string(r"\q"), "brackets or quotes");
-    let json = koine(&["translate", "--allow-unregistered-dialect", "--to=json"], with_string("RETURN"));
-    assert_refused(Reader::Json, roundtrip_tests::text(json).replace("RETURN", r"\r"), "brackets or quotes");
+    let json = koine(
+        &["translate", "--allow-unregistered-dialect", "--to=json"],
+        with_string("RETURN"),
+    );
+    assert_refused(
+        Reader::Json,
+        roundtrip_tests::text(json).replace("RETURN", r"\r"),
+        "brackets or quotes",
+    );
 }

@@ -8,8 +8,13 @@ const LARGEST_SEED: usize = 3000;
 
 fn survives(reader: Reader, rounds: u64) {
     let rounds = std::env::var("KOINE_MUTATIONS").map_or(rounds, |rounds| rounds.parse().unwrap());
-    let seeds: Vec<_> = reader.seeds().into_iter().filter(|seed| seed.len() <= LARGEST_SEED).collect();
-    let (mut accepted, mut faults) = (0, Vec::new());
+    let seeds: Vec<_> = reader
+        .seeds()
+        .into_iter()
+        .filter(|seed| seed.len() <= LARGEST_SEED)
+        .collect();
+    let mut accepted = 0;
+    let mut faults = Vec::new();
     for round in 0..rounds {
         let mut random = Random(round);
         let mut bytes = random.pick(&seeds);
@@ -25,7 +30,10 @@ fn survives(reader: Reader, rounds: u64) {
         faults.extend(outcome.err().map(|fault| format!("round {round}: {fault}")));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    assert!((rounds / 50..rounds).contains(&accepted), "{accepted} of {rounds} were accepted");
+    assert!(
+        (rounds / 50..rounds).contains(&accepted),
+        "{accepted} of {rounds} were accepted"
+    );
 }
 
 #[test]

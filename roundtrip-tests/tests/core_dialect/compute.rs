@@ -57,7 +57,10 @@ fn run_pair(body: &str, words: &[u32]) -> Result<Vec<u8>, String> {
          }}"
     ));
     let mut interpreter = Interpreter::new(&module).unwrap();
-    interpreter.bind(0, 0, bytes(words)).dispatch("main", [1, 1, 1]).map_err(|error| error.to_string())?;
+    interpreter
+        .bind(0, 0, bytes(words))
+        .dispatch("main", [1, 1, 1])
+        .map_err(|error| error.to_string())?;
     Ok(interpreter.buffer(0, 0).unwrap().into())
 }
 
@@ -67,9 +70,26 @@ fn buffers_come_from_files_and_go_to_files() {
     let [before, after] = ["before.bin", "after.bin"].map(|name| folder.path().join(name));
     std::fs::write(&before, bytes(&[100, 77, 1, 2, 3, 4, 5, 6])).unwrap();
     let [input, output] = [&before, &after].map(|path| format!("0:1={}", path.display()));
-    let flags = ["--workgroups=2", "--override", "0=3", "--buffer", &input, "--save-buffer", &output];
-    assert_eq!(text(koine(&[&["run", "--func", "main"], &flags[..]].concat(), REVERSE)), "[]\n");
-    assert_eq!(std::fs::read(after).unwrap(), bytes(&[121, 77, 3, 2, 1, 6, 5, 4]));
+    let flags = [
+        "--workgroups=2",
+        "--override",
+        "0=3",
+        "--buffer",
+        &input,
+        "--save-buffer",
+        &output,
+    ];
+    assert_eq!(
+        text(koine(
+            &[&["run", "--func", "main"], &flags[..]].concat(),
+            REVERSE
+        )),
+        "[]\n"
+    );
+    assert_eq!(
+        std::fs::read(after).unwrap(),
+        bytes(&[121, 77, 3, 2, 1, 6, 5, 4])
+    );
 }
 
 #[test]
@@ -77,9 +97,18 @@ fn a_buffer_that_is_missing_or_too_short_is_an_error() {
     let module = super::module(REVERSE);
     let mut interpreter = Interpreter::new(&module).unwrap();
     let error = interpreter.dispatch("main", [1, 1, 1]).unwrap_err();
-    assert_eq!(error.message(), "`core.access` needs a buffer at the binding 0:1");
-    let error = interpreter.bind(0, 1, bytes(&[0, 0, 5])).dispatch("main", [1, 1, 1]).unwrap_err();
-    assert_eq!(error.message(), "`core.access` has the index 1, but the length is 1");
+    assert_eq!(
+        error.message(),
+        "`core.access` needs a buffer at the binding 0:1"
+    );
+    let error = interpreter
+        .bind(0, 1, bytes(&[0, 0, 5]))
+        .dispatch("main", [1, 1, 1])
+        .unwrap_err();
+    assert_eq!(
+        error.message(),
+        "`core.access` has the index 1, but the length is 1"
+    );
 }
 
 #[test]
@@ -89,12 +118,19 @@ fn an_override_has_its_default_until_it_is_set() {
     let mut interpreter = Interpreter::new(&module).unwrap();
     assert_eq!(interpreter.value_of_override(size), Ok(2_u32.into()));
     assert!(interpreter.set_override("size", 5.0_f32).is_err());
-    assert_eq!(interpreter.set_override("size", 5_u32).unwrap().value_of_override(size), Ok(5_u32.into()));
+    assert_eq!(
+        interpreter
+            .set_override("size", 5_u32)
+            .unwrap()
+            .value_of_override(size),
+        Ok(5_u32.into())
+    );
 }
 
 #[test]
 fn a_barrier_that_only_some_reach_is_an_error() {
-    let body = "%c = core.convert %i : ui32 to i1 core.if %c { core.workgroup_barrier core.exit_if }";
+    let body =
+        "%c = core.convert %i : ui32 to i1 core.if %c { core.workgroup_barrier core.exit_if }";
     let message = "`core.workgroup_barrier` is not reached by every invocation of the workgroup";
     assert_eq!(run_pair(body, &[0, 0]), Err(message.into()));
 }
@@ -111,8 +147,17 @@ fn a_uniform_load_waits_before_and_after() {
 
 #[test]
 fn each_atomic_combines_the_old_value_with_its_operand() {
-    let cases = [("exchange", [6, 6]), ("sub", [6, u32::MAX]), ("min", [6, 5]), ("max", [12, 6])];
-    for (name, expected) in cases.into_iter().chain([("and", [4, 4]), ("or", [14, 7]), ("xor", [10, 3])]) {
+    let cases = [
+        ("exchange", [6, 6]),
+        ("sub", [6, u32::MAX]),
+        ("min", [6, 5]),
+        ("max", [12, 6]),
+    ];
+    for (name, expected) in
+        cases
+            .into_iter()
+            .chain([("and", [4, 4]), ("or", [14, 7]), ("xor", [10, 3])])
+    {
         let body = format!(
             "%six = core.constant 6 : ui32
              %old = core.atomic_{name} %slot, %six : (!core.ptr<storage, ui32>, ui32) -> ui32"
@@ -136,7 +181,10 @@ fn byte_accesses_touch_only_their_bytes() {
         %wide = core.load_bytes %words[%i] : !words -> ui64
         core.store_bytes %words[%eleven], %wide : !words, ui64";
     let expected = bytes(&[0x4433_2211, 0xdd22_11aa, 0x4433_2211, 0xdd22_11aa]);
-    assert_eq!(run_pair(body, &[0x4433_2211, 0xddcc_bbaa, 0, 0]), Ok(expected));
+    assert_eq!(
+        run_pair(body, &[0x4433_2211, 0xddcc_bbaa, 0, 0]),
+        Ok(expected)
+    );
     let message = "`core.store_bytes` accesses 8 bytes at offset 8, past the end of the buffer";
     assert_eq!(run_pair(body, &[0, 0, 0]), Err(message.into()));
 }

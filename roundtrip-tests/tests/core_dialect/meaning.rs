@@ -8,7 +8,9 @@ use koine_core::interpreter::{Interpreter, Weakness};
 const CASES: &str = include_str!("meaning.txt");
 
 fn cases() -> impl Iterator<Item = Vec<&'static str>> {
-    let lines = CASES.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines = CASES
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
     lines.map(|line| line.split('|').map(str::trim).collect())
 }
 
@@ -25,13 +27,24 @@ fn spelled(types: &str) -> Vec<String> {
 fn run(case: &[&str], weakness: Weakness) -> Result<String, String> {
     let (name, properties) = case[0].split_once(' ').unwrap_or((case[0], "{}"));
     let (inputs, outputs) = case[1].split_once("->").unwrap();
-    let (inputs, outputs) = (spelled(inputs), spelled(outputs));
+    let inputs = spelled(inputs);
+    let outputs = spelled(outputs);
     let list = |items: &mut dyn Iterator<Item = String>| items.collect::<Vec<_>>().join(", ");
-    let parameters = list(&mut inputs.iter().enumerate().map(|(index, ty)| format!("%a{index}: {ty}")));
+    let parameters = list(
+        &mut inputs
+            .iter()
+            .enumerate()
+            .map(|(index, ty)| format!("%a{index}: {ty}")),
+    );
     let operands = list(&mut (0..inputs.len()).map(|index| format!("%a{index}")));
-    let (count, inputs, results) = (outputs.len(), inputs.join(", "), outputs.join(", "));
+    let count = outputs.len();
+    let inputs = inputs.join(", ");
+    let results = outputs.join(", ");
     let (returned, gather) = match &outputs[..] {
-        [first, second] => (format!("!core.struct<Pair (a: {first}, b: {second})>"), "\"core.construct\"(%r#0, %r#1)"),
+        [first, second] => (
+            format!("!core.struct<Pair (a: {first}, b: {second})>"),
+            "\"core.construct\"(%r#0, %r#1)",
+        ),
         _ => (results.clone(), "\"core.let\"(%r)"),
     };
     let module = super::module(&format!(
@@ -41,8 +54,12 @@ fn run(case: &[&str], weakness: Weakness) -> Result<String, String> {
            core.return %all : {returned}
          }} }}"
     ));
-    let arguments: Vec<serde_json::Value> = serde_json::from_str(&format!("[{}]", case[2])).unwrap();
-    let outcome = Interpreter::new(&module).unwrap().weaken(weakness).call_with_json("f", &arguments);
+    let arguments: Vec<serde_json::Value> =
+        serde_json::from_str(&format!("[{}]", case[2])).unwrap();
+    let outcome = Interpreter::new(&module)
+        .unwrap()
+        .weaken(weakness)
+        .call_with_json("f", &arguments);
     outcome.map_err(|error| error.message().into())
 }
 
@@ -50,14 +67,18 @@ fn run(case: &[&str], weakness: Weakness) -> Result<String, String> {
 fn each_op_gives_its_defined_result_unless_a_target_leaves_it_undefined() {
     let mut mistakes = Vec::new();
     for case in cases() {
-        let weakness = case.get(4).map_or(Weakness::empty(), |name| Weakness::from_name(name).unwrap());
+        let weakness = case
+            .get(4)
+            .map_or(Weakness::empty(), |name| Weakness::from_name(name).unwrap());
         for others in [Weakness::empty(), weakness.complement()] {
             let found = run(&case, others);
             if found != Ok(format!("[{}]", case[3])) {
                 mistakes.push(format!("{case:?} with {others:?} gave {found:?}"));
             }
         }
-        if !weakness.is_empty() && !run(&case, weakness).is_err_and(|message| message.contains("undefined")) {
+        if !weakness.is_empty()
+            && !run(&case, weakness).is_err_and(|message| message.contains("undefined"))
+        {
             mistakes.push(format!("{case:?} was not flagged"));
         }
     }
@@ -68,9 +89,14 @@ fn each_op_gives_its_defined_result_unless_a_target_leaves_it_undefined() {
 fn every_computing_builtin_has_a_case() {
     use Builtin::*;
     let computing = Builtin::all().filter(|builtin| {
-        matches!(builtin, Unary(_) | Binary(_) | Compare(_) | Math(_) | Geometry(_) | Bits(_) | Flag(_) | Pack(_))
+        matches!(
+            builtin,
+            Unary(_) | Binary(_) | Compare(_) | Math(_) | Geometry(_) | Bits(_) | Flag(_) | Pack(_)
+        )
     });
-    let missing: Vec<_> = computing.filter(|builtin| !cases().any(|case| case[0] == builtin.name())).collect();
+    let missing: Vec<_> = computing
+        .filter(|builtin| !cases().any(|case| case[0] == builtin.name()))
+        .collect();
     assert_eq!(missing, []);
 }
 
@@ -87,6 +113,15 @@ fn an_undefined_value_may_be_selected_away() {
     );
     let mut interpreter = Interpreter::new(&module).unwrap();
     interpreter.weaken(Weakness::CONVERSIONS);
-    assert_eq!(interpreter.call("f", &[f32::NAN.into()]), Ok(Some(0.into())));
-    assert!(interpreter.call("f", &[1e20_f32.into()]).unwrap_err().message().contains("undefined"));
+    assert_eq!(
+        interpreter.call("f", &[f32::NAN.into()]),
+        Ok(Some(0.into()))
+    );
+    assert!(
+        interpreter
+            .call("f", &[1e20_f32.into()])
+            .unwrap_err()
+            .message()
+            .contains("undefined")
+    );
 }

@@ -19,12 +19,22 @@ pub(crate) struct Editor {
 impl Editor {
     pub(crate) fn open(text: &str) -> Self {
         let mut command = Command::new(SERVER);
-        command.args(["lsp", "--allow-unregistered-dialect"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+            .args(["lsp", "--allow-unregistered-dialect"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
         let mut process = command.spawn().unwrap();
         let output = BufReader::new(process.stdout.take().unwrap());
-        let mut editor =
-            Self { process, output, text: text.into(), capabilities: Value::Null, diagnostics: Vec::new() };
-        editor.capabilities = editor.call("initialize", json!({ "capabilities": {} }))["result"]["capabilities"].take();
+        let mut editor = Self {
+            process,
+            output,
+            text: text.into(),
+            capabilities: Value::Null,
+            diagnostics: Vec::new(),
+        };
+        editor.capabilities =
+            editor.call("initialize", json!({ "capabilities": {} }))["result"]["capabilities"]
+                .take();
         editor.send(json!({ "method": "initialized", "params": {} }));
         editor.notify(
             "didOpen",
@@ -36,21 +46,34 @@ impl Editor {
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
         let body = message.to_string();
-        write!(self.process.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        write!(
+            self.process.stdin.as_ref().unwrap(),
+            "Content-Length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
     }
 
     fn receive(&mut self) -> Value {
-        let headers: Vec<_> =
-            self.output.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-        let length =
-            headers.iter().find_map(|line| line.strip_prefix("Content-Length: ")).expect("the server has stopped");
+        let headers: Vec<_> = self
+            .output
+            .by_ref()
+            .lines()
+            .map(Result::unwrap)
+            .take_while(|line| !line.is_empty())
+            .collect();
+        let length = headers
+            .iter()
+            .find_map(|line| line.strip_prefix("Content-Length: "))
+            .expect("the server has stopped");
         serde_json::from_reader(self.output.by_ref().take(length.parse().unwrap())).unwrap()
     }
 
     /// Sends a change to the document, and waits for its diagnostics.
     fn notify(&mut self, method: &str, params: Value) {
         self.send(json!({ "method": format!("textDocument/{method}"), "params": params }));
-        self.diagnostics = serde_json::from_value(self.receive()["params"]["diagnostics"].take()).unwrap();
+        self.diagnostics =
+            serde_json::from_value(self.receive()["params"]["diagnostics"].take()).unwrap();
     }
 
     /// The whole response to a request.
@@ -61,7 +84,8 @@ impl Editor {
 
     /// The response to a request at `place`, as [`position`](Self::position) reads that.
     pub(crate) fn respond(&mut self, method: &str, place: &str, mut params: Value) -> Value {
-        (params["textDocument"], params["position"]) = (json!({ "uri": URI }), self.position(place));
+        params["textDocument"] = json!({ "uri": URI });
+        params["position"] = self.position(place);
         self.call(&format!("textDocument/{method}"), params)
     }
 
@@ -73,16 +97,22 @@ impl Editor {
 
     /// Where the `|` of `place` is, at the first occurrence of the rest of it.
     pub(crate) fn position(&self, place: &str) -> Value {
-        let offset = self.text.find(&place.replace('|', "")).expect(place) + place.find('|').unwrap();
+        let offset =
+            self.text.find(&place.replace('|', "")).expect(place) + place.find('|').unwrap();
         let line = self.text[..offset].rsplit('\n').next().unwrap();
         json!({ "line": self.text[..offset].matches('\n').count(), "character": line.encode_utf16().count() })
     }
 
     fn offset(&self, position: &Value) -> usize {
-        let lines = self.text.split_inclusive('\n').take(position["line"].as_u64().unwrap() as usize);
+        let lines = self
+            .text
+            .split_inclusive('\n')
+            .take(position["line"].as_u64().unwrap() as usize);
         let start: usize = lines.map(str::len).sum();
-        let units: Vec<u16> =
-            self.text[start..].encode_utf16().take(position["character"].as_u64().unwrap() as usize).collect();
+        let units: Vec<u16> = self.text[start..]
+            .encode_utf16()
+            .take(position["character"].as_u64().unwrap() as usize)
+            .collect();
         start + String::from_utf16(&units).unwrap().len()
     }
 
@@ -95,12 +125,22 @@ impl Editor {
     /// Makes text edits, and tells the server of each.
     pub(crate) fn apply(&mut self, edits: &Value) {
         let mut changes = Vec::new();
-        for edit in edits.as_array().or_else(|| edits["changes"][URI].as_array()).unwrap().iter().rev() {
+        for edit in edits
+            .as_array()
+            .or_else(|| edits["changes"][URI].as_array())
+            .unwrap()
+            .iter()
+            .rev()
+        {
             let range = self.offset(&edit["range"]["start"])..self.offset(&edit["range"]["end"]);
-            self.text.replace_range(range, edit["newText"].as_str().unwrap());
+            self.text
+                .replace_range(range, edit["newText"].as_str().unwrap());
             changes.push(json!({ "range": edit["range"], "text": edit["newText"] }));
         }
-        self.notify("didChange", json!({ "textDocument": { "uri": URI, "version": 1 }, "contentChanges": changes }));
+        self.notify(
+            "didChange",
+            json!({ "textDocument": { "uri": URI, "version": 1 }, "contentChanges": changes }),
+        );
     }
 
     pub(crate) fn close(&mut self) {
@@ -122,7 +162,10 @@ impl Editor {
     /// Replaces the text from one line and character to another, whatever the line ends are.
     pub(crate) fn replace(&mut self, range: Value, text: &str) {
         let changes = json!([{ "range": range, "text": text }]);
-        self.notify("didChange", json!({ "textDocument": { "uri": URI, "version": 1 }, "contentChanges": changes }));
+        self.notify(
+            "didChange",
+            json!({ "textDocument": { "uri": URI, "version": 1 }, "contentChanges": changes }),
+        );
     }
 }
 

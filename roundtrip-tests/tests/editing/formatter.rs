@@ -7,12 +7,21 @@ use roundtrip_tests::{files, koine, text};
 const UNTIDY: &str = include_str!("untidy.mlir");
 
 fn format(text: &str) -> Option<String> {
-    koine_parser::format(&Context::new(&koine_cli::Driver::standard().registry().unwrap()), "test.mlir", text).ok()
+    koine_parser::format(
+        &Context::new(&koine_cli::Driver::standard().registry().unwrap()),
+        "test.mlir",
+        text,
+    )
+    .ok()
 }
 
 fn comments(text: &str) -> Vec<&str> {
-    let comments = highlights(text).into_iter().filter(|&(_, kind)| kind == Highlight::Comment);
-    comments.map(|(span, _)| &text[span.start as usize..span.end as usize]).collect()
+    let comments = highlights(text)
+        .into_iter()
+        .filter(|&(_, kind)| kind == Highlight::Comment);
+    comments
+        .map(|(span, _)| &text[span.start as usize..span.end as usize])
+        .collect()
 }
 
 #[test]
@@ -22,13 +31,21 @@ fn an_untidy_file_is_laid_out() {
 
 #[test]
 fn windows_line_ends_are_kept() {
-    assert_eq!(format(&UNTIDY.replace('\n', "\r\n")), format(UNTIDY).map(|text| text.replace('\n', "\r\n")));
+    assert_eq!(
+        format(&UNTIDY.replace('\n', "\r\n")),
+        format(UNTIDY).map(|text| text.replace('\n', "\r\n"))
+    );
 }
 
 #[test]
 fn comments_and_the_ir_are_kept_and_a_second_run_changes_nothing() {
-    let texts = files("files", &["mlir"]).into_iter().map(|path| text(std::fs::read(path).unwrap()));
-    let pairs: Vec<_> = texts.chain([UNTIDY.into()]).filter_map(|before| Some((format(&before)?, before))).collect();
+    let texts = files("files", &["mlir"])
+        .into_iter()
+        .map(|path| text(std::fs::read(path).unwrap()));
+    let pairs: Vec<_> = texts
+        .chain([UNTIDY.into()])
+        .filter_map(|before| Some((format(&before)?, before)))
+        .collect();
     assert!(pairs.len() > 5);
     for (after, before) in pairs {
         assert_eq!(comments(&after), comments(&before));
@@ -42,16 +59,39 @@ fn modules(text: &str) -> Vec<String> {
     let mut registry = koine_cli::Driver::standard().registry().unwrap();
     registry.allow_unregistered(true);
     let print = |text| {
-        let module = koine_parser::parse(&Context::new(&registry), "test.mlir", text, koine_parser::Options::new());
-        koine_ir::print::module_to_string(&module.unwrap(), koine_ir::print::Options::new().generic(true))
+        let module = koine_parser::parse(
+            &Context::new(&registry),
+            "test.mlir",
+            text,
+            koine_parser::Options::new(),
+        );
+        koine_ir::print::module_to_string(
+            &module.unwrap(),
+            koine_ir::print::Options::new().generic(true),
+        )
     };
-    koine_parser::editing::sections(text).iter().map(|section| print(section.text)).collect()
+    koine_parser::editing::sections(text)
+        .iter()
+        .map(|section| print(section.text))
+        .collect()
 }
 
 #[test]
 fn what_the_printer_writes_is_already_formatted() {
-    for path in ["files/text/builtin.mlir", "files/core/control.mlir", "files/core/module.mlir"] {
-        let printed = text(koine(&["opt", "--allow-unregistered-dialect", "--mlir-print-debuginfo", path], ""));
+    for path in [
+        "files/text/builtin.mlir",
+        "files/core/control.mlir",
+        "files/core/module.mlir",
+    ] {
+        let printed = text(koine(
+            &[
+                "opt",
+                "--allow-unregistered-dialect",
+                "--mlir-print-debuginfo",
+                path,
+            ],
+            "",
+        ));
         assert_eq!(format(&printed).unwrap(), printed);
     }
 }
@@ -59,7 +99,13 @@ fn what_the_printer_writes_is_already_formatted() {
 #[test]
 fn inserting_an_op_changes_one_line() {
     let before = format(UNTIDY).unwrap();
-    let with = |line: &str| before.replacen("    \"test.loop\"", &format!("{line}\n    \"test.loop\""), 1);
+    let with = |line: &str| {
+        before.replacen(
+            "    \"test.loop\"",
+            &format!("{line}\n    \"test.loop\""),
+            1,
+        )
+    };
     assert_ne!(with(""), before);
     assert_eq!(
         format(&with("%a_much_longer_name=core.mul %sum,%sum:f32")),

@@ -42,7 +42,11 @@ fn a_quick_fix_removes_its_diagnostic() {
     let mut editor = Editor::open(TEXT);
     assert_eq!(places(&editor, &json!(editor.diagnostics)), ["7:paint.mxi"]);
     let range = editor.diagnostics[0]["range"].clone();
-    let actions = editor.respond("codeAction", "|mxi", json!({ "range": range, "context": { "diagnostics": [] } }));
+    let actions = editor.respond(
+        "codeAction",
+        "|mxi",
+        json!({ "range": range, "context": { "diagnostics": [] } }),
+    );
     assert_eq!(actions["result"][0]["title"], "Change to `paint.mix`");
     editor.apply(&actions["result"][0]["edit"]);
     assert_eq!(editor.diagnostics, [] as [Value; 0]);
@@ -51,7 +55,8 @@ fn a_quick_fix_removes_its_diagnostic() {
 
 #[test]
 fn the_verifier_reports_where_the_op_is_written_and_closing_clears_it() {
-    let mut editor = Editor::open("// -----\nfunc.func @f() -> i32 {\r\n\treturn loc(\"other.c\":9:9)\r\n}");
+    let mut editor =
+        Editor::open("// -----\nfunc.func @f() -> i32 {\r\n\treturn loc(\"other.c\":9:9)\r\n}");
     assert_eq!(places(&editor, &json!(editor.diagnostics)), ["3:return"]);
     editor.close();
     assert!(editor.diagnostics.is_empty());
@@ -60,7 +65,10 @@ fn the_verifier_reports_where_the_op_is_written_and_closing_clears_it() {
 #[test]
 fn a_wrong_type_points_at_the_definition_too() {
     let editor = Editor::open("func.func @f(%x: f32) -> i32 {\n  return %x : i32\n}\n");
-    assert_eq!(editor.show(&editor.diagnostics[0]["relatedInformation"][0]["location"]["range"]), "1:%x");
+    assert_eq!(
+        editor.show(&editor.diagnostics[0]["relatedInformation"][0]["location"]["range"]),
+        "1:%x"
+    );
 }
 
 #[test]
@@ -71,11 +79,19 @@ fn hover_shows_types_and_documentation() {
         ("paint.m|ix", "Stirs two colours together."),
         ("Mat|te", "Gloss"),
         ("!paint.c|oat", "coat of paint"),
-        ("call @bl|end", "func.func @blend(%base: !coat, %tint: !coat) -> !coat\n"),
+        (
+            "call @bl|end",
+            "func.func @blend(%base: !coat, %tint: !coat) -> !coat\n",
+        ),
         ("-> !co|at", "!coat = !paint.coat<Gloss>"),
     ] {
         let hover = editor.ask("hover", place);
-        assert!(hover["contents"]["value"].as_str().is_some_and(|text| text.contains(wanted)), "{place}: {hover}");
+        assert!(
+            hover["contents"]["value"]
+                .as_str()
+                .is_some_and(|text| text.contains(wanted)),
+            "{place}: {hover}"
+        );
     }
     assert_eq!(editor.ask("hover", "Grö|ße"), Value::Null);
 }
@@ -100,31 +116,63 @@ fn definitions_follow_scopes_and_sections() {
 #[test]
 fn references_include_those_in_a_broken_op() {
     let mut editor = Editor::open(TEXT);
-    let uses = editor.respond("references", "%ti|nt", json!({ "context": { "includeDeclaration": false } }));
+    let uses = editor.respond(
+        "references",
+        "%ti|nt",
+        json!({ "context": { "includeDeclaration": false } }),
+    );
     assert_eq!(places(&editor, &uses["result"]), ["6:%tint", "7:%tint"]);
     let all = editor.ask("documentHighlight", "@bl|end");
-    assert_eq!(places(&editor, &all), ["5:@blend", "13:@blend", "17:@blend"]);
+    assert_eq!(
+        places(&editor, &all),
+        ["5:@blend", "13:@blend", "17:@blend"]
+    );
 }
 
 #[test]
 fn rename_changes_every_mention_and_no_other() {
     let mut editor = Editor::open(TEXT);
-    assert_eq!(editor.ask("prepareRename", "%fi|rst")["placeholder"], "first");
-    for (place, name) in [("%fi|rst", "%mixed"), ("^do|ne", "exit"), ("!co|at", "layer"), ("= @ble|nd}", "two words")] {
+    assert_eq!(
+        editor.ask("prepareRename", "%fi|rst")["placeholder"],
+        "first"
+    );
+    for (place, name) in [
+        ("%fi|rst", "%mixed"),
+        ("^do|ne", "exit"),
+        ("!co|at", "layer"),
+        ("= @ble|nd}", "two words"),
+    ] {
         let edit = rename(&mut editor, place, name);
         editor.apply(&edit["result"]);
     }
-    let wanted = TEXT.replace("%first", "%mixed").replace("^done", "^exit").replace("!coat", "!layer");
-    assert_eq!(editor.text, wanted.replace("\"blend\"", "\"two words\"").replace("= @blend}", "= @\"two words\"}"));
+    let wanted = TEXT
+        .replace("%first", "%mixed")
+        .replace("^done", "^exit")
+        .replace("!coat", "!layer");
+    assert_eq!(
+        editor.text,
+        wanted
+            .replace("\"blend\"", "\"two words\"")
+            .replace("= @blend}", "= @\"two words\"}")
+    );
     assert_eq!(editor.diagnostics.len(), 1);
 }
 
 #[test]
 fn rename_refuses_what_would_change_the_meaning() {
     let mut editor = Editor::open(TEXT);
-    assert_eq!(rename(&mut editor, "%fi|rst", "tint")["error"]["message"], "`%tint` is already defined on line 5");
-    assert_eq!(rename(&mut editor, "%fi|rst", "a b")["error"]["message"], "`%a b` is not a valid name");
-    assert_eq!(rename(&mut editor, "%res|ult", "tint")["error"], Value::Null);
+    assert_eq!(
+        rename(&mut editor, "%fi|rst", "tint")["error"]["message"],
+        "`%tint` is already defined on line 5"
+    );
+    assert_eq!(
+        rename(&mut editor, "%fi|rst", "a b")["error"]["message"],
+        "`%a b` is not a valid name"
+    );
+    assert_eq!(
+        rename(&mut editor, "%res|ult", "tint")["error"],
+        Value::Null
+    );
 }
 
 fn function_around(body: &str) -> String {
@@ -133,12 +181,21 @@ fn function_around(body: &str) -> String {
 
 #[test]
 fn rename_is_refused_where_an_error_hides_a_use() {
-    let unreadable =
-        "%result = other.each ins(%input : f32)\n    (%element: f32) {\n      %sum = other.add %element : f32\n    }";
+    let unreadable = "%result = other.each ins(%input : f32)\n    (%element: f32) {\n      %sum = other.add %element : f32\n    }";
     let stray_brace = "%result = \"other.op\"() : () -> f32\n  }";
     for body in [unreadable, stray_brace] {
-        let message = rename(&mut Editor::open(&function_around(body)), "%res|ult", "total")["error"]["message"].take();
-        assert!(message.as_str().is_some_and(|why| why.contains("hides what the `%result` on line")), "{body}");
+        let message = rename(
+            &mut Editor::open(&function_around(body)),
+            "%res|ult",
+            "total",
+        )["error"]["message"]
+            .take();
+        assert!(
+            message
+                .as_str()
+                .is_some_and(|why| why.contains("hides what the `%result` on line")),
+            "{body}"
+        );
     }
 }
 
@@ -157,7 +214,10 @@ fn rename_reaches_into_an_op_that_cannot_be_read() {
 fn rename_is_refused_where_an_error_hides_the_new_name() {
     let text = "func.func @f(%input: f32) {\n  other.each (%item) {\n    other.use %input, %item\n  }\n}\n";
     let refusal = rename(&mut Editor::open(text), "%in|put", "item");
-    assert_eq!(refusal["error"]["message"], "an error in the text hides what the `%item` on line 2 refers to");
+    assert_eq!(
+        refusal["error"]["message"],
+        "an error in the text hides what the `%item` on line 2 refers to"
+    );
 }
 
 #[test]
@@ -167,7 +227,13 @@ fn rename_goes_on_beside_an_error_that_hides_nothing() {
         let edit = rename(&mut editor, place, name);
         editor.apply(&edit["result"]);
     }
-    assert_eq!((editor.text.matches("%under").count(), editor.text.matches("%only").count()), (2, 3));
+    assert_eq!(
+        (
+            editor.text.matches("%under").count(),
+            editor.text.matches("%only").count()
+        ),
+        (2, 3)
+    );
 }
 
 #[test]
@@ -175,19 +241,29 @@ fn only_an_exit_after_shutdown_succeeds_and_nothing_is_answered_between() {
     assert_eq!(Editor::open(TEXT).exit(), Some(1));
     let mut editor = Editor::open(TEXT);
     editor.call("shutdown", Value::Null);
-    assert_eq!(editor.respond("hover", "%fi|rst", json!({}))["error"]["code"], -32600);
-    assert_eq!(editor.call("shutdown", Value::Null)["error"]["code"], -32600);
+    assert_eq!(
+        editor.respond("hover", "%fi|rst", json!({}))["error"]["code"],
+        -32600
+    );
+    assert_eq!(
+        editor.call("shutdown", Value::Null)["error"]["code"],
+        -32600
+    );
     assert_eq!(editor.exit(), Some(0));
 }
 
 #[test]
 fn a_lone_carriage_return_ends_a_line() {
     let range = |line, from, to| json!({ "start": { "line": line, "character": from }, "end": { "line": line, "character": to } });
-    let mut editor = Editor::open("// note\r// -----\rfunc.func @f(%x: i1) -> i1 {\rreturn %y : i1\r}\r");
+    let mut editor =
+        Editor::open("// note\r// -----\rfunc.func @f(%x: i1) -> i1 {\rreturn %y : i1\r}\r");
     assert_eq!(editor.diagnostics[0]["range"], range(3, 7, 9));
     editor.replace(range(3, 7, 9), "%x");
     assert_eq!(editor.diagnostics, [] as [Value; 0]);
-    assert_eq!(editor.ask("formatting", "|// note")[0]["newText"], "  return %x : i1\r");
+    assert_eq!(
+        editor.ask("formatting", "|// note")[0]["newText"],
+        "  return %x : i1\r"
+    );
     // The two halves of a CRLF are one line end, even if they come in two edits.
     editor.replace(range(3, 0, 0), "\n?");
     assert_eq!(editor.diagnostics[0]["range"]["start"]["line"], 3);
@@ -199,9 +275,13 @@ fn completions(line: &str) -> Vec<String> {
         "  %early = paint.mix Matte %a with %a : f32\n  {}\n^next:\n  %late = \"test.op\"() : () -> f32",
         line.replace('|', "")
     );
-    let mut editor =
-        Editor::open(&format!("!real = f32\nfunc.func @f(%a: f32) {{\n{body}\n}}\nfunc.func @g(%b: f32) {{\n}}"));
-    each(&editor.ask("completion", &format!("f32\n  {line}\n^")), |item| item["label"].as_str().unwrap().into())
+    let mut editor = Editor::open(&format!(
+        "!real = f32\nfunc.func @f(%a: f32) {{\n{body}\n}}\nfunc.func @g(%b: f32) {{\n}}"
+    ));
+    each(
+        &editor.ask("completion", &format!("f32\n  {line}\n^")),
+        |item| item["label"].as_str().unwrap().into(),
+    )
 }
 
 #[test]
@@ -209,9 +289,18 @@ fn completion_knows_the_position() {
     assert_eq!(completions("%x = paint.mix |"), ["Matte", "Gloss"]);
     assert_eq!(completions("%x = paint.mix Gloss %|"), ["%early", "%a"]);
     assert_eq!(completions("%x = paint.mix Gloss %a w|"), ["with"]);
-    assert_eq!(completions("%x = paint.mix Gloss %a with |"), ["%early", "%a"]);
-    assert_eq!(completions("\"test.op\"() {finish = #paint.finish<G|"), ["Matte", "Gloss"]);
-    assert_eq!(completions("\"test.op\"() : () -> tuple<!paint.coat<|"), ["Matte", "Gloss"]);
+    assert_eq!(
+        completions("%x = paint.mix Gloss %a with |"),
+        ["%early", "%a"]
+    );
+    assert_eq!(
+        completions("\"test.op\"() {finish = #paint.finish<G|"),
+        ["Matte", "Gloss"]
+    );
+    assert_eq!(
+        completions("\"test.op\"() : () -> tuple<!paint.coat<|"),
+        ["Matte", "Gloss"]
+    );
     assert_eq!(completions("call @|"), ["@g", "@f"]);
     assert_eq!(completions("\"test.branch\"()[^|"), ["^next"]);
     for (line, wanted, unwanted) in [
@@ -223,30 +312,41 @@ fn completion_knows_the_position() {
         ("return %a : !|", "!paint.coat", "f32"),
     ] {
         let labels = completions(line);
-        assert!(labels.contains(&wanted.into()) && !labels.contains(&unwanted.into()), "{line}: {labels:?}");
+        assert!(
+            labels.contains(&wanted.into()) && !labels.contains(&unwanted.into()),
+            "{line}: {labels:?}"
+        );
     }
 }
 
 #[test]
 fn the_outline_and_the_folds_follow_the_regions() {
     let mut editor = Editor::open(TEXT);
-    let (symbols, name) =
-        (editor.ask("documentSymbol", "|"), |symbol: &Value| symbol["name"].as_str().unwrap().to_owned());
+    let symbols = editor.ask("documentSymbol", "|");
+    let name = |symbol: &Value| symbol["name"].as_str().unwrap().to_owned();
     assert_eq!(each(&symbols, name), ["!coat", "@house", "@blend"]);
     assert_eq!(each(&symbols[1]["children"], name), ["@blend", "@other"]);
-    let folds = each(&editor.ask("foldingRange", "|"), |fold| format!("{}-{}", fold["startLine"], fold["endLine"]));
+    let folds = each(&editor.ask("foldingRange", "|"), |fold| {
+        format!("{}-{}", fold["startLine"], fold["endLine"])
+    });
     assert_eq!(folds, ["3-14", "4-9", "11-13", "0-1"]);
 }
 
 #[test]
 fn semantic_tokens_count_in_utf16() {
     let mut editor = Editor::open(TEXT);
-    let data: Vec<usize> = serde_json::from_value(editor.ask("semanticTokens/full", "|")["data"].take()).unwrap();
-    let (mut line, mut start, mut tokens) = (0, 0, Vec::new());
+    let data: Vec<usize> =
+        serde_json::from_value(editor.ask("semanticTokens/full", "|")["data"].take()).unwrap();
+    let mut line = 0;
+    let mut start = 0;
+    let mut tokens = Vec::new();
     for &[down, right, length, kind, _] in data.as_chunks().0 {
-        (line, start) = (line + down, if down == 0 { start + right } else { right });
+        line += down;
+        start = if down == 0 { start + right } else { right };
         let range = json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": start + length } });
-        let kind = editor.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"][kind].as_str().unwrap();
+        let kind = editor.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"][kind]
+            .as_str()
+            .unwrap();
         tokens.push(format!("{} {kind}", editor.show(&range)));
     }
     for wanted in [
@@ -258,7 +358,10 @@ fn semantic_tokens_count_in_utf16() {
         "9:^done label",
         "20:@blend function",
     ] {
-        assert!(tokens.contains(&wanted.into()), "{wanted} is not in {tokens:#?}");
+        assert!(
+            tokens.contains(&wanted.into()),
+            "{wanted} is not in {tokens:#?}"
+        );
     }
 }
 
@@ -274,10 +377,19 @@ fn formatting_leaves_a_text_with_errors_alone() {
 #[test]
 fn bad_requests_and_deep_texts_do_not_end_the_session() {
     let mut editor = Editor::open(&"module {\n".repeat(100_000));
-    assert_eq!(editor.diagnostics[0]["message"], "regions nest more than 2048 deep here");
+    assert_eq!(
+        editor.diagnostics[0]["message"],
+        "regions nest more than 2048 deep here"
+    );
     assert_eq!(editor.ask("documentSymbol", "|")[0]["name"], "module");
-    assert_eq!(editor.call("textDocument/unknown", json!({}))["error"]["code"], -32601);
-    assert_eq!(editor.call("textDocument/hover", json!({ "position": 1 }))["error"]["code"], -32602);
+    assert_eq!(
+        editor.call("textDocument/unknown", json!({}))["error"]["code"],
+        -32601
+    );
+    assert_eq!(
+        editor.call("textDocument/hover", json!({ "position": 1 }))["error"]["code"],
+        -32602
+    );
     assert!(editor.quit());
 }
 
@@ -286,7 +398,11 @@ fn a_mistyped_symbol_is_marked_and_has_a_quick_fix() {
     let mut editor = Editor::open("func.func @shade() {\n  call @shdae() : () -> ()\n  return\n}");
     assert_eq!(places(&editor, &json!(editor.diagnostics)), ["2:@shdae"]);
     let range = editor.diagnostics[0]["range"].clone();
-    let actions = editor.respond("codeAction", "|call", json!({ "range": range, "context": { "diagnostics": [] } }));
+    let actions = editor.respond(
+        "codeAction",
+        "|call",
+        json!({ "range": range, "context": { "diagnostics": [] } }),
+    );
     editor.apply(&actions["result"][0]["edit"]);
     assert_eq!(editor.diagnostics, [] as [Value; 0]);
 }

@@ -2,16 +2,27 @@
 
 use crate::storage_pair;
 use koine_core::interpreter::Interpreter;
-use roundtrip_tests::shaders::{Program, edge_programs, parse_core, random_programs, to_bytes, to_words};
+use roundtrip_tests::shaders::{
+    Program, edge_programs, parse_core, random_programs, to_bytes, to_words,
+};
 use roundtrip_tests::{files, koine, koine_error, text, tool, try_tool};
 use vulkan_runner::{Descriptor, Device, Resource, Shader};
 
 #[path = "../../../translate/core-spirv/examples/saxpy.rs"]
-#[expect(dead_code, reason = "the test calls the example's parts, and not its `main`")]
+#[expect(
+    dead_code,
+    reason = "the test calls the example's parts, and not its `main`"
+)]
 mod saxpy;
 
-const VALIDATE: &[&str] =
-    &["spirv-val", "--target-env", "vulkan1.1", "--scalar-block-layout", "--allow-localsizeid", "-"];
+const VALIDATE: &[&str] = &[
+    "spirv-val",
+    "--target-env",
+    "vulkan1.1",
+    "--scalar-block-layout",
+    "--allow-localsizeid",
+    "-",
+];
 
 fn lower(source: &str) -> Vec<u8> {
     koine(&["translate", "--to=spv"], source)
@@ -23,13 +34,23 @@ fn read(path: impl AsRef<std::path::Path>) -> String {
 
 fn run_on_driver(shader: Shader<'_>, workgroups: u32, buffers: &mut [Resource]) {
     tool(VALIDATE, shader.spirv);
-    Device::open().unwrap().compute(shader, [workgroups, 1, 1], buffers).unwrap();
+    Device::open()
+        .unwrap()
+        .compute(shader, [workgroups, 1, 1], buffers)
+        .unwrap();
 }
 
 fn assert_all_agree<'p>(programs: impl IntoIterator<Item = &'p Program>) {
     let check = |program: &Program| {
         let mut buffers = storage_pair([program.input.clone(), vec![0; program.output_words]]);
-        run_on_driver(Shader { spirv: &lower(&program.text), constants: &[] }, program.invocations, &mut buffers);
+        run_on_driver(
+            Shader {
+                spirv: &lower(&program.text),
+                constants: &[],
+            },
+            program.invocations,
+            &mut buffers,
+        );
         program.check(&buffers[1].words).err()
     };
     let faults: Vec<_> = programs.into_iter().filter_map(check).collect();
@@ -42,7 +63,11 @@ fn assert_all_agree<'p>(programs: impl IntoIterator<Item = &'p Program>) {
     ignore = "needs lavapipe and spirv-val: see scripts/install-tools.sh"
 )]
 fn every_integer_op_agrees_on_edge_values() {
-    assert_all_agree(edge_programs().iter().filter(|program| !program.name.contains("_f")));
+    assert_all_agree(
+        edge_programs()
+            .iter()
+            .filter(|program| !program.name.contains("_f")),
+    );
 }
 
 #[test]
@@ -51,7 +76,11 @@ fn every_integer_op_agrees_on_edge_values() {
     ignore = "needs lavapipe and spirv-val: see scripts/install-tools.sh"
 )]
 fn every_float_op_agrees_on_edge_values() {
-    assert_all_agree(edge_programs().iter().filter(|program| program.name.contains("_f")));
+    assert_all_agree(
+        edge_programs()
+            .iter()
+            .filter(|program| program.name.contains("_f")),
+    );
 }
 
 #[test]
@@ -80,16 +109,39 @@ fn buffers_pointers_and_overrides_agree() {
     ];
     for (name, constants) in cases {
         let source = read(format!("files/transforms/{name}.mlir"));
-        let (module, start) = (parse_core(&source), 1.5_f32.to_bits());
-        let mut buffers = [(0, Descriptor::Storage), (1, Descriptor::Uniform)].map(|(binding, kind)| {
-            Resource::bound(binding, kind, (0..24).map(|word| start + 0x0001_0203 * word + binding).collect())
-        });
+        let module = parse_core(&source);
+        let start = 1.5_f32.to_bits();
+        let mut buffers =
+            [(0, Descriptor::Storage), (1, Descriptor::Uniform)].map(|(binding, kind)| {
+                Resource::bound(
+                    binding,
+                    kind,
+                    (0..24)
+                        .map(|word| start + 0x0001_0203 * word + binding)
+                        .collect(),
+                )
+            });
         let mut interpreter = Interpreter::new(&module).unwrap();
-        interpreter.bind(0, 0, to_bytes(&buffers[0].words)).bind(0, 1, to_bytes(&buffers[1].words));
-        constants.iter().for_each(|(id, value)| _ = interpreter.set_override(&id.to_string(), *value).unwrap());
+        interpreter
+            .bind(0, 0, to_bytes(&buffers[0].words))
+            .bind(0, 1, to_bytes(&buffers[1].words));
+        for (id, value) in constants.iter() {
+            interpreter.set_override(&id.to_string(), *value).unwrap();
+        }
         interpreter.dispatch("main", [1; 3]).unwrap();
-        run_on_driver(Shader { spirv: &lower(&source), constants }, 1, &mut buffers);
-        assert_eq!(buffers[0].words, to_words(interpreter.buffer(0, 0).unwrap()), "{name} with {constants:?}");
+        run_on_driver(
+            Shader {
+                spirv: &lower(&source),
+                constants,
+            },
+            1,
+            &mut buffers,
+        );
+        assert_eq!(
+            buffers[0].words,
+            to_words(interpreter.buffer(0, 0).unwrap()),
+            "{name} with {constants:?}"
+        );
     }
 }
 
@@ -99,25 +151,48 @@ fn buffers_pointers_and_overrides_agree() {
     ignore = "needs lavapipe and spirv-val: see scripts/install-tools.sh"
 )]
 fn the_example_computes() {
-    let floats = |value: fn(f32) -> f32| Vec::from_iter((0..64_u8).map(|index| value(index.into()).to_bits()));
+    let floats = |value: fn(f32) -> f32| {
+        Vec::from_iter((0..64_u8).map(|index| value(index.into()).to_bits()))
+    };
     let mut buffers = storage_pair([floats(|index| index), floats(|_| 1.0)]);
-    run_on_driver(Shader { spirv: &saxpy::binary().unwrap(), constants: &[] }, 1, &mut buffers);
+    run_on_driver(
+        Shader {
+            spirv: &saxpy::binary().unwrap(),
+            constants: &[],
+        },
+        1,
+        &mut buffers,
+    );
     assert_eq!(buffers[1].words, floats(|index| 2.0 * index + 1.0));
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-val: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-val: see scripts/install-tools.sh"
+)]
 fn every_test_shader_is_valid_for_vulkan() {
-    let paths = ["files/transforms", "files/core-to-spirv"].into_iter().flat_map(|folder| files(folder, &["mlir"]));
+    let paths = ["files/transforms", "files/core-to-spirv"]
+        .into_iter()
+        .flat_map(|folder| files(folder, &["mlir"]));
     let paths = paths.filter(|path| !path.ends_with("errors.mlir"));
     let faults: Vec<_> = paths
-        .filter_map(|path| Some(format!("{}: {}", path.display(), try_tool(VALIDATE, lower(&read(&path))).err()?)))
+        .filter_map(|path| {
+            Some(format!(
+                "{}: {}",
+                path.display(),
+                try_tool(VALIDATE, lower(&read(&path))).err()?
+            ))
+        })
         .collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs spirv-val: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-val: see scripts/install-tools.sh"
+)]
 fn every_builtin_is_lowered() {
     // Vulkan cannot sample at a computed offset, nor find the length of a parameter that no call gives.
     let allowed = |line: &str| match line {
@@ -125,34 +200,53 @@ fn every_builtin_is_lowered() {
         _ if line.contains("core.texture_sample") => line.replace("%si32x2", "%offset") + "\n",
         _ => format!("{line}\n"),
     };
-    let source: String = read("files/core/builtins.mlir").lines().map(allowed).collect();
-    let start = source[..source.find("core.texture_dimensions").unwrap()].rfind('\n').unwrap();
+    let source: String = read("files/core/builtins.mlir")
+        .lines()
+        .map(allowed)
+        .collect();
+    let start = source[..source.find("core.texture_dimensions").unwrap()]
+        .rfind('\n')
+        .unwrap();
     let (before, after) = source.split_at(start);
-    tool(VALIDATE, lower(&format!("{before}\n%offset = core.constant dense<1> : vector<2xsi32>{after}")));
+    tool(
+        VALIDATE,
+        lower(&format!(
+            "{before}\n%offset = core.constant dense<1> : vector<2xsi32>{after}"
+        )),
+    );
 }
 
 #[test]
 fn control_flow_may_nest_as_deeply_as_spirv_allows() {
     let nested = |depth: usize| {
-        let (open, close) = ("core.if %c {\n".repeat(depth), "core.exit_if }\n".repeat(depth));
+        let open = "core.if %c {\n".repeat(depth);
+        let close = "core.exit_if }\n".repeat(depth);
         format!("core.module {{ core.func @f(%c: i1) {{\n{open}{close}core.return }} }}")
     };
     assert!(!lower(&nested(1023)).is_empty());
-    assert!(koine_error(&["translate", "--to=spv"], nested(1024)).contains("nested more than 1023 deep"));
+    assert!(
+        koine_error(&["translate", "--to=spv"], nested(1024))
+            .contains("nested more than 1023 deep")
+    );
 }
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    let source = &random_programs([3])[0]
-        .text
-        .replace("core.global @trace", &format!("{}core.global @trace", spare_functions()));
-    let [one, four] =
-        ["--threads=1", "--threads=4"].map(|threads| text(koine(&["opt", "--convert-core-to-spirv", threads], source)));
+    let source = &random_programs([3])[0].text.replace(
+        "core.global @trace",
+        &format!("{}core.global @trace", spare_functions()),
+    );
+    let [one, four] = ["--threads=1", "--threads=4"]
+        .map(|threads| text(koine(&["opt", "--convert-core-to-spirv", threads], source)));
     assert_eq!(one, four);
 }
 
 fn spare_functions() -> String {
     (1..40)
-        .map(|length| format!("core.func @spare_{length}(%a: !core.array<{length} x f32>) {{ core.return }}\n"))
+        .map(|length| {
+            format!(
+                "core.func @spare_{length}(%a: !core.array<{length} x f32>) {{ core.return }}\n"
+            )
+        })
         .collect()
 }

@@ -12,5 +12,8 @@ use vulkan_runner::{Descriptor, Resource};
 
 /// Storage buffers at the bindings 0 and 1.
 fn storage_pair([first, second]: [Vec<u32>; 2]) -> [Resource; 2] {
-    [Resource::bound(0, Descriptor::Storage, first), Resource::bound(1, Descriptor::Storage, second)]
+    [
+        Resource::bound(0, Descriptor::Storage, first),
+        Resource::bound(1, Descriptor::Storage, second),
+    ]
 }

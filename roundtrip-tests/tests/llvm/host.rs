@@ -24,44 +24,68 @@ static RUNTIME: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
         fs::read_to_string("opencl/library.cl").unwrap(),
         &["-target", "spir64", "-cl-std=CL1.2", "-cl-no-stdinc", "-w"],
     );
-    [("c", fs::read_to_string("opencl/host.c").unwrap()), ("ir", retargeted(&library))]
-        .map(|(language, source)| tool(&["clang", "-c", "-x", language, "-", "-o", "-"], source))
+    [
+        ("c", fs::read_to_string("opencl/host.c").unwrap()),
+        ("ir", retargeted(&library)),
+    ]
+    .map(|(language, source)| tool(&["clang", "-c", "-x", language, "-", "-o", "-"], source))
 });
 
 /// `module` for this machine, on which every address space is the same memory.
 fn retargeted(module: &str) -> String {
-    let is_dropped =
-        |line: &str| line.starts_with("target ") || line.starts_with("declare") && line.contains("@llvm.fmuladd.");
+    let is_dropped = |line: &str| {
+        line.starts_with("target ")
+            || line.starts_with("declare") && line.contains("@llvm.fmuladd.")
+    };
     let lines: Vec<_> = module.lines().filter(|line| !is_dropped(line)).collect();
     // LLVM may or may not fuse an `fmuladd`. Koine does.
     let fused = lines.join("\n").replace("@llvm.fmuladd.", "@llvm.fma.");
-    fused.replace(" spir_kernel ", " ").replace(" spir_func ", " ")
+    fused
+        .replace(" spir_kernel ", " ")
+        .replace(" spir_func ", " ")
 }
 
 impl Launch {
     fn input(&self) -> Vec<u8> {
-        let buffers = self
-            .arguments
-            .iter()
-            .filter_map(|argument| if let Argument::Buffer(bytes) = argument { Some(bytes) } else { None });
+        let buffers = self.arguments.iter().filter_map(|argument| {
+            if let Argument::Buffer(bytes) = argument {
+                Some(bytes)
+            } else {
+                None
+            }
+        });
         buffers.flatten().copied().collect()
     }
 
     /// The buffers, end to end, after the kernel `name` of `module` has run.
     fn run(&self, folder: &Path, name: &str, module: &str) -> Vec<u8> {
-        let [program, host, library] =
-            ["program", "host.o", "library.o"].map(|file| folder.join(file).to_str().unwrap().to_owned());
-        [&host, &library].into_iter().zip(&*RUNTIME).for_each(|(path, object)| fs::write(path, object).unwrap());
+        let [program, host, library] = ["program", "host.o", "library.o"]
+            .map(|file| folder.join(file).to_str().unwrap().to_owned());
+        for (path, object) in [&host, &library].into_iter().zip(&*RUNTIME) {
+            fs::write(path, object).unwrap();
+        }
         let module = retargeted(module).replace(&format!("@{name}("), "@kernel_under_test(");
-        tool(&["clang", "-w", &host, &library, "-x", "ir", "-", "-lm", "-o", &program], module);
+        tool(
+            &[
+                "clang", "-w", &host, &library, "-x", "ir", "-", "-lm", "-o", &program,
+            ],
+            module,
+        );
         let arguments = self.arguments.iter().map(|argument| match argument {
             Argument::Buffer(bytes) => format!("b{}", bytes.len()),
             Argument::Int(value) => format!("i{value}"),
             Argument::Float(value) => format!("f{value}"),
         });
         let sizes = self.global.iter().chain(&self.local).map(u32::to_string);
-        let command: Vec<_> = [program].into_iter().chain(sizes).chain(arguments).collect();
-        tool(&Vec::from_iter(command.iter().map(String::as_str)), self.input())
+        let command: Vec<_> = [program]
+            .into_iter()
+            .chain(sizes)
+            .chain(arguments)
+            .collect();
+        tool(
+            &Vec::from_iter(command.iter().map(String::as_str)),
+            self.input(),
+        )
     }
 
     /// The buffers after the original has run, and after its translation has.
@@ -69,7 +93,13 @@ impl Launch {
         let folder = tempfile::tempdir().unwrap();
         let binary = folder.path().join("kernel.spv");
         fs::write(&binary, checked_binary(name, module, &[])).unwrap();
-        let back = text(tool(&["llvm-dis"], tool(&["llvm-spirv-15", "-r", binary.to_str().unwrap(), "-o", "-"], "")));
+        let back = text(tool(
+            &["llvm-dis"],
+            tool(
+                &["llvm-spirv-15", "-r", binary.to_str().unwrap(), "-o", "-"],
+                "",
+            ),
+        ));
         let results = [module, &back].map(|module| self.run(folder.path(), name, module));
         assert!(results[0] != self.input(), "{name} changed nothing");
         results
@@ -79,5 +109,7 @@ impl Launch {
 /// The same numbers on every run.
 pub(crate) fn random() -> impl Iterator<Item = u64> {
     let next = |state: &u64| Some(state.wrapping_mul(0x5851_F42D_4C95_7F2D).wrapping_add(1));
-    std::iter::successors(Some(7), next).skip(2).map(|state| state ^ state >> 29)
+    std::iter::successors(Some(7), next)
+        .skip(2)
+        .map(|state| state ^ state >> 29)
 }

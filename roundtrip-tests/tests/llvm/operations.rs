@@ -118,7 +118,9 @@ fn split_case(case: &str, lanes: u32) -> String {
         );
         _ = write!(text, "store i64 %w{word}, ptr %at{word}; ");
     }
-    let weights: Vec<_> = (0..lanes).map(|lane| format!("i64 {}", 65_599_u64.wrapping_pow(lane) >> 1 | 1)).collect();
+    let weights: Vec<_> = (0..lanes)
+        .map(|lane| format!("i64 {}", 65_599_u64.wrapping_pow(lane) >> 1 | 1))
+        .collect();
     _ = write!(
         text,
         "%x = load V, ptr %p, align 2; %y = load V, ptr %at1, align 2; %i = urem i64 %c, N; {case}; \
@@ -126,7 +128,9 @@ fn split_case(case: &str, lanes: u32) -> String {
          %r = call i64 @llvm.vector.reduce.add.vNi64(<N x i64> %mixed) -> i64",
         weights.join(", ")
     );
-    text.replace('V', "<N x i16>").replace('N', &lanes.to_string()).replace('B', &(2 * lanes).to_string())
+    text.replace('V', "<N x i16>")
+        .replace('N', &lanes.to_string())
+        .replace('B', &(2 * lanes).to_string())
 }
 
 const WIDTHS: [u32; 7] = [1, 3, 8, 24, 32, 33, 64];
@@ -134,41 +138,76 @@ const WIDTHS: [u32; 7] = [1, 3, 8, 24, 32, 33, 64];
 /// A function of three `i64`. Each operand is the top bits of one, with its lowest bit mixed in.
 fn function(position: usize, width: u32, case: &str) -> String {
     let (lines, result) = case.rsplit_once(" -> ").unwrap();
-    let mut text = format!("define internal spir_func i64 @case{position}(i64 %a64, i64 %b64, i64 %c64) {{\n");
+    let mut text =
+        format!("define internal spir_func i64 @case{position}(i64 %a64, i64 %b64, i64 %c64) {{\n");
     for name in ["a", "b", "c"] {
         let narrow = if width == 64 { "bitcast" } else { "trunc" };
-        _ = writeln!(text, "%{name}0 = ashr i64 %{name}64, {}\n%{name}1 = and i64 %{name}64, 1", 64 - width);
-        _ = writeln!(text, "%{name}2 = or i64 %{name}0, %{name}1\n%{name} = {narrow} i64 %{name}2 to T");
+        _ = writeln!(
+            text,
+            "%{name}0 = ashr i64 %{name}64, {}\n%{name}1 = and i64 %{name}64, 1",
+            64 - width
+        );
+        _ = writeln!(
+            text,
+            "%{name}2 = or i64 %{name}0, %{name}1\n%{name} = {narrow} i64 %{name}2 to T"
+        );
     }
     text += &match width {
         1 => "%n = and T %b, 0\n%d = or T %b, 1\n".into(),
         _ => format!("%n = urem T %b, {width}\n%d0 = lshr T %b, 1\n%d = or T %d0, 1\n"),
     };
-    let widen = if result == "i64" || result == "T" && width == 64 { "bitcast" } else { "zext" };
-    _ = write!(text, "{}\n%r64 = {widen} {result} %r to i64\nret i64 %r64\n}}\n", lines.replace("; ", "\n"));
-    text.replace("sext T %a to i64", if width == 64 { "freeze T %a" } else { "sext T %a to i64" })
-        .replace('T', &format!("i{width}"))
+    let widen = if result == "i64" || result == "T" && width == 64 {
+        "bitcast"
+    } else {
+        "zext"
+    };
+    _ = write!(
+        text,
+        "{}\n%r64 = {widen} {result} %r to i64\nret i64 %r64\n}}\n",
+        lines.replace("; ", "\n")
+    );
+    text.replace(
+        "sext T %a to i64",
+        if width == 64 {
+            "freeze T %a"
+        } else {
+            "sext T %a to i64"
+        },
+    )
+    .replace('T', &format!("i{width}"))
 }
 
 /// A kernel that writes the result of each case, for the three inputs of its work-item.
 fn kernel(cases: &[(u32, &str)]) -> String {
-    let mut text: String =
-        cases.iter().enumerate().map(|(position, &(width, case))| function(position, width, case)).collect();
+    let mut text: String = cases
+        .iter()
+        .enumerate()
+        .map(|(position, &(width, case))| function(position, width, case))
+        .collect();
     text += "declare spir_func i64 @_Z13get_global_idj(i32)\n";
     text += "define spir_kernel void @operations(ptr addrspace(1) %in, ptr addrspace(1) %out) {\n";
     text += "%id = call spir_func i64 @_Z13get_global_idj(i32 0)\n";
     for input in 0..3 {
-        _ = writeln!(text, "%at{input} = getelementptr [3 x i64], ptr addrspace(1) %in, i64 %id, i64 {input}");
+        _ = writeln!(
+            text,
+            "%at{input} = getelementptr [3 x i64], ptr addrspace(1) %in, i64 %id, i64 {input}"
+        );
         _ = writeln!(text, "%in{input} = load i64, ptr addrspace(1) %at{input}");
     }
     for position in 0..cases.len() {
-        _ = writeln!(text, "%r{position} = call spir_func i64 @case{position}(i64 %in0, i64 %in1, i64 %in2)");
+        _ = writeln!(
+            text,
+            "%r{position} = call spir_func i64 @case{position}(i64 %in0, i64 %in1, i64 %in2)"
+        );
         _ = writeln!(
             text,
             "%to{position} = getelementptr [{} x i64], ptr addrspace(1) %out, i64 %id, i64 {position}",
             cases.len()
         );
-        _ = writeln!(text, "store i64 %r{position}, ptr addrspace(1) %to{position}");
+        _ = writeln!(
+            text,
+            "store i64 %r{position}, ptr addrspace(1) %to{position}"
+        );
     }
     text + "ret void\n}\n"
 }
@@ -179,9 +218,12 @@ fn kernel(cases: &[(u32, &str)]) -> String {
     ignore = "needs clang, spirv-val and llvm-spirv-15: see scripts/install-tools.sh"
 )]
 fn expansions_compute_what_llvm_does() {
-    let cases = WIDTHS.iter().flat_map(|&width| INTEGERS.iter().map(move |&case| (width, case)));
+    let cases = WIDTHS
+        .iter()
+        .flat_map(|&width| INTEGERS.iter().map(move |&case| (width, case)));
     // In one bit, -1 / -1 overflows.
-    let cases = cases.filter(|&(width, case)| width != 1 || !case.contains("sdiv") && !case.contains("srem"));
+    let cases = cases
+        .filter(|&(width, case)| width != 1 || !case.contains("sdiv") && !case.contains("srem"));
     let cases: Vec<_> = cases.chain(OTHERS.iter().map(|&case| (64, case))).collect();
     assert_same_results(&cases);
 }
@@ -192,26 +234,53 @@ fn expansions_compute_what_llvm_does() {
     ignore = "needs clang, spirv-val and llvm-spirv-15: see scripts/install-tools.sh"
 )]
 fn split_vectors_compute_what_llvm_does() {
-    let texts: Vec<_> =
-        [5, 9, 23, 32].into_iter().flat_map(|lanes| SPLIT.iter().map(move |case| split_case(case, lanes))).collect();
-    assert_same_results(&Vec::from_iter(texts.iter().map(|text| (64, text.as_str()))));
+    let texts: Vec<_> = [5, 9, 23, 32]
+        .into_iter()
+        .flat_map(|lanes| SPLIT.iter().map(move |case| split_case(case, lanes)))
+        .collect();
+    assert_same_results(&Vec::from_iter(
+        texts.iter().map(|text| (64, text.as_str())),
+    ));
 }
 
 fn assert_same_results(cases: &[(u32, &str)]) {
-    let floats = [f64::INFINITY.to_bits(), f64::NAN.to_bits(), f64::INFINITY.to_bits() + 2, 0x7F80_0000 << 32, 1 << 52];
-    let positive =
-        [0, 1, 2, 1 << 62, u64::MAX >> 1, 1 << 47, 3 << 40].into_iter().chain(floats).chain(random().take(4));
+    let floats = [
+        f64::INFINITY.to_bits(),
+        f64::NAN.to_bits(),
+        f64::INFINITY.to_bits() + 2,
+        0x7F80_0000 << 32,
+        1 << 52,
+    ];
+    let positive = [0, 1, 2, 1 << 62, u64::MAX >> 1, 1 << 47, 3 << 40]
+        .into_iter()
+        .chain(floats)
+        .chain(random().take(4));
     let edges: Vec<_> = positive.flat_map(|bits| [bits, bits ^ 1 << 63]).collect();
-    let pairs = edges.iter().flat_map(|&a| edges.iter().map(move |&b| (a, b)));
+    let pairs = edges
+        .iter()
+        .flat_map(|&a| edges.iter().map(move |&b| (a, b)));
     let inputs: Vec<_> = pairs.zip(random()).map(|((a, b), c)| [a, b, c]).collect();
-    let input: Vec<_> = inputs.iter().flatten().flat_map(|bits| bits.to_le_bytes()).collect();
-    let (skipped, output) = (input.len(), vec![0; inputs.len() * cases.len() * 8]);
-    let launch =
-        Launch { global: [inputs.len() as u32, 1], local: [1, 1], arguments: vec![Buffer(input), Buffer(output)] };
+    let input: Vec<_> = inputs
+        .iter()
+        .flatten()
+        .flat_map(|bits| bits.to_le_bytes())
+        .collect();
+    let skipped = input.len();
+    let output = vec![0; inputs.len() * cases.len() * 8];
+    let launch = Launch {
+        global: [inputs.len() as u32, 1],
+        local: [1, 1],
+        arguments: vec![Buffer(input), Buffer(output)],
+    };
     let [original, translated] = launch.run_both("operations", &kernel(cases));
     assert_eq!(original.len(), translated.len());
-    for (at, (expected, found)) in original[skipped..].chunks(8).zip(translated[skipped..].chunks(8)).enumerate() {
-        let ((width, case), input) = (cases[at % cases.len()], inputs[at / cases.len()]);
+    for (at, (expected, found)) in original[skipped..]
+        .chunks(8)
+        .zip(translated[skipped..].chunks(8))
+        .enumerate()
+    {
+        let (width, case) = cases[at % cases.len()];
+        let input = inputs[at / cases.len()];
         assert_eq!(found, expected, "`{case}` in {width} bits, on {input:x?}");
     }
 }

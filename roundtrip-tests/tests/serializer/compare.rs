@@ -40,8 +40,17 @@ fn each_part_of_an_op_counts() {
         ("true", "false"),
         ("flag", "other"),
     ];
-    assert_eq!(difference(original, original, Options::new().names(true).locations(true)), None);
-    let found = changes.map(|(from, to)| difference(original, &original.replace(from, to), Options::new()).unwrap());
+    assert_eq!(
+        difference(
+            original,
+            original,
+            Options::new().names(true).locations(true)
+        ),
+        None
+    );
+    let found = changes.map(|(from, to)| {
+        difference(original, &original.replace(from, to), Options::new()).unwrap()
+    });
     insta::assert_snapshot!(found.join("\n"));
 }
 
@@ -60,35 +69,57 @@ fn attributes_that_differ_in_one_detail_are_told_apart() {
         !sample.record<"a": i1>; !sample.record<"b": i1>; !sample.record<"a": !sample.record<"a">>
         [distinct[0]<>, distinct[0]<>]; [distinct[0]<>, distinct[1]<>]"#;
     let texts: Vec<_> = attributes.split([';', '\n']).collect();
-    let modules = || texts.iter().map(|attr| parse(&format!("\"x.op\"() {{a = {attr}}} : () -> ()"))).zip(&texts);
+    let modules = || {
+        texts
+            .iter()
+            .map(|attr| parse(&format!("\"x.op\"() {{a = {attr}}} : () -> ()")))
+            .zip(&texts)
+    };
     let rights: Vec<_> = modules().collect();
     for (left, left_text) in modules() {
         for (right, right_text) in &rights {
             let is_same = first_difference(&left, right, Options::new()).is_none();
-            assert_eq!(is_same, left_text == *right_text, "{left_text} and {right_text}");
+            assert_eq!(
+                is_same,
+                left_text == *right_text,
+                "{left_text} and {right_text}"
+            );
         }
     }
 }
 
 #[test]
 fn the_numbers_of_distinct_attributes_do_not_count() {
-    let with =
-        |a, b| format!("\"x.op\"() {{a = distinct[{a}]<1>, b = distinct[{b}]<1>, c = distinct[{a}]<1>}} : () -> ()");
+    let with = |a, b| {
+        format!(
+            "\"x.op\"() {{a = distinct[{a}]<1>, b = distinct[{b}]<1>, c = distinct[{a}]<1>}} : () -> ()"
+        )
+    };
     assert_eq!(difference(&with(0, 1), &with(7, 0), Options::new()), None);
 }
 
 #[test]
 fn names_and_locations_count_only_on_request() {
-    let (left, right) = ("%a = \"x.op\"() : () -> i1", "\n%b = \"x.op\"() : () -> i1");
+    let left = "%a = \"x.op\"() : () -> i1";
+    let right = "\n%b = \"x.op\"() : () -> i1";
     assert_eq!(difference(left, right, Options::new()), None);
     assert_eq!(
         difference(left, right, Options::new().names(true)).unwrap(),
         "in `x.op`, the name of result 0 is `a` on the left and `b` on the right"
     );
-    let found = first_difference(&parse(left), &parse(right), Options::new().locations(true)).unwrap();
-    assert!(found.description().starts_with("in `x.op`, the location is `loc(\"input\":1:"), "{found}");
+    let found =
+        first_difference(&parse(left), &parse(right), Options::new().locations(true)).unwrap();
+    assert!(
+        found
+            .description()
+            .starts_with("in `x.op`, the location is `loc(\"input\":1:"),
+        "{found}"
+    );
     assert!(matches!(
         (found.left(), found.right()),
-        (Location::Point { line: 1, .. }, Location::Point { line: 2, .. })
+        (
+            Location::Point { line: 1, .. },
+            Location::Point { line: 2, .. }
+        )
     ));
 }

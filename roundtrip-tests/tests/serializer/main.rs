@@ -16,11 +16,16 @@ use roundtrip_tests::{Random, sample};
 /// The verified module in `text`, which may use the sample dialect and unregistered ones.
 #[track_caller]
 fn parse(text: &str) -> Module {
-    Form::Text.read(&sample::registry(), text).unwrap_or_else(|error| panic!("{error:?}"))
+    Form::Text
+        .read(&sample::registry(), text)
+        .unwrap_or_else(|error| panic!("{error:?}"))
 }
 
 /// Names and locations count.
 #[track_caller]
 fn assert_same(left: &Module, right: &Module) {
-    assert_eq!(first_difference(left, right, Options::new().names(true).locations(true)), None);
+    assert_eq!(
+        first_difference(left, right, Options::new().names(true).locations(true)),
+        None
+    );
 }

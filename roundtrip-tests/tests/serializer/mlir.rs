@@ -14,7 +14,14 @@ fn mlir_opt(flags: &[&str], input: impl AsRef<[u8]>) -> Vec<u8> {
 
 /// The IR and its locations, as MLIR sees them.
 fn view(input: impl AsRef<[u8]>) -> String {
-    text(mlir_opt(&["--mlir-print-op-generic", "--mlir-print-local-scope", "--mlir-print-debuginfo"], input))
+    text(mlir_opt(
+        &[
+            "--mlir-print-op-generic",
+            "--mlir-print-local-scope",
+            "--mlir-print-debuginfo",
+        ],
+        input,
+    ))
 }
 
 #[test]
@@ -22,7 +29,11 @@ fn view(input: impl AsRef<[u8]>) -> String {
 fn mlir_reads_our_bytecode_as_it_reads_our_text() {
     for name in ["builtin", "upstream"] {
         let ours = |form: Form| form.write(&crate::parse(&stored::text(name)));
-        assert_eq!(view(ours(Form::Bytecode)), view(ours(Form::GenericText)), "{name}");
+        assert_eq!(
+            view(ours(Form::Bytecode)),
+            view(ours(Form::GenericText)),
+            "{name}"
+        );
     }
 }
 
@@ -30,9 +41,18 @@ fn mlir_reads_our_bytecode_as_it_reads_our_text() {
 #[cfg_attr(not(has_mlir), ignore = "needs mlir-opt: see scripts/install-tools.sh")]
 fn every_version_that_mlir_writes_is_read() {
     for version in 0..=6 {
-        let theirs =
-            mlir_opt(&["--emit-bytecode", &format!("--emit-bytecode-version={version}")], stored::text("builtin"));
-        assert_eq!(view(koine(&["opt", ANY_DIALECT, "--emit-bytecode"], &theirs)), view(&theirs), "version {version}");
+        let theirs = mlir_opt(
+            &[
+                "--emit-bytecode",
+                &format!("--emit-bytecode-version={version}"),
+            ],
+            stored::text("builtin"),
+        );
+        assert_eq!(
+            view(koine(&["opt", ANY_DIALECT, "--emit-bytecode"], &theirs)),
+            view(&theirs),
+            "version {version}"
+        );
     }
 }
 
@@ -40,17 +60,30 @@ fn every_version_that_mlir_writes_is_read() {
 #[cfg_attr(not(has_mlir), ignore = "needs mlir-opt: see scripts/install-tools.sh")]
 fn properties_of_an_unknown_op_are_refused_with_advice_that_works() {
     let upstream = stored::text("upstream");
-    let error = koine_error(&["opt", ANY_DIALECT], mlir_opt(&["--emit-bytecode"], &upstream));
-    assert!(error.contains("without the `arith` dialect") && error.contains("--emit-bytecode-version=4"), "{error}");
+    let error = koine_error(
+        &["opt", ANY_DIALECT],
+        mlir_opt(&["--emit-bytecode"], &upstream),
+    );
+    assert!(
+        error.contains("without the `arith` dialect")
+            && error.contains("--emit-bytecode-version=4"),
+        "{error}"
+    );
     let older = mlir_opt(&["--emit-bytecode", "--emit-bytecode-version=4"], &upstream);
-    assert_eq!(view(koine(&["opt", ANY_DIALECT, "--emit-bytecode"], &older)), view(&older));
+    assert_eq!(
+        view(koine(&["opt", ANY_DIALECT, "--emit-bytecode"], &older)),
+        view(&older)
+    );
 }
 
 /// Two of MLIR's ops with segment sizes, defined here as a user of Koine would define them.
 static MEMREF: Dialect = Dialect::new("memref", "Part of MLIR's dialect.").ops(&[&ALLOC, &SUBVIEW]);
 const LIST: TypeConstraint = TypeConstraint::ANY;
 static ALLOC: OpDef = OpDef::new("memref.alloc", "Allocates.")
-    .operands(&[ValueDef::new("sizes", LIST).variadic(), ValueDef::new("symbols", LIST).variadic()])
+    .operands(&[
+        ValueDef::new("sizes", LIST).variadic(),
+        ValueDef::new("symbols", LIST).variadic(),
+    ])
     .results(&[ValueDef::new("memref", TypeConstraint::ANY)])
     .properties(&[PropertyDef::new("alignment", AttrConstraint::I64).optional()]);
 static SUBVIEW: OpDef = OpDef::new("memref.subview", "Views a part.")
@@ -82,9 +115,21 @@ fn segment_sizes_are_read_from_the_properties_of_versions_5_and_6() {
     for version in ["--emit-bytecode-version=5", "--emit-bytecode-version=6"] {
         let theirs = mlir_opt(&["--emit-bytecode", version], source);
         let module = Form::Bytecode.read(&registry, &theirs).unwrap();
-        let alloc = module.top().children().flat_map(|function| function.children()).next().unwrap();
-        assert_eq!(alloc.attr("alignment"), Some(Attr::integer(module.context(), Type::I64, 8)));
-        assert_eq!(view(Form::Bytecode.write(&module)), view(&theirs), "{version}");
+        let alloc = module
+            .top()
+            .children()
+            .flat_map(|function| function.children())
+            .next()
+            .unwrap();
+        assert_eq!(
+            alloc.attr("alignment"),
+            Some(Attr::integer(module.context(), Type::I64, 8))
+        );
+        assert_eq!(
+            view(Form::Bytecode.write(&module)),
+            view(&theirs),
+            "{version}"
+        );
     }
 }
 
@@ -92,9 +137,19 @@ fn segment_sizes_are_read_from_the_properties_of_versions_5_and_6() {
 #[cfg_attr(not(has_mlir), ignore = "needs mlir-opt: see scripts/install-tools.sh")]
 fn our_file_is_at_most_a_tenth_larger() {
     let function = |index| {
-        format!("func.func @f{index}(%arg0: i32) -> i32 {{\n%0 = call @f0(%arg0) : (i32) -> i32\nreturn %0 : i32\n}}\n")
+        format!(
+            "func.func @f{index}(%arg0: i32) -> i32 {{\n%0 = call @f0(%arg0) : (i32) -> i32\nreturn %0 : i32\n}}\n"
+        )
     };
-    let theirs = mlir_opt(&["--emit-bytecode"], (0..300).map(function).collect::<String>());
+    let theirs = mlir_opt(
+        &["--emit-bytecode"],
+        (0..300).map(function).collect::<String>(),
+    );
     let ours = koine(&["opt", "--emit-bytecode"], &theirs);
-    assert!(ours.len() * 10 <= theirs.len() * 11, "{} bytes against {}", ours.len(), theirs.len());
+    assert!(
+        ours.len() * 10 <= theirs.len() * 11,
+        "{} bytes against {}",
+        ours.len(),
+        theirs.len()
+    );
 }

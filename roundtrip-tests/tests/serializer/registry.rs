@@ -11,19 +11,38 @@ const GENERATED: &str = "spirv";
 fn every_registered_op_goes_through_every_form() {
     let mut registry = Driver::standard().registry().unwrap();
     registry.allow_unregistered(true);
-    let dialects = registry.dialects().iter().filter(|dialect| dialect.name() != GENERATED);
-    let mut uncovered: BTreeSet<_> = dialects.flat_map(|dialect| dialect.op_defs()).map(|def| def.name()).collect();
+    let dialects = registry
+        .dialects()
+        .iter()
+        .filter(|dialect| dialect.name() != GENERATED);
+    let mut uncovered: BTreeSet<_> = dialects
+        .flat_map(|dialect| dialect.op_defs())
+        .map(|def| def.name())
+        .collect();
     let mut losses = Vec::new();
-    let folders =
-        ["files", "stored/builtin.mlir", "../examples"].into_iter().filter(|folder| std::fs::exists(folder).unwrap());
+    let folders = ["files", "stored/builtin.mlir", "../examples"]
+        .into_iter()
+        .filter(|folder| std::fs::exists(folder).unwrap());
     for path in folders.flat_map(|folder| roundtrip_tests::files(folder, &["mlir"])) {
         let text = roundtrip_tests::text(std::fs::read(&path).unwrap());
         // What cannot be read is a test of an error.
-        for module in text.split("// -----").filter_map(|section| Form::Text.read(&registry, section).ok()) {
-            losses.extend(check_every_form(&module).err().map(|loss| format!("{}: {loss}", path.display())));
-            module.top().walk(&mut |op| _ = uncovered.remove(op.name()));
+        for module in text
+            .split("// -----")
+            .filter_map(|section| Form::Text.read(&registry, section).ok())
+        {
+            losses.extend(
+                check_every_form(&module)
+                    .err()
+                    .map(|loss| format!("{}: {loss}", path.display())),
+            );
+            module.top().walk(&mut |op| {
+                uncovered.remove(op.name());
+            });
         }
     }
     assert!(losses.is_empty(), "{}", losses.join("\n"));
-    assert!(uncovered.is_empty(), "no valid file under files/ or examples/ has these ops: {uncovered:?}");
+    assert!(
+        uncovered.is_empty(),
+        "no valid file under files/ or examples/ has these ops: {uncovered:?}"
+    );
 }

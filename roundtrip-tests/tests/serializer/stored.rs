@@ -20,11 +20,22 @@ fn printed(module: &Module) -> String {
 fn stored_files_hold_the_ir_of_their_text() {
     for (form, extension) in [(Form::Bytecode, "mlirbc"), (Form::Json, "json")] {
         for path in roundtrip_tests::files("stored", &[extension]) {
-            let (name, writer) = path.file_stem().unwrap().to_str().unwrap().split_once('.').unwrap();
+            let (name, writer) = path
+                .file_stem()
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .split_once('.')
+                .unwrap();
             let module = form.read(&sample::registry(), std::fs::read(&path).unwrap());
-            let (module, original) = (module.unwrap_or_else(|error| panic!("{path:?}: {error:?}")), parse(&text(name)));
+            let module = module.unwrap_or_else(|error| panic!("{path:?}: {error:?}"));
+            let original = parse(&text(name));
             if writer.starts_with("mlir") {
-                assert_eq!(first_difference(&original, &module, Options::new()), None, "{path:?}");
+                assert_eq!(
+                    first_difference(&original, &module, Options::new()),
+                    None,
+                    "{path:?}"
+                );
             } else {
                 assert_same(&original, &module);
                 assert_eq!(printed(&original), printed(&module), "{path:?}");
@@ -36,6 +47,10 @@ fn stored_files_hold_the_ir_of_their_text() {
 #[test]
 fn stored_text_comes_back_from_every_form() {
     for path in roundtrip_tests::files("stored", &["mlir"]) {
-        assert_eq!(check_every_form(&parse(&std::fs::read_to_string(&path).unwrap())), Ok(()), "{path:?}");
+        assert_eq!(
+            check_every_form(&parse(&std::fs::read_to_string(&path).unwrap())),
+            Ok(()),
+            "{path:?}"
+        );
     }
 }

@@ -33,20 +33,36 @@ pub(crate) struct Generator<'c> {
 
 impl<'c> Generator<'c> {
     pub(crate) fn new(context: &'c Context) -> Self {
-        let types = TYPES.split(';').map(|text| koine_parser::parse_type(context, text.trim()).unwrap()).collect();
-        let attrs = ATTRS.split(';').map(|text| koine_parser::parse_attribute(context, text.trim()).unwrap()).collect();
-        Self { context, types, attrs, state: 1 }
+        let types = TYPES
+            .split(';')
+            .map(|text| koine_parser::parse_type(context, text.trim()).unwrap())
+            .collect();
+        let attrs = ATTRS
+            .split(';')
+            .map(|text| koine_parser::parse_attribute(context, text.trim()).unwrap())
+            .collect();
+        Self {
+            context,
+            types,
+            attrs,
+            state: 1,
+        }
     }
 
     /// A regular type, such as a sampler, takes an instruction out of its family's op and into its second form.
     pub(crate) fn use_regular_type(&mut self, is_used: bool) {
         let sampler = koine_spirv::types::regular(self.context, op::TypeSampler, &[]).unwrap();
         self.types.retain(|&ty| ty != sampler);
-        self.types.extend(is_used.then_some(sampler));
+        if is_used {
+            self.types.push(sampler);
+        }
     }
 
     fn below(&mut self, bound: usize) -> usize {
-        self.state = self.state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.state = self
+            .state
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (self.state >> 33) as usize % bound
     }
 
@@ -57,23 +73,32 @@ impl<'c> Generator<'c> {
     /// An instance that meets the constraints of `def`, though perhaps not its rule. With `is_full`,
     /// nothing optional is left out.
     pub(crate) fn guess(&mut self, def: &'static OpDef, is_full: bool) -> Option<Instance> {
-        let (context, favourite) = (self.context, self.pick(&self.types.clone())?);
+        let context = self.context;
+        let favourite = self.pick(&self.types.clone())?;
         let values: Vec<&ValueDef> = def.operand_defs().iter().chain(def.result_defs()).collect();
         let mut types = Vec::new();
         for value in &values {
-            let allowed: Vec<_> =
-                self.types.iter().copied().filter(|&ty| value.constraint().allows(context, ty)).collect();
+            let allowed: Vec<_> = self
+                .types
+                .iter()
+                .copied()
+                .filter(|&ty| value.constraint().allows(context, ty))
+                .collect();
             types.push(if allowed.contains(&favourite) && self.below(3) != 0 {
                 favourite
             } else {
                 self.pick(&allowed)?
             });
         }
-        for (position, (derivation, source)) in
-            values.iter().enumerate().filter_map(|(position, value)| Some((position, value.type_rule()?)))
+        for (position, (derivation, source)) in values
+            .iter()
+            .enumerate()
+            .filter_map(|(position, value)| Some((position, value.type_rule()?)))
         {
-            types[position] =
-                derivation.apply(context, types[values.iter().position(|value| value.name() == source)?])?;
+            types[position] = derivation.apply(
+                context,
+                types[values.iter().position(|value| value.name() == source)?],
+            )?;
         }
         let count = |(value, ty): (&&ValueDef, Type)| match value.arity() {
             Arity::One => vec![ty],
@@ -88,11 +113,17 @@ impl<'c> Generator<'c> {
             .iter()
             .filter_map(|property| Some((property.name(), self.property(def, property, is_full)?)))
             .collect();
-        Some(Instance { def, operands, results, properties })
+        Some(Instance {
+            def,
+            operands,
+            results,
+            properties,
+        })
     }
 
     fn property(&mut self, def: &OpDef, property: &PropertyDef, is_full: bool) -> Option<Attr> {
-        let (context, constraint) = (self.context, property.constraint());
+        let context = self.context;
+        let constraint = property.constraint();
         match (def.name(), property.name()) {
             (_, "sym_name") => return Some(Attr::string(context, def.name())),
             ("spirv.ExtInst", "set") => return Some(Attr::string(context, "NonSemantic.Example")),
@@ -103,10 +134,19 @@ impl<'c> Generator<'c> {
             _ => {}
         }
         let choices: Vec<_> = match constraint.enum_def() {
-            Some(def) => def.cases().iter().map(|case| Attr::enumerant(context, def, case.value())).collect(),
+            Some(def) => def
+                .cases()
+                .iter()
+                .map(|case| Attr::enumerant(context, def, case.value()))
+                .collect(),
             // Where anything goes, it is a reference to a constant.
             None if constraint.allows(context, Attr::UNIT) => self.attrs[..1].to_vec(),
-            None => self.attrs.iter().copied().filter(|&attr| constraint.allows(context, attr)).collect(),
+            None => self
+                .attrs
+                .iter()
+                .copied()
+                .filter(|&attr| constraint.allows(context, attr))
+                .collect(),
         };
         self.pick(&choices)
     }
@@ -119,28 +159,49 @@ pub(crate) fn is_declaration(def: &OpDef) -> bool {
 
 impl Instance {
     fn append(&self, context: &Context, body: &mut Body, block: BlockId, arguments: &[ValueId]) {
-        let (mut op, mut arguments) = (NewOp::new(context, self.def, Location::Unknown), arguments.iter().copied());
-        self.operands.iter().for_each(|group| _ = op.operands(arguments.by_ref().take(group.len())));
-        self.results.iter().for_each(|group| _ = op.results(group.iter().copied()));
-        self.properties.iter().for_each(|&(name, value)| _ = op.attr(name, value));
+        let mut op = NewOp::new(context, self.def, Location::Unknown);
+        let mut arguments = arguments.iter().copied();
+        for group in self.operands.iter() {
+            op.operands(arguments.by_ref().take(group.len()));
+        }
+        for group in self.results.iter() {
+            op.results(group.iter().copied());
+        }
+        for &(name, value) in self.properties.iter() {
+            op.attr(name, value);
+        }
         op.append(body, block);
     }
 }
 
 fn function<'c>(context: &'c Context, name: &str, instance: Option<&Instance>) -> NewOp<'c> {
-    let (mut body, inputs) = (Body::new(), instance.map(|instance| instance.operands.concat()).unwrap_or_default());
+    let mut body = Body::new();
+    let inputs = instance
+        .map(|instance| instance.operands.concat())
+        .unwrap_or_default();
     let region = body.add_root();
     let block = body.add_block(region);
-    let arguments: Vec<_> = inputs.iter().map(|&ty| body.add_argument(block, ty, Location::Unknown)).collect();
+    let arguments: Vec<_> = inputs
+        .iter()
+        .map(|&ty| body.add_argument(block, ty, Location::Unknown))
+        .collect();
     instance.inspect(|instance| instance.append(context, &mut body, block, &arguments));
     if !instance.is_some_and(|instance| instance.def.has(Traits::TERMINATOR)) {
-        NewOp::new(context, context.registry().op("spirv.Return").unwrap(), Location::Unknown).append(&mut body, block);
+        NewOp::new(
+            context,
+            context.registry().op("spirv.Return").unwrap(),
+            Location::Unknown,
+        )
+        .append(&mut body, block);
     }
-    let returns = instance.is_some_and(|instance| instance.def.name().ends_with(op::ReturnValue.name()));
+    let returns =
+        instance.is_some_and(|instance| instance.def.name().ends_with(op::ReturnValue.name()));
     let ty = Type::function(context, &inputs, if returns { &inputs } else { &[] });
     let mut op = NewOp::new(context, Func::DEF, Location::Unknown);
-    op.attr("sym_name", Attr::string(context, name)).attr("function_type", Attr::of_type(context, ty));
-    op.attr("function_control", FunctionControl::None.to_attr(context)).inner(body);
+    op.attr("sym_name", Attr::string(context, name))
+        .attr("function_type", Attr::of_type(context, ty));
+    op.attr("function_control", FunctionControl::None.to_attr(context))
+        .inner(body);
     op
 }
 
@@ -149,17 +210,30 @@ pub(crate) fn module_of(context: &Context, instances: &[Instance]) -> Module {
     let mut body = Body::new();
     let region = body.add_root();
     let block = body.add_block(region);
-    let (declarations, others): (Vec<_>, Vec<_>) = instances.iter().partition(|instance| is_declaration(instance.def));
-    declarations.into_iter().for_each(|instance| instance.append(context, &mut body, block, &[]));
+    let (declarations, others): (Vec<_>, Vec<_>) = instances
+        .iter()
+        .partition(|instance| is_declaration(instance.def));
+    for instance in declarations {
+        instance.append(context, &mut body, block, &[]);
+    }
     function(context, "callee", None).append(&mut body, block);
-    others
-        .into_iter()
-        .for_each(|instance| _ = function(context, instance.def.name(), Some(instance)).append(&mut body, block));
-    let requirements =
-        Requirements { version: Version::V1_6, capabilities: vec![Capability::Kernel], extensions: Vec::<Text>::new() };
+    for instance in others {
+        function(context, instance.def.name(), Some(instance)).append(&mut body, block);
+    }
+    let requirements = Requirements {
+        version: Version::V1_6,
+        capabilities: vec![Capability::Kernel],
+        extensions: Vec::<Text>::new(),
+    };
     let mut op = NewOp::new(context, SpirvModule::DEF, Location::Unknown);
-    op.attr("addressing_model", AddressingModel::Physical64.to_attr(context))
-        .attr("memory_model", MemoryModel::OpenCL.to_attr(context));
-    op.attr("vce_triple", requirements.to_attr(context)).inner(body);
-    Module::build(context, Location::Unknown, |outer, block| _ = op.append(outer, block))
+    op.attr(
+        "addressing_model",
+        AddressingModel::Physical64.to_attr(context),
+    )
+    .attr("memory_model", MemoryModel::OpenCL.to_attr(context));
+    op.attr("vce_triple", requirements.to_attr(context))
+        .inner(body);
+    Module::build(context, Location::Unknown, |outer, block| {
+        op.append(outer, block);
+    })
 }

@@ -46,7 +46,11 @@ pub(super) const PADDING: u8 = 0xcb;
 pub(super) const DYNAMIC: i64 = i64::MIN;
 
 /// By the low two bits of an integer type.
-pub(super) const SIGNEDNESSES: [Signedness; 3] = [Signedness::Signless, Signedness::Signed, Signedness::Unsigned];
+pub(super) const SIGNEDNESSES: [Signedness; 3] = [
+    Signedness::Signless,
+    Signedness::Signed,
+    Signedness::Unsigned,
+];
 
 /// The floats that have a code. The others are stored as text.
 pub(super) const FLOATS: [(TypeCode, FloatKind); 6] = [
@@ -61,7 +65,11 @@ pub(super) const FLOATS: [(TypeCode, FloatKind); 6] = [
 /// The layout that a memref has if it names none.
 pub(super) fn identity_map(rank: usize) -> AffineMap {
     let dimensions = rank as u32;
-    AffineMap { dimensions, symbols: 0, results: (0..dimensions).map(AffineExpr::Dimension).collect() }
+    AffineMap {
+        dimensions,
+        symbols: 0,
+        results: (0..dimensions).map(AffineExpr::Dimension).collect(),
+    }
 }
 
 /// An enumeration whose cases are stored as their positions.

@@ -5,7 +5,8 @@ use crate::TextParser;
 use koine_ir::definition::DataDef;
 use koine_ir::limits::DATA_DEPTH;
 use koine_ir::{
-    Alias, Attr, AttrKind, Context, Diagnostic, Location, NamedAttr, Node, Param, Text, TooLarge, Type, TypeKind,
+    Alias, Attr, AttrKind, Context, Diagnostic, Location, NamedAttr, Node, Param, Text, TooLarge,
+    Type, TypeKind,
 };
 use rustc_hash::FxHashSet;
 
@@ -22,7 +23,13 @@ pub(crate) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub(crate) fn new(context: &'a Context, parser: &'a dyn TextParser) -> Self {
-        Self { context, parser, depth: 0, searched: FxHashSet::default(), aliases: FxHashSet::default() }
+        Self {
+            context,
+            parser,
+            depth: 0,
+            searched: FxHashSet::default(),
+            aliases: FxHashSet::default(),
+        }
     }
 
     /// Steps into an entry that another refers to. This is also what stops a cycle.
@@ -45,7 +52,9 @@ impl<'a> Builder<'a> {
     }
 
     pub(crate) fn parse_attr(&self, text: &str) -> Checked<Attr> {
-        self.parser.parse_attribute(self.context, text).map_err(unplaced)
+        self.parser
+            .parse_attribute(self.context, text)
+            .map_err(unplaced)
     }
 
     pub(crate) fn ty(&self, kind: TypeKind) -> Checked<Type> {
@@ -60,14 +69,25 @@ impl<'a> Builder<'a> {
         let context = self.context;
         kind.check(context)?;
         self.within_limits(match kind {
-            AttrKind::Dialect { def, params } => {
-                def.check(context, &params).map(|()| Attr::dialect(context, def, params))?
-            }
+            AttrKind::Dialect { def, params } => def
+                .check(context, &params)
+                .map(|()| Attr::dialect(context, def, params))?,
             AttrKind::Dense { ty, elements } => Attr::dense(context, ty, elements),
-            AttrKind::DenseStrings { ty, strings } if strings.len() > 1 && strings.iter().all(|&s| s == strings[0]) => {
-                Attr::new(context, AttrKind::DenseStrings { ty, strings: strings[..1].into() })
+            AttrKind::DenseStrings { ty, strings }
+                if strings.len() > 1 && strings.iter().all(|&s| s == strings[0]) =>
+            {
+                Attr::new(
+                    context,
+                    AttrKind::DenseStrings {
+                        ty,
+                        strings: strings[..1].into(),
+                    },
+                )
             }
-            AttrKind::String { text, ty: Some(Type::NONE) } => Attr::text(context, text),
+            AttrKind::String {
+                text,
+                ty: Some(Type::NONE),
+            } => Attr::text(context, text),
             kind => Attr::new(context, kind),
         })
     }
@@ -80,12 +100,20 @@ impl<'a> Builder<'a> {
     /// The limits are for its values, because the dictionary of an op is not a level of nesting.
     pub(crate) fn dictionary(&self, entries: &[NamedAttr]) -> Checked<Attr> {
         let context = self.context;
-        entries.iter().try_for_each(|entry| self.within_limits(entry.value).map(drop))?;
-        if entries.iter().any(|entry| entry.name.as_bytes(context).is_empty()) {
+        for entry in entries.iter() {
+            self.within_limits(entry.value).map(drop)?;
+        }
+        if entries
+            .iter()
+            .any(|entry| entry.name.as_bytes(context).is_empty())
+        {
             return Err("the name of an attribute cannot be empty".into());
         }
         let dictionary = Attr::dictionary(context, entries.iter().copied());
-        if dictionary.as_dictionary(context).is_some_and(|kept| kept.len() != entries.len()) {
+        if dictionary
+            .as_dictionary(context)
+            .is_some_and(|kept| kept.len() != entries.len())
+        {
             return Err("a dictionary has the same name twice".into());
         }
         Ok(dictionary)
@@ -96,7 +124,11 @@ impl<'a> Builder<'a> {
         let AttrKind::Opaque { dialect, body, .. } = *untyped.kind(self.context) else {
             return Err("only an attribute of an unregistered dialect can be given a type".into());
         };
-        self.attr(AttrKind::Opaque { dialect, body, ty: (ty != Type::NONE).then_some(ty) })
+        self.attr(AttrKind::Opaque {
+            dialect,
+            body,
+            ty: (ty != Type::NONE).then_some(ty),
+        })
     }
 
     /// Gives the identified `ty`, of `def`, its parameters.
@@ -114,24 +146,35 @@ impl<'a> Builder<'a> {
     /// Text may mention an identified type whose body is in another entry. Once all are built,
     /// this finds any inside `node` that still has none.
     pub(crate) fn check_bodies(&mut self, node: Node) -> Checked<()> {
-        let (context, mut pending) = (self.context, vec![node]);
+        let context = self.context;
+        let mut pending = vec![node];
         while let Some(node) = pending.pop() {
             if let Node::Type(ty) = node
                 && matches!(ty.kind(context), TypeKind::Identified(identified) if identified.params().is_none())
             {
                 return Err(format!("`{}` is never given a body", ty.display(context)).into());
             }
-            node.for_each_child(context, |child| pending.extend(self.searched.insert(child).then_some(child)));
+            node.for_each_child(context, |child| {
+                if self.searched.insert(child) {
+                    pending.push(child);
+                }
+            });
         }
         Ok(())
     }
 
     pub(crate) fn type_def(&self, name: &str) -> Checked<&'static DataDef> {
-        self.context.registry().type_def(name).ok_or_else(|| format!("`!{name}` is not a registered type").into())
+        self.context
+            .registry()
+            .type_def(name)
+            .ok_or_else(|| format!("`!{name}` is not a registered type").into())
     }
 
     pub(crate) fn attr_def(&self, name: &str) -> Checked<&'static DataDef> {
-        self.context.registry().attr_def(name).ok_or_else(|| format!("`#{name}` is not a registered attribute").into())
+        self.context
+            .registry()
+            .attr_def(name)
+            .ok_or_else(|| format!("`#{name}` is not a registered attribute").into())
     }
 
     pub(crate) fn alias(&mut self, name: Text, target: Node) -> Checked<Alias> {

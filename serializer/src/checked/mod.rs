@@ -21,12 +21,19 @@ impl Mistake {
     /// The error, at `location` unless it has a place already.
     #[cold]
     pub(crate) fn at(self, location: Location) -> Diagnostic {
-        if self.0.place().location == Location::Unknown { moved(&self.0, location) } else { self.0 }
+        if self.0.place().location == Location::Unknown {
+            moved(&self.0, location)
+        } else {
+            self.0
+        }
     }
 }
 
 fn moved(error: &Diagnostic, location: Location) -> Diagnostic {
-    error.help().into_iter().fold(Diagnostic::error(location, error.message()), Diagnostic::with_help)
+    error.help().into_iter().fold(
+        Diagnostic::error(location, error.message()),
+        Diagnostic::with_help,
+    )
 }
 
 impl<T: ToString> From<T> for Mistake {
@@ -39,7 +46,8 @@ pub(crate) type Checked<T> = Result<T, Mistake>;
 
 /// The name of an op that the registry knows or allows.
 pub(crate) fn op_name(context: &Context, name: &str) -> Checked<OpName> {
-    let (op_name, dialect) = (OpName::new(context, name), dialect_of(name));
+    let op_name = OpName::new(context, name);
+    let dialect = dialect_of(name);
     match context.registry().dialect(dialect) {
         _ if op_name.def(context).is_some() => Ok(op_name),
         _ if name.is_empty() || name.contains('\0') => Err("an op's name cannot be empty or hold a null".into()),
@@ -54,7 +62,11 @@ pub(crate) fn op_name(context: &Context, name: &str) -> Checked<OpName> {
 
 /// The depth of the regions of an op that is inside `depth` regions.
 pub(crate) fn deeper(depth: usize) -> Checked<usize> {
-    if depth < REGION_DEPTH { Ok(depth + 1) } else { Err(too_deep()) }
+    if depth < REGION_DEPTH {
+        Ok(depth + 1)
+    } else {
+        Err(too_deep())
+    }
 }
 
 pub(crate) fn too_deep() -> Mistake {
@@ -63,6 +75,8 @@ pub(crate) fn too_deep() -> Mistake {
 
 /// The number of elements that a value of `ty` has, and their type.
 pub(crate) fn static_shape(context: &Context, ty: Type) -> Checked<(u64, Type)> {
-    let (shape, element) = ty.as_fixed_shape(context).ok_or("elements need a type with a fixed shape")?;
+    let (shape, element) = ty
+        .as_fixed_shape(context)
+        .ok_or("elements need a type with a fixed shape")?;
     Ok((shape.into_iter().fold(1, u64::saturating_mul), element))
 }

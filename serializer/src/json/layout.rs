@@ -51,6 +51,10 @@ impl Formatter for Lines {
     }
 
     fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, is_first: bool) -> Result<()> {
-        separate(out, is_first, self.depth == 2 || self.depth % LEVELS_PER_REGION == 1)
+        separate(
+            out,
+            is_first,
+            self.depth == 2 || self.depth % LEVELS_PER_REGION == 1,
+        )
     }
 }

@@ -13,7 +13,10 @@ const MOST_EXACT: u128 = 1 << 53;
 const WIDEST: u32 = 128;
 
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number, `true`, `false`, or a string of its bits such as \"0x7fc00000\"")]
+#[serde(
+    untagged,
+    expecting = "expected a number, `true`, `false`, or a string of its bits such as \"0x7fc00000\""
+)]
 pub(crate) enum Number {
     Bool(bool),
     Int(i64),
@@ -38,8 +41,11 @@ impl Number {
     }
 
     pub(super) fn bits(&self, context: &Context, ty: Type) -> Result<IntBits, String> {
-        let width = ty.bit_width(context).ok_or("expected the type of a number")?;
-        let float = |kind, value| float_bits(kind, value).map(|bits| IntBits::from_words([bits], width));
+        let width = ty
+            .bit_width(context)
+            .ok_or("expected the type of a number")?;
+        let float =
+            |kind, value| float_bits(kind, value).map(|bits| IntBits::from_words([bits], width));
         let bits = match (self, ty.as_float(context)) {
             (Self::Bits(text), _) => parse_bits(text, width),
             (&Self::Bool(value), _) => (ty == Type::I1).then(|| IntBits::wrapping(value.into(), 1)),
@@ -48,29 +54,38 @@ impl Number {
             (&Self::Float(value), kind) => kind.and_then(|kind| float(kind, value)),
         };
         bits.ok_or_else(|| {
-            let (ty, digits) = (ty.display(context), width.div_ceil(8) * 2);
+            let ty = ty.display(context);
+let digits = width.div_ceil(8) * 2;
             format!("expected a number that fits in `{ty}`, or its bits as \"0x\" and {digits} hexadecimal digits")
         })
     }
 }
 
 fn signedness(context: &Context, ty: Type) -> Signedness {
-    ty.as_integer(context).map_or(Signedness::Signless, |(_, signedness)| signedness)
+    ty.as_integer(context)
+        .map_or(Signedness::Signless, |(_, signedness)| signedness)
 }
 
 /// The value as it prints, so a signless one is signed.
 fn int_value(bits: &IntBits, width: u32, signedness: Signedness) -> Option<i64> {
     let unused = WIDEST.checked_sub(width)?;
-    let bits = bits.words().iter().rev().fold(0, |high, &word| high << 64 | u128::from(word));
+    let bits = bits
+        .words()
+        .iter()
+        .rev()
+        .fold(0, |high, &word| high << 64 | u128::from(word));
     let value = match signedness {
         Signedness::Unsigned => i128::try_from(bits).ok()?,
-        _ => (bits as i128).checked_shl(unused).map_or(0, |high| high >> unused),
+        _ => (bits as i128)
+            .checked_shl(unused)
+            .map_or(0, |high| high >> unused),
     };
     (value.unsigned_abs() < MOST_EXACT).then_some(value as i64)
 }
 
 fn int_bits(value: i64, width: u32, signedness: Signedness) -> Option<IntBits> {
-    let (value, span) = (i128::from(value), 1_i128 << width.min(65));
+    let value = i128::from(value);
+    let span = 1_i128 << width.min(65);
     let range = match signedness {
         Signedness::Signless => -span / 2..span,
         Signedness::Signed => -span / 2..(span / 2).max(1),
@@ -80,7 +95,8 @@ fn int_bits(value: i64, width: u32, signedness: Signedness) -> Option<IntBits> {
 }
 
 fn parse_bits(text: &str, width: u32) -> Option<IntBits> {
-    let Hex(mut bytes) = Hex::parse(text.strip_prefix("0x")?).filter(|hex| hex.0.len() as u32 == width.div_ceil(8))?;
+    let Hex(mut bytes) = Hex::parse(text.strip_prefix("0x")?)
+        .filter(|hex| hex.0.len() as u32 == width.div_ceil(8))?;
     bytes.reverse();
     Some(IntBits::from_bytes(&bytes, width)).filter(|bits| bits.bytes(width).eq(bytes))
 }
@@ -100,7 +116,9 @@ fn float_value(kind: FloatKind, bits: u64) -> Option<f64> {
         _ => None,
     }?);
     let short = (exact as f32).to_string().parse().ok();
-    short.filter(|&short| float_bits(kind, short) == Some(bits)).or(Some(exact))
+    short
+        .filter(|&short| float_bits(kind, short) == Some(bits))
+        .or(Some(exact))
 }
 
 fn float_bits(kind: FloatKind, value: f64) -> Option<u64> {

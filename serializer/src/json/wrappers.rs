@@ -29,15 +29,22 @@ impl Place {
 
 impl<T> From<T> for Placed<T> {
     fn from(value: T) -> Self {
-        Self { value, place: Place::default() }
+        Self {
+            value,
+            place: Place::default(),
+        }
     }
 }
 
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Placed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = <&RawValue>::deserialize(deserializer)?.get();
-        let value = with_stack(|| serde_json::from_str(text)).map_err(|error| D::Error::custom(message(&error)))?;
-        Ok(Self { value, place: Place(text.as_ptr().addr()) })
+        let value = with_stack(|| serde_json::from_str(text))
+            .map_err(|error| D::Error::custom(message(&error)))?;
+        Ok(Self {
+            value,
+            place: Place(text.as_ptr().addr()),
+        })
     }
 }
 
@@ -49,7 +56,9 @@ pub(super) fn message(error: &serde_json::Error) -> String {
 }
 
 /// Reads a field for which `null` is a value of its own.
-pub(super) fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+pub(super) fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
     T::deserialize(deserializer).map(Some)
 }
 
@@ -90,7 +99,11 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Deep<T> {
 
 /// A string, or `{"hex": "..."}` for bytes that are not UTF-8.
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "expected a string, or {\"hex\": digits}")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected a string, or {\"hex\": digits}"
+)]
 pub(crate) enum Bytes {
     Text(String),
     Raw { hex: Hex },
@@ -98,7 +111,12 @@ pub(crate) enum Bytes {
 
 impl Bytes {
     pub(super) fn new(bytes: &[u8]) -> Self {
-        std::str::from_utf8(bytes).map_or_else(|_| Self::Raw { hex: Hex(bytes.into()) }, |text| Self::Text(text.into()))
+        std::str::from_utf8(bytes).map_or_else(
+            |_| Self::Raw {
+                hex: Hex(bytes.into()),
+            },
+            |text| Self::Text(text.into()),
+        )
     }
 
     pub(super) fn as_bytes(&self) -> &[u8] {
@@ -118,16 +136,22 @@ pub(crate) struct Hex(pub(super) Vec<u8>);
 
 impl Hex {
     pub(super) fn parse(digits: &str) -> Option<Self> {
-        let (pairs, []) = digits.as_bytes().as_chunks::<2>() else { return None };
+        let (pairs, []) = digits.as_bytes().as_chunks::<2>() else {
+            return None;
+        };
         let byte = |pair: &[u8; 2]| {
-            pair.iter().try_fold(0, |byte, &digit| Some(byte << 4 | char::from(digit).to_digit(16)? as u8))
+            pair.iter().try_fold(0, |byte, &digit| {
+                Some(byte << 4 | char::from(digit).to_digit(16)? as u8)
+            })
         };
         pairs.iter().map(byte).collect::<Option<_>>().map(Self)
     }
 
     pub(super) fn digits(&self) -> String {
         let nibbles = self.0.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect()
+        nibbles
+            .filter_map(|nibble| char::from_digit(nibble.into(), 16))
+            .collect()
     }
 }
 

@@ -47,7 +47,10 @@ impl Driver {
             preparations: Vec::new(),
             pass_switches: Vec::new(),
         });
-        Self { standard_dialects: driver.dialects.len(), ..driver }
+        Self {
+            standard_dialects: driver.dialects.len(),
+            ..driver
+        }
     }
 
     /// Adds a dialect. A mistake in its definitions is reported when a command starts.
@@ -108,8 +111,12 @@ impl Driver {
     pub fn registry(&self) -> Result<Registry, DefinitionError> {
         let mut registry = Registry::new();
         let (standard, added) = self.dialects.split_at(self.standard_dialects);
-        standard.iter().try_for_each(|dialect| registry.register_tested(dialect).map(drop))?;
-        added.iter().try_for_each(|dialect| registry.register(dialect).map(drop))?;
+        for dialect in standard.iter() {
+            registry.register_tested(dialect).map(drop)?;
+        }
+        for dialect in added.iter() {
+            registry.register(dialect).map(drop)?;
+        }
         for &(def, interface) in &self.attached {
             registry.attach(def, interface);
         }
@@ -126,7 +133,11 @@ impl Driver {
             is_errors_terminal: io::stderr().is_terminal(),
             is_whole_process: true,
         };
-        ExitCode::from(commands::run(self, std::env::args_os().collect(), &mut console))
+        ExitCode::from(commands::run(
+            self,
+            std::env::args_os().collect(),
+            &mut console,
+        ))
     }
 
     /// For a dialect's tests: checks every definition, then sends `examples`, a file or a folder,
@@ -140,13 +151,26 @@ impl Driver {
             panic!("{mistake}");
         }
         let flags = ["roundtrip", "--quiet", "--split-input-file", "--"].map(OsStr::new);
-        let run = self.capture(flags.into_iter().chain([examples.as_ref().as_os_str()]), &[]);
-        assert!(run.status == 0, "{}{}", String::from_utf8_lossy(&run.stdout), run.stderr);
+        let run = self.capture(
+            flags.into_iter().chain([examples.as_ref().as_os_str()]),
+            &[],
+        );
+        assert!(
+            run.status == 0,
+            "{}{}",
+            String::from_utf8_lossy(&run.stdout),
+            run.stderr
+        );
     }
 
     /// Runs a command, such as `["opt", "--cse"]`, with its streams in memory. This is for tests.
-    pub fn capture(&self, arguments: impl IntoIterator<Item: Into<OsString>>, mut stdin: &[u8]) -> Captured {
-        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    pub fn capture(
+        &self,
+        arguments: impl IntoIterator<Item: Into<OsString>>,
+        mut stdin: &[u8],
+    ) -> Captured {
+        let mut stdout = Vec::new();
+        let mut stderr = Vec::new();
         let mut console = Console {
             input: &mut stdin,
             output: &mut stdout,
@@ -155,9 +179,14 @@ impl Driver {
             is_errors_terminal: false,
             is_whole_process: false,
         };
-        let arguments = std::iter::once("koine".into()).chain(arguments.into_iter().map(Into::into));
+        let arguments =
+            std::iter::once("koine".into()).chain(arguments.into_iter().map(Into::into));
         let status = commands::run(self, arguments.collect(), &mut console);
-        Captured { status, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned() }
+        Captured {
+            status,
+            stdout,
+            stderr: String::from_utf8_lossy(&stderr).into_owned(),
+        }
     }
 }
 

@@ -45,9 +45,13 @@ impl From<io::Error> for Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Input(diagnostics) => {
-                f.write_str(&diagnostics.iter().map(Diagnostic::message).collect::<Vec<_>>().join("; "))
-            }
+            Self::Input(diagnostics) => f.write_str(
+                &diagnostics
+                    .iter()
+                    .map(Diagnostic::message)
+                    .collect::<Vec<_>>()
+                    .join("; "),
+            ),
             Self::Io(error) => error.fmt(f),
             Self::Usage(message) => f.write_str(message),
             Self::Reported => f.write_str("the command failed"),

@@ -10,15 +10,26 @@ use koine_ir::definition::{Dialect, dialect_of};
 use koine_ir::syntax::{Span, is_bare_identifier};
 use koine_parser::editing::{Expected, Highlight, Meaning, expected_after, highlights};
 use lsp_types::{
-    CompletionItem, CompletionItemKind as Kind, CompletionTextEdit, Documentation, Position, Range, TextEdit,
+    CompletionItem, CompletionItemKind as Kind, CompletionTextEdit, Documentation, Position, Range,
+    TextEdit,
 };
 
 pub(crate) const TRIGGERS: [&str; 8] = ["%", "^", "@", "!", "#", ".", "<", "\""];
 
 const TYPES: &[&str] = &[
-    "i1", "i8", "i16", "i32", "i64", "si32", "ui32", "index", "vector", "tensor", "memref", "complex", "tuple", "none",
+    "i1", "i8", "i16", "i32", "i64", "si32", "ui32", "index", "vector", "tensor", "memref",
+    "complex", "tuple", "none",
 ];
-const ATTRIBUTES: &[&str] = &["true", "false", "unit", "dense", "array", "affine_map", "affine_set", "strided"];
+const ATTRIBUTES: &[&str] = &[
+    "true",
+    "false",
+    "unit",
+    "dense",
+    "array",
+    "affine_map",
+    "affine_set",
+    "strided",
+];
 
 struct Offers<'d> {
     part: Part<'d>,
@@ -32,12 +43,23 @@ pub(crate) fn at(document: &Document<'_>, position: Position) -> Option<Vec<Comp
     let (part, offset) = document.part_at(position)?;
     let typed = &part.text[..offset as usize];
     let line_start = typed.rfind('\n').map_or(0, |newline| newline + 1);
-    if highlights(&typed[line_start..]).last().is_some_and(|&(_, kind)| kind == Highlight::Comment) {
+    if highlights(&typed[line_start..])
+        .last()
+        .is_some_and(|&(_, kind)| kind == Highlight::Comment)
+    {
         return None;
     }
     let before = &typed[..word_start(typed)];
-    let range = part.range(Span { start: before.len() as u32, end: offset });
-    let mut offers = Offers { part, offset, range, items: Vec::new() };
+    let range = part.range(Span {
+        start: before.len() as u32,
+        end: offset,
+    });
+    let mut offers = Offers {
+        part,
+        offset,
+        range,
+        items: Vec::new(),
+    };
     match typed[before.len()..].chars().next() {
         Some('%') => offers.names(Meaning::Value, "%"),
         Some('^') => offers.names(Meaning::Block, "^"),
@@ -52,7 +74,9 @@ pub(crate) fn at(document: &Document<'_>, position: Position) -> Option<Vec<Comp
 /// Where the word that `typed` ends in starts, with its sigil and without the dimensions of `4xf3`.
 fn word_start(typed: &str) -> usize {
     let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_$.".contains(c);
-    if let Some(before) = typed.trim_end_matches(|c| is_in_word(c) || c == '-').strip_suffix(['%', '^', '@', '!', '#'])
+    if let Some(before) = typed
+        .trim_end_matches(|c| is_in_word(c) || c == '-')
+        .strip_suffix(['%', '^', '@', '!', '#'])
     {
         return before.len();
     }
@@ -65,17 +89,30 @@ fn word_start(typed: &str) -> usize {
 
 impl Offers<'_> {
     fn add(&mut self, label: String, kind: Kind) -> &mut CompletionItem {
-        let text_edit = Some(CompletionTextEdit::Edit(TextEdit::new(self.range, label.clone())));
+        let text_edit = Some(CompletionTextEdit::Edit(TextEdit::new(
+            self.range,
+            label.clone(),
+        )));
         let sort_text = Some(format!("{:06}", self.items.len()));
-        self.items.push_mut(CompletionItem { label, kind: Some(kind), text_edit, sort_text, ..Default::default() })
+        self.items.push_mut(CompletionItem {
+            label,
+            kind: Some(kind),
+            text_edit,
+            sort_text,
+            ..Default::default()
+        })
     }
 
     fn words(&mut self, words: impl IntoIterator<Item = &'static str>, kind: Kind) {
-        words.into_iter().for_each(|word| _ = self.add(word.into(), kind));
+        for word in words {
+            self.add(word.into(), kind);
+        }
     }
 
     fn documented(&mut self, label: String, kind: Kind, summary: &str) {
-        self.add(label, kind).documentation = Some(Documentation::MarkupContent(hover::markdown(summary.into())));
+        self.add(label, kind).documentation = Some(Documentation::MarkupContent(hover::markdown(
+            summary.into(),
+        )));
     }
 
     fn dialects(&self) -> Vec<&'static Dialect> {
@@ -85,12 +122,16 @@ impl Offers<'_> {
     fn by_syntax(&mut self, before: &str, line_start: usize) {
         let line = &before[line_start..];
         // Inside a string, what counts is what could start at its quote.
-        let quote = line.rfind('"').filter(|_| line.matches('"').count() % 2 == 1);
+        let quote = line
+            .rfind('"')
+            .filter(|_| line.matches('"').count() % 2 == 1);
         let prefix = &before[..quote.map_or(before.len(), |quote| line_start + quote)];
         let line = prefix[line_start..].trim_ascii();
         let mut expected = expected_after(self.part.document.registry, prefix);
         expected.retain(|expected| *expected != Expected::Op || line.ends_with(['=', '{']));
-        expected.extend(line.is_empty().then_some(Expected::Op));
+        if line.is_empty() {
+            expected.push(Expected::Op);
+        }
         for (position, &choice) in expected.iter().enumerate() {
             if !expected[..position].contains(&choice) {
                 self.choice(choice, quote.is_some());
@@ -100,15 +141,28 @@ impl Offers<'_> {
 
     fn choice(&mut self, expected: Expected, is_quoted: bool) {
         match expected {
-            Expected::Enumerant(def) => self.words(def.cases().iter().map(|case| case.name()), Kind::ENUM_MEMBER),
-            Expected::Op => self.ops(if is_quoted { "" } else { self.part.index.dialect_at(self.offset) }),
+            Expected::Enumerant(def) => self.words(
+                def.cases().iter().map(|case| case.name()),
+                Kind::ENUM_MEMBER,
+            ),
+            Expected::Op => self.ops(if is_quoted {
+                ""
+            } else {
+                self.part.index.dialect_at(self.offset)
+            }),
             _ if is_quoted => {}
             Expected::Token(word) if is_bare_identifier(word) => self.words([word], Kind::KEYWORD),
             Expected::Value => self.names(Meaning::Value, "%"),
             Expected::Block => self.names(Meaning::Block, "^"),
             Expected::Symbol => self.names(Meaning::Symbol, "@"),
             Expected::Type => {
-                self.words(TYPES.iter().copied().chain(FloatKind::ALL.iter().map(|kind| kind.name())), Kind::STRUCT);
+                self.words(
+                    TYPES
+                        .iter()
+                        .copied()
+                        .chain(FloatKind::ALL.iter().map(|kind| kind.name())),
+                    Kind::STRUCT,
+                );
                 self.dialect_types();
             }
             Expected::Attribute => {
@@ -122,7 +176,9 @@ impl Offers<'_> {
     fn names(&mut self, meaning: Meaning, sigil: &str) {
         let part = self.part;
         for definition in part.index.visible(meaning, self.offset) {
-            let Some(name) = definition.name.strip_prefix(sigil) else { continue };
+            let Some(name) = definition.name.strip_prefix(sigil) else {
+                continue;
+            };
             let (label, kind) = match meaning {
                 Meaning::Symbol if !is_bare_identifier(name) => {
                     (format!("@{}", rename::quoted(part, name)), Kind::FUNCTION)
@@ -131,18 +187,22 @@ impl Offers<'_> {
                 Meaning::Value => (definition.name.clone(), Kind::VARIABLE),
                 _ => (definition.name.clone(), Kind::REFERENCE),
             };
-            self.add(label, kind).detail = Some(hover::types(part, definition)).filter(|types| !types.is_empty());
+            self.add(label, kind).detail =
+                Some(hover::types(part, definition)).filter(|types| !types.is_empty());
         }
     }
 
     fn ops(&mut self, default_dialect: &str) {
         for def in self.dialects().into_iter().flat_map(Dialect::op_defs) {
-            let short = def.name().split_once('.').map(|(_, short)| short).filter(|short| !short.contains('.'));
+            let short = def
+                .name()
+                .split_once('.')
+                .map(|(_, short)| short)
+                .filter(|short| !short.contains('.'));
             let short = short.filter(|_| dialect_of(def.name()) == default_dialect);
-            short
-                .into_iter()
-                .chain([def.name()])
-                .for_each(|name| self.documented(name.into(), Kind::OPERATOR, def.summary()));
+            for name in short.into_iter().chain([def.name()]) {
+                self.documented(name.into(), Kind::OPERATOR, def.summary());
+            }
         }
     }
 
@@ -156,8 +216,16 @@ impl Offers<'_> {
     fn dialect_attributes(&mut self) {
         self.names(Meaning::Alias, "#");
         for dialect in self.dialects() {
-            let enums = dialect.enum_defs().iter().map(|def| (def.name(), def.summary()));
-            for (name, summary) in dialect.attr_defs().iter().map(|def| (def.name(), def.summary())).chain(enums) {
+            let enums = dialect
+                .enum_defs()
+                .iter()
+                .map(|def| (def.name(), def.summary()));
+            for (name, summary) in dialect
+                .attr_defs()
+                .iter()
+                .map(|def| (def.name(), def.summary()))
+                .chain(enums)
+            {
                 self.documented(format!("#{name}"), Kind::CONSTANT, summary);
             }
         }

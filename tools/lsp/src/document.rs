@@ -53,7 +53,9 @@ impl<'r> Document<'r> {
     }
 
     pub(crate) fn edited(self, change: TextDocumentContentChangeEvent) -> Self {
-        let Some(range) = change.range else { return Self::new(self.registry, self.uri, self.version, change.text) };
+        let Some(range) = change.range else {
+            return Self::new(self.registry, self.uri, self.version, change.text);
+        };
         let start = self.offset(range.start);
         let end = self.offset(range.end);
         let mut text = self.with_lone_returns.unwrap_or(self.text);
@@ -71,13 +73,17 @@ impl<'r> Document<'r> {
 
     /// Where line `line`, counted from 0, starts and ends, without its line break.
     pub(crate) fn line(&self, line: u32) -> Range<usize> {
-        let whole = self.lines.line(line).map_or(self.text.len()..self.text.len(), Range::<usize>::from);
+        let whole = self
+            .lines
+            .line(line)
+            .map_or(self.text.len()..self.text.len(), Range::<usize>::from);
         whole.start..whole.start + self.text[whole].trim_end_matches(['\n', '\r']).len()
     }
 
     /// The offset of a position. One past the end of its line means that end.
     pub(crate) fn offset(&self, position: Position) -> usize {
-        let (line, mut units) = (self.line(position.line), 0);
+        let line = self.line(position.line);
+        let mut units = 0;
         let mut characters = self.text[line.clone()].char_indices();
         let found = characters.find(|(_, character)| {
             units += character.len_utf16();
@@ -87,8 +93,15 @@ impl<'r> Document<'r> {
     }
 
     pub(crate) fn position(&self, offset: usize) -> Position {
-        let narrow = self.lines.line_col(TextSize::new(self.text.floor_char_boundary(offset) as u32));
-        Position::new(narrow.line, self.lines.to_wide(WideEncoding::Utf16, narrow).map_or(narrow.col, |wide| wide.col))
+        let narrow = self
+            .lines
+            .line_col(TextSize::new(self.text.floor_char_boundary(offset) as u32));
+        Position::new(
+            narrow.line,
+            self.lines
+                .to_wide(WideEncoding::Utf16, narrow)
+                .map_or(narrow.col, |wide| wide.col),
+        )
     }
 
     pub(crate) fn range(&self, range: Range<usize>) -> lsp_types::Range {
@@ -100,7 +113,10 @@ impl<'r> Document<'r> {
             let sections = sections(&self.text).into_iter();
             sections
                 .map(|section| {
-                    (section.start..section.start + section.text.len(), Index::new(self.registry, section.text))
+                    (
+                        section.start..section.start + section.text.len(),
+                        Index::new(self.registry, section.text),
+                    )
                 })
                 .collect()
         });
@@ -115,7 +131,9 @@ impl<'r> Document<'r> {
     /// The section that holds `position`, and the offset in it.
     pub(crate) fn part_at(&self, position: Position) -> Option<(Part<'_>, u32)> {
         let offset = self.offset(position);
-        let part = self.parts().find(|part| (part.start..=part.start + part.text.len()).contains(&offset))?;
+        let part = self
+            .parts()
+            .find(|part| (part.start..=part.start + part.text.len()).contains(&offset))?;
         Some((part, (offset - part.start) as u32))
     }
 
@@ -127,7 +145,8 @@ impl<'r> Document<'r> {
 
 impl<'d> Part<'d> {
     pub(crate) fn range(self, span: Span) -> lsp_types::Range {
-        self.document.range(self.start + span.start as usize..self.start + span.end as usize)
+        self.document
+            .range(self.start + span.start as usize..self.start + span.end as usize)
     }
 
     pub(crate) fn slice(self, span: Span) -> &'d str {
@@ -136,6 +155,9 @@ impl<'d> Part<'d> {
 
     /// Every mention of one definition, the defining one included.
     pub(crate) fn mentions_of(self, definition: usize) -> impl Iterator<Item = &'d Mention> {
-        self.index.mentions().iter().filter(move |mention| mention.definition == Some(definition))
+        self.index
+            .mentions()
+            .iter()
+            .filter(move |mention| mention.definition == Some(definition))
     }
 }

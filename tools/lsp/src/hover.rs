@@ -15,29 +15,54 @@ pub(crate) fn at(document: &Document<'_>, position: Position) -> Option<Hover> {
         Meaning::Op(def) => doc::op(def?),
         Meaning::Enumerant(def) => doc::enum_def(def),
         Meaning::Data => doc::find(document.registry, part.slice(mention.span))?,
-        _ => code(&summary(part, &part.index.definitions()[mention.definition?])),
+        _ => code(&summary(
+            part,
+            &part.index.definitions()[mention.definition?],
+        )),
     };
-    Some(Hover { contents: HoverContents::Markup(markdown(value)), range: Some(part.range(mention.span)) })
+    Some(Hover {
+        contents: HoverContents::Markup(markdown(value)),
+        range: Some(part.range(mention.span)),
+    })
 }
 
 pub(crate) fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+    MarkupContent {
+        kind: MarkupKind::Markdown,
+        value,
+    }
 }
 
 /// The types of the values that `definition` names.
 pub(crate) fn types(part: Part<'_>, definition: &Definition) -> String {
-    definition.types.iter().map(|ty| ty.display(part.index.context())).collect::<Vec<_>>().join(", ")
+    definition
+        .types
+        .iter()
+        .map(|ty| ty.display(part.index.context()))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn summary(part: Part<'_>, definition: &Definition) -> String {
-    let item = definition.item.map_or(definition.span, |item| part.index.items()[item].span);
-    let first_line =
-        |span: Span| part.slice(span).lines().next().unwrap_or_default().trim_end_matches([' ', '{']).into();
+    let item = definition
+        .item
+        .map_or(definition.span, |item| part.index.items()[item].span);
+    let first_line = |span: Span| {
+        part.slice(span)
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches([' ', '{'])
+            .into()
+    };
     match definition.meaning {
         Meaning::Value if definition.types.is_empty() => definition.name.clone(),
         Meaning::Value => format!("{} : {}", definition.name, types(part, definition)),
         Meaning::Alias => part.slice(item).into(),
-        Meaning::Block => first_line(Span { end: part.text.len() as u32, ..definition.span }),
+        Meaning::Block => first_line(Span {
+            end: part.text.len() as u32,
+            ..definition.span
+        }),
         _ => first_line(item),
     }
 }
@@ -45,6 +70,17 @@ fn summary(part: Part<'_>, definition: &Definition) -> String {
 fn code(text: &str) -> String {
     let (shown, rest) = text.split_at(text.floor_char_boundary(MOST_CHARACTERS));
     // The fence must be longer than any that a string in the text holds.
-    let fence = "`".repeat(shown.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-    format!("{fence}mlir\n{shown}{}\n{fence}", if rest.is_empty() { "" } else { " ..." })
+    let fence = "`".repeat(
+        shown
+            .split(|c| c != '`')
+            .map(str::len)
+            .max()
+            .unwrap_or(0)
+            .max(2)
+            + 1,
+    );
+    format!(
+        "{fence}mlir\n{shown}{}\n{fence}",
+        if rest.is_empty() { "" } else { " ..." }
+    )
 }

@@ -27,6 +27,8 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
     threads.join()?;
     match ending {
         Ending::Orderly => Ok(()),
-        Ending::ExitWithoutShutdown => Err(io::Error::other("the editor sent `exit` without `shutdown`")),
+        Ending::ExitWithoutShutdown => Err(io::Error::other(
+            "the editor sent `exit` without `shutdown`",
+        )),
     }
 }

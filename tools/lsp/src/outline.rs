@@ -15,7 +15,8 @@ pub(crate) fn symbols(document: &Document<'_>) -> Vec<DocumentSymbol> {
         // How many symbols enclose what is inside each item.
         let mut depths: Vec<usize> = Vec::new();
         for item in part.index.items() {
-            let (depth, symbol) = (item.parent.map_or(0, |parent| depths[parent]), symbol(part, item));
+            let depth = item.parent.map_or(0, |parent| depths[parent]);
+            let symbol = symbol(part, item);
             depths.push((depth + usize::from(symbol.is_some())).min(DEEPEST));
             if let Some(symbol) = symbol {
                 insert(&mut top, depth, symbol);
@@ -32,10 +33,13 @@ fn insert(siblings: &mut Vec<DocumentSymbol>, depth: usize, symbol: DocumentSymb
     }
 }
 
-#[expect(deprecated, reason = "the protocol's struct has a deprecated field, which must be given")]
+#[expect(
+    deprecated,
+    reason = "the protocol's struct has a deprecated field, which must be given"
+)]
 fn symbol(part: Part<'_>, item: &Item) -> Option<DocumentSymbol> {
-    let (definition, op) =
-        (item.symbol.map(|symbol| &part.index.definitions()[symbol]), part.slice(item.name).trim_matches('"'));
+    let definition = item.symbol.map(|symbol| &part.index.definitions()[symbol]);
+    let op = part.slice(item.name).trim_matches('"');
     let has = |traits| item.def.is_some_and(|def| def.has(traits));
     let kind = match definition {
         _ if has(Traits::SYMBOL_TABLE) => SymbolKind::MODULE,
@@ -52,7 +56,9 @@ fn symbol(part: Part<'_>, item: &Item) -> Option<DocumentSymbol> {
     };
     Some(DocumentSymbol {
         name: definition.map_or(op, |definition| &definition.name).into(),
-        detail: definition.filter(|definition| definition.meaning == Meaning::Symbol).map(|_| op.into()),
+        detail: definition
+            .filter(|definition| definition.meaning == Meaning::Symbol)
+            .map(|_| op.into()),
         kind,
         tags: None,
         deprecated: None,
@@ -64,17 +70,35 @@ fn symbol(part: Part<'_>, item: &Item) -> Option<DocumentSymbol> {
 
 /// Regions, less the line that closes them, and runs of comment lines.
 pub(crate) fn folds(document: &Document<'_>) -> Vec<FoldingRange> {
-    let fold = |start_line, end_line, kind| FoldingRange { start_line, end_line, kind, ..Default::default() };
-    let regions = document.parts().flat_map(|part| part.index.regions().map(move |span| part.range(span)));
-    let regions = regions.map(|range| fold(range.start.line, range.end.line.saturating_sub(1), None));
-    let is_alone = |span: Span| {
-        document.text[..span.start as usize].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|c| c == '\n')
+    let fold = |start_line, end_line, kind| FoldingRange {
+        start_line,
+        end_line,
+        kind,
+        ..Default::default()
     };
-    let comments =
-        highlights(&document.text).into_iter().filter(|&(span, kind)| kind == Highlight::Comment && is_alone(span));
-    let lines: Vec<u32> = comments.map(|(span, _)| document.position(span.start as usize).line).collect();
+    let regions = document
+        .parts()
+        .flat_map(|part| part.index.regions().map(move |span| part.range(span)));
+    let regions =
+        regions.map(|range| fold(range.start.line, range.end.line.saturating_sub(1), None));
+    let is_alone = |span: Span| {
+        document.text[..span.start as usize]
+            .trim_end_matches([' ', '\t'])
+            .chars()
+            .next_back()
+            .is_none_or(|c| c == '\n')
+    };
+    let comments = highlights(&document.text)
+        .into_iter()
+        .filter(|&(span, kind)| kind == Highlight::Comment && is_alone(span));
+    let lines: Vec<u32> = comments
+        .map(|(span, _)| document.position(span.start as usize).line)
+        .collect();
     let runs = lines
         .chunk_by(|line, next| line + 1 == *next)
         .map(|run| fold(run[0], run[run.len() - 1], Some(FoldingRangeKind::Comment)));
-    regions.chain(runs).filter(|fold| fold.start_line < fold.end_line).collect()
+    regions
+        .chain(runs)
+        .filter(|fold| fold.start_line < fold.end_line)
+        .collect()
 }

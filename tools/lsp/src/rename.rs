@@ -9,19 +9,35 @@ use lsp_types::{Position, PrepareRenameResponse, TextEdit, WorkspaceEdit};
 
 /// What follows the sigil of a mention. The string of a `sym_name` has none.
 fn after_sigil(part: Part<'_>, mention: &Mention) -> Span {
-    Span { start: mention.span.start + u32::from(!part.slice(mention.span).starts_with('"')), ..mention.span }
+    Span {
+        start: mention.span.start + u32::from(!part.slice(mention.span).starts_with('"')),
+        ..mention.span
+    }
 }
 
-pub(crate) fn prepare(document: &Document<'_>, position: Position) -> Option<PrepareRenameResponse> {
+pub(crate) fn prepare(
+    document: &Document<'_>,
+    position: Position,
+) -> Option<PrepareRenameResponse> {
     let (part, mention) = document.mention_at(position)?;
     let placeholder = part.index.definitions()[mention.definition?].name[1..].into();
-    Some(PrepareRenameResponse::RangeWithPlaceholder { range: part.range(mention.span), placeholder })
+    Some(PrepareRenameResponse::RangeWithPlaceholder {
+        range: part.range(mention.span),
+        placeholder,
+    })
 }
 
 /// `name` may come with its sigil or without. The error says why it cannot be used.
-pub(crate) fn to(document: &Document<'_>, position: Position, name: &str) -> Result<WorkspaceEdit, String> {
-    let found = document.mention_at(position).and_then(|(part, mention)| Some((part, mention.definition?)));
-    let (part, index) = found.ok_or("only a value, block, symbol or alias that this file defines can be renamed")?;
+pub(crate) fn to(
+    document: &Document<'_>,
+    position: Position,
+    name: &str,
+) -> Result<WorkspaceEdit, String> {
+    let found = document
+        .mention_at(position)
+        .and_then(|(part, mention)| Some((part, mention.definition?)));
+    let (part, index) = found
+        .ok_or("only a value, block, symbol or alias that this file defines can be renamed")?;
     let definition = &part.index.definitions()[index];
     let sigil = &definition.name[..1];
     let name = name.strip_prefix(sigil).unwrap_or(name);
@@ -36,19 +52,32 @@ pub(crate) fn to(document: &Document<'_>, position: Position, name: &str) -> Res
         return Err(format!("`{sigil}{name}` is not a valid name"));
     }
     if let Some(other) = part.index.clash(definition, &format!("{sigil}{name}")) {
-        return Err(format!("`{sigil}{name}` is already defined on line {}", part.range(other.span).start.line + 1));
+        return Err(format!(
+            "`{sigil}{name}` is already defined on line {}",
+            part.range(other.span).start.line + 1
+        ));
     }
     // A use that is missed would be left behind, and one of the new name would be captured.
     for doubted in [&definition.name, &format!("{sigil}{name}")] {
         if let Some(mention) = part.index.doubtful_mention(part.text, index, doubted) {
             let line = part.range(mention.span).start.line + 1;
-            return Err(format!("an error in the text hides what the `{doubted}` on line {line} refers to"));
+            return Err(format!(
+                "an error in the text hides what the `{doubted}` on line {line} refers to"
+            ));
         }
     }
     let edits = part.mentions_of(index).map(|mention| {
         let span = after_sigil(part, mention);
-        let is_quoted = span == mention.span || definition.meaning == Meaning::Symbol && !is_bare_identifier(name);
-        TextEdit::new(part.range(span), if is_quoted { quoted(part, name) } else { name.into() })
+        let is_quoted = span == mention.span
+            || definition.meaning == Meaning::Symbol && !is_bare_identifier(name);
+        TextEdit::new(
+            part.range(span),
+            if is_quoted {
+                quoted(part, name)
+            } else {
+                name.into()
+            },
+        )
     });
     Ok(edit_of(document, edits.collect()))
 }

@@ -3,7 +3,8 @@
 use crate::document::{Document, Part};
 use koine_parser::editing::{Highlight, Meaning, Mention, highlights};
 use lsp_types::{
-    Position, SemanticToken, SemanticTokenModifier, SemanticTokenType as Type, SemanticTokens, SemanticTokensLegend,
+    Position, SemanticToken, SemanticTokenModifier, SemanticTokenType as Type, SemanticTokens,
+    SemanticTokensLegend,
 };
 use std::collections::BTreeMap;
 
@@ -23,7 +24,10 @@ const TYPES: [Type; 11] = [
 ];
 
 pub(crate) fn legend() -> SemanticTokensLegend {
-    SemanticTokensLegend { token_types: TYPES.into(), token_modifiers: vec![SemanticTokenModifier::DEFINITION] }
+    SemanticTokensLegend {
+        token_types: TYPES.into(),
+        token_modifiers: vec![SemanticTokenModifier::DEFINITION],
+    }
 }
 
 fn type_of_highlight(highlight: Highlight) -> Type {
@@ -50,30 +54,48 @@ fn type_of_mention(part: Part<'_>, mention: &Mention) -> Type {
 
 pub(crate) fn all(document: &Document<'_>) -> SemanticTokens {
     let lexical = highlights(&document.text).into_iter();
-    let lexical =
-        lexical.map(|(span, kind)| (span.start as usize, (span.end as usize, type_of_highlight(kind), false)));
+    let lexical = lexical.map(|(span, kind)| {
+        (
+            span.start as usize,
+            (span.end as usize, type_of_highlight(kind), false),
+        )
+    });
     let named = document.parts().flat_map(|part| {
         part.index.mentions().iter().map(move |mention| {
-            let defines =
-                mention.definition.is_some_and(|definition| part.index.definitions()[definition].span == mention.span);
+            let defines = mention.definition.is_some_and(|definition| {
+                part.index.definitions()[definition].span == mention.span
+            });
             (
                 part.start + mention.span.start as usize,
-                (part.start + mention.span.end as usize, type_of_mention(part, mention), defines),
+                (
+                    part.start + mention.span.end as usize,
+                    type_of_mention(part, mention),
+                    defines,
+                ),
             )
         })
     });
     // A name takes the place of the word or string that spells it.
-    let (tokens, mut last): (BTreeMap<_, _>, _) = (lexical.chain(named).collect(), Position::default());
+    let (tokens, mut last): (BTreeMap<_, _>, _) =
+        (lexical.chain(named).collect(), Position::default());
     let data = tokens.into_iter().map(|(start, (end, kind, defines))| {
         let range = document.range(start..end);
         let before = std::mem::replace(&mut last, range.start);
         SemanticToken {
             delta_line: last.line - before.line,
-            delta_start: last.character - if last.line == before.line { before.character } else { 0 },
+            delta_start: last.character
+                - if last.line == before.line {
+                    before.character
+                } else {
+                    0
+                },
             length: range.end.character - last.character,
             token_type: TYPES.iter().position(|known| *known == kind).unwrap_or(0) as u32,
             token_modifiers_bitset: defines.into(),
         }
     });
-    SemanticTokens { result_id: None, data: data.collect() }
+    SemanticTokens {
+        result_id: None,
+        data: data.collect(),
+    }
 }

@@ -75,8 +75,15 @@ fn initialize_result() -> Value {
 
 pub(crate) fn run(registry: &Registry, connection: Connection) -> io::Result<Ending> {
     let (id, _) = connection.initialize_start().map_err(io::Error::other)?;
-    connection.initialize_finish(id, initialize_result()).map_err(io::Error::other)?;
-    let mut server = Server { registry, connection, documents: BTreeMap::new(), changed: BTreeSet::new() };
+    connection
+        .initialize_finish(id, initialize_result())
+        .map_err(io::Error::other)?;
+    let mut server = Server {
+        registry,
+        connection,
+        documents: BTreeMap::new(),
+        changed: BTreeSet::new(),
+    };
     while let Some(message) = server.next_message()? {
         match message {
             Message::Request(request) if request.method == request::Shutdown::METHOD => {
@@ -89,7 +96,9 @@ pub(crate) fn run(registry: &Registry, connection: Connection) -> io::Result<End
                 }
                 server.respond(request)?;
             }
-            Message::Notification(Notification { method, .. }) if method == notification::Exit::METHOD => {
+            Message::Notification(Notification { method, .. })
+                if method == notification::Exit::METHOD =>
+            {
                 return Ok(Ending::ExitWithoutShutdown);
             }
             Message::Notification(notification) => server.take_notice(notification),
@@ -130,9 +139,16 @@ impl Server<'_> {
             match message {
                 Message::Request(request) => {
                     let code = ErrorCode::InvalidRequest as i32;
-                    self.send(Response::new_err(request.id, code, "the server is shut down".into()).into())?;
+                    self.send(
+                        Response::new_err(request.id, code, "the server is shut down".into())
+                            .into(),
+                    )?;
                 }
-                Message::Notification(Notification { method, .. }) if method == notification::Exit::METHOD => break,
+                Message::Notification(Notification { method, .. })
+                    if method == notification::Exit::METHOD =>
+                {
+                    break;
+                }
                 _ => {}
             }
         }
@@ -140,26 +156,41 @@ impl Server<'_> {
     }
 
     fn publish_one(&mut self) -> io::Result<()> {
-        let Some((key, uri)) = self.changed.pop_first().and_then(|key| key.parse::<Uri>().ok().map(|uri| (key, uri)))
+        let Some((key, uri)) = self
+            .changed
+            .pop_first()
+            .and_then(|key| key.parse::<Uri>().ok().map(|uri| (key, uri)))
         else {
             return Ok(());
         };
         let document = self.documents.get(&key);
-        let diagnostics =
-            document.and_then(|document| guarded(|| diagnostics::published(document))).unwrap_or_default();
-        let params = PublishDiagnosticsParams { uri, diagnostics, version: document.map(|document| document.version) };
+        let diagnostics = document
+            .and_then(|document| guarded(|| diagnostics::published(document)))
+            .unwrap_or_default();
+        let params = PublishDiagnosticsParams {
+            uri,
+            diagnostics,
+            version: document.map(|document| document.version),
+        };
         self.send(Notification::new(notification::PublishDiagnostics::METHOD.into(), params).into())
     }
 
     fn send(&self, message: Message) -> io::Result<()> {
-        self.connection.sender.send(message).map_err(|_| io::ErrorKind::BrokenPipe.into())
+        self.connection
+            .sender
+            .send(message)
+            .map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 
     /// A notification has no answer, so one that is not understood is passed over.
     fn take_notice(&mut self, Notification { method, params }: Notification) {
         let uri = match method.as_str() {
-            notification::DidOpenTextDocument::METHOD => decoded(params).map(|params| self.open(params)),
-            notification::DidChangeTextDocument::METHOD => decoded(params).map(|params| self.change(params)),
+            notification::DidOpenTextDocument::METHOD => {
+                decoded(params).map(|params| self.open(params))
+            }
+            notification::DidChangeTextDocument::METHOD => {
+                decoded(params).map(|params| self.change(params))
+            }
             notification::DidCloseTextDocument::METHOD => decoded(params).map(|params: Params| {
                 self.documents.remove(params.text_document.uri.as_str());
                 params.text_document.uri
@@ -171,15 +202,20 @@ impl Server<'_> {
 
     fn open(&mut self, params: lsp_types::DidOpenTextDocumentParams) -> Uri {
         let item = params.text_document;
-        self.documents
-            .insert(item.uri.as_str().into(), Document::new(self.registry, item.uri.clone(), item.version, item.text));
+        self.documents.insert(
+            item.uri.as_str().into(),
+            Document::new(self.registry, item.uri.clone(), item.version, item.text),
+        );
         item.uri
     }
 
     fn change(&mut self, params: lsp_types::DidChangeTextDocumentParams) -> Uri {
         let key = params.text_document.uri.as_str().to_owned();
         if let Some(document) = self.documents.remove(&key) {
-            let mut document = params.content_changes.into_iter().fold(document, Document::edited);
+            let mut document = params
+                .content_changes
+                .into_iter()
+                .fold(document, Document::edited);
             document.version = params.text_document.version;
             self.documents.insert(key, document);
         }
@@ -188,9 +224,12 @@ impl Server<'_> {
 
     fn respond(&self, Request { id, method, params }: Request) -> io::Result<()> {
         let answer = guarded(|| self.answer(&method, params));
-        let response = match answer
-            .unwrap_or_else(|| Err((ErrorCode::InternalError, "the server failed on this request".into())))
-        {
+        let response = match answer.unwrap_or_else(|| {
+            Err((
+                ErrorCode::InternalError,
+                "the server failed on this request".into(),
+            ))
+        }) {
             Ok(result) => Response::new_ok(id, result),
             Err((code, message)) => Response::new_err(id, code as i32, message),
         };
@@ -199,12 +238,18 @@ impl Server<'_> {
 
     fn answer(&self, method: &str, params: Value) -> Result<Value, Refusal> {
         let feature: fn(&Document<'_>, Params) -> Result<Value, Refusal> = match method {
-            request::HoverRequest::METHOD => |document, params| encoded(hover::at(document, params.position)),
+            request::HoverRequest::METHOD => {
+                |document, params| encoded(hover::at(document, params.position))
+            }
             request::GotoDefinition::METHOD => {
                 |document, params| encoded(navigation::definition(document, params.position))
             }
             request::References::METHOD => |document, params| {
-                encoded(navigation::references(document, params.position, params.context["includeDeclaration"] == true))
+                encoded(navigation::references(
+                    document,
+                    params.position,
+                    params.context["includeDeclaration"] == true,
+                ))
             },
             request::DocumentHighlightRequest::METHOD => {
                 |document, params| encoded(navigation::highlights(document, params.position))
@@ -218,20 +263,33 @@ impl Server<'_> {
                         .map_err(|why| (ErrorCode::RequestFailed, why))?,
                 )
             },
-            request::Completion::METHOD => |document, params| encoded(completion::at(document, params.position)),
+            request::Completion::METHOD => {
+                |document, params| encoded(completion::at(document, params.position))
+            }
             request::CodeActionRequest::METHOD => {
                 |document, params| encoded(diagnostics::quick_fixes(document, params.range))
             }
-            request::DocumentSymbolRequest::METHOD => |document, _| encoded(outline::symbols(document)),
+            request::DocumentSymbolRequest::METHOD => {
+                |document, _| encoded(outline::symbols(document))
+            }
             request::FoldingRangeRequest::METHOD => |document, _| encoded(outline::folds(document)),
-            request::SemanticTokensFullRequest::METHOD => |document, _| encoded(semantic_tokens::all(document)),
+            request::SemanticTokensFullRequest::METHOD => {
+                |document, _| encoded(semantic_tokens::all(document))
+            }
             request::Formatting::METHOD => |document, _| encoded(formatted(document)),
-            _ => return Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
+            _ => {
+                return Err((
+                    ErrorCode::MethodNotFound,
+                    format!("`{method}` is not supported"),
+                ));
+            }
         };
         let params: Params = decoded(params)?;
         let uri = params.text_document.uri.as_str();
         feature(
-            self.documents.get(uri).ok_or_else(|| (ErrorCode::InvalidParams, format!("{uri} is not open")))?,
+            self.documents
+                .get(uri)
+                .ok_or_else(|| (ErrorCode::InvalidParams, format!("{uri} is not open")))?,
             params,
         )
     }
@@ -239,11 +297,20 @@ impl Server<'_> {
 
 /// One edit, from the first line that formatting changes to the last. A text with errors gets none.
 fn formatted(document: &Document<'_>) -> Option<Vec<TextEdit>> {
-    let (old, new) = (&document.text, koine_parser::format(&Context::new(document.registry), "", &document.text).ok()?);
+    let old = &document.text;
+    let new = koine_parser::format(&Context::new(document.registry), "", &document.text).ok()?;
     let same = |(old, new): (&str, &str)| (old == new).then_some(old.len());
-    let start: usize = old.split_inclusive('\n').zip(new.split_inclusive('\n')).map_while(same).sum();
-    let tail: usize =
-        old[start..].split_inclusive('\n').rev().zip(new[start..].split_inclusive('\n').rev()).map_while(same).sum();
+    let start: usize = old
+        .split_inclusive('\n')
+        .zip(new.split_inclusive('\n'))
+        .map_while(same)
+        .sum();
+    let tail: usize = old[start..]
+        .split_inclusive('\n')
+        .rev()
+        .zip(new[start..].split_inclusive('\n').rev())
+        .map_while(same)
+        .sum();
     let edit = TextEdit::new(
         document.range(start..old.len() - tail),
         document.with_own_line_ends(&new[start..new.len() - tail]),

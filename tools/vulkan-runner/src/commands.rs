@@ -26,9 +26,15 @@ impl<'d> Job<'d> {
         let device = &self.device.raw;
         // SAFETY: all that is recorded belongs to the job.
         unsafe {
-            let info = vk::CommandPoolCreateInfo::default().queue_family_index(self.device.queue_family);
-            let pool = self.own(device.create_command_pool(&info, None), ash::Device::destroy_command_pool)?;
-            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+            let info =
+                vk::CommandPoolCreateInfo::default().queue_family_index(self.device.queue_family);
+            let pool = self.own(
+                device.create_command_pool(&info, None),
+                ash::Device::destroy_command_pool,
+            )?;
+            let info = vk::CommandBufferAllocateInfo::default()
+                .command_pool(pool)
+                .command_buffer_count(1);
             let buffer = device.allocate_command_buffers(&info)?[0];
             device.begin_command_buffer(buffer, &vk::CommandBufferBeginInfo::default())?;
             device.cmd_bind_pipeline(buffer, point, pipeline);
@@ -41,8 +47,15 @@ impl<'d> Job<'d> {
                         device.cmd_bind_vertex_buffers(buffer, location, &[placed.buffer], &[0]);
                     }
                     (Role::PushConstants, _) => {
-                        let bytes: Vec<_> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
-                        device.cmd_push_constants(buffer, bindings.layout, vk::ShaderStageFlags::ALL, 0, &bytes);
+                        let bytes: Vec<_> =
+                            words.iter().flat_map(|word| word.to_ne_bytes()).collect();
+                        device.cmd_push_constants(
+                            buffer,
+                            bindings.layout,
+                            vk::ShaderStageFlags::ALL,
+                            0,
+                            &bytes,
+                        );
                     }
                     _ => {}
                 }
@@ -64,18 +77,34 @@ impl<'d> Job<'d> {
         unsafe {
             commands.barrier(&[]);
             for (resource, placed) in resources.iter().zip(&bindings.placed) {
-                if let Some((image, _)) = resource.role.image().filter(|(image, _)| !image.is_multisampled) {
+                if let Some((image, _)) = resource
+                    .role
+                    .image()
+                    .filter(|(image, _)| !image.is_multisampled)
+                {
                     let levels = levels(image, &resource.words);
-                    device.cmd_copy_image_to_buffer(buffer, placed.image, LAYOUT, placed.buffer, &levels);
+                    device.cmd_copy_image_to_buffer(
+                        buffer,
+                        placed.image,
+                        LAYOUT,
+                        placed.buffer,
+                        &levels,
+                    );
                 }
             }
             commands.barrier(&[]);
             device.end_command_buffer(buffer)?;
             let queue = device.get_device_queue(self.device.queue_family, 0);
-            device.queue_submit(queue, &[vk::SubmitInfo::default().command_buffers(&[buffer])], vk::Fence::null())?;
+            device.queue_submit(
+                queue,
+                &[vk::SubmitInfo::default().command_buffers(&[buffer])],
+                vk::Fence::null(),
+            )?;
             device.queue_wait_idle(queue)?;
             for (resource, placed) in resources.iter_mut().zip(&bindings.placed) {
-                placed.words.copy_to_nonoverlapping(resource.words.as_mut_ptr(), resource.words.len());
+                placed
+                    .words
+                    .copy_to_nonoverlapping(resource.words.as_mut_ptr(), resource.words.len());
             }
         }
         Ok(())
@@ -87,23 +116,48 @@ impl Commands<'_> {
     fn barrier(&self, images: &[vk::ImageMemoryBarrier<'_>]) {
         use vk::{AccessFlags as Access, PipelineStageFlags as Stage};
         let written = vk::MemoryBarrier::default().src_access_mask(Access::MEMORY_WRITE);
-        let memory = [written.dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE | Access::HOST_READ)];
-        let (from, to, flags) = (Stage::ALL_COMMANDS, Stage::ALL_COMMANDS | Stage::HOST, vk::DependencyFlags::empty());
+        let memory =
+            [written
+                .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE | Access::HOST_READ)];
+        let from = Stage::ALL_COMMANDS;
+        let to = Stage::ALL_COMMANDS | Stage::HOST;
+        let flags = vk::DependencyFlags::empty();
         // SAFETY: the buffer is being recorded, outside a render pass.
-        unsafe { self.device.cmd_pipeline_barrier(self.buffer, from, to, flags, &memory, &[], images) };
+        unsafe {
+            self.device
+                .cmd_pipeline_barrier(self.buffer, from, to, flags, &memory, &[], images)
+        };
     }
 
     fn fill(&self, image: Image, placed: &Placed, words: &[u32]) {
-        let start = vk::ImageMemoryBarrier::default().image(placed.image).subresource_range(image.whole());
-        self.barrier(&[start.new_layout(LAYOUT).dst_access_mask(vk::AccessFlags::TRANSFER_WRITE)]);
+        let start = vk::ImageMemoryBarrier::default()
+            .image(placed.image)
+            .subresource_range(image.whole());
+        self.barrier(&[start
+            .new_layout(LAYOUT)
+            .dst_access_mask(vk::AccessFlags::TRANSFER_WRITE)]);
         // SAFETY: the buffer is being recorded, and `place` has checked that the words fill the image.
         unsafe {
             if image.is_multisampled {
-                let texel = vk::ClearColorValue { uint32: std::array::from_fn(|channel| words[channel % words.len()]) };
-                self.device.cmd_clear_color_image(self.buffer, placed.image, LAYOUT, &texel, &[image.whole()]);
+                let texel = vk::ClearColorValue {
+                    uint32: std::array::from_fn(|channel| words[channel % words.len()]),
+                };
+                self.device.cmd_clear_color_image(
+                    self.buffer,
+                    placed.image,
+                    LAYOUT,
+                    &texel,
+                    &[image.whole()],
+                );
             } else {
                 let levels = levels(image, words);
-                self.device.cmd_copy_buffer_to_image(self.buffer, placed.buffer, placed.image, LAYOUT, &levels);
+                self.device.cmd_copy_buffer_to_image(
+                    self.buffer,
+                    placed.buffer,
+                    placed.image,
+                    LAYOUT,
+                    &levels,
+                );
             }
         }
     }
@@ -111,7 +165,9 @@ impl Commands<'_> {
 
 /// Where each mip level lies among `words`.
 fn levels(image: Image, words: &[u32]) -> Vec<vk::BufferImageCopy> {
-    let layers = vk::ImageSubresourceLayers::default().aspect_mask(image.whole().aspect_mask).layer_count(image.layers);
+    let layers = vk::ImageSubresourceLayers::default()
+        .aspect_mask(image.whole().aspect_mask)
+        .layer_count(image.layers);
     let level = |level| {
         let before: usize = (0..level).map(|earlier| image.texels_of(earlier)).sum();
         vk::BufferImageCopy::default()

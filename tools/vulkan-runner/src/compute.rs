@@ -16,12 +16,21 @@ impl Device {
         let bindings = job.bind(resources)?;
         let stage = job.stage(vk::ShaderStageFlags::COMPUTE, shader)?;
         let constants = stage.constants();
-        let info = vk::ComputePipelineCreateInfo::default().layout(bindings.layout).stage(stage.info(&constants));
+        let info = vk::ComputePipelineCreateInfo::default()
+            .layout(bindings.layout)
+            .stage(stage.info(&constants));
         // SAFETY: the structures outlive the calls, and all that is recorded belongs to the job.
         unsafe {
-            let pipeline =
-                job.own_pipeline(self.raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None))?;
-            let commands = job.begin((vk::PipelineBindPoint::COMPUTE, pipeline), &bindings, resources)?;
+            let pipeline = job.own_pipeline(self.raw.create_compute_pipelines(
+                vk::PipelineCache::null(),
+                &[info],
+                None,
+            ))?;
+            let commands = job.begin(
+                (vk::PipelineBindPoint::COMPUTE, pipeline),
+                &bindings,
+                resources,
+            )?;
             self.raw.cmd_dispatch(commands.buffer, x, y, z);
             job.finish(commands, &bindings, resources)
         }

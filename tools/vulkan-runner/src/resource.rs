@@ -14,7 +14,15 @@ pub struct Resource {
 impl Resource {
     /// A resource of set 0 that is no array.
     pub fn bound(binding: u32, kind: Descriptor, words: Vec<u32>) -> Self {
-        Self { role: Role::Bound { set: 0, binding, element: 0, kind }, words }
+        Self {
+            role: Role::Bound {
+                set: 0,
+                binding,
+                element: 0,
+                kind,
+            },
+            words,
+        }
     }
 }
 
@@ -103,7 +111,14 @@ impl Image {
     /// A plain image of two dimensions.
     pub fn square(format: vk::Format, side: u32) -> Self {
         let view = vk::ImageViewType::TYPE_2D;
-        Self { view, format, size: [side, side, 1], layers: 1, levels: 1, is_multisampled: false }
+        Self {
+            view,
+            format,
+            size: [side, side, 1],
+            layers: 1,
+            levels: 1,
+            is_multisampled: false,
+        }
     }
 
     /// How many texels there are, in all layers and levels.
@@ -112,13 +127,21 @@ impl Image {
     }
 
     pub(crate) fn texels_of(self, level: u32) -> usize {
-        let vk::Extent3D { width, height, depth } = self.extent(level);
+        let vk::Extent3D {
+            width,
+            height,
+            depth,
+        } = self.extent(level);
         (width * height * depth * self.layers) as usize
     }
 
     pub(crate) fn extent(self, level: u32) -> vk::Extent3D {
         let [width, height, depth] = self.size.map(|size| (size >> level).max(1));
-        vk::Extent3D { width, height, depth }
+        vk::Extent3D {
+            width,
+            height,
+            depth,
+        }
     }
 
     pub(crate) fn is_depth(self) -> bool {
@@ -126,8 +149,15 @@ impl Image {
     }
 
     pub(crate) fn whole(self) -> vk::ImageSubresourceRange {
-        let aspect = if self.is_depth() { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-        vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(self.levels).layer_count(self.layers)
+        let aspect = if self.is_depth() {
+            vk::ImageAspectFlags::DEPTH
+        } else {
+            vk::ImageAspectFlags::COLOR
+        };
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(aspect)
+            .level_count(self.levels)
+            .layer_count(self.layers)
     }
 }
 
@@ -137,7 +167,9 @@ impl Role {
         use vk::ImageUsageFlags as Usage;
         match self {
             Self::Bound { kind, .. } => match kind {
-                Descriptor::Combined(image) | Descriptor::Sampled(image) => Some((image, Usage::SAMPLED)),
+                Descriptor::Combined(image) | Descriptor::Sampled(image) => {
+                    Some((image, Usage::SAMPLED))
+                }
                 Descriptor::StorageImage(image) => Some((image, Usage::STORAGE)),
                 Descriptor::InputAttachment(_, image) => Some((image, Usage::INPUT_ATTACHMENT)),
                 _ => None,

@@ -23,17 +23,28 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(crate) fn constants(&self) -> vk::SpecializationInfo<'_> {
-        vk::SpecializationInfo::default().map_entries(&self.entries).data(&self.data)
+        vk::SpecializationInfo::default()
+            .map_entries(&self.entries)
+            .data(&self.data)
     }
 
-    pub(crate) fn info<'a>(&self, constants: &'a vk::SpecializationInfo<'a>) -> vk::PipelineShaderStageCreateInfo<'a> {
-        let info = vk::PipelineShaderStageCreateInfo::default().stage(self.stage).module(self.module);
+    pub(crate) fn info<'a>(
+        &self,
+        constants: &'a vk::SpecializationInfo<'a>,
+    ) -> vk::PipelineShaderStageCreateInfo<'a> {
+        let info = vk::PipelineShaderStageCreateInfo::default()
+            .stage(self.stage)
+            .module(self.module);
         info.name(c"main").specialization_info(constants)
     }
 }
 
 impl Job<'_> {
-    pub(crate) fn stage(&mut self, stage: vk::ShaderStageFlags, shader: Shader<'_>) -> Result<Stage, Error> {
+    pub(crate) fn stage(
+        &mut self,
+        stage: vk::ShaderStageFlags,
+        shader: Shader<'_>,
+    ) -> Result<Stage, Error> {
         let code = ash::util::read_spv(&mut std::io::Cursor::new(shader.spirv))?;
         let entry = |(&(constant_id, _), index): (_, u32)| vk::SpecializationMapEntry {
             constant_id,
@@ -41,12 +52,25 @@ impl Job<'_> {
             size: 4,
         };
         let entries = shader.constants.iter().zip(0..).map(entry).collect();
-        let data = shader.constants.iter().flat_map(|(_, bits)| bits.to_ne_bytes()).collect();
+        let data = shader
+            .constants
+            .iter()
+            .flat_map(|(_, bits)| bits.to_ne_bytes())
+            .collect();
         let info = vk::ShaderModuleCreateInfo::default().code(&code);
         // SAFETY: the job owns what is made, and the caller vouches for the code.
-        let module =
-            unsafe { self.own(self.device.raw.create_shader_module(&info, None), ash::Device::destroy_shader_module) }?;
-        Ok(Stage { stage, module, entries, data })
+        let module = unsafe {
+            self.own(
+                self.device.raw.create_shader_module(&info, None),
+                ash::Device::destroy_shader_module,
+            )
+        }?;
+        Ok(Stage {
+            stage,
+            module,
+            entries,
+            data,
+        })
     }
 
     /// # Safety
@@ -56,6 +80,11 @@ impl Job<'_> {
         made: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
     ) -> Result<vk::Pipeline, Error> {
         // SAFETY: the caller vouches for it.
-        Ok(unsafe { self.own(made.map(|made| made[0]).map_err(|(_, why)| why), ash::Device::destroy_pipeline) }?)
+        Ok(unsafe {
+            self.own(
+                made.map(|made| made[0]).map_err(|(_, why)| why),
+                ash::Device::destroy_pipeline,
+            )
+        }?)
     }
 }

@@ -16,7 +16,11 @@ enum Task {
     Bench(bench::Options),
     /// Generate the SPIR-V tables from the Khronos grammar
     SpirvTables {
-        #[arg(value_name = "GRAMMAR_FOLDER [--check]", required = true, allow_hyphen_values = true)]
+        #[arg(
+            value_name = "GRAMMAR_FOLDER [--check]",
+            required = true,
+            allow_hyphen_values = true
+        )]
         arguments: Vec<String>,
     },
 }

@@ -36,16 +36,27 @@ struct Tail {
 }
 
 fn tail(context: &Context, pointer: Type) -> Option<Tail> {
-    let (mut ty, mut offset, mut buffers) = (Pointer::of(context, pointer)?.pointee, 0_u32, None);
+    let mut ty = Pointer::of(context, pointer)?.pointee;
+    let mut offset = 0_u32;
+    let mut buffers = None;
     loop {
         match CoreType::of(context, ty)? {
-            CoreType::Array(Array { length: Length::Runtime, stride, .. }) => {
-                return Some(Tail { offset, stride, buffers });
+            CoreType::Array(Array {
+                length: Length::Runtime,
+                stride,
+                ..
+            }) => {
+                return Some(Tail {
+                    offset,
+                    stride,
+                    buffers,
+                });
             }
             CoreType::BindingArray(array) => (ty, buffers) = (array.element, Some(array.length)),
             CoreType::Struct(structure) => {
                 let last = structure.members().next_back()?;
-                (ty, offset) = (last.ty, offset.saturating_add(last.offset));
+                ty = last.ty;
+                offset = offset.saturating_add(last.offset);
             }
             _ => return None,
         }
@@ -56,7 +67,11 @@ fn tail(context: &Context, pointer: Type) -> Option<Tail> {
 #[derive(Clone, Copy)]
 enum Source {
     Parameter(ValueId),
-    Buffer { size_index: u32, element: Option<ValueId>, tail: Tail },
+    Buffer {
+        size_index: u32,
+        element: Option<ValueId>,
+        tail: Tail,
+    },
 }
 
 struct Sizes {
@@ -79,13 +94,23 @@ struct Buffer {
 
 /// The buffers, and how many sizes they need in all. Views of one binding share theirs.
 fn place_sizes(module: CoreModule<'_>) -> (Vec<Buffer>, u32) {
-    let binding = |global: Global<'_>| global.binding().map(|binding| (binding.group, binding.number));
+    let binding = |global: Global<'_>| {
+        global
+            .binding()
+            .map(|binding| (binding.group, binding.number))
+    };
     let mut sized = Vec::new();
     let mut counts = FxHashMap::default();
     for global in module.globals() {
-        let Some(tail) = tail(module.context(), global.pointer_type()) else { continue };
+        let Some(tail) = tail(module.context(), global.pointer_type()) else {
+            continue;
+        };
         let count = counts.entry(binding(global)).or_insert(1);
-        *count = tail.buffers.and_then(Length::fixed).unwrap_or(1).max(*count);
+        *count = tail
+            .buffers
+            .and_then(Length::fixed)
+            .unwrap_or(1)
+            .max(*count);
         sized.push((global, tail));
     }
     let mut buffers = Vec::new();
@@ -97,18 +122,35 @@ fn place_sizes(module: CoreModule<'_>) -> (Vec<Buffer>, u32) {
             total = total.saturating_add(counts[&binding(global)]);
             start
         });
-        buffers.push(Buffer { op: global.id(), name: global.sym_name(), tail, size_index });
+        buffers.push(Buffer {
+            op: global.id(),
+            name: global.sym_name(),
+            tail,
+            size_index,
+        });
     }
     (buffers, total)
 }
 
 fn run(module: &mut Module) -> Outcome {
     let found = CoreModule::find(module).map_err(one)?;
-    let (context, askers) = (found.context(), found.find_ops(asks_length));
-    let Some(first) = found.children().next().filter(|_| !askers.is_empty()).map(Op::id) else { return Ok(()) };
+    let context = found.context();
+    let askers = found.find_ops(asks_length);
+    let Some(first) = found
+        .children()
+        .next()
+        .filter(|_| !askers.is_empty())
+        .map(Op::id)
+    else {
+        return Ok(());
+    };
     let passes_lengths = found.functions().any(|function| {
         let mut asks = false;
-        if function.parameter_types().iter().any(|&ty| tail(context, ty).is_some()) {
+        if function
+            .parameter_types()
+            .iter()
+            .any(|&ty| tail(context, ty).is_some())
+        {
             function.walk(&mut |op| asks |= asks_length(op));
         }
         asks
@@ -120,18 +162,35 @@ fn run(module: &mut Module) -> Outcome {
     let context = symbols.context;
     let mut indices = FxHashMap::default();
     for buffer in buffers {
-        symbols.set_attr(buffer.op, SIZE_INDEX, u32::write(context, buffer.size_index));
+        symbols.set_attr(
+            buffer.op,
+            SIZE_INDEX,
+            u32::write(context, buffer.size_index),
+        );
         indices.insert(buffer.name, (buffer.size_index, buffer.tail));
     }
     let array = Array::new(context, Type::UI32, Length::Fixed(count.max(1))).ty(context);
-    let global = NewGlobal::new(symbols.fresh_name("buffer_sizes"), Pointer::new(AddressSpace::PushConstant, array));
+    let global = NewGlobal::new(
+        symbols.fresh_name("buffer_sizes"),
+        Pointer::new(AddressSpace::PushConstant, array),
+    );
     let defined = global.insert(&mut symbols.before(first));
     symbols.set_attr(defined, BUFFER_SIZES, Attr::UNIT);
-    let sizes = Sizes { global, indices, passes_lengths };
+    let sizes = Sizes {
+        global,
+        indices,
+        passes_lengths,
+    };
     for function in functions {
         let is_entry = Func::of(symbols.op(function)).is_some_and(|found| found.stage().is_some());
-        let added = sizes.rewrite(&mut symbols.edit(function), is_entry).map_err(one)?;
-        extend_signature(&mut symbols, function, vec![(Type::UI32, Attr::EMPTY_DICTIONARY); added]);
+        let added = sizes
+            .rewrite(&mut symbols.edit(function), is_entry)
+            .map_err(one)?;
+        extend_signature(
+            &mut symbols,
+            function,
+            vec![(Type::UI32, Attr::EMPTY_DICTIONARY); added],
+        );
     }
     Ok(())
 }
@@ -139,14 +198,22 @@ fn run(module: &mut Module) -> Outcome {
 impl Sizes {
     /// Gives the number of parameters that it added.
     fn rewrite(&self, function: &mut Rewriter<'_>, is_entry: bool) -> Result<usize, Diagnostic> {
-        let (context, mut sources) = (function.context(), FxHashMap::default());
-        let needs_length =
-            |builder: &Builder<'_>, value| self.passes_lengths && tail(context, builder.type_of(value)).is_some();
-        let parameters: Vec<_> =
-            function.entry().into_iter().flat_map(|block| function.block(block).arguments().ids()).collect();
+        let context = function.context();
+        let mut sources = FxHashMap::default();
+        let needs_length = |builder: &Builder<'_>, value| {
+            self.passes_lengths && tail(context, builder.type_of(value)).is_some()
+        };
+        let parameters: Vec<_> = function
+            .entry()
+            .into_iter()
+            .flat_map(|block| function.block(block).arguments().ids())
+            .collect();
         for parameter in parameters.into_iter().filter(|_| !is_entry) {
             if needs_length(function, parameter) {
-                sources.insert(parameter, Source::Parameter(add_parameter(function, "length", Type::UI32)));
+                sources.insert(
+                    parameter,
+                    Source::Parameter(add_parameter(function, "length", Type::UI32)),
+                );
             }
         }
         let added = sources.len();
@@ -174,17 +241,30 @@ impl Sizes {
     /// The source for the result of `op`, if that points into a buffer with a runtime-sized array.
     fn source_of(&self, op: Op<'_>, sources: &FxHashMap<ValueId, Source>) -> Option<Source> {
         if let Some(address) = AddressOf::of(op) {
-            return self.indices.get(&address.global()).map(|&(size_index, tail)| Source::Buffer {
+            return self
+                .indices
+                .get(&address.global())
+                .map(|&(size_index, tail)| Source::Buffer {
+                    size_index,
+                    element: None,
+                    tail,
+                });
+        }
+        let base = op
+            .operands()
+            .ids()
+            .next()
+            .filter(|_| op.is(Access::DEF) || op.is(Let::DEF))?;
+        Some(match *sources.get(&base)? {
+            Source::Buffer {
                 size_index,
                 element: None,
                 tail,
-            });
-        }
-        let base = op.operands().ids().next().filter(|_| op.is(Access::DEF) || op.is(Let::DEF))?;
-        Some(match *sources.get(&base)? {
-            Source::Buffer { size_index, element: None, tail } if tail.buffers.is_some() => {
-                Source::Buffer { size_index, element: op.operands().ids().nth(1), tail }
-            }
+            } if tail.buffers.is_some() => Source::Buffer {
+                size_index,
+                element: op.operands().ids().nth(1),
+                tail,
+            },
             same => same,
         })
     }
@@ -197,13 +277,22 @@ impl Sizes {
     ) -> Result<ValueId, Diagnostic> {
         let (size_index, element, tail) = match sources.get(&pointer) {
             Some(&Source::Parameter(length)) => return Ok(length),
-            Some(Source::Buffer { tail: Tail { buffers: Some(Length::Runtime), .. }, .. }) => {
+            Some(Source::Buffer {
+                tail:
+                    Tail {
+                        buffers: Some(Length::Runtime),
+                        ..
+                    },
+                ..
+            }) => {
                 let rule = "in Metal a buffer has a size only if its array of buffers has a length";
                 return Err(Diagnostic::error(builder.location(), rule));
             }
-            Some(&Source::Buffer { size_index, element, tail }) if element.is_some() == tail.buffers.is_some() => {
-                (size_index, element, tail)
-            }
+            Some(&Source::Buffer {
+                size_index,
+                element,
+                tail,
+            }) if element.is_some() == tail.buffers.is_some() => (size_index, element, tail),
             _ => {
                 return Err(Diagnostic::error(
                     builder.location(),
@@ -211,7 +300,11 @@ impl Sizes {
                 ));
             }
         };
-        let sizes = AddressOf::build(builder, self.global.pointer.ty(builder.context()), self.global.name);
+        let sizes = AddressOf::build(
+            builder,
+            self.global.pointer.ty(builder.context()),
+            self.global.name,
+        );
         let mut index = builder.constant(size_index);
         if let Some(element) = element {
             let element = builder.convert(element, Scalar::U32);

@@ -46,7 +46,9 @@ struct Merge {
 fn by_id(module: CoreModule<'_>) -> BTreeMap<u32, Vec<Constant>> {
     let mut found = BTreeMap::<u32, Vec<Constant>>::new();
     for source in module.overrides() {
-        let Some(id) = source.constant_id().filter(|_| source.start().is_none()) else { continue };
+        let Some(id) = source.constant_id().filter(|_| source.start().is_none()) else {
+            continue;
+        };
         found.entry(id).or_default().push(describe(source));
     }
     found
@@ -58,7 +60,9 @@ fn describe(source: Override<'_>) -> Constant {
         op: source.id(),
         name: source.sym_name(),
         scalar: Scalar::of(context, source.value_type()).expect("an override is a scalar"),
-        default: source.attr(DEFAULT).and_then(|value| Number::of(context, value)),
+        default: source
+            .attr(DEFAULT)
+            .and_then(|value| Number::of(context, value)),
         location: source.location(),
     }
 }
@@ -73,11 +77,16 @@ fn plan_merges(module: CoreModule<'_>) -> Result<FxHashMap<Text, Merge>, Diagnos
     let mut merges = FxHashMap::default();
     for (id, twins) in by_id(module) {
         // An integer can stand for any other type, even as the size of a workgroup.
-        let best = twins.iter().min_by_key(|twin| (!twin.scalar.is_integer(), twin.scalar.is_bool()));
+        let best = twins
+            .iter()
+            .min_by_key(|twin| (!twin.scalar.is_integer(), twin.scalar.is_bool()));
         let kept = *best.expect("an id has a constant");
         for twin in twins {
             if bits_that_are_set(twin.scalar) != bits_that_are_set(kept.scalar) {
-                let error = Diagnostic::error(twin.location, format!("the constants with the id {id} differ in size"));
+                let error = Diagnostic::error(
+                    twin.location,
+                    format!("the constants with the id {id} differ in size"),
+                );
                 return Err(error.with_label(kept.location, "this is the other"));
             }
             if twin.op != kept.op {
@@ -95,7 +104,9 @@ fn merge_twins(module: &mut Module) -> Outcome {
     }
     for_each_function(module, |function| {
         for op in function.ops() {
-            if let Some(merge) = OverrideValue::of(function.op(op)).and_then(|read| merges.get(&read.source())) {
+            if let Some(merge) =
+                OverrideValue::of(function.op(op)).and_then(|read| merges.get(&read.source()))
+            {
                 read_kept(function, op, merge);
             }
         }
@@ -107,7 +118,11 @@ fn merge_twins(module: &mut Module) -> Outcome {
         resize_workgroup(&mut symbols, function, &merges);
     }
     for symbol in Vec::from_iter(symbols.body.op_ids(symbols.block)) {
-        if symbols.op(symbol).symbol_name().is_some_and(|name| merges.contains_key(&name)) {
+        if symbols
+            .op(symbol)
+            .symbol_name()
+            .is_some_and(|name| merges.contains_key(&name))
+        {
             symbols.body.erase(symbol);
         }
     }
@@ -120,7 +135,8 @@ fn read_kept(function: &mut Rewriter<'_>, read: OpId, merge: &Merge) {
     let old = function.body().result(read, 0);
     for used in Vec::from_iter(function.body().uses(old)) {
         let mut value = OverrideValue::build(function.before(used.op), kept_type, merge.kept.name);
-        let asks_if_set = Function::of(function.op(used.op)) == Some(Function::IsFunctionConstantDefined);
+        let asks_if_set =
+            Function::of(function.op(used.op)) == Some(Function::IsFunctionConstantDefined);
         if !asks_if_set {
             value = reinterpret(function, value, merge.twin.scalar);
         }
@@ -140,25 +156,42 @@ fn reinterpret(function: &mut Rewriter<'_>, value: ValueId, scalar: Scalar) -> V
 /// A host that leaves the constant unset dispatches by its reflected default, which must then be the workgroup's.
 fn resize_workgroup(symbols: &mut Symbols<'_>, function: OpId, merges: &FxHashMap<Text, Merge>) {
     let context = symbols.context;
-    let Some(mut extents) = Func::of(symbols.op(function)).and_then(Func::workgroup_size) else { return };
+    let Some(mut extents) = Func::of(symbols.op(function)).and_then(Func::workgroup_size) else {
+        return;
+    };
     for extent in &mut extents {
-        let WorkgroupExtent::Override(name) = *extent else { continue };
-        let Some(Merge { twin, kept }) = merges.get(&name) else { continue };
+        let WorkgroupExtent::Override(name) = *extent else {
+            continue;
+        };
+        let Some(Merge { twin, kept }) = merges.get(&name) else {
+            continue;
+        };
         *extent = WorkgroupExtent::Override(kept.name);
-        let default = twin.default.map(|size| Number::from_bits(kept.scalar, size.bits()).attr(context));
+        let default = twin
+            .default
+            .map(|size| Number::from_bits(kept.scalar, size.bits()).attr(context));
         symbols.set_attr(kept.op, DEFAULT, default);
     }
-    symbols.set_attr(function, "workgroup_size", <Vec<WorkgroupExtent>>::write(context, extents));
+    symbols.set_attr(
+        function,
+        "workgroup_size",
+        <Vec<WorkgroupExtent>>::write(context, extents),
+    );
 }
 
 fn renumber(module: &mut Module) -> Outcome {
     let constants = by_id(CoreModule::find(module).map_err(one)?);
-    let mut free = (0..=LAST_CONSTANT_INDEX).rev().filter(|index| !constants.contains_key(index));
+    let mut free = (0..=LAST_CONSTANT_INDEX)
+        .rev()
+        .filter(|index| !constants.contains_key(index));
     let mut symbols = Symbols::of(module)?;
     for (&id, only) in constants.range(LAST_CONSTANT_INDEX + 1..) {
         let Constant { op, location, .. } = only[0];
         let Some(index) = free.next() else {
-            return Err(one(Diagnostic::error(location, "Metal has no index left for this function constant")));
+            return Err(one(Diagnostic::error(
+                location,
+                "Metal has no index left for this function constant",
+            )));
         };
         symbols.set_attr(op, "constant_id", u32::write(symbols.context, index));
         symbols.set_attr(op, ORIGINAL_ID, u32::write(symbols.context, id));

@@ -4,7 +4,9 @@
 
 use crate::step::step;
 use koine_core::builtins::{Binary, Compare, Unary};
-use koine_core::ops::{Constant, Continue, ExitLoop, If, Load, Loop, NextIteration, Store, Var, exit_target};
+use koine_core::ops::{
+    Constant, Continue, ExitLoop, If, Load, Loop, NextIteration, Store, Var, exit_target,
+};
 use koine_core::transforms::support::Shorthand;
 use koine_core::types::Scalar;
 use koine_core::{Build, Number};
@@ -35,17 +37,23 @@ struct Step {
 }
 
 fn run(function: &mut Rewriter<'_>) {
-    let (mut loops, mut continued_early) = (Vec::new(), FxHashSet::default());
+    let mut loops = Vec::new();
+    let mut continued_early = FxHashSet::default();
     for op in function.ops().into_iter().map(|op| function.op(op)) {
         if op.is(Loop::DEF) {
             loops.push(op.id());
         } else if op.is(Continue::DEF) {
-            continued_early.extend(exit_target(op).filter(|&target| op.parent() != Some(target)).map(Op::id));
+            continued_early.extend(
+                exit_target(op)
+                    .filter(|&target| op.parent() != Some(target))
+                    .map(Op::id),
+            );
         }
     }
     for op in loops {
         let step = Loop::of(function.op(op)).and_then(find_step);
-        if let Some(step) = step.filter(|step| !(step.is_in_body && continued_early.contains(&op))) {
+        if let Some(step) = step.filter(|step| !(step.is_in_body && continued_early.contains(&op)))
+        {
             rebuild(function, op, &step);
         }
     }
@@ -61,45 +69,82 @@ fn rebuild(function: &mut Rewriter<'_>, repeat: OpId, step: &Step) {
         function.at(InsertPoint::Before(end));
     }
     let operands = [function.load(step.counter), function.constant(step.amount)];
-    let plain = if step.operator == Binary::Add { Function::Add } else { Function::Sub };
-    let (def, ty) = (if step.is_in_range { plain.def() } else { step.operator.def() }, function.type_of(operands[0]));
+    let plain = if step.operator == Binary::Add {
+        Function::Add
+    } else {
+        Function::Sub
+    };
+    let def = if step.is_in_range {
+        plain.def()
+    } else {
+        step.operator.def()
+    };
+    let ty = function.type_of(operands[0]);
     let next = function.emit(def, &operands, ty);
     Store::build(function, step.counter, next);
     function.erase(step.store);
 }
 
 fn find_step(repeat: Loop<'_>) -> Option<Step> {
-    let (body, continuing) = (repeat.body_block(), repeat.continuing().entry());
-    let (test, home) = (test(body).filter(|_| body.arguments().is_empty())?, continuing.unwrap_or(body));
+    let body = repeat.body_block();
+    let continuing = repeat.continuing().entry();
+    let test = test(body).filter(|_| body.arguments().is_empty())?;
+    let home = continuing.unwrap_or(body);
     let counter = loaded(test.operand(0), body)?;
     Var::defining(counter).filter(|var| var.block() != Some(body))?;
     let mut writers = counter.users().filter(|user| !user.is(Load::DEF));
-    let store = Store::of(writers.next()?).filter(|store| store.block() == Some(home) && writers.next().is_none())?;
+    let store = Store::of(writers.next()?)
+        .filter(|store| store.block() == Some(home) && writers.next().is_none())?;
     let mut rest = std::iter::successors(store.next(), |op| op.next());
-    let is_last = rest.all(|op| op.regions().len() == 0 && op.operands().all(|operand| operand != counter));
+    let is_last =
+        rest.all(|op| op.regions().len() == 0 && op.operands().all(|operand| operand != counter));
     (is_last && (continuing.is_some() || body.last_op()?.is(Continue::DEF))).then_some(())?;
 
     let next = store.value().defining_op()?;
-    let operator = Binary::of(next).filter(|operator| matches!(operator, Binary::Add | Binary::Sub))?;
+    let operator =
+        Binary::of(next).filter(|operator| matches!(operator, Binary::Add | Binary::Sub))?;
     loaded(next.operand(0), home).filter(|&source| source == counter)?;
     let amount = Constant::number(next.operand(1)).filter(|amount| amount.scalar().is_integer())?;
-    let change = if operator == Binary::Add { amount.as_int() } else { -amount.as_int() };
-    let ((least, greatest), passing) = (amount.scalar().range(), passing(test, amount.scalar()));
-    let is_in_range = passing.is_some_and(|(low, high)| least <= low + change && high + change <= greatest);
-    Some(Step { store: store.id(), counter: counter.id(), operator, amount, is_in_body: home == body, is_in_range })
+    let change = if operator == Binary::Add {
+        amount.as_int()
+    } else {
+        -amount.as_int()
+    };
+    let (least, greatest) = amount.scalar().range();
+    let passing = passing(test, amount.scalar());
+    let is_in_range =
+        passing.is_some_and(|(low, high)| least <= low + change && high + change <= greatest);
+    Some(Step {
+        store: store.id(),
+        counter: counter.id(),
+        operator,
+        amount,
+        is_in_body: home == body,
+        is_in_range,
+    })
 }
 
 /// The comparison that must hold for the body to get past its first branch.
 fn test(body: Block<'_>) -> Option<Op<'_>> {
     let branch = If::of(body.ops().find(|op| op.regions().len() != 0)?)?;
-    branch.then_block().first_op().filter(|first| first.is(ExitLoop::DEF))?;
-    let negation = branch.condition().defining_op().filter(|&op| Unary::of(op) == Some(Unary::Not))?;
-    negation.operand(0).defining_op().filter(|&op| Compare::of(op).is_some())
+    branch
+        .then_block()
+        .first_op()
+        .filter(|first| first.is(ExitLoop::DEF))?;
+    let negation = branch
+        .condition()
+        .defining_op()
+        .filter(|&op| Unary::of(op) == Some(Unary::Not))?;
+    negation
+        .operand(0)
+        .defining_op()
+        .filter(|&op| Compare::of(op).is_some())
 }
 
 /// The least and the greatest first operand for which `test` may hold.
 fn passing(test: Op<'_>, scalar: Scalar) -> Option<(i128, i128)> {
-    let ((least, greatest), bound) = (scalar.range(), Constant::number(test.operand(1)).map(Number::as_int));
+    let (least, greatest) = scalar.range();
+    let bound = Constant::number(test.operand(1)).map(Number::as_int);
     Some(match Compare::of(test)? {
         Compare::Lt => (least, bound.unwrap_or(greatest) - 1),
         Compare::Le => (least, bound?),
@@ -111,5 +156,7 @@ fn passing(test: Op<'_>, scalar: Scalar) -> Option<(i128, i128)> {
 
 /// The pointer that `value` is loaded from, in `block`.
 fn loaded<'a>(value: Value<'a>, block: Block<'a>) -> Option<Value<'a>> {
-    Load::defining(value).filter(|load| load.block() == Some(block)).map(Load::pointer)
+    Load::defining(value)
+        .filter(|load| load.block() == Some(block))
+        .map(Load::pointer)
 }

@@ -20,7 +20,10 @@ pub(crate) fn flip_y(module: &mut Module) -> Outcome {
     if Modes::of(*found).contains(Modes::FLIPPED_Y) {
         return Ok(());
     }
-    let entries: Vec<_> = found.functions().filter_map(|entry| Some((entry.id(), position_member(entry)?))).collect();
+    let entries: Vec<_> = found
+        .functions()
+        .filter_map(|entry| Some((entry.id(), position_member(entry)?)))
+        .collect();
     let mut symbols = Symbols::of(module)?;
     for (entry, position) in entries {
         let mut body = symbols.edit(entry);
@@ -37,18 +40,26 @@ fn position_member(function: Func<'_>) -> Option<u32> {
         return None;
     }
     let outputs = Interface::of(function.context(), function.result_type()?)?;
-    let index = outputs.members.iter().position(|member| member.attributes.contains(&Role::Position.plain()))?;
+    let index = outputs
+        .members
+        .iter()
+        .position(|member| member.attributes.contains(&Role::Position.plain()))?;
     u32::try_from(index).ok()
 }
 
 fn flip_returned(function: &mut Rewriter<'_>, op: OpId, position: u32) -> Result<(), Diagnostic> {
     let view = function.op(op);
-    let Some(result) = Return::of(view).and_then(Return::value) else { return Ok(()) };
+    let Some(result) = Return::of(view).and_then(Return::value) else {
+        return Ok(());
+    };
     let Some(load) = Load::defining(result).filter(|load| load.next() == Some(view)) else {
-        return Err(view.error("must return a variable that it has just loaded, for y to be flipped"));
+        return Err(
+            view.error("must return a variable that it has just loaded, for y to be flipped")
+        );
     };
     let outputs = load.pointer().id();
-    let ty = MemberOf::result_type(view.context(), load.pointer().ty(), position).expect("the outputs have a position");
+    let ty = MemberOf::result_type(view.context(), load.pointer().ty(), position)
+        .expect("the outputs have a position");
     let load = load.id();
     let vector = MemberOf::build(function.before(load), outputs, ty, position);
     let lane = function.constant(1_u32);

@@ -15,28 +15,49 @@ use rustc_hash::FxHashMap;
 step!(
     "inline-continuing",
     "Moves the `continuing` block of each loop into its body, unless it can be the step of a `for`. Loops may carry no values.",
-    accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS | POINTERS_IN_STRUCTS),
+    accepts(
+        INT8 | VECTOR_ELEMENT_POINTERS
+            | IO_VARIABLES
+            | TARGET_INTERFACE
+            | LOCAL_GLOBALS
+            | POINTERS_IN_STRUCTS
+    ),
     adds(NONE),
     |module, _| for_each_function(module, run)
 );
 
 fn run(function: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
-    let (mut loops, mut continues) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+    let mut loops = Vec::new();
+    let mut continues = FxHashMap::<_, Vec<_>>::default();
     for op in function.ops().into_iter().map(|op| function.op(op)) {
-        if let Some(target) = Some(op).filter(|op| op.is(Continue::DEF)).and_then(exit_target) {
+        if let Some(target) = Some(op)
+            .filter(|op| op.is(Continue::DEF))
+            .and_then(exit_target)
+        {
             continues.entry(target.id()).or_default().push(op.id());
         } else if let Some(block) = Loop::of(op).and_then(|found| found.continuing().entry()) {
-            let is_bare = op.operands().is_empty() && op.results().is_empty() && block.arguments().is_empty();
-            op.require(is_bare, "carries values, which `--remove-terminator-args` must replace first")?;
-            loops.extend((!is_step(block)).then_some((op.id(), block.id())));
+            let is_bare =
+                op.operands().is_empty() && op.results().is_empty() && block.arguments().is_empty();
+            op.require(
+                is_bare,
+                "carries values, which `--remove-terminator-args` must replace first",
+            )?;
+            if !is_step(block) {
+                loops.push((op.id(), block.id()));
+            }
         }
     }
     // Inner loops go first, as they may be erased with a block that nothing reaches.
     for (op, continuing) in loops.into_iter().rev() {
-        let may_break = function.block(continuing).last_op().is_some_and(|last| last.is(BreakIf::DEF));
+        let may_break = function
+            .block(continuing)
+            .last_op()
+            .is_some_and(|last| last.is(BreakIf::DEF));
         match continues.get(&op).map_or(&[][..], Vec::as_slice) {
             [] => function.body_mut().erase_block(continuing),
-            &[only] if !(may_break && is_in_switch(function.op(only))) => inline(function, continuing, only),
+            &[only] if !(may_break && is_in_switch(function.op(only))) => {
+                inline(function, continuing, only)
+            }
             _ => inline_at_start(function, op, continuing),
         }
     }
@@ -53,14 +74,19 @@ fn is_in_switch(op: Op<'_>) -> bool {
 fn inline(function: &mut Rewriter<'_>, continuing: BlockId, before: OpId) {
     function.before(before);
     if let [condition] = function.inline_yielding(continuing, &[])[..] {
-        function.before(before).if_then(condition, |builder| _ = ExitLoop::build(builder, &[]));
+        function.before(before).if_then(condition, |builder| {
+            ExitLoop::build(builder, &[]);
+        });
     }
 }
 
 fn inline_at_start(function: &mut Rewriter<'_>, op: OpId, continuing: BlockId) {
     let has_run = function.before(op).var(Type::I1, None);
     function.set_name(has_run, "has_run");
-    let body = Loop::of(function.op(op)).expect("it is a loop").body_block().id();
+    let body = Loop::of(function.op(op))
+        .expect("it is a loop")
+        .body_block()
+        .id();
     let condition = function.at(InsertPoint::Start(body)).load(has_run);
     let gate = If::build(function, condition, &[]);
     let yes = function.constant(true);

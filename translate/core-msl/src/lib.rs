@@ -46,9 +46,12 @@ use koine_ir::{Attr, Module};
 use koine_msl::attributes::CONVERTED;
 
 /// `--convert-core-to-msl`
-pub static CONVERT_CORE_TO_MSL: Pass =
-    Pass::new("convert-core-to-msl", "Raises the core dialect until it can be printed as Metal.", convert)
-        .options(&[FREEZE_SIZES]);
+pub static CONVERT_CORE_TO_MSL: Pass = Pass::new(
+    "convert-core-to-msl",
+    "Raises the core dialect until it can be printed as Metal.",
+    convert,
+)
+.options(&[FREEZE_SIZES]);
 
 /// The passes of this crate that [`CONVERT_CORE_TO_MSL`] runs, in order.
 pub static STEPS: &[&Pass] = &[
@@ -76,10 +79,17 @@ pub static STEPS: &[&Pass] = &[
 ];
 
 fn convert(module: &mut Module, options: &PassOptions) -> Outcome {
-    if CoreModule::find(module).map_err(step::one)?.attr(CONVERTED).is_some() {
+    if CoreModule::find(module)
+        .map_err(step::one)?
+        .attr(CONVERTED)
+        .is_some()
+    {
         return Ok(());
     }
-    for pass in [&COMPUTE_DERIVATIVES_POLYFILL, &ZERO_WORKGROUP_MEMORY].iter().chain(STEPS) {
+    for pass in [&COMPUTE_DERIVATIVES_POLYFILL, &ZERO_WORKGROUP_MEMORY]
+        .iter()
+        .chain(STEPS)
+    {
         pass.run(module, options)?;
     }
     step::set_module_attr(module, CONVERTED, Attr::UNIT)

@@ -22,12 +22,17 @@ fn as_row(texture: Texture) -> Option<Texture> {
         (TextureKind::Depth, TextureDimension::D1Array) => TextureDimension::D2Array,
         _ => return None,
     };
-    Some(Texture { dimension, ..texture })
+    Some(Texture {
+        dimension,
+        ..texture
+    })
 }
 
 fn adapt(function: &mut Rewriter<'_>, op: OpId) {
     let view = function.op(op);
-    let Some(found) = TextureOperands::of(view).filter(|found| as_row(found.ty).is_some()) else { return };
+    let Some(found) = TextureOperands::of(view).filter(|found| as_row(found.ty).is_some()) else {
+        return;
+    };
     let mut operands = function.operands(op);
     if TextureOp::of(view) == Some(TextureOp::Dimensions) {
         let pair = Scalar::U32.lanes(2).ty(function.context());
@@ -41,7 +46,11 @@ fn adapt(function: &mut Rewriter<'_>, op: OpId) {
     }
     // The gradients and then the offset are the last operands.
     let changes = 2 * usize::from(found.gradients.is_some()) + usize::from(found.offset.is_some());
-    let (coords, middle_of_row) = if found.sampler.is_some() { (2, 0.5) } else { (1, 0.0) };
+    let (coords, middle_of_row) = if found.sampler.is_some() {
+        (2, 0.5)
+    } else {
+        (1, 0.0)
+    };
     operands[coords] = with_y(function, operands[coords], middle_of_row);
     let first_change = operands.len() - changes;
     for change in &mut operands[first_change..] {

@@ -41,14 +41,21 @@ impl Metal for Builder<'_> {
     }
 
     fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
-        let (shape, view) = (self.shape(value), self.value(value));
-        let (ty, keeps_integers) =
-            (shape.with_scalar(scalar).ty(self.context()), shape.scalar.is_integer() && scalar.is_integer());
-        let source = Cast::defining(view).map(Cast::value).filter(|source| source.ty() == ty && view.name().is_none());
+        let shape = self.shape(value);
+        let view = self.value(value);
+        let ty = shape.with_scalar(scalar).ty(self.context());
+        let keeps_integers = shape.scalar.is_integer() && scalar.is_integer();
+        let source = Cast::defining(view)
+            .map(Cast::value)
+            .filter(|source| source.ty() == ty && view.name().is_none());
         match (Constant::number(view), source) {
             _ if shape.scalar == scalar => value,
-            (Some(number), _) if keeps_integers => self.constant(Number::from_int(scalar, number.as_int())),
-            (_, Some(source)) if keeps_integers && shape.scalar.width() == scalar.width() => source.id(),
+            (Some(number), _) if keeps_integers => {
+                self.constant(Number::from_int(scalar, number.as_int()))
+            }
+            (_, Some(source)) if keeps_integers && shape.scalar.width() == scalar.width() => {
+                source.id()
+            }
             _ => Cast::build(self, value, ty),
         }
     }

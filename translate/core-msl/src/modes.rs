@@ -26,13 +26,16 @@ fn run(module: &mut Module) -> Outcome {
     let context = found.context();
     let is_double = |ty| match CoreType::of(context, ty) {
         Some(CoreType::Scalar(scalar) | CoreType::Atomic(scalar)) => scalar == Scalar::F64,
-        Some(CoreType::Vector(Shape { scalar, .. }) | CoreType::Matrix(Matrix { scalar, .. })) => scalar == Scalar::F64,
+        Some(CoreType::Vector(Shape { scalar, .. }) | CoreType::Matrix(Matrix { scalar, .. })) => {
+            scalar == Scalar::F64
+        }
         _ => false,
     };
     if let Some((_, user)) = used_in(found).into_iter().find(|&(ty, _)| is_double(ty)) {
         return Err(one(user.error("uses `f64`, which Metal lacks")));
     }
-    let (mut modes, mut errors) = (Modes::of(*found), Vec::new());
+    let mut modes = Modes::of(*found);
+    let mut errors = Vec::new();
     for op in found.find_ops(|op| !needed_by(op).is_ok_and(|needed| needed == Modes::NONE)) {
         match needed_by(op) {
             Ok(needed) => modes = modes | needed,
@@ -55,13 +58,29 @@ fn needed_by(op: Op<'_>) -> Result<Modes, Diagnostic> {
     }
     // Any two addresses may lead to the same memory.
     if let Some(pointer) = PointerAt::of(op) {
-        return Ok(if pointer.coherent() { Modes::ALIASING | Modes::COHERENT } else { Modes::ALIASING });
+        return Ok(if pointer.coherent() {
+            Modes::ALIASING | Modes::COHERENT
+        } else {
+            Modes::ALIASING
+        });
     }
     let controls = FloatControls::of(op);
-    let rounds_to_nearest = controls.rounding.is_none_or(|mode| mode == Rounding::NearestEven);
-    op.require(rounds_to_nearest, "has a `rounding` that Metal cannot promise")?;
-    op.require(!controls.flush_denormals, "has `flush_denormals`, which Metal cannot promise")?;
-    Ok(if controls.no_contraction { Modes::NO_CONTRACTION } else { Modes::NONE })
+    let rounds_to_nearest = controls
+        .rounding
+        .is_none_or(|mode| mode == Rounding::NearestEven);
+    op.require(
+        rounds_to_nearest,
+        "has a `rounding` that Metal cannot promise",
+    )?;
+    op.require(
+        !controls.flush_denormals,
+        "has `flush_denormals`, which Metal cannot promise",
+    )?;
+    Ok(if controls.no_contraction {
+        Modes::NO_CONTRACTION
+    } else {
+        Modes::NONE
+    })
 }
 
 /// Adds `mode` to those of the module.

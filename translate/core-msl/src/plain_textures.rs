@@ -8,7 +8,9 @@ use koine_core::builtins::TextureOp;
 use koine_core::ops::{AddressOf, CoreModule};
 use koine_core::transforms::EXTERNAL_TEXTURE_POLYFILL;
 use koine_core::transforms::support::{Outcome, Shorthand, Symbols, retype, rewrite_ops};
-use koine_core::types::{AddressSpace, BindingArray, CoreType, Pointer, Scalar, Texture, TextureKind};
+use koine_core::types::{
+    AddressSpace, BindingArray, CoreType, Pointer, Scalar, Texture, TextureKind,
+};
 use koine_core::{Build, NewGlobal};
 use koine_ir::{Context, Module, Type};
 use koine_msl::ops::Cast;
@@ -24,14 +26,24 @@ step!(
 
 fn plain(context: &Context, ty: Type) -> Option<Type> {
     let sampled = |texture: Texture| match texture.kind {
-        TextureKind::InputAttachment => Some(Texture { kind: TextureKind::Sampled, ..texture }),
-        TextureKind::MultisampledInputAttachment => Some(Texture { kind: TextureKind::Multisampled, ..texture }),
+        TextureKind::InputAttachment => Some(Texture {
+            kind: TextureKind::Sampled,
+            ..texture
+        }),
+        TextureKind::MultisampledInputAttachment => Some(Texture {
+            kind: TextureKind::Multisampled,
+            ..texture
+        }),
         _ => None,
     };
     Some(match CoreType::of(context, ty)? {
         CoreType::Texture(texture) => sampled(texture)?.ty(context),
         CoreType::Combined(texture) => sampled(texture)?.combined(context),
-        CoreType::BindingArray(array) => BindingArray { element: plain(context, array.element)?, ..array }.ty(context),
+        CoreType::BindingArray(array) => BindingArray {
+            element: plain(context, array.element)?,
+            ..array
+        }
+        .ty(context),
         CoreType::Pointer(pointer) => pointer.to(plain(context, pointer.pointee)?).ty(context),
         _ => return None,
     })
@@ -40,8 +52,15 @@ fn plain(context: &Context, ty: Type) -> Option<Type> {
 fn run(module: &mut Module) -> Outcome {
     step::run(&EXTERNAL_TEXTURE_POLYFILL, module)?;
     let found = CoreModule::find(module).map_err(one)?;
-    let has_attachments = used_in(found).into_iter().any(|(ty, _)| plain(found.context(), ty).is_some());
-    let Some(first) = found.children().next().filter(|_| has_attachments).map(|first| first.id()) else {
+    let has_attachments = used_in(found)
+        .into_iter()
+        .any(|(ty, _)| plain(found.context(), ty).is_some());
+    let Some(first) = found
+        .children()
+        .next()
+        .filter(|_| has_attachments)
+        .map(|first| first.id())
+    else {
         return Ok(());
     };
     let mut symbols = Symbols::of(module)?;
@@ -55,7 +74,9 @@ fn run(module: &mut Module) -> Outcome {
         if TextureOp::of(view) != Some(TextureOp::InputAttachmentLoad) {
             return;
         }
-        let (texture, texel, ty) = (view.operand(0).id(), view.result(0).ty(), pointer.ty(view.context()));
+        let texture = view.operand(0).id();
+        let texel = view.result(0).ty();
+        let ty = pointer.ty(view.context());
         let sample = view.operands().ids().nth(1);
         let address = AddressOf::build(function, ty, position.name);
         let whole = function.load(address);

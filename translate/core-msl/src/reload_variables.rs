@@ -15,7 +15,9 @@ step!(
     accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES),
     adds(NONE),
     |module, _| for_each_function(module, |function| {
-        reloadable(function).into_iter().for_each(|load| reload(function, load));
+        reloadable(function)
+            .into_iter()
+            .for_each(|load| reload(function, load));
         Ok(())
     })
 );
@@ -34,22 +36,45 @@ fn reloadable(function: &Rewriter<'_>) -> Vec<OpId> {
     if !ops.iter().any(|&op| needs_copy(function.op(op))) {
         return Vec::new();
     }
-    let (stores, mut positions) = (next_stores(function, &ops), vec![0; function.body().op_capacity()]);
-    ops.iter().enumerate().for_each(|(position, op)| positions[op.index()] = position);
-    let (mut found, mut next_loop) = (Vec::new(), ops.len());
+    let stores = next_stores(function, &ops);
+    let mut positions = vec![0; function.body().op_capacity()];
+    for (position, op) in ops.iter().enumerate() {
+        positions[op.index()] = position;
+    }
+    let mut found = Vec::new();
+    let mut next_loop = ops.len();
     for (position, op) in ops.iter().map(|&op| function.op(op)).enumerate().rev() {
-        next_loop = if op.is(Loop::DEF) { position } else { next_loop };
-        let Some(store) = stores[position].filter(|_| needs_copy(op)) else { continue };
+        next_loop = if op.is(Loop::DEF) {
+            position
+        } else {
+            next_loop
+        };
+        let Some(store) = stores[position].filter(|_| needs_copy(op)) else {
+            continue;
+        };
         // A store in a later loop also comes before the uses in its next round.
-        let is_beside = ops.get(store).is_none_or(|&store| function.op(store).block() == op.block());
-        let last = if is_beside { store } else { store.min(next_loop) };
-        found.extend(op.result(0).users().all(|user| positions[user.id().index()] <= last).then_some(op.id()));
+        let is_beside = ops
+            .get(store)
+            .is_none_or(|&store| function.op(store).block() == op.block());
+        let last = if is_beside {
+            store
+        } else {
+            store.min(next_loop)
+        };
+        if op
+            .result(0)
+            .users()
+            .all(|user| positions[user.id().index()] <= last)
+        {
+            found.push(op.id());
+        }
     }
     found
 }
 
 fn reload(function: &mut Rewriter<'_>, load: OpId) {
-    let (variable, value) = (function.op(load).operand(0).id(), function.body().result(load, 0));
+    let variable = function.op(load).operand(0).id();
+    let value = function.body().result(load, 0);
     for used in Vec::from_iter(function.body().uses(value)) {
         let again = function.before(used.op).load(variable);
         function.set_operand(used.op, used.index, again);

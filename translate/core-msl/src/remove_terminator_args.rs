@@ -14,7 +14,13 @@ use rustc_hash::FxHashMap;
 step!(
     "remove-terminator-args",
     "Passes the results of ifs, switches and loops, and the arguments of loops, through variables.",
-    accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS | POINTERS_IN_STRUCTS),
+    accepts(
+        INT8 | VECTOR_ELEMENT_POINTERS
+            | IO_VARIABLES
+            | TARGET_INTERFACE
+            | LOCAL_GLOBALS
+            | POINTERS_IN_STRUCTS
+    ),
     adds(NONE),
     |module, _| for_each_function(module, |function| {
         run(function);
@@ -31,12 +37,15 @@ struct Variables {
 }
 
 fn run(function: &mut Rewriter<'_>) {
-    let (mut constructs, mut with_results) = (FxHashMap::default(), Vec::new());
+    let mut constructs = FxHashMap::default();
+    let mut with_results = Vec::new();
     for op in function.ops() {
         match CoreOp::of(function.op(op)) {
             Some(CoreOp::If(_) | CoreOp::Switch(_) | CoreOp::Loop(_)) => {
                 let variables = declare(function, op);
-                with_results.extend((!variables.results.is_empty()).then_some(op));
+                if !variables.results.is_empty() {
+                    with_results.push(op);
+                }
                 constructs.insert(op, variables);
             }
             Some(
@@ -55,7 +64,8 @@ fn run(function: &mut Rewriter<'_>) {
     for op in with_results {
         let old = function.op(op);
         let mut new = NewOp::named(function.context(), old.op_name(), old.location());
-        new.operands(old.operands().ids()).attrs(old.attrs().iter().copied());
+        new.operands(old.operands().ids())
+            .attrs(old.attrs().iter().copied());
         let new = function.before(op).insert(&mut new);
         function.move_regions(op, new);
         function.erase(op);
@@ -65,10 +75,13 @@ fn run(function: &mut Rewriter<'_>) {
 fn declare(function: &mut Rewriter<'_>, op: OpId) -> Variables {
     let mut variables = Variables::default();
     if let Some(found) = Loop::of(function.op(op)) {
-        let (body, continuing) = (found.body_block().id(), found.continuing().entry().map(|block| block.id()));
+        let body = found.body_block().id();
+        let continuing = found.continuing().entry().map(|block| block.id());
         let initial = function.operands(op);
         variables.body = replace_arguments(function, op, body, &initial);
-        variables.continuing = continuing.map_or_else(Vec::new, |block| replace_arguments(function, op, block, &[]));
+        variables.continuing = continuing.map_or_else(Vec::new, |block| {
+            replace_arguments(function, op, block, &[])
+        });
         function.set_operands(op, &[]);
     }
     let results = function.results(op);
@@ -76,7 +89,12 @@ fn declare(function: &mut Rewriter<'_>, op: OpId) -> Variables {
     variables
 }
 
-fn replace_arguments(function: &mut Rewriter<'_>, op: OpId, block: BlockId, initial: &[ValueId]) -> Vec<ValueId> {
+fn replace_arguments(
+    function: &mut Rewriter<'_>,
+    op: OpId,
+    block: BlockId,
+    initial: &[ValueId],
+) -> Vec<ValueId> {
     let arguments: Vec<_> = function.block(block).arguments().ids().collect();
     let variables = replace_values(function, op, &arguments, initial, InsertPoint::Start(block));
     function.body_mut().retain_arguments(block, |_| false);
@@ -92,8 +110,10 @@ fn replace_values(
     arrival: InsertPoint,
 ) -> Vec<ValueId> {
     let declare = |(index, &value): (usize, &ValueId)| {
-        let (view, start) = (function.value(value), initial.get(index).copied());
-        let (ty, name) = (Pointer::new(AddressSpace::Function, view.ty()).ty(view.context()), view.name());
+        let view = function.value(value);
+        let start = initial.get(index).copied();
+        let ty = Pointer::new(AddressSpace::Function, view.ty()).ty(view.context());
+        let name = view.name();
         let variable = Var::build(function.before(op), start, ty, start.is_none());
         function.body_mut().set_value_name(variable, name);
         variable
@@ -111,7 +131,12 @@ fn store_values(function: &mut Rewriter<'_>, op: OpId, constructs: &FxHashMap<Op
     let view = function.op(op);
     let is_break_if = view.is(BreakIf::DEF);
     let values: Vec<_> = view.operands().ids().skip(is_break_if.into()).collect();
-    let Some(target) = Some(view).filter(|_| !values.is_empty()).and_then(exit_target) else { return };
+    let Some(target) = Some(view)
+        .filter(|_| !values.is_empty())
+        .and_then(exit_target)
+    else {
+        return;
+    };
     let variables = &constructs[&target.id()];
     let has_continuing = Loop::of(target).is_some_and(|found| found.continuing().entry().is_some());
     let places = match CoreOp::of(view) {
@@ -121,7 +146,9 @@ fn store_values(function: &mut Rewriter<'_>, op: OpId, constructs: &FxHashMap<Op
         _ => variables.results.clone(),
     };
     function.before(op);
-    places.into_iter().zip(values).for_each(|(place, value)| _ = Store::build(function, place, value));
+    for (place, value) in places.into_iter().zip(values) {
+        Store::build(function, place, value);
+    }
     if is_break_if {
         let condition = function.op(op).operand(0).id();
         BreakIf::build(function, condition, &[], &[]);

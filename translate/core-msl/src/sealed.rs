@@ -26,12 +26,16 @@ pub(crate) fn transfers(op: Op<'_>) -> bool {
 /// For each of `ops`, which are all those of the function in order: if it loads or stores a sealed variable, the
 /// position of the next store to that variable. That is the number of ops if there is none.
 pub(crate) fn next_stores(function: &Rewriter<'_>, ops: &[OpId]) -> Vec<Option<usize>> {
-    let (count, views) = (function.body().value_capacity(), ops.iter().map(|&op| function.op(op)));
-    let (mut roots, mut escapes) = (vec![None; count], vec![false; count]);
+    let count = function.body().value_capacity();
+    let views = ops.iter().map(|&op| function.op(op));
+    let mut roots = vec![None; count];
+    let mut escapes = vec![false; count];
     for op in views.clone() {
         let root_of = |roots: &[Option<usize>], value: Value<'_>| roots[value.id().index()];
         for operand in op.operands().skip((transfers(op) || selects(op)).into()) {
-            root_of(&roots, operand).into_iter().for_each(|root| escapes[root] = true);
+            if let Some(root) = root_of(&roots, operand) {
+                escapes[root] = true;
+            }
         }
         if selects(op) {
             roots[op.result(0).id().index()] = root_of(&roots, op.operand(0));
@@ -40,9 +44,12 @@ pub(crate) fn next_stores(function: &Rewriter<'_>, ops: &[OpId]) -> Vec<Option<u
             roots[index] = Some(index);
         }
     }
-    let (mut next, mut found) = (vec![ops.len(); count], vec![None; ops.len()]);
+    let mut next = vec![ops.len(); count];
+    let mut found = vec![None; ops.len()];
     for (position, op) in views.enumerate().rev().filter(|&(_, op)| transfers(op)) {
-        let Some(root) = roots[op.operand(0).id().index()].filter(|&root| !escapes[root]) else { continue };
+        let Some(root) = roots[op.operand(0).id().index()].filter(|&root| !escapes[root]) else {
+            continue;
+        };
         found[position] = Some(next[root]);
         if stores(op) {
             next[root] = position;

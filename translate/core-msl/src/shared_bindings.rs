@@ -19,7 +19,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 step!(
     "msl-shared-bindings",
     "Gives the resources at one binding one parameter, which is cast for each.",
-    accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS | POINTERS_IN_STRUCTS),
+    accepts(
+        INT8 | VECTOR_ELEMENT_POINTERS
+            | IO_VARIABLES
+            | TARGET_INTERFACE
+            | LOCAL_GLOBALS
+            | POINTERS_IN_STRUCTS
+    ),
     adds(NONE),
     |module, _| run(module)
 );
@@ -45,7 +51,9 @@ fn run(module: &mut Module) -> Outcome {
     let mut changes_type = false;
     for entry in found.functions() {
         let aliases = find_aliases(entry);
-        changes_type |= aliases.iter().any(|alias| alias.changes_type_of_written_memory(entry.context()));
+        changes_type |= aliases
+            .iter()
+            .any(|alias| alias.changes_type_of_written_memory(entry.context()));
         if !aliases.is_empty() {
             entries.push((entry.id(), aliases));
         }
@@ -54,24 +62,42 @@ fn run(module: &mut Module) -> Outcome {
     for (entry, aliases) in entries {
         merge(&mut symbols, entry, &aliases);
     }
-    if changes_type { add_mode(module, Modes::ALIASING) } else { Ok(()) }
+    if changes_type {
+        add_mode(module, Modes::ALIASING)
+    } else {
+        Ok(())
+    }
 }
 
 fn find_aliases(entry: Func<'_>) -> Vec<Alias> {
     let context = entry.context();
     let mut views = Vec::new();
     for (position, parameter) in entry.block().arguments().enumerate() {
-        if let Some(resource) = Resource::of_parameter(entry, position).filter(|found| found.binding.is_some()) {
-            views.push(View { position, value: parameter.id(), ty: parameter.ty(), resource });
+        if let Some(resource) =
+            Resource::of_parameter(entry, position).filter(|found| found.binding.is_some())
+        {
+            views.push(View {
+                position,
+                value: parameter.id(),
+                ty: parameter.ty(),
+                resource,
+            });
         }
     }
     // Those come first from which the most can be made.
-    views.sort_by_key(|view| (!ResourceArray::is_argument_buffer(context, view.ty), !view.is_writable(context)));
+    views.sort_by_key(|view| {
+        (
+            !ResourceArray::is_argument_buffer(context, view.ty),
+            !view.is_writable(context),
+        )
+    });
 
     let mut kept_by_binding = FxHashMap::<_, Vec<View>>::default();
     let mut aliases = Vec::new();
     for view in views {
-        let kept = kept_by_binding.entry((view.resource.group, view.resource.binding)).or_default();
+        let kept = kept_by_binding
+            .entry((view.resource.group, view.resource.binding))
+            .or_default();
         match kept.iter().find(|source| source.can_give(context, view)) {
             Some(&source) => aliases.push(Alias { view, source }),
             None => kept.push(view),
@@ -87,23 +113,31 @@ impl View {
     }
 
     fn is_writable(self, context: &Context) -> bool {
-        Pointer::of(context, self.element(context)).is_some_and(|pointer| pointer.access.can_write())
+        Pointer::of(context, self.element(context))
+            .is_some_and(|pointer| pointer.access.can_write())
     }
 
     fn can_give(self, context: &Context, other: Self) -> bool {
-        let is_buffer = |view: Self| matches!(view.resource.kind, ResourceKind::Uniform | ResourceKind::Storage);
+        let is_buffer = |view: Self| {
+            matches!(
+                view.resource.kind,
+                ResourceKind::Uniform | ResourceKind::Storage
+            )
+        };
         let is_same_kind = self.resource.kind == other.resource.kind;
         if ResourceArray::is_argument_buffer(context, self.ty) {
             return is_same_kind || is_buffer(self) && is_buffer(other);
         }
-        let is_same_element = self.resource.element.unwrap_or(0) == other.resource.element.unwrap_or(0);
+        let is_same_element =
+            self.resource.element.unwrap_or(0) == other.resource.element.unwrap_or(0);
         is_same_kind && is_same_element && (is_buffer(self) || self.ty == other.ty)
     }
 }
 
 impl Alias {
     fn changes_type_of_written_memory(&self, context: &Context) -> bool {
-        let pointee = |view: View| Pointer::of(context, view.element(context)).map(|pointer| pointer.pointee);
+        let pointee =
+            |view: View| Pointer::of(context, view.element(context)).map(|pointer| pointer.pointee);
         let is_written = self.view.is_writable(context) || self.source.is_writable(context);
         is_written && pointee(self.view) != pointee(self.source)
     }
@@ -114,7 +148,15 @@ impl Alias {
             return cast(entry, self.source.value, self.view.ty);
         }
         let element = self.view.element(context);
-        let all = cast(entry, self.source.value, ResourceArray { element, length: None }.build(context));
+        let all = cast(
+            entry,
+            self.source.value,
+            ResourceArray {
+                element,
+                length: None,
+            }
+            .build(context),
+        );
         let subscript = |entry: &mut Rewriter<'_>, index: u32| {
             let index = entry.constant(index);
             Subscript::build(entry, all, index, element)
@@ -131,7 +173,11 @@ impl Alias {
 }
 
 fn cast(entry: &mut Rewriter<'_>, value: ValueId, ty: Type) -> ValueId {
-    if entry.type_of(value) == ty { value } else { PointerCast::build(entry, value, ty) }
+    if entry.type_of(value) == ty {
+        value
+    } else {
+        PointerCast::build(entry, value, ty)
+    }
 }
 
 fn merge(symbols: &mut Symbols<'_>, entry: OpId, aliases: &[Alias]) {
@@ -158,12 +204,21 @@ fn merge(symbols: &mut Symbols<'_>, entry: OpId, aliases: &[Alias]) {
             && sized.insert(alias.source.position)
             && let Some((_, attrs)) = &mut signature[alias.source.position]
         {
-            let resource = Resource { size_index, ..alias.source.resource };
+            let resource = Resource {
+                size_index,
+                ..alias.source.resource
+            };
             *attrs = attrs.with_entry(context, Resource::KEY, Some(resource.build(context)));
         }
     }
     let removed: FxHashSet<_> = aliases.iter().map(|alias| alias.view.value).collect();
     let block = body.entry().expect("a function has a block");
-    body.body_mut().retain_arguments(block, |parameter| !removed.contains(&parameter));
-    set_signature(symbols, entry, &Vec::from_iter(signature.into_iter().flatten()), result);
+    body.body_mut()
+        .retain_arguments(block, |parameter| !removed.contains(&parameter));
+    set_signature(
+        symbols,
+        entry,
+        &Vec::from_iter(signature.into_iter().flatten()),
+        result,
+    );
 }

@@ -24,11 +24,22 @@ pub(crate) use step;
 pub(crate) fn begin(module: &mut Module, accepted: Capabilities, added: Capabilities) -> Outcome {
     let found = CoreModule::find(module).map_err(one)?;
     // The passes take every function of the input for one of the module's.
-    if let Some(stray) = module.top().children().find(|&op| op != *found).filter(|_| *found != module.top()) {
-        return Err(one(stray.error("is outside the `core.module`, which must be alone on the way to Metal")));
+    if let Some(stray) = module
+        .top()
+        .children()
+        .find(|&op| op != *found)
+        .filter(|_| *found != module.top())
+    {
+        return Err(one(stray.error(
+            "is outside the `core.module`, which must be alone on the way to Metal",
+        )));
     }
-    let (allowed, accepted) = (found.allowed(), accepted | Capabilities::UNDEFINED_EDGES);
-    check_input(module, Capabilities::from_value(allowed.value() & !accepted.value()).unwrap_or(allowed))?;
+    let allowed = found.allowed();
+    let accepted = accepted | Capabilities::UNDEFINED_EDGES;
+    check_input(
+        module,
+        Capabilities::from_value(allowed.value() & !accepted.value()).unwrap_or(allowed),
+    )?;
     let (context, body, op) = CoreModule::find_mut(module).map_err(one)?;
     CoreModule::allow(context, body, op, added);
     Ok(())
@@ -43,7 +54,11 @@ pub(crate) fn run(pass: &Pass, module: &mut Module) -> Outcome {
     pass.run(module, &PassOptions::default())
 }
 
-pub(crate) fn set_module_attr(module: &mut Module, name: &str, value: impl Into<Option<Attr>>) -> Outcome {
+pub(crate) fn set_module_attr(
+    module: &mut Module,
+    name: &str,
+    value: impl Into<Option<Attr>>,
+) -> Outcome {
     let (context, body, op) = CoreModule::find_mut(module).map_err(one)?;
     body.set_attr(context, op, name, value.into());
     Ok(())
@@ -52,19 +67,40 @@ pub(crate) fn set_module_attr(module: &mut Module, name: &str, value: impl Into<
 /// The type and the attributes of each parameter.
 pub(crate) fn parameters(owner: Func<'_>) -> Vec<(Type, Attr)> {
     let types = owner.parameter_types().iter().enumerate();
-    types.map(|(index, &ty)| (ty, function::attrs_at(*owner, &function::ARGUMENT_ATTRS, index))).collect()
+    types
+        .map(|(index, &ty)| {
+            (
+                ty,
+                function::attrs_at(*owner, &function::ARGUMENT_ATTRS, index),
+            )
+        })
+        .collect()
 }
 
 /// Adds to the signature of `owner` the parameters that have been added to its block.
-pub(crate) fn extend_signature(symbols: &mut Symbols<'_>, owner: OpId, added: impl IntoIterator<Item = (Type, Attr)>) {
-    let Some(found) = Func::of(symbols.op(owner)) else { return };
-    let (all, result): (Vec<_>, _) = (parameters(found).into_iter().chain(added).collect(), found.result_type());
+pub(crate) fn extend_signature(
+    symbols: &mut Symbols<'_>,
+    owner: OpId,
+    added: impl IntoIterator<Item = (Type, Attr)>,
+) {
+    let Some(found) = Func::of(symbols.op(owner)) else {
+        return;
+    };
+    let (all, result): (Vec<_>, _) = (
+        parameters(found).into_iter().chain(added).collect(),
+        found.result_type(),
+    );
     set_signature(symbols, owner, &all, result);
 }
 
 /// Adds an argument to the block of the function that `body` rewrites.
-pub(crate) fn add_parameter(body: &mut koine_ir::transform::Rewriter<'_>, name: &str, ty: Type) -> koine_ir::ValueId {
-    let (block, location) = (body.entry().expect("a function has a block"), body.location());
+pub(crate) fn add_parameter(
+    body: &mut koine_ir::transform::Rewriter<'_>,
+    name: &str,
+    ty: Type,
+) -> koine_ir::ValueId {
+    let block = body.entry().expect("a function has a block");
+    let location = body.location();
     let parameter = body.body_mut().add_argument(block, ty, location);
     body.set_name(parameter, name);
     parameter

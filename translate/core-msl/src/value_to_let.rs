@@ -15,7 +15,13 @@ use koine_msl::{Function, is_repeatable};
 step!(
     "value-to-let",
     "Gives a `core.let` to each value that cannot be written where it is used.",
-    accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS | POINTERS_IN_STRUCTS),
+    accepts(
+        INT8 | VECTOR_ELEMENT_POINTERS
+            | IO_VARIABLES
+            | TARGET_INTERFACE
+            | LOCAL_GLOBALS
+            | POINTERS_IN_STRUCTS
+    ),
     adds(NONE),
     |module, _| for_each_function(module, |function| {
         run(function);
@@ -55,11 +61,19 @@ fn is_declaration(op: Op<'_>) -> bool {
 /// Whether the rules of its users ask for this very op, so that no let can come between.
 fn is_named_by_its_users(op: Op<'_>) -> bool {
     TextureOp::of(op) == Some(TextureOp::TexelPointer)
-        || op.is(AddressOf::DEF) && op.result(0).users().any(|user| Interpolate::of(user).is_some())
+        || op.is(AddressOf::DEF)
+            && op
+                .result(0)
+                .users()
+                .any(|user| Interpolate::of(user).is_some())
 }
 
 fn reads_constant_memory(op: Op<'_>) -> bool {
-    transfers(op) && matches!(space_of(op.operand(0)), Some(AddressSpace::Uniform | AddressSpace::PushConstant))
+    transfers(op)
+        && matches!(
+            space_of(op.operand(0)),
+            Some(AddressSpace::Uniform | AddressSpace::PushConstant)
+        )
 }
 
 fn earlier(left: Option<usize>, right: Option<usize>) -> Option<usize> {
@@ -71,7 +85,8 @@ fn run(function: &mut Rewriter<'_>) {
     ops.reverse();
     ops.retain(|&op| {
         let view = function.op(op);
-        let is_unused = view.results().len() == 1 && !view.result(0).is_used() && view.regions().len() == 0;
+        let is_unused =
+            view.results().len() == 1 && !view.result(0).is_used() && view.regions().len() == 0;
         let is_dead = is_unused && Effects::READ.contains(view.effects()) && !is_declaration(view);
         if is_dead {
             function.erase(op);
@@ -79,29 +94,49 @@ fn run(function: &mut Rewriter<'_>) {
         !is_dead
     });
     ops.reverse();
-    let (stores, waiting) = (next_stores(function, &ops), vec![None; function.body().value_capacity()]);
-    let mut binder = Binder { function, waiting, writes: 0, step: 0 };
-    ops.into_iter().enumerate().for_each(|(position, op)| binder.visit(op, position, stores[position]));
+    let stores = next_stores(function, &ops);
+    let waiting = vec![None; function.body().value_capacity()];
+    let mut binder = Binder {
+        function,
+        waiting,
+        writes: 0,
+        step: 0,
+    };
+    for (position, op) in ops.into_iter().enumerate() {
+        binder.visit(op, position, stores[position]);
+    }
 }
 
 impl Binder<'_, '_> {
     fn visit(&mut self, op: OpId, position: usize, next_store: Option<usize>) {
         let mut tree = self.take_operands(op, position);
         let view = self.function.op(op);
-        let (effects, has_regions) = (view.effects(), view.regions().len() != 0);
+        let effects = view.effects();
+        let has_regions = view.regions().len() != 0;
         let writes = has_regions || effects.contains(Effects::WRITE);
         if next_store.is_some() {
             tree.stale_after = earlier(tree.stale_after, next_store);
-        } else if (writes || effects.intersects(Effects::READ | Effects::CONVERGENT)) && !reads_constant_memory(view) {
-            (self.writes, self.step) = (self.writes + u32::from(writes), self.step + 1);
+        } else if (writes || effects.intersects(Effects::READ | Effects::CONVERGENT))
+            && !reads_constant_memory(view)
+        {
+            self.writes += u32::from(writes);
+            self.step += 1;
             tree.read_after = Some(self.writes);
             tree.pinned_at = (writes || tree.pinned_at.is_some()).then_some(self.step);
             tree.is_convergent |= effects.contains(Effects::CONVERGENT);
         }
-        let Some(result) = view.results().next().filter(|_| !is_declaration(view) && !has_regions) else { return };
+        let Some(result) = view
+            .results()
+            .next()
+            .filter(|_| !is_declaration(view) && !has_regions)
+        else {
+            return;
+        };
         let may_wait = match (result.users().next(), result.users().nth(1)) {
             (None, _) => true,
-            (Some(only), None) => only.block() == view.block() && (result.name().is_none() || is_declaration(only)),
+            (Some(only), None) => {
+                only.block() == view.block() && (result.name().is_none() || is_declaration(only))
+            }
             _ => false,
         };
         let result = result.id();
@@ -114,15 +149,20 @@ impl Binder<'_, '_> {
     /// Binds the operands of `op` that cannot move into it, and gives what the others add up to.
     fn take_operands(&mut self, op: OpId, position: usize) -> Tree {
         let view = self.function.op(op);
-        let (count, may_skip) = (view.operands().len(), Function::of(view).is_some_and(Function::short_circuits));
+        let count = view.operands().len();
+        let may_skip = Function::of(view).is_some_and(Function::short_circuits);
         let mut whole = Tree::default();
         for index in 0..count {
             let operand = self.function.op(op).operand(index).id();
-            let Some(&Some(part)) = self.waiting.get(operand.index()) else { continue };
+            let Some(&Some(part)) = self.waiting.get(operand.index()) else {
+                continue;
+            };
             let is_stale = part.read_after.is_some_and(|writes| writes != self.writes)
                 || part.stale_after.is_some_and(|store| store < position);
-            let is_stuck =
-                part.pinned_at.is_some_and(|step| step != self.step || may_skip) || part.is_convergent && may_skip;
+            let is_stuck = part
+                .pinned_at
+                .is_some_and(|step| step != self.step || may_skip)
+                || part.is_convergent && may_skip;
             if is_stale || is_stuck || part.depth >= DEEPEST {
                 self.bind(operand);
                 continue;
@@ -140,16 +180,28 @@ impl Binder<'_, '_> {
     fn bind(&mut self, value: ValueId) {
         let mut pending = vec![value];
         while let Some(value) = pending.pop() {
-            let is_waiting = self.waiting.get_mut(value.index()).and_then(Option::take).is_some();
+            let is_waiting = self
+                .waiting
+                .get_mut(value.index())
+                .and_then(Option::take)
+                .is_some();
             let view = self.function.value(value);
-            let Some(op) = view.defining_op().filter(|_| is_waiting) else { continue };
+            let Some(op) = view.defining_op().filter(|_| is_waiting) else {
+                continue;
+            };
             if is_repeatable(op) || is_named_by_its_users(op) {
                 pending.extend(op.operands().ids());
                 continue;
             }
-            let (op, name) = (op.id(), view.name());
+            let op = op.id();
+            let name = view.name();
             let bound = Let::build(self.function.after(op), value);
-            let declaration = self.function.op(op).next().expect("the let follows the op").id();
+            let declaration = self
+                .function
+                .op(op)
+                .next()
+                .expect("the let follows the op")
+                .id();
             let body = self.function.body_mut();
             body.replace_uses(value, bound);
             body.set_operand(declaration, 0, value);

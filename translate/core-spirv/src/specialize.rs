@@ -28,11 +28,16 @@ impl FromStr for Setting {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let Some((name_or_id, value)) = text.rsplit_once('=') else {
-            return Err(format!("needs an id or a name, and a value, as in `0=64` or `width=8`, not `{text}`"));
+            return Err(format!(
+                "needs an id or a name, and a value, as in `0=64` or `width=8`, not `{text}`"
+            ));
         };
         // JSON has no word for `nan` or `inf`, and takes them as strings.
         let value = value.parse().unwrap_or_else(|_| Json::from(value));
-        Ok(Self { name_or_id: name_or_id.to_owned(), value })
+        Ok(Self {
+            name_or_id: name_or_id.to_owned(),
+            value,
+        })
     }
 }
 
@@ -71,7 +76,9 @@ impl Specialization {
         let is_core = CoreModule::find(module).is_ok();
         match self.workgroup_size {
             Some(size) if is_core => overrides::set_workgroup_size(module, size)?,
-            Some(size) => specialize::set_workgroup_size(module, size).map_err(|error| vec![error])?,
+            Some(size) => {
+                specialize::set_workgroup_size(module, size).map_err(|error| vec![error])?
+            }
             None => {}
         }
         if is_core {
@@ -82,28 +89,41 @@ impl Specialization {
     }
 
     fn plan(&self, module: &Module) -> Result<Changes, Diagnostic> {
-        let owner = match (CoreModule::find(module), SpirvModule::all_in(module.top()).as_slice()) {
+        let owner = match (
+            CoreModule::find(module),
+            SpirvModule::all_in(module.top()).as_slice(),
+        ) {
             (Ok(core), []) => *core,
             (Err(_), &[spirv]) => *spirv,
             _ => {
-                return Err(module.top().error("needs just one `spirv.module` or `core.module` to have constants set"));
+                return Err(module.top().error(
+                    "needs just one `spirv.module` or `core.module` to have constants set",
+                ));
             }
         };
         let constants: Vec<_> = owner.children().filter_map(Settable::of).collect();
         let mut changes = Changes::default();
         let mut values = BTreeMap::new();
         for setting in &self.settings {
-            values.insert(find_id(owner, &constants, &setting.name_or_id)?, setting.value.clone());
+            values.insert(
+                find_id(owner, &constants, &setting.name_or_id)?,
+                setting.value.clone(),
+            );
         }
         if let Some(size) = self.workgroup_size {
             add_workgroup_size(owner, size, &mut values, &mut changes.warnings)?;
         }
         for constant in constants {
-            let Some(value) = values.get(&constant.id) else { continue };
+            let Some(value) = values.get(&constant.id) else {
+                continue;
+            };
             let number = constant.number(value)?;
             let bits = IntBits::from_words([number.bits()], number.scalar().width());
             changes.core.insert(constant.name, number);
-            changes.spirv.insert(constant.name, Attr::number(owner.context(), constant.ty, bits));
+            changes.spirv.insert(
+                constant.name,
+                Attr::number(owner.context(), constant.ty, bits),
+            );
         }
         Ok(changes)
     }
@@ -113,10 +133,20 @@ impl<'a> Settable<'a> {
     fn of(op: Op<'a>) -> Option<Self> {
         let name = op.symbol_name()?;
         if let Some(source) = Override::of(op) {
-            return Some(Self { op, name, id: source.constant_id()?, ty: source.value_type() });
+            return Some(Self {
+                op,
+                name,
+                id: source.constant_id()?,
+                ty: source.value_type(),
+            });
         }
         let source = SpecConstant::of(op)?;
-        Some(Self { op, name, id: source.spec_id()?, ty: source.default_value().ty(op.context())? })
+        Some(Self {
+            op,
+            name,
+            id: source.spec_id()?,
+            ty: source.default_value().ty(op.context())?,
+        })
     }
 
     /// The name that its author gave it.
@@ -129,7 +159,8 @@ impl<'a> Settable<'a> {
     fn number(self, value: &Json) -> Result<Number, Diagnostic> {
         let context = self.op.context();
         let scalar = shape_of(context, self.ty).map(|shape| shape.scalar);
-        let scalar = scalar.ok_or_else(|| self.op.error("has a type that no value can be given for"))?;
+        let scalar =
+            scalar.ok_or_else(|| self.op.error("has a type that no value can be given for"))?;
         // Vulkan's hosts give a boolean as a number.
         if let (Scalar::Bool, Some(truth @ (0 | 1))) = (scalar, value.as_u64()) {
             return Ok((truth == 1).into());
@@ -142,21 +173,39 @@ impl<'a> Settable<'a> {
     }
 }
 
-fn find_id(module: Op<'_>, constants: &[Settable<'_>], name_or_id: &str) -> Result<u32, Diagnostic> {
+fn find_id(
+    module: Op<'_>,
+    constants: &[Settable<'_>],
+    name_or_id: &str,
+) -> Result<u32, Diagnostic> {
     let context = module.context();
-    let is_exact =
-        |found: &&Settable<'_>| name_or_id.parse() == Ok(found.id) || found.name.as_str(context) == name_or_id;
-    let found = constants.iter().find(is_exact).or(constants.iter().find(|found| found.given_name() == name_or_id));
+    let is_exact = |found: &&Settable<'_>| {
+        name_or_id.parse() == Ok(found.id) || found.name.as_str(context) == name_or_id
+    };
+    let found = constants.iter().find(is_exact).or(constants
+        .iter()
+        .find(|found| found.given_name() == name_or_id));
     if let Some(found) = found {
         return Ok(found.id);
     }
-    let error = module.error(format_args!("has no constant `{name_or_id}` that can be set"));
+    let error = module.error(format_args!(
+        "has no constant `{name_or_id}` that can be set"
+    ));
     let names = constants.iter().map(|found| found.given_name());
-    if let Some(near) = closest_name(name_or_id, names).filter(|_| name_or_id.parse::<u32>().is_err()) {
+    if let Some(near) =
+        closest_name(name_or_id, names).filter(|_| name_or_id.parse::<u32>().is_err())
+    {
         return Err(error.with_help(format!("did you mean `{near}`?")));
     }
-    let listed: Vec<_> = constants.iter().map(|found| format!("{} (`{}`)", found.id, found.given_name())).collect();
-    Err(if listed.is_empty() { error } else { error.with_help(format!("it has {}", listed.join(", "))) })
+    let listed: Vec<_> = constants
+        .iter()
+        .map(|found| format!("{} (`{}`)", found.id, found.given_name()))
+        .collect();
+    Err(if listed.is_empty() {
+        error
+    } else {
+        error.with_help(format!("it has {}", listed.join(", ")))
+    })
 }
 
 /// Adds a value for each id that gives an extent, so that the constants which share that id follow it.
@@ -167,15 +216,19 @@ fn add_workgroup_size(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(), Diagnostic> {
     let sizes = workgroup_sizes(module);
-    module.require(!sizes.is_empty(), "has no entry point with a workgroup size")?;
+    module.require(
+        !sizes.is_empty(),
+        "has no entry point with a workgroup size",
+    )?;
     let mut is_compiled_in = false;
     for size in sizes {
         for (extent, wanted) in size.into_iter().zip(wanted) {
             match extent {
                 Extent::Settable(id) => {
                     let value = values.entry(id).or_insert(wanted.into());
-                    let conflict =
-                        format_args!("needs the constant {id} to be {wanted} for that workgroup size, not {value}");
+                    let conflict = format_args!(
+                        "needs the constant {id} to be {wanted} for that workgroup size, not {value}"
+                    );
                     module.require(*value == wanted, conflict)?;
                 }
                 Extent::Fixed(old) => is_compiled_in |= old != wanted,
@@ -184,8 +237,7 @@ fn add_workgroup_size(
         }
     }
     if is_compiled_in {
-        let message =
-            "no constant gives this workgroup size, so whatever was worked out from the old size stays as it is";
+        let message = "no constant gives this workgroup size, so whatever was worked out from the old size stays as it is";
         warnings.push(Diagnostic::warning(module.location(), message));
     }
     Ok(())
@@ -198,12 +250,17 @@ fn workgroup_sizes(module: Op<'_>) -> Vec<[Extent; 3]> {
     let symbols = SymbolTable::of(module);
     let extent = |extent| match extent {
         WorkgroupExtent::Fixed(size) => Extent::Fixed(size),
-        WorkgroupExtent::Override(name) => {
-            symbols.get(name).and_then(Settable::of).map_or(Extent::Computed, |found| Extent::Settable(found.id))
-        }
+        WorkgroupExtent::Override(name) => symbols
+            .get(name)
+            .and_then(Settable::of)
+            .map_or(Extent::Computed, |found| Extent::Settable(found.id)),
     };
     let mut sizes = Vec::new();
-    for size in module.children().filter_map(Func::of).filter_map(Func::workgroup_size) {
+    for size in module
+        .children()
+        .filter_map(Func::of)
+        .filter_map(Func::workgroup_size)
+    {
         sizes.push([0, 1, 2].map(|axis| size.get(axis).copied().map_or(Extent::Fixed(1), extent)));
     }
     sizes

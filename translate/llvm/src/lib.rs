@@ -40,7 +40,11 @@ pub struct Options {
 impl Options {
     /// The defaults.
     pub const fn new() -> Self {
-        Self { addressing: None, names_every_value: false, first_line: 1 }
+        Self {
+            addressing: None,
+            names_every_value: false,
+            first_line: 1,
+        }
     }
 
     /// Overrides the module's triple. If neither says, pointers have 64 bits.
@@ -50,7 +54,10 @@ impl Options {
 
     /// Gives every value an `OpName`, not only variables, functions, parameters, phis and blocks.
     pub const fn names_every_value(self, names_every_value: bool) -> Self {
-        Self { names_every_value, ..self }
+        Self {
+            names_every_value,
+            ..self
+        }
     }
 
     /// Sets the line of its file that the text starts on.
@@ -68,11 +75,23 @@ impl Default for Options {
 /// Reads `text` into a verified module that holds one `spirv.module`, with its requirements deduced.
 ///
 /// Locations are in the file `file_name`. The context must know the spirv dialect.
-pub fn read(context: &Context, file_name: &str, text: &str, options: Options) -> Result<Module, Diagnostic> {
+pub fn read(
+    context: &Context,
+    file_name: &str,
+    text: &str,
+    options: Options,
+) -> Result<Module, Diagnostic> {
     let file = Text::new(context, file_name);
     let start = Location::point(file, options.first_line, 1);
-    if context.registry().dialect(koine_spirv::DIALECT.name()).is_none() {
-        return Err(Diagnostic::error(start, "reading LLVM IR needs the spirv dialect"));
+    if context
+        .registry()
+        .dialect(koine_spirv::DIALECT.name())
+        .is_none()
+    {
+        return Err(Diagnostic::error(
+            start,
+            "reading LLVM IR needs the spirv dialect",
+        ));
     }
     let unit = parse::parse(context, file, text, options)?;
     lower::lower(context, &unit, start, options)
@@ -80,9 +99,20 @@ pub fn read(context: &Context, file_name: &str, text: &str, options: Options) ->
 
 /// Whether `text` starts as only LLVM IR does.
 pub fn is_llvm_ir(text: &str) -> bool {
-    const OPENINGS: [&str; 6] =
-        ["; ModuleID", "source_filename", "target triple", "target datalayout", "define ", "declare "];
+    const OPENINGS: [&str; 6] = [
+        "; ModuleID",
+        "source_filename",
+        "target triple",
+        "target datalayout",
+        "define ",
+        "declare ",
+    ];
     let opens = |line: &str| OPENINGS.iter().any(|opening| line.starts_with(opening));
-    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_start);
-    lines.find(|line| opens(line) || !line.is_empty() && !line.starts_with(';')).is_some_and(opens)
+    let mut lines = text
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .map(str::trim_start);
+    lines
+        .find(|line| opens(line) || !line.is_empty() && !line.starts_with(';'))
+        .is_some_and(opens)
 }

@@ -14,7 +14,11 @@ pub(crate) enum Name {
 
 impl Name {
     pub(crate) fn given(self, context: &Context) -> Option<&str> {
-        if let Self::Given(text) = self { Some(text.as_str(context)) } else { None }
+        if let Self::Given(text) = self {
+            Some(text.as_str(context))
+        } else {
+            None
+        }
     }
 
     pub(crate) fn spelled(self, context: &Context) -> String {
@@ -47,7 +51,11 @@ pub(crate) struct Unit {
 impl Unit {
     /// What `id` is an alias of, or else `id`.
     pub(crate) fn resolved(&self, id: GlobalId) -> GlobalId {
-        if let GlobalKind::Alias(target) = self.globals[id.0].kind { target } else { id }
+        if let GlobalKind::Alias(target) = self.globals[id.0].kind {
+            target
+        } else {
+            id
+        }
     }
 
     /// The items of a tuple, or of the one that `node` names. Any other node has none.
@@ -195,7 +203,10 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub(crate) fn is_terminator(self) -> bool {
-        matches!(self, Self::Return | Self::Branch | Self::Switch | Self::Unreachable)
+        matches!(
+            self,
+            Self::Return | Self::Branch | Self::Switch | Self::Unreachable
+        )
     }
 }
 
@@ -245,7 +256,11 @@ pub(crate) enum Sign {
 
 impl Sign {
     pub(crate) fn pick<T>(self, signed: T, unsigned: T) -> T {
-        if self == Self::Signed { signed } else { unsigned }
+        if self == Self::Signed {
+            signed
+        } else {
+            unsigned
+        }
     }
 }
 
@@ -258,7 +273,11 @@ pub(crate) struct Operand {
 impl Operand {
     /// The bits of a scalar constant.
     pub(crate) fn bits(&self) -> Option<u64> {
-        if let Value::Splat(bits) = self.value { Some(bits) } else { None }
+        if let Value::Splat(bits) = self.value {
+            Some(bits)
+        } else {
+            None
+        }
     }
 }
 
@@ -294,6 +313,10 @@ pub(crate) enum Metadata {
 
 impl Metadata {
     pub(crate) fn number(&self) -> Option<u32> {
-        if let Self::Number(number) = *self { Some(number) } else { None }
+        if let Self::Number(number) = *self {
+            Some(number)
+        } else {
+            None
+        }
     }
 }

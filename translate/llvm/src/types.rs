@@ -39,11 +39,17 @@ impl Shape {
     pub(crate) const LANES: [u32; 6] = [1, 2, 3, 4, 8, 16];
 
     pub(crate) const fn int(width: u32) -> Self {
-        Self { scalar: Scalar::Int(width), lanes: 1 }
+        Self {
+            scalar: Scalar::Int(width),
+            lanes: 1,
+        }
     }
 
     pub(crate) const fn float(width: u32) -> Self {
-        Self { scalar: Scalar::Float(width), lanes: 1 }
+        Self {
+            scalar: Scalar::Float(width),
+            lanes: 1,
+        }
     }
 
     pub(crate) const fn times(self, lanes: u32) -> Self {
@@ -56,7 +62,11 @@ impl Shape {
 
     /// The scalars and vectors of SPIR-V that hold its lanes, longest first. Each starts at a multiple of its length.
     pub(crate) fn pieces(self) -> Vec<Self> {
-        if Self::LANES.contains(&self.lanes) { vec![self] } else { self.pieces_of_exact_size() }
+        if Self::LANES.contains(&self.lanes) {
+            vec![self]
+        } else {
+            self.pieces_of_exact_size()
+        }
     }
 
     /// The same without a vector of three lanes, which takes the room of four in memory.
@@ -145,12 +155,20 @@ pub(crate) enum Ty {
 
 impl Ty {
     pub(crate) fn of_shape(shape: Shape) -> Self {
-        if Shape::LANES.contains(&shape.lanes) { Self::Number(shape) } else { Self::Split(shape) }
+        if Shape::LANES.contains(&shape.lanes) {
+            Self::Number(shape)
+        } else {
+            Self::Split(shape)
+        }
     }
 
     /// The shape of a scalar, or of a vector of any length.
     pub(crate) fn whole_shape(self) -> Option<Shape> {
-        if let Self::Number(shape) | Self::Split(shape) = self { Some(shape) } else { None }
+        if let Self::Number(shape) | Self::Split(shape) = self {
+            Some(shape)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn is_split(self) -> bool {
@@ -158,7 +176,11 @@ impl Ty {
     }
 
     pub(crate) fn shape(self) -> Option<Shape> {
-        if let Self::Number(shape) = self { Some(shape) } else { None }
+        if let Self::Number(shape) = self {
+            Some(shape)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn is_pointer(self) -> bool {
@@ -226,14 +248,19 @@ pub(crate) struct Types {
 
 impl Types {
     pub(crate) fn new(pointer_width: u32) -> Self {
-        Self { size: Shape::int(pointer_width), defined: IndexMap::new() }
+        Self {
+            size: Shape::int(pointer_width),
+            defined: IndexMap::new(),
+        }
     }
 
     pub(crate) fn define(&mut self, definition: Definition) -> Result<Ty, String> {
         if let Some(position) = self.defined.get_index_of(&definition) {
             return Ok(Ty::Defined(position as u32));
         }
-        let (layout, offsets) = self.lay_out(&definition).ok_or("this type is too large for the address space")?;
+        let (layout, offsets) = self
+            .lay_out(&definition)
+            .ok_or("this type is too large for the address space")?;
         if layout.depth > DEPTH {
             return Err(format!("types nest more than {DEPTH} deep here"));
         }
@@ -241,16 +268,26 @@ impl Types {
             return Err(format!("this type expands to more than {WEIGHT} types"));
         }
         if offsets.len() > MEMBERS {
-            return Err(format!("a struct of SPIR-V can have only {MEMBERS} members"));
+            return Err(format!(
+                "a struct of SPIR-V can have only {MEMBERS} members"
+            ));
         }
-        Ok(Ty::Defined(self.defined.insert_full(definition, (layout, offsets)).0 as u32))
+        Ok(Ty::Defined(
+            self.defined.insert_full(definition, (layout, offsets)).0 as u32,
+        ))
     }
 
     fn lay_out(&self, definition: &Definition) -> Option<(Layout, Vec<u64>)> {
-        let (mut whole, mut offsets) = (
-            Layout { size: 0, align: 1, is_exact: true, has_split_vector: false, has_null: true, depth: 1, weight: 1 },
-            Vec::new(),
-        );
+        let mut whole = Layout {
+            size: 0,
+            align: 1,
+            is_exact: true,
+            has_split_vector: false,
+            has_null: true,
+            depth: 1,
+            weight: 1,
+        };
+        let mut offsets = Vec::new();
         let mut add = |ty: Ty, count: u32, is_packed: bool| {
             let part = self.layout(ty);
             let align = if is_packed { 1 } else { part.align };
@@ -267,13 +304,21 @@ impl Types {
             Some(offset)
         };
         match definition {
-            Definition::Array { element, length } => _ = add(*element, *length, false)?,
+            Definition::Array { element, length } => {
+                add(*element, *length, false)?;
+            }
             Definition::Struct { members, is_packed } => {
-                offsets = members.iter().map(|&member| add(member, 1, *is_packed)).collect::<Option<_>>()?
+                offsets = members
+                    .iter()
+                    .map(|&member| add(member, 1, *is_packed))
+                    .collect::<Option<_>>()?
             }
             Definition::Handle { name, .. } => {
                 add(Ty::Number(self.size), 1, false)?;
-                whole.has_null = matches!(name.as_str(), "Event" | "DeviceEvent" | "Queue" | "ReserveId");
+                whole.has_null = matches!(
+                    name.as_str(),
+                    "Event" | "DeviceEvent" | "Queue" | "ReserveId"
+                );
             }
             Definition::WideInt { .. } | Definition::Unsupported(_) => whole.is_exact = false,
         }
@@ -282,8 +327,12 @@ impl Types {
     }
 
     pub(crate) fn definition(&self, ty: Ty) -> Option<&Definition> {
-        let Ty::Defined(position) = ty else { return None };
-        self.defined.get_index(position as usize).map(|(definition, _)| definition)
+        let Ty::Defined(position) = ty else {
+            return None;
+        };
+        self.defined
+            .get_index(position as usize)
+            .map(|(definition, _)| definition)
     }
 
     pub(crate) fn layout(&self, ty: Ty) -> Layout {
@@ -299,9 +348,10 @@ impl Types {
         match ty {
             Ty::Void => plain(0, false),
             // LLVM packs the lanes of a vector bit to bit.
-            Ty::Number(shape) => {
-                plain(shape.bits().div_ceil(8).next_power_of_two(), shape.lanes == 1 || shape.is_native())
-            }
+            Ty::Number(shape) => plain(
+                shape.bits().div_ceil(8).next_power_of_two(),
+                shape.lanes == 1 || shape.is_native(),
+            ),
             Ty::Split(shape) => plain(shape.bits().div_ceil(8).next_power_of_two(), false),
             Ty::Pointer(_) => self.layout(Ty::Number(self.size)),
             Ty::Defined(position) => self.defined[position as usize].0,
@@ -310,11 +360,16 @@ impl Types {
 
     /// The type and offset of member `index` of a struct.
     pub(crate) fn member(&self, ty: Ty, index: u64) -> Option<(Ty, u64)> {
-        let (Ty::Defined(position), Definition::Struct { members, .. }) = (ty, self.definition(ty)?) else {
+        let (Ty::Defined(position), Definition::Struct { members, .. }) =
+            (ty, self.definition(ty)?)
+        else {
             return None;
         };
         let index = usize::try_from(index).ok()?;
-        Some((*members.get(index)?, self.defined[position as usize].1[index]))
+        Some((
+            *members.get(index)?,
+            self.defined[position as usize].1[index],
+        ))
     }
 
     /// The element type and length of an array or a vector.
@@ -330,7 +385,10 @@ impl Types {
 
     /// The type of part `index` of a struct, an array or a vector, if it has so many.
     pub(crate) fn part(&self, ty: Ty, index: u64) -> Option<Ty> {
-        let element = self.elements(ty).filter(|&(_, length)| index < length.into()).map(|(element, _)| element);
+        let element = self
+            .elements(ty)
+            .filter(|&(_, length)| index < length.into())
+            .map(|(element, _)| element);
         element.or_else(|| Some(self.member(ty, index)?.0))
     }
 
@@ -338,12 +396,16 @@ impl Types {
     pub(crate) fn describe(&self, ty: Ty) -> String {
         match (ty, self.definition(ty)) {
             (Ty::Number(shape) | Ty::Split(shape), _) => format!("`{shape}`"),
-            (Ty::Pointer(class), _) => match ADDRESS_SPACES.iter().position(|&known| known == class) {
-                Some(0) | None => "`ptr`".into(),
-                Some(space) => format!("`ptr addrspace({space})`"),
-            },
+            (Ty::Pointer(class), _) => {
+                match ADDRESS_SPACES.iter().position(|&known| known == class) {
+                    Some(0) | None => "`ptr`".into(),
+                    Some(space) => format!("`ptr addrspace({space})`"),
+                }
+            }
             (_, Some(Definition::Array { length, .. })) => format!("an array of {length}"),
-            (_, Some(Definition::Struct { members, .. })) => format!("a struct of {}", members.len()),
+            (_, Some(Definition::Struct { members, .. })) => {
+                format!("a struct of {}", members.len())
+            }
             (_, Some(Definition::Handle { name, .. })) => format!("`spirv.{name}`"),
             (_, Some(Definition::WideInt { width, lanes: 1 })) => format!("`i{width}`"),
             (_, Some(Definition::WideInt { width, lanes })) => format!("`<{lanes} x i{width}>`"),

@@ -15,10 +15,22 @@ use koine_ir::{Context, Diagnostic, Module, Text};
 ///
 /// Locations are in the file `file_name`, where `text` starts on line `first_line`.
 /// The context must know the core dialect.
-pub fn read(context: &Context, file_name: &str, first_line: u32, text: &str) -> Result<Module, Diagnostic> {
+pub fn read(
+    context: &Context,
+    file_name: &str,
+    first_line: u32,
+    text: &str,
+) -> Result<Module, Diagnostic> {
     let dump = outline::parse(Text::new(context, file_name), first_line, text)?;
-    if context.registry().dialect(koine_core::DIALECT.name()).is_none() {
-        return Err(Diagnostic::error(dump.location, "reading Tint's IR needs the core dialect"));
+    if context
+        .registry()
+        .dialect(koine_core::DIALECT.name())
+        .is_none()
+    {
+        return Err(Diagnostic::error(
+            dump.location,
+            "reading Tint's IR needs the core dialect",
+        ));
     }
     lower::lower(context, &dump)
 }
@@ -26,5 +38,7 @@ pub fn read(context: &Context, file_name: &str, first_line: u32, text: &str) -> 
 /// Whether `text` starts as only a dump does.
 pub fn is_dump(text: &str) -> bool {
     let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
-    lines.find(|line| !line.is_empty() && !line.starts_with("//")).is_some_and(line::opens_item)
+    lines
+        .find(|line| !line.is_empty() && !line.starts_with("//"))
+        .is_some_and(line::opens_item)
 }

@@ -49,7 +49,8 @@ pub(crate) fn opens_item(text: &str) -> bool {
     // Every input is asked this, and most can be told from a dump without parsing.
     let may_open = text.starts_with(['%', '$']) || text.contains("struct");
     may_open
-        && run(Rule::in_file, text).is_ok_and(|mut pairs| pairs.next().is_some_and(|pair| pair.as_rule() != Rule::EOI))
+        && run(Rule::in_file, text)
+            .is_ok_and(|mut pairs| pairs.next().is_some_and(|pair| pair.as_rule() != Rule::EOI))
 }
 
 enum Failure {
@@ -58,8 +59,13 @@ enum Failure {
 }
 
 fn run(rule: Rule, text: &str) -> Result<Pairs<'_, Rule>, Failure> {
-    let (mut depth, mut deepest) = (0_usize, 0);
-    for (offset, byte) in text.bytes().enumerate().take_while(|&(_, byte)| byte != b'#') {
+    let mut depth = 0_usize;
+    let mut deepest = 0;
+    for (offset, byte) in text
+        .bytes()
+        .enumerate()
+        .take_while(|&(_, byte)| byte != b'#')
+    {
         depth = match byte {
             b'<' | b'(' if depth == NESTING => return Err(Failure::TooDeep(offset)),
             b'<' | b'(' => depth + 1,
@@ -68,31 +74,49 @@ fn run(rule: Rule, text: &str) -> Result<Pairs<'_, Rule>, Failure> {
         };
         deepest = deepest.max(depth);
     }
-    with_stack_of(deepest * (32 << 10), || Grammar::parse(rule, text)).map_err(|error| match error.location {
-        InputLocation::Pos(offset) | InputLocation::Span((offset, _)) => Failure::Unexpected(offset),
+    with_stack_of(deepest * (32 << 10), || Grammar::parse(rule, text)).map_err(|error| match error
+        .location
+    {
+        InputLocation::Pos(offset) | InputLocation::Span((offset, _)) => {
+            Failure::Unexpected(offset)
+        }
     })
 }
 
 impl Place {
     pub(crate) fn at(self, offset: usize) -> Location {
-        Location::point(self.file, self.line, u32::try_from(offset + 1).unwrap_or(u32::MAX))
+        Location::point(
+            self.file,
+            self.line,
+            u32::try_from(offset + 1).unwrap_or(u32::MAX),
+        )
     }
 
     pub(crate) fn parse(self, within: Within, text: &str) -> Read<Line<'_>> {
         let (rule, wanted) = match within {
             Within::File => (Rule::in_file, "a struct, a function or the root block"),
-            Within::Structure => (Rule::in_structure, "a member such as `a:i32 @offset(0)`, or `}`"),
+            Within::Structure => (
+                Rule::in_structure,
+                "a member such as `a:i32 @offset(0)`, or `}`",
+            ),
             Within::Owner => (Rule::in_owner, "a block such as `$B1: {`, or `}`"),
-            Within::Block => (Rule::in_block, "an instruction such as `%3:i32 = add %1, %2`, or `}`"),
+            Within::Block => (
+                Rule::in_block,
+                "an instruction such as `%3:i32 = add %1, %2`, or `}`",
+            ),
         };
         let mut pairs = run(rule, text).map_err(|failure| match failure {
-            Failure::TooDeep(offset) => {
-                Diagnostic::error(self.at(offset), format!("this nests more than {NESTING} deep"))
+            Failure::TooDeep(offset) => Diagnostic::error(
+                self.at(offset),
+                format!("this nests more than {NESTING} deep"),
+            ),
+            Failure::Unexpected(offset) => {
+                Diagnostic::error(self.at(offset), format!("expected {wanted}"))
             }
-            Failure::Unexpected(offset) => Diagnostic::error(self.at(offset), format!("expected {wanted}")),
         })?;
         let pair = next(&mut pairs);
-        let (rule, mut parts) = (pair.as_rule(), pair.into_inner());
+        let rule = pair.as_rule();
+        let mut parts = pair.into_inner();
         let parts = &mut parts;
         Ok(match rule {
             Rule::close => Line::Close,
@@ -120,7 +144,10 @@ impl Place {
     }
 
     fn token<'s>(self, pair: &Pair<'s, Rule>) -> Token<'s> {
-        Token { text: pair.as_str(), location: self.at(pair.as_span().start()) }
+        Token {
+            text: pair.as_str(),
+            location: self.at(pair.as_span().start()),
+        }
     }
 
     fn term<'s>(self, pair: Pair<'s, Rule>) -> Term<'s> {
@@ -146,35 +173,66 @@ impl Place {
     }
 
     fn declarations<'s>(self, parts: &mut Pairs<'s, Rule>, list: Rule) -> Vec<Declaration<'s>> {
-        items(parts, list).map(|pair| self.declaration(&mut pair.into_inner())).collect()
+        items(parts, list)
+            .map(|pair| self.declaration(&mut pair.into_inner()))
+            .collect()
     }
 
     fn function<'s>(self, parts: &mut Pairs<'s, Rule>) -> Function<'s> {
         let name = self.token(&next(parts));
-        let (attributes, parameters) =
-            (self.terms(parts, Rule::attributes), self.declarations(parts, Rule::parameters));
-        let result = Declaration { name, ty: self.term(next(parts)), attributes: self.terms(parts, Rule::attributes) };
-        Function { result, attributes, parameters, body: None }
+        let attributes = self.terms(parts, Rule::attributes);
+        let parameters = self.declarations(parts, Rule::parameters);
+        let result = Declaration {
+            name,
+            ty: self.term(next(parts)),
+            attributes: self.terms(parts, Rule::attributes),
+        };
+        Function {
+            result,
+            attributes,
+            parameters,
+            body: None,
+        }
     }
 
     fn instruction<'s>(self, parts: &mut Pairs<'s, Rule>) -> Instruction<'s> {
-        let (results, name) = (self.declarations(parts, Rule::results), self.token(&next(parts)));
+        let results = self.declarations(parts, Rule::results);
+        let name = self.token(&next(parts));
         // The template of `bitcast<T>` only repeats the result's type.
         take(parts, Rule::template);
-        let (operands, attributes) = (self.terms(parts, Rule::operands), self.terms(parts, Rule::attributes));
+        let operands = self.terms(parts, Rule::operands);
+        let attributes = self.terms(parts, Rule::attributes);
         let passed = std::iter::from_fn(|| take(parts, Rule::passed)).map(|pair| {
             let mut parts = pair.into_inner();
             let head = self.token(&next(&mut parts));
-            Term { head, template: Vec::new(), arguments: parts.map(|pair| self.term(pair)).collect() }
+            Term {
+                head,
+                template: Vec::new(),
+                arguments: parts.map(|pair| self.term(pair)).collect(),
+            }
         });
         let passed = passed.collect();
         let targets = items(parts, Rule::targets).map(|pair| {
             let parts = &mut pair.into_inner();
             let role = self.token(&next(parts));
-            let selectors = std::iter::from_fn(|| take(parts, Rule::term)).map(|pair| self.term(pair)).collect();
-            Target { role, selectors, label: self.token(&next(parts)) }
+            let selectors = std::iter::from_fn(|| take(parts, Rule::term))
+                .map(|pair| self.term(pair))
+                .collect();
+            Target {
+                role,
+                selectors,
+                label: self.token(&next(parts)),
+            }
         });
-        Instruction { results, name, operands, attributes, passed, targets: targets.collect(), blocks: Vec::new() }
+        Instruction {
+            results,
+            name,
+            operands,
+            attributes,
+            passed,
+            targets: targets.collect(),
+            blocks: Vec::new(),
+        }
     }
 }
 
@@ -183,10 +241,16 @@ fn next<'s>(parts: &mut Pairs<'s, Rule>) -> Pair<'s, Rule> {
 }
 
 fn take<'s>(parts: &mut Pairs<'s, Rule>, rule: Rule) -> Option<Pair<'s, Rule>> {
-    parts.peek().filter(|pair| pair.as_rule() == rule).and_then(|_| parts.next())
+    parts
+        .peek()
+        .filter(|pair| pair.as_rule() == rule)
+        .and_then(|_| parts.next())
 }
 
 /// What is inside the next part, if that is a `list`.
-fn items<'s>(parts: &mut Pairs<'s, Rule>, list: Rule) -> impl Iterator<Item = Pair<'s, Rule>> + use<'s> {
+fn items<'s>(
+    parts: &mut Pairs<'s, Rule>,
+    list: Rule,
+) -> impl Iterator<Item = Pair<'s, Rule>> + use<'s> {
     take(parts, list).into_iter().flat_map(Pair::into_inner)
 }

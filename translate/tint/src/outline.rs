@@ -10,10 +10,21 @@ use rustc_hash::FxHashMap;
 const BLOCK_DEPTH: usize = REGION_DEPTH - 2;
 
 pub(crate) fn parse(file: Text, first_line: u32, text: &str) -> Read<Dump<'_>> {
-    let mut dump = Dump { location: Place { file, line: first_line }.at(0), ..Dump::default() };
+    let mut dump = Dump {
+        location: Place {
+            file,
+            line: first_line,
+        }
+        .at(0),
+        ..Dump::default()
+    };
     // The lines whose brace is open. Blocks and their owners alternate.
     let mut open: Vec<Line<'_>> = Vec::new();
-    for (text, line) in text.trim_start_matches('\u{feff}').lines().zip(first_line..) {
+    for (text, line) in text
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .zip(first_line..)
+    {
         let within = match open.last() {
             None => Within::File,
             Some(Line::Structure(_)) => Within::Structure,
@@ -24,9 +35,13 @@ pub(crate) fn parse(file: Text, first_line: u32, text: &str) -> Read<Dump<'_>> {
             Line::Blank => None,
             Line::Close => open.pop(),
             Line::Block(block) if open.len() / 2 >= BLOCK_DEPTH => {
-                return Err(block.label.error(format!("blocks nest more than {BLOCK_DEPTH} deep")));
+                return Err(block
+                    .label
+                    .error(format!("blocks nest more than {BLOCK_DEPTH} deep")));
             }
-            Line::Instruction(instruction) if instruction.targets.is_empty() => Some(Line::Instruction(instruction)),
+            Line::Instruction(instruction) if instruction.targets.is_empty() => {
+                Some(Line::Instruction(instruction))
+            }
             member @ Line::Member(_) => Some(member),
             opening => {
                 open.push(opening);
@@ -41,7 +56,10 @@ pub(crate) fn parse(file: Text, first_line: u32, text: &str) -> Read<Dump<'_>> {
         Some(Line::Block(block)) => block.label,
         Some(Line::Instruction(instruction)) => instruction.name,
         _ if dump.structures.is_empty() && dump.root.is_empty() && dump.functions.is_empty() => {
-            return Err(Diagnostic::error(dump.location, "the dump has no struct, variable or function"));
+            return Err(Diagnostic::error(
+                dump.location,
+                "the dump has no struct, variable or function",
+            ));
         }
         _ => return Ok(dump),
     };
@@ -69,12 +87,20 @@ fn attach<'s>(dump: &mut Dump<'s>, parent: Option<&mut Line<'s>>, line: Line<'s>
 
 fn order_blocks(mut instruction: Instruction<'_>) -> Read<Instruction<'_>> {
     if let Some(extra) = instruction.blocks.get(instruction.targets.len()) {
-        return Err(extra.label.error(format!("`{}` lists no role for this many blocks", instruction.name.text)));
+        return Err(extra.label.error(format!(
+            "`{}` lists no role for this many blocks",
+            instruction.name.text
+        )));
     }
-    let mut by_label: FxHashMap<_, _> = instruction.blocks.drain(..).map(|block| (block.label.text, block)).collect();
+    let mut by_label: FxHashMap<_, _> = instruction
+        .blocks
+        .drain(..)
+        .map(|block| (block.label.text, block))
+        .collect();
     for Target { label, .. } in &instruction.targets {
-        let block =
-            by_label.remove(label.text).ok_or_else(|| label.error(format!("the block `{}` is missing", label.text)))?;
+        let block = by_label
+            .remove(label.text)
+            .ok_or_else(|| label.error(format!("the block `{}` is missing", label.text)))?;
         instruction.blocks.push(block);
     }
     Ok(instruction)

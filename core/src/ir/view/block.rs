@@ -26,13 +26,19 @@ impl<'a> Block<'a> {
     /// The first op.
     #[inline]
     pub fn first_op(self) -> Option<Op<'a>> {
-        self.body.blocks[self.id].ops.first.map(|op| self.body.op(self.context, op))
+        self.body.blocks[self.id]
+            .ops
+            .first
+            .map(|op| self.body.op(self.context, op))
     }
 
     /// The last op, which is the terminator where the block needs one.
     #[inline]
     pub fn last_op(self) -> Option<Op<'a>> {
-        self.body.blocks[self.id].ops.last.map(|op| self.body.op(self.context, op))
+        self.body.blocks[self.id]
+            .ops
+            .last
+            .map(|op| self.body.op(self.context, op))
     }
 
     /// The blocks that the last op may branch to.
@@ -43,7 +49,9 @@ impl<'a> Block<'a> {
     /// The region that the block is in.
     #[inline]
     pub fn region(self) -> Option<Region<'a>> {
-        self.body.blocks[self.id].region.map(|region| self.body.region(self.context, region))
+        self.body.blocks[self.id]
+            .region
+            .map(|region| self.body.region(self.context, region))
     }
 
     /// Whether control enters its region here.
@@ -54,13 +62,19 @@ impl<'a> Block<'a> {
 
     /// The block before this one in its region.
     pub fn previous(self) -> Option<Block<'a>> {
-        self.body.blocks[self.id].links.previous.map(|id| Block { id, ..self })
+        self.body.blocks[self.id]
+            .links
+            .previous
+            .map(|id| Block { id, ..self })
     }
 
     /// The block after this one in its region.
     #[inline]
     pub fn next(self) -> Option<Block<'a>> {
-        self.body.blocks[self.id].links.next.map(|id| Block { id, ..self })
+        self.body.blocks[self.id]
+            .links
+            .next
+            .map(|id| Block { id, ..self })
     }
 }
 
@@ -74,12 +88,18 @@ impl<'a> Region<'a> {
     /// The first block. A declaration's region has none.
     #[inline]
     pub fn entry(self) -> Option<Block<'a>> {
-        self.body.regions[self.id].blocks.first.map(|block| self.body.block(self.context, block))
+        self.body.regions[self.id]
+            .blocks
+            .first
+            .map(|block| self.body.block(self.context, block))
     }
 
     /// The last block.
     pub fn last_block(self) -> Option<Block<'a>> {
-        self.body.regions[self.id].blocks.last.map(|block| self.body.block(self.context, block))
+        self.body.regions[self.id]
+            .blocks
+            .last
+            .map(|block| self.body.block(self.context, block))
     }
 
     /// Whether there are two or more blocks.
@@ -89,6 +109,8 @@ impl<'a> Region<'a> {
 
     /// The op that has the region, unless that is isolated.
     pub fn op(self) -> Option<Op<'a>> {
-        self.body.regions[self.id].op.map(|op| self.body.op(self.context, op))
+        self.body.regions[self.id]
+            .op
+            .map(|op| self.body.op(self.context, op))
     }
 }

@@ -1,5 +1,7 @@
 use super::{Block, Op, Region, Value};
-use crate::definition::{OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, SYMBOL_NAME, Traits, group_range};
+use crate::definition::{
+    OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, SYMBOL_NAME, Traits, group_range,
+};
 use crate::ir::values::Source;
 use crate::limits::with_stack;
 use crate::{Attr, Diagnostic, Location, NamedAttr, OpName, Text, Values};
@@ -49,14 +51,27 @@ impl<'a> Op<'a> {
 
     /// An [`error`](Self::error) unless `condition` holds.
     #[inline]
-    pub fn require(self, condition: bool, message: impl std::fmt::Display) -> Result<(), Diagnostic> {
-        if condition { Ok(()) } else { Err(self.error(message)) }
+    pub fn require(
+        self,
+        condition: bool,
+        message: impl std::fmt::Display,
+    ) -> Result<(), Diagnostic> {
+        if condition {
+            Ok(())
+        } else {
+            Err(self.error(message))
+        }
     }
 
     /// All the operands.
     #[inline]
     pub fn operands(self) -> Values<'a> {
-        Values::new(self.context, self.body, Source::Operands, self.body.ops[self.id].operands)
+        Values::new(
+            self.context,
+            self.body,
+            Source::Operands,
+            self.body.ops[self.id].operands,
+        )
     }
 
     /// Operand `index`.
@@ -65,20 +80,34 @@ impl<'a> Op<'a> {
     /// If there is none. A verified op has every operand that its definition requires.
     #[inline]
     pub fn operand(self, index: usize) -> Value<'a> {
-        self.operands().get(index).expect("the op has no operand at this index")
+        self.operands()
+            .get(index)
+            .expect("the op has no operand at this index")
     }
 
     /// The operands that stand for operand `index` of the definition, which may be optional or variadic.
     #[inline]
     pub fn operand_group(self, index: usize) -> Values<'a> {
-        let (all, groups) = (self.operands(), self.def().map_or(&[][..], |def| def.operands));
-        all.slice(group_range(self, groups, OPERAND_SEGMENTS, all.len(), index))
+        let all = self.operands();
+        let groups = self.def().map_or(&[][..], |def| def.operands);
+        all.slice(group_range(
+            self,
+            groups,
+            OPERAND_SEGMENTS,
+            all.len(),
+            index,
+        ))
     }
 
     /// All the results.
     #[inline]
     pub fn results(self) -> Values<'a> {
-        Values::new(self.context, self.body, Source::Results, self.body.ops[self.id].results)
+        Values::new(
+            self.context,
+            self.body,
+            Source::Results,
+            self.body.ops[self.id].results,
+        )
     }
 
     /// Result `index`.
@@ -87,13 +116,15 @@ impl<'a> Op<'a> {
     /// If there is none. A verified op has every result that its definition requires.
     #[inline]
     pub fn result(self, index: usize) -> Value<'a> {
-        self.body.value(self.context, self.body.result(self.id, index))
+        self.body
+            .value(self.context, self.body.result(self.id, index))
     }
 
     /// The results that stand for result `index` of the definition, which may be optional or variadic.
     #[inline]
     pub fn result_group(self, index: usize) -> Values<'a> {
-        let (all, groups) = (self.results(), self.def().map_or(&[][..], |def| def.results));
+        let all = self.results();
+        let groups = self.def().map_or(&[][..], |def| def.results);
         all.slice(group_range(self, groups, RESULT_SEGMENTS, all.len(), index))
     }
 
@@ -114,8 +145,14 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn other_attrs(self) -> impl Iterator<Item = &'a NamedAttr> {
         let attrs = self.attrs();
-        let compiled = if attrs.is_empty() { None } else { self.op_name().compiled(self.context) };
-        attrs.iter().filter(move |entry| compiled.is_none_or(|compiled| !compiled.is_property(entry.name)))
+        let compiled = if attrs.is_empty() {
+            None
+        } else {
+            self.op_name().compiled(self.context)
+        };
+        attrs
+            .iter()
+            .filter(move |entry| compiled.is_none_or(|compiled| !compiled.is_property(entry.name)))
     }
 
     /// The property or attribute called `name`.
@@ -136,20 +173,31 @@ impl<'a> Op<'a> {
 
     /// The successors that control may go to after this op, without those that it
     /// [only mentions](OpDef::successor_operands).
-    pub fn branch_targets(self) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone {
+    pub fn branch_targets(
+        self,
+    ) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone {
         let count = self.successors().len();
         // The verifier asks for dominance before it has reached every branch, and hooks trust the row.
-        let may_mention =
-            count > 1 && self.def().map(OpDef::required_successors) < Some(count) && crate::verify::has_parts(self);
+        let may_mention = count > 1
+            && self.def().map(OpDef::required_successors) < Some(count)
+            && crate::verify::has_parts(self);
         let lists = may_mention.then(|| self.successor_operands()).flatten();
-        self.successors().take(lists.map_or(usize::MAX, |lists| lists.len().max(1)))
+        self.successors()
+            .take(lists.map_or(usize::MAX, |lists| lists.len().max(1)))
     }
 
     /// The blocks that the op names.
     #[inline]
-    pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone {
-        let successors = self.body.extra(self.id).map_or(&[][..], |extra| &extra.successors);
-        successors.iter().map(move |&block| self.body.block(self.context, block))
+    pub fn successors(
+        self,
+    ) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone {
+        let successors = self
+            .body
+            .extra(self.id)
+            .map_or(&[][..], |extra| &extra.successors);
+        successors
+            .iter()
+            .map(move |&block| self.body.block(self.context, block))
     }
 
     /// The values that become the arguments of each successor, if the definition says which they are.
@@ -159,14 +207,21 @@ impl<'a> Op<'a> {
 
     /// The regions.
     #[inline]
-    pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'a>> + DoubleEndedIterator + Clone {
+    pub fn regions(
+        self,
+    ) -> impl ExactSizeIterator<Item = Region<'a>> + DoubleEndedIterator + Clone {
         let (body, regions) = match self.body.extra(self.id) {
             None => (self.body, &[][..]),
-            Some(extra) => {
-                extra.inner.as_deref().map_or((self.body, &extra.regions[..]), |inner| (inner, inner.roots()))
-            }
+            Some(extra) => extra
+                .inner
+                .as_deref()
+                .map_or((self.body, &extra.regions[..]), |inner| {
+                    (inner, inner.roots())
+                }),
         };
-        regions.iter().map(move |&region| body.region(self.context, region))
+        regions
+            .iter()
+            .map(move |&region| body.region(self.context, region))
     }
 
     /// Region `index`.
@@ -174,7 +229,9 @@ impl<'a> Op<'a> {
     /// # Panics
     /// If there is none. A verified op has every region that its definition requires.
     pub fn region(self, index: usize) -> Region<'a> {
-        self.regions().nth(index).expect("the op has no region at this index")
+        self.regions()
+            .nth(index)
+            .expect("the op has no region at this index")
     }
 
     /// The ops directly inside this one, in order.
@@ -187,14 +244,20 @@ impl<'a> Op<'a> {
     pub fn walk(self, visit: &mut impl FnMut(Op<'a>)) {
         visit(self);
         if self.regions().len() != 0 {
-            with_stack(|| self.children().for_each(|child| child.walk(visit)));
+            with_stack(|| {
+                for child in self.children() {
+                    child.walk(visit);
+                }
+            });
         }
     }
 
     /// The block that the op is in.
     #[inline]
     pub fn block(self) -> Option<Block<'a>> {
-        self.body.ops[self.id].block.map(|block| self.body.block(self.context, block))
+        self.body.ops[self.id]
+            .block
+            .map(|block| self.body.block(self.context, block))
     }
 
     /// The op around this one, unless that is isolated. [`Scope`](crate::verify::Scope) sees further.
@@ -205,12 +268,18 @@ impl<'a> Op<'a> {
     /// The op before this one in its block.
     #[inline]
     pub fn previous(self) -> Option<Op<'a>> {
-        self.body.ops[self.id].links.previous.map(|id| Op { id, ..self })
+        self.body.ops[self.id]
+            .links
+            .previous
+            .map(|id| Op { id, ..self })
     }
 
     /// The op after this one in its block.
     #[inline]
     pub fn next(self) -> Option<Op<'a>> {
-        self.body.ops[self.id].links.next.map(|id| Op { id, ..self })
+        self.body.ops[self.id]
+            .links
+            .next
+            .map(|id| Op { id, ..self })
     }
 }

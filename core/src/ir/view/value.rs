@@ -52,7 +52,9 @@ impl<'a> Value<'a> {
     pub fn location(self) -> Location {
         match self.origin() {
             ValueOrigin::Result(op) => self.body.ops[op].location,
-            ValueOrigin::Argument(block, position) => self.body.blocks[block].arguments[position as usize].1,
+            ValueOrigin::Argument(block, position) => {
+                self.body.blocks[block].arguments[position as usize].1
+            }
             ValueOrigin::Undefined => Location::Unknown,
         }
     }
@@ -65,6 +67,8 @@ impl<'a> Value<'a> {
 
     /// The ops that use it, once for each use.
     pub fn users(self) -> impl Iterator<Item = Op<'a>> + Clone {
-        self.body.uses(self.id).map(move |used| self.body.op(self.context, used.op))
+        self.body
+            .uses(self.id)
+            .map(move |used| self.body.op(self.context, used.op))
     }
 }

@@ -41,8 +41,10 @@ pub(super) fn repeated_constants(module: &Module) -> Vec<Attr> {
 }
 
 fn is_large_constant(context: &Context, attr: Attr) -> bool {
-    matches!(attr.kind(context), AttrKind::Array(_) | AttrKind::Dense { .. })
-        && Node::from(attr).expanded_size(context) > SMALL
+    matches!(
+        attr.kind(context),
+        AttrKind::Array(_) | AttrKind::Dense { .. }
+    ) && Node::from(attr).expanded_size(context) > SMALL
 }
 
 /// Counts one use of `attr`. What is inside it counts only the first time.

@@ -28,17 +28,27 @@ struct Collector<'a> {
 
 pub(super) fn collect(module: &Module, options: Options) -> Aliases {
     let context = module.context();
-    let mut collector = Collector { context, options, visits: IndexMap::default() };
-    let mut nodes = context.types().map(Node::Type).chain(context.attrs().map(Node::Attr));
-    let is_distinct =
-        |node| matches!(node, Node::Attr(attr) if matches!(attr.kind(context), AttrKind::Distinct { .. }));
+    let mut collector = Collector {
+        context,
+        options,
+        visits: IndexMap::default(),
+    };
+    let mut nodes = context
+        .types()
+        .map(Node::Type)
+        .chain(context.attrs().map(Node::Attr));
+    let is_distinct = |node| matches!(node, Node::Attr(attr) if matches!(attr.kind(context), AttrKind::Distinct { .. }));
     if options.has_locations
         || !module.resources().is_empty()
         || nodes.any(|node| base_name(context, node).is_some() || is_distinct(node))
     {
         collector.op(module.top());
     }
-    let mut aliases = if options.is_local { Aliases::default() } else { collector.named() };
+    let mut aliases = if options.is_local {
+        Aliases::default()
+    } else {
+        collector.named()
+    };
     let mut resource_keys = FxHashSet::default();
     let fixed_ids = distinct_ids_in_text(context, collector.visits.keys().copied());
     let mut free_ids = (0..).filter(|id| !fixed_ids.contains(id));
@@ -46,13 +56,21 @@ pub(super) fn collect(module: &Module, options: Options) -> Aliases {
         let Node::Attr(attr) = node else { continue };
         match *attr.kind(context) {
             AttrKind::Distinct { id, .. } if !fixed_ids.contains(&id) => {
-                aliases.distinct_ids.entry(id).or_insert_with(|| free_ids.next().expect("the numbers have no end"));
+                aliases
+                    .distinct_ids
+                    .entry(id)
+                    .or_insert_with(|| free_ids.next().expect("the numbers have no end"));
             }
-            AttrKind::DenseResource { key, .. } => _ = resource_keys.insert(key),
+            AttrKind::DenseResource { key, .. } => {
+                resource_keys.insert(key);
+            }
             _ => {}
         }
     }
-    Aliases { resource_keys: Some(resource_keys), ..aliases }
+    Aliases {
+        resource_keys: Some(resource_keys),
+        ..aliases
+    }
 }
 
 /// The numbers of the `distinct[N]` inside unregistered types and attributes. Their text is printed as it is,
@@ -61,8 +79,12 @@ fn distinct_ids_in_text(context: &Context, nodes: impl Iterator<Item = Node>) ->
     let mut ids = FxHashSet::default();
     for node in nodes {
         let text = match node {
-            Node::Type(ty) if let TypeKind::Opaque { body, .. } = ty.kind(context) => body.as_str(context),
-            Node::Attr(attr) if let AttrKind::Opaque { body, .. } = attr.kind(context) => body.as_str(context),
+            Node::Type(ty) if let TypeKind::Opaque { body, .. } = ty.kind(context) => {
+                body.as_str(context)
+            }
+            Node::Attr(attr) if let AttrKind::Opaque { body, .. } = attr.kind(context) => {
+                body.as_str(context)
+            }
             _ => continue,
         };
         for rest in text.split("distinct").skip(1) {
@@ -84,7 +106,8 @@ fn bracketed_number(text: &str) -> Option<u64> {
 fn base_name(context: &Context, node: Node) -> Option<&'static str> {
     match node {
         Node::Type(ty) => {
-            matches!(ty.kind(context), TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE).then_some("!tuple")
+            matches!(ty.kind(context), TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE)
+                .then_some("!tuple")
         }
         Node::Attr(attr) => match attr.kind(context) {
             AttrKind::AffineMap(_) => Some("#map"),
@@ -99,14 +122,25 @@ fn base_name(context: &Context, node: Node) -> Option<&'static str> {
 impl Collector<'_> {
     fn op(&mut self, op: Op<'_>) {
         self.location(op.location(), true);
-        let attrs =
-            op.opaque_properties().into_iter().chain(op.attrs().iter().map(|entry| entry.value)).map(Node::Attr);
-        let types = op.operands().types().chain(op.results().types()).map(Node::Type);
+        let attrs = op
+            .opaque_properties()
+            .into_iter()
+            .chain(op.attrs().iter().map(|entry| entry.value))
+            .map(Node::Attr);
+        let types = op
+            .operands()
+            .types()
+            .chain(op.results().types())
+            .map(Node::Type);
         if self.options.is_generic || op.def().is_none_or(|def| !def.has_custom_syntax()) {
             self.regions(op);
-            types.chain(attrs).for_each(|node| _ = self.visit(node, false));
+            for node in types.chain(attrs) {
+                self.visit(node, false);
+            }
         } else {
-            attrs.chain(types).for_each(|node| _ = self.visit(node, false));
+            for node in attrs.chain(types) {
+                self.visit(node, false);
+            }
             self.regions(op);
         }
     }
@@ -117,7 +151,11 @@ impl Collector<'_> {
                 self.visit(argument.ty().into(), false);
                 self.location(argument.location(), false);
             }
-            with_stack(|| block.ops().for_each(|op| self.op(op)));
+            with_stack(|| {
+                for op in block.ops() {
+                    self.op(op);
+                }
+            });
         }
     }
 
@@ -130,15 +168,31 @@ impl Collector<'_> {
     /// Gives the depth of `node`.
     fn visit(&mut self, node: Node, can_trail: bool) -> u32 {
         let own = u32::from(base_name(self.context, node).is_some());
-        let can_trail =
-            can_trail && matches!(node, Node::Attr(attr) if Location::from_attr(self.context, attr).is_some());
-        if let Some(seen) = self.visits.get(&node).filter(|seen| can_trail || !seen.can_trail) {
+        let can_trail = can_trail
+            && matches!(node, Node::Attr(attr) if Location::from_attr(self.context, attr).is_some());
+        if let Some(seen) = self
+            .visits
+            .get(&node)
+            .filter(|seen| can_trail || !seen.can_trail)
+        {
             return seen.depth;
         }
-        let (index, _) = self.visits.insert_full(node, Visit { depth: own, can_trail });
-        let inner =
-            with_stack(|| children(self.context, node).into_iter().map(|child| self.visit(child, can_trail)).max());
-        self.visits[index].depth = inner.filter(|&depth| depth != 0).map_or(own, |depth| depth + 1);
+        let (index, _) = self.visits.insert_full(
+            node,
+            Visit {
+                depth: own,
+                can_trail,
+            },
+        );
+        let inner = with_stack(|| {
+            children(self.context, node)
+                .into_iter()
+                .map(|child| self.visit(child, can_trail))
+                .max()
+        });
+        self.visits[index].depth = inner
+            .filter(|&depth| depth != 0)
+            .map_or(own, |depth| depth + 1);
         self.visits[index].depth
     }
 
@@ -151,12 +205,30 @@ impl Collector<'_> {
         found.sort_by_key(|&(_, visit, name)| (visit.depth, name));
         let mut counts = FxHashMap::default();
         let numbered = found.into_iter().map(|(node, visit, name)| {
-            let count = *counts.entry(name).and_modify(|count| *count += 1).or_insert(0_u32);
-            (visit.can_trail, node, if count == 0 { name.to_owned() } else { format!("{name}{count}") })
+            let count = *counts
+                .entry(name)
+                .and_modify(|count| *count += 1)
+                .or_insert(0_u32);
+            (
+                visit.can_trail,
+                node,
+                if count == 0 {
+                    name.to_owned()
+                } else {
+                    format!("{name}{count}")
+                },
+            )
         });
-        let (trailing, leading): (Vec<_>, Vec<_>) = numbered.partition(|&(can_trail, ..)| can_trail);
-        let names = |aliases: Vec<(bool, Node, String)>| aliases.into_iter().map(|(_, node, name)| (node, name));
-        Aliases { leading: leading.len(), names: names(leading).chain(names(trailing)).collect(), ..Aliases::default() }
+        let (trailing, leading): (Vec<_>, Vec<_>) =
+            numbered.partition(|&(can_trail, ..)| can_trail);
+        let names = |aliases: Vec<(bool, Node, String)>| {
+            aliases.into_iter().map(|(_, node, name)| (node, name))
+        };
+        Aliases {
+            leading: leading.len(),
+            names: names(leading).chain(names(trailing)).collect(),
+            ..Aliases::default()
+        }
     }
 }
 
@@ -169,9 +241,14 @@ fn children(context: &Context, node: Node) -> Vec<Node> {
         return match kind {
             LocationKind::Name { child, .. } if *child != Location::Unknown => vec![place(child)],
             LocationKind::CallSite { callee, caller } => vec![place(callee), place(caller)],
-            LocationKind::Fused { metadata, locations } => {
-                metadata.map(Node::Attr).into_iter().chain(locations.iter().map(place)).collect()
-            }
+            LocationKind::Fused {
+                metadata,
+                locations,
+            } => metadata
+                .map(Node::Attr)
+                .into_iter()
+                .chain(locations.iter().map(place))
+                .collect(),
             _ => Vec::new(),
         };
     }

@@ -30,19 +30,32 @@ impl Aliases {
     pub(super) fn collect(module: &Module, options: Options, comments: &[AliasComments]) -> Self {
         // Spelled out, types that hold each other twice over could fill any disk.
         let context = module.context();
-        let fits_inline = || context.types().all(|ty| Node::Type(ty).fits_inline(context));
+        let fits_inline = || {
+            context
+                .types()
+                .all(|ty| Node::Type(ty).fits_inline(context))
+        };
         let mut aliases = match options.style {
             Style::Mlir if fits_inline() => mlir::collect(module, options),
             Style::Readable if options.is_local && fits_inline() => Self::default(),
             _ => readable::collect(module),
         };
-        let comments: IndexMap<_, _, _> = comments.iter().map(|own| (own.name.clone(), own.clone())).collect();
+        let comments: IndexMap<_, _, _> = comments
+            .iter()
+            .map(|own| (own.name.clone(), own.clone()))
+            .collect();
         // Comments stay both in order and with their aliases only if those stay in order too.
-        let has_comments = aliases.names.values().any(|name| comments.contains_key(name));
+        let has_comments = aliases
+            .names
+            .values()
+            .any(|name| comments.contains_key(name));
         if has_comments && aliases.postponed.is_empty() && fits_inline() {
             aliases = readable::in_given_order(module, &aliases);
         }
-        Self { comments, ..aliases }
+        Self {
+            comments,
+            ..aliases
+        }
     }
 }
 
@@ -50,7 +63,8 @@ impl Printer<'_> {
     /// Prints the alias of `node`, if it has one that is already defined.
     pub(super) fn alias(&mut self, node: Node) -> bool {
         let found = self.shared.aliases.names.get_full(&node);
-        let found = found.filter(|&(index, ..)| self.defined_aliases.is_none_or(|defined| index < defined));
+        let found =
+            found.filter(|&(index, ..)| self.defined_aliases.is_none_or(|defined| index < defined));
         found.map(|(.., name)| self.text(name)).is_some()
     }
 
@@ -67,8 +81,12 @@ impl Printer<'_> {
     /// Whether the type being printed is all that an alias stands for, in the readable style.
     /// It may then take several lines.
     pub fn is_defining_alias(&self) -> bool {
-        let defined = self.defined_aliases.and_then(|index| self.shared.aliases.names.get_index(index));
-        self.style() == Style::Readable && self.type_depth == 1 && matches!(defined, Some((Node::Type(_), _)))
+        let defined = self
+            .defined_aliases
+            .and_then(|index| self.shared.aliases.names.get_index(index));
+        self.style() == Style::Readable
+            && self.type_depth == 1
+            && matches!(defined, Some((Node::Type(_), _)))
     }
 
     pub(super) fn leading_aliases(&mut self) {

@@ -5,7 +5,7 @@ use super::Aliases;
 use super::constants::repeated_constants;
 use crate::limits::with_stack;
 use crate::syntax::is_value_name;
-use crate::{Attr, AttrKind, Context, Module, Node, Op, Type, TypeKind};
+use crate::{AttrKind, Context, Module, Node, Op, Type, TypeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many parts the bodies of identified types that lead to a cycle may have in all, and still be spelled out in it.
@@ -44,18 +44,31 @@ pub(super) fn collect(module: &Module) -> Aliases {
     let mut collector = Collector::new(module);
     collector.op(module.top());
     let mut sizes = FxHashMap::default();
-    let parts = collector.cyclic.iter().map(|&node| parts_inside(module.context(), node, &mut sizes));
+    let parts = collector
+        .cyclic
+        .iter()
+        .map(|&node| parts_inside(module.context(), node, &mut sizes));
     if parts.fold(0, u32::saturating_add) > MOST_CYCLIC_PARTS {
-        collector = Collector { postpones_bodies: true, most: usize::MAX, ..Collector::new(module) };
+        collector = Collector {
+            postpones_bodies: true,
+            most: usize::MAX,
+            ..Collector::new(module)
+        };
         collector.op(module.top());
         collector.postponed_bodies();
     }
-    Aliases { leading: collector.aliases.names.len(), ..collector.aliases }
+    Aliases {
+        leading: collector.aliases.names.len(),
+        ..collector.aliases
+    }
 }
 
 /// The aliases of `used` again, with those that the input had in its order.
 pub(super) fn in_given_order(module: &Module, used: &Aliases) -> Aliases {
-    let mut collector = Collector { leaves_given: true, ..Collector::new(module) };
+    let mut collector = Collector {
+        leaves_given: true,
+        ..Collector::new(module)
+    };
     for alias in module.aliases() {
         if let Some(name) = used.names.get(&alias.target)
             && collector.given.contains_key(&alias.target)
@@ -65,11 +78,18 @@ pub(super) fn in_given_order(module: &Module, used: &Aliases) -> Aliases {
         }
     }
     collector.op(module.top());
-    Aliases { leading: collector.aliases.names.len(), ..collector.aliases }
+    Aliases {
+        leading: collector.aliases.names.len(),
+        ..collector.aliases
+    }
 }
 
 fn as_identified(context: &Context, node: Node) -> Option<Type> {
-    if let Node::Type(ty) = node { ty.identity(context).map(|_| ty) } else { None }
+    if let Node::Type(ty) = node {
+        ty.identity(context).map(|_| ty)
+    } else {
+        None
+    }
 }
 
 /// How many parts `node` holds, where an identified type is one.
@@ -80,7 +100,11 @@ fn parts_inside(context: &Context, node: Node, known: &mut FxHashMap<Node, u32>)
     let mut parts = 0u32;
     node.for_each_child(context, |child| {
         let is_opened = as_identified(context, child).is_none();
-        let inside = if is_opened { with_stack(|| parts_inside(context, child, known)) } else { 0 };
+        let inside = if is_opened {
+            with_stack(|| parts_inside(context, child, known))
+        } else {
+            0
+        };
         parts = parts.saturating_add(inside).saturating_add(1);
     });
     known.insert(node, parts);
@@ -91,12 +115,16 @@ fn parts_inside(context: &Context, node: Node, known: &mut FxHashMap<Node, u32>)
 fn deserves_alias(context: &Context, node: Node) -> bool {
     match node {
         Node::Type(ty) => {
-            ty.bit_width(context).is_none() && !matches!(ty.kind(context), TypeKind::None | TypeKind::Function { .. })
+            ty.bit_width(context).is_none()
+                && !matches!(ty.kind(context), TypeKind::None | TypeKind::Function { .. })
         }
         Node::Attr(attr) => match attr.kind(context) {
             AttrKind::Array(items) => !items.is_empty(),
             AttrKind::Dictionary(entries) => !entries.is_empty(),
-            AttrKind::Unit | AttrKind::Integer { .. } | AttrKind::Float { .. } | AttrKind::String { .. } => false,
+            AttrKind::Unit
+            | AttrKind::Integer { .. }
+            | AttrKind::Float { .. }
+            | AttrKind::String { .. } => false,
             AttrKind::Type(_) | AttrKind::SymbolRef { .. } | AttrKind::Location(_) => false,
             _ => true,
         },
@@ -104,31 +132,57 @@ fn deserves_alias(context: &Context, node: Node) -> bool {
 }
 
 fn with_sigil(node: Node, name: &str) -> String {
-    format!("{}{name}", if matches!(node, Node::Type(_)) { '!' } else { '#' })
+    format!(
+        "{}{name}",
+        if matches!(node, Node::Type(_)) {
+            '!'
+        } else {
+            '#'
+        }
+    )
 }
 
 impl<'a> Collector<'a> {
     fn new(module: &'a Module) -> Self {
         let context = module.context();
-        let (mut given, mut taken) = (FxHashMap::default(), FxHashSet::default());
-        for alias in module.aliases().iter().filter(|alias| deserves_alias(context, alias.target)) {
+        let mut given = FxHashMap::default();
+        let mut taken = FxHashSet::default();
+        for alias in module
+            .aliases()
+            .iter()
+            .filter(|alias| deserves_alias(context, alias.target))
+        {
             let name = alias.name.as_str(context);
-            if is_value_name(name) && !name.contains('.') && taken.insert(with_sigil(alias.target, name)) {
+            if is_value_name(name)
+                && !name.contains('.')
+                && taken.insert(with_sigil(alias.target, name))
+            {
                 given.entry(alias.target).or_insert_with(|| name.to_owned());
             }
         }
         let mut number = 0;
         for constant in repeated_constants(module) {
             while !given.contains_key(&constant.into()) {
-                let name = if number == 0 { "cst".to_owned() } else { format!("cst{number}") };
+                let name = if number == 0 {
+                    "cst".to_owned()
+                } else {
+                    format!("cst{number}")
+                };
                 number += 1;
                 if taken.insert(with_sigil(constant.into(), &name)) {
                     given.insert(constant.into(), name);
                 }
             }
         }
-        let asks = |&ty: &Type| ty.as_dialect(context).is_some_and(|(def, _)| def.alias.is_some());
-        let asking = context.types().filter(asks).filter(|&ty| !given.contains_key(&ty.into())).count();
+        let asks = |&ty: &Type| {
+            ty.as_dialect(context)
+                .is_some_and(|(def, _)| def.alias.is_some())
+        };
+        let asking = context
+            .types()
+            .filter(asks)
+            .filter(|&ty| !given.contains_key(&ty.into()))
+            .count();
         Self {
             context,
             types: vec![Visit::Pending; context.tables.types.len()],
@@ -146,9 +200,15 @@ impl<'a> Collector<'a> {
 
     #[inline]
     fn op(&mut self, op: Op<'_>) {
-        op.attrs().iter().for_each(|entry| self.visit(entry.value.into()));
-        op.results().types().for_each(|ty| self.visit(ty.into()));
-        op.opaque_properties().into_iter().for_each(|properties: Attr| self.visit(properties.into()));
+        for entry in op.attrs().iter() {
+            self.visit(entry.value.into());
+        }
+        for ty in op.results().types() {
+            self.visit(ty.into());
+        }
+        if let Some(properties) = op.opaque_properties() {
+            self.visit(properties.into());
+        }
         if op.regions().len() != 0 {
             with_stack(|| self.inside(op));
         }
@@ -156,7 +216,9 @@ impl<'a> Collector<'a> {
 
     fn inside(&mut self, op: Op<'_>) {
         for block in op.regions().flat_map(|region| region.blocks()) {
-            block.arguments().types().for_each(|ty| self.visit(ty.into()));
+            for ty in block.arguments().types() {
+                self.visit(ty.into());
+            }
             for op in block.ops() {
                 if self.aliases.names.len() == self.most {
                     return;
@@ -186,7 +248,8 @@ impl<'a> Collector<'a> {
     }
 
     fn visit_children_and_name(&mut self, node: Node) {
-        let (context, mut is_cyclic) = (self.context, false);
+        let context = self.context;
+        let mut is_cyclic = false;
         with_stack(|| {
             node.for_each_child(context, |child| {
                 self.visit(child);
@@ -221,16 +284,27 @@ impl<'a> Collector<'a> {
         let Node::Type(ty) = node else { return None };
         let suggestion = match ty.as_dialect(self.context)?.0.alias {
             Some(suggest) => suggest(self.context, ty),
-            None => ty.identity(self.context).filter(|_| self.postpones_bodies)?.as_str(self.context).into(),
+            None => ty
+                .identity(self.context)
+                .filter(|_| self.postpones_bodies)?
+                .as_str(self.context)
+                .into(),
         };
-        let mut name: String = suggestion.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+        let mut name: String = suggestion
+            .chars()
+            .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })
+            .collect();
         if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
             name.insert(0, '_');
         }
         let count = self.counts.entry(name.clone()).or_default();
         let mut numbered = std::iter::repeat_with(|| {
             *count += 1;
-            if *count == 1 { format!("!{name}") } else { format!("!{name}${count}") }
+            if *count == 1 {
+                format!("!{name}")
+            } else {
+                format!("!{name}${count}")
+            }
         });
         numbered.find(|name| !self.taken.contains(name))
     }

@@ -6,7 +6,9 @@ use crate::{Builder, Diagnostic, OpId, Type, Value, ValueId};
 
 /// `value` as a value of type `ty`, without a new cast if it has that type or was cast from it.
 pub(super) fn cast(builder: &mut Builder<'_>, value: ValueId, ty: Type) -> ValueId {
-    let known = origins(builder.value(value)).find(|origin| origin.ty() == ty).map(Value::id);
+    let known = origins(builder.value(value))
+        .find(|origin| origin.ty() == ty)
+        .map(Value::id);
     known.unwrap_or_else(|| builder.emit(Cast::DEF, &[value], ty))
 }
 
@@ -15,19 +17,29 @@ fn origins(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     // Casts in a graph region can form a cycle. Those that a conversion makes are at most two deep.
     const DEEPEST: usize = 8;
     let chain = std::iter::successors(Some(value), |&value| {
-        let cast = Cast::defining(value).filter(|cast| cast.inputs().len() == 1 && cast.outputs().len() == 1)?;
+        let cast = Cast::defining(value)
+            .filter(|cast| cast.inputs().len() == 1 && cast.outputs().len() == 1)?;
         cast.inputs().next()
     });
     chain.take(DEEPEST)
 }
 
 /// Removes the casts that were made after the body had `first_new` ops.
-pub(super) fn reconcile(converter: &mut Converter<'_, '_>, first_new: usize) -> Result<(), Diagnostic> {
+pub(super) fn reconcile(
+    converter: &mut Converter<'_, '_>,
+    first_new: usize,
+) -> Result<(), Diagnostic> {
     let is_cast = |&op: &OpId| !converter.is_erased(op) && Cast::of(converter.op(op)).is_some();
-    let casts: Vec<_> = converter.body().ops_since(first_new).filter(is_cast).collect();
+    let casts: Vec<_> = converter
+        .body()
+        .ops_since(first_new)
+        .filter(is_cast)
+        .collect();
     for &cast in &casts {
         let result = converter.op(cast).result(0);
-        let origin = origins(result).skip(1).find(|origin| origin.ty() == result.ty());
+        let origin = origins(result)
+            .skip(1)
+            .find(|origin| origin.ty() == result.ty());
         if let Some((result, origin)) = origin.map(|origin| (result.id(), origin.id())) {
             converter.body_mut().replace_uses(result, origin);
         }
@@ -36,24 +48,39 @@ pub(super) fn reconcile(converter: &mut Converter<'_, '_>, first_new: usize) -> 
     let mut pending = casts.clone();
     while let Some(cast) = pending.pop() {
         if !converter.is_erased(cast) && !converter.op(cast).result(0).is_used() {
-            let sources = converter.op(cast).operands().filter_map(Cast::defining).map(|source| source.id());
+            let sources = converter
+                .op(cast)
+                .operands()
+                .filter_map(Cast::defining)
+                .map(|source| source.id());
             pending.extend(sources.filter(|source| source.index() >= first_new));
             converter.erase(cast);
         }
     }
-    casts.into_iter().try_for_each(|cast| if converter.is_erased(cast) { Ok(()) } else { bridge(converter, cast) })
+    casts.into_iter().try_for_each(|cast| {
+        if converter.is_erased(cast) {
+            Ok(())
+        } else {
+            bridge(converter, cast)
+        }
+    })
 }
 
 fn bridge(converter: &mut Converter<'_, '_>, cast: OpId) -> Result<(), Diagnostic> {
-    let (input, ty) = (converter.op(cast).operand(0).id(), converter.op(cast).result(0).ty());
+    let input = converter.op(cast).operand(0).id();
+    let ty = converter.op(cast).result(0).ty();
     let build = converter.conversion.bridge.as_ref();
     if let Some(bridged) = build.and_then(|build| build(converter.before(cast), input, ty)) {
         converter.rewriter.replace(cast, [bridged]);
         return Ok(());
     }
-    let (context, cast) = (converter.context(), converter.op(cast));
-    let (wanted, found) = (ty.display(context), cast.operand(0).ty().display(context));
+    let context = converter.context();
+    let cast = converter.op(cast);
+    let wanted = ty.display(context);
+    let found = cast.operand(0).ty().display(context);
     let user = cast.result(0).users().next().unwrap_or(cast);
-    let error = user.error(format_args!("needs a value of type `{wanted}`, but the conversion leaves it `{found}`"));
+    let error = user.error(format_args!(
+        "needs a value of type `{wanted}`, but the conversion leaves it `{found}`"
+    ));
     Err(error.with_label(cast.operand(0).location(), "the value is defined here"))
 }

@@ -39,24 +39,42 @@ impl Converter<'_, '_> {
 
     /// The operands of `op`, as values of their new types.
     pub fn new_operands(&mut self, op: OpId) -> Vec<ValueId> {
-        self.operands(op).into_iter().map(|operand| self.new_value(operand)).collect()
+        self.operands(op)
+            .into_iter()
+            .map(|operand| self.new_value(operand))
+            .collect()
     }
 
     /// The new types of the results of `op`.
     pub fn new_result_types(&self, op: OpId) -> Vec<Type> {
-        self.op(op).results().types().map(|ty| self.new_type(ty)).collect()
+        self.op(op)
+            .results()
+            .types()
+            .map(|ty| self.new_type(ty))
+            .collect()
     }
 
     /// The attributes of `op`, with the new type in each that is a type.
     pub fn new_attrs(&self, op: OpId) -> Vec<NamedAttr> {
         let context = self.context();
-        let convert = |attr: Attr| attr.as_type(context).map_or(attr, |ty| Attr::of_type(context, self.new_type(ty)));
-        self.op(op).attrs().iter().map(|entry| NamedAttr { value: convert(entry.value), ..*entry }).collect()
+        let convert = |attr: Attr| {
+            attr.as_type(context)
+                .map_or(attr, |ty| Attr::of_type(context, self.new_type(ty)))
+        };
+        self.op(op)
+            .attrs()
+            .iter()
+            .map(|entry| NamedAttr {
+                value: convert(entry.value),
+                ..*entry
+            })
+            .collect()
     }
 
     /// The same as [`Rewriter::replace`], but the values may have other types than the results.
     pub fn replace(&mut self, op: OpId, values: impl IntoIterator<Item = ValueId>) {
-        let (results, mut values) = (self.results(op), Vec::from_iter(values));
+        let results = self.results(op);
+        let mut values = Vec::from_iter(values);
         for (old, new) in results.into_iter().zip(&mut values) {
             self.pass_name(old, *new);
             let ty = self.value(old).ty();
@@ -78,12 +96,19 @@ impl Converter<'_, '_> {
         }
         self.retype_attrs(op);
         self.after(op);
-        self.results(op).into_iter().for_each(|result| self.retype_value(result));
+        for result in self.results(op) {
+            self.retype_value(result);
+        }
     }
 
     pub(super) fn retype_attrs(&mut self, op: OpId) {
         let context = self.context();
-        if self.op(op).attrs().iter().any(|entry| entry.value.as_type(context).is_some()) {
+        if self
+            .op(op)
+            .attrs()
+            .iter()
+            .any(|entry| entry.value.as_type(context).is_some())
+        {
             let attributes = Attr::dictionary(context, self.new_attrs(op));
             self.body_mut().set_attributes(op, attributes);
         }
@@ -109,7 +134,9 @@ impl Converter<'_, '_> {
         let uses: Vec<_> = self.body().uses(value).collect();
         if !uses.is_empty() {
             let as_before = casts::cast(self, value, old);
-            uses.into_iter().for_each(|used| self.set_operand(used.op, used.index, as_before));
+            for used in uses {
+                self.set_operand(used.op, used.index, as_before);
+            }
         }
     }
 }

@@ -78,7 +78,10 @@ impl<'r> Conversion<'r> {
 
     /// Says how to turn a value into one of another type, where an op that was kept meets one that
     /// was converted. Without it, or where it gives `None`, such a meeting is an error.
-    pub fn bridge(mut self, build: impl Fn(&mut Builder<'_>, ValueId, Type) -> Option<ValueId> + Sync + 'r) -> Self {
+    pub fn bridge(
+        mut self,
+        build: impl Fn(&mut Builder<'_>, ValueId, Type) -> Option<ValueId> + Sync + 'r,
+    ) -> Self {
         self.bridge = Some(Box::new(build));
         self
     }
@@ -94,15 +97,27 @@ impl<'r> Conversion<'r> {
     }
 
     fn is_illegal(&self, op: Op<'_>) -> bool {
-        !self.is_kept(op) && (self.rules.contains_key(op.name()) || self.illegal.iter().any(|test| test(op)))
+        !self.is_kept(op)
+            && (self.rules.contains_key(op.name()) || self.illegal.iter().any(|test| test(op)))
     }
 
     fn convert_type(&self, context: &Context, ty: Type) -> Type {
         let by_parts = || {
             let (inputs, results) = ty.as_function(context)?;
-            let convert = |types: &[Type]| types.iter().map(|&ty| self.convert_type(context, ty)).collect::<Vec<_>>();
-            Some(with_stack(|| Type::function(context, &convert(inputs), &convert(results))))
+            let convert = |types: &[Type]| {
+                types
+                    .iter()
+                    .map(|&ty| self.convert_type(context, ty))
+                    .collect::<Vec<_>>()
+            };
+            Some(with_stack(|| {
+                Type::function(context, &convert(inputs), &convert(results))
+            }))
         };
-        self.types.iter().find_map(|convert| convert(context, ty)).or_else(by_parts).unwrap_or(ty)
+        self.types
+            .iter()
+            .find_map(|convert| convert(context, ty))
+            .or_else(by_parts)
+            .unwrap_or(ty)
     }
 }

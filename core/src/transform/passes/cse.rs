@@ -14,13 +14,19 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 /// `--cse`
-pub static CSE: Pass = Pass::new("cse", "Reuses the results of an earlier op that computes the same.", |module, _| {
-    for_each_body(module, |rewriter| {
-        let roots = rewriter.body().roots().to_vec();
-        roots.into_iter().for_each(|root| Search::default().region(rewriter, root));
-        Ok(())
-    })
-});
+pub static CSE: Pass = Pass::new(
+    "cse",
+    "Reuses the results of an earlier op that computes the same.",
+    |module, _| {
+        for_each_body(module, |rewriter| {
+            let roots = rewriter.body().roots().to_vec();
+            for root in roots {
+                Search::default().region(rewriter, root);
+            }
+            Ok(())
+        })
+    },
+);
 
 /// Where the results of an op may stand in for those of another.
 #[derive(PartialEq, Eq, Hash)]
@@ -51,14 +57,19 @@ struct Search {
 
 impl Search {
     fn region(&mut self, rewriter: &mut Rewriter<'_>, id: RegionId) {
-        let (region, outer) = (rewriter.region(id), self.available.len());
+        let region = rewriter.region(id);
+        let outer = self.available.len();
         let blocks: Vec<_> = rewriter.body().block_ids(id).collect();
         let dominance = region.has_many_blocks().then(|| Dominance::of(region));
         // The blocks that dominate the current one, each with how much was available at its end.
         let mut path: Vec<(BlockId, usize)> = Vec::new();
         for &block in dominance.as_ref().map_or(&blocks[..], Dominance::preorder) {
             while path
-                .pop_if(|(above, _)| dominance.as_ref().is_some_and(|tree| !tree.dominates(*above, block)))
+                .pop_if(|(above, _)| {
+                    dominance
+                        .as_ref()
+                        .is_some_and(|tree| !tree.dominates(*above, block))
+                })
                 .is_some()
             {}
             self.forget_after(path.last().map_or(outer, |&(_, count)| count));
@@ -88,7 +99,10 @@ impl Search {
                 self.inside(rewriter, id);
                 self.stretch += 1;
                 self.straight += 1;
-            } else if op.effects().intersects(Effects::WRITE | Effects::CONVERGENT) {
+            } else if op
+                .effects()
+                .intersects(Effects::WRITE | Effects::CONVERGENT)
+            {
                 self.stretch += 1;
             }
         }
@@ -100,16 +114,28 @@ impl Search {
         }
         // An op that is not registered may be isolated, for all that is known.
         let mut apart = Self::default();
-        let search = if rewriter.op(id).def().is_some() { self } else { &mut apart };
+        let search = if rewriter.op(id).def().is_some() {
+            self
+        } else {
+            &mut apart
+        };
         let regions: Vec<_> = rewriter.op(id).regions().map(Region::id).collect();
-        with_stack(|| regions.into_iter().for_each(|region| search.region(rewriter, region)));
+        with_stack(|| {
+            for region in regions {
+                search.region(rewriter, region);
+            }
+        });
     }
 
     /// What `op` computes, if another op can stand in for it.
     fn computation(&self, op: Op<'_>) -> Option<Computation> {
         let effects = op.effects();
-        let is_special = op.regions().len() > 0 || op.has(Traits::TERMINATOR) || op.symbol_name().is_some();
-        if is_special || op.results().is_empty() || effects.intersects(Effects::WRITE | Effects::ALLOCATE) {
+        let is_special =
+            op.regions().len() > 0 || op.has(Traits::TERMINATOR) || op.symbol_name().is_some();
+        if is_special
+            || op.results().is_empty()
+            || effects.intersects(Effects::WRITE | Effects::ALLOCATE)
+        {
             return None;
         }
         let reach = if effects.intersects(Effects::READ | Effects::CONVERGENT) {
@@ -124,6 +150,12 @@ impl Search {
             operands.sort_unstable_by_key(|operand: &ValueId| operand.index());
         }
         let results = op.results().types().collect();
-        Some(Computation { name: op.op_name(), attributes: op.attributes(), operands, results, reach })
+        Some(Computation {
+            name: op.op_name(),
+            attributes: op.attributes(),
+            operands,
+            results,
+            reach,
+        })
     }
 }

@@ -8,12 +8,16 @@ use crate::transform::{Pass, Rewriter, for_each_body};
 use crate::{Op, OpId, Region};
 
 /// `--dce`
-pub static DCE: Pass = Pass::new("dce", "Erases the ops that have no side effects and are not needed.", |module, _| {
-    for_each_body(module, |rewriter| {
-        erase_dead_ops(rewriter);
-        Ok(())
-    })
-});
+pub static DCE: Pass = Pass::new(
+    "dce",
+    "Erases the ops that have no side effects and are not needed.",
+    |module, _| {
+        for_each_body(module, |rewriter| {
+            erase_dead_ops(rewriter);
+            Ok(())
+        })
+    },
+);
 
 /// Whether running the op matters even if its results do not. Its regions are not looked at.
 fn is_observable(op: Op<'_>) -> bool {
@@ -31,7 +35,10 @@ fn is_structural(op: Op<'_>) -> bool {
 
 /// Whether the op is dead, as far as can be told without looking into regions.
 pub(crate) fn is_unused(op: Op<'_>) -> bool {
-    op.results().all(|result| !result.is_used()) && op.regions().len() == 0 && !is_structural(op) && !is_observable(op)
+    op.results().all(|result| !result.is_used())
+        && op.regions().len() == 0
+        && !is_structural(op)
+        && !is_observable(op)
 }
 
 pub(super) fn erase_dead_ops(rewriter: &mut Rewriter<'_>) {
@@ -50,24 +57,39 @@ fn find_live(rewriter: &Rewriter<'_>, ops: &[OpId]) -> Vec<bool> {
     let mut must_run = vec![false; body.op_capacity()];
     for op in ops.iter().rev().map(|&op| rewriter.op(op)) {
         must_run[op.id().index()] |= is_observable(op);
-        if let Some(parent) = op.parent().filter(|parent| parent.effects().contains(Effects::NESTED)) {
+        if let Some(parent) = op
+            .parent()
+            .filter(|parent| parent.effects().contains(Effects::NESTED))
+        {
             must_run[parent.id().index()] |= must_run[op.id().index()];
         }
     }
     let needed_in = |region: Region<'_>, pending: &mut Vec<OpId>| {
         let ops = region.blocks().flat_map(|block| block.ops());
-        pending.extend(ops.filter(|&op| must_run[op.id().index()] || is_structural(op)).map(Op::id));
+        pending.extend(
+            ops.filter(|&op| must_run[op.id().index()] || is_structural(op))
+                .map(Op::id),
+        );
     };
-    let (mut is_live, mut pending) = (vec![false; body.op_capacity()], Vec::new());
-    body.roots().iter().for_each(|&root| needed_in(rewriter.region(root), &mut pending));
+    let mut is_live = vec![false; body.op_capacity()];
+    let mut pending = Vec::new();
+    for &root in body.roots().iter() {
+        needed_in(rewriter.region(root), &mut pending);
+    }
     while let Some(id) = pending.pop() {
         if std::mem::replace(&mut is_live[id.index()], true) {
             continue;
         }
         let op = rewriter.op(id);
-        pending.extend(op.operands().filter_map(|operand| operand.defining_op()).map(Op::id));
+        pending.extend(
+            op.operands()
+                .filter_map(|operand| operand.defining_op())
+                .map(Op::id),
+        );
         if body.inner(id).is_none() {
-            op.regions().for_each(|region| needed_in(region, &mut pending));
+            for region in op.regions() {
+                needed_in(region, &mut pending);
+            }
         }
     }
     is_live

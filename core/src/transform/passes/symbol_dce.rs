@@ -7,7 +7,11 @@ use crate::{AttrKind, Context, Diagnostic, Location, Module, Node, Op, OpId, Tex
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// `--symbol-dce`
-pub static SYMBOL_DCE: Pass = Pass::new("symbol-dce", "Erases the private symbols that nothing refers to.", run);
+pub static SYMBOL_DCE: Pass = Pass::new(
+    "symbol-dce",
+    "Erases the private symbols that nothing refers to.",
+    run,
+);
 
 /// Says which symbols may be erased once nothing refers to them. For an op without this
 /// interface, those are the ones whose `sym_visibility` is `"private"`.
@@ -29,37 +33,78 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     module.top().walk(&mut |op| everywhere.add(op));
     let reached_into = everywhere.nested;
     for_each_body(module, |rewriter| {
-        if let Some(table) = rewriter.owner().filter(|owner| owner.has(Traits::SYMBOL_TABLE)) {
-            unreferenced(rewriter, table, &reached_into).into_iter().for_each(|op| rewriter.erase(op));
+        if let Some(table) = rewriter
+            .owner()
+            .filter(|owner| owner.has(Traits::SYMBOL_TABLE))
+        {
+            for op in unreferenced(rewriter, table, &reached_into) {
+                rewriter.erase(op);
+            }
         }
         Ok(())
     })
 }
 
 fn is_discardable(op: Op<'_>) -> bool {
-    let is_private = || op.attr(VISIBILITY.name()).and_then(|value| value.as_str(op.context())) == Some("private");
+    let is_private = || {
+        op.attr(VISIBILITY.name())
+            .and_then(|value| value.as_str(op.context()))
+            == Some("private")
+    };
     op.has(Traits::SYMBOL)
         && op.results().all(|result| !result.is_used())
-        && op.interface::<Linkage>().map_or_else(is_private, |linkage| (linkage.is_discardable)(op))
+        && op
+            .interface::<Linkage>()
+            .map_or_else(is_private, |linkage| (linkage.is_discardable)(op))
 }
 
-fn unreferenced(rewriter: &Rewriter<'_>, table: Op<'_>, reached_into: &FxHashSet<Text>) -> Vec<OpId> {
-    let regions = rewriter.body().roots().iter().map(|&root| rewriter.region(root));
-    let children = regions.flat_map(|region| region.blocks()).flat_map(|block| block.ops());
-    let candidate = |op: Op<'_>| op.symbol_name().filter(|name| is_discardable(op) && !reached_into.contains(name));
-    let mut unproven: FxHashMap<Text, Op<'_>> = children.clone().filter_map(|op| Some((candidate(op)?, op))).collect();
-    let mut pending: Vec<_> = children.clone().filter(|&op| candidate(op).is_none()).collect();
+fn unreferenced(
+    rewriter: &Rewriter<'_>,
+    table: Op<'_>,
+    reached_into: &FxHashSet<Text>,
+) -> Vec<OpId> {
+    let regions = rewriter
+        .body()
+        .roots()
+        .iter()
+        .map(|&root| rewriter.region(root));
+    let children = regions
+        .flat_map(|region| region.blocks())
+        .flat_map(|block| block.ops());
+    let candidate = |op: Op<'_>| {
+        op.symbol_name()
+            .filter(|name| is_discardable(op) && !reached_into.contains(name))
+    };
+    let mut unproven: FxHashMap<Text, Op<'_>> = children
+        .clone()
+        .filter_map(|op| Some((candidate(op)?, op)))
+        .collect();
+    let mut pending: Vec<_> = children
+        .clone()
+        .filter(|&op| candidate(op).is_none())
+        .collect();
     let mut references = References::new(rewriter.context());
     references.add(table);
     loop {
-        pending.extend(references.roots.drain(..).filter_map(|name| unproven.remove(&name)));
+        pending.extend(
+            references
+                .roots
+                .drain(..)
+                .filter_map(|name| unproven.remove(&name)),
+        );
         let Some(op) = pending.pop() else { break };
         references.add(op);
         if !op.has(Traits::SYMBOL_TABLE) {
             pending.extend(op.children());
         }
     }
-    children.filter(|op| op.symbol_name().is_some_and(|name| unproven.contains_key(&name))).map(Op::id).collect()
+    children
+        .filter(|op| {
+            op.symbol_name()
+                .is_some_and(|name| unproven.contains_key(&name))
+        })
+        .map(Op::id)
+        .collect()
 }
 
 /// The symbol references in some ops, however deep in their attributes and types.
@@ -74,14 +119,26 @@ struct References<'a> {
 
 impl<'a> References<'a> {
     fn new(context: &'a Context) -> Self {
-        Self { context, seen: FxHashSet::default(), roots: Vec::new(), nested: FxHashSet::default() }
+        Self {
+            context,
+            seen: FxHashSet::default(),
+            roots: Vec::new(),
+            nested: FxHashSet::default(),
+        }
     }
 
     /// Adds what `op` holds itself, without the ops inside it.
     fn add(&mut self, op: Op<'_>) {
-        let arguments = op.regions().flat_map(|region| region.blocks()).flat_map(|block| block.arguments());
-        op.results().chain(arguments).for_each(|value| self.add_node(value.ty().into()));
-        op.opaque_properties().into_iter().chain([op.attributes()]).for_each(|attr| self.add_node(attr.into()));
+        let arguments = op
+            .regions()
+            .flat_map(|region| region.blocks())
+            .flat_map(|block| block.arguments());
+        for value in op.results().chain(arguments) {
+            self.add_node(value.ty().into());
+        }
+        for attr in op.opaque_properties().into_iter().chain([op.attributes()]) {
+            self.add_node(attr.into());
+        }
         if let Location::Compound(location) = op.location() {
             self.add_node(location.into());
         }
@@ -99,7 +156,11 @@ impl<'a> References<'a> {
                 self.roots.push(*root);
                 self.nested.extend(nested);
             }
-            node.for_each_child(self.context, |child| pending.extend(self.seen.insert(child).then_some(child)));
+            node.for_each_child(self.context, |child| {
+                if self.seen.insert(child) {
+                    pending.push(child);
+                }
+            });
         }
     }
 }

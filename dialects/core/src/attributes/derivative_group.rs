@@ -38,9 +38,15 @@ impl DerivativeGroup {
             WorkgroupExtent::Override(_) => 2,
         };
         let is_whole = match group {
-            Self::Quads => extents.iter().take(2).all(|extent| factors_of_two(extent) >= 1),
+            Self::Quads => extents
+                .iter()
+                .take(2)
+                .all(|extent| factors_of_two(extent) >= 1),
             Self::Linear => extents.iter().map(factors_of_two).sum::<u32>() >= 2,
         };
-        entry.require(is_whole, "takes derivatives, but its workgroup does not fall into whole quads")
+        entry.require(
+            is_whole,
+            "takes derivatives, but its workgroup does not fall into whole quads",
+        )
     }
 }

@@ -36,7 +36,8 @@ impl FloatControls {
 
     /// The controls of `op`.
     pub fn of(op: Op<'_>) -> Self {
-        let [no_contraction, rounding, flush_denormals] = Self::PROPERTIES.map(|property| op.attr(property.name()));
+        let [no_contraction, rounding, flush_denormals] =
+            Self::PROPERTIES.map(|property| op.attr(property.name()));
         Self {
             no_contraction: no_contraction.is_some(),
             rounding: Rounding::read(op.context(), rounding),
@@ -67,9 +68,19 @@ impl FloatControls {
             ) => scalar.is_float(),
             _ => false,
         };
-        for name in Self::PROPERTIES.iter().map(PropertyDef::name).filter(|name| op.attr(name).is_some()) {
-            op.require(op.def().is_some_and(|def| def.is_property(name)), format_args!("cannot have `{name}`"))?;
-            op.require(op.results().types().all(is_float), format_args!("has `{name}`, but does not give a float"))?;
+        for name in Self::PROPERTIES
+            .iter()
+            .map(PropertyDef::name)
+            .filter(|name| op.attr(name).is_some())
+        {
+            op.require(
+                op.def().is_some_and(|def| def.is_property(name)),
+                format_args!("cannot have `{name}`"),
+            )?;
+            op.require(
+                op.results().types().all(is_float),
+                format_args!("has `{name}`, but does not give a float"),
+            )?;
         }
         Ok(())
     }

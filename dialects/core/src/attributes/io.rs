@@ -118,19 +118,31 @@ impl Io {
     pub fn check(self) -> Result<(), &'static str> {
         match (self.builtin, self.location, self.color) {
             (None, Some(_), None) => Ok(()),
-            (Some(_), None, None) | (None, None, Some(_)) if self.component.or(self.blend_source).is_none() => Ok(()),
-            (Some(_), None, None) | (None, None, Some(_)) => Err("a component or a blend source needs a location"),
+            (Some(_), None, None) | (None, None, Some(_))
+                if self.component.or(self.blend_source).is_none() =>
+            {
+                Ok(())
+            }
+            (Some(_), None, None) | (None, None, Some(_)) => {
+                Err("a component or a blend source needs a location")
+            }
             _ => Err("an input or output needs exactly one of a builtin, a location and a color"),
         }
     }
 
     /// A builtin value.
     pub const fn builtin(value: BuiltinValue) -> Self {
-        Self { builtin: Some(value), ..Self::NONE }
+        Self {
+            builtin: Some(value),
+            ..Self::NONE
+        }
     }
 
     /// A value at a location.
     pub const fn location(location: u32) -> Self {
-        Self { location: Some(location), ..Self::NONE }
+        Self {
+            location: Some(location),
+            ..Self::NONE
+        }
     }
 }

@@ -47,6 +47,9 @@ impl Unroll {
 
     pub(crate) fn verify(op: Op<'_>) -> Result<(), Diagnostic> {
         let is_sound = op.attr(Self::KEY).is_none() || Self::of(op).is_some();
-        op.require(is_sound, "needs its `core.unroll` to have no value, or a positive number")
+        op.require(
+            is_sound,
+            "needs its `core.unroll` to have no value, or a positive number",
+        )
     }
 }

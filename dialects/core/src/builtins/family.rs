@@ -42,32 +42,52 @@ pub(super) const CONVERGENT: OpDef = PURE.effects(Effects::CONVERGENT);
 
 fn verify_overload(op: Op<'_>) -> Result<(), Diagnostic> {
     let context = op.context();
-    let Some(builtin) = Builtin::of(op) else { return Ok(()) };
-    let Some(results) = builtin.result_types(context, op.operands().types()) else {
-        let found: Vec<_> = op.operands().types().map(|ty| ty.display(context)).collect();
-        let rows: Vec<_> = builtin.overloads().iter().map(|row| row.text).collect();
-        let help = format!("its overloads are `{}`; `koine doc core` explains the letters", rows.join("` and `"));
-        return Err(op.error(format_args!("has no overload for `({})`", found.join(", "))).with_help(help));
+    let Some(builtin) = Builtin::of(op) else {
+        return Ok(());
     };
-    expect_types(op, "its results", op.results().types(), results.iter().copied())?;
+    let Some(results) = builtin.result_types(context, op.operands().types()) else {
+        let found: Vec<_> = op
+            .operands()
+            .types()
+            .map(|ty| ty.display(context))
+            .collect();
+        let rows: Vec<_> = builtin.overloads().iter().map(|row| row.text).collect();
+        let help = format!(
+            "its overloads are `{}`; `koine doc core` explains the letters",
+            rows.join("` and `")
+        );
+        return Err(op
+            .error(format_args!("has no overload for `({})`", found.join(", ")))
+            .with_help(help));
+    };
+    expect_types(
+        op,
+        "its results",
+        op.results().types(),
+        results.iter().copied(),
+    )?;
     FloatControls::verify(op)
 }
 
 fn verify_neighbours(op: Op<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     match Builtin::of(op) {
-        Some(Builtin::Texture(TextureOp::TexelPointer)) => {
-            op.require(op.result(0).users().all(|user| Atomic::of(user).is_some()), "can be used only by atomic ops")
-        }
-        Some(Builtin::Interpolate(_)) => {
-            op.require(has_located_input(op, scope), "needs the `core.address_of` of an input at a location")
-        }
+        Some(Builtin::Texture(TextureOp::TexelPointer)) => op.require(
+            op.result(0).users().all(|user| Atomic::of(user).is_some()),
+            "can be used only by atomic ops",
+        ),
+        Some(Builtin::Interpolate(_)) => op.require(
+            has_located_input(op, scope),
+            "needs the `core.address_of` of an input at a location",
+        ),
         _ => Ok(()),
     }
 }
 
 fn has_located_input(op: Op<'_>, scope: &Scope<'_>) -> bool {
-    let name = AddressOf::defining(op.operand(0)).map(|address| Attr::symbol(op.context(), address.global()));
-    name.and_then(|name| Global::of(scope.resolve(op, name).ok()?)?.io()?.location).is_some()
+    let name = AddressOf::defining(op.operand(0))
+        .map(|address| Attr::symbol(op.context(), address.global()));
+    name.and_then(|name| Global::of(scope.resolve(op, name).ok()?)?.io()?.location)
+        .is_some()
 }
 
 /// Each entry is `Variant = "name", SHAPE, "meaning" { SCALARS: (operands) -> (results); ... }`.

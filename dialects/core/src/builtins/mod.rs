@@ -95,9 +95,15 @@ impl Builtin {
         self.resolve(context, operands)?.results()
     }
 
-    fn resolve(self, context: &Context, operands: impl IntoIterator<Item = Type>) -> Option<Match<'_>> {
+    fn resolve(
+        self,
+        context: &Context,
+        operands: impl IntoIterator<Item = Type>,
+    ) -> Option<Match<'_>> {
         let types: SmallVec<[Type; 8]> = operands.into_iter().collect();
-        self.overloads().iter().find_map(|row| row.fit(context, &types))
+        self.overloads()
+            .iter()
+            .find_map(|row| row.fit(context, &types))
     }
 }
 
@@ -106,7 +112,9 @@ pub(crate) struct Catalog;
 
 impl OpCatalog for Catalog {
     fn find(&self, name: &str) -> Option<&'static OpDef> {
-        Builtin::all().map(Builtin::def).find(|def| def.name() == name)
+        Builtin::all()
+            .map(Builtin::def)
+            .find(|def| def.name() == name)
     }
 
     fn all(&self) -> Vec<&'static OpDef> {

@@ -3,7 +3,9 @@
 //! The constants here are the vocabulary of the rows, which `koine doc` shows as they are written.
 
 use super::texture_operands::{Role, TextureSet};
-use crate::types::{AddressSpace, Array, CoreType, Length, Matrix, Pointer, Sampler, Scalar, Shape, Texture};
+use crate::types::{
+    AddressSpace, Array, CoreType, Length, Matrix, Pointer, Sampler, Scalar, Shape, Texture,
+};
 use koine_ir::{Context, Type};
 use smallvec::SmallVec;
 
@@ -126,9 +128,16 @@ pub(super) struct Match<'c> {
 }
 
 impl Overload {
-    pub(super) fn fit<'c>(&'static self, context: &'c Context, types: &[Type]) -> Option<Match<'c>> {
+    pub(super) fn fit<'c>(
+        &'static self,
+        context: &'c Context,
+        types: &[Type],
+    ) -> Option<Match<'c>> {
         // A gather's component comes before the texture that gives the other operands their types.
-        let texture = types.iter().take(2).find_map(|&ty| Texture::of(context, ty));
+        let texture = types
+            .iter()
+            .take(2)
+            .find_map(|&ty| Texture::of(context, ty));
         let mut found = Match {
             context,
             row: self,
@@ -152,7 +161,9 @@ impl Overload {
 impl Match<'_> {
     fn binds(&mut self, pattern: Pattern, ty: Type) -> bool {
         let context = self.context;
-        let Some(view) = CoreType::of(context, ty) else { return false };
+        let Some(view) = CoreType::of(context, ty) else {
+            return false;
+        };
         match (pattern, view) {
             (Pattern::Lanes(lane, extent), CoreType::Scalar(scalar)) => {
                 self.lane(lane, scalar) && self.extent(extent, 1)
@@ -165,23 +176,47 @@ impl Match<'_> {
                     && self.extent(columns, found.columns)
                     && self.extent(rows, found.rows)
             }
-            (Pattern::Atomic { is_written }, CoreType::Pointer(Pointer { space, pointee, access })) => {
+            (
+                Pattern::Atomic { is_written },
+                CoreType::Pointer(Pointer {
+                    space,
+                    pointee,
+                    access,
+                }),
+            ) => {
                 let scalar = match CoreType::of(context, pointee) {
-                    Some(CoreType::Atomic(scalar) | CoreType::Scalar(scalar)) if scalar.width() >= 32 => scalar,
+                    Some(CoreType::Atomic(scalar) | CoreType::Scalar(scalar))
+                        if scalar.width() >= 32 =>
+                    {
+                        scalar
+                    }
                     _ => return false,
                 };
                 (space.is_shared_for_writing() || space == AddressSpace::Texel)
                     && (access.can_write() || !is_written)
                     && self.lane(Lane::Chosen, scalar)
             }
-            (Pattern::Input, CoreType::Pointer(Pointer { space: AddressSpace::In, pointee, .. })) => {
-                self.binds(T, pointee)
-            }
+            (
+                Pattern::Input,
+                CoreType::Pointer(Pointer {
+                    space: AddressSpace::In,
+                    pointee,
+                    ..
+                }),
+            ) => self.binds(T, pointee),
             (Pattern::RuntimeArray, CoreType::Pointer(pointer)) => {
                 pointer.space == AddressSpace::Storage
-                    && Array::of(context, pointer.pointee).is_some_and(|array| array.length == Length::Runtime)
+                    && Array::of(context, pointer.pointee)
+                        .is_some_and(|array| array.length == Length::Runtime)
             }
-            (Pattern::Workgroup, CoreType::Pointer(Pointer { space: AddressSpace::Workgroup, pointee, .. })) => {
+            (
+                Pattern::Workgroup,
+                CoreType::Pointer(Pointer {
+                    space: AddressSpace::Workgroup,
+                    pointee,
+                    ..
+                }),
+            ) => {
                 self.inner = Some(match CoreType::of(context, pointee) {
                     Some(CoreType::Atomic(scalar)) => scalar.ty(context),
                     _ => pointee,
@@ -195,16 +230,19 @@ impl Match<'_> {
             }
             (Pattern::Part(Role::Sampler), CoreType::Sampler(sampler)) => sampler == Sampler::Plain,
             (Pattern::Part(Role::ComparisonSampler), CoreType::Sampler(_)) => true,
-            (Pattern::Part(role), _) => {
-                self.texture.zip(Shape::of(context, ty)).is_some_and(|(texture, shape)| role.allows(texture, shape))
-            }
+            (Pattern::Part(role), _) => self
+                .texture
+                .zip(Shape::of(context, ty))
+                .is_some_and(|(texture, shape)| role.allows(texture, shape)),
             _ => false,
         }
     }
 
     fn lane(&mut self, lane: Lane, scalar: Scalar) -> bool {
         match lane {
-            Lane::Chosen => (self.row.scalars)(scalar) && *self.scalar.get_or_insert(scalar) == scalar,
+            Lane::Chosen => {
+                (self.row.scalars)(scalar) && *self.scalar.get_or_insert(scalar) == scalar
+            }
             Lane::Only(only) => scalar == only,
             Lane::AnyInteger => scalar.is_integer(),
         }
@@ -220,7 +258,11 @@ impl Match<'_> {
     }
 
     pub(super) fn results(&self) -> Option<SmallVec<[Type; 2]>> {
-        self.row.results.iter().map(|&pattern| self.build(pattern)).collect()
+        self.row
+            .results
+            .iter()
+            .map(|&pattern| self.build(pattern))
+            .collect()
     }
 
     fn build(&self, pattern: Pattern) -> Option<Type> {
@@ -232,10 +274,15 @@ impl Match<'_> {
         Some(match pattern {
             Pattern::Lanes(Lane::Only(scalar), extent) => scalar.lanes(length(extent)?).ty(context),
             Pattern::Lanes(_, extent) => self.scalar?.lanes(length(extent)?).ty(context),
-            Pattern::Matrix(columns, rows) => {
-                Matrix { columns: length(columns)?, rows: length(rows)?, scalar: self.scalar? }.ty(context)
+            Pattern::Matrix(columns, rows) => Matrix {
+                columns: length(columns)?,
+                rows: length(rows)?,
+                scalar: self.scalar?,
             }
-            Pattern::TexelPointer => Pointer::new(AddressSpace::Texel, self.texture?.scalar.ty(context)).ty(context),
+            .ty(context),
+            Pattern::TexelPointer => {
+                Pointer::new(AddressSpace::Texel, self.texture?.scalar.ty(context)).ty(context)
+            }
             Pattern::Part(Role::Sampler) => Sampler::Plain.ty(context),
             Pattern::Part(role) => role.shape(self.texture?)?.ty(context),
             _ => self.inner?,

@@ -2,7 +2,9 @@
 
 use super::overload::Pattern;
 use super::{Builtin, TextureOp};
-use crate::types::{AccessMode, Scalar, Shape, TexelFormat, Texture, TextureDimension, TextureKind};
+use crate::types::{
+    AccessMode, Scalar, Shape, TexelFormat, Texture, TextureDimension, TextureKind,
+};
 use koine_ir::{Op, Value};
 
 pub(super) type TextureSet = fn(Texture) -> bool;
@@ -10,11 +12,13 @@ pub(super) type TextureSet = fn(Texture) -> bool;
 pub(super) const TEXTURE: Pattern = Pattern::Texture(|texture| !texture.kind.is_attachment());
 pub(super) const ARRAYED: Pattern = Pattern::Texture(|texture| texture.dimension.is_arrayed());
 pub(super) const MIPPED: Pattern = Pattern::Texture(is_mipped);
-pub(super) const FILTERED: Pattern = Pattern::Texture(|texture| is_mipped(texture) && texture.scalar.is_float());
+pub(super) const FILTERED: Pattern =
+    Pattern::Texture(|texture| is_mipped(texture) && texture.scalar.is_float());
 pub(super) const DEPTH: Pattern = Pattern::Texture(|texture| texture.kind == TextureKind::Depth);
 pub(super) const MULTISAMPLED: Pattern =
     Pattern::Texture(|texture| texture.kind.is_multisampled() && !texture.kind.is_attachment());
-pub(super) const MIPPED_GRID: Pattern = Pattern::Texture(|texture| is_mipped(texture) && !texture.dimension.is_cube());
+pub(super) const MIPPED_GRID: Pattern =
+    Pattern::Texture(|texture| is_mipped(texture) && !texture.dimension.is_cube());
 pub(super) const READABLE: Pattern = Pattern::Texture(|texture| match texture.kind {
     TextureKind::Storage => texture.access.can_read(),
     kind => kind == TextureKind::External || texture.dimension == TextureDimension::Buffer,
@@ -28,19 +32,22 @@ pub(super) const VIDEO_FRAME: Pattern = Pattern::Texture(|texture| {
     matches!(texture.kind, TextureKind::Sampled | TextureKind::External)
         && (texture.dimension, texture.scalar) == (TextureDimension::D2, Scalar::F32)
 });
-pub(super) const ATTACHMENT: Pattern = Pattern::Texture(|texture| texture.kind == TextureKind::InputAttachment);
+pub(super) const ATTACHMENT: Pattern =
+    Pattern::Texture(|texture| texture.kind == TextureKind::InputAttachment);
 pub(super) const MULTISAMPLED_ATTACHMENT: Pattern =
     Pattern::Texture(|texture| texture.kind == TextureKind::MultisampledInputAttachment);
 pub(super) const WORDS: Pattern = Pattern::Texture(|texture| {
     use TexelFormat::{R32Float, R32Sint, R32Uint};
-    texture.access == AccessMode::ReadWrite && matches!(texture.format, Some(R32Uint | R32Sint | R32Float))
+    texture.access == AccessMode::ReadWrite
+        && matches!(texture.format, Some(R32Uint | R32Sint | R32Float))
 });
 pub(super) const TEXEL_POINTER: Pattern = Pattern::TexelPointer;
 pub(super) const COMBINED: Pattern = Pattern::Combined;
 pub(super) const ITS_TEXTURE: Pattern = Pattern::Loaded;
 
 fn is_mipped(texture: Texture) -> bool {
-    matches!(texture.kind, TextureKind::Sampled | TextureKind::Depth) && texture.dimension != TextureDimension::Buffer
+    matches!(texture.kind, TextureKind::Sampled | TextureKind::Depth)
+        && texture.dimension != TextureDimension::Buffer
 }
 
 fn has_quads(texture: Texture) -> bool {
@@ -92,17 +99,22 @@ impl Role {
             Self::Position | Self::Offset => Scalar::I32.lanes(lanes),
             Self::Layer | Self::Level | Self::Sample | Self::Component => Scalar::I32.lanes(1),
             Self::Lod | Self::Bias | Self::Reference => Scalar::F32.lanes(1),
-            Self::Texel => texture.scalar.lanes(if texture.kind.is_depth() { 1 } else { 4 }),
+            Self::Texel => texture
+                .scalar
+                .lanes(if texture.kind.is_depth() { 1 } else { 4 }),
             Self::Quad => texture.scalar.lanes(4),
             Self::Size => Scalar::U32.lanes(texture.dimension.size_lanes()),
         })
     }
 
     pub(super) fn allows(self, texture: Texture, found: Shape) -> bool {
-        let may_be_unsigned =
-            matches!(self, Self::Position | Self::Layer | Self::Level | Self::Sample | Self::Component);
-        self.shape(texture)
-            .is_some_and(|wanted| found == wanted || may_be_unsigned && found == wanted.with_scalar(Scalar::U32))
+        let may_be_unsigned = matches!(
+            self,
+            Self::Position | Self::Layer | Self::Level | Self::Sample | Self::Component
+        );
+        self.shape(texture).is_some_and(|wanted| {
+            found == wanted || may_be_unsigned && found == wanted.with_scalar(Scalar::U32)
+        })
     }
 }
 
@@ -141,10 +153,15 @@ pub struct TextureOperands<'a> {
 impl<'a> TextureOperands<'a> {
     /// The operands of `op`, if it is a [`TextureOp`] that takes a texture.
     pub fn of(op: Op<'a>) -> Option<Self> {
-        let found = Builtin::Texture(TextureOp::of(op)?).resolve(op.context(), op.operands().types())?;
-        let find =
-            |wanted: &dyn Fn(Pattern) -> bool| op.operands().get(found.operands.iter().position(|&p| wanted(p))?);
-        let part = |wanted: Role| find(&|pattern| matches!(pattern, Pattern::Part(role) if role == wanted));
+        let found =
+            Builtin::Texture(TextureOp::of(op)?).resolve(op.context(), op.operands().types())?;
+        let find = |wanted: &dyn Fn(Pattern) -> bool| {
+            op.operands()
+                .get(found.operands.iter().position(|&p| wanted(p))?)
+        };
+        let part = |wanted: Role| {
+            find(&|pattern| matches!(pattern, Pattern::Part(role) if role == wanted))
+        };
         Some(Self {
             ty: found.texture?,
             texture: find(&|pattern| matches!(pattern, Pattern::Texture(_)))?,

@@ -74,7 +74,13 @@ impl Datum {
 
     /// Where the first undefined part of it came from.
     pub(super) fn undefined(&self) -> Option<Location> {
-        self.leaves().find_map(|leaf| if let Self::Undefined(origin) = *leaf { Some(origin) } else { None })
+        self.leaves().find_map(|leaf| {
+            if let Self::Undefined(origin) = *leaf {
+                Some(origin)
+            } else {
+                None
+            }
+        })
     }
 
     /// An error at `user` if any of it is undefined.
@@ -89,15 +95,22 @@ impl Datum {
 
     /// The scalar that `user` needs it to be.
     pub(super) fn number(&self, user: Op<'_>) -> Ran<Number> {
-        self.defined(user)?.as_number().ok_or_else(|| user.error("needs a scalar"))
+        self.defined(user)?
+            .as_number()
+            .ok_or_else(|| user.error("needs a scalar"))
     }
 
     pub(super) fn fits(&self, context: &Context, ty: Type) -> bool {
         match self {
             Self::Number(number) => Scalar::of(context, ty) == Some(number.scalar()),
-            Self::Composite(elements) if element_count(context, ty) == elements.len().try_into().ok() => {
+            Self::Composite(elements)
+                if element_count(context, ty) == elements.len().try_into().ok() =>
+            {
                 with_stack(|| {
-                    elements.iter().zip(element_types(context, ty)).all(|(element, ty)| element.fits(context, ty))
+                    elements
+                        .iter()
+                        .zip(element_types(context, ty))
+                        .all(|(element, ty)| element.fits(context, ty))
                 })
             }
             _ => false,
@@ -111,18 +124,25 @@ impl Datum {
             ConstantValue::Scalar(number) => Some(number.into()),
             ConstantValue::Vector(lanes) => Some(lanes.into_iter().collect()),
             ConstantValue::Composite(elements) => elements.into_iter().map(inner).collect(),
-            ConstantValue::Zero => {
-                element_types(context, ty).map(|ty| (ConstantValue::zero(context, ty), ty)).map(inner).collect()
-            }
+            ConstantValue::Zero => element_types(context, ty)
+                .map(|ty| (ConstantValue::zero(context, ty), ty))
+                .map(inner)
+                .collect(),
         }
     }
 
     pub(super) fn to_constant(&self, context: &Context, ty: Type) -> Option<Attr> {
-        let Self::Composite(elements) = self else { return Some(self.as_number()?.attr(context)) };
+        let Self::Composite(elements) = self else {
+            return Some(self.as_number()?.attr(context));
+        };
         let attrs = elements
             .iter()
             .zip(element_types(context, ty))
             .map(|(element, ty)| with_stack(|| element.to_constant(context, ty)));
-        Some(ConstantValue::composite(context, ty, &attrs.collect::<Option<Vec<_>>>()?))
+        Some(ConstantValue::composite(
+            context,
+            ty,
+            &attrs.collect::<Option<Vec<_>>>()?,
+        ))
     }
 }

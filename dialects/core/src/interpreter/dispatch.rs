@@ -17,7 +17,9 @@ pub(super) struct Position {
 }
 
 pub(super) fn run<'a>(world: &mut World<'_, 'a>, entry: Func<'a>, workgroups: [u32; 3]) -> Ran<()> {
-    let extents = entry.workgroup_size().ok_or_else(|| entry.error("is not a compute entry point"))?;
+    let extents = entry
+        .workgroup_size()
+        .ok_or_else(|| entry.error("is not a compute entry point"))?;
     let mut size = [1; 3];
     for (size, extent) in size.iter_mut().zip(extents) {
         *size = match extent {
@@ -25,18 +27,30 @@ pub(super) fn run<'a>(world: &mut World<'_, 'a>, entry: Func<'a>, workgroups: [u
             WorkgroupExtent::Override(name) => world.extent(*entry, name)?,
         };
     }
-    let count =
-        size.iter().try_fold(1_u32, |count, &extent| count.checked_mul(extent)).filter(|&count| count <= INVOCATIONS);
-    entry.require(count.is_some(), format_args!("has more than {INVOCATIONS} invocations in a workgroup"))?;
+    let count = size
+        .iter()
+        .try_fold(1_u32, |count, &extent| count.checked_mul(extent))
+        .filter(|&count| count <= INVOCATIONS);
+    entry.require(
+        count.is_some(),
+        format_args!("has more than {INVOCATIONS} invocations in a workgroup"),
+    )?;
     let inputs = entry.inputs();
     for workgroup in grid(workgroups) {
         let start = |local| {
-            let position = Position { workgroups, size, workgroup, local };
+            let position = Position {
+                workgroups,
+                size,
+                workgroup,
+                local,
+            };
             Invocation::new(world, entry, arguments(entry, &inputs, position)?, position)
         };
         let mut invocations: Vec<_> = grid(size).map(start).collect::<Ran<_>>()?;
         while run_to_barrier(world, &mut invocations)? {}
-        std::mem::take(&mut world.workgroup).into_values().for_each(|address| world.memory.release(address));
+        for address in std::mem::take(&mut world.workgroup).into_values() {
+            world.memory.release(address);
+        }
     }
     Ok(())
 }
@@ -65,33 +79,59 @@ fn run_to_barrier<'a>(world: &mut World<'_, 'a>, invocations: &mut [Invocation<'
 
 fn arguments(entry: Func<'_>, inputs: &[InterfaceValue], position: Position) -> Ran<Vec<Datum>> {
     let value = |input: &InterfaceValue| {
-        let value =
-            input.io.and_then(|io| position.builtin(io.builtin?)).filter(|value| value.fits(entry.context(), input.ty));
+        let value = input
+            .io
+            .and_then(|io| position.builtin(io.builtin?))
+            .filter(|value| value.fits(entry.context(), input.ty));
         value.ok_or_else(|| {
-            entry.error(format_args!("has an input in parameter {} that cannot be interpreted", input.position))
+            entry.error(format_args!(
+                "has an input in parameter {} that cannot be interpreted",
+                input.position
+            ))
         })
     };
     let parameter = |parts: &[InterfaceValue]| {
-        if parts[0].member.is_some() { parts.iter().map(value).collect() } else { value(&parts[0]) }
+        if parts[0].member.is_some() {
+            parts.iter().map(value).collect()
+        } else {
+            value(&parts[0])
+        }
     };
-    inputs.chunk_by(|a, b| a.position == b.position).map(parameter).collect()
+    inputs
+        .chunk_by(|a, b| a.position == b.position)
+        .map(parameter)
+        .collect()
 }
 
 impl Position {
     /// That of the only invocation of a dispatch.
-    pub(super) const ALONE: Self = Self { workgroups: [1; 3], size: [1; 3], workgroup: [0; 3], local: [0; 3] };
+    pub(super) const ALONE: Self = Self {
+        workgroups: [1; 3],
+        size: [1; 3],
+        workgroup: [0; 3],
+        local: [0; 3],
+    };
 
     /// Each invocation is a subgroup of its own.
     pub(super) fn builtin(self, builtin: BuiltinValue) -> Option<Datum> {
-        let Self { workgroups, size, workgroup, local } = self;
+        let Self {
+            workgroups,
+            size,
+            workgroup,
+            local,
+        } = self;
         Some(match builtin {
             BuiltinValue::LocalInvocationId => local.into_iter().collect(),
             BuiltinValue::LocalInvocationIndex | BuiltinValue::SubgroupId => {
                 (local[0] + size[0] * (local[1] + size[1] * local[2])).into()
             }
-            BuiltinValue::GlobalInvocationId => {
-                (0..3).map(|axis| workgroup[axis].wrapping_mul(size[axis]).wrapping_add(local[axis])).collect()
-            }
+            BuiltinValue::GlobalInvocationId => (0..3)
+                .map(|axis| {
+                    workgroup[axis]
+                        .wrapping_mul(size[axis])
+                        .wrapping_add(local[axis])
+                })
+                .collect(),
             BuiltinValue::WorkgroupId => workgroup.into_iter().collect(),
             BuiltinValue::NumWorkgroups => workgroups.into_iter().collect(),
             BuiltinValue::NumSubgroups => size.into_iter().product::<u32>().into(),

@@ -22,7 +22,9 @@ struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     fn set(&mut self, targets: Values<'_>, values: &[Datum]) {
-        targets.zip(values).for_each(|(target, value)| self.values[target.id().index()] = value.clone());
+        for (target, value) in targets.zip(values) {
+            self.values[target.id().index()] = value.clone();
+        }
     }
 
     fn enter(&mut self, block: Option<Block<'a>>, arguments: &[Datum]) {
@@ -63,7 +65,9 @@ impl<'a> Invocation<'a> {
             has_waited: false,
             result: None,
         };
-        invocation.push(world, function, &arguments).map(|()| invocation)
+        invocation
+            .push(world, function, &arguments)
+            .map(|()| invocation)
     }
 
     pub(super) fn into_result(self) -> Option<Datum> {
@@ -83,7 +87,9 @@ impl<'a> Invocation<'a> {
                 self.step(world, op, kind)?;
             }
         }
-        self.private.drain().for_each(|(_, address)| world.memory.release(address));
+        for (_, address) in self.private.drain() {
+            world.memory.release(address);
+        }
         Ok(None)
     }
 
@@ -97,49 +103,90 @@ impl<'a> Invocation<'a> {
                     self.has_waited = true;
                 }
             }
-            _ => self.frames.last_mut().into_iter().for_each(|frame| frame.finish(op, &[])),
+            _ => {
+                if let Some(frame) = self.frames.last_mut() {
+                    frame.finish(op, &[]);
+                }
+            }
         }
         // Invocations take turns, so memory is always in order and a fence has nothing to do.
         Ok(!matches!(
             barrier,
-            Barrier::Subgroup | Barrier::WorkgroupFence | Barrier::StorageFence | Barrier::TextureFence
+            Barrier::Subgroup
+                | Barrier::WorkgroupFence
+                | Barrier::StorageFence
+                | Barrier::TextureFence
         ))
     }
 
-    fn push(&mut self, world: &mut World<'_, 'a>, function: Func<'a>, arguments: &[Datum]) -> Ran<()> {
+    fn push(
+        &mut self,
+        world: &mut World<'_, 'a>,
+        function: Func<'a>,
+        arguments: &[Datum],
+    ) -> Ran<()> {
         let count = function.block().body().value_capacity();
         world.spend(*function, count as u64 / 4)?;
-        let mut frame = Frame { op: *function, values: vec![false.into(); count], variables: FxHashMap::default() };
+        let mut frame = Frame {
+            op: *function,
+            values: vec![false.into(); count],
+            variables: FxHashMap::default(),
+        };
         frame.enter(Some(function.block()), arguments);
         self.frames.push(frame);
         Ok(())
     }
 
     fn pop(&mut self, world: &mut World<'_, 'a>, op: Op<'a>, results: &[Datum]) -> Ran<()> {
-        let variables = self.frames.pop().into_iter().flat_map(|frame| frame.variables.into_values());
-        variables.for_each(|address| world.memory.release(address));
+        let variables = self
+            .frames
+            .pop()
+            .into_iter()
+            .flat_map(|frame| frame.variables.into_values());
+        for address in variables {
+            world.memory.release(address);
+        }
         match self.frames.last_mut() {
             Some(caller) => caller.finish(caller.op, results),
-            None => self.result = results.first().map(|result| result.defined(op).cloned()).transpose()?,
+            None => {
+                self.result = results
+                    .first()
+                    .map(|result| result.defined(op).cloned())
+                    .transpose()?
+            }
         }
         Ok(())
     }
 
     fn step(&mut self, world: &mut World<'_, 'a>, op: Op<'a>, kind: CoreOp<'a>) -> Ran<()> {
-        let Some(frame) = self.frames.last_mut() else { return Ok(()) };
-        let operands: SmallVec<[Datum; 4]> =
-            op.operands().map(|operand| frame.values[operand.id().index()].clone()).collect();
+        let Some(frame) = self.frames.last_mut() else {
+            return Ok(());
+        };
+        let operands: SmallVec<[Datum; 4]> = op
+            .operands()
+            .map(|operand| frame.values[operand.id().index()].clone())
+            .collect();
         let target = || exit_target(op).ok_or_else(|| op.error("has nothing to leave"));
         let target_loop = || Loop::of(target()?).ok_or_else(|| op.error("is in no loop"));
         match kind {
             CoreOp::Call(call) => {
-                let callee = world.symbols.get(call.callee()).and_then(Func::of).ok_or_else(|| unsupported(op))?;
+                let callee = world
+                    .symbols
+                    .get(call.callee())
+                    .and_then(Func::of)
+                    .ok_or_else(|| unsupported(op))?;
                 self.push(world, callee, &operands)?;
             }
             CoreOp::Return(_) => self.pop(world, op, &operands)?,
             CoreOp::Unreachable(_) => return Err(op.error("was reached")),
             CoreOp::If(branch) => {
-                match if operands[0].number(op)?.as_bool() { branch.then() } else { branch.otherwise() }.entry() {
+                match if operands[0].number(op)?.as_bool() {
+                    branch.then()
+                } else {
+                    branch.otherwise()
+                }
+                .entry()
+                {
                     None => frame.finish(op, &[]),
                     block => frame.enter(block, &[]),
                 }
@@ -154,10 +201,15 @@ impl<'a> Invocation<'a> {
                 frame.enter(case.map(|case| case.block), &[]);
             }
             CoreOp::Loop(repeat) => frame.enter(repeat.body().entry(), &operands),
-            CoreOp::ExitIf(_) | CoreOp::ExitSwitch(_) | CoreOp::ExitLoop(_) => frame.finish(target()?, &operands),
+            CoreOp::ExitIf(_) | CoreOp::ExitSwitch(_) | CoreOp::ExitLoop(_) => {
+                frame.finish(target()?, &operands)
+            }
             CoreOp::Continue(_) => {
                 let repeat = target_loop()?;
-                frame.enter(repeat.continuing().entry().or(repeat.body().entry()), &operands);
+                frame.enter(
+                    repeat.continuing().entry().or(repeat.body().entry()),
+                    &operands,
+                );
             }
             CoreOp::NextIteration(_) => frame.enter(target_loop()?.body().entry(), &operands),
             CoreOp::BreakIf(branch) => {
@@ -173,19 +225,33 @@ impl<'a> Invocation<'a> {
                 frame.finish(op, &[]);
             }
             CoreOp::Var(var) => {
-                let pointer = Pointer::of(op.context(), var.pointer().ty()).ok_or_else(|| unsupported(op))?;
-                op.require(pointer.space != AddressSpace::Workgroup, "is shared, which only a global can be in a run")?;
+                let pointer =
+                    Pointer::of(op.context(), var.pointer().ty()).ok_or_else(|| unsupported(op))?;
+                op.require(
+                    pointer.space != AddressSpace::Workgroup,
+                    "is shared, which only a global can be in a run",
+                )?;
                 let address = world.variable(op, pointer.pointee, operands.first())?;
-                frame.variables.insert(op.id(), address).into_iter().for_each(|earlier| world.memory.release(earlier));
+                if let Some(earlier) = frame.variables.insert(op.id(), address) {
+                    world.memory.release(earlier);
+                }
                 frame.finish(op, &[Datum::Pointer(address)]);
             }
             CoreOp::PointerAt(cast) => {
-                let address = world.memory.at(operands[0].number(op)?.bits(), cast.align());
+                let address = world
+                    .memory
+                    .at(operands[0].number(op)?.bits(), cast.align());
                 frame.finish(op, &[Datum::Pointer(address)]);
             }
-            CoreOp::AddressOf(user) => {
-                frame.finish(op, &[Datum::Pointer(world.global(op, user.global(), &mut self.private, self.position)?)])
-            }
+            CoreOp::AddressOf(user) => frame.finish(
+                op,
+                &[Datum::Pointer(world.global(
+                    op,
+                    user.global(),
+                    &mut self.private,
+                    self.position,
+                )?)],
+            ),
             _ => {
                 let results: Results = match operands.first() {
                     Some(&Datum::Pointer(address)) if !matches!(kind, CoreOp::Construct(_)) => {

@@ -14,11 +14,15 @@ impl Datum {
         let mismatch = || format!("`{json}` is not a `{}`", ty.display(context));
         match (Scalar::of(context, ty), json) {
             (Some(scalar), _) => number(scalar, json).map(Self::Number).ok_or_else(mismatch),
-            (None, Json::Array(items)) if element_count(context, ty) == items.len().try_into().ok() => items
-                .iter()
-                .zip(element_types(context, ty))
-                .map(|(item, ty)| Self::from_json(context, ty, item))
-                .collect(),
+            (None, Json::Array(items))
+                if element_count(context, ty) == items.len().try_into().ok() =>
+            {
+                items
+                    .iter()
+                    .zip(element_types(context, ty))
+                    .map(|(item, ty)| Self::from_json(context, ty, item))
+                    .collect()
+            }
             _ => Err(mismatch()),
         }
     }
@@ -27,10 +31,14 @@ impl Datum {
 fn number(scalar: Scalar, json: &Json) -> Option<Number> {
     match json {
         Json::Bool(truth) if scalar.is_bool() => Some((*truth).into()),
-        Json::Number(number) if scalar.is_float() => Some(Number::from_float(scalar, number.as_f64()?)),
-        Json::String(name) if scalar.is_float() => {
-            name.parse::<f64>().ok().filter(|value| !value.is_finite()).map(|value| Number::from_float(scalar, value))
+        Json::Number(number) if scalar.is_float() => {
+            Some(Number::from_float(scalar, number.as_f64()?))
         }
+        Json::String(name) if scalar.is_float() => name
+            .parse::<f64>()
+            .ok()
+            .filter(|value| !value.is_finite())
+            .map(|value| Number::from_float(scalar, value)),
         Json::Number(number) if scalar.is_integer() => {
             let (least, greatest) = scalar.range();
             number
@@ -49,7 +57,9 @@ impl fmt::Display for Datum {
             Self::Number(number) => match (number.scalar(), number.as_float()) {
                 (Scalar::Bool, _) => write!(f, "{}", number.as_bool()),
                 (scalar, _) if scalar.is_integer() => write!(f, "{}", number.as_int()),
-                (_, value) if !value.is_finite() => write!(f, "\"{}\"", value.to_string().to_lowercase()),
+                (_, value) if !value.is_finite() => {
+                    write!(f, "\"{}\"", value.to_string().to_lowercase())
+                }
                 (Scalar::F64, value) => write!(f, "{value:?}"),
                 (_, value) => write!(f, "{:?}", value as f32),
             },
@@ -73,11 +83,16 @@ impl Interpreter<'_> {
         check_count(function, arguments.len())?;
         let read = |(position, (json, &ty))| {
             let ty = Pointer::of(context, ty).map_or(ty, |pointer| pointer.pointee);
-            Datum::from_json(context, ty, json)
-                .map_err(|mistake| function.error(format_args!("cannot take argument {position}: {mistake}")))
+            Datum::from_json(context, ty, json).map_err(|mistake| {
+                function.error(format_args!("cannot take argument {position}: {mistake}"))
+            })
         };
-        let arguments: Vec<_> =
-            arguments.iter().zip(function.parameter_types()).enumerate().map(read).collect::<Ran<_>>()?;
+        let arguments: Vec<_> = arguments
+            .iter()
+            .zip(function.parameter_types())
+            .enumerate()
+            .map(read)
+            .collect::<Ran<_>>()?;
         Ok(Datum::from_iter(self.call(name, &arguments)?).to_string())
     }
 }

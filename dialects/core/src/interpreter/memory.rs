@@ -32,7 +32,10 @@ pub struct Address {
 
 impl Address {
     pub(super) fn host(slot: HostSlot) -> Self {
-        Self { object: Object::Host(slot), offset: 0 }
+        Self {
+            object: Object::Host(slot),
+            offset: 0,
+        }
     }
 
     pub(super) fn is_host(self) -> bool {
@@ -41,7 +44,12 @@ impl Address {
 
     /// An offset that saturates lies beyond every object.
     pub(super) fn plus(self, bytes: u64) -> Self {
-        Self { offset: (u64::from(self.offset) + bytes).try_into().unwrap_or(u32::MAX), ..self }
+        Self {
+            offset: (u64::from(self.offset) + bytes)
+                .try_into()
+                .unwrap_or(u32::MAX),
+            ..self
+        }
     }
 }
 
@@ -54,19 +62,30 @@ pub(super) struct Memory<'h> {
 
 impl<'h> Memory<'h> {
     pub(super) fn new(host: &'h mut BTreeMap<HostSlot, Vec<u8>>) -> Self {
-        Self { host, variables: Vec::new(), free: Vec::new(), used: 0 }
+        Self {
+            host,
+            variables: Vec::new(),
+            free: Vec::new(),
+            used: 0,
+        }
     }
 
     /// Where a [device address](super::Interpreter::address) leads. A bad one is an error only once it is accessed.
     pub(super) fn at(&self, address: u64, align: u32) -> Address {
         let slot = ((address >> 32) as u32).checked_sub(1);
-        let slot = slot.map(|binding| HostSlot::Buffer { group: binding >> 16, number: binding & 0xffff });
+        let slot = slot.map(|binding| HostSlot::Buffer {
+            group: binding >> 16,
+            number: binding & 0xffff,
+        });
         let object = match slot {
             _ if !address.is_multiple_of(align.into()) => Object::Misaligned { address, align },
             Some(slot) if self.host.contains_key(&slot) => Object::Host(slot),
             _ => Object::Stray(address),
         };
-        Address { object, offset: address as u32 }
+        Address {
+            object,
+            offset: address as u32,
+        }
     }
 
     /// A variable of zeros, unless that would pass the limit.
@@ -77,7 +96,10 @@ impl<'h> Memory<'h> {
             self.variables.len() as u32 - 1
         });
         self.variables[index as usize] = vec![0; size as usize];
-        Some(Address { object: Object::Variable(index), offset: 0 })
+        Some(Address {
+            object: Object::Variable(index),
+            offset: 0,
+        })
     }
 
     pub(super) fn release(&mut self, address: Address) {
@@ -94,7 +116,9 @@ impl<'h> Memory<'h> {
             Object::Variable(index) => self.variables.get_mut(index as usize),
             Object::Stray(_) | Object::Misaligned { .. } => None,
         };
-        object.and_then(|bytes| bytes.get_mut(address.offset as usize..)).unwrap_or_default()
+        object
+            .and_then(|bytes| bytes.get_mut(address.offset as usize..))
+            .unwrap_or_default()
     }
 
     /// `None` if it is out of bounds, or `ty` holds what has no bytes.
@@ -103,21 +127,36 @@ impl<'h> Memory<'h> {
             let bytes = self.tail(address).get(..scalar.size() as usize)?;
             return Some(Number::from_bytes(scalar, bytes).into());
         }
-        let read =
-            |index| element(context, ty, index).and_then(|part| self.read(context, address.plus(part.offset), part.ty));
+        let read = |index| {
+            element(context, ty, index)
+                .and_then(|part| self.read(context, address.plus(part.offset), part.ty))
+        };
         with_stack(|| (0..element_count(context, ty)?).map(read).collect())
     }
 
     /// `None` where [`read`](Self::read) would give that.
-    pub(super) fn write(&mut self, context: &Context, address: Address, ty: Type, value: &Datum) -> Option<()> {
+    pub(super) fn write(
+        &mut self,
+        context: &Context,
+        address: Address,
+        ty: Type,
+        value: &Datum,
+    ) -> Option<()> {
         if let Some(scalar) = stored_scalar(context, ty) {
             let size = scalar.size() as usize;
-            self.tail(address).get_mut(..size)?.copy_from_slice(&value.as_number()?.bits().to_le_bytes()[..size]);
+            self.tail(address)
+                .get_mut(..size)?
+                .copy_from_slice(&value.as_number()?.bits().to_le_bytes()[..size]);
             return Some(());
         }
         let write = |index| {
             let part = element(context, ty, index)?;
-            self.write(context, address.plus(part.offset), part.ty, value.lane(index as usize))
+            self.write(
+                context,
+                address.plus(part.offset),
+                part.ty,
+                value.lane(index as usize),
+            )
         };
         with_stack(|| (0..element_count(context, ty)?).try_for_each(write))
     }
@@ -127,27 +166,33 @@ impl<'h> Memory<'h> {
         let size = Layout::of(op.context(), ty).size as usize;
         match self.check_bound(op, address) {
             Err(unbound) if size > 0 => unbound,
-            _ if size > self.tail(address).len() => {
-                op.error(format_args!("accesses {size} bytes at offset {}, past the end of the buffer", address.offset))
-            }
-            _ => op.error(format_args!("accesses a `{}`, which cannot be interpreted", ty.display(op.context()))),
+            _ if size > self.tail(address).len() => op.error(format_args!(
+                "accesses {size} bytes at offset {}, past the end of the buffer",
+                address.offset
+            )),
+            _ => op.error(format_args!(
+                "accesses a `{}`, which cannot be interpreted",
+                ty.display(op.context())
+            )),
         }
     }
 
     pub(super) fn check_bound(&self, op: Op<'_>, address: Address) -> Result<(), Diagnostic> {
         match address.object {
             Object::Host(slot) if self.host.contains_key(&slot) => Ok(()),
-            Object::Host(HostSlot::Buffer { group, number }) => {
-                Err(op.error(format_args!("needs a buffer at the binding {group}:{number}")))
-            }
+            Object::Host(HostSlot::Buffer { group, number }) => Err(op.error(format_args!(
+                "needs a buffer at the binding {group}:{number}"
+            ))),
             Object::Host(HostSlot::PushConstants) => Err(op.error("needs the push constants")),
             Object::Variable(_) => Ok(()),
             Object::Stray(address) => Err(op
-                .error(format_args!("goes through the address {address:#x}, which is in no buffer"))
+                .error(format_args!(
+                    "goes through the address {address:#x}, which is in no buffer"
+                ))
                 .with_help("the buffer at the binding G:N starts at (G * 2^16 + N + 1) * 2^32")),
-            Object::Misaligned { address, align } => {
-                Err(op.error(format_args!("goes through the address {address:#x}, which is not aligned to {align}")))
-            }
+            Object::Misaligned { address, align } => Err(op.error(format_args!(
+                "goes through the address {address:#x}, which is not aligned to {align}"
+            ))),
         }
     }
 }

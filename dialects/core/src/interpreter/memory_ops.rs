@@ -19,14 +19,21 @@ pub(super) fn run(
     is_helper: bool,
 ) -> Ran<Results> {
     let context = op.context();
-    let pointee = Pointer::of(context, op.operand(0).ty()).ok_or_else(|| unsupported(op))?.pointee;
+    let pointee = Pointer::of(context, op.operand(0).ty())
+        .ok_or_else(|| unsupported(op))?
+        .pointee;
     let bytes = |ty: Type| -> Ran<(Address, Type)> {
         let align = u64::from(Layout::of(context, ty).size.min(4));
-        Ok((address.plus(operands[1].number(op)?.bits() / align * align), ty))
+        Ok((
+            address.plus(operands[1].number(op)?.bits() / align * align),
+            ty,
+        ))
     };
     let (address, ty) = match kind {
         CoreOp::Access(_) => walk(world, op, address, pointee, &operands[1..])?,
-        CoreOp::LoadElement(_) | CoreOp::StoreElement(_) => walk(world, op, address, pointee, &operands[1..2])?,
+        CoreOp::LoadElement(_) | CoreOp::StoreElement(_) => {
+            walk(world, op, address, pointee, &operands[1..2])?
+        }
         CoreOp::LoadBytes(load) => bytes(load.value().ty())?,
         CoreOp::StoreBytes(store) => bytes(store.value().ty())?,
         _ => (address, pointee),
@@ -37,19 +44,28 @@ pub(super) fn run(
         | CoreOp::VolatileLoad(_)
         | CoreOp::LoadElement(_)
         | CoreOp::LoadBytes(_)
-        | CoreOp::Builtin(Builtin::Barrier(Barrier::WorkgroupUniformLoad)) => (one(world.load(op, address, ty)?), None),
-        CoreOp::Store(_) | CoreOp::VolatileStore(_) | CoreOp::StoreElement(_) | CoreOp::StoreBytes(_) => {
-            (Results::new(), operands.last().cloned())
+        | CoreOp::Builtin(Builtin::Barrier(Barrier::WorkgroupUniformLoad)) => {
+            (one(world.load(op, address, ty)?), None)
         }
+        CoreOp::Store(_)
+        | CoreOp::VolatileStore(_)
+        | CoreOp::StoreElement(_)
+        | CoreOp::StoreBytes(_) => (Results::new(), operands.last().cloned()),
         CoreOp::Builtin(Builtin::Resource(Resource::ArrayLength)) => {
             let array = Array::of(context, ty).ok_or_else(|| unsupported(op))?;
             (one(world.length(op, array, address)?.into()), None)
         }
         CoreOp::Builtin(Builtin::Atomic(atomic)) => {
             let old = world.load(op, address, ty)?.number(op)?;
-            let given: Vec<_> = operands[1..].iter().map(|operand| operand.number(op)).collect::<Ran<_>>()?;
+            let given: Vec<_> = operands[1..]
+                .iter()
+                .map(|operand| operand.number(op))
+                .collect::<Ran<_>>()?;
             let new = exchange(atomic, old, &given);
-            ([old.into(), new.is_some().into()].into(), new.map(Datum::from))
+            (
+                [old.into(), new.is_some().into()].into(),
+                new.map(Datum::from),
+            )
         }
         _ => return Err(unsupported(op)),
     };
@@ -79,9 +95,10 @@ fn walk(
             }
             None => element_count(context, ty).unwrap_or(0),
         };
-        let part =
-            element(context, ty, check_index(op, index, count as usize)? as u32).ok_or_else(|| unsupported(op))?;
-        (address, ty) = (address.plus(part.offset), part.ty);
+        let part = element(context, ty, check_index(op, index, count as usize)? as u32)
+            .ok_or_else(|| unsupported(op))?;
+        address = address.plus(part.offset);
+        ty = part.ty;
     }
     Ok((address, ty))
 }
@@ -89,13 +106,18 @@ fn walk(
 /// What an atomic op leaves in place of `old`, if it writes.
 fn exchange(atomic: Atomic, old: Number, operands: &[Number]) -> Option<Number> {
     let &given = operands.last()?;
-    let (scalar, a, b) = (old.scalar(), old.as_int(), given.as_int());
-    let of_floats =
-        |combine: fn(f64, f64) -> f64| Number::from_float(scalar, combine(old.as_float(), given.as_float()));
+    let scalar = old.scalar();
+    let a = old.as_int();
+    let b = given.as_int();
+    let of_floats = |combine: fn(f64, f64) -> f64| {
+        Number::from_float(scalar, combine(old.as_float(), given.as_float()))
+    };
     let integer = match atomic {
         Atomic::Load => return None,
         Atomic::Store | Atomic::Exchange => return Some(given),
-        Atomic::CompareExchange | Atomic::CompareExchangeWeak => return (old == operands[0]).then_some(given),
+        Atomic::CompareExchange | Atomic::CompareExchangeWeak => {
+            return (old == operands[0]).then_some(given);
+        }
         Atomic::Add if scalar.is_float() => return Some(of_floats(|a, b| a + b)),
         Atomic::Min if scalar.is_float() => return Some(of_floats(f64::min)),
         Atomic::Max if scalar.is_float() => return Some(of_floats(f64::max)),

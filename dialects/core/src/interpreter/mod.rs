@@ -80,7 +80,14 @@ impl<'a> Interpreter<'a> {
     pub fn new(module: &'a Module) -> Ran<Self> {
         let module = CoreModule::find(module)?;
         let (weakness, overrides, host) = Default::default();
-        Ok(Self { module, symbols: SymbolTable::of(*module), weakness, step_limit: Self::STEP_LIMIT, overrides, host })
+        Ok(Self {
+            module,
+            symbols: SymbolTable::of(*module),
+            weakness,
+            step_limit: Self::STEP_LIMIT,
+            overrides,
+            host,
+        })
     }
 
     /// Leaves undefined what a target does.
@@ -114,16 +121,28 @@ impl<'a> Interpreter<'a> {
 
     /// The contents of the buffer that is bound there.
     pub fn buffer(&self, group: u32, number: u32) -> Option<&[u8]> {
-        self.host.get(&HostSlot::Buffer { group, number }).map(Vec::as_slice)
+        self.host
+            .get(&HostSlot::Buffer { group, number })
+            .map(Vec::as_slice)
     }
 
     /// The override that has this name, or this id in decimal.
     pub fn find_override(&self, name_or_id: &str) -> Ran<Override<'a>> {
-        let (context, id) = (self.module.context(), name_or_id.parse().ok());
-        let is_wanted =
-            |found: &Override<'_>| found.sym_name().as_str(context) == name_or_id || found.constant_id() == id;
-        let found = self.module.overrides().filter(|found| found.constant_id().is_some()).find(is_wanted);
-        found.ok_or_else(|| self.module.error(format_args!("has no override `{name_or_id}` that can be set")))
+        let context = self.module.context();
+        let id = name_or_id.parse().ok();
+        let is_wanted = |found: &Override<'_>| {
+            found.sym_name().as_str(context) == name_or_id || found.constant_id() == id
+        };
+        let found = self
+            .module
+            .overrides()
+            .filter(|found| found.constant_id().is_some())
+            .find(is_wanted);
+        found.ok_or_else(|| {
+            self.module.error(format_args!(
+                "has no override `{name_or_id}` that can be set"
+            ))
+        })
     }
 
     /// Sets the override that has this name, or this id in decimal. Any that share its id get the same bits.
@@ -131,11 +150,23 @@ impl<'a> Interpreter<'a> {
         let found = self.find_override(name_or_id)?;
         let value = value.into();
         let context = found.context();
-        found.require(found.value_type() == value.scalar().ty(context), "is given a value of another type")?;
-        for twin in self.module.overrides().filter(|twin| twin.constant_id() == found.constant_id()) {
+        found.require(
+            found.value_type() == value.scalar().ty(context),
+            "is given a value of another type",
+        )?;
+        for twin in self
+            .module
+            .overrides()
+            .filter(|twin| twin.constant_id() == found.constant_id())
+        {
             if let Some(scalar) = Scalar::of(context, twin.value_type()) {
-                let bits = if scalar.is_bool() { value.as_bool().into() } else { value.bits() };
-                self.overrides.insert(twin.sym_name(), Number::from_bits(scalar, bits));
+                let bits = if scalar.is_bool() {
+                    value.as_bool().into()
+                } else {
+                    value.bits()
+                };
+                self.overrides
+                    .insert(twin.sym_name(), Number::from_bits(scalar, bits));
             }
         }
         Ok(self)
@@ -151,39 +182,57 @@ impl<'a> Interpreter<'a> {
     pub(crate) fn values_of_overrides(&mut self, names: &[Text]) -> Ran<Vec<Number>> {
         let module = *self.module;
         let mut world = World::new(self);
-        names.iter().map(|&name| world.override_value(module, name)).collect()
+        names
+            .iter()
+            .map(|&name| world.override_value(module, name))
+            .collect()
     }
 
     /// The function called `name`.
     pub fn function(&self, name: &str) -> Ran<Func<'a>> {
         let context = self.module.context();
-        self.symbols.get(Text::new(context, name)).and_then(Func::of).ok_or_else(|| {
-            let error = self.module.error(format_args!("has no function `{name}`"));
-            match closest_name(name, self.module.functions().map(|function| function.sym_name().as_str(context))) {
-                Some(near) => error.with_help(format!("did you mean `{near}`?")),
-                None => error,
-            }
-        })
+        self.symbols
+            .get(Text::new(context, name))
+            .and_then(Func::of)
+            .ok_or_else(|| {
+                let error = self.module.error(format_args!("has no function `{name}`"));
+                match closest_name(
+                    name,
+                    self.module
+                        .functions()
+                        .map(|function| function.sym_name().as_str(context)),
+                ) {
+                    Some(near) => error.with_help(format!("did you mean `{near}`?")),
+                    None => error,
+                }
+            })
     }
 
     /// Runs a function or an entry point as a single invocation, and returns its result if it has one
     /// and was not discarded. The argument for a pointer is what it points to.
     pub fn call(&mut self, name: &str, arguments: &[Datum]) -> Ran<Option<Datum>> {
         let function = self.function(name)?;
-        let (context, types) = (function.context(), function.parameter_types());
+        let context = function.context();
+        let types = function.parameter_types();
         check_count(function, arguments.len())?;
         let mut world = World::new(self);
         let mut values = Vec::new();
         for (position, (argument, &ty)) in arguments.iter().zip(types).enumerate() {
             let pointee = Pointer::of(context, ty).map(|pointer| pointer.pointee);
-            let rule = format_args!("needs argument {position} to be a `{}`", pointee.unwrap_or(ty).display(context));
+            let rule = format_args!(
+                "needs argument {position} to be a `{}`",
+                pointee.unwrap_or(ty).display(context)
+            );
             function.require(argument.fits(context, pointee.unwrap_or(ty)), rule)?;
             values.push(match pointee {
-                Some(pointee) => Datum::Pointer(world.variable(*function, pointee, Some(argument))?),
+                Some(pointee) => {
+                    Datum::Pointer(world.variable(*function, pointee, Some(argument))?)
+                }
                 None => argument.clone(),
             });
         }
-        let mut invocation = Invocation::new(&mut world, function, values, dispatch::Position::ALONE)?;
+        let mut invocation =
+            Invocation::new(&mut world, function, values, dispatch::Position::ALONE)?;
         while invocation.run(&mut world)?.is_some() {}
         Ok(invocation.into_result())
     }
@@ -199,6 +248,9 @@ fn check_count(function: Func<'_>, given: usize) -> Ran<()> {
     let wanted = function.parameter_types().len();
     function.require(
         given == wanted,
-        format_args!("takes {wanted} argument{}, not {given}", if wanted == 1 { "" } else { "s" }),
+        format_args!(
+            "takes {wanted} argument{}, not {given}",
+            if wanted == 1 { "" } else { "s" }
+        ),
     )
 }

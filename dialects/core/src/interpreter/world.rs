@@ -46,7 +46,10 @@ impl<'w, 'a> World<'w, 'a> {
 
     pub(super) fn spend(&mut self, op: Op<'_>, steps: u64) -> Ran<()> {
         self.steps = self.steps.saturating_add(steps);
-        op.require(self.steps <= self.step_limit, format_args!("is past the limit of {} steps", self.step_limit))
+        op.require(
+            self.steps <= self.step_limit,
+            format_args!("is past the limit of {} steps", self.step_limit),
+        )
     }
 
     /// Pays for a value of the type `ty`. Beyond the size of a matrix, each byte is a step.
@@ -54,21 +57,34 @@ impl<'w, 'a> World<'w, 'a> {
         let size = Layout::of(op.context(), ty).size;
         op.require(
             size <= VALUE_BYTES,
-            format_args!("has a value of more than {VALUE_BYTES} bytes, which cannot be interpreted"),
+            format_args!(
+                "has a value of more than {VALUE_BYTES} bytes, which cannot be interpreted"
+            ),
         )?;
         self.spend(op, size.saturating_sub(128).into())
     }
 
     /// Runs an op that touches no memory.
-    pub(super) fn pure(&mut self, op: Op<'a>, kind: CoreOp<'a>, operands: &[Datum]) -> Ran<Results> {
+    pub(super) fn pure(
+        &mut self,
+        op: Op<'a>,
+        kind: CoreOp<'a>,
+        operands: &[Datum],
+    ) -> Ran<Results> {
         match kind {
             CoreOp::OverrideValue(user) => {
-                return Ok([self.override_value(op, user.source())?.into()].into_iter().collect());
+                return Ok([self.override_value(op, user.source())?.into()]
+                    .into_iter()
+                    .collect());
             }
             CoreOp::Builtin(Builtin::Subgroup(function)) => {
-                return Ok([subgroup::alone(op, function, operands)?].into_iter().collect());
+                return Ok([subgroup::alone(op, function, operands)?]
+                    .into_iter()
+                    .collect());
             }
-            CoreOp::Constant(_) | CoreOp::Construct(_) | CoreOp::Insert(_) => self.spend_on(op, op.result(0).ty())?,
+            CoreOp::Constant(_) | CoreOp::Construct(_) | CoreOp::Insert(_) => {
+                self.spend_on(op, op.result(0).ty())?
+            }
             _ => {}
         }
         evaluate(op, kind, operands, self.weakness)
@@ -78,10 +94,16 @@ impl<'w, 'a> World<'w, 'a> {
         if let Some(&known) = self.overrides.get(&name) {
             return Ok(known);
         }
-        let source =
-            self.symbols.get(name).and_then(Override::of).ok_or_else(|| user.error("refers to no override"))?;
-        let start = source.start().ok_or_else(|| source.error("has no default, and is not given a value"))?;
-        let value = with_stack(|| self.initial_value(*source, start, source.value_type()))?.number(*source)?;
+        let source = self
+            .symbols
+            .get(name)
+            .and_then(Override::of)
+            .ok_or_else(|| user.error("refers to no override"))?;
+        let start = source
+            .start()
+            .ok_or_else(|| source.error("has no default, and is not given a value"))?;
+        let value = with_stack(|| self.initial_value(*source, start, source.value_type()))?
+            .number(*source)?;
         self.overrides.insert(name, value);
         Ok(value)
     }
@@ -91,19 +113,24 @@ impl<'w, 'a> World<'w, 'a> {
             Initializer::Computed(block) => block,
             Initializer::Constant(value) => {
                 self.spend_on(owner, ty)?;
-                return Datum::of_constant(owner.context(), value, ty).ok_or_else(|| unsupported(owner));
+                return Datum::of_constant(owner.context(), value, ty)
+                    .ok_or_else(|| unsupported(owner));
             }
         };
         let mut values = vec![Datum::from(false); block.body().value_capacity()];
         for op in block.ops() {
             self.spend(op, 1)?;
-            let operands: Vec<_> = op.operands().map(|operand| values[operand.id().index()].clone()).collect();
+            let operands: Vec<_> = op
+                .operands()
+                .map(|operand| values[operand.id().index()].clone())
+                .collect();
             match CoreOp::of(op).ok_or_else(|| unsupported(op))? {
                 CoreOp::Yield(_) => return Ok(operands[0].clone()),
-                kind => op
-                    .results()
-                    .zip(self.pure(op, kind, &operands)?)
-                    .for_each(|(result, value)| values[result.id().index()] = value),
+                kind => {
+                    for (result, value) in op.results().zip(self.pure(op, kind, &operands)?) {
+                        values[result.id().index()] = value;
+                    }
+                }
             }
         }
         Err(owner.error("has an initializer that yields nothing"))
@@ -115,7 +142,11 @@ impl<'w, 'a> World<'w, 'a> {
             Length::Fixed(length) => Ok(length),
             Length::Runtime => {
                 self.memory.check_bound(op, address)?;
-                Ok((self.memory.tail(address).len() / array.stride.max(1) as usize).try_into().unwrap_or(u32::MAX))
+                Ok(
+                    (self.memory.tail(address).len() / array.stride.max(1) as usize)
+                        .try_into()
+                        .unwrap_or(u32::MAX),
+                )
             }
             Length::Override(name) => self.extent(op, name),
         }
@@ -126,20 +157,33 @@ impl<'w, 'a> World<'w, 'a> {
         let value = self.override_value(op, name)?.as_int();
         let extent = u32::try_from(value).ok().filter(|&extent| extent > 0);
         extent.ok_or_else(|| {
-            op.error(format_args!("cannot be sized by `@{}`, which is {value}", name.as_str(op.context())))
+            op.error(format_args!(
+                "cannot be sized by `@{}`, which is {value}",
+                name.as_str(op.context())
+            ))
         })
     }
 
-    pub(super) fn variable(&mut self, op: Op<'_>, ty: Type, initial: Option<&Datum>) -> Ran<Address> {
+    pub(super) fn variable(
+        &mut self,
+        op: Op<'_>,
+        ty: Type,
+        initial: Option<&Datum>,
+    ) -> Ran<Address> {
         let size = match Array::of(op.context(), ty) {
-            Some(Array { length: Length::Override(name), stride, .. }) => {
-                u64::from(self.extent(op, name)?) * u64::from(stride)
-            }
+            Some(Array {
+                length: Length::Override(name),
+                stride,
+                ..
+            }) => u64::from(self.extent(op, name)?) * u64::from(stride),
             _ => Layout::of(op.context(), ty).size.into(),
         };
         let address = self.memory.allocate(size);
-        let address =
-            address.ok_or_else(|| op.error(format_args!("takes the variables past {VARIABLE_BYTES} bytes")))?;
+        let address = address.ok_or_else(|| {
+            op.error(format_args!(
+                "takes the variables past {VARIABLE_BYTES} bytes"
+            ))
+        })?;
         self.spend(op, size / 256)?;
         initial.map_or(Ok(()), |value| self.store(op, address, ty, value))?;
         Ok(address)
@@ -156,12 +200,18 @@ impl<'w, 'a> World<'w, 'a> {
         if let Some(&known) = private.get(&name).or(self.workgroup.get(&name)) {
             return Ok(known);
         }
-        let global = self.symbols.get(name).and_then(Global::of).ok_or_else(|| user.error("refers to no global"))?;
+        let global = self
+            .symbols
+            .get(name)
+            .and_then(Global::of)
+            .ok_or_else(|| user.error("refers to no global"))?;
         let pointer = global.pointer();
         if pointer.space.is_host_shared() || pointer.space == AddressSpace::Handle {
             // A resource that is not bound is an error only once it is accessed.
-            let buffer =
-                global.binding().map(|binding| HostSlot::Buffer { group: binding.group, number: binding.number });
+            let buffer = global.binding().map(|binding| HostSlot::Buffer {
+                group: binding.group,
+                number: binding.number,
+            });
             return Ok(Address::host(buffer.unwrap_or(HostSlot::PushConstants)));
         }
         let initial = if pointer.space == AddressSpace::In {
@@ -169,20 +219,35 @@ impl<'w, 'a> World<'w, 'a> {
             let value = value.filter(|value| value.fits(global.context(), pointer.pointee));
             Some(value.ok_or_else(|| global.error("is an input that cannot be interpreted"))?)
         } else {
-            global.start().map(|start| self.initial_value(*global, start, pointer.pointee)).transpose()?
+            global
+                .start()
+                .map(|start| self.initial_value(*global, start, pointer.pointee))
+                .transpose()?
         };
         let address = self.variable(*global, pointer.pointee, initial.as_ref())?;
-        let variables = if pointer.space == AddressSpace::Workgroup { &mut self.workgroup } else { private };
+        let variables = if pointer.space == AddressSpace::Workgroup {
+            &mut self.workgroup
+        } else {
+            private
+        };
         variables.insert(name, address);
         Ok(address)
     }
 
     pub(super) fn load(&mut self, op: Op<'_>, address: Address, ty: Type) -> Ran<Datum> {
         self.spend_on(op, ty)?;
-        self.memory.read(op.context(), address, ty).ok_or_else(|| self.memory.fault(op, address, ty))
+        self.memory
+            .read(op.context(), address, ty)
+            .ok_or_else(|| self.memory.fault(op, address, ty))
     }
 
-    pub(super) fn store(&mut self, op: Op<'_>, address: Address, ty: Type, value: &Datum) -> Ran<()> {
+    pub(super) fn store(
+        &mut self,
+        op: Op<'_>,
+        address: Address,
+        ty: Type,
+        value: &Datum,
+    ) -> Ran<()> {
         self.spend_on(op, ty)?;
         self.memory
             .write(op.context(), address, ty, value.defined(op)?)

@@ -11,8 +11,9 @@ use koine_ir::syntax::{Parsed, Parser};
 use koine_ir::verify::{Scope, expect_types};
 use koine_ir::{Attr, Context, Diagnostic, Op, Type, Value};
 
-const VECTOR: TypeConstraint =
-    TypeConstraint::new("a vector", |context, ty| Shape::of(context, ty).is_some_and(|shape| shape.lanes > 1));
+const VECTOR: TypeConstraint = TypeConstraint::new("a vector", |context, ty| {
+    Shape::of(context, ty).is_some_and(|shape| shape.lanes > 1)
+});
 const NUMBERS: AttrConstraint = AttrConstraint::I32_LIST;
 const LIST: &[Directive] = &[Directive::new("List", parse_list, print_list)];
 
@@ -74,7 +75,9 @@ impl Access<'_> {
         indices: impl IntoIterator<Item = Value<'a>>,
     ) -> Option<Type> {
         let pointer = Pointer::of(context, base);
-        let found = indices.into_iter().try_fold(pointer.map_or(base, |pointer| pointer.pointee), step)?;
+        let found = indices
+            .into_iter()
+            .try_fold(pointer.map_or(base, |pointer| pointer.pointee), step)?;
         Some(pointer.map_or(found, |pointer| pointer.to(found).ty(context)))
     }
 }
@@ -83,15 +86,20 @@ impl Extract<'_> {
     /// The type at a fixed path in `composite`, if the path is in bounds.
     pub fn result_type(context: &Context, composite: Type, indices: &[u32]) -> Option<Type> {
         indices.iter().try_fold(composite, |ty, &index| {
-            element(context, ty, index).filter(|_| Some(index) < element_count(context, ty)).map(|found| found.ty)
+            element(context, ty, index)
+                .filter(|_| Some(index) < element_count(context, ty))
+                .map(|found| found.ty)
         })
     }
 }
 
 fn step(ty: Type, index: Value<'_>) -> Option<Type> {
     let context = index.context();
-    let position =
-        if Struct::of(context, ty).is_some() { Constant::number(index)?.as_int().try_into().ok()? } else { 0 };
+    let position = if Struct::of(context, ty).is_some() {
+        Constant::number(index)?.as_int().try_into().ok()?
+    } else {
+        0
+    };
     Some(element(context, ty, position)?.ty)
 }
 
@@ -102,7 +110,12 @@ fn verify_access(op: Access<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     let mut ty = pointer.map_or(op.base().ty(), |pointer| pointer.pointee);
     for index in op.indices() {
         if pointer.is_some() && ty.as_vector(context).is_some() {
-            super::module::require(*op, scope, Capabilities::VECTOR_ELEMENT_POINTERS, "points to a lane of a vector")?;
+            super::module::require(
+                *op,
+                scope,
+                Capabilities::VECTOR_ELEMENT_POINTERS,
+                "points to a lane of a vector",
+            )?;
         }
         ty = step(ty, index).ok_or_else(|| match Struct::of(context, ty) {
             Some(found) => op.error(format_args!(
@@ -114,49 +127,91 @@ fn verify_access(op: Access<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
         })?;
     }
     let wanted = pointer.map_or(ty, |pointer| pointer.to(ty).ty(context));
-    expect_types(*op, "its result", op.results().types(), [wanted].into_iter())
+    expect_types(
+        *op,
+        "its result",
+        op.results().types(),
+        [wanted].into_iter(),
+    )
 }
 
 fn verify_construct(op: Construct<'_>) -> Result<(), Diagnostic> {
-    let (context, ty) = (op.context(), op.result().ty());
+    let context = op.context();
+    let ty = op.result().ty();
     if let Some(vector) = Shape::of(context, ty).filter(|shape| shape.lanes > 1) {
         let lanes = |part| {
-            Shape::of(context, part).filter(|part| part.scalar == vector.scalar).map(|part| u64::from(part.lanes))
+            Shape::of(context, part)
+                .filter(|part| part.scalar == vector.scalar)
+                .map(|part| u64::from(part.lanes))
         };
         let total: Option<u64> = op.elements().types().map(lanes).sum();
-        let rule = format_args!("needs {} lanes of the result's scalar type, or a single one", vector.lanes);
+        let rule = format_args!(
+            "needs {} lanes of the result's scalar type, or a single one",
+            vector.lanes
+        );
         return op.require(total == Some(1) || total == Some(vector.lanes.into()), rule);
     }
-    let count =
-        element_count(context, ty).ok_or_else(|| op.error(format_args!("cannot build `{}`", ty.display(context))))?;
+    let count = element_count(context, ty)
+        .ok_or_else(|| op.error(format_args!("cannot build `{}`", ty.display(context))))?;
     let found = op.elements().len();
-    op.require(found == count as usize, format_args!("needs {count} elements, not {found}"))?;
-    expect_types(*op, "its elements", op.elements().types(), element_types(context, ty))
+    op.require(
+        found == count as usize,
+        format_args!("needs {count} elements, not {found}"),
+    )?;
+    expect_types(
+        *op,
+        "its elements",
+        op.elements().types(),
+        element_types(context, ty),
+    )
 }
 
 fn verify_path(op: Op<'_>, indices: &[u32], element: Value<'_>) -> Result<(), Diagnostic> {
-    let (context, composite) = (op.context(), op.operand(0).ty());
+    let context = op.context();
+    let composite = op.operand(0).ty();
     let wanted = Extract::result_type(context, composite, indices).filter(|_| !indices.is_empty());
-    let wanted = wanted
-        .ok_or_else(|| op.error(format_args!("finds no element {indices:?} in `{}`", composite.display(context))))?;
-    expect_types(op, "the element", [element.ty()].into_iter(), [wanted].into_iter())
+    let wanted = wanted.ok_or_else(|| {
+        op.error(format_args!(
+            "finds no element {indices:?} in `{}`",
+            composite.display(context)
+        ))
+    })?;
+    expect_types(
+        op,
+        "the element",
+        [element.ty()].into_iter(),
+        [wanted].into_iter(),
+    )
 }
 
 fn verify_swizzle(op: Swizzle<'_>) -> Result<(), Diagnostic> {
-    let (context, lanes) = (op.context(), op.lanes());
-    let Some(source) = Shape::of(context, op.vector().ty()) else { return Ok(()) };
-    op.require((2..=4).contains(&lanes.len()), "must pick two to four lanes")?;
+    let context = op.context();
+    let lanes = op.lanes();
+    let Some(source) = Shape::of(context, op.vector().ty()) else {
+        return Ok(());
+    };
+    op.require(
+        (2..=4).contains(&lanes.len()),
+        "must pick two to four lanes",
+    )?;
     op.require(
         lanes.iter().all(|&lane| lane < source.lanes),
         format_args!("can pick only lanes below {}", source.lanes),
     )?;
     let wanted = source.scalar.lanes(lanes.len() as u32).ty(context);
-    expect_types(*op, "its result", op.results().types(), [wanted].into_iter())
+    expect_types(
+        *op,
+        "its result",
+        op.results().types(),
+        [wanted].into_iter(),
+    )
 }
 
 fn parse_list(parser: &mut dyn Parser<'_>) -> Parsed<Option<Attr>> {
     let mut numbers = Vec::new();
-    parser.list("[", "]", &mut |parser| parser.unsigned().map(|number| numbers.push(number)))?;
+    parser.list("[", "]", &mut |parser| {
+        parser.unsigned().map(|number| numbers.push(number))
+    })?;
     Ok(<Vec<u32>>::write(parser.context(), numbers))
 }
 

@@ -70,28 +70,56 @@ impl<'a> Loop<'a> {
 }
 
 fn first_block(op: Op<'_>) -> Block<'_> {
-    op.region(0).entry().expect("a verified construct has a block in its first region")
+    op.region(0)
+        .entry()
+        .expect("a verified construct has a block in its first region")
 }
 
 pub(super) fn verify_construct(op: Op<'_>) -> Result<(), Diagnostic> {
-    op.require(op.regions().next().is_some_and(|first| first.entry().is_some()), "needs a block in its first region")?;
-    op.require(!op.regions().any(|region| region.has_many_blocks()), "must have a single block in each region")?;
+    op.require(
+        op.regions()
+            .next()
+            .is_some_and(|first| first.entry().is_some()),
+        "needs a block in its first region",
+    )?;
+    op.require(
+        !op.regions().any(|region| region.has_many_blocks()),
+        "must have a single block in each region",
+    )?;
     verify_passed(op, op.results().types())
 }
 
 /// A target must know statically which variable or resource each pointer or handle stands for.
-pub(super) fn verify_passed(op: Op<'_>, mut types: impl Iterator<Item = Type>) -> Result<(), Diagnostic> {
+pub(super) fn verify_passed(
+    op: Op<'_>,
+    mut types: impl Iterator<Item = Type>,
+) -> Result<(), Diagnostic> {
     let is_opaque = |ty| CoreType::of(op.context(), ty).is_some_and(CoreType::is_opaque);
-    op.require(!types.any(is_opaque), "cannot pass on a pointer, a texture or a sampler")
+    op.require(
+        !types.any(is_opaque),
+        "cannot pass on a pointer, a texture or a sampler",
+    )
 }
 
 fn verify_loop(op: Loop<'_>) -> Result<(), Diagnostic> {
     verify_construct(*op)?;
     verify_passed(*op, op.initial().types())?;
     Unroll::verify(*op)?;
-    expect_types(*op, "the arguments of its body", op.body_block().arguments().types(), op.initial().types())?;
-    let Some(continuing) = op.continuing().entry() else { return Ok(()) };
+    expect_types(
+        *op,
+        "the arguments of its body",
+        op.body_block().arguments().types(),
+        op.initial().types(),
+    )?;
+    let Some(continuing) = op.continuing().entry() else {
+        return Ok(());
+    };
     verify_passed(*op, continuing.arguments().types())?;
-    let goes_back = continuing.last_op().is_some_and(|last| last.is(NextIteration::DEF) || last.is(BreakIf::DEF));
-    op.require(goes_back, "needs its `continuing` to end in `core.next_iteration` or `core.break_if`")
+    let goes_back = continuing
+        .last_op()
+        .is_some_and(|last| last.is(NextIteration::DEF) || last.is(BreakIf::DEF));
+    op.require(
+        goes_back,
+        "needs its `continuing` to end in `core.next_iteration` or `core.break_if`",
+    )
 }

@@ -81,7 +81,8 @@ pub(super) fn surroundings(op: Op<'_>) -> impl Iterator<Item = (Region<'_>, Op<'
 pub fn exit_target(op: Op<'_>) -> Option<Op<'_>> {
     let is_continue = op.is(Continue::DEF);
     let may_nest = is_continue || op.is(ExitSwitch::DEF) || op.is(ExitLoop::DEF);
-    let is_passed = |owner: Op<'_>| may_nest && owner.is(If::DEF) || is_continue && owner.is(Switch::DEF);
+    let is_passed =
+        |owner: Op<'_>| may_nest && owner.is(If::DEF) || is_continue && owner.is(Switch::DEF);
     let (region, owner) = surroundings(op).find(|&(_, owner)| !is_passed(owner))?;
     let is_in = |index| owner.is(Loop::DEF) && owner.regions().nth(index) == Some(region);
     let is_right = match op {
@@ -98,14 +99,27 @@ fn misplaced(op: Op<'_>, place: &str) -> Diagnostic {
 }
 
 fn find_loop<'a>(op: Op<'a>, place: &str) -> Result<Loop<'a>, Diagnostic> {
-    exit_target(op).and_then(Loop::of).ok_or_else(|| misplaced(op, place))
+    exit_target(op)
+        .and_then(Loop::of)
+        .ok_or_else(|| misplaced(op, place))
 }
 
 fn verify_exit(op: Op<'_>, place: &str) -> Result<(), Diagnostic> {
     let target = exit_target(op).ok_or_else(|| misplaced(op, place))?;
-    expect_types(op, "its values", op.operands().types(), target.results().types())
+    expect_types(
+        op,
+        "its values",
+        op.operands().types(),
+        target.results().types(),
+    )
 }
 
-fn verify_arguments(op: Op<'_>, values: Values<'_>, block: Option<Block<'_>>) -> Result<(), Diagnostic> {
-    block.map_or(Ok(()), |block| expect_types(op, "its values", values.types(), block.arguments().types()))
+fn verify_arguments(
+    op: Op<'_>,
+    values: Values<'_>,
+    block: Option<Block<'_>>,
+) -> Result<(), Diagnostic> {
+    block.map_or(Ok(()), |block| {
+        expect_types(op, "its values", values.types(), block.arguments().types())
+    })
 }

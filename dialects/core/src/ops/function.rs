@@ -12,9 +12,10 @@ use koine_ir::verify::{Scope, expect_types};
 use koine_ir::{Attr, Block, Context, Diagnostic, NewOp, Op, Text, Type};
 
 const DICTIONARIES: AttrConstraint = AttrConstraint::DICTIONARIES;
-const EXTENTS: AttrConstraint = AttrConstraint::new("three positive numbers or overrides", |context, attr| {
-    <Vec<WorkgroupExtent>>::read(context, Some(attr)).is_some_and(|extents| extents.len() == 3)
-});
+const EXTENTS: AttrConstraint =
+    AttrConstraint::new("three positive numbers or overrides", |context, attr| {
+        <Vec<WorkgroupExtent>>::read(context, Some(attr)).is_some_and(|extents| extents.len() == 3)
+    });
 
 koine_ir::ops! {
     /// Defines a function, with at most one result. It may not call itself, even through others.
@@ -71,14 +72,17 @@ pub enum WorkgroupExtent {
 
 impl Property for WorkgroupExtent {
     type Value = Self;
-    const CONSTRAINT: AttrConstraint = AttrConstraint::new("a positive `i32` or an override", |context, attr| {
-        Self::read(context, Some(attr)).is_some()
-    });
+    const CONSTRAINT: AttrConstraint =
+        AttrConstraint::new("a positive `i32` or an override", |context, attr| {
+            Self::read(context, Some(attr)).is_some()
+        });
 
     fn read(context: &Context, attr: Option<Attr>) -> Option<Self> {
         let number = attr.filter(|&attr| AttrConstraint::I32.allows(context, attr));
         let fixed = u32::read(context, number).filter(|&size| size > 0);
-        fixed.map(Self::Fixed).or_else(|| Symbol::read(context, attr).map(Self::Override))
+        fixed
+            .map(Self::Fixed)
+            .or_else(|| Symbol::read(context, attr).map(Self::Override))
     }
 
     fn write(context: &Context, value: Self) -> Option<Attr> {
@@ -133,18 +137,29 @@ impl<'a> Func<'a> {
     }
 
     fn interface(self, attrs: &PropertyDef, types: &[Type]) -> Vec<InterfaceValue> {
-        let (context, mut values) = (self.context(), Vec::new());
+        let context = self.context();
+        let mut values = Vec::new();
         for (position, &ty) in types.iter().enumerate() {
-            let io =
-                function::attrs_at(*self, attrs, position).get(context, Io::KEY).and_then(|io| Io::of(context, io));
+            let io = function::attrs_at(*self, attrs, position)
+                .get(context, Io::KEY)
+                .and_then(|io| Io::of(context, io));
             match Struct::of(context, ty).filter(|_| io.is_none()) {
-                Some(structure) => values.extend(structure.members().zip(0..).map(|(member, index)| InterfaceValue {
+                Some(structure) => {
+                    values.extend(structure.members().zip(0..).map(|(member, index)| {
+                        InterfaceValue {
+                            position,
+                            member: Some((index, member.name)),
+                            ty: member.ty,
+                            io: member.io,
+                        }
+                    }))
+                }
+                None => values.push(InterfaceValue {
                     position,
-                    member: Some((index, member.name)),
-                    ty: member.ty,
-                    io: member.io,
-                })),
-                None => values.push(InterfaceValue { position, member: None, ty, io }),
+                    member: None,
+                    ty,
+                    io,
+                }),
             }
         }
         values
@@ -154,7 +169,10 @@ impl<'a> Func<'a> {
 fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
     let context = parser.context();
     if parser.peek() == Token::Keyword {
-        op.attr("stage", Attr::enumerant(context, Stage::DEF, parser.enumerant(Stage::DEF)?));
+        op.attr(
+            "stage",
+            Attr::enumerant(context, Stage::DEF, parser.enumerant(Stage::DEF)?),
+        );
     }
     let signature = function::parse_signature(parser, op)?;
     let ty = Type::function(context, &signature.inputs, &signature.results);
@@ -168,20 +186,32 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
             });
             Ok(())
         })?;
-        op.attr("workgroup_size", <Vec<WorkgroupExtent>>::write(context, extents));
+        op.attr(
+            "workgroup_size",
+            <Vec<WorkgroupExtent>>::write(context, extents),
+        );
     }
     function::parse_rest(parser, op, &signature)
 }
 
 fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     let func = Func(op);
-    printer.optional(func.stage(), |printer, stage| printer.text(" ").enumerant(Stage::DEF, stage.value()));
-    function::print_signature(printer, op, func.parameter_types(), func.result_type().as_slice());
+    printer.optional(func.stage(), |printer, stage| {
+        printer.text(" ").enumerant(Stage::DEF, stage.value())
+    });
+    function::print_signature(
+        printer,
+        op,
+        func.parameter_types(),
+        func.result_type().as_slice(),
+    );
     printer.optional(func.workgroup_size(), |printer, extents| {
-        printer.text(" workgroup_size(").list(extents, |printer, extent| match extent {
-            WorkgroupExtent::Fixed(size) => printer.integer(size),
-            WorkgroupExtent::Override(name) => printer.symbol(name),
-        });
+        printer
+            .text(" workgroup_size(")
+            .list(extents, |printer, extent| match extent {
+                WorkgroupExtent::Fixed(size) => printer.integer(size),
+                WorkgroupExtent::Override(name) => printer.symbol(name),
+            });
         printer.text(")")
     });
     function::print_rest(printer, op, &["stage", "workgroup_size"]);
@@ -195,23 +225,42 @@ fn verify_func(op: Func<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     function::verify_signature(*op, inputs, results)?;
     super::control::verify_passed(*op, results.iter().copied())?;
     for pointer in inputs.iter().filter_map(|&ty| Pointer::of(context, ty)) {
-        op.require(pointer.space != AddressSpace::Texel, "cannot take a pointer to a texel")?;
-        op.require(pointer.space != AddressSpace::Device, "cannot take a pointer into `device`: pass its address")?;
+        op.require(
+            pointer.space != AddressSpace::Texel,
+            "cannot take a pointer to a texel",
+        )?;
+        op.require(
+            pointer.space != AddressSpace::Device,
+            "cannot take a pointer into `device`: pass its address",
+        )?;
     }
     let is = |stage| op.stage() == Some(stage);
     op.require(
         is(Stage::Compute) == op.workgroup_size().is_some(),
         "needs a `workgroup_size` exactly if it is `compute`",
     )?;
-    let has_fragment_modes = op.early_fragment_tests() || op.interlocked() || op.depth_mode().is_some();
-    op.require(is(Stage::Fragment) || !has_fragment_modes, "has a mode that only a `fragment` entry point can have")?;
+    let has_fragment_modes =
+        op.early_fragment_tests() || op.interlocked() || op.depth_mode().is_some();
+    op.require(
+        is(Stage::Fragment) || !has_fragment_modes,
+        "has a mode that only a `fragment` entry point can have",
+    )?;
     DerivativeGroup::verify(op)?;
     for extent in op.workgroup_size().unwrap_or_default() {
-        let WorkgroupExtent::Override(name) = extent else { continue };
+        let WorkgroupExtent::Override(name) = extent else {
+            continue;
+        };
         let found = Override::of(scope.resolve(*op, Attr::symbol(context, name))?);
-        let is_integer =
-            found.and_then(|found| Scalar::of(context, found.value_type())).is_some_and(Scalar::is_integer);
-        op.require(is_integer, format_args!("needs `@{}` to be an integer override", name.as_str(context)))?;
+        let is_integer = found
+            .and_then(|found| Scalar::of(context, found.value_type()))
+            .is_some_and(Scalar::is_integer);
+        op.require(
+            is_integer,
+            format_args!(
+                "needs `@{}` to be an integer override",
+                name.as_str(context)
+            ),
+        )?;
     }
     match op.stage() {
         Some(stage) if !super::module::allows(scope, Capabilities::TARGET_INTERFACE) => {
@@ -223,17 +272,43 @@ fn verify_func(op: Func<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
 
 fn verify_call(op: Call<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     let target = scope.resolve(*op, Attr::symbol(op.context(), op.callee()))?;
-    let labelled = |error: Diagnostic| error.with_label(target.location(), "the callee is defined here");
-    let signature = function::signature(target).filter(|_| target.is(Func::DEF) && target.attr("stage").is_none());
-    let (inputs, results) =
-        signature.ok_or_else(|| labelled(op.error("must call a `core.func` that is no entry point")))?;
-    expect_types(*op, "its arguments", op.arguments().types(), inputs.iter().copied()).map_err(labelled)?;
-    expect_types(*op, "its result", op.results().types(), results.iter().copied()).map_err(labelled)
+    let labelled =
+        |error: Diagnostic| error.with_label(target.location(), "the callee is defined here");
+    let signature = function::signature(target)
+        .filter(|_| target.is(Func::DEF) && target.attr("stage").is_none());
+    let (inputs, results) = signature
+        .ok_or_else(|| labelled(op.error("must call a `core.func` that is no entry point")))?;
+    expect_types(
+        *op,
+        "its arguments",
+        op.arguments().types(),
+        inputs.iter().copied(),
+    )
+    .map_err(labelled)?;
+    expect_types(
+        *op,
+        "its result",
+        op.results().types(),
+        results.iter().copied(),
+    )
+    .map_err(labelled)
 }
 
 fn verify_return(op: Return<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
-    let is_continuing = |(region, owner)| Loop::of(owner).is_some_and(|found| found.continuing() == region);
-    op.require(!super::exits::surroundings(*op).any(is_continuing), "cannot stand in the `continuing` of a loop")?;
-    let (_, results) = scope.function().and_then(function::signature).unwrap_or_default();
-    expect_types(*op, "its value", op.operands().types(), results.iter().copied())
+    let is_continuing =
+        |(region, owner)| Loop::of(owner).is_some_and(|found| found.continuing() == region);
+    op.require(
+        !super::exits::surroundings(*op).any(is_continuing),
+        "cannot stand in the `continuing` of a loop",
+    )?;
+    let (_, results) = scope
+        .function()
+        .and_then(function::signature)
+        .unwrap_or_default();
+    expect_types(
+        *op,
+        "its value",
+        op.operands().types(),
+        results.iter().copied(),
+    )
 }

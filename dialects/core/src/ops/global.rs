@@ -11,10 +11,12 @@ use koine_ir::verify::{Scope, expect_types};
 use koine_ir::{Attr, Block, Diagnostic, Op, Text, Type};
 
 const POINTER_TYPE: AttrConstraint = AttrConstraint::new("a pointer type", |context, attr| {
-    attr.as_type(context).is_some_and(|ty| Pointer::of(context, ty).is_some())
+    attr.as_type(context)
+        .is_some_and(|ty| Pointer::of(context, ty).is_some())
 });
 const SCALAR_TYPE: AttrConstraint = AttrConstraint::new("a scalar type", |context, attr| {
-    attr.as_type(context).is_some_and(|ty| Scalar::of(context, ty).is_some())
+    attr.as_type(context)
+        .is_some_and(|ty| Scalar::of(context, ty).is_some())
 });
 
 koine_ir::ops! {
@@ -103,7 +105,9 @@ pub enum Initializer<'a> {
 }
 
 fn start(op: Op<'_>) -> Option<Initializer<'_>> {
-    op.attr("value").map(Initializer::Constant).or(op.region(0).entry().map(Initializer::Computed))
+    op.attr("value")
+        .map(Initializer::Constant)
+        .or(op.region(0).entry().map(Initializer::Computed))
 }
 
 impl<'a> Global<'a> {
@@ -129,8 +133,14 @@ impl<'a> Override<'a> {
 fn verify_global(op: Global<'_>) -> Result<(), Diagnostic> {
     use AddressSpace::*;
     let space = op.pointer().space;
-    op.require(!matches!(space, Function | Texel), "cannot be in the address space `function` or `texel`")?;
-    op.require(space != Device, "cannot be in the address space `device`, which only addresses lead to")?;
+    op.require(
+        !matches!(space, Function | Texel),
+        "cannot be in the address space `function` or `texel`",
+    )?;
+    op.require(
+        space != Device,
+        "cannot be in the address space `device`, which only addresses lead to",
+    )?;
     let is_resource = matches!(space, Uniform | Storage | Handle);
     op.require(
         op.binding().is_some() == is_resource,
@@ -140,26 +150,49 @@ fn verify_global(op: Global<'_>) -> Result<(), Diagnostic> {
         op.io().is_none() || matches!(space, In | Out),
         "can have an `io` only in the address space `in` or `out`",
     )?;
-    op.require(op.start().is_none() || space == Private, "can have a starting value only if it is `private`")?;
-    op.require(op.start().is_none() || !op.uninitialized(), "is `uninitialized`, but has a starting value")
+    op.require(
+        op.start().is_none() || space == Private,
+        "can have a starting value only if it is `private`",
+    )?;
+    op.require(
+        op.start().is_none() || !op.uninitialized(),
+        "is `uninitialized`, but has a starting value",
+    )
 }
 
 fn verify_initializer(op: Op<'_>, ty: Type) -> Result<(), Diagnostic> {
-    let (context, region) = (op.context(), op.region(0));
+    let context = op.context();
+    let region = op.region(0);
     if let Some(value) = op.attr("value") {
-        op.require(region.entry().is_none(), "cannot have both a value and an initializer")?;
+        op.require(
+            region.entry().is_none(),
+            "cannot have both a value and an initializer",
+        )?;
         return op.require(
             ConstantValue::fits(context, value, ty),
             format_args!("needs a value of the type `{}`", ty.display(context)),
         );
     }
-    op.require(!region.has_many_blocks(), "must have a single block in its initializer")?;
+    op.require(
+        !region.has_many_blocks(),
+        "must have a single block in its initializer",
+    )?;
     for inner in op.children() {
-        let is_pure = inner.def().is_some_and(|def| def.all_effects() == Effects::PURE);
-        inner.require(is_pure, "cannot stand in an initializer, which holds only pure ops")?;
+        let is_pure = inner
+            .def()
+            .is_some_and(|def| def.all_effects() == Effects::PURE);
+        inner.require(
+            is_pure,
+            "cannot stand in an initializer, which holds only pure ops",
+        )?;
         if inner.next().is_none() {
             inner.require(inner.is(Yield::DEF), "cannot end an initializer")?;
-            expect_types(inner, "its value", inner.operands().types(), [ty].into_iter())?;
+            expect_types(
+                inner,
+                "its value",
+                inner.operands().types(),
+                [ty].into_iter(),
+            )?;
         }
     }
     Ok(())

@@ -8,28 +8,38 @@ use koine_ir::definition::{Derivation, TypeConstraint};
 use koine_ir::verify::Scope;
 use koine_ir::{Diagnostic, Op, Type};
 
-const POINTEE: Derivation =
-    Derivation::new("the pointee type of", |context, ty| Some(Pointer::of(context, ty)?.pointee));
+const POINTEE: Derivation = Derivation::new("the pointee type of", |context, ty| {
+    Some(Pointer::of(context, ty)?.pointee)
+});
 const LANE: Derivation = Derivation::new("the lane type of the vector behind", |context, ty| {
     Some(Pointer::of(context, ty)?.pointee.as_vector(context)?.1)
 });
 const OFFSET: TypeConstraint = TypeConstraint::only("`ui32`", |_| Type::UI32);
-const WORDS: TypeConstraint = TypeConstraint::new("a pointer to a packed array of `ui32`", |context, ty| {
-    let array = Pointer::of(context, ty).and_then(|pointer| Array::of(context, pointer.pointee));
-    array.is_some_and(|array| (array.element, array.stride) == (Type::UI32, 4))
-});
-const BYTES: TypeConstraint = TypeConstraint::new("numbers of 8, 16, 32, 64 or 128 bits in all", |context, ty| {
-    Shape::of(context, ty).is_some_and(|shape| matches!(shape.width(), 8 | 16 | 32 | 64 | 128))
-});
+const WORDS: TypeConstraint =
+    TypeConstraint::new("a pointer to a packed array of `ui32`", |context, ty| {
+        let array =
+            Pointer::of(context, ty).and_then(|pointer| Array::of(context, pointer.pointee));
+        array.is_some_and(|array| (array.element, array.stride) == (Type::UI32, 4))
+    });
+const BYTES: TypeConstraint = TypeConstraint::new(
+    "numbers of 8, 16, 32, 64 or 128 bits in all",
+    |context, ty| {
+        Shape::of(context, ty).is_some_and(|shape| matches!(shape.width(), 8 | 16 | 32 | 64 | 128))
+    },
+);
 const ADDRESS: TypeConstraint = TypeConstraint::only("`ui64`", |context| Scalar::U64.ty(context));
 const DEVICE: TypeConstraint = TypeConstraint::new("a pointer into `device`", |context, ty| {
     Pointer::of(context, ty).is_some_and(|pointer| pointer.space == AddressSpace::Device)
 });
-const SHARED_SCALAR: TypeConstraint =
-    TypeConstraint::new("a pointer to a scalar in `storage`, `device` or `workgroup`", |context, ty| {
-        let Some(pointer) = Pointer::of(context, ty) else { return false };
+const SHARED_SCALAR: TypeConstraint = TypeConstraint::new(
+    "a pointer to a scalar in `storage`, `device` or `workgroup`",
+    |context, ty| {
+        let Some(pointer) = Pointer::of(context, ty) else {
+            return false;
+        };
         pointer.space.is_shared_for_writing() && Scalar::of(context, pointer.pointee).is_some()
-    });
+    },
+);
 
 koine_ir::ops! {
     /// Makes a variable, afresh each time it runs. It starts as `initial`, or else as zero.
@@ -111,18 +121,26 @@ koine_ir::ops! {
 }
 
 fn verify_var(op: Var<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
-    op.require(op.initial().is_none() || !op.uninitialized(), "is `uninitialized`, but has an initial value")?;
+    op.require(
+        op.initial().is_none() || !op.uninitialized(),
+        "is `uninitialized`, but has an initial value",
+    )?;
     match Pointer::of(op.context(), op.pointer().ty()).map(|pointer| pointer.space) {
         Some(AddressSpace::Function) => Ok(()),
-        Some(AddressSpace::Private | AddressSpace::Workgroup) => {
-            super::module::require(*op, scope, Capabilities::LOCAL_GLOBALS, "is not in the address space `function`")
-        }
+        Some(AddressSpace::Private | AddressSpace::Workgroup) => super::module::require(
+            *op,
+            scope,
+            Capabilities::LOCAL_GLOBALS,
+            "is not in the address space `function`",
+        ),
         _ => Err(op.error("must be in the address space `function`")),
     }
 }
 
 fn verify_align(op: PointerAt<'_>) -> Result<(), Diagnostic> {
-    let Some(pointer) = Pointer::of(op.context(), op.pointer().ty()) else { return Ok(()) };
+    let Some(pointer) = Pointer::of(op.context(), op.pointer().ty()) else {
+        return Ok(());
+    };
     let least = scalar_align(op.context(), pointer.pointee);
     op.require(
         op.align().is_power_of_two() && op.align() >= least,
@@ -133,8 +151,14 @@ fn verify_align(op: PointerAt<'_>) -> Result<(), Diagnostic> {
 /// Checks that the pointer in the first operand allows `wanted`.
 fn verify_access(op: Op<'_>, wanted: AccessMode) -> Result<(), Diagnostic> {
     match Pointer::of(op.context(), op.operand(0).ty()).map(|pointer| pointer.access) {
-        Some(AccessMode::Read) => op.require(wanted == AccessMode::Read, "writes through a read-only pointer"),
-        Some(AccessMode::Write) => op.require(wanted == AccessMode::Write, "reads through a write-only pointer"),
+        Some(AccessMode::Read) => op.require(
+            wanted == AccessMode::Read,
+            "writes through a read-only pointer",
+        ),
+        Some(AccessMode::Write) => op.require(
+            wanted == AccessMode::Write,
+            "reads through a write-only pointer",
+        ),
         _ => Ok(()),
     }
 }

@@ -16,7 +16,8 @@ pub use exits::{BreakIf, Continue, ExitIf, ExitLoop, ExitSwitch, NextIteration, 
 pub use function::{Call, Func, InterfaceValue, Return, WorkgroupExtent};
 pub use global::{AddressOf, Global, Initializer, Override, OverrideValue, Yield};
 pub use memory::{
-    Load, LoadBytes, LoadElement, PointerAt, Store, StoreBytes, StoreElement, Var, VolatileLoad, VolatileStore,
+    Load, LoadBytes, LoadElement, PointerAt, Store, StoreBytes, StoreElement, Var, VolatileLoad,
+    VolatileStore,
 };
 pub use module::CoreModule;
 pub use switch::{Case, Switch};
@@ -27,11 +28,15 @@ use crate::types::{Pointer, Scalar, Shape};
 use koine_ir::Op;
 use koine_ir::definition::{OpDef, TypeConstraint};
 
-const INTEGER: TypeConstraint =
-    TypeConstraint::new("an integer", |context, ty| Scalar::of(context, ty).is_some_and(Scalar::is_integer));
-const LANES: TypeConstraint =
-    TypeConstraint::new("a scalar or a vector", |context, ty| Shape::of(context, ty).is_some());
-const POINTER: TypeConstraint = TypeConstraint::new("a pointer", |context, ty| Pointer::of(context, ty).is_some());
+const INTEGER: TypeConstraint = TypeConstraint::new("an integer", |context, ty| {
+    Scalar::of(context, ty).is_some_and(Scalar::is_integer)
+});
+const LANES: TypeConstraint = TypeConstraint::new("a scalar or a vector", |context, ty| {
+    Shape::of(context, ty).is_some()
+});
+const POINTER: TypeConstraint = TypeConstraint::new("a pointer", |context, ty| {
+    Pointer::of(context, ty).is_some()
+});
 
 macro_rules! core_ops {
     ($($view:ident),* $(,)?) => {

@@ -4,7 +4,9 @@ use super::{Func, Global, Override};
 use crate::attributes::{Capabilities, FIXED_OVERRIDES};
 use koine_ir::declare::Property;
 use koine_ir::verify::Scope;
-use koine_ir::{Body, Builder, Context, Diagnostic, InsertPoint, Location, Module, NamedAttr, NewOp, Op, OpId};
+use koine_ir::{
+    Body, Builder, Context, Diagnostic, InsertPoint, Location, Module, NamedAttr, NewOp, Op, OpId,
+};
 
 koine_ir::ops! {
     /// Holds the globals, overrides and functions of a shader, in any order, and says which capabilities it allows.
@@ -22,11 +24,18 @@ impl<'a> CoreModule<'a> {
     /// The one `core.module` of `module`: its top op, or an op directly inside that.
     pub fn find(module: &'a Module) -> Result<Self, Diagnostic> {
         let top = module.top();
-        let mut found = std::iter::once(top).chain(top.children()).filter_map(Self::of);
+        let mut found = std::iter::once(top)
+            .chain(top.children())
+            .filter_map(Self::of);
         match (found.next(), found.next()) {
             (Some(only), None) => Ok(only),
-            (Some(_), Some(second)) => Err(second.error("is the second in this input, which must have one")),
-            (None, _) => Err(Diagnostic::error(top.location(), "the input has no `core.module`")),
+            (Some(_), Some(second)) => {
+                Err(second.error("is the second in this input, which must have one"))
+            }
+            (None, _) => Err(Diagnostic::error(
+                top.location(),
+                "the input has no `core.module`",
+            )),
         }
     }
 
@@ -34,12 +43,17 @@ impl<'a> CoreModule<'a> {
     /// Its symbols are in [`Body::inner_mut`] of the op.
     pub fn find_mut(module: &mut Module) -> Result<(&Context, &mut Body, OpId), Diagnostic> {
         let found = CoreModule::find(module)?;
-        let (id, is_top) = (found.id(), *found == module.top());
+        let id = found.id();
+        let is_top = *found == module.top();
         let (context, body, top) = module.parts_mut();
         if is_top || body.inner(top).is_none() {
             return Ok((context, body, id));
         }
-        Ok((context, body.inner_mut(top).expect("the op is isolated"), id))
+        Ok((
+            context,
+            body.inner_mut(top).expect("the op is isolated"),
+            id,
+        ))
     }
 
     /// A `builtin.module` around a `core.module`, whose symbols `fill` inserts.
@@ -54,7 +68,9 @@ impl<'a> CoreModule<'a> {
         let block = inner.add_block(region);
         fill(Builder::new(context, &mut inner, InsertPoint::End(block)).set_location(location));
         Module::build(context, location, |body, block| {
-            let op = NewOp::new(context, Self::DEF, location).inner(inner).append(body, block);
+            let op = NewOp::new(context, Self::DEF, location)
+                .inner(inner)
+                .append(body, block);
             Self::allow(context, body, op, capabilities);
         })
     }
@@ -73,7 +89,9 @@ impl<'a> CoreModule<'a> {
 
     /// The entries of its [`FIXED_OVERRIDES`].
     pub fn fixed_overrides(self) -> &'a [NamedAttr] {
-        self.attr(FIXED_OVERRIDES).and_then(|fixed| fixed.as_dictionary(self.context())).unwrap_or_default()
+        self.attr(FIXED_OVERRIDES)
+            .and_then(|fixed| fixed.as_dictionary(self.context()))
+            .unwrap_or_default()
     }
 
     /// The functions, in order.
@@ -98,10 +116,21 @@ fn allowed_by(module: Op<'_>) -> Capabilities {
 
 /// Whether the module around `scope` allows `wanted`.
 pub(super) fn allows(scope: &Scope<'_>, wanted: Capabilities) -> bool {
-    scope.symbol_table().is_some_and(|module| allowed_by(module).contains(wanted))
+    scope
+        .symbol_table()
+        .is_some_and(|module| allowed_by(module).contains(wanted))
 }
 
 /// An error at `op`, which `does` something that needs `wanted`, unless its module allows that.
-pub(super) fn require(op: Op<'_>, scope: &Scope<'_>, wanted: Capabilities, does: &str) -> Result<(), Diagnostic> {
-    if allows(scope, wanted) { Ok(()) } else { Err(crate::verify::lacks(op, does, wanted)) }
+pub(super) fn require(
+    op: Op<'_>,
+    scope: &Scope<'_>,
+    wanted: Capabilities,
+    does: &str,
+) -> Result<(), Diagnostic> {
+    if allows(scope, wanted) {
+        Ok(())
+    } else {
+        Err(crate::verify::lacks(op, does, wanted))
+    }
 }

@@ -37,13 +37,21 @@ pub struct Case<'a> {
 impl<'a> Switch<'a> {
     /// The cases, in order.
     pub fn cases(self) -> impl Iterator<Item = Case<'a>> {
-        let (context, default) = (self.context(), self.default_case());
+        let context = self.context();
+        let default = self.default_case();
         let blocks = self.bodies().filter_map(|region| region.entry());
-        self.values().into_iter().zip(blocks).zip(0..).map(move |((values, block), index)| Case {
-            values: values.into_iter().filter_map(|value| Number::of(context, value)).collect(),
-            is_default: index == default,
-            block,
-        })
+        self.values()
+            .into_iter()
+            .zip(blocks)
+            .zip(0..)
+            .map(move |((values, block), index)| Case {
+                values: values
+                    .into_iter()
+                    .filter_map(|value| Number::of(context, value))
+                    .collect(),
+                is_default: index == default,
+                block,
+            })
     }
 
     /// Inserts a switch with one case for each list of values, and returns it with their empty blocks.
@@ -55,7 +63,10 @@ impl<'a> Switch<'a> {
         default_case: u32,
     ) -> (OpId, Vec<BlockId>) {
         let context = builder.context();
-        let attrs = values.iter().map(|values| values.iter().map(|value| value.attr(context)).collect()).collect();
+        let attrs = values
+            .iter()
+            .map(|values| values.iter().map(|value| value.attr(context)).collect())
+            .collect();
         let op = Switch::build(builder, selector, results, attrs, default_case);
         let body = builder.body_mut();
         let mut add_case = |_| {
@@ -67,18 +78,31 @@ impl<'a> Switch<'a> {
 }
 
 fn verify(op: Switch<'_>) -> Result<(), Diagnostic> {
-    let (context, values) = (op.context(), op.values());
-    op.require((op.default_case() as usize) < values.len(), "needs a default case")?;
-    let has_blocks = op.bodies().len() == values.len() && op.bodies().all(|region| region.entry().is_some());
+    let context = op.context();
+    let values = op.values();
+    op.require(
+        (op.default_case() as usize) < values.len(),
+        "needs a default case",
+    )?;
+    let has_blocks =
+        op.bodies().len() == values.len() && op.bodies().all(|region| region.entry().is_some());
     op.require(has_blocks, "needs a block for each case")?;
     super::control::verify_construct(*op)?;
     let mut seen = FxHashSet::default();
     for (values, index) in values.iter().zip(0..) {
-        op.require(!values.is_empty() || index == op.default_case(), "has a case that nothing selects")?;
+        op.require(
+            !values.is_empty() || index == op.default_case(),
+            "has a case that nothing selects",
+        )?;
         for &value in values {
-            let number = Number::of(context, value).filter(|_| value.ty(context) == Some(op.selector().ty()));
-            let number = number.ok_or_else(|| op.error("has a case whose value is not of the selector's type"))?;
-            op.require(seen.insert(number), format_args!("has the case {} twice", number.as_int()))?;
+            let number = Number::of(context, value)
+                .filter(|_| value.ty(context) == Some(op.selector().ty()));
+            let number = number
+                .ok_or_else(|| op.error("has a case whose value is not of the selector's type"))?;
+            op.require(
+                seen.insert(number),
+                format_args!("has the case {} twice", number.as_int()),
+            )?;
         }
     }
     Ok(())
@@ -91,12 +115,20 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
     let start = parser.next_span();
     let ty = parser.ty()?;
     if !Scalar::of(context, ty).is_some_and(Scalar::is_integer) {
-        return Err(parser.error(parser.span_from(start), "a selector is a signed or unsigned integer".into()));
+        return Err(parser.error(
+            parser.span_from(start),
+            "a selector is a signed or unsigned integer".into(),
+        ));
     }
     op.operand(parser.resolve(selector, ty)?);
-    op.results(if parser.eat("->") { parser.types()? } else { Vec::new() });
+    op.results(if parser.eat("->") {
+        parser.types()?
+    } else {
+        Vec::new()
+    });
     parser.attr_dict_with_keyword(op)?;
-    let (mut cases, mut default) = (Vec::new(), None);
+    let mut cases = Vec::new();
+    let mut default = None;
     while parser.eat("case") {
         let mut values = Vec::new();
         loop {
@@ -113,23 +145,34 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
         parser.region(op, &[])?;
     }
     let default = default.ok_or_else(|| parser.expected("a `case default`"))?;
-    op.attr("values", <Vec<Vec<Attr>>>::write(context, cases)).attr("default_case", u32::write(context, default));
+    op.attr("values", <Vec<Vec<Attr>>>::write(context, cases))
+        .attr("default_case", u32::write(context, default));
     Ok(())
 }
 
 fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     let switch = Switch(op);
-    printer.text(" ").value(switch.selector()).text(" : ").ty(switch.selector().ty());
+    printer
+        .text(" ")
+        .value(switch.selector())
+        .text(" : ")
+        .ty(switch.selector().ty());
     if !op.results().is_empty() {
         printer.text(" -> ").types(op.results().types());
     }
     printer.attr_dict_with_keyword(op, &["values", "default_case"]);
     for (case, region) in switch.cases().zip(switch.bodies()) {
-        let selectors = case.values.into_iter().map(Some).chain(case.is_default.then_some(None));
-        printer.text(" case ").list(selectors, |printer, value| match value {
-            Some(value) => printer.integer(value.as_int()),
-            None => printer.text("default"),
-        });
+        let selectors = case
+            .values
+            .into_iter()
+            .map(Some)
+            .chain(case.is_default.then_some(None));
+        printer
+            .text(" case ")
+            .list(selectors, |printer, value| match value {
+                Some(value) => printer.integer(value.as_int()),
+                None => printer.text("default"),
+            });
         printer.text(" ").region(region);
     }
 }

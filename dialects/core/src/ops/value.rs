@@ -64,7 +64,8 @@ impl Constant<'_> {
     /// # Panics
     /// If the op would not verify.
     pub fn parts(self) -> ConstantValue {
-        ConstantValue::of(self.context(), self.value(), self.result().ty()).expect("the constant is of its type")
+        ConstantValue::of(self.context(), self.value(), self.result().ty())
+            .expect("the constant is of its type")
     }
 
     /// The number that `value` is, if a scalar `core.constant` defines it.
@@ -81,12 +82,20 @@ fn verify_cast(op: Op<'_>, rule: &str, holds: fn(Shape, Shape) -> bool) -> Resul
 fn parse_constant<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
     let context = parser.context();
     parser.attr_dict(op)?;
-    let written = if parser.eat("zero") { None } else { Some(parser.attribute()?) };
+    let written = if parser.eat("zero") {
+        None
+    } else {
+        Some(parser.attribute()?)
+    };
     let ty = match written.and_then(|value| value.ty(context)) {
         Some(ty) => ty,
         None => parser.expect(":").and_then(|()| parser.ty())?,
     };
-    op.attr("value", written.unwrap_or_else(|| ConstantValue::zero(context, ty))).result(ty);
+    op.attr(
+        "value",
+        written.unwrap_or_else(|| ConstantValue::zero(context, ty)),
+    )
+    .result(ty);
     Ok(())
 }
 
@@ -95,9 +104,10 @@ fn print_constant(printer: &mut Printer<'_>, op: Op<'_>) {
     printer.attr_dict(op, &["value"]).text(" ");
     match constant.value() {
         value if value.ty(op.context()).is_some() => printer.attr_or_alias(value),
-        value if value.as_array(op.context()).is_some() => {
-            printer.attr_or_alias(value).text(" : ").ty(constant.result().ty())
-        }
+        value if value.as_array(op.context()).is_some() => printer
+            .attr_or_alias(value)
+            .text(" : ")
+            .ty(constant.result().ty()),
         _ => printer.text("zero : ").ty(constant.result().ty()),
     };
 }

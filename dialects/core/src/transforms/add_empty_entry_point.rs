@@ -8,8 +8,11 @@ use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Builder, InsertPoint, Module};
 
 /// `--add-empty-entry-point`
-pub static ADD_EMPTY_ENTRY_POINT: Pass =
-    Pass::new("add-empty-entry-point", "Adds a compute entry point that does nothing, if there is no other.", run);
+pub static ADD_EMPTY_ENTRY_POINT: Pass = Pass::new(
+    "add-empty-entry-point",
+    "Adds a compute entry point that does nothing, if there is no other.",
+    run,
+);
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     let found = check_input(module, Capabilities::NONE)?;
@@ -18,8 +21,21 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     }
     let location = found.location();
     let mut symbols = Symbols::of(module)?;
-    let mut entry = NewFunction::new(symbols.context, symbols.fresh_name("unused_entry_point"), location);
-    Return::build(&mut entry.workgroup_size([WorkgroupExtent::Fixed(1); 3]).builder(), None);
-    entry.insert(&mut Builder::new(symbols.context, symbols.body, InsertPoint::End(symbols.block)));
+    let mut entry = NewFunction::new(
+        symbols.context,
+        symbols.fresh_name("unused_entry_point"),
+        location,
+    );
+    Return::build(
+        &mut entry
+            .workgroup_size([WorkgroupExtent::Fixed(1); 3])
+            .builder(),
+        None,
+    );
+    entry.insert(&mut Builder::new(
+        symbols.context,
+        symbols.body,
+        InsertPoint::End(symbols.block),
+    ));
     Ok(())
 }

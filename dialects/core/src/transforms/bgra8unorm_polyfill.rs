@@ -8,22 +8,29 @@ use koine_ir::transform::{Pass, PassOptions, Rewriter};
 use koine_ir::{Module, OpId};
 
 /// `--bgra8unorm-polyfill`
-pub static BGRA8UNORM_POLYFILL: Pass =
-    Pass::new("bgra8unorm-polyfill", "Makes `bgra8unorm` storage textures `rgba8unorm`, and swaps the channels.", run);
+pub static BGRA8UNORM_POLYFILL: Pass = Pass::new(
+    "bgra8unorm-polyfill",
+    "Makes `bgra8unorm` storage textures `rgba8unorm`, and swaps the channels.",
+    run,
+);
 
 const SWAPPED: [u32; 4] = [2, 1, 0, 3];
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     let plain = |texture: Texture| {
-        (texture.format == Some(TexelFormat::Bgra8Unorm))
-            .then_some(Texture { format: Some(TexelFormat::Rgba8Unorm), ..texture })
+        (texture.format == Some(TexelFormat::Bgra8Unorm)).then_some(Texture {
+            format: Some(TexelFormat::Rgba8Unorm),
+            ..texture
+        })
     };
     change_textures(module, plain, swap_channels)
 }
 
 fn swap_channels(rewriter: &mut Rewriter<'_>, op: OpId) {
     let view = rewriter.op(op);
-    let Some(found) = TextureOperands::of(view).filter(|found| found.ty.format == Some(TexelFormat::Bgra8Unorm)) else {
+    let Some(found) =
+        TextureOperands::of(view).filter(|found| found.ty.format == Some(TexelFormat::Bgra8Unorm))
+    else {
         return;
     };
     if let Some(texel) = found.texel.map(|texel| texel.id()) {

@@ -23,10 +23,13 @@ pub static BINARY_POLYFILL: Pass = Pass::new(
 
 fn run(module: &mut Module, options: &PassOptions) -> Outcome {
     let guards = has_defined_edges(module);
-    let (shifts, division) = (guards && is_on(options, SHIFTS), is_on(options, DIVISION));
+    let shifts = guards && is_on(options, SHIFTS);
+    let division = is_on(options, DIVISION);
     rewrite_ops(module, |rewriter, op| match Binary::of(rewriter.op(op)) {
         Some(Binary::Shl | Binary::Shr) if shifts => mask_amount(rewriter, op),
-        Some(kind @ (Binary::Div | Binary::Rem)) if division => guard_division(rewriter, op, kind, guards),
+        Some(kind @ (Binary::Div | Binary::Rem)) if division => {
+            guard_division(rewriter, op, kind, guards)
+        }
         _ => {}
     })
 }

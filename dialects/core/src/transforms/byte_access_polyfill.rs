@@ -9,18 +9,24 @@ use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Builder, Module, ValueId};
 
 /// `--byte-access-polyfill`
-pub static BYTE_ACCESS_POLYFILL: Pass =
-    Pass::new("byte-access-polyfill", "Turns `load_bytes` and `store_bytes` into accesses to whole words.", run);
+pub static BYTE_ACCESS_POLYFILL: Pass = Pass::new(
+    "byte-access-polyfill",
+    "Turns `load_bytes` and `store_bytes` into accesses to whole words.",
+    run,
+);
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     rewrite_ops(module, |rewriter, op| {
         if let Some(found) = LoadBytes::of(rewriter.op(op)) {
-            let (buffer, offset, shape) =
-                (found.buffer().id(), found.offset().id(), rewriter.shape(found.value().id()));
+            let buffer = found.buffer().id();
+            let offset = found.offset().id();
+            let shape = rewriter.shape(found.value().id());
             let value = load(rewriter, buffer, offset, shape);
             rewriter.replace(op, [value]);
         } else if let Some(found) = StoreBytes::of(rewriter.op(op)) {
-            let (buffer, offset, value) = (found.buffer().id(), found.offset().id(), found.value().id());
+            let buffer = found.buffer().id();
+            let offset = found.offset().id();
+            let value = found.value().id();
             store(rewriter, buffer, offset, value);
             rewriter.erase(op);
         }
@@ -28,10 +34,19 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
 }
 
 /// Pointers to the words that hold a value of the shape `shape`.
-fn words(builder: &mut Builder<'_>, buffer: ValueId, offset: ValueId, shape: Shape) -> Vec<ValueId> {
+fn words(
+    builder: &mut Builder<'_>,
+    buffer: ValueId,
+    offset: ValueId,
+    shape: Shape,
+) -> Vec<ValueId> {
     let first = builder.with(Binary::Shr, offset, 2);
     let word = |position: u32| {
-        let index = if position == 0 { first } else { builder.with(Binary::Add, first, position.into()) };
+        let index = if position == 0 {
+            first
+        } else {
+            builder.with(Binary::Add, first, position.into())
+        };
         builder.access(buffer, &[index])
     };
     (0..shape.width().div_ceil(32)).map(word).collect()
@@ -45,14 +60,20 @@ fn part(builder: &mut Builder<'_>, offset: ValueId, shape: Shape) -> Option<(Sca
 }
 
 fn load(builder: &mut Builder<'_>, buffer: ValueId, offset: ValueId, shape: Shape) -> ValueId {
-    let words: Vec<_> = words(builder, buffer, offset, shape).into_iter().map(|word| builder.load(word)).collect();
+    let words: Vec<_> = words(builder, buffer, offset, shape)
+        .into_iter()
+        .map(|word| builder.load(word))
+        .collect();
     let bits = match (part(builder, offset, shape), &words[..]) {
         (Some((scalar, below)), _) => {
             let lowered = builder.apply(Binary::Shr, words[0], below);
             builder.convert(lowered, scalar)
         }
         (None, &[word]) => word,
-        (None, _) => builder.construct(Scalar::U32.lanes(words.len() as u32).ty(builder.context()), &words),
+        (None, _) => builder.construct(
+            Scalar::U32.lanes(words.len() as u32).ty(builder.context()),
+            &words,
+        ),
     };
     builder.bitcast(bits, shape)
 }
@@ -62,19 +83,27 @@ fn store(builder: &mut Builder<'_>, buffer: ValueId, offset: ValueId, value: Val
     let words = words(builder, buffer, offset, shape);
     if let Some((scalar, below)) = part(builder, offset, shape) {
         let bits = builder.bitcast(value, scalar.lanes(1));
-        let extended = [builder.convert(bits, Scalar::U32), builder.constant(scalar.range().1 as u32)];
+        let extended = [
+            builder.convert(bits, Scalar::U32),
+            builder.constant(scalar.range().1 as u32),
+        ];
         let [placed, mask] = extended.map(|bits| builder.apply(Binary::Shl, bits, below));
         return replace_bits(builder, words[0], mask, placed);
     }
     let bits = builder.bitcast(value, Scalar::U32.lanes(words.len() as u32));
     for (&word, lane) in words.iter().zip(0..) {
-        let value = if words.len() == 1 { bits } else { builder.element(bits, lane) };
+        let value = if words.len() == 1 {
+            bits
+        } else {
+            builder.element(bits, lane)
+        };
         Store::build(builder, word, value);
     }
 }
 
 fn replace_bits(builder: &mut Builder<'_>, word: ValueId, mask: ValueId, bits: ValueId) {
-    let (context, kept) = (builder.context(), builder.builtin(Unary::Complement, &[mask]));
+    let context = builder.context();
+    let kept = builder.builtin(Unary::Complement, &[mask]);
     let space = Pointer::of(context, builder.type_of(word)).map(|pointer| pointer.space);
     // Other invocations may be writing the rest of the word.
     if matches!(space, Some(AddressSpace::Storage | AddressSpace::Workgroup)) {

@@ -6,7 +6,9 @@
 use super::support::{Outcome, Shorthand, Symbols, check_input};
 use crate::attributes::Capabilities;
 use crate::builtins::{Atomic, Builtin, TextureOp};
-use crate::ops::{AddressOf, Discard, Func, Return, Store, StoreBytes, StoreElement, VolatileStore};
+use crate::ops::{
+    AddressOf, Discard, Func, Return, Store, StoreBytes, StoreElement, VolatileStore,
+};
 use crate::types::{AddressSpace, Pointer};
 use crate::{Build, NewGlobal, References};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
@@ -29,7 +31,9 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     }
     let references = References::of(found).map_err(|error| vec![error])?;
     let affected = affected_functions(&references);
-    let Some(&first) = affected.first() else { return Ok(()) };
+    let Some(&first) = affected.first() else {
+        return Ok(());
+    };
     let mut symbols = Symbols::of(module)?;
     let mut flag = NewGlobal::new(symbols.fresh_name("is_running"), FLAG);
     flag.value = Some(Attr::TRUE);
@@ -47,26 +51,38 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
 /// The functions that can run after a discard or hold one, and whether each is an entry point.
 fn affected_functions(references: &References<'_>) -> Vec<(OpId, bool)> {
     let functions: Vec<_> = references.in_order().filter_map(Func::of).collect();
-    let callees = |function: Func<'_>| references.used_by(function.sym_name()).filter_map(Func::of).map(Func::sym_name);
+    let callees = |function: Func<'_>| {
+        references
+            .used_by(function.sym_name())
+            .filter_map(Func::of)
+            .map(Func::sym_name)
+    };
     let mut affected = FxHashSet::default();
     for &function in &functions {
         let mut discards = callees(function).any(|callee| affected.contains(&callee));
         function.walk(&mut |op| discards |= op.is(Discard::DEF));
-        affected.extend(discards.then(|| function.sym_name()));
+        if discards {
+            affected.insert(function.sym_name());
+        }
     }
     for &function in functions.iter().rev() {
         if affected.contains(&function.sym_name()) {
             affected.extend(callees(function));
         }
     }
-    let functions = functions.into_iter().filter(|function| affected.contains(&function.sym_name()));
-    functions.map(|function| (function.id(), function.stage().is_some())).collect()
+    let functions = functions
+        .into_iter()
+        .filter(|function| affected.contains(&function.sym_name()));
+    functions
+        .map(|function| (function.id(), function.stage().is_some()))
+        .collect()
 }
 
 fn rewrite(function: &mut Rewriter<'_>, op: OpId, flag: Text, is_entry: bool) {
     let view = function.op(op);
     if view.is(Discard::DEF) {
-        let (address, no) = (address(function, flag), function.constant(false));
+        let address = address(function, flag);
+        let no = function.constant(false);
         Store::build(function, address, no);
         function.erase(op);
     } else if is_entry && view.is(Return::DEF) {
@@ -88,12 +104,21 @@ fn address(builder: &mut Builder<'_>, flag: Text) -> ValueId {
 }
 
 fn is_visible_write(op: Op<'_>) -> bool {
-    let is_to_buffer = || Pointer::of(op.context(), op.operand(0).ty()).is_some_and(|to| to.space.is_host_shared());
+    let is_to_buffer = || {
+        Pointer::of(op.context(), op.operand(0).ty()).is_some_and(|to| to.space.is_host_shared())
+    };
     match Builtin::of(op) {
         Some(Builtin::Atomic(atomic)) => atomic != Atomic::Load,
         Some(builtin) => builtin == TextureOp::Store.into(),
         None => {
-            [Store::DEF, VolatileStore::DEF, StoreElement::DEF, StoreBytes::DEF].iter().any(|def| op.is(def))
+            [
+                Store::DEF,
+                VolatileStore::DEF,
+                StoreElement::DEF,
+                StoreBytes::DEF,
+            ]
+            .iter()
+            .any(|def| op.is(def))
                 && is_to_buffer()
         }
     }
@@ -102,7 +127,8 @@ fn is_visible_write(op: Op<'_>) -> bool {
 /// Runs `op` only while the flag is set. Otherwise its results are zero.
 fn mask(function: &mut Rewriter<'_>, op: OpId, flag: Text) {
     let address = address(function, flag);
-    let (is_running, types) = (function.load(address), Vec::from_iter(function.op(op).results().types()));
+    let is_running = function.load(address);
+    let types = Vec::from_iter(function.op(op).results().types());
     let results = function.results(op);
     let guard = if types.is_empty() {
         function.if_then(is_running, |_| {})
@@ -110,9 +136,16 @@ fn mask(function: &mut Rewriter<'_>, op: OpId, flag: Text) {
         let zeros = |builder: &mut Builder<'_>| types.iter().map(|&ty| builder.zero(ty)).collect();
         function.if_else(is_running, &types, |_| results.clone(), zeros)
     };
-    let then = function.op(guard).region(0).entry().expect("it has just been filled").id();
+    let then = function
+        .op(guard)
+        .region(0)
+        .entry()
+        .expect("it has just been filled")
+        .id();
     for (old, new) in results.into_iter().zip(function.results(guard)) {
-        function.replace_uses_if(old, new, |user| user.block().map(|block| block.id()) != Some(then));
+        function.replace_uses_if(old, new, |user| {
+            user.block().map(|block| block.id()) != Some(then)
+        });
     }
     function.body_mut().insert(op, InsertPoint::Start(then));
 }

@@ -49,14 +49,25 @@ struct Request {
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
-    let references =
-        References::of(check_input(module, Capabilities::POINTERS_IN_STRUCTS)?).map_err(|error| vec![error])?;
-    let callers_first: Vec<_> =
-        references.in_order().rev().filter_map(Func::of).map(|f| (f.id(), f.sym_name())).collect();
+    let references = References::of(check_input(module, Capabilities::POINTERS_IN_STRUCTS)?)
+        .map_err(|error| vec![error])?;
+    let callers_first: Vec<_> = references
+        .in_order()
+        .rev()
+        .filter_map(Func::of)
+        .map(|f| (f.id(), f.sym_name()))
+        .collect();
     let mut symbols = Symbols::of(module)?;
-    let (mut requests, mut copied) = (FxHashMap::<Text, Vec<Request>>::default(), 0);
+    let mut requests = FxHashMap::<Text, Vec<Request>>::default();
+    let mut copied = 0;
     for (function, name) in callers_first {
-        let versions = serve(&mut symbols, function, name, requests.remove(&name).unwrap_or_default(), &mut copied);
+        let versions = serve(
+            &mut symbols,
+            function,
+            name,
+            requests.remove(&name).unwrap_or_default(),
+            &mut copied,
+        );
         for version in versions.map_err(|error| vec![error])? {
             flatten_calls(&mut symbols, version, &mut requests);
         }
@@ -74,13 +85,28 @@ fn serve(
 ) -> Result<Vec<OpId>, Diagnostic> {
     let is_plain = |request: &Request| request.variant.iter().all(Option::is_none);
     let is_kept = requests.is_empty() || requests.iter().any(is_plain);
-    let (mut versions, mut names) = (Vec::from_iter(is_kept.then_some(function)), FxHashMap::default());
-    for Request { variant, caller, call } in requests.into_iter().filter(|request| !is_plain(request)) {
+    let mut versions = Vec::from_iter(is_kept.then_some(function));
+    let mut names = FxHashMap::default();
+    for Request {
+        variant,
+        caller,
+        call,
+    } in requests.into_iter().filter(|request| !is_plain(request))
+    {
         if !names.contains_key(&variant) {
-            *copied += symbols.body.inner(function).map_or(0, |body| body.op_capacity());
-            let rule = format_args!("is given pointers in too many ways: the copies would have over {COPY_LIMIT} ops");
+            *copied += symbols
+                .body
+                .inner(function)
+                .map_or(0, |body| body.op_capacity());
+            let rule = format_args!(
+                "is given pointers in too many ways: the copies would have over {COPY_LIMIT} ops"
+            );
             symbols.op(function).require(*copied <= COPY_LIMIT, rule)?;
-            let own = if versions.is_empty() { name } else { symbols.fresh_name(name.as_str(symbols.context)) };
+            let own = if versions.is_empty() {
+                name
+            } else {
+                symbols.fresh_name(name.as_str(symbols.context))
+            };
             versions.push(copy(symbols, function, own, &variant));
             names.insert(variant.clone(), own);
         }
@@ -95,7 +121,8 @@ fn serve(
 
 fn copy(symbols: &mut Symbols<'_>, function: OpId, name: Text, variant: &Variant) -> OpId {
     let original = Func::of(symbols.op(function)).expect("only functions are called");
-    let (mut new, mut mapping) = (NewFunction::new(symbols.context, name, original.location()), Mapping::new());
+    let mut mapping = Mapping::new();
+    let mut new = NewFunction::new(symbols.context, name, original.location());
     for (parameter, path) in original.block().arguments().zip(variant) {
         let value = match path {
             Some(path) => rebuild(&mut new, parameter.name(), path),
@@ -107,7 +134,9 @@ fn copy(symbols: &mut Symbols<'_>, function: OpId, name: Text, variant: &Variant
         new.result(ty, None);
     }
     let mut builder = new.builder();
-    original.block().ops().for_each(|op| _ = builder.import_op(op, &mut mapping));
+    for op in original.block().ops() {
+        builder.import_op(op, &mut mapping);
+    }
     new.insert(&mut symbols.before(function))
 }
 
@@ -126,13 +155,26 @@ fn rebuild(function: &mut NewFunction<'_>, name: Option<Text>, path: &Path) -> V
 }
 
 /// Makes each call in `caller` pass roots and indices, and asks for a callee that takes them.
-fn flatten_calls(symbols: &mut Symbols<'_>, caller: OpId, requests: &mut FxHashMap<Text, Vec<Request>>) {
+fn flatten_calls(
+    symbols: &mut Symbols<'_>,
+    caller: OpId,
+    requests: &mut FxHashMap<Text, Vec<Request>>,
+) {
     let mut function = symbols.edit(caller);
     for op in function.ops() {
-        let Some(call) = Call::of(function.op(op)) else { continue };
+        let Some(call) = Call::of(function.op(op)) else {
+            continue;
+        };
         let mut operands = Vec::new();
-        let variant = call.arguments().map(|argument| trace(argument, &mut operands)).collect();
-        requests.entry(call.callee()).or_default().push(Request { variant, caller, call: op });
+        let variant = call
+            .arguments()
+            .map(|argument| trace(argument, &mut operands))
+            .collect();
+        requests.entry(call.callee()).or_default().push(Request {
+            variant,
+            caller,
+            call: op,
+        });
         function.set_operands(op, &operands);
     }
 }
@@ -140,28 +182,47 @@ fn flatten_calls(symbols: &mut Symbols<'_>, caller: OpId, requests: &mut FxHashM
 /// Adds to `operands` what must be passed for `argument`, and gives its path if that is not just itself.
 fn trace(argument: Value<'_>, operands: &mut Vec<ValueId>) -> Option<Path> {
     let context = argument.context();
-    let (mut root, mut indices) = (argument, Vec::new());
+    let mut root = argument;
+    let mut indices = Vec::new();
     let is_source = |op: &koine_ir::Op<'_>| op.is(Access::DEF) || op.is(Let::DEF);
-    while let Some(op) = root.defining_op().filter(|op| is_source(op) && Pointer::of(context, root.ty()).is_some()) {
+    while let Some(op) = root
+        .defining_op()
+        .filter(|op| is_source(op) && Pointer::of(context, root.ty()).is_some())
+    {
         indices.extend(op.operands().skip(1).rev());
         root = op.operand(0);
     }
     let global = AddressOf::defining(root).map(AddressOf::global);
     let can_be_passed = |pointer: &Pointer| {
         use AddressSpace::*;
-        indices.is_empty() && (global.is_none() || matches!(pointer.space, Private | Workgroup | Handle))
+        indices.is_empty()
+            && (global.is_none() || matches!(pointer.space, Private | Workgroup | Handle))
     };
-    let Some(pointer) = Pointer::of(context, root.ty()).filter(|pointer| !can_be_passed(pointer)) else {
+    let Some(pointer) = Pointer::of(context, root.ty()).filter(|pointer| !can_be_passed(pointer))
+    else {
         operands.push(root.id());
         return None;
     };
-    operands.extend(global.is_none().then_some(root.id()));
-    let (mut ty, mut steps) = (pointer.pointee, Vec::new());
-    for index in indices.into_iter().rev() {
-        let member = Struct::of(context, ty).and(Constant::number(index)).map(|number| number.bits() as u32);
-        operands.extend(member.is_none().then_some(index.id()));
-        steps.push(member.map_or(Step::Index(index.ty()), Step::Member));
-        ty = element(context, ty, member.unwrap_or(0)).expect("the access verifies").ty;
+    if global.is_none() {
+        operands.push(root.id());
     }
-    Some(Path { global, root: root.ty(), steps })
+    let mut ty = pointer.pointee;
+    let mut steps = Vec::new();
+    for index in indices.into_iter().rev() {
+        let member = Struct::of(context, ty)
+            .and(Constant::number(index))
+            .map(|number| number.bits() as u32);
+        if member.is_none() {
+            operands.push(index.id());
+        }
+        steps.push(member.map_or(Step::Index(index.ty()), Step::Member));
+        ty = element(context, ty, member.unwrap_or(0))
+            .expect("the access verifies")
+            .ty;
+    }
+    Some(Path {
+        global,
+        root: root.ty(),
+        steps,
+    })
 }

@@ -5,7 +5,9 @@
 
 use super::support::{Outcome, Symbols, check_input};
 use crate::attributes::Capabilities;
-use crate::ops::{AddressOf, Call, CoreModule, Global, Initializer, Override, OverrideValue, Return, Store, Yield};
+use crate::ops::{
+    AddressOf, Call, CoreModule, Global, Initializer, Override, OverrideValue, Return, Store, Yield,
+};
 use crate::{NewFunction, References};
 use koine_ir::transform::{Mapping, Pass, PassOptions, Patterns, for_each_function};
 use koine_ir::{Attr, Body, Diagnostic, Module, Op, OpId, Text, Type};
@@ -26,21 +28,33 @@ fn computed(symbol: Op<'_>) -> Option<(Text, Type)> {
             .filter(|found| found.constant_id().is_none())
             .and_then(|found| found.start().zip(Some(found.value_type())))?,
     };
-    symbol.symbol_name().filter(|_| matches!(start, Initializer::Computed(_))).zip(Some(ty))
+    symbol
+        .symbol_name()
+        .filter(|_| matches!(start, Initializer::Computed(_)))
+        .zip(Some(ty))
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     check_input(module, Capabilities::NONE)?;
     fold_constants(&mut Symbols::of(module)?).map_err(|error| vec![error])?;
     let found = CoreModule::find(module).map_err(|error| vec![error])?;
-    let moved: Vec<_> = found.children().filter_map(|symbol| Some((symbol.id(), computed(symbol)?))).collect();
+    let moved: Vec<_> = found
+        .children()
+        .filter_map(|symbol| Some((symbol.id(), computed(symbol)?)))
+        .collect();
     if moved.is_empty() {
         return Ok(());
     }
     let references = References::of(found).map_err(|error| vec![error])?;
     let mut starts = Vec::new();
-    for entry in found.functions().filter(|function| function.stage().is_some()) {
-        let globals = references.reachable_from(entry.sym_name()).into_iter().filter_map(Global::of);
+    for entry in found
+        .functions()
+        .filter(|function| function.stage().is_some())
+    {
+        let globals = references
+            .reachable_from(entry.sym_name())
+            .into_iter()
+            .filter_map(Global::of);
         starts.extend(
             globals
                 .filter(|global| computed(**global).is_some())
@@ -48,19 +62,26 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
         );
     }
     let mut symbols = Symbols::of(module)?;
-    let functions: FxHashMap<_, _> =
-        moved.into_iter().map(|(symbol, (name, ty))| (name, outline(&mut symbols, symbol, name, ty))).collect();
+    let functions: FxHashMap<_, _> = moved
+        .into_iter()
+        .map(|(symbol, (name, ty))| (name, outline(&mut symbols, symbol, name, ty)))
+        .collect();
     for (entry, global, pointer) in starts.into_iter().rev() {
         let mut entry = symbols.edit(entry);
         let call = Call::build(&mut entry, &[], Some(pointer.pointee), functions[&global]);
-        let (value, ty) = (entry.body().result(call, 0), pointer.ty(entry.context()));
+        let value = entry.body().result(call, 0);
+        let ty = pointer.ty(entry.context());
         let address = AddressOf::build(&mut entry, ty, global);
         Store::build(&mut entry, address, value);
     }
     for_each_function(module, |function| {
         for op in function.ops() {
-            let Some(read) = OverrideValue::of(function.op(op)) else { continue };
-            let (ty, Some(&callee)) = (read.value().ty(), functions.get(&read.source())) else { continue };
+            let Some(read) = OverrideValue::of(function.op(op)) else {
+                continue;
+            };
+            let (ty, Some(&callee)) = (read.value().ty(), functions.get(&read.source())) else {
+                continue;
+            };
             let call = Call::build(function.before(op), &[], Some(ty), callee);
             function.replace_with_op(op, call);
         }
@@ -70,12 +91,18 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
 
 /// Replaces each initializer that depends on no override by its value.
 fn fold_constants(symbols: &mut Symbols<'_>) -> Result<(), Diagnostic> {
-    let has_initializer =
-        |symbol: &Op<'_>| symbol.children().next().is_some() && (symbol.is(Global::DEF) || symbol.is(Override::DEF));
+    let has_initializer = |symbol: &Op<'_>| {
+        symbol.children().next().is_some() && (symbol.is(Global::DEF) || symbol.is(Override::DEF))
+    };
     let all = symbols.body.block(symbols.context, symbols.block).ops();
     for symbol in Vec::from_iter(all.filter(has_initializer).map(|symbol| symbol.id())) {
         Patterns::canonical().apply(&mut symbols.edit(symbol))?;
-        if let Some(value) = symbols.op(symbol).children().last().and_then(|last| last.operand(0).constant()) {
+        if let Some(value) = symbols
+            .op(symbol)
+            .children()
+            .last()
+            .and_then(|last| last.operand(0).constant())
+        {
             symbols.body.replace_inner(symbol, Body::with_roots(1));
             symbols.set_attr(symbol, "value", value);
         }
@@ -87,7 +114,8 @@ fn fold_constants(symbols: &mut Symbols<'_>) -> Result<(), Diagnostic> {
 fn outline(symbols: &mut Symbols<'_>, symbol: OpId, name: Text, ty: Type) -> Text {
     let name = symbols.fresh_name(&format!("{}_initializer", name.as_str(symbols.context)));
     let mut function = NewFunction::new(symbols.context, name, symbols.op(symbol).location());
-    let (mut builder, mut mapping) = (function.result(ty, None).builder(), Mapping::new());
+    let mut builder = function.result(ty, None).builder();
+    let mut mapping = Mapping::new();
     for op in symbols.op(symbol).children() {
         match Yield::of(op) {
             Some(last) => Return::build(&mut builder, mapping.value(last.value().id())),

@@ -10,12 +10,20 @@ use koine_ir::transform::{Pass, PassOptions, Rewriter};
 use koine_ir::{Attr, Builder, Module, OpId, Type, ValueId};
 
 /// `--robustness`
-pub static ROBUSTNESS: Pass =
-    Pass::new("robustness", "Clamps indices, byte offsets and texel positions to what they index.", run);
+pub static ROBUSTNESS: Pass = Pass::new(
+    "robustness",
+    "Clamps indices, byte offsets and texel positions to what they index.",
+    run,
+);
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
-    if let Some(cast) = check_input(module, Capabilities::NONE)?.find_ops(|op| op.is(PointerAt::DEF)).first() {
-        return Err(vec![cast.error("cannot be made robust, since nothing says where the memory at an address ends")]);
+    if let Some(cast) = check_input(module, Capabilities::NONE)?
+        .find_ops(|op| op.is(PointerAt::DEF))
+        .first()
+    {
+        return Err(vec![cast.error(
+            "cannot be made robust, since nothing says where the memory at an address ends",
+        )]);
     }
     rewrite_ops(module, |rewriter, op| match CoreOp::of(rewriter.op(op)) {
         Some(CoreOp::Access(access)) => {
@@ -31,7 +39,9 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
             let value = store.value().id();
             clamp_offset(rewriter, op, value);
         }
-        Some(CoreOp::Builtin(_)) => _ = clamp_texel(rewriter, op),
+        Some(CoreOp::Builtin(_)) => {
+            clamp_texel(rewriter, op);
+        }
         _ => {}
     })
 }
@@ -44,17 +54,22 @@ fn indexed(builder: &Builder<'_>, base: ValueId) -> Type {
 
 /// Clamps the `count` indices that follow the first operand of `op`.
 fn clamp_indices(rewriter: &mut Rewriter<'_>, op: OpId, count: usize) {
-    let (context, mut operands) = (rewriter.context(), rewriter.operands(op));
+    let context = rewriter.context();
+    let mut operands = rewriter.operands(op);
     let mut ty = indexed(rewriter, operands[0]);
     for position in 1..=count {
-        let known =
-            Constant::number(rewriter.value(operands[position])).and_then(|index| u32::try_from(index.as_int()).ok());
-        let is_inside = known.zip(element_count(context, ty)).is_some_and(|(index, count)| index < count);
+        let known = Constant::number(rewriter.value(operands[position]))
+            .and_then(|index| u32::try_from(index.as_int()).ok());
+        let is_inside = known
+            .zip(element_count(context, ty))
+            .is_some_and(|(index, count)| index < count);
         if !is_inside && let Some(last) = last_index(rewriter, ty, &operands[..position]) {
             operands[position] = at_most(rewriter, operands[position], last);
         }
         let member = Struct::of(context, ty).and(known).unwrap_or(0);
-        ty = element(context, ty, member).expect("the access verifies").ty;
+        ty = element(context, ty, member)
+            .expect("the access verifies")
+            .ty;
     }
     rewriter.set_operands(op, &operands);
 }
@@ -75,7 +90,10 @@ fn last_index(rewriter: &mut Rewriter<'_>, ty: Type, path: &[ValueId]) -> Option
             rewriter.builtin(Resource::ArrayLength, &[array])
         }
         Length::Override(name) => {
-            let source = rewriter.scope().resolve(rewriter.owner()?, Attr::symbol(context, name)).ok()?;
+            let source = rewriter
+                .scope()
+                .resolve(rewriter.owner()?, Attr::symbol(context, name))
+                .ok()?;
             let count = OverrideValue::build(rewriter, Override::of(source)?.value_type(), name);
             rewriter.convert(count, Scalar::U32)
         }
@@ -91,16 +109,27 @@ fn less(builder: &mut Builder<'_>, count: ValueId, amount: i128) -> ValueId {
 
 /// The lesser of `index` and the `ui32` `last`. A negative index counts as a great one.
 fn at_most(builder: &mut Builder<'_>, index: ValueId, last: ValueId) -> ValueId {
-    let scalar = if builder.shape(index).scalar.width() == 64 { Scalar::U64 } else { Scalar::U32 };
+    let scalar = if builder.shape(index).scalar.width() == 64 {
+        Scalar::U64
+    } else {
+        Scalar::U32
+    };
     let [index, last] = [index, last].map(|value| builder.convert(value, scalar));
     builder.apply(Math::Min, index, last)
 }
 
 fn clamp_offset(rewriter: &mut Rewriter<'_>, op: OpId, value: ValueId) {
     let [buffer, offset] = [0, 1].map(|index| rewriter.op(op).operand(index).id());
-    let (words, ty) = (rewriter.shape(value).width().div_ceil(32), indexed(rewriter, buffer));
-    let Some(last) = last_index(rewriter, ty, &[buffer]) else { return };
-    let last = if words == 1 { last } else { less(rewriter, last, (words - 1).into()) };
+    let words = rewriter.shape(value).width().div_ceil(32);
+    let ty = indexed(rewriter, buffer);
+    let Some(last) = last_index(rewriter, ty, &[buffer]) else {
+        return;
+    };
+    let last = if words == 1 {
+        last
+    } else {
+        less(rewriter, last, (words - 1).into())
+    };
     let first_byte = rewriter.with(Binary::Shl, last, 2);
     let last_byte = rewriter.with(Binary::Or, first_byte, 3);
     let clamped = at_most(rewriter, offset, last_byte);
@@ -111,14 +140,23 @@ fn clamp_offset(rewriter: &mut Rewriter<'_>, op: OpId, value: ValueId) {
 fn clamp_texel(rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
     let found = TextureOperands::of(rewriter.op(op))
         .filter(|found| found.sampler.is_none() && !found.ty.kind.is_attachment())?;
-    let (texture, is_cube) = (found.texture.id(), found.ty.dimension.is_cube());
-    let [coords, layer, level, sample, texel] =
-        [found.coords, found.layer, found.level, found.sample, found.texel].map(|part| part.map(|part| part.id()));
+    let texture = found.texture.id();
+    let is_cube = found.ty.dimension.is_cube();
+    let [coords, layer, level, sample, texel] = [
+        found.coords,
+        found.layer,
+        found.level,
+        found.sample,
+        found.texel,
+    ]
+    .map(|part| part.map(|part| part.id()));
     let mut below = |index: Option<ValueId>, query: TextureOp, level: Option<ValueId>| {
         let index = index?;
-        let mut count = rewriter.builtin(query, &Vec::from_iter([texture].into_iter().chain(level)));
+        let mut count =
+            rewriter.builtin(query, &Vec::from_iter([texture].into_iter().chain(level)));
         if is_cube && query == TextureOp::Dimensions {
-            let (faces, ty) = (rewriter.constant(6_u32), Scalar::U32.lanes(3).ty(rewriter.context()));
+            let faces = rewriter.constant(6_u32);
+            let ty = Scalar::U32.lanes(3).ty(rewriter.context());
             count = rewriter.construct(ty, &[count, faces]);
         }
         let last = rewriter.with(Binary::Sub, count, 1);
@@ -126,8 +164,15 @@ fn clamp_texel(rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
     };
     let level = below(level, TextureOp::NumLevels, None);
     let coords = below(coords, TextureOp::Dimensions, level);
-    let (layer, sample) = (below(layer, TextureOp::NumLayers, None), below(sample, TextureOp::NumSamples, None));
-    rewriter
-        .set_operands(op, &Vec::from_iter([Some(texture), coords, layer, level, sample, texel].into_iter().flatten()));
+    let layer = below(layer, TextureOp::NumLayers, None);
+    let sample = below(sample, TextureOp::NumSamples, None);
+    rewriter.set_operands(
+        op,
+        &Vec::from_iter(
+            [Some(texture), coords, layer, level, sample, texel]
+                .into_iter()
+                .flatten(),
+        ),
+    );
     Some(())
 }

@@ -9,8 +9,11 @@ use koine_ir::transform::{Pass, PassOptions, Rewriter};
 use koine_ir::{Builder, Diagnostic, Module, OpId, ValueId};
 
 /// `--shader-io`
-pub static SHADER_IO: Pass =
-    Pass::new("shader-io", "Turns the parameters and results of entry points into `in` and `out` variables.", run);
+pub static SHADER_IO: Pass = Pass::new(
+    "shader-io",
+    "Turns the parameters and results of entry points into `in` and `out` variables.",
+    run,
+);
 
 /// An input or output, and the variable that it has become.
 struct Variable {
@@ -20,20 +23,30 @@ struct Variable {
 
 impl Variable {
     fn address(&self, builder: &mut Builder<'_>) -> ValueId {
-        AddressOf::build(builder, self.global.pointer.ty(builder.context()), self.global.name)
+        AddressOf::build(
+            builder,
+            self.global.pointer.ty(builder.context()),
+            self.global.name,
+        )
     }
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     check_input(module, Capabilities::NONE)?;
     let mut symbols = Symbols::of(module)?;
-    let entries = symbols.functions().filter(|function| function.stage().is_some());
-    let entries: Vec<_> = entries.map(|entry| (entry.id(), entry.inputs(), entry.outputs())).collect();
+    let entries = symbols
+        .functions()
+        .filter(|function| function.stage().is_some());
+    let entries: Vec<_> = entries
+        .map(|entry| (entry.id(), entry.inputs(), entry.outputs()))
+        .collect();
     let mut is_changed = false;
     for (entry, inputs, outputs) in entries {
         is_changed |= !(inputs.is_empty() && outputs.is_empty());
-        let inputs = declare(&mut symbols, entry, inputs, AddressSpace::In).map_err(|error| vec![error])?;
-        let outputs = declare(&mut symbols, entry, outputs, AddressSpace::Out).map_err(|error| vec![error])?;
+        let inputs =
+            declare(&mut symbols, entry, inputs, AddressSpace::In).map_err(|error| vec![error])?;
+        let outputs = declare(&mut symbols, entry, outputs, AddressSpace::Out)
+            .map_err(|error| vec![error])?;
         let mut function = symbols.edit(entry);
         read_inputs(&mut function, &inputs);
         write_outputs(&mut function, &outputs);
@@ -54,9 +67,19 @@ fn declare(
 ) -> Result<Vec<Variable>, Diagnostic> {
     let declare = |value: InterfaceValue| {
         let function = Func::of(symbols.op(entry)).expect("an entry point is a function");
-        function.require(value.io.is_some(), "has an input or output without a `#core.io`")?;
+        function.require(
+            value.io.is_some(),
+            "has an input or output without a `#core.io`",
+        )?;
         let (parameter, side) = match space {
-            AddressSpace::In => (function.block().arguments().get(value.position).and_then(|found| found.name()), "in"),
+            AddressSpace::In => (
+                function
+                    .block()
+                    .arguments()
+                    .get(value.position)
+                    .and_then(|found| found.name()),
+                "in",
+            ),
             _ => (None, "out"),
         };
         let name = match value.member.map(|(_, name)| name).or(parameter) {
@@ -74,13 +97,21 @@ fn declare(
 fn read_inputs(function: &mut Rewriter<'_>, inputs: &[Variable]) {
     let block = function.entry().expect("a function has a body");
     let parameters: Vec<_> = function.block(block).arguments().ids().collect();
-    for (parameter, parts) in parameters.into_iter().zip(inputs.chunk_by(|a, b| a.value.position == b.value.position)) {
+    for (parameter, parts) in parameters
+        .into_iter()
+        .zip(inputs.chunk_by(|a, b| a.value.position == b.value.position))
+    {
         let read = |part: &Variable| {
             let address = part.address(function);
             function.load(address)
         };
-        let (values, ty) = (Vec::from_iter(parts.iter().map(read)), function.type_of(parameter));
-        let value = if parts[0].value.member.is_some() { function.construct(ty, &values) } else { values[0] };
+        let values = Vec::from_iter(parts.iter().map(read));
+        let ty = function.type_of(parameter);
+        let value = if parts[0].value.member.is_some() {
+            function.construct(ty, &values)
+        } else {
+            values[0]
+        };
         function.replace_uses(parameter, value);
     }
     function.body_mut().retain_arguments(block, |_| false);
@@ -88,12 +119,18 @@ fn read_inputs(function: &mut Rewriter<'_>, inputs: &[Variable]) {
 
 fn write_outputs(function: &mut Rewriter<'_>, outputs: &[Variable]) {
     for op in function.ops() {
-        let Some(result) = Return::of(function.op(op)).and_then(Return::value).map(|value| value.id()) else {
+        let Some(result) = Return::of(function.op(op))
+            .and_then(Return::value)
+            .map(|value| value.id())
+        else {
             continue;
         };
         function.before(op);
         for output in outputs {
-            let value = output.value.member.map_or(result, |(index, _)| function.element(result, index));
+            let value = output
+                .value
+                .member
+                .map_or(result, |(index, _)| function.element(result, index));
             let address = output.address(function);
             Store::build(function, address, value);
         }

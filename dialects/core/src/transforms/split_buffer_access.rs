@@ -13,22 +13,37 @@ use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Builder, Module, Op, Type, ValueId};
 
 /// `--split-buffer-access`
-pub static SPLIT_BUFFER_ACCESS: Pass =
-    Pass::new("split-buffer-access", "Loads and stores the structs and arrays in buffers element by element.", run);
+pub static SPLIT_BUFFER_ACCESS: Pass = Pass::new(
+    "split-buffer-access",
+    "Loads and stores the structs and arrays in buffers element by element.",
+    run,
+);
 
 /// The type that `op` loads or stores, if it does that in a buffer.
 fn transferred(op: Op<'_>) -> Option<Type> {
-    let pointer = op.operands().next().filter(|_| op.is(Load::DEF) || op.is(Store::DEF))?;
-    Pointer::of(op.context(), pointer.ty()).filter(|pointer| pointer.space.is_host_shared()).map(|found| found.pointee)
+    let pointer = op
+        .operands()
+        .next()
+        .filter(|_| op.is(Load::DEF) || op.is(Store::DEF))?;
+    Pointer::of(op.context(), pointer.ty())
+        .filter(|pointer| pointer.space.is_host_shared())
+        .map(|found| found.pointee)
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     let found = check_input(module, Capabilities::NONE)?;
     let transfers = found.find_ops(|op| transferred(op).is_some());
-    check_expansion(found, transfers.into_iter().filter_map(|op| Some((op, transferred(op)?))))?;
+    check_expansion(
+        found,
+        transfers
+            .into_iter()
+            .filter_map(|op| Some((op, transferred(op)?))),
+    )?;
     rewrite_ops(module, |rewriter, op| {
         let view = rewriter.op(op);
-        let Some(pointer) = transferred(view).map(|_| view.operand(0).id()) else { return };
+        let Some(pointer) = transferred(view).map(|_| view.operand(0).id()) else {
+            return;
+        };
         let value = view.operands().get(1).map(|value| value.id());
         match (parts(rewriter, pointer, value.is_some()), value) {
             (Parts::Whole, _) => {}
@@ -53,14 +68,19 @@ enum Parts {
 }
 
 fn pointee(builder: &Builder<'_>, pointer: ValueId) -> Type {
-    Pointer::of(builder.context(), builder.type_of(pointer)).expect("it is loaded or stored through").pointee
+    Pointer::of(builder.context(), builder.type_of(pointer))
+        .expect("it is loaded or stored through")
+        .pointee
 }
 
 fn parts(builder: &Builder<'_>, pointer: ValueId, is_store: bool) -> Parts {
-    let (context, ty) = (builder.context(), pointee(builder, pointer));
+    let context = builder.context();
+    let ty = pointee(builder, pointer);
     match (CoreType::of(context, ty), element_count(context, ty)) {
         (Some(CoreType::Struct(_)), Some(count)) => Parts::Listed(count),
-        (Some(CoreType::Matrix(matrix)), Some(count)) if is_store && matrix.rows == 3 => Parts::Listed(count),
+        (Some(CoreType::Matrix(matrix)), Some(count)) if is_store && matrix.rows == 3 => {
+            Parts::Listed(count)
+        }
         (Some(CoreType::Array(_)), Some(count)) => Parts::Counted(count),
         _ => Parts::Whole,
     }
@@ -79,7 +99,12 @@ fn load(builder: &mut Builder<'_>, pointer: ValueId) -> ValueId {
             builder.construct(ty, &members)
         }
         Parts::Counted(_) => {
-            let local = Var::build(builder, None, Pointer::new(AddressSpace::Function, ty).ty(builder.context()), true);
+            let local = Var::build(
+                builder,
+                None,
+                Pointer::new(AddressSpace::Function, ty).ty(builder.context()),
+                true,
+            );
             copy(builder, local, pointer, false);
             builder.load(local)
         }
@@ -88,11 +113,15 @@ fn load(builder: &mut Builder<'_>, pointer: ValueId) -> ValueId {
 
 fn store(builder: &mut Builder<'_>, pointer: ValueId, value: ValueId) {
     match parts(builder, pointer, true) {
-        Parts::Whole => _ = Store::build(builder, pointer, value),
-        Parts::Listed(count) => (0..count).for_each(|index| {
-            let [pointer, value] = [pointer, value].map(|whole| builder.element(whole, index));
-            with_stack(|| store(builder, pointer, value));
-        }),
+        Parts::Whole => {
+            Store::build(builder, pointer, value);
+        }
+        Parts::Listed(count) => {
+            for index in 0..count {
+                let [pointer, value] = [pointer, value].map(|whole| builder.element(whole, index));
+                with_stack(|| store(builder, pointer, value));
+            }
+        }
         Parts::Counted(_) => {
             let local = builder.var(builder.type_of(value), Some(value));
             copy(builder, pointer, local, true);
@@ -110,10 +139,12 @@ fn copy(builder: &mut Builder<'_>, target: ValueId, source: ValueId, is_store: b
             let value = builder.load(source);
             Store::build(builder, target, value);
         }
-        Parts::Listed(count) => (0..count).for_each(|index| {
-            let index = builder.constant(index);
-            copy_element(builder, index);
-        }),
+        Parts::Listed(count) => {
+            for index in 0..count {
+                let index = builder.constant(index);
+                copy_element(builder, index);
+            }
+        }
         Parts::Counted(count) => {
             let [start, end, step] = [0, count, 1].map(|number| builder.constant(number));
             builder.count(start, end, step, copy_element);

@@ -15,14 +15,20 @@ use koine_ir::{Attr, Builder, Module, OpId, Text, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 /// `--zero-workgroup-memory`
-pub static ZERO_WORKGROUP_MEMORY: Pass =
-    Pass::new("zero-workgroup-memory", "Clears workgroup variables at the start of each entry point.", run);
+pub static ZERO_WORKGROUP_MEMORY: Pass = Pass::new(
+    "zero-workgroup-memory",
+    "Clears workgroup variables at the start of each entry point.",
+    run,
+);
 
 const INDEX: Io = Io::builtin(BuiltinValue::LocalInvocationIndex);
 
 /// Where an entry point gets its local invocation index.
 enum IndexSource {
-    Parameter { position: usize, member: Option<u32> },
+    Parameter {
+        position: usize,
+        member: Option<u32>,
+    },
     Global(Text, Type),
 }
 
@@ -39,19 +45,37 @@ fn needs_zero(global: &Global<'_>) -> bool {
 
 fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     let found = check_input(module, Capabilities::LOCAL_GLOBALS)?;
-    let variables: Vec<_> = found.globals().filter(needs_zero).map(|global| global.id()).collect();
+    let variables: Vec<_> = found
+        .globals()
+        .filter(needs_zero)
+        .map(|global| global.id())
+        .collect();
     if variables.is_empty() {
         return Ok(());
     }
     let references = References::of(found).map_err(|error| vec![error])?;
-    let entries: Vec<_> = found.functions().filter_map(|function| survey(function, &references)).collect();
+    let entries: Vec<_> = found
+        .functions()
+        .filter_map(|function| survey(function, &references))
+        .collect();
     let cleared = entries.iter().flat_map(|entry| &entry.variables);
-    check_expansion(found, cleared.filter_map(|&(name, ty)| Some((references.symbol(name)?, ty))))?;
-    let clearer =
-        Clearer { overrides: found.overrides().map(|found| (found.sym_name(), found.value_type())).collect() };
+    check_expansion(
+        found,
+        cleared.filter_map(|&(name, ty)| Some((references.symbol(name)?, ty))),
+    )?;
+    let clearer = Clearer {
+        overrides: found
+            .overrides()
+            .map(|found| (found.sym_name(), found.value_type()))
+            .collect(),
+    };
     let mut symbols = Symbols::of(module)?;
-    entries.into_iter().for_each(|entry| clearer.start(&mut symbols, entry));
-    variables.into_iter().for_each(|variable| symbols.set_attr(variable, "uninitialized", Attr::UNIT));
+    for entry in entries {
+        clearer.start(&mut symbols, entry);
+    }
+    for variable in variables {
+        symbols.set_attr(variable, "uninitialized", Attr::UNIT);
+    }
     Ok(())
 }
 
@@ -59,31 +83,55 @@ fn survey(function: Func<'_>, references: &References<'_>) -> Option<Entry> {
     let size = function.workgroup_size()?;
     let reached = references.reachable_from(function.sym_name());
     let globals = || reached.iter().copied().filter_map(Global::of);
-    let variables: Vec<_> =
-        globals().filter(needs_zero).map(|global| (global.sym_name(), global.pointer_type())).collect();
+    let variables: Vec<_> = globals()
+        .filter(needs_zero)
+        .map(|global| (global.sym_name(), global.pointer_type()))
+        .collect();
     let is_index = |io: Option<Io>| io.is_some_and(|io| io.builtin == INDEX.builtin);
-    let index = match function.inputs().into_iter().find(|input| is_index(input.io)) {
-        Some(input) => {
-            Some(IndexSource::Parameter { position: input.position, member: input.member.map(|found| found.0) })
-        }
+    let index = match function
+        .inputs()
+        .into_iter()
+        .find(|input| is_index(input.io))
+    {
+        Some(input) => Some(IndexSource::Parameter {
+            position: input.position,
+            member: input.member.map(|found| found.0),
+        }),
         None => globals()
             .find(|global| is_index(global.io()))
             .map(|it| IndexSource::Global(it.sym_name(), it.pointer_type())),
     };
-    (!variables.is_empty()).then_some(Entry { op: function.id(), size, index, variables })
+    (!variables.is_empty()).then_some(Entry {
+        op: function.id(),
+        size,
+        index,
+        variables,
+    })
 }
 
 fn add_index_parameter(symbols: &mut Symbols<'_>, entry: OpId) -> IndexSource {
-    let (context, view) = (symbols.context, Func::of(symbols.op(entry)).expect("an entry point is a function"));
-    let (block, location, result) = (view.block().id(), view.location(), view.result_type());
-    let attrs = (0..).map(|position| function::attrs_at(*view, &function::ARGUMENT_ATTRS, position));
+    let context = symbols.context;
+    let view = Func::of(symbols.op(entry)).expect("an entry point is a function");
+    let block = view.block().id();
+    let location = view.location();
+    let result = view.result_type();
+    let attrs =
+        (0..).map(|position| function::attrs_at(*view, &function::ARGUMENT_ATTRS, position));
     let mut parameters: Vec<_> = view.parameter_types().iter().copied().zip(attrs).collect();
-    parameters.push((Type::UI32, Attr::EMPTY_DICTIONARY.with_entry(context, Io::KEY, Some(INDEX.build(context)))));
+    parameters.push((
+        Type::UI32,
+        Attr::EMPTY_DICTIONARY.with_entry(context, Io::KEY, Some(INDEX.build(context))),
+    ));
     set_signature(symbols, entry, &parameters, result);
     let mut function = symbols.edit(entry);
-    let index = function.body_mut().add_argument(block, Type::UI32, location);
+    let index = function
+        .body_mut()
+        .add_argument(block, Type::UI32, location);
     function.set_name(index, "local_index");
-    IndexSource::Parameter { position: parameters.len() - 1, member: None }
+    IndexSource::Parameter {
+        position: parameters.len() - 1,
+        member: None,
+    }
 }
 
 /// The arrays and the other values that some variables are made of.
@@ -95,13 +143,17 @@ struct Pieces {
 
 impl Pieces {
     fn add(&mut self, builder: &mut Builder<'_>, pointer: ValueId) {
-        let ty = Pointer::of(builder.context(), builder.type_of(pointer)).expect("it points into a variable").pointee;
+        let ty = Pointer::of(builder.context(), builder.type_of(pointer))
+            .expect("it points into a variable")
+            .pointee;
         match CoreType::of(builder.context(), ty) {
             Some(CoreType::Array(array)) => self.arrays.push((pointer, array.length)),
-            Some(CoreType::Struct(structure)) => (0..structure.member_count()).for_each(|index| {
-                let member = builder.element(pointer, index);
-                with_stack(|| self.add(builder, member));
-            }),
+            Some(CoreType::Struct(structure)) => {
+                for index in 0..structure.member_count() {
+                    let member = builder.element(pointer, index);
+                    with_stack(|| self.add(builder, member));
+                }
+            }
             _ => self.leaves.push((pointer, ty)),
         }
     }
@@ -125,12 +177,19 @@ struct Clearer {
 
 impl Clearer {
     fn start(&self, symbols: &mut Symbols<'_>, entry: Entry) {
-        let source = entry.index.unwrap_or_else(|| add_index_parameter(symbols, entry.op));
+        let source = entry
+            .index
+            .unwrap_or_else(|| add_index_parameter(symbols, entry.op));
         let mut function = symbols.edit(entry.op);
         let index = match source {
             IndexSource::Parameter { position, member } => {
-                let parameters = function.block(function.entry().expect("a function has a body")).arguments();
-                let parameter = parameters.get(position).expect("the input is a parameter").id();
+                let parameters = function
+                    .block(function.entry().expect("a function has a body"))
+                    .arguments();
+                let parameter = parameters
+                    .get(position)
+                    .expect("the input is a parameter")
+                    .id();
                 member.map_or(parameter, |member| function.element(parameter, member))
             }
             IndexSource::Global(name, ty) => {
@@ -155,14 +214,19 @@ impl Clearer {
     }
 
     fn invocations(&self, builder: &mut Builder<'_>, size: &[WorkgroupExtent]) -> ValueId {
-        let (mut fixed, mut factors) = (1_u32, Vec::new());
+        let mut fixed = 1_u32;
+        let mut factors = Vec::new();
         for &extent in size {
             match extent {
                 WorkgroupExtent::Fixed(extent) => fixed = fixed.saturating_mul(extent),
                 WorkgroupExtent::Override(name) => factors.push(self.read(builder, name)),
             }
         }
-        factors.into_iter().fold(builder.constant(fixed), |product, factor| builder.apply(Binary::Mul, product, factor))
+        factors
+            .into_iter()
+            .fold(builder.constant(fixed), |product, factor| {
+                builder.apply(Binary::Mul, product, factor)
+            })
     }
 
     fn read(&self, builder: &mut Builder<'_>, name: Text) -> ValueId {
@@ -170,14 +234,21 @@ impl Clearer {
         builder.convert(value, Scalar::U32)
     }
 
-    fn clear_arrays(&self, builder: &mut Builder<'_>, pieces: &Pieces, start: ValueId, step: ValueId) {
+    fn clear_arrays(
+        &self,
+        builder: &mut Builder<'_>,
+        pieces: &Pieces,
+        start: ValueId,
+        step: ValueId,
+    ) {
         for &(array, length) in &pieces.arrays {
             let end = match length {
                 Length::Override(name) => self.read(builder, name),
                 _ => builder.constant(length.fixed().unwrap_or(0)),
             };
             builder.count(start, end, step, |builder, index| {
-                let (element, mut inner) = (builder.access(array, &[index]), Pieces::default());
+                let element = builder.access(array, &[index]);
+                let mut inner = Pieces::default();
                 inner.add(builder, element);
                 inner.clear_leaves(builder);
                 if !inner.arrays.is_empty() {

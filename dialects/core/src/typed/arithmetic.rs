@@ -130,7 +130,12 @@ impl TypedBuilder<'_, '_> {
         self.flagged(Binary::Sub, [Flag::SubCarry, Flag::SubOverflow], a, b)
     }
 
-    fn controlled<T: Float>(&mut self, builtin: Builtin, operands: &[ValueId], controls: FloatControls) -> T {
+    fn controlled<T: Float>(
+        &mut self,
+        builtin: Builtin,
+        operands: &[ValueId],
+        controls: FloatControls,
+    ) -> T {
         let op = self.inner.builtin_op(builtin, operands);
         controls.apply(self.inner.context(), self.inner.body_mut(), op);
         self.results(op)
@@ -145,6 +150,14 @@ impl TypedBuilder<'_, '_> {
     ) -> (T, IntegerFlags<T::With<Bool>>) {
         let result: T = self.apply(operator, &[a.id(), b.id()]);
         let [carry, overflow] = wraps.map(|flag| self.apply(flag, &[a.id(), b.id()]));
-        (result, IntegerFlags { zero: self.zero_flag(result), sign: self.sign_flag(result), carry, overflow })
+        (
+            result,
+            IntegerFlags {
+                zero: self.zero_flag(result),
+                sign: self.sign_flag(result),
+                carry,
+                overflow,
+            },
+        )
     }
 }

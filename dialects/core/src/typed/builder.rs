@@ -26,12 +26,17 @@ impl<'b, 'a> TypedBuilder<'b, 'a> {
 
     /// `value` as a `T`, or an error if it has another type.
     pub fn checked<T: Typed>(&self, value: ValueId) -> Result<T, Diagnostic> {
-        let (context, view) = (self.inner.context(), self.inner.value(value));
+        let context = self.inner.context();
+        let view = self.inner.value(value);
         if T::fits(context, view.ty()) {
             return Ok(T::wrap(value));
         }
-        let (found, wanted) = (view.ty().display(context), std::any::type_name::<T>());
-        Err(Diagnostic::error(view.location(), format!("a value of the type `{found}` is not a `{wanted}`")))
+        let found = view.ty().display(context);
+        let wanted = std::any::type_name::<T>();
+        Err(Diagnostic::error(
+            view.location(),
+            format!("a value of the type `{found}` is not a `{wanted}`"),
+        ))
     }
 
     /// Names `value`, and returns it.
@@ -72,7 +77,12 @@ impl<'b, 'a> TypedBuilder<'b, 'a> {
 
     /// A vector with one lane replaced.
     pub fn insert<const INDEX: u32, T: HasLane<INDEX>>(&mut self, vector: T, lane: T::Lane) -> T {
-        T::wrap(Insert::build(self.inner, vector.id(), lane.id(), vec![INDEX]))
+        T::wrap(Insert::build(
+            self.inner,
+            vector.id(),
+            lane.id(),
+            vec![INDEX],
+        ))
     }
 
     /// Converts each lane to `S`.
@@ -81,7 +91,10 @@ impl<'b, 'a> TypedBuilder<'b, 'a> {
     }
 
     /// Reads the bits of `value` as another type of the same width.
-    pub fn bitcast<To: HasWidth<Width = From::Width>, From: HasWidth>(&mut self, value: From) -> To {
+    pub fn bitcast<To: HasWidth<Width = From::Width>, From: HasWidth>(
+        &mut self,
+        value: From,
+    ) -> To {
         To::wrap(self.inner.bitcast(value.id(), To::SHAPE))
     }
 
@@ -92,7 +105,8 @@ impl<'b, 'a> TypedBuilder<'b, 'a> {
 
     /// Runs what `then` builds if `condition` is true.
     pub fn if_then(&mut self, condition: Bool, then: impl FnOnce(&mut TypedBuilder<'_, 'a>)) {
-        self.inner.if_then(condition.id(), |inner| then(&mut TypedBuilder { inner }));
+        self.inner
+            .if_then(condition.id(), |inner| then(&mut TypedBuilder { inner }));
     }
 
     /// Runs one of two branches, and gives what that one returns.
@@ -123,7 +137,9 @@ impl<'b, 'a> TypedBuilder<'b, 'a> {
         self.inner.fill_region(op, 0, &types, |inner, state| {
             let goes_on = condition(&mut TypedBuilder { inner }, S::wrap_all(state));
             let is_done = inner.builtin(Unary::Not, &[goes_on.id()]);
-            inner.if_then(is_done, |inner| _ = ExitLoop::build(inner, state));
+            inner.if_then(is_done, |inner| {
+                ExitLoop::build(inner, state);
+            });
             let next = body(&mut TypedBuilder { inner }, S::wrap_all(state));
             Continue::build(inner, &next.ids());
         });
@@ -135,7 +151,11 @@ impl<'b, 'a> TypedBuilder<'b, 'a> {
         Discard::build(self.inner);
     }
 
-    pub(super) fn apply<R: Typed>(&mut self, builtin: impl Into<Builtin>, operands: &[ValueId]) -> R {
+    pub(super) fn apply<R: Typed>(
+        &mut self,
+        builtin: impl Into<Builtin>,
+        operands: &[ValueId],
+    ) -> R {
         R::wrap(self.inner.builtin(builtin, operands))
     }
 

@@ -82,7 +82,9 @@ pub trait HasWidth: Numeric {
 }
 
 /// A [`Width`] that can be loaded and stored at a byte offset.
-#[diagnostic::on_unimplemented(message = "only 8, 16, 32, 64 or 128 bits can be accessed at a byte offset")]
+#[diagnostic::on_unimplemented(
+    message = "only 8, 16, 32, 64 or 128 bits can be accessed at a byte offset"
+)]
 pub trait ByteAccess {}
 
 impl ByteAccess for Width<8> {}

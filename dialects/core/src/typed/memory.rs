@@ -69,7 +69,10 @@ pointers! {
 impl TypedBuilder<'_, '_> {
     /// A variable that starts as `initial`.
     pub fn var<T: Lanes>(&mut self, initial: T) -> Ptr<T> {
-        Wrap::wrap(self.inner.var(T::SHAPE.ty(self.inner.context()), Some(initial.id())))
+        Wrap::wrap(
+            self.inner
+                .var(T::SHAPE.ty(self.inner.context()), Some(initial.id())),
+        )
     }
 
     /// What `pointer` points to.
@@ -83,7 +86,11 @@ impl TypedBuilder<'_, '_> {
     }
 
     /// A pointer to one element of an array.
-    pub fn index<T: Lanes, P: Permission>(&mut self, array: Slice<T, P>, index: impl Lane + Integer) -> Ptr<T, P> {
+    pub fn index<T: Lanes, P: Permission>(
+        &mut self,
+        array: Slice<T, P>,
+        index: impl Lane + Integer,
+    ) -> Ptr<T, P> {
         Wrap::wrap(self.inner.access(array.id(), &[index.id()]))
     }
 
@@ -99,12 +106,26 @@ impl TypedBuilder<'_, '_> {
     }
 
     /// Reads a `T` at a byte offset of an array of words.
-    pub fn load_bytes<T: HasWidth<Width: ByteAccess>>(&mut self, words: Slice<U32, impl Permission>, offset: U32) -> T {
-        T::wrap(LoadBytes::build(self.inner, words.id(), offset.id(), T::SHAPE.ty(self.inner.context())))
+    pub fn load_bytes<T: HasWidth<Width: ByteAccess>>(
+        &mut self,
+        words: Slice<U32, impl Permission>,
+        offset: U32,
+    ) -> T {
+        T::wrap(LoadBytes::build(
+            self.inner,
+            words.id(),
+            offset.id(),
+            T::SHAPE.ty(self.inner.context()),
+        ))
     }
 
     /// Writes a `T` at a byte offset of an array of words.
-    pub fn store_bytes<T: HasWidth<Width: ByteAccess>>(&mut self, words: Slice<U32>, offset: U32, value: T) {
+    pub fn store_bytes<T: HasWidth<Width: ByteAccess>>(
+        &mut self,
+        words: Slice<U32>,
+        offset: U32,
+        value: T,
+    ) {
         StoreBytes::build(self.inner, words.id(), offset.id(), value.id());
     }
 

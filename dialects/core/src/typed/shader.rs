@@ -1,6 +1,8 @@
 //! A whole module, built symbol by symbol.
 
-use super::{Bundle, Lanes, Numeric, Permission, Ptr, ReadOnly, Returned, Slice, Typed, TypedBuilder};
+use super::{
+    Bundle, Lanes, Numeric, Permission, Ptr, ReadOnly, Returned, Slice, Typed, TypedBuilder,
+};
 use crate::attributes::{Binding, Capabilities, Io, Stage};
 use crate::ops::{AddressOf, Call, CoreModule, Return, WorkgroupExtent};
 use crate::types::{AddressSpace, Array, Length, Pointer};
@@ -37,8 +39,9 @@ impl<'a> Shader<'_, 'a> {
         capabilities: Capabilities,
         fill: impl FnOnce(&mut Shader<'_, '_>),
     ) -> Result<Module, Vec<Diagnostic>> {
-        let module =
-            CoreModule::new_module(context, Location::Unknown, capabilities, |module| fill(&mut Shader { module }));
+        let module = CoreModule::new_module(context, Location::Unknown, capabilities, |module| {
+            fill(&mut Shader { module })
+        });
         koine_ir::verify::verify(&module).map(|()| module)
     }
 
@@ -48,24 +51,46 @@ impl<'a> Shader<'_, 'a> {
     }
 
     /// A storage buffer of as many `T` as are bound.
-    pub fn storage_buffer<T: Numeric>(&mut self, name: &str, group: u32, number: u32) -> Symbol<Slice<T>> {
+    pub fn storage_buffer<T: Numeric>(
+        &mut self,
+        name: &str,
+        group: u32,
+        number: u32,
+    ) -> Symbol<Slice<T>> {
         self.buffer(name, Binding { group, number })
     }
 
     /// A storage buffer that is only read.
-    pub fn read_only_buffer<T: Numeric>(&mut self, name: &str, group: u32, number: u32) -> Symbol<Slice<T, ReadOnly>> {
+    pub fn read_only_buffer<T: Numeric>(
+        &mut self,
+        name: &str,
+        group: u32,
+        number: u32,
+    ) -> Symbol<Slice<T, ReadOnly>> {
         self.buffer(name, Binding { group, number })
     }
 
     /// A uniform buffer of one `T`.
-    pub fn uniform<T: Numeric>(&mut self, name: &str, group: u32, number: u32) -> Symbol<Ptr<T, ReadOnly>> {
+    pub fn uniform<T: Numeric>(
+        &mut self,
+        name: &str,
+        group: u32,
+        number: u32,
+    ) -> Symbol<Ptr<T, ReadOnly>> {
         let pointer = Pointer::new(AddressSpace::Uniform, T::SHAPE.ty(self.module.context()));
         self.global(name, pointer, Some(Binding { group, number }))
     }
 
     /// An array in workgroup memory.
     pub fn workgroup_array<T: Lanes>(&mut self, name: &str, length: u32) -> Symbol<Slice<T>> {
-        self.global(name, Pointer::new(AddressSpace::Workgroup, self.array::<T>(Length::Fixed(length))), None)
+        self.global(
+            name,
+            Pointer::new(
+                AddressSpace::Workgroup,
+                self.array::<T>(Length::Fixed(length)),
+            ),
+            None,
+        )
     }
 
     /// A function that returns what `body` does.
@@ -75,7 +100,10 @@ impl<'a> Shader<'_, 'a> {
         body: impl FnOnce(&mut TypedBuilder<'_, '_>, P) -> R,
     ) -> Function<P, R> {
         self.define(self.start(name), &[], None, body);
-        Function { name: Text::new(self.module.context(), name), signature: PhantomData }
+        Function {
+            name: Text::new(self.module.context(), name),
+            signature: PhantomData,
+        }
     }
 
     /// A compute entry point, with one role in `inputs` for each parameter.
@@ -110,16 +138,32 @@ impl<'a> Shader<'_, 'a> {
         Array::new(context, T::SHAPE.ty(context), length).ty(context)
     }
 
-    fn buffer<T: Lanes, P: Permission>(&mut self, name: &str, binding: Binding) -> Symbol<Slice<T, P>> {
-        let pointer =
-            Pointer { space: AddressSpace::Storage, pointee: self.array::<T>(Length::Runtime), access: P::MODE };
+    fn buffer<T: Lanes, P: Permission>(
+        &mut self,
+        name: &str,
+        binding: Binding,
+    ) -> Symbol<Slice<T, P>> {
+        let pointer = Pointer {
+            space: AddressSpace::Storage,
+            pointee: self.array::<T>(Length::Runtime),
+            access: P::MODE,
+        };
         self.global(name, pointer, Some(binding))
     }
 
     fn global<T>(&mut self, name: &str, pointer: Pointer, binding: Option<Binding>) -> Symbol<T> {
-        let (context, name) = (self.module.context(), Text::new(self.module.context(), name));
-        NewGlobal { binding, ..NewGlobal::new(name, pointer) }.insert(self.module);
-        Symbol { name, ty: pointer.ty(context), address: PhantomData }
+        let context = self.module.context();
+        let name = Text::new(self.module.context(), name);
+        NewGlobal {
+            binding,
+            ..NewGlobal::new(name, pointer)
+        }
+        .insert(self.module);
+        Symbol {
+            name,
+            ty: pointer.ty(context),
+            address: PhantomData,
+        }
     }
 
     fn start(&self, name: &str) -> NewFunction<'a> {
@@ -135,9 +179,16 @@ impl<'a> Shader<'_, 'a> {
         body: impl FnOnce(&mut TypedBuilder<'_, '_>, P) -> R,
     ) {
         let context = self.module.context();
-        let parameter = |(position, ty)| function.parameter(None, ty, inputs.get(position).copied());
-        let parameters: Vec<_> = P::types(context).into_iter().enumerate().map(parameter).collect();
-        R::types(context).into_iter().for_each(|ty| _ = function.result(ty, output));
+        let parameter =
+            |(position, ty)| function.parameter(None, ty, inputs.get(position).copied());
+        let parameters: Vec<_> = P::types(context)
+            .into_iter()
+            .enumerate()
+            .map(parameter)
+            .collect();
+        for ty in R::types(context) {
+            function.result(ty, output);
+        }
         let builder = &mut function.builder();
         let result = body(&mut TypedBuilder::new(builder), P::wrap_all(&parameters));
         Return::build(builder, result.ids().pop());
@@ -153,7 +204,12 @@ impl TypedBuilder<'_, '_> {
 
     /// Calls a function.
     pub fn call<P: Bundle, R: Returned>(&mut self, function: Function<P, R>, arguments: P) -> R {
-        let op = Call::build(self.inner, &arguments.ids(), R::types(self.inner.context()).pop(), function.name);
+        let op = Call::build(
+            self.inner,
+            &arguments.ids(),
+            R::types(self.inner.context()).pop(),
+            function.name,
+        );
         self.results(op)
     }
 }

@@ -25,11 +25,16 @@ pub(super) static ARRAY: DataDef = DataDef::new("core.array", "an array")
     .syntax(parse_array, print)
     .verify(verify_array);
 
-pub(super) static BINDING_ARRAY: DataDef =
-    DataDef::new("core.binding_array", "an array of textures, samplers or buffers that share one binding")
-        .params(&[ELEMENT, LENGTH, OVERRIDE])
-        .syntax(|parser| parse_start(parser).and_then(|params| parser.expect(">").map(|()| params)), print)
-        .verify(|context, params| verify_length(context, params).map(drop));
+pub(super) static BINDING_ARRAY: DataDef = DataDef::new(
+    "core.binding_array",
+    "an array of textures, samplers or buffers that share one binding",
+)
+.params(&[ELEMENT, LENGTH, OVERRIDE])
+.syntax(
+    |parser| parse_start(parser).and_then(|params| parser.expect(">").map(|()| params)),
+    print,
+)
+.verify(|context, params| verify_length(context, params).map(drop));
 
 /// How many elements an array has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -83,7 +88,11 @@ pub struct Array {
 impl Array {
     /// An array with the natural stride.
     pub fn new(context: &Context, element: Type, length: Length) -> Self {
-        Self { element, length, stride: Layout::of(context, element).stride() }
+        Self {
+            element,
+            length,
+            stride: Layout::of(context, element).stride(),
+        }
     }
 
     /// The array that `ty` is, if it is one.
@@ -93,13 +102,26 @@ impl Array {
 
     pub(super) fn from_params(context: &Context, params: &[Param]) -> Option<Self> {
         let BindingArray { element, length } = BindingArray::from_params(context, params)?;
-        Some(Self { element, length, stride: count(params.get(3)?)? })
+        Some(Self {
+            element,
+            length,
+            stride: count(params.get(3)?)?,
+        })
     }
 
     /// The type.
     pub fn ty(self, context: &Context) -> Type {
         let [length, name] = self.length.params(context);
-        Type::dialect(context, &ARRAY, [Param::Type(self.element), length, name, Param::Int(self.stride.into())])
+        Type::dialect(
+            context,
+            &ARRAY,
+            [
+                Param::Type(self.element),
+                length,
+                name,
+                Param::Int(self.stride.into()),
+            ],
+        )
     }
 }
 
@@ -114,35 +136,57 @@ pub struct BindingArray {
 
 impl BindingArray {
     pub(super) fn from_params(context: &Context, params: &[Param]) -> Option<Self> {
-        Some(Self { element: params.first()?.as_type()?, length: Length::from_params(context, params)? })
+        Some(Self {
+            element: params.first()?.as_type()?,
+            length: Length::from_params(context, params)?,
+        })
     }
 
     /// The type.
     pub fn ty(self, context: &Context) -> Type {
         let [length, name] = self.length.params(context);
-        Type::dialect(context, &BINDING_ARRAY, [Param::Type(self.element), length, name])
+        Type::dialect(
+            context,
+            &BINDING_ARRAY,
+            [Param::Type(self.element), length, name],
+        )
     }
 }
 
 fn verify_length(context: &Context, params: &[Param]) -> Result<Length, String> {
     let length = Length::from_params(context, params).filter(|&length| length != Length::Fixed(0));
-    length.ok_or_else(|| format!("the length of an array is `?`, an override, or a number from 1 to {}", u32::MAX))
+    length.ok_or_else(|| {
+        format!(
+            "the length of an array is `?`, an override, or a number from 1 to {}",
+            u32::MAX
+        )
+    })
 }
 
 fn verify_array(context: &Context, params: &[Param]) -> Result<(), String> {
     let length = verify_length(context, params)?;
-    let Array { element, stride, .. } = Array::from_params(context, params).ok_or("the stride is out of range")?;
-    if std::iter::successors(Array::of(context, element), |inner| Array::of(context, inner.element))
-        .nth(DIMENSIONS - 1)
-        .is_some()
+    let Array {
+        element, stride, ..
+    } = Array::from_params(context, params).ok_or("the stride is out of range")?;
+    if std::iter::successors(Array::of(context, element), |inner| {
+        Array::of(context, inner.element)
+    })
+    .nth(DIMENSIONS - 1)
+    .is_some()
     {
         return Err(format!("arrays nest more than {DIMENSIONS} deep here"));
     }
-    let (size, align) = (Layout::of(context, element).size, least_align(context, element));
+    let size = Layout::of(context, element).size;
+    let align = least_align(context, element);
     if stride < size || !stride.is_multiple_of(align) {
-        return Err(format!("the stride must be at least {size} and a multiple of {align}, not {stride}"));
+        return Err(format!(
+            "the stride must be at least {size} and a multiple of {align}, not {stride}"
+        ));
     }
-    stride.checked_mul(length.fixed().unwrap_or(1)).map(drop).ok_or_else(|| "an array must take less than 4 GiB".into())
+    stride
+        .checked_mul(length.fixed().unwrap_or(1))
+        .map(drop)
+        .ok_or_else(|| "an array must take less than 4 GiB".into())
 }
 
 /// Reads `<length x element`.
@@ -153,8 +197,15 @@ fn parse_start(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         parser.expect("x")?;
         Length::Override(name).params(parser.context())
     } else {
-        let length = parser.dimension()?.ok_or_else(|| parser.expected("a length, as in `4 x`, `? x` or `@name x`"))?;
-        [length.map_or(Param::Absent, |length| Param::Int(length.try_into().unwrap_or(i64::MAX))), Param::Absent]
+        let length = parser
+            .dimension()?
+            .ok_or_else(|| parser.expected("a length, as in `4 x`, `? x` or `@name x`"))?;
+        [
+            length.map_or(Param::Absent, |length| {
+                Param::Int(length.try_into().unwrap_or(i64::MAX))
+            }),
+            Param::Absent,
+        ]
     };
     Ok(vec![Param::Type(parser.ty()?), length, name])
 }
@@ -166,7 +217,9 @@ fn parse_array(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         parser.expect("=")?;
         parser.unsigned()?
     } else {
-        params[0].as_type().map_or(0, |element| Layout::of(parser.context(), element).stride())
+        params[0]
+            .as_type()
+            .map_or(0, |element| Layout::of(parser.context(), element).stride())
     };
     params.push(Param::Int(stride.into()));
     parser.expect(">").map(|()| params)
@@ -174,14 +227,23 @@ fn parse_array(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {
     let context = printer.context();
-    let Some(BindingArray { element, length }) = BindingArray::from_params(context, params) else { return };
+    let Some(BindingArray { element, length }) = BindingArray::from_params(context, params) else {
+        return;
+    };
     printer.text("<");
     match length {
         Length::Fixed(length) => printer.integer(length),
         Length::Runtime => printer.text("?"),
         Length::Override(name) => printer.symbol(name),
     };
-    let stride = params.get(3).and_then(count).filter(|&stride| stride != Layout::of(context, element).stride());
+    let stride = params
+        .get(3)
+        .and_then(count)
+        .filter(|&stride| stride != Layout::of(context, element).stride());
     printer.text(" x ").ty(element);
-    printer.optional(stride, |printer, stride| printer.text(", stride = ").integer(stride)).text(">");
+    printer
+        .optional(stride, |printer, stride| {
+            printer.text(", stride = ").integer(stride)
+        })
+        .text(">");
 }

@@ -23,19 +23,25 @@ impl Layout {
         match CoreType::of(context, ty) {
             Some(CoreType::Scalar(scalar) | CoreType::Atomic(scalar)) => scalar.lanes(1).layout(),
             Some(CoreType::Vector(shape)) => shape.layout(),
-            Some(CoreType::Matrix(matrix)) => {
-                Self { size: matrix.column_stride() * matrix.columns, align: matrix.column_stride() }
-            }
+            Some(CoreType::Matrix(matrix)) => Self {
+                size: matrix.column_stride() * matrix.columns,
+                align: matrix.column_stride(),
+            },
             Some(CoreType::Array(array)) => Self {
-                size: array.stride.saturating_mul(array.length.fixed().unwrap_or(1)),
+                size: array
+                    .stride
+                    .saturating_mul(array.length.fixed().unwrap_or(1)),
                 ..with_stack(|| Self::of(context, array.element))
             },
             Some(CoreType::Struct(structure)) => structure.layout(),
             Some(_) => Self::OPAQUE,
-            None => super::foreign_vector(context, ty).map_or(Self::OPAQUE, |Shape { scalar, lanes }| Self {
-                size: scalar.size().saturating_mul(lanes),
-                align: scalar.size(),
-            }),
+            None => super::foreign_vector(context, ty).map_or(
+                Self::OPAQUE,
+                |Shape { scalar, lanes }| Self {
+                    size: scalar.size().saturating_mul(lanes),
+                    align: scalar.size(),
+                },
+            ),
         }
     }
 
@@ -49,7 +55,10 @@ impl Shape {
     /// The layout: three lanes are aligned as four.
     pub const fn layout(self) -> Layout {
         let scalar = self.scalar.size();
-        Layout { size: scalar * self.lanes, align: scalar * self.lanes.next_power_of_two() }
+        Layout {
+            size: scalar * self.lanes,
+            align: scalar * self.lanes.next_power_of_two(),
+        }
     }
 }
 
@@ -78,7 +87,9 @@ pub fn scalar_align(context: &Context, ty: Type) -> u32 {
             continue;
         }
         match CoreType::of(context, ty) {
-            Some(CoreType::Struct(structure)) => pending.extend(structure.members().map(|member| member.ty)),
+            Some(CoreType::Struct(structure)) => {
+                pending.extend(structure.members().map(|member| member.ty))
+            }
             Some(CoreType::Array(array)) => pending.push(array.element),
             _ => widest = widest.max(least_align(context, ty)),
         }
@@ -92,7 +103,10 @@ pub fn data_size(context: &Context, mut ty: Type) -> u64 {
     let mut before = 0;
     loop {
         let last_index = match CoreType::of(context, ty) {
-            Some(CoreType::Array(array)) => array.length.fixed().and_then(|length| length.checked_sub(1)),
+            Some(CoreType::Array(array)) => array
+                .length
+                .fixed()
+                .and_then(|length| length.checked_sub(1)),
             Some(CoreType::Struct(structure)) => structure.member_count().checked_sub(1),
             _ => None,
         };

@@ -7,7 +7,9 @@ use koine_ir::syntax::{Parsed, Parser};
 use koine_ir::{Context, Param, Type};
 
 pub(super) static MATRIX: DataDef = DataDef::new("core.matrix", "a column-major matrix of floats")
-    .documented("A column-major matrix of floats. `!core.matrix<4x3xf32>` has four columns of three rows.")
+    .documented(
+        "A column-major matrix of floats. `!core.matrix<4x3xf32>` has four columns of three rows.",
+    )
     .params(&[
         ParamDef::new("columns", ParamKind::Int),
         ParamDef::new("rows", ParamKind::Int),
@@ -16,10 +18,15 @@ pub(super) static MATRIX: DataDef = DataDef::new("core.matrix", "a column-major 
     .syntax(parse, print)
     .verify(|context, params| {
         let is_sound = |matrix: &Matrix| {
-            matrix.scalar.is_float() && [matrix.columns, matrix.rows].iter().all(|count| (2..=4).contains(count))
+            matrix.scalar.is_float()
+                && [matrix.columns, matrix.rows]
+                    .iter()
+                    .all(|count| (2..=4).contains(count))
         };
         let matrix = Matrix::from_params(context, params).filter(is_sound);
-        matrix.map(drop).ok_or_else(|| "a matrix has 2 to 4 columns and rows of `f16`, `f32` or `f64`".into())
+        matrix
+            .map(drop)
+            .ok_or_else(|| "a matrix has 2 to 4 columns and rows of `f16`, `f32` or `f64`".into())
     });
 
 /// A matrix type. Its elements are its columns.
@@ -40,14 +47,28 @@ impl Matrix {
     }
 
     pub(super) fn from_params(context: &Context, params: &[Param]) -> Option<Self> {
-        let [columns, rows, scalar] = params else { return None };
-        Some(Self { columns: count(columns)?, rows: count(rows)?, scalar: Scalar::of(context, scalar.as_type()?)? })
+        let [columns, rows, scalar] = params else {
+            return None;
+        };
+        Some(Self {
+            columns: count(columns)?,
+            rows: count(rows)?,
+            scalar: Scalar::of(context, scalar.as_type()?)?,
+        })
     }
 
     /// The type.
     pub fn ty(self, context: &Context) -> Type {
         let scalar = Param::Type(self.scalar.ty(context));
-        Type::dialect(context, &MATRIX, [Param::Int(self.columns.into()), Param::Int(self.rows.into()), scalar])
+        Type::dialect(
+            context,
+            &MATRIX,
+            [
+                Param::Int(self.columns.into()),
+                Param::Int(self.rows.into()),
+                scalar,
+            ],
+        )
     }
 
     /// The shape of a column.
@@ -64,8 +85,14 @@ impl Matrix {
 fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     parser.expect("<")?;
     let mut params = Vec::new();
-    for what in ["a number of columns, as in `4x3xf32`", "a number of rows, as in `4x3xf32`"] {
-        let count = parser.dimension()?.flatten().ok_or_else(|| parser.expected(what))?;
+    for what in [
+        "a number of columns, as in `4x3xf32`",
+        "a number of rows, as in `4x3xf32`",
+    ] {
+        let count = parser
+            .dimension()?
+            .flatten()
+            .ok_or_else(|| parser.expected(what))?;
         params.push(Param::Int(count.try_into().unwrap_or(i64::MAX)));
     }
     params.push(Param::Type(parser.ty()?));
@@ -74,6 +101,13 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {
     if let [Param::Int(columns), Param::Int(rows), Param::Type(scalar)] = *params {
-        printer.text("<").integer(columns).text("x").integer(rows).text("x").ty(scalar).text(">");
+        printer
+            .text("<")
+            .integer(columns)
+            .text("x")
+            .integer(rows)
+            .text("x")
+            .ty(scalar)
+            .text(">");
     }
 }

@@ -66,7 +66,11 @@ impl<'c> CoreType<'c> {
     pub fn of(context: &'c Context, ty: Type) -> Option<Self> {
         let Some((def, params)) = ty.as_dialect(context) else {
             let shape = Shape::of(context, ty)?;
-            return Some(if shape.lanes == 1 { Self::Scalar(shape.scalar) } else { Self::Vector(shape) });
+            return Some(if shape.lanes == 1 {
+                Self::Scalar(shape.scalar)
+            } else {
+                Self::Vector(shape)
+            });
         };
         let is = |other: &DataDef| std::ptr::eq(def, other);
         let inner = || params.first()?.as_type();
@@ -80,14 +84,19 @@ impl<'c> CoreType<'c> {
             _ if is(&texture::COMBINED) => Texture::of(context, inner()?).map(Self::Combined),
             _ if is(&texture::SAMPLER) => Some(Self::Sampler(Sampler::Plain)),
             _ if is(&texture::COMPARISON_SAMPLER) => Some(Self::Sampler(Sampler::Comparison)),
-            _ if is(&array::BINDING_ARRAY) => BindingArray::from_params(context, params).map(Self::BindingArray),
+            _ if is(&array::BINDING_ARRAY) => {
+                BindingArray::from_params(context, params).map(Self::BindingArray)
+            }
             _ => None,
         }
     }
 
     /// Whether it is a texture, a sampler, or both.
     pub fn is_handle(self) -> bool {
-        matches!(self, Self::Texture(_) | Self::Sampler(_) | Self::Combined(_))
+        matches!(
+            self,
+            Self::Texture(_) | Self::Sampler(_) | Self::Combined(_)
+        )
     }
 
     /// Whether it is a pointer or a handle, which has no bytes and which control flow cannot pass on.
@@ -115,12 +124,18 @@ pub fn element(context: &Context, ty: Type, index: u32) -> Option<Element> {
         Some(CoreType::Array(array)) => (array.element, array.stride),
         Some(CoreType::BindingArray(array)) => (array.element, 0),
         Some(CoreType::Struct(structure)) => {
-            return structure.member(index).map(|member| Element { ty: member.ty, offset: member.offset.into() });
+            return structure.member(index).map(|member| Element {
+                ty: member.ty,
+                offset: member.offset.into(),
+            });
         }
         Some(_) => return None,
         None => lane(foreign_vector(context, ty)?),
     };
-    Some(Element { ty, offset: u64::from(index) * u64::from(stride) })
+    Some(Element {
+        ty,
+        offset: u64::from(index) * u64::from(stride),
+    })
 }
 
 /// How many elements `ty` has, if it is a composite and their number is fixed.
@@ -128,9 +143,10 @@ pub fn element_count(context: &Context, ty: Type) -> Option<u32> {
     match CoreType::of(context, ty) {
         Some(CoreType::Vector(shape)) => Some(shape.lanes),
         Some(CoreType::Matrix(matrix)) => Some(matrix.columns),
-        Some(CoreType::Array(Array { length, .. }) | CoreType::BindingArray(BindingArray { length, .. })) => {
-            length.fixed()
-        }
+        Some(
+            CoreType::Array(Array { length, .. })
+            | CoreType::BindingArray(BindingArray { length, .. }),
+        ) => length.fixed(),
         Some(CoreType::Struct(structure)) => Some(structure.member_count()),
         Some(_) => None,
         None => foreign_vector(context, ty).map(|shape| shape.lanes),
@@ -139,14 +155,17 @@ pub fn element_count(context: &Context, ty: Type) -> Option<u32> {
 
 /// The type of each element of `ty`, if their number is fixed.
 pub fn element_types(context: &Context, ty: Type) -> impl Iterator<Item = Type> + Clone {
-    (0..element_count(context, ty).unwrap_or(0)).filter_map(move |index| Some(element(context, ty, index)?.ty))
+    (0..element_count(context, ty).unwrap_or(0))
+        .filter_map(move |index| Some(element(context, ty, index)?.ty))
 }
 
 /// The lanes of another dialect's type that has one dimension of scalars, such as a packed vector.
 fn foreign_vector(context: &Context, ty: Type) -> Option<Shape> {
     ty.as_dialect(context)?;
     let (dimensions, element) = ty.as_shaped(context)?;
-    let [Dimension::Fixed(lanes)] = dimensions[..] else { return None };
+    let [Dimension::Fixed(lanes)] = dimensions[..] else {
+        return None;
+    };
     Some(Scalar::of(context, element)?.lanes(lanes.try_into().ok()?))
 }
 

@@ -49,7 +49,10 @@ impl AddressSpace {
 
     /// Whether the host sees its bytes, so that a target must keep the layout.
     pub const fn is_host_shared(self) -> bool {
-        matches!(self, Self::Uniform | Self::Storage | Self::PushConstant | Self::Device)
+        matches!(
+            self,
+            Self::Uniform | Self::Storage | Self::PushConstant | Self::Device
+        )
     }
 
     /// Whether it is plain memory that other invocations may write.
@@ -87,12 +90,18 @@ pub(super) static POINTER: DataDef = DataDef::new("core.ptr", "a pointer")
         _ => Ok(()),
     });
 
-pub(super) static ATOMIC: DataDef = DataDef::new("core.atomic", "a number that only atomic ops may access")
-    .params(&[ParamDef::new("scalar", ParamKind::Type)])
-    .verify(|context, params| {
-        let scalar = params[0].as_type().and_then(|ty| Scalar::of(context, ty)).filter(|scalar| scalar.width() >= 32);
-        scalar.map(drop).ok_or_else(|| "an atomic holds a number of 32 or 64 bits".into())
-    });
+pub(super) static ATOMIC: DataDef =
+    DataDef::new("core.atomic", "a number that only atomic ops may access")
+        .params(&[ParamDef::new("scalar", ParamKind::Type)])
+        .verify(|context, params| {
+            let scalar = params[0]
+                .as_type()
+                .and_then(|ty| Scalar::of(context, ty))
+                .filter(|scalar| scalar.width() >= 32);
+            scalar
+                .map(drop)
+                .ok_or_else(|| "an atomic holds a number of 32 or 64 bits".into())
+        });
 
 /// `!core.atomic<scalar>`
 pub fn atomic(context: &Context, scalar: Scalar) -> Type {
@@ -113,7 +122,11 @@ pub struct Pointer {
 impl Pointer {
     /// A pointer with the usual access of `space`.
     pub const fn new(space: AddressSpace, pointee: Type) -> Self {
-        Self { space, pointee, access: space.usual_access() }
+        Self {
+            space,
+            pointee,
+            access: space.usual_access(),
+        }
     }
 
     /// The pointer that `ty` is, if it is one.
@@ -123,13 +136,28 @@ impl Pointer {
     }
 
     pub(super) fn from_params(params: &[Param]) -> Option<Self> {
-        let [Param::Enum(space), Param::Type(pointee), Param::Enum(access)] = *params else { return None };
-        Some(Self { space: AddressSpace::from_value(space)?, pointee, access: AccessMode::from_value(access)? })
+        let [
+            Param::Enum(space),
+            Param::Type(pointee),
+            Param::Enum(access),
+        ] = *params
+        else {
+            return None;
+        };
+        Some(Self {
+            space: AddressSpace::from_value(space)?,
+            pointee,
+            access: AccessMode::from_value(access)?,
+        })
     }
 
     /// The type.
     pub fn ty(self, context: &Context) -> Type {
-        let params = [Param::Enum(self.space.value()), Param::Type(self.pointee), Param::Enum(self.access.value())];
+        let params = [
+            Param::Enum(self.space.value()),
+            Param::Type(self.pointee),
+            Param::Enum(self.access.value()),
+        ];
         Type::dialect(context, &POINTER, params)
     }
 
@@ -144,16 +172,40 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     let space = parser.enumerant(AddressSpace::DEF)?;
     parser.expect(",")?;
     let pointee = parser.ty()?;
-    let usual = AddressSpace::from_value(space).map_or(AccessMode::Read, AddressSpace::usual_access);
-    let access = if parser.eat(",") { parser.enumerant(AccessMode::DEF)? } else { usual.value() };
-    parser.expect(">").map(|()| vec![Param::Enum(space), Param::Type(pointee), Param::Enum(access)])
+    let usual =
+        AddressSpace::from_value(space).map_or(AccessMode::Read, AddressSpace::usual_access);
+    let access = if parser.eat(",") {
+        parser.enumerant(AccessMode::DEF)?
+    } else {
+        usual.value()
+    };
+    parser.expect(">").map(|()| {
+        vec![
+            Param::Enum(space),
+            Param::Type(pointee),
+            Param::Enum(access),
+        ]
+    })
 }
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {
-    let Some(Pointer { space, pointee, access }) = Pointer::from_params(params) else { return };
-    printer.text("<").enumerant(AddressSpace::DEF, space.value()).text(", ").ty(pointee);
+    let Some(Pointer {
+        space,
+        pointee,
+        access,
+    }) = Pointer::from_params(params)
+    else {
+        return;
+    };
+    printer
+        .text("<")
+        .enumerant(AddressSpace::DEF, space.value())
+        .text(", ")
+        .ty(pointee);
     if access != space.usual_access() {
-        printer.text(", ").enumerant(AccessMode::DEF, access.value());
+        printer
+            .text(", ")
+            .enumerant(AccessMode::DEF, access.value());
     }
     printer.text(">");
 }

@@ -31,9 +31,18 @@ impl Scalar {
     #[inline]
     pub fn of(context: &Context, ty: Type) -> Option<Self> {
         match *ty.kind(context) {
-            TypeKind::Integer { width: 1, signedness: Signedness::Signless } => Some(Self::Bool),
-            TypeKind::Integer { width, signedness: Signedness::Signed } => Self::integer(width, true),
-            TypeKind::Integer { width, signedness: Signedness::Unsigned } => Self::integer(width, false),
+            TypeKind::Integer {
+                width: 1,
+                signedness: Signedness::Signless,
+            } => Some(Self::Bool),
+            TypeKind::Integer {
+                width,
+                signedness: Signedness::Signed,
+            } => Self::integer(width, true),
+            TypeKind::Integer {
+                width,
+                signedness: Signedness::Unsigned,
+            } => Self::integer(width, false),
             TypeKind::Float(FloatKind::F16) => Some(Self::F16),
             TypeKind::Float(FloatKind::F32) => Some(Self::F32),
             TypeKind::Float(FloatKind::F64) => Some(Self::F64),
@@ -62,8 +71,12 @@ impl Scalar {
             Self::F16 => Type::F16,
             Self::F32 => Type::F32,
             Self::F64 => Type::F64,
-            Self::I8 | Self::I16 | Self::I64 => Type::integer(context, self.width(), Signedness::Signed),
-            Self::U8 | Self::U16 | Self::U64 => Type::integer(context, self.width(), Signedness::Unsigned),
+            Self::I8 | Self::I16 | Self::I64 => {
+                Type::integer(context, self.width(), Signedness::Signed)
+            }
+            Self::U8 | Self::U16 | Self::U64 => {
+                Type::integer(context, self.width(), Signedness::Unsigned)
+            }
         }
     }
 
@@ -106,12 +119,19 @@ impl Scalar {
     /// The least and greatest value of an integer type.
     pub const fn range(self) -> (i128, i128) {
         let count = 1 << self.width();
-        if self.is_signed() { (-count / 2, count / 2 - 1) } else { (0, count - 1) }
+        if self.is_signed() {
+            (-count / 2, count / 2 - 1)
+        } else {
+            (0, count - 1)
+        }
     }
 
     /// The shape of `lanes` of these.
     pub const fn lanes(self, lanes: u32) -> Shape {
-        Shape { scalar: self, lanes }
+        Shape {
+            scalar: self,
+            lanes,
+        }
     }
 }
 
@@ -138,7 +158,11 @@ impl Shape {
     /// The type.
     pub fn ty(self, context: &Context) -> Type {
         let scalar = self.scalar.ty(context);
-        if self.lanes == 1 { scalar } else { Type::vector(context, self.lanes, scalar) }
+        if self.lanes == 1 {
+            scalar
+        } else {
+            Type::vector(context, self.lanes, scalar)
+        }
     }
 
     /// As many lanes of another scalar.

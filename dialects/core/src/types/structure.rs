@@ -60,12 +60,17 @@ impl<'c> Struct<'c> {
     }
 
     pub(super) fn from_params(context: &'c Context, params: &'c [Param]) -> Option<Self> {
-        let [name, names, types, offsets, io, size, align, block] = params else { return None };
+        let [name, names, types, offsets, io, size, align, block] = params else {
+            return None;
+        };
         Some(Self {
             context,
             name: name.as_text()?,
             columns: [names, types, offsets, io].map(Param::items),
-            layout: Layout { size: count(size)?, align: count(align)? },
+            layout: Layout {
+                size: count(size)?,
+                align: count(align)?,
+            },
             is_block: count(block).filter(|&flag| flag <= 1)? == 1,
         })
     }
@@ -97,7 +102,12 @@ impl<'c> Struct<'c> {
             Attr::UNIT => None,
             io => Some(Io::of(self.context, io)?),
         };
-        Some(Member { name: name?.as_text()?, ty: ty?.as_type()?, offset: count(offset?)?, io })
+        Some(Member {
+            name: name?.as_text()?,
+            ty: ty?.as_type()?,
+            offset: count(offset?)?,
+            io,
+        })
     }
 
     /// For each member, whether it starts in the padding at the end of an earlier one, as in DirectX's layout.
@@ -106,7 +116,11 @@ impl<'c> Struct<'c> {
         let mut overlaps = Vec::new();
         for member in self.members() {
             overlaps.push(member.offset < end);
-            end = end.max(member.offset.saturating_add(Layout::of(self.context, member.ty).size));
+            end = end.max(
+                member
+                    .offset
+                    .saturating_add(Layout::of(self.context, member.ty).size),
+            );
         }
         overlaps
     }
@@ -134,7 +148,15 @@ impl<'c> NewStruct<'c> {
     /// Starts a struct.
     pub fn new(context: &'c Context, name: Text) -> Self {
         let extent = Layout { size: 0, align: 1 };
-        Self { context, name, members: Vec::new(), extent, size: None, align: None, is_block: false }
+        Self {
+            context,
+            name,
+            members: Vec::new(),
+            extent,
+            size: None,
+            align: None,
+            is_block: false,
+        }
     }
 
     /// Adds a member at the next natural offset.
@@ -147,7 +169,12 @@ impl<'c> NewStruct<'c> {
         let layout = Layout::of(self.context, ty);
         self.extent.size = self.extent.size.max(offset.saturating_add(layout.size));
         self.extent.align = self.extent.align.max(layout.align);
-        self.members.push(Member { name, ty, offset, io });
+        self.members.push(Member {
+            name,
+            ty,
+            offset,
+            io,
+        });
         self
     }
 
@@ -186,8 +213,14 @@ impl<'c> NewStruct<'c> {
             column(&|member| Param::Text(member.name)),
             column(&|member| Param::Type(member.ty)),
             column(&|member| Param::Int(member.offset.into())),
-            column(&|member| Param::Attr(member.io.map_or(Attr::UNIT, |io| io.build(self.context)))),
-            Param::Int(self.size.unwrap_or(round_up(self.extent.size, align)).into()),
+            column(&|member| {
+                Param::Attr(member.io.map_or(Attr::UNIT, |io| io.build(self.context)))
+            }),
+            Param::Int(
+                self.size
+                    .unwrap_or(round_up(self.extent.size, align))
+                    .into(),
+            ),
             Param::Int(align.into()),
             Param::Int(self.is_block.into()),
         ]
@@ -195,13 +228,23 @@ impl<'c> NewStruct<'c> {
 }
 
 fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
-    let is_whole = |found: &Struct<'_>| found.columns.iter().all(|column| column.len() == found.members().count());
+    let is_whole = |found: &Struct<'_>| {
+        found
+            .columns
+            .iter()
+            .all(|column| column.len() == found.members().count())
+    };
     let found = Struct::from_params(context, params).filter(is_whole);
-    let found = found.ok_or("each member of a struct has a name, a type, an offset, and at most a `#core.io`")?;
+    let found = found
+        .ok_or("each member of a struct has a name, a type, an offset, and at most a `#core.io`")?;
     let mut end = 0;
     let mut data_end = 0;
-    for Member { name, ty, offset, .. } in found.members() {
-        let (name, align) = (name.as_str(context), least_align(context, ty));
+    for Member {
+        name, ty, offset, ..
+    } in found.members()
+    {
+        let name = name.as_str(context);
+        let align = least_align(context, ty);
         if u64::from(offset) < data_end || !offset.is_multiple_of(align) {
             return Err(format!(
                 "the offset of `{name}` must be at least {data_end} and a multiple of {align}, not {offset}"
@@ -212,15 +255,23 @@ fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
     }
     match found.layout {
         _ if found.member_count() == 0 => Err("a struct needs at least one member".into()),
-        Layout { align, .. } if !align.is_power_of_two() => Err(format!("the alignment {align} is not a power of two")),
+        Layout { align, .. } if !align.is_power_of_two() => {
+            Err(format!("the alignment {align} is not a power of two"))
+        }
         Layout { size: u32::MAX, .. } => Err("a struct must take less than 4 GiB".into()),
-        Layout { size, .. } if u64::from(size) < end => Err(format!("the size must be at least {end}, not {size}")),
+        Layout { size, .. } if u64::from(size) < end => {
+            Err(format!("the size must be at least {end}, not {size}"))
+        }
         _ => Ok(()),
     }
 }
 
 fn parse_name(parser: &mut dyn Parser<'_>) -> Parsed<Text> {
-    if parser.peek() == Token::String { parser.string() } else { Ok(Text::new(parser.context(), parser.keyword()?)) }
+    if parser.peek() == Token::String {
+        parser.string()
+    } else {
+        Ok(Text::new(parser.context(), parser.keyword()?))
+    }
 }
 
 fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
@@ -230,8 +281,16 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         let name = parse_name(parser)?;
         parser.expect(":")?;
         let ty = parser.ty()?;
-        let offset = if parser.eat("at") { parser.unsigned()? } else { new.next_offset(ty) };
-        let io = if parser.peek() == Token::AttrName { Some(parse_io(parser)?) } else { None };
+        let offset = if parser.eat("at") {
+            parser.unsigned()?
+        } else {
+            new.next_offset(ty)
+        };
+        let io = if parser.peek() == Token::AttrName {
+            Some(parse_io(parser)?)
+        } else {
+            None
+        };
         new.member_at(name, ty, offset, io);
         Ok(())
     })?;
@@ -240,7 +299,11 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
             new.block(true);
             continue;
         }
-        let slot = if parser.eat("size") { &mut new.size } else { parser.expect("align").map(|()| &mut new.align)? };
+        let slot = if parser.eat("size") {
+            &mut new.size
+        } else {
+            parser.expect("align").map(|()| &mut new.align)?
+        };
         parser.expect("=")?;
         *slot = Some(parser.unsigned()?);
     }
@@ -255,17 +318,28 @@ fn parse_io(parser: &mut dyn Parser<'_>) -> Parsed<Io> {
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {
     let context = printer.context();
-    let Some(found) = Struct::from_params(context, params) else { return };
+    let Some(found) = Struct::from_params(context, params) else {
+        return;
+    };
     let mut natural = NewStruct::new(context, found.name);
     printer.text("<").keyword_or_string(found.name).text(" (");
-    printer.list(found.members(), |printer, Member { name, ty, offset, io }| {
-        printer.keyword_or_string(name).text(": ").ty(ty);
-        if offset != natural.next_offset(ty) {
-            printer.text(" at ").integer(offset);
-        }
-        natural.member_at(name, ty, offset, io);
-        printer.optional(io, |printer, io| printer.text(" ").attr(io.build(context)))
-    });
+    printer.list(
+        found.members(),
+        |printer,
+         Member {
+             name,
+             ty,
+             offset,
+             io,
+         }| {
+            printer.keyword_or_string(name).text(": ").ty(ty);
+            if offset != natural.next_offset(ty) {
+                printer.text(" at ").integer(offset);
+            }
+            natural.member_at(name, ty, offset, io);
+            printer.optional(io, |printer, io| printer.text(" ").attr(io.build(context)))
+        },
+    );
     printer.text(")");
     let Layout { size, align } = found.layout;
     if size != round_up(natural.extent.size, align) {

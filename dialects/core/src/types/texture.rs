@@ -85,12 +85,18 @@ impl TextureKind {
 
     /// Whether a texel has several samples.
     pub const fn is_multisampled(self) -> bool {
-        matches!(self, Self::Multisampled | Self::DepthMultisampled | Self::MultisampledInputAttachment)
+        matches!(
+            self,
+            Self::Multisampled | Self::DepthMultisampled | Self::MultisampledInputAttachment
+        )
     }
 
     /// Whether it is read only at the fragment.
     pub const fn is_attachment(self) -> bool {
-        matches!(self, Self::InputAttachment | Self::MultisampledInputAttachment)
+        matches!(
+            self,
+            Self::InputAttachment | Self::MultisampledInputAttachment
+        )
     }
 }
 
@@ -145,17 +151,22 @@ pub(super) static TEXTURE: DataDef = DataDef::new("core.texture", "a texture")
     ])
     .verify(|context, params| verify(context, params).map_err(String::from));
 
-pub(super) static COMBINED: DataDef = DataDef::new("core.combined", "a texture and a sampler at one binding")
-    .params(&[ParamDef::typed::<Type>("texture")])
-    .verify(|context, params| {
-        let texture = params[0].as_type().and_then(|ty| Texture::of(context, ty));
-        let texture = texture.filter(|texture| texture.kind != TextureKind::Storage);
-        texture.map(drop).ok_or_else(|| "a sampler is combined with a texture that is not a storage texture".into())
-    });
+pub(super) static COMBINED: DataDef =
+    DataDef::new("core.combined", "a texture and a sampler at one binding")
+        .params(&[ParamDef::typed::<Type>("texture")])
+        .verify(|context, params| {
+            let texture = params[0].as_type().and_then(|ty| Texture::of(context, ty));
+            let texture = texture.filter(|texture| texture.kind != TextureKind::Storage);
+            texture.map(drop).ok_or_else(|| {
+                "a sampler is combined with a texture that is not a storage texture".into()
+            })
+        });
 
 pub(super) static SAMPLER: DataDef = DataDef::new("core.sampler", "a sampler");
-pub(super) static COMPARISON_SAMPLER: DataDef =
-    DataDef::new("core.comparison_sampler", "a sampler that only compares depths");
+pub(super) static COMPARISON_SAMPLER: DataDef = DataDef::new(
+    "core.comparison_sampler",
+    "a sampler that only compares depths",
+);
 
 /// A texture type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -175,7 +186,13 @@ pub struct Texture {
 impl Texture {
     /// A read-only texture with no format.
     pub const fn new(kind: TextureKind, dimension: TextureDimension, scalar: Scalar) -> Self {
-        Self { kind, dimension, scalar, format: None, access: AccessMode::Read }
+        Self {
+            kind,
+            dimension,
+            scalar,
+            format: None,
+            access: AccessMode::Read,
+        }
     }
 
     /// The texture that `ty` is, if it is one.
@@ -184,7 +201,9 @@ impl Texture {
     }
 
     pub(super) fn from_params(context: &Context, params: &[Param]) -> Option<Self> {
-        let [kind, dimension, scalar, format, access] = params else { return None };
+        let [kind, dimension, scalar, format, access] = params else {
+            return None;
+        };
         Some(Self {
             kind: Parameter::read(context, kind)?,
             dimension: Parameter::read(context, dimension)?,
@@ -201,7 +220,9 @@ impl Texture {
             self.dimension.write(context),
             Param::Type(self.scalar.ty(context)),
             self.format.write(context),
-            (self.kind == TextureKind::Storage).then_some(self.access).write(context),
+            (self.kind == TextureKind::Storage)
+                .then_some(self.access)
+                .write(context),
         ];
         Type::dialect(context, &TEXTURE, params)
     }
@@ -215,8 +236,15 @@ impl Texture {
 fn verify(context: &Context, params: &[Param]) -> Result<(), &'static str> {
     use {TextureDimension::*, TextureKind::*};
     let texture = Texture::from_params(context, params);
-    let texture = texture.filter(|texture| matches!(texture.scalar, Scalar::F32 | Scalar::I32 | Scalar::U32));
-    let Texture { kind, dimension, scalar, format, .. } = texture.ok_or("a channel is `f32`, `si32` or `ui32`")?;
+    let texture =
+        texture.filter(|texture| matches!(texture.scalar, Scalar::F32 | Scalar::I32 | Scalar::U32));
+    let Texture {
+        kind,
+        dimension,
+        scalar,
+        format,
+        ..
+    } = texture.ok_or("a channel is `f32`, `si32` or `ui32`")?;
     let has_dimension = match kind {
         Sampled | Storage => true,
         Depth => !matches!(dimension, D3 | Buffer),
@@ -225,13 +253,17 @@ fn verify(context: &Context, params: &[Param]) -> Result<(), &'static str> {
     };
     match kind {
         _ if !has_dimension => Err("this kind of texture cannot have these dimensions"),
-        Depth | DepthMultisampled | External if scalar != Scalar::F32 => Err("this kind of texture holds `f32`"),
+        Depth | DepthMultisampled | External if scalar != Scalar::F32 => {
+            Err("this kind of texture holds `f32`")
+        }
         Storage if params[4] == Param::Absent => Err("a storage texture needs its `access`"),
         Storage if format.is_some_and(|format| format.scalar() != scalar) => {
             Err("this format has another channel type")
         }
         Storage => Ok(()),
-        _ if params[3..] != [Param::Absent, Param::Absent] => Err("only a storage texture has a format or an access"),
+        _ if params[3..] != [Param::Absent, Param::Absent] => {
+            Err("only a storage texture has a format or an access")
+        }
         _ => Ok(()),
     }
 }
@@ -248,6 +280,14 @@ pub enum Sampler {
 impl Sampler {
     /// The type.
     pub fn ty(self, context: &Context) -> Type {
-        Type::dialect(context, if self == Self::Plain { &SAMPLER } else { &COMPARISON_SAMPLER }, [])
+        Type::dialect(
+            context,
+            if self == Self::Plain {
+                &SAMPLER
+            } else {
+                &COMPARISON_SAMPLER
+            },
+            [],
+        )
     }
 }

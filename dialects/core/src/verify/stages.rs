@@ -21,7 +21,8 @@ impl Need {
     const ALL: [Self; 3] = [Self::Fragment, Self::Quads, Self::Compute];
 
     fn is_met(self, entry: Func<'_>) -> bool {
-        entry.stage() == Some(self.stage()) || matches!(self, Self::Quads) && DerivativeGroup::of(entry).is_some()
+        entry.stage() == Some(self.stage())
+            || matches!(self, Self::Quads) && DerivativeGroup::of(entry).is_some()
     }
 
     fn stage(self) -> Stage {
@@ -35,11 +36,21 @@ impl Need {
 /// For each [`Need`], an op that has it.
 type Needs<'a> = [Option<Op<'a>>; Need::ALL.len()];
 
-pub(super) fn verify(module: CoreModule<'_>, references: &References<'_>) -> Result<(), Diagnostic> {
-    let mut by_symbol: FxHashMap<Text, Needs<'_>> = module.survey(own_needs).into_iter().flatten().collect();
-    for (symbol, name) in references.in_order().filter_map(|symbol| Some((symbol, symbol.symbol_name()?))) {
+pub(super) fn verify(
+    module: CoreModule<'_>,
+    references: &References<'_>,
+) -> Result<(), Diagnostic> {
+    let mut by_symbol: FxHashMap<Text, Needs<'_>> =
+        module.survey(own_needs).into_iter().flatten().collect();
+    for (symbol, name) in references
+        .in_order()
+        .filter_map(|symbol| Some((symbol, symbol.symbol_name()?)))
+    {
         let mut needs = by_symbol[&name];
-        for used in references.used_by(name).filter_map(|used| by_symbol.get(&used.symbol_name()?)) {
+        for used in references
+            .used_by(name)
+            .filter_map(|used| by_symbol.get(&used.symbol_name()?))
+        {
             needs = std::array::from_fn(|need| needs[need].or(used[need]));
         }
         if let Some(entry) = Func::of(symbol).filter(|function| function.stage().is_some()) {
@@ -55,7 +66,10 @@ fn check(entry: Func<'_>, needs: Needs<'_>) -> Result<(), Diagnostic> {
         if let Some(op) = needs[need as usize].filter(|_| !need.is_met(entry)) {
             let stage = Stage::DEF.name_of(need.stage().value()).unwrap_or_default();
             let error = op.error(format_args!("belongs to the {stage} stage"));
-            return Err(error.with_label(entry.location(), "this entry point of another stage reaches it"));
+            return Err(error.with_label(
+                entry.location(),
+                "this entry point of another stage reaches it",
+            ));
         }
     }
     Ok(())
@@ -74,16 +88,21 @@ fn own_needs(symbol: Op<'_>) -> Option<(Text, Needs<'_>)> {
 fn need_of(op: Op<'_>) -> Option<Need> {
     use TextureOp::*;
     match Builtin::of(op) {
-        Some(Builtin::Derivative(_) | Builtin::Texture(Sample | SampleBias | SampleCompare | QueryLod)) => {
-            Some(Need::Quads)
+        Some(
+            Builtin::Derivative(_)
+            | Builtin::Texture(Sample | SampleBias | SampleCompare | QueryLod),
+        ) => Some(Need::Quads),
+        Some(Builtin::Interpolate(_) | Builtin::Texture(InputAttachmentLoad)) => {
+            Some(Need::Fragment)
         }
-        Some(Builtin::Interpolate(_) | Builtin::Texture(InputAttachmentLoad)) => Some(Need::Fragment),
-        Some(Builtin::Barrier(Barrier::Subgroup | Barrier::StorageFence | Barrier::TextureFence)) => None,
+        Some(Builtin::Barrier(
+            Barrier::Subgroup | Barrier::StorageFence | Barrier::TextureFence,
+        )) => None,
         Some(Builtin::Barrier(_)) => Some(Need::Compute),
         Some(_) => None,
         None if op.is(Discard::DEF) => Some(Need::Fragment),
-        None => {
-            Global::of(op).filter(|global| global.pointer().space == AddressSpace::Workgroup).map(|_| Need::Compute)
-        }
+        None => Global::of(op)
+            .filter(|global| global.pointer().space == AddressSpace::Workgroup)
+            .map(|_| Need::Compute),
     }
 }

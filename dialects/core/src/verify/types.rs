@@ -32,7 +32,11 @@ enum Mistake {
 }
 
 fn require(condition: bool, rule: &str) -> Result<(), Mistake> {
-    if condition { Ok(()) } else { Err(Mistake::Rule(rule.into())) }
+    if condition {
+        Ok(())
+    } else {
+        Err(Mistake::Rule(rule.into()))
+    }
 }
 
 struct Checker<'a> {
@@ -42,20 +46,35 @@ struct Checker<'a> {
     known: FxHashMap<Type, Holds>,
 }
 
-pub(super) fn verify<'a>(module: CoreModule<'a>, references: &'a References<'a>) -> Result<(), Diagnostic> {
-    let mut checker =
-        Checker { context: module.context(), allowed: module.allowed(), references, known: FxHashMap::default() };
-    module.value_types().into_iter().try_for_each(|(ty, op)| checker.value(op, ty))
+pub(super) fn verify<'a>(
+    module: CoreModule<'a>,
+    references: &'a References<'a>,
+) -> Result<(), Diagnostic> {
+    let mut checker = Checker {
+        context: module.context(),
+        allowed: module.allowed(),
+        references,
+        known: FxHashMap::default(),
+    };
+    for (ty, op) in module.value_types() {
+        checker.value(op, ty)?;
+    }
+    Ok(())
 }
 
 impl Checker<'_> {
     fn value(&mut self, op: Op<'_>, ty: Type) -> Result<(), Diagnostic> {
-        let rule = "atomics, binding arrays and arrays whose length is not fixed can only be pointed to";
-        match self.check(ty).and_then(|holds| require(!holds.intersects(Holds::MEMORY_ONLY), rule)) {
+        let rule =
+            "atomics, binding arrays and arrays whose length is not fixed can only be pointed to";
+        match self
+            .check(ty)
+            .and_then(|holds| require(!holds.intersects(Holds::MEMORY_ONLY), rule))
+        {
             Ok(()) => Ok(()),
-            Err(Mistake::Rule(rule)) => {
-                Err(op.error(format_args!("has the type `{}`, but {rule}", ty.display(self.context))))
-            }
+            Err(Mistake::Rule(rule)) => Err(op.error(format_args!(
+                "has the type `{}`, but {rule}",
+                ty.display(self.context)
+            ))),
             Err(Mistake::Lacks(does, capability)) => Err(lacks(op, does, capability)),
         }
     }
@@ -72,16 +91,25 @@ impl Checker<'_> {
     fn first_check(&mut self, ty: Type) -> Result<Holds, Mistake> {
         let defined = ty.as_dialect(self.context);
         // Readers have done this already, but a pass or a builder has not.
-        defined.map_or(Ok(()), |(def, params)| def.check(self.context, params)).map_err(Mistake::Rule)?;
+        defined
+            .map_or(Ok(()), |(def, params)| def.check(self.context, params))
+            .map_err(Mistake::Rule)?;
         let Some(view) = CoreType::of(self.context, ty) else {
-            let rule =
-                "core's builtin types are `i1`, `si8` to `ui64`, `f16`, `f32`, `f64`, and vectors of 2 to 4 of them";
+            let rule = "core's builtin types are `i1`, `si8` to `ui64`, `f16`, `f32`, `f64`, and vectors of 2 to 4 of them";
             return require(defined.is_some(), rule).map(|()| Holds::empty());
         };
         Ok(match view {
             CoreType::Scalar(scalar) | CoreType::Vector(Shape { scalar, .. }) => {
-                self.need(scalar.width() == 8, "uses an 8-bit integer", Capabilities::INT8)?;
-                if scalar.is_bool() { Holds::BOOL } else { Holds::empty() }
+                self.need(
+                    scalar.width() == 8,
+                    "uses an 8-bit integer",
+                    Capabilities::INT8,
+                )?;
+                if scalar.is_bool() {
+                    Holds::BOOL
+                } else {
+                    Holds::empty()
+                }
             }
             CoreType::Matrix(_) => Holds::empty(),
             CoreType::Atomic(_) => Holds::ATOMIC,
@@ -89,21 +117,37 @@ impl Checker<'_> {
             CoreType::Array(array) => {
                 let element = self.check(array.element)?;
                 let unfit = Holds::OPAQUE | Holds::MEMORY_ONLY.difference(Holds::ATOMIC);
-                require(!element.intersects(unfit), "an array can hold only data of a fixed size")?;
+                require(
+                    !element.intersects(unfit),
+                    "an array can hold only data of a fixed size",
+                )?;
                 element | self.length(array.length)?
             }
             CoreType::BindingArray(array) => {
                 let element = self.check(array.element)?;
-                require(!element.intersects(Holds::POINTER | Holds::BINDING_ARRAY), "a binding array holds resources")?;
-                self.length(array.length).map(|_| element | Holds::BINDING_ARRAY)?
+                require(
+                    !element.intersects(Holds::POINTER | Holds::BINDING_ARRAY),
+                    "a binding array holds resources",
+                )?;
+                self.length(array.length)
+                    .map(|_| element | Holds::BINDING_ARRAY)?
             }
             CoreType::Struct(structure) => self.structure(structure)?,
             CoreType::Pointer(pointer) => self.pointer(pointer).map(|()| Holds::POINTER)?,
         })
     }
 
-    fn need(&self, is_needed: bool, does: &'static str, capability: Capabilities) -> Result<(), Mistake> {
-        if is_needed && !self.allowed.contains(capability) { Err(Mistake::Lacks(does, capability)) } else { Ok(()) }
+    fn need(
+        &self,
+        is_needed: bool,
+        does: &'static str,
+        capability: Capabilities,
+    ) -> Result<(), Mistake> {
+        if is_needed && !self.allowed.contains(capability) {
+            Err(Mistake::Lacks(does, capability))
+        } else {
+            Ok(())
+        }
     }
 
     fn length(&self, length: Length) -> Result<Holds, Mistake> {
@@ -113,7 +157,10 @@ impl Checker<'_> {
             Length::Override(name) => {
                 let found = self.references.symbol(name).and_then(Override::of);
                 let scalar = found.and_then(|found| Scalar::of(self.context, found.value_type()));
-                require(scalar.is_some_and(Scalar::is_integer), "a length must name an integer override")?;
+                require(
+                    scalar.is_some_and(Scalar::is_integer),
+                    "a length must name an integer override",
+                )?;
                 Ok(Holds::OVERRIDE_ARRAY)
             }
         }
@@ -133,31 +180,65 @@ impl Checker<'_> {
             "a struct cannot hold this kind of array",
         )?;
         let does = "uses a struct that holds a pointer, a texture or a sampler";
-        self.need(all.intersects(Holds::OPAQUE), does, Capabilities::POINTERS_IN_STRUCTS).map(|()| all)
+        self.need(
+            all.intersects(Holds::OPAQUE),
+            does,
+            Capabilities::POINTERS_IN_STRUCTS,
+        )
+        .map(|()| all)
     }
 
     fn pointer(&mut self, Pointer { space, pointee, .. }: Pointer) -> Result<(), Mistake> {
         use AddressSpace::*;
         let holds = self.check(pointee)?;
-        let only = |held, is_allowed: bool, rule| require(is_allowed || !holds.contains(held), rule);
-        self.need(matches!(space, In | Out), "uses an input or output variable", Capabilities::IO_VARIABLES)?;
+        let only =
+            |held, is_allowed: bool, rule| require(is_allowed || !holds.contains(held), rule);
+        self.need(
+            matches!(space, In | Out),
+            "uses an input or output variable",
+            Capabilities::IO_VARIABLES,
+        )?;
         if Struct::of(self.context, pointee).is_none() {
-            require(!holds.contains(Holds::POINTER), "a pointer cannot point to a pointer")?;
+            require(
+                !holds.contains(Holds::POINTER),
+                "a pointer cannot point to a pointer",
+            )?;
             let rule = "the address space `handle` is for textures and samplers, and they for it";
             require(
-                holds.contains(Holds::HANDLE) == (space == Handle) || CoreType::of(self.context, pointee).is_none(),
+                holds.contains(Holds::HANDLE) == (space == Handle)
+                    || CoreType::of(self.context, pointee).is_none(),
                 rule,
             )?;
         }
-        only(Holds::POINTER, space != Device, "`device` holds addresses, not pointers")?;
-        only(Holds::BOOL, !space.is_host_shared(), "a bool has no layout that the host could share")?;
-        only(Holds::ATOMIC, space.is_shared_for_writing(), "an atomic must be in `storage`, `device` or `workgroup`")?;
+        only(
+            Holds::POINTER,
+            space != Device,
+            "`device` holds addresses, not pointers",
+        )?;
+        only(
+            Holds::BOOL,
+            !space.is_host_shared(),
+            "a bool has no layout that the host could share",
+        )?;
+        only(
+            Holds::ATOMIC,
+            space.is_shared_for_writing(),
+            "an atomic must be in `storage`, `device` or `workgroup`",
+        )?;
         only(
             Holds::RUNTIME_ARRAY,
             matches!(space, Storage | Device),
             "a runtime-sized array must be in `storage` or `device`",
         )?;
-        only(Holds::OVERRIDE_ARRAY, !space.is_host_shared(), "an override cannot size a buffer")?;
-        only(Holds::BINDING_ARRAY, matches!(space, Handle | Uniform | Storage), "a binding array holds resources")
+        only(
+            Holds::OVERRIDE_ARRAY,
+            !space.is_host_shared(),
+            "an override cannot size a buffer",
+        )?;
+        only(
+            Holds::BINDING_ARRAY,
+            matches!(space, Handle | Uniform | Storage),
+            "a binding array holds resources",
+        )
     }
 }

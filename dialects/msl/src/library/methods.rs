@@ -13,9 +13,17 @@ struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    fn on(context: &'a Context, types: &'a [Type], has_method: impl Fn(Texture) -> bool) -> Option<Self> {
+    fn on(
+        context: &'a Context,
+        types: &'a [Type],
+        has_method: impl Fn(Texture) -> bool,
+    ) -> Option<Self> {
         let (&first, rest) = types.split_first()?;
-        Some(Self { context, texture: Texture::of(context, first).filter(|&texture| has_method(texture))?, rest })
+        Some(Self {
+            context,
+            texture: Texture::of(context, first).filter(|&texture| has_method(texture))?,
+            rest,
+        })
     }
 
     fn take(&mut self, ty: Type) -> Option<()> {
@@ -25,11 +33,16 @@ impl<'a> Call<'a> {
 
     fn sampler(&mut self) -> Option<()> {
         let first = *self.rest.first()?;
-        matches!(CoreType::of(self.context, first)?, CoreType::Sampler(_)).then(|| self.take(first))?
+        matches!(CoreType::of(self.context, first)?, CoreType::Sampler(_))
+            .then(|| self.take(first))?
     }
 
     fn coordinates(&mut self, scalar: Scalar) -> Option<()> {
-        self.take(scalar.lanes(self.texture.dimension.coordinate_lanes()).ty(self.context))
+        self.take(
+            scalar
+                .lanes(self.texture.dimension.coordinate_lanes())
+                .ty(self.context),
+        )
     }
 
     fn place(&mut self, scalar: Scalar) -> Option<()> {
@@ -39,7 +52,11 @@ impl<'a> Call<'a> {
         } else {
             self.coordinates(scalar)?;
         }
-        if self.texture.dimension.is_arrayed() { self.take(Type::UI32) } else { Some(()) }
+        if self.texture.dimension.is_arrayed() {
+            self.take(Type::UI32)
+        } else {
+            Some(())
+        }
     }
 
     /// Takes a bias, a level or gradients and then an offset, where they are given.
@@ -50,7 +67,9 @@ impl<'a> Call<'a> {
             TextureDimension::Cube | TextureDimension::CubeArray => TagKind::GradientCube,
             _ => return,
         };
-        [TagKind::Bias, TagKind::Level, gradient].into_iter().find_map(|kind| self.take(kind.ty(self.context)));
+        [TagKind::Bias, TagKind::Level, gradient]
+            .into_iter()
+            .find_map(|kind| self.take(kind.ty(self.context)));
         self.offset();
     }
 
@@ -60,7 +79,11 @@ impl<'a> Call<'a> {
     }
 
     fn texel(&self) -> Type {
-        if self.texture.kind.is_depth() { Type::F32 } else { self.quad() }
+        if self.texture.kind.is_depth() {
+            Type::F32
+        } else {
+            self.quad()
+        }
     }
 
     fn quad(&self) -> Type {
@@ -86,7 +109,11 @@ fn can_gather(texture: Texture) -> bool {
     can_sample(texture) && texture.dimension.size_lanes() == 2
 }
 
-fn sampling<'a>(context: &'a Context, types: &'a [Type], has_method: impl Fn(Texture) -> bool) -> Option<Call<'a>> {
+fn sampling<'a>(
+    context: &'a Context,
+    types: &'a [Type],
+    has_method: impl Fn(Texture) -> bool,
+) -> Option<Call<'a>> {
     let mut call = Call::on(context, types, has_method)?;
     call.sampler()?;
     call.place(Scalar::F32).map(|()| call)
@@ -121,7 +148,9 @@ pub(super) fn gather_compare(context: &Context, types: &[Type]) -> Resolved {
 }
 
 pub(super) fn lod(context: &Context, types: &[Type]) -> Resolved {
-    let mut call = Call::on(context, types, |texture| can_sample(texture) && has_levels(texture))?;
+    let mut call = Call::on(context, types, |texture| {
+        can_sample(texture) && has_levels(texture)
+    })?;
     call.sampler()?;
     call.coordinates(Scalar::F32)?;
     call.gives(Type::F32)
@@ -146,12 +175,17 @@ pub(super) fn write(context: &Context, types: &[Type]) -> Resolved {
 }
 
 pub(super) fn fence(context: &Context, types: &[Type]) -> Resolved {
-    Call::on(context, types, |texture| texture.access.can_read() && texture.access.can_write())?.gives(None)
+    Call::on(context, types, |texture| {
+        texture.access.can_read() && texture.access.can_write()
+    })?
+    .gives(None)
 }
 
 fn atomic<'a>(context: &'a Context, types: &'a [Type]) -> Option<Call<'a>> {
     let mut call = Call::on(context, types, |texture| {
-        texture.access == AccessMode::ReadWrite && texture.scalar.is_integer() && !texture.dimension.is_cube()
+        texture.access == AccessMode::ReadWrite
+            && texture.scalar.is_integer()
+            && !texture.dimension.is_cube()
     })?;
     call.place(Scalar::U32).map(|()| call)
 }
@@ -172,7 +206,12 @@ pub(super) fn atomic_update(context: &Context, types: &[Type]) -> Resolved {
 
 pub(super) fn atomic_compare_exchange(context: &Context, types: &[Type]) -> Resolved {
     let mut call = atomic(context, types)?;
-    call.take(*call.rest.first().filter(|&&expected| thread_pointee(context, expected) == Some(call.quad()))?)?;
+    call.take(
+        *call
+            .rest
+            .first()
+            .filter(|&&expected| thread_pointee(context, expected) == Some(call.quad()))?,
+    )?;
     call.take(call.quad())?;
     call.gives(Type::I1)
 }
@@ -180,7 +219,9 @@ pub(super) fn atomic_compare_exchange(context: &Context, types: &[Type]) -> Reso
 /// A method of an interpolant that takes `arguments`.
 pub(super) fn interpolate(context: &Context, types: &[Type], arguments: &[Type]) -> Resolved {
     let (&first, rest) = types.split_first()?;
-    Interpolant::of(context, first).filter(|_| rest == arguments).map(|input| Some(input.value))
+    Interpolant::of(context, first)
+        .filter(|_| rest == arguments)
+        .map(|input| Some(input.value))
 }
 
 pub(super) fn interpolate_at_offset(context: &Context, types: &[Type]) -> Resolved {
@@ -189,7 +230,9 @@ pub(super) fn interpolate_at_offset(context: &Context, types: &[Type]) -> Resolv
 
 /// The size in dimension `AXIS`.
 pub(super) fn extent<const AXIS: u32>(context: &Context, types: &[Type]) -> Resolved {
-    let mut call = Call::on(context, types, |texture| AXIS < texture.dimension.size_lanes())?;
+    let mut call = Call::on(context, types, |texture| {
+        AXIS < texture.dimension.size_lanes()
+    })?;
     if has_levels(call.texture) {
         call.take(Type::UI32);
     }

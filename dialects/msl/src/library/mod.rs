@@ -56,13 +56,29 @@ impl Function {
     ///
     /// # Errors
     /// At the builder's location, if Metal has no overload for these operands.
-    pub fn insert(self, builder: &mut Builder<'_>, operands: &[ValueId]) -> Result<OpId, Diagnostic> {
-        let types: SmallVec<[Type; 8]> = operands.iter().map(|&operand| builder.body().value_type(operand)).collect();
+    pub fn insert(
+        self,
+        builder: &mut Builder<'_>,
+        operands: &[ValueId],
+    ) -> Result<OpId, Diagnostic> {
+        let types: SmallVec<[Type; 8]> = operands
+            .iter()
+            .map(|&operand| builder.body().value_type(operand))
+            .collect();
         let Some(result) = self.signature().resolve(builder.context(), &types) else {
-            let message = format!("Metal has no `{}` for `({})`", self.name(), list(builder.context(), &types));
+            let message = format!(
+                "Metal has no `{}` for `({})`",
+                self.name(),
+                list(builder.context(), &types)
+            );
             return Err(Diagnostic::error(builder.location(), message));
         };
-        Ok(builder.insert(builder.start(self.def()).operands(operands.iter().copied()).results(result)))
+        Ok(builder.insert(
+            builder
+                .start(self.def())
+                .operands(operands.iter().copied())
+                .results(result),
+        ))
     }
 
     /// Whether it may skip its second operand.
@@ -72,8 +88,13 @@ impl Function {
 
     /// Whether Metal takes operand `index`, a pointer, as a reference.
     pub(crate) fn takes_reference(self, index: usize) -> bool {
-        let Signature::Row(_, operands, _) = self.signature() else { return false };
-        matches!(operands.get(index), Some(Pattern::IntsReference | Pattern::Reference))
+        let Signature::Row(_, operands, _) = self.signature() else {
+            return false;
+        };
+        matches!(
+            operands.get(index),
+            Some(Pattern::IntsReference | Pattern::Reference)
+        )
     }
 
     /// Whether its `f32` form has a fast variant that is less exact than the precise one, or mishandles a NaN.
@@ -89,16 +110,28 @@ impl Function {
 }
 
 fn list(context: &Context, types: &[Type]) -> String {
-    types.iter().map(|ty| ty.display(context)).collect::<Vec<_>>().join(", ")
+    types
+        .iter()
+        .map(|ty| ty.display(context))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn verify(op: Op<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
-    let Some(function) = Function::of(op) else { return Ok(()) };
+    let Some(function) = Function::of(op) else {
+        return Ok(());
+    };
     let types: SmallVec<[Type; 8]> = op.operands().types().collect();
-    let result = function.signature().resolve(op.context(), &types).ok_or_else(|| {
-        op.error(format_args!("has no overload for `({})`", list(op.context(), &types)))
+    let result = function
+        .signature()
+        .resolve(op.context(), &types)
+        .ok_or_else(|| {
+            op.error(format_args!(
+                "has no overload for `({})`",
+                list(op.context(), &types)
+            ))
             .with_help(format!("`koine doc {}` gives its signature", op.name()))
-    })?;
+        })?;
     expect_types(op, "its results", op.results().types(), result.into_iter())
 }
 
@@ -107,10 +140,16 @@ pub(crate) struct Catalog;
 
 impl OpCatalog for Catalog {
     fn find(&self, name: &str) -> Option<&'static OpDef> {
-        Function::ALL.iter().map(|function| function.def()).find(|def| def.name() == name)
+        Function::ALL
+            .iter()
+            .map(|function| function.def())
+            .find(|def| def.name() == name)
     }
 
     fn all(&self) -> Vec<&'static OpDef> {
-        Function::ALL.iter().map(|function| function.def()).collect()
+        Function::ALL
+            .iter()
+            .map(|function| function.def())
+            .collect()
     }
 }

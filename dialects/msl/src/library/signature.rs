@@ -83,16 +83,21 @@ impl Signature {
         };
         let whole = match operands.first() {
             Some(Pattern::Whole) => Shape::of(context, *types.first()?)?,
-            Some(&Pattern::Atomic { is_written }) => atomic(context, *types.first()?, is_written)?.lanes(1),
+            Some(&Pattern::Atomic { is_written }) => {
+                atomic(context, *types.first()?, is_written)?.lanes(1)
+            }
             _ => Scalar::U32.lanes(1),
         };
         let fits = |(&pattern, &ty): (&Pattern, &Type)| match pattern {
             Pattern::Atomic { .. } => true,
             Pattern::IntsReference => thread_pointee(context, ty) == INTS.ty(context, whole),
-            Pattern::Reference | Pattern::Expected => thread_pointee(context, ty) == T.ty(context, whole),
+            Pattern::Reference | Pattern::Expected => {
+                thread_pointee(context, ty) == T.ty(context, whole)
+            }
             _ => pattern.ty(context, whole) == Some(ty),
         };
-        let is_match = set(whole) && operands.len() == types.len() && operands.iter().zip(types).all(fits);
+        let is_match =
+            set(whole) && operands.len() == types.len() && operands.iter().zip(types).all(fits);
         is_match.then(|| result.ty(context, whole))
     }
 }
@@ -105,19 +110,26 @@ impl Pattern {
             Self::Lanes(scalar) => Some(whole.with_scalar(scalar).ty(context)),
             Self::Only(shape) => Some(shape.ty(context)),
             Self::Tag(kind) => Some(kind.ty(context)),
-            Self::IntsReference | Self::Reference | Self::Expected | Self::Atomic { .. } | Self::Void => None,
+            Self::IntsReference
+            | Self::Reference
+            | Self::Expected
+            | Self::Atomic { .. }
+            | Self::Void => None,
         }
     }
 }
 
 pub(super) fn thread_pointee(context: &Context, ty: Type) -> Option<Type> {
     let pointer = Pointer::of(context, ty)?;
-    (AddressSpace::of(pointer.space)? == AddressSpace::Thread && pointer.access.can_write()).then_some(pointer.pointee)
+    (AddressSpace::of(pointer.space)? == AddressSpace::Thread && pointer.access.can_write())
+        .then_some(pointer.pointee)
 }
 
 fn atomic(context: &Context, ty: Type, is_written: bool) -> Option<Scalar> {
     let pointer = Pointer::of(context, ty)?;
-    let CoreType::Atomic(scalar) = CoreType::of(context, pointer.pointee)? else { return None };
+    let CoreType::Atomic(scalar) = CoreType::of(context, pointer.pointee)? else {
+        return None;
+    };
     let is_shared = match AddressSpace::of(pointer.space)? {
         AddressSpace::Device => true,
         AddressSpace::Threadgroup => matches!(scalar, Scalar::I32 | Scalar::U32),
@@ -127,15 +139,20 @@ fn atomic(context: &Context, ty: Type, is_written: bool) -> Option<Scalar> {
 }
 
 fn as_in_core(context: &Context, builtin: Geometry, types: &[Type]) -> Resolved {
-    Builtin::from(builtin).result_types(context, types.iter().copied()).map(|results| results.first().copied())
+    Builtin::from(builtin)
+        .result_types(context, types.iter().copied())
+        .map(|results| results.first().copied())
 }
 
 /// A scalar may stand on either side of a vector.
 pub(super) fn arithmetic(context: &Context, types: &[Type]) -> Resolved {
     let &[left, right] = types else { return None };
-    let with_scalar = |types: [Type; 2]| Signature::Row(NUMBER, &[T, S], T).resolve(context, &types);
+    let with_scalar =
+        |types: [Type; 2]| Signature::Row(NUMBER, &[T, S], T).resolve(context, &types);
     let of_lanes = Signature::Row(NUMBER, &[T, T], T).resolve(context, types);
-    of_lanes.or_else(|| with_scalar([left, right])).or_else(|| with_scalar([right, left]))
+    of_lanes
+        .or_else(|| with_scalar([left, right]))
+        .or_else(|| with_scalar([right, left]))
 }
 
 pub(super) fn product(context: &Context, types: &[Type]) -> Resolved {

@@ -49,7 +49,9 @@ macro_rules! functions {
 impl Function {
     /// The function that `op` calls, if it is one of these.
     pub fn of(op: Op<'_>) -> Option<Self> {
-        DEFINITIONS.element_offset(op.def()?).map(|index| Self::ALL[index])
+        DEFINITIONS
+            .element_offset(op.def()?)
+            .map(|index| Self::ALL[index])
     }
 
     /// The op's definition.

@@ -8,16 +8,34 @@ use koine_ir::{Attr, Type};
 
 impl Printer<'_> {
     pub(super) fn constant(&mut self, value: Attr, ty: Type) -> &mut Self {
-        match (ConstantValue::of(self.context, value, ty), Matrix::of(self.context, ty)) {
+        match (
+            ConstantValue::of(self.context, value, ty),
+            Matrix::of(self.context, ty),
+        ) {
             (Some(ConstantValue::Scalar(number)), _) => self.number(number),
             (Some(ConstantValue::Vector(lanes)), _) => {
-                let shown = if lanes.iter().all(|&lane| lane == lanes[0]) { 1 } else { lanes.len() };
-                self.ty(ty).text("(").list(lanes.into_iter().take(shown), Self::number).text(")")
+                let shown = if lanes.iter().all(|&lane| lane == lanes[0]) {
+                    1
+                } else {
+                    lanes.len()
+                };
+                self.ty(ty)
+                    .text("(")
+                    .list(lanes.into_iter().take(shown), Self::number)
+                    .text(")")
             }
             (Some(ConstantValue::Composite(elements)), _) => self.composite(ty, |printer| {
-                with_stack(|| _ = printer.list(elements, |printer, (element, ty)| printer.constant(element, ty)));
+                with_stack(|| {
+                    printer.list(elements, |printer, (element, ty)| {
+                        printer.constant(element, ty)
+                    });
+                });
             }),
-            (_, Some(matrix)) => self.ty(ty).text("(").number(Number::from_bits(matrix.scalar, 0)).text(")"),
+            (_, Some(matrix)) => self
+                .ty(ty)
+                .text("(")
+                .number(Number::from_bits(matrix.scalar, 0))
+                .text(")"),
             (_, None) => self.ty(ty).text("{}"),
         }
     }
@@ -37,7 +55,11 @@ impl Printer<'_> {
             Scalar::Bool => return self.text(if number.as_bool() { "true" } else { "false" }),
             Scalar::F16 | Scalar::F32 | Scalar::F64 => return self.float(number),
             Scalar::I8 | Scalar::U8 | Scalar::I16 | Scalar::U16 => {
-                return self.scalar(scalar).text("(").integer(number.as_int()).text(")");
+                return self
+                    .scalar(scalar)
+                    .text("(")
+                    .integer(number.as_int())
+                    .text(")");
             }
             Scalar::I32 => "",
             Scalar::U32 => "u",
@@ -46,21 +68,32 @@ impl Printer<'_> {
         };
         // The least integer is the negation of a literal that is too large for its type.
         if scalar.is_signed() && number.as_int() == scalar.range().0 {
-            return self.text("(").integer(number.as_int() + 1).text(suffix).text(" - 1)");
+            return self
+                .text("(")
+                .integer(number.as_int() + 1)
+                .text(suffix)
+                .text(" - 1)");
         }
         self.integer(number.as_int()).text(suffix)
     }
 
     fn float(&mut self, number: Number) -> &mut Self {
-        let (scalar, value) = (number.scalar(), number.as_float() as f32);
+        let scalar = number.scalar();
+        let value = number.as_float() as f32;
         if value.is_finite() {
-            return self.text(&format!("{value:?}")).text(if scalar == Scalar::F16 { "h" } else { "f" });
+            return self
+                .text(&format!("{value:?}"))
+                .text(if scalar == Scalar::F16 { "h" } else { "f" });
         }
         let bits = if scalar == Scalar::F16 {
             format!("ushort({:#x})", number.bits())
         } else {
             format!("{:#x}u", number.bits())
         };
-        self.text("as_type<").scalar(scalar).text(">(").text(&bits).text(")")
+        self.text("as_type<")
+            .scalar(scalar)
+            .text(">(")
+            .text(&bits)
+            .text(")")
     }
 }

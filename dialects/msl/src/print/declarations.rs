@@ -32,13 +32,23 @@ impl ArgumentSlot {
 
 impl Printer<'_> {
     pub(super) fn function_constant(&mut self, constant: Override<'_>) {
-        self.text("constant ").ty(constant.value_type()).text(" ").name(constant.sym_name());
-        self.text(" [[function_constant(").integer(constant.constant_id().unwrap_or(0)).text(")]];\n");
+        self.text("constant ")
+            .ty(constant.value_type())
+            .text(" ")
+            .name(constant.sym_name());
+        self.text(" [[function_constant(")
+            .integer(constant.constant_id().unwrap_or(0))
+            .text(")]];\n");
     }
 
     pub(super) fn table(&mut self, table: Table<'_>) {
-        self.text("\nconstant ").ty(table.value_type()).text(" ").name(table.sym_name());
-        self.text(" = ").constant(table.value(), table.value_type()).text(";\n");
+        self.text("\nconstant ")
+            .ty(table.value_type())
+            .text(" ")
+            .name(table.sym_name());
+        self.text(" = ")
+            .constant(table.value(), table.value_type())
+            .text(";\n");
     }
 
     /// `types` are structs, interfaces and argument buffers.
@@ -55,8 +65,14 @@ impl Printer<'_> {
             let slot = self.argument_slot(ty);
             if !slots.contains(&slot) {
                 slots.push(slot);
-                self.text("\ntemplate <typename T>\nstruct ").text(slot.name()).text(" {\n  T value");
-                self.text(if slot == ArgumentSlot::Ordered { " [[raster_order_group(0)]];\n};\n" } else { ";\n};\n" });
+                self.text("\ntemplate <typename T>\nstruct ")
+                    .text(slot.name())
+                    .text(" {\n  T value");
+                self.text(if slot == ArgumentSlot::Ordered {
+                    " [[raster_order_group(0)]];\n};\n"
+                } else {
+                    ";\n};\n"
+                });
             }
         }
     }
@@ -72,23 +88,45 @@ impl Printer<'_> {
     fn declare_struct(&mut self, ty: Type) {
         let context = self.context;
         self.text("\nstruct ").ty(ty).text(" {\n");
-        for member in Struct::of(context, ty).into_iter().flat_map(Struct::members) {
+        for member in Struct::of(context, ty)
+            .into_iter()
+            .flat_map(Struct::members)
+        {
             let element = runtime_element(context, member.ty);
-            self.member(member.name, element.unwrap_or(member.ty), &[], element.map(|_| 1));
+            self.member(
+                member.name,
+                element.unwrap_or(member.ty),
+                &[],
+                element.map(|_| 1),
+            );
         }
-        for member in Interface::of(context, ty).into_iter().flat_map(|interface| interface.members) {
+        for member in Interface::of(context, ty)
+            .into_iter()
+            .flat_map(|interface| interface.members)
+        {
             let array = Array::of(context, member.ty);
             let length = array.and_then(|array| array.length.fixed());
-            self.member(member.name, array.map_or(member.ty, |array| array.element), &member.attributes, length);
+            self.member(
+                member.name,
+                array.map_or(member.ty, |array| array.element),
+                &member.attributes,
+                length,
+            );
         }
         self.text("};\n");
     }
 
     /// With a `length` it is an array of C's kind.
     fn member(&mut self, name: Text, ty: Type, attributes: &[Attribute], length: Option<u32>) {
-        self.text("  ").ty(ty).text(" ").name(name).attributes(attributes);
+        self.text("  ")
+            .ty(ty)
+            .text(" ")
+            .name(name)
+            .attributes(attributes);
         if let Some(length) = length {
-            self.text(if attributes.is_empty() { "[" } else { " [" }).integer(length).text("]");
+            self.text(if attributes.is_empty() { "[" } else { " [" })
+                .integer(length)
+                .text("]");
         }
         self.text(";\n");
     }
@@ -97,10 +135,19 @@ impl Printer<'_> {
         if attributes.is_empty() {
             return self;
         }
-        self.text(" [[").list(attributes.iter().copied(), Self::attribute).text("]]")
+        self.text(" [[")
+            .list(attributes.iter().copied(), Self::attribute)
+            .text("]]")
     }
 
-    fn attribute(&mut self, Attribute { role, number, component }: Attribute) -> &mut Self {
+    fn attribute(
+        &mut self,
+        Attribute {
+            role,
+            number,
+            component,
+        }: Attribute,
+    ) -> &mut Self {
         match (role, number, component) {
             (Role::DepthAny, ..) => self.text("depth(any)"),
             (Role::DepthGreater, ..) => self.text("depth(greater)"),
@@ -108,8 +155,15 @@ impl Printer<'_> {
             (_, None, _) => self.text(role.name()),
             (Role::Clip, Some(number), _) => self.text("user(clip").integer(number).text(")"),
             (Role::Cull, Some(number), _) => self.text("user(cull").integer(number).text(")"),
-            (Role::Location, Some(number), None | Some(0)) => self.text("user(locn").integer(number).text(")"),
-            (_, Some(number), Some(lane)) => self.text("user(locn").integer(number).text("_").integer(lane).text(")"),
+            (Role::Location, Some(number), None | Some(0)) => {
+                self.text("user(locn").integer(number).text(")")
+            }
+            (_, Some(number), Some(lane)) => self
+                .text("user(locn")
+                .integer(number)
+                .text("_")
+                .integer(lane)
+                .text(")"),
             (_, Some(number), None) => self.text(role.name()).text("(").integer(number).text(")"),
         }
     }
@@ -117,15 +171,23 @@ impl Printer<'_> {
     pub(super) fn function(&mut self, function: Func<'_>) {
         self.text("\n").has_result = function.result_type().is_some();
         let threads = function.workgroup_size().and_then(|extents| {
-            extents.into_iter().try_fold(1_u32, |product, extent| match extent {
-                WorkgroupExtent::Fixed(size) => product.checked_mul(size),
-                WorkgroupExtent::Override(_) => None,
-            })
+            extents
+                .into_iter()
+                .try_fold(1_u32, |product, extent| match extent {
+                    WorkgroupExtent::Fixed(size) => product.checked_mul(size),
+                    WorkgroupExtent::Override(_) => None,
+                })
         });
         if let Some(threads) = threads {
-            self.text("[[max_total_threads_per_threadgroup(").integer(threads).text(")]]\n");
+            self.text("[[max_total_threads_per_threadgroup(")
+                .integer(threads)
+                .text(")]]\n");
         }
-        self.text(if function.early_fragment_tests() { "[[early_fragment_tests]]\n" } else { "" });
+        self.text(if function.early_fragment_tests() {
+            "[[early_fragment_tests]]\n"
+        } else {
+            ""
+        });
         self.text(match function.stage() {
             Some(Stage::Vertex) => "vertex ",
             Some(Stage::Fragment) => "fragment ",
@@ -138,14 +200,27 @@ impl Printer<'_> {
         };
         self.text(" ").name(function.sym_name()).text("(");
         let parameters = function.block().arguments();
-        let (first, between) = if parameters.len() > PARAMETERS_ON_A_LINE { ("\n    ", ",\n    ") } else { ("", ", ") };
+        let (first, between) = if parameters.len() > PARAMETERS_ON_A_LINE {
+            ("\n    ", ",\n    ")
+        } else {
+            ("", ", ")
+        };
         for (index, parameter) in parameters.enumerate() {
-            self.text(if index == 0 { first } else { between }).ty(parameter.ty()).text(" ").name(parameter.name());
-            if let Some(attribute) = Attribute::of_parameter(function, index).filter(|_| function.stage().is_some()) {
+            self.text(if index == 0 { first } else { between })
+                .ty(parameter.ty())
+                .text(" ")
+                .name(parameter.name());
+            if let Some(attribute) =
+                Attribute::of_parameter(function, index).filter(|_| function.stage().is_some())
+            {
                 let is_ordered = function.interlocked()
                     && is_shared_memory(self.context, parameter.ty())
                     && !ResourceArray::is_argument_buffer(self.context, parameter.ty());
-                self.text(" [[").attribute(attribute).text(if is_ordered { ", raster_order_group(0)]]" } else { "]]" });
+                self.text(" [[").attribute(attribute).text(if is_ordered {
+                    ", raster_order_group(0)]]"
+                } else {
+                    "]]"
+                });
             }
         }
         self.text(") ").block(function.block()).text("\n");
@@ -154,7 +229,10 @@ impl Printer<'_> {
 
 /// Whether other fragments can write what a parameter of the type `ty` stands for.
 fn is_shared_memory(context: &Context, ty: Type) -> bool {
-    match CoreType::of(context, ResourceArray::of(context, ty).map_or(ty, |array| array.element)) {
+    match CoreType::of(
+        context,
+        ResourceArray::of(context, ty).map_or(ty, |array| array.element),
+    ) {
         Some(CoreType::Pointer(pointer)) => pointer.space == AddressSpace::Storage,
         Some(CoreType::Texture(texture)) => texture.kind == TextureKind::Storage,
         _ => false,

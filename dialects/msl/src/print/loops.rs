@@ -13,12 +13,18 @@ impl Printer<'_> {
         if let Some(hint) = Unroll::of(*repeat) {
             self.unroll(hint).text("\n").indent();
         }
-        let (mut body, steps) = (self.statements(repeat.body_block()).peekable(), self.steps(repeat));
-        let exit = body.next_if(|&first| exit_condition(first).is_some()).and_then(exit_condition);
+        let mut body = self.statements(repeat.body_block()).peekable();
+        let steps = self.steps(repeat);
+        let exit = body
+            .next_if(|&first| exit_condition(first).is_some())
+            .and_then(exit_condition);
         if steps.is_empty() {
             self.text("while (").unless(exit);
         } else {
-            self.text("for (").list(counter, Self::simple_statement).text("; ").unless(exit);
+            self.text("for (")
+                .list(counter, Self::simple_statement)
+                .text("; ")
+                .unless(exit);
             self.text("; ").list(steps, Self::simple_statement);
         }
         self.text(") ").braced(body)
@@ -30,18 +36,31 @@ impl Printer<'_> {
             Unroll::Fully => self.text("unroll(full)"),
             Unroll::Never => self.text("unroll(disable)"),
             // The count is an `int`.
-            Unroll::By(count) => self.text("unroll_count(").integer(i32::try_from(count).unwrap_or(i32::MAX)).text(")"),
+            Unroll::By(count) => self
+                .text("unroll_count(")
+                .integer(i32::try_from(count).unwrap_or(i32::MAX))
+                .text(")"),
         }
     }
 
     fn steps<'a>(&self, repeat: Loop<'a>) -> Vec<Op<'a>> {
-        repeat.continuing().entry().into_iter().flat_map(|block| self.statements(block)).collect()
+        repeat
+            .continuing()
+            .entry()
+            .into_iter()
+            .flat_map(|block| self.statements(block))
+            .collect()
     }
 
     /// The opposite of `exit`, or `true` without one.
     fn unless(&mut self, exit: Option<Value<'_>>) -> &mut Self {
-        let Some(exit) = exit else { return self.text("true") };
-        match exit.defining_op().filter(|&op| Function::of(op) == Some(Function::Not)) {
+        let Some(exit) = exit else {
+            return self.text("true");
+        };
+        match exit
+            .defining_op()
+            .filter(|&op| Function::of(op) == Some(Function::Not))
+        {
             Some(negation) => self.value(negation.operand(0)),
             None => self.text("!").operand(exit, Postfix),
         }
@@ -49,10 +68,14 @@ impl Printer<'_> {
 
     /// Whether `op` is a local variable that the step of the loop `next` sets, and that nothing outside that loop uses.
     pub(super) fn is_counter(&self, op: Op<'_>, next: Op<'_>) -> bool {
-        let (Some(var), Some(repeat)) = (Var::of(op), Loop::of(next)) else { return false };
-        let is_local =
-            Pointer::of(self.context, var.pointer().ty()).is_some_and(|to| to.space == AddressSpace::Function);
-        let is_inside = |user: Op<'_>| std::iter::successors(user.parent(), |op| op.parent()).any(|op| op == next);
+        let (Some(var), Some(repeat)) = (Var::of(op), Loop::of(next)) else {
+            return false;
+        };
+        let is_local = Pointer::of(self.context, var.pointer().ty())
+            .is_some_and(|to| to.space == AddressSpace::Function);
+        let is_inside = |user: Op<'_>| {
+            std::iter::successors(user.parent(), |op| op.parent()).any(|op| op == next)
+        };
         let is_set = |step: &Op<'_>| step.operands().next() == Some(var.pointer());
         is_local && self.steps(repeat).iter().any(is_set) && var.pointer().users().all(is_inside)
     }
@@ -61,5 +84,9 @@ impl Printer<'_> {
 /// The condition of `op`, if all that it does is leave the loop.
 fn exit_condition(op: Op<'_>) -> Option<Value<'_>> {
     let branch = If::of(op).filter(|branch| branch.otherwise().entry().is_none())?;
-    branch.then_block().first_op()?.is(ExitLoop::DEF).then(|| branch.condition())
+    branch
+        .then_block()
+        .first_op()?
+        .is(ExitLoop::DEF)
+        .then(|| branch.condition())
 }

@@ -23,7 +23,10 @@ impl Printer<'_> {
     /// The part of a value, or the place, that `access` selects.
     pub(super) fn access(&mut self, access: Access<'_>) -> &mut Self {
         let mut indices: Vec<_> = access.indices().map(Index::Computed).collect();
-        let (Some(scalar), Some(lane)) = (self.lane_that_needs_address(access), access.indices().next_back()) else {
+        let (Some(scalar), Some(lane)) = (
+            self.lane_that_needs_address(access),
+            access.indices().next_back(),
+        ) else {
             return self.select(access.base(), indices);
         };
         indices.pop();
@@ -40,11 +43,14 @@ impl Printer<'_> {
     fn lane_that_needs_address(&self, access: Access<'_>) -> Option<Pointer> {
         let pointer = Pointer::of(self.context, access.result().ty())?;
         Scalar::of(self.context, pointer.pointee)?;
-        let is_plain = |user: Op<'_>| user.is(Load::DEF) || user.is(Store::DEF) && !is_shared(pointer);
+        let is_plain =
+            |user: Op<'_>| user.is(Load::DEF) || user.is(Store::DEF) && !is_shared(pointer);
         if access.result().users().all(is_plain) {
             return None;
         }
-        let outer_indices = access.indices().take(access.indices().len().checked_sub(1)?);
+        let outer_indices = access
+            .indices()
+            .take(access.indices().len().checked_sub(1)?);
         let outer = Access::result_type(self.context, access.base().ty(), outer_indices)?;
         is_vector(self.context, Pointer::of(self.context, outer)?.pointee).then_some(pointer)
     }
@@ -52,20 +58,35 @@ impl Printer<'_> {
     /// The left side of a store through `target`.
     pub(super) fn stored_place(&mut self, target: Value<'_>) -> &mut Self {
         match Pointer::of(self.context, target.ty()) {
-            Some(pointer) if self.may_alias(pointer) => self.aliased("", pointer, target).text("->value"),
+            Some(pointer) if self.may_alias(pointer) => {
+                self.aliased("", pointer, target).text("->value")
+            }
             _ => self.place(target, Loose),
         }
     }
 
     /// The left side of a store to one lane of the vector behind `target`.
     pub(super) fn stored_lane(&mut self, target: Value<'_>, lane: Value<'_>) -> &mut Self {
-        let Some(vector) = Pointer::of(self.context, target.ty()) else { return self };
-        let Some(part) = element(self.context, vector.pointee, 0) else { return self };
+        let Some(vector) = Pointer::of(self.context, target.ty()) else {
+            return self;
+        };
+        let Some(part) = element(self.context, vector.pointee, 0) else {
+            return self;
+        };
         let scalar = vector.to(part.ty);
         if self.may_alias(scalar) {
-            self.aliased("", scalar, target).text("[").value(lane).text("].value")
+            self.aliased("", scalar, target)
+                .text("[")
+                .value(lane)
+                .text("].value")
         } else if is_shared(scalar) {
-            self.text("reinterpret_cast<").pointer(scalar).text(">(").value(target).text(")[").value(lane).text("]")
+            self.text("reinterpret_cast<")
+                .pointer(scalar)
+                .text(">(")
+                .value(target)
+                .text(")[")
+                .value(lane)
+                .text("]")
         } else {
             self.lane(target, lane)
         }
@@ -73,13 +94,19 @@ impl Printer<'_> {
 
     /// What `target` points to, as `volatile`.
     pub(super) fn volatile_place(&mut self, target: Value<'_>) -> &mut Self {
-        self.text("*reinterpret_cast<volatile ").ty(target.ty()).text(">(").value(target).text(")")
+        self.text("*reinterpret_cast<volatile ")
+            .ty(target.ty())
+            .text(">(")
+            .value(target)
+            .text(")")
     }
 
     /// The left side of a volatile store through `target`.
     pub(super) fn stored_volatile_place(&mut self, target: Value<'_>) -> &mut Self {
         match Pointer::of(self.context, target.ty()) {
-            Some(pointer) if self.may_alias(pointer) => self.aliased("volatile ", pointer, target).text("->value"),
+            Some(pointer) if self.may_alias(pointer) => {
+                self.aliased("volatile ", pointer, target).text("->value")
+            }
             _ => self.volatile_place(target),
         }
     }

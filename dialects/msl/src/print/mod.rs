@@ -27,18 +27,31 @@ pub fn print(module: &Module) -> Result<String, Diagnostic> {
     let types = declared_types(module)?;
     let modes = Modes::of(*module);
     let has_interlock = module.functions().any(Func::interlocked);
-    let new_printer =
-        || Printer { context: module.context(), modes, has_interlock, out: String::new(), depth: 0, has_result: false };
+    let new_printer = || Printer {
+        context: module.context(),
+        modes,
+        has_interlock,
+        out: String::new(),
+        depth: 0,
+        has_result: false,
+    };
     let mut printer = new_printer();
     printer.preamble();
     if module.overrides().next().is_some() {
         printer.text("\n");
     }
-    module.overrides().for_each(|constant| printer.function_constant(constant));
+    for constant in module.overrides() {
+        printer.function_constant(constant);
+    }
     printer.declare_types(&types);
-    module.children().filter_map(Table::of).for_each(|table| printer.table(table));
+    for table in module.children().filter_map(Table::of) {
+        printer.table(table);
+    }
 
-    let functions: Vec<_> = References::of(module)?.in_order().filter_map(Func::of).collect();
+    let functions: Vec<_> = References::of(module)?
+        .in_order()
+        .filter_map(Func::of)
+        .collect();
     let source = |&function: &Func<'_>| {
         let mut printer = new_printer();
         printer.function(function);
@@ -88,7 +101,8 @@ impl Printer<'_> {
     }
 
     fn indent(&mut self) -> &mut Self {
-        self.out.extend(std::iter::repeat_n("  ", self.depth.min(DEEPEST_INDENT)));
+        self.out
+            .extend(std::iter::repeat_n("  ", self.depth.min(DEEPEST_INDENT)));
         self
     }
 

@@ -13,7 +13,10 @@ impl Printer<'_> {
     }
 
     /// The ops of `block` that have a line of their own.
-    pub(super) fn statements<'a>(&self, block: Block<'a>) -> impl Iterator<Item = Op<'a>> + use<'a> {
+    pub(super) fn statements<'a>(
+        &self,
+        block: Block<'a>,
+    ) -> impl Iterator<Item = Op<'a>> + use<'a> {
         let has_result = self.has_result;
         block.ops().filter(move |&op| is_statement(op, has_result))
     }
@@ -24,7 +27,10 @@ impl Printer<'_> {
         with_stack(|| {
             while let Some(op) = statements.next() {
                 self.indent();
-                match statements.next_if(|&next| self.is_counter(op, next)).and_then(Loop::of) {
+                match statements
+                    .next_if(|&next| self.is_counter(op, next))
+                    .and_then(Loop::of)
+                {
                     Some(counting) => self.repeat(counting, Some(op)),
                     None => self.statement(op),
                 };
@@ -49,12 +55,18 @@ impl Printer<'_> {
         match CoreOp::of(op) {
             Some(CoreOp::Var(var)) => self.variable(var),
             Some(CoreOp::Let(found)) => {
-                self.ty(found.result().ty()).text(" ").name(found.result().name());
+                self.ty(found.result().ty())
+                    .text(" ")
+                    .name(found.result().name());
                 self.assign(found.value())
             }
             Some(CoreOp::Store(store)) => self.stored_place(store.pointer()).assign(store.value()),
-            Some(CoreOp::VolatileStore(store)) => self.stored_volatile_place(store.pointer()).assign(store.value()),
-            Some(CoreOp::StoreElement(store)) => self.stored_lane(store.pointer(), store.index()).assign(store.value()),
+            Some(CoreOp::VolatileStore(store)) => self
+                .stored_volatile_place(store.pointer())
+                .assign(store.value()),
+            Some(CoreOp::StoreElement(store)) => self
+                .stored_lane(store.pointer(), store.index())
+                .assign(store.value()),
             Some(CoreOp::Return(found)) => match found.value() {
                 Some(value) => self.text("return ").value(value),
                 None => self.text("return"),
@@ -62,7 +74,13 @@ impl Printer<'_> {
             Some(CoreOp::ExitLoop(_) | CoreOp::ExitSwitch(_)) => self.text("break"),
             Some(CoreOp::Continue(_)) => self.text("continue"),
             Some(CoreOp::Unreachable(_)) => self.text("return {}"),
-            _ => self.text(if op.results().is_empty() { "" } else { "(void)" }).unused(op),
+            _ => self
+                .text(if op.results().is_empty() {
+                    ""
+                } else {
+                    "(void)"
+                })
+                .unused(op),
         }
     }
 
@@ -71,9 +89,14 @@ impl Printer<'_> {
     }
 
     fn variable(&mut self, var: Var<'_>) -> &mut Self {
-        let Some(pointer) = Pointer::of(self.context, var.pointer().ty()) else { return self };
+        let Some(pointer) = Pointer::of(self.context, var.pointer().ty()) else {
+            return self;
+        };
         let is_shared = AddressSpace::of(pointer.space) == Some(AddressSpace::Threadgroup);
-        self.text(if is_shared { "threadgroup " } else { "" }).ty(pointer.pointee).text(" ").name(var.pointer().name());
+        self.text(if is_shared { "threadgroup " } else { "" })
+            .ty(pointer.pointee)
+            .text(" ")
+            .name(var.pointer().name());
         match var.initial() {
             Some(initial) => self.text(" = ").value(initial),
             None => self.text(if var.uninitialized() { "" } else { " = {}" }),
@@ -82,8 +105,13 @@ impl Printer<'_> {
 
     fn branch(&mut self, mut found: If<'_>) -> &mut Self {
         loop {
-            self.text("if (").value(found.condition()).text(") ").block(found.then_block());
-            let Some(otherwise) = found.otherwise().entry() else { return self };
+            self.text("if (")
+                .value(found.condition())
+                .text(") ")
+                .block(found.then_block());
+            let Some(otherwise) = found.otherwise().entry() else {
+                return self;
+            };
             let mut statements = self.statements(otherwise);
             found = match (statements.next(), statements.next()) {
                 (None, _) => return self,
@@ -95,11 +123,18 @@ impl Printer<'_> {
     }
 
     fn switch(&mut self, switch: Switch<'_>) -> &mut Self {
-        self.text("switch (").value(switch.selector()).text(") {\n").depth += 1;
+        self.text("switch (")
+            .value(switch.selector())
+            .text(") {\n")
+            .depth += 1;
         for case in switch.cases() {
             self.indent();
-            case.values.into_iter().for_each(|value| _ = self.text("case ").number(value).text(": "));
-            self.text(if case.is_default { "default: " } else { "" }).block(case.block).text("\n");
+            for value in case.values {
+                self.text("case ").number(value).text(": ");
+            }
+            self.text(if case.is_default { "default: " } else { "" })
+                .block(case.block)
+                .text("\n");
         }
         self.depth -= 1;
         self.indent().text("}")

@@ -5,14 +5,17 @@ use crate::attributes::Modes;
 use crate::types::{AddressSpace, Interface, Interpolant, Packed, ResourceArray, Tag, TagKind};
 use koine_core::attributes::Interpolation;
 use koine_core::types::{
-    AccessMode, Array, CoreType, Length, Pointer, Scalar, Shape, Texture, TextureDimension, TextureKind,
+    AccessMode, Array, CoreType, Length, Pointer, Scalar, Shape, Texture, TextureDimension,
+    TextureKind,
 };
 use koine_ir::limits::with_stack;
 use koine_ir::{Context, Type};
 
 /// The element of an array that runs to the end of its buffer. A pointer to such an array is one to its first element.
 pub(super) fn runtime_element(context: &Context, ty: Type) -> Option<Type> {
-    Array::of(context, ty).filter(|array| array.length == Length::Runtime).map(|array| array.element)
+    Array::of(context, ty)
+        .filter(|array| array.length == Length::Runtime)
+        .map(|array| array.element)
 }
 
 impl Printer<'_> {
@@ -20,11 +23,15 @@ impl Printer<'_> {
         match CoreType::of(self.context, ty) {
             Some(CoreType::Scalar(scalar)) => self.scalar(scalar),
             Some(CoreType::Vector(shape)) => self.vector(shape),
-            Some(CoreType::Matrix(matrix)) => {
-                self.scalar(matrix.scalar).integer(matrix.columns).text("x").integer(matrix.rows)
-            }
+            Some(CoreType::Matrix(matrix)) => self
+                .scalar(matrix.scalar)
+                .integer(matrix.columns)
+                .text("x")
+                .integer(matrix.rows),
             Some(CoreType::Atomic(scalar)) => self.text("atomic_").scalar(scalar),
-            Some(CoreType::Array(array)) => self.array(array.element, array.length.fixed().unwrap_or(1)),
+            Some(CoreType::Array(array)) => {
+                self.array(array.element, array.length.fixed().unwrap_or(1))
+            }
             Some(CoreType::Struct(structure)) => self.name(structure.name()),
             Some(CoreType::Pointer(pointer)) => self.pointer(pointer),
             Some(CoreType::Texture(texture)) => self.texture(texture),
@@ -42,12 +49,24 @@ impl Printer<'_> {
                 Some(length) => self.array(array.element, length),
                 None => {
                     let slot = self.argument_slot(ty);
-                    self.text("const device ").text(slot.name()).text("<").ty(array.element).text(">*")
+                    self.text("const device ")
+                        .text(slot.name())
+                        .text("<")
+                        .ty(array.element)
+                        .text(">*")
                 }
             }
         } else if let Some(input) = Interpolant::of(context, ty) {
-            let mode = if input.interpolation == Interpolation::Linear { "no_perspective" } else { "perspective" };
-            self.text("interpolant<").ty(input.value).text(", interpolation::").text(mode).text(">")
+            let mode = if input.interpolation == Interpolation::Linear {
+                "no_perspective"
+            } else {
+                "perspective"
+            };
+            self.text("interpolant<")
+                .ty(input.value)
+                .text(", interpolation::")
+                .text(mode)
+                .text(">")
         } else if let Some(tag) = Tag::of(context, ty) {
             self.tag(tag.kind)
         } else {
@@ -81,7 +100,9 @@ impl Printer<'_> {
     }
 
     fn array(&mut self, element: Type, length: u32) -> &mut Self {
-        with_stack(|| _ = self.text("array<").ty(element));
+        with_stack(|| {
+            self.text("array<").ty(element);
+        });
         self.text(", ").integer(length).text(">")
     }
 
@@ -103,7 +124,11 @@ impl Printer<'_> {
     }
 
     fn texture(&mut self, texture: Texture) -> &mut Self {
-        self.text(if texture.kind.is_depth() { "depth" } else { "texture" });
+        self.text(if texture.kind.is_depth() {
+            "depth"
+        } else {
+            "texture"
+        });
         self.text(match texture.dimension {
             TextureDimension::D1 | TextureDimension::D1Array => "1d",
             TextureDimension::D2 | TextureDimension::D2Array => "2d",
@@ -111,11 +136,28 @@ impl Printer<'_> {
             TextureDimension::Cube | TextureDimension::CubeArray => "cube",
             TextureDimension::Buffer => "_buffer",
         });
-        self.text(if texture.kind.is_multisampled() { "_ms" } else { "" });
-        self.text(if texture.dimension.is_arrayed() { "_array<" } else { "<" }).scalar(texture.scalar);
+        self.text(if texture.kind.is_multisampled() {
+            "_ms"
+        } else {
+            ""
+        });
+        self.text(if texture.dimension.is_arrayed() {
+            "_array<"
+        } else {
+            "<"
+        })
+        .scalar(texture.scalar);
         if texture.kind == TextureKind::Storage {
-            self.text(", access::").text(AccessMode::DEF.name_of(texture.access.value()).unwrap_or_default());
-            self.text(if self.modes.contains(Modes::COHERENT) { ", memory_coherence_device" } else { "" });
+            self.text(", access::").text(
+                AccessMode::DEF
+                    .name_of(texture.access.value())
+                    .unwrap_or_default(),
+            );
+            self.text(if self.modes.contains(Modes::COHERENT) {
+                ", memory_coherence_device"
+            } else {
+                ""
+            });
         }
         self.text(">")
     }

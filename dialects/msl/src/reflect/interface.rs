@@ -43,24 +43,45 @@ impl<'a> Signature<'a> {
                 inputs.extend(interface.members);
             } else if let Some(attribute) = Attribute::of_parameter(entry, index) {
                 let name = parameter.name().unwrap_or_else(|| Text::new(context, ""));
-                inputs.push(Member { name, ty: parameter.ty(), attributes: vec![attribute] });
+                inputs.push(Member {
+                    name,
+                    ty: parameter.ty(),
+                    attributes: vec![attribute],
+                });
             }
         }
-        let result = entry.result_type().and_then(|ty| Interface::of(context, ty));
-        Self { context, inputs, outputs: result.map(|interface| interface.members).unwrap_or_default() }
+        let result = entry
+            .result_type()
+            .and_then(|ty| Interface::of(context, ty));
+        Self {
+            context,
+            inputs,
+            outputs: result
+                .map(|interface| interface.members)
+                .unwrap_or_default(),
+        }
     }
 
     /// Whether any input or output has the attribute `role`.
     pub(super) fn has(&self, role: Role) -> bool {
-        self.inputs.iter().chain(&self.outputs).any(|member| attribute(member, role).is_some())
+        self.inputs
+            .iter()
+            .chain(&self.outputs)
+            .any(|member| attribute(member, role).is_some())
     }
 
     pub(super) fn inputs(&self) -> Vec<Variable<'a>> {
-        self.inputs.iter().filter_map(|member| self.variable(member, Place::Color)).collect()
+        self.inputs
+            .iter()
+            .filter_map(|member| self.variable(member, Place::Color))
+            .collect()
     }
 
     pub(super) fn outputs(&self) -> Vec<Variable<'a>> {
-        self.outputs.iter().filter_map(|member| self.variable(member, Place::Location)).collect()
+        self.outputs
+            .iter()
+            .filter_map(|member| self.variable(member, Place::Location))
+            .collect()
     }
 
     /// `color` gives the place of a member that is a color attachment.
@@ -86,5 +107,9 @@ impl<'a> Signature<'a> {
 }
 
 fn attribute(member: &Member, role: Role) -> Option<Attribute> {
-    member.attributes.iter().copied().find(|attribute| attribute.role == role)
+    member
+        .attributes
+        .iter()
+        .copied()
+        .find(|attribute| attribute.role == role)
 }

@@ -4,7 +4,9 @@
 
 mod interface;
 
-use crate::attributes::{Attribute, DEFAULT, Modes, ORIGINAL_ID, ORIGINAL_NAME, Resource, ResourceKind, Role};
+use crate::attributes::{
+    Attribute, DEFAULT, Modes, ORIGINAL_ID, ORIGINAL_NAME, Resource, ResourceKind, Role,
+};
 use crate::types::ResourceArray;
 use interface::{Signature, Variable};
 use koine_core::attributes::Stage;
@@ -117,7 +119,12 @@ pub fn reflect(module: &Module) -> Result<String, Diagnostic> {
         fixed_overrides: module
             .fixed_overrides()
             .iter()
-            .map(|entry| (entry.name.as_str(context).into(), number(context, entry.value)))
+            .map(|entry| {
+                (
+                    entry.name.as_str(context).into(),
+                    number(context, entry.value),
+                )
+            })
             .collect(),
     };
     Ok(serde_json::to_string_pretty(&reflection).expect("every key is a string") + "\n")
@@ -126,7 +133,13 @@ pub fn reflect(module: &Module) -> Result<String, Diagnostic> {
 fn names(symbol: Op<'_>) -> Names<'_> {
     let context = symbol.context();
     let name = symbol.symbol_name().map_or("", |name| name.as_str(context));
-    Names { name, original_name: symbol.attr(ORIGINAL_NAME).and_then(|name| name.as_str(context)).unwrap_or(name) }
+    Names {
+        name,
+        original_name: symbol
+            .attr(ORIGINAL_NAME)
+            .and_then(|name| name.as_str(context))
+            .unwrap_or(name),
+    }
 }
 
 /// The functions that follow a device address, or call one that does.
@@ -135,7 +148,10 @@ fn followers_of_addresses(module: CoreModule<'_>) -> Result<FxHashSet<Text>, Dia
     let mut found = FxHashSet::default();
     for function in references.in_order().filter_map(Func::of) {
         let name = function.sym_name();
-        let mut follows = references.used_by(name).filter_map(Op::symbol_name).any(|used| found.contains(&used));
+        let mut follows = references
+            .used_by(name)
+            .filter_map(Op::symbol_name)
+            .any(|used| found.contains(&used));
         function.walk(&mut |op| follows |= op.is(PointerAt::DEF));
         if follows {
             found.insert(name);
@@ -144,23 +160,39 @@ fn followers_of_addresses(module: CoreModule<'_>) -> Result<FxHashSet<Text>, Dia
     Ok(found)
 }
 
-fn entry_point<'a>(entry: Func<'a>, modes: Modes, with_addresses: &FxHashSet<Text>) -> Option<EntryPoint<'a>> {
+fn entry_point<'a>(
+    entry: Func<'a>,
+    modes: Modes,
+    with_addresses: &FxHashSet<Text>,
+) -> Option<EntryPoint<'a>> {
     let stage = entry.stage()?;
     let signature = Signature::of(entry);
-    let direction = if modes.contains(Modes::FLIPPED_Y) { Direction::Down } else { Direction::Up };
+    let direction = if modes.contains(Modes::FLIPPED_Y) {
+        Direction::Down
+    } else {
+        Direction::Up
+    };
     let extent = |extent| match extent {
         WorkgroupExtent::Fixed(size) => json!(size),
-        WorkgroupExtent::Override(name) => json!({ "function_constant": name.as_str(entry.context()) }),
+        WorkgroupExtent::Override(name) => {
+            json!({ "function_constant": name.as_str(entry.context()) })
+        }
     };
-    let resources: Vec<_> = (0..entry.parameter_types().len()).filter_map(|index| slot(entry, index)).collect();
+    let resources: Vec<_> = (0..entry.parameter_types().len())
+        .filter_map(|index| slot(entry, index))
+        .collect();
     let mut requires = requirements(stage, &signature);
-    if with_addresses.contains(&entry.sym_name()) || resources.iter().any(|resource| resource.argument_buffer) {
+    if with_addresses.contains(&entry.sym_name())
+        || resources.iter().any(|resource| resource.argument_buffer)
+    {
         requires.push(Requirement::ResidentResources);
     }
     Some(EntryPoint {
         stage: Stage::DEF.name_of(stage.value())?,
         names: names(*entry),
-        workgroup_size: entry.workgroup_size().map(|extents| extents.into_iter().map(extent).collect()),
+        workgroup_size: entry
+            .workgroup_size()
+            .map(|extents| extents.into_iter().map(extent).collect()),
         resources,
         inputs: signature.inputs(),
         outputs: signature.outputs(),
@@ -187,7 +219,8 @@ fn requirements(stage: Stage, signature: &Signature<'_>) -> Vec<Requirement> {
 }
 
 fn slot(entry: Func<'_>, index: usize) -> Option<Slot<'_>> {
-    let (resource, attribute) = (Resource::of_parameter(entry, index)?, Attribute::of_parameter(entry, index)?);
+    let resource = Resource::of_parameter(entry, index)?;
+    let attribute = Attribute::of_parameter(entry, index)?;
     let ty = entry.parameter_types()[index];
     let element = ResourceArray::of(entry.context(), ty).map_or(ty, |array| array.element);
     let texture = Texture::of(entry.context(), element);
@@ -202,7 +235,8 @@ fn slot(entry: Func<'_>, index: usize) -> Option<Slot<'_>> {
         count: ResourceArray::slot_count(entry.context(), ty),
         argument_buffer: ResourceArray::is_argument_buffer(entry.context(), ty),
         size_index: resource.size_index,
-        dimension: texture.and_then(|texture| TextureDimension::DEF.name_of(texture.dimension.value())),
+        dimension: texture
+            .and_then(|texture| TextureDimension::DEF.name_of(texture.dimension.value())),
     })
 }
 

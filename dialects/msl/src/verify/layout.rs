@@ -41,33 +41,54 @@ impl Layouts {
         };
         let vector = |shape: Shape| repeated(shape.layout().align, 1);
         let Some(view) = CoreType::of(context, ty) else {
-            return Packed::shape(context, ty).map(|shape| repeated(shape.scalar.size(), shape.lanes));
+            return Packed::shape(context, ty)
+                .map(|shape| repeated(shape.scalar.size(), shape.lanes));
         };
         Some(match view {
-            CoreType::Scalar(scalar) | CoreType::Atomic(scalar) => {
-                Layout { is_as_declared: scalar != Scalar::Bool, ..vector(scalar.lanes(1)) }
-            }
+            CoreType::Scalar(scalar) | CoreType::Atomic(scalar) => Layout {
+                is_as_declared: scalar != Scalar::Bool,
+                ..vector(scalar.lanes(1))
+            },
             CoreType::Vector(shape) => vector(shape),
             CoreType::Matrix(matrix) => repeated(matrix.column_stride(), matrix.columns),
             CoreType::Array(array) => {
                 let element = *self.0.get(&array.element)?;
-                let count = array.length.fixed().filter(|_| array.length != Length::Runtime);
+                let count = array
+                    .length
+                    .fixed()
+                    .filter(|_| array.length != Length::Runtime);
                 Layout {
-                    size: element.size.zip(count).map(|(size, count)| size.saturating_mul(count.into())),
-                    is_as_declared: element.is_as_declared && element.size == Some(array.stride.into()),
+                    size: element
+                        .size
+                        .zip(count)
+                        .map(|(size, count)| size.saturating_mul(count.into())),
+                    is_as_declared: element.is_as_declared
+                        && element.size == Some(array.stride.into()),
                     ..element
                 }
             }
             CoreType::Struct(structure) => {
-                let mut whole = Layout { size: Some(0), align: 1, is_as_declared: true };
+                let mut whole = Layout {
+                    size: Some(0),
+                    align: 1,
+                    is_as_declared: true,
+                };
                 for member in structure.members() {
                     let part = self.0.get(&member.ty)?;
                     let offset = whole.size?.checked_next_multiple_of(part.align)?;
-                    whole.is_as_declared &= part.is_as_declared && offset == u64::from(member.offset);
-                    (whole.size, whole.align) =
-                        (part.size.map(|size| offset.saturating_add(size)), whole.align.max(part.align));
+                    whole.is_as_declared &=
+                        part.is_as_declared && offset == u64::from(member.offset);
+                    (whole.size, whole.align) = (
+                        part.size.map(|size| offset.saturating_add(size)),
+                        whole.align.max(part.align),
+                    );
                 }
-                Layout { size: whole.size.and_then(|size| size.checked_next_multiple_of(whole.align)), ..whole }
+                Layout {
+                    size: whole
+                        .size
+                        .and_then(|size| size.checked_next_multiple_of(whole.align)),
+                    ..whole
+                }
             }
             _ => return None,
         })

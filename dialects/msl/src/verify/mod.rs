@@ -31,26 +31,40 @@ pub(crate) fn declared_types(module: CoreModule<'_>) -> Result<Vec<Type>, Diagno
     }
     verify_constant_indices(module)?;
     let declared = types::verify(module, &mut globals)?;
-    let check = |function| entry_points::verify(function).and_then(|()| functions::verify(function, &globals)).err();
-    module.survey(|symbol| check(Func::of(symbol)?)).into_iter().flatten().next().map_or(Ok(declared), Err)
+    let check = |function| {
+        entry_points::verify(function)
+            .and_then(|()| functions::verify(function, &globals))
+            .err()
+    };
+    module
+        .survey(|symbol| check(Func::of(symbol)?))
+        .into_iter()
+        .flatten()
+        .next()
+        .map_or(Ok(declared), Err)
 }
 
 fn verify_constant_indices(module: CoreModule<'_>) -> Result<(), Diagnostic> {
     let mut taken = FxHashSet::default();
     for constant in module.overrides() {
-        let Some(index) = constant.constant_id() else { continue };
+        let Some(index) = constant.constant_id() else {
+            continue;
+        };
         constant.require(
             index <= LAST_CONSTANT_INDEX,
             format_args!("has the index {index}, and Metal's last is {LAST_CONSTANT_INDEX}"),
         )?;
-        constant
-            .require(taken.insert(index), format_args!("has the index {index}, as another function constant does"))?;
+        constant.require(
+            taken.insert(index),
+            format_args!("has the index {index}, as another function constant does"),
+        )?;
     }
     Ok(())
 }
 
 fn unconverted(op: Op<'_>) -> Diagnostic {
-    op.error("has no spelling in Metal as it stands").with_help("`--convert-core-to-msl` converts the core dialect")
+    op.error("has no spelling in Metal as it stands")
+        .with_help("`--convert-core-to-msl` converts the core dialect")
 }
 
 /// The names of one scope.
@@ -60,7 +74,9 @@ struct Names(FxHashSet<Text>);
 impl Names {
     fn declare(&mut self, op: Op<'_>, name: Option<Text>) -> Result<(), Diagnostic> {
         match name {
-            Some(name) if names::is_free(name.as_str(op.context())) && self.0.insert(name) => Ok(()),
+            Some(name) if names::is_free(name.as_str(op.context())) && self.0.insert(name) => {
+                Ok(())
+            }
             _ => Err(bad_name(op, name)),
         }
     }
@@ -68,9 +84,10 @@ impl Names {
 
 fn bad_name(op: Op<'_>, name: Option<Text>) -> Diagnostic {
     let error = match name {
-        Some(name) => {
-            op.error(format_args!("declares {:?}, which is taken or no name in Metal", name.as_str(op.context())))
-        }
+        Some(name) => op.error(format_args!(
+            "declares {:?}, which is taken or no name in Metal",
+            name.as_str(op.context())
+        )),
         None => op.error("declares a value that has no name"),
     };
     error.with_help("`--rename-conflicts` gives everything a name of its own")

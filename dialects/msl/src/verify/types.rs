@@ -2,7 +2,9 @@
 
 use super::layout::Layouts;
 use super::{Names, bad_name};
-use crate::types::{AddressSpace, Interface, Interpolant, Packed, ResourceArray, Tag, parts, used_in};
+use crate::types::{
+    AddressSpace, Interface, Interpolant, Packed, ResourceArray, Tag, parts, used_in,
+};
 use koine_core::ops::CoreModule;
 use koine_core::types::{CoreType, Length, Matrix, Scalar, Shape, Struct};
 use koine_ir::{Context, Diagnostic, Text, Type};
@@ -10,17 +12,26 @@ use rustc_hash::FxHashSet;
 
 pub(super) fn verify(module: CoreModule<'_>, globals: &mut Names) -> Result<Vec<Type>, Diagnostic> {
     let context = module.context();
-    let (mut declared, mut layouts, mut type_names) = (Vec::new(), Layouts::default(), FxHashSet::default());
+    let mut declared = Vec::new();
+    let mut layouts = Layouts::default();
+    let mut type_names = FxHashSet::default();
     for (ty, user) in used_in(module) {
         layouts.add(context, ty);
-        check(context, ty, &layouts)
-            .map_err(|rule| user.error(format_args!("has the type `{}`, but {rule}", ty.display(context))))?;
+        check(context, ty, &layouts).map_err(|rule| {
+            user.error(format_args!(
+                "has the type `{}`, but {rule}",
+                ty.display(context)
+            ))
+        })?;
         if ResourceArray::is_argument_buffer(context, ty) {
             declared.push(ty);
         }
-        let Some((name, members)) = declaration(context, ty) else { continue };
+        let Some((name, members)) = declaration(context, ty) else {
+            continue;
+        };
         globals.declare(user, Some(name))?;
-        let (mut scope, needed) = (Names::default(), &mut type_names);
+        let mut scope = Names::default();
+        let needed = &mut type_names;
         for member in members {
             // A member would hide a type of its name from the members after it.
             if needed.contains(&member) {
@@ -37,9 +48,16 @@ pub(super) fn verify(module: CoreModule<'_>, globals: &mut Names) -> Result<Vec<
 /// The name of a struct or an interface, and those of its members.
 fn declaration(context: &Context, ty: Type) -> Option<(Text, Vec<Text>)> {
     match Struct::of(context, ty) {
-        Some(structure) => Some((structure.name(), structure.members().map(|member| member.name).collect())),
-        None => Interface::of(context, ty)
-            .map(|found| (found.name, found.members.iter().map(|member| member.name).collect())),
+        Some(structure) => Some((
+            structure.name(),
+            structure.members().map(|member| member.name).collect(),
+        )),
+        None => Interface::of(context, ty).map(|found| {
+            (
+                found.name,
+                found.members.iter().map(|member| member.name).collect(),
+            )
+        }),
     }
 }
 
@@ -48,23 +66,29 @@ fn check(context: &Context, ty: Type, layouts: &Layouts) -> Result<(), &'static 
     let has_scalar = |scalar| require(scalar != Scalar::F64, "Metal has no `f64`");
     match CoreType::of(context, ty) {
         Some(
-            CoreType::Scalar(scalar) | CoreType::Vector(Shape { scalar, .. }) | CoreType::Matrix(Matrix { scalar, .. }),
+            CoreType::Scalar(scalar)
+            | CoreType::Vector(Shape { scalar, .. })
+            | CoreType::Matrix(Matrix { scalar, .. }),
         ) => has_scalar(scalar),
-        Some(CoreType::Atomic(scalar)) => {
-            require(!matches!(scalar, Scalar::F64 | Scalar::I64), "Metal has no such atomic")
-        }
-        Some(CoreType::Array(array)) => {
-            require(!matches!(array.length, Length::Override(_)), "Metal's arrays have a fixed length")
-        }
+        Some(CoreType::Atomic(scalar)) => require(
+            !matches!(scalar, Scalar::F64 | Scalar::I64),
+            "Metal has no such atomic",
+        ),
+        Some(CoreType::Array(array)) => require(
+            !matches!(array.length, Length::Override(_)),
+            "Metal's arrays have a fixed length",
+        ),
         Some(CoreType::Pointer(pointer)) => {
             match AddressSpace::of(pointer.space).ok_or("Metal has no such address space")? {
                 AddressSpace::Thread => Ok(()),
-                AddressSpace::Threadgroup => {
-                    require(layouts.is_data(pointer.pointee), "`threadgroup` memory holds only data")
-                }
-                AddressSpace::Device | AddressSpace::Constant => {
-                    require(layouts.is_as_declared(pointer.pointee), "Metal would lay that out differently in a buffer")
-                }
+                AddressSpace::Threadgroup => require(
+                    layouts.is_data(pointer.pointee),
+                    "`threadgroup` memory holds only data",
+                ),
+                AddressSpace::Device | AddressSpace::Constant => require(
+                    layouts.is_as_declared(pointer.pointee),
+                    "Metal would lay that out differently in a buffer",
+                ),
             }
         }
         Some(CoreType::Combined(_) | CoreType::BindingArray(_)) => {
@@ -78,7 +102,10 @@ fn check(context: &Context, ty: Type, layouts: &Layouts) -> Result<(), &'static 
                     Some(CoreType::Scalar(_) | CoreType::Vector(_) | CoreType::Array(_))
                 ) || Interpolant::of(context, part).is_some()
             };
-            require(parts(context, ty).into_iter().all(is_plain), "inputs and outputs are scalars, vectors or arrays")
+            require(
+                parts(context, ty).into_iter().all(is_plain),
+                "inputs and outputs are scalars, vectors or arrays",
+            )
         }
         None => match Packed::shape(context, ty) {
             Some(shape) => has_scalar(shape.scalar),

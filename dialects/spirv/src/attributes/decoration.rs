@@ -12,28 +12,49 @@ use std::sync::LazyLock;
 /// Starts the key of a decoration whose plain key is one of the op's properties.
 pub(crate) const CLASH_PREFIX: &str = "decoration_";
 
-pub(super) static REPEATED: DataDef =
-    DataDef::new("spirv.repeated", "the values of a decoration that an id has several times")
-        .params(&[ParamDef::new("values", ParamKind::List(&ParamKind::Attr))]);
+pub(super) static REPEATED: DataDef = DataDef::new(
+    "spirv.repeated",
+    "the values of a decoration that an id has several times",
+)
+.params(&[ParamDef::new("values", ParamKind::List(&ParamKind::Attr))]);
 
-pub(super) static LINKAGE: DataDef = DataDef::new("spirv.linkage_attributes", "a `LinkageAttributes` decoration")
-    .params(&[
-        ParamDef::new("linkage_name", ParamKind::Text),
-        ParamDef::new("linkage_type", ParamKind::Enum(LinkageType::DEF)),
-    ])
-    .syntax(|parser| parse_fields(parser, &LINKAGE), |printer, params| print_fields(printer, &LINKAGE, params));
+pub(super) static LINKAGE: DataDef = DataDef::new(
+    "spirv.linkage_attributes",
+    "a `LinkageAttributes` decoration",
+)
+.params(&[
+    ParamDef::new("linkage_name", ParamKind::Text),
+    ParamDef::new("linkage_type", ParamKind::Enum(LinkageType::DEF)),
+])
+.syntax(
+    |parser| parse_fields(parser, &LINKAGE),
+    |printer, params| print_fields(printer, &LINKAGE, params),
+);
 
 const CACHE_LEVEL: ParamDef = ParamDef::new("cache_level", ParamKind::Int);
 
-pub(super) static LOAD_CACHE_CONTROL: DataDef =
-    DataDef::new("spirv.cache_control_load_intel", "a `CacheControlLoadINTEL` decoration")
-        .params(&[CACHE_LEVEL, ParamDef::new("load_cache_control", ParamKind::Enum(LoadCacheControl::DEF))])
-        .format("`<` struct(params) `>`");
+pub(super) static LOAD_CACHE_CONTROL: DataDef = DataDef::new(
+    "spirv.cache_control_load_intel",
+    "a `CacheControlLoadINTEL` decoration",
+)
+.params(&[
+    CACHE_LEVEL,
+    ParamDef::new("load_cache_control", ParamKind::Enum(LoadCacheControl::DEF)),
+])
+.format("`<` struct(params) `>`");
 
-pub(super) static STORE_CACHE_CONTROL: DataDef =
-    DataDef::new("spirv.cache_control_store_intel", "a `CacheControlStoreINTEL` decoration")
-        .params(&[CACHE_LEVEL, ParamDef::new("store_cache_control", ParamKind::Enum(StoreCacheControl::DEF))])
-        .format("`<` struct(params) `>`");
+pub(super) static STORE_CACHE_CONTROL: DataDef = DataDef::new(
+    "spirv.cache_control_store_intel",
+    "a `CacheControlStoreINTEL` decoration",
+)
+.params(&[
+    CACHE_LEVEL,
+    ParamDef::new(
+        "store_cache_control",
+        ParamKind::Enum(StoreCacheControl::DEF),
+    ),
+])
+.format("`<` struct(params) `>`");
 
 /// `#spirv.linkage_attributes`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,13 +70,22 @@ impl LinkageAttributes {
 
     /// The parts of `attr`, if it is one of these.
     pub fn of(context: &Context, attr: Attr) -> Option<Self> {
-        let &[Param::Text(name), Param::Enum(linkage)] = attr.params_of(context, &LINKAGE)? else { return None };
-        Some(Self { name, linkage: LinkageType(linkage) })
+        let &[Param::Text(name), Param::Enum(linkage)] = attr.params_of(context, &LINKAGE)? else {
+            return None;
+        };
+        Some(Self {
+            name,
+            linkage: LinkageType(linkage),
+        })
     }
 
     /// The attribute.
     pub fn to_attr(self, context: &Context) -> Attr {
-        Attr::dialect(context, &LINKAGE, [Param::Text(self.name), Param::Enum(self.linkage.0)])
+        Attr::dialect(
+            context,
+            &LINKAGE,
+            [Param::Text(self.name), Param::Enum(self.linkage.0)],
+        )
     }
 }
 
@@ -65,19 +95,33 @@ struct Keys {
 }
 
 static KEYS: LazyLock<Keys> = LazyLock::new(|| {
-    let pairs = Decoration::DEF.cases().iter().map(|case| (snake_case(case.name()), Decoration(case.value())));
+    let pairs = Decoration::DEF
+        .cases()
+        .iter()
+        .map(|case| (snake_case(case.name()), Decoration(case.value())));
     let by_key: Vec<_> = pairs.collect();
     // The first name of each value is the one that prints.
-    let by_value = by_key.iter().rev().map(|(key, decoration)| (*decoration, key.clone())).collect();
-    Keys { by_key: by_key.into_iter().collect(), by_value }
+    let by_value = by_key
+        .iter()
+        .rev()
+        .map(|(key, decoration)| (*decoration, key.clone()))
+        .collect();
+    Keys {
+        by_key: by_key.into_iter().collect(),
+        by_value,
+    }
 });
 
 fn snake_case(name: &str) -> String {
-    let (letters, mut key) = (name.as_bytes(), String::with_capacity(name.len() + 4));
+    let letters = name.as_bytes();
+    let mut key = String::with_capacity(name.len() + 4);
     for (at, letter) in letters.iter().enumerate() {
         let starts_word = at > 0
-            && (!letters[at - 1].is_ascii_uppercase() || letters.get(at + 1).is_some_and(u8::is_ascii_lowercase));
-        key.extend((letter.is_ascii_uppercase() && starts_word).then_some('_'));
+            && (!letters[at - 1].is_ascii_uppercase()
+                || letters.get(at + 1).is_some_and(u8::is_ascii_lowercase));
+        if letter.is_ascii_uppercase() && starts_word {
+            key.push('_');
+        }
         key.push(char::from(letter.to_ascii_lowercase()));
     }
     key
@@ -95,7 +139,9 @@ pub(crate) fn decoration_named(key: &str) -> Option<Decoration> {
 
 pub(crate) fn takes_one_number(decoration: Decoration) -> bool {
     let mut parameters = Decoration::ROWS.parameters(decoration.0);
-    parameters.next().is_some_and(|only| matches!(only.kind, Kind::Integer) && only.arity == Arity::One)
+    parameters
+        .next()
+        .is_some_and(|only| matches!(only.kind, Kind::Integer) && only.arity == Arity::One)
         && parameters.next().is_none()
 }
 
@@ -109,51 +155,89 @@ fn cache_control(decoration: Decoration) -> Option<&'static DataDef> {
 }
 
 fn is_single(decoration: Decoration) -> bool {
-    Decoration::ROWS.parameters(decoration.0).map(|parameter| parameter.arity).eq([Arity::One])
+    Decoration::ROWS
+        .parameters(decoration.0)
+        .map(|parameter| parameter.arity)
+        .eq([Arity::One])
 }
 
 /// The value of one decoration whose parameters are `operands`.
-pub(crate) fn decoration_attr(context: &Context, decoration: Decoration, operands: &[Operand]) -> Attr {
+pub(crate) fn decoration_attr(
+    context: &Context,
+    decoration: Decoration,
+    operands: &[Operand],
+) -> Attr {
     match (decoration, operands, cache_control(decoration)) {
         (_, [], _) => Attr::UNIT,
         (Decoration::BuiltIn, &[Operand::Literal(value)], _) => {
             Attr::string(context, BuiltIn::DEF.name_of(value).unwrap_or_default())
         }
         (Decoration::LinkageAttributes, &[Operand::Text(name), Operand::Literal(linkage)], _) => {
-            LinkageAttributes { name, linkage: LinkageType(linkage) }.to_attr(context)
+            LinkageAttributes {
+                name,
+                linkage: LinkageType(linkage),
+            }
+            .to_attr(context)
         }
-        (_, &[Operand::Literal(level), Operand::Literal(control)], Some(def)) => {
-            Attr::array(context, [Attr::dialect(context, def, [Param::Int(level.into()), Param::Enum(control)])])
+        (_, &[Operand::Literal(level), Operand::Literal(control)], Some(def)) => Attr::array(
+            context,
+            [Attr::dialect(
+                context,
+                def,
+                [Param::Int(level.into()), Param::Enum(control)],
+            )],
+        ),
+        _ => {
+            match operands_to_attrs(context, Decoration::ROWS.parameters(decoration.0), operands) {
+                values if is_single(decoration) => values[0],
+                values => Attr::array(context, values),
+            }
         }
-        _ => match operands_to_attrs(context, Decoration::ROWS.parameters(decoration.0), operands) {
-            values if is_single(decoration) => values[0],
-            values => Attr::array(context, values),
-        },
     }
 }
 
 /// The parameters of each instruction that `value` stands for. `None` if it is not of the right form.
-pub(crate) fn decoration_operands(context: &Context, decoration: Decoration, value: Attr) -> Option<Vec<Vec<Operand>>> {
+pub(crate) fn decoration_operands(
+    context: &Context,
+    decoration: Decoration,
+    value: Attr,
+) -> Option<Vec<Vec<Operand>>> {
     let parameters = || Decoration::ROWS.parameters(decoration.0);
     let one = |value: Attr| match (decoration, cache_control(decoration)) {
-        (Decoration::BuiltIn, _) => Some(vec![Operand::Literal(BuiltIn::DEF.value_of(value.as_str(context)?)?)]),
-        (Decoration::LinkageAttributes, _) => LinkageAttributes::of(context, value)
-            .map(|linkage| vec![Operand::Text(linkage.name), Operand::Literal(linkage.linkage.0)]),
+        (Decoration::BuiltIn, _) => Some(vec![Operand::Literal(
+            BuiltIn::DEF.value_of(value.as_str(context)?)?,
+        )]),
+        (Decoration::LinkageAttributes, _) => {
+            LinkageAttributes::of(context, value).map(|linkage| {
+                vec![
+                    Operand::Text(linkage.name),
+                    Operand::Literal(linkage.linkage.0),
+                ]
+            })
+        }
         (_, Some(def)) => match *value.params_of(context, def)? {
-            [Param::Int(level), Param::Enum(control)] => {
-                Some(vec![Operand::Literal(level.try_into().ok()?), Operand::Literal(control)])
-            }
+            [Param::Int(level), Param::Enum(control)] => Some(vec![
+                Operand::Literal(level.try_into().ok()?),
+                Operand::Literal(control),
+            ]),
             _ => None,
         },
         _ if value == Attr::UNIT => attrs_to_operands(context, parameters(), &[]),
         _ if is_single(decoration) => attrs_to_operands(context, parameters(), &[value]),
         _ => attrs_to_operands(context, parameters(), value.as_array(context)?),
     };
-    let is_list = |value: &Attr| cache_control(decoration).is_some() && value.as_array(context).is_some();
+    let is_list =
+        |value: &Attr| cache_control(decoration).is_some() && value.as_array(context).is_some();
     let each = repetitions(context, value).into_iter();
-    each.flat_map(|value| if is_list(&value) { value.as_array(context).unwrap_or(&[]).to_vec() } else { vec![value] })
-        .map(one)
-        .collect()
+    each.flat_map(|value| {
+        if is_list(&value) {
+            value.as_array(context).unwrap_or(&[]).to_vec()
+        } else {
+            vec![value]
+        }
+    })
+    .map(one)
+    .collect()
 }
 
 /// The values in a `#spirv.repeated`, or else `value` alone.
@@ -170,15 +254,29 @@ pub(crate) fn gather(context: &Context, entries: Vec<NamedAttr>) -> Attr {
         return Attr::dictionary(context, entries);
     }
     let mut by_key = IndexMap::<Text, IndexSet<Attr>>::new();
-    entries.into_iter().for_each(|entry| _ = by_key.entry(entry.name).or_default().insert(entry.value));
+    for entry in entries {
+        by_key.entry(entry.name).or_default().insert(entry.value);
+    }
     let join = |(name, values): (Text, IndexSet<Attr>)| {
-        let is_list = || decoration_named(name.as_str(context)).and_then(cache_control).is_some();
+        let is_list = || {
+            decoration_named(name.as_str(context))
+                .and_then(cache_control)
+                .is_some()
+        };
         let value = match values.len() {
             1 => values[0],
-            _ if is_list() => {
-                Attr::array(context, values.iter().flat_map(|value| value.as_array(context).unwrap_or(&[])).copied())
-            }
-            _ => Attr::dialect(context, &REPEATED, [values.into_iter().map(Param::Attr).collect()]),
+            _ if is_list() => Attr::array(
+                context,
+                values
+                    .iter()
+                    .flat_map(|value| value.as_array(context).unwrap_or(&[]))
+                    .copied(),
+            ),
+            _ => Attr::dialect(
+                context,
+                &REPEATED,
+                [values.into_iter().map(Param::Attr).collect()],
+            ),
         };
         NamedAttr { name, value }
     };

@@ -25,7 +25,8 @@ mod target;
 mod vce;
 
 pub(crate) use decoration::{
-    CLASH_PREFIX, decoration_attr, decoration_named, decoration_operands, gather, repetitions, takes_one_number,
+    CLASH_PREFIX, decoration_attr, decoration_named, decoration_operands, gather, repetitions,
+    takes_one_number,
 };
 pub use decoration::{LinkageAttributes, decoration_key};
 pub(crate) use position::Position;
@@ -79,5 +80,9 @@ pub(crate) const ALL: &[&DataDef] = &[
     &target::COOPERATIVE_MATRIX_NV,
 ];
 
-pub(crate) const ENUMS: &[&EnumDef] =
-    &[Version::DEF, target::ClientApi::DEF, target::Vendor::DEF, target::DeviceType::DEF];
+pub(crate) const ENUMS: &[&EnumDef] = &[
+    Version::DEF,
+    target::ClientApi::DEF,
+    target::Vendor::DEF,
+    target::DeviceType::DEF,
+];

@@ -43,7 +43,9 @@ impl Position {
         match self {
             Self::InPlace => op,
             Self::BeforePhis(phis) => op.attr(BEFORE_PHIS, crate::word_attr(context, phis)),
-            Self::BeforeParameters(parameters) => op.attr(BEFORE_PARAMETERS, crate::word_attr(context, parameters)),
+            Self::BeforeParameters(parameters) => {
+                op.attr(BEFORE_PARAMETERS, crate::word_attr(context, parameters))
+            }
             Self::AfterTerminator => op.attr(AFTER_TERMINATOR, Attr::UNIT),
         };
     }

@@ -50,7 +50,11 @@ fn parse_target_env(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         params[2] = Param::Enum(parser.enumerant(Vendor::DEF)?);
         if parser.eat(":") {
             params[3] = Param::Enum(parser.enumerant(DeviceType::DEF)?);
-            params[4] = if parser.eat(":") { Param::Int(parser.unsigned()?.into()) } else { Param::Absent };
+            params[4] = if parser.eat(":") {
+                Param::Int(parser.unsigned()?.into())
+            } else {
+                Param::Absent
+            };
         }
         parser.expect(",")?;
     }
@@ -59,44 +63,63 @@ fn parse_target_env(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
 }
 
 fn print_target_env(printer: &mut Printer<'_>, params: &[Param]) {
-    let [vce, api, vendor, device_type, device_id, limits] = params else { return };
+    let [vce, api, vendor, device_type, device_id, limits] = params else {
+        return;
+    };
     printer.text("<").optional(vce.as_attr(), Printer::attr);
-    printer.optional(api.as_enum(), |printer, api| printer.text(", api=").enumerant(ClientApi::DEF, api));
-    printer.optional(vendor.as_enum(), |printer, vendor| {
-        printer.text(", ").enumerant(Vendor::DEF, vendor).optional(device_type.as_enum(), |printer, device_type| {
-            printer
-                .text(":")
-                .enumerant(DeviceType::DEF, device_type)
-                .optional(device_id.as_int(), |printer, id| printer.text(":").integer(id))
-        })
+    printer.optional(api.as_enum(), |printer, api| {
+        printer.text(", api=").enumerant(ClientApi::DEF, api)
     });
-    printer.text(", ").optional(limits.as_attr(), Printer::attr).text(">");
+    printer.optional(vendor.as_enum(), |printer, vendor| {
+        printer.text(", ").enumerant(Vendor::DEF, vendor).optional(
+            device_type.as_enum(),
+            |printer, device_type| {
+                printer
+                    .text(":")
+                    .enumerant(DeviceType::DEF, device_type)
+                    .optional(device_id.as_int(), |printer, id| {
+                        printer.text(":").integer(id)
+                    })
+            },
+        )
+    });
+    printer
+        .text(", ")
+        .optional(limits.as_attr(), Printer::attr)
+        .text(">");
 }
 
-pub(super) static INTERFACE_VAR_ABI: DataDef = DataDef::new("spirv.interface_var_abi", "where a parameter is bound")
-    .params(&[
-        ParamDef::new("descriptor_set", Int),
-        ParamDef::new("binding", Int),
-        optional("storage_class", Enum(StorageClass::DEF)),
-    ])
-    .format("`<` `(` $descriptor_set `,` $binding `)` (`,` $storage_class^)? `>`");
+pub(super) static INTERFACE_VAR_ABI: DataDef =
+    DataDef::new("spirv.interface_var_abi", "where a parameter is bound")
+        .params(&[
+            ParamDef::new("descriptor_set", Int),
+            ParamDef::new("binding", Int),
+            optional("storage_class", Enum(StorageClass::DEF)),
+        ])
+        .format("`<` `(` $descriptor_set `,` $binding `)` (`,` $storage_class^)? `>`");
 
-pub(super) static ENTRY_POINT_ABI: DataDef = DataDef::new("spirv.entry_point_abi", "how an entry point is launched")
-    .params(&[optional("workgroup_size", List(&Int)), optional("subgroup_size", Int), optional("target_width", Int)])
-    .format("`<` struct(params) `>`");
+pub(super) static ENTRY_POINT_ABI: DataDef =
+    DataDef::new("spirv.entry_point_abi", "how an entry point is launched")
+        .params(&[
+            optional("workgroup_size", List(&Int)),
+            optional("subgroup_size", Int),
+            optional("target_width", Int),
+        ])
+        .format("`<` struct(params) `>`");
 
-pub(super) static RESOURCE_LIMITS: DataDef = DataDef::new("spirv.resource_limits", "the limits of a target")
-    .params(&[
-        optional("max_compute_shared_memory_size", Int),
-        optional("max_compute_workgroup_invocations", Int),
-        optional("max_compute_workgroup_size", Attr),
-        optional("subgroup_size", Int),
-        optional("min_subgroup_size", Int),
-        optional("max_subgroup_size", Int),
-        optional("cooperative_matrix_properties_khr", Attr),
-        optional("cooperative_matrix_properties_nv", Attr),
-    ])
-    .format("`<` struct(params) `>`");
+pub(super) static RESOURCE_LIMITS: DataDef =
+    DataDef::new("spirv.resource_limits", "the limits of a target")
+        .params(&[
+            optional("max_compute_shared_memory_size", Int),
+            optional("max_compute_workgroup_invocations", Int),
+            optional("max_compute_workgroup_size", Attr),
+            optional("subgroup_size", Int),
+            optional("min_subgroup_size", Int),
+            optional("max_subgroup_size", Int),
+            optional("cooperative_matrix_properties_khr", Attr),
+            optional("cooperative_matrix_properties_nv", Attr),
+        ])
+        .format("`<` struct(params) `>`");
 
 /// Declares a cooperative matrix configuration. Its `scope` is written `<Subgroup>`.
 macro_rules! configuration {
@@ -117,7 +140,10 @@ macro_rules! configuration {
     };
 }
 
-configuration!(COOPERATIVE_MATRIX_KHR = "spirv.coop_matrix_props_khr", "acc_sat");
+configuration!(
+    COOPERATIVE_MATRIX_KHR = "spirv.coop_matrix_props_khr",
+    "acc_sat"
+);
 configuration!(COOPERATIVE_MATRIX_NV = "spirv.coop_matrix_props_nv");
 
 /// Reads `<name = value, ...>` in any order, with each enumerant in its own angle brackets.
@@ -125,15 +151,21 @@ pub(super) fn parse_fields(parser: &mut dyn Parser<'_>, def: &DataDef) -> Parsed
     let defs = def.param_defs();
     let mut params = vec![Param::Absent; defs.len()];
     parser.list("<", ">", &mut |parser| {
-        let index = (0..defs.len()).find(|&index| params[index] == Param::Absent && parser.eat(defs[index].name()));
+        let index = (0..defs.len())
+            .find(|&index| params[index] == Param::Absent && parser.eat(defs[index].name()));
         let index = index.ok_or_else(|| parser.expected("the name of a parameter"))?;
         parser.expect("=")?;
         params[index] = match defs[index].kind() {
             Int => Param::Int(parser.unsigned()?.into()),
             Type => Param::Type(parser.ty()?),
             Enum(def) => {
-                let attr = if parser.at("<") { parse_enum_attr(parser, def)? } else { parser.attribute()? };
-                attr.as_enum(parser.context(), def).map_or(Param::Attr(attr), Param::Enum)
+                let attr = if parser.at("<") {
+                    parse_enum_attr(parser, def)?
+                } else {
+                    parser.attribute()?
+                };
+                attr.as_enum(parser.context(), def)
+                    .map_or(Param::Attr(attr), Param::Enum)
             }
             ParamKind::Text => Param::Text(parser.string()?),
             _ => Param::Attr(parser.attribute()?),
@@ -144,15 +176,20 @@ pub(super) fn parse_fields(parser: &mut dyn Parser<'_>, def: &DataDef) -> Parsed
 }
 
 pub(super) fn print_fields(printer: &mut Printer<'_>, def: &DataDef, params: &[Param]) {
-    printer.text("<").list(def.param_defs().iter().zip(params), |printer, (field, param)| {
-        printer.text(field.name()).text(" = ");
-        match (field.kind(), param) {
-            (Enum(def), &Param::Enum(value)) => printer.text("<").enumerant(def, value).text(">"),
-            (_, &Param::Int(value)) => printer.integer(value),
-            (_, &Param::Type(ty)) => printer.ty(ty),
-            (_, &Param::Text(text)) => printer.string(text),
-            _ => printer.optional(param.as_attr(), Printer::attr),
-        }
-    });
+    printer.text("<").list(
+        def.param_defs().iter().zip(params),
+        |printer, (field, param)| {
+            printer.text(field.name()).text(" = ");
+            match (field.kind(), param) {
+                (Enum(def), &Param::Enum(value)) => {
+                    printer.text("<").enumerant(def, value).text(">")
+                }
+                (_, &Param::Int(value)) => printer.integer(value),
+                (_, &Param::Type(ty)) => printer.ty(ty),
+                (_, &Param::Text(text)) => printer.string(text),
+                _ => printer.optional(param.as_attr(), Printer::attr),
+            }
+        },
+    );
     printer.text(">");
 }

@@ -13,13 +13,17 @@ koine_ir::enums! {
     }
 }
 
-pub(crate) static VCE: DataDef = DataDef::new("spirv.vce", "a version, capabilities and extensions")
-    .params(&[
-        ParamDef::new("version", ParamKind::Enum(Version::DEF)),
-        ParamDef::new("capabilities", ParamKind::List(&ParamKind::Enum(Capability::DEF))),
-        ParamDef::new("extensions", ParamKind::List(&ParamKind::Text)),
-    ])
-    .syntax(parse, print);
+pub(crate) static VCE: DataDef =
+    DataDef::new("spirv.vce", "a version, capabilities and extensions")
+        .params(&[
+            ParamDef::new("version", ParamKind::Enum(Version::DEF)),
+            ParamDef::new(
+                "capabilities",
+                ParamKind::List(&ParamKind::Enum(Capability::DEF)),
+            ),
+            ParamDef::new("extensions", ParamKind::List(&ParamKind::Text)),
+        ])
+        .syntax(parse, print);
 
 /// `#spirv.vce`: what a module declares that it needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,29 +43,51 @@ impl Requirements {
     }
 
     fn from_params(params: &[Param]) -> Option<Self> {
-        let [version, capabilities, extensions] = params else { return None };
+        let [version, capabilities, extensions] = params else {
+            return None;
+        };
         Some(Self {
             version: Version::from_value(version.as_enum()?)?,
-            capabilities: capabilities.items().iter().filter_map(Param::as_enum).map(Capability).collect(),
-            extensions: extensions.items().iter().filter_map(Param::as_text).collect(),
+            capabilities: capabilities
+                .items()
+                .iter()
+                .filter_map(Param::as_enum)
+                .map(Capability)
+                .collect(),
+            extensions: extensions
+                .items()
+                .iter()
+                .filter_map(Param::as_text)
+                .collect(),
         })
     }
 
     /// The attribute.
     pub fn to_attr(&self, context: &Context) -> Attr {
-        let capabilities = self.capabilities.iter().map(|capability| Param::Enum(capability.0)).collect();
+        let capabilities = self
+            .capabilities
+            .iter()
+            .map(|capability| Param::Enum(capability.0))
+            .collect();
         let extensions = self.extensions.iter().copied().map(Param::Text).collect();
-        Attr::dialect(context, &VCE, [Param::Enum(self.version.value()), capabilities, extensions])
+        Attr::dialect(
+            context,
+            &VCE,
+            [Param::Enum(self.version.value()), capabilities, extensions],
+        )
     }
 }
 
 fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
-    let (mut capabilities, mut extensions) = (Vec::new(), Vec::new());
+    let mut capabilities = Vec::new();
+    let mut extensions = Vec::new();
     parser.expect("<")?;
     let version = parser.enumerant(Version::DEF)?;
     parser.expect(",")?;
     parser.list("[", "]", &mut |parser| {
-        parser.enumerant(Capability::DEF).map(|value| capabilities.push(Param::Enum(value)))
+        parser
+            .enumerant(Capability::DEF)
+            .map(|value| capabilities.push(Param::Enum(value)))
     })?;
     parser.expect(",")?;
     parser.list("[", "]", &mut |parser| {
@@ -73,14 +99,33 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         extensions.push(Param::Text(name));
         Ok(())
     })?;
-    parser
-        .expect(">")
-        .map(|()| vec![Param::Enum(version), Param::List(capabilities.into()), Param::List(extensions.into())])
+    parser.expect(">").map(|()| {
+        vec![
+            Param::Enum(version),
+            Param::List(capabilities.into()),
+            Param::List(extensions.into()),
+        ]
+    })
 }
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {
-    let Some(Requirements { version, capabilities, extensions }) = Requirements::from_params(params) else { return };
-    printer.text("<").enumerant(Version::DEF, version.value()).text(", [");
-    printer.list(capabilities, |printer, capability| printer.enumerant(Capability::DEF, capability.0));
-    printer.text("], [").list(extensions, Printer::keyword_or_string).text("]>");
+    let Some(Requirements {
+        version,
+        capabilities,
+        extensions,
+    }) = Requirements::from_params(params)
+    else {
+        return;
+    };
+    printer
+        .text("<")
+        .enumerant(Version::DEF, version.value())
+        .text(", [");
+    printer.list(capabilities, |printer, capability| {
+        printer.enumerant(Capability::DEF, capability.0)
+    });
+    printer
+        .text("], [")
+        .list(extensions, Printer::keyword_or_string)
+        .text("]>");
 }

@@ -11,12 +11,16 @@ pub(crate) struct IdMap<T> {
 impl<T> IdMap<T> {
     /// An empty map for the ids below `bound`.
     pub(crate) fn new(bound: usize) -> Self {
-        Self { positions: vec![0; bound], items: Vec::new() }
+        Self {
+            positions: vec![0; bound],
+            items: Vec::new(),
+        }
     }
 
     #[inline]
     pub(crate) fn get(&self, id: u32) -> Option<&T> {
-        self.items.get((*self.positions.get(id as usize)? as usize).wrapping_sub(1))
+        self.items
+            .get((*self.positions.get(id as usize)? as usize).wrapping_sub(1))
     }
 
     /// The item of `id`, which is below the bound. It is `item` if there was none.

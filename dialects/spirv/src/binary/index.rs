@@ -28,7 +28,12 @@ impl Note<'_> {
     /// A name is checked here, since one whose target is dropped is never read.
     fn checked(self) -> Result<Self, Fault> {
         if self.is_name() {
-            super::for_each_piece(self.inst, &op::Name.operands()[1..], self.words, &mut |_| Ok(()))?;
+            super::for_each_piece(
+                self.inst,
+                &op::Name.operands()[1..],
+                self.words,
+                &mut |_| Ok(()),
+            )?;
         }
         Ok(self)
     }
@@ -63,7 +68,9 @@ pub(crate) struct Import {
 impl Import {
     /// Whether the op of `opcode` says all there is to say of this import.
     pub(crate) fn is_usual_for(&self, opcode: Opcode) -> bool {
-        opcode.import().is_none_or(|usual| self.name == usual.as_bytes())
+        opcode
+            .import()
+            .is_none_or(|usual| self.name == usual.as_bytes())
     }
 }
 
@@ -105,7 +112,8 @@ impl<'w> Index<'w> {
             has_copy_logical: false,
             has_regular_types: false,
         };
-        let (mut line, mut groups) = (None, Vec::new());
+        let mut line = None;
+        let mut groups = Vec::new();
         let mut end_of_source = 0;
         let mut all = instructions(words, HEADER_WORDS, words.len());
         while let Some(inst) = all.next() {
@@ -137,7 +145,10 @@ impl<'w> Index<'w> {
         all.fault().map_or(Ok(()), Err)?;
         index.sort_notes()?;
         if !groups.is_empty() {
-            let shared = groups.into_iter().map(|inst| index.notes_of_group(inst)).collect::<Result<Vec<_>, _>>()?;
+            let shared = groups
+                .into_iter()
+                .map(|inst| index.notes_of_group(inst))
+                .collect::<Result<Vec<_>, _>>()?;
             index.notes.extend(shared.into_iter().flatten());
             index.sort_notes()?;
         }
@@ -152,12 +163,25 @@ impl<'w> Index<'w> {
         rest: &mut Instructions<'w>,
     ) -> Result<FunctionSpan<'w>, Fault> {
         let mut block_count = 0;
-        let closer = if head.opcode == op::Function { op::FunctionEnd } else { op::GraphEndARM };
+        let closer = if head.opcode == op::Function {
+            op::FunctionEnd
+        } else {
+            op::GraphEndARM
+        };
         for inst in rest.by_ref() {
             self.define(inst)?;
             match inst.opcode {
-                op::Function | op::GraphARM => return Err(inst.fault("the function before it has no end")),
-                opcode if opcode == closer => return Ok(FunctionSpan { head, end: inst.offset, block_count, line }),
+                op::Function | op::GraphARM => {
+                    return Err(inst.fault("the function before it has no end"));
+                }
+                opcode if opcode == closer => {
+                    return Ok(FunctionSpan {
+                        head,
+                        end: inst.offset,
+                        block_count,
+                        line,
+                    });
+                }
                 op::Label => block_count += 1,
                 op::FunctionEnd | op::GraphEndARM => return Err(inst.fault(NOTHING_TO_END)),
                 op::Undef => self.items.push(Item::Global(inst, None)),
@@ -165,7 +189,9 @@ impl<'w> Index<'w> {
                 _ => {}
             }
         }
-        Err(rest.fault().unwrap_or_else(|| head.fault("the file ends before this function does")))
+        Err(rest
+            .fault()
+            .unwrap_or_else(|| head.fault("the file ends before this function does")))
     }
 
     #[inline(always)]
@@ -180,14 +206,19 @@ impl<'w> Index<'w> {
 
     #[cold]
     fn define_unusual(&mut self, inst: Inst<'w>) -> Result<(), Fault> {
-        let (id, bound) = (inst.id as usize, self.words[3]);
+        let id = inst.id as usize;
+        let bound = self.words[3];
         if inst.id >= bound {
-            return Err(inst.fault(format_args!("its result %{id} is not below the bound, {bound}")));
+            return Err(inst.fault(format_args!(
+                "its result %{id} is not below the bound, {bound}"
+            )));
         }
         if id >= self.definitions.len() {
             let limit = USUAL_ID_LIMIT.max(self.words.len());
             if id > limit {
-                return Err(inst.fault(format_args!("its result %{id} is above the limit, {limit}")));
+                return Err(
+                    inst.fault(format_args!("its result %{id} is above the limit, {limit}"))
+                );
             }
             self.definitions.resize((2 * id).min(limit + 1), 0);
         }
@@ -201,11 +232,30 @@ impl<'w> Index<'w> {
         match inst.opcode {
             op::Name | op::Decorate | op::DecorateId | op::DecorateString => {
                 let ([target], words) = inst.split()?;
-                self.notes.push(Note { inst, target, member: None, words }.checked()?);
+                self.notes.push(
+                    Note {
+                        inst,
+                        target,
+                        member: None,
+                        words,
+                    }
+                    .checked()?,
+                );
             }
-            op::MemberName | op::MemberDecorate | op::MemberDecorateIdEXT | op::MemberDecorateString => {
+            op::MemberName
+            | op::MemberDecorate
+            | op::MemberDecorateIdEXT
+            | op::MemberDecorateString => {
                 let ([target, member], words) = inst.split()?;
-                self.notes.push(Note { inst, target, member: Some(member), words }.checked()?);
+                self.notes.push(
+                    Note {
+                        inst,
+                        target,
+                        member: Some(member),
+                        words,
+                    }
+                    .checked()?,
+                );
             }
             op::ExtInstImport => {
                 let name = inst.string(inst.operands)?.into_owned();
@@ -240,8 +290,15 @@ impl<'w> Index<'w> {
 
     fn notes_of_group(&self, inst: Inst<'w>) -> Result<Vec<Note<'w>>, Fault> {
         let ([group], targets) = inst.split()?;
-        let is_group = |id: u32| self.definition(id).is_some_and(|found| found.opcode == op::DecorationGroup);
-        let stride = if inst.opcode == op::GroupDecorate { 1 } else { 2 };
+        let is_group = |id: u32| {
+            self.definition(id)
+                .is_some_and(|found| found.opcode == op::DecorationGroup)
+        };
+        let stride = if inst.opcode == op::GroupDecorate {
+            1
+        } else {
+            2
+        };
         if !is_group(group)
             || !targets.len().is_multiple_of(stride)
             || targets.chunks(stride).any(|target| is_group(target[0]))
@@ -250,7 +307,11 @@ impl<'w> Index<'w> {
         }
         let shared = self.notes(group).iter().filter(|note| !note.is_name());
         let give = |target: &'w [u32]| {
-            shared.clone().map(|&note| Note { target: target[0], member: target.get(1).copied(), ..note })
+            shared.clone().map(|&note| Note {
+                target: target[0],
+                member: target.get(1).copied(),
+                ..note
+            })
         };
         Ok(targets.chunks(stride).flat_map(give).collect())
     }
@@ -258,10 +319,16 @@ impl<'w> Index<'w> {
     /// Checks the targets of the notes, and makes the notes ready to be looked up.
     fn sort_notes(&mut self) -> Result<(), Fault> {
         let is_misplaced = |note: &&Note<'_>| match note.member {
-            Some(_) => self.definition(note.target).is_none_or(|found| found.opcode != op::TypeStruct),
+            Some(_) => self
+                .definition(note.target)
+                .is_none_or(|found| found.opcode != op::TypeStruct),
             None => self.offset_of(note.target) == 0,
         };
-        let misplaced = self.notes.iter().filter(is_misplaced).min_by_key(|note| (note.inst.offset, note.target));
+        let misplaced = self
+            .notes
+            .iter()
+            .filter(is_misplaced)
+            .min_by_key(|note| (note.inst.offset, note.target));
         if let Some(&Note { inst, target, .. }) = misplaced {
             self.require(inst, target)?;
             return Err(inst.fault(format_args!("%{target} is not a struct")));
@@ -269,8 +336,14 @@ impl<'w> Index<'w> {
         self.notes.sort_by_cached_key(|note| note.target);
         self.note_ranges = self.id_map();
         let mut start = 0;
-        for run in self.notes.chunk_by(|left, right| left.target == right.target) {
-            start = self.note_ranges.get_or_insert(run[0].target, start..start + run.len()).end;
+        for run in self
+            .notes
+            .chunk_by(|left, right| left.target == right.target)
+        {
+            start = self
+                .note_ranges
+                .get_or_insert(run[0].target, start..start + run.len())
+                .end;
         }
         Ok(())
     }
@@ -283,29 +356,41 @@ impl<'w> Index<'w> {
     /// The offset of the instruction that defines `id`, or 0.
     #[inline]
     pub(crate) fn offset_of(&self, id: u32) -> usize {
-        self.definitions.get(id as usize).map_or(0, |&offset| offset as usize)
+        self.definitions
+            .get(id as usize)
+            .map_or(0, |&offset| offset as usize)
     }
 
     #[inline]
     pub(crate) fn definition(&self, id: u32) -> Option<Inst<'w>> {
-        Some(self.offset_of(id)).filter(|&offset| offset != 0).and_then(|offset| Inst::at(self.words, offset).ok())
+        Some(self.offset_of(id))
+            .filter(|&offset| offset != 0)
+            .and_then(|offset| Inst::at(self.words, offset).ok())
     }
 
     /// The definition of an id that `user` refers to.
     pub(crate) fn require(&self, user: Inst<'_>, id: u32) -> Result<Inst<'w>, Fault> {
         self.definition(id).ok_or_else(|| match self.words[3] {
-            bound if id >= bound => user.fault(format_args!("%{id} is not below the bound, {bound}")),
+            bound if id >= bound => {
+                user.fault(format_args!("%{id} is not below the bound, {bound}"))
+            }
             _ => user.fault(format_args!("%{id} is not defined")),
         })
     }
 
     #[inline]
     pub(crate) fn notes(&self, id: u32) -> &[Note<'w>] {
-        self.note_ranges.get(id).map_or(&[], |range| &self.notes[range.clone()])
+        self.note_ranges
+            .get(id)
+            .map_or(&[], |range| &self.notes[range.clone()])
     }
 
     /// The operands of the instructions with `opcode` that directly follow `inst`.
-    pub(crate) fn continuations(&self, inst: Inst<'w>, opcode: Opcode) -> impl Iterator<Item = &'w [u32]> + use<'w> {
+    pub(crate) fn continuations(
+        &self,
+        inst: Inst<'w>,
+        opcode: Opcode,
+    ) -> impl Iterator<Item = &'w [u32]> + use<'w> {
         instructions(self.words, inst.end, self.words.len())
             .take_while(move |next| next.opcode == opcode)
             .map(|next| next.operands)
@@ -316,22 +401,36 @@ impl<'w> Index<'w> {
     pub(crate) fn resolve(&self, inst: Inst<'w>) -> Result<Resolved<'w, '_>, Fault> {
         match inst.opcode {
             op::ExtInst | op::ExtInstWithForwardRefsKHR => self.resolve_extended(inst),
-            opcode => Ok(Resolved { opcode, operands: inst.operands, import: None }),
+            opcode => Ok(Resolved {
+                opcode,
+                operands: inst.operands,
+                import: None,
+            }),
         }
     }
 
     fn resolve_extended(&self, inst: Inst<'w>) -> Result<Resolved<'w, '_>, Fault> {
         let ([set, number], operands) = inst.split()?;
-        let import = self.imports.get(&set).ok_or_else(|| inst.fault(format_args!("%{set} is not an imported set")))?;
+        let import = self
+            .imports
+            .get(&set)
+            .ok_or_else(|| inst.fault(format_args!("%{set} is not an imported set")))?;
         let is_non_semantic = import.name.starts_with(b"NonSemantic.");
         let fits = |opcode: &Opcode| {
-            !is_non_semantic || for_each_piece(inst, opcode.operands(), operands, &mut |_| Ok(())).is_ok()
+            !is_non_semantic
+                || for_each_piece(inst, opcode.operands(), operands, &mut |_| Ok(())).is_ok()
         };
         match import.set.and_then(|set| set.numbered(number)).filter(fits) {
-            Some(opcode) => Ok(Resolved { opcode, operands, import: Some(import) }),
-            None if is_non_semantic => {
-                Ok(Resolved { opcode: op::ExtInst, operands: inst.operands, import: Some(import) })
-            }
+            Some(opcode) => Ok(Resolved {
+                opcode,
+                operands,
+                import: Some(import),
+            }),
+            None if is_non_semantic => Ok(Resolved {
+                opcode: op::ExtInst,
+                operands: inst.operands,
+                import: Some(import),
+            }),
             None => Err(inst.fault(format_args!(
                 "{number} is not a known instruction of `{}`",
                 String::from_utf8_lossy(&import.name)
@@ -343,20 +442,32 @@ impl<'w> Index<'w> {
     pub(crate) fn wrapped(inst: Inst<'w>) -> Result<(Opcode, &'w [u32]), Fault> {
         let ([number], operands) = inst.split()?;
         let opcode = u16::try_from(number).ok().and_then(Opcode::core);
-        Ok((opcode.ok_or_else(|| inst.fault(format_args!("{number} is not an opcode of SPIR-V")))?, operands))
+        Ok((
+            opcode
+                .ok_or_else(|| inst.fault(format_args!("{number} is not an opcode of SPIR-V")))?,
+            operands,
+        ))
     }
 
     /// The cases of an `OpSwitch`: the words of each literal, and its label.
-    pub(crate) fn cases(&self, inst: Inst<'w>) -> Result<impl Iterator<Item = (&'w [u32], u32)> + use<'w>, Fault> {
+    pub(crate) fn cases(
+        &self,
+        inst: Inst<'w>,
+    ) -> Result<impl Iterator<Item = (&'w [u32], u32)> + use<'w>, Fault> {
         let ([selector, _], cases) = inst.split()?;
-        let ty = self.definition(self.require(inst, selector)?.type_id).filter(|ty| ty.opcode == op::TypeInt);
-        let width =
-            ty.and_then(|ty| ty.operands.first()).ok_or_else(|| inst.fault("its selector is not an integer"))?;
+        let ty = self
+            .definition(self.require(inst, selector)?.type_id)
+            .filter(|ty| ty.opcode == op::TypeInt);
+        let width = ty
+            .and_then(|ty| ty.operands.first())
+            .ok_or_else(|| inst.fault("its selector is not an integer"))?;
         let stride = width.div_ceil(32) as usize + 1;
         if !cases.len().is_multiple_of(stride) {
             return Err(inst.fault("its last case is cut short"));
         }
-        Ok(cases.chunks(stride).map(move |case| (&case[..stride - 1], case[stride - 1])))
+        Ok(cases
+            .chunks(stride)
+            .map(move |case| (&case[..stride - 1], case[stride - 1])))
     }
 
     /// Calls `visit` on each operand of any instruction. The set of a known extended one is left out.
@@ -368,10 +479,16 @@ impl<'w> Index<'w> {
     ) -> Result<(), Fault> {
         match inst.opcode {
             op::Switch => {
-                inst.split::<2>()?.0.into_iter().try_for_each(|id| visit(Piece::Id(id)))?;
-                let mut pieces = self
-                    .cases(inst)?
-                    .flat_map(|(literal, label)| literal.iter().copied().map(Piece::Literal).chain([Piece::Id(label)]));
+                for id in inst.split::<2>()?.0 {
+                    visit(Piece::Id(id))?;
+                }
+                let mut pieces = self.cases(inst)?.flat_map(|(literal, label)| {
+                    literal
+                        .iter()
+                        .copied()
+                        .map(Piece::Literal)
+                        .chain([Piece::Id(label)])
+                });
                 pieces.try_for_each(visit)
             }
             op::SpecConstantOp => {

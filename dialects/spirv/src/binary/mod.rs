@@ -42,19 +42,35 @@ impl Fault {
 /// The words of a binary that has a whole header.
 pub(crate) fn words_of(bytes: &[u8]) -> Result<Cow<'_, [u32]>, Fault> {
     if !is_spirv(bytes) {
-        return Err(Fault::new(0, "this does not start with SPIR-V's magic number"));
+        return Err(Fault::new(
+            0,
+            "this does not start with SPIR-V's magic number",
+        ));
     }
     let (words, rest) = bytes.as_chunks::<4>();
     if words.len() < HEADER_WORDS || !rest.is_empty() {
-        let part = if words.len() < HEADER_WORDS { "its header" } else { "a word" };
-        return Err(Fault::new(words.len(), format!("the file ends in the middle of {part}")));
+        let part = if words.len() < HEADER_WORDS {
+            "its header"
+        } else {
+            "a word"
+        };
+        return Err(Fault::new(
+            words.len(),
+            format!("the file ends in the middle of {part}"),
+        ));
     }
     if u32::try_from(bytes.len()).is_err() {
         return Err(Fault::new(0, "the file is larger than 4 GiB"));
     }
-    let as_stored = bytemuck::try_cast_slice(bytes)
-        .map_or_else(|_| words.iter().map(|&word| u32::from_ne_bytes(word)).collect(), Cow::Borrowed);
-    Ok(if as_stored[0] == MAGIC { as_stored } else { as_stored.iter().map(|word| word.swap_bytes()).collect() })
+    let as_stored = bytemuck::try_cast_slice(bytes).map_or_else(
+        |_| words.iter().map(|&word| u32::from_ne_bytes(word)).collect(),
+        Cow::Borrowed,
+    );
+    Ok(if as_stored[0] == MAGIC {
+        as_stored
+    } else {
+        as_stored.iter().map(|word| word.swap_bytes()).collect()
+    })
 }
 
 /// One instruction. It has a known opcode, and room for its result type and result.
@@ -82,13 +98,26 @@ impl<'w> Inst<'w> {
     #[inline(always)]
     fn decode(words: &'w [u32], offset: usize) -> Option<Self> {
         let (&first, rest) = words.get(offset..)?.split_first()?;
-        let (row, count) = (InstructionRow::core(first as u16)?, (first >> 16) as usize);
-        let (has_type, has_id) = (row.produces == Produces::Typed, row.produces != Produces::Nothing);
-        let operands = rest.get(usize::from(has_type) + usize::from(has_id)..count.checked_sub(1)?)?;
-        let word = |position: bool, is_there: bool| rest.get(usize::from(position)).unwrap_or(&0) * u32::from(is_there);
-        let (type_id, id) = (word(false, has_type), word(has_type, has_id));
+        let row = InstructionRow::core(first as u16)?;
+        let count = (first >> 16) as usize;
+        let has_type = row.produces == Produces::Typed;
+        let has_id = row.produces != Produces::Nothing;
+        let operands =
+            rest.get(usize::from(has_type) + usize::from(has_id)..count.checked_sub(1)?)?;
+        let word = |position: bool, is_there: bool| {
+            rest.get(usize::from(position)).unwrap_or(&0) * u32::from(is_there)
+        };
+        let type_id = word(false, has_type);
+        let id = word(has_type, has_id);
         let is_sound = ((type_id != 0) == has_type) & ((id != 0) == has_id);
-        is_sound.then_some(Self { offset, opcode: row.opcode, type_id, id, operands, end: offset + count })
+        is_sound.then_some(Self {
+            offset,
+            opcode: row.opcode,
+            type_id,
+            id,
+            operands,
+            end: offset + count,
+        })
     }
 
     #[cold]
@@ -107,14 +136,17 @@ impl<'w> Inst<'w> {
 
     /// The string that `words` start with.
     pub(crate) fn string(self, words: &'w [u32]) -> Result<Cow<'w, [u8]>, Fault> {
-        string_words(words).map(|_| string_bytes(words)).ok_or_else(|| self.fault("a string has no end"))
+        string_words(words)
+            .map(|_| string_bytes(words))
+            .ok_or_else(|| self.fault("a string has no end"))
     }
 }
 
 /// Why no instruction starts at `offset`.
 #[cold]
 fn malformed(words: &[u32], offset: usize) -> Fault {
-    let (number, count) = (words[offset] as u16, (words[offset] >> 16) as usize);
+    let number = words[offset] as u16;
+    let count = (words[offset] >> 16) as usize;
     let Some(opcode) = Opcode::core(number) else {
         return Fault::new(offset, format!("{number} is not an opcode of SPIR-V"));
     };
@@ -129,7 +161,10 @@ fn malformed(words: &[u32], offset: usize) -> Fault {
 /// The instructions from `start` up to `end`, in words that are known to be well formed.
 #[inline]
 pub(crate) fn instructions(words: &[u32], start: usize, end: usize) -> Instructions<'_> {
-    Instructions { words: &words[..end], next: start }
+    Instructions {
+        words: &words[..end],
+        next: start,
+    }
 }
 
 pub(crate) struct Instructions<'w> {
@@ -166,13 +201,20 @@ impl<'w> Iterator for Instructions<'w> {
 }
 
 fn string_words(words: &[u32]) -> Option<usize> {
-    words.iter().position(|word| word.to_le_bytes().contains(&0)).map(|last| last + 1)
+    words
+        .iter()
+        .position(|word| word.to_le_bytes().contains(&0))
+        .map(|last| last + 1)
 }
 
 pub(crate) fn string_bytes(words: &[u32]) -> Cow<'_, [u8]> {
     let is_in_string = |byte: &u8| *byte != 0;
     if cfg!(target_endian = "big") {
-        return words.iter().flat_map(|word| word.to_le_bytes()).take_while(is_in_string).collect();
+        return words
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .take_while(is_in_string)
+            .collect();
     }
     let bytes: &[u8] = bytemuck::cast_slice(words);
     bytes[..bytes.iter().copied().take_while(is_in_string).count()].into()
@@ -180,6 +222,14 @@ pub(crate) fn string_bytes(words: &[u32]) -> Cow<'_, [u8]> {
 
 /// The words of a string, its final NUL included.
 pub(crate) fn string_to_words(bytes: &[u8]) -> impl Iterator<Item = u32> {
-    let word = |chunk: &[u8]| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
-    bytes.chunks(4).map(word).chain(bytes.len().is_multiple_of(4).then_some(0))
+    let word = |chunk: &[u8]| {
+        chunk
+            .iter()
+            .rev()
+            .fold(0, |word, &byte| word << 8 | u32::from(byte))
+    };
+    bytes
+        .chunks(4)
+        .map(word)
+        .chain(bytes.len().is_multiple_of(4).then_some(0))
 }

@@ -24,12 +24,18 @@ pub(crate) fn for_each_piece<'w, 'r>(
 ) -> Result<(), Fault> {
     for row in rows {
         match (row.kind, row.arity, words) {
-            (Kind::Id, Arity::One, &[id, ref rest @ ..]) => visit(Piece::Id(id)).map(|()| words = rest)?,
+            (Kind::Id, Arity::One, &[id, ref rest @ ..]) => {
+                visit(Piece::Id(id)).map(|()| words = rest)?
+            }
             (_, Arity::Optional | Arity::Variadic, []) => {}
             _ => take_row(inst, row, &mut words, visit)?,
         }
     }
-    if words.is_empty() { Ok(()) } else { Err(inst.fault("it has too many operands")) }
+    if words.is_empty() {
+        Ok(())
+    } else {
+        Err(inst.fault("it has too many operands"))
+    }
 }
 
 fn take_row<'w>(
@@ -55,9 +61,16 @@ fn take_row<'w>(
             Kind::String => visit(Piece::Text(taken))?,
             Kind::Enum(rows) if rows.def().holds(word) => {
                 visit(Piece::Enum(rows, word))?;
-                rows.parameters(word).try_for_each(|parameter| take_row(inst, parameter, words, visit))?;
+                for parameter in rows.parameters(word) {
+                    take_row(inst, parameter, words, visit)?;
+                }
             }
-            Kind::Enum(rows) => return Err(inst.fault(format_args!("{word} is not known as {}", rows.def().summary()))),
+            Kind::Enum(rows) => {
+                return Err(inst.fault(format_args!(
+                    "{word} is not known as {}",
+                    rows.def().summary()
+                )));
+            }
         }
         if row.arity != Arity::Variadic && !matches!(row.kind, Kind::Special) {
             break;

@@ -17,7 +17,11 @@ pub(crate) fn compose(context: &Context, ty: Type, parts: Vec<Attr>) -> Attr {
 pub(crate) fn constituents(context: &Context, constant: TypedConstant) -> Option<Vec<Attr>> {
     let count = || {
         let count = types::constituent_count(context, constant.ty)?;
-        if count <= MOST_CONSTITUENTS { Some(count as usize) } else { None }
+        if count <= MOST_CONSTITUENTS {
+            Some(count as usize)
+        } else {
+            None
+        }
     };
     match ConstantValue::of(context, constant.value)? {
         ConstantValue::Composite(parts) => Some(parts.to_vec()),
@@ -26,25 +30,46 @@ pub(crate) fn constituents(context: &Context, constant: TypedConstant) -> Option
         ConstantValue::Typed(inner) => constituents(context, inner),
         ConstantValue::Dense => {
             let (length, lane) = constant.ty.as_vector(context)?;
-            let AttrKind::Dense { elements, .. } = constant.value.kind(context) else { return None };
+            let AttrKind::Dense { elements, .. } = constant.value.kind(context) else {
+                return None;
+            };
             let numbers = elements.numbers().cycle().take(length as usize);
-            Some(numbers.map(|bits| Attr::number(context, lane, bits)).collect())
+            Some(
+                numbers
+                    .map(|bits| Attr::number(context, lane, bits))
+                    .collect(),
+            )
         }
         ConstantValue::Scalar | ConstantValue::Symbol => None,
     }
 }
 
-pub(super) fn extract(context: &Context, mut constant: TypedConstant, indices: &[u32]) -> Option<TypedConstant> {
+pub(super) fn extract(
+    context: &Context,
+    mut constant: TypedConstant,
+    indices: &[u32],
+) -> Option<TypedConstant> {
     for &index in indices {
         let value = *constituents(context, constant)?.get(index as usize)?;
         let ty = types::constituent(context, constant.ty, index.into())?;
-        constant = TypedConstant { value, ty, names: None };
+        constant = TypedConstant {
+            value,
+            ty,
+            names: None,
+        };
     }
     Some(constant)
 }
 
-pub(super) fn insert(context: &Context, whole: TypedConstant, indices: &[u32], value: Attr) -> Option<Attr> {
-    let Some((&index, rest)) = indices.split_first() else { return Some(value) };
+pub(super) fn insert(
+    context: &Context,
+    whole: TypedConstant,
+    indices: &[u32],
+    value: Attr,
+) -> Option<Attr> {
+    let Some((&index, rest)) = indices.split_first() else {
+        return Some(value);
+    };
     let old = extract(context, whole, &[index])?;
     let mut parts = constituents(context, whole)?;
     parts[index as usize] = with_stack(|| insert(context, old, rest, value))?;
@@ -62,7 +87,11 @@ pub(super) fn shuffle(
     joined.extend(constituents(context, second)?);
     let mut lanes = Vec::new();
     for &pick in picks {
-        lanes.push(if pick == u32::MAX { ConstantValue::undef(context) } else { *joined.get(pick as usize)? });
+        lanes.push(if pick == u32::MAX {
+            ConstantValue::undef(context)
+        } else {
+            *joined.get(pick as usize)?
+        });
     }
     Some(compose(context, ty, lanes))
 }
@@ -76,13 +105,21 @@ fn dense(context: &Context, ty: Type, parts: &[Attr]) -> Option<Attr> {
     let (_, element) = ty.as_shaped(context).filter(|_| is_whole && is_dense)?;
     let per_part = Tensor::of(context, ty)
         .and_then(|tensor| tensor.shape)
-        .map_or(1, |shape| shape[1..].iter().map(|&extent| extent as usize).product());
+        .map_or(1, |shape| {
+            shape[1..].iter().map(|&extent| extent as usize).product()
+        });
     let mut numbers = Vec::new();
     for part in parts {
         match part.kind(context) {
-            AttrKind::Dense { elements, .. } => numbers.extend(elements.numbers().cycle().take(per_part)),
+            AttrKind::Dense { elements, .. } => {
+                numbers.extend(elements.numbers().cycle().take(per_part))
+            }
             _ => numbers.push(part.as_bits(context)?.clone()),
         }
     }
-    Some(Attr::dense(context, ty, Elements::new(context, element, numbers)?))
+    Some(Attr::dense(
+        context,
+        ty,
+        Elements::new(context, element, numbers)?,
+    ))
 }

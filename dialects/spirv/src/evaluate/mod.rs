@@ -16,7 +16,12 @@ use koine_ir::{Attr, Context, IntBits, Type};
 use scalar::Scalar;
 
 /// The [value](ConstantValue) of an instruction whose operands are literals and references to constants.
-pub(crate) fn evaluate(context: &Context, opcode: Opcode, ty: Type, operands: &[Operand]) -> Option<Attr> {
+pub(crate) fn evaluate(
+    context: &Context,
+    opcode: Opcode,
+    ty: Type,
+    operands: &[Operand],
+) -> Option<Attr> {
     let mut constants = Vec::new();
     let mut literals = Vec::new();
     for &operand in operands {
@@ -28,36 +33,75 @@ pub(crate) fn evaluate(context: &Context, opcode: Opcode, ty: Type, operands: &[
     }
     let value = match (opcode, constants.as_slice()) {
         (op::CompositeExtract, &[whole]) => composite::extract(context, whole, &literals)?.value,
-        (op::CompositeInsert, &[part, whole]) => composite::insert(context, whole, &literals, part.value)?,
-        (op::VectorShuffle, &[first, second]) => composite::shuffle(context, ty, first, second, &literals)?,
+        (op::CompositeInsert, &[part, whole]) => {
+            composite::insert(context, whole, &literals, part.value)?
+        }
+        (op::VectorShuffle, &[first, second]) => {
+            composite::shuffle(context, ty, first, second, &literals)?
+        }
         (op::Select, &[condition, if_true, if_false]) if condition.ty == Type::I1 => {
-            if lanes(context, condition)?[0].is_true() { if_true.value } else { if_false.value }
+            if lanes(context, condition)?[0].is_true() {
+                if_true.value
+            } else {
+                if_false.value
+            }
         }
         _ => lane_by_lane(context, opcode, ty, &constants)?,
     };
     // A symbol among the constituents of a constant has no value here.
-    if value.as_symbol(context).is_some() { None } else { Some(value) }
+    if value.as_symbol(context).is_some() {
+        None
+    } else {
+        Some(value)
+    }
 }
 
-fn lane_by_lane(context: &Context, opcode: Opcode, ty: Type, operands: &[TypedConstant]) -> Option<Attr> {
+fn lane_by_lane(
+    context: &Context,
+    opcode: Opcode,
+    ty: Type,
+    operands: &[TypedConstant],
+) -> Option<Attr> {
     let lane_type = component(context, ty);
     let width = lane_type.bit_width(context)?;
-    let operands: Vec<Vec<Scalar>> = operands.iter().map(|&operand| lanes(context, operand)).collect::<Option<_>>()?;
-    let count = ty.as_vector(context).map_or(1, |(length, _)| length as usize);
+    let operands: Vec<Vec<Scalar>> = operands
+        .iter()
+        .map(|&operand| lanes(context, operand))
+        .collect::<Option<_>>()?;
+    let count = ty
+        .as_vector(context)
+        .map_or(1, |(length, _)| length as usize);
     let mut results = Vec::new();
     for lane in 0..count {
-        let inputs: Vec<Scalar> = operands.iter().map(|lanes| lanes.get(lane).copied()).collect::<Option<_>>()?;
+        let inputs: Vec<Scalar> = operands
+            .iter()
+            .map(|lanes| lanes.get(lane).copied())
+            .collect::<Option<_>>()?;
         let bits = scalar::compute(opcode, lane_type, &inputs)?;
-        results.push(Attr::number(context, lane_type, IntBits::from_words([bits], width)));
+        results.push(Attr::number(
+            context,
+            lane_type,
+            IntBits::from_words([bits], width),
+        ));
     }
-    if ty == lane_type { results.pop() } else { Some(compose(context, ty, results)) }
+    if ty == lane_type {
+        results.pop()
+    } else {
+        Some(compose(context, ty, results))
+    }
 }
 
 /// The numbers of a scalar or a vector.
 fn lanes(context: &Context, constant: TypedConstant) -> Option<Vec<Scalar>> {
     let ty = component(context, constant.ty);
-    let width = ty.bit_width(context).filter(|width| (1..=64).contains(width))?;
-    let values = if ty == constant.ty { vec![constant.value] } else { constituents(context, constant)? };
+    let width = ty
+        .bit_width(context)
+        .filter(|width| (1..=64).contains(width))?;
+    let values = if ty == constant.ty {
+        vec![constant.value]
+    } else {
+        constituents(context, constant)?
+    };
     let mut lanes = Vec::new();
     for mut value in values {
         while let Some(ConstantValue::Typed(inner)) = ConstantValue::of(context, value) {

@@ -42,10 +42,14 @@ impl Scalar {
 pub(super) fn compute(opcode: Opcode, ty: Type, operands: &[Scalar]) -> Option<u64> {
     match *operands {
         [operand] => unary(opcode, ty, operand),
-        [lhs, rhs] => binary(opcode, lhs, rhs).or_else(|| comparison(opcode, lhs, rhs).map(u64::from)),
-        [condition, if_true, if_false] if opcode == op::Select => {
-            Some(if condition.is_true() { if_true.bits } else { if_false.bits })
+        [lhs, rhs] => {
+            binary(opcode, lhs, rhs).or_else(|| comparison(opcode, lhs, rhs).map(u64::from))
         }
+        [condition, if_true, if_false] if opcode == op::Select => Some(if condition.is_true() {
+            if_true.bits
+        } else {
+            if_false.bits
+        }),
         _ => None,
     }
 }
@@ -82,7 +86,11 @@ fn binary(opcode: Opcode, lhs: Scalar, rhs: Scalar) -> Option<u64> {
         op::SMod if can_divide => {
             let remainder = lhs.signed().checked_rem(rhs.signed())?;
             let has_other_sign = remainder != 0 && (remainder < 0) != (rhs.signed() < 0);
-            (if has_other_sign { remainder + rhs.signed() } else { remainder }) as u64
+            (if has_other_sign {
+                remainder + rhs.signed()
+            } else {
+                remainder
+            }) as u64
         }
         op::ShiftLeftLogical if can_shift => lhs.bits << rhs.bits,
         op::ShiftRightLogical if can_shift => lhs.bits >> rhs.bits,

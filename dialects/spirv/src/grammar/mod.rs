@@ -80,7 +80,11 @@ impl Opcode {
 
     #[inline]
     pub(crate) fn row(self) -> &'static InstructionRow {
-        let row = if self.set == 0 { InstructionRow::core(self.number) } else { self.extended_row() };
+        let row = if self.set == 0 {
+            InstructionRow::core(self.number)
+        } else {
+            self.extended_row()
+        };
         row.expect("opcodes are made only from rows")
     }
 
@@ -92,13 +96,24 @@ impl Opcode {
     /// A number below [`OPCODE_COUNT`] that no other opcode has.
     #[inline(always)]
     pub(crate) fn index(self) -> usize {
-        if self.set == 0 { usize::from(CORE_POSITIONS[usize::from(self.number)]) - 1 } else { self.extended_index() }
+        if self.set == 0 {
+            usize::from(CORE_POSITIONS[usize::from(self.number)]) - 1
+        } else {
+            self.extended_index()
+        }
     }
 
     #[inline(never)]
     fn extended_index(self) -> usize {
-        let before: usize = SETS[..usize::from(self.set)].iter().map(|set| set.rows.len()).sum();
-        before + self.set().position(self.number).expect("opcodes are made only from rows")
+        let before: usize = SETS[..usize::from(self.set)]
+            .iter()
+            .map(|set| set.rows.len())
+            .sum();
+        before
+            + self
+                .set()
+                .position(self.number)
+                .expect("opcodes are made only from rows")
     }
 
     /// Whether the instruction ends a block.
@@ -141,16 +156,25 @@ impl Opcode {
 
     /// Whether it declares a type that a module may have only once for the same operands.
     pub(crate) fn is_unique_type(self) -> bool {
-        let is_aggregate =
-            matches!(self, op::TypeStruct | op::TypeArray | op::TypeRuntimeArray | op::TypeNodePayloadArrayAMDX);
-        self.row().class == Class::Type && !is_aggregate && !matches!(self, op::TypePointer | op::TypeUntypedPointerKHR)
+        let is_aggregate = matches!(
+            self,
+            op::TypeStruct | op::TypeArray | op::TypeRuntimeArray | op::TypeNodePayloadArrayAMDX
+        );
+        self.row().class == Class::Type
+            && !is_aggregate
+            && !matches!(self, op::TypePointer | op::TypeUntypedPointerKHR)
     }
 }
 
 /// The name as the specification writes it: `OpFAdd`, or `Sin` in an extended set.
 impl fmt::Display for Opcode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", if self.set == 0 { "Op" } else { "" }, self.name())
+        write!(
+            f,
+            "{}{}",
+            if self.set == 0 { "Op" } else { "" },
+            self.name()
+        )
     }
 }
 
@@ -161,7 +185,8 @@ impl fmt::Debug for Opcode {
 }
 
 pub(crate) const OPCODE_COUNT: usize = {
-    let (mut count, mut set) = (0, 0);
+    let mut count = 0;
+    let mut set = 0;
     while set < SETS.len() {
         count += SETS[set].rows.len();
         set += 1;
@@ -173,7 +198,8 @@ const CORE_LIMIT: usize = SETS[0].rows[SETS[0].rows.len() - 1].opcode.number as 
 
 /// By core opcode: one more than the position of its row, or 0.
 static CORE_POSITIONS: [u16; CORE_LIMIT] = {
-    let (mut positions, mut position) = ([0; CORE_LIMIT], 0);
+    let mut positions = [0; CORE_LIMIT];
+    let mut position = 0;
     while position < SETS[0].rows.len() {
         positions[SETS[0].rows[position].opcode.number as usize] = position as u16 + 1;
         position += 1;
@@ -193,9 +219,15 @@ impl Set {
     /// The name of a non-semantic set may end in any revision number.
     pub(crate) fn imported_as(import: &str) -> Option<&'static Self> {
         fn stem(name: &str) -> &str {
-            if name.starts_with("NonSemantic.") { name.trim_end_matches(|c: char| c.is_ascii_digit()) } else { name }
+            if name.starts_with("NonSemantic.") {
+                name.trim_end_matches(|c: char| c.is_ascii_digit())
+            } else {
+                name
+            }
         }
-        SETS[1..].iter().find(|set| stem(set.import) == stem(import))
+        SETS[1..]
+            .iter()
+            .find(|set| stem(set.import) == stem(import))
     }
 
     pub(crate) fn with_prefix(prefix: &str) -> Option<&'static Self> {
@@ -203,7 +235,10 @@ impl Set {
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<Opcode> {
-        self.rows.iter().find(|row| row.name == name).map(|row| row.opcode)
+        self.rows
+            .iter()
+            .find(|row| row.name == name)
+            .map(|row| row.opcode)
     }
 
     /// Most extended sets count from 0 or 1 without gaps.
@@ -211,12 +246,18 @@ impl Set {
         let guess = usize::from(number.checked_sub(self.rows.first()?.opcode.number)?);
         match self.rows.get(guess) {
             Some(row) if row.opcode.number == number => Some(guess),
-            _ => self.rows.binary_search_by_key(&number, |row| row.opcode.number).ok(),
+            _ => self
+                .rows
+                .binary_search_by_key(&number, |row| row.opcode.number)
+                .ok(),
         }
     }
 
     pub(crate) fn numbered(&self, number: u32) -> Option<Opcode> {
-        let opcode = Opcode { number: number.try_into().ok()?, ..self.rows.first()?.opcode };
+        let opcode = Opcode {
+            number: number.try_into().ok()?,
+            ..self.rows.first()?.opcode
+        };
         self.position(opcode.number).map(|_| opcode)
     }
 
@@ -241,7 +282,9 @@ pub(crate) struct InstructionRow {
 impl InstructionRow {
     #[inline(always)]
     pub(crate) fn core(number: u16) -> Option<&'static Self> {
-        SETS[0].rows.get(usize::from(*CORE_POSITIONS.get(usize::from(number))?).wrapping_sub(1))
+        SETS[0]
+            .rows
+            .get(usize::from(*CORE_POSITIONS.get(usize::from(number))?).wrapping_sub(1))
     }
 }
 
@@ -276,15 +319,27 @@ pub struct OperandRow {
 }
 
 const fn one(name: &'static str, kind: Kind) -> OperandRow {
-    OperandRow { name, kind, arity: Arity::One }
+    OperandRow {
+        name,
+        kind,
+        arity: Arity::One,
+    }
 }
 
 const fn optional(name: &'static str, kind: Kind) -> OperandRow {
-    OperandRow { name, kind, arity: Arity::Optional }
+    OperandRow {
+        name,
+        kind,
+        arity: Arity::Optional,
+    }
 }
 
 const fn any(name: &'static str, kind: Kind) -> OperandRow {
-    OperandRow { name, kind, arity: Arity::Variadic }
+    OperandRow {
+        name,
+        kind,
+        arity: Arity::Variadic,
+    }
 }
 
 /// What an operand is.
@@ -332,15 +387,23 @@ impl Enumeration {
     }
 
     /// The row of `value`, or of each flag in it, lowest first.
-    pub(crate) fn rows_of(&self, value: u32) -> impl Iterator<Item = &'static EnumerantRow> + use<> {
+    pub(crate) fn rows_of(
+        &self,
+        value: u32,
+    ) -> impl Iterator<Item = &'static EnumerantRow> + use<> {
         let rows = self.rows;
-        self.def
-            .parts(value)
-            .filter_map(move |part| rows.binary_search_by_key(&part, |row| row.value).ok().map(|at| &rows[at]))
+        self.def.parts(value).filter_map(move |part| {
+            rows.binary_search_by_key(&part, |row| row.value)
+                .ok()
+                .map(|at| &rows[at])
+        })
     }
 
     pub(crate) fn has_parameter(&self, test: fn(Kind) -> bool) -> bool {
-        self.rows.iter().flat_map(|row| row.parameters).any(|parameter| test(parameter.kind))
+        self.rows
+            .iter()
+            .flat_map(|row| row.parameters)
+            .any(|parameter| test(parameter.kind))
     }
 }
 
@@ -360,16 +423,27 @@ pub(crate) const ANY: Needs = since(0);
 const NO_VERSION: Needs = Needs { since: None, ..ANY };
 
 const fn since(minor: u8) -> Needs {
-    Needs { since: Some(minor), until: None, capabilities: &[], extensions: &[] }
+    Needs {
+        since: Some(minor),
+        until: None,
+        capabilities: &[],
+        extensions: &[],
+    }
 }
 
 impl Needs {
     const fn until(self, minor: u8) -> Self {
-        Self { until: Some(minor), ..self }
+        Self {
+            until: Some(minor),
+            ..self
+        }
     }
 
     pub(crate) const fn with(self, capabilities: &'static [Capability]) -> Self {
-        Self { capabilities, ..self }
+        Self {
+            capabilities,
+            ..self
+        }
     }
 
     const fn or(self, extensions: &'static [&'static str]) -> Self {

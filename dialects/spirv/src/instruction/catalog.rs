@@ -12,7 +12,9 @@ use std::ops::RangeInclusive;
 use std::sync::{LazyLock, OnceLock, PoisonError, RwLock};
 
 /// The vendors whose suffix moves to the front: `OpAssumeTrueKHR` is `spirv.KHR.AssumeTrue`.
-const VENDORS: [&str; 9] = ["KHR", "EXT", "NV", "INTEL", "AMDX", "AMD", "ARM", "QCOM", "ALTERA"];
+const VENDORS: [&str; 9] = [
+    "KHR", "EXT", "NV", "INTEL", "AMDX", "AMD", "ARM", "QCOM", "ALTERA",
+];
 
 /// The property of a declaration that holds the type of the symbol it defines.
 pub(super) const RESULT_TYPE: &str = "result_type";
@@ -35,16 +37,45 @@ pub(crate) struct Form {
 impl Form {
     pub(crate) const RESULT_TYPE: &'static str = RESULT_TYPE;
 
-    fn new(opcode: Opcode, def: OpDef, property_ids: &[usize], is_derived: bool, takes_regular_types: bool) -> Self {
+    fn new(
+        opcode: Opcode,
+        def: OpDef,
+        property_ids: &[usize],
+        is_derived: bool,
+        takes_regular_types: bool,
+    ) -> Self {
         let def: &'static OpDef = Box::leak(Box::new(def));
-        let layout = Layout::new(def, opcode.operands(), property_ids, is_derived && derived::is_declaration(opcode));
-        let has_optional_result = def.result_defs().iter().any(|result| result.arity() == Arity::Optional);
+        let layout = Layout::new(
+            def,
+            opcode.operands(),
+            property_ids,
+            is_derived && derived::is_declaration(opcode),
+        );
+        let has_optional_result = def
+            .result_defs()
+            .iter()
+            .any(|result| result.arity() == Arity::Optional);
         let implies_more = has_optional_result
             || def.has_operand_segments()
-            || def.property_defs().iter().any(|property| property.has_default());
-        let bare_counts = layout.counts_of_values().filter(|_| !implies_more && opcode != op::ExtInst);
-        let (key, produces) = (2 * opcode.index() + usize::from(is_derived), opcode.row().produces);
-        Self { opcode, def, layout, key, produces, takes_regular_types, has_optional_result, bare_counts }
+            || def
+                .property_defs()
+                .iter()
+                .any(|property| property.has_default());
+        let bare_counts = layout
+            .counts_of_values()
+            .filter(|_| !implies_more && opcode != op::ExtInst);
+        let key = 2 * opcode.index() + usize::from(is_derived);
+        let produces = opcode.row().produces;
+        Self {
+            opcode,
+            def,
+            layout,
+            key,
+            produces,
+            takes_regular_types,
+            has_optional_result,
+            bare_counts,
+        }
     }
 
     /// The form of the op with this full name.
@@ -52,7 +83,10 @@ impl Form {
         let mnemonic = name.strip_prefix("spirv.")?;
         let (prefix, base) = mnemonic.split_once('.').unwrap_or(("", mnemonic));
         let find = |base: &str| {
-            Set::with_prefix(prefix).map_or_else(|| Opcode::named(&format!("{base}{prefix}")), |set| set.named(base))
+            Set::with_prefix(prefix).map_or_else(
+                || Opcode::named(&format!("{base}{prefix}")),
+                |set| set.named(base),
+            )
         };
         let forms = Forms::of(find(base).or_else(|| find(base.strip_prefix("Op")?))?);
         forms
@@ -63,11 +97,20 @@ impl Form {
 
     /// The form of the ops of `def`. It takes a lock, so a caller that asks often should remember it.
     pub(crate) fn of(def: &OpDef) -> Option<&'static Self> {
-        static KNOWN: LazyLock<RwLock<FxHashMap<&str, Option<&Form>>>> = LazyLock::new(RwLock::default);
+        static KNOWN: LazyLock<RwLock<FxHashMap<&str, Option<&Form>>>> =
+            LazyLock::new(RwLock::default);
         let name = def.name();
-        let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner).get(name).copied();
+        let known = KNOWN
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(name)
+            .copied();
         known.unwrap_or_else(|| {
-            *KNOWN.write().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(|| Self::named(name))
+            *KNOWN
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(name)
+                .or_insert_with(|| Self::named(name))
         })
     }
 
@@ -76,13 +119,18 @@ impl Form {
         if shape.has_regular_type {
             return self.takes_regular_types;
         }
-        let (Some(ty), [result]) = (shape.result_type, self.def.result_defs()) else { return true };
-        !is_encoded_float(context, component(context, ty)) || result.constraint().allows(context, ty)
+        let (Some(ty), [result]) = (shape.result_type, self.def.result_defs()) else {
+            return true;
+        };
+        !is_encoded_float(context, component(context, ty))
+            || result.constraint().allows(context, ty)
     }
 
     #[inline]
     pub(super) fn is_bare_with(&self, count: usize) -> bool {
-        self.bare_counts.as_ref().is_some_and(|counts| counts.contains(&count))
+        self.bare_counts
+            .as_ref()
+            .is_some_and(|counts| counts.contains(&count))
     }
 
     /// Whether the operands of `op` are those of its instruction, and it says no more.
@@ -94,7 +142,13 @@ impl Form {
     #[inline(always)]
     pub(crate) fn result_type(&self, op: Op<'_>) -> Option<Type> {
         let declared = || op.attr(RESULT_TYPE).and_then(|ty| ty.as_type(op.context()));
-        (self.produces == Produces::Typed).then(|| op.results().types().next().or_else(declared).unwrap_or(Type::NONE))
+        (self.produces == Produces::Typed).then(|| {
+            op.results()
+                .types()
+                .next()
+                .or_else(declared)
+                .unwrap_or(Type::NONE)
+        })
     }
 }
 
@@ -117,8 +171,17 @@ impl Forms {
         let Self(opcode) = self;
         *STYLED[opcode.index()].get_or_init(|| {
             let family = family_of(opcode)?;
-            let def = family.def.renamed(op_name(opcode, ""), format!("`{opcode}`. {}", family.def.summary()).leak());
-            Some(Box::leak(Box::new(Form::new(opcode, def, family.property_ids, false, family.takes_regular_types))))
+            let def = family.def.renamed(
+                op_name(opcode, ""),
+                format!("`{opcode}`. {}", family.def.summary()).leak(),
+            );
+            Some(Box::leak(Box::new(Form::new(
+                opcode,
+                def,
+                family.property_ids,
+                false,
+                family.takes_regular_types,
+            ))))
         })
     }
 
@@ -126,7 +189,10 @@ impl Forms {
     pub(crate) fn derived(self) -> Option<&'static Form> {
         let Self(opcode) = self;
         *DERIVED[opcode.index()].get_or_init(|| {
-            let def = derived::definition(opcode, op_name(opcode, if self.styled().is_some() { "Op" } else { "" }))?;
+            let def = derived::definition(
+                opcode,
+                op_name(opcode, if self.styled().is_some() { "Op" } else { "" }),
+            )?;
             Some(Box::leak(Box::new(Form::new(opcode, def, &[], true, true))))
         })
     }
@@ -139,7 +205,10 @@ impl Forms {
 
     /// Whether the opcode's ids are properties, so that it can stand outside a function.
     pub(crate) fn is_declaration(self) -> bool {
-        self.styled().is_none() && self.derived().is_some_and(|form| form.layout.is_declaration())
+        self.styled().is_none()
+            && self
+                .derived()
+                .is_some_and(|form| form.layout.is_declaration())
     }
 }
 
@@ -150,7 +219,11 @@ fn op_name(opcode: Opcode, marker: &str) -> &'static str {
         .into_iter()
         .find_map(|vendor| Some((vendor, name.strip_suffix(vendor)?)))
         .filter(|_| opcode != op::GroupNonUniformRotateKHR);
-    match opcode.import().map(|_| (opcode.set().prefix, name)).or(vendor) {
+    match opcode
+        .import()
+        .map(|_| (opcode.set().prefix, name))
+        .or(vendor)
+    {
         Some((prefix, base)) => format!("spirv.{prefix}.{marker}{base}").leak(),
         None => format!("spirv.{marker}{name}").leak(),
     }

@@ -10,7 +10,7 @@ use crate::grammar::{Class, Kind, Opcode, OperandRow, Produces, op};
 use crate::ops::constraints::VALUE;
 use koine_ir::definition::*;
 use koine_ir::verify::Scope;
-use koine_ir::{Attr, Diagnostic, Op};
+use koine_ir::{Diagnostic, Op};
 
 /// Whether the dialect has a typed op, a type or an attribute for the opcode instead.
 fn is_structural(opcode: Opcode) -> bool {
@@ -27,7 +27,12 @@ fn is_structural(opcode: Opcode) -> bool {
         )
         || matches!(
             opcode,
-            op::String | op::Name | op::MemberName | op::Line | op::NoLine | op::ExtInstWithForwardRefsKHR
+            op::String
+                | op::Name
+                | op::MemberName
+                | op::Line
+                | op::NoLine
+                | op::ExtInstWithForwardRefsKHR
         )
         || matches!(
             opcode,
@@ -38,10 +43,18 @@ fn is_structural(opcode: Opcode) -> bool {
                 | op::MemberDecorateIdEXT
                 | op::MemberDecorateString
         )
-        || matches!(opcode, op::DecorationGroup | op::GroupDecorate | op::GroupMemberDecorate)
         || matches!(
             opcode,
-            op::Undef | op::ConstantTrue | op::ConstantFalse | op::Constant | op::ConstantComposite | op::ConstantNull
+            op::DecorationGroup | op::GroupDecorate | op::GroupMemberDecorate
+        )
+        || matches!(
+            opcode,
+            op::Undef
+                | op::ConstantTrue
+                | op::ConstantFalse
+                | op::Constant
+                | op::ConstantComposite
+                | op::ConstantNull
         )
         || matches!(
             opcode,
@@ -59,11 +72,20 @@ fn is_structural(opcode: Opcode) -> bool {
         )
         || matches!(
             opcode,
-            op::SpecConstantCompositeReplicateEXT | op::Function | op::FunctionParameter | op::FunctionEnd
+            op::SpecConstantCompositeReplicateEXT
+                | op::Function
+                | op::FunctionParameter
+                | op::FunctionEnd
         )
         || matches!(
             opcode,
-            op::Label | op::Phi | op::LoopMerge | op::SelectionMerge | op::Branch | op::BranchConditional | op::Switch
+            op::Label
+                | op::Phi
+                | op::LoopMerge
+                | op::SelectionMerge
+                | op::Branch
+                | op::BranchConditional
+                | op::Switch
         )
         || matches!(opcode, op::GraphARM | op::GraphEntryPointARM)
 }
@@ -90,17 +112,36 @@ pub(super) fn definition(opcode: Opcode, name: &'static str) -> Option<OpDef> {
         None => format!("`{opcode}`."),
     };
     // A typed op has the plain name, and holds the usual uses.
-    let name = if opcode == op::GraphConstantARM { "spirv.ARM.OpGraphConstant" } else { name };
+    let name = if opcode == op::GraphConstantARM {
+        "spirv.ARM.OpGraphConstant"
+    } else {
+        name
+    };
     let def = OpDef::new(name, summary.leak());
-    let def = if opcode.is_terminator() { def.traits(Traits::TERMINATOR) } else { def };
-    let def = if opcode.row().class == Class::Computation { def.effects(Effects::PURE) } else { def };
-    (!is_structural(opcode))
-        .then(|| if is_declaration(opcode) { declaration(opcode, def) } else { computation(opcode, def) })
+    let def = if opcode.is_terminator() {
+        def.traits(Traits::TERMINATOR)
+    } else {
+        def
+    };
+    let def = if opcode.row().class == Class::Computation {
+        def.effects(Effects::PURE)
+    } else {
+        def
+    };
+    (!is_structural(opcode)).then(|| {
+        if is_declaration(opcode) {
+            declaration(opcode, def)
+        } else {
+            computation(opcode, def)
+        }
+    })
 }
 
 fn property(row: &OperandRow) -> PropertyDef {
     let constraint = match (row.kind, row.arity) {
-        (_, Arity::Variadic) => AttrConstraint::new("an array", |context, attr| attr.as_array(context).is_some()),
+        (_, Arity::Variadic) => {
+            AttrConstraint::new("an array", |context, attr| attr.as_array(context).is_some())
+        }
         (Kind::Integer, _) => AttrConstraint::I32,
         (Kind::Float, _) => AttrConstraint::F32,
         (Kind::String, _) => AttrConstraint::STRING,
@@ -108,16 +149,27 @@ fn property(row: &OperandRow) -> PropertyDef {
         (Kind::Id | Kind::Special, _) => AttrConstraint::ANY,
     };
     let property = PropertyDef::new(row.name, constraint);
-    if row.arity == Arity::One { property } else { property.optional() }
+    if row.arity == Arity::One {
+        property
+    } else {
+        property.optional()
+    }
 }
 
 const RESULT: ValueDef = ValueDef::new("result", VALUE);
 
 fn computation(opcode: Opcode, def: OpDef) -> OpDef {
-    let (mut operands, mut properties, mut format) = (Vec::new(), Vec::new(), String::new());
+    let mut operands = Vec::new();
+    let mut properties = Vec::new();
+    let mut format = String::new();
     for (position, row) in opcode.operands().iter().enumerate() {
-        let (name, comma) = (row.name, if position == 0 { "" } else { "`,` " });
-        format += &if row.arity == Arity::One { format!("{comma}${name} ") } else { format!("({comma}${name}^)? ") };
+        let name = row.name;
+        let comma = if position == 0 { "" } else { "`,` " };
+        format += &if row.arity == Arity::One {
+            format!("{comma}${name} ")
+        } else {
+            format!("({comma}${name}^)? ")
+        };
         let value = ValueDef::new(name, VALUE);
         match (row.kind, row.arity) {
             (Kind::Id, Arity::One) => operands.push(value),
@@ -127,7 +179,9 @@ fn computation(opcode: Opcode, def: OpDef) -> OpDef {
         }
         let Kind::Enum(rows) = row.kind else { continue };
         if layout::has_number(rows) {
-            properties.push(PropertyDef::new(format!("{name}_number").leak(), AttrConstraint::I32).optional());
+            properties.push(
+                PropertyDef::new(format!("{name}_number").leak(), AttrConstraint::I32).optional(),
+            );
             format += &format!("(`[` ${name}_number^ `]`)? ");
         }
         if layout::has_ids(rows) {
@@ -145,43 +199,78 @@ fn computation(opcode: Opcode, def: OpDef) -> OpDef {
         true => &[RESULT],
         false => &[],
     };
-    let can_disagree =
-        !properties.is_empty() || operands.iter().filter(|operand| operand.arity() != Arity::One).count() > 1;
-    let def = def.operands(operands.leak()).results(results).properties(properties.leak()).format(format.leak());
-    if can_disagree { def.verify(verify_operands) } else { def }
+    let can_disagree = !properties.is_empty()
+        || operands
+            .iter()
+            .filter(|operand| operand.arity() != Arity::One)
+            .count()
+            > 1;
+    let def = def
+        .operands(operands.leak())
+        .results(results)
+        .properties(properties.leak())
+        .format(format.leak());
+    if can_disagree {
+        def.verify(verify_operands)
+    } else {
+        def
+    }
 }
 
 fn declaration(opcode: Opcode, def: OpDef) -> OpDef {
     const VALUES: &[ValueDef] = &[ValueDef::new("values", VALUE).variadic()];
     let mut properties: Vec<_> = opcode.operands().iter().map(property).collect();
     let has_type = opcode.row().produces == Produces::Typed;
-    properties.extend(opcode.has_result().then(|| PropertyDef::new(SYMBOL_NAME, AttrConstraint::STRING).optional()));
-    properties.extend(has_type.then(|| PropertyDef::new(RESULT_TYPE, AttrConstraint::TYPE).optional()));
-    let def = def.operands(VALUES).results(if opcode.has_result() { const { &[RESULT.optional()] } } else { &[] });
+    if opcode.has_result() {
+        properties.push(PropertyDef::new(SYMBOL_NAME, AttrConstraint::STRING).optional());
+    }
+    if has_type {
+        properties.push(PropertyDef::new(RESULT_TYPE, AttrConstraint::TYPE).optional());
+    }
+    let def = def.operands(VALUES).results(if opcode.has_result() {
+        const { &[RESULT.optional()] }
+    } else {
+        &[]
+    });
     let def = def
         .properties(properties.leak())
         .syntax(declaration_syntax::parse, declaration_syntax::print)
         .verify(verify_declaration);
-    if opcode.has_result() { def.traits(Traits::SYMBOL) } else { def }
+    if opcode.has_result() {
+        def.traits(Traits::SYMBOL)
+    } else {
+        def
+    }
 }
 
 /// The rule for any op whose flags call for more operands, or that has several optional ones.
 pub(crate) fn verify_operands(op: Op<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
-    let agrees = op.def().and_then(Form::of).is_none_or(|form| form.layout.decode(op, &mut Vec::new()).is_some());
+    let agrees = op
+        .def()
+        .and_then(Form::of)
+        .is_none_or(|form| form.layout.decode(op, &mut Vec::new()).is_some());
     op.require(agrees, "does not have the operands that its properties call for, or leaves out one before the last")
 }
 
 fn verify_declaration(op: Op<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     verify_operands(op, scope)?;
-    op.require(op.symbol_name().is_none() || op.results().is_empty(), "cannot have both a symbol and a result")?;
+    op.require(
+        op.symbol_name().is_none() || op.results().is_empty(),
+        "cannot have both a symbol and a result",
+    )?;
     op.require(
         op.symbol_name().is_some() || op.attr(RESULT_TYPE).is_none(),
         "has a `result_type`, so it needs a symbol",
     )?;
     let context = op.context();
-    let items =
-        op.attrs().iter().flat_map(|entry| entry.value.as_array(context).unwrap_or(std::slice::from_ref(&entry.value)));
-    items
-        .filter(|item| item.as_symbol(context).is_some())
-        .try_for_each(|&symbol: &Attr| scope.resolve(op, symbol).map(drop))
+    let items = op.attrs().iter().flat_map(|entry| {
+        entry
+            .value
+            .as_array(context)
+            .unwrap_or(std::slice::from_ref(&entry.value))
+    });
+    for &symbol in items.filter(|item| item.as_symbol(context).is_some()) {
+        scope.resolve(op, symbol).map(drop)?;
+    }
+    Ok(())
 }

@@ -14,11 +14,23 @@ enum Slot {
     /// Ids, as the next group of operands.
     Values(Arity),
     /// A property. If it is of ids, `unit` in it stands for the op's next operand.
-    Property { def: &'static PropertyDef, kind: Kind, arity: Arity },
+    Property {
+        def: &'static PropertyDef,
+        kind: Kind,
+        arity: Arity,
+    },
     /// The id of an unsigned constant, as an enumerant.
-    Constant { name: &'static str, def: &'static EnumDef },
+    Constant {
+        name: &'static str,
+        def: &'static EnumDef,
+    },
     /// Flags, a property for their one number, and the next group of operands for their ids.
-    Flags { def: &'static PropertyDef, rows: &'static Enumeration, number: Option<&'static str>, has_ids: bool },
+    Flags {
+        def: &'static PropertyDef,
+        rows: &'static Enumeration,
+        number: Option<&'static str>,
+        has_ids: bool,
+    },
     /// A storage class that the result's type already gives.
     ResultStorageClass,
 }
@@ -41,10 +53,17 @@ pub(super) fn has_ids(rows: &Enumeration) -> bool {
 impl Layout {
     /// Matches `rows` to the operands and properties of `def`, in order. An id takes an operand,
     /// unless its position is in `property_ids`.
-    pub(super) fn new(def: &'static OpDef, rows: &[OperandRow], property_ids: &[usize], is_declaration: bool) -> Self {
-        let (mut groups, mut properties) = (def.operand_defs().iter(), def.property_defs().iter());
+    pub(super) fn new(
+        def: &'static OpDef,
+        rows: &[OperandRow],
+        property_ids: &[usize],
+        is_declaration: bool,
+    ) -> Self {
+        let mut groups = def.operand_defs().iter();
+        let mut properties = def.property_defs().iter();
         let slot = |(position, row): (usize, &OperandRow)| {
-            if matches!(row.kind, Kind::Id) && !is_declaration && !property_ids.contains(&position) {
+            if matches!(row.kind, Kind::Id) && !is_declaration && !property_ids.contains(&position)
+            {
                 return groups.next().map(|group| Slot::Values(group.arity()));
             }
             let Some(def) = properties.next() else {
@@ -52,15 +71,34 @@ impl Layout {
                     .then_some(Slot::ResultStorageClass);
             };
             Some(match (row.kind, def.constraint().enum_def()) {
-                (Kind::Id, Some(enum_def)) => Slot::Constant { name: def.name(), def: enum_def },
+                (Kind::Id, Some(enum_def)) => Slot::Constant {
+                    name: def.name(),
+                    def: enum_def,
+                },
                 (Kind::Enum(rows), _) if !is_declaration && (has_number(rows) || has_ids(rows)) => {
-                    let number = if has_number(rows) { properties.next().map(PropertyDef::name) } else { None };
-                    Slot::Flags { def, rows, number, has_ids: has_ids(rows) && groups.next().is_some() }
+                    let number = if has_number(rows) {
+                        properties.next().map(PropertyDef::name)
+                    } else {
+                        None
+                    };
+                    Slot::Flags {
+                        def,
+                        rows,
+                        number,
+                        has_ids: has_ids(rows) && groups.next().is_some(),
+                    }
                 }
-                (kind, _) => Slot::Property { def, kind, arity: row.arity },
+                (kind, _) => Slot::Property {
+                    def,
+                    kind,
+                    arity: row.arity,
+                },
             })
         };
-        Self { slots: rows.iter().enumerate().map_while(slot).collect(), is_declaration }
+        Self {
+            slots: rows.iter().enumerate().map_while(slot).collect(),
+            is_declaration,
+        }
     }
 
     pub(crate) fn is_declaration(&self) -> bool {
@@ -69,15 +107,22 @@ impl Layout {
 
     /// How many ids an instruction may have, and nothing else, for its op to have no properties.
     pub(super) fn counts_of_values(&self) -> Option<RangeInclusive<usize>> {
-        let (mut least, mut most, mut is_open) = (0, 0, !self.is_declaration);
+        let mut least = 0;
+        let mut most = 0;
+        let mut is_open = !self.is_declaration;
         for slot in &self.slots {
             match *slot {
-                Slot::Values(Arity::One) if is_open && least == most => (least, most) = (least + 1, most + 1),
+                Slot::Values(Arity::One) if is_open && least == most => {
+                    (least, most) = (least + 1, most + 1)
+                }
                 Slot::Values(Arity::Optional) if is_open && least == most => most += 1,
                 Slot::Values(Arity::Variadic) if is_open && least == most => most = usize::MAX,
-                Slot::Property { def, .. } | Slot::Flags { def, has_ids: false, .. } if def.is_optional() => {
-                    is_open = false
-                }
+                Slot::Property { def, .. }
+                | Slot::Flags {
+                    def,
+                    has_ids: false,
+                    ..
+                } if def.is_optional() => is_open = false,
                 Slot::Flags { def, .. } if def.is_optional() && least == most => is_open = false,
                 _ => return None,
             }
@@ -90,10 +135,17 @@ impl Layout {
     pub(super) fn place(
         &self,
         context: &Context,
-        &Shape { operands, result_type, .. }: &Shape<'_>,
+        &Shape {
+            operands,
+            result_type,
+            ..
+        }: &Shape<'_>,
     ) -> Option<Placement> {
-        let mut placement =
-            Placement { groups: SmallVec::new(), properties: SmallVec::new(), is_declaration: self.is_declaration };
+        let mut placement = Placement {
+            groups: SmallVec::new(),
+            properties: SmallVec::new(),
+            is_declaration: self.is_declaration,
+        };
         let mut next = 0;
         for slot in &self.slots {
             let rest = &operands[next..];
@@ -111,15 +163,27 @@ impl Layout {
                     (rest.first() == Some(&storage_class(context, result_type?)?)).then_some(1)?
                 }
                 Slot::Constant { name, def } => {
-                    let Operand::Reference(reference) = *rest.first()? else { return None };
-                    let value = crate::attr_word(context, reference).filter(|&value| def.holds(value))?;
-                    placement.properties.push((name, Attr::enumerant(context, def, value)));
+                    let Operand::Reference(reference) = *rest.first()? else {
+                        return None;
+                    };
+                    let value =
+                        crate::attr_word(context, reference).filter(|&value| def.holds(value))?;
+                    placement
+                        .properties
+                        .push((name, Attr::enumerant(context, def, value)));
                     1
                 }
-                Slot::Flags { def, rows, number, has_ids } => {
+                Slot::Flags {
+                    def,
+                    rows,
+                    number,
+                    has_ids,
+                } => {
                     let ids = place_flags(context, (def, rows, number), rest, &mut placement)
                         .filter(|ids| has_ids || ids.is_empty())?;
-                    placement.groups.extend(has_ids.then_some(next + ids.start..next + ids.end));
+                    if has_ids {
+                        placement.groups.push(next + ids.start..next + ids.end);
+                    }
                     ids.end
                 }
             };
@@ -135,22 +199,35 @@ impl Layout {
         placement: &mut Placement,
     ) -> Option<usize> {
         let taken = &rest[..taken(arity, rest.len())?];
-        let is_allowed = |operand: &&Operand| self.is_declaration || !matches!(operand, Operand::Value(_));
-        let attrs = taken.iter().map(|operand| Some(operand).filter(is_allowed)?.to_attr(context, kind));
+        let is_allowed =
+            |operand: &&Operand| self.is_declaration || !matches!(operand, Operand::Value(_));
+        let attrs = taken
+            .iter()
+            .map(|operand| Some(operand).filter(is_allowed)?.to_attr(context, kind));
         let attrs: SmallVec<[Attr; 4]> = attrs.collect::<Option<_>>()?;
         let value = match arity {
-            Arity::Variadic if !attrs.is_empty() || !def.is_optional() => Some(Attr::array(context, attrs)),
+            Arity::Variadic if !attrs.is_empty() || !def.is_optional() => {
+                Some(Attr::array(context, attrs))
+            }
             _ => attrs.first().copied(),
         };
-        placement.properties.extend(value.map(|value| (def.name(), value)));
+        placement
+            .properties
+            .extend(value.map(|value| (def.name(), value)));
         Some(taken.len())
     }
 
     /// Appends the operands of `op`. `None` if its properties and operands do not agree.
     #[inline]
     pub(crate) fn decode(&self, op: Op<'_>, operands: &mut Vec<Operand>) -> Option<()> {
-        let (context, mut group, mut values) = (op.context(), 0.., op.operands());
-        let mut next_group = || op.operand_group(group.next().unwrap_or(0)).ids().map(Operand::Value);
+        let context = op.context();
+        let mut group = 0..;
+        let mut values = op.operands();
+        let mut next_group = || {
+            op.operand_group(group.next().unwrap_or(0))
+                .ids()
+                .map(Operand::Value)
+        };
         // An optional operand can be left out only with all that come after it.
         let mut has_gap = false;
         // A declaration's last operand holds the parameters of an enumerant before it.
@@ -159,10 +236,13 @@ impl Layout {
             let before = operands.len();
             match *slot {
                 Slot::Values(_) => operands.extend(next_group()),
-                Slot::ResultStorageClass => operands.push(storage_class(context, op.results().types().next()?)?),
-                Slot::Constant { name, def } => {
-                    operands.push(Operand::unsigned(context, op.attr(name)?.as_enum(context, def)?))
+                Slot::ResultStorageClass => {
+                    operands.push(storage_class(context, op.results().types().next()?)?)
                 }
+                Slot::Constant { name, def } => operands.push(Operand::unsigned(
+                    context,
+                    op.attr(name)?.as_enum(context, def)?,
+                )),
                 Slot::Property { def, kind, arity } => {
                     let value = op.attr(def.name());
                     let items = if arity == Arity::Variadic {
@@ -178,12 +258,21 @@ impl Layout {
                             Operand::from_attr(context, kind, item)?
                         });
                     }
-                    if let (Kind::Enum(rows), &[Operand::Literal(value)]) = (kind, &operands[before..]) {
+                    if let (Kind::Enum(rows), &[Operand::Literal(value)]) =
+                        (kind, &operands[before..])
+                    {
                         least = least.max(operands.len() + rows.parameters(value).count());
                     }
                 }
-                Slot::Flags { def, rows, number, has_ids } => {
-                    let flags = op.attr(def.name()).and_then(|flags| flags.as_enum(context, rows.def()));
+                Slot::Flags {
+                    def,
+                    rows,
+                    number,
+                    has_ids,
+                } => {
+                    let flags = op
+                        .attr(def.name())
+                        .and_then(|flags| flags.as_enum(context, rows.def()));
                     let mut number = number.and_then(|name| op.attr(name));
                     let mut ids = has_ids.then(&mut next_group).into_iter().flatten();
                     operands.extend(flags.map(Operand::Literal));
@@ -224,16 +313,24 @@ fn place_flags(
     rest: &[Operand],
     placement: &mut Placement,
 ) -> Option<Range<usize>> {
-    let Some(&first) = rest.first() else { return def.is_optional().then_some(0..0) };
-    let Operand::Literal(flags) = first else { return None };
-    placement.properties.push((def.name(), first.to_attr(context, Kind::Enum(rows))?));
+    let Some(&first) = rest.first() else {
+        return def.is_optional().then_some(0..0);
+    };
+    let Operand::Literal(flags) = first else {
+        return None;
+    };
+    placement
+        .properties
+        .push((def.name(), first.to_attr(context, Kind::Enum(rows))?));
     let mut ids = 1..1;
     for parameter in rows.parameters(flags) {
         let operand = *rest.get(ids.end)?;
         match parameter.kind {
             Kind::Id if operand.is_id() => ids.end += 1,
             kind if ids == (1..1) => {
-                placement.properties.push((number?, operand.to_attr(context, kind)?));
+                placement
+                    .properties
+                    .push((number?, operand.to_attr(context, kind)?));
                 ids = 2..2;
             }
             _ => return None,
@@ -258,11 +355,13 @@ impl Placement {
         materialize: &mut dyn FnMut(usize, Attr) -> ValueId,
     ) {
         if self.is_declaration {
-            op.operands(
-                operands
-                    .iter()
-                    .filter_map(|operand| if let Operand::Value(value) = *operand { Some(value) } else { None }),
-            );
+            op.operands(operands.iter().filter_map(|operand| {
+                if let Operand::Value(value) = *operand {
+                    Some(value)
+                } else {
+                    None
+                }
+            }));
         }
         for group in self.groups {
             op.operands(group.filter_map(|position| match operands[position] {

@@ -66,7 +66,11 @@ pub struct Instructions<'c> {
 impl<'c> Instructions<'c> {
     /// One for the ops of `context`.
     pub fn new(context: &'c Context) -> Self {
-        Self { context, names: FxHashMap::default(), forms: FxHashMap::default() }
+        Self {
+            context,
+            names: FxHashMap::default(),
+            forms: FxHashMap::default(),
+        }
     }
 
     /// Inserts the op for an instruction, after a `spirv.Constant` for each reference to a constant
@@ -80,16 +84,33 @@ impl<'c> Instructions<'c> {
         operands: &[Operand],
     ) -> Option<OpId> {
         let context = self.context;
-        let values =
-            operands.iter().filter_map(|operand| if let Operand::Value(value) = *operand { Some(value) } else { None });
-        let has_regular_type =
-            values.map(|value| builder.value(value).ty()).chain(result_type).any(|ty| is_regular(context, ty));
-        let shape = Shape { opcode, result_type, operands, has_regular_type, keeps_void_result: false };
+        let values = operands.iter().filter_map(|operand| {
+            if let Operand::Value(value) = *operand {
+                Some(value)
+            } else {
+                None
+            }
+        });
+        let has_regular_type = values
+            .map(|value| builder.value(value).ty())
+            .chain(result_type)
+            .any(|ty| is_regular(context, ty));
+        let shape = Shape {
+            opcode,
+            result_type,
+            operands,
+            has_regular_type,
+            keeps_void_result: false,
+        };
         let mut op =
-            self.start(&shape, builder.location(), &mut |_, reference| match TypedConstant::of(context, reference) {
-                Some(constant) => Constant::materialize(builder, constant),
-                None => crate::ops::IdOf::build(builder, reference),
-            })?;
+            self.start(
+                &shape,
+                builder.location(),
+                &mut |_, reference| match TypedConstant::of(context, reference) {
+                    Some(constant) => Constant::materialize(builder, constant),
+                    None => crate::ops::IdOf::build(builder, reference),
+                },
+            )?;
         Some(builder.insert(&mut op))
     }
 
@@ -101,17 +122,26 @@ impl<'c> Instructions<'c> {
 
     /// The instruction that a verified `op` stands for, if it stands for one.
     pub fn decode(&mut self, op: Op<'_>) -> Option<Instruction> {
-        let (form, mut operands) = (self.form(op)?, Vec::new());
-        match form.is_bare(op) {
-            true => operands.extend(op.operands().ids().map(Operand::Value)),
-            false => form.layout.decode(op, &mut operands)?,
+        let form = self.form(op)?;
+        let mut operands = Vec::new();
+        if form.is_bare(op) {
+            operands.extend(op.operands().ids().map(Operand::Value))
+        } else {
+            form.layout.decode(op, &mut operands)?
         }
-        Some(Instruction { opcode: form.opcode, result_type: form.result_type(op), operands })
+        Some(Instruction {
+            opcode: form.opcode,
+            result_type: form.result_type(op),
+            operands,
+        })
     }
 
     #[inline]
     pub(crate) fn form(&mut self, op: Op<'_>) -> Option<&'static Form> {
-        *self.forms.entry(op.op_name()).or_insert_with(|| op.def().and_then(Form::of))
+        *self
+            .forms
+            .entry(op.op_name())
+            .or_insert_with(|| op.def().and_then(Form::of))
     }
 
     #[inline(always)]
@@ -124,7 +154,10 @@ impl<'c> Instructions<'c> {
 
     #[cold]
     fn new_name(&mut self, form: &Form) -> OpName {
-        *self.names.entry(form.key).or_insert(OpName::new(self.context, form.def.name()))
+        *self
+            .names
+            .entry(form.key)
+            .or_insert(OpName::new(self.context, form.def.name()))
     }
 
     /// The op for an instruction whose operands are `count` values of ordinary types, if that op has no attributes.
@@ -141,15 +174,25 @@ impl<'c> Instructions<'c> {
         location: Location,
         materialize: &mut dyn FnMut(usize, Attr) -> ValueId,
     ) -> Option<NewOp<'c>> {
-        let (context, forms) = (self.context, Forms::of(shape.opcode));
-        let preferred = forms.styled().filter(|form| form.takes_types_of(context, shape));
+        let context = self.context;
+        let forms = Forms::of(shape.opcode);
+        let preferred = forms
+            .styled()
+            .filter(|form| form.takes_types_of(context, shape));
         let placed = preferred.and_then(|form| Some((form, form.layout.place(context, shape)?)));
-        let (form, placement) =
-            placed.or_else(|| forms.derived().and_then(|form| Some((form, form.layout.place(context, shape)?))))?;
+        let (form, placement) = placed.or_else(|| {
+            forms
+                .derived()
+                .and_then(|form| Some((form, form.layout.place(context, shape)?)))
+        })?;
         let mut op = NewOp::named(context, self.name(form), location);
         placement.fill(&mut op, shape.operands, materialize);
         let drops_void = form.has_optional_result && !shape.keeps_void_result;
-        op.results(shape.result_type.filter(|&ty| ty != Type::NONE || !drops_void));
+        op.results(
+            shape
+                .result_type
+                .filter(|&ty| ty != Type::NONE || !drops_void),
+        );
         Some(op)
     }
 }

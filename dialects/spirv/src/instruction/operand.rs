@@ -52,18 +52,19 @@ impl Operand {
         match kind {
             Kind::Id => Some(Self::Reference(attr)),
             Kind::Integer => {
-                let number = attr
-                    .as_int(context)
-                    .filter(|number| (i128::from(i32::MIN)..=i128::from(u32::MAX)).contains(number));
+                let number = attr.as_int(context).filter(|number| {
+                    (i128::from(i32::MIN)..=i128::from(u32::MAX)).contains(number)
+                });
                 number.map(|number| Self::Literal(number as u32))
             }
             Kind::Float => attr
                 .as_bits(context)
                 .filter(|_| attr.ty(context) == Some(Type::F32))
                 .map(|bits| Self::Literal(bits.low_word() as u32)),
-            Kind::Enum(rows) => {
-                attr.as_enum(context, rows.def()).or_else(|| crate::attr_word(context, attr)).map(Self::Literal)
-            }
+            Kind::Enum(rows) => attr
+                .as_enum(context, rows.def())
+                .or_else(|| crate::attr_word(context, attr))
+                .map(Self::Literal),
             Kind::String => attr.as_text(context).map(Self::Text),
             Kind::Special => None,
         }
@@ -72,7 +73,16 @@ impl Operand {
 
 /// The kind of each operand that `rows` stand for. The last row repeats if it is variadic.
 fn kinds<'a>(rows: impl Iterator<Item = &'a OperandRow>) -> impl Iterator<Item = Kind> {
-    rows.flat_map(|row| std::iter::repeat_n(row.kind, if row.arity == Arity::Variadic { usize::MAX } else { 1 }))
+    rows.flat_map(|row| {
+        std::iter::repeat_n(
+            row.kind,
+            if row.arity == Arity::Variadic {
+                usize::MAX
+            } else {
+                1
+            },
+        )
+    })
 }
 
 /// `operands`, which the grammar has already allowed for `rows`, as attributes.
@@ -81,7 +91,11 @@ pub(crate) fn operands_to_attrs<'a>(
     rows: impl Iterator<Item = &'a OperandRow>,
     operands: &[Operand],
 ) -> Vec<Attr> {
-    operands.iter().zip(kinds(rows)).filter_map(|(operand, kind)| operand.to_attr(context, kind)).collect()
+    operands
+        .iter()
+        .zip(kinds(rows))
+        .filter_map(|(operand, kind)| operand.to_attr(context, kind))
+        .collect()
 }
 
 /// The operands that `attrs` stand for. `None` if they are not what `rows` ask for.
@@ -92,7 +106,10 @@ pub(crate) fn attrs_to_operands<'a>(
 ) -> Option<Vec<Operand>> {
     let rows: Vec<_> = rows.collect();
     let mut kinds = kinds(rows.iter().copied());
-    let operands: Vec<_> =
-        attrs.iter().map(|&attr| Operand::from_attr(context, kinds.next()?, attr)).collect::<Option<_>>()?;
-    (rows.iter().filter(|row| row.arity == Arity::One).count() <= operands.len()).then_some(operands)
+    let operands: Vec<_> = attrs
+        .iter()
+        .map(|&attr| Operand::from_attr(context, kinds.next()?, attr))
+        .collect::<Option<_>>()?;
+    (rows.iter().filter(|row| row.arity == Arity::One).count() <= operands.len())
+        .then_some(operands)
 }

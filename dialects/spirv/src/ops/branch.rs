@@ -47,20 +47,32 @@ koine_ir::ops! {
 /// The merge instruction of a header that is a plain block. Its branch names these blocks after its
 /// targets, and does not go to them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "these are the operands of the two instructions")]
+#[expect(
+    missing_docs,
+    reason = "these are the operands of the two instructions"
+)]
 pub enum Merges {
     /// `OpSelectionMerge`
-    Selection { merge: BlockId, control: SelectionControl },
+    Selection {
+        merge: BlockId,
+        control: SelectionControl,
+    },
     /// `OpLoopMerge`
-    Loop { merge: BlockId, continue_target: BlockId, control: LoopControl },
+    Loop {
+        merge: BlockId,
+        continue_target: BlockId,
+        control: LoopControl,
+    },
 }
 
 impl Merges {
-    pub(crate) const ATTRS: [&'static str; 3] = [SELECTION_CONTROL, LOOP_CONTROL, CONTROL_PARAMETERS];
+    pub(crate) const ATTRS: [&'static str; 3] =
+        [SELECTION_CONTROL, LOOP_CONTROL, CONTROL_PARAMETERS];
 
     /// What the verified branch `op` carries.
     pub fn of(op: Op<'_>) -> Option<Self> {
-        let (context, mut last) = (op.context(), op.successors().rev().map(|block| block.id()));
+        let context = op.context();
+        let mut last = op.successors().rev().map(|block| block.id());
         if let Some(control) = op.attr(SELECTION_CONTROL) {
             return Some(Self::Selection {
                 merge: last.next()?,
@@ -68,32 +80,52 @@ impl Merges {
             });
         }
         let control = LoopControl::from_attr(context, op.attr(LOOP_CONTROL)?)?;
-        Some(Self::Loop { continue_target: last.next()?, merge: last.next()?, control })
+        Some(Self::Loop {
+            continue_target: last.next()?,
+            merge: last.next()?,
+            control,
+        })
     }
 
     /// Makes `branch`, which already has its targets, carry this.
     pub fn add_to(self, branch: &mut NewOp<'_>) {
         let context = branch.context();
         match self {
-            Self::Selection { merge, control } => {
-                branch.successor(merge).attr(SELECTION_CONTROL, control.to_attr(context))
-            }
-            Self::Loop { merge, continue_target, control } => {
-                branch.successor(merge).successor(continue_target).attr(LOOP_CONTROL, control.to_attr(context))
-            }
+            Self::Selection { merge, control } => branch
+                .successor(merge)
+                .attr(SELECTION_CONTROL, control.to_attr(context)),
+            Self::Loop {
+                merge,
+                continue_target,
+                control,
+            } => branch
+                .successor(merge)
+                .successor(continue_target)
+                .attr(LOOP_CONTROL, control.to_attr(context)),
         };
     }
 
     pub(super) fn verify(op: Op<'_>, targets: usize) -> Checked {
-        let named = match (Self::of(op), op.attr(SELECTION_CONTROL).or(op.attr(LOOP_CONTROL))) {
+        let named = match (
+            Self::of(op),
+            op.attr(SELECTION_CONTROL).or(op.attr(LOOP_CONTROL)),
+        ) {
             (Some(Self::Selection { .. }), _) if op.attr(LOOP_CONTROL).is_none() => 1,
             (Some(Self::Loop { .. }), _) => 2,
             (None, None) => 0,
-            _ => return Err(op.error("needs either a `selection_control` or a `loop_control`, with its blocks")),
+            _ => {
+                return Err(op.error(
+                    "needs either a `selection_control` or a `loop_control`, with its blocks",
+                ));
+            }
         };
         op.require(
             op.successors().len() == targets + named,
-            format_args!("needs {} successors, not {}", targets + named, op.successors().len()),
+            format_args!(
+                "needs {} successors, not {}",
+                targets + named,
+                op.successors().len()
+            ),
         )
     }
 
@@ -112,13 +144,24 @@ impl Merges {
         }
         if let Some(merge) = clause(parser, "merge", |parser| parser.successor())? {
             let continue_target = clause(parser, "continue", |parser| parser.successor())?;
-            let def = if continue_target.is_some() { LoopControl::DEF } else { SelectionControl::DEF };
+            let def = if continue_target.is_some() {
+                LoopControl::DEF
+            } else {
+                SelectionControl::DEF
+            };
             let control = clause(parser, "control", |parser| parser.enumerant(def))?.unwrap_or(0);
             match continue_target {
-                Some(continue_target) => {
-                    Self::Loop { merge, continue_target, control: LoopControl(control) }.add_to(op)
+                Some(continue_target) => Self::Loop {
+                    merge,
+                    continue_target,
+                    control: LoopControl(control),
                 }
-                None => Self::Selection { merge, control: SelectionControl(control) }.add_to(op),
+                .add_to(op),
+                None => Self::Selection {
+                    merge,
+                    control: SelectionControl(control),
+                }
+                .add_to(op),
             }
         }
         parser.attr_dict(op)
@@ -132,7 +175,11 @@ impl Merges {
                 printer.text(" merge(").successor(block(merge)).text(")");
                 Some((SelectionControl::DEF, control.0))
             }
-            Some(Self::Loop { merge, continue_target, control }) => {
+            Some(Self::Loop {
+                merge,
+                continue_target,
+                control,
+            }) => {
                 printer
                     .text(" merge(")
                     .successor(block(merge))
@@ -142,9 +189,10 @@ impl Merges {
                 Some((LoopControl::DEF, control.0))
             }
         };
-        printer.optional(control.filter(|&(_, flags)| flags != 0), |printer, (def, flags)| {
-            printer.text(" control(").enumerant(def, flags).text(")")
-        });
+        printer.optional(
+            control.filter(|&(_, flags)| flags != 0),
+            |printer, (def, flags)| printer.text(" control(").enumerant(def, flags).text(")"),
+        );
         if !op.attrs().is_empty() {
             printer.attr_dict(op, &[shown, &[SELECTION_CONTROL, LOOP_CONTROL]].concat());
         }
@@ -157,10 +205,15 @@ pub(super) fn parse_target<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>
     Ok(())
 }
 
-fn print_targets<'a>(printer: &mut Printer<'_>, op: Op<'a>, arguments: impl IntoIterator<Item = Values<'a>>) {
-    printer.list(op.successors().zip(arguments), |printer, (block, arguments)| {
-        printer.successor_with_operands(block, arguments)
-    });
+fn print_targets<'a>(
+    printer: &mut Printer<'_>,
+    op: Op<'a>,
+    arguments: impl IntoIterator<Item = Values<'a>>,
+) {
+    printer.list(
+        op.successors().zip(arguments),
+        |printer, (block, arguments)| printer.successor_with_operands(block, arguments),
+    );
 }
 
 fn parse_branch<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
@@ -178,7 +231,11 @@ fn parse_conditional<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> P
     op.operand(parser.resolve(condition, Type::I1)?);
     if parser.at("[") {
         let mut weights = Vec::new();
-        parser.list("[", "]", &mut |parser| parser.attribute_of_type(Type::I32).map(|weight| weights.push(weight)))?;
+        parser.list("[", "]", &mut |parser| {
+            parser
+                .attribute_of_type(Type::I32)
+                .map(|weight| weights.push(weight))
+        })?;
         op.attr("branch_weights", Attr::array(parser.context(), weights));
     }
     for _ in 0..2 {
@@ -188,20 +245,38 @@ fn parse_conditional<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> P
 }
 
 fn print_conditional(printer: &mut Printer<'_>, op: Op<'_>) {
-    let weights = op.attr("branch_weights").and_then(|weights| weights.as_array(op.context()));
+    let weights = op
+        .attr("branch_weights")
+        .and_then(|weights| weights.as_array(op.context()));
     printer.text(" ").value(op.operand(0));
     printer.optional(weights, |printer, weights| {
-        printer.text(" [").list(weights.iter().copied(), Printer::attr_without_type).text("]")
+        printer
+            .text(" [")
+            .list(weights.iter().copied(), Printer::attr_without_type)
+            .text("]")
     });
-    print_targets(printer.text(", "), op, [op.operand_group(1), op.operand_group(2)]);
-    Merges::print(printer, op, &["branch_weights", koine_ir::definition::OPERAND_SEGMENTS]);
+    print_targets(
+        printer.text(", "),
+        op,
+        [op.operand_group(1), op.operand_group(2)],
+    );
+    Merges::print(
+        printer,
+        op,
+        &["branch_weights", koine_ir::definition::OPERAND_SEGMENTS],
+    );
 }
 
 fn verify_conditional(op: BranchConditional<'_>) -> Checked {
-    if let Some(weights) = op.branch_weights().and_then(|weights| weights.as_array(op.context())) {
+    if let Some(weights) = op
+        .branch_weights()
+        .and_then(|weights| weights.as_array(op.context()))
+    {
         op.require(weights.len() == 2, "needs two weights, or none")?;
         op.require(
-            weights.iter().any(|weight| weight.as_int(op.context()) != Some(0)),
+            weights
+                .iter()
+                .any(|weight| weight.as_int(op.context()) != Some(0)),
             "cannot have both its weights zero",
         )?;
     }

@@ -9,7 +9,9 @@ use crate::attributes::{ConstantValue, NAME, TypedConstant};
 use crate::types::{self, is_scalar};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
-use koine_ir::{Attr, Builder, Context, Elements, IntBits, Location, NewOp, Op, Type, TypeKind, ValueId};
+use koine_ir::{
+    Attr, Builder, Context, Elements, IntBits, Location, NewOp, Op, Type, TypeKind, ValueId,
+};
 
 /// On a constant of zeros: it is an `OpConstantNull`. MLIR has no op for that, but keeps an attribute.
 const NULL: &str = "null";
@@ -56,7 +58,11 @@ koine_ir::ops! {
 impl Constant<'_> {
     /// Inserts whichever of the constant ops stands for `constant`.
     pub fn materialize(builder: &mut Builder<'_>, constant: TypedConstant) -> ValueId {
-        builder.insert_value(&mut Self::start(builder.context(), constant, builder.location()))
+        builder.insert_value(&mut Self::start(
+            builder.context(),
+            constant,
+            builder.location(),
+        ))
     }
 
     pub(crate) fn start(
@@ -65,7 +71,9 @@ impl Constant<'_> {
         location: Location,
     ) -> NewOp<'_> {
         let kind = ConstantValue::of(context, value);
-        let zero = (kind == Some(ConstantValue::Null)).then(|| zero(context, ty)).flatten();
+        let zero = (kind == Some(ConstantValue::Null))
+            .then(|| zero(context, ty))
+            .flatten();
         let (def, value) = match kind {
             Some(ConstantValue::Null) if zero.is_none() => (ConstantNull::DEF, None),
             Some(ConstantValue::Undef) => (Undef::DEF, None),
@@ -73,15 +81,24 @@ impl Constant<'_> {
             _ => (Self::DEF, zero.or(Some(value))),
         };
         let mut op = NewOp::new(context, def, location);
-        op.result(ty).attr("value", value).attr(NULL, zero.map(|_| Attr::UNIT)).attr(NAME, names);
+        op.result(ty)
+            .attr("value", value)
+            .attr(NULL, zero.map(|_| Attr::UNIT))
+            .attr(NAME, names);
         op
     }
 
     /// The constant that `op` stands for, if it is one of the constant ops.
     pub fn stood_for_by(op: Op<'_>) -> Option<TypedConstant> {
-        let (context, def, ty) = (op.context(), op.def()?, op.results().types().next()?);
+        let context = op.context();
+        let def = op.def()?;
+        let ty = op.results().types().next()?;
         if let (true, [only], None) = (def == Self::DEF, op.attrs(), op.other_attrs().next()) {
-            return Some(TypedConstant { value: only.value, ty, names: None });
+            return Some(TypedConstant {
+                value: only.value,
+                ty,
+                names: None,
+            });
         }
         let value = match op.attr("value") {
             Some(value) if def == Self::DEF && op.attr(NULL).is_none() => value,
@@ -90,7 +107,11 @@ impl Constant<'_> {
             _ if def == Undef::DEF => ConstantValue::undef(context),
             _ => return None,
         };
-        Some(TypedConstant { value, ty, names: op.attr(NAME) })
+        Some(TypedConstant {
+            value,
+            ty,
+            names: op.attr(NAME),
+        })
     }
 
     /// Whether `op`, one of the constant ops, says more than [`stood_for_by`](Self::stood_for_by) gives.
@@ -108,30 +129,43 @@ fn replicated(context: &Context, value: Attr, ty: Type) -> Option<Attr> {
         .skip(1)
         .take(koine_ir::limits::DATA_DEPTH as usize);
     parts.clone().next()?;
-    let depth = parts.position(|part| check_value(context, value, part).is_ok()).unwrap_or(0);
+    let depth = parts
+        .position(|part| check_value(context, value, part).is_ok())
+        .unwrap_or(0);
     Some((0..=depth).fold(value, |value, _| ConstantValue::replicated(context, value)))
 }
 
 fn zero(context: &Context, ty: Type) -> Option<Attr> {
     match ty.as_vector(context) {
-        Some((_, element)) => Some(Attr::dense(context, ty, Elements::new(context, element, [IntBits::default()])?)),
+        Some((_, element)) => Some(Attr::dense(
+            context,
+            ty,
+            Elements::new(context, element, [IntBits::default()])?,
+        )),
         None => is_scalar(context, ty).then(|| Attr::number(context, ty, IntBits::default())),
     }
 }
 
 fn verify(op: Constant<'_>) -> Checked {
-    let (context, ty) = (op.context(), op.constant().ty());
+    let context = op.context();
+    let ty = op.constant().ty();
     op.require(
         op.attr(NULL).is_none() || zero(context, ty) == Some(op.value()),
         "is marked `null`, so it must be a scalar or vector of zeros",
     )?;
-    op.require(op.value().as_symbol(context).is_none(), "cannot be a symbol; use `spirv.mlir.referenceof`")?;
+    op.require(
+        op.value().as_symbol(context).is_none(),
+        "cannot be a symbol; use `spirv.mlir.referenceof`",
+    )?;
     check_value(context, op.value(), ty).map_err(|mistake| op.error(mistake))
 }
 
 fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
-    let (context, value) = (parser.context(), parser.attribute()?);
-    let own_type = value.ty(context).filter(|ty| !matches!(ty.kind(context), TypeKind::Tensor { .. }));
+    let context = parser.context();
+    let value = parser.attribute()?;
+    let own_type = value
+        .ty(context)
+        .filter(|ty| !matches!(ty.kind(context), TypeKind::Tensor { .. }));
     let ty = match own_type {
         Some(ty) if !parser.at(":") => ty,
         _ => parser.expect(":").and_then(|()| parser.ty())?,
@@ -140,7 +174,9 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
 }
 
 fn print(printer: &mut Printer<'_>, op: Op<'_>) {
-    let (Some(value), ty) = (op.attr("value"), op.result(0).ty()) else { return };
+    let (Some(value), ty) = (op.attr("value"), op.result(0).ty()) else {
+        return;
+    };
     printer.text(" ").attr_or_alias(value);
     if value.ty(op.context()) != Some(ty) {
         printer.text(" : ").ty(ty);
@@ -150,12 +186,16 @@ fn print(printer: &mut Printer<'_>, op: Op<'_>) {
 
 /// MLIR's names: `true`, `cst-5_i32`, `cst_f32`, `cst_vec_2xf32`, or `cst`.
 fn suggest_name(op: Op<'_>, name: &mut String) {
-    let (context, ty, value) = (op.context(), op.result(0).ty(), op.attr("value").unwrap_or(Attr::UNIT));
+    let context = op.context();
+    let ty = op.result(0).ty();
+    let value = op.attr("value").unwrap_or(Attr::UNIT);
     if let Some(truth) = value.as_bool() {
         return name.push_str(if truth { "true" } else { "false" });
     }
     name.push_str("cst");
-    value.as_int(context).into_iter().for_each(|number| push_number(name, "", number));
+    if let Some(number) = value.as_int(context) {
+        push_number(name, "", number);
+    }
     let scalar = match ty.as_vector(context) {
         Some((length, element)) => {
             push_number(name, "_vec_", length.into());
@@ -166,7 +206,9 @@ fn suggest_name(op: Op<'_>, name: &mut String) {
     };
     match scalar.map(|scalar| scalar.kind(context)) {
         Some(TypeKind::Float(kind)) => name.push_str(kind.name()),
-        Some(&TypeKind::Integer { width, signedness }) => push_number(name, signedness.prefix(), width.into()),
+        Some(&TypeKind::Integer { width, signedness }) => {
+            push_number(name, signedness.prefix(), width.into())
+        }
         _ => {}
     }
 }

@@ -1,7 +1,8 @@
 //! The sets of types that the ops ask for, and the rules that several families share.
 
 use crate::types::{
-    self, CooperativeMatrix, Image, Matrix, Pointer, SampledImage, Struct, is_float, is_integer, is_scalar,
+    self, CooperativeMatrix, Image, Matrix, Pointer, SampledImage, Struct, is_float, is_integer,
+    is_scalar,
 };
 use koine_ir::definition::{Derivation, TypeConstraint};
 use koine_ir::{Context, Diagnostic, FloatKind, Op, Type};
@@ -11,7 +12,9 @@ pub(crate) type Checked = Result<(), Diagnostic>;
 /// The element type of a vector that SPIR-V has, and any other type itself.
 #[inline]
 fn lane(context: &Context, ty: Type) -> Type {
-    ty.as_vector(context).filter(|&(length, _)| length > 1).map_or(ty, |(_, element)| element)
+    ty.as_vector(context)
+        .filter(|&(length, _)| length > 1)
+        .map_or(ty, |(_, element)| element)
 }
 
 /// As [`lane`], and also through a cooperative matrix.
@@ -35,7 +38,8 @@ fn is_vector_of(
     lengths: impl std::ops::RangeBounds<u32>,
     test: impl Fn(Type) -> bool,
 ) -> bool {
-    ty.as_vector(context).is_some_and(|(length, element)| lengths.contains(&length) && test(element))
+    ty.as_vector(context)
+        .is_some_and(|(length, element)| lengths.contains(&length) && test(element))
 }
 
 fn is_word(context: &Context, ty: Type) -> bool {
@@ -81,18 +85,27 @@ constraints! {
     TENSOR = "a tensor", |cx, ty| types::Tensor::of(cx, ty).is_some();
 }
 
-pub(crate) const POINTEE: Derivation =
-    Derivation::new("the pointee type of", |cx, ty| Pointer::of(cx, ty).map(|pointer| pointer.pointee));
-pub(crate) const COMPONENT: Derivation =
-    Derivation::new("the component type of", |cx, ty| Some(types::component(cx, ty)));
-pub(crate) const AS_BOOLS: Derivation = Derivation::new("one boolean for each component of", |cx, ty| {
-    Some(ty.as_vector(cx).map_or(Type::I1, |(length, _)| Type::vector(cx, length, Type::I1)))
+pub(crate) const POINTEE: Derivation = Derivation::new("the pointee type of", |cx, ty| {
+    Pointer::of(cx, ty).map(|pointer| pointer.pointee)
 });
+pub(crate) const COMPONENT: Derivation = Derivation::new("the component type of", |cx, ty| {
+    Some(types::component(cx, ty))
+});
+pub(crate) const AS_BOOLS: Derivation =
+    Derivation::new("one boolean for each component of", |cx, ty| {
+        Some(
+            ty.as_vector(cx)
+                .map_or(Type::I1, |(length, _)| Type::vector(cx, length, Type::I1)),
+        )
+    });
 
 /// How many components a type has, in each direction.
 pub(crate) fn extent(context: &Context, ty: Type) -> (u32, u32) {
     let matrix = || CooperativeMatrix::of(context, ty).map(|matrix| (matrix.rows, matrix.columns));
-    ty.as_vector(context).map(|(length, _)| (length, 0)).or_else(matrix).unwrap_or((0, 0))
+    ty.as_vector(context)
+        .map(|(length, _)| (length, 0))
+        .or_else(matrix)
+        .unwrap_or((0, 0))
 }
 
 pub(crate) fn width(context: &Context, ty: Type) -> Option<u32> {
@@ -105,8 +118,11 @@ fn all_alike<T: PartialEq>(
     what: &str,
     measure: impl Fn(&Context, Type) -> T,
 ) -> Checked {
-    let (context, mut types) = (op.context(), types);
-    let Some(first) = types.next() else { return Ok(()) };
+    let context = op.context();
+    let mut types = types;
+    let Some(first) = types.next() else {
+        return Ok(());
+    };
     match types.find(|&ty| ty != first && measure(context, ty) != measure(context, first)) {
         Some(other) => Err(op.error(format_args!(
             "needs `{}` and `{}` to have {what}",
@@ -119,17 +135,28 @@ fn all_alike<T: PartialEq>(
 
 /// The types may differ only in signedness.
 pub(crate) fn alike_but_for_sign(op: Op<'_>, types: impl Iterator<Item = Type>) -> Checked {
-    all_alike(op, types, "the same width and number of components", |context, ty| {
-        (extent(context, ty), width(context, ty))
-    })
+    all_alike(
+        op,
+        types,
+        "the same width and number of components",
+        |context, ty| (extent(context, ty), width(context, ty)),
+    )
 }
 
 pub(crate) fn verify_same_width(op: Op<'_>) -> Checked {
-    alike_but_for_sign(op, op.operands().chain(op.results()).map(|value| value.ty()))
+    alike_but_for_sign(
+        op,
+        op.operands().chain(op.results()).map(|value| value.ty()),
+    )
 }
 
 pub(crate) fn verify_same_extent(op: Op<'_>) -> Checked {
-    all_alike(op, op.operands().chain(op.results()).map(|value| value.ty()), "the same number of components", extent)
+    all_alike(
+        op,
+        op.operands().chain(op.results()).map(|value| value.ty()),
+        "the same number of components",
+        extent,
+    )
 }
 
 /// An error unless `found`, the type of `what`, is `wanted`.

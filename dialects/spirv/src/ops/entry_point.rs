@@ -43,7 +43,8 @@ koine_ir::ops! {
 
 /// Reads `@function, @variable, ...`.
 pub(super) fn parse_targets<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
-    let (context, mut interface) = (parser.context(), Vec::new());
+    let context = parser.context();
+    let mut interface = Vec::new();
     op.attr("fn", Attr::symbol(context, parser.symbol()?));
     while parser.eat(",") {
         interface.push(Attr::symbol(context, parser.symbol()?));
@@ -52,46 +53,74 @@ pub(super) fn parse_targets<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c
 }
 
 fn items<'a>(op: Op<'a>, property: &str) -> impl Iterator<Item = Attr> + use<'a> {
-    op.attr(property).and_then(|items| items.as_array(op.context())).unwrap_or(&[]).iter().copied()
+    op.attr(property)
+        .and_then(|items| items.as_array(op.context()))
+        .unwrap_or(&[])
+        .iter()
+        .copied()
 }
 
 pub(super) fn print_targets(printer: &mut Printer<'_>, op: Op<'_>) {
-    printer.text(" ").list(op.attr("fn").into_iter().chain(items(op, "interface")), Printer::attr);
+    printer.text(" ").list(
+        op.attr("fn").into_iter().chain(items(op, "interface")),
+        Printer::attr,
+    );
     printer.attr_dict(op, &["execution_model", "fn", "interface"]);
 }
 
 pub(super) fn verify_targets(op: Op<'_>, scope: &Scope<'_>, function: &str) -> Checked {
-    if !scope.symbol_table().is_some_and(|table| table.is(SpirvModule::DEF)) {
+    if !scope
+        .symbol_table()
+        .is_some_and(|table| table.is(SpirvModule::DEF))
+    {
         return Ok(());
     }
     let target = scope.resolve(op, op.attr("fn").unwrap_or(Attr::UNIT))?;
-    op.require(target.name() == function, format_args!("must name a `{function}`"))?;
-    items(op, "interface").try_for_each(|variable| {
-        let is_variable =
-            matches!(scope.resolve(op, variable)?.name(), "spirv.GlobalVariable" | "spirv.KHR.UntypedVariable");
+    op.require(
+        target.name() == function,
+        format_args!("must name a `{function}`"),
+    )?;
+    for variable in items(op, "interface") {
+        let is_variable = matches!(
+            scope.resolve(op, variable)?.name(),
+            "spirv.GlobalVariable" | "spirv.KHR.UntypedVariable"
+        );
         op.require(
             is_variable,
-            format_args!("lists `{}`, which is not a global variable", variable.display(op.context())),
-        )
-    })
+            format_args!(
+                "lists `{}`, which is not a global variable",
+                variable.display(op.context())
+            ),
+        )?;
+    }
+    Ok(())
 }
 
 fn parse_entry_point<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
-    op.attr("execution_model", ExecutionModel(parser.enumerant(ExecutionModel::DEF)?).to_attr(parser.context()));
+    op.attr(
+        "execution_model",
+        ExecutionModel(parser.enumerant(ExecutionModel::DEF)?).to_attr(parser.context()),
+    );
     parse_targets(parser, op)
 }
 
 fn print_entry_point(printer: &mut Printer<'_>, op: Op<'_>) {
     printer.optional(EntryPoint::of(op), |printer, op| {
-        printer.text(" ").quoted_enumerant(ExecutionModel::DEF, op.execution_model().0)
+        printer
+            .text(" ")
+            .quoted_enumerant(ExecutionModel::DEF, op.execution_model().0)
     });
     print_targets(printer, op);
 }
 
 fn parse_mode<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
-    let (context, mut values) = (parser.context(), Vec::new());
+    let context = parser.context();
+    let mut values = Vec::new();
     op.attr("fn", Attr::symbol(context, parser.symbol()?));
-    op.attr("execution_mode", grammar::ExecutionMode(parser.enumerant(grammar::ExecutionMode::DEF)?).to_attr(context));
+    op.attr(
+        "execution_mode",
+        grammar::ExecutionMode(parser.enumerant(grammar::ExecutionMode::DEF)?).to_attr(context),
+    );
     let has_numbers = op.name().def(context) == Some(ExecutionMode::DEF);
     while parser.eat(",") {
         values.push(if has_numbers {
@@ -104,9 +133,16 @@ fn parse_mode<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<(
 }
 
 fn print_mode(printer: &mut Printer<'_>, op: Op<'_>) {
-    let mode = op.attr("execution_mode").and_then(|mode| mode.as_enum(op.context(), grammar::ExecutionMode::DEF));
-    printer.text(" ").optional(op.attr("fn"), Printer::attr).text(" ");
-    printer.optional(mode, |printer, mode| printer.quoted_enumerant(grammar::ExecutionMode::DEF, mode));
+    let mode = op
+        .attr("execution_mode")
+        .and_then(|mode| mode.as_enum(op.context(), grammar::ExecutionMode::DEF));
+    printer
+        .text(" ")
+        .optional(op.attr("fn"), Printer::attr)
+        .text(" ");
+    printer.optional(mode, |printer, mode| {
+        printer.quoted_enumerant(grammar::ExecutionMode::DEF, mode)
+    });
     for value in items(op, "values") {
         if op.is(ExecutionMode::DEF) {
             printer.text(", ").attr_without_type(value)

@@ -45,9 +45,19 @@ koine_ir::ops! {
 }
 
 fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
-    let (context, signature) = (parser.context(), function::parse_signature(parser, op)?);
-    op.attr("function_type", Attr::of_type(context, Type::function(context, &signature.inputs, &signature.results)));
-    op.attr("function_control", FunctionControl(parser.enumerant(FunctionControl::DEF)?).to_attr(context));
+    let context = parser.context();
+    let signature = function::parse_signature(parser, op)?;
+    op.attr(
+        "function_type",
+        Attr::of_type(
+            context,
+            Type::function(context, &signature.inputs, &signature.results),
+        ),
+    );
+    op.attr(
+        "function_control",
+        FunctionControl(parser.enumerant(FunctionControl::DEF)?).to_attr(context),
+    );
     function::parse_rest(parser, op, &signature)
 }
 
@@ -55,7 +65,9 @@ fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     let (inputs, results) = function::signature(op).unwrap_or_default();
     function::print_signature(printer, op, inputs, results);
     printer.optional(Func::of(op), |printer, op| {
-        printer.text(" ").quoted_enumerant(FunctionControl::DEF, op.function_control().0)
+        printer
+            .text(" ")
+            .quoted_enumerant(FunctionControl::DEF, op.function_control().0)
     });
     function::print_rest(printer, op, &["function_control"]);
 }
@@ -63,10 +75,19 @@ fn print(printer: &mut Printer<'_>, op: Op<'_>) {
 fn verify(op: Func<'_>, scope: &Scope<'_>) -> Checked {
     let (inputs, results) = function::signature(*op).unwrap_or_default();
     op.require(results.len() <= 1, "can have only one result")?;
-    if op.body().entry().is_none() && scope.symbol_table().is_some_and(|table| table.is(SpirvModule::DEF)) {
-        let linkage = op.linkage_attributes().and_then(|linkage| LinkageAttributes::of(op.context(), linkage));
+    if op.body().entry().is_none()
+        && scope
+            .symbol_table()
+            .is_some_and(|table| table.is(SpirvModule::DEF))
+    {
+        let linkage = op
+            .linkage_attributes()
+            .and_then(|linkage| LinkageAttributes::of(op.context(), linkage));
         let is_imported = linkage.is_some_and(|linkage| linkage.linkage == LinkageType::Import);
-        op.require(is_imported, "has no body, so it needs `linkage_attributes` of the type `Import`")?;
+        op.require(
+            is_imported,
+            "has no body, so it needs `linkage_attributes` of the type `Import`",
+        )?;
     }
     function::verify_signature(*op, inputs, results)
 }

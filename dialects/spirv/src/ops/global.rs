@@ -74,26 +74,40 @@ koine_ir::ops! {
 /// The type of the value that a symbol stands for, if it stands for one.
 pub(crate) fn symbol_type(symbol: Op<'_>) -> Option<Type> {
     let context = symbol.context();
-    let declared = symbol.attr(Form::RESULT_TYPE).or_else(|| symbol.attr("type")).and_then(|ty| ty.as_type(context));
+    let declared = symbol
+        .attr(Form::RESULT_TYPE)
+        .or_else(|| symbol.attr("type"))
+        .and_then(|ty| ty.as_type(context));
     declared
         .or_else(|| symbol.attr("default_value")?.ty(context))
         .or_else(|| Constant::of(symbol)?.results().types().next())
 }
 
 fn suggest_address_name(op: Op<'_>, name: &mut String) {
-    if let Some(variable) = op.attr("variable").and_then(|variable| variable.as_symbol(op.context())) {
+    if let Some(variable) = op
+        .attr("variable")
+        .and_then(|variable| variable.as_symbol(op.context()))
+    {
         name.extend([variable.as_str(op.context()), "_addr"]);
     }
 }
 
-fn verify_reference(op: Op<'_>, scope: &Scope<'_>, property: &str, wants_variable: bool) -> Checked {
+fn verify_reference(
+    op: Op<'_>,
+    scope: &Scope<'_>,
+    property: &str,
+    wants_variable: bool,
+) -> Checked {
     let symbol = scope.resolve(op, op.attr(property).unwrap_or(Attr::UNIT))?;
-    let checked = match symbol_type(symbol).filter(|_| symbol.is(GlobalVariable::DEF) == wants_variable) {
-        Some(ty) => expect_type(op, "its result", op.result(0).ty(), ty),
-        None => {
-            Err(op.error(if wants_variable { "must name a `spirv.GlobalVariable`" } else { "must name a constant" }))
-        }
-    };
+    let checked =
+        match symbol_type(symbol).filter(|_| symbol.is(GlobalVariable::DEF) == wants_variable) {
+            Some(ty) => expect_type(op, "its result", op.result(0).ty(), ty),
+            None => Err(op.error(if wants_variable {
+                "must name a `spirv.GlobalVariable`"
+            } else {
+                "must name a constant"
+            })),
+        };
     checked.map_err(|error| error.with_label(symbol.location(), "the symbol is defined here"))
 }
 
@@ -111,7 +125,9 @@ fn parse_variable<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Pars
 }
 
 fn print_variable(printer: &mut Printer<'_>, op: Op<'_>) {
-    printer.text(" ").optional(op.symbol_name(), Printer::symbol);
+    printer
+        .text(" ")
+        .optional(op.symbol_name(), Printer::symbol);
     printer.optional(op.attr("initializer"), |printer, initializer| {
         printer.text(" initializer(").attr(initializer).text(")")
     });
@@ -124,16 +140,30 @@ fn print_variable(printer: &mut Printer<'_>, op: Op<'_>) {
 }
 
 fn verify_variable(op: GlobalVariable<'_>, scope: &Scope<'_>) -> Checked {
-    let pointer = Pointer::of(op.context(), op.r#type()).ok_or_else(|| op.error("needs a `!spirv.ptr` as its type"))?;
-    let is_global = !matches!(pointer.storage_class, StorageClass::Function | StorageClass::Generic);
-    op.require(is_global, format_args!("cannot have the storage class `{:?}`", pointer.storage_class))?;
+    let pointer = Pointer::of(op.context(), op.r#type())
+        .ok_or_else(|| op.error("needs a `!spirv.ptr` as its type"))?;
+    let is_global = !matches!(
+        pointer.storage_class,
+        StorageClass::Function | StorageClass::Generic
+    );
+    op.require(
+        is_global,
+        format_args!(
+            "cannot have the storage class `{:?}`",
+            pointer.storage_class
+        ),
+    )?;
     match (op.attr("initializer"), op.attr(INITIAL_VALUE)) {
-        (Some(_), Some(_)) => Err(op.error("cannot have both an `initializer` and an `initial_value`")),
+        (Some(_), Some(_)) => {
+            Err(op.error("cannot have both an `initializer` and an `initial_value`"))
+        }
         (Some(symbol), None) => op.require(
             symbol_type(scope.resolve(*op, symbol)?).is_some(),
             "needs a constant or a variable as its initializer",
         ),
-        (None, Some(value)) => check_value(op.context(), value, pointer.pointee).map_err(|mistake| op.error(mistake)),
+        (None, Some(value)) => {
+            check_value(op.context(), value, pointer.pointee).map_err(|mistake| op.error(mistake))
+        }
         (None, None) => Ok(()),
     }
 }

@@ -66,18 +66,31 @@ fn enclosing_graph<'a>(op: Op<'_>, scope: &Scope<'a>) -> Result<Op<'a>, koine_ir
 
 fn has_arguments(op: Op<'_>) -> bool {
     let (inputs, _) = function::signature(op).unwrap_or_default();
-    op.region(0).entry().is_none_or(|entry| inputs.is_empty() || !entry.arguments().is_empty())
+    op.region(0)
+        .entry()
+        .is_none_or(|entry| inputs.is_empty() || !entry.arguments().is_empty())
 }
 
 fn verify(op: Op<'_>) -> Checked {
     let (inputs, results) = function::signature(op).unwrap_or_default();
     op.require(!results.is_empty(), "needs at least one output")?;
-    if has_arguments(op) { function::verify_signature(op, inputs, results) } else { Ok(()) }
+    if has_arguments(op) {
+        function::verify_signature(op, inputs, results)
+    } else {
+        Ok(())
+    }
 }
 
 fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
-    let (context, signature) = (parser.context(), function::parse_signature(parser, op)?);
-    op.attr("function_type", Attr::of_type(context, Type::function(context, &signature.inputs, &signature.results)));
+    let context = parser.context();
+    let signature = function::parse_signature(parser, op)?;
+    op.attr(
+        "function_type",
+        Attr::of_type(
+            context,
+            Type::function(context, &signature.inputs, &signature.results),
+        ),
+    );
     function::parse_rest(parser, op, &signature)
 }
 

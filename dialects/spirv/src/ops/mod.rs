@@ -24,7 +24,8 @@ pub use global::{AddressOf, GlobalVariable, INITIAL_VALUE, IdOf, ReferenceOf};
 pub use graph::{Graph, GraphConstant, GraphEntryPoint, GraphOutputs};
 pub use module::SpirvModule;
 pub use spec_constant::{
-    SpecConstant, SpecConstantComposite, SpecConstantOp, SpecConstantOperation, SpecConstantReplicate, Yield,
+    SpecConstant, SpecConstantComposite, SpecConstantOp, SpecConstantOperation,
+    SpecConstantReplicate, Yield,
 };
 pub use structured::{Loop, Merge, Selection};
 pub use switch::Switch;
@@ -79,6 +80,8 @@ fn has_only_debug_attrs(op: Op<'_>) -> bool {
 }
 
 fn has_only(op: Op<'_>, others: &[&str]) -> bool {
-    let mut names = op.other_attrs().map(|entry| entry.name.as_str(op.context()));
+    let mut names = op
+        .other_attrs()
+        .map(|entry| entry.name.as_str(op.context()));
     names.all(|name| name == NAME || name == LINE || others.contains(&name))
 }

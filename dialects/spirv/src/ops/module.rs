@@ -6,8 +6,9 @@ use crate::grammar::{AddressingModel, MemoryModel};
 use koine_ir::definition::AttrConstraint;
 use koine_ir::{Attr, Diagnostic, Op, Text};
 
-const VCE: AttrConstraint =
-    AttrConstraint::new("a `#spirv.vce`", |context, attr| attr.params_of(context, &crate::attributes::VCE).is_some());
+const VCE: AttrConstraint = AttrConstraint::new("a `#spirv.vce`", |context, attr| {
+    attr.params_of(context, &crate::attributes::VCE).is_some()
+});
 
 koine_ir::ops! {
     /// A SPIR-V module. It needs `requires` to be written as binary; `--update-vce` works that out.
@@ -43,6 +44,9 @@ fn refuse_unregistered(module: Op<'_>) -> Checked {
         module.walk(&mut |op| first = first.or(op.def().is_none().then_some(op)));
     }
     first.map_or(Ok(()), |op| {
-        Err(Diagnostic::error(op.location(), format!("`{}` cannot be inside a `spirv.module`", op.name())))
+        Err(Diagnostic::error(
+            op.location(),
+            format!("`{}` cannot be inside a `spirv.module`", op.name()),
+        ))
     })
 }

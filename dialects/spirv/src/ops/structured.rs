@@ -43,32 +43,62 @@ koine_ir::ops! {
 
 fn verify_merge_block(op: Op<'_>) -> Checked {
     let Some(last) = op.region(0).last_block() else {
-        return op.require(op.results().is_empty(), "has no blocks, so it can have no results");
+        return op.require(
+            op.results().is_empty(),
+            "has no blocks, so it can have no results",
+        );
     };
     let merge = last.first_op().filter(|first| first.is(Merge::DEF));
-    let merge = merge.ok_or_else(|| op.error("needs a last block that holds only a `spirv.mlir.merge`"))?;
+    let merge =
+        merge.ok_or_else(|| op.error("needs a last block that holds only a `spirv.mlir.merge`"))?;
     op.require(!last.is_entry(), "needs a block before its merge block")?;
-    let mut others = op.region(0).blocks().filter(|&block| block != last).filter_map(Block::last_op);
-    op.require(!others.any(|end| end.is(Merge::DEF)), "can have a `spirv.mlir.merge` only in its last block")?;
-    expect_types(op, "the operands of its `spirv.mlir.merge`", merge.operands().types(), op.results().types())
+    let mut others = op
+        .region(0)
+        .blocks()
+        .filter(|&block| block != last)
+        .filter_map(Block::last_op);
+    op.require(
+        !others.any(|end| end.is(Merge::DEF)),
+        "can have a `spirv.mlir.merge` only in its last block",
+    )?;
+    expect_types(
+        op,
+        "the operands of its `spirv.mlir.merge`",
+        merge.operands().types(),
+        op.results().types(),
+    )
 }
 
 fn verify_loop(op: Op<'_>) -> Checked {
     let blocks: Vec<_> = op.region(0).blocks().collect();
     let [entry, header, ref body @ .., continue_target, _] = *blocks else {
-        return op.require(blocks.is_empty(), "needs at least an entry, a header, a continue target and a merge block");
+        return op.require(
+            blocks.is_empty(),
+            "needs at least an entry, a header, a continue target and a merge block",
+        );
     };
-    let goes_to_header =
-        |block: Block<'_>| block.last_op().is_some_and(|end| end.branch_targets().any(|target| target == header));
-    let enters = entry.first_op().is_some_and(|first| first.is(Branch::DEF) && first.successors().len() == 1)
+    let goes_to_header = |block: Block<'_>| {
+        block
+            .last_op()
+            .is_some_and(|end| end.branch_targets().any(|target| target == header))
+    };
+    let enters = entry
+        .first_op()
+        .is_some_and(|first| first.is(Branch::DEF) && first.successors().len() == 1)
         && goes_to_header(entry);
-    op.require(enters, "needs a first block that holds only a `spirv.Branch` to the second")?;
+    op.require(
+        enters,
+        "needs a first block that holds only a `spirv.Branch` to the second",
+    )?;
     op.require(
         goes_to_header(continue_target),
         "needs its last block but one, the continue target, to branch to the header",
     )?;
     op.require(
-        !body.iter().chain([&header]).any(|&block| goes_to_header(block)),
+        !body
+            .iter()
+            .chain([&header])
+            .any(|&block| goes_to_header(block)),
         "can go back to its header only from its continue target",
     )
 }

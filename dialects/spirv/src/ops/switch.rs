@@ -29,32 +29,61 @@ impl Switch<'_> {
     /// literal, its block and the block's arguments.
     pub fn add_cases(op: &mut NewOp<'_>, ty: Type, cases: &[(IntBits, BlockId, Vec<ValueId>)]) {
         let context = op.context();
-        cases.iter().for_each(|&(_, block, _)| _ = op.successor(block));
+        for &(_, block, _) in cases.iter() {
+            op.successor(block);
+        }
         op.operands(cases.iter().flat_map(|(.., arguments)| arguments).copied());
-        op.attr(SEGMENTS, Attr::i32_array(context, cases.iter().map(|(.., arguments)| arguments.len() as i32)));
-        let literals =
-            Elements::new(context, ty, cases.iter().map(|(literal, ..)| literal.clone())).filter(|_| !cases.is_empty());
+        op.attr(
+            SEGMENTS,
+            Attr::i32_array(
+                context,
+                cases.iter().map(|(.., arguments)| arguments.len() as i32),
+            ),
+        );
+        let literals = Elements::new(
+            context,
+            ty,
+            cases.iter().map(|(literal, ..)| literal.clone()),
+        )
+        .filter(|_| !cases.is_empty());
         op.attr(
             "literals",
-            literals.map(|literals| Attr::dense(context, Type::vector(context, cases.len() as u32, ty), literals)),
+            literals.map(|literals| {
+                Attr::dense(
+                    context,
+                    Type::vector(context, cases.len() as u32, ty),
+                    literals,
+                )
+            }),
         );
     }
 
     /// The literal of each case.
     pub fn case_literals(self) -> Vec<IntBits> {
-        match self.literals().map(|literals| literals.kind(self.context())) {
-            Some(AttrKind::Dense { elements, .. }) => elements.numbers().cycle().take(sizes(*self).count()).collect(),
+        match self
+            .literals()
+            .map(|literals| literals.kind(self.context()))
+        {
+            Some(AttrKind::Dense { elements, .. }) => elements
+                .numbers()
+                .cycle()
+                .take(sizes(*self).count())
+                .collect(),
             _ => Vec::new(),
         }
     }
 }
 
 fn sizes(op: Op<'_>) -> impl Iterator<Item = i32> {
-    op.attr(SEGMENTS).and_then(|sizes| sizes.as_i32_array(op.context())).into_iter().flatten()
+    op.attr(SEGMENTS)
+        .and_then(|sizes| sizes.as_i32_array(op.context()))
+        .into_iter()
+        .flatten()
 }
 
 fn arguments(op: Op<'_>) -> Vec<Values<'_>> {
-    let (all, mut start) = (op.operand_group(2), 0);
+    let all = op.operand_group(2);
+    let mut start = 0;
     let cases = sizes(op).map(|size| {
         let end = start + size.max(0) as usize;
         all.slice(std::mem::replace(&mut start, end)..end)
@@ -63,14 +92,20 @@ fn arguments(op: Op<'_>) -> Vec<Values<'_>> {
 }
 
 fn verify(op: Switch<'_>) -> Checked {
-    let (context, count) = (op.context(), sizes(*op).count());
-    let has_sizes =
-        sizes(*op).all(|size| size >= 0) && sizes(*op).map(i64::from).sum::<i64>() == op.case_arguments().len() as i64;
-    op.require(has_sizes, "has a `case_operand_segments` that does not describe its operands")?;
+    let context = op.context();
+    let count = sizes(*op).count();
+    let has_sizes = sizes(*op).all(|size| size >= 0)
+        && sizes(*op).map(i64::from).sum::<i64>() == op.case_arguments().len() as i64;
+    op.require(
+        has_sizes,
+        "has a `case_operand_segments` that does not describe its operands",
+    )?;
     let is_dense = |literals: &Attr| matches!(literals.kind(context), AttrKind::Dense { .. });
-    let found = op
-        .literals()
-        .map(|literals| Some(literals).filter(is_dense).and_then(|literals| literals.ty(context)?.as_vector(context)));
+    let found = op.literals().map(|literals| {
+        Some(literals)
+            .filter(is_dense)
+            .and_then(|literals| literals.ty(context)?.as_vector(context))
+    });
     op.require(
         found == (count != 0).then_some(Some((count as u32, op.selector().ty()))),
         "needs one literal of its selector's type for each case",
@@ -82,18 +117,24 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
     let selector = parser.operand()?;
     let ty = parser.expect(":").and_then(|()| parser.ty())?;
     op.operand(parser.resolve(selector, ty)?);
-    [",", "[", "default", ":"].into_iter().try_for_each(|token| parser.expect(token))?;
+    for token in [",", "[", "default", ":"] {
+        parser.expect(token)?;
+    }
     parse_target(parser, op)?;
     let mut cases = Vec::new();
     while parser.eat(",") {
-        let (start, literal, width) =
-            (parser.next_span(), parser.integer()?, ty.bit_width(parser.context()).unwrap_or(64));
+        let start = parser.next_span();
+        let literal = parser.integer()?;
+        let width = ty.bit_width(parser.context()).unwrap_or(64);
         if width < 127 && !(-(1 << width.saturating_sub(1))..1 << width).contains(&literal) {
-            return Err(
-                parser.error(parser.span_from(start), format!("this does not fit in the selector's {width} bits"))
-            );
+            return Err(parser.error(
+                parser.span_from(start),
+                format!("this does not fit in the selector's {width} bits"),
+            ));
         }
-        let (block, arguments) = parser.expect(":").and_then(|()| parser.successor_with_operands())?;
+        let (block, arguments) = parser
+            .expect(":")
+            .and_then(|()| parser.successor_with_operands())?;
         cases.push((IntBits::wrapping(literal, width), block, arguments));
     }
     parser.expect("]")?;
@@ -102,14 +143,24 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
 }
 
 fn print(printer: &mut Printer<'_>, op: Op<'_>) {
-    let (ty, literals) = (op.operand(0).ty(), Switch::of(op).map(Switch::case_literals).unwrap_or_default());
-    printer.text(" ").value(op.operand(0)).text(" : ").ty(ty).text(", [");
+    let ty = op.operand(0).ty();
+    let literals = Switch::of(op)
+        .map(Switch::case_literals)
+        .unwrap_or_default();
+    printer
+        .text(" ")
+        .value(op.operand(0))
+        .text(" : ")
+        .ty(ty)
+        .text(", [");
     for (position, (block, arguments)) in op.successors().zip(arguments(op)).enumerate() {
         match position.checked_sub(1).and_then(|case| literals.get(case)) {
             None => printer.newline().text("  default"),
-            Some(literal) if printer.style() == Style::Mlir => {
-                printer.text(",").newline().text("  ").integer(literal.low_word())
-            }
+            Some(literal) if printer.style() == Style::Mlir => printer
+                .text(",")
+                .newline()
+                .text("  ")
+                .integer(literal.low_word()),
             Some(literal) => printer.text(",").newline().text("  ").number(ty, literal),
         };
         printer.text(": ").successor_with_operands(block, arguments);
@@ -117,5 +168,9 @@ fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     if !literals.is_empty() {
         printer.newline();
     }
-    Merges::print(printer.text("]"), op, &["literals", SEGMENTS, OPERAND_SEGMENTS]);
+    Merges::print(
+        printer.text("]"),
+        op,
+        &["literals", SEGMENTS, OPERAND_SEGMENTS],
+    );
 }

@@ -20,9 +20,15 @@ pub(crate) fn for_each_module(
     if body.op(context, op).is(SpirvModule::DEF) {
         return change(body, op);
     }
-    let children: Vec<_> = body.op(context, op).children().map(|child| child.id()).collect();
+    let children: Vec<_> = body
+        .op(context, op)
+        .children()
+        .map(|child| child.id())
+        .collect();
     let mut visit = |body: &mut Body| {
-        children.iter().try_for_each(|&child| with_stack(|| for_each_module(context, body, child, change)))
+        children
+            .iter()
+            .try_for_each(|&child| with_stack(|| for_each_module(context, body, child, change)))
     };
     match body.inner_mut(op) {
         Some(inner) => visit(inner),

@@ -13,24 +13,38 @@ use koine_ir::definition::SYMBOL_NAME;
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::without_suffix;
 use koine_ir::transform::Pass;
-use koine_ir::{Attr, AttrKind, Block, Body, Context, NamedAttr, Op, OpId, Param, Region, Text, Type, TypeKind};
+use koine_ir::{
+    Attr, AttrKind, Block, Body, Context, NamedAttr, Op, OpId, Param, Region, Text, Type, TypeKind,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What `--strip-debug` does to SPIR-V.
-pub static STRIP_DEBUG: Pass =
-    Pass::new("spirv-strip-debug", "Drops names, sources, lines and debug instructions.", |module, _| {
+pub static STRIP_DEBUG: Pass = Pass::new(
+    "spirv-strip-debug",
+    "Drops names, sources, lines and debug instructions.",
+    |module, _| {
         let (context, body, top) = module.parts_mut();
         let (namer, symbols, types, attrs, arrays) = Default::default();
-        let mut stripper = Stripper { context, namer, symbols, types, attrs, arrays };
+        let mut stripper = Stripper {
+            context,
+            namer,
+            symbols,
+            types,
+            attrs,
+            arrays,
+        };
         let stripped = for_each_module(context, body, top, &mut |body, op| {
             stripper.attrs.clear();
             stripper.rename_symbols(body.op(context, op));
-            body.inner_mut(op).into_iter().for_each(|inner| stripper.strip(inner));
+            if let Some(inner) = body.inner_mut(op) {
+                stripper.strip(inner);
+            }
             Ok(())
         });
         module.aliases_mut().clear();
         stripped.map_err(|error| vec![error])
-    });
+    },
+);
 
 struct Stripper<'c> {
     context: &'c Context,
@@ -44,14 +58,18 @@ struct Stripper<'c> {
 
 fn is_debug(op: Op<'_>) -> bool {
     let only_names = op.is(ops::Decorate::DEF)
-        && op
-            .attrs()
-            .iter()
-            .all(|entry| matches!(entry.name.as_str(op.context()), NAME | IMPORT | GRAPH_TYPE | "target"));
+        && op.attrs().iter().all(|entry| {
+            matches!(
+                entry.name.as_str(op.context()),
+                NAME | IMPORT | GRAPH_TYPE | "target"
+            )
+        });
     only_names
         || op.def().and_then(Form::of).is_some_and(|form| {
-            matches!(form.opcode, op::Source | op::SourceContinued | op::SourceExtension | op::ModuleProcessed)
-                || form.opcode.set().is_debug_info()
+            matches!(
+                form.opcode,
+                op::Source | op::SourceContinued | op::SourceExtension | op::ModuleProcessed
+            ) || form.opcode.set().is_debug_info()
                 || form.opcode == op::ExtInst
                     && op
                         .attr("set")
@@ -62,7 +80,11 @@ fn is_debug(op: Op<'_>) -> bool {
 
 impl Stripper<'_> {
     fn rename_symbols(&mut self, module: Op<'_>) {
-        for (op, name) in module.children().filter(|&op| !is_debug(op)).filter_map(|op| Some((op, op.symbol_name()?))) {
+        for (op, name) in module
+            .children()
+            .filter(|&op| !is_debug(op))
+            .filter_map(|op| Some((op, op.symbol_name()?)))
+        {
             let kind = match op.name() {
                 "spirv.func" => Automatic::Function,
                 "spirv.ARM.Graph" => Automatic::Graph,
@@ -70,18 +92,24 @@ impl Stripper<'_> {
                 name if name.contains("SpecConstant") => Automatic::SpecConstant,
                 _ => Automatic::Other,
             };
-            self.symbols.insert(name, self.namer.automatic(self.context, kind));
+            self.symbols
+                .insert(name, self.namer.automatic(self.context, kind));
         }
     }
 
     fn strip(&mut self, body: &mut Body) {
-        let (context, mut blocks) = (self.context, Vec::new());
+        let context = self.context;
+        let mut blocks = Vec::new();
         let mut regions = body.roots().to_vec();
         while let Some(region) = regions.pop() {
             for block in body.region(context, region).blocks() {
                 blocks.push(block.id());
                 regions.extend(
-                    block.ops().filter(|op| body.inner(op.id()).is_none()).flat_map(Op::regions).map(Region::id),
+                    block
+                        .ops()
+                        .filter(|op| body.inner(op.id()).is_none())
+                        .flat_map(Op::regions)
+                        .map(Region::id),
                 );
             }
         }
@@ -92,7 +120,9 @@ impl Stripper<'_> {
                 .chain(view.ops().flat_map(Op::results))
                 .map(|value| (value.id(), value.ty()))
                 .collect();
-            body.op_ids(block).collect::<Vec<_>>().into_iter().for_each(|op| self.strip_op(body, op));
+            for op in body.op_ids(block).collect::<Vec<_>>() {
+                self.strip_op(body, op);
+            }
             for (value, ty) in values {
                 body.set_value_type(value, self.ty(ty));
                 body.set_value_name(value, None);
@@ -102,13 +132,18 @@ impl Stripper<'_> {
     }
 
     fn strip_op(&mut self, body: &mut Body, id: OpId) {
-        let (context, op) = (self.context, body.op(self.context, id));
+        let context = self.context;
+        let op = body.op(self.context, id);
         if is_debug(op) {
             return body.erase(id);
         }
         let mut attributes = op.attributes();
-        if (op.is(ops::EntryPoint::DEF) || op.is(ops::GraphEntryPoint::DEF)) && op.attr(ENTRY_NAME).is_none() {
-            let name = op.attr("fn").and_then(|function| function.as_symbol(context));
+        if (op.is(ops::EntryPoint::DEF) || op.is(ops::GraphEntryPoint::DEF))
+            && op.attr(ENTRY_NAME).is_none()
+        {
+            let name = op
+                .attr("fn")
+                .and_then(|function| function.as_symbol(context));
             attributes = attributes.with_entry(
                 context,
                 ENTRY_NAME,
@@ -116,15 +151,22 @@ impl Stripper<'_> {
             );
         }
         if let Some(&name) = op.symbol_name().and_then(|name| self.symbols.get(&name)) {
-            attributes = attributes.with_entry(context, SYMBOL_NAME, Some(Attr::text(context, name)));
+            attributes =
+                attributes.with_entry(context, SYMBOL_NAME, Some(Attr::text(context, name)));
         }
         attributes = self.attr(attributes);
         let is_empty = |lists: &[Attr]| lists.iter().all(|&list| list == Attr::EMPTY_DICTIONARY);
-        if attributes.get(context, "arg_attrs").and_then(|lists| lists.as_array(context)).is_some_and(is_empty) {
+        if attributes
+            .get(context, "arg_attrs")
+            .and_then(|lists| lists.as_array(context))
+            .is_some_and(is_empty)
+        {
             attributes = attributes.with_entry(context, "arg_attrs", None);
         }
         body.set_attributes(id, attributes);
-        body.inner_mut(id).into_iter().for_each(|inner| with_stack(|| self.strip(inner)));
+        if let Some(inner) = body.inner_mut(id) {
+            with_stack(|| self.strip(inner));
+        }
     }
 
     fn attr(&mut self, attr: Attr) -> Attr {
@@ -134,19 +176,31 @@ impl Stripper<'_> {
         let context = self.context;
         let stripped = with_stack(|| match attr.kind(context) {
             AttrKind::Type(ty) => Attr::of_type(context, self.ty(*ty)),
-            AttrKind::SymbolRef { root, .. } => {
-                self.symbols.get(root).map_or(attr, |&name| Attr::symbol(context, name))
-            }
-            AttrKind::Array(items) => {
-                Attr::array(context, items.iter().map(|&item| self.attr(item)).collect::<Vec<_>>())
-            }
-            AttrKind::Dictionary(entries) => {
-                Attr::dictionary(context, entries.iter().filter_map(|&entry| self.entry(entry)).collect::<Vec<_>>())
-            }
+            AttrKind::SymbolRef { root, .. } => self
+                .symbols
+                .get(root)
+                .map_or(attr, |&name| Attr::symbol(context, name)),
+            AttrKind::Array(items) => Attr::array(
+                context,
+                items
+                    .iter()
+                    .map(|&item| self.attr(item))
+                    .collect::<Vec<_>>(),
+            ),
+            AttrKind::Dictionary(entries) => Attr::dictionary(
+                context,
+                entries
+                    .iter()
+                    .filter_map(|&entry| self.entry(entry))
+                    .collect::<Vec<_>>(),
+            ),
             AttrKind::Dialect { def, params } => match TypedConstant::of(context, attr) {
-                Some(TypedConstant { value, ty, .. }) => {
-                    TypedConstant { value: self.attr(value), ty: self.ty(ty), names: None }.to_reference(context)
+                Some(TypedConstant { value, ty, .. }) => TypedConstant {
+                    value: self.attr(value),
+                    ty: self.ty(ty),
+                    names: None,
                 }
+                .to_reference(context),
                 None => Attr::dialect(context, def, self.params(params)),
             },
             _ => attr,
@@ -157,7 +211,8 @@ impl Stripper<'_> {
     fn entry(&mut self, NamedAttr { name, value }: NamedAttr) -> Option<NamedAttr> {
         let key = Some(name.as_str(self.context)).filter(|&key| key != NAME && key != LINE)?;
         let value = self.attr(value);
-        (key != PARAMETER_DECORATIONS || value != Attr::EMPTY_DICTIONARY).then_some(NamedAttr { name, value })
+        (key != PARAMETER_DECORATIONS || value != Attr::EMPTY_DICTIONARY)
+            .then_some(NamedAttr { name, value })
     }
 
     fn params(&mut self, params: &[Param]) -> Vec<Param> {
@@ -177,8 +232,8 @@ impl Stripper<'_> {
         let context = self.context;
         let stripped = with_stack(|| match ty.kind(context) {
             TypeKind::Function { inputs, results } => {
-                let [inputs, results] =
-                    [inputs, results].map(|types| types.iter().map(|&ty| self.ty(ty)).collect::<Vec<_>>());
+                let [inputs, results] = [inputs, results]
+                    .map(|types| types.iter().map(|&ty| self.ty(ty)).collect::<Vec<_>>());
                 Type::function(context, &inputs, &results)
             }
             TypeKind::Identified(identified) if identified.def() == Struct::DEF => {
@@ -186,7 +241,11 @@ impl Stripper<'_> {
             }
             TypeKind::Dialect { def, params } => {
                 let stripped = Type::dialect(context, def, self.params(params));
-                if self.types.contains_key(&ty) { stripped } else { self.keep_apart(ty, stripped) }
+                if self.types.contains_key(&ty) {
+                    stripped
+                } else {
+                    self.keep_apart(ty, stripped)
+                }
             }
             _ => ty,
         });
@@ -196,11 +255,21 @@ impl Stripper<'_> {
     fn identified_struct(&mut self, ty: Type, params: &[Param]) -> Type {
         let context = self.context;
         let mut candidates = std::iter::repeat_with(|| {
-            Type::identified(context, Struct::DEF, self.namer.automatic(context, Automatic::Struct))
+            Type::identified(
+                context,
+                Struct::DEF,
+                self.namer.automatic(context, Automatic::Struct),
+            )
         });
-        let unused = candidates.find(|&candidate| Struct::of(context, candidate).is_none()).unwrap_or(ty);
+        let unused = candidates
+            .find(|&candidate| Struct::of(context, candidate).is_none())
+            .unwrap_or(ty);
         self.types.insert(ty, unused);
-        if unused.complete(context, &self.params(params)) { unused } else { ty }
+        if unused.complete(context, &self.params(params)) {
+            unused
+        } else {
+            ty
+        }
     }
 
     /// `OpCopyLogical` needs its two types to differ, even once their names are gone.
@@ -209,7 +278,11 @@ impl Stripper<'_> {
         match Array::of(context, stripped) {
             Some(array) if !self.arrays.insert(stripped) && original != stripped => {
                 let copy = crate::word_attr(context, self.types.len() as u32);
-                Array { decorations: array.decorations.with_entry(context, COPY, Some(copy)), ..array }.to_type(context)
+                Array {
+                    decorations: array.decorations.with_entry(context, COPY, Some(copy)),
+                    ..array
+                }
+                .to_type(context)
             }
             _ => stripped,
         }

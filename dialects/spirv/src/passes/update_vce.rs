@@ -17,7 +17,9 @@ pub static UPDATE_VCE: Pass = Pass::new(
     |module, _| {
         let (context, body, top) = module.parts_mut();
         let updated = for_each_module(context, body, top, &mut |body, op| {
-            let Some(module) = SpirvModule::of(body.op(context, op)) else { return Ok(()) };
+            let Some(module) = SpirvModule::of(body.op(context, op)) else {
+                return Ok(());
+            };
             let mut requirements = module.requirements().unwrap_or(Requirements {
                 version: Version::V1_0,
                 capabilities: Vec::new(),
@@ -26,7 +28,12 @@ pub static UPDATE_VCE: Pass = Pass::new(
             while write_module(module, requirements.clone(), WriteOptions::new())?
                 .add_requirements(context, &mut requirements)
             {}
-            body.set_attr(context, op, "vce_triple", Some(requirements.to_attr(context)));
+            body.set_attr(
+                context,
+                op,
+                "vce_triple",
+                Some(requirements.to_attr(context)),
+            );
             Ok(())
         });
         updated.map_err(|error| vec![error])

@@ -35,10 +35,11 @@ pub(super) struct BasicBlock<'w> {
 impl BasicBlock<'_> {
     /// Its targets, and the blocks that its merge instruction names.
     pub(super) fn mentions(&self) -> impl Iterator<Item = usize> + Clone {
-        self.targets
-            .iter()
-            .copied()
-            .chain(self.header.into_iter().flat_map(|header| [header.merge].into_iter().chain(header.continue_target)))
+        self.targets.iter().copied().chain(
+            self.header
+                .into_iter()
+                .flat_map(|header| [header.merge].into_iter().chain(header.continue_target)),
+        )
     }
 }
 
@@ -54,14 +55,22 @@ pub(super) struct Blocks<'w> {
 }
 
 fn shapes_blocks(opcode: Opcode) -> bool {
-    opcode.is_terminator() || matches!(opcode, op::Label | op::Phi | op::SelectionMerge | op::LoopMerge)
+    opcode.is_terminator()
+        || matches!(
+            opcode,
+            op::Label | op::Phi | op::SelectionMerge | op::LoopMerge
+        )
 }
 
 /// The offset of the first instruction of a function that no variable can follow.
 fn end_of_variables(index: &Index<'_>, span: FunctionSpan<'_>) -> usize {
     let may_precede = |inst: &Inst<'_>| {
-        matches!(inst.opcode, op::FunctionParameter | op::Label | op::Line | op::NoLine | op::Undef | op::Nop)
-            || index.resolve(*inst).is_ok_and(|resolved| resolved.opcode.may_precede_variables())
+        matches!(
+            inst.opcode,
+            op::FunctionParameter | op::Label | op::Line | op::NoLine | op::Undef | op::Nop
+        ) || index
+            .resolve(*inst)
+            .is_ok_and(|resolved| resolved.opcode.may_precede_variables())
     };
     instructions(index.words, span.head.end, span.end)
         .find(|inst| !may_precede(inst))
@@ -70,7 +79,11 @@ fn end_of_variables(index: &Index<'_>, span: FunctionSpan<'_>) -> usize {
 
 impl<'w> Blocks<'w> {
     pub(super) fn new(index: &Index<'w>, span: FunctionSpan<'w>) -> Result<Self, Fault> {
-        let (mut blocks, mut line) = (Self { all: Vec::with_capacity(span.block_count), ..Self::default() }, span.line);
+        let mut blocks = Self {
+            all: Vec::with_capacity(span.block_count),
+            ..Self::default()
+        };
+        let mut line = span.line;
         let mut open: Option<BasicBlock<'w>> = None;
         let end_of_variables = end_of_variables(index, span);
         let mut rest = instructions(index.words, span.head.end, span.end);
@@ -78,7 +91,9 @@ impl<'w> Blocks<'w> {
             match (inst.opcode, &mut open) {
                 (op::Line, None) => line = Some(inst.split()?.0),
                 (op::NoLine, None) => line = None,
-                (op::FunctionParameter, None) if blocks.all.is_empty() => blocks.parameters.push(inst),
+                (op::FunctionParameter, None) if blocks.all.is_empty() => {
+                    blocks.parameters.push(inst)
+                }
                 (op::Label, None) => {
                     open = Some(BasicBlock {
                         label: inst,
@@ -90,59 +105,93 @@ impl<'w> Blocks<'w> {
                         after_terminator: Vec::new(),
                     });
                 }
-                (_, None) if span.block_count != 0 && index.resolve(inst)?.opcode.is_non_semantic() => {
+                (_, None)
+                    if span.block_count != 0 && index.resolve(inst)?.opcode.is_non_semantic() =>
+                {
                     match blocks.all.last_mut() {
                         Some(block) => block.after_terminator.push(Stray { inst, line }),
                         None => blocks.before_first_label.push(Stray { inst, line }),
                     }
                 }
                 (_, None) => return Err(inst.fault("it must be inside a block")),
-                (op::Label, Some(_)) => return Err(inst.fault("the block before it has no terminator")),
+                (op::Label, Some(_)) => {
+                    return Err(inst.fault("the block before it has no terminator"));
+                }
                 (opcode, Some(block)) if opcode.is_terminator() => {
                     block.terminator = inst;
                     blocks.all.extend(open.take());
                 }
                 (op::Line | op::NoLine, Some(_)) => {}
-                (_, Some(BasicBlock { header: Some(header), .. })) => {
-                    return Err(header.inst.fault("it must come just before its block's branch"));
+                (
+                    _,
+                    Some(BasicBlock {
+                        header: Some(header),
+                        ..
+                    }),
+                ) => {
+                    return Err(header
+                        .inst
+                        .fault("it must come just before its block's branch"));
                 }
                 (op::Phi, Some(_)) if blocks.all.is_empty() => {
                     return Err(inst.fault("it cannot be in the first block"));
                 }
                 (op::Phi, Some(block)) => block.phis.push(inst),
                 (op::SelectionMerge | op::LoopMerge, Some(block)) => {
-                    block.header = Some(Header { inst, merge: 0, continue_target: None })
+                    block.header = Some(Header {
+                        inst,
+                        merge: 0,
+                        continue_target: None,
+                    })
                 }
                 (opcode, _) if opcode.is_variable() && inst.offset > end_of_variables => {
                     return Err(inst.fault("it must be at the start of its function"));
                 }
-                _ => rest.skip_while_opcode(|opcode| !shapes_blocks(opcode) && !opcode.is_variable()),
+                _ => {
+                    rest.skip_while_opcode(|opcode| !shapes_blocks(opcode) && !opcode.is_variable())
+                }
             }
         }
         if let Some(block) = open {
             return Err(block.label.fault("its block has no terminator"));
         }
-        blocks.starts = blocks.all.iter().map(|block| block.label.offset as u32).collect();
-        (0..blocks.all.len()).try_for_each(|block| blocks.link(index, block))?;
-        (0..blocks.all.len()).try_for_each(|block| blocks.read_phis(index, block))?;
+        blocks.starts = blocks
+            .all
+            .iter()
+            .map(|block| block.label.offset as u32)
+            .collect();
+        for block in 0..blocks.all.len() {
+            blocks.link(index, block)?;
+        }
+        for block in 0..blocks.all.len() {
+            blocks.read_phis(index, block)?;
+        }
         Ok(blocks)
     }
 
     /// The block that holds the instruction at `offset`. Parameters belong to the first.
     #[inline]
     pub(super) fn at(&self, offset: usize) -> usize {
-        self.starts.partition_point(|&start| start as usize <= offset).saturating_sub(1)
+        self.starts
+            .partition_point(|&start| start as usize <= offset)
+            .saturating_sub(1)
     }
 
     fn labelled(&self, index: &Index<'_>, user: Inst<'_>, label: u32) -> Result<usize, Fault> {
-        self.starts.binary_search(&(index.offset_of(label) as u32)).or_else(|_| {
-            index.require(user, label)?;
-            Err(user.fault(format_args!("%{label} is not a block of this function")))
-        })
+        self.starts
+            .binary_search(&(index.offset_of(label) as u32))
+            .or_else(|_| {
+                index.require(user, label)?;
+                Err(user.fault(format_args!("%{label} is not a block of this function")))
+            })
     }
 
     fn link(&mut self, index: &Index<'w>, block: usize) -> Result<(), Fault> {
-        let BasicBlock { terminator, mut header, .. } = self.all[block];
+        let BasicBlock {
+            terminator,
+            mut header,
+            ..
+        } = self.all[block];
         let target = |user: Inst<'_>, label: u32| match self.labelled(index, user, label)? {
             0 => Err(user.fault("it names the function's first block")),
             block => Ok(block),
@@ -156,33 +205,54 @@ impl<'w> Blocks<'w> {
                 .collect(),
             _ => SmallVec::new(),
         };
-        if let Some(Header { inst, merge, continue_target }) = &mut header {
+        if let Some(Header {
+            inst,
+            merge,
+            continue_target,
+        }) = &mut header
+        {
             index.for_each_piece(*inst, &mut |_| Ok(()))?;
             if labels.is_empty() {
                 return Err(inst.fault("it must be followed by a branch"));
             }
             *merge = target(*inst, inst.operands[0])?;
-            *continue_target = (inst.opcode == op::LoopMerge).then(|| target(*inst, inst.operands[1])).transpose()?;
+            *continue_target = (inst.opcode == op::LoopMerge)
+                .then(|| target(*inst, inst.operands[1]))
+                .transpose()?;
         }
-        let targets: SmallVec<[usize; 2]> =
-            labels.into_iter().map(|label| target(terminator, label)).collect::<Result<_, _>>()?;
-        let with_phis = targets.iter().filter(|&&target| !self.all[target].phis.is_empty());
-        self.incoming.extend(with_phis.map(|&target| ((block, target), SmallVec::new())));
-        (self.all[block].targets, self.all[block].header) = (targets, header);
+        let targets: SmallVec<[usize; 2]> = labels
+            .into_iter()
+            .map(|label| target(terminator, label))
+            .collect::<Result<_, _>>()?;
+        let with_phis = targets
+            .iter()
+            .filter(|&&target| !self.all[target].phis.is_empty());
+        self.incoming
+            .extend(with_phis.map(|&target| ((block, target), SmallVec::new())));
+        self.all[block].targets = targets;
+        self.all[block].header = header;
         Ok(())
     }
 
     fn read_phis(&mut self, index: &Index<'w>, block: usize) -> Result<(), Fault> {
         for position in 0..self.all[block].phis.len() {
             let phi = self.all[block].phis[position];
-            let (pairs, []) = phi.operands.as_chunks() else { return Err(phi.fault("its last value has no block")) };
+            let (pairs, []) = phi.operands.as_chunks() else {
+                return Err(phi.fault("its last value has no block"));
+            };
             for &[value, label] in pairs {
                 let parent = self.labelled(index, phi, label)?;
                 let values = self.incoming.get_mut(&(parent, block));
-                let values = values.ok_or_else(|| phi.fault(format_args!("%{label} does not branch to its block")))?;
-                values.extend((values.len() == position).then_some(value));
+                let values = values.ok_or_else(|| {
+                    phi.fault(format_args!("%{label} does not branch to its block"))
+                })?;
+                if values.len() == position {
+                    values.push(value);
+                }
                 if values.get(position).is_some_and(|&first| first != value) {
-                    return Err(phi.fault(format_args!("it has two values for the branch from %{label}")));
+                    return Err(phi.fault(format_args!(
+                        "it has two values for the branch from %{label}"
+                    )));
                 }
             }
         }
@@ -192,12 +262,18 @@ impl<'w> Blocks<'w> {
     /// The id that each phi of `to` takes when control comes from `from`.
     pub(super) fn arguments(&self, from: usize, to: usize) -> Result<&[u32], Fault> {
         let phis = &self.all[to].phis;
-        let values =
-            if phis.is_empty() { &[] } else { self.incoming.get(&(from, to)).map_or(&[][..], |values| values) };
+        let values = if phis.is_empty() {
+            &[]
+        } else {
+            self.incoming
+                .get(&(from, to))
+                .map_or(&[][..], |values| values)
+        };
         match phis.get(values.len()) {
-            Some(phi) => {
-                Err(phi.fault(format_args!("it has no value for the branch from %{}", self.all[from].label.id)))
-            }
+            Some(phi) => Err(phi.fault(format_args!(
+                "it has no value for the branch from %{}",
+                self.all[from].label.id
+            ))),
             None => Ok(values),
         }
     }

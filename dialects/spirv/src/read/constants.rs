@@ -26,17 +26,39 @@ pub(super) fn is_constant(opcode: Opcode) -> bool {
 }
 
 /// The number of type `ty` in `words`.
-pub(super) fn bits(context: &Context, inst: Inst<'_>, ty: Type, words: &[u32]) -> Result<IntBits, Fault> {
-    let width = ty.bit_width(context).filter(|width| ty != Type::I1 && width.div_ceil(32) as usize == words.len());
-    let width = width
-        .ok_or_else(|| inst.fault(format_args!("its literal is not a number of type `{}`", ty.display(context))))?;
+pub(super) fn bits(
+    context: &Context,
+    inst: Inst<'_>,
+    ty: Type,
+    words: &[u32],
+) -> Result<IntBits, Fault> {
+    let width = ty
+        .bit_width(context)
+        .filter(|width| ty != Type::I1 && width.div_ceil(32) as usize == words.len());
+    let width = width.ok_or_else(|| {
+        inst.fault(format_args!(
+            "its literal is not a number of type `{}`",
+            ty.display(context)
+        ))
+    })?;
     // Compilers differ on which numbers have their sign extended, so either filling passes.
     let used = width % 32;
-    if used != 0 && words.last().is_some_and(|last| ![0, u32::MAX >> used].contains(&(last >> used))) {
-        return Err(inst.fault(format_args!("its literal does not fit in `{}`", ty.display(context))));
+    if used != 0
+        && words
+            .last()
+            .is_some_and(|last| ![0, u32::MAX >> used].contains(&(last >> used)))
+    {
+        return Err(inst.fault(format_args!(
+            "its literal does not fit in `{}`",
+            ty.display(context)
+        )));
     }
     Ok(IntBits::from_words(
-        words.chunks(2).map(|pair| pair.iter().rev().fold(0, |high, &word| high << 32 | u64::from(word))),
+        words.chunks(2).map(|pair| {
+            pair.iter()
+                .rev()
+                .fold(0, |high, &word| high << 32 | u64::from(word))
+        }),
         width,
     ))
 }
@@ -50,27 +72,42 @@ impl<'a> Resolver<'a> {
             return self.declare(inst, symbol.1, None).map(|()| symbol);
         }
         let notes = self.notes(inst.id)?;
-        constant.names = (!notes.names.is_empty()).then(|| names::to_attr(self.context, &notes.names));
-        Ok((Global::Constant(constant, size), constant.to_reference(self.context)))
+        constant.names =
+            (!notes.names.is_empty()).then(|| names::to_attr(self.context, &notes.names));
+        Ok((
+            Global::Constant(constant, size),
+            constant.to_reference(self.context),
+        ))
     }
 
     /// The value of a constant or of a scalar spec constant, and how many constants it is made of.
     pub(super) fn constant(&mut self, inst: Inst<'a>) -> Result<(TypedConstant, u32), Fault> {
-        let (context, ty, mut size) = (self.context, self.ty(inst, inst.type_id)?, 1);
+        let context = self.context;
+        let ty = self.ty(inst, inst.type_id)?;
+        let mut size = 1;
         let value = match inst.opcode {
-            op::Constant | op::SpecConstant => Attr::number(context, ty, bits(context, inst, ty, inst.operands)?),
+            op::Constant | op::SpecConstant => {
+                Attr::number(context, ty, bits(context, inst, ty, inst.operands)?)
+            }
             op::ConstantComposite | op::ConstantCompositeReplicateEXT => {
                 let ids = [inst.operands]
                     .into_iter()
-                    .chain(self.index.continuations(inst, op::ConstantCompositeContinuedINTEL))
+                    .chain(
+                        self.index
+                            .continuations(inst, op::ConstantCompositeContinuedINTEL),
+                    )
                     .flatten();
                 let parts: Vec<_> = ids
                     .enumerate()
                     .map(|(index, &id)| self.constituent(inst, ty, index, id, &mut size))
                     .collect::<Result<_, _>>()?;
                 match *parts {
-                    [only] if inst.opcode != op::ConstantComposite => ConstantValue::replicated(context, only),
-                    _ if inst.opcode != op::ConstantComposite => return Err(inst.fault("it must have one operand")),
+                    [only] if inst.opcode != op::ConstantComposite => {
+                        ConstantValue::replicated(context, only)
+                    }
+                    _ if inst.opcode != op::ConstantComposite => {
+                        return Err(inst.fault("it must have one operand"));
+                    }
                     _ => compose(context, ty, parts),
                 }
             }
@@ -80,7 +117,14 @@ impl<'a> Resolver<'a> {
             _ if ty != Type::I1 => return Err(inst.fault("its type is not the boolean")),
             opcode => Attr::bool(matches!(opcode, op::ConstantTrue | op::SpecConstantTrue)),
         };
-        Ok((TypedConstant { value, ty, names: None }, size))
+        Ok((
+            TypedConstant {
+                value,
+                ty,
+                names: None,
+            },
+            size,
+        ))
     }
 
     fn constituent(
@@ -94,7 +138,9 @@ impl<'a> Resolver<'a> {
         let context = self.context;
         let (global, reference) = self.resolve(inst, id)?;
         let (found, value, count) = match global {
-            Global::Constant(constant, count) => (constant.ty, constant.to_constituent(context), count),
+            Global::Constant(constant, count) => {
+                (constant.ty, constant.to_constituent(context), count)
+            }
             Global::Variable(ty) | Global::Symbol(Some(ty)) => (ty, reference, 1),
             _ => return Err(inst.fault(format_args!("%{id} is not a constant"))),
         };
@@ -102,9 +148,12 @@ impl<'a> Resolver<'a> {
         if types::constituent(context, composite, index as u64) == Some(found) {
             Ok(value)
         } else if types::has_open_constituents(context, composite) {
-            Ok(TypedConstant::of(context, reference).map_or(reference, |constant| constant.to_attr(context)))
+            Ok(TypedConstant::of(context, reference)
+                .map_or(reference, |constant| constant.to_attr(context)))
         } else {
-            Err(inst.fault(format_args!("%{id} is not of the type of constituent {index}")))
+            Err(inst.fault(format_args!(
+                "%{id} is not of the type of constituent {index}"
+            )))
         }
     }
 }

@@ -22,9 +22,21 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     /// A cursor at a block that is in no region yet, for a function that uses `count` globals.
-    pub(super) fn new(globals: &'a Globals<'a>, mut body: Body, count: usize, global_ops: &'a mut GlobalOps) -> Self {
-        let (block, materialized) = (body.create_block(), FxHashMap::with_capacity_and_hasher(count, FxBuildHasher));
-        Self { globals, body, block, materialized, global_ops }
+    pub(super) fn new(
+        globals: &'a Globals<'a>,
+        mut body: Body,
+        count: usize,
+        global_ops: &'a mut GlobalOps,
+    ) -> Self {
+        let block = body.create_block();
+        let materialized = FxHashMap::with_capacity_and_hasher(count, FxBuildHasher);
+        Self {
+            globals,
+            body,
+            block,
+            materialized,
+            global_ops,
+        }
     }
 
     #[inline]
@@ -42,7 +54,8 @@ impl<'a> Cursor<'a> {
         results: &[Type],
         attrs: Attr,
     ) -> OpId {
-        self.body.append_op(self.block, name, at, operands, results, attrs)
+        self.body
+            .append_op(self.block, name, at, operands, results, attrs)
     }
 
     pub(super) fn append_value(&mut self, op: &mut NewOp<'_>) -> ValueId {
@@ -54,7 +67,9 @@ impl<'a> Cursor<'a> {
     #[inline(never)]
     pub(super) fn materialize(&mut self, id: u32, (global, reference): (Global, Attr)) -> ValueId {
         match self.materialized.get(&reference) {
-            Some(&(block, value)) if block == self.block && !self.globals.options.is_like_mlir => value,
+            Some(&(block, value)) if block == self.block && !self.globals.options.is_like_mlir => {
+                value
+            }
             _ => {
                 let value = self.new_value(global, reference, self.globals.location_of(id));
                 self.materialized.insert(reference, (self.block, value));
@@ -69,9 +84,13 @@ impl<'a> Cursor<'a> {
             return self.body.result(op, 0);
         }
         let value = self.first_value(global, reference, location);
-        let unnamed = Some(self.body.value(self.globals.context, value)).filter(|value| value.name().is_none());
+        let unnamed = Some(self.body.value(self.globals.context, value))
+            .filter(|value| value.name().is_none());
         if let Some(op) = unnamed.and_then(Value::defining_op) {
-            self.global_ops.insert(reference, (op.op_name(), op.attributes(), op.result(0).ty()));
+            self.global_ops.insert(
+                reference,
+                (op.op_name(), op.attributes(), op.result(0).ty()),
+            );
         }
         value
     }
@@ -81,20 +100,32 @@ impl<'a> Cursor<'a> {
         let (def, property, ty) = match global {
             Global::Constant(constant, _) => {
                 let value = self.append_value(&mut Constant::start(context, constant, location));
-                if let Some(names) = constant.names.and_then(|names| crate::names::explicit(context, names)) {
+                if let Some(names) = constant
+                    .names
+                    .and_then(|names| crate::names::explicit(context, names))
+                {
                     name_value(
                         context,
                         &mut self.body,
                         value,
-                        &Notes { names: names.into(), decorations: Attr::EMPTY_DICTIONARY },
+                        &Notes {
+                            names: names.into(),
+                            decorations: Attr::EMPTY_DICTIONARY,
+                        },
                     );
                 }
                 return value;
             }
             Global::Variable(ty) => (AddressOf::DEF, "variable", ty),
             Global::Symbol(Some(ty)) if ty != Type::NONE => (ReferenceOf::DEF, "spec_const", ty),
-            Global::Symbol(_) | Global::Type(_) | Global::String => (IdOf::DEF, "target", Type::NONE),
+            Global::Symbol(_) | Global::Type(_) | Global::String => {
+                (IdOf::DEF, "target", Type::NONE)
+            }
         };
-        self.append_value(NewOp::new(context, def, location).attr(property, reference).result(ty))
+        self.append_value(
+            NewOp::new(context, def, location)
+                .attr(property, reference)
+                .result(ty),
+        )
     }
 }

@@ -18,11 +18,19 @@ fn is_value(inst: Inst<'_>) -> bool {
 /// They may do that through a pointer, but not through a value, such as an array's length.
 pub(super) fn cyclic_types(index: &Index<'_>) -> Result<FxHashSet<u32>, Fault> {
     let mut uses = DiGraph::<Inst<'_>, ()>::new();
-    let globals =
-        index.items.iter().filter_map(|item| if let Item::Global(inst, _) = *item { Some(inst) } else { None });
-    let declarations = globals.filter(|&inst| is_value(inst) || inst.opcode.row().class == Class::Type);
-    let nodes: FxHashMap<_, _> =
-        declarations.filter(|inst| inst.id != 0).map(|inst| (inst.id, uses.add_node(inst))).collect();
+    let globals = index.items.iter().filter_map(|item| {
+        if let Item::Global(inst, _) = *item {
+            Some(inst)
+        } else {
+            None
+        }
+    });
+    let declarations =
+        globals.filter(|&inst| is_value(inst) || inst.opcode.row().class == Class::Type);
+    let nodes: FxHashMap<_, _> = declarations
+        .filter(|inst| inst.id != 0)
+        .map(|inst| (inst.id, uses.add_node(inst)))
+        .collect();
     for user in uses.node_indices() {
         let inst = uses[user];
         let mut add_use = |id| nodes.get(&id).map(|&used| uses.add_edge(user, used, ()));
@@ -40,7 +48,11 @@ pub(super) fn cyclic_types(index: &Index<'_>) -> Result<FxHashSet<u32>, Fault> {
             in_cycles.extend(component.into_iter().map(|node| uses[node]));
         }
     }
-    match in_cycles.iter().filter(|&&inst| is_value(inst)).min_by_key(|inst| inst.offset) {
+    match in_cycles
+        .iter()
+        .filter(|&&inst| is_value(inst))
+        .min_by_key(|inst| inst.offset)
+    {
         Some(value) => Err(value.fault("it is defined in terms of itself")),
         None => Ok(in_cycles.iter().map(|inst| inst.id).collect()),
     }

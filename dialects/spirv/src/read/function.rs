@@ -25,15 +25,28 @@ pub(super) struct Known<'c> {
 
 impl<'c> Known<'c> {
     pub(super) fn new(context: &'c Context) -> Self {
-        Self { instructions: Instructions::new(context), global_ops: FxHashMap::default() }
+        Self {
+            instructions: Instructions::new(context),
+            global_ops: FxHashMap::default(),
+        }
     }
 }
 
-pub(super) fn read_body<'c>(globals: &Globals<'c>, plan: &Plan<'_>, known: &mut Known<'c>) -> Result<Body, Fault> {
-    let (mut body, length) = (Body::new(), plan.span.end - plan.span.head.offset);
+pub(super) fn read_body<'c>(
+    globals: &Globals<'c>,
+    plan: &Plan<'_>,
+    known: &mut Known<'c>,
+) -> Result<Body, Fault> {
+    let mut body = Body::new();
+    let length = plan.span.end - plan.span.head.offset;
     body.reserve(length / WORDS_PER_OP + plan.blocks.all.len());
-    let (region, Known { instructions, global_ops }) = (body.add_root(), known);
-    let (context, cursor) = (globals.context, Cursor::new(globals, body, plan.globals.len(), global_ops));
+    let region = body.add_root();
+    let Known {
+        instructions,
+        global_ops,
+    } = known;
+    let context = globals.context;
+    let cursor = Cursor::new(globals, body, plan.globals.len(), global_ops);
     let mut reader = FunctionReader {
         context,
         globals,
@@ -50,7 +63,12 @@ pub(super) fn read_body<'c>(globals: &Globals<'c>, plan: &Plan<'_>, known: &mut 
     } else {
         reader.read_graph(region)?
     }
-    match reader.pending.values().map(|&(_, user)| user).min_by_key(|user| user.offset) {
+    match reader
+        .pending
+        .values()
+        .map(|&(_, user)| user)
+        .min_by_key(|user| user.offset)
+    {
         Some(user) => Err(user.fault("one of its operands is not a value")),
         None => Ok(reader.cursor.body),
     }
@@ -58,9 +76,17 @@ pub(super) fn read_body<'c>(globals: &Globals<'c>, plan: &Plan<'_>, known: &mut 
 
 /// Records what the op of an extended instruction does not say by its name.
 pub(super) fn mark_extended(op: &mut NewOp<'_>, inst: Inst<'_>, resolved: &Resolved<'_, '_>) {
-    let unusual = resolved.import.filter(|import| !import.is_usual_for(resolved.opcode));
-    op.attr(IMPORT, unusual.map(|import| Attr::string(op.context(), &import.name)));
-    op.attr(FORWARD_REFS, (inst.opcode == op::ExtInstWithForwardRefsKHR).then_some(Attr::UNIT));
+    let unusual = resolved
+        .import
+        .filter(|import| !import.is_usual_for(resolved.opcode));
+    op.attr(
+        IMPORT,
+        unusual.map(|import| Attr::string(op.context(), &import.name)),
+    );
+    op.attr(
+        FORWARD_REFS,
+        (inst.opcode == op::ExtInstWithForwardRefsKHR).then_some(Attr::UNIT),
+    );
 }
 
 pub(super) struct FunctionReader<'a, 'c> {
@@ -82,7 +108,11 @@ impl<'a> FunctionReader<'a, '_> {
     pub(super) fn notes(&self, id: u32) -> Result<Option<Notes>, Fault> {
         let notes = self.globals.index.notes(id);
         (!notes.is_empty())
-            .then(|| Notes::read(self.context, notes, |note, id| Ok(self.globals.get(note.inst, id)?.1)))
+            .then(|| {
+                Notes::read(self.context, notes, |note, id| {
+                    Ok(self.globals.get(note.inst, id)?.1)
+                })
+            })
             .transpose()
     }
 
@@ -92,7 +122,10 @@ impl<'a> FunctionReader<'a, '_> {
         if let Some(place) = self.plan.local(self.globals.index, id) {
             self.values[place] = Some(value);
         }
-        if let Some((placeholder, _)) = (!self.pending.is_empty()).then(|| self.pending.remove(&id)).flatten() {
+        if let Some((placeholder, _)) = (!self.pending.is_empty())
+            .then(|| self.pending.remove(&id))
+            .flatten()
+        {
             self.cursor.body.replace_uses(placeholder, value);
         }
     }
@@ -112,9 +145,13 @@ impl<'a> FunctionReader<'a, '_> {
         let index = self.globals.index;
         let Some(place) = self.plan.local(index, id) else {
             let is_inlined = !self.globals.inlined.is_empty() && self.globals.inlined.contains(&id);
-            return is_inlined.then(|| self.inline(index.require(user, id)?)).transpose();
+            return is_inlined
+                .then(|| self.inline(index.require(user, id)?))
+                .transpose();
         };
-        self.values[place].map_or_else(|| self.placeholder(user, id), Ok).map(Some)
+        self.values[place]
+            .map_or_else(|| self.placeholder(user, id), Ok)
+            .map(Some)
     }
 
     #[cold]
@@ -133,11 +170,15 @@ impl<'a> FunctionReader<'a, '_> {
 
     #[cold]
     fn inline(&mut self, inst: Inst<'a>) -> Result<ValueId, Fault> {
-        let (context, ty, location) = (self.context, self.globals.ty(inst, inst.type_id)?, self.globals.location(inst));
+        let context = self.context;
+        let ty = self.globals.ty(inst, inst.type_id)?;
+        let location = self.globals.location(inst);
         if inst.opcode == op::GraphConstantARM {
             let number = crate::word_attr(context, inst.split::<1>()?.0[0]);
             return Ok(self.cursor.append_value(
-                NewOp::new(context, GraphConstant::DEF, location).attr("graph_constant_id", number).result(ty),
+                NewOp::new(context, GraphConstant::DEF, location)
+                    .attr("graph_constant_id", number)
+                    .result(ty),
             ));
         }
         let (opcode, words) = Index::wrapped(inst)?;
@@ -146,21 +187,33 @@ impl<'a> FunctionReader<'a, '_> {
         let region = body.create_region();
         let block = body.add_block(region);
         let wrapped = wrapped.append(body, block);
-        NewOp::new(context, Yield::DEF, location).operand(body.result(wrapped, 0)).append(body, block);
-        Ok(self
-            .cursor
-            .append_value(NewOp::new(context, SpecConstantOperation::DEF, location).region(region).result(ty)))
+        NewOp::new(context, Yield::DEF, location)
+            .operand(body.result(wrapped, 0))
+            .append(body, block);
+        Ok(self.cursor.append_value(
+            NewOp::new(context, SpecConstantOperation::DEF, location)
+                .region(region)
+                .result(ty),
+        ))
     }
 
     /// The op of an instruction, after those of the globals that it needs as values.
-    fn start(&mut self, inst: Inst<'a>, opcode: Opcode, words: &'a [u32], is_used: bool) -> Result<NewOp<'a>, Fault> {
-        let (context, globals) = (self.context, self.globals);
-        let (mut operands, mut references) =
-            (SmallVec::<[Operand; 8]>::new(), SmallVec::<[(usize, u32, Global); 4]>::new());
+    fn start(
+        &mut self,
+        inst: Inst<'a>,
+        opcode: Opcode,
+        words: &'a [u32],
+        is_used: bool,
+    ) -> Result<NewOp<'a>, Fault> {
+        let context = self.context;
+        let globals = self.globals;
+        let mut operands = SmallVec::<[Operand; 8]>::new();
+        let mut references = SmallVec::<[(usize, u32, Global); 4]>::new();
         for_each_piece(inst, opcode.operands(), words, &mut |piece| {
             let found = operand(context, piece, |id| {
-                if let Some(import) =
-                    (opcode == op::ExtInst && operands.is_empty()).then(|| globals.index.imports.get(&id)).flatten()
+                if let Some(import) = (opcode == op::ExtInst && operands.is_empty())
+                    .then(|| globals.index.imports.get(&id))
+                    .flatten()
                 {
                     return Ok(Operand::Reference(Attr::string(context, &import.name)));
                 }
@@ -177,17 +230,34 @@ impl<'a> FunctionReader<'a, '_> {
         let result_type = self.result_type(inst)?;
         let has_regular_type = globals.index.has_regular_types && {
             let values = operands.iter().filter_map(|operand| {
-                if let Operand::Value(value) = *operand { Some(self.cursor.body.value_type(value)) } else { None }
+                if let Operand::Value(value) = *operand {
+                    Some(self.cursor.body.value_type(value))
+                } else {
+                    None
+                }
             });
             let others = references.iter().filter_map(|&(.., global)| global.ty());
-            values.chain(others).chain(result_type).any(|ty| is_regular(context, ty))
+            values
+                .chain(others)
+                .chain(result_type)
+                .any(|ty| is_regular(context, ty))
         };
-        let shape = Shape { opcode, result_type, operands: &operands, has_regular_type, keeps_void_result: is_used };
-        let (location, cursor) = (globals.location(inst), &mut self.cursor);
-        let op = self.instructions.start(&shape, location, &mut |position, reference| {
-            let (_, id, global) = references[references.partition_point(|&(found, ..)| found < position)];
-            cursor.materialize(id, (global, reference))
-        });
+        let shape = Shape {
+            opcode,
+            result_type,
+            operands: &operands,
+            has_regular_type,
+            keeps_void_result: is_used,
+        };
+        let location = globals.location(inst);
+        let cursor = &mut self.cursor;
+        let op = self
+            .instructions
+            .start(&shape, location, &mut |position, reference| {
+                let (_, id, global) =
+                    references[references.partition_point(|&(found, ..)| found < position)];
+                cursor.materialize(id, (global, reference))
+            });
         op.ok_or_else(|| inst.fault("it cannot stand inside a function"))
     }
 
@@ -195,14 +265,23 @@ impl<'a> FunctionReader<'a, '_> {
     #[inline(always)]
     pub(super) fn instruction(&mut self, inst: Inst<'a>, position: Position) -> Result<(), Fault> {
         let index = self.globals.index;
-        let Resolved { opcode, operands, import } = index.resolve(inst)?;
+        let Resolved {
+            opcode,
+            operands,
+            import,
+        } = index.resolve(inst)?;
         // Most instructions are a few values and a result, and so give an op with no attributes.
         let is_bare = position == Position::InPlace
             && self.line.is_none()
             && !index.has_regular_types
             && index.notes(inst.id).is_empty()
-            && import.is_none_or(|import| inst.opcode == op::ExtInst && import.is_usual_for(opcode));
-        match self.instructions.of_values(opcode, operands.len()).filter(|_| is_bare) {
+            && import
+                .is_none_or(|import| inst.opcode == op::ExtInst && import.is_usual_for(opcode));
+        match self
+            .instructions
+            .of_values(opcode, operands.len())
+            .filter(|_| is_bare)
+        {
             Some(name) => self.bare_instruction(inst, name, operands),
             None => self.any_instruction(inst, position),
         }
@@ -215,8 +294,15 @@ impl<'a> FunctionReader<'a, '_> {
             let value = self.value(inst, id)?;
             self.operands.push(value);
         }
-        let (ty, location) = (self.result_type(inst)?, self.globals.location(inst));
-        let op = self.cursor.append_parts(name, location, &self.operands, ty.as_slice(), Attr::EMPTY_DICTIONARY);
+        let ty = self.result_type(inst)?;
+        let location = self.globals.location(inst);
+        let op = self.cursor.append_parts(
+            name,
+            location,
+            &self.operands,
+            ty.as_slice(),
+            Attr::EMPTY_DICTIONARY,
+        );
         if ty.is_some() {
             self.define(inst.id, self.cursor.body.result(op, 0));
         }
@@ -225,7 +311,9 @@ impl<'a> FunctionReader<'a, '_> {
 
     #[inline]
     fn result_type(&self, inst: Inst<'_>) -> Result<Option<Type>, Fault> {
-        let ty = (inst.type_id != 0).then(|| self.globals.ty(inst, inst.type_id)).transpose()?;
+        let ty = (inst.type_id != 0)
+            .then(|| self.globals.ty(inst, inst.type_id))
+            .transpose()?;
         Ok(ty.or((inst.id != 0).then_some(Type::NONE)))
     }
 
@@ -239,8 +327,14 @@ impl<'a> FunctionReader<'a, '_> {
         if matches!(inst.opcode, op::NoLine | op::Undef) {
             return Ok(());
         }
-        let (context, resolved) = (self.context, self.globals.index.resolve(inst)?);
-        let mut op = self.start(inst, resolved.opcode, resolved.operands, self.plan.is_used(inst))?;
+        let context = self.context;
+        let resolved = self.globals.index.resolve(inst)?;
+        let mut op = self.start(
+            inst,
+            resolved.opcode,
+            resolved.operands,
+            self.plan.is_used(inst),
+        )?;
         if resolved.import.is_some() {
             mark_extended(&mut op, inst, &resolved);
         }
@@ -248,12 +342,18 @@ impl<'a> FunctionReader<'a, '_> {
         self.globals.add_line(&mut op, inst, self.line)?;
         let notes = self.notes(inst.id)?;
         if let Some(notes) = &notes {
-            notes.apply(&mut op, inst.opcode.is_variable() && notes.plain_name(context, is_plain_value_name).is_some());
+            notes.apply(
+                &mut op,
+                inst.opcode.is_variable()
+                    && notes.plain_name(context, is_plain_value_name).is_some(),
+            );
         }
         let op = self.cursor.append(&mut op);
         let result = self.cursor.body.op(context, op).results().ids().next();
         if let Some(value) = result {
-            notes.inspect(|notes| _ = name_value(context, &mut self.cursor.body, value, notes));
+            notes.inspect(|notes| {
+                name_value(context, &mut self.cursor.body, value, notes);
+            });
             self.define(inst.id, value);
         }
         Ok(())

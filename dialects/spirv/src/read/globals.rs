@@ -31,7 +31,9 @@ impl Global {
     /// The type that it is, or that its value has.
     pub(super) fn ty(self) -> Option<Type> {
         match self {
-            Self::Type(ty) | Self::Variable(ty) | Self::Constant(TypedConstant { ty, .. }, _) => Some(ty),
+            Self::Type(ty) | Self::Variable(ty) | Self::Constant(TypedConstant { ty, .. }, _) => {
+                Some(ty)
+            }
             Self::Symbol(ty) => ty,
             Self::String => None,
         }
@@ -63,14 +65,19 @@ impl Globals<'_> {
 
     #[inline]
     pub(super) fn get(&self, user: Inst<'_>, id: u32) -> Result<(Global, Attr), Fault> {
-        self.resolved.get(id).copied().ok_or_else(|| user.fault(format_args!("it cannot refer to %{id}")))
+        self.resolved
+            .get(id)
+            .copied()
+            .ok_or_else(|| user.fault(format_args!("it cannot refer to %{id}")))
     }
 
     #[inline]
     pub(super) fn ty(&self, user: Inst<'_>, id: u32) -> Result<Type, Fault> {
         match self.resolved.get(id) {
             Some(&(Global::Type(ty), _)) => Ok(ty),
-            _ => self.get(user, id).and_then(|_| Err(user.fault(format_args!("%{id} is not a type")))),
+            _ => self
+                .get(user, id)
+                .and_then(|_| Err(user.fault(format_args!("%{id} is not a type")))),
         }
     }
 
@@ -83,13 +90,24 @@ impl Globals<'_> {
 
     /// Gives `op`, which stands for `user`, the line in force there.
     #[inline]
-    pub(super) fn add_line(&self, op: &mut NewOp<'_>, user: Inst<'_>, line: Option<Line>) -> Result<(), Fault> {
-        let Some([file, line, column]) = line else { return Ok(()) };
+    pub(super) fn add_line(
+        &self,
+        op: &mut NewOp<'_>,
+        user: Inst<'_>,
+        line: Option<Line>,
+    ) -> Result<(), Fault> {
+        let Some([file, line, column]) = line else {
+            return Ok(());
+        };
         let name = self
             .get(user, file)?
             .1
             .as_text(self.context)
-            .ok_or_else(|| user.fault(format_args!("the file of its OpLine, %{file}, is not a string")))?;
+            .ok_or_else(|| {
+                user.fault(format_args!(
+                    "the file of its OpLine, %{file}, is not a string"
+                ))
+            })?;
         let place = Location::point(name, line, column);
         if self.options.has_lines_as_locations {
             op.at(place)
@@ -124,13 +142,27 @@ pub(super) struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn new(context: &'a Context, file: Text, index: &'a Index<'a>, options: ReadOptions) -> Self {
+    pub(super) fn new(
+        context: &'a Context,
+        file: Text,
+        index: &'a Index<'a>,
+        options: ReadOptions,
+    ) -> Self {
         let mut body = Body::new();
         let region = body.add_root();
         let block = body.add_block(region);
         let (inlined, graph_types) = Default::default();
-        let globals = Globals { context, index, options, file, resolved: index.id_map(), inlined, graph_types };
-        let (symbols, identities, open_structs, visiting, copies, type_decorations) = Default::default();
+        let globals = Globals {
+            context,
+            index,
+            options,
+            file,
+            resolved: index.id_map(),
+            inlined,
+            graph_types,
+        };
+        let (symbols, identities, open_structs, visiting, copies, type_decorations) =
+            Default::default();
         Self {
             globals,
             context,
@@ -157,7 +189,10 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn resolve(&mut self, user: Inst<'_>, id: u32) -> Result<(Global, Attr), Fault> {
-        if user.opcode == op::Variable || user.opcode.row().class == Class::Type || is_spec_constant(user.opcode) {
+        if user.opcode == op::Variable
+            || user.opcode.row().class == Class::Type
+            || is_spec_constant(user.opcode)
+        {
             let used = self.index.require(user, id)?;
             check_order(user, used)?;
             self.has_forward_use |= used.offset > user.offset;
@@ -166,7 +201,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// The like of [`resolve`](Self::resolve) for an id that need not come before its user, as its own does not.
-    pub(super) fn resolve_anywhere(&mut self, user: Inst<'_>, id: u32) -> Result<(Global, Attr), Fault> {
+    pub(super) fn resolve_anywhere(
+        &mut self,
+        user: Inst<'_>,
+        id: u32,
+    ) -> Result<(Global, Attr), Fault> {
         if let Some(&known) = self.globals.resolved.get(id) {
             return Ok(known);
         }
@@ -184,7 +223,9 @@ impl<'a> Resolver<'a> {
             Some(outer) => self.visiting.insert(id, outer),
             None => self.visiting.remove(&id),
         };
-        Node::from(found.1).check_limits(self.context).map_err(|limit| inst.fault(limit))?;
+        Node::from(found.1)
+            .check_limits(self.context)
+            .map_err(|limit| inst.fault(limit))?;
         Ok(*self.globals.resolved.get_or_insert(id, found))
     }
 
@@ -196,7 +237,10 @@ impl<'a> Resolver<'a> {
     fn resolve_new(&mut self, user: Inst<'_>, inst: Inst<'a>) -> Result<(Global, Attr), Fault> {
         let context = self.context;
         match inst.opcode {
-            op::TypeGraphARM => Err(user.fault(format_args!("only a graph can refer to its type, %{}", inst.id))),
+            op::TypeGraphARM => Err(user.fault(format_args!(
+                "only a graph can refer to its type, %{}",
+                inst.id
+            ))),
             opcode if opcode.row().class == Class::Type => {
                 self.type_depth += 1;
                 let ty = self.read_type(inst)?;
@@ -205,13 +249,19 @@ impl<'a> Resolver<'a> {
             }
             op::String => {
                 let text = Attr::string(context, inst.string(inst.operands)?);
-                self.decorate_apart(inst, text).map(|()| (Global::String, text))
+                self.decorate_apart(inst, text)
+                    .map(|()| (Global::String, text))
             }
-            opcode if super::constants::is_constant(opcode) && !self.is_root(inst) => self.read_constant(inst),
-            op::ExtInstImport | op::DecorationGroup => Err(user.fault(format_args!("it cannot refer to %{}", inst.id))),
-            _ if self.is_in_function(inst) => {
-                Err(user.fault(format_args!("%{} belongs to a function, and cannot be used here", inst.id)))
+            opcode if super::constants::is_constant(opcode) && !self.is_root(inst) => {
+                self.read_constant(inst)
             }
+            op::ExtInstImport | op::DecorationGroup => {
+                Err(user.fault(format_args!("it cannot refer to %{}", inst.id)))
+            }
+            _ if self.is_in_function(inst) => Err(user.fault(format_args!(
+                "%{} belongs to a function, and cannot be used here",
+                inst.id
+            ))),
             _ => {
                 let symbol = self.name_symbol(inst)?;
                 if inst.opcode == op::SpecConstantOp && !self.is_root(inst) {
@@ -227,8 +277,13 @@ impl<'a> Resolver<'a> {
             Item::Global(global, _) => global.offset,
             Item::Function(span) => span.end,
         };
-        let next = self.index.items.get(self.index.items.partition_point(|item| end(item) < inst.offset));
-        !matches!(inst.opcode, op::Function | op::GraphARM) && next.is_none_or(|item| end(item) != inst.offset)
+        let next = self.index.items.get(
+            self.index
+                .items
+                .partition_point(|item| end(item) < inst.offset),
+        );
+        !matches!(inst.opcode, op::Function | op::GraphARM)
+            && next.is_none_or(|item| end(item) != inst.offset)
     }
 
     /// Whether the instruction is kept, as a symbol, even if nothing uses it.
@@ -245,8 +300,15 @@ impl<'a> Resolver<'a> {
     pub(super) fn name_symbol(&mut self, inst: Inst<'_>) -> Result<(Global, Attr), Fault> {
         let context = self.context;
         let is_function = matches!(inst.opcode, op::Function | op::GraphARM);
-        let ty = if inst.type_id == 0 || is_function { None } else { Some(self.ty(inst, inst.type_id)?) };
-        let notes = Notes { names: names_in(context, self.index.notes(inst.id))?, decorations: Attr::EMPTY_DICTIONARY };
+        let ty = if inst.type_id == 0 || is_function {
+            None
+        } else {
+            Some(self.ty(inst, inst.type_id)?)
+        };
+        let notes = Notes {
+            names: names_in(context, self.index.notes(inst.id))?,
+            decorations: Attr::EMPTY_DICTIONARY,
+        };
         let given = notes
             .plain_name(context, is_plain_symbol)
             .map(String::from)
@@ -261,7 +323,9 @@ impl<'a> Resolver<'a> {
         let name = given
             .map(|name| self.symbols.unique(context, &name))
             .unwrap_or_else(|| self.symbols.automatic(context, kind));
-        let global = ty.filter(|_| inst.opcode == op::Variable).map_or(Global::Symbol(ty), Global::Variable);
+        let global = ty
+            .filter(|_| inst.opcode == op::Variable)
+            .map_or(Global::Symbol(ty), Global::Variable);
         Ok((global, Attr::symbol(context, name)))
     }
 
@@ -272,7 +336,10 @@ impl<'a> Resolver<'a> {
         }
         for &(user, id) in &plan.globals {
             // Only what is known as a symbol may still be written out in place.
-            if matches!(self.globals.resolved.get(id), None | Some((Global::Symbol(_), _))) {
+            if matches!(
+                self.globals.resolved.get(id),
+                None | Some((Global::Symbol(_), _))
+            ) {
                 self.resolve_for_function(Inst::at(self.index.words, user as usize)?, id)?;
             }
         }
@@ -291,20 +358,32 @@ impl<'a> Resolver<'a> {
         self.ty(inst, inst.type_id)?;
         let index = self.index;
         index.for_each_piece(inst, &mut |piece| {
-            if let Piece::Id(operand) = piece { self.resolve_for_function(inst, operand) } else { Ok(()) }
+            if let Piece::Id(operand) = piece {
+                self.resolve_for_function(inst, operand)
+            } else {
+                Ok(())
+            }
         })
     }
 
     fn can_inline(&self, inst: Inst<'a>, budget: &mut usize) -> bool {
-        let Ok((opcode, _)) = Index::wrapped(inst) else { return false };
+        let Ok((opcode, _)) = Index::wrapped(inst) else {
+            return false;
+        };
         *budget = budget.saturating_sub(1);
         let mut fits = *budget > 0 && can_wrap(opcode) && !self.is_root(inst);
         let visited = self.index.for_each_piece(inst, &mut |piece| {
-            let operand = if let Piece::Id(id) = piece { self.index.definition(id) } else { None };
+            let operand = if let Piece::Id(id) = piece {
+                self.index.definition(id)
+            } else {
+                None
+            };
             // One that stays a symbol is a fine operand, but a long or cyclic chain must not be followed for ever.
             fits = fits
                 && operand.is_none_or(|operand| {
-                    operand.opcode != op::SpecConstantOp || self.can_inline(operand, budget) || *budget > 0
+                    operand.opcode != op::SpecConstantOp
+                        || self.can_inline(operand, budget)
+                        || *budget > 0
                 });
             Ok(())
         });
@@ -323,8 +402,15 @@ impl<'a> Resolver<'a> {
     }
 
     /// The operands in `words`, which `inst` has for `opcode`. An imported set is known by its name.
-    pub(super) fn operands(&mut self, inst: Inst<'_>, opcode: Opcode, words: &[u32]) -> Result<Vec<Operand>, Fault> {
-        let (context, index, mut operands) = (self.context, self.index, Vec::new());
+    pub(super) fn operands(
+        &mut self,
+        inst: Inst<'_>,
+        opcode: Opcode,
+        words: &[u32],
+    ) -> Result<Vec<Operand>, Fault> {
+        let context = self.context;
+        let index = self.index;
+        let mut operands = Vec::new();
         for_each_piece(inst, opcode.operands(), words, &mut |piece| {
             let import = |id| {
                 index
@@ -334,7 +420,9 @@ impl<'a> Resolver<'a> {
                     .map(|import| Attr::string(context, &import.name))
             };
             let found = operand(context, piece, |id| {
-                import(id).map_or_else(|| self.reference(inst, id), Ok).map(Operand::Reference)
+                import(id)
+                    .map_or_else(|| self.reference(inst, id), Ok)
+                    .map(Operand::Reference)
             })?;
             operands.push(found);
             Ok(())
@@ -346,7 +434,9 @@ impl<'a> Resolver<'a> {
         &mut self,
         notes: impl IntoIterator<Item = &'n Note<'n>> + Clone,
     ) -> Result<Notes, Fault> {
-        Notes::read(self.context, notes, |note, id| self.reference(note.inst, id))
+        Notes::read(self.context, notes, |note, id| {
+            self.reference(note.inst, id)
+        })
     }
 
     pub(super) fn notes(&mut self, id: u32) -> Result<Notes, Fault> {
@@ -357,7 +447,10 @@ impl<'a> Resolver<'a> {
     pub(super) fn decorate_apart(&mut self, inst: Inst<'_>, target: Attr) -> Result<(), Fault> {
         if !self.index.notes(inst.id).is_empty() && !self.is_resolved(inst.id) {
             let mut op = NewOp::new(self.context, Decorate::DEF, self.globals.location(inst));
-            op.attr("target", target).attr(GRAPH_TYPE, (inst.opcode == op::TypeGraphARM).then_some(Attr::UNIT));
+            op.attr("target", target).attr(
+                GRAPH_TYPE,
+                (inst.opcode == op::TypeGraphARM).then_some(Attr::UNIT),
+            );
             self.notes(inst.id)?.apply(&mut op, false);
             self.append(&mut op);
         }
@@ -370,13 +463,21 @@ pub(super) fn is_plain_symbol(name: &str) -> bool {
 }
 
 pub(super) fn is_spec_constant(opcode: Opcode) -> bool {
-    matches!(opcode, op::SpecConstantOp | op::SpecConstantComposite | op::SpecConstantCompositeReplicateEXT)
+    matches!(
+        opcode,
+        op::SpecConstantOp | op::SpecConstantComposite | op::SpecConstantCompositeReplicateEXT
+    )
 }
 
 /// A declaration can use a later one only by way of a pointer, so nothing else can hold itself.
 fn check_order(user: Inst<'_>, used: Inst<'_>) -> Result<(), Fault> {
-    let is_pointer = |inst: Inst<'_>| matches!(inst.opcode, op::TypePointer | op::TypeUntypedPointerKHR);
-    if used.offset < user.offset || is_pointer(user) || is_pointer(used) || used.opcode == op::Function {
+    let is_pointer =
+        |inst: Inst<'_>| matches!(inst.opcode, op::TypePointer | op::TypeUntypedPointerKHR);
+    if used.offset < user.offset
+        || is_pointer(user)
+        || is_pointer(used)
+        || used.opcode == op::Function
+    {
         return Ok(());
     }
     Err(user.fault(format_args!("it uses %{} before that is declared", used.id)))

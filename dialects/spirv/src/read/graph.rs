@@ -20,7 +20,9 @@ impl Resolver<'_> {
             return Err(graph.fault(format_args!("%{} is not the type of a graph", inst.id)));
         }
         let ty = self.read_type(inst)?;
-        Node::from(ty).check_limits(self.context).map_err(|limit| inst.fault(limit))?;
+        Node::from(ty)
+            .check_limits(self.context)
+            .map_err(|limit| inst.fault(limit))?;
         Ok(*self.globals.graph_types.entry(inst.id).or_insert(ty))
     }
 
@@ -28,39 +30,49 @@ impl Resolver<'_> {
     pub(super) fn inline_graph_constants(&mut self, plan: &Plan<'_>) {
         let index = self.index;
         let is_plain = |&id: &u32| {
-            index.notes(id).is_empty() && index.definition(id).is_some_and(|inst| inst.opcode == op::GraphConstantARM)
+            index.notes(id).is_empty()
+                && index
+                    .definition(id)
+                    .is_some_and(|inst| inst.opcode == op::GraphConstantARM)
         };
         if plan.span.head.opcode == op::GraphARM {
-            self.globals.inlined.extend(plan.globals.iter().map(|&(_, id)| id).filter(is_plain));
+            self.globals
+                .inlined
+                .extend(plan.globals.iter().map(|&(_, id)| id).filter(is_plain));
         }
     }
 }
 
 impl<'a> FunctionReader<'a, '_> {
     pub(super) fn read_graph(&mut self, region: RegionId) -> Result<(), Fault> {
-        let (context, index, span, block) = (self.context, self.globals.index, self.plan.span, self.cursor.block);
+        let context = self.context;
+        let index = self.globals.index;
+        let span = self.plan.span;
+        let block = self.cursor.block;
         self.cursor.body.insert_block(block, region, None);
         let all = instructions(index.words, span.head.end, span.end).collect::<Vec<_>>();
         if let Some(variable) = all.iter().find(|inst| inst.opcode.is_variable()) {
             return Err(variable.fault("it cannot stand in a graph"));
         }
-        let (input_types, output_types) =
-            self.globals.graph_types[&span.head.type_id].as_function(context).unwrap_or_default();
+        let (input_types, output_types) = self.globals.graph_types[&span.head.type_id]
+            .as_function(context)
+            .unwrap_or_default();
         let (inputs, rest) = all.split_at(input_types.len().min(all.len()));
         let (middle, outputs) = rest.split_at(rest.len().saturating_sub(output_types.len()));
         let is_usual = inputs.len() == input_types.len()
             && outputs.len() == output_types.len()
-            && inputs
-                .iter()
-                .enumerate()
-                .all(|(position, &inst)| inst.opcode == op::GraphInputARM && self.is_plain(inst, 0, position))
-            && outputs
-                .iter()
-                .enumerate()
-                .all(|(position, &inst)| inst.opcode == op::GraphSetOutputARM && self.is_plain(inst, 1, position));
+            && inputs.iter().enumerate().all(|(position, &inst)| {
+                inst.opcode == op::GraphInputARM && self.is_plain(inst, 0, position)
+            })
+            && outputs.iter().enumerate().all(|(position, &inst)| {
+                inst.opcode == op::GraphSetOutputARM && self.is_plain(inst, 1, position)
+            });
         let end = Inst::at(index.words, span.end)?;
         if !is_usual {
-            return all.iter().chain([&end]).try_for_each(|&inst| self.instruction(inst, Position::InPlace));
+            return all
+                .iter()
+                .chain([&end])
+                .try_for_each(|&inst| self.instruction(inst, Position::InPlace));
         }
         for &input in inputs {
             let value = self.cursor.body.add_argument(
@@ -68,13 +80,21 @@ impl<'a> FunctionReader<'a, '_> {
                 self.globals.ty(input, input.type_id)?,
                 self.globals.location(input),
             );
-            self.notes(input.id)?.inspect(|notes| _ = name_value(context, &mut self.cursor.body, value, notes));
+            self.notes(input.id)?.inspect(|notes| {
+                name_value(context, &mut self.cursor.body, value, notes);
+            });
             self.define(input.id, value);
         }
-        middle.iter().try_for_each(|&inst| self.instruction(inst, Position::InPlace))?;
-        let values =
-            outputs.iter().map(|&output| self.value(output, output.operands[0])).collect::<Result<Vec<_>, _>>()?;
-        self.cursor.append(NewOp::new(context, GraphOutputs::DEF, self.globals.location(end)).operands(values));
+        for &inst in middle.iter() {
+            self.instruction(inst, Position::InPlace)?;
+        }
+        let values = outputs
+            .iter()
+            .map(|&output| self.value(output, output.operands[0]))
+            .collect::<Result<Vec<_>, _>>()?;
+        self.cursor.append(
+            NewOp::new(context, GraphOutputs::DEF, self.globals.location(end)).operands(values),
+        );
         Ok(())
     }
 
@@ -83,10 +103,18 @@ impl<'a> FunctionReader<'a, '_> {
     fn is_plain(&self, inst: Inst<'_>, operand: usize, position: usize) -> bool {
         let wanted = crate::word_attr(self.context, position as u32);
         let fits = |notes: super::notes::Notes| {
-            notes.decorations == Attr::EMPTY_DICTIONARY && notes.plain_name(self.context, is_plain_value_name).is_some()
+            notes.decorations == Attr::EMPTY_DICTIONARY
+                && notes
+                    .plain_name(self.context, is_plain_value_name)
+                    .is_some()
         };
         inst.operands.len() == operand + 1
-            && self.globals.get(inst, inst.operands[operand]).is_ok_and(|(_, reference)| reference == wanted)
-            && self.notes(inst.id).is_ok_and(|notes| notes.is_none_or(fits))
+            && self
+                .globals
+                .get(inst, inst.operands[operand])
+                .is_ok_and(|(_, reference)| reference == wanted)
+            && self
+                .notes(inst.id)
+                .is_ok_and(|notes| notes.is_none_or(fits))
     }
 }

@@ -44,18 +44,29 @@ impl ReadOptions {
     /// Shapes functions as `mlir-translate` does: a constant at every use, a block before every loop,
     /// and the blocks of a region in the order of its branches. Nothing is lost either way.
     pub fn like_mlir(self, is_like_mlir: bool) -> Self {
-        Self { is_like_mlir, ..self }
+        Self {
+            is_like_mlir,
+            ..self
+        }
     }
 
     /// Makes each `OpLine` the location of its ops, instead of an attribute.
     pub fn lines_as_locations(self, has_lines_as_locations: bool) -> Self {
-        Self { has_lines_as_locations, ..self }
+        Self {
+            has_lines_as_locations,
+            ..self
+        }
     }
 }
 
 /// Reads a binary of either byte order, as a `spirv.module` inside a `builtin.module`. The result
 /// has not been verified. Locations are offsets into `file_name`.
-pub fn read(context: &Context, file_name: &str, bytes: &[u8], options: ReadOptions) -> Result<Module, Diagnostic> {
+pub fn read(
+    context: &Context,
+    file_name: &str,
+    bytes: &[u8],
+    options: ReadOptions,
+) -> Result<Module, Diagnostic> {
     let file = Text::new(context, file_name);
     let read = words_of(bytes).and_then(|words| read_words(context, file, &words, options));
     read.map_err(|fault| Diagnostic::error(location(file, fault.offset()), fault.message()))
@@ -65,26 +76,46 @@ fn location(file: Text, offset: usize) -> Location {
     Location::point(file, 0, (offset * 4) as u32)
 }
 
-fn read_words(context: &Context, file: Text, words: &[u32], options: ReadOptions) -> Result<Module, Fault> {
+fn read_words(
+    context: &Context,
+    file: Text,
+    words: &[u32],
+    options: ReadOptions,
+) -> Result<Module, Fault> {
     let index = Index::new(words)?;
     let mut module = module_op(context, file, &index)?;
-    let spans = index.items.iter().filter_map(|item| if let Item::Function(span) = *item { Some(span) } else { None });
+    let spans = index.items.iter().filter_map(|item| {
+        if let Item::Function(span) = *item {
+            Some(span)
+        } else {
+            None
+        }
+    });
     let plans = threads::map(spans, |span| Plan::new(&index, span, options));
     let plans = plans.into_iter().collect::<Result<Vec<_>, _>>()?;
 
     let mut resolver = Resolver::new(context, file, &index, options);
     let ops = resolver.declare_all(&plans)?;
-    let cyclic_types = if resolver.has_forward_use { cycles::cyclic_types(&index)? } else { FxHashSet::default() };
+    let cyclic_types = if resolver.has_forward_use {
+        cycles::cyclic_types(&index)?
+    } else {
+        FxHashSet::default()
+    };
     resolver.keep_forward_pointers(&cyclic_types);
     let (globals, mut body) = resolver.finish();
 
-    let bodies =
-        threads::map_with(plans, || Known::new(context), |known, plan| function::read_body(&globals, &plan, known));
+    let bodies = threads::map_with(
+        plans,
+        || Known::new(context),
+        |known, plan| function::read_body(&globals, &plan, known),
+    );
     for (op, inner) in ops.into_iter().zip(bodies) {
         body.replace_inner(op, inner?);
     }
     module.inner(body);
-    Ok(Module::build(context, location(file, 0), |outer, block| _ = module.append(outer, block)))
+    Ok(Module::build(context, location(file, 0), |outer, block| {
+        module.append(outer, block);
+    }))
 }
 
 /// The `spirv.module`, from the header, the capabilities, the extensions and the memory model.
@@ -93,28 +124,50 @@ fn module_op<'c>(context: &'c Context, file: Text, index: &Index<'_>) -> Result<
         [0, 1, minor, 0] => Version::from_value(minor.into()),
         _ => None,
     };
-    let version = version
-        .ok_or_else(|| Fault::new(1, format!("{:#010x} is not a version of SPIR-V from 1.0 to 1.6", index.words[1])))?;
-    let mut requirements = Requirements { version, capabilities: Vec::new(), extensions: Vec::new() };
+    let version = version.ok_or_else(|| {
+        Fault::new(
+            1,
+            format!(
+                "{:#010x} is not a version of SPIR-V from 1.0 to 1.6",
+                index.words[1]
+            ),
+        )
+    })?;
+    let mut requirements = Requirements {
+        version,
+        capabilities: Vec::new(),
+        extensions: Vec::new(),
+    };
     let mut models = None;
     for item in &index.items {
-        let Item::Global(inst, _) = *item else { continue };
-        if matches!(inst.opcode, op::Capability | op::Extension | op::MemoryModel) {
+        let Item::Global(inst, _) = *item else {
+            continue;
+        };
+        if matches!(
+            inst.opcode,
+            op::Capability | op::Extension | op::MemoryModel
+        ) {
             for_each_piece(inst, inst.opcode.operands(), inst.operands, &mut |_| Ok(()))?;
         }
         match inst.opcode {
             op::Capability => requirements.capabilities.push(Capability(inst.operands[0])),
-            op::Extension => requirements.extensions.push(Text::new(context, inst.string(inst.operands)?)),
+            op::Extension => requirements
+                .extensions
+                .push(Text::new(context, inst.string(inst.operands)?)),
             op::MemoryModel if models.replace(inst.operands).is_some() => {
                 return Err(inst.fault("the module already has one"));
             }
             _ => {}
         }
     }
-    let models = models.ok_or_else(|| Fault::new(index.words.len(), "the module has no OpMemoryModel"))?;
+    let models =
+        models.ok_or_else(|| Fault::new(index.words.len(), "the module has no OpMemoryModel"))?;
     let mut op = NewOp::new(context, SpirvModule::DEF, location(file, 0));
-    op.attr("addressing_model", AddressingModel(models[0]).to_attr(context))
-        .attr("memory_model", MemoryModel(models[1]).to_attr(context));
+    op.attr(
+        "addressing_model",
+        AddressingModel(models[0]).to_attr(context),
+    )
+    .attr("memory_model", MemoryModel(models[1]).to_attr(context));
     op.attr("vce_triple", requirements.to_attr(context));
     Ok(op)
 }

@@ -44,12 +44,19 @@ pub(super) fn for_each_parameter<'w>(
     for_each_piece(note.inst, &op::Decorate.operands()[1..], note.words, visit)
 }
 
-pub(super) fn names_in<'n>(context: &Context, notes: impl IntoIterator<Item = &'n Note<'n>>) -> Result<Names, Fault> {
+pub(super) fn names_in<'n>(
+    context: &Context,
+    notes: impl IntoIterator<Item = &'n Note<'n>>,
+) -> Result<Names, Fault> {
     let mut names = Names::new();
     for note in notes.into_iter().filter(|note| note.is_name()) {
         names.push(Text::new(context, note.inst.string(note.words)?));
     }
-    Ok(if names.len() < 2 { names } else { IndexSet::<_>::from_iter(names).into_iter().collect() })
+    Ok(if names.len() < 2 {
+        names
+    } else {
+        IndexSet::<_>::from_iter(names).into_iter().collect()
+    })
 }
 
 impl Notes {
@@ -62,8 +69,10 @@ impl Notes {
         for note in notes.clone().into_iter().filter(|note| !note.is_name()) {
             let mut operands = Vec::new();
             for_each_parameter(note, &mut |piece| {
-                operand(context, piece, |id| reference(note, id).map(Operand::Reference))
-                    .map(|operand| operands.push(operand))
+                operand(context, piece, |id| {
+                    reference(note, id).map(Operand::Reference)
+                })
+                .map(|operand| operands.push(operand))
             })?;
             let decoration = Decoration(note.words[0]);
             entries.push(NamedAttr::new(
@@ -72,37 +81,60 @@ impl Notes {
                 decoration_attr(context, decoration, &operands[1..]),
             ));
         }
-        Ok(Self { names: names_in(context, notes)?, decorations: gather(context, entries) })
+        Ok(Self {
+            names: names_in(context, notes)?,
+            decorations: gather(context, entries),
+        })
     }
 
     /// The one name, if it is just that and `is_plain` says that the text can carry it as it is.
-    pub(super) fn plain_name<'c>(&self, context: &'c Context, is_plain: impl FnOnce(&str) -> bool) -> Option<&'c str> {
+    pub(super) fn plain_name<'c>(
+        &self,
+        context: &'c Context,
+        is_plain: impl FnOnce(&str) -> bool,
+    ) -> Option<&'c str> {
         let [name] = *self.names else { return None };
         name.as_utf8(context).filter(|name| is_plain(name))
     }
 
     /// An identifier that recalls the first name, for text that cannot carry the names as they are.
     pub(super) fn hint(&self, context: &Context) -> Option<String> {
-        self.names.iter().find_map(|name| names::identifier_like(name.as_str(context)))
+        self.names
+            .iter()
+            .find_map(|name| names::identifier_like(name.as_str(context)))
     }
 
     /// The decorations, and the names unless the text carries them already.
     pub(super) fn to_dictionary(&self, context: &Context, are_names_implied: bool) -> Attr {
-        match self.names.is_empty() || are_names_implied {
-            true => self.decorations,
-            false => self.decorations.with_entry(context, NAME, Some(names::to_attr(context, &self.names))),
+        if self.names.is_empty() || are_names_implied {
+            self.decorations
+        } else {
+            self.decorations
+                .with_entry(context, NAME, Some(names::to_attr(context, &self.names)))
         }
     }
 
     pub(super) fn apply(&self, op: &mut NewOp<'_>, are_names_implied: bool) {
-        let (context, def) = (op.context(), op.name().def(op.context()));
+        let context = op.context();
+        let def = op.name().def(op.context());
         let has_decoration_properties = def == Some(GlobalVariable::DEF) || def == Some(Func::DEF);
         let is_local_variable = def.is_some_and(|def| def.name() == "spirv.Variable");
-        for entry in self.to_dictionary(context, are_names_implied).as_dictionary(context).unwrap_or(&[]) {
+        for entry in self
+            .to_dictionary(context, are_names_implied)
+            .as_dictionary(context)
+            .unwrap_or(&[])
+        {
             let key = entry.name.as_str(context);
-            let property = def.and_then(|def| def.property_defs().iter().find(|property| property.name() == key));
+            let property = def.and_then(|def| {
+                def.property_defs()
+                    .iter()
+                    .find(|property| property.name() == key)
+            });
             let clashes = match property {
-                Some(property) => !has_decoration_properties || !property.constraint().allows(context, entry.value),
+                Some(property) => {
+                    !has_decoration_properties
+                        || !property.constraint().allows(context, entry.value)
+                }
                 None => is_local_variable && ONLY_FOR_GLOBALS.contains(&key),
             };
             if clashes {
@@ -119,9 +151,26 @@ pub(super) fn is_plain_value_name(name: &str) -> bool {
 }
 
 /// Gives `value` its name, or one that recalls it. Returns whether that is exactly its name.
-pub(super) fn name_value(context: &Context, body: &mut Body, value: ValueId, notes: &Notes) -> bool {
+pub(super) fn name_value(
+    context: &Context,
+    body: &mut Body,
+    value: ValueId,
+    notes: &Notes,
+) -> bool {
     let is_plain = notes.plain_name(context, is_plain_value_name).is_some();
-    let hint = || notes.hint(context).filter(|hint| is_plain_value_name(hint)).map(|hint| Text::new(context, hint));
-    body.set_value_name(value, if is_plain { Some(notes.names[0]) } else { hint() });
+    let hint = || {
+        notes
+            .hint(context)
+            .filter(|hint| is_plain_value_name(hint))
+            .map(|hint| Text::new(context, hint))
+    };
+    body.set_value_name(
+        value,
+        if is_plain {
+            Some(notes.names[0])
+        } else {
+            hint()
+        },
+    );
     is_plain
 }

@@ -63,7 +63,9 @@ impl Reach {
     }
 
     fn of(positions: impl Iterator<Item = usize>) -> Self {
-        positions.fold(Self::NONE, |reach, position| reach.with(Self(position, position)))
+        positions.fold(Self::NONE, |reach, position| {
+            reach.with(Self(position, position))
+        })
     }
 
     fn is_within(self, first: usize, last: usize) -> bool {
@@ -82,28 +84,43 @@ pub(super) struct Tree {
 impl Tree {
     pub(super) fn new(blocks: &Blocks<'_>, edges: impl Iterator<Item = (usize, usize)>) -> Self {
         let count = blocks.all.len();
-        let (parents, mut children) = (immediate_dominators(count, edges), no_blocks(count));
-        parents
+        let parents = immediate_dominators(count, edges);
+        let mut children = no_blocks(count);
+        for (block, parent) in parents
             .iter()
             .enumerate()
             .filter_map(|(block, parent)| Some((block, (*parent)?)))
-            .for_each(|(block, parent)| children[parent].push(block));
-        let (mut preorder, mut positions, mut pending) =
-            (Vec::with_capacity(count), vec![OUTSIDE; count], Vec::with_capacity(count));
+        {
+            children[parent].push(block);
+        }
+        let mut preorder = Vec::with_capacity(count);
+        let mut positions = vec![OUTSIDE; count];
+        let mut pending = Vec::with_capacity(count);
         pending.push(0);
         while let Some(block) = pending.pop() {
             positions[block] = preorder.len();
             preorder.push(block);
-            children[block].sort_by_key(|&child| blocks.all[block].header.is_some_and(|header| header.merge == child));
+            children[block].sort_by_key(|&child| {
+                blocks.all[block]
+                    .header
+                    .is_some_and(|header| header.merge == child)
+            });
             pending.extend(children[block].iter().rev());
         }
         let mut sizes = vec![1; count];
-        preorder
+        for (block, parent) in preorder
             .iter()
             .rev()
             .filter_map(|&block| Some((block, parents[block]?)))
-            .for_each(|(block, parent)| sizes[parent] += sizes[block]);
-        Self { children, preorder, positions, sizes }
+        {
+            sizes[parent] += sizes[block];
+        }
+        Self {
+            children,
+            preorder,
+            positions,
+            sizes,
+        }
     }
 
     pub(super) fn has(&self, block: usize) -> bool {
@@ -112,7 +129,8 @@ impl Tree {
 
     pub(super) fn dominates(&self, above: usize, below: usize) -> bool {
         self.has(above)
-            && (self.positions[above]..self.positions[above] + self.sizes[above]).contains(&self.positions[below])
+            && (self.positions[above]..self.positions[above] + self.sizes[above])
+                .contains(&self.positions[below])
     }
 }
 
@@ -121,7 +139,12 @@ impl Structure {
     pub(super) fn flat(blocks: &Blocks<'_>) -> Self {
         let count = blocks.all.len();
         let top = after_a_predecessor(count, |block| blocks.all[block].targets.iter().copied());
-        Self { constructs: vec![None; count], top, outer: vec![None; count], positions: Vec::new() }
+        Self {
+            constructs: vec![None; count],
+            top,
+            outer: vec![None; count],
+            positions: Vec::new(),
+        }
     }
 
     pub(super) fn new(blocks: &Blocks<'_>, is_like_mlir: bool) -> Self {
@@ -129,10 +152,16 @@ impl Structure {
         if blocks.all.iter().all(|block| block.header.is_none()) {
             return structure;
         }
-        let edges = blocks.all.iter().enumerate().flat_map(|(from, block)| block.mentions().map(move |to| (from, to)));
+        let edges = blocks
+            .all
+            .iter()
+            .enumerate()
+            .flat_map(|(from, block)| block.mentions().map(move |to| (from, to)));
         let tree = Tree::new(blocks, edges.clone());
         let mut sources = no_blocks(blocks.all.len());
-        edges.for_each(|(from, to)| sources[to].push(from));
+        for (from, to) in edges {
+            sources[to].push(from);
+        }
         structure.find_constructs(blocks, &tree, &sources, is_like_mlir);
         if !structure.nest(&tree) {
             return Self::flat(blocks);
@@ -143,32 +172,53 @@ impl Structure {
     }
 
     /// Inner constructs are decided first, with how far the edges of each subtree reach.
-    fn find_constructs(&mut self, blocks: &Blocks<'_>, tree: &Tree, sources: &[FewBlocks], is_like_mlir: bool) {
+    fn find_constructs(
+        &mut self,
+        blocks: &Blocks<'_>,
+        tree: &Tree,
+        sources: &[FewBlocks],
+        is_like_mlir: bool,
+    ) {
         let position = |block: usize| tree.positions[block];
         let mut reaches = vec![(Reach::NONE, Reach::NONE); blocks.all.len()];
         for &block in tree.preorder.iter().rev() {
             let header = blocks.all[block].header;
-            let (mut from, mut to) = (Reach::NONE, Reach::of(blocks.all[block].mentions().map(position)));
+            let mut from = Reach::NONE;
+            let mut to = Reach::of(blocks.all[block].mentions().map(position));
             for &child in &tree.children[block] {
                 if let Some(header) = header.filter(|header| header.merge == child) {
                     let range = position(block)..position(child);
-                    let entered = from.with(Reach::of(sources[child].iter().copied().map(position)));
+                    let entered =
+                        from.with(Reach::of(sources[child].iter().copied().map(position)));
                     let first_target = range.start + usize::from(header.continue_target.is_none());
                     let merges_once = sources[child]
                         .iter()
-                        .filter(|&&source| blocks.all[source].header.is_some_and(|other| other.merge == child))
+                        .filter(|&&source| {
+                            blocks.all[source]
+                                .header
+                                .is_some_and(|other| other.merge == child)
+                        })
                         .all(|&source| source == block);
                     if entered.is_within(range.start, range.end - 1)
                         && to.is_within(first_target, range.end)
                         && merges_once
                     {
-                        self.constructs[block] =
-                            self.construct(blocks, tree, (block, &sources[block]), range, is_like_mlir);
+                        self.constructs[block] = self.construct(
+                            blocks,
+                            tree,
+                            (block, &sources[block]),
+                            range,
+                            is_like_mlir,
+                        );
                     }
                 }
-                (from, to) = (from.with(reaches[child].0), to.with(reaches[child].1));
+                from = from.with(reaches[child].0);
+                to = to.with(reaches[child].1);
             }
-            reaches[block] = (from.with(Reach::of(sources[block].iter().copied().map(position))), to);
+            reaches[block] = (
+                from.with(Reach::of(sources[block].iter().copied().map(position))),
+                to,
+            );
         }
     }
 
@@ -192,25 +242,38 @@ impl Structure {
         let Some(continue_target) = header.continue_target else {
             return (blocks.all[block].terminator.opcode != op::Branch).then_some(construct);
         };
-        let (inside, outside): (FewBlocks, FewBlocks) =
-            sources.iter().copied().partition(|&source| construct.range.contains(&tree.positions[source]));
+        let (inside, outside): (FewBlocks, FewBlocks) = sources
+            .iter()
+            .copied()
+            .partition(|&source| construct.range.contains(&tree.positions[source]));
         let end = (continue_target != block && continue_target != header.merge)
             .then(|| self.end_of(blocks, continue_target))?;
         let is_own = |source: &usize| *source == end && blocks.all[end].header.is_none();
-        construct.back_edge =
-            Some(end).filter(|&end| tree.sizes[end] == 1 && !inside.is_empty() && inside.iter().all(is_own));
-        let is_plain = |entry: &usize| blocks.all[*entry].terminator.opcode == op::Branch && !is_like_mlir;
-        construct.entry = if let [only] = *outside { Some(only).filter(is_plain) } else { None };
+        construct.back_edge = Some(end)
+            .filter(|&end| tree.sizes[end] == 1 && !inside.is_empty() && inside.iter().all(is_own));
+        let is_plain =
+            |entry: &usize| blocks.all[*entry].terminator.opcode == op::Branch && !is_like_mlir;
+        construct.entry = if let [only] = *outside {
+            Some(only).filter(is_plain)
+        } else {
+            None
+        };
         // The writer would have to split a header that ends in a switch.
-        (construct.back_edge.is_some() && blocks.all[block].terminator.opcode != op::Switch).then_some(construct)
+        (construct.back_edge.is_some() && blocks.all[block].terminator.opcode != op::Switch)
+            .then_some(construct)
     }
 
     /// The loop that `block` ends by entering, if that loop's op can stand at the end of `block`.
     pub(super) fn loop_entered_by(&self, blocks: &Blocks<'_>, block: usize) -> Option<usize> {
-        let [target] = *blocks.all[block].targets else { return None };
+        let [target] = *blocks.all[block].targets else {
+            return None;
+        };
         let keeps_merge = blocks.all[block].header.is_some() && self.constructs[block].is_none();
         Some(target).filter(|&target| {
-            !keeps_merge && self.constructs[target].as_ref().is_some_and(|construct| construct.entry == Some(block))
+            !keeps_merge
+                && self.constructs[target]
+                    .as_ref()
+                    .is_some_and(|construct| construct.entry == Some(block))
         })
     }
 
@@ -231,8 +294,14 @@ impl Structure {
         let mut depths = vec![0; self.outer.len()];
         for &block in &tree.preorder {
             for &child in &tree.children[block] {
-                let is_inside = self.constructs[block].as_ref().is_some_and(|construct| construct.merge != child);
-                self.outer[child] = if is_inside { Some(block) } else { self.outer[block] };
+                let is_inside = self.constructs[block]
+                    .as_ref()
+                    .is_some_and(|construct| construct.merge != child);
+                self.outer[child] = if is_inside {
+                    Some(block)
+                } else {
+                    self.outer[block]
+                };
                 depths[child] = depths[block] + usize::from(is_inside);
             }
         }
@@ -242,13 +311,18 @@ impl Structure {
     fn share_out_blocks(&mut self, blocks: &Blocks<'_>, is_like_mlir: bool) {
         let mut is_start = vec![true; blocks.all.len()];
         for block in 0..blocks.all.len() {
-            self.constructs[block]
+            for next in self.constructs[block]
                 .iter()
                 .map(|construct| construct.merge)
                 .chain(self.loop_entered_by(blocks, block))
-                .for_each(|next| is_start[next] = false);
+            {
+                is_start[next] = false;
+            }
         }
-        for block in std::mem::take(&mut self.top).into_iter().filter(|&block| is_start[block]) {
+        for block in std::mem::take(&mut self.top)
+            .into_iter()
+            .filter(|&block| is_start[block])
+        {
             self.outer[block]
                 .and_then(|header| self.constructs[header].as_mut())
                 .map_or(&mut self.top, |construct| &mut construct.members)
@@ -259,20 +333,30 @@ impl Structure {
             if is_like_mlir && self.constructs[header].is_some() {
                 self.rank_by_branches(blocks, header, &mut ranks);
             }
-            let continue_target = blocks.all[header].header.and_then(|header| header.continue_target);
-            self.constructs[header].iter_mut().for_each(|construct| {
-                construct.members.sort_by_key(|&block| (Some(block) == continue_target, ranks[block]))
-            });
+            let continue_target = blocks.all[header]
+                .header
+                .and_then(|header| header.continue_target);
+            for construct in self.constructs[header].iter_mut() {
+                construct
+                    .members
+                    .sort_by_key(|&block| (Some(block) == continue_target, ranks[block]));
+            }
         }
     }
 
     /// Numbers the members of a construct breadth first.
     fn rank_by_branches(&self, blocks: &Blocks<'_>, header: usize, ranks: &mut [usize]) {
-        let (mut pending, mut count) = (VecDeque::from([header]), 0);
+        let mut pending = VecDeque::from([header]);
+        let mut count = 0;
         while let Some(end) = pending.pop_front() {
-            for &target in blocks.all[end].targets.iter().filter(|&&target| self.outer[target] == Some(header)) {
+            for &target in blocks.all[end]
+                .targets
+                .iter()
+                .filter(|&&target| self.outer[target] == Some(header))
+            {
                 if ranks[target] == usize::MAX {
-                    (ranks[target], count) = (count, count + 1);
+                    ranks[target] = count;
+                    count += 1;
                     pending.push_back(self.end_of(blocks, target));
                 }
             }
@@ -281,7 +365,10 @@ impl Structure {
 
     /// The header of the innermost construct whose region holds the instructions of `block`.
     pub(super) fn home(&self, block: usize) -> Option<usize> {
-        if self.constructs[block].as_ref().is_some_and(|construct| construct.back_edge.is_some()) {
+        if self.constructs[block]
+            .as_ref()
+            .is_some_and(|construct| construct.back_edge.is_some())
+        {
             Some(block)
         } else {
             self.outer[block]
@@ -291,14 +378,17 @@ impl Structure {
     /// Whether the region of `header` holds the instructions of `block`, at any depth.
     pub(super) fn holds(&self, header: usize, block: usize) -> bool {
         self.constructs[header].as_ref().is_some_and(|construct| {
-            construct.range.contains(&self.positions[block]) && (block != header || construct.back_edge.is_some())
+            construct.range.contains(&self.positions[block])
+                && (block != header || construct.back_edge.is_some())
         })
     }
 
     /// Every block, in the order of the text.
     pub(super) fn in_order(&self, blocks: &Blocks<'_>) -> Vec<usize> {
         let mut order = Vec::with_capacity(blocks.all.len());
-        self.top.iter().for_each(|&start| self.push_in_order(blocks, start, &mut order));
+        for &start in self.top.iter() {
+            self.push_in_order(blocks, start, &mut order);
+        }
         order
     }
 
@@ -309,7 +399,9 @@ impl Structure {
             next = self.loop_entered_by(blocks, block);
             if let Some(construct) = &self.constructs[block] {
                 with_stack(|| {
-                    next.iter().chain(&construct.members).for_each(|&member| self.push_in_order(blocks, member, order))
+                    for &member in next.iter().chain(&construct.members) {
+                        self.push_in_order(blocks, member, order);
+                    }
                 });
                 next = Some(construct.merge);
             }

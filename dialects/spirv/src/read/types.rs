@@ -9,7 +9,8 @@ use crate::instruction::Operand::{self, Literal, Reference};
 use crate::names::Automatic;
 use crate::ops::Decorate;
 use crate::types::{
-    self, Array, CooperativeMatrix, Image, Matrix, Member, Pointer, RuntimeArray, SampledImage, Struct, Tensor,
+    self, Array, CooperativeMatrix, Image, Matrix, Member, Pointer, RuntimeArray, SampledImage,
+    Struct, Tensor,
 };
 use koine_ir::definition::{DataDef, ParamKind};
 use koine_ir::limits::DATA_DEPTH;
@@ -29,24 +30,35 @@ impl<'a> Resolver<'a> {
         if inst.opcode == op::TypeStruct {
             return self.read_struct(inst);
         }
-        let (context, operands) = (self.context, self.operands(inst, inst.opcode, inst.operands)?);
+        let context = self.context;
+        let operands = self.operands(inst, inst.opcode, inst.operands)?;
         let is_repeatable = !inst.opcode.is_unique_type();
-        let decorations =
-            if is_repeatable { self.notes(inst.id)?.to_dictionary(context, false) } else { Attr::EMPTY_DICTIONARY };
+        let decorations = if is_repeatable {
+            self.notes(inst.id)?.to_dictionary(context, false)
+        } else {
+            Attr::EMPTY_DICTIONARY
+        };
         let ty = own_type(context, inst, &operands, decorations)
             .or_else(|| regular_type(context, inst, &operands, decorations));
         let ty = ty.ok_or_else(|| inst.fault("these operands make no type"))?;
         if let Some((def, params)) = ty.as_dialect(context) {
-            def.check(context, params).map_err(|mistake| inst.fault(mistake))?;
+            def.check(context, params)
+                .map_err(|mistake| inst.fault(mistake))?;
         }
         if !is_repeatable {
             self.decorate_unique_type(inst, ty)?;
         }
         // `OpCopyLogical` needs two different types, so arrays that look the same must not become one.
-        match Array::of(context, ty).filter(|_| self.index.has_copy_logical && !self.is_resolved(inst.id)) {
+        match Array::of(context, ty)
+            .filter(|_| self.index.has_copy_logical && !self.is_resolved(inst.id))
+        {
             Some(array) if self.count_copy(ty) != 0 => {
                 let copy = crate::word_attr(context, self.copies[&ty]);
-                Ok(Array { decorations: decorations.with_entry(context, COPY, Some(copy)), ..array }.to_type(context))
+                Ok(Array {
+                    decorations: decorations.with_entry(context, COPY, Some(copy)),
+                    ..array
+                }
+                .to_type(context))
             }
             _ => Ok(ty),
         }
@@ -56,10 +68,16 @@ impl<'a> Resolver<'a> {
     pub(super) fn keep_forward_pointers(&mut self, cyclic_types: &FxHashSet<u32>) {
         let mut kept = FxHashSet::default();
         for &id in &self.index.forward_pointers {
-            let Some(ty) = self.globals.type_if_used(id) else { continue };
-            if !cyclic_types.contains(&id) && !types::is_buffer_reference(self.context, ty) && kept.insert(ty) {
+            let Some(ty) = self.globals.type_if_used(id) else {
+                continue;
+            };
+            if !cyclic_types.contains(&id)
+                && !types::is_buffer_reference(self.context, ty)
+                && kept.insert(ty)
+            {
                 let mut op = NewOp::new(self.context, Decorate::DEF, self.globals.location_of(id));
-                op.attr("target", Attr::of_type(self.context, ty)).attr(FORWARD_POINTER, Attr::UNIT);
+                op.attr("target", Attr::of_type(self.context, ty))
+                    .attr(FORWARD_POINTER, Attr::UNIT);
                 self.append(&mut op);
             }
         }
@@ -76,16 +94,26 @@ impl<'a> Resolver<'a> {
 
     /// How many ids have had `ty` before.
     fn count_copy(&mut self, ty: Type) -> u32 {
-        *self.copies.entry(ty).and_modify(|count| *count += 1).or_insert(0)
+        *self
+            .copies
+            .entry(ty)
+            .and_modify(|count| *count += 1)
+            .or_insert(0)
     }
 
     fn own_notes(&self, id: u32) -> impl Iterator<Item = &'a Note<'a>> + Clone + use<'a> {
-        self.index.notes(id).iter().filter(|note| note.member.is_none())
+        self.index
+            .notes(id)
+            .iter()
+            .filter(|note| note.member.is_none())
     }
 
     fn identity(&mut self, inst: Inst<'_>) -> Result<Text, Fault> {
         let context = self.context;
-        let notes = Notes { names: names_in(context, self.own_notes(inst.id))?, decorations: Attr::EMPTY_DICTIONARY };
+        let notes = Notes {
+            names: names_in(context, self.own_notes(inst.id))?,
+            decorations: Attr::EMPTY_DICTIONARY,
+        };
         let given = notes
             .plain_name(context, is_plain_identity)
             .map(String::from)
@@ -118,10 +146,18 @@ impl<'a> Resolver<'a> {
             .copied()
             .collect();
         let mut member_notes = vec![Vec::new(); ids.len()];
-        for (note, member) in self.index.notes(inst.id).iter().filter_map(|note| Some((note, note.member?))) {
+        for (note, member) in self
+            .index
+            .notes(inst.id)
+            .iter()
+            .filter_map(|note| Some((note, note.member?)))
+        {
             member_notes
                 .get_mut(member as usize)
-                .ok_or_else(|| note.inst.fault(format_args!("%{} has no member {member}", inst.id)))?
+                .ok_or_else(|| {
+                    note.inst
+                        .fault(format_args!("%{} has no member {member}", inst.id))
+                })?
                 .push(note);
         }
         self.open_structs.insert(inst.id, None);
@@ -133,13 +169,23 @@ impl<'a> Resolver<'a> {
             });
         }
         let notes = self.read_notes(self.own_notes(inst.id))?;
-        let decorations = notes.to_dictionary(context, notes.plain_name(context, is_plain_identity).is_some());
-        let mut identity = self.open_structs.remove(&inst.id).flatten().and_then(|ty| ty.identity(context));
+        let decorations = notes.to_dictionary(
+            context,
+            notes.plain_name(context, is_plain_identity).is_some(),
+        );
+        let mut identity = self
+            .open_structs
+            .remove(&inst.id)
+            .flatten()
+            .and_then(|ty| ty.identity(context));
         let params = Struct::params(&members, decorations);
-        Struct::DEF.check(context, &params).map_err(|mistake| inst.fault(mistake))?;
+        Struct::DEF
+            .check(context, &params)
+            .map_err(|mistake| inst.fault(mistake))?;
         // A named struct is never interned without its name: the printer would search the whole module for that.
         if identity.is_none()
-            && (!notes.names.is_empty() || self.count_copy(Type::dialect(context, Struct::DEF, params)) != 0)
+            && (!notes.names.is_empty()
+                || self.count_copy(Type::dialect(context, Struct::DEF, params)) != 0)
         {
             identity = Some(self.identity(inst)?);
         }
@@ -153,13 +199,24 @@ fn is_plain_identity(name: &str) -> bool {
 }
 
 /// The builtin type, or the type with a syntax of its own, that can hold these operands.
-fn own_type(context: &Context, inst: Inst<'_>, operands: &[Operand], decorations: Attr) -> Option<Type> {
+fn own_type(
+    context: &Context,
+    inst: Inst<'_>,
+    operands: &[Operand],
+    decorations: Attr,
+) -> Option<Type> {
     let ty = |reference: Attr| reference.as_type(context);
     let word = |reference: Attr| crate::attr_word(context, reference);
     let types = |operands: &[Operand]| {
         operands
             .iter()
-            .map(|operand| if let Reference(reference) = *operand { ty(reference) } else { None })
+            .map(|operand| {
+                if let Reference(reference) = *operand {
+                    ty(reference)
+                } else {
+                    None
+                }
+            })
             .collect::<Option<Vec<_>>>()
     };
     Some(match (inst.opcode, operands) {
@@ -176,16 +233,24 @@ fn own_type(context: &Context, inst: Inst<'_>, operands: &[Operand], decorations
         (op::TypeFloat, &[Literal(width), Literal(encoding)]) => {
             Type::float(context, float_kind(width, Some(FPEncoding(encoding)))?)
         }
-        (op::TypeVector, &[Reference(element), Literal(length @ 2..)]) => {
-            Type::vector(context, length, ty(element).filter(|&ty| types::is_scalar(context, ty))?)
+        (op::TypeVector, &[Reference(element), Literal(length @ 2..)]) => Type::vector(
+            context,
+            length,
+            ty(element).filter(|&ty| types::is_scalar(context, ty))?,
+        ),
+        (op::TypeMatrix, &[Reference(column), Literal(columns)]) => Matrix {
+            column: ty(column)?,
+            columns,
         }
-        (op::TypeMatrix, &[Reference(column), Literal(columns)]) => {
-            Matrix { column: ty(column)?, columns }.to_type(context)
-        }
+        .to_type(context),
         (op::TypeImage, &[Reference(sampled), ref rest @ ..]) => {
-            let enums = rest
-                .iter()
-                .map(|operand| if let Literal(value) = *operand { Param::Enum(value) } else { Param::Absent });
+            let enums = rest.iter().map(|operand| {
+                if let Literal(value) = *operand {
+                    Param::Enum(value)
+                } else {
+                    Param::Absent
+                }
+            });
             let params = [Param::Type(ty(sampled)?)]
                 .into_iter()
                 .chain(enums)
@@ -193,19 +258,33 @@ fn own_type(context: &Context, inst: Inst<'_>, operands: &[Operand], decorations
                 .take(Image::DEF.param_defs().len());
             Type::dialect(context, Image::DEF, params.collect::<Vec<_>>())
         }
-        (op::TypeSampledImage, &[Reference(image)]) => SampledImage { image: ty(image)? }.to_type(context),
-        (op::TypeArray, &[Reference(element), Reference(length)]) => {
-            Array { element: ty(element)?, length, decorations }.to_type(context)
+        (op::TypeSampledImage, &[Reference(image)]) => {
+            SampledImage { image: ty(image)? }.to_type(context)
         }
-        (op::TypeRuntimeArray, &[Reference(element)]) => {
-            RuntimeArray { element: ty(element)?, decorations }.to_type(context)
+        (op::TypeArray, &[Reference(element), Reference(length)]) => Array {
+            element: ty(element)?,
+            length,
+            decorations,
         }
-        (op::TypePointer, &[Literal(class), Reference(pointee)]) => {
-            Pointer { pointee: ty(pointee)?, storage_class: StorageClass(class), decorations }.to_type(context)
+        .to_type(context),
+        (op::TypeRuntimeArray, &[Reference(element)]) => RuntimeArray {
+            element: ty(element)?,
+            decorations,
         }
+        .to_type(context),
+        (op::TypePointer, &[Literal(class), Reference(pointee)]) => Pointer {
+            pointee: ty(pointee)?,
+            storage_class: StorageClass(class),
+            decorations,
+        }
+        .to_type(context),
         (op::TypeFunction, _) => {
             let types = types(operands)?;
-            Type::function(context, &types[1..], &types[..usize::from(types[0] != Type::NONE)])
+            Type::function(
+                context,
+                &types[1..],
+                &types[..usize::from(types[0] != Type::NONE)],
+            )
         }
         (op::TypeGraphARM, &[Literal(inputs), ref rest @ ..]) => {
             let types = types(rest)?;
@@ -214,12 +293,26 @@ fn own_type(context: &Context, inst: Inst<'_>, operands: &[Operand], decorations
         }
         (
             op::TypeCooperativeMatrixKHR,
-            &[Reference(element), Reference(scope), Reference(rows), Reference(columns), Reference(usage)],
+            &[
+                Reference(element),
+                Reference(scope),
+                Reference(rows),
+                Reference(columns),
+                Reference(usage),
+            ],
         ) => {
             let scope = Scope(word(scope).filter(|&scope| Scope::DEF.holds(scope))?);
-            let usage = CooperativeMatrixUse(word(usage).filter(|&usage| CooperativeMatrixUse::DEF.holds(usage))?);
-            CooperativeMatrix { element: ty(element)?, rows: word(rows)?, columns: word(columns)?, scope, usage }
-                .to_type(context)
+            let usage = CooperativeMatrixUse(
+                word(usage).filter(|&usage| CooperativeMatrixUse::DEF.holds(usage))?,
+            );
+            CooperativeMatrix {
+                element: ty(element)?,
+                rows: word(rows)?,
+                columns: word(columns)?,
+                scope,
+                usage,
+            }
+            .to_type(context)
         }
         (op::TypeTensorARM, &[Reference(element), ref rest @ ..]) => {
             tensor(context, ty(element)?, rest)?.to_type(context)
@@ -229,24 +322,52 @@ fn own_type(context: &Context, inst: Inst<'_>, operands: &[Operand], decorations
 }
 
 fn float_kind(width: u32, encoding: Option<FPEncoding>) -> Option<FloatKind> {
-    types::FLOATS.iter().find(|&&(kind, found)| kind.width() == width && found == encoding).map(|&(kind, _)| kind)
+    types::FLOATS
+        .iter()
+        .find(|&&(kind, found)| kind.width() == width && found == encoding)
+        .map(|&(kind, _)| kind)
 }
 
 fn tensor(context: &Context, element: Type, rank_and_shape: &[Operand]) -> Option<Tensor> {
     let positive = |reference: Attr| crate::attr_word(context, reference).filter(|&word| word != 0);
     let [Reference(rank), ref shape @ ..] = *rank_and_shape else {
-        return Some(Tensor { element, rank: 0, shape: None });
+        return Some(Tensor {
+            element,
+            rank: 0,
+            shape: None,
+        });
     };
     let rank = positive(rank).filter(|&rank| rank <= MAX_RANK)?;
-    let [Reference(shape)] = *shape else { return Some(Tensor { element, rank: rank as usize, shape: None }) };
+    let [Reference(shape)] = *shape else {
+        return Some(Tensor {
+            element,
+            rank: rank as usize,
+            shape: None,
+        });
+    };
     let plain_type = Array::new(context, Type::I32, rank, None).to_type(context);
-    let shape = TypedConstant::of(context, shape).filter(|shape| shape.ty == plain_type && shape.names.is_none())?;
-    let ConstantValue::Composite(extents) = ConstantValue::of(context, shape.value)? else { return None };
-    let extents: Vec<u32> = extents.iter().map(|&extent| positive(extent)).collect::<Option<_>>()?;
-    (extents.len() == rank as usize).then_some(Tensor { element, rank: rank as usize, shape: Some(extents) })
+    let shape = TypedConstant::of(context, shape)
+        .filter(|shape| shape.ty == plain_type && shape.names.is_none())?;
+    let ConstantValue::Composite(extents) = ConstantValue::of(context, shape.value)? else {
+        return None;
+    };
+    let extents: Vec<u32> = extents
+        .iter()
+        .map(|&extent| positive(extent))
+        .collect::<Option<_>>()?;
+    (extents.len() == rank as usize).then_some(Tensor {
+        element,
+        rank: rank as usize,
+        shape: Some(extents),
+    })
 }
 
-fn regular_type(context: &Context, inst: Inst<'_>, operands: &[Operand], decorations: Attr) -> Option<Type> {
+fn regular_type(
+    context: &Context,
+    inst: Inst<'_>,
+    operands: &[Operand],
+    decorations: Attr,
+) -> Option<Type> {
     let def: &DataDef = types::regular_def(inst.opcode)?;
     let mut operands = operands.iter().map(|operand| match *operand {
         Reference(reference) => Param::Attr(reference),
@@ -254,14 +375,21 @@ fn regular_type(context: &Context, inst: Inst<'_>, operands: &[Operand], decorat
         Operand::Text(text) => Param::Text(text),
         Operand::Value(_) => Param::Absent,
     });
-    let params = def.param_defs().iter().enumerate().map(|(position, param)| match param.kind() {
-        ParamKind::List(_) => operands.by_ref().collect(),
-        ParamKind::Int => {
-            operands.next().and_then(|word| word.as_enum()).map_or(Param::Absent, |word| Param::Int(word.into()))
-        }
-        _ if position < inst.opcode.operands().len() => operands.next().unwrap_or(Param::Absent),
-        _ if decorations == Attr::EMPTY_DICTIONARY => Param::Absent,
-        _ => Param::Attr(decorations),
-    });
+    let params = def
+        .param_defs()
+        .iter()
+        .enumerate()
+        .map(|(position, param)| match param.kind() {
+            ParamKind::List(_) => operands.by_ref().collect(),
+            ParamKind::Int => operands
+                .next()
+                .and_then(|word| word.as_enum())
+                .map_or(Param::Absent, |word| Param::Int(word.into())),
+            _ if position < inst.opcode.operands().len() => {
+                operands.next().unwrap_or(Param::Absent)
+            }
+            _ if decorations == Attr::EMPTY_DICTIONARY => Param::Absent,
+            _ => Param::Attr(decorations),
+        });
     Some(Type::dialect(context, def, params.collect::<Vec<_>>()))
 }

@@ -26,15 +26,32 @@ pub(super) struct Plan<'w> {
 }
 
 impl<'w> Plan<'w> {
-    pub(super) fn new(index: &Index<'w>, span: FunctionSpan<'w>, options: ReadOptions) -> Result<Self, Fault> {
-        let blocks = if span.head.opcode == op::Function { Blocks::new(index, span)? } else { Blocks::default() };
+    pub(super) fn new(
+        index: &Index<'w>,
+        span: FunctionSpan<'w>,
+        options: ReadOptions,
+    ) -> Result<Self, Fault> {
+        let blocks = if span.head.opcode == op::Function {
+            Blocks::new(index, span)?
+        } else {
+            Blocks::default()
+        };
         let mut structure = Structure::new(&blocks, options.is_like_mlir);
         // What stands between two blocks must stay between them, so the regions may not change their order.
-        let has_strays = blocks.all.iter().any(|block| !block.after_terminator.is_empty());
+        let has_strays = blocks
+            .all
+            .iter()
+            .any(|block| !block.after_terminator.is_empty());
         if has_strays && !structure.in_order(&blocks).is_sorted() {
             structure = Structure::flat(&blocks);
         }
-        let mut plan = Self { span, blocks, structure, globals: Vec::new(), is_used: Vec::new() };
+        let mut plan = Self {
+            span,
+            blocks,
+            structure,
+            globals: Vec::new(),
+            is_used: Vec::new(),
+        };
         if !plan.scan(index)? {
             plan.structure = Structure::flat(&plan.blocks);
             plan.scan(index)?;
@@ -45,7 +62,8 @@ impl<'w> Plan<'w> {
     /// Where the result `id` is, counted from the function's start, if it is one of the function's own.
     #[inline]
     pub(super) fn local(&self, index: &Index<'_>, id: u32) -> Option<usize> {
-        let offset = Some(index.offset_of(id)).filter(|offset| (self.span.head.end..self.span.end).contains(offset))?;
+        let offset = Some(index.offset_of(id))
+            .filter(|offset| (self.span.head.end..self.span.end).contains(offset))?;
         (index.words[offset] as u16 != op::Undef.number()).then(|| offset - self.span.head.offset)
     }
 
@@ -57,7 +75,8 @@ impl<'w> Plan<'w> {
     /// Returns false if a value is used where the regions would hide it.
     fn scan(&mut self, index: &Index<'w>) -> Result<bool, Fault> {
         let order = self.structure.in_order(&self.blocks);
-        let (globals, is_used) = (Vec::with_capacity(RECENT / 4), vec![false; self.span.end - self.span.head.offset]);
+        let globals = Vec::with_capacity(RECENT / 4);
+        let is_used = vec![false; self.span.end - self.span.head.offset];
         let mut scan = Scan {
             index,
             plan: self,
@@ -68,14 +87,25 @@ impl<'w> Plan<'w> {
             crossing: Vec::with_capacity(RECENT / 4),
         };
         if self.span.head.opcode == op::GraphARM {
-            instructions(index.words, self.span.head.end, self.span.end)
-                .try_for_each(|inst| scan.instruction(inst, 0))?;
+            for inst in instructions(index.words, self.span.head.end, self.span.end) {
+                scan.instruction(inst, 0)?;
+            }
         }
-        self.blocks.parameters.iter().try_for_each(|&parameter| scan.instruction(parameter, 0))?;
+        for &parameter in self.blocks.parameters.iter() {
+            scan.instruction(parameter, 0)?;
+        }
         scan.strays(&self.blocks.before_first_label, 0)?;
-        order.into_iter().try_for_each(|block| scan.block(block))?;
-        let Scan { globals, is_used, crossing, .. } = scan;
-        (self.globals, self.is_used) = (globals, is_used);
+        for block in order {
+            scan.block(block)?;
+        }
+        let Scan {
+            globals,
+            is_used,
+            crossing,
+            ..
+        } = scan;
+        self.globals = globals;
+        self.is_used = is_used;
         Ok(self.structure.constructs.iter().all(Option::is_none) || self.find_escapes(&crossing))
     }
 
@@ -84,27 +114,40 @@ impl<'w> Plan<'w> {
     fn tree_of_regions(&self) -> Option<Tree> {
         let blocks = &self.blocks.all;
         let targets = |block: usize| blocks[block].targets.iter().copied();
-        let is_reachable = (!is_in_order(blocks.len(), targets)).then(|| reachable(blocks.len(), targets))?;
+        let is_reachable =
+            (!is_in_order(blocks.len(), targets)).then(|| reachable(blocks.len(), targets))?;
         let edges = blocks.iter().enumerate().flat_map(|(from, block)| {
             let merge = self.structure.constructs[from]
                 .as_ref()
                 .map(|construct| construct.merge)
                 .filter(|&merge| !is_reachable[merge]);
-            block.targets.iter().copied().chain(merge).map(move |to| (from, to))
+            block
+                .targets
+                .iter()
+                .copied()
+                .chain(merge)
+                .map(move |to| (from, to))
         });
-        is_reachable.contains(&false).then(|| Tree::new(&self.blocks, edges))
+        is_reachable
+            .contains(&false)
+            .then(|| Tree::new(&self.blocks, edges))
     }
 
     fn find_escapes(&mut self, crossing: &[(u32, usize, usize)]) -> bool {
-        let (tree, mut escaped_to) = (self.tree_of_regions(), FxHashMap::default());
+        let tree = self.tree_of_regions();
+        let mut escaped_to = FxHashMap::default();
         for &(id, place, user) in crossing {
             let definer = self.blocks.at(self.span.head.offset + place);
             if tree.is_none() && self.structure.home(definer).is_none() {
                 continue;
             }
-            let mut home = escaped_to.get(&id).copied().unwrap_or_else(|| self.structure.home(definer));
-            let is_hidden =
-                |home: Option<usize>, structure: &Structure| home.filter(|&header| !structure.holds(header, user));
+            let mut home = escaped_to
+                .get(&id)
+                .copied()
+                .unwrap_or_else(|| self.structure.home(definer));
+            let is_hidden = |home: Option<usize>, structure: &Structure| {
+                home.filter(|&header| !structure.holds(header, user))
+            };
             if tree.as_ref().is_some_and(|tree| {
                 if tree.has(user) {
                     !tree.dominates(definer, user)
@@ -115,7 +158,9 @@ impl<'w> Plan<'w> {
                 return false;
             }
             while let Some(header) = is_hidden(home, &self.structure) {
-                self.structure.constructs[header].iter_mut().for_each(|construct| construct.escapes.push(id));
+                for construct in self.structure.constructs[header].iter_mut() {
+                    construct.escapes.push(id);
+                }
                 home = self.structure.outer[header];
                 escaped_to.insert(id, home);
             }
@@ -138,16 +183,21 @@ struct Scan<'a, 'w> {
 
 impl<'w> Scan<'_, 'w> {
     fn block(&mut self, position: usize) -> Result<(), Fault> {
-        let (blocks, block) = (&self.plan.blocks, &self.plan.blocks.all[position]);
+        let blocks = &self.plan.blocks;
+        let block = &self.plan.blocks.all[position];
         let start = self.plan.span.head.offset;
         self.own_places = block.label.offset - start..block.terminator.offset - start;
-        block.line.into_iter().for_each(|[file, ..]| self.id(block.label, file, position));
+        if let Some([file, ..]) = block.line {
+            self.id(block.label, file, position);
+        }
         for inst in instructions(self.index.words, block.label.offset, block.terminator.end) {
             self.instruction(inst, position)?;
         }
         self.strays(&block.after_terminator, position)?;
         for &target in &block.targets {
-            blocks.arguments(position, target)?.iter().for_each(|&id| self.id(block.terminator, id, position));
+            for &id in blocks.arguments(position, target)?.iter() {
+                self.id(block.terminator, id, position);
+            }
         }
         Ok(())
     }
@@ -164,7 +214,9 @@ impl<'w> Scan<'_, 'w> {
 
     #[inline(always)]
     fn instruction(&mut self, inst: Inst<'w>, block: usize) -> Result<(), Fault> {
-        if !Forms::of(inst.opcode).are_values(inst.operands.len()) || !self.index.notes(inst.id).is_empty() {
+        if !Forms::of(inst.opcode).are_values(inst.operands.len())
+            || !self.index.notes(inst.id).is_empty()
+        {
             return self.any_instruction(inst, block);
         }
         if inst.type_id != 0 {
@@ -198,17 +250,16 @@ impl<'w> Scan<'_, 'w> {
             op::Phi | op::SelectionMerge | op::LoopMerge => {}
             op::Branch | op::BranchConditional | op::Switch => {
                 index.for_each_piece(inst, &mut |_| Ok(()))?;
-                inst.operands[..usize::from(inst.opcode != op::Branch)]
-                    .iter()
-                    .try_for_each(|&id| visit(Piece::Id(id)))?;
+                for &id in inst.operands[..usize::from(inst.opcode != op::Branch)].iter() {
+                    visit(Piece::Id(id))?;
+                }
             }
             _ => index.for_each_piece(inst, &mut visit)?,
         }
-        index
-            .notes(inst.id)
-            .iter()
-            .filter(|note| !note.is_name())
-            .try_for_each(|note| for_each_parameter(note, &mut visit))
+        for note in index.notes(inst.id).iter().filter(|note| !note.is_name()) {
+            for_each_parameter(note, &mut visit)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]

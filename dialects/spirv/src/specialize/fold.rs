@@ -18,7 +18,12 @@ pub(super) type Known = FxHashMap<Text, TypedConstant>;
 
 pub(super) fn known_symbols(module: SpirvModule<'_>, values: &FxHashMap<Text, Attr>) -> Known {
     let symbols = SymbolTable::of(*module);
-    let mut folder = Folder { context: module.context(), symbols, values, visited: FxHashMap::default() };
+    let mut folder = Folder {
+        context: module.context(),
+        symbols,
+        values,
+        visited: FxHashMap::default(),
+    };
     let mut known = Known::default();
     for name in module.children().filter_map(Op::symbol_name) {
         if let Some(constant) = folder.symbol(name) {
@@ -45,7 +50,11 @@ impl Folder<'_> {
         let op = self.symbols.get(name)?;
         let value = with_stack(|| self.value(op))?;
         Node::from(value).check_limits(self.context).ok()?;
-        let constant = TypedConstant { value, ty: symbol_type(op)?, names: None };
+        let constant = TypedConstant {
+            value,
+            ty: symbol_type(op)?,
+            names: None,
+        };
         self.visited.insert(name, Some(constant));
         Some(constant)
     }
@@ -61,10 +70,18 @@ impl Folder<'_> {
             }
             Some(compose(context, composite.r#type(), parts))
         } else if let Some(replicated) = ops::SpecConstantReplicate::of(op) {
-            Some(ConstantValue::replicated(context, self.reference(replicated.constituent())?.to_constituent(context)))
+            Some(ConstantValue::replicated(
+                context,
+                self.reference(replicated.constituent())?
+                    .to_constituent(context),
+            ))
         } else if let Some(expression) = ops::SpecConstantOp::of(op) {
             let opcode = Opcode::named(expression.opcode().as_str(context))?;
-            let mut operands = attrs_to_operands(context, opcode.operands().iter(), &expression.constituents())?;
+            let mut operands = attrs_to_operands(
+                context,
+                opcode.operands().iter(),
+                &expression.constituents(),
+            )?;
             for operand in &mut operands {
                 if let Operand::Reference(reference) = operand {
                     *reference = self.reference(*reference)?.to_reference(context);
@@ -86,7 +103,10 @@ impl Folder<'_> {
 
 /// Evaluation rounds to the nearest, and knows no other mode.
 fn evaluate_unless_rounded(op: Op<'_>, opcode: Opcode, operands: &[Operand]) -> Option<Attr> {
-    if op.attr(decoration_key(Decoration::FPRoundingMode)).is_some() {
+    if op
+        .attr(decoration_key(Decoration::FPRoundingMode))
+        .is_some()
+    {
         return None;
     }
     let ty = symbol_type(op).or(op.results().types().next())?;
@@ -102,13 +122,23 @@ pub(super) fn replace(context: &Context, module: &mut Body, known: &Known) {
     let mut replaced = Known::default();
     for id in rewriter.ops() {
         let op = rewriter.op(id);
-        let Some(name) = op.symbol_name().filter(|_| Constant::stood_for_by(op).is_none()) else { continue };
-        let Some(&constant) = known.get(&name) else { continue };
+        let Some(name) = op
+            .symbol_name()
+            .filter(|_| Constant::stood_for_by(op).is_none())
+        else {
+            continue;
+        };
+        let Some(&constant) = known.get(&name) else {
+            continue;
+        };
         let mut new = rewriter.start(Constant::DEF);
-        new.at(op.location())
-            .result(constant.ty)
-            .attrs(op.other_attrs().filter(|entry| entry.name.as_str(context) != SPEC_ID).copied());
-        new.attr(SYMBOL_NAME, Attr::text(context, name)).attr("value", constant.value);
+        new.at(op.location()).result(constant.ty).attrs(
+            op.other_attrs()
+                .filter(|entry| entry.name.as_str(context) != SPEC_ID)
+                .copied(),
+        );
+        new.attr(SYMBOL_NAME, Attr::text(context, name))
+            .attr("value", constant.value);
         rewriter.before(id).insert(&mut new);
         rewriter.erase(id);
         replaced.insert(name, constant);
@@ -147,5 +177,9 @@ fn value_in_function(function: &Rewriter<'_>, id: OpId, known: &Known) -> Option
         }
     }
     let value = evaluate_unless_rounded(op, instruction.opcode, &instruction.operands)?;
-    Some(TypedConstant { value, ty: op.result(0).ty(), names: None })
+    Some(TypedConstant {
+        value,
+        ty: op.result(0).ty(),
+        names: None,
+    })
 }

@@ -22,10 +22,15 @@ impl SpecConstant<'_> {
 }
 
 /// Fixes each `spirv.SpecConstant` that `values` names at that value, which must be of its type.
-pub fn set_constants(module: &mut Module, values: &FxHashMap<Text, Attr>) -> Result<(), Diagnostic> {
+pub fn set_constants(
+    module: &mut Module,
+    values: &FxHashMap<Text, Attr>,
+) -> Result<(), Diagnostic> {
     let (context, body, top) = module.parts_mut();
     for_each_module(context, body, top, &mut |body, op| {
-        let Some(found) = SpirvModule::of(body.op(context, op)) else { return Ok(()) };
+        let Some(found) = SpirvModule::of(body.op(context, op)) else {
+            return Ok(());
+        };
         let folded = fold::known_symbols(found, values);
         check_lengths(found, &folded)?;
         if let Some(inner) = body.inner_mut(op) {
@@ -46,14 +51,21 @@ fn check_lengths(module: SpirvModule<'_>, known: &fold::Known) -> Result<(), Dia
         while let Some(node) = pending.pop() {
             if seen.insert(node) {
                 node.for_each_child(context, |child| pending.push(child));
-                error = error.take().or_else(|| empty_array(context, node, known, op));
+                error = error
+                    .take()
+                    .or_else(|| empty_array(context, node, known, op));
             }
         }
     });
     error.map_or(Ok(()), Err)
 }
 
-fn empty_array(context: &Context, node: Node, known: &fold::Known, user: Op<'_>) -> Option<Diagnostic> {
+fn empty_array(
+    context: &Context,
+    node: Node,
+    known: &fold::Known,
+    user: Op<'_>,
+) -> Option<Diagnostic> {
     let Node::Type(ty) = node else { return None };
     let name = Array::of(context, ty)?.length.as_symbol(context)?;
     let length = known.get(&name)?.value.as_int(context)?;
@@ -61,5 +73,7 @@ fn empty_array(context: &Context, node: Node, known: &fold::Known, user: Op<'_>)
         return None;
     }
     let name = name.as_str(context);
-    Some(user.error(format_args!("has an array whose length, `@{name}`, is {length} with these values")))
+    Some(user.error(format_args!(
+        "has an array whose length, `@{name}`, is {length} with these values"
+    )))
 }

@@ -41,7 +41,9 @@ pub fn workgroup_sizes(module: SpirvModule<'_>) -> Vec<[Extent; 3]> {
 pub fn set_workgroup_size(module: &mut Module, size: [u32; 3]) -> Result<(), Diagnostic> {
     let (context, body, top) = module.parts_mut();
     for_each_module(context, body, top, &mut |body, module| {
-        let Some(inner) = body.inner_mut(module) else { return Ok(()) };
+        let Some(inner) = body.inner_mut(module) else {
+            return Ok(());
+        };
         for id in inner.all_ops() {
             let op = inner.op(context, id);
             if extents(op).is_none() {
@@ -49,11 +51,19 @@ pub fn set_workgroup_size(module: &mut Module, size: [u32; 3]) -> Result<(), Dia
             }
             let ty = symbol_type(op);
             let lane = ty.map_or(Type::I32, |ty| component(context, ty));
-            let numbers = size.map(|extent| Attr::integer(context, lane, extent.into())).to_vec();
+            let numbers = size
+                .map(|extent| Attr::integer(context, lane, extent.into()))
+                .to_vec();
             let (property, value) = match ty {
                 Some(ty) if op.is(Constant::DEF) => ("value", compose(context, ty, numbers)),
-                Some(_) if op.is(ops::SpecConstantComposite::DEF) => ("constituents", Attr::array(context, numbers)),
-                Some(_) => return Err(op.error("gives the workgroup's size in a form that cannot be changed")),
+                Some(_) if op.is(ops::SpecConstantComposite::DEF) => {
+                    ("constituents", Attr::array(context, numbers))
+                }
+                Some(_) => {
+                    return Err(
+                        op.error("gives the workgroup's size in a form that cannot be changed")
+                    );
+                }
                 None => ("values", Attr::array(context, numbers)),
             };
             inner.set_attr(context, id, property, Some(value));
@@ -63,7 +73,9 @@ pub fn set_workgroup_size(module: &mut Module, size: [u32; 3]) -> Result<(), Dia
 }
 
 fn is_built_in(op: Op<'_>) -> bool {
-    let built_in = op.attr(decoration_key(Decoration::BuiltIn)).and_then(|name| name.as_str(op.context()));
+    let built_in = op
+        .attr(decoration_key(Decoration::BuiltIn))
+        .and_then(|name| name.as_str(op.context()));
     built_in == Some("WorkgroupSize") && !op.is(ops::GlobalVariable::DEF)
 }
 
@@ -71,7 +83,9 @@ fn is_built_in(op: Op<'_>) -> bool {
 fn extents(op: Op<'_>) -> Option<[Attr; 3]> {
     let context = op.context();
     let references = if let Some(mode) = ops::ExecutionMode::of(op) {
-        (mode.execution_mode() == ExecutionMode::LocalSize).then(|| mode.values().as_array(context))??.to_vec()
+        (mode.execution_mode() == ExecutionMode::LocalSize)
+            .then(|| mode.values().as_array(context))??
+            .to_vec()
     } else if let Some(mode) = ops::ExecutionModeId::of(op) {
         (mode.execution_mode() == ExecutionMode::LocalSizeId).then(|| mode.values())?
     } else if !is_built_in(op) {
@@ -88,8 +102,13 @@ fn extents(op: Op<'_>) -> Option<[Attr; 3]> {
 
 fn extent(symbols: &SymbolTable<'_>, user: Op<'_>, reference: Attr) -> Extent {
     let context = user.context();
-    let symbol = reference.as_symbol(context).and_then(|name| symbols.get(name));
-    if let Some(id) = symbol.and_then(ops::SpecConstant::of).and_then(ops::SpecConstant::spec_id) {
+    let symbol = reference
+        .as_symbol(context)
+        .and_then(|name| symbols.get(name));
+    if let Some(id) = symbol
+        .and_then(ops::SpecConstant::of)
+        .and_then(ops::SpecConstant::spec_id)
+    {
         return Extent::Settable(id);
     }
     let constant = match symbol {

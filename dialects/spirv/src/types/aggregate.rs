@@ -12,14 +12,21 @@ const ELEMENT: ParamDef = ParamDef::new("element", ParamKind::Type);
 pub(super) const DECORATIONS: ParamDef = ParamDef::new("decorations", ParamKind::Attr);
 
 pub(super) static ARRAY: DataDef = DataDef::new("spirv.array", "an array")
-    .params(&[ELEMENT, ParamDef::new("length", ParamKind::Attr), DECORATIONS])
+    .params(&[
+        ELEMENT,
+        ParamDef::new("length", ParamKind::Attr),
+        DECORATIONS,
+    ])
     .syntax(parse_array, print_array)
     .verify(verify_array);
 
-pub(super) static RUNTIME_ARRAY: DataDef = DataDef::new("spirv.rtarray", "an array whose length is known at run time")
-    .params(&[ELEMENT, DECORATIONS])
-    .syntax(parse_runtime_array, print_runtime_array)
-    .verify(verify_element_and_decorations);
+pub(super) static RUNTIME_ARRAY: DataDef = DataDef::new(
+    "spirv.rtarray",
+    "an array whose length is known at run time",
+)
+.params(&[ELEMENT, DECORATIONS])
+.syntax(parse_runtime_array, print_runtime_array)
+.verify(verify_element_and_decorations);
 
 /// `!spirv.array`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +42,11 @@ pub struct Array {
 impl Array {
     /// An array of a fixed length.
     pub fn new(context: &Context, element: Type, length: u32, stride: Option<u32>) -> Self {
-        Self { element, length: crate::word_attr(context, length), decorations: with_stride(context, stride) }
+        Self {
+            element,
+            length: crate::word_attr(context, length),
+            decorations: with_stride(context, stride),
+        }
     }
 
     /// The parts of `ty`, if it is an array.
@@ -44,8 +55,19 @@ impl Array {
     }
 
     fn from_params(params: &[Param]) -> Option<Self> {
-        let &[Param::Type(element), Param::Attr(length), Param::Attr(decorations)] = params else { return None };
-        Some(Self { element, length, decorations })
+        let &[
+            Param::Type(element),
+            Param::Attr(length),
+            Param::Attr(decorations),
+        ] = params
+        else {
+            return None;
+        };
+        Some(Self {
+            element,
+            length,
+            decorations,
+        })
     }
 
     /// The type.
@@ -53,7 +75,11 @@ impl Array {
         Type::dialect(
             context,
             &ARRAY,
-            [Param::Type(self.element), Param::Attr(self.length), Param::Attr(self.decorations)],
+            [
+                Param::Type(self.element),
+                Param::Attr(self.length),
+                Param::Attr(self.decorations),
+            ],
         )
     }
 
@@ -80,20 +106,32 @@ pub struct RuntimeArray {
 impl RuntimeArray {
     /// An array of `element`.
     pub fn new(context: &Context, element: Type, stride: Option<u32>) -> Self {
-        Self { element, decorations: with_stride(context, stride) }
+        Self {
+            element,
+            decorations: with_stride(context, stride),
+        }
     }
 
     /// The parts of `ty`, if it is a runtime array.
     pub fn of(context: &Context, ty: Type) -> Option<Self> {
-        let &[Param::Type(element), Param::Attr(decorations)] = ty.params_of(context, &RUNTIME_ARRAY)? else {
+        let &[Param::Type(element), Param::Attr(decorations)] =
+            ty.params_of(context, &RUNTIME_ARRAY)?
+        else {
             return None;
         };
-        Some(Self { element, decorations })
+        Some(Self {
+            element,
+            decorations,
+        })
     }
 
     /// The type.
     pub fn to_type(self, context: &Context) -> Type {
-        Type::dialect(context, &RUNTIME_ARRAY, [Param::Type(self.element), Param::Attr(self.decorations)])
+        Type::dialect(
+            context,
+            &RUNTIME_ARRAY,
+            [Param::Type(self.element), Param::Attr(self.decorations)],
+        )
     }
 
     /// The `ArrayStride`.
@@ -108,7 +146,9 @@ fn stride(context: &Context, decorations: Attr) -> Option<u32> {
 
 fn with_stride(context: &Context, stride: Option<u32>) -> Attr {
     let stride = stride.map(|stride| crate::word_attr(context, stride));
-    stride.map_or(Attr::EMPTY_DICTIONARY, |stride| Attr::EMPTY_DICTIONARY.with_entry(context, STRIDE, Some(stride)))
+    stride.map_or(Attr::EMPTY_DICTIONARY, |stride| {
+        Attr::EMPTY_DICTIONARY.with_entry(context, STRIDE, Some(stride))
+    })
 }
 
 fn parse_array(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
@@ -117,16 +157,30 @@ fn parse_array(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     let length = if parser.at("(") || parser.peek() == Token::Symbol {
         parse_reference(parser).and_then(|length| parser.expect("x").map(|()| length))?
     } else {
-        let length = parser.dimension()?.ok_or_else(|| parser.expected("a length, as in `4 x f32`"))?;
+        let length = parser
+            .dimension()?
+            .ok_or_else(|| parser.expected("a length, as in `4 x f32`"))?;
         let length = length.and_then(|length| u32::try_from(length).ok());
-        let length = length.ok_or_else(|| parser.error(start, "this length is not a 32-bit number".into()))?;
+        let length = length
+            .ok_or_else(|| parser.error(start, "this length is not a 32-bit number".into()))?;
         crate::word_attr(parser.context(), length)
     };
-    Ok(vec![Param::Type(parser.ty()?), Param::Attr(length), parse_decorations(parser)?])
+    Ok(vec![
+        Param::Type(parser.ty()?),
+        Param::Attr(length),
+        parse_decorations(parser)?,
+    ])
 }
 
 fn print_array(printer: &mut Printer<'_>, params: &[Param]) {
-    let Some(Array { element, length, decorations }) = Array::from_params(params) else { return };
+    let Some(Array {
+        element,
+        length,
+        decorations,
+    }) = Array::from_params(params)
+    else {
+        return;
+    };
     match crate::attr_word(printer.context(), length) {
         Some(length) => printer.text("<").integer(length),
         None => print_reference(printer.text("<"), length),
@@ -135,8 +189,15 @@ fn print_array(printer: &mut Printer<'_>, params: &[Param]) {
 }
 
 fn verify_array(context: &Context, params: &[Param]) -> Result<(), String> {
-    let Some(array) = Array::from_params(params) else { return Ok(()) };
-    if array.fixed_length(context).map_or(array.length.as_symbol(context).is_none(), |length| length == 0) {
+    let Some(array) = Array::from_params(params) else {
+        return Ok(());
+    };
+    if array
+        .fixed_length(context)
+        .map_or(array.length.as_symbol(context).is_none(), |length| {
+            length == 0
+        })
+    {
         return Err("the length of an array must be a positive integer or a symbol".into());
     }
     verify_element_and_decorations(context, params)
@@ -154,7 +215,9 @@ fn print_runtime_array(printer: &mut Printer<'_>, params: &[Param]) {
 }
 
 fn verify_element_and_decorations(context: &Context, params: &[Param]) -> Result<(), String> {
-    params[0].as_type().map_or(Ok(()), |element| check_element(context, element))?;
+    params[0]
+        .as_type()
+        .map_or(Ok(()), |element| check_element(context, element))?;
     verify_decorations(context, params)
 }
 
@@ -170,7 +233,9 @@ pub(super) fn verify_decorations(context: &Context, params: &[Param]) -> Result<
 
 /// Reads `, stride=4` and `, {...}` if they are there, and the closing bracket.
 pub(super) fn parse_decorations(parser: &mut dyn Parser<'_>) -> Parsed<Param> {
-    let (context, mut decorations, mut stride) = (parser.context(), Attr::EMPTY_DICTIONARY, None);
+    let context = parser.context();
+    let mut decorations = Attr::EMPTY_DICTIONARY;
+    let mut stride = None;
     while decorations == Attr::EMPTY_DICTIONARY && parser.eat(",") {
         if stride.is_none() && parser.eat("stride") {
             parser.expect("=")?;
@@ -182,16 +247,27 @@ pub(super) fn parse_decorations(parser: &mut dyn Parser<'_>) -> Parsed<Param> {
         }
     }
     parser.expect(">")?;
-    Ok(Param::Attr(if stride.is_some() { decorations.with_entry(context, STRIDE, stride) } else { decorations }))
+    Ok(Param::Attr(if stride.is_some() {
+        decorations.with_entry(context, STRIDE, stride)
+    } else {
+        decorations
+    }))
 }
 
 pub(super) fn print_decorations(printer: &mut Printer<'_>, decorations: Attr) {
     let context = printer.context();
     let stride = stride(context, decorations);
-    let others = if stride.is_some() { decorations.with_entry(context, STRIDE, None) } else { decorations };
-    printer.optional(stride, |printer, stride| printer.text(", stride=").integer(stride));
-    printer.optional(Some(others).filter(|&others| others != Attr::EMPTY_DICTIONARY), |printer, others| {
-        printer.text(", ").attr(others)
+    let others = if stride.is_some() {
+        decorations.with_entry(context, STRIDE, None)
+    } else {
+        decorations
+    };
+    printer.optional(stride, |printer, stride| {
+        printer.text(", stride=").integer(stride)
     });
+    printer.optional(
+        Some(others).filter(|&others| others != Attr::EMPTY_DICTIONARY),
+        |printer, others| printer.text(", ").attr(others),
+    );
     printer.text(">");
 }

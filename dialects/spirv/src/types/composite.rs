@@ -8,13 +8,19 @@ use koine_ir::{Context, Type};
 #[inline]
 pub fn component(context: &Context, ty: Type) -> Type {
     let vector = ty.as_vector(context).map(|(_, element)| element);
-    vector.or_else(|| CooperativeMatrix::of(context, ty).map(|matrix| matrix.element)).unwrap_or(ty)
+    vector
+        .or_else(|| CooperativeMatrix::of(context, ty).map(|matrix| matrix.element))
+        .unwrap_or(ty)
 }
 
 /// The type of constituent `index` of a composite. The index is checked only in a struct.
 pub fn constituent(context: &Context, ty: Type, index: u64) -> Option<Type> {
     (ty.as_vector(context).map(|(_, element)| element))
-        .or_else(|| Struct::of(context, ty)?.member(index.try_into().ok()?).map(|member| member.ty))
+        .or_else(|| {
+            Struct::of(context, ty)?
+                .member(index.try_into().ok()?)
+                .map(|member| member.ty)
+        })
         .or_else(|| Array::of(context, ty).map(|array| array.element))
         .or_else(|| RuntimeArray::of(context, ty).map(|array| array.element))
         .or_else(|| Matrix::of(context, ty).map(|matrix| matrix.column))
@@ -26,9 +32,12 @@ pub fn constituent(context: &Context, ty: Type, index: u64) -> Option<Type> {
 fn tensor_slice(context: &Context, tensor: Tensor) -> Type {
     match tensor.rank {
         0 | 1 => tensor.element,
-        rank => {
-            Tensor { rank: rank - 1, shape: tensor.shape.map(|shape| shape[1..].to_vec()), ..tensor }.to_type(context)
+        rank => Tensor {
+            rank: rank - 1,
+            shape: tensor.shape.map(|shape| shape[1..].to_vec()),
+            ..tensor
         }
+        .to_type(context),
     }
 }
 
@@ -42,15 +51,22 @@ fn regular_element(context: &Context, ty: Type) -> Option<Type> {
             | op::TypeVectorIdEXT
             | op::TypeNodePayloadArrayAMDX
     );
-    params.first().filter(|_| has_elements)?.as_attr()?.as_type(context)
+    params
+        .first()
+        .filter(|_| has_elements)?
+        .as_attr()?
+        .as_type(context)
 }
 
 /// Whether the constituents of `ty` may have other types than [`constituent`] gives.
 ///
 /// The slices of a tensor are tensors, whose rank and shape any constants of the right value may give.
 pub(crate) fn has_open_constituents(context: &Context, ty: Type) -> bool {
-    let opcode = ty.as_dialect(context).and_then(|(def, _)| super::regular_opcode(def));
-    opcode == Some(op::TypeTensorARM) || Tensor::of(context, ty).is_some_and(|tensor| tensor.rank > 1)
+    let opcode = ty
+        .as_dialect(context)
+        .and_then(|(def, _)| super::regular_opcode(def));
+    opcode == Some(op::TypeTensorARM)
+        || Tensor::of(context, ty).is_some_and(|tensor| tensor.rank > 1)
 }
 
 /// Whether a constant of type `ty` may have no constituents, as far as [`constituent_count`] cannot say.
@@ -64,5 +80,10 @@ pub(crate) fn constituent_count(context: &Context, ty: Type) -> Option<u64> {
         .or_else(|| Struct::of(context, ty).map(|structure| structure.members().len() as u64))
         .or_else(|| Array::of(context, ty)?.fixed_length(context))
         .or_else(|| Matrix::of(context, ty).map(|matrix| matrix.columns.into()))
-        .or_else(|| Tensor::of(context, ty)?.shape?.first().map(|&extent| extent.into()))
+        .or_else(|| {
+            Tensor::of(context, ty)?
+                .shape?
+                .first()
+                .map(|&extent| extent.into())
+        })
 }

@@ -80,12 +80,15 @@ pub(super) static IMAGE: DataDef = DataDef::new("spirv.image", "an image")
     })
     .alias(alias);
 
-pub(super) static SAMPLED_IMAGE: DataDef = DataDef::new("spirv.sampled_image", "an image with its sampler")
-    .params(&[ParamDef::new("image", ParamKind::Type)])
-    .verify(|context, params| match params[0].as_type().and_then(|ty| Image::of(context, ty)) {
-        Some(_) => Ok(()),
-        None => Err("a sampled image must hold a `!spirv.image`".into()),
-    });
+pub(super) static SAMPLED_IMAGE: DataDef =
+    DataDef::new("spirv.sampled_image", "an image with its sampler")
+        .params(&[ParamDef::new("image", ParamKind::Type)])
+        .verify(|context, params| {
+            match params[0].as_type().and_then(|ty| Image::of(context, ty)) {
+                Some(_) => Ok(()),
+                None => Err("a sampled image must hold a `!spirv.image`".into()),
+            }
+        });
 
 /// `!spirv.image`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,8 +109,16 @@ impl Image {
 
     /// The parts of `ty`, if it is an image.
     pub fn of(context: &Context, ty: Type) -> Option<Self> {
-        let [sampled_type, dim, depth, arrayed, sampling, sampler_use, format, access] =
-            ty.params_of(context, &IMAGE)?
+        let [
+            sampled_type,
+            dim,
+            depth,
+            arrayed,
+            sampling,
+            sampler_use,
+            format,
+            access,
+        ] = ty.params_of(context, &IMAGE)?
         else {
             return None;
         };
@@ -133,23 +144,40 @@ impl Image {
             self.sampler_use as u32,
             self.format.0,
         ];
-        let access = self.access.map_or(Param::Absent, |access| Param::Enum(access.0));
-        let params = [Param::Type(self.sampled_type)].into_iter().chain(enums.map(Param::Enum)).chain([access]);
+        let access = self
+            .access
+            .map_or(Param::Absent, |access| Param::Enum(access.0));
+        let params = [Param::Type(self.sampled_type)]
+            .into_iter()
+            .chain(enums.map(Param::Enum))
+            .chain([access]);
         Type::dialect(context, &IMAGE, params.collect::<Vec<_>>())
     }
 }
 
 /// A name in the manner of GLSL, such as `texture2DArray` or `uimage3D`.
 fn alias(context: &Context, ty: Type) -> String {
-    let Some(image) = Image::of(context, ty) else { return String::new() };
+    let Some(image) = Image::of(context, ty) else {
+        return String::new();
+    };
     let when = |condition: bool, text| if condition { text } else { "" };
     let sign = image
         .sampled_type
         .as_integer(context)
-        .map_or("", |(_, sign)| if sign == koine_ir::Signedness::Signed { "i" } else { "u" });
+        .map_or("", |(_, sign)| {
+            if sign == koine_ir::Signedness::Signed {
+                "i"
+            } else {
+                "u"
+            }
+        });
     [
         sign,
-        if image.sampler_use == ImageSamplerUse::NeedSampler { "texture" } else { "image" },
+        if image.sampler_use == ImageSamplerUse::NeedSampler {
+            "texture"
+        } else {
+            "image"
+        },
         enumerant_text(Dim::DEF, image.dim.0).trim_start_matches("Dim"),
         when(image.sampling == ImageSampling::MultiSampled, "MS"),
         when(image.arrayed == ImageArrayed::Arrayed, "Array"),
@@ -168,7 +196,9 @@ pub struct SampledImage {
 impl SampledImage {
     /// The parts of `ty`, if it is a sampled image.
     pub fn of(context: &Context, ty: Type) -> Option<Self> {
-        Some(Self { image: ty.params_of(context, &SAMPLED_IMAGE)?.first()?.as_type()? })
+        Some(Self {
+            image: ty.params_of(context, &SAMPLED_IMAGE)?.first()?.as_type()?,
+        })
     }
 
     /// The type.

@@ -42,9 +42,15 @@ const BY_HAND: &[&DataDef] = &[
     &image::SAMPLED_IMAGE,
 ];
 
-pub(crate) static ALL: [&DataDef; BY_HAND.len() + regular::DEFS.len()] = crate::joined(BY_HAND, regular::DEFS);
+pub(crate) static ALL: [&DataDef; BY_HAND.len() + regular::DEFS.len()] =
+    crate::joined(BY_HAND, regular::DEFS);
 
-pub(crate) const ENUMS: &[&EnumDef] = &[ImageDepth::DEF, ImageArrayed::DEF, ImageSampling::DEF, ImageSamplerUse::DEF];
+pub(crate) const ENUMS: &[&EnumDef] = &[
+    ImageDepth::DEF,
+    ImageArrayed::DEF,
+    ImageSampling::DEF,
+    ImageSamplerUse::DEF,
+];
 
 /// The floats of SPIR-V, each with the encoding that its `OpTypeFloat` names.
 pub(crate) const FLOATS: [(FloatKind, Option<FPEncoding>); 6] = [
@@ -63,12 +69,17 @@ pub fn is_integer(context: &Context, ty: Type) -> bool {
 
 /// Whether `ty` is a floating-point type that SPIR-V has.
 pub fn is_float(context: &Context, ty: Type) -> bool {
-    ty.as_float(context).is_some_and(|kind| FLOATS.iter().any(|&(known, _)| known == kind))
+    ty.as_float(context)
+        .is_some_and(|kind| FLOATS.iter().any(|&(known, _)| known == kind))
 }
 
 /// Whether `ty` is a float whose `OpTypeFloat` names an encoding: `bf16`, or one of 8 bits.
 pub(crate) fn is_encoded_float(context: &Context, ty: Type) -> bool {
-    ty.as_float(context).is_some_and(|kind| FLOATS.iter().any(|&(known, encoding)| known == kind && encoding.is_some()))
+    ty.as_float(context).is_some_and(|kind| {
+        FLOATS
+            .iter()
+            .any(|&(known, encoding)| known == kind && encoding.is_some())
+    })
 }
 
 pub(crate) fn is_scalar(context: &Context, ty: Type) -> bool {
@@ -79,9 +90,9 @@ pub(crate) fn is_scalar(context: &Context, ty: Type) -> bool {
 pub(crate) fn is_spirv_type(context: &Context, ty: Type) -> bool {
     match ty.kind(context) {
         TypeKind::None => true,
-        TypeKind::Vector { .. } => {
-            ty.as_vector(context).is_some_and(|(length, element)| length > 1 && is_scalar(context, element))
-        }
+        TypeKind::Vector { .. } => ty
+            .as_vector(context)
+            .is_some_and(|(length, element)| length > 1 && is_scalar(context, element)),
         TypeKind::Dialect { def, .. } => dialect_of(def.name()) == "spirv",
         TypeKind::Identified(identified) => *identified.def() == structure::STRUCT,
         _ => is_scalar(context, ty),
@@ -89,8 +100,9 @@ pub(crate) fn is_spirv_type(context: &Context, ty: Type) -> bool {
 }
 
 fn check_element(context: &Context, ty: Type) -> Result<(), String> {
-    match is_spirv_type(context, ty) {
-        true => Ok(()),
-        false => Err(format!("`{}` is not a SPIR-V type", ty.display(context))),
+    if is_spirv_type(context, ty) {
+        Ok(())
+    } else {
+        Err(format!("`{}` is not a SPIR-V type", ty.display(context)))
     }
 }

@@ -31,7 +31,11 @@ pub struct Pointer {
 impl Pointer {
     /// A pointer with no decorations.
     pub fn new(pointee: Type, storage_class: StorageClass) -> Self {
-        Self { pointee, storage_class, decorations: Attr::EMPTY_DICTIONARY }
+        Self {
+            pointee,
+            storage_class,
+            decorations: Attr::EMPTY_DICTIONARY,
+        }
     }
 
     /// The parts of `ty`, if it is a typed pointer.
@@ -42,8 +46,19 @@ impl Pointer {
 
     #[inline]
     fn from_params(params: &[Param]) -> Option<Self> {
-        let &[Param::Type(pointee), Param::Enum(storage_class), Param::Attr(decorations)] = params else { return None };
-        Some(Self { pointee, storage_class: StorageClass(storage_class), decorations })
+        let &[
+            Param::Type(pointee),
+            Param::Enum(storage_class),
+            Param::Attr(decorations),
+        ] = params
+        else {
+            return None;
+        };
+        Some(Self {
+            pointee,
+            storage_class: StorageClass(storage_class),
+            decorations,
+        })
     }
 
     /// The type.
@@ -51,7 +66,11 @@ impl Pointer {
         Type::dialect(
             context,
             &POINTER,
-            [Param::Type(self.pointee), Param::Enum(self.storage_class.0), Param::Attr(self.decorations)],
+            [
+                Param::Type(self.pointee),
+                Param::Enum(self.storage_class.0),
+                Param::Attr(self.decorations),
+            ],
         )
     }
 }
@@ -60,7 +79,8 @@ impl Pointer {
 /// then does `spirv-val` not count what it points to as part of whatever holds the pointer.
 pub(crate) fn is_buffer_reference(context: &Context, ty: Type) -> bool {
     Pointer::of(context, ty).is_some_and(|pointer| {
-        pointer.storage_class == StorageClass::PhysicalStorageBuffer && Struct::of(context, pointer.pointee).is_some()
+        pointer.storage_class == StorageClass::PhysicalStorageBuffer
+            && Struct::of(context, pointer.pointee).is_some()
     })
 }
 
@@ -68,19 +88,36 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     parser.expect("<")?;
     let pointee = parser.ty()?;
     parser.expect(",")?;
-    Ok(vec![Param::Type(pointee), Param::Enum(parser.enumerant(StorageClass::DEF)?), parse_decorations(parser)?])
+    Ok(vec![
+        Param::Type(pointee),
+        Param::Enum(parser.enumerant(StorageClass::DEF)?),
+        parse_decorations(parser)?,
+    ])
 }
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {
-    let Some(Pointer { pointee, storage_class, decorations }) = Pointer::from_params(params) else { return };
+    let Some(Pointer {
+        pointee,
+        storage_class,
+        decorations,
+    }) = Pointer::from_params(params)
+    else {
+        return;
+    };
     print_decorations(
-        printer.text("<").ty(pointee).text(", ").enumerant(StorageClass::DEF, storage_class.0),
+        printer
+            .text("<")
+            .ty(pointee)
+            .text(", ")
+            .enumerant(StorageClass::DEF, storage_class.0),
         decorations,
     );
 }
 
 fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
-    let pointee = params[0].as_type().filter(|pointee| pointee.as_function(context).is_none());
+    let pointee = params[0]
+        .as_type()
+        .filter(|pointee| pointee.as_function(context).is_none());
     pointee.map_or(Ok(()), |pointee| super::check_element(context, pointee))?;
     verify_decorations(context, params)
 }

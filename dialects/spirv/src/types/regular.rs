@@ -31,18 +31,26 @@ pub fn regular(context: &Context, opcode: Opcode, params: &[Param]) -> Option<Ty
     let def = regular_def(opcode)?;
     let mut params = params.to_vec();
     params.resize(def.param_defs().len().max(params.len()), Param::Absent);
-    def.check(context, &params).ok().map(|()| Type::dialect(context, def, params))
+    def.check(context, &params)
+        .ok()
+        .map(|()| Type::dialect(context, def, params))
 }
 
 pub(crate) fn regular_def(opcode: Opcode) -> Option<&'static DataDef> {
-    OPCODES.iter().position(|&candidate| candidate == opcode).map(|position| DEFS[position])
+    OPCODES
+        .iter()
+        .position(|&candidate| candidate == opcode)
+        .map(|position| DEFS[position])
 }
 
 pub(crate) fn regular_opcode(def: &DataDef) -> Option<Opcode> {
-    DEFS.iter().position(|candidate| *candidate == def).map(|position| OPCODES[position])
+    DEFS.iter()
+        .position(|candidate| *candidate == def)
+        .map(|position| OPCODES[position])
 }
 
 /// Whether the type rules know nothing of `ty`.
 pub(crate) fn is_regular(context: &Context, ty: Type) -> bool {
-    ty.as_dialect(context).is_some_and(|(def, _)| !super::BY_HAND.contains(&def))
+    ty.as_dialect(context)
+        .is_some_and(|(def, _)| !super::BY_HAND.contains(&def))
 }

@@ -38,25 +38,39 @@ pub(super) static COOPERATIVE_MATRIX: DataDef =
             ParamDef::new("use", ParamKind::Enum(CooperativeMatrixUse::DEF)),
         ])
         .syntax(parse_cooperative_matrix, print_cooperative_matrix)
-        .verify(|context, params| match CooperativeMatrix::from_params(params) {
-            Some(matrix) if is_scalar(context, matrix.element) => Ok(()),
-            _ => Err("a cooperative matrix must have a fixed size and scalar elements".into()),
-        })
+        .verify(
+            |context, params| match CooperativeMatrix::from_params(params) {
+                Some(matrix) if is_scalar(context, matrix.element) => Ok(()),
+                _ => Err("a cooperative matrix must have a fixed size and scalar elements".into()),
+            },
+        )
         .shaped(|_, params| {
-            CooperativeMatrix::from_params(params).map(|matrix| (fixed([matrix.rows, matrix.columns]), matrix.element))
+            CooperativeMatrix::from_params(params)
+                .map(|matrix| (fixed([matrix.rows, matrix.columns]), matrix.element))
         });
 
 pub(super) static TENSOR: DataDef = DataDef::new("spirv.arm.tensor", "a tensor")
-    .params(&[ELEMENT, ParamDef::new("shape", ParamKind::List(&ParamKind::Int))])
+    .params(&[
+        ELEMENT,
+        ParamDef::new("shape", ParamKind::List(&ParamKind::Int)),
+    ])
     .syntax(parse_tensor, print_tensor)
     .verify(|context, params| match Tensor::from_params(params) {
         Some(tensor) if is_scalar(context, tensor.element) => Ok(()),
-        _ => Err("a tensor must have scalar elements, and extents that are all `?` or all positive".into()),
+        _ => Err(
+            "a tensor must have scalar elements, and extents that are all `?` or all positive"
+                .into(),
+        ),
     })
-    .shaped(|_, params| Tensor::from_params(params).and_then(|tensor| Some((fixed(tensor.shape?), tensor.element))));
+    .shaped(|_, params| {
+        Tensor::from_params(params).and_then(|tensor| Some((fixed(tensor.shape?), tensor.element)))
+    });
 
 fn fixed(extents: impl IntoIterator<Item = u32>) -> Vec<Dimension> {
-    extents.into_iter().map(|extent| Dimension::Fixed(extent.into())).collect()
+    extents
+        .into_iter()
+        .map(|extent| Dimension::Fixed(extent.into()))
+        .collect()
 }
 
 fn extent(param: &Param) -> Option<u32> {
@@ -79,19 +93,31 @@ impl Matrix {
     }
 
     fn from_params(params: &[Param]) -> Option<Self> {
-        let [column, columns] = params else { return None };
-        Some(Self { column: column.as_type()?, columns: extent(columns)? })
+        let [column, columns] = params else {
+            return None;
+        };
+        Some(Self {
+            column: column.as_type()?,
+            columns: extent(columns)?,
+        })
     }
 
     /// The type.
     pub fn to_type(self, context: &Context) -> Type {
-        Type::dialect(context, &MATRIX, [Param::Type(self.column), Param::Int(self.columns.into())])
+        Type::dialect(
+            context,
+            &MATRIX,
+            [Param::Type(self.column), Param::Int(self.columns.into())],
+        )
     }
 }
 
 /// `!spirv.coopmatrix`. One whose size or scope is a spec constant is a [regular](super::regular) type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "these are the operands of `OpTypeCooperativeMatrixKHR`")]
+#[expect(
+    missing_docs,
+    reason = "these are the operands of `OpTypeCooperativeMatrixKHR`"
+)]
 pub struct CooperativeMatrix {
     pub element: Type,
     pub rows: u32,
@@ -107,15 +133,30 @@ impl CooperativeMatrix {
     }
 
     fn from_params(params: &[Param]) -> Option<Self> {
-        let [element, rows, columns, scope, usage] = params else { return None };
-        let (scope, usage) = (Scope(scope.as_enum()?), CooperativeMatrixUse(usage.as_enum()?));
-        Some(Self { element: element.as_type()?, rows: extent(rows)?, columns: extent(columns)?, scope, usage })
+        let [element, rows, columns, scope, usage] = params else {
+            return None;
+        };
+        let scope = Scope(scope.as_enum()?);
+        let usage = CooperativeMatrixUse(usage.as_enum()?);
+        Some(Self {
+            element: element.as_type()?,
+            rows: extent(rows)?,
+            columns: extent(columns)?,
+            scope,
+            usage,
+        })
     }
 
     /// The type.
     pub fn to_type(self, context: &Context) -> Type {
         let [rows, columns] = [self.rows, self.columns].map(|extent| Param::Int(extent.into()));
-        let params = [Param::Type(self.element), rows, columns, Param::Enum(self.scope.0), Param::Enum(self.usage.0)];
+        let params = [
+            Param::Type(self.element),
+            rows,
+            columns,
+            Param::Enum(self.scope.0),
+            Param::Enum(self.usage.0),
+        ];
         Type::dialect(context, &COOPERATIVE_MATRIX, params)
     }
 }
@@ -138,30 +179,48 @@ impl Tensor {
     }
 
     fn from_params(params: &[Param]) -> Option<Self> {
-        let (element, extents) = (params.first()?.as_type()?, params.get(1)?.items());
-        let shape = match extents.iter().all(|extent| *extent == Param::Int(DYNAMIC)) {
-            true => None,
-            false => {
-                Some(extents.iter().map(|param| extent(param).filter(|&extent| extent != 0)).collect::<Option<_>>()?)
-            }
+        let element = params.first()?.as_type()?;
+        let extents = params.get(1)?.items();
+        let shape = if extents.iter().all(|extent| *extent == Param::Int(DYNAMIC)) {
+            None
+        } else {
+            Some(
+                extents
+                    .iter()
+                    .map(|param| extent(param).filter(|&extent| extent != 0))
+                    .collect::<Option<_>>()?,
+            )
         };
-        Some(Self { element, rank: extents.len(), shape })
+        Some(Self {
+            element,
+            rank: extents.len(),
+            shape,
+        })
     }
 
     /// The type.
     pub fn to_type(&self, context: &Context) -> Type {
-        let extent = |dimension: usize| self.shape.as_ref().map_or(DYNAMIC, |shape| shape[dimension].into());
+        let extent = |dimension: usize| {
+            self.shape
+                .as_ref()
+                .map_or(DYNAMIC, |shape| shape[dimension].into())
+        };
         Type::dialect(
             context,
             &TENSOR,
-            [Param::Type(self.element), (0..self.rank).map(extent).map(Param::Int).collect()],
+            [
+                Param::Type(self.element),
+                (0..self.rank).map(extent).map(Param::Int).collect(),
+            ],
         )
     }
 }
 
 fn parse_extent(parser: &mut dyn Parser<'_>) -> Parsed<Option<Param>> {
     let extent = parser.dimension()?;
-    Ok(extent.map(|extent| Param::Int(extent.map_or(DYNAMIC, |extent| extent.try_into().unwrap_or(i64::MAX)))))
+    Ok(extent.map(|extent| {
+        Param::Int(extent.map_or(DYNAMIC, |extent| extent.try_into().unwrap_or(i64::MAX)))
+    }))
 }
 
 fn parse_required_extent(parser: &mut dyn Parser<'_>) -> Parsed<Param> {
@@ -170,19 +229,28 @@ fn parse_required_extent(parser: &mut dyn Parser<'_>) -> Parsed<Param> {
 
 fn parse_matrix(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     parser.expect("<")?;
-    let (columns, column) = (parse_required_extent(parser)?, parser.ty()?);
-    parser.expect(">").map(|()| vec![Param::Type(column), columns])
+    let columns = parse_required_extent(parser)?;
+    let column = parser.ty()?;
+    parser
+        .expect(">")
+        .map(|()| vec![Param::Type(column), columns])
 }
 
 fn print_matrix(printer: &mut Printer<'_>, params: &[Param]) {
     printer.optional(Matrix::from_params(params), |printer, matrix| {
-        printer.text("<").integer(matrix.columns).text(" x ").ty(matrix.column).text(">")
+        printer
+            .text("<")
+            .integer(matrix.columns)
+            .text(" x ")
+            .ty(matrix.column)
+            .text(">")
     });
 }
 
 fn parse_cooperative_matrix(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     parser.expect("<")?;
-    let (rows, columns) = (parse_required_extent(parser)?, parse_required_extent(parser)?);
+    let rows = parse_required_extent(parser)?;
+    let columns = parse_required_extent(parser)?;
     let mut params = vec![Param::Type(parser.ty()?), rows, columns];
     for def in [Scope::DEF, CooperativeMatrixUse::DEF] {
         parser.expect(",")?;
@@ -192,8 +260,16 @@ fn parse_cooperative_matrix(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
 }
 
 fn print_cooperative_matrix(printer: &mut Printer<'_>, params: &[Param]) {
-    let Some(matrix) = CooperativeMatrix::from_params(params) else { return };
-    printer.text("<").integer(matrix.rows).text("x").integer(matrix.columns).text("x").ty(matrix.element);
+    let Some(matrix) = CooperativeMatrix::from_params(params) else {
+        return;
+    };
+    printer
+        .text("<")
+        .integer(matrix.rows)
+        .text("x")
+        .integer(matrix.columns)
+        .text("x")
+        .ty(matrix.element);
     printer
         .text(", ")
         .enumerant(Scope::DEF, matrix.scope.0)
@@ -212,11 +288,15 @@ fn parse_tensor(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         }
     }
     let element = parser.ty()?;
-    parser.expect(">").map(|()| vec![Param::Type(element), Param::List(extents.into())])
+    parser
+        .expect(">")
+        .map(|()| vec![Param::Type(element), Param::List(extents.into())])
 }
 
 fn print_tensor(printer: &mut Printer<'_>, params: &[Param]) {
-    let Some(tensor) = Tensor::from_params(params) else { return };
+    let Some(tensor) = Tensor::from_params(params) else {
+        return;
+    };
     printer.text(if tensor.rank == 0 { "<*x" } else { "<" });
     for dimension in 0..tensor.rank {
         match &tensor.shape {

@@ -14,7 +14,9 @@ pub(super) static STRUCT: DataDef = DataDef::new("spirv.struct", "a struct")
     .identified(parse, print)
     .verify(verify)
     .alias(|context, ty| {
-        let given = ty.identity(context).and_then(|identity| names::given_symbol_name(identity.as_str(context)));
+        let given = ty
+            .identity(context)
+            .and_then(|identity| names::given_symbol_name(identity.as_str(context)));
         given.unwrap_or("struct").into()
     });
 
@@ -43,25 +45,47 @@ impl<'c> Struct<'c> {
 
     /// The parts of `ty`, if it is a struct whose members are known.
     pub fn of(context: &'c Context, ty: Type) -> Option<Self> {
-        let [types, member_decorations, decorations] = ty.params_of(context, &STRUCT)? else { return None };
-        let (types, member_decorations) = (types.items(), member_decorations.items());
-        Some(Self { identity: ty.identity(context), decorations: decorations.as_attr()?, types, member_decorations })
+        let [types, member_decorations, decorations] = ty.params_of(context, &STRUCT)? else {
+            return None;
+        };
+        let types = types.items();
+        let member_decorations = member_decorations.items();
+        Some(Self {
+            identity: ty.identity(context),
+            decorations: decorations.as_attr()?,
+            types,
+            member_decorations,
+        })
     }
 
     /// The struct of these members. `None` if `identity` already stands for a different one.
-    pub fn build(context: &Context, identity: Option<Text>, members: &[Member], decorations: Attr) -> Option<Type> {
+    pub fn build(
+        context: &Context,
+        identity: Option<Text>,
+        members: &[Member],
+        decorations: Attr,
+    ) -> Option<Type> {
         let params = Self::params(members, decorations);
         match identity {
             None => Some(Type::dialect(context, &STRUCT, params)),
-            Some(identity) => {
-                Some(Type::identified(context, &STRUCT, identity)).filter(|ty| ty.complete(context, &params))
-            }
+            Some(identity) => Some(Type::identified(context, &STRUCT, identity))
+                .filter(|ty| ty.complete(context, &params)),
         }
     }
 
     pub(crate) fn params(members: &[Member], decorations: Attr) -> [Param; 3] {
-        let types = members.iter().map(|member| Param::Type(member.ty)).collect();
-        [types, members.iter().map(|member| Param::Attr(member.decorations)).collect(), Param::Attr(decorations)]
+        let types = members
+            .iter()
+            .map(|member| Param::Type(member.ty))
+            .collect();
+        [
+            types,
+            members
+                .iter()
+                .map(|member| Param::Attr(member.decorations))
+                .collect(),
+            Param::Attr(decorations),
+        ]
     }
 
     /// The member at `index`.
@@ -74,24 +98,42 @@ impl<'c> Struct<'c> {
 
     /// The members, in order.
     pub fn members(self) -> impl ExactSizeIterator<Item = Member> + Clone + use<'c> {
-        let unchecked = Member { ty: Type::NONE, decorations: Attr::EMPTY_DICTIONARY };
+        let unchecked = Member {
+            ty: Type::NONE,
+            decorations: Attr::EMPTY_DICTIONARY,
+        };
         (0..self.types.len()).map(move |index| self.member(index).unwrap_or(unchecked))
     }
 }
 
 fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
-    let (types, member_decorations) = (params[0].items(), params[1].items());
+    let types = params[0].items();
+    let member_decorations = params[1].items();
     if types.len() != member_decorations.len() {
         return Err("a struct needs one dictionary of decorations for each member".into());
     }
-    types.iter().filter_map(Param::as_type).try_for_each(|ty| super::check_element(context, ty))?;
-    let mut dictionaries = member_decorations.iter().chain(&params[2..]).filter_map(Param::as_attr);
-    dictionaries.try_for_each(|dictionary| {
-        let entries = dictionary.as_dictionary(context).ok_or("decorations must be a dictionary")?;
-        entries.iter().try_for_each(|entry| match entry.name.as_str(context) {
-            crate::attributes::NAME if names::explicit(context, entry.value).is_some() => Ok(()),
-            key if crate::attributes::decoration_named(key).is_some() => Ok(()),
-            key => Err(format!("a struct has `{key}`, which is neither a decoration nor a list of names")),
-        })
-    })
+    for ty in types.iter().filter_map(Param::as_type) {
+        super::check_element(context, ty)?;
+    }
+    let dictionaries = member_decorations
+        .iter()
+        .chain(&params[2..])
+        .filter_map(Param::as_attr);
+    for dictionary in dictionaries {
+        let entries = dictionary
+            .as_dictionary(context)
+            .ok_or("decorations must be a dictionary")?;
+        entries
+            .iter()
+            .try_for_each(|entry| match entry.name.as_str(context) {
+                crate::attributes::NAME if names::explicit(context, entry.value).is_some() => {
+                    Ok(())
+                }
+                key if crate::attributes::decoration_named(key).is_some() => Ok(()),
+                key => Err(format!(
+                    "a struct has `{key}`, which is neither a decoration nor a list of names"
+                )),
+            })?;
+    }
+    Ok(())
 }

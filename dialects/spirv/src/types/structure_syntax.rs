@@ -14,7 +14,11 @@ pub(super) fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Type> {
     let context = parser.context();
     parser.expect("<")?;
     let start = parser.next_span();
-    let identity = if parser.at("(") { None } else { Some(parse_name(parser)?) };
+    let identity = if parser.at("(") {
+        None
+    } else {
+        Some(parse_name(parser)?)
+    };
     if let Some(identity) = identity {
         if parser.eat(">") {
             return Ok(Type::identified(context, &STRUCT, identity));
@@ -22,7 +26,9 @@ pub(super) fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Type> {
         parser.expect(",")?;
     }
     let mut members = Vec::new();
-    parser.list("(", ")", &mut |parser| parse_member(parser).map(|member| members.push(member)))?;
+    parser.list("(", ")", &mut |parser| {
+        parse_member(parser).map(|member| members.push(member))
+    })?;
     let mut entries = Vec::new();
     while parser.eat(",") {
         entries.push(parse_decoration(parser)?);
@@ -39,11 +45,17 @@ pub(super) fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Type> {
 }
 
 fn parse_name(parser: &mut dyn Parser<'_>) -> Parsed<Text> {
-    if parser.peek() == Token::String { parser.string() } else { Ok(Text::new(parser.context(), parser.keyword()?)) }
+    if parser.peek() == Token::String {
+        parser.string()
+    } else {
+        Ok(Text::new(parser.context(), parser.keyword()?))
+    }
 }
 
 fn parse_member(parser: &mut dyn Parser<'_>) -> Parsed<Member> {
-    let (context, mut names, mut entries) = (parser.context(), Vec::new(), Vec::new());
+    let context = parser.context();
+    let mut names = Vec::new();
+    let mut entries = Vec::new();
     while matches!(parser.peek(), Token::Keyword | Token::String) && !parser.at_type() {
         names.push(parse_name(parser)?);
         parser.expect(":")?;
@@ -52,16 +64,27 @@ fn parse_member(parser: &mut dyn Parser<'_>) -> Parsed<Member> {
     if parser.at("[") {
         parser.list("[", "]", &mut |parser| {
             entries.push(match parser.peek() {
-                Token::Number if entries.is_empty() => {
-                    NamedAttr::new(context, OFFSET, crate::word_attr(context, parser.unsigned()?))
-                }
+                Token::Number if entries.is_empty() => NamedAttr::new(
+                    context,
+                    OFFSET,
+                    crate::word_attr(context, parser.unsigned()?),
+                ),
                 _ => parse_decoration(parser)?,
             });
             Ok(())
         })?;
     }
-    entries.extend((!names.is_empty()).then(|| NamedAttr::new(context, NAME, names::to_attr(context, &names))));
-    Ok(Member { ty, decorations: attributes::gather(context, entries) })
+    if !names.is_empty() {
+        entries.push(NamedAttr::new(
+            context,
+            NAME,
+            names::to_attr(context, &names),
+        ));
+    }
+    Ok(Member {
+        ty,
+        decorations: attributes::gather(context, entries),
+    })
 }
 
 fn parse_decoration(parser: &mut dyn Parser<'_>) -> Parsed<NamedAttr> {
@@ -71,12 +94,20 @@ fn parse_decoration(parser: &mut dyn Parser<'_>) -> Parsed<NamedAttr> {
         return Ok(NamedAttr::new(context, NAME, parser.attribute()?));
     }
     let decoration = Decoration(parser.enumerant(Decoration::DEF)?);
-    let value = if parser.eat("=") { parser.attribute()? } else { Attr::UNIT };
+    let value = if parser.eat("=") {
+        parser.attribute()?
+    } else {
+        Attr::UNIT
+    };
     // A number is written without its type here, and a built-in may be written as its number.
-    let word = value.as_int(context).and_then(|number| u32::try_from(number).ok());
+    let word = value
+        .as_int(context)
+        .and_then(|number| u32::try_from(number).ok());
     let value = match word.map(|word| (word, BuiltIn::DEF.name_of(word))) {
         Some((_, Some(name))) if decoration == Decoration::BuiltIn => Attr::string(context, name),
-        Some((word, _)) if attributes::takes_one_number(decoration) || decoration == Decoration::BuiltIn => {
+        Some((word, _))
+            if attributes::takes_one_number(decoration) || decoration == Decoration::BuiltIn =>
+        {
             crate::word_attr(context, word)
         }
         _ => value,
@@ -86,7 +117,9 @@ fn parse_decoration(parser: &mut dyn Parser<'_>) -> Parsed<NamedAttr> {
 
 pub(super) fn print(printer: &mut Printer<'_>, ty: Type) {
     let context = printer.context();
-    printer.text("<").optional(ty.identity(context), Printer::keyword_or_string);
+    printer
+        .text("<")
+        .optional(ty.identity(context), Printer::keyword_or_string);
     match Struct::of(context, ty).filter(|_| !printer.is_open(ty)) {
         Some(structure) if structure.identity.is_some() => {
             printer.inside(ty, |printer| print_body(printer.text(", "), structure))
@@ -99,11 +132,19 @@ pub(super) fn print(printer: &mut Printer<'_>, ty: Type) {
 
 fn print_body<'p, 'a>(printer: &'p mut Printer<'a>, structure: Struct<'_>) -> &'p mut Printer<'a> {
     let context = printer.context();
-    let offset = |member: Member| crate::attr_word(context, member.decorations.get(context, OFFSET)?);
-    let member_names =
-        |member: Member| member.decorations.get(context, NAME).and_then(|attr| names::explicit(context, attr));
+    let offset =
+        |member: Member| crate::attr_word(context, member.decorations.get(context, OFFSET)?);
+    let member_names = |member: Member| {
+        member
+            .decorations
+            .get(context, NAME)
+            .and_then(|attr| names::explicit(context, attr))
+    };
     let has_offsets = structure.members().all(|member| offset(member).is_some());
-    let is_listed = printer.is_defining_alias() && structure.members().any(|member| member_names(member).is_some());
+    let is_listed = printer.is_defining_alias()
+        && structure
+            .members()
+            .any(|member| member_names(member).is_some());
     printer.text("(");
     for (index, member) in structure.members().enumerate() {
         printer.text(if index == 0 { "" } else { "," });
@@ -115,18 +156,25 @@ fn print_body<'p, 'a>(printer: &'p mut Printer<'a>, structure: Struct<'_>) -> &'
             " "
         });
         for name in member_names(member).unwrap_or_default() {
-            if reads_as_name(name.as_str(context)) { printer.keyword_or_string(name) } else { printer.string(name) }
-                .text(": ");
+            if reads_as_name(name.as_str(context)) {
+                printer.keyword_or_string(name)
+            } else {
+                printer.string(name)
+            }
+            .text(": ");
         }
         printer.ty(member.ty);
         let offset = offset(member).filter(|_| has_offsets);
         let mut decorations = in_order(context, member.decorations);
         decorations.retain(|&(decoration, _)| !has_offsets || decoration != Decoration::Offset);
         if offset.is_some() || !decorations.is_empty() {
-            printer
-                .text(" [")
-                .optional(offset, Printer::integer)
-                .text(if offset.is_some() && !decorations.is_empty() { ", " } else { "" });
+            printer.text(" [").optional(offset, Printer::integer).text(
+                if offset.is_some() && !decorations.is_empty() {
+                    ", "
+                } else {
+                    ""
+                },
+            );
             printer.list(decorations, print_decoration).text("]");
         }
     }
@@ -134,26 +182,36 @@ fn print_body<'p, 'a>(printer: &'p mut Printer<'a>, structure: Struct<'_>) -> &'
     for decoration in in_order(context, structure.decorations) {
         print_decoration(printer.text(", "), decoration);
     }
-    printer.optional(structure.decorations.get(context, NAME), |printer, names| {
-        printer.text(", ").text(NAME).text("=").attr(names)
-    })
+    printer.optional(
+        structure.decorations.get(context, NAME),
+        |printer, names| printer.text(", ").text(NAME).text("=").attr(names),
+    )
 }
 
 /// Whether a member's name can go without quotes: it must not look like the start of a type.
 fn reads_as_name(name: &str) -> bool {
-    let width = name.strip_prefix(['s', 'u']).unwrap_or(name).strip_prefix('i');
+    let width = name
+        .strip_prefix(['s', 'u'])
+        .unwrap_or(name)
+        .strip_prefix('i');
     let is_integer = width.is_some_and(|width| width.starts_with(|c: char| c.is_ascii_digit()));
-    let is_keyword = matches!(name, "index" | "none" | "vector" | "tensor" | "memref" | "complex" | "tuple");
+    let is_keyword = matches!(
+        name,
+        "index" | "none" | "vector" | "tensor" | "memref" | "complex" | "tuple"
+    );
     is_bare_identifier(name) && !is_integer && !is_keyword && FloatKind::named(name).is_none()
 }
 
 /// The decorations in a dictionary, by number, with each repetition on its own.
 fn in_order(context: &Context, dictionary: Attr) -> Vec<(Decoration, Attr)> {
     let entries = dictionary.as_dictionary(context).unwrap_or(&[]).iter();
-    let decorations = entries.filter_map(|entry| Some((decoration_named(entry.name.as_str(context))?, entry.value)));
+    let decorations = entries
+        .filter_map(|entry| Some((decoration_named(entry.name.as_str(context))?, entry.value)));
     let mut each: Vec<_> = decorations
         .flat_map(|(decoration, value)| {
-            attributes::repetitions(context, value).into_iter().map(move |value| (decoration, value))
+            attributes::repetitions(context, value)
+                .into_iter()
+                .map(move |value| (decoration, value))
         })
         .collect();
     each.sort_by_key(|(decoration, _)| decoration.0);
@@ -165,10 +223,13 @@ fn print_decoration<'p, 'a>(
     (decoration, value): (Decoration, Attr),
 ) -> &'p mut Printer<'a> {
     let context = printer.context();
-    let built_in = value.as_str(context).filter(|_| decoration == Decoration::BuiltIn);
+    let built_in = value
+        .as_str(context)
+        .filter(|_| decoration == Decoration::BuiltIn);
     let number = built_in.and_then(|name| BuiltIn::DEF.value_of(name));
-    let number =
-        number.or_else(|| crate::attr_word(context, value).filter(|_| attributes::takes_one_number(decoration)));
+    let number = number.or_else(|| {
+        crate::attr_word(context, value).filter(|_| attributes::takes_one_number(decoration))
+    });
     printer.enumerant(Decoration::DEF, decoration.0);
     match number {
         Some(number) => printer.text("=").integer(number),

@@ -92,7 +92,10 @@ impl Code {
     /// Nearly every instruction asks for a type, so types have a table with small keys.
     #[inline(always)]
     pub(super) fn request_type(&mut self, ty: Type, location: Location) -> u32 {
-        self.known_types.get(&ty).copied().unwrap_or_else(|| self.add_type(ty, location))
+        self.known_types
+            .get(&ty)
+            .copied()
+            .unwrap_or_else(|| self.add_type(ty, location))
     }
 
     #[inline(never)]
@@ -110,14 +113,30 @@ impl Code {
     }
 
     #[inline]
-    pub(super) fn emit(&mut self, opcode: Opcode, words: impl IntoIterator<Item = Word>, location: Location) {
+    pub(super) fn emit(
+        &mut self,
+        opcode: Opcode,
+        words: impl IntoIterator<Item = Word>,
+        location: Location,
+    ) {
         self.words.extend(words);
         self.end(opcode, location);
     }
 
-    pub(super) fn note(&mut self, id: u32, dictionary: Attr, implied_name: Option<Text>, location: Location) {
+    pub(super) fn note(
+        &mut self,
+        id: u32,
+        dictionary: Attr,
+        implied_name: Option<Text>,
+        location: Location,
+    ) {
         if dictionary != Attr::EMPTY_DICTIONARY || implied_name.is_some() {
-            self.notes.push(Note { id, dictionary, implied_name, location });
+            self.notes.push(Note {
+                id,
+                dictionary,
+                implied_name,
+                location,
+            });
         }
     }
 }
@@ -137,24 +156,37 @@ pub(super) fn line_of(op: Op<'_>, options: WriteOptions) -> Written<Option<Line>
             .and_then(point)
             .map(Some)
             .ok_or_else(|| op.error("needs `op_line` to be `loc(\"file\":line:column)`")),
-        None => Ok(options.has_locations_as_lines.then(|| point(op.location().innermost(op.context()))).flatten()),
+        None => Ok(options
+            .has_locations_as_lines
+            .then(|| point(op.location().innermost(op.context())))
+            .flatten()),
     }
 }
 
 /// The set and number of an extended instruction. For one that is carried by number, they are taken from `operands`.
 #[inline]
-pub(super) fn import_of(op: Op<'_>, operands: &mut Vec<Operand>, opcode: Opcode) -> Written<Option<(Text, u32)>> {
+pub(super) fn import_of(
+    op: Op<'_>,
+    operands: &mut Vec<Operand>,
+    opcode: Opcode,
+) -> Written<Option<(Text, u32)>> {
     let context = op.context();
     let (name, number) = match (opcode.import(), &**operands) {
         (Some(usual), _) => (
-            op.attr(IMPORT).map_or_else(|| Some(Text::new(context, usual)), |name| name.as_text(context)),
+            op.attr(IMPORT).map_or_else(
+                || Some(Text::new(context, usual)),
+                |name| name.as_text(context),
+            ),
             opcode.number().into(),
         ),
-        (None, &[Operand::Reference(name), Operand::Literal(number), ..]) if opcode == op::ExtInst => {
+        (None, &[Operand::Reference(name), Operand::Literal(number), ..])
+            if opcode == op::ExtInst =>
+        {
             operands.drain(..2);
             (name.as_text(context), number)
         }
         _ => return Ok(None),
     };
-    name.map(|name| Some((name, number))).ok_or_else(|| op.error("needs a string as the name of its set"))
+    name.map(|name| Some((name, number)))
+        .ok_or_else(|| op.error("needs a string as the name of its set"))
 }

@@ -16,9 +16,16 @@ const MAX_CONSTITUENTS: u64 = 1 << 22;
 /// The words of a number. One that is narrower than they are is extended by its signedness.
 pub(super) fn number_words(context: &Context, ty: Type, bits: &IntBits) -> Vec<u32> {
     let width = ty.bit_width(context).unwrap_or(32);
-    let halves = bits.words().iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
-    let mut words: Vec<u32> = halves.chain(std::iter::repeat(0)).take(width.div_ceil(32) as usize).collect();
-    if let (Some((_, Signedness::Signed)), Some(last)) = (ty.as_integer(context), words.last_mut()) {
+    let halves = bits
+        .words()
+        .iter()
+        .flat_map(|&word| [word as u32, (word >> 32) as u32]);
+    let mut words: Vec<u32> = halves
+        .chain(std::iter::repeat(0))
+        .take(width.div_ceil(32) as usize)
+        .collect();
+    if let (Some((_, Signedness::Signed)), Some(last)) = (ty.as_integer(context), words.last_mut())
+    {
         let unused = width.wrapping_neg() % 32;
         *last = ((*last << unused) as i32 >> unused) as u32;
     }
@@ -27,13 +34,19 @@ pub(super) fn number_words(context: &Context, ty: Type, bits: &IntBits) -> Vec<u
 
 impl Writer<'_> {
     /// The words of operands that have no values among them. With `must_precede`, each symbol is declared first.
-    pub(super) fn operand_words(&mut self, operands: &[Operand], must_precede: bool) -> Written<Vec<u32>> {
+    pub(super) fn operand_words(
+        &mut self,
+        operands: &[Operand],
+        must_precede: bool,
+    ) -> Written<Vec<u32>> {
         let mut words = Vec::with_capacity(operands.len());
         for &operand in operands {
             match operand {
                 Operand::Literal(word) => words.push(word),
                 Operand::Text(text) => words.extend(self.string_words(text)?),
-                Operand::Reference(reference) => words.push(self.reference_id(reference, must_precede)?),
+                Operand::Reference(reference) => {
+                    words.push(self.reference_id(reference, must_precede)?)
+                }
                 Operand::Value(_) => {
                     return Err(
                         self.error("an op outside a function can refer only to symbols, constants, types and strings")
@@ -49,24 +62,37 @@ impl Writer<'_> {
         if let Some(name) = reference.as_symbol(context) {
             return self.symbol_id(name, must_precede);
         }
-        match (reference.as_type(context), reference.as_text(context), TypedConstant::of(context, reference)) {
+        match (
+            reference.as_type(context),
+            reference.as_text(context),
+            TypedConstant::of(context, reference),
+        ) {
             (Some(ty), ..) => self.type_id(ty),
             (_, Some(text), _) => self.string_id(text),
             (.., Some(constant)) => self.constant_id(constant, Attr::EMPTY_DICTIONARY),
-            _ => {
-                Err(self
-                    .error(format!("`{}` is not a constant, a symbol, a type or a string", reference.display(context))))
-            }
+            _ => Err(self.error(format!(
+                "`{}` is not a constant, a symbol, a type or a string",
+                reference.display(context)
+            ))),
         }
     }
 
     fn symbol_id(&mut self, name: Text, must_precede: bool) -> Written<u32> {
         let text = name.as_str(self.context);
-        let symbol = self.symbols.get(&name).ok_or_else(|| self.error(format!("`@{text}` is not defined")))?;
-        let (op, id, is_function) = (symbol.op, symbol.id, symbol.op.regions().len() != 0);
+        let symbol = self
+            .symbols
+            .get(&name)
+            .ok_or_else(|| self.error(format!("`@{text}` is not defined")))?;
+        let op = symbol.op;
+        let id = symbol.id;
+        let is_function = symbol.op.regions().len() != 0;
         match symbol.progress {
-            Progress::Begun if must_precede => Err(self.error(format!("`@{text}` is defined in terms of itself"))),
-            Progress::Waiting if must_precede && !is_function => with_stack(|| self.declare(op)).map(|()| id),
+            Progress::Begun if must_precede => {
+                Err(self.error(format!("`@{text}` is defined in terms of itself")))
+            }
+            Progress::Waiting if must_precede && !is_function => {
+                with_stack(|| self.declare(op)).map(|()| id)
+            }
             _ => Ok(id),
         }
     }
@@ -94,7 +120,11 @@ impl Writer<'_> {
     }
 
     /// `decorations` is a dictionary.
-    pub(super) fn constant_id(&mut self, constant: TypedConstant, decorations: Attr) -> Written<u32> {
+    pub(super) fn constant_id(
+        &mut self,
+        constant: TypedConstant,
+        decorations: Attr,
+    ) -> Written<u32> {
         if let Some(&id) = self.constants.get(&(constant, decorations)) {
             return Ok(id);
         }
@@ -102,11 +132,18 @@ impl Writer<'_> {
         let id = match ConstantValue::of(context, constant.value) {
             Some(ConstantValue::Symbol) => self.reference_id(constant.value, true)?,
             Some(ConstantValue::Typed(inner)) => with_stack(|| {
-                self.constant_id(TypedConstant { names: inner.names.or(constant.names), ..inner }, decorations)
+                self.constant_id(
+                    TypedConstant {
+                        names: inner.names.or(constant.names),
+                        ..inner
+                    },
+                    decorations,
+                )
             })?,
             _ => {
-                let notes =
-                    constant.names.map_or(decorations, |names| decorations.with_entry(context, NAME, Some(names)));
+                let notes = constant.names.map_or(decorations, |names| {
+                    decorations.with_entry(context, NAME, Some(names))
+                });
                 let (opcode, words) = with_stack(|| self.constant_words(constant))?;
                 let type_id = self.type_id(constant.ty)?;
                 self.declare_once(opcode, Some(type_id), words, notes)?
@@ -125,61 +162,113 @@ impl Writer<'_> {
         let mistake = |writer: &Self| {
             writer.error(format!(
                 "this constant {}",
-                check_value(context, value, ty).err().unwrap_or("cannot be written".into())
+                check_value(context, value, ty)
+                    .err()
+                    .unwrap_or("cannot be written".into())
             ))
         };
         let part_id = |writer: &mut Self, index: usize, value| {
             let ty = constituent_type(context, ty, index, value).ok_or_else(|| mistake(writer))?;
-            writer.constant_id(TypedConstant { value, ty, names: None }, Attr::EMPTY_DICTIONARY)
+            writer.constant_id(
+                TypedConstant {
+                    value,
+                    ty,
+                    names: None,
+                },
+                Attr::EMPTY_DICTIONARY,
+            )
         };
-        Ok(match (ConstantValue::of(context, value), value.kind(context)) {
-            (Some(ConstantValue::Null), _) => (op::ConstantNull, vec![]),
-            (Some(ConstantValue::Undef), _) => (op::Undef, vec![]),
-            (Some(ConstantValue::Replicated(value)), _) => {
-                (op::ConstantCompositeReplicateEXT, vec![part_id(self, 0, value)?])
-            }
-            (Some(ConstantValue::Composite(items)), _) => (
-                op::ConstantComposite,
-                items.iter().enumerate().map(|(index, &item)| part_id(self, index, item)).collect::<Written<_>>()?,
-            ),
-            (_, AttrKind::Integer { .. }) if ty == Type::I1 => {
-                (if value == Attr::TRUE { op::ConstantTrue } else { op::ConstantFalse }, vec![])
-            }
-            (_, AttrKind::Integer { bits, .. } | AttrKind::Float { bits, .. }) if value.ty(context) == Some(ty) => {
-                (op::Constant, number_words(context, ty, bits))
-            }
-            (_, AttrKind::Dense { elements, .. }) if check_value(context, value, ty).is_ok() => {
-                (op::ConstantComposite, self.dense_constituents(ty, &elements.numbers().collect::<Vec<_>>())?)
-            }
-            _ => return Err(mistake(self)),
-        })
+        Ok(
+            match (ConstantValue::of(context, value), value.kind(context)) {
+                (Some(ConstantValue::Null), _) => (op::ConstantNull, vec![]),
+                (Some(ConstantValue::Undef), _) => (op::Undef, vec![]),
+                (Some(ConstantValue::Replicated(value)), _) => (
+                    op::ConstantCompositeReplicateEXT,
+                    vec![part_id(self, 0, value)?],
+                ),
+                (Some(ConstantValue::Composite(items)), _) => (
+                    op::ConstantComposite,
+                    items
+                        .iter()
+                        .enumerate()
+                        .map(|(index, &item)| part_id(self, index, item))
+                        .collect::<Written<_>>()?,
+                ),
+                (_, AttrKind::Integer { .. }) if ty == Type::I1 => (
+                    if value == Attr::TRUE {
+                        op::ConstantTrue
+                    } else {
+                        op::ConstantFalse
+                    },
+                    vec![],
+                ),
+                (_, AttrKind::Integer { bits, .. } | AttrKind::Float { bits, .. })
+                    if value.ty(context) == Some(ty) =>
+                {
+                    (op::Constant, number_words(context, ty, bits))
+                }
+                (_, AttrKind::Dense { elements, .. })
+                    if check_value(context, value, ty).is_ok() =>
+                {
+                    (
+                        op::ConstantComposite,
+                        self.dense_constituents(ty, &elements.numbers().collect::<Vec<_>>())?,
+                    )
+                }
+                _ => return Err(mistake(self)),
+            },
+        )
     }
 
     /// The ids of the constituents of a composite that has these scalars, or this one in every place.
     fn dense_constituents(&mut self, ty: Type, scalars: &[IntBits]) -> Written<Vec<u32>> {
-        let (context, count) = (self.context, types::constituent_count(self.context, ty).unwrap_or(1));
-        let limit = if self.requirements.capabilities.contains(&Capability::LongCompositesINTEL) {
+        let context = self.context;
+        let count = types::constituent_count(self.context, ty).unwrap_or(1);
+        let limit = if self
+            .requirements
+            .capabilities
+            .contains(&Capability::LongCompositesINTEL)
+        {
             MAX_CONSTITUENTS
         } else {
             u16::MAX.into()
         };
-        let part = types::constituent(context, ty, 0).filter(|_| count <= limit && !scalars.is_empty());
+        let part =
+            types::constituent(context, ty, 0).filter(|_| count <= limit && !scalars.is_empty());
         let part = part.ok_or_else(|| {
-            self.error(format!("a constant of type `{}` does not fit in an instruction", ty.display(context)))
+            self.error(format!(
+                "a constant of type `{}` does not fit in an instruction",
+                ty.display(context)
+            ))
         })?;
-        let ids = scalars.chunks(scalars.len().div_ceil(count as usize)).map(|scalars| {
-            match types::is_scalar(context, part) {
-                true => self.constant_id(
-                    TypedConstant { value: Attr::number(context, part, scalars[0].clone()), ty: part, names: None },
-                    Attr::EMPTY_DICTIONARY,
-                ),
-                false => {
-                    let (words, type_id) =
-                        (with_stack(|| self.dense_constituents(part, scalars))?, self.type_id(part)?);
-                    self.declare_once(op::ConstantComposite, Some(type_id), words, Attr::EMPTY_DICTIONARY)
+        let ids = scalars
+            .chunks(scalars.len().div_ceil(count as usize))
+            .map(|scalars| {
+                if types::is_scalar(context, part) {
+                    self.constant_id(
+                        TypedConstant {
+                            value: Attr::number(context, part, scalars[0].clone()),
+                            ty: part,
+                            names: None,
+                        },
+                        Attr::EMPTY_DICTIONARY,
+                    )
+                } else {
+                    let words = with_stack(|| self.dense_constituents(part, scalars))?;
+                    let type_id = self.type_id(part)?;
+                    self.declare_once(
+                        op::ConstantComposite,
+                        Some(type_id),
+                        words,
+                        Attr::EMPTY_DICTIONARY,
+                    )
                 }
-            }
-        });
-        Ok(ids.collect::<Written<Vec<_>>>()?.into_iter().cycle().take(count as usize).collect())
+            });
+        Ok(ids
+            .collect::<Written<Vec<_>>>()?
+            .into_iter()
+            .cycle()
+            .take(count as usize)
+            .collect())
     }
 }

@@ -51,23 +51,36 @@ pub(super) struct Flow {
 
 impl Flow {
     pub(super) fn new(body: &Body) -> Self {
-        Self { labels: vec![None; body.block_capacity()], positions: vec![0; body.block_capacity()], ..Self::default() }
+        Self {
+            labels: vec![None; body.block_capacity()],
+            positions: vec![0; body.block_capacity()],
+            ..Self::default()
+        }
     }
 }
 
 /// The header of the loop that `block` starts with, if branches to `block` go straight to it.
 fn direct_loop(block: Block<'_>) -> Option<Block<'_>> {
-    let first =
-        block.first_op().filter(|first| first.is(ops::Loop::DEF) && !block.is_entry() && block.name().is_none())?;
-    let entry = first.region(0).entry()?.first_op().filter(|entry| entry.attr(DIRECT).is_some())?;
-    let only_forwards =
-        entry.operands().eq(block.arguments()) && block.arguments().all(|argument| argument.users().count() == 1);
+    let first = block
+        .first_op()
+        .filter(|first| first.is(ops::Loop::DEF) && !block.is_entry() && block.name().is_none())?;
+    let entry = first
+        .region(0)
+        .entry()?
+        .first_op()
+        .filter(|entry| entry.attr(DIRECT).is_some())?;
+    let only_forwards = entry.operands().eq(block.arguments())
+        && block
+            .arguments()
+            .all(|argument| argument.users().count() == 1);
     entry.successors().next().filter(|_| only_forwards)
 }
 
 impl<'a> Encoder<'a> {
     pub(super) fn encode_blocks(&mut self) -> Written<()> {
-        self.in_order(self.function.region(0)).into_iter().try_for_each(|block| self.encode_block(block))?;
+        for block in self.in_order(self.function.region(0)) {
+            self.encode_block(block)?;
+        }
         self.insert_phis();
         Ok(())
     }
@@ -80,7 +93,10 @@ impl<'a> Encoder<'a> {
             blocks.push(block);
         }
         let targets = |block: usize| {
-            let targets = blocks[block].last_op().into_iter().flat_map(Op::branch_targets);
+            let targets = blocks[block]
+                .last_op()
+                .into_iter()
+                .flat_map(Op::branch_targets);
             targets.map(|target| self.flow.positions[target.id().index()])
         };
         if blocks.len() <= 2 || is_in_order(blocks.len(), targets) {
@@ -117,21 +133,39 @@ impl<'a> Encoder<'a> {
     fn begin_block(&mut self, block: Block<'a>) -> Written<()> {
         self.encode_strays_after_terminator()?;
         let owner = block.region().and_then(Region::op);
-        let (label, location) = (self.label(block), block.first_op().map_or(self.function.location(), Op::location));
+        let label = self.label(block);
+        let location = block
+            .first_op()
+            .map_or(self.function.location(), Op::location);
         self.begin(label, location);
         let name = block.name().map(|name| self.without_suffix(name));
         let name = name.filter(|_| self.keeps_name(block, None));
         self.give_name(label, name, location);
         for (index, argument) in block.arguments().enumerate().filter(|_| !block.is_entry()) {
-            let (ty, id, location) =
-                (self.type_word(argument.ty(), argument.location()), self.id(argument)?, argument.location());
-            self.flow.phis.push(Phi { position: 0, label, index, ty, id, location });
+            let ty = self.type_word(argument.ty(), argument.location());
+            let id = self.id(argument)?;
+            let location = argument.location();
+            self.flow.phis.push(Phi {
+                position: 0,
+                label,
+                index,
+                ty,
+                id,
+                location,
+            });
             // A merge block's phi is seen outside, and named there, as a result of its op.
-            let output = owner
-                .filter(|_| block.next().is_none())
-                .and_then(|owner| owner.results().get(argument.body().uses(argument.id()).next()?.index));
-            let named = [Some(argument), output].into_iter().flatten().find(|value| value.name().is_some());
-            let name = named.filter(|&named| self.keeps_name(block, Some(named))).and_then(|named| self.name_of(named));
+            let output = owner.filter(|_| block.next().is_none()).and_then(|owner| {
+                owner
+                    .results()
+                    .get(argument.body().uses(argument.id()).next()?.index)
+            });
+            let named = [Some(argument), output]
+                .into_iter()
+                .flatten()
+                .find(|value| value.name().is_some());
+            let name = named
+                .filter(|&named| self.keeps_name(block, Some(named)))
+                .and_then(|named| self.name_of(named));
             self.give_name(id, name, location);
         }
         Ok(())
@@ -147,16 +181,26 @@ impl<'a> Encoder<'a> {
     /// Whether the name in the text holds for `value`, or else for `block`: no `spirv.mlir.decorate` overrides it.
     fn keeps_name(&self, block: Block<'a>, value: Option<Value<'a>>) -> bool {
         let renames = |op: &Op<'_>| {
-            op.is(ops::Decorate::DEF) && op.attr(NAME).is_some() && !has_empty_name(self.context, op.attributes())
+            op.is(ops::Decorate::DEF)
+                && op.attr(NAME).is_some()
+                && !has_empty_name(self.context, op.attributes())
         };
         match value {
             Some(value) => !value.users().any(|user| renames(&user)),
             None => {
-                let is_merge = block.first_op().is_some_and(|first| first.is(ops::Merge::DEF));
-                let first =
-                    if is_merge { block.region().and_then(Region::op).and_then(Op::next) } else { block.first_op() };
-                let mut ops = std::iter::successors(first, |op| op.next()).take_while(|op| op.regions().len() == 0);
-                !ops.any(|op| renames(&op) && op.operands().is_empty() && op.attr("target").is_none())
+                let is_merge = block
+                    .first_op()
+                    .is_some_and(|first| first.is(ops::Merge::DEF));
+                let first = if is_merge {
+                    block.region().and_then(Region::op).and_then(Op::next)
+                } else {
+                    block.first_op()
+                };
+                let mut ops = std::iter::successors(first, |op| op.next())
+                    .take_while(|op| op.regions().len() == 0);
+                !ops.any(|op| {
+                    renames(&op) && op.operands().is_empty() && op.attr("target").is_none()
+                })
             }
         }
     }
@@ -174,9 +218,12 @@ impl<'a> Encoder<'a> {
         if self.flow.phis.is_empty() {
             return;
         }
-        let (rest, mut start) = (std::mem::take(&mut self.code.words), 0);
+        let rest = std::mem::take(&mut self.code.words);
+        let mut start = 0;
         for phi in &self.flow.phis {
-            self.code.words.extend_from_slice(&rest[std::mem::replace(&mut start, phi.position)..phi.position]);
+            self.code.words.extend_from_slice(
+                &rest[std::mem::replace(&mut start, phi.position)..phi.position],
+            );
             let pairs = self
                 .flow
                 .incoming
@@ -184,7 +231,13 @@ impl<'a> Encoder<'a> {
                 .into_iter()
                 .flatten()
                 .flat_map(|(parent, ids)| [ids[phi.index], *parent]);
-            self.code.emit(op::Phi, [phi.ty, Word::Id(phi.id)].into_iter().chain(pairs.map(Word::Id)), phi.location);
+            self.code.emit(
+                op::Phi,
+                [phi.ty, Word::Id(phi.id)]
+                    .into_iter()
+                    .chain(pairs.map(Word::Id)),
+                phi.location,
+            );
         }
         self.code.words.extend_from_slice(&rest[start..]);
     }
@@ -216,16 +269,24 @@ impl<'a> Encoder<'a> {
                     }
                 }
                 // One that says more than what it stands for is written, or refused, even if nothing uses it.
-                Role::Global if op.other_attrs().next().is_some() && ops::Constant::has_decorations(op) => {
+                Role::Global
+                    if op.other_attrs().next().is_some() && ops::Constant::has_decorations(op) =>
+                {
                     self.global_id(op)?;
                 }
                 Role::Global => {}
                 Role::Merge => refuse_notes(op, notes_of(op))?,
                 Role::Decorate => self.encode_decorate(op)?,
                 Role::Branch => self.encode_branch(op, merge.take())?,
-                Role::Selection | Role::Loop => with_stack(|| self.encode_construct(op, matches!(role, Role::Loop)))?,
+                Role::Selection | Role::Loop => {
+                    with_stack(|| self.encode_construct(op, matches!(role, Role::Loop)))?
+                }
                 Role::GraphOutputs => self.encode_graph_outputs(op)?,
-                Role::Foreign => return Err(op.error("is not an instruction, so it cannot be written as SPIR-V")),
+                Role::Foreign => {
+                    return Err(
+                        op.error("is not an instruction, so it cannot be written as SPIR-V")
+                    );
+                }
             }
         }
         Ok(())
@@ -235,22 +296,37 @@ impl<'a> Encoder<'a> {
     fn hoist_variables(&mut self, first: Op<'a>) -> Written<()> {
         self.flow.has_hoisted = true;
         // Compilers put them all at the start, and counting is much faster than looking.
-        let is_variable_name =
-            |name| matches!(self.roles.of(name), Role::Instruction(form) if form.opcode.is_variable());
+        let is_variable_name = |name| matches!(self.roles.of(name), Role::Instruction(form) if form.opcode.is_variable());
         let before = std::iter::successors(first.previous(), |op| op.previous())
             .filter(|op| is_variable_name(op.op_name()))
             .count();
-        if first.body().op_names().filter(|&name| is_variable_name(name)).count() == before {
+        if first
+            .body()
+            .op_names()
+            .filter(|&name| is_variable_name(name))
+            .count()
+            == before
+        {
             return Ok(());
         }
         let mut later = Vec::new();
-        let blocks = self.function.region(0).blocks().skip(1).flat_map(Block::ops);
+        let blocks = self
+            .function
+            .region(0)
+            .blocks()
+            .skip(1)
+            .flat_map(Block::ops);
         let mut find = |op: Op<'a>| match self.role(op) {
             Role::Instruction(form) if form.opcode.is_variable() => later.push((op, form)),
             _ => {}
         };
-        std::iter::successors(Some(first), |op| op.next()).chain(blocks).for_each(|op| op.walk(&mut find));
-        later.into_iter().try_for_each(|(op, form)| self.encode_instruction(op, form))
+        for op in std::iter::successors(Some(first), |op| op.next()).chain(blocks) {
+            op.walk(&mut find);
+        }
+        for (op, form) in later {
+            self.encode_instruction(op, form)?;
+        }
+        Ok(())
     }
 
     fn encode_decorate(&mut self, op: Op<'a>) -> Written<()> {
@@ -269,11 +345,20 @@ impl<'a> Encoder<'a> {
 
     fn encode_construct(&mut self, op: Op<'a>, is_loop: bool) -> Written<()> {
         refuse_notes(op, notes_of(op))?;
-        let [entry, ref rest @ ..] = *self.in_order(op.region(0)) else { return Ok(()) };
-        let (Some(last), location) = (op.region(0).last_block(), op.location()) else { return Ok(()) };
+        let [entry, ref rest @ ..] = *self.in_order(op.region(0)) else {
+            return Ok(());
+        };
+        let (Some(last), location) = (op.region(0).last_block(), op.location()) else {
+            return Ok(());
+        };
         let mut words = vec![Word::Id(self.label(last))];
-        if let (Some(op), Some(continue_target)) = (ops::Loop::of(op), last.previous().filter(|_| is_loop)) {
-            words.extend([Word::Id(self.label(continue_target)), Word::Literal(op.loop_control().0)]);
+        if let (Some(op), Some(continue_target)) =
+            (ops::Loop::of(op), last.previous().filter(|_| is_loop))
+        {
+            words.extend([
+                Word::Id(self.label(continue_target)),
+                Word::Literal(op.loop_control().0),
+            ]);
             words.extend(control_parameters(*op));
             if op.block().and_then(direct_loop).is_none() || op.previous().is_some() {
                 self.encode_ops(entry, None)?;
@@ -285,7 +370,10 @@ impl<'a> Encoder<'a> {
             words.extend(ops::Selection::of(op).map(|op| Word::Literal(op.selection_control().0)));
             self.encode_ops(entry, Some(Merge(op::SelectionMerge, words, location)))?;
         }
-        rest[usize::from(is_loop)..].iter().try_for_each(|&block| self.encode_block(block))
+        for &block in rest[usize::from(is_loop)..].iter() {
+            self.encode_block(block)?;
+        }
+        Ok(())
     }
 
     /// Ends a loop's header with a branch to a new block, because what comes next cannot carry its merge instruction.
@@ -302,12 +390,26 @@ impl<'a> Encoder<'a> {
     fn carried_merge(&mut self, op: Op<'a>) -> Option<Merge> {
         let mut label = |block| Word::Id(self.label(op.body().block(op.context(), block)));
         Some(match Merges::of(op)? {
-            Merges::Selection { merge, control } => {
-                Merge(op::SelectionMerge, vec![label(merge), Word::Literal(control.0)], op.location())
-            }
-            Merges::Loop { merge, continue_target, control } => {
-                let words = [label(merge), label(continue_target), Word::Literal(control.0)];
-                Merge(op::LoopMerge, words.into_iter().chain(control_parameters(op)).collect(), op.location())
+            Merges::Selection { merge, control } => Merge(
+                op::SelectionMerge,
+                vec![label(merge), Word::Literal(control.0)],
+                op.location(),
+            ),
+            Merges::Loop {
+                merge,
+                continue_target,
+                control,
+            } => {
+                let words = [
+                    label(merge),
+                    label(continue_target),
+                    Word::Literal(control.0),
+                ];
+                Merge(
+                    op::LoopMerge,
+                    words.into_iter().chain(control_parameters(op)).collect(),
+                    op.location(),
+                )
             }
         })
     }
@@ -315,11 +417,15 @@ impl<'a> Encoder<'a> {
     fn encode_branch(&mut self, op: Op<'a>, selection: Option<Merge>) -> Written<()> {
         refuse_notes(op, notes_of(op))?;
         self.place_phis(0);
-        let opcode = [(ops::Branch::DEF, op::Branch), (ops::Switch::DEF, op::Switch)]
-            .into_iter()
-            .find(|(def, _)| op.is(def))
-            .map_or(op::BranchConditional, |(_, opcode)| opcode);
-        let (selection, carried) = (selection.filter(|_| opcode != op::Branch), self.carried_merge(op));
+        let opcode = [
+            (ops::Branch::DEF, op::Branch),
+            (ops::Switch::DEF, op::Switch),
+        ]
+        .into_iter()
+        .find(|(def, _)| op.is(def))
+        .map_or(op::BranchConditional, |(_, opcode)| opcode);
+        let selection = selection.filter(|_| opcode != op::Branch);
+        let carried = self.carried_merge(op);
         op.require(
             selection.is_none() || carried.is_none(),
             "ends the header of a `spirv.mlir.selection`, so it cannot have a merge of its own",
@@ -336,9 +442,13 @@ impl<'a> Encoder<'a> {
             let condition = self.id(op.operand(0))?;
             self.code.words.push(Word::Id(condition));
         }
-        let literals = ops::Switch::of(op).map(ops::Switch::case_literals).unwrap_or_default();
-        for (position, (target, arguments)) in
-            op.successors().zip(op.successor_operands().unwrap_or_default()).enumerate()
+        let literals = ops::Switch::of(op)
+            .map(ops::Switch::case_literals)
+            .unwrap_or_default();
+        for (position, (target, arguments)) in op
+            .successors()
+            .zip(op.successor_operands().unwrap_or_default())
+            .enumerate()
         {
             if let Some(literal) = position.checked_sub(1).and_then(|case| literals.get(case)) {
                 let words = number_words(self.context, op.operand(0).ty(), literal);
@@ -347,23 +457,28 @@ impl<'a> Encoder<'a> {
             let label = self.edge(op, target, arguments)?;
             self.code.words.push(Word::Id(label));
         }
-        self.code.emit(opcode, words_in(op, "branch_weights"), op.location());
+        self.code
+            .emit(opcode, words_in(op, "branch_weights"), op.location());
         self.line = None;
         Ok(())
     }
 
     /// Records what the current block passes to `target`, and returns its label.
     fn edge(&mut self, op: Op<'a>, target: Block<'a>, arguments: Values<'a>) -> Written<u32> {
-        let (label, parent) = (self.label(target), self.flow.current);
+        let label = self.label(target);
+        let parent = self.flow.current;
         if arguments.is_empty() {
             return Ok(label);
         }
-        let ids = arguments.map(|argument| self.id(argument)).collect::<Written<Vec<_>>>()?;
+        let ids = arguments
+            .map(|argument| self.id(argument))
+            .collect::<Written<Vec<_>>>()?;
         let incoming = self.flow.incoming.entry(label).or_default();
         match incoming.last() {
-            Some((last, earlier)) if *last == parent => {
-                op.require(*earlier == ids, "passes different values to one block, which a phi cannot tell apart")?
-            }
+            Some((last, earlier)) if *last == parent => op.require(
+                *earlier == ids,
+                "passes different values to one block, which a phi cannot tell apart",
+            )?,
             _ => incoming.push((parent, ids)),
         }
         Ok(label)
@@ -379,8 +494,14 @@ pub(super) fn precedes_variables(role: Role) -> bool {
 }
 
 fn words_in<'a>(op: Op<'a>, attribute: &str) -> impl Iterator<Item = Word> + use<'a> {
-    let items = op.attr(attribute).and_then(|items| items.as_array(op.context())).unwrap_or(&[]);
-    items.iter().filter_map(move |item| item.as_int(op.context())).map(|number| Word::Literal(number as u32))
+    let items = op
+        .attr(attribute)
+        .and_then(|items| items.as_array(op.context()))
+        .unwrap_or(&[]);
+    items
+        .iter()
+        .filter_map(move |item| item.as_int(op.context()))
+        .map(|number| Word::Literal(number as u32))
 }
 
 fn control_parameters(op: Op<'_>) -> impl Iterator<Item = Word> {

@@ -30,7 +30,9 @@ impl ForwardPointers {
         for &op in ops {
             if let Some(decorate) = Decorate::of(op)
                 && op.attr(FORWARD_POINTER).is_some()
-                && let Some(ty) = decorate.target().and_then(|target| target.as_type(op.context()))
+                && let Some(ty) = decorate
+                    .target()
+                    .and_then(|target| target.as_type(op.context()))
             {
                 pointers.asked_for.insert(ty);
             }
@@ -44,7 +46,8 @@ impl Writer<'_> {
     pub(super) fn declare_if_forward(&mut self, ty: Type) -> Written<Option<u32>> {
         let context = self.context;
         let mut must_wait = false;
-        let mut is_forward = self.forward_pointers.asked_for.contains(&ty) || is_buffer_reference(context, ty);
+        let mut is_forward =
+            self.forward_pointers.asked_for.contains(&ty) || is_buffer_reference(context, ty);
         if let Some(pointer) = Pointer::of(context, ty) {
             // Only a pointer to a struct may be declared forward, so any other leaves that to those behind it.
             let is_to_struct = Struct::of(context, pointer.pointee).is_some();
@@ -55,17 +58,24 @@ impl Writer<'_> {
             return Ok(None);
         }
         let storage_class = match instruction(context, ty) {
-            Some((op::TypePointer | op::TypeUntypedPointerKHR, operands, _)) => operands.first().copied(),
+            Some((op::TypePointer | op::TypeUntypedPointerKHR, operands, _)) => {
+                operands.first().copied()
+            }
             _ => None,
         };
         let Some(Operand::Literal(storage_class)) = storage_class else {
-            return Err(
-                self.error(format!("`{}` is no pointer, so it cannot be declared forward", ty.display(context)))
-            );
+            return Err(self.error(format!(
+                "`{}` is no pointer, so it cannot be declared forward",
+                ty.display(context)
+            )));
         };
         let id = self.output.new_id();
         self.types.insert(ty, id);
-        self.emit(Section::Globals, op::TypeForwardPointer, &[id, storage_class])?;
+        self.emit(
+            Section::Globals,
+            op::TypeForwardPointer,
+            &[id, storage_class],
+        )?;
         if must_wait {
             self.forward_pointers.waiting.push(ty);
         } else {
@@ -85,7 +95,9 @@ impl Writer<'_> {
     }
 
     fn complete_pointer(&mut self, ty: Type) -> Written<()> {
-        let Some((opcode, operands, notes)) = instruction(self.context, ty) else { return Ok(()) };
+        let Some((opcode, operands, notes)) = instruction(self.context, ty) else {
+            return Ok(());
+        };
         let id = self.types[&ty];
         let mut words = vec![id];
         words.extend(self.operand_words(&operands, true)?);

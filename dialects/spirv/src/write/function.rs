@@ -36,8 +36,11 @@ pub(super) struct Encoder<'a> {
 
 pub(super) fn encode(function: Op<'_>, options: WriteOptions, roles: &Roles) -> Written<Code> {
     check_signature_attrs(function)?;
-    let (context, body) = (function.context(), function.region(0).body());
-    let (code, flow, ids) = (Code::for_body(body), Flow::new(body), vec![None; body.value_capacity()]);
+    let context = function.context();
+    let body = function.region(0).body();
+    let code = Code::for_body(body);
+    let flow = Flow::new(body);
+    let ids = vec![None; body.value_capacity()];
     let mut encoder = Encoder {
         context,
         function,
@@ -64,12 +67,19 @@ impl<'a> Encoder<'a> {
     }
 
     fn own_id(&mut self) -> Word {
-        let symbol = self.function.symbol_name().map_or(Attr::UNIT, |name| Attr::symbol(self.context, name));
-        Word::Id(self.code.request(Request::Reference(symbol), self.function.location()))
+        let symbol = self
+            .function
+            .symbol_name()
+            .map_or(Attr::UNIT, |name| Attr::symbol(self.context, name));
+        Word::Id(
+            self.code
+                .request(Request::Reference(symbol), self.function.location()),
+        )
     }
 
     fn encode_function(&mut self, function: ops::Func<'a>) -> Written<()> {
-        let (location, (inputs, results)) = (function.location(), function::signature(*function).unwrap_or_default());
+        let location = function.location();
+        let (inputs, results) = function::signature(*function).unwrap_or_default();
         let result = self.type_word(results.first().copied().unwrap_or(Type::NONE), location);
         let words = [
             result,
@@ -83,7 +93,10 @@ impl<'a> Encoder<'a> {
         self.find_strays_before_label();
         for (position, &ty) in inputs.iter().enumerate() {
             self.encode_strays_before_parameters(inputs.len() - position)?;
-            let argument = function.body().entry().and_then(|entry| entry.arguments().get(position));
+            let argument = function
+                .body()
+                .entry()
+                .and_then(|entry| entry.arguments().get(position));
             let id = self.id_or_new(argument)?;
             let words = [self.type_word(ty, location), Word::Id(id)];
             self.code.emit(op::FunctionParameter, words, location);
@@ -102,62 +115,107 @@ impl<'a> Encoder<'a> {
     }
 
     /// The types of the parameters that get an `OpFunctionParameter`.
-    fn written_parameters<'t>(&self, function: ops::Func<'a>, inputs: &'t [Type]) -> Written<&'t [Type]> {
-        let Some(omitted) = function.attr(OMITTED_PARAMETERS) else { return Ok(inputs) };
-        let written =
-            crate::attr_word(self.context, omitted).and_then(|omitted| inputs.len().checked_sub(omitted as usize));
-        let written =
-            written.ok_or_else(|| function.error("needs `omitted_parameters` to count some of its parameters"))?;
+    fn written_parameters<'t>(
+        &self,
+        function: ops::Func<'a>,
+        inputs: &'t [Type],
+    ) -> Written<&'t [Type]> {
+        let Some(omitted) = function.attr(OMITTED_PARAMETERS) else {
+            return Ok(inputs);
+        };
+        let written = crate::attr_word(self.context, omitted)
+            .and_then(|omitted| inputs.len().checked_sub(omitted as usize));
+        let written = written.ok_or_else(|| {
+            function.error("needs `omitted_parameters` to count some of its parameters")
+        })?;
         for position in written..inputs.len() {
-            let argument = function.body().entry().and_then(|entry| entry.arguments().get(position));
-            let is_needed = argument.is_some_and(|argument| argument.is_used() || argument.name().is_some())
+            let argument = function
+                .body()
+                .entry()
+                .and_then(|entry| entry.arguments().get(position));
+            let is_needed = argument
+                .is_some_and(|argument| argument.is_used() || argument.name().is_some())
                 || self.parameter_notes(position) != Attr::EMPTY_DICTIONARY;
-            function.require(!is_needed, "uses, names or decorates one of its `omitted_parameters`")?;
+            function.require(
+                !is_needed,
+                "uses, names or decorates one of its `omitted_parameters`",
+            )?;
         }
         Ok(&inputs[..written])
     }
 
     fn parameter_notes(&self, position: usize) -> Attr {
-        let (context, attrs) = (self.context, function::attrs_at(self.function, &ARGUMENT_ATTRS, position));
-        let notes = attrs.get(context, PARAMETER_DECORATIONS).unwrap_or(Attr::EMPTY_DICTIONARY);
-        let single =
-            attrs.get(context, PARAMETER_DECORATION).and_then(|decoration| Decoration::from_attr(context, decoration));
-        single.map_or(notes, |decoration| notes.with_entry(context, decoration_key(decoration), Some(Attr::UNIT)))
+        let context = self.context;
+        let attrs = function::attrs_at(self.function, &ARGUMENT_ATTRS, position);
+        let notes = attrs
+            .get(context, PARAMETER_DECORATIONS)
+            .unwrap_or(Attr::EMPTY_DICTIONARY);
+        let single = attrs
+            .get(context, PARAMETER_DECORATION)
+            .and_then(|decoration| Decoration::from_attr(context, decoration));
+        single.map_or(notes, |decoration| {
+            notes.with_entry(context, decoration_key(decoration), Some(Attr::UNIT))
+        })
     }
 
     fn encode_graph(&mut self) -> Written<()> {
-        let (graph, location) = (self.function, self.function.location());
+        let graph = self.function;
+        let location = self.function.location();
         let (inputs, outputs) = function::signature(graph).unwrap_or_default();
-        let entry = graph.region(0).entry().ok_or_else(|| graph.error("needs a body to be written"))?;
-        let types: Vec<_> = inputs.iter().chain(outputs).map(|&ty| self.type_word(ty, location)).collect();
-        let words = [Word::Literal(inputs.len() as u32)].into_iter().chain(types).collect();
+        let entry = graph
+            .region(0)
+            .entry()
+            .ok_or_else(|| graph.error("needs a body to be written"))?;
+        let types: Vec<_> = inputs
+            .iter()
+            .chain(outputs)
+            .map(|&ty| self.type_word(ty, location))
+            .collect();
+        let words = [Word::Literal(inputs.len() as u32)]
+            .into_iter()
+            .chain(types)
+            .collect();
         let words = [
-            Word::Id(
-                self.code
-                    .request(Request::Declaration(op::TypeGraphARM, None, words, Attr::EMPTY_DICTIONARY), location),
-            ),
+            Word::Id(self.code.request(
+                Request::Declaration(op::TypeGraphARM, None, words, Attr::EMPTY_DICTIONARY),
+                location,
+            )),
             self.own_id(),
         ];
         self.code.emit(op::GraphARM, words, location);
         for (position, input) in entry.arguments().enumerate() {
-            let (id, index) = (self.id(input)?, self.index_word(position, location));
+            let id = self.id(input)?;
+            let index = self.index_word(position, location);
             let words = [self.type_word(input.ty(), location), Word::Id(id), index];
             self.code.emit(op::GraphInputARM, words, location);
-            self.code.note(id, self.parameter_notes(position), self.name_of(input), location);
+            self.code.note(
+                id,
+                self.parameter_notes(position),
+                self.name_of(input),
+                location,
+            );
         }
         let is_variable = |op: &Op<'_>| matches!(self.role(*op), Role::Instruction(form) if form.opcode.is_variable());
-        entry.ops().find(is_variable).map_or(Ok(()), |variable| Err(variable.error("cannot stand in a graph")))?;
+        entry.ops().find(is_variable).map_or(Ok(()), |variable| {
+            Err(variable.error("cannot stand in a graph"))
+        })?;
         self.encode_ops(entry, None)
     }
 
     fn index_word(&mut self, index: usize, location: Location) -> Word {
-        Word::Id(self.code.request(Request::Reference(crate::word_attr(self.context, index as u32)), location))
+        Word::Id(self.code.request(
+            Request::Reference(crate::word_attr(self.context, index as u32)),
+            location,
+        ))
     }
 
     pub(super) fn encode_graph_outputs(&mut self, op: Op<'a>) -> Written<()> {
         refuse_notes(op, notes_of(op))?;
         for (position, value) in op.operands().enumerate() {
-            let words = [Word::Id(self.id(value)?), self.index_word(position, op.location())];
+            let words = [
+                Word::Id(self.id(value)?),
+                self.index_word(position, op.location()),
+            ];
             self.code.emit(op::GraphSetOutputARM, words, op.location());
         }
         self.code.emit(op::GraphEndARM, [], op.location());
@@ -191,9 +249,13 @@ impl<'a> Encoder<'a> {
     #[inline(never)]
     fn first_id(&mut self, value: Value<'a>) -> Written<u32> {
         if self.ids[value.id().index()].replace(UNDER_WAY).is_some() {
-            return Err(Diagnostic::error(value.location(), "this value is defined in terms of itself"));
+            return Err(Diagnostic::error(
+                value.location(),
+                "this value is defined in terms of itself",
+            ));
         }
-        self.new_id(value).inspect(|&id| self.ids[value.id().index()] = Some(id))
+        self.new_id(value)
+            .inspect(|&id| self.ids[value.id().index()] = Some(id))
     }
 
     /// The id of `value`, or a new one for a result that has no value in the IR.
@@ -205,7 +267,9 @@ impl<'a> Encoder<'a> {
     }
 
     fn new_id(&mut self, value: Value<'a>) -> Written<u32> {
-        let Some(op) = value.defining_op() else { return Ok(self.code.local()) };
+        let Some(op) = value.defining_op() else {
+            return Ok(self.code.local());
+        };
         match self.role(op) {
             Role::Global => self.global_id(op),
             Role::Selection | Role::Loop => {
@@ -225,7 +289,11 @@ impl<'a> Encoder<'a> {
             let has_decorations = ops::Constant::has_decorations(op);
             Request::Constant(
                 constant,
-                if has_decorations { notes_of(op).with_entry(context, NAME, None) } else { Attr::EMPTY_DICTIONARY },
+                if has_decorations {
+                    notes_of(op).with_entry(context, NAME, None)
+                } else {
+                    Attr::EMPTY_DICTIONARY
+                },
             )
         } else if let Some(constant) = ops::GraphConstant::of(op) {
             Request::Declaration(
@@ -246,9 +314,12 @@ impl<'a> Encoder<'a> {
     }
 
     fn expression(&mut self, op: Op<'a>, wrapped: Op<'a>) -> Written<Request> {
-        op.children().try_for_each(|inner| refuse_notes(inner, notes_of(inner)))?;
-        let instruction =
-            Instructions::new(self.context).decode(wrapped).ok_or_else(|| op.error("has not been verified"))?;
+        for inner in op.children() {
+            refuse_notes(inner, notes_of(inner))?;
+        }
+        let instruction = Instructions::new(self.context)
+            .decode(wrapped)
+            .ok_or_else(|| op.error("has not been verified"))?;
         let mut words = vec![Word::Literal(instruction.opcode.number().into())];
         for operand in instruction.operands {
             let source = if let Operand::Value(value) = operand {
@@ -257,26 +328,35 @@ impl<'a> Encoder<'a> {
                 None
             };
             match source.filter(|source| source.is(ops::ReferenceOf::DEF)) {
-                Some(source) => {
-                    words.push(Word::Id(self.code.request(Request::Preceding(reference_of(source)), op.location())))
-                }
+                Some(source) => words.push(Word::Id(
+                    self.code
+                        .request(Request::Preceding(reference_of(source)), op.location()),
+                )),
                 None => with_stack(|| self.push_operand(wrapped, operand, &mut words))?,
             }
         }
-        Ok(Request::Declaration(op::SpecConstantOp, Some(op.result(0).ty()), words, notes_of(op)))
+        Ok(Request::Declaration(
+            op::SpecConstantOp,
+            Some(op.result(0).ty()),
+            words,
+            notes_of(op),
+        ))
     }
 
     #[inline(always)]
     fn push_operand(&mut self, op: Op<'a>, operand: Operand, words: &mut Vec<Word>) -> Written<()> {
         match operand {
-            Operand::Value(value) => words.push(Word::Id(self.id(op.body().value(self.context, value))?)),
-            Operand::Reference(reference) => {
-                words.push(Word::Id(self.code.request(Request::Reference(reference), op.location())))
+            Operand::Value(value) => {
+                words.push(Word::Id(self.id(op.body().value(self.context, value))?))
             }
+            Operand::Reference(reference) => words.push(Word::Id(
+                self.code
+                    .request(Request::Reference(reference), op.location()),
+            )),
             Operand::Literal(word) => words.push(Word::Literal(word)),
-            Operand::Text(text) => {
-                words.extend(string_words(text.as_bytes(self.context), op.location())?.map(Word::Literal))
-            }
+            Operand::Text(text) => words.extend(
+                string_words(text.as_bytes(self.context), op.location())?.map(Word::Literal),
+            ),
         }
         Ok(())
     }
@@ -284,8 +364,13 @@ impl<'a> Encoder<'a> {
     /// Makes the line of `op` the one in force.
     #[inline(always)]
     pub(super) fn set_line(&mut self, op: Op<'_>) -> Written<()> {
-        let may_have_line = op.other_attrs().next().is_some() || self.options.has_locations_as_lines;
-        let line = if may_have_line { line_of(op, self.options)? } else { None };
+        let may_have_line =
+            op.other_attrs().next().is_some() || self.options.has_locations_as_lines;
+        let line = if may_have_line {
+            line_of(op, self.options)?
+        } else {
+            None
+        };
         if self.line != line {
             self.line = line;
             self.emit_line(op.location());
@@ -294,9 +379,17 @@ impl<'a> Encoder<'a> {
     }
 
     fn emit_line(&mut self, location: Location) {
-        let Some((file, line, column)) = self.line else { return self.code.emit(op::NoLine, [], location) };
-        let file = self.code.request(Request::Reference(Attr::text(self.context, file)), location);
-        self.code.emit(op::Line, [Word::Id(file), Word::Literal(line), Word::Literal(column)], location);
+        let Some((file, line, column)) = self.line else {
+            return self.code.emit(op::NoLine, [], location);
+        };
+        let file = self
+            .code
+            .request(Request::Reference(Attr::text(self.context, file)), location);
+        self.code.emit(
+            op::Line,
+            [Word::Id(file), Word::Literal(line), Word::Literal(column)],
+            location,
+        );
     }
 
     #[inline(always)]
@@ -331,7 +424,8 @@ impl<'a> Encoder<'a> {
 
     #[inline(never)]
     fn encode_any_instruction(&mut self, op: Op<'a>, form: &Form) -> Written<()> {
-        let (location, mut operands) = (op.location(), std::mem::take(&mut self.operands));
+        let location = op.location();
+        let mut operands = std::mem::take(&mut self.operands);
         operands.clear();
         form.layout
             .decode(op, &mut operands)
@@ -340,18 +434,29 @@ impl<'a> Encoder<'a> {
         let id = self.encode_result(op, form);
         let mut words = std::mem::take(&mut self.code.words);
         if let Some((name, number)) = import {
-            words.extend([Word::Id(self.code.request(Request::Import(name), location)), Word::Literal(number)]);
+            words.extend([
+                Word::Id(self.code.request(Request::Import(name), location)),
+                Word::Literal(number),
+            ]);
         }
-        operands.iter().try_for_each(|&operand| self.push_operand(op, operand, &mut words))?;
-        (self.code.words, self.operands) = (words, operands);
-        self.code.end(written_opcode(op, form.opcode, import.is_some()), location);
+        for &operand in operands.iter() {
+            self.push_operand(op, operand, &mut words)?;
+        }
+        self.code.words = words;
+        self.operands = operands;
+        self.code
+            .end(written_opcode(op, form.opcode, import.is_some()), location);
 
         let notes = notes_of(op);
         if form.opcode == op::FunctionCall {
             check_signature_attrs(op)?;
         }
         let takes_name = form.opcode.is_variable() || has_empty_name(self.context, notes);
-        let name = op.results().next().filter(|_| takes_name).and_then(|result| self.name_of(result));
+        let name = op
+            .results()
+            .next()
+            .filter(|_| takes_name)
+            .and_then(|result| self.name_of(result));
         match id {
             Some(id) => self.code.note(id, notes, name, location),
             None => refuse_notes(op, notes)?,
@@ -365,7 +470,11 @@ fn check_signature_attrs(op: Op<'_>) -> Written<()> {
     let context = op.context();
     for property in [ARGUMENT_ATTRS.name(), RESULT_ATTRS.name()] {
         let is_of_parameters = property == ARGUMENT_ATTRS.name() && op.regions().len() != 0;
-        for dictionary in op.attr(property).and_then(|all| all.as_array(context)).unwrap_or(&[]) {
+        for dictionary in op
+            .attr(property)
+            .and_then(|all| all.as_array(context))
+            .unwrap_or(&[])
+        {
             for entry in dictionary.as_dictionary(context).unwrap_or(&[]) {
                 let key = entry.name.as_str(context);
                 let is_held = match key {
@@ -374,9 +483,12 @@ fn check_signature_attrs(op: Op<'_>) -> Written<()> {
                     _ => false,
                 };
                 if !is_held || !is_of_parameters {
-                    let error = op.error(format_args!("has `{key}` in its signature, which a binary cannot hold"));
-                    let help =
-                        format!("a function's parameter takes decorations in the dictionary `{PARAMETER_DECORATIONS}`");
+                    let error = op.error(format_args!(
+                        "has `{key}` in its signature, which a binary cannot hold"
+                    ));
+                    let help = format!(
+                        "a function's parameter takes decorations in the dictionary `{PARAMETER_DECORATIONS}`"
+                    );
                     return Err(error.with_help(help));
                 }
             }
@@ -395,5 +507,7 @@ fn written_opcode(op: Op<'_>, opcode: Opcode, is_extended: bool) -> Opcode {
 
 /// What a `spirv.mlir.addressof`, `referenceof` or `idof` refers to: its one property.
 fn reference_of(op: Op<'_>) -> Attr {
-    op.def().and_then(|def| op.attr(def.property_defs().first()?.name())).unwrap_or(Attr::UNIT)
+    op.def()
+        .and_then(|def| op.attr(def.property_defs().first()?.name()))
+        .unwrap_or(Attr::UNIT)
 }

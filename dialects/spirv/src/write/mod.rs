@@ -50,7 +50,9 @@ impl WriteOptions {
 
     /// Gives each op that has no `op_line` an `OpLine` from its location.
     pub fn locations_as_lines(self, has_locations_as_lines: bool) -> Self {
-        Self { has_locations_as_lines }
+        Self {
+            has_locations_as_lines,
+        }
     }
 }
 
@@ -71,7 +73,9 @@ pub fn write(module: &Module, options: WriteOptions) -> Result<Binary, Diagnosti
 
 fn only_module(top: Op<'_>) -> Written<SpirvModule<'_>> {
     let mut found = SpirvModule::all_in(top).into_iter();
-    let first = found.next().ok_or_else(|| Diagnostic::error(top.location(), "there is no `spirv.module` to write"))?;
+    let first = found
+        .next()
+        .ok_or_else(|| Diagnostic::error(top.location(), "there is no `spirv.module` to write"))?;
     match found.next() {
         Some(second) => Err(second
             .error("is the second of its kind, and a binary holds one")
@@ -136,14 +140,19 @@ pub(crate) fn write_module(
     requirements: Requirements,
     options: WriteOptions,
 ) -> Written<Binary> {
-    let (context, ops) = (module.context(), module.children().collect::<Vec<_>>());
+    let context = module.context();
+    let ops = module.children().collect::<Vec<_>>();
     let bodies = ops.iter().filter_map(|op| op.body().inner(op.id()));
     let (symbols, types, constants, declared, strings, imports, open_structs) = Default::default();
     let mut writer = Writer {
         context,
         options,
         requirements,
-        output: Output::with_capacity(bodies.map(|body| body.op_capacity() + body.block_capacity()).sum()),
+        output: Output::with_capacity(
+            bodies
+                .map(|body| body.op_capacity() + body.block_capacity())
+                .sum(),
+        ),
         instructions: Instructions::new(context),
         location: module.location(),
         symbols,
@@ -158,12 +167,24 @@ pub(crate) fn write_module(
     };
     writer.header(module)?;
     for (op, name) in ops.iter().filter_map(|&op| Some((op, op.symbol_name()?))) {
-        writer.symbols.insert(name, Symbol { op, id: writer.output.new_id(), progress: Progress::Waiting });
+        writer.symbols.insert(
+            name,
+            Symbol {
+                op,
+                id: writer.output.new_id(),
+                progress: Progress::Waiting,
+            },
+        );
     }
-    let (roles, is_function) = (Roles::new(context), |op: &Op<'_>| op.is(Func::DEF) || op.is(Graph::DEF));
+    let roles = Roles::new(context);
+    let is_function = |op: &Op<'_>| op.is(Func::DEF) || op.is(Graph::DEF);
     let functions: Vec<_> = ops.iter().copied().filter(is_function).collect();
     let mut ops = ops.into_iter();
-    let encode = |batch: &[Op<'_>]| map(batch, |&function| function::encode(function, options, &roles));
+    let encode = |batch: &[Op<'_>]| {
+        map(batch, |&function| {
+            function::encode(function, options, &roles)
+        })
+    };
     pipeline(functions.chunks(BATCH), encode, |codes| {
         let mut codes = codes.into_iter().peekable();
         while let Some(op) = codes.peek().and_then(|_| ops.next()) {
@@ -171,7 +192,9 @@ pub(crate) fn write_module(
         }
         Ok(())
     })?;
-    ops.try_for_each(|op| writer.item(op, None))?;
+    for op in ops {
+        writer.item(op, None)?;
+    }
     Ok(writer.output.finish(writer.requirements.version))
 }
 
@@ -190,16 +213,29 @@ impl<'a> Writer<'a> {
             self.emit(Section::Capabilities, op::Capability, &[capability.0])?;
         }
         for extension in self.requirements.extensions.clone() {
-            self.emit(Section::Extensions, op::Extension, &Vec::from_iter(self.string_words(extension)?))?;
+            self.emit(
+                Section::Extensions,
+                op::Extension,
+                &Vec::from_iter(self.string_words(extension)?),
+            )?;
         }
-        self.emit(Section::MemoryModel, op::MemoryModel, &[module.addressing_model().0, module.memory_model().0])
+        self.emit(
+            Section::MemoryModel,
+            op::MemoryModel,
+            &[module.addressing_model().0, module.memory_model().0],
+        )
     }
 
     fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(self.location, message)
     }
 
-    fn emit(&mut self, section: Section, opcode: crate::grammar::Opcode, words: &[u32]) -> Written<()> {
+    fn emit(
+        &mut self,
+        section: Section,
+        opcode: crate::grammar::Opcode,
+        words: &[u32],
+    ) -> Written<()> {
         self.output.emit(section, opcode, words, self.location)
     }
 

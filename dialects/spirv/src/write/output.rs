@@ -45,16 +45,22 @@ pub(super) struct Output {
 }
 
 pub(super) fn string_words(bytes: &[u8], location: Location) -> Written<impl Iterator<Item = u32>> {
-    match bytes.contains(&0) {
-        true => Err(Diagnostic::error(location, "a string here has a NUL in it, which SPIR-V cannot hold")),
-        false => Ok(string_to_words(bytes)),
+    if bytes.contains(&0) {
+        Err(Diagnostic::error(
+            location,
+            "a string here has a NUL in it, which SPIR-V cannot hold",
+        ))
+    } else {
+        Ok(string_to_words(bytes))
     }
 }
 
 #[inline]
 fn first_word(opcode: Opcode, count: usize, location: Location) -> Written<u32> {
     if count > MAX_INSTRUCTION_WORDS {
-        let message = format!("this needs an {opcode} of {count} words, and the most is {MAX_INSTRUCTION_WORDS}");
+        let message = format!(
+            "this needs an {opcode} of {count} words, and the most is {MAX_INSTRUCTION_WORDS}"
+        );
         return Err(Diagnostic::error(location, message));
     }
     Ok((count as u32) << 16 | u32::from(opcode.number()))
@@ -65,7 +71,9 @@ impl Output {
     pub(super) fn with_capacity(count: usize) -> Self {
         const WORDS_PER_INSTRUCTION: usize = 6;
         let mut output = Self::default();
-        output.parts[Section::Functions as usize].words.reserve(count * WORDS_PER_INSTRUCTION);
+        output.parts[Section::Functions as usize]
+            .words
+            .reserve(count * WORDS_PER_INSTRUCTION);
         output
     }
 
@@ -75,10 +83,18 @@ impl Output {
     }
 
     #[inline]
-    pub(super) fn emit(&mut self, section: Section, opcode: Opcode, words: &[u32], location: Location) -> Written<()> {
+    pub(super) fn emit(
+        &mut self,
+        section: Section,
+        opcode: Opcode,
+        words: &[u32],
+        location: Location,
+    ) -> Written<()> {
         let part = &mut self.parts[section as usize];
-        part.samples.offer(opcode, part.words.len(), words.len() + 1, location);
-        part.words.push(first_word(opcode, words.len() + 1, location)?);
+        part.samples
+            .offer(opcode, part.words.len(), words.len() + 1, location);
+        part.words
+            .push(first_word(opcode, words.len() + 1, location)?);
         part.words.extend_from_slice(words);
         Ok(())
     }
@@ -103,7 +119,8 @@ impl Output {
                 Word::End(place) => {
                     let (opcode, location) = places[place as usize];
                     words[start] = first_word(opcode, position - start, location)?;
-                    part.samples.offer(opcode, start, position - start, location);
+                    part.samples
+                        .offer(opcode, start, position - start, location);
                     start = position;
                 }
             }
@@ -113,11 +130,24 @@ impl Output {
     }
 
     pub(super) fn finish(self, version: Version) -> Binary {
-        let mut head = vec![MAGIC, 1 << 16 | version.value() << 8, GENERATOR, self.last_id + 1, 0];
-        let (mut words, mut samples, mut start) = (Vec::new(), Vec::new(), head.len());
+        let mut head = vec![
+            MAGIC,
+            1 << 16 | version.value() << 8,
+            GENERATOR,
+            self.last_id + 1,
+            0,
+        ];
+        let mut words = Vec::new();
+        let mut samples = Vec::new();
+        let mut start = head.len();
         // The functions stay where they are, since they are nearly all of a large module.
         for (section, part) in self.parts.into_iter().enumerate() {
-            samples.extend(part.samples.found.into_iter().map(|(offset, location)| (start + offset, location)));
+            samples.extend(
+                part.samples
+                    .found
+                    .into_iter()
+                    .map(|(offset, location)| (start + offset, location)),
+            );
             start += part.words.len();
             match section.cmp(&(Section::Functions as usize)) {
                 Ordering::Less => head.extend(part.words),
@@ -146,14 +176,19 @@ impl Binary {
 
     /// The bytes of a file, little-endian.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
+        self.words
+            .iter()
+            .map(|word| word.to_le_bytes())
+            .collect::<Vec<_>>()
+            .into_flattened()
     }
 
     /// Writes [those bytes](Self::to_bytes).
     pub fn write_to(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        match cfg!(target_endian = "little") {
-            true => out.write_all(bytemuck::cast_slice(&self.words)),
-            false => out.write_all(&self.to_bytes()),
+        if cfg!(target_endian = "little") {
+            out.write_all(bytemuck::cast_slice(&self.words))
+        } else {
+            out.write_all(&self.to_bytes())
         }
     }
 }

@@ -1,15 +1,20 @@
 //! The attributes that are part of an op's instruction. Any other must be a name or a decoration.
 
-use crate::attributes::{FORWARD_POINTER, FORWARD_REFS, GRAPH_TYPE, IMPORT, LINE, Position, TARGET_ENV_KEY};
+use crate::attributes::{
+    FORWARD_POINTER, FORWARD_REFS, GRAPH_TYPE, IMPORT, LINE, Position, TARGET_ENV_KEY,
+};
 use crate::grammar::{Opcode, op};
 use crate::instruction::Form;
-use crate::ops::{self, CONTROL_PARAMETERS, DIRECT, ENTRY_NAME, INITIAL_VALUE, Merges, OMITTED_PARAMETERS};
+use crate::ops::{
+    self, CONTROL_PARAMETERS, DIRECT, ENTRY_NAME, INITIAL_VALUE, Merges, OMITTED_PARAMETERS,
+};
 use koine_ir::Op;
 use koine_ir::dialects::builtin;
 
 /// Whether the writer has a use for the attribute `key` of `op`, other than as a name or a decoration.
 pub(super) fn is_own_attribute(op: Op<'_>, key: &str) -> bool {
-    let is_branch = || op.is(ops::Branch::DEF) || op.is(ops::BranchConditional::DEF) || op.is(ops::Switch::DEF);
+    let is_branch =
+        || op.is(ops::Branch::DEF) || op.is(ops::BranchConditional::DEF) || op.is(ops::Switch::DEF);
     match key {
         LINE => true,
         // It describes the device that the module is for, and not the module.
@@ -24,8 +29,9 @@ pub(super) fn is_own_attribute(op: Op<'_>, key: &str) -> bool {
         CONTROL_PARAMETERS => op.is(ops::Loop::DEF) || is_branch(),
         _ if Merges::ATTRS.contains(&key) => is_branch(),
         _ if ops::Constant::OWN_ATTRS.contains(&key) => ops::Constant::stood_for_by(op).is_some(),
-        _ if Position::ATTRS.contains(&key) => opcode(op)
-            .is_some_and(|opcode| opcode.is_non_semantic() || matches!(Position::of(op), Position::BeforePhis(_))),
+        _ if Position::ATTRS.contains(&key) => opcode(op).is_some_and(|opcode| {
+            opcode.is_non_semantic() || matches!(Position::of(op), Position::BeforePhis(_))
+        }),
         _ => false,
     }
 }

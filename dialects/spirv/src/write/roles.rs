@@ -22,11 +22,28 @@ pub(super) enum Role {
 
 impl Role {
     fn of(def: &OpDef) -> Self {
-        let constants = [Constant::DEF, ConstantNull::DEF, ConstantReplicate::DEF, Undef::DEF, GraphConstant::DEF];
+        let constants = [
+            Constant::DEF,
+            ConstantNull::DEF,
+            ConstantReplicate::DEF,
+            Undef::DEF,
+            GraphConstant::DEF,
+        ];
         let typed: [(&[&OpDef], Self); 8] = [
             (&constants, Self::Global),
-            (&[AddressOf::DEF, ReferenceOf::DEF, IdOf::DEF, SpecConstantOperation::DEF], Self::Global),
-            (&[Branch::DEF, BranchConditional::DEF, Switch::DEF], Self::Branch),
+            (
+                &[
+                    AddressOf::DEF,
+                    ReferenceOf::DEF,
+                    IdOf::DEF,
+                    SpecConstantOperation::DEF,
+                ],
+                Self::Global,
+            ),
+            (
+                &[Branch::DEF, BranchConditional::DEF, Switch::DEF],
+                Self::Branch,
+            ),
             (&[Selection::DEF], Self::Selection),
             (&[Loop::DEF], Self::Loop),
             (&[Merge::DEF], Self::Merge),
@@ -34,7 +51,10 @@ impl Role {
             (&[GraphOutputs::DEF], Self::GraphOutputs),
         ];
         let found = typed.into_iter().find(|(defs, _)| defs.contains(&def));
-        found.map(|(_, role)| role).or_else(|| Form::of(def).map(Self::Instruction)).unwrap_or(Self::Foreign)
+        found
+            .map(|(_, role)| role)
+            .or_else(|| Form::of(def).map(Self::Instruction))
+            .unwrap_or(Self::Foreign)
     }
 }
 

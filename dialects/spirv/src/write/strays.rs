@@ -24,17 +24,25 @@ pub(super) struct Strays<'a> {
 }
 
 fn position_of(op: Op<'_>, form: &Form) -> Position {
-    if form.layout.is_declaration() { Position::of(op) } else { Position::InPlace }
+    if form.layout.is_declaration() {
+        Position::of(op)
+    } else {
+        Position::InPlace
+    }
 }
 
 impl<'a> Encoder<'a> {
     /// Only the ops that a function starts with can go before its first label.
     pub(super) fn find_strays_before_label(&mut self) {
-        let Some(entry) = self.function.region(0).entry() else { return };
+        let Some(entry) = self.function.region(0).entry() else {
+            return;
+        };
         for op in entry.ops() {
             match self.role(op) {
                 role if !precedes_variables(role) => return,
-                Role::Instruction(form) if matches!(position_of(op, form), Position::BeforeParameters(_)) => {
+                Role::Instruction(form)
+                    if matches!(position_of(op, form), Position::BeforeParameters(_)) =>
+                {
                     self.strays.before_label.push_back(Stray { op, form });
                 }
                 _ => {}

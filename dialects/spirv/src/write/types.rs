@@ -9,7 +9,8 @@ use crate::grammar::{Capability, Opcode, op};
 use crate::instruction::Operand::{self, Literal, Reference};
 use crate::names::given_symbol_name;
 use crate::types::{
-    self, Array, CooperativeMatrix, Image, Matrix, Pointer, RuntimeArray, SampledImage, Struct, Tensor,
+    self, Array, CooperativeMatrix, Image, Matrix, Pointer, RuntimeArray, SampledImage, Struct,
+    Tensor,
 };
 use koine_ir::definition::Arity;
 use koine_ir::limits::with_stack;
@@ -26,7 +27,10 @@ impl Writer<'_> {
 
     pub(super) fn graph_type_id(&mut self, inputs: &[Type], outputs: &[Type]) -> Written<u32> {
         let types = inputs.iter().chain(outputs).map(|&ty| self.type_id(ty));
-        let words = [Ok(inputs.len() as u32)].into_iter().chain(types).collect::<Written<_>>()?;
+        let words = [Ok(inputs.len() as u32)]
+            .into_iter()
+            .chain(types)
+            .collect::<Written<_>>()?;
         self.declare_once(op::TypeGraphARM, None, words, Attr::EMPTY_DICTIONARY)
     }
 
@@ -56,57 +60,87 @@ impl Writer<'_> {
         words: Vec<u32>,
         notes: Attr,
     ) -> Written<u32> {
-        let key = ([opcode.number().into()].into_iter().chain(type_id).chain(words.iter().copied()).collect(), notes);
+        let key = (
+            [opcode.number().into()]
+                .into_iter()
+                .chain(type_id)
+                .chain(words.iter().copied())
+                .collect(),
+            notes,
+        );
         if let Some(&id) = self.declared.get(&key) {
             return Ok(id);
         }
         self.prepare_notes(notes)?;
         let id = self.output.new_id();
         self.declared.insert(key, id);
-        self.emit_long(opcode, type_id.into_iter().chain([id]).chain(words).collect())?;
+        self.emit_long(
+            opcode,
+            type_id.into_iter().chain([id]).chain(words).collect(),
+        )?;
         self.annotate(Target(id, None), notes, None).map(|()| id)
     }
 
     /// Writes a declaration, in several instructions if it is too long and the module allows that.
     pub(super) fn emit_long(&mut self, opcode: Opcode, words: Vec<u32>) -> Written<()> {
         let continuation = match opcode {
-            _ if !self.requirements.capabilities.contains(&Capability::LongCompositesINTEL) => None,
+            _ if !self
+                .requirements
+                .capabilities
+                .contains(&Capability::LongCompositesINTEL) =>
+            {
+                None
+            }
             op::TypeStruct => Some(op::TypeStructContinuedINTEL),
             op::ConstantComposite => Some(op::ConstantCompositeContinuedINTEL),
             op::SpecConstantComposite => Some(op::SpecConstantCompositeContinuedINTEL),
             _ => None,
         };
-        let Some(continuation) = continuation else { return self.emit(Section::Globals, opcode, &words) };
+        let Some(continuation) = continuation else {
+            return self.emit(Section::Globals, opcode, &words);
+        };
         let opcodes = [opcode].into_iter().chain(std::iter::repeat(continuation));
-        words
-            .chunks(MAX_INSTRUCTION_WORDS - 1)
-            .zip(opcodes)
-            .try_for_each(|(words, opcode)| self.emit(Section::Globals, opcode, words))
+        for (words, opcode) in words.chunks(MAX_INSTRUCTION_WORDS - 1).zip(opcodes) {
+            self.emit(Section::Globals, opcode, words)?;
+        }
+        Ok(())
     }
 
     fn declare_struct(&mut self, ty: Type, structure: Struct<'_>) -> Written<u32> {
         let context = self.context;
         if structure.identity.is_some() && !self.open_structs.insert(ty) {
-            return Err(
-                self.error(format!("`{}` holds itself, which it can do only through a pointer", ty.display(context)))
-            );
+            return Err(self.error(format!(
+                "`{}` holds itself, which it can do only through a pointer",
+                ty.display(context)
+            )));
         }
-        let members = structure.members().map(|member| self.type_id(member.ty)).collect::<Written<Vec<_>>>()?;
+        let members = structure
+            .members()
+            .map(|member| self.type_id(member.ty))
+            .collect::<Written<Vec<_>>>()?;
         if let Some(&id) = self.types.get(&ty) {
             return Ok(id);
         }
-        structure
+        for notes in structure
             .members()
             .map(|member| member.decorations)
             .chain([structure.decorations])
-            .try_for_each(|notes| self.prepare_notes(notes))?;
+        {
+            self.prepare_notes(notes)?;
+        }
         let id = self.output.new_id();
         self.emit_long(op::TypeStruct, [id].into_iter().chain(members).collect())?;
-        let name = structure.identity.and_then(|identity| given_symbol_name(identity.as_str(context)));
-        self.annotate(Target(id, None), structure.decorations, name.map(|name| Text::new(context, name)))?;
-        (0..)
-            .zip(structure.members())
-            .try_for_each(|(index, member)| self.annotate(Target(id, Some(index)), member.decorations, None))?;
+        let name = structure
+            .identity
+            .and_then(|identity| given_symbol_name(identity.as_str(context)));
+        self.annotate(
+            Target(id, None),
+            structure.decorations,
+            name.map(|name| Text::new(context, name)),
+        )?;
+        for (index, member) in (0..).zip(structure.members()) {
+            self.annotate(Target(id, Some(index)), member.decorations, None)?;
+        }
         self.types.insert(ty, id);
         self.open_structs.remove(&ty);
         self.complete_waiting_pointers()?;
@@ -122,20 +156,38 @@ pub(super) fn instruction(context: &Context, ty: Type) -> Option<(Opcode, Vec<Op
     match ty.kind(context) {
         TypeKind::None => return plain(op::TypeVoid, vec![]),
         _ if ty == Type::I1 => return plain(op::TypeBool, vec![]),
-        &TypeKind::Integer { width: width @ 1.., signedness } => {
-            return plain(op::TypeInt, vec![Literal(width), Literal((signedness == Signedness::Signed).into())]);
+        &TypeKind::Integer {
+            width: width @ 1..,
+            signedness,
+        } => {
+            return plain(
+                op::TypeInt,
+                vec![
+                    Literal(width),
+                    Literal((signedness == Signedness::Signed).into()),
+                ],
+            );
         }
         &TypeKind::Float(kind) => {
             let (_, encoding) = types::FLOATS.iter().find(|&&(known, _)| known == kind)?;
             return plain(
                 op::TypeFloat,
-                [kind.width()].into_iter().chain(encoding.map(|encoding| encoding.0)).map(Literal).collect(),
+                [kind.width()]
+                    .into_iter()
+                    .chain(encoding.map(|encoding| encoding.0))
+                    .map(Literal)
+                    .collect(),
             );
         }
         TypeKind::Function { inputs, results } if results.len() <= 1 => {
             return plain(
                 op::TypeFunction,
-                [results.first().unwrap_or(&Type::NONE)].into_iter().chain(inputs).copied().map(of).collect(),
+                [results.first().unwrap_or(&Type::NONE)]
+                    .into_iter()
+                    .chain(inputs)
+                    .copied()
+                    .map(of)
+                    .collect(),
             );
         }
         _ => {}
@@ -144,32 +196,74 @@ pub(super) fn instruction(context: &Context, ty: Type) -> Option<(Opcode, Vec<Op
         .filter(|_| types::is_spirv_type(context, ty))
         .and_then(|(length, element)| plain(op::TypeVector, vec![of(element), Literal(length)])))
     .or_else(|| {
-        Pointer::of(context, ty)
-            .map(|ty| (op::TypePointer, vec![Literal(ty.storage_class.0), of(ty.pointee)], ty.decorations))
+        Pointer::of(context, ty).map(|ty| {
+            (
+                op::TypePointer,
+                vec![Literal(ty.storage_class.0), of(ty.pointee)],
+                ty.decorations,
+            )
+        })
     })
     .or_else(|| {
-        Array::of(context, ty).map(|ty| (op::TypeArray, vec![of(ty.element), Reference(ty.length)], ty.decorations))
+        Array::of(context, ty).map(|ty| {
+            (
+                op::TypeArray,
+                vec![of(ty.element), Reference(ty.length)],
+                ty.decorations,
+            )
+        })
     })
-    .or_else(|| RuntimeArray::of(context, ty).map(|ty| (op::TypeRuntimeArray, vec![of(ty.element)], ty.decorations)))
-    .or_else(|| Matrix::of(context, ty).and_then(|ty| plain(op::TypeMatrix, vec![of(ty.column), Literal(ty.columns)])))
-    .or_else(|| SampledImage::of(context, ty).and_then(|ty| plain(op::TypeSampledImage, vec![of(ty.image)])))
+    .or_else(|| {
+        RuntimeArray::of(context, ty)
+            .map(|ty| (op::TypeRuntimeArray, vec![of(ty.element)], ty.decorations))
+    })
+    .or_else(|| {
+        Matrix::of(context, ty)
+            .and_then(|ty| plain(op::TypeMatrix, vec![of(ty.column), Literal(ty.columns)]))
+    })
+    .or_else(|| {
+        SampledImage::of(context, ty).and_then(|ty| plain(op::TypeSampledImage, vec![of(ty.image)]))
+    })
     .or_else(|| {
         let ty = CooperativeMatrix::of(context, ty)?;
         plain(
             op::TypeCooperativeMatrixKHR,
-            [of(ty.element)].into_iter().chain([ty.scope.0, ty.rows, ty.columns, ty.usage.0].map(unsigned)).collect(),
+            [of(ty.element)]
+                .into_iter()
+                .chain([ty.scope.0, ty.rows, ty.columns, ty.usage.0].map(unsigned))
+                .collect(),
         )
     })
     .or_else(|| {
-        let Tensor { element, rank, shape } = Tensor::of(context, ty)?;
+        let Tensor {
+            element,
+            rank,
+            shape,
+        } = Tensor::of(context, ty)?;
         let shape = shape.map(|shape| {
-            let value = Attr::array(context, shape.into_iter().map(|extent| crate::word_attr(context, extent)));
+            let value = Attr::array(
+                context,
+                shape
+                    .into_iter()
+                    .map(|extent| crate::word_attr(context, extent)),
+            );
             let ty = Array::new(context, Type::I32, rank as u32, None).to_type(context);
-            Reference(TypedConstant { value, ty, names: None }.to_reference(context))
+            Reference(
+                TypedConstant {
+                    value,
+                    ty,
+                    names: None,
+                }
+                .to_reference(context),
+            )
         });
         plain(
             op::TypeTensorARM,
-            [of(element)].into_iter().chain((rank != 0).then(|| unsigned(rank as u32))).chain(shape).collect(),
+            [of(element)]
+                .into_iter()
+                .chain((rank != 0).then(|| unsigned(rank as u32)))
+                .chain(shape)
+                .collect(),
         )
     })
     .or_else(|| by_parameters(context, ty))
@@ -178,11 +272,19 @@ pub(super) fn instruction(context: &Context, ty: Type) -> Option<(Opcode, Vec<Op
 /// An image or a regular type: each parameter is an operand, and one more holds the decorations.
 fn by_parameters(context: &Context, ty: Type) -> Option<(Opcode, Vec<Operand>, Attr)> {
     let (def, params) = ty.as_dialect(context)?;
-    let opcode = if def == Image::DEF { op::TypeImage } else { types::regular_opcode(def)? };
+    let opcode = if def == Image::DEF {
+        op::TypeImage
+    } else {
+        types::regular_opcode(def)?
+    };
     let (params, notes) = params.split_at_checked(opcode.operands().len())?;
-    let items = params
-        .iter()
-        .flat_map(|param| if let Param::List(items) = param { items } else { std::slice::from_ref(param) });
+    let items = params.iter().flat_map(|param| {
+        if let Param::List(items) = param {
+            items
+        } else {
+            std::slice::from_ref(param)
+        }
+    });
     let operands = items.filter_map(|param| match *param {
         Param::Type(ty) => Some(Reference(Attr::of_type(context, ty))),
         Param::Attr(reference) => Some(Reference(reference)),
@@ -191,9 +293,20 @@ fn by_parameters(context: &Context, ty: Type) -> Option<(Opcode, Vec<Operand>, A
         _ => param.as_text().map(Operand::Text),
     });
     let operands: Vec<_> = operands.collect();
-    let required = opcode.operands().iter().filter(|row| row.arity == Arity::One).count();
+    let required = opcode
+        .operands()
+        .iter()
+        .filter(|row| row.arity == Arity::One)
+        .count();
     if operands.len() < required {
         return None;
     }
-    Some((opcode, operands, notes.first().and_then(Param::as_attr).unwrap_or(Attr::EMPTY_DICTIONARY)))
+    Some((
+        opcode,
+        operands,
+        notes
+            .first()
+            .and_then(Param::as_attr)
+            .unwrap_or(Attr::EMPTY_DICTIONARY),
+    ))
 }

@@ -80,5 +80,10 @@ fn nested(open: &str, inside: &str, close: &str, steps: usize) -> String {
 
 /// `link` for each step, with its number for `THIS` and the number before for `LAST`.
 fn chain(link: &str, steps: usize) -> String {
-    (1..=steps).map(|step| link.replace("THIS", &step.to_string()).replace("LAST", &(step - 1).to_string())).collect()
+    (1..=steps)
+        .map(|step| {
+            link.replace("THIS", &step.to_string())
+                .replace("LAST", &(step - 1).to_string())
+        })
+        .collect()
 }

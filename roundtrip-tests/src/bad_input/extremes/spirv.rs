@@ -3,56 +3,134 @@
 use super::{ANY, Row};
 
 pub(super) const ROWS: &[Row] = &[
-    ("array-chain", 1020, |steps| types(steps, |this, last| op(TYPE_ARRAY, &[this, last, ONE]))),
-    ("struct-chain", 1021, |steps| types(steps, |this, last| op(TYPE_STRUCT, &[this, last]))),
-    ("pointer-chain", 1021, |steps| types(steps, |this, last| op(TYPE_POINTER, &[this, PRIVATE, last]))),
-    ("doubling-structs", 1021, |steps| types(steps, |this, last| op(TYPE_STRUCT, &[this, last, last]))),
-    ("doubling-cycles", 507, |steps| linked_structs(steps, |_| (0..steps as u32).collect())),
+    ("array-chain", 1020, |steps| {
+        types(steps, |this, last| op(TYPE_ARRAY, &[this, last, ONE]))
+    }),
+    ("struct-chain", 1021, |steps| {
+        types(steps, |this, last| op(TYPE_STRUCT, &[this, last]))
+    }),
+    ("pointer-chain", 1021, |steps| {
+        types(steps, |this, last| op(TYPE_POINTER, &[this, PRIVATE, last]))
+    }),
+    ("doubling-structs", 1021, |steps| {
+        types(steps, |this, last| op(TYPE_STRUCT, &[this, last, last]))
+    }),
+    ("doubling-cycles", 507, |steps| {
+        linked_structs(steps, |_| (0..steps as u32).collect())
+    }),
     ("doubling-ring", 1014, |steps| {
-        let (pointer, last) = (FREE, FREE + steps as u32);
+        let pointer = FREE;
+        let last = FREE + steps as u32;
         let structs = ids(steps, 1).flat_map(|half| op(TYPE_STRUCT, &[half + 1, half, half]));
-        let rest = [op(TYPE_POINTER, &[pointer, PRIVATE, last]), op(VARIABLE, &[pointer, last + 1, PRIVATE])];
+        let rest = [
+            op(TYPE_POINTER, &[pointer, PRIVATE, last]),
+            op(VARIABLE, &[pointer, last + 1, PRIVATE]),
+        ];
         shader(structs.chain(rest.concat()).collect(), Vec::new(), last + 2)
     }),
-    ("ring", 507, |steps| linked_structs(steps, |this| vec![this, (this + 1) % steps as u32])),
+    ("ring", 507, |steps| {
+        linked_structs(steps, |this| vec![this, (this + 1) % steps as u32])
+    }),
     ("star-chain", ANY, |steps| {
-        linked_structs(steps, |this| if this == 0 { (0..steps as u32).collect() } else { vec![0] })
+        linked_structs(steps, |this| {
+            if this == 0 {
+                (0..steps as u32).collect()
+            } else {
+                vec![0]
+            }
+        })
     }),
     ("doubling-constants", 1021, |steps| {
         let link = |ty: u32| {
-            let (half_type, half) = if ty == FREE { (INT, ONE) } else { (ty - 2, ty - 1) };
-            [op(TYPE_ARRAY, &[ty, half_type, TWO]), op(CONSTANT_COMPOSITE, &[ty, ty + 1, half, half])].concat()
+            let (half_type, half) = if ty == FREE {
+                (INT, ONE)
+            } else {
+                (ty - 2, ty - 1)
+            };
+            [
+                op(TYPE_ARRAY, &[ty, half_type, TWO]),
+                op(CONSTANT_COMPOSITE, &[ty, ty + 1, half, half]),
+            ]
+            .concat()
         };
         let [ty, copy] = [FREE + 2 * steps as u32 - 2, FREE + 2 * steps as u32];
-        shader(ids(steps, 2).flat_map(link).collect(), op(COPY_OBJECT, &[ty, copy, ty + 1]), copy + 1)
+        shader(
+            ids(steps, 2).flat_map(link).collect(),
+            op(COPY_OBJECT, &[ty, copy, ty + 1]),
+            copy + 1,
+        )
     }),
     ("spec-constant-chain", ANY, |steps| {
-        let links = ids(steps, 1).flat_map(|last| op(SPEC_CONSTANT_OP, &[INT, last + 1, I_ADD.into(), last, ONE]));
+        let links = ids(steps, 1)
+            .flat_map(|last| op(SPEC_CONSTANT_OP, &[INT, last + 1, I_ADD.into(), last, ONE]));
         let last = FREE + steps as u32;
-        let declarations = op(SPEC_CONSTANT, &[INT, FREE, 1]).into_iter().chain(links).collect();
-        shader(declarations, op(COPY_OBJECT, &[INT, last + 1, last]), last + 2)
+        let declarations = op(SPEC_CONSTANT, &[INT, FREE, 1])
+            .into_iter()
+            .chain(links)
+            .collect();
+        shader(
+            declarations,
+            op(COPY_OBJECT, &[INT, last + 1, last]),
+            last + 2,
+        )
     }),
     ("selections", ANY, |steps| {
         let open = |id| {
-            [op(SELECTION_MERGE, &[id + 1, 0]), op(BRANCH_CONDITIONAL, &[TRUE, id, id + 1]), op(LABEL, &[id])].concat()
+            [
+                op(SELECTION_MERGE, &[id + 1, 0]),
+                op(BRANCH_CONDITIONAL, &[TRUE, id, id + 1]),
+                op(LABEL, &[id]),
+            ]
+            .concat()
         };
-        let body = ids(steps, 2).flat_map(open).chain(ids(steps, 2).rev().flat_map(|id| enter(id + 1)));
+        let body = ids(steps, 2)
+            .flat_map(open)
+            .chain(ids(steps, 2).rev().flat_map(|id| enter(id + 1)));
         shader(Vec::new(), body.collect(), FREE + 2 * steps as u32)
     }),
     ("loops", ANY, |steps| {
-        let open = |id| [enter(id), op(LOOP_MERGE, &[id + 3, id + 2, 0]), enter(id + 1)].concat();
-        let close = |id| [enter(id + 2), op(BRANCH_CONDITIONAL, &[TRUE, id, id + 3]), op(LABEL, &[id + 3])].concat();
-        let body = ids(steps, 4).flat_map(open).chain(ids(steps, 4).rev().flat_map(close));
+        let open = |id| {
+            [
+                enter(id),
+                op(LOOP_MERGE, &[id + 3, id + 2, 0]),
+                enter(id + 1),
+            ]
+            .concat()
+        };
+        let close = |id| {
+            [
+                enter(id + 2),
+                op(BRANCH_CONDITIONAL, &[TRUE, id, id + 3]),
+                op(LABEL, &[id + 3]),
+            ]
+            .concat()
+        };
+        let body = ids(steps, 4)
+            .flat_map(open)
+            .chain(ids(steps, 4).rev().flat_map(close));
         shader(Vec::new(), body.collect(), FREE + 4 * steps as u32)
     }),
-    ("block-chain", ANY, |steps| shader(Vec::new(), ids(steps, 1).flat_map(enter).collect(), FREE + steps as u32)),
+    ("block-chain", ANY, |steps| {
+        shader(
+            Vec::new(),
+            ids(steps, 1).flat_map(enter).collect(),
+            FREE + steps as u32,
+        )
+    }),
     ("call-chain", ANY, |steps| {
         let link = |id| {
             let call = op(FUNCTION_CALL, &[VOID, id, id + 1]);
-            let next = [op(FUNCTION, &[VOID, id + 1, 0, SIGNATURE]), op(LABEL, &[id + 2])];
+            let next = [
+                op(FUNCTION, &[VOID, id + 1, 0, SIGNATURE]),
+                op(LABEL, &[id + 2]),
+            ];
             [call, op(RETURN, &[]), op(FUNCTION_END, &[]), next.concat()].concat()
         };
-        shader(Vec::new(), ids(steps, 3).flat_map(link).collect(), FREE + 3 * steps as u32)
+        shader(
+            Vec::new(),
+            ids(steps, 3).flat_map(link).collect(),
+            FREE + 3 * steps as u32,
+        )
     }),
 ];
 
@@ -101,7 +179,11 @@ const INT: u32 = 9;
 const FREE: u32 = 10;
 
 fn op(opcode: u16, operands: &[u32]) -> Vec<u32> {
-    [&[(operands.len() as u32 + 1) << 16 | u32::from(opcode)], operands].concat()
+    [
+        &[(operands.len() as u32 + 1) << 16 | u32::from(opcode)],
+        operands,
+    ]
+    .concat()
 }
 
 /// The first id of each step, if a step takes `width` of them.
@@ -116,9 +198,18 @@ fn enter(block: u32) -> Vec<u32> {
 /// A shader that loads a variable of the last in a chain of types.
 fn types(steps: usize, link: fn(u32, u32) -> Vec<u32>) -> Vec<u8> {
     let [last, pointer, variable, value] = [0, 1, 2, 3].map(|offset| INT + steps as u32 + offset);
-    let uses = [op(TYPE_POINTER, &[pointer, PRIVATE, last]), op(VARIABLE, &[pointer, variable, PRIVATE])];
-    let declarations = ids(steps, 1).flat_map(|this| link(this, this - 1)).chain(uses.concat());
-    shader(declarations.collect(), op(LOAD, &[last, value, variable]), value + 1)
+    let uses = [
+        op(TYPE_POINTER, &[pointer, PRIVATE, last]),
+        op(VARIABLE, &[pointer, variable, PRIVATE]),
+    ];
+    let declarations = ids(steps, 1)
+        .flat_map(|this| link(this, this - 1))
+        .chain(uses.concat());
+    shader(
+        declarations.collect(),
+        op(LOAD, &[last, value, variable]),
+        value + 1,
+    )
 }
 
 /// A shader with a variable of the first of `count` structs, each of which points to its `targets`.
@@ -127,23 +218,35 @@ fn linked_structs(count: usize, targets: impl Fn(u32) -> Vec<u32>) -> Vec<u8> {
     let structs = (0..count as u32).flat_map(|this| {
         op(
             TYPE_STRUCT,
-            &[FREE + 2 * this].into_iter().chain(targets(this).into_iter().map(pointer_to)).collect::<Vec<_>>(),
+            &[FREE + 2 * this]
+                .into_iter()
+                .chain(targets(this).into_iter().map(pointer_to))
+                .collect::<Vec<_>>(),
         )
     });
-    let pointers = ids(count, 2).flat_map(|structure| op(TYPE_POINTER, &[structure + 1, PRIVATE, structure]));
+    let pointers =
+        ids(count, 2).flat_map(|structure| op(TYPE_POINTER, &[structure + 1, PRIVATE, structure]));
     let variable = FREE + 2 * count as u32;
-    let declarations = structs.chain(pointers).chain(op(VARIABLE, &[pointer_to(0), variable, PRIVATE]));
+    let declarations = structs
+        .chain(pointers)
+        .chain(op(VARIABLE, &[pointer_to(0), variable, PRIVATE]));
     shader(declarations.collect(), Vec::new(), variable + 1)
 }
 
 /// A compute shader with more `declarations`, whose entry point has `body`.
 fn shader(declarations: Vec<u32>, body: Vec<u32>, bound: u32) -> Vec<u8> {
-    let (shader, glsl, compute, local_size) = (1, 1, 5, 17);
+    let shader = 1;
+    let glsl = 1;
+    let compute = 5;
+    let local_size = 17;
     let parts = [
         vec![0x0723_0203, 0x1_0000, 0, bound, 0],
         op(CAPABILITY, &[shader]),
         op(MEMORY_MODEL, &[0, glsl]),
-        op(ENTRY_POINT, &[compute, MAIN, u32::from_le_bytes(*b"main"), 0]),
+        op(
+            ENTRY_POINT,
+            &[compute, MAIN, u32::from_le_bytes(*b"main"), 0],
+        ),
         op(EXECUTION_MODE, &[MAIN, local_size, 1, 1, 1]),
         op(TYPE_VOID, &[VOID]),
         op(TYPE_FUNCTION, &[SIGNATURE, VOID]),
@@ -159,5 +262,9 @@ fn shader(declarations: Vec<u32>, body: Vec<u32>, bound: u32) -> Vec<u8> {
         op(RETURN, &[]),
         op(FUNCTION_END, &[]),
     ];
-    parts.concat().into_iter().flat_map(u32::to_le_bytes).collect()
+    parts
+        .concat()
+        .into_iter()
+        .flat_map(u32::to_le_bytes)
+        .collect()
 }

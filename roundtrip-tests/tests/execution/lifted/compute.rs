@@ -16,15 +16,23 @@ pub(super) fn interpret(core: &str, workgroups: [u32; 3], buffers: &mut [Resourc
     let mut interpreter = Interpreter::new(&module).unwrap();
     for Resource { role, words } in &*buffers {
         match *role {
-            Role::Bound { set, binding, kind: Descriptor::Addresses, .. } => {
-                let addresses = (0..buffers.len() as u16).map(|number| Interpreter::address(0, number));
+            Role::Bound {
+                set,
+                binding,
+                kind: Descriptor::Addresses,
+                ..
+            } => {
+                let addresses =
+                    (0..buffers.len() as u16).map(|number| Interpreter::address(0, number));
                 interpreter.bind(set, binding, addresses.flat_map(u64::to_le_bytes).collect())
             }
             Role::Bound { set, binding, .. } => interpreter.bind(set, binding, to_bytes(words)),
             _ => interpreter.push_constants(to_bytes(words)),
         };
     }
-    interpreter.dispatch("main", workgroups).unwrap_or_else(|error| panic!("the interpreter says: {error}"));
+    interpreter
+        .dispatch("main", workgroups)
+        .unwrap_or_else(|error| panic!("the interpreter says: {error}"));
     for Resource { role, words } in buffers {
         if let Role::Bound { set, binding, .. } = *role {
             *words = to_words(interpreter.buffer(set, binding).unwrap());
@@ -33,14 +41,25 @@ pub(super) fn interpret(core: &str, workgroups: [u32; 3], buffers: &mut [Resourc
 }
 
 fn is_buffer(resource: &Resource) -> bool {
-    matches!(resource.role, Role::PushConstants | Role::Bound { kind: Descriptor::Storage | Descriptor::Uniform, .. })
+    matches!(
+        resource.role,
+        Role::PushConstants
+            | Role::Bound {
+                kind: Descriptor::Storage | Descriptor::Uniform,
+                ..
+            }
+    )
 }
 
 /// Only the driver has images, and only it is given other specialization constants than the defaults.
 fn assert_routes_agree(build: &Build) {
     let interface = Interface::of(&build.original);
     let inputs = Inputs::for_kernel(&interface);
-    let workgroups = if interface.has_flat_workgroups() { [2, 1, 1] } else { [2, 2, 1] };
+    let workgroups = if interface.has_flat_workgroups() {
+        [2, 1, 1]
+    } else {
+        [2, 2, 1]
+    };
     let after = |run: &dyn Fn(&mut [Resource])| {
         let mut resources = inputs.resources.clone();
         run(&mut resources);
@@ -49,15 +68,24 @@ fn assert_routes_agree(build: &Build) {
     for constants in &interface.specializations() {
         let [expected, lowered] = [&build.original, &build.lifted().lowered].map(|spirv| {
             after(&|resources| {
-                Device::open().unwrap().compute(Shader { spirv, constants }, workgroups, resources).unwrap()
+                Device::open()
+                    .unwrap()
+                    .compute(Shader { spirv, constants }, workgroups, resources)
+                    .unwrap()
             })
         });
-        assert!(expected != inputs.resources, "{} writes nothing", build.file);
+        assert!(
+            expected != inputs.resources,
+            "{} writes nothing",
+            build.file
+        );
         inputs.assert_same(&expected, &lowered, "the lowered module");
         if constants.is_empty() && inputs.resources.iter().all(is_buffer) {
-            let interpreted = after(&|buffers| interpret(&build.lifted().core, workgroups, buffers));
+            let interpreted =
+                after(&|buffers| interpret(&build.lifted().core, workgroups, buffers));
             inputs.assert_same(&expected, &interpreted, "the interpreter");
-            let on_the_cpu = after(&|buffers| metal::host::run(&build.original, workgroups, buffers).unwrap());
+            let on_the_cpu =
+                after(&|buffers| metal::host::run(&build.original, workgroups, buffers).unwrap());
             inputs.assert_same(&expected, &on_the_cpu, "the Metal");
         }
     }
@@ -69,16 +97,29 @@ fn assert_routes_agree(build: &Build) {
     ignore = "needs glslang, SPIRV-Tools, lavapipe and clang: see scripts/install-tools.sh"
 )]
 fn the_renderers_compute_shaders_agree() {
-    assert_each(RENDERER.iter().filter(|build| build.shader().ends_with(".comp")), assert_routes_agree);
+    assert_each(
+        RENDERER
+            .iter()
+            .filter(|build| build.shader().ends_with(".comp")),
+        assert_routes_agree,
+    );
 }
 
 /// Each file of assembly defines the function that `frame.spvinc` calls.
 fn kernel(path: &Path) -> Vec<u8> {
-    if path.extension().is_some_and(|extension| extension == "comp") {
+    if path
+        .extension()
+        .is_some_and(|extension| extension == "comp")
+    {
         return glslang(path, VULKAN, &[]);
     }
-    let source = [Path::new("kernels/frame.spvinc"), path].map(|path| std::fs::read(path).unwrap()).concat();
-    let binary = tool(&["spirv-as", "--target-env", VULKAN, "-", "-o", "-"], source);
+    let source = [Path::new("kernels/frame.spvinc"), path]
+        .map(|path| std::fs::read(path).unwrap())
+        .concat();
+    let binary = tool(
+        &["spirv-as", "--target-env", VULKAN, "-", "-o", "-"],
+        source,
+    );
     tool(&["spirv-val", "--target-env", VULKAN, "-"], &binary);
     binary
 }
@@ -90,17 +131,36 @@ fn kernel(path: &Path) -> Vec<u8> {
 )]
 fn hard_control_flow_signedness_and_layouts_agree() {
     let paths = files("kernels", &["comp", "spvasm"]);
-    assert_each(&Vec::from_iter(paths.iter().flat_map(|path| Build::both(path, kernel(path)))), assert_routes_agree);
+    assert_each(
+        &Vec::from_iter(
+            paths
+                .iter()
+                .flat_map(|path| Build::both(path, kernel(path))),
+        ),
+        assert_routes_agree,
+    );
 }
 
 /// `spirv-opt` inlines the calls and merges the returns, so the lifter sees control flow that core never had.
 #[test]
-#[cfg_attr(not(has_spirv_tools), ignore = "needs SPIRV-Tools: see scripts/install-tools.sh")]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs SPIRV-Tools: see scripts/install-tools.sh"
+)]
 fn random_programs_come_back_from_spirv_with_their_results() {
     for program in random_programs(0..3) {
-        let builds = Build::both(Path::new(&program.name), koine(&["translate", "--to=spv"], &program.text));
+        let builds = Build::both(
+            Path::new(&program.name),
+            koine(&["translate", "--to=spv"], &program.text),
+        );
         assert_each(&builds, |build| {
-            program.check(&program.interpret(&build.lifted().core, Weakness::empty()).unwrap()).unwrap();
+            program
+                .check(
+                    &program
+                        .interpret(&build.lifted().core, Weakness::empty())
+                        .unwrap(),
+                )
+                .unwrap();
         });
     }
 }
@@ -115,5 +175,8 @@ fn a_wrong_lifting_is_caught() {
     let [right, wrong] = ["kernels/fallthrough.spvasm", "kernels/phis.spvasm"].map(Path::new);
     let [[right, _], [wrong, _]] = [right, wrong].map(|path| Build::both(path, kernel(path)));
     wrong.lifted();
-    assert_routes_agree(&Build { lifted: wrong.lifted, ..right });
+    assert_routes_agree(&Build {
+        lifted: wrong.lifted,
+        ..right
+    });
 }

@@ -16,11 +16,19 @@ pub(super) struct Interface {
 impl Interface {
     pub(super) fn of(binary: &[u8]) -> Self {
         let listing = text(tool(&["spirv-dis", "--raw-id", "--no-header", "-"], binary));
-        let mut interface = Self { definitions: BTreeMap::new(), others: Vec::new() };
-        for line in listing.lines().take_while(|line| !line.contains("= OpFunction ")) {
+        let mut interface = Self {
+            definitions: BTreeMap::new(),
+            others: Vec::new(),
+        };
+        for line in listing
+            .lines()
+            .take_while(|line| !line.contains("= OpFunction "))
+        {
             let words: Vec<_> = line.split_whitespace().map(String::from).collect();
             match &words[..] {
-                [id, equals, rest @ ..] if equals == "=" => _ = interface.definitions.insert(id.clone(), rest.into()),
+                [id, equals, rest @ ..] if equals == "=" => {
+                    interface.definitions.insert(id.clone(), rest.into());
+                }
                 _ => interface.others.push(words),
             }
         }
@@ -34,15 +42,22 @@ impl Interface {
 
     /// The id, the storage class and the type of the contents of each global variable.
     pub(super) fn variables(&self) -> impl Iterator<Item = (&str, &str, &str)> {
-        self.definitions.keys().filter_map(|id| match self.definition(id)[..] {
-            ["OpVariable", pointer, class, ..] => Some((id.as_str(), class, self.definition(pointer)[2])),
-            _ => None,
-        })
+        self.definitions
+            .keys()
+            .filter_map(|id| match self.definition(id)[..] {
+                ["OpVariable", pointer, class, ..] => {
+                    Some((id.as_str(), class, self.definition(pointer)[2]))
+                }
+                _ => None,
+            })
     }
 
     /// What follows `start` in the first instruction that begins so.
     fn after(&self, start: &[&str]) -> Option<&[String]> {
-        let found = self.others.iter().find(|words| words.get(..start.len()).is_some_and(|first| first == start))?;
+        let found = self
+            .others
+            .iter()
+            .find(|words| words.get(..start.len()).is_some_and(|first| first == start))?;
         Some(&found[start.len()..])
     }
 
@@ -60,7 +75,11 @@ impl Interface {
             (id, None) => self.after(&["OpDecorate", id, name]),
             (id, Some(member)) => self.after(&["OpMemberDecorate", id, &member.to_string(), name]),
         };
-        Some(operands?.first().map_or(0, |number| number.parse().unwrap()))
+        Some(
+            operands?
+                .first()
+                .map_or(0, |number| number.parse().unwrap()),
+        )
     }
 
     /// The value of an integer constant, or the default of a specialization constant.
@@ -70,31 +89,42 @@ impl Interface {
 
     /// Whether a workgroup is one row of invocations.
     pub(super) fn has_flat_workgroups(&self) -> bool {
-        self.others.iter().all(|words| !matches!(&words[..], [_, _, mode, _, y, _] if mode == "LocalSize" && y != "1"))
+        self.others.iter().all(
+            |words| !matches!(&words[..], [_, _, mode, _, y, _] if mode == "LocalSize" && y != "1"),
+        )
     }
 
     /// Whether the constant `id` is the length of an array with a layout. Core fixes such a constant at its default.
     fn sizes_a_buffer(&self, id: &str) -> bool {
-        let is_sized =
-            |array: &&String| matches!(self.definition(array)[..], ["OpTypeArray", _, length] if length == id);
-        self.definitions.keys().filter(is_sized).any(|array| self.decoration((array, None), "ArrayStride").is_some())
+        let is_sized = |array: &&String| matches!(self.definition(array)[..], ["OpTypeArray", _, length] if length == id);
+        self.definitions
+            .keys()
+            .filter(is_sized)
+            .any(|array| self.decoration((array, None), "ArrayStride").is_some())
     }
 
     /// The values of the specialization constants to try: the defaults, and, if there are any, another for each.
     pub(super) fn specializations(&self) -> Vec<Vec<(u32, u32)>> {
         let other = |id: &String| {
-            let number = self.decoration((id, None), "SpecId").filter(|_| !self.sizes_a_buffer(id))?;
+            let number = self
+                .decoration((id, None), "SpecId")
+                .filter(|_| !self.sizes_a_buffer(id))?;
             let bits = match self.definition(id)[..] {
                 [opcode, _] => u32::from(opcode == "OpSpecConstantFalse"),
                 [_, ty, default] if self.definition(ty)[0] == "OpTypeFloat" => {
                     (default.parse::<f32>().unwrap() / 2.0).to_bits()
                 }
                 // It may be a size, so it stays above 0.
-                _ => Some(self.integer(id)).filter(|&default| default > 1).map_or(2, |default| default - 1),
+                _ => Some(self.integer(id))
+                    .filter(|&default| default > 1)
+                    .map_or(2, |default| default - 1),
             };
             Some((number, bits))
         };
-        let mut tried = vec![Vec::new(), self.definitions.keys().filter_map(other).collect()];
+        let mut tried = vec![
+            Vec::new(),
+            self.definitions.keys().filter_map(other).collect(),
+        ];
         tried.dedup();
         tried
     }

@@ -20,7 +20,10 @@ const VULKAN: &str = "vulkan1.1";
 /// Every shader of `examples/renderer`.
 static RENDERER: LazyLock<Vec<Build>> = LazyLock::new(|| {
     let paths = files("../examples/renderer", &["vert", "frag", "comp", "hlsl"]);
-    paths.par_iter().flat_map(|path| Build::both(path, glslang(path, VULKAN, &["-e", "main"]))).collect()
+    paths
+        .par_iter()
+        .flat_map(|path| Build::both(path, glslang(path, VULKAN, &["-e", "main"])))
+        .collect()
 });
 
 /// One binary of a shader.
@@ -41,20 +44,40 @@ impl Build {
     /// `binary` as it is, and after `spirv-opt -O`.
     fn both(path: &Path, binary: Vec<u8>) -> [Self; 2] {
         let optimized = tool(&["spirv-opt", "-O", "-", "-o", "-"], &binary);
-        [Self::new(path, binary, false), Self::new(path, optimized, true)]
+        [
+            Self::new(path, binary, false),
+            Self::new(path, optimized, true),
+        ]
     }
 
     fn new(path: &Path, original: Vec<u8>, is_optimized: bool) -> Self {
         let file = path.file_name().unwrap().to_string_lossy().into_owned();
-        Self { file, is_optimized, original, lifted: OnceLock::new() }
+        Self {
+            file,
+            is_optimized,
+            original,
+            lifted: OnceLock::new(),
+        }
     }
 
     /// The module in core, and the SPIR-V from that, which is valid for Vulkan.
     fn lifted(&self) -> &Lifted {
         cached(&self.lifted, || {
-            let core = text(koine(&["opt", "--convert-spirv-to-core", "--freeze-sizes"], &self.original));
+            let core = text(koine(
+                &["opt", "--convert-spirv-to-core", "--freeze-sizes"],
+                &self.original,
+            ));
             let lowered = koine(&["translate", "--to=spv"], &core);
-            tool(&["spirv-val", "--target-env", VULKAN, "--allow-localsizeid", "-"], &lowered);
+            tool(
+                &[
+                    "spirv-val",
+                    "--target-env",
+                    VULKAN,
+                    "--allow-localsizeid",
+                    "-",
+                ],
+                &lowered,
+            );
             Lifted { core, lowered }
         })
     }
@@ -69,20 +92,41 @@ impl Build {
 fn assert_each<'b>(builds: impl IntoIterator<Item = &'b Build>, check: impl Fn(&Build) + Sync) {
     let fault = |build: &Build| {
         let panic = catch_unwind(AssertUnwindSafe(|| check(build))).err()?;
-        let message = panic.downcast_ref::<String>().map_or("it panics", String::as_str);
-        Some(format!("{}{}: {message}", build.file, if build.is_optimized { " after spirv-opt" } else { "" }))
+        let message = panic
+            .downcast_ref::<String>()
+            .map_or("it panics", String::as_str);
+        Some(format!(
+            "{}{}: {message}",
+            build.file,
+            if build.is_optimized {
+                " after spirv-opt"
+            } else {
+                ""
+            }
+        ))
     };
     let builds = Vec::from_iter(builds);
     let faults: Vec<_> = builds.par_iter().copied().filter_map(fault).collect();
     assert!(!builds.is_empty());
-    assert!(faults.is_empty(), "{} of {} fail:\n{}", faults.len(), builds.len(), faults.join("\n"));
+    assert!(
+        faults.is_empty(),
+        "{} of {} fail:\n{}",
+        faults.len(),
+        builds.len(),
+        faults.join("\n")
+    );
 }
 
 #[test]
 fn each_shader_of_the_renderer_is_in_both_languages() {
     let [glsl, hlsl] = [&["vert", "frag", "comp"][..], &["hlsl"]].map(|extensions| {
         let paths = files("../examples/renderer", extensions).into_iter();
-        Vec::from_iter(paths.map(|path| path.file_name().unwrap().to_string_lossy().replace(".hlsl", "")))
+        Vec::from_iter(paths.map(|path| {
+            path.file_name()
+                .unwrap()
+                .to_string_lossy()
+                .replace(".hlsl", "")
+        }))
     });
     assert_eq!(glsl, hlsl);
 }
@@ -95,6 +139,9 @@ fn each_shader_of_the_renderer_is_in_both_languages() {
 fn the_renderer_becomes_valid_spirv_and_metal() {
     assert_each(&*RENDERER, |build| {
         build.lifted();
-        metal::assert_compiles(&text(koine(&["translate", "--to=metal", "--freeze-sizes"], &build.original)));
+        metal::assert_compiles(&text(koine(
+            &["translate", "--to=metal", "--freeze-sizes"],
+            &build.original,
+        )));
     });
 }

@@ -18,33 +18,67 @@ fn vertex_for(fragment: &Build) -> &'static Build {
         "billboard" | "shadow" | "sky" | "terrain" | "text" | "water" => name,
         _ => "fullscreen",
     };
-    let file = fragment.file.replace(&format!("{name}.frag"), &format!("{vertex}.vert"));
-    RENDERER.iter().find(|build| build.file == file && build.is_optimized == fragment.is_optimized).unwrap()
+    let file = fragment
+        .file
+        .replace(&format!("{name}.frag"), &format!("{vertex}.vert"));
+    RENDERER
+        .iter()
+        .find(|build| build.file == file && build.is_optimized == fragment.is_optimized)
+        .unwrap()
 }
 
 fn assert_shows_something(resources: &[Resource]) {
-    let first = resources.iter().find(|resource| matches!(resource.role, Role::Color { location: 0, .. })).unwrap();
-    let finite = first.words.chunks(4).filter(|texel| texel.iter().all(|&word| f32::from_bits(word).is_finite()));
+    let first = resources
+        .iter()
+        .find(|resource| matches!(resource.role, Role::Color { location: 0, .. }))
+        .unwrap();
+    let finite = first
+        .words
+        .chunks(4)
+        .filter(|texel| texel.iter().all(|&word| f32::from_bits(word).is_finite()));
     let colors = BTreeSet::from_iter(finite).len();
-    assert!(colors >= FEWEST_COLORS, "the image has only {colors} colours");
+    assert!(
+        colors >= FEWEST_COLORS,
+        "the image has only {colors} colours"
+    );
 }
 
 fn assert_draws_the_same(fragment: &Build) {
     let vertex = vertex_for(fragment);
     let interfaces = [vertex, fragment].map(|build| Interface::of(&build.original));
     let inputs = Inputs::for_draw(&interfaces[0], &interfaces[1]);
-    let [vertex_constants, fragment_constants] = interfaces.map(|interface| interface.specializations());
-    let mut tried =
-        vec![(&[][..], &[][..]), (&vertex_constants.last().unwrap()[..], &fragment_constants.last().unwrap()[..])];
+    let [vertex_constants, fragment_constants] =
+        interfaces.map(|interface| interface.specializations());
+    let mut tried = vec![
+        (&[][..], &[][..]),
+        (
+            &vertex_constants.last().unwrap()[..],
+            &fragment_constants.last().unwrap()[..],
+        ),
+    ];
     tried.dedup();
     for constants in tried {
         let drawn = |vertex: &[u8], fragment: &[u8]| {
-            let vertex = Shader { spirv: vertex, constants: constants.0 };
-            let fragment = Shader { spirv: fragment, constants: constants.1 };
+            let vertex = Shader {
+                spirv: vertex,
+                constants: constants.0,
+            };
+            let fragment = Shader {
+                spirv: fragment,
+                constants: constants.1,
+            };
             let mut resources = inputs.resources.clone();
             Device::open()
                 .unwrap()
-                .draw(Draw { vertex, fragment, vertices: VERTICES, instances: 2 }, &mut resources)
+                .draw(
+                    Draw {
+                        vertex,
+                        fragment,
+                        vertices: VERTICES,
+                        instances: 2,
+                    },
+                    &mut resources,
+                )
                 .unwrap();
             resources
         };
@@ -56,7 +90,11 @@ fn assert_draws_the_same(fragment: &Build) {
             &drawn(&vertex.lifted().lowered, &fragment.original),
             "the lowered vertex shader",
         );
-        inputs.assert_same(&expected, &drawn(&vertex.lifted().lowered, &fragment.lifted().lowered), "the lowered pair");
+        inputs.assert_same(
+            &expected,
+            &drawn(&vertex.lifted().lowered, &fragment.lifted().lowered),
+            "the lowered pair",
+        );
     }
 }
 
@@ -66,9 +104,19 @@ fn assert_draws_the_same(fragment: &Build) {
     ignore = "needs glslang, SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
 )]
 fn the_renderer_draws_the_same_images() {
-    let [vertices, fragments] =
-        [".vert", ".frag"].map(|stage| RENDERER.iter().filter(move |build| build.shader().ends_with(stage)));
-    let fed: BTreeSet<_> = fragments.clone().map(|fragment| &vertex_for(fragment).file).collect();
-    assert_eq!(fed, vertices.map(|vertex| &vertex.file).collect(), "a vertex shader is never drawn with");
+    let [vertices, fragments] = [".vert", ".frag"].map(|stage| {
+        RENDERER
+            .iter()
+            .filter(move |build| build.shader().ends_with(stage))
+    });
+    let fed: BTreeSet<_> = fragments
+        .clone()
+        .map(|fragment| &vertex_for(fragment).file)
+        .collect();
+    assert_eq!(
+        fed,
+        vertices.map(|vertex| &vertex.file).collect(),
+        "a vertex shader is never drawn with"
+    );
     assert_each(fragments, assert_draws_the_same);
 }

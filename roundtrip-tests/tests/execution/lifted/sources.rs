@@ -17,17 +17,35 @@ pub(super) fn compile(name: &str) -> [Build; 2] {
 pub(super) fn compile_with(name: &str, flags: &[&str]) -> [Build; 2] {
     let path = Path::new("tests/execution/lifted/sources").join(name);
     let binary = if name.ends_with(".spvasm") {
-        tool(&["spirv-as", "--target-env", VULKAN, "-", "-o", "-"], std::fs::read(&path).unwrap())
+        tool(
+            &["spirv-as", "--target-env", VULKAN, "-", "-o", "-"],
+            std::fs::read(&path).unwrap(),
+        )
     } else {
         glslang(&path, VULKAN, flags)
     };
     validate(&binary);
-    let optimized = tool(&["spirv-opt", "--scalar-block-layout", "-O", "-", "-o", "-"], &binary);
-    [Build::new(&path, binary, false), Build::new(&path, optimized, true)]
+    let optimized = tool(
+        &["spirv-opt", "--scalar-block-layout", "-O", "-", "-o", "-"],
+        &binary,
+    );
+    [
+        Build::new(&path, binary, false),
+        Build::new(&path, optimized, true),
+    ]
 }
 
 pub(super) fn validate(binary: &[u8]) {
-    tool(&["spirv-val", "--target-env", VULKAN, "--scalar-block-layout", "-"], binary);
+    tool(
+        &[
+            "spirv-val",
+            "--target-env",
+            VULKAN,
+            "--scalar-block-layout",
+            "-",
+        ],
+        binary,
+    );
 }
 
 /// The module in core, and the SPIR-V from that.
@@ -49,7 +67,17 @@ pub(super) fn buffers() -> [Resource; 3] {
 
 pub(super) fn on_the_driver(spirv: &[u8]) -> [Resource; 3] {
     let mut buffers = buffers();
-    Device::open().unwrap().compute(Shader { spirv, constants: &[] }, [1, 1, 1], &mut buffers).unwrap();
+    Device::open()
+        .unwrap()
+        .compute(
+            Shader {
+                spirv,
+                constants: &[],
+            },
+            [1, 1, 1],
+            &mut buffers,
+        )
+        .unwrap();
     buffers
 }
 

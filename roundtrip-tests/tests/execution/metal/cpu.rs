@@ -5,7 +5,9 @@ use crate::storage_pair;
 use koine_core::interpreter::Interpreter;
 use koine_core::types::Scalar;
 use rayon::prelude::*;
-use roundtrip_tests::shaders::{Program, edge_programs, parse_core, random_programs, to_bytes, to_words};
+use roundtrip_tests::shaders::{
+    Program, edge_programs, parse_core, random_programs, to_bytes, to_words,
+};
 use roundtrip_tests::{koine, text};
 
 /// Runs the one kernel of `module` on the buffers at bindings 0 and 1 of group 0.
@@ -18,14 +20,23 @@ fn run(module: &str, workgroups: u32, buffers: [Vec<u32>; 2]) -> Result<[Vec<u32
 fn assert_agree(programs: &[Program]) {
     let check = |program: &Program| {
         let buffers = [program.input.clone(), vec![0; program.output_words]];
-        let outcome =
-            run(&program.text, program.invocations, buffers).map_err(|error| format!("{}: {error}", program.name));
+        let outcome = run(&program.text, program.invocations, buffers)
+            .map_err(|error| format!("{}: {error}", program.name));
         outcome.and_then(|[_, output]| program.check(&output)).err()
     };
-    let programs: Vec<_> = programs.iter().filter(|program| !program.scalars.contains(&Scalar::F64)).collect();
+    let programs: Vec<_> = programs
+        .iter()
+        .filter(|program| !program.scalars.contains(&Scalar::F64))
+        .collect();
     assert!(!programs.is_empty());
     let faults: Vec<_> = programs.par_iter().copied().filter_map(check).collect();
-    assert!(faults.is_empty(), "{} of {} programs differ:\n{}", faults.len(), programs.len(), faults.join("\n"));
+    assert!(
+        faults.is_empty(),
+        "{} of {} programs differ:\n{}",
+        faults.len(),
+        programs.len(),
+        faults.join("\n")
+    );
 }
 
 #[test]
@@ -44,11 +55,20 @@ fn random_programs_give_the_interpreters_results() {
 #[test]
 #[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
 fn the_examples_give_the_interpreters_results() {
-    for name in
-        ["array-length", "buffer-layout", "control-flow", "cooperation", "edges", "function-constants", "value-to-let"]
-    {
-        let (module, buffers) =
-            (example(name), [(0x4000_0000..).take(40).collect::<Vec<u32>>(), (0x4100_0000..).take(32).collect()]);
+    for name in [
+        "array-length",
+        "buffer-layout",
+        "control-flow",
+        "cooperation",
+        "edges",
+        "function-constants",
+        "value-to-let",
+    ] {
+        let module = example(name);
+        let buffers = [
+            (0x4000_0000..).take(40).collect::<Vec<u32>>(),
+            (0x4100_0000..).take(32).collect(),
+        ];
         let parsed = parse_core(&module);
         let mut interpreter = Interpreter::new(&parsed).unwrap();
         interpreter
@@ -86,7 +106,10 @@ const DOTS: &str = "
 #[test]
 #[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
 fn packed_dot_products_do_not_wrap_at_eight_bits() {
-    let module = text(koine(&["translate", "--from=tir"], format!("$B1: {{  # root{DOTS}")));
+    let module = text(koine(
+        &["translate", "--from=tir"],
+        format!("$B1: {{  # root{DOTS}"),
+    ));
     let [_, sums] = run(&module, 1, [vec![0x80ff_7f80, 0x807f_ff7f], vec![0; 2]]).unwrap();
     assert_eq!(sums[0].cast_signed(), -128 * 127 - 127 - 127 + 128 * 128);
     assert_eq!(sums[1], 128 * 127 + 127 * 255 + 255 * 127 + 128 * 128);
@@ -110,7 +133,10 @@ fn undefined_behaviour_stops_a_run() {
         )
     };
     let buffers = [vec![0x7fff_ffff], vec![0]];
-    assert_eq!(run(&module("core.add"), 1, buffers.clone()), Ok([vec![0xffff_fffe], vec![0]]));
+    assert_eq!(
+        run(&module("core.add"), 1, buffers.clone()),
+        Ok([vec![0xffff_fffe], vec![0]])
+    );
     assert!(run(&module("msl.add"), 1, buffers).is_err());
 }
 
@@ -118,5 +144,8 @@ fn undefined_behaviour_stops_a_run() {
 #[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
 fn quantizing_flushes_what_would_be_subnormal() {
     let [_, results] = run(&example("edges"), 1, [vec![0], vec![0; 32]]).unwrap();
-    assert_eq!(results[..2], [(-0.0_f32).to_bits(), (1040.0_f32 / 16_777_216.0).to_bits()]);
+    assert_eq!(
+        results[..2],
+        [(-0.0_f32).to_bits(), (1040.0_f32 / 16_777_216.0).to_bits()]
+    );
 }

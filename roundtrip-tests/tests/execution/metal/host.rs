@@ -20,12 +20,21 @@ pub(crate) struct Host<'a> {
 }
 
 /// Translates `module`, which has one kernel, and runs it on `buffers`.
-pub(crate) fn run(module: &[u8], workgroups: [u32; 3], buffers: &mut [Resource]) -> Result<(), String> {
+pub(crate) fn run(
+    module: &[u8],
+    workgroups: [u32; 3],
+    buffers: &mut [Resource],
+) -> Result<(), String> {
     Host::default().run(module, workgroups, buffers)
 }
 
 impl Host<'_> {
-    pub(crate) fn run(&self, module: &[u8], workgroups: [u32; 3], buffers: &mut [Resource]) -> Result<(), String> {
+    pub(crate) fn run(
+        &self,
+        module: &[u8],
+        workgroups: [u32; 3],
+        buffers: &mut [Resource],
+    ) -> Result<(), String> {
         let (source, reflection) = translate(module, self.flags);
         assert_compiles(&source);
         let entry = &reflection["entry_points"][0];
@@ -38,16 +47,20 @@ impl Host<'_> {
         let mut paths = Vec::new();
         for (position, buffer) in buffers.iter().enumerate() {
             let bytes = match buffer.role {
-                Role::Bound { kind: Descriptor::Addresses, .. } => {
-                    (0..buffers.len()).flat_map(|other| address(other).to_le_bytes()).collect()
-                }
+                Role::Bound {
+                    kind: Descriptor::Addresses,
+                    ..
+                } => (0..buffers.len())
+                    .flat_map(|other| address(other).to_le_bytes())
+                    .collect(),
                 _ => to_bytes(&buffer.words),
             };
             paths.push(write(&format!("buffer{position}"), &bytes));
         }
         let sizes = write("sizes", &to_bytes(&buffer_sizes(entry, buffers)));
 
-        let threads = [0, 1, 2].map(|axis| self.extent(&entry["workgroup_size"][axis], &reflection));
+        let threads =
+            [0, 1, 2].map(|axis| self.extent(&entry["workgroup_size"][axis], &reflection));
         let mut command = vec![
             "metal/run".to_owned(),
             write("kernel.metal", source.as_bytes()),
@@ -66,8 +79,10 @@ impl Host<'_> {
             }
         }
         for &(id, value) in self.constants {
-            let constant = list(&reflection["function_constants"]).find(|constant| constant["id"] == id);
-            let constant = constant.ok_or_else(|| format!("no function constant has the id {id}"))?;
+            let constant =
+                list(&reflection["function_constants"]).find(|constant| constant["id"] == id);
+            let constant =
+                constant.ok_or_else(|| format!("no function constant has the id {id}"))?;
             command.push(format!("constant:{}={value}", constant["index"]));
         }
         try_tool(&command.iter().map(String::as_str).collect::<Vec<_>>(), "")?;
@@ -80,7 +95,9 @@ impl Host<'_> {
     /// A number, or the value of the function constant that stands for it.
     fn extent(&self, reflected: &Value, reflection: &Value) -> String {
         let mut constants = list(&reflection["function_constants"]);
-        let Some(constant) = constants.find(|constant| constant["name"] == reflected["function_constant"]) else {
+        let Some(constant) =
+            constants.find(|constant| constant["name"] == reflected["function_constant"])
+        else {
             return reflected.to_string();
         };
         match self.constants.iter().find(|&&(id, _)| constant["id"] == id) {
@@ -103,19 +120,27 @@ fn buffer_sizes(entry: &Value, buffers: &[Resource]) -> Vec<u32> {
     let mut sizes = vec![0; buffers.len()];
     for taken in list(&entry["resources"]) {
         if let Some(index) = taken["size_index"].as_u64() {
-            sizes[index as usize] = 4 * buffers[position(buffers, taken).unwrap()].words.len() as u32;
+            sizes[index as usize] =
+                4 * buffers[position(buffers, taken).unwrap()].words.len() as u32;
         }
     }
     sizes
 }
 
 fn position(buffers: &[Resource], reflected: &Value) -> Option<usize> {
-    buffers.iter().position(|buffer| is_described_by(buffer, reflected))
+    buffers
+        .iter()
+        .position(|buffer| is_described_by(buffer, reflected))
 }
 
 fn is_described_by(buffer: &Resource, reflected: &Value) -> bool {
     match buffer.role {
-        Role::Bound { set, binding, element, .. } => {
+        Role::Bound {
+            set,
+            binding,
+            element,
+            ..
+        } => {
             reflected["group"] == set
                 && reflected["binding"] == binding
                 && reflected["element"].as_u64().unwrap_or(0) == u64::from(element)

@@ -11,8 +11,12 @@ use roundtrip_tests::{koine, text, try_tool};
 use std::process::Command;
 use std::sync::LazyLock;
 
-static HAS_APPLES_COMPILER: LazyLock<bool> =
-    LazyLock::new(|| Command::new("xcrun").args(["metal", "--version"]).output().is_ok_and(|run| run.status.success()));
+static HAS_APPLES_COMPILER: LazyLock<bool> = LazyLock::new(|| {
+    Command::new("xcrun")
+        .args(["metal", "--version"])
+        .output()
+        .is_ok_and(|run| run.status.success())
+});
 
 /// The Metal for `module`.
 fn metal(module: &str) -> String {
@@ -32,8 +36,16 @@ fn check(source: &str) -> Result<(), String> {
     let path = path.to_str().unwrap();
     let verdict = try_tool(&["metal/check", path], "").map(drop);
     if *HAS_APPLES_COMPILER {
-        let apples = try_tool(&["xcrun", "metal", "-std=metal3.2", "-fsyntax-only", path], "").map(drop);
-        assert_eq!(verdict.is_ok(), apples.is_ok(), "the model says {verdict:?}, and Apple {apples:?}, of\n{source}");
+        let apples = try_tool(
+            &["xcrun", "metal", "-std=metal3.2", "-fsyntax-only", path],
+            "",
+        )
+        .map(drop);
+        assert_eq!(
+            verdict.is_ok(),
+            apples.is_ok(),
+            "the model says {verdict:?}, and Apple {apples:?}, of\n{source}"
+        );
     }
     verdict
 }

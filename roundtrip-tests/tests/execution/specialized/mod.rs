@@ -19,8 +19,16 @@ struct Launch<'a> {
 
 impl Launch<'_> {
     fn assert_gives(&self, expected: &[f32]) {
-        let binary = glslang(&Path::new("tests/execution/specialized").join(self.file), "vulkan1.1", &[]);
-        let settings: Vec<_> = self.constants.iter().map(|(id, value)| format!("--override={id}={value}")).collect();
+        let binary = glslang(
+            &Path::new("tests/execution/specialized").join(self.file),
+            "vulkan1.1",
+            &[],
+        );
+        let settings: Vec<_> = self
+            .constants
+            .iter()
+            .map(|(id, value)| format!("--override={id}={value}"))
+            .collect();
         let flags: Vec<_> = settings.iter().map(String::as_str).collect();
         let inputs: Vec<_> = self.inputs.iter().map(|input| input.to_bits()).collect();
         let buffers = || storage_pair([inputs.clone(), vec![0; expected.len()]]);
@@ -37,24 +45,55 @@ impl Launch<'_> {
 
         let fixed = koine(&[&["translate", "--to=spv"], &flags[..]].concat(), &binary);
         tool(&["spirv-val", "--target-env", "vulkan1.1", "-"], &fixed);
-        assert!(!String::from_utf8(tool(&["spirv-dis", "-"], &fixed)).unwrap().contains("OpSpec"));
-        let original = Shader { spirv: &binary, constants: self.constants };
-        for (route, shader) in
-            [("the driver", original), ("the fixed binary", Shader { spirv: &fixed, constants: &[] })]
-        {
+        assert!(
+            !String::from_utf8(tool(&["spirv-dis", "-"], &fixed))
+                .unwrap()
+                .contains("OpSpec")
+        );
+        let original = Shader {
+            spirv: &binary,
+            constants: self.constants,
+        };
+        for (route, shader) in [
+            ("the driver", original),
+            (
+                "the fixed binary",
+                Shader {
+                    spirv: &fixed,
+                    constants: &[],
+                },
+            ),
+        ] {
             let mut resources = buffers();
-            Device::open().unwrap().compute(shader, self.workgroups, &mut resources).unwrap();
+            Device::open()
+                .unwrap()
+                .compute(shader, self.workgroups, &mut resources)
+                .unwrap();
             check(route, &resources[1].words);
         }
 
-        check("`koine run`", &self.interpret(&binary, &flags, &inputs, expected.len()));
+        check(
+            "`koine run`",
+            &self.interpret(&binary, &flags, &inputs, expected.len()),
+        );
 
         let mut resources = buffers();
-        Host { flags: &flags, ..Host::default() }.run(&binary, self.workgroups, &mut resources).unwrap();
+        Host {
+            flags: &flags,
+            ..Host::default()
+        }
+        .run(&binary, self.workgroups, &mut resources)
+        .unwrap();
         check("the Metal", &resources[1].words);
     }
 
-    fn interpret(&self, binary: &[u8], flags: &[&str], inputs: &[u32], output_count: usize) -> Vec<u32> {
+    fn interpret(
+        &self,
+        binary: &[u8],
+        flags: &[&str],
+        inputs: &[u32],
+        output_count: usize,
+    ) -> Vec<u32> {
         let folder = tempfile::tempdir().unwrap();
         let path = |name: &str| folder.path().join(name);
         fs::write(path("inputs"), to_bytes(inputs)).unwrap();
@@ -76,7 +115,9 @@ impl Launch<'_> {
 
 /// Small whole numbers, whose sums of products are exact in any order.
 fn numbers(count: usize) -> Vec<f32> {
-    (0..count).map(|index| (index * index % 11) as f32 - 4.0).collect()
+    (0..count)
+        .map(|index| (index * index % 11) as f32 - 4.0)
+        .collect()
 }
 
 #[test]
@@ -97,7 +138,12 @@ fn a_tiled_matrix_product() {
     for [threads, tile, square, depth] in [[16, 8, 2, 4], [4, 8, 4, 8]] {
         let constants = &[(0, threads), (1, tile), (2, square), (3, depth)];
         let tiles = SIDE as u32 / tile;
-        let launch = Launch { file: "matrix_product.comp", constants, workgroups: [tiles, tiles, 1], inputs: &inputs };
+        let launch = Launch {
+            file: "matrix_product.comp",
+            constants,
+            workgroups: [tiles, tiles, 1],
+            inputs: &inputs,
+        };
         launch.assert_gives(&product);
     }
 }
@@ -118,6 +164,12 @@ fn a_softmax() {
             expected.extend(row.iter().map(|logit| (logit * scale).exp() / sum));
         }
         let constants = &[(0, threads), (1, columns), (2, halves)];
-        Launch { file: "softmax.comp", constants, workgroups: [ROWS, 1, 1], inputs: &inputs }.assert_gives(&expected);
+        Launch {
+            file: "softmax.comp",
+            constants,
+            workgroups: [ROWS, 1, 1],
+            inputs: &inputs,
+        }
+        .assert_gives(&expected);
     }
 }

@@ -13,21 +13,45 @@ impl<'c> Generator<'c> {
         let context = self.context;
         let mut module = Module::build(context, self.location(1), |body, block| {
             self.graph(body, block, &[], 1);
-            (0..functions).for_each(|_| self.function(body, block));
+            for _ in 0..functions {
+                self.function(body, block);
+            }
         });
-        let blob = ResourceValue::Blob { alignment: 1 << self.random.below(8), bytes: vec![1, 0xcb, 0] };
+        let blob = ResourceValue::Blob {
+            alignment: 1 << self.random.below(8),
+            bytes: vec![1, 0xcb, 0],
+        };
         let resources = [
-            (ResourceOwner::External("tool".into()), "flag", ResourceValue::Bool(self.random.one_in(2))),
+            (
+                ResourceOwner::External("tool".into()),
+                "flag",
+                ResourceValue::Bool(self.random.one_in(2)),
+            ),
             (ResourceOwner::Dialect("builtin".into()), "blob", blob),
-            (ResourceOwner::Dialect("other".into()), "two words", ResourceValue::String(b"\xff\n".into())),
+            (
+                ResourceOwner::Dialect("other".into()),
+                "two words",
+                ResourceValue::String(b"\xff\n".into()),
+            ),
         ];
         let chosen = resources.into_iter().filter(|_| self.random.one_in(2));
-        module.resources_mut().extend(chosen.map(|(owner, key, value)| Resource { owner, key: key.into(), value }));
+        module
+            .resources_mut()
+            .extend(chosen.map(|(owner, key, value)| Resource {
+                owner,
+                key: key.into(),
+                value,
+            }));
         module
     }
 
     fn name(&mut self) -> Option<Text> {
-        self.maybe(|this| Text::new(this.context, this.random.pick(&["x", "total", "a.b", "not a name"])))
+        self.maybe(|this| {
+            Text::new(
+                this.context,
+                this.random.pick(&["x", "total", "a.b", "not a name"]),
+            )
+        })
     }
 
     fn block(&mut self, body: &mut Body, region: RegionId, visible: &mut Vec<ValueId>) -> BlockId {
@@ -42,10 +66,15 @@ impl<'c> Generator<'c> {
     }
 
     fn function(&mut self, outer: &mut Body, place: BlockId) {
-        let (context, mut body, mut visible) = (self.context, Body::new(), Vec::new());
+        let context = self.context;
+        let mut body = Body::new();
+        let mut visible = Vec::new();
         let region = body.add_root();
         let entry = self.block(&mut body, region, &mut visible);
-        let inputs: Vec<_> = visible.iter().map(|&argument| body.value_type(argument)).collect();
+        let inputs: Vec<_> = visible
+            .iter()
+            .map(|&argument| body.value_type(argument))
+            .collect();
         self.sequence(&mut body, entry, &mut visible, 2);
         let mut blocks = vec![(entry, Vec::new())];
         for _ in 0..self.random.below(3) {
@@ -57,23 +86,45 @@ impl<'c> Generator<'c> {
             self.sequence(&mut body, block, &mut visible, 1);
             let mut end = NewOp::new(context, &func::RETURN, self.location(0));
             if !targets.is_empty() && !self.random.one_in(3) {
-                end = NewOp::named(context, OpName::new(context, "other.branch"), self.location(0));
-                end.successor(self.random.pick(&targets)).successor(self.random.pick(&targets));
+                end = NewOp::named(
+                    context,
+                    OpName::new(context, "other.branch"),
+                    self.location(0),
+                );
+                end.successor(self.random.pick(&targets))
+                    .successor(self.random.pick(&targets));
             }
             end.append(&mut body, block);
         }
         NewOp::new(context, &func::FUNC, self.location(1))
-            .attr("sym_name", Attr::string(context, format!("f{}", self.fresh_id())))
-            .attr("function_type", Attr::of_type(context, Type::function(context, &inputs, &[])))
+            .attr(
+                "sym_name",
+                Attr::string(context, format!("f{}", self.fresh_id())),
+            )
+            .attr(
+                "function_type",
+                Attr::of_type(context, Type::function(context, &inputs, &[])),
+            )
             .inner(body)
             .append(outer, place);
     }
 
     /// Ops that use what is `visible` and then add to it.
-    fn sequence(&mut self, body: &mut Body, block: BlockId, visible: &mut Vec<ValueId>, depth: usize) -> Vec<OpId> {
+    fn sequence(
+        &mut self,
+        body: &mut Body,
+        block: BlockId,
+        visible: &mut Vec<ValueId>,
+        depth: usize,
+    ) -> Vec<OpId> {
         self.some(3, |this| {
             let op = this.op(body, visible, depth).append(body, block);
-            for result in body.op(this.context, op).results().ids().collect::<Vec<_>>() {
+            for result in body
+                .op(this.context, op)
+                .results()
+                .ids()
+                .collect::<Vec<_>>()
+            {
                 body.set_value_name(result, this.name());
                 visible.push(result);
             }
@@ -96,32 +147,52 @@ impl<'c> Generator<'c> {
     }
 
     fn op(&mut self, body: &mut Body, visible: &[ValueId], depth: usize) -> NewOp<'c> {
-        let (context, location) = (self.context, self.location(2));
-        let name =
-            self.random.pick(&[MIX.name(), "other.op", "other.a.b", "undotted", "other.", builtin::MODULE.name()]);
+        let context = self.context;
+        let location = self.location(2);
+        let name = self.random.pick(&[
+            MIX.name(),
+            "other.op",
+            "other.a.b",
+            "undotted",
+            "other.",
+            builtin::MODULE.name(),
+        ]);
         let mut op = NewOp::named(context, OpName::new(context, name), location);
         if op.is_isolated() {
             let mut inner = Body::new();
             let region = inner.add_root();
             let block = inner.add_block(region);
-            depth.checked_sub(1).into_iter().for_each(|depth| self.graph(&mut inner, block, &[], depth));
+            if let Some(depth) = depth.checked_sub(1) {
+                self.graph(&mut inner, block, &[], depth);
+            }
             op.inner(inner);
             return op;
         }
-        op.operands(self.operands(visible)).operands(self.operands(visible));
+        op.operands(self.operands(visible))
+            .operands(self.operands(visible));
         op.results(self.some::<_, Vec<_>>(3, |this| this.ty(DATA)));
-        op.attrs(self.dictionary(DATA).as_dictionary(context).unwrap().iter().copied());
+        op.attrs(
+            self.dictionary(DATA)
+                .as_dictionary(context)
+                .unwrap()
+                .iter()
+                .copied(),
+        );
         if name == MIX.name() {
-            op.attr("recipe", self.attr(DATA)).attr("is_even", self.maybe(|_| Attr::FALSE));
+            op.attr("recipe", self.attr(DATA))
+                .attr("is_even", self.maybe(|_| Attr::FALSE));
             return op;
         }
         match self.random.below(4) {
             0 | 1 => op.opaque_properties(self.dictionary(1)),
-            2 if self.random.one_in(4) => op.opaque_properties(Attr::array(context, [self.attr(0)])),
+            2 if self.random.one_in(4) => {
+                op.opaque_properties(Attr::array(context, [self.attr(0)]))
+            }
             _ => &mut op,
         };
         for _ in 0..self.random.below(depth.min(2) + 1) {
-            let (region, mut visible) = (body.create_region(), visible.to_vec());
+            let region = body.create_region();
+            let mut visible = visible.to_vec();
             if !self.random.one_in(4) {
                 let block = self.block(body, region, &mut visible);
                 self.graph(body, block, &visible, depth - 1);

@@ -17,13 +17,21 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(bytes: &'a [u8], file: Text) -> Self {
-        Self { bytes, offset: 0, file }
+        Self {
+            bytes,
+            offset: 0,
+            file,
+        }
     }
 
     /// The part between two offsets that an earlier read has found.
     #[inline]
     pub(super) fn between(self, start: usize, end: usize) -> Self {
-        Self { bytes: &self.bytes[..end], offset: start, ..self }
+        Self {
+            bytes: &self.bytes[..end],
+            offset: start,
+            ..self
+        }
     }
 
     /// The position, from the start of the file.
@@ -40,7 +48,9 @@ impl<'a> Cursor<'a> {
     /// An error at the position.
     #[cold]
     pub(super) fn error(&self, mistake: impl Into<Mistake>) -> Diagnostic {
-        mistake.into().at(Location::point(self.file, 0, self.offset as u32))
+        mistake
+            .into()
+            .at(Location::point(self.file, 0, self.offset as u32))
     }
 
     /// An error unless the whole part, which holds `what`, has been read.
@@ -55,7 +65,10 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(super) fn byte(&mut self) -> Read<u8> {
-        let byte = *self.bytes.get(self.offset).ok_or_else(|| self.error("the data ends too early"))?;
+        let byte = *self
+            .bytes
+            .get(self.offset)
+            .ok_or_else(|| self.error("the data ends too early"))?;
         self.offset += 1;
         Ok(byte)
     }
@@ -65,7 +78,9 @@ impl<'a> Cursor<'a> {
     pub(super) fn part(&mut self, length: u64) -> Read<Self> {
         let left = self.rest().len();
         if length > left as u64 {
-            return Err(self.error(format_args!("{length} bytes should follow, but only {left} do")));
+            return Err(self.error(format_args!(
+                "{length} bytes should follow, but only {left} do"
+            )));
         }
         let start = self.offset;
         self.offset += length as usize;
@@ -93,7 +108,9 @@ impl<'a> Cursor<'a> {
     #[inline]
     fn long_number(&mut self) -> Read<u64> {
         // With a whole word left, one load and two shifts do for any length but the longest.
-        let Some(&word @ [1..=u8::MAX, ..]) = self.rest().first_chunk::<8>() else { return self.number_by_bytes() };
+        let Some(&word @ [1..=u8::MAX, ..]) = self.rest().first_chunk::<8>() else {
+            return self.number_by_bytes();
+        };
         let length = word[0].trailing_zeros() + 1;
         self.offset += length as usize;
         Ok(u64::from_le_bytes(word) << (64 - 8 * length) >> (64 - 7 * length))
@@ -103,18 +120,30 @@ impl<'a> Cursor<'a> {
     fn number_by_bytes(&mut self) -> Read<u64> {
         let first = self.byte()?;
         let extra = first.trailing_zeros();
-        let high = self.part(extra.into())?.rest().iter().rev().fold(0, |high, &byte| high << 8 | u64::from(byte));
-        Ok(if first == 0 { high } else { (high << 8 | u64::from(first)) >> (extra + 1) })
+        let high = self
+            .part(extra.into())?
+            .rest()
+            .iter()
+            .rev()
+            .fold(0, |high, &byte| high << 8 | u64::from(byte));
+        Ok(if first == 0 {
+            high
+        } else {
+            (high << 8 | u64::from(first)) >> (extra + 1)
+        })
     }
 
     #[inline]
     pub(super) fn small_number(&mut self) -> Read<u32> {
         let start = *self;
-        self.number()?.try_into().map_err(|_| start.error("this number does not fit in 32 bits"))
+        self.number()?
+            .try_into()
+            .map_err(|_| start.error("this number does not fit in 32 bits"))
     }
 
     pub(super) fn signed(&mut self) -> Read<i64> {
-        self.number().map(|value| (value >> 1) as i64 ^ -((value & 1) as i64))
+        self.number()
+            .map(|value| (value >> 1) as i64 ^ -((value & 1) as i64))
     }
 
     /// A number whose low bit is a flag.
@@ -125,7 +154,11 @@ impl<'a> Cursor<'a> {
 
     /// A number that has a flag only if `has_flag`, which depends on the version.
     pub(super) fn flagged_if(&mut self, has_flag: bool) -> Read<(u64, Option<bool>)> {
-        if has_flag { self.flagged().map(|(value, flag)| (value, Some(flag))) } else { Ok((self.number()?, None)) }
+        if has_flag {
+            self.flagged().map(|(value, flag)| (value, Some(flag)))
+        } else {
+            Ok((self.number()?, None))
+        }
     }
 
     /// How many items follow. Each takes a byte or more, so it is safe to make room for them.
@@ -142,7 +175,9 @@ impl<'a> Cursor<'a> {
         if count <= room as u64 {
             return Ok(count as usize);
         }
-        Err(self.error(format_args!("a count of {count} is more than the file has room for")))
+        Err(self.error(format_args!(
+            "a count of {count} is more than the file has room for"
+        )))
     }
 
     /// Items, after their number.
@@ -160,12 +195,18 @@ impl<'a> Cursor<'a> {
     /// `index`, which was read here, if it is in a table of `count` items.
     #[inline]
     pub(super) fn within(&self, index: u64, count: usize, noun: &str) -> Read<usize> {
-        if index < count as u64 { Ok(index as usize) } else { Err(self.out_of_range(index, count, noun)) }
+        if index < count as u64 {
+            Ok(index as usize)
+        } else {
+            Err(self.out_of_range(index, count, noun))
+        }
     }
 
     #[cold]
     fn out_of_range(&self, index: u64, count: usize, noun: &str) -> Diagnostic {
-        self.error(format_args!("there is no {noun} {index}: the table has {count}"))
+        self.error(format_args!(
+            "there is no {noun} {index}: the table has {count}"
+        ))
     }
 
     /// The item of `table` whose index comes next.
@@ -181,8 +222,11 @@ impl<'a> Cursor<'a> {
 
     /// The case for `number`, which was read here.
     pub(super) fn known_code<C: Code>(&self, number: u64) -> Read<C> {
-        let code = usize::try_from(number).ok().and_then(|number| C::ALL.get(number));
-        code.copied().ok_or_else(|| self.error(format_args!("{number} is not a known {}", C::NOUN)))
+        let code = usize::try_from(number)
+            .ok()
+            .and_then(|number| C::ALL.get(number));
+        code.copied()
+            .ok_or_else(|| self.error(format_args!("{number} is not a known {}", C::NOUN)))
     }
 
     /// Reads an alignment.
@@ -193,14 +237,20 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn skip_padding(&mut self, alignment: u32) -> Read<()> {
-        let padding = self.part((self.offset as u64).next_multiple_of(alignment.into()) - self.offset as u64)?;
-        if padding.rest().iter().all(|&byte| byte == PADDING) { Ok(()) } else { Err(padding.error("expected padding")) }
+        let padding = self
+            .part((self.offset as u64).next_multiple_of(alignment.into()) - self.offset as u64)?;
+        if padding.rest().iter().all(|&byte| byte == PADDING) {
+            Ok(())
+        } else {
+            Err(padding.error("expected padding"))
+        }
     }
 
     pub(super) fn section(&mut self) -> Read<(Section, Self)> {
         let start = *self;
         let id = self.byte()?;
-        let (section, length) = (start.known_code((id & !IS_ALIGNED).into())?, self.number()?);
+        let section = start.known_code((id & !IS_ALIGNED).into())?;
+        let length = self.number()?;
         if id & IS_ALIGNED != 0 {
             let alignment = self.alignment()?;
             self.skip_padding(alignment)?;
@@ -213,9 +263,11 @@ impl<'a> Cursor<'a> {
         let start = *self;
         match self.section()? {
             (section, contents) if section == wanted => Ok(contents),
-            (section, _) => {
-                Err(start.error(format_args!("expected section {}, not {}", wanted.number(), section.number())))
-            }
+            (section, _) => Err(start.error(format_args!(
+                "expected section {}, not {}",
+                wanted.number(),
+                section.number()
+            ))),
         }
     }
 }

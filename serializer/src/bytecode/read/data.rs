@@ -25,13 +25,21 @@ struct Entries<'a> {
 }
 
 impl<'a> Entries<'a> {
-    fn read(mut sizes: Cursor<'a>, count: usize, section: Cursor<'a>, tables: &Tables<'_>) -> Read<Self> {
-        let (mut starts, mut encodings, mut input) =
-            (Vec::with_capacity(count + 1), Vec::with_capacity(count), section);
+    fn read(
+        mut sizes: Cursor<'a>,
+        count: usize,
+        section: Cursor<'a>,
+        tables: &Tables<'_>,
+    ) -> Read<Self> {
+        let mut starts = Vec::with_capacity(count + 1);
+        let mut encodings = Vec::with_capacity(count);
+        let mut input = section;
         while !sizes.rest().is_empty() {
             let dialect = tables.dialect(&mut sizes)?.as_str(tables.context);
             let own = [(BUILTIN, Encoding::Builtin), (EXTRAS, Encoding::Shared)];
-            let own = own.into_iter().find_map(|(name, encoding)| (name == dialect).then_some(encoding));
+            let own = own
+                .into_iter()
+                .find_map(|(name, encoding)| (name == dialect).then_some(encoding));
             for _ in 0..sizes.count()? {
                 let (size, is_encoded) = sizes.flagged()?;
                 let entry = input.part(size)?;
@@ -44,22 +52,34 @@ impl<'a> Entries<'a> {
             }
         }
         if encodings.len() != count {
-            return Err(sizes.error(format_args!("expected {count} types and attributes, not {}", encodings.len())));
+            return Err(sizes.error(format_args!(
+                "expected {count} types and attributes, not {}",
+                encodings.len()
+            )));
         }
         starts.push(input.offset() as u32);
-        input.finish("the types and attributes").map(|()| Self { section, starts, encodings })
+        input.finish("the types and attributes").map(|()| Self {
+            section,
+            starts,
+            encodings,
+        })
     }
 
     #[inline]
     fn get(&self, index: usize) -> (Encoding, Cursor<'a>) {
-        (self.encodings[index], self.section.between(self.starts[index] as usize, self.starts[index + 1] as usize))
+        (
+            self.encodings[index],
+            self.section
+                .between(self.starts[index] as usize, self.starts[index + 1] as usize),
+        )
     }
 
     /// Whether the entry starts with the one-byte code of a point in a file.
     #[inline]
     fn is_point(&self, index: usize) -> bool {
         let (encoding, entry) = self.get(index);
-        encoding == Encoding::Builtin && entry.rest().first() == Some(&(AttrCode::FilePoint.number() << 1 | 1))
+        encoding == Encoding::Builtin
+            && entry.rest().first() == Some(&(AttrCode::FilePoint.number() << 1 | 1))
     }
 }
 
@@ -81,33 +101,59 @@ impl<'a> Data<'a> {
         builder: &mut Builder<'_>,
     ) -> Read<Self> {
         let mut sizes = sections.entry_sizes;
-        let (attr_count, type_count) = (sizes.count()?, sizes.count()?);
+        let attr_count = sizes.count()?;
+        let type_count = sizes.count()?;
         let entries = Entries::read(sizes, attr_count + type_count, sections.entries, tables)?;
-        let (attrs, types) = (vec![None; attr_count], vec![None; type_count]);
-        let mut decoder = Decoder { builder, tables, resource_keys, distinct, entries: &entries, attrs, types };
-        let types: Vec<_> = (0..type_count).map(|index| decoder.type_entry(index)).collect::<Read<_>>()?;
+        let attrs = vec![None; attr_count];
+        let types = vec![None; type_count];
+        let mut decoder = Decoder {
+            builder,
+            tables,
+            resource_keys,
+            distinct,
+            entries: &entries,
+            attrs,
+            types,
+        };
+        let types: Vec<_> = (0..type_count)
+            .map(|index| decoder.type_entry(index))
+            .collect::<Read<_>>()?;
         for index in (0..attr_count).filter(|&index| !entries.is_point(index)) {
             decoder.attr_entry(index)?;
         }
         let attrs = decoder.attrs;
-        for index in (0..attr_count + type_count).filter(|&index| entries.encodings[index] == Encoding::Text) {
-            let node =
-                attrs.get(index).map_or_else(|| Some(types[index - attr_count].into()), |attr| attr.map(Node::Attr));
+        for index in
+            (0..attr_count + type_count).filter(|&index| entries.encodings[index] == Encoding::Text)
+        {
+            let node = attrs.get(index).map_or_else(
+                || Some(types[index - attr_count].into()),
+                |attr| attr.map(Node::Attr),
+            );
             let checked = node.map_or(Ok(()), |node| builder.check_bodies(node));
             checked.map_err(|mistake| entries.get(index).1.error(mistake))?;
         }
-        Ok(Self { context: tables.context, attrs, entries, types })
+        Ok(Self {
+            context: tables.context,
+            attrs,
+            entries,
+            types,
+        })
     }
 
     /// The type at `index`, which was read at `place`.
     #[inline]
     pub(super) fn type_at(&self, index: u64, place: &Cursor<'_>) -> Read<Type> {
-        place.within(index, self.types.len(), "type").map(|index| self.types[index])
+        place
+            .within(index, self.types.len(), "type")
+            .map(|index| self.types[index])
     }
 
     pub(super) fn attr_at(&self, index: u64, place: &Cursor<'_>) -> Read<Attr> {
         let index = place.within(index, self.attrs.len(), "attribute")?;
-        self.attrs[index].map_or_else(|| self.point(index).map(|point| point.to_attr(self.context)), Ok)
+        self.attrs[index].map_or_else(
+            || self.point(index).map(|point| point.to_attr(self.context)),
+            Ok,
+        )
     }
 
     #[inline]
@@ -121,7 +167,8 @@ impl<'a> Data<'a> {
         let start = *input;
         let index = input.index(self.attrs.len(), "attribute")?;
         match self.attrs[index] {
-            Some(attr) => Location::from_attr(self.context, attr).ok_or_else(|| start.error("expected a location")),
+            Some(attr) => Location::from_attr(self.context, attr)
+                .ok_or_else(|| start.error("expected a location")),
             None => self.point(index),
         }
     }
@@ -131,7 +178,9 @@ impl<'a> Data<'a> {
         let (_, mut input) = self.entries.get(index);
         input.byte()?;
         let start = input;
-        let file = input.pick(&self.attrs, "attribute")?.and_then(|file| file.as_text(self.context));
+        let file = input
+            .pick(&self.attrs, "attribute")?
+            .and_then(|file| file.as_text(self.context));
         let file = file.ok_or_else(|| start.error("expected a string"))?;
         let point = Location::point(file, input.small_number()?, input.small_number()?);
         input.finish("an attribute").map(|()| point)
@@ -167,18 +216,22 @@ impl<'d> Decoder<'d, '_> {
         view: impl FnOnce(Attr, &Context) -> Option<T>,
     ) -> Read<T> {
         let start = *input;
-        view(self.attr(input)?, self.builder.context).ok_or_else(|| start.error(format_args!("expected {wanted}")))
+        view(self.attr(input)?, self.builder.context)
+            .ok_or_else(|| start.error(format_args!("expected {wanted}")))
     }
 
     fn type_entry(&mut self, index: usize) -> Read<Type> {
         if let Some(ty) = self.types[index] {
             return Ok(ty);
         }
-        let ty = self.entry(self.attrs.len() + index, |decoder, encoding, input| match encoding {
-            Encoding::Text => spelled(input, |text| decoder.builder.parse_type(text)),
-            Encoding::Builtin => decoder.builtin_type(input),
-            Encoding::Shared => decoder.shared_type(input, index),
-        })?;
+        let ty = self.entry(
+            self.attrs.len() + index,
+            |decoder, encoding, input| match encoding {
+                Encoding::Text => spelled(input, |text| decoder.builder.parse_type(text)),
+                Encoding::Builtin => decoder.builtin_type(input),
+                Encoding::Shared => decoder.shared_type(input, index),
+            },
+        )?;
         Ok(*self.types[index].insert(ty))
     }
 
@@ -200,7 +253,9 @@ impl<'d> Decoder<'d, '_> {
         read: impl FnOnce(&mut Self, Encoding, &mut Cursor<'d>) -> Read<T>,
     ) -> Read<T> {
         let (encoding, mut input) = self.entries.get(index);
-        self.builder.enter().map_err(|mistake| input.error(mistake))?;
+        self.builder
+            .enter()
+            .map_err(|mistake| input.error(mistake))?;
         let value = with_stack(|| read(self, encoding, &mut input))?;
         self.builder.leave();
         input.finish("a type or attribute").map(|()| value)
@@ -209,6 +264,7 @@ impl<'d> Decoder<'d, '_> {
 
 fn spelled<T>(input: &mut Cursor<'_>, parse: impl FnOnce(&str) -> Checked<T>) -> Read<T> {
     let entry = input.part(input.rest().len() as u64)?;
-    let text = std::str::from_utf8(without_null(entry)?).map_err(|_| entry.error("this text is not UTF-8"))?;
+    let text = std::str::from_utf8(without_null(entry)?)
+        .map_err(|_| entry.error("this text is not UTF-8"))?;
     parse(text).map_err(|mistake| entry.error(mistake))
 }

@@ -28,7 +28,10 @@ impl Marks<'_> {
         if self.0.first()?.offset < offset {
             self.0 = &self.0[self.0.partition_point(|mark| mark.offset < offset)..];
         }
-        let (mark, rest) = self.0.split_first().filter(|(mark, _)| mark.offset == offset)?;
+        let (mark, rest) = self
+            .0
+            .split_first()
+            .filter(|(mark, _)| mark.offset == offset)?;
         self.0 = rest;
         Some(mark.index)
     }
@@ -45,31 +48,54 @@ pub(super) struct Extras<'a> {
 impl<'a> Extras<'a> {
     /// `ops` is the offset of the section of ops.
     pub(super) fn read(tables: &Tables<'a>, ops: usize) -> Read<Self> {
-        let Some(start) = tables.extras else { return Ok(Self::default()) };
-        let (mut input, mut offset) = (start, ops as u64);
+        let Some(start) = tables.extras else {
+            return Ok(Self::default());
+        };
+        let mut input = start;
+        let mut offset = ops as u64;
         let version = input.number()?;
         if version != EXTRAS_VERSION {
             return Err(start.error(format_args!(
                 "Koine's additions are of version {version}, and the newest known is {EXTRAS_VERSION}"
             )));
         }
-        let distinct = input.list(|input| Ok((input.number()?, input.number()?)))?.into_iter().collect();
+        let distinct = input
+            .list(|input| Ok((input.number()?, input.number()?)))?
+            .into_iter()
+            .collect();
         let marks = input.list(|input| {
             offset = offset.saturating_add(input.number()?);
-            Ok(Mark { offset, index: input.number()? })
+            Ok(Mark {
+                offset,
+                index: input.number()?,
+            })
         })?;
-        Ok(Self { distinct, marks, aliases: Some(input) })
+        Ok(Self {
+            distinct,
+            marks,
+            aliases: Some(input),
+        })
     }
 
-    pub(super) fn aliases(&self, tables: &Tables<'_>, data: &Data<'_>, builder: &mut Builder<'_>) -> Read<Vec<Alias>> {
-        let Some(mut input) = self.aliases else { return Ok(Vec::new()) };
+    pub(super) fn aliases(
+        &self,
+        tables: &Tables<'_>,
+        data: &Data<'_>,
+        builder: &mut Builder<'_>,
+    ) -> Read<Vec<Alias>> {
+        let Some(mut input) = self.aliases else {
+            return Ok(Vec::new());
+        };
         let aliases = input.list(|input| {
-            let (name, start) = (tables.string(input)?, *input);
+            let name = tables.string(input)?;
+            let start = *input;
             let target = match input.flagged()? {
                 (index, true) => Node::Type(data.type_at(index, &start)?),
                 (index, false) => Node::Attr(data.attr_at(index, &start)?),
             };
-            builder.alias(name, target).map_err(|mistake| start.error(mistake))
+            builder
+                .alias(name, target)
+                .map_err(|mistake| start.error(mistake))
         })?;
         input.finish("the aliases").map(|()| aliases)
     }

@@ -26,13 +26,24 @@ use tables::Tables;
 /// Reads bytecode of version 0 to 6. The module is not verified.
 ///
 /// An error is at an [offset](koine_ir::Location::Offset) in the file called `file_name`.
-pub fn read(context: &Context, file_name: &str, bytes: &[u8], parser: &dyn TextParser) -> Result<Module, Diagnostic> {
+pub fn read(
+    context: &Context,
+    file_name: &str,
+    bytes: &[u8],
+    parser: &dyn TextParser,
+) -> Result<Module, Diagnostic> {
     let sections = Sections::read(Cursor::new(bytes, Text::new(context, file_name)))?;
     let tables = Tables::read(context, &sections)?;
     let (resources, resource_keys) = resources::read(&sections, &tables)?;
     let extras = Extras::read(&tables, sections.ops.offset())?;
     let mut builder = Builder::new(context, parser);
-    let data = Data::read(&sections, &tables, &resource_keys, &extras.distinct, &mut builder)?;
+    let data = Data::read(
+        &sections,
+        &tables,
+        &resource_keys,
+        &extras.distinct,
+        &mut builder,
+    )?;
     let (body, top) = ops::read(sections.ops, &tables, &data, &extras.marks)?;
     let mut module = Module::new(context, body, top);
     *module.aliases_mut() = extras.aliases(&tables, &data, &mut builder)?;

@@ -9,7 +9,9 @@ use super::values::Values;
 use crate::bytecode::format::{Section, has, since};
 use crate::checked;
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, BlockId, Body, Location, NewOp, OpId, RegionId, Text, Type, ValueId, threads};
+use koine_ir::{
+    Attr, BlockId, Body, Location, NewOp, OpId, RegionId, Text, Type, ValueId, threads,
+};
 use rustc_hash::FxHashMap;
 
 /// The top-level op, and the body that stores it.
@@ -24,7 +26,16 @@ pub(super) fn read<'a>(
         return Err(start.error("expected exactly one top-level op"));
     }
     let mut scratch = Scratch::default();
-    let mut reader = Reader::new(File { tables, data, marks }, &input, 0, &mut scratch);
+    let mut reader = Reader::new(
+        File {
+            tables,
+            data,
+            marks,
+        },
+        &input,
+        0,
+        &mut scratch,
+    );
     let holder = reader.body.create_block();
     let top = reader.op(&mut input, holder, &[])?;
     reader.body.detach(top);
@@ -81,14 +92,36 @@ struct Reader<'a, 's> {
 
 impl<'a, 's> Reader<'a, 's> {
     fn new(file: File<'a>, input: &Cursor<'_>, depth: usize, scratch: &'s mut Scratch) -> Self {
-        let (marks, body, values) = (Marks(file.marks), Body::new(), Values::default());
-        Self { file, marks, scratch, body, values, postponed: Vec::new(), depth, room: input.rest().len() }
+        let marks = Marks(file.marks);
+        let body = Body::new();
+        let values = Values::default();
+        Self {
+            file,
+            marks,
+            scratch,
+            body,
+            values,
+            postponed: Vec::new(),
+            depth,
+            room: input.rest().len(),
+        }
     }
 
     /// Reads what was postponed, and gives the whole body.
     fn finish(self) -> Read<Body> {
-        let Self { file, mut body, postponed, .. } = self;
-        let read = |scratch: &mut Scratch, &Postponed { mut input, regions, depth, .. }: &Postponed<'a>| {
+        let Self {
+            file,
+            mut body,
+            postponed,
+            ..
+        } = self;
+        let read = |scratch: &mut Scratch,
+                    &Postponed {
+                        mut input,
+                        regions,
+                        depth,
+                        ..
+                    }: &Postponed<'a>| {
             let mut reader = Reader::new(file, &input, depth, scratch);
             reader.regions(&mut input, regions, Body::add_root)?;
             input.finish("an op's regions")?;
@@ -103,14 +136,22 @@ impl<'a, 's> Reader<'a, 's> {
 
     /// `count`, which was read at `place`, if the input has room for so many more things.
     fn claim(&mut self, count: u64, place: &Cursor<'_>) -> Read<usize> {
-        place.bounded(count, self.room).inspect(|count| self.room -= count)
+        place
+            .bounded(count, self.room)
+            .inspect(|count| self.room -= count)
     }
 
-    fn regions(&mut self, input: &mut Cursor<'a>, regions: Regions, add: impl Fn(&mut Body) -> RegionId) -> Read<()> {
-        (0..regions.count).try_for_each(|_| {
+    fn regions(
+        &mut self,
+        input: &mut Cursor<'a>,
+        regions: Regions,
+        add: impl Fn(&mut Body) -> RegionId,
+    ) -> Read<()> {
+        for _ in 0..regions.count {
             let region = add(&mut self.body);
-            with_stack(|| self.region(input, region, regions.restart))
-        })
+            with_stack(|| self.region(input, region, regions.restart))?;
+        }
+        Ok(())
     }
 
     fn region(&mut self, input: &mut Cursor<'a>, region: RegionId, restarts: bool) -> Read<()> {
@@ -122,14 +163,19 @@ impl<'a, 's> Reader<'a, 's> {
         let start = *input;
         let value_count = self.claim(input.number()?, &start)?;
         self.body.reserve(value_count);
-        let blocks: Vec<_> = (0..block_count).map(|_| self.body.add_block(region)).collect();
+        let blocks: Vec<_> = (0..block_count)
+            .map(|_| self.body.add_block(region))
+            .collect();
         let outer = self.values.open(value_count, restarts);
-        blocks.iter().try_for_each(|&block| self.block(input, block, &blocks))?;
+        for &block in blocks.iter() {
+            self.block(input, block, &blocks)?;
+        }
         self.values.close(outer, input)
     }
 
     fn block(&mut self, input: &mut Cursor<'a>, block: BlockId, blocks: &[BlockId]) -> Read<()> {
-        let (start, name) = (*input, self.name(input)?);
+        let start = *input;
+        let name = self.name(input)?;
         let (op_count, has_arguments) = input.flagged()?;
         self.body.set_block_name(block, name);
         if has_arguments {
@@ -142,12 +188,21 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     fn arguments(&mut self, input: &mut Cursor<'a>, block: BlockId) -> Read<()> {
-        let (File { tables, data, .. }, count) = (self.file, input.count()?);
+        let File { tables, data, .. } = self.file;
+        let count = input.count()?;
         for _ in 0..count {
-            let (start, name) = (*input, self.name(input)?);
-            let (ty, has_location) = input.flagged_if(tables.version >= since::OPTIONAL_ARGUMENT_LOCATIONS)?;
-            let location = if has_location == Some(false) { Location::Unknown } else { data.location(input)? };
-            let argument = self.body.add_argument(block, data.type_at(ty, &start)?, location);
+            let start = *input;
+            let name = self.name(input)?;
+            let (ty, has_location) =
+                input.flagged_if(tables.version >= since::OPTIONAL_ARGUMENT_LOCATIONS)?;
+            let location = if has_location == Some(false) {
+                Location::Unknown
+            } else {
+                data.location(input)?
+            };
+            let argument = self
+                .body
+                .add_argument(block, data.type_at(ty, &start)?, location);
             self.body.set_value_name(argument, name);
             self.values.define(argument, &mut self.body, &start)?;
         }
@@ -161,26 +216,42 @@ impl<'a, 's> Reader<'a, 's> {
     #[inline]
     fn name(&mut self, input: &Cursor<'_>) -> Read<Option<Text>> {
         let strings = &self.file.tables.strings;
-        self.marks.at(input).map(|index| Ok(strings[input.within(index, strings.len(), "string")?])).transpose()
+        self.marks
+            .at(input)
+            .map(|index| Ok(strings[input.within(index, strings.len(), "string")?]))
+            .transpose()
     }
 
     /// Reads the next op of `block`. It can branch to `blocks`.
     fn op(&mut self, input: &mut Cursor<'a>, block: BlockId, blocks: &[BlockId]) -> Read<OpId> {
-        let (File { tables, data, .. }, start) = (self.file, *input);
-        let merged = self.marks.at(input).map(|index| data.attr_at(index, input)).transpose()?;
-        let (kind, parts) = (tables.op_kind(input)?, input.byte()?);
+        let File { tables, data, .. } = self.file;
+        let start = *input;
+        let merged = self
+            .marks
+            .at(input)
+            .map(|index| data.attr_at(index, input))
+            .transpose()?;
+        let kind = tables.op_kind(input)?;
+        let parts = input.byte()?;
         let has = |part: u8| parts & part != 0;
         if has(has::UNKNOWN) {
             return Err(start.error("this op has a part of no known kind"));
         }
         let location = data.location(input)?;
-        let dictionary = if has(has::ATTRIBUTES) { data.attr(input)? } else { Attr::EMPTY_DICTIONARY };
-        let blob =
-            has(has::PROPERTIES).then(|| input.index(tables.properties.len(), "set of properties")).transpose()?;
+        let dictionary = if has(has::ATTRIBUTES) {
+            data.attr(input)?
+        } else {
+            Attr::EMPTY_DICTIONARY
+        };
+        let blob = has(has::PROPERTIES)
+            .then(|| input.index(tables.properties.len(), "set of properties"))
+            .transpose()?;
         self.results(input, has(has::RESULTS))?;
         self.scratch.operands.clear();
         for _ in 0..count_if(input, has(has::OPERANDS))? {
-            self.scratch.operands.push(self.values.operand(input, &mut self.body)?);
+            self.scratch
+                .operands
+                .push(self.values.operand(input, &mut self.body)?);
         }
         self.scratch.successors.clear();
         for _ in 0..count_if(input, has(has::SUCCESSORS))? {
@@ -189,17 +260,36 @@ impl<'a, 's> Reader<'a, 's> {
         if has(has::USE_ORDERS) {
             skip_use_orders(input, self.scratch.results.len())?;
         }
-        let (attributes, properties) = if has(has::ATTRIBUTES | has::PROPERTIES) || merged.is_some() {
-            self.attributes(Stored { kind, dictionary, blob: blob.map(|blob| blob as u32), merged }, &start)?
+        let (attributes, properties) = if has(has::ATTRIBUTES | has::PROPERTIES) || merged.is_some()
+        {
+            self.attributes(
+                Stored {
+                    kind,
+                    dictionary,
+                    blob: blob.map(|blob| blob as u32),
+                    merged,
+                },
+                &start,
+            )?
         } else {
             (kind.defaults, None)
         };
-        let Scratch { results, result_names, operands, successors, .. } = &self.scratch;
-        let op = self.body.append_op(block, kind.name, location, operands, results, attributes);
+        let Scratch {
+            results,
+            result_names,
+            operands,
+            successors,
+            ..
+        } = &self.scratch;
+        let op = self
+            .body
+            .append_op(block, kind.name, location, operands, results, attributes);
         if !successors.is_empty() {
             self.body.set_successors(op, successors);
         }
-        properties.into_iter().for_each(|properties| self.body.set_opaque_properties(op, properties));
+        if let Some(properties) = properties {
+            self.body.set_opaque_properties(op, properties);
+        }
         for (index, &name) in result_names.iter().enumerate() {
             let result = self.body.result(op, index);
             self.body.set_value_name(result, name);
@@ -216,8 +306,11 @@ impl<'a, 's> Reader<'a, 's> {
         self.scratch.results.clear();
         self.scratch.result_names.clear();
         for _ in 0..count_if(input, has_any)? {
-            let (start, name) = (*input, self.name(input)?);
-            self.scratch.results.push(self.file.data.type_at(input.number()?, &start)?);
+            let start = *input;
+            let name = self.name(input)?;
+            self.scratch
+                .results
+                .push(self.file.data.type_at(input.number()?, &start)?);
             self.scratch.result_names.push(name);
         }
         if self.depth == 0 {
@@ -233,14 +326,23 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let File { tables, data, .. } = self.file;
         let (entries, properties) = stored.unpack(tables, data, place)?;
-        let dictionary = NewOp::named(tables.context, stored.kind.name, Location::Unknown).attrs(entries).attributes();
-        Ok(*self.scratch.attributes.entry(stored).or_insert((dictionary, properties)))
+        let dictionary = NewOp::named(tables.context, stored.kind.name, Location::Unknown)
+            .attrs(entries)
+            .attributes();
+        Ok(*self
+            .scratch
+            .attributes
+            .entry(stored)
+            .or_insert((dictionary, properties)))
     }
 
     fn inside(&mut self, input: &mut Cursor<'a>, op: OpId, kind: OpKind) -> Read<()> {
         let start = *input;
         let (count, restart) = input.flagged()?;
-        let regions = Regions { count: self.claim(count, &start)?, restart };
+        let regions = Regions {
+            count: self.claim(count, &start)?,
+            restart,
+        };
         if regions.count == 0 {
             return Ok(());
         }
@@ -250,20 +352,34 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let mut section = input.nested_section(Section::Ops)?;
         if kind.is_isolated {
-            self.postponed.push(Postponed { op, input: section, regions, depth });
+            self.postponed.push(Postponed {
+                op,
+                input: section,
+                regions,
+                depth,
+            });
             return Ok(());
         }
         self.inside_now(&mut section, op, kind, regions)?;
         section.finish("an op's regions")
     }
 
-    fn inside_now(&mut self, input: &mut Cursor<'a>, op: OpId, kind: OpKind, regions: Regions) -> Read<()> {
+    fn inside_now(
+        &mut self,
+        input: &mut Cursor<'a>,
+        op: OpId,
+        kind: OpKind,
+        regions: Regions,
+    ) -> Read<()> {
         if !kind.is_isolated {
             self.depth += 1;
-            return self.regions(input, regions, |body| body.add_region(op)).map(|()| self.depth -= 1);
+            return self
+                .regions(input, regions, |body| body.add_region(op))
+                .map(|()| self.depth -= 1);
         }
         let mut reader = Reader::new(self.file, input, self.depth + 1, self.scratch);
-        (reader.values, reader.room) = (self.values.following(), self.room);
+        reader.values = self.values.following();
+        reader.room = self.room;
         reader.regions(input, regions, Body::add_root)?;
         self.room = reader.room;
         self.body.replace_inner(op, reader.finish()?);
@@ -283,7 +399,9 @@ fn skip_use_orders(input: &mut Cursor<'_>, values: usize) -> Read<()> {
             input.number()?;
         }
         let (uses, _) = input.flagged()?;
-        (0..uses).try_for_each(|_| input.number().map(drop))?;
+        for _ in 0..uses {
+            input.number().map(drop)?;
+        }
     }
     Ok(())
 }

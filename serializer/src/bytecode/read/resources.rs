@@ -12,9 +12,16 @@ use rustc_hash::FxHashSet;
 const MOST_GROWTH: usize = 64;
 
 /// Every resource, and the keys of those that attributes can refer to by index.
-pub(super) fn read(sections: &Sections<'_>, tables: &Tables<'_>) -> Read<(Vec<Resource>, Vec<Text>)> {
-    let (mut resources, mut keys, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-    let Some((mut sizes, mut contents)) = sections.resources else { return Ok((resources, keys)) };
+pub(super) fn read(
+    sections: &Sections<'_>,
+    tables: &Tables<'_>,
+) -> Read<(Vec<Resource>, Vec<Text>)> {
+    let mut resources = Vec::new();
+    let mut keys = Vec::new();
+    let mut seen = FxHashSet::default();
+    let Some((mut sizes, mut contents)) = sections.resources else {
+        return Ok((resources, keys));
+    };
     let mut room = sections.file_size.saturating_mul(MOST_GROWTH);
     let external_groups = sizes.count()?;
     for group in 0.. {
@@ -22,22 +29,44 @@ pub(super) fn read(sections: &Sections<'_>, tables: &Tables<'_>) -> Read<(Vec<Re
         if !is_external && sizes.rest().is_empty() {
             break;
         }
-        let name = if is_external { tables.string(&mut sizes) } else { tables.dialect(&mut sizes) }?;
+        let name = if is_external {
+            tables.string(&mut sizes)
+        } else {
+            tables.dialect(&mut sizes)
+        }?;
         for _ in 0..sizes.count()? {
             let start = sizes;
-            let (key, stored) = (tables.string(&mut sizes)?, contents.part(sizes.number()?)?);
+            let key = tables.string(&mut sizes)?;
+            let stored = contents.part(sizes.number()?)?;
             let code = start.known_code(sizes.byte()?.into())?;
-            let text = |text| tables.name(text).map(String::from).map_err(|mistake| start.error(mistake));
+            let text = |text| {
+                tables
+                    .name(text)
+                    .map(String::from)
+                    .map_err(|mistake| start.error(mistake))
+            };
             if !seen.insert((is_external, name, key)) {
                 return Err(start.error(format_args!("the resource `{}` comes twice", text(key)?)));
             }
-            keys.extend((!is_external).then_some(key));
+            if !is_external {
+                keys.push(key);
+            }
             // A key that an attribute names has an entry even if the file lacks its bytes.
             if !stored.rest().is_empty() {
-                let owner = if is_external { ResourceOwner::External } else { ResourceOwner::Dialect }(text(name)?);
-                let resource = Resource { owner, key: text(key)?, value: value(code, stored, tables)? };
+                let owner = if is_external {
+                    ResourceOwner::External
+                } else {
+                    ResourceOwner::Dialect
+                }(text(name)?);
+                let resource = Resource {
+                    owner,
+                    key: text(key)?,
+                    value: value(code, stored, tables)?,
+                };
                 room = room.checked_sub(string_bytes(&resource)).ok_or_else(|| {
-                    start.error(format_args!("the resources expand to more than {MOST_GROWTH} times the file's size"))
+                    start.error(format_args!(
+                        "the resources expand to more than {MOST_GROWTH} times the file's size"
+                    ))
                 })?;
                 resources.push(resource);
             }
@@ -48,18 +77,30 @@ pub(super) fn read(sections: &Sections<'_>, tables: &Tables<'_>) -> Read<(Vec<Re
 
 fn string_bytes(Resource { owner, key, value }: &Resource) -> usize {
     let (ResourceOwner::Dialect(owner) | ResourceOwner::External(owner)) = owner;
-    owner.len() + key.len() + if let ResourceValue::String(string) = value { string.len() } else { 0 }
+    owner.len()
+        + key.len()
+        + if let ResourceValue::String(string) = value {
+            string.len()
+        } else {
+            0
+        }
 }
 
 fn value(code: ResourceCode, mut input: Cursor<'_>, tables: &Tables<'_>) -> Read<ResourceValue> {
     let value = match code {
         ResourceCode::Blob => {
-            let (alignment, length) = (input.alignment()?, input.number()?);
+            let alignment = input.alignment()?;
+            let length = input.number()?;
             input.skip_padding(alignment)?;
-            ResourceValue::Blob { alignment, bytes: input.part(length)?.rest().into() }
+            ResourceValue::Blob {
+                alignment,
+                bytes: input.part(length)?.rest().into(),
+            }
         }
         ResourceCode::Bool => ResourceValue::Bool(input.byte()? != 0),
-        ResourceCode::String => ResourceValue::String(tables.string(&mut input)?.as_bytes(tables.context).into()),
+        ResourceCode::String => {
+            ResourceValue::String(tables.string(&mut input)?.as_bytes(tables.context).into())
+        }
     };
     input.finish("a resource").map(|()| value)
 }

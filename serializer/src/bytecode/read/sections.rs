@@ -29,11 +29,22 @@ impl<'a> Sections<'a> {
         }
         let optional = |section: Section| found[section as usize];
         let required = |section: Section| {
-            optional(section)
-                .ok_or_else(|| file.error(format_args!("the file ends without section {}", section.number())))
+            optional(section).ok_or_else(|| {
+                file.error(format_args!(
+                    "the file ends without section {}",
+                    section.number()
+                ))
+            })
         };
-        let has_resources = optional(Section::Resources).or(optional(Section::ResourceSizes)).is_some();
-        let resources = || Ok((required(Section::ResourceSizes)?, required(Section::Resources)?));
+        let has_resources = optional(Section::Resources)
+            .or(optional(Section::ResourceSizes))
+            .is_some();
+        let resources = || {
+            Ok((
+                required(Section::ResourceSizes)?,
+                required(Section::Resources)?,
+            ))
+        };
         Ok(Self {
             version,
             file_size: file.offset(),
@@ -60,8 +71,12 @@ fn header(file: &mut Cursor<'_>) -> Read<u64> {
     let start = *file;
     let version = file.number()?;
     if version > VERSION {
-        let error = start.error(format_args!("this is bytecode version {version}, and the newest known is {VERSION}"));
-        return Err(error.with_help(format!("have it written with `--emit-bytecode-version={VERSION}`")));
+        let error = start.error(format_args!(
+            "this is bytecode version {version}, and the newest known is {VERSION}"
+        ));
+        return Err(error.with_help(format!(
+            "have it written with `--emit-bytecode-version={VERSION}`"
+        )));
     }
     // The producer's name says nothing about the contents.
     while file.byte()? != 0 {}

@@ -8,13 +8,16 @@ use koine_ir::{Attr, AttrKind, Param, Type, TypeKind};
 impl Decoder<'_, '_> {
     /// `index` is the entry's own.
     pub(super) fn shared_type(&mut self, input: &mut Cursor<'_>, index: usize) -> Read<Type> {
-        let (context, start) = (self.builder.context, *input);
+        let context = self.builder.context;
+        let start = *input;
         let identity = match input.code()? {
             SharedCode::Dialect => None,
             SharedCode::Identified => Some(self.tables.string(input)?),
             SharedCode::Typed => return Err(start.error("expected a type")),
         };
-        let def = self.builder.type_def(self.tables.string(input)?.as_str(context));
+        let def = self
+            .builder
+            .type_def(self.tables.string(input)?.as_str(context));
         let def = def.map_err(|mistake| start.error(mistake))?;
         let identified = identity.map(|name| Type::identified(context, def, name));
         self.types[index] = identified;
@@ -30,12 +33,15 @@ impl Decoder<'_, '_> {
         let start = *input;
         match input.code()? {
             SharedCode::Dialect => {
-                let def = self.builder.attr_def(self.tables.string(input)?.as_str(self.builder.context));
+                let def = self
+                    .builder
+                    .attr_def(self.tables.string(input)?.as_str(self.builder.context));
                 let params = self.params(input, 0)?;
                 def.and_then(|def| self.builder.attr(AttrKind::Dialect { def, params }))
             }
             SharedCode::Typed => {
-                let (untyped, ty) = (self.attr(input)?, self.ty(input)?);
+                let untyped = self.attr(input)?;
+                let ty = self.ty(input)?;
                 self.builder.typed_opaque(untyped, ty)
             }
             SharedCode::Identified => Err("expected an attribute".into()),
@@ -47,7 +53,9 @@ impl Decoder<'_, '_> {
         /// A definition spells out the kind of each level, so real lists have two or three.
         const LIST_DEPTH: u32 = 16;
         if depth > LIST_DEPTH {
-            return Err(input.error(format_args!("lists of parameters nest more than {LIST_DEPTH} deep")));
+            return Err(input.error(format_args!(
+                "lists of parameters nest more than {LIST_DEPTH} deep"
+            )));
         }
         let params = input.list(|input| {
             Ok(match input.code()? {

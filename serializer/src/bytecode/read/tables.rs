@@ -48,7 +48,11 @@ impl<'a> Tables<'a> {
             dialects: Vec::new(),
             extras: None,
             op_names: Vec::new(),
-            properties: sections.properties.map(properties).transpose()?.unwrap_or_default(),
+            properties: sections
+                .properties
+                .map(properties)
+                .transpose()?
+                .unwrap_or_default(),
         };
         let mut input = sections.dialects;
         tables.dialects = input.list(|input| tables.read_dialect(input))?;
@@ -59,7 +63,12 @@ impl<'a> Tables<'a> {
             let dialect = tables.dialect(&mut input)?;
             let group = input.list(|input| {
                 let (name, was_registered) = tables.flagged_string(input, since::PROPERTIES)?;
-                Ok(OpEntry { dialect, name, was_registered, kind: OnceLock::new() })
+                Ok(OpEntry {
+                    dialect,
+                    name,
+                    was_registered,
+                    kind: OnceLock::new(),
+                })
             })?;
             tables.op_names.extend(group);
         }
@@ -68,7 +77,9 @@ impl<'a> Tables<'a> {
 
     fn read_dialect(&mut self, input: &mut Cursor<'a>) -> Read<Text> {
         let (name, has_version) = self.flagged_string(input, since::DIALECT_VERSIONS)?;
-        let version = has_version.then(|| input.nested_section(Section::DialectVersion)).transpose()?;
+        let version = has_version
+            .then(|| input.nested_section(Section::DialectVersion))
+            .transpose()?;
         if name.as_str(self.context) == EXTRAS {
             self.extras = version;
         }
@@ -79,7 +90,10 @@ impl<'a> Tables<'a> {
     fn flagged_string(&self, input: &mut Cursor<'_>, since: u64) -> Read<(Text, bool)> {
         let start = *input;
         let (index, flag) = input.flagged_if(self.version >= since)?;
-        Ok((self.strings[start.within(index, self.strings.len(), "string")?], flag == Some(true)))
+        Ok((
+            self.strings[start.within(index, self.strings.len(), "string")?],
+            flag == Some(true),
+        ))
     }
 
     pub(super) fn string(&self, input: &mut Cursor<'_>) -> Read<Text> {
@@ -92,7 +106,8 @@ impl<'a> Tables<'a> {
 
     /// `text`, which must be UTF-8.
     pub(super) fn name(&self, text: Text) -> Checked<&'a str> {
-        std::str::from_utf8(text.as_bytes(self.context)).map_err(|_| "this name is not UTF-8".into())
+        std::str::from_utf8(text.as_bytes(self.context))
+            .map_err(|_| "this name is not UTF-8".into())
     }
 
     #[inline]
@@ -101,7 +116,9 @@ impl<'a> Tables<'a> {
         let entry = &self.op_names[input.index(self.op_names.len(), "op name")?];
         match entry.kind.get() {
             Some(&kind) => Ok(kind),
-            None => self.first_use(entry).map_err(|mistake| start.error(mistake)),
+            None => self
+                .first_use(entry)
+                .map_err(|mistake| start.error(mistake)),
         }
     }
 
@@ -111,25 +128,42 @@ impl<'a> Tables<'a> {
             (dialect, "") => checked::op_name(self.context, dialect),
             (dialect, name) => checked::op_name(self.context, &format!("{dialect}.{name}")),
         }?;
-        let is_isolated = name.def(self.context).is_some_and(|def| def.has(Traits::ISOLATED));
+        let is_isolated = name
+            .def(self.context)
+            .is_some_and(|def| def.has(Traits::ISOLATED));
         let defaults = NewOp::named(self.context, name, Location::Unknown).attributes();
-        Ok(*entry.kind.get_or_init(|| OpKind { name, was_registered: entry.was_registered, is_isolated, defaults }))
+        Ok(*entry.kind.get_or_init(|| OpKind {
+            name,
+            was_registered: entry.was_registered,
+            is_isolated,
+            defaults,
+        }))
     }
 }
 
 /// The lengths come last first, and count the null that ends each string.
 fn strings(context: &Context, mut input: Cursor<'_>) -> Read<Vec<Text>> {
     let lengths = input.list(Cursor::number)?;
-    let strings = lengths.into_iter().rev().map(|length| Ok(Text::new(context, without_null(input.part(length)?)?)));
+    let strings = lengths
+        .into_iter()
+        .rev()
+        .map(|length| Ok(Text::new(context, without_null(input.part(length)?)?)));
     let strings = strings.collect::<Read<_>>()?;
     input.finish("the strings").map(|()| strings)
 }
 
 pub(super) fn without_null(string: Cursor<'_>) -> Read<&[u8]> {
-    string.rest().strip_suffix(&[0]).ok_or_else(|| string.error("this string does not end in a null"))
+    string
+        .rest()
+        .strip_suffix(&[0])
+        .ok_or_else(|| string.error("this string does not end in a null"))
 }
 
 fn properties(mut input: Cursor<'_>) -> Read<Vec<Cursor<'_>>> {
-    let blobs = if input.rest().is_empty() { Vec::new() } else { input.list(Cursor::blob)? };
+    let blobs = if input.rest().is_empty() {
+        Vec::new()
+    } else {
+        input.list(Cursor::blob)?
+    };
     input.finish("the properties").map(|()| blobs)
 }

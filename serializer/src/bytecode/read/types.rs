@@ -16,29 +16,56 @@ impl Decoder<'_, '_> {
             Integer => {
                 let packed = input.small_number()?;
                 let signedness = SIGNEDNESSES.get(packed as usize & 3);
-                let signedness = *signedness.ok_or_else(|| start.error("this integer type has no known signedness"))?;
-                TypeKind::Integer { width: packed >> 2, signedness }
+                let signedness = *signedness
+                    .ok_or_else(|| start.error("this integer type has no known signedness"))?;
+                TypeKind::Integer {
+                    width: packed >> 2,
+                    signedness,
+                }
             }
             Index => TypeKind::Index,
             None => TypeKind::None,
-            BF16 | F16 | F32 | F64 | F80 | F128 => TypeKind::Float(FLOATS[code as usize - BF16 as usize].1),
-            Function => TypeKind::Function { inputs: self.type_list(input)?, results: self.type_list(input)? },
+            BF16 | F16 | F32 | F64 | F80 | F128 => {
+                TypeKind::Float(FLOATS[code as usize - BF16 as usize].1)
+            }
+            Function => TypeKind::Function {
+                inputs: self.type_list(input)?,
+                results: self.type_list(input)?,
+            },
             Complex => TypeKind::Complex(self.ty(input)?),
             Tuple => TypeKind::Tuple(self.type_list(input)?),
-            Vector => TypeKind::Vector { shape: shape(input)?, element: self.ty(input)? },
-            ScalableVector => TypeKind::Vector { shape: scalable_shape(input)?, element: self.ty(input)? },
+            Vector => TypeKind::Vector {
+                shape: shape(input)?,
+                element: self.ty(input)?,
+            },
+            ScalableVector => TypeKind::Vector {
+                shape: scalable_shape(input)?,
+                element: self.ty(input)?,
+            },
             Tensor | EncodedTensor | UnrankedTensor => {
                 let shape = (code != UnrankedTensor).then(|| shape(input)).transpose()?;
-                TypeKind::Tensor { shape, element: self.ty(input)?, encoding: attr }
+                TypeKind::Tensor {
+                    shape,
+                    element: self.ty(input)?,
+                    encoding: attr,
+                }
             }
             MemRef | MemRefInSpace | UnrankedMemRef | UnrankedMemRefInSpace => {
                 let is_ranked = matches!(code, MemRef | MemRefInSpace);
-                let (shape, element) = (is_ranked.then(|| shape(input)).transpose()?, self.ty(input)?);
+                let shape = is_ranked.then(|| shape(input)).transpose()?;
+                let element = self.ty(input)?;
                 let layout = is_ranked.then(|| self.attr(input)).transpose()?;
-                TypeKind::MemRef { shape, element, layout, memory_space: attr }
+                TypeKind::MemRef {
+                    shape,
+                    element,
+                    layout,
+                    memory_space: attr,
+                }
             }
         };
-        self.builder.ty(kind).map_err(|mistake| start.error(mistake))
+        self.builder
+            .ty(kind)
+            .map_err(|mistake| start.error(mistake))
     }
 
     fn type_list(&mut self, input: &mut Cursor<'_>) -> Read<Box<[Type]>> {
@@ -49,15 +76,17 @@ impl Decoder<'_, '_> {
 fn shape(input: &mut Cursor<'_>) -> Read<Box<[Dimension]>> {
     let dimension = |input: &mut Cursor<'_>| match (*input, input.signed()?) {
         (_, DYNAMIC) => Ok(Dimension::Dynamic),
-        (start, size) => {
-            size.try_into().map(Dimension::Fixed).map_err(|_| start.error("a dimension cannot be negative"))
-        }
+        (start, size) => size
+            .try_into()
+            .map(Dimension::Fixed)
+            .map_err(|_| start.error("a dimension cannot be negative")),
     };
     input.list(dimension).map(Into::into)
 }
 
 fn scalable_shape(input: &mut Cursor<'_>) -> Read<Box<[Dimension]>> {
-    let (flags, mut shape) = (input.blob()?, shape(input)?);
+    let flags = input.blob()?;
+    let mut shape = shape(input)?;
     if flags.rest().len() != shape.len() {
         return Err(flags.error("a vector needs one flag for each dimension"));
     }

@@ -27,15 +27,32 @@ pub(super) struct Frame {
 impl Values {
     /// For the body of an isolated op whose numbers go on from those around it.
     pub(super) fn following(&self) -> Self {
-        let first_number = self.frame.first_number + (self.slots.len() - self.frame.first_slot) as u64;
-        Self { slots: Vec::new(), frame: Frame { first_number, ..Frame::default() } }
+        let first_number =
+            self.frame.first_number + (self.slots.len() - self.frame.first_slot) as u64;
+        Self {
+            slots: Vec::new(),
+            frame: Frame {
+                first_number,
+                ..Frame::default()
+            },
+        }
     }
 
     /// Opens a region of `count` values, and gives what [`close`](Self::close) needs.
     pub(super) fn open(&mut self, count: usize, restarts: bool) -> Frame {
-        let (outer, start) = (self.frame, self.slots.len());
-        let (first_slot, first_number) = if restarts { (start, 0) } else { (outer.first_slot, outer.first_number) };
-        self.frame = Frame { first_slot, first_number, start, next: start };
+        let outer = self.frame;
+        let start = self.slots.len();
+        let (first_slot, first_number) = if restarts {
+            (start, 0)
+        } else {
+            (outer.first_slot, outer.first_number)
+        };
+        self.frame = Frame {
+            first_slot,
+            first_number,
+            start,
+            next: start,
+        };
         self.slots.resize(start + count, None);
         outer
     }
@@ -56,9 +73,15 @@ impl Values {
     }
 
     #[inline]
-    pub(super) fn define(&mut self, value: ValueId, body: &mut Body, place: &Cursor<'_>) -> Read<()> {
+    pub(super) fn define(
+        &mut self,
+        value: ValueId,
+        body: &mut Body,
+        place: &Cursor<'_>,
+    ) -> Read<()> {
         let slot = self.slots.get_mut(self.frame.next);
-        let slot = slot.ok_or_else(|| place.error("the region has more values than it declares"))?;
+        let slot =
+            slot.ok_or_else(|| place.error("the region has more values than it declares"))?;
         if let Some(placeholder) = slot.replace(value) {
             body.replace_uses(placeholder, value);
         }
@@ -68,9 +91,12 @@ impl Values {
 
     #[inline]
     pub(super) fn operand(&mut self, input: &mut Cursor<'_>, body: &mut Body) -> Read<ValueId> {
-        let (start, number) = (*input, input.number()?);
+        let start = *input;
+        let number = input.number()?;
         let Some(position) = number.checked_sub(self.frame.first_number) else {
-            return Err(start.error("this uses a value from outside an op that is isolated from above"));
+            return Err(
+                start.error("this uses a value from outside an op that is isolated from above")
+            );
         };
         let visible = &mut self.slots[self.frame.first_slot..];
         let slot = &mut visible[start.within(position, visible.len(), "value")?];

@@ -11,19 +11,27 @@ impl Tables<'_> {
         let context = self.context;
         match *attr.kind(context) {
             AttrKind::Unit => out.code(AttrCode::Unit),
-            AttrKind::Integer { ty, ref bits } => self.number(ty, bits, out.code(AttrCode::Integer)),
-            AttrKind::Float { ty, ref bits } => self.number(ty, bits, out.code(AttrCode::Float)),
-            AttrKind::String { text, ty: None } => out.code(AttrCode::String).index(self.text(text)),
-            AttrKind::String { text, ty: Some(ty) } => {
-                out.code(AttrCode::TypedString).index(self.text(text)).index(self.ty(ty))
+            AttrKind::Integer { ty, ref bits } => {
+                self.number(ty, bits, out.code(AttrCode::Integer))
             }
+            AttrKind::Float { ty, ref bits } => self.number(ty, bits, out.code(AttrCode::Float)),
+            AttrKind::String { text, ty: None } => {
+                out.code(AttrCode::String).index(self.text(text))
+            }
+            AttrKind::String { text, ty: Some(ty) } => out
+                .code(AttrCode::TypedString)
+                .index(self.text(text))
+                .index(self.ty(ty)),
             AttrKind::Type(ty) => out.code(AttrCode::Type).index(self.ty(ty)),
-            AttrKind::Array(ref items) => self.attr_list(items.iter().copied(), out.code(AttrCode::Array)),
+            AttrKind::Array(ref items) => {
+                self.attr_list(items.iter().copied(), out.code(AttrCode::Array))
+            }
             AttrKind::Dictionary(ref entries) => {
                 out.code(AttrCode::Dictionary).index(entries.len());
-                entries
-                    .iter()
-                    .fold(out, |out, entry| out.index(self.text_attr(entry.name)).index(self.attr(entry.value)))
+                entries.iter().fold(out, |out, entry| {
+                    out.index(self.text_attr(entry.name))
+                        .index(self.attr(entry.value))
+                })
             }
             AttrKind::SymbolRef { root, ref nested } if nested.is_empty() => {
                 out.code(AttrCode::Symbol).index(self.text_attr(root))
@@ -33,22 +41,36 @@ impl Tables<'_> {
                 self.attr_list(nested.iter().map(|&name| Attr::symbol(context, name)), out)
             }
             AttrKind::DenseArray(ref elements) => {
-                out.code(AttrCode::DenseArray).index(self.ty(elements.element_type()));
+                out.code(AttrCode::DenseArray)
+                    .index(self.ty(elements.element_type()));
                 out.index(elements.count(context)).blob(elements.bytes())
             }
-            AttrKind::Dense { ty, ref elements } => {
-                dense_elements(context, elements, out.code(AttrCode::Dense).index(self.ty(ty)))
-            }
+            AttrKind::Dense { ty, ref elements } => dense_elements(
+                context,
+                elements,
+                out.code(AttrCode::Dense).index(self.ty(ty)),
+            ),
             AttrKind::DenseStrings { ty, ref strings } => {
-                out.code(AttrCode::DenseStrings).index(self.ty(ty)).number((strings.len() == 1).into());
-                strings.iter().fold(out, |out, &string| out.index(self.text(string)))
+                out.code(AttrCode::DenseStrings)
+                    .index(self.ty(ty))
+                    .number((strings.len() == 1).into());
+                strings
+                    .iter()
+                    .fold(out, |out, &string| out.index(self.text(string)))
             }
-            AttrKind::DenseResource { ty, key } => {
-                out.code(AttrCode::DenseResource).index(self.ty(ty)).index(self.resource_keys.insert_full(key).0)
-            }
-            AttrKind::Sparse { ty, indices, values } => {
-                out.code(AttrCode::Sparse).index(self.ty(ty)).index(self.attr(indices)).index(self.attr(values))
-            }
+            AttrKind::DenseResource { ty, key } => out
+                .code(AttrCode::DenseResource)
+                .index(self.ty(ty))
+                .index(self.resource_keys.insert_full(key).0),
+            AttrKind::Sparse {
+                ty,
+                indices,
+                values,
+            } => out
+                .code(AttrCode::Sparse)
+                .index(self.ty(ty))
+                .index(self.attr(indices))
+                .index(self.attr(values)),
             AttrKind::Distinct { id, value } => {
                 self.distinct.push((self.attr_entries.count(), id));
                 out.code(AttrCode::Distinct).index(self.attr(value))
@@ -67,7 +89,11 @@ impl Tables<'_> {
         self.attr(location.to_attr(self.context))
     }
 
-    fn attr_list<'b>(&mut self, attrs: impl ExactSizeIterator<Item = Attr>, out: &'b mut Buffer) -> &'b mut Buffer {
+    fn attr_list<'b>(
+        &mut self,
+        attrs: impl ExactSizeIterator<Item = Attr>,
+        out: &'b mut Buffer,
+    ) -> &'b mut Buffer {
         out.index(attrs.len());
         attrs.fold(out, |out, attr| out.index(self.attr(attr)))
     }
@@ -78,8 +104,14 @@ impl Tables<'_> {
             ..=8 => out.byte(bits.low_word() as u8),
             9..=64 => out.signed(bits.low_word() as i64),
             _ => {
-                let words = if bits.words().is_empty() { &[0] } else { bits.words() };
-                words.iter().fold(out.index(words.len()), |out, &word| out.signed(word as i64))
+                let words = if bits.words().is_empty() {
+                    &[0]
+                } else {
+                    bits.words()
+                };
+                words
+                    .iter()
+                    .fold(out.index(words.len()), |out, &word| out.signed(word as i64))
             }
         }
     }
@@ -87,26 +119,50 @@ impl Tables<'_> {
     fn location_kind<'b>(&mut self, kind: &LocationKind, out: &'b mut Buffer) -> &'b mut Buffer {
         let context = self.context;
         match *kind {
-            LocationKind::File { file, line, column, end_line, end_column } => {
+            LocationKind::File {
+                file,
+                line,
+                column,
+                end_line,
+                end_column,
+            } => {
                 let file = self.text_attr(file);
                 let numbers: &[u32] = match (line == end_line, column == end_column) {
                     (true, true) => return file_point(file, line, column, out),
                     (true, false) => &[line, column, end_column],
                     (false, _) => &[line, column, end_line, end_column],
                 };
-                out.code(AttrCode::FileRange).index(file).index(numbers.len());
-                numbers.iter().fold(out, |out, &number| out.number(number.into()))
+                out.code(AttrCode::FileRange)
+                    .index(file)
+                    .index(numbers.len());
+                numbers
+                    .iter()
+                    .fold(out, |out, &number| out.number(number.into()))
             }
-            LocationKind::Name { name, child } => {
-                out.code(AttrCode::NamedLocation).index(self.text_attr(name)).index(self.location(child))
-            }
-            LocationKind::CallSite { callee, caller } => {
-                out.code(AttrCode::CallSite).index(self.location(callee)).index(self.location(caller))
-            }
-            LocationKind::Fused { metadata, ref locations } => {
-                out.code(if metadata.is_some() { AttrCode::FusedWithMetadata } else { AttrCode::Fused });
-                self.attr_list(locations.iter().map(|location| location.to_attr(context)), out);
-                metadata.iter().fold(out, |out, &metadata| out.index(self.attr(metadata)))
+            LocationKind::Name { name, child } => out
+                .code(AttrCode::NamedLocation)
+                .index(self.text_attr(name))
+                .index(self.location(child)),
+            LocationKind::CallSite { callee, caller } => out
+                .code(AttrCode::CallSite)
+                .index(self.location(callee))
+                .index(self.location(caller)),
+            LocationKind::Fused {
+                metadata,
+                ref locations,
+            } => {
+                out.code(if metadata.is_some() {
+                    AttrCode::FusedWithMetadata
+                } else {
+                    AttrCode::Fused
+                });
+                self.attr_list(
+                    locations.iter().map(|location| location.to_attr(context)),
+                    out,
+                );
+                metadata
+                    .iter()
+                    .fold(out, |out, &metadata| out.index(self.attr(metadata)))
             }
             _ => out.code(AttrCode::UnknownLocation),
         }
@@ -116,11 +172,18 @@ impl Tables<'_> {
 /// `file` is the index of a string attribute.
 #[inline]
 pub(super) fn file_point(file: usize, line: u32, column: u32, out: &mut Buffer) -> &mut Buffer {
-    out.code(AttrCode::FilePoint).index(file).number(line.into()).number(column.into())
+    out.code(AttrCode::FilePoint)
+        .index(file)
+        .number(line.into())
+        .number(column.into())
 }
 
 /// Numbers are stored as in memory, except that one of a single bit or of none takes just that.
-fn dense_elements<'b>(context: &Context, elements: &Elements, out: &'b mut Buffer) -> &'b mut Buffer {
+fn dense_elements<'b>(
+    context: &Context,
+    elements: &Elements,
+    out: &'b mut Buffer,
+) -> &'b mut Buffer {
     match (elements.element_type().bit_width(context), elements.bytes()) {
         (Some(0), _) => out.blob(&[]),
         (Some(1), [splat]) => out.blob(&[if *splat == 0 { 0 } else { 0xff }]),

@@ -43,7 +43,11 @@ impl Buffer {
     /// A number of one to nine bytes. The trailing zeros of the first say how many follow.
     #[inline]
     pub(super) fn number(&mut self, value: u64) -> &mut Self {
-        if value < 1 << 7 { self.byte((value as u8) << 1 | 1) } else { self.long_number(value) }
+        if value < 1 << 7 {
+            self.byte((value as u8) << 1 | 1)
+        } else {
+            self.long_number(value)
+        }
     }
 
     #[inline]
@@ -54,7 +58,8 @@ impl Buffer {
         }
         // A copy of fixed size is cheaper than one of the exact size.
         let end = self.len() + length;
-        self.0.extend_from_slice(&((value << 1 | 1) << (length - 1)).to_le_bytes());
+        self.0
+            .extend_from_slice(&((value << 1 | 1) << (length - 1)).to_le_bytes());
         self.0.truncate(end);
         self
     }
@@ -80,7 +85,8 @@ impl Buffer {
     }
 
     pub(super) fn pad(&mut self, alignment: usize) -> &mut Self {
-        self.0.resize(self.len().next_multiple_of(alignment), PADDING);
+        self.0
+            .resize(self.len().next_multiple_of(alignment), PADDING);
         self
     }
 
@@ -89,11 +95,17 @@ impl Buffer {
     }
 
     pub(super) fn section(&mut self, section: Section, contents: &Self) -> &mut Self {
-        self.section_header(section, contents.len()).bytes(&contents.0)
+        self.section_header(section, contents.len())
+            .bytes(&contents.0)
     }
 
     /// This buffer must start where the file does.
-    pub(super) fn aligned_section(&mut self, section: Section, contents: &Self, alignment: usize) -> &mut Self {
+    pub(super) fn aligned_section(
+        &mut self,
+        section: Section,
+        contents: &Self,
+        alignment: usize,
+    ) -> &mut Self {
         self.byte(section.number() | IS_ALIGNED)
             .index(contents.len())
             .index(alignment)

@@ -34,12 +34,23 @@ impl Entries {
     #[inline]
     pub(super) fn push(&mut self, stored: Stored, contents: &[u8]) {
         let (Stored::Text(dialect) | Stored::Encoded(dialect)) = stored;
-        if self.groups.last().is_none_or(|group| group.dialect != dialect) {
-            self.groups.push(Group { dialect, count: 0, sizes: Buffer::default(), contents: Buffer::default() });
+        if self
+            .groups
+            .last()
+            .is_none_or(|group| group.dialect != dialect)
+        {
+            self.groups.push(Group {
+                dialect,
+                count: 0,
+                sizes: Buffer::default(),
+                contents: Buffer::default(),
+            });
         }
         let last = self.groups.len() - 1;
         let group = &mut self.groups[last];
-        group.sizes.flagged(contents.len(), matches!(stored, Stored::Encoded(_)));
+        group
+            .sizes
+            .flagged(contents.len(), matches!(stored, Stored::Encoded(_)));
         group.contents.bytes(contents);
         group.count += 1;
         self.count += 1;
@@ -51,13 +62,24 @@ impl Entries {
     }
 }
 
-pub(super) fn write_sections(attrs: &Entries, types: &Entries, out: &mut dyn io::Write) -> io::Result<()> {
+pub(super) fn write_sections(
+    attrs: &Entries,
+    types: &Entries,
+    out: &mut dyn io::Write,
+) -> io::Result<()> {
     let groups = attrs.groups.iter().chain(&types.groups);
     let mut sizes = Buffer::default();
     sizes.index(attrs.count).index(types.count);
     for group in groups.clone() {
-        sizes.index(group.dialect).index(group.count).bytes(group.sizes.as_bytes());
+        sizes
+            .index(group.dialect)
+            .index(group.count)
+            .bytes(group.sizes.as_bytes());
     }
     write_section(Section::EntrySizes, &[&sizes], out)?;
-    write_section(Section::Entries, &groups.map(|group| &group.contents).collect::<Vec<_>>(), out)
+    write_section(
+        Section::Entries,
+        &groups.map(|group| &group.contents).collect::<Vec<_>>(),
+        out,
+    )
 }

@@ -37,11 +37,19 @@ pub fn write(module: &Module, out: &mut dyn io::Write) -> io::Result<()> {
     let mut tables = Tables::new(module, &surveys);
     let indices = ops::Indices::of(&tables);
     let encoded = each(batches.len(), |batch| {
-        ops::encode(batches[batch], &surveys[batch], &tables, &indices, tables.first_places[batch])
+        ops::encode(
+            batches[batch],
+            &surveys[batch],
+            &tables,
+            &indices,
+            tables.first_places[batch],
+        )
     });
     let (pieces, places): (Vec<_>, Vec<_>) = encoded.into_iter().unzip();
     let (ops, marks) = units.join(&pieces.into_iter().flatten().collect::<Vec<_>>());
-    places.into_iter().for_each(|places| tables.attr_entries.append(places));
+    for places in places {
+        tables.attr_entries.append(places);
+    }
     let resources = resources::encode(module, &mut tables)?;
 
     let mut head = Buffer::default();
@@ -57,12 +65,19 @@ pub fn write(module: &Module, out: &mut dyn io::Write) -> io::Result<()> {
 
 /// Runs `job` for each batch. A single one starts no threads.
 fn each<T: Send>(batches: usize, job: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
-    if batches == 1 { vec![job(0)] } else { (0..batches).into_par_iter().map(job).collect() }
+    if batches == 1 {
+        vec![job(0)]
+    } else {
+        (0..batches).into_par_iter().map(job).collect()
+    }
 }
 
 /// Writes a large section without copying its parts together first.
 fn write_section(section: Section, parts: &[&Buffer], out: &mut dyn io::Write) -> io::Result<()> {
     let length = parts.iter().map(|part| part.len()).sum();
     out.write_all(Buffer::default().section_header(section, length).as_bytes())?;
-    parts.iter().try_for_each(|part| out.write_all(part.as_bytes()))
+    for part in parts.iter() {
+        out.write_all(part.as_bytes())?;
+    }
+    Ok(())
 }

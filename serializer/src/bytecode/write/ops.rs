@@ -39,7 +39,9 @@ impl Indices {
 
 fn inverted(handles: impl Iterator<Item = usize> + Clone) -> Vec<u32> {
     let mut indices = vec![0; handles.clone().max().map_or(0, |last| last + 1)];
-    handles.zip(0..).for_each(|(handle, index)| indices[handle] = index);
+    for (handle, index) in handles.zip(0..) {
+        indices[handle] = index;
+    }
     indices
 }
 
@@ -63,18 +65,30 @@ pub(super) fn encode(
         blocks: Vec::new(),
         next_value: 0,
     };
-    let (mut entries, mut entry) = (Entries::default(), Buffer::default());
-    for run in survey.places.chunk_by(|left, right| left.file == right.file) {
+    let mut entries = Entries::default();
+    let mut entry = Buffer::default();
+    for run in survey
+        .places
+        .chunk_by(|left, right| left.file == right.file)
+    {
         let file = indices.attr(Attr::text(tables.context, run[0].file));
         for &Place { line, column, .. } in run {
-            entries.push(Stored::Encoded(BUILTIN_DIALECT), file_point(file, line, column, entry.clear()).as_bytes());
+            entries.push(
+                Stored::Encoded(BUILTIN_DIALECT),
+                file_point(file, line, column, entry.clear()).as_bytes(),
+            );
         }
     }
-    (units.iter().map(|&unit| encoder.unit(unit)).collect(), entries)
+    (
+        units.iter().map(|&unit| encoder.unit(unit)).collect(),
+        entries,
+    )
 }
 
 fn index<T: Eq + Hash>(table: &Numbered<T>, item: T) -> usize {
-    table.get_index_of(&item).expect("the survey finds all that ops refer to")
+    table
+        .get_index_of(&item)
+        .expect("the survey finds all that ops refer to")
 }
 
 struct Encoder<'a> {
@@ -97,14 +111,20 @@ impl Encoder<'_> {
         self.values.resize(unit.body().value_capacity(), 0);
         self.blocks.resize(unit.body().block_capacity(), 0);
         self.next_value = 0;
-        self.piece.bytes.reserve(unit.body().op_capacity() * BYTES_PER_OP);
+        self.piece
+            .bytes
+            .reserve(unit.body().op_capacity() * BYTES_PER_OP);
         match unit {
             Unit::Top(op) => {
                 self.number(op.results());
                 self.piece.bytes.flagged(1, false);
                 self.op(op);
             }
-            Unit::Inside(op) => op.regions().for_each(|region| self.region(region)),
+            Unit::Inside(op) => {
+                for region in op.regions() {
+                    self.region(region);
+                }
+            }
         }
         std::mem::take(&mut self.piece)
     }
@@ -119,7 +139,8 @@ impl Encoder<'_> {
 
     /// A region's values are numbered before those of the regions inside it, and siblings reuse numbers.
     fn region(&mut self, region: Region<'_>) {
-        let (first_value, mut op_counts) = (self.next_value, Vec::new());
+        let first_value = self.next_value;
+        let mut op_counts = Vec::new();
         for block in region.blocks() {
             self.blocks[block.id().index()] = op_counts.len() as u32;
             self.number(block.arguments());
@@ -127,9 +148,13 @@ impl Encoder<'_> {
         }
         self.piece.bytes.index(op_counts.len());
         if !op_counts.is_empty() {
-            self.piece.bytes.number((self.next_value - first_value).into());
+            self.piece
+                .bytes
+                .number((self.next_value - first_value).into());
         }
-        region.blocks().zip(op_counts).for_each(|(block, op_count)| self.block(block, op_count));
+        for (block, op_count) in region.blocks().zip(op_counts) {
+            self.block(block, op_count);
+        }
         self.next_value = first_value;
     }
 
@@ -140,7 +165,8 @@ impl Encoder<'_> {
         if !arguments.is_empty() {
             self.piece.bytes.index(arguments.len());
             for argument in arguments {
-                let (ty, has_location) = (self.definition(argument), argument.location() != Location::Unknown);
+                let ty = self.definition(argument);
+                let has_location = argument.location() != Location::Unknown;
                 self.piece.bytes.flagged(ty, has_location);
                 if has_location {
                     self.location(argument.location());
@@ -149,12 +175,17 @@ impl Encoder<'_> {
             // No orders of uses follow.
             self.piece.bytes.byte(0);
         }
-        block.ops().for_each(|op| self.op(op));
+        for op in block.ops() {
+            self.op(op);
+        }
     }
 
     fn op(&mut self, op: Op<'_>) {
         let (dictionary, blob) = self.attributes(op);
-        let (results, operands, successors, regions) = (op.results(), op.operands(), op.successors(), op.regions());
+        let results = op.results();
+        let operands = op.operands();
+        let successors = op.successors();
+        let regions = op.regions();
         let bit = |is_there: bool, bit: u8| if is_there { bit } else { 0 };
         let parts = bit(dictionary != Attr::EMPTY_DICTIONARY, has::ATTRIBUTES)
             | bit(blob.is_some(), has::PROPERTIES)
@@ -162,7 +193,10 @@ impl Encoder<'_> {
             | bit(!operands.is_empty(), has::OPERANDS)
             | bit(successors.len() != 0, has::SUCCESSORS)
             | bit(regions.len() != 0, has::REGIONS);
-        self.piece.bytes.number(self.indices.op_names[op.op_name().index()].into()).byte(parts);
+        self.piece
+            .bytes
+            .number(self.indices.op_names[op.op_name().index()].into())
+            .byte(parts);
         self.location(op.location());
         if parts & has::ATTRIBUTES != 0 {
             self.piece.bytes.index(self.indices.attr(dictionary));
@@ -177,14 +211,24 @@ impl Encoder<'_> {
                 self.piece.bytes.index(ty);
             }
         }
-        list(operands.ids().map(|operand| self.values[operand.index()]), &mut self.piece.bytes);
-        list(successors.map(|successor| self.blocks[successor.id().index()]), &mut self.piece.bytes);
+        list(
+            operands.ids().map(|operand| self.values[operand.index()]),
+            &mut self.piece.bytes,
+        );
+        list(
+            successors.map(|successor| self.blocks[successor.id().index()]),
+            &mut self.piece.bytes,
+        );
         if parts & has::REGIONS != 0 {
             self.piece.bytes.flagged(regions.len(), starts_unit(op));
             if starts_unit(op) {
                 self.piece.holes.push(self.piece.bytes.len());
             } else {
-                with_stack(|| regions.for_each(|region| self.region(region)));
+                with_stack(|| {
+                    for region in regions {
+                        self.region(region);
+                    }
+                });
             }
         }
     }
@@ -192,7 +236,9 @@ impl Encoder<'_> {
     /// The dictionary to store, and any `<...>` that is not in it. One that is gets a mark.
     #[inline]
     fn attributes(&mut self, op: Op<'_>) -> (Attr, Option<Attr>) {
-        let Some(properties) = op.opaque_properties() else { return (op.attributes(), None) };
+        let Some(properties) = op.opaque_properties() else {
+            return (op.attributes(), None);
+        };
         let Some(merged) = self.survey.merged[&(op.attributes(), properties)] else {
             return (op.attributes(), Some(properties));
         };
@@ -209,23 +255,30 @@ impl Encoder<'_> {
 
     #[inline]
     fn name(&mut self, name: Option<Text>) {
-        name.into_iter().for_each(|name| self.mark(index(&self.tables.strings, name)));
+        if let Some(name) = name {
+            self.mark(index(&self.tables.strings, name));
+        }
     }
 
     fn mark(&mut self, index: usize) {
-        self.piece.marks.push(Mark { offset: self.piece.bytes.len(), index });
+        self.piece.marks.push(Mark {
+            offset: self.piece.bytes.len(),
+            index,
+        });
     }
 
     #[inline]
     fn location(&mut self, location: Location) {
-        self.piece.bytes.index(match (location, Place::of(location)) {
-            (_, Some(_)) => {
-                self.places_used += 1;
-                self.first_place + self.survey.place_uses[self.places_used - 1] as usize
-            }
-            (Location::Compound(attr), _) => self.indices.attr(attr),
-            _ => self.indices.attr(self.unknown_location),
-        });
+        self.piece
+            .bytes
+            .index(match (location, Place::of(location)) {
+                (_, Some(_)) => {
+                    self.places_used += 1;
+                    self.first_place + self.survey.place_uses[self.places_used - 1] as usize
+                }
+                (Location::Compound(attr), _) => self.indices.attr(attr),
+                _ => self.indices.attr(self.unknown_location),
+            });
     }
 }
 
@@ -234,6 +287,8 @@ impl Encoder<'_> {
 fn list(numbers: impl ExactSizeIterator<Item = u32>, out: &mut Buffer) {
     if numbers.len() != 0 {
         out.index(numbers.len());
-        numbers.for_each(|number| _ = out.number(number.into()));
+        for number in numbers {
+            out.number(number.into());
+        }
     }
 }

@@ -22,10 +22,18 @@ pub(super) struct TextBudget {
 
 impl TextBudget {
     /// Far more than real modules need.
-    pub(super) const GENEROUS: Self = Self { left: 1 << 18, per_entry: 256, has_refused: false };
+    pub(super) const GENEROUS: Self = Self {
+        left: 1 << 18,
+        per_entry: 256,
+        has_refused: false,
+    };
 
     /// For a file that MLIR cannot read anyway: only what has no parts is text.
-    pub(super) const NONE: Self = Self { left: 0, per_entry: 0, has_refused: false };
+    pub(super) const NONE: Self = Self {
+        left: 0,
+        per_entry: 0,
+        has_refused: false,
+    };
 
     fn allows(&mut self, context: &Context, node: Node) -> bool {
         self.left += self.per_entry;
@@ -36,18 +44,22 @@ impl TextBudget {
 
     /// Pays for the text of `node`, unless that is too long or too deep.
     fn pay(&mut self, context: &Context, node: Node) -> bool {
-        let (mut pending, mut spelled) = (vec![(node, 1)], FxHashSet::default());
+        let mut pending = vec![(node, 1)];
+        let mut spelled = FxHashSet::default();
         while let Some((node, depth)) = pending.pop() {
             if depth > DATA_DEPTH {
                 return false;
             }
-            if matches!(node, Node::Type(ty) if ty.identity(context).is_some() && !spelled.insert(ty)) {
+            if matches!(node, Node::Type(ty) if ty.identity(context).is_some() && !spelled.insert(ty))
+            {
                 continue;
             }
             let before = pending.len();
             node.for_each_child(context, |child| pending.push((child, depth + 1)));
             pending[before..].reverse();
-            let Some(left) = self.left.checked_sub(pending.len() - before) else { return false };
+            let Some(left) = self.left.checked_sub(pending.len() - before) else {
+                return false;
+            };
             self.left = left;
         }
         true
@@ -65,9 +77,11 @@ impl Tables<'_> {
                 };
                 self.encode_shared(def, params, out)
             }
-            found => {
-                self.encode_text(found.map_or(BUILTIN, |(def, _)| dialect_of(def.name())), &ty.display(context), out)
-            }
+            found => self.encode_text(
+                found.map_or(BUILTIN, |(def, _)| dialect_of(def.name())),
+                &ty.display(context),
+                out,
+            ),
         }
     }
 
@@ -78,9 +92,22 @@ impl Tables<'_> {
             AttrKind::Dialect { def, ref params } if !is_allowed => {
                 return self.encode_shared(def, params, out.code(SharedCode::Dialect));
             }
-            AttrKind::Opaque { dialect, body, ty: Some(ty) } if !is_allowed => {
-                let untyped = Attr::new(context, AttrKind::Opaque { dialect, body, ty: None });
-                out.code(SharedCode::Typed).index(self.attr(untyped)).index(self.ty(ty));
+            AttrKind::Opaque {
+                dialect,
+                body,
+                ty: Some(ty),
+            } if !is_allowed => {
+                let untyped = Attr::new(
+                    context,
+                    AttrKind::Opaque {
+                        dialect,
+                        body,
+                        ty: None,
+                    },
+                );
+                out.code(SharedCode::Typed)
+                    .index(self.attr(untyped))
+                    .index(self.ty(ty));
                 return Stored::Encoded(self.dialect(EXTRAS));
             }
             AttrKind::Dialect { def, .. } => dialect_of(def.name()),
@@ -98,14 +125,16 @@ impl Tables<'_> {
     }
 
     fn params<'b>(&mut self, params: &[Param], out: &'b mut Buffer) -> &'b mut Buffer {
-        params.iter().fold(out.index(params.len()), |out, param| match *param {
-            Param::Int(value) => out.code(ParamCode::Int).signed(value),
-            Param::Enum(value) => out.code(ParamCode::Enum).number(value.into()),
-            Param::Text(text) => out.code(ParamCode::Text).index(self.text(text)),
-            Param::Type(ty) => out.code(ParamCode::Type).index(self.ty(ty)),
-            Param::Attr(attr) => out.code(ParamCode::Attr).index(self.attr(attr)),
-            Param::List(ref items) => self.params(items, out.code(ParamCode::List)),
-            _ => out.code(ParamCode::Absent),
-        })
+        params
+            .iter()
+            .fold(out.index(params.len()), |out, param| match *param {
+                Param::Int(value) => out.code(ParamCode::Int).signed(value),
+                Param::Enum(value) => out.code(ParamCode::Enum).number(value.into()),
+                Param::Text(text) => out.code(ParamCode::Text).index(self.text(text)),
+                Param::Type(ty) => out.code(ParamCode::Type).index(self.ty(ty)),
+                Param::Attr(attr) => out.code(ParamCode::Attr).index(self.attr(attr)),
+                Param::List(ref items) => self.params(items, out.code(ParamCode::List)),
+                _ => out.code(ParamCode::Absent),
+            })
     }
 }

@@ -22,7 +22,9 @@ impl<T: Copy + Eq + Hash> Tally<T> {
     fn add(&mut self, item: T, uses: u32) {
         match self.0.get_mut(&item) {
             Some((_, total)) => *total += uses,
-            None => _ = self.0.insert(item, (self.0.len() as u32, uses)),
+            None => {
+                self.0.insert(item, (self.0.len() as u32, uses));
+            }
         }
     }
 
@@ -39,7 +41,8 @@ impl<T: Copy + Eq + Hash> Tally<T> {
             }
         }
         let mut items: Vec<_> = totals.into_iter().collect();
-        items.sort_unstable_by_key(|&(_, (uses, batch, position))| (Reverse(uses), batch, position));
+        items
+            .sort_unstable_by_key(|&(_, (uses, batch, position))| (Reverse(uses), batch, position));
         items.into_iter().map(|(item, _)| item).collect()
     }
 }
@@ -58,7 +61,11 @@ impl Place {
     pub(super) fn of(location: Location) -> Option<Self> {
         match location {
             Location::Point { file, line, column } => Some(Self { file, line, column }),
-            Location::Offset { file, byte } => Some(Self { file, line: 0, column: byte }),
+            Location::Offset { file, byte } => Some(Self {
+                file,
+                line: 0,
+                column: byte,
+            }),
             _ => None,
         }
     }
@@ -85,7 +92,8 @@ pub(super) struct Survey {
 
 impl Survey {
     pub(super) fn of(units: &[Unit<'_>]) -> Self {
-        let (mut survey, ops) = (Self::default(), units.iter().map(|unit| unit.body().op_capacity()).sum());
+        let mut survey = Self::default();
+        let ops = units.iter().map(|unit| unit.body().op_capacity()).sum();
         survey.positions.reserve(ops);
         survey.place_uses.reserve(ops);
         for &unit in units {
@@ -103,22 +111,28 @@ impl Survey {
 
     fn count_location_parts(&mut self, context: &Context) {
         if self.unknown_locations != 0 {
-            self.attrs.add(Location::Unknown.to_attr(context), self.unknown_locations);
+            self.attrs
+                .add(Location::Unknown.to_attr(context), self.unknown_locations);
         }
         for run in self.places.chunk_by(|left, right| left.file == right.file) {
-            self.attrs.add(Attr::text(context, run[0].file), run.len() as u32);
+            self.attrs
+                .add(Attr::text(context, run[0].file), run.len() as u32);
         }
     }
 
     fn op(&mut self, op: Op<'_>) {
         self.op_names.add(op.op_name(), 1);
         self.location(op.location());
-        let dictionary = op.opaque_properties().and_then(|properties| self.merge(op, properties));
+        let dictionary = op
+            .opaque_properties()
+            .and_then(|properties| self.merge(op, properties));
         match dictionary.unwrap_or(op.attributes()) {
             Attr::EMPTY_DICTIONARY => {}
             dictionary => self.attrs.add(dictionary, 1),
         }
-        op.results().for_each(|result| self.value(result));
+        for result in op.results() {
+            self.value(result);
+        }
         if op.regions().len() != 0 && !starts_unit(op) {
             with_stack(|| self.regions(op));
         }
@@ -127,11 +141,15 @@ impl Survey {
     /// MLIR may know an op that we do not, and then takes its properties only from its dictionary.
     fn merge(&mut self, op: Op<'_>, properties: Attr) -> Option<Attr> {
         let context = op.context();
-        let merged = *self.merged.entry((op.attributes(), properties)).or_insert_with(|| {
-            let entries = properties.as_dictionary(context)?;
-            let merged = Attr::dictionary(context, op.attrs().iter().chain(entries).copied());
-            (merged.as_dictionary(context)?.len() == op.attrs().len() + entries.len()).then_some(merged)
-        });
+        let merged = *self
+            .merged
+            .entry((op.attributes(), properties))
+            .or_insert_with(|| {
+                let entries = properties.as_dictionary(context)?;
+                let merged = Attr::dictionary(context, op.attrs().iter().chain(entries).copied());
+                (merged.as_dictionary(context)?.len() == op.attrs().len() + entries.len())
+                    .then_some(merged)
+            });
         self.attrs.add(properties, 1);
         if merged.is_none() {
             self.blobs.add(properties, 1);
@@ -146,7 +164,9 @@ impl Survey {
                 self.value(argument);
                 self.location(argument.location());
             }
-            block.ops().for_each(|op| self.op(op));
+            for op in block.ops() {
+                self.op(op);
+            }
         }
     }
 
@@ -158,13 +178,17 @@ impl Survey {
 
     #[inline]
     fn name(&mut self, name: Option<Text>) {
-        name.into_iter().for_each(|name| self.names.add(name, 1));
+        if let Some(name) = name {
+            self.names.add(name, 1);
+        }
     }
 
     #[inline]
     fn location(&mut self, location: Location) {
         match (location, Place::of(location)) {
-            (_, Some(place)) => self.place_uses.push(self.positions.insert_full(place).0 as u32),
+            (_, Some(place)) => self
+                .place_uses
+                .push(self.positions.insert_full(place).0 as u32),
             (Location::Compound(attr), _) => self.attrs.add(attr, 1),
             _ => self.unknown_locations += 1,
         }

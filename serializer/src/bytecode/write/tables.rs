@@ -69,7 +69,9 @@ impl<'a> Tables<'a> {
             first_places: Vec::new(),
         };
         tables.dialect(BUILTIN);
-        tables.strings.extend(Tally::ranked(surveys.iter().map(|survey| &survey.names)));
+        tables
+            .strings
+            .extend(Tally::ranked(surveys.iter().map(|survey| &survey.names)));
         tables.encode_aliases(module);
         tables
     }
@@ -131,24 +133,32 @@ impl<'a> Tables<'a> {
         let mut names = Vec::new();
         for position in 0..self.op_names.len() {
             let full = self.op_names[position].as_str(self.context);
-            let (dialect, name) = full.split_once('.').filter(|(_, name)| !name.is_empty()).unwrap_or((full, ""));
+            let (dialect, name) = full
+                .split_once('.')
+                .filter(|(_, name)| !name.is_empty())
+                .unwrap_or((full, ""));
             names.push((self.dialect(dialect), self.string(name)));
         }
-        let extras = self.extras(marks).map(|extras| (self.dialect(EXTRAS), extras));
+        let extras = self
+            .extras(marks)
+            .map(|extras| (self.dialect(EXTRAS), extras));
         let mut out = Buffer::default();
         out.index(self.dialects.len());
         for (position, &name) in self.dialects.iter().enumerate() {
             match &extras {
-                Some((dialect, extras)) if *dialect == position => {
-                    out.flagged(name, true).section(Section::DialectVersion, extras)
-                }
+                Some((dialect, extras)) if *dialect == position => out
+                    .flagged(name, true)
+                    .section(Section::DialectVersion, extras),
                 _ => out.flagged(name, false),
             };
         }
         out.index(names.len());
         for group in names.chunk_by(|(left, _), (right, _)| left == right) {
             // No op is flagged as registered: its properties are in its dictionary, under their names.
-            group.iter().fold(out.index(group[0].0).index(group.len()), |out, &(_, name)| out.flagged(name, false));
+            group.iter().fold(
+                out.index(group[0].0).index(group.len()),
+                |out, &(_, name)| out.flagged(name, false),
+            );
         }
         out
     }
@@ -159,7 +169,9 @@ impl<'a> Tables<'a> {
         }
         let mut out = Buffer::default();
         out.number(EXTRAS_VERSION).index(self.distinct.len());
-        self.distinct.iter().for_each(|&(attr, id)| _ = out.index(attr).number(id));
+        for &(attr, id) in self.distinct.iter() {
+            out.index(attr).number(id);
+        }
         out.index(marks.len());
         marks.iter().fold(0, |previous, mark| {
             out.index(mark.offset - previous).index(mark.index);
@@ -172,7 +184,12 @@ impl<'a> Tables<'a> {
     pub(super) fn string_section(&self) -> Buffer {
         let strings = self.strings.iter().map(|text| text.as_bytes(self.context));
         let mut out = Buffer::default();
-        strings.clone().rev().fold(out.index(self.strings.len()), |out, string| out.index(string.len() + 1));
+        strings
+            .clone()
+            .rev()
+            .fold(out.index(self.strings.len()), |out, string| {
+                out.index(string.len() + 1)
+            });
         strings.fold(&mut out, |out, string| out.bytes(string).byte(0));
         out
     }
@@ -181,7 +198,11 @@ impl<'a> Tables<'a> {
         let mut out = Buffer::default();
         out.index(self.blobs.len());
         for position in 0..self.blobs.len() {
-            out.blob(Buffer::default().index(self.attr(self.blobs[position])).as_bytes());
+            out.blob(
+                Buffer::default()
+                    .index(self.attr(self.blobs[position]))
+                    .as_bytes(),
+            );
         }
         out
     }

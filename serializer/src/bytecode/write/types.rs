@@ -11,8 +11,12 @@ impl Tables<'_> {
         let context = self.context;
         match *ty.kind(context) {
             TypeKind::Integer { width, signedness } => {
-                let signedness = SIGNEDNESSES.iter().take_while(|&&other| other != signedness).count();
-                out.code(TypeCode::Integer).index((width as usize) << 2 | signedness)
+                let signedness = SIGNEDNESSES
+                    .iter()
+                    .take_while(|&&other| other != signedness)
+                    .count();
+                out.code(TypeCode::Integer)
+                    .index((width as usize) << 2 | signedness)
             }
             TypeKind::Index => out.code(TypeCode::Index),
             TypeKind::None => out.code(TypeCode::None),
@@ -20,15 +24,20 @@ impl Tables<'_> {
                 Some(&(code, _)) => out.code(code),
                 None => return self.encode_text(BUILTIN, kind.name(), out),
             },
-            TypeKind::Function { ref inputs, ref results } => {
+            TypeKind::Function {
+                ref inputs,
+                ref results,
+            } => {
                 self.type_list(inputs, out.code(TypeCode::Function));
                 self.type_list(results, out)
             }
             TypeKind::Complex(element) => out.code(TypeCode::Complex).index(self.ty(element)),
             TypeKind::Tuple(ref elements) => self.type_list(elements, out.code(TypeCode::Tuple)),
             TypeKind::Vector { ref shape, element } => {
-                let scalable: Vec<u8> =
-                    shape.iter().map(|extent| matches!(extent, Dimension::Scalable(_)).into()).collect();
+                let scalable: Vec<u8> = shape
+                    .iter()
+                    .map(|extent| matches!(extent, Dimension::Scalable(_)).into())
+                    .collect();
                 if scalable.contains(&1) {
                     out.code(TypeCode::ScalableVector).blob(&scalable);
                 } else {
@@ -36,19 +45,48 @@ impl Tables<'_> {
                 }
                 self.shape(shape, element, out)
             }
-            TypeKind::Tensor { shape: None, element, .. } => out.code(TypeCode::UnrankedTensor).index(self.ty(element)),
-            TypeKind::Tensor { shape: Some(ref shape), element, encoding } => {
+            TypeKind::Tensor {
+                shape: None,
+                element,
+                ..
+            } => out.code(TypeCode::UnrankedTensor).index(self.ty(element)),
+            TypeKind::Tensor {
+                shape: Some(ref shape),
+                element,
+                encoding,
+            } => {
                 self.code_with(TypeCode::Tensor, TypeCode::EncodedTensor, encoding, out);
                 self.shape(shape, element, out)
             }
-            TypeKind::MemRef { shape: None, element, memory_space, .. } => {
-                self.code_with(TypeCode::UnrankedMemRef, TypeCode::UnrankedMemRefInSpace, memory_space, out);
+            TypeKind::MemRef {
+                shape: None,
+                element,
+                memory_space,
+                ..
+            } => {
+                self.code_with(
+                    TypeCode::UnrankedMemRef,
+                    TypeCode::UnrankedMemRefInSpace,
+                    memory_space,
+                    out,
+                );
                 out.index(self.ty(element))
             }
-            TypeKind::MemRef { shape: Some(ref shape), element, layout, memory_space } => {
-                let identity = || Attr::new(context, AttrKind::AffineMap(Box::new(identity_map(shape.len()))));
+            TypeKind::MemRef {
+                shape: Some(ref shape),
+                element,
+                layout,
+                memory_space,
+            } => {
+                let identity = || {
+                    Attr::new(
+                        context,
+                        AttrKind::AffineMap(Box::new(identity_map(shape.len()))),
+                    )
+                };
                 self.code_with(TypeCode::MemRef, TypeCode::MemRefInSpace, memory_space, out);
-                self.shape(shape, element, out).index(self.attr(layout.unwrap_or_else(identity)))
+                self.shape(shape, element, out)
+                    .index(self.attr(layout.unwrap_or_else(identity)))
             }
             TypeKind::Opaque { dialect, .. } => {
                 return self.encode_text(dialect.as_str(context), &ty.display(context), out);
@@ -59,18 +97,31 @@ impl Tables<'_> {
     }
 
     fn type_list<'b>(&mut self, types: &[Type], out: &'b mut Buffer) -> &'b mut Buffer {
-        types.iter().fold(out.index(types.len()), |out, &ty| out.index(self.ty(ty)))
+        types
+            .iter()
+            .fold(out.index(types.len()), |out, &ty| out.index(self.ty(ty)))
     }
 
     /// One code without `attr`, or another and then `attr`.
-    fn code_with(&mut self, without: TypeCode, with: TypeCode, attr: Option<Attr>, out: &mut Buffer) {
+    fn code_with(
+        &mut self,
+        without: TypeCode,
+        with: TypeCode,
+        attr: Option<Attr>,
+        out: &mut Buffer,
+    ) {
         match attr {
             Some(attr) => out.code(with).index(self.attr(attr)),
             None => out.code(without),
         };
     }
 
-    fn shape<'b>(&mut self, shape: &[Dimension], element: Type, out: &'b mut Buffer) -> &'b mut Buffer {
+    fn shape<'b>(
+        &mut self,
+        shape: &[Dimension],
+        element: Type,
+        out: &'b mut Buffer,
+    ) -> &'b mut Buffer {
         out.index(shape.len());
         for dimension in shape {
             out.signed(match *dimension {

@@ -55,16 +55,24 @@ pub(super) struct Units<'a> {
 
 impl<'a> Units<'a> {
     pub(super) fn of(top: Op<'a>) -> Self {
-        let (mut units, mut first_inside) = (vec![Unit::Top(top)], Vec::new());
+        let mut units = vec![Unit::Top(top)];
+        let mut first_inside = Vec::new();
         while let Some(&unit) = units.get(first_inside.len()) {
             first_inside.push(units.len());
             match unit {
                 _ if unit.body().inner_count() == 0 => {}
                 Unit::Top(op) => find_units(op, &mut units),
-                Unit::Inside(op) => op.children().for_each(|child| find_units(child, &mut units)),
+                Unit::Inside(op) => {
+                    for child in op.children() {
+                        find_units(child, &mut units);
+                    }
+                }
             }
         }
-        Self { units, first_inside }
+        Self {
+            units,
+            first_inside,
+        }
     }
 
     pub(super) fn all(&self) -> &[Unit<'a>] {
@@ -76,8 +84,9 @@ impl<'a> Units<'a> {
         let mut lengths = vec![0; pieces.len()];
         for (unit, piece) in pieces.iter().enumerate().rev() {
             let inside = lengths[self.first_inside[unit]..][..piece.holes.len()].iter();
-            lengths[unit] =
-                inside.fold(piece.bytes.len(), |sum, &length| sum + 1 + number_length(length as u64) + length);
+            lengths[unit] = inside.fold(piece.bytes.len(), |sum, &length| {
+                sum + 1 + number_length(length as u64) + length
+            });
         }
         let mut joined = Piece::default();
         self.append(0, pieces, &lengths, &mut joined);
@@ -85,12 +94,23 @@ impl<'a> Units<'a> {
     }
 
     fn append(&self, unit: usize, pieces: &[Piece], lengths: &[usize], joined: &mut Piece) {
-        let Piece { bytes, holes, marks } = &pieces[unit];
-        let (mut start, mut marks) = (0, marks.iter().peekable());
-        let inside = holes.iter().copied().zip((self.first_inside[unit]..).map(Some));
+        let Piece {
+            bytes,
+            holes,
+            marks,
+        } = &pieces[unit];
+        let mut start = 0;
+        let mut marks = marks.iter().peekable();
+        let inside = holes
+            .iter()
+            .copied()
+            .zip((self.first_inside[unit]..).map(Some));
         for (end, inner) in inside.chain([(bytes.len(), None)]) {
             while let Some(&mark) = marks.next_if(|mark| mark.offset < end) {
-                joined.marks.push(Mark { offset: mark.offset - start + joined.bytes.len(), ..mark });
+                joined.marks.push(Mark {
+                    offset: mark.offset - start + joined.bytes.len(),
+                    ..mark
+                });
             }
             joined.bytes.bytes(&bytes.as_bytes()[start..end]);
             start = end;
@@ -106,6 +126,10 @@ fn find_units<'a>(op: Op<'a>, units: &mut Vec<Unit<'a>>) {
     match op.regions().len() {
         0 => {}
         _ if starts_unit(op) => units.push(Unit::Inside(op)),
-        _ => with_stack(|| op.children().for_each(|child| find_units(child, units))),
+        _ => with_stack(|| {
+            for child in op.children() {
+                find_units(child, units);
+            }
+        }),
     }
 }

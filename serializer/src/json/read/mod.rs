@@ -18,7 +18,12 @@ use tables::Tables;
 /// Reads JSON in Koine's schema. The module is not verified.
 ///
 /// An error is at a line and column of the file called `file_name`.
-pub fn read(context: &Context, file_name: &str, bytes: &[u8], parser: &dyn TextParser) -> Result<Module, Diagnostic> {
+pub fn read(
+    context: &Context,
+    file_name: &str,
+    bytes: &[u8],
+    parser: &dyn TextParser,
+) -> Result<Module, Diagnostic> {
     let source = Source::new(bytes, Text::new(context, file_name));
     let document = source.document()?;
     let mut tables = Tables::read(&document, &source, Builder::new(context, parser))?;
@@ -26,14 +31,24 @@ pub fn read(context: &Context, file_name: &str, bytes: &[u8], parser: &dyn TextP
     let mut module = Module::new(context, body, top);
     for alias in &document.aliases {
         let target = tables.at(alias, |tables, alias| tables.reference(alias.target))?;
-        let checked = tables.builder.alias(Text::new(context, &alias.value.name), target);
-        module.aliases_mut().push(checked.map_err(|mistake| source.error(alias.place, mistake))?);
+        let checked = tables
+            .builder
+            .alias(Text::new(context, &alias.value.name), target);
+        module
+            .aliases_mut()
+            .push(checked.map_err(|mistake| source.error(alias.place, mistake))?);
     }
     let mut keys = FxHashSet::default();
     for entry in &document.resources {
         let is_first = keys.insert((&entry.value.owner, &entry.value.key));
-        let checked = if is_first { resource(&entry.value) } else { Err("this resource comes twice".into()) };
-        module.resources_mut().push(checked.map_err(|mistake| source.error(entry.place, mistake))?);
+        let checked = if is_first {
+            resource(&entry.value)
+        } else {
+            Err("this resource comes twice".into())
+        };
+        module
+            .resources_mut()
+            .push(checked.map_err(|mistake| source.error(entry.place, mistake))?);
     }
     Ok(module)
 }
@@ -43,9 +58,16 @@ fn resource(schema::Resource { owner, key, value }: &schema::Resource) -> Checke
         Contents::Blob { alignment, .. } if !alignment.is_power_of_two() => {
             return Err("an alignment must be a power of two".into());
         }
-        Contents::Blob { alignment, hex } => ResourceValue::Blob { alignment: *alignment, bytes: hex.0.clone() },
+        Contents::Blob { alignment, hex } => ResourceValue::Blob {
+            alignment: *alignment,
+            bytes: hex.0.clone(),
+        },
         Contents::Bool(flag) => ResourceValue::Bool(*flag),
         Contents::String(bytes) => ResourceValue::String(bytes.as_bytes().into()),
     };
-    Ok(Resource { owner: owner.clone(), key: key.clone(), value })
+    Ok(Resource {
+        owner: owner.clone(),
+        key: key.clone(),
+        value,
+    })
 }

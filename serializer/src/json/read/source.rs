@@ -25,14 +25,26 @@ struct Header {
 
 impl<'a> Source<'a> {
     pub(super) fn new(text: &'a [u8], file: Text) -> Self {
-        Self { text: text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text), file, line_starts: OnceCell::new() }
+        Self {
+            text: text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text),
+            file,
+            line_starts: OnceCell::new(),
+        }
     }
 
     pub(super) fn document(&self) -> Result<Document, Diagnostic> {
         self.check_depth()?;
-        let Header { version: Placed { value: version, place } } = self.parse()?;
+        let Header {
+            version: Placed {
+                value: version,
+                place,
+            },
+        } = self.parse()?;
         if version != VERSION {
-            return Err(self.error(place, format_args!("this is version {version}, and only {VERSION} is known")));
+            return Err(self.error(
+                place,
+                format_args!("this is version {version}, and only {VERSION} is known"),
+            ));
         }
         self.parse()
     }
@@ -40,7 +52,8 @@ impl<'a> Source<'a> {
     fn parse<T: Deserialize<'a>>(&self) -> Result<T, Diagnostic> {
         let mut deserializer = serde_json::Deserializer::from_slice(self.text);
         deserializer.disable_recursion_limit();
-        let parsed = T::deserialize(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
+        let parsed =
+            T::deserialize(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
         parsed.map_err(|error| {
             let [line, column] = [error.line(), error.column()].map(|number| number.max(1) as u32);
             Diagnostic::error(Location::point(self.file, line, column), message(&error))
@@ -50,12 +63,18 @@ impl<'a> Source<'a> {
     /// Refuses what is far too deep before the parser recurses. The exact limit is checked on the ops.
     fn check_depth(&self) -> Result<(), Diagnostic> {
         const MOST_LEVELS: usize = 2 * REGION_DEPTH * LEVELS_PER_REGION;
-        let (mut bytes, mut depth, mut is_in_string) = (self.text.iter().enumerate(), 0_usize, false);
+        let mut bytes = self.text.iter().enumerate();
+        let mut depth = 0_usize;
+        let mut is_in_string = false;
         while let Some((offset, byte)) = bytes.next() {
             match (byte, is_in_string) {
                 (b'"', _) => is_in_string = !is_in_string,
-                (b'\\', true) => _ = bytes.next(),
-                (b'[' | b'{', false) if depth == MOST_LEVELS => return Err(too_deep().at(self.location_at(offset))),
+                (b'\\', true) => {
+                    bytes.next();
+                }
+                (b'[' | b'{', false) if depth == MOST_LEVELS => {
+                    return Err(too_deep().at(self.location_at(offset)));
+                }
                 (b'[' | b'{', false) => depth += 1,
                 (b']' | b'}', false) => depth = depth.saturating_sub(1),
                 _ => {}
@@ -74,9 +93,15 @@ impl<'a> Source<'a> {
 
     fn location_at(&self, offset: usize) -> Location {
         let starts = self.line_starts.get_or_init(|| {
-            (0..=self.text.len()).filter(|&start| start == 0 || self.text[start - 1] == b'\n').collect()
+            (0..=self.text.len())
+                .filter(|&start| start == 0 || self.text[start - 1] == b'\n')
+                .collect()
         });
         let line = starts.partition_point(|&start| start <= offset);
-        Location::point(self.file, line as u32, (offset - starts[line - 1] + 1) as u32)
+        Location::point(
+            self.file,
+            line as u32,
+            (offset - starts[line - 1] + 1) as u32,
+        )
     }
 }

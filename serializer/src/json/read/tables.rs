@@ -22,17 +22,37 @@ impl<'a> Tables<'a> {
         source: &'a Source<'a>,
         builder: Builder<'a>,
     ) -> Result<Self, Diagnostic> {
-        let (types, attrs) = (vec![None; document.types.len()], vec![None; document.attributes.len()]);
-        let mut tables = Self { builder, source, document, types, attrs };
-        let types = document.types.iter().enumerate().map(|(index, ty)| (Reference::Type(TypeIndex(index)), ty.place));
+        let types = vec![None; document.types.len()];
+        let attrs = vec![None; document.attributes.len()];
+        let mut tables = Self {
+            builder,
+            source,
+            document,
+            types,
+            attrs,
+        };
+        let types = document
+            .types
+            .iter()
+            .enumerate()
+            .map(|(index, ty)| (Reference::Type(TypeIndex(index)), ty.place));
         let attrs = document.attributes.iter().enumerate();
-        let entries = types.chain(attrs.map(|(index, attr)| (Reference::Attribute(AttrIndex(index)), attr.place)));
+        let entries = types
+            .chain(attrs.map(|(index, attr)| (Reference::Attribute(AttrIndex(index)), attr.place)));
         let mut nodes = Vec::new();
         for (entry, place) in entries {
-            nodes.push((tables.reference(entry).map_err(|mistake| source.error(place, mistake))?, place));
+            nodes.push((
+                tables
+                    .reference(entry)
+                    .map_err(|mistake| source.error(place, mistake))?,
+                place,
+            ));
         }
         for (node, place) in nodes {
-            tables.builder.check_bodies(node).map_err(|mistake| source.error(place, mistake))?;
+            tables
+                .builder
+                .check_bodies(node)
+                .map_err(|mistake| source.error(place, mistake))?;
         }
         Ok(tables)
     }
@@ -57,7 +77,9 @@ impl<'a> Tables<'a> {
         if let Some(ty) = built(&self.types, index, "type")? {
             return Ok(ty);
         }
-        let ty = self.entry(&self.document.types[index], |tables, entry| tables.build_type(entry, index))?;
+        let ty = self.entry(&self.document.types[index], |tables, entry| {
+            tables.build_type(entry, index)
+        })?;
         Ok(*self.types[index].insert(ty))
     }
 
@@ -73,7 +95,11 @@ impl<'a> Tables<'a> {
         index.map(|index| self.attr(index)).transpose()
     }
 
-    fn entry<E, T>(&mut self, entry: &Placed<E>, build: impl FnOnce(&mut Self, &E) -> Checked<T>) -> Checked<T> {
+    fn entry<E, T>(
+        &mut self,
+        entry: &Placed<E>,
+        build: impl FnOnce(&mut Self, &E) -> Checked<T>,
+    ) -> Checked<T> {
         let value = self.at(entry, |tables, entry| {
             tables.builder.enter()?;
             with_stack(|| build(tables, entry)).inspect(|_| tables.builder.leave())
@@ -83,5 +109,8 @@ impl<'a> Tables<'a> {
 }
 
 fn built<T: Copy>(table: &[Option<T>], index: usize, noun: &str) -> Checked<Option<T>> {
-    table.get(index).copied().ok_or_else(|| format!("there is no {noun} {index}: the table has {}", table.len()).into())
+    table
+        .get(index)
+        .copied()
+        .ok_or_else(|| format!("there is no {noun} {index}: the table has {}", table.len()).into())
 }

@@ -14,22 +14,37 @@ impl Tables<'_> {
         let kind = match *entry {
             Entry::Integer { width, signedness } => TypeKind::Integer { width, signedness },
             Entry::Index => TypeKind::Index,
-            Entry::Float { ref format } => {
-                TypeKind::Float(FloatKind::named(format).ok_or_else(|| format!("there is no float type `{format}`"))?)
-            }
+            Entry::Float { ref format } => TypeKind::Float(
+                FloatKind::named(format)
+                    .ok_or_else(|| format!("there is no float type `{format}`"))?,
+            ),
             Entry::None => TypeKind::None,
-            Entry::Function { ref inputs, ref results } => {
-                TypeKind::Function { inputs: self.type_list(inputs)?, results: self.type_list(results)? }
-            }
-            Entry::Vector { ref shape, element } => {
-                TypeKind::Vector { shape: dimensions(shape), element: self.ty(element)? }
-            }
-            Entry::Tensor { ref shape, element, encoding } => TypeKind::Tensor {
+            Entry::Function {
+                ref inputs,
+                ref results,
+            } => TypeKind::Function {
+                inputs: self.type_list(inputs)?,
+                results: self.type_list(results)?,
+            },
+            Entry::Vector { ref shape, element } => TypeKind::Vector {
+                shape: dimensions(shape),
+                element: self.ty(element)?,
+            },
+            Entry::Tensor {
+                ref shape,
+                element,
+                encoding,
+            } => TypeKind::Tensor {
                 shape: shape.as_deref().map(dimensions),
                 element: self.ty(element)?,
                 encoding: self.optional_attr(encoding)?,
             },
-            Entry::Memref { ref shape, element, layout, space } => TypeKind::MemRef {
+            Entry::Memref {
+                ref shape,
+                element,
+                layout,
+                space,
+            } => TypeKind::MemRef {
                 shape: shape.as_deref().map(dimensions),
                 element: self.ty(element)?,
                 layout: self.optional_attr(layout)?,
@@ -37,20 +52,42 @@ impl Tables<'_> {
             },
             Entry::Complex { element } => TypeKind::Complex(self.ty(element)?),
             Entry::Tuple { ref elements } => TypeKind::Tuple(self.type_list(elements)?),
-            Entry::Dialect { ref name, ref params } => {
+            Entry::Dialect {
+                ref name,
+                ref params,
+            } => {
                 let def = self.builder.type_def(name)?;
-                TypeKind::Dialect { def, params: self.params(def, params)? }
+                TypeKind::Dialect {
+                    def,
+                    params: self.params(def, params)?,
+                }
             }
-            Entry::Identified { ref name, ref identity, ref params } => {
+            Entry::Identified {
+                ref name,
+                ref identity,
+                ref params,
+            } => {
                 let def = self.builder.type_def(name)?;
-                let ty = *self.types[index].insert(Type::identified(context, def, identity.to_text(context)));
+                let ty = *self.types[index].insert(Type::identified(
+                    context,
+                    def,
+                    identity.to_text(context),
+                ));
                 let params = self.params(def, params)?;
                 return self.builder.complete(ty, def, &params);
             }
             // The parser knows whether it is well formed and allowed, and whether its dialect is registered here.
-            Entry::Opaque { ref dialect, ref body } => {
-                let kind = TypeKind::Opaque { dialect: Text::new(context, dialect), body: Text::new(context, body) };
-                return self.builder.parse_type(&Type::new(context, kind).display(context));
+            Entry::Opaque {
+                ref dialect,
+                ref body,
+            } => {
+                let kind = TypeKind::Opaque {
+                    dialect: Text::new(context, dialect),
+                    body: Text::new(context, body),
+                };
+                return self
+                    .builder
+                    .parse_type(&Type::new(context, kind).display(context));
             }
         };
         self.builder.ty(kind)
@@ -61,13 +98,18 @@ impl Tables<'_> {
     }
 
     pub(super) fn params(&mut self, def: &DataDef, given: &Params) -> Checked<Box<[Param]>> {
-        let (owner, defs) = (def.name(), def.param_defs());
-        if let Some(name) = given.keys().find(|&name| defs.iter().all(|def| def.name() != name)) {
+        let owner = def.name();
+        let defs = def.param_defs();
+        if let Some(name) = given
+            .keys()
+            .find(|&name| defs.iter().all(|def| def.name() != name))
+        {
             return Err(format!("`{owner}` has no parameter `{name}`").into());
         }
         let params = defs.iter().map(|def| match given.get(def.name()) {
             Some(param) => {
-                let mistake = || format!("the `{}` of `{owner}` is not of the right kind", def.name()).into();
+                let mistake =
+                    || format!("the `{}` of `{owner}` is not of the right kind", def.name()).into();
                 self.param(def.kind(), param)?.ok_or_else(mistake)
             }
             None if def.is_optional() => Ok(Param::Absent),
@@ -85,8 +127,12 @@ impl Tables<'_> {
                 Param::Enum(case(def, &String::from_utf8_lossy(text.as_bytes()))?)
             }
             (ParamKind::Text, Given::Text(text)) => Param::Text(text.to_text(self.builder.context)),
-            (ParamKind::Type, &Given::Reference(Reference::Type(index))) => Param::Type(self.ty(index)?),
-            (ParamKind::Attr, &Given::Reference(Reference::Attribute(index))) => Param::Attr(self.attr(index)?),
+            (ParamKind::Type, &Given::Reference(Reference::Type(index))) => {
+                Param::Type(self.ty(index)?)
+            }
+            (ParamKind::Attr, &Given::Reference(Reference::Attribute(index))) => {
+                Param::Attr(self.attr(index)?)
+            }
             (ParamKind::List(&kind), Given::List(items)) => {
                 return items.iter().map(|item| self.param(kind, item)).collect();
             }

@@ -68,7 +68,11 @@ enum Signedness {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "expected a dimension: a number, null or {\"scalable\": number}")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected a dimension: a number, null or {\"scalable\": number}"
+)]
 pub(crate) enum Dimension {
     Dynamic,
     Fixed(u64),
@@ -79,7 +83,10 @@ pub(crate) enum Dimension {
 pub(crate) type Params = BTreeMap<String, Param>;
 
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a parameter: an integer, a string, a list, a type or an attribute")]
+#[serde(
+    untagged,
+    expecting = "expected a parameter: an integer, a string, a list, a type or an attribute"
+)]
 pub(crate) enum Param {
     Int(i64),
     List(Vec<Param>),
@@ -204,7 +211,10 @@ pub(crate) enum Attr {
 pub(crate) type Postfix = Vec<Term>;
 
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected an integer, an operator, or the name of a dimension or symbol")]
+#[serde(
+    untagged,
+    expecting = "expected an integer, an operator, or the name of a dimension or symbol"
+)]
 pub(crate) enum Term {
     Constant(i64),
     Operator(#[serde(with = "Operator")] koine_ir::affine::AffineOperator),

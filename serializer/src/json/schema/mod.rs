@@ -5,7 +5,9 @@
 
 mod entries;
 
-pub(crate) use entries::{Attr, Constraint, Dimension, Param, Params, Postfix, Reference, Term, Type};
+pub(crate) use entries::{
+    Attr, Constraint, Dimension, Param, Params, Postfix, Reference, Term, Type,
+};
 
 use super::wrappers::{Bytes, Deep, Hex, Placed, present};
 use serde::{Deserialize, Serialize};
@@ -106,7 +108,10 @@ pub(crate) enum Location {
 
 /// An object, unless a key is not UTF-8.
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected an object whose values are indices of attributes")]
+#[serde(
+    untagged,
+    expecting = "expected an object whose values are indices of attributes"
+)]
 pub(crate) enum Dictionary {
     Object(BTreeMap<String, AttrIndex>),
     Pairs(Vec<(Bytes, AttrIndex)>),

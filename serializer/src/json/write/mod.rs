@@ -16,18 +16,40 @@ use std::io::{self, BufWriter, Write};
 /// Writes `module`, which must be verified, as JSON.
 pub fn write(module: &Module, out: &mut dyn io::Write) -> io::Result<()> {
     let context = module.context();
-    let mut tables = Tables { context, types: Numbered::default(), attrs: Numbered::default() };
+    let mut tables = Tables {
+        context,
+        types: Numbered::default(),
+        attrs: Numbered::default(),
+    };
     let op = ops::describe(module.top(), &mut tables);
     let aliases = module.aliases().iter().map(|alias| {
-        schema::Alias { name: alias.name.as_str(context).into(), target: tables.reference(alias.target) }.into()
+        schema::Alias {
+            name: alias.name.as_str(context).into(),
+            target: tables.reference(alias.target),
+        }
+        .into()
     });
-    let (aliases, resources) =
-        (aliases.collect(), module.resources().iter().map(|each| resource(each).into()).collect());
-    let mut document = Document { version: VERSION, types: Vec::new(), attributes: Vec::new(), aliases, resources, op };
+    let aliases = aliases.collect();
+    let resources = module
+        .resources()
+        .iter()
+        .map(|each| resource(each).into())
+        .collect();
+    let mut document = Document {
+        version: VERSION,
+        types: Vec::new(),
+        attributes: Vec::new(),
+        aliases,
+        resources,
+        op,
+    };
     tables.describe_into(&mut document);
 
     let mut out = BufWriter::new(out);
-    document.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Lines::default()))?;
+    document.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut out,
+        Lines::default(),
+    ))?;
     out.flush()
 }
 
@@ -63,20 +85,41 @@ impl Tables<'_> {
     }
 
     /// Describing an entry numbers those inside it, which then wait their turn.
-    fn describe_into(mut self, Document { types, attributes, .. }: &mut Document) {
+    fn describe_into(
+        mut self,
+        Document {
+            types, attributes, ..
+        }: &mut Document,
+    ) {
         while types.len() + attributes.len() < self.types.len() + self.attrs.len() {
-            attributes
-                .extend(self.attrs.get_index(attributes.len()).copied().map(|attr| self.describe_attr(attr).into()));
-            types.extend(self.types.get_index(types.len()).copied().map(|ty| self.describe_type(ty).into()));
+            attributes.extend(
+                self.attrs
+                    .get_index(attributes.len())
+                    .copied()
+                    .map(|attr| self.describe_attr(attr).into()),
+            );
+            types.extend(
+                self.types
+                    .get_index(types.len())
+                    .copied()
+                    .map(|ty| self.describe_type(ty).into()),
+            );
         }
     }
 }
 
 fn resource(Resource { owner, key, value }: &Resource) -> schema::Resource {
     let value = match value {
-        ResourceValue::Blob { alignment, bytes } => Contents::Blob { alignment: *alignment, hex: Hex(bytes.clone()) },
+        ResourceValue::Blob { alignment, bytes } => Contents::Blob {
+            alignment: *alignment,
+            hex: Hex(bytes.clone()),
+        },
         ResourceValue::Bool(flag) => Contents::Bool(*flag),
         ResourceValue::String(bytes) => Contents::String(Bytes::new(bytes)),
     };
-    schema::Resource { owner: owner.clone(), key: key.clone(), value }
+    schema::Resource {
+        owner: owner.clone(),
+        key: key.clone(),
+        value,
+    }
 }

@@ -7,7 +7,12 @@ use koine_ir::limits::with_stack;
 use koine_ir::{Block, Body, Location, Op, Region, Value};
 
 pub(super) fn describe(top: Op<'_>, tables: &mut Tables<'_>) -> schema::Op {
-    Walk { tables, next_id: 0, numbers: Numbers::of(top.body()) }.op(top)
+    Walk {
+        tables,
+        next_id: 0,
+        numbers: Numbers::of(top.body()),
+    }
+    .op(top)
 }
 
 /// The id of each value and the position of each block, by index in one body.
@@ -18,7 +23,10 @@ struct Numbers {
 
 impl Numbers {
     fn of(body: &Body) -> Self {
-        Self { values: vec![None; body.value_capacity()], blocks: vec![0; body.block_capacity()] }
+        Self {
+            values: vec![None; body.value_capacity()],
+            blocks: vec![0; body.block_capacity()],
+        }
     }
 }
 
@@ -32,11 +40,19 @@ impl Walk<'_, '_> {
     fn op(&mut self, op: Op<'_>) -> schema::Op {
         schema::Op {
             name: String::from(op.name()).into(),
-            results: op.results().map(|result| self.definition(result, Location::Unknown)).collect(),
+            results: op
+                .results()
+                .map(|result| self.definition(result, Location::Unknown))
+                .collect(),
             operands: op.operands().map(|operand| self.id(operand)).collect(),
-            successors: op.successors().map(|block| self.numbers.blocks[block.id().index()]).collect(),
+            successors: op
+                .successors()
+                .map(|block| self.numbers.blocks[block.id().index()])
+                .collect(),
             attributes: (!op.attrs().is_empty()).then(|| self.tables.dictionary(op.attrs()).into()),
-            properties: op.opaque_properties().map(|properties| self.tables.attr(properties)),
+            properties: op
+                .opaque_properties()
+                .map(|properties| self.tables.attr(properties)),
             location: Some(self.tables.location(op.location()).into()),
             regions: self.regions(op),
         }
@@ -50,15 +66,28 @@ impl Walk<'_, '_> {
     }
 
     fn definition(&mut self, value: Value<'_>, location: Location) -> Placed<schema::Value> {
-        let (id, ty, name) =
-            (self.id(value), self.tables.ty(value.ty()), value.name().map(|name| self.tables.bytes(name)));
+        let id = self.id(value);
+        let ty = self.tables.ty(value.ty());
+        let name = value.name().map(|name| self.tables.bytes(name));
         let location = (location != Location::Unknown).then(|| self.tables.location(location));
-        schema::Value { id, ty, name, location }.into()
+        schema::Value {
+            id,
+            ty,
+            name,
+            location,
+        }
+        .into()
     }
 
     fn regions(&mut self, op: Op<'_>) -> Deep<schema::Region> {
-        let outer = op.body().inner(op.id()).map(|inner| std::mem::replace(&mut self.numbers, Numbers::of(inner)));
-        let regions = op.regions().map(|region| with_stack(|| self.region(region))).collect();
+        let outer = op
+            .body()
+            .inner(op.id())
+            .map(|inner| std::mem::replace(&mut self.numbers, Numbers::of(inner)));
+        let regions = op
+            .regions()
+            .map(|region| with_stack(|| self.region(region)))
+            .collect();
         if let Some(outer) = outer {
             self.numbers = outer;
         }
@@ -66,14 +95,21 @@ impl Walk<'_, '_> {
     }
 
     fn region(&mut self, region: Region<'_>) -> schema::Region {
-        region.blocks().enumerate().for_each(|(position, block)| self.numbers.blocks[block.id().index()] = position);
-        schema::Region { blocks: described(region.blocks(), |block| self.block(block)) }
+        for (position, block) in region.blocks().enumerate() {
+            self.numbers.blocks[block.id().index()] = position;
+        }
+        schema::Region {
+            blocks: described(region.blocks(), |block| self.block(block)),
+        }
     }
 
     fn block(&mut self, block: Block<'_>) -> schema::Block {
         schema::Block {
             name: block.name().map(|name| self.tables.bytes(name).into()),
-            arguments: block.arguments().map(|argument| self.definition(argument, argument.location())).collect(),
+            arguments: block
+                .arguments()
+                .map(|argument| self.definition(argument, argument.location()))
+                .collect(),
             ops: described(block.ops(), |op| self.op(op)),
         }
     }

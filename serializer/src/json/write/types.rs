@@ -12,34 +12,60 @@ impl Tables<'_> {
         match *ty.kind(self.context) {
             TypeKind::Integer { width, signedness } => Integer { width, signedness },
             TypeKind::Index => Index,
-            TypeKind::Float(kind) => Float { format: kind.name().into() },
+            TypeKind::Float(kind) => Float {
+                format: kind.name().into(),
+            },
             TypeKind::None => None,
-            TypeKind::Function { ref inputs, ref results } => {
-                Function { inputs: self.type_list(inputs), results: self.type_list(results) }
-            }
-            TypeKind::Vector { ref shape, element } => Vector { shape: dimensions(shape), element: self.ty(element) },
-            TypeKind::Tensor { ref shape, element, encoding } => Tensor {
+            TypeKind::Function {
+                ref inputs,
+                ref results,
+            } => Function {
+                inputs: self.type_list(inputs),
+                results: self.type_list(results),
+            },
+            TypeKind::Vector { ref shape, element } => Vector {
+                shape: dimensions(shape),
+                element: self.ty(element),
+            },
+            TypeKind::Tensor {
+                ref shape,
+                element,
+                encoding,
+            } => Tensor {
                 shape: shape.as_deref().map(dimensions),
                 element: self.ty(element),
                 encoding: encoding.map(|attr| self.attr(attr)),
             },
-            TypeKind::MemRef { ref shape, element, layout, memory_space } => Memref {
+            TypeKind::MemRef {
+                ref shape,
+                element,
+                layout,
+                memory_space,
+            } => Memref {
                 shape: shape.as_deref().map(dimensions),
                 element: self.ty(element),
                 layout: layout.map(|attr| self.attr(attr)),
                 space: memory_space.map(|attr| self.attr(attr)),
             },
-            TypeKind::Complex(element) => Complex { element: self.ty(element) },
-            TypeKind::Tuple(ref elements) => Tuple { elements: self.type_list(elements) },
-            TypeKind::Dialect { def, ref params } => {
-                Dialect { name: def.name().into(), params: self.params(def, params) }
-            }
+            TypeKind::Complex(element) => Complex {
+                element: self.ty(element),
+            },
+            TypeKind::Tuple(ref elements) => Tuple {
+                elements: self.type_list(elements),
+            },
+            TypeKind::Dialect { def, ref params } => Dialect {
+                name: def.name().into(),
+                params: self.params(def, params),
+            },
             TypeKind::Identified(ref ty) => Identified {
                 name: ty.def().name().into(),
                 identity: self.bytes(ty.name()),
                 params: self.params(ty.def(), ty.params().unwrap_or_default()),
             },
-            TypeKind::Opaque { dialect, body } => Opaque { dialect: self.string(dialect), body: self.string(body) },
+            TypeKind::Opaque { dialect, body } => Opaque {
+                dialect: self.string(dialect),
+                body: self.string(body),
+            },
             _ => unreachable!("the schema has every kind of type"),
         }
     }
@@ -50,16 +76,23 @@ impl Tables<'_> {
 
     pub(super) fn params(&mut self, def: &DataDef, params: &[Param]) -> Params {
         let named = def.param_defs().iter().zip(params);
-        named.filter_map(|(def, param)| Some((def.name().into(), self.param(def.kind(), param)?))).collect()
+        named
+            .filter_map(|(def, param)| Some((def.name().into(), self.param(def.kind(), param)?)))
+            .collect()
     }
 
     /// `None` if it is absent.
     fn param(&mut self, kind: ParamKind, param: &Param) -> Option<schema::Param> {
         Some(match (kind, param) {
-            (ParamKind::Enum(def), &Param::Enum(value)) => schema::Param::Text(Bytes::Text(case(def, value))),
-            (ParamKind::List(&kind), Param::List(items)) => {
-                schema::Param::List(items.iter().filter_map(|item| self.param(kind, item)).collect())
+            (ParamKind::Enum(def), &Param::Enum(value)) => {
+                schema::Param::Text(Bytes::Text(case(def, value)))
             }
+            (ParamKind::List(&kind), Param::List(items)) => schema::Param::List(
+                items
+                    .iter()
+                    .filter_map(|item| self.param(kind, item))
+                    .collect(),
+            ),
             (_, &Param::Int(value)) => schema::Param::Int(value),
             (_, &Param::Text(text)) => schema::Param::Text(self.bytes(text)),
             (_, &Param::Type(ty)) => schema::Param::Reference(self.reference(ty.into())),

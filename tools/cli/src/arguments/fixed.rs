@@ -15,10 +15,22 @@ pub(crate) struct Arguments {
     #[arg(long, global = true, help_heading = "General", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
     /// How to show errors and warnings
-    #[arg(long, global = true, help_heading = "General", value_name = "FORM", default_value = "human")]
+    #[arg(
+        long,
+        global = true,
+        help_heading = "General",
+        value_name = "FORM",
+        default_value = "human"
+    )]
     pub(crate) error_format: ErrorFormat,
     /// When to use colour
-    #[arg(long, global = true, help_heading = "General", value_name = "WHEN", default_value = "auto")]
+    #[arg(
+        long,
+        global = true,
+        help_heading = "General",
+        value_name = "WHEN",
+        default_value = "auto"
+    )]
     pub(crate) color: ColorChoice,
 }
 

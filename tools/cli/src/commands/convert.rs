@@ -3,7 +3,9 @@
 use super::target;
 use crate::arguments::{Convert, passes_in_order};
 use crate::console::Console;
-use crate::files::{Output, SECTION_MARK, Section, SideFiles, Source, is_standard_stream, read_bytes};
+use crate::files::{
+    Output, SECTION_MARK, Section, SideFiles, Source, is_standard_stream, read_bytes,
+};
 use crate::job::Session;
 use crate::report::{Message, compare_with_expected};
 use crate::standard::TEXT;
@@ -13,13 +15,22 @@ use koine_ir::transform::PassManager;
 use std::io::{self, Write};
 use std::path::Path;
 
-pub(super) fn translate(session: Session<'_>, arguments: &Convert, console: &mut Console<'_>) -> Result<(), Error> {
+pub(super) fn translate(
+    session: Session<'_>,
+    arguments: &Convert,
+    console: &mut Console<'_>,
+) -> Result<(), Error> {
     Plan::new(session, arguments)?.run(console)
 }
 
-pub(super) fn opt(session: Session<'_>, arguments: &Convert, console: &mut Console<'_>) -> Result<(), Error> {
+pub(super) fn opt(
+    session: Session<'_>,
+    arguments: &Convert,
+    console: &mut Console<'_>,
+) -> Result<(), Error> {
     let mut plan = Plan::new(session, arguments)?;
-    plan.ends_with_blank_line = plan.target.name == TEXT.name && arguments.printing.style() == Style::Mlir;
+    plan.ends_with_blank_line =
+        plan.target.name == TEXT.name && arguments.printing.style() == Style::Mlir;
     plan.run(console)
 }
 
@@ -38,11 +49,23 @@ impl<'a> Plan<'a> {
         let target = target::choose(session, arguments)?;
         let passes = passes_in_order(session.driver, session.matches)?;
         let through = session.format(arguments.through.as_deref());
-        Ok(Self { session, arguments, passes, through, target, ends_with_blank_line: false })
+        Ok(Self {
+            session,
+            arguments,
+            passes,
+            through,
+            target,
+            ends_with_blank_line: false,
+        })
     }
 
     fn run(&self, console: &mut Console<'_>) -> Result<(), Error> {
-        let Convert { input, output, reading, .. } = self.arguments;
+        let Convert {
+            input,
+            output,
+            reading,
+            ..
+        } = self.arguments;
         if self.target.is_binary && is_standard_stream(output) && console.is_output_terminal {
             return Err(Error::Usage(format!(
                 "`{}` is binary: name a file with `-o`, or use a pipe",
@@ -52,9 +75,15 @@ impl<'a> Plan<'a> {
         let bytes = read_bytes(input, console.input)?;
         let source = self.session.source(input, &bytes, reading)?;
         let sections = source.sections(self.arguments.split_input_file);
-        let discards_output = sections.len() > 1 && self.discards_several_modules(&source, sections.len())?;
-        let mut file = (!is_standard_stream(output)).then(|| Output::create(output)).transpose()?;
-        let print_options = self.arguments.printing.options(file.as_ref().is_some_and(Output::is_file));
+        let discards_output =
+            sections.len() > 1 && self.discards_several_modules(&source, sections.len())?;
+        let mut file = (!is_standard_stream(output))
+            .then(|| Output::create(output))
+            .transpose()?;
+        let print_options = self
+            .arguments
+            .printing
+            .options(file.as_ref().is_some_and(Output::is_file));
         let registry = self.session.registry_for(reading)?;
         let mut has_failed = false;
         let mut side_files = Vec::new();
@@ -99,7 +128,9 @@ impl<'a> Plan<'a> {
         if !self.target.is_binary && (!self.target.is_single_module || is_standard_stream(output)) {
             return Ok(false);
         }
-        if output == Path::new("/dev/null") || is_standard_stream(output) && self.arguments.verify_diagnostics {
+        if output == Path::new("/dev/null")
+            || is_standard_stream(output) && self.arguments.verify_diagnostics
+        {
             return Ok(true);
         }
         Err(Error::Usage(format!(

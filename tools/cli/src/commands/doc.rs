@@ -6,7 +6,11 @@ use crate::job::Session;
 use koine_ir::{closest_name, doc};
 use std::io;
 
-pub(super) fn doc(session: Session<'_>, name: Option<&str>, console: &mut Console<'_>) -> Result<(), Error> {
+pub(super) fn doc(
+    session: Session<'_>,
+    name: Option<&str>,
+    console: &mut Console<'_>,
+) -> Result<(), Error> {
     let registry = session.registry()?;
     let page = match name {
         None => doc::index(&registry),
@@ -15,7 +19,9 @@ pub(super) fn doc(session: Session<'_>, name: Option<&str>, console: &mut Consol
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "`koine doc` lists the dialects".to_owned(),
             };
-            io::Error::other(format!("no dialect, op, type or attribute is called `{name}`; {hint}"))
+            io::Error::other(format!(
+                "no dialect, op, type or attribute is called `{name}`; {hint}"
+            ))
         })?,
     };
     Ok(console.output.write_all(page.as_bytes())?)
@@ -23,6 +29,13 @@ pub(super) fn doc(session: Session<'_>, name: Option<&str>, console: &mut Consol
 
 /// The name that `typed` is the end of, as `FAdd` is of `spirv.FAdd`, or else the one that it misspells.
 fn nearest(typed: &str, names: Vec<&'static str>) -> Option<&'static str> {
-    let is_end = |name: &&str| name.split_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(typed));
-    names.iter().copied().find(is_end).or_else(|| closest_name(typed, names))
+    let is_end = |name: &&str| {
+        name.split_once('.')
+            .is_some_and(|(_, end)| end.eq_ignore_ascii_case(typed))
+    };
+    names
+        .iter()
+        .copied()
+        .find(is_end)
+        .or_else(|| closest_name(typed, names))
 }

@@ -22,14 +22,21 @@ enum Outcome {
     Refused(String),
 }
 
-pub(super) fn fmt(session: Session<'_>, arguments: &Fmt, console: &mut Console<'_>) -> Result<(), Error> {
+pub(super) fn fmt(
+    session: Session<'_>,
+    arguments: &Fmt,
+    console: &mut Console<'_>,
+) -> Result<(), Error> {
     let files = files_in(&arguments.paths, |path| TEXT.has_extension_of(path))?;
     let registry = session.registry()?;
     let outcomes = map_files(&files, console.input, |path, bytes| {
-        let outcome = bytes.and_then(|bytes| format_file(session, &registry, path, &bytes, arguments.check));
+        let outcome =
+            bytes.and_then(|bytes| format_file(session, &registry, path, &bytes, arguments.check));
         outcome.unwrap_or_else(|error| Outcome::Refused(session.reporter.error(error)))
     })?;
-    let (mut output, mut differing, mut has_refusal) = (String::new(), 0, false);
+    let mut output = String::new();
+    let mut differing = 0;
+    let mut has_refusal = false;
     for outcome in outcomes {
         match outcome {
             Outcome::Formatted(text) => output += &text,
@@ -61,17 +68,26 @@ fn format_file(
 ) -> Result<Outcome, Error> {
     let source = Source::new(path, bytes, session.driver.identify(path, bytes))?;
     let Some(text) = source.text().filter(|_| source.format.name == TEXT.name) else {
-        return Err(io::Error::other(format!("{} is `{}`, not MLIR text", source.name, source.format.name)).into());
+        return Err(io::Error::other(format!(
+            "{} is `{}`, not MLIR text",
+            source.name, source.format.name
+        ))
+        .into());
     };
     let context = Context::new(registry);
     Ok(match koine_parser::format(&context, &source.name, text) {
         Err(errors) => {
-            let messages: Vec<_> = errors.iter().map(|error| Message::new(&context, error)).collect();
+            let messages: Vec<_> = errors
+                .iter()
+                .map(|error| Message::new(&context, error))
+                .collect();
             Outcome::Refused(session.reporter.render(&messages, Some(&source)))
         }
         Ok(formatted) if is_standard_stream(path) && !is_check => Outcome::Formatted(formatted),
         Ok(formatted) if formatted == text => Outcome::Formatted(String::new()),
-        Ok(formatted) if is_check => Outcome::Differs(unified_diff(text, &formatted, &source.name, &source.name)),
+        Ok(formatted) if is_check => {
+            Outcome::Differs(unified_diff(text, &formatted, &source.name, &source.name))
+        }
         Ok(formatted) => {
             replace_file(path, formatted.as_bytes())?;
             Outcome::Formatted(String::new())

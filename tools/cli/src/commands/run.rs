@@ -8,7 +8,11 @@ use crate::job::Session;
 use crate::{Error, Job};
 use std::path::Path;
 
-pub(super) fn run(session: Session<'_>, arguments: &Run, console: &mut Console<'_>) -> Result<(), Error> {
+pub(super) fn run(
+    session: Session<'_>,
+    arguments: &Run,
+    console: &mut Console<'_>,
+) -> Result<(), Error> {
     let bytes = read_bytes(&arguments.input, console.input)?;
     let source = session.source(&arguments.input, &bytes, &arguments.reading)?;
     let registry = session.registry_for(&arguments.reading)?;
@@ -20,11 +24,21 @@ pub(super) fn run(session: Session<'_>, arguments: &Run, console: &mut Console<'
     Ok(writeln!(console.output, "{results}")?)
 }
 
-fn interpret(session: Session<'_>, job: &mut Job<'_>, source: &Source<'_>, arguments: &Run) -> Result<String, Error> {
+fn interpret(
+    session: Session<'_>,
+    job: &mut Job<'_>,
+    source: &Source<'_>,
+    arguments: &Run,
+) -> Result<String, Error> {
     let mut module = job.read(source.format, source.whole())?;
-    let (interpreters, present) = (&session.driver.interpreters, dialects_in(&module));
-    let interpreter = interpreters.iter().rfind(|row| present.contains(&row.dialect)).or(interpreters.first());
-    let interpreter = interpreter.ok_or_else(|| Error::Usage("this binary has no interpreter".to_owned()))?;
+    let interpreters = &session.driver.interpreters;
+    let present = dialects_in(&module);
+    let interpreter = interpreters
+        .iter()
+        .rfind(|row| present.contains(&row.dialect))
+        .or(interpreters.first());
+    let interpreter =
+        interpreter.ok_or_else(|| Error::Usage("this binary has no interpreter".to_owned()))?;
     job.prepare(&mut module)?;
     job.pass_switches.extend(interpreter.route_switches);
     job.convert_to(&mut module, Some(interpreter.dialect))?;

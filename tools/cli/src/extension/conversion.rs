@@ -13,7 +13,11 @@ pub struct Conversion {
 
 impl Conversion {
     /// `passes` run in order, with their default options, on a module that has ops of `from`.
-    pub const fn new(from: &'static str, to: &'static str, passes: &'static [&'static Pass]) -> Self {
+    pub const fn new(
+        from: &'static str,
+        to: &'static str,
+        passes: &'static [&'static Pass],
+    ) -> Self {
         Self { from, to, passes }
     }
 }
@@ -39,7 +43,11 @@ pub(crate) fn dialects_in(module: &Module) -> Vec<&str> {
 /// The steps that bring each of `present` to `target` by its shortest way, each step once.
 ///
 /// A dialect with no way there is left for the writer to name.
-pub(crate) fn route<'c>(conversions: &[&'c Conversion], present: &[&str], target: &str) -> Vec<&'c Conversion> {
+pub(crate) fn route<'c>(
+    conversions: &[&'c Conversion],
+    present: &[&str],
+    target: &str,
+) -> Vec<&'c Conversion> {
     // A search back from the target finds each dialect's first step, nearest dialect first.
     let mut steps: Vec<&Conversion> = Vec::new();
     let mut reached = vec![target];
@@ -57,7 +65,9 @@ pub(crate) fn route<'c>(conversions: &[&'c Conversion], present: &[&str], target
     let mut present = present.to_vec();
     steps.retain(|step| {
         let is_needed = present.contains(&step.from);
-        present.extend(is_needed.then_some(step.to));
+        if is_needed {
+            present.push(step.to);
+        }
         is_needed
     });
     steps
@@ -68,14 +78,25 @@ mod tests {
     use super::*;
 
     fn steps(present: &[&str], target: &str) -> Vec<(&'static str, &'static str)> {
-        let all = [("core", "spirv"), ("spirv", "core"), ("core", "msl"), ("color", "spirv")]
-            .map(|(from, to)| Conversion::new(from, to, &[]));
-        route(&all.each_ref(), present, target).iter().map(|step| (step.from, step.to)).collect()
+        let all = [
+            ("core", "spirv"),
+            ("spirv", "core"),
+            ("core", "msl"),
+            ("color", "spirv"),
+        ]
+        .map(|(from, to)| Conversion::new(from, to, &[]));
+        route(&all.each_ref(), present, target)
+            .iter()
+            .map(|step| (step.from, step.to))
+            .collect()
     }
 
     #[test]
     fn the_farthest_dialect_goes_first_and_no_step_repeats() {
-        assert_eq!(steps(&["spirv", "color"], "msl"), [("color", "spirv"), ("spirv", "core"), ("core", "msl")]);
+        assert_eq!(
+            steps(&["spirv", "color"], "msl"),
+            [("color", "spirv"), ("spirv", "core"), ("core", "msl")]
+        );
     }
 
     #[test]

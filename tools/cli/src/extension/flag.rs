@@ -13,12 +13,20 @@ pub struct Flag {
 impl Flag {
     /// A switch. The name has no dashes in front.
     pub const fn new(name: &'static str, help: &'static str) -> Self {
-        Self { name, help, placeholder: None, choices: &[] }
+        Self {
+            name,
+            help,
+            placeholder: None,
+            choices: &[],
+        }
     }
 
     /// Makes it take a value, which the help shows as `placeholder`. It may then be repeated.
     pub const fn value(self, placeholder: &'static str) -> Self {
-        Self { placeholder: Some(placeholder), ..self }
+        Self {
+            placeholder: Some(placeholder),
+            ..self
+        }
     }
 
     /// Allows only these values.

@@ -63,42 +63,68 @@ impl Format {
 
     /// Says whether a file's contents are surely in this format. This outranks the extension.
     pub const fn recognizer(self, recognizer: fn(&[u8]) -> bool) -> Self {
-        Self { recognizer: Some(recognizer), ..self }
+        Self {
+            recognizer: Some(recognizer),
+            ..self
+        }
     }
 
     /// For an extension that other programs use too: says which such files in a folder are this format's.
     pub const fn folder_filter(self, is_ours: fn(&[u8]) -> bool) -> Self {
-        Self { folder_filter: Some(is_ours), ..self }
+        Self {
+            folder_filter: Some(is_ours),
+            ..self
+        }
     }
 
     /// Reads text, which the driver has decoded from UTF-8 or UTF-16.
     pub const fn text_reader(self, reader: TextReader) -> Self {
-        Self { reader: Some(Reader::Text(reader)), ..self }
+        Self {
+            reader: Some(Reader::Text(reader)),
+            ..self
+        }
     }
 
     /// Reads bytes.
     pub const fn binary_reader(self, reader: BinaryReader) -> Self {
-        Self { reader: Some(Reader::Binary(reader)), ..self }
+        Self {
+            reader: Some(Reader::Binary(reader)),
+            ..self
+        }
     }
 
     /// Writes text. A pipe cannot take back what it was given, so refuse a module before writing any.
     pub const fn text_writer(self, writer: Writer) -> Self {
-        Self { writer: Some(writer), is_binary: false, ..self }
+        Self {
+            writer: Some(writer),
+            is_binary: false,
+            ..self
+        }
     }
 
     /// Writes bytes, which the driver keeps away from a terminal.
     pub const fn binary_writer(self, writer: Writer) -> Self {
-        Self { writer: Some(writer), is_binary: true, ..self }
+        Self {
+            writer: Some(writer),
+            is_binary: true,
+            ..self
+        }
     }
 
     /// Says that the texts of two modules, with a `// -----` line between them, are no valid file. Two binaries never are.
     pub const fn single_module(self) -> Self {
-        Self { is_single_module: true, ..self }
+        Self {
+            is_single_module: true,
+            ..self
+        }
     }
 
     /// Says that it holds this one dialect. Other dialects are [converted](crate::Conversion) before writing.
     pub const fn dialect(self, dialect: &'static str) -> Self {
-        Self { dialect: Some(dialect), ..self }
+        Self {
+            dialect: Some(dialect),
+            ..self
+        }
     }
 
     /// Sets the flags that its hooks read.
@@ -110,21 +136,32 @@ impl Format {
     ///
     /// `roundtrip` uses it to see what the reader itself drops. A format that has one may reorder the IR.
     pub const fn comparison(self, comparison: Comparison) -> Self {
-        Self { comparison: Some(comparison), ..self }
+        Self {
+            comparison: Some(comparison),
+            ..self
+        }
     }
 
     /// Shows places in its files as offsets in words of this many bytes.
     pub const fn word_size(self, bytes: u32) -> Self {
         assert!(bytes != 0);
-        Self { word_size: Some(bytes), ..self }
+        Self {
+            word_size: Some(bytes),
+            ..self
+        }
     }
 
     pub(crate) fn has_extension_of(&self, path: &Path) -> bool {
-        path.extension().is_some_and(|found| self.extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+        path.extension().is_some_and(|found| {
+            self.extensions
+                .iter()
+                .any(|known| found.eq_ignore_ascii_case(known))
+        })
     }
 
     pub(crate) fn recognizes(&self, bytes: &[u8]) -> bool {
         const UTF8_MARK: &[u8] = "\u{feff}".as_bytes();
-        self.recognizer.is_some_and(|recognize| recognize(bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes)))
+        self.recognizer
+            .is_some_and(|recognize| recognize(bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes)))
     }
 }

@@ -18,7 +18,12 @@ pub struct Interpreter {
 impl Interpreter {
     /// `run` gets the module, the function's name and its arguments as JSON. It returns the results as JSON.
     pub const fn new(dialect: &'static str, run: Run) -> Self {
-        Self { dialect, run, flags: &[], route_switches: &[] }
+        Self {
+            dialect,
+            run,
+            flags: &[],
+            route_switches: &[],
+        }
     }
 
     /// Sets the flags that it reads.

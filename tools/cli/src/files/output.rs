@@ -14,7 +14,10 @@ pub(crate) struct Output {
 
 enum Sink {
     /// A new file beside `target`, to be renamed over it.
-    Beside { file: NamedTempFile, target: PathBuf },
+    Beside {
+        file: NamedTempFile,
+        target: PathBuf,
+    },
     /// A new file to be copied into `target`, whose owner this user cannot give to another file.
     Copied { file: NamedTempFile, target: File },
     /// A device, a pipe or an open descriptor, which has no old contents to lose.
@@ -24,7 +27,10 @@ enum Sink {
 impl Output {
     pub(crate) fn create(path: &Path) -> Result<Self, Error> {
         let sink = Sink::open(path).map_err(|error| failure(path, error))?;
-        Ok(Self { path: path.to_owned(), sink })
+        Ok(Self {
+            path: path.to_owned(),
+            sink,
+        })
     }
 
     /// Whether it is a regular file, rather than a device or a pipe.
@@ -34,12 +40,15 @@ impl Output {
 
     pub(crate) fn finish(self) -> Result<(), Error> {
         match self.sink {
-            Sink::Beside { file, target } => {
-                file.persist(target).map(drop).map_err(|refusal| failure(&self.path, refusal.error).into())
-            }
-            Sink::Copied { mut file, mut target } => {
-                copy_into(file.as_file_mut(), &mut target).map_err(|error| failure(&self.path, error).into())
-            }
+            Sink::Beside { file, target } => file
+                .persist(target)
+                .map(drop)
+                .map_err(|refusal| failure(&self.path, refusal.error).into()),
+            Sink::Copied {
+                mut file,
+                mut target,
+            } => copy_into(file.as_file_mut(), &mut target)
+                .map_err(|error| failure(&self.path, error).into()),
             Sink::Direct(_) => Ok(()),
         }
     }
@@ -51,7 +60,8 @@ impl Write for Output {
             Sink::Beside { file, .. } | Sink::Copied { file, .. } => file.as_file_mut(),
             Sink::Direct(file) => file,
         };
-        file.write(bytes).map_err(|error| failure(&self.path, error))
+        file.write(bytes)
+            .map_err(|error| failure(&self.path, error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -67,7 +77,10 @@ pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 }
 
 fn failure(path: &Path, error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+    io::Error::new(
+        error.kind(),
+        format!("cannot write {}: {error}", path.display()),
+    )
 }
 
 impl Sink {
@@ -83,18 +96,28 @@ impl Sink {
         };
         // Renaming needs no permission on the file itself, so it would get round the protection.
         if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "the file is read-only",
+            ));
         }
         let folder = target.parent().unwrap_or(Path::new(""));
-        let file = tempfile::Builder::new().prefix(".koine-").make_in(folder, |path| File::create_new(path))?;
-        let Some(old) = old else { return Ok(Self::Beside { file, target }) };
+        let file = tempfile::Builder::new()
+            .prefix(".koine-")
+            .make_in(folder, |path| File::create_new(path))?;
+        let Some(old) = old else {
+            return Ok(Self::Beside { file, target });
+        };
         // A change of owner clears some permissions, so it comes first.
         let has_owner = give_owner(file.as_file(), &old).is_ok();
         file.as_file().set_permissions(old.permissions())?;
         if has_owner {
             Ok(Self::Beside { file, target })
         } else {
-            Ok(Self::Copied { file, target: OpenOptions::new().write(true).open(target)? })
+            Ok(Self::Copied {
+                file,
+                target: OpenOptions::new().write(true).open(target)?,
+            })
         }
     }
 }

@@ -27,19 +27,42 @@ struct Claim {
 
 impl SideFiles {
     /// Refuses a file that would take the place of `input`, `output` or another of `wanted`.
-    pub(crate) fn prepare(wanted: Vec<SideFile>, input: &Path, output: &Path) -> Result<Self, Error> {
-        let mut prepared = Self { files: Vec::new(), for_standard_output: Vec::new() };
+    pub(crate) fn prepare(
+        wanted: Vec<SideFile>,
+        input: &Path,
+        output: &Path,
+    ) -> Result<Self, Error> {
+        let mut prepared = Self {
+            files: Vec::new(),
+            for_standard_output: Vec::new(),
+        };
         let mut claims = vec![
-            Claim { path: or_stream(input, "/dev/stdin"), role: "the input" },
-            Claim { path: or_stream(output, "/dev/stdout"), role: "the output" },
+            Claim {
+                path: or_stream(input, "/dev/stdin"),
+                role: "the input",
+            },
+            Claim {
+                path: or_stream(output, "/dev/stdout"),
+                role: "the output",
+            },
         ];
         for SideFile { path, bytes } in wanted {
             let own = or_stream(&path, "/dev/stdout");
             if let Some(claim) = claims.iter().find(|claim| is_same_file(&claim.path, &own)) {
-                let name = if is_standard_stream(&path) { "standard output".into() } else { path.to_string_lossy() };
-                return Err(Error::Usage(format!("cannot write a second file to {name}, which is {}", claim.role)));
+                let name = if is_standard_stream(&path) {
+                    "standard output".into()
+                } else {
+                    path.to_string_lossy()
+                };
+                return Err(Error::Usage(format!(
+                    "cannot write a second file to {name}, which is {}",
+                    claim.role
+                )));
             }
-            claims.push(Claim { path: own, role: "already written" });
+            claims.push(Claim {
+                path: own,
+                role: "already written",
+            });
             if is_standard_stream(&path) {
                 prepared.for_standard_output = bytes;
             } else {
@@ -61,7 +84,11 @@ impl SideFiles {
 
 /// A shell may have tied a standard stream to a file, which is found through the name of the stream.
 fn or_stream(path: &Path, stream: &str) -> PathBuf {
-    if is_standard_stream(path) { stream.into() } else { path.into() }
+    if is_standard_stream(path) {
+        stream.into()
+    } else {
+        path.into()
+    }
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {
@@ -77,7 +104,11 @@ fn resolved(path: &Path) -> Option<PathBuf> {
         Ok(found) if found.is_file() => fs::canonicalize(path).ok(),
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
             let target = std::path::absolute(link_target(path)?).ok()?;
-            Some(fs::canonicalize(target.parent()?).ok()?.join(target.file_name()?))
+            Some(
+                fs::canonicalize(target.parent()?)
+                    .ok()?
+                    .join(target.file_name()?),
+            )
         }
         _ => None,
     }

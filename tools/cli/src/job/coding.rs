@@ -15,10 +15,14 @@ impl Job<'_> {
         self.first_line = section.first_line;
         let outcome = match (format.reader, section.content) {
             (Some(Reader::Text(read)), Content::Text(text)) => read(&context, text, self),
-            (Some(Reader::Text(read)), Content::Bytes(bytes)) => {
-                read(&context, std::str::from_utf8(bytes).map_err(io::Error::other)?, self)
+            (Some(Reader::Text(read)), Content::Bytes(bytes)) => read(
+                &context,
+                std::str::from_utf8(bytes).map_err(io::Error::other)?,
+                self,
+            ),
+            (Some(Reader::Binary(read)), Content::Text(text)) => {
+                read(&context, text.as_bytes(), self)
             }
-            (Some(Reader::Binary(read)), Content::Text(text)) => read(&context, text.as_bytes(), self),
             (Some(Reader::Binary(read)), Content::Bytes(bytes)) => read(&context, bytes, self),
             (None, _) => Err(Error::Usage(format!("`{}` cannot be read", format.name))),
         };
@@ -31,8 +35,15 @@ impl Job<'_> {
     }
 
     /// Writes `module`, which is verified and in the format's dialect.
-    pub(crate) fn write(&mut self, module: &Module, format: &Format, out: &mut dyn Write) -> Result<(), Error> {
-        let write = format.writer.ok_or_else(|| Error::Usage(format!("`{}` cannot be written", format.name)))?;
+    pub(crate) fn write(
+        &mut self,
+        module: &Module,
+        format: &Format,
+        out: &mut dyn Write,
+    ) -> Result<(), Error> {
+        let write = format
+            .writer
+            .ok_or_else(|| Error::Usage(format!("`{}` cannot be written", format.name)))?;
         let mut buffered = BufWriter::new(out);
         let outcome = write(module, &mut buffered, self);
         self.settle(module.context(), outcome)?;
@@ -48,8 +59,15 @@ impl Job<'_> {
 
     /// Reads what [`encode`](Self::encode) wrote. Places in it are not places in the input.
     pub(crate) fn decode(&mut self, bytes: &[u8], format: &Format) -> Result<Module, Error> {
-        let input_name = std::mem::replace(&mut self.file_name, format!("<{}>", format.name).into());
-        let module = self.read(format, Section { content: Content::Bytes(bytes), first_line: 1 });
+        let input_name =
+            std::mem::replace(&mut self.file_name, format!("<{}>", format.name).into());
+        let module = self.read(
+            format,
+            Section {
+                content: Content::Bytes(bytes),
+                first_line: 1,
+            },
+        );
         self.file_name = input_name;
         module
     }
@@ -58,8 +76,13 @@ impl Job<'_> {
 /// A format of one dialect has no `builtin.module`, so one around a single op came from its reader.
 fn unwrap_only_op(module: &mut Module) {
     let top = module.top();
-    let only = top.children().next().filter(|only| top.is(&builtin::MODULE) && only.next().is_none());
-    let Some(only) = only.map(|only| only.id()) else { return };
+    let only = top
+        .children()
+        .next()
+        .filter(|only| top.is(&builtin::MODULE) && only.next().is_none());
+    let Some(only) = only.map(|only| only.id()) else {
+        return;
+    };
     let (_, body, top) = module.parts_mut();
     if let Some(inner) = body.replace_inner(top, Body::new()) {
         *body = inner;

@@ -37,7 +37,12 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub(crate) fn new(session: Session<'a>, registry: &'a Registry, file_name: &'a str, reading: &Reading) -> Self {
+    pub(crate) fn new(
+        session: Session<'a>,
+        registry: &'a Registry,
+        file_name: &'a str,
+        reading: &Reading,
+    ) -> Self {
         Self {
             session,
             registry,
@@ -94,7 +99,12 @@ impl<'a> Job<'a> {
     /// Each value given for `flag`, in order.
     pub fn values(&self, flag: &Flag) -> impl Iterator<Item = &'a str> + use<'a> {
         let values = self.session.matches.try_get_many::<String>(flag.name);
-        values.ok().flatten().into_iter().flatten().map(String::as_str)
+        values
+            .ok()
+            .flatten()
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
     }
 
     /// Shows `warnings` to the user. Any that is an error makes the hook fail once it returns.
@@ -106,24 +116,44 @@ impl<'a> Job<'a> {
     ///
     /// The command fails if that is its input, its output or another such file.
     pub fn add_file(&mut self, path: impl Into<PathBuf>, bytes: Vec<u8>) {
-        self.side_files.push(SideFile { path: path.into(), bytes });
+        self.side_files.push(SideFile {
+            path: path.into(),
+            bytes,
+        });
     }
 
     /// Turns a hook's warnings and errors, which speak of `context`, into messages.
-    pub(crate) fn settle<T>(&mut self, context: &Context, outcome: Result<T, impl Into<Error>>) -> Result<T, Error> {
+    pub(crate) fn settle<T>(
+        &mut self,
+        context: &Context,
+        outcome: Result<T, impl Into<Error>>,
+    ) -> Result<T, Error> {
         let before = self.messages.len();
-        self.messages.extend(self.warnings.drain(..).map(|warning| Message::new(context, &warning)));
+        self.messages.extend(
+            self.warnings
+                .drain(..)
+                .map(|warning| Message::new(context, &warning)),
+        );
         let outcome = outcome.map_err(|error| match error.into() {
             Error::Input(diagnostics) => {
-                self.messages.extend(diagnostics.iter().map(|diagnostic| Message::new(context, diagnostic)));
+                self.messages.extend(
+                    diagnostics
+                        .iter()
+                        .map(|diagnostic| Message::new(context, diagnostic)),
+                );
                 Error::Reported
             }
             error => error,
         });
-        match (outcome, self.messages[before..].iter().any(Message::is_error)) {
+        match (
+            outcome,
+            self.messages[before..].iter().any(Message::is_error),
+        ) {
             (Ok(_), true) => Err(Error::Reported),
             (Err(Error::Reported), false) => {
-                self.messages.push(Message::error("a step failed and gave no reason".to_owned()));
+                self.messages.push(Message::error(
+                    "a step failed and gave no reason".to_owned(),
+                ));
                 Err(Error::Reported)
             }
             (outcome, _) => outcome,

@@ -10,28 +10,46 @@ use koine_ir::verify::verify;
 use std::fmt::Write as _;
 
 impl Job<'_> {
-    pub(crate) fn run_passes(&mut self, module: &mut Module, passes: &PassManager) -> Result<(), Error> {
+    pub(crate) fn run_passes(
+        &mut self,
+        module: &mut Module,
+        passes: &PassManager,
+    ) -> Result<(), Error> {
         let mut timing = String::new();
         let outcome = passes.run_observed(module, |report, module| {
             let name = report.pass.name();
             if self.watching.mlir_print_ir_after_all {
                 let text = module_to_string(module, self.print.comments(false));
-                let _ = writeln!(self.log, "// -----// IR Dump After {name} //----- //\n{text}");
+                let _ = writeln!(
+                    self.log,
+                    "// -----// IR Dump After {name} //----- //\n{text}"
+                );
             }
             if self.watching.mlir_timing {
-                let [running, verifying] = [report.running, report.verifying].map(|time| time.as_secs_f64() * 1e3);
-                let _ = writeln!(timing, "{running:10.3} ms  {name} (then {verifying:.3} ms to verify)");
+                let [running, verifying] =
+                    [report.running, report.verifying].map(|time| time.as_secs_f64() * 1e3);
+                let _ = writeln!(
+                    timing,
+                    "{running:10.3} ms  {name} (then {verifying:.3} ms to verify)"
+                );
             }
         });
         self.log += &timing;
         self.warn(module.take_warnings());
-        self.settle(module.context(), outcome.map_err(|failure| failure.diagnostics))
+        self.settle(
+            module.context(),
+            outcome.map_err(|failure| failure.diagnostics),
+        )
     }
 
     /// Runs each preparation that one of its flags asks for.
     pub(crate) fn prepare(&mut self, module: &mut Module) -> Result<(), Error> {
         for preparation in &self.session.driver.preparations {
-            if preparation.flags.iter().any(|flag| self.value(flag).is_some()) {
+            if preparation
+                .flags
+                .iter()
+                .any(|flag| self.value(flag).is_some())
+            {
                 let outcome = (preparation.run)(module, self).and_then(|()| Ok(verify(module)?));
                 self.warn(module.take_warnings());
                 self.settle(module.context(), outcome)?;
@@ -41,7 +59,11 @@ impl Job<'_> {
     }
 
     /// Converts what it can of `module` to `dialect`, if there is one.
-    pub(crate) fn convert_to(&mut self, module: &mut Module, dialect: Option<&str>) -> Result<(), Error> {
+    pub(crate) fn convert_to(
+        &mut self,
+        module: &mut Module,
+        dialect: Option<&str>,
+    ) -> Result<(), Error> {
         let steps = self.route_to(module, dialect);
         if steps.is_empty() {
             return Ok(());
@@ -54,12 +76,25 @@ impl Job<'_> {
     }
 
     /// The steps that [`convert_to`](Self::convert_to) would take.
-    pub(crate) fn route_to(&self, module: &Module, dialect: Option<&str>) -> Vec<&'static Conversion> {
-        let Some(dialect) = dialect else { return Vec::new() };
+    pub(crate) fn route_to(
+        &self,
+        module: &Module,
+        dialect: Option<&str>,
+    ) -> Vec<&'static Conversion> {
+        let Some(dialect) = dialect else {
+            return Vec::new();
+        };
         let context = module.context();
-        if context.op_names().all(|name| [dialect, "builtin"].contains(&name.dialect(context))) {
+        if context
+            .op_names()
+            .all(|name| [dialect, "builtin"].contains(&name.dialect(context)))
+        {
             return Vec::new();
         }
-        route(&self.session.driver.conversions, &dialects_in(module), dialect)
+        route(
+            &self.session.driver.conversions,
+            &dialects_in(module),
+            dialect,
+        )
     }
 }

@@ -31,11 +31,22 @@ impl Session<'_> {
 
     /// The format that a flag names, if the flag was given. clap has checked the name.
     pub(crate) fn format(self, name: Option<&str>) -> Option<&'static Format> {
-        self.driver.formats.iter().copied().find(|format| Some(format.name) == name)
+        self.driver
+            .formats
+            .iter()
+            .copied()
+            .find(|format| Some(format.name) == name)
     }
 
-    pub(crate) fn source<'s>(self, path: &'s Path, bytes: &'s [u8], reading: &Reading) -> Result<Source<'s>, Error> {
-        let format = self.format(reading.from.as_deref()).unwrap_or_else(|| self.driver.identify(path, bytes));
+    pub(crate) fn source<'s>(
+        self,
+        path: &'s Path,
+        bytes: &'s [u8],
+        reading: &Reading,
+    ) -> Result<Source<'s>, Error> {
+        let format = self
+            .format(reading.from.as_deref())
+            .unwrap_or_else(|| self.driver.identify(path, bytes));
         Source::new(path, bytes, format)
     }
 }

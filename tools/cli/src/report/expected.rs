@@ -16,7 +16,11 @@ struct Expectation {
 }
 
 /// An error for each message that no comment in `section` expects, and for each comment that none answers.
-pub(crate) fn compare_with_expected(messages: Vec<Message>, file: &str, section: Section<'_>) -> Vec<Message> {
+pub(crate) fn compare_with_expected(
+    messages: Vec<Message>,
+    file: &str,
+    section: Section<'_>,
+) -> Vec<Message> {
     let key = |message: &Message| match message.place.position {
         Position::Text { line, .. } => (message.severity, Some(line)),
         _ => (message.severity, None),
@@ -25,16 +29,28 @@ pub(crate) fn compare_with_expected(messages: Vec<Message>, file: &str, section:
         Content::Text(text) => expectations(text, section.first_line),
         Content::Bytes(_) => Vec::new(),
     };
-    let expected: HashSet<_> = expectations.iter().map(|expected| (expected.severity, expected.line)).collect();
+    let expected: HashSet<_> = expectations
+        .iter()
+        .map(|expected| (expected.severity, expected.line))
+        .collect();
     let given: HashSet<_> = messages.iter().map(key).collect();
-    let unexpected = messages.into_iter().filter(|message| !expected.contains(&key(message))).map(|message| Message {
-        severity: Severity::Error,
-        text: format!("unexpected {}: {}", message.severity_name(), message.text),
-        ..message
-    });
-    let missing = expectations.iter().filter(|expected| !given.contains(&(expected.severity, expected.line)));
+    let unexpected = messages
+        .into_iter()
+        .filter(|message| !expected.contains(&key(message)))
+        .map(|message| Message {
+            severity: Severity::Error,
+            text: format!("unexpected {}: {}", message.severity_name(), message.text),
+            ..message
+        });
+    let missing = expectations
+        .iter()
+        .filter(|expected| !given.contains(&(expected.severity, expected.line)));
     let missing = missing.map(|expected| Message {
-        place: Place { file: Some(file.to_owned()), position: expected.comment, ..Place::default() },
+        place: Place {
+            file: Some(file.to_owned()),
+            position: expected.comment,
+            ..Place::default()
+        },
         ..Message::error("the message that this comment expects was not given".to_owned())
     });
     unexpected.chain(missing).collect()
@@ -44,10 +60,12 @@ fn expectations(text: &str, first_line: u32) -> Vec<Expectation> {
     let mut found: Vec<Expectation> = Vec::new();
     // `@above` and `@below` mean the nearest line that has no expectation of its own.
     let mut last_plain_line = None;
-    let mut waiting = Vec::new();
+    let mut waiting: Vec<usize> = Vec::new();
     for (number, line) in (first_line..).zip(text.lines()) {
         let Some((column, kind, designator)) = comment_in(line) else {
-            waiting.drain(..).for_each(|index: usize| found[index].line = Some(number));
+            for index in waiting.drain(..) {
+                found[index].line = Some(number);
+            }
             last_plain_line = Some(number);
             continue;
         };
@@ -64,18 +82,34 @@ fn expectations(text: &str, first_line: u32) -> Vec<Expectation> {
                 waiting.push(found.len());
                 None
             }
-            offset => offset[1..].parse().ok().and_then(|offset| number.checked_add_signed(offset)),
+            offset => offset[1..]
+                .parse()
+                .ok()
+                .and_then(|offset| number.checked_add_signed(offset)),
         };
-        found.push(Expectation { severity, line, comment: Position::Text { line: number, column } });
+        found.push(Expectation {
+            severity,
+            line,
+            comment: Position::Text {
+                line: number,
+                column,
+            },
+        });
     }
     found
 }
 
 /// The column, the kind and the `@...` of an `expected-KIND @... {{text}}` comment.
 fn comment_in(line: &str) -> Option<(u32, &str, &str)> {
-    let (before, rest) = line.split_once("expected-").filter(|(before, _)| before.contains("//"))?;
+    let (before, rest) = line
+        .split_once("expected-")
+        .filter(|(before, _)| before.contains("//"))?;
     let (head, _) = rest.split_once("{{")?;
     let (kind, designator) = head.split_at(head.find('@').unwrap_or(head.len()));
     let kind = kind.trim();
-    Some((before.len() as u32 + 1, kind.strip_suffix("-re").unwrap_or(kind), designator.trim()))
+    Some((
+        before.len() as u32 + 1,
+        kind.strip_suffix("-re").unwrap_or(kind),
+        designator.trim(),
+    ))
 }

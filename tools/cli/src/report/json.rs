@@ -25,6 +25,8 @@ fn place(place: &Place, source: Option<&Source<'_>>) -> Value {
             let token_length = || Some(place.span(source?)?.1.len() as u32);
             json!({ "file": file, "line": line, "column": column, "length": place.length.or_else(token_length) })
         }
-        Position::Binary { byte } => json!({ "file": file, "byte": byte, "word": place.word(source) }),
+        Position::Binary { byte } => {
+            json!({ "file": file, "byte": byte, "word": place.word(source) })
+        }
     }
 }

@@ -34,12 +34,22 @@ impl Reporter {
     /// The text of `messages`, whose places may be in `source`.
     pub(crate) fn render(self, messages: &[Message], source: Option<&Source<'_>>) -> String {
         if self.format == ErrorFormat::Json {
-            return messages.iter().map(|message| json::render(&message.narrowed(source), source)).collect();
+            return messages
+                .iter()
+                .map(|message| json::render(&message.narrowed(source), source))
+                .collect();
         }
         let (shown, hidden) = messages.split_at(messages.len().min(SHOWN));
         let rest = (!hidden.is_empty()).then(|| Message {
-            severity: if hidden.iter().any(Message::is_error) { Severity::Error } else { Severity::Warning },
-            ..Message::error(format!("{} more messages are not shown; `--error-format=json` has all", hidden.len()))
+            severity: if hidden.iter().any(Message::is_error) {
+                Severity::Error
+            } else {
+                Severity::Warning
+            },
+            ..Message::error(format!(
+                "{} more messages are not shown; `--error-format=json` has all",
+                hidden.len()
+            ))
         });
         shown
             .iter()

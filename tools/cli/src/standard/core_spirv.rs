@@ -9,5 +9,9 @@ static TO_SPIRV: Conversion = Conversion::new("core", "spirv", &[&CONVERT_CORE_T
 static TO_CORE: Conversion = Conversion::new("spirv", "core", &[&CONVERT_SPIRV_TO_CORE]);
 
 pub(super) fn register(driver: Driver) -> Driver {
-    driver.passes(koine_core::transforms::PASSES).passes(PASSES).conversion(&TO_SPIRV).conversion(&TO_CORE)
+    driver
+        .passes(koine_core::transforms::PASSES)
+        .passes(PASSES)
+        .conversion(&TO_SPIRV)
+        .conversion(&TO_CORE)
 }

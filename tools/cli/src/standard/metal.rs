@@ -6,14 +6,29 @@ use koine_ir::Module;
 use std::borrow::Cow;
 use std::io::Write;
 
-static REFLECT: Flag = Flag::new("reflect", "Also write the entry points and slots of the Metal as JSON").value("FILE");
-static SLOT: Flag =
-    Flag::new("metal-slot", "Put a resource at a slot of Metal, as in 0.1=texture:3").value("GROUP.BINDING=TABLE:SLOT");
-static NAME: Flag =
-    Flag::new("metal-name", "Give an entry point its name in Metal, as in main=blur").value("[ENTRY=]NAME");
-static FAST_MATH: Flag =
-    Flag::new("fast-math", "Let Metal's compiler assume no NaNs, and use its less exact functions");
-static FLIP_Y: Flag = Flag::new("flip-y", "Negate the y of each vertex in Metal, so that y points down as in Vulkan");
+static REFLECT: Flag = Flag::new(
+    "reflect",
+    "Also write the entry points and slots of the Metal as JSON",
+)
+.value("FILE");
+static SLOT: Flag = Flag::new(
+    "metal-slot",
+    "Put a resource at a slot of Metal, as in 0.1=texture:3",
+)
+.value("GROUP.BINDING=TABLE:SLOT");
+static NAME: Flag = Flag::new(
+    "metal-name",
+    "Give an entry point its name in Metal, as in main=blur",
+)
+.value("[ENTRY=]NAME");
+static FAST_MATH: Flag = Flag::new(
+    "fast-math",
+    "Let Metal's compiler assume no NaNs, and use its less exact functions",
+);
+static FLIP_Y: Flag = Flag::new(
+    "flip-y",
+    "Negate the y of each vertex in Metal, so that y points down as in Vulkan",
+);
 
 static METAL: Format = Format::new("metal", "Metal Shading Language source")
     .extensions(&["metal", "msl"])
@@ -26,8 +41,14 @@ static TO_MSL: Conversion = Conversion::new("core", "msl", &[&CONVERT_CORE_TO_MS
 
 fn options(job: &Job<'_>) -> Result<Options, String> {
     let mut options = Options::default();
-    options.slots = job.values(&SLOT).map(str::parse).collect::<Result<_, _>>()?;
-    options.names = job.values(&NAME).map(str::parse).collect::<Result<_, _>>()?;
+    options.slots = job
+        .values(&SLOT)
+        .map(str::parse)
+        .collect::<Result<_, _>>()?;
+    options.names = job
+        .values(&NAME)
+        .map(str::parse)
+        .collect::<Result<_, _>>()?;
     options.fast_math = job.is_set(&FAST_MATH);
     options.flip_y = job.is_set(&FLIP_Y);
     Ok(options)
@@ -48,5 +69,10 @@ fn write(module: &Module, out: &mut dyn Write, job: &mut Job<'_>) -> Result<(), 
 
 pub(super) fn register(driver: Driver) -> Driver {
     let driver = driver.debug_stripper(&koine_core_msl::STRIP_DEBUG);
-    driver.dialect(&koine_msl::DIALECT).format(&METAL).pass(&CONVERT_CORE_TO_MSL).passes(STEPS).conversion(&TO_MSL)
+    driver
+        .dialect(&koine_msl::DIALECT)
+        .format(&METAL)
+        .pass(&CONVERT_CORE_TO_MSL)
+        .passes(STEPS)
+        .conversion(&TO_MSL)
 }

@@ -32,7 +32,9 @@ pub(crate) fn register(driver: Driver) -> Driver {
         llvm::register,
         views::register,
     ];
-    crates.into_iter().fold(driver, |driver, register| register(driver))
+    crates
+        .into_iter()
+        .fold(driver, |driver, register| register(driver))
 }
 
 /// At most `length` bytes of an input that may be no text, for a recognizer.

@@ -8,7 +8,9 @@ const PARSER: &dyn TextParser = &(koine_parser::parse_type, koine_parser::parse_
 static BYTECODE: Format = Format::new("mlirbc", "MLIR bytecode")
     .extensions(&["mlirbc"])
     .recognizer(bytecode::is_bytecode)
-    .binary_reader(|context, bytes, job| Ok(bytecode::read(context, job.file_name(), bytes, PARSER)?))
+    .binary_reader(|context, bytes, job| {
+        Ok(bytecode::read(context, job.file_name(), bytes, PARSER)?)
+    })
     .binary_writer(|module, out, _| Ok(bytecode::write(module, out)?));
 
 static JSON: Format = Format::new("json", "JSON, for scripts")
@@ -16,16 +18,28 @@ static JSON: Format = Format::new("json", "JSON, for scripts")
     .single_module()
     .recognizer(json::is_json)
     .folder_filter(has_our_keys)
-    .text_reader(|context, text, job| Ok(json::read(context, job.file_name(), text.as_bytes(), PARSER)?))
+    .text_reader(|context, text, job| {
+        Ok(json::read(
+            context,
+            job.file_name(),
+            text.as_bytes(),
+            PARSER,
+        )?)
+    })
     .text_writer(|module, out, _| Ok(json::write(module, out)?));
 
 static EMIT_BYTECODE: Shorthand = Shorthand::new("emit-bytecode", &["--to=mlirbc"]);
 
 pub(super) fn register(driver: Driver) -> Driver {
-    driver.format(&BYTECODE).format(&JSON).shorthand(&EMIT_BYTECODE)
+    driver
+        .format(&BYTECODE)
+        .format(&JSON)
+        .shorthand(&EMIT_BYTECODE)
 }
 
 /// Most `.json` files in a folder are someone else's.
 fn has_our_keys(bytes: &[u8]) -> bool {
-    [&b"\"version\""[..], b"\"op\""].iter().all(|key| bytes.windows(key.len()).any(|window| window == *key))
+    [&b"\"version\""[..], b"\"op\""]
+        .iter()
+        .all(|key| bytes.windows(key.len()).any(|window| window == *key))
 }

@@ -14,5 +14,9 @@ static VIEW_OP_GRAPH: Shorthand = Shorthand::new("view-op-graph", &["--to=op-gra
 static VIEW_CFG: Shorthand = Shorthand::new("view-cfg", &["--to=cfg"]);
 
 pub(super) fn register(driver: Driver) -> Driver {
-    driver.format(&OP_GRAPH).format(&CFG).shorthand(&VIEW_OP_GRAPH).shorthand(&VIEW_CFG)
+    driver
+        .format(&OP_GRAPH)
+        .format(&CFG)
+        .shorthand(&VIEW_OP_GRAPH)
+        .shorthand(&VIEW_CFG)
 }

@@ -12,11 +12,19 @@ static TALLY: Dialect = Dialect::new("tally", "Counting.").ops(&[&MARK]);
 static PAIR: OpDef = OpDef::new("pairs.pair", "Counts two.").format("attr-dict");
 static PAIRS: Dialect = Dialect::new("pairs", "Counting in twos.").ops(&[&PAIR]);
 
-static SPLIT: Pass = Pass::new("split-pairs", "Makes two marks of each pair.", |module, _| {
-    let count = module.top().children().map(|op| if op.is(&PAIR) { 2 } else { 1 }).sum();
-    *module = marks(module.context(), count);
-    Ok(())
-});
+static SPLIT: Pass = Pass::new(
+    "split-pairs",
+    "Makes two marks of each pair.",
+    |module, _| {
+        let count = module
+            .top()
+            .children()
+            .map(|op| if op.is(&PAIR) { 2 } else { 1 })
+            .sum();
+        *module = marks(module.context(), count);
+        Ok(())
+    },
+);
 static ADD: Pass = Pass::new("add-mark", "Adds a mark.", |module, _| {
     *module = marks(module.context(), module.top().children().count() + 1);
     Ok(())
@@ -35,7 +43,9 @@ static STROKES: Format = Format::new("strokes", "Strokes")
     .word_size(2)
     .binary_reader(read_strokes)
     .binary_writer(write_strokes)
-    .comparison(|before, after| (before != after).then(|| format!("{} bytes became {}", before.len(), after.len())));
+    .comparison(|before, after| {
+        (before != after).then(|| format!("{} bytes became {}", before.len(), after.len()))
+    });
 
 /// Claims to hold anything, and holds nothing.
 static SIEVE: Format = Format::new("sieve", "A sieve")
@@ -55,12 +65,18 @@ fn read_strokes(context: &Context, bytes: &[u8], job: &mut Job<'_>) -> Result<Mo
         let place = Location::point(Text::new(context, job.file_name()), 0, byte as u32);
         return Err(Diagnostic::error(place, "this is no stroke").into());
     }
-    Ok(marks(context, bytes.iter().filter(|&&byte| byte == b'|').count()))
+    Ok(marks(
+        context,
+        bytes.iter().filter(|&&byte| byte == b'|').count(),
+    ))
 }
 
 fn write_strokes(module: &Module, out: &mut dyn Write, job: &mut Job<'_>) -> Result<(), Error> {
     let count = module.top().children().count();
-    job.warn((job.is_set(&PICKY) && count > 2).then(|| Diagnostic::warning(Location::Unknown, "many strokes")));
+    job.warn(
+        (job.is_set(&PICKY) && count > 2)
+            .then(|| Diagnostic::warning(Location::Unknown, "many strokes")),
+    );
     if let Some(path) = job.value(&LEGEND) {
         job.add_file(path, b"| is one".into());
     }
@@ -70,10 +86,18 @@ fn write_strokes(module: &Module, out: &mut dyn Write, job: &mut Job<'_>) -> Res
 fn driver() -> Driver {
     static TO_TALLY: Conversion = Conversion::new("pairs", "tally", &[&SPLIT]);
     static DRAW: Shorthand = Shorthand::new("draw", &["--to=strokes"]);
-    static COUNT: Interpreter =
-        Interpreter::new("tally", |module, _, _, _| Ok(format!("[{}]", module.top().children().count())));
-    let driver = Driver::standard().dialect(&TALLY).dialect(&PAIRS).passes(&[&SPLIT, &ADD]);
-    driver.format(&STROKES).conversion(&TO_TALLY).shorthand(&DRAW).interpreter(&COUNT)
+    static COUNT: Interpreter = Interpreter::new("tally", |module, _, _, _| {
+        Ok(format!("[{}]", module.top().children().count()))
+    });
+    let driver = Driver::standard()
+        .dialect(&TALLY)
+        .dialect(&PAIRS)
+        .passes(&[&SPLIT, &ADD]);
+    driver
+        .format(&STROKES)
+        .conversion(&TO_TALLY)
+        .shorthand(&DRAW)
+        .interpreter(&COUNT)
 }
 
 #[track_caller]
@@ -85,21 +109,56 @@ fn run(driver: Driver, line: &str, stdin: &str, status: u8) -> (String, String) 
 
 #[test]
 fn translate_and_run_find_the_route() {
-    assert_eq!(run(driver(), "translate -draw", "pairs.pair\ntally.mark", 0).0, "|||");
-    assert_eq!(run(driver(), "run --func count", "pairs.pair\ntally.mark", 0).0, "[3]\n");
+    assert_eq!(
+        run(driver(), "translate -draw", "pairs.pair\ntally.mark", 0).0,
+        "|||"
+    );
+    assert_eq!(
+        run(driver(), "run --func count", "pairs.pair\ntally.mark", 0).0,
+        "[3]\n"
+    );
 }
 
 #[test]
 fn passes_run_in_the_order_given() {
-    assert_eq!(run(driver(), "opt -draw --split-pairs --add-mark -add-mark", "pairs.pair", 0).0, "||||");
-    assert_eq!(run(driver(), "opt -draw --add-mark --split-pairs", "pairs.pair", 0).0, "||");
+    assert_eq!(
+        run(
+            driver(),
+            "opt -draw --split-pairs --add-mark -add-mark",
+            "pairs.pair",
+            0
+        )
+        .0,
+        "||||"
+    );
+    assert_eq!(
+        run(
+            driver(),
+            "opt -draw --add-mark --split-pairs",
+            "pairs.pair",
+            0
+        )
+        .0,
+        "||"
+    );
     run(driver(), "opt --add-mark=twice", "", 2);
 }
 
 #[test]
 fn passes_can_be_watched() {
-    let log = run(driver(), "opt -draw -mlir-print-ir-after-all -mlir-timing", "pairs.pair", 0).1;
-    assert!(log.starts_with("// -----// IR Dump After split-pairs //----- //\nmodule {\n  tally.mark\n"), "{log}");
+    let log = run(
+        driver(),
+        "opt -draw -mlir-print-ir-after-all -mlir-timing",
+        "pairs.pair",
+        0,
+    )
+    .1;
+    assert!(
+        log.starts_with(
+            "// -----// IR Dump After split-pairs //----- //\nmodule {\n  tally.mark\n"
+        ),
+        "{log}"
+    );
     assert!(log.contains(" ms  split-pairs"), "{log}");
 }
 
@@ -109,7 +168,14 @@ fn content_outranks_the_extension() {
     folder.write("a.mlir", "|");
     folder.write("b.strokes", "// One.\ntally.mark");
     for name in ["a.mlir", "b.strokes"] {
-        let run = driver().capture(["opt".into(), "--no-implicit-module".into(), folder.path(name)], &[]);
+        let run = driver().capture(
+            [
+                "opt".into(),
+                "--no-implicit-module".into(),
+                folder.path(name),
+            ],
+            &[],
+        );
         assert_eq!(run.stdout, b"tally.mark\n", "{}", run.stderr);
     }
 }
@@ -119,20 +185,30 @@ fn a_format_has_flags_warnings_and_files_of_its_own() {
     let folder = Folder::new();
     let legend = format!("--legend={}", folder.path("legend").display());
     let run = driver().capture(["translate", "-draw", "-picky", &legend], b"|||");
-    assert_eq!((run.status, run.stderr.lines().next()), (0, Some("warning: many strokes")));
+    assert_eq!(
+        (run.status, run.stderr.lines().next()),
+        (0, Some("warning: many strokes"))
+    );
     assert_eq!(folder.read("legend"), "| is one");
 }
 
 #[test]
 fn places_in_a_binary_are_counted_in_its_words() {
-    assert!(run(driver(), "translate", "||||||x", 1).1.contains("--> <stdin>, word 3\n"));
+    assert!(
+        run(driver(), "translate", "||||||x", 1)
+            .1
+            .contains("--> <stdin>, word 3\n")
+    );
 }
 
 #[test]
 fn roundtrip_catches_what_the_reader_drops() {
     run(driver(), "roundtrip", "||", 0);
     let listing = run(driver(), "roundtrip", "| |", 1).0;
-    assert!(listing.starts_with("LOST -\n     through strokes: 3 bytes became 2\n"), "{listing}");
+    assert!(
+        listing.starts_with("LOST -\n     through strokes: 3 bytes became 2\n"),
+        "{listing}"
+    );
 }
 
 #[test]
@@ -146,13 +222,20 @@ fn roundtrip_passes_over_other_programs_files_in_a_folder() {
 #[test]
 fn roundtrip_shows_what_a_form_loses() {
     let listing = run(driver().format(&SIEVE), "roundtrip", "tally.mark", 1).0;
-    assert!(listing.contains("through sieve: ") && listing.contains("\n     -  tally.mark\n"), "{listing}");
+    assert!(
+        listing.contains("through sieve: ") && listing.contains("\n     -  tally.mark\n"),
+        "{listing}"
+    );
 }
 
 #[test]
 fn a_pass_named_like_a_flag_is_refused() {
     static CLASH: Pass = Pass::new("threads", "Clashes.", |_, _| Ok(()));
     for command in ["opt --threads=1", "opt --help"] {
-        assert!(run(driver().pass(&CLASH), command, "", 2).1.contains("two flags or passes called `--threads`"));
+        assert!(
+            run(driver().pass(&CLASH), command, "", 2)
+                .1
+                .contains("two flags or passes called `--threads`")
+        );
     }
 }

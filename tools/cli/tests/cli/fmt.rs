@@ -11,7 +11,10 @@ fn files_are_formatted_in_place_but_one_that_does_not_parse_is_left() {
     folder.write("broken.mlir", "func.func   @id(");
     folder.write("untidy.mlir", UNTIDY);
     assert!(folder.koine("fmt .", 1).1.contains("broken.mlir:1:"));
-    assert_eq!([folder.read("broken.mlir"), folder.read("untidy.mlir")], ["func.func   @id(", GOOD]);
+    assert_eq!(
+        [folder.read("broken.mlir"), folder.read("untidy.mlir")],
+        ["func.func   @id(", GOOD]
+    );
 }
 
 #[test]
@@ -20,7 +23,10 @@ fn check_prints_a_diff_and_changes_nothing() {
     folder.write("untidy.mlir", UNTIDY);
     assert_eq!(folder.koine("fmt --check good.mlir", 0).0, "");
     let (diff, errors) = folder.koine("fmt --check good.mlir untidy.mlir", 1);
-    assert!(diff.starts_with("--- untidy.mlir\n") && diff.contains("\n+  return %x : i32\n"), "{diff}");
+    assert!(
+        diff.starts_with("--- untidy.mlir\n") && diff.contains("\n+  return %x : i32\n"),
+        "{diff}"
+    );
     assert_eq!(errors, "error: 1 file is not formatted\n");
     assert_eq!(folder.read("untidy.mlir"), UNTIDY);
 }
@@ -29,7 +35,11 @@ fn check_prints_a_diff_and_changes_nothing() {
 fn standard_input_is_formatted_to_standard_output() {
     let folder = Folder::new();
     folder.write("untidy.mlir", UNTIDY);
-    let run = folder.command("fmt").stdin(File::open(folder.path("untidy.mlir")).unwrap()).output().unwrap();
+    let run = folder
+        .command("fmt")
+        .stdin(File::open(folder.path("untidy.mlir")).unwrap())
+        .output()
+        .unwrap();
     assert_eq!(finished(run, 0).0, GOOD);
 }
 
@@ -37,5 +47,8 @@ fn standard_input_is_formatted_to_standard_output() {
 fn other_formats_are_refused() {
     let folder = Folder::new();
     folder.koine("translate good.mlir -o good.json", 0);
-    assert_eq!(folder.koine("fmt good.json", 1).1, "error: good.json is `json`, not MLIR text\n");
+    assert_eq!(
+        folder.koine("fmt good.json", 1).1,
+        "error: good.json is `json`, not MLIR text\n"
+    );
 }

@@ -42,7 +42,10 @@ impl Folder {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_koine"));
-        command.args(line.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
+        command
+            .args(line.split_whitespace())
+            .current_dir(&self.0)
+            .stdin(Stdio::null());
         command
     }
 
@@ -55,7 +58,8 @@ impl Folder {
 
 #[track_caller]
 fn finished(run: Output, status: i32) -> (String, String) {
-    let [stdout, stderr] = [run.stdout, run.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let [stdout, stderr] =
+        [run.stdout, run.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     assert_eq!(run.status.code(), Some(status), "{stdout}{stderr}");
     assert!(status == 0 || !stderr.is_empty(), "it failed in silence");
     (stdout, stderr)
@@ -63,5 +67,7 @@ fn finished(run: Output, status: i32) -> (String, String) {
 
 /// Enough functions to start threads and to fill a pipe.
 fn many_functions() -> String {
-    (0..3000).map(|index| GOOD.replace("@id", &format!("@f{index}"))).collect()
+    (0..3000)
+        .map(|index| GOOD.replace("@id", &format!("@f{index}")))
+        .collect()
 }

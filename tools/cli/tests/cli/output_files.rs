@@ -9,7 +9,11 @@ use std::process::{Command, Output, Stdio};
 
 /// Runs `script` in the folder, with the binary as `$0`.
 fn shell(folder: &Folder, script: &str) -> Output {
-    Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_koine")]).current_dir(folder.path("")).output().unwrap()
+    Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_koine")])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap()
 }
 
 fn file_count(folder: &Folder) -> usize {
@@ -20,11 +24,17 @@ fn file_count(folder: &Folder) -> usize {
 fn a_failure_leaves_the_old_file_and_nothing_else() {
     let folder = Folder::new();
     folder.write("out.mlir", "old");
-    folder.write("half.mlir", folder.read("good.mlir") + "// -----\n" + &folder.read("bad.mlir"));
+    folder.write(
+        "half.mlir",
+        folder.read("good.mlir") + "// -----\n" + &folder.read("bad.mlir"),
+    );
     folder.koine("opt bad.mlir -o out.mlir", 1);
     folder.koine("opt half.mlir -split-input-file -o out.mlir", 1);
     folder.koine("opt bad.mlir -o new.mlir", 1);
-    assert_eq!((folder.read("out.mlir").as_str(), file_count(&folder)), ("old", 4));
+    assert_eq!(
+        (folder.read("out.mlir").as_str(), file_count(&folder)),
+        ("old", 4)
+    );
 }
 
 #[test]
@@ -33,14 +43,31 @@ fn a_file_can_be_its_own_output_and_keeps_its_mode() {
     fs::set_permissions(folder.path("good.mlir"), Permissions::from_mode(0o640)).unwrap();
     folder.koine("opt good.mlir -o good.mlir", 0);
     assert_eq!(folder.read("good.mlir"), PRINTED);
-    assert_eq!(fs::metadata(folder.path("good.mlir")).unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(
+        fs::metadata(folder.path("good.mlir"))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o640
+    );
 }
 
 #[test]
 fn a_new_file_has_the_usual_mode() {
     let folder = Folder::new();
-    finished(shell(&folder, "umask 022; \"$0\" opt good.mlir -o new.mlir"), 0);
-    assert_eq!(fs::metadata(folder.path("new.mlir")).unwrap().permissions().mode() & 0o777, 0o644);
+    finished(
+        shell(&folder, "umask 022; \"$0\" opt good.mlir -o new.mlir"),
+        0,
+    );
+    assert_eq!(
+        fs::metadata(folder.path("new.mlir"))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o644
+    );
 }
 
 #[test]
@@ -63,7 +90,10 @@ fn a_target_that_cannot_be_written_is_named() {
     fs::set_permissions(folder.path("locked.mlir"), Permissions::from_mode(0o444)).unwrap();
     for target in ["locked.mlir", "absent/out.mlir", "."] {
         let errors = folder.koine(&format!("opt good.mlir -o {target}"), 1).1;
-        assert!(errors.contains(&format!("cannot write {target}:")), "{errors}");
+        assert!(
+            errors.contains(&format!("cannot write {target}:")),
+            "{errors}"
+        );
     }
     assert_eq!(folder.read("locked.mlir"), "old");
 }
@@ -75,7 +105,11 @@ fn running_out_of_room_or_being_killed_in_mid_write_leaves_the_old_file() {
     folder.write("out.mlir", "old");
     // Past the limit on file size a write fails if the signal is ignored, and kills the process if not.
     let script = "ulimit -c 0; ulimit -f 16; exec \"$0\" opt many.mlir -o out.mlir";
-    assert!(finished(shell(&folder, &format!("trap '' XFSZ; {script}")), 1).1.contains("cannot write out.mlir"));
+    assert!(
+        finished(shell(&folder, &format!("trap '' XFSZ; {script}")), 1)
+            .1
+            .contains("cannot write out.mlir")
+    );
     assert_eq!(file_count(&folder), 4);
     assert!(!shell(&folder, script).status.success());
     assert_eq!(folder.read("out.mlir"), "old");
@@ -84,23 +118,37 @@ fn running_out_of_room_or_being_killed_in_mid_write_leaves_the_old_file() {
 #[test]
 fn a_named_pipe_is_written_directly() {
     let folder = Folder::new();
-    let run = shell(&folder, "mkfifo pipe; timeout 20 cat pipe & \"$0\" opt good.mlir -o pipe && wait");
+    let run = shell(
+        &folder,
+        "mkfifo pipe; timeout 20 cat pipe & \"$0\" opt good.mlir -o pipe && wait",
+    );
     assert_eq!(finished(run, 0).0, PRINTED);
-    assert!(fs::metadata(folder.path("pipe")).unwrap().file_type().is_fifo());
+    assert!(
+        fs::metadata(folder.path("pipe"))
+            .unwrap()
+            .file_type()
+            .is_fifo()
+    );
 }
 
 #[test]
 fn an_open_descriptor_is_appended_to() {
     let folder = Folder::new();
     folder.write("log", "old\n");
-    finished(shell(&folder, "\"$0\" opt good.mlir -o /dev/fd/1 >> log"), 0);
+    finished(
+        shell(&folder, "\"$0\" opt good.mlir -o /dev/fd/1 >> log"),
+        0,
+    );
     assert_eq!(folder.read("log"), format!("old\n{PRINTED}"));
 }
 
 #[test]
 fn a_full_standard_output_is_an_error() {
     for line in ["opt good.mlir", "--help", "opt --help", "--version"] {
-        finished(shell(&Folder::new(), &format!("\"$0\" {line} > /dev/full")), 1);
+        finished(
+            shell(&Folder::new(), &format!("\"$0\" {line} > /dev/full")),
+            1,
+        );
     }
 }
 
@@ -108,8 +156,18 @@ fn a_full_standard_output_is_an_error() {
 fn a_closed_pipe_ends_quietly() {
     let folder = Folder::new();
     folder.write("many.mlir", many_functions());
-    let mut child = folder.command("opt many.mlir").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 6]).unwrap();
+    let mut child = folder
+        .command("opt many.mlir")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdout
+        .take()
+        .unwrap()
+        .read_exact(&mut [0; 6])
+        .unwrap();
     assert_eq!(finished(child.wait_with_output().unwrap(), 0).1, "");
 }
 
@@ -122,7 +180,10 @@ fn an_overwritten_file_keeps_its_owner() {
     }
     let assert_kept = |contents: &str| {
         let found = fs::metadata(folder.path("out.mlir")).unwrap();
-        assert_eq!((found.uid(), found.gid(), folder.read("out.mlir").as_str()), (4321, 4322, contents));
+        assert_eq!(
+            (found.uid(), found.gid(), folder.read("out.mlir").as_str()),
+            (4321, 4322, contents)
+        );
     };
     folder.koine("opt good.mlir -o out.mlir", 0);
     assert_kept(PRINTED);
@@ -132,7 +193,11 @@ fn an_overwritten_file_keeps_its_owner() {
     fs::set_permissions(folder.path(""), Permissions::from_mode(0o777)).unwrap();
     let as_colleague = |status| {
         let mut command = Command::new("sh");
-        command.args(["-c", "./koine opt good.mlir -o out.mlir"]).current_dir(folder.path("")).uid(4323).gid(4322);
+        command
+            .args(["-c", "./koine opt good.mlir -o out.mlir"])
+            .current_dir(folder.path(""))
+            .uid(4323)
+            .gid(4322);
         finished(command.output().unwrap(), status);
     };
     fs::set_permissions(folder.path("out.mlir"), Permissions::from_mode(0o664)).unwrap();

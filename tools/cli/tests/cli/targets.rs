@@ -36,14 +36,24 @@ fn an_extension_means_its_format() {
     for (usual, other) in [("a.metal", "a.msl"), ("a.spv", "a.spirv")] {
         folder.koine(&format!("translate shader.mlir -o {usual}"), 0);
         folder.koine(&format!("translate shader.mlir -o {other}"), 0);
-        assert_eq!(fs::read(folder.path(usual)).unwrap(), fs::read(folder.path(other)).unwrap());
+        assert_eq!(
+            fs::read(folder.path(usual)).unwrap(),
+            fs::read(folder.path(other)).unwrap()
+        );
     }
 }
 
 #[test]
 fn another_shader_language_is_refused() {
     let folder = Folder::new();
-    for name in ["a.wgsl", "a.glsl", "a.HLSL", "a.frag", "a.spvasm", "a.metallib"] {
+    for name in [
+        "a.wgsl",
+        "a.glsl",
+        "a.HLSL",
+        "a.frag",
+        "a.spvasm",
+        "a.metallib",
+    ] {
         let errors = folder.koine(&format!("translate good.mlir -o {name}"), 2).1;
         assert!(errors.contains("spv (.spv), metal (.metal)"), "{errors}");
         assert!(!folder.path(name).exists());
@@ -58,12 +68,32 @@ fn another_shader_language_is_refused() {
 fn several_modules_are_not_joined_in_a_file_that_holds_one() {
     let folder = with_shader();
     folder.write("two.mlir", format!("{SHADER}// -----{SHADER}"));
-    for output in ["-o a.spv", "-o a.mlirbc", "-o a.json", "-o a.metal", "--to=spv"] {
-        let (printed, errors) = folder.koine(&format!("translate two.mlir --split-input-file {output}"), 2);
-        assert!(printed.is_empty() && errors.contains("finds 2 modules in two.mlir"), "{errors}");
+    for output in [
+        "-o a.spv",
+        "-o a.mlirbc",
+        "-o a.json",
+        "-o a.metal",
+        "--to=spv",
+    ] {
+        let (printed, errors) = folder.koine(
+            &format!("translate two.mlir --split-input-file {output}"),
+            2,
+        );
+        assert!(
+            printed.is_empty() && errors.contains("finds 2 modules in two.mlir"),
+            "{errors}"
+        );
     }
     assert!(!folder.path("a.spv").exists());
-    assert_eq!(folder.koine("translate two.mlir --split-input-file --verify-diagnostics --to=spv", 0).0, "");
+    assert_eq!(
+        folder
+            .koine(
+                "translate two.mlir --split-input-file --verify-diagnostics --to=spv",
+                0
+            )
+            .0,
+        ""
+    );
     folder.koine("translate shader.mlir --split-input-file -o a.spv", 0);
 }
 
@@ -71,11 +101,27 @@ fn several_modules_are_not_joined_in_a_file_that_holds_one() {
 fn reflection_replaces_neither_the_input_nor_the_output() {
     let folder = with_shader();
     fs::create_dir(folder.path("inner")).unwrap();
-    for path in ["shader.mlir", "./shader.mlir", "a.metal", "inner/../a.metal"] {
-        let errors = folder.koine(&format!("translate shader.mlir -o a.metal --reflect {path}"), 2).1;
-        assert!(errors.contains(&format!("cannot write a second file to {path}")), "{errors}");
+    for path in [
+        "shader.mlir",
+        "./shader.mlir",
+        "a.metal",
+        "inner/../a.metal",
+    ] {
+        let errors = folder
+            .koine(
+                &format!("translate shader.mlir -o a.metal --reflect {path}"),
+                2,
+            )
+            .1;
+        assert!(
+            errors.contains(&format!("cannot write a second file to {path}")),
+            "{errors}"
+        );
     }
-    folder.koine("translate shader.mlir -o a.metal --reflect absent/a.json", 1);
+    folder.koine(
+        "translate shader.mlir -o a.metal --reflect absent/a.json",
+        1,
+    );
     assert_eq!(folder.read("shader.mlir"), SHADER);
     assert!(!folder.path("a.metal").exists());
 }
@@ -83,7 +129,12 @@ fn reflection_replaces_neither_the_input_nor_the_output() {
 #[test]
 fn reflection_to_a_dash_is_standard_output() {
     let folder = with_shader();
-    assert!(folder.koine("translate shader.mlir -o a.metal --reflect -", 0).0.contains("\"entry_points\""));
+    assert!(
+        folder
+            .koine("translate shader.mlir -o a.metal --reflect -", 0)
+            .0
+            .contains("\"entry_points\"")
+    );
     folder.koine("translate shader.mlir --to=metal --reflect -", 2);
     assert!(!folder.path("-").exists());
 }
@@ -91,8 +142,13 @@ fn reflection_to_a_dash_is_standard_output() {
 #[test]
 fn a_flag_of_another_output_is_refused() {
     let folder = with_shader();
-    let errors = folder.koine("translate shader.mlir -o a.spv --reflect a.json", 2).1;
-    assert_eq!(errors, "error: `--reflect` is for `metal` output, and this is `spv`\n");
+    let errors = folder
+        .koine("translate shader.mlir -o a.spv --reflect a.json", 2)
+        .1;
+    assert_eq!(
+        errors,
+        "error: `--reflect` is for `metal` output, and this is `spv`\n"
+    );
     folder.koine("opt shader.mlir --metal-slot 0.0=buffer:1", 2);
     folder.koine("roundtrip shader.mlir --reflect a.json", 2);
 }
@@ -100,13 +156,31 @@ fn a_flag_of_another_output_is_refused() {
 #[test]
 fn metal_can_be_stripped_of_names() {
     let folder = with_shader();
-    assert!(folder.koine("translate shader.mlir --to=metal", 0).0.contains("secret"));
-    let stripped = folder.koine("translate shader.mlir --to=metal --strip-debug", 0).0;
-    assert!(stripped.contains("kernel void shade(") && !stripped.contains("secret"), "{stripped}");
+    assert!(
+        folder
+            .koine("translate shader.mlir --to=metal", 0)
+            .0
+            .contains("secret")
+    );
+    let stripped = folder
+        .koine("translate shader.mlir --to=metal --strip-debug", 0)
+        .0;
+    assert!(
+        stripped.contains("kernel void shade(") && !stripped.contains("secret"),
+        "{stripped}"
+    );
 
-    folder.koine("opt shader.mlir --convert-spirv-to-core --convert-core-to-msl -o converted.mlir", 0);
-    let stripped = folder.koine("translate converted.mlir --to=metal --strip-debug", 0).0;
-    assert!(stripped.contains("kernel void shade(") && !stripped.contains("secret_local"), "{stripped}");
+    folder.koine(
+        "opt shader.mlir --convert-spirv-to-core --convert-core-to-msl -o converted.mlir",
+        0,
+    );
+    let stripped = folder
+        .koine("translate converted.mlir --to=metal --strip-debug", 0)
+        .0;
+    assert!(
+        stripped.contains("kernel void shade(") && !stripped.contains("secret_local"),
+        "{stripped}"
+    );
 }
 
 #[test]

@@ -7,7 +7,11 @@ use std::fs::{self, File};
 fn no_input_or_a_dash_is_standard_input() {
     let folder = Folder::new();
     for line in ["opt", "opt -", "translate - -o -"] {
-        let run = folder.command(line).stdin(File::open(folder.path("good.mlir")).unwrap()).output().unwrap();
+        let run = folder
+            .command(line)
+            .stdin(File::open(folder.path("good.mlir")).unwrap())
+            .output()
+            .unwrap();
         assert_eq!(finished(run, 0).0, PRINTED);
     }
 }
@@ -16,39 +20,76 @@ fn no_input_or_a_dash_is_standard_input() {
 fn bad_input_is_status_1() {
     let folder = Folder::new();
     folder.write("noise", [0xc3, 0x28, 0, 0xff, 0x80]);
-    for line in ["opt bad.mlir", "opt absent.mlir", "opt .", "opt noise", "roundtrip bad.mlir", "roundtrip absent"] {
+    for line in [
+        "opt bad.mlir",
+        "opt absent.mlir",
+        "opt .",
+        "opt noise",
+        "roundtrip bad.mlir",
+        "roundtrip absent",
+    ] {
         assert!(folder.koine(line, 1).1.starts_with("error: "), "{line}");
     }
 }
 
 #[test]
 fn empty_input_is_named_as_such() {
-    assert_eq!(Folder::new().koine("translate -o good.mlir", 1).1, "error: <stdin> is empty\n");
+    assert_eq!(
+        Folder::new().koine("translate -o good.mlir", 1).1,
+        "error: <stdin> is empty\n"
+    );
 }
 
 #[test]
 fn bad_usage_is_status_2() {
     let folder = Folder::new();
-    for line in ["", "convert", "opt -no-such-flag", "opt --to=exe", "opt --threads=0", "opt a b", "run good.mlir"] {
+    for line in [
+        "",
+        "convert",
+        "opt -no-such-flag",
+        "opt --to=exe",
+        "opt --threads=0",
+        "opt a b",
+        "run good.mlir",
+    ] {
         assert_eq!(folder.koine(line, 2).0, "", "{line}");
     }
-    assert!(folder.koine("opt -split-input-fiel", 2).1.contains("--split-input-file"));
+    assert!(
+        folder
+            .koine("opt -split-input-fiel", 2)
+            .1
+            .contains("--split-input-file")
+    );
 }
 
 #[test]
 fn help_and_version_go_to_standard_output() {
     let folder = Folder::new();
     assert!(folder.koine("--help", 0).0.contains("roundtrip"));
-    assert!(folder.koine("translate -help", 0).0.contains("--strip-debug"));
-    assert_eq!(folder.koine("--version", 0).0, format!("koine {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(
+        folder
+            .koine("translate -help", 0)
+            .0
+            .contains("--strip-debug")
+    );
+    assert_eq!(
+        folder.koine("--version", 0).0,
+        format!("koine {}\n", env!("CARGO_PKG_VERSION"))
+    );
 }
 
 #[test]
 fn flags_take_one_dash_or_two() {
     let folder = Folder::new();
-    let two = folder.koine("opt good.mlir --mlir-print-op-generic --print-style=mlir", 0);
+    let two = folder.koine(
+        "opt good.mlir --mlir-print-op-generic --print-style=mlir",
+        0,
+    );
     assert!(two.0.contains("\"func.return\"(%arg0)"));
-    assert_eq!(folder.koine("opt -mlir-print-op-generic -print-style mlir good.mlir", 0), two);
+    assert_eq!(
+        folder.koine("opt -mlir-print-op-generic -print-style mlir good.mlir", 0),
+        two
+    );
 }
 
 #[test]
@@ -77,12 +118,31 @@ fn roundtrip_searches_folders_in_order_and_sums_up() {
     for name in ["inner/a.mlir", ".hidden/a.mlir", "notes.txt"] {
         folder.write(name, GOOD);
     }
-    folder.write("package.json", "{\"name\": \"not IR\", \"version\": \"1.0\"}");
+    folder.write(
+        "package.json",
+        "{\"name\": \"not IR\", \"version\": \"1.0\"}",
+    );
     let (listing, errors) = folder.koine("roundtrip .", 1);
-    let lines: Vec<_> = listing.lines().map(|line| line.split(" (").next().unwrap().replace('\\', "/")).collect();
+    let lines: Vec<_> = listing
+        .lines()
+        .map(|line| line.split(" (").next().unwrap().replace('\\', "/"))
+        .collect();
     let summary = "3 files: 2 came back the same, 0 did not, 1 could not be read";
-    assert_eq!(lines, ["FAIL ./bad.mlir", "same ./good.mlir", "same ./inner/a.mlir", summary]);
+    assert_eq!(
+        lines,
+        [
+            "FAIL ./bad.mlir",
+            "same ./good.mlir",
+            "same ./inner/a.mlir",
+            summary
+        ]
+    );
     assert!(errors.contains("bad.mlir:2:10"), "{errors}");
     assert_eq!(folder.koine("roundtrip -q inner", 0).0.lines().count(), 1);
-    assert!(folder.koine("roundtrip empty", 1).1.contains("has no files"));
+    assert!(
+        folder
+            .koine("roundtrip empty", 1)
+            .1
+            .contains("has no files")
+    );
 }

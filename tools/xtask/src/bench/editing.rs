@@ -29,16 +29,40 @@ const VALID: Edit = Edit {
     is_mistake: false,
     is_whole: false,
 };
-const TYPO: Edit = Edit { name: "A mistyped op", old: "spirv.Load", new: "spirv.Laod", is_mistake: true, ..VALID };
+const TYPO: Edit = Edit {
+    name: "A mistyped op",
+    old: "spirv.Load",
+    new: "spirv.Laod",
+    is_mistake: true,
+    ..VALID
+};
 
 /// These take turns.
 const KINDS: [Edit; 6] = [
     VALID,
     TYPO,
-    Edit { name: "A mistyped signature", old: ") -> ", new: ") - ", ..TYPO },
-    Edit { name: "A lost brace", old: "}", new: "", ..TYPO },
-    Edit { name: "The whole text, valid", is_whole: true, ..VALID },
-    Edit { name: "The whole text, with a mistyped op", is_whole: true, ..TYPO },
+    Edit {
+        name: "A mistyped signature",
+        old: ") -> ",
+        new: ") - ",
+        ..TYPO
+    },
+    Edit {
+        name: "A lost brace",
+        old: "}",
+        new: "",
+        ..TYPO
+    },
+    Edit {
+        name: "The whole text, valid",
+        is_whole: true,
+        ..VALID
+    },
+    Edit {
+        name: "The whole text, with a mistyped op",
+        is_whole: true,
+        ..TYPO
+    },
 ];
 
 pub(super) fn run(workshop: &Workshop) -> Outcome {
@@ -49,22 +73,39 @@ pub(super) fn run(workshop: &Workshop) -> Outcome {
     server.open(&text)?;
     server.errors()?;
 
-    let (mut times, mut memory, mut undo) = (KINDS.map(|_| Vec::new()), Vec::new(), None);
+    let mut times = KINDS.map(|_| Vec::new());
+    let mut memory = Vec::new();
+    let mut undo = None;
     for version in 1..=EDITS {
-        let (kind, start) = (version % KINDS.len(), version * 997 % lines.len());
+        let kind = version % KINDS.len();
+        let start = version * 997 % lines.len();
         let edit = &KINDS[kind];
-        let is_place = |&at: &usize| lines[at].contains(edit.old) && (edit.old != "}" || lines[at].trim() == "}");
-        let at = (start..lines.len()).chain(0..start).find(is_place).ok_or("the text has no place for an edit")?;
-        let line = lines[at].replacen(edit.old, &edit.new.replace("NUMBER", &version.to_string()), 1);
-        let changes: Vec<Value> = match edit.is_whole {
-            true => vec![json!({ "text": lines[..at].concat() + &line + &lines[at + 1..].concat() })],
-            false => undo.into_iter().chain([replacement(at, &line)]).collect(),
+        let is_place = |&at: &usize| {
+            lines[at].contains(edit.old) && (edit.old != "}" || lines[at].trim() == "}")
+        };
+        let at = (start..lines.len())
+            .chain(0..start)
+            .find(is_place)
+            .ok_or("the text has no place for an edit")?;
+        let line = lines[at].replacen(
+            edit.old,
+            &edit.new.replace("NUMBER", &version.to_string()),
+            1,
+        );
+        let changes: Vec<Value> = if edit.is_whole {
+            vec![json!({ "text": lines[..at].concat() + &line + &lines[at + 1..].concat() })]
+        } else {
+            undo.into_iter().chain([replacement(at, &line)]).collect()
         };
         undo = Some(replacement(at, lines[at]));
         let params = json!({ "textDocument": { "uri": URI, "version": version }, "contentChanges": changes });
         let sent = server.send(json!({ "method": "textDocument/didChange", "params": params }))?;
         if (server.errors()? != 0) != edit.is_mistake {
-            return Err(format!("the diagnostics after edit {version} are wrong: {}", line.trim()).into());
+            return Err(format!(
+                "the diagnostics after edit {version} are wrong: {}",
+                line.trim()
+            )
+            .into());
         }
         times[kind].push(sent.elapsed().as_secs_f64() * 1e3);
         memory.push(server.megabytes("VmRSS:")?);
@@ -80,13 +121,20 @@ fn replacement(line: usize, text: &str) -> Value {
 }
 
 fn report(lines: usize, times: [Vec<f64>; KINDS.len()], memory: &[f64]) {
-    println!("\nThe language server, from an edit to its diagnostics, over {EDITS} edits all through {lines} lines.\n");
+    println!(
+        "\nThe language server, from an edit to its diagnostics, over {EDITS} edits all through {lines} lines.\n"
+    );
     println!("| Edit | Median | 95th percentile |\n|---|--:|--:|");
     for (edit, mut times) in KINDS.iter().zip(times) {
         times.sort_by(f64::total_cmp);
         let [middle, high] = [50, 95].map(|percent| times[times.len() * percent / 100]);
         println!("| {} | {middle:.1} ms | {high:.1} ms |", edit.name);
     }
-    let hundreds = memory.chunks(100).map(|hundred| format!("{:.1}", median(hundred.iter().copied())));
-    println!("\nIts memory in each hundred edits, in MB: {}.", hundreds.collect::<Vec<_>>().join(", "));
+    let hundreds = memory
+        .chunks(100)
+        .map(|hundred| format!("{:.1}", median(hundred.iter().copied())));
+    println!(
+        "\nIts memory in each hundred edits, in MB: {}.",
+        hundreds.collect::<Vec<_>>().join(", ")
+    );
 }

@@ -15,7 +15,13 @@ type Run = (String, Sample);
 
 pub(super) fn run(workshop: &Workshop) -> Outcome {
     let mut generator = Command::new(env!("CARGO"));
-    generator.args(["run", "--quiet", "--profile=test", "--package=roundtrip-tests", "--example=extremes"]);
+    generator.args([
+        "run",
+        "--quiet",
+        "--profile=test",
+        "--package=roundtrip-tests",
+        "--example=extremes",
+    ]);
     if !generator.arg(workshop.file(FOLDER)).status()?.success() {
         return Err("cannot write the extreme inputs".into());
     }
@@ -23,7 +29,10 @@ pub(super) fn run(workshop: &Workshop) -> Outcome {
     for entry in fs::read_dir(workshop.file(FOLDER))? {
         let name = entry?.file_name().to_string_lossy().into_owned();
         let format = name.rsplit('.').next().unwrap_or_default();
-        formats.entry(format.into()).or_default().extend(every_route(workshop, &name)?);
+        formats
+            .entry(format.into())
+            .or_default()
+            .extend(every_route(workshop, &name)?);
     }
     println!("\nOne run of each extreme input on each route.\n");
     println!("| Input | Runs | The slowest | Its time | The most memory |\n|---|--:|---|--:|--:|");
@@ -31,28 +40,48 @@ pub(super) fn run(workshop: &Workshop) -> Outcome {
         runs.sort_by(|a, b| b.1.milliseconds.total_cmp(&a.1.milliseconds));
         let megabytes = runs.iter().map(|run| run.1.megabytes).fold(0.0, f64::max);
         let (slowest, Sample { milliseconds, .. }) = &runs[0];
-        println!("| `.{format}` | {} | {slowest} | {milliseconds:.0} ms | {megabytes:.0} MB |", runs.len());
+        println!(
+            "| `.{format}` | {} | {slowest} | {milliseconds:.0} ms | {megabytes:.0} MB |",
+            runs.len()
+        );
     }
     println!("\nThose that take over a second:\n");
-    for (what, sample) in formats.values().flatten().filter(|run| run.1.milliseconds > 1e3) {
-        println!("- {what}: {:.0} ms, {:.0} MB", sample.milliseconds, sample.megabytes);
+    for (what, sample) in formats
+        .values()
+        .flatten()
+        .filter(|run| run.1.milliseconds > 1e3)
+    {
+        println!(
+            "- {what}: {:.0} ms, {:.0} MB",
+            sample.milliseconds, sample.megabytes
+        );
     }
     Ok(())
 }
 
 fn every_route(workshop: &Workshop, name: &str) -> Outcome<Vec<Run>> {
-    let (path, mut runs) = (format!("{FOLDER}/{name}"), Vec::new());
+    let path = format!("{FOLDER}/{name}");
+    let mut runs = Vec::new();
     for target in TARGETS {
-        let line = format!("koine translate --allow-unregistered-dialect {path} --to {target} -o out");
-        runs.push((format!("`{name}` to {target}"), workshop.sample_or_refusal(&line)?));
+        let line =
+            format!("koine translate --allow-unregistered-dialect {path} --to {target} -o out");
+        runs.push((
+            format!("`{name}` to {target}"),
+            workshop.sample_or_refusal(&line)?,
+        ));
     }
     if name.ends_with(".mlir") {
-        runs.push((format!("`{name}`, formatted"), workshop.sample_or_refusal(&format!("koine fmt --check {path}"))?));
+        runs.push((
+            format!("`{name}`, formatted"),
+            workshop.sample_or_refusal(&format!("koine fmt --check {path}"))?,
+        ));
         let mut server = Server::start(workshop)?;
         let sent = server.open(&fs::read_to_string(workshop.file(&path))?)?;
         server.errors()?;
-        let sample =
-            Sample { milliseconds: sent.elapsed().as_secs_f64() * 1e3, megabytes: server.megabytes("VmHWM:")? };
+        let sample = Sample {
+            milliseconds: sent.elapsed().as_secs_f64() * 1e3,
+            megabytes: server.megabytes("VmHWM:")?,
+        };
         runs.push((format!("`{name}` in the language server"), sample));
         server.stop()?;
     }

@@ -8,7 +8,10 @@ use std::io::{BufRead, BufReader};
 
 /// Writes a shader of `functions` functions in every form, and returns how many instructions it has.
 pub(super) fn prepare(workshop: &Workshop, name: &str, functions: u32) -> Outcome<usize> {
-    fs::write(workshop.file(&format!("{name}.comp")), compute_shader(functions))?;
+    fs::write(
+        workshop.file(&format!("{name}.comp")),
+        compute_shader(functions),
+    )?;
     for step in [
         "glslang -V --target-env vulkan1.1 NAME.comp -o NAME.spv",
         "spirv-dis --raw-id --no-header NAME.spv -o NAME.spvasm",
@@ -17,5 +20,9 @@ pub(super) fn prepare(workshop: &Workshop, name: &str, functions: u32) -> Outcom
     ] {
         workshop.sample(&step.replace("NAME", name))?;
     }
-    Ok(BufReader::new(File::open(workshop.file(&format!("{name}.spvasm")))?).lines().count())
+    Ok(
+        BufReader::new(File::open(workshop.file(&format!("{name}.spvasm")))?)
+            .lines()
+            .count(),
+    )
 }

@@ -11,7 +11,10 @@ pub(super) const JOBS: &[Job] = &[
     Job {
         name: "binary-to-text",
         koine: "koine translate large.spv -o out",
-        peers: &["mlir-translate -deserialize-spirv large.spv -o out", "spirv-dis --raw-id large.spv -o out"],
+        peers: &[
+            "mlir-translate -deserialize-spirv large.spv -o out",
+            "spirv-dis --raw-id large.spv -o out",
+        ],
     },
     Job {
         name: "text-to-binary",
@@ -21,7 +24,11 @@ pub(super) const JOBS: &[Job] = &[
             "spirv-as --target-env vulkan1.1 large.spvasm -o out",
         ],
     },
-    Job { name: "text-to-text", koine: "koine opt large.mlir -o out", peers: &["mlir-opt large.mlir -o out"] },
+    Job {
+        name: "text-to-text",
+        koine: "koine opt large.mlir -o out",
+        peers: &["mlir-opt large.mlir -o out"],
+    },
     Job {
         name: "bytecode-to-bytecode",
         koine: "koine opt -emit-bytecode large.mlirbc -o out",

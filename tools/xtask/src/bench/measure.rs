@@ -34,7 +34,11 @@ impl Workshop {
             build(&xtask.join("rspirv-peer"), &folder)?;
         }
         let koine = koine.map_or_else(|| Ok(target.join("release/koine")), std::path::absolute)?;
-        Ok(Self { koine, rspirv: folder.join("release/rspirv-peer"), folder })
+        Ok(Self {
+            koine,
+            rspirv: folder.join("release/rspirv-peer"),
+            folder,
+        })
     }
 
     pub(super) fn file(&self, name: &str) -> PathBuf {
@@ -66,15 +70,32 @@ impl Workshop {
     fn sample_with_status(&self, line: &str, allowed: &[i32]) -> Outcome<Sample> {
         let log = File::create(self.file("log"))?;
         let mut command = self.command(line);
-        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        command
+            .stdin(Stdio::null())
+            .stdout(log.try_clone()?)
+            .stderr(log);
         let start = Instant::now();
         let advice = "scripts/install-tools.sh installs the peers";
-        let usage = command.spawn().map_err(|error| format!("cannot run `{line}`: {error}; {advice}"))?.wait4()?;
+        let usage = command
+            .spawn()
+            .map_err(|error| format!("cannot run `{line}`: {error}; {advice}"))?
+            .wait4()?;
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-        if !usage.status.code().is_some_and(|code| allowed.contains(&code)) {
-            return Err(format!("`{line}` failed:\n{}", fs::read_to_string(self.file("log"))?).into());
+        if !usage
+            .status
+            .code()
+            .is_some_and(|code| allowed.contains(&code))
+        {
+            return Err(format!(
+                "`{line}` failed:\n{}",
+                fs::read_to_string(self.file("log"))?
+            )
+            .into());
         }
-        Ok(Sample { milliseconds, megabytes: usage.rusage.maxrss as f64 / 1e6 })
+        Ok(Sample {
+            milliseconds,
+            megabytes: usage.rusage.maxrss as f64 / 1e6,
+        })
     }
 
     /// The medians of each command. They take turns, so that a slow spell of the machine touches all alike.
@@ -103,6 +124,13 @@ pub(super) fn median(values: impl Iterator<Item = f64>) -> f64 {
 
 fn build(package: &Path, target: &Path) -> Outcome {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--release", "--target-dir"]).arg(target).current_dir(package);
-    if cargo.status()?.success() { Ok(()) } else { Err(format!("cannot build {}", package.display()).into()) }
+    cargo
+        .args(["build", "--release", "--target-dir"])
+        .arg(target)
+        .current_dir(package);
+    if cargo.status()?.success() {
+        Ok(())
+    } else {
+        Err(format!("cannot build {}", package.display()).into())
+    }
 }

@@ -37,9 +37,13 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> Outcome {
-    let is_chosen = |name: &str| options.jobs.is_empty() || options.jobs.iter().any(|job| job == name);
+    let is_chosen =
+        |name: &str| options.jobs.is_empty() || options.jobs.iter().any(|job| job == name);
     let jobs: Vec<&Job> = JOBS.iter().filter(|job| is_chosen(job.name)).collect();
-    let needs_rspirv = jobs.iter().flat_map(|job| job.peers).any(|peer| peer.starts_with("rspirv"));
+    let needs_rspirv = jobs
+        .iter()
+        .flat_map(|job| job.peers)
+        .any(|peer| peer.starts_with("rspirv"));
     let workshop = Workshop::new(options.koine.as_deref(), needs_rspirv)?;
     if !jobs.is_empty() {
         let instructions = inputs::prepare(&workshop, "large", options.functions)?;
@@ -50,13 +54,19 @@ pub(crate) fn run(options: &Options) -> Outcome {
             options.runs,
             std::thread::available_parallelism()?,
         );
-        println!("| Job | Peer | Its time | Koine's | Times as fast | Its memory | Koine's | Share |");
+        println!(
+            "| Job | Peer | Its time | Koine's | Times as fast | Its memory | Koine's | Share |"
+        );
         println!("|---|---|--:|--:|--:|--:|--:|--:|");
     }
     for job in jobs {
-        let commands: Vec<&str> = std::iter::once(job.koine).chain(job.peers.iter().copied()).collect();
+        let commands: Vec<&str> = std::iter::once(job.koine)
+            .chain(job.peers.iter().copied())
+            .collect();
         let samples = workshop.medians(&commands, options.runs)?;
-        job.peers.iter().zip(&samples[1..]).for_each(|(peer, theirs)| print_row(job, peer, theirs, &samples[0]));
+        for (peer, theirs) in job.peers.iter().zip(&samples[1..]) {
+            print_row(job, peer, theirs, &samples[0]);
+        }
     }
     if is_chosen(EDITING) {
         editing::run(&workshop)?;

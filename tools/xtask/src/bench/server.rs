@@ -18,10 +18,23 @@ pub(super) struct Server {
 
 impl Server {
     pub(super) fn start(workshop: &Workshop) -> Outcome<Self> {
-        let mut process = workshop.command("koine lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let (input, output) = process.stdin.take().zip(process.stdout.take()).ok_or("the server has no pipes")?;
-        let mut server = Self { process, input, output: BufReader::new(output) };
-        server.send(json!({ "id": 1, "method": "initialize", "params": { "capabilities": {} } }))?;
+        let mut process = workshop
+            .command("koine lsp")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let (input, output) = process
+            .stdin
+            .take()
+            .zip(process.stdout.take())
+            .ok_or("the server has no pipes")?;
+        let mut server = Self {
+            process,
+            input,
+            output: BufReader::new(output),
+        };
+        server
+            .send(json!({ "id": 1, "method": "initialize", "params": { "capabilities": {} } }))?;
         server.receive()?;
         server.send(json!({ "method": "initialized", "params": {} }))?;
         Ok(server)
@@ -39,7 +52,9 @@ impl Server {
     /// Opens the document at [`URI`], and returns as [`send`](Self::send) does.
     pub(super) fn open(&mut self, text: &str) -> Outcome<Instant> {
         let document = json!({ "uri": URI, "languageId": "mlir", "version": 0, "text": text });
-        self.send(json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }))
+        self.send(
+            json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }),
+        )
     }
 
     /// Returns when the first byte went, which is after the editor's own work.
@@ -70,7 +85,10 @@ impl Server {
     pub(super) fn errors(&mut self) -> Outcome<usize> {
         loop {
             if let Some(diagnostics) = self.receive()?["params"]["diagnostics"].as_array() {
-                return Ok(diagnostics.iter().filter(|diagnostic| diagnostic["severity"] == 1).count());
+                return Ok(diagnostics
+                    .iter()
+                    .filter(|diagnostic| diagnostic["severity"] == 1)
+                    .count());
             }
         }
     }
@@ -78,7 +96,13 @@ impl Server {
     /// A row of the process's status: `VmRSS:` for its memory now, or `VmHWM:` for its peak.
     pub(super) fn megabytes(&self, row: &str) -> Outcome<f64> {
         let status = fs::read_to_string(format!("/proc/{}/status", self.process.id()))?;
-        let resident = status.lines().find_map(|line| line.strip_prefix(row)?.strip_suffix("kB"));
-        Ok(resident.ok_or("the system does not say how much memory is resident")?.trim().parse::<f64>()? * 1024e-6)
+        let resident = status
+            .lines()
+            .find_map(|line| line.strip_prefix(row)?.strip_suffix("kB"));
+        Ok(resident
+            .ok_or("the system does not say how much memory is resident")?
+            .trim()
+            .parse::<f64>()?
+            * 1024e-6)
     }
 }

@@ -12,18 +12,28 @@ layout(std430, binding = 0) buffer Particles { vec4 at[]; } particles;
 /// A shader that is the same on every call. Each function compiles to about 110 instructions.
 pub(super) fn compute_shader(functions: u32) -> String {
     let mut generator = Generator(Rng::with_seed(1));
-    let definitions: String = (0..functions).map(|index| generator.function(index)).collect();
-    let calls: String = (0..functions).map(|index| format!("  p = update{index}(p, {});\n", index % 64)).collect();
-    format!("{HEADER}{definitions}void main() {{\n  vec4 p = particles.at[0];\n{calls}  particles.at[0] = p;\n}}\n")
+    let definitions: String = (0..functions)
+        .map(|index| generator.function(index))
+        .collect();
+    let calls: String = (0..functions)
+        .map(|index| format!("  p = update{index}(p, {});\n", index % 64))
+        .collect();
+    format!(
+        "{HEADER}{definitions}void main() {{\n  vec4 p = particles.at[0];\n{calls}  particles.at[0] = p;\n}}\n"
+    )
 }
 
 struct Generator(Rng);
 
 impl Generator {
     fn function(&mut self, index: u32) -> String {
-        let (drag, limit, bounce) = (self.float(5), self.float(2), self.float(3));
-        let (force, result) = (self.vector(5), self.vector(3));
-        let (steps, stride) = (self.0.u32(2..12), self.0.u32(3..90));
+        let drag = self.float(5);
+        let limit = self.float(2);
+        let bounce = self.float(3);
+        let force = self.vector(5);
+        let result = self.vector(3);
+        let steps = self.0.u32(2..12);
+        let stride = self.0.u32(3..90);
         format!(
             "vec4 update{index}(vec4 p, int cell) {{
   float drag = p.z;
@@ -42,27 +52,49 @@ impl Generator {
     fn float(&mut self, leaves: u32) -> String {
         if leaves == 1 {
             let literal = format!("{:?}", f64::from(self.0.u32(1..1024)) / 16.0);
-            return self.pick(&["drag", "p.x", "p.y", "float(cell)", "particles.at[cell].w", &literal]).to_owned();
+            return self
+                .pick(&[
+                    "drag",
+                    "p.x",
+                    "p.y",
+                    "float(cell)",
+                    "particles.at[cell].w",
+                    &literal,
+                ])
+                .to_owned();
         }
         let split = self.0.u32(1..leaves);
         match self.pick(&["+", "-", "*", "min", "dot"]) {
-            "dot" => format!("dot({}, {})", self.vector(split), self.vector(leaves - split)),
+            "dot" => format!(
+                "dot({}, {})",
+                self.vector(split),
+                self.vector(leaves - split)
+            ),
             "min" => format!("min({}, {})", self.float(split), self.float(leaves - split)),
-            operator => format!("({} {operator} {})", self.float(split), self.float(leaves - split)),
+            operator => format!(
+                "({} {operator} {})",
+                self.float(split),
+                self.float(leaves - split)
+            ),
         }
     }
 
     /// An expression of type `vec4` with `leaves` operands.
     fn vector(&mut self, leaves: u32) -> String {
         if leaves == 1 {
-            return self.pick(&["p", "p.yzwx", "particles.at[cell]", "vec4(drag)"]).to_owned();
+            return self
+                .pick(&["p", "p.yzwx", "particles.at[cell]", "vec4(drag)"])
+                .to_owned();
         }
         let split = self.0.u32(1..leaves);
         let left = self.vector(split);
         let wrapper = self.pick(&["", "", "normalize", "floor"]);
         match self.pick(&["+", "-", "*"]) {
             "*" => format!("{wrapper}({left} * {})", self.float(leaves - split)),
-            operator => format!("{wrapper}({left} {operator} {})", self.vector(leaves - split)),
+            operator => format!(
+                "{wrapper}({left} {operator} {})",
+                self.vector(leaves - split)
+            ),
         }
     }
 

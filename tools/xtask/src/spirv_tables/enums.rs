@@ -17,7 +17,13 @@ pub(super) fn rows(sets: &[Set]) -> String {
                     .flat_map(|row| &row.operands)
                     .any(|operand| operand.kind == kind.kind)
         };
-        for kind in set.grammar.operand_kinds.iter().filter(|kind| !kind.enumerants.is_empty()).filter(is_used) {
+        for kind in set
+            .grammar
+            .operand_kinds
+            .iter()
+            .filter(|kind| !kind.enumerants.is_empty())
+            .filter(is_used)
+        {
             text += &enumeration(set, kind);
         }
     }
@@ -26,9 +32,16 @@ pub(super) fn rows(sets: &[Set]) -> String {
 
 fn enumeration(set: &Set, kind: &OperandKind) -> String {
     let name = enum_type(set, &kind.kind);
-    let (attribute, words) = (enum_attribute(&name), snake_case(&kind.kind));
+    let attribute = enum_attribute(&name);
+    let words = snake_case(&kind.kind);
     let (shape, summary) = match kind.category.as_str() {
-        "BitEnum" => ("Flags", format!("{} flags", words.trim_end_matches("_flags").replace('_', " "))),
+        "BitEnum" => (
+            "Flags",
+            format!(
+                "{} flags",
+                words.trim_end_matches("_flags").replace('_', " ")
+            ),
+        ),
         _ => ("Values", with_article(&words)),
     };
     let mut text = format!("    {name}: {shape}, \"spirv.{attribute}\", {summary:?} {{\n");

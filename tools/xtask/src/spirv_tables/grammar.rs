@@ -71,20 +71,28 @@ pub(super) struct Needs {
 
 impl Grammar {
     pub(super) fn read(path: &Path) -> Result<Self, Box<dyn Error>> {
-        let text = std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
+        let text = std::fs::read_to_string(path)
+            .map_err(|error| format!("{}: {error}", path.display()))?;
         Ok(serde_json::from_str(&text)?)
     }
 
     pub(super) fn enumeration(&self, name: &str) -> Option<&OperandKind> {
-        self.operand_kinds.iter().find(|kind| kind.kind == name && !kind.enumerants.is_empty())
+        self.operand_kinds
+            .iter()
+            .find(|kind| kind.kind == name && !kind.enumerants.is_empty())
     }
 }
 
 impl Enumerant {
     /// The files write a value as a number, or as a decimal or hexadecimal string.
     pub(super) fn value(&self) -> u32 {
-        let text = self.value.as_str().map_or_else(|| self.value.to_string(), str::to_owned);
-        let parsed = text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16));
+        let text = self
+            .value
+            .as_str()
+            .map_or_else(|| self.value.to_string(), str::to_owned);
+        let parsed = text
+            .strip_prefix("0x")
+            .map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16));
         parsed.unwrap_or_else(|_| panic!("`{}` has the value `{text}`", self.enumerant))
     }
 }

@@ -6,31 +6,48 @@ use super::spelling::{enum_type, snake_case};
 pub(super) fn rows(sets: &[Set]) -> String {
     let mut text = String::from("instruction_sets! {\n");
     for (position, set) in sets.iter().enumerate() {
-        text += &format!("    {position} {}, {:?}, {:?} {{\n", set.module, set.prefix, set.import);
+        text += &format!(
+            "    {position} {}, {:?}, {:?} {{\n",
+            set.module, set.prefix, set.import
+        );
         let mut instructions: Vec<_> = set.grammar.instructions.iter().collect();
         instructions.sort_by_key(|instruction| instruction.opcode);
-        instructions.into_iter().for_each(|instruction| text += &row(set, instruction, position == 0));
+        for instruction in instructions {
+            text += &row(set, instruction, position == 0);
+        }
         text += "    }\n";
     }
     text + "}\n"
 }
 
 fn row(set: &Set, instruction: &Instruction, is_core: bool) -> String {
-    let has = |kind: &str| instruction.operands.iter().any(|operand| operand.kind == kind);
+    let has = |kind: &str| {
+        instruction
+            .operands
+            .iter()
+            .any(|operand| operand.kind == kind)
+    };
     let result = match (!is_core || has("IdResultType"), has("IdResult")) {
         (true, _) => "Typed",
         (false, true) => "Untyped",
         (false, false) => "Nothing",
     };
     let class = match instruction.class.as_str() {
-        "Arithmetic" | "Bit" | "Composite" | "Conversion" | "Relational_and_Logical" => "Computation",
+        "Arithmetic" | "Bit" | "Composite" | "Conversion" | "Relational_and_Logical" => {
+            "Computation"
+        }
         _ if instruction.opname.starts_with("OpType") => "Type",
         "Constant-Creation" | "Debug" | "Extension" | "Mode-Setting" => "Declaration",
         _ => "Other",
     };
-    let name = if is_core { instruction.opname.trim_start_matches("Op") } else { &instruction.opname };
-    let (number, operands, needs) =
-        (instruction.opcode, operands(set, &instruction.operands), needs(&instruction.needs));
+    let name = if is_core {
+        instruction.opname.trim_start_matches("Op")
+    } else {
+        &instruction.opname
+    };
+    let number = instruction.opcode;
+    let operands = operands(set, &instruction.operands);
+    let needs = needs(&instruction.needs);
     format!("        {name} = {number}, {class}, {result}, [{operands}], {needs};\n")
 }
 
@@ -49,11 +66,21 @@ pub(super) fn named(all: &[Operand]) -> Vec<(String, &Operand)> {
         "after_terminator",
     ];
     let mut named: Vec<(String, &Operand)> = Vec::new();
-    for operand in all.iter().filter(|operand| !operand.kind.starts_with("IdResult")) {
+    for operand in all
+        .iter()
+        .filter(|operand| !operand.kind.starts_with("IdResult"))
+    {
         let written = operand.name.split([',', '\n', '+']).next().unwrap_or("");
-        let mut name = snake_case(if written.is_empty() { &operand.kind } else { written });
+        let mut name = snake_case(if written.is_empty() {
+            &operand.kind
+        } else {
+            written
+        });
         if operand.quantifier == "*" {
-            name = name.replace("_0_", "_").trim_end_matches(['0', '1', '_']).into();
+            name = name
+                .replace("_0_", "_")
+                .trim_end_matches(['0', '1', '_'])
+                .into();
         }
         if name.starts_with("the_name_of") {
             name = "name".into();
@@ -73,10 +100,14 @@ pub(super) fn operands(set: &Set, all: &[Operand]) -> String {
     let each = named(all).into_iter().map(|(name, operand)| {
         let kind = match operand.kind.as_str() {
             "IdRef" | "IdScope" | "IdMemorySemantics" | "PairIdRefIdRef" => "Id".into(),
-            "LiteralInteger" | "LiteralExtInstInteger" | "LiteralSpecConstantOpInteger" => "Integer".into(),
+            "LiteralInteger" | "LiteralExtInstInteger" | "LiteralSpecConstantOpInteger" => {
+                "Integer".into()
+            }
             "LiteralString" => "String".into(),
             "LiteralFloat" => "Float".into(),
-            "LiteralContextDependentNumber" | "PairLiteralIntegerIdRef" | "PairIdRefLiteralInteger" => "Special".into(),
+            "LiteralContextDependentNumber"
+            | "PairLiteralIntegerIdRef"
+            | "PairIdRefLiteralInteger" => "Special".into(),
             kind => format!("Enum({}::ROWS)", enum_type(set, kind)),
         };
         let arity = match operand.quantifier.as_str() {
@@ -100,7 +131,11 @@ pub(super) fn needs(needs: &Needs) -> String {
         text += &format!(".until({})", minor(last));
     }
     if !needs.capabilities.is_empty() {
-        let names: Vec<_> = needs.capabilities.iter().map(|name| format!("Capability::{name}")).collect();
+        let names: Vec<_> = needs
+            .capabilities
+            .iter()
+            .map(|name| format!("Capability::{name}"))
+            .collect();
         text += &format!(".with(&[{}])", names.join(", "));
     }
     if !needs.extensions.is_empty() {

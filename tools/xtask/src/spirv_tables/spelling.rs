@@ -7,7 +7,10 @@ const ATTRIBUTES: &[(&str, &str)] = &[
     ("FPFastMathMode", "fastmath_mode"),
     ("FPEncoding", "f_p_encoding"),
     ("CooperativeMatrixLayout", "coop_matrix_layout_khr"),
-    ("CooperativeMatrixOperands", "cooperative_matrix_operands_khr"),
+    (
+        "CooperativeMatrixOperands",
+        "cooperative_matrix_operands_khr",
+    ),
     ("CooperativeMatrixUse", "coop_matrix_use_khr"),
 ];
 
@@ -17,14 +20,34 @@ const RENAMED: &[[&str; 3]] = &[
     ["Dim", "2D", "Dim2D"],
     ["Dim", "3D", "Dim3D"],
     ["CooperativeMatrixReduce", "2x2", "TwoByTwo"],
-    ["Capability", "LongCompositesINTEL", "LongConstantCompositeINTEL"],
-    ["Capability", "StorageTensorArrayDynamicIndexingARM", "StorageTensorArrayDynamicIndexingEXT"],
-    ["Capability", "StorageTensorArrayNonUniformIndexingARM", "StorageTensorArrayNonUniformIndexingEXT"],
-    ["Capability", "BFloat16ConversionINTEL", "Bfloat16ConversionINTEL"],
+    [
+        "Capability",
+        "LongCompositesINTEL",
+        "LongConstantCompositeINTEL",
+    ],
+    [
+        "Capability",
+        "StorageTensorArrayDynamicIndexingARM",
+        "StorageTensorArrayDynamicIndexingEXT",
+    ],
+    [
+        "Capability",
+        "StorageTensorArrayNonUniformIndexingARM",
+        "StorageTensorArrayNonUniformIndexingEXT",
+    ],
+    [
+        "Capability",
+        "BFloat16ConversionINTEL",
+        "Bfloat16ConversionINTEL",
+    ],
     ["LoadCacheControl", "UncachedINTEL", "Uncached"],
     ["LoadCacheControl", "CachedINTEL", "Cached"],
     ["LoadCacheControl", "StreamingINTEL", "Streaming"],
-    ["LoadCacheControl", "InvalidateAfterReadINTEL", "InvalidateAfterR"],
+    [
+        "LoadCacheControl",
+        "InvalidateAfterReadINTEL",
+        "InvalidateAfterR",
+    ],
     ["LoadCacheControl", "ConstCachedINTEL", "ConstCached"],
     ["StoreCacheControl", "UncachedINTEL", "Uncached"],
     ["StoreCacheControl", "WriteThroughINTEL", "WriteThrough"],
@@ -33,11 +56,31 @@ const RENAMED: &[[&str; 3]] = &[
     ["CooperativeMatrixLayout", "RowMajorKHR", "RowMajor"],
     ["CooperativeMatrixLayout", "ColumnMajorKHR", "ColumnMajor"],
     ["CooperativeMatrixOperands", "NoneKHR", "None"],
-    ["CooperativeMatrixOperands", "MatrixASignedComponentsKHR", "ASigned"],
-    ["CooperativeMatrixOperands", "MatrixBSignedComponentsKHR", "BSigned"],
-    ["CooperativeMatrixOperands", "MatrixCSignedComponentsKHR", "CSigned"],
-    ["CooperativeMatrixOperands", "MatrixResultSignedComponentsKHR", "ResultSigned"],
-    ["CooperativeMatrixOperands", "SaturatingAccumulationKHR", "AccSat"],
+    [
+        "CooperativeMatrixOperands",
+        "MatrixASignedComponentsKHR",
+        "ASigned",
+    ],
+    [
+        "CooperativeMatrixOperands",
+        "MatrixBSignedComponentsKHR",
+        "BSigned",
+    ],
+    [
+        "CooperativeMatrixOperands",
+        "MatrixCSignedComponentsKHR",
+        "CSigned",
+    ],
+    [
+        "CooperativeMatrixOperands",
+        "MatrixResultSignedComponentsKHR",
+        "ResultSigned",
+    ],
+    [
+        "CooperativeMatrixOperands",
+        "SaturatingAccumulationKHR",
+        "AccSat",
+    ],
     ["CooperativeMatrixUse", "MatrixAKHR", "MatrixA"],
     ["CooperativeMatrixUse", "MatrixBKHR", "MatrixB"],
     ["CooperativeMatrixUse", "MatrixAccumulatorKHR", "MatrixAcc"],
@@ -59,11 +102,24 @@ const PREFERRED_ALIASES: &str = "
 
 /// Every name of an enumerant that is an identifier, the one to print first.
 pub(super) fn enumerant_names<'a>(kind: &str, enumerant: &'a Enumerant) -> Vec<&'a str> {
-    let renamed = RENAMED.iter().find(|row| row[0] == kind && row[1] == enumerant.enumerant).map(|row| row[2]);
-    let mut names: Vec<&str> =
-        std::iter::once(&enumerant.enumerant).chain(&enumerant.aliases).map(String::as_str).collect();
-    names.sort_by_key(|name| !PREFERRED_ALIASES.split_whitespace().any(|preferred| preferred == *name));
-    renamed.into_iter().chain(names).filter(|name| !name.starts_with(|c: char| c.is_ascii_digit())).collect()
+    let renamed = RENAMED
+        .iter()
+        .find(|row| row[0] == kind && row[1] == enumerant.enumerant)
+        .map(|row| row[2]);
+    let mut names: Vec<&str> = std::iter::once(&enumerant.enumerant)
+        .chain(&enumerant.aliases)
+        .map(String::as_str)
+        .collect();
+    names.sort_by_key(|name| {
+        !PREFERRED_ALIASES
+            .split_whitespace()
+            .any(|preferred| preferred == *name)
+    });
+    renamed
+        .into_iter()
+        .chain(names)
+        .filter(|name| !name.starts_with(|c: char| c.is_ascii_digit()))
+        .collect()
 }
 
 /// The Rust type of an enumeration as `set` sees it. Sets can define different ones under one name.
@@ -73,7 +129,10 @@ pub(super) fn enum_type(set: &Set, kind: &str) -> String {
 }
 
 pub(super) fn enum_attribute(enum_type: &str) -> String {
-    ATTRIBUTES.iter().find(|row| row.0 == enum_type).map_or_else(|| snake_case(enum_type), |row| row.1.into())
+    ATTRIBUTES
+        .iter()
+        .find(|row| row.0 == enum_type)
+        .map_or_else(|| snake_case(enum_type), |row| row.1.into())
 }
 
 /// `FPRoundingMode` and `FP Rounding Mode` both give `fp_rounding_mode`.
@@ -81,18 +140,32 @@ pub(super) fn snake_case(name: &str) -> String {
     let letters: Vec<char> = name.chars().collect();
     let mut spaced = String::new();
     for (at, &letter) in letters.iter().enumerate() {
-        let after_word = at > 0 && (letters[at - 1].is_lowercase() || letters[at - 1].is_ascii_digit());
-        let ends_initials =
-            at > 0 && letters[at - 1].is_uppercase() && letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        let after_word =
+            at > 0 && (letters[at - 1].is_lowercase() || letters[at - 1].is_ascii_digit());
+        let ends_initials = at > 0
+            && letters[at - 1].is_uppercase()
+            && letters.get(at + 1).is_some_and(|next| next.is_lowercase());
         if letter.is_uppercase() && (after_word || ends_initials) {
             spaced.push(' ');
         }
-        spaced.push(if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { ' ' });
+        spaced.push(if letter.is_ascii_alphanumeric() {
+            letter.to_ascii_lowercase()
+        } else {
+            ' '
+        });
     }
     spaced.split_whitespace().collect::<Vec<_>>().join("_")
 }
 
 /// `snake` as words, after "a" or "an".
 pub(super) fn with_article(snake: &str) -> String {
-    format!("{} {}", if snake.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" }, snake.replace('_', " "))
+    format!(
+        "{} {}",
+        if snake.starts_with(['a', 'e', 'i', 'o']) {
+            "an"
+        } else {
+            "a"
+        },
+        snake.replace('_', " ")
+    )
 }

@@ -30,20 +30,29 @@ fn buffer_pointer(context: &Context, ty: Type) -> Option<Pointer> {
 
 fn at_address(op: Op<'_>) -> Option<AtAddress> {
     let cast = PointerAt::of(op)?;
-    Some(AtAddress { ty: Pointer::of(op.context(), cast.pointer().ty())?.pointee, align: cast.align() })
+    Some(AtAddress {
+        ty: Pointer::of(op.context(), cast.pointer().ty())?.pointee,
+        align: cast.align(),
+    })
 }
 
 fn run(module: &mut Module) -> Outcome {
     step::run(&SPLIT_BUFFER_ACCESS, module)?;
     let found = CoreModule::find(module).map_err(one)?;
     let used: Vec<_> = used_in(found).into_iter().map(|(ty, _)| ty).collect();
-    let at_addresses: Vec<_> = found.find_ops(|op| op.is(PointerAt::DEF)).into_iter().filter_map(at_address).collect();
+    let at_addresses: Vec<_> = found
+        .find_ops(|op| op.is(PointerAt::DEF))
+        .into_iter()
+        .filter_map(at_address)
+        .collect();
     let types = StoredTypes::new(module.context(), &used, &at_addresses);
     if types.is_unchanged() {
         return Ok(());
     }
     // Pointers keep their old types until every op has been rewritten.
-    rewrite_ops(module, |function, op| _ = rewrite(function, op, &types))?;
+    rewrite_ops(module, |function, op| {
+        rewrite(function, op, &types);
+    })?;
     retype(module, |context, ty| {
         let pointer = buffer_pointer(context, ty)?;
         Some(pointer.to(types.get(pointer.pointee)?.ty).ty(context))
@@ -51,11 +60,12 @@ fn run(module: &mut Module) -> Outcome {
 }
 
 fn rewrite(function: &mut Rewriter<'_>, op: OpId, types: &StoredTypes) -> Option<()> {
-    let (context, view) = (function.context(), function.op(op));
+    let context = function.context();
+    let view = function.op(op);
     let pointer = buffer_pointer(context, view.operands().types().next()?)?;
     types.get(pointer.pointee)?;
-    let (operands, lane) =
-        (function.operands(op), element(context, pointer.pointee, 0).map(|lane| pointer.to(lane.ty).ty(context)));
+    let operands = function.operands(op);
+    let lane = element(context, pointer.pointee, 0).map(|lane| pointer.to(lane.ty).ty(context));
     match CoreOp::of(view)? {
         CoreOp::Access(_) => {
             let moved = stored_operands(function, &operands, types);
@@ -89,7 +99,11 @@ fn pointee(builder: &Builder<'_>, pointer: ValueId) -> Option<Type> {
 }
 
 /// The operands of an access that reaches the same place in the stored type. It inserts the casts to any overlays.
-fn stored_operands(builder: &mut Builder<'_>, operands: &[ValueId], types: &StoredTypes) -> Vec<ValueId> {
+fn stored_operands(
+    builder: &mut Builder<'_>,
+    operands: &[ValueId],
+    types: &StoredTypes,
+) -> Vec<ValueId> {
     let context = builder.context();
     let base = Pointer::of(context, builder.type_of(operands[0])).expect("it points into a buffer");
     let mut ty = base.pointee;
@@ -106,8 +120,10 @@ fn stored_operands(builder: &mut Builder<'_>, operands: &[ValueId], types: &Stor
                         [only] => only,
                         _ => builder.emit(Access::DEF, &moved, base.to(ty).ty(context)),
                     };
-                    moved =
-                        vec![PointerCast::build(builder, whole, base.to(overlay).ty(context)), builder.constant(1_u32)];
+                    moved = vec![
+                        PointerCast::build(builder, whole, base.to(overlay).ty(context)),
+                        builder.constant(1_u32),
+                    ];
                 }
             },
         }
@@ -116,9 +132,18 @@ fn stored_operands(builder: &mut Builder<'_>, operands: &[ValueId], types: &Stor
     moved
 }
 
-fn column(builder: &mut Builder<'_>, matrix: ValueId, index: u32, types: &StoredTypes) -> Option<ValueId> {
+fn column(
+    builder: &mut Builder<'_>,
+    matrix: ValueId,
+    index: u32,
+    types: &StoredTypes,
+) -> Option<ValueId> {
     let index = builder.constant(index);
-    let ty = Access::result_type(builder.context(), builder.type_of(matrix), [builder.value(index)])?;
+    let ty = Access::result_type(
+        builder.context(),
+        builder.type_of(matrix),
+        [builder.value(index)],
+    )?;
     let operands = stored_operands(builder, &[matrix, index], types);
     Some(builder.emit(Access::DEF, &operands, ty))
 }
@@ -129,20 +154,31 @@ fn load(builder: &mut Builder<'_>, pointer: ValueId, types: &StoredTypes) -> Opt
         let packed = builder.emit(Load::DEF, &[pointer], types.get(ty)?.ty);
         return Some(Cast::build(builder, packed, ty));
     };
-    let load_column = |index| column(builder, pointer, index, types).and_then(|place| load(builder, place, types));
-    let columns: Vec<_> = (0..matrix.columns).map(load_column).collect::<Option<_>>()?;
+    let load_column = |index| {
+        column(builder, pointer, index, types).and_then(|place| load(builder, place, types))
+    };
+    let columns: Vec<_> = (0..matrix.columns)
+        .map(load_column)
+        .collect::<Option<_>>()?;
     Some(builder.construct(ty, &columns))
 }
 
-fn store(builder: &mut Builder<'_>, pointer: ValueId, value: ValueId, types: &StoredTypes) -> Option<()> {
+fn store(
+    builder: &mut Builder<'_>,
+    pointer: ValueId,
+    value: ValueId,
+    types: &StoredTypes,
+) -> Option<()> {
     let ty = builder.type_of(value);
     let Some(matrix) = Matrix::of(builder.context(), ty) else {
         let packed = Cast::build(builder, value, types.get(ty)?.ty);
         Store::build(builder, pointer, packed);
         return Some(());
     };
-    (0..matrix.columns).try_for_each(|index| {
-        let (place, part) = (column(builder, pointer, index, types)?, builder.element(value, index));
-        store(builder, place, part, types)
-    })
+    for index in 0..matrix.columns {
+        let place = column(builder, pointer, index, types)?;
+        let part = builder.element(value, index);
+        store(builder, place, part, types)?;
+    }
+    Some(())
 }

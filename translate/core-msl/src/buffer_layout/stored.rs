@@ -1,7 +1,8 @@
 //! For each type in a buffer, one that Metal lays out as core does.
 
 use koine_core::types::{
-    Array, BindingArray, CoreType, Layout, Length, Member, NewStruct, Pointer, Scalar, Shape, Struct,
+    Array, BindingArray, CoreType, Layout, Length, Member, NewStruct, Pointer, Scalar, Shape,
+    Struct,
 };
 use koine_ir::{Context, Text, Type};
 use koine_msl::types::{Packed, parts};
@@ -58,8 +59,15 @@ impl StoredTypes {
                 in_buffers.extend(parts(context, ty));
             }
         }
-        let used: Vec<_> = used.iter().copied().filter(|ty| in_buffers.contains(ty)).collect();
-        let mut types = Self { tight: FxHashSet::default(), known: FxHashMap::default() };
+        let used: Vec<_> = used
+            .iter()
+            .copied()
+            .filter(|ty| in_buffers.contains(ty))
+            .collect();
+        let mut types = Self {
+            tight: FxHashSet::default(),
+            known: FxHashMap::default(),
+        };
         // The first round finds the alignments that Metal would like, and the second packs what cannot have them.
         types.add_all(context, &used);
         for found in at_addresses {
@@ -67,7 +75,9 @@ impl StoredTypes {
                 types.tight.insert(found.ty);
             }
         }
-        used.iter().rev().for_each(|&ty| types.find_tight(context, ty));
+        for &ty in used.iter().rev() {
+            types.find_tight(context, ty);
+        }
         if !types.tight.is_empty() {
             types.add_all(context, &used);
         }
@@ -86,7 +96,10 @@ impl StoredTypes {
     fn add_all(&mut self, context: &Context, used: &[Type]) {
         for &ty in used {
             if let Some(CoreType::Matrix(matrix)) = CoreType::of(context, ty) {
-                self.known.insert(matrix.column().ty(context), self.vector(context, matrix.column()));
+                self.known.insert(
+                    matrix.column().ty(context),
+                    self.vector(context, matrix.column()),
+                );
             }
             self.known.insert(ty, self.store(context, ty));
         }
@@ -97,7 +110,9 @@ impl StoredTypes {
         let is_tight = self.tight.contains(&ty);
         let found: Vec<_> = match CoreType::of(context, ty) {
             Some(CoreType::Matrix(matrix)) if is_tight => vec![matrix.column().ty(context)],
-            Some(CoreType::Array(array)) if is_tight || is_misaligned(array.element, array.stride) => {
+            Some(CoreType::Array(array))
+                if is_tight || is_misaligned(array.element, array.stride) =>
+            {
                 vec![array.element]
             }
             Some(CoreType::Struct(structure)) => {
@@ -118,29 +133,58 @@ impl StoredTypes {
 
     fn store(&self, context: &Context, ty: Type) -> Stored {
         let Layout { size, align } = Layout::of(context, ty);
-        let same = Stored { ty, size, align, path: Path::Same };
+        let same = Stored {
+            ty,
+            size,
+            align,
+            path: Path::Same,
+        };
         match CoreType::of(context, ty) {
             Some(CoreType::Vector(shape)) => self.vector(context, shape),
             Some(CoreType::Matrix(matrix)) if self.get(matrix.column().ty(context)).is_some() => {
-                let (element, length) = (matrix.column().ty(context), Length::Fixed(matrix.columns));
-                self.array(context, Array { element, length, stride: matrix.column_stride() })
+                let element = matrix.column().ty(context);
+                let length = Length::Fixed(matrix.columns);
+                self.array(
+                    context,
+                    Array {
+                        element,
+                        length,
+                        stride: matrix.column_stride(),
+                    },
+                )
             }
             Some(CoreType::Array(array)) => self.array(context, array),
             Some(CoreType::Struct(structure)) => self.structure(context, ty, structure),
-            Some(CoreType::BindingArray(array)) => {
-                Stored { ty: BindingArray { element: self.known[&array.element].ty, ..array }.ty(context), ..same }
-            }
+            Some(CoreType::BindingArray(array)) => Stored {
+                ty: BindingArray {
+                    element: self.known[&array.element].ty,
+                    ..array
+                }
+                .ty(context),
+                ..same
+            },
             _ => same,
         }
     }
 
     /// Metal's `float3` takes 16 bytes and a store may write them all, so three lanes are always packed.
     fn vector(&self, context: &Context, shape: Shape) -> Stored {
-        let (ty, Layout { size, align }) = (shape.ty(context), shape.layout());
+        let ty = shape.ty(context);
+        let Layout { size, align } = shape.layout();
         if shape.lanes == 3 || self.tight.contains(&ty) {
-            return Stored { ty: Packed::like(context, shape), size, align: shape.scalar.size(), path: Path::Same };
+            return Stored {
+                ty: Packed::like(context, shape),
+                size,
+                align: shape.scalar.size(),
+                path: Path::Same,
+            };
         }
-        Stored { ty, size, align, path: Path::Same }
+        Stored {
+            ty,
+            size,
+            align,
+            path: Path::Same,
+        }
     }
 
     fn array(&self, context: &Context, array: Array) -> Stored {
@@ -149,55 +193,101 @@ impl StoredTypes {
             let mut padded = NewStruct::new(context, Text::new(context, "Padded"));
             padded.member(Text::new(context, "value"), element.ty, None);
             pad(context, &mut padded, element.size, array.stride);
-            (padded.size(array.stride).align(element.align).ty(), Path::Wrapped)
+            (
+                padded.size(array.stride).align(element.align).ty(),
+                Path::Wrapped,
+            )
         } else {
             (element.ty, Path::Same)
         };
-        let size = array.stride.saturating_mul(array.length.fixed().unwrap_or(1));
-        Stored { ty: Array { element: ty, ..array }.ty(context), size, align: element.align, path }
+        let size = array
+            .stride
+            .saturating_mul(array.length.fixed().unwrap_or(1));
+        Stored {
+            ty: Array {
+                element: ty,
+                ..array
+            }
+            .ty(context),
+            size,
+            align: element.align,
+            path,
+        }
     }
 
     fn structure(&self, context: &Context, ty: Type, structure: Struct<'_>) -> Stored {
-        let (mut new, mut places) = (NewStruct::new(context, structure.name()), Vec::new());
-        let (mut end, mut align, mut count, mut is_changed, mut is_open) = (0_u32, 1, 0, false, false);
+        let mut places = Vec::new();
+        let mut new = NewStruct::new(context, structure.name());
+        let mut end = 0_u32;
+        let mut align = 1;
+        let mut count = 0;
+        let mut is_changed = false;
+        let mut is_open = false;
         for (member, overlaps) in structure.members().zip(structure.overlaps()) {
             let stored = &self.known[&member.ty];
             if overlaps {
-                places.push(MemberPlace::Overlaid(overlay(context, structure, member, stored)));
+                places.push(MemberPlace::Overlaid(overlay(
+                    context, structure, member, stored,
+                )));
                 is_changed = true;
                 continue;
             }
-            if end.checked_next_multiple_of(stored.align) != Some(member.offset) && end < member.offset {
+            if end.checked_next_multiple_of(stored.align) != Some(member.offset)
+                && end < member.offset
+            {
                 pad(context, &mut new, end, member.offset);
-                (count, is_changed) = (count + 1, true);
+                count += 1;
+                is_changed = true;
             }
             new.member_at(member.name, stored.ty, member.offset, None);
             places.push(MemberPlace::Declared(count));
             is_changed |= stored.ty != member.ty;
             is_open = runs_to_the_end(context, member.ty);
-            (end, align, count) = (member.offset.saturating_add(stored.size), align.max(stored.align), count + 1);
+            end = member.offset.saturating_add(stored.size);
+            align = align.max(stored.align);
+            count += 1;
         }
         let size = structure.layout().size;
         if !is_open && end.checked_next_multiple_of(align) != Some(size) && end < size {
             pad(context, &mut new, end, size);
             is_changed = true;
         }
-        let ty = if is_changed { new.size(size).align(align).ty() } else { ty };
-        Stored { ty, size, align, path: Path::Members(places) }
+        let ty = if is_changed {
+            new.size(size).align(align).ty()
+        } else {
+            ty
+        };
+        Stored {
+            ty,
+            size,
+            align,
+            path: Path::Members(places),
+        }
     }
 }
 
 /// A struct that has only `member`, at its offset in `whole`.
 fn overlay(context: &Context, whole: Struct<'_>, member: Member, stored: &Stored) -> Type {
-    let name = format!("{}_{}", whole.name().as_str(context), member.name.as_str(context));
+    let name = format!(
+        "{}_{}",
+        whole.name().as_str(context),
+        member.name.as_str(context)
+    );
     let mut overlay = NewStruct::new(context, Text::new(context, name));
     pad(context, &mut overlay, 0, member.offset);
-    overlay.member_at(member.name, stored.ty, member.offset, None).align(stored.align).ty()
+    overlay
+        .member_at(member.name, stored.ty, member.offset, None)
+        .align(stored.align)
+        .ty()
 }
 
 fn runs_to_the_end(context: &Context, ty: Type) -> bool {
-    let last = std::iter::successors(Some(ty), |&ty| Some(Struct::of(context, ty)?.members().next_back()?.ty)).last();
-    last.and_then(|ty| Array::of(context, ty)).is_some_and(|array| array.length == Length::Runtime)
+    let last = std::iter::successors(Some(ty), |&ty| {
+        Some(Struct::of(context, ty)?.members().next_back()?.ty)
+    })
+    .last();
+    last.and_then(|ty| Array::of(context, ty))
+        .is_some_and(|array| array.length == Length::Runtime)
 }
 
 fn pad(context: &Context, structure: &mut NewStruct<'_>, from: u32, to: u32) {

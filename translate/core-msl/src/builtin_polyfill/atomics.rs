@@ -14,7 +14,9 @@ use koine_msl::ops::{Name, PointerCast};
 pub(super) fn rewrite(function: &mut Rewriter<'_>, op: OpId, kind: Atomic) -> Built<()> {
     let operands = function.operands(op);
     let source = function.value(operands[0]).defining_op();
-    let texel = source.filter(|&source| TextureOp::of(source) == Some(TextureOp::TexelPointer)).map(|found| found.id());
+    let texel = source
+        .filter(|&source| TextureOp::of(source) == Some(TextureOp::TexelPointer))
+        .map(|found| found.id());
     let results = match texel {
         Some(texel) => on_texel(function.before(op), texel, kind, &operands[1..])?,
         None => on_memory(function.before(op), op, kind, &operands)?,
@@ -40,19 +42,32 @@ fn counterparts(kind: Atomic) -> (Function, Function) {
         Atomic::And => (AtomicFetchAnd, TexelFetchAnd),
         Atomic::Or => (AtomicFetchOr, TexelFetchOr),
         Atomic::Xor => (AtomicFetchXor, TexelFetchXor),
-        Atomic::CompareExchange | Atomic::CompareExchangeWeak => (AtomicCompareExchangeWeak, TexelCompareExchangeWeak),
+        Atomic::CompareExchange | Atomic::CompareExchangeWeak => {
+            (AtomicCompareExchangeWeak, TexelCompareExchangeWeak)
+        }
     }
 }
 
-fn on_memory(builder: &mut Builder<'_>, op: OpId, kind: Atomic, operands: &[ValueId]) -> Built<Vec<ValueId>> {
+fn on_memory(
+    builder: &mut Builder<'_>,
+    op: OpId,
+    kind: Atomic,
+    operands: &[ValueId],
+) -> Built<Vec<ValueId>> {
     if float_atomics::is_missing(builder, kind, operands[0]) {
         return float_atomics::on_bits(builder, kind, operands);
     }
-    let ((target, scalar), (function, _)) = (atomic_pointer(builder, operands[0]), counterparts(kind));
+    let (target, scalar) = atomic_pointer(builder, operands[0]);
+    let (function, _) = counterparts(kind);
     let order = Name::MemoryOrderRelaxed.insert(builder);
     if let [_, expected, new] = *operands {
         let found = builder.var(builder.type_of(expected), Some(expected));
-        let exchange = Exchange { function, arguments: &[target, found, new, order, order], found, expected };
+        let exchange = Exchange {
+            function,
+            arguments: &[target, found, new, order, order],
+            found,
+            expected,
+        };
         return exchange.insert(builder, kind);
     }
     let arguments = [&[target], &operands[1..], &[order]].concat();
@@ -60,32 +75,67 @@ fn on_memory(builder: &mut Builder<'_>, op: OpId, kind: Atomic, operands: &[Valu
         return builder.act(function, &arguments);
     }
     if builder.op(op).result(0).is_used() {
-        return Err(Diagnostic::error(builder.location(), "Metal's 64-bit atomics do not give the old value"));
+        return Err(Diagnostic::error(
+            builder.location(),
+            "Metal's 64-bit atomics do not give the old value",
+        ));
     }
-    builder.act(if kind == Atomic::Min { Function::AtomicMin } else { Function::AtomicMax }, &arguments)?;
+    builder.act(
+        if kind == Atomic::Min {
+            Function::AtomicMin
+        } else {
+            Function::AtomicMax
+        },
+        &arguments,
+    )?;
     Ok(vec![operands[1]])
 }
 
-fn on_texel(builder: &mut Builder<'_>, texel: OpId, kind: Atomic, values: &[ValueId]) -> Built<Vec<ValueId>> {
-    let (mut arguments, (_, function)) = (textures::texel_arguments(builder, texel), counterparts(kind));
-    let quads: Vec<_> = values.iter().map(|&value| builder.broadcast(value, 4)).collect();
+fn on_texel(
+    builder: &mut Builder<'_>,
+    texel: OpId,
+    kind: Atomic,
+    values: &[ValueId],
+) -> Built<Vec<ValueId>> {
+    let mut arguments = textures::texel_arguments(builder, texel);
+    let (_, function) = counterparts(kind);
+    let quads: Vec<_> = values
+        .iter()
+        .map(|&value| builder.broadcast(value, 4))
+        .collect();
     if let [expected, new] = quads[..] {
         let found = builder.var(builder.type_of(expected), Some(expected));
         arguments.extend([found, new]);
-        return Exchange { function, arguments: &arguments, found, expected: values[0] }.insert(builder, kind);
+        return Exchange {
+            function,
+            arguments: &arguments,
+            found,
+            expected: values[0],
+        }
+        .insert(builder, kind);
     }
     arguments.extend(quads);
-    Ok(builder.act(function, &arguments)?.into_iter().map(|old| builder.element(old, 0)).collect())
+    Ok(builder
+        .act(function, &arguments)?
+        .into_iter()
+        .map(|old| builder.element(old, 0))
+        .collect())
 }
 
 /// Metal's atomic functions take only atomic types, and core's also plain numbers.
 fn atomic_pointer(builder: &mut Builder<'_>, target: ValueId) -> (ValueId, Scalar) {
     let context = builder.context();
-    let pointer = Pointer::of(context, builder.type_of(target)).expect("an atomic op takes a pointer");
+    let pointer =
+        Pointer::of(context, builder.type_of(target)).expect("an atomic op takes a pointer");
     match CoreType::of(context, pointer.pointee) {
-        Some(CoreType::Scalar(scalar)) => {
-            (PointerCast::build(builder, target, pointer.to(atomic_type(context, scalar)).ty(context)), scalar)
-        }
+        Some(CoreType::Scalar(scalar)) => (
+            PointerCast::build(
+                builder,
+                target,
+                pointer.to(atomic_type(context, scalar)).ty(context),
+            ),
+            scalar,
+        ),
         Some(CoreType::Atomic(scalar)) => (target, scalar),
         _ => unreachable!("an atomic op takes a pointer to a number"),
     }
@@ -106,8 +156,12 @@ impl Exchange<'_> {
             let is_exchanged = builder.call(self.function, self.arguments)?;
             return Ok(vec![self.old_value(builder), is_exchanged]);
         }
-        let (outcome, tries, mut built) = (builder.var(Type::I1, None), Loop::build(builder, &[], &[]), Ok(()));
-        builder.fill_region(tries, 0, &[], |builder, _| built = self.attempt(builder, outcome));
+        let outcome = builder.var(Type::I1, None);
+        let tries = Loop::build(builder, &[], &[]);
+        let mut built = Ok(());
+        builder.fill_region(tries, 0, &[], |builder, _| {
+            built = self.attempt(builder, outcome)
+        });
         built.map(|()| vec![self.old_value(builder), builder.load(outcome)])
     }
 
@@ -117,13 +171,19 @@ impl Exchange<'_> {
         let old = self.old_value(builder);
         let differs = builder.call(Function::Ne, &[old, self.expected])?;
         let is_done = builder.call(Function::LogicalOr, &[is_exchanged, differs])?;
-        builder.if_then(is_done, |builder| _ = ExitLoop::build(builder, &[]));
+        builder.if_then(is_done, |builder| {
+            ExitLoop::build(builder, &[]);
+        });
         Continue::build(builder, &[]);
         Ok(())
     }
 
     fn old_value(&self, builder: &mut Builder<'_>) -> ValueId {
         let old = builder.load(self.found);
-        if builder.shape(old).lanes == 1 { old } else { builder.element(old, 0) }
+        if builder.shape(old).lanes == 1 {
+            old
+        } else {
+            builder.element(old, 0)
+        }
     }
 }

@@ -27,7 +27,8 @@ pub(super) fn barrier(builder: &mut Builder<'_>, kind: Barrier) -> Built<Vec<Val
         Barrier::TextureFence => (Name::MemTexture, Some(Name::ThreadScopeDevice)),
         Barrier::Subgroup => {
             let [device, shared, textures] =
-                [Name::MemDevice, Name::MemThreadgroup, Name::MemTexture].map(|name| name.insert(builder));
+                [Name::MemDevice, Name::MemThreadgroup, Name::MemTexture]
+                    .map(|name| name.insert(builder));
             let buffers = builder.call(Function::Or, &[device, shared])?;
             let all = builder.call(Function::Or, &[buffers, textures])?;
             return builder.act(Function::SimdgroupBarrier, &[all]);
@@ -35,7 +36,9 @@ pub(super) fn barrier(builder: &mut Builder<'_>, kind: Barrier) -> Built<Vec<Val
         Barrier::WorkgroupUniformLoad => return Err(left_over(builder, kind)),
     };
     let memory = memory.insert(builder);
-    let Some(scope) = scope else { return builder.act(Function::ThreadgroupBarrier, &[memory]) };
+    let Some(scope) = scope else {
+        return builder.act(Function::ThreadgroupBarrier, &[memory]);
+    };
     let [order, scope] = [Name::MemoryOrderSeqCst, scope].map(|name| name.insert(builder));
     builder.act(Function::AtomicThreadFence, &[memory, order, scope])
 }

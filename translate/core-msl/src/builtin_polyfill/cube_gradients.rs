@@ -18,9 +18,21 @@ struct Faces {
     read_as: [u32; 3],
 }
 
-const ALONG_X: Faces = Faces { major: 0, minor: [1, 2], read_as: [0, 0, 1] };
-const ALONG_Y: Faces = Faces { major: 1, minor: [0, 2], read_as: [0, 1, 1] };
-const ALONG_Z: Faces = Faces { major: 2, minor: [0, 1], read_as: [1, 1, 0] };
+const ALONG_X: Faces = Faces {
+    major: 0,
+    minor: [1, 2],
+    read_as: [0, 0, 1],
+};
+const ALONG_Y: Faces = Faces {
+    major: 1,
+    minor: [0, 2],
+    read_as: [0, 1, 1],
+};
+const ALONG_Z: Faces = Faces {
+    major: 2,
+    minor: [0, 1],
+    read_as: [1, 1, 0],
+};
 
 /// Fills a function that gives `gradient` as the GPU wants it at `direction`, and gives what it returns last.
 pub(super) fn body(builder: &mut Builder<'_>, direction: ValueId, gradient: ValueId) -> Built {
@@ -34,9 +46,13 @@ pub(super) fn body(builder: &mut Builder<'_>, direction: ValueId, gradient: Valu
         let is_longer = builder.call(Function::Ge, &[major, minor])?;
         let is_hit = builder.call(Function::All, &[is_longer])?;
         let mut outcome = Ok(());
-        builder.if_then(is_hit, |builder| match faces.project(builder, direction, gradient) {
-            Ok(projected) => _ = Return::build(builder, Some(projected)),
-            Err(error) => outcome = Err(error),
+        builder.if_then(is_hit, |builder| {
+            match faces.project(builder, direction, gradient) {
+                Ok(projected) => {
+                    Return::build(builder, Some(projected));
+                }
+                Err(error) => outcome = Err(error),
+            }
         });
         outcome?;
     }
@@ -46,7 +62,10 @@ pub(super) fn body(builder: &mut Builder<'_>, direction: ValueId, gradient: Valu
 impl Faces {
     /// The change in `minor / major`, times `major`, by which the GPU still divides.
     fn project(&self, builder: &mut Builder<'_>, direction: ValueId, gradient: ValueId) -> Built {
-        let quotient = [builder.swizzle(direction, &self.minor), builder.element(direction, self.major)];
+        let quotient = [
+            builder.swizzle(direction, &self.minor),
+            builder.element(direction, self.major),
+        ];
         let on_face = builder.call(Function::Div, &quotient)?;
         let outward = builder.element(gradient, self.major);
         let shrinking = builder.call(Function::Mul, &[on_face, outward])?;

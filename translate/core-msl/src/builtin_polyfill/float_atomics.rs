@@ -24,7 +24,11 @@ pub(super) fn is_missing(builder: &Builder<'_>, kind: Atomic, target: ValueId) -
 }
 
 /// The results of the atomic op.
-pub(super) fn on_bits(builder: &mut Builder<'_>, kind: Atomic, operands: &[ValueId]) -> Built<Vec<ValueId>> {
+pub(super) fn on_bits(
+    builder: &mut Builder<'_>,
+    kind: Atomic,
+    operands: &[ValueId],
+) -> Built<Vec<ValueId>> {
     let context = builder.context();
     let word_pointer = pointer(builder, operands[0]).to(atomic(context, Scalar::U32));
     let word = PointerCast::build(builder, operands[0], word_pointer.ty(context));
@@ -39,9 +43,27 @@ pub(super) fn on_bits(builder: &mut Builder<'_>, kind: Atomic, operands: &[Value
             let bits = builder.bits(operands[1]);
             builder.call(Function::AtomicExchange, &[word, bits, order])?
         }
-        Atomic::Add => Update { word, order, combine: Function::Add, operand: operands[1] }.insert(builder)?,
-        Atomic::Min => Update { word, order, combine: Function::Fmin, operand: operands[1] }.insert(builder)?,
-        Atomic::Max => Update { word, order, combine: Function::Fmax, operand: operands[1] }.insert(builder)?,
+        Atomic::Add => Update {
+            word,
+            order,
+            combine: Function::Add,
+            operand: operands[1],
+        }
+        .insert(builder)?,
+        Atomic::Min => Update {
+            word,
+            order,
+            combine: Function::Fmin,
+            operand: operands[1],
+        }
+        .insert(builder)?,
+        Atomic::Max => Update {
+            word,
+            order,
+            combine: Function::Fmax,
+            operand: operands[1],
+        }
+        .insert(builder)?,
         _ => unreachable!("core's other atomic ops take only integers"),
     };
     Ok(vec![builder.bitcast(old, Scalar::F32.lanes(1))])
@@ -62,7 +84,9 @@ impl Update {
         let seen = builder.var(Type::UI32, Some(first));
         let tries = Loop::build(builder, &[], &[]);
         let mut outcome = Ok(());
-        builder.fill_region(tries, 0, &[], |builder, _| outcome = self.attempt(builder, seen));
+        builder.fill_region(tries, 0, &[], |builder, _| {
+            outcome = self.attempt(builder, seen)
+        });
         outcome?;
         Ok(builder.load(seen))
     }
@@ -75,7 +99,9 @@ impl Update {
         let new_bits = builder.bits(new);
         let arguments = [self.word, seen, new_bits, self.order, self.order];
         let is_exchanged = builder.call(Function::AtomicCompareExchangeWeak, &arguments)?;
-        builder.if_then(is_exchanged, |builder| _ = ExitLoop::build(builder, &[]));
+        builder.if_then(is_exchanged, |builder| {
+            ExitLoop::build(builder, &[]);
+        });
         Continue::build(builder, &[]);
         Ok(())
     }

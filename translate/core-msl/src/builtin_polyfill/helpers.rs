@@ -24,21 +24,49 @@ pub(super) struct Helpers(Vec<(Helper, Text, AtomicBool)>);
 impl Helpers {
     pub(super) fn new(module: &mut Module) -> Result<Self, Vec<Diagnostic>> {
         let mut symbols = Symbols::of(module)?;
-        let square = |scalar| (2..=4).map(move |size| Helper::Inverse(Matrix { columns: size, rows: size, scalar }));
+        let square = |scalar| {
+            (2..=4).map(move |size| {
+                Helper::Inverse(Matrix {
+                    columns: size,
+                    rows: size,
+                    scalar,
+                })
+            })
+        };
         let all = [Scalar::I8, Scalar::U8]
             .map(Helper::Dot4)
             .into_iter()
             .chain(square(Scalar::F32))
             .chain(square(Scalar::F16))
             .chain([Helper::CubeGradient]);
-        Ok(Self(all.map(|helper| (helper, symbols.fresh_name(&helper.name()), AtomicBool::new(false))).collect()))
+        Ok(Self(
+            all.map(|helper| {
+                (
+                    helper,
+                    symbols.fresh_name(&helper.name()),
+                    AtomicBool::new(false),
+                )
+            })
+            .collect(),
+        ))
     }
 
-    pub(super) fn call(&self, builder: &mut Builder<'_>, helper: Helper, operands: &[ValueId]) -> Built {
+    pub(super) fn call(
+        &self,
+        builder: &mut Builder<'_>,
+        helper: Helper,
+        operands: &[ValueId],
+    ) -> Built {
         let found = self.0.iter().find(|(known, ..)| *known == helper);
-        let (_, name, is_called) = found.ok_or_else(|| Diagnostic::error(builder.location(), "Metal has no `f64`"))?;
+        let (_, name, is_called) =
+            found.ok_or_else(|| Diagnostic::error(builder.location(), "Metal has no `f64`"))?;
         is_called.store(true, Ordering::Relaxed);
-        let call = Call::build(builder, operands, Some(helper.result(builder.context())), *name);
+        let call = Call::build(
+            builder,
+            operands,
+            Some(helper.result(builder.context())),
+            *name,
+        );
         Ok(builder.body().result(call, 0))
     }
 
@@ -46,14 +74,26 @@ impl Helpers {
     pub(super) fn define(self, module: &mut Module) -> Outcome {
         let location = CoreModule::find(module).map_err(one)?.location();
         let symbols = Symbols::of(module)?;
-        let (context, mut end) =
-            (symbols.context, Builder::new(symbols.context, symbols.body, InsertPoint::End(symbols.block)));
-        for (helper, name, _) in self.0.into_iter().filter(|(.., is_called)| is_called.load(Ordering::Relaxed)) {
+        let context = symbols.context;
+        let mut end = Builder::new(
+            symbols.context,
+            symbols.body,
+            InsertPoint::End(symbols.block),
+        );
+        for (helper, name, _) in self
+            .0
+            .into_iter()
+            .filter(|(.., is_called)| is_called.load(Ordering::Relaxed))
+        {
             let mut function = NewFunction::new(context, name, location);
-            let mut parameter = |name, ty| function.parameter(Some(Text::new(context, name)), ty, None);
+            let mut parameter =
+                |name, ty| function.parameter(Some(Text::new(context, name)), ty, None);
             let result = match helper {
                 Helper::Dot4(byte) => {
-                    let words = [parameter("left", Type::UI32), parameter("right", Type::UI32)];
+                    let words = [
+                        parameter("left", Type::UI32),
+                        parameter("right", Type::UI32),
+                    ];
                     dot4(&mut function.builder(), byte, words)
                 }
                 Helper::Inverse(matrix) => {
@@ -66,7 +106,10 @@ impl Helpers {
                     cube_gradients::body(&mut function.builder(), direction, gradient)
                 }
             };
-            Return::build(&mut function.result(helper.result(context), None).builder(), Some(result.map_err(one)?));
+            Return::build(
+                &mut function.result(helper.result(context), None).builder(),
+                Some(result.map_err(one)?),
+            );
             function.insert(&mut end);
         }
         Ok(())
@@ -78,7 +121,9 @@ impl Helper {
         match self {
             Self::Dot4(Scalar::I8) => "dot4_i8_packed".into(),
             Self::Dot4(_) => "dot4_u8_packed".into(),
-            Self::Inverse(Matrix { columns, scalar, .. }) => format!("inverse{columns}x{columns}_f{}", scalar.width()),
+            Self::Inverse(Matrix {
+                columns, scalar, ..
+            }) => format!("inverse{columns}x{columns}_f{}", scalar.width()),
             Self::CubeGradient => "cube_gradient".into(),
         }
     }
@@ -93,7 +138,11 @@ impl Helper {
 }
 
 fn word(byte: Scalar) -> Scalar {
-    if byte.is_signed() { Scalar::I32 } else { Scalar::U32 }
+    if byte.is_signed() {
+        Scalar::I32
+    } else {
+        Scalar::U32
+    }
 }
 
 /// The bytes are widened before they are multiplied, so that nothing can overflow.
@@ -115,29 +164,50 @@ fn inverse(builder: &mut Builder<'_>, matrix: Matrix, value: ValueId) -> Built {
     let divisor = builder.broadcast(determinant, matrix.rows);
     let mut columns = Vec::new();
     for column in 0..matrix.columns {
-        let cofactors =
-            (0..matrix.rows).map(|row| cofactor(builder, matrix, value, row, column)).collect::<Built<Vec<_>>>()?;
+        let cofactors = (0..matrix.rows)
+            .map(|row| cofactor(builder, matrix, value, row, column))
+            .collect::<Built<Vec<_>>>()?;
         let adjugate = builder.construct(matrix.column().ty(builder.context()), &cofactors);
         columns.push(builder.call(Function::Div, &[adjugate, divisor])?);
     }
     Ok(builder.construct(matrix.ty(builder.context()), &columns))
 }
 
-fn cofactor(builder: &mut Builder<'_>, matrix: Matrix, value: ValueId, column: u32, row: u32) -> Built {
+fn cofactor(
+    builder: &mut Builder<'_>,
+    matrix: Matrix,
+    value: ValueId,
+    column: u32,
+    row: u32,
+) -> Built {
     let rows: Vec<_> = (0..matrix.rows).filter(|&other| other != row).collect();
     let keep = |other| {
         let whole = builder.element(value, other);
         builder.swizzle(whole, &rows)
     };
-    let kept: Vec<_> = (0..matrix.columns).filter(|&other| other != column).map(keep).collect();
+    let kept: Vec<_> = (0..matrix.columns)
+        .filter(|&other| other != column)
+        .map(keep)
+        .collect();
     let minor = match kept[..] {
         [only] => only,
         _ => {
             let size = matrix.rows - 1;
-            let smaller =
-                builder.construct(Matrix { columns: size, rows: size, ..matrix }.ty(builder.context()), &kept);
+            let smaller = builder.construct(
+                Matrix {
+                    columns: size,
+                    rows: size,
+                    ..matrix
+                }
+                .ty(builder.context()),
+                &kept,
+            );
             builder.call(Function::Determinant, &[smaller])?
         }
     };
-    if (column + row).is_multiple_of(2) { Ok(minor) } else { builder.call(Function::Neg, &[minor]) }
+    if (column + row).is_multiple_of(2) {
+        Ok(minor)
+    } else {
+        builder.call(Function::Neg, &[minor])
+    }
 }

@@ -19,8 +19,13 @@ macro_rules! namesakes {
     };
 }
 
-pub(super) fn math(builder: &mut Builder<'_>, kind: Math, operands: &[ValueId]) -> Built<Vec<ValueId>> {
-    let (x, shape) = (operands[0], builder.shape(operands[0]));
+pub(super) fn math(
+    builder: &mut Builder<'_>,
+    kind: Math,
+    operands: &[ValueId],
+) -> Built<Vec<ValueId>> {
+    let x = operands[0];
+    let shape = builder.shape(operands[0]);
     let is_float = shape.scalar.is_float();
     let value = match kind {
         Math::Abs if is_float => builder.call(Function::Fabs, operands),
@@ -43,16 +48,28 @@ pub(super) fn math(builder: &mut Builder<'_>, kind: Math, operands: &[ValueId]) 
         Math::InverseSqrt => builder.call(Function::Rsqrt, operands),
         Math::Modf => {
             let whole = builder.var(shape.ty(builder.context()), None);
-            return Ok(vec![builder.call(Function::Modf, &[x, whole])?, builder.load(whole)]);
+            return Ok(vec![
+                builder.call(Function::Modf, &[x, whole])?,
+                builder.load(whole),
+            ]);
         }
         Math::Frexp => {
             let exponent = builder.var(shape.with_scalar(Scalar::I32).ty(builder.context()), None);
-            return Ok(vec![builder.call(Function::Frexp, &[x, exponent])?, builder.load(exponent)]);
+            return Ok(vec![
+                builder.call(Function::Frexp, &[x, exponent])?,
+                builder.load(exponent),
+            ]);
         }
         Math::QuantizeToF16 => quantize(builder, x),
         Math::Degrees | Math::Radians => {
-            let factor =
-                builder.splat_float(shape, if kind == Math::Degrees { 1_f64.to_degrees() } else { 1_f64.to_radians() });
+            let factor = builder.splat_float(
+                shape,
+                if kind == Math::Degrees {
+                    1_f64.to_degrees()
+                } else {
+                    1_f64.to_radians()
+                },
+            );
             builder.call(Function::Mul, &[x, factor])
         }
         _ => {
@@ -78,9 +95,19 @@ fn quantize(builder: &mut Builder<'_>, x: ValueId) -> Built {
     builder.call(Function::Select, &[rounded, signed_zero, is_tiny])
 }
 
-pub(super) fn geometry(builder: &mut Builder<'_>, kind: Geometry, operands: &[ValueId], helpers: &Helpers) -> Built {
-    let is_scalar = builder.shape_of(operands[0]).is_some_and(|shape| shape.lanes == 1);
-    match (kind, Matrix::of(builder.context(), builder.type_of(operands[0]))) {
+pub(super) fn geometry(
+    builder: &mut Builder<'_>,
+    kind: Geometry,
+    operands: &[ValueId],
+    helpers: &Helpers,
+) -> Built {
+    let is_scalar = builder
+        .shape_of(operands[0])
+        .is_some_and(|shape| shape.lanes == 1);
+    match (
+        kind,
+        Matrix::of(builder.context(), builder.type_of(operands[0])),
+    ) {
         (Geometry::All | Geometry::Any, _) if is_scalar => Ok(operands[0]),
         (Geometry::Length, _) if is_scalar => builder.call(Function::Fabs, operands),
         (Geometry::Distance, _) if is_scalar => {
@@ -88,7 +115,9 @@ pub(super) fn geometry(builder: &mut Builder<'_>, kind: Geometry, operands: &[Va
             builder.call(Function::Fabs, &[difference])
         }
         (Geometry::MatrixMultiply, _) => builder.call(Function::Mul, operands),
-        (Geometry::Inverse, Some(matrix)) => helpers.call(builder, Helper::Inverse(matrix), operands),
+        (Geometry::Inverse, Some(matrix)) => {
+            helpers.call(builder, Helper::Inverse(matrix), operands)
+        }
         _ => {
             let function = namesakes!(kind, Geometry: All Any Dot Cross Length Distance Normalize FaceForward Reflect Refract
                 Transpose Determinant);
@@ -98,7 +127,8 @@ pub(super) fn geometry(builder: &mut Builder<'_>, kind: Geometry, operands: &[Va
 }
 
 pub(super) fn bits(builder: &mut Builder<'_>, kind: Bits, operands: &[ValueId]) -> Built {
-    let (x, shape) = (operands[0], builder.shape(operands[0]));
+    let x = operands[0];
+    let shape = builder.shape(operands[0]);
     let function = match kind {
         Bits::CountLeadingZeros => Function::Clz,
         Bits::CountTrailingZeros => Function::Ctz,
@@ -109,7 +139,8 @@ pub(super) fn bits(builder: &mut Builder<'_>, kind: Bits, operands: &[ValueId]) 
         Bits::MulHigh => Function::Mulhi,
         Bits::FirstLeadingBit => return first_leading_bit(builder, x),
         Bits::FirstTrailingBit => {
-            let (count, none) = (builder.call(Function::Ctz, operands)?, builder.splat_int(shape, -1));
+            let count = builder.call(Function::Ctz, operands)?;
+            let none = builder.splat_int(shape, -1);
             let is_zero = builder.call_with(Function::Eq, x, 0)?;
             return builder.call(Function::Select, &[count, none, is_zero]);
         }
@@ -125,13 +156,19 @@ fn first_leading_bit(builder: &mut Builder<'_>, mut x: ValueId) -> Built {
         x = builder.call(Function::Xor, &[x, signs])?;
     }
     // With no bit set the count is the width, and the difference wraps to all ones.
-    let (bits, last) = (builder.bits(x), builder.splat_int(unsigned(shape), last));
+    let bits = builder.bits(x);
+    let last = builder.splat_int(unsigned(shape), last);
     let count = builder.call(Function::Clz, &[bits])?;
     let position = builder.call(Function::Sub, &[last, count])?;
     Ok(builder.bitcast(position, shape))
 }
 
-pub(super) fn pack(builder: &mut Builder<'_>, kind: Pack, operands: &[ValueId], helpers: &Helpers) -> Built {
+pub(super) fn pack(
+    builder: &mut Builder<'_>,
+    kind: Pack,
+    operands: &[ValueId],
+    helpers: &Helpers,
+) -> Built {
     match kind {
         Pack::Pack4x8Snorm => builder.call(Function::PackSnorm4x8, operands),
         Pack::Pack4x8Unorm => builder.call(Function::PackUnorm4x8, operands),

@@ -18,7 +18,9 @@ use koine_core::attributes::FloatControls;
 use koine_core::builtins::{Builtin, Resource, TextureOp};
 use koine_core::ops::CoreOp;
 use koine_core::transforms::support::{Outcome, Shorthand, has_defined_edges};
-use koine_core::transforms::{BINARY_POLYFILL, BUILTIN_POLYFILL, BYTE_ACCESS_POLYFILL, CONVERSION_POLYFILL};
+use koine_core::transforms::{
+    BINARY_POLYFILL, BUILTIN_POLYFILL, BYTE_ACCESS_POLYFILL, CONVERSION_POLYFILL,
+};
 use koine_ir::transform::{PassOptions, Rewriter, for_each_function};
 use koine_ir::{Builder, Diagnostic, Module, OpId, ValueId};
 use koine_msl::Function;
@@ -26,7 +28,13 @@ use koine_msl::Function;
 step!(
     "msl-builtin-polyfill",
     "Replaces core's operators, builtins and conversions by Metal's.",
-    accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES | TARGET_INTERFACE | LOCAL_GLOBALS | POINTERS_IN_STRUCTS),
+    accepts(
+        INT8 | VECTOR_ELEMENT_POINTERS
+            | IO_VARIABLES
+            | TARGET_INTERFACE
+            | LOCAL_GLOBALS
+            | POINTERS_IN_STRUCTS
+    ),
     adds(INT8),
     |module, _| run(module)
 );
@@ -36,15 +44,21 @@ const SPELLED_OUT: &str = "sample-clamp-to-edge workgroup-uniform-load pack-norm
                            smoothstep step clamp reciprocal flags bit-fields";
 
 fn run(module: &mut Module) -> Outcome {
-    let options = PassOptions::parse(&BUILTIN_POLYFILL, SPELLED_OUT).expect("the pass has these switches");
+    let options =
+        PassOptions::parse(&BUILTIN_POLYFILL, SPELLED_OUT).expect("the pass has these switches");
     BUILTIN_POLYFILL.run(module, &options)?;
     step::run(&BYTE_ACCESS_POLYFILL, module)?;
     if has_defined_edges(module) {
-        [&CONVERSION_POLYFILL, &BINARY_POLYFILL].into_iter().try_for_each(|pass| step::run(pass, module))?;
+        for pass in [&CONVERSION_POLYFILL, &BINARY_POLYFILL] {
+            step::run(pass, module)?;
+        }
     }
     let helpers = Helpers::new(module)?;
     for_each_function(module, |function| {
-        function.ops().into_iter().try_for_each(|op| rewrite(function, op, &helpers))
+        function
+            .ops()
+            .into_iter()
+            .try_for_each(|op| rewrite(function, op, &helpers))
     })?;
     helpers.define(module)
 }
@@ -52,7 +66,9 @@ fn run(module: &mut Module) -> Outcome {
 fn rewrite(function: &mut Rewriter<'_>, op: OpId, helpers: &Helpers) -> Built<()> {
     let view = function.op(op);
     let values = match CoreOp::of(view) {
-        Some(CoreOp::Builtin(Builtin::Resource(Resource::TextureOf | Resource::SamplerOf))) => return Ok(()),
+        Some(CoreOp::Builtin(Builtin::Resource(Resource::TextureOf | Resource::SamplerOf))) => {
+            return Ok(());
+        }
         // The last atomic op that uses it erases it.
         Some(CoreOp::Builtin(Builtin::Texture(TextureOp::TexelPointer))) => {
             if !view.result(0).is_used() {
@@ -60,18 +76,22 @@ fn rewrite(function: &mut Rewriter<'_>, op: OpId, helpers: &Helpers) -> Built<()
             }
             return Ok(());
         }
-        Some(CoreOp::Builtin(Builtin::Atomic(kind))) => return atomics::rewrite(function, op, kind),
+        Some(CoreOp::Builtin(Builtin::Atomic(kind))) => {
+            return atomics::rewrite(function, op, kind);
+        }
         Some(CoreOp::Builtin(found)) => {
             let operands = function.operands(op);
             builtin(function.before(op), op, found, &operands, helpers)?
         }
         Some(CoreOp::Convert(convert)) => {
-            let (value, scalar) = (convert.value().id(), function.shape(convert.result().id()).scalar);
+            let value = convert.value().id();
+            let scalar = function.shape(convert.result().id()).scalar;
             vec![function.before(op).cast(value, scalar)]
         }
         // Between integers of one size a conversion keeps the bits, and is easier to read.
         Some(CoreOp::Bitcast(cast)) => {
-            let (value, to) = (cast.value().id(), function.shape(cast.result().id()));
+            let value = cast.value().id();
+            let to = function.shape(cast.result().id());
             let from = function.shape(value);
             if from.lanes != to.lanes || from.scalar.is_float() || to.scalar.is_float() {
                 return Ok(());
@@ -79,8 +99,15 @@ fn rewrite(function: &mut Rewriter<'_>, op: OpId, helpers: &Helpers) -> Built<()
             vec![function.before(op).cast(value, to.scalar)]
         }
         Some(CoreOp::Insert(found)) => {
-            let (composite, value, path) = (found.composite().id(), found.value().id(), found.indices());
-            vec![composites::insert(function.before(op), composite, &path, value)]
+            let composite = found.composite().id();
+            let value = found.value().id();
+            let path = found.indices();
+            vec![composites::insert(
+                function.before(op),
+                composite,
+                &path,
+                value,
+            )]
         }
         Some(CoreOp::Construct(_)) => {
             composites::join_lanes(function, op);
@@ -126,6 +153,9 @@ fn builtin(
 
 /// The error for a builtin that an earlier pass replaces.
 fn left_over(builder: &Builder<'_>, builtin: impl Into<Builtin>) -> Diagnostic {
-    Diagnostic::error(builder.location(), format!("Metal has no `{}`", builtin.into().name()))
-        .with_help("`--convert-core-to-msl` runs the passes that replace it")
+    Diagnostic::error(
+        builder.location(),
+        format!("Metal has no `{}`", builtin.into().name()),
+    )
+    .with_help("`--convert-core-to-msl` runs the passes that replace it")
 }

@@ -18,15 +18,22 @@ pub(super) fn unary(builder: &mut Builder<'_>, kind: Unary, value: ValueId) -> B
 }
 
 /// Divisors and shift amounts have already been brought into range.
-pub(super) fn binary(builder: &mut Builder<'_>, kind: Binary, left: ValueId, right: ValueId) -> Built {
-    let (shape, mut both) = (builder.shape(left), [left, right]);
+pub(super) fn binary(
+    builder: &mut Builder<'_>,
+    kind: Binary,
+    left: ValueId,
+    right: ValueId,
+) -> Built {
+    let shape = builder.shape(left);
+    let mut both = [left, right];
     if shape.scalar.is_float() && shape.lanes > 1 && kind != Binary::Rem {
         both = match only_lane(builder, right) {
             Some(right) => [left, right],
             None => [only_lane(builder, left).unwrap_or(left), right],
         };
     }
-    let constants = Constant::number(builder.value(left)).zip(Constant::number(builder.value(right)));
+    let constants =
+        Constant::number(builder.value(left)).zip(Constant::number(builder.value(right)));
     match (kind, constants) {
         (Binary::And, Some((left, right))) => {
             Ok(builder.constant(Number::from_bits(shape.scalar, left.bits() & right.bits())))
@@ -40,7 +47,9 @@ pub(super) fn binary(builder: &mut Builder<'_>, kind: Binary, left: ValueId, rig
         (Binary::Add, _) => wrapping(builder, Function::Add, &both),
         (Binary::Sub, _) => wrapping(builder, Function::Sub, &both),
         // C++ multiplies two `ushort`s as `int`s, which can overflow.
-        (Binary::Mul, _) if unsigned(shape) == Scalar::U16.lanes(1) && shape.scalar.is_integer() => {
+        (Binary::Mul, _)
+            if unsigned(shape) == Scalar::U16.lanes(1) && shape.scalar.is_integer() =>
+        {
             let wide = both.map(|factor| builder.cast(factor, Scalar::U32));
             let product = builder.call(Function::Mul, &wide)?;
             Ok(builder.cast(product, shape.scalar))
@@ -69,11 +78,18 @@ pub(super) fn binary(builder: &mut Builder<'_>, kind: Binary, left: ValueId, rig
 fn only_lane(builder: &mut Builder<'_>, vector: ValueId) -> Option<ValueId> {
     let view = Some(builder.value(vector)).filter(|view| view.name().is_none())?;
     if let Some(ConstantValue::Vector(lanes)) = Constant::defining(view).map(Constant::parts) {
-        return lanes.iter().all(|&lane| lane == lanes[0]).then(|| builder.constant(lanes[0]));
+        return lanes
+            .iter()
+            .all(|&lane| lane == lanes[0])
+            .then(|| builder.constant(lanes[0]));
     }
     let mut elements = Construct::defining(view)?.elements();
-    let first = elements.next().filter(|first| first.ty().as_vector(view.context()).is_none())?;
-    elements.all(|element| element == first).then_some(first.id())
+    let first = elements
+        .next()
+        .filter(|first| first.ty().as_vector(view.context()).is_none())?;
+    elements
+        .all(|element| element == first)
+        .then_some(first.id())
 }
 
 fn wrapping(builder: &mut Builder<'_>, operator: Function, operands: &[ValueId]) -> Built {
@@ -81,7 +97,10 @@ fn wrapping(builder: &mut Builder<'_>, operator: Function, operands: &[ValueId])
     if !shape.scalar.is_signed() {
         return builder.call(operator, operands);
     }
-    let bits: Vec<_> = operands.iter().map(|&operand| builder.cast(operand, unsigned(shape).scalar)).collect();
+    let bits: Vec<_> = operands
+        .iter()
+        .map(|&operand| builder.cast(operand, unsigned(shape).scalar))
+        .collect();
     let result = builder.call(operator, &bits)?;
     Ok(builder.cast(result, shape.scalar))
 }

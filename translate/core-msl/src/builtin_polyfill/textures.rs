@@ -42,7 +42,10 @@ impl Operands {
             layer: id(found.layer),
             level: option(found.level.or(found.sample)),
             bias: option(found.bias),
-            gradients: found.gradients.filter(|_| !is_line).map(|(x, y)| [x.id(), y.id()]),
+            gradients: found
+                .gradients
+                .filter(|_| !is_line)
+                .map(|(x, y)| [x.id(), y.id()]),
             reference: id(found.reference),
             offset: id(found.offset),
             component: id(found.component),
@@ -58,14 +61,22 @@ impl Operands {
     fn with_unsigned(&self, builder: &mut Builder<'_>, values: &[Option<ValueId>]) -> Vec<ValueId> {
         [self.texture]
             .into_iter()
-            .chain(values.iter().flatten().map(|&value| builder.cast(value, Scalar::U32)))
+            .chain(
+                values
+                    .iter()
+                    .flatten()
+                    .map(|&value| builder.cast(value, Scalar::U32)),
+            )
             .collect()
     }
 
     /// The texture and the place of one texel in it. The face of a cube is an argument of its own.
     fn with_position(&self, builder: &mut Builder<'_>) -> Vec<ValueId> {
         let (coords, face) = match self.coords.filter(|_| self.ty.dimension.is_cube()) {
-            Some(all) => (Some(builder.swizzle(all, &[0, 1])), Some(builder.element(all, 2))),
+            Some(all) => (
+                Some(builder.swizzle(all, &[0, 1])),
+                Some(builder.element(all, 2)),
+            ),
             None => (self.coords, None),
         };
         self.with_unsigned(builder, &[coords, face, self.layer, self.level])
@@ -77,7 +88,12 @@ pub(super) fn texel_arguments(builder: &mut Builder<'_>, op: OpId) -> Vec<ValueI
     Operands::of(builder, op).with_position(builder)
 }
 
-pub(super) fn texture(builder: &mut Builder<'_>, op: OpId, kind: TextureOp, helpers: &Helpers) -> Built<Vec<ValueId>> {
+pub(super) fn texture(
+    builder: &mut Builder<'_>,
+    op: OpId,
+    kind: TextureOp,
+    helpers: &Helpers,
+) -> Built<Vec<ValueId>> {
     use TextureOp::*;
     let found = Operands::of(builder, op);
     let value = match kind {
@@ -90,9 +106,8 @@ pub(super) fn texture(builder: &mut Builder<'_>, op: OpId, kind: TextureOp, help
             builder.call(Function::Read, &arguments)
         }
         Store => return store(builder, &found),
-        Sample | SampleBias | SampleLevel | SampleGrad | SampleCompare | SampleCompareLevel | SampleCompareGrad => {
-            sample(builder, kind, found, helpers)
-        }
+        Sample | SampleBias | SampleLevel | SampleGrad | SampleCompare | SampleCompareLevel
+        | SampleCompareGrad => sample(builder, kind, found, helpers),
         Gather | GatherCompare => gather(builder, &found),
         QueryLod => query_lod(builder, &found),
         SampleBaseClampToEdge | InputAttachmentLoad | TexelPointer => Err(left_over(builder, kind)),
@@ -101,9 +116,14 @@ pub(super) fn texture(builder: &mut Builder<'_>, op: OpId, kind: TextureOp, help
 }
 
 fn dimensions(builder: &mut Builder<'_>, found: &Operands) -> Built {
-    let (arguments, lanes) = (found.with_unsigned(builder, &[found.level]), found.ty.dimension.size_lanes());
-    let methods = [Function::GetWidth, Function::GetHeight, Function::GetDepth].into_iter().take(lanes as usize);
-    let extents = methods.map(|method| builder.call(method, &arguments)).collect::<Built<Vec<_>>>()?;
+    let arguments = found.with_unsigned(builder, &[found.level]);
+    let lanes = found.ty.dimension.size_lanes();
+    let methods = [Function::GetWidth, Function::GetHeight, Function::GetDepth]
+        .into_iter()
+        .take(lanes as usize);
+    let extents = methods
+        .map(|method| builder.call(method, &arguments))
+        .collect::<Built<Vec<_>>>()?;
     Ok(if lanes == 1 {
         extents[0]
     } else {
@@ -122,7 +142,11 @@ fn store(builder: &mut Builder<'_>, found: &Operands) -> Built<Vec<ValueId>> {
     // `fence` changes the handle, and one in an argument buffer is `const`. It is called on a copy.
     let loaded = Load::defining(builder.value(found.texture));
     let is_element = loaded.is_some_and(|load| Access::defining(load.pointer()).is_some());
-    let texture = if is_element { Let::build(builder, found.texture) } else { found.texture };
+    let texture = if is_element {
+        Let::build(builder, found.texture)
+    } else {
+        found.texture
+    };
     builder.act(Function::Fence, &[texture])
 }
 
@@ -133,10 +157,24 @@ fn sampling_arguments(builder: &mut Builder<'_>, found: &Operands) -> Built<Vec<
         let raised = builder.call_with(Function::Max, signed, 0)?;
         layer = Some(builder.cast(raised, Scalar::U32));
     }
-    Ok([Some(found.texture), found.sampler, found.coords, layer, found.reference].into_iter().flatten().collect())
+    Ok([
+        Some(found.texture),
+        found.sampler,
+        found.coords,
+        layer,
+        found.reference,
+    ]
+    .into_iter()
+    .flatten()
+    .collect())
 }
 
-fn sample(builder: &mut Builder<'_>, kind: TextureOp, mut found: Operands, helpers: &Helpers) -> Built {
+fn sample(
+    builder: &mut Builder<'_>,
+    kind: TextureOp,
+    mut found: Operands,
+    helpers: &Helpers,
+) -> Built {
     if let (Some(direction), Some(gradients)) = (found.coords, &mut found.gradients)
         && found.ty.dimension.is_cube()
     {
@@ -148,10 +186,13 @@ fn sample(builder: &mut Builder<'_>, kind: TextureOp, mut found: Operands, helpe
         let width = builder.call(Function::GetWidth, &[found.texture])?;
         let ratio = [offset, width].map(|texels| builder.cast(texels, Scalar::F32));
         let shift = builder.call(Function::Div, &ratio)?;
-        (found.coords, found.offset) = (Some(builder.call(Function::Add, &[coords, shift])?), None);
+        found.coords = Some(builder.call(Function::Add, &[coords, shift])?);
+        found.offset = None;
     }
     let mut arguments = sampling_arguments(builder, &found)?;
-    let level = found.level.or_else(|| (kind == TextureOp::SampleCompareLevel).then(|| builder.constant(0.0_f32)));
+    let level = found
+        .level
+        .or_else(|| (kind == TextureOp::SampleCompareLevel).then(|| builder.constant(0.0_f32)));
     let gradient = match found.ty.dimension {
         TextureDimension::D3 => Function::Gradient3d,
         dimension if dimension.is_cube() => Function::GradientCube,
@@ -160,35 +201,63 @@ fn sample(builder: &mut Builder<'_>, kind: TextureOp, mut found: Operands, helpe
     let options = [
         (Function::Level, level.as_slice()),
         (Function::Bias, found.bias.as_slice()),
-        (gradient, found.gradients.as_ref().map_or(&[], |both| both.as_slice())),
+        (
+            gradient,
+            found.gradients.as_ref().map_or(&[], |both| both.as_slice()),
+        ),
     ];
-    if let Some((option, operands)) = options.into_iter().find(|(_, operands)| !operands.is_empty()) {
+    if let Some((option, operands)) = options
+        .into_iter()
+        .find(|(_, operands)| !operands.is_empty())
+    {
         arguments.push(builder.call(option, operands)?);
     }
     arguments.extend(found.offset);
-    builder.call(if found.reference.is_some() { Function::SampleCompare } else { Function::Sample }, &arguments)
+    builder.call(
+        if found.reference.is_some() {
+            Function::SampleCompare
+        } else {
+            Function::Sample
+        },
+        &arguments,
+    )
 }
 
 fn gather(builder: &mut Builder<'_>, found: &Operands) -> Built {
     let mut arguments = sampling_arguments(builder, found)?;
     arguments.extend(found.offset);
     if let Some(component) = found.component {
-        let channel =
-            Constant::number(builder.value(component)).and_then(|number| usize::try_from(number.as_int()).ok());
-        let name = channel.and_then(|channel| [Name::X, Name::Y, Name::Z, Name::W].into_iter().nth(channel));
+        let channel = Constant::number(builder.value(component))
+            .and_then(|number| usize::try_from(number.as_int()).ok());
+        let name = channel.and_then(|channel| {
+            [Name::X, Name::Y, Name::Z, Name::W]
+                .into_iter()
+                .nth(channel)
+        });
         let name = name.ok_or_else(|| {
-            Diagnostic::error(builder.location(), "Metal gathers only a constant component, from 0 to 3")
+            Diagnostic::error(
+                builder.location(),
+                "Metal gathers only a constant component, from 0 to 3",
+            )
         })?;
         if found.offset.is_none() && !found.ty.dimension.is_cube() {
             arguments.push(builder.splat_int(Scalar::I32.lanes(2), 0));
         }
         arguments.push(name.insert(builder));
     }
-    builder.call(if found.reference.is_some() { Function::GatherCompare } else { Function::Gather }, &arguments)
+    builder.call(
+        if found.reference.is_some() {
+            Function::GatherCompare
+        } else {
+            Function::Gather
+        },
+        &arguments,
+    )
 }
 
 fn query_lod(builder: &mut Builder<'_>, found: &Operands) -> Built {
-    let (pair, arguments) = (Scalar::F32.lanes(2), sampling_arguments(builder, found)?);
+    let pair = Scalar::F32.lanes(2);
+    let arguments = sampling_arguments(builder, found)?;
     if found.is_line() {
         return Ok(builder.splat_int(pair, 0));
     }

@@ -11,12 +11,18 @@ use koine_ir::{Builder, ValueId};
 use koine_msl::Function;
 
 /// The value of `builtin`, if it adds up products.
-pub(super) fn spell_out(builder: &mut Builder<'_>, builtin: Builtin, operands: &[ValueId]) -> Option<Built> {
+pub(super) fn spell_out(
+    builder: &mut Builder<'_>,
+    builtin: Builtin,
+    operands: &[ValueId],
+) -> Option<Built> {
     match (builtin, operands) {
         (Builtin::Math(Math::Mix), &[from, to, amount]) => Some(mix(builder, from, to, amount)),
         (Builtin::Geometry(Geometry::Dot), &[left, right]) => Some(dot(builder, left, right)),
         (Builtin::Geometry(Geometry::Cross), &[left, right]) => Some(cross(builder, left, right)),
-        (Builtin::Geometry(Geometry::MatrixMultiply), &[left, right]) => Some(product(builder, left, right)),
+        (Builtin::Geometry(Geometry::MatrixMultiply), &[left, right]) => {
+            Some(product(builder, left, right))
+        }
         _ => None,
     }
 }
@@ -42,9 +48,15 @@ fn dot(builder: &mut Builder<'_>, left: ValueId, right: ValueId) -> Built {
 fn cross(builder: &mut Builder<'_>, left: ValueId, right: ValueId) -> Built {
     const NEXT: [u32; 3] = [1, 2, 0];
     const PREVIOUS: [u32; 3] = [2, 0, 1];
-    let factors = [builder.swizzle(left, &NEXT), builder.swizzle(right, &PREVIOUS)];
+    let factors = [
+        builder.swizzle(left, &NEXT),
+        builder.swizzle(right, &PREVIOUS),
+    ];
     let forward = builder.call(Function::Mul, &factors)?;
-    let factors = [builder.swizzle(left, &PREVIOUS), builder.swizzle(right, &NEXT)];
+    let factors = [
+        builder.swizzle(left, &PREVIOUS),
+        builder.swizzle(right, &NEXT),
+    ];
     let backward = builder.call(Function::Mul, &factors)?;
     builder.call(Function::Sub, &[forward, backward])
 }
@@ -54,16 +66,28 @@ fn product(builder: &mut Builder<'_>, left: ValueId, right: ValueId) -> Built {
     let context = builder.context();
     let Some(right_matrix) = Matrix::of(context, builder.type_of(right)) else {
         let is_scalar = builder.shape(right).lanes == 1;
-        return if is_scalar { builder.call(Function::Mul, &[left, right]) } else { transform(builder, left, right) };
+        return if is_scalar {
+            builder.call(Function::Mul, &[left, right])
+        } else {
+            transform(builder, left, right)
+        };
     };
     let left_matrix = Matrix::of(context, builder.type_of(left));
     let mut parts = Vec::new();
     for index in 0..right_matrix.columns {
         let column = builder.element(right, index);
-        parts.push(if left_matrix.is_some() { transform(builder, left, column)? } else { dot(builder, left, column)? });
+        parts.push(if left_matrix.is_some() {
+            transform(builder, left, column)?
+        } else {
+            dot(builder, left, column)?
+        });
     }
     let ty = match left_matrix {
-        Some(matrix) => Matrix { columns: right_matrix.columns, ..matrix }.ty(context),
+        Some(matrix) => Matrix {
+            columns: right_matrix.columns,
+            ..matrix
+        }
+        .ty(context),
         None => right_matrix.scalar.lanes(right_matrix.columns).ty(context),
     };
     Ok(builder.construct(ty, &parts))
@@ -79,6 +103,9 @@ fn transform(builder: &mut Builder<'_>, matrix: ValueId, vector: ValueId) -> Bui
 }
 
 fn scaled_column(builder: &mut Builder<'_>, matrix: ValueId, vector: ValueId, index: u32) -> Built {
-    let factors = [builder.element(matrix, index), builder.element(vector, index)];
+    let factors = [
+        builder.element(matrix, index),
+        builder.element(vector, index),
+    ];
     builder.call(Function::Mul, &factors)
 }

@@ -15,17 +15,32 @@ use koine_msl::types::ResourceArray;
 /// The type of the value that stands for one of `ty`, if that is another.
 pub(super) fn as_value(context: &Context, ty: Type) -> Option<Type> {
     let pointer = Pointer::of(context, ty);
-    let (element, length) = match CoreType::of(context, pointer.map_or(ty, |pointer| pointer.pointee))? {
-        CoreType::BindingArray(array) => (array.element, Some(array.length)),
-        CoreType::Combined(_) if pointer.is_none() => (ty, None),
-        _ => (pointer.filter(|pointer| pointer.space == AddressSpace::Handle)?.pointee, None),
-    };
+    let (element, length) =
+        match CoreType::of(context, pointer.map_or(ty, |pointer| pointer.pointee))? {
+            CoreType::BindingArray(array) => (array.element, Some(array.length)),
+            CoreType::Combined(_) if pointer.is_none() => (ty, None),
+            _ => (
+                pointer
+                    .filter(|pointer| pointer.space == AddressSpace::Handle)?
+                    .pointee,
+                None,
+            ),
+        };
     let repeated = |element| length.map_or(element, |length| array_of(context, element, length));
     Some(match CoreType::of(context, element) {
         Some(CoreType::Combined(texture)) => {
             let mut both = NewStruct::new(context, Text::new(context, "Combined"));
-            both.member(Text::new(context, "texture"), repeated(texture.ty(context)), None);
-            both.member(Text::new(context, "state"), repeated(Sampler::Plain.ty(context)), None).ty()
+            both.member(
+                Text::new(context, "texture"),
+                repeated(texture.ty(context)),
+                None,
+            );
+            both.member(
+                Text::new(context, "state"),
+                repeated(Sampler::Plain.ty(context)),
+                None,
+            )
+            .ty()
         }
         Some(view) if view.is_handle() => repeated(element),
         _ => repeated(pointer?.to(element).ty(context)),
@@ -39,7 +54,9 @@ fn array_of(context: &Context, element: Type, length: Length) -> Type {
         Some(CoreType::Sampler(_)) => Role::Sampler,
         _ => Role::Buffer,
     };
-    let length = length.fixed().filter(|&length| Some(length.saturating_mul(2)) <= table.slots());
+    let length = length
+        .fixed()
+        .filter(|&length| Some(length.saturating_mul(2)) <= table.slots());
     ResourceArray { element, length }.build(context)
 }
 
@@ -56,7 +73,8 @@ pub(super) fn users(function: &Rewriter<'_>) -> Vec<OpId> {
 
 /// Rewrites one of the [`users`], once its first operand has its new type.
 pub(super) fn rewrite(function: &mut Rewriter<'_>, op: OpId) {
-    let (operands, kind) = (function.operands(op), Resource::of(function.op(op)));
+    let operands = function.operands(op);
+    let kind = Resource::of(function.op(op));
     function.before(op);
     let value = match (kind, &operands[..]) {
         (Some(kind), &[both]) => half(function, both, (kind == Resource::SamplerOf).into()),
@@ -71,17 +89,21 @@ pub(super) fn rewrite(function: &mut Rewriter<'_>, op: OpId) {
 
 /// The texture or the sampler in `both`, by its position.
 fn half(builder: &mut Builder<'_>, both: ValueId, position: u32) -> ValueId {
-    let given = Construct::defining(builder.value(both)).map(|pair| pair.operand(position as usize).id());
+    let given =
+        Construct::defining(builder.value(both)).map(|pair| pair.operand(position as usize).id());
     given.unwrap_or_else(|| builder.element(both, position))
 }
 
 fn subscript(builder: &mut Builder<'_>, array: ValueId, index: ValueId) -> ValueId {
-    let (context, ty) = (builder.context(), builder.type_of(array));
+    let context = builder.context();
+    let ty = builder.type_of(array);
     if let Some(found) = ResourceArray::of(context, ty) {
         return Subscript::build(builder, array, index, found.element);
     }
-    let pair = Struct::of(context, ty).expect("an array of combined textures and samplers is a struct");
-    let (mut both, mut parts) = (NewStruct::new(context, pair.name()), Vec::new());
+    let pair =
+        Struct::of(context, ty).expect("an array of combined textures and samplers is a struct");
+    let mut both = NewStruct::new(context, pair.name());
+    let mut parts = Vec::new();
     for (member, position) in pair.members().zip(0..) {
         let array = half(builder, array, position);
         let part = subscript(builder, array, index);

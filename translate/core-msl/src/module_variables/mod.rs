@@ -45,9 +45,14 @@ fn run(module: &mut Module) -> Outcome {
     let found = CoreModule::find(module).map_err(one)?;
     let globals: Vec<_> = found.globals().map(|global| global.id()).collect();
     let (plan, functions) = survey(found).map_err(one)?;
-    let kinds: FxHashMap<_, _> = functions.iter().map(|(function, kind)| (*function, kind)).collect();
+    let kinds: FxHashMap<_, _> = functions
+        .iter()
+        .map(|(function, kind)| (*function, kind))
+        .collect();
     for_each_function(module, |function| {
-        if let Some(kind @ (Kind::Taker | Kind::Other)) = function.owner().map(|owner| kinds[&owner.id()]) {
+        if let Some(kind @ (Kind::Taker | Kind::Other)) =
+            function.owner().map(|owner| kinds[&owner.id()])
+        {
             plan.rewrite(function, kind);
         }
         Ok(())
@@ -61,17 +66,27 @@ fn run(module: &mut Module) -> Outcome {
         };
         extend_signature(&mut symbols, function, added);
     }
-    globals.into_iter().for_each(|global| symbols.body.erase(global));
+    for global in globals {
+        symbols.body.erase(global);
+    }
     retype(module, handles::as_value)
 }
 
 fn survey(module: CoreModule<'_>) -> Result<(Plan, Vec<(OpId, Kind)>), Diagnostic> {
-    let (context, references) = (module.context(), References::of(module)?);
-    let (mut takers, mut shared) = (FxHashSet::default(), FxHashSet::default());
-    for name in
-        references.in_order().filter_map(Func::of).filter(|function| function.stage().is_none()).map(Func::sym_name)
+    let context = module.context();
+    let references = References::of(module)?;
+    let mut takers = FxHashSet::default();
+    let mut shared = FxHashSet::default();
+    for name in references
+        .in_order()
+        .filter_map(Func::of)
+        .filter(|function| function.stage().is_none())
+        .map(Func::sym_name)
     {
-        for (used, used_name) in references.used_by(name).filter_map(|used| Some((used, used.symbol_name()?))) {
+        for (used, used_name) in references
+            .used_by(name)
+            .filter_map(|used| Some((used, used.symbol_name()?)))
+        {
             if used.is(Global::DEF) {
                 shared.insert(used_name);
             }
@@ -80,8 +95,9 @@ fn survey(module: CoreModule<'_>) -> Result<(Plan, Vec<(OpId, Kind)>), Diagnosti
             }
         }
     }
-    let (mut whole, mut members, mut variables) =
-        (NewStruct::new(context, Text::new(context, "Globals")), FxHashMap::default(), FxHashMap::default());
+    let mut whole = NewStruct::new(context, Text::new(context, "Globals"));
+    let mut members = FxHashMap::default();
+    let mut variables = FxHashMap::default();
     for global in module.globals() {
         let variable = Variable::new(global)?;
         if shared.contains(&variable.name) {
@@ -102,20 +118,38 @@ fn survey(module: CoreModule<'_>) -> Result<(Plan, Vec<(OpId, Kind)>), Diagnosti
         None if takers.contains(&function.sym_name()) => Kind::Taker,
         None => Kind::Other,
     };
-    let functions = module.functions().map(|function| (function.id(), kind(function))).collect();
-    Ok((Plan { variables, whole: whole.ty(), members, takers }, functions))
+    let functions = module
+        .functions()
+        .map(|function| (function.id(), kind(function)))
+        .collect();
+    Ok((
+        Plan {
+            variables,
+            whole: whole.ty(),
+            members,
+            takers,
+        },
+        functions,
+    ))
 }
 
 impl Plan {
     /// Gives the parameters that it added to an entry point.
     fn rewrite(&self, function: &mut Rewriter<'_>, kind: &Kind) -> Vec<(Type, Attr)> {
-        let (ops, handle_users) = (function.ops(), handles::users(function));
-        let (mut added, mut own, mut whole) = (Vec::new(), FxHashMap::default(), None);
+        let ops = function.ops();
+        let handle_users = handles::users(function);
+        let mut added = Vec::new();
+        let mut own = FxHashMap::default();
+        let mut whole = None;
         // A handle must have its new type before it is taken apart, wherever it comes from.
         retype_values(function, handles::as_value);
         match kind {
             Kind::Entry(reached) => {
-                own.extend(reached.iter().map(|name| (*name, self.variables[name].provide(function, &mut added))));
+                own.extend(
+                    reached
+                        .iter()
+                        .map(|name| (*name, self.variables[name].provide(function, &mut added))),
+                );
                 whole = self.gather(function, reached, &own);
             }
             Kind::Taker => whole = Some(add_parameter(function, "globals", self.whole)),
@@ -124,9 +158,14 @@ impl Plan {
         for op in ops {
             let view = function.op(op);
             if let Some(name) = AddressOf::of(view).map(AddressOf::global) {
-                let member =
-                    || function.before(op).element(whole.expect("the function takes the struct"), self.members[&name]);
-                let (new, old) = (own.get(&name).copied().unwrap_or_else(member), function.body().result(op, 0));
+                let member = || {
+                    function.before(op).element(
+                        whole.expect("the function takes the struct"),
+                        self.members[&name],
+                    )
+                };
+                let new = own.get(&name).copied().unwrap_or_else(member);
+                let old = function.body().result(op, 0);
                 function.body_mut().replace_uses(old, new);
                 function.erase(op);
             } else if Call::of(view).is_some_and(|call| self.takers.contains(&call.callee())) {
@@ -134,15 +173,25 @@ impl Plan {
                 function.set_operands(op, &arguments);
             }
         }
-        handle_users.into_iter().for_each(|op| handles::rewrite(function, op));
+        for op in handle_users {
+            handles::rewrite(function, op);
+        }
         added
     }
 
     /// The struct, with the members that an entry point reaches.
-    fn gather(&self, entry: &mut Rewriter<'_>, reached: &[Text], own: &FxHashMap<Text, ValueId>) -> Option<ValueId> {
-        let (places, values): (Vec<_>, Vec<_>) =
-            reached.iter().filter_map(|name| Some((*self.members.get(name)?, own[name]))).unzip();
-        let whole = (!places.is_empty()).then(|| Aggregate::build(entry, &values, self.whole, Some(places)))?;
+    fn gather(
+        &self,
+        entry: &mut Rewriter<'_>,
+        reached: &[Text],
+        own: &FxHashMap<Text, ValueId>,
+    ) -> Option<ValueId> {
+        let (places, values): (Vec<_>, Vec<_>) = reached
+            .iter()
+            .filter_map(|name| Some((*self.members.get(name)?, own[name])))
+            .unzip();
+        let whole = (!places.is_empty())
+            .then(|| Aggregate::build(entry, &values, self.whole, Some(places)))?;
         entry.set_name(whole, "globals");
         Some(whole)
     }

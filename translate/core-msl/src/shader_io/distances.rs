@@ -32,8 +32,15 @@ fn count(context: &Context, variable: &Variable) -> u32 {
 }
 
 /// Adds a member for each distance of `variable`, and gives their places.
-pub(super) fn add_varyings(context: &Context, variable: &Variable, role: Role, members: &mut Members) -> Vec<u32> {
-    (0..count(context, variable)).map(|index| members.add(variable.name, Type::F32, vec![role.at(index)])).collect()
+pub(super) fn add_varyings(
+    context: &Context,
+    variable: &Variable,
+    role: Role,
+    members: &mut Members,
+) -> Vec<u32> {
+    (0..count(context, variable))
+        .map(|index| members.add(variable.name, Type::F32, vec![role.at(index)]))
+        .collect()
 }
 
 /// The distances that a vertex function gives.
@@ -51,19 +58,37 @@ struct Source<'a> {
 
 impl<'a> Outputs<'a> {
     /// Adds their members, if `entry` has any.
-    pub(super) fn add(context: &Context, entry: &'a Entry, members: &mut Members) -> Result<Option<Self>, Diagnostic> {
-        let outputs: Vec<_> = entry.outputs.iter().filter_map(|output| Some((output, role(output)?))).collect();
-        let Some(&(first, _)) = outputs.first() else { return Ok(None) };
-        let total = outputs.iter().map(|(output, _)| count(context, output)).sum();
+    pub(super) fn add(
+        context: &Context,
+        entry: &'a Entry,
+        members: &mut Members,
+    ) -> Result<Option<Self>, Diagnostic> {
+        let outputs: Vec<_> = entry
+            .outputs
+            .iter()
+            .filter_map(|output| Some((output, role(output)?)))
+            .collect();
+        let Some(&(first, _)) = outputs.first() else {
+            return Ok(None);
+        };
+        let total = outputs
+            .iter()
+            .map(|(output, _)| count(context, output))
+            .sum();
         if total > MOST {
-            let rule = format!("there are {total} clip and cull distances, and Metal has {MOST} in all");
+            let rule =
+                format!("there are {total} clip and cull distances, and Metal has {MOST} in all");
             return Err(Diagnostic::error(first.location, rule));
         }
         let ty = Array::new(context, Type::F32, Length::Fixed(total)).ty(context);
         let array = members.add(first.name, ty, vec![Role::ClipDistance.plain()]);
         let mut sources = Vec::new();
         for (output, role) in outputs {
-            sources.push(Source { output, role, varyings: add_varyings(context, output, role, members) });
+            sources.push(Source {
+                output,
+                role,
+                varyings: add_varyings(context, output, role, members),
+            });
         }
         Ok(Some(Self { array, sources }))
     }
@@ -77,7 +102,11 @@ impl<'a> Outputs<'a> {
             let array = member(builder, whole, self.array);
             for (&varying, index) in source.varyings.iter().zip(0..) {
                 let distance = builder.element(distances, index);
-                let clipped_by = if source.role == Role::Cull { as_clip_distance(builder, distance) } else { distance };
+                let clipped_by = if source.role == Role::Cull {
+                    as_clip_distance(builder, distance)
+                } else {
+                    distance
+                };
                 let place = builder.element(array, plane);
                 Store::build(builder, place, clipped_by);
                 let place = member(builder, whole, varying);

@@ -31,7 +31,13 @@ struct Parameters(Vec<(Attribute, ValueId)>);
 
 impl Parameters {
     /// The parameter that has `attribute`, which is added if there is none yet.
-    fn get(&mut self, function: &mut Rewriter<'_>, attribute: Attribute, name: &str, ty: Type) -> ValueId {
+    fn get(
+        &mut self,
+        function: &mut Rewriter<'_>,
+        attribute: Attribute,
+        name: &str,
+        ty: Type,
+    ) -> ValueId {
         if let Some(&(_, known)) = self.0.iter().find(|(known, _)| *known == attribute) {
             return known;
         }
@@ -52,26 +58,42 @@ pub(super) fn connect(
     addresses: &Addresses,
     draw_index: Option<NewGlobal>,
 ) -> Result<Vec<(Type, Attr)>, Diagnostic> {
-    let (context, mut members, mut parameters) = (function.context(), Members::default(), Parameters::default());
+    let context = function.context();
+    let mut members = Members::default();
+    let mut parameters = Parameters::default();
     let sources = entry
         .inputs
         .iter()
         .map(|input| source(function, entry, input, addresses, &mut members))
         .collect::<Result<Vec<_>, _>>()?;
-    let whole =
-        members.finish(function, entry, "in").map(|ty| parameters.get(function, Role::StageIn.plain(), "in", ty));
-    let read = |function: &mut Rewriter<'_>, index| member(function, whole.expect("there is a member"), index);
-    let (mut values, mut members) = (Vec::new(), Vec::new());
+    let whole = members
+        .finish(function, entry, "in")
+        .map(|ty| parameters.get(function, Role::StageIn.plain(), "in", ty));
+    let read = |function: &mut Rewriter<'_>, index| {
+        member(function, whole.expect("there is a member"), index)
+    };
+    let mut values = Vec::new();
+    let mut members = Vec::new();
     for (input, source) in entry.inputs.iter().zip(sources) {
         let mut value = match source {
-            Source::Parameter(attribute) => parameters.get(function, attribute, input.name.as_str(context), input.ty),
+            Source::Parameter(attribute) => {
+                parameters.get(function, attribute, input.name.as_str(context), input.ty)
+            }
             Source::Color(number, ty) => {
-                let color = parameters.get(function, Role::Color.at(number), input.name.as_str(context), ty);
+                let color = parameters.get(
+                    function,
+                    Role::Color.at(number),
+                    input.name.as_str(context),
+                    ty,
+                );
                 function.convert(color, input.scalar(context))
             }
             Source::Constant(number) => {
                 let lane = function.constant(number);
-                function.broadcast(lane, Shape::of(context, input.ty).map_or(1, |shape| shape.lanes))
+                function.broadcast(
+                    lane,
+                    Shape::of(context, input.ty).map_or(1, |shape| shape.lanes),
+                )
             }
             Source::Member(index) => {
                 members.push((input, index));
@@ -79,8 +101,11 @@ pub(super) fn connect(
             }
             Source::Interpolant(index) => {
                 members.push((input, index));
-                let (method, mut arguments) = (interpolation::usual_method(input), vec![read(function, index)]);
-                arguments.extend((method == Function::InterpolateAtSample).then(|| parameters.sample(function)));
+                let method = interpolation::usual_method(input);
+                let mut arguments = vec![read(function, index)];
+                if method == Function::InterpolateAtSample {
+                    arguments.push(parameters.sample(function));
+                }
                 function.emit(method.def(), &arguments, input.ty)
             }
             Source::DrawIndex => {
@@ -89,12 +114,19 @@ pub(super) fn connect(
                 Load::build(function, address)
             }
             Source::Distances(indices) => {
-                let distances: Vec<_> = indices.into_iter().map(|index| read(function, index)).collect();
+                let distances: Vec<_> = indices
+                    .into_iter()
+                    .map(|index| read(function, index))
+                    .collect();
                 function.construct(input.ty, &distances)
             }
             Source::SamplePosition => {
                 let sample = parameters.sample(function);
-                function.emit(Function::GetSamplePosition.def(), &[sample], Scalar::F32.lanes(2).ty(context))
+                function.emit(
+                    Function::GetSamplePosition.def(),
+                    &[sample],
+                    Scalar::F32.lanes(2).ty(context),
+                )
             }
             Source::IsHelper => function.emit(Function::SimdIsHelperThread.def(), &[], Type::I1),
         };
@@ -132,7 +164,10 @@ fn position_of_sample(function: &mut Rewriter<'_>, position: ValueId, sample: Va
     let place = function.swizzle(position, &[0, 1]);
     let corner = function.call(Function::Floor, &[place])?;
     let offset = function.call(Function::GetSamplePosition, &[sample])?;
-    let parts = [function.call(Function::Add, &[corner, offset])?, function.swizzle(position, &[2, 3])];
+    let parts = [
+        function.call(Function::Add, &[corner, offset])?,
+        function.swizzle(position, &[2, 3]),
+    ];
     let ty = function.type_of(position);
     let moved = function.construct(ty, &parts);
     function.set_name(moved, "position_at_sample");
@@ -153,7 +188,8 @@ fn source(
     addresses: &Addresses,
     members: &mut Members,
 ) -> Result<Source, Diagnostic> {
-    let (context, io) = (function.context(), input.io);
+    let context = function.context();
+    let io = input.io;
     Ok(match (io.builtin, io.location) {
         (Some(BuiltinValue::HelperInvocation), _) => Source::IsHelper,
         (Some(BuiltinValue::SamplePosition), _) => Source::SamplePosition,
@@ -161,13 +197,19 @@ fn source(
             Source::Distances(distances::add_varyings(context, input, role, members))
         }
         // Each vertex is a subgroup of its own.
-        (Some(BuiltinValue::SubgroupSize), _) if entry.stage == Stage::Vertex => Source::Constant(1),
-        (Some(BuiltinValue::SubgroupInvocationId), _) if entry.stage == Stage::Vertex => Source::Constant(0),
+        (Some(BuiltinValue::SubgroupSize), _) if entry.stage == Stage::Vertex => {
+            Source::Constant(1)
+        }
+        (Some(BuiltinValue::SubgroupInvocationId), _) if entry.stage == Stage::Vertex => {
+            Source::Constant(0)
+        }
         // Each fragment is one pixel of its render target.
         (Some(BuiltinValue::ShadingRate), _) => Source::Constant(0),
         (Some(BuiltinValue::FragSize), _) => Source::Constant(1),
         (Some(BuiltinValue::DrawIndex), _) => Source::DrawIndex,
-        (Some(BuiltinValue::BarycentricCoord), _) if io.interpolation == Some(Interpolation::Linear) => {
+        (Some(BuiltinValue::BarycentricCoord), _)
+            if io.interpolation == Some(Interpolation::Linear) =>
+        {
             let attributes = [Role::BarycentricCoord, Role::CenterNoPerspective].map(Role::plain);
             Source::Member(members.add(input.name, input.ty, attributes.into()))
         }
@@ -175,13 +217,17 @@ fn source(
         (None, Some(location)) if entry.stage == Stage::Vertex => {
             Source::Member(members.add_lanes(context, input, vec![Role::Attribute.at(location)]))
         }
-        (None, Some(location)) if let Some(ty) = interpolation::interpolant(function, input, addresses) => {
+        (None, Some(location))
+            if let Some(ty) = interpolation::interpolant(function, input, addresses) =>
+        {
             Source::Interpolant(members.add(input.name, ty, vec![roles::varying(location, io)]))
         }
         (None, Some(location)) => {
-            let is_float = Shape::of(context, input.ty).is_some_and(|shape| shape.scalar.is_float());
-            let attributes =
-                [roles::varying(location, io)].into_iter().chain(roles::interpolation(io, is_float).map(Role::plain));
+            let is_float =
+                Shape::of(context, input.ty).is_some_and(|shape| shape.scalar.is_float());
+            let attributes = [roles::varying(location, io)]
+                .into_iter()
+                .chain(roles::interpolation(io, is_float).map(Role::plain));
             Source::Member(members.add(input.name, input.ty, attributes.collect()))
         }
         (None, None) => {
@@ -194,8 +240,11 @@ fn source(
 /// Puts `value` in place of each load of `input`, or stores it there if anything else uses the variable.
 fn give(function: &mut Rewriter<'_>, input: &Variable, value: ValueId, addresses: &Addresses) {
     let uses = input.uses(addresses);
-    let users: Vec<_> =
-        uses.iter().flat_map(|&address| function.op(address).result(0).users()).map(|user| user.id()).collect();
+    let users: Vec<_> = uses
+        .iter()
+        .flat_map(|&address| function.op(address).result(0).users())
+        .map(|user| user.id())
+        .collect();
     if input.is_shared || !users.iter().all(|&user| function.op(user).is(Load::DEF)) {
         let address = input.address(function);
         Store::build(function, address, value);
@@ -206,5 +255,7 @@ fn give(function: &mut Rewriter<'_>, input: &Variable, value: ValueId, addresses
         function.body_mut().replace_uses(loaded, value);
         function.erase(load);
     }
-    uses.iter().for_each(|&address| function.erase(address));
+    for &address in uses.iter() {
+        function.erase(address);
+    }
 }

@@ -21,20 +21,45 @@ pub(super) fn check_helpers(module: CoreModule<'_>) -> Result<(), Diagnostic> {
             .walk(&mut |op| first = first.or(Interpolate::of(op).map(|_| op)));
         first.map(|op| op.error("must stand in the entry point itself for Metal"))
     };
-    module.survey(check).into_iter().flatten().next().map_or(Ok(()), Err)
+    module
+        .survey(check)
+        .into_iter()
+        .flatten()
+        .next()
+        .map_or(Ok(()), Err)
 }
 
 /// The ops that interpolate `input`.
-fn reads(function: &Rewriter<'_>, input: &Variable, addresses: &Addresses) -> Vec<(OpId, Interpolate)> {
-    let users = input.uses(addresses).iter().flat_map(|&address| function.op(address).result(0).users());
-    users.filter_map(|user| Some((user.id(), Interpolate::of(user)?))).collect()
+fn reads(
+    function: &Rewriter<'_>,
+    input: &Variable,
+    addresses: &Addresses,
+) -> Vec<(OpId, Interpolate)> {
+    let users = input
+        .uses(addresses)
+        .iter()
+        .flat_map(|&address| function.op(address).result(0).users());
+    users
+        .filter_map(|user| Some((user.id(), Interpolate::of(user)?)))
+        .collect()
 }
 
 /// The type that `input` needs, if anything interpolates it and it is not flat.
-pub(super) fn interpolant(function: &Rewriter<'_>, input: &Variable, addresses: &Addresses) -> Option<Type> {
+pub(super) fn interpolant(
+    function: &Rewriter<'_>,
+    input: &Variable,
+    addresses: &Addresses,
+) -> Option<Type> {
     let interpolation = input.io.interpolation.unwrap_or(Interpolation::Perspective);
-    let is_needed = interpolation != Interpolation::Flat && !reads(function, input, addresses).is_empty();
-    is_needed.then(|| Interpolant { value: input.ty, interpolation }.build(function.context()))
+    let is_needed =
+        interpolation != Interpolation::Flat && !reads(function, input, addresses).is_empty();
+    is_needed.then(|| {
+        Interpolant {
+            value: input.ty,
+            interpolation,
+        }
+        .build(function.context())
+    })
 }
 
 /// The method by which a plain load reads `input`.
@@ -58,21 +83,35 @@ pub(super) fn replace_reads(
         let place = function.op(op).operands().ids().nth(1);
         let source = member(function.before(op), whole, index);
         let is_flat = function.type_of(source) == input.ty;
-        let value = if is_flat { source } else { call(function, kind, source, place, input.ty) };
+        let value = if is_flat {
+            source
+        } else {
+            call(function, kind, source, place, input.ty)
+        };
         function.replace(op, [value]);
     }
     function.at(start);
 }
 
-fn call(builder: &mut Builder<'_>, kind: Interpolate, source: ValueId, place: Option<ValueId>, ty: Type) -> ValueId {
+fn call(
+    builder: &mut Builder<'_>,
+    kind: Interpolate,
+    source: ValueId,
+    place: Option<ValueId>,
+    ty: Type,
+) -> ValueId {
     let (method, place) = match (kind, place) {
-        (Interpolate::AtSample, Some(sample)) => {
-            (Function::InterpolateAtSample, Some(builder.convert(sample, Scalar::U32)))
-        }
+        (Interpolate::AtSample, Some(sample)) => (
+            Function::InterpolateAtSample,
+            Some(builder.convert(sample, Scalar::U32)),
+        ),
         // Metal counts from the corner of the pixel.
         (Interpolate::AtOffset, Some(offset)) => {
             let center = builder.splat_float(builder.shape(offset), 0.5);
-            (Function::InterpolateAtOffset, Some(builder.apply(Binary::Add, offset, center)))
+            (
+                Function::InterpolateAtOffset,
+                Some(builder.apply(Binary::Add, offset, center)),
+            )
         }
         _ => (Function::InterpolateAtCentroid, None),
     };

@@ -33,16 +33,31 @@ pub(super) fn connect(
         }
     }
     let distances = distances::Outputs::add(context, entry, &mut members)?;
-    let has_position = entry.outputs.iter().any(|output| output.io.builtin == Some(BuiltinValue::Position));
+    let has_position = entry
+        .outputs
+        .iter()
+        .any(|output| output.io.builtin == Some(BuiltinValue::Position));
     if entry.stage == Stage::Vertex && !has_position && !entry.outputs.is_empty() {
-        members.add(Text::new(context, "position"), Scalar::F32.lanes(4).ty(context), vec![Role::Position.plain()]);
+        members.add(
+            Text::new(context, "position"),
+            Scalar::F32.lanes(4).ty(context),
+            vec![Role::Position.plain()],
+        );
     }
-    let Some(ty) = members.finish(function, entry, "out") else { return Ok(None) };
-    let whole = Var::build(function, None, Pointer::new(AddressSpace::Private, ty).ty(context), false);
+    let Some(ty) = members.finish(function, entry, "out") else {
+        return Ok(None);
+    };
+    let whole = Var::build(
+        function,
+        None,
+        Pointer::new(AddressSpace::Private, ty).ty(context),
+        false,
+    );
     function.set_name(whole, "out");
 
-    let (direct, copied): (Vec<_>, Vec<_>) =
-        targets.into_iter().partition(|target| !target.output.is_shared && target.ty == target.output.ty);
+    let (direct, copied): (Vec<_>, Vec<_>) = targets
+        .into_iter()
+        .partition(|target| !target.output.is_shared && target.ty == target.output.ty);
     for target in direct {
         for &address in target.output.uses(addresses) {
             let pointer = member(function.before(address), whole, target.member);
@@ -67,7 +82,11 @@ pub(super) fn connect(
 
 /// Early tests ignore the depth and the stencil reference that a shader writes, and Metal refuses them together.
 fn is_ignored(entry: &Entry, output: &Variable) -> bool {
-    entry.has_early_tests && matches!(output.io.builtin, Some(BuiltinValue::FragDepth | BuiltinValue::FragStencil))
+    entry.has_early_tests
+        && matches!(
+            output.io.builtin,
+            Some(BuiltinValue::FragDepth | BuiltinValue::FragStencil)
+        )
 }
 
 fn target<'a>(
@@ -86,7 +105,9 @@ fn target<'a>(
             }
             members.add(output.name, ty, attributes)
         }
-        None if entry.stage == Stage::Vertex => members.add(output.name, ty, vec![roles::varying(location, output.io)]),
+        None if entry.stage == Stage::Vertex => {
+            members.add(output.name, ty, vec![roles::varying(location, output.io)])
+        }
         None => {
             let mut attributes = vec![Role::Color.at(location)];
             if let Some(source) = output.io.blend_source {
@@ -114,7 +135,11 @@ fn copy(builder: &mut Builder<'_>, target: &Target<'_>, whole: ValueId) {
     }
     let lanes = target.output.lanes(context);
     for (&lane, index) in lanes.iter().zip(0..) {
-        let part = if lanes.len() == 1 { value } else { builder.element(value, index) };
+        let part = if lanes.len() == 1 {
+            value
+        } else {
+            builder.element(value, index)
+        };
         let lane = builder.constant(lane);
         StoreElement::build(builder, place, lane, part);
     }

@@ -37,19 +37,28 @@ pub(super) fn of_builtin(builtin: BuiltinValue, depth_mode: Option<DepthMode>) -
         SubgroupSize => Role::ThreadsPerSimdgroup,
         SubgroupId => Role::SimdgroupIndexInThreadgroup,
         NumSubgroups => Role::SimdgroupsPerThreadgroup,
-        DrawIndex | ClipDistances | CullDistances | HelperInvocation | SamplePosition => return None,
+        DrawIndex | ClipDistances | CullDistances | HelperInvocation | SamplePosition => {
+            return None;
+        }
         ShadingRate | FragSize => return None,
     })
 }
 
 /// The attribute by which a vertex output and a fragment input find each other.
 pub(super) fn varying(location: u32, io: Io) -> Attribute {
-    Attribute { component: io.component.filter(|&component| component != 0), ..Role::Location.at(location) }
+    Attribute {
+        component: io.component.filter(|&component| component != 0),
+        ..Role::Location.at(location)
+    }
 }
 
 /// How a fragment input is interpolated, unless that is Metal's default.
 pub(super) fn interpolation(io: Io, is_float: bool) -> Option<Role> {
-    let kind = if is_float { io.interpolation.unwrap_or(Interpolation::Perspective) } else { Interpolation::Flat };
+    let kind = if is_float {
+        io.interpolation.unwrap_or(Interpolation::Perspective)
+    } else {
+        Interpolation::Flat
+    };
     Some(match (kind, io.sampling.unwrap_or(Sampling::Center)) {
         (Interpolation::Flat | Interpolation::PerVertex, _) => Role::Flat,
         (Interpolation::Perspective, Sampling::Center) => return None,

@@ -39,9 +39,16 @@ fn run(module: &mut Module) -> Outcome {
     let location = found.location();
     let mut symbols = Symbols::of(module)?;
     let mut input = |name, builtin| {
-        let mut global = NewGlobal::new(symbols.fresh_name(name), Pointer::new(AddressSpace::In, Type::UI32));
+        let mut global = NewGlobal::new(
+            symbols.fresh_name(name),
+            Pointer::new(AddressSpace::In, Type::UI32),
+        );
         global.io = Some(Io::builtin(builtin));
-        let mut end = Builder::new(symbols.context, symbols.body, InsertPoint::End(symbols.block));
+        let mut end = Builder::new(
+            symbols.context,
+            symbols.body,
+            InsertPoint::End(symbols.block),
+        );
         global.insert(end.set_location(location));
         global
     };
@@ -80,17 +87,29 @@ fn is_same_in_all_lanes(value: Value<'_>) -> bool {
 
 impl Inputs {
     fn rewrite(&self, function: &mut Rewriter<'_>, op: OpId) -> Built<()> {
-        let Some(kind) = Subgroup::of(function.op(op)) else { return Ok(()) };
+        let Some(kind) = Subgroup::of(function.op(op)) else {
+            return Ok(());
+        };
         let operands = function.operands(op);
-        let has_uniform_distance = operands.get(1).is_some_and(|&second| is_same_in_all_lanes(function.value(second)));
+        let has_uniform_distance = operands
+            .get(1)
+            .is_some_and(|&second| is_same_in_all_lanes(function.value(second)));
         function.before(op);
         let value = match kind {
             Subgroup::Ballot => self.ballot(function, operands[0])?,
-            Subgroup::ShuffleXor if !has_uniform_distance => self.shuffle(function, Function::Xor, &operands)?,
-            Subgroup::ShuffleUp if !has_uniform_distance => self.shuffle(function, Function::Sub, &operands)?,
-            Subgroup::ShuffleDown if !has_uniform_distance => self.shuffle(function, Function::Add, &operands)?,
+            Subgroup::ShuffleXor if !has_uniform_distance => {
+                self.shuffle(function, Function::Xor, &operands)?
+            }
+            Subgroup::ShuffleUp if !has_uniform_distance => {
+                self.shuffle(function, Function::Sub, &operands)?
+            }
+            Subgroup::ShuffleDown if !has_uniform_distance => {
+                self.shuffle(function, Function::Add, &operands)?
+            }
             _ => match kind.reduction() {
-                Some(reduction) => clusters::reduce(function, self, reduction, operands[0], operands[1]),
+                Some(reduction) => {
+                    clusters::reduce(function, self, reduction, operands[0], operands[1])
+                }
                 None => return Ok(()),
             },
         };

@@ -20,15 +20,25 @@ pub(super) fn functions(module: CoreModule<'_>) -> Result<FxHashSet<Text>, Diagn
     let mut of_vertices = FxHashSet::default();
     let mut of_others = FxHashSet::default();
     for symbol in references.in_order().rev() {
-        let Some(name) = symbol.symbol_name() else { continue };
+        let Some(name) = symbol.symbol_name() else {
+            continue;
+        };
         match Func::of(symbol).and_then(Func::stage) {
-            Some(Stage::Vertex) => _ = of_vertices.insert(name),
-            Some(_) => _ = of_others.insert(name),
+            Some(Stage::Vertex) => {
+                of_vertices.insert(name);
+            }
+            Some(_) => {
+                of_others.insert(name);
+            }
             None => {}
         }
         for reached in [&mut of_vertices, &mut of_others] {
             if reached.contains(&name) {
-                reached.extend(references.used_by(name).filter_map(|used| used.symbol_name()));
+                reached.extend(
+                    references
+                        .used_by(name)
+                        .filter_map(|used| used.symbol_name()),
+                );
             }
         }
         if of_vertices.contains(&name) && of_others.contains(&name) {
@@ -58,15 +68,24 @@ pub(super) fn rewrite(function: &mut Rewriter<'_>, op: OpId) -> Result<(), Diagn
         }
         return Ok(());
     };
-    let is_quad = matches!(kind, QuadBroadcast | QuadSwapX | QuadSwapY | QuadSwapDiagonal);
-    view.require(!is_quad, "needs a quad, which a vertex function lacks in Metal")?;
+    let is_quad = matches!(
+        kind,
+        QuadBroadcast | QuadSwapX | QuadSwapY | QuadSwapDiagonal
+    );
+    view.require(
+        !is_quad,
+        "needs a quad, which a vertex function lacks in Metal",
+    )?;
     let operands = function.operands(op);
     let shape = function.shape(view.result(0).id());
     function.before(op);
     let value = match kind {
         Elect => function.constant(true),
         Ballot => {
-            let lanes = [function.convert(operands[0], Scalar::U32), function.splat_int(Scalar::U32.lanes(3), 0)];
+            let lanes = [
+                function.convert(operands[0], Scalar::U32),
+                function.splat_int(Scalar::U32.lanes(3), 0),
+            ];
             let ty = shape.ty(function.context());
             function.construct(ty, &lanes)
         }

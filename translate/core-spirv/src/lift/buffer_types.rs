@@ -63,16 +63,25 @@ impl BufferTypes {
         if let Some((element, _)) = element_and_stride(context, ty) {
             let each = self.get(element);
             // The length of a runtime-sized array can be asked for, so it must stay.
-            return BufferType { is_empty: each.is_empty && spirv::Array::of(context, ty).is_some(), ..each };
+            return BufferType {
+                is_empty: each.is_empty && spirv::Array::of(context, ty).is_some(),
+                ..each
+            };
         }
-        let Some(structure) = spirv::Struct::of(context, ty) else { return BufferType::default() };
-        let mut whole = BufferType { is_empty: true, ..BufferType::default() };
+        let Some(structure) = spirv::Struct::of(context, ty) else {
+            return BufferType::default();
+        };
+        let mut whole = BufferType {
+            is_empty: true,
+            ..BufferType::default()
+        };
         for member in structure.members() {
             let notes = Notes::new(context, member.decorations);
             let part = self.get(member.ty);
             whole.is_empty &= part.is_empty;
             whole.is_volatile |= part.is_volatile || notes.has(Decoration::Volatile);
-            whole.is_coherent |= part.is_coherent || notes.has(Decoration::Coherent) || whole.is_volatile;
+            whole.is_coherent |=
+                part.is_coherent || notes.has(Decoration::Coherent) || whole.is_volatile;
         }
         whole
     }
@@ -82,18 +91,31 @@ impl BufferTypes {
         let own = self.get(ty).room;
         if let Some((element, Some(stride))) = element_and_stride(context, ty) {
             let mut least_bytes = stride;
-            if let (Some(own), Some(length)) =
-                (own, spirv::Array::of(context, ty).and_then(|it| it.fixed_length(context)))
-            {
+            if let (Some(own), Some(length)) = (
+                own,
+                spirv::Array::of(context, ty).and_then(|it| it.fixed_length(context)),
+            ) {
                 let before_last = u64::from(stride).saturating_mul(length.saturating_sub(1));
-                least_bytes = u64::from(own.least_bytes).saturating_sub(before_last).min(stride.into()) as u32;
+                least_bytes = u64::from(own.least_bytes)
+                    .saturating_sub(before_last)
+                    .min(stride.into()) as u32;
             }
-            self.limit(element, Room { bytes: stride, is_element: true, least_bytes });
+            self.limit(
+                element,
+                Room {
+                    bytes: stride,
+                    is_element: true,
+                    least_bytes,
+                },
+            );
         }
-        let Some(structure) = spirv::Struct::of(context, ty) else { return };
+        let Some(structure) = spirv::Struct::of(context, ty) else {
+            return;
+        };
         let mut members = Vec::new();
         for member in structure.members() {
-            if let Some(offset) = Notes::new(context, member.decorations).number(Decoration::Offset) {
+            if let Some(offset) = Notes::new(context, member.decorations).number(Decoration::Offset)
+            {
                 members.push((offset, member.ty));
             }
         }
@@ -103,10 +125,21 @@ impl BufferTypes {
             if let Some(end) = next {
                 let bytes = end.bytes.saturating_sub(offset);
                 let least_bytes = end.least_bytes.saturating_sub(offset);
-                self.limit(member, Room { bytes, is_element: false, least_bytes });
+                self.limit(
+                    member,
+                    Room {
+                        bytes,
+                        is_element: false,
+                        least_bytes,
+                    },
+                );
             }
             if !self.get(member).is_empty {
-                next = Some(Room { bytes: offset, is_element: false, least_bytes: offset });
+                next = Some(Room {
+                    bytes: offset,
+                    is_element: false,
+                    least_bytes: offset,
+                });
             }
         }
     }
@@ -133,9 +166,18 @@ fn pointees(module: SpirvModule<'_>) -> Vec<Type> {
         module.walk(&mut |op: Op<'_>| types.extend(op.operands().types()));
     }
     let mut found = Vec::new();
-    for pointer in types.into_iter().filter_map(|ty| spirv::Pointer::of(context, ty)) {
+    for pointer in types
+        .into_iter()
+        .filter_map(|ty| spirv::Pointer::of(context, ty))
+    {
         let class = pointer.storage_class;
-        if matches!(class, Class::Uniform | Class::StorageBuffer | Class::PushConstant | Class::PhysicalStorageBuffer) {
+        if matches!(
+            class,
+            Class::Uniform
+                | Class::StorageBuffer
+                | Class::PushConstant
+                | Class::PhysicalStorageBuffer
+        ) {
             found.push(pointer.pointee);
         }
     }
@@ -153,7 +195,9 @@ fn parts_first(context: &Context, roots: Vec<Type>) -> Vec<Type> {
         } else if seen.insert(ty) {
             pending.push((ty, true));
             pending.extend(element_and_stride(context, ty).map(|(element, _)| (element, false)));
-            let members = spirv::Struct::of(context, ty).into_iter().flat_map(spirv::Struct::members);
+            let members = spirv::Struct::of(context, ty)
+                .into_iter()
+                .flat_map(spirv::Struct::members);
             pending.extend(members.map(|member| (member.ty, false)));
         }
     }

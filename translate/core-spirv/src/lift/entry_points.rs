@@ -55,8 +55,10 @@ pub(super) fn all<'a>(
     let context = module.context();
     let mut modes = FxHashMap::<_, Vec<_>>::default();
     for op in module.children() {
-        let plain = spirv::ExecutionMode::of(op).map(|found| (found.r#fn(), found.execution_mode()));
-        let with_ids = || spirv::ExecutionModeId::of(op).map(|found| (found.r#fn(), found.execution_mode()));
+        let plain =
+            spirv::ExecutionMode::of(op).map(|found| (found.r#fn(), found.execution_mode()));
+        let with_ids =
+            || spirv::ExecutionModeId::of(op).map(|found| (found.r#fn(), found.execution_mode()));
         if let Some((function, mode)) = plain.or_else(with_ids) {
             modes.entry(function).or_default().push((op, mode));
         }
@@ -68,16 +70,24 @@ pub(super) fn all<'a>(
             && Notes::of(op).builtin() == Some(BuiltIn::WorkgroupSize)
     });
     let is_output = |&name: &Text| {
-        let pointer =
-            symbols.get(name).and_then(GlobalVariable::of).and_then(|found| Pointer::of(context, found.r#type()));
+        let pointer = symbols
+            .get(name)
+            .and_then(GlobalVariable::of)
+            .and_then(|found| Pointer::of(context, found.r#type()));
         pointer.is_some_and(|pointer| pointer.storage_class == StorageClass::Output)
     };
     let lift = |op: EntryPoint<'a>| {
-        let own = op.attr(ENTRY_NAME).and_then(|name| name.as_str(context)).filter(|name| !name.is_empty());
+        let own = op
+            .attr(ENTRY_NAME)
+            .and_then(|name| name.as_str(context))
+            .filter(|name| !name.is_empty());
         let mut entry = Entry {
             op,
             function: op.r#fn(),
-            name: names.fresh_name(own.or(symbols.get(op.r#fn()).map(name_of)).unwrap_or("main")),
+            name: names.fresh_name(
+                own.or(symbols.get(op.r#fn()).map(name_of))
+                    .unwrap_or("main"),
+            ),
             stage: stage(op)?,
             outputs: op.interface().into_iter().filter(is_output).collect(),
             float_modes: FloatModes::default(),
@@ -89,11 +99,17 @@ pub(super) fn all<'a>(
             is_interlocked: false,
         };
         for &(source, mode) in modes.get(&entry.function).into_iter().flatten() {
-            let values = source.attr("values").and_then(|values| values.as_array(context)).unwrap_or_default();
-            entry.add_mode(source, mode, values, overrides).map_err(|why| source.error(why))?;
+            let values = source
+                .attr("values")
+                .and_then(|values| values.as_array(context))
+                .unwrap_or_default();
+            entry
+                .add_mode(source, mode, values, overrides)
+                .map_err(|why| source.error(why))?;
         }
         if let Some(constant) = builtin_size {
-            entry.workgroup_size = Some(extents(&lanes(constant), overrides).map_err(|why| constant.error(why))?);
+            entry.workgroup_size =
+                Some(extents(&lanes(constant), overrides).map_err(|why| constant.error(why))?);
         }
         op.require(
             entry.stage != Stage::Compute || entry.workgroup_size.is_some(),
@@ -101,13 +117,19 @@ pub(super) fn all<'a>(
         )?;
         Ok(entry)
     };
-    module.children().filter_map(EntryPoint::of).map(lift).collect()
+    module
+        .children()
+        .filter_map(EntryPoint::of)
+        .map(lift)
+        .collect()
 }
 
 /// A reference to each of the three lanes of a constant or a spec constant.
 fn lanes(symbol: Op<'_>) -> Vec<Attr> {
     let context = symbol.context();
-    let value = spirv::Constant::stood_for_by(symbol).map(|constant| constant.value).or(symbol.attr("constituents"));
+    let value = spirv::Constant::stood_for_by(symbol)
+        .map(|constant| constant.value)
+        .or(symbol.attr("constituents"));
     match value.map(|value| (ConstantValue::of(context, value), value.kind(context))) {
         Some((Some(ConstantValue::Composite(items)), _)) => items.to_vec(),
         Some((Some(ConstantValue::Replicated(item)), _)) => vec![item; 3],
@@ -117,12 +139,16 @@ fn lanes(symbol: Op<'_>) -> Vec<Attr> {
             .take(3)
             .map(|bits| Attr::number(context, elements.element_type(), bits))
             .collect(),
-        _ => symbol.attr("constituent").map_or(Vec::new(), |item| vec![item; 3]),
+        _ => symbol
+            .attr("constituent")
+            .map_or(Vec::new(), |item| vec![item; 3]),
     }
 }
 
 fn extents(references: &[Attr], overrides: &Overrides<'_>) -> Unplaced<[WorkgroupExtent; 3]> {
-    let &[x, y, z] = references else { return Err(invalid("a workgroup size is not three numbers")) };
+    let &[x, y, z] = references else {
+        return Err(invalid("a workgroup size is not three numbers"));
+    };
     let [x, y, z] = [x, y, z].map(|reference| match overrides.size(reference)? {
         Size::Fixed(size) => Unplaced::Ok(WorkgroupExtent::Fixed(size)),
         Size::Override(name) => Ok(WorkgroupExtent::Override(name)),
@@ -131,9 +157,17 @@ fn extents(references: &[Attr], overrides: &Overrides<'_>) -> Unplaced<[Workgrou
 }
 
 impl<'a> Entry<'a> {
-    fn add_mode(&mut self, source: Op<'a>, mode: Mode, values: &[Attr], overrides: &Overrides<'_>) -> Unplaced<()> {
+    fn add_mode(
+        &mut self,
+        source: Op<'a>,
+        mode: Mode,
+        values: &[Attr],
+        overrides: &Overrides<'_>,
+    ) -> Unplaced<()> {
         match mode {
-            Mode::LocalSize | Mode::LocalSizeId => self.workgroup_size = Some(extents(values, overrides)?),
+            Mode::LocalSize | Mode::LocalSizeId => {
+                self.workgroup_size = Some(extents(values, overrides)?)
+            }
             Mode::EarlyFragmentTests => self.has_early_tests = true,
             Mode::DepthGreater => self.depth_mode = Some(DepthMode::Greater),
             Mode::DepthLess => self.depth_mode = Some(DepthMode::Less),
@@ -141,7 +175,10 @@ impl<'a> Entry<'a> {
             | Mode::PixelInterlockUnorderedEXT
             | Mode::SampleInterlockOrderedEXT
             | Mode::SampleInterlockUnorderedEXT => self.is_interlocked = true,
-            Mode::RoundingModeRTE | Mode::RoundingModeRTZ | Mode::DenormFlushToZero | Mode::FPFastMathDefault => {
+            Mode::RoundingModeRTE
+            | Mode::RoundingModeRTZ
+            | Mode::DenormFlushToZero
+            | Mode::FPFastMathDefault => {
                 self.float_modes.add(source.context(), mode, values)?;
             }
             Mode::Xfb => return Err(lacks("transform feedback")),
@@ -167,12 +204,21 @@ impl<'a> Entry<'a> {
             Some(extents) => function.workgroup_size(extents),
             None => function.stage(self.stage),
         };
-        function.attr(DerivativeGroup::KEY, <Option<DerivativeGroup>>::write(self.op.context(), self.derivative_group));
+        function.attr(
+            DerivativeGroup::KEY,
+            <Option<DerivativeGroup>>::write(self.op.context(), self.derivative_group),
+        );
         if self.stage == Stage::Fragment {
             function
-                .attr("early_fragment_tests", self.has_early_tests.then_some(Attr::UNIT))
+                .attr(
+                    "early_fragment_tests",
+                    self.has_early_tests.then_some(Attr::UNIT),
+                )
                 .attr("interlocked", self.is_interlocked.then_some(Attr::UNIT))
-                .attr("depth_mode", <Option<DepthMode>>::write(self.op.context(), self.depth_mode));
+                .attr(
+                    "depth_mode",
+                    <Option<DepthMode>>::write(self.op.context(), self.depth_mode),
+                );
         }
     }
 }

@@ -94,15 +94,32 @@ pub(super) struct Declarer<'a, 'd, 's, 't> {
 }
 
 impl<'a> Declarer<'a, '_, '_, '_> {
-    pub(super) fn add(&mut self, name: &str, pointer: Pointer, location: Location) -> (VariableId, &mut Variable<'a>) {
-        let (new, ty) = (NewGlobal::new(self.names.fresh_name(name), pointer), pointer.ty(self.context));
+    pub(super) fn add(
+        &mut self,
+        name: &str,
+        pointer: Pointer,
+        location: Location,
+    ) -> (VariableId, &mut Variable<'a>) {
+        let new = NewGlobal::new(self.names.fresh_name(name), pointer);
+        let ty = pointer.ty(self.context);
         let id = VariableId(self.globals.variables.len());
-        (id, self.globals.variables.push_mut(Variable { new, ty, location, initialized: None, is_used: false.into() }))
+        (
+            id,
+            self.globals.variables.push_mut(Variable {
+                new,
+                ty,
+                location,
+                initialized: None,
+                is_used: false.into(),
+            }),
+        )
     }
 
     pub(super) fn declare(&mut self, source: GlobalVariable<'a>, used: GlobalUse) {
         let lifted = space(pointer_of(source).storage_class).and_then(|space| match space {
-            AddressSpace::In | AddressSpace::Out => Ok(Global::Interface(self.interface(source, space))),
+            AddressSpace::In | AddressSpace::Out => {
+                Ok(Global::Interface(self.interface(source, space)))
+            }
             AddressSpace::Private | AddressSpace::Workgroup => self.memory(source, space, used),
             _ => self.resource(source, space, used),
         });
@@ -111,70 +128,134 @@ impl<'a> Declarer<'a, '_, '_, '_> {
 
     /// An override can size an array that is a whole variable, as long as that is only indexed.
     fn length(&self, ty: Type, used: GlobalUse) -> Unplaced<Length> {
-        let reference = spirv::Array::of(self.context, ty).map(|array| array.length).filter(|_| !used.is_used_whole);
-        match reference.map(|reference| self.types.surroundings.overrides.size(reference)).transpose()? {
+        let reference = spirv::Array::of(self.context, ty)
+            .map(|array| array.length)
+            .filter(|_| !used.is_used_whole);
+        match reference
+            .map(|reference| self.types.surroundings.overrides.size(reference))
+            .transpose()?
+        {
             Some(Size::Override(name)) => Ok(Length::Override(name)),
             _ => self.types.length(ty),
         }
     }
 
-    fn memory(&mut self, source: GlobalVariable<'a>, space: AddressSpace, used: GlobalUse) -> Unplaced<Global> {
-        let (context, ty, start) = (self.context, pointer_of(source).pointee, initializer(*source));
+    fn memory(
+        &mut self,
+        source: GlobalVariable<'a>,
+        space: AddressSpace,
+        used: GlobalUse,
+    ) -> Unplaced<Global> {
+        let context = self.context;
+        let ty = pointer_of(source).pointee;
+        let start = initializer(*source);
         if space == AddressSpace::Workgroup && Notes::of(*source).has(Decoration::Aliased) {
             return Err(lacks("workgroup variables that share their memory"));
         }
-        let has_value = start.is_some_and(|start| ConstantValue::of(context, start) != Some(ConstantValue::Null));
-        let is_open =
-            |found: &spirv::Array| found.length.as_symbol(context).is_some() && !has_value && !used.is_used_whole;
+        let has_value = start
+            .is_some_and(|start| ConstantValue::of(context, start) != Some(ConstantValue::Null));
+        let is_open = |found: &spirv::Array| {
+            found.length.as_symbol(context).is_some() && !has_value && !used.is_used_whole
+        };
         let pointee = match spirv::Array::of(context, ty).filter(is_open) {
-            Some(found) => array(context, self.types.lift(found.element)?, self.length(ty, used)?, None)?,
+            Some(found) => array(
+                context,
+                self.types.lift(found.element)?,
+                self.length(ty, used)?,
+                None,
+            )?,
             None => self.types.lift(ty)?,
         };
-        let (id, variable) = self.add(name_of(*source), Pointer::new(space, pointee), (*source).location());
+        let (id, variable) = self.add(
+            name_of(*source),
+            Pointer::new(space, pointee),
+            (*source).location(),
+        );
         variable.new.uninitialized = start.is_none();
         variable.initialized = has_value.then_some(source);
         let is_volatile = Notes::of(*source).has(Decoration::Volatile);
-        Ok(Global::Whole(id, Usage { is_volatile, ..Usage::default() }))
+        Ok(Global::Whole(
+            id,
+            Usage {
+                is_volatile,
+                ..Usage::default()
+            },
+        ))
     }
 
-    fn resource(&mut self, source: GlobalVariable<'a>, mut space: AddressSpace, used: GlobalUse) -> Unplaced<Global> {
-        let (context, ty, notes) = (self.context, pointer_of(source).pointee, Notes::of(*source));
+    fn resource(
+        &mut self,
+        source: GlobalVariable<'a>,
+        mut space: AddressSpace,
+        used: GlobalUse,
+    ) -> Unplaced<Global> {
+        let context = self.context;
+        let ty = pointer_of(source).pointee;
+        let notes = Notes::of(*source);
         let element = element_and_stride(context, ty).map(|(element, _)| element);
-        let (each, mut usage) = (element.unwrap_or(ty), used.usage);
+        let each = element.unwrap_or(ty);
+        let mut usage = used.usage;
         let block = spirv::Struct::of(context, each);
-        if block.is_some_and(|block| Notes::new(context, block.decorations).has(Decoration::BufferBlock)) {
-            space = if space == AddressSpace::Uniform { AddressSpace::Storage } else { space };
+        if block.is_some_and(|block| {
+            Notes::new(context, block.decorations).has(Decoration::BufferBlock)
+        }) {
+            space = if space == AddressSpace::Uniform {
+                AddressSpace::Storage
+            } else {
+                space
+            };
         }
         let mut pointee = match handles::is_handle(context, each) {
             true => handles::lift(context, each, usage)?,
             false if space == AddressSpace::Handle => {
-                return self.types.lift(each).and(Err(lacks("uniforms that are not in a block")));
+                return self
+                    .types
+                    .lift(each)
+                    .and(Err(lacks("uniforms that are not in a block")));
             }
             false => self.types.lift(each)?,
         };
         if element.is_some() {
-            pointee = BindingArray { element: pointee, length: self.length(ty, used)? }.ty(context);
+            pointee = BindingArray {
+                element: pointee,
+                length: self.length(ty, used)?,
+            }
+            .ty(context);
         }
         let mut pointer = Pointer::new(space, pointee);
         if space == AddressSpace::Storage {
-            let is_read_only =
-                |member: spirv::Member| Notes::new(context, member.decorations).has(Decoration::NonWritable);
-            let is_written =
-                !notes.has(Decoration::NonWritable) && !block.is_some_and(|found| found.members().all(is_read_only));
-            usage = Usage { writes: is_written, ..Usage::default() };
-            pointer.access = if is_written { AccessMode::ReadWrite } else { AccessMode::Read };
+            let is_read_only = |member: spirv::Member| {
+                Notes::new(context, member.decorations).has(Decoration::NonWritable)
+            };
+            let is_written = !notes.has(Decoration::NonWritable)
+                && !block.is_some_and(|found| found.members().all(is_read_only));
+            usage = Usage {
+                writes: is_written,
+                ..Usage::default()
+            };
+            pointer.access = if is_written {
+                AccessMode::ReadWrite
+            } else {
+                AccessMode::Read
+            };
         }
         let binding = match (space, source.binding()) {
             (AddressSpace::PushConstant, _) => None,
-            (_, Some(number)) => Some(Binding { group: source.descriptor_set().unwrap_or(0), number }),
+            (_, Some(number)) => Some(Binding {
+                group: source.descriptor_set().unwrap_or(0),
+                number,
+            }),
             (_, None) => return Err(invalid("a resource has no binding")),
         };
         let content = self.types.surroundings.buffer_types.get(each);
         usage.is_volatile = notes.has(Decoration::Volatile) || content.is_volatile;
         let is_marked_coherent = notes.has(Decoration::Coherent) || content.is_coherent;
-        let is_coherent = is_marked_coherent || usage.is_volatile || usage.writes && self.is_all_coherent;
-        let (id, Variable { new, .. }) = self.add(&resource_name(source, block), pointer, (*source).location());
-        (new.binding, new.coherent) = (binding, is_coherent);
+        let is_coherent =
+            is_marked_coherent || usage.is_volatile || usage.writes && self.is_all_coherent;
+        let (id, Variable { new, .. }) =
+            self.add(&resource_name(source, block), pointer, (*source).location());
+        new.binding = binding;
+        new.coherent = is_coherent;
         new.input_attachment = notes.number(Decoration::InputAttachmentIndex);
         Ok(Global::Whole(id, usage))
     }
@@ -185,7 +266,12 @@ fn resource_name(source: GlobalVariable<'_>, block: Option<spirv::Struct<'_>>) -
     let of_type = || koine_spirv::given_symbol_name(block?.identity?.as_str(source.context()));
     match (given_name(*source), of_type()) {
         (None, Some(name)) if !name.contains(char::is_lowercase) => name.to_lowercase(),
-        (None, Some(name)) => name.chars().take(1).flat_map(char::to_lowercase).chain(name.chars().skip(1)).collect(),
+        (None, Some(name)) => name
+            .chars()
+            .take(1)
+            .flat_map(char::to_lowercase)
+            .chain(name.chars().skip(1))
+            .collect(),
         _ => name_of(*source).into(),
     }
 }

@@ -4,7 +4,9 @@ use crate::lift::Unplaced;
 use crate::lift::layout::element_and_stride;
 use crate::lift::refusal::{invalid, lacks, lacks_named};
 use crate::lift::types::{checked, shape_of};
-use koine_core::types::{AccessMode, Sampler, Scalar, TexelFormat, Texture, TextureDimension, TextureKind};
+use koine_core::types::{
+    AccessMode, Sampler, Scalar, TexelFormat, Texture, TextureDimension, TextureKind,
+};
 use koine_ir::{Context, Type};
 use koine_spirv::grammar::{Dim, ImageFormat};
 use koine_spirv::types::{Image, ImageArrayed, ImageSamplerUse, ImageSampling, SampledImage};
@@ -29,7 +31,8 @@ impl Usage {
 }
 
 fn is_sampler(context: &Context, ty: Type) -> bool {
-    ty.as_dialect(context).is_some_and(|(def, _)| def.name() == "spirv.sampler")
+    ty.as_dialect(context)
+        .is_some_and(|(def, _)| def.name() == "spirv.sampler")
 }
 
 /// Whether `ty` is an image, a sampler or both, or an array of those.
@@ -38,7 +41,9 @@ pub(super) fn is_handle(context: &Context, ty: Type) -> bool {
         return false;
     }
     let ty = element_and_stride(context, ty).map_or(ty, |(element, _)| element);
-    Image::of(context, ty).is_some() || SampledImage::of(context, ty).is_some() || is_sampler(context, ty)
+    Image::of(context, ty).is_some()
+        || SampledImage::of(context, ty).is_some()
+        || is_sampler(context, ty)
 }
 
 /// The core type of one image, sampler or sampled image.
@@ -48,11 +53,19 @@ pub(super) fn lift(context: &Context, ty: Type, usage: Usage) -> Unplaced<Type> 
     }
     let sampled = SampledImage::of(context, ty);
     let image = Image::of(context, sampled.map_or(ty, |sampled| sampled.image));
-    let texture = texture(context, image.ok_or_else(|| invalid("a resource is no image or sampler"))?, usage)?;
+    let texture = texture(
+        context,
+        image.ok_or_else(|| invalid("a resource is no image or sampler"))?,
+        usage,
+    )?;
     let plain = checked(context, texture.ty(context))?;
     // A texel buffer has no sampler, though GLSL gives it the type of one that has.
     let is_combined = sampled.is_some() && texture.dimension != TextureDimension::Buffer;
-    if is_combined { checked(context, texture.combined(context)) } else { Ok(plain) }
+    if is_combined {
+        checked(context, texture.combined(context))
+    } else {
+        Ok(plain)
+    }
 }
 
 fn texture(context: &Context, image: Image, usage: Usage) -> Unplaced<Texture> {
@@ -68,8 +81,8 @@ fn texture(context: &Context, image: Image, usage: Usage) -> Unplaced<Texture> {
         (Dim::Buffer, false) => Buffer,
         (dim, _) => return Err(lacks_named("kind of image", dim)),
     };
-    let (is_storage, is_multisampled) =
-        (image.sampler_use == ImageSamplerUse::NoSampler, image.sampling == ImageSampling::MultiSampled);
+    let is_storage = image.sampler_use == ImageSamplerUse::NoSampler;
+    let is_multisampled = image.sampling == ImageSampling::MultiSampled;
     let kind = match () {
         _ if image.dim == Dim::SubpassData && is_multisampled => MultisampledInputAttachment,
         _ if image.dim == Dim::SubpassData => InputAttachment,
@@ -77,13 +90,22 @@ fn texture(context: &Context, image: Image, usage: Usage) -> Unplaced<Texture> {
         _ if is_storage => Storage,
         _ if is_multisampled => Multisampled,
         _ if usage.compares && matches!(dimension, D3 | Buffer) => {
-            return Err(invalid("a 3D image or a texel buffer is sampled with a depth comparison"));
+            return Err(invalid(
+                "a 3D image or a texel buffer is sampled with a depth comparison",
+            ));
         }
         _ if usage.compares => Depth,
         _ => Sampled,
     };
-    let scalar = shape_of(context, image.sampled_type).map(|shape| shape.scalar).filter(|scalar| scalar.width() == 32);
-    let scalar = scalar.ok_or_else(|| lacks(format_args!("images of `{}`", image.sampled_type.display(context))))?;
+    let scalar = shape_of(context, image.sampled_type)
+        .map(|shape| shape.scalar)
+        .filter(|scalar| scalar.width() == 32);
+    let scalar = scalar.ok_or_else(|| {
+        lacks(format_args!(
+            "images of `{}`",
+            image.sampled_type.display(context)
+        ))
+    })?;
     let texture = Texture::new(kind, dimension, scalar);
     if kind != Storage {
         return Ok(texture);
@@ -95,13 +117,23 @@ fn texture(context: &Context, image: Image, usage: Usage) -> Unplaced<Texture> {
     };
     let format = format(image.format)?;
     // The format decides how integers are extended, whatever the signedness of the image's type.
-    let scalar =
-        format.map(TexelFormat::scalar).filter(|own: &Scalar| own.is_float() == scalar.is_float()).unwrap_or(scalar);
-    Ok(Texture { scalar, format, access, ..texture })
+    let scalar = format
+        .map(TexelFormat::scalar)
+        .filter(|own: &Scalar| own.is_float() == scalar.is_float())
+        .unwrap_or(scalar);
+    Ok(Texture {
+        scalar,
+        format,
+        access,
+        ..texture
+    })
 }
 
 fn format(wanted: ImageFormat) -> Unplaced<Option<TexelFormat>> {
-    let mut all = TexelFormat::DEF.cases().iter().filter_map(|case| TexelFormat::from_value(case.value()));
+    let mut all = TexelFormat::DEF
+        .cases()
+        .iter()
+        .filter_map(|case| TexelFormat::from_value(case.value()));
     match all.find(|&format| crate::lower::image::format(format) == wanted) {
         None if wanted != ImageFormat::Unknown => Err(lacks_named("image format", wanted)),
         found => Ok(found),

@@ -40,19 +40,36 @@ struct Walk {
 
 impl Declarer<'_, '_, '_, '_> {
     pub(super) fn interface(&mut self, source: GlobalVariable<'_>, space: AddressSpace) -> Node {
-        let mut walk = Walk { space, location: (*source).location(), next: None, parts: 0 };
-        let (notes, ty) = (Notes::of(*source), pointer_of(source).pointee);
+        let mut walk = Walk {
+            space,
+            location: (*source).location(),
+            next: None,
+            parts: 0,
+        };
+        let notes = Notes::of(*source);
+        let ty = pointer_of(source).pointee;
         let is_anonymous = notes.builtin().is_some() || Struct::of(self.context, ty).is_some();
         let name = given_name(*source).or((!is_anonymous).then(|| name_of(*source)));
         self.node(&mut walk, name, ty, Some(notes), Io::NONE)
     }
 
     /// `outer` has what the variable and the members around this part say of it.
-    fn node(&mut self, walk: &mut Walk, name: Option<&str>, ty: Type, notes: Option<Notes<'_>>, outer: Io) -> Node {
+    fn node(
+        &mut self,
+        walk: &mut Walk,
+        name: Option<&str>,
+        ty: Type,
+        notes: Option<Notes<'_>>,
+        outer: Io,
+    ) -> Node {
         let io = notes.map_or(outer, |notes| qualified(outer, notes));
-        walk.next = notes.and_then(|notes| notes.number(Decoration::Location)).or(walk.next);
+        walk.next = notes
+            .and_then(|notes| notes.number(Decoration::Location))
+            .or(walk.next);
         let foreign = [Decoration::PerPrimitiveEXT, Decoration::ExplicitInterpAMD];
-        let foreign = foreign.into_iter().find(|&decoration| notes.is_some_and(|notes| notes.has(decoration)));
+        let foreign = foreign
+            .into_iter()
+            .find(|&decoration| notes.is_some_and(|notes| notes.has(decoration)));
         let node = match (foreign, notes.and_then(Notes::builtin)) {
             (Some(decoration), _) => Err(lacks_named("decoration", decoration)),
             (None, Some(builtin)) => self.builtin_node(walk, name, ty, builtin, io),
@@ -62,24 +79,38 @@ impl Declarer<'_, '_, '_, '_> {
     }
 
     fn located(&mut self, walk: &mut Walk, name: Option<&str>, ty: Type, io: Io) -> Unplaced<Node> {
-        let (context, lifted) = (self.context, self.types.lift(ty)?);
+        let context = self.context;
+        let lifted = self.types.lift(ty)?;
         let mut shape = shape_of(context, ty);
         if io.interpolation == Some(Interpolation::PerVertex) {
             shape = Array::of(context, ty).and_then(|vertices| shape_of(context, vertices.element));
             shape.ok_or_else(|| lacks("`PerVertexKHR` on other than scalars and vectors"))?;
         }
         if let Some(shape) = shape {
-            let location = walk.next.ok_or_else(|| invalid("an input or output has no location"))?;
+            let location = walk
+                .next
+                .ok_or_else(|| invalid("an input or output has no location"))?;
             walk.next = location.checked_add(shape.width().div_ceil(128));
-            let (id, variable) = self.add(name.unwrap_or("value"), Pointer::new(walk.space, lifted), walk.location);
-            variable.new.io = Some(Io { location: Some(location), ..io });
+            let (id, variable) = self.add(
+                name.unwrap_or("value"),
+                Pointer::new(walk.space, lifted),
+                walk.location,
+            );
+            variable.new.io = Some(Io {
+                location: Some(location),
+                ..io
+            });
             return Ok(Node::Variable(id));
         }
         let structure = Struct::of(context, ty);
-        let count = structure.map(|found| found.members().len() as u32).or(element_count(context, lifted));
+        let count = structure
+            .map(|found| found.members().len() as u32)
+            .or(element_count(context, lifted));
         walk.parts = walk.parts.saturating_add(count.unwrap_or(u32::MAX));
         if walk.parts > PART_LIMIT {
-            return Err(lacks(format_args!("an input or output of over {PART_LIMIT} parts")));
+            return Err(lacks(format_args!(
+                "an input or output of over {PART_LIMIT} parts"
+            )));
         }
         let part = |index: u32| {
             let member = structure.and_then(|found| found.member(index as usize));
@@ -91,46 +122,87 @@ impl Declarer<'_, '_, '_, '_> {
                 (Some(outer), Some(own)) => Some(format!("{outer}_{own}")),
                 (outer, None) => Some(format!("{}_{index}", outer.unwrap_or("value"))),
             };
-            self.node(walk, name.as_deref(), constituent(context, ty, index.into()).unwrap_or(ty), notes, io)
+            self.node(
+                walk,
+                name.as_deref(),
+                constituent(context, ty, index.into()).unwrap_or(ty),
+                notes,
+                io,
+            )
         };
         Ok(Node::Parts((0..count.unwrap_or(0)).map(part).collect()))
     }
 
-    fn builtin_node(&mut self, walk: &Walk, name: Option<&str>, ty: Type, source: BuiltIn, io: Io) -> Unplaced<Node> {
+    fn builtin_node(
+        &mut self,
+        walk: &Walk,
+        name: Option<&str>,
+        ty: Type,
+        source: BuiltIn,
+        io: Io,
+    ) -> Unplaced<Node> {
         use BuiltIn as B;
         let mut io = match source {
             B::HelperInvocation => return Ok(Node::Helper),
-            B::SubgroupEqMask | B::SubgroupGeMask | B::SubgroupGtMask | B::SubgroupLeMask | B::SubgroupLtMask => {
+            B::SubgroupEqMask
+            | B::SubgroupGeMask
+            | B::SubgroupGtMask
+            | B::SubgroupLeMask
+            | B::SubgroupLtMask => {
                 return Ok(Node::SubgroupMask(source));
             }
-            B::BaryCoordKHR => Io { sampling: io.sampling, ..Io::NONE },
-            B::BaryCoordNoPerspKHR => {
-                Io { sampling: io.sampling, interpolation: Some(Interpolation::Linear), ..Io::NONE }
-            }
-            _ => Io { invariant: io.invariant.filter(|_| walk.space == AddressSpace::Out), ..Io::NONE },
+            B::BaryCoordKHR => Io {
+                sampling: io.sampling,
+                ..Io::NONE
+            },
+            B::BaryCoordNoPerspKHR => Io {
+                sampling: io.sampling,
+                interpolation: Some(Interpolation::Linear),
+                ..Io::NONE
+            },
+            _ => Io {
+                invariant: io.invariant.filter(|_| walk.space == AddressSpace::Out),
+                ..Io::NONE
+            },
         };
-        let mut all = BuiltinValue::DEF.cases().iter().filter_map(|case| BuiltinValue::from_value(case.value()));
-        let value =
-            all.find(|&value| crate::lower::globals::builtin(value, io, walk.space == AddressSpace::In) == source);
+        let mut all = BuiltinValue::DEF
+            .cases()
+            .iter()
+            .filter_map(|case| BuiltinValue::from_value(case.value()));
+        let value = all.find(|&value| {
+            crate::lower::globals::builtin(value, io, walk.space == AddressSpace::In) == source
+        });
         let value = value.ok_or_else(|| lacks_named("builtin", source))?;
         io.builtin = Some(value);
-        let (context, declared) = (self.context, self.types.lift(ty)?);
+        let context = self.context;
+        let declared = self.types.lift(ty)?;
         let lifted = value.shape().map_or(declared, |shape| shape.ty(context));
-        let node = Node::Variable(self.builtin(name, Pointer::new(walk.space, lifted), io, walk.location));
+        let node =
+            Node::Variable(self.builtin(name, Pointer::new(walk.space, lifted), io, walk.location));
         match Array::of(context, ty).filter(|_| value == BuiltinValue::SampleMask) {
-            Some(_) if element_count(context, declared) != Some(1) => Err(lacks("a mask of more than 32 samples")),
+            Some(_) if element_count(context, declared) != Some(1) => {
+                Err(lacks("a mask of more than 32 samples"))
+            }
             Some(_) => Ok(Node::Parts(vec![node])),
             None => Ok(node),
         }
     }
 
     /// The one variable for the builtin that `io` names.
-    pub(super) fn builtin(&mut self, name: Option<&str>, pointer: Pointer, io: Io, location: Location) -> VariableId {
+    pub(super) fn builtin(
+        &mut self,
+        name: Option<&str>,
+        pointer: Pointer,
+        io: Io,
+        location: Location,
+    ) -> VariableId {
         let key = (pointer.ty(self.context), io.build(self.context));
         if let Some(&known) = self.globals.builtins.get(&key) {
             return known;
         }
-        let own = io.builtin.and_then(|value| BuiltinValue::DEF.name_of(value.value()));
+        let own = io
+            .builtin
+            .and_then(|value| BuiltinValue::DEF.name_of(value.value()));
         let (id, variable) = self.add(name.or(own).unwrap_or_default(), pointer, location);
         variable.new.io = Some(io);
         self.globals.builtins.insert(key, id);
@@ -140,16 +212,25 @@ impl Declarer<'_, '_, '_, '_> {
 
 fn qualified(outer: Io, notes: Notes<'_>) -> Io {
     fn first<T: Copy>(notes: Notes<'_>, choices: &[(Decoration, T)]) -> Option<T> {
-        choices.iter().find(|&&(decoration, _)| notes.has(decoration)).map(|&(_, choice)| choice)
+        choices
+            .iter()
+            .find(|&&(decoration, _)| notes.has(decoration))
+            .map(|&(_, choice)| choice)
     }
     let interpolations = [
         (Decoration::PerVertexKHR, Interpolation::PerVertex),
         (Decoration::Flat, Interpolation::Flat),
         (Decoration::NoPerspective, Interpolation::Linear),
     ];
-    let samplings = [(Decoration::Sample, Sampling::Sample), (Decoration::Centroid, Sampling::Centroid)];
+    let samplings = [
+        (Decoration::Sample, Sampling::Sample),
+        (Decoration::Centroid, Sampling::Centroid),
+    ];
     Io {
-        component: notes.number(Decoration::Component).filter(|&first| first != 0).or(outer.component),
+        component: notes
+            .number(Decoration::Component)
+            .filter(|&first| first != 0)
+            .or(outer.component),
         blend_source: notes.number(Decoration::Index).or(outer.blend_source),
         interpolation: first(notes, &interpolations).or(outer.interpolation),
         sampling: first(notes, &samplings).or(outer.sampling),

@@ -18,12 +18,24 @@ pub(super) struct MatrixLayout {
 impl MatrixLayout {
     pub(super) fn of(member: Notes<'_>) -> Option<Self> {
         let stride = member.number(Decoration::MatrixStride)?;
-        Some(Self { is_row_major: member.has(Decoration::RowMajor), stride, is_tight: false })
+        Some(Self {
+            is_row_major: member.has(Decoration::RowMajor),
+            stride,
+            is_tight: false,
+        })
     }
 
     /// The matrix whose columns are the vectors that lie in memory.
     pub(super) fn oriented(self, matrix: Matrix) -> Matrix {
-        if self.is_row_major { Matrix { columns: matrix.rows, rows: matrix.columns, ..matrix } } else { matrix }
+        if self.is_row_major {
+            Matrix {
+                columns: matrix.rows,
+                rows: matrix.columns,
+                ..matrix
+            }
+        } else {
+            matrix
+        }
     }
 
     /// The type that has the bytes of `matrix`: itself, its transpose, or an array of the vectors of either.
@@ -32,13 +44,21 @@ impl MatrixLayout {
         if stored.column_stride() == self.stride && !self.is_tight {
             return stored.ty(context);
         }
-        let (element, length) = (stored.column().ty(context), Length::Fixed(stored.columns));
-        Array { element, length, stride: self.stride }.ty(context)
+        let element = stored.column().ty(context);
+        let length = Length::Fixed(stored.columns);
+        Array {
+            element,
+            length,
+            stride: self.stride,
+        }
+        .ty(context)
     }
 }
 
 /// The parts of either kind of array.
 pub(super) fn element_and_stride(context: &Context, ty: Type) -> Option<(Type, Option<u32>)> {
     let sized = spirv::Array::of(context, ty).map(|array| (array.element, array.stride(context)));
-    sized.or_else(|| spirv::RuntimeArray::of(context, ty).map(|array| (array.element, array.stride(context))))
+    sized.or_else(|| {
+        spirv::RuntimeArray::of(context, ty).map(|array| (array.element, array.stride(context)))
+    })
 }

@@ -13,7 +13,10 @@ pub(super) struct Notes<'c> {
 
 impl<'c> Notes<'c> {
     pub(super) fn new(context: &'c Context, dictionary: Attr) -> Self {
-        Self { context, dictionary }
+        Self {
+            context,
+            dictionary,
+        }
     }
 
     pub(super) fn of(op: Op<'c>) -> Self {
@@ -22,7 +25,10 @@ impl<'c> Notes<'c> {
 
     pub(super) fn get(self, decoration: Decoration) -> Option<Attr> {
         (self.dictionary != Attr::EMPTY_DICTIONARY)
-            .then(|| self.dictionary.get(self.context, decoration_key(decoration)))
+            .then(|| {
+                self.dictionary
+                    .get(self.context, decoration_key(decoration))
+            })
             .flatten()
     }
 
@@ -35,13 +41,17 @@ impl<'c> Notes<'c> {
     }
 
     pub(super) fn builtin(self) -> Option<BuiltIn> {
-        BuiltIn::DEF.value_of(self.get(Decoration::BuiltIn)?.as_str(self.context)?).map(BuiltIn)
+        BuiltIn::DEF
+            .value_of(self.get(Decoration::BuiltIn)?.as_str(self.context)?)
+            .map(BuiltIn)
     }
 
     /// The first name that the attribute [`NAME`] gives, unless that is empty.
     pub(super) fn name(self) -> Option<&'c str> {
         let names = self.dictionary.get(self.context, NAME)?;
-        let first = names.as_array(self.context).map_or(Some(names), |all| all.first().copied())?;
+        let first = names
+            .as_array(self.context)
+            .map_or(Some(names), |all| all.first().copied())?;
         first.as_str(self.context).filter(|name| !name.is_empty())
     }
 }
@@ -53,5 +63,7 @@ pub(super) fn given_name(symbol: Op<'_>) -> Option<&str> {
 
 /// The same, or else the name that the reader made up.
 pub(super) fn name_of(symbol: Op<'_>) -> &str {
-    symbol.symbol_name().map_or("", |name| without_suffix(name.as_str(symbol.context())))
+    symbol
+        .symbol_name()
+        .map_or("", |name| without_suffix(name.as_str(symbol.context())))
 }

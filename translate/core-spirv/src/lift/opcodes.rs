@@ -25,12 +25,36 @@ const OWN_ROWS: &[(Opcode, Builtin, Reading)] = &[
     (op::SNegate, Builtin::Unary(Unary::Neg), Signed),
     (op::LogicalNotEqual, Builtin::Compare(Compare::Ne), Either),
     (op::FmaKHR, Builtin::Math(Math::Fma), Either),
-    (op::UCountLeadingZerosINTEL, Builtin::Bits(Bits::CountLeadingZeros), Either),
-    (op::UCountTrailingZerosINTEL, Builtin::Bits(Bits::CountTrailingZeros), Either),
-    (op::MatrixTimesMatrix, Builtin::Geometry(Geometry::MatrixMultiply), Either),
-    (op::MatrixTimesVector, Builtin::Geometry(Geometry::MatrixMultiply), Either),
-    (op::VectorTimesMatrix, Builtin::Geometry(Geometry::MatrixMultiply), Either),
-    (op::MatrixTimesScalar, Builtin::Geometry(Geometry::MatrixMultiply), Either),
+    (
+        op::UCountLeadingZerosINTEL,
+        Builtin::Bits(Bits::CountLeadingZeros),
+        Either,
+    ),
+    (
+        op::UCountTrailingZerosINTEL,
+        Builtin::Bits(Bits::CountTrailingZeros),
+        Either,
+    ),
+    (
+        op::MatrixTimesMatrix,
+        Builtin::Geometry(Geometry::MatrixMultiply),
+        Either,
+    ),
+    (
+        op::MatrixTimesVector,
+        Builtin::Geometry(Geometry::MatrixMultiply),
+        Either,
+    ),
+    (
+        op::VectorTimesMatrix,
+        Builtin::Geometry(Geometry::MatrixMultiply),
+        Either,
+    ),
+    (
+        op::MatrixTimesScalar,
+        Builtin::Geometry(Geometry::MatrixMultiply),
+        Either,
+    ),
     (glsl::SAbs, Builtin::Math(Math::Abs), Signed),
     (glsl::SSign, Builtin::Math(Math::Sign), Signed),
     (glsl::Round, Builtin::Math(Math::Round), Either),
@@ -41,30 +65,70 @@ const OWN_ROWS: &[(Opcode, Builtin, Reading)] = &[
     (glsl::UClamp, Builtin::Math(Math::Clamp), Unsigned),
     (glsl::Step, Builtin::Math(Math::Step), Either),
     (glsl::SmoothStep, Builtin::Math(Math::Smoothstep), Either),
-    (glsl::PackSnorm4x8, Builtin::Pack(Pack::Pack4x8Snorm), Unsigned),
-    (glsl::PackUnorm4x8, Builtin::Pack(Pack::Pack4x8Unorm), Unsigned),
-    (glsl::PackSnorm2x16, Builtin::Pack(Pack::Pack2x16Snorm), Unsigned),
-    (glsl::PackUnorm2x16, Builtin::Pack(Pack::Pack2x16Unorm), Unsigned),
-    (glsl::PackDouble2x32, Builtin::Pack(Pack::Pack2x32Double), Unsigned),
-    (glsl::UnpackDouble2x32, Builtin::Pack(Pack::Unpack2x32Double), Unsigned),
+    (
+        glsl::PackSnorm4x8,
+        Builtin::Pack(Pack::Pack4x8Snorm),
+        Unsigned,
+    ),
+    (
+        glsl::PackUnorm4x8,
+        Builtin::Pack(Pack::Pack4x8Unorm),
+        Unsigned,
+    ),
+    (
+        glsl::PackSnorm2x16,
+        Builtin::Pack(Pack::Pack2x16Snorm),
+        Unsigned,
+    ),
+    (
+        glsl::PackUnorm2x16,
+        Builtin::Pack(Pack::Pack2x16Unorm),
+        Unsigned,
+    ),
+    (
+        glsl::PackDouble2x32,
+        Builtin::Pack(Pack::Pack2x32Double),
+        Unsigned,
+    ),
+    (
+        glsl::UnpackDouble2x32,
+        Builtin::Pack(Pack::Unpack2x32Double),
+        Unsigned,
+    ),
 ];
 
 /// Each opcode that `lower` gives for some scalar, with how it reads integers.
 fn inverted(lower: impl Fn(Scalar) -> Option<Opcode>) -> impl Iterator<Item = (Opcode, Reading)> {
-    let (signed, unsigned) = (lower(Scalar::I32), lower(Scalar::U32));
-    let readings = if signed == unsigned { [Either; 2] } else { [Signed, Unsigned] };
-    let rows =
-        [(signed, readings[0]), (unsigned, readings[1]), (lower(Scalar::F32), Either), (lower(Scalar::Bool), Either)];
-    rows.into_iter().filter_map(|(opcode, reading)| Some((opcode?, reading)))
+    let signed = lower(Scalar::I32);
+    let unsigned = lower(Scalar::U32);
+    let readings = if signed == unsigned {
+        [Either; 2]
+    } else {
+        [Signed, Unsigned]
+    };
+    let rows = [
+        (signed, readings[0]),
+        (unsigned, readings[1]),
+        (lower(Scalar::F32), Either),
+        (lower(Scalar::Bool), Either),
+    ];
+    rows.into_iter()
+        .filter_map(|(opcode, reading)| Some((opcode?, reading)))
 }
 
 pub(super) fn builtin(opcode: Opcode) -> Option<(Builtin, Reading)> {
     static ROWS: LazyLock<FxHashMap<Opcode, (Builtin, Reading)>> = LazyLock::new(|| {
-        let mut rows: FxHashMap<_, _> =
-            OWN_ROWS.iter().map(|&(opcode, builtin, how)| (opcode, (builtin, how))).collect();
+        let mut rows: FxHashMap<_, _> = OWN_ROWS
+            .iter()
+            .map(|&(opcode, builtin, how)| (opcode, (builtin, how)))
+            .collect();
         for builtin in Builtin::all() {
             for (opcode, reading) in inverted(|scalar| direct(builtin, scalar)) {
-                let reading = if matches!(builtin, Builtin::Pack(_)) { Unsigned } else { reading };
+                let reading = if matches!(builtin, Builtin::Pack(_)) {
+                    Unsigned
+                } else {
+                    reading
+                };
                 rows.entry(opcode).or_insert((builtin, reading));
             }
         }
@@ -97,7 +161,10 @@ pub(super) fn atomic(opcode: Opcode) -> Option<(Atomic, Reading)> {
 }
 
 /// `operation` is that of a reduction or a scan.
-pub(super) fn subgroup(opcode: Opcode, operation: Option<GroupOperation>) -> Option<(Subgroup, Reading)> {
+pub(super) fn subgroup(
+    opcode: Opcode,
+    operation: Option<GroupOperation>,
+) -> Option<(Subgroup, Reading)> {
     let opcode = match opcode {
         op::GroupNonUniformLogicalAnd => op::GroupNonUniformBitwiseAnd,
         op::GroupNonUniformLogicalOr => op::GroupNonUniformBitwiseOr,
@@ -109,7 +176,10 @@ pub(super) fn subgroup(opcode: Opcode, operation: Option<GroupOperation>) -> Opt
         op::SubgroupAnyKHR => op::GroupNonUniformAny,
         other => other,
     };
-    let fitting = Subgroup::ALL.iter().copied().filter(|&function| group_operation(function) == operation);
+    let fitting = Subgroup::ALL
+        .iter()
+        .copied()
+        .filter(|&function| group_operation(function) == operation);
     find(fitting, opcode, subgroup_opcode)
 }
 
@@ -120,6 +190,7 @@ fn find<F: Copy>(
 ) -> Option<(F, Reading)> {
     all.find_map(|function| {
         let mut rows = inverted(|scalar| Some(lower(function, scalar)));
-        rows.find(|&(opcode, _)| opcode == wanted).map(|(_, reading)| (function, reading))
+        rows.find(|&(opcode, _)| opcode == wanted)
+            .map(|(_, reading)| (function, reading))
     })
 }

@@ -80,11 +80,24 @@ impl<'a> Plan<'a> {
     /// Follows the calls from each entry point, or from every function if there is none.
     pub(super) fn new(module: Op<'a>, entries: &'a [Entry<'a>]) -> Lifted<Self> {
         let functions: Vec<_> = module.children().filter(|op| op.is(Func::DEF)).collect();
-        let positions: FxHashMap<_, _> = functions.iter().filter_map(|op| op.symbol_name()).zip(0..).collect();
-        let surveys = map_with(&functions, || Instructions::new(module.context()), |known, &op| Survey::of(known, op));
+        let positions: FxHashMap<_, _> = functions
+            .iter()
+            .filter_map(|op| op.symbol_name())
+            .zip(0..)
+            .collect();
+        let surveys = map_with(
+            &functions,
+            || Instructions::new(module.context()),
+            |known, &op| Survey::of(known, op),
+        );
         let roots = match entries {
-            [] => (0..functions.len()).map(|position| (position, None)).collect(),
-            _ => entries.iter().filter_map(|entry| Some((*positions.get(&entry.function)?, Some(entry)))).collect(),
+            [] => (0..functions.len())
+                .map(|position| (position, None))
+                .collect(),
+            _ => entries
+                .iter()
+                .filter_map(|entry| Some((*positions.get(&entry.function)?, Some(entry))))
+                .collect(),
         };
         let progress = vec![Progress::Unseen; functions.len()];
         let mut plan = Self {
@@ -100,9 +113,14 @@ impl<'a> Plan<'a> {
         for (position, entry) in plan.roots.clone() {
             let summary = plan.summarize(position)?;
             if let Some(mode) = entry.and_then(|entry| entry.full_quads) {
-                mode.require(!summary.uses_subgroups, lacks("full quads for subgroup operations"))?;
+                mode.require(
+                    !summary.uses_subgroups,
+                    lacks("full quads for subgroup operations"),
+                )?;
             }
-            entry.iter().flat_map(|entry| &entry.outputs).for_each(|&name| _ = plan.globals.entry(name).or_default());
+            for &name in entry.iter().flat_map(|entry| &entry.outputs) {
+                plan.globals.entry(name).or_default();
+            }
         }
         Ok(plan)
     }
@@ -119,7 +137,10 @@ impl<'a> Plan<'a> {
             Progress::Open => return Err(function.error(invalid("it calls itself"))),
             Progress::Unseen => self.progress[position] = Progress::Open,
         }
-        let entry = function.region(0).entry().ok_or_else(|| function.error(lacks("linking to another module")))?;
+        let entry = function
+            .region(0)
+            .entry()
+            .ok_or_else(|| function.error(lacks("linking to another module")))?;
         let survey = std::mem::take(&mut self.surveys[position]);
         let mut summary = Summary {
             parameters: vec![Usage::default(); entry.arguments().len()],
@@ -128,12 +149,20 @@ impl<'a> Plan<'a> {
         };
         let mut usages = survey.usages.clone();
         for call in &survey.calls {
-            let unknown = || self.call_op(position, call.op).error(invalid("it calls no function"));
+            let unknown = || {
+                self.call_op(position, call.op)
+                    .error(invalid("it calls no function"))
+            };
             let callee = *self.positions.get(&call.callee).ok_or_else(unknown)?;
             let callee = with_stack(|| self.summarize(callee))?;
             summary.kills |= callee.kills;
             summary.uses_subgroups |= callee.uses_subgroups;
-            usages.extend(call.arguments.iter().zip(callee.parameters).filter_map(|(from, how)| from.zip(Some(how))));
+            usages.extend(
+                call.arguments
+                    .iter()
+                    .zip(callee.parameters)
+                    .filter_map(|(from, how)| from.zip(Some(how))),
+            );
         }
         for (origin, usage) in usages {
             match origin {
@@ -146,7 +175,8 @@ impl<'a> Plan<'a> {
         for &(name, is_whole) in &survey.globals {
             self.globals.entry(name).or_default().is_used_whole |= is_whole;
         }
-        (self.surveys[position], self.progress[position]) = (survey, Progress::Done(summary.clone()));
+        self.surveys[position] = survey;
+        self.progress[position] = Progress::Done(summary.clone());
         Ok(summary)
     }
 
@@ -163,11 +193,21 @@ impl<'a> Plan<'a> {
         symbols: &mut Symbols<'_>,
         usage_of: impl Fn(Text) -> Usage,
     ) -> Lifted<Vec<Instance<'a>>> {
-        let (mut all, mut known) = (Vec::new(), FxHashMap::default());
-        let mut add = |all: &mut Vec<_>, position: usize, entry: Option<&'a Entry<'a>>, usages: Vec<Usage>| {
+        let mut all = Vec::new();
+        let mut known = FxHashMap::default();
+        let mut add = |all: &mut Vec<_>,
+                       position: usize,
+                       entry: Option<&'a Entry<'a>>,
+                       usages: Vec<Usage>| {
             let source = self.functions[position];
             let mut add_new = |name| {
-                let instance = Instance { source, name, entry, usages: usages.clone(), callees: FxHashMap::default() };
+                let instance = Instance {
+                    source,
+                    name,
+                    entry,
+                    usages: usages.clone(),
+                    callees: FxHashMap::default(),
+                };
                 all.push((position, instance));
                 name
             };
@@ -179,25 +219,49 @@ impl<'a> Plan<'a> {
             }
         };
         for &(position, entry) in &self.roots {
-            add(&mut all, position, entry, self.summary(position).parameters.clone());
+            add(
+                &mut all,
+                position,
+                entry,
+                self.summary(position).parameters.clone(),
+            );
         }
-        let (mut next, mut is_lifted, mut copied) = (0, vec![false; self.functions.len()], 0);
+        let mut next = 0;
+        let mut is_lifted = vec![false; self.functions.len()];
+        let mut copied = 0;
         while let Some(&(position, Instance { source, .. })) = all.get(next) {
             if std::mem::replace(&mut is_lifted[position], true) {
                 copied += source.region(0).body().op_capacity();
-                let rule = format_args!("is used in too many ways: its copies would have over {COPY_LIMIT} ops");
+                let rule = format_args!(
+                    "is used in too many ways: its copies would have over {COPY_LIMIT} ops"
+                );
                 source.require(copied <= COPY_LIMIT, rule)?;
             }
             for call in &self.surveys[position].calls {
                 let callee = self.positions[&call.callee];
-                let given = |(origin, is_resource): (&Option<Origin>, bool)| match origin.filter(|_| is_resource) {
+                let given = |(origin, is_resource): (&Option<Origin>, bool)| match origin
+                    .filter(|_| is_resource)
+                {
                     Some(Origin::Global(name)) => usage_of(name),
-                    Some(Origin::Parameter(index)) => all[next].1.usages.get(index).copied().unwrap_or_default(),
+                    Some(Origin::Parameter(index)) => {
+                        all[next].1.usages.get(index).copied().unwrap_or_default()
+                    }
                     None => Usage::default(),
                 };
-                let usages = call.arguments.iter().zip(resources(self.functions[callee])).map(given).collect();
+                let usages = call
+                    .arguments
+                    .iter()
+                    .zip(resources(self.functions[callee]))
+                    .map(given)
+                    .collect();
                 let name = add(&mut all, callee, None, usages);
-                all[next].1.callees.insert(call.op, Callee { name, kills: self.summary(callee).kills });
+                all[next].1.callees.insert(
+                    call.op,
+                    Callee {
+                        name,
+                        kills: self.summary(callee).kills,
+                    },
+                );
             }
             next += 1;
         }
@@ -209,17 +273,27 @@ impl<'a> Plan<'a> {
 /// For each parameter, whether its type or its accesses in core depend on the variable that it is given.
 fn resources(function: Op<'_>) -> impl Iterator<Item = bool> {
     let context = function.context();
-    signature(function).unwrap_or_default().0.iter().map(move |&ty| match Pointer::of(context, ty) {
-        Some(pointer) => matches!(
-            pointer.storage_class,
-            StorageClass::UniformConstant | StorageClass::StorageBuffer | StorageClass::Workgroup
-        ),
-        None => is_handle(context, ty),
-    })
+    signature(function)
+        .unwrap_or_default()
+        .0
+        .iter()
+        .map(move |&ty| match Pointer::of(context, ty) {
+            Some(pointer) => matches!(
+                pointer.storage_class,
+                StorageClass::UniformConstant
+                    | StorageClass::StorageBuffer
+                    | StorageClass::Workgroup
+            ),
+            None => is_handle(context, ty),
+        })
 }
 
 /// glslang adds the types of the parameters to a name, as in `shade(vf3;`, and `@` to the entry point of HLSL.
 fn unmangled(function: Op<'_>) -> &str {
     let name = Notes::of(function).name().unwrap_or(name_of(function));
-    name.trim_start_matches('@').split('(').next().filter(|plain| !plain.is_empty()).unwrap_or(name)
+    name.trim_start_matches('@')
+        .split('(')
+        .next()
+        .filter(|plain| !plain.is_empty())
+        .unwrap_or(name)
 }

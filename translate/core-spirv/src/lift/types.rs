@@ -11,7 +11,9 @@ use crate::lift::module::Surroundings;
 use crate::lift::notes::Notes;
 use crate::lift::refusal::{VARIABLE_POINTERS, invalid, lacks, lacks_named};
 use koine_core::attributes::Capabilities;
-use koine_core::types::{Array, Layout, Length, Matrix, NewStruct, Scalar, Shape, data_size, scalar_align};
+use koine_core::types::{
+    Array, Layout, Length, Matrix, NewStruct, Scalar, Shape, data_size, scalar_align,
+};
 use koine_ir::limits::{DATA_DEPTH, with_stack};
 use koine_ir::{Context, Signedness, Text, Type};
 use koine_spirv::grammar::{Decoration, StorageClass};
@@ -42,7 +44,8 @@ pub(super) struct Types<'a> {
 
 /// The pointer that `ty` is, if that is a buffer device address.
 pub(super) fn as_address(context: &Context, ty: Type) -> Option<spirv::Pointer> {
-    spirv::Pointer::of(context, ty).filter(|pointer| pointer.storage_class == StorageClass::PhysicalStorageBuffer)
+    spirv::Pointer::of(context, ty)
+        .filter(|pointer| pointer.storage_class == StorageClass::PhysicalStorageBuffer)
 }
 
 /// The shape of a scalar, a vector or an address of the source.
@@ -81,12 +84,17 @@ impl<'a> Types<'a> {
         self.depth += 1;
         let lifted = with_stack(|| self.lift_new(ty));
         self.depth -= 1;
-        lifted.inspect(|&lifted| _ = self.known.insert(ty, lifted))
+        lifted.inspect(|&lifted| {
+            self.known.insert(ty, lifted);
+        })
     }
 
     /// The size of the widest scalar in the core type `lifted`.
     pub(super) fn scalar_align(&mut self, lifted: Type) -> u32 {
-        *self.scalar_aligns.entry(lifted).or_insert_with(|| scalar_align(self.context, lifted))
+        *self
+            .scalar_aligns
+            .entry(lifted)
+            .or_insert_with(|| scalar_align(self.context, lifted))
     }
 
     /// The members of the struct `ty`.
@@ -106,7 +114,15 @@ impl<'a> Types<'a> {
         if let Some(matrix) = spirv::Matrix::of(context, ty) {
             let Shape { scalar, lanes } =
                 Shape::of(context, self.lift(matrix.column)?).ok_or_else(|| self.unknown(ty))?;
-            return checked(context, Matrix { columns: matrix.columns, rows: lanes, scalar }.ty(context));
+            return checked(
+                context,
+                Matrix {
+                    columns: matrix.columns,
+                    rows: lanes,
+                    scalar,
+                }
+                .ty(context),
+            );
         }
         if let Some(structure) = spirv::Struct::of(context, ty) {
             for member in structure.members() {
@@ -118,9 +134,12 @@ impl<'a> Types<'a> {
             };
         }
         let (element, stride) = element_and_stride(context, ty).ok_or_else(|| self.unknown(ty))?;
-        let (lifted, length) = (self.lift(element)?, self.length(ty)?);
+        let lifted = self.lift(element)?;
+        let length = self.length(ty)?;
         // The stride of an array of matrices may be meant for how they are stored.
-        let fits = |&stride: &u32| stride >= Layout::of(context, lifted).size || !holds_matrices(context, element);
+        let fits = |&stride: &u32| {
+            stride >= Layout::of(context, lifted).size || !holds_matrices(context, element)
+        };
         match array(context, lifted, length, stride.filter(fits)) {
             Err(_) if self.may_ignore_layout(ty) => array(context, lifted, length, None),
             lifted => lifted,
@@ -137,7 +156,9 @@ impl<'a> Types<'a> {
         let context = self.context;
         match (spirv::Pointer::of(context, ty), ty.as_dialect(context)) {
             (Some(_), _) => lacks(VARIABLE_POINTERS),
-            _ if crate::lift::handles::is_handle(context, ty) => lacks("images or samplers as data"),
+            _ if crate::lift::handles::is_handle(context, ty) => {
+                lacks("images or samplers as data")
+            }
             (_, Some((def, _))) => lacks_named("type", def.name()),
             _ => lacks(format_args!("the type `{}`", ty.display(context))),
         }
@@ -145,8 +166,13 @@ impl<'a> Types<'a> {
 
     /// The length of either kind of array. A spec constant that gives it is fixed at its default.
     pub(super) fn length(&self, ty: Type) -> Unplaced<Length> {
-        let Some(array) = spirv::Array::of(self.context, ty) else { return Ok(Length::Runtime) };
-        self.surroundings.overrides.fixed_size(array.length).map(Length::Fixed)
+        let Some(array) = spirv::Array::of(self.context, ty) else {
+            return Ok(Length::Runtime);
+        };
+        self.surroundings
+            .overrides
+            .fixed_size(array.length)
+            .map(Length::Fixed)
     }
 
     /// The type that has the bytes of `ty`, which is a matrix or arrays of them.
@@ -154,25 +180,52 @@ impl<'a> Types<'a> {
         let context = self.context;
         let Some((element, stride)) = element_and_stride(context, ty) else {
             let lifted = self.lift(ty)?;
-            return checked(context, Matrix::of(context, lifted).map_or(lifted, |found| layout.stored(context, found)));
+            return checked(
+                context,
+                Matrix::of(context, lifted).map_or(lifted, |found| layout.stored(context, found)),
+            );
         };
-        array(context, with_stack(|| self.stored(element, layout))?, self.length(ty)?, stride)
+        array(
+            context,
+            with_stack(|| self.stored(element, layout))?,
+            self.length(ty)?,
+            stride,
+        )
     }
 
-    fn structure(&mut self, ty: Type, source: spirv::Struct<'_>, keeps_layout: bool) -> Unplaced<Type> {
+    fn structure(
+        &mut self,
+        ty: Type,
+        source: spirv::Struct<'_>,
+        keeps_layout: bool,
+    ) -> Unplaced<Type> {
         let context = self.context;
         let buffer_types = self.surroundings.buffer_types;
-        let name = source.identity.and_then(|name| koine_spirv::given_symbol_name(name.as_str(context)));
+        let name = source
+            .identity
+            .and_then(|name| koine_spirv::given_symbol_name(name.as_str(context)));
         let mut new = NewStruct::new(context, Text::new(context, name.unwrap_or("Struct")));
         let notes = |member: spirv::Member| Notes::new(context, member.decorations);
         // A struct in which only some members have an offset is in no buffer.
-        let has_offsets = keeps_layout && source.members().all(|member| notes(member).has(Decoration::Offset));
-        let offset = |member| notes(member).number(Decoration::Offset).filter(|_| has_offsets);
+        let has_offsets = keeps_layout
+            && source
+                .members()
+                .all(|member| notes(member).has(Decoration::Offset));
+        let offset = |member| {
+            notes(member)
+                .number(Decoration::Offset)
+                .filter(|_| has_offsets)
+        };
         let mut fields = Vec::new();
         let mut kept = Vec::new();
         for (index, member) in source.members().enumerate() {
             let is_volatile = notes(member).has(Decoration::Volatile);
-            fields.push(Field { ty: member.ty, position: None, layout: None, is_volatile });
+            fields.push(Field {
+                ty: member.ty,
+                position: None,
+                layout: None,
+                is_volatile,
+            });
             if !(buffer_types.contains(ty) && buffer_types.get(member.ty).is_empty) {
                 kept.push((index, member));
             }
@@ -187,13 +240,22 @@ impl<'a> Types<'a> {
                 None => room.map(|room| room.least_bytes),
             };
             if let (Some(layout), Some(start), Some(end)) = (&mut layout, offset(member), end) {
-                layout.is_tight = u64::from(start) + data_size(context, self.stored(member.ty, *layout)?) > end.into();
+                layout.is_tight = u64::from(start)
+                    + data_size(context, self.stored(member.ty, *layout)?)
+                    > end.into();
             }
             let stored = layout.map_or(Ok(lifted), |layout| self.stored(member.ty, layout))?;
-            let is_transposed = |layout: &MatrixLayout| layout.is_row_major && holds_matrices(context, member.ty);
-            fields[index].layout = layout.filter(|layout| stored != lifted || is_transposed(layout));
+            let is_transposed =
+                |layout: &MatrixLayout| layout.is_row_major && holds_matrices(context, member.ty);
+            fields[index].layout =
+                layout.filter(|layout| stored != lifted || is_transposed(layout));
             fields[index].position = Some(position as u32);
-            let name = Text::new(context, notes(member).name().map_or_else(|| format!("m{index}"), String::from));
+            let name = Text::new(
+                context,
+                notes(member)
+                    .name()
+                    .map_or_else(|| format!("m{index}"), String::from),
+            );
             match offset(member) {
                 Some(offset) => new.member_at(name, stored, offset, None),
                 None => new.member(name, stored, None),
@@ -214,23 +276,45 @@ impl<'a> Types<'a> {
 fn fit(context: &Context, new: &mut NewStruct<'_>, room: Room) {
     let natural = Layout::of(context, new.ty());
     let least = Layout::of(context, new.align(1).ty()).size;
-    let wanted = if room.is_element { room.bytes } else { room.bytes.min(natural.size) };
+    let wanted = if room.is_element {
+        room.bytes
+    } else {
+        room.bytes.min(natural.size)
+    };
     let size = wanted.max(least);
-    new.size(size).align(natural.align.min(1 << size.trailing_zeros().min(31)));
+    new.size(size)
+        .align(natural.align.min(1 << size.trailing_zeros().min(31)));
 }
 
 fn holds_matrices(context: &Context, ty: Type) -> bool {
-    let innermost = std::iter::successors(Some(ty), |&ty| Some(element_and_stride(context, ty)?.0)).last();
+    let innermost =
+        std::iter::successors(Some(ty), |&ty| Some(element_and_stride(context, ty)?.0)).last();
     innermost.is_some_and(|ty| spirv::Matrix::of(context, ty).is_some())
 }
 
-pub(super) fn array(context: &Context, element: Type, length: Length, stride: Option<u32>) -> Unplaced<Type> {
+pub(super) fn array(
+    context: &Context,
+    element: Type,
+    length: Length,
+    stride: Option<u32>,
+) -> Unplaced<Type> {
     let natural = Array::new(context, element, length);
-    checked(context, Array { stride: stride.unwrap_or(natural.stride), ..natural }.ty(context))
+    checked(
+        context,
+        Array {
+            stride: stride.unwrap_or(natural.stride),
+            ..natural
+        }
+        .ty(context),
+    )
 }
 
 /// `ty`, if core allows it.
 pub(super) fn checked(context: &Context, ty: Type) -> Unplaced<Type> {
-    let verdict = ty.as_dialect(context).map_or(Ok(()), |(def, params)| def.check(context, params));
-    verdict.map(|()| ty).map_err(|rule| format!("has a type that the core dialect cannot hold: {rule}"))
+    let verdict = ty
+        .as_dialect(context)
+        .map_or(Ok(()), |(def, params)| def.check(context, params));
+    verdict
+        .map(|()| ty)
+        .map_err(|rule| format!("has a type that the core dialect cannot hold: {rule}"))
 }

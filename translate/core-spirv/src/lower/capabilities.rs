@@ -21,7 +21,11 @@ struct Survey<'c> {
 }
 
 pub(crate) fn needed(module: CoreModule<'_>) -> Vec<Capability> {
-    let mut survey = Survey { context: module.context(), seen: FxHashSet::default(), found: vec![Capability::Shader] };
+    let mut survey = Survey {
+        context: module.context(),
+        seen: FxHashSet::default(),
+        found: vec![Capability::Shader],
+    };
     module.walk(&mut |op| survey.op(op));
     survey.found
 }
@@ -33,9 +37,8 @@ pub(crate) fn extensions(context: &Context, capabilities: &[Capability]) -> Vec<
         let name = match capability {
             Capability::PhysicalStorageBufferAddresses => "SPV_KHR_physical_storage_buffer",
             Capability::FragmentBarycentricKHR => "SPV_KHR_fragment_shader_barycentric",
-            Capability::ComputeDerivativeGroupQuadsNV | Capability::ComputeDerivativeGroupLinearNV => {
-                "SPV_KHR_compute_shader_derivatives"
-            }
+            Capability::ComputeDerivativeGroupQuadsNV
+            | Capability::ComputeDerivativeGroupLinearNV => "SPV_KHR_compute_shader_derivatives",
             _ => continue,
         };
         let name = Text::new(context, name);
@@ -48,31 +51,53 @@ pub(crate) fn extensions(context: &Context, capabilities: &[Capability]) -> Vec<
 
 impl Survey<'_> {
     fn add(&mut self, capability: impl Into<Option<Capability>>) {
-        self.found.extend(capability.into().filter(|capability| !self.found.contains(capability)));
+        self.found.extend(
+            capability
+                .into()
+                .filter(|capability| !self.found.contains(capability)),
+        );
     }
 
     fn op(&mut self, op: Op<'_>) {
-        op.results().types().for_each(|ty| self.ty(ty, AddressSpace::Function));
+        for ty in op.results().types() {
+            self.ty(ty, AddressSpace::Function);
+        }
         if let Some(global) = Global::of(op) {
             self.ty(global.pointer_type(), AddressSpace::Function);
-            self.add(global.io().and_then(|io| builtin(io.builtin?, global.pointer().space)));
-            if global.io().is_some_and(|io| io.interpolation == Some(Interpolation::PerVertex)) {
+            self.add(
+                global
+                    .io()
+                    .and_then(|io| builtin(io.builtin?, global.pointer().space)),
+            );
+            if global
+                .io()
+                .is_some_and(|io| io.interpolation == Some(Interpolation::PerVertex))
+            {
                 self.add(Capability::FragmentBarycentricKHR);
             }
         } else if let Some(found) = Override::of(op) {
             self.ty(found.value_type(), AddressSpace::Function);
         } else if let Some((inputs, results)) = op.symbol_name().and_then(|_| signature(op)) {
-            inputs.iter().chain(results).for_each(|&ty| self.ty(ty, AddressSpace::Function));
-            self.add(Func::of(op).and_then(DerivativeGroup::of).map(|group| match group {
-                DerivativeGroup::Quads => Capability::ComputeDerivativeGroupQuadsNV,
-                DerivativeGroup::Linear => Capability::ComputeDerivativeGroupLinearNV,
-            }));
+            for &ty in inputs.iter().chain(results) {
+                self.ty(ty, AddressSpace::Function);
+            }
+            self.add(
+                Func::of(op)
+                    .and_then(DerivativeGroup::of)
+                    .map(|group| match group {
+                        DerivativeGroup::Quads => Capability::ComputeDerivativeGroupQuadsNV,
+                        DerivativeGroup::Linear => Capability::ComputeDerivativeGroupLinearNV,
+                    }),
+            );
         } else if let Some(access) = Access::of(op) {
             self.add(self.resource_indexing(access));
         } else if let Some(function) = Atomic::of(op) {
             self.atomic(op, function);
         } else if let Some(function) = TextureOp::of(op) {
-            self.add(Texture::of(self.context, op.operand(0).ty()).and_then(|texture| texture_use(function, texture)));
+            self.add(
+                Texture::of(self.context, op.operand(0).ty())
+                    .and_then(|texture| texture_use(function, texture)),
+            );
         } else if Interpolate::of(op).is_some() {
             self.add(Capability::InterpolationFunction);
         } else if op.is(PointerAt::DEF) {
@@ -83,20 +108,31 @@ impl Survey<'_> {
     }
 
     fn ty(&mut self, ty: Type, space: AddressSpace) {
-        let Some(view) = self.seen.insert((ty, space)).then(|| CoreType::of(self.context, ty)).flatten() else {
+        let Some(view) = self
+            .seen
+            .insert((ty, space))
+            .then(|| CoreType::of(self.context, ty))
+            .flatten()
+        else {
             return;
         };
         with_stack(|| match view {
-            CoreType::Scalar(scalar) | CoreType::Atomic(scalar) | CoreType::Vector(Shape { scalar, .. }) => {
-                self.scalar(scalar, space)
-            }
+            CoreType::Scalar(scalar)
+            | CoreType::Atomic(scalar)
+            | CoreType::Vector(Shape { scalar, .. }) => self.scalar(scalar, space),
             CoreType::Matrix(matrix) => self.scalar(matrix.scalar, space),
             CoreType::Array(array) => self.ty(array.element, space),
             CoreType::BindingArray(array) => {
-                self.add((array.length == Length::Runtime).then_some(Capability::RuntimeDescriptorArray));
+                self.add(
+                    (array.length == Length::Runtime).then_some(Capability::RuntimeDescriptorArray),
+                );
                 self.ty(array.element, space);
             }
-            CoreType::Struct(found) => found.members().for_each(|member| self.ty(member.ty, space)),
+            CoreType::Struct(found) => {
+                for member in found.members() {
+                    self.ty(member.ty, space);
+                }
+            }
             CoreType::Pointer(pointer) => self.ty(pointer.pointee, pointer.space),
             CoreType::Texture(texture) | CoreType::Combined(texture) => self.add(image(texture)),
             CoreType::Sampler(_) => {}
@@ -112,10 +148,14 @@ impl Survey<'_> {
             _ => None,
         });
         self.add(match (scalar.width(), space) {
-            (8, AddressSpace::Storage | AddressSpace::Device) => Some(Capability::StorageBuffer8BitAccess),
+            (8, AddressSpace::Storage | AddressSpace::Device) => {
+                Some(Capability::StorageBuffer8BitAccess)
+            }
             (8, AddressSpace::Uniform) => Some(Capability::UniformAndStorageBuffer8BitAccess),
             (8, AddressSpace::PushConstant) => Some(Capability::StoragePushConstant8),
-            (16, AddressSpace::Storage | AddressSpace::Device) => Some(Capability::StorageBuffer16BitAccess),
+            (16, AddressSpace::Storage | AddressSpace::Device) => {
+                Some(Capability::StorageBuffer16BitAccess)
+            }
             (16, AddressSpace::Uniform) => Some(Capability::UniformAndStorageBuffer16BitAccess),
             (16, AddressSpace::PushConstant) => Some(Capability::StoragePushConstant16),
             (16, AddressSpace::In | AddressSpace::Out) => Some(Capability::StorageInputOutput16),
@@ -124,32 +164,50 @@ impl Survey<'_> {
     }
 
     fn atomic(&mut self, op: Op<'_>, function: Atomic) {
-        let scalar = op.operands().chain(op.results()).find_map(|value| Scalar::of(self.context, value.ty()));
+        let scalar = op
+            .operands()
+            .chain(op.results())
+            .find_map(|value| Scalar::of(self.context, value.ty()));
         self.add(match (scalar, function) {
             (Some(Scalar::I64 | Scalar::U64), _) => Some(Capability::Int64Atomics),
             (Some(Scalar::F32), Atomic::Add) => Some(Capability::AtomicFloat32AddEXT),
             (Some(Scalar::F64), Atomic::Add) => Some(Capability::AtomicFloat64AddEXT),
-            (Some(Scalar::F32), Atomic::Min | Atomic::Max) => Some(Capability::AtomicFloat32MinMaxEXT),
-            (Some(Scalar::F64), Atomic::Min | Atomic::Max) => Some(Capability::AtomicFloat64MinMaxEXT),
+            (Some(Scalar::F32), Atomic::Min | Atomic::Max) => {
+                Some(Capability::AtomicFloat32MinMaxEXT)
+            }
+            (Some(Scalar::F64), Atomic::Min | Atomic::Max) => {
+                Some(Capability::AtomicFloat64MinMaxEXT)
+            }
             _ => None,
         });
     }
 
     fn resource_indexing(&self, access: Access<'_>) -> Option<Capability> {
         let pointer = Pointer::of(self.context, access.base().ty())?;
-        let CoreType::BindingArray(array) = CoreType::of(self.context, pointer.pointee)? else { return None };
-        let texture = Texture::of(self.context, array.element).map(|texture| (texture.kind, texture.dimension));
-        Constant::number(access.operand(1)).is_none().then_some(match (pointer.space, texture) {
-            (AddressSpace::Uniform, _) => Capability::UniformBufferArrayNonUniformIndexing,
-            (AddressSpace::Storage, _) => Capability::StorageBufferArrayNonUniformIndexing,
-            (_, Some((TextureKind::Storage, TextureDimension::Buffer))) => {
-                Capability::StorageTexelBufferArrayNonUniformIndexing
-            }
-            (_, Some((_, TextureDimension::Buffer))) => Capability::UniformTexelBufferArrayNonUniformIndexing,
-            (_, Some((TextureKind::Storage, _))) => Capability::StorageImageArrayNonUniformIndexing,
-            (_, Some((kind, _))) if kind.is_attachment() => Capability::InputAttachmentArrayNonUniformIndexing,
-            _ => Capability::SampledImageArrayNonUniformIndexing,
-        })
+        let CoreType::BindingArray(array) = CoreType::of(self.context, pointer.pointee)? else {
+            return None;
+        };
+        let texture = Texture::of(self.context, array.element)
+            .map(|texture| (texture.kind, texture.dimension));
+        Constant::number(access.operand(1))
+            .is_none()
+            .then_some(match (pointer.space, texture) {
+                (AddressSpace::Uniform, _) => Capability::UniformBufferArrayNonUniformIndexing,
+                (AddressSpace::Storage, _) => Capability::StorageBufferArrayNonUniformIndexing,
+                (_, Some((TextureKind::Storage, TextureDimension::Buffer))) => {
+                    Capability::StorageTexelBufferArrayNonUniformIndexing
+                }
+                (_, Some((_, TextureDimension::Buffer))) => {
+                    Capability::UniformTexelBufferArrayNonUniformIndexing
+                }
+                (_, Some((TextureKind::Storage, _))) => {
+                    Capability::StorageImageArrayNonUniformIndexing
+                }
+                (_, Some((kind, _))) if kind.is_attachment() => {
+                    Capability::InputAttachmentArrayNonUniformIndexing
+                }
+                _ => Capability::SampledImageArrayNonUniformIndexing,
+            })
     }
 }
 

@@ -12,17 +12,30 @@ pub(crate) fn bits(number: Number) -> IntBits {
 }
 
 pub(crate) fn scalar(context: &Context, number: Number) -> Attr {
-    Attr::number(context, types::scalar(context, number.scalar()), bits(number))
+    Attr::number(
+        context,
+        types::scalar(context, number.scalar()),
+        bits(number),
+    )
 }
 
 /// A scalar, or a vector of several numbers. It knows its type, so it is also a reference to the constant.
 pub(crate) fn lanes(context: &Context, lanes: &[Number]) -> Attr {
-    let (first, count) = (lanes[0], lanes.len() as u32);
+    let first = lanes[0];
+    let count = lanes.len() as u32;
     if count == 1 {
         return scalar(context, first);
     }
-    let elements = Elements::new(context, types::scalar(context, first.scalar()), lanes.iter().copied().map(bits));
-    Attr::dense(context, types::shape(context, first.scalar().lanes(count)), elements.expect("lanes are numbers"))
+    let elements = Elements::new(
+        context,
+        types::scalar(context, first.scalar()),
+        lanes.iter().copied().map(bits),
+    );
+    Attr::dense(
+        context,
+        types::shape(context, first.scalar().lanes(count)),
+        elements.expect("lanes are numbers"),
+    )
 }
 
 /// The value of the core constant `value`, whose core type is `ty`.
@@ -31,7 +44,12 @@ pub(crate) fn lower(context: &Context, value: Attr, ty: Type) -> Attr {
 }
 
 /// `known` has the composites that have been lowered, since a constant may repeat one millions of times.
-fn lower_part(context: &Context, value: Attr, ty: Type, known: &mut FxHashMap<(Attr, Type), Attr>) -> Attr {
+fn lower_part(
+    context: &Context,
+    value: Attr,
+    ty: Type,
+    known: &mut FxHashMap<(Attr, Type), Attr>,
+) -> Attr {
     if let Some(&lowered) = known.get(&(value, ty)) {
         return lowered;
     }
@@ -40,7 +58,8 @@ fn lower_part(context: &Context, value: Attr, ty: Type, known: &mut FxHashMap<(A
         ConstantValue::Vector(numbers) => lanes(context, &numbers),
         ConstantValue::Composite(items) => {
             let lower = |(item, ty)| lower_part(context, item, ty, known);
-            let lowered = with_stack(|| Attr::array(context, Vec::from_iter(items.into_iter().map(lower))));
+            let lowered =
+                with_stack(|| Attr::array(context, Vec::from_iter(items.into_iter().map(lower))));
             *known.entry((value, ty)).or_insert(lowered)
         }
         ConstantValue::Zero => spirv::ConstantValue::null(context),

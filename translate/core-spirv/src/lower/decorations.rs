@@ -16,11 +16,16 @@ pub(crate) struct Decorations<'c> {
 
 impl<'c> Decorations<'c> {
     pub(crate) fn new(context: &'c Context) -> Self {
-        Self { context, entries: Vec::new() }
+        Self {
+            context,
+            entries: Vec::new(),
+        }
     }
 
     pub(crate) fn add(&mut self, decoration: Decoration, value: Option<Attr>) -> &mut Self {
-        self.entries.extend(value.map(|value| NamedAttr::new(self.context, decoration_key(decoration), value)));
+        self.entries.extend(
+            value.map(|value| NamedAttr::new(self.context, decoration_key(decoration), value)),
+        );
         self
     }
 
@@ -33,7 +38,11 @@ impl<'c> Decorations<'c> {
     }
 
     pub(crate) fn name(&mut self, name: Text) -> &mut Self {
-        self.entries.push(NamedAttr::new(self.context, NAME, Attr::text(self.context, name)));
+        self.entries.push(NamedAttr::new(
+            self.context,
+            NAME,
+            Attr::text(self.context, name),
+        ));
         self
     }
 

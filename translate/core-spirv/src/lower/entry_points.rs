@@ -33,10 +33,13 @@ impl<'a> Entry<'a> {
         overrides: &Overrides,
         float_modes: &FxHashMap<Text, Vec<FloatMode>>,
     ) -> Lowered {
-        if let Some(second) =
-            self.globals().filter(|global| global.pointer().space == AddressSpace::PushConstant).nth(1)
+        if let Some(second) = self
+            .globals()
+            .filter(|global| global.pointer().space == AddressSpace::PushConstant)
+            .nth(1)
         {
-            let error = second.error("is a second block of push constants, but Vulkan gives an entry point one");
+            let error = second
+                .error("is a second block of push constants, but Vulkan gives an entry point one");
             return Err(error.with_label(self.function.location(), "this entry point uses both"));
         }
         self.check_locations()?;
@@ -46,7 +49,11 @@ impl<'a> Entry<'a> {
             Stage::Compute => ExecutionModel::GLCompute,
         };
         let is_listed = |global: &Global<'_>| self.lists_every_global || global.io().is_some();
-        let interface = self.globals().filter(is_listed).map(Global::sym_name).collect();
+        let interface = self
+            .globals()
+            .filter(is_listed)
+            .map(Global::sym_name)
+            .collect();
         spirv::EntryPoint::build(
             builder.set_location(self.function.location()),
             model,
@@ -60,11 +67,19 @@ impl<'a> Entry<'a> {
             self.workgroup_size(builder, &size, overrides)?;
         }
         match DerivativeGroup::of(self.function) {
-            Some(DerivativeGroup::Quads) => self.mode(builder, ExecutionMode::DerivativeGroupQuadsNV, Vec::new()),
-            Some(DerivativeGroup::Linear) => self.mode(builder, ExecutionMode::DerivativeGroupLinearNV, Vec::new()),
+            Some(DerivativeGroup::Quads) => {
+                self.mode(builder, ExecutionMode::DerivativeGroupQuadsNV, Vec::new())
+            }
+            Some(DerivativeGroup::Linear) => {
+                self.mode(builder, ExecutionMode::DerivativeGroupLinearNV, Vec::new())
+            }
             None => {}
         }
-        let wanted = self.reached.iter().filter_map(|symbol| float_modes.get(&symbol.symbol_name()?)).flatten();
+        let wanted = self
+            .reached
+            .iter()
+            .filter_map(|symbol| float_modes.get(&symbol.symbol_name()?))
+            .flatten();
         self.float_modes(builder, wanted.copied())
     }
 
@@ -72,23 +87,30 @@ impl<'a> Entry<'a> {
     fn check_locations(&self) -> Lowered {
         let mut taken = FxHashMap::default();
         for global in self.globals() {
-            let (pointer, Some(io)) = (global.pointer(), global.io()) else { continue };
+            let (pointer, Some(io)) = (global.pointer(), global.io()) else {
+                continue;
+            };
             let Some((location, shape)) = io.location.zip(located_shape(global)) else {
                 continue;
             };
-            let (first, each) = (u64::from(io.component.unwrap_or(0)), u64::from(shape.scalar.width().div_ceil(32)));
+            let first = u64::from(io.component.unwrap_or(0));
+            let each = u64::from(shape.scalar.width().div_ceil(32));
             let end = first + each * u64::from(shape.lanes);
             global.require(
                 first == 0 || end <= 4 && first % each == 0,
                 "does not fit its location from this `component` on",
             )?;
             for component in first..end {
-                let slot = (pointer.space, io.blend_source.unwrap_or(0), u64::from(location) * 4 + component);
+                let slot = (
+                    pointer.space,
+                    io.blend_source.unwrap_or(0),
+                    u64::from(location) * 4 + component,
+                );
                 if let Some(other) = taken.insert(slot, global) {
                     let other = other.sym_name().as_str(global.context());
-                    return Err(self
-                        .function
-                        .error(format_args!("has a value at location {location} that overlaps `{other}`")));
+                    return Err(self.function.error(format_args!(
+                        "has a value at location {location} that overlaps `{other}`"
+                    )));
                 }
             }
         }
@@ -101,45 +123,92 @@ impl<'a> Entry<'a> {
     }
 
     fn fragment_modes(&self, builder: &mut Builder<'_>) {
-        let writes = |value| self.globals().any(|global| global.io().is_some_and(|io| io.builtin == Some(value)));
+        let writes = |value| {
+            self.globals()
+                .any(|global| global.io().is_some_and(|io| io.builtin == Some(value)))
+        };
         let modes = [
             (ExecutionMode::OriginUpperLeft, true),
-            (ExecutionMode::EarlyFragmentTests, self.function.early_fragment_tests()),
-            (ExecutionMode::PixelInterlockOrderedEXT, self.function.interlocked()),
-            (ExecutionMode::DepthReplacing, writes(BuiltinValue::FragDepth)),
-            (ExecutionMode::DepthGreater, self.function.depth_mode() == Some(DepthMode::Greater)),
-            (ExecutionMode::DepthLess, self.function.depth_mode() == Some(DepthMode::Less)),
-            (ExecutionMode::StencilRefReplacingEXT, writes(BuiltinValue::FragStencil)),
+            (
+                ExecutionMode::EarlyFragmentTests,
+                self.function.early_fragment_tests(),
+            ),
+            (
+                ExecutionMode::PixelInterlockOrderedEXT,
+                self.function.interlocked(),
+            ),
+            (
+                ExecutionMode::DepthReplacing,
+                writes(BuiltinValue::FragDepth),
+            ),
+            (
+                ExecutionMode::DepthGreater,
+                self.function.depth_mode() == Some(DepthMode::Greater),
+            ),
+            (
+                ExecutionMode::DepthLess,
+                self.function.depth_mode() == Some(DepthMode::Less),
+            ),
+            (
+                ExecutionMode::StencilRefReplacingEXT,
+                writes(BuiltinValue::FragStencil),
+            ),
         ];
-        modes.into_iter().filter(|&(_, is_set)| is_set).for_each(|(mode, _)| self.mode(builder, mode, Vec::new()));
+        for (mode, _) in modes.into_iter().filter(|&(_, is_set)| is_set) {
+            self.mode(builder, mode, Vec::new());
+        }
     }
 
-    fn workgroup_size(&self, builder: &mut Builder<'_>, size: &[WorkgroupExtent], overrides: &Overrides) -> Lowered {
+    fn workgroup_size(
+        &self,
+        builder: &mut Builder<'_>,
+        size: &[WorkgroupExtent],
+        overrides: &Overrides,
+    ) -> Lowered {
         let context = builder.context();
         let extents = size.iter().map(|&extent| match extent {
             WorkgroupExtent::Fixed(extent) => Ok(word(context, extent)),
-            WorkgroupExtent::Override(name) => overrides.size(context, name).map_err(|why| self.function.error(why)),
+            WorkgroupExtent::Override(name) => overrides
+                .size(context, name)
+                .map_err(|why| self.function.error(why)),
         });
         let extents = extents.collect::<Lowered<_>>()?;
-        if size.iter().all(|extent| matches!(extent, WorkgroupExtent::Fixed(_))) {
+        if size
+            .iter()
+            .all(|extent| matches!(extent, WorkgroupExtent::Fixed(_)))
+        {
             self.mode(builder, ExecutionMode::LocalSize, extents);
         } else {
-            spirv::ExecutionModeId::build(builder, self.function.sym_name(), ExecutionMode::LocalSizeId, extents);
+            spirv::ExecutionModeId::build(
+                builder,
+                self.function.sym_name(),
+                ExecutionMode::LocalSizeId,
+                extents,
+            );
         }
         Ok(())
     }
 
     /// A mode holds for all floats of one width. That does no harm to an op without controls, which allows any.
-    fn float_modes(&self, builder: &mut Builder<'_>, wanted: impl Iterator<Item = FloatMode>) -> Lowered {
+    fn float_modes(
+        &self,
+        builder: &mut Builder<'_>,
+        wanted: impl Iterator<Item = FloatMode>,
+    ) -> Lowered {
         let mut given: Vec<FloatMode> = Vec::new();
         for new in wanted {
-            match given.iter().find(|old| old.width == new.width && old.is_rounding() == new.is_rounding()) {
+            match given
+                .iter()
+                .find(|old| old.width == new.width && old.is_rounding() == new.is_rounding())
+            {
                 Some(old) if old.mode == new.mode => {}
                 Some(old) => {
-                    let rule = format!("in SPIR-V one entry point rounds all its `f{}` in one way", new.width);
-                    return Err(
-                        Diagnostic::error(new.location, rule).with_label(old.location, "this op asks for another")
+                    let rule = format!(
+                        "in SPIR-V one entry point rounds all its `f{}` in one way",
+                        new.width
                     );
+                    return Err(Diagnostic::error(new.location, rule)
+                        .with_label(old.location, "this op asks for another"));
                 }
                 None => {
                     self.mode(builder, new.mode, vec![word(builder.context(), new.width)]);

@@ -16,7 +16,9 @@ use koine_spirv::types::Array;
 pub(crate) fn sample_mask_type(global: Global<'_>) -> Option<Type> {
     let context = global.context();
     let words = || Array::new(context, Type::I32, 1, None).to_type(context);
-    let is_mask = global.io().is_some_and(|io| io.builtin == Some(BuiltinValue::SampleMask));
+    let is_mask = global
+        .io()
+        .is_some_and(|io| io.builtin == Some(BuiltinValue::SampleMask));
     is_mask.then(|| types::pointer(context, words(), global.pointer().space))
 }
 
@@ -27,23 +29,35 @@ pub(crate) fn lower(
     global: Global<'_>,
     stage: Option<Stage>,
 ) -> Lowered {
-    let (context, pointer) = (global.context(), global.pointer());
+    let context = global.context();
+    let pointer = global.pointer();
     let mut lower = |ty| types.lower(ty).map_err(|why| global.error(why));
     let ty = sample_mask_type(global).map_or_else(|| lower(global.pointer_type()), Ok)?;
-    let mut new = builder.set_location(global.location()).start(GlobalVariable::DEF);
-    new.attr("sym_name", Attr::text(context, global.sym_name())).attr("type", Attr::of_type(context, ty));
+    let mut new = builder
+        .set_location(global.location())
+        .start(GlobalVariable::DEF);
+    new.attr("sym_name", Attr::text(context, global.sym_name()))
+        .attr("type", Attr::of_type(context, ty));
     if pointer.space == AddressSpace::Private && !global.uninitialized() {
-        let value = global
-            .value()
-            .map_or_else(|| ConstantValue::null(context), |value| constants::lower(context, value, pointer.pointee));
+        let value = global.value().map_or_else(
+            || ConstantValue::null(context),
+            |value| constants::lower(context, value, pointer.pointee),
+        );
         new.attr(
             "initial_value",
-            TypedConstant { value, ty: lower(pointer.pointee)?, names: None }.to_reference(context),
+            TypedConstant {
+                value,
+                ty: lower(pointer.pointee)?,
+                names: None,
+            }
+            .to_reference(context),
         );
     }
     let mut decorations = Decorations::new(context);
     if matches!(pointer.space, AddressSpace::In | AddressSpace::Out) {
-        let io = global.io().ok_or_else(|| global.error("is an input or output, so it needs an `io`"))?;
+        let io = global
+            .io()
+            .ok_or_else(|| global.error("is an input or output, so it needs an `io`"))?;
         decorate_io(&mut decorations, global, io, stage)?;
     } else {
         decorate_resource(&mut decorations, global)?;
@@ -61,20 +75,36 @@ fn texture(context: &Context, ty: Type) -> Option<Texture> {
 }
 
 fn decorate_resource(decorations: &mut Decorations<'_>, global: Global<'_>) -> Lowered {
-    let (pointer, binding) = (global.pointer(), global.binding());
+    let pointer = global.pointer();
+    let binding = global.binding();
     let texture = texture(global.context(), pointer.pointee);
     let is_attachment = texture.is_some_and(|texture| texture.kind.is_attachment());
-    global.require(!is_attachment || global.input_attachment().is_some(), "needs an `input_attachment` index")?;
+    global.require(
+        !is_attachment || global.input_attachment().is_some(),
+        "needs an `input_attachment` index",
+    )?;
     let access = match texture {
         Some(texture) => (texture.kind == TextureKind::Storage).then_some(texture.access),
         None => (pointer.space == AddressSpace::Storage).then_some(pointer.access),
     };
     decorations
-        .number(Decoration::DescriptorSet, binding.map(|binding| binding.group))
+        .number(
+            Decoration::DescriptorSet,
+            binding.map(|binding| binding.group),
+        )
         .number(Decoration::Binding, binding.map(|binding| binding.number))
-        .number(Decoration::InputAttachmentIndex, global.input_attachment().filter(|_| is_attachment))
-        .flag(Decoration::NonWritable, access.is_some_and(|access| !access.can_write()))
-        .flag(Decoration::NonReadable, access.is_some_and(|access| !access.can_read()))
+        .number(
+            Decoration::InputAttachmentIndex,
+            global.input_attachment().filter(|_| is_attachment),
+        )
+        .flag(
+            Decoration::NonWritable,
+            access.is_some_and(|access| !access.can_write()),
+        )
+        .flag(
+            Decoration::NonReadable,
+            access.is_some_and(|access| !access.can_read()),
+        )
         .flag(Decoration::Coherent, access.is_some() && global.coherent());
     Ok(())
 }
@@ -89,19 +119,34 @@ pub(crate) fn located_shape(global: Global<'_>) -> Option<Shape> {
     Shape::of(context, ty)
 }
 
-fn decorate_io(decorations: &mut Decorations<'_>, global: Global<'_>, io: Io, stage: Option<Stage>) -> Lowered {
-    let (context, pointer) = (global.context(), global.pointer());
+fn decorate_io(
+    decorations: &mut Decorations<'_>,
+    global: Global<'_>,
+    io: Io,
+    stage: Option<Stage>,
+) -> Lowered {
+    let context = global.context();
+    let pointer = global.pointer();
     if io.color.is_some() {
         let error = global.error("reads a color attachment as an input, which Vulkan lacks");
         return Err(error.with_help("bind the attachment as an `input_attachment` texture"));
     }
     let is_input = pointer.space == AddressSpace::In;
     let builtin = io.builtin.map(|value| builtin(value, io, is_input));
-    let builtin = builtin.and_then(|builtin| BuiltIn::DEF.name_of(builtin.0)).map(|name| Attr::string(context, name));
-    let is_interpolated =
-        io.location.is_some() && stage == Some(if is_input { Stage::Fragment } else { Stage::Vertex });
+    let builtin = builtin
+        .and_then(|builtin| BuiltIn::DEF.name_of(builtin.0))
+        .map(|name| Attr::string(context, name));
+    let is_interpolated = io.location.is_some()
+        && stage
+            == Some(if is_input {
+                Stage::Fragment
+            } else {
+                Stage::Vertex
+            });
     let interpolation = io.interpolation.filter(|_| is_interpolated);
-    let sampling = io.sampling.filter(|_| is_interpolated || io.builtin == Some(BuiltinValue::BarycentricCoord));
+    let sampling = io
+        .sampling
+        .filter(|_| is_interpolated || io.builtin == Some(BuiltinValue::BarycentricCoord));
     let is_per_vertex = interpolation == Some(Interpolation::PerVertex);
     let scalar = located_shape(global).map(|shape| shape.scalar);
     global.require(
@@ -118,8 +163,14 @@ fn decorate_io(decorations: &mut Decorations<'_>, global: Global<'_>, io: Io, st
         .number(Decoration::Location, io.location)
         .number(Decoration::Component, io.component)
         .number(Decoration::Index, io.blend_source)
-        .flag(Decoration::Flat, must_be_flat || interpolation == Some(Interpolation::Flat))
-        .flag(Decoration::NoPerspective, interpolation == Some(Interpolation::Linear))
+        .flag(
+            Decoration::Flat,
+            must_be_flat || interpolation == Some(Interpolation::Flat),
+        )
+        .flag(
+            Decoration::NoPerspective,
+            interpolation == Some(Interpolation::Linear),
+        )
         .flag(Decoration::PerVertexKHR, is_per_vertex)
         .flag(Decoration::Centroid, sampling == Some(Sampling::Centroid))
         .flag(Decoration::Sample, sampling == Some(Sampling::Sample))
@@ -131,7 +182,9 @@ pub(crate) fn builtin(value: BuiltinValue, io: Io, is_input: bool) -> BuiltIn {
     use BuiltinValue::*;
     match value {
         Position if is_input => BuiltIn::FragCoord,
-        BarycentricCoord if io.interpolation == Some(Interpolation::Linear) => BuiltIn::BaryCoordNoPerspKHR,
+        BarycentricCoord if io.interpolation == Some(Interpolation::Linear) => {
+            BuiltIn::BaryCoordNoPerspKHR
+        }
         BarycentricCoord => BuiltIn::BaryCoordKHR,
         Position => BuiltIn::Position,
         VertexIndex => BuiltIn::VertexIndex,

@@ -6,7 +6,9 @@ use koine_spirv::grammar::{Dim, ImageFormat};
 use koine_spirv::types::{Image, ImageArrayed, ImageDepth, ImageSamplerUse, ImageSampling};
 
 pub(crate) fn image(context: &Context, texture: Texture) -> Type {
-    let Texture { kind, dimension, .. } = texture;
+    let Texture {
+        kind, dimension, ..
+    } = texture;
     let dim = match dimension {
         _ if kind.is_attachment() => Dim::SubpassData,
         TextureDimension::D1 | TextureDimension::D1Array => Dim::Dim1D,
@@ -19,10 +21,26 @@ pub(crate) fn image(context: &Context, texture: Texture) -> Type {
     let image = Image {
         sampled_type: crate::lower::types::scalar(context, texture.scalar),
         dim,
-        depth: if kind.is_depth() { ImageDepth::IsDepth } else { ImageDepth::NoDepth },
-        arrayed: if dimension.is_arrayed() { ImageArrayed::Arrayed } else { ImageArrayed::NonArrayed },
-        sampling: if kind.is_multisampled() { ImageSampling::MultiSampled } else { ImageSampling::SingleSampled },
-        sampler_use: if is_read_directly { ImageSamplerUse::NoSampler } else { ImageSamplerUse::NeedSampler },
+        depth: if kind.is_depth() {
+            ImageDepth::IsDepth
+        } else {
+            ImageDepth::NoDepth
+        },
+        arrayed: if dimension.is_arrayed() {
+            ImageArrayed::Arrayed
+        } else {
+            ImageArrayed::NonArrayed
+        },
+        sampling: if kind.is_multisampled() {
+            ImageSampling::MultiSampled
+        } else {
+            ImageSampling::SingleSampled
+        },
+        sampler_use: if is_read_directly {
+            ImageSamplerUse::NoSampler
+        } else {
+            ImageSamplerUse::NeedSampler
+        },
         format: texture.format.map_or(ImageFormat::Unknown, format),
         access: None,
     };

@@ -20,8 +20,11 @@ use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Diagnostic, Module};
 
 /// `--convert-core-to-spirv`. The context needs both dialects.
-pub static CONVERT_CORE_TO_SPIRV: Pass =
-    Pass::new("convert-core-to-spirv", "Turns a `core.module` into a `spirv.module` that Vulkan accepts.", run);
+pub static CONVERT_CORE_TO_SPIRV: Pass = Pass::new(
+    "convert-core-to-spirv",
+    "Turns a `core.module` into a `spirv.module` that Vulkan accepts.",
+    run,
+);
 
 /// A pass that builds ops comes before those that may have to change them.
 static PREPARATION: &[&Pass] = &[
@@ -45,7 +48,9 @@ type Lowered<T = ()> = Result<T, Diagnostic>;
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let defaults = PassOptions::default();
-    PREPARATION.iter().try_for_each(|pass| pass.run(module, &defaults))?;
+    for pass in PREPARATION.iter() {
+        pass.run(module, &defaults)?;
+    }
     module::lower(module)?;
     koine_spirv::UPDATE_VCE.run(module, &defaults)
 }

@@ -1,7 +1,8 @@
 //! The instruction that does just what a builtin does, with the same operands, where there is one.
 
 use koine_core::builtins::{
-    Atomic, Binary, Bits, Builtin, Compare, Derivative, Geometry, Interpolate, Math, Pack, Subgroup, Unary,
+    Atomic, Binary, Bits, Builtin, Compare, Derivative, Geometry, Interpolate, Math, Pack,
+    Subgroup, Unary,
 };
 use koine_core::types::Scalar;
 use koine_spirv::grammar::{GroupOperation, Opcode, glsl, op};
@@ -18,7 +19,11 @@ pub(crate) fn by_kind(scalar: Scalar, float: Opcode, signed: Opcode, unsigned: O
 /// `scalar` is that of the first operand.
 pub(crate) fn direct(builtin: Builtin, scalar: Scalar) -> Option<Opcode> {
     match builtin {
-        Builtin::Unary(Unary::Neg) => Some(if scalar.is_float() { op::FNegate } else { op::SNegate }),
+        Builtin::Unary(Unary::Neg) => Some(if scalar.is_float() {
+            op::FNegate
+        } else {
+            op::SNegate
+        }),
         Builtin::Unary(Unary::Not) => Some(op::LogicalNot),
         Builtin::Unary(Unary::Complement) => Some(op::Not),
         Builtin::Binary(operator) => Some(binary(operator, scalar)),
@@ -61,9 +66,24 @@ pub(crate) fn compare(operator: Compare, scalar: Scalar) -> Opcode {
         Compare::Eq => by_kind(scalar, op::FOrdEqual, op::IEqual, op::IEqual),
         Compare::Ne => by_kind(scalar, op::FUnordNotEqual, op::INotEqual, op::INotEqual),
         Compare::Lt => by_kind(scalar, op::FOrdLessThan, op::SLessThan, op::ULessThan),
-        Compare::Le => by_kind(scalar, op::FOrdLessThanEqual, op::SLessThanEqual, op::ULessThanEqual),
-        Compare::Gt => by_kind(scalar, op::FOrdGreaterThan, op::SGreaterThan, op::UGreaterThan),
-        Compare::Ge => by_kind(scalar, op::FOrdGreaterThanEqual, op::SGreaterThanEqual, op::UGreaterThanEqual),
+        Compare::Le => by_kind(
+            scalar,
+            op::FOrdLessThanEqual,
+            op::SLessThanEqual,
+            op::ULessThanEqual,
+        ),
+        Compare::Gt => by_kind(
+            scalar,
+            op::FOrdGreaterThan,
+            op::SGreaterThan,
+            op::UGreaterThan,
+        ),
+        Compare::Ge => by_kind(
+            scalar,
+            op::FOrdGreaterThanEqual,
+            op::SGreaterThanEqual,
+            op::UGreaterThanEqual,
+        ),
     }
 }
 
@@ -233,16 +253,26 @@ pub(crate) fn subgroup_opcode(function: Subgroup, scalar: Scalar) -> Opcode {
         ShuffleXor => op::GroupNonUniformShuffleXor,
         ShuffleUp => op::GroupNonUniformShuffleUp,
         ShuffleDown => op::GroupNonUniformShuffleDown,
-        Add | InclusiveAdd | ExclusiveAdd | ClusteredAdd if scalar.is_float() => op::GroupNonUniformFAdd,
+        Add | InclusiveAdd | ExclusiveAdd | ClusteredAdd if scalar.is_float() => {
+            op::GroupNonUniformFAdd
+        }
         Add | InclusiveAdd | ExclusiveAdd | ClusteredAdd => op::GroupNonUniformIAdd,
-        Mul | InclusiveMul | ExclusiveMul | ClusteredMul if scalar.is_float() => op::GroupNonUniformFMul,
+        Mul | InclusiveMul | ExclusiveMul | ClusteredMul if scalar.is_float() => {
+            op::GroupNonUniformFMul
+        }
         Mul | InclusiveMul | ExclusiveMul | ClusteredMul => op::GroupNonUniformIMul,
-        Min | ClusteredMin => {
-            by_kind(scalar, op::GroupNonUniformFMin, op::GroupNonUniformSMin, op::GroupNonUniformUMin)
-        }
-        Max | ClusteredMax => {
-            by_kind(scalar, op::GroupNonUniformFMax, op::GroupNonUniformSMax, op::GroupNonUniformUMax)
-        }
+        Min | ClusteredMin => by_kind(
+            scalar,
+            op::GroupNonUniformFMin,
+            op::GroupNonUniformSMin,
+            op::GroupNonUniformUMin,
+        ),
+        Max | ClusteredMax => by_kind(
+            scalar,
+            op::GroupNonUniformFMax,
+            op::GroupNonUniformSMax,
+            op::GroupNonUniformUMax,
+        ),
         And | ClusteredAnd => op::GroupNonUniformBitwiseAnd,
         Or | ClusteredOr => op::GroupNonUniformBitwiseOr,
         Xor | ClusteredXor => op::GroupNonUniformBitwiseXor,

@@ -35,10 +35,13 @@ impl Overrides {
             builder.set_location(found.location());
             let reference = match (found.constant_id(), found.start()) {
                 (Some(id), _) => Some(declare(builder, found, id)?),
-                (None, Some(Initializer::Computed(block))) => all.compute(builder, symbols, found.sym_name(), block),
+                (None, Some(Initializer::Computed(block))) => {
+                    all.compute(builder, symbols, found.sym_name(), block)
+                }
                 (None, _) => Some(default(found)?),
             };
-            all.references.extend(reference.map(|reference| (found.sym_name(), reference)));
+            all.references
+                .extend(reference.map(|reference| (found.sym_name(), reference)));
         }
         Ok(all)
     }
@@ -69,22 +72,33 @@ impl Overrides {
         block: Block<'_>,
     ) -> Option<Attr> {
         let context = builder.context();
-        let (mut values, mut steps) = (FxHashMap::<ValueId, Attr>::default(), Vec::new());
-        let numbered = (1..).map(|number| Text::new(context, format!("{}.step${number}", name.as_str(context))));
+        let mut values = FxHashMap::<ValueId, Attr>::default();
+        let mut steps = Vec::new();
+        let numbered = (1..)
+            .map(|number| Text::new(context, format!("{}.step${number}", name.as_str(context))));
         let mut names = numbered.filter(|&name| symbols.symbol(name).is_none());
         for inner in block.ops().filter(|inner| inner.next().is_some()) {
             let result = inner.results().next()?;
             let scalar = Scalar::of(context, result.ty())
                 .filter(|&scalar| matches!(scalar, Scalar::Bool | Scalar::I32 | Scalar::U32))?;
-            let mut operands: Vec<_> =
-                inner.operands().map(|operand| values.get(&operand.id()).copied()).collect::<Option<_>>()?;
-            let first = inner.operands().types().next().and_then(|ty| Scalar::of(context, ty)).unwrap_or(scalar);
+            let mut operands: Vec<_> = inner
+                .operands()
+                .map(|operand| values.get(&operand.id()).copied())
+                .collect::<Option<_>>()?;
+            let first = inner
+                .operands()
+                .types()
+                .next()
+                .and_then(|ty| Scalar::of(context, ty))
+                .unwrap_or(scalar);
             let opcode = match CoreOp::of(inner)? {
                 CoreOp::Constant(_) => Err(constants::scalar(context, Constant::number(result)?)),
                 CoreOp::OverrideValue(read) => Err(self.reference(read.source())?),
                 CoreOp::Let(_) => Err(operands[0]),
                 // There is no bitcast here, but a sum may have either signedness.
-                CoreOp::Convert(_) | CoreOp::Bitcast(_) if first.is_integer() && scalar.is_integer() => {
+                CoreOp::Convert(_) | CoreOp::Bitcast(_)
+                    if first.is_integer() && scalar.is_integer() =>
+                {
                     operands.push(constants::scalar(context, Number::from_int(scalar, 0)));
                     Ok(op::IAdd)
                 }
@@ -97,14 +111,28 @@ impl Overrides {
                 _ => return None,
             };
             let reference = match opcode {
-                Ok(opcode) => {
-                    Attr::symbol(context, steps.push_mut(Step { name: names.next()?, scalar, opcode, operands }).name)
-                }
+                Ok(opcode) => Attr::symbol(
+                    context,
+                    steps
+                        .push_mut(Step {
+                            name: names.next()?,
+                            scalar,
+                            opcode,
+                            operands,
+                        })
+                        .name,
+                ),
                 Err(known) => known,
             };
             values.insert(result.id(), reference);
         }
-        for Step { name, scalar, opcode, operands } in steps {
+        for Step {
+            name,
+            scalar,
+            opcode,
+            operands,
+        } in steps
+        {
             SpecConstantOp::build(
                 builder,
                 name,
@@ -120,8 +148,12 @@ impl Overrides {
 fn declare(builder: &mut Builder<'_>, found: Override<'_>, id: u32) -> Lowered<Attr> {
     let context = builder.context();
     let mut new = builder.start(SpecConstant::DEF);
-    new.attr("sym_name", Attr::text(context, found.sym_name())).attr("default_value", default(found)?);
-    builder.insert(new.attr(decoration_key(Decoration::SpecId), Attr::integer(context, Type::I64, id.into())));
+    new.attr("sym_name", Attr::text(context, found.sym_name()))
+        .attr("default_value", default(found)?);
+    builder.insert(new.attr(
+        decoration_key(Decoration::SpecId),
+        Attr::integer(context, Type::I64, id.into()),
+    ));
     Ok(Attr::symbol(context, found.sym_name()))
 }
 
@@ -134,8 +166,11 @@ fn default(found: Override<'_>) -> Lowered<Attr> {
         Some(Initializer::Computed(_)) => None,
     };
     let error = || {
-        let error = found.error("has an id, so in SPIR-V its default cannot depend on another override");
+        let error =
+            found.error("has an id, so in SPIR-V its default cannot depend on another override");
         error.with_help("without the `id` it follows the other override, but cannot be set itself")
     };
-    number.map(|number| constants::scalar(context, number)).ok_or_else(error)
+    number
+        .map(|number| constants::scalar(context, number))
+        .ok_or_else(error)
 }

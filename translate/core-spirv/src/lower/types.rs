@@ -7,7 +7,8 @@ use crate::lower::decorations::{Decorations, word};
 use crate::lower::image::image;
 use crate::lower::overrides::Overrides;
 use koine_core::types::{
-    AddressSpace, Array, CoreType, Layout, Length, Matrix, NewStruct, Scalar, Shape, Struct, element,
+    AddressSpace, Array, CoreType, Layout, Length, Matrix, NewStruct, Scalar, Shape, Struct,
+    element,
 };
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Signedness, Text, Type};
@@ -18,12 +19,20 @@ use rustc_hash::FxHashMap;
 /// An unsigned integer is signless, as the SPIR-V reader would have it.
 pub(crate) fn scalar(context: &Context, scalar: Scalar) -> Type {
     let is_unsigned = scalar.is_integer() && !scalar.is_signed();
-    if is_unsigned { Type::integer(context, scalar.width(), Signedness::Signless) } else { scalar.ty(context) }
+    if is_unsigned {
+        Type::integer(context, scalar.width(), Signedness::Signless)
+    } else {
+        scalar.ty(context)
+    }
 }
 
 pub(crate) fn shape(context: &Context, shape: Shape) -> Type {
     let lane = scalar(context, shape.scalar);
-    if shape.lanes == 1 { lane } else { Type::vector(context, shape.lanes, lane) }
+    if shape.lanes == 1 {
+        lane
+    } else {
+        Type::vector(context, shape.lanes, lane)
+    }
 }
 
 pub(crate) fn pointer(context: &Context, pointee: Type, space: AddressSpace) -> Type {
@@ -47,7 +56,10 @@ pub(crate) fn pointer(context: &Context, pointee: Type, space: AddressSpace) -> 
 pub(crate) fn pair(context: &Context, members: [Type; 2]) -> Type {
     structure(
         context,
-        &members.map(|ty| spirv::Member { ty, decorations: Attr::EMPTY_DICTIONARY }),
+        &members.map(|ty| spirv::Member {
+            ty,
+            decorations: Attr::EMPTY_DICTIONARY,
+        }),
         Attr::EMPTY_DICTIONARY,
     )
 }
@@ -124,9 +136,11 @@ impl<'a> Types<'a> {
         Ok(match CoreType::of(context, ty).ok_or_else(unknown)? {
             CoreType::Scalar(lane) | CoreType::Atomic(lane) => scalar(context, lane),
             CoreType::Vector(lanes) => shape(context, lanes),
-            CoreType::Matrix(matrix) => {
-                spirv::Matrix { column: shape(context, matrix.column()), columns: matrix.columns }.to_type(context)
+            CoreType::Matrix(matrix) => spirv::Matrix {
+                column: shape(context, matrix.column()),
+                columns: matrix.columns,
             }
+            .to_type(context),
             CoreType::Array(array) => {
                 let element = self.part(array.element, has_layout.then_some(array.stride))?;
                 self.array(element, array.length, has_layout.then_some(array.stride))?
@@ -137,25 +151,36 @@ impl<'a> Types<'a> {
             }
             CoreType::Struct(found) if has_layout => self.structure(found, Placement::Buffer)?,
             CoreType::Struct(found) => self.structure(found, Placement::Plain)?,
-            CoreType::Pointer(to) => pointer(context, self.lower_as(to.pointee, to.space.is_host_shared())?, to.space),
+            CoreType::Pointer(to) => pointer(
+                context,
+                self.lower_as(to.pointee, to.space.is_host_shared())?,
+                to.space,
+            ),
             CoreType::Texture(texture) => image(context, texture),
-            CoreType::Combined(texture) => spirv::SampledImage { image: image(context, texture) }.to_type(context),
-            CoreType::Sampler(_) => spirv::regular(context, op::TypeSampler, &[]).expect("a sampler has no operands"),
+            CoreType::Combined(texture) => spirv::SampledImage {
+                image: image(context, texture),
+            }
+            .to_type(context),
+            CoreType::Sampler(_) => {
+                spirv::regular(context, op::TypeSampler, &[]).expect("a sampler has no operands")
+            }
         })
     }
 
     /// The type of an element or member. In a layout it has a `distance`: its stride or its offset.
     fn part(&mut self, ty: Type, distance: Option<u32>) -> Result<Type, String> {
-        if let Some(found) = Struct::of(self.context, ty).filter(|&found| distance.is_some() && self.is_block(found)) {
+        if let Some(found) =
+            Struct::of(self.context, ty).filter(|&found| distance.is_some() && self.is_block(found))
+        {
             let name = found.name().as_str(self.context);
             return Err(format!(
                 "has the struct `{name}` inside another type, but in SPIR-V it can only be a whole buffer"
             ));
         }
         match distance.map(|distance| (distance, self.widest_scalar(ty))) {
-            Some((distance, align)) if !distance.is_multiple_of(align) => {
-                Err(format!("has an offset or stride of {distance} where Vulkan needs a multiple of {align}"))
-            }
+            Some((distance, align)) if !distance.is_multiple_of(align) => Err(format!(
+                "has an offset or stride of {distance} where Vulkan needs a multiple of {align}"
+            )),
             _ => self.lower_as(ty, distance.is_some()),
         }
     }
@@ -165,46 +190,71 @@ impl<'a> Types<'a> {
         if let Some(&known) = self.widest_scalars.get(&ty) {
             return known;
         }
-        let size = with_stack(|| match (Struct::of(self.context, ty), element(self.context, ty, 0)) {
-            (Some(found), _) => found.members().map(|member| self.widest_scalar(member.ty)).max().unwrap_or(1),
-            (None, Some(first)) => self.widest_scalar(first.ty),
-            (None, None) => Layout::of(self.context, ty).align,
-        });
+        let size =
+            with_stack(
+                || match (Struct::of(self.context, ty), element(self.context, ty, 0)) {
+                    (Some(found), _) => found
+                        .members()
+                        .map(|member| self.widest_scalar(member.ty))
+                        .max()
+                        .unwrap_or(1),
+                    (None, Some(first)) => self.widest_scalar(first.ty),
+                    (None, None) => Layout::of(self.context, ty).align,
+                },
+            );
         self.widest_scalars.insert(ty, size);
         size
     }
 
     fn is_block(&self, found: Struct<'_>) -> bool {
-        let last = found.members().next_back().and_then(|last| Array::of(self.context, last.ty));
+        let last = found
+            .members()
+            .next_back()
+            .and_then(|last| Array::of(self.context, last.ty));
         found.is_block() || last.is_some_and(|array| array.length == Length::Runtime)
     }
 
     fn array(&self, element: Type, length: Length, stride: Option<u32>) -> Result<Type, String> {
         let context = self.context;
         let length = match length {
-            Length::Runtime => return Ok(spirv::RuntimeArray::new(context, element, stride).to_type(context)),
+            Length::Runtime => {
+                return Ok(spirv::RuntimeArray::new(context, element, stride).to_type(context));
+            }
             Length::Fixed(length) => word(context, length),
             Length::Override(name) => self.overrides.size(context, name)?,
         };
-        Ok(spirv::Array { length, ..spirv::Array::new(context, element, 1, stride) }.to_type(context))
+        Ok(spirv::Array {
+            length,
+            ..spirv::Array::new(context, element, 1, stride)
+        }
+        .to_type(context))
     }
 
     fn structure(&mut self, found: Struct<'_>, placement: Placement) -> Result<Type, String> {
         let has_layout = placement != Placement::Plain;
-        let (context, mut members) = (self.context, Vec::new());
+        let context = self.context;
+        let mut members = Vec::new();
         for member in found.members() {
             let mut decorations = Decorations::new(context);
             if has_layout {
-                let innermost =
-                    std::iter::successors(Some(member.ty), |&ty| Some(Array::of(context, ty)?.element)).last();
+                let innermost = std::iter::successors(Some(member.ty), |&ty| {
+                    Some(Array::of(context, ty)?.element)
+                })
+                .last();
                 let matrix = innermost.and_then(|ty| Matrix::of(context, ty));
                 decorations.number(Decoration::Offset, Some(member.offset));
                 decorations.flag(Decoration::ColMajor, matrix.is_some());
                 decorations.number(Decoration::MatrixStride, matrix.map(Matrix::column_stride));
-                decorations.flag(Decoration::Coherent, placement == Placement::Address { is_coherent: true });
+                decorations.flag(
+                    Decoration::Coherent,
+                    placement == Placement::Address { is_coherent: true },
+                );
             }
             let decorations = decorations.name(member.name).dictionary();
-            members.push(spirv::Member { ty: self.part(member.ty, has_layout.then_some(member.offset))?, decorations });
+            members.push(spirv::Member {
+                ty: self.part(member.ty, has_layout.then_some(member.offset))?,
+                decorations,
+            });
         }
         let is_block = match placement {
             Placement::Plain => false,
@@ -214,7 +264,10 @@ impl<'a> Types<'a> {
         Ok(structure(
             context,
             &members,
-            Decorations::new(context).name(found.name()).flag(Decoration::Block, is_block).dictionary(),
+            Decorations::new(context)
+                .name(found.name())
+                .flag(Decoration::Block, is_block)
+                .dictionary(),
         ))
     }
 }

@@ -19,8 +19,18 @@ pub(super) fn symbol(context: &Context, built_in: BuiltIn) -> Text {
 impl<'a> Shared<'a> {
     /// The name and the declared shape of `id`, if it stands for a built-in variable.
     pub(super) fn as_built_in(&self, id: GlobalId) -> Option<(&'a str, Shape)> {
-        let Global { name, kind: GlobalKind::Variable(variable), .. } = &self.unit.globals[id.0] else { return None };
-        Some((name.given(self.context)?.strip_prefix(PREFIX)?, variable.ty.shape()?))
+        let Global {
+            name,
+            kind: GlobalKind::Variable(variable),
+            ..
+        } = &self.unit.globals[id.0]
+        else {
+            return None;
+        };
+        Some((
+            name.given(self.context)?.strip_prefix(PREFIX)?,
+            variable.ty.shape()?,
+        ))
     }
 
     pub(super) fn built_in_named(&self, name: &str) -> Lowered<BuiltIn> {
@@ -31,21 +41,36 @@ impl<'a> Shared<'a> {
     }
 
     /// Declares `built_in`, for `reader`. Gives the shape that OpenCL has for it, and the type of its address.
-    pub(super) fn built_in(&mut self, built_in: BuiltIn, reader: GlobalId) -> Lowered<(Shape, Type)> {
+    pub(super) fn built_in(
+        &mut self,
+        built_in: BuiltIn,
+        reader: GlobalId,
+    ) -> Lowered<(Shape, Type)> {
         use BuiltIn as B;
-        let (context, size) = (self.context, self.unit.types.size);
+        let context = self.context;
+        let size = self.unit.types.size;
         let shape = match built_in {
-            B::GlobalInvocationId | B::LocalInvocationId | B::WorkgroupId | B::GlobalOffset => size.times(3),
-            B::GlobalSize | B::WorkgroupSize | B::EnqueuedWorkgroupSize | B::NumWorkgroups => size.times(3),
+            B::GlobalInvocationId | B::LocalInvocationId | B::WorkgroupId | B::GlobalOffset => {
+                size.times(3)
+            }
+            B::GlobalSize | B::WorkgroupSize | B::EnqueuedWorkgroupSize | B::NumWorkgroups => {
+                size.times(3)
+            }
             B::GlobalLinearId | B::LocalInvocationIndex => size,
-            B::WorkDim | B::SubgroupSize | B::SubgroupMaxSize | B::NumSubgroups | B::NumEnqueuedSubgroups => {
-                Shape::WORD
-            }
+            B::WorkDim
+            | B::SubgroupSize
+            | B::SubgroupMaxSize
+            | B::NumSubgroups
+            | B::NumEnqueuedSubgroups => Shape::WORD,
             B::SubgroupId | B::SubgroupLocalInvocationId => Shape::WORD,
-            B::SubgroupEqMask | B::SubgroupGeMask | B::SubgroupGtMask | B::SubgroupLeMask | B::SubgroupLtMask => {
-                Shape::WORD.times(4)
+            B::SubgroupEqMask
+            | B::SubgroupGeMask
+            | B::SubgroupGtMask
+            | B::SubgroupLeMask
+            | B::SubgroupLtMask => Shape::WORD.times(4),
+            _ => {
+                return Err(self.error(format!("a kernel has no built-in variable `{built_in:?}`")));
             }
-            _ => return Err(self.error(format!("a kernel has no built-in variable `{built_in:?}`"))),
         };
         let ty = self.pointer(shape_type(context, shape), StorageClass::Input);
         let readers = self.built_ins.entry(built_in).or_insert_with(|| {

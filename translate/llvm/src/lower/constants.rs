@@ -14,7 +14,8 @@ use koine_spirv::types::Pointer;
 
 /// A number or a vector of them. One lane stands for all.
 pub(super) fn number(context: &Context, shape: Shape, lanes: &[u64]) -> Attr {
-    let (lane, bits) = (shape_type(context, shape.lane()), |&bits: &u64| IntBits::from_words([bits], shape.width()));
+    let lane = shape_type(context, shape.lane());
+    let bits = |&bits: &u64| IntBits::from_words([bits], shape.width());
     if shape.lanes == 1 {
         return Attr::number(context, lane, bits(&lanes[0]));
     }
@@ -29,7 +30,8 @@ pub(super) fn word(context: &Context, value: u32) -> Attr {
 impl Shared<'_> {
     /// The [value](ConstantValue) of a constant, whose type is [`Shared::ty`].
     pub(super) fn constant(&mut self, operand: &Operand) -> Lowered<Attr> {
-        let (context, ty) = (self.context, self.ty(operand.ty)?);
+        let context = self.context;
+        let ty = self.ty(operand.ty)?;
         match (&operand.value, operand.ty) {
             (&Value::Splat(bits), Ty::Number(shape)) => Ok(number(context, shape, &[bits])),
             (Value::Splat(0), Ty::Split(_)) => Ok(ConstantValue::null(context)),
@@ -45,17 +47,26 @@ impl Shared<'_> {
             }
             (Value::Undefined, _) => Ok(self.undefined(operand.ty)),
             (Value::Bytes(bytes), _) if bytes.is_empty() => Ok(ConstantValue::null(context)),
-            (Value::Bytes(bytes), _) => {
-                Ok(Attr::array(context, bytes.iter().map(|&byte| number(context, Shape::BYTE, &[byte.into()]))))
-            }
+            (Value::Bytes(bytes), _) => Ok(Attr::array(
+                context,
+                bytes
+                    .iter()
+                    .map(|&byte| number(context, Shape::BYTE, &[byte.into()])),
+            )),
             (Value::Parts(parts), _) => with_stack(|| self.composite(parts, operand.ty)),
             (&Value::Global(id), _) => {
                 let (symbol, own, _) = self.variable_address(id)?;
-                let class = Pointer::of(context, own).map(|pointer| Ty::Pointer(pointer.storage_class));
-                self.require(class == Some(operand.ty), "this constant is not in the address space of its variable")?;
+                let class =
+                    Pointer::of(context, own).map(|pointer| Ty::Pointer(pointer.storage_class));
+                self.require(
+                    class == Some(operand.ty),
+                    "this constant is not in the address space of its variable",
+                )?;
                 Ok(self.operation(op::Bitcast, ty, [symbol]))
             }
-            (Value::Expression(expression), _) => with_stack(|| self.expression(expression, operand.ty)),
+            (Value::Expression(expression), _) => {
+                with_stack(|| self.expression(expression, operand.ty))
+            }
             _ => Err(self.error("expected a constant")),
         }
     }
@@ -63,7 +74,9 @@ impl Shared<'_> {
     /// The value of `undef` and `poison`. It is zero where `OpUndef`, which may differ at each use, would be wrong:
     /// the bits above an odd width must be zeros, and SPIR-V cannot `freeze` what is computed from it.
     pub(super) fn undefined(&self, ty: Ty) -> Attr {
-        let has_odd_width = ty.whole_shape().is_some_and(|shape| !shape.is_native() && !shape.is_bool());
+        let has_odd_width = ty
+            .whole_shape()
+            .is_some_and(|shape| !shape.is_native() && !shape.is_bool());
         match ty {
             _ if !self.has_freeze && !has_odd_width => ConstantValue::undef(self.context),
             Ty::Number(shape) => number(self.context, shape, &[0]),
@@ -73,7 +86,11 @@ impl Shared<'_> {
     }
 
     /// The value of each piece of a constant vector that is split.
-    pub(super) fn constant_pieces(&mut self, operand: &Operand, shape: Shape) -> Lowered<Vec<Attr>> {
+    pub(super) fn constant_pieces(
+        &mut self,
+        operand: &Operand,
+        shape: Shape,
+    ) -> Lowered<Vec<Attr>> {
         let mut values = Vec::new();
         let mut start = 0;
         for piece in shape.pieces() {
@@ -85,7 +102,10 @@ impl Shared<'_> {
                 Value::Parts(lanes) => self.composite(&lanes[start..end], Ty::Number(piece))?,
                 _ => return Err(self.error("expected a constant")),
             };
-            self.require(value.as_symbol(self.context).is_none(), "a vector of this length cannot hold addresses")?;
+            self.require(
+                value.as_symbol(self.context).is_none(),
+                "a vector of this length cannot hold addresses",
+            )?;
             values.push(value);
             start = end;
         }
@@ -99,40 +119,70 @@ impl Shared<'_> {
     }
 
     fn with_type(&mut self, value: Attr, ty: Ty) -> Lowered<Attr> {
-        let typed = TypedConstant { value, ty: self.ty(ty)?, names: None };
-        Ok(if value.as_symbol(self.context).is_some() { value } else { typed.to_reference(self.context) })
+        let typed = TypedConstant {
+            value,
+            ty: self.ty(ty)?,
+            names: None,
+        };
+        Ok(if value.as_symbol(self.context).is_some() {
+            value
+        } else {
+            typed.to_reference(self.context)
+        })
     }
 
     fn composite(&mut self, parts: &[Operand], ty: Ty) -> Lowered<Attr> {
         let context = self.context;
-        if let Some((shape, lanes)) =
-            ty.shape().and_then(|shape| Some((shape, parts.iter().map(Operand::bits).collect::<Option<Vec<_>>>()?)))
-        {
+        if let Some((shape, lanes)) = ty.shape().and_then(|shape| {
+            Some((
+                shape,
+                parts
+                    .iter()
+                    .map(Operand::bits)
+                    .collect::<Option<Vec<_>>>()?,
+            ))
+        }) {
             return Ok(number(context, shape, &lanes));
         }
-        let values = parts.iter().map(|part| self.constant(part)).collect::<Lowered<Vec<_>>>()?;
-        if values.iter().all(|value| value.as_symbol(context).is_none()) {
+        let values = parts
+            .iter()
+            .map(|part| self.constant(part))
+            .collect::<Lowered<Vec<_>>>()?;
+        if values
+            .iter()
+            .all(|value| value.as_symbol(context).is_none())
+        {
             let whole = Attr::array(context, values);
             return Node::Attr(whole)
                 .check_limits(context)
                 .map(|()| whole)
                 .map_err(|limit| self.error(limit.to_string()));
         }
-        let references = values.into_iter().zip(parts).map(|(value, part)| self.with_type(value, part.ty));
+        let references = values
+            .into_iter()
+            .zip(parts)
+            .map(|(value, part)| self.with_type(value, part.ty));
         let references = Attr::array(context, references.collect::<Lowered<Vec<_>>>()?);
         let ty = Attr::of_type(context, self.ty(ty)?);
-        Ok(self.declare_constant(SpecConstantComposite::DEF.name(), &[("type", ty), ("constituents", references)]))
+        Ok(self.declare_constant(
+            SpecConstantComposite::DEF.name(),
+            &[("type", ty), ("constituents", references)],
+        ))
     }
 
     fn expression(&mut self, expression: &Instruction, ty: Ty) -> Lowered<Attr> {
-        let (types, first) = (&self.unit.types, &expression.operands[0]);
-        let is_int =
-            |ty: Ty| ty.shape().is_some_and(|shape| shape.is_native() && !shape.is_float() && shape.lanes == 1);
+        let types = &self.unit.types;
+        let first = &expression.operands[0];
+        let is_int = |ty: Ty| {
+            ty.shape()
+                .is_some_and(|shape| shape.is_native() && !shape.is_float() && shape.lanes == 1)
+        };
         let is_generic_pair = |generic, other| {
             generic == Ty::Pointer(StorageClass::Generic)
                 && matches!(other, Ty::Pointer(class) if is_part_of_generic(class))
         };
-        if matches!(expression.kind, Kind::Cast(Cast::Bits | Cast::AddressSpace)) && first.ty == ty {
+        if matches!(expression.kind, Kind::Cast(Cast::Bits | Cast::AddressSpace)) && first.ty == ty
+        {
             return self.constant(first);
         }
         let mut operands = vec![self.reference(first)?];
@@ -148,21 +198,37 @@ impl Shared<'_> {
                 operands.push(self.reference(&expression.operands[1])?);
                 opcode
             }
-            (Kind::Cast(Cast::AddressSpace), _) if is_generic_pair(ty, first.ty) => op::PtrCastToGeneric,
-            (Kind::Cast(Cast::AddressSpace), _) if is_generic_pair(first.ty, ty) => op::GenericCastToPtr,
-            (Kind::Cast(Cast::PointerToInt), _) if first.ty.is_pointer() && is_int(ty) => op::ConvertPtrToU,
-            (Kind::Cast(Cast::IntToPointer), _) if ty.is_pointer() && is_int(first.ty) => op::ConvertUToPtr,
-            (Kind::Cast(Cast::Truncate), _) if is_int(ty) && is_int(first.ty) && ty != first.ty => op::UConvert,
+            (Kind::Cast(Cast::AddressSpace), _) if is_generic_pair(ty, first.ty) => {
+                op::PtrCastToGeneric
+            }
+            (Kind::Cast(Cast::AddressSpace), _) if is_generic_pair(first.ty, ty) => {
+                op::GenericCastToPtr
+            }
+            (Kind::Cast(Cast::PointerToInt), _) if first.ty.is_pointer() && is_int(ty) => {
+                op::ConvertPtrToU
+            }
+            (Kind::Cast(Cast::IntToPointer), _) if ty.is_pointer() && is_int(first.ty) => {
+                op::ConvertUToPtr
+            }
+            (Kind::Cast(Cast::Truncate), _) if is_int(ty) && is_int(first.ty) && ty != first.ty => {
+                op::UConvert
+            }
             _ => return Err(self.error("SPIR-V cannot compute this expression outside a function")),
         };
         let ty = self.ty(ty)?;
         Ok(self.operation(opcode, ty, operands))
     }
 
-    fn operation(&mut self, opcode: Opcode, ty: Type, operands: impl IntoIterator<Item = Attr>) -> Attr {
+    fn operation(
+        &mut self,
+        opcode: Opcode,
+        ty: Type,
+        operands: impl IntoIterator<Item = Attr>,
+    ) -> Attr {
         let context = self.context;
-        let (ty, opcode, operands) =
-            (Attr::of_type(context, ty), Attr::string(context, opcode.name()), Attr::array(context, operands));
+        let ty = Attr::of_type(context, ty);
+        let opcode = Attr::string(context, opcode.name());
+        let operands = Attr::array(context, operands);
         self.declare_constant(
             SpecConstantOp::DEF.name(),
             &[("type", ty), ("opcode", opcode), ("constituents", operands)],
@@ -172,23 +238,36 @@ impl Shared<'_> {
     /// The symbol of a constant that stands in the module, as the op `name`. Each is declared once.
     pub(super) fn declare_constant(&mut self, name: &'static str, attrs: &[(&str, Attr)]) -> Attr {
         let context = self.context;
-        let attrs = attrs.iter().map(|&(key, value)| NamedAttr::new(context, key, value));
+        let attrs = attrs
+            .iter()
+            .map(|&(key, value)| NamedAttr::new(context, key, value));
         let number = self.constants.len();
-        *self.constants.entry((name, Attr::dictionary(context, attrs.clone()))).or_insert_with(|| {
-            let symbol = Text::new(context, format!("spirv_spec_const_{number}"));
-            let mut op = NewOp::named(context, OpName::new(context, name), self.location);
-            op.attrs(attrs).attr("sym_name", Attr::text(context, symbol));
-            self.declarations.push(op);
-            Attr::symbol(context, symbol)
-        })
+        *self
+            .constants
+            .entry((name, Attr::dictionary(context, attrs.clone())))
+            .or_insert_with(|| {
+                let symbol = Text::new(context, format!("spirv_spec_const_{number}"));
+                let mut op = NewOp::named(context, OpName::new(context, name), self.location);
+                op.attrs(attrs)
+                    .attr("sym_name", Attr::text(context, symbol));
+                self.declarations.push(op);
+                Attr::symbol(context, symbol)
+            })
     }
 
     /// Refuses a type whose size is not known.
     pub(super) fn check_sized(&mut self, ty: Ty) -> Lowered {
-        if self.unit.types.layout(ty).is_exact { Ok(()) } else { self.ty(ty).map(drop) }
+        if self.unit.types.layout(ty).is_exact {
+            Ok(())
+        } else {
+            self.ty(ty).map(drop)
+        }
     }
 }
 
 pub(super) fn is_part_of_generic(class: StorageClass) -> bool {
-    matches!(class, StorageClass::Function | StorageClass::Workgroup | StorageClass::CrossWorkgroup)
+    matches!(
+        class,
+        StorageClass::Function | StorageClass::Workgroup | StorageClass::CrossWorkgroup
+    )
 }

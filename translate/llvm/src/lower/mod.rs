@@ -57,7 +57,12 @@ struct Shared<'a> {
     version: Version,
 }
 
-pub(crate) fn lower(context: &Context, unit: &Unit, start: Location, options: Options) -> Lowered<Module> {
+pub(crate) fn lower(
+    context: &Context,
+    unit: &Unit,
+    start: Location,
+    options: Options,
+) -> Lowered<Module> {
     let mut shared = Shared {
         context,
         unit,
@@ -81,16 +86,27 @@ pub(crate) fn lower(context: &Context, unit: &Unit, start: Location, options: Op
     let mut inner = Body::new();
     let region = inner.add_root();
     let block = inner.add_block(region);
-    shared.declarations.drain(..).chain(ops).for_each(|mut op| _ = op.append(&mut inner, block));
+    for mut op in shared.declarations.drain(..).chain(ops) {
+        op.append(&mut inner, block);
+    }
 
-    let model = if unit.types.size.width() == 32 { AddressingModel::Physical32 } else { AddressingModel::Physical64 };
+    let model = if unit.types.size.width() == 32 {
+        AddressingModel::Physical32
+    } else {
+        AddressingModel::Physical64
+    };
     let mut op = NewOp::new(context, SpirvModule::DEF, start);
-    op.attr("addressing_model", model.to_attr(context)).attr("memory_model", MemoryModel::OpenCL.to_attr(context));
-    op.attr("vce_triple", shared.requirements().to_attr(context)).inner(inner);
-    let mut module = Module::build(context, start, |body, block| _ = op.append(body, block));
+    op.attr("addressing_model", model.to_attr(context))
+        .attr("memory_model", MemoryModel::OpenCL.to_attr(context));
+    op.attr("vce_triple", shared.requirements().to_attr(context))
+        .inner(inner);
+    let mut module = Module::build(context, start, |body, block| {
+        op.append(body, block);
+    });
 
     // The verifier is what checks that definitions dominate their uses.
-    let deduced = verify(&module).and_then(|()| koine_spirv::UPDATE_VCE.run(&mut module, &PassOptions::default()));
+    let deduced = verify(&module)
+        .and_then(|()| koine_spirv::UPDATE_VCE.run(&mut module, &PassOptions::default()));
     deduced.map_err(|mut errors| errors.swap_remove(0))?;
     kernels::complete_interfaces(&mut module);
     Ok(module)
@@ -98,7 +114,9 @@ pub(crate) fn lower(context: &Context, unit: &Unit, start: Location, options: Op
 
 fn has_freeze(unit: &Unit) -> bool {
     unit.globals.iter().any(|global| {
-        let GlobalKind::Function(function) = &global.kind else { return false };
+        let GlobalKind::Function(function) = &global.kind else {
+            return false;
+        };
         let mut instructions = function.blocks.iter().flat_map(|block| &block.instructions);
         instructions.any(|instruction| instruction.kind == Kind::Freeze)
     })
@@ -110,12 +128,20 @@ impl Shared<'_> {
     }
 
     fn require(&self, holds: bool, message: &str) -> Lowered {
-        if holds { Ok(()) } else { Err(self.error(message)) }
+        if holds {
+            Ok(())
+        } else {
+            Err(self.error(message))
+        }
     }
 
     /// Checks one of the universal limits of SPIR-V.
     fn limit(&self, count: usize, most: usize, what: &str) -> Lowered {
-        if count <= most { Ok(()) } else { Err(self.error(format!("SPIR-V allows only {most} {what}"))) }
+        if count <= most {
+            Ok(())
+        } else {
+            Err(self.error(format!("SPIR-V allows only {most} {what}")))
+        }
     }
 
     fn need(&mut self, capability: Capability) {

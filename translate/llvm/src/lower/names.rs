@@ -18,13 +18,18 @@ impl Shared<'_> {
     /// The attribute that a parameter, variable, phi or block needs for its `OpName`.
     pub(super) fn explicit_name(&self, name: Name) -> Option<Attr> {
         match name {
-            Name::Given(text) => self.plain_name(name).is_none().then(|| Attr::text(self.context, text)),
+            Name::Given(text) => self
+                .plain_name(name)
+                .is_none()
+                .then(|| Attr::text(self.context, text)),
             Name::Number(_) => self.intermediate_name(name),
         }
     }
 
     /// The attribute that any other value needs for its `OpName`.
     pub(super) fn intermediate_name(&self, name: Name) -> Option<Attr> {
-        self.options.names_every_value.then(|| Attr::string(self.context, name.spelled(self.context)))
+        self.options
+            .names_every_value
+            .then(|| Attr::string(self.context, name.spelled(self.context)))
     }
 }

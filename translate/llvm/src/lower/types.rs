@@ -9,10 +9,12 @@ use crate::types::{Definition, Scalar, Shape, Ty};
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Param, Type};
 use koine_spirv::attributes::decoration_key;
-use koine_spirv::grammar::{AccessQualifier, Capability, Decoration, Dim, ImageFormat, StorageClass, op};
+use koine_spirv::grammar::{
+    AccessQualifier, Capability, Decoration, Dim, ImageFormat, StorageClass, op,
+};
 use koine_spirv::types::{
-    Array, Image, ImageArrayed, ImageDepth, ImageSamplerUse, ImageSampling, Member, Pointer, SampledImage, Struct,
-    regular,
+    Array, Image, ImageArrayed, ImageDepth, ImageSamplerUse, ImageSampling, Member, Pointer,
+    SampledImage, Struct, regular,
 };
 
 /// How many levels of pointers to pointers are deduced. A pointer can point to itself.
@@ -29,11 +31,21 @@ pub(super) fn shape_type(context: &Context, shape: Shape) -> Type {
         (Scalar::Float(_), 32) => Type::F32,
         (Scalar::Float(_), _) => Type::F64,
     };
-    if shape.lanes == 1 { lane } else { Type::vector(context, shape.lanes, lane) }
+    if shape.lanes == 1 {
+        lane
+    } else {
+        Type::vector(context, shape.lanes, lane)
+    }
 }
 
 pub(super) fn struct_type(context: &Context, members: &[Type], is_packed: bool) -> Type {
-    let members: Vec<_> = members.iter().map(|&ty| Member { ty, decorations: Attr::EMPTY_DICTIONARY }).collect();
+    let members: Vec<_> = members
+        .iter()
+        .map(|&ty| Member {
+            ty,
+            decorations: Attr::EMPTY_DICTIONARY,
+        })
+        .collect();
     let packed = Attr::EMPTY_DICTIONARY.with_entry(
         context,
         decoration_key(Decoration::CPacked),
@@ -53,7 +65,10 @@ impl Shared<'_> {
             return Ok(known);
         }
         let lacking = |shared: &Self| {
-            shared.error(format!("SPIR-V has no values of the type {}", shared.unit.types.describe(ty)))
+            shared.error(format!(
+                "SPIR-V has no values of the type {}",
+                shared.unit.types.describe(ty)
+            ))
         };
         let lowered = with_stack(|| self.first_lower(ty))?.ok_or_else(|| lacking(self))?;
         self.types.insert(ty, lowered);
@@ -70,15 +85,24 @@ impl Shared<'_> {
         let layout = self.unit.types.layout(ty);
         if layout.has_split_vector {
             // Its pieces are smaller than LLVM's vector, so only bytes keep the size.
-            let size = u32::try_from(layout.size).map_err(|_| self.error("this type is too large to be split"))?;
+            let size = u32::try_from(layout.size)
+                .map_err(|_| self.error("this type is too large to be split"))?;
             return Ok(Array::new(self.context, Type::I8, size.max(1), None).to_type(self.context));
         }
-        self.deduced_within(ty, node.and_then(|node| self.pointees.stored_in(node)), INDIRECTIONS - 1)
+        self.deduced_within(
+            ty,
+            node.and_then(|node| self.pointees.stored_in(node)),
+            INDIRECTIONS - 1,
+        )
     }
 
     fn deduced_within(&mut self, ty: Ty, node: Option<Node>, levels: usize) -> Lowered<Type> {
-        let found = node.filter(|_| levels != 0).and_then(|node| Some((node, self.pointees.of(node)?)));
-        let (Ty::Pointer(class), Some((node, pointee))) = (ty, found) else { return self.ty(ty) };
+        let found = node
+            .filter(|_| levels != 0)
+            .and_then(|node| Some((node, self.pointees.of(node)?)));
+        let (Ty::Pointer(class), Some((node, pointee))) = (ty, found) else {
+            return self.ty(ty);
+        };
         self.ty(ty)?;
         let pointee = self.deduced_within(pointee, self.pointees.stored_in(node), levels - 1);
         // A pointee that SPIR-V lacks is an error only where it is used.
@@ -86,7 +110,8 @@ impl Shared<'_> {
     }
 
     fn first_lower(&mut self, ty: Ty) -> Lowered<Option<Type>> {
-        let (context, unit) = (self.context, self.unit);
+        let context = self.context;
+        let unit = self.unit;
         Ok(match (ty, unit.types.definition(ty)) {
             (Ty::Number(shape), _) => {
                 if shape.lane() == Shape::HALF {
@@ -95,18 +120,37 @@ impl Shared<'_> {
                 Some(shape_type(context, shape))
             }
             (Ty::Split(shape), _) => {
-                let pieces = shape.pieces().into_iter().map(|piece| self.ty(Ty::Number(piece)));
-                Some(struct_type(context, &pieces.collect::<Lowered<Vec<_>>>()?, false))
+                let pieces = shape
+                    .pieces()
+                    .into_iter()
+                    .map(|piece| self.ty(Ty::Number(piece)));
+                Some(struct_type(
+                    context,
+                    &pieces.collect::<Lowered<Vec<_>>>()?,
+                    false,
+                ))
             }
-            (Ty::Pointer(class), _) => (class != StorageClass::Input).then(|| self.pointer(Type::I8, class)),
+            (Ty::Pointer(class), _) => {
+                (class != StorageClass::Input).then(|| self.pointer(Type::I8, class))
+            }
             (_, Some(&Definition::Array { element, length })) => {
                 Some(Array::new(context, self.ty(element)?, length.max(1), None).to_type(context))
             }
             (_, Some(Definition::Struct { members, is_packed })) => {
-                let members = members.iter().map(|&member| self.ty(member)).collect::<Lowered<Vec<_>>>()?;
+                let members = members
+                    .iter()
+                    .map(|&member| self.ty(member))
+                    .collect::<Lowered<Vec<_>>>()?;
                 Some(struct_type(context, &members, *is_packed))
             }
-            (_, Some(Definition::Handle { name, types, numbers })) => self.handle(name, types, numbers),
+            (
+                _,
+                Some(Definition::Handle {
+                    name,
+                    types,
+                    numbers,
+                }),
+            ) => self.handle(name, types, numbers),
             _ => None,
         })
     }
@@ -114,24 +158,43 @@ impl Shared<'_> {
     fn handle(&mut self, name: &str, types: &[Ty], numbers: &[u32]) -> Option<Type> {
         let context = self.context;
         match (name, types, numbers) {
-            ("Image" | "SignedImage", [Ty::Void], _) => self.image(numbers).map(|image| image.to_type(context)),
+            ("Image" | "SignedImage", [Ty::Void], _) => {
+                self.image(numbers).map(|image| image.to_type(context))
+            }
             ("SampledImage", [Ty::Void], _) => {
-                let image = self.image(numbers).filter(|image| image.dim != Dim::Buffer)?;
-                Some(SampledImage { image: image.to_type(context) }.to_type(context))
+                let image = self
+                    .image(numbers)
+                    .filter(|image| image.dim != Dim::Buffer)?;
+                Some(
+                    SampledImage {
+                        image: image.to_type(context),
+                    }
+                    .to_type(context),
+                )
             }
             ("Sampler", [], []) => regular(context, op::TypeSampler, &[]),
             ("Event", [], []) => regular(context, op::TypeEvent, &[]),
             ("DeviceEvent", [], []) => regular(context, op::TypeDeviceEvent, &[]),
             ("Queue", [], []) => regular(context, op::TypeQueue, &[]),
             ("ReserveId", [], []) => regular(context, op::TypeReserveId, &[]),
-            ("Pipe", [], &[access @ 0..=2]) => regular(context, op::TypePipe, &[Param::Enum(access)]),
+            ("Pipe", [], &[access @ 0..=2]) => {
+                regular(context, op::TypePipe, &[Param::Enum(access)])
+            }
             _ => None,
         }
     }
 
     /// `numbers` are the operands of `OpTypeImage`, of which OpenCL has only some.
     fn image(&mut self, numbers: &[u32]) -> Option<Image> {
-        let &[dim @ (0..=2 | 5), depth @ 0..=1, arrayed @ 0..=1, multisampled @ 0..=1, 0, 0, access @ 0..=2] = numbers
+        let &[
+            dim @ (0..=2 | 5),
+            depth @ 0..=1,
+            arrayed @ 0..=1,
+            multisampled @ 0..=1,
+            0,
+            0,
+            access @ 0..=2,
+        ] = numbers
         else {
             return None;
         };
@@ -144,9 +207,21 @@ impl Shared<'_> {
         Some(Image {
             sampled_type: Type::NONE,
             dim: Dim(dim),
-            depth: if depth == 1 { ImageDepth::IsDepth } else { ImageDepth::NoDepth },
-            arrayed: if arrayed == 1 { ImageArrayed::Arrayed } else { ImageArrayed::NonArrayed },
-            sampling: if multisampled == 1 { ImageSampling::MultiSampled } else { ImageSampling::SingleSampled },
+            depth: if depth == 1 {
+                ImageDepth::IsDepth
+            } else {
+                ImageDepth::NoDepth
+            },
+            arrayed: if arrayed == 1 {
+                ImageArrayed::Arrayed
+            } else {
+                ImageArrayed::NonArrayed
+            },
+            sampling: if multisampled == 1 {
+                ImageSampling::MultiSampled
+            } else {
+                ImageSampling::SingleSampled
+            },
             sampler_use: ImageSamplerUse::SamplerUnknown,
             format: ImageFormat::Unknown,
             access: Some(access),

@@ -30,8 +30,15 @@ impl<'t> Reader<'_, 't> {
         let statement = self.statement;
         let header = statement.matched(Rule::function, statement.text, "function")?;
         let (parameters, attachments, blocks, names) = Default::default();
-        let mut function =
-            Function { is_kernel: false, is_variadic: false, result: Ty::Void, parameters, attachments, blocks, names };
+        let mut function = Function {
+            is_kernel: false,
+            is_variadic: false,
+            result: Ty::Void,
+            parameters,
+            attachments,
+            blocks,
+            names,
+        };
         for part in header.clone().into_inner() {
             match part.as_rule() {
                 Rule::word => function.is_kernel |= part.as_str() == "spir_kernel",
@@ -48,24 +55,36 @@ impl<'t> Reader<'_, 't> {
             self.body_statement(&mut open, &mut function.blocks)?;
         }
         if open.is_some() || function.blocks.is_empty() && statement.text.starts_with("define") {
-            return Err(self
-                .statement
-                .error(self.statement.text, "the function ends here without a terminator, such as `ret`"));
+            return Err(self.statement.error(
+                self.statement.text,
+                "the function ends here without a terminator, such as `ret`",
+            ));
         }
         self.statement = statement;
         function.names = self.locals.names.keys().copied().collect();
-        self.define_global(&header, GlobalKind::Function(function)).map(drop)
+        self.define_global(&header, GlobalKind::Function(function))
+            .map(drop)
     }
 
     fn parameter(&mut self, pair: Pair<'t>) -> Parsed<Parameter> {
         let local = self.define_local(child(&pair, Rule::local).map(|name| &name.as_str()[1..]))?;
-        let mut parameter = Parameter { local, ty: Ty::Void, passing: None, pointee: None, align: None };
+        let mut parameter = Parameter {
+            local,
+            ty: Ty::Void,
+            passing: None,
+            pointee: None,
+            align: None,
+        };
         for part in pair.into_inner() {
             match (part.as_rule(), part.as_str()) {
                 (Rule::ty, _) => parameter.ty = self.ty(part)?,
                 (Rule::align, _) => parameter.align = Some(self.align(part)?),
-                (Rule::word, "zeroext") => parameter.passing = Some(FunctionParameterAttribute::Zext),
-                (Rule::word, "signext") => parameter.passing = Some(FunctionParameterAttribute::Sext),
+                (Rule::word, "zeroext") => {
+                    parameter.passing = Some(FunctionParameterAttribute::Zext)
+                }
+                (Rule::word, "signext") => {
+                    parameter.passing = Some(FunctionParameterAttribute::Sext)
+                }
                 (Rule::word, "byval") => return Err(self.error(&part, "`byval` needs a type")),
                 (Rule::pointee, _) if parameter.ty.is_pointer() => {
                     let [word, ty] = children(part);
@@ -85,28 +104,42 @@ impl<'t> Reader<'_, 't> {
 
     /// Reads labels and an instruction. `open` is the block that has no terminator yet.
     fn body_statement(&mut self, open: &mut Option<Block>, blocks: &mut Vec<Block>) -> Parsed {
-        let (statement, mut result) = (self.statement, None);
-        for part in statement.matched(Rule::head, statement.text, "instruction")?.into_inner() {
+        let statement = self.statement;
+        let mut result = None;
+        for part in statement
+            .matched(Rule::head, statement.text, "instruction")?
+            .into_inner()
+        {
             match (part.as_rule(), part.as_str()) {
                 (Rule::label, _) if open.is_some() => {
-                    return Err(self.error(&part, "the block before this one has no terminator, such as `br`"));
+                    return Err(self.error(
+                        &part,
+                        "the block before this one has no terminator, such as `br`",
+                    ));
                 }
                 (Rule::label, label) => {
                     let label = self.define_local(Some(&label[..label.len() - 1]))?;
-                    *open = Some(Block { label, instructions: Vec::new() });
+                    *open = Some(Block {
+                        label,
+                        instructions: Vec::new(),
+                    });
                 }
                 (Rule::local, name) => result = Some(&name[1..]),
                 (Rule::word, word) if word != "uselistorder" => {
                     let mut block = match open.take() {
                         Some(block) => block,
-                        None => Block { label: self.define_local(None)?, instructions: Vec::new() },
+                        None => Block {
+                            label: self.define_local(None)?,
+                            instructions: Vec::new(),
+                        },
                     };
-                    let mut instruction =
-                        self.instruction(word, statement.text[part.as_span().end()..].trim_start())?;
+                    let mut instruction = self
+                        .instruction(word, statement.text[part.as_span().end()..].trim_start())?;
                     instruction.result = match result {
                         _ if has_result(&instruction) => Some(self.define_local(result)?),
                         Some(name) => {
-                            return Err(statement.error(name, format!("this `{word}` gives no value to name")));
+                            return Err(statement
+                                .error(name, format!("this `{word}` gives no value to name")));
                         }
                         None => None,
                     };
@@ -127,14 +160,18 @@ impl<'t> Reader<'_, 't> {
 
     /// Defines the local of this name, or else the next that is numbered.
     fn define_local(&mut self, written: Option<&'t str>) -> Parsed<Local> {
-        let name = written.map_or(Ok(Name::Number(self.locals.next_number)), |written| self.name(written))?;
+        let name = written.map_or(Ok(Name::Number(self.locals.next_number)), |written| {
+            self.name(written)
+        })?;
         if let Name::Number(number) = name {
             self.locals.next_number = number.saturating_add(1);
         }
         match self.locals.names.insert_full(name, true) {
             (_, Some(true)) => {
                 let message = format!("`%{}` is defined twice", name.spelled(self.context));
-                Err(self.statement.error(written.unwrap_or(self.statement.text), message))
+                Err(self
+                    .statement
+                    .error(written.unwrap_or(self.statement.text), message))
             }
             (position, _) => Ok(Local(position)),
         }

@@ -12,15 +12,30 @@ const ALIAS_CHAIN: usize = 16;
 
 impl<'t> Reader<'_, 't> {
     pub(super) fn variable(&mut self) -> Parsed {
-        let pair = self.statement.matched(Rule::variable, self.statement.text, "global variable")?;
-        if let Some(word) = pair.clone().into_inner().find(|word| word.as_str() == "thread_local") {
+        let pair =
+            self.statement
+                .matched(Rule::variable, self.statement.text, "global variable")?;
+        if let Some(word) = pair
+            .clone()
+            .into_inner()
+            .find(|word| word.as_str() == "thread_local")
+        {
             return Err(self.error(&word, "SPIR-V has no thread-local variables"));
         }
-        let Some(contents) = child(&pair, Rule::contents) else { return self.alias(&pair) };
+        let Some(contents) = child(&pair, Rule::contents) else {
+            return self.alias(&pair);
+        };
         let [mutability, ty] = children(contents.clone());
-        let (pointer, ty) = (self.pointer(child(&pair, Rule::space))?, self.ty(ty)?);
+        let pointer = self.pointer(child(&pair, Rule::space))?;
+        let ty = self.ty(ty)?;
         let is_constant = mutability.as_str() == "constant";
-        let mut variable = Variable { pointer, ty, is_constant, initializer: None, align: None };
+        let mut variable = Variable {
+            pointer,
+            ty,
+            is_constant,
+            initializer: None,
+            align: None,
+        };
         for part in contents.into_inner().skip(2) {
             match part.as_rule() {
                 Rule::align => variable.align = Some(self.align(part)?),
@@ -28,17 +43,20 @@ impl<'t> Reader<'_, 't> {
                 _ => variable.initializer = Some(self.operand(part, ty)?),
             }
         }
-        self.define_global(&pair, GlobalKind::Variable(variable)).map(drop)
+        self.define_global(&pair, GlobalKind::Variable(variable))
+            .map(drop)
     }
 
     fn alias(&mut self, pair: &Pair<'t>) -> Parsed {
-        let [_, target] = children(child(pair, Rule::aliasee).expect("the grammar has no third form"));
+        let [_, target] =
+            children(child(pair, Rule::aliasee).expect("the grammar has no third form"));
         let value = match target.as_rule() {
             Rule::typed => self.typed(target.clone())?.value,
             _ => Value::Expression(Box::new(self.expression(target.clone())?)),
         };
-        let id =
-            named_by(&value).ok_or_else(|| self.error(&target, "an alias must name a whole variable or function"))?;
+        let id = named_by(&value).ok_or_else(|| {
+            self.error(&target, "an alias must name a whole variable or function")
+        })?;
         self.define_global(pair, GlobalKind::Alias(id)).map(drop)
     }
 
@@ -48,21 +66,35 @@ impl<'t> Reader<'_, 't> {
         let id = self.global(&name)?;
         if !matches!(self.unit.globals[id.0].kind, GlobalKind::Undefined) {
             let error = self.error(&name, format!("`{}` is defined twice", name.as_str()));
-            return Err(error.with_label(self.unit.globals[id.0].location, "it is first defined here"));
+            return Err(
+                error.with_label(self.unit.globals[id.0].location, "it is first defined here")
+            );
         }
         let global = &mut self.unit.globals[id.0];
-        global.is_visible = !pair.clone().into_inner().any(|word| HIDDEN.contains(&word.as_str()));
-        (global.kind, global.location) = (kind, self.statement.location());
+        global.is_visible = !pair
+            .clone()
+            .into_inner()
+            .any(|word| HIDDEN.contains(&word.as_str()));
+        global.kind = kind;
+        global.location = self.statement.location();
         self.unit.order.push(id);
         Ok(id)
     }
 
     /// `!name = ...`
     pub(super) fn node(&mut self) -> Parsed {
-        let pair = self.statement.matched(Rule::node, self.statement.text, "metadata")?;
-        if let Some(Metadata::Tuple(items)) = child(&pair, Rule::tuple).map(|tuple| self.metadata(tuple)).transpose()? {
+        let pair = self
+            .statement
+            .matched(Rule::node, self.statement.text, "metadata")?;
+        if let Some(Metadata::Tuple(items)) = child(&pair, Rule::tuple)
+            .map(|tuple| self.metadata(tuple))
+            .transpose()?
+        {
             let [name] = children(pair);
-            self.unit.metadata.insert(Text::new(self.context, &name.as_str()[1..]), (items, self.statement.location()));
+            self.unit.metadata.insert(
+                Text::new(self.context, &name.as_str()[1..]),
+                (items, self.statement.location()),
+            );
         }
         Ok(())
     }
@@ -71,19 +103,31 @@ impl<'t> Reader<'_, 't> {
     pub(super) fn resolve_globals(&mut self) -> Parsed {
         let globals = &mut self.unit.globals;
         for id in 0..globals.len() {
-            let next =
-                |id: &GlobalId| if let GlobalKind::Alias(target) = globals[id.0].kind { Some(target) } else { None };
-            let last = std::iter::successors(Some(GlobalId(id)), next).take(ALIAS_CHAIN).find(|id| next(id).is_none());
+            let next = |id: &GlobalId| {
+                if let GlobalKind::Alias(target) = globals[id.0].kind {
+                    Some(target)
+                } else {
+                    None
+                }
+            };
+            let last = std::iter::successors(Some(GlobalId(id)), next)
+                .take(ALIAS_CHAIN)
+                .find(|id| next(id).is_none());
             let global = &mut globals[id];
             let message = match (&mut global.kind, last) {
                 (GlobalKind::Alias(target), Some(last)) => {
                     *target = last;
                     continue;
                 }
-                (GlobalKind::Alias(_), None) => format!("leads through more than {ALIAS_CHAIN} aliases"),
+                (GlobalKind::Alias(_), None) => {
+                    format!("leads through more than {ALIAS_CHAIN} aliases")
+                }
                 // Intrinsics need no declaration.
                 (GlobalKind::Undefined, _)
-                    if !global.name.given(self.context).is_some_and(|name| name.starts_with("llvm.")) =>
+                    if !global
+                        .name
+                        .given(self.context)
+                        .is_some_and(|name| name.starts_with("llvm.")) =>
                 {
                     "is not defined".into()
                 }
@@ -103,7 +147,12 @@ pub(super) fn named_by(value: &Value) -> Option<GlobalId> {
     match value {
         Value::Global(id) => Some(*id),
         Value::Expression(cast) if cast.kind == Kind::Cast(Cast::Bits) => match cast.operands[..] {
-            [Operand { value: Value::Global(id), .. }] => Some(id),
+            [
+                Operand {
+                    value: Value::Global(id),
+                    ..
+                },
+            ] => Some(id),
             _ => None,
         },
         _ => None,

@@ -9,20 +9,30 @@ use koine_ir::Text;
 impl<'t> Reader<'_, 't> {
     /// The instruction that is called `word`, and goes on with `rest`.
     pub(super) fn instruction(&mut self, word: &'t str, rest: &'t str) -> Parsed<Instruction> {
-        let unknown = || self.statement.error(word, format!("the instruction `{word}` is not supported"));
+        let unknown = || {
+            self.statement
+                .error(word, format!("the instruction `{word}` is not supported"))
+        };
         let (rule, kind) = keywords::instruction(word).ok_or_else(unknown)?;
         let pair = self.statement.matched(rule, rest, &format!("`{word}`"))?;
         let mut instruction = self.gather(kind, pair.clone())?;
         if kind == Kind::CompareExchange {
             let members = vec![instruction.operands[1].ty, Ty::Number(Shape::BOOL)];
-            instruction.ty = self.define(&pair, Definition::Struct { members, is_packed: false })?;
+            instruction.ty = self.define(
+                &pair,
+                Definition::Struct {
+                    members,
+                    is_packed: false,
+                },
+            )?;
         }
         Ok(instruction)
     }
 
     pub(super) fn expression(&mut self, pair: Pair<'t>) -> Parsed<Instruction> {
         let [word] = children(pair.clone());
-        let (rule, kind) = keywords::instruction(word.as_str()).expect("an operator is the name of an instruction");
+        let (rule, kind) = keywords::instruction(word.as_str())
+            .expect("an operator is the name of an instruction");
         let expression = self.gather(kind, pair.clone())?;
         let is_whole = match (rule, expression.operands.len()) {
             (Rule::addressing, count) => count != 0,
@@ -30,14 +40,28 @@ impl<'t> Reader<'_, 't> {
             (Rule::triple, count) => count == 3,
             (_, count) => count == 2,
         };
-        let has_local = expression.operands.iter().any(|operand| matches!(operand.value, Value::Local(_)));
-        let mistake = || self.error(&pair, format!("these are not the operands of a constant `{}`", word.as_str()));
-        (is_whole && !has_local).then_some(expression).ok_or_else(mistake)
+        let has_local = expression
+            .operands
+            .iter()
+            .any(|operand| matches!(operand.value, Value::Local(_)));
+        let mistake = || {
+            self.error(
+                &pair,
+                format!(
+                    "these are not the operands of a constant `{}`",
+                    word.as_str()
+                ),
+            )
+        };
+        (is_whole && !has_local)
+            .then_some(expression)
+            .ok_or_else(mistake)
     }
 
     fn gather(&mut self, kind: Kind, pair: Pair<'t>) -> Parsed<Instruction> {
         let (operands, labels, indices) = Default::default();
-        let (location, access) = (self.statement.location(), Access::PLAIN);
+        let location = self.statement.location();
+        let access = Access::PLAIN;
         let mut whole = Instruction {
             kind,
             location,
@@ -57,7 +81,8 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn add_part(&mut self, whole: &mut Instruction, part: Pair<'t>) -> Parsed {
-        let (text, statement) = (part.as_str(), self.statement);
+        let text = part.as_str();
+        let statement = self.statement;
         let unknown = |what: &str| statement.error(text, format!("this {what} is not supported"));
         match part.as_rule() {
             Rule::ty => whole.ty = self.ty(part)?,
@@ -66,7 +91,8 @@ impl<'t> Reader<'_, 't> {
                 let align = child(&part, Rule::align).map_or(Ok(1), |align| self.align(align))?;
                 let argument = self.typed(part)?;
                 if argument.ty.is_pointer() {
-                    whole.access.align = Some(whole.access.align.map_or(align, |least| least.min(align)));
+                    whole.access.align =
+                        Some(whole.access.align.map_or(align, |least| least.min(align)));
                 }
                 whole.operands.push(argument);
             }
@@ -84,28 +110,43 @@ impl<'t> Reader<'_, 't> {
             Rule::callee => {
                 let [callee] = children(part);
                 let Operand { ty, value } = self.operand(callee, Ty::Pointer(ADDRESS_SPACES[0]))?;
-                whole.operands.push(Operand { ty, value: named_by(&value).map_or(value, Value::Global) });
+                whole.operands.push(Operand {
+                    ty,
+                    value: named_by(&value).map_or(value, Value::Global),
+                });
             }
             Rule::described => {
                 let [_, node] = children(part);
-                let text =
-                    node.as_str().strip_prefix("!\"").map(|text| Text::new(self.context, text.trim_end_matches('"')));
-                whole.operands.push(Operand { ty: Ty::Void, value: Value::Metadata(text) });
+                let text = node
+                    .as_str()
+                    .strip_prefix("!\"")
+                    .map(|text| Text::new(self.context, text.trim_end_matches('"')));
+                whole.operands.push(Operand {
+                    ty: Ty::Void,
+                    value: Value::Metadata(text),
+                });
             }
-            Rule::block => whole.labels.push(self.locals.mention(self.name(&text[1..])?)),
+            Rule::block => whole
+                .labels
+                .push(self.locals.mention(self.name(&text[1..])?)),
             Rule::index => whole.indices.push(self.integer(&part)?),
-            Rule::variant => whole.kind = keywords::variant(whole.kind, text).ok_or_else(|| unknown("operation"))?,
+            Rule::variant => {
+                whole.kind =
+                    keywords::variant(whole.kind, text).ok_or_else(|| unknown("operation"))?
+            }
             Rule::align if whole.kind != Kind::Call => whole.access.align = Some(self.align(part)?),
             Rule::flag => {
                 whole.access.is_volatile |= text == "volatile";
                 whole.access.is_in_bounds |= text == "inbounds";
             }
-            Rule::ordering if whole.access.order.is_some() => whole.access.failure_order = Some(keywords::order(text)),
+            Rule::ordering if whole.access.order.is_some() => {
+                whole.access.failure_order = Some(keywords::order(text))
+            }
             Rule::ordering => whole.access.order = Some(keywords::order(text)),
             Rule::scope => {
                 let [name] = children(part);
-                whole.access.scope =
-                    keywords::scope(name.as_str().trim_matches('"')).ok_or_else(|| unknown("scope"))?;
+                whole.access.scope = keywords::scope(name.as_str().trim_matches('"'))
+                    .ok_or_else(|| unknown("scope"))?;
             }
             Rule::space if self.pointer(Some(part.clone()))? != Ty::Pointer(ADDRESS_SPACES[0]) => {
                 return Err(unknown("address space"));

@@ -45,13 +45,35 @@ struct Reader<'c, 't> {
 
 pub(crate) fn parse(context: &Context, file: Text, text: &str, options: Options) -> Parsed<Unit> {
     let statements = statements::split(file, options.first_line, text)?;
-    let outside = || statements.iter().copied().filter(|statement| !statement.is_in_body);
+    let outside = || {
+        statements
+            .iter()
+            .copied()
+            .filter(|statement| !statement.is_in_body)
+    };
     let types = Types::new(target::pointer_width(outside(), options.addressing)?);
-    let unit = Unit { types, globals: Vec::new(), order: Vec::new(), metadata: FxHashMap::default() };
-    let Some(&statement) = statements.first() else { return Ok(unit) };
+    let unit = Unit {
+        types,
+        globals: Vec::new(),
+        order: Vec::new(),
+        metadata: FxHashMap::default(),
+    };
+    let Some(&statement) = statements.first() else {
+        return Ok(unit);
+    };
     let (named_types, global_ids, locals) = Default::default();
-    let mut reader = Reader { context, unit, statement, named_types, type_depth: 0, global_ids, locals };
-    outside().filter(|statement| statement.text.starts_with('%')).try_for_each(|found| reader.note_type(found))?;
+    let mut reader = Reader {
+        context,
+        unit,
+        statement,
+        named_types,
+        type_depth: 0,
+        global_ids,
+        locals,
+    };
+    for found in outside().filter(|statement| statement.text.starts_with('%')) {
+        reader.note_type(found)?;
+    }
     let mut rest = statements.iter().copied();
     while let Some(statement) = rest.next() {
         reader.read(statement, &mut rest)?;
@@ -72,10 +94,20 @@ impl<'t> Statement<'t> {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         let rest = part[at..].trim_start();
         let is_in_token = |letter: char| letter.is_alphanumeric() || "%@!_.".contains(letter);
-        let length = rest.chars().take(40).enumerate().take_while(|&(at, letter)| is_in_token(letter) || at == 0);
+        let length = rest
+            .chars()
+            .take(40)
+            .enumerate()
+            .take_while(|&(at, letter)| is_in_token(letter) || at == 0);
         Err(match length.map(|(_, letter)| letter.len_utf8()).sum() {
-            0 => Diagnostic::error(self.locate(&part[part.trim_end().len()..]), format!("this {what} ends too early")),
-            length => self.error(&rest[..length], format!("unexpected `{}` in this {what}", &rest[..length])),
+            0 => Diagnostic::error(
+                self.locate(&part[part.trim_end().len()..]),
+                format!("this {what} ends too early"),
+            ),
+            length => self.error(
+                &rest[..length],
+                format!("unexpected `{}` in this {what}", &rest[..length]),
+            ),
         })
     }
 
@@ -88,7 +120,9 @@ impl<'t> Statement<'t> {
 
 /// The child of `pair` that `rule` matched.
 fn child<'t>(pair: &Pair<'t>, rule: Rule) -> Option<Pair<'t>> {
-    pair.clone().into_inner().find(|child| child.as_rule() == rule)
+    pair.clone()
+        .into_inner()
+        .find(|child| child.as_rule() == rule)
 }
 
 /// The first children of `pair`, which its rule does not match without.
@@ -99,7 +133,8 @@ fn children<const N: usize>(pair: Pair<'_>) -> [Pair<'_>; N] {
 
 /// The bytes of a quoted string, in which `\\` is a backslash and `\0A` a byte.
 fn unquoted(quoted: &str) -> Vec<u8> {
-    let (mut rest, mut bytes) = (quoted.trim_matches('"').as_bytes(), Vec::with_capacity(quoted.len()));
+    let mut rest = quoted.trim_matches('"').as_bytes();
+    let mut bytes = Vec::with_capacity(quoted.len());
     let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
     loop {
         let (byte, length) = match *rest {
@@ -117,20 +152,31 @@ fn unquoted(quoted: &str) -> Vec<u8> {
 
 impl<'t> Reader<'_, 't> {
     /// Reads a statement that stands outside functions. If it opens one, `rest` starts with the body.
-    fn read(&mut self, statement: Statement<'t>, rest: &mut impl Iterator<Item = Statement<'t>>) -> Parsed {
+    fn read(
+        &mut self,
+        statement: Statement<'t>,
+        rest: &mut impl Iterator<Item = Statement<'t>>,
+    ) -> Parsed {
         self.statement = statement;
         self.locals = Locals::default();
         let text = statement.text;
-        let word = text.split(|letter: char| !letter.is_ascii_alphabetic() && letter != '_').next().unwrap_or(text);
+        let word = text
+            .split(|letter: char| !letter.is_ascii_alphabetic() && letter != '_')
+            .next()
+            .unwrap_or(text);
         match (word, text.as_bytes()[0]) {
             (_, b'@') => self.variable(),
             (_, b'!') => self.node(),
             ("define", _) => self.function(rest.take_while(|statement| statement.text != "}")),
             ("declare", _) => self.function(std::iter::empty()),
             // Types and the target have been read. Comdats, summaries and the rest do not matter.
-            (_, b'%' | b'$' | b'^') | ("target" | "source_filename" | "attributes" | "uselistorder", _) => Ok(()),
+            (_, b'%' | b'$' | b'^')
+            | ("target" | "source_filename" | "attributes" | "uselistorder", _) => Ok(()),
             ("module", _) => Err(statement.error(text, "SPIR-V cannot hold inline assembly")),
-            _ => Err(statement.error(text, "expected a function, a global variable, a type or metadata")),
+            _ => Err(statement.error(
+                text,
+                "expected a function, a global variable, a type or metadata",
+            )),
         }
     }
 
@@ -139,27 +185,42 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn integer(&self, pair: &Pair<'t>) -> Parsed<u32> {
-        pair.as_str().parse().map_err(|_| self.error(pair, format!("this number is larger than {}", u32::MAX)))
+        pair.as_str()
+            .parse()
+            .map_err(|_| self.error(pair, format!("this number is larger than {}", u32::MAX)))
     }
 
     /// The name that is spelled `written`, without its sigil.
     fn name(&self, written: &'t str) -> Parsed<Name> {
         if !written.starts_with('"') {
             let number = written.parse().ok().filter(|_| !written.starts_with('-'));
-            return Ok(number.map_or_else(|| Name::Given(Text::new(self.context, written)), Name::Number));
+            return Ok(number.map_or_else(
+                || Name::Given(Text::new(self.context, written)),
+                Name::Number,
+            ));
         }
         match String::from_utf8(unquoted(written)) {
-            Ok(name) if !name.is_empty() && !name.contains('\0') => Ok(Name::Given(Text::new(self.context, name))),
-            _ => Err(self.statement.error(written, "a name must be UTF-8, without NUL, and not empty")),
+            Ok(name) if !name.is_empty() && !name.contains('\0') => {
+                Ok(Name::Given(Text::new(self.context, name)))
+            }
+            _ => Err(self
+                .statement
+                .error(written, "a name must be UTF-8, without NUL, and not empty")),
         }
     }
 
     /// The global that `pair` names, which may be defined later.
     fn global(&mut self, pair: &Pair<'t>) -> Parsed<GlobalId> {
-        let (name, location, globals) =
-            (self.name(&pair.as_str()[1..])?, self.statement.location(), &mut self.unit.globals);
+        let name = self.name(&pair.as_str()[1..])?;
+        let location = self.statement.location();
+        let globals = &mut self.unit.globals;
         Ok(*self.global_ids.entry(name).or_insert_with(|| {
-            globals.push(Global { name, location, is_visible: false, kind: GlobalKind::Undefined });
+            globals.push(Global {
+                name,
+                location,
+                is_visible: false,
+                kind: GlobalKind::Undefined,
+            });
             GlobalId(globals.len() - 1)
         }))
     }

@@ -33,7 +33,11 @@ impl Statement<'_> {
 
 fn advanced((line, column): (u32, u32), text: &str) -> (u32, u32) {
     let (line, column, last) = match text.rsplit_once('\n') {
-        Some((_, last)) => (line.saturating_add(text.matches('\n').count() as u32), 1, last),
+        Some((_, last)) => (
+            line.saturating_add(text.matches('\n').count() as u32),
+            1,
+            last,
+        ),
         None => (line, column, text),
     };
     (line, column.saturating_add(last.len() as u32))
@@ -48,19 +52,32 @@ pub(super) fn split(file: Text, first_line: u32, text: &str) -> Parsed<Vec<State
         line: first_line,
         column: 1,
     };
-    let (mut statements, mut header, mut length) = (Vec::new(), None, 0);
+    let mut statements = Vec::new();
+    let mut header = None;
+    let mut length = 0;
     loop {
-        let (passed, rest) = next.text.split_at(length + blank_length(&next.text[length..]));
+        let (passed, rest) = next
+            .text
+            .split_at(length + blank_length(&next.text[length..]));
         (next.line, next.column) = advanced((next.line, next.column), passed);
-        (next.text, next.is_in_body) = (rest, header.is_some());
+        next.text = rest;
+        next.is_in_body = header.is_some();
         if rest.is_empty() {
-            let unclosed = |header| Err(Diagnostic::error(header, "the body of this function is not closed"));
+            let unclosed = |header| {
+                Err(Diagnostic::error(
+                    header,
+                    "the body of this function is not closed",
+                ))
+            };
             return header.map_or(Ok(statements), unclosed);
         }
         let is_header = header.is_none() && rest.starts_with("define");
         let statement = if header.is_some() && rest.starts_with('}') {
             header = None;
-            Statement { text: &rest[..1], ..next }
+            Statement {
+                text: &rest[..1],
+                ..next
+            }
         } else {
             header = header.or(is_header.then(|| next.location()));
             cut(next, is_header)?
@@ -85,9 +102,14 @@ fn blank_length(text: &str) -> usize {
 
 /// The first statement of `all`. The header of a function ends with the brace that opens its body.
 fn cut(all: Statement<'_>, is_header: bool) -> Parsed<Statement<'_>> {
-    let (text, bytes) = (all.text, all.text.as_bytes());
-    let error = |at: usize, message: String| Err(Diagnostic::error(all.locate(&text[at..]), message));
-    let (mut open, mut depth, mut has_name, mut at) = (Vec::new(), 0, false, 0);
+    let text = all.text;
+    let bytes = all.text.as_bytes();
+    let error =
+        |at: usize, message: String| Err(Diagnostic::error(all.locate(&text[at..]), message));
+    let mut open = Vec::new();
+    let mut depth = 0;
+    let mut has_name = false;
+    let mut at = 0;
     while let Some(&byte) = bytes.get(at) {
         match byte {
             b'"' => match text[at + 1..].find('"') {
@@ -96,8 +118,8 @@ fn cut(all: Statement<'_>, is_header: bool) -> Parsed<Statement<'_>> {
             },
             b'\n' | b';' | b'/' if byte != b'/' || text[at..].starts_with("/*") => {
                 let after = at + blank_length(&text[at..]);
-                let goes_on =
-                    text[..at].trim_end().ends_with([',', '=']) || text[after..].starts_with([',', '[', '(', '=']);
+                let goes_on = text[..at].trim_end().ends_with([',', '='])
+                    || text[after..].starts_with([',', '[', '(', '=']);
                 if open.is_empty() && !is_header && !goes_on && text[at..after].contains('\n') {
                     break;
                 }
@@ -105,7 +127,11 @@ fn cut(all: Statement<'_>, is_header: bool) -> Parsed<Statement<'_>> {
             }
             b'@' => has_name = true,
             b'{' if is_header && has_name && open.is_empty() && bytes[at - 1] != b'!' => {
-                return Ok(Statement { text: &text[..=at], depth, ..all });
+                return Ok(Statement {
+                    text: &text[..=at],
+                    depth,
+                    ..all
+                });
             }
             b'}' if all.is_in_body && open.is_empty() => break,
             b'(' | b'[' | b'{' | b'<' if open.len() == DEPTH as usize => {
@@ -117,7 +143,12 @@ fn cut(all: Statement<'_>, is_header: bool) -> Parsed<Statement<'_>> {
             }
             b')' | b']' | b'}' | b'>' => match open.pop() {
                 Some(start) if matches!(&[bytes[start], byte], b"()" | b"[]" | b"{}" | b"<>") => {}
-                Some(start) => return error(start, format!("this `{}` is not closed", char::from(bytes[start]))),
+                Some(start) => {
+                    return error(
+                        start,
+                        format!("this `{}` is not closed", char::from(bytes[start])),
+                    );
+                }
                 None => return error(at, format!("this `{}` closes nothing", char::from(byte))),
             },
             _ => {}
@@ -125,8 +156,15 @@ fn cut(all: Statement<'_>, is_header: bool) -> Parsed<Statement<'_>> {
         at += 1;
     }
     match open.pop() {
-        Some(start) => error(start, format!("this `{}` is not closed", char::from(bytes[start]))),
+        Some(start) => error(
+            start,
+            format!("this `{}` is not closed", char::from(bytes[start])),
+        ),
         None if is_header => error(0, "this function has no body".into()),
-        None => Ok(Statement { text: &text[..at], depth, ..all }),
+        None => Ok(Statement {
+            text: &text[..at],
+            depth,
+            ..all
+        }),
     }
 }

@@ -18,11 +18,17 @@ pub(super) fn pointer_width<'t>(
         let mut parts = value.as_str().trim_matches('"').split('-');
         match key.as_str() {
             "triple" => match parts.next().unwrap_or_default() {
-                name if chosen.is_none() && FOREIGN.iter().any(|foreign| name.starts_with(foreign)) => {
-                    let error = statement.error(name, "this target's address spaces are not those of SPIR");
+                name if chosen.is_none()
+                    && FOREIGN.iter().any(|foreign| name.starts_with(foreign)) =>
+                {
+                    let error =
+                        statement.error(name, "this target's address spaces are not those of SPIR");
                     return Err(error.with_help("compile with `-target spir64`"));
                 }
-                name => written = (name == "spir" || name.starts_with("spirv32")).then_some(Addressing::Bits32),
+                name => {
+                    written = (name == "spir" || name.starts_with("spirv32"))
+                        .then_some(Addressing::Bits32)
+                }
             },
             "datalayout" => {
                 if let Some(part) = parts.find(|part| !is_natural(part)) {
@@ -32,12 +38,18 @@ pub(super) fn pointer_width<'t>(
             _ => return Err(statement.error(key.as_str(), "expected `triple` or `datalayout`")),
         }
     }
-    Ok(if chosen.or(written) == Some(Addressing::Bits32) { 32 } else { 64 })
+    Ok(if chosen.or(written) == Some(Addressing::Bits32) {
+        32
+    } else {
+        64
+    })
 }
 
 /// Whether a part of a data layout leaves memory little-endian, and each number aligned to its size.
 fn is_natural(part: &str) -> bool {
-    let Some((kind, sizes)) = part.split_at_checked(1) else { return true };
+    let Some((kind, sizes)) = part.split_at_checked(1) else {
+        return true;
+    };
     let mut sizes = sizes.split(':').map(str::parse::<u16>);
     match (kind, sizes.next(), sizes.next()) {
         ("i" | "f", Some(Ok(65..)), _) => true,

@@ -20,7 +20,10 @@ impl<'t> Reader<'_, 't> {
         let head = statement.matched(Rule::type_name, statement.text, "type definition")?;
         let body = statement.text[head.as_span().end()..].trim_start();
         let [name] = children(head);
-        match self.named_types.insert(self.name(&name.as_str()[1..])?, NamedType::Unread(statement, body)) {
+        match self.named_types.insert(
+            self.name(&name.as_str()[1..])?,
+            NamedType::Unread(statement, body),
+        ) {
             Some(_) => Err(self.error(&name, format!("`{}` is defined twice", name.as_str()))),
             None => Ok(()),
         }
@@ -28,7 +31,11 @@ impl<'t> Reader<'_, 't> {
 
     /// The type that `pair` spells. For that of a function, it is the result's.
     pub(super) fn ty(&mut self, pair: Pair<'t>) -> Parsed<Ty> {
-        if let Some(star) = pair.clone().into_inner().rfind(|suffix| suffix.as_rule() == Rule::star) {
+        if let Some(star) = pair
+            .clone()
+            .into_inner()
+            .rfind(|suffix| suffix.as_rule() == Rule::star)
+        {
             return self.pointer(child(&star, Rule::space));
         }
         if self.type_depth > 2 * DEPTH {
@@ -43,10 +50,15 @@ impl<'t> Reader<'_, 't> {
 
     /// A pointer into `addrspace(N)`, or else into address space 0.
     pub(super) fn pointer(&mut self, space: Option<Pair<'t>>) -> Parsed<Ty> {
-        let Some([number]) = space.map(children) else { return Ok(Ty::Pointer(ADDRESS_SPACES[0])) };
+        let Some([number]) = space.map(children) else {
+            return Ok(Ty::Pointer(ADDRESS_SPACES[0]));
+        };
         match ADDRESS_SPACES.get(self.integer(&number)? as usize) {
             Some(&class) => Ok(Ty::Pointer(class)),
-            None => self.define(&number, Definition::Unsupported(format!("ptr addrspace({})", number.as_str()))),
+            None => self.define(
+                &number,
+                Definition::Unsupported(format!("ptr addrspace({})", number.as_str())),
+            ),
         }
     }
 
@@ -65,10 +77,18 @@ impl<'t> Reader<'_, 't> {
             Rule::vector if child(&pair, Rule::scalable).is_some() => None,
             Rule::vector => {
                 let [lanes, element] = children(pair.clone());
-                let (lanes, element) = (self.integer(&lanes)?, self.ty(element)?);
-                match (element.shape().filter(|lane| lane.lanes == 1), self.unit.types.definition(element)) {
-                    (Some(lane), _) if (1..=MOST_LANES).contains(&lanes) => return Ok(Ty::of_shape(lane.times(lanes))),
-                    (_, Some(&Definition::WideInt { width, lanes: 1 })) if Shape::LANES.contains(&lanes) => {
+                let lanes = self.integer(&lanes)?;
+                let element = self.ty(element)?;
+                match (
+                    element.shape().filter(|lane| lane.lanes == 1),
+                    self.unit.types.definition(element),
+                ) {
+                    (Some(lane), _) if (1..=MOST_LANES).contains(&lanes) => {
+                        return Ok(Ty::of_shape(lane.times(lanes)));
+                    }
+                    (_, Some(&Definition::WideInt { width, lanes: 1 }))
+                        if Shape::LANES.contains(&lanes) =>
+                    {
                         Some(Definition::WideInt { width, lanes })
                     }
                     _ => None,
@@ -76,13 +96,22 @@ impl<'t> Reader<'_, 't> {
             }
             Rule::array => {
                 let [length, element] = children(pair.clone());
-                Some(Definition::Array { length: self.integer(&length)?, element: self.ty(element)? })
+                Some(Definition::Array {
+                    length: self.integer(&length)?,
+                    element: self.ty(element)?,
+                })
             }
             Rule::handle => self.handle(pair.clone())?,
             rule => {
                 let list = child(&pair, Rule::members).unwrap_or_else(|| pair.clone());
-                let members = list.into_inner().map(|member| self.ty(member)).collect::<Parsed<_>>()?;
-                Some(Definition::Struct { members, is_packed: rule == Rule::packed })
+                let members = list
+                    .into_inner()
+                    .map(|member| self.ty(member))
+                    .collect::<Parsed<_>>()?;
+                Some(Definition::Struct {
+                    members,
+                    is_packed: rule == Rule::packed,
+                })
             }
         };
         let unsupported = || Definition::Unsupported(pair.as_str().chars().take(60).collect());
@@ -90,7 +119,9 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn handle(&mut self, pair: Pair<'t>) -> Parsed<Option<Definition>> {
-        let (mut name, mut types, mut numbers) = (None, Vec::new(), Vec::new());
+        let mut name = None;
+        let mut types = Vec::new();
+        let mut numbers = Vec::new();
         for part in pair.into_inner() {
             match part.as_rule() {
                 Rule::string => name = part.as_str().trim_matches('"').strip_prefix("spirv."),
@@ -98,25 +129,37 @@ impl<'t> Reader<'_, 't> {
                 _ => types.push(self.ty(part)?),
             }
         }
-        Ok(name.map(|name| Definition::Handle { name: name.into(), types, numbers }))
+        Ok(name.map(|name| Definition::Handle {
+            name: name.into(),
+            types,
+            numbers,
+        }))
     }
 
     pub(super) fn define(&mut self, pair: &Pair<'t>, definition: Definition) -> Parsed<Ty> {
-        self.unit.types.define(definition).map_err(|message| self.error(pair, message))
+        self.unit
+            .types
+            .define(definition)
+            .map_err(|message| self.error(pair, message))
     }
 
     fn named_type(&mut self, pair: &Pair<'t>) -> Parsed<Ty> {
-        let (written, name) = (pair.as_str(), self.name(&pair.as_str()[1..])?);
+        let written = pair.as_str();
+        let name = self.name(&pair.as_str()[1..])?;
         let (statement, body) = match self.named_types.get(&name) {
             Some(&NamedType::Read(ty)) => return Ok(ty),
             Some(&NamedType::Unread(statement, body)) => (statement, body),
-            Some(NamedType::Begun) => return Err(self.error(pair, format!("the type `{written}` holds itself"))),
+            Some(NamedType::Begun) => {
+                return Err(self.error(pair, format!("the type `{written}` holds itself")));
+            }
             None => return Err(self.error(pair, format!("the type `{written}` is not defined"))),
         };
         self.named_types.insert(name, NamedType::Begun);
         let user = std::mem::replace(&mut self.statement, statement);
         let ty = match children(statement.matched(Rule::type_body, body, "type")?) {
-            [body] if body.as_rule() == Rule::opaque => self.define(&body, Definition::Unsupported(written.into()))?,
+            [body] if body.as_rule() == Rule::opaque => {
+                self.define(&body, Definition::Unsupported(written.into()))?
+            }
             [body] => self.ty(body)?,
         };
         self.statement = user;
@@ -131,6 +174,11 @@ fn primitive(word: &str) -> Option<Ty> {
         "half" => Shape::HALF,
         "float" => Shape::float(32),
         "double" => Shape::float(64),
-        _ => Shape::int(word.strip_prefix('i')?.parse().ok().filter(|width| (1..=64).contains(width))?),
+        _ => Shape::int(
+            word.strip_prefix('i')?
+                .parse()
+                .ok()
+                .filter(|width| (1..=64).contains(width))?,
+        ),
     }))
 }

@@ -33,21 +33,40 @@ pub(super) struct BodyLowering<'b, 'd> {
 
 impl<'b, 'd> BodyLowering<'b, 'd> {
     pub(super) fn new(unit: &'b mut Unit<'d>, builder: Builder<'b>, result: Option<Type>) -> Self {
-        let InsertPoint::End(entry) = builder.point() else { unreachable!("a body is filled from its end") };
+        let InsertPoint::End(entry) = builder.point() else {
+            unreachable!("a body is filled from its end")
+        };
         let (views, values) = Default::default();
-        Self { unit, builder, result, constructs: Vec::new(), views, values, entry, prologue_end: None }
+        Self {
+            unit,
+            builder,
+            result,
+            constructs: Vec::new(),
+            views,
+            values,
+            entry,
+            prologue_end: None,
+        }
     }
 
     pub(super) fn instructions(&mut self, instructions: &'d [Instruction<'d>]) -> Read<()> {
-        with_stack(|| instructions.iter().try_for_each(|instruction| self.instruction(instruction)))
+        with_stack(|| {
+            instructions
+                .iter()
+                .try_for_each(|instruction| self.instruction(instruction))
+        })
     }
 
     pub(super) fn bind(&mut self, name: Token<'d>, value: ValueId) -> Read<()> {
-        if let Some(given) = given_value_name(&name.text[1..]).filter(|_| self.builder.value(value).name().is_none()) {
+        if let Some(given) =
+            given_value_name(&name.text[1..]).filter(|_| self.builder.value(value).name().is_none())
+        {
             let given = Text::new(self.unit.context, given);
             self.builder.body_mut().set_value_name(value, Some(given));
         }
-        self.values.insert(name.text, value).map_or(Ok(()), |_| Err(defined_twice(name)))
+        self.values
+            .insert(name.text, value)
+            .map_or(Ok(()), |_| Err(defined_twice(name)))
     }
 
     pub(super) fn is_bound(&self, name: &str) -> bool {
@@ -66,9 +85,9 @@ impl<'b, 'd> BodyLowering<'b, 'd> {
         }
         match self.values.get(term.head.text) {
             Some(&value) => Ok(value),
-            None if self.views.contains_key(term.head.text) => {
-                Err(term.head.error("a swizzle of memory can only be loaded, stored or swizzled"))
-            }
+            None if self.views.contains_key(term.head.text) => Err(term
+                .head
+                .error("a swizzle of memory can only be loaded, stored or swizzled")),
             None => self.import(term.head),
         }
     }
@@ -78,22 +97,39 @@ impl<'b, 'd> BodyLowering<'b, 'd> {
         terms: impl IntoIterator<Item = &'d Term<'d>>,
         wanted: &[Type],
     ) -> Read<Vec<ValueId>> {
-        terms.into_iter().enumerate().map(|(index, term)| self.operand(term, wanted.get(index).copied())).collect()
+        terms
+            .into_iter()
+            .enumerate()
+            .map(|(index, term)| self.operand(term, wanted.get(index).copied()))
+            .collect()
     }
 
     fn import(&mut self, name: Token<'d>) -> Read<ValueId> {
-        let symbol = *self.unit.symbols.get(name.text).ok_or_else(|| undefined(name))?;
+        let symbol = *self
+            .unit
+            .symbols
+            .get(name.text)
+            .ok_or_else(|| undefined(name))?;
         if let Symbol::Expression(instruction) = symbol {
             // Its operands go first, so that it is inserted in one piece.
-            for operand in instruction.operands.iter().filter(|operand| operand.is_value()) {
+            for operand in instruction
+                .operands
+                .iter()
+                .filter(|operand| operand.is_value())
+            {
                 with_stack(|| self.operand(operand, None))?;
             }
         }
-        let (point, location) = (self.builder.point(), self.builder.location());
-        self.builder.at(self.prologue_end.map_or(InsertPoint::Start(self.entry), InsertPoint::After));
+        let point = self.builder.point();
+        let location = self.builder.location();
+        self.builder.at(self
+            .prologue_end
+            .map_or(InsertPoint::Start(self.entry), InsertPoint::After));
         let value = match symbol {
             Symbol::Global(symbol, ty) => Some(AddressOf::build(&mut self.builder, ty, symbol)),
-            Symbol::Override(symbol, ty) => Some(OverrideValue::build(&mut self.builder, ty, symbol)),
+            Symbol::Override(symbol, ty) => {
+                Some(OverrideValue::build(&mut self.builder, ty, symbol))
+            }
             Symbol::Expression(instruction) => self.instruction(instruction).map(|()| None)?,
             Symbol::Function(_) => return Err(name.error("a function can only be called")),
         };
@@ -102,6 +138,9 @@ impl<'b, 'd> BodyLowering<'b, 'd> {
         }
         self.builder.at(point).set_location(location);
         value.map_or(Ok(()), |value| self.bind(name, value))?;
-        self.values.get(name.text).copied().ok_or_else(|| name.error("this has no value"))
+        self.values
+            .get(name.text)
+            .copied()
+            .ok_or_else(|| name.error("this has no value"))
     }
 }

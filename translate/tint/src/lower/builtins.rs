@@ -24,35 +24,61 @@ static BY_NAME: LazyLock<FxHashMap<String, Builtin>> = LazyLock::new(|| {
         ("atomicstoremax", Atomic::Max.into()),
     ];
     let own = Builtin::all().map(|builtin| (builtin.name().replace('_', ""), builtin));
-    own.chain(others.map(|(name, builtin)| (name.to_owned(), builtin))).collect()
+    own.chain(others.map(|(name, builtin)| (name.to_owned(), builtin)))
+        .collect()
 });
 
 impl<'d> BodyLowering<'_, 'd> {
-    pub(super) fn builtin(&mut self, instruction: &'d Instruction<'d>, result: Option<Type>) -> Read<Option<ValueId>> {
-        let (context, name) = (self.unit.context, instruction.name);
+    pub(super) fn builtin(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+        result: Option<Type>,
+    ) -> Read<Option<ValueId>> {
+        let context = self.unit.context;
+        let name = instruction.name;
         let found = BY_NAME.get(&name.text.to_ascii_lowercase());
-        let mut builtin =
-            *found.ok_or_else(|| name.error(format!("`{}` is not an instruction that core has", name.text)))?;
+        let mut builtin = *found.ok_or_else(|| {
+            name.error(format!(
+                "`{}` is not an instruction that core has",
+                name.text
+            ))
+        })?;
         let mut operands = self.operands(&instruction.operands, &[])?;
         let matrix_of = |value: &ValueId| Matrix::of(context, self.builder.type_of(*value));
         match (builtin, operands.iter().find_map(matrix_of), operands.len()) {
             (Builtin::Binary(Binary::Add | Binary::Sub), Some(matrix), 2) => {
-                return Ok(Some(
-                    self.by_column(matrix, &operands, |builder, columns| builder.builtin(builtin, columns)),
-                ));
+                return Ok(Some(self.by_column(
+                    matrix,
+                    &operands,
+                    |builder, columns| builder.builtin(builtin, columns),
+                )));
             }
             (Builtin::Binary(Binary::Mul), Some(_), 2) => {
                 builtin = Geometry::MatrixMultiply.into();
-                if self.builder.shape_of(operands[0]).is_some_and(|shape| shape.lanes == 1) {
+                if self
+                    .builder
+                    .shape_of(operands[0])
+                    .is_some_and(|shape| shape.lanes == 1)
+                {
                     operands.reverse();
                 }
             }
             _ => self.adapt(builtin, &mut operands),
         }
-        let types: Vec<_> = operands.iter().map(|&operand| self.builder.type_of(operand)).collect();
-        if builtin.result_types(context, types.iter().copied()).is_none() {
+        let types: Vec<_> = operands
+            .iter()
+            .map(|&operand| self.builder.type_of(operand))
+            .collect();
+        if builtin
+            .result_types(context, types.iter().copied())
+            .is_none()
+        {
             let shown: Vec<_> = types.iter().map(|ty| ty.display(context)).collect();
-            return Err(name.error(format!("`{}` has no overload for `({})`", name.text, shown.join(", "))));
+            return Err(name.error(format!(
+                "`{}` has no overload for `({})`",
+                name.text,
+                shown.join(", ")
+            )));
         }
         let op = self.builder.builtin_op(builtin, &operands);
         let results: Vec<_> = self.builder.op(op).results().ids().collect();
@@ -71,21 +97,31 @@ impl<'d> BodyLowering<'_, 'd> {
             Builtin::Binary(Binary::Shl | Binary::Shr) => {}
             Builtin::Binary(_) | Builtin::Math(Math::Mix) => {
                 retype_mask(builder, operands);
-                let lanes =
-                    operands.iter().filter_map(|&operand| builder.shape_of(operand)).map(|shape| shape.lanes).max();
+                let lanes = operands
+                    .iter()
+                    .filter_map(|&operand| builder.shape_of(operand))
+                    .map(|shape| shape.lanes)
+                    .max();
                 for operand in operands {
-                    if builder.shape_of(*operand).is_some_and(|shape| shape.lanes == 1) {
+                    if builder
+                        .shape_of(*operand)
+                        .is_some_and(|shape| shape.lanes == 1)
+                    {
                         *operand = builder.broadcast(*operand, lanes.unwrap_or(1));
                     }
                 }
             }
             Builtin::Math(Math::Select) => operands.reverse(),
-            Builtin::Subgroup(Subgroup::Ballot) if operands.is_empty() => operands.push(builder.constant(true)),
+            Builtin::Subgroup(Subgroup::Ballot) if operands.is_empty() => {
+                operands.push(builder.constant(true))
+            }
             Builtin::Texture(TextureOp::SampleLevel) => {
                 // WGSL gives the level of a depth texture as an integer.
-                let texture =
-                    operands.first().and_then(|&first| Texture::of(builder.context(), builder.type_of(first)));
-                let position = texture.map(|texture| 3 + usize::from(texture.dimension.is_arrayed()));
+                let texture = operands
+                    .first()
+                    .and_then(|&first| Texture::of(builder.context(), builder.type_of(first)));
+                let position =
+                    texture.map(|texture| 3 + usize::from(texture.dimension.is_arrayed()));
                 if let Some(level) = position.and_then(|position| operands.get_mut(position)) {
                     *level = builder.convert(*level, Scalar::F32);
                 }
@@ -101,14 +137,23 @@ impl<'d> BodyLowering<'_, 'd> {
         operands: &[ValueId],
         apply: impl Fn(&mut Builder<'_>, &[ValueId]) -> ValueId,
     ) -> ValueId {
-        let (context, builder) = (self.unit.context, &mut self.builder);
+        let context = self.unit.context;
+        let builder = &mut self.builder;
         let fits = |&operand: &ValueId| {
-            Matrix::of(context, builder.type_of(operand)).is_some_and(|found| found.columns == matrix.columns)
+            Matrix::of(context, builder.type_of(operand))
+                .is_some_and(|found| found.columns == matrix.columns)
         };
-        let ty = if operands.iter().all(fits) { matrix.ty(context) } else { Type::NONE };
+        let ty = if operands.iter().all(fits) {
+            matrix.ty(context)
+        } else {
+            Type::NONE
+        };
         let mut columns = Vec::new();
         for index in 0..matrix.columns {
-            let parts: Vec<_> = operands.iter().map(|&operand| builder.element(operand, index)).collect();
+            let parts: Vec<_> = operands
+                .iter()
+                .map(|&operand| builder.element(operand, index))
+                .collect();
             columns.push(apply(builder, &parts));
         }
         builder.construct(ty, &columns)

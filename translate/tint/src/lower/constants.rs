@@ -16,21 +16,34 @@ impl Unit<'_> {
         let context = self.context;
         if term.arguments.is_empty() {
             let number = literal(term.head)?;
-            return Ok((number.attr(context), self.using(number.scalar()).ty(context)));
+            return Ok((
+                number.attr(context),
+                self.using(number.scalar()).ty(context),
+            ));
         }
         // Only a struct can be a composite whose name has no parameters.
-        let named = self.structs.get(term.head.text).filter(|_| term.template.is_empty()).copied();
+        let named = self
+            .structs
+            .get(term.head.text)
+            .filter(|_| term.template.is_empty())
+            .copied();
         let ty = named.map_or_else(|| self.ty(term), Ok)?;
-        let count =
-            element_count(context, ty).ok_or_else(|| term.head.error("this type has no composite constants"))?;
+        let count = element_count(context, ty)
+            .ok_or_else(|| term.head.error("this type has no composite constants"))?;
         if term.arguments.len() != 1 && term.arguments.len() != count as usize {
-            return Err(term.head.error(format!("expected 1 or {count} elements, not {}", term.arguments.len())));
+            return Err(term.head.error(format!(
+                "expected 1 or {count} elements, not {}",
+                term.arguments.len()
+            )));
         }
-        let (mut elements, mut is_zero) = (Vec::new(), true);
+        let mut elements = Vec::new();
+        let mut is_zero = true;
         for (argument, index) in term.arguments.iter().zip(0..) {
             let (value, found) = with_stack(|| self.constant(argument))?;
             if element(context, ty, index).is_none_or(|wanted| wanted.ty != found) {
-                return Err(argument.head.error(format!("this is no element of `{}`", ty.display(context))));
+                return Err(argument
+                    .head
+                    .error(format!("this is no element of `{}`", ty.display(context))));
             }
             is_zero &= value == ConstantValue::zero(context, found);
             elements.push(value);
@@ -39,11 +52,15 @@ impl Unit<'_> {
             return Ok((ConstantValue::zero(context, ty), ty));
         }
         if elements.len() == 1 && count > SPLAT_LENGTH {
-            return Err(term.head.error(format!("one element can be repeated at most {SPLAT_LENGTH} times")));
+            return Err(term.head.error(format!(
+                "one element can be repeated at most {SPLAT_LENGTH} times"
+            )));
         }
         elements.resize(count as usize, elements[0]);
         let value = ConstantValue::composite(context, ty, &elements);
-        Node::from(value).check_limits(context).map_err(|excess| term.head.error(excess.to_string()))?;
+        Node::from(value)
+            .check_limits(context)
+            .map_err(|excess| term.head.error(excess.to_string()))?;
         Ok((value, ty))
     }
 }
@@ -52,7 +69,12 @@ pub(super) fn literal(token: Token<'_>) -> Read<Number> {
     if let Ok(truth) = token.text.parse::<bool>() {
         return Ok(truth.into());
     }
-    let (digits, suffix) = token.text.split_at(token.text.find(['i', 'u', 'f', 'h']).unwrap_or(token.text.len()));
+    let (digits, suffix) = token.text.split_at(
+        token
+            .text
+            .find(['i', 'u', 'f', 'h'])
+            .unwrap_or(token.text.len()),
+    );
     let scalar = match suffix {
         "i" => Some(Scalar::I32),
         "u" => Some(Scalar::U32),
@@ -60,9 +82,9 @@ pub(super) fn literal(token: Token<'_>) -> Read<Number> {
         "h" => Some(Scalar::F16),
         _ => scalar_named(suffix),
     };
-    let (scalar, value) = scalar
-        .zip(digits.parse::<f64>().ok())
-        .ok_or_else(|| token.error("expected a value, or a constant such as `1u`, `0.5f` or `true`"))?;
+    let (scalar, value) = scalar.zip(digits.parse::<f64>().ok()).ok_or_else(|| {
+        token.error("expected a value, or a constant such as `1u`, `0.5f` or `true`")
+    })?;
     let number = match scalar {
         Scalar::F32 => digits.parse::<f32>().ok().map(Number::from),
         Scalar::F16 | Scalar::F64 => Some(Number::from_float(scalar, value)),

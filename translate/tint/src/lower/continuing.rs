@@ -19,20 +19,39 @@ struct Captures<'a, 'b> {
 }
 
 /// Makes `continuing` independent of `body`. Both belong to the loop `owner`.
-pub(super) fn close(builder: &mut Builder<'_>, owner: OpId, body: BlockId, continuing: BlockId, continues: &[OpId]) {
+pub(super) fn close(
+    builder: &mut Builder<'_>,
+    owner: OpId,
+    body: BlockId,
+    continuing: BlockId,
+    continues: &[OpId],
+) {
     end_with_back_edge(builder, body, continuing);
     let mut users = Vec::new();
-    builder.block(continuing).ops().for_each(|op| op.walk(&mut |op| users.push(op.id())));
+    for op in builder.block(continuing).ops() {
+        op.walk(&mut |op| users.push(op.id()));
+    }
     builder.visiting(InsertPoint::Start(continuing), |builder| {
-        let mut captures =
-            Captures { builder, owner, body, continuing, stand_ins: FxHashMap::default(), passed: Vec::new() };
+        let mut captures = Captures {
+            builder,
+            owner,
+            body,
+            continuing,
+            stand_ins: FxHashMap::default(),
+            passed: Vec::new(),
+        };
         for user in users {
             let operands = captures.operands_of(user);
             captures.builder.body_mut().set_operands(user, &operands);
         }
         for &op in continues {
-            let operands: Vec<_> =
-                captures.builder.op(op).operands().ids().chain(captures.passed.iter().copied()).collect();
+            let operands: Vec<_> = captures
+                .builder
+                .op(op)
+                .operands()
+                .ids()
+                .chain(captures.passed.iter().copied())
+                .collect();
             captures.builder.body_mut().set_operands(op, &operands);
         }
     });
@@ -40,7 +59,11 @@ pub(super) fn close(builder: &mut Builder<'_>, owner: OpId, body: BlockId, conti
 
 /// Tint lets a continuing block that is never reached end in `unreachable`.
 fn end_with_back_edge(builder: &mut Builder<'_>, body: BlockId, continuing: BlockId) {
-    let Some(last) = builder.block(continuing).last_op().filter(|last| last.is(Unreachable::DEF)).map(|last| last.id())
+    let Some(last) = builder
+        .block(continuing)
+        .last_op()
+        .filter(|last| last.is(Unreachable::DEF))
+        .map(|last| last.id())
     else {
         return;
     };
@@ -55,7 +78,10 @@ fn end_with_back_edge(builder: &mut Builder<'_>, body: BlockId, continuing: Bloc
 impl Captures<'_, '_> {
     fn operands_of(&mut self, op: OpId) -> Vec<ValueId> {
         let operands: Vec<_> = self.builder.op(op).operands().ids().collect();
-        operands.into_iter().map(|operand| self.stand_in(operand)).collect()
+        operands
+            .into_iter()
+            .map(|operand| self.stand_in(operand))
+            .collect()
     }
 
     fn stand_in(&mut self, value: ValueId) -> ValueId {
@@ -66,15 +92,24 @@ impl Captures<'_, '_> {
         if let Some(&known) = self.stand_ins.get(&value) {
             return known;
         }
-        let (ty, name, location) = (view.ty(), view.name(), view.location());
+        let ty = view.ty();
+        let name = view.name();
+        let location = view.location();
         let is_opaque = CoreType::of(view.context(), ty).is_some_and(CoreType::is_opaque);
-        let stand_in = match view.defining_op().map(|op| (op.id(), op.is(Var::DEF), op.regions().len())) {
+        let stand_in = match view
+            .defining_op()
+            .map(|op| (op.id(), op.is(Var::DEF), op.regions().len()))
+        {
             Some((op, true, _)) => return self.hoist(op),
             // A pointer or handle cannot be an argument, nor can the constant that picks a member.
-            Some((op, _, 0)) if is_opaque || view.constant().is_some() => with_stack(|| self.repeat(op)),
+            Some((op, _, 0)) if is_opaque || view.constant().is_some() => {
+                with_stack(|| self.repeat(op))
+            }
             _ => {
                 self.passed.push(value);
-                self.builder.body_mut().add_argument(self.continuing, ty, location)
+                self.builder
+                    .body_mut()
+                    .add_argument(self.continuing, ty, location)
             }
         };
         self.builder.body_mut().set_value_name(stand_in, name);
@@ -84,18 +119,22 @@ impl Captures<'_, '_> {
 
     fn repeat(&mut self, op: OpId) -> ValueId {
         let operands = self.operands_of(op);
-        let (context, view) = (self.builder.context(), self.builder.op(op));
+        let context = self.builder.context();
+        let view = self.builder.op(op);
         let mut copy = koine_ir::NewOp::named(context, view.op_name(), view.location());
-        copy.operands(operands).results(view.results().types()).attrs(view.attrs().iter().copied());
+        copy.operands(operands)
+            .results(view.results().types())
+            .attrs(view.attrs().iter().copied());
         self.builder.insert_value(&mut copy)
     }
 
     /// Moves a variable in front of the loop. Where it stood, it is given its first value.
     fn hoist(&mut self, var: OpId) -> ValueId {
         let view = self.builder.op(var);
-        let (pointer, initial) = (view.result(0).id(), view.operands().ids().next());
-        let (pointee, location) =
-            (Pointer::of(view.context(), view.result(0).ty()).map(|found| found.pointee), view.location());
+        let pointer = view.result(0).id();
+        let initial = view.operands().ids().next();
+        let pointee = Pointer::of(view.context(), view.result(0).ty()).map(|found| found.pointee);
+        let location = view.location();
         self.builder.visiting(InsertPoint::Before(var), |builder| {
             builder.set_location(location);
             if let Some(first) = initial.or_else(|| Some(builder.zero(pointee?))) {
@@ -103,7 +142,9 @@ impl Captures<'_, '_> {
             }
         });
         self.builder.body_mut().set_operands(var, &[]);
-        self.builder.body_mut().insert(var, InsertPoint::Before(self.owner));
+        self.builder
+            .body_mut()
+            .insert(var, InsertPoint::Before(self.owner));
         pointer
     }
 }

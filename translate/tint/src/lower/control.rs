@@ -21,13 +21,23 @@ pub(super) struct Construct {
 impl Construct {
     fn new(def: &'static OpDef, results: &[Type]) -> Self {
         let (body_parameters, continuing_parameters, continues) = Default::default();
-        Self { def, results: results.into(), body_parameters, continuing_parameters, continues }
+        Self {
+            def,
+            results: results.into(),
+            body_parameters,
+            continuing_parameters,
+            continues,
+        }
     }
 }
 
 impl<'d> BodyLowering<'_, 'd> {
     /// The results of `instruction`, unless it is no control instruction or terminator.
-    pub(super) fn control(&mut self, instruction: &'d Instruction<'d>, results: &[Type]) -> Read<Option<Vec<ValueId>>> {
+    pub(super) fn control(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+        results: &[Type],
+    ) -> Read<Option<Vec<ValueId>>> {
         let op = match instruction.name.text {
             "if" => self.lower_if(instruction, results)?,
             "switch" => self.lower_switch(instruction, results)?,
@@ -44,11 +54,17 @@ impl<'d> BodyLowering<'_, 'd> {
             "exit_switch" => self.exit(instruction, ExitSwitch::DEF, Switch::DEF)?,
             "exit_loop" => self.exit(instruction, ExitLoop::DEF, Loop::DEF)?,
             "next_iteration" => {
-                let wanted = self.nearest(instruction, Loop::DEF)?.body_parameters.clone();
+                let wanted = self
+                    .nearest(instruction, Loop::DEF)?
+                    .body_parameters
+                    .clone();
                 self.terminator(instruction, NextIteration::DEF, wanted)?
             }
             "continue" => {
-                let wanted = self.nearest(instruction, Loop::DEF)?.continuing_parameters.clone();
+                let wanted = self
+                    .nearest(instruction, Loop::DEF)?
+                    .continuing_parameters
+                    .clone();
                 let op = self.terminator(instruction, Continue::DEF, wanted)?;
                 self.nearest(instruction, Loop::DEF)?.continues.push(op);
                 op
@@ -65,26 +81,50 @@ impl<'d> BodyLowering<'_, 'd> {
     }
 
     fn nearest(&mut self, instruction: &Instruction<'_>, def: &OpDef) -> Read<&mut Construct> {
-        let found = self.constructs.iter_mut().rfind(|construct| construct.def == def);
+        let found = self
+            .constructs
+            .iter_mut()
+            .rfind(|construct| construct.def == def);
         found.ok_or_else(|| {
-            instruction.name.error(format!("`{}` has nothing around it to leave", instruction.name.text))
+            instruction.name.error(format!(
+                "`{}` has nothing around it to leave",
+                instruction.name.text
+            ))
         })
     }
 
     /// The operands, without the block that older dumps name among them, as in `continue %b3`.
     fn values_of(&self, instruction: &'d Instruction<'d>) -> Vec<&'d Term<'d>> {
         let is_label = |text: &str| {
-            text.strip_prefix("%b").is_some_and(|rest| rest.parse::<u32>().is_ok()) && !self.is_bound(text)
+            text.strip_prefix("%b")
+                .is_some_and(|rest| rest.parse::<u32>().is_ok())
+                && !self.is_bound(text)
         };
-        instruction.operands.iter().filter(|term| !is_label(term.head.text)).collect()
+        instruction
+            .operands
+            .iter()
+            .filter(|term| !is_label(term.head.text))
+            .collect()
     }
 
-    fn terminator(&mut self, instruction: &'d Instruction<'d>, def: &OpDef, wanted: Vec<Type>) -> Read<OpId> {
+    fn terminator(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+        def: &OpDef,
+        wanted: Vec<Type>,
+    ) -> Read<OpId> {
         let values = self.operands(self.values_of(instruction), &wanted)?;
-        Ok(self.builder.insert(self.builder.start(def).operands(values)))
+        Ok(self
+            .builder
+            .insert(self.builder.start(def).operands(values)))
     }
 
-    fn exit(&mut self, instruction: &'d Instruction<'d>, def: &OpDef, construct: &OpDef) -> Read<OpId> {
+    fn exit(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+        def: &OpDef,
+        construct: &OpDef,
+    ) -> Read<OpId> {
         let wanted = self.nearest(instruction, construct)?.results.clone();
         self.terminator(instruction, def, wanted)
     }
@@ -93,8 +133,10 @@ impl<'d> BodyLowering<'_, 'd> {
         let &[condition] = exactly(instruction.name, &self.values_of(instruction), "operand")?;
         let condition = self.operand(condition, None)?;
         let target = self.nearest(instruction, Loop::DEF)?;
-        let (parameters, results) = (target.body_parameters.clone(), target.results.clone());
-        let (mut next, mut exit) = (Vec::new(), Vec::new());
+        let parameters = target.body_parameters.clone();
+        let results = target.results.clone();
+        let mut next = Vec::new();
+        let mut exit = Vec::new();
         for list in &instruction.passed {
             match list.head.text {
                 "next_iteration" => next.extend(self.operands(&list.arguments, &parameters)?),
@@ -106,10 +148,14 @@ impl<'d> BodyLowering<'_, 'd> {
     }
 
     fn fill(&mut self, target: BlockId, block: &'d Block<'d>) -> Read<()> {
-        let (point, location) = (self.builder.point(), self.builder.location());
+        let point = self.builder.point();
+        let location = self.builder.location();
         for parameter in &block.parameters {
             let ty = self.unit.ty(&parameter.ty)?;
-            let value = self.builder.body_mut().add_argument(target, ty, parameter.name.location);
+            let value = self
+                .builder
+                .body_mut()
+                .add_argument(target, ty, parameter.name.location);
             self.bind(parameter.name, value)?;
         }
         self.builder.at(InsertPoint::End(target));
@@ -119,7 +165,9 @@ impl<'d> BodyLowering<'_, 'd> {
     }
 
     fn fill_region(&mut self, op: OpId, index: usize, block: &'d Block<'d>) -> Read<BlockId> {
-        let target = self.builder.add_block(self.builder.op(op).region(index).id(), &[]);
+        let target = self
+            .builder
+            .add_block(self.builder.op(op).region(index).id(), &[]);
         self.fill(target, block).map(|()| target)
     }
 
@@ -132,9 +180,14 @@ impl<'d> BodyLowering<'_, 'd> {
         let condition = self.selector(instruction)?;
         let op = If::build(&mut self.builder, condition, results);
         self.constructs.push(Construct::new(If::DEF, results));
-        for (index, block) in blocks_by_role(instruction, ["t", "f"])?.into_iter().enumerate() {
+        for (index, block) in blocks_by_role(instruction, ["t", "f"])?
+            .into_iter()
+            .enumerate()
+        {
             match block {
-                Some(block) => _ = self.fill_region(op, index, block)?,
+                Some(block) => {
+                    self.fill_region(op, index, block)?;
+                }
                 None if index == 1 && results.is_empty() => {}
                 None => self.builder.fill_region(op, index, &[], |builder, _| {
                     let zeros: Vec<_> = results.iter().map(|&ty| builder.zero(ty)).collect();
@@ -148,12 +201,15 @@ impl<'d> BodyLowering<'_, 'd> {
 
     fn lower_switch(&mut self, instruction: &'d Instruction<'d>, results: &[Type]) -> Read<OpId> {
         let selector = self.selector(instruction)?;
-        let (mut cases, mut default) = (Vec::new(), None);
+        let mut cases = Vec::new();
+        let mut default = None;
         for (target, index) in instruction.targets.iter().zip(0..) {
             let mut values = Vec::new();
             for term in &target.selectors {
                 match term.head.text {
-                    "default" if default.is_some() => return Err(term.head.error("a switch has only one default")),
+                    "default" if default.is_some() => {
+                        return Err(term.head.error("a switch has only one default"));
+                    }
                     "default" => default = Some(index),
                     _ => values.push(literal(term.head)?),
                 }
@@ -161,9 +217,12 @@ impl<'d> BodyLowering<'_, 'd> {
             cases.push(values);
         }
         let default = default.ok_or_else(|| instruction.name.error("a switch needs a default"))?;
-        let (op, targets) = Switch::with_cases(&mut self.builder, selector, results, &cases, default);
+        let (op, targets) =
+            Switch::with_cases(&mut self.builder, selector, results, &cases, default);
         self.constructs.push(Construct::new(Switch::DEF, results));
-        targets.into_iter().zip(&instruction.blocks).try_for_each(|(target, block)| self.fill(target, block))?;
+        for (target, block) in targets.into_iter().zip(&instruction.blocks) {
+            self.fill(target, block)?;
+        }
         self.constructs.pop();
         Ok(op)
     }
@@ -175,13 +234,24 @@ impl<'d> BodyLowering<'_, 'd> {
         let mut construct = Construct::new(Loop::DEF, results);
         construct.body_parameters = self.parameter_types(body)?;
         construct.continuing_parameters = self.parameter_types(continuing.unwrap_or(body))?;
-        let initial =
-            initializer.map_or(Ok(Vec::new()), |block| self.initializer(block, &construct.body_parameters))?;
-        let op = Loop::build(self.builder.set_location(instruction.name.location), &initial, results);
+        let initial = initializer.map_or(Ok(Vec::new()), |block| {
+            self.initializer(block, &construct.body_parameters)
+        })?;
+        let op = Loop::build(
+            self.builder.set_location(instruction.name.location),
+            &initial,
+            results,
+        );
         self.constructs.push(construct);
         let body = self.fill_region(op, 0, body)?;
-        let continuing = continuing.map(|block| self.fill_region(op, 1, block)).transpose()?;
-        let continues = self.constructs.pop().map(|construct| construct.continues).unwrap_or_default();
+        let continuing = continuing
+            .map(|block| self.fill_region(op, 1, block))
+            .transpose()?;
+        let continues = self
+            .constructs
+            .pop()
+            .map(|construct| construct.continues)
+            .unwrap_or_default();
         if let Some(continuing) = continuing {
             super::continuing::close(&mut self.builder, op, body, continuing, &continues);
         }
@@ -189,13 +259,24 @@ impl<'d> BodyLowering<'_, 'd> {
     }
 
     fn parameter_types(&mut self, block: &Block<'_>) -> Read<Vec<Type>> {
-        block.parameters.iter().map(|parameter| self.unit.ty(&parameter.ty)).collect()
+        block
+            .parameters
+            .iter()
+            .map(|parameter| self.unit.ty(&parameter.ty))
+            .collect()
     }
 
     /// Lowers a loop's initializer in front of the loop, and returns the first arguments of the body.
     fn initializer(&mut self, block: &'d Block<'d>, wanted: &[Type]) -> Read<Vec<ValueId>> {
-        let parts = block.instructions.split_last().filter(|(last, _)| last.name.text == "next_iteration");
-        let (last, others) = parts.ok_or_else(|| block.label.error("an initializer must end in `next_iteration`"))?;
+        let parts = block
+            .instructions
+            .split_last()
+            .filter(|(last, _)| last.name.text == "next_iteration");
+        let (last, others) = parts.ok_or_else(|| {
+            block
+                .label
+                .error("an initializer must end in `next_iteration`")
+        })?;
         self.instructions(others)?;
         self.operands(self.values_of(last), wanted)
     }
@@ -208,9 +289,16 @@ fn blocks_by_role<'d, const N: usize>(
 ) -> Read<[Option<&'d Block<'d>>; N]> {
     let mut blocks = [None; N];
     for (Target { role, .. }, block) in instruction.targets.iter().zip(&instruction.blocks) {
-        let free = roles.iter().position(|name| *name == role.text).filter(|&index| blocks[index].is_none());
-        let index =
-            free.ok_or_else(|| role.error(format!("expected each of `{}` at most once", roles.join("`, `"))))?;
+        let free = roles
+            .iter()
+            .position(|name| *name == role.text)
+            .filter(|&index| blocks[index].is_none());
+        let index = free.ok_or_else(|| {
+            role.error(format!(
+                "expected each of `{}` at most once",
+                roles.join("`, `")
+            ))
+        })?;
         blocks[index] = Some(block).filter(|block| !block.instructions.is_empty());
     }
     Ok(blocks)

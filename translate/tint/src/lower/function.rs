@@ -19,8 +19,13 @@ enum GridIndex {
 }
 
 impl<'d> Unit<'d> {
-    pub(super) fn function(&mut self, module: &mut Builder<'_>, function: &'d Function<'d>) -> Read<()> {
-        let (context, name) = (self.context, function.result.name);
+    pub(super) fn function(
+        &mut self,
+        module: &mut Builder<'_>,
+        function: &'d Function<'d>,
+    ) -> Read<()> {
+        let context = self.context;
+        let name = function.result.name;
         let mut new = NewFunction::new(context, self.symbol_name(name, "function"), name.location);
         let sizes = self.entry_point(module, &mut new, function)?;
         let result = self.result_type(&function.result.ty)?;
@@ -30,11 +35,19 @@ impl<'d> Unit<'d> {
         }
         attributes.finish()?;
 
-        let (mut bound, mut builtins, mut derived) = (Vec::new(), Vec::new(), Vec::new());
+        let mut bound = Vec::new();
+        let mut builtins = Vec::new();
+        let mut derived = Vec::new();
         for parameter in &function.parameters {
             let mut attributes = Attributes::new(&parameter.attributes);
-            let kinds = [("workgroup_index", GridIndex::Workgroup), ("global_invocation_index", GridIndex::Invocation)];
-            match kinds.into_iter().find(|(name, _)| attributes.take(name).is_some()) {
+            let kinds = [
+                ("workgroup_index", GridIndex::Workgroup),
+                ("global_invocation_index", GridIndex::Invocation),
+            ];
+            match kinds
+                .into_iter()
+                .find(|(name, _)| attributes.take(name).is_some())
+            {
                 Some((_, kind)) => derived.push((parameter.name, kind)),
                 None => {
                     let io = attributes.io()?;
@@ -46,14 +59,24 @@ impl<'d> Unit<'d> {
             attributes.finish()?;
         }
         for (name, kind) in derived {
-            let sizes = sizes.ok_or_else(|| name.error("only a compute entry point has this input"))?;
-            bound.push((name, grid_index(context, &mut new, &mut builtins, kind, sizes)));
+            let sizes =
+                sizes.ok_or_else(|| name.error("only a compute entry point has this input"))?;
+            bound.push((
+                name,
+                grid_index(context, &mut new, &mut builtins, kind, sizes),
+            ));
         }
 
         let mut lowering = BodyLowering::new(self, new.builder(), result);
-        bound.into_iter().try_for_each(|(name, value)| lowering.bind(name, value))?;
+        for (name, value) in bound {
+            lowering.bind(name, value)?;
+        }
         lowering.instructions(
-            &function.body.as_ref().ok_or_else(|| name.error("a function needs a block"))?.instructions,
+            &function
+                .body
+                .as_ref()
+                .ok_or_else(|| name.error("a function needs a block"))?
+                .instructions,
         )?;
         new.insert(module);
         Ok(())
@@ -67,8 +90,15 @@ impl<'d> Unit<'d> {
         function: &'d Function<'d>,
     ) -> Read<Option<[(WorkgroupExtent, Type); 3]>> {
         let mut attributes = Attributes::new(&function.attributes);
-        let stages = [("vertex", Stage::Vertex), ("fragment", Stage::Fragment), ("compute", Stage::Compute)];
-        if let Some((_, stage)) = stages.into_iter().find(|(name, _)| attributes.take(name).is_some()) {
+        let stages = [
+            ("vertex", Stage::Vertex),
+            ("fragment", Stage::Fragment),
+            ("compute", Stage::Compute),
+        ];
+        if let Some((_, stage)) = stages
+            .into_iter()
+            .find(|(name, _)| attributes.take(name).is_some())
+        {
             new.stage(stage);
         }
         let size = attributes.take("workgroup_size");
@@ -76,10 +106,16 @@ impl<'d> Unit<'d> {
         let Some(size) = size else { return Ok(None) };
         self.name_lengths(module, size)?;
         let mut sizes = [(WorkgroupExtent::Fixed(1), Type::UI32); 3];
-        for (size, term) in sizes.iter_mut().zip(exactly::<_, 3>(size.head, &size.arguments, "argument")?) {
+        for (size, term) in
+            sizes
+                .iter_mut()
+                .zip(exactly::<_, 3>(size.head, &size.arguments, "argument")?)
+        {
             *size = match (self.length(term)?, self.symbols.get(term.head.text)) {
                 (Length::Fixed(count @ 1..), _) => (WorkgroupExtent::Fixed(count), Type::UI32),
-                (_, Some(&super::Symbol::Override(name, ty))) => (WorkgroupExtent::Override(name), ty),
+                (_, Some(&super::Symbol::Override(name, ty))) => {
+                    (WorkgroupExtent::Override(name), ty)
+                }
                 _ => return Err(term.head.error("a workgroup cannot be empty")),
             };
         }
@@ -96,14 +132,25 @@ fn grid_index(
     kind: GridIndex,
     sizes: [(WorkgroupExtent, Type); 3],
 ) -> ValueId {
-    let position =
-        if kind == GridIndex::Workgroup { BuiltinValue::WorkgroupId } else { BuiltinValue::GlobalInvocationId };
+    let position = if kind == GridIndex::Workgroup {
+        BuiltinValue::WorkgroupId
+    } else {
+        BuiltinValue::GlobalInvocationId
+    };
     let [position, groups] = [position, BuiltinValue::NumWorkgroups].map(|wanted| {
-        builtins.iter().find(|(builtin, _)| *builtin == wanted).map(|&(_, value)| value).unwrap_or_else(|| {
-            let value = new.parameter(None, Scalar::U32.lanes(3).ty(context), Some(Io::builtin(wanted)));
-            builtins.push((wanted, value));
-            value
-        })
+        builtins
+            .iter()
+            .find(|(builtin, _)| *builtin == wanted)
+            .map(|&(_, value)| value)
+            .unwrap_or_else(|| {
+                let value = new.parameter(
+                    None,
+                    Scalar::U32.lanes(3).ty(context),
+                    Some(Io::builtin(wanted)),
+                );
+                builtins.push((wanted, value));
+                value
+            })
     });
     let builder = &mut new.builder();
     let mut index = builder.element(position, 2);
@@ -117,7 +164,8 @@ fn grid_index(
             let size = builder.convert(size, Scalar::U32);
             extent = builder.builtin(Binary::Mul, &[extent, size]);
         }
-        let (before, own) = (builder.builtin(Binary::Mul, &[index, extent]), builder.element(position, axis));
+        let before = builder.builtin(Binary::Mul, &[index, extent]);
+        let own = builder.element(position, axis);
         index = builder.builtin(Binary::Add, &[before, own]);
     }
     index

@@ -13,7 +13,8 @@ use koine_ir::{Type, ValueId};
 
 impl<'d> BodyLowering<'_, 'd> {
     pub(super) fn instruction(&mut self, instruction: &'d Instruction<'d>) -> Read<()> {
-        let (context, name) = (self.unit.context, instruction.name);
+        let context = self.unit.context;
+        let name = instruction.name;
         self.builder.set_location(name.location);
         Attributes::new(&instruction.attributes).finish()?;
         if let [result] = &instruction.results[..]
@@ -23,7 +24,8 @@ impl<'d> BodyLowering<'_, 'd> {
             self.views.insert(result.name.text, view);
             return Ok(());
         }
-        let (mut declared, mut types) = (Vec::new(), Vec::new());
+        let mut declared = Vec::new();
+        let mut types = Vec::new();
         for result in &instruction.results {
             if let Some(ty) = self.unit.result_type(&result.ty)? {
                 declared.push(result);
@@ -45,7 +47,9 @@ impl<'d> BodyLowering<'_, 'd> {
         for ((result, ty), value) in declared.into_iter().zip(types).zip(values) {
             match self.builder.type_of(value) {
                 found if found == ty => self.bind(result.name, value)?,
-                Type::NONE => return Err(name.error(format!("`{}` cannot take these operands", name.text))),
+                Type::NONE => {
+                    return Err(name.error(format!("`{}` cannot take these operands", name.text)));
+                }
                 found => {
                     return Err(result.ty.head.error(format!(
                         "`{}` gives `{}` here",
@@ -58,15 +62,26 @@ impl<'d> BodyLowering<'_, 'd> {
         Ok(())
     }
 
-    fn plain(&mut self, instruction: &'d Instruction<'d>, result: Option<Type>) -> Read<Option<ValueId>> {
-        let (name, terms) = (instruction.name, &instruction.operands[..]);
-        if let Some(view) = terms.first().and_then(|first| self.views.get(first.head.text)).cloned() {
+    fn plain(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+        result: Option<Type>,
+    ) -> Read<Option<ValueId>> {
+        let name = instruction.name;
+        let terms = &instruction.operands[..];
+        if let Some(view) = terms
+            .first()
+            .and_then(|first| self.views.get(first.head.text))
+            .cloned()
+        {
             return self.through_view(instruction, view, result);
         }
         let ty = || result.ok_or_else(|| name.error(format!("`{}` needs a result", name.text)));
         let def = match name.text {
             "var" => {
-                let initial = initial_value(instruction)?.map(|term| self.operand(term, None)).transpose()?;
+                let initial = initial_value(instruction)?
+                    .map(|term| self.operand(term, None))
+                    .transpose()?;
                 return Ok(Some(Var::build(&mut self.builder, initial, ty()?, false)));
             }
             "call" => return self.call(instruction, result),
@@ -88,12 +103,21 @@ impl<'d> BodyLowering<'_, 'd> {
             _ => return self.builtin(instruction, result),
         };
         let operands = self.operands(terms, &[])?;
-        let op = self.builder.insert(self.builder.start(def).operands(operands).results(result));
+        let op = self
+            .builder
+            .insert(self.builder.start(def).operands(operands).results(result));
         Ok(self.builder.op(op).results().ids().next())
     }
 
-    fn call(&mut self, instruction: &'d Instruction<'d>, result: Option<Type>) -> Read<Option<ValueId>> {
-        let callee = instruction.operands.first().map_or(instruction.name, |callee| callee.head);
+    fn call(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+        result: Option<Type>,
+    ) -> Read<Option<ValueId>> {
+        let callee = instruction
+            .operands
+            .first()
+            .map_or(instruction.name, |callee| callee.head);
         let Some(&Symbol::Function(symbol)) = self.unit.symbols.get(callee.text) else {
             return Err(callee.error("expected the name of a function"));
         };
@@ -115,7 +139,10 @@ impl<'d> BodyLowering<'_, 'd> {
             return Ok(Extract::build(&mut self.builder, base, ty, path));
         }
         let indices = self.operands(terms, &[])?;
-        let before_last = indices.iter().take(indices.len().saturating_sub(1)).map(|&index| self.builder.value(index));
+        let before_last = indices
+            .iter()
+            .take(indices.len().saturating_sub(1))
+            .map(|&index| self.builder.value(index));
         let outer = Access::result_type(context, self.builder.type_of(base), before_last)
             .and_then(|ty| Pointer::of(context, ty));
         if outer.is_some_and(|outer| outer.pointee.as_vector(context).is_some()) {
@@ -126,14 +153,23 @@ impl<'d> BodyLowering<'_, 'd> {
 
     fn construct(&mut self, terms: &'d [Term<'d>], ty: Type) -> Read<ValueId> {
         let context = self.unit.context;
-        let mut elements = self.operands(terms, &element_types(context, ty).take(terms.len()).collect::<Vec<_>>())?;
+        let mut elements = self.operands(
+            terms,
+            &element_types(context, ty)
+                .take(terms.len())
+                .collect::<Vec<_>>(),
+        )?;
         match (&elements[..], Matrix::of(context, ty)) {
             ([], _) => return Ok(self.builder.zero(ty)),
-            (&[only], _) if self.builder.type_of(only) == ty => return Ok(Let::build(&mut self.builder, only)),
+            (&[only], _) if self.builder.type_of(only) == ty => {
+                return Ok(Let::build(&mut self.builder, only));
+            }
             (scalars, Some(matrix)) if scalars.len() == (matrix.columns * matrix.rows) as usize => {
                 let column = matrix.column().ty(context);
-                elements =
-                    scalars.chunks(matrix.rows as usize).map(|lanes| self.builder.construct(column, lanes)).collect();
+                elements = scalars
+                    .chunks(matrix.rows as usize)
+                    .map(|lanes| self.builder.construct(column, lanes))
+                    .collect();
             }
             _ => {}
         }
@@ -144,9 +180,9 @@ impl<'d> BodyLowering<'_, 'd> {
         let [term] = exactly(instruction.name, &instruction.operands, "operand")?;
         let value = self.operand(term, None)?;
         Ok(match Matrix::of(self.unit.context, ty) {
-            Some(matrix) => {
-                self.by_column(matrix, &[value], |builder, columns| builder.convert(columns[0], matrix.scalar))
-            }
+            Some(matrix) => self.by_column(matrix, &[value], |builder, columns| {
+                builder.convert(columns[0], matrix.scalar)
+            }),
             None => self.builder.emit(Convert::DEF, &[value], ty),
         })
     }
@@ -154,10 +190,15 @@ impl<'d> BodyLowering<'_, 'd> {
     fn swizzle_view(&mut self, instruction: &'d Instruction<'d>) -> Read<SwizzleView> {
         let [source, letters] = exactly(instruction.name, &instruction.operands, "operand")?;
         let Some(outer) = self.views.get(source.head.text) else {
-            return Ok(SwizzleView { pointer: self.operand(source, None)?, lanes: lanes(letters)? });
+            return Ok(SwizzleView {
+                pointer: self.operand(source, None)?,
+                lanes: lanes(letters)?,
+            });
         };
-        let picked: Option<Vec<u32>> =
-            lanes(letters)?.iter().map(|&lane| outer.lanes.get(lane as usize).copied()).collect();
+        let picked: Option<Vec<u32>> = lanes(letters)?
+            .iter()
+            .map(|&lane| outer.lanes.get(lane as usize).copied())
+            .collect();
         Ok(SwizzleView {
             pointer: outer.pointer,
             lanes: picked.ok_or_else(|| letters.head.error("there is no such lane"))?,
@@ -170,9 +211,13 @@ impl<'d> BodyLowering<'_, 'd> {
         view: SwizzleView,
         result: Option<Type>,
     ) -> Read<Option<ValueId>> {
-        let (context, name) = (self.unit.context, instruction.name);
+        let context = self.unit.context;
+        let name = instruction.name;
         let pointer = Pointer::of(context, self.builder.type_of(view.pointer));
-        if pointer.and_then(|pointer| Shape::of(context, pointer.pointee)).is_none() {
+        if pointer
+            .and_then(|pointer| Shape::of(context, pointer.pointee))
+            .is_none()
+        {
             return Err(name.error("this swizzle is not of a vector in memory"));
         }
         match (name.text, &instruction.operands[1..], result) {
@@ -183,7 +228,11 @@ impl<'d> BodyLowering<'_, 'd> {
             ("store", [value], None) => {
                 let value = self.operand(value, None)?;
                 for (&lane, position) in view.lanes.iter().zip(0..) {
-                    let part = if view.lanes.len() == 1 { value } else { self.builder.element(value, position) };
+                    let part = if view.lanes.len() == 1 {
+                        value
+                    } else {
+                        self.builder.element(value, position)
+                    };
                     let index = self.builder.constant(lane);
                     StoreElement::build(&mut self.builder, view.pointer, index, part);
                 }
@@ -195,9 +244,15 @@ impl<'d> BodyLowering<'_, 'd> {
 }
 
 fn lanes(letters: &Term<'_>) -> Read<Vec<u32>> {
-    let lanes: Option<Vec<u32>> =
-        letters.head.text.chars().map(|letter| "xyzw".find(letter).map(|lane| lane as u32)).collect();
-    lanes
-        .filter(|lanes| lanes.len() <= 4)
-        .ok_or_else(|| letters.head.error("expected one to four of the letters `xyzw`"))
+    let lanes: Option<Vec<u32>> = letters
+        .head
+        .text
+        .chars()
+        .map(|letter| "xyzw".find(letter).map(|lane| lane as u32))
+        .collect();
+    lanes.filter(|lanes| lanes.len() <= 4).ok_or_else(|| {
+        letters
+            .head
+            .error("expected one to four of the letters `xyzw`")
+    })
 }

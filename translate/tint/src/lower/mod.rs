@@ -39,17 +39,24 @@ struct Unit<'d> {
 
 pub(crate) fn lower(context: &Context, dump: &Dump<'_>) -> Read<Module> {
     let functions = dump.functions.iter().map(|function| &function.result);
-    let declared = dump.root.iter().flat_map(|instruction| &instruction.results).chain(functions);
+    let declared = dump
+        .root
+        .iter()
+        .flat_map(|instruction| &instruction.results)
+        .chain(functions);
     let mut unit = Unit {
         context,
         structs: FxHashMap::default(),
         symbols: FxHashMap::default(),
-        written_names: declared.map(|declaration| &declaration.name.text[1..]).collect(),
+        written_names: declared
+            .map(|declaration| &declaration.name.text[1..])
+            .collect(),
         capabilities: Capabilities::NONE,
     };
     let mut outcome = Ok(());
-    let mut module =
-        CoreModule::new_module(context, dump.location, Capabilities::NONE, |module| outcome = unit.fill(module, dump));
+    let mut module = CoreModule::new_module(context, dump.location, Capabilities::NONE, |module| {
+        outcome = unit.fill(module, dump)
+    });
     outcome?;
     let (context, body, op) = CoreModule::find_mut(&mut module)?;
     CoreModule::allow(context, body, op, unit.capabilities);
@@ -58,16 +65,25 @@ pub(crate) fn lower(context: &Context, dump: &Dump<'_>) -> Read<Module> {
 
 impl<'d> Unit<'d> {
     fn fill(&mut self, module: &mut Builder<'_>, dump: &'d Dump<'d>) -> Read<()> {
-        dump.structures.iter().try_for_each(|structure| self.structure(structure))?;
-        dump.root.iter().try_for_each(|instruction| self.root_instruction(module, instruction))?;
+        for structure in dump.structures.iter() {
+            self.structure(structure)?;
+        }
+        for instruction in dump.root.iter() {
+            self.root_instruction(module, instruction)?;
+        }
         for name in dump.functions.iter().map(|function| function.result.name) {
             self.define(name, Symbol::Function(self.symbol_name(name, "function")))?;
         }
-        dump.functions.iter().try_for_each(|function| self.function(module, function))
+        for function in dump.functions.iter() {
+            self.function(module, function)?;
+        }
+        Ok(())
     }
 
     fn define(&mut self, name: Token<'d>, symbol: Symbol<'d>) -> Read<()> {
-        self.symbols.insert(name.text, symbol).map_or(Ok(()), |_| Err(defined_twice(name)))
+        self.symbols
+            .insert(name.text, symbol)
+            .map_or(Ok(()), |_| Err(defined_twice(name)))
     }
 
     /// The symbol for `%name`. One that Tint only numbered is called after its `kind`.
@@ -97,7 +113,17 @@ fn undefined(name: Token<'_>) -> koine_ir::Diagnostic {
 }
 
 /// Exactly `N` operands or arguments of `owner`.
-fn exactly<'t, T, const N: usize>(owner: Token<'_>, items: &'t [T], noun: &str) -> Read<&'t [T; N]> {
+fn exactly<'t, T, const N: usize>(
+    owner: Token<'_>,
+    items: &'t [T],
+    noun: &str,
+) -> Read<&'t [T; N]> {
     let plural = if N == 1 { "" } else { "s" };
-    items.try_into().map_err(|_| owner.error(format!("`{}` takes {N} {noun}{plural}, not {}", owner.text, items.len())))
+    items.try_into().map_err(|_| {
+        owner.error(format!(
+            "`{}` takes {N} {noun}{plural}, not {}",
+            owner.text,
+            items.len()
+        ))
+    })
 }

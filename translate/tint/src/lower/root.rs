@@ -11,15 +11,24 @@ use koine_core::types::Pointer;
 use koine_ir::{Body, Builder, InsertPoint, OpId};
 
 impl<'d> Unit<'d> {
-    pub(super) fn root_instruction(&mut self, module: &mut Builder<'_>, instruction: &'d Instruction<'d>) -> Read<()> {
+    pub(super) fn root_instruction(
+        &mut self,
+        module: &mut Builder<'_>,
+        instruction: &'d Instruction<'d>,
+    ) -> Read<()> {
         let [result] = exactly(instruction.name, &instruction.results, "result")?;
         // Each name must be defined before it is used, which also keeps expressions from forming a cycle.
-        let mut used = instruction.operands.iter().filter(|operand| operand.is_value());
+        let mut used = instruction
+            .operands
+            .iter()
+            .filter(|operand| operand.is_value());
         if let Some(early) = used.find(|operand| !self.symbols.contains_key(operand.head.text)) {
             return Err(undefined(early.head));
         }
         if !instruction.blocks.is_empty() {
-            return Err(instruction.name.error("control flow cannot stand at module scope"));
+            return Err(instruction
+                .name
+                .error("control flow cannot stand at module scope"));
         }
         if !matches!(instruction.name.text, "var" | "override") {
             return self.define(result.name, Symbol::Expression(instruction));
@@ -30,15 +39,20 @@ impl<'d> Unit<'d> {
         module.set_location(instruction.name.location);
         let name = self.symbol_name(result.name, instruction.name.text);
         let (op, symbol) = if instruction.name.text == "var" {
-            let pointer =
-                Pointer::of(self.context, ty).ok_or_else(|| result.ty.head.error("expected a pointer type"))?;
+            let pointer = Pointer::of(self.context, ty)
+                .ok_or_else(|| result.ty.head.error("expected a pointer type"))?;
             let mut global = NewGlobal::new(name, pointer);
-            global.binding = attributes.numbers("binding_point")?.map(|[group, number]| Binding { group, number });
+            global.binding = attributes
+                .numbers("binding_point")?
+                .map(|[group, number]| Binding { group, number });
             global.input_attachment = attributes.number("input_attachment_index")?;
             global.io = attributes.io()?;
             (global.insert(module), Symbol::Global(name, ty))
         } else {
-            (Override::build(module, name, ty, attributes.number("id")?, None), Symbol::Override(name, ty))
+            (
+                Override::build(module, name, ty, attributes.number("id")?, None),
+                Symbol::Override(name, ty),
+            )
         };
         attributes.finish()?;
         initial_value(instruction)?.map_or(Ok(()), |value| self.initialize(module, op, value))?;
@@ -46,22 +60,40 @@ impl<'d> Unit<'d> {
     }
 
     /// Core sizes arrays and workgroups by overrides, so each expression in `term` becomes one.
-    pub(super) fn name_lengths(&mut self, module: &mut Builder<'_>, term: &'d Term<'d>) -> Read<()> {
-        if let Some(&Symbol::Expression(Instruction { results, .. })) = self.symbols.get(term.head.text) {
-            let (name, ty) = (self.symbol_name(term.head, "size"), self.ty(&results[0].ty)?);
-            let op = Override::build(module.set_location(term.head.location), name, ty, None, None);
+    pub(super) fn name_lengths(
+        &mut self,
+        module: &mut Builder<'_>,
+        term: &'d Term<'d>,
+    ) -> Read<()> {
+        if let Some(&Symbol::Expression(Instruction { results, .. })) =
+            self.symbols.get(term.head.text)
+        {
+            let name = self.symbol_name(term.head, "size");
+            let ty = self.ty(&results[0].ty)?;
+            let op = Override::build(
+                module.set_location(term.head.location),
+                name,
+                ty,
+                None,
+                None,
+            );
             self.initialize(module, op, term)?;
-            self.symbols.insert(term.head.text, Symbol::Override(name, ty));
+            self.symbols
+                .insert(term.head.text, Symbol::Override(name, ty));
         }
         let mut inner = term.template.iter().chain(&term.arguments);
-        koine_ir::limits::with_stack(|| inner.try_for_each(|inner| self.name_lengths(module, inner)))
+        koine_ir::limits::with_stack(|| {
+            inner.try_for_each(|inner| self.name_lengths(module, inner))
+        })
     }
 
     fn initialize(&mut self, module: &mut Builder<'_>, op: OpId, value: &'d Term<'d>) -> Read<()> {
         let context = self.context;
         if !value.is_value() {
             let (constant, _) = self.constant(value)?;
-            module.body_mut().set_attr(context, op, "value", Some(constant));
+            module
+                .body_mut()
+                .set_attr(context, op, "value", Some(constant));
             return Ok(());
         }
         let mut body = Body::new();

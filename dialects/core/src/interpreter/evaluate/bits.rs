@@ -7,12 +7,18 @@ use crate::types::Scalar;
 
 pub(super) fn apply(function: Bits, lane: &[Number], weakness: Weakness) -> Option<Number> {
     let x = lane[0];
-    let (scalar, width, bits) = (x.scalar(), x.scalar().width(), x.bits());
+    let scalar = x.scalar();
+    let width = x.scalar().width();
+    let bits = x.bits();
     let value: i128 = match function {
         Bits::CountLeadingZeros => (bits.leading_zeros() - (64 - width)).into(),
         Bits::CountTrailingZeros => bits.trailing_zeros().min(width).into(),
         Bits::CountOneBits => bits.count_ones().into(),
-        Bits::FirstLeadingBit => x.as_int().max(!x.as_int()).checked_ilog2().map_or(-1, i128::from),
+        Bits::FirstLeadingBit => x
+            .as_int()
+            .max(!x.as_int())
+            .checked_ilog2()
+            .map_or(-1, i128::from),
         Bits::FirstTrailingBit if bits == 0 => -1,
         Bits::FirstTrailingBit => bits.trailing_zeros().into(),
         Bits::ReverseBits => (bits.reverse_bits() >> (64 - width)).into(),
@@ -20,7 +26,11 @@ pub(super) fn apply(function: Bits, lane: &[Number], weakness: Weakness) -> Opti
             let (offset, count) = field(width, lane[1], lane[2], weakness)?;
             let value = x.as_int() >> offset & ((1 << count) - 1);
             let is_negative = scalar.is_signed() && count > 0 && value >> (count - 1) == 1;
-            if is_negative { value - (1 << count) } else { value }
+            if is_negative {
+                value - (1 << count)
+            } else {
+                value
+            }
         }
         Bits::InsertBits => {
             let (offset, count) = field(width, lane[2], lane[3], weakness)?;
@@ -34,16 +44,20 @@ pub(super) fn apply(function: Bits, lane: &[Number], weakness: Weakness) -> Opti
 
 /// The offset and count of a field, cut off at `width`.
 fn field(width: u32, offset: Number, count: Number, weakness: Weakness) -> Option<(u64, u64)> {
-    let (width, offset, count) = (u64::from(width), offset.bits(), count.bits());
+    let width = u64::from(width);
+    let offset = offset.bits();
+    let count = count.bits();
     let start = offset.min(width);
-    (offset + count <= width || !weakness.contains(Weakness::BIT_FIELDS)).then_some((start, count.min(width - start)))
+    (offset + count <= width || !weakness.contains(Weakness::BIT_FIELDS))
+        .then_some((start, count.min(width - start)))
 }
 
 pub(super) fn flag(flag: Flag, lane: &[Number]) -> bool {
     let width = lane[0].scalar().width();
     let wraps = |is_signed: bool, sign: i128| {
         Scalar::integer(width, is_signed).is_some_and(|scalar| {
-            let [a, b] = [lane[0], lane[1]].map(|operand| Number::from_bits(scalar, operand.bits()).as_int());
+            let [a, b] = [lane[0], lane[1]]
+                .map(|operand| Number::from_bits(scalar, operand.bits()).as_int());
             Number::from_int(scalar, a + sign * b).as_int() != a + sign * b
         })
     };

@@ -46,7 +46,9 @@ where
         Exact::Mul(a, b) => soft(a).mul_r(soft(b), round),
         Exact::Div(a, b) => soft(a).div_r(soft(b), round),
         Exact::Fma(a, b, c) => soft(a).mul_add_r(soft(b), soft(c), round),
-        Exact::Convert(x) if x.scalar().is_float() => double(flushed(x, controls)).convert_r(round, &mut false),
+        Exact::Convert(x) if x.scalar().is_float() => {
+            double(flushed(x, controls)).convert_r(round, &mut false)
+        }
         Exact::Convert(x) => F::from_i128_r(x.as_int(), round),
     };
     result.value.to_bits()
@@ -71,14 +73,23 @@ fn flushed(x: Number, controls: FloatControls) -> Number {
         _ => 1 << 52,
     };
     let is_flushed = controls.flush_denormals && x.bits() & !sign_bit(x) < least_normal;
-    if is_flushed { Number::from_bits(x.scalar(), x.bits() & sign_bit(x)) } else { x }
+    if is_flushed {
+        Number::from_bits(x.scalar(), x.bits() & sign_bit(x))
+    } else {
+        x
+    }
 }
 
 pub(super) fn negate(x: Number) -> Number {
     Number::from_bits(x.scalar(), x.bits() ^ sign_bit(x))
 }
 
-pub(super) fn binary(operator: Binary, a: Number, b: Number, controls: FloatControls) -> Option<Number> {
+pub(super) fn binary(
+    operator: Binary,
+    a: Number,
+    b: Number,
+    controls: FloatControls,
+) -> Option<Number> {
     let op = match operator {
         Binary::Add => Exact::Add(a, b),
         Binary::Sub => Exact::Add(a, negate(b)),
@@ -90,7 +101,12 @@ pub(super) fn binary(operator: Binary, a: Number, b: Number, controls: FloatCont
     Some(exact(op, a.scalar(), controls))
 }
 
-pub(super) fn convert(x: Number, to: Scalar, controls: FloatControls, weakness: Weakness) -> Option<Number> {
+pub(super) fn convert(
+    x: Number,
+    to: Scalar,
+    controls: FloatControls,
+    weakness: Weakness,
+) -> Option<Number> {
     if to.is_float() {
         return Some(exact(Exact::Convert(x), to, controls));
     }
@@ -111,19 +127,30 @@ const LEAST_NORMAL_F16: f64 = 1.0 / 16384.0;
 
 /// The two results of `modf` or `frexp`.
 pub(super) fn split(function: Math, x: Number) -> [Number; 2] {
-    let (scalar, value) = (x.scalar(), x.as_float());
+    let scalar = x.scalar();
+    let value = x.as_float();
     if function == Math::Modf {
         return <[f64; 2]>::from(libm::modf(value)).map(|part| Number::from_float(scalar, part));
     }
     let mut exponent = 0;
-    let fraction = if value.is_finite() { from_double(scalar, double(x).frexp(&mut exponent)) } else { x };
+    let fraction = if value.is_finite() {
+        from_double(scalar, double(x).frexp(&mut exponent))
+    } else {
+        x
+    };
     [fraction, Number::from_int(Scalar::I32, exponent.into())]
 }
 
-pub(super) fn math(function: Math, lane: &[Number], controls: FloatControls, weakness: Weakness) -> Option<Number> {
+pub(super) fn math(
+    function: Math,
+    lane: &[Number],
+    controls: FloatControls,
+    weakness: Weakness,
+) -> Option<Number> {
     use Math::*;
     let scalar = lane[0].scalar();
-    let [x, y, z] = [0, 1, 2].map(|index| lane.get(index).map_or(0.0, |operand| operand.as_float()));
+    let [x, y, z] =
+        [0, 1, 2].map(|index| lane.get(index).map_or(0.0, |operand| operand.as_float()));
     let value = match function {
         Min | Max | Clamp | Saturate
             if weakness.contains(Weakness::NAN_BOUNDS) && [x, y, z].iter().any(|x| x.is_nan()) =>
@@ -131,11 +158,33 @@ pub(super) fn math(function: Math, lane: &[Number], controls: FloatControls, wea
             return None;
         }
         Clamp if weakness.contains(Weakness::CLAMPS) && y > z => return None,
-        Abs => return Some(Number::from_bits(scalar, lane[0].bits() & !sign_bit(lane[0]))),
-        Fma => return Some(exact(Exact::Fma(lane[0], lane[1], lane[2]), scalar, controls)),
-        Reciprocal => return Some(exact(Exact::Div(Number::from_int(scalar, 1), lane[0]), scalar, controls)),
+        Abs => {
+            return Some(Number::from_bits(
+                scalar,
+                lane[0].bits() & !sign_bit(lane[0]),
+            ));
+        }
+        Fma => {
+            return Some(exact(
+                Exact::Fma(lane[0], lane[1], lane[2]),
+                scalar,
+                controls,
+            ));
+        }
+        Reciprocal => {
+            return Some(exact(
+                Exact::Div(Number::from_int(scalar, 1), lane[0]),
+                scalar,
+                controls,
+            ));
+        }
         // Beyond these exponents every result is already zero or infinite.
-        Ldexp => return Some(from_double(scalar, double(lane[0]).scalbn(lane[1].as_int().clamp(-4096, 4096) as _))),
+        Ldexp => {
+            return Some(from_double(
+                scalar,
+                double(lane[0]).scalbn(lane[1].as_int().clamp(-4096, 4096) as _),
+            ));
+        }
         IsNan => return Some(x.is_nan().into()),
         IsInf => return Some(x.is_infinite().into()),
         Sign => f64::from(x > 0.0) - f64::from(x < 0.0),

@@ -9,7 +9,12 @@ type Vector = Vec<f64>;
 /// By columns.
 type Matrix = Vec<Vector>;
 
-pub(super) fn apply(op: Op<'_>, function: Geometry, operands: &[Datum], weakness: Weakness) -> Datum {
+pub(super) fn apply(
+    op: Op<'_>,
+    function: Geometry,
+    operands: &[Datum],
+    weakness: Weakness,
+) -> Datum {
     let first = operands[0].numbers();
     let scalar = first[0].scalar();
     let number = |x: f64| Datum::from(Number::from_float(scalar, x));
@@ -21,26 +26,50 @@ pub(super) fn apply(op: Op<'_>, function: Geometry, operands: &[Datum], weakness
         Geometry::Any => first.iter().any(|lane| lane.as_bool()).into(),
         Geometry::Dot if scalar.is_integer() => {
             let add = |sum, (&a, b)| {
-                integer::binary(Binary::Add, sum, integer::binary(Binary::Mul, a, b, weakness)?, weakness)
+                integer::binary(
+                    Binary::Add,
+                    sum,
+                    integer::binary(Binary::Mul, a, b, weakness)?,
+                    weakness,
+                )
             };
-            let sum = first.iter().zip(operands[1].numbers()).try_fold(Number::from_int(scalar, 0), add);
+            let sum = first
+                .iter()
+                .zip(operands[1].numbers())
+                .try_fold(Number::from_int(scalar, 0), add);
             sum.map_or(Datum::Undefined(op.location()), Datum::Number)
         }
         Geometry::Dot => number(dot(&a, &b)),
-        Geometry::Cross => lanes([(1, 2), (2, 0), (0, 1)].map(|(i, j)| a[i] * b[j] - a[j] * b[i]).into()),
+        Geometry::Cross => lanes(
+            [(1, 2), (2, 0), (0, 1)]
+                .map(|(i, j)| a[i] * b[j] - a[j] * b[i])
+                .into(),
+        ),
         Geometry::Length => number(length(&a)),
         Geometry::Distance => number(length(&combine(1.0, &a, -1.0, &b))),
         Geometry::Normalize => lanes(a.iter().map(|x| x / length(&a)).collect()),
         Geometry::FaceForward => lanes(scaled(&a, if dot(&b, &c) < 0.0 { 1.0 } else { -1.0 })),
         Geometry::Reflect => lanes(combine(1.0, &a, -2.0 * dot(&b, &a), &b)),
         Geometry::Refract => {
-            let (eta, cosine) = (c[0], dot(&b, &a));
+            let eta = c[0];
+            let cosine = dot(&b, &a);
             let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
-            lanes(if k < 0.0 { vec![0.0; a.len()] } else { combine(eta, &a, -(eta * cosine + k.sqrt()), &b) })
+            lanes(if k < 0.0 {
+                vec![0.0; a.len()]
+            } else {
+                combine(eta, &a, -(eta * cosine + k.sqrt()), &b)
+            })
         }
         Geometry::MatrixMultiply => match (matrix(&operands[0]), matrix(&operands[1])) {
-            (Some(left), Some(right)) => columns(right.iter().map(|column| times(&transpose(&left), column)).collect()),
-            (Some(left), None) if b.len() == 1 => columns(left.iter().map(|column| scaled(column, b[0])).collect()),
+            (Some(left), Some(right)) => columns(
+                right
+                    .iter()
+                    .map(|column| times(&transpose(&left), column))
+                    .collect(),
+            ),
+            (Some(left), None) if b.len() == 1 => {
+                columns(left.iter().map(|column| scaled(column, b[0])).collect())
+            }
             (Some(left), None) => lanes(times(&transpose(&left), &b)),
             (None, right) => lanes(times(&right.unwrap_or_default(), &a)),
         },
@@ -48,9 +77,16 @@ pub(super) fn apply(op: Op<'_>, function: Geometry, operands: &[Datum], weakness
         Geometry::Determinant => number(determinant(&matrix(&operands[0]).unwrap_or_default())),
         Geometry::Inverse => {
             let square = matrix(&operands[0]).unwrap_or_default();
-            let (size, whole) = (square.len(), determinant(&square));
+            let size = square.len();
+            let whole = determinant(&square);
             columns(
-                (0..size).map(|column| (0..size).map(|row| cofactor(&square, row, column) / whole).collect()).collect(),
+                (0..size)
+                    .map(|column| {
+                        (0..size)
+                            .map(|row| cofactor(&square, row, column) / whole)
+                            .collect()
+                    })
+                    .collect(),
             )
         }
     }
@@ -69,7 +105,11 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 fn length(a: &[f64]) -> f64 {
-    if let [only] = a { only.abs() } else { dot(a, a).sqrt() }
+    if let [only] = a {
+        only.abs()
+    } else {
+        dot(a, a).sqrt()
+    }
 }
 
 fn scaled(a: &[f64], factor: f64) -> Vector {
@@ -87,16 +127,30 @@ fn times(vectors: &[Vector], other: &[f64]) -> Vector {
 }
 
 fn transpose(matrix: &[Vector]) -> Matrix {
-    (0..matrix.first().map_or(0, Vec::len)).map(|row| matrix.iter().map(|column| column[row]).collect()).collect()
+    (0..matrix.first().map_or(0, Vec::len))
+        .map(|row| matrix.iter().map(|column| column[row]).collect())
+        .collect()
 }
 
 fn determinant(matrix: &[Vector]) -> f64 {
-    matrix.first().map_or(1.0, |first| first.iter().enumerate().map(|(row, x)| x * cofactor(matrix, 0, row)).sum())
+    matrix.first().map_or(1.0, |first| {
+        first
+            .iter()
+            .enumerate()
+            .map(|(row, x)| x * cofactor(matrix, 0, row))
+            .sum()
+    })
 }
 
 fn cofactor(matrix: &[Vector], column: usize, row: usize) -> f64 {
     let mut minor = matrix.to_vec();
     minor.remove(column);
-    minor.iter_mut().for_each(|rest| _ = rest.remove(row));
-    if (column + row).is_multiple_of(2) { determinant(&minor) } else { -determinant(&minor) }
+    for rest in minor.iter_mut() {
+        rest.remove(row);
+    }
+    if (column + row).is_multiple_of(2) {
+        determinant(&minor)
+    } else {
+        -determinant(&minor)
+    }
 }

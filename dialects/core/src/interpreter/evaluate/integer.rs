@@ -13,11 +13,19 @@ pub(super) fn unary(operator: Unary, x: Number, weakness: Weakness) -> Option<Nu
 
 /// Whether the quotient does not exist, or does not fit.
 pub(super) fn traps(dividend: Number, divisor: Number) -> bool {
-    divisor.as_int() == 0 || divisor.as_int() == -1 && dividend.as_int() == dividend.scalar().range().0
+    divisor.as_int() == 0
+        || divisor.as_int() == -1 && dividend.as_int() == dividend.scalar().range().0
 }
 
-pub(super) fn binary(operator: Binary, left: Number, right: Number, weakness: Weakness) -> Option<Number> {
-    let (scalar, a, b) = (left.scalar(), left.as_int(), right.as_int());
+pub(super) fn binary(
+    operator: Binary,
+    left: Number,
+    right: Number,
+    weakness: Weakness,
+) -> Option<Number> {
+    let scalar = left.scalar();
+    let a = left.as_int();
+    let b = right.as_int();
     let width = i128::from(scalar.width());
     let value = match operator {
         Binary::Add => a + b,
@@ -26,13 +34,19 @@ pub(super) fn binary(operator: Binary, left: Number, right: Number, weakness: We
         Binary::Mul => a.wrapping_mul(b),
         Binary::Div if traps(left, right) => a,
         Binary::Div => a / b,
-        Binary::Rem if weakness.contains(Weakness::NEGATIVE_REMAINDERS) && (a < 0 || b < 0) => return None,
+        Binary::Rem if weakness.contains(Weakness::NEGATIVE_REMAINDERS) && (a < 0 || b < 0) => {
+            return None;
+        }
         Binary::Rem if traps(left, right) => 0,
         Binary::Rem => a % b,
         Binary::And => a & b,
         Binary::Or => a | b,
         Binary::Xor => a ^ b,
-        Binary::Shl | Binary::Shr if weakness.contains(Weakness::SHIFTS) && !(0..width).contains(&b) => return None,
+        Binary::Shl | Binary::Shr
+            if weakness.contains(Weakness::SHIFTS) && !(0..width).contains(&b) =>
+        {
+            return None;
+        }
         Binary::Shl => a << b.rem_euclid(width),
         Binary::Shr => a >> b.rem_euclid(width),
     };

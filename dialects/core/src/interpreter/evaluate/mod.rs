@@ -23,20 +23,33 @@ const FOLDED_BYTES: u32 = 1024;
 
 /// The fold hook of every op that computes: the interpreter's result, if all operands are constants.
 pub(crate) fn fold(op: Op<'_>) -> Option<Folded> {
-    let (context, result) = (op.context(), op.results().next()?.ty());
+    let context = op.context();
+    let result = op.results().next()?.ty();
     if Math::of(op) == Some(Math::Select)
         && let Some(condition) = Constant::number(op.operands().next()?)
     {
-        return op.operands().get(if condition.as_bool() { 1 } else { 2 }).map(Folded::from);
+        return op
+            .operands()
+            .get(if condition.as_bool() { 1 } else { 2 })
+            .map(Folded::from);
     }
     let is_small = |ty| Layout::of(context, ty).size <= FOLDED_BYTES;
     let constant = |operand: koine_ir::Value<'_>| {
-        let value = Constant::defining(operand).filter(|_| is_small(operand.ty()))?.value();
+        let value = Constant::defining(operand)
+            .filter(|_| is_small(operand.ty()))?
+            .value();
         Datum::of_constant(context, value, operand.ty())
     };
-    let operands: Vec<_> = op.operands().map(constant).collect::<Option<_>>().filter(|_| is_small(result))?;
+    let operands: Vec<_> = op
+        .operands()
+        .map(constant)
+        .collect::<Option<_>>()
+        .filter(|_| is_small(result))?;
     let results = evaluate(op, CoreOp::of(op)?, &operands, Weakness::empty()).ok()?;
-    results.first()?.to_constant(context, result).map(Folded::from)
+    results
+        .first()?
+        .to_constant(context, result)
+        .map(Folded::from)
 }
 
 pub(super) fn unsupported(op: Op<'_>) -> Diagnostic {
@@ -46,12 +59,22 @@ pub(super) fn unsupported(op: Op<'_>) -> Diagnostic {
 pub(super) fn check_index(op: Op<'_>, index: &Datum, count: usize) -> Ran<usize> {
     let index = index.number(op)?.as_int();
     let checked = usize::try_from(index).ok().filter(|&index| index < count);
-    checked.ok_or_else(|| op.error(format_args!("has the index {index}, but the length is {count}")))
+    checked.ok_or_else(|| {
+        op.error(format_args!(
+            "has the index {index}, but the length is {count}"
+        ))
+    })
 }
 
 /// The results of `op` for these operands.
-pub(super) fn evaluate(op: Op<'_>, kind: CoreOp<'_>, operands: &[Datum], weakness: Weakness) -> Ran<Results> {
-    let (context, result) = (op.context(), op.results().next().ok_or_else(|| unsupported(op))?.ty());
+pub(super) fn evaluate(
+    op: Op<'_>,
+    kind: CoreOp<'_>,
+    operands: &[Datum],
+    weakness: Weakness,
+) -> Ran<Results> {
+    let context = op.context();
+    let result = op.results().next().ok_or_else(|| unsupported(op))?.ty();
     let shape = || Shape::of(context, result).ok_or_else(|| unsupported(op));
     let value = match kind {
         CoreOp::Constant(constant) => {
@@ -63,16 +86,23 @@ pub(super) fn evaluate(op: Op<'_>, kind: CoreOp<'_>, operands: &[Datum], weaknes
             None => operands.iter().cloned().collect(),
         },
         CoreOp::Access(_) => access(op, operands)?,
-        CoreOp::Extract(extract) => {
-            extract.indices().iter().fold(&operands[0], |whole, &index| whole.lane(index as usize)).clone()
-        }
+        CoreOp::Extract(extract) => extract
+            .indices()
+            .iter()
+            .fold(&operands[0], |whole, &index| whole.lane(index as usize))
+            .clone(),
         CoreOp::Insert(insert) => replace(&operands[0], &insert.indices(), &operands[1]),
-        CoreOp::Swizzle(swizzle) => {
-            swizzle.lanes().iter().map(|&lane| operands[0].lane(lane as usize).clone()).collect()
-        }
+        CoreOp::Swizzle(swizzle) => swizzle
+            .lanes()
+            .iter()
+            .map(|&lane| operands[0].lane(lane as usize).clone())
+            .collect(),
         CoreOp::Convert(_) => {
-            let (to, controls) = (shape()?, FloatControls::of(op));
-            by_lane(op, to.lanes, operands, |lane| float::convert(lane[0], to.scalar, controls, weakness))
+            let to = shape()?;
+            let controls = FloatControls::of(op);
+            by_lane(op, to.lanes, operands, |lane| {
+                float::convert(lane[0], to.scalar, controls, weakness)
+            })
         }
         CoreOp::Bitcast(_) => {
             let to = shape()?;
@@ -81,12 +111,16 @@ pub(super) fn evaluate(op: Op<'_>, kind: CoreOp<'_>, operands: &[Datum], weaknes
         CoreOp::Builtin(Builtin::Math(Math::Select)) => select(operands),
         CoreOp::Builtin(Builtin::Math(parts @ (Math::Modf | Math::Frexp))) => {
             let lanes = shape()?.lanes;
-            let part = |index: usize| by_lane(op, lanes, operands, |lane| Some(float::split(parts, lane[0])[index]));
+            let part = |index: usize| {
+                by_lane(op, lanes, operands, |lane| {
+                    Some(float::split(parts, lane[0])[index])
+                })
+            };
             return Ok([part(0), part(1)].into());
         }
-        CoreOp::Builtin(Builtin::Geometry(function)) => {
-            whole(operands, |values| geometry::apply(op, function, values, weakness))
-        }
+        CoreOp::Builtin(Builtin::Geometry(function)) => whole(operands, |values| {
+            geometry::apply(op, function, values, weakness)
+        }),
         CoreOp::Builtin(Builtin::Pack(function)) => {
             let to = shape()?;
             whole(operands, |values| pack::apply(function, values, to))
@@ -97,7 +131,13 @@ pub(super) fn evaluate(op: Op<'_>, kind: CoreOp<'_>, operands: &[Datum], weaknes
     Ok([value].into_iter().collect())
 }
 
-fn lanewise(op: Op<'_>, builtin: Builtin, lanes: u32, operands: &[Datum], weakness: Weakness) -> Ran<Datum> {
+fn lanewise(
+    op: Op<'_>,
+    builtin: Builtin,
+    lanes: u32,
+    operands: &[Datum],
+    weakness: Weakness,
+) -> Ran<Datum> {
     let controls = FloatControls::of(op);
     let is_float = op
         .operands()
@@ -109,7 +149,8 @@ fn lanewise(op: Op<'_>, builtin: Builtin, lanes: u32, operands: &[Datum], weakne
         && weakness.contains(Weakness::DIVISION)
     {
         for lane in 0..lanes as usize {
-            let (dividend, divisor) = (operands[0].lane(lane).number(op)?, operands[1].lane(lane).number(op)?);
+            let dividend = operands[0].lane(lane).number(op)?;
+            let divisor = operands[1].lane(lane).number(op)?;
             let rule = format_args!(
                 "divides {} by {}, which the target leaves undefined",
                 dividend.as_int(),
@@ -118,14 +159,23 @@ fn lanewise(op: Op<'_>, builtin: Builtin, lanes: u32, operands: &[Datum], weakne
             op.require(!integer::traps(dividend, divisor), rule)?;
         }
     }
-    let apply = |function: &dyn Fn(&[Number]) -> Option<Number>| Ok(by_lane(op, lanes, operands, function));
+    let apply =
+        |function: &dyn Fn(&[Number]) -> Option<Number>| Ok(by_lane(op, lanes, operands, function));
     match builtin {
-        Builtin::Compare(comparison) => apply(&|lane| Some(compare(comparison, lane[0], lane[1]).into())),
+        Builtin::Compare(comparison) => {
+            apply(&|lane| Some(compare(comparison, lane[0], lane[1]).into()))
+        }
         Builtin::Unary(_) if is_float => apply(&|lane| Some(float::negate(lane[0]))),
         Builtin::Unary(operator) => apply(&|lane| integer::unary(operator, lane[0], weakness)),
-        Builtin::Binary(operator) if is_float => apply(&|lane| float::binary(operator, lane[0], lane[1], controls)),
-        Builtin::Binary(operator) => apply(&|lane| integer::binary(operator, lane[0], lane[1], weakness)),
-        Builtin::Math(function) if is_float => apply(&|lane| float::math(function, lane, controls, weakness)),
+        Builtin::Binary(operator) if is_float => {
+            apply(&|lane| float::binary(operator, lane[0], lane[1], controls))
+        }
+        Builtin::Binary(operator) => {
+            apply(&|lane| integer::binary(operator, lane[0], lane[1], weakness))
+        }
+        Builtin::Math(function) if is_float => {
+            apply(&|lane| float::math(function, lane, controls, weakness))
+        }
         Builtin::Math(function) => apply(&|lane| integer::math(function, lane, weakness)),
         Builtin::Bits(function) => apply(&|lane| bits::apply(function, lane, weakness)),
         Builtin::Flag(flag) => apply(&|lane| Some(bits::flag(flag, lane).into())),
@@ -134,26 +184,52 @@ fn lanewise(op: Op<'_>, builtin: Builtin, lanes: u32, operands: &[Datum], weakne
 }
 
 /// Applies `function` to each lane. Where it gives `None`, or an operand is undefined, so is the lane.
-fn by_lane(op: Op<'_>, lanes: u32, operands: &[Datum], function: impl Fn(&[Number]) -> Option<Number>) -> Datum {
+fn by_lane(
+    op: Op<'_>,
+    lanes: u32,
+    operands: &[Datum],
+    function: impl Fn(&[Number]) -> Option<Number>,
+) -> Datum {
     let lane = |index: usize| {
         let inputs = operands.iter().map(|operand| operand.lane(index));
-        match inputs.clone().map(Datum::as_number).collect::<Option<SmallVec<[Number; 4]>>>() {
-            Some(numbers) => function(&numbers).map_or(Datum::Undefined(op.location()), Datum::Number),
-            None => Datum::Undefined(inputs.filter_map(Datum::undefined).next().unwrap_or(op.location())),
+        match inputs
+            .clone()
+            .map(Datum::as_number)
+            .collect::<Option<SmallVec<[Number; 4]>>>()
+        {
+            Some(numbers) => {
+                function(&numbers).map_or(Datum::Undefined(op.location()), Datum::Number)
+            }
+            None => Datum::Undefined(
+                inputs
+                    .filter_map(Datum::undefined)
+                    .next()
+                    .unwrap_or(op.location()),
+            ),
         }
     };
-    if lanes == 1 { lane(0) } else { (0..lanes as usize).map(lane).collect() }
+    if lanes == 1 {
+        lane(0)
+    } else {
+        (0..lanes as usize).map(lane).collect()
+    }
 }
 
 /// Applies `function` to operands that are defined throughout. Otherwise the whole result is undefined.
 fn whole(operands: &[Datum], function: impl FnOnce(&[Datum]) -> Datum) -> Datum {
-    operands.iter().find_map(Datum::undefined).map_or_else(|| function(operands), Datum::Undefined)
+    operands
+        .iter()
+        .find_map(Datum::undefined)
+        .map_or_else(|| function(operands), Datum::Undefined)
 }
 
 fn compare(comparison: Compare, a: Number, b: Number) -> bool {
     use std::cmp::Ordering::*;
-    let order =
-        if a.scalar().is_float() { a.as_float().partial_cmp(&b.as_float()) } else { Some(a.as_int().cmp(&b.as_int())) };
+    let order = if a.scalar().is_float() {
+        a.as_float().partial_cmp(&b.as_float())
+    } else {
+        Some(a.as_int().cmp(&b.as_int()))
+    };
     match comparison {
         Compare::Eq => order == Some(Equal),
         Compare::Ne => order != Some(Equal),
@@ -167,17 +243,23 @@ fn compare(comparison: Compare, a: Number, b: Number) -> bool {
 fn select(operands: &[Datum]) -> Datum {
     match &operands[0] {
         Datum::Number(condition) => operands[if condition.as_bool() { 1 } else { 2 }].clone(),
-        Datum::Composite(lanes) => {
-            (0..lanes.len()).map(|lane| select(&[0, 1, 2].map(|index| operands[index].lane(lane).clone()))).collect()
-        }
+        Datum::Composite(lanes) => (0..lanes.len())
+            .map(|lane| select(&[0, 1, 2].map(|index| operands[index].lane(lane).clone())))
+            .collect(),
         undefined => undefined.clone(),
     }
 }
 
 fn join_lanes(op: Op<'_>, parts: &[Datum], lanes: u32) -> Datum {
-    let widths = op.operands().types().map(|ty| element_count(op.context(), ty).unwrap_or(1) as usize);
-    let joined: Vec<_> =
-        parts.iter().zip(widths).flat_map(|(part, width)| (0..width).map(|lane| part.lane(lane).clone())).collect();
+    let widths = op
+        .operands()
+        .types()
+        .map(|ty| element_count(op.context(), ty).unwrap_or(1) as usize);
+    let joined: Vec<_> = parts
+        .iter()
+        .zip(widths)
+        .flat_map(|(part, width)| (0..width).map(|lane| part.lane(lane).clone()))
+        .collect();
     joined.into_iter().cycle().take(lanes as usize).collect()
 }
 
@@ -196,7 +278,8 @@ fn replace(whole: &Datum, path: &[u32], part: &Datum) -> Datum {
         (_, []) => part.clone(),
         (Datum::Composite(elements), [first, rest @ ..]) => {
             let mut elements = elements.to_vec();
-            elements[*first as usize] = with_stack(|| replace(&elements[*first as usize], rest, part));
+            elements[*first as usize] =
+                with_stack(|| replace(&elements[*first as usize], rest, part));
             elements.into_iter().collect()
         }
         (undefined, _) => undefined.clone(),
@@ -206,5 +289,8 @@ fn replace(whole: &Datum, path: &[u32], part: &Datum) -> Datum {
 /// `value` as an integer of the type `scalar`, unless it wraps and the target leaves that undefined.
 fn wrapped(scalar: Scalar, value: i128, weakness: Weakness) -> Option<Number> {
     let number = Number::from_int(scalar, value);
-    (number.as_int() == value || !scalar.is_signed() || !weakness.contains(Weakness::SIGNED_OVERFLOW)).then_some(number)
+    (number.as_int() == value
+        || !scalar.is_signed()
+        || !weakness.contains(Weakness::SIGNED_OVERFLOW))
+    .then_some(number)
 }

@@ -8,9 +8,16 @@ use crate::types::Scalar;
 use koine_ir::{Builder, ValueId};
 
 pub(super) fn flags(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let Builtin::Flag(flag) = site.builtin else { return None };
-    let operands: Vec<_> = site.operands.iter().map(|&operand| builder.bits(operand)).collect();
-    let (left, right) = (*operands.first()?, *operands.last()?);
+    let Builtin::Flag(flag) = site.builtin else {
+        return None;
+    };
+    let operands: Vec<_> = site
+        .operands
+        .iter()
+        .map(|&operand| builder.bits(operand))
+        .collect();
+    let left = *operands.first()?;
+    let right = *operands.last()?;
     Some(match flag {
         Flag::Zero => builder.with(Compare::Eq, left, 0),
         Flag::Sign => has_top_bit(builder, left),
@@ -31,7 +38,11 @@ pub(super) fn flags(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueI
 }
 
 fn has_top_bit(builder: &mut Builder<'_>, bits: ValueId) -> ValueId {
-    builder.with(Compare::Ge, bits, 1 << (builder.shape(bits).scalar.width() - 1))
+    builder.with(
+        Compare::Ge,
+        bits,
+        1 << (builder.shape(bits).scalar.width() - 1),
+    )
 }
 
 /// Whether `sum` has a sign that neither of its `parts` has.
@@ -42,8 +53,11 @@ fn has_other_sign(builder: &mut Builder<'_>, sum: ValueId, parts: [ValueId; 2]) 
 }
 
 pub(super) fn count_leading_zeros(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let (Builtin::Bits(Bits::CountLeadingZeros), &[x]) = (site.builtin, site.operands) else { return None };
-    let (shape, bits) = (builder.shape(x), builder.bits(x));
+    let (Builtin::Bits(Bits::CountLeadingZeros), &[x]) = (site.builtin, site.operands) else {
+        return None;
+    };
+    let shape = builder.shape(x);
+    let bits = builder.bits(x);
     // With no bit set the position is -1, which makes the count the width.
     let position = builder.builtin(Bits::FirstLeadingBit, &[bits]);
     let last = builder.splat_int(unsigned(shape), (shape.scalar.width() - 1).into());
@@ -52,8 +66,11 @@ pub(super) fn count_leading_zeros(builder: &mut Builder<'_>, site: &Site<'_>) ->
 }
 
 pub(super) fn count_trailing_zeros(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let (Builtin::Bits(Bits::CountTrailingZeros), &[x]) = (site.builtin, site.operands) else { return None };
-    let (shape, bits) = (builder.shape(x), builder.bits(x));
+    let (Builtin::Bits(Bits::CountTrailingZeros), &[x]) = (site.builtin, site.operands) else {
+        return None;
+    };
+    let shape = builder.shape(x);
+    let bits = builder.bits(x);
     let position = builder.builtin(Bits::FirstTrailingBit, &[bits]);
     let count = builder.with(Math::Min, position, shape.scalar.width().into());
     Some(builder.bitcast(count, shape))
@@ -70,7 +87,12 @@ pub(super) fn fields(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<Value
 }
 
 /// The offset and count of the part of a field that lies in `value`.
-fn cut_off(builder: &mut Builder<'_>, value: ValueId, offset: ValueId, count: ValueId) -> [ValueId; 2] {
+fn cut_off(
+    builder: &mut Builder<'_>,
+    value: ValueId,
+    offset: ValueId,
+    count: ValueId,
+) -> [ValueId; 2] {
     let width = builder.constant(builder.shape(value).scalar.width());
     let offset = builder.apply(Math::Min, offset, width);
     let room = builder.apply(Binary::Sub, width, offset);
@@ -79,10 +101,15 @@ fn cut_off(builder: &mut Builder<'_>, value: ValueId, offset: ValueId, count: Va
 
 /// Vulkan has these functions for 32 bits alone.
 pub(super) fn widths(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let Builtin::Bits(function) = site.builtin else { return None };
-    let (x, shape) = (site.operands[0], builder.shape(site.operands[0]));
+    let Builtin::Bits(function) = site.builtin else {
+        return None;
+    };
+    let x = site.operands[0];
+    let shape = builder.shape(site.operands[0]);
     let result = match (function, site.operands, shape.scalar.width()) {
-        (Bits::CountLeadingZeros | Bits::CountTrailingZeros | Bits::MulHigh, ..) | (.., 32) => return None,
+        (Bits::CountLeadingZeros | Bits::CountTrailingZeros | Bits::MulHigh, ..) | (.., 32) => {
+            return None;
+        }
         (_, &[_, offset, count], _) => extract(builder, x, offset, count),
         (_, &[_, new, offset, count], _) => insert(builder, x, new, offset, count),
         (.., 64) => by_halves(builder, function, x),
@@ -100,7 +127,11 @@ fn widened(builder: &mut Builder<'_>, function: Bits, x: ValueId) -> ValueId {
         builder.convert(bits, Scalar::U32)
     };
     let result = builder.builtin(function, &[word]);
-    if function == Bits::ReverseBits { builder.with(Binary::Shr, result, (32 - scalar.width()).into()) } else { result }
+    if function == Bits::ReverseBits {
+        builder.with(Binary::Shr, result, (32 - scalar.width()).into())
+    } else {
+        result
+    }
 }
 
 fn by_halves(builder: &mut Builder<'_>, function: Bits, mut x: ValueId) -> ValueId {
@@ -137,10 +168,12 @@ fn by_halves(builder: &mut Builder<'_>, function: Bits, mut x: ValueId) -> Value
 /// Shifts by a scalar `amount` of up to the whole width, in two steps that each stay below it.
 fn shift(builder: &mut Builder<'_>, direction: Binary, value: ValueId, amount: ValueId) -> ValueId {
     let first = builder.with(Binary::Shr, amount, 1);
-    [first, builder.apply(Binary::Sub, amount, first)].into_iter().fold(value, |value, amount| {
-        let amount = builder.broadcast(amount, builder.shape(value).lanes);
-        builder.apply(direction, value, amount)
-    })
+    [first, builder.apply(Binary::Sub, amount, first)]
+        .into_iter()
+        .fold(value, |value, amount| {
+            let amount = builder.broadcast(amount, builder.shape(value).lanes);
+            builder.apply(direction, value, amount)
+        })
 }
 
 fn extract(builder: &mut Builder<'_>, x: ValueId, offset: ValueId, count: ValueId) -> ValueId {
@@ -150,11 +183,18 @@ fn extract(builder: &mut Builder<'_>, x: ValueId, offset: ValueId, count: ValueI
     let above = builder.apply(Binary::Sub, outside, offset);
     let at_top = shift(builder, Binary::Shl, x, above);
     let field = shift(builder, Binary::Shr, at_top, outside);
-    let (is_empty, zero) = (builder.with(Compare::Eq, count, 0), builder.zero(builder.type_of(x)));
+    let is_empty = builder.with(Compare::Eq, count, 0);
+    let zero = builder.zero(builder.type_of(x));
     builder.select(is_empty, zero, field)
 }
 
-fn insert(builder: &mut Builder<'_>, x: ValueId, new: ValueId, offset: ValueId, count: ValueId) -> ValueId {
+fn insert(
+    builder: &mut Builder<'_>,
+    x: ValueId,
+    new: ValueId,
+    offset: ValueId,
+    count: ValueId,
+) -> ValueId {
     let [offset, count] = cut_off(builder, x, offset, count);
     let ones = builder.splat_int(builder.shape(x), -1);
     let beyond = shift(builder, Binary::Shl, ones, count);

@@ -8,7 +8,9 @@ use crate::transforms::support::Shorthand;
 use koine_ir::{Builder, ValueId};
 
 pub(super) fn integer_dot(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let (Builtin::Geometry(Geometry::Dot), &[left, right]) = (site.builtin, site.operands) else { return None };
+    let (Builtin::Geometry(Geometry::Dot), &[left, right]) = (site.builtin, site.operands) else {
+        return None;
+    };
     builder.shape(left).scalar.is_integer().then(|| {
         let products = builder.apply(Binary::Mul, left, right);
         reduce(builder, Binary::Add, products)
@@ -24,35 +26,46 @@ pub(super) fn reduce(builder: &mut Builder<'_>, operator: Binary, vector: ValueI
 }
 
 pub(super) fn smoothstep(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let (Builtin::Math(Math::Smoothstep), &[low, high, x]) = (site.builtin, site.operands) else { return None };
+    let (Builtin::Math(Math::Smoothstep), &[low, high, x]) = (site.builtin, site.operands) else {
+        return None;
+    };
     let [part, whole] = [x, high].map(|end| builder.apply(Binary::Sub, end, low));
     let ratio = builder.apply(Binary::Div, part, whole);
     let t = builder.builtin(Math::Saturate, &[ratio]);
-    let (square, double) = (builder.apply(Binary::Mul, t, t), builder.with(Binary::Mul, t, 2));
+    let square = builder.apply(Binary::Mul, t, t);
+    let double = builder.with(Binary::Mul, t, 2);
     let three = builder.splat_int(builder.shape(t), 3);
     let factor = builder.apply(Binary::Sub, three, double);
     Some(builder.apply(Binary::Mul, square, factor))
 }
 
 pub(super) fn step(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let (Builtin::Math(Math::Step), &[edge, x]) = (site.builtin, site.operands) else { return None };
+    let (Builtin::Math(Math::Step), &[edge, x]) = (site.builtin, site.operands) else {
+        return None;
+    };
     let is_past = builder.apply(Compare::Le, edge, x);
     Some(builder.convert(is_past, builder.shape(x).scalar))
 }
 
 pub(super) fn saturate(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let (Builtin::Math(Math::Saturate), &[x]) = (site.builtin, site.operands) else { return None };
+    let (Builtin::Math(Math::Saturate), &[x]) = (site.builtin, site.operands) else {
+        return None;
+    };
     let raised = builder.with(Math::Max, x, 0);
     Some(builder.with(Math::Min, raised, 1))
 }
 
 pub(super) fn clamp(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let (Builtin::Math(Math::Clamp), &[x, low, high]) = (site.builtin, site.operands) else { return None };
+    let (Builtin::Math(Math::Clamp), &[x, low, high]) = (site.builtin, site.operands) else {
+        return None;
+    };
     Some(builder.between(x, low, high))
 }
 
 pub(super) fn reciprocal(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let (Builtin::Math(Math::Reciprocal), &[x]) = (site.builtin, site.operands) else { return None };
+    let (Builtin::Math(Math::Reciprocal), &[x]) = (site.builtin, site.operands) else {
+        return None;
+    };
     let one = builder.splat_int(builder.shape(x), 1);
     let division = builder.builtin_op(Binary::Div, &[one, x]);
     FloatControls::of(builder.op(site.op)).apply(builder.context(), builder.body_mut(), division);

@@ -50,31 +50,58 @@ switches! {
 }
 
 /// The switches for builtins that every target has, but defines less far than core.
-const GUARDS: [&str; 5] = ["pack-normalized", "smoothstep", "step", "clamp", "bit-fields"];
+const GUARDS: [&str; 5] = [
+    "pack-normalized",
+    "smoothstep",
+    "step",
+    "clamp",
+    "bit-fields",
+];
 
 /// `--builtin-polyfill`
-pub static BUILTIN_POLYFILL: Pass =
-    Pass::new("builtin-polyfill", "Spells out builtins in simpler ops. With no options, every switch is on.", run)
-        .options(OPTIONS);
+pub static BUILTIN_POLYFILL: Pass = Pass::new(
+    "builtin-polyfill",
+    "Spells out builtins in simpler ops. With no options, every switch is on.",
+    run,
+)
+.options(OPTIONS);
 
 fn run(module: &mut Module, options: &PassOptions) -> Outcome {
     let switches = OPTIONS.iter().zip(POLYFILLS);
-    let is_wanted = |name| is_on(options, name) && (has_defined_edges(module) || !GUARDS.contains(&name));
-    let chosen: Vec<_> = switches.filter(|(option, _)| is_wanted(option.name())).map(|(_, &chosen)| chosen).collect();
+    let is_wanted =
+        |name| is_on(options, name) && (has_defined_edges(module) || !GUARDS.contains(&name));
+    let chosen: Vec<_> = switches
+        .filter(|(option, _)| is_wanted(option.name()))
+        .map(|(_, &chosen)| chosen)
+        .collect();
     rewrite_ops(module, |rewriter, op| expand(rewriter, op, &chosen))
 }
 
 fn expand(rewriter: &mut Rewriter<'_>, op: OpId, polyfills: &[Polyfill]) {
-    let Some(builtin) = Builtin::of(rewriter.op(op)) else { return };
+    let Some(builtin) = Builtin::of(rewriter.op(op)) else {
+        return;
+    };
     let operands: SmallVec<[_; 4]> = rewriter.op(op).operands().ids().collect();
     let previous = rewriter.op(op).previous().map(|previous| previous.id());
     rewriter.before(op);
     for (index, polyfill) in polyfills.iter().enumerate() {
-        let Some(value) = polyfill(rewriter, &Site { op, builtin, operands: &operands }) else { continue };
-        let earlier = std::iter::successors(rewriter.op(op).previous(), |op| op.previous()).map(|op| op.id());
+        let Some(value) = polyfill(
+            rewriter,
+            &Site {
+                op,
+                builtin,
+                operands: &operands,
+            },
+        ) else {
+            continue;
+        };
+        let earlier =
+            std::iter::successors(rewriter.op(op).previous(), |op| op.previous()).map(|op| op.id());
         let built: Vec<_> = earlier.take_while(|&op| Some(op) != previous).collect();
         rewriter.replace(op, [value]);
-        built.into_iter().for_each(|op| expand(rewriter, op, &polyfills[index + 1..]));
+        for op in built {
+            expand(rewriter, op, &polyfills[index + 1..]);
+        }
         return;
     }
 }

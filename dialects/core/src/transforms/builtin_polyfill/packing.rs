@@ -11,7 +11,9 @@ use koine_ir::{Builder, ValueId};
 
 /// Targets round a tie to even, or as they like.
 pub(super) fn normalized(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let (Builtin::Pack(function), &[x]) = (site.builtin, site.operands) else { return None };
+    let (Builtin::Pack(function), &[x]) = (site.builtin, site.operands) else {
+        return None;
+    };
     let (least, scale) = match function {
         Pack::Pack4x8Snorm => (-1, 127),
         Pack::Pack4x8Unorm => (0, 255),
@@ -39,7 +41,9 @@ pub(super) fn dot(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId>
 }
 
 pub(super) fn bytes(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let (Builtin::Pack(function), &[x]) = (site.builtin, site.operands) else { return None };
+    let (Builtin::Pack(function), &[x]) = (site.builtin, site.operands) else {
+        return None;
+    };
     let lanes = match function {
         Pack::Pack4xI8 | Pack::Pack4xU8 => x,
         Pack::Pack4xI8Clamp => clamp(builder, x, -128, 127),
@@ -53,11 +57,16 @@ pub(super) fn bytes(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueI
 
 pub(super) fn bits(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
     use Pack::*;
-    let Builtin::Pack(Pack2x16 | Pack2x32 | Pack2x32Double | Unpack2x16 | Unpack2x32 | Unpack2x32Double) = site.builtin
+    let Builtin::Pack(
+        Pack2x16 | Pack2x32 | Pack2x32Double | Unpack2x16 | Unpack2x32 | Unpack2x32Double,
+    ) = site.builtin
     else {
         return None;
     };
-    Some(builder.bitcast(site.operands[0], builder.shape(builder.body().result(site.op, 0))))
+    Some(builder.bitcast(
+        site.operands[0],
+        builder.shape(builder.body().result(site.op, 0)),
+    ))
 }
 
 fn clamp(builder: &mut Builder<'_>, x: ValueId, least: i128, greatest: i128) -> ValueId {
@@ -66,14 +75,20 @@ fn clamp(builder: &mut Builder<'_>, x: ValueId, least: i128, greatest: i128) -> 
 }
 
 fn amounts(builder: &mut Builder<'_>, amounts: impl IntoIterator<Item = u32>) -> ValueId {
-    let (context, lanes) = (builder.context(), Vec::from_iter(amounts.into_iter().map(Number::from)));
-    Constant::build(builder, Scalar::U32.lanes(lanes.len() as u32).ty(context), ConstantValue::lanes(context, &lanes))
+    let context = builder.context();
+    let lanes = Vec::from_iter(amounts.into_iter().map(Number::from));
+    Constant::build(
+        builder,
+        Scalar::U32.lanes(lanes.len() as u32).ty(context),
+        ConstantValue::lanes(context, &lanes),
+    )
 }
 
 /// One word with the low bits of each lane.
 fn pack(builder: &mut Builder<'_>, vector: ValueId) -> ValueId {
     let lanes = builder.shape(vector).lanes;
-    let (bits, width) = (builder.bits(vector), 32 / lanes);
+    let bits = builder.bits(vector);
+    let width = 32 / lanes;
     let low_bits = builder.with(Binary::And, bits, (1 << width) - 1);
     let places = amounts(builder, (0..lanes).map(|lane| lane * width));
     let placed = builder.apply(Binary::Shl, low_bits, places);
@@ -82,7 +97,8 @@ fn pack(builder: &mut Builder<'_>, vector: ValueId) -> ValueId {
 
 /// The bytes of `word`, each extended to `scalar`.
 fn unpack(builder: &mut Builder<'_>, word: ValueId, scalar: Scalar) -> ValueId {
-    let (copies, distances) = (builder.broadcast(word, 4), amounts(builder, [24, 16, 8, 0]));
+    let copies = builder.broadcast(word, 4);
+    let distances = amounts(builder, [24, 16, 8, 0]);
     let at_top = builder.apply(Binary::Shl, copies, distances);
     let at_top = builder.bitcast(at_top, scalar.lanes(4));
     builder.with(Binary::Shr, at_top, 24)

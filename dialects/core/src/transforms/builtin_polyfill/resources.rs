@@ -14,18 +14,25 @@ pub(super) fn sample_clamp_to_edge(builder: &mut Builder<'_>, site: &Site<'_>) -
     else {
         return None;
     };
-    Texture::of(builder.context(), builder.type_of(texture)).filter(|found| found.kind != TextureKind::External)?;
+    Texture::of(builder.context(), builder.type_of(texture))
+        .filter(|found| found.kind != TextureKind::External)?;
     let size = builder.builtin(TextureOp::Dimensions, &[texture]);
     let size = builder.convert(size, Scalar::F32);
     let [half, one] = [0.5, 1.0].map(|value| builder.splat_float(Scalar::F32.lanes(2), value));
     let low = builder.apply(Binary::Div, half, size);
     let high = builder.apply(Binary::Sub, one, low);
-    let (inside, level) = (builder.between(coords, low, high), builder.constant(0.0_f32));
+    let inside = builder.between(coords, low, high);
+    let level = builder.constant(0.0_f32);
     Some(builder.builtin(TextureOp::SampleLevel, &[texture, sampler, inside, level]))
 }
 
-pub(super) fn workgroup_uniform_load(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    let (Builtin::Barrier(Barrier::WorkgroupUniformLoad), &[pointer]) = (site.builtin, site.operands) else {
+pub(super) fn workgroup_uniform_load(
+    builder: &mut Builder<'_>,
+    site: &Site<'_>,
+) -> Option<ValueId> {
+    let (Builtin::Barrier(Barrier::WorkgroupUniformLoad), &[pointer]) =
+        (site.builtin, site.operands)
+    else {
         return None;
     };
     let pointee = Pointer::of(builder.context(), builder.type_of(pointer))?.pointee;

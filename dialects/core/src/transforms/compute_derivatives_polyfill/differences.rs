@@ -15,7 +15,11 @@ enum Axis {
 }
 
 /// `lane` is the variable that holds `subgroup_invocation_id`.
-pub(super) fn rewrite(function: &mut Rewriter<'_>, op: OpId, lane: NewGlobal) -> Result<(), Diagnostic> {
+pub(super) fn rewrite(
+    function: &mut Rewriter<'_>,
+    op: OpId,
+    lane: NewGlobal,
+) -> Result<(), Diagnostic> {
     let view = function.op(op);
     if let Some(kind) = Derivative::of(view) {
         let x = view.operand(0).id();
@@ -24,8 +28,12 @@ pub(super) fn rewrite(function: &mut Rewriter<'_>, op: OpId, lane: NewGlobal) ->
         return Ok(());
     }
     match TextureOp::of(view) {
-        Some(TextureOp::Sample | TextureOp::SampleBias | TextureOp::SampleCompare) => sample(function, op),
-        Some(TextureOp::QueryLod) => return Err(view.error("cannot be worked out in a compute shader on this target")),
+        Some(TextureOp::Sample | TextureOp::SampleBias | TextureOp::SampleCompare) => {
+            sample(function, op)
+        }
+        Some(TextureOp::QueryLod) => {
+            return Err(view.error("cannot be worked out in a compute shader on this target"));
+        }
         _ => {}
     }
     Ok(())
@@ -78,9 +86,23 @@ fn sample(function: &mut Rewriter<'_>, op: OpId) {
     let coords = found.coords.expect("sampling has coordinates").id();
     let bias = found.bias.map(|bias| bias.id());
     let offset = found.offset.map(|offset| offset.id());
-    let kind = if found.reference.is_some() { TextureOp::SampleCompareGrad } else { TextureOp::SampleGrad };
-    let leading = [Some(found.texture), found.sampler, found.coords, found.layer, found.reference];
-    let mut operands: Vec<_> = leading.into_iter().flatten().map(|operand| operand.id()).collect();
+    let kind = if found.reference.is_some() {
+        TextureOp::SampleCompareGrad
+    } else {
+        TextureOp::SampleGrad
+    };
+    let leading = [
+        Some(found.texture),
+        found.sampler,
+        found.coords,
+        found.layer,
+        found.reference,
+    ];
+    let mut operands: Vec<_> = leading
+        .into_iter()
+        .flatten()
+        .map(|operand| operand.id())
+        .collect();
     function.before(op);
     for axis in [Axis::X, Axis::Y] {
         let mut gradient = coarse(function, coords, axis);

@@ -17,15 +17,21 @@ use koine_ir::{Diagnostic, Module, OpId, Type};
 use rustc_hash::FxHashSet;
 
 /// `--compute-derivatives-polyfill`
-pub static COMPUTE_DERIVATIVES_POLYFILL: Pass =
-    Pass::new("compute-derivatives-polyfill", "Works out the derivatives in compute shaders with quad functions.", run);
+pub static COMPUTE_DERIVATIVES_POLYFILL: Pass = Pass::new(
+    "compute-derivatives-polyfill",
+    "Works out the derivatives in compute shaders with quad functions.",
+    run,
+);
 
 fn takes_derivatives(function: &Func<'_>) -> bool {
     DerivativeGroup::of(*function).is_some()
 }
 
 fn run(module: &mut Module, options: &PassOptions) -> Outcome {
-    if !check_input(module, Capabilities::NONE)?.functions().any(|function| takes_derivatives(&function)) {
+    if !check_input(module, Capabilities::NONE)?
+        .functions()
+        .any(|function| takes_derivatives(&function))
+    {
         return Ok(());
     }
     // Every builtin is then read in one way, through a variable.
@@ -41,9 +47,18 @@ fn rewrite(module: &mut Module) -> Result<(), Diagnostic> {
     let mut reached = FxHashSet::default();
     for entry in found.functions().filter(takes_derivatives) {
         entries.push(entry.id());
-        reached.extend(references.reachable_from(entry.sym_name()).iter().map(|symbol| symbol.id()));
+        reached.extend(
+            references
+                .reachable_from(entry.sym_name())
+                .iter()
+                .map(|symbol| symbol.id()),
+        );
     }
-    let functions: Vec<_> = found.functions().map(|function| function.id()).filter(|id| reached.contains(id)).collect();
+    let functions: Vec<_> = found
+        .functions()
+        .map(|function| function.id())
+        .filter(|id| reached.contains(id))
+        .collect();
     let lane = lane_variable(module, functions[0])?;
 
     let mut symbols = symbols(module)?;
@@ -69,13 +84,19 @@ fn symbols(module: &mut Module) -> Result<Symbols<'_>, Diagnostic> {
 /// The input `subgroup_invocation_id`, which is added before the symbol `first_user` if there is none.
 fn lane_variable(module: &mut Module, first_user: OpId) -> Result<NewGlobal, Diagnostic> {
     let io = Io::builtin(BuiltinValue::SubgroupInvocationId);
-    if let Some(global) = CoreModule::find(module)?.globals().find(|global| global.io() == Some(io)) {
+    if let Some(global) = CoreModule::find(module)?
+        .globals()
+        .find(|global| global.io() == Some(io))
+    {
         return Ok(NewGlobal::new(global.sym_name(), global.pointer()));
     }
     let (context, body, op) = CoreModule::find_mut(module)?;
     CoreModule::allow(context, body, op, Capabilities::IO_VARIABLES);
     let mut symbols = symbols(module)?;
-    let mut global = NewGlobal::new(symbols.fresh_name("lane"), Pointer::new(AddressSpace::In, Type::UI32));
+    let mut global = NewGlobal::new(
+        symbols.fresh_name("lane"),
+        Pointer::new(AddressSpace::In, Type::UI32),
+    );
     global.io = Some(io);
     global.insert(&mut symbols.before(first_user));
     Ok(global)

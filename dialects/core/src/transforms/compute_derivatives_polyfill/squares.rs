@@ -2,7 +2,10 @@
 
 use crate::attributes::{BuiltinValue, DerivativeGroup};
 use crate::builtins::Binary;
-use crate::ops::{AddressOf, CoreModule, Func, Global, Load, LoadElement, Override, OverrideValue, WorkgroupExtent};
+use crate::ops::{
+    AddressOf, CoreModule, Func, Global, Load, LoadElement, Override, OverrideValue,
+    WorkgroupExtent,
+};
 use crate::transforms::support::{Shorthand, Symbols};
 use crate::types::Scalar;
 use crate::{Build, References};
@@ -24,20 +27,40 @@ pub(super) struct Read {
 }
 
 /// The loads that the entry points that want squares reach.
-pub(super) fn reads(module: CoreModule<'_>, references: &References<'_>) -> Result<Vec<Read>, Diagnostic> {
+pub(super) fn reads(
+    module: CoreModule<'_>,
+    references: &References<'_>,
+) -> Result<Vec<Read>, Diagnostic> {
     let mut reads = Vec::new();
     let mut widths = FxHashMap::default();
-    for entry in module.functions().filter(|function| function.stage().is_some()) {
+    for entry in module
+        .functions()
+        .filter(|function| function.stage().is_some())
+    {
         let width = width_for_squares(entry, references);
-        for function in references.reachable_from(entry.sym_name()).into_iter().filter_map(Func::of) {
+        for function in references
+            .reachable_from(entry.sym_name())
+            .into_iter()
+            .filter_map(Func::of)
+        {
             let earlier = widths.insert(function.id(), width);
             if earlier.map_or(width.is_none(), |earlier| earlier == width) {
                 continue;
             }
             for user in position_users(function, references) {
-                user.require(earlier.is_none(), "is shared by entry points that form their quads in different ways")?;
-                user.require(user.is(Load::DEF) || user.is(LoadElement::DEF), "must load the invocation's position")?;
-                reads.extend(width.map(|width| Read { function: function.id(), load: user.id(), width }));
+                user.require(
+                    earlier.is_none(),
+                    "is shared by entry points that form their quads in different ways",
+                )?;
+                user.require(
+                    user.is(Load::DEF) || user.is(LoadElement::DEF),
+                    "must load the invocation's position",
+                )?;
+                reads.extend(width.map(|width| Read {
+                    function: function.id(),
+                    load: user.id(),
+                    width,
+                }));
             }
         }
     }
@@ -50,7 +73,9 @@ fn width_for_squares(entry: Func<'_>, references: &References<'_>) -> Option<Wid
     }
     Some(match entry.workgroup_size()?[0] {
         WorkgroupExtent::Fixed(width) => Width::Fixed(width),
-        WorkgroupExtent::Override(name) => Width::Override(name, Override::of(references.symbol(name)?)?.value_type()),
+        WorkgroupExtent::Override(name) => {
+            Width::Override(name, Override::of(references.symbol(name)?)?.value_type())
+        }
     })
 }
 
@@ -59,9 +84,13 @@ fn position_users<'a>(function: Func<'a>, references: &References<'_>) -> Vec<Op
     use BuiltinValue::{GlobalInvocationId, LocalInvocationId, LocalInvocationIndex};
     let mut users = Vec::new();
     function.walk(&mut |op| {
-        let global = AddressOf::of(op).and_then(|address| Global::of(references.symbol(address.global())?));
+        let global =
+            AddressOf::of(op).and_then(|address| Global::of(references.symbol(address.global())?));
         let builtin = global.and_then(|global| global.io()?.builtin);
-        if matches!(builtin, Some(GlobalInvocationId | LocalInvocationId | LocalInvocationIndex)) {
+        if matches!(
+            builtin,
+            Some(GlobalInvocationId | LocalInvocationId | LocalInvocationIndex)
+        ) {
             users.extend(op.result(0).users());
         }
     });
@@ -82,7 +111,11 @@ impl Read {
         };
         let old = function.load(operands[0]);
         let is_index = function.shape(old).lanes == 1;
-        let new = if is_index { new_index(&mut function, old, width) } else { new_id(&mut function, old, width) };
+        let new = if is_index {
+            new_index(&mut function, old, width)
+        } else {
+            new_id(&mut function, old, width)
+        };
         let value = function.access(new, &operands[1..]);
         function.replace(self.load, [value]);
     }
@@ -94,11 +127,18 @@ fn in_squares(builder: &mut Builder<'_>, place: ValueId) -> [ValueId; 2] {
     let left = builder.with(Binary::Shl, square, 1);
     let is_right = builder.with(Binary::And, place, 1);
     let half = builder.with(Binary::Shr, place, 1);
-    [builder.apply(Binary::Or, left, is_right), builder.with(Binary::And, half, 1)]
+    [
+        builder.apply(Binary::Or, left, is_right),
+        builder.with(Binary::And, half, 1),
+    ]
 }
 
 /// `row * width + column`
-fn place_in_pair(builder: &mut Builder<'_>, [column, row]: [ValueId; 2], width: ValueId) -> ValueId {
+fn place_in_pair(
+    builder: &mut Builder<'_>,
+    [column, row]: [ValueId; 2],
+    width: ValueId,
+) -> ValueId {
     let before = builder.apply(Binary::Mul, row, width);
     builder.apply(Binary::Add, before, column)
 }

@@ -10,15 +10,22 @@ const SPARE_PARTS: u64 = 1 << 15;
 const PARTS_FOR_EACH_OP: u64 = 64;
 
 /// Checks that the types of `uses`, which a pass is about to take apart, are not far larger than the module.
-pub(crate) fn check_expansion<'a>(module: CoreModule<'a>, uses: impl IntoIterator<Item = (Op<'a>, Type)>) -> Outcome {
-    let bodies = module.children().filter_map(|symbol| symbol.body().inner(symbol.id()));
-    let most = SPARE_PARTS + PARTS_FOR_EACH_OP * bodies.map(|body| body.op_capacity() as u64).sum::<u64>();
+pub(crate) fn check_expansion<'a>(
+    module: CoreModule<'a>,
+    uses: impl IntoIterator<Item = (Op<'a>, Type)>,
+) -> Outcome {
+    let bodies = module
+        .children()
+        .filter_map(|symbol| symbol.body().inner(symbol.id()));
+    let most =
+        SPARE_PARTS + PARTS_FOR_EACH_OP * bodies.map(|body| body.op_capacity() as u64).sum::<u64>();
     let mut parts = 0;
     for (op, ty) in uses {
         parts += u64::from(Node::from(ty).expanded_size(op.context()));
         if parts > most {
-            let why =
-                format_args!("is too large to handle member by member: its module would need more than {most} parts");
+            let why = format_args!(
+                "is too large to handle member by member: its module would need more than {most} parts"
+            );
             return Err(vec![op.error(why)]);
         }
     }

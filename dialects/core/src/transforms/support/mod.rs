@@ -21,24 +21,38 @@ pub type Outcome = Result<(), Vec<Diagnostic>>;
 /// Checks that a pass can work on `module`, which may not allow any capability of `refused`.
 ///
 /// A pass's input must verify. Debug builds make sure, so that a fault is caught before it spreads.
-pub fn check_input(module: &Module, refused: Capabilities) -> Result<CoreModule<'_>, Vec<Diagnostic>> {
+pub fn check_input(
+    module: &Module,
+    refused: Capabilities,
+) -> Result<CoreModule<'_>, Vec<Diagnostic>> {
     if cfg!(debug_assertions) {
         koine_ir::verify::verify(module)?;
     }
     check_capabilities(module, refused)
 }
 
-fn check_capabilities(module: &Module, refused: Capabilities) -> Result<CoreModule<'_>, Vec<Diagnostic>> {
+fn check_capabilities(
+    module: &Module,
+    refused: Capabilities,
+) -> Result<CoreModule<'_>, Vec<Diagnostic>> {
     let found = CoreModule::find(module).map_err(|error| vec![error])?;
     let mut each = (0..u32::BITS).map(|bit| 1 << bit & refused.value() & found.allowed().value());
-    match each.find(|&bit| bit != 0).and_then(|bit| Capabilities::DEF.name_of(bit)) {
-        Some(name) => Err(vec![found.error(format_args!("allows `{name}`, which this pass cannot work with"))]),
+    match each
+        .find(|&bit| bit != 0)
+        .and_then(|bit| Capabilities::DEF.name_of(bit))
+    {
+        Some(name) => Err(vec![found.error(format_args!(
+            "allows `{name}`, which this pass cannot work with"
+        ))]),
         None => Ok(found),
     }
 }
 
 /// Calls `rewrite` on each op that the module has now, with new ops going before that op.
-pub fn rewrite_ops(module: &mut Module, rewrite: impl Fn(&mut Rewriter<'_>, OpId) + Sync) -> Outcome {
+pub fn rewrite_ops(
+    module: &mut Module,
+    rewrite: impl Fn(&mut Rewriter<'_>, OpId) + Sync,
+) -> Outcome {
     check_input(module, Capabilities::NONE)?;
     for_each_body(module, |rewriter| {
         for op in rewriter.ops() {
@@ -51,7 +65,8 @@ pub fn rewrite_ops(module: &mut Module, rewrite: impl Fn(&mut Rewriter<'_>, OpId
 
 /// Whether the ops of `module` must keep their meaning where targets do not define it.
 pub fn has_defined_edges(module: &Module) -> bool {
-    !CoreModule::find(module).is_ok_and(|found| found.allowed().contains(Capabilities::UNDEFINED_EDGES))
+    !CoreModule::find(module)
+        .is_ok_and(|found| found.allowed().contains(Capabilities::UNDEFINED_EDGES))
 }
 
 /// Whether the switch `name` is on. With no options at all, every switch is.

@@ -9,7 +9,10 @@ use koine_ir::transform::{Rewriter, for_each_body};
 use koine_ir::{Attr, Context, Module, OpId, Region, Type};
 
 /// Puts the type that `change` gives in place of the type of each value, global, parameter and result.
-pub fn retype(module: &mut Module, change: impl Fn(&Context, Type) -> Option<Type> + Sync) -> Outcome {
+pub fn retype(
+    module: &mut Module,
+    change: impl Fn(&Context, Type) -> Option<Type> + Sync,
+) -> Outcome {
     for_each_body(module, |rewriter| {
         let context = rewriter.context();
         let changed = |ty| change(context, ty).unwrap_or(ty);
@@ -18,8 +21,17 @@ pub fn retype(module: &mut Module, change: impl Fn(&Context, Type) -> Option<Typ
                 let ty = changed(global.pointer_type());
                 rewriter.set_attr(op, "pointer_type", Attr::of_type(context, ty));
             } else if let Some(function) = Func::of(rewriter.op(op)) {
-                let inputs: Vec<_> = function.parameter_types().iter().copied().map(changed).collect();
-                let ty = Type::function(context, &inputs, function.result_type().map(changed).as_slice());
+                let inputs: Vec<_> = function
+                    .parameter_types()
+                    .iter()
+                    .copied()
+                    .map(changed)
+                    .collect();
+                let ty = Type::function(
+                    context,
+                    &inputs,
+                    function.result_type().map(changed).as_slice(),
+                );
                 rewriter.set_attr(op, "function_type", Attr::of_type(context, ty));
             }
         }
@@ -30,13 +42,21 @@ pub fn retype(module: &mut Module, change: impl Fn(&Context, Type) -> Option<Typ
 
 /// The like of [`retype`] for the values of one body alone.
 pub fn retype_values(rewriter: &mut Rewriter<'_>, change: impl Fn(&Context, Type) -> Option<Type>) {
-    let mut values =
-        Vec::from_iter(rewriter.entry().into_iter().flat_map(|entry| rewriter.block(entry).arguments().ids()));
+    let mut values = Vec::from_iter(
+        rewriter
+            .entry()
+            .into_iter()
+            .flat_map(|entry| rewriter.block(entry).arguments().ids()),
+    );
     for op in rewriter.ops().into_iter().map(|op| rewriter.op(op)) {
         values.extend(op.results().ids());
         // The blocks of an isolated op are in a body of their own.
         if !op.has(Traits::ISOLATED) {
-            values.extend(op.regions().flat_map(Region::blocks).flat_map(|block| block.arguments().ids()));
+            values.extend(
+                op.regions()
+                    .flat_map(Region::blocks)
+                    .flat_map(|block| block.arguments().ids()),
+            );
         }
     }
     for value in values {
@@ -53,19 +73,31 @@ pub fn change_textures(
     change: fn(Texture) -> Option<Texture>,
     adapt: fn(&mut Rewriter<'_>, OpId),
 ) -> Outcome {
-    fn changed(context: &Context, ty: Type, change: fn(Texture) -> Option<Texture>) -> Option<Type> {
+    fn changed(
+        context: &Context,
+        ty: Type,
+        change: fn(Texture) -> Option<Texture>,
+    ) -> Option<Type> {
         Some(match CoreType::of(context, ty)? {
             CoreType::Texture(texture) => change(texture)?.ty(context),
             CoreType::Combined(texture) => change(texture)?.combined(context),
-            CoreType::Pointer(pointer) => pointer.to(changed(context, pointer.pointee, change)?).ty(context),
-            CoreType::BindingArray(array) => {
-                BindingArray { element: changed(context, array.element, change)?, ..array }.ty(context)
+            CoreType::Pointer(pointer) => pointer
+                .to(changed(context, pointer.pointee, change)?)
+                .ty(context),
+            CoreType::BindingArray(array) => BindingArray {
+                element: changed(context, array.element, change)?,
+                ..array
             }
+            .ty(context),
             _ => return None,
         })
     }
     let found = check_capabilities(module, Capabilities::POINTERS_IN_STRUCTS)?;
-    if !found.value_types().into_iter().any(|(ty, _)| changed(found.context(), ty, change).is_some()) {
+    if !found
+        .value_types()
+        .into_iter()
+        .any(|(ty, _)| changed(found.context(), ty, change).is_some())
+    {
         return Ok(());
     }
     rewrite_ops(module, adapt)?;

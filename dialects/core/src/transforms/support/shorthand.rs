@@ -35,12 +35,19 @@ pub trait Shorthand {
     fn load(&mut self, pointer: ValueId) -> ValueId;
 
     /// Runs `body` for the `ui32` values `start`, `start + step` and so on, while they are below `end`.
-    fn count(&mut self, start: ValueId, end: ValueId, step: ValueId, body: impl FnOnce(&mut Self, ValueId));
+    fn count(
+        &mut self,
+        start: ValueId,
+        end: ValueId,
+        step: ValueId,
+        body: impl FnOnce(&mut Self, ValueId),
+    );
 }
 
 impl Shorthand for Builder<'_> {
     fn shape(&self, value: ValueId) -> Shape {
-        self.shape_of(value).expect("the op takes only scalars and vectors")
+        self.shape_of(value)
+            .expect("the op takes only scalars and vectors")
     }
 
     fn apply(&mut self, builtin: impl Into<Builtin>, left: ValueId, right: ValueId) -> ValueId {
@@ -69,11 +76,19 @@ impl Shorthand for Builder<'_> {
         Load::build(self, pointer)
     }
 
-    fn count(&mut self, start: ValueId, end: ValueId, step: ValueId, body: impl FnOnce(&mut Self, ValueId)) {
+    fn count(
+        &mut self,
+        start: ValueId,
+        end: ValueId,
+        step: ValueId,
+        body: impl FnOnce(&mut Self, ValueId),
+    ) {
         let op = Loop::build(self, &[start], &[]);
         self.fill_region(op, 0, &[Type::UI32], |builder, arguments| {
             let is_done = builder.apply(Compare::Ge, arguments[0], end);
-            builder.if_then(is_done, |builder| _ = ExitLoop::build(builder, &[]));
+            builder.if_then(is_done, |builder| {
+                ExitLoop::build(builder, &[]);
+            });
             body(builder, arguments[0]);
             let next = builder.apply(Binary::Add, arguments[0], step);
             Continue::build(builder, &[next]);

@@ -3,7 +3,9 @@
 use crate::ops::{CoreModule, Func};
 use koine_ir::syntax::function;
 use koine_ir::transform::Rewriter;
-use koine_ir::{Attr, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, Module, Op, OpId, Text, Type};
+use koine_ir::{
+    Attr, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, Module, Op, OpId, Text, Type,
+};
 use rustc_hash::FxHashMap;
 
 /// The body of a `core.module`, and the names that are taken in it.
@@ -23,9 +25,21 @@ impl<'a> Symbols<'a> {
     pub fn of(module: &'a mut Module) -> Result<Self, Vec<Diagnostic>> {
         let (context, outer, op) = CoreModule::find_mut(module).map_err(|error| vec![error])?;
         let body = outer.inner_mut(op).expect("a module is isolated");
-        let block = body.block_ids(body.roots()[0]).next().expect("a module has a block");
-        let names = body.block(context, block).ops().filter_map(|op| Some((op.symbol_name()?, 0))).collect();
-        Ok(Self { context, body, block, names })
+        let block = body
+            .block_ids(body.roots()[0])
+            .next()
+            .expect("a module has a block");
+        let names = body
+            .block(context, block)
+            .ops()
+            .filter_map(|op| Some((op.symbol_name()?, 0)))
+            .collect();
+        Ok(Self {
+            context,
+            body,
+            block,
+            names,
+        })
     }
 
     /// A view of `symbol`.
@@ -35,7 +49,10 @@ impl<'a> Symbols<'a> {
 
     /// The functions, in order.
     pub fn functions(&self) -> impl Iterator<Item = Func<'_>> {
-        self.body.block(self.context, self.block).ops().filter_map(Func::of)
+        self.body
+            .block(self.context, self.block)
+            .ops()
+            .filter_map(Func::of)
     }
 
     /// Takes the name `wanted`, with a suffix if a symbol has it already.
@@ -61,9 +78,14 @@ impl<'a> Symbols<'a> {
     /// A rewriter of the body of `symbol`. New ops go to its start, and get the symbol's location.
     pub fn edit(&mut self, symbol: OpId) -> Rewriter<'_> {
         let location = self.op(symbol).location();
-        let mut rewriter = Rewriter::new(self.context, self.body.inner_mut(symbol).expect("symbols are isolated"));
+        let mut rewriter = Rewriter::new(
+            self.context,
+            self.body.inner_mut(symbol).expect("symbols are isolated"),
+        );
         if let Some(entry) = rewriter.entry() {
-            rewriter.at(InsertPoint::Start(entry)).set_location(location);
+            rewriter
+                .at(InsertPoint::Start(entry))
+                .set_location(location);
         }
         rewriter
     }
@@ -75,13 +97,22 @@ impl<'a> Symbols<'a> {
 }
 
 /// Gives a function these parameters, each with its dictionary of attributes, and this result.
-pub fn set_signature(symbols: &mut Symbols<'_>, function: OpId, parameters: &[(Type, Attr)], result: Option<Type>) {
+pub fn set_signature(
+    symbols: &mut Symbols<'_>,
+    function: OpId,
+    parameters: &[(Type, Attr)],
+    result: Option<Type>,
+) {
     let context = symbols.context;
     let (types, attrs): (Vec<_>, Vec<_>) = parameters.iter().copied().unzip();
     let ty = Type::function(context, &types, result.as_slice());
     symbols.set_attr(function, function::TYPE.name(), Attr::of_type(context, ty));
     let has_attrs = attrs.iter().any(|&attrs| attrs != Attr::EMPTY_DICTIONARY);
-    symbols.set_attr(function, function::ARGUMENT_ATTRS.name(), has_attrs.then(|| Attr::array(context, attrs)));
+    symbols.set_attr(
+        function,
+        function::ARGUMENT_ATTRS.name(),
+        has_attrs.then(|| Attr::array(context, attrs)),
+    );
     if result.is_none() {
         symbols.set_attr(function, function::RESULT_ATTRS.name(), None);
     }

@@ -6,58 +6,91 @@ use crate::ops::constraints::*;
 use crate::types::Struct;
 use koine_ir::definition::*;
 
-const FLOAT_BINARY: OpDef =
-    uniform!("Float arithmetic, component by component.", FLOAT_CELLS, ["lhs", "rhs"], same_as).format(RESULT_TYPED);
+const FLOAT_BINARY: OpDef = uniform!(
+    "Float arithmetic, component by component.",
+    FLOAT_CELLS,
+    ["lhs", "rhs"],
+    same_as
+)
+.format(RESULT_TYPED);
 
-const INT_BINARY: OpDef =
-    uniform!("Integer arithmetic, component by component.", INT_CELLS, ["lhs", "rhs"], usually_as)
-        .format(USUALLY_RESULT_TYPED)
-        .verify_types(verify_same_width);
+const INT_BINARY: OpDef = uniform!(
+    "Integer arithmetic, component by component.",
+    INT_CELLS,
+    ["lhs", "rhs"],
+    usually_as
+)
+.format(USUALLY_RESULT_TYPED)
+.verify_types(verify_same_width);
 
-const INT_VECTOR_BINARY: OpDef =
-    uniform!("An integer operation, component by component.", INTS, ["lhs", "rhs"], usually_as)
-        .format(USUALLY_RESULT_TYPED)
-        .verify_types(verify_same_width);
+const INT_VECTOR_BINARY: OpDef = uniform!(
+    "An integer operation, component by component.",
+    INTS,
+    ["lhs", "rhs"],
+    usually_as
+)
+.format(USUALLY_RESULT_TYPED)
+.verify_types(verify_same_width);
 
-pub(super) const INT_UNARY: OpDef =
-    uniform!("An integer operation, component by component.", INTS, ["operand"], usually_as)
-        .format(USUALLY_UNARY)
-        .verify_types(verify_same_width);
+pub(super) const INT_UNARY: OpDef = uniform!(
+    "An integer operation, component by component.",
+    INTS,
+    ["operand"],
+    usually_as
+)
+.format(USUALLY_UNARY)
+.verify_types(verify_same_width);
 
 const HALF: Derivation = Derivation::new("the type of both members of", |context, ty| {
-    let members: Vec<_> = Struct::of(context, ty)?.members().map(|member| member.ty).collect();
+    let members: Vec<_> = Struct::of(context, ty)?
+        .members()
+        .map(|member| member.ty)
+        .collect();
     matches!(*members, [low, high] if low == high).then(|| members[0])
 });
 
-const EXTENDED: OpDef = pure("Integer arithmetic that gives the low and the high part of its result.")
-    .operands(&[ValueDef::new("lhs", INTS).derived(HALF, "result"), ValueDef::new("rhs", INTS).derived(HALF, "result")])
-    .results(&[ValueDef::new("result", STRUCT)])
-    .format("attr-dict operands `:` type($result)");
+const EXTENDED: OpDef =
+    pure("Integer arithmetic that gives the low and the high part of its result.")
+        .operands(&[
+            ValueDef::new("lhs", INTS).derived(HALF, "result"),
+            ValueDef::new("rhs", INTS).derived(HALF, "result"),
+        ])
+        .results(&[ValueDef::new("result", STRUCT)])
+        .format("attr-dict operands `:` type($result)");
 
 const BASE: ValueDef = ValueDef::new("base", INTS);
 const FIELD: [ValueDef; 2] = [ValueDef::new("offset", INT), ValueDef::new("count", INT)];
-const BIT_FIELD: OpDef = pure("Reads or replaces `count` bits from `offset` on, in each component.")
-    .results(&[ValueDef::new("result", INTS).same_as("base")])
-    .format("operands attr-dict `:` type($base) `,` type($offset) `,` type($count)");
+const BIT_FIELD: OpDef =
+    pure("Reads or replaces `count` bits from `offset` on, in each component.")
+        .results(&[ValueDef::new("result", INTS).same_as("base")])
+        .format("operands attr-dict `:` type($base) `,` type($offset) `,` type($count)");
 
-const VECTORS: [ValueDef; 2] = [ValueDef::new("lhs", INTS), ValueDef::new("rhs", INTS).usually_as("lhs")];
-const INT_DOT: OpDef = pure("The dot product of integer vectors, or of integers that each pack one.")
-    .results(&[ValueDef::new("result", INT)])
-    .properties(&[PropertyDef::typed::<Option<PackedVectorFormat>>("format")])
-    .verify(|op, _| {
-        let (context, vectors) = (op.context(), op.operand(0).ty());
-        alike_but_for_sign(op, op.operands().take(2).map(|vector| vector.ty()))?;
-        let is_packed = vectors.as_integer(context).is_some();
-        op.require(
-            is_packed == op.attr("format").is_some(),
-            "needs a format for packed integers, and none for vectors",
-        )?;
-        op.require(!is_packed || width(context, vectors) == Some(32), "needs packed integers to have 32 bits")?;
-        op.require(
-            is_packed || width(context, vectors) <= width(context, op.result(0).ty()),
-            "needs a result as wide as its components",
-        )
-    });
+const VECTORS: [ValueDef; 2] = [
+    ValueDef::new("lhs", INTS),
+    ValueDef::new("rhs", INTS).usually_as("lhs"),
+];
+const INT_DOT: OpDef =
+    pure("The dot product of integer vectors, or of integers that each pack one.")
+        .results(&[ValueDef::new("result", INT)])
+        .properties(&[PropertyDef::typed::<Option<PackedVectorFormat>>("format")])
+        .verify(|op, _| {
+            let context = op.context();
+            let vectors = op.operand(0).ty();
+            alike_but_for_sign(op, op.operands().take(2).map(|vector| vector.ty()))?;
+            let is_packed = vectors.as_integer(context).is_some();
+            op.require(
+                is_packed == op.attr("format").is_some(),
+                "needs a format for packed integers, and none for vectors",
+            )?;
+            op.require(
+                !is_packed || width(context, vectors) == Some(32),
+                "needs packed integers to have 32 bits",
+            )?;
+            op.require(
+                is_packed || width(context, vectors) <= width(context, op.result(0).ty()),
+                "needs a result as wide as its components",
+            )
+        });
 
 pub(super) static FAMILIES: &[Family] = &[
     family(FLOAT_BINARY.traits(Traits::COMMUTATIVE), &[FAdd, FMul]),

@@ -13,21 +13,30 @@ const fn pointee(name: &'static str, constraint: TypeConstraint) -> ValueDef {
     ValueDef::new(name, constraint).derived(POINTEE, "pointer")
 }
 
-const ATOMIC: OpDef = row("Reads or changes memory as one step. Its result, if it has one, is what was there before.")
-    .properties(&[SCOPE, PropertyDef::typed::<MemorySemantics>("semantics")])
-    .format("$memory_scope $semantics operands attr-dict `:` type($pointer)")
-    .verify(verify_semantics);
+const ATOMIC: OpDef = row(
+    "Reads or changes memory as one step. Its result, if it has one, is what was there before.",
+)
+.properties(&[SCOPE, PropertyDef::typed::<MemorySemantics>("semantics")])
+.format("$memory_scope $semantics operands attr-dict `:` type($pointer)")
+.verify(verify_semantics);
 
 macro_rules! update {
     ($constraint:expr) => {
-        ATOMIC.operands(&[POINTER_OPERAND, pointee("value", $constraint)]).results(&[pointee("result", $constraint)])
+        ATOMIC
+            .operands(&[POINTER_OPERAND, pointee("value", $constraint)])
+            .results(&[pointee("result", $constraint)])
     };
 }
 
 const SEMANTICS: PropertyDef = PropertyDef::typed::<MemorySemantics>("memory_semantics");
-const CONTROL_BARRIER: OpDef = row("Waits for the other invocations in a scope, and orders memory accesses.")
-    .properties(&[PropertyDef::typed::<Scope>("execution_scope"), SCOPE, SEMANTICS])
-    .verify(verify_semantics);
+const CONTROL_BARRIER: OpDef =
+    row("Waits for the other invocations in a scope, and orders memory accesses.")
+        .properties(&[
+            PropertyDef::typed::<Scope>("execution_scope"),
+            SCOPE,
+            SEMANTICS,
+        ])
+        .verify(verify_semantics);
 
 pub(super) static FAMILIES: &[Family] = &[
     family(
@@ -83,7 +92,10 @@ fn verify_semantics(op: Op<'_>, _: &verify::Scope<'_>) -> Checked {
         | MemorySemantics::Release
         | MemorySemantics::AcquireRelease
         | MemorySemantics::SequentiallyConsistent;
-    let mut given = op.attrs().iter().filter_map(|entry| MemorySemantics::from_attr(op.context(), entry.value));
+    let mut given = op
+        .attrs()
+        .iter()
+        .filter_map(|entry| MemorySemantics::from_attr(op.context(), entry.value));
     op.require(
         given.all(|semantics| (semantics.0 & orders.0).count_ones() <= 1),
         "can have only one memory order in its semantics",

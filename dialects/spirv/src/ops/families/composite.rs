@@ -76,21 +76,33 @@ pub(super) static FAMILIES: &[Family] = &[
 ];
 
 fn verify_construct(op: Op<'_>) -> Checked {
-    let (context, ty) = (op.context(), op.result(0).ty());
+    let context = op.context();
+    let ty = op.result(0).ty();
     let is_vector = ty.as_vector(context).is_some();
     let mut given = 0;
     for operand in op.operands().types() {
-        let (count, found) = operand.as_vector(context).filter(|_| is_vector).unwrap_or((1, operand));
+        let (count, found) = operand
+            .as_vector(context)
+            .filter(|_| is_vector)
+            .unwrap_or((1, operand));
         match constituent(context, ty, given) {
             Some(wanted) => expect_type(op, "each constituent", found, wanted)?,
-            None if given == 0 => return Err(op.error(format_args!("cannot build `{}`", ty.display(context)))),
+            None if given == 0 => {
+                return Err(op.error(format_args!("cannot build `{}`", ty.display(context))));
+            }
             None => {}
         }
         given += u64::from(count);
     }
-    let wanted =
-        if CooperativeMatrix::of(context, ty).is_some() { 1 } else { constituent_count(context, ty).unwrap_or(given) };
-    op.require(given == wanted, format_args!("has {given} constituents, but its result needs {wanted}"))
+    let wanted = if CooperativeMatrix::of(context, ty).is_some() {
+        1
+    } else {
+        constituent_count(context, ty).unwrap_or(given)
+    };
+    op.require(
+        given == wanted,
+        format_args!("has {given} constituents, but its result needs {wanted}"),
+    )
 }
 
 /// The type that `indices` lead to. The error is the rest of a sentence about the op.
@@ -100,15 +112,27 @@ fn part_type(context: &Context, composite: Type, indices: Attr) -> Result<Type, 
         .filter(|indices| !indices.is_empty())
         .ok_or("needs at least one index, as in `[0 : i32]`")?;
     indices.iter().try_fold(composite, |ty, index| {
-        let index = index.as_bits(context).ok_or("needs integer indices")?.low_word();
+        let index = index
+            .as_bits(context)
+            .ok_or("needs integer indices")?
+            .low_word();
         let part = constituent(context, ty, index)
             .filter(|_| constituent_count(context, ty).is_none_or(|count| index < count));
-        part.ok_or_else(|| format!("has the index {index}, but `{}` has no such part", ty.display(context)))
+        part.ok_or_else(|| {
+            format!(
+                "has the index {index}, but `{}` has no such part",
+                ty.display(context)
+            )
+        })
     })
 }
 
 fn indexed_type(op: Op<'_>, composite: Type) -> Result<Type, String> {
-    part_type(op.context(), composite, op.attr("indices").unwrap_or(Attr::UNIT))
+    part_type(
+        op.context(),
+        composite,
+        op.attr("indices").unwrap_or(Attr::UNIT),
+    )
 }
 
 fn verify_part(op: Op<'_>, composite: Type, what: &str, found: Type) -> Checked {
@@ -129,33 +153,59 @@ fn parse_extract<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parse
     let ty = parser.ty()?;
     op.operand(parser.resolve(composite, ty)?);
     let part = part_type(op.context(), ty, indices);
-    op.result(part.map_err(|mistake| parser.error(place, format!("`spirv.CompositeExtract` {mistake}")))?);
+    op.result(
+        part.map_err(|mistake| parser.error(place, format!("`spirv.CompositeExtract` {mistake}")))?,
+    );
     Ok(())
 }
 
 fn print_extract(printer: &mut Printer<'_>, op: Op<'_>) {
-    printer.text(" ").value(op.operand(0)).optional(op.attr("indices"), Printer::attr);
-    printer.attr_dict(op, &["indices"]).text(" : ").ty(op.operand(0).ty());
+    printer
+        .text(" ")
+        .value(op.operand(0))
+        .optional(op.attr("indices"), Printer::attr);
+    printer
+        .attr_dict(op, &["indices"])
+        .text(" : ")
+        .ty(op.operand(0).ty());
 }
 
 fn verify_shuffle(op: Op<'_>) -> Checked {
-    let (context, result) = (op.context(), op.result(0).ty());
-    op.operands()
+    let context = op.context();
+    let result = op.result(0).ty();
+    for ty in op.operands().types() {
+        expect_type(
+            op,
+            "each component",
+            component(context, ty),
+            component(context, result),
+        )?;
+    }
+    let picks = op
+        .attr("components")
+        .and_then(|picks| picks.as_array(context))
+        .unwrap_or(&[]);
+    let wanted = extent(context, result).0;
+    let available = op
+        .operands()
         .types()
-        .try_for_each(|ty| expect_type(op, "each component", component(context, ty), component(context, result)))?;
-    let picks = op.attr("components").and_then(|picks| picks.as_array(context)).unwrap_or(&[]);
-    let (wanted, available) =
-        (extent(context, result).0, op.operands().types().map(|ty| u64::from(extent(context, ty).0)).sum());
+        .map(|ty| u64::from(extent(context, ty).0))
+        .sum();
     op.require(
         picks.len() == wanted as usize,
-        format_args!("picks {} components, but its result has {wanted}", picks.len()),
+        format_args!(
+            "picks {} components, but its result has {wanted}",
+            picks.len()
+        ),
     )?;
     match picks
         .iter()
         .filter_map(|&pick| crate::attr_word(context, pick))
         .find(|&pick| pick != u32::MAX && u64::from(pick) >= available)
     {
-        Some(pick) => Err(op.error(format_args!("picks component {pick}, but its operands have only {available}"))),
+        Some(pick) => Err(op.error(format_args!(
+            "picks component {pick}, but its operands have only {available}"
+        ))),
         None => Ok(()),
     }
 }

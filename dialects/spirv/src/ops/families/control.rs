@@ -21,7 +21,12 @@ const TYPED: &str = "operands attr-dict `:` type(operands)";
 
 /// Calls and returns take any type, so that a function can hold another dialect's values until they are lowered.
 pub(super) static FAMILIES: &[Family] = &[
-    family(exit("Ends a function that gives no value.").traits(Traits::IN_FUNCTION).verify(verify_return), &[Return]),
+    family(
+        exit("Ends a function that gives no value.")
+            .traits(Traits::IN_FUNCTION)
+            .verify(verify_return),
+        &[Return],
+    ),
     family(
         exit("Ends a function, and gives its value.")
             .traits(Traits::IN_FUNCTION)
@@ -31,8 +36,14 @@ pub(super) static FAMILIES: &[Family] = &[
         &[ReturnValue],
     )
     .for_any_type(),
-    family(exit("Ends a block that control never reaches.").traits(Traits::IN_FUNCTION), &[Unreachable]),
-    family(exit("Ends the invocation, and discards its fragment."), &[Kill]),
+    family(
+        exit("Ends a block that control never reaches.").traits(Traits::IN_FUNCTION),
+        &[Unreachable],
+    ),
+    family(
+        exit("Ends the invocation, and discards its fragment."),
+        &[Kill],
+    ),
     family(
         row("Calls a function.")
             .traits(Traits::IN_FUNCTION)
@@ -49,15 +60,25 @@ pub(super) static FAMILIES: &[Family] = &[
     )
     .with_property_ids(&[0])
     .for_any_type(),
-    family(row("Ends a vertex or a primitive of a geometry shader.").format("attr-dict"), &[EmitVertex, EndPrimitive]),
+    family(
+        row("Ends a vertex or a primitive of a geometry shader.").format("attr-dict"),
+        &[EmitVertex, EndPrimitive],
+    ),
     family(
         exit("Launches mesh workgroups, and ends the task shader.")
-            .operands(&[count("x"), count("y"), count("z"), ValueDef::new("payload", POINTER).optional()])
+            .operands(&[
+                count("x"),
+                count("y"),
+                count("z"),
+                ValueDef::new("payload", POINTER).optional(),
+            ])
             .format(TYPED),
         &[EmitMeshTasksEXT],
     ),
     family(
-        row("Says how much a mesh shader writes.").operands(&[count("vertices"), count("primitives")]).format(TYPED),
+        row("Says how much a mesh shader writes.")
+            .operands(&[count("vertices"), count("primitives")])
+            .format(TYPED),
         &[SetMeshOutputsEXT],
     ),
     family(
@@ -69,8 +90,17 @@ pub(super) static FAMILIES: &[Family] = &[
 ];
 
 fn verify_return(op: Op<'_>, scope: &Scope<'_>) -> Checked {
-    match scope.function().filter(|function| function.is(Func::DEF)).and_then(function::signature) {
-        Some((_, results)) => expect_types(op, "what it returns", op.operands().types(), results.iter().copied()),
+    match scope
+        .function()
+        .filter(|function| function.is(Func::DEF))
+        .and_then(function::signature)
+    {
+        Some((_, results)) => expect_types(
+            op,
+            "what it returns",
+            op.operands().types(),
+            results.iter().copied(),
+        ),
         None => Ok(()),
     }
 }
@@ -78,15 +108,23 @@ fn verify_return(op: Op<'_>, scope: &Scope<'_>) -> Checked {
 fn verify_call(op: Op<'_>, scope: &Scope<'_>) -> Checked {
     let callee = scope.resolve(op, op.attr("callee").unwrap_or(Attr::UNIT))?;
     let signature = function::signature(callee).filter(|_| callee.is(Func::DEF));
-    let (inputs, results) = signature.ok_or_else(|| op.error("calls something that is not a `spirv.func`"))?;
-    expect_types(op, "its arguments", op.operands().types(), inputs.iter().copied())
-        .and_then(|()| {
-            expect_types(
-                op,
-                "its results",
-                op.results().types().filter(|&ty| ty != koine_ir::Type::NONE),
-                results.iter().copied(),
-            )
-        })
-        .map_err(|error| error.with_label(callee.location(), "the function is defined here"))
+    let (inputs, results) =
+        signature.ok_or_else(|| op.error("calls something that is not a `spirv.func`"))?;
+    expect_types(
+        op,
+        "its arguments",
+        op.operands().types(),
+        inputs.iter().copied(),
+    )
+    .and_then(|()| {
+        expect_types(
+            op,
+            "its results",
+            op.results()
+                .types()
+                .filter(|&ty| ty != koine_ir::Type::NONE),
+            results.iter().copied(),
+        )
+    })
+    .map_err(|error| error.with_label(callee.location(), "the function is defined here"))
 }

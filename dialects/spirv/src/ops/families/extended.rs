@@ -12,10 +12,13 @@ const FLOAT_FUNCTION: &str = "A function of floats.";
 const INT_FUNCTION: &str = "A function of integers, component by component.";
 
 const FLOAT_UNARY: OpDef = uniform!(FLOAT_FUNCTION, ANY_FLOATS, ["operand"], same_as).format(UNARY);
-const FLOAT_BINARY: OpDef = uniform!(FLOAT_FUNCTION, ANY_FLOATS, ["x", "y"], same_as).format(RESULT_TYPED);
-const FLOAT_TERNARY: OpDef = uniform!(FLOAT_FUNCTION, ANY_FLOATS, ["x", "y", "z"], same_as).format(RESULT_TYPED);
-const INT_BINARY: OpDef =
-    uniform!(INT_FUNCTION, INTS, ["x", "y"], usually_as).format(USUALLY_RESULT_TYPED).verify_types(verify_same_width);
+const FLOAT_BINARY: OpDef =
+    uniform!(FLOAT_FUNCTION, ANY_FLOATS, ["x", "y"], same_as).format(RESULT_TYPED);
+const FLOAT_TERNARY: OpDef =
+    uniform!(FLOAT_FUNCTION, ANY_FLOATS, ["x", "y", "z"], same_as).format(RESULT_TYPED);
+const INT_BINARY: OpDef = uniform!(INT_FUNCTION, INTS, ["x", "y"], usually_as)
+    .format(USUALLY_RESULT_TYPED)
+    .verify_types(verify_same_width);
 const INT_TERNARY: OpDef = uniform!(INT_FUNCTION, INTS, ["x", "y", "z"], usually_as)
     .format(USUALLY_RESULT_TYPED)
     .verify_types(verify_same_width);
@@ -29,10 +32,12 @@ macro_rules! mapping {
     };
 }
 
-const PAIR: TypeConstraint =
-    TypeConstraint::new("`vector<2xf32>`", |context, ty| ty.as_vector(context) == Some((2, Type::F32)));
-const QUAD: TypeConstraint =
-    TypeConstraint::new("`vector<4xf32>`", |context, ty| ty.as_vector(context) == Some((4, Type::F32)));
+const PAIR: TypeConstraint = TypeConstraint::new("`vector<2xf32>`", |context, ty| {
+    ty.as_vector(context) == Some((2, Type::F32))
+});
+const QUAD: TypeConstraint = TypeConstraint::new("`vector<4xf32>`", |context, ty| {
+    ty.as_vector(context) == Some((4, Type::F32))
+});
 
 pub(super) static FAMILIES: &[Family] = &[
     family(FLOAT_UNARY, &[Round, RoundEven, Trunc, FAbs, FSign, Floor, Ceil, Fract, Sqrt, InverseSqrt, Normalize]),
@@ -134,10 +139,16 @@ pub(super) static FAMILIES: &[Family] = &[
 ];
 
 fn verify_split(op: Op<'_>) -> Checked {
-    let (context, operand) = (op.context(), op.operand(0).ty());
-    let members: Vec<_> =
-        Struct::of(context, op.result(0).ty()).into_iter().flat_map(Struct::members).map(|member| member.ty).collect();
-    let fits =
-        matches!(*members, [first, second] if first == operand && extent(context, second) == extent(context, operand));
-    op.require(fits, "needs a result of two members: one of its operand's type, and one with as many components")
+    let context = op.context();
+    let operand = op.operand(0).ty();
+    let members: Vec<_> = Struct::of(context, op.result(0).ty())
+        .into_iter()
+        .flat_map(Struct::members)
+        .map(|member| member.ty)
+        .collect();
+    let fits = matches!(*members, [first, second] if first == operand && extent(context, second) == extent(context, operand));
+    op.require(
+        fits,
+        "needs a result of two members: one of its operand's type, and one with as many components",
+    )
 }

@@ -7,7 +7,10 @@ use koine_ir::definition::*;
 use koine_ir::{Op, verify};
 
 const SCOPE: PropertyDef = PropertyDef::typed::<Scope>("execution_scope");
-const OPERATION: &[PropertyDef] = &[SCOPE, PropertyDef::typed::<GroupOperation>("group_operation")];
+const OPERATION: &[PropertyDef] = &[
+    SCOPE,
+    PropertyDef::typed::<GroupOperation>("group_operation"),
+];
 const PREDICATE: &[ValueDef] = &[ValueDef::new("predicate", TypeConstraint::I1)];
 const TRUTH: &[ValueDef] = &[ValueDef::new("result", TypeConstraint::I1)];
 const ANY_VALUE: ValueDef = ValueDef::new("value", VALUE);
@@ -18,10 +21,14 @@ const COUNT: &[ValueDef] = &[ValueDef::new("result", INT)];
 const CLUSTER_SIZE: ValueDef = ValueDef::new("cluster_size", INTS).optional();
 
 const RESULT_ONLY: &str = "$execution_scope operands attr-dict `:` type($result)";
-const VALUE_AND_RESULT: &str = "$execution_scope $value attr-dict `:` type($value) `,` type($result)";
+const VALUE_AND_RESULT: &str =
+    "$execution_scope $value attr-dict `:` type($value) `,` type($result)";
 
 const fn across(summary: &'static str) -> OpDef {
-    row(summary).effects(Effects::CONVERGENT).properties(&[SCOPE]).verify(verify_scope)
+    row(summary)
+        .effects(Effects::CONVERGENT)
+        .properties(&[SCOPE])
+        .verify(verify_scope)
 }
 
 macro_rules! uniform_reduction {
@@ -149,12 +156,19 @@ pub(super) static FAMILIES: &[Family] = &[
 ];
 
 fn verify_scope(op: Op<'_>, _: &verify::Scope<'_>) -> Checked {
-    let scope = op.attr("execution_scope").and_then(|scope| Scope::from_attr(op.context(), scope));
-    op.require(matches!(scope, Some(Scope::Workgroup | Scope::Subgroup)), "needs the scope `Workgroup` or `Subgroup`")
+    let scope = op
+        .attr("execution_scope")
+        .and_then(|scope| Scope::from_attr(op.context(), scope));
+    op.require(
+        matches!(scope, Some(Scope::Workgroup | Scope::Subgroup)),
+        "needs the scope `Workgroup` or `Subgroup`",
+    )
 }
 
 fn verify_reduction(op: Op<'_>, scope: &verify::Scope<'_>) -> Checked {
-    let operation = op.attr("group_operation").and_then(|operation| GroupOperation::from_attr(op.context(), operation));
+    let operation = op
+        .attr("group_operation")
+        .and_then(|operation| GroupOperation::from_attr(op.context(), operation));
     op.require(
         operation != Some(GroupOperation::ClusteredReduce) || op.operands().len() == 2,
         "needs a `cluster_size` for `ClusteredReduce`",

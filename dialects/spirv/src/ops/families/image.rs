@@ -27,28 +27,50 @@ const THREE: &str = "$image `,` $coordinate `,` $third custom<Flags>($image_oper
 const fn access(summary: &'static str, effects: Effects) -> OpDef {
     const FLAGS: &[PropertyDef] = &[REQUIRED_FLAGS[0].optional()];
     const DIRECTIVES: &[Directive] = &[Directive::new("Flags", parse_flags, print_flags)];
-    row(summary).effects(effects).results(TEXEL).properties(FLAGS).directives(DIRECTIVES).verify(verify_access)
+    row(summary)
+        .effects(effects)
+        .results(TEXEL)
+        .properties(FLAGS)
+        .directives(DIRECTIVES)
+        .verify(verify_access)
 }
 
-const IMPLICIT: OpDef =
-    access("Samples an image at a level of detail that derivatives give.", Effects::READ.union(Effects::CONVERGENT));
-const EXPLICIT: OpDef = access("Samples an image at a given level of detail.", Effects::READ)
-    .properties(REQUIRED_FLAGS)
-    .verify(|op, scope| {
-        let flags = op.attr("image_operands").and_then(|flags| ImageOperands::from_attr(op.context(), flags));
-        op.require(
-            flags.is_some_and(|flags| flags.contains(ImageOperands::Lod) || flags.contains(ImageOperands::Grad)),
-            "needs `Lod` or `Grad`",
-        )?;
-        verify_access(op, scope)
-    });
-const GATHER: OpDef =
-    access("Gathers one component, or one depth comparison, from each of four texels.", Effects::READ).format(THREE);
+const IMPLICIT: OpDef = access(
+    "Samples an image at a level of detail that derivatives give.",
+    Effects::READ.union(Effects::CONVERGENT),
+);
+const EXPLICIT: OpDef = access(
+    "Samples an image at a given level of detail.",
+    Effects::READ,
+)
+.properties(REQUIRED_FLAGS)
+.verify(|op, scope| {
+    let flags = op
+        .attr("image_operands")
+        .and_then(|flags| ImageOperands::from_attr(op.context(), flags));
+    op.require(
+        flags.is_some_and(|flags| {
+            flags.contains(ImageOperands::Lod) || flags.contains(ImageOperands::Grad)
+        }),
+        "needs `Lod` or `Grad`",
+    )?;
+    verify_access(op, scope)
+});
+const GATHER: OpDef = access(
+    "Gathers one component, or one depth comparison, from each of four texels.",
+    Effects::READ,
+)
+.format(THREE);
 /// Another invocation may write to a storage image at any time, so two reads are not the same.
-const READ: OpDef = access("Reads a texel without a sampler.", Effects::READ.union(Effects::ALLOCATE))
-    .operands(&[PLAIN, COORDINATE, ARGUMENTS])
-    .format(TWO);
-const QUERY: OpDef = pure("Tells something about an image.").results(&[ValueDef::new("result", INTS)]).format(ARROW);
+const READ: OpDef = access(
+    "Reads a texel without a sampler.",
+    Effects::READ.union(Effects::ALLOCATE),
+)
+.operands(&[PLAIN, COORDINATE, ARGUMENTS])
+.format(TWO);
+const QUERY: OpDef = pure("Tells something about an image.")
+    .results(&[ValueDef::new("result", INTS)])
+    .format(ARROW);
 
 pub(super) static FAMILIES: &[Family] = &[
     family(
@@ -124,24 +146,42 @@ fn parse_flags(parser: &mut dyn Parser<'_>) -> Parsed<Option<Attr>> {
         return Ok(None);
     }
     let flags = ImageOperands(parser.enumerant(ImageOperands::DEF)?);
-    parser.expect("]").map(|()| Some(flags.to_attr(parser.context())))
+    parser
+        .expect("]")
+        .map(|()| Some(flags.to_attr(parser.context())))
 }
 
 fn print_flags(printer: &mut Printer<'_>, flags: Attr) {
     let flags = flags.as_enum(printer.context(), ImageOperands::DEF);
-    printer.optional(flags, |printer, flags| printer.text("[").quoted_enumerant(ImageOperands::DEF, flags).text("]"));
+    printer.optional(flags, |printer, flags| {
+        printer
+            .text("[")
+            .quoted_enumerant(ImageOperands::DEF, flags)
+            .text("]")
+    });
 }
 
 fn verify_access(op: Op<'_>, scope: &Scope<'_>) -> Checked {
     verify_operands(op, scope)?;
-    let (context, image) = (op.context(), op.operand(0).ty());
-    let image = ImageType::of(context, types::SampledImage::of(context, image).map_or(image, |sampled| sampled.image));
-    let texel = types::component(context, op.results().next().unwrap_or_else(|| op.operand(2)).ty());
+    let context = op.context();
+    let image = op.operand(0).ty();
+    let image = ImageType::of(
+        context,
+        types::SampledImage::of(context, image).map_or(image, |sampled| sampled.image),
+    );
+    let texel = types::component(
+        context,
+        op.results().next().unwrap_or_else(|| op.operand(2)).ty(),
+    );
     let is_float = |ty: Type| types::is_scalar(context, ty).then(|| types::is_float(context, ty));
-    match (image.and_then(|image| is_float(image.sampled_type)), is_float(texel)) {
-        (Some(holds_floats), Some(gets_floats)) => {
-            op.require(holds_floats == gets_floats, "needs texels of its image's sampled type")
-        }
+    match (
+        image.and_then(|image| is_float(image.sampled_type)),
+        is_float(texel),
+    ) {
+        (Some(holds_floats), Some(gets_floats)) => op.require(
+            holds_floats == gets_floats,
+            "needs texels of its image's sampled type",
+        ),
         _ => Ok(()),
     }
 }

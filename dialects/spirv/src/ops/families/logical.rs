@@ -10,16 +10,25 @@ const TRUTHS: &[ValueDef] = &[ValueDef::new("result", BOOLS).derived(AS_BOOLS, "
 macro_rules! comparison {
     ($summary:literal, $constraint:expr) => {
         pure($summary)
-            .operands(&[ValueDef::new("lhs", $constraint), ValueDef::new("rhs", $constraint).same_as("lhs")])
+            .operands(&[
+                ValueDef::new("lhs", $constraint),
+                ValueDef::new("rhs", $constraint).same_as("lhs"),
+            ])
             .results(TRUTHS)
             .format("$lhs `,` $rhs `:` type($lhs) attr-dict")
     };
 }
 
-const FLOAT_COMPARISON: OpDef = comparison!("Compares floats, component by component. A NaN is unordered.", ANY_FLOATS);
+const FLOAT_COMPARISON: OpDef = comparison!(
+    "Compares floats, component by component. A NaN is unordered.",
+    ANY_FLOATS
+);
 
 const INT_COMPARISON: OpDef = pure("Compares integers, component by component.")
-    .operands(&[ValueDef::new("lhs", INTS), ValueDef::new("rhs", INTS).usually_as("lhs")])
+    .operands(&[
+        ValueDef::new("lhs", INTS),
+        ValueDef::new("rhs", INTS).usually_as("lhs"),
+    ])
     .results(TRUTHS)
     .format("$lhs `,` $rhs `:` signature-or(type($lhs)) attr-dict")
     .verify_types(|op| alike_but_for_sign(op, op.operands().types()));
@@ -27,18 +36,55 @@ const INT_COMPARISON: OpDef = pure("Compares integers, component by component.")
 pub(super) static FAMILIES: &[Family] = &[
     family(
         FLOAT_COMPARISON.traits(Traits::COMMUTATIVE),
-        &[FOrdEqual, FOrdNotEqual, FUnordEqual, FUnordNotEqual, Ordered, Unordered, LessOrGreater],
+        &[
+            FOrdEqual,
+            FOrdNotEqual,
+            FUnordEqual,
+            FUnordNotEqual,
+            Ordered,
+            Unordered,
+            LessOrGreater,
+        ],
     ),
-    family(FLOAT_COMPARISON, &[FOrdGreaterThan, FOrdGreaterThanEqual, FOrdLessThan, FOrdLessThanEqual]),
-    family(FLOAT_COMPARISON, &[FUnordGreaterThan, FUnordGreaterThanEqual, FUnordLessThan, FUnordLessThanEqual]),
-    family(INT_COMPARISON.traits(Traits::COMMUTATIVE), &[IEqual, INotEqual]),
-    family(INT_COMPARISON, &[SGreaterThan, SGreaterThanEqual, SLessThan, SLessThanEqual]),
-    family(INT_COMPARISON, &[UGreaterThan, UGreaterThanEqual, ULessThan, ULessThanEqual]),
     family(
-        comparison!("Combines booleans, component by component.", BOOLS).traits(Traits::COMMUTATIVE),
+        FLOAT_COMPARISON,
+        &[
+            FOrdGreaterThan,
+            FOrdGreaterThanEqual,
+            FOrdLessThan,
+            FOrdLessThanEqual,
+        ],
+    ),
+    family(
+        FLOAT_COMPARISON,
+        &[
+            FUnordGreaterThan,
+            FUnordGreaterThanEqual,
+            FUnordLessThan,
+            FUnordLessThanEqual,
+        ],
+    ),
+    family(
+        INT_COMPARISON.traits(Traits::COMMUTATIVE),
+        &[IEqual, INotEqual],
+    ),
+    family(
+        INT_COMPARISON,
+        &[SGreaterThan, SGreaterThanEqual, SLessThan, SLessThanEqual],
+    ),
+    family(
+        INT_COMPARISON,
+        &[UGreaterThan, UGreaterThanEqual, ULessThan, ULessThanEqual],
+    ),
+    family(
+        comparison!("Combines booleans, component by component.", BOOLS)
+            .traits(Traits::COMMUTATIVE),
         &[LogicalAnd, LogicalOr, LogicalEqual, LogicalNotEqual],
     ),
-    family(uniform!("Inverts each boolean.", BOOLS, ["operand"], same_as).format(UNARY), &[LogicalNot]),
+    family(
+        uniform!("Inverts each boolean.", BOOLS, ["operand"], same_as).format(UNARY),
+        &[LogicalNot],
+    ),
     family(
         pure("Classifies each float.")
             .operands(&[ValueDef::new("operand", ANY_FLOATS)])
@@ -63,7 +109,8 @@ pub(super) static FAMILIES: &[Family] = &[
             .results(&[ValueDef::new("result", VALUE)])
             .format("operands attr-dict `:` type($condition) `,` type($result)")
             .verify(|op, _| {
-                let [condition, result] = [op.operand(0), op.result(0)].map(|value| extent(op.context(), value.ty()));
+                let [condition, result] =
+                    [op.operand(0), op.result(0)].map(|value| extent(op.context(), value.ty()));
                 op.require(
                     condition == (0, 0) || condition == result,
                     "needs a vector result as long as its vector condition",

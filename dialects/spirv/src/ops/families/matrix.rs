@@ -18,10 +18,14 @@ macro_rules! product {
 }
 
 const SCALAR: Derivation = Derivation::new("the component type of", |context, ty| {
-    Some(component(context, Matrix::of(context, ty).map_or(ty, |matrix| matrix.column)))
+    Some(component(
+        context,
+        Matrix::of(context, ty).map_or(ty, |matrix| matrix.column),
+    ))
 });
-const ANY_MATRIX: TypeConstraint =
-    TypeConstraint::new("a matrix", |context, ty| MATRIX.allows(context, ty) || COOPERATIVE_MATRIX.allows(context, ty));
+const ANY_MATRIX: TypeConstraint = TypeConstraint::new("a matrix", |context, ty| {
+    MATRIX.allows(context, ty) || COOPERATIVE_MATRIX.allows(context, ty)
+});
 
 const ACCESS: OpDef = row("Moves a cooperative matrix from or to memory.")
     .properties(&[
@@ -106,17 +110,34 @@ pub(super) static FAMILIES: &[Family] = &[
 
 /// The rows, columns and component of a matrix, or of a vector taken as one column.
 fn grid(context: &Context, ty: Type, is_transposed: bool) -> (u32, u32, Type) {
-    let Matrix { column, columns } = Matrix::of(context, ty).unwrap_or(Matrix { column: ty, columns: 1 });
+    let Matrix { column, columns } = Matrix::of(context, ty).unwrap_or(Matrix {
+        column: ty,
+        columns: 1,
+    });
     let (rows, scalar) = column.as_vector(context).unwrap_or((1, column));
-    if is_transposed { (columns, rows, scalar) } else { (rows, columns, scalar) }
+    if is_transposed {
+        (columns, rows, scalar)
+    } else {
+        (rows, columns, scalar)
+    }
 }
 
 /// `is_row` says which of the operands and the result are row vectors.
 fn verify_product(op: Op<'_>, is_row: [bool; 3]) -> Checked {
     let values = [op.operand(0), op.operand(1), op.result(0)];
-    let [lhs, rhs, result] = [0, 1, 2].map(|index| grid(op.context(), values[index].ty(), is_row[index]));
-    op.require(lhs.2 == rhs.2 && rhs.2 == result.2, "needs its operands and result to have the same component type")?;
-    op.require(lhs.1 == rhs.0, format_args!("has {} columns on the left, but {} rows on the right", lhs.1, rhs.0))?;
+    let [lhs, rhs, result] =
+        [0, 1, 2].map(|index| grid(op.context(), values[index].ty(), is_row[index]));
+    op.require(
+        lhs.2 == rhs.2 && rhs.2 == result.2,
+        "needs its operands and result to have the same component type",
+    )?;
+    op.require(
+        lhs.1 == rhs.0,
+        format_args!(
+            "has {} columns on the left, but {} rows on the right",
+            lhs.1, rhs.0
+        ),
+    )?;
     op.require(
         (result.0, result.1) == (lhs.0, rhs.1),
         format_args!("needs a result of {} rows and {} columns", lhs.0, rhs.1),
@@ -129,7 +150,10 @@ fn verify_multiply_add(op: Op<'_>) -> Checked {
     else {
         return Ok(());
     };
-    op.require(a.scope == b.scope && b.scope == c.scope, "needs its matrices to have the same scope")?;
+    op.require(
+        a.scope == b.scope && b.scope == c.scope,
+        "needs its matrices to have the same scope",
+    )?;
     op.require(
         (a.rows, a.columns, b.columns) == (c.rows, b.rows, c.columns),
         "needs matrices of sizes MxK, KxN and MxN",

@@ -10,15 +10,20 @@ use koine_ir::definition::*;
 use koine_ir::verify::Scope;
 use koine_ir::{Diagnostic, Op, Type, Value};
 
-const POWER_OF_TWO: AttrConstraint = AttrConstraint::I32.such_that("a power of two, as an `i32`", |context, attr| {
-    crate::attr_word(context, attr).is_some_and(u32::is_power_of_two)
-});
+const POWER_OF_TWO: AttrConstraint = AttrConstraint::I32
+    .such_that("a power of two, as an `i32`", |context, attr| {
+        crate::attr_word(context, attr).is_some_and(u32::is_power_of_two)
+    });
 pub(super) const ALIGNMENT: PropertyDef = PropertyDef::new("alignment", POWER_OF_TWO).optional();
-const ACCESS: [PropertyDef; 2] = [PropertyDef::typed::<Option<MemoryAccess>>("memory_access"), ALIGNMENT];
+const ACCESS: [PropertyDef; 2] = [
+    PropertyDef::typed::<Option<MemoryAccess>>("memory_access"),
+    ALIGNMENT,
+];
 
 /// An untyped pointer is a regular type.
-const ANY_POINTER: TypeConstraint =
-    TypeConstraint::new("a pointer", |context, ty| POINTER.allows(context, ty) || is_regular(context, ty));
+const ANY_POINTER: TypeConstraint = TypeConstraint::new("a pointer", |context, ty| {
+    POINTER.allows(context, ty) || is_regular(context, ty)
+});
 const TO: ValueDef = ValueDef::new("pointer", ANY_POINTER);
 const BASE: ValueDef = ValueDef::new("base", POINTER);
 const INDICES: ValueDef = ValueDef::new("indices", INT).variadic();
@@ -114,8 +119,15 @@ pub(super) static FAMILIES: &[Family] = &[
 /// Only a plain load from the invocation's own memory is known to be a mere read: any other
 /// variable may be decorated as volatile or coherent.
 fn load_effects(op: Op<'_>) -> Effects {
-    let is_own = |pointer: Pointer| matches!(pointer.storage_class, StorageClass::Function | StorageClass::Private);
-    if op.attr("memory_access").is_none() && Pointer::of(op.context(), op.operand(0).ty()).is_some_and(is_own) {
+    let is_own = |pointer: Pointer| {
+        matches!(
+            pointer.storage_class,
+            StorageClass::Function | StorageClass::Private
+        )
+    };
+    if op.attr("memory_access").is_none()
+        && Pointer::of(op.context(), op.operand(0).ty()).is_some_and(is_own)
+    {
         Effects::READ
     } else {
         Effects::UNKNOWN
@@ -124,7 +136,9 @@ fn load_effects(op: Op<'_>) -> Effects {
 
 fn verify_variable(op: Op<'_>, _: &Scope<'_>) -> Checked {
     let context = op.context();
-    let Some(pointer) = Pointer::of(context, op.result(0).ty()) else { return Ok(()) };
+    let Some(pointer) = Pointer::of(context, op.result(0).ty()) else {
+        return Ok(());
+    };
     let is_local = pointer.storage_class == StorageClass::Function;
     op.require(is_local, "must have the storage class `Function`")
         .map_err(|error| error.with_help("use `spirv.GlobalVariable` for any other"))?;
@@ -132,10 +146,17 @@ fn verify_variable(op: Op<'_>, _: &Scope<'_>) -> Checked {
         op.attr("storage_class") == Some(pointer.storage_class.to_attr(context)),
         "must have the storage class of its type",
     )?;
-    if let Some(name) = ops::ONLY_FOR_GLOBALS.into_iter().find(|name| op.attr(name).is_some()) {
-        return Err(op.error(format_args!("cannot have `{name}`, which is for global variables")));
+    if let Some(name) = ops::ONLY_FOR_GLOBALS
+        .into_iter()
+        .find(|name| op.attr(name).is_some())
+    {
+        return Err(op.error(format_args!(
+            "cannot have `{name}`, which is for global variables"
+        )));
     }
-    let Some(initializer) = op.operands().next() else { return Ok(()) };
+    let Some(initializer) = op.operands().next() else {
+        return Ok(());
+    };
     let constants = [
         ops::Constant::DEF,
         ops::ConstantNull::DEF,
@@ -143,9 +164,14 @@ fn verify_variable(op: Op<'_>, _: &Scope<'_>) -> Checked {
         ops::Undef::DEF,
         ops::SpecConstantOperation::DEF,
     ];
-    let is_global = |def| constants.contains(&def) || [ops::AddressOf::DEF, ops::ReferenceOf::DEF].contains(&def);
+    let is_global = |def| {
+        constants.contains(&def) || [ops::AddressOf::DEF, ops::ReferenceOf::DEF].contains(&def)
+    };
     op.require(
-        initializer.defining_op().and_then(Op::def).is_some_and(is_global),
+        initializer
+            .defining_op()
+            .and_then(Op::def)
+            .is_some_and(is_global),
         "needs a constant or a global variable as its initializer",
     )
 }
@@ -154,7 +180,11 @@ fn verify_transfer(op: Op<'_>, value: Type) -> Checked {
     if let Some(pointer) = Pointer::of(op.context(), op.operand(0).ty()) {
         expect_type(op, "the value", value, pointer.pointee)?;
     }
-    if op.attrs().is_empty() { Ok(()) } else { verify_access(op, "memory_access", "alignment") }
+    if op.attrs().is_empty() {
+        Ok(())
+    } else {
+        verify_access(op, "memory_access", "alignment")
+    }
 }
 
 pub(super) fn verify_access(op: Op<'_>, flags: &str, alignment: &str) -> Checked {
@@ -170,21 +200,34 @@ pub(super) fn verify_access(op: Op<'_>, flags: &str, alignment: &str) -> Checked
 
 fn verify_chain(op: Op<'_>, scope: &Scope<'_>, first_index: usize) -> Checked {
     let context = op.context();
-    let (Some(base), Some(result)) =
-        (Pointer::of(context, op.operand(0).ty()), Pointer::of(context, op.result(0).ty()))
-    else {
+    let (Some(base), Some(result)) = (
+        Pointer::of(context, op.operand(0).ty()),
+        Pointer::of(context, op.result(0).ty()),
+    ) else {
         return Ok(());
     };
     let mut ty = base.pointee;
     for index in op.operands().skip(first_index) {
-        let position = if Struct::of(context, ty).is_some() { member_index(op, scope, index)? } else { 0 };
+        let position = if Struct::of(context, ty).is_some() {
+            member_index(op, scope, index)?
+        } else {
+            0
+        };
         ty = match constituent(context, ty, position) {
             Some(part) => part,
             None if is_regular(context, ty) => return Ok(()),
-            None => return Err(op.error(format_args!("indexes `{}`, which has no such part", ty.display(context)))),
+            None => {
+                return Err(op.error(format_args!(
+                    "indexes `{}`, which has no such part",
+                    ty.display(context)
+                )));
+            }
         };
     }
-    op.require(base.storage_class == result.storage_class, "needs a result in the storage class of its base")?;
+    op.require(
+        base.storage_class == result.storage_class,
+        "needs a result in the storage class of its base",
+    )?;
     expect_type(op, "its result's pointee", result.pointee, ty)
 }
 
@@ -194,9 +237,14 @@ fn member_index(op: Op<'_>, scope: &Scope<'_>, index: Value<'_>) -> Result<u64, 
             .and_then(|reference| ops::Constant::of(scope.lookup(reference.spec_const())?))
             .map(|constant| constant.value())
     };
-    let value = ops::Constant::defining(index).map(|constant| constant.value()).or_else(named);
-    let bits = value.and_then(|value| value.as_bits(op.context())).map(|bits| bits.low_word());
+    let value = ops::Constant::defining(index)
+        .map(|constant| constant.value())
+        .or_else(named);
+    let bits = value
+        .and_then(|value| value.as_bits(op.context()))
+        .map(|bits| bits.low_word());
     bits.ok_or_else(|| {
-        op.error("needs a `spirv.Constant` to index a struct").with_label(index.location(), "the index is defined here")
+        op.error("needs a `spirv.Constant` to index a struct")
+            .with_label(index.location(), "the index is defined here")
     })
 }

@@ -27,15 +27,32 @@ struct WrittenPointer {
 
 impl WrittenPointer {
     fn parse(parser: &mut dyn OpParser<'_>) -> Parsed<Self> {
-        let storage_class =
-            if parser.peek() == Token::Value { None } else { Some(StorageClass(parser.enumerant(StorageClass::DEF)?)) };
-        Ok(Self { storage_class, operand: parser.operand()? })
+        let storage_class = if parser.peek() == Token::Value {
+            None
+        } else {
+            Some(StorageClass(parser.enumerant(StorageClass::DEF)?))
+        };
+        Ok(Self {
+            storage_class,
+            operand: parser.operand()?,
+        })
     }
 
-    fn resolve<'c>(self, parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>, pointee: Type) -> Parsed<()> {
-        let missing = || "expected a storage class before the pointer, such as `\"Function\"`".into();
-        let storage_class = self.storage_class.ok_or_else(|| parser.error(self.operand, missing()))?;
-        op.operand(parser.resolve(self.operand, Pointer::new(pointee, storage_class).to_type(parser.context()))?);
+    fn resolve<'c>(
+        self,
+        parser: &mut dyn OpParser<'c>,
+        op: &mut NewOp<'c>,
+        pointee: Type,
+    ) -> Parsed<()> {
+        let missing =
+            || "expected a storage class before the pointer, such as `\"Function\"`".into();
+        let storage_class = self
+            .storage_class
+            .ok_or_else(|| parser.error(self.operand, missing()))?;
+        op.operand(parser.resolve(
+            self.operand,
+            Pointer::new(pointee, storage_class).to_type(parser.context()),
+        )?);
         Ok(())
     }
 }
@@ -46,17 +63,26 @@ fn print_pointer<'p, 'a>(
     pointer: Value<'_>,
 ) -> &'p mut Printer<'a> {
     printer
-        .optional(storage_class, |printer, class| printer.text(" ").quoted_enumerant(StorageClass::DEF, class.0))
+        .optional(storage_class, |printer, class| {
+            printer
+                .text(" ")
+                .quoted_enumerant(StorageClass::DEF, class.0)
+        })
         .text(" ")
         .value(pointer)
 }
 
 /// `["Aligned", 4]`
-fn parse_access<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>, [flags, alignment]: [&str; 2]) -> Parsed<()> {
+fn parse_access<'c>(
+    parser: &mut dyn OpParser<'c>,
+    op: &mut NewOp<'c>,
+    [flags, alignment]: [&str; 2],
+) -> Parsed<()> {
     if !parser.eat("[") {
         return Ok(());
     }
-    let (context, access) = (parser.context(), MemoryAccess(parser.enumerant(MemoryAccess::DEF)?));
+    let context = parser.context();
+    let access = MemoryAccess(parser.enumerant(MemoryAccess::DEF)?);
     op.attr(flags, access.to_attr(context));
     if access.contains(MemoryAccess::Aligned) {
         parser.expect(",")?;
@@ -71,11 +97,16 @@ fn print_access<'p, 'a>(
     [flags, alignment]: [&str; 2],
 ) -> &'p mut Printer<'a> {
     printer.optional(
-        op.attr(flags).and_then(|flags| flags.as_enum(op.context(), MemoryAccess::DEF)),
+        op.attr(flags)
+            .and_then(|flags| flags.as_enum(op.context(), MemoryAccess::DEF)),
         |printer, flags| {
-            printer.text(" [").quoted_enumerant(MemoryAccess::DEF, flags);
             printer
-                .optional(op.attr(alignment), |printer, alignment| printer.text(", ").attr_without_type(alignment))
+                .text(" [")
+                .quoted_enumerant(MemoryAccess::DEF, flags);
+            printer
+                .optional(op.attr(alignment), |printer, alignment| {
+                    printer.text(", ").attr_without_type(alignment)
+                })
                 .text("]")
         },
     )
@@ -94,7 +125,8 @@ fn parse_transfer<'c>(
     if parser.at("(") {
         let (inputs, results) = parser.function_type()?;
         let operands: Vec<_> = [pointer.operand].into_iter().chain(value).collect();
-        op.operands(parser.resolve_all(&operands, inputs)?).results(results.iter().copied());
+        op.operands(parser.resolve_all(&operands, inputs)?)
+            .results(results.iter().copied());
         return Ok(());
     }
     let ty = parser.ty()?;
@@ -109,8 +141,12 @@ fn parse_transfer<'c>(
 fn print_transfer(printer: &mut Printer<'_>, op: Op<'_>, ty: Type) {
     let storage_class = plain_storage_class(op.operand(0), ty);
     print_pointer(printer, storage_class, op.operand(0))
-        .optional(op.operands().get(1), |printer, value| printer.text(", ").value(value));
-    print_access(printer, op, ACCESS).attr_dict(op, &ACCESS).text(" : ");
+        .optional(op.operands().get(1), |printer, value| {
+            printer.text(", ").value(value)
+        });
+    print_access(printer, op, ACCESS)
+        .attr_dict(op, &ACCESS)
+        .text(" : ");
     if storage_class.is_some() {
         printer.ty(ty)
     } else {
@@ -139,7 +175,9 @@ pub(super) fn print_store(printer: &mut Printer<'_>, op: Op<'_>) {
 
 pub(super) fn parse_copy<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
     let target = WrittenPointer::parse(parser)?;
-    let source = parser.expect(",").and_then(|()| WrittenPointer::parse(parser))?;
+    let source = parser
+        .expect(",")
+        .and_then(|()| WrittenPointer::parse(parser))?;
     parse_access(parser, op, ACCESS)?;
     if parser.eat(",") {
         parse_access(parser, op, SOURCE_ACCESS)?;
@@ -155,13 +193,29 @@ fn copied_type(op: Op<'_>) -> Type {
 }
 
 pub(super) fn copy_fits(op: Op<'_>) -> bool {
-    op.operands().all(|pointer| plain_storage_class(pointer, copied_type(op)).is_some())
+    op.operands()
+        .all(|pointer| plain_storage_class(pointer, copied_type(op)).is_some())
 }
 
 pub(super) fn print_copy(printer: &mut Printer<'_>, op: Op<'_>) {
-    let (ty, gap) = (copied_type(op), if printer.style() == Style::Mlir { " " } else { "" });
-    print_pointer(printer.text(gap), plain_storage_class(op.operand(0), ty), op.operand(0)).text(",").text(gap);
-    print_pointer(printer, plain_storage_class(op.operand(1), ty), op.operand(1));
+    let ty = copied_type(op);
+    let gap = if printer.style() == Style::Mlir {
+        " "
+    } else {
+        ""
+    };
+    print_pointer(
+        printer.text(gap),
+        plain_storage_class(op.operand(0), ty),
+        op.operand(0),
+    )
+    .text(",")
+    .text(gap);
+    print_pointer(
+        printer,
+        plain_storage_class(op.operand(1), ty),
+        op.operand(1),
+    );
     print_access(printer, op, ACCESS);
     if op.attr(SOURCE_ACCESS[0]).is_some() {
         print_access(printer.text(",").text(gap), op, SOURCE_ACCESS);
@@ -169,10 +223,16 @@ pub(super) fn print_copy(printer: &mut Printer<'_>, op: Op<'_>) {
         // MLIR repeats the target's access, which then holds for the source too.
         print_access(printer.text(", "), op, ACCESS);
     }
-    printer.text(" : ").ty(ty).attr_dict(op, &[ACCESS, SOURCE_ACCESS].concat());
+    printer
+        .text(" : ")
+        .ty(ty)
+        .attr_dict(op, &[ACCESS, SOURCE_ACCESS].concat());
 }
 
-pub(super) fn parse_block_write<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
+pub(super) fn parse_block_write<'c>(
+    parser: &mut dyn OpParser<'c>,
+    op: &mut NewOp<'c>,
+) -> Parsed<()> {
     let pointer = WrittenPointer::parse(parser)?;
     let value = parser.expect(",").and_then(|()| parser.operand())?;
     parser.attr_dict(op)?;
@@ -185,8 +245,8 @@ pub(super) fn parse_block_write<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewO
 /// MLIR leaves out the storage class, though it cannot read the op back without one.
 pub(super) fn print_block_write(printer: &mut Printer<'_>, op: Op<'_>) {
     let ty = op.operand(1).ty();
-    let storage_class =
-        plain_storage_class(op.operand(0), component(op.context(), ty)).filter(|_| printer.style() != Style::Mlir);
+    let storage_class = plain_storage_class(op.operand(0), component(op.context(), ty))
+        .filter(|_| printer.style() != Style::Mlir);
     print_pointer(printer, storage_class, op.operand(0))
         .text(", ")
         .value(op.operand(1))
@@ -215,16 +275,32 @@ pub(in crate::ops) fn parse_variable_decorations<'c>(
     }
     parser.attr_dict(op)?;
     parser.expect(":")?;
-    let (start, ty) = (parser.next_span(), parser.ty()?);
-    let pointer = Pointer::of(context, ty)
-        .ok_or_else(|| parser.error(parser.span_from(start), "a variable's type must be a `!spirv.ptr`".into()))?;
+    let start = parser.next_span();
+    let ty = parser.ty()?;
+    let pointer = Pointer::of(context, ty).ok_or_else(|| {
+        parser.error(
+            parser.span_from(start),
+            "a variable's type must be a `!spirv.ptr`".into(),
+        )
+    })?;
     Ok((ty, pointer))
 }
 
-pub(in crate::ops) fn print_variable_decorations(printer: &mut Printer<'_>, op: Op<'_>, shown: &[&str], ty: Type) {
-    let (context, mut shown) = (op.context(), shown.to_vec());
+pub(in crate::ops) fn print_variable_decorations(
+    printer: &mut Printer<'_>,
+    op: Op<'_>,
+    shown: &[&str],
+    ty: Type,
+) {
+    let context = op.context();
+    let mut shown = shown.to_vec();
     if let (Some(set), Some(binding)) = (op.attr("descriptor_set"), op.attr("binding")) {
-        printer.text(" bind(").attr_without_type(set).text(", ").attr_without_type(binding).text(")");
+        printer
+            .text(" bind(")
+            .attr_without_type(set)
+            .text(", ")
+            .attr_without_type(binding)
+            .text(")");
         shown.extend(["descriptor_set", "binding"]);
     }
     if let Some(name) = op.attr("built_in").and_then(|name| name.as_text(context)) {
@@ -242,12 +318,21 @@ pub(super) fn parse_variable<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'
         parser.expect(")")?;
     }
     let (ty, pointer) = parse_variable_decorations(parser, op)?;
-    op.operands(initializer.map(|initializer| parser.resolve(initializer, pointer.pointee)).transpose()?);
-    op.result(ty).attr("storage_class", pointer.storage_class.to_attr(parser.context()));
+    op.operands(
+        initializer
+            .map(|initializer| parser.resolve(initializer, pointer.pointee))
+            .transpose()?,
+    );
+    op.result(ty).attr(
+        "storage_class",
+        pointer.storage_class.to_attr(parser.context()),
+    );
     Ok(())
 }
 
 pub(super) fn print_variable(printer: &mut Printer<'_>, op: Op<'_>) {
-    printer.optional(op.operands().next(), |printer, initializer| printer.text(" init(").value(initializer).text(")"));
+    printer.optional(op.operands().next(), |printer, initializer| {
+        printer.text(" init(").value(initializer).text(")")
+    });
     print_variable_decorations(printer, op, &["storage_class"], op.result(0).ty());
 }

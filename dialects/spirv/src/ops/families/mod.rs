@@ -41,16 +41,27 @@ pub(crate) struct Family {
 }
 
 const fn family(def: OpDef, opcodes: &'static [Opcode]) -> Family {
-    Family { def, opcodes, property_ids: &[], takes_regular_types: false }
+    Family {
+        def,
+        opcodes,
+        property_ids: &[],
+        takes_regular_types: false,
+    }
 }
 
 impl Family {
     const fn with_property_ids(self, property_ids: &'static [usize]) -> Self {
-        Self { property_ids, ..self }
+        Self {
+            property_ids,
+            ..self
+        }
     }
 
     const fn for_any_type(self) -> Self {
-        Self { takes_regular_types: true, ..self }
+        Self {
+            takes_regular_types: true,
+            ..self
+        }
     }
 }
 
@@ -86,5 +97,7 @@ pub(crate) fn family_of(opcode: Opcode) -> Option<&'static Family> {
         matrix::FAMILIES,
         memory::FAMILIES,
     ];
-    all.into_iter().flatten().find(|family| family.opcodes.contains(&opcode))
+    all.into_iter()
+        .flatten()
+        .find(|family| family.opcodes.contains(&opcode))
 }

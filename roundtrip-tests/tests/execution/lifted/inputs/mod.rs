@@ -54,7 +54,11 @@ pub(super) struct Inputs {
 
 impl Inputs {
     pub(super) fn for_kernel(kernel: &Interface) -> Self {
-        let mut inputs = Self { resources: Vec::new(), notes: Vec::new(), random: Random(1) };
+        let mut inputs = Self {
+            resources: Vec::new(),
+            notes: Vec::new(),
+            random: Random(1),
+        };
         inputs.add_resources(kernel);
         inputs
     }
@@ -66,30 +70,43 @@ impl Inputs {
             inputs.add_vertices(vertex, id, location, ty);
         }
         // Nothing is blended, so the second source of a blend needs no attachment.
-        for (_, location, ty) in
-            located(fragment, "Output").filter(|(id, ..)| fragment.decoration((id, None), "Index") != Some(1))
+        for (_, location, ty) in located(fragment, "Output")
+            .filter(|(id, ..)| fragment.decoration((id, None), "Index") != Some(1))
         {
             let (number, channels) = shape(fragment, ty);
             let image = Image::square(number.format(4), SIDE);
             inputs.add(
                 "a colour",
-                Role::Color { location, channels, image },
+                Role::Color {
+                    location,
+                    channels,
+                    image,
+                },
                 vec![(0, number == Number::Float); 4 * image.texels()],
             );
         }
         let depth = Image::square(Format::D32_SFLOAT, SIDE);
-        inputs.add("the depth", Role::Depth(depth), vec![(1_f32.to_bits(), true); depth.texels()]);
+        inputs.add(
+            "the depth",
+            Role::Depth(depth),
+            vec![(1_f32.to_bits(), true); depth.texels()],
+        );
         inputs
     }
 
     /// Panics unless the two outcomes are the same: integers exactly, and floats nearly.
     pub(super) fn assert_same(&self, expected: &[Resource], found: &[Resource], route: &str) {
         for ((expected, found), (name, floats)) in expected.iter().zip(found).zip(&self.notes) {
-            for (at, ((&expected, &found), &is_float)) in
-                expected.words.iter().zip(&found.words).zip(floats).enumerate()
+            for (at, ((&expected, &found), &is_float)) in expected
+                .words
+                .iter()
+                .zip(&found.words)
+                .zip(floats)
+                .enumerate()
             {
                 let [x, y] = [expected, found].map(f32::from_bits);
-                let is_near = is_float && x.is_finite() && (x - y).abs() <= TOLERANCE * x.abs().max(1.0);
+                let is_near =
+                    is_float && x.is_finite() && (x - y).abs() <= TOLERANCE * x.abs().max(1.0);
                 assert!(
                     expected == found || is_near,
                     "{route} leaves {found:#x} ({y:?}) in word {at} of {name}, not {expected:#x} ({x:?})"
@@ -108,17 +125,27 @@ impl Inputs {
     }
 
     fn float(&mut self, least: f32, greatest: f32) -> Word {
-        ((least + (greatest - least) * self.random.below(1 << 16) as f32 / 65536.0).to_bits(), true)
+        (
+            (least + (greatest - least) * self.random.below(1 << 16) as f32 / 65536.0).to_bits(),
+            true,
+        )
     }
 
     fn matrix_entry(&mut self, column: u32, row: u32) -> Word {
-        if column == row { self.float(0.9, 1.1) } else { self.float(-0.1, 0.1) }
+        if column == row {
+            self.float(0.9, 1.1)
+        } else {
+            self.float(-0.1, 0.1)
+        }
     }
 
     fn number(&mut self, number: Number, name: &str) -> Word {
         match number {
             Number::Float => self.float(0.05, 1.0),
-            _ if !ANY_BITS.iter().any(|part| name.to_lowercase().contains(part)) => {
+            _ if !ANY_BITS
+                .iter()
+                .any(|part| name.to_lowercase().contains(part)) =>
+            {
                 (1 + self.random.below(4) as u32, false)
             }
             _ if self.random.below(4) == 0 => (self.random.pick(&EDGES), false),
@@ -144,42 +171,76 @@ impl Inputs {
                 _ => self.number(number, name),
             });
             let words = words.collect();
-            self.add(name, Role::Vertices { location: location + column, format: number.format(4) }, words);
+            self.add(
+                name,
+                Role::Vertices {
+                    location: location + column,
+                    format: number.format(4),
+                },
+                words,
+            );
         }
     }
 
     fn add_resources(&mut self, module: &Interface) {
         for (id, class, ty) in module.variables() {
-            let name =
-                module.name((id, None)).filter(|name| !name.is_empty()).or(module.name((ty, None))).unwrap_or(id);
+            let name = module
+                .name((id, None))
+                .filter(|name| !name.is_empty())
+                .or(module.name((ty, None)))
+                .unwrap_or(id);
             if class == "PushConstant" {
                 let words = self.block(module, ty, name);
                 self.add(name, Role::PushConstants, words);
             }
-            let Some(binding) = module.decoration((id, None), "Binding") else { continue };
+            let Some(binding) = module.decoration((id, None), "Binding") else {
+                continue;
+            };
             let set = module.decoration((id, None), "DescriptorSet").unwrap();
             let (ty, count) = match module.definition(ty)[..] {
                 ["OpTypeArray", element, length] => (element, module.integer(length)),
                 _ => (ty, 1),
             };
             for element in 0..count {
-                let is_storage = class == "StorageBuffer" || module.decoration((ty, None), "BufferBlock").is_some();
+                let is_storage = class == "StorageBuffer"
+                    || module.decoration((ty, None), "BufferBlock").is_some();
                 let (kind, words) = match module.definition(ty)[0] {
-                    "OpTypeStruct" if is_storage => (Descriptor::Storage, self.block(module, ty, name)),
+                    "OpTypeStruct" if is_storage => {
+                        (Descriptor::Storage, self.block(module, ty, name))
+                    }
                     "OpTypeStruct" => (Descriptor::Uniform, self.block(module, ty, name)),
                     // SPIR-V has one type for both kinds of sampler.
-                    "OpTypeSampler" => (Descriptor::Sampler { compares: name == "comparing" }, Vec::new()),
+                    "OpTypeSampler" => (
+                        Descriptor::Sampler {
+                            compares: name == "comparing",
+                        },
+                        Vec::new(),
+                    ),
                     _ => self.image(module, id, ty, name),
                 };
-                self.add(name, Role::Bound { set, binding, element, kind }, words);
+                self.add(
+                    name,
+                    Role::Bound {
+                        set,
+                        binding,
+                        element,
+                        kind,
+                    },
+                    words,
+                );
             }
         }
     }
 }
 
 /// The id, the location and the type of each variable of a storage class that has a location.
-fn located<'i>(module: &'i Interface, class: &'i str) -> impl Iterator<Item = (&'i str, u32, &'i str)> {
-    let variables = module.variables().filter(move |variable| variable.1 == class);
+fn located<'i>(
+    module: &'i Interface,
+    class: &'i str,
+) -> impl Iterator<Item = (&'i str, u32, &'i str)> {
+    let variables = module
+        .variables()
+        .filter(move |variable| variable.1 == class);
     variables.filter_map(|(id, _, ty)| Some((id, module.decoration((id, None), "Location")?, ty)))
 }
 

@@ -15,7 +15,11 @@ use std::io;
 use std::path::Path;
 use trips::{Findings, Verdict};
 
-pub(super) fn roundtrip(session: Session<'_>, arguments: &Roundtrip, console: &mut Console<'_>) -> Result<(), Error> {
+pub(super) fn roundtrip(
+    session: Session<'_>,
+    arguments: &Roundtrip,
+    console: &mut Console<'_>,
+) -> Result<(), Error> {
     let files = files_in(&arguments.paths, |path| is_input(session, path))?;
     let registry = session.registry_for(&arguments.reading)?;
     let progress = progress_bar(files.len(), console);
@@ -37,31 +41,54 @@ pub(super) fn roundtrip(session: Session<'_>, arguments: &Roundtrip, console: &m
             list(&mut listing, path, findings, has_color);
         }
     }
-    let count = |verdict| findings.iter().filter(|findings| findings.verdict() == verdict).count();
-    let (same, lost, unread) = (count(Verdict::Same), count(Verdict::Lost), count(Verdict::Unreadable));
+    let count = |verdict| {
+        findings
+            .iter()
+            .filter(|findings| findings.verdict() == verdict)
+            .count()
+    };
+    let same = count(Verdict::Same);
+    let lost = count(Verdict::Lost);
+    let unread = count(Verdict::Unreadable);
     let noun = if files.len() == 1 { "file" } else { "files" };
-    let summary =
-        format!("{} {noun}: {same} came back the same, {lost} did not, {unread} could not be read", files.len());
+    let summary = format!(
+        "{} {noun}: {same} came back the same, {lost} did not, {unread} could not be read",
+        files.len()
+    );
     let written = writeln!(console.output, "{listing}{summary}");
     if same == files.len() {
         return Ok(written?);
     }
-    Err(io::Error::other(format!("the round trip failed for {} of {} {noun}", lost + unread, files.len())).into())
+    Err(io::Error::other(format!(
+        "the round trip failed for {} of {} {noun}",
+        lost + unread,
+        files.len()
+    ))
+    .into())
 }
 
 /// Whether a file in a folder is one to check.
 fn is_input(session: Session<'_>, path: &Path) -> bool {
-    let mut formats = session.driver.formats.iter().filter(|format| format.reader.is_some());
-    let Some(format) = formats.rfind(|format| format.has_extension_of(path)) else { return false };
+    let mut formats = session
+        .driver
+        .formats
+        .iter()
+        .filter(|format| format.reader.is_some());
+    let Some(format) = formats.rfind(|format| format.has_extension_of(path)) else {
+        return false;
+    };
     // A file that cannot be read is kept, to be reported.
-    format.folder_filter.is_none_or(|is_ours| read_bytes(path, &mut io::empty()).map_or(true, |bytes| is_ours(&bytes)))
+    format.folder_filter.is_none_or(|is_ours| {
+        read_bytes(path, &mut io::empty()).map_or(true, |bytes| is_ours(&bytes))
+    })
 }
 
 fn progress_bar(length: usize, console: &Console<'_>) -> ProgressBar {
     if length == 1 || !console.is_errors_terminal {
         return ProgressBar::hidden();
     }
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files").expect("the template is valid");
+    let style =
+        ProgressStyle::with_template("{bar:40} {pos}/{len} files").expect("the template is valid");
     ProgressBar::new(length as u64).with_style(style)
 }
 
@@ -72,7 +99,11 @@ fn list(listing: &mut String, path: &Path, findings: &Findings, has_color: bool)
         Verdict::Lost => ("LOST", AnsiColor::Red),
         Verdict::Unreadable => ("FAIL", AnsiColor::Red),
     };
-    let style = if has_color { color.on_default().bold() } else { Style::new() };
+    let style = if has_color {
+        color.on_default().bold()
+    } else {
+        Style::new()
+    };
     let _ = write!(listing, "{style}{word}{style:#} {}", path.display());
     if findings.verdict() == Verdict::Same {
         let _ = write!(listing, " ({})", findings.forms.join(", "));

@@ -35,7 +35,10 @@ pub(super) struct Findings {
 
 impl Findings {
     pub(super) fn unreadable(messages: String) -> Self {
-        Self { messages, ..Self::default() }
+        Self {
+            messages,
+            ..Self::default()
+        }
     }
 
     pub(super) fn verdict(&self) -> Verdict {
@@ -61,13 +64,24 @@ impl Findings {
 /// What went wrong on a trip, in words.
 struct Loss(String);
 
-pub(super) fn check(session: Session<'_>, registry: &Registry, arguments: &Roundtrip, source: &Source<'_>) -> Findings {
+pub(super) fn check(
+    session: Session<'_>,
+    registry: &Registry,
+    arguments: &Roundtrip,
+    source: &Source<'_>,
+) -> Findings {
     let mut findings = Findings::default();
     for section in source.sections(arguments.split_input_file) {
         let mut job = Job::new(session, registry, &source.name, &arguments.reading);
         match job.read(source.format, section) {
-            Ok(module) => Trips { job, module: &module }.all(session, source, &mut findings),
-            Err(Error::Reported) => findings.messages += &session.reporter.render(&job.messages, Some(source)),
+            Ok(module) => Trips {
+                job,
+                module: &module,
+            }
+            .all(session, source, &mut findings),
+            Err(Error::Reported) => {
+                findings.messages += &session.reporter.render(&job.messages, Some(source))
+            }
             Err(error) => findings.messages += &session.reporter.error(error),
         }
     }
@@ -97,9 +111,9 @@ impl Trips<'_> {
                     self.keeps_file(source.bytes, module, format, compare)
                 }
                 Some(compare) => match self.encode(module, format) {
-                    Ok(bytes) => {
-                        self.decode(&bytes, format).and_then(|module| self.keeps_file(&bytes, &module, format, compare))
-                    }
+                    Ok(bytes) => self
+                        .decode(&bytes, format)
+                        .and_then(|module| self.keeps_file(&bytes, &module, format, compare)),
                     Err(Loss(why)) => {
                         findings.details += &format!("not sent through {}: {why}\n", format.name);
                         continue;
@@ -117,16 +131,30 @@ impl Trips<'_> {
         // Text has no locations unless asked, and may respell a name to keep it apart from another.
         let is_exact = format.dialect.is_none() && format.name != TEXT.name;
         let options = compare::Options::new().names(is_exact).locations(is_exact);
-        let Some(difference) = compare::first_difference(module, &back, options) else { return Ok(()) };
-        let [before, after] = [module, &back].map(|side| print::module_to_string(side, print::Options::new()));
+        let Some(difference) = compare::first_difference(module, &back, options) else {
+            return Ok(());
+        };
+        let [before, after] =
+            [module, &back].map(|side| print::module_to_string(side, print::Options::new()));
         let diff = unified_diff(&before, &after, "before", "after");
-        Err(Loss(diff.lines().take(DIFF_LINES).fold(difference.to_string(), |all, line| all + "\n" + line)))
+        Err(Loss(
+            diff.lines()
+                .take(DIFF_LINES)
+                .fold(difference.to_string(), |all, line| all + "\n" + line),
+        ))
     }
 
     /// `module`, which was read from `file`, goes through text and is written as a file that means the same.
-    fn keeps_file(&mut self, file: &[u8], module: &Module, format: &Format, compare: Comparison) -> Result<(), Loss> {
+    fn keeps_file(
+        &mut self,
+        file: &[u8],
+        module: &Module,
+        format: &Format,
+        compare: Comparison,
+    ) -> Result<(), Loss> {
         let reread = self.through(module, &TEXT)?;
-        compare(file, &self.encode(&reread, format)?).map_or(Ok(()), |difference| Err(Loss(difference)))
+        compare(file, &self.encode(&reread, format)?)
+            .map_or(Ok(()), |difference| Err(Loss(difference)))
     }
 
     fn through(&mut self, module: &Module, format: &Format) -> Result<Module, Loss> {
@@ -137,16 +165,23 @@ impl Trips<'_> {
 
     fn encode(&mut self, module: &Module, format: &Format) -> Result<Vec<u8>, Loss> {
         self.job.messages.clear();
-        self.job.encode(module, format).map_err(|error| self.loss("it cannot be written", error))
+        self.job
+            .encode(module, format)
+            .map_err(|error| self.loss("it cannot be written", error))
     }
 
     fn decode(&mut self, bytes: &[u8], format: &Format) -> Result<Module, Loss> {
         self.job.messages.clear();
-        self.job.decode(bytes, format).map_err(|error| self.loss("it cannot be read back", error))
+        self.job
+            .decode(bytes, format)
+            .map_err(|error| self.loss("it cannot be read back", error))
     }
 
     fn loss(&self, what: &str, error: Error) -> Loss {
         let first = self.job.messages.iter().find(|message| message.is_error());
-        Loss(format!("{what}: {}", first.map_or_else(|| error.to_string(), |message| message.text.clone())))
+        Loss(format!(
+            "{what}: {}",
+            first.map_or_else(|| error.to_string(), |message| message.text.clone())
+        ))
     }
 }

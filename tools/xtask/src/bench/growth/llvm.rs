@@ -3,12 +3,16 @@
 use super::Piece::{self, Each, Once};
 use super::{Language, Shape, step};
 
-pub(super) const LANGUAGE: Language =
-    Language { extension: "ll", shapes: SHAPES, steps: &[step("To SPIR-V", "ll", "spv")] };
+pub(super) const LANGUAGE: Language = Language {
+    extension: "ll",
+    shapes: SHAPES,
+    steps: &[step("To SPIR-V", "ll", "spv")],
+};
 
 /// Gives the body an integer `%v0` and a condition `%c`.
-const MAIN: Piece =
-    Once("define spir_kernel void @main(ptr addrspace(1) %out, i32 %v0) {\nentry:\n%c = icmp ult i32 %v0, 9\n");
+const MAIN: Piece = Once(
+    "define spir_kernel void @main(ptr addrspace(1) %out, i32 %v0) {\nentry:\n%c = icmp ult i32 %v0, 9\n",
+);
 
 const END: Piece = Once("store i32 %v#N, ptr addrspace(1) %out\nret void\n}\n");
 
@@ -23,7 +27,11 @@ const SHAPES: &[Shape] = &[
             END,
         ],
     },
-    Shape { name: "ops in a function", count: 200_000, pieces: &[MAIN, Each("%v#J = add i32 %v#I, %v0\n"), END] },
+    Shape {
+        name: "ops in a function",
+        count: 200_000,
+        pieces: &[MAIN, Each("%v#J = add i32 %v#I, %v0\n"), END],
+    },
     Shape {
         name: "selections in a row",
         count: 40_000,

@@ -11,8 +11,14 @@ pub(super) const LANGUAGE: Language = Language {
         step("To bytecode", "spv", "mlirbc"),
         step("To JSON", "mlirbc", "json"),
         step("To text", "json", "mlir"),
-        Step { flags: " --canonicalize --cse --dce", ..step("Passes", "spv", "spv") },
-        Step { flags: " --convert-spirv-to-core", ..step("Through core", "spv", "spv") },
+        Step {
+            flags: " --canonicalize --cse --dce",
+            ..step("Passes", "spv", "spv")
+        },
+        Step {
+            flags: " --convert-spirv-to-core",
+            ..step("Through core", "spv", "spv")
+        },
         step("To Metal", "spv", "metal"),
     ],
 };
@@ -47,7 +53,8 @@ const END: Piece = Once(
     }"#,
 );
 
-const OPEN_SELECTION: &str = "spirv.mlir.selection {\nspirv.BranchConditional %c, ^bb1, ^bb2\n^bb1:\n";
+const OPEN_SELECTION: &str =
+    "spirv.mlir.selection {\nspirv.BranchConditional %c, ^bb1, ^bb2\n^bb1:\n";
 const CLOSE_SELECTION: &str = "spirv.Branch ^bb2\n^bb2:\nspirv.mlir.merge\n}\n";
 
 const SHAPES: &[Shape] = &[
@@ -68,7 +75,13 @@ const SHAPES: &[Shape] = &[
     Shape {
         name: "ops in a function",
         count: 200_000,
-        pieces: &[MODULE, MAIN, Each("%#J = spirv.FAdd %#I, %0 : f32\n"), STORE_LAST, END],
+        pieces: &[
+            MODULE,
+            MAIN,
+            Each("%#J = spirv.FAdd %#I, %0 : f32\n"),
+            STORE_LAST,
+            END,
+        ],
     },
     Shape {
         name: "variables of one name",
@@ -89,7 +102,13 @@ const SHAPES: &[Shape] = &[
     Shape {
         name: "blocks with a phi",
         count: 40_000,
-        pieces: &[MODULE, MAIN, Each("spirv.Branch ^bb#J(%#I : f32)\n^bb#J(%#J: f32):\n"), STORE_LAST, END],
+        pieces: &[
+            MODULE,
+            MAIN,
+            Each("spirv.Branch ^bb#J(%#I : f32)\n^bb#J(%#J: f32):\n"),
+            STORE_LAST,
+            END,
+        ],
     },
     Shape {
         name: "selections in a row",

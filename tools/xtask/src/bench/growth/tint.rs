@@ -6,10 +6,15 @@ use super::{Language, Shape, step};
 pub(super) const LANGUAGE: Language = Language {
     extension: "tir",
     shapes: SHAPES,
-    steps: &[step("To text", "tir", "mlir"), step("To SPIR-V", "tir", "spv"), step("To Metal", "tir", "metal")],
+    steps: &[
+        step("To text", "tir", "mlir"),
+        step("To SPIR-V", "tir", "spv"),
+        step("To Metal", "tir", "metal"),
+    ],
 };
 
-const ROOT: Piece = Once("$B0: {\n%out:ptr<storage, u32, read_write> = var undef @binding_point(0, 0)\n}\n");
+const ROOT: Piece =
+    Once("$B0: {\n%out:ptr<storage, u32, read_write> = var undef @binding_point(0, 0)\n}\n");
 
 /// Gives the body an integer `%v0` and a condition `%c`.
 const MAIN: Piece = Once(
@@ -25,7 +30,9 @@ const SHAPES: &[Shape] = &[
         count: 20_000,
         pieces: &[
             ROOT,
-            Each("%f#I = func(%x#I:u32):u32 {\n$B1#J: {\n%y#I:u32 = mul %x#I, %x#I\nret %y#I\n}\n}\n"),
+            Each(
+                "%f#I = func(%x#I:u32):u32 {\n$B1#J: {\n%y#I:u32 = mul %x#I, %x#I\nret %y#I\n}\n}\n",
+            ),
             MAIN,
             Each("%v#J:u32 = call %f#I, %v#I\n"),
             STORE_LAST,
@@ -35,12 +42,23 @@ const SHAPES: &[Shape] = &[
     Shape {
         name: "ops in a function",
         count: 100_000,
-        pieces: &[ROOT, MAIN, Each("%v#J:u32 = div %v#I, %v0\n"), STORE_LAST, END],
+        pieces: &[
+            ROOT,
+            MAIN,
+            Each("%v#J:u32 = div %v#I, %v0\n"),
+            STORE_LAST,
+            END,
+        ],
     },
     Shape {
         name: "selections in a row",
         count: 40_000,
-        pieces: &[ROOT, MAIN, Each("if %c [t: $B1#J] {\n$B1#J: {\nstore %out, %v0\nexit_if\n}\n}\n"), END],
+        pieces: &[
+            ROOT,
+            MAIN,
+            Each("if %c [t: $B1#J] {\n$B1#J: {\nstore %out, %v0\nexit_if\n}\n}\n"),
+            END,
+        ],
     },
     Shape {
         name: "types",

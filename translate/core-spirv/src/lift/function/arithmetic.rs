@@ -18,12 +18,18 @@ impl Lifter<'_, '_> {
     /// Whether to read the integer operands as signed. Where either way will do, the one that converts least.
     pub(super) fn is_read_as_signed(&mut self, reading: Reading, first: usize) -> Lifted<bool> {
         let context = self.context;
-        let integer = |ty| shape_of(context, ty).map(|shape| shape.scalar).filter(|scalar| scalar.is_integer());
+        let integer = |ty| {
+            shape_of(context, ty)
+                .map(|shape| shape.scalar)
+                .filter(|scalar| scalar.is_integer())
+        };
         Ok(match (reading, integer(self.current.ty)) {
             (Reading::Either, Some(result)) => result.is_signed(),
             (Reading::Either, None) => {
-                let is_constant = matches!(self.item(first)?, Item::Constant(..)) && self.operand_count() > first + 1;
-                integer(self.typed(first + usize::from(is_constant))?.1).is_some_and(Scalar::is_signed)
+                let is_constant = matches!(self.item(first)?, Item::Constant(..))
+                    && self.operand_count() > first + 1;
+                integer(self.typed(first + usize::from(is_constant))?.1)
+                    .is_some_and(Scalar::is_signed)
             }
             _ => reading == Reading::Signed,
         })
@@ -31,7 +37,8 @@ impl Lifter<'_, '_> {
 
     /// An instruction that does just what `builtin` does.
     pub(super) fn direct(&mut self, builtin: Builtin, reading: Reading) -> Lifted<ValueId> {
-        let (is_signed, count) = (self.is_read_as_signed(reading, 0)?, self.operand_count());
+        let is_signed = self.is_read_as_signed(reading, 0)?;
+        let count = self.operand_count();
         let mut operands = SmallVec::<[ValueId; 4]>::new();
         for index in 0..count {
             operands.push(match builtin {
@@ -39,12 +46,12 @@ impl Lifter<'_, '_> {
                 Builtin::Bits(Bits::ExtractBits | Bits::InsertBits) if index + 2 >= count => {
                     self.value_as(index, Scalar::U32)?
                 }
-                Builtin::Math(Math::Ldexp) if index == 1 => {
-                    self.value_read_as(index, true).map(|exponent| self.convert(exponent, Scalar::I32))?
-                }
-                Builtin::Geometry(Geometry::Refract) if index == 2 => {
-                    self.result_shape().and_then(|shape| self.value_as(index, shape.scalar))?
-                }
+                Builtin::Math(Math::Ldexp) if index == 1 => self
+                    .value_read_as(index, true)
+                    .map(|exponent| self.convert(exponent, Scalar::I32))?,
+                Builtin::Geometry(Geometry::Refract) if index == 2 => self
+                    .result_shape()
+                    .and_then(|shape| self.value_as(index, shape.scalar))?,
                 _ => self.value_read_as(index, is_signed)?,
             });
         }
@@ -58,8 +65,17 @@ impl Lifter<'_, '_> {
             _ => self.apply(builtin, &operands),
         };
         if self.current.opcode == op::FmaKHR {
-            let (context, op) = (self.context, self.builder.value(value).defining_op().expect("it is a builtin"));
-            let (op, controls) = (op.id(), FloatControls { no_contraction: true, ..FloatControls::of(op) });
+            let context = self.context;
+            let op = self
+                .builder
+                .value(value)
+                .defining_op()
+                .expect("it is a builtin");
+            let controls = FloatControls {
+                no_contraction: true,
+                ..FloatControls::of(op)
+            };
+            let op = op.id();
             controls.apply(context, self.builder.body_mut(), op);
         }
         self.as_result(value)
@@ -74,7 +90,8 @@ impl Lifter<'_, '_> {
             op::ConvertUToPtr | op::ConvertPtrToU => self.conversion(false)?,
             opcode @ (op::ConvertFToS | op::ConvertFToU) => {
                 let scalar = with_sign(self.result_shape()?.scalar, opcode == op::ConvertFToS);
-                self.value_as(0, scalar).and_then(|value| self.as_result(value))?
+                self.value_as(0, scalar)
+                    .and_then(|value| self.as_result(value))?
             }
             op::VectorTimesScalar => {
                 let [vector, scalar] = self.values()?;
@@ -84,7 +101,9 @@ impl Lifter<'_, '_> {
             op::SMod => self.signed_modulo()?,
             op::FMod => self.float_modulo()?,
             op::FOrdNotEqual | op::LessOrGreater => self.less_or_greater()?,
-            op::FUnordEqual => self.less_or_greater().map(|differ| self.apply(Unary::Not, &[differ]))?,
+            op::FUnordEqual => self
+                .less_or_greater()
+                .map(|differ| self.apply(Unary::Not, &[differ]))?,
             op::FUnordLessThan => self.negated(Compare::Ge)?,
             op::FUnordLessThanEqual => self.negated(Compare::Gt)?,
             op::FUnordGreaterThan => self.negated(Compare::Le)?,
@@ -95,7 +114,8 @@ impl Lifter<'_, '_> {
     }
 
     fn bitcast(&mut self) -> Lifted<ValueId> {
-        let (from, to) = (self.operand_shape(0)?, self.result_shape()?);
+        let from = self.operand_shape(0)?;
+        let to = self.result_shape()?;
         if from.scalar.is_integer() && to.scalar.is_integer() && from.lanes == to.lanes {
             return self.value_as(0, to.scalar);
         }
@@ -103,7 +123,8 @@ impl Lifter<'_, '_> {
     }
 
     fn conversion(&mut self, is_signed: bool) -> Lifted<ValueId> {
-        let (value, scalar) = (self.value_read_as(0, is_signed)?, self.result_shape()?.scalar);
+        let value = self.value_read_as(0, is_signed)?;
+        let scalar = self.result_shape()?.scalar;
         let converted = self.convert(value, scalar);
         if converted != value {
             self.control(converted, true, false);
@@ -117,20 +138,31 @@ impl Lifter<'_, '_> {
     }
 
     fn outer_product(&mut self) -> Lifted<ValueId> {
-        let (ty, [left, right]) = (self.result_type()?, self.values()?);
-        let count = self.expect(Matrix::of(self.context, ty), "its result is no matrix")?.columns;
-        let column = |index| self.lanes(right, index, 1).and_then(|factor| self.scale(left, factor));
+        let ty = self.result_type()?;
+        let [left, right] = self.values()?;
+        let count = self
+            .expect(Matrix::of(self.context, ty), "its result is no matrix")?
+            .columns;
+        let column = |index| {
+            self.lanes(right, index, 1)
+                .and_then(|factor| self.scale(left, factor))
+        };
         let columns = (0..count).map(column).collect::<Lifted<Vec<_>>>()?;
         Ok(self.builder.construct(ty, &columns))
     }
 
     /// The remainder that has the sign of the divisor.
     fn signed_modulo(&mut self) -> Lifted<ValueId> {
-        let (x, y) = (self.value_read_as(0, true)?, self.value_read_as(1, true)?);
+        let x = self.value_read_as(0, true)?;
+        let y = self.value_read_as(1, true)?;
         let remainder = self.apply(Binary::Rem, &[x, y]);
         let signs = self.apply(Binary::Xor, &[remainder, y]);
-        let conditions = [self.apply_with(Compare::Lt, signs, 0)?, self.apply_with(Compare::Ne, remainder, 0)?];
-        let (has_wrong_sign, moved) = (self.apply(Binary::And, &conditions), self.apply(Binary::Add, &[remainder, y]));
+        let conditions = [
+            self.apply_with(Compare::Lt, signs, 0)?,
+            self.apply_with(Compare::Ne, remainder, 0)?,
+        ];
+        let has_wrong_sign = self.apply(Binary::And, &conditions);
+        let moved = self.apply(Binary::Add, &[remainder, y]);
         let modulo = self.apply(Math::Select, &[has_wrong_sign, moved, remainder]);
         self.as_result(modulo)
     }

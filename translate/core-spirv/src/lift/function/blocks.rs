@@ -33,24 +33,50 @@ pub(super) fn loop_of(block: Block<'_>) -> Option<LoopBlocks<'_>> {
         });
     }
     let last = block.last_op().filter(|last| last.successors().len() > 2)?;
-    let Merges::Loop { merge, continue_target, control } = Merges::of(last)? else { return None };
-    let [merge, continue_target] = [merge, continue_target].map(|id| block.body().block(block.context(), id));
-    Some(LoopBlocks { merge, continue_target, control, owner: last })
+    let Merges::Loop {
+        merge,
+        continue_target,
+        control,
+    } = Merges::of(last)?
+    else {
+        return None;
+    };
+    let [merge, continue_target] =
+        [merge, continue_target].map(|id| block.body().block(block.context(), id));
+    Some(LoopBlocks {
+        merge,
+        continue_target,
+        control,
+        owner: last,
+    })
 }
 
 /// The merge block of the selection that `branch` opens.
 fn selection_merge(branch: Op<'_>) -> Option<Block<'_>> {
     let own = branch.block()?;
-    if own.is_entry() && branch.parent().is_some_and(|parent| parent.is(Selection::DEF)) {
+    if own.is_entry()
+        && branch
+            .parent()
+            .is_some_and(|parent| parent.is(Selection::DEF))
+    {
         return own.region()?.last_block();
     }
-    let Merges::Selection { merge, .. } = Merges::of(branch)? else { return None };
+    let Merges::Selection { merge, .. } = Merges::of(branch)? else {
+        return None;
+    };
     Some(branch.body().block(branch.context(), merge))
 }
 
 pub(super) fn edges(branch: Op<'_>) -> Vec<Edge<'_>> {
     let arguments = branch.successor_operands().unwrap_or_default();
-    branch.successors().zip(arguments).map(|(target, arguments)| Edge { target, arguments: Some(arguments) }).collect()
+    branch
+        .successors()
+        .zip(arguments)
+        .map(|(target, arguments)| Edge {
+            target,
+            arguments: Some(arguments),
+        })
+        .collect()
 }
 
 impl<'a> Lifter<'a, '_> {
@@ -79,10 +105,9 @@ impl<'a> Lifter<'a, '_> {
                 // The block goes on in the region, and after the op once that ends.
                 next = op.children().next().or(next);
             } else if let Some(construct) = Merge::of(op).and_then(|_| op.parent()) {
-                construct
-                    .results()
-                    .zip(op.operands())
-                    .for_each(|(result, value)| self.define(result, self.item_of(value)));
+                for (result, value) in construct.results().zip(op.operands()) {
+                    self.define(result, self.item_of(value));
+                }
                 next = construct.next();
             } else {
                 self.structural()?;
@@ -93,7 +118,10 @@ impl<'a> Lifter<'a, '_> {
 
     fn branch(&mut self, op: Op<'a>) -> Lifted<Option<Edge<'a>>> {
         if let Some(branch) = Branch::of(op) {
-            return Ok(Some(Edge { target: branch.target(), arguments: Some(branch.arguments()) }));
+            return Ok(Some(Edge {
+                target: branch.target(),
+                arguments: Some(branch.arguments()),
+            }));
         } else if let Some(switch) = Switch::of(op) {
             return self.switch(switch, selection_merge(op));
         }

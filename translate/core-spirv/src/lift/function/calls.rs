@@ -19,7 +19,11 @@ use koine_spirv::types as spirv;
 
 /// The pointer that `ty` is, unless that is an address, which is passed as any number is.
 fn logical_pointer(context: &Context, ty: Type) -> Option<spirv::Pointer> {
-    if as_address(context, ty).is_some() { None } else { spirv::Pointer::of(context, ty) }
+    if as_address(context, ty).is_some() {
+        None
+    } else {
+        spirv::Pointer::of(context, ty)
+    }
 }
 
 /// One image or sampler is passed as a value, even where the source passes a pointer, and an array of them never.
@@ -28,11 +32,18 @@ pub(super) fn parameter_type(types: &mut Types<'_>, ty: Type, usage: Usage) -> U
     let pointer = logical_pointer(context, ty);
     let held = pointer.map_or(ty, |pointer| pointer.pointee);
     if is_handle(context, held) {
-        let Some((element, _)) = element_and_stride(context, held) else { return handles::lift(context, held, usage) };
-        let array = BindingArray { element: handles::lift(context, element, usage)?, length: types.length(held)? };
+        let Some((element, _)) = element_and_stride(context, held) else {
+            return handles::lift(context, held, usage);
+        };
+        let array = BindingArray {
+            element: handles::lift(context, element, usage)?,
+            length: types.length(held)?,
+        };
         return Ok(Pointer::new(AddressSpace::Handle, array.ty(context)).ty(context));
     }
-    let Some(pointer) = pointer else { return types.lift(ty) };
+    let Some(pointer) = pointer else {
+        return types.lift(ty);
+    };
     let mut lifted = Pointer::new(space(pointer.storage_class)?, types.lift(held)?);
     if lifted.space == AddressSpace::Storage && !usage.writes {
         lifted.access = AccessMode::Read;
@@ -44,12 +55,15 @@ impl Lifter<'_, '_> {
     pub(super) fn define_parameter(&mut self, source: Value<'_>, value: ValueId, usage: Usage) {
         let pointee = logical_pointer(self.context, source.ty()).map(|pointer| pointer.pointee);
         let held = pointee.or(Some(source.ty()).filter(|&ty| is_handle(self.context, ty)));
-        let item = held.map_or(Item::Value(value), |ty| self.add_root(Root::Parameter(value), ty, usage.is_volatile));
+        let item = held.map_or(Item::Value(value), |ty| {
+            self.add_root(Root::Parameter(value), ty, usage.is_volatile)
+        });
         self.define(source, item);
     }
 
     fn argument(&mut self, index: usize) -> Lifted<ValueId> {
-        let (context, (item, ty)) = (self.context, self.typed(index)?);
+        let context = self.context;
+        let (item, ty) = self.typed(index)?;
         let pointee = logical_pointer(context, ty).map(|pointer| pointer.pointee);
         let held = pointee.unwrap_or(ty);
         match (is_handle(context, held), element_and_stride(context, held)) {
@@ -63,15 +77,23 @@ impl Lifter<'_, '_> {
     }
 
     pub(super) fn call(&mut self) -> Lifted<Item> {
-        let callee = self.instance.and_then(|instance| instance.callees.get(&self.current.op.id()).copied());
+        let callee = self
+            .instance
+            .and_then(|instance| instance.callees.get(&self.current.op.id()).copied());
         let callee = self.expect(callee, "it calls no function")?;
-        let arguments = (1..self.operand_count()).map(|index| self.argument(index)).collect::<Lifted<Vec<_>>>()?;
-        let ty = (self.current.ty != Type::NONE).then(|| self.result_type()).transpose()?;
+        let arguments = (1..self.operand_count())
+            .map(|index| self.argument(index))
+            .collect::<Lifted<Vec<_>>>()?;
+        let ty = (self.current.ty != Type::NONE)
+            .then(|| self.result_type())
+            .transpose()?;
         let call = Call::build(&mut self.builder, &arguments, ty, callee.name);
         if callee.kills {
             self.stop_if_killed()?;
         }
-        Ok(ty.map_or(Item::Missing, |_| Item::Value(self.builder.body().result(call, 0))))
+        Ok(ty.map_or(Item::Missing, |_| {
+            Item::Value(self.builder.body().result(call, 0))
+        }))
     }
 
     pub(super) fn is_killed(&mut self) -> Lifted<ValueId> {
@@ -88,14 +110,21 @@ impl Lifter<'_, '_> {
     }
 
     fn return_anything(&mut self) -> Lifted {
-        let ty = self.instance.and_then(|instance| result_type(instance.source));
-        let value = ty.map(|ty| self.lift_type(ty)).transpose()?.map(|ty| self.builder.zero(ty));
+        let ty = self
+            .instance
+            .and_then(|instance| result_type(instance.source));
+        let value = ty
+            .map(|ty| self.lift_type(ty))
+            .transpose()?
+            .map(|ty| self.builder.zero(ty));
         Return::build(&mut self.builder, value);
         Ok(())
     }
 
     pub(super) fn lift_return(&mut self) -> Lifted {
-        let value = (self.operand_count() > 0).then(|| self.value(0)).transpose()?;
+        let value = (self.operand_count() > 0)
+            .then(|| self.value(0))
+            .transpose()?;
         Return::build(&mut self.builder, value);
         Ok(())
     }
@@ -112,14 +141,17 @@ impl Lifter<'_, '_> {
     fn discard(&mut self, flag: Option<VariableId>) -> Lifted {
         Discard::build(&mut self.builder);
         if let Some(flag) = flag {
-            let (flag, yes) = (self.global(flag)?, self.builder.constant(true));
+            let flag = self.global(flag)?;
+            let yes = self.builder.constant(true);
             Store::build(&mut self.builder, flag, yes);
         }
         Ok(())
     }
 
     pub(super) fn kill(&mut self) -> Lifted {
-        let has_caller = self.instance.is_some_and(|instance| instance.entry.is_none());
+        let has_caller = self
+            .instance
+            .is_some_and(|instance| instance.entry.is_none());
         self.discard(has_caller.then_some(self.globals()?.1.is_killed))?;
         self.return_anything()
     }

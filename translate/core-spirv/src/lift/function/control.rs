@@ -26,12 +26,19 @@ pub(super) struct Edge<'a> {
 
 impl<'a> Edge<'a> {
     pub(super) fn to(target: Block<'a>) -> Self {
-        Self { target, arguments: None }
+        Self {
+            target,
+            arguments: None,
+        }
     }
 
     pub(super) fn is_same(&self, other: &Self) -> bool {
         self.target == other.target
-            && self.arguments.clone().into_iter().flatten().eq(other.arguments.clone().into_iter().flatten())
+            && self.arguments.clone().into_iter().flatten().eq(other
+                .arguments
+                .clone()
+                .into_iter()
+                .flatten())
     }
 }
 
@@ -66,10 +73,19 @@ impl<'a> Lifter<'a, '_> {
     }
 
     pub(super) fn set_phis(&mut self, edge: &Edge<'a>) -> Lifted {
-        let Some(arguments) = edge.arguments.clone().filter(|arguments| !arguments.is_empty()) else { return Ok(()) };
-        let (phis, exit) = (edge.target.arguments().zip(arguments), self.flow.exit(edge.target));
+        let Some(arguments) = edge
+            .arguments
+            .clone()
+            .filter(|arguments| !arguments.is_empty())
+        else {
+            return Ok(());
+        };
+        let phis = edge.target.arguments().zip(arguments);
+        let exit = self.flow.exit(edge.target);
         if exit.is_none() && loop_of(edge.target).is_none() {
-            phis.for_each(|(phi, value)| self.define(phi, self.item_of(value)));
+            for (phi, value) in phis {
+                self.define(phi, self.item_of(value));
+            }
             return Ok(());
         }
         // Every value is read before any is set, since one may be another of these phis.
@@ -77,24 +93,33 @@ impl<'a> Lifter<'a, '_> {
         for (phi, value) in phis {
             let local = match self.item_of(phi) {
                 Item::Phi(local) => local,
-                _ => self.lift_type(phi.ty()).map(|ty| self.locals.add(ty, phi.name(), phi.location()))?,
+                _ => self
+                    .lift_type(phi.ty())
+                    .map(|ty| self.locals.add(ty, phi.name(), phi.location()))?,
             };
             self.define(phi, Item::Phi(local));
             if let Some(exit) = exit {
-                self.at(self.flow.frames[exit.frame].outside, |this| this.declare(local, None));
+                self.at(self.flow.frames[exit.frame].outside, |this| {
+                    this.declare(local, None)
+                });
             }
             if self.item_of(value) != Item::Phi(local) {
                 stores.push((local, self.materialize(self.item_of(value))?));
             }
         }
-        stores.into_iter().for_each(|(local, value)| self.assign(local, value));
+        for (local, value) in stores {
+            self.assign(local, value);
+        }
         Ok(())
     }
 
     fn take_exit(&mut self, target: Block<'a>, exit: Exit) -> Lifted {
-        let (last, top) = (self.flow.frames.len() - 1, self.flow.top());
-        let (innermost_loop, breakable) = (top.innermost_loop, top.breakable);
-        let (is_shallow, frame) = (self.flow.is_shallow(exit), &mut self.flow.frames[exit.frame]);
+        let last = self.flow.frames.len() - 1;
+        let top = self.flow.top();
+        let innermost_loop = top.innermost_loop;
+        let breakable = top.breakable;
+        let is_shallow = self.flow.is_shallow(exit);
+        let frame = &mut self.flow.frames[exit.frame];
         let is_direct = match exit.role {
             _ if is_shallow || frame.kind == Kind::Continuing => exit.frame == last,
             Role::Merge => breakable == Some(exit.frame),
@@ -102,16 +127,32 @@ impl<'a> Lifter<'a, '_> {
         };
         match (exit.role, frame.kind) {
             _ if !is_direct => {
-                return self.escape(target, breakable.filter(|&inner| inner > exit.frame).unwrap_or(last));
+                return self.escape(
+                    target,
+                    breakable
+                        .filter(|&inner| inner > exit.frame)
+                        .unwrap_or(last),
+                );
             }
             (Role::Merge, kind) => {
                 frame.is_left = true;
                 return self.leave(kind);
             }
-            (Role::Case, _) if frame.falls_to.replace(target).is_none_or(|other| other == target) => {
+            (Role::Case, _)
+                if frame
+                    .falls_to
+                    .replace(target)
+                    .is_none_or(|other| other == target) =>
+            {
                 ExitIf::build(&mut self.builder, &[])
             }
-            (Role::ContinueTarget, Kind::Loop { .. }) | (Role::Header, Kind::Loop { has_continuing: false }) => {
+            (Role::ContinueTarget, Kind::Loop { .. })
+            | (
+                Role::Header,
+                Kind::Loop {
+                    has_continuing: false,
+                },
+            ) => {
                 frame.is_continued = true;
                 Continue::build(&mut self.builder, &[])
             }
@@ -133,13 +174,22 @@ impl<'a> Lifter<'a, '_> {
 
     /// Goes to `target` by way of the end of the construct at `position`, as a loop's `break` in a switch must.
     fn escape(&mut self, target: Block<'a>, position: usize) -> Lifted {
-        let Frame { kind, outside, escape, .. } = self.flow.frames[position];
+        let Frame {
+            kind,
+            outside,
+            escape,
+            ..
+        } = self.flow.frames[position];
         let flag = match escape {
             Some((other, flag)) if other == target => flag,
             Some(_) => return Err(self.unstructured()),
             None => self.at(outside, |this| {
                 let no = this.builder.constant(false);
-                this.new_variable(Type::I1, Some(no), Some(koine_ir::Text::new(this.context, "breaks_out")))
+                this.new_variable(
+                    Type::I1,
+                    Some(no),
+                    Some(koine_ir::Text::new(this.context, "breaks_out")),
+                )
             }),
         };
         self.flow.frames[position].escape = Some((target, flag));
@@ -172,14 +222,22 @@ impl<'a> Lifter<'a, '_> {
     }
 
     /// Fills a new block, which is in no region yet.
-    pub(super) fn nested<T>(&mut self, fill: impl FnOnce(&mut Self, BlockId) -> Lifted<T>) -> Lifted<(BlockId, T)> {
-        self.current
-            .op
-            .require(self.flow.depth < DEPTH_LIMIT, format_args!("is nested more than {DEPTH_LIMIT} deep"))?;
-        let (block, op, location) = (self.builder.body_mut().create_block(), self.current.op, self.builder.location());
+    pub(super) fn nested<T>(
+        &mut self,
+        fill: impl FnOnce(&mut Self, BlockId) -> Lifted<T>,
+    ) -> Lifted<(BlockId, T)> {
+        self.current.op.require(
+            self.flow.depth < DEPTH_LIMIT,
+            format_args!("is nested more than {DEPTH_LIMIT} deep"),
+        )?;
+        let block = self.builder.body_mut().create_block();
+        let op = self.current.op;
+        let location = self.builder.location();
         self.locals.set_open(block, true);
         self.flow.depth += 1;
-        let filled = self.at(InsertPoint::End(block), |this| with_stack(|| fill(this, block)))?;
+        let filled = self.at(InsertPoint::End(block), |this| {
+            with_stack(|| fill(this, block))
+        })?;
         self.flow.depth -= 1;
         self.locals.set_open(block, false);
         self.current.op = op;

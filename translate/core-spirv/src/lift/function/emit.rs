@@ -27,7 +27,9 @@ impl Lifter<'_, '_> {
 
     pub(super) fn check_budget(&self) -> Lifted {
         let rule = format_args!("makes its function grow past {} ops", self.budget);
-        self.current.op.require(self.builder.body().op_capacity() <= self.budget, rule)
+        self.current
+            .op
+            .require(self.builder.body().op_capacity() <= self.budget, rule)
     }
 
     pub(super) fn type_of(&self, value: ValueId) -> Type {
@@ -35,12 +37,19 @@ impl Lifter<'_, '_> {
     }
 
     pub(super) fn shape(&self, value: ValueId) -> Lifted<Shape> {
-        self.expect(self.builder.shape_of(value), "an operand is no scalar or vector")
+        self.expect(
+            self.builder.shape_of(value),
+            "an operand is no scalar or vector",
+        )
     }
 
     pub(super) fn load(&mut self, pointer: ValueId) -> Lifted<ValueId> {
-        let pointee =
-            self.expect(Pointer::of(self.context, self.type_of(pointer)), "an operand is no pointer")?.pointee;
+        let pointee = self
+            .expect(
+                Pointer::of(self.context, self.type_of(pointer)),
+                "an operand is no pointer",
+            )?
+            .pointee;
         Ok(self.builder.emit(Load::DEF, &[pointer], pointee))
     }
 
@@ -49,27 +58,32 @@ impl Lifter<'_, '_> {
         let builtin = builtin.into();
         let value = self.builder.builtin(builtin, operands);
         // Vulkan's modes do not reach the ops that it lets be inexact.
-        let is_exact = !matches!(builtin, Builtin::Binary(Binary::Div) | Builtin::Math(Math::Fma));
+        let is_exact = !matches!(
+            builtin,
+            Builtin::Binary(Binary::Div) | Builtin::Math(Math::Fma)
+        );
         // Nor does it promise that GLSL's `Fma` rounds once.
         self.control(value, is_exact, builtin != Builtin::Math(Math::Fma));
         value
     }
 
     pub(super) fn control(&mut self, value: ValueId, may_round: bool, may_be_precise: bool) {
-        let (context, modes, source) = (self.context, self.surroundings.float_modes, self.current.op);
+        let context = self.context;
+        let modes = self.surroundings.float_modes;
+        let source = self.current.op;
         if source.attrs().is_empty() && modes == Default::default() || self.instance.is_none() {
             return;
         }
         let scalar = self.builder.shape_of(value).map(|shape| shape.scalar);
         let scalar = scalar.or_else(|| Some(Matrix::of(context, self.type_of(value))?.scalar));
-        let (Some(scalar), Some(op)) =
-            (scalar.filter(|scalar| scalar.is_float()), self.builder.value(value).defining_op())
-        else {
+        let (Some(scalar), Some(op)) = (
+            scalar.filter(|scalar| scalar.is_float()),
+            self.builder.value(value).defining_op(),
+        ) else {
             return;
         };
-        let (wanted, takes) = (modes.controls(context, Notes::of(source), scalar), |name| {
-            op.def().is_some_and(|def| def.is_property(name))
-        });
+        let wanted = modes.controls(context, Notes::of(source), scalar);
+        let takes = |name| op.def().is_some_and(|def| def.is_property(name));
         let controls = FloatControls {
             no_contraction: wanted.no_contraction && may_be_precise && takes("no_contraction"),
             rounding: wanted.rounding.filter(|_| may_round && takes("rounding")),
@@ -82,40 +96,63 @@ impl Lifter<'_, '_> {
     }
 
     /// Applies `builtin` to `left` and a constant of its type.
-    pub(super) fn apply_with(&mut self, builtin: impl Into<Builtin>, left: ValueId, right: i128) -> Lifted<ValueId> {
+    pub(super) fn apply_with(
+        &mut self,
+        builtin: impl Into<Builtin>,
+        left: ValueId,
+        right: i128,
+    ) -> Lifted<ValueId> {
         let right = self.builder.splat_int(self.shape(left)?, right);
         Ok(self.apply(builtin, &[left, right]))
     }
 
     /// `value` with lanes of `scalar`. A change of signedness that undoes another is left out.
     pub(super) fn convert(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
-        let Some(own) = self.builder.shape_of(value).map(|shape| shape.scalar).filter(|&own| own != scalar) else {
+        let Some(own) = self
+            .builder
+            .shape_of(value)
+            .map(|shape| shape.scalar)
+            .filter(|&own| own != scalar)
+        else {
             return value;
         };
-        let has_same_bits = own.is_integer() && scalar.is_integer() && own.width() == scalar.width();
-        let original = Convert::defining(self.builder.value(value)).map(|convert| convert.value().id());
-        let is_wanted =
-            |&original: &ValueId| self.builder.shape_of(original).is_some_and(|shape| shape.scalar == scalar);
-        original.filter(|_| has_same_bits).filter(is_wanted).unwrap_or_else(|| self.builder.convert(value, scalar))
+        let has_same_bits =
+            own.is_integer() && scalar.is_integer() && own.width() == scalar.width();
+        let original =
+            Convert::defining(self.builder.value(value)).map(|convert| convert.value().id());
+        let is_wanted = |&original: &ValueId| {
+            self.builder
+                .shape_of(original)
+                .is_some_and(|shape| shape.scalar == scalar)
+        };
+        original
+            .filter(|_| has_same_bits)
+            .filter(is_wanted)
+            .unwrap_or_else(|| self.builder.convert(value, scalar))
     }
 
     /// The same for an item. An integer constant is converted at once.
     pub(super) fn converted(&mut self, item: Item, scalar: Scalar) -> Lifted<ValueId> {
         let context = self.context;
         if let Item::Constant(value, ty) = item
-            && let Some(shape) = Shape::of(context, ty).filter(|own| own.scalar != scalar && own.scalar.is_integer())
+            && let Some(shape) =
+                Shape::of(context, ty).filter(|own| own.scalar != scalar && own.scalar.is_integer())
         {
             let lanes = match ConstantValue::of(context, value, ty) {
                 Some(ConstantValue::Vector(lanes)) => lanes,
                 _ => Number::of(context, value).into_iter().collect(),
             };
-            let lanes: Vec<_> = lanes.into_iter().map(|lane| Number::from_int(scalar, lane.as_int())).collect();
+            let lanes: Vec<_> = lanes
+                .into_iter()
+                .map(|lane| Number::from_int(scalar, lane.as_int()))
+                .collect();
             return self.materialize(Item::Constant(
                 ConstantValue::lanes(context, &lanes),
                 shape.with_scalar(scalar).ty(context),
             ));
         }
-        self.materialize(item).map(|value| self.convert(value, scalar))
+        self.materialize(item)
+            .map(|value| self.convert(value, scalar))
     }
 
     /// Operand `index`, converted to `scalar`.
@@ -142,7 +179,9 @@ impl Lifter<'_, '_> {
 
     /// `value` with the scalars of the core type `ty`, if both are scalars or vectors.
     pub(super) fn adapt(&mut self, value: ValueId, ty: Type) -> ValueId {
-        let wanted = Some(ty).filter(|&ty| ty != self.type_of(value)).and_then(|ty| Shape::of(self.context, ty));
+        let wanted = Some(ty)
+            .filter(|&ty| ty != self.type_of(value))
+            .and_then(|ty| Shape::of(self.context, ty));
         wanted.map_or(value, |shape| self.convert(value, shape.scalar))
     }
 }

@@ -60,8 +60,16 @@ pub(super) struct Flow<'a> {
 
 impl<'a> Flow<'a> {
     pub(super) fn new(blocks: usize) -> Self {
-        let (exits, is_visited) = (vec![None; blocks], vec![false; blocks]);
-        Self { frames: Vec::new(), exits, is_visited, predecessors: Vec::new(), depth: 0, continuing_depth: 0 }
+        let exits = vec![None; blocks];
+        let is_visited = vec![false; blocks];
+        Self {
+            frames: Vec::new(),
+            exits,
+            is_visited,
+            predecessors: Vec::new(),
+            depth: 0,
+            continuing_depth: 0,
+        }
     }
 
     /// Returns whether `block` had been visited before.
@@ -79,17 +87,26 @@ impl<'a> Flow<'a> {
     }
 
     pub(super) fn is_in_loop(&self) -> bool {
-        self.frames.last().is_some_and(|top| top.innermost_loop.is_some())
+        self.frames
+            .last()
+            .is_some_and(|top| top.innermost_loop.is_some())
     }
 
     /// No return can stand in a `continuing`. There this leaves the check to the innermost loop, and returns true.
     pub(super) fn defer_kill(&mut self) -> bool {
-        let position = self.frames.last().and_then(|top| top.innermost_loop).filter(|_| self.continuing_depth > 0);
-        position.inspect(|&position| self.frames[position].may_be_killed = true).is_some()
+        let position = self
+            .frames
+            .last()
+            .and_then(|top| top.innermost_loop)
+            .filter(|_| self.continuing_depth > 0);
+        position
+            .inspect(|&position| self.frames[position].may_be_killed = true)
+            .is_some()
     }
 
     pub(super) fn push(&mut self, kind: Kind, outside: InsertPoint, merge: Option<Block<'a>>) {
-        let (position, top) = (Some(self.frames.len()), self.frames.last());
+        let position = Some(self.frames.len());
+        let top = self.frames.last();
         let frame = Frame {
             kind,
             outside,
@@ -98,7 +115,11 @@ impl<'a> Flow<'a> {
             } else {
                 top.and_then(|top| top.innermost_loop)
             },
-            breakable: if kind == Kind::If { top.and_then(|top| top.breakable) } else { position },
+            breakable: if kind == Kind::If {
+                top.and_then(|top| top.breakable)
+            } else {
+                position
+            },
             named: Vec::new(),
             is_left: false,
             is_continued: false,
@@ -113,7 +134,9 @@ impl<'a> Flow<'a> {
     /// Takes off the innermost frame. The blocks that it named are again what they were.
     pub(super) fn pop(&mut self) -> Frame<'a> {
         let mut frame = self.frames.pop().expect("a construct is open");
-        frame.named.drain(..).rev().for_each(|(block, before)| self.exits[block.id().index()] = before);
+        for (block, before) in frame.named.drain(..).rev() {
+            self.exits[block.id().index()] = before;
+        }
         frame
     }
 
@@ -123,7 +146,10 @@ impl<'a> Flow<'a> {
 
     /// Gives `block` a role in the innermost construct.
     pub(super) fn name(&mut self, block: Block<'a>, role: Role) {
-        let before = self.exits[block.id().index()].replace(Exit { frame: self.frames.len() - 1, role });
+        let before = self.exits[block.id().index()].replace(Exit {
+            frame: self.frames.len() - 1,
+            role,
+        });
         self.top().named.push((block, before));
     }
 }

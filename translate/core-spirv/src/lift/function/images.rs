@@ -28,8 +28,12 @@ pub(super) struct Options {
 impl Lifter<'_, '_> {
     /// The image operands, whose flags are operand `index`.
     pub(super) fn options(&self, index: usize) -> Lifted<Options> {
-        let (mut options, mut next) = (Options::default(), index + 1);
-        for flag in ImageOperands::DEF.parts(self.literal(index).unwrap_or(0)).map(ImageOperands) {
+        let mut options = Options::default();
+        let mut next = index + 1;
+        for flag in ImageOperands::DEF
+            .parts(self.literal(index).unwrap_or(0))
+            .map(ImageOperands)
+        {
             let position = Some(next);
             next += ImageOperands::ROWS.parameters(flag.0).count();
             match flag {
@@ -57,7 +61,11 @@ impl Lifter<'_, '_> {
 
     /// Where the image of operand `index` is. That place may hold a sampler too.
     pub(super) fn image_place(&mut self, index: usize) -> Lifted<PlaceId> {
-        if let Item::Sampled(image, _) = self.item(index)? { Ok(image) } else { self.place_id(index) }
+        if let Item::Sampled(image, _) = self.item(index)? {
+            Ok(image)
+        } else {
+            self.place_id(index)
+        }
     }
 
     /// The texture of the image or sampled image that operand `index` is.
@@ -76,16 +84,25 @@ impl Lifter<'_, '_> {
     }
 
     /// The texture of the first operand, then the position and the layer that the second gives.
-    pub(super) fn texel_operands(&mut self, offset: Option<usize>) -> Lifted<(Vec<ValueId>, Texture)> {
+    pub(super) fn texel_operands(
+        &mut self,
+        offset: Option<usize>,
+    ) -> Lifted<(Vec<ValueId>, Texture)> {
         let (texture, ty) = self.texture(0)?;
-        if matches!(ty.kind, TextureKind::InputAttachment | TextureKind::MultisampledInputAttachment) {
+        if matches!(
+            ty.kind,
+            TextureKind::InputAttachment | TextureKind::MultisampledInputAttachment
+        ) {
             return Ok((vec![texture], ty));
         }
-        let (all, lanes) = (self.integer_32(1)?, ty.dimension.coordinate_lanes());
+        let all = self.integer_32(1)?;
+        let lanes = ty.dimension.coordinate_lanes();
         if ty.dimension == TextureDimension::CubeArray {
             // The third coordinate counts faces through all the cubes.
-            let (on_face, faces) = (self.lanes(all, 0, 2)?, self.lanes(all, 2, 1)?);
-            let (face, cube) = (self.apply_with(Binary::Rem, faces, 6)?, self.apply_with(Binary::Div, faces, 6)?);
+            let on_face = self.lanes(all, 0, 2)?;
+            let faces = self.lanes(all, 2, 1)?;
+            let face = self.apply_with(Binary::Rem, faces, 6)?;
+            let cube = self.apply_with(Binary::Div, faces, 6)?;
             return Ok((vec![texture, self.join(&[on_face, face])?, cube], ty));
         }
         let mut position = self.lanes(all, 0, lanes)?;
@@ -93,7 +110,11 @@ impl Lifter<'_, '_> {
             let offset = self.value_as(offset, self.shape(position)?.scalar)?;
             position = self.apply(Binary::Add, &[position, offset]);
         }
-        let layer = ty.dimension.is_arrayed().then(|| self.lanes(all, lanes, 1)).transpose()?;
+        let layer = ty
+            .dimension
+            .is_arrayed()
+            .then(|| self.lanes(all, lanes, 1))
+            .transpose()?;
         Ok(([texture, position].into_iter().chain(layer).collect(), ty))
     }
 
@@ -111,13 +132,16 @@ impl Lifter<'_, '_> {
             let [zero, one] = [0_f32, 1_f32].map(|number| self.builder.constant(number));
             texel = self.join(&[texel, zero, zero, one])?;
         }
-        self.lanes(texel, 0, lanes).and_then(|texel| self.as_result(texel))
+        self.lanes(texel, 0, lanes)
+            .and_then(|texel| self.as_result(texel))
     }
 
     /// No access moves across a fence or merges with one beyond it, which is all that a volatile image asks.
     fn fence_if_volatile(&mut self, options: Options, ty: Texture) -> Lifted {
         let image = self.image_place(0)?;
-        if ty.kind == TextureKind::Storage && (options.is_volatile || self.place_of(image).access.is_volatile) {
+        if ty.kind == TextureKind::Storage
+            && (options.is_volatile || self.place_of(image).access.is_volatile)
+        {
             self.builder.builtin_op(Barrier::TextureFence, &[]);
         }
         Ok(())
@@ -126,10 +150,21 @@ impl Lifter<'_, '_> {
     pub(super) fn image_read(&mut self) -> Lifted<ValueId> {
         let options = self.options(2)?;
         let (mut operands, ty) = self.texel_operands(options.offset)?;
-        let function = if operands.len() == 1 { TextureOp::InputAttachmentLoad } else { TextureOp::Load };
-        match options.sample.or(options.level.filter(|_| has_levels(ty) || ty.kind == TextureKind::Storage)) {
+        let function = if operands.len() == 1 {
+            TextureOp::InputAttachmentLoad
+        } else {
+            TextureOp::Load
+        };
+        match options.sample.or(options
+            .level
+            .filter(|_| has_levels(ty) || ty.kind == TextureKind::Storage))
+        {
             Some(index) => operands.push(self.integer_32(index)?),
-            None => operands.extend(has_levels(ty).then(|| self.builder.constant(0_i32))),
+            None => {
+                if has_levels(ty) {
+                    operands.push(self.builder.constant(0_i32));
+                }
+            }
         }
         self.fence_if_volatile(options, ty)?;
         let texel = self.apply(function, &operands);
@@ -142,16 +177,26 @@ impl Lifter<'_, '_> {
             return Err(self.error(lacks_named("image operand", ImageOperands::Lod)));
         }
         let (mut operands, ty) = self.texel_operands(options.offset)?;
-        operands.push(self.value_as(2, ty.scalar).and_then(|texel| self.padded(texel, 4))?);
+        operands.push(
+            self.value_as(2, ty.scalar)
+                .and_then(|texel| self.padded(texel, 4))?,
+        );
         self.builder.builtin_op(TextureOp::Store, &operands);
         self.fence_if_volatile(options, ty)
     }
 
     pub(super) fn image_size(&mut self) -> Lifted<ValueId> {
         let (texture, ty) = self.texture(0)?;
-        let level = (self.operand_count() > 1 && has_levels(ty)).then(|| self.integer_32(1)).transpose()?;
-        let mut parts = vec![self.apply(TextureOp::Dimensions, &Vec::from_iter([texture].into_iter().chain(level)))];
-        parts.extend(ty.dimension.is_arrayed().then(|| self.apply(TextureOp::NumLayers, &[texture])));
+        let level = (self.operand_count() > 1 && has_levels(ty))
+            .then(|| self.integer_32(1))
+            .transpose()?;
+        let mut parts = vec![self.apply(
+            TextureOp::Dimensions,
+            &Vec::from_iter([texture].into_iter().chain(level)),
+        )];
+        if ty.dimension.is_arrayed() {
+            parts.push(self.apply(TextureOp::NumLayers, &[texture]));
+        }
         self.join(&parts).and_then(|size| self.as_result(size))
     }
 
@@ -167,5 +212,6 @@ impl Lifter<'_, '_> {
 }
 
 fn has_levels(ty: Texture) -> bool {
-    matches!(ty.kind, TextureKind::Sampled | TextureKind::Depth) && ty.dimension != TextureDimension::Buffer
+    matches!(ty.kind, TextureKind::Sampled | TextureKind::Depth)
+        && ty.dimension != TextureDimension::Buffer
 }

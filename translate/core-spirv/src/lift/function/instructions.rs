@@ -13,16 +13,24 @@ impl<'a> Lifter<'a, '_> {
     /// Whether `op` has no bearing on what the shader does.
     pub(super) fn is_ignored(&mut self, op: Op<'_>) -> bool {
         let opcode = self.bench.instructions.opcode(op);
-        opcode.map_or(op.is(Decorate::DEF) || op.is(IdOf::DEF), |opcode| is_non_semantic(opcode, op))
+        opcode.map_or(op.is(Decorate::DEF) || op.is(IdOf::DEF), |opcode| {
+            is_non_semantic(opcode, op)
+        })
     }
 
     /// Makes `op` the current one. Returns whether it stands for an instruction.
     pub(super) fn enter(&mut self, op: Op<'a>) -> bool {
         self.builder.set_location(op.location());
         self.current.op = op;
-        let Some(found) = self.bench.instructions.decode(op) else { return false };
-        self.current =
-            Current { op, opcode: found.opcode, ty: found.result_type.unwrap_or(Type::NONE), operands: found.operands };
+        let Some(found) = self.bench.instructions.decode(op) else {
+            return false;
+        };
+        self.current = Current {
+            op,
+            opcode: found.opcode,
+            ty: found.result_type.unwrap_or(Type::NONE),
+            operands: found.operands,
+        };
         true
     }
 
@@ -53,7 +61,9 @@ impl<'a> Lifter<'a, '_> {
             opcode if is_non_semantic(opcode, source) => return Ok(()),
             _ => Item::Value(self.action()?),
         };
-        source.results().for_each(|result| self.define(result, item));
+        for result in source.results() {
+            self.define(result, item);
+        }
         self.check_budget()
     }
 
@@ -71,9 +81,18 @@ impl<'a> Lifter<'a, '_> {
         } else if let Some(address) = AddressOf::of(source) {
             self.address_of(address)?
         } else if let Some(reference) = ReferenceOf::of(source) {
-            let is_idle = reference.reference().users().all(|user| self.is_ignored(user));
-            if is_idle { Item::Missing } else { self.symbol(reference.spec_const())?.0 }
-        } else if let Some(wrapped) = SpecConstantOperation::of(source).and_then(|_| source.children().next()) {
+            let is_idle = reference
+                .reference()
+                .users()
+                .all(|user| self.is_ignored(user));
+            if is_idle {
+                Item::Missing
+            } else {
+                self.symbol(reference.spec_const())?.0
+            }
+        } else if let Some(wrapped) =
+            SpecConstantOperation::of(source).and_then(|_| source.children().next())
+        {
             self.enter(wrapped);
             Item::Value(self.computation()?)
         } else if self.is_ignored(source) {
@@ -81,7 +100,9 @@ impl<'a> Lifter<'a, '_> {
         } else {
             return Err(source.error("is not SPIR-V that can be lifted"));
         };
-        source.results().for_each(|result| self.define(result, item));
+        for result in source.results() {
+            self.define(result, item);
+        }
         Ok(())
     }
 
@@ -93,7 +114,9 @@ impl<'a> Lifter<'a, '_> {
         match self.current.opcode {
             op::ArrayLength => self.array_length(),
             op::IsHelperInvocationEXT => self.is_helper(),
-            glsl::InterpolateAtCentroid | glsl::InterpolateAtSample | glsl::InterpolateAtOffset => self.interpolate(),
+            glsl::InterpolateAtCentroid | glsl::InterpolateAtSample | glsl::InterpolateAtOffset => {
+                self.interpolate()
+            }
             glsl::Modf | glsl::Frexp => self.split_to_pointer(),
             op::ImageFetch | op::ImageRead => self.image_read(),
             op::ImageQuerySize | op::ImageQuerySizeLod => self.image_size(),
@@ -125,7 +148,8 @@ impl<'a> Lifter<'a, '_> {
             op::VectorInsertDynamic => self.insert_dynamic(),
             op::Select => self.select(),
             op::CopyLogical => {
-                let ((_, from), value) = (self.typed(0)?, self.value(0)?);
+                let (_, from) = self.typed(0)?;
+                let value = self.value(0)?;
                 self.copy_logical(value, from, self.current.ty)
             }
             _ => match (self.arithmetic()?, opcodes::builtin(opcode)) {

@@ -49,7 +49,10 @@ impl Lifter<'_, '_> {
     /// A struct of the low half of a result, and of what does not fit there.
     fn extended(&mut self, low: Binary, high: Builtin, is_signed: bool) -> Lifted<ValueId> {
         let scalar = self.operand_shape(0)?.scalar;
-        let operands = [self.value_read_as(0, is_signed)?, self.value_read_as(1, is_signed)?];
+        let operands = [
+            self.value_read_as(0, is_signed)?,
+            self.value_read_as(1, is_signed)?,
+        ];
         let halves = [low.into(), high].map(|builtin| {
             let half = self.apply(builtin, &operands);
             self.convert(half, scalar)
@@ -63,15 +66,27 @@ impl Lifter<'_, '_> {
         for (index, is_signed) in are_signed.into_iter().enumerate() {
             let lanes = if self.operand_shape(index)?.lanes == 1 {
                 let packed = self.value_read_as(index, false)?;
-                self.apply(if is_signed { Pack::Unpack4xI8 } else { Pack::Unpack4xU8 }, &[packed])
+                self.apply(
+                    if is_signed {
+                        Pack::Unpack4xI8
+                    } else {
+                        Pack::Unpack4xU8
+                    },
+                    &[packed],
+                )
             } else {
                 self.value_read_as(index, is_signed)?
             };
             operands.push(self.convert(lanes, scalar));
         }
         let mut dot = self.apply(Geometry::Dot, &operands);
-        if matches!(self.current.opcode, op::SDotAccSat | op::UDotAccSat | op::SUDotAccSat) {
-            dot = self.value_as(2, scalar).and_then(|accumulator| self.saturating_add(dot, accumulator))?;
+        if matches!(
+            self.current.opcode,
+            op::SDotAccSat | op::UDotAccSat | op::SUDotAccSat
+        ) {
+            dot = self
+                .value_as(2, scalar)
+                .and_then(|accumulator| self.saturating_add(dot, accumulator))?;
         }
         self.as_result(dot)
     }
@@ -80,7 +95,14 @@ impl Lifter<'_, '_> {
         let is_signed = self.shape(a)?.scalar.is_signed();
         let bound = self.bound_on_the_side_of(a)?;
         let sum = self.apply(Binary::Add, &[a, b]);
-        let wraps = self.apply(if is_signed { Flag::AddOverflow } else { Flag::AddCarry }, &[a, b]);
+        let wraps = self.apply(
+            if is_signed {
+                Flag::AddOverflow
+            } else {
+                Flag::AddCarry
+            },
+            &[a, b],
+        );
         Ok(self.apply(Math::Select, &[wraps, bound, sum]))
     }
 

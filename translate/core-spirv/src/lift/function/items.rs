@@ -56,7 +56,10 @@ impl<'a> Lifter<'a, '_> {
 
     pub(super) fn result_shape(&mut self) -> Lifted<Shape> {
         self.result_type()?;
-        self.expect(shape_of(self.context, self.current.ty), "its result is no scalar or vector")
+        self.expect(
+            shape_of(self.context, self.current.ty),
+            "its result is no scalar or vector",
+        )
     }
 
     pub(super) fn item_of(&self, source: Value<'_>) -> Item {
@@ -84,12 +87,18 @@ impl<'a> Lifter<'a, '_> {
             }
             Item::Place(id) => self.address(&self.place_of(id)),
             Item::Sampled(..) | Item::Texel(_) => Err(self.error(lacks(VARIABLE_POINTERS))),
-            Item::Missing => Err(self.error(invalid("it uses what is no value, or is not defined before it"))),
+            Item::Missing => Err(self.error(invalid(
+                "it uses what is no value, or is not defined before it",
+            ))),
         }
     }
 
     pub(super) fn number(&self, item: Item) -> Option<Number> {
-        if let Item::Constant(value, _) = item { Number::of(self.context, value) } else { None }
+        if let Item::Constant(value, _) = item {
+            Number::of(self.context, value)
+        } else {
+            None
+        }
     }
 
     pub(super) fn operand_count(&self) -> usize {
@@ -99,7 +108,10 @@ impl<'a> Lifter<'a, '_> {
     /// Operand `index` of the current instruction, with its type in the source.
     pub(super) fn typed(&mut self, index: usize) -> Lifted<(Item, Type)> {
         match self.current.operands.get(index) {
-            Some(&Operand::Value(id)) => Ok((self.items[id.index()], self.current.op.body().value_type(id))),
+            Some(&Operand::Value(id)) => Ok((
+                self.items[id.index()],
+                self.current.op.body().value_type(id),
+            )),
             Some(&Operand::Reference(reference)) => self.reference(reference),
             _ => Err(self.error(invalid("it lacks an operand"))),
         }
@@ -117,7 +129,9 @@ impl<'a> Lifter<'a, '_> {
     /// The first `N` operands.
     pub(super) fn values<const N: usize>(&mut self) -> Lifted<[ValueId; N]> {
         let mut values = [self.value(0)?; N];
-        (1..N).try_for_each(|index| self.value(index).map(|value| values[index] = value))?;
+        for (index, value) in values.iter_mut().enumerate().skip(1) {
+            *value = self.value(index)?;
+        }
         Ok(values)
     }
 
@@ -125,11 +139,18 @@ impl<'a> Lifter<'a, '_> {
     pub(super) fn operand_shape(&mut self, index: usize) -> Lifted<Shape> {
         let (_, ty) = self.typed(index)?;
         self.lift_type(ty)?;
-        self.expect(shape_of(self.context, ty), "an operand is no scalar or vector")
+        self.expect(
+            shape_of(self.context, ty),
+            "an operand is no scalar or vector",
+        )
     }
 
     pub(super) fn literal(&self, index: usize) -> Option<u32> {
-        if let Operand::Literal(word) = *self.current.operands.get(index)? { Some(word) } else { None }
+        if let Operand::Literal(word) = *self.current.operands.get(index)? {
+            Some(word)
+        } else {
+            None
+        }
     }
 
     /// The literals from operand `first` on.
@@ -140,6 +161,7 @@ impl<'a> Lifter<'a, '_> {
     /// An operand that must be a constant, such as a scope.
     pub(super) fn word(&mut self, index: usize) -> Lifted<u32> {
         let item = self.item(index)?;
-        self.expect(self.number(item), "an operand must be a constant").map(|number| number.bits() as u32)
+        self.expect(self.number(item), "an operand must be a constant")
+            .map(|number| number.bits() as u32)
     }
 }

@@ -31,9 +31,15 @@ impl Lifter<'_, '_> {
         let op = self.builder.value(value).defining_op()?;
         if let Some(extract) = Extract::of(op) {
             extract.composite().ty().as_vector(self.context)?;
-            return Some(Lane { value: extract.composite().id(), index: *extract.indices().first()? });
+            return Some(Lane {
+                value: extract.composite().id(),
+                index: *extract.indices().first()?,
+            });
         } else if let Some(swizzle) = Swizzle::of(op) {
-            return Some(Lane { value: swizzle.vector().id(), index: *swizzle.lanes().get(index as usize)? });
+            return Some(Lane {
+                value: swizzle.vector().id(),
+                index: *swizzle.lanes().get(index as usize)?,
+            });
         }
         // A single scalar is in every lane.
         for part in Construct::of(op)?.elements().ids().cycle().take(4) {
@@ -50,30 +56,43 @@ impl Lifter<'_, '_> {
     fn traced(&self, value: ValueId) -> Lifted<Lanes> {
         let origin = |index| {
             let first = Lane { value, index };
-            std::iter::successors(Some(first), |&lane| self.copied_from(lane)).take(TRACE_LIMIT).last().unwrap_or(first)
+            std::iter::successors(Some(first), |&lane| self.copied_from(lane))
+                .take(TRACE_LIMIT)
+                .last()
+                .unwrap_or(first)
         };
         Ok((0..self.shape(value)?.lanes).map(origin).collect())
     }
 
     /// The scalar or the vector that has `lanes`.
     fn assemble(&mut self, lanes: &[Lane]) -> Lifted<ValueId> {
-        let first =
-            *self.expect(lanes.first().filter(|_| lanes.len() <= 4), "a vector has no size that core allows")?;
+        let first = *self.expect(
+            lanes.first().filter(|_| lanes.len() <= 4),
+            "a vector has no size that core allows",
+        )?;
         let shape = self.shape(first.value)?;
         if shape.lanes == 1 && lanes.iter().all(|&lane| lane == first) {
             return Ok(self.builder.broadcast(first.value, lanes.len() as u32));
         }
         let mut parts = SmallVec::<[ValueId; 4]>::new();
         for run in lanes.chunk_by(|a, b| a.value == b.value) {
-            let (value, picked) = (run[0].value, run.iter().map(|lane| lane.index));
+            let value = run[0].value;
+            let picked = run.iter().map(|lane| lane.index);
             match self.shape(value)?.lanes {
                 1 => parts.extend(picked.map(|_| value)),
                 all if picked.clone().eq(0..all) => parts.push(value),
-                _ => parts.push(self.builder.swizzle(value, &SmallVec::<[u32; 4]>::from_iter(picked))),
+                _ => parts.push(
+                    self.builder
+                        .swizzle(value, &SmallVec::<[u32; 4]>::from_iter(picked)),
+                ),
             }
         }
         let ty = || shape.scalar.lanes(lanes.len() as u32).ty(self.context);
-        Ok(if let [only] = *parts { only } else { self.builder.construct(ty(), &parts) })
+        Ok(if let [only] = *parts {
+            only
+        } else {
+            self.builder.construct(ty(), &parts)
+        })
     }
 
     /// `count` lanes of a scalar or a vector, from `first` on.
@@ -82,14 +101,18 @@ impl Lifter<'_, '_> {
             return Ok(value);
         }
         let all = self.traced(value)?;
-        let picked = all.get(first as usize..).and_then(|rest| rest.get(..count as usize));
+        let picked = all
+            .get(first as usize..)
+            .and_then(|rest| rest.get(..count as usize));
         self.assemble(self.expect(picked, "an operand has too few components")?)
     }
 
     fn traced_all(&self, parts: &[ValueId]) -> Lifted<Lanes> {
-        parts
-            .iter()
-            .try_fold(Lanes::new(), |mut all, &part| self.traced(part).map(|lanes| all.extend(lanes)).map(|()| all))
+        parts.iter().try_fold(Lanes::new(), |mut all, &part| {
+            self.traced(part)
+                .map(|lanes| all.extend(lanes))
+                .map(|()| all)
+        })
     }
 
     /// The vector of the lanes of `parts`.
@@ -103,21 +126,35 @@ impl Lifter<'_, '_> {
         if own.lanes >= lanes {
             return self.lanes(value, 0, lanes);
         }
-        let zeros = self.builder.splat_int(own.scalar.lanes(lanes - own.lanes), 0);
+        let zeros = self
+            .builder
+            .splat_int(own.scalar.lanes(lanes - own.lanes), 0);
         self.join(&[value, zeros])
     }
 
     /// `vector` with `value` in lane `index`.
-    pub(super) fn with_lane(&mut self, vector: ValueId, index: u32, value: ValueId) -> Lifted<ValueId> {
-        let (mut lanes, new) = (self.traced(vector)?, self.traced(value)?[0]);
+    pub(super) fn with_lane(
+        &mut self,
+        vector: ValueId,
+        index: u32,
+        value: ValueId,
+    ) -> Lifted<ValueId> {
+        let mut lanes = self.traced(vector)?;
+        let new = self.traced(value)?[0];
         *self.expect(lanes.get_mut(index as usize), "an index is out of bounds")? = new;
         self.assemble(&lanes)
     }
 
     pub(super) fn shuffle(&mut self) -> Lifted<ValueId> {
         let all = self.values::<2>().and_then(|both| self.traced_all(&both))?;
-        let any = self.literals(2).find(|&index| index != UNDEFINED_LANE).unwrap_or(0);
-        let pick = |index| all.get(if index == UNDEFINED_LANE { any } else { index } as usize).copied();
+        let any = self
+            .literals(2)
+            .find(|&index| index != UNDEFINED_LANE)
+            .unwrap_or(0);
+        let pick = |index| {
+            all.get(if index == UNDEFINED_LANE { any } else { index } as usize)
+                .copied()
+        };
         let picked = self.literals(2).map(pick).collect::<Option<Lanes>>();
         self.assemble(&self.expect(picked, "an index is out of bounds")?)
     }

@@ -32,18 +32,28 @@ pub(super) struct Locals {
 
 impl Locals {
     pub(super) fn new(root: BlockId) -> Self {
-        let mut locals = Self { all: Vec::new(), spills: FxHashMap::default(), is_open: Vec::new() };
+        let mut locals = Self {
+            all: Vec::new(),
+            spills: FxHashMap::default(),
+            is_open: Vec::new(),
+        };
         locals.set_open(root, true);
         locals
     }
 
     pub(super) fn set_open(&mut self, block: BlockId, is_open: bool) {
-        self.is_open.resize(self.is_open.len().max(block.index() + 1), false);
+        self.is_open
+            .resize(self.is_open.len().max(block.index() + 1), false);
         self.is_open[block.index()] = is_open;
     }
 
     pub(super) fn add(&mut self, pointee: Type, name: Option<Text>, location: Location) -> LocalId {
-        self.all.push(Local { pointee, name, location, variable: None });
+        self.all.push(Local {
+            pointee,
+            name,
+            location,
+            variable: None,
+        });
         LocalId(self.all.len() as u32 - 1)
     }
 }
@@ -54,7 +64,12 @@ impl Lifter<'_, '_> {
         block.is_some_and(|block| self.locals.is_open.get(block.id().index()) == Some(&true))
     }
 
-    pub(super) fn new_variable(&mut self, pointee: Type, initial: Option<ValueId>, name: Option<Text>) -> ValueId {
+    pub(super) fn new_variable(
+        &mut self,
+        pointee: Type,
+        initial: Option<ValueId>,
+        name: Option<Text>,
+    ) -> ValueId {
         let ty = Pointer::new(AddressSpace::Function, pointee).ty(self.context);
         let variable = Var::build(&mut self.builder, initial, ty, initial.is_none());
         self.builder.body_mut().set_value_name(variable, name);
@@ -63,7 +78,12 @@ impl Lifter<'_, '_> {
 
     /// Declares `local` here, unless it has been declared.
     pub(super) fn declare(&mut self, local: LocalId, initial: Option<ValueId>) -> ValueId {
-        let Local { pointee, name, location, variable } = self.locals.all[local.0 as usize];
+        let Local {
+            pointee,
+            name,
+            location,
+            variable,
+        } = self.locals.all[local.0 as usize];
         variable.unwrap_or_else(|| {
             let outer = self.builder.location();
             self.builder.set_location(location);
@@ -82,10 +102,15 @@ impl Lifter<'_, '_> {
             _ => self.locals.all[local.0 as usize].variable.take(),
         };
         let new = self.in_prelude(|this| this.declare(local, None));
-        if let Some((old, op)) = old.and_then(|old| Some((old, self.builder.value(old).defining_op()?))) {
-            let (op, initial) = (op.id(), op.operands().ids().next());
+        if let Some((old, op)) =
+            old.and_then(|old| Some((old, self.builder.value(old).defining_op()?)))
+        {
+            let initial = op.operands().ids().next();
+            let op = op.id();
             if let Some(initial) = initial {
-                self.at(InsertPoint::Before(op), |this| Store::build(&mut this.builder, new, initial));
+                self.at(InsertPoint::Before(op), |this| {
+                    Store::build(&mut this.builder, new, initial)
+                });
             }
             self.builder.body_mut().replace_uses(old, new);
             self.builder.body_mut().erase(op);
@@ -112,9 +137,16 @@ impl Lifter<'_, '_> {
             return self.load(variable);
         }
         let view = self.builder.value(value);
-        let (ty, name, op) = (view.ty(), view.name(), view.defining_op().expect("parameters are always in scope").id());
+        let ty = view.ty();
+        let name = view.name();
+        let op = view
+            .defining_op()
+            .expect("parameters are always in scope")
+            .id();
         let variable = self.in_prelude(|this| this.new_variable(ty, None, name));
-        self.at(InsertPoint::After(op), |this| Store::build(&mut this.builder, variable, value));
+        self.at(InsertPoint::After(op), |this| {
+            Store::build(&mut this.builder, variable, value)
+        });
         self.locals.spills.insert(value, variable);
         self.load(variable)
     }

@@ -56,13 +56,24 @@ pub(super) struct Place<'a> {
 
 impl<'a> Place<'a> {
     pub(super) fn new(root: Root<'a>, ty: Type, is_volatile: bool) -> Self {
-        Self { root, ty, indices: Path::new(), access: AccessOptions { is_volatile, ..AccessOptions::default() } }
+        Self {
+            root,
+            ty,
+            indices: Path::new(),
+            access: AccessOptions {
+                is_volatile,
+                ..AccessOptions::default()
+            },
+        }
     }
 }
 
 impl<'a> Lifter<'a, '_> {
     pub(super) fn globals(&self) -> Lifted<(&'a Globals<'a>, Implicit)> {
-        self.expect(self.surroundings.globals, "a constant depends on a variable")
+        self.expect(
+            self.surroundings.globals,
+            "a constant depends on a variable",
+        )
     }
 
     pub(super) fn add_place(&mut self, place: Place<'a>) -> Item {
@@ -81,7 +92,9 @@ impl<'a> Lifter<'a, '_> {
     pub(super) fn place_id(&mut self, index: usize) -> Lifted<PlaceId> {
         match self.typed(index)? {
             (Item::Place(id), _) => Ok(id),
-            (_, ty) => self.lift_type(ty).and_then(|_| self.expect(None, "an operand is no pointer or resource")),
+            (_, ty) => self
+                .lift_type(ty)
+                .and_then(|_| self.expect(None, "an operand is no pointer or resource")),
         }
     }
 
@@ -108,7 +121,8 @@ impl<'a> Lifter<'a, '_> {
     }
 
     pub(super) fn pointee(&self, ty: Type) -> Lifted<Type> {
-        self.expect(Pointer::of(self.context, ty), "an operand is no pointer").map(|pointer| pointer.pointee)
+        self.expect(Pointer::of(self.context, ty), "an operand is no pointer")
+            .map(|pointer| pointer.pointee)
     }
 
     pub(super) fn address_of(&mut self, source: source::AddressOf<'a>) -> Lifted<Item> {
@@ -116,8 +130,14 @@ impl<'a> Lifter<'a, '_> {
         let root = match self.globals()?.0.lifted.get(&source.variable()) {
             Some(&Ok(Global::Whole(variable, usage))) => {
                 // Where only some members are volatile, the route to each tells.
-                let declaration = || self.surroundings.symbols.get(source.variable()).map(Notes::of);
-                is_volatile = usage.is_volatile && declaration().is_some_and(|notes| notes.has(Decoration::Volatile));
+                let declaration = || {
+                    self.surroundings
+                        .symbols
+                        .get(source.variable())
+                        .map(Notes::of)
+                };
+                is_volatile = usage.is_volatile
+                    && declaration().is_some_and(|notes| notes.has(Decoration::Volatile));
                 Root::Global(variable)
             }
             Some(Ok(Global::Interface(node))) => Root::Interface(node),
@@ -126,8 +146,14 @@ impl<'a> Lifter<'a, '_> {
                 return Ok(Item::Missing);
             }
             Some(Err(why)) => {
-                let global = self.surroundings.symbols.get(source.variable()).unwrap_or(*source);
-                return Err(global.error(why).with_label(source.location(), "it is used here"));
+                let global = self
+                    .surroundings
+                    .symbols
+                    .get(source.variable())
+                    .unwrap_or(*source);
+                return Err(global
+                    .error(why)
+                    .with_label(source.location(), "it is used here"));
             }
             None => return Err(self.error(invalid("it names no variable"))),
         };
@@ -135,10 +161,14 @@ impl<'a> Lifter<'a, '_> {
     }
 
     pub(super) fn variable(&mut self) -> Lifted<Item> {
-        let (source, ty) = (self.current.op, self.pointee(self.current.ty)?);
+        let source = self.current.op;
+        let ty = self.pointee(self.current.ty)?;
         let pointee = self.lift_type(ty)?;
-        let local =
-            self.locals.add(pointee, source.results().next().and_then(|result| result.name()), source.location());
+        let local = self.locals.add(
+            pointee,
+            source.results().next().and_then(|result| result.name()),
+            source.location(),
+        );
         if self.operand_count() > 1 {
             let initial = self.value(1)?;
             self.assign(local, initial);
@@ -150,7 +180,10 @@ impl<'a> Lifter<'a, '_> {
     pub(super) fn deeper(&mut self, indices: impl IntoIterator<Item = Index>) -> Lifted<Item> {
         let mut place = self.place(0)?;
         place.indices.extend(indices);
-        self.expect((place.indices.len() <= DATA_DEPTH as usize).then_some(()), "it has too many indices")?;
+        self.expect(
+            (place.indices.len() <= DATA_DEPTH as usize).then_some(()),
+            "it has too many indices",
+        )?;
         Ok(self.add_place(place))
     }
 
@@ -175,12 +208,17 @@ impl<'a> Lifter<'a, '_> {
         if !variable.is_used.load(Relaxed) {
             variable.is_used.store(true, Relaxed);
         }
-        Ok(AddressOf::build(&mut self.builder, variable.ty, variable.new.name))
+        Ok(AddressOf::build(
+            &mut self.builder,
+            variable.ty,
+            variable.new.name,
+        ))
     }
 
     fn route_to(&mut self, place: &Place<'a>) -> Lifted<Route> {
         let mut route = self.route(place.ty, &place.indices)?;
-        route.is_volatile |= place.access.is_volatile || self.surroundings.buffer_types.get(route.ty).is_volatile;
+        route.is_volatile |=
+            place.access.is_volatile || self.surroundings.buffer_types.get(route.ty).is_volatile;
         Ok(route)
     }
 
@@ -191,7 +229,9 @@ impl<'a> Lifter<'a, '_> {
             Root::Parameter(value) => Ok(value),
             Root::Global(id) => self.global(id),
             Root::Address(address) => self.pointer_at(address, place, route),
-            Root::Interface(_) => Err(self.error(lacks("passing on a pointer to an input or an output"))),
+            Root::Interface(_) => {
+                Err(self.error(lacks("passing on a pointer to an input or an output")))
+            }
         }
     }
 
@@ -206,11 +246,14 @@ impl<'a> Lifter<'a, '_> {
                 return Ok(self.new_variable(ty, None, None));
             }
             Form::Stored(_) | Form::Column(_) => {
-                return Err(self.error(lacks(format_args!("{VARIABLE_POINTERS} to row-major or strided matrices"))));
+                return Err(self.error(lacks(format_args!(
+                    "{VARIABLE_POINTERS} to row-major or strided matrices"
+                ))));
             }
         }
         if route.ends_in_lane {
-            self.surroundings.allow(Capabilities::VECTOR_ELEMENT_POINTERS);
+            self.surroundings
+                .allow(Capabilities::VECTOR_ELEMENT_POINTERS);
         }
         let base = self.base(place, &route)?;
         self.access(base, &route.path)
@@ -227,7 +270,9 @@ impl<'a> Lifter<'a, '_> {
 
     pub(super) fn store_place(&mut self, place: &Place<'a>, value: ValueId) -> Lifted {
         match place.root {
-            Root::Interface(node) => return self.store_interface(node, place.ty, &place.indices, value),
+            Root::Interface(node) => {
+                return self.store_interface(node, place.ty, &place.indices, value);
+            }
             Root::Local(local) if place.indices.is_empty() => self.assign(local, value),
             _ => {
                 let route = self.route_to(place)?;
@@ -255,9 +300,18 @@ impl<'a> Lifter<'a, '_> {
     pub(super) fn copy_memory(&mut self) -> Lifted {
         // The source has memory operands of its own only if a second set follows those of the target.
         let flags = MemoryAccess::DEF.parts(self.literal(2).unwrap_or(0));
-        let second = 3 + flags.map(|flag| MemoryAccess::ROWS.parameters(flag).count()).sum::<usize>();
+        let second = 3 + flags
+            .map(|flag| MemoryAccess::ROWS.parameters(flag).count())
+            .sum::<usize>();
         let target = self.accessed_place(0, 2)?;
-        let source = self.accessed_place(1, if second < self.operand_count() { second } else { 2 })?;
+        let source = self.accessed_place(
+            1,
+            if second < self.operand_count() {
+                second
+            } else {
+                2
+            },
+        )?;
         let value = self.load_place(&source)?;
         self.store_place(&target, value)
     }

@@ -90,17 +90,25 @@ const SPARE_OPS: usize = 1 << 16;
 impl<'a> Workbench<'a> {
     pub(super) fn new(surroundings: &'a Surroundings<'a>) -> Self {
         let instructions = Instructions::new(surroundings.context);
-        Self { types: Types::new(surroundings), constants: Constants::default(), instructions }
+        Self {
+            types: Types::new(surroundings),
+            constants: Constants::default(),
+            instructions,
+        }
     }
 
     pub(super) fn function(&mut self, instance: &Instance<'a>) -> Lifted<NewFunction<'a>> {
         let source = instance.source;
-        let block = source.region(0).entry().expect("the plan holds only functions with a body");
+        let block = source
+            .region(0)
+            .entry()
+            .expect("the plan holds only functions with a body");
         let mut function = NewFunction::new(source.context(), instance.name, source.location());
         let mut parameters = Vec::new();
         for (index, parameter) in block.arguments().enumerate() {
             let usage = instance.usages.get(index).copied().unwrap_or_default();
-            let ty = calls::parameter_type(&mut self.types, parameter.ty(), usage).map_err(|why| source.error(why))?;
+            let ty = calls::parameter_type(&mut self.types, parameter.ty(), usage)
+                .map_err(|why| source.error(why))?;
             parameters.push(function.parameter(parameter.name(), ty, None));
         }
         if let Some(ty) = result_type(source) {
@@ -109,9 +117,15 @@ impl<'a> Workbench<'a> {
         instance.entry.inspect(|entry| entry.mark(&mut function));
         let mut lifter = Lifter::new(self, source, Some(instance), function.builder());
         for (index, (source, value)) in block.arguments().zip(parameters).enumerate() {
-            lifter.define_parameter(source, value, instance.usages.get(index).copied().unwrap_or_default());
+            lifter.define_parameter(
+                source,
+                value,
+                instance.usages.get(index).copied().unwrap_or_default(),
+            );
         }
-        instance.entry.map_or(Ok(()), |entry| lifter.start_outputs(entry))?;
+        instance
+            .entry
+            .map_or(Ok(()), |entry| lifter.start_outputs(entry))?;
         lifter.lift_body(block)?;
         lifter.finish();
         Ok(function)
@@ -119,13 +133,19 @@ impl<'a> Workbench<'a> {
 
     /// What a spec constant or a global starts as: a constant, or else the body that computes it.
     pub(super) fn default_of(&mut self, symbol: Op<'a>) -> Lifted<(Option<Attr>, Body)> {
-        let (context, mut body) = (symbol.context(), Body::with_roots(1));
+        let context = symbol.context();
+        let mut body = Body::with_roots(1);
         let block = body.add_block(body.roots()[0]);
         let mut builder = Builder::new(context, &mut body, InsertPoint::End(block));
         builder.set_location(symbol.location());
         let mut lifter = Lifter::new(self, symbol, None, builder);
-        let item = match (initializer(symbol), koine_spirv::ops::GlobalVariable::of(symbol)) {
-            (Some(start), Some(global)) => lifter.constant(start, crate::lift::globals::pointer_of(global).pointee)?,
+        let item = match (
+            initializer(symbol),
+            koine_spirv::ops::GlobalVariable::of(symbol),
+        ) {
+            (Some(start), Some(global)) => {
+                lifter.constant(start, crate::lift::globals::pointer_of(global).pointee)?
+            }
             _ => lifter.evaluate(symbol)?,
         };
         let value = lifter.materialize(item)?;
@@ -139,7 +159,11 @@ impl<'a> Workbench<'a> {
 }
 
 fn result_type(function: Op<'_>) -> Option<Type> {
-    signature(function)?.1.first().copied().filter(|&ty| ty != Type::NONE)
+    signature(function)?
+        .1
+        .first()
+        .copied()
+        .filter(|&ty| ty != Type::NONE)
 }
 
 impl<'a, 'w> Lifter<'a, 'w> {
@@ -153,8 +177,12 @@ impl<'a, 'w> Lifter<'a, 'w> {
         let size = |capacity: fn(&Body) -> usize| source.map_or(0, capacity);
         builder.body_mut().reserve(size(Body::op_capacity));
         let marker = builder.constant(false);
-        let prelude_end = builder.value(marker).defining_op().expect("a constant is an op");
-        let (prelude_end, root) = (prelude_end.id(), prelude_end.block().expect("it has been inserted").id());
+        let prelude_end = builder
+            .value(marker)
+            .defining_op()
+            .expect("a constant is an op");
+        let root = prelude_end.block().expect("it has been inserted").id();
+        let prelude_end = prelude_end.id();
         Self {
             context: owner.context(),
             surroundings: bench.types.surroundings,
@@ -163,7 +191,12 @@ impl<'a, 'w> Lifter<'a, 'w> {
             builder,
             prelude_end,
             budget: SPARE_OPS + OPS_FOR_EACH * size(Body::op_capacity),
-            current: Current { op: owner, opcode: op::Nop, ty: Type::NONE, operands: Vec::new() },
+            current: Current {
+                op: owner,
+                opcode: op::Nop,
+                ty: Type::NONE,
+                operands: Vec::new(),
+            },
             items: vec![Item::Missing; size(Body::value_capacity)],
             symbols: FxHashMap::default(),
             places: Vec::new(),
@@ -174,10 +207,18 @@ impl<'a, 'w> Lifter<'a, 'w> {
 
     /// Erases the copies that have been traced past, and the end of the prelude.
     fn finish(mut self) {
-        let copies = [Constant::DEF, Construct::DEF, Extract::DEF, Swizzle::DEF, Convert::DEF];
+        let copies = [
+            Constant::DEF,
+            Construct::DEF,
+            Extract::DEF,
+            Swizzle::DEF,
+            Convert::DEF,
+        ];
         for id in self.builder.body().all_ops().into_iter().rev() {
             let op = self.builder.op(id);
-            if op.results().next().is_some_and(|first| !first.is_used()) && copies.iter().any(|def| op.is(def)) {
+            if op.results().next().is_some_and(|first| !first.is_used())
+                && copies.iter().any(|def| op.is(def))
+            {
                 self.builder.body_mut().erase(id);
             }
         }

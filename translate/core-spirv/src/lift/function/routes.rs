@@ -48,27 +48,59 @@ pub(super) enum Form {
 }
 
 fn fixed(path: &[Index]) -> Option<Vec<u32>> {
-    path.iter().map(|index| if let Index::Fixed(index) = *index { Some(index) } else { None }).collect()
+    path.iter()
+        .map(|index| {
+            if let Index::Fixed(index) = *index {
+                Some(index)
+            } else {
+                None
+            }
+        })
+        .collect()
 }
 
 impl Lifter<'_, '_> {
     pub(super) fn index(&self, item: Item) -> Index {
-        let number = self.number(item).filter(|number| number.scalar().is_integer());
-        number.and_then(|number| number.as_int().try_into().ok()).map_or(Index::Computed(item), Index::Fixed)
+        let number = self
+            .number(item)
+            .filter(|number| number.scalar().is_integer());
+        number
+            .and_then(|number| number.as_int().try_into().ok())
+            .map_or(Index::Computed(item), Index::Fixed)
     }
 
     /// Follows `indices` into the type `ty` of the source.
     pub(super) fn route(&mut self, ty: Type, indices: &[Index]) -> Lifted<Route> {
         let context = self.context;
-        let mut route = Route { path: Path::new(), ends_in_lane: false, ty, form: Form::Plain, is_volatile: false };
+        let mut route = Route {
+            path: Path::new(),
+            ends_in_lane: false,
+            ty,
+            form: Form::Plain,
+            is_volatile: false,
+        };
         for &index in indices {
             if let Some((_, lane)) = route.ty.as_vector(context) {
                 route.path.push(index);
-                route.path.extend(if let Form::Column(column) = route.form { Some(column) } else { None });
-                (route.ty, route.form, route.ends_in_lane) = (lane, Form::Plain, true);
+                route.path.extend(if let Form::Column(column) = route.form {
+                    Some(column)
+                } else {
+                    None
+                });
+                route.ty = lane;
+                route.form = Form::Plain;
+                route.ends_in_lane = true;
             } else if spirv::Struct::of(context, route.ty).is_some() {
-                let position = if let Index::Fixed(position) = index { position as usize } else { usize::MAX };
-                let field = self.bench.types.fields(route.ty).map(|fields| fields.get(position).copied());
+                let position = if let Index::Fixed(position) = index {
+                    position as usize
+                } else {
+                    usize::MAX
+                };
+                let field = self
+                    .bench
+                    .types
+                    .fields(route.ty)
+                    .map(|fields| fields.get(position).copied());
                 let field = self.expect(self.placed(field)?, "an index names no member")?;
                 route.ty = field.ty;
                 route.is_volatile |= field.is_volatile;
@@ -80,12 +112,23 @@ impl Lifter<'_, '_> {
                     None => route.form = Form::Absent,
                 }
             } else if let Some(matrix) = spirv::Matrix::of(context, route.ty) {
-                let is_row_major = matches!(route.form, Form::Stored(layout) if layout.is_row_major);
-                route.path.extend((!is_row_major).then_some(index));
-                (route.ty, route.form) = (matrix.column, if is_row_major { Form::Column(index) } else { Form::Plain });
+                let is_row_major =
+                    matches!(route.form, Form::Stored(layout) if layout.is_row_major);
+                if !is_row_major {
+                    route.path.push(index);
+                }
+                route.ty = matrix.column;
+                route.form = if is_row_major {
+                    Form::Column(index)
+                } else {
+                    Form::Plain
+                };
             } else {
                 route.path.push(index);
-                (route.ty, _) = self.expect(element_and_stride(context, route.ty), "it has too many indices")?;
+                (route.ty, _) = self.expect(
+                    element_and_stride(context, route.ty),
+                    "it has too many indices",
+                )?;
             }
         }
         Ok(route)
@@ -94,7 +137,16 @@ impl Lifter<'_, '_> {
     /// Where each lane of `column` is, in the rows that `route` leads to.
     fn column_lanes(&self, route: &Route, column: Index) -> Vec<Path> {
         let rows = route.ty.as_vector(self.context).map_or(0, |(rows, _)| rows);
-        (0..rows).map(|row| route.path.iter().copied().chain([Index::Fixed(row), column]).collect()).collect()
+        (0..rows)
+            .map(|row| {
+                route
+                    .path
+                    .iter()
+                    .copied()
+                    .chain([Index::Fixed(row), column])
+                    .collect()
+            })
+            .collect()
     }
 
     /// Whether `route` leads to something that has no bytes in a buffer.
@@ -109,7 +161,11 @@ impl Lifter<'_, '_> {
             return Ok(self.builder.zero(ty));
         }
         let is_volatile = route.is_volatile && self.points_to_shared_memory(base);
-        let fetch = if is_volatile { Self::volatile_fetch } else { Self::fetch };
+        let fetch = if is_volatile {
+            Self::volatile_fetch
+        } else {
+            Self::fetch
+        };
         match route.form {
             Form::Plain | Form::Absent => fetch(self, base, &route.path, route.ends_in_lane),
             Form::Stored(layout) => {
@@ -127,12 +183,21 @@ impl Lifter<'_, '_> {
     }
 
     /// Stores `value` through the pointer `base`, or gives a copy of the composite `base` that has it.
-    pub(super) fn write(&mut self, mut base: ValueId, route: &Route, value: ValueId) -> Lifted<ValueId> {
+    pub(super) fn write(
+        &mut self,
+        mut base: ValueId,
+        route: &Route,
+        value: ValueId,
+    ) -> Lifted<ValueId> {
         if self.leads_nowhere(route) {
             return Ok(base);
         }
         let is_volatile = route.is_volatile && self.points_to_shared_memory(base);
-        let put = if is_volatile { Self::volatile_put } else { Self::put };
+        let put = if is_volatile {
+            Self::volatile_put
+        } else {
+            Self::put
+        };
         match route.form {
             Form::Plain | Form::Absent => put(self, base, &route.path, route.ends_in_lane, value),
             Form::Stored(layout) => {
@@ -157,18 +222,30 @@ impl Lifter<'_, '_> {
     }
 
     pub(super) fn access(&mut self, base: ValueId, path: &[Index]) -> Lifted<ValueId> {
-        let indices = path.iter().map(|&index| self.index_value(index)).collect::<Lifted<SmallVec<[_; 4]>>>()?;
+        let indices = path
+            .iter()
+            .map(|&index| self.index_value(index))
+            .collect::<Lifted<SmallVec<[_; 4]>>>()?;
         Ok(self.builder.access(base, &indices))
     }
 
-    pub(super) fn fetch(&mut self, mut base: ValueId, mut path: &[Index], ends_in_lane: bool) -> Lifted<ValueId> {
+    pub(super) fn fetch(
+        &mut self,
+        mut base: ValueId,
+        mut path: &[Index],
+        ends_in_lane: bool,
+    ) -> Lifted<ValueId> {
         let context = self.context;
         if Pointer::of(context, self.type_of(base)).is_some() {
             let Some((&lane, path)) = path.split_last().filter(|_| ends_in_lane) else {
-                return self.access(base, path).and_then(|pointer| self.load(pointer));
+                return self
+                    .access(base, path)
+                    .and_then(|pointer| self.load(pointer));
             };
-            let (vector, lane) = (self.access(base, path)?, self.index_value(lane)?);
-            let ty = Pointer::of(context, self.type_of(vector)).and_then(|to| to.pointee.as_vector(context));
+            let vector = self.access(base, path)?;
+            let lane = self.index_value(lane)?;
+            let ty = Pointer::of(context, self.type_of(vector))
+                .and_then(|to| to.pointee.as_vector(context));
             let (_, ty) = self.expect(ty, "it has too many indices")?;
             return Ok(self.builder.emit(LoadElement::DEF, &[vector, lane], ty));
         }
@@ -176,27 +253,45 @@ impl Lifter<'_, '_> {
             && self.builder.shape_of(base).is_none()
             && let Some(element) = self.constructed_from(base, *index)
         {
-            (base, path) = (element, rest);
+            base = element;
+            path = rest;
         }
         if let ([Index::Fixed(lane)], Some(shape)) = (path, self.builder.shape_of(base))
             && *lane < shape.lanes
         {
             return self.lanes(base, *lane, 1);
         }
-        let ty = fixed(path)
-            .and_then(|indices| Some((Extract::result_type(context, self.type_of(base), &indices)?, indices)));
+        let ty = fixed(path).and_then(|indices| {
+            Some((
+                Extract::result_type(context, self.type_of(base), &indices)?,
+                indices,
+            ))
+        });
         match ty {
-            Some((ty, indices)) if !indices.is_empty() => Ok(Extract::build(&mut self.builder, base, ty, indices)),
+            Some((ty, indices)) if !indices.is_empty() => {
+                Ok(Extract::build(&mut self.builder, base, ty, indices))
+            }
             _ => self.access(base, path),
         }
     }
 
     /// Element `index` of a matrix, an array or a struct, if it has just been built from its elements.
     fn constructed_from(&self, composite: ValueId, index: u32) -> Option<ValueId> {
-        Some(Construct::defining(self.builder.value(composite))?.elements().get(index as usize)?.id())
+        Some(
+            Construct::defining(self.builder.value(composite))?
+                .elements()
+                .get(index as usize)?
+                .id(),
+        )
     }
 
-    fn put(&mut self, base: ValueId, path: &[Index], ends_in_lane: bool, value: ValueId) -> Lifted<ValueId> {
+    fn put(
+        &mut self,
+        base: ValueId,
+        path: &[Index],
+        ends_in_lane: bool,
+        value: ValueId,
+    ) -> Lifted<ValueId> {
         if Pointer::of(self.context, self.type_of(base)).is_none() {
             let indices = self.expect(fixed(path), "an operand is no pointer")?;
             return match *indices {
@@ -206,7 +301,8 @@ impl Lifter<'_, '_> {
             };
         }
         if let Some((&lane, path)) = path.split_last().filter(|_| ends_in_lane) {
-            let (vector, lane) = (self.access(base, path)?, self.index_value(lane)?);
+            let vector = self.access(base, path)?;
+            let lane = self.index_value(lane)?;
             StoreElement::build(&mut self.builder, vector, lane, value);
         } else {
             let pointer = self.access(base, path)?;
@@ -217,23 +313,44 @@ impl Lifter<'_, '_> {
 
     /// The matrix, or the arrays of them, of the source's type `ty` that `stored` holds.
     fn unstore(&mut self, stored: ValueId, ty: Type, layout: MatrixLayout) -> Lifted<ValueId> {
-        let (context, lifted) = (self.context, self.lift_type(ty)?);
+        let context = self.context;
+        let lifted = self.lift_type(ty)?;
         if let Some((element, _)) = element_and_stride(context, ty) {
-            return self.map_array(stored, lifted, &|this, part| with_stack(|| this.unstore(part, element, layout)));
+            return self.map_array(stored, lifted, &|this, part| {
+                with_stack(|| this.unstore(part, element, layout))
+            });
         }
-        let wanted = self.expect(Matrix::of(context, lifted), "a matrix stride is on no matrix")?;
+        let wanted = self.expect(
+            Matrix::of(context, lifted),
+            "a matrix stride is on no matrix",
+        )?;
         let matrix = self.reshape(stored, layout.oriented(wanted).ty(context));
-        Ok(if layout.is_row_major { self.apply(Geometry::Transpose, &[matrix]) } else { matrix })
+        Ok(if layout.is_row_major {
+            self.apply(Geometry::Transpose, &[matrix])
+        } else {
+            matrix
+        })
     }
 
     /// The opposite of [`unstore`](Self::unstore).
-    pub(super) fn store_as(&mut self, value: ValueId, ty: Type, layout: MatrixLayout) -> Lifted<ValueId> {
+    pub(super) fn store_as(
+        &mut self,
+        value: ValueId,
+        ty: Type,
+        layout: MatrixLayout,
+    ) -> Lifted<ValueId> {
         let stored = self.bench.types.stored(ty, layout);
         let stored = self.placed(stored)?;
         if let Some((element, _)) = element_and_stride(self.context, ty) {
-            return self.map_array(value, stored, &|this, part| with_stack(|| this.store_as(part, element, layout)));
+            return self.map_array(value, stored, &|this, part| {
+                with_stack(|| this.store_as(part, element, layout))
+            });
         }
-        let matrix = if layout.is_row_major { self.apply(Geometry::Transpose, &[value]) } else { value };
+        let matrix = if layout.is_row_major {
+            self.apply(Geometry::Transpose, &[value])
+        } else {
+            value
+        };
         Ok(self.reshape(matrix, stored))
     }
 
@@ -243,7 +360,9 @@ impl Lifter<'_, '_> {
             return value;
         }
         let count = element_count(self.context, ty).unwrap_or(0);
-        let vectors: Vec<_> = (0..count).map(|index| self.builder.element(value, index)).collect();
+        let vectors: Vec<_> = (0..count)
+            .map(|index| self.builder.element(value, index))
+            .collect();
         self.builder.construct(ty, &vectors)
     }
 }

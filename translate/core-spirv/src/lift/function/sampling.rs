@@ -23,13 +23,25 @@ struct Lookup {
 
 impl Lookup {
     fn operands(&self, more: &[ValueId], offset: Option<ValueId>) -> Vec<ValueId> {
-        let rest = self.layer.into_iter().chain(self.reference).chain(more.iter().copied()).chain(offset);
-        [self.texture, self.sampler, self.coords].into_iter().chain(rest).collect()
+        let rest = self
+            .layer
+            .into_iter()
+            .chain(self.reference)
+            .chain(more.iter().copied())
+            .chain(offset);
+        [self.texture, self.sampler, self.coords]
+            .into_iter()
+            .chain(rest)
+            .collect()
     }
 
     /// `plain`, or `comparing` if there is a depth to compare with.
     fn choose(&self, plain: TextureOp, comparing: TextureOp) -> TextureOp {
-        if self.reference.is_some() { comparing } else { plain }
+        if self.reference.is_some() {
+            comparing
+        } else {
+            plain
+        }
     }
 }
 
@@ -39,22 +51,39 @@ impl Lifter<'_, '_> {
             return Ok((self.texture(0)?, self.load_place(&self.place_of(sampler))?));
         }
         let both = self.place(0).and_then(|place| self.load_place(&place))?;
-        Ok((self.texture_of(both)?, self.apply(Resource::SamplerOf, &[both])))
+        Ok((
+            self.texture_of(both)?,
+            self.apply(Resource::SamplerOf, &[both]),
+        ))
     }
 
     fn lookup(&mut self, is_projective: bool) -> Lifted<Lookup> {
-        let (((texture, ty), sampler), all) = (self.texture_and_sampler()?, self.value_as(1, Scalar::F32)?);
+        let ((texture, ty), sampler) = self.texture_and_sampler()?;
+        let all = self.value_as(1, Scalar::F32)?;
         let lanes = ty.dimension.coordinate_lanes();
         let mut coords = self.lanes(all, 0, lanes)?;
-        let mut reference = compares(self.current.opcode).then(|| self.value_as(2, Scalar::F32)).transpose()?;
+        let mut reference = compares(self.current.opcode)
+            .then(|| self.value_as(2, Scalar::F32))
+            .transpose()?;
         if is_projective {
             let divisor = self.lanes(all, lanes, 1)?;
             let divisors = self.builder.broadcast(divisor, lanes);
             coords = self.apply(Binary::Div, &[coords, divisors]);
             reference = reference.map(|reference| self.apply(Binary::Div, &[reference, divisor]));
         }
-        let layer = ty.dimension.is_arrayed().then(|| self.layer(all, lanes)).transpose()?;
-        Ok(Lookup { ty, texture, sampler, coords, layer, reference })
+        let layer = ty
+            .dimension
+            .is_arrayed()
+            .then(|| self.layer(all, lanes))
+            .transpose()?;
+        Ok(Lookup {
+            ty,
+            texture,
+            sampler,
+            coords,
+            layer,
+            reference,
+        })
     }
 
     fn layer(&mut self, coords: ValueId, lane: u32) -> Lifted<ValueId> {
@@ -64,22 +93,32 @@ impl Lifter<'_, '_> {
     }
 
     fn floats(&mut self, index: Option<usize>) -> Lifted<Option<ValueId>> {
-        index.map(|index| self.value_as(index, Scalar::F32)).transpose()
+        index
+            .map(|index| self.value_as(index, Scalar::F32))
+            .transpose()
     }
 
     fn offset(&mut self, options: Options) -> Lifted<Option<ValueId>> {
-        options.offset.map(|index| self.value_as(index, Scalar::I32)).transpose()
+        options
+            .offset
+            .map(|index| self.value_as(index, Scalar::I32))
+            .transpose()
     }
 
     pub(super) fn sample(&mut self, is_projective: bool) -> Lifted<ValueId> {
         use TextureOp::*;
         let lookup = self.lookup(is_projective)?;
         let options = self.options(2 + usize::from(lookup.reference.is_some()))?;
-        let (offset, bias) = (self.offset(options)?, self.floats(options.bias)?);
-        let gradients = self.floats(options.gradients)?.zip(self.floats(options.gradients.map(|first| first + 1))?);
+        let offset = self.offset(options)?;
+        let bias = self.floats(options.bias)?;
+        let gradients = self
+            .floats(options.gradients)?
+            .zip(self.floats(options.gradients.map(|first| first + 1))?);
         let (function, more) = match (self.floats(options.level)?, gradients, bias) {
             (Some(level), ..) => (lookup.choose(SampleLevel, SampleCompareLevel), vec![level]),
-            (_, Some((ddx, ddy)), _) => (lookup.choose(SampleGrad, SampleCompareGrad), vec![ddx, ddy]),
+            (_, Some((ddx, ddy)), _) => {
+                (lookup.choose(SampleGrad, SampleCompareGrad), vec![ddx, ddy])
+            }
             (.., Some(bias)) => (lookup.choose(SampleBias, SampleCompare), vec![bias]),
             _ => (lookup.choose(Sample, SampleCompare), Vec::new()),
         };
@@ -93,15 +132,18 @@ impl Lifter<'_, '_> {
             let unbiased = self.lanes(levels, 1, 1)?;
             let level = bias.map_or(unbiased, |bias| self.apply(Binary::Add, &[unbiased, bias]));
             let is_too_fine = self.apply(Compare::Lt, &[level, least]);
-            let coarser =
-                self.apply(lookup.choose(SampleLevel, SampleCompareLevel), &lookup.operands(&[least], offset));
+            let coarser = self.apply(
+                lookup.choose(SampleLevel, SampleCompareLevel),
+                &lookup.operands(&[least], offset),
+            );
             texel = self.apply(Math::Select, &[is_too_fine, coarser, texel]);
         }
         self.texel_result(texel)
     }
 
     pub(super) fn gather(&mut self) -> Lifted<ValueId> {
-        let (lookup, options) = (self.lookup(false)?, self.options(3)?);
+        let lookup = self.lookup(false)?;
+        let options = self.options(3)?;
         if options.bias.or(options.level).is_some() {
             return Err(self.error(lacks("a gather at another level of detail")));
         }
@@ -113,17 +155,26 @@ impl Lifter<'_, '_> {
             _ => None,
         };
         let gather = |this: &mut Self, offset| {
-            let operands = Vec::from_iter(component.into_iter().chain(lookup.operands(&[], offset)));
-            this.apply(lookup.choose(TextureOp::Gather, TextureOp::GatherCompare), &operands)
+            let operands =
+                Vec::from_iter(component.into_iter().chain(lookup.operands(&[], offset)));
+            this.apply(
+                lookup.choose(TextureOp::Gather, TextureOp::GatherCompare),
+                &operands,
+            )
         };
         let Some(offsets) = options.offsets else {
-            return self.offset(options).map(|offset| gather(self, offset)).and_then(|texels| self.as_result(texels));
+            return self
+                .offset(options)
+                .map(|offset| gather(self, offset))
+                .and_then(|texels| self.as_result(texels));
         };
         // Each offset picks one texel: the one that a gather at that offset gives last.
-        let ((offsets, ty), mut texels) = (self.typed(offsets)?, Vec::new());
+        let (offsets, ty) = self.typed(offsets)?;
+        let mut texels = Vec::new();
         for index in 0..4 {
-            let offset =
-                self.constituent_item(offsets, ty, index).and_then(|offset| self.converted(offset, Scalar::I32))?;
+            let offset = self
+                .constituent_item(offsets, ty, index)
+                .and_then(|offset| self.converted(offset, Scalar::I32))?;
             let quad = gather(self, Some(offset));
             texels.push(self.lanes(quad, 3, 1)?);
         }
@@ -131,7 +182,8 @@ impl Lifter<'_, '_> {
     }
 
     pub(super) fn query_lod(&mut self) -> Lifted<ValueId> {
-        let (((texture, ty), sampler), all) = (self.texture_and_sampler()?, self.value_as(1, Scalar::F32)?);
+        let ((texture, ty), sampler) = self.texture_and_sampler()?;
+        let all = self.value_as(1, Scalar::F32)?;
         let coords = self.lanes(all, 0, ty.dimension.coordinate_lanes())?;
         let levels = self.apply(TextureOp::QueryLod, &[texture, sampler, coords]);
         self.as_result(levels)

@@ -14,14 +14,19 @@ impl Lifter<'_, '_> {
     /// The scan of operand `index`.
     pub(super) fn scan(&mut self, operation: GroupOperation, index: usize) -> Lifted<ValueId> {
         let found = opcodes::subgroup(self.current.opcode, Some(GroupOperation::Reduce));
-        let (reduction, reading) = found.ok_or_else(|| self.error(lacks_named("group operation", operation)))?;
+        let (reduction, reading) =
+            found.ok_or_else(|| self.error(lacks_named("group operation", operation)))?;
         let is_signed = self.is_read_as_signed(reading, index)?;
         let mut value = self.value_read_as(index, is_signed)?;
         if self.shape(value)?.scalar.is_bool() {
             value = self.convert(value, Scalar::U32);
         }
         let (combine, identity) = self.step_of(reduction, self.shape(value)?)?;
-        let comes_first = if operation == GroupOperation::InclusiveScan { Compare::Le } else { Compare::Lt };
+        let comes_first = if operation == GroupOperation::InclusiveScan {
+            Compare::Le
+        } else {
+            Compare::Lt
+        };
         let yes = self.builder.constant(true);
         let active = self.apply(Subgroup::Ballot, &[yes]);
         let own = self.invocation()?;
@@ -30,10 +35,15 @@ impl Lifter<'_, '_> {
         // Every invocation goes all the way round, since one that had left could not be asked.
         let (block, ()) = self.nested(|this, block| {
             let location = this.current.op.location();
-            let lane = this.builder.body_mut().add_argument(block, Type::UI32, location);
+            let lane = this
+                .builder
+                .body_mut()
+                .add_argument(block, Type::UI32, location);
             let so_far = this.builder.body_mut().add_argument(block, ty, location);
             let is_done = this.apply(Compare::Ge, &[lane, size]);
-            this.builder.if_then(is_done, |builder| _ = ExitLoop::build(builder, &[so_far]));
+            this.builder.if_then(is_done, |builder| {
+                ExitLoop::build(builder, &[so_far]);
+            });
             let other = this.apply(Subgroup::Shuffle, &[value, lane]);
             let bit = this.ballot_bit(active, lane)?;
             let is_active = this.apply_with(Compare::Ne, bit, 0)?;
@@ -56,8 +66,14 @@ impl Lifter<'_, '_> {
         let is_float = shape.scalar.is_float();
         let (least, greatest) = shape.scalar.range();
         Ok(match reduction {
-            Subgroup::Min if is_float => (Math::Min.into(), self.builder.splat_float(shape, f64::INFINITY)),
-            Subgroup::Max if is_float => (Math::Max.into(), self.builder.splat_float(shape, f64::NEG_INFINITY)),
+            Subgroup::Min if is_float => (
+                Math::Min.into(),
+                self.builder.splat_float(shape, f64::INFINITY),
+            ),
+            Subgroup::Max if is_float => (
+                Math::Max.into(),
+                self.builder.splat_float(shape, f64::NEG_INFINITY),
+            ),
             Subgroup::Min => (Math::Min.into(), self.builder.splat_int(shape, greatest)),
             Subgroup::Max => (Math::Max.into(), self.builder.splat_int(shape, least)),
             Subgroup::And => (Binary::And.into(), self.builder.splat_int(shape, -1)),

@@ -15,13 +15,18 @@ impl Lifter<'_, '_> {
     /// The code is 0. Only `OpImageSparseTexelsResident` could give it a meaning, and that is refused.
     pub(super) fn sparse_read(&mut self, plain: Opcode) -> Lifted<ValueId> {
         let source = self.current.op;
-        if let Some(user) = source.result(0).users().find(|&user| self.needs_residency(user)) {
+        if let Some(user) = source
+            .result(0)
+            .users()
+            .find(|&user| self.needs_residency(user))
+        {
             let error = self.error(lacks("the residency of sparse images"));
             return Err(error.with_label(user.location(), "it is used here"));
         }
         let pair = self.current.ty;
         let code = self.expect(constituent(self.context, pair, 0), "its result is no pair")?;
-        self.current.ty = self.expect(constituent(self.context, pair, 1), "its result is no pair")?;
+        self.current.ty =
+            self.expect(constituent(self.context, pair, 1), "its result is no pair")?;
         self.current.opcode = plain;
         let texel = self.action()?;
         let code = self.lift_type(code)?;
@@ -44,7 +49,8 @@ impl Lifter<'_, '_> {
         if self.bench.instructions.opcode(user) != Some(op::Store) {
             return self.is_ignored(user);
         }
-        let class = Pointer::of(self.context, user.operand(0).ty()).map(|pointer| pointer.storage_class);
+        let class =
+            Pointer::of(self.context, user.operand(0).ty()).map(|pointer| pointer.storage_class);
         matches!(class, Some(StorageClass::Function | StorageClass::Private))
     }
 }

@@ -13,7 +13,10 @@ use koine_spirv::grammar::{BuiltIn, GroupOperation, Scope, op};
 impl Lifter<'_, '_> {
     pub(super) fn subgroup(&mut self) -> Lifted<Option<ValueId>> {
         let opcode = self.current.opcode;
-        let has_scope = opcode.operands().first().is_some_and(|row| row.name == "execution");
+        let has_scope = opcode
+            .operands()
+            .first()
+            .is_some_and(|row| row.name == "execution");
         let operation = self.literal(1).filter(|_| has_scope).map(GroupOperation);
         if !is_subgroup_instruction(opcode) {
             return Ok(None);
@@ -39,10 +42,16 @@ impl Lifter<'_, '_> {
             op::GroupNonUniformBallotFindMSB => self.ballot_find(Bits::FirstLeadingBit)?,
             op::GroupNonUniformRotateKHR => self.rotate()?,
             op::GroupNonUniformQuadSwap => {
-                let swaps = [Subgroup::QuadSwapX, Subgroup::QuadSwapY, Subgroup::QuadSwapDiagonal];
-                let swap =
-                    self.word(2).and_then(|index| self.expect(swaps.get(index as usize), "it has no direction"))?;
-                self.value(1).and_then(|value| self.exchange(*swap, value, None))?
+                let swaps = [
+                    Subgroup::QuadSwapX,
+                    Subgroup::QuadSwapY,
+                    Subgroup::QuadSwapDiagonal,
+                ];
+                let swap = self.word(2).and_then(|index| {
+                    self.expect(swaps.get(index as usize), "it has no direction")
+                })?;
+                self.value(1)
+                    .and_then(|value| self.exchange(*swap, value, None))?
             }
             _ => match (opcodes::subgroup(opcode, operation), operation) {
                 (Some((Subgroup::Elect, _)), _) => self.apply(Subgroup::Elect, &[]),
@@ -54,10 +63,15 @@ impl Lifter<'_, '_> {
                         .transpose()?;
                     self.exchange(function, value, other)?
                 }
-                (None, Some(operation @ (GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan))) => {
-                    self.scan(operation, first)?
+                (
+                    None,
+                    Some(
+                        operation @ (GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan),
+                    ),
+                ) => self.scan(operation, first)?,
+                (None, Some(operation)) => {
+                    return Err(self.error(lacks_named("group operation", operation)));
                 }
-                (None, Some(operation)) => return Err(self.error(lacks_named("group operation", operation))),
                 (None, None) => return Ok(None),
             },
         };
@@ -65,10 +79,18 @@ impl Lifter<'_, '_> {
     }
 
     /// Core's invocations exchange only numbers, so a bool goes as one.
-    fn exchange(&mut self, function: Subgroup, value: ValueId, other: Option<ValueId>) -> Lifted<ValueId> {
+    fn exchange(
+        &mut self,
+        function: Subgroup,
+        value: ValueId,
+        other: Option<ValueId>,
+    ) -> Lifted<ValueId> {
         let is_vote = matches!(function, Subgroup::Ballot | Subgroup::All | Subgroup::Any);
-        let value =
-            if self.shape(value)?.scalar.is_bool() && !is_vote { self.convert(value, Scalar::U32) } else { value };
+        let value = if self.shape(value)?.scalar.is_bool() && !is_vote {
+            self.convert(value, Scalar::U32)
+        } else {
+            value
+        };
         Ok(self.apply(function, &Vec::from_iter([value].into_iter().chain(other))))
     }
 
@@ -82,38 +104,58 @@ impl Lifter<'_, '_> {
     }
 
     fn rotate(&mut self) -> Lifted<ValueId> {
-        let (value, delta, own) = (self.value(1)?, self.value_as(2, Scalar::U32)?, self.invocation()?);
-        let size = if self.operand_count() > 3 { self.value_as(3, Scalar::U32)? } else { self.subgroup_size()? };
-        let (moved, inside) = (self.apply(Binary::Add, &[own, delta]), self.apply_with(Binary::Sub, size, 1)?);
+        let value = self.value(1)?;
+        let delta = self.value_as(2, Scalar::U32)?;
+        let own = self.invocation()?;
+        let size = if self.operand_count() > 3 {
+            self.value_as(3, Scalar::U32)?
+        } else {
+            self.subgroup_size()?
+        };
+        let moved = self.apply(Binary::Add, &[own, delta]);
+        let inside = self.apply_with(Binary::Sub, size, 1)?;
         let outside = self.apply(Unary::Complement, &[inside]);
-        let parts = [self.apply(Binary::And, &[moved, inside]), self.apply(Binary::And, &[own, outside])];
+        let parts = [
+            self.apply(Binary::And, &[moved, inside]),
+            self.apply(Binary::And, &[own, outside]),
+        ];
         let source = self.apply(Binary::Or, &parts);
         self.exchange(Subgroup::Shuffle, value, Some(source))
     }
 
     pub(super) fn invocation(&mut self) -> Lifted<ValueId> {
-        self.global(self.globals()?.1.subgroup_invocation).and_then(|input| self.load(input))
+        self.global(self.globals()?.1.subgroup_invocation)
+            .and_then(|input| self.load(input))
     }
 
     pub(super) fn subgroup_size(&mut self) -> Lifted<ValueId> {
-        self.global(self.globals()?.1.subgroup_size).and_then(|input| self.load(input))
+        self.global(self.globals()?.1.subgroup_size)
+            .and_then(|input| self.load(input))
     }
 
     /// The number of the first bit in each word of a ballot.
     fn first_bits(&mut self) -> ValueId {
         let value = ConstantValue::lanes(self.context, &[0_i32, 32, 64, 96].map(Number::from));
-        koine_core::ops::Constant::build(&mut self.builder, Scalar::I32.lanes(4).ty(self.context), value)
+        koine_core::ops::Constant::build(
+            &mut self.builder,
+            Scalar::I32.lanes(4).ty(self.context),
+            value,
+        )
     }
 
     /// The ballot of the first `count` invocations.
     fn below(&mut self, count: ValueId) -> Lifted<ValueId> {
         let count = self.convert(count, Scalar::I32);
-        let (counts, first_bits) = (self.builder.broadcast(count, 4), self.first_bits());
+        let counts = self.builder.broadcast(count, 4);
+        let first_bits = self.first_bits();
         let left = self.apply(Binary::Sub, &[counts, first_bits]);
-        let in_word = self.apply_with(Math::Max, left, 0).and_then(|bits| self.apply_with(Math::Min, bits, 31))?;
+        let in_word = self
+            .apply_with(Math::Max, left, 0)
+            .and_then(|bits| self.apply_with(Math::Min, bits, 31))?;
         let full = self.builder.splat_int(Scalar::U32.lanes(4), -1);
         let above = self.apply(Binary::Shl, &[full, in_word]);
-        let (partial, is_full) = (self.apply(Unary::Complement, &[above]), self.apply_with(Compare::Gt, left, 31)?);
+        let partial = self.apply(Unary::Complement, &[above]);
+        let is_full = self.apply_with(Compare::Gt, left, 31)?;
         Ok(self.apply(Math::Select, &[is_full, full, partial]))
     }
 
@@ -124,15 +166,22 @@ impl Lifter<'_, '_> {
             BuiltIn::SubgroupLeMask => (None, self.apply_with(Binary::Add, own, 1)?),
             BuiltIn::SubgroupEqMask => (Some(own), self.apply_with(Binary::Add, own, 1)?),
             BuiltIn::SubgroupGeMask => (Some(own), self.subgroup_size()?),
-            _ => (Some(self.apply_with(Binary::Add, own, 1)?), self.subgroup_size()?),
+            _ => (
+                Some(self.apply_with(Binary::Add, own, 1)?),
+                self.subgroup_size()?,
+            ),
         };
-        let (up_to_end, up_to_start) = (self.below(end)?, start.map(|start| self.below(start)).transpose()?);
-        Ok(up_to_start.map_or(up_to_end, |skipped| self.apply(Binary::Xor, &[up_to_end, skipped])))
+        let up_to_end = self.below(end)?;
+        let up_to_start = start.map(|start| self.below(start)).transpose()?;
+        Ok(up_to_start.map_or(up_to_end, |skipped| {
+            self.apply(Binary::Xor, &[up_to_end, skipped])
+        }))
     }
 
     pub(super) fn ballot_bit(&mut self, ballot: ValueId, bit: ValueId) -> Lifted<ValueId> {
         let index = self.apply_with(Binary::Shr, bit, 5)?;
-        let (word, place) = (self.builder.access(ballot, &[index]), self.apply_with(Binary::And, bit, 31)?);
+        let word = self.builder.access(ballot, &[index]);
+        let place = self.apply_with(Binary::And, bit, 31)?;
         let shifted = self.apply(Binary::Shr, &[word, place]);
         self.apply_with(Binary::And, shifted, 1)
     }
@@ -160,16 +209,27 @@ impl Lifter<'_, '_> {
 
     /// A word with no bit gives all ones, which as unsigned is above any position and as signed below.
     fn ballot_find(&mut self, function: Bits) -> Lifted<ValueId> {
-        let (scalar, best) =
-            if function == Bits::FirstTrailingBit { (Scalar::U32, Math::Min) } else { (Scalar::I32, Math::Max) };
+        let (scalar, best) = if function == Bits::FirstTrailingBit {
+            (Scalar::U32, Math::Min)
+        } else {
+            (Scalar::I32, Math::Max)
+        };
         let ballot = self.masked_ballot(1, None)?;
-        let parts = [self.apply(function, &[ballot]), self.first_bits()].map(|part| self.convert(part, scalar));
+        let parts = [self.apply(function, &[ballot]), self.first_bits()]
+            .map(|part| self.convert(part, scalar));
         let positions = self.apply(Binary::Or, &parts);
         self.fold_words(best.into(), positions)
     }
 
-    fn fold_words(&mut self, builtin: koine_core::builtins::Builtin, words: ValueId) -> Lifted<ValueId> {
+    fn fold_words(
+        &mut self,
+        builtin: koine_core::builtins::Builtin,
+        words: ValueId,
+    ) -> Lifted<ValueId> {
         let first = self.lanes(words, 0, 1)?;
-        (1..4).try_fold(first, |all, index| self.lanes(words, index, 1).map(|word| self.apply(builtin, &[all, word])))
+        (1..4).try_fold(first, |all, index| {
+            self.lanes(words, index, 1)
+                .map(|word| self.apply(builtin, &[all, word]))
+        })
     }
 }

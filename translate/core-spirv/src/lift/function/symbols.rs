@@ -12,7 +12,9 @@ use koine_ir::{Attr, Op, Text, Type};
 use koine_spirv::attributes::{ConstantValue, TypedConstant};
 use koine_spirv::grammar::{Kind, Opcode};
 use koine_spirv::instruction::Operand;
-use koine_spirv::ops::{Constant, SpecConstant, SpecConstantComposite, SpecConstantOp, SpecConstantReplicate};
+use koine_spirv::ops::{
+    Constant, SpecConstant, SpecConstantComposite, SpecConstantOp, SpecConstantReplicate,
+};
 
 impl<'a> Lifter<'a, '_> {
     /// What a [reference](koine_spirv::attributes#references) stands for, and its type in the source.
@@ -20,7 +22,10 @@ impl<'a> Lifter<'a, '_> {
         if let Some(name) = reference.as_symbol(self.context) {
             return self.symbol(name);
         }
-        let constant = self.expect(TypedConstant::of(self.context, reference), "an operand is no value")?;
+        let constant = self.expect(
+            TypedConstant::of(self.context, reference),
+            "an operand is no value",
+        )?;
         Ok((self.constant(constant.value, constant.ty)?, constant.ty))
     }
 
@@ -30,12 +35,18 @@ impl<'a> Lifter<'a, '_> {
         if let Some(plain) = self.placed(lifted)? {
             return Ok(Item::Constant(plain, self.lift_type(ty)?));
         }
-        match (value.as_symbol(self.context), ConstantValue::of(self.context, value)) {
+        match (
+            value.as_symbol(self.context),
+            ConstantValue::of(self.context, value),
+        ) {
             (Some(name), _) => return self.symbol(name).map(|(item, _)| item),
-            (_, Some(ConstantValue::Typed(inner))) => return with_stack(|| self.constant(inner.value, ty)),
+            (_, Some(ConstantValue::Typed(inner))) => {
+                return with_stack(|| self.constant(inner.value, ty));
+            }
             _ => {}
         }
-        let (parts, mut values) = (parts(&mut self.bench.types, value, ty), Vec::new());
+        let parts = parts(&mut self.bench.types, value, ty);
+        let mut values = Vec::new();
         for (part, ty) in self.placed(parts)? {
             let item = with_stack(|| self.constant(part, ty))?;
             values.push(self.materialize(item)?);
@@ -45,12 +56,17 @@ impl<'a> Lifter<'a, '_> {
     }
 
     pub(super) fn symbol(&mut self, name: Text) -> Lifted<(Item, Type)> {
-        let symbol = self.expect(self.surroundings.symbols.get(name), "it refers to no symbol")?;
+        let symbol = self.expect(
+            self.surroundings.symbols.get(name),
+            "it refers to no symbol",
+        )?;
         if let Some(ty) = override_type(symbol) {
             return Ok((Item::Override(name, self.lift_type(ty)?), ty));
         }
         let declared = symbol.attr("type").and_then(|ty| ty.as_type(self.context));
-        let ty = declared.or(symbol.results().types().next()).unwrap_or(Type::NONE);
+        let ty = declared
+            .or(symbol.results().types().next())
+            .unwrap_or(Type::NONE);
         if let Some(&known) = self.symbols.get(&name) {
             return Ok((known, ty));
         }
@@ -75,9 +91,15 @@ impl<'a> Lifter<'a, '_> {
         } else if let Some(plain) = SpecConstant::of(symbol) {
             self.reference(plain.default_value()).map(|(item, _)| item)
         } else if let Some(composite) = SpecConstantComposite::of(symbol) {
-            self.constant(Attr::array(context, composite.constituents()), composite.r#type())
+            self.constant(
+                Attr::array(context, composite.constituents()),
+                composite.r#type(),
+            )
         } else if let Some(replicated) = SpecConstantReplicate::of(symbol) {
-            self.constant(ConstantValue::replicated(context, replicated.constituent()), replicated.r#type())
+            self.constant(
+                ConstantValue::replicated(context, replicated.constituent()),
+                replicated.r#type(),
+            )
         } else if let Some(expression) = SpecConstantOp::of(symbol) {
             self.expression(expression)
         } else {
@@ -87,15 +109,34 @@ impl<'a> Lifter<'a, '_> {
 
     fn expression(&mut self, source: SpecConstantOp<'a>) -> Lifted<Item> {
         let context = self.context;
-        let opcode = self.expect(Opcode::named(source.opcode().as_str(context)), "it has no opcode")?;
+        let opcode = self.expect(
+            Opcode::named(source.opcode().as_str(context)),
+            "it has no opcode",
+        )?;
         let rows = opcode.operands();
-        let operand = |(index, attr): (usize, Attr)| match rows.get(index).or(rows.last()).map(|row| row.kind) {
+        let operand = |(index, attr): (usize, Attr)| match rows
+            .get(index)
+            .or(rows.last())
+            .map(|row| row.kind)
+        {
             Some(Kind::Integer) => Operand::Literal(attr.as_int(context).unwrap_or(0) as u32),
             _ => Operand::Reference(attr),
         };
-        let operands = source.constituents().into_iter().enumerate().map(operand).collect();
-        let outer =
-            std::mem::replace(&mut self.current, Current { op: *source, opcode, ty: source.r#type(), operands });
+        let operands = source
+            .constituents()
+            .into_iter()
+            .enumerate()
+            .map(operand)
+            .collect();
+        let outer = std::mem::replace(
+            &mut self.current,
+            Current {
+                op: *source,
+                opcode,
+                ty: source.r#type(),
+                operands,
+            },
+        );
         let value = self.computation()?;
         self.current = outer;
         Ok(Item::Value(value))

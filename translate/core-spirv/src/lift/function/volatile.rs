@@ -14,11 +14,17 @@ use koine_ir::{Builder, Node, Type, ValueId};
 impl Lifter<'_, '_> {
     /// Only there can a shader tell a volatile access from a plain one.
     pub(super) fn points_to_shared_memory(&self, base: ValueId) -> bool {
-        Pointer::of(self.context, self.type_of(base)).is_some_and(|pointer| pointer.space.is_shared_for_writing())
+        Pointer::of(self.context, self.type_of(base))
+            .is_some_and(|pointer| pointer.space.is_shared_for_writing())
     }
 
     /// Like [`fetch`](Self::fetch), from a pointer.
-    pub(super) fn volatile_fetch(&mut self, base: ValueId, path: &[Index], ends_in_lane: bool) -> Lifted<ValueId> {
+    pub(super) fn volatile_fetch(
+        &mut self,
+        base: ValueId,
+        path: &[Index],
+        ends_in_lane: bool,
+    ) -> Lifted<ValueId> {
         let pointer = self.volatile_pointer(base, path, ends_in_lane)?;
         Ok(load(&mut self.builder, pointer))
     }
@@ -33,30 +39,51 @@ impl Lifter<'_, '_> {
     ) -> Lifted<ValueId> {
         let pointer = self.volatile_pointer(base, path, ends_in_lane)?;
         let is_of_its_type = pointee(&self.builder, pointer) == self.type_of(value);
-        self.expect(is_of_its_type.then_some(()), "it stores a value of another type")?;
+        self.expect(
+            is_of_its_type.then_some(()),
+            "it stores a value of another type",
+        )?;
         store(&mut self.builder, pointer, value);
         Ok(base)
     }
 
-    fn volatile_pointer(&mut self, base: ValueId, path: &[Index], ends_in_lane: bool) -> Lifted<ValueId> {
+    fn volatile_pointer(
+        &mut self,
+        base: ValueId,
+        path: &[Index],
+        ends_in_lane: bool,
+    ) -> Lifted<ValueId> {
         let pointer = self.access(base, path)?;
-        let ty = self.expect(Pointer::of(self.context, self.type_of(pointer)), "it has too many indices")?.pointee;
+        let ty = self
+            .expect(
+                Pointer::of(self.context, self.type_of(pointer)),
+                "it has too many indices",
+            )?
+            .pointee;
         let parts = Node::from(ty).expanded_size(self.context) as usize;
-        self.current.op.require(parts <= self.budget, "is volatile, and has too many parts to access one by one")?;
+        self.current.op.require(
+            parts <= self.budget,
+            "is volatile, and has too many parts to access one by one",
+        )?;
         if ends_in_lane || element_count(self.context, ty).is_some() {
-            self.surroundings.allow(Capabilities::VECTOR_ELEMENT_POINTERS);
+            self.surroundings
+                .allow(Capabilities::VECTOR_ELEMENT_POINTERS);
         }
         Ok(pointer)
     }
 }
 
 fn pointee(builder: &Builder<'_>, pointer: ValueId) -> Type {
-    Pointer::of(builder.context(), builder.type_of(pointer)).expect("it is a part of what a pointer points to").pointee
+    Pointer::of(builder.context(), builder.type_of(pointer))
+        .expect("it is a part of what a pointer points to")
+        .pointee
 }
 
 fn load(builder: &mut Builder<'_>, pointer: ValueId) -> ValueId {
     let ty = pointee(builder, pointer);
-    let Some(count) = element_count(builder.context(), ty) else { return VolatileLoad::build(builder, pointer) };
+    let Some(count) = element_count(builder.context(), ty) else {
+        return VolatileLoad::build(builder, pointer);
+    };
     if Array::of(builder.context(), ty).is_some() {
         let copy = builder.var(ty, None);
         for_each_index(builder, count, |builder, index| {
@@ -97,7 +124,11 @@ fn store(builder: &mut Builder<'_>, pointer: ValueId, value: ValueId) {
     }
 }
 
-fn for_each_index<'b>(builder: &mut Builder<'b>, count: u32, body: impl FnOnce(&mut Builder<'b>, ValueId)) {
+fn for_each_index<'b>(
+    builder: &mut Builder<'b>,
+    count: u32,
+    body: impl FnOnce(&mut Builder<'b>, ValueId),
+) {
     let [start, end, step] = [0, count, 1].map(|number| builder.constant(number));
     builder.count(start, end, step, body);
 }

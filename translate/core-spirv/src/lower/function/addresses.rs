@@ -12,10 +12,17 @@ use koine_spirv::grammar::op;
 impl Lowerer<'_, '_> {
     pub(super) fn pointer_at(&mut self, source: PointerAt<'_>) -> Lowered<ValueId> {
         let pointee = pointer_of(source.pointer()).pointee;
-        let block = self.bench.types.block_at_address(pointee, source.coherent()).map_err(|why| source.error(why))?;
+        let block = self
+            .bench
+            .types
+            .block_at_address(pointee, source.coherent())
+            .map_err(|why| source.error(why))?;
         let address = self.value(source.address())?;
-        let pointer =
-            self.apply(op::ConvertUToPtr, types::pointer(self.context, block, AddressSpace::Device), &[address]);
+        let pointer = self.apply(
+            op::ConvertUToPtr,
+            types::pointer(self.context, block, AddressSpace::Device),
+            &[address],
+        );
         if Struct::of(self.context, pointee).is_some() {
             return Ok(pointer);
         }

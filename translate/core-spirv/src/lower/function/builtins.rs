@@ -21,14 +21,22 @@ impl Lowerer<'_, '_> {
             Builtin::Math(Math::Frexp) => self.split(glsl::FrexpStruct)?,
             _ => Ids::from_slice(&[self.single(builtin)?]),
         };
-        self.op.results().zip(results).for_each(|(source, value)| self.define(source, value));
+        for (source, value) in self.op.results().zip(results) {
+            self.define(source, value);
+        }
         Ok(())
     }
 
     fn single(&mut self, builtin: Builtin) -> Lowered<ValueId> {
-        let (ty, mut operands) = (self.result_type()?, self.operands()?);
+        let ty = self.result_type()?;
+        let mut operands = self.operands()?;
         // An op whose first operand is a matrix works on floats.
-        let first = self.op.operands().types().next().and_then(|ty| Shape::of(self.context, ty));
+        let first = self
+            .op
+            .operands()
+            .types()
+            .next()
+            .and_then(|ty| Shape::of(self.context, ty));
         let Shape { scalar, lanes } = first.unwrap_or(Scalar::F32.lanes(1));
         let no_contraction = self.ask_for_float_modes()?;
         let opcode = match builtin {
@@ -38,10 +46,18 @@ impl Lowerer<'_, '_> {
                 let image = self.apply(op::Image, ty, &operands);
                 return Ok(self.inherit_non_uniform(image, &operands));
             }
-            Builtin::Math(Math::Abs) if scalar.is_integer() && !scalar.is_signed() => return Ok(operands[0]),
-            Builtin::Geometry(Geometry::All | Geometry::Any) if lanes == 1 => return Ok(operands[0]),
+            Builtin::Math(Math::Abs) if scalar.is_integer() && !scalar.is_signed() => {
+                return Ok(operands[0]);
+            }
+            Builtin::Geometry(Geometry::All | Geometry::Any) if lanes == 1 => {
+                return Ok(operands[0]);
+            }
             Builtin::Bits(Bits::MulHigh) => {
-                let opcode = if scalar.is_signed() { op::SMulExtended } else { op::UMulExtended };
+                let opcode = if scalar.is_signed() {
+                    op::SMulExtended
+                } else {
+                    op::UMulExtended
+                };
                 let halves = self.apply(opcode, types::pair(self.context, [ty; 2]), &operands);
                 return Ok(self.extract(halves, 1, ty));
             }
@@ -83,7 +99,14 @@ impl Lowerer<'_, '_> {
     fn split(&mut self, opcode: Opcode) -> Lowered<Ids> {
         let fraction = self.result_type()?;
         let rest = self.ty(self.op.result(1).ty())?;
-        let both = self.apply(opcode, types::pair(self.context, [fraction, rest]), &self.operands()?);
-        Ok(Ids::from_slice(&[self.extract(both, 0, fraction), self.extract(both, 1, rest)]))
+        let both = self.apply(
+            opcode,
+            types::pair(self.context, [fraction, rest]),
+            &self.operands()?,
+        );
+        Ok(Ids::from_slice(&[
+            self.extract(both, 0, fraction),
+            self.extract(both, 1, rest),
+        ]))
     }
 }

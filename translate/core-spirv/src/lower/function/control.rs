@@ -32,14 +32,18 @@ impl<'a> Lowerer<'a, '_> {
         let block = self.builder.body_mut().create_block();
         for source in sources.into_iter().flatten() {
             let ty = self.ty(source.ty())?;
-            self.builder.body_mut().add_argument(block, ty, source.location());
+            self.builder
+                .body_mut()
+                .add_argument(block, ty, source.location());
         }
         Ok(block)
     }
 
     /// Goes on in `block`, and returns its arguments. They are undefined if no branch goes there.
     fn enter(&mut self, block: BlockId) -> Ids {
-        self.builder.body_mut().insert_block(block, self.region, None);
+        self.builder
+            .body_mut()
+            .insert_block(block, self.region, None);
         self.builder.at(InsertPoint::End(block));
         if self.reached.contains(&block) {
             return self.builder.block(block).arguments().ids().collect();
@@ -51,12 +55,17 @@ impl<'a> Lowerer<'a, '_> {
 
     fn enter_defining(&mut self, block: BlockId, sources: Values<'_>) {
         let arguments = self.enter(block);
-        sources.zip(arguments).for_each(|(source, argument)| self.define(source, argument));
+        for (source, argument) in sources.zip(arguments) {
+            self.define(source, argument);
+        }
     }
 
     fn undefined_arguments(&mut self, block: BlockId) -> Ids {
         let types: Vec<_> = self.builder.block(block).arguments().types().collect();
-        types.into_iter().map(|ty| spirv::Undef::build(&mut self.builder, ty)).collect()
+        types
+            .into_iter()
+            .map(|ty| spirv::Undef::build(&mut self.builder, ty))
+            .collect()
     }
 
     fn fill(&mut self, block: BlockId, source: Block<'a>) -> Lowered {
@@ -69,8 +78,13 @@ impl<'a> Lowerer<'a, '_> {
         spirv::Branch::build(&mut self.builder, arguments, target, &[]);
     }
 
-    fn open(&mut self, construct: Op<'_>, targets: impl FnOnce(BlockId) -> Targets) -> Lowered<BlockId> {
-        let rule = format_args!("is nested more than {DEPTH_LIMIT} deep, which SPIR-V does not allow");
+    fn open(
+        &mut self,
+        construct: Op<'_>,
+        targets: impl FnOnce(BlockId) -> Targets,
+    ) -> Lowered<BlockId> {
+        let rule =
+            format_args!("is nested more than {DEPTH_LIMIT} deep, which SPIR-V does not allow");
         construct.require(self.constructs.len() < DEPTH_LIMIT, rule)?;
         let merge = self.new_block(Some(construct.results()))?;
         self.constructs.insert(construct.id(), targets(merge));
@@ -78,10 +92,22 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// Opens a selection, and makes `branch`, which gets its targets from `add_targets`, its header.
-    fn select<'c>(&mut self, construct: Op<'_>, add_targets: impl FnOnce(BlockId) -> NewOp<'c>) -> Lowered<BlockId> {
-        let merge = self.open(construct, |merge| Targets { merge, continuing: merge, header: merge })?;
+    fn select<'c>(
+        &mut self,
+        construct: Op<'_>,
+        add_targets: impl FnOnce(BlockId) -> NewOp<'c>,
+    ) -> Lowered<BlockId> {
+        let merge = self.open(construct, |merge| Targets {
+            merge,
+            continuing: merge,
+            header: merge,
+        })?;
         let mut branch = add_targets(merge);
-        Merges::Selection { merge, control: SelectionControl::None }.add_to(&mut branch);
+        Merges::Selection {
+            merge,
+            control: SelectionControl::None,
+        }
+        .add_to(&mut branch);
         self.builder.insert(&mut branch);
         Ok(merge)
     }
@@ -93,42 +119,73 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn lower_if(&mut self, source: If<'a>) -> Lowered {
-        let (condition, mut branch) = (
-            self.value(source.condition())?,
-            NewOp::new(self.context, spirv::BranchConditional::DEF, source.location()),
+        let condition = self.value(source.condition())?;
+        let mut branch = NewOp::new(
+            self.context,
+            spirv::BranchConditional::DEF,
+            source.location(),
         );
-        let blocks: Vec<_> = source.regions().filter_map(|region| region.entry()).collect();
-        let targets: Vec<_> = blocks.iter().map(|_| self.builder.body_mut().create_block()).collect();
+        let blocks: Vec<_> = source
+            .regions()
+            .filter_map(|region| region.entry())
+            .collect();
+        let targets: Vec<_> = blocks
+            .iter()
+            .map(|_| self.builder.body_mut().create_block())
+            .collect();
         let merge = self.select(*source, |merge| {
-            branch.operand(condition).attr("operandSegmentSizes", Attr::i32_array(source.context(), [1, 0, 0]));
+            branch.operand(condition).attr(
+                "operandSegmentSizes",
+                Attr::i32_array(source.context(), [1, 0, 0]),
+            );
             branch.successors(targets.iter().copied().chain([merge]).take(2));
             branch
         })?;
-        self.reached.extend((blocks.len() == 1).then_some(merge));
-        targets.into_iter().zip(blocks).try_for_each(|(target, block)| self.fill(target, block))?;
+        if blocks.len() == 1 {
+            self.reached.insert(merge);
+        }
+        for (target, block) in targets.into_iter().zip(blocks) {
+            self.fill(target, block)?;
+        }
         self.close(*source, merge)
     }
 
     pub(super) fn lower_switch(&mut self, source: Switch<'a>) -> Lowered {
-        let (selector, mut branch) =
-            (self.value(source.selector())?, NewOp::new(self.context, spirv::Switch::DEF, source.location()));
-        let cases: Vec<_> = source.cases().map(|case| (case, self.builder.body_mut().create_block())).collect();
-        let listed = cases
-            .iter()
-            .flat_map(|(case, block)| case.values.iter().map(|&value| (constants::bits(value), *block, Vec::new())));
-        branch.operand(selector).attr("operandSegmentSizes", Attr::i32_array(self.context, [1, 0, 0]));
+        let selector = self.value(source.selector())?;
+        let mut branch = NewOp::new(self.context, spirv::Switch::DEF, source.location());
+        let cases: Vec<_> = source
+            .cases()
+            .map(|case| (case, self.builder.body_mut().create_block()))
+            .collect();
+        let listed = cases.iter().flat_map(|(case, block)| {
+            case.values
+                .iter()
+                .map(|&value| (constants::bits(value), *block, Vec::new()))
+        });
+        branch.operand(selector).attr(
+            "operandSegmentSizes",
+            Attr::i32_array(self.context, [1, 0, 0]),
+        );
         branch.successor(cases[source.default_case() as usize].1);
         spirv::Switch::add_cases(&mut branch, self.type_of(selector), &Vec::from_iter(listed));
         let merge = self.select(*source, |_| branch)?;
-        cases.into_iter().try_for_each(|(case, target)| self.fill(target, case.block))?;
+        for (case, target) in cases {
+            self.fill(target, case.block)?;
+        }
         self.close(*source, merge)
     }
 
     pub(super) fn lower_loop(&mut self, source: Loop<'a>) -> Lowered {
-        let (first, second) = (source.body_block(), source.continuing().entry());
-        let (header, body) = (self.new_block(Some(first.arguments()))?, self.new_block(None)?);
+        let first = source.body_block();
+        let second = source.continuing().entry();
+        let header = self.new_block(Some(first.arguments()))?;
+        let body = self.new_block(None)?;
         let continuing = self.new_block(Some(second.unwrap_or(first).arguments()))?;
-        let merge = self.open(*source, |merge| Targets { merge, continuing, header })?;
+        let merge = self.open(*source, |merge| Targets {
+            merge,
+            continuing,
+            header,
+        })?;
         self.branch(header, &self.operands()?);
         self.enter_defining(header, first.arguments());
         let mut branch = self.builder.start(spirv::Branch::DEF);
@@ -137,11 +194,19 @@ impl<'a> Lowerer<'a, '_> {
             Some(Unroll::Fully) => LoopControl::Unroll,
             Some(Unroll::Never) => LoopControl::DontUnroll,
             Some(Unroll::By(count)) => {
-                branch.attr(spirv::CONTROL_PARAMETERS, Attr::array(self.context, [word(self.context, count)]));
+                branch.attr(
+                    spirv::CONTROL_PARAMETERS,
+                    Attr::array(self.context, [word(self.context, count)]),
+                );
                 LoopControl::PartialCount
             }
         };
-        Merges::Loop { merge, continue_target: continuing, control }.add_to(branch.successor(body));
+        Merges::Loop {
+            merge,
+            continue_target: continuing,
+            control,
+        }
+        .add_to(branch.successor(body));
         self.builder.insert(&mut branch);
         self.fill(body, first)?;
         if let Some(second) = second {
@@ -156,7 +221,9 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn targets(&self) -> Targets {
-        self.constructs[&exit_target(self.op).expect("a verified exit has a target").id()]
+        self.constructs[&exit_target(self.op)
+            .expect("a verified exit has a target")
+            .id()]
     }
 
     pub(super) fn exit(&mut self, target: fn(Targets) -> BlockId) -> Lowered {
@@ -165,10 +232,21 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn break_if(&mut self, source: BreakIf<'_>) -> Lowered {
-        let (Targets { merge, header, .. }, condition) = (self.targets(), self.value(source.condition())?);
-        let (results, next) = (self.all(source.exit_values())?, self.all(source.next_values())?);
+        let Targets { merge, header, .. } = self.targets();
+        let condition = self.value(source.condition())?;
+        let results = self.all(source.exit_values())?;
+        let next = self.all(source.next_values())?;
         self.reached.insert(merge);
-        spirv::BranchConditional::build(&mut self.builder, condition, &results, &next, None, merge, header, &[]);
+        spirv::BranchConditional::build(
+            &mut self.builder,
+            condition,
+            &results,
+            &next,
+            None,
+            merge,
+            header,
+            &[],
+        );
         Ok(())
     }
 
@@ -200,19 +278,33 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn call(&mut self, source: Call<'_>) -> Lowered {
         let context = self.context;
-        let mut spaces =
-            source.arguments().types().filter_map(|ty| Pointer::of(context, ty)).map(|pointer| pointer.space);
+        let mut spaces = source
+            .arguments()
+            .types()
+            .filter_map(|ty| Pointer::of(context, ty))
+            .map(|pointer| pointer.space);
         // No caller says which global the parameter is, so the callee could not be made to name it.
         let rule = "passes on a pointer to a buffer, an input or an output, which SPIR-V allows only if its function is called";
         source.require(
-            !spaces.any(|space| space.is_host_shared() || matches!(space, AddressSpace::In | AddressSpace::Out)),
+            !spaces.any(|space| {
+                space.is_host_shared() || matches!(space, AddressSpace::In | AddressSpace::Out)
+            }),
             rule,
         )?;
         let callee = Operand::Reference(Attr::symbol(context, source.callee()));
-        let operands: Vec<_> = [callee].into_iter().chain(self.operands()?.into_iter().map(Operand::Value)).collect();
-        let ty = source.results().types().next().map_or(Ok(koine_ir::Type::NONE), |ty| self.ty(ty))?;
+        let operands: Vec<_> = [callee]
+            .into_iter()
+            .chain(self.operands()?.into_iter().map(Operand::Value))
+            .collect();
+        let ty = source
+            .results()
+            .types()
+            .next()
+            .map_or(Ok(koine_ir::Type::NONE), |ty| self.ty(ty))?;
         let call = self.insert(op::FunctionCall, Some(ty), &operands);
-        source.results().for_each(|result| self.define(result, self.builder.body().result(call, 0)));
+        for result in source.results() {
+            self.define(result, self.builder.body().result(call, 0));
+        }
         Ok(())
     }
 }

@@ -13,20 +13,28 @@ use koine_spirv::instruction::Operand;
 
 impl Lowerer<'_, '_> {
     pub(super) fn atomic(&mut self, function: Atomic) -> Lowered<Ids> {
-        let (source, values) = (self.op, self.operands()?);
-        let is_in_workgroup =
-            Pointer::of(self.context, source.operand(0).ty()).is_some_and(|to| to.space == AddressSpace::Workgroup);
-        let scope = self.unsigned(if is_in_workgroup { Scope::Workgroup.0 } else { Scope::Device.0 });
+        let source = self.op;
+        let values = self.operands()?;
+        let is_in_workgroup = Pointer::of(self.context, source.operand(0).ty())
+            .is_some_and(|to| to.space == AddressSpace::Workgroup);
+        let scope = self.unsigned(if is_in_workgroup {
+            Scope::Workgroup.0
+        } else {
+            Scope::Device.0
+        });
         let relaxed = self.unsigned(MemorySemantics::None.0);
         let mut operands = vec![values[0].into(), scope, relaxed];
         // A comparison has semantics for its failure too, and takes the new value before the expected one.
-        operands.extend((values.len() == 3).then_some(relaxed));
+        if values.len() == 3 {
+            operands.push(relaxed);
+        }
         operands.extend(values[1..].iter().rev().copied().map(Operand::Value));
         let Some(result) = source.results().next() else {
             self.act(op::AtomicStore, &operands);
             return Ok(Ids::new());
         };
-        let (ty, opcode) = (self.result_type()?, atomic_opcode(function, shape_of(result).scalar));
+        let ty = self.result_type()?;
+        let opcode = atomic_opcode(function, shape_of(result).scalar);
         let mut results = Ids::from_slice(&[self.emit(opcode, ty, &operands)]);
         if opcode == op::AtomicCompareExchange {
             results.push(self.apply(op::IEqual, Type::I1, &[results[0], values[1]]));
@@ -40,15 +48,18 @@ impl Lowerer<'_, '_> {
             Barrier::Workgroup => (true, Scope::Workgroup, Memory::WorkgroupMemory),
             Barrier::Storage => (true, Scope::Workgroup, Memory::UniformMemory),
             Barrier::Texture => (true, Scope::Workgroup, Memory::ImageMemory),
-            Barrier::Subgroup => {
-                (true, Scope::Subgroup, Memory::WorkgroupMemory | Memory::UniformMemory | Memory::ImageMemory)
-            }
+            Barrier::Subgroup => (
+                true,
+                Scope::Subgroup,
+                Memory::WorkgroupMemory | Memory::UniformMemory | Memory::ImageMemory,
+            ),
             Barrier::WorkgroupFence => (false, Scope::Workgroup, Memory::WorkgroupMemory),
             Barrier::StorageFence => (false, Scope::Device, Memory::UniformMemory),
             Barrier::TextureFence => (false, Scope::Device, Memory::ImageMemory),
             Barrier::WorkgroupUniformLoad => return Err(unsupported(self.op)),
         };
-        let [scope, semantics] = [scope.0, (Memory::AcquireRelease | memory).0].map(|word| self.unsigned(word));
+        let [scope, semantics] =
+            [scope.0, (Memory::AcquireRelease | memory).0].map(|word| self.unsigned(word));
         if waits {
             self.act(op::ControlBarrier, &[scope, scope, semantics]);
         } else {
@@ -59,7 +70,8 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn subgroup(&mut self, function: Subgroup, ty: Type) -> Lowered<ValueId> {
         use Subgroup::*;
-        let (source, mut operands) = (self.op, vec![self.unsigned(Scope::Subgroup.0)]);
+        let source = self.op;
+        let mut operands = vec![self.unsigned(Scope::Subgroup.0)];
         operands.extend(group_operation(function).map(|operation| Operand::Literal(operation.0)));
         operands.extend(self.operands()?.first().copied().map(Operand::Value));
         let other = source.operands().get(1);
@@ -67,11 +79,15 @@ impl Lowerer<'_, '_> {
             QuadSwapX => Some(0),
             QuadSwapY => Some(1),
             QuadSwapDiagonal => Some(2),
-            _ => other.and_then(|other| Constant::number(origin(other))).map(|number| number.as_int() as u32),
+            _ => other
+                .and_then(|other| Constant::number(origin(other)))
+                .map(|number| number.as_int() as u32),
         };
         if function.reduction().is_some() {
-            source
-                .require(fixed.is_none_or(u32::is_power_of_two), "needs a power of two as the size of its clusters")?;
+            source.require(
+                fixed.is_none_or(u32::is_power_of_two),
+                "needs a power of two as the size of its clusters",
+            )?;
         }
         let mut opcode = subgroup_opcode(function, shape_of(source.result(0)).scalar);
         // Before SPIR-V 1.5, a broadcast is from a constant invocation.
@@ -85,11 +101,16 @@ impl Lowerer<'_, '_> {
                 )?;
                 let other = self.converted(other, Scalar::U32)?;
                 if function == QuadBroadcast {
-                    let from =
-                        |lowerer: &mut Self, place| lowerer.emit(opcode, ty, &[&operands[..], &[place]].concat());
+                    let from = |lowerer: &mut Self, place| {
+                        lowerer.emit(opcode, ty, &[&operands[..], &[place]].concat())
+                    };
                     return Ok(self.pick_of_four(other, from));
                 }
-                opcode = if function == Broadcast { op::GroupNonUniformShuffle } else { opcode };
+                opcode = if function == Broadcast {
+                    op::GroupNonUniformShuffle
+                } else {
+                    opcode
+                };
                 operands.push(other.into());
             }
             (None, None) => {}

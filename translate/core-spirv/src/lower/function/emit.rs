@@ -42,7 +42,10 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn all<'v>(&self, sources: impl IntoIterator<Item = Value<'v>>) -> Lowered<Ids> {
-        sources.into_iter().map(|source| self.value(source)).collect()
+        sources
+            .into_iter()
+            .map(|source| self.value(source))
+            .collect()
     }
 
     pub(super) fn operands(&self) -> Lowered<Ids> {
@@ -50,7 +53,10 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn ty(&mut self, source: Type) -> Lowered<Type> {
-        self.bench.types.lower(source).map_err(|why| self.op.error(why))
+        self.bench
+            .types
+            .lower(source)
+            .map_err(|why| self.op.error(why))
     }
 
     pub(super) fn types(&mut self, sources: impl IntoIterator<Item = Type>) -> Lowered<Vec<Type>> {
@@ -65,8 +71,16 @@ impl Lowerer<'_, '_> {
         self.builder.body().value_type(value)
     }
 
-    pub(super) fn insert(&mut self, opcode: Opcode, result: Option<Type>, operands: &[Operand]) -> OpId {
-        let op = self.bench.instructions.build(&mut self.builder, opcode, result, operands);
+    pub(super) fn insert(
+        &mut self,
+        opcode: Opcode,
+        result: Option<Type>,
+        operands: &[Operand],
+    ) -> OpId {
+        let op = self
+            .bench
+            .instructions
+            .build(&mut self.builder, opcode, result, operands);
         op.expect("the grammar allows the operands that the lowering gives")
     }
 
@@ -82,15 +96,30 @@ impl Lowerer<'_, '_> {
 
     /// Inserts an instruction whose operands are all values.
     pub(super) fn apply(&mut self, opcode: Opcode, ty: Type, operands: &[ValueId]) -> ValueId {
-        self.emit(opcode, ty, &SmallVec::<[Operand; 4]>::from_iter(operands.iter().copied().map(Operand::Value)))
+        self.emit(
+            opcode,
+            ty,
+            &SmallVec::<[Operand; 4]>::from_iter(operands.iter().copied().map(Operand::Value)),
+        )
     }
 
     pub(super) fn extract(&mut self, composite: ValueId, index: u32, ty: Type) -> ValueId {
-        self.emit(op::CompositeExtract, ty, &[composite.into(), Operand::Literal(index)])
+        self.emit(
+            op::CompositeExtract,
+            ty,
+            &[composite.into(), Operand::Literal(index)],
+        )
     }
 
     pub(super) fn materialize(&mut self, value: Attr, ty: Type) -> ValueId {
-        Constant::materialize(&mut self.builder, TypedConstant { value, ty, names: None })
+        Constant::materialize(
+            &mut self.builder,
+            TypedConstant {
+                value,
+                ty,
+                names: None,
+            },
+        )
     }
 
     /// A constant with `value` in each lane.
@@ -108,18 +137,29 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn has(&self, value: ValueId, decoration: Decoration) -> bool {
-        self.builder.value(value).defining_op().is_some_and(|op| op.attr(decoration_key(decoration)).is_some())
+        self.builder
+            .value(value)
+            .defining_op()
+            .is_some_and(|op| op.attr(decoration_key(decoration)).is_some())
     }
 
     pub(super) fn decorate(&mut self, value: ValueId, decoration: Decoration) {
         if let Some(op) = self.builder.value(value).defining_op().map(|op| op.id()) {
-            self.builder.body_mut().set_attr(self.context, op, decoration_key(decoration), Some(Attr::UNIT));
+            self.builder.body_mut().set_attr(
+                self.context,
+                op,
+                decoration_key(decoration),
+                Some(Attr::UNIT),
+            );
         }
     }
 
     /// Marks `value` as differing between invocations if one of the resources that it is made from does.
     pub(super) fn inherit_non_uniform(&mut self, value: ValueId, sources: &[ValueId]) -> ValueId {
-        if sources.iter().any(|&source| self.has(source, Decoration::NonUniform)) {
+        if sources
+            .iter()
+            .any(|&source| self.has(source, Decoration::NonUniform))
+        {
             self.decorate(value, Decoration::NonUniform);
         }
         value

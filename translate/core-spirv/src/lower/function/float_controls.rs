@@ -31,9 +31,12 @@ impl Lowerer<'_, '_> {
         }
         let controls = FloatControls::of(op);
         if let Some(rounding) = controls.rounding {
-            let is_inexact =
-                Binary::of(op) == Some(Binary::Div) || Math::of(op) == Some(Math::Fma) && !controls.no_contraction;
-            op.require(!is_inexact, "has a `rounding`, but Vulkan does not round this op correctly in any mode")?;
+            let is_inexact = Binary::of(op) == Some(Binary::Div)
+                || Math::of(op) == Some(Math::Fma) && !controls.no_contraction;
+            op.require(
+                !is_inexact,
+                "has a `rounding`, but Vulkan does not round this op correctly in any mode",
+            )?;
             let mode = match rounding {
                 Rounding::NearestEven => ExecutionMode::RoundingModeRTE,
                 Rounding::TowardZero => ExecutionMode::RoundingModeRTZ,
@@ -47,17 +50,24 @@ impl Lowerer<'_, '_> {
         }
         if controls.flush_denormals {
             let scalars = [op.operand(0), op.result(0)].map(|value| shape_of(value).scalar);
-            scalars
-                .iter()
-                .filter(|scalar| scalar.is_float())
-                .for_each(|float| self.ask_for(ExecutionMode::DenormFlushToZero, float.width()));
+            for float in scalars.iter().filter(|scalar| scalar.is_float()) {
+                self.ask_for(ExecutionMode::DenormFlushToZero, float.width());
+            }
         }
         Ok(controls.no_contraction)
     }
 
     fn ask_for(&mut self, mode: ExecutionMode, width: u32) {
-        if !self.float_modes.iter().any(|asked| (asked.mode, asked.width) == (mode, width)) {
-            self.float_modes.push(FloatMode { mode, width, location: self.op.location() });
+        if !self
+            .float_modes
+            .iter()
+            .any(|asked| (asked.mode, asked.width) == (mode, width))
+        {
+            self.float_modes.push(FloatMode {
+                mode,
+                width,
+                location: self.op.location(),
+            });
         }
     }
 }

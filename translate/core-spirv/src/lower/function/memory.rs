@@ -5,9 +5,12 @@ use super::addresses::alignment;
 use super::emit::{Ids, origin};
 use crate::lower::{Lowered, globals, types};
 use koine_core::ops::{
-    Access, AddressOf, Constant, Global, LoadElement, StoreElement, Var, VolatileLoad, VolatileStore,
+    Access, AddressOf, Constant, Global, LoadElement, StoreElement, Var, VolatileLoad,
+    VolatileStore,
 };
-use koine_core::types::{AddressSpace, CoreType, Pointer, Scalar, Shape, Struct, element, element_count};
+use koine_core::types::{
+    AddressSpace, CoreType, Pointer, Scalar, Shape, Struct, element, element_count,
+};
 use koine_ir::{InsertPoint, Type, Value, ValueId};
 use koine_spirv::attributes::ConstantValue;
 use koine_spirv::grammar::{Decoration, MemoryAccess, StorageClass, op};
@@ -20,12 +23,23 @@ pub(super) fn pointer_of(value: Value<'_>) -> Pointer {
 
 impl Lowerer<'_, '_> {
     /// Declares a variable at the start of the function. `initial` builds the constant that it starts as.
-    fn declare(&mut self, ty: Type, initial: impl FnOnce(&mut Self) -> Lowered<Option<ValueId>>) -> Lowered<ValueId> {
-        let (here, class) = (self.builder.point(), Operand::Literal(StorageClass::Function.0));
+    fn declare(
+        &mut self,
+        ty: Type,
+        initial: impl FnOnce(&mut Self) -> Lowered<Option<ValueId>>,
+    ) -> Lowered<ValueId> {
+        let here = self.builder.point();
+        let class = Operand::Literal(StorageClass::Function.0);
         self.builder.at(self.variables);
-        let operands: Vec<_> = [class].into_iter().chain(initial(self)?.map(Operand::Value)).collect();
-        let variable =
-            self.insert(op::Variable, Some(types::pointer(self.context, ty, AddressSpace::Function)), &operands);
+        let operands: Vec<_> = [class]
+            .into_iter()
+            .chain(initial(self)?.map(Operand::Value))
+            .collect();
+        let variable = self.insert(
+            op::Variable,
+            Some(types::pointer(self.context, ty, AddressSpace::Function)),
+            &operands,
+        );
         self.variables = InsertPoint::After(variable);
         self.builder.at(here);
         Ok(self.builder.body().result(variable, 0))
@@ -45,9 +59,17 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn address_of(&mut self, source: AddressOf<'_>) -> Lowered<ValueId> {
-        let (ty, global) = (self.result_type()?, self.bench.surroundings.symbols.symbol(source.global()));
-        let Some(words) = global.and_then(Global::of).and_then(globals::sample_mask_type) else {
-            return Ok(spirv::AddressOf::build(&mut self.builder, ty, source.global()));
+        let ty = self.result_type()?;
+        let global = self.bench.surroundings.symbols.symbol(source.global());
+        let Some(words) = global
+            .and_then(Global::of)
+            .and_then(globals::sample_mask_type)
+        else {
+            return Ok(spirv::AddressOf::build(
+                &mut self.builder,
+                ty,
+                source.global(),
+            ));
         };
         let words = spirv::AddressOf::build(&mut self.builder, words, source.global());
         Ok(self.emit(op::AccessChain, ty, &[words.into(), self.unsigned(0)]))
@@ -69,7 +91,10 @@ impl Lowerer<'_, '_> {
                 Some(vector) if self.accesses_lane() => vector.scalar.size(),
                 _ => alignment(pointer),
             };
-            operands.extend([Operand::Literal((flags | MemoryAccess::Aligned).0), Operand::Literal(align)]);
+            operands.extend([
+                Operand::Literal((flags | MemoryAccess::Aligned).0),
+                Operand::Literal(align),
+            ]);
         } else if flags != MemoryAccess::None {
             operands.push(Operand::Literal(flags.0));
         }
@@ -83,23 +108,32 @@ impl Lowerer<'_, '_> {
             return Ok(whole);
         }
         let pointer = pointer_of(source);
-        let lane = element(self.context, pointer.pointee, 0).expect("it points to a vector").ty;
-        let (ty, index) = (self.ty(pointer.to(lane).ty(self.context))?, self.index(self.op.operand(1))?);
+        let lane = element(self.context, pointer.pointee, 0)
+            .expect("it points to a vector")
+            .ty;
+        let ty = self.ty(pointer.to(lane).ty(self.context))?;
+        let index = self.index(self.op.operand(1))?;
         let lane = self.apply(op::AccessChain, ty, &[whole, index]);
         Ok(self.inherit_non_uniform(lane, &[whole]))
     }
 
     pub(super) fn load(&mut self) -> Lowered<ValueId> {
-        let (place, ty) = (self.place()?, self.result_type()?);
+        let place = self.place()?;
+        let ty = self.result_type()?;
         let mut operands = vec![place.into()];
         self.add_memory_operands(&mut operands);
         let value = self.emit(op::Load, ty, &operands);
         let is_handle = pointer_of(self.op.operand(0)).space == AddressSpace::Handle;
-        Ok(if is_handle { self.inherit_non_uniform(value, &[place]) } else { value })
+        Ok(if is_handle {
+            self.inherit_non_uniform(value, &[place])
+        } else {
+            value
+        })
     }
 
     pub(super) fn store(&mut self) -> Lowered {
-        let (place, value) = (self.place()?, self.value(self.op.operand(self.op.operands().len() - 1))?);
+        let place = self.place()?;
+        let value = self.value(self.op.operand(self.op.operands().len() - 1))?;
         let mut operands = vec![place.into(), value.into()];
         self.add_memory_operands(&mut operands);
         self.act(op::Store, &operands);
@@ -108,8 +142,13 @@ impl Lowerer<'_, '_> {
 
     /// SPIR-V reads an index as signed, wants 32 bits for a member's, and refuses a negative constant.
     fn index(&mut self, source: Value<'_>) -> Lowered<ValueId> {
-        match (Scalar::of(self.context, source.ty()), Constant::number(origin(source))) {
-            (Some(Scalar::U32 | Scalar::I32), known) if known.is_none_or(|index| index.as_int() >= 0) => {
+        match (
+            Scalar::of(self.context, source.ty()),
+            Constant::number(origin(source)),
+        ) {
+            (Some(Scalar::U32 | Scalar::I32), known)
+                if known.is_none_or(|index| index.as_int() >= 0) =>
+            {
                 self.value(source)
             }
             (_, Some(number)) => Ok(self.splat(Scalar::U32.lanes(1), number.as_int())),
@@ -118,11 +157,17 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn access(&mut self, source: Access<'_>) -> Lowered<ValueId> {
-        let (context, ty) = (self.context, self.result_type()?);
-        let Some(pointer) = Pointer::of(context, source.base().ty()) else { return self.access_value(source, ty) };
+        let context = self.context;
+        let ty = self.result_type()?;
+        let Some(pointer) = Pointer::of(context, source.base().ty()) else {
+            return self.access_value(source, ty);
+        };
         let base = self.value(source.base())?;
         let chain = self.chain(base, source, ty)?;
-        let is_resource = matches!(CoreType::of(context, pointer.pointee), Some(CoreType::BindingArray(_)));
+        let is_resource = matches!(
+            CoreType::of(context, pointer.pointee),
+            Some(CoreType::BindingArray(_))
+        );
         if is_resource && Constant::number(source.operand(1)).is_none() {
             self.decorate(chain, Decoration::NonUniform);
         }
@@ -139,7 +184,8 @@ impl Lowerer<'_, '_> {
 
     /// Only a vector can be indexed dynamically as a value. Anything else goes through a variable.
     fn access_value(&mut self, source: Access<'_>, ty: Type) -> Lowered<ValueId> {
-        let (context, base) = (self.context, self.value(source.base())?);
+        let context = self.context;
+        let base = self.value(source.base())?;
         if let Some(path) = fixed_path(source) {
             return self.at_path(op::CompositeExtract, &[0], &path);
         }
@@ -155,7 +201,11 @@ impl Lowerer<'_, '_> {
                 variable
             }
         };
-        let element = self.chain(variable, source, types::pointer(context, ty, AddressSpace::Function))?;
+        let element = self.chain(
+            variable,
+            source,
+            types::pointer(context, ty, AddressSpace::Function),
+        )?;
         Ok(self.apply(op::Load, ty, &[element]))
     }
 
@@ -171,25 +221,34 @@ impl Lowerer<'_, '_> {
     /// `OpArrayLength` takes the struct that ends in the array.
     pub(super) fn array_length(&mut self) -> Lowered<ValueId> {
         let rule = "can be lowered to SPIR-V only where its buffer is known, and nothing calls this function";
-        let access = Access::defining(origin(self.op.operand(0))).ok_or_else(|| self.op.error(rule))?;
-        let (context, last) = (self.context, access.indices().len() - 1);
-        let owner =
-            Access::result_type(context, access.base().ty(), access.indices().take(last)).expect("the access verifies");
-        let members = Pointer::of(context, owner).and_then(|owner| Struct::of(context, owner.pointee));
+        let access =
+            Access::defining(origin(self.op.operand(0))).ok_or_else(|| self.op.error(rule))?;
+        let context = self.context;
+        let last = access.indices().len() - 1;
+        let owner = Access::result_type(context, access.base().ty(), access.indices().take(last))
+            .expect("the access verifies");
+        let members =
+            Pointer::of(context, owner).and_then(|owner| Struct::of(context, owner.pointee));
         let member = members.ok_or_else(|| self.op.error(rule))?.member_count() - 1;
         let mut buffer = self.value(access.base())?;
         if last > 0 {
-            let (ty, index) = (self.ty(owner)?, self.index(access.operand(1))?);
+            let ty = self.ty(owner)?;
+            let index = self.index(access.operand(1))?;
             buffer = self.apply(op::AccessChain, ty, &[buffer, index]);
             self.inherit_non_uniform(buffer, &[self.value(access.result())?]);
         }
-        Ok(self.emit(op::ArrayLength, Type::I32, &[buffer.into(), Operand::Literal(member)]))
+        Ok(self.emit(
+            op::ArrayLength,
+            Type::I32,
+            &[buffer.into(), Operand::Literal(member)],
+        ))
     }
 }
 
 /// The indices, if all are constants and in bounds.
 fn fixed_path(access: Access<'_>) -> Option<Vec<u32>> {
-    let (context, mut ty) = (access.context(), access.base().ty());
+    let context = access.context();
+    let mut ty = access.base().ty();
     let step = |index| {
         let index = u32::try_from(Constant::number(origin(index))?.as_int())
             .ok()

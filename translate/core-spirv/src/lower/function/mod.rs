@@ -20,7 +20,8 @@ use koine_core::ops::{CoreOp, Func};
 use koine_core::types::{AddressSpace, Pointer};
 use koine_ir::syntax::function;
 use koine_ir::{
-    Attr, Block, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, NewOp, Op, OpId, RegionId, Type, ValueId,
+    Attr, Block, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, NewOp, Op, OpId,
+    RegionId, Type, ValueId,
 };
 use koine_spirv::grammar::{Decoration, FunctionControl, op as spirv};
 use koine_spirv::instruction::Instructions;
@@ -81,7 +82,8 @@ impl<'a> Workbench<'a> {
 
     /// The `spirv.func`, and the modes that an entry point must have to call it.
     pub(crate) fn lower(&mut self, source: Func<'a>) -> Lowered<(NewOp<'a>, Vec<FloatMode>)> {
-        let (context, mut body) = (source.context(), Body::new());
+        let context = source.context();
+        let mut body = Body::new();
         let region = body.add_root();
         let entry = body.add_block(region);
         let mut lowerer = Lowerer {
@@ -113,19 +115,26 @@ impl<'a> Workbench<'a> {
 
 impl<'a> Lowerer<'a, '_> {
     fn signature(&mut self, entry: BlockId) -> Lowered<NewOp<'a>> {
-        let (context, source) = (self.context, self.source);
+        let context = self.context;
+        let source = self.source;
         let inputs = self.types(source.parameter_types().iter().copied())?;
         source.require(
             inputs.len() <= PARAMETER_LIMIT,
             format_args!("needs more than SPIR-V's {PARAMETER_LIMIT} parameters"),
         )?;
         for (parameter, &ty) in source.block().arguments().zip(&inputs) {
-            let argument = self.builder.body_mut().add_argument(entry, ty, parameter.location());
+            let argument = self
+                .builder
+                .body_mut()
+                .add_argument(entry, ty, parameter.location());
             self.define(parameter, argument);
         }
         let ty = Type::function(context, &inputs, &self.types(source.result_type())?);
         let mut op = NewOp::new(context, koine_spirv::ops::Func::DEF, source.location());
-        op.attr(function::NAME.name(), Attr::text(context, source.sym_name()));
+        op.attr(
+            function::NAME.name(),
+            Attr::text(context, source.sym_name()),
+        );
         op.attr(function::TYPE.name(), Attr::of_type(context, ty));
         op.attr("function_control", FunctionControl::None.to_attr(context));
         op.attr(function::ARGUMENT_ATTRS.name(), aliasing(source));
@@ -165,7 +174,9 @@ impl<'a> Lowerer<'a, '_> {
             CoreOp::Return(_) => return self.lower_return(),
             CoreOp::Unreachable(_) => return self.unreachable(),
             CoreOp::Call(call) => return self.call(call),
-            CoreOp::Store(_) | CoreOp::StoreElement(_) | CoreOp::VolatileStore(_) => return self.store(),
+            CoreOp::Store(_) | CoreOp::StoreElement(_) | CoreOp::VolatileStore(_) => {
+                return self.store();
+            }
             CoreOp::Load(_) | CoreOp::LoadElement(_) | CoreOp::VolatileLoad(_) => self.load()?,
             CoreOp::PointerAt(cast) => self.pointer_at(cast)?,
             CoreOp::Var(var) => self.var(var)?,
@@ -177,12 +188,24 @@ impl<'a> Lowerer<'a, '_> {
             CoreOp::Convert(convert) => self.lower_convert(convert)?,
             CoreOp::Bitcast(_) => self.lower_bitcast()?,
             CoreOp::Construct(_) => self.construct()?,
-            CoreOp::Extract(extract) => self.at_path(spirv::CompositeExtract, &[0], &extract.indices())?,
-            CoreOp::Insert(insert) => self.at_path(spirv::CompositeInsert, &[1, 0], &insert.indices())?,
-            CoreOp::Swizzle(swizzle) => self.at_path(spirv::VectorShuffle, &[0, 0], &swizzle.lanes())?,
+            CoreOp::Extract(extract) => {
+                self.at_path(spirv::CompositeExtract, &[0], &extract.indices())?
+            }
+            CoreOp::Insert(insert) => {
+                self.at_path(spirv::CompositeInsert, &[1, 0], &insert.indices())?
+            }
+            CoreOp::Swizzle(swizzle) => {
+                self.at_path(spirv::VectorShuffle, &[0, 0], &swizzle.lanes())?
+            }
             // The passes have taken out the first three, and the rest cannot stand in a function.
-            CoreOp::LoadBytes(_) | CoreOp::StoreBytes(_) | CoreOp::Discard(_) => return Err(unsupported(op)),
-            CoreOp::Func(_) | CoreOp::Global(_) | CoreOp::Override(_) | CoreOp::Yield(_) | CoreOp::CoreModule(_) => {
+            CoreOp::LoadBytes(_) | CoreOp::StoreBytes(_) | CoreOp::Discard(_) => {
+                return Err(unsupported(op));
+            }
+            CoreOp::Func(_)
+            | CoreOp::Global(_)
+            | CoreOp::Override(_)
+            | CoreOp::Yield(_)
+            | CoreOp::CoreModule(_) => {
                 return Err(unsupported(op));
             }
         };
@@ -194,8 +217,15 @@ impl<'a> Lowerer<'a, '_> {
 /// Core lets a pointer parameter share its memory with another, or with a global. SPIR-V must be told.
 fn aliasing(function: Func<'_>) -> Option<Attr> {
     let context = function.context();
-    let spaces: Vec<_> = function.parameter_types().iter().map(|&ty| Some(Pointer::of(context, ty)?.space)).collect();
-    let locals = spaces.iter().filter(|&&space| space == Some(AddressSpace::Function)).count();
+    let spaces: Vec<_> = function
+        .parameter_types()
+        .iter()
+        .map(|&ty| Some(Pointer::of(context, ty)?.space))
+        .collect();
+    let locals = spaces
+        .iter()
+        .filter(|&&space| space == Some(AddressSpace::Function))
+        .count();
     let may_alias = |space: &Option<AddressSpace>| match space {
         Some(AddressSpace::Function) => locals > 1,
         other => matches!(other, Some(AddressSpace::Private | AddressSpace::Workgroup)),
@@ -204,5 +234,8 @@ fn aliasing(function: Func<'_>) -> Option<Attr> {
         let aliased = may_alias(space).then(|| Decoration::Aliased.to_attr(context));
         Attr::EMPTY_DICTIONARY.with_entry(context, "spirv.decoration", aliased)
     };
-    spaces.iter().any(may_alias).then(|| Attr::array(context, Vec::from_iter(spaces.iter().map(attrs))))
+    spaces
+        .iter()
+        .any(may_alias)
+        .then(|| Attr::array(context, Vec::from_iter(spaces.iter().map(attrs))))
 }

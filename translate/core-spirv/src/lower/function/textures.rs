@@ -34,8 +34,15 @@ impl Lowerer<'_, '_> {
             QueryLod => op::ImageQueryLod,
             SampleBaseClampToEdge => return Err(unsupported(self.op)),
         };
-        let mut operands = vec![self.with_sampler(&found, image)?.into(), self.coordinates(&found)?.into()];
-        operands.extend(self.all(found.reference.or(found.texel))?.into_iter().map(Operand::Value));
+        let mut operands = vec![
+            self.with_sampler(&found, image)?.into(),
+            self.coordinates(&found)?.into(),
+        ];
+        operands.extend(
+            self.all(found.reference.or(found.texel))?
+                .into_iter()
+                .map(Operand::Value),
+        );
         self.add_image_operands(&mut operands, function, &found)?;
         match function {
             Store => self.act(opcode, &operands),
@@ -48,28 +55,47 @@ impl Lowerer<'_, '_> {
     /// The instruction takes the pointer that the texture was loaded from.
     fn texel_pointer(&mut self, found: &TextureOperands<'_>) -> Lowered<ValueId> {
         let load = core::Load::defining(origin(found.texture));
-        let load = load.ok_or_else(|| self.op.error("needs a texture that this function has loaded, in SPIR-V"))?;
-        let (image, ty) = (self.value(load.pointer())?, self.result_type()?);
-        let operands = [image.into(), self.coordinates(found)?.into(), self.unsigned(0)];
+        let load = load.ok_or_else(|| {
+            self.op
+                .error("needs a texture that this function has loaded, in SPIR-V")
+        })?;
+        let image = self.value(load.pointer())?;
+        let ty = self.result_type()?;
+        let operands = [
+            image.into(),
+            self.coordinates(found)?.into(),
+            self.unsigned(0),
+        ];
         let texel = self.emit(op::ImageTexelPointer, ty, &operands);
         Ok(self.inherit_non_uniform(texel, &[image]))
     }
 
     /// The channel goes after the coordinates, and must be a constant.
     fn gather(&mut self, operands: &[Operand], channel: Option<Value<'_>>) -> Lowered<ValueId> {
-        let (ty, (before, after)) = (self.result_type()?, operands.split_at(2));
-        let gather =
-            |lowerer: &mut Self, channel| lowerer.emit(op::ImageGather, ty, &[before, &[channel], after].concat());
-        let Some(channel) = channel else { return Ok(gather(self, self.unsigned(0))) };
+        let ty = self.result_type()?;
+        let (before, after) = operands.split_at(2);
+        let gather = |lowerer: &mut Self, channel| {
+            lowerer.emit(op::ImageGather, ty, &[before, &[channel], after].concat())
+        };
+        let Some(channel) = channel else {
+            return Ok(gather(self, self.unsigned(0)));
+        };
         match Constant::number(origin(channel)).map(Number::as_int) {
             Some(fixed @ 0..4) => Ok(gather(self, self.unsigned(fixed as u32))),
             Some(_) => Err(self.op.error("needs a channel from 0 to 3")),
-            None => self.converted(channel, Scalar::U32).map(|channel| self.pick_of_four(channel, gather)),
+            None => self
+                .converted(channel, Scalar::U32)
+                .map(|channel| self.pick_of_four(channel, gather)),
         }
     }
 
     /// A depth that is not compared comes as the first of four channels.
-    fn read(&mut self, opcode: Opcode, operands: &[Operand], found: &TextureOperands<'_>) -> Lowered<ValueId> {
+    fn read(
+        &mut self,
+        opcode: Opcode,
+        operands: &[Operand],
+        found: &TextureOperands<'_>,
+    ) -> Lowered<ValueId> {
         let ty = self.result_type()?;
         if ty != Type::F32 || found.reference.is_some() {
             return Ok(self.emit(opcode, ty, operands));
@@ -79,22 +105,34 @@ impl Lowerer<'_, '_> {
     }
 
     fn with_sampler(&mut self, found: &TextureOperands<'_>, image: ValueId) -> Lowered<ValueId> {
-        let Some(sampler) = found.sampler else { return Ok(image) };
+        let Some(sampler) = found.sampler else {
+            return Ok(image);
+        };
         let combined = part_of(found.texture, Resource::TextureOf);
-        if let Some(combined) = combined.filter(|_| combined == part_of(sampler, Resource::SamplerOf)) {
+        if let Some(combined) =
+            combined.filter(|_| combined == part_of(sampler, Resource::SamplerOf))
+        {
             return self.value(combined);
         }
-        let (ty, parts) =
-            (SampledImage { image: self.type_of(image) }.to_type(self.context), [image, self.value(sampler)?]);
+        let ty = SampledImage {
+            image: self.type_of(image),
+        }
+        .to_type(self.context);
+        let parts = [image, self.value(sampler)?];
         let both = self.apply(op::SampledImage, ty, &parts);
         Ok(self.inherit_non_uniform(both, &parts))
     }
 
     /// The layer is the last coordinate. An input attachment is read at no distance from the fragment.
     fn coordinates(&mut self, found: &TextureOperands<'_>) -> Lowered<ValueId> {
-        let Some(coords) = found.coords else { return Ok(self.splat(Scalar::I32.lanes(2), 0)) };
-        let (position, shape) = (self.value(coords)?, shape_of(coords));
-        let Some(layer) = found.layer else { return Ok(position) };
+        let Some(coords) = found.coords else {
+            return Ok(self.splat(Scalar::I32.lanes(2), 0));
+        };
+        let position = self.value(coords)?;
+        let shape = shape_of(coords);
+        let Some(layer) = found.layer else {
+            return Ok(position);
+        };
         let layer = self.converted(layer, shape.scalar)?;
         if found.ty.dimension.is_cube() && found.sampler.is_none() {
             return Ok(self.face_of_cube(position, layer, shape.scalar));
@@ -108,10 +146,18 @@ impl Lowerer<'_, '_> {
 
     /// The faces of all the cubes of a storage texture are counted through.
     fn face_of_cube(&mut self, position: ValueId, cube: ValueId, scalar: Scalar) -> ValueId {
-        let (lane, faces) = (self.type_of(cube), self.splat(scalar.lanes(1), 6));
-        let parts = [self.apply(op::IMul, lane, &[cube, faces]), self.extract(position, 2, lane)];
+        let lane = self.type_of(cube);
+        let faces = self.splat(scalar.lanes(1), 6);
+        let parts = [
+            self.apply(op::IMul, lane, &[cube, faces]),
+            self.extract(position, 2, lane),
+        ];
         let face = self.apply(op::IAdd, lane, &parts);
-        self.emit(op::CompositeInsert, self.type_of(position), &[face.into(), position.into(), Operand::Literal(2)])
+        self.emit(
+            op::CompositeInsert,
+            self.type_of(position),
+            &[face.into(), position.into(), Operand::Literal(2)],
+        )
     }
 
     fn add_image_operands(
@@ -129,41 +175,71 @@ impl Lowerer<'_, '_> {
             (ImageOperands::Grad, ddx),
             (ImageOperands::Grad, ddy),
         ] {
-            given.extend(self.all(value)?.into_iter().map(|value| (flag, value.into())));
+            given.extend(
+                self.all(value)?
+                    .into_iter()
+                    .map(|value| (flag, value.into())),
+            );
         }
         if function == TextureOp::SampleCompareLevel && found.level.is_none() {
-            given.push((ImageOperands::Lod, self.splat(Scalar::F32.lanes(1), 0).into()));
+            given.push((
+                ImageOperands::Lod,
+                self.splat(Scalar::F32.lanes(1), 0).into(),
+            ));
         }
         if let Some(offset) = found.offset {
             given.push(match constant_lanes(offset) {
-                Some(lanes) => (ImageOperands::ConstOffset, Operand::Reference(constants::lanes(self.context, &lanes))),
+                Some(lanes) => (
+                    ImageOperands::ConstOffset,
+                    Operand::Reference(constants::lanes(self.context, &lanes)),
+                ),
                 None if matches!(function, TextureOp::Gather | TextureOp::GatherCompare) => {
                     (ImageOperands::Offset, self.value(offset)?.into())
                 }
                 None => {
-                    return Err(self
-                        .op
-                        .error("needs a constant offset in Vulkan, where only a gather can compute one"));
+                    return Err(self.op.error(
+                        "needs a constant offset in Vulkan, where only a gather can compute one",
+                    ));
                 }
             });
         }
-        given.extend(self.all(found.sample)?.into_iter().map(|sample| (ImageOperands::Sample, sample.into())));
+        given.extend(
+            self.all(found.sample)?
+                .into_iter()
+                .map(|sample| (ImageOperands::Sample, sample.into())),
+        );
         operands.extend(
-            given.iter().map(|&(flag, _)| flag).reduce(|all, flag| all | flag).map(|flags| Operand::Literal(flags.0)),
+            given
+                .iter()
+                .map(|&(flag, _)| flag)
+                .reduce(|all, flag| all | flag)
+                .map(|flags| Operand::Literal(flags.0)),
         );
         operands.extend(given.into_iter().map(|(_, operand)| operand));
         Ok(())
     }
 
     /// One query gives the size and then the number of layers.
-    fn size(&mut self, function: TextureOp, found: &TextureOperands<'_>, image: ValueId) -> Lowered<ValueId> {
-        let (dimension, ty) = (found.ty.dimension, self.result_type()?);
+    fn size(
+        &mut self,
+        function: TextureOp,
+        found: &TextureOperands<'_>,
+        image: ValueId,
+    ) -> Lowered<ValueId> {
+        let dimension = found.ty.dimension;
+        let ty = self.result_type()?;
         let lanes = dimension.size_lanes();
-        let whole = types::shape(self.context, Scalar::U32.lanes(lanes + u32::from(dimension.is_arrayed())));
+        let whole = types::shape(
+            self.context,
+            Scalar::U32.lanes(lanes + u32::from(dimension.is_arrayed())),
+        );
         let size = if matches!(found.ty.kind, TextureKind::Sampled | TextureKind::Depth)
             && dimension != TextureDimension::Buffer
         {
-            let level = self.all(found.level)?.first().map_or(self.unsigned(0), |&level| level.into());
+            let level = self
+                .all(found.level)?
+                .first()
+                .map_or(self.unsigned(0), |&level| level.into());
             self.emit(op::ImageQuerySizeLod, whole, &[image.into(), level])
         } else {
             self.apply(op::ImageQuerySize, whole, &[image])
@@ -172,16 +248,26 @@ impl Lowerer<'_, '_> {
             _ if function == TextureOp::NumLayers => self.extract(size, lanes, ty),
             _ if whole == ty => size,
             1 => self.extract(size, 0, ty),
-            _ => {
-                self.emit(op::VectorShuffle, ty, &[size.into(), size.into(), Operand::Literal(0), Operand::Literal(1)])
-            }
+            _ => self.emit(
+                op::VectorShuffle,
+                ty,
+                &[
+                    size.into(),
+                    size.into(),
+                    Operand::Literal(0),
+                    Operand::Literal(1),
+                ],
+            ),
         })
     }
 }
 
 /// The combined texture and sampler that `value` was taken from by `part`.
 fn part_of(value: Value<'_>, part: Resource) -> Option<Value<'_>> {
-    origin(value).defining_op().filter(|&op| Resource::of(op) == Some(part)).map(|op| origin(op.operand(0)))
+    origin(value)
+        .defining_op()
+        .filter(|&op| Resource::of(op) == Some(part))
+        .map(|op| origin(op.operand(0)))
 }
 
 /// The lanes of a constant, or of a vector that is constructed from constants.
@@ -191,7 +277,19 @@ fn constant_lanes(value: Value<'_>) -> Option<Vec<Number>> {
         ConstantValue::Vector(numbers) => Some(numbers),
         _ => None,
     };
-    let Some(construct) = Construct::defining(origin(value)) else { return lanes(value) };
-    let given = construct.elements().map(lanes).collect::<Option<Vec<_>>>()?.concat();
-    Some(given.into_iter().cycle().take(shape_of(value).lanes as usize).collect())
+    let Some(construct) = Construct::defining(origin(value)) else {
+        return lanes(value);
+    };
+    let given = construct
+        .elements()
+        .map(lanes)
+        .collect::<Option<Vec<_>>>()?
+        .concat();
+    Some(
+        given
+            .into_iter()
+            .cycle()
+            .take(shape_of(value).lanes as usize)
+            .collect(),
+    )
 }

@@ -24,7 +24,13 @@ impl<'a> Lowerer<'_, 'a> {
     pub(super) fn built_in_at(&self, operand: &Operand) -> Option<BuiltInPlace<'a>> {
         match &operand.value {
             &Value::Global(id) => {
-                self.shared.as_built_in(id).map(|(name, declared)| BuiltInPlace { name, declared, offset: 0 })
+                self.shared
+                    .as_built_in(id)
+                    .map(|(name, declared)| BuiltInPlace {
+                        name,
+                        declared,
+                        offset: 0,
+                    })
             }
             Value::Local(local) => match self.bindings[local.0]? {
                 Binding::BuiltIn(place) => Some(place),
@@ -36,12 +42,20 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     /// The result of `instruction`, if that is an address in a built-in variable.
-    pub(super) fn built_in_derived_by(&self, instruction: &Instruction) -> Option<BuiltInPlace<'a>> {
+    pub(super) fn built_in_derived_by(
+        &self,
+        instruction: &Instruction,
+    ) -> Option<BuiltInPlace<'a>> {
         match instruction.kind {
-            Kind::Cast(Cast::Bits | Cast::AddressSpace) => self.built_in_at(&instruction.operands[0]),
+            Kind::Cast(Cast::Bits | Cast::AddressSpace) => {
+                self.built_in_at(&instruction.operands[0])
+            }
             Kind::ElementPointer => {
                 let base = self.built_in_at(&instruction.operands[0])?;
-                let offset = base.offset.wrapping_add(fixed_offset(self.types, instruction)?) & self.types.size.mask();
+                let offset = base
+                    .offset
+                    .wrapping_add(fixed_offset(self.types, instruction)?)
+                    & self.types.size.mask();
                 Some(BuiltInPlace { offset, ..base })
             }
             _ => None,
@@ -50,26 +64,40 @@ impl<'a> Lowerer<'_, 'a> {
 
     pub(super) fn load_built_in(
         &mut self,
-        BuiltInPlace { name, declared, offset }: BuiltInPlace<'_>,
+        BuiltInPlace {
+            name,
+            declared,
+            offset,
+        }: BuiltInPlace<'_>,
         ty: Ty,
     ) -> Lowered<Num> {
         let value = self.read_built_in(self.shared.built_in_named(name)?)?;
         let stride = u64::from(declared.native_width() / 8);
-        let is_at_lane = offset.is_multiple_of(stride) && offset / stride < value.shape.lanes.into();
-        let loaded = ty.shape().filter(|loaded| is_at_lane && loaded.scalar == declared.scalar && !loaded.is_float());
-        let loaded =
-            loaded.ok_or_else(|| self.error("a load from a built-in variable must read whole integer lanes of it"))?;
+        let is_at_lane =
+            offset.is_multiple_of(stride) && offset / stride < value.shape.lanes.into();
+        let loaded = ty
+            .shape()
+            .filter(|loaded| is_at_lane && loaded.scalar == declared.scalar && !loaded.is_float());
+        let loaded = loaded.ok_or_else(|| {
+            self.error("a load from a built-in variable must read whole integer lanes of it")
+        })?;
         let first = (offset / stride) as u32;
         let is_whole = first == 0 && loaded.lanes == value.shape.lanes;
-        let lanes =
-            if is_whole { value } else { self.shuffle(value, value, &Vec::from_iter(first..first + loaded.lanes)) };
+        let lanes = if is_whole {
+            value
+        } else {
+            self.shuffle(value, value, &Vec::from_iter(first..first + loaded.lanes))
+        };
         Ok(self.resize(lanes, loaded.width(), Sign::Unsigned))
     }
 
     /// The whole of `built_in`, in the shape that OpenCL has for it.
     pub(super) fn read_built_in(&mut self, built_in: BuiltIn) -> Lowered<Num> {
         let (shape, ty) = self.shared.built_in(built_in, self.id)?;
-        let address = self.address_of(Attr::symbol(self.context, built_ins::symbol(self.context, built_in)), ty);
+        let address = self.address_of(
+            Attr::symbol(self.context, built_ins::symbol(self.context, built_in)),
+            ty,
+        );
         Ok(self.emit_number(op::Load, shape, &[address.into()]))
     }
 }

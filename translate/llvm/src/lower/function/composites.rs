@@ -16,25 +16,43 @@ const ANY_LANE: u32 = u32::MAX;
 
 impl<'a> Lowerer<'_, 'a> {
     pub(super) fn undefined(&mut self, shape: Shape) -> Num {
-        Num { id: self.constant(self.shared.undefined(Ty::Number(shape)), shape_type(self.context, shape)), shape }
+        Num {
+            id: self.constant(
+                self.shared.undefined(Ty::Number(shape)),
+                shape_type(self.context, shape),
+            ),
+            shape,
+        }
     }
 
     pub(super) fn lane(&mut self, vector: Num, position: u32) -> Num {
         match vector.shape.lanes {
             lanes if position >= lanes => self.undefined(vector.shape.lane()),
             1 => vector,
-            _ => self.emit_number(op::CompositeExtract, vector.shape.lane(), &[vector.id.into(), Literal(position)]),
+            _ => self.emit_number(
+                op::CompositeExtract,
+                vector.shape.lane(),
+                &[vector.id.into(), Literal(position)],
+            ),
         }
     }
 
     pub(super) fn with_lane(&mut self, vector: Num, position: u32, lane: Num) -> Num {
-        self.emit_number(op::CompositeInsert, vector.shape, &[lane.id.into(), vector.id.into(), Literal(position)])
+        self.emit_number(
+            op::CompositeInsert,
+            vector.shape,
+            &[lane.id.into(), vector.id.into(), Literal(position)],
+        )
     }
 
     pub(super) fn vector(&mut self, lanes: &[Num]) -> Num {
-        let [first, _, ..] = *lanes else { return lanes[0] };
+        let [first, _, ..] = *lanes else {
+            return lanes[0];
+        };
         let blank = self.undefined(first.shape.times(lanes.len() as u32));
-        (0..).zip(lanes).fold(blank, |vector, (position, &lane)| self.with_lane(vector, position, lane))
+        (0..).zip(lanes).fold(blank, |vector, (position, &lane)| {
+            self.with_lane(vector, position, lane)
+        })
     }
 
     /// `value` in each of `lanes`, if it is a scalar.
@@ -55,19 +73,36 @@ impl<'a> Lowerer<'_, 'a> {
         let count = first.shape.lanes;
         if count == 1 || positions.len() == 1 {
             let pick = |&position: &u32| {
-                if position < count { self.lane(first, position) } else { self.lane(second, position - count) }
+                if position < count {
+                    self.lane(first, position)
+                } else {
+                    self.lane(second, position - count)
+                }
             };
             let lanes: Vec<_> = positions.iter().map(pick).collect();
             return self.vector(&lanes);
         }
-        let any_lane = if self.shared.has_freeze || !first.shape.is_native() { 0 } else { ANY_LANE };
-        let positions =
-            positions.iter().map(|&position| Literal(if position < 2 * count { position } else { any_lane }));
+        let any_lane = if self.shared.has_freeze || !first.shape.is_native() {
+            0
+        } else {
+            ANY_LANE
+        };
+        let positions = positions.iter().map(|&position| {
+            Literal(if position < 2 * count {
+                position
+            } else {
+                any_lane
+            })
+        });
         let shape = first.shape.times(positions.len() as u32);
         self.emit_number(
             op::VectorShuffle,
             shape,
-            &Vec::from_iter([first.id.into(), second.id.into()].into_iter().chain(positions)),
+            &Vec::from_iter(
+                [first.id.into(), second.id.into()]
+                    .into_iter()
+                    .chain(positions),
+            ),
         )
     }
 
@@ -77,7 +112,11 @@ impl<'a> Lowerer<'_, 'a> {
             Some(position) => self.lane(vector, position.try_into().unwrap_or(ANY_LANE)),
             None => {
                 let index = self.native(index, Sign::Unsigned);
-                self.apply(op::VectorExtractDynamic, vector.shape.lane(), &[vector, index])
+                self.apply(
+                    op::VectorExtractDynamic,
+                    vector.shape.lane(),
+                    &[vector, index],
+                )
             }
         }
     }
@@ -90,7 +129,15 @@ impl<'a> Lowerer<'_, 'a> {
         }
         let index = self.native(index, Sign::Unsigned);
         let last = self.splat(index.shape, u64::from(lanes - 1));
-        self.binary(if lanes.is_power_of_two() { op::BitwiseAnd } else { cl::u_min }, index, last)
+        self.binary(
+            if lanes.is_power_of_two() {
+                op::BitwiseAnd
+            } else {
+                cl::u_min
+            },
+            index,
+            last,
+        )
     }
 
     /// The lane at an `index` that may be out of range.
@@ -114,13 +161,16 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     pub(super) fn extract_element(&mut self, instruction: &'a Instruction) -> Lowered<Num> {
-        let (vector, index) = (self.number(&instruction.operands[0])?, self.int(&instruction.operands[1])?);
+        let vector = self.number(&instruction.operands[0])?;
+        let index = self.int(&instruction.operands[1])?;
         Ok(self.extract_lane(vector, index))
     }
 
     pub(super) fn insert_element(&mut self, instruction: &'a Instruction) -> Lowered<Num> {
         let operands = &instruction.operands;
-        let (vector, lane, index) = (self.number(&operands[0])?, self.number(&operands[1])?, self.int(&operands[2])?);
+        let vector = self.number(&operands[0])?;
+        let lane = self.number(&operands[1])?;
+        let index = self.int(&operands[2])?;
         self.expect(operands[1].ty, Ty::Number(vector.shape.lane()))?;
         Ok(self.insert_lane(vector, lane, index))
     }
@@ -128,7 +178,8 @@ impl<'a> Lowerer<'_, 'a> {
     pub(super) fn shuffle_vector(&mut self, instruction: &'a Instruction) -> Lowered<Num> {
         let [first, second] = self.pair(instruction)?;
         let positions = self.shuffle_mask(&instruction.operands[2])?;
-        let (first, second) = (self.as_number(first)?, self.as_number(second)?);
+        let first = self.as_number(first)?;
+        let second = self.as_number(second)?;
         Ok(self.shuffle(first, second, &positions))
     }
 
@@ -139,54 +190,97 @@ impl<'a> Lowerer<'_, 'a> {
             Value::Undefined => Some(ANY_LANE),
             _ => None,
         };
-        let positions =
-            mask.ty.whole_shape().filter(|shape| shape.lane() == Shape::WORD).and_then(|shape| match &mask.value {
+        let positions = mask
+            .ty
+            .whole_shape()
+            .filter(|shape| shape.lane() == Shape::WORD)
+            .and_then(|shape| match &mask.value {
                 Value::Parts(lanes) => lanes.iter().map(position).collect(),
                 _ => Some(vec![position(mask)?; shape.lanes as usize]),
             });
-        positions.ok_or_else(|| self.error("the mask of a shuffle must be a constant vector of `i32`"))
+        positions
+            .ok_or_else(|| self.error("the mask of a shuffle must be a constant vector of `i32`"))
     }
 
     /// The type that the indices of `instruction` lead to in its first operand.
     fn indexed_type(&self, instruction: &Instruction) -> Lowered<Ty> {
-        self.shared.limit(instruction.indices.len(), 255, "indices")?;
-        instruction.indices.iter().try_fold(instruction.operands[0].ty, |ty, &index| {
-            let lacking = || self.error(format!("{} has no part {index}", self.types.describe(ty)));
-            self.types.part(ty, index.into()).filter(|_| !ty.is_split()).ok_or_else(lacking)
-        })
+        self.shared
+            .limit(instruction.indices.len(), 255, "indices")?;
+        instruction
+            .indices
+            .iter()
+            .try_fold(instruction.operands[0].ty, |ty, &index| {
+                let lacking =
+                    || self.error(format!("{} has no part {index}", self.types.describe(ty)));
+                self.types
+                    .part(ty, index.into())
+                    .filter(|_| !ty.is_split())
+                    .ok_or_else(lacking)
+            })
     }
 
     pub(super) fn extract_value(&mut self, instruction: &'a Instruction) -> Lowered<Val> {
-        let (whole, ty) = (self.operand(&instruction.operands[0])?, self.indexed_type(instruction)?);
-        let operands = [whole.id.into()].into_iter().chain(instruction.indices.iter().copied().map(Literal));
+        let whole = self.operand(&instruction.operands[0])?;
+        let ty = self.indexed_type(instruction)?;
+        let operands = [whole.id.into()]
+            .into_iter()
+            .chain(instruction.indices.iter().copied().map(Literal));
         let lowered = self.shared.ty(ty)?;
         let id = self.emit(op::CompositeExtract, lowered, &Vec::from_iter(operands));
-        Ok(match ty.shape().filter(|shape| !shape.is_native() && !shape.is_bool()) {
-            // The aggregate may come from memory, with anything in the spare bits.
-            Some(shape) => self.arithmetic_with(op::BitwiseAnd, Num { id, shape }, shape.mask()).into(),
-            None => Val { id, ty },
-        })
+        Ok(
+            match ty
+                .shape()
+                .filter(|shape| !shape.is_native() && !shape.is_bool())
+            {
+                // The aggregate may come from memory, with anything in the spare bits.
+                Some(shape) => self
+                    .arithmetic_with(op::BitwiseAnd, Num { id, shape }, shape.mask())
+                    .into(),
+                None => Val { id, ty },
+            },
+        )
     }
 
     pub(super) fn insert_value(&mut self, instruction: &'a Instruction) -> Lowered<Val> {
-        let (whole, part) = (self.operand(&instruction.operands[0])?, self.operand(&instruction.operands[1])?);
+        let whole = self.operand(&instruction.operands[0])?;
+        let part = self.operand(&instruction.operands[1])?;
         self.expect(part.ty, self.indexed_type(instruction)?)?;
         let lowered = self.shared.ty(part.ty)?;
         let operands = [self.coerce(part, lowered).into(), whole.id.into()];
-        let operands = Vec::from_iter(operands.into_iter().chain(instruction.indices.iter().copied().map(Literal)));
-        Ok(Val { id: self.emit(op::CompositeInsert, self.type_of(whole.id), &operands), ..whole })
+        let operands = Vec::from_iter(
+            operands
+                .into_iter()
+                .chain(instruction.indices.iter().copied().map(Literal)),
+        );
+        Ok(Val {
+            id: self.emit(op::CompositeInsert, self.type_of(whole.id), &operands),
+            ..whole
+        })
     }
 
     /// A struct, an array or a vector of these `parts`.
     pub(super) fn construct(&mut self, ty: Ty, parts: &[Val]) -> Lowered<Val> {
         let is_whole = !parts.is_empty() && self.types.part(ty, parts.len() as u64).is_none();
-        self.shared.require(is_whole, "the result's type has other parts than this gives")?;
+        self.shared.require(
+            is_whole,
+            "the result's type has other parts than this gives",
+        )?;
         let lowered = self.shared.ty(ty)?;
         let mut id = self.constant(ConstantValue::undef(self.context), lowered);
         for (index, &part) in (0_u32..).zip(parts) {
-            self.expect(self.well_placed(part)?.ty, self.types.part(ty, index.into()).unwrap_or(Ty::Void))?;
-            let part = self.shared.ty(part.ty).map(|expected| self.coerce(part, expected))?;
-            id = self.emit(op::CompositeInsert, lowered, &[part.into(), id.into(), Literal(index)]);
+            self.expect(
+                self.well_placed(part)?.ty,
+                self.types.part(ty, index.into()).unwrap_or(Ty::Void),
+            )?;
+            let part = self
+                .shared
+                .ty(part.ty)
+                .map(|expected| self.coerce(part, expected))?;
+            id = self.emit(
+                op::CompositeInsert,
+                lowered,
+                &[part.into(), id.into(), Literal(index)],
+            );
         }
         Ok(Val { id, ty })
     }
@@ -202,26 +296,49 @@ impl<'a> Lowerer<'_, 'a> {
 
     pub(super) fn selection(&mut self, instruction: &'a Instruction) -> Lowered<Val> {
         let operands = &instruction.operands;
-        let (condition, if_true, if_false) =
-            (self.number(&operands[0])?, self.operand(&operands[1])?, self.operand(&operands[2])?);
+        let condition = self.number(&operands[0])?;
+        let if_true = self.operand(&operands[1])?;
+        let if_false = self.operand(&operands[2])?;
         let ty = if_true.ty;
         self.expect(if_false.ty, ty)?;
         self.check_choosable(ty)?;
         if condition.shape != Shape::BOOL {
-            self.expect(operands[0].ty, Ty::Number(ty.shape().map_or(Shape::BOOL, Shape::bools)))?;
+            self.expect(
+                operands[0].ty,
+                Ty::Number(ty.shape().map_or(Shape::BOOL, Shape::bools)),
+            )?;
         }
         match (ty, self.types.definition(ty)) {
             (Ty::Number(shape), _) => {
                 return Ok(self
-                    .select(condition, Num { id: if_true.id, shape }, Num { id: if_false.id, shape })
+                    .select(
+                        condition,
+                        Num {
+                            id: if_true.id,
+                            shape,
+                        },
+                        Num {
+                            id: if_false.id,
+                            shape,
+                        },
+                    )
                     .into());
             }
-            (_, Some(Definition::Handle { .. })) => return Ok(self.select_by_branching(condition, if_true, if_false)),
+            (_, Some(Definition::Handle { .. })) => {
+                return Ok(self.select_by_branching(condition, if_true, if_false));
+            }
             (_, Some(_)) => self.shared.need_version(Version::V1_4),
             _ => {}
         }
         let lowered = self.shared.deduced(ty, self.node(instruction))?;
-        let operands = [condition.id, self.coerce(if_true, lowered), self.coerce(if_false, lowered)];
-        Ok(Val { id: self.emit(op::Select, lowered, &operands.map(Into::into)), ty })
+        let operands = [
+            condition.id,
+            self.coerce(if_true, lowered),
+            self.coerce(if_false, lowered),
+        ];
+        Ok(Val {
+            id: self.emit(op::Select, lowered, &operands.map(Into::into)),
+            ty,
+        })
     }
 }

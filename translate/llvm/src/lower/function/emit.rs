@@ -12,14 +12,23 @@ use koine_spirv::ops::{AddressOf, Constant, ReferenceOf};
 
 impl Lowerer<'_, '_> {
     /// `None` if the grammar does not allow these operands.
-    pub(super) fn try_insert(&mut self, opcode: Opcode, result: Option<Type>, operands: &[Operand]) -> Option<OpId> {
-        let op = self.shared.instructions.build(&mut self.builder, opcode, result, operands)?;
+    pub(super) fn try_insert(
+        &mut self,
+        opcode: Opcode,
+        result: Option<Type>,
+        operands: &[Operand],
+    ) -> Option<OpId> {
+        let op = self
+            .shared
+            .instructions
+            .build(&mut self.builder, opcode, result, operands)?;
         self.newest = self.builder.op(op).results().ids().next();
         Some(op)
     }
 
     fn insert(&mut self, opcode: Opcode, result: Option<Type>, operands: &[Operand]) -> OpId {
-        self.try_insert(opcode, result, operands).expect("the grammar allows the operands that the lowering gives")
+        self.try_insert(opcode, result, operands)
+            .expect("the grammar allows the operands that the lowering gives")
     }
 
     /// Inserts an instruction that gives no value. An extended one has a result all the same.
@@ -32,12 +41,24 @@ impl Lowerer<'_, '_> {
         self.builder.body().result(op, 0)
     }
 
-    pub(super) fn emit_number(&mut self, opcode: Opcode, shape: Shape, operands: &[Operand]) -> Num {
-        Num { id: self.emit(opcode, shape_type(self.context, shape), operands), shape }
+    pub(super) fn emit_number(
+        &mut self,
+        opcode: Opcode,
+        shape: Shape,
+        operands: &[Operand],
+    ) -> Num {
+        Num {
+            id: self.emit(opcode, shape_type(self.context, shape), operands),
+            shape,
+        }
     }
 
     pub(super) fn apply(&mut self, opcode: Opcode, shape: Shape, operands: &[Num]) -> Num {
-        self.emit_number(opcode, shape, &Vec::from_iter(operands.iter().map(|operand| operand.id.into())))
+        self.emit_number(
+            opcode,
+            shape,
+            &Vec::from_iter(operands.iter().map(|operand| operand.id.into())),
+        )
     }
 
     /// An instruction whose result is of the shape of its operands.
@@ -58,35 +79,68 @@ impl Lowerer<'_, '_> {
     /// Gives an attribute to the op that defines `value`.
     pub(super) fn annotate(&mut self, value: ValueId, key: &str, attr: Attr) {
         if let Some(op) = self.builder.value(value).defining_op().map(|op| op.id()) {
-            self.builder.body_mut().set_attr(self.context, op, key, Some(attr));
+            self.builder
+                .body_mut()
+                .set_attr(self.context, op, key, Some(attr));
         }
     }
 
     /// The value that `build` puts at the start of the function, once for each `key` and `ty`.
-    fn hoist(&mut self, key: Attr, ty: Type, build: impl FnOnce(&mut Builder<'_>) -> ValueId) -> ValueId {
-        *self.hoisted.entry((key, ty)).or_insert_with(|| self.builder.visiting(InsertPoint::Before(self.anchor), build))
+    fn hoist(
+        &mut self,
+        key: Attr,
+        ty: Type,
+        build: impl FnOnce(&mut Builder<'_>) -> ValueId,
+    ) -> ValueId {
+        *self.hoisted.entry((key, ty)).or_insert_with(|| {
+            self.builder
+                .visiting(InsertPoint::Before(self.anchor), build)
+        })
     }
 
     /// The pointer that the global variable `symbol` is.
     pub(super) fn address_of(&mut self, symbol: Attr, ty: Type) -> ValueId {
         self.hoist(symbol, ty, |builder| {
-            builder.insert_value(builder.start(AddressOf::DEF).attr("variable", symbol).result(ty))
+            builder.insert_value(
+                builder
+                    .start(AddressOf::DEF)
+                    .attr("variable", symbol)
+                    .result(ty),
+            )
         })
     }
 
     /// A constant with this value, which may be the symbol of one.
     pub(super) fn constant(&mut self, value: Attr, ty: Type) -> ValueId {
         let is_symbol = value.as_symbol(self.context).is_some();
-        self.hoist(value, ty, |builder| match is_symbol {
-            true => builder.insert_value(builder.start(ReferenceOf::DEF).attr("spec_const", value).result(ty)),
-            false => Constant::materialize(builder, TypedConstant { value, ty, names: None }),
+        self.hoist(value, ty, |builder| {
+            if is_symbol {
+                builder.insert_value(
+                    builder
+                        .start(ReferenceOf::DEF)
+                        .attr("spec_const", value)
+                        .result(ty),
+                )
+            } else {
+                Constant::materialize(
+                    builder,
+                    TypedConstant {
+                        value,
+                        ty,
+                        names: None,
+                    },
+                )
+            }
         })
     }
 
     /// A constant with the low bits of `bits` in every lane.
     pub(super) fn splat(&mut self, shape: Shape, bits: u64) -> Num {
         Num {
-            id: self.constant(number(self.context, shape, &[bits & shape.mask()]), shape_type(self.context, shape)),
+            id: self.constant(
+                number(self.context, shape, &[bits & shape.mask()]),
+                shape_type(self.context, shape),
+            ),
             shape,
         }
     }
@@ -116,7 +170,11 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn erase_if_unused(&mut self, value: ValueId) {
         let value = self.builder.value(value);
-        if let Some(op) = value.defining_op().filter(|_| value.users().next().is_none()).map(|op| op.id()) {
+        if let Some(op) = value
+            .defining_op()
+            .filter(|_| value.users().next().is_none())
+            .map(|op| op.id())
+        {
             self.builder.body_mut().erase(op);
         }
     }

@@ -24,7 +24,10 @@ use crate::types::{Shape, Ty, Types};
 use built_ins::BuiltInPlace;
 use control::Flow;
 use indexmap::IndexMap;
-use koine_ir::{Attr, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, Location, NewOp, OpId, Type, ValueId};
+use koine_ir::{
+    Attr, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, Location, NewOp, OpId, Type,
+    ValueId,
+};
 use koine_spirv::attributes::NAME;
 use koine_spirv::grammar::{Capability, LinkageType, op};
 use koine_spirv::ops::Undef;
@@ -47,7 +50,10 @@ struct Num {
 
 impl From<Num> for Val {
     fn from(Num { id, shape }: Num) -> Self {
-        Self { id, ty: Ty::Number(shape) }
+        Self {
+            id,
+            ty: Ty::Number(shape),
+        }
     }
 }
 
@@ -82,7 +88,11 @@ struct Lowerer<'f, 'a> {
     newest: Option<ValueId>,
 }
 
-pub(super) fn lower<'a>(shared: &mut Shared<'a>, id: GlobalId, source: &'a Function) -> Lowered<NewOp<'a>> {
+pub(super) fn lower<'a>(
+    shared: &mut Shared<'a>,
+    id: GlobalId,
+    source: &'a Function,
+) -> Lowered<NewOp<'a>> {
     let mut op = build(shared, id, source, |lowerer, arguments| {
         for (parameter, value) in source.parameters.iter().zip(arguments) {
             lowerer.bindings[parameter.local.0] = Some(Binding::Value(value));
@@ -95,7 +105,11 @@ pub(super) fn lower<'a>(shared: &mut Shared<'a>, id: GlobalId, source: &'a Funct
 }
 
 /// A function, as yet without a name, that stands for `id` and only calls `target`.
-pub(super) fn forwarder<'a>(shared: &mut Shared<'a>, id: GlobalId, target: GlobalId) -> Lowered<NewOp<'a>> {
+pub(super) fn forwarder<'a>(
+    shared: &mut Shared<'a>,
+    id: GlobalId,
+    target: GlobalId,
+) -> Lowered<NewOp<'a>> {
     let GlobalKind::Function(source) = &shared.unit.globals[target.0].kind else {
         return Err(shared.error("SPIR-V cannot export a variable under a second name"));
     };
@@ -116,8 +130,11 @@ fn build<'a>(
     source: &'a Function,
     fill: impl FnOnce(&mut Lowerer<'_, 'a>, Vec<Val>) -> Lowered,
 ) -> Lowered<NewOp<'a>> {
-    let (context, location, unit) = (shared.context, shared.location, shared.unit);
-    let (mut op, (inputs, result)) = (shared.header(id, source)?, shared.signature(id, source)?);
+    let context = shared.context;
+    let location = shared.location;
+    let unit = shared.unit;
+    let mut op = shared.header(id, source)?;
+    let (inputs, result) = shared.signature(id, source)?;
     let mut body = Body::new();
     let region = body.add_root();
     let block = body.add_block(region);
@@ -125,9 +142,14 @@ fn build<'a>(
     for (parameter, ty) in source.parameters.iter().zip(inputs) {
         let argument = body.add_argument(block, ty, location);
         body.set_value_name(argument, shared.plain_name(source.names[parameter.local.0]));
-        arguments.push(Val { id: argument, ty: parameter.ty });
+        arguments.push(Val {
+            id: argument,
+            ty: parameter.ty,
+        });
     }
-    let anchor = NewOp::new(context, Undef::DEF, location).result(Type::I32).append(&mut body, block);
+    let anchor = NewOp::new(context, Undef::DEF, location)
+        .result(Type::I32)
+        .append(&mut body, block);
     let mut lowerer = Lowerer {
         shared,
         context,
@@ -165,7 +187,9 @@ impl<'a> Lowerer<'_, 'a> {
 
     /// Where the pointee of the result of `instruction` has been deduced.
     fn node(&self, instruction: &Instruction) -> Option<Node> {
-        instruction.result.map(|local| self.shared.pointees.local(self.id, local))
+        instruction
+            .result
+            .map(|local| self.shared.pointees.local(self.id, local))
     }
 
     /// Lowers an instruction that is neither a phi nor a terminator.
@@ -178,7 +202,9 @@ impl<'a> Lowerer<'_, 'a> {
             Some(binding) => Some(binding),
             None => self.compute(instruction)?.map(Binding::Value),
         };
-        let Some(local) = instruction.result else { return Ok(()) };
+        let Some(local) = instruction.result else {
+            return Ok(());
+        };
         self.bindings[local.0] = binding;
         if let Some(Binding::Value(value)) = binding {
             self.note_type(value.ty);
@@ -189,16 +215,26 @@ impl<'a> Lowerer<'_, 'a> {
 
     /// `Float16Buffer` is enough only as long as no value is a `half`.
     fn note_type(&mut self, ty: Ty) {
-        if ty.whole_shape().is_some_and(|shape| shape.lane() == Shape::HALF) {
+        if ty
+            .whole_shape()
+            .is_some_and(|shape| shape.lane() == Shape::HALF)
+        {
             self.shared.need(Capability::Float16);
         }
     }
 
     fn name_result(&mut self, local: Local, value: ValueId, is_variable: bool) {
         if self.newest == Some(value) {
-            let (shared, name) = (&*self.shared, self.source.names[local.0]);
-            let explicit = if is_variable { shared.explicit_name(name) } else { shared.intermediate_name(name) };
-            self.builder.body_mut().set_value_name(value, shared.plain_name(name));
+            let shared = &*self.shared;
+            let name = self.source.names[local.0];
+            let explicit = if is_variable {
+                shared.explicit_name(name)
+            } else {
+                shared.intermediate_name(name)
+            };
+            self.builder
+                .body_mut()
+                .set_value_name(value, shared.plain_name(name));
             if let Some(explicit) = explicit {
                 self.annotate(value, NAME, explicit);
             }
@@ -211,15 +247,23 @@ impl<'a> Lowerer<'_, 'a> {
             return self.compute_in_pieces(instruction);
         }
         Ok(Some(match instruction.kind {
-            Kind::IntBinary(opcode) => self.int_pair(instruction).map(|[a, b]| self.int_binary(opcode, a, b))?.into(),
-            Kind::FloatBinary(opcode) => self.float_pair(instruction).map(|[a, b]| self.binary(opcode, a, b))?.into(),
-            Kind::FloatCompare(opcode) => {
-                self.float_pair(instruction).map(|[a, b]| self.compare_floats(opcode, a, b))?.into()
-            }
+            Kind::IntBinary(opcode) => self
+                .int_pair(instruction)
+                .map(|[a, b]| self.int_binary(opcode, a, b))?
+                .into(),
+            Kind::FloatBinary(opcode) => self
+                .float_pair(instruction)
+                .map(|[a, b]| self.binary(opcode, a, b))?
+                .into(),
+            Kind::FloatCompare(opcode) => self
+                .float_pair(instruction)
+                .map(|[a, b]| self.compare_floats(opcode, a, b))?
+                .into(),
             Kind::IntCompare(opcode) => self.int_comparison(opcode, instruction)?.into(),
-            Kind::Negate => {
-                self.floats(&instruction.operands[0]).map(|x| self.apply(op::FNegate, x.shape, &[x]))?.into()
-            }
+            Kind::Negate => self
+                .floats(&instruction.operands[0])
+                .map(|x| self.apply(op::FNegate, x.shape, &[x]))?
+                .into(),
             Kind::Cast(cast) => self.cast(cast, instruction)?,
             Kind::Select => self.selection(instruction)?,
             // See `Shared::has_freeze`.
@@ -231,13 +275,19 @@ impl<'a> Lowerer<'_, 'a> {
             Kind::InsertValue => self.insert_value(instruction)?,
             Kind::Alloca => self.alloca(instruction)?,
             Kind::ElementPointer => self.element_pointer(instruction)?,
-            Kind::Load | Kind::Store if instruction.access.order.is_some() => return self.atomic(instruction),
-            Kind::Fence | Kind::CompareExchange | Kind::Update(_) => return self.atomic(instruction),
+            Kind::Load | Kind::Store if instruction.access.order.is_some() => {
+                return self.atomic(instruction);
+            }
+            Kind::Fence | Kind::CompareExchange | Kind::Update(_) => {
+                return self.atomic(instruction);
+            }
             Kind::Load => self.load_instruction(instruction)?,
             Kind::Store => return self.store_instruction(instruction).map(|()| None),
             Kind::Call => return self.call(instruction),
             Kind::Phi | Kind::Return | Kind::Branch | Kind::Switch | Kind::Unreachable => {
-                return Err(self.error("a `phi` must come before the other instructions of its block"));
+                return Err(
+                    self.error("a `phi` must come before the other instructions of its block")
+                );
             }
         }))
     }

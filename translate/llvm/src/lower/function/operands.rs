@@ -10,14 +10,20 @@ use koine_ir::limits::with_stack;
 impl<'a> Lowerer<'_, 'a> {
     /// A value that can go anywhere.
     pub(super) fn operand(&mut self, operand: &'a Operand) -> Lowered<Val> {
-        self.address(operand).and_then(|value| self.well_placed(value))
+        self.address(operand)
+            .and_then(|value| self.well_placed(value))
     }
 
     /// Refuses a pointer that is in another storage class than its type says.
     pub(super) fn well_placed(&self, value: Val) -> Lowered<Val> {
         let is_misplaced = value.ty.is_pointer()
-            && self.pointer_type(value).is_ok_and(|pointer| Ty::Pointer(pointer.storage_class) != value.ty);
-        self.shared.require(!is_misplaced, "a pointer to a global variable in address space 0 cannot be passed on")?;
+            && self
+                .pointer_type(value)
+                .is_ok_and(|pointer| Ty::Pointer(pointer.storage_class) != value.ty);
+        self.shared.require(
+            !is_misplaced,
+            "a pointer to a global variable in address space 0 cannot be passed on",
+        )?;
         Ok(value)
     }
 
@@ -31,42 +37,63 @@ impl<'a> Lowerer<'_, 'a> {
                 let name = || self.source.names[local.0].spelled(self.context);
                 match self.bindings[local.0] {
                     Some(Binding::Value(value)) => value,
-                    Some(Binding::Wide(_, found)) => return Err(self.mismatch(found, &self.types.describe(ty))),
+                    Some(Binding::Wide(_, found)) => {
+                        return Err(self.mismatch(found, &self.types.describe(ty)));
+                    }
                     Some(Binding::BuiltIn(_)) => {
-                        return Err(self.error("a built-in variable can only be loaded from, at a constant offset"));
+                        return Err(self.error(
+                            "a built-in variable can only be loaded from, at a constant offset",
+                        ));
                     }
                     None => {
-                        return Err(self.error(format!("`%{}` is not a value that is defined before this use", name())));
+                        return Err(self.error(format!(
+                            "`%{}` is not a value that is defined before this use",
+                            name()
+                        )));
                     }
                 }
             }
             &Value::Global(id) => {
                 let (symbol, own, declared) = self.shared.variable_address(id)?;
-                Val { id: self.address_of(symbol, own), ty: declared }
+                Val {
+                    id: self.address_of(symbol, own),
+                    ty: declared,
+                }
             }
-            Value::Expression(expression) => {
-                with_stack(|| self.compute(expression))?.ok_or_else(|| self.error("expected a value"))?
-            }
+            Value::Expression(expression) => with_stack(|| self.compute(expression))?
+                .ok_or_else(|| self.error("expected a value"))?,
             _ if let Ty::Split(shape) = ty => self.split_constant(operand, shape)?,
             _ => {
                 let value = self.shared.constant(operand)?;
                 let lowered = self.shared.ty(ty)?;
-                Val { id: self.constant(value, lowered), ty }
+                Val {
+                    id: self.constant(value, lowered),
+                    ty,
+                }
             }
         };
         self.expect(value.ty, ty).map(|()| value)
     }
 
     pub(super) fn expect(&self, found: Ty, expected: Ty) -> Lowered {
-        if found == expected { Ok(()) } else { Err(self.mismatch(found, &self.types.describe(expected))) }
+        if found == expected {
+            Ok(())
+        } else {
+            Err(self.mismatch(found, &self.types.describe(expected)))
+        }
     }
 
     pub(super) fn mismatch(&self, found: Ty, expected: &str) -> Diagnostic {
-        self.error(format!("expected {expected}, found {}", self.types.describe(found)))
+        self.error(format!(
+            "expected {expected}, found {}",
+            self.types.describe(found)
+        ))
     }
 
     pub(super) fn as_number(&self, Val { id, ty }: Val) -> Lowered<Num> {
-        ty.shape().map(|shape| Num { id, shape }).ok_or_else(|| self.mismatch(ty, "a number or a vector"))
+        ty.shape()
+            .map(|shape| Num { id, shape })
+            .ok_or_else(|| self.mismatch(ty, "a number or a vector"))
     }
 
     pub(super) fn as_ints(&self, value: Val) -> Lowered<Num> {
@@ -91,7 +118,8 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     pub(super) fn number(&mut self, operand: &'a Operand) -> Lowered<Num> {
-        self.operand(operand).and_then(|value| self.as_number(value))
+        self.operand(operand)
+            .and_then(|value| self.as_number(value))
     }
 
     pub(super) fn int(&mut self, operand: &'a Operand) -> Lowered<Num> {
@@ -99,12 +127,14 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     pub(super) fn floats(&mut self, operand: &'a Operand) -> Lowered<Num> {
-        self.operand(operand).and_then(|value| self.as_floats(value))
+        self.operand(operand)
+            .and_then(|value| self.as_floats(value))
     }
 
     /// The two operands of `instruction`, which are of one type.
     pub(super) fn pair(&mut self, instruction: &'a Instruction) -> Lowered<[Val; 2]> {
-        let (first, second) = (self.operand(&instruction.operands[0])?, self.operand(&instruction.operands[1])?);
+        let first = self.operand(&instruction.operands[0])?;
+        let second = self.operand(&instruction.operands[1])?;
         self.expect(second.ty, first.ty).map(|()| [first, second])
     }
 

@@ -2,7 +2,8 @@
 
 /// The blocks that control can reach from block 0, each after all that dominate it.
 pub(super) fn reverse_postorder(targets: &[Vec<usize>]) -> Vec<usize> {
-    let (mut order, mut is_seen) = (Vec::new(), vec![false; targets.len()]);
+    let mut order = Vec::new();
+    let mut is_seen = vec![false; targets.len()];
     let mut path = vec![(0, targets[0].iter().rev())];
     is_seen[0] = true;
     while let Some((block, rest)) = path.last_mut() {
@@ -25,11 +26,17 @@ pub(super) fn reverse_postorder(targets: &[Vec<usize>]) -> Vec<usize> {
 ///
 /// A cycle through a block has an edge from there or later back to there or earlier.
 pub(super) fn may_repeat(order: &[usize], targets: &[Vec<usize>]) -> Vec<bool> {
-    let (mut positions, mut earliest) = (vec![0; targets.len()], usize::MAX);
-    order.iter().enumerate().for_each(|(position, &block)| positions[block] = position);
+    let mut positions = vec![0; targets.len()];
+    let mut earliest = usize::MAX;
+    for (position, &block) in order.iter().enumerate() {
+        positions[block] = position;
+    }
     let mut repeats = vec![false; order.len()];
     for (position, &block) in order.iter().enumerate().rev() {
-        earliest = targets[block].iter().map(|&target| positions[target]).fold(earliest, usize::min);
+        earliest = targets[block]
+            .iter()
+            .map(|&target| positions[target])
+            .fold(earliest, usize::min);
         repeats[position] = earliest <= position;
     }
     repeats

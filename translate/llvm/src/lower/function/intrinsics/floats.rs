@@ -11,8 +11,9 @@ use koine_spirv::grammar::{FPRoundingMode, Opcode, op, opencl as cl};
 
 /// Those that are the instruction of the same name in `OpenCL.std`.
 const NAMESAKES: [&str; 27] = [
-    "acos", "asin", "atan", "atan2", "ceil", "copysign", "cos", "cosh", "exp", "exp10", "exp2", "fabs", "floor", "fma",
-    "ldexp", "log", "log10", "log2", "pow", "rint", "round", "sin", "sinh", "sqrt", "tan", "tanh", "trunc",
+    "acos", "asin", "atan", "atan2", "ceil", "copysign", "cos", "cosh", "exp", "exp10", "exp2",
+    "fabs", "floor", "fma", "ldexp", "log", "log10", "log2", "pow", "rint", "round", "sin", "sinh",
+    "sqrt", "tan", "tanh", "trunc",
 ];
 
 fn instruction(name: &str) -> Option<Opcode> {
@@ -28,22 +29,49 @@ fn instruction(name: &str) -> Option<Opcode> {
 
 pub(super) fn lower(f: &mut Lowerer<'_, '_>, call: &Call<'_>, name: &str) -> Lowered<Val> {
     if let Some(opcode) = instruction(name) {
-        return f.typed_instruction(opcode, call.result(), &call.arguments)?.ok_or_else(|| call.misuse());
+        return f
+            .typed_instruction(opcode, call.result(), &call.arguments)?
+            .ok_or_else(|| call.misuse());
     }
-    let arguments = call.arguments.iter().map(|&argument| f.as_number(argument)).collect::<Lowered<Vec<_>>>()?;
-    let saturating = Inexact { saturates: true, rounding: None };
+    let arguments = call
+        .arguments
+        .iter()
+        .map(|&argument| f.as_number(argument))
+        .collect::<Lowered<Vec<_>>>()?;
+    let saturating = Inexact {
+        saturates: true,
+        rounding: None,
+    };
     Ok(match (name, &arguments[..]) {
         (_, &[x, ..]) if !x.shape.is_float() => return Err(call.misuse()),
-        ("minimum" | "maximum", &[a, b]) if a.shape == b.shape => extremum(f, name == "minimum", a, b),
+        ("minimum" | "maximum", &[a, b]) if a.shape == b.shape => {
+            extremum(f, name == "minimum", a, b)
+        }
         ("canonicalize", &[x]) => f.binary(cl::fmin, x, x),
         ("lround" | "llround" | "lrint" | "llrint", &[x]) => {
-            let whole = f.apply(if name.ends_with("round") { cl::round } else { cl::rint }, x.shape, &[x]);
-            cast(f, call, Cast::FloatToInt(Sign::Signed), whole, Inexact::default())?
+            let whole = f.apply(
+                if name.ends_with("round") {
+                    cl::round
+                } else {
+                    cl::rint
+                },
+                x.shape,
+                &[x],
+            );
+            cast(
+                f,
+                call,
+                Cast::FloatToInt(Sign::Signed),
+                whole,
+                Inexact::default(),
+            )?
         }
         ("fptosi.sat", &[x]) => cast(f, call, Cast::FloatToInt(Sign::Signed), x, saturating)?,
         ("fptoui.sat", &[x]) => cast(f, call, Cast::FloatToInt(Sign::Unsigned), x, saturating)?,
         ("fptrunc.round", &[x]) => cast(f, call, Cast::FloatTruncate, x, rounding(f, call)?)?,
-        ("is.fpclass", &[x, classes]) => is_in_classes(f, x, f.known(classes.id).ok_or_else(|| call.misuse())?),
+        ("is.fpclass", &[x, classes]) => {
+            is_in_classes(f, x, f.known(classes.id).ok_or_else(|| call.misuse())?)
+        }
         ("frexp", &[x]) => return two_results(f, call, cl::frexp, x),
         ("modf", &[x]) => return two_results(f, call, cl::modf, x),
         ("sincos", &[x]) => return two_results(f, call, cl::sincos, x),
@@ -67,30 +95,51 @@ pub(super) fn constrained(f: &mut Lowerer<'_, '_>, call: &Call<'_>, name: &str) 
     if let (Some(kind), &[value]) = (kind, &call.arguments[..]) {
         return cast(f, call, kind, f.as_number(value)?, inexact).map(Val::from);
     }
-    let is_nearest = inexact.rounding.is_none_or(|mode| mode == FPRoundingMode::RTE);
-    f.shared.require(is_nearest, "in SPIR-V only a conversion can have a rounding mode")?;
+    let is_nearest = inexact
+        .rounding
+        .is_none_or(|mode| mode == FPRoundingMode::RTE);
+    f.shared.require(
+        is_nearest,
+        "in SPIR-V only a conversion can have a rounding mode",
+    )?;
     let opcode = match name {
         "fadd" => op::FAdd,
         "fsub" => op::FSub,
         "fmul" => op::FMul,
         "fdiv" => op::FDiv,
         "frem" => op::FRem,
-        "fcmp" | "fcmps" => texts(f, call).find_map(float_predicate).ok_or_else(|| call.misuse())?,
+        "fcmp" | "fcmps" => texts(f, call)
+            .find_map(float_predicate)
+            .ok_or_else(|| call.misuse())?,
         _ => return lower(f, call, name),
     };
-    let &[a, b] = &call.arguments[..] else { return Err(call.misuse()) };
+    let &[a, b] = &call.arguments[..] else {
+        return Err(call.misuse());
+    };
     f.expect(b.ty, a.ty)?;
-    let (a, b) = (f.as_floats(a)?, f.as_floats(b)?);
-    Ok(if name.starts_with("fcmp") { f.compare_floats(opcode, a, b) } else { f.binary(opcode, a, b) }.into())
+    let a = f.as_floats(a)?;
+    let b = f.as_floats(b)?;
+    Ok(if name.starts_with("fcmp") {
+        f.compare_floats(opcode, a, b)
+    } else {
+        f.binary(opcode, a, b)
+    }
+    .into())
 }
 
 /// The arguments that are strings of metadata.
-fn texts<'c>(f: &'c Lowerer<'_, '_>, call: &'c Call<'_>) -> impl Iterator<Item = &'c str> + use<'c> {
+fn texts<'c>(
+    f: &'c Lowerer<'_, '_>,
+    call: &'c Call<'_>,
+) -> impl Iterator<Item = &'c str> + use<'c> {
     let context = f.context;
-    call.instruction.operands.iter().filter_map(move |operand| match operand.value {
-        Value::Metadata(text) => Some(text?.as_str(context)),
-        _ => None,
-    })
+    call.instruction
+        .operands
+        .iter()
+        .filter_map(move |operand| match operand.value {
+            Value::Metadata(text) => Some(text?.as_str(context)),
+            _ => None,
+        })
 }
 
 fn rounding(f: &Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Inexact> {
@@ -102,11 +151,23 @@ fn rounding(f: &Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Inexact> {
         Some("downward") => Some(FPRoundingMode::RTN),
         Some(_) => return Err(f.error("SPIR-V does not have this rounding mode")),
     };
-    Ok(Inexact { rounding, saturates: false })
+    Ok(Inexact {
+        rounding,
+        saturates: false,
+    })
 }
 
-fn cast(f: &mut Lowerer<'_, '_>, call: &Call<'_>, kind: Cast, value: Num, inexact: Inexact) -> Lowered<Num> {
-    call.result().shape().and_then(|to| f.cast_number(kind, value, to, inexact)).ok_or_else(|| call.misuse())
+fn cast(
+    f: &mut Lowerer<'_, '_>,
+    call: &Call<'_>,
+    kind: Cast,
+    value: Num,
+    inexact: Inexact,
+) -> Lowered<Num> {
+    call.result()
+        .shape()
+        .and_then(|to| f.cast_number(kind, value, to, inexact))
+        .ok_or_else(|| call.misuse())
 }
 
 fn bits(f: &mut Lowerer<'_, '_>, x: Num) -> Num {
@@ -115,11 +176,23 @@ fn bits(f: &mut Lowerer<'_, '_>, x: Num) -> Num {
 
 /// Unlike `fmin` and `fmax`, it gives NaN for a NaN, and takes -0 to be less than 0.
 pub(super) fn extremum(f: &mut Lowerer<'_, '_>, is_least: bool, a: Num, b: Num) -> Num {
-    let (usual, nan) = (f.binary(if is_least { cl::fmin } else { cl::fmax }, a, b), f.binary(op::FAdd, a, b));
-    let (first, second) = (bits(f, a), bits(f, b));
-    let merged = f.binary(if is_least { op::BitwiseOr } else { op::BitwiseAnd }, first, second);
-    let (merged, are_equal) = (f.bitcast(merged, a.shape), f.compare_floats(op::FOrdEqual, a, b));
-    let (ordered, has_nan) = (f.select(are_equal, merged, usual), f.compare_floats(op::Unordered, a, b));
+    let usual = f.binary(if is_least { cl::fmin } else { cl::fmax }, a, b);
+    let nan = f.binary(op::FAdd, a, b);
+    let first = bits(f, a);
+    let second = bits(f, b);
+    let merged = f.binary(
+        if is_least {
+            op::BitwiseOr
+        } else {
+            op::BitwiseAnd
+        },
+        first,
+        second,
+    );
+    let merged = f.bitcast(merged, a.shape);
+    let are_equal = f.compare_floats(op::FOrdEqual, a, b);
+    let ordered = f.select(are_equal, merged, usual);
+    let has_nan = f.compare_floats(op::Unordered, a, b);
     f.select(has_nan, nan, ordered)
 }
 
@@ -130,17 +203,31 @@ fn is_in_classes(f: &mut Lowerer<'_, '_>, x: Num, classes: u64) -> Num {
         32 => 23,
         _ => 52,
     };
-    let (sign, normal) = (1_u64 << (x.shape.width() - 1), 1_u64 << fraction_width);
-    let (infinity, quiet) = (sign - normal, sign - normal / 2);
+    let sign = 1_u64 << (x.shape.width() - 1);
+    let normal = 1_u64 << fraction_width;
+    let infinity = sign - normal;
+    let quiet = sign - normal / 2;
     let signed = bits(f, x);
     let magnitude = f.arithmetic_with(op::BitwiseAnd, signed, sign - 1);
-    let nans = [(magnitude, infinity + 1, quiet - 1), (magnitude, quiet, sign - 1)];
-    let positive = [(0, 0), (1, normal - 1), (normal, infinity - 1), (infinity, infinity)]
-        .map(|(first, last)| (signed, first, last));
-    let negative = positive.into_iter().rev().map(|(value, first, last)| (value, first | sign, last | sign));
+    let nans = [
+        (magnitude, infinity + 1, quiet - 1),
+        (magnitude, quiet, sign - 1),
+    ];
+    let positive = [
+        (0, 0),
+        (1, normal - 1),
+        (normal, infinity - 1),
+        (infinity, infinity),
+    ]
+    .map(|(first, last)| (signed, first, last));
+    let negative = positive
+        .into_iter()
+        .rev()
+        .map(|(value, first, last)| (value, first | sign, last | sign));
     let mut found = None;
-    for (_, (value, first, last)) in
-        (0..).zip(nans.into_iter().chain(negative).chain(positive)).filter(|(class, _)| classes >> class & 1 == 1)
+    for (_, (value, first, last)) in (0..)
+        .zip(nans.into_iter().chain(negative).chain(positive))
+        .filter(|(class, _)| classes >> class & 1 == 1)
     {
         let distance = f.arithmetic_with(op::ISub, value, first);
         let is_inside = f.compare_with(op::ULessThanEqual, distance, last - first);
@@ -151,7 +238,11 @@ fn is_in_classes(f: &mut Lowerer<'_, '_>, x: Num, classes: u64) -> Num {
 
 /// An instruction that stores its second result through a pointer, for an intrinsic that returns both.
 fn two_results(f: &mut Lowerer<'_, '_>, call: &Call<'_>, opcode: Opcode, x: Num) -> Lowered<Val> {
-    let shape = if opcode == cl::frexp { x.shape.ints(32) } else { x.shape };
+    let shape = if opcode == cl::frexp {
+        x.shape.ints(32)
+    } else {
+        x.shape
+    };
     let place = f.variable(shape_type(f.context, shape))?;
     let first = f.emit_number(opcode, x.shape, &[x.id.into(), place.id.into()]);
     let second = f.load(place, Ty::Number(shape), Access::PLAIN, None)?;

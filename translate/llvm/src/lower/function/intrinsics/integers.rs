@@ -7,7 +7,11 @@ use crate::tree::Sign;
 use koine_spirv::grammar::{Opcode, op, opencl as cl};
 
 pub(super) fn lower(f: &mut Lowerer<'_, '_>, call: &Call<'_>, name: &str) -> Lowered<Val> {
-    let arguments = call.arguments.iter().map(|&argument| f.as_ints(argument)).collect::<Lowered<Vec<_>>>();
+    let arguments = call
+        .arguments
+        .iter()
+        .map(|&argument| f.as_ints(argument))
+        .collect::<Lowered<Vec<_>>>();
     let arguments = arguments.map_err(|_| call.unsupported())?;
     Ok(match (name, &arguments[..]) {
         ("abs", &[x, _]) => f.in_native_width(cl::s_abs, Sign::Signed, &[x]),
@@ -16,7 +20,9 @@ pub(super) fn lower(f: &mut Lowerer<'_, '_>, call: &Call<'_>, name: &str) -> Low
         ("cttz", &[x, _]) => count_zeros(f, cl::ctz, x),
         ("bitreverse", &[x]) => reverse(f, x, 1),
         ("bswap", &[x]) if x.shape.width().is_multiple_of(16) => reverse(f, x, 8),
-        ("fshl" | "fshr", &[high, low, amount]) if high.shape == low.shape && low.shape == amount.shape => {
+        ("fshl" | "fshr", &[high, low, amount])
+            if high.shape == low.shape && low.shape == amount.shape =>
+        {
             funnel_shift(f, name == "fshl", [high, low], amount)
         }
         (_, &[a, b]) if a.shape == b.shape => return binary(f, call, name, a, b),
@@ -55,18 +61,31 @@ fn binary(f: &mut Lowerer<'_, '_>, call: &Call<'_>, name: &str, a: Num, b: Num) 
 
 /// `x` at the top of a width that SPIR-V computes in, and the bits below it there.
 fn at_top(f: &mut Lowerer<'_, '_>, x: Num) -> (Num, u32) {
-    let (wide, spare) = (f.native(x, Sign::Unsigned), x.shape.native_width() - x.shape.width());
-    (if spare == 0 { wide } else { f.arithmetic_with(op::ShiftLeftLogical, wide, spare.into()) }, spare)
+    let wide = f.native(x, Sign::Unsigned);
+    let spare = x.shape.native_width() - x.shape.width();
+    (
+        if spare == 0 {
+            wide
+        } else {
+            f.arithmetic_with(op::ShiftLeftLogical, wide, spare.into())
+        },
+        spare,
+    )
 }
 
 fn saturating(f: &mut Lowerer<'_, '_>, opcode: Opcode, a: Num, b: Num) -> Num {
-    let ((first, spare), (second, _)) = (at_top(f, a), at_top(f, b));
+    let (first, spare) = at_top(f, a);
+    let (second, _) = at_top(f, b);
     let result = f.binary(opcode, first, second);
     f.bit_field(result, spare, a.shape.width())
 }
 
 fn count_zeros(f: &mut Lowerer<'_, '_>, opcode: Opcode, x: Num) -> Num {
-    let wide = if opcode == cl::clz { at_top(f, x).0 } else { f.native(x, Sign::Unsigned) };
+    let wide = if opcode == cl::clz {
+        at_top(f, x).0
+    } else {
+        f.native(x, Sign::Unsigned)
+    };
     let count = f.apply(opcode, wide.shape, &[wide]);
     if x.shape.is_native() {
         return count;
@@ -82,16 +101,21 @@ fn reverse(f: &mut Lowerer<'_, '_>, x: Num, unit: u32) -> Num {
     for size in (unit.ilog2()..value.shape.width().ilog2()).map(|power| 1_u64 << power) {
         // Ones in the lower of each two neighbours.
         let mask = u64::MAX / ((1 << size) + 1);
-        let (lower, upper) =
-            (f.arithmetic_with(op::BitwiseAnd, value, mask), f.arithmetic_with(op::ShiftRightLogical, value, size));
-        let (raised, lowered) =
-            (f.arithmetic_with(op::ShiftLeftLogical, lower, size), f.arithmetic_with(op::BitwiseAnd, upper, mask));
+        let lower = f.arithmetic_with(op::BitwiseAnd, value, mask);
+        let upper = f.arithmetic_with(op::ShiftRightLogical, value, size);
+        let raised = f.arithmetic_with(op::ShiftLeftLogical, lower, size);
+        let lowered = f.arithmetic_with(op::BitwiseAnd, upper, mask);
         value = f.arithmetic(op::BitwiseOr, raised, lowered);
     }
     f.resize(value, x.shape.width(), Sign::Unsigned)
 }
 
-fn funnel_shift(f: &mut Lowerer<'_, '_>, goes_left: bool, [high, low]: [Num; 2], amount: Num) -> Num {
+fn funnel_shift(
+    f: &mut Lowerer<'_, '_>,
+    goes_left: bool,
+    [high, low]: [Num; 2],
+    amount: Num,
+) -> Num {
     let width = u64::from(high.shape.width());
     if width == 1 {
         return if goes_left { high } else { low };
@@ -99,27 +123,41 @@ fn funnel_shift(f: &mut Lowerer<'_, '_>, goes_left: bool, [high, low]: [Num; 2],
     if goes_left && high.id == low.id && high.shape.is_native() {
         return f.binary(cl::rotate, high, amount);
     }
-    let ((kept, toward), (other, away)) = match goes_left {
-        true => ((high, op::ShiftLeftLogical), (low, op::ShiftRightLogical)),
-        false => ((low, op::ShiftRightLogical), (high, op::ShiftLeftLogical)),
+    let ((kept, toward), (other, away)) = if goes_left {
+        ((high, op::ShiftLeftLogical), (low, op::ShiftRightLogical))
+    } else {
+        ((low, op::ShiftRightLogical), (high, op::ShiftLeftLogical))
     };
     // The other goes in two steps, since a shift by the whole width is undefined.
-    let (amount, last) = (f.arithmetic_with(op::UMod, amount, width), f.splat(high.shape, width - 1));
-    let (rest, other) = (f.arithmetic(op::ISub, last, amount), f.arithmetic_with(away, other, 1));
-    let (kept, other) = (f.arithmetic(toward, kept, amount), f.arithmetic(away, other, rest));
+    let amount = f.arithmetic_with(op::UMod, amount, width);
+    let last = f.splat(high.shape, width - 1);
+    let rest = f.arithmetic(op::ISub, last, amount);
+    let other = f.arithmetic_with(away, other, 1);
+    let kept = f.arithmetic(toward, kept, amount);
+    let other = f.arithmetic(away, other, rest);
     f.arithmetic(op::BitwiseOr, kept, other)
 }
 
-fn with_overflow(f: &mut Lowerer<'_, '_>, call: &Call<'_>, opcode: Opcode, sign: Sign, a: Num, b: Num) -> Lowered<Val> {
+fn with_overflow(
+    f: &mut Lowerer<'_, '_>,
+    call: &Call<'_>,
+    opcode: Opcode,
+    sign: Sign,
+    a: Num,
+    b: Num,
+) -> Lowered<Val> {
     let result = f.arithmetic(opcode, a, b);
     let overflows = match (opcode, sign) {
         (op::IAdd, Sign::Unsigned) => f.compare(op::ULessThan, result, a),
         (op::ISub, Sign::Unsigned) => f.compare(op::ULessThan, a, b),
         (op::IMul, _) => {
             // With one factor at the top, the upper half of the product must only extend the lower.
-            let (first, second) = (at_top(f, a).0, f.native(b, sign));
+            let first = at_top(f, a).0;
+            let second = f.native(b, sign);
             let upper = f.binary(sign.pick(cl::s_mul_hi, cl::u_mul_hi), first, second);
-            let is_negative = sign.pick(Some(result), None).map(|result| f.compare_with(op::SLessThan, result, 0));
+            let is_negative = sign
+                .pick(Some(result), None)
+                .map(|result| f.compare_with(op::SLessThan, result, 0));
             let extension = match is_negative {
                 Some(is_negative) => f.resize(is_negative, upper.shape.width(), Sign::Signed),
                 None => f.splat(upper.shape, 0),
@@ -128,10 +166,12 @@ fn with_overflow(f: &mut Lowerer<'_, '_>, call: &Call<'_>, opcode: Opcode, sign:
         }
         _ => {
             // The result must lie on the side of `a` that the sign of `b` says.
-            let (has_fallen, side) = (
-                f.compare(op::SLessThan, result, a),
-                if opcode == op::IAdd { op::SLessThan } else { op::SGreaterThan },
-            );
+            let has_fallen = f.compare(op::SLessThan, result, a);
+            let side = if opcode == op::IAdd {
+                op::SLessThan
+            } else {
+                op::SGreaterThan
+            };
             let should_fall = f.compare_with(side, b, 0);
             f.compare(op::INotEqual, has_fallen, should_fall)
         }

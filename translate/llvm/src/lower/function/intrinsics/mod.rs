@@ -44,37 +44,80 @@ const IDENTITIES: [&str; 8] = [
 
 /// `symbol` without the types that end it, as in `llvm.fabs.v4f32`.
 fn without_types(symbol: &str) -> &str {
-    let is_type = |rest: &str| matches!(rest.as_bytes(), [b'i' | b'f' | b'v' | b'p', b'0'..=b'9', ..]);
-    symbol.match_indices('.').find(|&(at, _)| is_type(&symbol[at + 1..])).map_or(symbol, |(at, _)| &symbol[..at])
+    let is_type = |rest: &str| {
+        matches!(
+            rest.as_bytes(),
+            [b'i' | b'f' | b'v' | b'p', b'0'..=b'9', ..]
+        )
+    };
+    symbol
+        .match_indices('.')
+        .find(|&(at, _)| is_type(&symbol[at + 1..]))
+        .map_or(symbol, |(at, _)| &symbol[..at])
 }
 
 impl<'a> Lowerer<'_, 'a> {
-    pub(super) fn intrinsic(&mut self, symbol: &'a str, instruction: &'a Instruction) -> Lowered<Option<Val>> {
-        let (whole, operands, ty) = (without_types(symbol), &instruction.operands[1..], instruction.ty);
+    pub(super) fn intrinsic(
+        &mut self,
+        symbol: &'a str,
+        instruction: &'a Instruction,
+    ) -> Lowered<Option<Val>> {
+        let whole = without_types(symbol);
+        let operands = &instruction.operands[1..];
+        let ty = instruction.ty;
         let name = whole.trim_start_matches("llvm.");
-        let is_hint =
-            |hint: &&str| name.strip_prefix(hint).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        let is_hint = |hint: &&str| {
+            name.strip_prefix(hint)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
         match (name, operands, ty) {
             (_, _, Ty::Void) if HINTS.iter().any(is_hint) => return Ok(None),
             ("invariant.start" | "stacksave", ..) => {
                 let lowered = self.shared.ty(ty)?;
-                return Ok(Some(Val { id: self.constant(ConstantValue::undef(self.context), lowered), ty }));
+                return Ok(Some(Val {
+                    id: self.constant(ConstantValue::undef(self.context), lowered),
+                    ty,
+                }));
             }
             // Every variable has a fixed size, and lasts until its function returns.
             ("stackrestore", ..) => return Ok(None),
-            (_, [first, ..], _) if IDENTITIES.contains(&name) => return self.operand(first).map(Some),
+            (_, [first, ..], _) if IDENTITIES.contains(&name) => {
+                return self.operand(first).map(Some);
+            }
             ("is.constant", _, Ty::Number(shape)) => return Ok(Some(self.splat(shape, 0).into())),
             // The size is not known, for which the second argument picks the answer.
             ("objectsize", [_, gives_zero, ..], Ty::Number(shape)) => {
-                return Ok(Some(self.splat(shape, if gives_zero.bits() == Some(1) { 0 } else { u64::MAX }).into()));
+                return Ok(Some(
+                    self.splat(
+                        shape,
+                        if gives_zero.bits() == Some(1) {
+                            0
+                        } else {
+                            u64::MAX
+                        },
+                    )
+                    .into(),
+                ));
             }
-            ("trap" | "ubsantrap", ..) => return Err(self.error("SPIR-V cannot stop a kernel, as a trap must")),
+            ("trap" | "ubsantrap", ..) => {
+                return Err(self.error("SPIR-V cannot stop a kernel, as a trap must"));
+            }
             _ => {}
         }
         let is_value = |operand: &&Operand| !matches!(operand.value, Value::Metadata(_));
-        let arguments =
-            operands.iter().filter(is_value).map(|operand| self.address(operand)).collect::<Lowered<Vec<_>>>()?;
-        let call = Call { name: whole, sign: Sign::Signed, element: None, arguments, result_type: ty, instruction };
+        let arguments = operands
+            .iter()
+            .filter(is_value)
+            .map(|operand| self.address(operand))
+            .collect::<Lowered<Vec<_>>>()?;
+        let call = Call {
+            name: whole,
+            sign: Sign::Signed,
+            element: None,
+            arguments,
+            result_type: ty,
+            instruction,
+        };
         if ty == Ty::Void {
             return memory::lower(self, &call, name).map(|()| None);
         }
@@ -82,9 +125,15 @@ impl<'a> Lowerer<'_, 'a> {
         if let Some(name) = name.strip_prefix("vector.reduce.") {
             return Ok(Some(reductions::lower(self, &call, name)?.into()));
         }
-        let Ty::Split(shape) = ty else { return self.on_each_lane(&call, name).map(Some) };
+        let Ty::Split(shape) = ty else {
+            return self.on_each_lane(&call, name).map(Some);
+        };
         let result = self.piece_by_piece(shape, &call.arguments, |f, piece, arguments| {
-            let call = Call { arguments: arguments.to_vec(), result_type: Ty::Number(piece), ..call };
+            let call = Call {
+                arguments: arguments.to_vec(),
+                result_type: Ty::Number(piece),
+                ..call
+            };
             let result = f.on_each_lane(&call, name)?;
             f.as_number(result)
         });
@@ -93,8 +142,11 @@ impl<'a> Lowerer<'_, 'a> {
 
     /// An intrinsic that works on each lane of a vector by itself.
     fn on_each_lane(&mut self, call: &Call<'_>, name: &str) -> Lowered<Val> {
-        let has_floats =
-            call.arguments.first().and_then(|first| first.ty.whole_shape()).is_some_and(|shape| shape.is_float());
+        let has_floats = call
+            .arguments
+            .first()
+            .and_then(|first| first.ty.whole_shape())
+            .is_some_and(|shape| shape.is_float());
         match name.strip_prefix("experimental.constrained.") {
             Some(name) => floats::constrained(self, call, name),
             None if name == "ptrmask" => memory::mask_pointer(self, call),

@@ -47,29 +47,54 @@ fn order(f: &Lowerer<'_, '_>, given: Option<&Val>) -> Order {
 /// The semantics that put the memories of a `cl_mem_fence_flags` in `order`.
 fn fenced(f: &mut Lowerer<'_, '_>, flags: Val, order: Order) -> Val {
     let flags = f.known(flags.id).unwrap_or(u64::MAX);
-    let memories = [(1, Order::WorkgroupMemory), (2, Order::CrossWorkgroupMemory), (4, Order::ImageMemory)];
-    let memories =
-        memories.into_iter().filter(|(flag, _)| flags & flag != 0).fold(0, |all, (_, memory)| all | memory.0);
-    f.word(if memories == 0 || order.0 == 0 { 0 } else { memories | order.0 }).into()
+    let memories = [
+        (1, Order::WorkgroupMemory),
+        (2, Order::CrossWorkgroupMemory),
+        (4, Order::ImageMemory),
+    ];
+    let memories = memories
+        .into_iter()
+        .filter(|(flag, _)| flags & flag != 0)
+        .fold(0, |all, (_, memory)| all | memory.0);
+    f.word(if memories == 0 || order.0 == 0 {
+        0
+    } else {
+        memories | order.0
+    })
+    .into()
 }
 
 fn barrier(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let [flags, ref rest @ ..] = call.arguments[..] else { return Err(call.misuse()) };
-    let group = if call.name == "sub_group_barrier" { Scope::Subgroup } else { Scope::Workgroup };
-    let operands =
-        [f.word(group.0).into(), scope(f, rest.first(), group), fenced(f, flags, Order::SequentiallyConsistent)];
+    let [flags, ref rest @ ..] = call.arguments[..] else {
+        return Err(call.misuse());
+    };
+    let group = if call.name == "sub_group_barrier" {
+        Scope::Subgroup
+    } else {
+        Scope::Workgroup
+    };
+    let operands = [
+        f.word(group.0).into(),
+        scope(f, rest.first(), group),
+        fenced(f, flags, Order::SequentiallyConsistent),
+    ];
     f.typed_instruction(op::ControlBarrier, Ty::Void, &operands)
 }
 
 fn fence(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let [flags, ref rest @ ..] = call.arguments[..] else { return Err(call.misuse()) };
+    let [flags, ref rest @ ..] = call.arguments[..] else {
+        return Err(call.misuse());
+    };
     let order = match call.name {
         "mem_fence" => Order::AcquireRelease,
         "read_mem_fence" => Order::Acquire,
         "write_mem_fence" => Order::Release,
         _ => order(f, rest.first()),
     };
-    let operands = [scope(f, rest.get(1), Scope::Workgroup), fenced(f, flags, order)];
+    let operands = [
+        scope(f, rest.get(1), Scope::Workgroup),
+        fenced(f, flags, order),
+    ];
     f.typed_instruction(op::MemoryBarrier, Ty::Void, &operands)
 }
 
@@ -100,11 +125,19 @@ fn operation(call: &Call<'_>, name: &str) -> Option<Opcode> {
 }
 
 fn atomic(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let name = call.name.split_once('_').map_or("", |(_, name)| name.trim_end_matches("_explicit"));
-    let [pointer, ref rest @ ..] = call.arguments[..] else { return Err(call.misuse()) };
+    let name = call
+        .name
+        .split_once('_')
+        .map_or("", |(_, name)| name.trim_end_matches("_explicit"));
+    let [pointer, ref rest @ ..] = call.arguments[..] else {
+        return Err(call.misuse());
+    };
     match (name, rest) {
         ("init", &[value]) => return f.store(pointer, value, Access::PLAIN).map(|()| None),
-        ("compare_exchange_strong" | "compare_exchange_weak", &[expected, value, ref rest @ ..]) => {
+        (
+            "compare_exchange_strong" | "compare_exchange_weak",
+            &[expected, value, ref rest @ ..],
+        ) => {
             return compare_exchange(f, call, [pointer, expected, value], rest).map(Some);
         }
         _ => {}
@@ -113,16 +146,33 @@ fn atomic(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
     let opcode = operation(call, stem).ok_or_else(|| call.unsupported())?;
     if let (op::AtomicCompareExchange, &[comparator, value]) = (opcode, rest) {
         let [scope, relaxed] = [Scope::Device.0, 0].map(|word| f.word(word).into());
-        return f.typed_instruction(opcode, call.result(), &[pointer, scope, relaxed, relaxed, value, comparator]);
+        return f.typed_instruction(
+            opcode,
+            call.result(),
+            &[pointer, scope, relaxed, relaxed, value, comparator],
+        );
     }
-    let (values, rest) = rest.split_at_checked(opcode.operands().len() - 3).ok_or_else(|| call.misuse())?;
-    let is_c11 = stem != name || name.starts_with("flag") || matches!(name, "load" | "store" | "exchange");
-    let semantics = if is_c11 { semantics(order(f, rest.first())) } else { 0 };
-    let mut operands = vec![pointer, scope(f, rest.get(1), Scope::Device), f.word(semantics).into()];
+    let (values, rest) = rest
+        .split_at_checked(opcode.operands().len() - 3)
+        .ok_or_else(|| call.misuse())?;
+    let is_c11 =
+        stem != name || name.starts_with("flag") || matches!(name, "load" | "store" | "exchange");
+    let semantics = if is_c11 {
+        semantics(order(f, rest.first()))
+    } else {
+        0
+    };
+    let mut operands = vec![
+        pointer,
+        scope(f, rest.get(1), Scope::Device),
+        f.word(semantics).into(),
+    ];
     for &value in values {
         let negates = opcode == op::AtomicFAddEXT && stem == "sub";
         operands.push(if negates {
-            f.as_floats(value).map(|value| f.apply(op::FNegate, value.shape, &[value]))?.into()
+            f.as_floats(value)
+                .map(|value| f.apply(op::FNegate, value.shape, &[value]))?
+                .into()
         } else {
             value
         });
@@ -137,12 +187,19 @@ fn compare_exchange(
     [pointer, expected, value]: [Val; 3],
     rest: &[Val],
 ) -> Lowered<Val> {
-    let value = f.as_number(value).map(|value| Val::from(f.bitcast(value, value.shape.ints(value.shape.width()))))?;
-    let (success, failure) = (order(f, rest.first()), order(f, rest.get(1)));
-    let [success, failure] = [success_order(success, failure), failure].map(|order| f.word(semantics(order)).into());
-    let (scope, comparator) = (scope(f, rest.get(2), Scope::Device), f.load(expected, value.ty, Access::PLAIN, None)?);
-    let (old, is_equal) = f.compare_exchange([pointer, scope, success, failure, value, comparator])?;
+    let value = f
+        .as_number(value)
+        .map(|value| Val::from(f.bitcast(value, value.shape.ints(value.shape.width()))))?;
+    let success = order(f, rest.first());
+    let failure = order(f, rest.get(1));
+    let [success, failure] =
+        [success_order(success, failure), failure].map(|order| f.word(semantics(order)).into());
+    let scope = scope(f, rest.get(2), Scope::Device);
+    let comparator = f.load(expected, value.ty, Access::PLAIN, None)?;
+    let (old, is_equal) =
+        f.compare_exchange([pointer, scope, success, failure, value, comparator])?;
     f.store(expected, old, Access::PLAIN)?;
     let width = call.result().shape().ok_or_else(|| call.misuse())?.width();
-    f.as_int(is_equal).map(|is_equal| f.resize(is_equal, width, Sign::Unsigned).into())
+    f.as_int(is_equal)
+        .map(|is_equal| f.resize(is_equal, width, Sign::Unsigned).into())
 }

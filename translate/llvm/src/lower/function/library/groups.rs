@@ -11,21 +11,29 @@ pub(super) fn find(name: &str) -> Option<Handler> {
 }
 
 fn split(name: &str) -> Option<(Scope, &str)> {
-    let of_work_group = name.strip_prefix("work_group_").map(|name| (Scope::Workgroup, name));
+    let of_work_group = name
+        .strip_prefix("work_group_")
+        .map(|name| (Scope::Workgroup, name));
     of_work_group.or_else(|| Some((Scope::Subgroup, name.strip_prefix("sub_group_")?)))
 }
 
 fn lower(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let found =
-        split(call.name).and_then(|(scope, name)| Some((scope, plain(name).or_else(|| reduction(call, name))?)));
+    let found = split(call.name)
+        .and_then(|(scope, name)| Some((scope, plain(name).or_else(|| reduction(call, name))?)));
     let (scope, (opcode, operation)) = found.ok_or_else(|| call.unsupported())?;
-    let mut operands: Vec<Val> =
-        [scope.0].into_iter().chain(operation.map(|operation| operation.0)).map(|word| f.word(word).into()).collect();
+    let mut operands: Vec<Val> = [scope.0]
+        .into_iter()
+        .chain(operation.map(|operation| operation.0))
+        .map(|word| f.word(word).into())
+        .collect();
     match (opcode, &call.arguments[..]) {
         (op::GroupBroadcast, &[value, first, ref rest @ ..])
             if rest.len() <= 2 && rest.iter().all(|next| next.ty == first.ty) =>
         {
-            let position = call.arguments[1..].iter().map(|&index| f.as_int(index)).collect::<Lowered<Vec<_>>>()?;
+            let position = call.arguments[1..]
+                .iter()
+                .map(|&index| f.as_int(index))
+                .collect::<Lowered<Vec<_>>>()?;
             operands.extend([value, f.vector(&position).into()]);
         }
         (_, arguments) => operands.extend(arguments),
@@ -72,8 +80,9 @@ fn reduction(call: &Call<'_>, name: &str) -> Option<(Opcode, Option<GroupOperati
         ("clustered_reduce_", GroupOperation::ClusteredReduce),
     ];
     let stem = name.trim_start_matches("non_uniform_");
-    let (combiner, operation) =
-        OPERATIONS.into_iter().find_map(|(prefix, operation)| Some((stem.strip_prefix(prefix)?, operation)))?;
+    let (combiner, operation) = OPERATIONS
+        .into_iter()
+        .find_map(|(prefix, operation)| Some((stem.strip_prefix(prefix)?, operation)))?;
     let combiner = match (combiner, call.result().shape()?.is_float()) {
         ("add", true) => "FAdd",
         ("mul", true) => "FMul",
@@ -91,8 +100,12 @@ fn reduction(call: &Call<'_>, name: &str) -> Option<(Opcode, Option<GroupOperati
         ("logical_xor", _) => "LogicalXor",
         _ => return None,
     };
-    let family = if stem != name || operation == GroupOperation::ClusteredReduce { "GroupNonUniform" } else { "Group" };
-    let opcode =
-        Opcode::named(&format!("{family}{combiner}")).or_else(|| Opcode::named(&format!("{family}{combiner}KHR")));
+    let family = if stem != name || operation == GroupOperation::ClusteredReduce {
+        "GroupNonUniform"
+    } else {
+        "Group"
+    };
+    let opcode = Opcode::named(&format!("{family}{combiner}"))
+        .or_else(|| Opcode::named(&format!("{family}{combiner}KHR")));
     Some((opcode?, Some(operation)))
 }

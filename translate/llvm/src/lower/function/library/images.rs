@@ -31,19 +31,34 @@ fn sampler_type(f: &Lowerer<'_, '_>) -> Type {
 
 /// The sampler that a sum of `CLK_` constants stands for.
 pub(super) fn constant_sampler(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let (context, ty) = (f.context, sampler_type(f));
-    let bits = call.arguments.first().and_then(|bits| f.known(bits.id)).filter(|bits| bits >> 1 & 7 <= 4);
+    let context = f.context;
+    let ty = sampler_type(f);
+    let bits = call
+        .arguments
+        .first()
+        .and_then(|bits| f.known(bits.id))
+        .filter(|bits| bits >> 1 & 7 <= 4);
     let is_sampler = f.shared.ty(call.result())? == ty;
     let bits = bits.filter(|_| is_sampler).ok_or_else(|| call.misuse())? as u32;
-    let filter = if bits & 0x20 == 0 { SamplerFilterMode::Nearest } else { SamplerFilterMode::Linear };
+    let filter = if bits & 0x20 == 0 {
+        SamplerFilterMode::Nearest
+    } else {
+        SamplerFilterMode::Linear
+    };
     let attrs = [
-        ("sampler_addressing_mode", SamplerAddressingMode(bits >> 1 & 7).to_attr(context)),
+        (
+            "sampler_addressing_mode",
+            SamplerAddressingMode(bits >> 1 & 7).to_attr(context),
+        ),
         ("param", word(context, bits & 1)),
         ("sampler_filter_mode", filter.to_attr(context)),
         ("result_type", Attr::of_type(context, ty)),
     ];
     let symbol = f.shared.declare_constant("spirv.ConstantSampler", &attrs);
-    Ok(Some(Val { id: f.constant(symbol, ty), ty: call.result() }))
+    Ok(Some(Val {
+        id: f.constant(symbol, ty),
+        ty: call.result(),
+    }))
 }
 
 /// The first argument, with its type, and the others.
@@ -54,13 +69,20 @@ fn image<'c>(f: &Lowerer<'_, '_>, call: &'c Call<'_>) -> Lowered<(Val, Image, &'
         .and_then(|(&value, rest)| Some((value, Image::of(f.context, f.type_of(value.id))?, rest)));
     let found = found.ok_or_else(|| call.misuse())?;
     f.shared
-        .require(found.1.sampling == ImageSampling::SingleSampled, "multisampled images are not supported")
+        .require(
+            found.1.sampling == ImageSampling::SingleSampled,
+            "multisampled images are not supported",
+        )
         .map(|()| found)
 }
 
 /// Its dimensions, and one for its layers.
 fn extent(image: Image) -> u32 {
-    let dimensions = if image.dim == Dim::Buffer { 1 } else { image.dim.0 + 1 };
+    let dimensions = if image.dim == Dim::Buffer {
+        1
+    } else {
+        image.dim.0 + 1
+    };
     dimensions + u32::from(image.arrayed == ImageArrayed::Arrayed)
 }
 
@@ -73,43 +95,77 @@ fn coordinate(f: &Lowerer<'_, '_>, call: &Call<'_>, image: Image, value: Val) ->
 
 /// Four channels, or one depth.
 fn texel(call: &Call<'_>, ty: Ty) -> Lowered<Shape> {
-    ty.shape().filter(|shape| shape.is_native() && matches!(shape.lanes, 1 | 4)).ok_or_else(|| call.misuse())
+    ty.shape()
+        .filter(|shape| shape.is_native() && matches!(shape.lanes, 1 | 4))
+        .ok_or_else(|| call.misuse())
 }
 
 fn read(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let ((value, image, rest), shape) = (image(f, call)?, texel(call, call.result())?);
+    let (value, image, rest) = image(f, call)?;
+    let shape = texel(call, call.result())?;
     match *rest {
         [position] => {
             let position = coordinate(f, call, image, f.as_ints(position)?.into())?;
-            Ok(Some(f.emit_number(op::ImageRead, shape, &[value.id.into(), position.id.into()]).into()))
+            Ok(Some(
+                f.emit_number(op::ImageRead, shape, &[value.id.into(), position.id.into()])
+                    .into(),
+            ))
         }
-        [sampler, position, ref level @ ..] if f.type_of(sampler.id) == sampler_type(f) && image.dim != Dim::Buffer => {
-            let (position, float) = (coordinate(f, call, image, position)?, Shape::float(32));
+        [sampler, position, ref level @ ..]
+            if f.type_of(sampler.id) == sampler_type(f) && image.dim != Dim::Buffer =>
+        {
+            let position = coordinate(f, call, image, position)?;
+            let float = Shape::float(32);
             let level = match *level {
                 [] => f.splat(float, 0).id,
                 [level] if level.ty == Ty::Number(float) => level.id,
                 _ => return Err(f.error("sampling with gradients is not supported")),
             };
-            let combined = SampledImage { image: f.type_of(value.id) }.to_type(f.context);
-            let combined = f.emit(op::SampledImage, combined, &[value.id.into(), sampler.id.into()]);
-            let operands = [combined.into(), position.id.into(), Literal(ImageOperands::Lod.0), level.into()];
+            let combined = SampledImage {
+                image: f.type_of(value.id),
+            }
+            .to_type(f.context);
+            let combined = f.emit(
+                op::SampledImage,
+                combined,
+                &[value.id.into(), sampler.id.into()],
+            );
+            let operands = [
+                combined.into(),
+                position.id.into(),
+                Literal(ImageOperands::Lod.0),
+                level.into(),
+            ];
             let channels = f.emit_number(op::ImageSampleExplicitLod, shape.times(4), &operands);
-            Ok(Some(if shape.lanes == 1 { f.lane(channels, 0) } else { channels }.into()))
+            Ok(Some(
+                if shape.lanes == 1 {
+                    f.lane(channels, 0)
+                } else {
+                    channels
+                }
+                .into(),
+            ))
         }
         _ => Err(call.misuse()),
     }
 }
 
 fn write(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let (value, image, &[position, color]) = image(f, call)? else { return Err(call.misuse()) };
+    let (value, image, &[position, color]) = image(f, call)? else {
+        return Err(call.misuse());
+    };
     let position = coordinate(f, call, image, f.as_ints(position)?.into())?;
     texel(call, color.ty)?;
-    f.act(op::ImageWrite, &[value.id.into(), position.id.into(), color.id.into()]);
+    f.act(
+        op::ImageWrite,
+        &[value.id.into(), position.id.into(), color.id.into()],
+    );
     Ok(None)
 }
 
 fn query(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let ((value, image, _), shape) = (image(f, call)?, call.result().shape().ok_or_else(|| call.misuse())?);
+    let (value, image, _) = image(f, call)?;
+    let shape = call.result().shape().ok_or_else(|| call.misuse())?;
     let mut channel = |opcode, first| {
         let position = f.emit_number(opcode, Shape::WORD, &[value.id.into()]);
         Ok(Some(f.arithmetic_with(op::IAdd, position, first).into()))
@@ -125,10 +181,15 @@ fn query(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
         "dim" => (0..shape.lanes).collect(),
         _ => return Err(call.unsupported()),
     };
-    let (all, level) = (Shape::WORD.times(extent(image)), f.word(0));
+    let all = Shape::WORD.times(extent(image));
+    let level = f.word(0);
     let sizes = match image.dim {
         Dim::Buffer => f.emit_number(op::ImageQuerySize, all, &[value.id.into()]),
-        _ => f.emit_number(op::ImageQuerySizeLod, all, &[value.id.into(), level.id.into()]),
+        _ => f.emit_number(
+            op::ImageQuerySizeLod,
+            all,
+            &[value.id.into(), level.id.into()],
+        ),
     };
     let zeros = f.splat(all, 0);
     let chosen = f.shuffle(sizes, zeros, &positions);

@@ -15,13 +15,22 @@ pub(super) struct Demangled<'a> {
 impl<'a> Demangled<'a> {
     /// A symbol that is not the mangling of a plain function is its own name.
     pub(super) fn of(symbol: &'a str) -> Self {
-        let (name, mut parameters) = symbol.strip_prefix("_Z").and_then(counted).unwrap_or((symbol, ""));
+        let (name, mut parameters) = symbol
+            .strip_prefix("_Z")
+            .and_then(counted)
+            .unwrap_or((symbol, ""));
         if name == "__spirv_GroupAsyncCopy" {
             // Its scope comes first.
-            parameters = parameters.find('P').map_or("", |start| &parameters[start..]);
+            parameters = parameters
+                .find('P')
+                .map_or("", |start| &parameters[start..]);
         }
         let (element, sign) = first_number(parameters).unzip();
-        Self { name, sign: sign.unwrap_or(Sign::Signed), element }
+        Self {
+            name,
+            sign: sign.unwrap_or(Sign::Signed),
+            element,
+        }
     }
 }
 
@@ -39,7 +48,9 @@ fn first_number(mut text: &str) -> Option<(Shape, Sign)> {
     // Pointers, and qualifiers such as `U3AS1` and `U7_Atomic`.
     loop {
         text = text.trim_start_matches(['P', 'K', 'V', 'r']);
-        let Some(qualified) = text.strip_prefix('U') else { break };
+        let Some(qualified) = text.strip_prefix('U') else {
+            break;
+        };
         text = counted(qualified)?.1;
     }
     let (lanes, text) = text.strip_prefix("Dv").map_or(Some((1, text)), number)?;
@@ -57,7 +68,9 @@ fn first_number(mut text: &str) -> Option<(Shape, Sign)> {
         [b'd', ..] => (Shape::float(64), Sign::Signed),
         _ => return None,
     };
-    Shape::LANES.contains(&lanes).then_some((lane.times(lanes), sign))
+    Shape::LANES
+        .contains(&lanes)
+        .then_some((lane.times(lanes), sign))
 }
 
 #[cfg(test)]
@@ -67,12 +80,22 @@ mod tests {
     #[test]
     fn the_first_parameter_is_found_behind_pointers_and_qualifiers() {
         let found = |symbol| Demangled::of(symbol);
-        let expected = |name, sign, element| Demangled { name, sign, element };
-        assert_eq!(found("_Z3maxDv4_tS_"), expected("max", Sign::Unsigned, Some(Shape::int(16).times(4))));
+        let expected = |name, sign, element| Demangled {
+            name,
+            sign,
+            element,
+        };
+        assert_eq!(
+            found("_Z3maxDv4_tS_"),
+            expected("max", Sign::Unsigned, Some(Shape::int(16).times(4)))
+        );
         assert_eq!(
             found("_Z11atomic_loadPU3AS4VU7_Atomicm"),
             expected("atomic_load", Sign::Unsigned, Some(Shape::int(64)))
         );
-        assert_eq!(found("_Z99short"), expected("_Z99short", Sign::Signed, None));
+        assert_eq!(
+            found("_Z99short"),
+            expected("_Z99short", Sign::Signed, None)
+        );
     }
 }

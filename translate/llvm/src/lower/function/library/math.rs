@@ -56,7 +56,11 @@ fn by_name(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
 }
 
 /// Emits `opcode` on the arguments of `call`.
-pub(super) fn extended_instruction(f: &mut Lowerer<'_, '_>, call: &Call<'_>, opcode: Opcode) -> Lowered<Option<Val>> {
+pub(super) fn extended_instruction(
+    f: &mut Lowerer<'_, '_>,
+    call: &Call<'_>,
+    opcode: Opcode,
+) -> Lowered<Option<Val>> {
     match opcode {
         cl::printf => memory::print(f, call),
         // It is only a hint.
@@ -68,32 +72,54 @@ pub(super) fn extended_instruction(f: &mut Lowerer<'_, '_>, call: &Call<'_>, opc
 }
 
 fn shuffle(f: &mut Lowerer<'_, '_>, call: &Call<'_>, opcode: Opcode) -> Lowered<Option<Val>> {
-    let operands = call.arguments.iter().map(|&argument| f.as_number(argument)).collect::<Lowered<Vec<_>>>()?;
-    let (Some((mask, sources)), Some(shape)) = (operands.split_last(), call.result().shape()) else {
+    let operands = call
+        .arguments
+        .iter()
+        .map(|&argument| f.as_number(argument))
+        .collect::<Lowered<Vec<_>>>()?;
+    let (Some((mask, sources)), Some(shape)) = (operands.split_last(), call.result().shape())
+    else {
         return Err(call.misuse());
     };
     let fits = operands.len() == opcode.operands().len()
-        && operands.iter().all(|operand| operand.shape.is_native() && operand.shape.lanes.is_multiple_of(2))
-        && sources.iter().all(|source| source.shape == shape.times(sources[0].shape.lanes))
+        && operands
+            .iter()
+            .all(|operand| operand.shape.is_native() && operand.shape.lanes.is_multiple_of(2))
+        && sources
+            .iter()
+            .all(|source| source.shape == shape.times(sources[0].shape.lanes))
         && mask.shape == shape.ints(shape.width());
-    if fits { Ok(Some(f.apply(opcode, shape, &operands).into())) } else { Err(call.misuse()) }
+    if fits {
+        Ok(Some(f.apply(opcode, shape, &operands).into()))
+    } else {
+        Err(call.misuse())
+    }
 }
 
 /// `any` and `all`, which test the top bit of each lane.
 fn top_bits(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let (&[value], Some(shape)) = (&call.arguments[..], call.result().shape()) else { return Err(call.misuse()) };
-    let mut is_set = f.as_ints(value).map(|value| f.compare_with(op::SLessThan, value, 0))?;
+    let (&[value], Some(shape)) = (&call.arguments[..], call.result().shape()) else {
+        return Err(call.misuse());
+    };
+    let mut is_set = f
+        .as_ints(value)
+        .map(|value| f.compare_with(op::SLessThan, value, 0))?;
     if is_set.shape.lanes != 1 {
-        is_set = f.apply(if call.name == "any" { op::Any } else { op::All }, is_set.shape.lane(), &[is_set]);
+        is_set = f.apply(
+            if call.name == "any" { op::Any } else { op::All },
+            is_set.shape.lane(),
+            &[is_set],
+        );
     }
     Ok(Some(f.resize(is_set, shape.width(), Sign::Unsigned).into()))
 }
 
 fn dot(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
     match call.arguments[..] {
-        [first, second] if first.ty == call.result() && second.ty == first.ty => {
-            Ok(Some(f.binary(op::FMul, f.as_floats(first)?, f.as_floats(second)?).into()))
-        }
+        [first, second] if first.ty == call.result() && second.ty == first.ty => Ok(Some(
+            f.binary(op::FMul, f.as_floats(first)?, f.as_floats(second)?)
+                .into(),
+        )),
         _ => f.typed_instruction(op::Dot, call.result(), &call.arguments),
     }
 }

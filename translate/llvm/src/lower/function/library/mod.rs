@@ -22,8 +22,15 @@ use mangling::Demangled;
 type Handler = fn(&mut Lowerer<'_, '_>, &Call<'_>) -> Lowered<Option<Val>>;
 
 /// Each finds the handler for the name of one of OpenCL's overloaded functions, if it is of its family.
-const FAMILIES: [fn(&str) -> Option<Handler>; 7] =
-    [work_items::find, conversions::find, memory::find, atomics::find, groups::find, images::find, math::find];
+const FAMILIES: [fn(&str) -> Option<Handler>; 7] = [
+    work_items::find,
+    conversions::find,
+    memory::find,
+    atomics::find,
+    groups::find,
+    images::find,
+    math::find,
+];
 
 /// What clang calls for pipes and device-side enqueue, which are not supported.
 const RUNTIME: [&str; 9] = [
@@ -52,7 +59,9 @@ impl<'a> Callee<'a> {
             "printf" => memory::print,
             "__to_global" | "__to_local" | "__to_private" => memory::narrow_pointer,
             "__translate_sampler_initializer" => images::constant_sampler,
-            name if RUNTIME.iter().any(|prefix| name.starts_with(prefix)) => |_, call| Err(call.unsupported()),
+            name if RUNTIME.iter().any(|prefix| name.starts_with(prefix)) => {
+                |_, call| Err(call.unsupported())
+            }
             name if name == symbol => return None,
             name => FAMILIES.iter().find_map(|find| find(name))?,
         };
@@ -67,10 +76,24 @@ impl<'a> Lowerer<'_, 'a> {
         arguments: Vec<Val>,
         instruction: &'a Instruction,
     ) -> Lowered<Option<Val>> {
-        let Demangled { name, sign, element } = callee.demangled;
+        let Demangled {
+            name,
+            sign,
+            element,
+        } = callee.demangled;
         if instruction.ty != Ty::Void {
             self.shared.ty(instruction.ty)?;
         }
-        (callee.handler)(self, &Call { name, sign, element, arguments, result_type: instruction.ty, instruction })
+        (callee.handler)(
+            self,
+            &Call {
+                name,
+                sign,
+                element,
+                arguments,
+                result_type: instruction.ty,
+                instruction,
+            },
+        )
     }
 }

@@ -82,21 +82,37 @@ fn atomic_int(shape: Shape) -> bool {
 const FLOATS: fn(Shape) -> bool = Shape::is_float;
 const SAME: [Slot; 3] = [Same; 3];
 
-const fn signature(allows: fn(Shape) -> bool, result: Slot, operands: &'static [Slot]) -> Signature {
-    Signature { allows, result, operands }
+const fn signature(
+    allows: fn(Shape) -> bool,
+    result: Slot,
+    operands: &'static [Slot],
+) -> Signature {
+    Signature {
+        allows,
+        result,
+        operands,
+    }
 }
 
 pub(super) fn of(opcode: Opcode) -> Option<Signature> {
     if opcode.import().is_some() {
         extended(opcode)
     } else {
-        relation(opcode).or_else(|| synchronization(opcode)).or_else(|| group(opcode))
+        relation(opcode)
+            .or_else(|| synchronization(opcode))
+            .or_else(|| group(opcode))
     }
 }
 
 /// The instructions of `OpenCL.std` that compute. Most take the call's shape throughout.
 fn extended(opcode: Opcode) -> Option<Signature> {
-    let uniform = |allows| Some(signature(allows, Same, SAME.get(..opcode.operands().len())?));
+    let uniform = |allows| {
+        Some(signature(
+            allows,
+            Same,
+            SAME.get(..opcode.operands().len())?,
+        ))
+    };
     Some(match opcode {
         cl::fract | cl::modf | cl::sincos => signature(FLOATS, Same, &[Same, ToSame]),
         cl::frexp | cl::lgamma_r => signature(FLOATS, Same, &[Same, ToWords]),
@@ -104,12 +120,22 @@ fn extended(opcode: Opcode) -> Option<Signature> {
         cl::ldexp | cl::pown | cl::rootn => signature(FLOATS, Same, &[Same, Words]),
         cl::ilogb => signature(FLOATS, Words, &[Same]),
         cl::nan => signature(FLOATS, Same, &[Bits]),
-        cl::cross => signature(|shape| geometric(shape) && shape.lanes >= 3, Same, &[Same, Same]),
+        cl::cross => signature(
+            |shape| geometric(shape) && shape.lanes >= 3,
+            Same,
+            &[Same, Same],
+        ),
         cl::length | cl::fast_length => signature(geometric, Lane, &[Same]),
         cl::distance | cl::fast_distance => signature(geometric, Lane, &[Same, Same]),
         cl::normalize | cl::fast_normalize => uniform(geometric)?,
-        cl::s_upsample | cl::u_upsample => signature(|shape| ints(shape) && shape.width() > 8, Same, &[Halves, Halves]),
-        cl::s_mul24 | cl::u_mul24 | cl::s_mad24 | cl::u_mad24 => uniform(|shape| shape.lane() == Shape::WORD)?,
+        cl::s_upsample | cl::u_upsample => signature(
+            |shape| ints(shape) && shape.width() > 8,
+            Same,
+            &[Halves, Halves],
+        ),
+        cl::s_mul24 | cl::u_mul24 | cl::s_mad24 | cl::u_mad24 => {
+            uniform(|shape| shape.lane() == Shape::WORD)?
+        }
         cl::clz | cl::ctz | cl::rotate | cl::popcount => uniform(ints)?,
         cl::bitselect => uniform(numbers)?,
         cl::select => signature(numbers, Same, &[Same, Same, Bits]),
@@ -127,8 +153,16 @@ pub(super) fn is_among(opcode: Opcode, first: Opcode, last: Opcode) -> bool {
 fn relation(opcode: Opcode) -> Option<Signature> {
     Some(match opcode {
         op::Select => signature(any, Same, &[Bools, Same, Same]),
-        op::Any | op::All => signature(|shape| any(shape) && !shape.is_float() && shape.lanes > 1, Bool, &[Bools]),
-        op::Dot => signature(|shape| shape.is_float() && shape.lanes > 1, Lane, &[Same, Same]),
+        op::Any | op::All => signature(
+            |shape| any(shape) && !shape.is_float() && shape.lanes > 1,
+            Bool,
+            &[Bools],
+        ),
+        op::Dot => signature(
+            |shape| shape.is_float() && shape.lanes > 1,
+            Lane,
+            &[Same, Same],
+        ),
         op::BitCount => signature(ints, Same, &[Same]),
         _ if is_among(opcode, op::IsNan, op::SignBitSet) => signature(FLOATS, Bools, &[Same]),
         _ if is_among(opcode, op::LessOrGreater, op::Unordered)
@@ -146,14 +180,20 @@ fn synchronization(opcode: Opcode) -> Option<Signature> {
         op::AtomicLoad => signature(atomic, Same, &[ToSame, Scope, ReadSemantics]),
         op::AtomicStore => signature(atomic, Nothing, &[ToSame, Scope, WriteSemantics, Same]),
         op::AtomicExchange => signature(atomic, Same, UPDATE),
-        op::AtomicCompareExchange | op::AtomicCompareExchangeWeak => {
-            signature(atomic_int, Same, &[ToSame, Scope, Semantics, ReadSemantics, Same, Same])
+        op::AtomicCompareExchange | op::AtomicCompareExchangeWeak => signature(
+            atomic_int,
+            Same,
+            &[ToSame, Scope, Semantics, ReadSemantics, Same, Same],
+        ),
+        op::AtomicIIncrement | op::AtomicIDecrement => {
+            signature(atomic_int, Same, &[ToSame, Scope, Semantics])
         }
-        op::AtomicIIncrement | op::AtomicIDecrement => signature(atomic_int, Same, &[ToSame, Scope, Semantics]),
         op::AtomicIAdd | op::AtomicISub | op::AtomicAnd | op::AtomicOr | op::AtomicXor => {
             signature(atomic_int, Same, UPDATE)
         }
-        op::AtomicSMin | op::AtomicSMax | op::AtomicUMin | op::AtomicUMax => signature(atomic_int, Same, UPDATE),
+        op::AtomicSMin | op::AtomicSMax | op::AtomicUMin | op::AtomicUMax => {
+            signature(atomic_int, Same, UPDATE)
+        }
         op::AtomicFAddEXT | op::AtomicFMinEXT | op::AtomicFMaxEXT => {
             signature(|shape| atomic(shape) && shape.is_float(), Same, UPDATE)
         }
@@ -175,7 +215,9 @@ fn group(opcode: Opcode) -> Option<Signature> {
         "Elect" => signature(any, Bool, &[Group]),
         "All" | "Any" => signature(any, Bool, &[Group, Bool]),
         "AllEqual" => signature(any, Bool, &[Group, Same]),
-        "Broadcast" if opcode == op::GroupBroadcast => signature(any, Same, &[Group, Same, Position]),
+        "Broadcast" if opcode == op::GroupBroadcast => {
+            signature(any, Same, &[Group, Same, Position])
+        }
         "Broadcast" | "Shuffle" | "ShuffleXor" | "ShuffleUp" | "ShuffleDown" => {
             signature(any, Same, &[Group, Same, Index])
         }

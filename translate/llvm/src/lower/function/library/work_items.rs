@@ -9,7 +9,13 @@ use koine_spirv::grammar::{BuiltIn, op};
 
 pub(super) fn find(name: &str) -> Option<Handler> {
     built_in(name)?;
-    Some(|f, call| read(f, call, built_in(call.name).ok_or_else(|| call.unsupported())?))
+    Some(|f, call| {
+        read(
+            f,
+            call,
+            built_in(call.name).ok_or_else(|| call.unsupported())?,
+        )
+    })
 }
 
 fn built_in(name: &str) -> Option<BuiltIn> {
@@ -41,12 +47,18 @@ fn built_in(name: &str) -> Option<BuiltIn> {
 }
 
 /// The whole of `built_in`, or the dimension of it that the call asks for.
-pub(super) fn read(f: &mut Lowerer<'_, '_>, call: &Call<'_>, built_in: BuiltIn) -> Lowered<Option<Val>> {
+pub(super) fn read(
+    f: &mut Lowerer<'_, '_>,
+    call: &Call<'_>,
+    built_in: BuiltIn,
+) -> Lowered<Option<Val>> {
     let whole = f.read_built_in(built_in)?;
     let value = match call.arguments[..] {
         [] => whole,
         [dimension] if whole.shape.lanes != 1 => {
-            let dimension = f.as_int(dimension).map(|dimension| f.native(dimension, Sign::Unsigned))?;
+            let dimension = f
+                .as_int(dimension)
+                .map(|dimension| f.native(dimension, Sign::Unsigned))?;
             in_dimension(f, built_in, whole, dimension)
         }
         _ => return Err(call.misuse()),
@@ -59,14 +71,19 @@ pub(super) fn read(f: &mut Lowerer<'_, '_>, call: &Call<'_>, built_in: BuiltIn) 
 fn in_dimension(f: &mut Lowerer<'_, '_>, built_in: BuiltIn, whole: Num, dimension: Num) -> Num {
     let is_size = matches!(
         built_in,
-        BuiltIn::GlobalSize | BuiltIn::WorkgroupSize | BuiltIn::EnqueuedWorkgroupSize | BuiltIn::NumWorkgroups
+        BuiltIn::GlobalSize
+            | BuiltIn::WorkgroupSize
+            | BuiltIn::EnqueuedWorkgroupSize
+            | BuiltIn::NumWorkgroups
     );
-    let (count, beyond) = (whole.shape.lanes.into(), f.splat(whole.shape.lane(), is_size.into()));
+    let count = whole.shape.lanes.into();
+    let beyond = f.splat(whole.shape.lane(), is_size.into());
     match f.known(dimension.id) {
         Some(known) if known < count => f.lane_at(whole, dimension),
         Some(_) => beyond,
         None => {
-            let (is_inside, zero) = (f.compare_with(op::ULessThan, dimension, count), f.splat(dimension.shape, 0));
+            let is_inside = f.compare_with(op::ULessThan, dimension, count);
+            let zero = f.splat(dimension.shape, 0);
             let index = f.select(is_inside, dimension, zero);
             let lane = f.lane_at(whole, index);
             f.select(is_inside, lane, beyond)

@@ -8,32 +8,46 @@ use koine_ir::Type;
 
 /// What memory holds for `shape`: itself, or bytes if its lanes are of an odd width.
 fn in_memory(shape: Shape) -> Shape {
-    if shape.is_native() { shape } else { Shape::BYTE.times(shape.bits().div_ceil(8)) }
+    if shape.is_native() {
+        shape
+    } else {
+        Shape::BYTE.times(shape.bits().div_ceil(8))
+    }
 }
 
 /// `access` for a piece that starts `offset` bytes in.
 fn at_offset(access: Access, offset: u32) -> Access {
-    Access { align: access.align.map(|align| 1 << (align | offset).trailing_zeros()), ..access }
+    Access {
+        align: access
+            .align
+            .map(|align| 1 << (align | offset).trailing_zeros()),
+        ..access
+    }
 }
 
 impl Lowerer<'_, '_> {
     /// The pieces of a `to` with the bits of `pieces`. If those are fewer, zeros follow.
     pub(super) fn regroup_bits(&mut self, pieces: &[Num], to: Shape) -> Vec<Num> {
-        let from = pieces[0].shape.times(pieces.iter().map(|piece| piece.shape.lanes).sum());
+        let from = pieces[0]
+            .shape
+            .times(pieces.iter().map(|piece| piece.shape.lanes).sum());
         let mut results = Vec::new();
         let mut start = 0;
         for piece in to.pieces() {
             let lanes = start / from.width()..(start + piece.bits()) / from.width();
-            let is_whole_lanes = start.is_multiple_of(from.width()) && piece.bits().is_multiple_of(from.width());
-            let is_one_vector = Shape::LANES.contains(&(lanes.len() as u32)) && lanes.end <= from.lanes;
+            let is_whole_lanes =
+                start.is_multiple_of(from.width()) && piece.bits().is_multiple_of(from.width());
+            let is_one_vector =
+                Shape::LANES.contains(&(lanes.len() as u32)) && lanes.end <= from.lanes;
             let can_cast = from.lane() == to.lane() || from.is_native() && to.is_native();
             if is_whole_lanes && is_one_vector && can_cast {
                 let source = self.gather(pieces, &Vec::from_iter(lanes));
                 results.push(self.bitcast(source, piece));
             } else {
                 let width = piece.width();
-                let lanes: Vec<Num> =
-                    (0..piece.lanes).map(|lane| self.bits_at(pieces, from, start + lane * width, width)).collect();
+                let lanes: Vec<Num> = (0..piece.lanes)
+                    .map(|lane| self.bits_at(pieces, from, start + lane * width, width))
+                    .collect();
                 let bits = self.vector(&lanes);
                 results.push(self.bitcast(bits, piece));
             }
@@ -68,7 +82,12 @@ impl Lowerer<'_, '_> {
         Ok(self.advance(bytes, offset))
     }
 
-    pub(super) fn load_pieces(&mut self, address: Val, shape: Shape, access: Access) -> Lowered<Val> {
+    pub(super) fn load_pieces(
+        &mut self,
+        address: Val,
+        shape: Shape,
+        access: Access,
+    ) -> Lowered<Val> {
         let mut pieces = Vec::new();
         let mut offset = 0;
         for piece in in_memory(shape).pieces_of_exact_size() {

@@ -16,7 +16,10 @@ struct Found {
 fn find(pieces: &[Num], mut position: u64) -> Option<Found> {
     for (piece, Num { shape, .. }) in pieces.iter().enumerate() {
         if position < shape.lanes.into() {
-            return Some(Found { piece, lane: position as u32 });
+            return Some(Found {
+                piece,
+                lane: position as u32,
+            });
         }
         position -= u64::from(shape.lanes);
     }
@@ -34,16 +37,28 @@ impl<'a> Lowerer<'_, 'a> {
 
     /// One vector of the lanes at `positions` of `pieces`. A position past them all may be any lane.
     pub(super) fn gather(&mut self, pieces: &[Num], positions: &[u32]) -> Num {
-        let found: Vec<Option<Found>> = positions.iter().map(|&position| find(pieces, position.into())).collect();
+        let found: Vec<Option<Found>> = positions
+            .iter()
+            .map(|&position| find(pieces, position.into()))
+            .collect();
         let source = found.iter().flatten().next().map_or(0, |first| first.piece);
         if found.iter().flatten().any(|other| other.piece != source) {
-            let lanes: Vec<Num> =
-                positions.iter().map(|&position| self.lane_of_pieces(pieces, position.into())).collect();
+            let lanes: Vec<Num> = positions
+                .iter()
+                .map(|&position| self.lane_of_pieces(pieces, position.into()))
+                .collect();
             return self.vector(&lanes);
         }
         let source = pieces[source];
-        let lanes: Vec<u32> = found.iter().map(|found| found.map_or(0, |found| found.lane)).collect();
-        if lanes.iter().copied().eq(0..source.shape.lanes) { source } else { self.shuffle(source, source, &lanes) }
+        let lanes: Vec<u32> = found
+            .iter()
+            .map(|found| found.map_or(0, |found| found.lane))
+            .collect();
+        if lanes.iter().copied().eq(0..source.shape.lanes) {
+            source
+        } else {
+            self.shuffle(source, source, &lanes)
+        }
     }
 
     pub(super) fn shuffle_pieces(&mut self, instruction: &'a Instruction) -> Lowered<Val> {

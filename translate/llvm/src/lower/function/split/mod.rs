@@ -35,23 +35,35 @@ pub(super) fn is_needed(instruction: &Instruction) -> bool {
         Kind::ExtractElement | Kind::InsertElement | Kind::Shuffle => true,
         _ => false,
     };
-    looks_inside && (instruction.ty.is_split() || instruction.operands.iter().any(|operand| operand.ty.is_split()))
+    looks_inside
+        && (instruction.ty.is_split()
+            || instruction
+                .operands
+                .iter()
+                .any(|operand| operand.ty.is_split()))
 }
 
 impl<'a> Lowerer<'_, 'a> {
     fn whole_shape(&self, ty: Ty) -> Lowered<Shape> {
-        ty.whole_shape().ok_or_else(|| self.mismatch(ty, "a number or a vector"))
+        ty.whole_shape()
+            .ok_or_else(|| self.mismatch(ty, "a number or a vector"))
     }
 
     /// The pieces of a scalar or of any vector.
     pub(super) fn pieces(&mut self, value: Val) -> Lowered<Vec<Num>> {
-        let Ty::Split(shape) = value.ty else { return Ok(vec![self.as_number(value)?]) };
+        let Ty::Split(shape) = value.ty else {
+            return Ok(vec![self.as_number(value)?]);
+        };
         if let Some(known) = self.split.pieces.get(&value.id) {
             return Ok(known.clone());
         }
         let mut pieces = Vec::new();
         for (index, shape) in (0..).zip(shape.pieces()) {
-            let mut piece = self.emit_number(op::CompositeExtract, shape, &[value.id.into(), Literal(index)]);
+            let mut piece = self.emit_number(
+                op::CompositeExtract,
+                shape,
+                &[value.id.into(), Literal(index)],
+            );
             // The struct may be part of an undefined aggregate, with anything in the spare bits.
             if !shape.is_native() && !shape.is_bool() {
                 piece = self.arithmetic_with(op::BitwiseAnd, piece, shape.mask());
@@ -70,7 +82,11 @@ impl<'a> Lowerer<'_, 'a> {
         let lowered = self.shared.ty(ty)?;
         let mut id = self.constant(ConstantValue::undef(self.context), lowered);
         for (index, piece) in (0..).zip(&pieces) {
-            id = self.emit(op::CompositeInsert, lowered, &[piece.id.into(), id.into(), Literal(index)]);
+            id = self.emit(
+                op::CompositeInsert,
+                lowered,
+                &[piece.id.into(), id.into(), Literal(index)],
+            );
             self.split.insertions.push(id);
         }
         self.split.pieces.insert(id, pieces);
@@ -79,8 +95,16 @@ impl<'a> Lowerer<'_, 'a> {
 
     pub(super) fn split_constant(&mut self, operand: &Operand, shape: Shape) -> Lowered<Val> {
         let mut pieces = Vec::new();
-        for (value, shape) in self.shared.constant_pieces(operand, shape)?.into_iter().zip(shape.pieces()) {
-            pieces.push(Num { id: self.constant(value, shape_type(self.context, shape)), shape });
+        for (value, shape) in self
+            .shared
+            .constant_pieces(operand, shape)?
+            .into_iter()
+            .zip(shape.pieces())
+        {
+            pieces.push(Num {
+                id: self.constant(value, shape_type(self.context, shape)),
+                shape,
+            });
         }
         let value = self.shared.constant(operand)?;
         let lowered = self.shared.ty(operand.ty)?;
@@ -107,14 +131,18 @@ impl<'a> Lowerer<'_, 'a> {
         for &argument in arguments {
             let lanes = self.whole_shape(argument.ty)?.lanes;
             if lanes != 1 && lanes != shape.lanes {
-                return Err(self.mismatch(argument.ty, &format!("a vector of {} lanes", shape.lanes)));
+                return Err(
+                    self.mismatch(argument.ty, &format!("a vector of {} lanes", shape.lanes))
+                );
             }
             split_arguments.push(self.pieces(argument)?);
         }
         let mut results = Vec::new();
         for (index, piece) in shape.pieces().into_iter().enumerate() {
-            let own: Vec<Val> =
-                split_arguments.iter().map(|pieces| pieces[index.min(pieces.len() - 1)].into()).collect();
+            let own: Vec<Val> = split_arguments
+                .iter()
+                .map(|pieces| pieces[index.min(pieces.len() - 1)].into())
+                .collect();
             let result = compute(self, piece, &own)?;
             self.expect(Ty::Number(result.shape), Ty::Number(piece))?;
             results.push(result);
@@ -123,7 +151,10 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     /// Emits an instruction that [needs](is_needed) it, and gives its result.
-    pub(super) fn compute_in_pieces(&mut self, instruction: &'a Instruction) -> Lowered<Option<Val>> {
+    pub(super) fn compute_in_pieces(
+        &mut self,
+        instruction: &'a Instruction,
+    ) -> Lowered<Option<Val>> {
         let operands = &instruction.operands;
         let result = match instruction.kind {
             Kind::Store => {
@@ -134,7 +165,11 @@ impl<'a> Lowerer<'_, 'a> {
             }
             Kind::Load => {
                 let address = self.address(&operands[0])?;
-                self.load_pieces(address, self.whole_shape(instruction.ty)?, instruction.access)?
+                self.load_pieces(
+                    address,
+                    self.whole_shape(instruction.ty)?,
+                    instruction.access,
+                )?
             }
             Kind::Cast(cast) => self.cast_pieces(cast, instruction)?,
             Kind::Select => self.select_pieces(instruction)?,
@@ -152,16 +187,31 @@ impl<'a> Lowerer<'_, 'a> {
             _ => self.pair(instruction)?.to_vec(),
         };
         let shape = self.whole_shape(arguments[0].ty)?;
-        let is_comparison = matches!(instruction.kind, Kind::IntCompare(_) | Kind::FloatCompare(_));
-        self.piece_by_piece(if is_comparison { shape.bools() } else { shape }, &arguments, |f, piece, own| {
-            Ok(match instruction.kind {
-                Kind::IntBinary(opcode) => f.int_binary(opcode, f.as_ints(own[0])?, f.as_ints(own[1])?),
-                Kind::IntCompare(opcode) => f.compare(opcode, f.as_ints(own[0])?, f.as_ints(own[1])?),
-                Kind::FloatBinary(opcode) => f.binary(opcode, f.as_floats(own[0])?, f.as_floats(own[1])?),
-                Kind::FloatCompare(opcode) => f.compare_floats(opcode, f.as_floats(own[0])?, f.as_floats(own[1])?),
-                _ => f.apply(op::FNegate, piece, &[f.as_floats(own[0])?]),
-            })
-        })
+        let is_comparison = matches!(
+            instruction.kind,
+            Kind::IntCompare(_) | Kind::FloatCompare(_)
+        );
+        self.piece_by_piece(
+            if is_comparison { shape.bools() } else { shape },
+            &arguments,
+            |f, piece, own| {
+                Ok(match instruction.kind {
+                    Kind::IntBinary(opcode) => {
+                        f.int_binary(opcode, f.as_ints(own[0])?, f.as_ints(own[1])?)
+                    }
+                    Kind::IntCompare(opcode) => {
+                        f.compare(opcode, f.as_ints(own[0])?, f.as_ints(own[1])?)
+                    }
+                    Kind::FloatBinary(opcode) => {
+                        f.binary(opcode, f.as_floats(own[0])?, f.as_floats(own[1])?)
+                    }
+                    Kind::FloatCompare(opcode) => {
+                        f.compare_floats(opcode, f.as_floats(own[0])?, f.as_floats(own[1])?)
+                    }
+                    _ => f.apply(op::FNegate, piece, &[f.as_floats(own[0])?]),
+                })
+            },
+        )
     }
 
     fn select_pieces(&mut self, instruction: &'a Instruction) -> Lowered<Val> {
@@ -174,7 +224,11 @@ impl<'a> Lowerer<'_, 'a> {
             self.expect(condition.ty, Ty::of_shape(shape.bools()))?;
         }
         self.piece_by_piece(shape, &[condition, if_true, if_false], |f, _, own| {
-            Ok(f.select(f.as_number(own[0])?, f.as_number(own[1])?, f.as_number(own[2])?))
+            Ok(f.select(
+                f.as_number(own[0])?,
+                f.as_number(own[1])?,
+                f.as_number(own[2])?,
+            ))
         })
     }
 
@@ -193,7 +247,8 @@ impl<'a> Lowerer<'_, 'a> {
         }
         let inexact = self.decorated_inexact(instruction)?;
         self.piece_by_piece(to, &[value], |f, piece, own| {
-            f.cast_number(cast, f.as_number(own[0])?, piece, inexact).ok_or_else(|| refusal.clone())
+            f.cast_number(cast, f.as_number(own[0])?, piece, inexact)
+                .ok_or_else(|| refusal.clone())
         })
     }
 }
