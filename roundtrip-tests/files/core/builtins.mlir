@@ -224,6 +224,14 @@ core.module {
     %18 = core.subgroup_and %si32 : si32
     %19 = core.subgroup_or %si32 : si32
     %20 = core.subgroup_xor %si32 : si32
+    %size = core.constant 4 : ui32
+    %cluster_add = core.subgroup_clustered_add %si32, %size : (si32, ui32) -> si32
+    %cluster_mul = core.subgroup_clustered_mul %si32, %size : (si32, ui32) -> si32
+    %cluster_min = core.subgroup_clustered_min %si32, %size : (si32, ui32) -> si32
+    %cluster_max = core.subgroup_clustered_max %si32, %size : (si32, ui32) -> si32
+    %cluster_and = core.subgroup_clustered_and %si32, %size : (si32, ui32) -> si32
+    %cluster_or = core.subgroup_clustered_or %si32, %size : (si32, ui32) -> si32
+    %cluster_xor = core.subgroup_clustered_xor %si32, %size : (si32, ui32) -> si32
     %21 = core.quad_broadcast %ui32, %ui32 : ui32
     %22 = core.quad_swap_x %ui32 : ui32
     %23 = core.quad_swap_y %ui32 : ui32
