@@ -158,6 +158,13 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
+/// Lets `?` pass one error out of a function that may report several, such as a pass.
+impl From<Diagnostic> for Vec<Diagnostic> {
+    fn from(error: Diagnostic) -> Self {
+        vec![error]
+    }
+}
+
 /// The candidate that `typed` most likely misspells, if any is near enough.
 pub fn closest_name<'a>(
     typed: &str,

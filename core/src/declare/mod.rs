@@ -8,6 +8,7 @@
 mod data;
 mod dialect;
 mod enumeration;
+mod key;
 mod op;
 mod op_methods;
 mod op_row;
@@ -16,5 +17,6 @@ mod property;
 #[doc(hidden)]
 pub mod support;
 
+pub use key::Key;
 pub use parameter::Parameter;
 pub use property::{Flag, Property, Symbol};

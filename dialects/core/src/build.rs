@@ -1,9 +1,13 @@
 //! Short ways to insert ops, which work out the result types.
 
-use crate::builtins::Builtin;
-use crate::ops::*;
+use crate::builtins::{Binary, Builtin, Compare, Math};
+use crate::ops::{
+    Access, Bitcast, Constant, Construct, Continue, Convert, ExitIf, ExitLoop, Extract, If, Load,
+    Loop, Swizzle, Var,
+};
 use crate::types::{AddressSpace, Pointer, Scalar, Shape};
 use crate::{ConstantValue, Number};
+use koine_ir::definition::Traits;
 use koine_ir::{Builder, InsertPoint, OpId, Type, ValueId};
 
 /// Inserts core ops through a [`Builder`] or a rewriter. The other ops have a `build` of their own.
@@ -15,6 +19,12 @@ pub trait Build {
 
     /// The shape of `value`, if it is a scalar or a vector.
     fn shape_of(&self, value: ValueId) -> Option<Shape>;
+
+    /// The shape of a value that the verifier has shown to be a scalar or a vector.
+    ///
+    /// # Panics
+    /// If it is neither.
+    fn shape(&self, value: ValueId) -> Shape;
 
     /// A scalar constant: `builder.constant(31_u32)`.
     fn constant(&mut self, number: impl Into<Number>) -> ValueId;
@@ -37,6 +47,21 @@ pub trait Build {
     /// An operator or builtin function with any number of results.
     fn builtin_op(&mut self, builtin: impl Into<Builtin>, operands: &[ValueId]) -> OpId;
 
+    /// A builtin with two operands.
+    fn apply(&mut self, builtin: impl Into<Builtin>, left: ValueId, right: ValueId) -> ValueId;
+
+    /// Applies `builtin` to `left` and a constant of its type: `builder.apply_int(Binary::And, x, 255)`.
+    fn apply_int(&mut self, builtin: impl Into<Builtin>, left: ValueId, right: i128) -> ValueId;
+
+    /// A `core.select`.
+    fn select(&mut self, condition: ValueId, if_true: ValueId, if_false: ValueId) -> ValueId;
+
+    /// `min(max(value, low), high)`
+    fn between(&mut self, value: ValueId, low: ValueId, high: ValueId) -> ValueId;
+
+    /// The bits of `value`, as unsigned integers.
+    fn bits(&mut self, value: ValueId) -> ValueId;
+
     /// Converts each lane to `scalar`, unless it has that type.
     fn convert(&mut self, value: ValueId, scalar: Scalar) -> ValueId;
 
@@ -57,6 +82,18 @@ pub trait Build {
 
     /// A pointer to a new variable of the type `ty`, in the address space `function`.
     fn var(&mut self, ty: Type, initial: Option<ValueId>) -> ValueId;
+
+    /// A `core.load`.
+    fn load(&mut self, pointer: ValueId) -> ValueId;
+
+    /// Runs `body` for the `ui32` values `start`, `start + step` and so on, while they are below `end`.
+    fn counted_loop(
+        &mut self,
+        start: ValueId,
+        end: ValueId,
+        step: ValueId,
+        body: impl FnOnce(&mut Self, ValueId),
+    );
 
     /// A `core.if` with no `else`. `then` fills its block, and `core.exit_if` is added if it does not end it.
     fn if_then(&mut self, condition: ValueId, then: impl FnOnce(&mut Self)) -> OpId;
@@ -92,6 +129,11 @@ impl Build for Builder<'_> {
         Shape::of(self.context(), self.type_of(value))
     }
 
+    fn shape(&self, value: ValueId) -> Shape {
+        self.shape_of(value)
+            .expect("the op takes only scalars and vectors")
+    }
+
     fn constant(&mut self, number: impl Into<Number>) -> ValueId {
         splat(self, number.into(), 1)
     }
@@ -109,16 +151,17 @@ impl Build for Builder<'_> {
     }
 
     fn broadcast(&mut self, value: ValueId, lanes: u32) -> ValueId {
-        match (
-            self.shape_of(value).filter(|shape| shape.lanes != lanes),
-            Constant::number(self.value(value)),
-        ) {
-            (None, _) => value,
-            (Some(_), Some(number)) => splat(self, number, lanes),
-            (Some(shape), None) => {
-                self.construct(shape.scalar.lanes(lanes).ty(self.context()), &[value])
-            }
+        let Some(shape) = self.shape_of(value) else {
+            return value;
+        };
+        if shape.lanes == lanes {
+            return value;
         }
+        if let Some(number) = Constant::number(self.value(value)) {
+            return splat(self, number, lanes);
+        }
+        let ty = shape.scalar.lanes(lanes).ty(self.context());
+        self.construct(ty, &[value])
     }
 
     fn builtin(&mut self, builtin: impl Into<Builtin>, operands: &[ValueId]) -> ValueId {
@@ -128,16 +171,36 @@ impl Build for Builder<'_> {
 
     fn builtin_op(&mut self, builtin: impl Into<Builtin>, operands: &[ValueId]) -> OpId {
         let builtin: Builtin = builtin.into();
-        let results = builtin.result_types(
-            self.context(),
-            operands.iter().map(|&operand| self.type_of(operand)),
-        );
-        let results = results.unwrap_or_else(|| [Type::NONE][..].into());
-        self.insert(
-            self.start(builtin.def())
-                .operands(operands.iter().copied())
-                .results(results),
-        )
+        let types = operands.iter().map(|&operand| self.type_of(operand));
+        let mut op = self.start(builtin.def());
+        op.operands(operands.iter().copied());
+        match builtin.result_types(self.context(), types) {
+            Some(results) => op.results(results),
+            None => op.result(Type::NONE),
+        };
+        self.insert(&mut op)
+    }
+
+    fn apply(&mut self, builtin: impl Into<Builtin>, left: ValueId, right: ValueId) -> ValueId {
+        self.builtin(builtin, &[left, right])
+    }
+
+    fn apply_int(&mut self, builtin: impl Into<Builtin>, left: ValueId, right: i128) -> ValueId {
+        let right = self.splat_int(self.shape(left), right);
+        self.apply(builtin, left, right)
+    }
+
+    fn select(&mut self, condition: ValueId, if_true: ValueId, if_false: ValueId) -> ValueId {
+        self.builtin(Math::Select, &[condition, if_true, if_false])
+    }
+
+    fn between(&mut self, value: ValueId, low: ValueId, high: ValueId) -> ValueId {
+        let raised = self.apply(Math::Max, value, low);
+        self.apply(Math::Min, raised, high)
+    }
+
+    fn bits(&mut self, value: ValueId) -> ValueId {
+        self.bitcast(value, self.shape(value).unsigned())
     }
 
     fn convert(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
@@ -165,16 +228,12 @@ impl Build for Builder<'_> {
     }
 
     fn access(&mut self, base: ValueId, indices: &[ValueId]) -> ValueId {
-        let ty = Access::result_type(
-            self.context(),
-            self.type_of(base),
-            indices.iter().map(|&index| self.value(index)),
-        );
         if indices.is_empty() {
-            base
-        } else {
-            Access::build(self, base, indices, ty.unwrap_or(Type::NONE))
+            return base;
         }
+        let views = indices.iter().map(|&index| self.value(index));
+        let ty = Access::result_type(self.context(), self.type_of(base), views);
+        Access::build(self, base, indices, ty.unwrap_or(Type::NONE))
     }
 
     fn element(&mut self, base: ValueId, index: u32) -> ValueId {
@@ -184,12 +243,8 @@ impl Build for Builder<'_> {
             let index = self.constant(index);
             return self.access(base, &[index]);
         }
-        Extract::build(
-            self,
-            base,
-            Extract::result_type(context, ty, &[index]).unwrap_or(Type::NONE),
-            vec![index],
-        )
+        let part = Extract::result_type(context, ty, &[index]).unwrap_or(Type::NONE);
+        Extract::build(self, base, part, vec![index])
     }
 
     fn swizzle(&mut self, vector: ValueId, lanes: &[u32]) -> ValueId {
@@ -203,12 +258,32 @@ impl Build for Builder<'_> {
     }
 
     fn var(&mut self, ty: Type, initial: Option<ValueId>) -> ValueId {
-        Var::build(
-            self,
-            initial,
-            Pointer::new(AddressSpace::Function, ty).ty(self.context()),
-            false,
-        )
+        let pointer = Pointer::new(AddressSpace::Function, ty).ty(self.context());
+        Var::build(self, initial, pointer, false)
+    }
+
+    fn load(&mut self, pointer: ValueId) -> ValueId {
+        Load::build(self, pointer)
+    }
+
+    fn counted_loop(
+        &mut self,
+        start: ValueId,
+        end: ValueId,
+        step: ValueId,
+        body: impl FnOnce(&mut Self, ValueId),
+    ) {
+        let op = Loop::build(self, &[start], &[]);
+        self.fill_region(op, 0, &[Type::UI32], |builder, arguments| {
+            let counter = arguments[0];
+            let is_done = builder.apply(Compare::Ge, counter, end);
+            builder.if_then(is_done, |builder| {
+                ExitLoop::build(builder, &[]);
+            });
+            body(builder, counter);
+            let next = builder.apply(Binary::Add, counter, step);
+            Continue::build(builder, &[next]);
+        });
     }
 
     fn if_then(&mut self, condition: ValueId, then: impl FnOnce(&mut Self)) -> OpId {
@@ -252,17 +327,14 @@ impl Build for Builder<'_> {
             InsertPoint::Before(op) => self.op(op).previous(),
             InsertPoint::After(op) => Some(self.op(op)),
         };
-        last.is_some_and(|last| last.has(koine_ir::definition::Traits::TERMINATOR))
+        last.is_some_and(|last| last.has(Traits::TERMINATOR))
     }
 }
 
 fn splat(builder: &mut Builder<'_>, number: Number, lanes: u32) -> ValueId {
     let context = builder.context();
-    Constant::build(
-        builder,
-        number.scalar().lanes(lanes).ty(context),
-        ConstantValue::splat(context, number, lanes),
-    )
+    let ty = number.scalar().lanes(lanes).ty(context);
+    Constant::build(builder, ty, ConstantValue::splat(context, number, lanes))
 }
 
 fn fill_branch<'a>(

@@ -3,7 +3,7 @@
 use crate::attributes::FIXED_OVERRIDES;
 use crate::interpreter::Interpreter;
 use crate::ops::{Constant, CoreModule, Func, Override, OverrideValue, WorkgroupExtent};
-use crate::transforms::support::{Outcome, Symbols, retype};
+use crate::transforms::support::{Symbols, retype};
 use crate::types::{Array, BindingArray, CoreType, Length};
 use crate::{Number, References};
 use koine_ir::declare::Property;
@@ -25,7 +25,7 @@ pub type Values = FxHashMap<Text, Number>;
 /// Fixes each override that `values` names at that value, which must be of its type.
 ///
 /// Those overrides, and all that are then computed from constants alone, become constants wherever they are used.
-pub fn set(module: &mut Module, values: &Values) -> Outcome {
+pub fn set(module: &mut Module, values: &Values) -> Result<(), Vec<Diagnostic>> {
     let mut symbols = Symbols::of(module)?;
     for symbol in symbols.body.op_ids(symbols.block).collect::<Vec<_>>() {
         if let Some(value) = symbols
@@ -38,18 +38,18 @@ pub fn set(module: &mut Module, values: &Values) -> Outcome {
             symbols.set_attr(symbol, "value", value.attr(symbols.context));
         }
     }
-    let known = constant_overrides(module).map_err(|error| vec![error])?;
-    check_sizes(module, &known).map_err(|error| vec![error])?;
+    let known = constant_overrides(module)?;
+    check_sizes(module, &known)?;
     replace(module, &known)
 }
 
 /// Gives each of the overrides `sizes` a number, by fixing the ones that it depends on at their defaults.
 /// The module lists those in [`FIXED_OVERRIDES`].
-pub fn freeze(module: &mut Module, sizes: &[Text]) -> Outcome {
-    let (values, listed) = defaults_behind(module, sizes).map_err(|error| vec![error])?;
+pub fn freeze(module: &mut Module, sizes: &[Text]) -> Result<(), Vec<Diagnostic>> {
+    let (values, listed) = defaults_behind(module, sizes)?;
     set(module, &values)?;
     if !listed.is_empty() {
-        let (context, body, op) = CoreModule::find_mut(module).map_err(|error| vec![error])?;
+        let (context, body, op) = CoreModule::find_mut(module)?;
         body.set_attr(
             context,
             op,
@@ -62,11 +62,15 @@ pub fn freeze(module: &mut Module, sizes: &[Text]) -> Outcome {
 
 /// An error for each id that a host could set, and on which one of the overrides `sizes` depends.
 /// `needs` says who needs a number there, such as "Metal".
-pub fn refuse_open_sizes(module: &Module, sizes: &[Text], needs: &str) -> Outcome {
-    let found = CoreModule::find(module).map_err(|error| vec![error])?;
+pub fn refuse_open_sizes(
+    module: &Module,
+    sizes: &[Text],
+    needs: &str,
+) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     let mut errors = Vec::new();
     let mut reported = FxHashSet::default();
-    for source in dependencies(found, sizes).map_err(|error| vec![error])? {
+    for source in dependencies(found, sizes)? {
         let Some(id) = source.constant_id() else {
             continue;
         };
@@ -90,7 +94,7 @@ pub fn refuse_open_sizes(module: &Module, sizes: &[Text], needs: &str) -> Outcom
 }
 
 /// Sets the size of the workgroups of every compute entry point.
-pub fn set_workgroup_size(module: &mut Module, size: [u32; 3]) -> Outcome {
+pub fn set_workgroup_size(module: &mut Module, size: [u32; 3]) -> Result<(), Vec<Diagnostic>> {
     change_extents(module, |axis, _| WorkgroupExtent::Fixed(size[axis]))
 }
 
@@ -206,7 +210,7 @@ fn check_sizes(module: &Module, values: &Values) -> Result<(), Diagnostic> {
 }
 
 /// Erases the overrides in `values`, and puts their values wherever they were used.
-fn replace(module: &mut Module, values: &Values) -> Outcome {
+fn replace(module: &mut Module, values: &Values) -> Result<(), Vec<Diagnostic>> {
     retype(module, |context, ty| {
         with_fixed_lengths(context, ty, values)
     })?;
@@ -237,7 +241,7 @@ fn replace(module: &mut Module, values: &Values) -> Outcome {
 fn change_extents(
     module: &mut Module,
     change: impl Fn(usize, WorkgroupExtent) -> WorkgroupExtent,
-) -> Outcome {
+) -> Result<(), Vec<Diagnostic>> {
     let mut symbols = Symbols::of(module)?;
     for symbol in symbols.body.op_ids(symbols.block).collect::<Vec<_>>() {
         if let Some(extents) = Func::of(symbols.op(symbol)).and_then(Func::workgroup_size) {

@@ -2,10 +2,10 @@
 //!
 //! A function that takes a pointer to a runtime-sized array takes its length too, if any function asks for one so.
 
-use crate::step::{add_parameter, extend_signature, one, step};
+use crate::step::{add_parameter, extend_signature, step};
 use koine_core::builtins::{Binary, Resource};
 use koine_core::ops::{Access, AddressOf, Call, CoreModule, Func, Global, Let};
-use koine_core::transforms::support::{Outcome, Shorthand, Symbols};
+use koine_core::transforms::support::Symbols;
 use koine_core::types::{AddressSpace, Array, CoreType, Length, Pointer, Scalar};
 use koine_core::{Build, NewGlobal};
 use koine_ir::declare::Property;
@@ -132,8 +132,8 @@ fn place_sizes(module: CoreModule<'_>) -> (Vec<Buffer>, u32) {
     (buffers, total)
 }
 
-fn run(module: &mut Module) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+fn run(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     let context = found.context();
     let askers = found.find_ops(asks_length);
     let Some(first) = found
@@ -183,9 +183,7 @@ fn run(module: &mut Module) -> Outcome {
     };
     for function in functions {
         let is_entry = Func::of(symbols.op(function)).is_some_and(|found| found.stage().is_some());
-        let added = sizes
-            .rewrite(&mut symbols.edit(function), is_entry)
-            .map_err(one)?;
+        let added = sizes.rewrite(&mut symbols.edit(function), is_entry)?;
         extend_signature(
             &mut symbols,
             function,
@@ -313,8 +311,8 @@ impl Sizes {
         let place = builder.access(sizes, &[index]);
         let mut bytes = builder.load(place);
         if tail.offset > 0 {
-            bytes = builder.with(Binary::Sub, bytes, tail.offset.into());
+            bytes = builder.apply_int(Binary::Sub, bytes, tail.offset.into());
         }
-        Ok(builder.with(Binary::Div, bytes, tail.stride.into()))
+        Ok(builder.apply_int(Binary::Div, bytes, tail.stride.into()))
     }
 }

@@ -3,10 +3,10 @@
 //! Overrides that share an id are set together, so they become one constant. Each keeps its own default, since it is
 //! still read through its own function. An id that is too large is exchanged for the highest index that is free.
 
-use crate::step::{one, step};
+use crate::step::step;
 use koine_core::builtins::Compare;
 use koine_core::ops::{CoreModule, Func, Override, OverrideValue, WorkgroupExtent};
-use koine_core::transforms::support::{Outcome, Shorthand, Symbols};
+use koine_core::transforms::support::Symbols;
 use koine_core::types::Scalar;
 use koine_core::{Build, Number};
 use koine_ir::declare::Property;
@@ -97,8 +97,8 @@ fn plan_merges(module: CoreModule<'_>) -> Result<FxHashMap<Text, Merge>, Diagnos
     Ok(merges)
 }
 
-fn merge_twins(module: &mut Module) -> Outcome {
-    let merges = plan_merges(CoreModule::find(module).map_err(one)?).map_err(one)?;
+fn merge_twins(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let merges = plan_merges(CoreModule::find(module)?)?;
     if merges.is_empty() {
         return Ok(());
     }
@@ -148,7 +148,7 @@ fn read_kept(function: &mut Rewriter<'_>, read: OpId, merge: &Merge) {
 fn reinterpret(function: &mut Rewriter<'_>, value: ValueId, scalar: Scalar) -> ValueId {
     if scalar.is_bool() && !function.shape(value).scalar.is_bool() {
         let bits = function.bits(value);
-        return function.with(Compare::Ne, bits, 0);
+        return function.apply_int(Compare::Ne, bits, 0);
     }
     function.bitcast(value, scalar.lanes(1))
 }
@@ -179,8 +179,8 @@ fn resize_workgroup(symbols: &mut Symbols<'_>, function: OpId, merges: &FxHashMa
     );
 }
 
-fn renumber(module: &mut Module) -> Outcome {
-    let constants = by_id(CoreModule::find(module).map_err(one)?);
+fn renumber(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let constants = by_id(CoreModule::find(module)?);
     let mut free = (0..=LAST_CONSTANT_INDEX)
         .rev()
         .filter(|index| !constants.contains_key(index));
@@ -188,7 +188,7 @@ fn renumber(module: &mut Module) -> Outcome {
     for (&id, only) in constants.range(LAST_CONSTANT_INDEX + 1..) {
         let Constant { op, location, .. } = only[0];
         let Some(index) = free.next() else {
-            return Err(one(Diagnostic::error(
+            return Err(Vec::from(Diagnostic::error(
                 location,
                 "Metal has no index left for this function constant",
             )));

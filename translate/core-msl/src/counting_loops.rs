@@ -7,7 +7,6 @@ use koine_core::builtins::{Binary, Compare, Unary};
 use koine_core::ops::{
     Constant, Continue, ExitLoop, If, Load, Loop, NextIteration, Store, Var, exit_target,
 };
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::Scalar;
 use koine_core::{Build, Number};
 use koine_ir::transform::{Rewriter, for_each_function};

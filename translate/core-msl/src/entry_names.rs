@@ -1,9 +1,7 @@
 //! The names by which the host finds entry points. Two files in one library cannot both have a `main_1`.
 
 use crate::rename_conflicts;
-use crate::step::one;
 use koine_core::ops::{CoreModule, Func};
-use koine_core::transforms::support::Outcome;
 use koine_ir::{Diagnostic, Module, Op, OpId, Text};
 use koine_msl::attributes::ORIGINAL_NAME;
 use koine_msl::names::is_free;
@@ -79,17 +77,18 @@ impl EntryName {
 }
 
 /// Whatever else has one of the names gets another, unless the host looks it up too.
-pub(crate) fn rename_entry_points(module: &mut Module, names: &[EntryName]) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+pub(crate) fn rename_entry_points(
+    module: &mut Module,
+    names: &[EntryName],
+) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     let mut chosen: Vec<(OpId, Text)> = Vec::new();
     for name in names {
-        let entry = name.entry_point(found).map_err(one)?;
-        entry
-            .require(
-                chosen.iter().all(|&(other, _)| other != entry.id()),
-                "is given two names",
-            )
-            .map_err(one)?;
+        let entry = name.entry_point(found)?;
+        entry.require(
+            chosen.iter().all(|&(other, _)| other != entry.id()),
+            "is given two names",
+        )?;
         chosen.push((entry.id(), Text::new(found.context(), &name.chosen)));
     }
     let final_name = |symbol: Op<'_>| match chosen.iter().find(|&&(entry, _)| entry == symbol.id())
@@ -103,7 +102,7 @@ pub(crate) fn rename_entry_points(module: &mut Module, names: &[EntryName]) -> O
             .filter(|&other| other.id() != entry && rename_conflicts::is_public(other));
         if let Some(other) = others.find(|&other| final_name(other) == Some(name)) {
             let name = name.as_str(found.context());
-            return Err(one(other.error(format_args!(
+            return Err(Vec::from(other.error(format_args!(
                 "is called `{name}`, so an entry point cannot be given that name"
             ))));
         }

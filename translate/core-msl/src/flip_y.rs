@@ -2,11 +2,10 @@
 
 use crate::metal_ops::Metal;
 use crate::modes::add_mode;
-use crate::step::one;
 use koine_core::Build;
 use koine_core::attributes::Stage;
 use koine_core::ops::{CoreModule, Func, Load, LoadElement, Return, StoreElement};
-use koine_core::transforms::support::{Outcome, Symbols};
+use koine_core::transforms::support::Symbols;
 use koine_ir::transform::Rewriter;
 use koine_ir::{Diagnostic, Module, OpId};
 use koine_msl::Function;
@@ -15,8 +14,8 @@ use koine_msl::ops::MemberOf;
 use koine_msl::types::Interface;
 
 /// Does nothing to a module that has been flipped already.
-pub(crate) fn flip_y(module: &mut Module) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+pub(crate) fn flip_y(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     if Modes::of(*found).contains(Modes::FLIPPED_Y) {
         return Ok(());
     }
@@ -28,7 +27,7 @@ pub(crate) fn flip_y(module: &mut Module) -> Outcome {
     for (entry, position) in entries {
         let mut body = symbols.edit(entry);
         for op in body.ops() {
-            flip_returned(&mut body, op, position).map_err(one)?;
+            flip_returned(&mut body, op, position)?;
         }
     }
     add_mode(module, Modes::FLIPPED_Y)

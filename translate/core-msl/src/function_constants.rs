@@ -2,17 +2,17 @@
 //!
 //! Metal cannot size an array by one. An override that does must have been set, or may be frozen at its default.
 
-use crate::step::{self, one, step};
+use crate::step::{self, step};
 use koine_core::ops::{
     Call, CoreModule, Func, Initializer, Override, OverrideValue, Return, WorkgroupExtent, Yield,
 };
 use koine_core::overrides::{self, FREEZE_SIZES};
 use koine_core::transforms::EXPAND_INITIALIZERS;
-use koine_core::transforms::support::{Outcome, Symbols};
+use koine_core::transforms::support::Symbols;
 use koine_core::{Build, NewFunction};
 use koine_ir::analysis::SymbolTable;
 use koine_ir::transform::{Mapping, for_each_function};
-use koine_ir::{Attr, Body, Module, OpId, Text, Type};
+use koine_ir::{Attr, Body, Diagnostic, Module, OpId, Text, Type};
 use koine_msl::Function;
 use koine_msl::attributes::DEFAULT;
 use rustc_hash::FxHashMap;
@@ -23,7 +23,7 @@ step!(
     accepts(INT8 | VECTOR_ELEMENT_POINTERS | IO_VARIABLES),
     adds(NONE),
     |module, options| {
-        let sizes = sizes_to_fix(CoreModule::find(module).map_err(one)?);
+        let sizes = sizes_to_fix(CoreModule::find(module)?);
         if !sizes.is_empty() {
             if !options.flag(FREEZE_SIZES.name()) {
                 overrides::refuse_open_sizes(module, &sizes, "Metal")?;
@@ -66,8 +66,8 @@ enum Reader {
     Call(Text),
 }
 
-fn supply_defaults(module: &mut Module) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+fn supply_defaults(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     let defaulted: Vec<_> = found
         .overrides()
         .filter(|source| source.start().is_some())
@@ -105,12 +105,7 @@ fn supply_defaults(module: &mut Module) -> Outcome {
     step::run(&EXPAND_INITIALIZERS, module)?;
     let constant =
         |source: Override<'_>| Some((source.sym_name(), Reader::Constant(source.value()?)));
-    readers.extend(
-        CoreModule::find(module)
-            .map_err(one)?
-            .overrides()
-            .filter_map(constant),
-    );
+    readers.extend(CoreModule::find(module)?.overrides().filter_map(constant));
     read_through(module, &readers)?;
     let mut symbols = Symbols::of(module)?;
     for symbol in derived {
@@ -150,7 +145,10 @@ fn default_function(symbols: &mut Symbols<'_>, source: OpId, name: Text, ty: Typ
     function.insert(&mut symbols.before(source))
 }
 
-fn read_through(module: &mut Module, readers: &FxHashMap<Text, Reader>) -> Outcome {
+fn read_through(
+    module: &mut Module,
+    readers: &FxHashMap<Text, Reader>,
+) -> Result<(), Vec<Diagnostic>> {
     for_each_function(module, |function| {
         for op in function.ops() {
             let Some((source, ty)) =

@@ -6,7 +6,6 @@
 use crate::step::step;
 use koine_core::Build;
 use koine_core::ops::{BreakIf, Continue, ExitIf, ExitLoop, If, Loop, Store, Switch, exit_target};
-use koine_core::transforms::support::Shorthand;
 use koine_ir::transform::{Rewriter, for_each_function};
 use koine_ir::{BlockId, Diagnostic, InsertPoint, Op, OpId, Type};
 use koine_msl::is_step;

@@ -39,10 +39,9 @@ pub use strip_debug::STRIP_DEBUG;
 
 use koine_core::ops::CoreModule;
 use koine_core::overrides::FREEZE_SIZES;
-use koine_core::transforms::support::Outcome;
 use koine_core::transforms::{COMPUTE_DERIVATIVES_POLYFILL, ZERO_WORKGROUP_MEMORY};
 use koine_ir::transform::{Pass, PassOptions};
-use koine_ir::{Attr, Module};
+use koine_ir::{Attr, Diagnostic, Module};
 use koine_msl::attributes::CONVERTED;
 
 /// `--convert-core-to-msl`
@@ -78,12 +77,8 @@ pub static STEPS: &[&Pass] = &[
     &rename_conflicts::PASS,
 ];
 
-fn convert(module: &mut Module, options: &PassOptions) -> Outcome {
-    if CoreModule::find(module)
-        .map_err(step::one)?
-        .attr(CONVERTED)
-        .is_some()
-    {
+fn convert(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>> {
+    if CoreModule::find(module)?.attr(CONVERTED).is_some() {
         return Ok(());
     }
     for pass in [&COMPUTE_DERIVATIVES_POLYFILL, &ZERO_WORKGROUP_MEMORY]

@@ -3,7 +3,7 @@
 use crate::step::step;
 use koine_core::Build;
 use koine_core::builtins::{TextureOp, TextureOperands};
-use koine_core::transforms::support::{Shorthand, change_textures};
+use koine_core::transforms::support::change_textures;
 use koine_core::types::{Scalar, Texture, TextureDimension, TextureKind};
 use koine_ir::transform::Rewriter;
 use koine_ir::{OpId, ValueId};

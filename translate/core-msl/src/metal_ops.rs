@@ -1,41 +1,53 @@
 //! Short ways to insert Metal's ops.
 
 use koine_core::ops::Constant;
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::Scalar;
 use koine_core::{Build, Number};
 use koine_ir::{Builder, Diagnostic, ValueId};
 use koine_msl::Function;
 use koine_msl::ops::Cast;
 
-pub(crate) type Built<T = ValueId> = Result<T, Diagnostic>;
-
 pub(crate) trait Metal {
     /// A call that has a result.
-    fn call(&mut self, function: Function, operands: &[ValueId]) -> Built;
+    fn call(&mut self, function: Function, operands: &[ValueId]) -> Result<ValueId, Diagnostic>;
 
     /// A call, with its result if it has one.
-    fn act(&mut self, function: Function, operands: &[ValueId]) -> Built<Vec<ValueId>>;
+    fn act(&mut self, function: Function, operands: &[ValueId])
+    -> Result<Vec<ValueId>, Diagnostic>;
 
     /// Applies `function` to `left` and a constant of its type.
-    fn call_with(&mut self, function: Function, left: ValueId, right: i128) -> Built;
+    fn call_with(
+        &mut self,
+        function: Function,
+        left: ValueId,
+        right: i128,
+    ) -> Result<ValueId, Diagnostic>;
 
     /// Converts each lane as Metal does, unless it has that type. A change of signedness is undone where it can be.
     fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId;
 }
 
 impl Metal for Builder<'_> {
-    fn call(&mut self, function: Function, operands: &[ValueId]) -> Built {
+    fn call(&mut self, function: Function, operands: &[ValueId]) -> Result<ValueId, Diagnostic> {
         let op = function.insert(self, operands)?;
         Ok(self.body().result(op, 0))
     }
 
-    fn act(&mut self, function: Function, operands: &[ValueId]) -> Built<Vec<ValueId>> {
+    fn act(
+        &mut self,
+        function: Function,
+        operands: &[ValueId],
+    ) -> Result<Vec<ValueId>, Diagnostic> {
         let op = function.insert(self, operands)?;
         Ok(self.op(op).results().ids().collect())
     }
 
-    fn call_with(&mut self, function: Function, left: ValueId, right: i128) -> Built {
+    fn call_with(
+        &mut self,
+        function: Function,
+        left: ValueId,
+        right: i128,
+    ) -> Result<ValueId, Diagnostic> {
         let right = self.splat_int(self.shape(left), right);
         self.call(function, &[left, right])
     }

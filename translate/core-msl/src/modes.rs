@@ -2,10 +2,9 @@
 //!
 //! This runs first, so that what Metal lacks is reported where the user wrote it.
 
-use crate::step::{one, set_module_attr, step};
+use crate::step::{set_module_attr, step};
 use koine_core::attributes::{FloatControls, Rounding};
 use koine_core::ops::{CoreModule, Global, PointerAt};
-use koine_core::transforms::support::Outcome;
 use koine_core::types::{CoreType, Matrix, Scalar, Shape};
 use koine_ir::declare::Property;
 use koine_ir::definition::Traits;
@@ -21,8 +20,8 @@ step!(
     |module, _| run(module)
 );
 
-fn run(module: &mut Module) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+fn run(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     let context = found.context();
     let is_double = |ty| match CoreType::of(context, ty) {
         Some(CoreType::Scalar(scalar) | CoreType::Atomic(scalar)) => scalar == Scalar::F64,
@@ -32,7 +31,7 @@ fn run(module: &mut Module) -> Outcome {
         _ => false,
     };
     if let Some((_, user)) = used_in(found).into_iter().find(|&(ty, _)| is_double(ty)) {
-        return Err(one(user.error("uses `f64`, which Metal lacks")));
+        return Err(Vec::from(user.error("uses `f64`, which Metal lacks")));
     }
     let mut modes = Modes::of(*found);
     let mut errors = Vec::new();
@@ -84,8 +83,8 @@ fn needed_by(op: Op<'_>) -> Result<Modes, Diagnostic> {
 }
 
 /// Adds `mode` to those of the module.
-pub(crate) fn add_mode(module: &mut Module, mode: Modes) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+pub(crate) fn add_mode(module: &mut Module, mode: Modes) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     let value = Modes::write(found.context(), Modes::of(*found) | mode);
     set_module_attr(module, Modes::KEY, value)
 }

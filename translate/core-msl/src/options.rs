@@ -4,8 +4,7 @@ use crate::entry_names::{EntryName, rename_entry_points};
 use crate::flip_y::flip_y;
 use crate::modes::add_mode;
 use crate::slots::{SlotChoice, assign_slots};
-use koine_core::transforms::support::Outcome;
-use koine_ir::Module;
+use koine_ir::{Diagnostic, Module};
 use koine_msl::attributes::Modes;
 
 /// Choices that are made once a module has been converted to Metal. The default changes nothing.
@@ -27,7 +26,7 @@ impl Options {
     ///
     /// # Errors
     /// If a slot or a name cannot be had.
-    pub fn apply(&self, module: &mut Module) -> Outcome {
+    pub fn apply(&self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
         if !self.slots.is_empty() {
             assign_slots(module, &self.slots)?;
         }

@@ -3,14 +3,14 @@
 //! A parameter that only ever gets such a copy takes the value instead, as it did in the source.
 
 use crate::readers::{read_value, readers};
-use crate::step::{one, parameters, step};
+use crate::step::{parameters, step};
 use koine_core::Build;
 use koine_core::ops::{Call, CoreModule, Func, Var};
-use koine_core::transforms::support::{Outcome, Symbols, set_signature};
+use koine_core::transforms::support::{Symbols, set_signature};
 use koine_core::types::{AddressSpace, Pointer};
 use koine_ir::syntax::without_suffix;
 use koine_ir::transform::{Rewriter, for_each_function};
-use koine_ir::{InsertPoint, Module, Op, OpId, Text, Type, Value, ValueId};
+use koine_ir::{Diagnostic, InsertPoint, Module, Op, OpId, Text, Type, Value, ValueId};
 use rustc_hash::FxHashMap;
 
 step!(
@@ -24,8 +24,8 @@ step!(
 /// For each function that changes, whether each parameter does.
 type Plan = FxHashMap<Text, Vec<bool>>;
 
-fn run(module: &mut Module) -> Outcome {
-    let plan = survey(CoreModule::find(module).map_err(one)?);
+fn run(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let plan = survey(CoreModule::find(module)?);
     if plan.is_empty() {
         return Ok(());
     }

@@ -2,17 +2,17 @@
 //!
 //! An attachment is read at the position of the fragment.
 
-use crate::step::{self, one, step};
+use crate::step::{self, step};
 use koine_core::attributes::{BuiltinValue, Io};
 use koine_core::builtins::TextureOp;
 use koine_core::ops::{AddressOf, CoreModule};
 use koine_core::transforms::EXTERNAL_TEXTURE_POLYFILL;
-use koine_core::transforms::support::{Outcome, Shorthand, Symbols, retype, rewrite_ops};
+use koine_core::transforms::support::{Symbols, retype, rewrite_ops};
 use koine_core::types::{
     AddressSpace, BindingArray, CoreType, Pointer, Scalar, Texture, TextureKind,
 };
 use koine_core::{Build, NewGlobal};
-use koine_ir::{Context, Module, Type};
+use koine_ir::{Context, Diagnostic, Module, Type};
 use koine_msl::ops::Cast;
 use koine_msl::types::used_in;
 
@@ -49,9 +49,9 @@ fn plain(context: &Context, ty: Type) -> Option<Type> {
     })
 }
 
-fn run(module: &mut Module) -> Outcome {
+fn run(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
     step::run(&EXTERNAL_TEXTURE_POLYFILL, module)?;
-    let found = CoreModule::find(module).map_err(one)?;
+    let found = CoreModule::find(module)?;
     let has_attachments = used_in(found)
         .into_iter()
         .any(|(ty, _)| plain(found.context(), ty).is_some());

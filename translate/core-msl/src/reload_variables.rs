@@ -4,8 +4,8 @@
 
 use crate::sealed::next_stores;
 use crate::step::step;
+use koine_core::Build;
 use koine_core::ops::{Load, Loop, Var};
-use koine_core::transforms::support::Shorthand;
 use koine_ir::transform::{Rewriter, for_each_function};
 use koine_ir::{Op, OpId};
 

@@ -4,8 +4,8 @@
 //! any other, which is why loop variables that swap come out right.
 
 use crate::step::step;
+use koine_core::Build;
 use koine_core::ops::{BreakIf, Continue, CoreOp, Loop, Store, Var, exit_target};
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::{AddressSpace, Pointer};
 use koine_ir::transform::{Rewriter, for_each_function};
 use koine_ir::{BlockId, InsertPoint, NewOp, OpId, ValueId};

@@ -1,16 +1,16 @@
 //! Core's names are any text and may repeat. Each thing that Metal declares gets an identifier of its own, which
 //! is the user's name wherever that is free. No local hides another name, so scopes need no thought.
 
-use crate::step::{one, step};
+use crate::step::step;
 use koine_core::ops::{
     AddressOf, Call, CoreModule, Func, Let, Override, OverrideValue, Var, WorkgroupExtent,
 };
-use koine_core::transforms::support::{Outcome, Symbols, retype};
+use koine_core::transforms::support::{Symbols, retype};
 use koine_core::types::{Array, BindingArray, CoreType, Length, NewStruct, Struct};
 use koine_ir::declare::Property;
 use koine_ir::syntax::{given_value_name, without_suffix};
 use koine_ir::transform::{Rewriter, for_each_body};
-use koine_ir::{Attr, Context, Module, Op, OpId, Text, Type};
+use koine_ir::{Attr, Context, Diagnostic, Module, Op, OpId, Text, Type};
 use koine_msl::attributes::ORIGINAL_NAME;
 use koine_msl::names::is_free;
 use koine_msl::ops::{Table, TableValue};
@@ -123,8 +123,8 @@ pub(crate) fn is_public(symbol: Op<'_>) -> bool {
 }
 
 /// `chosen` gives some symbols the names that they are to ask for, in place of their own.
-pub(crate) fn run(module: &mut Module, chosen: &[(OpId, Text)]) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+pub(crate) fn run(module: &mut Module, chosen: &[(OpId, Text)]) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     let context = found.context();
     let nothing = FxHashSet::default();
     let mut symbols: Vec<_> = found.children().collect();

@@ -4,13 +4,13 @@
 //! argument buffer, so views of a texture share a parameter only if they have one type.
 
 use crate::modes::add_mode;
-use crate::step::{one, parameters, step};
+use crate::step::{parameters, step};
 use koine_core::Build;
 use koine_core::ops::{CoreModule, Func};
-use koine_core::transforms::support::{Outcome, Symbols, set_signature};
+use koine_core::transforms::support::{Symbols, set_signature};
 use koine_core::types::Pointer;
 use koine_ir::transform::Rewriter;
-use koine_ir::{Context, Module, OpId, Type, ValueId};
+use koine_ir::{Context, Diagnostic, Module, OpId, Type, ValueId};
 use koine_msl::attributes::{Modes, Resource, ResourceKind};
 use koine_msl::ops::{Aggregate, PointerCast, Subscript};
 use koine_msl::types::ResourceArray;
@@ -45,8 +45,8 @@ struct Alias {
     source: View,
 }
 
-fn run(module: &mut Module) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+fn run(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     let mut entries = Vec::new();
     let mut changes_type = false;
     for entry in found.functions() {

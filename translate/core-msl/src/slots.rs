@@ -2,9 +2,9 @@
 //!
 //! The slots that the user chose are taken first. The other resources get the lowest free ones, in order of binding.
 
-use crate::step::{one, parameters, step};
+use crate::step::{parameters, step};
 use koine_core::ops::{CoreModule, Func};
-use koine_core::transforms::support::{Outcome, Symbols, set_signature};
+use koine_core::transforms::support::{Symbols, set_signature};
 use koine_ir::transform::{OptionKind, PassOption};
 use koine_ir::{Attr, Diagnostic, Module, Type};
 use koine_msl::attributes::{Attribute, Resource, ResourceKind, Role};
@@ -33,7 +33,7 @@ step!(
         let location = module.top().location();
         assign_slots(
             module,
-            &choices.map_err(|message: String| one(Diagnostic::error(location, message)))?,
+            &choices.map_err(|message: String| Vec::from(Diagnostic::error(location, message)))?,
         )
     },
     &[PassOption::new(
@@ -107,20 +107,16 @@ impl FromStr for SlotChoice {
 ///
 /// # Errors
 /// If a binding has choices but none in a table that it needs, two choices clash, or a table is full.
-pub fn assign_slots(module: &mut Module, choices: &[SlotChoice]) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+pub fn assign_slots(module: &mut Module, choices: &[SlotChoice]) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     let mut signatures = Vec::new();
     let mut all_requests = Vec::new();
     for entry in found
         .functions()
         .filter(|function| function.stage().is_some())
     {
-        let requests = requests(entry, choices).map_err(one)?;
-        signatures.push((
-            entry.id(),
-            assign(entry, &requests).map_err(one)?,
-            entry.result_type(),
-        ));
+        let requests = requests(entry, choices)?;
+        signatures.push((entry.id(), assign(entry, &requests)?, entry.result_type()));
         all_requests.extend(requests);
     }
     for choice in choices {
@@ -135,7 +131,7 @@ pub fn assign_slots(module: &mut Module, choices: &[SlotChoice]) -> Outcome {
                 choice.text
             ));
             let name = first.resource.name.as_str(found.context());
-            return Err(one(error.with_help(format!(
+            return Err(Vec::from(error.with_help(format!(
                 "`{name}` needs a `{}` slot",
                 first.table.name()
             ))));

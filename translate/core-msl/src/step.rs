@@ -2,7 +2,7 @@
 
 use koine_core::attributes::Capabilities;
 use koine_core::ops::{CoreModule, Func};
-use koine_core::transforms::support::{Outcome, Symbols, check_input, set_signature};
+use koine_core::transforms::support::{Symbols, check_input, set_signature};
 use koine_ir::syntax::function;
 use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Attr, Diagnostic, Module, OpId, Type};
@@ -21,8 +21,12 @@ macro_rules! step {
 }
 pub(crate) use step;
 
-pub(crate) fn begin(module: &mut Module, accepted: Capabilities, added: Capabilities) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+pub(crate) fn begin(
+    module: &mut Module,
+    accepted: Capabilities,
+    added: Capabilities,
+) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     // The passes take every function of the input for one of the module's.
     if let Some(stray) = module
         .top()
@@ -30,7 +34,7 @@ pub(crate) fn begin(module: &mut Module, accepted: Capabilities, added: Capabili
         .find(|&op| op != *found)
         .filter(|_| *found != module.top())
     {
-        return Err(one(stray.error(
+        return Err(Vec::from(stray.error(
             "is outside the `core.module`, which must be alone on the way to Metal",
         )));
     }
@@ -40,17 +44,13 @@ pub(crate) fn begin(module: &mut Module, accepted: Capabilities, added: Capabili
         module,
         Capabilities::from_value(allowed.value() & !accepted.value()).unwrap_or(allowed),
     )?;
-    let (context, body, op) = CoreModule::find_mut(module).map_err(one)?;
+    let (context, body, op) = CoreModule::find_mut(module)?;
     CoreModule::allow(context, body, op, added);
     Ok(())
 }
 
-pub(crate) fn one(error: Diagnostic) -> Vec<Diagnostic> {
-    vec![error]
-}
-
 /// Runs `pass` with its default options.
-pub(crate) fn run(pass: &Pass, module: &mut Module) -> Outcome {
+pub(crate) fn run(pass: &Pass, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
     pass.run(module, &PassOptions::default())
 }
 
@@ -58,8 +58,8 @@ pub(crate) fn set_module_attr(
     module: &mut Module,
     name: &str,
     value: impl Into<Option<Attr>>,
-) -> Outcome {
-    let (context, body, op) = CoreModule::find_mut(module).map_err(one)?;
+) -> Result<(), Vec<Diagnostic>> {
+    let (context, body, op) = CoreModule::find_mut(module)?;
     body.set_attr(context, op, name, value.into());
     Ok(())
 }

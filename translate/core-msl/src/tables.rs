@@ -3,13 +3,13 @@
 //! So each constant array is declared once, at program scope. A variable that only ever holds one gives way to it.
 
 use crate::readers::{read_value, readers};
-use crate::step::{one, step};
+use crate::step::step;
 use koine_core::ops::{Constant, CoreModule, Var};
-use koine_core::transforms::support::{Outcome, Symbols};
+use koine_core::transforms::support::Symbols;
 use koine_core::types::Array;
 use koine_ir::syntax::without_suffix;
 use koine_ir::transform::{Rewriter, for_each_function};
-use koine_ir::{Attr, Module, Op, OpId, Text, Type};
+use koine_ir::{Attr, Diagnostic, Module, Op, OpId, Text, Type};
 use koine_msl::ops::{Table, TableValue};
 use rustc_hash::FxHashMap;
 
@@ -48,8 +48,8 @@ fn name(constant: Op<'_>) -> Option<Text> {
         .or_else(|| variables.filter_map(|var| var.pointer().name()).next())
 }
 
-fn run(module: &mut Module) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+fn run(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     let constants = found.find_ops(|op| contents(op).is_some());
     let wanted: Vec<_> = constants
         .into_iter()

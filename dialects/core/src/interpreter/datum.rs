@@ -1,10 +1,10 @@
 //! Values at run time.
 
-use super::{Address, Ran};
+use super::Address;
 use crate::types::{Scalar, element_count, element_types};
 use crate::{ConstantValue, Number};
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, Context, Location, Op, Type};
+use koine_ir::{Attr, Context, Diagnostic, Location, Op, Type};
 use std::sync::Arc;
 
 /// A value at run time. It does not know its type beyond that of its scalars.
@@ -84,7 +84,7 @@ impl Datum {
     }
 
     /// An error at `user` if any of it is undefined.
-    pub(super) fn defined(&self, user: Op<'_>) -> Ran<&Self> {
+    pub(super) fn defined(&self, user: Op<'_>) -> Result<&Self, Diagnostic> {
         match self.undefined() {
             Some(origin) => Err(user
                 .error("uses a value that the target leaves undefined")
@@ -94,7 +94,7 @@ impl Datum {
     }
 
     /// The scalar that `user` needs it to be.
-    pub(super) fn number(&self, user: Op<'_>) -> Ran<Number> {
+    pub(super) fn number(&self, user: Op<'_>) -> Result<Number, Diagnostic> {
         self.defined(user)?
             .as_number()
             .ok_or_else(|| user.error("needs a scalar"))

@@ -1,11 +1,11 @@
 //! Runs a compute entry point. The invocations of a workgroup take turns from barrier to barrier.
 
+use super::Datum;
 use super::invocation::Invocation;
 use super::world::World;
-use super::{Datum, Ran};
 use crate::attributes::BuiltinValue;
 use crate::ops::{Func, InterfaceValue, WorkgroupExtent};
-use koine_ir::Op;
+use koine_ir::{Diagnostic, Op};
 
 /// Where an invocation stands.
 #[derive(Clone, Copy)]
@@ -16,7 +16,11 @@ pub(super) struct Position {
     local: [u32; 3],
 }
 
-pub(super) fn run<'a>(world: &mut World<'_, 'a>, entry: Func<'a>, workgroups: [u32; 3]) -> Ran<()> {
+pub(super) fn run<'a>(
+    world: &mut World<'_, 'a>,
+    entry: Func<'a>,
+    workgroups: [u32; 3],
+) -> Result<(), Diagnostic> {
     let extents = entry
         .workgroup_size()
         .ok_or_else(|| entry.error("is not a compute entry point"))?;
@@ -46,7 +50,7 @@ pub(super) fn run<'a>(world: &mut World<'_, 'a>, entry: Func<'a>, workgroups: [u
             };
             Invocation::new(world, entry, arguments(entry, &inputs, position)?, position)
         };
-        let mut invocations: Vec<_> = grid(size).map(start).collect::<Ran<_>>()?;
+        let mut invocations: Vec<_> = grid(size).map(start).collect::<Result<_, Diagnostic>>()?;
         while run_to_barrier(world, &mut invocations)? {}
         for address in std::mem::take(&mut world.workgroup).into_values() {
             world.memory.release(address);
@@ -65,7 +69,10 @@ fn grid([width, height, depth]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
 }
 
 /// Whether the invocations stopped at a barrier, rather than at their end.
-fn run_to_barrier<'a>(world: &mut World<'_, 'a>, invocations: &mut [Invocation<'a>]) -> Ran<bool> {
+fn run_to_barrier<'a>(
+    world: &mut World<'_, 'a>,
+    invocations: &mut [Invocation<'a>],
+) -> Result<bool, Diagnostic> {
     let mut first: Option<Option<Op<'a>>> = None;
     for invocation in invocations {
         let stop = invocation.run(world)?;
@@ -77,7 +84,11 @@ fn run_to_barrier<'a>(world: &mut World<'_, 'a>, invocations: &mut [Invocation<'
     Ok(first.flatten().is_some())
 }
 
-fn arguments(entry: Func<'_>, inputs: &[InterfaceValue], position: Position) -> Ran<Vec<Datum>> {
+fn arguments(
+    entry: Func<'_>,
+    inputs: &[InterfaceValue],
+    position: Position,
+) -> Result<Vec<Datum>, Diagnostic> {
     let value = |input: &InterfaceValue| {
         let value = input
             .io

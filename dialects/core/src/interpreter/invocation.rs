@@ -3,11 +3,11 @@
 use super::dispatch::Position;
 use super::evaluate::unsupported;
 use super::world::{Results, Variables, World};
-use super::{Address, Datum, Ran, memory_ops};
+use super::{Address, Datum, memory_ops};
 use crate::builtins::{Barrier, Builtin};
 use crate::ops::{CoreOp, Func, Loop, exit_target};
 use crate::types::{AddressSpace, Pointer};
-use koine_ir::{Block, Op, OpId, Values};
+use koine_ir::{Block, Diagnostic, Op, OpId, Values};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -56,7 +56,7 @@ impl<'a> Invocation<'a> {
         function: Func<'a>,
         arguments: Vec<Datum>,
         position: Position,
-    ) -> Ran<Self> {
+    ) -> Result<Self, Diagnostic> {
         let mut invocation = Self {
             frames: Vec::new(),
             position,
@@ -75,7 +75,7 @@ impl<'a> Invocation<'a> {
     }
 
     /// Runs until it has passed a barrier, which it returns, or to its end.
-    pub(super) fn run(&mut self, world: &mut World<'_, 'a>) -> Ran<Option<Op<'a>>> {
+    pub(super) fn run(&mut self, world: &mut World<'_, 'a>) -> Result<Option<Op<'a>>, Diagnostic> {
         while let Some(op) = self.frames.last().map(|frame| frame.op) {
             world.spend(op, 1)?;
             let kind = CoreOp::of(op).ok_or_else(|| unsupported(op))?;
@@ -94,7 +94,12 @@ impl<'a> Invocation<'a> {
     }
 
     /// Whether the invocation must now wait.
-    fn barrier(&mut self, world: &mut World<'_, 'a>, op: Op<'a>, barrier: Barrier) -> Ran<bool> {
+    fn barrier(
+        &mut self,
+        world: &mut World<'_, 'a>,
+        op: Op<'a>,
+        barrier: Barrier,
+    ) -> Result<bool, Diagnostic> {
         match barrier {
             Barrier::WorkgroupUniformLoad => {
                 if std::mem::take(&mut self.has_waited) {
@@ -124,7 +129,7 @@ impl<'a> Invocation<'a> {
         world: &mut World<'_, 'a>,
         function: Func<'a>,
         arguments: &[Datum],
-    ) -> Ran<()> {
+    ) -> Result<(), Diagnostic> {
         let count = function.block().body().value_capacity();
         world.spend(*function, count as u64 / 4)?;
         let mut frame = Frame {
@@ -137,7 +142,12 @@ impl<'a> Invocation<'a> {
         Ok(())
     }
 
-    fn pop(&mut self, world: &mut World<'_, 'a>, op: Op<'a>, results: &[Datum]) -> Ran<()> {
+    fn pop(
+        &mut self,
+        world: &mut World<'_, 'a>,
+        op: Op<'a>,
+        results: &[Datum],
+    ) -> Result<(), Diagnostic> {
         let variables = self
             .frames
             .pop()
@@ -158,7 +168,12 @@ impl<'a> Invocation<'a> {
         Ok(())
     }
 
-    fn step(&mut self, world: &mut World<'_, 'a>, op: Op<'a>, kind: CoreOp<'a>) -> Ran<()> {
+    fn step(
+        &mut self,
+        world: &mut World<'_, 'a>,
+        op: Op<'a>,
+        kind: CoreOp<'a>,
+    ) -> Result<(), Diagnostic> {
         let Some(frame) = self.frames.last_mut() else {
             return Ok(());
         };

@@ -1,10 +1,10 @@
 //! Values as JSON. A composite is an array, and the floats that JSON lacks are `"nan"`, `"inf"` and `"-inf"`.
 
-use super::{Datum, Interpreter, Ran, check_count};
+use super::{Datum, Interpreter, check_count};
 use crate::Number;
 use crate::types::{Pointer, Scalar, element_count, element_types};
 use koine_ir::limits::with_stack;
-use koine_ir::{Context, Type};
+use koine_ir::{Context, Diagnostic, Type};
 use serde_json::Value as Json;
 use std::fmt;
 
@@ -77,7 +77,7 @@ impl fmt::Display for Datum {
 
 impl Interpreter<'_> {
     /// [Calls](Self::call) a function with arguments in JSON, and returns its results as one JSON array.
-    pub fn call_with_json(&mut self, name: &str, arguments: &[Json]) -> Ran<String> {
+    pub fn call_with_json(&mut self, name: &str, arguments: &[Json]) -> Result<String, Diagnostic> {
         let function = self.function(name)?;
         let context = function.context();
         check_count(function, arguments.len())?;
@@ -92,7 +92,7 @@ impl Interpreter<'_> {
             .zip(function.parameter_types())
             .enumerate()
             .map(read)
-            .collect::<Ran<_>>()?;
+            .collect::<Result<_, Diagnostic>>()?;
         Ok(Datum::from_iter(self.call(name, &arguments)?).to_string())
     }
 }

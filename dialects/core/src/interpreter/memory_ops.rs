@@ -2,12 +2,12 @@
 
 use super::evaluate::{check_index, unsupported};
 use super::world::{Results, World};
-use super::{Address, Datum, Ran};
+use super::{Address, Datum};
 use crate::Number;
 use crate::builtins::{Atomic, Barrier, Builtin, Resource};
 use crate::ops::CoreOp;
 use crate::types::{Array, CoreType, Layout, Pointer, element, element_count};
-use koine_ir::{Op, Type};
+use koine_ir::{Diagnostic, Op, Type};
 
 /// Runs `op`, whose first operand is `address`. A helper invocation does not write to the host's memory.
 pub(super) fn run(
@@ -17,12 +17,12 @@ pub(super) fn run(
     address: Address,
     operands: &[Datum],
     is_helper: bool,
-) -> Ran<Results> {
+) -> Result<Results, Diagnostic> {
     let context = op.context();
     let pointee = Pointer::of(context, op.operand(0).ty())
         .ok_or_else(|| unsupported(op))?
         .pointee;
-    let bytes = |ty: Type| -> Ran<(Address, Type)> {
+    let bytes = |ty: Type| -> Result<(Address, Type), Diagnostic> {
         let align = u64::from(Layout::of(context, ty).size.min(4));
         Ok((
             address.plus(operands[1].number(op)?.bits() / align * align),
@@ -60,7 +60,7 @@ pub(super) fn run(
             let given: Vec<_> = operands[1..]
                 .iter()
                 .map(|operand| operand.number(op))
-                .collect::<Ran<_>>()?;
+                .collect::<Result<_, Diagnostic>>()?;
             let new = exchange(atomic, old, &given);
             (
                 [old.into(), new.is_some().into()].into(),
@@ -85,7 +85,7 @@ fn walk(
     mut address: Address,
     mut ty: Type,
     indices: &[Datum],
-) -> Ran<(Address, Type)> {
+) -> Result<(Address, Type), Diagnostic> {
     let context = op.context();
     for index in indices {
         let count = match Array::of(context, ty) {

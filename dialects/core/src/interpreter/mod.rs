@@ -26,8 +26,6 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use world::World;
 
-type Ran<T> = Result<T, Diagnostic>;
-
 bitflags::bitflags! {
     /// What a target leaves undefined, though core defines it. A test of a polyfill runs with these.
     ///
@@ -77,7 +75,7 @@ impl<'a> Interpreter<'a> {
     pub const STEP_LIMIT: u64 = 10_000_000;
 
     /// An interpreter of the one `core.module` in `module`, which must have been verified.
-    pub fn new(module: &'a Module) -> Ran<Self> {
+    pub fn new(module: &'a Module) -> Result<Self, Diagnostic> {
         let module = CoreModule::find(module)?;
         let (weakness, overrides, host) = Default::default();
         Ok(Self {
@@ -127,7 +125,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The override that has this name, or this id in decimal.
-    pub fn find_override(&self, name_or_id: &str) -> Ran<Override<'a>> {
+    pub fn find_override(&self, name_or_id: &str) -> Result<Override<'a>, Diagnostic> {
         let context = self.module.context();
         let id = name_or_id.parse().ok();
         let is_wanted = |found: &Override<'_>| {
@@ -146,7 +144,11 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Sets the override that has this name, or this id in decimal. Any that share its id get the same bits.
-    pub fn set_override(&mut self, name_or_id: &str, value: impl Into<Number>) -> Ran<&mut Self> {
+    pub fn set_override(
+        &mut self,
+        name_or_id: &str,
+        value: impl Into<Number>,
+    ) -> Result<&mut Self, Diagnostic> {
         let found = self.find_override(name_or_id)?;
         let value = value.into();
         let context = found.context();
@@ -173,13 +175,16 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The value of the override called `name`: what it was set to, or else its default.
-    pub fn value_of_override(&mut self, name: Text) -> Ran<Number> {
+    pub fn value_of_override(&mut self, name: Text) -> Result<Number, Diagnostic> {
         let module = *self.module;
         World::new(self).override_value(module, name)
     }
 
     /// The same for several, in an order where each comes after those that it uses.
-    pub(crate) fn values_of_overrides(&mut self, names: &[Text]) -> Ran<Vec<Number>> {
+    pub(crate) fn values_of_overrides(
+        &mut self,
+        names: &[Text],
+    ) -> Result<Vec<Number>, Diagnostic> {
         let module = *self.module;
         let mut world = World::new(self);
         names
@@ -189,7 +194,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The function called `name`.
-    pub fn function(&self, name: &str) -> Ran<Func<'a>> {
+    pub fn function(&self, name: &str) -> Result<Func<'a>, Diagnostic> {
         let context = self.module.context();
         self.symbols
             .get(Text::new(context, name))
@@ -210,7 +215,7 @@ impl<'a> Interpreter<'a> {
 
     /// Runs a function or an entry point as a single invocation, and returns its result if it has one
     /// and was not discarded. The argument for a pointer is what it points to.
-    pub fn call(&mut self, name: &str, arguments: &[Datum]) -> Ran<Option<Datum>> {
+    pub fn call(&mut self, name: &str, arguments: &[Datum]) -> Result<Option<Datum>, Diagnostic> {
         let function = self.function(name)?;
         let context = function.context();
         let types = function.parameter_types();
@@ -238,13 +243,13 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Runs a compute entry point over a grid of workgroups, one after another.
-    pub fn dispatch(&mut self, name: &str, workgroups: [u32; 3]) -> Ran<()> {
+    pub fn dispatch(&mut self, name: &str, workgroups: [u32; 3]) -> Result<(), Diagnostic> {
         let function = self.function(name)?;
         dispatch::run(&mut World::new(self), function, workgroups)
     }
 }
 
-fn check_count(function: Func<'_>, given: usize) -> Ran<()> {
+fn check_count(function: Func<'_>, given: usize) -> Result<(), Diagnostic> {
     let wanted = function.parameter_types().len();
     function.require(
         given == wanted,

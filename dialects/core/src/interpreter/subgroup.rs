@@ -2,13 +2,17 @@
 //!
 //! They are kept apart from the pure ops, since folding may not assume that.
 
-use super::{Datum, Ran};
+use super::Datum;
 use crate::Number;
 use crate::builtins::Subgroup;
 use crate::types::Shape;
-use koine_ir::Op;
+use koine_ir::{Diagnostic, Op};
 
-pub(super) fn alone(op: Op<'_>, function: Subgroup, operands: &[Datum]) -> Ran<Datum> {
+pub(super) fn alone(
+    op: Op<'_>,
+    function: Subgroup,
+    operands: &[Datum],
+) -> Result<Datum, Diagnostic> {
     use Subgroup::*;
     let shape =
         Shape::of(op.context(), op.result(0).ty()).expect("the op gives a scalar or a vector");

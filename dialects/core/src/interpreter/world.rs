@@ -3,14 +3,14 @@
 use super::dispatch::Position;
 use super::evaluate::{evaluate, unsupported};
 use super::memory::{Address, Memory, VARIABLE_BYTES};
-use super::{Datum, HostSlot, Interpreter, Ran, Weakness, subgroup};
+use super::{Datum, HostSlot, Interpreter, Weakness, subgroup};
 use crate::Number;
 use crate::builtins::Builtin;
 use crate::ops::{CoreOp, Global, Initializer, Override};
 use crate::types::{AddressSpace, Array, Layout, Length};
 use koine_ir::analysis::SymbolTable;
 use koine_ir::limits::with_stack;
-use koine_ir::{Op, Text, Type};
+use koine_ir::{Diagnostic, Op, Text, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -44,7 +44,7 @@ impl<'w, 'a> World<'w, 'a> {
         }
     }
 
-    pub(super) fn spend(&mut self, op: Op<'_>, steps: u64) -> Ran<()> {
+    pub(super) fn spend(&mut self, op: Op<'_>, steps: u64) -> Result<(), Diagnostic> {
         self.steps = self.steps.saturating_add(steps);
         op.require(
             self.steps <= self.step_limit,
@@ -53,7 +53,7 @@ impl<'w, 'a> World<'w, 'a> {
     }
 
     /// Pays for a value of the type `ty`. Beyond the size of a matrix, each byte is a step.
-    pub(super) fn spend_on(&mut self, op: Op<'_>, ty: Type) -> Ran<()> {
+    pub(super) fn spend_on(&mut self, op: Op<'_>, ty: Type) -> Result<(), Diagnostic> {
         let size = Layout::of(op.context(), ty).size;
         op.require(
             size <= VALUE_BYTES,
@@ -70,7 +70,7 @@ impl<'w, 'a> World<'w, 'a> {
         op: Op<'a>,
         kind: CoreOp<'a>,
         operands: &[Datum],
-    ) -> Ran<Results> {
+    ) -> Result<Results, Diagnostic> {
         match kind {
             CoreOp::OverrideValue(user) => {
                 return Ok([self.override_value(op, user.source())?.into()]
@@ -90,7 +90,11 @@ impl<'w, 'a> World<'w, 'a> {
         evaluate(op, kind, operands, self.weakness)
     }
 
-    pub(super) fn override_value(&mut self, user: Op<'_>, name: Text) -> Ran<Number> {
+    pub(super) fn override_value(
+        &mut self,
+        user: Op<'_>,
+        name: Text,
+    ) -> Result<Number, Diagnostic> {
         if let Some(&known) = self.overrides.get(&name) {
             return Ok(known);
         }
@@ -108,7 +112,12 @@ impl<'w, 'a> World<'w, 'a> {
         Ok(value)
     }
 
-    fn initial_value(&mut self, owner: Op<'a>, start: Initializer<'a>, ty: Type) -> Ran<Datum> {
+    fn initial_value(
+        &mut self,
+        owner: Op<'a>,
+        start: Initializer<'a>,
+        ty: Type,
+    ) -> Result<Datum, Diagnostic> {
         let block = match start {
             Initializer::Computed(block) => block,
             Initializer::Constant(value) => {
@@ -137,7 +146,12 @@ impl<'w, 'a> World<'w, 'a> {
     }
 
     /// How many elements the array at `address` has.
-    pub(super) fn length(&mut self, op: Op<'_>, array: Array, address: Address) -> Ran<u32> {
+    pub(super) fn length(
+        &mut self,
+        op: Op<'_>,
+        array: Array,
+        address: Address,
+    ) -> Result<u32, Diagnostic> {
         match array.length {
             Length::Fixed(length) => Ok(length),
             Length::Runtime => {
@@ -153,7 +167,7 @@ impl<'w, 'a> World<'w, 'a> {
     }
 
     /// The value of an override that sizes something.
-    pub(super) fn extent(&mut self, op: Op<'_>, name: Text) -> Ran<u32> {
+    pub(super) fn extent(&mut self, op: Op<'_>, name: Text) -> Result<u32, Diagnostic> {
         let value = self.override_value(op, name)?.as_int();
         let extent = u32::try_from(value).ok().filter(|&extent| extent > 0);
         extent.ok_or_else(|| {
@@ -169,7 +183,7 @@ impl<'w, 'a> World<'w, 'a> {
         op: Op<'_>,
         ty: Type,
         initial: Option<&Datum>,
-    ) -> Ran<Address> {
+    ) -> Result<Address, Diagnostic> {
         let size = match Array::of(op.context(), ty) {
             Some(Array {
                 length: Length::Override(name),
@@ -196,7 +210,7 @@ impl<'w, 'a> World<'w, 'a> {
         name: Text,
         private: &mut Variables,
         position: Position,
-    ) -> Ran<Address> {
+    ) -> Result<Address, Diagnostic> {
         if let Some(&known) = private.get(&name).or(self.workgroup.get(&name)) {
             return Ok(known);
         }
@@ -234,7 +248,12 @@ impl<'w, 'a> World<'w, 'a> {
         Ok(address)
     }
 
-    pub(super) fn load(&mut self, op: Op<'_>, address: Address, ty: Type) -> Ran<Datum> {
+    pub(super) fn load(
+        &mut self,
+        op: Op<'_>,
+        address: Address,
+        ty: Type,
+    ) -> Result<Datum, Diagnostic> {
         self.spend_on(op, ty)?;
         self.memory
             .read(op.context(), address, ty)
@@ -247,7 +266,7 @@ impl<'w, 'a> World<'w, 'a> {
         address: Address,
         ty: Type,
         value: &Datum,
-    ) -> Ran<()> {
+    ) -> Result<(), Diagnostic> {
         self.spend_on(op, ty)?;
         self.memory
             .write(op.context(), address, ty, value.defined(op)?)

@@ -1,11 +1,11 @@
 //! A Vulkan module must have an entry point, even if it is only a library of functions.
 
-use super::support::{Outcome, Symbols, check_input};
+use super::support::{Symbols, check_input};
 use crate::NewFunction;
 use crate::attributes::Capabilities;
 use crate::ops::{Return, WorkgroupExtent};
 use koine_ir::transform::{Pass, PassOptions};
-use koine_ir::{Builder, InsertPoint, Module};
+use koine_ir::{Builder, Diagnostic, InsertPoint, Module};
 
 /// `--add-empty-entry-point`
 pub static ADD_EMPTY_ENTRY_POINT: Pass = Pass::new(
@@ -14,7 +14,7 @@ pub static ADD_EMPTY_ENTRY_POINT: Pass = Pass::new(
     run,
 );
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = check_input(module, Capabilities::NONE)?;
     if found.functions().any(|function| function.stage().is_some()) {
         return Ok(());

@@ -1,11 +1,11 @@
 //! SPIR-V has no format for a `bgra8unorm` storage texture. Bound as `rgba8unorm`, red and blue change places.
 
-use super::support::{Outcome, change_textures};
+use super::support::change_textures;
 use crate::Build;
 use crate::builtins::{TextureOp, TextureOperands};
 use crate::types::{TexelFormat, Texture};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
-use koine_ir::{Module, OpId};
+use koine_ir::{Diagnostic, Module, OpId};
 
 /// `--bgra8unorm-polyfill`
 pub static BGRA8UNORM_POLYFILL: Pass = Pass::new(
@@ -16,7 +16,7 @@ pub static BGRA8UNORM_POLYFILL: Pass = Pass::new(
 
 const SWAPPED: [u32; 4] = [2, 1, 0, 3];
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let plain = |texture: Texture| {
         (texture.format == Some(TexelFormat::Bgra8Unorm)).then_some(Texture {
             format: Some(TexelFormat::Rgba8Unorm),

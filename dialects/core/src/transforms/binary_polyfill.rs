@@ -1,11 +1,11 @@
 //! Core defines every shift and integer division. Targets leave the edges undefined, so this steers clear of them.
 
-use super::support::{Outcome, Shorthand, has_defined_edges, is_on, rewrite_ops};
+use super::support::{has_defined_edges, is_on, rewrite_ops};
 use crate::builtins::{Binary, Compare};
 use crate::ops::Constant;
 use crate::{Build, ConstantValue};
 use koine_ir::transform::{OptionKind, Pass, PassOption, PassOptions, Rewriter};
-use koine_ir::{Builder, Module, OpId, Value, ValueId};
+use koine_ir::{Builder, Diagnostic, Module, OpId, Value, ValueId};
 
 const SHIFTS: &str = "bitshift-modulo";
 const DIVISION: &str = "int-div-mod";
@@ -21,7 +21,7 @@ pub static BINARY_POLYFILL: Pass = Pass::new(
     PassOption::new(DIVISION, OptionKind::Flag, "Divides by 1 in place of 0, and of -1 under the least integer."),
 ]);
 
-fn run(module: &mut Module, options: &PassOptions) -> Outcome {
+fn run(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let guards = has_defined_edges(module);
     let shifts = guards && is_on(options, SHIFTS);
     let division = is_on(options, DIVISION);
@@ -37,7 +37,7 @@ fn run(module: &mut Module, options: &PassOptions) -> Outcome {
 fn mask_amount(rewriter: &mut Rewriter<'_>, op: OpId) {
     let [value, amount] = [0, 1].map(|index| rewriter.op(op).operand(index).id());
     let mask = rewriter.shape(value).scalar.width() - 1;
-    let masked = rewriter.with(Binary::And, amount, mask.into());
+    let masked = rewriter.apply_int(Binary::And, amount, mask.into());
     rewriter.set_operand(op, 1, masked);
 }
 
@@ -73,10 +73,10 @@ fn is_harmless(divisor: Value<'_>) -> bool {
 
 fn safe_divisor(builder: &mut Builder<'_>, dividend: ValueId, divisor: ValueId) -> ValueId {
     let shape = builder.shape(divisor);
-    let mut is_undefined = builder.with(Compare::Eq, divisor, 0);
+    let mut is_undefined = builder.apply_int(Compare::Eq, divisor, 0);
     if shape.scalar.is_signed() {
-        let is_least = builder.with(Compare::Eq, dividend, shape.scalar.range().0);
-        let is_minus_one = builder.with(Compare::Eq, divisor, -1);
+        let is_least = builder.apply_int(Compare::Eq, dividend, shape.scalar.range().0);
+        let is_minus_one = builder.apply_int(Compare::Eq, divisor, -1);
         let overflows = builder.apply(Binary::And, is_least, is_minus_one);
         is_undefined = builder.apply(Binary::Or, is_undefined, overflows);
     }

@@ -1,6 +1,6 @@
 //! A pipeline layout need not number its resources as the shader does.
 
-use super::support::{Outcome, Symbols, check_input};
+use super::support::{Symbols, check_input};
 use crate::References;
 use crate::attributes::{Binding, Capabilities};
 use crate::ops::{CoreModule, Global};
@@ -22,11 +22,11 @@ pub static BINDING_REMAPPER: Pass = Pass::new(
 
 type Moves = FxHashMap<(u32, u32), (u32, u32)>;
 
-fn run(module: &mut Module, options: &PassOptions) -> Outcome {
+fn run(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = check_input(module, Capabilities::NONE)?;
     let moves = parse(options.text("map").unwrap_or_default())
         .map_err(|why| vec![Diagnostic::error(found.location(), why)])?;
-    check_clashes(found, &moves).map_err(|error| vec![error])?;
+    check_clashes(found, &moves)?;
     let moved: Vec<_> = found
         .globals()
         .filter_map(|global| Some((global.id(), *moves.get(&place(global)?)?)))

@@ -3,7 +3,7 @@
 //! So a buffer's type is wrapped in a new struct. One that ends in a runtime-sized array cannot be wrapped,
 //! and is marked itself.
 
-use super::support::{Outcome, Symbols, check_input, retype};
+use super::support::{Symbols, check_input, retype};
 use crate::Build;
 use crate::attributes::Capabilities;
 use crate::ops::{Access, AddressOf, Global};
@@ -19,7 +19,7 @@ pub static BLOCK_DECORATED_STRUCTS: Pass = Pass::new(
     run,
 );
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = check_input(module, Capabilities::POINTERS_IN_STRUCTS)?;
     let mut wrapped = FxHashMap::default();
     let mut marked = FxHashMap::default();
@@ -152,7 +152,10 @@ fn unwrap(function: &mut Rewriter<'_>, op: OpId, ty: Type) -> Result<(), Diagnos
 }
 
 /// A pointer to a marked struct could not be told from one to the same struct inside another.
-fn check_not_nested(module: &Module, marked: &FxHashMap<Type, Type>) -> Outcome {
+fn check_not_nested(
+    module: &Module,
+    marked: &FxHashMap<Type, Type>,
+) -> Result<(), Vec<Diagnostic>> {
     let context = module.context();
     let last_member = |&ty: &Type| Some(Struct::of(context, ty)?.members().next_back()?.ty);
     for global in crate::ops::CoreModule::find(module)

@@ -1,12 +1,12 @@
 //! Shaders cannot point into the middle of a word, so an access by byte offset becomes accesses to whole words.
 
-use super::support::{Outcome, Shorthand, rewrite_ops};
+use super::support::rewrite_ops;
 use crate::Build;
 use crate::builtins::{Atomic, Binary, Unary};
 use crate::ops::{LoadBytes, Store, StoreBytes};
 use crate::types::{AddressSpace, Pointer, Scalar, Shape};
 use koine_ir::transform::{Pass, PassOptions};
-use koine_ir::{Builder, Module, ValueId};
+use koine_ir::{Builder, Diagnostic, Module, ValueId};
 
 /// `--byte-access-polyfill`
 pub static BYTE_ACCESS_POLYFILL: Pass = Pass::new(
@@ -15,7 +15,7 @@ pub static BYTE_ACCESS_POLYFILL: Pass = Pass::new(
     run,
 );
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     rewrite_ops(module, |rewriter, op| {
         if let Some(found) = LoadBytes::of(rewriter.op(op)) {
             let buffer = found.buffer().id();
@@ -40,12 +40,12 @@ fn words(
     offset: ValueId,
     shape: Shape,
 ) -> Vec<ValueId> {
-    let first = builder.with(Binary::Shr, offset, 2);
+    let first = builder.apply_int(Binary::Shr, offset, 2);
     let word = |position: u32| {
         let index = if position == 0 {
             first
         } else {
-            builder.with(Binary::Add, first, position.into())
+            builder.apply_int(Binary::Add, first, position.into())
         };
         builder.access(buffer, &[index])
     };
@@ -55,8 +55,8 @@ fn words(
 /// If `shape` is less than a word, the integer of its size, and how many bits of the word lie below it.
 fn part(builder: &mut Builder<'_>, offset: ValueId, shape: Shape) -> Option<(Scalar, ValueId)> {
     let scalar = Scalar::integer(shape.width(), false).filter(|scalar| scalar.width() < 32)?;
-    let bytes = builder.with(Binary::And, offset, (4 - scalar.size()).into());
-    Some((scalar, builder.with(Binary::Shl, bytes, 3)))
+    let bytes = builder.apply_int(Binary::And, offset, (4 - scalar.size()).into());
+    Some((scalar, builder.apply_int(Binary::Shl, bytes, 3)))
 }
 
 fn load(builder: &mut Builder<'_>, buffer: ValueId, offset: ValueId, shape: Shape) -> ValueId {

@@ -1,11 +1,11 @@
 //! A float that an integer cannot hold converts to the nearest that it can, and a NaN to 0. Targets define neither.
 
-use super::support::{Outcome, Shorthand, has_defined_edges, rewrite_ops};
+use super::support::{has_defined_edges, rewrite_ops};
 use crate::builtins::Math;
 use crate::ops::Convert;
 use crate::{Build, Number};
-use koine_ir::Module;
 use koine_ir::transform::{Pass, PassOptions};
+use koine_ir::{Diagnostic, Module};
 
 /// `--conversion-polyfill`
 pub static CONVERSION_POLYFILL: Pass = Pass::new(
@@ -14,7 +14,7 @@ pub static CONVERSION_POLYFILL: Pass = Pass::new(
     run,
 );
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     if !has_defined_edges(module) {
         return Ok(());
     }

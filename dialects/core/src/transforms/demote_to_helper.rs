@@ -3,7 +3,7 @@
 //! So a discard only sets a flag, which keeps the invocation from writing to buffers and textures. The one
 //! real discard comes just before the entry point returns.
 
-use super::support::{Outcome, Shorthand, Symbols, check_input};
+use super::support::{Symbols, check_input};
 use crate::attributes::Capabilities;
 use crate::builtins::{Atomic, Builtin, TextureOp};
 use crate::ops::{
@@ -12,7 +12,7 @@ use crate::ops::{
 use crate::types::{AddressSpace, Pointer};
 use crate::{Build, NewGlobal, References};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
-use koine_ir::{Attr, Builder, InsertPoint, Module, Op, OpId, Text, Type, ValueId};
+use koine_ir::{Attr, Builder, Diagnostic, InsertPoint, Module, Op, OpId, Text, Type, ValueId};
 use rustc_hash::FxHashSet;
 
 /// `--demote-to-helper`
@@ -24,12 +24,12 @@ pub static DEMOTE_TO_HELPER: Pass = Pass::new(
 
 const FLAG: Pointer = Pointer::new(AddressSpace::Private, Type::I1);
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = check_input(module, Capabilities::NONE)?;
     if found.find_ops(|op| op.is(Discard::DEF)).is_empty() {
         return Ok(());
     }
-    let references = References::of(found).map_err(|error| vec![error])?;
+    let references = References::of(found)?;
     let affected = affected_functions(&references);
     let Some(&first) = affected.first() else {
         return Ok(());

@@ -3,7 +3,7 @@
 //! So a function is copied for each way in which it is given its pointers. The copy takes the variable, or
 //! names it if it is a global, and takes the indices, from which it makes the pointer again.
 
-use super::support::{Outcome, Symbols, check_input};
+use super::support::{Symbols, check_input};
 use crate::attributes::Capabilities;
 use crate::ops::{Access, AddressOf, Call, Constant, Func, Let};
 use crate::types::{AddressSpace, Pointer, Struct, element};
@@ -48,9 +48,8 @@ struct Request {
     call: OpId,
 }
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
-    let references = References::of(check_input(module, Capabilities::POINTERS_IN_STRUCTS)?)
-        .map_err(|error| vec![error])?;
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
+    let references = References::of(check_input(module, Capabilities::POINTERS_IN_STRUCTS)?)?;
     let callers_first: Vec<_> = references
         .in_order()
         .rev()
@@ -68,7 +67,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
             requests.remove(&name).unwrap_or_default(),
             &mut copied,
         );
-        for version in versions.map_err(|error| vec![error])? {
+        for version in versions? {
             flatten_calls(&mut symbols, version, &mut requests);
         }
     }

@@ -3,7 +3,7 @@
 //! One that is constant is folded. Otherwise a private variable is set when each entry point that reaches it starts. An override that cannot be set is
 //! read through a call. It stays defined, since an array or a workgroup may take its size from it.
 
-use super::support::{Outcome, Symbols, check_input};
+use super::support::{Symbols, check_input};
 use crate::attributes::Capabilities;
 use crate::ops::{
     AddressOf, Call, CoreModule, Global, Initializer, Override, OverrideValue, Return, Store, Yield,
@@ -34,10 +34,10 @@ fn computed(symbol: Op<'_>) -> Option<(Text, Type)> {
         .zip(Some(ty))
 }
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     check_input(module, Capabilities::NONE)?;
-    fold_constants(&mut Symbols::of(module)?).map_err(|error| vec![error])?;
-    let found = CoreModule::find(module).map_err(|error| vec![error])?;
+    fold_constants(&mut Symbols::of(module)?)?;
+    let found = CoreModule::find(module)?;
     let moved: Vec<_> = found
         .children()
         .filter_map(|symbol| Some((symbol.id(), computed(symbol)?)))
@@ -45,7 +45,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     if moved.is_empty() {
         return Ok(());
     }
-    let references = References::of(found).map_err(|error| vec![error])?;
+    let references = References::of(found)?;
     let mut starts = Vec::new();
     for entry in found
         .functions()

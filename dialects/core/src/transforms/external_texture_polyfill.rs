@@ -1,11 +1,11 @@
 //! For a target that has no video frames: the host converts each to RGBA, and binds it as a plain 2D texture.
 
-use super::support::{Outcome, change_textures};
+use super::support::change_textures;
 use crate::Build;
 use crate::builtins::{TextureOp, TextureOperands};
 use crate::types::{Texture, TextureKind};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
-use koine_ir::{Module, OpId};
+use koine_ir::{Diagnostic, Module, OpId};
 
 /// `--external-texture-polyfill`
 pub static EXTERNAL_TEXTURE_POLYFILL: Pass = Pass::new(
@@ -14,7 +14,7 @@ pub static EXTERNAL_TEXTURE_POLYFILL: Pass = Pass::new(
     run,
 );
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let plain = |texture: Texture| {
         (texture.kind == TextureKind::External).then_some(Texture {
             kind: TextureKind::Sampled,

@@ -1,13 +1,13 @@
 //! An index must be in bounds. For shaders that cannot be trusted with that, this clamps every one.
 
-use super::support::{Outcome, Shorthand, check_input, rewrite_ops};
+use super::support::{check_input, rewrite_ops};
 use crate::Build;
 use crate::attributes::Capabilities;
 use crate::builtins::{Binary, Math, Resource, TextureOp, TextureOperands};
 use crate::ops::{Constant, CoreOp, Override, OverrideValue, PointerAt};
 use crate::types::{CoreType, Length, Pointer, Scalar, Struct, element, element_count};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
-use koine_ir::{Attr, Builder, Module, OpId, Type, ValueId};
+use koine_ir::{Attr, Builder, Diagnostic, Module, OpId, Type, ValueId};
 
 /// `--robustness`
 pub static ROBUSTNESS: Pass = Pass::new(
@@ -16,7 +16,7 @@ pub static ROBUSTNESS: Pass = Pass::new(
     run,
 );
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     if let Some(cast) = check_input(module, Capabilities::NONE)?
         .find_ops(|op| op.is(PointerAt::DEF))
         .first()
@@ -103,8 +103,8 @@ fn last_index(rewriter: &mut Rewriter<'_>, ty: Type, path: &[ValueId]) -> Option
 
 /// `count - amount`, but not below 0.
 fn less(builder: &mut Builder<'_>, count: ValueId, amount: i128) -> ValueId {
-    let raised = builder.with(Math::Max, count, amount);
-    builder.with(Binary::Sub, raised, amount)
+    let raised = builder.apply_int(Math::Max, count, amount);
+    builder.apply_int(Binary::Sub, raised, amount)
 }
 
 /// The lesser of `index` and the `ui32` `last`. A negative index counts as a great one.
@@ -130,8 +130,8 @@ fn clamp_offset(rewriter: &mut Rewriter<'_>, op: OpId, value: ValueId) {
     } else {
         less(rewriter, last, (words - 1).into())
     };
-    let first_byte = rewriter.with(Binary::Shl, last, 2);
-    let last_byte = rewriter.with(Binary::Or, first_byte, 3);
+    let first_byte = rewriter.apply_int(Binary::Shl, last, 2);
+    let last_byte = rewriter.apply_int(Binary::Or, first_byte, 3);
     let clamped = at_most(rewriter, offset, last_byte);
     rewriter.set_operand(op, 1, clamped);
 }
@@ -159,7 +159,7 @@ fn clamp_texel(rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
             let ty = Scalar::U32.lanes(3).ty(rewriter.context());
             count = rewriter.construct(ty, &[count, faces]);
         }
-        let last = rewriter.with(Binary::Sub, count, 1);
+        let last = rewriter.apply_int(Binary::Sub, count, 1);
         Some(at_most(rewriter, index, last))
     };
     let level = below(level, TextureOp::NumLevels, None);

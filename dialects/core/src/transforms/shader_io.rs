@@ -1,6 +1,6 @@
 //! In SPIR-V an entry point has no parameters or result. It reads and writes variables in `in` and `out`.
 
-use super::support::{Outcome, Shorthand, Symbols, check_input, set_signature};
+use super::support::{Symbols, check_input, set_signature};
 use crate::attributes::Capabilities;
 use crate::ops::{AddressOf, CoreModule, Func, InterfaceValue, Return, Store};
 use crate::types::{AddressSpace, Pointer};
@@ -31,7 +31,7 @@ impl Variable {
     }
 }
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     check_input(module, Capabilities::NONE)?;
     let mut symbols = Symbols::of(module)?;
     let entries = symbols
@@ -43,17 +43,15 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     let mut is_changed = false;
     for (entry, inputs, outputs) in entries {
         is_changed |= !(inputs.is_empty() && outputs.is_empty());
-        let inputs =
-            declare(&mut symbols, entry, inputs, AddressSpace::In).map_err(|error| vec![error])?;
-        let outputs = declare(&mut symbols, entry, outputs, AddressSpace::Out)
-            .map_err(|error| vec![error])?;
+        let inputs = declare(&mut symbols, entry, inputs, AddressSpace::In)?;
+        let outputs = declare(&mut symbols, entry, outputs, AddressSpace::Out)?;
         let mut function = symbols.edit(entry);
         read_inputs(&mut function, &inputs);
         write_outputs(&mut function, &outputs);
         set_signature(&mut symbols, entry, &[], None);
     }
     if is_changed {
-        let (context, body, op) = CoreModule::find_mut(module).map_err(|error| vec![error])?;
+        let (context, body, op) = CoreModule::find_mut(module)?;
         CoreModule::allow(context, body, op, Capabilities::IO_VARIABLES);
     }
     Ok(())

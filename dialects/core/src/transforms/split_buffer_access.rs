@@ -3,14 +3,14 @@
 //! A store must keep the padding, which a target's need not. And SPIR-V gives a type with a layout and the same
 //! type without one different names, so no value may have the type of a buffer.
 
-use super::support::{Outcome, Shorthand, check_expansion, check_input, rewrite_ops};
+use super::support::{check_expansion, check_input, rewrite_ops};
 use crate::Build;
 use crate::attributes::Capabilities;
 use crate::ops::{Load, Store, Var};
 use crate::types::{AddressSpace, CoreType, Pointer, element_count};
 use koine_ir::limits::with_stack;
 use koine_ir::transform::{Pass, PassOptions};
-use koine_ir::{Builder, Module, Op, Type, ValueId};
+use koine_ir::{Builder, Diagnostic, Module, Op, Type, ValueId};
 
 /// `--split-buffer-access`
 pub static SPLIT_BUFFER_ACCESS: Pass = Pass::new(
@@ -30,7 +30,7 @@ fn transferred(op: Op<'_>) -> Option<Type> {
         .map(|found| found.pointee)
 }
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = check_input(module, Capabilities::NONE)?;
     let transfers = found.find_ops(|op| transferred(op).is_some());
     check_expansion(
@@ -147,7 +147,7 @@ fn copy(builder: &mut Builder<'_>, target: ValueId, source: ValueId, is_store: b
         }
         Parts::Counted(count) => {
             let [start, end, step] = [0, count, 1].map(|number| builder.constant(number));
-            builder.count(start, end, step, copy_element);
+            builder.counted_loop(start, end, step, copy_element);
         }
     }
 }

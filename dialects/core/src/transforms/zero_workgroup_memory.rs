@@ -2,7 +2,7 @@
 //!
 //! So each entry point begins by clearing what it reaches. The invocations share the arrays among them.
 
-use super::support::{Outcome, Shorthand, Symbols, check_expansion, check_input, set_signature};
+use super::support::{Symbols, check_expansion, check_input, set_signature};
 use crate::attributes::{BuiltinValue, Capabilities, Io};
 use crate::builtins::{Atomic, Barrier, Binary, Compare};
 use crate::ops::{AddressOf, Func, Global, OverrideValue, Store, WorkgroupExtent};
@@ -11,7 +11,7 @@ use crate::{Build, References};
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::function;
 use koine_ir::transform::{Pass, PassOptions};
-use koine_ir::{Attr, Builder, Module, OpId, Text, Type, ValueId};
+use koine_ir::{Attr, Builder, Diagnostic, Module, OpId, Text, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 /// `--zero-workgroup-memory`
@@ -43,7 +43,7 @@ fn needs_zero(global: &Global<'_>) -> bool {
     global.pointer().space == AddressSpace::Workgroup && !global.uninitialized()
 }
 
-fn run(module: &mut Module, _: &PassOptions) -> Outcome {
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = check_input(module, Capabilities::LOCAL_GLOBALS)?;
     let variables: Vec<_> = found
         .globals()
@@ -53,7 +53,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Outcome {
     if variables.is_empty() {
         return Ok(());
     }
-    let references = References::of(found).map_err(|error| vec![error])?;
+    let references = References::of(found)?;
     let entries: Vec<_> = found
         .functions()
         .filter_map(|function| survey(function, &references))
@@ -203,7 +203,7 @@ impl Clearer {
             pieces.add(&mut function, address);
         }
         if !pieces.leaves.is_empty() {
-            let is_first = function.with(Compare::Eq, index, 0);
+            let is_first = function.apply_int(Compare::Eq, index, 0);
             function.if_then(is_first, |builder| pieces.clear_leaves(builder));
         }
         if !pieces.arrays.is_empty() {
@@ -246,7 +246,7 @@ impl Clearer {
                 Length::Override(name) => self.read(builder, name),
                 _ => builder.constant(length.fixed().unwrap_or(0)),
             };
-            builder.count(start, end, step, |builder, index| {
+            builder.counted_loop(start, end, step, |builder, index| {
                 let element = builder.access(array, &[index]);
                 let mut inner = Pieces::default();
                 inner.add(builder, element);

@@ -170,6 +170,12 @@ impl Shape {
         Self { scalar, ..self }
     }
 
+    /// The unsigned integers of as many bits and lanes. Bools stay as they are.
+    pub fn unsigned(self) -> Self {
+        let scalar = Scalar::integer(self.scalar.width(), false);
+        self.with_scalar(scalar.unwrap_or(self.scalar))
+    }
+
     /// The number of bits in all lanes together.
     pub const fn width(self) -> u32 {
         self.scalar.width() * self.lanes

@@ -4,14 +4,14 @@
 
 mod stored;
 
-use crate::step::{self, one, step};
+use crate::step::{self, step};
 use koine_core::Build;
 use koine_core::ops::{Access, Constant, CoreModule, CoreOp, Load, PointerAt, Store};
 use koine_core::transforms::SPLIT_BUFFER_ACCESS;
-use koine_core::transforms::support::{Outcome, Shorthand, retype, rewrite_ops};
+use koine_core::transforms::support::{retype, rewrite_ops};
 use koine_core::types::{Matrix, Pointer, element};
 use koine_ir::transform::Rewriter;
-use koine_ir::{Builder, Context, Module, Op, OpId, Type, ValueId};
+use koine_ir::{Builder, Context, Diagnostic, Module, Op, OpId, Type, ValueId};
 use koine_msl::ops::{Cast, PointerCast};
 use koine_msl::types::used_in;
 use stored::{AtAddress, MemberPlace, Path, StoredTypes};
@@ -36,9 +36,9 @@ fn at_address(op: Op<'_>) -> Option<AtAddress> {
     })
 }
 
-fn run(module: &mut Module) -> Outcome {
+fn run(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
     step::run(&SPLIT_BUFFER_ACCESS, module)?;
-    let found = CoreModule::find(module).map_err(one)?;
+    let found = CoreModule::find(module)?;
     let used: Vec<_> = used_in(found).into_iter().map(|(ty, _)| ty).collect();
     let at_addresses: Vec<_> = found
         .find_ops(|op| op.is(PointerAt::DEF))

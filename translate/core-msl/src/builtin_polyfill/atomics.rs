@@ -1,17 +1,20 @@
 //! Atomics. Those on memory are functions, and those on a texel are methods that work on four lanes.
 
-use super::{Built, Metal, float_atomics, textures};
+use super::{Metal, float_atomics, textures};
 use koine_core::Build;
 use koine_core::builtins::{Atomic, TextureOp};
 use koine_core::ops::{Continue, ExitLoop, Loop, Store};
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::{CoreType, Pointer, Scalar, atomic as atomic_type};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, Diagnostic, OpId, Type, ValueId};
 use koine_msl::Function;
 use koine_msl::ops::{Name, PointerCast};
 
-pub(super) fn rewrite(function: &mut Rewriter<'_>, op: OpId, kind: Atomic) -> Built<()> {
+pub(super) fn rewrite(
+    function: &mut Rewriter<'_>,
+    op: OpId,
+    kind: Atomic,
+) -> Result<(), Diagnostic> {
     let operands = function.operands(op);
     let source = function.value(operands[0]).defining_op();
     let texel = source
@@ -53,7 +56,7 @@ fn on_memory(
     op: OpId,
     kind: Atomic,
     operands: &[ValueId],
-) -> Built<Vec<ValueId>> {
+) -> Result<Vec<ValueId>, Diagnostic> {
     if float_atomics::is_missing(builder, kind, operands[0]) {
         return float_atomics::on_bits(builder, kind, operands);
     }
@@ -96,7 +99,7 @@ fn on_texel(
     texel: OpId,
     kind: Atomic,
     values: &[ValueId],
-) -> Built<Vec<ValueId>> {
+) -> Result<Vec<ValueId>, Diagnostic> {
     let mut arguments = textures::texel_arguments(builder, texel);
     let (_, function) = counterparts(kind);
     let quads: Vec<_> = values
@@ -151,7 +154,7 @@ struct Exchange<'a> {
 
 impl Exchange<'_> {
     /// A strong exchange tries until it succeeds or finds another value.
-    fn insert(&self, builder: &mut Builder<'_>, kind: Atomic) -> Built<Vec<ValueId>> {
+    fn insert(&self, builder: &mut Builder<'_>, kind: Atomic) -> Result<Vec<ValueId>, Diagnostic> {
         if kind == Atomic::CompareExchangeWeak {
             let is_exchanged = builder.call(self.function, self.arguments)?;
             return Ok(vec![self.old_value(builder), is_exchanged]);
@@ -165,7 +168,7 @@ impl Exchange<'_> {
         built.map(|()| vec![self.old_value(builder), builder.load(outcome)])
     }
 
-    fn attempt(&self, builder: &mut Builder<'_>, outcome: ValueId) -> Built<()> {
+    fn attempt(&self, builder: &mut Builder<'_>, outcome: ValueId) -> Result<(), Diagnostic> {
         let is_exchanged = builder.call(self.function, self.arguments)?;
         Store::build(builder, outcome, is_exchanged);
         let old = self.old_value(builder);

@@ -2,7 +2,6 @@
 
 use koine_core::Build;
 use koine_core::ops::{Extract, Store, StoreElement};
-use koine_core::transforms::support::Shorthand;
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, OpId, Value, ValueId};
 

@@ -1,10 +1,10 @@
 //! Derivatives, barriers and subgroup functions.
 
-use super::{Built, Metal, left_over};
+use super::{Metal, left_over};
 use koine_core::Build;
 use koine_core::builtins::{Barrier, Derivative, Subgroup};
 use koine_core::types::Scalar;
-use koine_ir::{Builder, ValueId};
+use koine_ir::{Builder, Diagnostic, ValueId};
 use koine_msl::Function;
 use koine_msl::ops::Name;
 
@@ -17,7 +17,10 @@ pub(super) fn derivative(kind: Derivative) -> Function {
     }
 }
 
-pub(super) fn barrier(builder: &mut Builder<'_>, kind: Barrier) -> Built<Vec<ValueId>> {
+pub(super) fn barrier(
+    builder: &mut Builder<'_>,
+    kind: Barrier,
+) -> Result<Vec<ValueId>, Diagnostic> {
     let (memory, scope) = match kind {
         Barrier::Workgroup => (Name::MemThreadgroup, None),
         Barrier::Storage => (Name::MemDevice, None),
@@ -43,7 +46,11 @@ pub(super) fn barrier(builder: &mut Builder<'_>, kind: Barrier) -> Built<Vec<Val
     builder.act(Function::AtomicThreadFence, &[memory, order, scope])
 }
 
-pub(super) fn subgroup(builder: &mut Builder<'_>, kind: Subgroup, operands: &[ValueId]) -> Built {
+pub(super) fn subgroup(
+    builder: &mut Builder<'_>,
+    kind: Subgroup,
+    operands: &[ValueId],
+) -> Result<ValueId, Diagnostic> {
     let mut swap = |mask: u16| {
         let mask = builder.splat_int(Scalar::U16.lanes(1), mask.into());
         builder.call(Function::QuadShuffleXor, &[operands[0], mask])

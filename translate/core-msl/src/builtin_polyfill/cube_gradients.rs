@@ -1,11 +1,11 @@
 //! Apple's GPUs do not project the gradients of a cube onto the face that is sampled. They read two lanes of each,
 //! which depend on the face, as if that had been done. So the shader projects them, and puts them in those lanes.
 
-use super::{Built, Metal};
+use super::Metal;
 use koine_core::Build;
 use koine_core::ops::Return;
 use koine_core::types::Scalar;
-use koine_ir::{Builder, Text, ValueId};
+use koine_ir::{Builder, Diagnostic, Text, ValueId};
 use koine_msl::Function;
 
 /// A pair of opposite faces.
@@ -35,7 +35,11 @@ const ALONG_Z: Faces = Faces {
 };
 
 /// Fills a function that gives `gradient` as the GPU wants it at `direction`, and gives what it returns last.
-pub(super) fn body(builder: &mut Builder<'_>, direction: ValueId, gradient: ValueId) -> Built {
+pub(super) fn body(
+    builder: &mut Builder<'_>,
+    direction: ValueId,
+    gradient: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let magnitude = builder.call(Function::Fabs, &[direction])?;
     let name = Text::new(builder.context(), "magnitude");
     builder.body_mut().set_value_name(magnitude, Some(name));
@@ -61,7 +65,12 @@ pub(super) fn body(builder: &mut Builder<'_>, direction: ValueId, gradient: Valu
 
 impl Faces {
     /// The change in `minor / major`, times `major`, by which the GPU still divides.
-    fn project(&self, builder: &mut Builder<'_>, direction: ValueId, gradient: ValueId) -> Built {
+    fn project(
+        &self,
+        builder: &mut Builder<'_>,
+        direction: ValueId,
+        gradient: ValueId,
+    ) -> Result<ValueId, Diagnostic> {
         let quotient = [
             builder.swizzle(direction, &self.minor),
             builder.element(direction, self.major),

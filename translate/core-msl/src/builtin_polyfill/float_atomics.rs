@@ -2,13 +2,12 @@
 //!
 //! These work on the float's bits. One that computes tries again until no other thread has come between.
 
-use super::{Built, Metal};
+use super::Metal;
 use koine_core::Build;
 use koine_core::builtins::Atomic;
 use koine_core::ops::{Continue, ExitLoop, Loop};
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::{AddressSpace, Pointer, Scalar, atomic};
-use koine_ir::{Builder, Type, ValueId};
+use koine_ir::{Builder, Diagnostic, Type, ValueId};
 use koine_msl::Function;
 use koine_msl::ops::{Name, PointerCast};
 
@@ -28,7 +27,7 @@ pub(super) fn on_bits(
     builder: &mut Builder<'_>,
     kind: Atomic,
     operands: &[ValueId],
-) -> Built<Vec<ValueId>> {
+) -> Result<Vec<ValueId>, Diagnostic> {
     let context = builder.context();
     let word_pointer = pointer(builder, operands[0]).to(atomic(context, Scalar::U32));
     let word = PointerCast::build(builder, operands[0], word_pointer.ty(context));
@@ -79,7 +78,7 @@ struct Update {
 
 impl Update {
     /// Gives the bits that were replaced.
-    fn insert(&self, builder: &mut Builder<'_>) -> Built {
+    fn insert(&self, builder: &mut Builder<'_>) -> Result<ValueId, Diagnostic> {
         let first = builder.call(Function::AtomicLoad, &[self.word, self.order])?;
         let seen = builder.var(Type::UI32, Some(first));
         let tries = Loop::build(builder, &[], &[]);
@@ -92,7 +91,7 @@ impl Update {
     }
 
     /// An exchange that fails leaves what it found in `seen`.
-    fn attempt(&self, builder: &mut Builder<'_>, seen: ValueId) -> Built<()> {
+    fn attempt(&self, builder: &mut Builder<'_>, seen: ValueId) -> Result<(), Diagnostic> {
         let old_bits = builder.load(seen);
         let old = builder.bitcast(old_bits, Scalar::F32.lanes(1));
         let new = builder.call(self.combine, &[old, self.operand])?;

@@ -1,9 +1,8 @@
 //! Polyfills that are too long to repeat. Each is one function, however many calls there are.
 
-use super::{Built, Metal, cube_gradients};
-use crate::step::one;
+use super::{Metal, cube_gradients};
 use koine_core::ops::{Call, CoreModule, Return};
-use koine_core::transforms::support::{Outcome, Symbols};
+use koine_core::transforms::support::Symbols;
 use koine_core::types::{Matrix, Scalar};
 use koine_core::{Build, NewFunction};
 use koine_ir::{Builder, Context, Diagnostic, InsertPoint, Module, Text, Type, ValueId};
@@ -56,7 +55,7 @@ impl Helpers {
         builder: &mut Builder<'_>,
         helper: Helper,
         operands: &[ValueId],
-    ) -> Built {
+    ) -> Result<ValueId, Diagnostic> {
         let found = self.0.iter().find(|(known, ..)| *known == helper);
         let (_, name, is_called) =
             found.ok_or_else(|| Diagnostic::error(builder.location(), "Metal has no `f64`"))?;
@@ -71,8 +70,8 @@ impl Helpers {
     }
 
     /// Adds those that are called to `module`.
-    pub(super) fn define(self, module: &mut Module) -> Outcome {
-        let location = CoreModule::find(module).map_err(one)?.location();
+    pub(super) fn define(self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+        let location = CoreModule::find(module)?.location();
         let symbols = Symbols::of(module)?;
         let context = symbols.context;
         let mut end = Builder::new(
@@ -108,7 +107,7 @@ impl Helpers {
             };
             Return::build(
                 &mut function.result(helper.result(context), None).builder(),
-                Some(result.map_err(one)?),
+                Some(result?),
             );
             function.insert(&mut end);
         }
@@ -146,7 +145,11 @@ fn word(byte: Scalar) -> Scalar {
 }
 
 /// The bytes are widened before they are multiplied, so that nothing can overflow.
-fn dot4(builder: &mut Builder<'_>, byte: Scalar, words: [ValueId; 2]) -> Built {
+fn dot4(
+    builder: &mut Builder<'_>,
+    byte: Scalar,
+    words: [ValueId; 2],
+) -> Result<ValueId, Diagnostic> {
     let factors = words.map(|packed| {
         let bytes = builder.bitcast(packed, byte.lanes(4));
         builder.cast(bytes, word(byte))
@@ -159,14 +162,18 @@ fn dot4(builder: &mut Builder<'_>, byte: Scalar, words: [ValueId; 2]) -> Built {
 }
 
 /// The adjugate over the determinant.
-fn inverse(builder: &mut Builder<'_>, matrix: Matrix, value: ValueId) -> Built {
+fn inverse(
+    builder: &mut Builder<'_>,
+    matrix: Matrix,
+    value: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let determinant = builder.call(Function::Determinant, &[value])?;
     let divisor = builder.broadcast(determinant, matrix.rows);
     let mut columns = Vec::new();
     for column in 0..matrix.columns {
         let cofactors = (0..matrix.rows)
             .map(|row| cofactor(builder, matrix, value, row, column))
-            .collect::<Built<Vec<_>>>()?;
+            .collect::<Result<Vec<_>, Diagnostic>>()?;
         let adjugate = builder.construct(matrix.column().ty(builder.context()), &cofactors);
         columns.push(builder.call(Function::Div, &[adjugate, divisor])?);
     }
@@ -179,7 +186,7 @@ fn cofactor(
     value: ValueId,
     column: u32,
     row: u32,
-) -> Built {
+) -> Result<ValueId, Diagnostic> {
     let rows: Vec<_> = (0..matrix.rows).filter(|&other| other != row).collect();
     let keep = |other| {
         let whole = builder.element(value, other);

@@ -1,12 +1,11 @@
 //! Numeric functions, and functions on bits.
 
 use super::helpers::{Helper, Helpers};
-use super::{Built, Metal, left_over, operators};
+use super::{Metal, left_over, operators};
 use koine_core::Build;
 use koine_core::builtins::{Bits, Geometry, Math, Pack, Unary};
-use koine_core::transforms::support::{Shorthand, unsigned};
 use koine_core::types::{Matrix, Scalar};
-use koine_ir::{Builder, ValueId};
+use koine_ir::{Builder, Diagnostic, ValueId};
 use koine_msl::Function;
 
 /// Matches the builtins that Metal has under the same name.
@@ -23,7 +22,7 @@ pub(super) fn math(
     builder: &mut Builder<'_>,
     kind: Math,
     operands: &[ValueId],
-) -> Built<Vec<ValueId>> {
+) -> Result<Vec<ValueId>, Diagnostic> {
     let x = operands[0];
     let shape = builder.shape(operands[0]);
     let is_float = shape.scalar.is_float();
@@ -82,7 +81,7 @@ pub(super) fn math(
 }
 
 /// Metal's conversion keeps the subnormals of `half`, which must become zero.
-fn quantize(builder: &mut Builder<'_>, x: ValueId) -> Built {
+fn quantize(builder: &mut Builder<'_>, x: ValueId) -> Result<ValueId, Diagnostic> {
     const LEAST_NORMAL_HALF: f64 = 1.0 / 16384.0;
     let shape = builder.shape(x);
     let narrow = builder.cast(x, Scalar::F16);
@@ -100,7 +99,7 @@ pub(super) fn geometry(
     kind: Geometry,
     operands: &[ValueId],
     helpers: &Helpers,
-) -> Built {
+) -> Result<ValueId, Diagnostic> {
     let is_scalar = builder
         .shape_of(operands[0])
         .is_some_and(|shape| shape.lanes == 1);
@@ -126,7 +125,11 @@ pub(super) fn geometry(
     }
 }
 
-pub(super) fn bits(builder: &mut Builder<'_>, kind: Bits, operands: &[ValueId]) -> Built {
+pub(super) fn bits(
+    builder: &mut Builder<'_>,
+    kind: Bits,
+    operands: &[ValueId],
+) -> Result<ValueId, Diagnostic> {
     let x = operands[0];
     let shape = builder.shape(operands[0]);
     let function = match kind {
@@ -148,7 +151,7 @@ pub(super) fn bits(builder: &mut Builder<'_>, kind: Bits, operands: &[ValueId]) 
     builder.call(function, operands)
 }
 
-fn first_leading_bit(builder: &mut Builder<'_>, mut x: ValueId) -> Built {
+fn first_leading_bit(builder: &mut Builder<'_>, mut x: ValueId) -> Result<ValueId, Diagnostic> {
     let shape = builder.shape(x);
     let last = i128::from(shape.scalar.width() - 1);
     if shape.scalar.is_signed() {
@@ -157,7 +160,7 @@ fn first_leading_bit(builder: &mut Builder<'_>, mut x: ValueId) -> Built {
     }
     // With no bit set the count is the width, and the difference wraps to all ones.
     let bits = builder.bits(x);
-    let last = builder.splat_int(unsigned(shape), last);
+    let last = builder.splat_int(shape.unsigned(), last);
     let count = builder.call(Function::Clz, &[bits])?;
     let position = builder.call(Function::Sub, &[last, count])?;
     Ok(builder.bitcast(position, shape))
@@ -168,7 +171,7 @@ pub(super) fn pack(
     kind: Pack,
     operands: &[ValueId],
     helpers: &Helpers,
-) -> Built {
+) -> Result<ValueId, Diagnostic> {
     match kind {
         Pack::Pack4x8Snorm => builder.call(Function::PackSnorm4x8, operands),
         Pack::Pack4x8Unorm => builder.call(Function::PackUnorm4x8, operands),

@@ -11,13 +11,14 @@ mod operators;
 mod textures;
 mod unfused;
 
-use crate::metal_ops::{Built, Metal};
+use crate::metal_ops::Metal;
 use crate::step::{self, step};
 use helpers::Helpers;
+use koine_core::Build;
 use koine_core::attributes::FloatControls;
 use koine_core::builtins::{Builtin, Resource, TextureOp};
 use koine_core::ops::CoreOp;
-use koine_core::transforms::support::{Outcome, Shorthand, has_defined_edges};
+use koine_core::transforms::support::has_defined_edges;
 use koine_core::transforms::{
     BINARY_POLYFILL, BUILTIN_POLYFILL, BYTE_ACCESS_POLYFILL, CONVERSION_POLYFILL,
 };
@@ -43,7 +44,7 @@ step!(
 const SPELLED_OUT: &str = "sample-clamp-to-edge workgroup-uniform-load pack-normalized pack-4x8 pack-bits integer-dot \
                            smoothstep step clamp reciprocal flags bit-fields";
 
-fn run(module: &mut Module) -> Outcome {
+fn run(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
     let options =
         PassOptions::parse(&BUILTIN_POLYFILL, SPELLED_OUT).expect("the pass has these switches");
     BUILTIN_POLYFILL.run(module, &options)?;
@@ -63,7 +64,7 @@ fn run(module: &mut Module) -> Outcome {
     helpers.define(module)
 }
 
-fn rewrite(function: &mut Rewriter<'_>, op: OpId, helpers: &Helpers) -> Built<()> {
+fn rewrite(function: &mut Rewriter<'_>, op: OpId, helpers: &Helpers) -> Result<(), Diagnostic> {
     let view = function.op(op);
     let values = match CoreOp::of(view) {
         Some(CoreOp::Builtin(Builtin::Resource(Resource::TextureOf | Resource::SamplerOf))) => {
@@ -126,7 +127,7 @@ fn builtin(
     builtin: Builtin,
     operands: &[ValueId],
     helpers: &Helpers,
-) -> Built<Vec<ValueId>> {
+) -> Result<Vec<ValueId>, Diagnostic> {
     if FloatControls::of(builder.op(op)).no_contraction
         && let Some(value) = unfused::spell_out(builder, builtin, operands)
     {

@@ -1,15 +1,18 @@
 //! Operators. Signed overflow is undefined in Metal, so whatever may wrap is worked out unsigned.
 
-use super::{Built, Metal};
+use super::Metal;
 use koine_core::builtins::{Binary, Compare, Unary};
 use koine_core::ops::{Constant, Construct};
-use koine_core::transforms::support::{Shorthand, unsigned};
 use koine_core::types::Scalar;
 use koine_core::{Build, ConstantValue, Number};
-use koine_ir::{Builder, ValueId};
+use koine_ir::{Builder, Diagnostic, ValueId};
 use koine_msl::Function;
 
-pub(super) fn unary(builder: &mut Builder<'_>, kind: Unary, value: ValueId) -> Built {
+pub(super) fn unary(
+    builder: &mut Builder<'_>,
+    kind: Unary,
+    value: ValueId,
+) -> Result<ValueId, Diagnostic> {
     match kind {
         Unary::Neg => wrapping(builder, Function::Neg, &[value]),
         Unary::Not => builder.call(Function::Not, &[value]),
@@ -23,7 +26,7 @@ pub(super) fn binary(
     kind: Binary,
     left: ValueId,
     right: ValueId,
-) -> Built {
+) -> Result<ValueId, Diagnostic> {
     let shape = builder.shape(left);
     let mut both = [left, right];
     if shape.scalar.is_float() && shape.lanes > 1 && kind != Binary::Rem {
@@ -48,7 +51,7 @@ pub(super) fn binary(
         (Binary::Sub, _) => wrapping(builder, Function::Sub, &both),
         // C++ multiplies two `ushort`s as `int`s, which can overflow.
         (Binary::Mul, _)
-            if unsigned(shape) == Scalar::U16.lanes(1) && shape.scalar.is_integer() =>
+            if shape.unsigned() == Scalar::U16.lanes(1) && shape.scalar.is_integer() =>
         {
             let wide = both.map(|factor| builder.cast(factor, Scalar::U32));
             let product = builder.call(Function::Mul, &wide)?;
@@ -64,7 +67,7 @@ pub(super) fn binary(
         }
         (Binary::Rem, _) => builder.call(Function::Rem, &both),
         (Binary::Shl, _) => {
-            let amount = builder.cast(right, unsigned(shape).scalar);
+            let amount = builder.cast(right, shape.unsigned().scalar);
             wrapping(builder, Function::Shl, &[left, amount])
         }
         (Binary::Shr, _) => {
@@ -92,14 +95,18 @@ fn only_lane(builder: &mut Builder<'_>, vector: ValueId) -> Option<ValueId> {
         .then_some(first.id())
 }
 
-fn wrapping(builder: &mut Builder<'_>, operator: Function, operands: &[ValueId]) -> Built {
+fn wrapping(
+    builder: &mut Builder<'_>,
+    operator: Function,
+    operands: &[ValueId],
+) -> Result<ValueId, Diagnostic> {
     let shape = builder.shape(operands[0]);
     if !shape.scalar.is_signed() {
         return builder.call(operator, operands);
     }
     let bits: Vec<_> = operands
         .iter()
-        .map(|&operand| builder.cast(operand, unsigned(shape).scalar))
+        .map(|&operand| builder.cast(operand, shape.unsigned().scalar))
         .collect();
     let result = builder.call(operator, &bits)?;
     Ok(builder.cast(result, shape.scalar))

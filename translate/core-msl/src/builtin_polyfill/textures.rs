@@ -1,11 +1,10 @@
 //! Texture functions become methods. Metal's 1D textures have one level and take no options.
 
 use super::helpers::{Helper, Helpers};
-use super::{Built, Metal, left_over};
+use super::{Metal, left_over};
 use koine_core::Build;
 use koine_core::builtins::{TextureOp, TextureOperands};
 use koine_core::ops::{Access, Constant, Let, Load};
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::{AccessMode, Scalar, Texture, TextureDimension};
 use koine_ir::{Builder, Diagnostic, OpId, Value, ValueId};
 use koine_msl::Function;
@@ -93,7 +92,7 @@ pub(super) fn texture(
     op: OpId,
     kind: TextureOp,
     helpers: &Helpers,
-) -> Built<Vec<ValueId>> {
+) -> Result<Vec<ValueId>, Diagnostic> {
     use TextureOp::*;
     let found = Operands::of(builder, op);
     let value = match kind {
@@ -115,7 +114,7 @@ pub(super) fn texture(
     Ok(vec![value?])
 }
 
-fn dimensions(builder: &mut Builder<'_>, found: &Operands) -> Built {
+fn dimensions(builder: &mut Builder<'_>, found: &Operands) -> Result<ValueId, Diagnostic> {
     let arguments = found.with_unsigned(builder, &[found.level]);
     let lanes = found.ty.dimension.size_lanes();
     let methods = [Function::GetWidth, Function::GetHeight, Function::GetDepth]
@@ -123,7 +122,7 @@ fn dimensions(builder: &mut Builder<'_>, found: &Operands) -> Built {
         .take(lanes as usize);
     let extents = methods
         .map(|method| builder.call(method, &arguments))
-        .collect::<Built<Vec<_>>>()?;
+        .collect::<Result<Vec<_>, Diagnostic>>()?;
     Ok(if lanes == 1 {
         extents[0]
     } else {
@@ -132,7 +131,7 @@ fn dimensions(builder: &mut Builder<'_>, found: &Operands) -> Built {
 }
 
 /// Without a fence, even the same invocation need not read what it wrote.
-fn store(builder: &mut Builder<'_>, found: &Operands) -> Built<Vec<ValueId>> {
+fn store(builder: &mut Builder<'_>, found: &Operands) -> Result<Vec<ValueId>, Diagnostic> {
     let mut arguments = found.with_position(builder);
     arguments.splice(1..1, found.texel);
     builder.act(Function::Write, &arguments)?;
@@ -151,7 +150,10 @@ fn store(builder: &mut Builder<'_>, found: &Operands) -> Built<Vec<ValueId>> {
 }
 
 /// The arguments that every sampling method starts with. A negative layer means the first.
-fn sampling_arguments(builder: &mut Builder<'_>, found: &Operands) -> Built<Vec<ValueId>> {
+fn sampling_arguments(
+    builder: &mut Builder<'_>,
+    found: &Operands,
+) -> Result<Vec<ValueId>, Diagnostic> {
     let mut layer = found.layer;
     if let Some(signed) = layer.filter(|&layer| builder.shape(layer).scalar.is_signed()) {
         let raised = builder.call_with(Function::Max, signed, 0)?;
@@ -174,7 +176,7 @@ fn sample(
     kind: TextureOp,
     mut found: Operands,
     helpers: &Helpers,
-) -> Built {
+) -> Result<ValueId, Diagnostic> {
     if let (Some(direction), Some(gradients)) = (found.coords, &mut found.gradients)
         && found.ty.dimension.is_cube()
     {
@@ -223,7 +225,7 @@ fn sample(
     )
 }
 
-fn gather(builder: &mut Builder<'_>, found: &Operands) -> Built {
+fn gather(builder: &mut Builder<'_>, found: &Operands) -> Result<ValueId, Diagnostic> {
     let mut arguments = sampling_arguments(builder, found)?;
     arguments.extend(found.offset);
     if let Some(component) = found.component {
@@ -255,7 +257,7 @@ fn gather(builder: &mut Builder<'_>, found: &Operands) -> Built {
     )
 }
 
-fn query_lod(builder: &mut Builder<'_>, found: &Operands) -> Built {
+fn query_lod(builder: &mut Builder<'_>, found: &Operands) -> Result<ValueId, Diagnostic> {
     let pair = Scalar::F32.lanes(2);
     let arguments = sampling_arguments(builder, found)?;
     if found.is_line() {

@@ -2,12 +2,11 @@
 //!
 //! So a function that has `no_contraction` is written out in operators.
 
-use super::{Built, Metal};
+use super::Metal;
 use koine_core::Build;
 use koine_core::builtins::{Builtin, Geometry, Math};
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::Matrix;
-use koine_ir::{Builder, ValueId};
+use koine_ir::{Builder, Diagnostic, ValueId};
 use koine_msl::Function;
 
 /// The value of `builtin`, if it adds up products.
@@ -15,7 +14,7 @@ pub(super) fn spell_out(
     builder: &mut Builder<'_>,
     builtin: Builtin,
     operands: &[ValueId],
-) -> Option<Built> {
+) -> Option<Result<ValueId, Diagnostic>> {
     match (builtin, operands) {
         (Builtin::Math(Math::Mix), &[from, to, amount]) => Some(mix(builder, from, to, amount)),
         (Builtin::Geometry(Geometry::Dot), &[left, right]) => Some(dot(builder, left, right)),
@@ -27,7 +26,12 @@ pub(super) fn spell_out(
     }
 }
 
-fn mix(builder: &mut Builder<'_>, from: ValueId, to: ValueId, amount: ValueId) -> Built {
+fn mix(
+    builder: &mut Builder<'_>,
+    from: ValueId,
+    to: ValueId,
+    amount: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let one = builder.splat_int(builder.shape(amount), 1);
     let rest = builder.call(Function::Sub, &[one, amount])?;
     let first = builder.call(Function::Mul, &[from, rest])?;
@@ -35,7 +39,7 @@ fn mix(builder: &mut Builder<'_>, from: ValueId, to: ValueId, amount: ValueId) -
     builder.call(Function::Add, &[first, second])
 }
 
-fn dot(builder: &mut Builder<'_>, left: ValueId, right: ValueId) -> Built {
+fn dot(builder: &mut Builder<'_>, left: ValueId, right: ValueId) -> Result<ValueId, Diagnostic> {
     let products = builder.call(Function::Mul, &[left, right])?;
     let mut sum = builder.element(products, 0);
     for lane in 1..builder.shape(left).lanes {
@@ -45,7 +49,7 @@ fn dot(builder: &mut Builder<'_>, left: ValueId, right: ValueId) -> Built {
     Ok(sum)
 }
 
-fn cross(builder: &mut Builder<'_>, left: ValueId, right: ValueId) -> Built {
+fn cross(builder: &mut Builder<'_>, left: ValueId, right: ValueId) -> Result<ValueId, Diagnostic> {
     const NEXT: [u32; 3] = [1, 2, 0];
     const PREVIOUS: [u32; 3] = [2, 0, 1];
     let factors = [
@@ -62,7 +66,11 @@ fn cross(builder: &mut Builder<'_>, left: ValueId, right: ValueId) -> Built {
 }
 
 /// Each column on the right gives one column of the result, or one lane if a vector is on the left.
-fn product(builder: &mut Builder<'_>, left: ValueId, right: ValueId) -> Built {
+fn product(
+    builder: &mut Builder<'_>,
+    left: ValueId,
+    right: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let context = builder.context();
     let Some(right_matrix) = Matrix::of(context, builder.type_of(right)) else {
         let is_scalar = builder.shape(right).lanes == 1;
@@ -93,7 +101,11 @@ fn product(builder: &mut Builder<'_>, left: ValueId, right: ValueId) -> Built {
     Ok(builder.construct(ty, &parts))
 }
 
-fn transform(builder: &mut Builder<'_>, matrix: ValueId, vector: ValueId) -> Built {
+fn transform(
+    builder: &mut Builder<'_>,
+    matrix: ValueId,
+    vector: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let mut sum = scaled_column(builder, matrix, vector, 0)?;
     for index in 1..builder.shape(vector).lanes {
         let term = scaled_column(builder, matrix, vector, index)?;
@@ -102,7 +114,12 @@ fn transform(builder: &mut Builder<'_>, matrix: ValueId, vector: ValueId) -> Bui
     Ok(sum)
 }
 
-fn scaled_column(builder: &mut Builder<'_>, matrix: ValueId, vector: ValueId, index: u32) -> Built {
+fn scaled_column(
+    builder: &mut Builder<'_>,
+    matrix: ValueId,
+    vector: ValueId,
+    index: u32,
+) -> Result<ValueId, Diagnostic> {
     let factors = [
         builder.element(matrix, index),
         builder.element(vector, index),

@@ -5,12 +5,11 @@
 mod handles;
 mod provide;
 
-use crate::step::{add_parameter, extend_signature, one, step};
-use koine_core::Build;
-use koine_core::References;
+use crate::step::{add_parameter, extend_signature, step};
 use koine_core::ops::{AddressOf, Call, CoreModule, Func, Global};
-use koine_core::transforms::support::{Outcome, Symbols, retype, retype_values};
+use koine_core::transforms::support::{Symbols, retype, retype_values};
 use koine_core::types::NewStruct;
+use koine_core::{Build, References};
 use koine_ir::transform::{Rewriter, for_each_function};
 use koine_ir::{Attr, Diagnostic, Module, OpId, Text, Type, ValueId};
 use koine_msl::ops::Aggregate;
@@ -41,10 +40,10 @@ enum Kind {
     Other,
 }
 
-fn run(module: &mut Module) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+fn run(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     let globals: Vec<_> = found.globals().map(|global| global.id()).collect();
-    let (plan, functions) = survey(found).map_err(one)?;
+    let (plan, functions) = survey(found)?;
     let kinds: FxHashMap<_, _> = functions
         .iter()
         .map(|(function, kind)| (*function, kind))

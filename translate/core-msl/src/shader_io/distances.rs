@@ -9,7 +9,6 @@ use koine_core::Build;
 use koine_core::attributes::BuiltinValue;
 use koine_core::builtins::Compare;
 use koine_core::ops::Store;
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::{Array, Length, element_count};
 use koine_ir::{Builder, Context, Diagnostic, Type, ValueId};
 use koine_msl::attributes::Role;
@@ -118,7 +117,7 @@ impl<'a> Outputs<'a> {
 }
 
 fn as_clip_distance(builder: &mut Builder<'_>, cull_distance: ValueId) -> ValueId {
-    let is_outside = builder.with(Compare::Lt, cull_distance, 0);
+    let is_outside = builder.apply_int(Compare::Lt, cull_distance, 0);
     let outside = builder.constant(BARELY_OUTSIDE);
     let inside = builder.constant(1.0_f32);
     builder.select(is_outside, outside, inside)

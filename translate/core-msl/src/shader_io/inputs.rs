@@ -1,7 +1,7 @@
 //! The parameters of an entry point.
 
 use super::{Addresses, Entry, Members, Variable, distances, interpolation, member, roles};
-use crate::metal_ops::{Built, Metal};
+use crate::metal_ops::Metal;
 use crate::step::add_parameter;
 use koine_core::attributes::{BuiltinValue, Interpolation, Stage};
 use koine_core::ops::{AddressOf, Load, Store};
@@ -160,7 +160,11 @@ pub(super) fn connect(
 }
 
 /// Metal's position need not be the sample's, even where each sample is shaded.
-fn position_of_sample(function: &mut Rewriter<'_>, position: ValueId, sample: ValueId) -> Built {
+fn position_of_sample(
+    function: &mut Rewriter<'_>,
+    position: ValueId,
+    sample: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let place = function.swizzle(position, &[0, 1]);
     let corner = function.call(Function::Floor, &[place])?;
     let offset = function.call(Function::GetSamplePosition, &[sample])?;
@@ -175,7 +179,11 @@ fn position_of_sample(function: &mut Rewriter<'_>, position: ValueId, sample: Va
 }
 
 /// Metal's mask has every sample of the pixel that is covered.
-fn mask_of_sample(function: &mut Rewriter<'_>, mask: ValueId, sample: ValueId) -> Built {
+fn mask_of_sample(
+    function: &mut Rewriter<'_>,
+    mask: ValueId,
+    sample: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let one = function.constant(1_u32);
     let own = function.call(Function::Shl, &[one, sample])?;
     function.call(Function::And, &[mask, own])

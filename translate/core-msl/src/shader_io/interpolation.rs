@@ -5,7 +5,6 @@ use koine_core::Build;
 use koine_core::attributes::{Interpolation, Sampling};
 use koine_core::builtins::{Binary, Interpolate};
 use koine_core::ops::{CoreModule, Func};
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::Scalar;
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, Diagnostic, OpId, Type, ValueId};

@@ -9,11 +9,11 @@ mod interpolation;
 mod outputs;
 mod roles;
 
-use crate::step::{self, one, step};
+use crate::step::{self, step};
 use koine_core::attributes::{BuiltinValue, DepthMode, Interpolation, Io, Sampling, Stage};
 use koine_core::ops::{AddressOf, CoreModule, Func, Global};
 use koine_core::transforms::SHADER_IO;
-use koine_core::transforms::support::{Outcome, Symbols, retype, set_signature};
+use koine_core::transforms::support::{Symbols, retype, set_signature};
 use koine_core::types::{AddressSpace, Array, Length, Pointer, Scalar, Shape};
 use koine_core::{NewGlobal, References};
 use koine_ir::transform::Rewriter;
@@ -60,9 +60,9 @@ fn is_io(space: AddressSpace) -> bool {
     matches!(space, AddressSpace::In | AddressSpace::Out)
 }
 
-fn run(module: &mut Module) -> Outcome {
+fn run(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
     step::run(&SHADER_IO, module)?;
-    let found = CoreModule::find(module).map_err(one)?;
+    let found = CoreModule::find(module)?;
     let variables: Vec<_> = found
         .globals()
         .filter(|global| is_io(global.pointer().space))
@@ -71,8 +71,8 @@ fn run(module: &mut Module) -> Outcome {
     if variables.is_empty() {
         return Ok(());
     }
-    let entries = survey(found).map_err(one)?;
-    interpolation::check_helpers(found).map_err(one)?;
+    let entries = survey(found)?;
+    interpolation::check_helpers(found)?;
     retype(module, |context, ty| {
         let pointer = Pointer::of(context, ty).filter(|pointer| is_io(pointer.space))?;
         Some(Pointer::new(AddressSpace::Private, pointer.pointee).ty(context))
@@ -106,10 +106,9 @@ fn run(module: &mut Module) -> Outcome {
                 .or_default()
                 .push(address.id());
         }
-        let result = outputs::connect(&mut body, &entry, &addresses).map_err(one)?;
+        let result = outputs::connect(&mut body, &entry, &addresses)?;
         let parameters =
-            inputs::connect(&mut symbols.edit(entry.op), &entry, &addresses, draw_index)
-                .map_err(one)?;
+            inputs::connect(&mut symbols.edit(entry.op), &entry, &addresses, draw_index)?;
         set_signature(&mut symbols, entry.op, &parameters, result);
     }
     Ok(())

@@ -4,7 +4,6 @@ use super::{Addresses, Entry, Members, Variable, distances, member, roles};
 use koine_core::Build;
 use koine_core::attributes::{BuiltinValue, Stage};
 use koine_core::ops::{Return, Store, StoreElement, Var};
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::{AddressSpace, Pointer, Scalar, Shape};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, Context, Diagnostic, Text, Type, ValueId};

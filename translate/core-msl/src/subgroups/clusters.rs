@@ -5,7 +5,6 @@ use super::{Inputs, read};
 use koine_core::Build;
 use koine_core::builtins::{Binary, Compare, Subgroup};
 use koine_core::ops::Store;
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::Shape;
 use koine_ir::{Builder, ValueId};
 
@@ -20,7 +19,7 @@ pub(super) fn reduce(
     let result = builder.var(builder.type_of(value), None);
     let start = builder.constant(0_u32);
     let end = read(builder, inputs.size);
-    builder.count(start, end, cluster_size, |builder, first_lane| {
+    builder.counted_loop(start, end, cluster_size, |builder, first_lane| {
         let lane = read(builder, inputs.lane);
         let place = builder.apply(Binary::Sub, lane, first_lane);
         let is_inside = builder.apply(Compare::Lt, place, cluster_size);

@@ -5,16 +5,16 @@
 mod clusters;
 mod vertices;
 
-use crate::metal_ops::{Built, Metal};
-use crate::step::{one, step};
+use crate::metal_ops::Metal;
+use crate::step::step;
 use koine_core::attributes::{BuiltinValue, Io};
 use koine_core::builtins::{Barrier, Subgroup};
 use koine_core::ops::{AddressOf, Constant, CoreModule, OverrideValue};
-use koine_core::transforms::support::{Outcome, Shorthand, Symbols};
+use koine_core::transforms::support::Symbols;
 use koine_core::types::{AddressSpace, Pointer, Scalar};
 use koine_core::{Build, NewGlobal};
 use koine_ir::transform::{Rewriter, for_each_function};
-use koine_ir::{Builder, InsertPoint, Module, Op, OpId, Type, Value, ValueId};
+use koine_ir::{Builder, Diagnostic, InsertPoint, Module, Op, OpId, Type, Value, ValueId};
 use koine_msl::Function;
 use koine_msl::ops::Cast;
 
@@ -30,12 +30,12 @@ fn needs_subgroup(op: Op<'_>) -> bool {
     Subgroup::of(op).is_some() || Barrier::of(op) == Some(Barrier::Subgroup)
 }
 
-fn run(module: &mut Module) -> Outcome {
-    let found = CoreModule::find(module).map_err(one)?;
+fn run(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+    let found = CoreModule::find(module)?;
     if found.find_ops(needs_subgroup).is_empty() {
         return Ok(());
     }
-    let of_vertices = vertices::functions(found).map_err(one)?;
+    let of_vertices = vertices::functions(found)?;
     let location = found.location();
     let mut symbols = Symbols::of(module)?;
     let mut input = |name, builtin| {
@@ -86,7 +86,7 @@ fn is_same_in_all_lanes(value: Value<'_>) -> bool {
 }
 
 impl Inputs {
-    fn rewrite(&self, function: &mut Rewriter<'_>, op: OpId) -> Built<()> {
+    fn rewrite(&self, function: &mut Rewriter<'_>, op: OpId) -> Result<(), Diagnostic> {
         let Some(kind) = Subgroup::of(function.op(op)) else {
             return Ok(());
         };
@@ -118,7 +118,7 @@ impl Inputs {
     }
 
     /// The bits of a vote above the size of the SIMD-group are undefined.
-    fn ballot(&self, builder: &mut Builder<'_>, condition: ValueId) -> Built {
+    fn ballot(&self, builder: &mut Builder<'_>, condition: ValueId) -> Result<ValueId, Diagnostic> {
         let context = builder.context();
         let vote = builder.call(Function::SimdBallot, &[condition])?;
         let all_bits = Cast::build(builder, vote, Scalar::U64.ty(context));
@@ -137,7 +137,12 @@ impl Inputs {
     }
 
     /// Only `simd_shuffle` takes an operand that differs by lane. That must be a lane, so it wraps round.
-    fn shuffle(&self, builder: &mut Builder<'_>, step: Function, operands: &[ValueId]) -> Built {
+    fn shuffle(
+        &self,
+        builder: &mut Builder<'_>,
+        step: Function,
+        operands: &[ValueId],
+    ) -> Result<ValueId, Diagnostic> {
         let own = read(builder, self.lane);
         let other = builder.call(step, &[own, operands[1]])?;
         let size = read(builder, self.size);

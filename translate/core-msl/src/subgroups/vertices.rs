@@ -4,7 +4,6 @@ use super::needs_subgroup;
 use koine_core::attributes::Stage;
 use koine_core::builtins::Subgroup;
 use koine_core::ops::{CoreModule, Func};
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::Scalar;
 use koine_core::{Build, References};
 use koine_ir::transform::Rewriter;

@@ -7,7 +7,7 @@ mod integer;
 mod pack;
 
 use super::world::Results;
-use super::{Datum, Ran, Weakness};
+use super::{Datum, Weakness};
 use crate::Number;
 use crate::attributes::FloatControls;
 use crate::builtins::{Binary, Builtin, Compare, Math};
@@ -56,7 +56,7 @@ pub(super) fn unsupported(op: Op<'_>) -> Diagnostic {
     op.error("cannot be interpreted")
 }
 
-pub(super) fn check_index(op: Op<'_>, index: &Datum, count: usize) -> Ran<usize> {
+pub(super) fn check_index(op: Op<'_>, index: &Datum, count: usize) -> Result<usize, Diagnostic> {
     let index = index.number(op)?.as_int();
     let checked = usize::try_from(index).ok().filter(|&index| index < count);
     checked.ok_or_else(|| {
@@ -72,7 +72,7 @@ pub(super) fn evaluate(
     kind: CoreOp<'_>,
     operands: &[Datum],
     weakness: Weakness,
-) -> Ran<Results> {
+) -> Result<Results, Diagnostic> {
     let context = op.context();
     let result = op.results().next().ok_or_else(|| unsupported(op))?.ty();
     let shape = || Shape::of(context, result).ok_or_else(|| unsupported(op));
@@ -137,7 +137,7 @@ fn lanewise(
     lanes: u32,
     operands: &[Datum],
     weakness: Weakness,
-) -> Ran<Datum> {
+) -> Result<Datum, Diagnostic> {
     let controls = FloatControls::of(op);
     let is_float = op
         .operands()
@@ -263,7 +263,7 @@ fn join_lanes(op: Op<'_>, parts: &[Datum], lanes: u32) -> Datum {
     joined.into_iter().cycle().take(lanes as usize).collect()
 }
 
-fn access(op: Op<'_>, operands: &[Datum]) -> Ran<Datum> {
+fn access(op: Op<'_>, operands: &[Datum]) -> Result<Datum, Diagnostic> {
     let mut found = &operands[0];
     for index in &operands[1..] {
         if let Datum::Composite(elements) = found {

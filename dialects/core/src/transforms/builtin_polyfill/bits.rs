@@ -3,7 +3,6 @@
 use super::Site;
 use crate::Build;
 use crate::builtins::{Binary, Bits, Builtin, Compare, Flag, Math, Unary};
-use crate::transforms::support::{Shorthand, unsigned};
 use crate::types::Scalar;
 use koine_ir::{Builder, ValueId};
 
@@ -19,7 +18,7 @@ pub(super) fn flags(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueI
     let left = *operands.first()?;
     let right = *operands.last()?;
     Some(match flag {
-        Flag::Zero => builder.with(Compare::Eq, left, 0),
+        Flag::Zero => builder.apply_int(Compare::Eq, left, 0),
         Flag::Sign => has_top_bit(builder, left),
         Flag::AddCarry => {
             let sum = builder.apply(Binary::Add, left, right);
@@ -38,7 +37,7 @@ pub(super) fn flags(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueI
 }
 
 fn has_top_bit(builder: &mut Builder<'_>, bits: ValueId) -> ValueId {
-    builder.with(
+    builder.apply_int(
         Compare::Ge,
         bits,
         1 << (builder.shape(bits).scalar.width() - 1),
@@ -60,7 +59,7 @@ pub(super) fn count_leading_zeros(builder: &mut Builder<'_>, site: &Site<'_>) ->
     let bits = builder.bits(x);
     // With no bit set the position is -1, which makes the count the width.
     let position = builder.builtin(Bits::FirstLeadingBit, &[bits]);
-    let last = builder.splat_int(unsigned(shape), (shape.scalar.width() - 1).into());
+    let last = builder.splat_int(shape.unsigned(), (shape.scalar.width() - 1).into());
     let count = builder.apply(Binary::Sub, last, position);
     Some(builder.bitcast(count, shape))
 }
@@ -72,7 +71,7 @@ pub(super) fn count_trailing_zeros(builder: &mut Builder<'_>, site: &Site<'_>) -
     let shape = builder.shape(x);
     let bits = builder.bits(x);
     let position = builder.builtin(Bits::FirstTrailingBit, &[bits]);
-    let count = builder.with(Math::Min, position, shape.scalar.width().into());
+    let count = builder.apply_int(Math::Min, position, shape.scalar.width().into());
     Some(builder.bitcast(count, shape))
 }
 
@@ -128,7 +127,7 @@ fn widened(builder: &mut Builder<'_>, function: Bits, x: ValueId) -> ValueId {
     };
     let result = builder.builtin(function, &[word]);
     if function == Bits::ReverseBits {
-        builder.with(Binary::Shr, result, (32 - scalar.width()).into())
+        builder.apply_int(Binary::Shr, result, (32 - scalar.width()).into())
     } else {
         result
     }
@@ -136,10 +135,10 @@ fn widened(builder: &mut Builder<'_>, function: Bits, x: ValueId) -> ValueId {
 
 fn by_halves(builder: &mut Builder<'_>, function: Bits, mut x: ValueId) -> ValueId {
     if function == Bits::FirstLeadingBit && builder.shape(x).scalar.is_signed() {
-        let sign = builder.with(Binary::Shr, x, 63);
+        let sign = builder.apply_int(Binary::Shr, x, 63);
         x = builder.apply(Binary::Xor, x, sign);
     }
-    let upper = builder.with(Binary::Shr, x, 32);
+    let upper = builder.apply_int(Binary::Shr, x, 32);
     let [low, high] = [x, upper].map(|half| {
         let word = builder.convert(half, Scalar::U32);
         builder.builtin(function, &[word])
@@ -148,17 +147,17 @@ fn by_halves(builder: &mut Builder<'_>, function: Bits, mut x: ValueId) -> Value
         Bits::CountOneBits => builder.apply(Binary::Add, low, high),
         Bits::ReverseBits => {
             let [low, high] = [low, high].map(|half| builder.convert(half, Scalar::U64));
-            let raised = builder.with(Binary::Shl, low, 32);
+            let raised = builder.apply_int(Binary::Shl, low, 32);
             builder.apply(Binary::Or, raised, high)
         }
         // Setting bit 5 adds 32 to a position, and leaves "none" as it is: the greatest unsigned and least signed.
         Bits::FirstTrailingBit => {
-            let high = builder.with(Binary::Or, high, 32);
+            let high = builder.apply_int(Binary::Or, high, 32);
             let position = builder.apply(Math::Min, low, high);
             builder.convert(position, Scalar::I32)
         }
         _ => {
-            let high = builder.with(Binary::Or, high, 32);
+            let high = builder.apply_int(Binary::Or, high, 32);
             let [low, high] = [low, high].map(|position| builder.convert(position, Scalar::I32));
             builder.apply(Math::Max, low, high)
         }
@@ -167,7 +166,7 @@ fn by_halves(builder: &mut Builder<'_>, function: Bits, mut x: ValueId) -> Value
 
 /// Shifts by a scalar `amount` of up to the whole width, in two steps that each stay below it.
 fn shift(builder: &mut Builder<'_>, direction: Binary, value: ValueId, amount: ValueId) -> ValueId {
-    let first = builder.with(Binary::Shr, amount, 1);
+    let first = builder.apply_int(Binary::Shr, amount, 1);
     [first, builder.apply(Binary::Sub, amount, first)]
         .into_iter()
         .fold(value, |value, amount| {
@@ -183,7 +182,7 @@ fn extract(builder: &mut Builder<'_>, x: ValueId, offset: ValueId, count: ValueI
     let above = builder.apply(Binary::Sub, outside, offset);
     let at_top = shift(builder, Binary::Shl, x, above);
     let field = shift(builder, Binary::Shr, at_top, outside);
-    let is_empty = builder.with(Compare::Eq, count, 0);
+    let is_empty = builder.apply_int(Compare::Eq, count, 0);
     let zero = builder.zero(builder.type_of(x));
     builder.select(is_empty, zero, field)
 }

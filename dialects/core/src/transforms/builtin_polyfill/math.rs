@@ -4,7 +4,6 @@ use super::Site;
 use crate::Build;
 use crate::attributes::FloatControls;
 use crate::builtins::{Binary, Builtin, Compare, Geometry, Math};
-use crate::transforms::support::Shorthand;
 use koine_ir::{Builder, ValueId};
 
 pub(super) fn integer_dot(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
@@ -33,7 +32,7 @@ pub(super) fn smoothstep(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<V
     let ratio = builder.apply(Binary::Div, part, whole);
     let t = builder.builtin(Math::Saturate, &[ratio]);
     let square = builder.apply(Binary::Mul, t, t);
-    let double = builder.with(Binary::Mul, t, 2);
+    let double = builder.apply_int(Binary::Mul, t, 2);
     let three = builder.splat_int(builder.shape(t), 3);
     let factor = builder.apply(Binary::Sub, three, double);
     Some(builder.apply(Binary::Mul, square, factor))
@@ -51,8 +50,8 @@ pub(super) fn saturate(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<Val
     let (Builtin::Math(Math::Saturate), &[x]) = (site.builtin, site.operands) else {
         return None;
     };
-    let raised = builder.with(Math::Max, x, 0);
-    Some(builder.with(Math::Min, raised, 1))
+    let raised = builder.apply_int(Math::Max, x, 0);
+    Some(builder.apply_int(Math::Min, raised, 1))
 }
 
 pub(super) fn clamp(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {

@@ -5,10 +5,10 @@ mod math;
 mod packing;
 mod resources;
 
-use super::support::{Outcome, has_defined_edges, is_on, rewrite_ops};
+use super::support::{has_defined_edges, is_on, rewrite_ops};
 use crate::builtins::Builtin;
 use koine_ir::transform::{OptionKind, Pass, PassOption, PassOptions, Rewriter};
-use koine_ir::{Builder, Module, OpId, ValueId};
+use koine_ir::{Builder, Diagnostic, Module, OpId, ValueId};
 use smallvec::SmallVec;
 
 /// One use of a builtin.
@@ -66,7 +66,7 @@ pub static BUILTIN_POLYFILL: Pass = Pass::new(
 )
 .options(OPTIONS);
 
-fn run(module: &mut Module, options: &PassOptions) -> Outcome {
+fn run(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let switches = OPTIONS.iter().zip(POLYFILLS);
     let is_wanted =
         |name| is_on(options, name) && (has_defined_edges(module) || !GUARDS.contains(&name));

@@ -4,7 +4,6 @@ use super::Site;
 use super::math::reduce;
 use crate::builtins::{Binary, Builtin, Geometry, Math, Pack};
 use crate::ops::Constant;
-use crate::transforms::support::Shorthand;
 use crate::types::Scalar;
 use crate::{Build, ConstantValue, Number};
 use koine_ir::{Builder, ValueId};
@@ -22,7 +21,7 @@ pub(super) fn normalized(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<V
         _ => return None,
     };
     let clamped = clamp(builder, x, least, 1);
-    let scaled = builder.with(Binary::Mul, clamped, scale);
+    let scaled = builder.apply_int(Binary::Mul, clamped, scale);
     let half = builder.splat_float(builder.shape(x), 0.5);
     let raised = builder.apply(Binary::Add, scaled, half);
     let rounded = builder.builtin(Math::Floor, &[raised]);
@@ -47,7 +46,7 @@ pub(super) fn bytes(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueI
     let lanes = match function {
         Pack::Pack4xI8 | Pack::Pack4xU8 => x,
         Pack::Pack4xI8Clamp => clamp(builder, x, -128, 127),
-        Pack::Pack4xU8Clamp => builder.with(Math::Min, x, 255),
+        Pack::Pack4xU8Clamp => builder.apply_int(Math::Min, x, 255),
         Pack::Unpack4xI8 => return Some(unpack(builder, x, Scalar::I32)),
         Pack::Unpack4xU8 => return Some(unpack(builder, x, Scalar::U32)),
         _ => return None,
@@ -70,8 +69,8 @@ pub(super) fn bits(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId
 }
 
 fn clamp(builder: &mut Builder<'_>, x: ValueId, least: i128, greatest: i128) -> ValueId {
-    let raised = builder.with(Math::Max, x, least);
-    builder.with(Math::Min, raised, greatest)
+    let raised = builder.apply_int(Math::Max, x, least);
+    builder.apply_int(Math::Min, raised, greatest)
 }
 
 fn amounts(builder: &mut Builder<'_>, amounts: impl IntoIterator<Item = u32>) -> ValueId {
@@ -89,7 +88,7 @@ fn pack(builder: &mut Builder<'_>, vector: ValueId) -> ValueId {
     let lanes = builder.shape(vector).lanes;
     let bits = builder.bits(vector);
     let width = 32 / lanes;
-    let low_bits = builder.with(Binary::And, bits, (1 << width) - 1);
+    let low_bits = builder.apply_int(Binary::And, bits, (1 << width) - 1);
     let places = amounts(builder, (0..lanes).map(|lane| lane * width));
     let placed = builder.apply(Binary::Shl, low_bits, places);
     reduce(builder, Binary::Or, placed)
@@ -101,5 +100,5 @@ fn unpack(builder: &mut Builder<'_>, word: ValueId, scalar: Scalar) -> ValueId {
     let distances = amounts(builder, [24, 16, 8, 0]);
     let at_top = builder.apply(Binary::Shl, copies, distances);
     let at_top = builder.bitcast(at_top, scalar.lanes(4));
-    builder.with(Binary::Shr, at_top, 24)
+    builder.apply_int(Binary::Shr, at_top, 24)
 }

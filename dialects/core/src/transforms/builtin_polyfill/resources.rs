@@ -3,7 +3,6 @@
 use super::Site;
 use crate::Build;
 use crate::builtins::{Atomic, Barrier, Binary, Builtin, TextureOp};
-use crate::transforms::support::Shorthand;
 use crate::types::{CoreType, Pointer, Scalar, Texture, TextureKind};
 use koine_ir::{Builder, ValueId};
 

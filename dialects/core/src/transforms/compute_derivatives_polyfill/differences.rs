@@ -2,7 +2,6 @@
 
 use crate::builtins::{Binary, Compare, Derivative, Math, Subgroup, TextureOp, TextureOperands};
 use crate::ops::AddressOf;
-use crate::transforms::support::Shorthand;
 use crate::{Build, NewGlobal};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, Diagnostic, OpId, ValueId};
@@ -74,8 +73,8 @@ fn fine(builder: &mut Builder<'_>, x: ValueId, axis: Axis, lane: NewGlobal) -> V
     let other = builder.builtin(swap, &[x]);
     let address = AddressOf::build(builder, lane.pointer.ty(builder.context()), lane.name);
     let lane = builder.load(address);
-    let side = builder.with(Binary::And, lane, axis as i128);
-    let is_near = builder.with(Compare::Eq, side, 0);
+    let side = builder.apply_int(Binary::And, lane, axis as i128);
+    let is_near = builder.apply_int(Compare::Eq, side, 0);
     let forward = builder.apply(Binary::Sub, other, x);
     let backward = builder.apply(Binary::Sub, x, other);
     builder.select(is_near, forward, backward)

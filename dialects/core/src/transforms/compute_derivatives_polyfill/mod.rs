@@ -7,7 +7,7 @@ mod differences;
 mod squares;
 
 use super::SHADER_IO;
-use super::support::{Outcome, Symbols, check_input};
+use super::support::{Symbols, check_input};
 use crate::attributes::{BuiltinValue, Capabilities, DerivativeGroup, Io};
 use crate::ops::{CoreModule, Func};
 use crate::types::{AddressSpace, Pointer};
@@ -27,7 +27,7 @@ fn takes_derivatives(function: &Func<'_>) -> bool {
     DerivativeGroup::of(*function).is_some()
 }
 
-fn run(module: &mut Module, options: &PassOptions) -> Outcome {
+fn run(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     if !check_input(module, Capabilities::NONE)?
         .functions()
         .any(|function| takes_derivatives(&function))
@@ -36,7 +36,7 @@ fn run(module: &mut Module, options: &PassOptions) -> Outcome {
     }
     // Every builtin is then read in one way, through a variable.
     SHADER_IO.run(module, options)?;
-    rewrite(module).map_err(|error| vec![error])
+    rewrite(module).map_err(Vec::from)
 }
 
 fn rewrite(module: &mut Module) -> Result<(), Diagnostic> {
@@ -61,7 +61,7 @@ fn rewrite(module: &mut Module) -> Result<(), Diagnostic> {
         .collect();
     let lane = lane_variable(module, functions[0])?;
 
-    let mut symbols = symbols(module)?;
+    let mut symbols = Symbols::of(module)?;
     for read in reads {
         read.renumber(&mut symbols);
     }
@@ -77,10 +77,6 @@ fn rewrite(module: &mut Module) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn symbols(module: &mut Module) -> Result<Symbols<'_>, Diagnostic> {
-    Symbols::of(module).map_err(|mut errors| errors.swap_remove(0))
-}
-
 /// The input `subgroup_invocation_id`, which is added before the symbol `first_user` if there is none.
 fn lane_variable(module: &mut Module, first_user: OpId) -> Result<NewGlobal, Diagnostic> {
     let io = Io::builtin(BuiltinValue::SubgroupInvocationId);
@@ -92,7 +88,7 @@ fn lane_variable(module: &mut Module, first_user: OpId) -> Result<NewGlobal, Dia
     }
     let (context, body, op) = CoreModule::find_mut(module)?;
     CoreModule::allow(context, body, op, Capabilities::IO_VARIABLES);
-    let mut symbols = symbols(module)?;
+    let mut symbols = Symbols::of(module)?;
     let mut global = NewGlobal::new(
         symbols.fresh_name("lane"),
         Pointer::new(AddressSpace::In, Type::UI32),

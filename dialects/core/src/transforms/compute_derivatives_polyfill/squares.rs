@@ -6,7 +6,7 @@ use crate::ops::{
     AddressOf, CoreModule, Func, Global, Load, LoadElement, Override, OverrideValue,
     WorkgroupExtent,
 };
-use crate::transforms::support::{Shorthand, Symbols};
+use crate::transforms::support::Symbols;
 use crate::types::Scalar;
 use crate::{Build, References};
 use koine_ir::{Builder, Diagnostic, Op, OpId, Text, Type, ValueId};
@@ -123,13 +123,13 @@ impl Read {
 
 /// The new column, and the new row of the two, for the invocation that is `place` into its pair of rows.
 fn in_squares(builder: &mut Builder<'_>, place: ValueId) -> [ValueId; 2] {
-    let square = builder.with(Binary::Shr, place, 2);
-    let left = builder.with(Binary::Shl, square, 1);
-    let is_right = builder.with(Binary::And, place, 1);
-    let half = builder.with(Binary::Shr, place, 1);
+    let square = builder.apply_int(Binary::Shr, place, 2);
+    let left = builder.apply_int(Binary::Shl, square, 1);
+    let is_right = builder.apply_int(Binary::And, place, 1);
+    let half = builder.apply_int(Binary::Shr, place, 1);
     [
         builder.apply(Binary::Or, left, is_right),
-        builder.with(Binary::And, half, 1),
+        builder.apply_int(Binary::And, half, 1),
     ]
 }
 
@@ -150,7 +150,7 @@ fn exchange(builder: &mut Builder<'_>, whole: ValueId, old: ValueId, new: ValueI
 }
 
 fn new_index(builder: &mut Builder<'_>, index: ValueId, width: ValueId) -> ValueId {
-    let pair = builder.with(Binary::Shl, width, 1);
+    let pair = builder.apply_int(Binary::Shl, width, 1);
     let old = builder.apply(Binary::Rem, index, pair);
     let position = in_squares(builder, old);
     let new = place_in_pair(builder, position, width);
@@ -161,7 +161,7 @@ fn new_index(builder: &mut Builder<'_>, index: ValueId, width: ValueId) -> Value
 fn new_id(builder: &mut Builder<'_>, id: ValueId, width: ValueId) -> ValueId {
     let [x, y, z] = [0, 1, 2].map(|axis| builder.element(id, axis));
     let column = builder.apply(Binary::Rem, x, width);
-    let row = builder.with(Binary::And, y, 1);
+    let row = builder.apply_int(Binary::And, y, 1);
     let place = place_in_pair(builder, [column, row], width);
     let [new_column, new_row] = in_squares(builder, place);
     let x = exchange(builder, x, column, new_column);

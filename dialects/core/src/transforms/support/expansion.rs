@@ -2,9 +2,8 @@
 //!
 //! Structs that each hold the one before twice have a billion members after thirty lines.
 
-use super::Outcome;
 use crate::ops::CoreModule;
-use koine_ir::{Node, Op, Type};
+use koine_ir::{Diagnostic, Node, Op, Type};
 
 const SPARE_PARTS: u64 = 1 << 15;
 const PARTS_FOR_EACH_OP: u64 = 64;
@@ -13,7 +12,7 @@ const PARTS_FOR_EACH_OP: u64 = 64;
 pub(crate) fn check_expansion<'a>(
     module: CoreModule<'a>,
     uses: impl IntoIterator<Item = (Op<'a>, Type)>,
-) -> Outcome {
+) -> Result<(), Vec<Diagnostic>> {
     let bodies = module
         .children()
         .filter_map(|symbol| symbol.body().inner(symbol.id()));

@@ -2,21 +2,18 @@
 
 mod expansion;
 mod retype;
-mod shorthand;
+
 mod symbols;
 
 pub(super) use expansion::check_expansion;
 pub use retype::{change_textures, retype, retype_values};
-pub use shorthand::{Shorthand, unsigned};
+
 pub use symbols::{Symbols, set_signature};
 
 use crate::attributes::Capabilities;
 use crate::ops::CoreModule;
 use koine_ir::transform::{PassOptions, Rewriter, for_each_body};
 use koine_ir::{Diagnostic, Module, OpId};
-
-/// What a pass returns.
-pub type Outcome = Result<(), Vec<Diagnostic>>;
 
 /// Checks that a pass can work on `module`, which may not allow any capability of `refused`.
 ///
@@ -35,7 +32,7 @@ fn check_capabilities(
     module: &Module,
     refused: Capabilities,
 ) -> Result<CoreModule<'_>, Vec<Diagnostic>> {
-    let found = CoreModule::find(module).map_err(|error| vec![error])?;
+    let found = CoreModule::find(module)?;
     let mut each = (0..u32::BITS).map(|bit| 1 << bit & refused.value() & found.allowed().value());
     match each
         .find(|&bit| bit != 0)
@@ -52,7 +49,7 @@ fn check_capabilities(
 pub fn rewrite_ops(
     module: &mut Module,
     rewrite: impl Fn(&mut Rewriter<'_>, OpId) + Sync,
-) -> Outcome {
+) -> Result<(), Vec<Diagnostic>> {
     check_input(module, Capabilities::NONE)?;
     for_each_body(module, |rewriter| {
         for op in rewriter.ops() {

@@ -1,18 +1,18 @@
 //! Changes types in place, for passes whose new types take the same ops as the old.
 
-use super::{Outcome, check_capabilities, rewrite_ops};
+use super::{check_capabilities, rewrite_ops};
 use crate::attributes::Capabilities;
 use crate::ops::{Func, Global};
 use crate::types::{BindingArray, CoreType, Texture};
 use koine_ir::definition::Traits;
 use koine_ir::transform::{Rewriter, for_each_body};
-use koine_ir::{Attr, Context, Module, OpId, Region, Type};
+use koine_ir::{Attr, Context, Diagnostic, Module, OpId, Region, Type};
 
 /// Puts the type that `change` gives in place of the type of each value, global, parameter and result.
 pub fn retype(
     module: &mut Module,
     change: impl Fn(&Context, Type) -> Option<Type> + Sync,
-) -> Outcome {
+) -> Result<(), Vec<Diagnostic>> {
     for_each_body(module, |rewriter| {
         let context = rewriter.context();
         let changed = |ty| change(context, ty).unwrap_or(ty);
@@ -72,7 +72,7 @@ pub fn change_textures(
     module: &mut Module,
     change: fn(Texture) -> Option<Texture>,
     adapt: fn(&mut Rewriter<'_>, OpId),
-) -> Outcome {
+) -> Result<(), Vec<Diagnostic>> {
     fn changed(
         context: &Context,
         ty: Type,

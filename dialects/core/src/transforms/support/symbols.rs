@@ -4,9 +4,9 @@ use crate::ops::{CoreModule, Func};
 use koine_ir::syntax::function;
 use koine_ir::transform::Rewriter;
 use koine_ir::{
-    Attr, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, Module, Op, OpId, Text, Type,
+    Attr, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, Module, NameStyle, Namer, Op,
+    OpId, Text, Type,
 };
-use rustc_hash::FxHashMap;
 
 /// The body of a `core.module`, and the names that are taken in it.
 pub struct Symbols<'a> {
@@ -16,24 +16,22 @@ pub struct Symbols<'a> {
     pub body: &'a mut Body,
     /// The block that they stand in.
     pub block: BlockId,
-    /// Each name that is taken, with the last suffix that was tried on it.
-    names: FxHashMap<Text, u32>,
+    names: Namer<'static>,
 }
 
 impl<'a> Symbols<'a> {
     /// The symbols of the one `core.module` in `module`.
-    pub fn of(module: &'a mut Module) -> Result<Self, Vec<Diagnostic>> {
-        let (context, outer, op) = CoreModule::find_mut(module).map_err(|error| vec![error])?;
+    pub fn of(module: &'a mut Module) -> Result<Self, Diagnostic> {
+        let (context, outer, op) = CoreModule::find_mut(module)?;
         let body = outer.inner_mut(op).expect("a module is isolated");
         let block = body
             .block_ids(body.roots()[0])
             .next()
             .expect("a module has a block");
-        let names = body
-            .block(context, block)
-            .ops()
-            .filter_map(|op| Some((op.symbol_name()?, 0)))
-            .collect();
+        let mut names = Namer::new(NameStyle::suffixed(1));
+        for name in body.block(context, block).ops().filter_map(Op::symbol_name) {
+            names.reserve(name);
+        }
         Ok(Self {
             context,
             body,
@@ -57,15 +55,7 @@ impl<'a> Symbols<'a> {
 
     /// Takes the name `wanted`, with a suffix if a symbol has it already.
     pub fn fresh_name(&mut self, wanted: &str) -> Text {
-        let plain = Text::new(self.context, wanted);
-        let mut name = plain;
-        while self.names.contains_key(&name) {
-            let suffix = self.names.entry(plain).or_default();
-            *suffix += 1;
-            name = Text::new(self.context, format!("{wanted}${suffix}"));
-        }
-        self.names.insert(name, 0);
-        name
+        self.names.fresh(self.context, wanted)
     }
 
     /// A builder of new symbols, which go before `symbol` and get its location.

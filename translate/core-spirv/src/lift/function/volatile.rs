@@ -6,7 +6,6 @@ use crate::lift::Lifted;
 use koine_core::Build;
 use koine_core::attributes::Capabilities;
 use koine_core::ops::{Store, VolatileLoad, VolatileStore};
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::{Array, Pointer, element_count};
 use koine_ir::limits::with_stack;
 use koine_ir::{Builder, Node, Type, ValueId};
@@ -130,5 +129,5 @@ fn for_each_index<'b>(
     body: impl FnOnce(&mut Builder<'b>, ValueId),
 ) {
     let [start, end, step] = [0, count, 1].map(|number| builder.constant(number));
-    builder.count(start, end, step, body);
+    builder.counted_loop(start, end, step, body);
 }
