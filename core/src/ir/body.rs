@@ -6,6 +6,7 @@ use super::list::{Linked, Links, List};
 use crate::limits::with_stack;
 use crate::{Attr, Location, OpName, Text, Type};
 use smallvec::SmallVec;
+use std::sync::OnceLock;
 
 /// The regions of one op that is isolated from above, such as a function, with all that is in them
 /// down to the next isolated op.
@@ -23,6 +24,8 @@ pub struct Body {
     pub(super) uses: Arena<UseId, UseData>,
     pub(super) roots: SmallVec<[RegionId; 1]>,
     pub(super) comments: Option<Box<Comments>>,
+    /// For the [stand-in](Self::lend_inner) of a body: set once something has tried to read it.
+    pub(super) was_read: Option<OnceLock<()>>,
 }
 
 #[derive(Clone, Debug)]
@@ -142,6 +145,7 @@ impl Body {
             uses: Arena::new(owner),
             roots: SmallVec::new(),
             comments: None,
+            was_read: None,
         }
     }
 
@@ -218,6 +222,31 @@ impl Body {
             .inner
             .replace(Box::new(inner))
             .map(|old| *old)
+    }
+
+    /// Takes the body of the isolated `op`, and leaves an empty stand-in that notices being read.
+    pub(crate) fn lend_inner(&mut self, op: OpId) -> Option<Body> {
+        let inner = self.inner_mut(op)?;
+        let mut stand_in = Body::with_roots(inner.roots.len());
+        if !inner.blocks.items.is_empty() {
+            stand_in.was_read = Some(OnceLock::new());
+        }
+        Some(std::mem::replace(inner, stand_in))
+    }
+
+    /// Whether this is a [stand-in](Self::lend_inner) that something took for the real body.
+    pub(crate) fn has_misled(&self) -> bool {
+        self.was_read
+            .as_ref()
+            .is_some_and(|was_read| was_read.get().is_some())
+    }
+
+    /// Notes that something has looked for a block in this body and found none.
+    #[cold]
+    pub(super) fn note_empty_read(&self) {
+        if let Some(was_read) = &self.was_read {
+            was_read.get_or_init(|| ());
+        }
     }
 
     /// How many isolated ops this body holds: the number of jobs that it can give to threads.

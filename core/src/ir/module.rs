@@ -2,7 +2,9 @@
 
 use super::{BlockId, Body, FileComments, NewOp, Op, OpId};
 use crate::dialects::builtin;
+use crate::transform::Surroundings;
 use crate::{Context, Diagnostic, Location, Node, Text};
+use std::sync::Arc;
 
 /// A top-level op, usually a `builtin.module`, with its context and what stands beside it in a file.
 #[derive(Clone, Debug)]
@@ -14,6 +16,8 @@ pub struct Module {
     resources: Vec<Resource>,
     comments: FileComments,
     warnings: Vec<Diagnostic>,
+    /// The module that this one was taken out of, while a nested pipeline runs on it.
+    pub(crate) surroundings: Option<Arc<Surroundings>>,
 }
 
 /// A name that the input gave a type or attribute. It guides the printer and has no meaning.
@@ -72,6 +76,7 @@ impl Module {
             resources: Vec::new(),
             comments: FileComments::default(),
             warnings: Vec::new(),
+            surroundings: None,
         }
     }
 

@@ -42,11 +42,10 @@ impl Rewriter<'_> {
 
     /// The same as [`inline_block`](Self::inline_block), but the terminator is erased and its operands are returned.
     pub fn inline_yielding(&mut self, block: BlockId, arguments: &[ValueId]) -> Vec<ValueId> {
-        let terminator = self
-            .block(block)
-            .last_op()
-            .filter(|last| last.has(Traits::TERMINATOR))
-            .map(|last| last.id());
+        let terminator = match self.block(block).last_op() {
+            Some(last) if last.has(Traits::TERMINATOR) => Some(last.id()),
+            _ => None,
+        };
         self.inline_block(block, arguments);
         let Some(terminator) = terminator else {
             return Vec::new();

@@ -1,6 +1,6 @@
 //! Changes the bodies of a module on several threads.
 //!
-//! The bodies inside one body are lifted out of it while they change. What is left can be shared
+//! The bodies inside one body are lent out of it while they change. What is left can be shared
 //! by all the threads, and is what they look symbols up in.
 
 use super::Rewriter;
@@ -9,26 +9,26 @@ use crate::limits::with_stack;
 use crate::verify::Scope;
 use crate::{Body, Context, Diagnostic, Module, Op, OpId, threads};
 
-type Changed = Result<(), Diagnostic>;
+type Change<'f> = dyn Fn(&mut Rewriter<'_>) -> Result<(), Diagnostic> + Sync + 'f;
 
 /// Calls `change` on each function that has a body, on several threads. Errors come in the order
 /// of the functions.
 ///
-/// Through [`Rewriter::scope`] it can read the symbols of the module. Every function looks like a
-/// declaration there, so no output can depend on which ran first.
+/// Through [`Rewriter::scope`] it can read the symbols of the module, with their attributes. Looking
+/// inside a function there is an error, since another thread may be changing them. To read
+/// a callee, use [`for_each_body`] or a clone of the module.
 pub fn for_each_function(
     module: &mut Module,
-    change: impl Fn(&mut Rewriter<'_>) -> Changed + Sync,
+    change: impl Fn(&mut Rewriter<'_>) -> Result<(), Diagnostic> + Sync,
 ) -> Result<(), Vec<Diagnostic>> {
     for_each_body(module, |rewriter| {
         let is_function = rewriter
             .owner()
             .is_some_and(|owner| owner.has(Traits::FUNCTION));
         if is_function && rewriter.entry().is_some() {
-            change(rewriter)
-        } else {
-            Ok(())
+            change(rewriter)?;
         }
+        Ok(())
     })
 }
 
@@ -36,14 +36,16 @@ pub fn for_each_function(
 /// In a module's own body the scope has no symbols, since that body is the one being changed.
 pub fn for_each_body(
     module: &mut Module,
-    change: impl Fn(&mut Rewriter<'_>) -> Changed + Sync,
+    change: impl Fn(&mut Rewriter<'_>) -> Result<(), Diagnostic> + Sync,
 ) -> Result<(), Vec<Diagnostic>> {
+    let surroundings = module.surroundings.clone();
+    let scope = Scope::of_top(surroundings.as_deref());
     let (context, body, top) = module.parts_mut();
     let mut ops = body.ops_inside(top);
     ops.insert(0, top);
-    let mut lifted = lift(body, ops);
-    let errors = visit_lifted(context, body, &mut lifted, &Scope::default(), &change);
-    put_back(body, lifted);
+    let mut loans = lend(body, ops);
+    let mut errors = visit_each(context, body, &mut loans, &scope, &change);
+    end_loans(context, body, loans, &mut errors);
     if errors.is_empty() {
         Ok(())
     } else {
@@ -51,7 +53,11 @@ pub fn for_each_body(
     }
 }
 
-type Change<'f> = dyn Fn(&mut Rewriter<'_>) -> Changed + Sync + 'f;
+/// The body of an isolated op, while it is out of that op.
+struct Loan {
+    owner: OpId,
+    body: Body,
+}
 
 fn visit<'a>(
     owner: Op<'a>,
@@ -60,50 +66,67 @@ fn visit<'a>(
     change: &Change<'_>,
 ) -> Vec<Diagnostic> {
     let context = owner.context();
-    let mut errors = Vec::new();
     if body.inner_count() > 0 {
-        let mut lifted = lift(body, body.all_ops());
-        errors = with_stack(|| {
-            visit_lifted(
-                context,
-                body,
-                &mut lifted,
-                &outer.inside_body(owner, body),
-                change,
-            )
-        });
-        put_back(body, lifted);
+        let mut loans = lend(body, body.all_ops());
+        let scope = outer.inside_body(owner, body);
+        let mut errors = with_stack(|| visit_each(context, body, &mut loans, &scope, change));
+        end_loans(context, body, loans, &mut errors);
+        if !errors.is_empty() {
+            return errors;
+        }
     }
-    if errors.is_empty() {
-        errors.extend(change(&mut Rewriter::within(owner, body, &outer.inside(owner))).err());
+    let scope = outer.inside(owner);
+    match change(&mut Rewriter::within(owner, body, &scope)) {
+        Ok(()) => Vec::new(),
+        Err(error) => vec![error],
     }
-    errors
 }
 
-fn visit_lifted<'a>(
+fn visit_each<'a>(
     context: &'a Context,
     body: &'a Body,
-    lifted: &mut [(OpId, Body)],
+    loans: &mut [Loan],
     scope: &Scope<'a>,
     change: &Change<'_>,
 ) -> Vec<Diagnostic> {
-    let job = |(op, inner): &mut (OpId, Body)| visit(body.op(context, *op), inner, scope, change);
-    threads::map(lifted, job).into_iter().flatten().collect()
+    let errors = threads::map(loans, |loan| {
+        visit(body.op(context, loan.owner), &mut loan.body, scope, change)
+    });
+    errors.into_iter().flatten().collect()
 }
 
-fn lift(body: &mut Body, ops: Vec<OpId>) -> Vec<(OpId, Body)> {
-    let take = |op| {
-        let inner = body.inner_mut(op)?;
-        Some((
-            op,
-            std::mem::replace(inner, Body::with_roots(inner.roots().len())),
-        ))
-    };
-    ops.into_iter().filter_map(take).collect()
-}
-
-fn put_back(body: &mut Body, lifted: Vec<(OpId, Body)>) {
-    for (op, inner) in lifted {
-        body.replace_inner(op, inner);
+fn lend(body: &mut Body, ops: Vec<OpId>) -> Vec<Loan> {
+    let mut loans = Vec::new();
+    for owner in ops {
+        if let Some(body) = body.lend_inner(owner) {
+            loans.push(Loan { owner, body });
+        }
     }
+    loans
+}
+
+fn end_loans(context: &Context, body: &mut Body, loans: Vec<Loan>, errors: &mut Vec<Diagnostic>) {
+    for loan in loans {
+        if let Err(error) = give_back(context, body, loan.owner, loan.body) {
+            errors.push(error);
+        }
+    }
+}
+
+/// Gives `owner` the body that it lent. It is an error if a pass has meanwhile taken it for a declaration.
+pub(super) fn give_back(
+    context: &Context,
+    body: &mut Body,
+    owner: OpId,
+    inner: Body,
+) -> Result<(), Diagnostic> {
+    let stand_in = body.replace_inner(owner, inner);
+    let owner = body.op(context, owner);
+    if owner.has(Traits::FUNCTION) && stand_in.is_some_and(|stand_in| stand_in.has_misled()) {
+        let error = owner.error("is looked into by a pass that changes each function on its own");
+        return Err(error.with_help(
+            "such a pass can read only the attributes of other functions; to see inside them, it must use `for_each_body` on the whole module, or a clone of that",
+        ));
+    }
+    Ok(())
 }

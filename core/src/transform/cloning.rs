@@ -2,7 +2,7 @@
 
 use crate::limits::with_stack;
 use crate::{
-    BlockId, Body, Builder, Context, InsertPoint, NewOp, Op, OpId, Region, RegionId, ValueId,
+    Block, BlockId, Body, Builder, Context, InsertPoint, NewOp, Op, OpId, Region, RegionId, ValueId,
 };
 use rustc_hash::FxHashMap;
 
@@ -112,9 +112,9 @@ impl Copier<'_> {
         let mut new = NewOp::named(self.context, original.op_name(), original.location());
         new.results(original.results().types())
             .attrs(original.attrs().iter().copied());
-        original
-            .opaque_properties()
-            .map(|properties| new.opaque_properties(properties));
+        if let Some(properties) = original.opaque_properties() {
+            new.opaque_properties(properties);
+        }
         let results: Vec<_> = original.results().ids().collect();
         match self.source().inner(id) {
             Some(inner) => {
@@ -141,13 +141,14 @@ impl Copier<'_> {
             let new = self.target.add_block(copy);
             self.mapping.map_block(block, new);
             let original = self.source().block(self.context, block);
-            let arguments: Vec<_> = original
-                .arguments()
-                .map(|value| (value.id(), value.ty(), value.location()))
-                .collect();
-            let (name, ops): (_, Vec<_>) = (original.name(), original.ops().map(Op::id).collect());
+            let name = original.name();
+            let arguments: Vec<_> = original.arguments().ids().collect();
+            let ops: Vec<_> = original.ops().map(Op::id).collect();
             self.target.set_block_name(new, name);
-            for (old, ty, location) in arguments {
+            for old in arguments {
+                let value = self.source().value(self.context, old);
+                let ty = value.ty();
+                let location = value.location();
                 let argument = self.target.add_argument(new, ty, location);
                 self.stand_in(old, argument);
             }
@@ -166,31 +167,37 @@ impl Copier<'_> {
     }
 
     fn connect(mut self) {
-        const UNMAPPED: &str = "what an imported op uses from outside must be in the mapping";
-        let is_local = self.foreign.is_none();
         for (original, copy) in std::mem::take(&mut self.ops) {
             let original = self.source().op(self.context, original);
-            let value = |old| {
-                self.mapping
-                    .value(old)
-                    .or(is_local.then_some(old))
-                    .expect(UNMAPPED)
-            };
-            let block = |old| {
-                self.mapping
-                    .block(old)
-                    .or(is_local.then_some(old))
-                    .expect(UNMAPPED)
-            };
-            let operands: Vec<_> = original.operands().ids().map(value).collect();
-            let successors: Vec<_> = original
-                .successors()
-                .map(|successor| block(successor.id()))
-                .collect();
+            let mut operands = Vec::new();
+            for old in original.operands().ids() {
+                operands.push(
+                    self.mapping
+                        .value(old)
+                        .unwrap_or_else(|| self.unmapped(old)),
+                );
+            }
+            let mut successors = Vec::new();
+            for old in original.successors().map(Block::id) {
+                successors.push(
+                    self.mapping
+                        .block(old)
+                        .unwrap_or_else(|| self.unmapped(old)),
+                );
+            }
             self.target.set_operands(copy, &operands);
             if !successors.is_empty() {
                 self.target.set_successors(copy, &successors);
             }
         }
+    }
+
+    /// A value or block that nothing stands for is shared with the original, if they are in one body.
+    fn unmapped<Id>(&self, old: Id) -> Id {
+        assert!(
+            self.foreign.is_none(),
+            "what an imported op uses from outside must be in the mapping"
+        );
+        old
     }
 }

@@ -3,23 +3,34 @@
 use super::Rewriter;
 use super::passes::is_unused;
 use crate::definition::{Folded, OpDef, Traits, dialect_of};
-use crate::{Diagnostic, OpId};
+use crate::{Diagnostic, Op, OpId};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-type Boxed<'p> = Box<dyn Fn(&mut Rewriter<'_>, OpId) -> Option<()> + Sync + 'p>;
+type OpTest<'p> = Box<dyn Fn(Op<'_>) -> bool + Sync + 'p>;
+type BoxedPattern<'p> = Box<dyn Fn(&mut Rewriter<'_>, OpId) -> Option<()> + Sync + 'p>;
 
 /// Patterns that have not settled after this many rewrites for each op are taken to undo each other.
-const REWRITES_PER_OP: usize = 256;
+pub(super) const REWRITES_PER_OP: usize = 256;
+
+/// Why the driver stopped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Settled,
+    AtLimit,
+}
 
 /// A set of [patterns](super::Pattern), and the driver that applies them to a body.
 ///
 /// The driver also erases the ops without regions or side effects that it finds unused.
 #[derive(Default)]
 pub struct Patterns<'p> {
-    by_op: FxHashMap<&'static str, Vec<Boxed<'p>>>,
-    on_any: Vec<Boxed<'p>>,
+    by_op: FxHashMap<&'static str, Vec<BoxedPattern<'p>>>,
+    on_any: Vec<BoxedPattern<'p>>,
     is_canonical: bool,
+    /// The ops whose definitions' rewrites are left out.
+    exempt: Option<OpTest<'p>>,
+    is_bottom_up: bool,
     limit: Option<usize>,
 }
 
@@ -68,83 +79,117 @@ impl<'p> Patterns<'p> {
         }
     }
 
-    /// Rewrites until no pattern applies. It is an error if that does not come about.
-    pub fn apply(&self, rewriter: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
-        let outer = rewriter.touched.replace(Vec::new());
-        let settled = self.settle(rewriter);
-        rewriter.touched = outer;
-        settled
+    /// Starts at the last op of a body rather than at the first.
+    pub fn bottom_up(self) -> Self {
+        Self {
+            is_bottom_up: true,
+            ..self
+        }
     }
 
-    fn settle(&self, rewriter: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
+    /// Leaves out the rewrites that the definitions give to the ops that pass `test`.
+    pub(super) fn without_rewrites_of(self, test: impl Fn(Op<'_>) -> bool + Sync + 'p) -> Self {
+        Self {
+            exempt: Some(Box::new(test)),
+            ..self
+        }
+    }
+
+    /// Rewrites until no pattern applies. It is an error if that does not come about.
+    pub fn apply(&self, rewriter: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
+        self.run(rewriter)?;
+        Ok(())
+    }
+
+    pub(super) fn run(&self, rewriter: &mut Rewriter<'_>) -> Result<Ending, Diagnostic> {
+        let outer = rewriter.touched.replace(Vec::new());
+        let ending = self.settle(rewriter);
+        rewriter.touched = outer;
+        ending
+    }
+
+    fn settle(&self, rewriter: &mut Rewriter<'_>) -> Result<Ending, Diagnostic> {
+        let mut ops = rewriter.ops();
+        if self.is_bottom_up {
+            ops.reverse();
+        }
+        let patience = (ops.len() + 1) * REWRITES_PER_OP;
         let mut worklist = Worklist::default();
-        worklist.extend(rewriter.ops());
+        worklist.extend(ops);
         let mut rewrites = 0;
-        let patience = (worklist.queue.len() + 1) * REWRITES_PER_OP;
-        while let Some(op) = worklist.pop().filter(|_| Some(rewrites) != self.limit) {
+        while let Some(op) = worklist.pop() {
             if rewriter.is_erased(op) {
                 continue;
+            }
+            if self.limit == Some(rewrites) {
+                return Ok(Ending::AtLimit);
             }
             let first_new = rewriter.body().op_capacity();
             if is_unused(rewriter.op(op)) {
                 rewriter.erase(op);
-            } else if self.rewrite(rewriter, op).is_some() {
+            } else if self.rewrite(rewriter, op) {
                 rewrites += 1;
-                if rewrites > patience {
-                    return Err(rewriter
-                        .op(op)
-                        .error("is rewritten without end, because its patterns do not settle"));
+                rewriter.op(op).require(
+                    rewrites <= patience,
+                    "is rewritten without end, because its patterns do not settle",
+                )?;
+                worklist.extend(rewriter.body().ops_since(first_new));
+                worklist.push(op);
+                for result in rewriter.op(op).results() {
+                    worklist.extend(result.users().map(Op::id));
                 }
-                worklist.extend(rewriter.body().ops_since(first_new).chain([op]));
-                worklist.extend(
-                    rewriter
-                        .op(op)
-                        .results()
-                        .flat_map(|result| result.users())
-                        .map(|user| user.id()),
-                );
             }
-            worklist.extend(
-                rewriter
-                    .touched
-                    .iter_mut()
-                    .flat_map(|touched| touched.drain(..)),
-            );
+            if let Some(touched) = &mut rewriter.touched {
+                worklist.extend(touched.drain(..));
+            }
         }
-        Ok(())
+        Ok(Ending::Settled)
     }
 
-    fn rewrite(&self, rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
-        let def = rewriter.op(op).def();
+    /// Applies the first pattern that fits `op`, and says whether there was one.
+    fn rewrite(&self, rewriter: &mut Rewriter<'_>, op: OpId) -> bool {
         rewriter.before(op);
-        let canonical = def.filter(|_| self.is_canonical).and_then(|def| {
-            fold(rewriter, op)
-                .or_else(|| move_constant_right(rewriter, op))
-                .or_else(|| {
-                    def.all_patterns()
-                        .iter()
-                        .find_map(|pattern| pattern(rewriter, op))
-                })
-        });
-        let added = def
-            .and_then(|def| self.by_op.get(def.name()))
-            .into_iter()
-            .flatten();
-        canonical.or_else(|| {
-            added
-                .chain(&self.on_any)
-                .find_map(|pattern| pattern(rewriter, op))
-        })
+        if self.is_canonical && self.canonicalize(rewriter, op) {
+            return true;
+        }
+        let name = rewriter.op(op).name();
+        let own = self.by_op.get(name).map_or(&[][..], Vec::as_slice);
+        for pattern in own.iter().chain(&self.on_any) {
+            if pattern(rewriter, op).is_some() {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn canonicalize(&self, rewriter: &mut Rewriter<'_>, op: OpId) -> bool {
+        let Some(def) = rewriter.op(op).op_name().def(rewriter.context()) else {
+            return false;
+        };
+        if fold(rewriter, op).is_some() || move_constant_right(rewriter, op) {
+            return true;
+        }
+        if let Some(is_exempt) = &self.exempt
+            && is_exempt(rewriter.op(op))
+        {
+            return false;
+        }
+        for pattern in def.all_patterns() {
+            if pattern(rewriter, op).is_some() {
+                return true;
+            }
+        }
+        false
     }
 }
 
 /// Redirects the uses of the op. The driver then erases it, unless it has side effects.
 fn fold(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
-    let result = op
-        .results()
-        .next()
-        .filter(|result| result.is_used() && !op.has(Traits::CONSTANT))?;
+    let result = op.results().next()?;
+    if !result.is_used() || op.has(Traits::CONSTANT) {
+        return None;
+    }
     let old = result.id();
     let ty = result.ty();
     let new = match op.folded()? {
@@ -154,27 +199,35 @@ fn fold(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
                 .defining_op()
                 .is_some_and(|source| source.has(Traits::BLOCK_LOCAL));
             let would_leave = is_local && result.users().any(|user| user.block() != value.block());
-            (new != old && value.ty() == ty && !would_leave).then_some(new)?
+            if new == old || value.ty() != ty || would_leave {
+                return None;
+            }
+            new
         }
-        Folded::Constant(value) => rewriter
-            .context()
-            .registry()
-            .dialect(dialect_of(op.name()))?
-            .build_constant(rewriter, value, ty)?,
+        Folded::Constant(value) => {
+            let registry = rewriter.context().registry();
+            let dialect = registry.dialect(dialect_of(op.name()))?;
+            dialect.build_constant(rewriter, value, ty)?
+        }
     };
     rewriter.replace_uses(old, new);
     Some(())
 }
 
-fn move_constant_right(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let op = Some(rewriter.op(id))
-        .filter(|op| op.has(Traits::COMMUTATIVE) && op.operands().len() == 2)?;
+/// Says whether it has moved one.
+fn move_constant_right(rewriter: &mut Rewriter<'_>, id: OpId) -> bool {
+    let op = rewriter.op(id);
+    if !op.has(Traits::COMMUTATIVE) || op.operands().len() != 2 {
+        return false;
+    }
     let left = op.operand(0);
     let right = op.operand(1);
     let is_backwards =
         left.constant().is_some() && right.constant().is_none() && left.ty() == right.ty();
-    let swapped = [right.id(), left.id()];
-    is_backwards.then(|| rewriter.set_operands(id, &swapped))
+    if is_backwards {
+        rewriter.set_operands(id, &[right.id(), left.id()]);
+    }
+    is_backwards
 }
 
 /// A queue that holds each op at most once.
@@ -185,19 +238,25 @@ struct Worklist {
 }
 
 impl Worklist {
+    fn push(&mut self, op: OpId) {
+        if op.index() >= self.is_queued.len() {
+            self.is_queued.resize(op.index() + 1, false);
+        }
+        if !self.is_queued[op.index()] {
+            self.is_queued[op.index()] = true;
+            self.queue.push_back(op);
+        }
+    }
+
     fn extend(&mut self, ops: impl IntoIterator<Item = OpId>) {
         for op in ops {
-            self.is_queued
-                .resize(self.is_queued.len().max(op.index() + 1), false);
-            if !std::mem::replace(&mut self.is_queued[op.index()], true) {
-                self.queue.push_back(op);
-            }
+            self.push(op);
         }
     }
 
     fn pop(&mut self) -> Option<OpId> {
-        self.queue
-            .pop_front()
-            .inspect(|op| self.is_queued[op.index()] = false)
+        let op = self.queue.pop_front()?;
+        self.is_queued[op.index()] = false;
+        Some(op)
     }
 }

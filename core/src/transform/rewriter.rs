@@ -55,7 +55,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// The function or module whose body this is. Its regions look empty there: read them here.
+    /// The function or module whose body this is. Its regions are not there: read them here.
     pub fn owner(&self) -> Option<Op<'a>> {
         self.owner
     }
@@ -149,23 +149,24 @@ impl Rewriter<'_> {
     /// Removes `op` and all that is inside it. If new ops went beside it, they go where it was.
     pub fn erase(&mut self, op: OpId) {
         if self.touched.is_some() {
-            let all = self.body().ops_inside(op).into_iter().chain([op]);
-            let operands: Vec<_> = all.flat_map(|op| self.op(op).operands().ids()).collect();
-            for operand in operands {
-                self.touch_definition(operand);
+            let mut erased = self.body().ops_inside(op);
+            erased.push(op);
+            for op in erased {
+                for operand in self.operands(op) {
+                    self.touch_definition(operand);
+                }
             }
         }
         let view = self.op(op);
-        self.point = match (self.point, view.block()) {
-            (Some(InsertPoint::Before(beside) | InsertPoint::After(beside)), Some(block))
-                if beside == op =>
-            {
-                Some(view.next().map_or(InsertPoint::End(block.id()), |next| {
-                    InsertPoint::Before(next.id())
-                }))
-            }
-            (point, _) => point,
-        };
+        if let Some(InsertPoint::Before(beside) | InsertPoint::After(beside)) = self.point
+            && beside == op
+            && let Some(block) = view.block()
+        {
+            self.point = Some(match view.next() {
+                Some(next) => InsertPoint::Before(next.id()),
+                None => InsertPoint::End(block.id()),
+            });
+        }
         self.body_mut().erase(op);
     }
 
@@ -206,7 +207,7 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn touch(&mut self, op: OpId) {
-        for touched in self.touched.iter_mut() {
+        if let Some(touched) = &mut self.touched {
             touched.push(op);
         }
     }

@@ -16,7 +16,7 @@ use crate::{Diagnostic, Module, Op, Type};
 
 /// Verifies a whole module. Functions are checked on several threads.
 pub fn verify(module: &Module) -> Result<(), Vec<Diagnostic>> {
-    let errors = walk::verify_top(module.top());
+    let errors = walk::verify_top(module.top(), &Scope::of_top(module.surroundings.as_deref()));
     if errors.is_empty() {
         Ok(())
     } else {

@@ -2,6 +2,7 @@
 
 use crate::analysis::SymbolTable;
 use crate::definition::Traits;
+use crate::transform::Surroundings;
 use crate::{Attr, Block, Body, Diagnostic, Op, Region, Text, closest_name};
 
 /// Each unknown name is compared with this many ops at most, so that many errors stay linear.
@@ -14,6 +15,7 @@ pub struct Scope<'a> {
     owner: Option<Op<'a>>,
     function: Option<Op<'a>>,
     pub(super) symbols: Option<SymbolTable<'a>>,
+    surroundings: Option<&'a Surroundings>,
 }
 
 impl<'a> Scope<'a> {
@@ -22,7 +24,17 @@ impl<'a> Scope<'a> {
         owner: None,
         function: None,
         symbols: None,
+        surroundings: None,
     };
+
+    /// The scope of a module's top-level op.
+    pub(crate) fn of_top(surroundings: Option<&'a Surroundings>) -> Self {
+        Self {
+            owner: surroundings.map(Surroundings::parent),
+            surroundings,
+            ..Self::EMPTY
+        }
+    }
 
     /// The scope of the ops inside `owner`, which is in this scope.
     pub fn inside(&'a self, owner: Op<'a>) -> Self {
@@ -51,6 +63,7 @@ impl<'a> Scope<'a> {
             owner: Some(owner),
             function,
             symbols,
+            surroundings: self.surroundings,
         }
     }
 
@@ -74,14 +87,18 @@ impl<'a> Scope<'a> {
 
     /// The nearest symbol table.
     pub fn symbol_table(&self) -> Option<Op<'a>> {
-        self.chain().find(|scope| scope.symbols.is_some())?.owner
+        match self.chain().find(|scope| scope.symbols.is_some()) {
+            Some(scope) => scope.owner,
+            None => self.surroundings?.symbol_table(),
+        }
     }
 
     /// The op that defines `name` in the nearest symbol table.
     pub fn lookup(&self, name: Text) -> Option<Op<'a>> {
-        self.chain()
-            .find_map(|scope| scope.symbols.as_ref())?
-            .get(name)
+        match self.chain().find_map(|scope| scope.symbols.as_ref()) {
+            Some(symbols) => symbols.get(name),
+            None => self.surroundings?.lookup(name),
+        }
     }
 
     /// The op that `reference`, a symbol reference in `op`, stands for, or an error at `op`.

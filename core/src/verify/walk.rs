@@ -7,10 +7,10 @@ use crate::definition::Traits;
 use crate::limits::{PARALLEL_FROM, with_stack};
 use crate::{Block, BlockId, Body, Diagnostic, Op, Region, Value, Values, threads};
 
-pub(super) fn verify_top(op: Op<'_>) -> Vec<Diagnostic> {
+pub(super) fn verify_top<'a>(op: Op<'a>, scope: &Scope<'a>) -> Vec<Diagnostic> {
     let mut rows = RowChecker::default();
     let mut walk = Walk::new(op.body(), &mut rows);
-    walk.op(op, &Scope::default());
+    walk.op(op, scope);
     walk.errors
 }
 

@@ -5,6 +5,7 @@ mod definitions;
 mod demo;
 mod editing;
 mod example;
+mod pipelines;
 mod rewriting;
 
 use koine_cli::Driver;
@@ -38,6 +39,7 @@ fn driver() -> Driver {
     Driver::standard()
         .dialect(&demo::DIALECT)
         .passes(conversion::PASSES)
+        .passes(pipelines::PASSES)
         .passes(rewriting::PASSES)
 }
 

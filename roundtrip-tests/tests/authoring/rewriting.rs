@@ -81,12 +81,13 @@ fn inline_call(function: &mut Rewriter<'_>, call: OpId, callee: Region<'_>) {
     }
 }
 
-static BREAK: Pass = Pass::new("break", "Erases an op that is still used.", |module, _| {
-    for_each_function(module, |function| {
-        function.erase(function.ops()[0]);
-        Ok(())
-    })
-});
+pub(crate) static BREAK: Pass =
+    Pass::new("break", "Erases an op that is still used.", |module, _| {
+        for_each_function(module, |function| {
+            function.erase(function.ops()[0]);
+            Ok(())
+        })
+    });
 
 static SPIN: Pass = Pass::new(
     "spin",

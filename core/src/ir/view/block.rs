@@ -1,4 +1,5 @@
 use super::{Block, Op, Region};
+use crate::BlockId;
 use crate::ir::arena::Span;
 use crate::ir::values::Source;
 use crate::{Text, Values};
@@ -88,18 +89,20 @@ impl<'a> Region<'a> {
     /// The first block. A declaration's region has none.
     #[inline]
     pub fn entry(self) -> Option<Block<'a>> {
-        self.body.regions[self.id]
-            .blocks
-            .first
-            .map(|block| self.body.block(self.context, block))
+        self.end_block(self.body.regions[self.id].blocks.first)
     }
 
     /// The last block.
     pub fn last_block(self) -> Option<Block<'a>> {
-        self.body.regions[self.id]
-            .blocks
-            .last
-            .map(|block| self.body.block(self.context, block))
+        self.end_block(self.body.regions[self.id].blocks.last)
+    }
+
+    #[inline]
+    fn end_block(self, block: Option<BlockId>) -> Option<Block<'a>> {
+        if block.is_none() {
+            self.body.note_empty_read();
+        }
+        Some(self.body.block(self.context, block?))
     }
 
     /// Whether there are two or more blocks.

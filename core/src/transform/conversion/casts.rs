@@ -6,22 +6,26 @@ use crate::{Builder, Diagnostic, OpId, Type, Value, ValueId};
 
 /// `value` as a value of type `ty`, without a new cast if it has that type or was cast from it.
 pub(super) fn cast(builder: &mut Builder<'_>, value: ValueId, ty: Type) -> ValueId {
-    let known = origins(builder.value(value))
-        .find(|origin| origin.ty() == ty)
-        .map(Value::id);
-    known.unwrap_or_else(|| builder.emit(Cast::DEF, &[value], ty))
+    if let Some(known) = origins(builder.value(value)).find(|origin| origin.ty() == ty) {
+        return known.id();
+    }
+    builder.emit(Cast::DEF, &[value], ty)
 }
 
 /// `value`, and what it is a cast of, and so on.
 fn origins(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     // Casts in a graph region can form a cycle. Those that a conversion makes are at most two deep.
     const DEEPEST: usize = 8;
-    let chain = std::iter::successors(Some(value), |&value| {
-        let cast = Cast::defining(value)
-            .filter(|cast| cast.inputs().len() == 1 && cast.outputs().len() == 1)?;
-        cast.inputs().next()
-    });
-    chain.take(DEEPEST)
+    std::iter::successors(Some(value), |&value| cast_input(value)).take(DEEPEST)
+}
+
+/// The value that `value` is a cast of, one to one.
+fn cast_input(value: Value<'_>) -> Option<Value<'_>> {
+    let cast = Cast::defining(value)?;
+    if cast.inputs().len() != 1 || cast.outputs().len() != 1 {
+        return None;
+    }
+    cast.inputs().next()
 }
 
 /// Removes the casts that were made after the body had `first_new` ops.
@@ -40,7 +44,8 @@ pub(super) fn reconcile(
         let origin = origins(result)
             .skip(1)
             .find(|origin| origin.ty() == result.ty());
-        if let Some((result, origin)) = origin.map(|origin| (result.id(), origin.id())) {
+        if let Some(origin) = origin.map(Value::id) {
+            let result = result.id();
             converter.body_mut().replace_uses(result, origin);
         }
     }
@@ -48,29 +53,28 @@ pub(super) fn reconcile(
     let mut pending = casts.clone();
     while let Some(cast) = pending.pop() {
         if !converter.is_erased(cast) && !converter.op(cast).result(0).is_used() {
-            let sources = converter
-                .op(cast)
-                .operands()
-                .filter_map(Cast::defining)
-                .map(|source| source.id());
-            pending.extend(sources.filter(|source| source.index() >= first_new));
+            for source in converter.op(cast).operands().filter_map(Cast::defining) {
+                if source.id().index() >= first_new {
+                    pending.push(source.id());
+                }
+            }
             converter.erase(cast);
         }
     }
-    casts.into_iter().try_for_each(|cast| {
-        if converter.is_erased(cast) {
-            Ok(())
-        } else {
-            bridge(converter, cast)
+    for cast in casts {
+        if !converter.is_erased(cast) {
+            bridge(converter, cast)?;
         }
-    })
+    }
+    Ok(())
 }
 
 fn bridge(converter: &mut Converter<'_, '_>, cast: OpId) -> Result<(), Diagnostic> {
     let input = converter.op(cast).operand(0).id();
     let ty = converter.op(cast).result(0).ty();
-    let build = converter.conversion.bridge.as_ref();
-    if let Some(bridged) = build.and_then(|build| build(converter.before(cast), input, ty)) {
+    if let Some(build) = &converter.conversion.bridge
+        && let Some(bridged) = build(converter.before(cast), input, ty)
+    {
         converter.rewriter.replace(cast, [bridged]);
         return Ok(());
     }

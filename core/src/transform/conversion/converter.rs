@@ -57,18 +57,13 @@ impl Converter<'_, '_> {
     /// The attributes of `op`, with the new type in each that is a type.
     pub fn new_attrs(&self, op: OpId) -> Vec<NamedAttr> {
         let context = self.context();
-        let convert = |attr: Attr| {
-            attr.as_type(context)
-                .map_or(attr, |ty| Attr::of_type(context, self.new_type(ty)))
-        };
-        self.op(op)
-            .attrs()
-            .iter()
-            .map(|entry| NamedAttr {
-                value: convert(entry.value),
-                ..*entry
-            })
-            .collect()
+        let mut attrs = self.op(op).attrs().to_vec();
+        for entry in &mut attrs {
+            if let Some(ty) = entry.value.as_type(context) {
+                entry.value = Attr::of_type(context, self.new_type(ty));
+            }
+        }
+        attrs
     }
 
     /// The same as [`Rewriter::replace`], but the values may have other types than the results.
@@ -101,14 +96,10 @@ impl Converter<'_, '_> {
         }
     }
 
-    pub(super) fn retype_attrs(&mut self, op: OpId) {
+    fn retype_attrs(&mut self, op: OpId) {
         let context = self.context();
-        if self
-            .op(op)
-            .attrs()
-            .iter()
-            .any(|entry| entry.value.as_type(context).is_some())
-        {
+        let mut attrs = self.op(op).attrs().iter();
+        if attrs.any(|entry| entry.value.as_type(context).is_some()) {
             let attributes = Attr::dictionary(context, self.new_attrs(op));
             self.body_mut().set_attributes(op, attributes);
         }

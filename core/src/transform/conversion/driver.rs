@@ -3,10 +3,17 @@
 use super::{Conversion, Converter, casts};
 use crate::dialects::builtin::UnrealizedConversionCast as Cast;
 use crate::transform::Rewriter;
-use crate::{Diagnostic, Module, Op, OpId};
+use crate::{Diagnostic, InsertPoint, Module, OpId, Region};
 
 /// How many rules may lead from an op of the input to a legal one.
 const LONGEST_CHAIN: usize = 32;
+
+/// An op that is yet to be converted.
+struct Pending {
+    op: OpId,
+    /// How many rules have led to it from an op of the input.
+    chain: usize,
+}
 
 pub(super) fn convert_body(
     conversion: &Conversion<'_>,
@@ -19,8 +26,11 @@ pub(super) fn convert_body(
         rewriter,
     };
     retype_blocks(&mut converter, &ops);
-    let mut pending: Vec<_> = ops.into_iter().rev().map(|op| (op, 0)).collect();
-    while let Some((op, chain)) = pending.pop() {
+    let mut pending = Vec::new();
+    for op in ops.into_iter().rev() {
+        pending.push(Pending { op, chain: 0 });
+    }
+    while let Some(Pending { op, chain }) = pending.pop() {
         let is_own_cast = op.index() >= first_new && converter.op(op).is(Cast::DEF);
         if converter.is_erased(op) || is_own_cast || conversion.is_kept(converter.op(op)) {
             continue;
@@ -29,13 +39,12 @@ pub(super) fn convert_body(
         if conversion.is_illegal(converter.op(op)) {
             let first_built = converter.body().op_capacity();
             apply_rule(&mut converter, op, chain)?;
-            pending.extend(
-                converter
-                    .body()
-                    .ops_since(first_built)
-                    .rev()
-                    .map(|built| (built, chain + 1)),
-            );
+            for op in converter.body().ops_since(first_built).rev() {
+                pending.push(Pending {
+                    op,
+                    chain: chain + 1,
+                });
+            }
         } else if !conversion.types.is_empty() {
             converter.retype_op(op);
         }
@@ -43,51 +52,57 @@ pub(super) fn convert_body(
     casts::reconcile(&mut converter, first_new)
 }
 
-/// The top-level op is in no block, so only its attributes can change: the type of a function, say.
+/// The top-level op is in no block. It gets one while it is converted, so that a rule can replace it.
 pub(super) fn convert_top(
     conversion: &Conversion<'_>,
     module: &mut Module,
 ) -> Result<(), Diagnostic> {
+    let name = module.top().name().to_owned();
+    let location = module.top().location();
     let (context, body, top) = module.parts_mut();
-    for op in [top]
-        .into_iter()
-        .chain(body.ops_inside(top))
-        .map(|op| body.op(context, op))
-    {
-        op.require(
-            !conversion.is_illegal(op),
-            "must be inside a module to be converted",
-        )?;
+    let region = match body.roots().first() {
+        Some(&region) => region,
+        None => body.add_root(),
+    };
+    let block = body.add_block(region);
+    body.insert(top, InsertPoint::End(block));
+    let converted = convert_body(conversion, &mut Rewriter::new(context, body));
+    let ops: Vec<OpId> = body.op_ids(block).collect();
+    for &op in &ops {
+        body.detach(op);
     }
-    if !conversion.is_kept(body.op(context, top)) {
-        Converter {
-            conversion,
-            rewriter: &mut Rewriter::new(context, body),
-        }
-        .retype_attrs(top);
-    }
+    body.detach_block(block);
+    converted?;
+    let [new_top] = ops[..] else {
+        let message = format!(
+            "`{name}` is the top-level op, so it must become one op, not {}",
+            ops.len()
+        );
+        return Err(Diagnostic::error(location, message).with_help("put it inside a module"));
+    };
+    module.set_top(new_top);
     Ok(())
 }
 
 fn retype_blocks(converter: &mut Converter<'_, '_>, ops: &[OpId]) {
-    let is_converted = |owner: Op<'_>| !converter.conversion.is_kept(owner);
-    let roots = converter
-        .body()
-        .roots()
-        .iter()
-        .copied()
-        .filter(|_| converter.owner().is_none_or(is_converted));
-    let owners = ops
-        .iter()
-        .filter(|&&op| converter.body().inner(op).is_none())
-        .map(|&op| converter.op(op));
-    let nested = owners
-        .filter(|&op| is_converted(op))
-        .flat_map(Op::regions)
-        .map(|region| region.id());
-    let blocks: Vec<_> = roots
-        .chain(nested)
-        .flat_map(|region| converter.body().block_ids(region))
+    let conversion = converter.conversion;
+    let body = converter.body();
+    let mut regions = Vec::new();
+    if converter
+        .owner()
+        .is_none_or(|owner| !conversion.is_kept(owner))
+    {
+        regions.extend(body.roots());
+    }
+    for &id in ops {
+        let op = converter.op(id);
+        if body.inner(id).is_none() && !conversion.is_kept(op) {
+            regions.extend(op.regions().map(Region::id));
+        }
+    }
+    let blocks: Vec<_> = regions
+        .into_iter()
+        .flat_map(|region| body.block_ids(region))
         .collect();
     for block in blocks {
         converter.retype_arguments(block);

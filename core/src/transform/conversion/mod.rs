@@ -86,7 +86,7 @@ impl<'r> Conversion<'r> {
         self
     }
 
-    /// Converts the module, functions on several threads. The top-level op cannot be replaced.
+    /// Converts the module, functions on several threads. A rule may replace the top-level op by one other.
     pub fn run(&self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
         for_each_body(module, |rewriter| driver::convert_body(self, rewriter))?;
         driver::convert_top(self, module).map_err(|error| vec![error])
@@ -102,22 +102,20 @@ impl<'r> Conversion<'r> {
     }
 
     fn convert_type(&self, context: &Context, ty: Type) -> Type {
-        let by_parts = || {
-            let (inputs, results) = ty.as_function(context)?;
-            let convert = |types: &[Type]| {
-                types
-                    .iter()
-                    .map(|&ty| self.convert_type(context, ty))
-                    .collect::<Vec<_>>()
-            };
-            Some(with_stack(|| {
-                Type::function(context, &convert(inputs), &convert(results))
-            }))
+        for convert in &self.types {
+            if let Some(new) = convert(context, ty) {
+                return new;
+            }
+        }
+        let Some((inputs, results)) = ty.as_function(context) else {
+            return ty;
         };
-        self.types
-            .iter()
-            .find_map(|convert| convert(context, ty))
-            .or_else(by_parts)
-            .unwrap_or(ty)
+        let convert_each = |types: &[Type]| -> Vec<Type> {
+            types
+                .iter()
+                .map(|&ty| self.convert_type(context, ty))
+                .collect()
+        };
+        with_stack(|| Type::function(context, &convert_each(inputs), &convert_each(results)))
     }
 }

@@ -1,10 +1,11 @@
 //! Brings equal computations to one form, so that other passes have fewer to recognise.
 
 use super::dce::erase_dead_ops;
-use crate::transform::{OptionKind, Pass, PassOption, PassOptions, Patterns, for_each_body};
-use crate::{Diagnostic, Module};
-
-const LIMIT: &str = "max-num-rewrites";
+use crate::transform::patterns::{Ending, REWRITES_PER_OP};
+use crate::transform::{
+    OptionKind, OptionValue, Pass, PassOptions, Patterns, Rewriter, for_each_body,
+};
+use crate::{Diagnostic, Location, Module};
 
 /// `--canonicalize`
 pub static CANONICALIZE: Pass = Pass::new(
@@ -12,20 +13,123 @@ pub static CANONICALIZE: Pass = Pass::new(
     "Applies each op's folds and rewrites until none applies, and erases dead ops.",
     run,
 )
-.options(&[PassOption::new(
-    LIMIT,
-    OptionKind::Number,
-    "Stops after this many rewrites in each function.",
-)]);
+.options(CanonicalizeOptions::OPTIONS)
+.group(super::GROUP);
+
+crate::pass_options! {
+    /// The options of [`CANONICALIZE`], which have MLIR's names.
+    pub CanonicalizeOptions {
+        /// Rewrites and erases dead ops this many times at most: 10, or 1 with max-num-rewrites. -1 is no limit.
+        max_iterations as "max-iterations": Option<i64>,
+        /// Ends an iteration after this many rewrites in each function. -1 is no limit.
+        max_num_rewrites as "max-num-rewrites": i64 = -1,
+        /// Fails if those limits stop it before it has settled.
+        test_convergence as "test-convergence": bool,
+        /// Starts at the first op, as by default, rather than at the last.
+        top_down as "top-down": bool = true,
+        /// Leaves out the rewrites of these ops. They are still folded.
+        disable_patterns as "disable-patterns": Vec<String>,
+        /// Leaves out the rewrites of all but these ops.
+        enable_patterns as "enable-patterns": Vec<String>,
+        /// Must be `disabled`: blocks and their arguments always stay.
+        region_simplify as "region-simplify": RegionSimplification,
+    }
+}
+
+/// What [`CANONICALIZE`] does to the blocks of a region.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RegionSimplification {
+    /// Nothing.
+    #[default]
+    Disabled,
+}
+
+impl OptionValue for RegionSimplification {
+    const KIND: OptionKind = OptionKind::Choice(&["disabled"]);
+
+    fn parse(text: &str) -> Result<Self, String> {
+        match text {
+            "disabled" => Ok(Self::Disabled),
+            _ => Err("`disabled`, since it neither removes nor merges blocks".to_owned()),
+        }
+    }
+
+    fn to_text(&self) -> Option<String> {
+        match self {
+            Self::Disabled => Some("disabled".to_owned()),
+        }
+    }
+}
 
 fn run(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>> {
-    let limit = options
-        .number(LIMIT)
-        .and_then(|limit| limit.try_into().ok());
-    let patterns = Patterns::canonical().limit(limit.unwrap_or(usize::MAX));
+    let options = CanonicalizeOptions::from(options);
+    for name in options
+        .disable_patterns
+        .iter()
+        .chain(&options.enable_patterns)
+    {
+        if module.context().registry().op(name).is_none() {
+            let message = format!(
+                "`canonicalize` knows patterns by the name of their op, and no op is called `{name}`"
+            );
+            return Err(vec![Diagnostic::error(Location::Unknown, message)]);
+        }
+    }
+    let patterns = patterns(&options);
+    let iterations = match options.max_iterations {
+        Some(count) => usize::try_from(count).unwrap_or(usize::MAX),
+        None if options.max_num_rewrites >= 0 => 1,
+        None => 10,
+    };
     for_each_body(module, |rewriter| {
-        patterns.apply(rewriter)?;
-        erase_dead_ops(rewriter);
-        Ok(())
+        let has_settled = iterate(&patterns, iterations, rewriter)?;
+        match rewriter.owner() {
+            Some(owner) if options.test_convergence && !has_settled => {
+                Err(owner.error("has not settled within the limits given to `canonicalize`"))
+            }
+            _ => Ok(()),
+        }
     })
+}
+
+fn patterns(options: &CanonicalizeOptions) -> Patterns<'_> {
+    let mut patterns = Patterns::canonical();
+    if let Ok(limit) = usize::try_from(options.max_num_rewrites) {
+        patterns = patterns.limit(limit);
+    }
+    if !options.top_down {
+        patterns = patterns.bottom_up();
+    }
+    let enabled = &options.enable_patterns;
+    let disabled = &options.disable_patterns;
+    if !enabled.is_empty() || !disabled.is_empty() {
+        patterns = patterns.without_rewrites_of(|op| {
+            let is_among = |names: &[String]| names.iter().any(|name| name == op.name());
+            is_among(disabled) || !enabled.is_empty() && !is_among(enabled)
+        });
+    }
+    patterns
+}
+
+/// Says whether nothing is left to do. Erasing dead ops can let more patterns apply.
+fn iterate(
+    patterns: &Patterns<'_>,
+    iterations: usize,
+    rewriter: &mut Rewriter<'_>,
+) -> Result<bool, Diagnostic> {
+    // Patterns that undo each other would use up any number of limited iterations.
+    let most = rewriter
+        .body()
+        .op_capacity()
+        .saturating_add(1)
+        .saturating_mul(REWRITES_PER_OP);
+    for _ in 0..iterations.min(most) {
+        let ending = patterns.run(rewriter)?;
+        let erased = erase_dead_ops(rewriter);
+        if ending == Ending::Settled && erased == 0 {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

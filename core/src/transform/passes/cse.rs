@@ -26,7 +26,8 @@ pub static CSE: Pass = Pass::new(
             Ok(())
         })
     },
-);
+)
+.group(super::GROUP);
 
 /// Where the results of an op may stand in for those of another.
 #[derive(PartialEq, Eq, Hash)]
@@ -47,6 +48,13 @@ struct Computation {
     reach: Reach,
 }
 
+/// A block that dominates the one being searched.
+struct Dominator {
+    block: BlockId,
+    /// How many computations were available at its end.
+    available: usize,
+}
+
 #[derive(Default)]
 struct Search {
     /// In the order they were met, so that leaving a scope cuts off the end.
@@ -59,22 +67,27 @@ impl Search {
     fn region(&mut self, rewriter: &mut Rewriter<'_>, id: RegionId) {
         let region = rewriter.region(id);
         let outer = self.available.len();
-        let blocks: Vec<_> = rewriter.body().block_ids(id).collect();
-        let dominance = region.has_many_blocks().then(|| Dominance::of(region));
-        // The blocks that dominate the current one, each with how much was available at its end.
-        let mut path: Vec<(BlockId, usize)> = Vec::new();
-        for &block in dominance.as_ref().map_or(&blocks[..], Dominance::preorder) {
-            while path
-                .pop_if(|(above, _)| {
-                    dominance
-                        .as_ref()
-                        .is_some_and(|tree| !tree.dominates(*above, block))
-                })
-                .is_some()
-            {}
-            self.forget_after(path.last().map_or(outer, |&(_, count)| count));
+        if !region.has_many_blocks() {
+            if let Some(block) = region.entry() {
+                self.block(rewriter, block.id());
+            }
+            self.forget_after(outer);
+            return;
+        }
+        let dominance = Dominance::of(region);
+        let mut dominators: Vec<Dominator> = Vec::new();
+        for &block in dominance.preorder() {
+            while let Some(last) = dominators.last()
+                && !dominance.dominates(last.block, block)
+            {
+                dominators.pop();
+            }
+            self.forget_after(dominators.last().map_or(outer, |last| last.available));
             self.block(rewriter, block);
-            path.push((block, self.available.len()));
+            dominators.push(Dominator {
+                block,
+                available: self.available.len(),
+            });
         }
         self.forget_after(outer);
     }

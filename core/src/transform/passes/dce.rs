@@ -5,7 +5,7 @@
 
 use crate::definition::{Effects, Traits};
 use crate::transform::{Pass, Rewriter, for_each_body};
-use crate::{Op, OpId, Region};
+use crate::{Block, Op, OpId, Region};
 
 /// `--dce`
 pub static DCE: Pass = Pass::new(
@@ -17,7 +17,8 @@ pub static DCE: Pass = Pass::new(
             Ok(())
         })
     },
-);
+)
+.group(super::GROUP);
 
 /// Whether running the op matters even if its results do not. Its regions are not looked at.
 fn is_observable(op: Op<'_>) -> bool {
@@ -41,54 +42,65 @@ pub(crate) fn is_unused(op: Op<'_>) -> bool {
         && !is_observable(op)
 }
 
-pub(super) fn erase_dead_ops(rewriter: &mut Rewriter<'_>) {
+/// Returns how many it has erased, without counting those inside others.
+pub(super) fn erase_dead_ops(rewriter: &mut Rewriter<'_>) -> usize {
     let ops = rewriter.ops();
     let is_live = find_live(rewriter, &ops);
+    let mut erased = 0;
     for op in ops {
         if !is_live[op.index()] && !rewriter.is_erased(op) {
             rewriter.erase(op);
+            erased += 1;
         }
     }
+    erased
+}
+
+/// By op: whether it, or something inside it, is observable.
+fn find_must_run(rewriter: &Rewriter<'_>, ops: &[OpId]) -> Vec<bool> {
+    let mut must_run = vec![false; rewriter.body().op_capacity()];
+    for &id in ops.iter().rev() {
+        let op = rewriter.op(id);
+        must_run[id.index()] |= is_observable(op);
+        if let Some(parent) = op.parent()
+            && parent.effects().contains(Effects::NESTED)
+        {
+            must_run[parent.id().index()] |= must_run[id.index()];
+        }
+    }
+    must_run
 }
 
 /// By op: whether it is needed.
 fn find_live(rewriter: &Rewriter<'_>, ops: &[OpId]) -> Vec<bool> {
     let body = rewriter.body();
-    let mut must_run = vec![false; body.op_capacity()];
-    for op in ops.iter().rev().map(|&op| rewriter.op(op)) {
-        must_run[op.id().index()] |= is_observable(op);
-        if let Some(parent) = op
-            .parent()
-            .filter(|parent| parent.effects().contains(Effects::NESTED))
-        {
-            must_run[parent.id().index()] |= must_run[op.id().index()];
+    let must_run = find_must_run(rewriter, ops);
+    let add_needed = |region: Region<'_>, pending: &mut Vec<OpId>| {
+        for op in region.blocks().flat_map(Block::ops) {
+            if must_run[op.id().index()] || is_structural(op) {
+                pending.push(op.id());
+            }
         }
-    }
-    let needed_in = |region: Region<'_>, pending: &mut Vec<OpId>| {
-        let ops = region.blocks().flat_map(|block| block.ops());
-        pending.extend(
-            ops.filter(|&op| must_run[op.id().index()] || is_structural(op))
-                .map(Op::id),
-        );
     };
     let mut is_live = vec![false; body.op_capacity()];
     let mut pending = Vec::new();
-    for &root in body.roots().iter() {
-        needed_in(rewriter.region(root), &mut pending);
+    for &root in body.roots() {
+        add_needed(rewriter.region(root), &mut pending);
     }
     while let Some(id) = pending.pop() {
-        if std::mem::replace(&mut is_live[id.index()], true) {
+        if is_live[id.index()] {
             continue;
         }
+        is_live[id.index()] = true;
         let op = rewriter.op(id);
-        pending.extend(
-            op.operands()
-                .filter_map(|operand| operand.defining_op())
-                .map(Op::id),
-        );
+        for operand in op.operands() {
+            if let Some(source) = operand.defining_op() {
+                pending.push(source.id());
+            }
+        }
         if body.inner(id).is_none() {
             for region in op.regions() {
-                needed_in(region, &mut pending);
+                add_needed(region, &mut pending);
             }
         }
     }

@@ -3,7 +3,7 @@
 use crate::definition::{Interface, Traits};
 use crate::dialects::builtin::VISIBILITY;
 use crate::transform::{Pass, PassOptions, Rewriter, for_each_body};
-use crate::{AttrKind, Context, Diagnostic, Location, Module, Node, Op, OpId, Text};
+use crate::{AttrKind, Block, Context, Diagnostic, Location, Module, Node, Op, OpId, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// `--symbol-dce`
@@ -11,7 +11,8 @@ pub static SYMBOL_DCE: Pass = Pass::new(
     "symbol-dce",
     "Erases the private symbols that nothing refers to.",
     run,
-);
+)
+.group(super::GROUP);
 
 /// Says which symbols may be erased once nothing refers to them. For an op without this
 /// interface, those are the ones whose `sym_visibility` is `"private"`.
@@ -33,9 +34,8 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     module.top().walk(&mut |op| everywhere.add(op));
     let reached_into = everywhere.nested;
     for_each_body(module, |rewriter| {
-        if let Some(table) = rewriter
-            .owner()
-            .filter(|owner| owner.has(Traits::SYMBOL_TABLE))
+        if let Some(table) = rewriter.owner()
+            && table.has(Traits::SYMBOL_TABLE)
         {
             for op in unreferenced(rewriter, table, &reached_into) {
                 rewriter.erase(op);
@@ -46,16 +46,14 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
 }
 
 fn is_discardable(op: Op<'_>) -> bool {
-    let is_private = || {
-        op.attr(VISIBILITY.name())
-            .and_then(|value| value.as_str(op.context()))
-            == Some("private")
-    };
-    op.has(Traits::SYMBOL)
-        && op.results().all(|result| !result.is_used())
-        && op
-            .interface::<Linkage>()
-            .map_or_else(is_private, |linkage| (linkage.is_discardable)(op))
+    if !op.has(Traits::SYMBOL) || op.results().any(|result| result.is_used()) {
+        return false;
+    }
+    if let Some(linkage) = op.interface::<Linkage>() {
+        return (linkage.is_discardable)(op);
+    }
+    let visibility = op.attr(VISIBILITY.name());
+    visibility.and_then(|value| value.as_str(op.context())) == Some("private")
 }
 
 fn unreferenced(
@@ -63,48 +61,40 @@ fn unreferenced(
     table: Op<'_>,
     reached_into: &FxHashSet<Text>,
 ) -> Vec<OpId> {
-    let regions = rewriter
-        .body()
-        .roots()
-        .iter()
-        .map(|&root| rewriter.region(root));
-    let children = regions
-        .flat_map(|region| region.blocks())
-        .flat_map(|block| block.ops());
-    let candidate = |op: Op<'_>| {
-        op.symbol_name()
-            .filter(|name| is_discardable(op) && !reached_into.contains(name))
-    };
-    let mut unproven: FxHashMap<Text, Op<'_>> = children
-        .clone()
-        .filter_map(|op| Some((candidate(op)?, op)))
-        .collect();
-    let mut pending: Vec<_> = children
-        .clone()
-        .filter(|&op| candidate(op).is_none())
-        .collect();
+    let mut children = Vec::new();
+    for &root in rewriter.body().roots() {
+        children.extend(rewriter.region(root).blocks().flat_map(Block::ops));
+    }
+    // The discardable symbols that nothing is yet known to refer to, and the ops that stay.
+    let mut unproven: FxHashMap<Text, Op<'_>> = FxHashMap::default();
+    let mut pending = Vec::new();
+    for &op in &children {
+        match op.symbol_name() {
+            Some(name) if is_discardable(op) && !reached_into.contains(&name) => {
+                unproven.insert(name, op);
+            }
+            _ => pending.push(op),
+        }
+    }
     let mut references = References::new(rewriter.context());
     references.add(table);
     loop {
-        pending.extend(
-            references
-                .roots
-                .drain(..)
-                .filter_map(|name| unproven.remove(&name)),
-        );
+        for name in references.roots.drain(..) {
+            if let Some(symbol) = unproven.remove(&name) {
+                pending.push(symbol);
+            }
+        }
         let Some(op) = pending.pop() else { break };
         references.add(op);
         if !op.has(Traits::SYMBOL_TABLE) {
             pending.extend(op.children());
         }
     }
-    children
-        .filter(|op| {
-            op.symbol_name()
-                .is_some_and(|name| unproven.contains_key(&name))
-        })
-        .map(Op::id)
-        .collect()
+    children.retain(|op| {
+        op.symbol_name()
+            .is_some_and(|name| unproven.contains_key(&name))
+    });
+    children.into_iter().map(Op::id).collect()
 }
 
 /// The symbol references in some ops, however deep in their attributes and types.
@@ -136,9 +126,10 @@ impl<'a> References<'a> {
         for value in op.results().chain(arguments) {
             self.add_node(value.ty().into());
         }
-        for attr in op.opaque_properties().into_iter().chain([op.attributes()]) {
-            self.add_node(attr.into());
+        if let Some(properties) = op.opaque_properties() {
+            self.add_node(properties.into());
         }
+        self.add_node(op.attributes().into());
         if let Location::Compound(location) = op.location() {
             self.add_node(location.into());
         }
