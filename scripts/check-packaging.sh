@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks that the committed tree works away from its checkout: as packages, installed from git, and as a
-# git dependency of the example. It builds the workspace several times, so run it before a release.
+# git dependency of the example and of a build script. It builds the workspace several times, so run it before a release.
 set -euo pipefail
 repository=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -26,6 +26,18 @@ cd "$work/color"
 sed -i.bak -E "s|path = \"[^\"]*\"|git = \"file://$work/origin\"|" Cargo.toml
 cargo test --quiet
 cargo run --quiet -- opt --lower-color "$work/grade.mlir" -o "$work/shader.mlir"
+
+step "The README's build script, with the library as a git dependency"
+cd "$work"
+cargo new --quiet --vcs none build-script
+cd build-script
+cargo add --quiet --build --git "file://$work/origin" koine
+sed -n '/^```rust$/,/^```$/{/^```/!p}' "$work/origin/README.md" > build.rs
+mkdir shaders
+cp "$work/origin/examples/shaders/material.spv" shaders/blur.spv
+echo 'fn main() { print!("{}", include_str!(concat!(env!("OUT_DIR"), "/blur.metal"))) }' > src/main.rs
+cargo run --quiet > blur.metal
+grep --quiet metal_stdlib blur.metal
 
 step "Installing from git"
 cd "$work"

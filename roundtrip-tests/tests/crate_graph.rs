@@ -7,54 +7,62 @@ use std::path::Path;
 /// Dialects that add their ops to another's.
 const EXTENDS: &[(&str, &str)] = &[("dialects/msl", "dialects/core")];
 
-/// Each crate's folder, with that of a crate in the workspace that it needs outside its tests.
-fn edges() -> Vec<(String, String)> {
-    let metadata = tool(
-        &[
-            env!("CARGO"),
-            "metadata",
-            "--no-deps",
-            "--offline",
-            "--format-version=1",
-        ],
-        "",
-    );
-    let metadata: Value = serde_json::from_slice(&metadata).unwrap();
+/// A crate needs another of the workspace outside its tests. Each is known by its folder.
+#[derive(Debug, PartialEq)]
+struct Edge {
+    user: String,
+    used: String,
+}
+
+fn metadata() -> Value {
+    let command = [
+        env!("CARGO"),
+        "metadata",
+        "--no-deps",
+        "--offline",
+        "--format-version=1",
+    ];
+    serde_json::from_slice(&tool(&command, "")).unwrap()
+}
+
+fn edges() -> Vec<Edge> {
+    let metadata = metadata();
     let root = metadata["workspace_root"].as_str().unwrap();
     let folder = |path: &Path| {
-        path.strip_prefix(root)
-            .unwrap()
-            .to_string_lossy()
-            .replace('\\', "/")
+        let relative = path.strip_prefix(root).unwrap();
+        relative.to_string_lossy().replace('\\', "/")
     };
     let mut edges = Vec::new();
     for package in metadata["packages"].as_array().unwrap() {
-        let user = folder(
-            Path::new(package["manifest_path"].as_str().unwrap())
-                .parent()
-                .unwrap(),
-        );
-        let needed = package["dependencies"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|used| used["kind"] != "dev");
-        edges
-            .extend(needed.filter_map(|used| {
-                Some((user.clone(), folder(Path::new(used["path"].as_str()?))))
-            }));
+        let manifest = Path::new(package["manifest_path"].as_str().unwrap());
+        for dependency in package["dependencies"].as_array().unwrap() {
+            if let Some(path) = dependency["path"].as_str()
+                && dependency["kind"] != "dev"
+            {
+                edges.push(Edge {
+                    user: folder(manifest.parent().unwrap()),
+                    used: folder(Path::new(path)),
+                });
+            }
+        }
     }
     edges
 }
 
+fn layer(folder: &str) -> &str {
+    folder.split('/').next().unwrap()
+}
+
 fn may_use(user: &str, used: &str) -> bool {
-    let layer = |folder: &str| folder.split('/').next().unwrap().to_owned();
-    match (layer(user).as_str(), layer(used).as_str()) {
+    match (layer(user), layer(used)) {
         ("core", _) => false,
         (_, "core") => true,
         ("dialects", _) => EXTENDS.contains(&(user, used)),
         ("translate", used) => used == "dialects",
+        ("koine", used) => ["parser", "serializer", "dialects", "translate"].contains(&used),
         ("tools", _) if user == "tools/lsp" => used == "parser",
+        // The command reaches the dialects and routes through the library.
+        ("tools", _) if user == "tools/cli" => ["parser", "koine", "tools/lsp"].contains(&used),
         ("tools", used) => used != "roundtrip-tests" && used != "examples",
         ("examples" | "roundtrip-tests", _) => true,
         _ => false,
@@ -64,9 +72,31 @@ fn may_use(user: &str, used: &str) -> bool {
 #[test]
 fn every_crate_keeps_to_its_layer() {
     let mut edges = edges();
-    assert!(edges.contains(&("parser".into(), "core".into())));
-    edges.retain(|(user, used)| !may_use(user, used));
+    assert!(
+        edges
+            .iter()
+            .any(|edge| edge.user == "parser" && edge.used == "core")
+    );
+    edges.retain(|edge| !may_use(&edge.user, &edge.used));
     assert_eq!(edges, []);
+}
+
+#[test]
+fn the_library_has_no_clap_and_can_leave_out_every_dialect() {
+    let metadata = metadata();
+    let packages = metadata["packages"].as_array().unwrap();
+    let library = packages
+        .iter()
+        .find(|package| package["name"] == "koine")
+        .unwrap();
+    let mut required = Vec::new();
+    for dependency in library["dependencies"].as_array().unwrap() {
+        assert_ne!(dependency["name"], "clap");
+        if dependency["path"].is_string() && dependency["optional"] == false {
+            required.push(&dependency["name"]);
+        }
+    }
+    assert_eq!(required, ["koine-ir", "koine-parser", "koine-serializer"]);
 }
 
 #[test]

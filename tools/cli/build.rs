@@ -7,8 +7,6 @@ fn main() {
         && setting("ENV") == "gnu"
         && !setting("FEATURE").contains("crt-static")
     {
-        // The dialects' tables hold some 20,000 pointers, which would be relocated at every start.
-        println!("cargo::rustc-link-arg-bins=-no-pie");
         // The unwinder is small, and loading it as a library of its own takes a twentieth of a small run.
         println!(
             "cargo::rustc-link-arg-bins=-Wl,--push-state,-Bstatic,--whole-archive,-lgcc_eh,--pop-state"

@@ -53,6 +53,11 @@ impl Options {
         Self { style, ..self }
     }
 
+    /// The style that is chosen.
+    pub fn chosen_style(self) -> Style {
+        self.style
+    }
+
     /// Prints every op in the generic form. Only this form is safe for IR that has not been verified.
     pub fn generic(self, is_generic: bool) -> Self {
         Self { is_generic, ..self }

@@ -1,4 +1,4 @@
-// RUN: koine opt %s -split-input-file -verify-diagnostics
+// RUN: koine opt %s -split-input-file -verify-diagnostics=lines
 
 func.func @same_line() -> i32 {
   return // expected-error {{any wording will do}}

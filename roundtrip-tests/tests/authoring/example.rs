@@ -50,7 +50,10 @@ fn the_manual_quotes_code_that_is_compiled() {
         .concat();
     code.extend([include_str!("demo.rs"), include_str!("rewriting.rs")]);
     code += &read("core/src/transform/pass.rs").replace("/// ", "");
-    for page in ["docs/dialects.md", "docs/passes.md"] {
+    code += &read("core/src/transform/options/declare.rs").replace("\n/// ", "\n");
+    code += include_str!("pipelines.rs");
+    code += &read("koine/src/tour.md");
+    for page in ["README.md", "docs/dialects.md", "docs/passes.md"] {
         let text = read(page);
         let blocks: Vec<_> = text
             .split("```rust\n")
@@ -58,7 +61,7 @@ fn the_manual_quotes_code_that_is_compiled() {
             .filter_map(|rest| rest.split("\n```").next())
             .collect();
         assert!(!blocks.is_empty());
-        for block in blocks.iter() {
+        for block in blocks {
             assert!(
                 code.contains(block),
                 "{page} has code that is not compiled:\n{block}"

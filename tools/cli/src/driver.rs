@@ -1,8 +1,9 @@
-//! The list of what a `koine` binary knows, and its two entry points.
+//! What a binary knows and is called, and its two entry points.
 
+use crate::arguments::FlagGroup;
 use crate::console::{Captured, Console};
-use crate::extension::Preparation;
-use crate::{Conversion, Flag, Format, Interpreter, Shorthand, commands, standard};
+use crate::{Conversion, Format, Interpreter, Shorthand, commands};
+use koine::Toolchain;
 use koine_ir::definition::{DefinitionError, Dialect, Interface, OpDef, Registry};
 use koine_ir::transform::Pass;
 use std::ffi::{OsStr, OsString};
@@ -10,89 +11,104 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 
-/// The dialects, passes, formats and conversions of a `koine` binary.
-///
-/// Adding a row only stores a reference to it, so a run pays for the rows that it uses.
+/// A command: a [`Toolchain`], with a name and the flags that lead to it.
 #[derive(Clone)]
 #[must_use]
 pub struct Driver {
-    dialects: Vec<&'static Dialect>,
-    /// How many of those are the standard ones, which this crate's tests have checked.
-    standard_dialects: usize,
-    attached: Vec<(&'static OpDef, &'static dyn Interface)>,
-    pub(crate) passes: Vec<&'static Pass>,
-    pub(crate) strippers: Vec<&'static Pass>,
-    pub(crate) formats: Vec<&'static Format>,
-    pub(crate) conversions: Vec<&'static Conversion>,
+    pub(crate) toolchain: Toolchain,
+    pub(crate) name: &'static str,
+    pub(crate) version: &'static str,
+    pub(crate) about: Option<&'static str>,
+    pub(crate) is_opt_only: bool,
     pub(crate) interpreters: Vec<&'static Interpreter>,
     pub(crate) shorthands: Vec<&'static Shorthand>,
-    pub(crate) preparations: Vec<&'static Preparation>,
-    /// Flags that turn on the option of their name in every pass that has it, on a route too.
-    pub(crate) pass_switches: Vec<&'static Flag>,
+    pub(crate) flag_groups: Vec<&'static FlagGroup>,
 }
 
 impl Driver {
-    /// Everything that the `koine` binary has.
-    pub fn standard() -> Self {
-        let driver = standard::register(Self {
-            dialects: Vec::new(),
-            standard_dialects: 0,
-            attached: Vec::new(),
-            passes: Vec::new(),
-            strippers: Vec::new(),
-            formats: Vec::new(),
-            conversions: Vec::new(),
+    /// The builtin and func dialects, and MLIR text. It has no passes.
+    pub fn empty() -> Self {
+        Self::over(Toolchain::empty())
+    }
+
+    pub(crate) fn over(toolchain: Toolchain) -> Self {
+        Self {
+            toolchain,
+            name: "koine",
+            version: env!("CARGO_PKG_VERSION"),
+            about: None,
+            is_opt_only: false,
             interpreters: Vec::new(),
             shorthands: Vec::new(),
-            preparations: Vec::new(),
-            pass_switches: Vec::new(),
-        });
-        Self {
-            standard_dialects: driver.dialects.len(),
-            ..driver
+            flag_groups: Vec::new(),
         }
     }
 
-    /// Adds a dialect. A mistake in its definitions is reported when a command starts.
-    pub fn dialect(mut self, dialect: &'static Dialect) -> Self {
-        self.dialects.push(dialect);
+    /// Sets what the help and `--version` call the command.
+    pub fn name(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Sets what `--version` prints after the name.
+    pub fn version(self, version: &'static str) -> Self {
+        Self { version, ..self }
+    }
+
+    /// Sets the first line of the help.
+    pub fn about(self, about: &'static str) -> Self {
+        Self {
+            about: Some(about),
+            ..self
+        }
+    }
+
+    /// Makes it a tool with no subcommands, which takes the arguments of `koine opt`.
+    pub fn opt_only(self) -> Self {
+        Self {
+            is_opt_only: true,
+            ..self
+        }
+    }
+
+    /// Changes the toolchain, so that one function can set up both a command and a program without one.
+    pub fn with_toolchain(mut self, change: impl FnOnce(Toolchain) -> Toolchain) -> Self {
+        self.toolchain = change(self.toolchain);
         self
+    }
+
+    /// Adds a dialect. A mistake in its definitions is reported when a command starts.
+    pub fn dialect(self, dialect: &'static Dialect) -> Self {
+        self.with_toolchain(|toolchain| toolchain.dialect(dialect))
     }
 
     /// Has the ops of `def` implement an interface that their own crate does not know.
-    pub fn attach(mut self, def: &'static OpDef, interface: &'static dyn Interface) -> Self {
-        self.attached.push((def, interface));
-        self
+    pub fn attach(self, def: &'static OpDef, interface: &'static dyn Interface) -> Self {
+        self.with_toolchain(|toolchain| toolchain.attach(def, interface))
     }
 
     /// Adds a pass, which becomes a flag of `opt` and `translate`.
-    pub fn pass(mut self, pass: &'static Pass) -> Self {
-        self.passes.push(pass);
-        self
+    pub fn pass(self, pass: &'static Pass) -> Self {
+        self.with_toolchain(|toolchain| toolchain.pass(pass))
     }
 
     /// Adds each of `passes`.
     pub fn passes(self, passes: &[&'static Pass]) -> Self {
-        passes.iter().copied().fold(self, Self::pass)
+        self.with_toolchain(|toolchain| toolchain.passes(passes))
     }
 
     /// Adds a pass for `--strip-debug` to run. It removes a dialect's own debug information.
-    pub fn debug_stripper(mut self, pass: &'static Pass) -> Self {
-        self.strippers.push(pass);
-        self
+    pub fn debug_stripper(self, pass: &'static Pass) -> Self {
+        self.with_toolchain(|toolchain| toolchain.debug_stripper(pass))
     }
 
     /// Adds a format. Where two claim one name, extension or content, the later one is used.
-    pub fn format(mut self, format: &'static Format) -> Self {
-        self.formats.retain(|known| known.name != format.name);
-        self.formats.push(format);
-        self
+    pub fn format(self, format: &'static Format) -> Self {
+        self.with_toolchain(|toolchain| toolchain.format(format))
     }
 
     /// Adds a step that routes between dialects may take.
-    pub fn conversion(mut self, conversion: &'static Conversion) -> Self {
-        self.conversions.push(conversion);
-        self
+    pub fn conversion(self, conversion: &'static Conversion) -> Self {
+        self.with_toolchain(|toolchain| toolchain.conversion(conversion))
     }
 
     /// Adds an interpreter for `run`.
@@ -109,18 +125,7 @@ impl Driver {
 
     /// A registry of the dialects, or the first mistake in their definitions.
     pub fn registry(&self) -> Result<Registry, DefinitionError> {
-        let mut registry = Registry::new();
-        let (standard, added) = self.dialects.split_at(self.standard_dialects);
-        for dialect in standard.iter() {
-            registry.register_tested(dialect).map(drop)?;
-        }
-        for dialect in added.iter() {
-            registry.register(dialect).map(drop)?;
-        }
-        for &(def, interface) in &self.attached {
-            registry.attach(def, interface);
-        }
-        Ok(registry)
+        self.toolchain.registry()
     }
 
     /// Runs the command in this process's arguments. The process is expected to end afterwards.
@@ -147,20 +152,31 @@ impl Driver {
     /// With the report, if a definition has a mistake or an example does not come back the same.
     #[track_caller]
     pub fn assert_roundtrips(&self, examples: impl AsRef<Path>) {
-        if let Err(mistake) = self.dialects.iter().try_for_each(|dialect| dialect.check()) {
+        if let Err(mistake) = self.check_definitions() {
             panic!("{mistake}");
         }
-        let flags = ["roundtrip", "--quiet", "--split-input-file", "--"].map(OsStr::new);
-        let run = self.capture(
-            flags.into_iter().chain([examples.as_ref().as_os_str()]),
-            &[],
-        );
+        let with_commands = Self {
+            is_opt_only: false,
+            ..self.clone()
+        };
+        let mut arguments = ["roundtrip", "--quiet", "--split-input-file", "--"]
+            .map(OsStr::new)
+            .to_vec();
+        arguments.push(examples.as_ref().as_os_str());
+        let run = with_commands.capture(arguments, &[]);
         assert!(
             run.status == 0,
             "{}{}",
             String::from_utf8_lossy(&run.stdout),
             run.stderr
         );
+    }
+
+    fn check_definitions(&self) -> Result<(), DefinitionError> {
+        for dialect in self.registry()?.dialects() {
+            dialect.check()?;
+        }
+        Ok(())
     }
 
     /// Runs a command, such as `["opt", "--cse"]`, with its streams in memory. This is for tests.
@@ -179,23 +195,13 @@ impl Driver {
             is_errors_terminal: false,
             is_whole_process: false,
         };
-        let arguments =
-            std::iter::once("koine".into()).chain(arguments.into_iter().map(Into::into));
-        let status = commands::run(self, arguments.collect(), &mut console);
+        let mut words = vec![OsString::from(self.name)];
+        words.extend(arguments.into_iter().map(Into::into));
+        let status = commands::run(self, words, &mut console);
         Captured {
             status,
             stdout,
             stderr: String::from_utf8_lossy(&stderr).into_owned(),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_standard_dialects_have_no_mistakes() {
-        for dialect in super::Driver::standard().dialects {
-            dialect.check().unwrap();
         }
     }
 }

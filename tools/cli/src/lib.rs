@@ -11,23 +11,37 @@
 //! }
 //! ```
 //!
+//! It may rather start from an [empty](Driver::empty) one, and be a tool of its own in the way of `mlir-opt`:
+//!
+//! ```no_run
+//! # use koine_ir::definition::Dialect;
+//! # static COLOR: Dialect = Dialect::new("color", "Colour spaces.");
+//! fn main() -> std::process::ExitCode {
+//!     let driver = koine_cli::Driver::empty().dialect(&COLOR);
+//!     driver.name("color-opt").version("1.0").opt_only().main()
+//! }
+//! ```
+//!
 //! A [`Format`] says how to read and write a kind of file, a [`Conversion`] leads from one dialect
 //! to another, and an [`Interpreter`] stands behind `koine run`. Their hooks get a [`Job`], which
 //! holds their [`Flag`]s and takes their warnings.
+//!
+//! The work itself is done by the [`koine`] crate, which is for programs that need no command line.
 
 mod arguments;
 mod commands;
 mod console;
 mod driver;
-mod error;
-mod extension;
+mod failure;
 mod files;
-mod job;
+mod interpreter;
 mod report;
+mod session;
 mod standard;
 
+pub use arguments::Shorthand;
 pub use console::Captured;
 pub use driver::Driver;
-pub use error::Error;
-pub use extension::{Conversion, Flag, Format, Interpreter, Shorthand};
-pub use job::Job;
+pub use interpreter::Interpreter;
+pub use koine::hook::Error;
+pub use koine::{Conversion, Flag, Format, Job};

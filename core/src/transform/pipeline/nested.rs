@@ -5,7 +5,7 @@
 
 use crate::definition::Traits;
 use crate::transform::bodies::give_back;
-use crate::{Body, Diagnostic, InsertPoint, Module, NewOp, Op, OpId, Text, threads};
+use crate::{Body, Diagnostic, InsertPoint, Location, Module, NewOp, Op, OpId, Text, threads};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -65,13 +65,10 @@ pub(super) fn check_top(module: &Module, anchor: &str) -> Result<(), Diagnostic>
     if anchor == ANY || anchor == top.name() {
         return Ok(());
     }
-    let error = top.error(format_args!(
-        "is the top-level op, and the pipeline starts at `{anchor}`"
-    ));
-    Err(error.with_help(format!(
-        "to reach the ops inside, write `{}({anchor}(...))`",
-        top.name()
-    )))
+    let name = top.name();
+    let message = format!("the pipeline starts at `{anchor}`, and the top-level op is `{name}`");
+    let help = format!("to reach the ops inside, write `{name}({anchor}(...))`");
+    Err(Diagnostic::error(Location::Unknown, message).with_help(help))
 }
 
 /// Calls `change` on each op that `anchors` lead to. Errors come in the order of the ops.
@@ -138,7 +135,7 @@ fn find_targets<'a>(parent: Op<'a>, anchor: &str) -> Result<Vec<Op<'a>>, Diagnos
     }
     if parent.context().registry().op(anchor).is_none() {
         let message = format!("a pipeline is nested in `{anchor}`, which is no registered op");
-        return Err(Diagnostic::error(parent.location(), message));
+        return Err(Diagnostic::error(Location::Unknown, message));
     }
     let mut targets = Vec::new();
     for op in parent.children().filter(|op| op.name() == anchor) {

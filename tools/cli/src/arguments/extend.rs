@@ -1,221 +1,136 @@
 //! Adds a driver's formats, flags, shorthands and passes to the fixed command line.
 
-use crate::{Driver, Error, Flag, Format, Shorthand};
+use super::{flags, passes, respell};
+use crate::{Driver, Format, Shorthand};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::error::ErrorKind;
-use clap::{Arg, ArgAction, ArgMatches, Command};
-use koine_ir::transform::{Pass, PassManager, PassOptions};
+use clap::{Arg, ArgAction, Command};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 
+pub(super) const HELP_HIDDEN: &str = "help-hidden";
+
 /// Which of a driver's shorthands and passes to add.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extent {
     /// Those that the command line names, which are all that a run needs.
     Named,
     /// All, as help and suggestions need.
     All,
+    /// All, and the help lists the hidden passes too.
+    AllWithHidden,
 }
 
-/// Only a subcommand that is among `words` can run or show its help, so the others are left as they are.
 pub(super) fn extend(
-    command: Command,
+    mut command: Command,
     driver: &Driver,
     words: &[OsString],
     extent: Extent,
 ) -> Result<Command, clap::Error> {
-    let named: Vec<_> = words
-        .iter()
-        .filter_map(|word| word.to_str()?.strip_prefix("--")?.split('=').next())
-        .collect();
-    let is_added = |name: &str| matches!(extent, Extent::All) || named.contains(&name);
-    let command = command.mut_subcommands(|subcommand| {
-        let formats = || flags("Formats", driver.formats.iter().map(|format| format.flags));
-        let preparations = || flags("Constants", driver.preparations.iter().map(|row| row.flags));
-        let added: Vec<Arg> = match subcommand.get_name() {
-            name if !words.iter().any(|word| word == name) => return subcommand,
-            "translate" | "opt" => {
-                let shorthands = driver
-                    .shorthands
-                    .iter()
-                    .copied()
-                    .filter(|row| is_added(row.name))
-                    .map(shorthand);
-                let passes = driver
-                    .passes
-                    .iter()
-                    .copied()
-                    .filter(|row| is_added(row.name()))
-                    .map(pass);
-                let switches = flags("Constants", [driver.pass_switches.as_slice()].into_iter());
-                formats()
-                    .chain(preparations())
-                    .chain(switches)
-                    .chain(shorthands)
-                    .chain(passes)
-                    .collect()
-            }
-            "roundtrip" => {
-                let readable = driver
-                    .formats
-                    .iter()
-                    .filter(|format| format.reader.is_some());
-                flags("Formats", readable.map(|format| format.flags)).collect()
-            }
-            "run" => flags(
-                "Interpreters",
-                driver.interpreters.iter().map(|row| row.flags),
-            )
-            .chain(preparations())
-            .collect(),
-            _ => return subcommand,
-        };
-        subcommand
-            .mut_args(|argument| with_format_names(argument, driver))
-            .args(added)
+    let additions = Additions {
+        driver,
+        named: respell::flag_names(words),
+        extent,
+    };
+    if driver.is_opt_only {
+        command = additions.add_to(command, "opt");
+        refuse_clashes(command.get_arguments())?;
+        return Ok(command);
+    }
+    // Only a subcommand that is among the words can run or show its help.
+    command = command.mut_subcommands(|subcommand| {
+        match words
+            .iter()
+            .filter_map(|word| word.to_str())
+            .find(|&word| word == subcommand.get_name())
+        {
+            Some(name) => additions.add_to(subcommand, name),
+            None => subcommand,
+        }
     });
     for subcommand in command.get_subcommands() {
-        let mut seen = BTreeSet::new();
-        let mut names = command
-            .get_arguments()
-            .chain(subcommand.get_arguments())
-            .filter_map(Arg::get_long);
-        if let Some(name) = names.find(|name| !seen.insert(*name)) {
-            let message = format!("this binary has two flags or passes called `--{name}`\n");
-            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
-        }
+        refuse_clashes(command.get_arguments().chain(subcommand.get_arguments()))?;
     }
     Ok(command)
 }
 
-/// The passes on the command line, in its order.
-pub(crate) fn passes_in_order(driver: &Driver, matches: &ArgMatches) -> Result<PassManager, Error> {
-    let mut uses = Vec::new();
-    for &pass in driver
-        .passes
-        .iter()
-        .filter(|pass| matches.try_contains_id(pass.name()).unwrap_or(false))
-    {
-        let places = matches.indices_of(pass.name()).into_iter().flatten();
-        let options = matches
-            .get_many::<String>(pass.name())
-            .into_iter()
-            .flatten();
-        uses.extend(
-            places
-                .zip(options)
-                .map(|(place, options)| (place, pass, options)),
-        );
-    }
-    uses.sort_by_key(|&(place, ..)| place);
-    let switches = pass_switches(driver, matches);
-    let mut passes = PassManager::new();
-    for (_, pass, options) in uses {
-        passes.add_with(pass, pass_options(pass, &switches, options)?);
-    }
-    Ok(passes)
+struct Additions<'a> {
+    driver: &'a Driver,
+    /// The flags on the command line.
+    named: Vec<&'a str>,
+    extent: Extent,
 }
 
-/// Those of the driver's switches for passes that the command line turns on.
-pub(crate) fn pass_switches(driver: &Driver, matches: &ArgMatches) -> Vec<&'static Flag> {
-    driver
-        .pass_switches
-        .iter()
-        .copied()
-        .filter(|flag| matches!(matches.try_get_one(flag.name), Ok(Some(true))))
-        .collect()
+impl Additions<'_> {
+    /// Adds to `command` the arguments of the subcommand `name`.
+    fn add_to(&self, command: Command, name: &str) -> Command {
+        let mut arguments = flags::arguments(self.driver, name);
+        if name == "translate" || name == "opt" {
+            for shorthand in &self.driver.shorthands {
+                if self.needs(shorthand.name) {
+                    arguments.push(shorthand_argument(shorthand));
+                }
+            }
+            for pass in self.driver.toolchain.all_passes() {
+                if self.needs(pass.name()) {
+                    let is_hidden = pass.is_hidden() && self.extent != Extent::AllWithHidden;
+                    arguments.push(passes::argument(pass).hide(is_hidden));
+                }
+            }
+            if self.needs(HELP_HIDDEN) {
+                arguments.push(help_hidden_argument());
+            }
+        }
+        command
+            .mut_args(|argument| with_format_names(argument, self.driver))
+            .args(arguments)
+    }
+
+    fn needs(&self, flag: &str) -> bool {
+        self.extent != Extent::Named || self.named.contains(&flag)
+    }
 }
 
-/// The options `given`, after each of `switches` that `pass` has.
-pub(crate) fn pass_options(
-    pass: &Pass,
-    switches: &[&Flag],
-    given: &str,
-) -> Result<PassOptions, Error> {
-    let mut words = Vec::new();
-    for switch in switches {
-        if pass
-            .option_defs()
-            .iter()
-            .any(|option| option.name() == switch.name)
-        {
-            words.push(switch.name);
+fn refuse_clashes<'a>(arguments: impl Iterator<Item = &'a Arg>) -> Result<(), clap::Error> {
+    let mut seen = BTreeSet::new();
+    for name in arguments.filter_map(Arg::get_long) {
+        if !seen.insert(name) {
+            let message = format!("this binary has two flags or passes called `--{name}`\n");
+            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
         }
     }
-    words.push(given);
-    PassOptions::parse(pass, &words.join(" ")).map_err(|error| Error::Usage(error.to_string()))
+    Ok(())
 }
 
 fn with_format_names(argument: Arg, driver: &Driver) -> Arg {
     let is_able: fn(&Format) -> bool = match argument.get_id().as_str() {
-        "from" => |format| format.reader.is_some(),
-        "to" => |format| format.writer.is_some(),
-        "through" => |format| format.reader.is_some() && format.writer.is_some(),
+        "from" => Format::can_read,
+        "to" => Format::can_write,
+        "through" => |format| format.can_read() && format.can_write(),
         _ => return argument,
     };
-    let able = driver.formats.iter().filter(|format| is_able(format));
-    let names = able.map(|format| PossibleValue::new(format.name).help(format.summary));
+    let mut names = Vec::new();
+    for format in driver.toolchain.all_formats() {
+        if is_able(format) {
+            names.push(PossibleValue::new(format.name()).help(format.summary()));
+        }
+    }
     argument.value_parser(PossibleValuesParser::new(names))
 }
 
-/// An argument for each flag. Several rows may share one.
-fn flags<'a>(
-    heading: &'static str,
-    rows: impl Iterator<Item = &'a [&'static Flag]>,
-) -> impl Iterator<Item = Arg> {
-    let mut distinct: Vec<&Flag> = Vec::new();
-    for flag in rows.flatten() {
-        if !distinct.contains(flag) {
-            distinct.push(flag);
-        }
-    }
-    distinct.into_iter().map(move |flag| {
-        let argument = Arg::new(flag.name)
-            .long(flag.name)
-            .help(flag.help)
-            .help_heading(heading);
-        let Some(placeholder) = flag.placeholder else {
-            return argument.action(ArgAction::SetTrue);
-        };
-        let argument = argument.value_name(placeholder).action(ArgAction::Append);
-        if flag.choices.is_empty() {
-            argument
-        } else {
-            argument.value_parser(PossibleValuesParser::new(flag.choices))
-        }
-    })
-}
-
 /// Shorthands are expanded before clap sees them. This argument is for its help and its suggestions.
-fn shorthand(shorthand: &Shorthand) -> Arg {
-    let argument = Arg::new(shorthand.name)
+fn shorthand_argument(shorthand: &Shorthand) -> Arg {
+    Arg::new(shorthand.name)
         .long(shorthand.name)
-        .action(ArgAction::SetTrue);
-    argument
+        .action(ArgAction::SetTrue)
         .help(format!("The same as {}", shorthand.expansion.join(" ")))
         .help_heading("Shorthands")
 }
 
-fn pass(pass: &Pass) -> Arg {
-    let summary = pass
-        .summary()
-        .lines()
-        .next()
-        .unwrap_or("")
-        .trim()
-        .trim_end_matches('.');
-    let options = pass
-        .option_defs()
-        .iter()
-        .map(|option| format!("\n  {}: {}", option.name(), option.summary()));
-    let help = summary.to_owned() + &options.collect::<String>();
-    let argument = Arg::new(pass.name())
-        .long(pass.name())
-        .help(help)
-        .help_heading("Passes");
-    let argument = argument.action(ArgAction::Append).default_missing_value("");
-    argument
-        .value_name("OPTIONS")
-        .num_args(0..=1)
-        .require_equals(true)
+fn help_hidden_argument() -> Arg {
+    Arg::new(HELP_HIDDEN)
+        .long(HELP_HIDDEN)
+        .action(ArgAction::HelpLong)
+        .help("Print help, with the internal steps of routes among the passes")
+        .help_heading("General")
 }

@@ -1,19 +1,38 @@
 //! The commands and flags that every binary has. The doc comments are the help text.
 
-use crate::report::ErrorFormat;
+use crate::report::{ErrorFormat, Strictness};
 use clap::{Arg, ArgAction, Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use koine_ir::print;
 use std::path::PathBuf;
 
 /// Reads, checks, transforms and writes MLIR-style IR, and loses nothing on the way.
 #[derive(Parser)]
-#[command(name = "koine", version, args_override_self = true)]
+#[command(args_override_self = true)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) general: General,
+}
+
+/// Verifies a file, runs passes in the order given, and prints it.
+#[derive(Parser)]
+#[command(args_override_self = true)]
+pub(crate) struct OptOnly {
+    #[command(flatten)]
+    pub(crate) convert: Convert,
+    #[command(flatten)]
+    pub(crate) general: General,
+}
+
+#[derive(Args)]
+pub(crate) struct General {
     /// How many threads to use [default: one for each core]
     #[arg(long, global = true, help_heading = "General", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
+    /// The same as --threads=1
+    #[arg(long, global = true, help_heading = "General")]
+    pub(crate) mlir_disable_threading: bool,
     /// How to show errors and warnings
     #[arg(
         long,
@@ -96,9 +115,12 @@ pub(crate) struct Convert {
     /// Treat each part between `// -----` lines as a file of its own
     #[arg(long)]
     pub(crate) split_input_file: bool,
-    /// Succeed if errors and warnings come on just the lines that `expected-error` comments name
-    #[arg(long)]
-    pub(crate) verify_diagnostics: bool,
+    /// Succeed if the messages are those that comments such as `expected-error {{text}}` name
+    #[arg(long, value_name = "WHAT", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    pub(crate) verify_diagnostics: Option<Strictness>,
+    /// Run these passes, as in `builtin.module(func.func(cse,canonicalize{top-down=false}),symbol-dce)`
+    #[arg(short, long, value_name = "PIPELINE")]
+    pub(crate) pass_pipeline: Option<String>,
     #[command(flatten)]
     pub(crate) printing: Printing,
     #[command(flatten)]
@@ -134,17 +156,16 @@ enum PrintStyle {
 }
 
 impl Printing {
-    pub(crate) fn style(&self) -> print::Style {
+    fn style(&self) -> print::Style {
         match self.print_style {
             PrintStyle::Readable => print::Style::Readable,
             PrintStyle::Mlir => print::Style::Mlir,
         }
     }
 
-    /// A stream gets no comments unasked, because a printed `CHECK` line would satisfy FileCheck.
-    pub(crate) fn options(&self, is_for_file: bool) -> print::Options {
+    pub(crate) fn options(&self) -> print::Options {
         print::Options::new()
-            .comments(is_for_file || self.keep_comments)
+            .comments(self.keep_comments)
             .style(self.style())
             .generic(self.mlir_print_op_generic)
             .locations(self.mlir_print_debuginfo)
@@ -152,12 +173,33 @@ impl Printing {
     }
 }
 
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args)]
 #[command(next_help_heading = "Watching passes")]
 pub(crate) struct Watching {
-    /// Print the IR to standard error after each pass
+    /// Print the IR to standard error before these passes
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    pub(crate) mlir_print_ir_before: Vec<String>,
+    /// Print it before each pass
+    #[arg(long)]
+    pub(crate) mlir_print_ir_before_all: bool,
+    /// Print it after these passes
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    pub(crate) mlir_print_ir_after: Vec<String>,
+    /// Print it after each pass
     #[arg(long)]
     pub(crate) mlir_print_ir_after_all: bool,
+    /// Of those passes, print it only after the ones that change it
+    #[arg(long)]
+    pub(crate) mlir_print_ir_after_change: bool,
+    /// Print it only after a pass that fails, in the generic form
+    #[arg(long)]
+    pub(crate) mlir_print_ir_after_failure: bool,
+    /// Print the whole module, rather than the ops that a pass is nested in
+    #[arg(long)]
+    pub(crate) mlir_print_ir_module_scope: bool,
+    /// Verify after each step of a pass that has steps, rather than only after the last
+    #[arg(long)]
+    pub(crate) verify_steps: bool,
     /// Print how long each pass took to standard error
     #[arg(long)]
     pub(crate) mlir_timing: bool,

@@ -1,32 +1,76 @@
-//! The command line: the flags that every binary has, and those that its rows add.
+//! The command line: the flags that every binary has, and those that its driver adds.
 
 mod extend;
 mod fixed;
+mod flags;
+mod passes;
 mod respell;
+mod suggest;
 
-pub(crate) use extend::{pass_options, pass_switches, passes_in_order};
 pub(crate) use fixed::*;
+pub(crate) use flags::{FlagGroup, flag_values, refuse_flags_of_other_outputs};
+pub(crate) use passes::chosen_passes;
+pub use respell::Shorthand;
 
 use crate::Driver;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
-use extend::{Extent, extend};
+use extend::{Extent, HELP_HIDDEN, extend};
 use std::ffi::OsString;
 
-/// The fixed arguments, and the subcommand's matches, which have the rest.
-pub(crate) fn parse(
-    driver: &Driver,
-    words: Vec<OsString>,
-) -> Result<(Arguments, ArgMatches), clap::Error> {
+/// A command line that has been read.
+pub(crate) struct CommandLine {
+    pub(crate) command: Command,
+    pub(crate) general: General,
+    /// The arguments of the command, with those that the driver has added.
+    pub(crate) matches: ArgMatches,
+}
+
+pub(crate) fn parse(driver: &Driver, words: Vec<OsString>) -> Result<CommandLine, clap::Error> {
     let words = respell::respell(words, &driver.shorthands);
-    let attempt =
-        |extent| extend(Arguments::command(), driver, &words, extent)?.try_get_matches_from(&words);
-    let mut matches = attempt(Extent::Named).or_else(|_| attempt(Extent::All))?;
-    let arguments = Arguments::from_arg_matches(&matches)?;
-    Ok((
-        arguments,
-        matches
-            .remove_subcommand()
-            .map(|(_, matches)| matches)
-            .unwrap_or_default(),
-    ))
+    let mut matches = find_matches(driver, &words)?;
+    if driver.is_opt_only {
+        let OptOnly { convert, general } = OptOnly::from_arg_matches(&matches)?;
+        return Ok(CommandLine {
+            command: Command::Opt(convert),
+            general,
+            matches,
+        });
+    }
+    let Arguments { command, general } = Arguments::from_arg_matches(&matches)?;
+    let (_, matches) = matches.remove_subcommand().expect("clap demands a command");
+    Ok(CommandLine {
+        command,
+        general,
+        matches,
+    })
+}
+
+/// Most runs need only the few passes that they name. The others are added for help and for errors.
+fn find_matches(driver: &Driver, words: &[OsString]) -> Result<ArgMatches, clap::Error> {
+    let brief = extend(fixed_command(driver), driver, words, Extent::Named)?;
+    if let Ok(matches) = brief.try_get_matches_from(words) {
+        return Ok(matches);
+    }
+    let mut extent = Extent::All;
+    if respell::flag_names(words).contains(&HELP_HIDDEN) {
+        extent = Extent::AllWithHidden;
+    }
+    let mut full = extend(fixed_command(driver), driver, words, extent)?;
+    let matches = full.try_get_matches_from_mut(words);
+    matches.map_err(|error| suggest::only_if_near(error, &mut full, words))
+}
+
+fn fixed_command(driver: &Driver) -> clap::Command {
+    let mut command = if driver.is_opt_only {
+        OptOnly::command()
+    } else {
+        Arguments::command()
+    };
+    if !driver.is_opt_only && driver.interpreters.is_empty() {
+        command = command.mut_subcommand("run", |run| run.hide(true));
+    }
+    if let Some(about) = driver.about {
+        command = command.about(about);
+    }
+    command.name(driver.name).version(driver.version)
 }

@@ -1,7 +1,20 @@
 //! Rewrites MLIR's spellings into those that clap knows.
 
-use crate::Shorthand;
 use std::ffi::OsString;
+
+/// A flag of `translate` and `opt` that stands for others, as `--serialize-spirv` does for `--to=spv`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shorthand {
+    pub(super) name: &'static str,
+    pub(super) expansion: &'static [&'static str],
+}
+
+impl Shorthand {
+    /// The name has no dashes in front. The flags that it stands for have two.
+    pub const fn new(name: &'static str, expansion: &'static [&'static str]) -> Self {
+        Self { name, expansion }
+    }
+}
 
 /// Gives long flags their second dash, and expands shorthands.
 pub(super) fn respell(words: Vec<OsString>, shorthands: &[&Shorthand]) -> Vec<OsString> {
@@ -29,8 +42,30 @@ pub(super) fn respell(words: Vec<OsString>, shorthands: &[&Shorthand]) -> Vec<Os
 /// What follows the one or two dashes of a long flag. `-o`, `-o=x`, `-ox.spv` and `-1` are not long flags.
 fn long_flag(word: &str) -> Option<&str> {
     let flag = word.strip_prefix("--").or_else(|| word.strip_prefix('-'))?;
-    let name = flag.split_once('=').map_or(flag, |(name, _)| name);
+    let name = without_value(flag);
     let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-    (is_name && name.len() > 1).then_some(flag)
+    if !is_name || name.len() == 1 {
+        return None;
+    }
+    Some(flag)
+}
+
+/// `flag` up to its `=`.
+fn without_value(flag: &str) -> &str {
+    match flag.split_once('=') {
+        Some((name, _)) => name,
+        None => flag,
+    }
+}
+
+/// The names of the long flags among `words`, which have been respelled.
+pub(super) fn flag_names(words: &[OsString]) -> Vec<&str> {
+    let mut names = Vec::new();
+    for word in words.iter().filter_map(|word| word.to_str()) {
+        if let Some(flag) = word.strip_prefix("--") {
+            names.push(without_value(flag));
+        }
+    }
+    names
 }

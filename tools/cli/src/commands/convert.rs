@@ -1,25 +1,27 @@
 //! `translate` and `opt`: read, run passes, write.
 
-use super::target;
-use crate::arguments::{Convert, passes_in_order};
+use super::watch::{self, Watcher};
+use crate::arguments::{Convert, chosen_passes, refuse_flags_of_other_outputs};
 use crate::console::Console;
-use crate::files::{
-    Output, SECTION_MARK, Section, SideFiles, Source, is_standard_stream, read_bytes,
-};
-use crate::job::Session;
-use crate::report::{Message, compare_with_expected};
-use crate::standard::TEXT;
-use crate::{Error, Format, Job};
+use crate::failure::Failure;
+use crate::files::{name_of, read_bytes};
+use crate::report::{Listing, compare_with_expected};
+use crate::session::{self, Session};
+use koine::files::{Output, SideFile, SideFiles, is_standard_stream};
+use koine::formats::TEXT;
+use koine::{Error, Format, Job, Message, Options, Source};
 use koine_ir::print::Style;
-use koine_ir::transform::PassManager;
 use std::io::{self, Write};
 use std::path::Path;
+
+/// The line between two sections of a file, for `--split-input-file`.
+const SECTION_MARK: &str = "// -----";
 
 pub(super) fn translate(
     session: Session<'_>,
     arguments: &Convert,
     console: &mut Console<'_>,
-) -> Result<(), Error> {
+) -> Result<(), Failure> {
     Plan::new(session, arguments)?.run(console)
 }
 
@@ -27,67 +29,100 @@ pub(super) fn opt(
     session: Session<'_>,
     arguments: &Convert,
     console: &mut Console<'_>,
-) -> Result<(), Error> {
+) -> Result<(), Failure> {
     let mut plan = Plan::new(session, arguments)?;
     plan.ends_with_blank_line =
-        plan.target.name == TEXT.name && arguments.printing.style() == Style::Mlir;
+        plan.target.name() == TEXT.name() && plan.options.print.chosen_style() == Style::Mlir;
     plan.run(console)
 }
 
 struct Plan<'a> {
     session: Session<'a>,
     arguments: &'a Convert,
-    passes: PassManager,
-    through: Option<&'static Format>,
+    options: Options,
     target: &'static Format,
     /// mlir-opt prints one, and mlir-translate does not.
     ends_with_blank_line: bool,
+    /// A process that is about to exit saves the time of freeing its module.
+    frees_modules: bool,
+}
+
+/// What has come of one section.
+struct SectionResult {
+    messages: Vec<Message>,
+    side_files: Vec<SideFile>,
+    /// What went wrong at no place in the input. It ends the command.
+    failure: Option<Failure>,
 }
 
 impl<'a> Plan<'a> {
-    fn new(session: Session<'a>, arguments: &'a Convert) -> Result<Self, Error> {
-        let target = target::choose(session, arguments)?;
-        let passes = passes_in_order(session.driver, session.matches)?;
-        let through = session.format(arguments.through.as_deref());
+    fn new(session: Session<'a>, arguments: &'a Convert) -> Result<Self, Failure> {
+        let toolchain = session.toolchain();
+        let target = match session.format(arguments.to.as_deref()) {
+            Some(named) => named,
+            None => toolchain.output_format(&arguments.output)?,
+        };
+        if !target.can_write() {
+            return Err(Failure::Usage(format!(
+                "`{}` can be read but not written; choose with `--to`",
+                target.name()
+            )));
+        }
+        let mut options = session.options(&arguments.reading)?;
+        refuse_flags_of_other_outputs(session.driver, &options.flags, target)?;
+        watch::check_names(&arguments.watching, toolchain)?;
+        options.passes = chosen_passes(
+            toolchain,
+            session.matches,
+            arguments.pass_pipeline.as_deref(),
+        )?;
+        options.through = session.format(arguments.through.as_deref());
+        options.strip_debug = arguments.strip_debug;
+        options.print = arguments.printing.options();
+        options.verify_steps = watch::needs_verified_steps(&arguments.watching);
         Ok(Self {
             session,
             arguments,
-            passes,
-            through,
+            options,
             target,
             ends_with_blank_line: false,
+            frees_modules: true,
         })
     }
 
-    fn run(&self, console: &mut Console<'_>) -> Result<(), Error> {
+    fn run(mut self, console: &mut Console<'_>) -> Result<(), Failure> {
         let Convert {
             input,
             output,
-            reading,
+            split_input_file,
             ..
         } = self.arguments;
-        if self.target.is_binary && is_standard_stream(output) && console.is_output_terminal {
-            return Err(Error::Usage(format!(
+        if self.target.is_binary() && is_standard_stream(output) && console.is_output_terminal {
+            return Err(Failure::Usage(format!(
                 "`{}` is binary: name a file with `-o`, or use a pipe",
-                self.target.name
+                self.target.name()
             )));
         }
+        let name = name_of(input);
         let bytes = read_bytes(input, console.input)?;
-        let source = self.session.source(input, &bytes, reading)?;
-        let sections = source.sections(self.arguments.split_input_file);
+        let source = self.session.source(&name, &bytes, &self.options)?;
+        let listing = Listing::new(&source);
+        let sections = session::sections(&source, *split_input_file);
         let discards_output =
-            sections.len() > 1 && self.discards_several_modules(&source, sections.len())?;
-        let mut file = (!is_standard_stream(output))
-            .then(|| Output::create(output))
-            .transpose()?;
-        let print_options = self
-            .arguments
-            .printing
-            .options(file.as_ref().is_some_and(Output::is_file));
-        let registry = self.session.registry_for(reading)?;
+            sections.len() > 1 && self.discards_several_modules(&name, sections.len())?;
+        self.frees_modules = !console.is_whole_process || sections.len() > 1;
+        let mut file = None;
+        if !is_standard_stream(output) {
+            file = Some(Output::create(output)?);
+        }
+        // A stream gets no comments unasked, because a printed `CHECK` line would satisfy FileCheck.
+        if file.as_ref().is_some_and(Output::is_file) {
+            self.options.print = self.options.print.comments(true);
+        }
+
         let mut has_failed = false;
         let mut side_files = Vec::new();
-        for (index, section) in sections.into_iter().enumerate() {
+        for (index, section) in sections.iter().enumerate() {
             let out: &mut dyn Write = match &mut file {
                 _ if discards_output => &mut io::sink(),
                 Some(file) => file,
@@ -96,92 +131,91 @@ impl<'a> Plan<'a> {
             if index != 0 {
                 writeln!(out, "{SECTION_MARK}")?;
             }
-            let mut job = Job::new(self.session, &registry, &source.name, reading);
-            job.print = print_options;
-            job.style = self.arguments.printing.style();
-            job.watching = self.arguments.watching;
-            job.frees_memory = !console.is_whole_process || self.arguments.split_input_file;
-            let outcome = self.convert(&mut job, &source, section, out);
-            side_files.append(&mut job.side_files);
-            console.tell(&job.log);
-            has_failed |= self.report(job.messages, &source, section, console);
-            match outcome {
-                Ok(()) | Err(Error::Reported) => {}
-                Err(_) if has_failed => return Err(Error::Reported),
-                Err(error) => return Err(error),
+            let mut result = self.convert(section, out, console.errors);
+            if let Some(strictness) = self.arguments.verify_diagnostics {
+                result.messages = compare_with_expected(result.messages, section, strictness);
+            }
+            console.tell(
+                &self
+                    .session
+                    .reporter
+                    .render(&result.messages, Some(&listing)),
+            );
+            has_failed |= result.messages.iter().any(Message::is_error);
+            side_files.append(&mut result.side_files);
+            if let Some(failure) = result.failure {
+                return Err(if has_failed {
+                    Failure::Reported
+                } else {
+                    failure
+                });
             }
         }
         if has_failed {
-            return Err(Error::Reported);
+            return Err(Failure::Reported);
         }
-        let side_files = SideFiles::prepare(side_files, input, output)?;
+        let side_files = SideFiles::prepare(side_files, Some(input), output)?;
         if let Some(file) = file {
             file.finish()?;
         }
-        side_files.finish(console.output)
+        Ok(side_files.finish(console.output)?)
     }
 
     /// Several modules are an error where the format holds one, unless nobody wants the output.
     /// Any text may be listed on standard output, for tests.
-    fn discards_several_modules(&self, source: &Source<'_>, count: usize) -> Result<bool, Error> {
+    fn discards_several_modules(&self, name: &str, count: usize) -> Result<bool, Failure> {
         let output = &self.arguments.output;
-        if !self.target.is_binary && (!self.target.is_single_module || is_standard_stream(output)) {
+        let is_listed = is_standard_stream(output) && !self.target.is_binary();
+        if is_listed || !self.target.is_single_module() {
             return Ok(false);
         }
-        if output == Path::new("/dev/null")
-            || is_standard_stream(output) && self.arguments.verify_diagnostics
-        {
+        let is_test = is_standard_stream(output) && self.arguments.verify_diagnostics.is_some();
+        if is_test || output == Path::new("/dev/null") {
             return Ok(true);
         }
-        Err(Error::Usage(format!(
-            "`--split-input-file` finds {count} modules in {}, and a `{}` file holds one",
-            source.name, self.target.name
+        Err(Failure::Usage(format!(
+            "`--split-input-file` finds {count} modules in {name}, and a `{}` file holds one",
+            self.target.name()
         )))
     }
 
+    /// Writes one section to `out`, and what watching its passes shows to `log`.
     fn convert(
         &self,
+        section: &Source<'_>,
+        out: &mut dyn Write,
+        log: &mut dyn Write,
+    ) -> SectionResult {
+        let mut watcher = Watcher::new(&self.arguments.watching, self.options.print, log);
+        let mut job = Job::new(self.session.toolchain(), &self.options).observed_by(&mut watcher);
+        let outcome = self.translate(&mut job, section, out);
+        let mut result = SectionResult {
+            messages: job.take_warnings(),
+            side_files: job.take_side_files(),
+            failure: None,
+        };
+        watcher.finish();
+        match outcome {
+            Ok(()) => {}
+            Err(Error::Invalid(errors)) => result.messages.extend(errors),
+            Err(error) => result.failure = Some(error.into()),
+        }
+        result
+    }
+
+    fn translate(
+        &self,
         job: &mut Job<'_>,
-        source: &Source<'_>,
-        section: Section<'_>,
+        section: &Source<'_>,
         out: &mut dyn Write,
     ) -> Result<(), Error> {
-        let mut module = job.read(source.format, section)?;
-        job.prepare(&mut module)?;
-        job.run_passes(&mut module, &self.passes)?;
-        if let Some(format) = self.through {
-            job.convert_to(&mut module, format.dialect)?;
-            let bytes = job.encode(&module, format)?;
-            module = job.decode(&bytes, format)?;
+        let module = job.translate(section, self.target, out)?;
+        if !self.frees_modules {
+            std::mem::forget(module);
         }
-        // A conversion turns debug names into symbols and members, which would be too late to drop.
-        if self.arguments.strip_debug && !job.route_to(&module, self.target.dialect).is_empty() {
-            job.strip_debug(&mut module, self.target)?;
-        }
-        job.convert_to(&mut module, self.target.dialect)?;
-        if self.arguments.strip_debug {
-            job.strip_debug(&mut module, self.target)?;
-        }
-        job.write(&module, self.target, out)?;
         if self.ends_with_blank_line {
             writeln!(out)?;
         }
-        job.discard(module);
         Ok(())
-    }
-
-    /// Shows the messages about one section, and says whether they make the command fail.
-    fn report(
-        &self,
-        mut messages: Vec<Message>,
-        source: &Source<'_>,
-        section: Section<'_>,
-        console: &mut Console<'_>,
-    ) -> bool {
-        if self.arguments.verify_diagnostics {
-            messages = compare_with_expected(messages, &source.name, section);
-        }
-        console.tell(&self.session.reporter.render(&messages, Some(source)));
-        messages.iter().any(Message::is_error)
     }
 }

@@ -1,19 +1,21 @@
 //! `fmt`: formats text files in place.
 
 use super::diff::unified_diff;
-use crate::Error;
 use crate::arguments::Fmt;
 use crate::console::Console;
-use crate::files::{Source, files_in, is_standard_stream, map_files, replace_file};
-use crate::job::Session;
-use crate::report::Message;
-use crate::standard::TEXT;
+use crate::failure::Failure;
+use crate::files::{files_in, map_files, name_of};
+use crate::report::Listing;
+use crate::session::Session;
+use koine::files::is_standard_stream;
+use koine::formats::TEXT;
+use koine::{Error, Message};
 use koine_ir::Context;
 use koine_ir::definition::Registry;
 use std::io;
 use std::path::Path;
 
-enum Outcome {
+enum Verdict {
     /// The file is formatted now. Standard input has its text here.
     Formatted(String),
     /// `--check` found this difference.
@@ -26,36 +28,35 @@ pub(super) fn fmt(
     session: Session<'_>,
     arguments: &Fmt,
     console: &mut Console<'_>,
-) -> Result<(), Error> {
+) -> Result<(), Failure> {
     let files = files_in(&arguments.paths, |path| TEXT.has_extension_of(path))?;
     let registry = session.registry()?;
-    let outcomes = map_files(&files, console.input, |path, bytes| {
-        let outcome =
-            bytes.and_then(|bytes| format_file(session, &registry, path, &bytes, arguments.check));
-        outcome.unwrap_or_else(|error| Outcome::Refused(session.reporter.error(error)))
+    let verdicts = map_files(&files, console.input, |path, bytes| {
+        format_file(session, &registry, path, bytes, arguments.check)
+            .unwrap_or_else(|error| Verdict::Refused(session.reporter.error(error)))
     })?;
     let mut output = String::new();
     let mut differing = 0;
     let mut has_refusal = false;
-    for outcome in outcomes {
-        match outcome {
-            Outcome::Formatted(text) => output += &text,
-            Outcome::Differs(diff) => {
+    for verdict in verdicts {
+        match verdict {
+            Verdict::Formatted(text) => output += &text,
+            Verdict::Differs(diff) => {
                 output += &diff;
                 differing += 1;
             }
-            Outcome::Refused(messages) => {
+            Verdict::Refused(messages) => {
                 console.tell(&messages);
                 has_refusal = true;
             }
         }
     }
     let written = console.output.write_all(output.as_bytes());
-    match (differing, has_refusal) {
-        (0, false) => Ok(written?),
-        (0, true) => Err(Error::Reported),
-        (1, _) => Err(io::Error::other("1 file is not formatted").into()),
-        (count, _) => Err(io::Error::other(format!("{count} files are not formatted")).into()),
+    match differing {
+        0 if has_refusal => Err(Failure::Reported),
+        0 => Ok(written?),
+        1 => Err(Failure::Other("1 file is not formatted".to_owned())),
+        count => Err(Failure::Other(format!("{count} files are not formatted"))),
     }
 }
 
@@ -63,34 +64,41 @@ fn format_file(
     session: Session<'_>,
     registry: &Registry,
     path: &Path,
-    bytes: &[u8],
+    bytes: io::Result<Vec<u8>>,
     is_check: bool,
-) -> Result<Outcome, Error> {
-    let source = Source::new(path, bytes, session.driver.identify(path, bytes))?;
-    let Some(text) = source.text().filter(|_| source.format.name == TEXT.name) else {
-        return Err(io::Error::other(format!(
-            "{} is `{}`, not MLIR text",
-            source.name, source.format.name
-        ))
-        .into());
+) -> Result<Verdict, Error> {
+    let bytes = bytes?;
+    let name = name_of(path);
+    let source = session.toolchain().identify(&name, &bytes)?;
+    let format = source.format().name();
+    let text = match source.text() {
+        Some(text) if format == TEXT.name() => text,
+        _ => return Err(Error::Usage(format!("{name} is `{format}`, not MLIR text"))),
     };
     let context = Context::new(registry);
-    Ok(match koine_parser::format(&context, &source.name, text) {
+    let formatted = match koine_parser::format(&context, &name, text) {
+        Ok(formatted) => formatted,
         Err(errors) => {
             let messages: Vec<_> = errors
                 .iter()
                 .map(|error| Message::new(&context, error))
                 .collect();
-            Outcome::Refused(session.reporter.render(&messages, Some(&source)))
+            let listing = Listing::new(&source);
+            return Ok(Verdict::Refused(
+                session.reporter.render(&messages, Some(&listing)),
+            ));
         }
-        Ok(formatted) if is_standard_stream(path) && !is_check => Outcome::Formatted(formatted),
-        Ok(formatted) if formatted == text => Outcome::Formatted(String::new()),
-        Ok(formatted) if is_check => {
-            Outcome::Differs(unified_diff(text, &formatted, &source.name, &source.name))
+    };
+    if is_standard_stream(path) && !is_check {
+        return Ok(Verdict::Formatted(formatted));
+    }
+    if formatted != text {
+        if is_check {
+            return Ok(Verdict::Differs(unified_diff(
+                text, &formatted, &name, &name,
+            )));
         }
-        Ok(formatted) => {
-            replace_file(path, formatted.as_bytes())?;
-            Outcome::Formatted(String::new())
-        }
-    })
+        koine::files::replace(path, formatted.as_bytes())?;
+    }
+    Ok(Verdict::Formatted(String::new()))
 }

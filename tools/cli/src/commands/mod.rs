@@ -6,16 +6,16 @@ mod doc;
 mod fmt;
 mod roundtrip;
 mod run;
-mod target;
+mod watch;
 
-use crate::arguments::{self, Command};
+use crate::Driver;
+use crate::arguments::{self, Command, General};
 use crate::console::Console;
-use crate::job::Session;
+use crate::failure::Failure;
 use crate::report::{ErrorFormat, Reporter};
-use crate::{Driver, Error};
+use crate::session::Session;
 use clap::ColorChoice;
 use std::ffi::OsString;
-use std::io;
 
 const SUCCESS: u8 = 0;
 const BAD_INPUT: u8 = 1;
@@ -23,23 +23,22 @@ const BAD_USAGE: u8 = 2;
 
 /// Runs the command in `words`, of which the first is the program's name.
 pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'_>) -> u8 {
-    let (arguments, matches) = match arguments::parse(driver, words) {
-        Ok(parsed) => parsed,
+    let line = match arguments::parse(driver, words) {
+        Ok(line) => line,
         Err(error) => return show_usage(&error, console),
     };
-    let has_color = has_color(arguments.color, console.is_errors_terminal);
     let reporter = Reporter {
-        format: arguments.error_format,
-        has_color,
+        format: line.general.error_format,
+        has_color: has_color(line.general.color, console.is_errors_terminal),
     };
     let session = Session {
         driver,
         reporter,
-        matches: &matches,
-        color: arguments.color,
+        matches: &line.matches,
+        color: line.general.color,
     };
-    let outcome = with_threads(arguments.threads, || {
-        match &arguments.command {
+    let outcome = with_threads(&line.general, || {
+        match &line.command {
             Command::Translate(arguments) => convert::translate(session, arguments, console),
             Command::Opt(arguments) => convert::opt(session, arguments, console),
             Command::Roundtrip(arguments) => roundtrip::roundtrip(session, arguments, console),
@@ -56,24 +55,23 @@ pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'
 }
 
 /// Says why a command failed, if it did and has not said so.
-fn exit_status(outcome: Result<(), Error>, reporter: Reporter, console: &mut Console<'_>) -> u8 {
+fn exit_status(outcome: Result<(), Failure>, reporter: Reporter, console: &mut Console<'_>) -> u8 {
     match outcome {
-        Ok(()) => SUCCESS,
-        Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => SUCCESS,
-        Err(Error::Reported) => BAD_INPUT,
-        Err(error) => {
-            console.tell(&reporter.error(&error));
-            if matches!(error, Error::Usage(_)) {
-                BAD_USAGE
-            } else {
-                BAD_INPUT
-            }
+        Ok(()) | Err(Failure::ClosedPipe) => SUCCESS,
+        Err(Failure::Reported) => BAD_INPUT,
+        Err(Failure::Other(message)) => {
+            console.tell(&reporter.error(message));
+            BAD_INPUT
+        }
+        Err(Failure::Usage(message)) => {
+            console.tell(&reporter.error(message));
+            BAD_USAGE
         }
     }
 }
 
 /// The server talks on the process's own streams, whatever the console is.
-fn lsp(session: Session<'_>, allows_unregistered: bool) -> Result<(), Error> {
+fn lsp(session: Session<'_>, allows_unregistered: bool) -> Result<(), Failure> {
     Ok(koine_lsp::serve(
         session.registry()?.allow_unregistered(allows_unregistered),
     )?)
@@ -93,19 +91,16 @@ fn show_usage(error: &clap::Error, console: &mut Console<'_>) -> u8 {
         return BAD_USAGE;
     }
     let help = text(console.is_output_terminal);
-    let written = console
-        .output
-        .write_all(help.as_bytes())
-        .and_then(|()| console.output.flush());
-    let has_color = has_color(ColorChoice::Auto, console.is_errors_terminal);
-    exit_status(
-        written.map_err(Error::Io),
-        Reporter {
-            format: ErrorFormat::Human,
-            has_color,
-        },
-        console,
-    )
+    let reporter = Reporter {
+        format: ErrorFormat::Human,
+        has_color: has_color(ColorChoice::Auto, console.is_errors_terminal),
+    };
+    exit_status(show_help(&help, console), reporter, console)
+}
+
+fn show_help(help: &str, console: &mut Console<'_>) -> Result<(), Failure> {
+    console.output.write_all(help.as_bytes())?;
+    Ok(console.output.flush()?)
 }
 
 fn has_color(choice: ColorChoice, is_terminal: bool) -> bool {
@@ -118,13 +113,16 @@ fn has_color(choice: ColorChoice, is_terminal: bool) -> bool {
 
 /// Without a count, rayon's global pool starts when it is first needed, which for a small file is never.
 fn with_threads(
-    count: Option<u16>,
-    work: impl FnOnce() -> Result<(), Error> + Send,
-) -> Result<(), Error> {
-    let Some(count) = count else { return work() };
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(count.into())
-        .build();
-    pool.map_err(|error| Error::io("cannot start threads", io::Error::other(error)))?
-        .install(work)
+    general: &General,
+    work: impl FnOnce() -> Result<(), Failure> + Send,
+) -> Result<(), Failure> {
+    let count = match general.threads {
+        _ if general.mlir_disable_threading => 1,
+        Some(count) => count.into(),
+        None => return work(),
+    };
+    match rayon::ThreadPoolBuilder::new().num_threads(count).build() {
+        Ok(pool) => pool.install(work),
+        Err(error) => Err(Failure::Other(format!("cannot start threads: {error}"))),
+    }
 }

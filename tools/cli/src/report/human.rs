@@ -1,16 +1,16 @@
 //! Messages with the source line and a caret.
 
-use super::message::{Message, Place, Position};
-use crate::files::Source;
+use super::Listing;
 use annotate_snippets::{
     Annotation, AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet,
 };
+use koine::{Message, Position, Site};
 use std::ops::Range;
 
-/// Places this many lines apart or fewer share an excerpt. An excerpt costs time for every line that it spans.
+/// Sites this many lines apart or fewer share an excerpt. An excerpt costs time for every line that it spans.
 const NEAR: u32 = 1000;
 
-/// A place that was found in the text.
+/// A site that was found in the text.
 struct Mark<'a> {
     line: u32,
     span: Range<usize>,
@@ -18,8 +18,7 @@ struct Mark<'a> {
     label: &'a str,
 }
 
-pub(super) fn render(message: &Message, source: Option<&Source<'_>>, has_color: bool) -> String {
-    let mark = |place, kind| Mark::find(place, kind, source?);
+pub(super) fn render(message: &Message, listing: Option<&Listing<'_>>, has_color: bool) -> String {
     let level = if message.is_error() {
         Level::ERROR
     } else {
@@ -27,93 +26,94 @@ pub(super) fn render(message: &Message, source: Option<&Source<'_>>, has_color: 
     };
     let mut group = Group::with_title(level.primary_title(&message.text));
     let mut excerpts: Vec<Vec<Mark<'_>>> = Vec::new();
-    match mark(&message.place, AnnotationKind::Primary) {
-        Some(mark) => excerpts.push(vec![mark]),
-        None => group = group.elements(describe(&message.place, source).map(Origin::path)),
+    if let Some(mark) = Mark::find(&message.site, AnnotationKind::Primary, listing) {
+        excerpts.push(vec![mark]);
+    } else if let Some(place) = describe(&message.site, listing) {
+        group = group.element(Origin::path(place));
     }
     let mut notes = Vec::new();
-    for label in &message.labels {
-        match (mark(label, AnnotationKind::Context), excerpts.first_mut()) {
-            (Some(mark), Some(first)) if first[0].line.abs_diff(mark.line) <= NEAR => {
-                first.push(mark)
-            }
-            (Some(mark), _) => excerpts.push(vec![mark]),
-            (None, _) => notes.push(match describe(label, source) {
-                Some(place) => format!("{place}: {}", label.text),
-                None => label.text.clone(),
-            }),
+    for note in &message.notes {
+        let Some(mark) = Mark::find(note, AnnotationKind::Context, listing) else {
+            notes.push(match describe(note, listing) {
+                Some(place) => format!("{place}: {}", note.text),
+                None => note.text.clone(),
+            });
+            continue;
+        };
+        match excerpts.first_mut() {
+            Some(first) if first[0].line.abs_diff(mark.line) <= NEAR => first.push(mark),
+            _ => excerpts.push(vec![mark]),
         }
     }
-    let fix = message
-        .fix
-        .as_ref()
-        .filter(|fix| !fix.is_empty())
-        .map(|fix| format!("write `{fix}`"));
-    let group = group
-        .elements(excerpts.iter().filter_map(|marks| excerpt(marks, source?)))
-        .elements(notes.into_iter().map(|note| Level::NOTE.message(note)))
-        .elements(
-            message
-                .help
-                .clone()
-                .or(fix)
-                .map(|help| Level::HELP.message(help)),
-        );
+    if let Some(listing) = listing {
+        group = group.elements(excerpts.iter().filter_map(|marks| excerpt(marks, listing)));
+    }
+    for note in notes {
+        group = group.element(Level::NOTE.message(note));
+    }
+    if let Some(help) = &message.help {
+        group = group.element(Level::HELP.message(help));
+    } else if let Some(fix) = &message.fix
+        && !fix.is_empty()
+    {
+        group = group.element(Level::HELP.message(format!("write `{fix}`")));
+    }
     let renderer = if has_color {
         Renderer::styled()
     } else {
         Renderer::plain()
     };
-    renderer.render(&[group]) + if source.is_some() { "\n\n" } else { "\n" }
+    let ending = if listing.is_some() { "\n\n" } else { "\n" };
+    renderer.render(&[group]) + ending
 }
 
 impl<'a> Mark<'a> {
-    fn find(place: &'a Place, kind: AnnotationKind, source: &Source<'_>) -> Option<Self> {
-        let (line, span) = place.span(source)?;
+    fn find(site: &'a Site, kind: AnnotationKind, listing: Option<&Listing<'_>>) -> Option<Self> {
+        let Position::Text { line, .. } = site.position else {
+            return None;
+        };
         Some(Self {
             line,
-            span,
+            span: listing?.span(site)?,
             kind,
-            label: &place.text,
+            label: &site.text,
         })
     }
 
     /// The mark in an excerpt that begins at byte `start` of the text.
     fn annotation(&self, start: usize) -> Annotation<'a> {
-        let span = self.span.start - start..self.span.end - start;
-        self.kind
-            .span(span)
-            .label(Some(self.label).filter(|label| !label.is_empty()))
+        let annotation = self
+            .kind
+            .span(self.span.start - start..self.span.end - start);
+        if self.label.is_empty() {
+            annotation
+        } else {
+            annotation.label(self.label)
+        }
     }
 }
 
-fn excerpt<'a>(marks: &[Mark<'a>], source: &'a Source<'_>) -> Option<Element<'a>> {
-    let lines = || marks.iter().map(|mark| mark.line);
-    let first = lines().min()?;
-    let last = lines().max()?;
-    let text = source.text()?;
-    let start = source.line_start(first)?;
-    let end = source.line_start(last + 1).unwrap_or(text.len());
-    let snippet = Snippet::source(&text[start..end])
+fn excerpt<'a>(marks: &[Mark<'a>], listing: &Listing<'a>) -> Option<Element<'a>> {
+    let first = marks.iter().map(|mark| mark.line).min()?;
+    let last = marks.iter().map(|mark| mark.line).max()?;
+    let start = listing.line(first)?.start;
+    let end = listing.line(last)?.end;
+    let snippet = Snippet::source(&listing.source.text()?[start..end])
         .line_start(first as usize)
-        .path(&*source.name);
-    Some(
-        snippet
-            .annotations(marks.iter().map(|mark| mark.annotation(start)))
-            .into(),
-    )
+        .path(listing.source.name())
+        .annotations(marks.iter().map(|mark| mark.annotation(start)));
+    Some(snippet.into())
 }
 
-/// A place whose text cannot be shown, in words.
-fn describe(place: &Place, source: Option<&Source<'_>>) -> Option<String> {
-    let file = place
-        .file
-        .as_deref()
-        .or(source.map(|source| &*source.name))?;
-    Some(match (place.position, place.word(source)) {
-        (Position::Unknown, _) => file.to_owned(),
-        (Position::Text { line, column }, _) => format!("{file}:{line}:{column}"),
-        (Position::Binary { .. }, Some(word)) => format!("{file}, word {word}"),
-        (Position::Binary { byte }, None) => format!("{file}, byte {byte}"),
+/// A site whose text cannot be shown, in words.
+fn describe(site: &Site, listing: Option<&Listing<'_>>) -> Option<String> {
+    let file = super::listing::file_of(site, listing)?;
+    if let Some(word) = listing.and_then(|listing| listing.word(site)) {
+        return Some(format!("{file}, word {word}"));
+    }
+    Some(match site.position {
+        Position::Unknown => file.to_owned(),
+        Position::Text { line, column } => format!("{file}:{line}:{column}"),
+        Position::Binary { byte } => format!("{file}, byte {byte}"),
     })
 }

@@ -1,32 +1,43 @@
 //! Messages as JSON, one object a line.
 
-use super::message::{Message, Place, Position};
-use crate::files::Source;
+use super::listing::{Listing, file_of};
+use koine::{Message, Position, Site};
 use serde_json::{Value, json};
 
-pub(super) fn render(message: &Message, source: Option<&Source<'_>>) -> String {
-    let label = |label: &Place| json!({ "message": label.text, "place": place(label, source) });
+pub(super) fn render(message: &Message, listing: Option<&Listing<'_>>) -> String {
+    let mut labels = Vec::new();
+    for note in &message.notes {
+        labels.push(json!({ "message": note.text, "place": place(note, listing) }));
+    }
     let object = json!({
         "severity": message.severity_name(),
         "message": message.text,
-        "place": place(&message.place, source),
-        "labels": message.labels.iter().map(label).collect::<Value>(),
+        "place": place(&message.site, listing),
+        "labels": labels,
         "help": message.help,
         "fix": message.fix,
     });
     format!("{object}\n")
 }
 
-fn place(place: &Place, source: Option<&Source<'_>>) -> Value {
-    let file = place.file.as_deref().or(source.map(|source| &*source.name));
-    match place.position {
-        Position::Unknown => file.map(|file| json!({ "file": file })).into(),
+fn place(site: &Site, listing: Option<&Listing<'_>>) -> Value {
+    let file = file_of(site, listing);
+    match site.position {
+        Position::Unknown if file.is_none() => Value::Null,
+        Position::Unknown => json!({ "file": file }),
         Position::Text { line, column } => {
-            let token_length = || Some(place.span(source?)?.1.len() as u32);
-            json!({ "file": file, "line": line, "column": column, "length": place.length.or_else(token_length) })
+            json!({ "file": file, "line": line, "column": column, "length": length(site, listing) })
         }
         Position::Binary { byte } => {
-            json!({ "file": file, "byte": byte, "word": place.word(source) })
+            let word = listing.and_then(|listing| listing.word(site));
+            json!({ "file": file, "byte": byte, "word": word })
         }
+    }
+}
+
+fn length(site: &Site, listing: Option<&Listing<'_>>) -> Option<usize> {
+    match site.length {
+        Some(length) => Some(length as usize),
+        None => Some(listing?.span(site)?.len()),
     }
 }

@@ -1,15 +1,16 @@
 //! Shows errors and warnings to people and to programs.
 
+mod expectation;
 mod expected;
 mod human;
 mod json;
-mod message;
+mod listing;
 
-pub(crate) use expected::compare_with_expected;
-pub(crate) use message::Message;
+pub(crate) use expected::{Strictness, compare_with_expected};
+pub(crate) use listing::Listing;
 
-use crate::files::Source;
 use clap::ValueEnum;
+use koine::Message;
 use koine_ir::Severity;
 
 /// How many messages about one input a person is shown.
@@ -31,31 +32,31 @@ pub(crate) struct Reporter {
 }
 
 impl Reporter {
-    /// The text of `messages`, whose places may be in `source`.
-    pub(crate) fn render(self, messages: &[Message], source: Option<&Source<'_>>) -> String {
-        if self.format == ErrorFormat::Json {
-            return messages
-                .iter()
-                .map(|message| json::render(&message.narrowed(source), source))
-                .collect();
+    /// The text of `messages`, whose sites may be in `listing`.
+    pub(crate) fn render(self, messages: &[Message], listing: Option<&Listing<'_>>) -> String {
+        let (shown, hidden) = match self.format {
+            ErrorFormat::Human => messages.split_at(messages.len().min(SHOWN)),
+            ErrorFormat::Json => messages.split_at(messages.len()),
+        };
+        let mut text = String::new();
+        for message in shown {
+            let message = listing::narrowed(message, listing);
+            text += &match self.format {
+                ErrorFormat::Human => human::render(&message, listing, self.has_color),
+                ErrorFormat::Json => json::render(&message, listing),
+            };
         }
-        let (shown, hidden) = messages.split_at(messages.len().min(SHOWN));
-        let rest = (!hidden.is_empty()).then(|| Message {
-            severity: if hidden.iter().any(Message::is_error) {
-                Severity::Error
-            } else {
-                Severity::Warning
-            },
-            ..Message::error(format!(
+        if !hidden.is_empty() {
+            let mut rest = Message::error(format!(
                 "{} more messages are not shown; `--error-format=json` has all",
                 hidden.len()
-            ))
-        });
-        shown
-            .iter()
-            .chain(&rest)
-            .map(|message| human::render(&message.narrowed(source), source, self.has_color))
-            .collect()
+            ));
+            if !hidden.iter().any(Message::is_error) {
+                rest.severity = Severity::Warning;
+            }
+            text += &human::render(&rest, listing, self.has_color);
+        }
+        text
     }
 
     /// The text of an error that has no place.

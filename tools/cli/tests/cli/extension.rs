@@ -73,10 +73,9 @@ fn read_strokes(context: &Context, bytes: &[u8], job: &mut Job<'_>) -> Result<Mo
 
 fn write_strokes(module: &Module, out: &mut dyn Write, job: &mut Job<'_>) -> Result<(), Error> {
     let count = module.top().children().count();
-    job.warn(
-        (job.is_set(&PICKY) && count > 2)
-            .then(|| Diagnostic::warning(Location::Unknown, "many strokes")),
-    );
+    if job.is_set(&PICKY) && count > 2 {
+        job.warn([Diagnostic::warning(Location::Unknown, "many strokes")]);
+    }
     if let Some(path) = job.value(&LEGEND) {
         job.add_file(path, b"| is one".into());
     }
@@ -238,4 +237,56 @@ fn a_pass_named_like_a_flag_is_refused() {
                 .contains("two flags or passes called `--threads`")
         );
     }
+}
+
+#[test]
+fn an_empty_driver_has_only_what_is_added() {
+    let driver = || Driver::empty().dialect(&TALLY).pass(&ADD);
+    let printed = run(driver(), "opt --add-mark", "tally.mark", 0).0;
+    assert_eq!(printed, "module {\n  tally.mark\n  tally.mark\n}\n");
+    run(driver(), "opt", "spirv.module Logical GLSL450 {}", 1);
+    for line in ["opt --cse", "opt --to=json", "opt --flip-y"] {
+        run(driver(), line, "tally.mark", 2);
+    }
+    run(Driver::generic(), "opt --cse --to=json", "module {}", 0);
+}
+
+#[test]
+fn a_tool_has_its_own_name_and_needs_no_subcommand() {
+    let tool = || {
+        driver()
+            .name("tally-opt")
+            .version("2.5")
+            .about("Counts.")
+            .opt_only()
+    };
+    assert_eq!(
+        run(tool(), "-add-mark -draw --threads=1", "tally.mark", 0).0,
+        "||"
+    );
+    assert_eq!(run(tool(), "--version", "", 0).0, "tally-opt 2.5\n");
+    let help = run(tool(), "--help", "", 0).0;
+    assert!(
+        help.starts_with("Counts.\n\nUsage: tally-opt [OPTIONS] [IN]"),
+        "{help}"
+    );
+    assert!(run(tool(), "--add-marc", "", 2).1.contains("'--add-mark'"));
+}
+
+#[test]
+fn help_groups_passes_and_hides_steps() {
+    static SHOWN: Pass = Pass::new("recount", "Counts again.", |_, _| Ok(())).group("Tallying");
+    static STEP: Pass = Pass::new("tally-step", "A step.", |_, _| Ok(())).hidden();
+    let driver = || Driver::empty().passes(&[&SHOWN, &STEP]);
+    let help = run(driver(), "opt --help", "", 0).0;
+    assert!(
+        help.contains("Tallying:\n      --recount") && !help.contains("tally-step"),
+        "{help}"
+    );
+    assert!(
+        run(driver(), "opt --help-hidden", "", 0)
+            .0
+            .contains("--tally-step")
+    );
+    run(driver(), "opt --tally-step", "module {}", 0);
 }

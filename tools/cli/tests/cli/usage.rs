@@ -63,6 +63,54 @@ fn bad_usage_is_status_2() {
 }
 
 #[test]
+fn a_wrong_word_gets_a_suggestion_only_if_it_is_near() {
+    let folder = Folder::new();
+    for (line, near) in [
+        ("opt --canonicalise", "'--canonicalize'"),
+        ("opt --reconcile", "'--reconcile-unrealized-casts'"),
+        ("opt --to=mlirbd", "'mlirbc'"),
+        ("traslate", "'translate'"),
+    ] {
+        let error = folder.koine(line, 2).1;
+        assert!(error.contains(&format!("exists: {near}")), "{error}");
+    }
+    for line in [
+        "opt --convert-scf-to-llvm",
+        "opt --to=metal-library",
+        "transmogrify",
+    ] {
+        let error = folder.koine(line, 2).1;
+        assert!(
+            !error.contains("similar") && !error.contains("--convert-core"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn passes_are_named_in_one_way_and_rightly() {
+    let folder = Folder::new();
+    for (flags, complaint) in [
+        (
+            "--cse --pass-pipeline=any(dce)",
+            "`--cse` cannot stand beside",
+        ),
+        ("--pass-pipeline=any(dse)", "at column 5 of the pipeline"),
+        (
+            "--mlir-print-ir-after=symbol-dse",
+            "did you mean `symbol-dce`?",
+        ),
+        (
+            "--canonicalize=region-simplify=aggressive",
+            "needs `disabled`",
+        ),
+    ] {
+        let error = folder.koine(&format!("opt good.mlir {flags}"), 2).1;
+        assert!(error.contains(complaint), "{error}");
+    }
+}
+
+#[test]
 fn help_and_version_go_to_standard_output() {
     let folder = Folder::new();
     assert!(folder.koine("--help", 0).0.contains("roundtrip"));
@@ -107,6 +155,10 @@ fn output_is_the_same_on_any_number_of_threads() {
     let one = folder.koine("opt many.mlir --threads 1", 0);
     assert_eq!(one.0.matches("func.func").count(), 3000);
     assert_eq!(folder.koine("opt many.mlir --threads 5", 0), one);
+    assert_eq!(
+        folder.koine("opt many.mlir -mlir-disable-threading", 0),
+        one
+    );
 }
 
 #[test]

@@ -3,13 +3,14 @@
 mod trips;
 
 use super::has_color;
-use crate::Error;
 use crate::arguments::Roundtrip;
 use crate::console::Console;
-use crate::files::{files_in, map_files, read_bytes};
-use crate::job::Session;
+use crate::failure::Failure;
+use crate::files::{files_in, map_files, name_of};
+use crate::session::Session;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
+use koine::Options;
 use std::fmt::Write as _;
 use std::io;
 use std::path::Path;
@@ -19,17 +20,15 @@ pub(super) fn roundtrip(
     session: Session<'_>,
     arguments: &Roundtrip,
     console: &mut Console<'_>,
-) -> Result<(), Error> {
+) -> Result<(), Failure> {
     let files = files_in(&arguments.paths, |path| is_input(session, path))?;
-    let registry = session.registry_for(&arguments.reading)?;
+    session.registry()?;
+    let options = session.options(&arguments.reading)?;
     let progress = progress_bar(files.len(), console);
     let findings = map_files(&files, console.input, |path, bytes| {
-        let checked = bytes.and_then(|bytes| {
-            let source = session.source(path, &bytes, &arguments.reading)?;
-            Ok(trips::check(session, &registry, arguments, &source))
-        });
+        let findings = check_file(session, &options, arguments, path, bytes);
         progress.inc(1);
-        checked.unwrap_or_else(|error| Findings::unreadable(session.reporter.error(error)))
+        findings.unwrap_or_else(|error| Findings::unreadable(session.reporter.error(error)))
     })?;
     progress.finish_and_clear();
 
@@ -59,28 +58,35 @@ pub(super) fn roundtrip(
     if same == files.len() {
         return Ok(written?);
     }
-    Err(io::Error::other(format!(
+    Err(Failure::Other(format!(
         "the round trip failed for {} of {} {noun}",
         lost + unread,
         files.len()
+    )))
+}
+
+fn check_file(
+    session: Session<'_>,
+    options: &Options,
+    arguments: &Roundtrip,
+    path: &Path,
+    bytes: io::Result<Vec<u8>>,
+) -> Result<Findings, koine::Error> {
+    let bytes = bytes?;
+    let name = name_of(path);
+    let source = session.source(&name, &bytes, options)?;
+    Ok(trips::check(
+        session,
+        options,
+        &source,
+        arguments.split_input_file,
     ))
-    .into())
 }
 
 /// Whether a file in a folder is one to check.
 fn is_input(session: Session<'_>, path: &Path) -> bool {
-    let mut formats = session
-        .driver
-        .formats
-        .iter()
-        .filter(|format| format.reader.is_some());
-    let Some(format) = formats.rfind(|format| format.has_extension_of(path)) else {
-        return false;
-    };
-    // A file that cannot be read is kept, to be reported.
-    format.folder_filter.is_none_or(|is_ours| {
-        read_bytes(path, &mut io::empty()).map_or(true, |bytes| is_ours(&bytes))
-    })
+    let format = session.toolchain().reader_for(path);
+    format.is_some_and(|format| format.claims(path))
 }
 
 fn progress_bar(length: usize, console: &Console<'_>) -> ProgressBar {

@@ -1,13 +1,10 @@
 //! Sends one file through each form and back.
 
-use crate::arguments::Roundtrip;
 use crate::commands::diff::unified_diff;
-use crate::extension::{Comparison, dialects_in};
-use crate::files::Source;
-use crate::job::Session;
-use crate::standard::TEXT;
-use crate::{Error, Format, Job};
-use koine_ir::definition::Registry;
+use crate::report::Listing;
+use crate::session::{self, Session};
+use koine::formats::TEXT;
+use koine::{Error, Format, Job, Options, Source, Toolchain, dialects_in};
 use koine_ir::dialects::builtin;
 use koine_ir::{Module, compare, print};
 
@@ -64,23 +61,31 @@ impl Findings {
 /// What went wrong on a trip, in words.
 struct Loss(String);
 
+impl Loss {
+    fn new(what: &str, error: &Error) -> Self {
+        match error {
+            Error::Invalid(messages) => Self(format!("{what}: {}", messages[0].text)),
+            _ => Self(format!("{what}: {error}")),
+        }
+    }
+}
+
 pub(super) fn check(
     session: Session<'_>,
-    registry: &Registry,
-    arguments: &Roundtrip,
+    options: &Options,
     source: &Source<'_>,
+    is_split: bool,
 ) -> Findings {
     let mut findings = Findings::default();
-    for section in source.sections(arguments.split_input_file) {
-        let mut job = Job::new(session, registry, &source.name, &arguments.reading);
-        match job.read(source.format, section) {
-            Ok(module) => Trips {
-                job,
-                module: &module,
-            }
-            .all(session, source, &mut findings),
-            Err(Error::Reported) => {
-                findings.messages += &session.reporter.render(&job.messages, Some(source))
+    let listing = Listing::new(source);
+    let sections = session::sections(source, is_split);
+    for section in sections.iter() {
+        let mut job = Job::new(session.toolchain(), options);
+        match job.read(section) {
+            Ok(module) => Trips::new(session, options, &module).all(section, &mut findings),
+            Err(Error::Invalid(errors)) => {
+                let messages = [job.take_warnings(), errors].concat();
+                findings.messages += &session.reporter.render(&messages, Some(&listing));
             }
             Err(error) => findings.messages += &session.reporter.error(error),
         }
@@ -89,99 +94,102 @@ pub(super) fn check(
 }
 
 struct Trips<'a> {
-    job: Job<'a>,
+    toolchain: &'a Toolchain,
+    options: Options,
     module: &'a Module,
 }
 
-impl Trips<'_> {
-    fn all(mut self, session: Session<'_>, source: &Source<'_>, findings: &mut Findings) {
-        let module = self.module;
-        self.job.print = print::Options::new().generic(true);
+impl<'a> Trips<'a> {
+    fn new(session: Session<'a>, options: &Options, module: &'a Module) -> Self {
+        Self {
+            toolchain: session.toolchain(),
+            options: options.clone(),
+            module,
+        }
+    }
+
+    fn all(mut self, source: &Source<'_>, findings: &mut Findings) {
+        self.options.print = print::Options::new().generic(true);
         findings.record("generic", self.keeps_ir(&TEXT));
-        self.job.print = print::Options::new();
-        let present = dialects_in(module);
-        for &format in &session.driver.formats {
-            let holds = format.dialect.is_none_or(|dialect| present == [dialect]);
-            if !holds || format.reader.is_none() || format.writer.is_none() {
+        self.options.print = print::Options::new();
+        let present = dialects_in(self.module);
+        for format in self.toolchain.all_formats() {
+            let holds = format
+                .only_dialect()
+                .is_none_or(|dialect| present == [dialect]);
+            if !holds || !format.can_read() || !format.can_write() {
                 continue;
             }
-            let trip = match format.comparison {
-                None => self.keeps_ir(format),
-                Some(compare) if format.name == source.format.name => {
-                    self.keeps_file(source.bytes, module, format, compare)
-                }
-                Some(compare) => match self.encode(module, format) {
-                    Ok(bytes) => self
-                        .decode(&bytes, format)
-                        .and_then(|module| self.keeps_file(&bytes, &module, format, compare)),
+            let trip = if format.file_comparison().is_none() {
+                self.keeps_ir(format)
+            } else if format.name() == source.format().name() {
+                self.keeps_file(source.bytes(), self.module, format)
+            } else {
+                match self.encode(self.module, format) {
+                    Ok(file) => self.keeps_new_file(&file, format),
                     Err(Loss(why)) => {
-                        findings.details += &format!("not sent through {}: {why}\n", format.name);
+                        findings.details += &format!("not sent through {}: {why}\n", format.name());
                         continue;
                     }
-                },
+                }
             };
-            findings.record(format.name, trip);
+            findings.record(format.name(), trip);
         }
     }
 
     /// Writing the module in `format` and reading it back gives the same IR.
     fn keeps_ir(&mut self, format: &Format) -> Result<(), Loss> {
-        let module = self.module;
-        let back = self.through(module, format)?;
+        let back = self.through(self.module, format)?;
         // Text has no locations unless asked, and may respell a name to keep it apart from another.
-        let is_exact = format.dialect.is_none() && format.name != TEXT.name;
+        let is_exact = format.only_dialect().is_none() && format.name() != TEXT.name();
         let options = compare::Options::new().names(is_exact).locations(is_exact);
-        let Some(difference) = compare::first_difference(module, &back, options) else {
+        let Some(difference) = compare::first_difference(self.module, &back, options) else {
             return Ok(());
         };
-        let [before, after] =
-            [module, &back].map(|side| print::module_to_string(side, print::Options::new()));
-        let diff = unified_diff(&before, &after, "before", "after");
-        Err(Loss(
-            diff.lines()
-                .take(DIFF_LINES)
-                .fold(difference.to_string(), |all, line| all + "\n" + line),
-        ))
+        let before = print::module_to_string(self.module, print::Options::new());
+        let after = print::module_to_string(&back, print::Options::new());
+        let mut loss = difference.to_string();
+        for line in unified_diff(&before, &after, "before", "after")
+            .lines()
+            .take(DIFF_LINES)
+        {
+            loss.push('\n');
+            loss += line;
+        }
+        Err(Loss(loss))
     }
 
     /// `module`, which was read from `file`, goes through text and is written as a file that means the same.
-    fn keeps_file(
-        &mut self,
-        file: &[u8],
-        module: &Module,
-        format: &Format,
-        compare: Comparison,
-    ) -> Result<(), Loss> {
+    fn keeps_file(&mut self, file: &[u8], module: &Module, format: &Format) -> Result<(), Loss> {
         let reread = self.through(module, &TEXT)?;
-        compare(file, &self.encode(&reread, format)?)
-            .map_or(Ok(()), |difference| Err(Loss(difference)))
+        let rewritten = self.encode(&reread, format)?;
+        if let Some(compare) = format.file_comparison()
+            && let Some(difference) = compare(file, &rewritten)
+        {
+            return Err(Loss(difference));
+        }
+        Ok(())
+    }
+
+    /// The same, for a file that has not been read yet.
+    fn keeps_new_file(&mut self, file: &[u8], format: &Format) -> Result<(), Loss> {
+        let module = self.decode(file, format)?;
+        self.keeps_file(file, &module, format)
     }
 
     fn through(&mut self, module: &Module, format: &Format) -> Result<Module, Loss> {
         let bytes = self.encode(module, format)?;
-        self.job.has_implicit_module = module.top().is(&builtin::MODULE);
+        self.options.implicit_module = module.top().is(builtin::Module::DEF);
         self.decode(&bytes, format)
     }
 
-    fn encode(&mut self, module: &Module, format: &Format) -> Result<Vec<u8>, Loss> {
-        self.job.messages.clear();
-        self.job
-            .encode(module, format)
-            .map_err(|error| self.loss("it cannot be written", error))
+    fn encode(&self, module: &Module, format: &Format) -> Result<Vec<u8>, Loss> {
+        let bytes = Job::new(self.toolchain, &self.options).encode(module, format);
+        bytes.map_err(|error| Loss::new("it cannot be written", &error))
     }
 
-    fn decode(&mut self, bytes: &[u8], format: &Format) -> Result<Module, Loss> {
-        self.job.messages.clear();
-        self.job
-            .decode(bytes, format)
-            .map_err(|error| self.loss("it cannot be read back", error))
-    }
-
-    fn loss(&self, what: &str, error: Error) -> Loss {
-        let first = self.job.messages.iter().find(|message| message.is_error());
-        Loss(format!(
-            "{what}: {}",
-            first.map_or_else(|| error.to_string(), |message| message.text.clone())
-        ))
+    fn decode(&self, bytes: &[u8], format: &Format) -> Result<Module, Loss> {
+        let module = Job::new(self.toolchain, &self.options).decode(bytes, format);
+        module.map_err(|error| Loss::new("it cannot be read back", &error))
     }
 }

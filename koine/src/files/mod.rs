@@ -1,0 +1,9 @@
+//! Reads files within a limit, and writes them wholly or not at all.
+
+mod input;
+mod output;
+mod side_files;
+
+pub use input::{read, read_stream};
+pub use output::{Output, replace};
+pub use side_files::{SideFile, SideFiles, is_standard_stream};

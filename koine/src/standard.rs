@@ -1,0 +1,86 @@
+//! What the standard toolchain has: one function for each cargo feature.
+
+use crate::{Toolchain, formats};
+
+/// In this order, a later format's signature outranks an earlier one's.
+const FEATURES: &[fn(Toolchain) -> Toolchain] = &[
+    serialized_forms,
+    #[cfg(feature = "spirv")]
+    spirv,
+    #[cfg(feature = "shaders")]
+    shaders,
+    #[cfg(feature = "tint")]
+    |toolchain| toolchain.format(&formats::TINT),
+    #[cfg(feature = "llvm")]
+    |toolchain| toolchain.format(&formats::LLVM),
+    pictures,
+];
+
+impl Toolchain {
+    /// The [empty](Self::empty) toolchain, and the passes and formats that serve any dialect.
+    pub fn generic() -> Self {
+        let toolchain = Self::empty().passes(koine_ir::transform::PASSES);
+        pictures(serialized_forms(toolchain))
+    }
+
+    /// The [generic](Self::generic) toolchain, and all that the cargo features bring.
+    pub fn standard() -> Self {
+        let mut toolchain = Self::empty().passes(koine_ir::transform::PASSES);
+        for add in FEATURES {
+            toolchain = add(toolchain);
+        }
+        toolchain
+    }
+}
+
+fn serialized_forms(toolchain: Toolchain) -> Toolchain {
+    toolchain.format(&formats::BYTECODE).format(&formats::JSON)
+}
+
+fn pictures(toolchain: Toolchain) -> Toolchain {
+    toolchain.format(&formats::OP_GRAPH).format(&formats::CFG)
+}
+
+#[cfg(feature = "spirv")]
+fn spirv(toolchain: Toolchain) -> Toolchain {
+    toolchain
+        .tested_dialect(&koine_spirv::DIALECT)
+        .format(&formats::SPIRV)
+        .pass(&koine_spirv::UPDATE_VCE)
+        .debug_stripper(&koine_spirv::STRIP_DEBUG)
+}
+
+#[cfg(feature = "shaders")]
+fn shaders(toolchain: Toolchain) -> Toolchain {
+    use crate::Conversion;
+    use koine_core_msl::CONVERT_CORE_TO_MSL;
+    use koine_core_spirv::{CONVERT_CORE_TO_SPIRV, CONVERT_SPIRV_TO_CORE};
+
+    static TO_SPIRV: Conversion = Conversion::new("core", "spirv", &[&CONVERT_CORE_TO_SPIRV]);
+    static TO_CORE: Conversion = Conversion::new("spirv", "core", &[&CONVERT_SPIRV_TO_CORE]);
+    static TO_MSL: Conversion = Conversion::new("core", "msl", &[&CONVERT_CORE_TO_MSL]);
+
+    toolchain
+        .tested_dialect(&koine_core::DIALECT)
+        .tested_dialect(&koine_msl::DIALECT)
+        .format(&formats::METAL)
+        .passes(koine_core::transforms::PASSES)
+        .pass(&CONVERT_CORE_TO_SPIRV)
+        .pass(&CONVERT_SPIRV_TO_CORE)
+        .pass(&CONVERT_CORE_TO_MSL)
+        .passes(koine_core_msl::STEPS)
+        .conversion(&TO_SPIRV)
+        .conversion(&TO_CORE)
+        .conversion(&TO_MSL)
+        .debug_stripper(&koine_core_msl::STRIP_DEBUG)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_standard_dialects_have_no_mistakes() {
+        for dialect in crate::Toolchain::standard().registry().unwrap().dialects() {
+            dialect.check().unwrap();
+        }
+    }
+}
