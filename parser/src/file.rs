@@ -81,7 +81,8 @@ impl Cursor<'_> {
         let deepest = self.source.deepest_region.load(Ordering::Relaxed);
         match ops[..] {
             [only]
-                if !options.has_implicit_module || body.op(context, only).is(&builtin::MODULE) =>
+                if !options.has_implicit_module
+                    || body.op(context, only).is(builtin::Module::DEF) =>
             {
                 body.detach(only);
                 Ok(only)
@@ -95,7 +96,7 @@ impl Cursor<'_> {
                 let inner = std::mem::replace(body, Body::new());
                 Ok(NewOp::new(
                     context,
-                    &builtin::MODULE,
+                    builtin::Module::DEF,
                     Location::point(self.source.file, 0, 0),
                 )
                 .inner(inner)

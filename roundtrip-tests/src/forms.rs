@@ -68,7 +68,7 @@ impl Form {
     /// Locations count. Names do too, except in text, which may have to respell one.
     pub fn check(self, module: &Module) -> Result<(), String> {
         let options =
-            koine_parser::Options::new().implicit_module(module.top().is(&builtin::MODULE));
+            koine_parser::Options::new().implicit_module(module.top().is(builtin::Module::DEF));
         let back = self.read_with(module.context().registry(), &self.write(module), options);
         let back = back.map_err(|error| {
             format!(

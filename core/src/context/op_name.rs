@@ -51,8 +51,8 @@ impl OpName {
 
     /// The definition, if the op is registered.
     #[inline]
-    pub fn def(self, context: &Context) -> Option<&'static OpDef> {
-        self.compiled(context).map(|compiled| compiled.def)
+    pub fn def(self, context: &Context) -> Option<&OpDef> {
+        self.compiled(context).map(|compiled| &compiled.def)
     }
 
     /// A small number that no other name in the context has, for use in tables.

@@ -62,7 +62,7 @@ pub enum AttrKind {
     Enum { def: &'static EnumDef, value: u32 },
     /// An attribute of a registered dialect.
     Dialect {
-        def: &'static DataDef,
+        def: Box<DataDef>,
         params: Box<[Param]>,
     },
     /// `#dialect<body> : ty` or `#dialect.body`, of a dialect that is not registered.
@@ -182,15 +182,11 @@ impl Attr {
     }
 
     /// An attribute of a dialect. The parameters are not checked: see [`DataDef::check`].
-    pub fn dialect(
-        context: &Context,
-        def: &'static DataDef,
-        params: impl Into<Box<[Param]>>,
-    ) -> Self {
+    pub fn dialect(context: &Context, def: &DataDef, params: impl Into<Box<[Param]>>) -> Self {
         Self::new(
             context,
             AttrKind::Dialect {
-                def,
+                def: Box::new(def.clone()),
                 params: params.into(),
             },
         )
@@ -300,7 +296,7 @@ impl Attr {
     /// The parameters of an attribute that `def` defines.
     pub fn params_of<'c>(self, context: &'c Context, def: &DataDef) -> Option<&'c [Param]> {
         match self.kind(context) {
-            AttrKind::Dialect { def: found, params } if *found == def => Some(params),
+            AttrKind::Dialect { def: found, params } if **found == *def => Some(params),
             _ => None,
         }
     }

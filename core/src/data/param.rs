@@ -70,15 +70,15 @@ impl FromIterator<Param> for Param {
 /// A type whose identity is its definition and name. Its parameters are set once, afterwards.
 #[derive(Clone, Debug)]
 pub struct IdentifiedType {
-    def: &'static DataDef,
+    def: Box<DataDef>,
     name: Text,
     body: OnceLock<(Box<[Param]>, Extent)>,
 }
 
 impl IdentifiedType {
     /// The definition.
-    pub fn def(&self) -> &'static DataDef {
-        self.def
+    pub fn def(&self) -> &DataDef {
+        &self.def
     }
 
     /// The name that tells it from others of the same definition.
@@ -106,17 +106,17 @@ impl Eq for IdentifiedType {}
 
 impl Hash for IdentifiedType {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.def, self.name).hash(state);
+        (&self.def, self.name).hash(state);
     }
 }
 
 impl Type {
     /// The identified type of this definition and name, whether or not it is complete yet.
-    pub fn identified(context: &Context, def: &'static DataDef, name: Text) -> Self {
+    pub fn identified(context: &Context, def: &DataDef, name: Text) -> Self {
         Self::new(
             context,
             TypeKind::Identified(IdentifiedType {
-                def,
+                def: Box::new(def.clone()),
                 name,
                 body: OnceLock::new(),
             }),

@@ -62,7 +62,7 @@ pub enum TypeKind {
     Tuple(Box<[Type]>),
     /// A type of a registered dialect.
     Dialect {
-        def: &'static DataDef,
+        def: Box<DataDef>,
         params: Box<[Param]>,
     },
     /// A type of a registered dialect that is told apart by name, and so can hold itself.
@@ -147,15 +147,11 @@ impl Type {
     }
 
     /// A type of a dialect. The parameters are not checked: see [`DataDef::check`].
-    pub fn dialect(
-        context: &Context,
-        def: &'static DataDef,
-        params: impl Into<Box<[Param]>>,
-    ) -> Self {
+    pub fn dialect(context: &Context, def: &DataDef, params: impl Into<Box<[Param]>>) -> Self {
         Self::new(
             context,
             TypeKind::Dialect {
-                def,
+                def: Box::new(def.clone()),
                 params: params.into(),
             },
         )
@@ -215,7 +211,7 @@ impl Type {
     /// The definition and parameters, if a registered dialect defines this type.
     /// An identified type has no parameters until it is completed.
     #[inline]
-    pub fn as_dialect(self, context: &Context) -> Option<(&'static DataDef, &[Param])> {
+    pub fn as_dialect(self, context: &Context) -> Option<(&DataDef, &[Param])> {
         match self.kind(context) {
             TypeKind::Dialect { def, params } => Some((def, params)),
             TypeKind::Identified(identified) => {

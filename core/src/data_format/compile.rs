@@ -6,7 +6,7 @@ use crate::definition::{DataDef, FormatText, ParamDef, ParamKind};
 type Compiling<T> = Result<T, String>;
 
 /// The error says what is wrong with the format.
-pub(crate) fn compile(def: &DataDef, text: &'static str) -> Compiling<Vec<Element>> {
+pub(crate) fn compile<'t>(def: &'t DataDef, text: &'t str) -> Compiling<Vec<Element<'t>>> {
     let defs = def.param_defs();
     let mut reader = Reader {
         defs,
@@ -41,7 +41,7 @@ pub(crate) fn compile(def: &DataDef, text: &'static str) -> Compiling<Vec<Elemen
 }
 
 /// The token that `elements` must start with, if there is one.
-pub(super) fn first_token(elements: &[Element]) -> Option<&'static str> {
+pub(super) fn first_token<'t>(elements: &[Element<'t>]) -> Option<&'t str> {
     match elements
         .iter()
         .find(|element| !matches!(element, Element::Space | Element::Glue))?
@@ -90,16 +90,16 @@ fn look_ahead(elements: &mut [Element]) -> Compiling<()> {
     Ok(())
 }
 
-struct Reader {
-    defs: &'static [ParamDef],
-    text: FormatText,
+struct Reader<'t> {
+    defs: &'t [ParamDef<'t>],
+    text: FormatText<'t>,
     /// By parameter: how often it has appeared.
     mentions: Vec<usize>,
 }
 
-impl Reader {
+impl<'t> Reader<'t> {
     /// Elements up to a closing bracket, and the parameter among them that is marked `^`.
-    fn elements(&mut self, is_group: bool) -> Compiling<(Vec<Element>, Option<usize>)> {
+    fn elements(&mut self, is_group: bool) -> Compiling<(Vec<Element<'t>>, Option<usize>)> {
         let mut elements = Vec::new();
         let mut anchor = None;
         while !self.text.is_at_close() {
@@ -129,7 +129,7 @@ impl Reader {
         look_ahead(&mut elements).map(|()| (elements, anchor))
     }
 
-    fn element(&mut self, is_group: bool) -> Compiling<Element> {
+    fn element(&mut self, is_group: bool) -> Compiling<Element<'t>> {
         if let Some(token) = self.text.literal()? {
             return Ok(match token {
                 "" => Element::Glue,

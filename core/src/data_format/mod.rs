@@ -15,18 +15,18 @@ use crate::syntax::{Parsed, Parser};
 
 /// Parameters are named by their positions.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Element {
-    Token(&'static str),
+pub(crate) enum Element<'t> {
+    Token(&'t str),
     Space,
     /// Forbids a space.
     Glue,
     Param(usize),
     Dimension(usize),
     /// The items of a list, and the token after them.
-    Items(usize, &'static str),
+    Items(usize, &'t str),
     Struct(Vec<usize>),
     /// The parameter that decides whether the group is there, and the group.
-    Optional(usize, Vec<Element>),
+    Optional(usize, Vec<Element<'t>>),
 }
 
 impl DataDef {
@@ -52,7 +52,7 @@ impl DataDef {
 
     /// Each distinct type is read and printed once, so the format is not worth keeping compiled.
     /// One that does not compile is refused at registration.
-    fn elements(&self) -> Option<Vec<Element>> {
+    fn elements(&self) -> Option<Vec<Element<'_>>> {
         compile(self, self.format_text()?).ok()
     }
 }

@@ -104,7 +104,7 @@ enum After {
 
 struct Writer<'w, 'a> {
     printer: &'w mut Printer<'a>,
-    defs: &'w [ParamDef],
+    defs: &'w [ParamDef<'w>],
     params: &'w [Param],
     after: After,
 }

@@ -29,7 +29,7 @@ macro_rules! types {
         #[allow(dead_code, unreachable_pub, reason = "it follows from the declaration")]
         impl $data {
             #[doc = concat!("Every `!", $name, "`.")]
-            pub const ANY: $crate::definition::TypeConstraint = $crate::definition::TypeConstraint::new(
+            pub const ANY: $crate::definition::TypeConstraint<'static> = $crate::definition::TypeConstraint::new(
                 concat!("a `!", $name, "`"),
                 |context, ty| ty.params_of(context, Self::DEF).is_some(),
             );
@@ -45,7 +45,7 @@ macro_rules! attrs {
 
         impl $crate::declare::Property for $data {
             type Value = Self;
-            const CONSTRAINT: $crate::definition::AttrConstraint = $crate::definition::AttrConstraint::of(Self::DEF);
+            const CONSTRAINT: $crate::definition::AttrConstraint<'static> = $crate::definition::AttrConstraint::of(Self::DEF);
 
             fn read(context: &$crate::Context, attr: Option<$crate::Attr>) -> Option<Self> {
                 Self::of(context, attr?)

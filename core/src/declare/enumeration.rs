@@ -130,7 +130,7 @@ macro_rules! __enumeration {
 
         impl $crate::declare::Property for $enum {
             type Value = Self;
-            const CONSTRAINT: $crate::definition::AttrConstraint =
+            const CONSTRAINT: $crate::definition::AttrConstraint<'static> =
                 $crate::definition::AttrConstraint::enumeration(Self::DEF);
 
             fn read(context: &$crate::Context, attr: Option<$crate::Attr>) -> Option<Self> {

@@ -3,11 +3,12 @@
 //! [`ops!`](crate::ops), [`types!`](crate::types), [`attrs!`](crate::attrs), [`enums!`](crate::enums),
 //! [`flags!`](crate::flags) and [`dialect!`](crate::dialect) each expand to a row of
 //! [`definition`](crate::definition), with a typed way to read and build what it defines.
-//! Rows from the macros and rows written by hand mix freely.
+//! [`families!`](crate::families) declares what several ops share. Rows from the macros and rows written by hand mix freely.
 
 mod data;
 mod dialect;
 mod enumeration;
+mod family;
 mod key;
 mod op;
 mod op_methods;
@@ -17,6 +18,7 @@ mod property;
 #[doc(hidden)]
 pub mod support;
 
+pub use family::Member;
 pub use key::Key;
 pub use parameter::Parameter;
 pub use property::{Flag, Property, Symbol};

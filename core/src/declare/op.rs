@@ -1,7 +1,8 @@
 //! The macro that declares ops.
 
 /// Declares ops. Each becomes a typed view of an [`Op`](crate::Op), with its row as `DEF`,
-/// `of` to recognise one, an accessor for each part, and `build`.
+/// `of` to recognise one, an accessor for each part, and `build`. Each property also has a
+/// [`Key`](crate::declare::Key), such as `WEIGHT_KEY`, to set it or to read it from an op that is not verified.
 ///
 /// ```
 /// use koine_ir::{definition::*, *};
@@ -42,6 +43,7 @@
 /// | `optional x`, `variadic x` | None or one, and any number. |
 /// | `x = y` | It has the type of `y`, an operand, result or property. |
 /// | `x = y via POINTEE` | Its type follows from that of `y` by a [`Derivation`](crate::definition::Derivation). |
+/// | `x = y via Derivation::USUALLY` | It has the type of `y` unless the text says otherwise. |
 /// | `x: FLOAT = _` | It has the [only](crate::definition::TypeConstraint::only) type that its constraint allows. |
 ///
 /// # Clauses
@@ -105,8 +107,12 @@ macro_rules! ops {
                 Self::of(value.defining_op()?)
             }
 
+            fn unchecked(op: $crate::Op<'a>) -> Self {
+                Self(op)
+            }
+
             $crate::__op_methods! {
-                {op [] [] []} [0] operands($($operands)*) results($($($results)*)?) $($clause $arguments)*
+                {op [Self::DEF,] [] [] []} [0] operands($($operands)*) results($($($results)*)?) $($clause $arguments)*
             }
         }
     )*};

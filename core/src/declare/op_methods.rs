@@ -1,7 +1,7 @@
 //! Turns the parts of [`ops!`](crate::ops) into accessors and `build`.
 //!
 //! It takes one part at a time, and gives its accessor at once. What `build` needs is gathered in
-//! `{op [parameters] [statements] [results]}`, and the number after that counts the parts of a kind.
+//! `{op [definition, bounds] [parameters] [statements] [results]}`, and the number after that counts the parts of a kind.
 
 #[doc(hidden)]
 #[macro_export]
@@ -36,10 +36,15 @@ macro_rules! __op_methods {
         }
     };
     (
-        {$op:ident [$($parameters:tt)*] [$($statements:tt)*] $results:tt} [$index:expr]
+        {$op:ident $def:tt [$($parameters:tt)*] [$($statements:tt)*] $results:tt} [$index:expr]
         properties($($name:ident: $ty:ty $(where $set:path)? $(= $default:expr)?),+ $(,)?) $($more:tt)*
     ) => {
         $(
+            $crate::declare::support::paste! {
+                #[doc = concat!("The key of the property `", stringify!($name), "`.")]
+                pub const [<$name:upper _KEY>]: $crate::declare::Key<$ty> = $crate::declare::Key::new($crate::__name!($name));
+            }
+
             #[doc = concat!("The property `", stringify!($name), "`.")]
             pub fn $name(self) -> <$ty as $crate::declare::Property>::Value {
                 <$ty as $crate::declare::Property>::read(self.0.context(), self.0.attr($crate::__name!($name)))
@@ -48,7 +53,7 @@ macro_rules! __op_methods {
         )+
         $crate::__op_methods! {
             {
-                $op
+                $op $def
                 [$($parameters)* $($name: <$ty as $crate::declare::Property>::Value,)+]
                 [$($statements)* $(
                     $op.attr($crate::__name!($name), <$ty as $crate::declare::Property>::write($op.context(), $name));
@@ -61,11 +66,11 @@ macro_rules! __op_methods {
     ($state:tt [$index:expr] $clause:ident $arguments:tt $($more:tt)*) => {
         $crate::__op_methods! { $state [0] $($more)* }
     };
-    ({$op:ident $parameters:tt $statements:tt [(one $types:expr)]} [$index:expr]) => {
-        $crate::__op_methods! { @build $op $parameters $statements [$types] ValueId |body, op| body.result(op, 0) }
+    ({$op:ident $def:tt $parameters:tt $statements:tt [(one $types:expr)]} [$index:expr]) => {
+        $crate::__op_methods! { @build $op $def $parameters $statements [$types] ValueId |body, op| body.result(op, 0) }
     };
-    ({$op:ident $parameters:tt $statements:tt [$(($arity:ident $types:expr))*]} [$index:expr]) => {
-        $crate::__op_methods! { @build $op $parameters $statements [$($types),*] OpId |_, op| op }
+    ({$op:ident $def:tt $parameters:tt $statements:tt [$(($arity:ident $types:expr))*]} [$index:expr]) => {
+        $crate::__op_methods! { @build $op $def $parameters $statements [$($types),*] OpId |_, op| op }
     };
 
     (@get $noun:literal $item:ident [$name:ident] |$op:ident| $items:expr) => {
@@ -96,12 +101,12 @@ macro_rules! __op_methods {
         $crate::__op_methods! { @take $state $add $id [one $name] $($next)* }
     };
     (
-        @take {$op:ident [$($parameters:tt)*] [$($statements:tt)*] $results:tt}
+        @take {$op:ident $def:tt [$($parameters:tt)*] [$($statements:tt)*] $results:tt}
         $add:ident $id:ident [$arity:ident $name:ident] $($next:tt)*
     ) => {
         $crate::__op_methods! {
             {
-                $op
+                $op $def
                 [$($parameters)* $name: $crate::__op_methods!(@type $arity $id),]
                 [$($statements)* $op.$add($crate::__op_methods!(@slice $arity $name).iter().copied());]
                 $results
@@ -110,16 +115,16 @@ macro_rules! __op_methods {
         }
     };
     (@result $state:tt [$name:ident] $($next:tt)*) => { $crate::__op_methods! { @result $state [one $name] $($next)* } };
-    (@result {$op:ident $parameters:tt $statements:tt [$($results:tt)*]} [one $name:ident] [$source:tt] $($next:tt)*) => {
-        $crate::__op_methods! { {$op $parameters $statements [$($results)* (one None)]} $($next)* }
+    (@result {$op:ident $def:tt $parameters:tt $statements:tt [$($results:tt)*]} [one $name:ident] [$source:tt] $($next:tt)*) => {
+        $crate::__op_methods! { {$op $def $parameters $statements [$($results)* (one None)]} $($next)* }
     };
     (
-        @result {$op:ident [$($parameters:tt)*] $statements:tt [$($results:tt)*]}
+        @result {$op:ident $def:tt [$($parameters:tt)*] $statements:tt [$($results:tt)*]}
         [$arity:ident $name:ident] $source:tt $($next:tt)*
     ) => {
         $crate::__op_methods! {
             {
-                $op
+                $op $def
                 [$($parameters)* $name: $crate::__op_methods!(@type $arity Type),]
                 $statements
                 [$($results)* ($arity Some($crate::__op_methods!(@slice $arity $name)))]
@@ -134,12 +139,16 @@ macro_rules! __op_methods {
     (@slice optional $name:ident) => { $name.as_slice() };
     (@slice variadic $name:ident) => { $name };
 
-    (@build $op:ident [$($parameters:tt)*] [$($statements:tt)*] [$($types:expr),*] $returned:ident $pick:expr) => {
+    (@build $op:ident [$def:expr, $($bounds:tt)*] [$($parameters:tt)*] [$($statements:tt)*] [$($types:expr),*] $returned:ident $pick:expr) => {
         /// Inserts such an op at the builder's place.
-        pub fn build(builder: &mut $crate::Builder<'_>, $($parameters)*) -> $crate::$returned {
-            let mut $op = builder.start(Self::DEF);
+        pub fn build(builder: &mut $crate::Builder<'_>, $($parameters)*) -> $crate::$returned
+        where
+            $($bounds)*
+        {
+            let def = $def;
+            let mut $op = builder.start(def);
             $($statements)*
-            let built = $crate::declare::support::finish(builder, Self::DEF, &mut $op, &[$($types),*]);
+            let built = $crate::declare::support::finish(builder, def, &mut $op, &[$($types),*]);
             let pick: fn(&$crate::Body, $crate::OpId) -> $crate::$returned = $pick;
             pick(builder.body(), built)
         }

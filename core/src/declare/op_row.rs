@@ -23,7 +23,7 @@ macro_rules! __op_row {
     ($row:ident $view:ident verify_types($hook:expr $(,)?)) => {
         $row.verify_types(|op| {
             let hook: fn($view<'_>) -> Result<(), $crate::Diagnostic> = $hook;
-            hook($view(op))
+            hook($view::unchecked(op))
         })
     };
     ($row:ident $view:ident verify($hook:expr $(,)?)) => { $row.verify($crate::__op_row!(@rule $view $hook)) };
@@ -33,7 +33,7 @@ macro_rules! __op_row {
     ($row:ident $view:ident fold($hook:expr $(,)?)) => {
         $row.fold(|op| {
             let hook: fn($view<'_>) -> Option<$crate::definition::Folded> = $hook;
-            hook($view::of(op)?)
+            if $crate::declare::support::has_parts(op) { hook($view::unchecked(op)) } else { None }
         })
     };
     ($row:ident $view:ident rewrite($($hook:expr),+ $(,)?)) => { $row.patterns(const { &[$($hook),+] }) };
@@ -43,7 +43,7 @@ macro_rules! __op_row {
     (@rule $view:ident $hook:expr) => {
         |op, scope| {
             let hook: fn($view<'_>, &$crate::verify::Scope<'_>) -> Result<(), $crate::Diagnostic> = $hook;
-            hook($view(op), scope)
+            hook($view::unchecked(op), scope)
         }
     };
 

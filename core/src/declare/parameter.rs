@@ -24,9 +24,9 @@ pub trait Parameter: Sized {
     fn write(&self, context: &Context) -> Param;
 }
 
-impl ParamDef {
+impl<'d> ParamDef<'d> {
     /// A parameter that holds a `T`.
-    pub const fn typed<T: Parameter>(name: &'static str) -> Self {
+    pub const fn typed<T: Parameter>(name: &'d str) -> Self {
         let param = Self::new(name, T::KIND);
         let param = if let Some(ty) = T::NUMBER {
             param.number(ty)

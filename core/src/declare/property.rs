@@ -11,7 +11,7 @@ pub trait Property {
     type Value;
 
     /// The attributes that stand for a value.
-    const CONSTRAINT: AttrConstraint;
+    const CONSTRAINT: AttrConstraint<'static>;
 
     /// Whether an op may lack the property.
     const IS_OPTIONAL: bool = false;
@@ -23,9 +23,9 @@ pub trait Property {
     fn write(context: &Context, value: Self::Value) -> Option<Attr>;
 }
 
-impl PropertyDef {
+impl<'d> PropertyDef<'d> {
     /// A property that holds a `T`.
-    pub const fn typed<T: Property>(name: &'static str) -> Self {
+    pub const fn typed<T: Property>(name: &'d str) -> Self {
         let property = Self::new(name, T::CONSTRAINT);
         if T::IS_OPTIONAL {
             property.optional()
@@ -45,7 +45,7 @@ pub enum Symbol {}
 
 impl Property for Flag {
     type Value = bool;
-    const CONSTRAINT: AttrConstraint = AttrConstraint::UNIT;
+    const CONSTRAINT: AttrConstraint<'static> = AttrConstraint::UNIT;
 
     fn read(_: &Context, attr: Option<Attr>) -> Option<bool> {
         Some(attr.is_some())
@@ -58,7 +58,7 @@ impl Property for Flag {
 
 impl<T: Property> Property for Option<T> {
     type Value = Option<T::Value>;
-    const CONSTRAINT: AttrConstraint = T::CONSTRAINT;
+    const CONSTRAINT: AttrConstraint<'static> = T::CONSTRAINT;
     const IS_OPTIONAL: bool = true;
 
     fn read(context: &Context, attr: Option<Attr>) -> Option<Self::Value> {
@@ -77,7 +77,7 @@ impl<T: Property> Property for Option<T> {
 /// An array attribute.
 impl<T: Property> Property for Vec<T> {
     type Value = Vec<T::Value>;
-    const CONSTRAINT: AttrConstraint =
+    const CONSTRAINT: AttrConstraint<'static> =
         AttrConstraint::new("an array of the right kind", |context, attr| {
             T::CONSTRAINT.allows_each(context, attr)
         });
@@ -102,7 +102,7 @@ macro_rules! properties {
     ($($ty:ty => $value:ty, $constraint:ident, $read:expr, $write:expr;)*) => {$(
         impl Property for $ty {
             type Value = $value;
-            const CONSTRAINT: AttrConstraint = AttrConstraint::$constraint;
+            const CONSTRAINT: AttrConstraint<'static> = AttrConstraint::$constraint;
 
             fn read(context: &Context, attr: Option<Attr>) -> Option<$value> {
                 let read: fn(Attr, &Context) -> Option<$value> = $read;

@@ -60,9 +60,16 @@ pub const fn first_phrase(bytes: &'static [u8]) -> &'static str {
     }
 }
 
+pub use pastey::paste;
+
+/// Whether `op` has the parts that its accessors will read.
+pub fn has_parts(op: Op<'_>) -> bool {
+    crate::verify::has_parts(op)
+}
+
 /// Whether `op` is of `def` and has the parts that its accessors will read.
 pub fn has_shape(op: Op<'_>, def: &OpDef) -> bool {
-    op.is(def) && crate::verify::has_parts(op)
+    op.is(def) && has_parts(op)
 }
 
 /// Gives `op` its empty regions and inserts it. `results` has a list for each result of the
@@ -80,13 +87,14 @@ pub fn finish(
                 Some(ty) => op.result(ty),
                 None => panic!(
                     "the type of `{}` of `{}` cannot be worked out",
-                    def.results[index].name, def.name
+                    def.result_defs()[index].name,
+                    def.name()
                 ),
             },
         };
     }
     let count = def
-        .regions
+        .region_defs()
         .iter()
         .filter(|region| region.arity == crate::definition::Arity::One)
         .count();

@@ -20,45 +20,45 @@ impl Place {
     pub(crate) fn named(def: &OpDef, name: &str) -> Option<Self> {
         let among = |values: &[ValueDef]| values.iter().position(|value| value.name == name);
         let property = || {
-            def.properties
+            def.property_defs()
                 .iter()
                 .position(|property| property.name == name)
                 .map(Self::Property)
         };
-        among(def.operands)
+        among(def.operand_defs())
             .map(Self::Operand)
-            .or_else(|| among(def.results).map(Self::Result))
+            .or_else(|| among(def.result_defs()).map(Self::Result))
             .or_else(property)
     }
 
     /// Every operand and result, with its definition.
-    pub(crate) fn values(def: &OpDef) -> impl Iterator<Item = (Self, &'static ValueDef)> + use<> {
+    pub(crate) fn values(def: &OpDef) -> impl Iterator<Item = (Self, &ValueDef<'_>)> {
         let operands = def
-            .operands
+            .operand_defs()
             .iter()
             .enumerate()
             .map(|(index, value)| (Self::Operand(index), value));
         operands.chain(
-            def.results
+            def.result_defs()
                 .iter()
                 .enumerate()
                 .map(|(index, value)| (Self::Result(index), value)),
         )
     }
 
-    pub(crate) fn name(self, def: &OpDef) -> &'static str {
+    pub(crate) fn name(self, def: &OpDef) -> &str {
         match self {
-            Self::Operand(index) => def.operands[index].name,
-            Self::Result(index) => def.results[index].name,
-            Self::Property(index) => def.properties[index].name,
+            Self::Operand(index) => def.operand_defs()[index].name,
+            Self::Result(index) => def.result_defs()[index].name,
+            Self::Property(index) => def.property_defs()[index].name,
         }
     }
 
     pub(crate) fn arity(self, def: &OpDef) -> Arity {
         match self {
-            Self::Operand(index) => def.operands[index].arity,
-            Self::Result(index) => def.results[index].arity,
-            Self::Property(index) if def.properties[index].is_optional => Arity::Optional,
+            Self::Operand(index) => def.operand_defs()[index].arity,
+            Self::Result(index) => def.result_defs()[index].arity,
+            Self::Property(index) if def.property_defs()[index].is_optional => Arity::Optional,
             Self::Property(_) => Arity::One,
         }
     }
@@ -77,7 +77,7 @@ impl Place {
     pub(crate) fn type_in(self, def: &OpDef, op: Op<'_>) -> Option<Type> {
         match self {
             Self::Property(index) => {
-                Self::property_type(op.context(), op.attr(def.properties[index].name)?)
+                Self::property_type(op.context(), op.attr(def.property_defs()[index].name)?)
             }
             _ => self.values_in(op).types().next(),
         }
@@ -99,7 +99,7 @@ pub(crate) struct TypeLink {
 }
 
 pub(crate) struct Compiled {
-    pub(crate) def: &'static OpDef,
+    pub(crate) def: OpDef,
     pub(crate) links: Vec<TypeLink>,
     pub(crate) format: Option<Format>,
     pub(crate) segments_operands: bool,
@@ -124,35 +124,35 @@ pub(crate) fn allowed_counts(arities: impl Iterator<Item = Arity>) -> RangeInclu
 
 impl Compiled {
     /// The error says what is wrong with the definition.
-    pub(crate) fn new(def: &'static OpDef) -> Result<Self, String> {
+    pub(crate) fn new(def: &OpDef) -> Result<Self, String> {
         check_names(def)?;
         check_traits(def)?;
         let links = type_links(def)?;
         let format = def
-            .format
+            .format_text()
             .map(|text| Format::compile(def, text, &links))
             .transpose()?;
         let segments_operands = def.has_operand_segments();
         let segments_results = def.has_result_segments();
         let has_defaults = def
-            .properties
+            .property_defs()
             .iter()
             .any(|property| property.default.is_some());
         let has_implied_properties = segments_operands || segments_results || has_defaults;
         let values = |defs: &[ValueDef]| allowed_counts(defs.iter().map(|def| def.arity));
         let parts = |defs: &[PartDef]| allowed_counts(defs.iter().map(|def| def.arity));
         Ok(Self {
-            def,
+            def: def.clone(),
             links,
             format,
             segments_operands,
             segments_results,
             has_implied_properties,
             counts: [
-                values(def.operands),
-                values(def.results),
-                parts(def.regions),
-                parts(def.successors),
+                values(def.operand_defs()),
+                values(def.result_defs()),
+                parts(def.region_defs()),
+                parts(def.successor_defs()),
             ],
             property_names: Vec::new(),
         })
@@ -160,7 +160,7 @@ impl Compiled {
 
     /// Makes it ready for the ops of `context`.
     pub(crate) fn bind(self, context: &Context) -> Self {
-        let names = (self.def.properties.iter().map(|def| def.name))
+        let names = (self.def.property_defs().iter().map(|def| def.name()))
             .chain(self.segments_operands.then_some(OPERAND_SEGMENTS))
             .chain(self.segments_results.then_some(RESULT_SEGMENTS));
         Self {
@@ -186,37 +186,38 @@ impl Compiled {
 
 fn check_names(def: &OpDef) -> Result<(), String> {
     let names = (def
-        .operands
+        .operand_defs()
         .iter()
-        .chain(def.results)
+        .chain(def.result_defs())
         .map(|value| value.name))
-    .chain(def.properties.iter().map(|property| property.name))
+    .chain(def.property_defs().iter().map(|property| property.name))
     .chain(
-        def.regions
+        def.region_defs()
             .iter()
-            .chain(def.successors)
+            .chain(def.successor_defs())
             .map(|part| part.name),
     );
     if let Some(name) = super::first_repeated(names) {
         return Err(format!("it has two parts called `{name}`"));
     }
-    let early_variadic = |parts: &'static [PartDef]| {
-        parts
+    for parts in [def.region_defs(), def.successor_defs()] {
+        if let Some(part) = parts
             .iter()
             .rev()
             .skip(1)
             .find(|part| part.arity != Arity::One)
-    };
-    match early_variadic(def.regions).or_else(|| early_variadic(def.successors)) {
-        Some(part) => Err(format!("`{}` is variadic, so it must come last", part.name)),
-        None => Ok(()),
+        {
+            return Err(format!("`{}` is variadic, so it must come last", part.name));
+        }
     }
+    Ok(())
 }
 
 /// Generic code reads the parts that a trait promises.
 fn check_traits(def: &OpDef) -> Result<(), String> {
     let is_one = |values: &[ValueDef]| matches!(values, [only] if only.arity == Arity::One);
-    let is_constant = def.operands.is_empty() && is_one(def.results) && def.is_property("value");
+    let is_constant =
+        def.operand_defs().is_empty() && is_one(def.result_defs()) && def.is_property("value");
     if def.has(Traits::CONSTANT) && !is_constant {
         return Err(
             "it is a constant, so it needs no operands, one result and a property `value`".into(),
@@ -227,7 +228,7 @@ fn check_traits(def: &OpDef) -> Result<(), String> {
             "it is a symbol, so it needs a property `{SYMBOL_NAME}`"
         ));
     }
-    if def.fold.is_some() && def.results.is_empty() {
+    if def.fold.is_some() && def.result_defs().is_empty() {
         return Err("it has a fold, but no result".into());
     }
     Ok(())
@@ -251,7 +252,7 @@ fn type_links(def: &OpDef) -> Result<Vec<TypeLink>, String> {
             target,
             source,
             derivation,
-            is_enforced: value.is_enforced,
+            is_enforced: derivation.is_enforced,
         });
     }
     Ok(links)

@@ -1,9 +1,11 @@
 //! Definitions of a dialect's types and attributes.
 
-use super::{AttrConstraint, EnumDef};
+use super::store::SET_PARTS_FIRST;
+use super::{AttrConstraint, EnumDef, Store};
 use crate::print::Printer;
 use crate::syntax::{Parsed, Parser};
 use crate::{Attr, Context, Dimension, Param, Type};
+use std::sync::Arc;
 
 /// The kind of [`Param`] that stands in one place.
 #[derive(Clone, Copy, Debug)]
@@ -41,16 +43,16 @@ impl ParamKind {
 
 /// One parameter of a [`DataDef`].
 #[derive(Clone, Copy, Debug)]
-pub struct ParamDef {
-    name: &'static str,
+pub struct ParamDef<'d> {
+    name: &'d str,
     kind: ParamKind,
     is_optional: bool,
     pub(crate) number: Option<Type>,
 }
 
-impl ParamDef {
+impl<'d> ParamDef<'d> {
     /// A parameter that is always there.
-    pub const fn new(name: &'static str, kind: ParamKind) -> Self {
+    pub const fn new(name: &'d str, kind: ParamKind) -> Self {
         Self {
             name,
             kind,
@@ -76,7 +78,7 @@ impl ParamDef {
     }
 
     /// The name.
-    pub const fn name(&self) -> &'static str {
+    pub const fn name(&self) -> &'d str {
         self.name
     }
 
@@ -102,21 +104,78 @@ type Shape = fn(&Context, &[Param]) -> Option<(Vec<Dimension>, Type)>;
 ///
 /// Without a format or hooks it is written `!dialect.name<a, b>` or `#dialect.name<a, b>`, or just by its name
 /// if it has no parameters. Optional parameters are then written `name = value`.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct DataDef {
     name: &'static str,
     summary: &'static str,
     documentation: &'static str,
-    params: &'static [ParamDef],
+    params: &'static [ParamDef<'static>],
     verify: Option<VerifyParams>,
     format: Option<&'static str>,
     pub(crate) syntax: Option<(ParseParams, PrintParams)>,
     pub(crate) identified_syntax: Option<(ParseType, PrintType)>,
     pub(crate) alias: Option<fn(&Context, Type) -> String>,
     pub(crate) shape: Option<Shape>,
+    /// If it is there, its parts take the place of those above.
+    made: Option<Arc<MadeData>>,
 }
 
 super::identified_by_name!(DataDef);
+
+type ParamsRule = dyn Fn(&Context, &[Param]) -> Result<(), String> + Sync;
+
+/// What the definition of a type or an attribute can be given [at run time](super#at-run-time).
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the builders document them")]
+pub struct DataParts<'d> {
+    pub name: &'d str,
+    pub summary: &'d str,
+    pub documentation: &'d str,
+    pub params: Vec<ParamDef<'d>>,
+    pub format: Option<&'d str>,
+    /// A rule that carries data. It is checked after that of [`DataDef::verify`].
+    pub rule: Option<&'d ParamsRule>,
+}
+
+self_cell::self_cell!(
+    struct MadeData {
+        owner: Store,
+        #[covariant]
+        dependent: DataParts,
+    }
+);
+
+impl DataDef {
+    /// Changes the parts [at run time](super#at-run-time). `change` gets those that the builders have set.
+    ///
+    /// # Panics
+    /// If it is called twice, or a builder of one of those parts is called afterwards.
+    pub fn with_parts(
+        mut self,
+        change: impl for<'d> FnOnce(&'d Store, &mut DataParts<'d>),
+    ) -> Self {
+        assert!(self.made.is_none(), "{SET_PARTS_FIRST}");
+        let made = MadeData::new(Store::default(), |store| {
+            let mut parts = DataParts {
+                name: self.name,
+                summary: self.summary,
+                documentation: self.documentation,
+                params: self.params.to_vec(),
+                format: self.format,
+                rule: None,
+            };
+            change(store, &mut parts);
+            parts
+        });
+        self.made = Some(Arc::new(made));
+        self
+    }
+
+    /// The summary that [`new`](Self::new) was given, which a `const` can read.
+    pub(super) const fn fixed_summary(&self) -> &'static str {
+        self.summary
+    }
+}
 
 impl DataDef {
     /// A definition with no parameters. The summary completes "must be ...", as in "a pointer".
@@ -132,28 +191,28 @@ impl DataDef {
             identified_syntax: None,
             alias: None,
             shape: None,
+            made: None,
         }
     }
 
     /// Sets the documentation, in Markdown, where the summary does not say enough.
-    pub const fn documented(self, documentation: &'static str) -> Self {
-        Self {
-            documentation,
-            ..self
-        }
+    pub const fn documented(mut self, documentation: &'static str) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.documentation = documentation;
+        self
     }
 
     /// Sets the parameters.
-    pub const fn params(self, params: &'static [ParamDef]) -> Self {
-        Self { params, ..self }
+    pub const fn params(mut self, params: &'static [ParamDef<'static>]) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.params = params;
+        self
     }
 
     /// Adds a rule. It sees only parameters of the right number and kinds.
-    pub const fn verify(self, verify: VerifyParams) -> Self {
-        Self {
-            verify: Some(verify),
-            ..self
-        }
+    pub const fn verify(mut self, verify: VerifyParams) -> Self {
+        self.verify = Some(verify);
+        self
     }
 
     /// Gives the syntax of what follows the name, from `` `<` `` to `` `>` ``, as a list of these elements.
@@ -166,79 +225,92 @@ impl DataDef {
     /// | `dimension($name)` | An integer as `4 x`, or `? x` if it is absent. |
     /// | `struct($a, $b)`, `struct(params)` | `a = 1, b = 2`, read in any order, without those that are absent. |
     /// | `(elements)?` | Printed if the parameter marked `^` is there or has items, and read if the token that starts it is next. |
-    pub const fn format(self, format: &'static str) -> Self {
-        Self {
-            format: Some(format),
-            ..self
-        }
+    pub const fn format(mut self, format: &'static str) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.format = Some(format);
+        self
     }
 
     /// Reads and prints what follows the name, angle brackets included.
-    pub const fn syntax(self, parse: ParseParams, print: PrintParams) -> Self {
-        Self {
-            syntax: Some((parse, print)),
-            ..self
-        }
+    pub const fn syntax(mut self, parse: ParseParams, print: PrintParams) -> Self {
+        self.syntax = Some((parse, print));
+        self
     }
 
     /// Lets a type be [identified](Type::identified). These hooks replace those of
     /// [`syntax`](Self::syntax), and `parse` must [`check`](Self::check) what it builds.
-    pub const fn identified(self, parse: ParseType, print: PrintType) -> Self {
-        Self {
-            identified_syntax: Some((parse, print)),
-            ..self
-        }
+    pub const fn identified(mut self, parse: ParseType, print: PrintType) -> Self {
+        self.identified_syntax = Some((parse, print));
+        self
     }
 
     /// Has the default print style declare each such type once, as an alias named after `suggest`.
-    pub const fn alias(self, suggest: fn(&Context, Type) -> String) -> Self {
-        Self {
-            alias: Some(suggest),
-            ..self
-        }
+    pub const fn alias(mut self, suggest: fn(&Context, Type) -> String) -> Self {
+        self.alias = Some(suggest);
+        self
     }
 
     /// Gives a type dimensions and an element type, so that `dense<...>` can have it.
-    pub const fn shaped(self, shape: Shape) -> Self {
-        Self {
-            shape: Some(shape),
-            ..self
-        }
+    pub const fn shaped(mut self, shape: Shape) -> Self {
+        self.shape = Some(shape);
+        self
     }
 
     /// The full name.
-    pub const fn name(&self) -> &'static str {
-        self.name
+    #[inline]
+    pub fn name(&self) -> &str {
+        match &self.made {
+            Some(made) => made.borrow_dependent().name,
+            None => self.name,
+        }
     }
 
     /// What it is.
-    pub const fn summary(&self) -> &'static str {
-        self.summary
+    #[inline]
+    pub fn summary(&self) -> &str {
+        match &self.made {
+            Some(made) => made.borrow_dependent().summary,
+            None => self.summary,
+        }
     }
 
     /// The documentation, which may be empty.
-    pub const fn documentation(&self) -> &'static str {
-        self.documentation
+    #[inline]
+    pub fn documentation(&self) -> &str {
+        match &self.made {
+            Some(made) => made.borrow_dependent().documentation,
+            None => self.documentation,
+        }
     }
 
     /// The parameters.
-    pub const fn param_defs(&self) -> &'static [ParamDef] {
-        self.params
+    #[inline]
+    pub fn param_defs(&self) -> &[ParamDef<'_>] {
+        match &self.made {
+            Some(made) => &made.borrow_dependent().params,
+            None => self.params,
+        }
     }
 
     /// The format, if it has one.
-    pub const fn format_text(&self) -> Option<&'static str> {
-        self.format
+    #[inline]
+    pub fn format_text(&self) -> Option<&str> {
+        match &self.made {
+            Some(made) => made.borrow_dependent().format,
+            None => self.format,
+        }
     }
 
     /// The error says what is wrong with the definition.
     pub(super) fn check_definition(&self) -> Result<(), String> {
-        if let Some(name) = super::first_repeated(self.params.iter().map(|param| param.name)) {
+        if let Some(name) = super::first_repeated(self.param_defs().iter().map(|param| param.name))
+        {
             return Err(format!("it has two parameters called `{name}`"));
         }
-        self.format.map_or(Ok(()), |format| {
-            crate::data_format::compile(self, format).map(drop)
-        })
+        if let Some(format) = self.format_text() {
+            crate::data_format::compile(self, format)?;
+        }
+        Ok(())
     }
 
     /// Whether its types may be identified.
@@ -249,15 +321,15 @@ impl DataDef {
     /// Checks the number and kinds of `params`, and then the definition's rule. Readers call it,
     /// so that hooks can index and unwrap parameters.
     pub fn check(&self, context: &Context, params: &[Param]) -> Result<(), String> {
-        if params.len() != self.params.len() {
+        if params.len() != self.param_defs().len() {
             return Err(format!(
                 "`{}` takes {} parameters, not {}",
-                self.name,
-                self.params.len(),
+                self.name(),
+                self.param_defs().len(),
                 params.len()
             ));
         }
-        for (def, param) in self.params.iter().zip(params) {
+        for (def, param) in self.param_defs().iter().zip(params) {
             let is_allowed = |attr| {
                 def.number
                     .is_none_or(|ty| AttrConstraint::number("", ty).allows(context, attr))
@@ -266,10 +338,21 @@ impl DataDef {
             {
                 return Err(format!(
                     "the `{}` of `{}` is not of the right kind",
-                    def.name, self.name
+                    def.name,
+                    self.name()
                 ));
             }
         }
-        self.verify.map_or(Ok(()), |verify| verify(context, params))
+        if let Some(verify) = self.verify {
+            verify(context, params)?;
+        }
+        match self
+            .made
+            .as_ref()
+            .and_then(|made| made.borrow_dependent().rule)
+        {
+            Some(rule) => rule(context, params),
+            None => Ok(()),
+        }
     }
 }

@@ -1,9 +1,11 @@
 //! A dialect: the definitions under one prefix.
 
-use super::{Compiled, DataDef, EnumDef, OpDef, dialect_of};
+use super::store::SET_PARTS_FIRST;
+use super::{Compiled, DataDef, EnumDef, OpDef, Store, dialect_of};
 use crate::{Attr, Builder, Type, ValueId};
 use rustc_hash::FxHashSet;
 use std::fmt;
+use std::sync::Arc;
 
 type BuildConstant = fn(&mut Builder<'_>, Attr, Type) -> Option<ValueId>;
 
@@ -13,14 +15,14 @@ type BuildConstant = fn(&mut Builder<'_>, Attr, Type) -> Option<ValueId>;
 /// Registration does not check these rows; the dialect's tests should call [`Dialect::check`].
 pub trait OpCatalog: Sync {
     /// The op with this full name.
-    fn find(&self, name: &str) -> Option<&'static OpDef>;
+    fn find(&self, name: &str) -> Option<&OpDef>;
 
     /// Every op, in a fixed order.
-    fn all(&self) -> Vec<&'static OpDef>;
+    fn all(&self) -> Vec<&OpDef>;
 }
 
 /// The ops, types, attributes and enumerations whose names share a prefix.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Dialect {
     name: &'static str,
     summary: &'static str,
@@ -30,9 +32,73 @@ pub struct Dialect {
     attrs: &'static [&'static DataDef],
     enums: &'static [&'static EnumDef],
     constants: Option<BuildConstant>,
+    /// If it is there, its parts take the place of those above.
+    made: Option<Arc<MadeDialect>>,
 }
 
 super::identified_by_name!(Dialect);
+
+/// What a dialect can be given [at run time](super#at-run-time).
+#[derive(Debug)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the builders document them")]
+pub struct DialectParts<'d> {
+    pub name: &'d str,
+    pub summary: &'d str,
+    pub ops: Vec<&'d OpDef>,
+    pub types: Vec<&'d DataDef>,
+    pub attrs: Vec<&'d DataDef>,
+}
+
+self_cell::self_cell!(
+    struct MadeDialect {
+        owner: Store,
+        #[covariant]
+        dependent: DialectParts,
+    }
+);
+
+impl Dialect {
+    /// Changes the parts [at run time](super#at-run-time). `change` gets those that the builders have set.
+    ///
+    /// # Panics
+    /// If it is called twice, or a builder of one of those parts is called afterwards.
+    pub fn with_parts(
+        mut self,
+        change: impl for<'d> FnOnce(&'d Store, &mut DialectParts<'d>),
+    ) -> Self {
+        assert!(self.made.is_none(), "{SET_PARTS_FIRST}");
+        let made = MadeDialect::new(Store::default(), |store| {
+            let mut parts = DialectParts {
+                name: self.name,
+                summary: self.summary,
+                ops: self.ops.to_vec(),
+                types: self.types.to_vec(),
+                attrs: self.attrs.to_vec(),
+            };
+            change(store, &mut parts);
+            parts
+        });
+        self.made = Some(Arc::new(made));
+        self
+    }
+
+    /// The ops outside its catalog.
+    fn listed_ops(&self) -> &[&OpDef] {
+        match &self.made {
+            Some(made) => &made.borrow_dependent().ops,
+            None => self.ops,
+        }
+    }
+
+    /// Whether the two are clones of one definition, rather than two of one name.
+    pub(super) fn is_clone_of(&self, other: &Self) -> bool {
+        std::ptr::eq(self.summary(), other.summary())
+            && std::ptr::eq(self.listed_ops(), other.listed_ops())
+            && std::ptr::eq(self.type_defs(), other.type_defs())
+            && std::ptr::eq(self.attr_defs(), other.attr_defs())
+    }
+}
 
 impl Dialect {
     /// An empty dialect. The summary is its documentation, in Markdown.
@@ -46,72 +112,92 @@ impl Dialect {
             attrs: &[],
             enums: &[],
             constants: None,
+            made: None,
         }
     }
 
     /// Sets the ops.
-    pub const fn ops(self, ops: &'static [&'static OpDef]) -> Self {
-        Self { ops, ..self }
+    pub const fn ops(mut self, ops: &'static [&'static OpDef]) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.ops = ops;
+        self
     }
 
     /// Adds ops that are built on demand.
-    pub const fn catalog(self, catalog: &'static dyn OpCatalog) -> Self {
-        Self {
-            catalog: Some(catalog),
-            ..self
-        }
+    pub const fn catalog(mut self, catalog: &'static dyn OpCatalog) -> Self {
+        self.catalog = Some(catalog);
+        self
     }
 
     /// Sets the types.
-    pub const fn types(self, types: &'static [&'static DataDef]) -> Self {
-        Self { types, ..self }
+    pub const fn types(mut self, types: &'static [&'static DataDef]) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.types = types;
+        self
     }
 
     /// Sets the attributes.
-    pub const fn attrs(self, attrs: &'static [&'static DataDef]) -> Self {
-        Self { attrs, ..self }
+    pub const fn attrs(mut self, attrs: &'static [&'static DataDef]) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.attrs = attrs;
+        self
     }
 
     /// Sets the enumerations that can be attributes.
-    pub const fn enums(self, enums: &'static [&'static EnumDef]) -> Self {
-        Self { enums, ..self }
+    pub const fn enums(mut self, enums: &'static [&'static EnumDef]) -> Self {
+        self.enums = enums;
+        self
     }
 
     /// Builds the constants that its ops [fold](OpDef::fold) to. Where this gives `None`, the op stays.
-    pub const fn constants(self, build: BuildConstant) -> Self {
-        Self {
-            constants: Some(build),
-            ..self
-        }
+    pub const fn constants(mut self, build: BuildConstant) -> Self {
+        self.constants = Some(build);
+        self
     }
 
     /// The prefix.
-    pub const fn name(&self) -> &'static str {
-        self.name
+    #[inline]
+    pub fn name(&self) -> &str {
+        match &self.made {
+            Some(made) => made.borrow_dependent().name,
+            None => self.name,
+        }
     }
 
     /// The documentation.
-    pub const fn summary(&self) -> &'static str {
-        self.summary
+    #[inline]
+    pub fn summary(&self) -> &str {
+        match &self.made {
+            Some(made) => made.borrow_dependent().summary,
+            None => self.summary,
+        }
     }
 
     /// Every op. This builds the whole catalog, if there is one.
-    pub fn op_defs(&self) -> Vec<&'static OpDef> {
-        self.ops
-            .iter()
-            .copied()
-            .chain(self.catalog.into_iter().flat_map(OpCatalog::all))
-            .collect()
+    pub fn op_defs(&self) -> Vec<&OpDef> {
+        let mut ops = self.listed_ops().to_vec();
+        if let Some(catalog) = self.catalog {
+            ops.extend(catalog.all());
+        }
+        ops
     }
 
     /// The types.
-    pub const fn type_defs(&self) -> &'static [&'static DataDef] {
-        self.types
+    #[inline]
+    pub fn type_defs(&self) -> &[&DataDef] {
+        match &self.made {
+            Some(made) => &made.borrow_dependent().types,
+            None => self.types,
+        }
     }
 
     /// The attributes.
-    pub const fn attr_defs(&self) -> &'static [&'static DataDef] {
-        self.attrs
+    #[inline]
+    pub fn attr_defs(&self) -> &[&DataDef] {
+        match &self.made {
+            Some(made) => &made.borrow_dependent().attrs,
+            None => self.attrs,
+        }
     }
 
     /// The enumerations that can be attributes.
@@ -129,12 +215,11 @@ impl Dialect {
         self.constants?(builder, value, ty)
     }
 
-    pub(super) fn op(&self, name: &str) -> Option<&'static OpDef> {
-        self.ops
-            .iter()
-            .copied()
-            .find(|op| op.name == name)
-            .or_else(|| self.catalog?.find(name))
+    pub(super) fn op(&self, name: &str) -> Option<&OpDef> {
+        match self.listed_ops().iter().find(|op| op.name() == name) {
+            Some(op) => Some(op),
+            None => self.catalog?.find(name),
+        }
     }
 
     /// Finds the first mistake in any definition, the catalog's included.
@@ -143,40 +228,35 @@ impl Dialect {
     }
 
     pub(super) fn check_without_catalog(&self) -> Result<(), DefinitionError> {
-        self.check_with(self.ops)
+        self.check_with(self.listed_ops())
     }
 
-    fn check_with(&self, ops: &[&'static OpDef]) -> Result<(), DefinitionError> {
-        self.check_names(ops.iter().map(|op| op.name))?;
-        self.check_names(self.types.iter().map(|def| def.name()))?;
-        self.check_names(
-            self.attrs
-                .iter()
-                .map(|def| def.name())
-                .chain(self.enums.iter().map(|def| def.name())),
-        )?;
-        for def in self.types.iter().chain(self.attrs) {
-            def.check_definition()
-                .map_err(|mistake| DefinitionError::new(def.name(), mistake))?;
+    fn check_with(&self, ops: &[&OpDef]) -> Result<(), DefinitionError> {
+        let attr_names = self.attr_defs().iter().map(|def| def.name());
+        self.check_names(ops.iter().map(|op| op.name()))?;
+        self.check_names(self.type_defs().iter().map(|def| def.name()))?;
+        self.check_names(attr_names.chain(self.enums.iter().map(|def| def.name())))?;
+        for def in self.type_defs().iter().chain(self.attr_defs()) {
+            if let Err(mistake) = def.check_definition() {
+                return Err(DefinitionError::new(def.name(), mistake));
+            }
         }
-        for op in ops.iter() {
-            Compiled::new(op)
-                .map(drop)
-                .map_err(|mistake| DefinitionError::new(op.name, mistake))?;
+        for op in ops {
+            if let Err(mistake) = Compiled::new(op) {
+                return Err(DefinitionError::new(op.name(), mistake));
+            }
         }
         Ok(())
     }
 
-    fn check_names(
-        &self,
-        names: impl Iterator<Item = &'static str>,
-    ) -> Result<(), DefinitionError> {
+    fn check_names<'a>(&self, names: impl Iterator<Item = &'a str>) -> Result<(), DefinitionError> {
+        let prefix = self.name();
         let mut seen = FxHashSet::default();
         for name in names {
-            if dialect_of(name) != self.name || name == self.name {
+            if dialect_of(name) != prefix || name == prefix {
                 return Err(DefinitionError::new(
                     name,
-                    format!("its name does not start with `{}.`", self.name),
+                    format!("its name does not start with `{prefix}.`"),
                 ));
             }
             if !seen.insert(name) {
@@ -190,14 +270,14 @@ impl Dialect {
 /// A mistake in a definition.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DefinitionError {
-    name: &'static str,
+    name: String,
     mistake: String,
 }
 
 impl DefinitionError {
-    pub(super) fn new(name: &'static str, mistake: impl Into<String>) -> Self {
+    pub(super) fn new(name: &str, mistake: impl Into<String>) -> Self {
         Self {
-            name,
+            name: name.to_owned(),
             mistake: mistake.into(),
         }
     }

@@ -1,11 +1,11 @@
 //! The pieces that the formats of ops, types and attributes are all written with.
 
 /// What is left of a format's text. An error says what is wrong with the format.
-pub(crate) struct FormatText {
-    pub(crate) rest: &'static str,
+pub(crate) struct FormatText<'t> {
+    pub(crate) rest: &'t str,
 }
 
-impl FormatText {
+impl<'t> FormatText<'t> {
     pub(crate) fn eat(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
         self.rest
@@ -35,7 +35,7 @@ impl FormatText {
         self.rest.is_empty() || self.rest.starts_with(')')
     }
 
-    pub(crate) fn word(&mut self) -> &'static str {
+    pub(crate) fn word(&mut self) -> &'t str {
         let rest = self.rest.trim_start();
         let end = rest
             .find(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-'))
@@ -45,7 +45,7 @@ impl FormatText {
     }
 
     /// What stands between backquotes, if that is next.
-    pub(crate) fn literal(&mut self) -> Result<Option<&'static str>, String> {
+    pub(crate) fn literal(&mut self) -> Result<Option<&'t str>, String> {
         if !self.eat("`") {
             return Ok(None);
         }

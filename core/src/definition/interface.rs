@@ -29,8 +29,10 @@ use std::any::Any;
 /// }
 /// ```
 pub trait Interface: Any + Sync {
-    /// What the documentation calls it.
-    fn name(&self) -> &'static str;
+    /// What the documentation calls it. One that is private to its dialect needs no name, and is then not listed.
+    fn name(&self) -> &'static str {
+        ""
+    }
 }
 
 impl std::fmt::Debug for dyn Interface {
@@ -39,15 +41,23 @@ impl std::fmt::Debug for dyn Interface {
     }
 }
 
-impl Op<'_> {
-    /// How the op implements `I`, if it does.
-    pub fn interface<I: Interface>(self) -> Option<&'static I> {
-        let def: &OpDef = self.def()?;
-        let mut all = def
-            .interfaces
+impl OpDef {
+    /// The `I` among the definition's own [interfaces](Self::interfaces).
+    pub fn interface<I: Interface>(&self) -> Option<&I> {
+        self.all_interfaces()
             .iter()
-            .copied()
-            .chain(self.context().registry().attached_to(def));
-        all.find_map(|interface| (interface as &dyn Any).downcast_ref())
+            .find_map(|&interface| (interface as &dyn Any).downcast_ref())
+    }
+}
+
+impl<'a> Op<'a> {
+    /// How the op implements `I`, if it does.
+    pub fn interface<I: Interface>(self) -> Option<&'a I> {
+        let def = self.def()?;
+        if let Some(own) = def.interface() {
+            return Some(own);
+        }
+        let mut attached = self.context().registry().attached_to(def);
+        attached.find_map(|interface| (interface as &dyn Any).downcast_ref())
     }
 }

@@ -1,7 +1,32 @@
-//! Static rows that define dialects, ops, types, attributes and enumerations.
+//! The definitions of dialects, ops, types, attributes and enumerations.
 //!
-//! Every builder is `const`, so a definition is data in a `static`. The verifier, the parser,
-//! the printer and the serializers interpret it; hooks cover what a row cannot say.
+//! A definition is data. The verifier, the parser, the printer and the serializers interpret it, and
+//! hooks cover what data cannot say. Every builder is `const`, so a definition can be a `static`.
+//!
+//! # At run time
+//!
+//! `with_parts` gives a definition names, lists and constraints that are known only at run time.
+//! It owns them in a [`Store`], and a clone shares that, so nothing has to be leaked.
+//!
+//! ```
+//! use koine_ir::{Context, OpName, Type, definition::*};
+//!
+//! let name = String::from("demo.narrow");
+//! let width = 8;
+//! let op = OpDef::new("", "").effects(Effects::PURE).with_parts(|store, parts| {
+//!     let fits = move |context: &Context, ty: Type| ty.bit_width(context) == Some(width);
+//!     let words = store.text(format!("a type of {width} bits"));
+//!     parts.name = store.text(name);
+//!     parts.operands.push(ValueDef::new("input", TypeConstraint::matching(words, store.keep(fits))));
+//! });
+//! let dialect = Dialect::new("demo", "").with_parts(|store, parts| parts.ops.push(store.keep(op)));
+//!
+//! let context = Context::new(Registry::new().register(&dialect)?);
+//! drop(dialect);
+//! let input = OpName::new(&context, "demo.narrow").def(&context).unwrap().operand_defs()[0];
+//! assert!(!input.constraint().allows(&context, Type::F32));
+//! # Ok::<(), DefinitionError>(())
+//! ```
 
 mod compiled;
 mod data;
@@ -14,21 +39,23 @@ mod interface;
 mod op;
 mod property;
 mod registry;
+mod store;
 mod traits;
 mod value;
 
 pub(crate) use compiled::{Compiled, Place, TypeLink, allowed_counts, group_range};
-pub use data::{DataDef, ParamDef, ParamKind};
-pub use dialect::{DefinitionError, Dialect, OpCatalog};
+pub use data::{DataDef, DataParts, ParamDef, ParamKind};
+pub use dialect::{DefinitionError, Dialect, DialectParts, OpCatalog};
 pub use effects::EffectsOf;
 pub use enumeration::{EnumCase, EnumDef};
 pub use fold::Folded;
 pub(crate) use format_text::FormatText;
 pub use interface::Interface;
-pub use op::{Directive, OpDef, PartDef};
+pub use op::{Directive, OpDef, OpParts, PartDef};
 pub(crate) use property::Bare;
 pub use property::{AttrConstraint, PropertyDef};
 pub use registry::Registry;
+pub use store::Store;
 pub use traits::{Effects, Traits};
 pub use value::{Arity, Derivation, TypeConstraint, ValueDef};
 
@@ -48,12 +75,15 @@ pub fn dialect_of(name: &str) -> &str {
 }
 
 /// The first name that has come before. A definition has too few for this to need a table.
-fn first_repeated(names: impl Iterator<Item = &'static str> + Clone) -> Option<&'static str> {
-    names
-        .clone()
-        .enumerate()
-        .find(|&(at, name)| names.clone().take(at).any(|seen| seen == name))
-        .map(|(_, name)| name)
+fn first_repeated<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let mut seen = Vec::new();
+    for name in names {
+        if seen.contains(&name) {
+            return Some(name);
+        }
+        seen.push(name);
+    }
+    None
 }
 
 /// A registry holds one definition of each kind under a name, so the name is its identity.
@@ -62,7 +92,7 @@ macro_rules! identified_by_name {
         impl PartialEq for $def {
             #[inline]
             fn eq(&self, other: &Self) -> bool {
-                std::ptr::eq(self, other) || self.name == other.name
+                std::ptr::eq(self.name(), other.name()) || self.name() == other.name()
             }
         }
 
@@ -70,13 +100,13 @@ macro_rules! identified_by_name {
 
         impl std::hash::Hash for $def {
             fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-                self.name.hash(state);
+                self.name().hash(state);
             }
         }
 
         impl std::fmt::Debug for $def {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.name)
+                f.write_str(self.name())
             }
         }
     };

@@ -17,15 +17,29 @@ pub(crate) enum Bare {
     AttrName(&'static DataDef),
 }
 
+type AttrTest = dyn Fn(&Context, Attr) -> bool + Sync;
+
+#[derive(Clone, Copy)]
+enum Test<'d> {
+    Function(fn(&Context, Attr) -> bool),
+    Closure(&'d AttrTest),
+}
+
+impl std::fmt::Debug for Test<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("..")
+    }
+}
+
 /// A set of attributes, with words for it.
 #[derive(Clone, Copy, Debug)]
-pub struct AttrConstraint {
-    description: &'static str,
-    test: fn(&Context, Attr) -> bool,
+pub struct AttrConstraint<'d> {
+    description: &'d str,
+    test: Test<'d>,
     pub(crate) bare: Bare,
 }
 
-impl AttrConstraint {
+impl<'d> AttrConstraint<'d> {
     /// Every attribute.
     pub const ANY: Self = Self::new("any attribute", |_, _| true);
     /// `unit`: a flag that is set by being there.
@@ -76,16 +90,25 @@ impl AttrConstraint {
     });
 
     /// The attributes that pass `test`. The description completes "must be ...".
-    pub const fn new(description: &'static str, test: fn(&Context, Attr) -> bool) -> Self {
+    pub const fn new(description: &'d str, test: fn(&Context, Attr) -> bool) -> Self {
         Self {
             description,
-            test,
+            test: Test::Function(test),
+            bare: Bare::Nothing,
+        }
+    }
+
+    /// The like of [`new`](Self::new) for a test that carries data.
+    pub const fn matching(description: &'d str, test: &'d AttrTest) -> Self {
+        Self {
+            description,
+            test: Test::Closure(test),
             bare: Bare::Nothing,
         }
     }
 
     /// The numbers of one of the types that [`Type`] has a constant for.
-    pub const fn number(description: &'static str, ty: Type) -> Self {
+    pub const fn number(description: &'d str, ty: Type) -> Self {
         Self {
             bare: Bare::Type(ty),
             ..Self::new(description, |_, _| true)
@@ -104,25 +127,21 @@ impl AttrConstraint {
     pub const fn of(def: &'static DataDef) -> Self {
         Self {
             bare: Bare::AttrName(def),
-            ..Self::new(def.summary(), |_, _| true)
+            ..Self::new(def.fixed_summary(), |_, _| true)
         }
     }
 
     /// Narrows a [`number`](Self::number), an [`enumeration`](Self::enumeration) or an [`of`](Self::of).
-    pub const fn such_that(
-        self,
-        description: &'static str,
-        test: fn(&Context, Attr) -> bool,
-    ) -> Self {
+    pub const fn such_that(self, description: &'d str, test: fn(&Context, Attr) -> bool) -> Self {
         Self {
             description,
-            test,
+            test: Test::Function(test),
             ..self
         }
     }
 
     /// The words for the set.
-    pub const fn description(&self) -> &'static str {
+    pub const fn description(&self) -> &'d str {
         self.description
     }
 
@@ -147,7 +166,11 @@ impl AttrConstraint {
                 .is_some_and(|value| def.holds(value)),
             Bare::AttrName(def) => attr.params_of(context, def).is_some(),
         };
-        has_form && (self.test)(context, attr)
+        has_form
+            && match self.test {
+                Test::Function(test) => test(context, attr),
+                Test::Closure(test) => test(context, attr),
+            }
     }
 
     /// Whether `attr` is an array of attributes in the set.
@@ -159,16 +182,16 @@ impl AttrConstraint {
 
 /// A property of a definition.
 #[derive(Clone, Copy, Debug)]
-pub struct PropertyDef {
-    pub(crate) name: &'static str,
-    pub(crate) constraint: AttrConstraint,
+pub struct PropertyDef<'d> {
+    pub(crate) name: &'d str,
+    pub(crate) constraint: AttrConstraint<'d>,
     pub(crate) is_optional: bool,
     pub(crate) default: Option<fn(&Context) -> Attr>,
 }
 
-impl PropertyDef {
+impl<'d> PropertyDef<'d> {
     /// A property that every op of the definition has, unless it is a [flag](AttrConstraint::UNIT).
-    pub const fn new(name: &'static str, constraint: AttrConstraint) -> Self {
+    pub const fn new(name: &'d str, constraint: AttrConstraint<'d>) -> Self {
         Self {
             name,
             constraint,
@@ -186,7 +209,7 @@ impl PropertyDef {
     }
 
     /// Replaces the constraint.
-    pub const fn constrained(self, constraint: AttrConstraint) -> Self {
+    pub const fn constrained(self, constraint: AttrConstraint<'d>) -> Self {
         Self { constraint, ..self }
     }
 
@@ -199,12 +222,12 @@ impl PropertyDef {
     }
 
     /// The name.
-    pub const fn name(&self) -> &'static str {
+    pub const fn name(&self) -> &'d str {
         self.name
     }
 
     /// The attributes that it may be.
-    pub const fn constraint(&self) -> &AttrConstraint {
+    pub const fn constraint(&self) -> &AttrConstraint<'d> {
         &self.constraint
     }
 

@@ -6,7 +6,7 @@ use crate::dialects::{builtin, func};
 /// The dialects that a [`Context`](crate::Context) knows. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Registry {
-    dialects: Vec<&'static Dialect>,
+    dialects: Vec<Dialect>,
     attached: Vec<(&'static OpDef, &'static dyn Interface)>,
     allows_unregistered: bool,
 }
@@ -21,14 +21,14 @@ impl Registry {
     /// A registry of the builtin and func dialects.
     pub fn new() -> Self {
         Self {
-            dialects: vec![&builtin::DIALECT, &func::DIALECT],
+            dialects: vec![builtin::DIALECT.clone(), func::DIALECT.clone()],
             attached: Vec::new(),
             allows_unregistered: false,
         }
     }
 
     /// Adds a dialect, after checking its definitions. Adding the same one again does nothing.
-    pub fn register(&mut self, dialect: &'static Dialect) -> Result<&mut Self, DefinitionError> {
+    pub fn register(&mut self, dialect: &Dialect) -> Result<&mut Self, DefinitionError> {
         if self.dialect(dialect.name()).is_none() {
             dialect.check_without_catalog()?;
         }
@@ -36,19 +36,16 @@ impl Registry {
     }
 
     /// Adds a dialect whose tests call [`Dialect::check`], which saves checking it at every start.
-    pub fn register_tested(
-        &mut self,
-        dialect: &'static Dialect,
-    ) -> Result<&mut Self, DefinitionError> {
+    pub fn register_tested(&mut self, dialect: &Dialect) -> Result<&mut Self, DefinitionError> {
         match self.dialect(dialect.name()) {
-            Some(known) if std::ptr::eq(known, dialect) => {}
+            Some(known) if known.is_clone_of(dialect) => {}
             Some(_) => {
                 return Err(DefinitionError::new(
                     dialect.name(),
                     "another dialect has this name",
                 ));
             }
-            None => self.dialects.push(dialect),
+            None => self.dialects.push(dialect.clone()),
         }
         Ok(self)
     }
@@ -78,25 +75,22 @@ impl Registry {
     }
 
     /// The dialects, in the order of registration.
-    pub fn dialects(&self) -> &[&'static Dialect] {
+    pub fn dialects(&self) -> &[Dialect] {
         &self.dialects
     }
 
     /// The dialect with this prefix.
-    pub fn dialect(&self, name: &str) -> Option<&'static Dialect> {
-        self.dialects
-            .iter()
-            .copied()
-            .find(|dialect| dialect.name() == name)
+    pub fn dialect(&self, name: &str) -> Option<&Dialect> {
+        self.dialects.iter().find(|dialect| dialect.name() == name)
     }
 
     /// The op with this full name. [`OpName`](crate::OpName) remembers the answer.
-    pub fn op(&self, name: &str) -> Option<&'static OpDef> {
+    pub fn op(&self, name: &str) -> Option<&OpDef> {
         self.dialect(dialect_of(name))?.op(name)
     }
 
     /// The type with this full name.
-    pub fn type_def(&self, name: &str) -> Option<&'static DataDef> {
+    pub fn type_def(&self, name: &str) -> Option<&DataDef> {
         self.dialect(dialect_of(name))?
             .type_defs()
             .iter()
@@ -105,7 +99,7 @@ impl Registry {
     }
 
     /// The attribute with this full name.
-    pub fn attr_def(&self, name: &str) -> Option<&'static DataDef> {
+    pub fn attr_def(&self, name: &str) -> Option<&DataDef> {
         self.dialect(dialect_of(name))?
             .attr_defs()
             .iter()

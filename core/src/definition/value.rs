@@ -13,35 +13,52 @@ pub enum Arity {
     Variadic,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Membership {
+type TypeTest = dyn Fn(&Context, Type) -> bool + Sync;
+
+#[derive(Clone, Copy)]
+enum Membership<'d> {
+    Closure(&'d TypeTest),
     Test(fn(&Context, Type) -> bool),
     Only(fn(&Context) -> Type),
 }
 
 /// A set of types, with words for it.
-#[derive(Clone, Copy, Debug)]
-pub struct TypeConstraint {
-    description: &'static str,
-    membership: Membership,
+#[derive(Clone, Copy)]
+pub struct TypeConstraint<'d> {
+    description: &'d str,
+    membership: Membership<'d>,
 }
 
-impl TypeConstraint {
+impl std::fmt::Debug for TypeConstraint<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.description)
+    }
+}
+
+impl<'d> TypeConstraint<'d> {
     /// Every type.
     pub const ANY: Self = Self::new("any type", |_, _| true);
     /// `i1`
     pub const I1: Self = Self::only("`i1`", |_| Type::I1);
 
     /// The types that pass `test`. The description completes "must be ...".
-    pub const fn new(description: &'static str, test: fn(&Context, Type) -> bool) -> Self {
+    pub const fn new(description: &'d str, test: fn(&Context, Type) -> bool) -> Self {
         Self {
             description,
             membership: Membership::Test(test),
         }
     }
 
+    /// The like of [`new`](Self::new) for a test that carries data.
+    pub const fn matching(description: &'d str, test: &'d TypeTest) -> Self {
+        Self {
+            description,
+            membership: Membership::Closure(test),
+        }
+    }
+
     /// The one type that `build` gives. A format need not spell it.
-    pub const fn only(description: &'static str, build: fn(&Context) -> Type) -> Self {
+    pub const fn only(description: &'d str, build: fn(&Context) -> Type) -> Self {
         Self {
             description,
             membership: Membership::Only(build),
@@ -49,7 +66,7 @@ impl TypeConstraint {
     }
 
     /// The words for the set.
-    pub const fn description(&self) -> &'static str {
+    pub const fn description(&self) -> &'d str {
         self.description
     }
 
@@ -58,6 +75,7 @@ impl TypeConstraint {
     pub fn allows(&self, context: &Context, ty: Type) -> bool {
         match self.membership {
             Membership::Test(test) => test(context, ty),
+            Membership::Closure(test) => test(context, ty),
             Membership::Only(build) => build(context) == ty,
         }
     }
@@ -69,7 +87,7 @@ impl TypeConstraint {
 
     pub(crate) fn builder(&self) -> Option<fn(&Context) -> Type> {
         match self.membership {
-            Membership::Test(_) => None,
+            Membership::Test(_) | Membership::Closure(_) => None,
             Membership::Only(build) => Some(build),
         }
     }
@@ -81,6 +99,8 @@ pub struct Derivation {
     description: &'static str,
     /// `None` leaves the type as it is, which also works in the other direction.
     derive: Option<fn(&Context, Type) -> Option<Type>>,
+    /// Whether it is a rule, or only what the short syntax assumes.
+    pub(crate) is_enforced: bool,
 }
 
 impl Derivation {
@@ -88,6 +108,13 @@ impl Derivation {
     pub const SAME: Self = Self {
         description: "the type of",
         derive: None,
+        is_enforced: true,
+    };
+
+    /// The same type where a format leaves it out, though others are allowed. See [`ValueDef::usually_as`].
+    pub const USUALLY: Self = Self {
+        is_enforced: false,
+        ..Self::SAME
     };
 
     /// The type that `derive` gives. The description completes "must have ... `source`",
@@ -99,6 +126,7 @@ impl Derivation {
         Self {
             description,
             derive: Some(derive),
+            is_enforced: true,
         }
     }
 
@@ -121,24 +149,21 @@ impl Derivation {
 
 /// An operand or result of a definition.
 #[derive(Clone, Copy, Debug)]
-pub struct ValueDef {
-    pub(crate) name: &'static str,
+pub struct ValueDef<'d> {
+    pub(crate) name: &'d str,
     pub(crate) arity: Arity,
-    pub(crate) constraint: TypeConstraint,
-    pub(crate) derivation: Option<(Derivation, &'static str)>,
-    /// Whether the derivation is a rule, or only what the short syntax assumes.
-    pub(crate) is_enforced: bool,
+    pub(crate) constraint: TypeConstraint<'d>,
+    pub(crate) derivation: Option<(Derivation, &'d str)>,
 }
 
-impl ValueDef {
+impl<'d> ValueDef<'d> {
     /// One value whose type `constraint` allows.
-    pub const fn new(name: &'static str, constraint: TypeConstraint) -> Self {
+    pub const fn new(name: &'d str, constraint: TypeConstraint<'d>) -> Self {
         Self {
             name,
             arity: Arity::One,
             constraint,
             derivation: None,
-            is_enforced: true,
         }
     }
 
@@ -160,30 +185,26 @@ impl ValueDef {
 
     /// Requires the type of `source`: an operand, a result, or a property that has or holds a type.
     /// A format then needs to spell only one of the two.
-    pub const fn same_as(self, source: &'static str) -> Self {
+    pub const fn same_as(self, source: &'d str) -> Self {
         self.derived(Derivation::SAME, source)
     }
 
     /// Requires the type that `derivation` gives for the type of `source`. A format need not spell it.
-    pub const fn derived(self, derivation: Derivation, source: &'static str) -> Self {
+    pub const fn derived(self, derivation: Derivation, source: &'d str) -> Self {
         Self {
             derivation: Some((derivation, source)),
-            is_enforced: true,
             ..self
         }
     }
 
     /// Assumes the type of `source` where a format leaves the type out, but allows others.
     /// The format's `signature-or` then spells every type when one differs.
-    pub const fn usually_as(self, source: &'static str) -> Self {
-        Self {
-            is_enforced: false,
-            ..self.same_as(source)
-        }
+    pub const fn usually_as(self, source: &'d str) -> Self {
+        self.derived(Derivation::USUALLY, source)
     }
 
     /// The name.
-    pub const fn name(&self) -> &'static str {
+    pub const fn name(&self) -> &'d str {
         self.name
     }
 
@@ -193,12 +214,13 @@ impl ValueDef {
     }
 
     /// The types that it may have.
-    pub const fn constraint(&self) -> &TypeConstraint {
+    pub const fn constraint(&self) -> &TypeConstraint<'d> {
         &self.constraint
     }
 
     /// How its type must follow from another's, and the name of that other.
-    pub fn type_rule(&self) -> Option<(Derivation, &'static str)> {
-        self.derivation.filter(|_| self.is_enforced)
+    pub fn type_rule(&self) -> Option<(Derivation, &'d str)> {
+        self.derivation
+            .filter(|(derivation, _)| derivation.is_enforced)
     }
 }

@@ -1,7 +1,7 @@
 //! The ops of the builtin dialect. Its types and attributes are [`TypeKind`](crate::TypeKind) and
 //! [`AttrKind`](crate::AttrKind).
 
-use crate::definition::{AttrConstraint, Folded, OpDef, PropertyDef};
+use crate::definition::{AttrConstraint, Folded, PropertyDef};
 use crate::verify::Scope;
 use crate::{Diagnostic, Text};
 
@@ -17,11 +17,6 @@ pub(super) const VISIBILITIES: AttrConstraint =
 
 /// The property that says who may refer to a symbol.
 pub const VISIBILITY: PropertyDef = PropertyDef::new("sym_visibility", VISIBILITIES).optional();
-
-/// The row of [`Module`].
-pub static MODULE: OpDef = *Module::DEF;
-/// The row of [`UnrealizedConversionCast`].
-pub static UNREALIZED_CONVERSION_CAST: OpDef = *UnrealizedConversionCast::DEF;
 
 crate::ops! {
     /// Holds the top-level ops of a file, and the symbols that they define.

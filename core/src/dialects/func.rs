@@ -2,7 +2,7 @@
 
 use super::builtin::{VISIBILITIES, VISIBILITY};
 use crate::declare::{Flag, Symbol};
-use crate::definition::{AttrConstraint, OpDef, TypeConstraint};
+use crate::definition::{AttrConstraint, TypeConstraint};
 use crate::print::Printer;
 use crate::syntax::{OpParser, Parsed, function};
 use crate::verify::{Scope, expect_types};
@@ -17,17 +17,6 @@ const FUNCTION: TypeConstraint = TypeConstraint::new("a function", |context, ty|
     ty.as_function(context).is_some()
 });
 const DICTIONARIES: AttrConstraint = AttrConstraint::DICTIONARIES;
-
-/// The row of [`Func`].
-pub static FUNC: OpDef = *Func::DEF;
-/// The row of [`Return`].
-pub static RETURN: OpDef = *Return::DEF;
-/// The row of [`Call`].
-pub static CALL: OpDef = *Call::DEF;
-/// The row of [`CallIndirect`].
-pub static CALL_INDIRECT: OpDef = *CallIndirect::DEF;
-/// The row of [`Constant`].
-pub static CONSTANT: OpDef = *Constant::DEF;
 
 crate::ops! {
     /// Defines a function, or declares one if it has no body.

@@ -11,7 +11,7 @@ use crate::definition::{Dialect, Registry};
 /// A table of the registered dialects.
 pub fn index(registry: &Registry) -> String {
     let mut page = Page::new("# Dialects", "");
-    let row = |dialect: &&Dialect| [code(dialect.name()), first_paragraph(dialect.summary())];
+    let row = |dialect: &Dialect| [code(dialect.name()), first_paragraph(dialect.summary())];
     page.table(["Dialect", "Summary"], registry.dialects().iter().map(row));
     page.0
 }
@@ -56,7 +56,7 @@ pub fn find(registry: &Registry, name: &str) -> Option<String> {
 }
 
 /// Every name that [`find`] knows.
-pub fn names(registry: &Registry) -> Vec<&'static str> {
+pub fn names(registry: &Registry) -> Vec<&str> {
     let mut names = Vec::new();
     for dialect in registry.dialects() {
         names.push(dialect.name());

@@ -32,7 +32,7 @@ pub fn op(def: &OpDef) -> String {
     page.table(["Part", "Kind", "Must be"], parts);
     page.fact(
         "Directly inside",
-        def.parents.iter().map(|parent| code(parent)),
+        def.parent_names().iter().map(|parent| code(parent)),
     );
     page.fact(
         "Traits",
@@ -40,8 +40,9 @@ pub fn op(def: &OpDef) -> String {
     );
     page.fact(
         "Interfaces",
-        def.interfaces
+        def.all_interfaces()
             .iter()
+            .filter(|interface| !interface.name().is_empty())
             .map(|interface| code(interface.name())),
     );
     match def.all_effects() {

@@ -5,16 +5,16 @@ use crate::definition::{Arity, OPERAND_SEGMENTS, OpDef, Place, RESULT_SEGMENTS, 
 
 /// What the elements of a format mention.
 #[derive(Default)]
-struct Mentions {
+struct Mentions<'d> {
     /// Operands, properties, regions and successors.
-    parts: Vec<&'static str>,
+    parts: Vec<&'d str>,
     types: Vec<Place>,
     attr_dicts: usize,
     has_signature: bool,
 }
 
-impl Mentions {
-    fn add(&mut self, def: &OpDef, elements: &[Element]) -> Result<(), String> {
+impl<'d> Mentions<'d> {
+    fn add(&mut self, def: &'d OpDef, elements: &[Element]) -> Result<(), String> {
         for element in elements {
             match element {
                 Element::Token(_) | Element::Space | Element::Glue | Element::Newline => {}
@@ -26,9 +26,9 @@ impl Mentions {
                 Element::Operands(group) => self
                     .parts
                     .extend(group.places(def).map(|place| place.name(def))),
-                Element::Property(index, _) => self.parts.push(def.properties[*index].name),
-                Element::Region(index) => self.parts.push(def.regions[*index].name),
-                Element::Successor(index) => self.parts.push(def.successors[*index].name),
+                Element::Property(index, _) => self.parts.push(def.property_defs()[*index].name),
+                Element::Region(index) => self.parts.push(def.region_defs()[*index].name),
+                Element::Successor(index) => self.parts.push(def.successor_defs()[*index].name),
                 Element::Types(group) => self.add_types(def, *group)?,
                 Element::FunctionalType(inputs, results) => self
                     .add_types(def, *inputs)
@@ -66,9 +66,9 @@ fn check_optional(def: &OpDef, group: &OptionalGroup) -> Result<(), String> {
         }
         Element::Operands(_) | Element::Types(_) | Element::Region(_) => true,
         Element::Property(index, _) => {
-            def.properties[index].is_optional || def.properties[index].default.is_some()
+            def.property_defs()[index].is_optional || def.property_defs()[index].default.is_some()
         }
-        Element::Successor(index) => def.successors[index].arity != Arity::One,
+        Element::Successor(index) => def.successor_defs()[index].arity != Arity::One,
         _ => false,
     };
     if !can_be_absent {
@@ -96,7 +96,7 @@ impl OptionalGroup {
     }
 }
 
-type Coverage = (Vec<(Place, Inference)>, Vec<&'static str>);
+type Coverage = (Vec<(Place, Inference)>, Vec<Box<str>>);
 
 /// The inferences, and the attributes that `attr-dict` must leave out.
 pub(super) fn coverage(
@@ -113,10 +113,10 @@ pub(super) fn coverage(
         return Err("it uses `usually_as`, so its format needs `signature-or`".into());
     }
     let count = |name: &str| mentions.parts.iter().filter(|part| **part == name).count();
-    let required = def.operands.iter().map(|value| value.name).chain(
-        def.regions
+    let required = def.operand_defs().iter().map(|value| value.name).chain(
+        def.region_defs()
             .iter()
-            .chain(def.successors)
+            .chain(def.successor_defs())
             .map(|part| part.name),
     );
     if let Some(name) = required.into_iter().find(|name| count(name) == 0) {
@@ -126,7 +126,7 @@ pub(super) fn coverage(
         return Err(format!("its format has `${name}` twice"));
     }
     let mut shown: Vec<_> = def
-        .properties
+        .property_defs()
         .iter()
         .map(|property| property.name)
         .filter(|name| count(name) == 1)
@@ -137,7 +137,10 @@ pub(super) fn coverage(
     if def.has_result_segments() {
         shown.push(RESULT_SEGMENTS);
     }
-    Ok((plan_inferences(def, mentions.types, links)?, shown))
+    Ok((
+        plan_inferences(def, mentions.types, links)?,
+        shown.into_iter().map(Box::from).collect(),
+    ))
 }
 
 fn plan_inferences(

@@ -7,11 +7,7 @@ type Compiling<T> = Result<T, String>;
 
 impl Format {
     /// The error says what is wrong with the format.
-    pub(crate) fn compile(
-        def: &'static OpDef,
-        text: &'static str,
-        links: &[TypeLink],
-    ) -> Compiling<Self> {
+    pub(crate) fn compile(def: &OpDef, text: &str, links: &[TypeLink]) -> Compiling<Self> {
         let mut reader = Reader {
             def,
             text: FormatText { rest: text },
@@ -33,12 +29,12 @@ impl Format {
     }
 }
 
-struct Reader {
-    def: &'static OpDef,
-    text: FormatText,
+struct Reader<'t> {
+    def: &'t OpDef,
+    text: FormatText<'t>,
 }
 
-impl Reader {
+impl Reader<'_> {
     /// Elements up to a closing bracket, and the one among them that is marked `^`.
     fn elements(&mut self) -> Compiling<(Vec<Element>, Option<Element>)> {
         let mut elements = Vec::new();
@@ -61,7 +57,7 @@ impl Reader {
                 "" => Element::Glue,
                 " " => Element::Space,
                 "\n" | "\\n" => Element::Newline,
-                _ => Element::Token(token),
+                _ => Element::Token(token.into()),
             });
         }
         if self.text.eat("$") {
@@ -78,9 +74,10 @@ impl Reader {
         let part = |parts: &[PartDef]| parts.iter().position(|part| part.name == name);
         match Place::named(self.def, name) {
             Some(Place::Property(index)) => {
-                let is_flag =
-                    matches!(self.def.properties[index].constraint.bare, Bare::Everything)
-                        && self.text.rest.starts_with('^');
+                let is_flag = matches!(
+                    self.def.property_defs()[index].constraint.bare,
+                    Bare::Everything
+                ) && self.text.rest.starts_with('^');
                 Ok(Element::Property(
                     index,
                     if is_flag {
@@ -94,8 +91,8 @@ impl Reader {
             Some(Place::Result(_)) => Err(format!(
                 "its format has the result `${name}` outside `type(...)`"
             )),
-            None => (part(self.def.regions).map(Element::Region))
-                .or_else(|| part(self.def.successors).map(Element::Successor))
+            None => (part(self.def.region_defs()).map(Element::Region))
+                .or_else(|| part(self.def.successor_defs()).map(Element::Successor))
                 .ok_or_else(|| unknown(name)),
         }
     }
@@ -135,7 +132,7 @@ impl Reader {
             }
             style @ ("keyword" | "quoted") => {
                 let index = self.parenthesized(Self::property)?;
-                let property = &self.def.properties[index];
+                let property = &self.def.property_defs()[index];
                 let def = property.constraint.enum_def();
                 let def = def.ok_or_else(|| {
                     format!(

@@ -15,8 +15,8 @@ pub(super) struct Found<T> {
 impl<T> Found<T> {
     #[inline]
     pub(super) fn new(def: &OpDef) -> Self {
-        let first_result = def.operands.len();
-        let places = def.operands.len() + def.results.len();
+        let first_result = def.operand_defs().len();
+        let places = def.operand_defs().len() + def.result_defs().len();
         let runs = if places <= 8 {
             SmallVec::from_buf([(0, 0); 8])
         } else {

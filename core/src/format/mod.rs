@@ -33,7 +33,7 @@ enum PropertyStyle {
 
 #[derive(Clone, Debug)]
 enum Element {
-    Token(&'static str),
+    Token(Box<str>),
     Space,
     /// Forbids a space. It is gone once the format is spaced.
     Glue,
@@ -71,13 +71,13 @@ pub(crate) struct Format {
     /// In an order where each source comes before its target.
     inferences: Vec<(Place, Inference)>,
     /// The attributes that `attr-dict` leaves out.
-    shown: Vec<&'static str>,
+    shown: Vec<Box<str>>,
     /// Whether each operand and result of the definition is exactly one value.
     is_fixed: bool,
 }
 
 impl Group {
-    fn places(self, def: &OpDef) -> impl Iterator<Item = Place> + use<> {
+    fn places(self, def: &OpDef) -> impl Iterator<Item = Place> {
         Place::values(def)
             .map(|(place, _)| place)
             .filter(move |&place| match self {

@@ -60,26 +60,26 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
         for element in elements {
             match *element {
                 Element::Space | Element::Glue | Element::Newline => {}
-                Element::Token(token) => self.parser.expect(token)?,
+                Element::Token(ref token) => self.parser.expect(token)?,
                 Element::Operands(group) => self.read_operands(group)?,
                 Element::Types(group) => self.read_types(group)?,
                 Element::FunctionalType(inputs, results) => {
                     self.read_function_type(inputs, results)?
                 }
                 Element::Property(index, style) => {
-                    self.read_property(&self.def.properties[index], style)?
+                    self.read_property(&self.def.property_defs()[index], style)?
                 }
                 Element::AttrDict { has_keyword: false } => self.parser.attr_dict(self.op)?,
                 Element::AttrDict { has_keyword: true } => {
                     self.parser.attr_dict_with_keyword(self.op)?
                 }
                 Element::Region(index) => {
-                    self.repeat(self.def.regions[index].arity, element, |this| {
+                    self.repeat(self.def.region_defs()[index].arity, element, |this| {
                         this.parser.region(this.op, &[])
                     })?
                 }
                 Element::Successor(index) => {
-                    self.repeat(self.def.successors[index].arity, element, |this| {
+                    self.repeat(self.def.successor_defs()[index].arity, element, |this| {
                         this.parser.successor().map(|block| {
                             this.op.successor(block);
                         })
@@ -107,13 +107,13 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
     fn is_next(&mut self, element: &Element) -> bool {
         let parser = &mut *self.parser;
         match *element {
-            Element::Token(token) => parser.at(token),
+            Element::Token(ref token) => parser.at(token),
             Element::Operands(_) => parser.peek() == Token::Value,
             Element::Types(_) => parser.at_type(),
             Element::Region(_) => parser.at("{"),
             Element::Successor(_) => parser.peek() == Token::Block,
             Element::Property(index, style) => {
-                match (style, self.def.properties[index].constraint.bare) {
+                match (style, self.def.property_defs()[index].constraint.bare) {
                     (PropertyStyle::Flag | PropertyStyle::Custom(_), _) => true,
                     (PropertyStyle::Keyword(def), _) => parser.at_enumerant(def),
                     (PropertyStyle::Quoted(_), _) => parser.peek() == Token::String,
@@ -138,7 +138,7 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
     fn skip_regions(&mut self, elements: &[Element]) {
         for element in elements {
             match element {
-                Element::Region(index) if self.def.regions[*index].arity == Arity::One => {
+                Element::Region(index) if self.def.region_defs()[*index].arity == Arity::One => {
                     self.parser.empty_region(self.op)
                 }
                 Element::Optional(group) => self.skip_regions(&group.present),
@@ -180,10 +180,10 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
         self.operands.close(group, start);
         if group == Group::Operands {
             let count = self.operands.items.len() - start;
-            crate::verify::check_count(self.def.operands, count, "operand")
+            crate::verify::check_count(self.def.operand_defs(), count, "operand")
                 .map_err(|mistake| self.fail(mistake))?;
             self.operands
-                .share(start, Place::Operand, sizes(self.def.operands, count));
+                .share(start, Place::Operand, sizes(self.def.operand_defs(), count));
         }
         Ok(())
     }
@@ -228,14 +228,17 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
             }
             Group::Operands => {
                 let found = |index| self.operands.of(Place::Operand(index)).len();
-                self.types
-                    .share(start, Place::Operand, (0..def.operands.len()).map(found));
+                self.types.share(
+                    start,
+                    Place::Operand,
+                    (0..def.operand_defs().len()).map(found),
+                );
             }
             Group::Results => {
-                crate::verify::check_count(def.results, count, "result")
+                crate::verify::check_count(def.result_defs(), count, "result")
                     .map_err(|mistake| self.fail(mistake))?;
                 self.types
-                    .share(start, Place::Result, sizes(def.results, count));
+                    .share(start, Place::Result, sizes(def.result_defs(), count));
             }
         }
         Ok(())
@@ -308,7 +311,7 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
     }
 
     fn finish(&mut self) -> Parsed<()> {
-        for index in 0..self.def.operands.len() {
+        for index in 0..self.def.operand_defs().len() {
             let operands = self.operands.of(Place::Operand(index));
             let types = self.types.of(Place::Operand(index));
             if let (&[operand], &[ty]) = (operands, types) {
@@ -328,7 +331,7 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
             self.op
                 .operands(values.collect::<Parsed<SmallVec<[_; 8]>>>()?);
         }
-        for index in 0..self.def.results.len() {
+        for index in 0..self.def.result_defs().len() {
             self.op
                 .results(self.types.of(Place::Result(index)).iter().copied());
         }
@@ -337,6 +340,6 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
 
     fn fail(&mut self, mistake: String) -> syntax::Failed {
         self.parser
-            .error(self.name, format!("`{}` {mistake}", self.def.name))
+            .error(self.name, format!("`{}` {mistake}", self.def.name()))
     }
 }

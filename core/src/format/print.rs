@@ -38,10 +38,10 @@ fn parts<T>(
 impl<'a> Printing<'a> {
     fn elements(&self, printer: &mut Printer<'_>, elements: &[Element]) {
         let op = self.op;
-        let def = self.compiled.def;
+        let def = &self.compiled.def;
         for element in elements {
             match *element {
-                Element::Token(token) => printer.token(token),
+                Element::Token(ref token) => printer.token(token),
                 Element::Space => printer.text(" "),
                 Element::Glue => continue,
                 Element::Newline => printer.newline(),
@@ -56,21 +56,22 @@ impl<'a> Printing<'a> {
                 Element::FunctionalType(inputs, results) => {
                     printer.function_type(self.values(inputs).types(), self.values(results).types())
                 }
-                Element::Region(index) => {
-                    printer.list(parts(op.regions(), def.regions, index), Printer::region)
-                }
+                Element::Region(index) => printer.list(
+                    parts(op.regions(), def.region_defs(), index),
+                    Printer::region,
+                ),
                 Element::Successor(index) => printer.list(
-                    parts(op.successors(), def.successors, index),
+                    parts(op.successors(), def.successor_defs(), index),
                     Printer::successor,
                 ),
                 Element::AttrDict { has_keyword: false } => {
-                    printer.attr_dict(op, &self.format.shown)
+                    printer.remaining_attrs(op, &self.format.shown, " ")
                 }
                 Element::AttrDict { has_keyword: true } => {
-                    printer.attr_dict_with_keyword(op, &self.format.shown)
+                    printer.remaining_attrs(op, &self.format.shown, " attributes ")
                 }
                 Element::Property(index, style) => {
-                    let property = &def.properties[index];
+                    let property = &def.property_defs()[index];
                     printer.optional(self.compiled.property(op, index), |printer, value| {
                         match (style, property.constraint.bare) {
                             (PropertyStyle::Bare, Bare::Nothing | Bare::Everything)
@@ -125,7 +126,7 @@ impl<'a> Printing<'a> {
             .iter()
             .filter(|link| !link.is_enforced)
             .all(|link| {
-                let usual = link.source.type_in(self.compiled.def, self.op);
+                let usual = link.source.type_in(&self.compiled.def, self.op);
                 link.target
                     .values_in(self.op)
                     .types()
@@ -135,15 +136,15 @@ impl<'a> Printing<'a> {
 
     fn is_present(&self, anchor: &Element) -> bool {
         let op = self.op;
-        let def = self.compiled.def;
+        let def = &self.compiled.def;
         match *anchor {
             Element::Operands(group) | Element::Types(group) => !self.values(group).is_empty(),
             Element::Region(index) => {
-                parts(op.regions(), def.regions, index).any(|region| region.entry().is_some())
+                parts(op.regions(), def.region_defs(), index).any(|region| region.entry().is_some())
             }
             Element::Successor(index) => op.successors().len() > index,
             Element::Property(index, _) => {
-                let property = &def.properties[index];
+                let property = &def.property_defs()[index];
                 self.compiled.property(op, index).is_some_and(|value| {
                     property
                         .default

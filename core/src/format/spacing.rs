@@ -29,11 +29,11 @@ fn spaced(elements: Vec<Element>, after: &mut After) -> Vec<Element> {
             Element::Token(token) => {
                 let is_word = token.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
                 *after = After {
-                    wants_space: !matches!(*token, "<" | "(" | "{" | "["),
+                    wants_space: !matches!(&**token, "<" | "(" | "{" | "["),
                     is_punctuation: !is_word,
                 };
-                let clings = matches!(*token, ">" | ")" | "}" | "]" | ",")
-                    || !before.is_punctuation && matches!(*token, "<" | "(" | "{" | "[");
+                let clings = matches!(&**token, ">" | ")" | "}" | "]" | ",")
+                    || !before.is_punctuation && matches!(&**token, "<" | "(" | "{" | "[");
                 before.wants_space && !clings
             }
             Element::Space | Element::Glue => {

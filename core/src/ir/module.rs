@@ -91,7 +91,7 @@ impl Module {
         let block = inner.add_block(region);
         fill(&mut inner, block);
         let mut body = Body::new();
-        let top = NewOp::new(context, &builtin::MODULE, location)
+        let top = NewOp::new(context, builtin::Module::DEF, location)
             .inner(inner)
             .create(&mut body);
         Self::new(context, body, top)

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 /// # let region = body.add_root();
 /// # let block = body.add_block(region);
 /// let value = body.add_argument(block, Type::F32, Location::Unknown);
-/// NewOp::new(&context, &func::RETURN, Location::Unknown).operand(value).append(&mut body, block);
+/// NewOp::new(&context, func::Return::DEF, Location::Unknown).operand(value).append(&mut body, block);
 /// assert_eq!(body.uses(value).count(), 1);
 /// ```
 #[derive(Debug)]
@@ -248,8 +248,8 @@ impl<'c> NewOp<'c> {
         index: usize,
         given: &[Option<&[Type]>],
     ) -> Option<Type> {
-        let Some((derivation, source)) = def.results[index].derivation else {
-            return def.results[index]
+        let Some((derivation, source)) = def.result_defs()[index].derivation else {
+            return def.result_defs()[index]
                 .constraint
                 .builder()
                 .map(|build| build(self.context));
@@ -271,21 +271,21 @@ impl<'c> NewOp<'c> {
 
     fn add_implied_properties(&mut self, compiled: &Compiled) {
         let context = self.context;
-        let def = compiled.def;
+        let def = &compiled.def;
         let sizes = |sizes: &[u32]| Attr::i32_array(context, sizes.iter().map(|&size| size as i32));
         if compiled.segments_operands
-            && self.operands.sizes.len() == def.operands.len()
+            && self.operands.sizes.len() == def.operand_defs().len()
             && self.get_attr(OPERAND_SEGMENTS).is_none()
         {
             self.attr(OPERAND_SEGMENTS, sizes(&self.operands.sizes));
         }
         if compiled.segments_results
-            && self.results.sizes.len() == def.results.len()
+            && self.results.sizes.len() == def.result_defs().len()
             && self.get_attr(RESULT_SEGMENTS).is_none()
         {
             self.attr(RESULT_SEGMENTS, sizes(&self.results.sizes));
         }
-        for property in def.properties {
+        for property in def.property_defs() {
             if let Some(default) = property
                 .default
                 .filter(|_| self.get_attr(property.name).is_none())

@@ -79,11 +79,7 @@ impl Printer<'_> {
     /// if there are any.
     #[inline]
     pub fn attr_dict(&mut self, op: Op<'_>, shown: &[&str]) -> &mut Self {
-        if op.attributes() == Attr::EMPTY_DICTIONARY {
-            self
-        } else {
-            self.remaining_attrs(op, shown, " ")
-        }
+        self.remaining_attrs(op, shown, " ")
     }
 
     /// Prints as [`attr_dict`](Self::attr_dict) does, with `attributes` before the brace.
@@ -91,9 +87,18 @@ impl Printer<'_> {
         self.remaining_attrs(op, shown, " attributes ")
     }
 
-    fn remaining_attrs(&mut self, op: Op<'_>, shown: &[&str], before: &str) -> &mut Self {
+    /// Prints `before` and the attributes that are neither `shown` nor at their defaults, if there are any.
+    pub(crate) fn remaining_attrs(
+        &mut self,
+        op: Op<'_>,
+        shown: &[impl AsRef<str>],
+        before: &str,
+    ) -> &mut Self {
+        if op.attributes() == Attr::EMPTY_DICTIONARY {
+            return self;
+        }
         let context = op.context();
-        let properties = op.def().map_or(&[][..], |def| def.properties);
+        let properties = op.def().map_or(&[][..], |def| def.property_defs());
         let remains = |entry: &&NamedAttr| {
             let name = entry.name.as_str(context);
             let default = || {
@@ -101,7 +106,7 @@ impl Printer<'_> {
                     .iter()
                     .find_map(|property| property.default.filter(|_| property.name == name))
             };
-            !shown.contains(&name)
+            !shown.iter().any(|shown| shown.as_ref() == name)
                 && default().is_none_or(|default| default(context) != entry.value)
         };
         self.dictionary_if_any(before, op.attrs().iter().filter(remains), "")
@@ -314,12 +319,12 @@ impl Printer<'_> {
             &mut self.default_dialect,
             compiled.map_or("", |compiled| compiled.def.default_dialect),
         );
-        match compiled.filter(|compiled| !self.shared.options.is_generic && fits(compiled.def)) {
+        match compiled.filter(|compiled| !self.shared.options.is_generic && fits(&compiled.def)) {
             None => {
                 self.generic_op(op);
             }
             Some(compiled) => {
-                self.text(short_name(compiled.def.name, outer_dialect));
+                self.text(short_name(compiled.def.name(), outer_dialect));
                 match (&compiled.format, compiled.def.syntax) {
                     (Some(format), _) => format.print(compiled, self, op),
                     (None, syntax) => {

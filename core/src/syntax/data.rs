@@ -6,11 +6,7 @@ use crate::print::Printer;
 use crate::{Attr, Param, Type};
 
 /// Reads and checks what follows the name of a type of `def`, which stands at `name`.
-pub fn parse_dialect_type(
-    parser: &mut dyn Parser<'_>,
-    def: &'static DataDef,
-    name: Span,
-) -> Parsed<Type> {
+pub fn parse_dialect_type(parser: &mut dyn Parser<'_>, def: &DataDef, name: Span) -> Parsed<Type> {
     match def.identified_syntax {
         Some((parse, _)) => parse(parser),
         None => Ok(Type::dialect(
@@ -22,11 +18,7 @@ pub fn parse_dialect_type(
 }
 
 /// Reads and checks what follows the name of an attribute of `def`, which stands at `name`.
-pub fn parse_dialect_attr(
-    parser: &mut dyn Parser<'_>,
-    def: &'static DataDef,
-    name: Span,
-) -> Parsed<Attr> {
+pub fn parse_dialect_attr(parser: &mut dyn Parser<'_>, def: &DataDef, name: Span) -> Parsed<Attr> {
     Ok(Attr::dialect(
         parser.context(),
         def,

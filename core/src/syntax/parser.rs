@@ -71,10 +71,10 @@ pub trait Parser<'c> {
     fn span_from(&self, start: Span) -> Span;
 
     /// Whether the next token is this keyword or punctuation.
-    fn at(&mut self, token: &'static str) -> bool;
+    fn at(&mut self, token: &str) -> bool;
 
     /// Reads this keyword or punctuation if it is next.
-    fn eat(&mut self, token: &'static str) -> bool;
+    fn eat(&mut self, token: &str) -> bool;
 
     /// Reports that the next token is not `what` ("a type"), nor any other that was tried there.
     fn expected(&mut self, what: &str) -> Failed;
@@ -127,7 +127,7 @@ pub trait Parser<'c> {
 
     /// Reads this keyword or punctuation. An `x` may be the start of a word, as in `xf32`.
     #[inline]
-    fn expect(&mut self, token: &'static str) -> Parsed<()> {
+    fn expect(&mut self, token: &str) -> Parsed<()> {
         if self.eat(token) {
             Ok(())
         } else {
@@ -175,8 +175,8 @@ pub trait Parser<'c> {
     /// Reads `open`, any number of items separated by commas, and `close`.
     fn list(
         &mut self,
-        open: &'static str,
-        close: &'static str,
+        open: &str,
+        close: &str,
         item: &mut dyn FnMut(&mut dyn Parser<'c>) -> Parsed<()>,
     ) -> Parsed<()> {
         self.expect(open)?;

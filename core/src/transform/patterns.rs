@@ -25,7 +25,7 @@ pub(super) enum Ending {
 /// The driver also erases the ops without regions or side effects that it finds unused.
 #[derive(Default)]
 pub struct Patterns<'p> {
-    by_op: FxHashMap<&'static str, Vec<BoxedPattern<'p>>>,
+    by_op: FxHashMap<String, Vec<BoxedPattern<'p>>>,
     on_any: Vec<BoxedPattern<'p>>,
     is_canonical: bool,
     /// The ops whose definitions' rewrites are left out.
@@ -56,7 +56,7 @@ impl<'p> Patterns<'p> {
         pattern: impl Fn(&mut Rewriter<'_>, OpId) -> Option<()> + Sync + 'p,
     ) -> Self {
         self.by_op
-            .entry(def.name())
+            .entry(def.name().to_owned())
             .or_default()
             .push(Box::new(pattern));
         self

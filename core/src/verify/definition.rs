@@ -75,7 +75,7 @@ impl RowChecker {
         signature: Option<Signature>,
     ) -> Checked {
         check_shape(op, compiled)?;
-        check_constraints(op, compiled.def)?;
+        check_constraints(op, &compiled.def)?;
         check_links(op, compiled)?;
         compiled
             .def
@@ -119,7 +119,7 @@ fn check_shape(op: Op<'_>, compiled: &Compiled) -> Checked {
     if compiled.segments_operands {
         check_segments(
             op,
-            compiled.def.operands,
+            compiled.def.operand_defs(),
             counts[0],
             NOUNS[0],
             OPERAND_SEGMENTS,
@@ -128,13 +128,13 @@ fn check_shape(op: Op<'_>, compiled: &Compiled) -> Checked {
     if compiled.segments_results {
         check_segments(
             op,
-            compiled.def.results,
+            compiled.def.result_defs(),
             counts[1],
             NOUNS[1],
             RESULT_SEGMENTS,
         )?;
     }
-    for index in 0..compiled.def.properties.len() {
+    for index in 0..compiled.def.property_defs().len() {
         check_property(op, compiled, index)?;
     }
     Ok(())
@@ -198,7 +198,7 @@ fn check_segments(
 
 #[inline]
 fn check_property(op: Op<'_>, compiled: &Compiled, index: usize) -> Checked {
-    let property = &compiled.def.properties[index];
+    let property = &compiled.def.property_defs()[index];
     let name = property.name;
     let wanted = property.constraint.description();
     match compiled.property(op, index) {
@@ -242,7 +242,7 @@ fn check_constraints(op: Op<'_>, def: &OpDef) -> Checked {
 
 fn check_links(op: Op<'_>, compiled: &Compiled) -> Checked {
     let context = op.context();
-    let def = compiled.def;
+    let def = &compiled.def;
     for link in compiled.links.iter().filter(|link| link.is_enforced) {
         let wanted = link
             .source

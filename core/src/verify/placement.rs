@@ -14,14 +14,14 @@ pub(super) fn check_position<'a>(op: Op<'a>, def: &OpDef, scope: &Scope<'a>) -> 
     if def.has(Traits::IN_FUNCTION) && scope.function().is_none() {
         return Err(op.error("must be inside a function"));
     }
-    if !def.parents.is_empty()
+    if !def.parent_names().is_empty()
         && !scope
             .parent_of(op)
-            .is_some_and(|parent| def.parents.contains(&parent.name()))
+            .is_some_and(|parent| def.parent_names().contains(&parent.name()))
     {
         return Err(op.error(format_args!(
             "must be directly inside `{}`",
-            def.parents.join("` or `")
+            def.parent_names().join("` or `")
         )));
     }
     if def.has(Traits::IN_SYMBOL_TABLE) || def.has(Traits::SYMBOL) && op.symbol_name().is_some() {

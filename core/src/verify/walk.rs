@@ -257,14 +257,14 @@ fn check_rules<'a>(op: Op<'a>, scope: &Scope<'a>, rows: &mut RowChecker) -> Resu
     let Some(compiled) = op.op_name().compiled(op.context()) else {
         return placement::check_successors(op);
     };
-    let def = compiled.def;
+    let def = &compiled.def;
     rows.check(op, compiled)?;
     placement::check_position(op, def, scope)?;
-    if !def.regions.is_empty() {
+    if !def.region_defs().is_empty() {
         placement::check_regions(op)?;
     }
     def.verify.map_or(Ok(()), |verify| verify(op, scope))?;
-    if !def.successors.is_empty() {
+    if !def.successor_defs().is_empty() {
         placement::check_successors(op)?;
         placement::check_successor_operands(op)?;
     }

@@ -92,9 +92,7 @@ fn referenced(op: Op<'_>) -> Option<Text> {
         (AddressOf::DEF, "global"),
         (OverrideValue::DEF, "source"),
     ];
-    let (_, property) = users
-        .into_iter()
-        .find(|&(user, _)| std::ptr::eq(user, def))?;
+    let (_, property) = users.into_iter().find(|&(user, _)| user == def)?;
     op.attr(property)?.as_symbol(op.context())
 }
 

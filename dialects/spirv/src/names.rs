@@ -5,7 +5,7 @@
 //! [`NAME`](crate::attributes::NAME) overrides this.
 
 use koine_ir::syntax::without_suffix;
-use koine_ir::{Attr, Context, Text};
+use koine_ir::{Attr, Context, NameStyle, Namer, Text};
 use rustc_hash::FxHashMap;
 
 /// What an automatic name stands for. It is spelled `spirv_fn_0`, `spirv_var_1` and so on.
@@ -83,33 +83,32 @@ pub(crate) fn identifier_like(name: &str) -> Option<String> {
     })
 }
 
-/// Hands out names that differ from each other.
-#[derive(Default)]
-pub(crate) struct Namer {
-    given: FxHashMap<String, u32>,
+/// Hands out the names of symbols or of structs, which differ from each other.
+pub(crate) struct SymbolNames {
+    given: Namer<'static>,
+    /// How many of each kind there are.
     automatic: FxHashMap<Automatic, u32>,
 }
 
-impl Namer {
+impl Default for SymbolNames {
+    fn default() -> Self {
+        Self {
+            given: Namer::new(NameStyle::suffixed(2)),
+            automatic: FxHashMap::default(),
+        }
+    }
+}
+
+impl SymbolNames {
     /// `name`, which must be [given](given_symbol_name) as it is, with a suffix if it is taken.
     pub(crate) fn unique(&mut self, context: &Context, name: &str) -> Text {
-        match *self
-            .given
-            .entry(name.into())
-            .and_modify(|count| *count += 1)
-            .or_insert(1)
-        {
-            1 => Text::new(context, name),
-            count => Text::new(context, format!("{name}${count}")),
-        }
+        self.given.fresh(context, name)
     }
 
     pub(crate) fn automatic(&mut self, context: &Context, kind: Automatic) -> Text {
-        let number = *self
-            .automatic
-            .entry(kind)
-            .and_modify(|count| *count += 1)
-            .or_insert(0);
-        Text::new(context, format!("{}{number}", kind.prefix()))
+        let count = self.automatic.entry(kind).or_default();
+        let name = Text::new(context, format!("{}{count}", kind.prefix()));
+        *count += 1;
+        name
     }
 }

@@ -1,11 +1,11 @@
 //! Finds what a binary uses that its version, capabilities and extensions do not allow.
 
 use crate::attributes::{Requirements, Version};
+use crate::binary::Binary;
 use crate::binary::{HEADER_WORDS, Inst, Piece, for_each_piece, instructions, string_bytes};
 use crate::grammar::{
     ANY, BuiltIn, Capability, Class, FPEncoding, Kind, Needs, Opcode, Produces, enumerant_text, op,
 };
-use crate::write::Binary;
 use koine_ir::{Context, Diagnostic, Location, Text};
 use rustc_hash::FxHashSet;
 

@@ -26,12 +26,15 @@ const ATTRIBUTE_KEYWORDS: &[&str] = &[
     "strided",
 ];
 
+/// A keyword or punctuation. One that is too long for this is read, but never suggested.
+pub type ShortToken = arrayvec::ArrayString<44>;
+
 /// Something that could stand at a place in the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Expected {
     /// This keyword or punctuation.
-    Token(&'static str),
+    Token(ShortToken),
     /// A case of this enumeration.
     Enumerant(&'static EnumDef),
     /// A type.
@@ -51,7 +54,7 @@ pub enum Expected {
 impl Expected {
     fn described(self) -> String {
         match self {
-            Self::Token(token) => quote(token),
+            Self::Token(token) => quote(&token),
             Self::Enumerant(def) => def.summary().into(),
             Self::Type => A_TYPE.into(),
             Self::Attribute => AN_ATTRIBUTE.into(),
@@ -187,12 +190,12 @@ impl Cursor<'_> {
     }
 
     /// The words that would have been right.
-    fn keywords(&self, what: &str) -> Vec<&'static str> {
+    fn keywords(&self, what: &str) -> Vec<&str> {
         let mut words = Vec::new();
         for expected in &self.tried {
-            match *expected {
+            match expected {
                 Expected::Token(token) if token.starts_with(char::is_alphabetic) => {
-                    words.push(token)
+                    words.push(token.as_str())
                 }
                 Expected::Enumerant(def) => {
                     words.extend(def.cases().iter().map(|case| case.name()))

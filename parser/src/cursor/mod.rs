@@ -5,7 +5,7 @@ mod literals;
 mod syntax;
 mod tokens;
 
-pub use errors::Expected;
+pub use errors::{Expected, ShortToken};
 pub(crate) use errors::{MOST_ERRORS, quote, suggest};
 pub(crate) use literals::{magnitude, unescape};
 use tokens::text_start;

@@ -1,6 +1,6 @@
 //! The cursor as formats and hooks see it.
 
-use super::errors::one_of;
+use super::errors::{ShortToken, one_of};
 use super::{Cursor, Expected, Kind, magnitude, quote, suggest};
 use crate::editing::Meaning;
 use crate::grammar::{self, A_BLOCK, A_SYMBOL, A_VALUE, Rule};
@@ -97,16 +97,16 @@ impl<'c> Parser<'c> for Cursor<'c> {
     }
 
     #[inline]
-    fn at(&mut self, token: &'static str) -> bool {
+    fn at(&mut self, token: &str) -> bool {
         let is_next = self.sees(token);
-        if !is_next {
+        if !is_next && let Ok(token) = ShortToken::from(token) {
             self.tried.push(Expected::Token(token));
         }
         is_next
     }
 
     #[inline]
-    fn eat(&mut self, token: &'static str) -> bool {
+    fn eat(&mut self, token: &str) -> bool {
         let is_next = self.at(token);
         if is_next {
             self.advance();
@@ -115,7 +115,7 @@ impl<'c> Parser<'c> for Cursor<'c> {
     }
 
     #[inline]
-    fn expect(&mut self, token: &'static str) -> Parsed<()> {
+    fn expect(&mut self, token: &str) -> Parsed<()> {
         if !self.eat(token) {
             if token != "x" || !self.text(self.next.span).starts_with('x') {
                 return Err(self.report_expected(&quote(token)));

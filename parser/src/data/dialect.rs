@@ -109,7 +109,7 @@ impl<'c> Cursor<'c> {
         sigil: &str,
         what: &str,
         name: &str,
-        known: impl FnOnce() -> Vec<&'static str>,
+        known: impl FnOnce() -> Vec<&'c str>,
     ) -> Parsed<()> {
         let registry = self.context.registry();
         if registry.allows_unregistered() && registry.dialect(dialect_of(name)).is_none() {
@@ -125,7 +125,7 @@ impl<'c> Cursor<'c> {
         sigil: &str,
         what: &str,
         name: &str,
-        known: &[&'static str],
+        known: &[&str],
     ) -> Diagnostic {
         let registry = self.context.registry();
         let dialect = dialect_of(name);

@@ -4,9 +4,9 @@ use super::Record;
 use crate::Options;
 use crate::cursor::{Cursor, Kind, Lexeme, unescape};
 use crate::source::Source;
-use koine_ir::definition::{EnumDef, OpDef, Registry, SYMBOL_NAME};
+use koine_ir::definition::{EnumDef, Registry, SYMBOL_NAME, Traits};
 use koine_ir::syntax::Span;
-use koine_ir::{Context, Text, Type};
+use koine_ir::{Context, OpName, Text, Type};
 use rustc_hash::FxHashMap;
 
 /// What kind of thing a name is.
@@ -23,8 +23,8 @@ pub enum Meaning {
     Alias,
     /// `!dialect.name` or `#dialect.name`
     Data,
-    /// The name of an op, with its definition if it is registered.
-    Op(Option<&'static OpDef>),
+    /// The name of an op.
+    Op(OpName),
     /// A case of this enumeration.
     Enumerant(&'static EnumDef),
 }
@@ -66,8 +66,10 @@ pub struct Item {
     pub span: Span,
     /// The name of the op, or else its first token.
     pub name: Span,
-    /// The definition of the op.
-    pub def: Option<&'static OpDef>,
+    /// The op, if it is a registered one.
+    pub op: Option<OpName>,
+    /// The traits of that.
+    pub traits: Traits,
     /// The position among the definitions of the symbol or alias that it defines.
     pub symbol: Option<usize>,
     /// The item around it, which comes earlier.

@@ -6,7 +6,7 @@ mod highlight;
 mod index;
 mod record;
 
-pub use crate::cursor::Expected;
+pub use crate::cursor::{Expected, ShortToken};
 pub use crate::decode::without_lone_returns;
 pub use highlight::{Highlight, find_token, highlights, token_length};
 pub use index::{Definition, Index, Item, Meaning, Mention};

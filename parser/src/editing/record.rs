@@ -4,8 +4,9 @@
 
 use super::{Definition, Item, Meaning};
 use crate::cursor::{Cursor, Expected, Kind};
+use koine_ir::OpName;
 use koine_ir::Type;
-use koine_ir::definition::OpDef;
+use koine_ir::definition::{OpDef, Traits};
 use koine_ir::syntax::Span;
 use std::collections::BTreeSet;
 
@@ -61,7 +62,8 @@ impl Record {
         self.items.push(Item {
             span: first,
             name: first,
-            def: None,
+            op: None,
+            traits: Traits::empty(),
             symbol: None,
             parent: self.item,
             region: self.region,
@@ -77,23 +79,26 @@ impl Record {
     }
 
     /// Notes the name of an op, which is the open item unless it stands inside that one's syntax.
-    pub(crate) fn op_name(&mut self, name: Span, def: Option<&'static OpDef>) {
-        if let Some(item) = self
-            .item
-            .map(|item| &mut self.items[item])
-            .filter(|item| item.def.is_none())
+    pub(crate) fn op_name(&mut self, span: Span, name: OpName, def: Option<&OpDef>) {
+        if let Some(item) = self.item
+            && self.items[item].op.is_none()
         {
-            item.name = name;
-            item.def = def;
+            let item = &mut self.items[item];
+            item.name = span;
+            if let Some(def) = def {
+                item.op = Some(name);
+                item.traits = def.all_traits();
+            }
         }
-        self.words.push((name, Meaning::Op(def)));
+        self.words.push((span, Meaning::Op(name)));
     }
 
     pub(crate) fn start_region(&mut self, brace: Span, dialect: &'static str) {
-        let is_isolated = self
-            .item
-            .and_then(|item| self.items[item].def)
-            .is_some_and(|def| def.has(koine_ir::definition::Traits::ISOLATED));
+        let is_isolated = self.item.is_some_and(|item| {
+            self.items[item]
+                .traits
+                .contains(koine_ir::definition::Traits::ISOLATED)
+        });
         let span = Span {
             start: brace.start,
             end: u32::MAX,

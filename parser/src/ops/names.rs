@@ -31,7 +31,7 @@ impl<'c> Cursor<'c> {
         Ok(found)
     }
 
-    pub(super) fn find_op(&self, name: &str) -> Option<&'static OpDef> {
+    pub(super) fn find_op(&self, name: &str) -> Option<&'c OpDef> {
         let registry = self.context.registry();
         match self.nesting.dialect {
             _ if name.contains('.') => registry.op(name),
@@ -144,7 +144,7 @@ impl<'c> Cursor<'c> {
         let error = self
             .source
             .error(span, format!("there is no op {}", quote(name)));
-        let short = |full: &'static str| full.split_once('.').map_or(full, |(_, short)| short);
+        let short = |full: &'c str| full.split_once('.').map_or(full, |(_, short)| short);
         let own = known
             .iter()
             .copied()
@@ -159,7 +159,7 @@ impl<'c> Cursor<'c> {
     }
 }
 
-fn all_ops(context: &koine_ir::Context) -> Vec<&'static str> {
+fn all_ops(context: &koine_ir::Context) -> Vec<&str> {
     context
         .registry()
         .dialects()

@@ -111,7 +111,7 @@ impl<'c> Cursor<'c> {
             self.bare_op_name()?
         };
         let context = self.context;
-        self.note(|record| record.op_name(span, name.def(context)));
+        self.note(|record| record.op_name(span, name, name.def(context)));
         let mut op = NewOp::named(
             self.context,
             name,

@@ -46,23 +46,21 @@ static BAD_TYPES: &[DataDef] = &[
 
 #[test]
 fn registration_names_the_definition_and_the_mistake() {
-    let empty = Dialect::new("bad", "");
-    let ops = BAD_OPS.iter().map(|op| empty.ops(vec![op].leak()));
-    let types = BAD_TYPES.iter().map(|ty| empty.types(vec![ty].leak()));
-    let others = [empty.ops(&[&OP, &OP]), Dialect::new("func", "")];
-    let mistake = |dialect| {
-        Registry::new()
-            .register(Box::leak(Box::new(dialect)))
-            .unwrap_err()
-            .to_string()
-    };
-    insta::assert_snapshot!(
-        ops.chain(types)
-            .chain(others)
-            .map(mistake)
-            .collect::<Vec<_>>()
-            .join("\n")
-    );
+    const BAD: Dialect = Dialect::new("bad", "");
+    let mut dialects = Vec::new();
+    for op in BAD_OPS {
+        dialects.push(BAD.with_parts(|_, parts| parts.ops.push(op)));
+    }
+    for ty in BAD_TYPES {
+        dialects.push(BAD.with_parts(|_, parts| parts.types.push(ty)));
+    }
+    dialects.push(BAD.with_parts(|store, parts| parts.ops = vec![store.keep(OP), store.keep(OP)]));
+    dialects.push(Dialect::new("func", ""));
+    let mut mistakes = Vec::new();
+    for dialect in &dialects {
+        mistakes.push(Registry::new().register(dialect).unwrap_err().to_string());
+    }
+    insta::assert_snapshot!(mistakes.join("\n"));
 }
 
 #[test]

@@ -101,7 +101,7 @@ static GENERATED: LazyLock<String> = LazyLock::new(|| {
 });
 
 fn opcodes(module: &Module) -> Vec<Opcode> {
-    let mut instructions = Instructions::new(module.context());
+    let instructions = Instructions::new(module.context());
     let mut found = Vec::new();
     module.top().walk(&mut |op| {
         found.extend(

@@ -71,7 +71,7 @@ impl<'a> Builder<'a> {
         self.within_limits(match kind {
             AttrKind::Dialect { def, params } => def
                 .check(context, &params)
-                .map(|()| Attr::dialect(context, def, params))?,
+                .map(|()| Attr::dialect(context, &def, params))?,
             AttrKind::Dense { ty, elements } => Attr::dense(context, ty, elements),
             AttrKind::DenseStrings { ty, strings }
                 if strings.len() > 1 && strings.iter().all(|&s| s == strings[0]) =>
@@ -163,14 +163,14 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    pub(crate) fn type_def(&self, name: &str) -> Checked<&'static DataDef> {
+    pub(crate) fn type_def(&self, name: &str) -> Checked<&'a DataDef> {
         self.context
             .registry()
             .type_def(name)
             .ok_or_else(|| format!("`!{name}` is not a registered type").into())
     }
 
-    pub(crate) fn attr_def(&self, name: &str) -> Checked<&'static DataDef> {
+    pub(crate) fn attr_def(&self, name: &str) -> Checked<&'a DataDef> {
         self.context
             .registry()
             .attr_def(name)

@@ -87,7 +87,7 @@ fn word_start(typed: &str) -> usize {
     typed.len() - word.len()
 }
 
-impl Offers<'_> {
+impl<'a> Offers<'a> {
     fn add(&mut self, label: String, kind: Kind) -> &mut CompletionItem {
         let text_edit = Some(CompletionTextEdit::Edit(TextEdit::new(
             self.range,
@@ -103,7 +103,7 @@ impl Offers<'_> {
         })
     }
 
-    fn words(&mut self, words: impl IntoIterator<Item = &'static str>, kind: Kind) {
+    fn words<'w>(&mut self, words: impl IntoIterator<Item = &'w str>, kind: Kind) {
         for word in words {
             self.add(word.into(), kind);
         }
@@ -115,8 +115,8 @@ impl Offers<'_> {
         )));
     }
 
-    fn dialects(&self) -> Vec<&'static Dialect> {
-        self.part.document.registry.dialects().to_vec()
+    fn dialects(&self) -> &'a [Dialect] {
+        self.part.document.registry.dialects()
     }
 
     fn by_syntax(&mut self, before: &str, line_start: usize) {
@@ -151,7 +151,9 @@ impl Offers<'_> {
                 self.part.index.dialect_at(self.offset)
             }),
             _ if is_quoted => {}
-            Expected::Token(word) if is_bare_identifier(word) => self.words([word], Kind::KEYWORD),
+            Expected::Token(word) if is_bare_identifier(&word) => {
+                self.words([word.as_str()], Kind::KEYWORD)
+            }
             Expected::Value => self.names(Meaning::Value, "%"),
             Expected::Block => self.names(Meaning::Block, "^"),
             Expected::Symbol => self.names(Meaning::Symbol, "@"),

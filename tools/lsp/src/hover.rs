@@ -12,7 +12,7 @@ const MOST_CHARACTERS: usize = 2000;
 pub(crate) fn at(document: &Document<'_>, position: Position) -> Option<Hover> {
     let (part, mention) = document.mention_at(position)?;
     let value = match mention.meaning {
-        Meaning::Op(def) => doc::op(def?),
+        Meaning::Op(name) => doc::op(name.def(part.index.context())?),
         Meaning::Enumerant(def) => doc::enum_def(def),
         Meaning::Data => doc::find(document.registry, part.slice(mention.span))?,
         _ => code(&summary(

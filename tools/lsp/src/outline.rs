@@ -40,7 +40,7 @@ fn insert(siblings: &mut Vec<DocumentSymbol>, depth: usize, symbol: DocumentSymb
 fn symbol(part: Part<'_>, item: &Item) -> Option<DocumentSymbol> {
     let definition = item.symbol.map(|symbol| &part.index.definitions()[symbol]);
     let op = part.slice(item.name).trim_matches('"');
-    let has = |traits| item.def.is_some_and(|def| def.has(traits));
+    let has = |traits| item.traits.contains(traits);
     let kind = match definition {
         _ if has(Traits::SYMBOL_TABLE) => SymbolKind::MODULE,
         _ if has(Traits::FUNCTION) => SymbolKind::FUNCTION,

@@ -21,7 +21,7 @@ impl<'a> Op<'a> {
 
     /// The definition, if the op is registered.
     #[inline]
-    pub fn def(self) -> Option<&'static OpDef> {
+    pub fn def(self) -> Option<&'a OpDef> {
         self.op_name().def(self.context)
     }
 
@@ -89,7 +89,7 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn operand_group(self, index: usize) -> Values<'a> {
         let all = self.operands();
-        let groups = self.def().map_or(&[][..], |def| def.operands);
+        let groups = self.def().map_or(&[][..], |def| def.operand_defs());
         all.slice(group_range(
             self,
             groups,
@@ -124,7 +124,7 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn result_group(self, index: usize) -> Values<'a> {
         let all = self.results();
-        let groups = self.def().map_or(&[][..], |def| def.results);
+        let groups = self.def().map_or(&[][..], |def| def.result_defs());
         all.slice(group_range(self, groups, RESULT_SEGMENTS, all.len(), index))
     }
 

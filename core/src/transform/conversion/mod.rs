@@ -28,7 +28,7 @@ type Bridge<'r> = Box<dyn Fn(&mut Builder<'_>, ValueId, Type) -> Option<ValueId>
 /// functions, calls, returns and branches.
 #[derive(Default)]
 pub struct Conversion<'r> {
-    rules: FxHashMap<&'static str, Rule<'r>>,
+    rules: FxHashMap<String, Rule<'r>>,
     illegal: Vec<OpTest<'r>>,
     kept: Vec<OpTest<'r>>,
     types: Vec<TypeRule<'r>>,
@@ -48,7 +48,7 @@ impl<'r> Conversion<'r> {
         def: &OpDef,
         rule: impl Fn(&mut Converter<'_, '_>, OpId) -> Result<(), Diagnostic> + Sync + 'r,
     ) -> Self {
-        self.rules.insert(def.name(), Box::new(rule));
+        self.rules.insert(def.name().to_owned(), Box::new(rule));
         self
     }
 

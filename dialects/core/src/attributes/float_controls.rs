@@ -27,8 +27,9 @@ pub struct FloatControls {
 }
 
 impl FloatControls {
-    pub(crate) const NO_CONTRACTION: PropertyDef = PropertyDef::typed::<Flag>("no_contraction");
-    pub(crate) const PROPERTIES: [PropertyDef; 3] = [
+    pub(crate) const NO_CONTRACTION: PropertyDef<'static> =
+        PropertyDef::typed::<Flag>("no_contraction");
+    pub(crate) const PROPERTIES: [PropertyDef<'static>; 3] = [
         Self::NO_CONTRACTION,
         PropertyDef::typed::<Option<Rounding>>("rounding"),
         PropertyDef::typed::<Flag>("flush_denormals"),

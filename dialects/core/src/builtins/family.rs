@@ -108,7 +108,9 @@ macro_rules! family {
                 concat!($meaning, "\n" $(
                     , "\n- `", stringify!($scalars), ": ", stringify!(($($operand),*) -> ($($result),*)), "`"
                 )+),
-            )),*];
+            ).interfaces(&[&$family::$variant])),*];
+
+            impl koine_ir::definition::Interface for $family {}
 
             static OVERLOADS: [&[Overload]; $family::ALL.len()] = [$(&[$(Overload {
                 scalars: $scalars,
@@ -134,7 +136,7 @@ macro_rules! family {
 
                 #[inline]
                 pub(super) fn defined_by(def: &koine_ir::definition::OpDef) -> Option<Self> {
-                    DEFINITIONS.element_offset(def).map(|index| Self::ALL[index])
+                    def.interface().copied()
                 }
 
                 pub(super) fn overloads(self) -> &'static [Overload] {

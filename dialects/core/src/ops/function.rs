@@ -72,7 +72,7 @@ pub enum WorkgroupExtent {
 
 impl Property for WorkgroupExtent {
     type Value = Self;
-    const CONSTRAINT: AttrConstraint =
+    const CONSTRAINT: AttrConstraint<'static> =
         AttrConstraint::new("a positive `i32` or an override", |context, attr| {
             Self::read(context, Some(attr)).is_some()
         });

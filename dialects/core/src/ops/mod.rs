@@ -54,7 +54,7 @@ macro_rules! core_ops {
             /// What `op` is. In verified IR, `None` is an op of another dialect.
             pub fn of(op: Op<'a>) -> Option<Self> {
                 let def = op.def()?;
-                $(if std::ptr::eq(def, $view::DEF) {
+                $(if def == $view::DEF {
                     return $view::of(op).map(Self::$view);
                 })*
                 Builtin::of(op).map(Self::Builtin)

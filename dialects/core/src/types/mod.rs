@@ -72,7 +72,7 @@ impl<'c> CoreType<'c> {
                 Self::Vector(shape)
             });
         };
-        let is = |other: &DataDef| std::ptr::eq(def, other);
+        let is = |other: &DataDef| def == other;
         let inner = || params.first()?.as_type();
         match def {
             _ if is(&pointer::POINTER) => Pointer::from_params(params).map(Self::Pointer),

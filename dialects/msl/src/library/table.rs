@@ -30,7 +30,7 @@ macro_rules! functions {
         static DEFINITIONS: [OpDef; Function::ALL.len()] = [$($($shape.renamed(
             concat!("msl.", $name),
             concat!("Metal's ", $what, " `", $name, "`.\n\n- `", signature_text!($signature), "`"),
-        ),)+)*];
+        ).interfaces(&[&Function::$variant]),)+)*];
 
         impl Function {
             pub(super) const ALL: &[Self] = &[$($(Self::$variant,)+)*];
@@ -46,12 +46,12 @@ macro_rules! functions {
     };
 }
 
+impl koine_ir::definition::Interface for Function {}
+
 impl Function {
     /// The function that `op` calls, if it is one of these.
     pub fn of(op: Op<'_>) -> Option<Self> {
-        DEFINITIONS
-            .element_offset(op.def()?)
-            .map(|index| Self::ALL[index])
+        op.def()?.interface().copied()
     }
 
     /// The op's definition.

@@ -2,7 +2,7 @@
 
 use super::target::{parse_fields, print_fields};
 use crate::grammar::{BuiltIn, Decoration, Kind, LinkageType, LoadCacheControl, StoreCacheControl};
-use crate::instruction::{Operand, attrs_to_operands, operands_to_attrs};
+use crate::operand::{Operand, attrs_to_operands, operands_to_attrs};
 use indexmap::{IndexMap, IndexSet};
 use koine_ir::definition::{Arity, DataDef, ParamDef, ParamKind};
 use koine_ir::{Attr, Context, NamedAttr, Param, Text};
@@ -95,21 +95,20 @@ struct Keys {
 }
 
 static KEYS: LazyLock<Keys> = LazyLock::new(|| {
-    let pairs = Decoration::DEF
-        .cases()
-        .iter()
-        .map(|case| (snake_case(case.name()), Decoration(case.value())));
-    let by_key: Vec<_> = pairs.collect();
-    // The first name of each value is the one that prints.
-    let by_value = by_key
-        .iter()
-        .rev()
-        .map(|(key, decoration)| (*decoration, key.clone()))
-        .collect();
-    Keys {
-        by_key: by_key.into_iter().collect(),
-        by_value,
+    let mut keys = Keys {
+        by_key: FxHashMap::default(),
+        by_value: FxHashMap::default(),
+    };
+    for case in Decoration::DEF.cases() {
+        let key = snake_case(case.name());
+        let decoration = Decoration(case.value());
+        // The first name of each value is the one that prints.
+        keys.by_value
+            .entry(decoration)
+            .or_insert_with(|| key.clone());
+        keys.by_key.insert(key, decoration);
     }
+    keys
 });
 
 fn snake_case(name: &str) -> String {
@@ -202,42 +201,51 @@ pub(crate) fn decoration_operands(
     decoration: Decoration,
     value: Attr,
 ) -> Option<Vec<Vec<Operand>>> {
-    let parameters = || Decoration::ROWS.parameters(decoration.0);
-    let one = |value: Attr| match (decoration, cache_control(decoration)) {
-        (Decoration::BuiltIn, _) => Some(vec![Operand::Literal(
+    let mut instructions = Vec::new();
+    for value in repetitions(context, value) {
+        match value.as_array(context) {
+            Some(items) if cache_control(decoration).is_some() => {
+                for &item in items {
+                    instructions.push(parameters(context, decoration, item)?);
+                }
+            }
+            _ => instructions.push(parameters(context, decoration, value)?),
+        }
+    }
+    Some(instructions)
+}
+
+/// The parameters of the one instruction that `value` stands for.
+fn parameters(context: &Context, decoration: Decoration, value: Attr) -> Option<Vec<Operand>> {
+    if decoration == Decoration::BuiltIn {
+        return Some(vec![Operand::Literal(
             BuiltIn::DEF.value_of(value.as_str(context)?)?,
-        )]),
-        (Decoration::LinkageAttributes, _) => {
-            LinkageAttributes::of(context, value).map(|linkage| {
-                vec![
-                    Operand::Text(linkage.name),
-                    Operand::Literal(linkage.linkage.0),
-                ]
-            })
-        }
-        (_, Some(def)) => match *value.params_of(context, def)? {
-            [Param::Int(level), Param::Enum(control)] => Some(vec![
-                Operand::Literal(level.try_into().ok()?),
-                Operand::Literal(control),
-            ]),
-            _ => None,
-        },
-        _ if value == Attr::UNIT => attrs_to_operands(context, parameters(), &[]),
-        _ if is_single(decoration) => attrs_to_operands(context, parameters(), &[value]),
-        _ => attrs_to_operands(context, parameters(), value.as_array(context)?),
+        )]);
+    }
+    if decoration == Decoration::LinkageAttributes {
+        let linkage = LinkageAttributes::of(context, value)?;
+        return Some(vec![
+            Operand::Text(linkage.name),
+            Operand::Literal(linkage.linkage.0),
+        ]);
+    }
+    if let Some(def) = cache_control(decoration) {
+        let [Param::Int(level), Param::Enum(control)] = *value.params_of(context, def)? else {
+            return None;
+        };
+        return Some(vec![
+            Operand::Literal(level.try_into().ok()?),
+            Operand::Literal(control),
+        ]);
+    }
+    let attrs = if value == Attr::UNIT {
+        &[]
+    } else if is_single(decoration) {
+        std::slice::from_ref(&value)
+    } else {
+        value.as_array(context)?
     };
-    let is_list =
-        |value: &Attr| cache_control(decoration).is_some() && value.as_array(context).is_some();
-    let each = repetitions(context, value).into_iter();
-    each.flat_map(|value| {
-        if is_list(&value) {
-            value.as_array(context).unwrap_or(&[]).to_vec()
-        } else {
-            vec![value]
-        }
-    })
-    .map(one)
-    .collect()
+    attrs_to_operands(context, Decoration::ROWS.parameters(decoration.0), attrs)
 }
 
 /// The values in a `#spirv.repeated`, or else `value` alone.
@@ -257,28 +265,26 @@ pub(crate) fn gather(context: &Context, entries: Vec<NamedAttr>) -> Attr {
     for entry in entries {
         by_key.entry(entry.name).or_default().insert(entry.value);
     }
-    let join = |(name, values): (Text, IndexSet<Attr>)| {
-        let is_list = || {
-            decoration_named(name.as_str(context))
-                .and_then(cache_control)
-                .is_some()
-        };
-        let value = match values.len() {
-            1 => values[0],
-            _ if is_list() => Attr::array(
-                context,
-                values
-                    .iter()
-                    .flat_map(|value| value.as_array(context).unwrap_or(&[]))
-                    .copied(),
-            ),
-            _ => Attr::dialect(
+    let mut joined = Vec::new();
+    for (name, values) in by_key {
+        let value = if values.len() == 1 {
+            values[0]
+        } else if decoration_named(name.as_str(context))
+            .and_then(cache_control)
+            .is_some()
+        {
+            let lists = values
+                .iter()
+                .flat_map(|value| value.as_array(context).unwrap_or(&[]));
+            Attr::array(context, lists.copied())
+        } else {
+            Attr::dialect(
                 context,
                 &REPEATED,
                 [values.into_iter().map(Param::Attr).collect()],
-            ),
+            )
         };
-        NamedAttr { name, value }
-    };
-    Attr::dictionary(context, by_key.into_iter().map(join))
+        joined.push(NamedAttr { name, value });
+    }
+    Attr::dictionary(context, joined)
 }

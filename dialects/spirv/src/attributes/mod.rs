@@ -5,6 +5,7 @@
 //! A decoration is an attribute named after it in snake case: `flat`, `location = 2 : i32`,
 //! `built_in = "Position"`. Several parameters make an array, and one that an id has several times
 //! is a `#spirv.repeated`. Where the op has a property of that name, the key starts with `decoration_`.
+//! [`Decorations`] reads them, and [`NewDecorations`] writes them.
 //!
 //! # References
 //!
@@ -19,6 +20,8 @@
 //! | A string | An `OpString`. |
 
 mod decoration;
+mod decorations;
+mod keys;
 mod position;
 pub(crate) mod reference;
 mod target;
@@ -29,38 +32,15 @@ pub(crate) use decoration::{
     takes_one_number,
 };
 pub use decoration::{LinkageAttributes, decoration_key};
+pub use decorations::{Decorations, NewDecorations};
+pub(crate) use keys::{COPY, FORWARD_POINTER, FORWARD_REFS, GRAPH_TYPE, IMPORT, TARGET_ENV_KEY};
+pub use keys::{LINE, NAME};
 pub(crate) use position::Position;
 pub use reference::{ConstantValue, TypedConstant};
 pub(crate) use vce::VCE;
 pub use vce::{Requirements, Version};
 
 use koine_ir::definition::{DataDef, EnumDef};
-
-/// The `OpName`s of an id, where they do not follow from its name in the text: a string, or an
-/// array of none or several.
-pub const NAME: &str = "op_name";
-
-/// The `OpLine` of an instruction, as `loc("file":line:column)`.
-pub const LINE: &str = "op_line";
-
-/// The name that an extended instruction's set is imported by, where it is not the usual one.
-/// On a `spirv.mlir.decorate` it says that the target is such a name.
-pub(crate) const IMPORT: &str = "import";
-
-/// On a `spirv.mlir.decorate`, it says that the target is the type of a graph, and not of a function.
-pub(crate) const GRAPH_TYPE: &str = "graph_type";
-
-/// Marks an `OpExtInstWithForwardRefsKHR`.
-pub(crate) const FORWARD_REFS: &str = "forward_refs";
-
-/// On a `spirv.mlir.decorate`, it says that the target is a pointer with an `OpTypeForwardPointer`.
-pub(crate) const FORWARD_POINTER: &str = "forward_pointer";
-
-/// On a module: its `#spirv.target_env`.
-pub(crate) const TARGET_ENV_KEY: &str = "spirv.target_env";
-
-/// Keeps apart two arrays or pointers that look the same, by a number.
-pub(crate) const COPY: &str = "copy";
 
 pub(crate) const ALL: &[&DataDef] = &[
     &vce::VCE,

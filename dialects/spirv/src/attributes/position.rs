@@ -3,6 +3,7 @@
 //! A block of the IR has nothing before its arguments or after its terminator. The op stands in the
 //! nearest block instead, and an attribute tells the writer where it goes.
 
+use crate::word::{attr_word, word_attr};
 use koine_ir::{Attr, NewOp, Op};
 
 const BEFORE_PHIS: &str = "before_phis";
@@ -26,7 +27,7 @@ impl Position {
     pub(crate) const ATTRS: [&'static str; 3] = [BEFORE_PHIS, BEFORE_PARAMETERS, AFTER_TERMINATOR];
 
     pub(crate) fn of(op: Op<'_>) -> Self {
-        let count = |key| crate::attr_word(op.context(), op.attr(key)?);
+        let count = |key| attr_word(op.context(), op.attr(key)?);
         if let Some(phis) = count(BEFORE_PHIS) {
             Self::BeforePhis(phis)
         } else if let Some(parameters) = count(BEFORE_PARAMETERS) {
@@ -42,9 +43,9 @@ impl Position {
         let context = op.context();
         match self {
             Self::InPlace => op,
-            Self::BeforePhis(phis) => op.attr(BEFORE_PHIS, crate::word_attr(context, phis)),
+            Self::BeforePhis(phis) => op.attr(BEFORE_PHIS, word_attr(context, phis)),
             Self::BeforeParameters(parameters) => {
-                op.attr(BEFORE_PARAMETERS, crate::word_attr(context, parameters))
+                op.attr(BEFORE_PARAMETERS, word_attr(context, parameters))
             }
             Self::AfterTerminator => op.attr(AFTER_TERMINATOR, Attr::UNIT),
         };

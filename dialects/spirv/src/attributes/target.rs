@@ -21,7 +21,7 @@ koine_ir::enums! {
     pub(super) DeviceType = "spirv.device_type" { Cpu as "CPU", DiscreteGPU, IntegratedGPU, Other, Unknown = u32::MAX }
 }
 
-const fn optional(name: &'static str, kind: ParamKind) -> ParamDef {
+const fn optional(name: &'static str, kind: ParamKind) -> ParamDef<'static> {
     ParamDef::new(name, kind).optional()
 }
 

@@ -3,10 +3,12 @@
 mod id_map;
 mod index;
 mod operands;
+mod written;
 
 pub(crate) use id_map::IdMap;
 pub(crate) use index::{FunctionSpan, Index, Item, Line, Note, Resolved};
 pub(crate) use operands::{Piece, for_each_piece};
+pub use written::Binary;
 
 use crate::grammar::{InstructionRow, Opcode, Produces};
 use std::borrow::Cow;

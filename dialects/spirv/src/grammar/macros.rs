@@ -69,7 +69,7 @@ macro_rules! enumerations {
 
             impl koine_ir::declare::Property for $name {
                 type Value = Self;
-                const CONSTRAINT: koine_ir::definition::AttrConstraint =
+                const CONSTRAINT: koine_ir::definition::AttrConstraint<'static> =
                     koine_ir::definition::AttrConstraint::enumeration(Self::DEF);
 
                 fn read(context: &koine_ir::Context, attr: Option<koine_ir::Attr>) -> Option<Self> {

@@ -69,6 +69,23 @@ impl Opcode {
         self.row().operands
     }
 
+    /// The capabilities that allow the instruction. Any one is enough, and none is needed if there are none.
+    pub fn capabilities(self) -> &'static [Capability] {
+        self.row().needs.capabilities
+    }
+
+    /// A number that no other opcode has, for where a constant must be an integer.
+    pub(crate) const fn key(self) -> u32 {
+        (self.set as u32) << 16 | self.number as u32
+    }
+
+    pub(crate) const fn with_key(key: u32) -> Self {
+        Self {
+            set: (key >> 16) as u8,
+            number: key as u16,
+        }
+    }
+
     #[inline]
     pub(crate) fn core(number: u16) -> Option<Self> {
         InstructionRow::core(number).map(|row| row.opcode)
@@ -129,9 +146,7 @@ impl Opcode {
                 | op::Unreachable
                 | op::Kill
                 | op::GraphEndARM
-        ) || matches!(
-            self,
-            op::TerminateInvocation
+                | op::TerminateInvocation
                 | op::IgnoreIntersectionKHR
                 | op::TerminateRayKHR
                 | op::EmitMeshTasksEXT
@@ -150,7 +165,7 @@ impl Opcode {
     }
 
     /// Whether the instruction only informs tools. The only extended ones that stay an `OpExtInst` do.
-    pub(crate) fn is_non_semantic(self) -> bool {
+    pub fn is_non_semantic(self) -> bool {
         self == op::ExtInst || self.set().is_non_semantic() || self.set().is_debug_info()
     }
 

@@ -8,18 +8,16 @@
 mod catalog;
 mod declaration_syntax;
 mod derived;
-mod layout;
-mod operand;
 
-pub(crate) use catalog::{Catalog, Form, Forms};
-pub(crate) use derived::verify_operands;
-pub use operand::Operand;
-pub(crate) use operand::{attrs_to_operands, operands_to_attrs};
+pub use crate::operand::Operand;
+pub(crate) use catalog::{Catalog, has_only_values, is_declaration};
 
 use crate::attributes::TypedConstant;
+use crate::form::{Form, NewInstruction};
 use crate::grammar::Opcode;
-use crate::ops::Constant;
+use crate::structural::{Constant, IdOf};
 use crate::types::is_regular;
+use catalog::Entry;
 use koine_ir::{Attr, Builder, Context, Location, NewOp, Op, OpId, OpName, Type, ValueId};
 use rustc_hash::FxHashMap;
 
@@ -35,8 +33,8 @@ pub struct Instruction {
     pub operands: Vec<Operand>,
 }
 
-/// Makes and takes apart the ops that stand for one instruction each. That is all of them but the
-/// typed ones in [`ops`](crate::ops). Keep one around: it remembers the opcodes that it has met.
+/// Makes and takes apart the ops that stand for one instruction each, where the opcode is known only
+/// at run time. That is all of them but the structural ones in [`ops`](crate::ops). Keep one around: it remembers the opcodes that it has met.
 ///
 /// ```
 /// use koine_ir::{definition::Registry, *};
@@ -58,9 +56,8 @@ pub struct Instruction {
 #[derive(Debug)]
 pub struct Instructions<'c> {
     context: &'c Context,
-    /// By the key of a form.
+    /// By the key of an entry of the catalog.
     names: FxHashMap<usize, OpName>,
-    forms: FxHashMap<OpName, Option<&'static Form>>,
 }
 
 impl<'c> Instructions<'c> {
@@ -69,13 +66,12 @@ impl<'c> Instructions<'c> {
         Self {
             context,
             names: FxHashMap::default(),
-            forms: FxHashMap::default(),
         }
     }
 
     /// Inserts the op for an instruction, after a `spirv.Constant` for each reference to a constant
     /// that it needs as a value. `None` if the grammar does not allow these operands, or the opcode
-    /// has a typed op instead.
+    /// has a structural op instead.
     pub fn build(
         &mut self,
         builder: &mut Builder<'_>,
@@ -84,50 +80,40 @@ impl<'c> Instructions<'c> {
         operands: &[Operand],
     ) -> Option<OpId> {
         let context = self.context;
-        let values = operands.iter().filter_map(|operand| {
-            if let Operand::Value(value) = *operand {
-                Some(value)
-            } else {
-                None
-            }
-        });
-        let has_regular_type = values
-            .map(|value| builder.value(value).ty())
-            .chain(result_type)
-            .any(|ty| is_regular(context, ty));
-        let shape = Shape {
+        let mut has_regular_type = result_type.is_some_and(|ty| is_regular(context, ty));
+        for value in operands.iter().filter_map(|operand| operand.as_value()) {
+            has_regular_type |= is_regular(context, builder.value(value).ty());
+        }
+        let instruction = NewInstruction {
             opcode,
             result_type,
             operands,
             has_regular_type,
             keeps_void_result: false,
         };
-        let mut op =
-            self.start(
-                &shape,
-                builder.location(),
-                &mut |_, reference| match TypedConstant::of(context, reference) {
-                    Some(constant) => Constant::materialize(builder, constant),
-                    None => crate::ops::IdOf::build(builder, reference),
-                },
-            )?;
+        let location = builder.location();
+        let mut materialize = |_, reference| match TypedConstant::of(context, reference) {
+            Some(constant) => Constant::materialize(builder, constant),
+            None => IdOf::build(builder, reference),
+        };
+        let mut op = self.start(&instruction, location, &mut materialize)?;
         Some(builder.insert(&mut op))
     }
 
     /// The opcode of the instruction that `op` stands for, if it stands for one.
     #[inline]
-    pub fn opcode(&mut self, op: Op<'_>) -> Option<Opcode> {
-        self.form(op).map(|form| form.opcode)
+    pub fn opcode(&self, op: Op<'_>) -> Option<Opcode> {
+        Form::of(op).map(|form| form.opcode)
     }
 
     /// The instruction that a verified `op` stands for, if it stands for one.
-    pub fn decode(&mut self, op: Op<'_>) -> Option<Instruction> {
-        let form = self.form(op)?;
+    pub fn decode(&self, op: Op<'_>) -> Option<Instruction> {
+        let form = Form::of(op)?;
         let mut operands = Vec::new();
         if form.is_bare(op) {
-            operands.extend(op.operands().ids().map(Operand::Value))
+            operands.extend(op.operands().ids().map(Operand::Value));
         } else {
-            form.layout.decode(op, &mut operands)?
+            form.layout.decode(op, &mut operands)?;
         }
         Some(Instruction {
             opcode: form.opcode,
@@ -136,74 +122,57 @@ impl<'c> Instructions<'c> {
         })
     }
 
-    #[inline]
-    pub(crate) fn form(&mut self, op: Op<'_>) -> Option<&'static Form> {
-        *self
-            .forms
-            .entry(op.op_name())
-            .or_insert_with(|| op.def().and_then(Form::of))
-    }
-
     #[inline(always)]
-    fn name(&mut self, form: &Form) -> OpName {
-        match self.names.get(&form.key) {
+    fn name(&mut self, entry: &Entry) -> OpName {
+        match self.names.get(&entry.key) {
             Some(&name) => name,
-            None => self.new_name(form),
+            None => self.new_name(entry),
         }
     }
 
     #[cold]
-    fn new_name(&mut self, form: &Form) -> OpName {
-        *self
-            .names
-            .entry(form.key)
-            .or_insert(OpName::new(self.context, form.def.name()))
+    fn new_name(&mut self, entry: &Entry) -> OpName {
+        let name = OpName::new(self.context, entry.def.name());
+        self.names.insert(entry.key, name);
+        name
     }
 
     /// The op for an instruction whose operands are `count` values of ordinary types, if that op has no attributes.
     #[inline(always)]
     pub(crate) fn of_values(&mut self, opcode: Opcode, count: usize) -> Option<OpName> {
-        let form = Forms::of(opcode).styled()?;
-        form.is_bare_with(count).then(|| self.name(form))
+        let entry = Entry::styled(opcode)?;
+        entry.form.is_bare_with(count).then(|| self.name(entry))
     }
 
-    /// The op for `shape`. `materialize` gives a value for the reference at a position among the operands.
+    /// The op for `instruction`: its family's if that can hold it, and otherwise the derived one.
+    /// `materialize` gives a value for the reference at a position among the operands.
     pub(crate) fn start(
         &mut self,
-        shape: &Shape<'_>,
+        instruction: &NewInstruction<'_>,
         location: Location,
         materialize: &mut dyn FnMut(usize, Attr) -> ValueId,
     ) -> Option<NewOp<'c>> {
         let context = self.context;
-        let forms = Forms::of(shape.opcode);
-        let preferred = forms
-            .styled()
-            .filter(|form| form.takes_types_of(context, shape));
-        let placed = preferred.and_then(|form| Some((form, form.layout.place(context, shape)?)));
-        let (form, placement) = placed.or_else(|| {
-            forms
-                .derived()
-                .and_then(|form| Some((form, form.layout.place(context, shape)?)))
-        })?;
-        let mut op = NewOp::named(context, self.name(form), location);
-        placement.fill(&mut op, shape.operands, materialize);
-        let drops_void = form.has_optional_result && !shape.keeps_void_result;
-        op.results(
-            shape
-                .result_type
-                .filter(|&ty| ty != Type::NONE || !drops_void),
-        );
-        Some(op)
+        for find in [Entry::styled, Entry::derived] {
+            let Some(entry) = find(instruction.opcode) else {
+                continue;
+            };
+            if !entry.takes_types_of(context, instruction) {
+                continue;
+            }
+            let Some(placement) = entry.form.layout.place(context, instruction) else {
+                continue;
+            };
+            let mut op = NewOp::named(context, self.name(entry), location);
+            placement.fill(&mut op, instruction.operands, materialize);
+            let drops_void = entry.form.has_optional_result && !instruction.keeps_void_result;
+            op.results(
+                instruction
+                    .result_type
+                    .filter(|&ty| ty != Type::NONE || !drops_void),
+            );
+            return Some(op);
+        }
+        None
     }
-}
-
-/// An instruction that is about to become an op.
-pub(crate) struct Shape<'a> {
-    pub(crate) opcode: Opcode,
-    pub(crate) result_type: Option<Type>,
-    pub(crate) operands: &'a [Operand],
-    /// Whether its result or an operand has a type that the families' rules know nothing of.
-    pub(crate) has_regular_type: bool,
-    /// Whether something uses its result, though that is `void`.
-    pub(crate) keeps_void_result: bool,
 }

@@ -4,11 +4,12 @@
 
 use super::for_each_module;
 use crate::attributes::{COPY, GRAPH_TYPE, IMPORT, LINE, NAME, TypedConstant};
+use crate::form::Form;
 use crate::grammar::{Set, op};
-use crate::instruction::Form;
-use crate::names::{Automatic, Namer};
+use crate::names::{Automatic, SymbolNames};
 use crate::ops::{self, ENTRY_NAME, PARAMETER_DECORATIONS};
 use crate::types::{Array, Struct};
+use crate::word::word_attr;
 use koine_ir::definition::SYMBOL_NAME;
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::without_suffix;
@@ -48,7 +49,7 @@ pub static STRIP_DEBUG: Pass = Pass::new(
 
 struct Stripper<'c> {
     context: &'c Context,
-    namer: Namer,
+    namer: SymbolNames,
     symbols: FxHashMap<Text, Text>,
     types: FxHashMap<Type, Type>,
     attrs: FxHashMap<Attr, Attr>,
@@ -65,7 +66,7 @@ fn is_debug(op: Op<'_>) -> bool {
             )
         });
     only_names
-        || op.def().and_then(Form::of).is_some_and(|form| {
+        || Form::of(op).is_some_and(|form| {
             matches!(
                 form.opcode,
                 op::Source | op::SourceContinued | op::SourceExtension | op::ModuleProcessed
@@ -277,7 +278,7 @@ impl Stripper<'_> {
         let context = self.context;
         match Array::of(context, stripped) {
             Some(array) if !self.arrays.insert(stripped) && original != stripped => {
-                let copy = crate::word_attr(context, self.types.len() as u32);
+                let copy = word_attr(context, self.types.len() as u32);
                 Array {
                     decorations: array.decorations.with_entry(context, COPY, Some(copy)),
                     ..array

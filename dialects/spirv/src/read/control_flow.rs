@@ -8,6 +8,7 @@ use crate::attributes::Position;
 use crate::binary::{Fault, Inst, instructions};
 use crate::grammar::{LoopControl, SelectionControl, op};
 use crate::ops::{self, CONTROL_PARAMETERS, DIRECT, Decorate, Merges};
+use crate::word::word_attr;
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::{given_block_name, is_value_name};
 use koine_ir::{Attr, BlockId, NewOp, RegionId, Text, ValueId};
@@ -245,9 +246,7 @@ impl<'a> FunctionReader<'a, '_> {
             .filter(|words| !words.is_empty())?;
         Some(Attr::array(
             self.context,
-            words
-                .iter()
-                .map(|&word| crate::word_attr(self.context, word)),
+            words.iter().map(|&word| word_attr(self.context, word)),
         ))
     }
 
@@ -416,7 +415,7 @@ impl<'a> FunctionReader<'a, '_> {
                         context,
                         inst.operands[3..]
                             .iter()
-                            .map(|&weight| crate::word_attr(context, weight)),
+                            .map(|&weight| word_attr(context, weight)),
                     ),
                 );
             }

@@ -7,13 +7,16 @@ use super::notes::is_plain_value_name;
 use super::uses::Plan;
 use crate::attributes::{IMPORT, decoration_named};
 use crate::binary::{Fault, Index, Inst, Item, Line, string_bytes};
+use crate::form::{NewInstruction, RESULT_TYPE};
 use crate::grammar::{self, Decoration, ExecutionModel, FunctionControl, op};
-use crate::instruction::{Form, Forms, Instructions, Operand, Shape, operands_to_attrs};
+use crate::instruction::{Instructions, is_declaration};
+use crate::operand::{Operand, operands_to_attrs};
 use crate::ops::{
     self, ENTRY_NAME, INITIAL_VALUE, OMITTED_PARAMETERS, PARAMETER_DECORATION,
     PARAMETER_DECORATIONS,
 };
 use crate::types::Pointer;
+use crate::word::{attr_word, word_attr};
 use koine_ir::definition::SYMBOL_NAME;
 use koine_ir::syntax::without_suffix;
 use koine_ir::{Attr, Body, NamedAttr, NewOp, OpId, Text, Type};
@@ -139,7 +142,7 @@ impl<'a> Resolver<'a> {
         if op.name().def(self.context) == Some(ops::SpecConstant::DEF) {
             let id = op
                 .get_attr(ops::SPEC_ID)
-                .and_then(|id| crate::attr_word(self.context, id));
+                .and_then(|id| attr_word(self.context, id));
             op.attr(
                 ops::SPEC_ID,
                 id.map(|id| Attr::integer(self.context, Type::I64, id.into())),
@@ -288,7 +291,7 @@ impl<'a> Resolver<'a> {
             .iter()
             .map(|parameter| match (*parameter, inst.opcode) {
                 (Operand::Reference(reference), op::ExecutionModeId) => Ok(reference),
-                (Operand::Literal(word), op::ExecutionMode) => Ok(crate::word_attr(context, word)),
+                (Operand::Literal(word), op::ExecutionMode) => Ok(word_attr(context, word)),
                 _ => Err(inst
                     .fault("this mode needs the other of OpExecutionMode and OpExecutionModeId")),
             });
@@ -315,10 +318,9 @@ impl<'a> Resolver<'a> {
         let context = self.context;
         let resolved = self.index.resolve(inst)?;
         let misplaced = || inst.fault("it cannot stand outside a function");
-        Forms::of(resolved.opcode)
-            .is_declaration()
-            .then_some(())
-            .ok_or_else(misplaced)?;
+        if !is_declaration(resolved.opcode) {
+            return Err(misplaced());
+        }
         let ty = if inst.type_id == 0 {
             Type::NONE
         } else {
@@ -339,23 +341,23 @@ impl<'a> Resolver<'a> {
                     .collect::<Vec<u8>>(),
             );
         }
-        let shape = Shape {
+        let instruction = NewInstruction {
             opcode: resolved.opcode,
             result_type: None,
             operands: &operands,
             has_regular_type: false,
             keeps_void_result: false,
         };
-        let op =
-            Instructions::new(context).start(&shape, self.globals.location(inst), &mut |_, _| {
-                unreachable!("a declaration takes references as they are")
-            });
+        let op = Instructions::new(context).start(
+            &instruction,
+            self.globals.location(inst),
+            &mut |_, _| unreachable!("a declaration takes references as they are"),
+        );
         let mut op = op.ok_or_else(misplaced)?;
         mark_extended(&mut op, inst, &resolved);
-        op.attr(
-            Form::RESULT_TYPE,
-            (ty != Type::NONE).then(|| Attr::of_type(context, ty)),
-        );
+        if ty != Type::NONE {
+            RESULT_TYPE.set_on(&mut op, Some(ty));
+        }
         Ok(op)
     }
 
@@ -403,7 +405,7 @@ impl<'a> Resolver<'a> {
             if found.len() < inputs.len() {
                 op.attr(
                     OMITTED_PARAMETERS,
-                    crate::word_attr(context, (inputs.len() - found.len()) as u32),
+                    word_attr(context, (inputs.len() - found.len()) as u32),
                 );
             }
         }

@@ -6,10 +6,12 @@ use super::notes::{Notes, is_plain_value_name, name_value, operand};
 use super::uses::Plan;
 use crate::attributes::{FORWARD_REFS, IMPORT, Position};
 use crate::binary::{Fault, Index, Inst, Line, Resolved, for_each_piece};
+use crate::form::NewInstruction;
 use crate::grammar::{Opcode, op};
-use crate::instruction::{Instructions, Operand, Shape};
+use crate::instruction::{Instructions, Operand};
 use crate::ops::{GraphConstant, SpecConstantOperation, Yield};
 use crate::types::is_regular;
+use crate::word::word_attr;
 use koine_ir::{Attr, Body, Context, NewOp, OpName, Type, ValueId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -174,7 +176,7 @@ impl<'a> FunctionReader<'a, '_> {
         let ty = self.globals.ty(inst, inst.type_id)?;
         let location = self.globals.location(inst);
         if inst.opcode == op::GraphConstantARM {
-            let number = crate::word_attr(context, inst.split::<1>()?.0[0]);
+            let number = word_attr(context, inst.split::<1>()?.0[0]);
             return Ok(self.cursor.append_value(
                 NewOp::new(context, GraphConstant::DEF, location)
                     .attr("graph_constant_id", number)
@@ -242,7 +244,7 @@ impl<'a> FunctionReader<'a, '_> {
                 .chain(result_type)
                 .any(|ty| is_regular(context, ty))
         };
-        let shape = Shape {
+        let shape = NewInstruction {
             opcode,
             result_type,
             operands: &operands,

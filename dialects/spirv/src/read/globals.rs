@@ -7,7 +7,7 @@ use crate::attributes::{GRAPH_TYPE, LINE, TypedConstant};
 use crate::binary::{Fault, IdMap, Index, Inst, Item, Line, Note, Piece, for_each_piece};
 use crate::grammar::{Class, Opcode, op};
 use crate::instruction::Operand;
-use crate::names::{Automatic, Namer, given_symbol_name};
+use crate::names::{Automatic, SymbolNames, given_symbol_name};
 use crate::ops::{Decorate, can_wrap};
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, BlockId, Body, Context, Location, NewOp, Node, OpId, Text, Type};
@@ -125,8 +125,8 @@ pub(super) struct Resolver<'a> {
     pub(super) index: &'a Index<'a>,
     pub(super) body: Body,
     block: BlockId,
-    symbols: Namer,
-    pub(super) identities: Namer,
+    symbols: SymbolNames,
+    pub(super) identities: SymbolNames,
     /// The structs whose members are being resolved, with the type of each that is known by an identity.
     pub(super) open_structs: FxHashMap<u32, Option<Type>>,
     /// For each id being resolved, how many structs were open when it last began. Only a struct can close a cycle.

@@ -8,6 +8,7 @@ use crate::attributes::Position;
 use crate::binary::{Fault, Inst, instructions};
 use crate::grammar::op;
 use crate::ops::GraphOutputs;
+use crate::word::word_attr;
 use koine_ir::{Attr, NewOp, Node, RegionId, Type};
 
 impl Resolver<'_> {
@@ -101,7 +102,7 @@ impl<'a> FunctionReader<'a, '_> {
     /// Whether the last operand of `inst` is at `operand` and is the constant `position`, and an
     /// argument could carry all its notes.
     fn is_plain(&self, inst: Inst<'_>, operand: usize, position: usize) -> bool {
-        let wanted = crate::word_attr(self.context, position as u32);
+        let wanted = word_attr(self.context, position as u32);
         let fits = |notes: super::notes::Notes| {
             notes.decorations == Attr::EMPTY_DICTIONARY
                 && notes

@@ -12,6 +12,7 @@ use crate::types::{
     self, Array, CooperativeMatrix, Image, Matrix, Member, Pointer, RuntimeArray, SampledImage,
     Struct, Tensor,
 };
+use crate::word::{attr_word, word_attr};
 use koine_ir::definition::{DataDef, ParamKind};
 use koine_ir::limits::DATA_DEPTH;
 use koine_ir::syntax::is_bare_identifier;
@@ -53,7 +54,7 @@ impl<'a> Resolver<'a> {
             .filter(|_| self.index.has_copy_logical && !self.is_resolved(inst.id))
         {
             Some(array) if self.count_copy(ty) != 0 => {
-                let copy = crate::word_attr(context, self.copies[&ty]);
+                let copy = word_attr(context, self.copies[&ty]);
                 Ok(Array {
                     decorations: decorations.with_entry(context, COPY, Some(copy)),
                     ..array
@@ -206,7 +207,7 @@ fn own_type(
     decorations: Attr,
 ) -> Option<Type> {
     let ty = |reference: Attr| reference.as_type(context);
-    let word = |reference: Attr| crate::attr_word(context, reference);
+    let word = |reference: Attr| attr_word(context, reference);
     let types = |operands: &[Operand]| {
         operands
             .iter()
@@ -329,7 +330,7 @@ fn float_kind(width: u32, encoding: Option<FPEncoding>) -> Option<FloatKind> {
 }
 
 fn tensor(context: &Context, element: Type, rank_and_shape: &[Operand]) -> Option<Tensor> {
-    let positive = |reference: Attr| crate::attr_word(context, reference).filter(|&word| word != 0);
+    let positive = |reference: Attr| attr_word(context, reference).filter(|&word| word != 0);
     let [Reference(rank), ref shape @ ..] = *rank_and_shape else {
         return Some(Tensor {
             element,

@@ -7,7 +7,7 @@ use super::structure::{Structure, Tree};
 use crate::binary::{Fault, FunctionSpan, Index, Inst, Piece, instructions};
 use crate::block_order::{is_in_order, reachable};
 use crate::grammar::op;
-use crate::instruction::Forms;
+use crate::instruction::has_only_values;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -214,7 +214,7 @@ impl<'w> Scan<'_, 'w> {
 
     #[inline(always)]
     fn instruction(&mut self, inst: Inst<'w>, block: usize) -> Result<(), Fault> {
-        if !Forms::of(inst.opcode).are_values(inst.operands.len())
+        if !has_only_values(inst.opcode, inst.operands.len())
             || !self.index.notes(inst.id).is_empty()
         {
             return self.any_instruction(inst, block);

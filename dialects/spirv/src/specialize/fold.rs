@@ -4,7 +4,8 @@ use crate::attributes::ConstantValue;
 use crate::attributes::{TypedConstant, decoration_key};
 use crate::evaluate::{compose, evaluate};
 use crate::grammar::{Decoration, Opcode};
-use crate::instruction::{Instructions, Operand, attrs_to_operands};
+use crate::instruction::Instructions;
+use crate::operand::{Operand, attrs_to_operands};
 use crate::ops::{self, Constant, SPEC_ID, SpirvModule, symbol_type};
 use koine_ir::analysis::SymbolTable;
 use koine_ir::definition::SYMBOL_NAME;
@@ -112,7 +113,7 @@ fn evaluate_unless_rounded(op: Op<'_>, opcode: Opcode, operands: &[Operand]) -> 
     let ty = symbol_type(op).or(op.results().types().next())?;
     let value = evaluate(op.context(), opcode, ty, operands)?;
     // Nothing has checked the types of an expression's operands.
-    crate::attributes::reference::check_value(op.context(), value, ty).ok()?;
+    crate::types::check_value(op.context(), value, ty).ok()?;
     Some(value)
 }
 

@@ -7,19 +7,11 @@ mod workgroup_size;
 
 pub use workgroup_size::{Extent, set_workgroup_size, workgroup_sizes};
 
-use crate::ops::{SPEC_ID, SpecConstant, SpirvModule};
+use crate::ops::SpirvModule;
 use crate::passes::for_each_module;
 use crate::types::Array;
 use koine_ir::{Attr, Context, Diagnostic, Module, Node, Op, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-impl SpecConstant<'_> {
-    /// Its `SpecId`, by which a host sets it. Several constants may share one.
-    pub fn spec_id(self) -> Option<u32> {
-        let id = self.attr(SPEC_ID)?.as_int(self.context())?;
-        Some(id as u32)
-    }
-}
 
 /// Fixes each `spirv.SpecConstant` that `values` names at that value, which must be of its type.
 pub fn set_constants(

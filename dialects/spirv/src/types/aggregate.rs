@@ -1,7 +1,8 @@
 //! `!spirv.array<4 x f32, stride=4>` and `!spirv.rtarray<f32, stride=4>`.
 
-use super::check_element;
+use super::element::check_element;
 use crate::attributes::reference::{self, parse_reference, print_reference};
+use crate::word::{attr_word, word_attr};
 use koine_ir::definition::{DataDef, ParamDef, ParamKind};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{Parsed, Parser, Token};
@@ -44,7 +45,7 @@ impl Array {
     pub fn new(context: &Context, element: Type, length: u32, stride: Option<u32>) -> Self {
         Self {
             element,
-            length: crate::word_attr(context, length),
+            length: word_attr(context, length),
             decorations: with_stride(context, stride),
         }
     }
@@ -141,11 +142,11 @@ impl RuntimeArray {
 }
 
 fn stride(context: &Context, decorations: Attr) -> Option<u32> {
-    crate::attr_word(context, decorations.get(context, STRIDE)?)
+    attr_word(context, decorations.get(context, STRIDE)?)
 }
 
 fn with_stride(context: &Context, stride: Option<u32>) -> Attr {
-    let stride = stride.map(|stride| crate::word_attr(context, stride));
+    let stride = stride.map(|stride| word_attr(context, stride));
     stride.map_or(Attr::EMPTY_DICTIONARY, |stride| {
         Attr::EMPTY_DICTIONARY.with_entry(context, STRIDE, Some(stride))
     })
@@ -163,7 +164,7 @@ fn parse_array(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         let length = length.and_then(|length| u32::try_from(length).ok());
         let length = length
             .ok_or_else(|| parser.error(start, "this length is not a 32-bit number".into()))?;
-        crate::word_attr(parser.context(), length)
+        word_attr(parser.context(), length)
     };
     Ok(vec![
         Param::Type(parser.ty()?),
@@ -181,7 +182,7 @@ fn print_array(printer: &mut Printer<'_>, params: &[Param]) {
     else {
         return;
     };
-    match crate::attr_word(printer.context(), length) {
+    match attr_word(printer.context(), length) {
         Some(length) => printer.text("<").integer(length),
         None => print_reference(printer.text("<"), length),
     };
@@ -239,7 +240,7 @@ pub(super) fn parse_decorations(parser: &mut dyn Parser<'_>) -> Parsed<Param> {
     while decorations == Attr::EMPTY_DICTIONARY && parser.eat(",") {
         if stride.is_none() && parser.eat("stride") {
             parser.expect("=")?;
-            stride = Some(crate::word_attr(context, parser.unsigned()?));
+            stride = Some(word_attr(context, parser.unsigned()?));
         } else if parser.at("{") {
             decorations = parser.attribute()?;
         } else {

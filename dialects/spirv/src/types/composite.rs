@@ -1,6 +1,9 @@
 //! What composite types are made of.
 
-use super::{Array, CooperativeMatrix, Matrix, RuntimeArray, Struct, Tensor};
+use super::aggregate::{Array, RuntimeArray};
+use super::regular::{is_regular, regular_opcode};
+use super::shaped::{CooperativeMatrix, Matrix, Tensor};
+use super::structure::Struct;
 use crate::grammar::op;
 use koine_ir::{Context, Type};
 
@@ -44,7 +47,7 @@ fn tensor_slice(context: &Context, tensor: Tensor) -> Type {
 fn regular_element(context: &Context, ty: Type) -> Option<Type> {
     let (def, params) = ty.as_dialect(context)?;
     let has_elements = matches!(
-        super::regular_opcode(def)?,
+        regular_opcode(def)?,
         op::TypeVector
             | op::TypeCooperativeMatrixKHR
             | op::TypeCooperativeMatrixNV
@@ -64,14 +67,14 @@ fn regular_element(context: &Context, ty: Type) -> Option<Type> {
 pub(crate) fn has_open_constituents(context: &Context, ty: Type) -> bool {
     let opcode = ty
         .as_dialect(context)
-        .and_then(|(def, _)| super::regular_opcode(def));
+        .and_then(|(def, _)| regular_opcode(def));
     opcode == Some(op::TypeTensorARM)
         || Tensor::of(context, ty).is_some_and(|tensor| tensor.rank > 1)
 }
 
 /// Whether a constant of type `ty` may have no constituents, as far as [`constituent_count`] cannot say.
 pub(crate) fn may_be_empty(context: &Context, ty: Type) -> bool {
-    super::is_regular(context, ty) || Array::of(context, ty).is_some()
+    is_regular(context, ty) || Array::of(context, ty).is_some()
 }
 
 /// How many constituents a composite has, if that is fixed. For a cooperative matrix it is not.

@@ -56,7 +56,7 @@ image_enums! {
     }
 }
 
-const fn enum_param(name: &'static str, def: &'static EnumDef) -> ParamDef {
+const fn enum_param(name: &'static str, def: &'static EnumDef) -> ParamDef<'static> {
     ParamDef::new(name, ParamKind::Enum(def))
 }
 

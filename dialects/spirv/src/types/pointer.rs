@@ -1,7 +1,7 @@
 //! `!spirv.ptr<f32, Function>`
 
-use super::Struct;
 use super::aggregate::{DECORATIONS, parse_decorations, print_decorations, verify_decorations};
+use super::structure::Struct;
 use crate::grammar::StorageClass;
 use koine_ir::definition::{DataDef, ParamDef, ParamKind};
 use koine_ir::print::Printer;
@@ -118,6 +118,8 @@ fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
     let pointee = params[0]
         .as_type()
         .filter(|pointee| pointee.as_function(context).is_none());
-    pointee.map_or(Ok(()), |pointee| super::check_element(context, pointee))?;
+    pointee.map_or(Ok(()), |pointee| {
+        super::element::check_element(context, pointee)
+    })?;
     verify_decorations(context, params)
 }

@@ -1,13 +1,27 @@
 //! The types that need no syntax of their own: `!spirv.name<operands>`, for `OpTypeName`.
 
+use super::{aggregate, image, pointer, shaped, structure};
 use crate::grammar::{AccessQualifier, Opcode, StorageClass, op};
 use koine_ir::definition::ParamKind::{self, Attr, Enum, Int, List, Text};
 use koine_ir::definition::{DataDef, ParamDef};
 use koine_ir::{Context, Param, Type};
 
-const DECORATIONS: ParamDef = super::aggregate::DECORATIONS.optional();
+/// The types that have a syntax of their own.
+pub(crate) const BY_HAND: &[&DataDef] = &[
+    &aggregate::ARRAY,
+    &aggregate::RUNTIME_ARRAY,
+    &structure::STRUCT,
+    &pointer::POINTER,
+    &shaped::MATRIX,
+    &shaped::COOPERATIVE_MATRIX,
+    &shaped::TENSOR,
+    &image::IMAGE,
+    &image::SAMPLED_IMAGE,
+];
 
-const fn param(name: &'static str, kind: ParamKind) -> ParamDef {
+const DECORATIONS: ParamDef = aggregate::DECORATIONS.optional();
+
+const fn param(name: &'static str, kind: ParamKind) -> ParamDef<'static> {
     ParamDef::new(name, kind)
 }
 
@@ -15,7 +29,7 @@ macro_rules! regular_types {
     ($($opcode:ident, $name:literal, $summary:literal, $params:tt;)*) => {
         const OPCODES: &[Opcode] = &[$(op::$opcode),*];
 
-        pub(super) const DEFS: &[&DataDef] = &[$({
+        pub(crate) const REGULAR: &[&DataDef] = &[$({
             static DEF: DataDef = DataDef::new($name, $summary).params(&$params);
             &DEF
         }),*];
@@ -40,11 +54,12 @@ pub(crate) fn regular_def(opcode: Opcode) -> Option<&'static DataDef> {
     OPCODES
         .iter()
         .position(|&candidate| candidate == opcode)
-        .map(|position| DEFS[position])
+        .map(|position| REGULAR[position])
 }
 
 pub(crate) fn regular_opcode(def: &DataDef) -> Option<Opcode> {
-    DEFS.iter()
+    REGULAR
+        .iter()
         .position(|candidate| *candidate == def)
         .map(|position| OPCODES[position])
 }
@@ -52,5 +67,5 @@ pub(crate) fn regular_opcode(def: &DataDef) -> Option<Opcode> {
 /// Whether the type rules know nothing of `ty`.
 pub(crate) fn is_regular(context: &Context, ty: Type) -> bool {
     ty.as_dialect(context)
-        .is_some_and(|(def, _)| !super::BY_HAND.contains(&def))
+        .is_some_and(|(def, _)| !BY_HAND.contains(&def))
 }

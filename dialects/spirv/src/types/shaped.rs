@@ -1,6 +1,6 @@
 //! `!spirv.matrix`, `!spirv.coopmatrix` and `!spirv.arm.tensor`: the types that `dense<...>` can fill.
 
-use super::{is_float, is_scalar};
+use super::scalar::{is_float, is_scalar};
 use crate::grammar::{CooperativeMatrixUse, Scope};
 use koine_ir::definition::{DataDef, ParamDef, ParamKind};
 use koine_ir::print::Printer;

@@ -113,7 +113,7 @@ fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
         return Err("a struct needs one dictionary of decorations for each member".into());
     }
     for ty in types.iter().filter_map(Param::as_type) {
-        super::check_element(context, ty)?;
+        super::element::check_element(context, ty)?;
     }
     let dictionaries = member_decorations
         .iter()

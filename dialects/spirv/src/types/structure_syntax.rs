@@ -4,6 +4,7 @@ use super::structure::{Member, STRUCT, Struct};
 use crate::attributes::{self, NAME, decoration_key, decoration_named};
 use crate::grammar::{BuiltIn, Decoration};
 use crate::names;
+use crate::word::{attr_word, word_attr};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{Parsed, Parser, Token, is_bare_identifier};
 use koine_ir::{Attr, Context, FloatKind, NamedAttr, Text, Type};
@@ -64,11 +65,9 @@ fn parse_member(parser: &mut dyn Parser<'_>) -> Parsed<Member> {
     if parser.at("[") {
         parser.list("[", "]", &mut |parser| {
             entries.push(match parser.peek() {
-                Token::Number if entries.is_empty() => NamedAttr::new(
-                    context,
-                    OFFSET,
-                    crate::word_attr(context, parser.unsigned()?),
-                ),
+                Token::Number if entries.is_empty() => {
+                    NamedAttr::new(context, OFFSET, word_attr(context, parser.unsigned()?))
+                }
                 _ => parse_decoration(parser)?,
             });
             Ok(())
@@ -108,7 +107,7 @@ fn parse_decoration(parser: &mut dyn Parser<'_>) -> Parsed<NamedAttr> {
         Some((word, _))
             if attributes::takes_one_number(decoration) || decoration == Decoration::BuiltIn =>
         {
-            crate::word_attr(context, word)
+            word_attr(context, word)
         }
         _ => value,
     };
@@ -132,8 +131,7 @@ pub(super) fn print(printer: &mut Printer<'_>, ty: Type) {
 
 fn print_body<'p, 'a>(printer: &'p mut Printer<'a>, structure: Struct<'_>) -> &'p mut Printer<'a> {
     let context = printer.context();
-    let offset =
-        |member: Member| crate::attr_word(context, member.decorations.get(context, OFFSET)?);
+    let offset = |member: Member| attr_word(context, member.decorations.get(context, OFFSET)?);
     let member_names = |member: Member| {
         member
             .decorations
@@ -227,9 +225,8 @@ fn print_decoration<'p, 'a>(
         .as_str(context)
         .filter(|_| decoration == Decoration::BuiltIn);
     let number = built_in.and_then(|name| BuiltIn::DEF.value_of(name));
-    let number = number.or_else(|| {
-        crate::attr_word(context, value).filter(|_| attributes::takes_one_number(decoration))
-    });
+    let number = number
+        .or_else(|| attr_word(context, value).filter(|_| attributes::takes_one_number(decoration)));
     printer.enumerant(Decoration::DEF, decoration.0);
     match number {
         Some(number) => printer.text("=").integer(number),

@@ -2,11 +2,11 @@
 
 use super::output::Section;
 use super::{Progress, Writer, Written};
-use crate::attributes::reference::{check_value, constituent_type};
 use crate::attributes::{ConstantValue, NAME, TypedConstant};
 use crate::grammar::{Capability, Opcode, op};
 use crate::instruction::Operand;
 use crate::types;
+use crate::types::{check_value, constituent_type};
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, AttrKind, Context, IntBits, Signedness, Text, Type};
 

@@ -486,7 +486,7 @@ impl<'a> Encoder<'a> {
 }
 
 /// Whether an op of this role can stand before a function's variables.
-pub(super) fn precedes_variables(role: Role) -> bool {
+pub(super) fn precedes_variables(role: Role<'_>) -> bool {
     match role {
         Role::Instruction(form) => form.opcode.may_precede_variables(),
         role => matches!(role, Role::Global | Role::Decorate),

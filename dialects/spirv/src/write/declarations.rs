@@ -6,12 +6,14 @@ use super::output::Section;
 use super::{Progress, Writer, Written};
 use crate::attributes::{FORWARD_REFS, GRAPH_TYPE, IMPORT, TypedConstant};
 use crate::binary::{MAX_INSTRUCTION_WORDS, string_to_words};
+use crate::form::Form;
 use crate::grammar::{self, Kind, Opcode, op};
 use crate::instruction::Operand::{self, Literal, Reference};
-use crate::instruction::attrs_to_operands;
 use crate::names::given_symbol_name;
+use crate::operand::attrs_to_operands;
 use crate::ops::{self, ENTRY_NAME, INITIAL_VALUE, symbol_type};
 use crate::types::Pointer;
+use crate::word::attr_word;
 use koine_ir::syntax::without_suffix;
 use koine_ir::{Attr, Op, Text, Type};
 
@@ -195,10 +197,7 @@ impl<'a> Writer<'a> {
     }
 
     fn regular_declaration(&mut self, op: Op<'a>) -> Written<Declaration> {
-        let is_declaration = self
-            .instructions
-            .form(op)
-            .is_some_and(|form| form.layout.is_declaration());
+        let is_declaration = Form::of(op).is_some_and(|form| form.layout.is_declaration());
         let instruction = self.instructions.decode(op).filter(|_| is_declaration);
         let mut instruction =
             instruction.ok_or_else(|| op.error("cannot be written outside a function"))?;
@@ -400,7 +399,7 @@ fn own_instruction(op: Op<'_>) -> Option<(Opcode, Vec<Operand>)> {
         def if def == ops::ExecutionMode::DEF => {
             let values = list("values")
                 .iter()
-                .filter_map(|&value| crate::attr_word(context, value))
+                .filter_map(|&value| attr_word(context, value))
                 .map(Literal);
             (
                 op::ExecutionMode,

@@ -8,9 +8,11 @@ use super::roles::{Role, Roles};
 use super::strays::Strays;
 use super::{WriteOptions, Written};
 use crate::attributes::{FORWARD_REFS, NAME, decoration_key};
+use crate::form::Form;
 use crate::grammar::{Decoration, Opcode, Produces, op};
-use crate::instruction::{Form, Instructions, Operand};
+use crate::instruction::{Instructions, Operand};
 use crate::ops::{self, OMITTED_PARAMETERS, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
+use crate::word::{attr_word, word_attr};
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::function::{self, ARGUMENT_ATTRS, RESULT_ATTRS};
 use koine_ir::syntax::without_suffix;
@@ -26,7 +28,7 @@ pub(super) struct Encoder<'a> {
     pub(super) flow: Flow,
     pub(super) strays: Strays<'a>,
     options: WriteOptions,
-    pub(super) roles: &'a Roles,
+    pub(super) roles: &'a Roles<'a>,
     /// By value.
     ids: Vec<Option<u32>>,
     /// The line in force.
@@ -34,7 +36,7 @@ pub(super) struct Encoder<'a> {
     operands: Vec<Operand>,
 }
 
-pub(super) fn encode(function: Op<'_>, options: WriteOptions, roles: &Roles) -> Written<Code> {
+pub(super) fn encode(function: Op<'_>, options: WriteOptions, roles: &Roles<'_>) -> Written<Code> {
     check_signature_attrs(function)?;
     let context = function.context();
     let body = function.region(0).body();
@@ -123,7 +125,7 @@ impl<'a> Encoder<'a> {
         let Some(omitted) = function.attr(OMITTED_PARAMETERS) else {
             return Ok(inputs);
         };
-        let written = crate::attr_word(self.context, omitted)
+        let written = attr_word(self.context, omitted)
             .and_then(|omitted| inputs.len().checked_sub(omitted as usize));
         let written = written.ok_or_else(|| {
             function.error("needs `omitted_parameters` to count some of its parameters")
@@ -204,7 +206,7 @@ impl<'a> Encoder<'a> {
 
     fn index_word(&mut self, index: usize, location: Location) -> Word {
         Word::Id(self.code.request(
-            Request::Reference(crate::word_attr(self.context, index as u32)),
+            Request::Reference(word_attr(self.context, index as u32)),
             location,
         ))
     }
@@ -223,7 +225,7 @@ impl<'a> Encoder<'a> {
     }
 
     #[inline]
-    pub(super) fn role(&self, op: Op<'_>) -> Role {
+    pub(super) fn role(&self, op: Op<'_>) -> Role<'a> {
         self.roles.of(op.op_name())
     }
 

@@ -16,7 +16,7 @@ mod roles;
 mod strays;
 mod types;
 
-pub use output::Binary;
+use crate::binary::Binary;
 
 use crate::attributes::{Requirements, TypedConstant};
 use crate::grammar::op;
@@ -86,7 +86,7 @@ fn only_module(top: Op<'_>) -> Written<SpirvModule<'_>> {
 
 /// A binary holds what is inside `module`, so anything else in `op` would be lost.
 fn refuse_surroundings(op: Op<'_>, module: SpirvModule<'_>) -> Written<()> {
-    if op != *module && !op.is(&builtin::MODULE) {
+    if op != *module && !op.is(builtin::Module::DEF) {
         return Err(op
             .error("is outside the `spirv.module`, so a binary cannot hold it")
             .with_label(module.location(), "only this is written"));

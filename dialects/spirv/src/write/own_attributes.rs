@@ -3,8 +3,8 @@
 use crate::attributes::{
     FORWARD_POINTER, FORWARD_REFS, GRAPH_TYPE, IMPORT, LINE, Position, TARGET_ENV_KEY,
 };
+use crate::form::Form;
 use crate::grammar::{Opcode, op};
-use crate::instruction::Form;
 use crate::ops::{
     self, CONTROL_PARAMETERS, DIRECT, ENTRY_NAME, INITIAL_VALUE, Merges, OMITTED_PARAMETERS,
 };
@@ -18,7 +18,7 @@ pub(super) fn is_own_attribute(op: Op<'_>, key: &str) -> bool {
     match key {
         LINE => true,
         // It describes the device that the module is for, and not the module.
-        TARGET_ENV_KEY => op.is(&builtin::MODULE) || op.is(ops::SpirvModule::DEF),
+        TARGET_ENV_KEY => op.is(builtin::Module::DEF) || op.is(ops::SpirvModule::DEF),
         IMPORT => op.is(ops::Decorate::DEF) || opcode(op).is_some_and(is_extended),
         FORWARD_REFS => opcode(op).is_some_and(is_extended),
         GRAPH_TYPE | FORWARD_POINTER => op.is(ops::Decorate::DEF),
@@ -37,7 +37,7 @@ pub(super) fn is_own_attribute(op: Op<'_>, key: &str) -> bool {
 }
 
 fn opcode(op: Op<'_>) -> Option<Opcode> {
-    Form::of(op.def()?).map(|form| form.opcode)
+    Form::of(op).map(|form| form.opcode)
 }
 
 fn is_extended(opcode: Opcode) -> bool {

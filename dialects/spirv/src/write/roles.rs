@@ -1,14 +1,14 @@
 //! Tells what each op of a function is to the writer.
 
-use crate::instruction::Form;
-use crate::ops::*;
+use crate::form::Form;
+use crate::structural::*;
 use koine_ir::definition::OpDef;
 use koine_ir::{Context, OpName};
 
 /// What an op is to the writer.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Role {
-    Instruction(&'static Form),
+pub(super) enum Role<'a> {
+    Instruction(&'a Form),
     /// It stands for something outside the function, which is declared if it is used.
     Global,
     Decorate,
@@ -20,49 +20,47 @@ pub(super) enum Role {
     Foreign,
 }
 
-impl Role {
-    fn of(def: &OpDef) -> Self {
-        let constants = [
+impl<'a> Role<'a> {
+    fn of(def: &'a OpDef) -> Self {
+        let globals = [
             Constant::DEF,
             ConstantNull::DEF,
             ConstantReplicate::DEF,
             Undef::DEF,
             GraphConstant::DEF,
+            AddressOf::DEF,
+            ReferenceOf::DEF,
+            IdOf::DEF,
+            SpecConstantOperation::DEF,
         ];
-        let typed: [(&[&OpDef], Self); 8] = [
-            (&constants, Self::Global),
-            (
-                &[
-                    AddressOf::DEF,
-                    ReferenceOf::DEF,
-                    IdOf::DEF,
-                    SpecConstantOperation::DEF,
-                ],
-                Self::Global,
-            ),
-            (
-                &[Branch::DEF, BranchConditional::DEF, Switch::DEF],
-                Self::Branch,
-            ),
-            (&[Selection::DEF], Self::Selection),
-            (&[Loop::DEF], Self::Loop),
-            (&[Merge::DEF], Self::Merge),
-            (&[Decorate::DEF], Self::Decorate),
-            (&[GraphOutputs::DEF], Self::GraphOutputs),
-        ];
-        let found = typed.into_iter().find(|(defs, _)| defs.contains(&def));
-        found
-            .map(|(_, role)| role)
-            .or_else(|| Form::of(def).map(Self::Instruction))
-            .unwrap_or(Self::Foreign)
+        let branches = [Branch::DEF, BranchConditional::DEF, Switch::DEF];
+        if let Some(form) = def.interface() {
+            Self::Instruction(form)
+        } else if globals.contains(&def) {
+            Self::Global
+        } else if branches.contains(&def) {
+            Self::Branch
+        } else if def == Selection::DEF {
+            Self::Selection
+        } else if def == Loop::DEF {
+            Self::Loop
+        } else if def == Merge::DEF {
+            Self::Merge
+        } else if def == Decorate::DEF {
+            Self::Decorate
+        } else if def == GraphOutputs::DEF {
+            Self::GraphOutputs
+        } else {
+            Self::Foreign
+        }
     }
 }
 
 /// The role of each op name of a context, by its index.
-pub(super) struct Roles(Vec<Role>);
+pub(super) struct Roles<'a>(Vec<Role<'a>>);
 
-impl Roles {
-    pub(super) fn new(context: &Context) -> Self {
+impl<'a> Roles<'a> {
+    pub(super) fn new(context: &'a Context) -> Self {
         let mut roles = Vec::new();
         for name in context.op_names() {
             roles.resize(roles.len().max(name.index() + 1), Role::Foreign);
@@ -72,7 +70,7 @@ impl Roles {
     }
 
     #[inline]
-    pub(super) fn of(&self, name: OpName) -> Role {
+    pub(super) fn of(&self, name: OpName) -> Role<'a> {
         self.0[name.index()]
     }
 }

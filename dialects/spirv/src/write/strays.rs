@@ -5,14 +5,14 @@ use super::control_flow::precedes_variables;
 use super::function::Encoder;
 use super::roles::Role;
 use crate::attributes::Position;
-use crate::instruction::Form;
+use crate::form::Form;
 use koine_ir::Op;
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy)]
 struct Stray<'a> {
     op: Op<'a>,
-    form: &'static Form,
+    form: &'a Form,
 }
 
 #[derive(Default)]
@@ -63,7 +63,7 @@ impl<'a> Encoder<'a> {
 
     /// Whether `op` goes outside its block. If so, it has been encoded or will be.
     #[inline]
-    pub(super) fn take_if_stray(&mut self, op: Op<'a>, form: &'static Form) -> bool {
+    pub(super) fn take_if_stray(&mut self, op: Op<'a>, form: &'a Form) -> bool {
         match position_of(op, form) {
             Position::BeforeParameters(_) => !self.flow.has_hoisted,
             Position::AfterTerminator => {

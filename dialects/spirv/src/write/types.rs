@@ -12,6 +12,7 @@ use crate::types::{
     self, Array, CooperativeMatrix, Image, Matrix, Pointer, RuntimeArray, SampledImage, Struct,
     Tensor,
 };
+use crate::word::word_attr;
 use koine_ir::definition::Arity;
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Param, Signedness, Text, Type, TypeKind};
@@ -243,9 +244,7 @@ pub(super) fn instruction(context: &Context, ty: Type) -> Option<(Opcode, Vec<Op
         let shape = shape.map(|shape| {
             let value = Attr::array(
                 context,
-                shape
-                    .into_iter()
-                    .map(|extent| crate::word_attr(context, extent)),
+                shape.into_iter().map(|extent| word_attr(context, extent)),
             );
             let ty = Array::new(context, Type::I32, rank as u32, None).to_type(context);
             Reference(

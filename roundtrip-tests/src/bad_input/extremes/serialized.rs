@@ -45,7 +45,7 @@ fn regions(steps: usize, is_isolated: bool) -> Module {
     let name = OpName::new(
         context,
         if is_isolated {
-            builtin::MODULE.name()
+            builtin::Module::DEF.name()
         } else {
             "t.op"
         },

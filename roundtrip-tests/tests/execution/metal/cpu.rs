@@ -13,7 +13,11 @@ use roundtrip_tests::{koine, text};
 /// Runs the one kernel of `module` on the buffers at bindings 0 and 1 of group 0.
 fn run(module: &str, workgroups: u32, buffers: [Vec<u32>; 2]) -> Result<[Vec<u32>; 2], String> {
     let mut buffers = storage_pair(buffers);
-    host::run(module.as_bytes(), [workgroups, 1, 1], &mut buffers)?;
+    let host = host::Host {
+        flags: &["--freeze-sizes"],
+        ..host::Host::default()
+    };
+    host.run(module.as_bytes(), [workgroups, 1, 1], &mut buffers)?;
     Ok(buffers.map(|buffer| buffer.words))
 }
 

@@ -129,7 +129,7 @@ impl Generator<'_> {
                 }
             }
             12 => TypeKind::Dialect {
-                def: &PAIR,
+                def: Box::new(PAIR.clone()),
                 params: [inner(self), inner(self)].map(Param::Type).into(),
             },
             _ => {
@@ -329,7 +329,7 @@ impl Generator<'_> {
                 let weight = self.random.word() as i64;
                 let about = self.maybe(inner).map_or(Param::Absent, Param::Attr);
                 AttrKind::Dialect {
-                    def: &NOTE,
+                    def: Box::new(NOTE.clone()),
                     params: [Param::Int(weight), Param::Enum(3), words, about].into(),
                 }
             }

@@ -84,7 +84,7 @@ impl<'c> Generator<'c> {
         let targets: Vec<_> = blocks[1..].iter().map(|&(block, _)| block).collect();
         for (block, mut visible) in blocks {
             self.sequence(&mut body, block, &mut visible, 1);
-            let mut end = NewOp::new(context, &func::RETURN, self.location(0));
+            let mut end = NewOp::new(context, func::Return::DEF, self.location(0));
             if !targets.is_empty() && !self.random.one_in(3) {
                 end = NewOp::named(
                     context,
@@ -96,7 +96,7 @@ impl<'c> Generator<'c> {
             }
             end.append(&mut body, block);
         }
-        NewOp::new(context, &func::FUNC, self.location(1))
+        NewOp::new(context, func::Func::DEF, self.location(1))
             .attr(
                 "sym_name",
                 Attr::string(context, format!("f{}", self.fresh_id())),
@@ -155,7 +155,7 @@ impl<'c> Generator<'c> {
             "other.a.b",
             "undotted",
             "other.",
-            builtin::MODULE.name(),
+            builtin::Module::DEF.name(),
         ]);
         let mut op = NewOp::named(context, OpName::new(context, name), location);
         if op.is_isolated() {

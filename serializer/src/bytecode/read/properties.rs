@@ -89,7 +89,7 @@ const WITH_NAMES: &str = "have the file written with `--emit-bytecode-version=4`
 /// The properties of an op that the writer had a definition for: values in the order of their names.
 struct Blob<'a> {
     input: Cursor<'a>,
-    def: &'static OpDef,
+    def: &'a OpDef,
     tables: &'a Tables<'a>,
     data: &'a Data<'a>,
 }

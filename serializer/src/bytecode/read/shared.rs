@@ -24,7 +24,10 @@ impl Decoder<'_, '_> {
         let params = self.params(input, 0)?;
         match identified {
             Some(ty) => self.builder.complete(ty, def, &params),
-            None => self.builder.ty(TypeKind::Dialect { def, params }),
+            None => self.builder.ty(TypeKind::Dialect {
+                def: Box::new(def.clone()),
+                params,
+            }),
         }
         .map_err(|mistake| start.error(mistake))
     }
@@ -37,7 +40,12 @@ impl Decoder<'_, '_> {
                     .builder
                     .attr_def(self.tables.string(input)?.as_str(self.builder.context));
                 let params = self.params(input, 0)?;
-                def.and_then(|def| self.builder.attr(AttrKind::Dialect { def, params }))
+                def.and_then(|def| {
+                    self.builder.attr(AttrKind::Dialect {
+                        def: Box::new(def.clone()),
+                        params,
+                    })
+                })
             }
             SharedCode::Typed => {
                 let untyped = self.attr(input)?;

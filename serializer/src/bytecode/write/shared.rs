@@ -89,7 +89,10 @@ impl Tables<'_> {
         let context = self.context;
         let is_allowed = self.budget.allows(context, attr.into());
         let dialect = match *attr.kind(context) {
-            AttrKind::Dialect { def, ref params } if !is_allowed => {
+            AttrKind::Dialect {
+                ref def,
+                ref params,
+            } if !is_allowed => {
                 return self.encode_shared(def, params, out.code(SharedCode::Dialect));
             }
             AttrKind::Opaque {
@@ -110,7 +113,7 @@ impl Tables<'_> {
                     .index(self.ty(ty));
                 return Stored::Encoded(self.dialect(EXTRAS));
             }
-            AttrKind::Dialect { def, .. } => dialect_of(def.name()),
+            AttrKind::Dialect { ref def, .. } => dialect_of(def.name()),
             AttrKind::Enum { def, .. } => dialect_of(def.name()),
             AttrKind::Opaque { dialect, .. } => dialect.as_str(context),
             _ => BUILTIN,

@@ -124,7 +124,7 @@ impl Tables<'_> {
             } => {
                 let def = self.builder.attr_def(name)?;
                 AttrKind::Dialect {
-                    def,
+                    def: Box::new(def.clone()),
                     params: self.params(def, params)?,
                 }
             }

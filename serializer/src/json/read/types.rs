@@ -58,7 +58,7 @@ impl Tables<'_> {
             } => {
                 let def = self.builder.type_def(name)?;
                 TypeKind::Dialect {
-                    def,
+                    def: Box::new(def.clone()),
                     params: self.params(def, params)?,
                 }
             }

@@ -92,7 +92,10 @@ impl Tables<'_> {
                 name: def.name().into(),
                 value: case(def, value),
             },
-            AttrKind::Dialect { def, ref params } => Dialect {
+            AttrKind::Dialect {
+                ref def,
+                ref params,
+            } => Dialect {
                 name: def.name().into(),
                 params: self.params(def, params),
             },

@@ -53,7 +53,10 @@ impl Tables<'_> {
             TypeKind::Tuple(ref elements) => Tuple {
                 elements: self.type_list(elements),
             },
-            TypeKind::Dialect { def, ref params } => Dialect {
+            TypeKind::Dialect {
+                ref def,
+                ref params,
+            } => Dialect {
                 name: def.name().into(),
                 params: self.params(def, params),
             },

@@ -1,0 +1,123 @@
+//! The macro that declares what several ops share.
+
+use crate::definition::OpDef;
+
+/// Says which op of a [family](crate::families) a view is of.
+pub trait Member {
+    /// The op's definition: the family's `SHARED`, under the op's own name.
+    fn definition() -> &'static OpDef;
+}
+
+/// Declares families: ops that have the same parts, syntax and rules, and differ only in their names.
+///
+/// A family is written like an op of [`ops!`](crate::ops), without a name. It becomes a view that is generic over a
+/// [`Member`](crate::declare::Member), with the definition that the members share as `SHARED`. Hooks get the view
+/// of no member in particular.
+///
+/// ```
+/// use koine_ir::{declare::Member, definition::*, *};
+///
+/// families! {
+///     /// Arithmetic on two values.
+///     pub Binary(lhs, rhs = lhs) -> (result = lhs) {
+///         effects(PURE),
+///         format("$lhs `,` $rhs attr-dict `:` type($lhs)"),
+///     }
+/// }
+///
+/// static ADD: OpDef = Binary::SHARED.renamed("demo.add", "Adds.");
+/// static DEMO: Dialect = Dialect::new("demo", "An example.").ops(&[&ADD]);
+///
+/// enum Adds {}
+///
+/// impl Member for Adds {
+///     fn definition() -> &'static OpDef {
+///         &ADD
+///     }
+/// }
+///
+/// type Add<'a> = Binary<'a, Adds>;
+///
+/// let context = Context::new(Registry::new().register(&DEMO)?);
+/// let mut body = Body::new();
+/// let block = body.create_block();
+/// let x = body.add_argument(block, Type::F32, Location::Unknown);
+/// let mut builder = Builder::new(&context, &mut body, InsertPoint::End(block));
+/// let sum = Add::build(&mut builder, x, x);
+/// assert_eq!(Add::defining(builder.value(sum)).unwrap().lhs().id(), x);
+/// # Ok::<(), DefinitionError>(())
+/// ```
+#[macro_export]
+macro_rules! families {
+    ($(
+        $(#[doc = $doc:literal])+
+        $visibility:vis $view:ident ($($operands:tt)*) $(-> ($($results:tt)*))? {
+            $($clause:ident $arguments:tt),* $(,)?
+        }
+    )*) => {$(
+        $(#[doc = $doc])+
+        $visibility struct $view<'a, M = ()>($crate::Op<'a>, ::std::marker::PhantomData<fn() -> M>);
+
+        impl<M> ::std::clone::Clone for $view<'_, M> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<M> ::std::marker::Copy for $view<'_, M> {}
+
+        impl<M> ::std::fmt::Debug for $view<'_, M> {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                ::std::fmt::Debug::fmt(&self.0, f)
+            }
+        }
+
+        impl<'a, M> ::std::ops::Deref for $view<'a, M> {
+            type Target = $crate::Op<'a>;
+
+            fn deref(&self) -> &$crate::Op<'a> {
+                &self.0
+            }
+        }
+
+        #[allow(dead_code, unreachable_pub, reason = "the items follow from the parts")]
+        impl<'a> $view<'a> {
+            /// The definition that the members share, which has no name.
+            pub const SHARED: $crate::definition::OpDef = {
+                let row = $crate::definition::OpDef::new("", $crate::__documentation!($($doc)+));
+                let row = $crate::__op_row!(row $view operands($($operands)*));
+                $(let row = $crate::__op_row!(row $view results($($results)*));)?
+                $(let row = $crate::__op_row!(row $view $clause $arguments);)*
+                row
+            };
+
+            fn unchecked(op: $crate::Op<'a>) -> Self {
+                Self(op, ::std::marker::PhantomData)
+            }
+        }
+
+        #[allow(dead_code, unreachable_pub, clippy::too_many_arguments, reason = "the methods follow from the parts")]
+        impl<'a, M> $view<'a, M> {
+            /// The typed view of `op`, if it is of this member and has all its parts.
+            pub fn of(op: $crate::Op<'a>) -> Option<Self>
+            where
+                M: $crate::declare::Member,
+            {
+                $crate::declare::support::has_shape(op, M::definition()).then_some(Self(op, ::std::marker::PhantomData))
+            }
+
+            /// The op of this member that `value` is a result of, if it is.
+            pub fn defining(value: $crate::Value<'a>) -> Option<Self>
+            where
+                M: $crate::declare::Member,
+            {
+                Self::of(value.defining_op()?)
+            }
+
+            $crate::__op_methods! {
+                {op [M::definition(), M: $crate::declare::Member] [] [] []}
+                [0] operands($($operands)*) results($($($results)*)?) $($clause $arguments)*
+            }
+        }
+    )*};
+}
