@@ -98,8 +98,13 @@ struct Copier<'a> {
     foreign: Option<&'a Body>,
     target: &'a mut Body,
     mapping: &'a mut Mapping,
-    /// Each original with its copy. Operands and successors are set last, since they may point forward.
-    ops: Vec<(OpId, OpId)>,
+    /// Their operands and successors are set last, since those may point forward.
+    ops: Vec<CopiedOp>,
+}
+
+struct CopiedOp {
+    original: OpId,
+    copy: OpId,
 }
 
 impl Copier<'_> {
@@ -131,7 +136,7 @@ impl Copier<'_> {
         for (index, old) in results.into_iter().enumerate() {
             self.stand_in(old, self.target.result(copy, index));
         }
-        self.ops.push((id, copy));
+        self.ops.push(CopiedOp { original: id, copy });
         copy
     }
 
@@ -167,7 +172,7 @@ impl Copier<'_> {
     }
 
     fn connect(mut self) {
-        for (original, copy) in std::mem::take(&mut self.ops) {
+        for CopiedOp { original, copy } in std::mem::take(&mut self.ops) {
             let original = self.source().op(self.context, original);
             let mut operands = Vec::new();
             for old in original.operands().ids() {

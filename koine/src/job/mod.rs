@@ -16,7 +16,7 @@ use std::path::PathBuf;
 pub struct Job<'a> {
     toolchain: &'a Toolchain,
     options: &'a Options,
-    observer: Option<&'a mut dyn PassObserver>,
+    observer: Option<&'a mut (dyn PassObserver + Send + Sync)>,
     file_name: String,
     first_line: u32,
     /// The file that was read, which no side file may replace.
@@ -44,7 +44,7 @@ impl<'a> Job<'a> {
     }
 
     /// Tells `observer` of every pass that the job runs, on a route too.
-    pub fn observed_by(self, observer: &'a mut dyn PassObserver) -> Self {
+    pub fn observed_by(self, observer: &'a mut (dyn PassObserver + Send + Sync)) -> Self {
         Self {
             observer: Some(observer),
             ..self

@@ -102,7 +102,7 @@ ops! {
     /// Reads memory.
     pub(crate) Load = "demo.load"(pointer: Pointer::ANY) -> (value = pointer via POINTEE) {
         properties(volatile: Flag),
-        implements(EffectsOf { effects: |op| op.attr("volatile").map_or(Effects::READ, |_| Effects::UNKNOWN) }),
+        implements(EffectsOf { effects: |op| if op.attr("volatile").is_some() { Effects::UNKNOWN } else { Effects::READ } }),
         format("(`volatile` $volatile^)? $pointer attr-dict `:` type($pointer)"),
     }
 
@@ -187,16 +187,18 @@ ops! {
 
 fn fold_add(op: Add<'_>) -> Option<Folded> {
     let integer = |value: Value<'_>| value.constant()?.as_int(op.context());
-    match (integer(op.lhs()), integer(op.rhs())?) {
-        (_, 0) => Some(op.lhs().into()),
-        (lhs, rhs) => Some(Attr::integer(op.context(), op.sum().ty(), lhs? + rhs).into()),
+    let rhs = integer(op.rhs())?;
+    if rhs == 0 {
+        return Some(op.lhs().into());
     }
+    let sum = integer(op.lhs())? + rhs;
+    Some(Attr::integer(op.context(), op.sum().ty(), sum).into())
 }
 
 fn cancel_negations(rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
-    let input = Negate::defining(Negate::of(rewriter.op(op))?.input())?
-        .input()
-        .id();
+    let outer = Negate::of(rewriter.op(op))?;
+    let inner = Negate::defining(outer.input())?;
+    let input = inner.input().id();
     rewriter.replace(op, [input]);
     Some(())
 }

@@ -34,13 +34,27 @@ fn edits() -> impl Strategy<Value = Vec<Edit>> {
     prop::collection::vec(edit, 0..60)
 }
 
+/// An op as the model has it.
+#[derive(Clone, PartialEq)]
+struct Entry {
+    op: OpId,
+    operands: Vec<ValueId>,
+}
+
+/// An op, and where the model has it.
+struct Picked {
+    op: OpId,
+    block: usize,
+    position: usize,
+}
+
 struct Subject {
     context: Context,
     body: Body,
     blocks: [BlockId; BLOCKS],
     values: Vec<ValueId>,
-    /// By block: each op with its operands.
-    model: [Vec<(OpId, Vec<ValueId>)>; BLOCKS],
+    /// By block.
+    model: [Vec<Entry>; BLOCKS],
 }
 
 impl Subject {
@@ -62,25 +76,29 @@ impl Subject {
         self.values[pick % self.values.len()]
     }
 
-    /// A block and a position in it that holds an op.
-    fn op(&self, pick: usize) -> Option<(usize, usize, OpId)> {
+    fn op(&self, pick: usize) -> Option<Picked> {
         let block = pick % BLOCKS;
         let position = (pick / BLOCKS).checked_rem(self.model[block].len())?;
-        Some((block, position, self.model[block][position].0))
+        let op = self.model[block][position].op;
+        Some(Picked {
+            op,
+            block,
+            position,
+        })
     }
 
-    fn put(&mut self, entry: (OpId, Vec<ValueId>), pick: usize) {
+    fn put(&mut self, entry: Entry, pick: usize) {
         let block = pick / 4 % BLOCKS;
         let (point, position) = match (pick % 4, self.op(pick / 4)) {
-            (0, Some((_, position, op))) => (InsertPoint::Before(op), position),
-            (1, Some((_, position, op))) => (InsertPoint::After(op), position + 1),
+            (0, Some(Picked { op, position, .. })) => (InsertPoint::Before(op), position),
+            (1, Some(Picked { op, position, .. })) => (InsertPoint::After(op), position + 1),
             (2, _) => (InsertPoint::Start(self.blocks[block]), 0),
             _ => (
                 InsertPoint::End(self.blocks[block]),
                 self.model[block].len(),
             ),
         };
-        self.body.insert(entry.0, point);
+        self.body.insert(entry.op, point);
         self.model[block].insert(position, entry);
     }
 
@@ -98,28 +116,43 @@ impl Subject {
                     .result(Type::I32)
                     .create(&mut self.body);
                 self.values.push(self.body.result(op, 0));
-                self.put((op, operands), place);
+                self.put(Entry { op, operands }, place);
             }
             Edit::Move { op, place } => {
-                let (block, position, _) = self.op(op)?;
+                let Picked {
+                    block, position, ..
+                } = self.op(op)?;
                 let entry = self.model[block].remove(position);
                 self.put(entry, place);
             }
             Edit::Erase(op) => {
-                let (block, position, op) = self.op(op)?;
+                let Picked {
+                    op,
+                    block,
+                    position,
+                } = self.op(op)?;
                 self.body.erase(op);
                 self.model[block].remove(position);
             }
             Edit::SetOperands(op, operands) => {
-                let (block, position, op) = self.op(op)?;
-                self.model[block][position].1 =
+                let Picked {
+                    op,
+                    block,
+                    position,
+                } = self.op(op)?;
+                self.model[block][position].operands =
                     operands.into_iter().map(|pick| self.value(pick)).collect();
-                self.body.set_operands(op, &self.model[block][position].1);
+                self.body
+                    .set_operands(op, &self.model[block][position].operands);
             }
             Edit::SetFirstOperand(op, value) => {
-                let (block, position, op) = self.op(op)?;
+                let Picked {
+                    op,
+                    block,
+                    position,
+                } = self.op(op)?;
                 let value = self.value(value);
-                *self.model[block][position].1.first_mut()? = value;
+                *self.model[block][position].operands.first_mut()? = value;
                 self.body.set_operand(op, 0, value);
             }
             Edit::ReplaceUses(old, new) => {
@@ -130,13 +163,17 @@ impl Subject {
                     .model
                     .iter_mut()
                     .flatten()
-                    .flat_map(|(_, operands)| operands);
+                    .flat_map(|entry| &mut entry.operands);
                 for operand in operands.filter(|operand| **operand == old) {
                     *operand = new;
                 }
             }
             Edit::MoveTail(op) => {
-                let (block, position, op) = self.op(op)?;
+                let Picked {
+                    op,
+                    block,
+                    position,
+                } = self.op(op)?;
                 let tail = self.model[block].split_off(position);
                 let target = (block + 1) % BLOCKS;
                 self.body.move_tail(op, self.blocks[target]);
@@ -149,7 +186,10 @@ impl Subject {
     fn check(&self) {
         for (&block, model) in self.blocks.iter().zip(&self.model) {
             let block = self.body.block(&self.context, block);
-            let entry = |op: Op<'_>| (op.id(), op.operands().ids().collect::<Vec<_>>());
+            let entry = |op: Op<'_>| Entry {
+                op: op.id(),
+                operands: op.operands().ids().collect(),
+            };
             assert!(block.ops().map(entry).eq(model.iter().cloned()));
             assert!(
                 std::iter::successors(block.last_op(), |op| op.previous())
@@ -162,22 +202,17 @@ impl Subject {
             .model
             .iter()
             .flatten()
-            .map(|(_, operands)| operands.len())
+            .map(|entry| entry.operands.len())
             .sum();
-        let uses = self
-            .values
-            .iter()
-            .flat_map(|&value| self.body.uses(value).map(move |used| (used, value)));
-        assert_eq!(uses.clone().count(), operand_count);
-        for (used, value) in uses {
-            assert_eq!(
-                self.body
-                    .op(&self.context, used.op)
-                    .operand(used.index)
-                    .id(),
-                value
-            );
+        let mut use_count = 0;
+        for &value in &self.values {
+            for used in self.body.uses(value) {
+                let user = self.body.op(&self.context, used.op);
+                assert_eq!(user.operand(used.index).id(), value);
+                use_count += 1;
+            }
         }
+        assert_eq!(use_count, operand_count);
     }
 }
 
@@ -221,13 +256,14 @@ fn the_verifier_finds_what_bad_edits_leave() {
     let text = "func.func @f(%x: i32) -> i32 { %y = demo.negate %x : i32  demo.branch ^end  ^end: return %y : i32 }";
     let error_after = |edit: fn(&mut Body, OpId, BlockId)| {
         let mut module = crate::parse(text);
-        let edited = transform::for_each_function(&mut module, |function| {
+        transform::for_each_function(&mut module, |function| {
             let first = function.ops()[0];
             let last = function.body().block_ids(function.body().roots()[0]).last();
             edit(function.body_mut(), first, last.unwrap());
             Ok(())
-        });
-        edited.and_then(|()| verify::verify(&module)).unwrap_err()[0].to_string()
+        })
+        .unwrap();
+        verify::verify(&module).unwrap_err()[0].to_string()
     };
     assert_eq!(
         error_after(|body, op, _| body.erase(op)),

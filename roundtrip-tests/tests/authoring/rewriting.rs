@@ -42,21 +42,17 @@ static INLINE: Pass = Pass::new("inline", "Inlines each call.", |module, _| {
 });
 
 fn inline_call(function: &mut Rewriter<'_>, call: OpId, callee: Region<'_>) {
-    let (head, region) = function
-        .op(call)
-        .block()
-        .map(|block| (block.id(), block.region().unwrap().id()))
-        .unwrap();
+    let block = function.op(call).block().unwrap();
+    let head = block.id();
+    let region = block.region().unwrap().id();
     let tail = function.split_block(call);
     let arguments = function.operands(call);
-    let (types, location): (Vec<_>, _) = (
-        function.op(call).results().types().collect(),
-        function.op(call).location(),
-    );
-    let results: Vec<_> = types
-        .into_iter()
-        .map(|ty| function.body_mut().add_argument(tail, ty, location))
-        .collect();
+    let types: Vec<_> = function.op(call).results().types().collect();
+    let location = function.op(call).location();
+    let mut results = Vec::new();
+    for ty in types {
+        results.push(function.body_mut().add_argument(tail, ty, location));
+    }
     function.replace(call, results);
     let copy = function.import_region(callee, &mut Mapping::new());
     let blocks: Vec<_> = function.body().block_ids(copy).collect();
@@ -197,14 +193,9 @@ fn options_are_checked_against_the_pass() {
         PassOption::new("order", OptionKind::Choice(&["up", "down"]), ""),
     ]);
     let options = PassOptions::parse(&PASS, "fast depth=1 order=up depth=3").unwrap();
-    assert_eq!(
-        (
-            options.flag("fast"),
-            options.number("depth"),
-            options.text("order")
-        ),
-        (true, Some(3), Some("up"))
-    );
+    assert!(options.flag("fast"));
+    assert_eq!(options.number("depth"), Some(3));
+    assert_eq!(options.text("order"), Some("up"));
     let error = |text| PassOptions::parse(&PASS, text).unwrap_err().to_string();
     assert_eq!(
         error("detph=1"),
@@ -229,7 +220,7 @@ fn the_deepest_regions_go_through_every_pass_on_a_small_stack() {
     let run = move || {
         let mut module = parse(&text);
         let mut manager = PassManager::new();
-        for pass in transform::PASSES.iter() {
+        for pass in transform::PASSES {
             manager.add(pass);
         }
         manager.run(&mut module).unwrap();

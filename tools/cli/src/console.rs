@@ -6,7 +6,7 @@ use std::io::{Read, Write};
 pub(crate) struct Console<'a> {
     pub(crate) input: &'a mut (dyn Read + Send),
     pub(crate) output: &'a mut (dyn Write + Send),
-    pub(crate) errors: &'a mut (dyn Write + Send),
+    pub(crate) errors: &'a mut (dyn Write + Send + Sync),
     pub(crate) is_output_terminal: bool,
     pub(crate) is_errors_terminal: bool,
     /// Whether the process ends with the command, so that its memory need not be freed.

@@ -59,7 +59,10 @@ impl OptionValue for String {
     }
 
     fn to_text(&self) -> Option<String> {
-        (!self.is_empty()).then(|| self.clone())
+        if self.is_empty() {
+            return None;
+        }
+        Some(self.clone())
     }
 }
 

@@ -184,7 +184,7 @@ impl<'a> Plan<'a> {
         &self,
         section: &Source<'_>,
         out: &mut dyn Write,
-        log: &mut dyn Write,
+        log: &mut (dyn Write + Send + Sync),
     ) -> SectionResult {
         let mut watcher = Watcher::new(&self.arguments.watching, self.options.print, log);
         let mut job = Job::new(self.session.toolchain(), &self.options).observed_by(&mut watcher);

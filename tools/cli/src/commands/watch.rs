@@ -41,7 +41,7 @@ pub(super) struct Watcher<'a> {
     flags: &'a Watching,
     print: print::Options,
     /// Standard error. There is nowhere to report a failure to write to it.
-    log: &'a mut dyn Write,
+    log: &'a mut (dyn Write + Send + Sync),
     /// For `--mlir-print-ir-after-change`: the texts from before each pass that is running.
     texts_before: Vec<Vec<String>>,
     /// The failure of a step is also that of the pass around it, and is shown once.
@@ -50,7 +50,11 @@ pub(super) struct Watcher<'a> {
 }
 
 impl<'a> Watcher<'a> {
-    pub(super) fn new(flags: &'a Watching, print: print::Options, log: &'a mut dyn Write) -> Self {
+    pub(super) fn new(
+        flags: &'a Watching,
+        print: print::Options,
+        log: &'a mut (dyn Write + Send + Sync),
+    ) -> Self {
         Self {
             flags,
             print: print.comments(false),

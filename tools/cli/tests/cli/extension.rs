@@ -1,6 +1,6 @@
 //! A toy extension with two dialects, a conversion, a format and an interpreter.
 
-use crate::Folder;
+use crate::{Folder, Printed};
 use koine_cli::{Conversion, Driver, Error, Flag, Format, Interpreter, Job, Shorthand};
 use koine_ir::definition::{Dialect, OpDef};
 use koine_ir::transform::Pass;
@@ -100,20 +100,23 @@ fn driver() -> Driver {
 }
 
 #[track_caller]
-fn run(driver: Driver, line: &str, stdin: &str, status: u8) -> (String, String) {
+fn run(driver: Driver, line: &str, stdin: &str, status: u8) -> Printed {
     let run = driver.capture(line.split(' '), stdin.as_bytes());
     assert_eq!(run.status, status, "{}", run.stderr);
-    (String::from_utf8(run.stdout).unwrap(), run.stderr)
+    Printed {
+        stdout: String::from_utf8(run.stdout).unwrap(),
+        stderr: run.stderr,
+    }
 }
 
 #[test]
 fn translate_and_run_find_the_route() {
     assert_eq!(
-        run(driver(), "translate -draw", "pairs.pair\ntally.mark", 0).0,
+        run(driver(), "translate -draw", "pairs.pair\ntally.mark", 0).stdout,
         "|||"
     );
     assert_eq!(
-        run(driver(), "run --func count", "pairs.pair\ntally.mark", 0).0,
+        run(driver(), "run --func count", "pairs.pair\ntally.mark", 0).stdout,
         "[3]\n"
     );
 }
@@ -127,7 +130,7 @@ fn passes_run_in_the_order_given() {
             "pairs.pair",
             0
         )
-        .0,
+        .stdout,
         "||||"
     );
     assert_eq!(
@@ -137,7 +140,7 @@ fn passes_run_in_the_order_given() {
             "pairs.pair",
             0
         )
-        .0,
+        .stdout,
         "||"
     );
     run(driver(), "opt --add-mark=twice", "", 2);
@@ -151,7 +154,7 @@ fn passes_can_be_watched() {
         "pairs.pair",
         0,
     )
-    .1;
+    .stderr;
     assert!(
         log.starts_with(
             "// -----// IR Dump After split-pairs //----- //\nmodule {\n  tally.mark\n"
@@ -184,10 +187,8 @@ fn a_format_has_flags_warnings_and_files_of_its_own() {
     let folder = Folder::new();
     let legend = format!("--legend={}", folder.path("legend").display());
     let run = driver().capture(["translate", "-draw", "-picky", &legend], b"|||");
-    assert_eq!(
-        (run.status, run.stderr.lines().next()),
-        (0, Some("warning: many strokes"))
-    );
+    assert_eq!(run.status, 0);
+    assert_eq!(run.stderr.lines().next(), Some("warning: many strokes"));
     assert_eq!(folder.read("legend"), "| is one");
 }
 
@@ -195,7 +196,7 @@ fn a_format_has_flags_warnings_and_files_of_its_own() {
 fn places_in_a_binary_are_counted_in_its_words() {
     assert!(
         run(driver(), "translate", "||||||x", 1)
-            .1
+            .stderr
             .contains("--> <stdin>, word 3\n")
     );
 }
@@ -203,7 +204,7 @@ fn places_in_a_binary_are_counted_in_its_words() {
 #[test]
 fn roundtrip_catches_what_the_reader_drops() {
     run(driver(), "roundtrip", "||", 0);
-    let listing = run(driver(), "roundtrip", "| |", 1).0;
+    let listing = run(driver(), "roundtrip", "| |", 1).stdout;
     assert!(
         listing.starts_with("LOST -\n     through strokes: 3 bytes became 2\n"),
         "{listing}"
@@ -220,7 +221,7 @@ fn roundtrip_passes_over_other_programs_files_in_a_folder() {
 
 #[test]
 fn roundtrip_shows_what_a_form_loses() {
-    let listing = run(driver().format(&SIEVE), "roundtrip", "tally.mark", 1).0;
+    let listing = run(driver().format(&SIEVE), "roundtrip", "tally.mark", 1).stdout;
     assert!(
         listing.contains("through sieve: ") && listing.contains("\n     -  tally.mark\n"),
         "{listing}"
@@ -233,7 +234,7 @@ fn a_pass_named_like_a_flag_is_refused() {
     for command in ["opt --threads=1", "opt --help"] {
         assert!(
             run(driver().pass(&CLASH), command, "", 2)
-                .1
+                .stderr
                 .contains("two flags or passes called `--threads`")
         );
     }
@@ -242,7 +243,7 @@ fn a_pass_named_like_a_flag_is_refused() {
 #[test]
 fn an_empty_driver_has_only_what_is_added() {
     let driver = || Driver::empty().dialect(&TALLY).pass(&ADD);
-    let printed = run(driver(), "opt --add-mark", "tally.mark", 0).0;
+    let printed = run(driver(), "opt --add-mark", "tally.mark", 0).stdout;
     assert_eq!(printed, "module {\n  tally.mark\n  tally.mark\n}\n");
     run(driver(), "opt", "spirv.module Logical GLSL450 {}", 1);
     for line in ["opt --cse", "opt --to=json", "opt --flip-y"] {
@@ -261,16 +262,20 @@ fn a_tool_has_its_own_name_and_needs_no_subcommand() {
             .opt_only()
     };
     assert_eq!(
-        run(tool(), "-add-mark -draw --threads=1", "tally.mark", 0).0,
+        run(tool(), "-add-mark -draw --threads=1", "tally.mark", 0).stdout,
         "||"
     );
-    assert_eq!(run(tool(), "--version", "", 0).0, "tally-opt 2.5\n");
-    let help = run(tool(), "--help", "", 0).0;
+    assert_eq!(run(tool(), "--version", "", 0).stdout, "tally-opt 2.5\n");
+    let help = run(tool(), "--help", "", 0).stdout;
     assert!(
         help.starts_with("Counts.\n\nUsage: tally-opt [OPTIONS] [IN]"),
         "{help}"
     );
-    assert!(run(tool(), "--add-marc", "", 2).1.contains("'--add-mark'"));
+    assert!(
+        run(tool(), "--add-marc", "", 2)
+            .stderr
+            .contains("'--add-mark'")
+    );
 }
 
 #[test]
@@ -278,14 +283,14 @@ fn help_groups_passes_and_hides_steps() {
     static SHOWN: Pass = Pass::new("recount", "Counts again.", |_, _| Ok(())).group("Tallying");
     static STEP: Pass = Pass::new("tally-step", "A step.", |_, _| Ok(())).hidden();
     let driver = || Driver::empty().passes(&[&SHOWN, &STEP]);
-    let help = run(driver(), "opt --help", "", 0).0;
+    let help = run(driver(), "opt --help", "", 0).stdout;
     assert!(
         help.contains("Tallying:\n      --recount") && !help.contains("tally-step"),
         "{help}"
     );
     assert!(
         run(driver(), "opt --help-hidden", "", 0)
-            .0
+            .stdout
             .contains("--tally-step")
     );
     run(driver(), "opt --tally-step", "module {}", 0);

@@ -1,6 +1,6 @@
 //! What `koine fmt` does to files.
 
-use crate::{Folder, GOOD, finished};
+use crate::{Folder, GOOD, Printed, finished};
 use std::fs::File;
 
 const UNTIDY: &str = "func.func   @id(%x: i32) -> i32 {\nreturn %x:i32\n}\n";
@@ -10,7 +10,7 @@ fn files_are_formatted_in_place_but_one_that_does_not_parse_is_left() {
     let folder = Folder::new();
     folder.write("broken.mlir", "func.func   @id(");
     folder.write("untidy.mlir", UNTIDY);
-    assert!(folder.koine("fmt .", 1).1.contains("broken.mlir:1:"));
+    assert!(folder.koine("fmt .", 1).stderr.contains("broken.mlir:1:"));
     assert_eq!(
         [folder.read("broken.mlir"), folder.read("untidy.mlir")],
         ["func.func   @id(", GOOD]
@@ -21,8 +21,11 @@ fn files_are_formatted_in_place_but_one_that_does_not_parse_is_left() {
 fn check_prints_a_diff_and_changes_nothing() {
     let folder = Folder::new();
     folder.write("untidy.mlir", UNTIDY);
-    assert_eq!(folder.koine("fmt --check good.mlir", 0).0, "");
-    let (diff, errors) = folder.koine("fmt --check good.mlir untidy.mlir", 1);
+    assert_eq!(folder.koine("fmt --check good.mlir", 0).stdout, "");
+    let Printed {
+        stdout: diff,
+        stderr: errors,
+    } = folder.koine("fmt --check good.mlir untidy.mlir", 1);
     assert!(
         diff.starts_with("--- untidy.mlir\n") && diff.contains("\n+  return %x : i32\n"),
         "{diff}"
@@ -40,7 +43,7 @@ fn standard_input_is_formatted_to_standard_output() {
         .stdin(File::open(folder.path("untidy.mlir")).unwrap())
         .output()
         .unwrap();
-    assert_eq!(finished(run, 0).0, GOOD);
+    assert_eq!(finished(run, 0).stdout, GOOD);
 }
 
 #[test]
@@ -48,7 +51,7 @@ fn other_formats_are_refused() {
     let folder = Folder::new();
     folder.koine("translate good.mlir -o good.json", 0);
     assert_eq!(
-        folder.koine("fmt good.json", 1).1,
+        folder.koine("fmt good.json", 1).stderr,
         "error: good.json is `json`, not MLIR text\n"
     );
 }

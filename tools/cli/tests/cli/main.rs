@@ -17,6 +17,13 @@ const GOOD: &str = "func.func @id(%x: i32) -> i32 {\n  return %x : i32\n}\n";
 const PRINTED: &str = "module {\n  func.func @id(%x: i32) -> i32 {\n    return %x : i32\n  }\n}\n";
 const BAD: &str = "func.func @id(%x: i32) -> i32 {\n  return %missing : i32\n}\n";
 
+/// What a command has printed.
+#[derive(Debug, PartialEq)]
+struct Printed {
+    stdout: String,
+    stderr: String,
+}
+
 /// A folder with `good.mlir` and `bad.mlir`, in which commands run.
 struct Folder(TempDir);
 
@@ -49,20 +56,20 @@ impl Folder {
         command
     }
 
-    /// Runs `koine LINE`, checks its exit status, and returns its standard output and error.
+    /// Runs `koine LINE`, and checks its exit status.
     #[track_caller]
-    fn koine(&self, line: &str, status: i32) -> (String, String) {
+    fn koine(&self, line: &str, status: i32) -> Printed {
         finished(self.command(line).output().unwrap(), status)
     }
 }
 
 #[track_caller]
-fn finished(run: Output, status: i32) -> (String, String) {
-    let [stdout, stderr] =
-        [run.stdout, run.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+fn finished(run: Output, status: i32) -> Printed {
+    let stdout = String::from_utf8_lossy(&run.stdout).into_owned();
+    let stderr = String::from_utf8_lossy(&run.stderr).into_owned();
     assert_eq!(run.status.code(), Some(status), "{stdout}{stderr}");
     assert!(status == 0 || !stderr.is_empty(), "it failed in silence");
-    (stdout, stderr)
+    Printed { stdout, stderr }
 }
 
 /// Enough functions to start threads and to fill a pipe.

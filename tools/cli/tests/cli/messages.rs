@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 
 #[test]
 fn json_errors_are_one_object_a_line() {
-    let errors = Folder::new().koine("opt bad.mlir --error-format=json", 1).1;
+    let errors = Folder::new()
+        .koine("opt bad.mlir --error-format=json", 1)
+        .stderr;
     let [line] = errors.lines().collect::<Vec<_>>()[..] else {
         panic!("{errors}")
     };
@@ -20,11 +22,11 @@ fn json_errors_are_one_object_a_line() {
 #[test]
 fn a_pipe_gets_colour_only_on_request() {
     let folder = Folder::new();
-    assert!(!folder.koine("opt bad.mlir", 1).1.contains('\x1b'));
+    assert!(!folder.koine("opt bad.mlir", 1).stderr.contains('\x1b'));
     assert!(
         folder
             .koine("opt bad.mlir --color=always", 1)
-            .1
+            .stderr
             .contains('\x1b')
     );
 }
@@ -32,7 +34,7 @@ fn a_pipe_gets_colour_only_on_request() {
 #[test]
 fn errors_look_the_same_however_the_file_was_saved() {
     let folder = Folder::new();
-    let clean = folder.koine("opt bad.mlir", 1).1;
+    let clean = folder.koine("opt bad.mlir", 1).stderr;
     assert!(
         clean.contains("2 |   return %missing : i32\n  |          ^^^^^^^^"),
         "{clean}"
@@ -41,7 +43,7 @@ fn errors_look_the_same_however_the_file_was_saved() {
     let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [marked.into_bytes(), utf16, BAD.trim_end().into()] {
         folder.write("bad.mlir", bytes);
-        assert_eq!(folder.koine("opt bad.mlir", 1).1, clean);
+        assert_eq!(folder.koine("opt bad.mlir", 1).stderr, clean);
     }
 }
 
@@ -59,7 +61,7 @@ fn a_location_that_is_not_in_the_text_is_still_shown() {
             "é.mlir",
             format!("// é\nfunc.func @f() -> i32 {{ return loc({place}) }}"),
         );
-        let errors = folder.koine("opt é.mlir", 1).1;
+        let errors = folder.koine("opt é.mlir", 1).stderr;
         assert!(
             errors.contains(&format!("--> {}", place.split('"').nth(1).unwrap())),
             "{errors}"

@@ -16,6 +16,10 @@ fn shell(folder: &Folder, script: &str) -> Output {
         .unwrap()
 }
 
+fn mode_of(folder: &Folder, name: &str) -> u32 {
+    fs::metadata(folder.path(name)).unwrap().mode() & 0o777
+}
+
 fn file_count(folder: &Folder) -> usize {
     fs::read_dir(folder.path("")).unwrap().count()
 }
@@ -31,10 +35,8 @@ fn a_failure_leaves_the_old_file_and_nothing_else() {
     folder.koine("opt bad.mlir -o out.mlir", 1);
     folder.koine("opt half.mlir -split-input-file -o out.mlir", 1);
     folder.koine("opt bad.mlir -o new.mlir", 1);
-    assert_eq!(
-        (folder.read("out.mlir").as_str(), file_count(&folder)),
-        ("old", 4)
-    );
+    assert_eq!(folder.read("out.mlir"), "old");
+    assert_eq!(file_count(&folder), 4);
 }
 
 #[test]
@@ -43,14 +45,7 @@ fn a_file_can_be_its_own_output_and_keeps_its_mode() {
     fs::set_permissions(folder.path("good.mlir"), Permissions::from_mode(0o640)).unwrap();
     folder.koine("opt good.mlir -o good.mlir", 0);
     assert_eq!(folder.read("good.mlir"), PRINTED);
-    assert_eq!(
-        fs::metadata(folder.path("good.mlir"))
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o640
-    );
+    assert_eq!(mode_of(&folder, "good.mlir"), 0o640);
 }
 
 #[test]
@@ -60,14 +55,7 @@ fn a_new_file_has_the_usual_mode() {
         shell(&folder, "umask 022; \"$0\" opt good.mlir -o new.mlir"),
         0,
     );
-    assert_eq!(
-        fs::metadata(folder.path("new.mlir"))
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o644
-    );
+    assert_eq!(mode_of(&folder, "new.mlir"), 0o644);
 }
 
 #[test]
@@ -89,7 +77,9 @@ fn a_target_that_cannot_be_written_is_named() {
     folder.write("locked.mlir", "old");
     fs::set_permissions(folder.path("locked.mlir"), Permissions::from_mode(0o444)).unwrap();
     for target in ["locked.mlir", "absent/out.mlir", "."] {
-        let errors = folder.koine(&format!("opt good.mlir -o {target}"), 1).1;
+        let errors = folder
+            .koine(&format!("opt good.mlir -o {target}"), 1)
+            .stderr;
         assert!(
             errors.contains(&format!("cannot write {target}:")),
             "{errors}"
@@ -107,7 +97,7 @@ fn running_out_of_room_or_being_killed_in_mid_write_leaves_the_old_file() {
     let script = "ulimit -c 0; ulimit -f 16; exec \"$0\" opt many.mlir -o out.mlir";
     assert!(
         finished(shell(&folder, &format!("trap '' XFSZ; {script}")), 1)
-            .1
+            .stderr
             .contains("cannot write out.mlir")
     );
     assert_eq!(file_count(&folder), 4);
@@ -122,7 +112,7 @@ fn a_named_pipe_is_written_directly() {
         &folder,
         "mkfifo pipe; timeout 20 cat pipe & \"$0\" opt good.mlir -o pipe && wait",
     );
-    assert_eq!(finished(run, 0).0, PRINTED);
+    assert_eq!(finished(run, 0).stdout, PRINTED);
     assert!(
         fs::metadata(folder.path("pipe"))
             .unwrap()
@@ -168,7 +158,7 @@ fn a_closed_pipe_ends_quietly() {
         .unwrap()
         .read_exact(&mut [0; 6])
         .unwrap();
-    assert_eq!(finished(child.wait_with_output().unwrap(), 0).1, "");
+    assert_eq!(finished(child.wait_with_output().unwrap(), 0).stderr, "");
 }
 
 #[test]
@@ -176,14 +166,14 @@ fn an_overwritten_file_keeps_its_owner() {
     let folder = Folder::new();
     folder.write("out.mlir", "old");
     if chown(folder.path("out.mlir"), Some(4321), Some(4322)).is_err() {
-        return eprintln!("skipped: only root can make another user's file");
+        eprintln!("skipped: only root can make another user's file");
+        return;
     }
     let assert_kept = |contents: &str| {
         let found = fs::metadata(folder.path("out.mlir")).unwrap();
-        assert_eq!(
-            (found.uid(), found.gid(), folder.read("out.mlir").as_str()),
-            (4321, 4322, contents)
-        );
+        assert_eq!(found.uid(), 4321);
+        assert_eq!(found.gid(), 4322);
+        assert_eq!(folder.read("out.mlir"), contents);
     };
     folder.koine("opt good.mlir -o out.mlir", 0);
     assert_kept(PRINTED);

@@ -1,6 +1,6 @@
 //! The output's format, and the files that are written beside it.
 
-use crate::{Folder, PRINTED};
+use crate::{Folder, PRINTED, Printed};
 use std::fs;
 
 const SHADER: &str = r#"
@@ -54,7 +54,9 @@ fn another_shader_language_is_refused() {
         "a.spvasm",
         "a.metallib",
     ] {
-        let errors = folder.koine(&format!("translate good.mlir -o {name}"), 2).1;
+        let errors = folder
+            .koine(&format!("translate good.mlir -o {name}"), 2)
+            .stderr;
         assert!(errors.contains("spv (.spv), metal (.metal)"), "{errors}");
         assert!(!folder.path(name).exists());
     }
@@ -75,7 +77,10 @@ fn several_modules_are_not_joined_in_a_file_that_holds_one() {
         "-o a.metal",
         "--to=spv",
     ] {
-        let (printed, errors) = folder.koine(
+        let Printed {
+            stdout: printed,
+            stderr: errors,
+        } = folder.koine(
             &format!("translate two.mlir --split-input-file {output}"),
             2,
         );
@@ -91,7 +96,7 @@ fn several_modules_are_not_joined_in_a_file_that_holds_one() {
                 "translate two.mlir --split-input-file --verify-diagnostics --to=spv",
                 0
             )
-            .0,
+            .stdout,
         ""
     );
     folder.koine("translate shader.mlir --split-input-file -o a.spv", 0);
@@ -112,7 +117,7 @@ fn reflection_replaces_neither_the_input_nor_the_output() {
                 &format!("translate shader.mlir -o a.metal --reflect {path}"),
                 2,
             )
-            .1;
+            .stderr;
         assert!(
             errors.contains(&format!("cannot write a second file to {path}")),
             "{errors}"
@@ -132,7 +137,7 @@ fn reflection_to_a_dash_is_standard_output() {
     assert!(
         folder
             .koine("translate shader.mlir -o a.metal --reflect -", 0)
-            .0
+            .stdout
             .contains("\"entry_points\"")
     );
     folder.koine("translate shader.mlir --to=metal --reflect -", 2);
@@ -144,7 +149,7 @@ fn a_flag_of_another_output_is_refused() {
     let folder = with_shader();
     let errors = folder
         .koine("translate shader.mlir -o a.spv --reflect a.json", 2)
-        .1;
+        .stderr;
     assert_eq!(
         errors,
         "error: `--reflect` is for `metal` output, and this is `spv`\n"
@@ -159,12 +164,12 @@ fn metal_can_be_stripped_of_names() {
     assert!(
         folder
             .koine("translate shader.mlir --to=metal", 0)
-            .0
+            .stdout
             .contains("secret")
     );
     let stripped = folder
         .koine("translate shader.mlir --to=metal --strip-debug", 0)
-        .0;
+        .stdout;
     assert!(
         stripped.contains("kernel void shade(") && !stripped.contains("secret"),
         "{stripped}"
@@ -176,7 +181,7 @@ fn metal_can_be_stripped_of_names() {
     );
     let stripped = folder
         .koine("translate converted.mlir --to=metal --strip-debug", 0)
-        .0;
+        .stdout;
     assert!(
         stripped.contains("kernel void shade(") && !stripped.contains("secret_local"),
         "{stripped}"
@@ -190,8 +195,11 @@ fn a_file_gets_comments_and_standard_output_only_on_request() {
     folder.write("a.mlir", &commented);
     folder.koine("opt a.mlir -o a.mlir", 0);
     assert_eq!(folder.read("a.mlir"), commented);
-    assert_eq!(folder.koine("opt a.mlir", 0).0, PRINTED);
-    assert_eq!(folder.koine("opt a.mlir --keep-comments", 0).0, commented);
+    assert_eq!(folder.koine("opt a.mlir", 0).stdout, PRINTED);
+    assert_eq!(
+        folder.koine("opt a.mlir --keep-comments", 0).stdout,
+        commented
+    );
     folder.koine("opt a.mlir --print-style=mlir --keep-comments -o b.mlir", 0);
     assert!(!folder.read("b.mlir").contains("//"));
 }

@@ -1,6 +1,6 @@
 //! Flags, streams and exit statuses.
 
-use crate::{Folder, GOOD, PRINTED, finished, many_functions};
+use crate::{Folder, GOOD, PRINTED, Printed, finished, many_functions};
 use std::fs::{self, File};
 
 #[test]
@@ -12,7 +12,7 @@ fn no_input_or_a_dash_is_standard_input() {
             .stdin(File::open(folder.path("good.mlir")).unwrap())
             .output()
             .unwrap();
-        assert_eq!(finished(run, 0).0, PRINTED);
+        assert_eq!(finished(run, 0).stdout, PRINTED);
     }
 }
 
@@ -28,14 +28,17 @@ fn bad_input_is_status_1() {
         "roundtrip bad.mlir",
         "roundtrip absent",
     ] {
-        assert!(folder.koine(line, 1).1.starts_with("error: "), "{line}");
+        assert!(
+            folder.koine(line, 1).stderr.starts_with("error: "),
+            "{line}"
+        );
     }
 }
 
 #[test]
 fn empty_input_is_named_as_such() {
     assert_eq!(
-        Folder::new().koine("translate -o good.mlir", 1).1,
+        Folder::new().koine("translate -o good.mlir", 1).stderr,
         "error: <stdin> is empty\n"
     );
 }
@@ -52,12 +55,12 @@ fn bad_usage_is_status_2() {
         "opt a b",
         "run good.mlir",
     ] {
-        assert_eq!(folder.koine(line, 2).0, "", "{line}");
+        assert_eq!(folder.koine(line, 2).stdout, "", "{line}");
     }
     assert!(
         folder
             .koine("opt -split-input-fiel", 2)
-            .1
+            .stderr
             .contains("--split-input-file")
     );
 }
@@ -71,7 +74,7 @@ fn a_wrong_word_gets_a_suggestion_only_if_it_is_near() {
         ("opt --to=mlirbd", "'mlirbc'"),
         ("traslate", "'translate'"),
     ] {
-        let error = folder.koine(line, 2).1;
+        let error = folder.koine(line, 2).stderr;
         assert!(error.contains(&format!("exists: {near}")), "{error}");
     }
     for line in [
@@ -79,7 +82,7 @@ fn a_wrong_word_gets_a_suggestion_only_if_it_is_near() {
         "opt --to=metal-library",
         "transmogrify",
     ] {
-        let error = folder.koine(line, 2).1;
+        let error = folder.koine(line, 2).stderr;
         assert!(
             !error.contains("similar") && !error.contains("--convert-core"),
             "{error}"
@@ -105,7 +108,7 @@ fn passes_are_named_in_one_way_and_rightly() {
             "needs `disabled`",
         ),
     ] {
-        let error = folder.koine(&format!("opt good.mlir {flags}"), 2).1;
+        let error = folder.koine(&format!("opt good.mlir {flags}"), 2).stderr;
         assert!(error.contains(complaint), "{error}");
     }
 }
@@ -113,15 +116,15 @@ fn passes_are_named_in_one_way_and_rightly() {
 #[test]
 fn help_and_version_go_to_standard_output() {
     let folder = Folder::new();
-    assert!(folder.koine("--help", 0).0.contains("roundtrip"));
+    assert!(folder.koine("--help", 0).stdout.contains("roundtrip"));
     assert!(
         folder
             .koine("translate -help", 0)
-            .0
+            .stdout
             .contains("--strip-debug")
     );
     assert_eq!(
-        folder.koine("--version", 0).0,
+        folder.koine("--version", 0).stdout,
         format!("koine {}\n", env!("CARGO_PKG_VERSION"))
     );
 }
@@ -133,7 +136,7 @@ fn flags_take_one_dash_or_two() {
         "opt good.mlir --mlir-print-op-generic --print-style=mlir",
         0,
     );
-    assert!(two.0.contains("\"func.return\"(%arg0)"));
+    assert!(two.stdout.contains("\"func.return\"(%arg0)"));
     assert_eq!(
         folder.koine("opt -mlir-print-op-generic -print-style mlir good.mlir", 0),
         two
@@ -153,7 +156,7 @@ fn output_is_the_same_on_any_number_of_threads() {
     let folder = Folder::new();
     folder.write("many.mlir", many_functions());
     let one = folder.koine("opt many.mlir --threads 1", 0);
-    assert_eq!(one.0.matches("func.func").count(), 3000);
+    assert_eq!(one.stdout.matches("func.func").count(), 3000);
     assert_eq!(folder.koine("opt many.mlir --threads 5", 0), one);
     assert_eq!(
         folder.koine("opt many.mlir -mlir-disable-threading", 0),
@@ -174,7 +177,10 @@ fn roundtrip_searches_folders_in_order_and_sums_up() {
         "package.json",
         "{\"name\": \"not IR\", \"version\": \"1.0\"}",
     );
-    let (listing, errors) = folder.koine("roundtrip .", 1);
+    let Printed {
+        stdout: listing,
+        stderr: errors,
+    } = folder.koine("roundtrip .", 1);
     let lines: Vec<_> = listing
         .lines()
         .map(|line| line.split(" (").next().unwrap().replace('\\', "/"))
@@ -190,11 +196,14 @@ fn roundtrip_searches_folders_in_order_and_sums_up() {
         ]
     );
     assert!(errors.contains("bad.mlir:2:10"), "{errors}");
-    assert_eq!(folder.koine("roundtrip -q inner", 0).0.lines().count(), 1);
+    assert_eq!(
+        folder.koine("roundtrip -q inner", 0).stdout.lines().count(),
+        1
+    );
     assert!(
         folder
             .koine("roundtrip empty", 1)
-            .1
+            .stderr
             .contains("has no files")
     );
 }
