@@ -44,8 +44,8 @@ impl Toolchain {
         }
     }
 
-    /// Adds a dialect. A mistake in its definitions is reported when the toolchain is used.
-    pub fn dialect(mut self, dialect: &'static Dialect) -> Self {
+    /// Adds a dialect, which may have been made at run time. A mistake in its definitions is reported when the toolchain is used.
+    pub fn dialect(mut self, dialect: &Dialect) -> Self {
         if let Err(mistake) = self.registry.register(dialect) {
             self.mistake.get_or_insert(mistake);
         }
@@ -53,7 +53,7 @@ impl Toolchain {
     }
 
     /// Adds a dialect whose tests call [`Dialect::check`], which saves checking it at every start.
-    pub fn tested_dialect(mut self, dialect: &'static Dialect) -> Self {
+    pub fn tested_dialect(mut self, dialect: &Dialect) -> Self {
         if let Err(mistake) = self.registry.register_tested(dialect) {
             self.mistake.get_or_insert(mistake);
         }

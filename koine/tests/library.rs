@@ -1,5 +1,6 @@
 //! The library's promises about files, formats and errors.
 
+use koine::ir::definition::{Dialect, OpDef};
 use koine::{Error, Flag, Format, Job, Options, Source, Toolchain, formats};
 use std::fs;
 use std::path::PathBuf;
@@ -129,4 +130,19 @@ fn a_program_sets_the_flags_of_its_own_format() {
         .translate(&source, &COUNT, &mut out)
         .unwrap();
     assert_eq!(out, b"ops: 1");
+}
+
+#[test]
+fn a_dialect_need_not_outlive_its_toolchain() {
+    static MARK: OpDef = OpDef::new("tally.mark", "Counts one.").format("attr-dict");
+    static OPS: &[&OpDef] = &[&MARK];
+    let toolchain = {
+        let dialect = Dialect::new("tally", "Counting.").ops(OPS);
+        Toolchain::empty().dialect(&dialect)
+    };
+    let source = toolchain.identify("a.mlir", b"tally.mark").unwrap();
+    let module = Job::new(&toolchain, &Options::default())
+        .read(&source)
+        .unwrap();
+    assert!(module.top().children().next().unwrap().is(&MARK));
 }

@@ -76,8 +76,8 @@ impl Driver {
         self
     }
 
-    /// Adds a dialect. A mistake in its definitions is reported when a command starts.
-    pub fn dialect(self, dialect: &'static Dialect) -> Self {
+    /// Adds a dialect, which may have been made at run time. A mistake in its definitions is reported when a command starts.
+    pub fn dialect(self, dialect: &Dialect) -> Self {
         self.with_toolchain(|toolchain| toolchain.dialect(dialect))
     }
 

@@ -53,7 +53,7 @@ impl<'r> Conversion<'r> {
     }
 
     /// Makes every op of `dialect` illegal.
-    pub fn illegal_dialect(self, dialect: &'static Dialect) -> Self {
+    pub fn illegal_dialect(self, dialect: &'r Dialect) -> Self {
         self.illegal_if(|op| dialect_of(op.name()) == dialect.name())
     }
 
