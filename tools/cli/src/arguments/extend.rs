@@ -10,7 +10,7 @@ use std::ffi::OsString;
 
 pub(super) const HELP_HIDDEN: &str = "help-hidden";
 
-/// Which of a driver's shorthands and passes to add.
+/// Which of a driver's flags, shorthands and passes to add.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extent {
     /// Those that the command line names, which are all that a run needs.
@@ -64,7 +64,7 @@ struct Additions<'a> {
 impl Additions<'_> {
     /// Adds to `command` the arguments of the subcommand `name`.
     fn add_to(&self, command: Command, name: &str) -> Command {
-        let mut arguments = flags::arguments(self.driver, name);
+        let mut arguments = flags::arguments(self.driver, name, |flag| self.needs(flag));
         if name == "translate" || name == "opt" {
             for shorthand in &self.driver.shorthands {
                 if self.needs(shorthand.name) {

@@ -18,14 +18,18 @@ pub(crate) struct FlagGroup {
     pub(crate) apply: fn(&FlagValues, &mut Options) -> Result<(), String>,
 }
 
-/// An argument for each flag of the subcommand `command`.
-pub(super) fn arguments(driver: &Driver, command: &str) -> Vec<Arg> {
+/// An argument for each flag of the subcommand `command` whose name `is_needed`.
+pub(super) fn arguments(
+    driver: &Driver,
+    command: &str,
+    is_needed: impl Fn(&str) -> bool,
+) -> Vec<Arg> {
     let mut arguments = Vec::new();
     // Several formats may share a flag.
     let mut added: Vec<&Flag> = Vec::new();
     let mut add = |flags: &[&'static Flag], heading: &'static str| {
         for flag in flags {
-            if !added.contains(flag) {
+            if is_needed(flag.name()) && !added.contains(flag) {
                 added.push(flag);
                 arguments.push(argument(flag).help_heading(heading));
             }

@@ -13,7 +13,7 @@ pub(crate) use passes::chosen_passes;
 pub use respell::Shorthand;
 
 use crate::Driver;
-use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches};
 use extend::{Extent, HELP_HIDDEN, extend};
 use std::ffi::OsString;
 
@@ -45,9 +45,9 @@ pub(crate) fn parse(driver: &Driver, words: Vec<OsString>) -> Result<CommandLine
     })
 }
 
-/// Most runs need only the few passes that they name. The others are added for help and for errors.
+/// Most runs need only the command and the few flags that they name. The rest is added for help and for errors.
 fn find_matches(driver: &Driver, words: &[OsString]) -> Result<ArgMatches, clap::Error> {
-    let brief = extend(fixed_command(driver), driver, words, Extent::Named)?;
+    let brief = extend(brief_command(driver, words), driver, words, Extent::Named)?;
     if let Ok(matches) = brief.try_get_matches_from(words) {
         return Ok(matches);
     }
@@ -58,6 +58,18 @@ fn find_matches(driver: &Driver, words: &[OsString]) -> Result<ArgMatches, clap:
     let mut full = extend(fixed_command(driver), driver, words, extent)?;
     let matches = full.try_get_matches_from_mut(words);
     matches.map_err(|error| suggest::only_if_near(error, &mut full, words))
+}
+
+/// Describing every subcommand to clap would be a good part of a small conversion's time.
+fn brief_command(driver: &Driver, words: &[OsString]) -> clap::Command {
+    let name = match words.get(1).and_then(|word| word.to_str()) {
+        Some("translate") if !driver.is_opt_only => "translate",
+        Some("opt") if !driver.is_opt_only => "opt",
+        _ => return fixed_command(driver),
+    };
+    General::augment_args(clap::Command::new(driver.name))
+        .args_override_self(true)
+        .subcommand(Convert::augment_args(clap::Command::new(name)))
 }
 
 fn fixed_command(driver: &Driver) -> clap::Command {
