@@ -5,7 +5,7 @@ use crate::ops::{
     Access, Bitcast, Constant, Construct, Continue, Convert, ExitIf, ExitLoop, Extract, If, Load,
     Loop, Swizzle, Var,
 };
-use crate::types::{AddressSpace, Pointer, Scalar, Shape};
+use crate::types::{AddressSpace, Pointer, Scalar, Shape, pointee};
 use crate::{ConstantValue, Number};
 use koine_ir::definition::Traits;
 use koine_ir::{Builder, InsertPoint, OpId, Type, ValueId};
@@ -25,6 +25,12 @@ pub trait Build {
     /// # Panics
     /// If it is neither.
     fn shape(&self, value: ValueId) -> Shape;
+
+    /// What a value points to that the verifier has shown to be a pointer.
+    ///
+    /// # Panics
+    /// If it is none.
+    fn pointee(&self, pointer: ValueId) -> Type;
 
     /// A scalar constant: `builder.constant(31_u32)`.
     fn constant(&mut self, number: impl Into<Number>) -> ValueId;
@@ -132,6 +138,10 @@ impl Build for Builder<'_> {
     fn shape(&self, value: ValueId) -> Shape {
         self.shape_of(value)
             .expect("the op takes only scalars and vectors")
+    }
+
+    fn pointee(&self, pointer: ValueId) -> Type {
+        pointee(self.context(), self.type_of(pointer)).expect("the op takes a pointer")
     }
 
     fn constant(&mut self, number: impl Into<Number>) -> ValueId {

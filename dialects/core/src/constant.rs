@@ -31,35 +31,40 @@ pub enum ConstantValue {
 impl ConstantValue {
     /// What `attr` is as a constant of the type `ty`. The elements of a composite are not checked.
     pub fn of(context: &Context, attr: Attr, ty: Type) -> Option<Self> {
-        match (attr.kind(context), Shape::of(context, ty)) {
-            (
-                AttrKind::Dense { ty: own, elements },
-                Some(Shape {
-                    scalar,
-                    lanes: lanes @ 2..,
-                }),
-            ) if *own == ty => {
+        if let Some(shape) = Shape::of(context, ty) {
+            return Self::of_lanes(context, attr, ty, shape);
+        }
+        let count = element_count(context, ty)?;
+        if attr.params_of(context, &ZERO).is_some() {
+            return Some(Self::Zero);
+        }
+        let items = attr.as_array(context)?;
+        if items.len() != count as usize {
+            return None;
+        }
+        let elements = items.iter().copied().zip(element_types(context, ty));
+        Some(Self::Composite(elements.collect()))
+    }
+
+    fn of_lanes(context: &Context, attr: Attr, ty: Type, shape: Shape) -> Option<Self> {
+        if shape.lanes == 1 {
+            let number = Number::of(context, attr)?;
+            if number.scalar() != shape.scalar {
+                return None;
+            }
+            return Some(Self::Scalar(number));
+        }
+        match attr.kind(context) {
+            AttrKind::Dense { ty: own, elements } if *own == ty => {
+                // A splat stores one number for all its lanes.
                 let stored = elements
                     .numbers()
-                    .map(|bits| Number::from_bits(scalar, bits.low_word()));
-                Some(Self::Vector(stored.cycle().take(lanes as usize).collect()))
-            }
-            (_, Some(shape)) => Number::of(context, attr)
-                .filter(|number| number.scalar().lanes(1) == shape)
-                .map(Self::Scalar),
-            (AttrKind::Array(items), None)
-                if element_count(context, ty) == items.len().try_into().ok() =>
-            {
-                Some(Self::Composite(
-                    items
-                        .iter()
-                        .copied()
-                        .zip(element_types(context, ty))
-                        .collect(),
+                    .map(|bits| Number::from_bits(shape.scalar, bits.low_word()));
+                Some(Self::Vector(
+                    stored.cycle().take(shape.lanes as usize).collect(),
                 ))
             }
-            _ => (attr.params_of(context, &ZERO).is_some() && element_count(context, ty).is_some())
-                .then_some(Self::Zero),
+            _ => None,
         }
     }
 
@@ -75,14 +80,18 @@ impl ConstantValue {
         ty: Type,
         seen: &mut FxHashSet<(Attr, Type)>,
     ) -> bool {
-        let mut fits = |&(item, ty): &(Attr, Type)| {
-            item.as_array(context).is_some() && !seen.insert((item, ty))
-                || Self::fits_unless_seen(context, item, ty, seen)
+        let items = match Self::of(context, attr, ty) {
+            Some(Self::Composite(items)) => items,
+            Some(_) => return true,
+            None => return false,
         };
-        match Self::of(context, attr, ty) {
-            Some(Self::Composite(items)) => with_stack(|| items.iter().all(&mut fits)),
-            other => other.is_some(),
+        for (item, ty) in items {
+            let is_seen = item.as_array(context).is_some() && !seen.insert((item, ty));
+            if !is_seen && !with_stack(|| Self::fits_unless_seen(context, item, ty, seen)) {
+                return false;
+            }
         }
+        true
     }
 
     /// The zero of `ty`.
@@ -102,7 +111,8 @@ impl ConstantValue {
     pub fn lanes(context: &Context, lanes: &[Number]) -> Attr {
         let scalar = match lanes {
             [only] => return only.attr(context),
-            _ => lanes.first().map_or(Scalar::Bool, |first| first.scalar()),
+            [first, ..] => first.scalar(),
+            [] => Scalar::Bool,
         };
         let elements = Elements::new(
             context,

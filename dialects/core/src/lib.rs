@@ -11,7 +11,9 @@ pub mod interpreter;
 mod new_symbol;
 mod number;
 pub mod ops;
+pub mod overloads;
 pub mod overrides;
+mod parameter;
 mod references;
 mod survey;
 pub mod transforms;
@@ -23,9 +25,13 @@ pub use build::Build;
 pub use constant::ConstantValue;
 pub use new_symbol::{NewFunction, NewGlobal};
 pub use number::Number;
+pub use parameter::FunctionParameter;
 pub use references::References;
 
-use attributes::*;
+use attributes::{
+    Binding, BuiltinValue, Capabilities, DepthMode, DerivativeGroup, Interpolation, Io, Rounding,
+    Sampling, Stage,
+};
 use koine_ir::definition::Dialect;
 use types::{AccessMode, AddressSpace, TexelFormat, TextureDimension, TextureKind};
 
@@ -51,6 +57,8 @@ pub static DIALECT: Dialect = Dialect::new("core", include_str!("dialect.md"))
         TexelFormat::DEF,
     ])
     .constants(|builder, value, ty| {
-        ConstantValue::fits(builder.context(), value, ty)
-            .then(|| ops::Constant::build(builder, ty, value))
+        if !ConstantValue::fits(builder.context(), value, ty) {
+            return None;
+        }
+        Some(ops::Constant::build(builder, ty, value))
     });

@@ -1,12 +1,13 @@
 //! Functions and globals under construction.
 
+use crate::FunctionParameter;
 use crate::attributes::{Binding, Io, Stage};
-use crate::ops::{Func, Global, WorkgroupExtent};
+use crate::ops::{AddressOf, Func, Global, Load, SYMBOL_NAME, WorkgroupExtent};
 use crate::types::Pointer;
-use koine_ir::declare::Property;
+use koine_ir::declare::{Key, Property};
 use koine_ir::syntax::function;
 use koine_ir::{
-    Attr, Body, Builder, Context, InsertPoint, Location, NewOp, OpId, Text, Type, ValueId,
+    Attr, BlockId, Body, Builder, Context, InsertPoint, Location, NewOp, OpId, Text, Type, ValueId,
 };
 
 /// A function under construction. It owns its body, so it can be built on any thread.
@@ -14,9 +15,9 @@ use koine_ir::{
 pub struct NewFunction<'c> {
     op: NewOp<'c>,
     body: Body,
-    block: koine_ir::BlockId,
-    parameters: Vec<(Type, Attr)>,
-    result: Option<(Type, Attr)>,
+    block: BlockId,
+    parameters: Vec<FunctionParameter>,
+    result: Option<FunctionParameter>,
 }
 
 impl<'c> NewFunction<'c> {
@@ -26,7 +27,7 @@ impl<'c> NewFunction<'c> {
         let region = body.add_root();
         let block = body.add_block(region);
         let mut op = NewOp::new(context, Func::DEF, location);
-        op.attr(function::NAME.name(), Attr::text(context, name));
+        SYMBOL_NAME.set_on(&mut op, name);
         Self {
             op,
             body,
@@ -38,7 +39,8 @@ impl<'c> NewFunction<'c> {
 
     /// Adds a parameter.
     pub fn parameter(&mut self, name: Option<Text>, ty: Type, io: Option<Io>) -> ValueId {
-        self.parameters.push((ty, self.dictionary(io)));
+        self.parameters
+            .push(FunctionParameter::with_io(self.op.context(), ty, io));
         let value = self.body.add_argument(self.block, ty, self.op.location());
         self.body.set_value_name(value, name);
         value
@@ -46,19 +48,25 @@ impl<'c> NewFunction<'c> {
 
     /// Gives it a result.
     pub fn result(&mut self, ty: Type, io: Option<Io>) -> &mut Self {
-        self.result = Some((ty, self.dictionary(io)));
+        self.result = Some(FunctionParameter::with_io(self.op.context(), ty, io));
         self
     }
 
     /// Makes it an entry point. One of the compute stage also needs a [`workgroup_size`](Self::workgroup_size).
     pub fn stage(&mut self, stage: Stage) -> &mut Self {
-        self.attr("stage", Stage::write(self.op.context(), stage))
+        self.set(Func::STAGE, Some(stage))
     }
 
     /// Makes it a compute entry point.
     pub fn workgroup_size(&mut self, extents: [WorkgroupExtent; 3]) -> &mut Self {
-        let extents = <Vec<WorkgroupExtent>>::write(self.op.context(), extents.into());
-        self.stage(Stage::Compute).attr("workgroup_size", extents)
+        self.stage(Stage::Compute);
+        self.set(Func::WORKGROUP_SIZE, Some(extents.into()))
+    }
+
+    /// Sets a property or an attribute by its key.
+    pub fn set<T: Property>(&mut self, key: Key<T>, value: T::Value) -> &mut Self {
+        key.set_on(&mut self.op, value);
+        self
     }
 
     /// Sets any other property or attribute.
@@ -81,28 +89,16 @@ impl<'c> NewFunction<'c> {
     /// Inserts it through a builder of the module's body.
     pub fn insert(mut self, module: &mut Builder<'_>) -> OpId {
         let context = self.op.context();
-        let (inputs, input_attrs): (Vec<_>, Vec<_>) = self.parameters.into_iter().unzip();
-        let (results, result_attrs): (Vec<_>, Vec<_>) = self.result.into_iter().unzip();
-        self.op.attr(
-            function::TYPE.name(),
-            Attr::of_type(context, Type::function(context, &inputs, &results)),
-        );
-        for (property, attrs) in [
-            (function::ARGUMENT_ATTRS, input_attrs),
-            (function::RESULT_ATTRS, result_attrs),
-        ] {
-            if attrs.iter().any(|&attrs| attrs != Attr::EMPTY_DICTIONARY) {
-                self.op.attr(property.name(), Attr::array(context, attrs));
-            }
-        }
+        let results = self.result.as_slice();
+        let inputs = FunctionParameter::types(&self.parameters);
+        let ty = Type::function(context, &inputs, &FunctionParameter::types(results));
+        Func::FUNCTION_TYPE.set_on(&mut self.op, ty);
+        let argument_attrs = FunctionParameter::listed_attrs(context, &self.parameters);
+        let result_attrs = FunctionParameter::listed_attrs(context, results);
+        self.op
+            .attr(function::ARGUMENT_ATTRS.name(), argument_attrs);
+        self.op.attr(function::RESULT_ATTRS.name(), result_attrs);
         module.insert(self.op.inner(self.body))
-    }
-
-    fn dictionary(&self, io: Option<Io>) -> Attr {
-        let context = self.op.context();
-        io.map_or(Attr::EMPTY_DICTIONARY, |io| {
-            Attr::EMPTY_DICTIONARY.with_entry(context, Io::KEY, Some(io.build(context)))
-        })
     }
 }
 
@@ -136,6 +132,23 @@ impl NewGlobal {
         }
     }
 
+    /// The name and type of a global that exists already, with nothing else set.
+    pub fn like(global: Global<'_>) -> Self {
+        Self::new(global.sym_name(), global.pointer())
+    }
+
+    /// Inserts its `core.address_of` into a function.
+    pub fn address(self, function: &mut Builder<'_>) -> ValueId {
+        let ty = self.pointer.ty(function.context());
+        AddressOf::build(function, ty, self.name)
+    }
+
+    /// Inserts a load of all of it into a function.
+    pub fn load(self, function: &mut Builder<'_>) -> ValueId {
+        let address = self.address(function);
+        Load::build(function, address)
+    }
+
     /// Sets the binding.
     pub const fn bound(self, group: u32, number: u32) -> Self {
         Self {
@@ -146,27 +159,17 @@ impl NewGlobal {
 
     /// Inserts it through a builder of the module's body.
     pub fn insert(self, module: &mut Builder<'_>) -> OpId {
-        let Self {
-            name,
-            pointer,
-            binding,
-            io,
-            input_attachment,
-            uninitialized,
-            coherent,
-            value,
-        } = self;
-        let ty = pointer.ty(module.context());
+        let ty = self.pointer.ty(module.context());
         Global::build(
             module,
-            name,
+            self.name,
             ty,
-            binding,
-            io,
-            input_attachment,
-            uninitialized,
-            coherent,
-            value,
+            self.binding,
+            self.io,
+            self.input_attachment,
+            self.uninitialized,
+            self.coherent,
+            self.value,
         )
     }
 }

@@ -23,13 +23,11 @@ impl Number {
 
     /// The value that has these bytes, the lowest first.
     pub fn from_bytes(scalar: Scalar, bytes: &[u8]) -> Self {
-        Self::from_bits(
-            scalar,
-            bytes
-                .iter()
-                .rev()
-                .fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
-        )
+        let mut bits = 0;
+        for &byte in bytes.iter().rev() {
+            bits = (bits << 8) | u64::from(byte);
+        }
+        Self::from_bits(scalar, bits)
     }
 
     /// `value` as a `scalar`: an integer wraps, a float is rounded, and a bool is true unless it is 0.

@@ -6,18 +6,21 @@ use crate::ops::{Constant, CoreModule, Func, Override, OverrideValue, WorkgroupE
 use crate::transforms::support::{Symbols, retype};
 use crate::types::{Array, BindingArray, CoreType, Length};
 use crate::{Number, References};
-use koine_ir::declare::Property;
 use koine_ir::limits::with_stack;
-use koine_ir::transform::{OptionKind, PassOption, for_each_body};
-use koine_ir::{Attr, Body, Context, Diagnostic, Module, NamedAttr, Op, Text, Type};
+use koine_ir::transform::{PassOption, for_each_body};
+use koine_ir::{Attr, Context, Diagnostic, Module, NamedAttr, Op, Text, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The option of a pass that needs a number for some size: whether it may [`freeze`] the overrides behind that.
-pub const FREEZE_SIZES: PassOption = PassOption::new(
-    "freeze-sizes",
-    OptionKind::Flag,
-    "Fix an override at its default if a size depends on it. Without this, that is an error.",
-);
+koine_ir::pass_options! {
+    /// The options of a pass that needs a number for some size.
+    pub SizeOptions {
+        /// Fix an override at its default if a size depends on it. Without this, that is an error.
+        freeze_sizes as "freeze-sizes": bool,
+    }
+}
+
+/// The one option in [`SizeOptions`]: whether a pass may [`freeze`] the overrides behind a size.
+pub const FREEZE_SIZES: PassOption = SizeOptions::OPTIONS[0];
 
 /// The value of each of some overrides.
 pub type Values = FxHashMap<Text, Number>;
@@ -27,15 +30,13 @@ pub type Values = FxHashMap<Text, Number>;
 /// Those overrides, and all that are then computed from constants alone, become constants wherever they are used.
 pub fn set(module: &mut Module, values: &Values) -> Result<(), Vec<Diagnostic>> {
     let mut symbols = Symbols::of(module)?;
-    for symbol in symbols.body.op_ids(symbols.block).collect::<Vec<_>>() {
-        if let Some(value) = symbols
-            .op(symbol)
-            .symbol_name()
-            .and_then(|name| values.get(&name))
+    for symbol in symbols.ids() {
+        if let Some(name) = symbols.op(symbol).symbol_name()
+            && let Some(value) = values.get(&name)
         {
-            symbols.body.replace_inner(symbol, Body::with_roots(1));
-            symbols.set_attr(symbol, "constant_id", None);
-            symbols.set_attr(symbol, "value", value.attr(symbols.context));
+            symbols.clear_initializer(symbol);
+            symbols.set(symbol, Override::CONSTANT_ID, None);
+            symbols.set(symbol, Override::VALUE, Some(value.attr(symbols.context)));
         }
     }
     let known = constant_overrides(module)?;
@@ -50,12 +51,8 @@ pub fn freeze(module: &mut Module, sizes: &[Text]) -> Result<(), Vec<Diagnostic>
     set(module, &values)?;
     if !listed.is_empty() {
         let (context, body, op) = CoreModule::find_mut(module)?;
-        body.set_attr(
-            context,
-            op,
-            FIXED_OVERRIDES,
-            Some(Attr::dictionary(context, listed)),
-        );
+        let listed = Attr::dictionary(context, listed);
+        body.set_attr(context, op, FIXED_OVERRIDES, Some(listed));
     }
     Ok(())
 }
@@ -104,17 +101,8 @@ fn dependencies<'a>(
     names: &[Text],
 ) -> Result<Vec<Override<'a>>, Diagnostic> {
     let references = References::of(module)?;
-    let mut pending = names.to_vec();
-    let mut needed = FxHashSet::default();
-    while let Some(name) = pending.pop() {
-        if needed.insert(name) {
-            pending.extend(references.used_by(name).filter_map(Op::symbol_name));
-        }
-    }
-    Ok(module
-        .overrides()
-        .filter(|source| needed.contains(&source.sym_name()))
-        .collect())
+    let needed = references.reachable_from_all(names);
+    Ok(needed.into_iter().filter_map(Override::of).collect())
 }
 
 /// The defaults of the overrides that must be fixed for `sizes`, and the module's list with those added.
@@ -132,9 +120,12 @@ fn defaults_behind(
     let mut listed = found.fixed_overrides().to_vec();
     // Overrides that share an id are one to the host, so none stays open while another is fixed.
     for source in found.overrides() {
-        let Some(id) = source.constant_id().filter(|id| ids.contains(id)) else {
+        let Some(id) = source.constant_id() else {
             continue;
         };
+        if !ids.contains(&id) {
+            continue;
+        }
         if source.start().is_none() {
             let error = source.error("has no default, and a size depends on it");
             return Err(error.with_help(format!("set it with `--override {id}=VALUE`")));
@@ -195,13 +186,12 @@ fn check_sizes(module: &Module, values: &Values) -> Result<(), Diagnostic> {
             sizes.insert(name);
         }
     }
-    for source in found
-        .overrides()
-        .filter(|source| sizes.contains(&source.sym_name()))
-    {
-        if let Some(size) = values.get(&source.sym_name()).map(|value| value.as_int())
-            && !(1..=i32::MAX.into()).contains(&size)
-        {
+    for source in found.overrides() {
+        let Some(value) = values.get(&source.sym_name()) else {
+            continue;
+        };
+        let size = value.as_int();
+        if sizes.contains(&source.sym_name()) && !(1..=i32::MAX.into()).contains(&size) {
             let error = source.error(format_args!("is {size}, which cannot be a size"));
             return Err(error.with_help("`--override` gives a constant another value"));
         }
@@ -223,7 +213,8 @@ fn replace(module: &mut Module, values: &Values) -> Result<(), Vec<Diagnostic>> 
     for_each_body(module, |body| {
         for id in body.ops() {
             let op = body.op(id);
-            if let Some(&value) = OverrideValue::of(op).and_then(|read| values.get(&read.source()))
+            if let Some(read) = OverrideValue::of(op)
+                && let Some(value) = values.get(&read.source())
             {
                 let ty = op.result(0).ty();
                 let value = value.attr(body.context());
@@ -243,19 +234,14 @@ fn change_extents(
     change: impl Fn(usize, WorkgroupExtent) -> WorkgroupExtent,
 ) -> Result<(), Vec<Diagnostic>> {
     let mut symbols = Symbols::of(module)?;
-    for symbol in symbols.body.op_ids(symbols.block).collect::<Vec<_>>() {
-        if let Some(extents) = Func::of(symbols.op(symbol)).and_then(Func::workgroup_size) {
-            let changed = extents
-                .into_iter()
-                .enumerate()
-                .map(|(axis, extent)| change(axis, extent))
-                .collect();
-            symbols.set_attr(
-                symbol,
-                "workgroup_size",
-                <Vec<WorkgroupExtent>>::write(symbols.context, changed),
-            );
+    for function in symbols.function_ids() {
+        let Some(mut extents) = symbols.function(function).workgroup_size() else {
+            continue;
+        };
+        for (axis, extent) in extents.iter_mut().enumerate() {
+            *extent = change(axis, *extent);
         }
+        symbols.set(function, Func::WORKGROUP_SIZE, Some(extents));
     }
     Ok(())
 }
@@ -275,14 +261,15 @@ fn with_fixed_lengths(context: &Context, ty: Type, values: &Values) -> Option<Ty
             ..array
         }
         .ty(context),
-        CoreType::Array(array) => match inner(array.element) {
-            element if element == array.element => Array {
-                length: fix(array.length),
-                ..array
+        CoreType::Array(array) => {
+            let element = inner(array.element);
+            let length = fix(array.length);
+            if element == array.element {
+                Array { length, ..array }.ty(context)
+            } else {
+                Array::new(context, element, length).ty(context)
             }
-            .ty(context),
-            element => Array::new(context, element, fix(array.length)).ty(context),
-        },
+        }
         _ => return None,
     })
 }

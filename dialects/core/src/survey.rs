@@ -1,6 +1,6 @@
 //! Questions about a whole module, which are asked of its symbols on several threads.
 
-use crate::ops::{CoreModule, Func, Global, Override};
+use crate::ops::{CoreModule, CoreOp};
 use koine_ir::{Op, Type, threads};
 use rustc_hash::FxHashSet;
 
@@ -27,11 +27,9 @@ impl<'a> CoreModule<'a> {
     /// Each type that a symbol or a value has, once, with the first op that has it.
     pub fn value_types(self) -> Vec<(Type, Op<'a>)> {
         let mut seen = FxHashSet::default();
-        self.survey(types_in)
-            .into_iter()
-            .flatten()
-            .filter(|&(ty, _)| seen.insert(ty))
-            .collect()
+        let mut types = self.survey(types_in).concat();
+        types.retain(|&(ty, _)| seen.insert(ty));
+        types
     }
 }
 
@@ -43,10 +41,7 @@ fn types_in(symbol: Op<'_>) -> Vec<(Type, Op<'_>)> {
             found.push((ty, op));
         }
     };
-    let declared = Global::of(symbol)
-        .map(Global::pointer_type)
-        .or(Override::of(symbol).map(Override::value_type));
-    if let Some(ty) = declared.or(Func::of(symbol).and_then(Func::result_type)) {
+    if let Some(ty) = declared_type(symbol) {
         add(ty, symbol);
     }
     symbol.walk(&mut |op| {
@@ -60,4 +55,14 @@ fn types_in(symbol: Op<'_>) -> Vec<(Type, Op<'_>)> {
         }
     });
     found
+}
+
+/// The type that a symbol has apart from those of its values.
+fn declared_type(symbol: Op<'_>) -> Option<Type> {
+    match CoreOp::of(symbol)? {
+        CoreOp::Global(global) => Some(global.pointer_type()),
+        CoreOp::Override(source) => Some(source.value_type()),
+        CoreOp::Func(function) => function.result_type(),
+        _ => None,
+    }
 }

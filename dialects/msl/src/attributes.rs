@@ -1,22 +1,31 @@
 //! Metal's `[[attributes]]`, and what a module remembers for its host.
 
 use crate::types::ResourceArray;
+use koine_core::FunctionParameter;
 use koine_core::ops::Func;
-use koine_ir::declare::{Parameter, Property};
+use koine_ir::declare::{Flag, Key, Parameter, Property};
 use koine_ir::definition::ParamKind;
 use koine_ir::syntax::function;
 use koine_ir::{Attr, Context, Op, Param, Text, Type};
 
 /// On a `core.module`: it has been converted to Metal.
-pub const CONVERTED: &str = "msl.converted";
+pub const CONVERTED: Key<Flag> = Key::new("msl.converted");
 /// On an entry point or a function constant: the name that it had before it was renamed.
-pub const ORIGINAL_NAME: &str = "msl.original_name";
+pub const ORIGINAL_NAME: Key<Option<Text>> = Key::new("msl.original_name");
 /// On a function constant: the id of its override, where that is past Metal's last index.
-pub const ORIGINAL_ID: &str = "msl.original_id";
+pub const ORIGINAL_ID: Key<Option<u32>> = Key::new("msl.original_id");
 /// The greatest index that a function constant may have.
 pub const LAST_CONSTANT_INDEX: u32 = 65_535;
 /// On a function constant: the value that it has unless it is set, if that is a plain number.
-pub const DEFAULT: &str = "msl.default";
+pub const DEFAULT: Key<Option<Attr>> = Key::new("msl.default");
+
+/// The name that an entry point or a function constant had in the core dialect.
+pub fn original_name(symbol: Op<'_>) -> &str {
+    match ORIGINAL_NAME.get(symbol).or(symbol.symbol_name()) {
+        Some(name) => name.as_str(symbol.context()),
+        None => "",
+    }
+}
 
 koine_ir::enums! {
     /// The name of an attribute.
@@ -229,11 +238,11 @@ impl ResourceKind {
 
 impl Modes {
     /// The name under which a `core.module` has them.
-    pub const KEY: &str = "msl.modes";
+    pub const KEY: Key<Option<Self>> = Key::new("msl.modes");
 
     /// The modes of a `core.module`.
     pub fn of(module: Op<'_>) -> Self {
-        <Self as Property>::read(module.context(), module.attr(Self::KEY)).unwrap_or(Self::NONE)
+        Self::KEY.get(module).unwrap_or(Self::NONE)
     }
 }
 
@@ -246,15 +255,20 @@ impl Attribute {
         of_parameter::<Self>(function, index, Self::KEY)
     }
 
-    /// The attributes of a parameter that has this one alone.
-    pub fn dictionary(self, context: &Context) -> Attr {
-        Attr::EMPTY_DICTIONARY.with_entry(context, Self::KEY, Some(self.build(context)))
+    /// `parameter` with this attribute.
+    pub fn attach(self, context: &Context, parameter: FunctionParameter) -> FunctionParameter {
+        parameter.with(context, Self::KEY, self.build(context))
     }
 }
 
 impl Resource {
     /// The name under which a parameter has one.
     pub const KEY: &str = "msl.resource";
+
+    /// `parameter`, standing for this resource.
+    pub fn attach(self, context: &Context, parameter: FunctionParameter) -> FunctionParameter {
+        parameter.with(context, Self::KEY, self.build(context))
+    }
 
     /// The resource that parameter `index` stands for.
     pub fn of_parameter(function: Func<'_>, index: usize) -> Option<Self> {
@@ -264,8 +278,6 @@ impl Resource {
 
 fn of_parameter<T: Property>(owner: Func<'_>, index: usize, key: &str) -> Option<T::Value> {
     let context = owner.context();
-    T::read(
-        context,
-        function::attrs_at(*owner, &function::ARGUMENT_ATTRS, index).get(context, key),
-    )
+    let attrs = function::attrs_at(*owner, &function::ARGUMENT_ATTRS, index);
+    T::read(context, attrs.get(context, key))
 }

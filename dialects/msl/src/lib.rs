@@ -15,7 +15,7 @@ mod verify;
 pub use library::Function;
 pub use print::print;
 pub use reflect::reflect;
-pub use verify::{is_repeatable, is_step, verify};
+pub use verify::verify;
 
 use attributes::{Attribute, Member, Modes, Resource, ResourceKind, Role};
 use koine_ir::definition::Dialect;

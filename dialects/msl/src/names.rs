@@ -1,5 +1,7 @@
 //! Which names a Metal program may declare.
 
+use koine_ir::NameStyle;
+use koine_ir::syntax::given_value_name;
 use rustc_hash::FxHashSet;
 use std::sync::LazyLock;
 
@@ -41,6 +43,15 @@ const SCALARS: &[&str] = &[
     "double", "bfloat", "llong", "ullong", "quad",
 ];
 
+/// How a [`Namer`](koine_ir::Namer) makes new names for Metal: `x`, `x_1`, `x_2`.
+///
+/// It avoids those that the text form would take for names of its own making, as they would be lost there.
+pub const STYLE: NameStyle = NameStyle {
+    separator: '_',
+    first_number: 1,
+    is_allowed: |name| is_free(name) && given_value_name(name) == Some(name),
+};
+
 /// Whether a program can declare `name` and nothing of Metal's has it.
 ///
 /// An identifier without leading or doubled underscores is free, with few exceptions, once it ends in `_` and a number.
@@ -58,15 +69,18 @@ fn is_reserved(name: &str) -> bool {
         .rsplit_once('_')
         .is_some_and(|(_, end)| end.parse::<u64>().is_ok());
     let scalar = name.strip_prefix("packed_").unwrap_or(name);
-    let is_size = |size: &str| {
-        matches!(
-            size.as_bytes(),
-            [] | [b'2'..=b'4'] | b"8" | b"16" | [b'2'..=b'4', b'x', b'2'..=b'4']
-        )
-    };
+
     WORDS.contains(name)
-        || !is_numbered && FAMILIES.iter().any(|start| name.starts_with(start))
+        || (!is_numbered && FAMILIES.iter().any(|start| name.starts_with(start)))
         || SCALARS
             .iter()
             .any(|start| scalar.strip_prefix(start).is_some_and(is_size))
+}
+
+/// Whether `text` follows the name of a scalar in the name of a type, as in `float`, `float4` or `float4x4`.
+fn is_size(text: &str) -> bool {
+    matches!(
+        text.as_bytes(),
+        [] | [b'2'..=b'4'] | b"8" | b"16" | [b'2'..=b'4', b'x', b'2'..=b'4']
+    )
 }

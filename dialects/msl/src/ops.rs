@@ -2,8 +2,9 @@
 
 use crate::types::{AddressSpace, Interface, Packed, ResourceArray, TagKind};
 use koine_core::ConstantValue;
+use koine_core::ops::Expression;
 use koine_core::types::{Pointer, Scalar, Shape, Struct};
-use koine_ir::declare::Symbol;
+use koine_ir::declare::{Key, Symbol};
 use koine_ir::definition::TypeConstraint;
 use koine_ir::verify::expect_types;
 use koine_ir::{Attr, Builder, Context, Diagnostic, Text, Type, ValueId};
@@ -66,6 +67,7 @@ koine_ir::ops! {
     pub MemberOf = "msl.member_of"(base) -> (result) {
         properties(index: u32),
         effects(PURE),
+        implements(Expression::Member),
         format("$base `[` $index `]` attr-dict `:` type($base) `->` type($result)"),
         verify(|op, _| {
             let found = MemberOf::result_type(op.context(), op.base().ty(), op.index());
@@ -77,6 +79,7 @@ koine_ir::ops! {
     /// An element of a `!msl.resource_array`. The index must be in bounds.
     pub Subscript = "msl.subscript"(array: ResourceArray::ANY, index: INTEGER) -> (result) {
         effects(PURE),
+        implements(Expression::Name),
         format("$array `[` $index `]` attr-dict `:` functional-type(operands, results)"),
         verify(|op, _| {
             let element = ResourceArray::of(op.context(), op.array().ty()).map(|array| array.element);
@@ -90,13 +93,17 @@ koine_ir::ops! {
         traits(SYMBOL),
         parents(&["core.module"]),
         format("symbol($sym_name) attr-dict `:` $value_type `=` $value"),
-        verify(|op, _| op.require(ConstantValue::fits(op.context(), op.value(), op.value_type()), "has a value that is not of its type")),
+        verify(|op, _| {
+            let fits = ConstantValue::fits(op.context(), op.value(), op.value_type());
+            op.require(fits, "has a value that is not of its type")
+        }),
     }
 
     /// The value of a `msl.table`.
     pub TableValue = "msl.table_value"() -> (value) {
         properties(source: Symbol),
         effects(PURE),
+        implements(Expression::Name),
         format("$source attr-dict `:` type($value)"),
         verify(|op, scope| {
             let table = scope.resolve(*op, Attr::symbol(op.context(), op.source()))?;
@@ -109,8 +116,12 @@ koine_ir::ops! {
     pub Enumerant = "msl.enumerant"() -> (result) {
         properties(constant: Name),
         effects(PURE),
+        implements(Expression::Name),
         format("keyword($constant) attr-dict `:` type($result)"),
-        verify(|op, _| expect_types(*op, "its result", op.results().types(), [op.constant().kind().ty(op.context())].into_iter())),
+        verify(|op, _| {
+            let ty = op.constant().kind().ty(op.context());
+            expect_types(*op, "its result", op.results().types(), [ty].into_iter())
+        }),
     }
 }
 
@@ -131,7 +142,30 @@ impl Name {
     }
 }
 
+impl Table<'_> {
+    /// The property `value_type`.
+    pub const VALUE_TYPE: Key<Type> = Key::new("value_type");
+}
+
+impl TableValue<'_> {
+    /// The property `source`.
+    pub const SOURCE: Key<Symbol> = Key::new("source");
+}
+
 impl MemberOf<'_> {
+    /// Inserts one for a member that `base` is known to have.
+    ///
+    /// # Panics
+    /// If it has none.
+    pub fn insert(builder: &mut Builder<'_>, base: ValueId, index: u32) -> ValueId {
+        let ty = Self::result_type(builder.context(), builder.body().value_type(base), index);
+        MemberOf::build(
+            builder,
+            base,
+            ty.expect("the interface has the member"),
+            index,
+        )
+    }
     /// The type of its result, if `base` is or points to an interface with such a member.
     pub fn result_type(context: &Context, base: Type, index: u32) -> Option<Type> {
         let pointer = Pointer::of(context, base);
@@ -169,28 +203,36 @@ fn verify_pointer_cast(op: PointerCast<'_>) -> Result<(), Diagnostic> {
 }
 
 fn verify_aggregate(op: Aggregate<'_>) -> Result<(), Diagnostic> {
-    let context = op.context();
-    let ty = op.result().ty();
-    let wanted: Option<Vec<Type>> = match op.members() {
-        Some(members) => Struct::of(context, ty)
-            .filter(|_| members.is_sorted_by(|earlier, later| earlier < later))
-            .and_then(|structure| {
-                members
-                    .iter()
-                    .map(|&index| Some(structure.member(index)?.ty))
-                    .collect()
-            }),
-        None => ResourceArray::of(context, ty)
-            .filter(|array| array.length == op.elements().len().try_into().ok())
-            .map(|array| vec![array.element; op.elements().len()]),
+    let Some(wanted) = element_types(op) else {
+        return Err(
+            op.error("needs members of a struct in rising order, or each element of an array")
+        );
     };
-    let wanted = wanted.ok_or_else(|| {
-        op.error("needs members of a struct in rising order, or each element of an array")
-    })?;
     expect_types(
         *op,
         "its elements",
         op.elements().types(),
         wanted.into_iter(),
     )
+}
+
+/// The types that the elements of `op` must have.
+fn element_types(op: Aggregate<'_>) -> Option<Vec<Type>> {
+    let Some(members) = op.members() else {
+        let array = ResourceArray::of(op.context(), op.result().ty())?;
+        let length = array.length? as usize;
+        if length != op.elements().len() {
+            return None;
+        }
+        return Some(vec![array.element; length]);
+    };
+    let structure = Struct::of(op.context(), op.result().ty())?;
+    if !members.is_sorted_by(|earlier, later| earlier < later) {
+        return None;
+    }
+    let mut types = Vec::new();
+    for index in members {
+        types.push(structure.member(index)?.ty);
+    }
+    Some(types)
 }

@@ -4,7 +4,7 @@ use crate::attributes::Member;
 use crate::ops::Table;
 use koine_core::attributes::Interpolation;
 use koine_core::ops::CoreModule;
-use koine_core::types::{self as core, CoreType, Scalar, Shape};
+use koine_core::types::{self as core, CoreType, Scalar, Shape, Struct};
 use koine_ir::limits::with_stack;
 use koine_ir::{Context, Dimension, Op, Text, Type};
 use rustc_hash::FxHashSet;
@@ -25,7 +25,10 @@ pub enum AddressSpace {
 impl AddressSpace {
     /// The one that core's `space` stands for. Metal cannot point to handles, inputs, outputs or texels.
     pub const fn of(space: core::AddressSpace) -> Option<Self> {
-        use core::AddressSpace::*;
+        use core::AddressSpace::{
+            Device, Function, Handle, In, Out, Private, PushConstant, Storage, Texel, Uniform,
+            Workgroup,
+        };
         match space {
             Function | Private => Some(Self::Thread),
             Workgroup => Some(Self::Threadgroup),
@@ -69,7 +72,10 @@ koine_ir::types! {
             Some(scalar) if !scalar.is_bool() && (2..=4).contains(&packed.lanes) => Ok(()),
             _ => Err("a packed vector has 2 to 4 numbers".into()),
         }),
-        shaped(|_, params| Some((vec![Dimension::Fixed(params.first()?.as_int()?.try_into().ok()?)], params.get(1)?.as_type()?))),
+        shaped(|_, params| {
+            let lanes = params.first()?.as_int()?.try_into().ok()?;
+            Some((vec![Dimension::Fixed(lanes)], params.get(1)?.as_type()?))
+        }),
     }
 
     /// An array of textures, samplers or pointers to buffers, as a value. Without a length it is a pointer to an
@@ -125,6 +131,11 @@ impl ResourceArray {
         Self::of(context, ty).is_some_and(|array| array.length.is_none())
     }
 
+    /// The type of one resource of `ty`: its element, or `ty` itself if it is no array.
+    pub fn element_or_self(context: &Context, ty: Type) -> Type {
+        Self::of(context, ty).map_or(ty, |array| array.element)
+    }
+
     /// How many slots a parameter of the type `ty` takes.
     pub fn slot_count(context: &Context, ty: Type) -> u32 {
         Self::of(context, ty)
@@ -150,6 +161,34 @@ pub(crate) fn is_vector(context: &Context, ty: Type) -> bool {
     ty.as_vector(context).is_some() || Packed::of(context, ty).is_some()
 }
 
+/// The names in the declaration of a struct or an interface.
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    /// That of the type.
+    pub name: Text,
+    /// Those of its members.
+    pub members: Vec<Text>,
+}
+
+impl Declaration {
+    /// The declaration that `ty` needs, if it needs one.
+    pub fn of(context: &Context, ty: Type) -> Option<Self> {
+        if let Some(structure) = Struct::of(context, ty) {
+            let members = structure.members().map(|member| member.name).collect();
+            return Some(Self {
+                name: structure.name(),
+                members,
+            });
+        }
+        let interface = Interface::of(context, ty)?;
+        let members = interface.members.iter().map(|member| member.name).collect();
+        Some(Self {
+            name: interface.name,
+            members,
+        })
+    }
+}
+
 /// The types that `ty` is made of or points to.
 pub fn parts(context: &Context, ty: Type) -> Vec<Type> {
     match CoreType::of(context, ty) {
@@ -158,13 +197,11 @@ pub fn parts(context: &Context, ty: Type) -> Vec<Type> {
         Some(CoreType::Pointer(pointer)) => vec![pointer.pointee],
         Some(CoreType::Struct(structure)) => structure.members().map(|member| member.ty).collect(),
         Some(_) => Vec::new(),
-        None => match Interface::of(context, ty) {
-            Some(interface) => interface.members.iter().map(|member| member.ty).collect(),
-            None => ResourceArray::of(context, ty)
-                .map(|array| array.element)
-                .into_iter()
-                .collect(),
-        },
+        None if let Some(interface) = Interface::of(context, ty) => {
+            interface.members.iter().map(|member| member.ty).collect()
+        }
+        None if let Some(array) = ResourceArray::of(context, ty) => vec![array.element],
+        None => Vec::new(),
     }
 }
 

@@ -1,9 +1,9 @@
 //! Short ways to insert Metal's ops.
 
-use koine_core::ops::Constant;
+use koine_core::ops::{Constant, Continue, ExitLoop, Loop};
 use koine_core::types::Scalar;
 use koine_core::{Build, Number};
-use koine_ir::{Builder, Diagnostic, ValueId};
+use koine_ir::{Builder, Diagnostic, InsertPoint, ValueId};
 use koine_msl::Function;
 use koine_msl::ops::Cast;
 
@@ -22,6 +22,12 @@ pub(crate) trait Metal {
         left: ValueId,
         right: i128,
     ) -> Result<ValueId, Diagnostic>;
+
+    /// A loop that ends once the condition holds that `body` gives.
+    fn repeat_until(
+        &mut self,
+        body: impl FnOnce(&mut Self) -> Result<ValueId, Diagnostic>,
+    ) -> Result<(), Diagnostic>;
 
     /// Converts each lane as Metal does, unless it has that type. A change of signedness is undone where it can be.
     fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId;
@@ -52,23 +58,41 @@ impl Metal for Builder<'_> {
         self.call(function, &[left, right])
     }
 
+    fn repeat_until(
+        &mut self,
+        body: impl FnOnce(&mut Self) -> Result<ValueId, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let repeat = Loop::build(self, &[], &[]);
+        let block = self.add_block(self.op(repeat).region(0).id(), &[]);
+        self.visiting(InsertPoint::End(block), |builder| {
+            let is_done = body(builder)?;
+            builder.if_then(is_done, |builder| {
+                ExitLoop::build(builder, &[]);
+            });
+            Continue::build(builder, &[]);
+            Ok(())
+        })
+    }
+
     fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
         let shape = self.shape(value);
+        if shape.scalar == scalar {
+            return value;
+        }
         let view = self.value(value);
         let ty = shape.with_scalar(scalar).ty(self.context());
-        let keeps_integers = shape.scalar.is_integer() && scalar.is_integer();
-        let source = Cast::defining(view)
-            .map(Cast::value)
-            .filter(|source| source.ty() == ty && view.name().is_none());
-        match (Constant::number(view), source) {
-            _ if shape.scalar == scalar => value,
-            (Some(number), _) if keeps_integers => {
-                self.constant(Number::from_int(scalar, number.as_int()))
+        if shape.scalar.is_integer() && scalar.is_integer() {
+            if let Some(number) = Constant::number(view) {
+                return self.constant(Number::from_int(scalar, number.as_int()));
             }
-            (_, Some(source)) if keeps_integers && shape.scalar.width() == scalar.width() => {
-                source.id()
+            if shape.scalar.width() == scalar.width()
+                && view.name().is_none()
+                && let Some(earlier) = Cast::defining(view)
+                && earlier.value().ty() == ty
+            {
+                return earlier.value().id();
             }
-            _ => Cast::build(self, value, ty),
         }
+        Cast::build(self, value, ty)
     }
 }

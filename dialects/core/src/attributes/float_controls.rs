@@ -69,11 +69,10 @@ impl FloatControls {
             ) => scalar.is_float(),
             _ => false,
         };
-        for name in Self::PROPERTIES
-            .iter()
-            .map(PropertyDef::name)
-            .filter(|name| op.attr(name).is_some())
-        {
+        for name in Self::PROPERTIES.iter().map(PropertyDef::name) {
+            if op.attr(name).is_none() {
+                continue;
+            }
             op.require(
                 op.def().is_some_and(|def| def.is_property(name)),
                 format_args!("cannot have `{name}`"),

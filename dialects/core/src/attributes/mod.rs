@@ -51,3 +51,26 @@ koine_ir::attrs! {
 
 impl Copy for Binding {}
 impl Eq for Binding {}
+
+impl std::hash::Hash for Binding {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (self.group, self.number).hash(state);
+    }
+}
+
+impl Binding {
+    /// Reads `group.number`, as [`Display`](std::fmt::Display) writes it.
+    pub fn from_dotted(text: &str) -> Option<Self> {
+        let (group, number) = text.split_once('.')?;
+        Some(Self {
+            group: group.parse().ok()?,
+            number: number.parse().ok()?,
+        })
+    }
+}
+
+impl std::fmt::Display for Binding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}.{}", self.group, self.number)
+    }
+}

@@ -1,7 +1,9 @@
 //! Functions on the bits of integers, and packing.
 
-use super::family::*;
-use super::overload::*;
+use super::family::{COMMUTATIVE, PURE, family};
+use crate::overloads::patterns::{
+    ANY, BOOLS, F16X2, F32X2, F32X4, F64, I32, I32X4, INTEGER, T, U32, U32X2, U32X4, U64,
+};
 
 family! {
     /// A function on the bits of each lane.

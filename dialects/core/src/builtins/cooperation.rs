@@ -1,7 +1,10 @@
 //! Functions through which invocations see each other.
 
-use super::family::*;
-use super::overload::*;
+use super::family::{ACTION, CONVERGENT, SIGNAL, family};
+use super::resource_patterns::{ATOMIC, INPUT, POINTEE, READ_ATOMIC, WORKGROUP_POINTER};
+use crate::overloads::patterns::{
+    ANY, F16_OR_F32, F32X2, I1, INDEX, INTEGER, NUMBER, ONLY_F32, S, T, U32, U32X4,
+};
 
 family! {
     /// The difference between neighbouring fragments.
@@ -137,6 +140,13 @@ family! {
 }
 
 impl Subgroup {
+    /// Whether it works within a quad.
+    pub const fn is_of_quad(self) -> bool {
+        matches!(
+            self,
+            Self::QuadBroadcast | Self::QuadSwapX | Self::QuadSwapY | Self::QuadSwapDiagonal
+        )
+    }
     /// For a function of a cluster, the same function of the whole subgroup.
     pub const fn reduction(self) -> Option<Self> {
         match self {

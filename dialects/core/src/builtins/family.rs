@@ -4,6 +4,7 @@ use super::{Atomic, Builtin, TextureOp};
 use crate::attributes::FloatControls;
 use crate::interpreter::evaluate::fold;
 use crate::ops::{AddressOf, Global};
+use crate::overloads::list_types;
 use koine_ir::definition::{Effects, OpDef, Traits, TypeConstraint, ValueDef};
 use koine_ir::verify::{Scope, expect_types};
 use koine_ir::{Attr, Diagnostic, Op};
@@ -46,18 +47,15 @@ fn verify_overload(op: Op<'_>) -> Result<(), Diagnostic> {
         return Ok(());
     };
     let Some(results) = builtin.result_types(context, op.operands().types()) else {
-        let found: Vec<_> = op
-            .operands()
-            .types()
-            .map(|ty| ty.display(context))
-            .collect();
+        let found: Vec<_> = op.operands().types().collect();
+        let found = list_types(context, &found);
         let rows: Vec<_> = builtin.overloads().iter().map(|row| row.text).collect();
         let help = format!(
             "its overloads are `{}`; `koine doc core` explains the letters",
             rows.join("` and `")
         );
         return Err(op
-            .error(format_args!("has no overload for `({})`", found.join(", ")))
+            .error(format_args!("has no overload for `({found})`"))
             .with_help(help));
     };
     expect_types(
@@ -84,17 +82,22 @@ fn verify_neighbours(op: Op<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
 }
 
 fn has_located_input(op: Op<'_>, scope: &Scope<'_>) -> bool {
-    let name = AddressOf::defining(op.operand(0))
-        .map(|address| Attr::symbol(op.context(), address.global()));
-    name.and_then(|name| Global::of(scope.resolve(op, name).ok()?)?.io()?.location)
-        .is_some()
+    let Some(address) = AddressOf::defining(op.operand(0)) else {
+        return false;
+    };
+    let Ok(global) = scope.resolve(op, Attr::symbol(op.context(), address.global())) else {
+        return false;
+    };
+    Global::IO
+        .get(global)
+        .is_some_and(|io| io.location.is_some())
 }
 
 /// Each entry is `Variant = "name", SHAPE, "meaning" { SCALARS: (operands) -> (results); ... }`.
 macro_rules! family {
     ($(#[$doc:meta])* $family:ident; $(
         $variant:ident = $name:literal, $shape:ident, $meaning:literal
-        { $($scalars:ident: ($($operand:expr),*) -> ($($result:expr),*));+ }
+        { $($overloads:tt)+ }
     )*) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,19 +108,13 @@ macro_rules! family {
         const _: () = {
             static DEFINITIONS: [koine_ir::definition::OpDef; $family::ALL.len()] = [$($shape.renamed(
                 concat!("core.", $name),
-                concat!($meaning, "\n" $(
-                    , "\n- `", stringify!($scalars), ": ", stringify!(($($operand),*) -> ($($result),*)), "`"
-                )+),
+                concat!($meaning, "\n", crate::overloads_doc!($($overloads)+)),
             ).interfaces(&[&$family::$variant])),*];
 
             impl koine_ir::definition::Interface for $family {}
 
-            static OVERLOADS: [&[Overload]; $family::ALL.len()] = [$(&[$(Overload {
-                scalars: $scalars,
-                operands: &[$($operand),*],
-                results: &[$($result),*],
-                text: concat!(stringify!($scalars), ": ", stringify!(($($operand),*) -> ($($result),*))),
-            }),+]),*];
+            static OVERLOADS: [&[crate::overloads::Overload]; $family::ALL.len()] =
+                [$(crate::overloads!($($overloads)+)),*];
 
             impl $family {
                 /// Every member of the family.
@@ -139,7 +136,7 @@ macro_rules! family {
                     def.interface().copied()
                 }
 
-                pub(super) fn overloads(self) -> &'static [Overload] {
+                pub(super) fn overloads(self) -> &'static [crate::overloads::Overload] {
                     OVERLOADS[self as usize]
                 }
             }

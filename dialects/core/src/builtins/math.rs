@@ -1,7 +1,10 @@
 //! Numeric functions. On floats a target may be as inexact as WGSL allows.
 
-use super::family::*;
-use super::overload::*;
+use super::family::{COMMUTATIVE, FUSIBLE, PAIR, PURE, ROUNDED, family};
+use crate::overloads::patterns::{
+    ANY, BOOL, BOOLS, C, F16_OR_F32, FLOAT, I1, I32S, K, NUMBER, ONLY_F32, R, S, SIGNED_OR_FLOAT,
+    T, V, V3, matrix, vector,
+};
 
 family! {
     /// A numeric function that works lane by lane.

@@ -7,7 +7,7 @@ mod cooperation;
 mod family;
 mod math;
 mod operators;
-mod overload;
+mod resource_patterns;
 mod texture;
 mod texture_operands;
 
@@ -18,9 +18,9 @@ pub use operators::{Binary, Compare, Unary};
 pub use texture::{Resource, TextureOp};
 pub use texture_operands::TextureOperands;
 
+use crate::overloads::{self, Overload};
 use koine_ir::definition::{OpCatalog, OpDef};
 use koine_ir::{Context, Op, Type};
-use overload::{Match, Overload};
 use smallvec::SmallVec;
 
 macro_rules! builtins {
@@ -92,18 +92,8 @@ impl Builtin {
         context: &Context,
         operands: impl IntoIterator<Item = Type>,
     ) -> Option<SmallVec<[Type; 2]>> {
-        self.resolve(context, operands)?.results()
-    }
-
-    fn resolve(
-        self,
-        context: &Context,
-        operands: impl IntoIterator<Item = Type>,
-    ) -> Option<Match<'_>> {
         let types: SmallVec<[Type; 8]> = operands.into_iter().collect();
-        self.overloads()
-            .iter()
-            .find_map(|row| row.fit(context, &types))
+        overloads::result_types(context, self.overloads(), &types)
     }
 }
 

@@ -1,7 +1,9 @@
 //! Arithmetic, logic and comparison. All work lane by lane, and none splats a scalar.
 
-use super::family::*;
-use super::overload::*;
+use super::family::{COMMUTATIVE, FUSIBLE, PURE, ROUNDED, ROUNDED_COMMUTATIVE, family};
+use crate::overloads::patterns::{
+    ANY, BOOL, BOOLS, INTEGER, INTEGER_OR_BOOL, INTEGERS, NUMBER, SIGNED_OR_FLOAT, T,
+};
 
 family! {
     /// An operator with one operand.

@@ -1,8 +1,14 @@
 //! Functions on textures and other resources. Operands are in WGSL's order.
 
-use super::family::*;
-use super::overload::*;
-use super::texture_operands::*;
+use super::family::{ACTION, CONVERGENT, PURE, READING, family};
+use super::resource_patterns::{
+    ARRAYED, ATTACHMENT, BIAS, COMBINED, COMPARISON_SAMPLER, COMPONENT, COORDS, DDX, DDY, DEPTH,
+    FILTERED, GATHERED, GATHERED_DEPTH, ITS_TEXTURE, LAYER, LEVEL, LOD, MIPPED, MIPPED_GRID,
+    MULTISAMPLED, MULTISAMPLED_ATTACHMENT, OFFSET, POSITION, QUAD, READABLE, REFERENCE,
+    RUNTIME_ARRAY, SAMPLE, SAMPLER, SIZE, TEXEL, TEXEL_POINTER, TEXTURE, VIDEO_FRAME, WORDS,
+    WRITABLE,
+};
+use crate::overloads::patterns::{ANY, F32X2, U32};
 
 family! {
     /// A function on a texture. [`TextureOperands`](super::TextureOperands) names its operands.

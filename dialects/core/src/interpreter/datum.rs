@@ -74,13 +74,12 @@ impl Datum {
 
     /// Where the first undefined part of it came from.
     pub(super) fn undefined(&self) -> Option<Location> {
-        self.leaves().find_map(|leaf| {
+        for leaf in self.leaves() {
             if let Self::Undefined(origin) = *leaf {
-                Some(origin)
-            } else {
-                None
+                return Some(origin);
             }
-        })
+        }
+        None
     }
 
     /// An error at `user` if any of it is undefined.
@@ -135,14 +134,10 @@ impl Datum {
         let Self::Composite(elements) = self else {
             return Some(self.as_number()?.attr(context));
         };
-        let attrs = elements
-            .iter()
-            .zip(element_types(context, ty))
-            .map(|(element, ty)| with_stack(|| element.to_constant(context, ty)));
-        Some(ConstantValue::composite(
-            context,
-            ty,
-            &attrs.collect::<Option<Vec<_>>>()?,
-        ))
+        let mut attrs = Vec::new();
+        for (element, ty) in elements.iter().zip(element_types(context, ty)) {
+            attrs.push(with_stack(|| element.to_constant(context, ty))?);
+        }
+        Some(ConstantValue::composite(context, ty, &attrs))
     }
 }

@@ -3,9 +3,9 @@
 use super::Datum;
 use super::invocation::Invocation;
 use super::world::World;
-use crate::attributes::BuiltinValue;
+use crate::attributes::{BuiltinValue, Io};
 use crate::ops::{Func, InterfaceValue, WorkgroupExtent};
-use koine_ir::{Diagnostic, Op};
+use koine_ir::{Context, Diagnostic, Type};
 
 /// Where an invocation stands.
 #[derive(Clone, Copy)]
@@ -31,26 +31,24 @@ pub(super) fn run<'a>(
             WorkgroupExtent::Override(name) => world.extent(*entry, name)?,
         };
     }
-    let count = size
-        .iter()
-        .try_fold(1_u32, |count, &extent| count.checked_mul(extent))
-        .filter(|&count| count <= INVOCATIONS);
+    let count = size.into_iter().fold(1, u32::saturating_mul);
     entry.require(
-        count.is_some(),
+        count <= INVOCATIONS,
         format_args!("has more than {INVOCATIONS} invocations in a workgroup"),
     )?;
     let inputs = entry.inputs();
     for workgroup in grid(workgroups) {
-        let start = |local| {
+        let mut invocations = Vec::new();
+        for local in grid(size) {
             let position = Position {
                 workgroups,
                 size,
                 workgroup,
                 local,
             };
-            Invocation::new(world, entry, arguments(entry, &inputs, position)?, position)
-        };
-        let mut invocations: Vec<_> = grid(size).map(start).collect::<Result<_, Diagnostic>>()?;
+            let arguments = arguments(entry, &inputs, position)?;
+            invocations.push(Invocation::new(world, entry, arguments, position)?);
+        }
         while run_to_barrier(world, &mut invocations)? {}
         for address in std::mem::take(&mut world.workgroup).into_values() {
             world.memory.release(address);
@@ -73,15 +71,19 @@ fn run_to_barrier<'a>(
     world: &mut World<'_, 'a>,
     invocations: &mut [Invocation<'a>],
 ) -> Result<bool, Diagnostic> {
-    let mut first: Option<Option<Op<'a>>> = None;
-    for invocation in invocations {
+    let Some((first, others)) = invocations.split_first_mut() else {
+        return Ok(false);
+    };
+    let expected = first.run(world)?;
+    for invocation in others {
         let stop = invocation.run(world)?;
-        let expected = *first.get_or_insert(stop);
-        if let Some(barrier) = stop.or(expected).filter(|_| stop != expected) {
+        if stop != expected
+            && let Some(barrier) = stop.or(expected)
+        {
             return Err(barrier.error("is not reached by every invocation of the workgroup"));
         }
     }
-    Ok(first.flatten().is_some())
+    Ok(expected.is_some())
 }
 
 fn arguments(
@@ -89,29 +91,25 @@ fn arguments(
     inputs: &[InterfaceValue],
     position: Position,
 ) -> Result<Vec<Datum>, Diagnostic> {
-    let value = |input: &InterfaceValue| {
-        let value = input
-            .io
-            .and_then(|io| position.builtin(io.builtin?))
-            .filter(|value| value.fits(entry.context(), input.ty));
-        value.ok_or_else(|| {
-            entry.error(format_args!(
-                "has an input in parameter {} that cannot be interpreted",
-                input.position
-            ))
-        })
-    };
-    let parameter = |parts: &[InterfaceValue]| {
-        if parts[0].member.is_some() {
-            parts.iter().map(value).collect()
-        } else {
-            value(&parts[0])
+    let mut arguments = Vec::new();
+    for parts in inputs.chunk_by(|a, b| a.position == b.position) {
+        let mut values = Vec::new();
+        for part in parts {
+            let Some(value) = position.input(entry.context(), part.io, part.ty) else {
+                return Err(entry.error(format_args!(
+                    "has an input in parameter {} that cannot be interpreted",
+                    part.position
+                )));
+            };
+            values.push(value);
         }
-    };
-    inputs
-        .chunk_by(|a, b| a.position == b.position)
-        .map(parameter)
-        .collect()
+        if parts[0].member.is_some() {
+            arguments.push(values.into_iter().collect());
+        } else {
+            arguments.extend(values);
+        }
+    }
+    Ok(arguments)
 }
 
 impl Position {
@@ -123,8 +121,18 @@ impl Position {
         local: [0; 3],
     };
 
+    /// The value of an input, if it is a builtin of the compute stage and has the right type.
+    pub(super) fn input(self, context: &Context, io: Option<Io>, ty: Type) -> Option<Datum> {
+        let value = self.builtin(io?.builtin?)?;
+        if value.fits(context, ty) {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
     /// Each invocation is a subgroup of its own.
-    pub(super) fn builtin(self, builtin: BuiltinValue) -> Option<Datum> {
+    fn builtin(self, builtin: BuiltinValue) -> Option<Datum> {
         let Self {
             workgroups,
             size,

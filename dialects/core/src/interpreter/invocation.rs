@@ -65,13 +65,12 @@ impl<'a> Invocation<'a> {
             has_waited: false,
             result: None,
         };
-        invocation
-            .push(world, function, &arguments)
-            .map(|()| invocation)
+        invocation.push(world, function, &arguments)?;
+        Ok(invocation)
     }
 
     pub(super) fn into_result(self) -> Option<Datum> {
-        self.result.filter(|_| !self.is_helper)
+        if self.is_helper { None } else { self.result }
     }
 
     /// Runs until it has passed a barrier, which it returns, or to its end.
@@ -148,22 +147,15 @@ impl<'a> Invocation<'a> {
         op: Op<'a>,
         results: &[Datum],
     ) -> Result<(), Diagnostic> {
-        let variables = self
-            .frames
-            .pop()
-            .into_iter()
-            .flat_map(|frame| frame.variables.into_values());
-        for address in variables {
-            world.memory.release(address);
-        }
-        match self.frames.last_mut() {
-            Some(caller) => caller.finish(caller.op, results),
-            None => {
-                self.result = results
-                    .first()
-                    .map(|result| result.defined(op).cloned())
-                    .transpose()?
+        if let Some(frame) = self.frames.pop() {
+            for address in frame.variables.into_values() {
+                world.memory.release(address);
             }
+        }
+        if let Some(caller) = self.frames.last_mut() {
+            caller.finish(caller.op, results);
+        } else if let Some(result) = results.first() {
+            self.result = Some(result.defined(op)?.clone());
         }
         Ok(())
     }
@@ -181,8 +173,7 @@ impl<'a> Invocation<'a> {
             .operands()
             .map(|operand| frame.values[operand.id().index()].clone())
             .collect();
-        let target = || exit_target(op).ok_or_else(|| op.error("has nothing to leave"));
-        let target_loop = || Loop::of(target()?).ok_or_else(|| op.error("is in no loop"));
+
         match kind {
             CoreOp::Call(call) => {
                 let callee = world
@@ -195,13 +186,12 @@ impl<'a> Invocation<'a> {
             CoreOp::Return(_) => self.pop(world, op, &operands)?,
             CoreOp::Unreachable(_) => return Err(op.error("was reached")),
             CoreOp::If(branch) => {
-                match if operands[0].number(op)?.as_bool() {
+                let region = if operands[0].number(op)?.as_bool() {
                     branch.then()
                 } else {
                     branch.otherwise()
-                }
-                .entry()
-                {
+                };
+                match region.entry() {
                     None => frame.finish(op, &[]),
                     block => frame.enter(block, &[]),
                 }
@@ -217,22 +207,22 @@ impl<'a> Invocation<'a> {
             }
             CoreOp::Loop(repeat) => frame.enter(repeat.body().entry(), &operands),
             CoreOp::ExitIf(_) | CoreOp::ExitSwitch(_) | CoreOp::ExitLoop(_) => {
-                frame.finish(target()?, &operands)
+                frame.finish(target(op)?, &operands)
             }
             CoreOp::Continue(_) => {
-                let repeat = target_loop()?;
+                let repeat = target_loop(op)?;
                 frame.enter(
                     repeat.continuing().entry().or(repeat.body().entry()),
                     &operands,
                 );
             }
-            CoreOp::NextIteration(_) => frame.enter(target_loop()?.body().entry(), &operands),
+            CoreOp::NextIteration(_) => frame.enter(target_loop(op)?.body().entry(), &operands),
             CoreOp::BreakIf(branch) => {
                 let (next, exit) = operands[1..].split_at(branch.next_values().len());
                 if operands[0].number(op)?.as_bool() {
-                    frame.finish(target()?, exit)
+                    frame.finish(target(op)?, exit)
                 } else {
-                    frame.enter(target_loop()?.body().entry(), next)
+                    frame.enter(target_loop(op)?.body().entry(), next)
                 }
             }
             CoreOp::Discard(_) => {
@@ -258,15 +248,10 @@ impl<'a> Invocation<'a> {
                     .at(operands[0].number(op)?.bits(), cast.align());
                 frame.finish(op, &[Datum::Pointer(address)]);
             }
-            CoreOp::AddressOf(user) => frame.finish(
-                op,
-                &[Datum::Pointer(world.global(
-                    op,
-                    user.global(),
-                    &mut self.private,
-                    self.position,
-                )?)],
-            ),
+            CoreOp::AddressOf(user) => {
+                let address = world.global(op, user.global(), &mut self.private, self.position)?;
+                frame.finish(op, &[Datum::Pointer(address)]);
+            }
             _ => {
                 let results: Results = match operands.first() {
                     Some(&Datum::Pointer(address)) if !matches!(kind, CoreOp::Construct(_)) => {
@@ -279,4 +264,12 @@ impl<'a> Invocation<'a> {
         }
         Ok(())
     }
+}
+
+fn target(exit: Op<'_>) -> Result<Op<'_>, Diagnostic> {
+    exit_target(exit).ok_or_else(|| exit.error("has nothing to leave"))
+}
+
+fn target_loop(exit: Op<'_>) -> Result<Loop<'_>, Diagnostic> {
+    Loop::of(target(exit)?).ok_or_else(|| exit.error("is in no loop"))
 }

@@ -2,7 +2,7 @@
 
 use super::{Datum, Interpreter, check_count};
 use crate::Number;
-use crate::types::{Pointer, Scalar, element_count, element_types};
+use crate::types::{Scalar, element_count, element_types, pointee};
 use koine_ir::limits::with_stack;
 use koine_ir::{Context, Diagnostic, Type};
 use serde_json::Value as Json;
@@ -34,17 +34,20 @@ fn number(scalar: Scalar, json: &Json) -> Option<Number> {
         Json::Number(number) if scalar.is_float() => {
             Some(Number::from_float(scalar, number.as_f64()?))
         }
-        Json::String(name) if scalar.is_float() => name
-            .parse::<f64>()
-            .ok()
-            .filter(|value| !value.is_finite())
-            .map(|value| Number::from_float(scalar, value)),
+        Json::String(name) if scalar.is_float() => {
+            let value: f64 = name.parse().ok()?;
+            if value.is_finite() {
+                return None;
+            }
+            Some(Number::from_float(scalar, value))
+        }
         Json::Number(number) if scalar.is_integer() => {
+            let value = number.as_i128()?;
             let (least, greatest) = scalar.range();
-            number
-                .as_i128()
-                .filter(|value| (least..=greatest).contains(value))
-                .map(|value| Number::from_int(scalar, value))
+            if value < least || value > greatest {
+                return None;
+            }
+            Some(Number::from_int(scalar, value))
         }
         _ => None,
     }
@@ -66,7 +69,10 @@ impl fmt::Display for Datum {
             Self::Composite(elements) => {
                 f.write_str("[")?;
                 for (position, element) in elements.iter().enumerate() {
-                    with_stack(|| write!(f, "{}{element}", if position == 0 { "" } else { ", " }))?;
+                    if position > 0 {
+                        f.write_str(", ")?;
+                    }
+                    with_stack(|| write!(f, "{element}"))?;
                 }
                 f.write_str("]")
             }
@@ -81,18 +87,19 @@ impl Interpreter<'_> {
         let function = self.function(name)?;
         let context = function.context();
         check_count(function, arguments.len())?;
-        let read = |(position, (json, &ty))| {
-            let ty = Pointer::of(context, ty).map_or(ty, |pointer| pointer.pointee);
-            Datum::from_json(context, ty, json).map_err(|mistake| {
-                function.error(format_args!("cannot take argument {position}: {mistake}"))
-            })
-        };
-        let arguments: Vec<_> = arguments
-            .iter()
-            .zip(function.parameter_types())
-            .enumerate()
-            .map(read)
-            .collect::<Result<_, Diagnostic>>()?;
-        Ok(Datum::from_iter(self.call(name, &arguments)?).to_string())
+        let mut values = Vec::new();
+        for (position, (json, &ty)) in arguments.iter().zip(function.parameter_types()).enumerate()
+        {
+            let ty = pointee(context, ty).unwrap_or(ty);
+            match Datum::from_json(context, ty, json) {
+                Ok(value) => values.push(value),
+                Err(mistake) => {
+                    return Err(
+                        function.error(format_args!("cannot take argument {position}: {mistake}"))
+                    );
+                }
+            }
+        }
+        Ok(Datum::from_iter(self.call(name, &values)?).to_string())
     }
 }

@@ -44,12 +44,8 @@ impl Address {
 
     /// An offset that saturates lies beyond every object.
     pub(super) fn plus(self, bytes: u64) -> Self {
-        Self {
-            offset: (u64::from(self.offset) + bytes)
-                .try_into()
-                .unwrap_or(u32::MAX),
-            ..self
-        }
+        let offset = u32::try_from(u64::from(self.offset) + bytes).unwrap_or(u32::MAX);
+        Self { offset, ..self }
     }
 }
 
@@ -90,12 +86,16 @@ impl<'h> Memory<'h> {
 
     /// A variable of zeros, unless that would pass the limit.
     pub(super) fn allocate(&mut self, size: u64) -> Option<Address> {
-        self.used = Some(self.used + size).filter(|&used| used <= VARIABLE_BYTES)?;
-        let index = self.free.pop().unwrap_or_else(|| {
-            self.variables.push(Vec::new());
-            self.variables.len() as u32 - 1
-        });
-        self.variables[index as usize] = vec![0; size as usize];
+        if self.used + size > VARIABLE_BYTES {
+            return None;
+        }
+        self.used += size;
+        let index = self.free.pop().unwrap_or(self.variables.len() as u32);
+        let bytes = vec![0; size as usize];
+        match self.variables.get_mut(index as usize) {
+            Some(reused) => *reused = bytes,
+            None => self.variables.push(bytes),
+        }
         Some(Address {
             object: Object::Variable(index),
             offset: 0,
@@ -127,11 +127,14 @@ impl<'h> Memory<'h> {
             let bytes = self.tail(address).get(..scalar.size() as usize)?;
             return Some(Number::from_bytes(scalar, bytes).into());
         }
-        let read = |index| {
-            element(context, ty, index)
-                .and_then(|part| self.read(context, address.plus(part.offset), part.ty))
-        };
-        with_stack(|| (0..element_count(context, ty)?).map(read).collect())
+        let mut elements = Vec::new();
+        for index in 0..element_count(context, ty)? {
+            let part = element(context, ty, index)?;
+            elements.push(with_stack(|| {
+                self.read(context, address.plus(part.offset), part.ty)
+            })?);
+        }
+        Some(Datum::Composite(elements.into()))
     }
 
     /// `None` where [`read`](Self::read) would give that.
@@ -144,21 +147,17 @@ impl<'h> Memory<'h> {
     ) -> Option<()> {
         if let Some(scalar) = stored_scalar(context, ty) {
             let size = scalar.size() as usize;
-            self.tail(address)
-                .get_mut(..size)?
-                .copy_from_slice(&value.as_number()?.bits().to_le_bytes()[..size]);
+            let bytes = value.as_number()?.bits().to_le_bytes();
+            let target = self.tail(address).get_mut(..size)?;
+            target.copy_from_slice(&bytes[..size]);
             return Some(());
         }
-        let write = |index| {
+        for index in 0..element_count(context, ty)? {
             let part = element(context, ty, index)?;
-            self.write(
-                context,
-                address.plus(part.offset),
-                part.ty,
-                value.lane(index as usize),
-            )
-        };
-        with_stack(|| (0..element_count(context, ty)?).try_for_each(write))
+            let value = value.lane(index as usize);
+            with_stack(|| self.write(context, address.plus(part.offset), part.ty, value))?;
+        }
+        Some(())
     }
 
     /// Why `op` could not read or write a `ty` at `address`.

@@ -6,8 +6,9 @@ use super::{Address, Datum};
 use crate::Number;
 use crate::builtins::{Atomic, Barrier, Builtin, Resource};
 use crate::ops::CoreOp;
-use crate::types::{Array, CoreType, Layout, Pointer, element, element_count};
+use crate::types::{Array, BindingArray, Layout, element, element_count, pointee};
 use koine_ir::{Diagnostic, Op, Type};
+use smallvec::smallvec;
 
 /// Runs `op`, whose first operand is `address`. A helper invocation does not write to the host's memory.
 pub(super) fn run(
@@ -18,65 +19,69 @@ pub(super) fn run(
     operands: &[Datum],
     is_helper: bool,
 ) -> Result<Results, Diagnostic> {
-    let context = op.context();
-    let pointee = Pointer::of(context, op.operand(0).ty())
-        .ok_or_else(|| unsupported(op))?
-        .pointee;
-    let bytes = |ty: Type| -> Result<(Address, Type), Diagnostic> {
-        let align = u64::from(Layout::of(context, ty).size.min(4));
-        Ok((
-            address.plus(operands[1].number(op)?.bits() / align * align),
-            ty,
-        ))
-    };
-    let (address, ty) = match kind {
-        CoreOp::Access(_) => walk(world, op, address, pointee, &operands[1..])?,
-        CoreOp::LoadElement(_) | CoreOp::StoreElement(_) => {
-            walk(world, op, address, pointee, &operands[1..2])?
-        }
-        CoreOp::LoadBytes(load) => bytes(load.value().ty())?,
-        CoreOp::StoreBytes(store) => bytes(store.value().ty())?,
-        _ => (address, pointee),
-    };
-    let (results, written) = match kind {
-        CoreOp::Access(_) | CoreOp::Let(_) => (one(Datum::Pointer(address)), None),
+    let (address, ty) = locate(world, op, kind, address, operands)?;
+    let may_write = !(is_helper && address.is_host());
+    match kind {
+        CoreOp::Access(_) | CoreOp::Let(_) => Ok(smallvec![Datum::Pointer(address)]),
         CoreOp::Load(_)
         | CoreOp::VolatileLoad(_)
         | CoreOp::LoadElement(_)
         | CoreOp::LoadBytes(_)
         | CoreOp::Builtin(Builtin::Barrier(Barrier::WorkgroupUniformLoad)) => {
-            (one(world.load(op, address, ty)?), None)
+            Ok(smallvec![world.load(op, address, ty)?])
         }
         CoreOp::Store(_)
         | CoreOp::VolatileStore(_)
         | CoreOp::StoreElement(_)
-        | CoreOp::StoreBytes(_) => (Results::new(), operands.last().cloned()),
+        | CoreOp::StoreBytes(_) => {
+            if may_write && let Some(value) = operands.last() {
+                world.store(op, address, ty, value)?;
+            }
+            Ok(Results::new())
+        }
         CoreOp::Builtin(Builtin::Resource(Resource::ArrayLength)) => {
-            let array = Array::of(context, ty).ok_or_else(|| unsupported(op))?;
-            (one(world.length(op, array, address)?.into()), None)
+            let array = Array::of(op.context(), ty).ok_or_else(|| unsupported(op))?;
+            Ok(smallvec![world.length(op, array, address)?.into()])
         }
         CoreOp::Builtin(Builtin::Atomic(atomic)) => {
             let old = world.load(op, address, ty)?.number(op)?;
-            let given: Vec<_> = operands[1..]
-                .iter()
-                .map(|operand| operand.number(op))
-                .collect::<Result<_, Diagnostic>>()?;
+            let mut given = Vec::new();
+            for operand in &operands[1..] {
+                given.push(operand.number(op)?);
+            }
             let new = exchange(atomic, old, &given);
-            (
-                [old.into(), new.is_some().into()].into(),
-                new.map(Datum::from),
-            )
+            if may_write && let Some(new) = new {
+                world.store(op, address, ty, &new.into())?;
+            }
+            // Only a compare-exchange has the second result, and a store has neither.
+            Ok(smallvec![old.into(), new.is_some().into()])
         }
-        _ => return Err(unsupported(op)),
-    };
-    if let Some(value) = written.filter(|_| !(is_helper && address.is_host())) {
-        world.store(op, address, ty, &value)?;
+        _ => Err(unsupported(op)),
     }
-    Ok(results)
 }
 
-fn one(value: Datum) -> Results {
-    [value].into_iter().collect()
+/// The address and the type of what `op` reaches from `base`, its first operand.
+fn locate(
+    world: &mut World<'_, '_>,
+    op: Op<'_>,
+    kind: CoreOp<'_>,
+    base: Address,
+    operands: &[Datum],
+) -> Result<(Address, Type), Diagnostic> {
+    let context = op.context();
+    let whole = pointee(context, op.operand(0).ty()).ok_or_else(|| unsupported(op))?;
+    let ty = match kind {
+        CoreOp::Access(_) => return walk(world, op, base, whole, &operands[1..]),
+        CoreOp::LoadElement(_) | CoreOp::StoreElement(_) => {
+            return walk(world, op, base, whole, &operands[1..2]);
+        }
+        CoreOp::LoadBytes(load) => load.value().ty(),
+        CoreOp::StoreBytes(store) => store.value().ty(),
+        _ => return Ok((base, whole)),
+    };
+    let align = u64::from(Layout::of(context, ty).size.min(4));
+    let offset = operands[1].number(op)?.bits() / align * align;
+    Ok((base.plus(offset), ty))
 }
 
 fn walk(
@@ -90,13 +95,13 @@ fn walk(
     for index in indices {
         let count = match Array::of(context, ty) {
             Some(array) => world.length(op, array, address)?,
-            None if matches!(CoreType::of(context, ty), Some(CoreType::BindingArray(_))) => {
+            None if BindingArray::of(context, ty).is_some() => {
                 return Err(op.error("indexes a binding array, which cannot be interpreted"));
             }
             None => element_count(context, ty).unwrap_or(0),
         };
-        let part = element(context, ty, check_index(op, index, count as usize)? as u32)
-            .ok_or_else(|| unsupported(op))?;
+        let index = check_index(op, index, count as usize)?;
+        let part = element(context, ty, index as u32).ok_or_else(|| unsupported(op))?;
         address = address.plus(part.offset);
         ty = part.ty;
     }
@@ -116,7 +121,11 @@ fn exchange(atomic: Atomic, old: Number, operands: &[Number]) -> Option<Number> 
         Atomic::Load => return None,
         Atomic::Store | Atomic::Exchange => return Some(given),
         Atomic::CompareExchange | Atomic::CompareExchangeWeak => {
-            return (old == operands[0]).then_some(given);
+            return if old == operands[0] {
+                Some(given)
+            } else {
+                None
+            };
         }
         Atomic::Add if scalar.is_float() => return Some(of_floats(|a, b| a + b)),
         Atomic::Min if scalar.is_float() => return Some(of_floats(f64::min)),

@@ -77,14 +77,14 @@ impl<'a> Interpreter<'a> {
     /// An interpreter of the one `core.module` in `module`, which must have been verified.
     pub fn new(module: &'a Module) -> Result<Self, Diagnostic> {
         let module = CoreModule::find(module)?;
-        let (weakness, overrides, host) = Default::default();
+
         Ok(Self {
             module,
             symbols: SymbolTable::of(*module),
-            weakness,
+            weakness: Weakness::empty(),
             step_limit: Self::STEP_LIMIT,
-            overrides,
-            host,
+            overrides: FxHashMap::default(),
+            host: BTreeMap::new(),
         })
     }
 
@@ -128,19 +128,15 @@ impl<'a> Interpreter<'a> {
     pub fn find_override(&self, name_or_id: &str) -> Result<Override<'a>, Diagnostic> {
         let context = self.module.context();
         let id = name_or_id.parse().ok();
-        let is_wanted = |found: &Override<'_>| {
-            found.sym_name().as_str(context) == name_or_id || found.constant_id() == id
-        };
-        let found = self
-            .module
-            .overrides()
-            .filter(|found| found.constant_id().is_some())
-            .find(is_wanted);
-        found.ok_or_else(|| {
-            self.module.error(format_args!(
-                "has no override `{name_or_id}` that can be set"
-            ))
-        })
+        for source in self.module.overrides() {
+            let is_named = source.sym_name().as_str(context) == name_or_id;
+            if source.constant_id().is_some() && (is_named || source.constant_id() == id) {
+                return Ok(source);
+            }
+        }
+        Err(self.module.error(format_args!(
+            "has no override `{name_or_id}` that can be set"
+        )))
     }
 
     /// Sets the override that has this name, or this id in decimal. Any that share its id get the same bits.
@@ -156,12 +152,10 @@ impl<'a> Interpreter<'a> {
             found.value_type() == value.scalar().ty(context),
             "is given a value of another type",
         )?;
-        for twin in self
-            .module
-            .overrides()
-            .filter(|twin| twin.constant_id() == found.constant_id())
-        {
-            if let Some(scalar) = Scalar::of(context, twin.value_type()) {
+        for twin in self.module.overrides() {
+            if twin.constant_id() == found.constant_id()
+                && let Some(scalar) = Scalar::of(context, twin.value_type())
+            {
                 let bits = if scalar.is_bool() {
                     value.as_bool().into()
                 } else {
@@ -196,21 +190,19 @@ impl<'a> Interpreter<'a> {
     /// The function called `name`.
     pub fn function(&self, name: &str) -> Result<Func<'a>, Diagnostic> {
         let context = self.module.context();
-        self.symbols
+        if let Some(function) = self
+            .symbols
             .get(Text::new(context, name))
             .and_then(Func::of)
-            .ok_or_else(|| {
-                let error = self.module.error(format_args!("has no function `{name}`"));
-                match closest_name(
-                    name,
-                    self.module
-                        .functions()
-                        .map(|function| function.sym_name().as_str(context)),
-                ) {
-                    Some(near) => error.with_help(format!("did you mean `{near}`?")),
-                    None => error,
-                }
-            })
+        {
+            return Ok(function);
+        }
+        let error = self.module.error(format_args!("has no function `{name}`"));
+        let names = self.module.functions().map(Func::sym_name);
+        match closest_name(name, names.map(|name| name.as_str(context))) {
+            Some(near) => Err(error.with_help(format!("did you mean `{near}`?"))),
+            None => Err(error),
+        }
     }
 
     /// Runs a function or an entry point as a single invocation, and returns its result if it has one
@@ -251,11 +243,9 @@ impl<'a> Interpreter<'a> {
 
 fn check_count(function: Func<'_>, given: usize) -> Result<(), Diagnostic> {
     let wanted = function.parameter_types().len();
+    let plural = if wanted == 1 { "" } else { "s" };
     function.require(
         given == wanted,
-        format_args!(
-            "takes {wanted} argument{}, not {given}",
-            if wanted == 1 { "" } else { "s" }
-        ),
+        format_args!("takes {wanted} argument{plural}, not {given}"),
     )
 }

@@ -13,36 +13,35 @@ pub(super) fn alone(
     function: Subgroup,
     operands: &[Datum],
 ) -> Result<Datum, Diagnostic> {
-    use Subgroup::*;
-    let shape =
-        Shape::of(op.context(), op.result(0).ty()).expect("the op gives a scalar or a vector");
-    let splat = |value| {
-        let lane = Number::from_int(shape.scalar, value);
-        if shape.lanes == 1 {
-            lane.into()
-        } else {
-            (0..shape.lanes).map(|_| lane).collect()
-        }
-    };
-    let is_quad = matches!(
-        function,
-        QuadBroadcast | QuadSwapX | QuadSwapY | QuadSwapDiagonal
-    );
-    let other = operands.get(1).map(|other| other.number(op)).transpose()?;
-    let rule = "reads another invocation, but the interpreter's subgroups have only one";
-    // The second operand is the size of a cluster, or else leads to an invocation.
-    let own = if function.reduction().is_some() { 1 } else { 0 };
+    let mut reads_another = function.is_of_quad();
+    if let Some(second) = operands.get(1) {
+        // It is the size of a cluster, or else leads to an invocation.
+        let own = if function.reduction().is_some() { 1 } else { 0 };
+        reads_another |= second.number(op)?.as_int() != own;
+    }
     op.require(
-        !is_quad && other.is_none_or(|other| other.as_int() == own),
-        rule,
+        !reads_another,
+        "reads another invocation, but the interpreter's subgroups have only one",
     )?;
     Ok(match function {
-        Elect => true.into(),
-        Ballot => [u32::from(operands[0].number(op)?.as_bool()), 0, 0, 0]
-            .into_iter()
-            .collect(),
-        ExclusiveAdd => splat(0),
-        ExclusiveMul => splat(1),
+        Subgroup::Elect => true.into(),
+        Subgroup::Ballot => {
+            let own = u32::from(operands[0].number(op)?.as_bool());
+            Datum::from_iter([own, 0, 0, 0])
+        }
+        Subgroup::ExclusiveAdd => splat_result(op, 0),
+        Subgroup::ExclusiveMul => splat_result(op, 1),
         _ => operands[0].clone(),
     })
+}
+
+fn splat_result(op: Op<'_>, value: i128) -> Datum {
+    let shape =
+        Shape::of(op.context(), op.result(0).ty()).expect("the op gives a scalar or a vector");
+    let lane = Number::from_int(shape.scalar, value);
+    if shape.lanes == 1 {
+        lane.into()
+    } else {
+        (0..shape.lanes).map(|_| lane).collect()
+    }
 }

@@ -13,6 +13,7 @@ use koine_ir::limits::with_stack;
 use koine_ir::{Diagnostic, Op, Text, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use smallvec::smallvec;
 
 /// How large one value may be.
 const VALUE_BYTES: u32 = 4 << 20;
@@ -73,14 +74,10 @@ impl<'w, 'a> World<'w, 'a> {
     ) -> Result<Results, Diagnostic> {
         match kind {
             CoreOp::OverrideValue(user) => {
-                return Ok([self.override_value(op, user.source())?.into()]
-                    .into_iter()
-                    .collect());
+                return Ok(smallvec![self.override_value(op, user.source())?.into()]);
             }
             CoreOp::Builtin(Builtin::Subgroup(function)) => {
-                return Ok([subgroup::alone(op, function, operands)?]
-                    .into_iter()
-                    .collect());
+                return Ok(smallvec![subgroup::alone(op, function, operands)?]);
             }
             CoreOp::Constant(_) | CoreOp::Construct(_) | CoreOp::Insert(_) => {
                 self.spend_on(op, op.result(0).ty())?
@@ -156,11 +153,8 @@ impl<'w, 'a> World<'w, 'a> {
             Length::Fixed(length) => Ok(length),
             Length::Runtime => {
                 self.memory.check_bound(op, address)?;
-                Ok(
-                    (self.memory.tail(address).len() / array.stride.max(1) as usize)
-                        .try_into()
-                        .unwrap_or(u32::MAX),
-                )
+                let count = self.memory.tail(address).len() / array.stride.max(1) as usize;
+                Ok(u32::try_from(count).unwrap_or(u32::MAX))
             }
             Length::Override(name) => self.extent(op, name),
         }
@@ -169,13 +163,13 @@ impl<'w, 'a> World<'w, 'a> {
     /// The value of an override that sizes something.
     pub(super) fn extent(&mut self, op: Op<'_>, name: Text) -> Result<u32, Diagnostic> {
         let value = self.override_value(op, name)?.as_int();
-        let extent = u32::try_from(value).ok().filter(|&extent| extent > 0);
-        extent.ok_or_else(|| {
-            op.error(format_args!(
-                "cannot be sized by `@{}`, which is {value}",
-                name.as_str(op.context())
-            ))
-        })
+        if let Ok(extent @ 1..) = u32::try_from(value) {
+            return Ok(extent);
+        }
+        let name = name.as_str(op.context());
+        Err(op.error(format_args!(
+            "cannot be sized by `@{name}`, which is {value}"
+        )))
     }
 
     pub(super) fn variable(
@@ -192,14 +186,15 @@ impl<'w, 'a> World<'w, 'a> {
             }) => u64::from(self.extent(op, name)?) * u64::from(stride),
             _ => Layout::of(op.context(), ty).size.into(),
         };
-        let address = self.memory.allocate(size);
-        let address = address.ok_or_else(|| {
-            op.error(format_args!(
+        let Some(address) = self.memory.allocate(size) else {
+            return Err(op.error(format_args!(
                 "takes the variables past {VARIABLE_BYTES} bytes"
-            ))
-        })?;
+            )));
+        };
         self.spend(op, size / 256)?;
-        initial.map_or(Ok(()), |value| self.store(op, address, ty, value))?;
+        if let Some(value) = initial {
+            self.store(op, address, ty, value)?;
+        }
         Ok(address)
     }
 
@@ -229,14 +224,12 @@ impl<'w, 'a> World<'w, 'a> {
             return Ok(Address::host(buffer.unwrap_or(HostSlot::PushConstants)));
         }
         let initial = if pointer.space == AddressSpace::In {
-            let value = global.io().and_then(|io| position.builtin(io.builtin?));
-            let value = value.filter(|value| value.fits(global.context(), pointer.pointee));
+            let value = position.input(global.context(), global.io(), pointer.pointee);
             Some(value.ok_or_else(|| global.error("is an input that cannot be interpreted"))?)
+        } else if let Some(start) = global.start() {
+            Some(self.initial_value(*global, start, pointer.pointee)?)
         } else {
-            global
-                .start()
-                .map(|start| self.initial_value(*global, start, pointer.pointee))
-                .transpose()?
+            None
         };
         let address = self.variable(*global, pointer.pointee, initial.as_ref())?;
         let variables = if pointer.space == AddressSpace::Workgroup {

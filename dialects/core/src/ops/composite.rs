@@ -3,7 +3,7 @@
 use super::{Constant, INTEGER};
 use crate::attributes::Capabilities;
 use crate::interpreter::evaluate::fold;
-use crate::types::{Pointer, Shape, Struct, element, element_count, element_types};
+use crate::types::{Pointer, Scalar, Shape, Struct, element, element_count, element_types};
 use koine_ir::declare::Property;
 use koine_ir::definition::{AttrConstraint, Directive, TypeConstraint};
 use koine_ir::print::Printer;
@@ -75,21 +75,28 @@ impl Access<'_> {
         indices: impl IntoIterator<Item = Value<'a>>,
     ) -> Option<Type> {
         let pointer = Pointer::of(context, base);
-        let found = indices
-            .into_iter()
-            .try_fold(pointer.map_or(base, |pointer| pointer.pointee), step)?;
-        Some(pointer.map_or(found, |pointer| pointer.to(found).ty(context)))
+        let mut ty = pointer.map_or(base, |pointer| pointer.pointee);
+        for index in indices {
+            ty = step(ty, index)?;
+        }
+        match pointer {
+            Some(pointer) => Some(pointer.to(ty).ty(context)),
+            None => Some(ty),
+        }
     }
 }
 
 impl Extract<'_> {
     /// The type at a fixed path in `composite`, if the path is in bounds.
     pub fn result_type(context: &Context, composite: Type, indices: &[u32]) -> Option<Type> {
-        indices.iter().try_fold(composite, |ty, &index| {
-            element(context, ty, index)
-                .filter(|_| Some(index) < element_count(context, ty))
-                .map(|found| found.ty)
-        })
+        let mut ty = composite;
+        for &index in indices {
+            if index >= element_count(context, ty)? {
+                return None;
+            }
+            ty = element(context, ty, index)?.ty;
+        }
+        Some(ty)
     }
 }
 
@@ -138,13 +145,10 @@ fn verify_access(op: Access<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
 fn verify_construct(op: Construct<'_>) -> Result<(), Diagnostic> {
     let context = op.context();
     let ty = op.result().ty();
-    if let Some(vector) = Shape::of(context, ty).filter(|shape| shape.lanes > 1) {
-        let lanes = |part| {
-            Shape::of(context, part)
-                .filter(|part| part.scalar == vector.scalar)
-                .map(|part| u64::from(part.lanes))
-        };
-        let total: Option<u64> = op.elements().types().map(lanes).sum();
+    if let Some(vector) = Shape::of(context, ty)
+        && vector.lanes > 1
+    {
+        let total = total_lanes(op, vector.scalar);
         let rule = format_args!(
             "needs {} lanes of the result's scalar type, or a single one",
             vector.lanes
@@ -166,16 +170,29 @@ fn verify_construct(op: Construct<'_>) -> Result<(), Diagnostic> {
     )
 }
 
+/// How many lanes the elements have together, if all are of `scalar`.
+fn total_lanes(op: Construct<'_>, scalar: Scalar) -> Option<u64> {
+    let mut total = 0;
+    for ty in op.elements().types() {
+        let part = Shape::of(op.context(), ty)?;
+        if part.scalar != scalar {
+            return None;
+        }
+        total += u64::from(part.lanes);
+    }
+    Some(total)
+}
+
 fn verify_path(op: Op<'_>, indices: &[u32], element: Value<'_>) -> Result<(), Diagnostic> {
     let context = op.context();
     let composite = op.operand(0).ty();
-    let wanted = Extract::result_type(context, composite, indices).filter(|_| !indices.is_empty());
-    let wanted = wanted.ok_or_else(|| {
-        op.error(format_args!(
-            "finds no element {indices:?} in `{}`",
-            composite.display(context)
-        ))
-    })?;
+    let ([_, ..], Some(wanted)) = (indices, Extract::result_type(context, composite, indices))
+    else {
+        let composite = composite.display(context);
+        return Err(op.error(format_args!(
+            "finds no element {indices:?} in `{composite}`"
+        )));
+    };
     expect_types(
         op,
         "the element",
@@ -210,7 +227,8 @@ fn verify_swizzle(op: Swizzle<'_>) -> Result<(), Diagnostic> {
 fn parse_list(parser: &mut dyn Parser<'_>) -> Parsed<Option<Attr>> {
     let mut numbers = Vec::new();
     parser.list("[", "]", &mut |parser| {
-        parser.unsigned().map(|number| numbers.push(number))
+        numbers.push(parser.unsigned()?);
+        Ok(())
     })?;
     Ok(<Vec<u32>>::write(parser.context(), numbers))
 }

@@ -85,13 +85,16 @@ pub fn exit_target(op: Op<'_>) -> Option<Op<'_>> {
         |owner: Op<'_>| may_nest && owner.is(If::DEF) || is_continue && owner.is(Switch::DEF);
     let (region, owner) = surroundings(op).find(|&(_, owner)| !is_passed(owner))?;
     let is_in = |index| owner.is(Loop::DEF) && owner.regions().nth(index) == Some(region);
-    let is_right = match op {
-        _ if op.is(ExitIf::DEF) => owner.is(If::DEF),
-        _ if op.is(ExitSwitch::DEF) => owner.is(Switch::DEF),
-        _ if may_nest => is_in(0),
-        _ => (op.is(NextIteration::DEF) || op.is(BreakIf::DEF)) && is_in(1),
+    let is_right = if op.is(ExitIf::DEF) {
+        owner.is(If::DEF)
+    } else if op.is(ExitSwitch::DEF) {
+        owner.is(Switch::DEF)
+    } else if may_nest {
+        is_in(0)
+    } else {
+        (op.is(NextIteration::DEF) || op.is(BreakIf::DEF)) && is_in(1)
     };
-    is_right.then_some(owner)
+    if is_right { Some(owner) } else { None }
 }
 
 fn misplaced(op: Op<'_>, place: &str) -> Diagnostic {
@@ -119,7 +122,8 @@ fn verify_arguments(
     values: Values<'_>,
     block: Option<Block<'_>>,
 ) -> Result<(), Diagnostic> {
-    block.map_or(Ok(()), |block| {
-        expect_types(op, "its values", values.types(), block.arguments().types())
-    })
+    let Some(block) = block else {
+        return Ok(());
+    };
+    expect_types(op, "its values", values.types(), block.arguments().types())
 }

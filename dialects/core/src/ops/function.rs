@@ -3,13 +3,13 @@
 use super::{Loop, Override};
 use crate::attributes::{Capabilities, DepthMode, DerivativeGroup, Io, Stage};
 use crate::types::{AddressSpace, Pointer, Scalar, Struct};
-use koine_ir::declare::{Flag, Property, Symbol};
+use koine_ir::declare::{Flag, Key, Property, Symbol};
 use koine_ir::definition::{AttrConstraint, PropertyDef};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed, Token, function};
 use koine_ir::transform::Linkage;
 use koine_ir::verify::{Scope, expect_types};
-use koine_ir::{Attr, Block, Context, Diagnostic, NewOp, Op, Text, Type};
+use koine_ir::{Attr, Block, Builder, Context, Diagnostic, NewOp, Op, Text, Type, ValueId};
 
 const DICTIONARIES: AttrConstraint = AttrConstraint::DICTIONARIES;
 const EXTENTS: AttrConstraint =
@@ -41,7 +41,7 @@ koine_ir::ops! {
         parents(&["core.module"]),
         syntax(parse, print),
         fits_syntax(function::fits_syntax),
-        implements(Linkage { is_discardable: |op| op.attr("stage").is_none() }),
+        implements(Linkage { is_discardable: |op| Func::STAGE.get(op).is_none() }),
         verify(verify_func),
     }
 
@@ -78,11 +78,13 @@ impl Property for WorkgroupExtent {
         });
 
     fn read(context: &Context, attr: Option<Attr>) -> Option<Self> {
-        let number = attr.filter(|&attr| AttrConstraint::I32.allows(context, attr));
-        let fixed = u32::read(context, number).filter(|&size| size > 0);
-        fixed
-            .map(Self::Fixed)
-            .or_else(|| Symbol::read(context, attr).map(Self::Override))
+        if !AttrConstraint::I32.allows(context, attr?) {
+            return Symbol::read(context, attr).map(Self::Override);
+        }
+        match u32::read(context, attr)? {
+            0 => None,
+            size => Some(Self::Fixed(size)),
+        }
     }
 
     fn write(context: &Context, value: Self) -> Option<Attr> {
@@ -107,7 +109,40 @@ pub struct InterfaceValue {
     pub io: Option<Io>,
 }
 
+impl Call<'_> {
+    /// The property `callee`.
+    pub const CALLEE: Key<Symbol> = Key::new("callee");
+
+    /// Inserts a call of a function whose result has the type `ty`, and gives that result.
+    pub fn build_value(
+        builder: &mut Builder<'_>,
+        callee: Text,
+        arguments: &[ValueId],
+        ty: Type,
+    ) -> ValueId {
+        let call = Call::build(builder, arguments, Some(ty), callee);
+        builder.body().result(call, 0)
+    }
+}
+
 impl<'a> Func<'a> {
+    /// The property `function_type`.
+    pub const FUNCTION_TYPE: Key<Type> = Key::new("function_type");
+    /// The property `stage`.
+    pub const STAGE: Key<Option<Stage>> = Key::new("stage");
+    /// The property `workgroup_size`.
+    pub const WORKGROUP_SIZE: Key<Option<Vec<WorkgroupExtent>>> = Key::new("workgroup_size");
+    /// The property `early_fragment_tests`.
+    pub const EARLY_FRAGMENT_TESTS: Key<Flag> = Key::new("early_fragment_tests");
+    /// The property `interlocked`.
+    pub const INTERLOCKED: Key<Flag> = Key::new("interlocked");
+    /// The property `depth_mode`.
+    pub const DEPTH_MODE: Key<Option<DepthMode>> = Key::new("depth_mode");
+
+    /// Whether it has a stage.
+    pub fn is_entry_point(self) -> bool {
+        self.stage().is_some()
+    }
     /// The types of the parameters.
     pub fn parameter_types(self) -> &'a [Type] {
         function::signature(*self).unwrap_or_default().0
@@ -140,26 +175,24 @@ impl<'a> Func<'a> {
         let context = self.context();
         let mut values = Vec::new();
         for (position, &ty) in types.iter().enumerate() {
-            let io = function::attrs_at(*self, attrs, position)
-                .get(context, Io::KEY)
-                .and_then(|io| Io::of(context, io));
-            match Struct::of(context, ty).filter(|_| io.is_none()) {
-                Some(structure) => {
-                    values.extend(structure.members().zip(0..).map(|(member, index)| {
-                        InterfaceValue {
-                            position,
-                            member: Some((index, member.name)),
-                            ty: member.ty,
-                            io: member.io,
-                        }
-                    }))
-                }
-                None => values.push(InterfaceValue {
+            let io = function::attrs_at(*self, attrs, position).get(context, Io::KEY);
+            let io = Io::read(context, io);
+            let (None, Some(structure)) = (io, Struct::of(context, ty)) else {
+                values.push(InterfaceValue {
                     position,
                     member: None,
                     ty,
                     io,
-                }),
+                });
+                continue;
+            };
+            for (member, index) in structure.members().zip(0..) {
+                values.push(InterfaceValue {
+                    position,
+                    member: Some((index, member.name)),
+                    ty: member.ty,
+                    io: member.io,
+                });
             }
         }
         values
@@ -169,14 +202,12 @@ impl<'a> Func<'a> {
 fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
     let context = parser.context();
     if parser.peek() == Token::Keyword {
-        op.attr(
-            "stage",
-            Attr::enumerant(context, Stage::DEF, parser.enumerant(Stage::DEF)?),
-        );
+        let stage = Stage::from_value(parser.enumerant(Stage::DEF)?);
+        Func::STAGE.set_on(op, stage);
     }
     let signature = function::parse_signature(parser, op)?;
     let ty = Type::function(context, &signature.inputs, &signature.results);
-    op.attr(function::TYPE.name(), Attr::of_type(context, ty));
+    Func::FUNCTION_TYPE.set_on(op, ty);
     if parser.eat("workgroup_size") {
         let mut extents = Vec::new();
         parser.list("(", ")", &mut |parser| {
@@ -186,35 +217,35 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
             });
             Ok(())
         })?;
-        op.attr(
-            "workgroup_size",
-            <Vec<WorkgroupExtent>>::write(context, extents),
-        );
+        Func::WORKGROUP_SIZE.set_on(op, Some(extents));
     }
     function::parse_rest(parser, op, &signature)
 }
 
 fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     let func = Func(op);
-    printer.optional(func.stage(), |printer, stage| {
-        printer.text(" ").enumerant(Stage::DEF, stage.value())
-    });
+    if let Some(stage) = func.stage() {
+        printer.text(" ").enumerant(Stage::DEF, stage.value());
+    }
     function::print_signature(
         printer,
         op,
         func.parameter_types(),
         func.result_type().as_slice(),
     );
-    printer.optional(func.workgroup_size(), |printer, extents| {
-        printer
-            .text(" workgroup_size(")
-            .list(extents, |printer, extent| match extent {
-                WorkgroupExtent::Fixed(size) => printer.integer(size),
-                WorkgroupExtent::Override(name) => printer.symbol(name),
-            });
-        printer.text(")")
-    });
-    function::print_rest(printer, op, &["stage", "workgroup_size"]);
+    if let Some(extents) = func.workgroup_size() {
+        printer.text(" workgroup_size(");
+        printer.list(extents, |printer, extent| match extent {
+            WorkgroupExtent::Fixed(size) => printer.integer(size),
+            WorkgroupExtent::Override(name) => printer.symbol(name),
+        });
+        printer.text(")");
+    }
+    function::print_rest(
+        printer,
+        op,
+        &[Func::STAGE.name(), Func::WORKGROUP_SIZE.name()],
+    );
 }
 
 fn verify_func(op: Func<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
@@ -274,10 +305,12 @@ fn verify_call(op: Call<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     let target = scope.resolve(*op, Attr::symbol(op.context(), op.callee()))?;
     let labelled =
         |error: Diagnostic| error.with_label(target.location(), "the callee is defined here");
-    let signature = function::signature(target)
-        .filter(|_| target.is(Func::DEF) && target.attr("stage").is_none());
-    let (inputs, results) = signature
-        .ok_or_else(|| labelled(op.error("must call a `core.func` that is no entry point")))?;
+    let is_callable = target.is(Func::DEF) && Func::STAGE.get(target).is_none();
+    let (true, Some((inputs, results))) = (is_callable, function::signature(target)) else {
+        return Err(labelled(
+            op.error("must call a `core.func` that is no entry point"),
+        ));
+    };
     expect_types(
         *op,
         "its arguments",

@@ -4,7 +4,7 @@ use super::POINTER;
 use crate::ConstantValue;
 use crate::attributes::{Binding, Io};
 use crate::types::{AddressSpace, Pointer, Scalar};
-use koine_ir::declare::{Flag, Symbol};
+use koine_ir::declare::{Flag, Key, Symbol};
 use koine_ir::definition::{AttrConstraint, Effects};
 use koine_ir::transform::Linkage;
 use koine_ir::verify::{Scope, expect_types};
@@ -18,6 +18,9 @@ const SCALAR_TYPE: AttrConstraint = AttrConstraint::new("a scalar type", |contex
     attr.as_type(context)
         .is_some_and(|ty| Scalar::of(context, ty).is_some())
 });
+
+/// The property `value`, which globals and overrides both have.
+const VALUE: Key<Option<Attr>> = Key::new("value");
 
 koine_ir::ops! {
     /// Defines a variable or a resource at module scope. Buffers, textures and samplers have a `binding`.
@@ -43,7 +46,7 @@ koine_ir::ops! {
             "symbol($sym_name) (`binding` `` $binding^)? (`io` `` $io^)? attr-dict `:` $pointer_type \
              (`=` $value^)? (`initializer` $initializer^)?"
         ),
-        implements(Linkage { is_discardable: |op| op.attr("io").is_none() }),
+        implements(Linkage { is_discardable: |op| Global::IO.get(op).is_none() }),
         verify(|op, _| verify_global(op)),
         verify_regions(|op, _| verify_initializer(*op, op.pointer().pointee)),
     }
@@ -105,12 +108,33 @@ pub enum Initializer<'a> {
 }
 
 fn start(op: Op<'_>) -> Option<Initializer<'_>> {
-    op.attr("value")
-        .map(Initializer::Constant)
-        .or(op.region(0).entry().map(Initializer::Computed))
+    match VALUE.get(op) {
+        Some(value) => Some(Initializer::Constant(value)),
+        None => op.region(0).entry().map(Initializer::Computed),
+    }
+}
+
+impl AddressOf<'_> {
+    /// The property `global`.
+    pub const GLOBAL: Key<Symbol> = Key::new("global");
+}
+
+impl OverrideValue<'_> {
+    /// The property `source`.
+    pub const SOURCE: Key<Symbol> = Key::new("source");
 }
 
 impl<'a> Global<'a> {
+    /// The property `pointer_type`.
+    pub const POINTER_TYPE: Key<Type> = Key::new("pointer_type");
+    /// The property `binding`.
+    pub const BINDING: Key<Option<Binding>> = Key::new("binding");
+    /// The property `io`.
+    pub const IO: Key<Option<Io>> = Key::new("io");
+    /// The property `uninitialized`.
+    pub const UNINITIALIZED: Key<Flag> = Key::new("uninitialized");
+    /// The property `value`.
+    pub const VALUE: Key<Option<Attr>> = VALUE;
     /// The type, taken apart.
     pub fn pointer(self) -> Pointer {
         Pointer::of(self.context(), self.pointer_type())
@@ -124,6 +148,10 @@ impl<'a> Global<'a> {
 }
 
 impl<'a> Override<'a> {
+    /// The property `constant_id`.
+    pub const CONSTANT_ID: Key<Option<u32>> = Key::new("constant_id");
+    /// The property `value`.
+    pub const VALUE: Key<Option<Attr>> = VALUE;
     /// Its default.
     pub fn start(self) -> Option<Initializer<'a>> {
         start(*self)
@@ -131,7 +159,7 @@ impl<'a> Override<'a> {
 }
 
 fn verify_global(op: Global<'_>) -> Result<(), Diagnostic> {
-    use AddressSpace::*;
+    use AddressSpace::{Device, Function, Handle, In, Out, Private, Storage, Texel, Uniform};
     let space = op.pointer().space;
     op.require(
         !matches!(space, Function | Texel),
@@ -163,7 +191,7 @@ fn verify_global(op: Global<'_>) -> Result<(), Diagnostic> {
 fn verify_initializer(op: Op<'_>, ty: Type) -> Result<(), Diagnostic> {
     let context = op.context();
     let region = op.region(0);
-    if let Some(value) = op.attr("value") {
+    if let Some(value) = VALUE.get(op) {
         op.require(
             region.entry().is_none(),
             "cannot have both a value and an initializer",
@@ -206,7 +234,10 @@ fn verify_reference(
     type_of: fn(Op<'_>) -> Option<Type>,
 ) -> Result<(), Diagnostic> {
     let target = scope.resolve(op, Attr::symbol(op.context(), name))?;
-    let ty = type_of(target).ok_or_else(|| op.error(format_args!("must refer to {wanted}")));
-    ty.and_then(|ty| expect_types(op, "its result", op.results().types(), [ty].into_iter()))
-        .map_err(|error| error.with_label(target.location(), "the symbol is defined here"))
+    let labelled =
+        |error: Diagnostic| error.with_label(target.location(), "the symbol is defined here");
+    let Some(ty) = type_of(target) else {
+        return Err(labelled(op.error(format_args!("must refer to {wanted}"))));
+    };
+    expect_types(op, "its result", op.results().types(), [ty].into_iter()).map_err(labelled)
 }

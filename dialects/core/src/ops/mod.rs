@@ -3,6 +3,7 @@
 mod composite;
 mod control;
 mod exits;
+mod expression;
 mod function;
 mod global;
 mod memory;
@@ -13,6 +14,7 @@ mod value;
 pub use composite::{Access, Construct, Extract, Insert, Swizzle};
 pub use control::{Discard, If, Loop, Unreachable};
 pub use exits::{BreakIf, Continue, ExitIf, ExitLoop, ExitSwitch, NextIteration, exit_target};
+pub use expression::{Expression, is_declaration, is_repeatable, is_step};
 pub use function::{Call, Func, InterfaceValue, Return, WorkgroupExtent};
 pub use global::{AddressOf, Global, Initializer, Override, OverrideValue, Yield};
 pub use memory::{
@@ -25,8 +27,12 @@ pub use value::{Bitcast, Constant, Convert, Let};
 
 use crate::builtins::Builtin;
 use crate::types::{Pointer, Scalar, Shape};
-use koine_ir::Op;
+use koine_ir::declare::Key;
 use koine_ir::definition::{OpDef, TypeConstraint};
+use koine_ir::{Op, Text};
+
+/// The name of a function, a global or an override.
+pub const SYMBOL_NAME: Key<Text> = Key::new("sym_name");
 
 const INTEGER: TypeConstraint = TypeConstraint::new("an integer", |context, ty| {
     Scalar::of(context, ty).is_some_and(Scalar::is_integer)

@@ -2,7 +2,7 @@
 
 use super::{Func, Global, Override};
 use crate::attributes::{Capabilities, FIXED_OVERRIDES};
-use koine_ir::declare::Property;
+use koine_ir::declare::Key;
 use koine_ir::verify::Scope;
 use koine_ir::{
     Body, Builder, Context, Diagnostic, InsertPoint, Location, Module, NamedAttr, NewOp, Op, OpId,
@@ -19,6 +19,8 @@ koine_ir::ops! {
         verify_regions(|op, _| crate::verify::module(op)),
     }
 }
+
+const CAPABILITIES: Key<Option<Capabilities>> = Key::new("capabilities");
 
 impl<'a> CoreModule<'a> {
     /// The one `core.module` of `module`: its top op, or an op directly inside that.
@@ -49,11 +51,8 @@ impl<'a> CoreModule<'a> {
         if is_top || body.inner(top).is_none() {
             return Ok((context, body, id));
         }
-        Ok((
-            context,
-            body.inner_mut(top).expect("the op is isolated"),
-            id,
-        ))
+        let inner = body.inner_mut(top).expect("the op is isolated");
+        Ok((context, inner, id))
     }
 
     /// A `builtin.module` around a `core.module`, whose symbols `fill` inserts.
@@ -78,8 +77,12 @@ impl<'a> CoreModule<'a> {
     /// Adds capabilities to the `core.module` `op`.
     pub fn allow(context: &Context, body: &mut Body, op: OpId, more: Capabilities) {
         let all = allowed_by(body.op(context, op)) | more;
-        let value = Capabilities::write(context, all).filter(|_| all != Capabilities::NONE);
-        body.set_attr(context, op, "capabilities", value);
+        let listed = if all == Capabilities::NONE {
+            None
+        } else {
+            Some(all)
+        };
+        CAPABILITIES.set_in(context, body, op, listed);
     }
 
     /// The capabilities that it allows.
@@ -99,6 +102,12 @@ impl<'a> CoreModule<'a> {
         self.0.children().filter_map(Func::of)
     }
 
+    /// The functions that have a stage, in order.
+    pub fn entry_points(self) -> impl Iterator<Item = Func<'a>> + Clone {
+        self.functions()
+            .filter(|function| function.is_entry_point())
+    }
+
     /// The globals, in order.
     pub fn globals(self) -> impl Iterator<Item = Global<'a>> + Clone {
         self.0.children().filter_map(Global::of)
@@ -111,7 +120,7 @@ impl<'a> CoreModule<'a> {
 }
 
 fn allowed_by(module: Op<'_>) -> Capabilities {
-    Capabilities::read(module.context(), module.attr("capabilities")).unwrap_or(Capabilities::NONE)
+    CAPABILITIES.get(module).unwrap_or(Capabilities::NONE)
 }
 
 /// Whether the module around `scope` allows `wanted`.

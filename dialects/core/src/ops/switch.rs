@@ -3,10 +3,12 @@
 use super::INTEGER;
 use crate::Number;
 use crate::types::Scalar;
-use koine_ir::declare::Property;
+use koine_ir::declare::Key;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
-use koine_ir::{Attr, Block, BlockId, Builder, Diagnostic, NewOp, Op, OpId, Type, ValueId};
+use koine_ir::{
+    Attr, Block, BlockId, Builder, Context, Diagnostic, NewOp, Op, OpId, Type, ValueId,
+};
 use rustc_hash::FxHashSet;
 
 koine_ir::ops! {
@@ -21,6 +23,9 @@ koine_ir::ops! {
         verify(|op, _| verify(op)),
     }
 }
+
+const VALUES: Key<Vec<Vec<Attr>>> = Key::new("values");
+const DEFAULT_CASE: Key<u32> = Key::new("default_case");
 
 /// One case of a switch.
 #[derive(Clone, Debug)]
@@ -37,21 +42,14 @@ pub struct Case<'a> {
 impl<'a> Switch<'a> {
     /// The cases, in order.
     pub fn cases(self) -> impl Iterator<Item = Case<'a>> {
-        let context = self.context();
-        let default = self.default_case();
+        let default = self.default_case() as usize;
         let blocks = self.bodies().filter_map(|region| region.entry());
-        self.values()
-            .into_iter()
-            .zip(blocks)
-            .zip(0..)
-            .map(move |((values, block), index)| Case {
-                values: values
-                    .into_iter()
-                    .filter_map(|value| Number::of(context, value))
-                    .collect(),
-                is_default: index == default,
-                block,
-            })
+        let cases = self.values().into_iter().zip(blocks).enumerate();
+        cases.map(move |(index, (values, block))| Case {
+            values: numbers(self.context(), &values),
+            is_default: index == default,
+            block,
+        })
     }
 
     /// Inserts a switch with one case for each list of values, and returns it with their empty blocks.
@@ -69,12 +67,20 @@ impl<'a> Switch<'a> {
             .collect();
         let op = Switch::build(builder, selector, results, attrs, default_case);
         let body = builder.body_mut();
-        let mut add_case = |_| {
+        let mut blocks = Vec::new();
+        for _ in values {
             let region = body.add_region(op);
-            body.add_block(region)
-        };
-        (op, values.iter().map(&mut add_case).collect())
+            blocks.push(body.add_block(region));
+        }
+        (op, blocks)
     }
+}
+
+fn numbers(context: &Context, values: &[Attr]) -> Vec<Number> {
+    values
+        .iter()
+        .filter_map(|&value| Number::of(context, value))
+        .collect()
 }
 
 fn verify(op: Switch<'_>) -> Result<(), Diagnostic> {
@@ -95,10 +101,10 @@ fn verify(op: Switch<'_>) -> Result<(), Diagnostic> {
             "has a case that nothing selects",
         )?;
         for &value in values {
-            let number = Number::of(context, value)
-                .filter(|_| value.ty(context) == Some(op.selector().ty()));
-            let number = number
-                .ok_or_else(|| op.error("has a case whose value is not of the selector's type"))?;
+            let is_of_selector = value.ty(context) == Some(op.selector().ty());
+            let (true, Some(number)) = (is_of_selector, Number::of(context, value)) else {
+                return Err(op.error("has a case whose value is not of the selector's type"));
+            };
             op.require(
                 seen.insert(number),
                 format_args!("has the case {} twice", number.as_int()),
@@ -121,11 +127,9 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
         ));
     }
     op.operand(parser.resolve(selector, ty)?);
-    op.results(if parser.eat("->") {
-        parser.types()?
-    } else {
-        Vec::new()
-    });
+    if parser.eat("->") {
+        op.results(parser.types()?);
+    }
     parser.attr_dict_with_keyword(op)?;
     let mut cases = Vec::new();
     let mut default = None;
@@ -145,8 +149,8 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
         parser.region(op, &[])?;
     }
     let default = default.ok_or_else(|| parser.expected("a `case default`"))?;
-    op.attr("values", <Vec<Vec<Attr>>>::write(context, cases))
-        .attr("default_case", u32::write(context, default));
+    VALUES.set_on(op, cases);
+    DEFAULT_CASE.set_on(op, default);
     Ok(())
 }
 
@@ -160,19 +164,16 @@ fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     if !op.results().is_empty() {
         printer.text(" -> ").types(op.results().types());
     }
-    printer.attr_dict_with_keyword(op, &["values", "default_case"]);
+    printer.attr_dict_with_keyword(op, &[VALUES.name(), DEFAULT_CASE.name()]);
     for (case, region) in switch.cases().zip(switch.bodies()) {
-        let selectors = case
-            .values
-            .into_iter()
-            .map(Some)
-            .chain(case.is_default.then_some(None));
-        printer
-            .text(" case ")
-            .list(selectors, |printer, value| match value {
-                Some(value) => printer.integer(value.as_int()),
-                None => printer.text("default"),
-            });
+        let has_values = !case.values.is_empty();
+        printer.text(" case ");
+        printer.list(case.values, |printer, value| {
+            printer.integer(value.as_int())
+        });
+        if case.is_default {
+            printer.text(if has_values { ", default" } else { "default" });
+        }
         printer.text(" ").region(region);
     }
 }

@@ -5,7 +5,7 @@ use crate::attributes::{FloatControls, Rounding};
 use crate::interpreter::evaluate::fold;
 use crate::types::Shape;
 use crate::{ConstantValue, Number};
-use koine_ir::declare::Flag;
+use koine_ir::declare::{Flag, Key};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::{Attr, Diagnostic, NewOp, Op, Value};
@@ -58,6 +58,8 @@ koine_ir::ops! {
     }
 }
 
+const VALUE: Key<Attr> = Key::new("value");
+
 impl Constant<'_> {
     /// The value, taken apart by one level.
     ///
@@ -89,25 +91,27 @@ fn parse_constant<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Pars
     };
     let ty = match written.and_then(|value| value.ty(context)) {
         Some(ty) => ty,
-        None => parser.expect(":").and_then(|()| parser.ty())?,
+        None => {
+            parser.expect(":")?;
+            parser.ty()?
+        }
     };
-    op.attr(
-        "value",
-        written.unwrap_or_else(|| ConstantValue::zero(context, ty)),
-    )
-    .result(ty);
+    let value = written.unwrap_or_else(|| ConstantValue::zero(context, ty));
+    VALUE.set_on(op, value);
+    op.result(ty);
     Ok(())
 }
 
 fn print_constant(printer: &mut Printer<'_>, op: Op<'_>) {
-    let constant = Constant(op);
-    printer.attr_dict(op, &["value"]).text(" ");
-    match constant.value() {
-        value if value.ty(op.context()).is_some() => printer.attr_or_alias(value),
-        value if value.as_array(op.context()).is_some() => printer
-            .attr_or_alias(value)
-            .text(" : ")
-            .ty(constant.result().ty()),
-        _ => printer.text("zero : ").ty(constant.result().ty()),
-    };
+    let context = op.context();
+    let value = Constant(op).value();
+    let ty = Constant(op).result().ty();
+    printer.attr_dict(op, &[VALUE.name()]).text(" ");
+    if value.ty(context).is_some() {
+        printer.attr_or_alias(value);
+    } else if value.as_array(context).is_some() {
+        printer.attr_or_alias(value).text(" : ").ty(ty);
+    } else {
+        printer.text("zero : ").ty(ty);
+    }
 }

@@ -5,7 +5,7 @@ use crate::NewFunction;
 use crate::attributes::Capabilities;
 use crate::ops::{Return, WorkgroupExtent};
 use koine_ir::transform::{Pass, PassOptions};
-use koine_ir::{Builder, Diagnostic, InsertPoint, Module};
+use koine_ir::{Diagnostic, Module};
 
 /// `--add-empty-entry-point`
 pub static ADD_EMPTY_ENTRY_POINT: Pass = Pass::new(
@@ -16,26 +16,15 @@ pub static ADD_EMPTY_ENTRY_POINT: Pass = Pass::new(
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = check_input(module, Capabilities::NONE)?;
-    if found.functions().any(|function| function.stage().is_some()) {
+    if found.entry_points().next().is_some() {
         return Ok(());
     }
     let location = found.location();
     let mut symbols = Symbols::of(module)?;
-    let mut entry = NewFunction::new(
-        symbols.context,
-        symbols.fresh_name("unused_entry_point"),
-        location,
-    );
-    Return::build(
-        &mut entry
-            .workgroup_size([WorkgroupExtent::Fixed(1); 3])
-            .builder(),
-        None,
-    );
-    entry.insert(&mut Builder::new(
-        symbols.context,
-        symbols.body,
-        InsertPoint::End(symbols.block),
-    ));
+    let name = symbols.fresh_name("unused_entry_point");
+    let mut entry = NewFunction::new(symbols.context, name, location);
+    entry.workgroup_size([WorkgroupExtent::Fixed(1); 3]);
+    Return::build(&mut entry.builder(), None);
+    entry.insert(&mut symbols.at_end());
     Ok(())
 }

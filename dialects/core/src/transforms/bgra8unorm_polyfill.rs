@@ -17,22 +17,27 @@ pub static BGRA8UNORM_POLYFILL: Pass = Pass::new(
 const SWAPPED: [u32; 4] = [2, 1, 0, 3];
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
-    let plain = |texture: Texture| {
-        (texture.format == Some(TexelFormat::Bgra8Unorm)).then_some(Texture {
-            format: Some(TexelFormat::Rgba8Unorm),
-            ..texture
-        })
-    };
-    change_textures(module, plain, swap_channels)
+    change_textures(module, as_rgba, swap_channels)
+}
+
+fn as_rgba(texture: Texture) -> Option<Texture> {
+    if texture.format != Some(TexelFormat::Bgra8Unorm) {
+        return None;
+    }
+    Some(Texture {
+        format: Some(TexelFormat::Rgba8Unorm),
+        ..texture
+    })
 }
 
 fn swap_channels(rewriter: &mut Rewriter<'_>, op: OpId) {
     let view = rewriter.op(op);
-    let Some(found) =
-        TextureOperands::of(view).filter(|found| found.ty.format == Some(TexelFormat::Bgra8Unorm))
-    else {
+    let Some(found) = TextureOperands::of(view) else {
         return;
     };
+    if found.ty.format != Some(TexelFormat::Bgra8Unorm) {
+        return;
+    }
     if let Some(texel) = found.texel.map(|texel| texel.id()) {
         let last = view.operands().len() - 1;
         let swapped = rewriter.swizzle(texel, &SWAPPED);

@@ -1,14 +1,21 @@
 //! Core defines every shift and integer division. Targets leave the edges undefined, so this steers clear of them.
 
-use super::support::{has_defined_edges, is_on, rewrite_ops};
+use super::support::{has_defined_edges, rewrite_ops};
 use crate::builtins::{Binary, Compare};
 use crate::ops::Constant;
 use crate::{Build, ConstantValue};
-use koine_ir::transform::{OptionKind, Pass, PassOption, PassOptions, Rewriter};
+use koine_ir::transform::{Pass, PassOptions, Rewriter};
 use koine_ir::{Builder, Diagnostic, Module, OpId, Value, ValueId};
 
-const SHIFTS: &str = "bitshift-modulo";
-const DIVISION: &str = "int-div-mod";
+koine_ir::pass_options! {
+    /// Which operators [`BINARY_POLYFILL`] guards.
+    pub BinaryPolyfills {
+        /// Masks the amount of a shift by the width less one.
+        bitshift_modulo as "bitshift-modulo": bool,
+        /// Divides by 1 in place of 0, and of -1 under the least integer.
+        int_div_mod as "int-div-mod": bool,
+    }
+}
 
 /// `--binary-polyfill`
 pub static BINARY_POLYFILL: Pass = Pass::new(
@@ -16,15 +23,14 @@ pub static BINARY_POLYFILL: Pass = Pass::new(
     "Keeps shifts and integer divisions where every target defines them. With no options, both are on.",
     run,
 )
-.options(&[
-    PassOption::new(SHIFTS, OptionKind::Flag, "Masks the amount of a shift by the width less one."),
-    PassOption::new(DIVISION, OptionKind::Flag, "Divides by 1 in place of 0, and of -1 under the least integer."),
-]);
+.options(BinaryPolyfills::OPTIONS);
 
 fn run(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let guards = has_defined_edges(module);
-    let shifts = guards && is_on(options, SHIFTS);
-    let division = is_on(options, DIVISION);
+    let wants_all = *options == PassOptions::default();
+    let wanted = BinaryPolyfills::from(options);
+    let shifts = guards && (wants_all || wanted.bitshift_modulo);
+    let division = wants_all || wanted.int_div_mod;
     rewrite_ops(module, |rewriter, op| match Binary::of(rewriter.op(op)) {
         Some(Binary::Shl | Binary::Shr) if shifts => mask_amount(rewriter, op),
         Some(kind @ (Binary::Div | Binary::Rem)) if division => {
@@ -35,14 +41,16 @@ fn run(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>
 }
 
 fn mask_amount(rewriter: &mut Rewriter<'_>, op: OpId) {
-    let [value, amount] = [0, 1].map(|index| rewriter.op(op).operand(index).id());
+    let value = rewriter.op(op).operand(0).id();
+    let amount = rewriter.op(op).operand(1).id();
     let mask = rewriter.shape(value).scalar.width() - 1;
     let masked = rewriter.apply_int(Binary::And, amount, mask.into());
     rewriter.set_operand(op, 1, masked);
 }
 
 fn guard_division(rewriter: &mut Rewriter<'_>, op: OpId, kind: Binary, guards: bool) {
-    let [dividend, mut divisor] = [0, 1].map(|index| rewriter.op(op).operand(index).id());
+    let dividend = rewriter.op(op).operand(0).id();
+    let mut divisor = rewriter.op(op).operand(1).id();
     let scalar = rewriter.shape(dividend).scalar;
     if scalar.is_float() {
         return;

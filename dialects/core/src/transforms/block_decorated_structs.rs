@@ -6,10 +6,10 @@
 use super::support::{Symbols, check_input, retype};
 use crate::Build;
 use crate::attributes::Capabilities;
-use crate::ops::{Access, AddressOf, Global};
-use crate::types::{Array, BindingArray, CoreType, Length, NewStruct, Pointer, Struct};
+use crate::ops::{Access, AddressOf, CoreModule, Global};
+use crate::types::{Array, BindingArray, Length, NewStruct, Pointer, Struct, pointee};
 use koine_ir::transform::{Pass, PassOptions, Rewriter, for_each_function};
-use koine_ir::{Attr, Context, Diagnostic, Module, OpId, Text, Type, ValueId};
+use koine_ir::{Context, Diagnostic, Module, OpId, Text, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 /// `--block-decorated-structs`
@@ -20,83 +20,86 @@ pub static BLOCK_DECORATED_STRUCTS: Pass = Pass::new(
 );
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
-    let found = check_input(module, Capabilities::POINTERS_IN_STRUCTS)?;
-    let mut wrapped = FxHashMap::default();
-    let mut marked = FxHashMap::default();
-    let mut globals = Vec::new();
-    for global in found
-        .globals()
-        .filter(|global| global.pointer().space.is_host_shared())
-    {
-        let context = global.context();
-        let pointer = global.pointer();
-        let content = content(context, pointer.pointee);
-        match Struct::of(context, content) {
-            Some(structure) if structure.is_block() => {}
-            Some(structure) if ends_in_runtime_array(context, structure) => {
-                marked.insert(content, mark(context, structure));
-            }
-            _ => {
-                let ty = holding(context, pointer, wrap(global, content));
-                wrapped.insert(global.sym_name(), ty);
-                globals.push((global.id(), ty));
-            }
-        }
-    }
+    let plan = Plan::of(check_input(module, Capabilities::POINTERS_IN_STRUCTS)?);
     let mut symbols = Symbols::of(module)?;
-    for (global, ty) in globals {
-        symbols.set_attr(global, "pointer_type", Attr::of_type(symbols.context, ty));
+    for global in symbols.ids() {
+        if let Some(name) = symbols.op(global).symbol_name()
+            && let Some(&ty) = plan.wrapped.get(&name)
+        {
+            symbols.set(global, Global::POINTER_TYPE, ty);
+        }
     }
     for_each_function(module, |function| {
         for op in function.ops() {
-            if let Some(&ty) =
-                AddressOf::of(function.op(op)).and_then(|found| wrapped.get(&found.global()))
+            if let Some(address) = AddressOf::of(function.op(op))
+                && let Some(&ty) = plan.wrapped.get(&address.global())
             {
                 unwrap(function, op, ty)?;
             }
         }
         Ok(())
     })?;
-    if marked.is_empty() {
+    if plan.marked.is_empty() {
         return Ok(());
     }
-    check_not_nested(module, &marked)?;
+    check_not_nested(CoreModule::find(module)?, &plan.marked)?;
     retype(module, |context, ty| {
         let pointer = Pointer::of(context, ty)?;
-        Some(holding(
-            context,
-            pointer,
-            *marked.get(&content(context, pointer.pointee))?,
-        ))
+        let marked = *plan.marked.get(&content(context, pointer.pointee))?;
+        Some(holding(context, pointer, marked))
     })
 }
 
-fn binding_array(context: &Context, ty: Type) -> Option<BindingArray> {
-    match CoreType::of(context, ty)? {
-        CoreType::BindingArray(array) => Some(array),
-        _ => None,
+#[derive(Default)]
+struct Plan {
+    /// The new pointer type of each global whose content gets a wrapper.
+    wrapped: FxHashMap<Text, Type>,
+    /// The marked form of each struct that cannot be wrapped.
+    marked: FxHashMap<Type, Type>,
+}
+
+impl Plan {
+    fn of(module: CoreModule<'_>) -> Self {
+        let context = module.context();
+        let mut plan = Self::default();
+        for global in module.globals() {
+            let pointer = global.pointer();
+            if !pointer.space.is_host_shared() {
+                continue;
+            }
+            let content = content(context, pointer.pointee);
+            match Struct::of(context, content) {
+                Some(structure) if structure.is_block() => {}
+                Some(structure) if ends_in_runtime_array(context, structure) => {
+                    plan.marked.insert(content, mark(context, structure));
+                }
+                _ => {
+                    let ty = holding(context, pointer, wrap(global, content));
+                    plan.wrapped.insert(global.sym_name(), ty);
+                }
+            }
+        }
+        plan
     }
 }
 
 /// What each buffer of a global holds.
 fn content(context: &Context, pointee: Type) -> Type {
-    binding_array(context, pointee).map_or(pointee, |array| array.element)
+    BindingArray::of(context, pointee).map_or(pointee, |array| array.element)
 }
 
 /// The type of `pointer`, with another content.
 fn holding(context: &Context, pointer: Pointer, element: Type) -> Type {
-    let array = binding_array(context, pointer.pointee);
-    pointer
-        .to(array.map_or(element, |array| {
-            BindingArray { element, ..array }.ty(context)
-        }))
-        .ty(context)
+    let pointee = match BindingArray::of(context, pointer.pointee) {
+        Some(array) => BindingArray { element, ..array }.ty(context),
+        None => element,
+    };
+    pointer.to(pointee).ty(context)
 }
 
 fn ends_in_runtime_array(context: &Context, structure: Struct<'_>) -> bool {
     let last = structure
-        .members()
-        .next_back()
+        .last_member()
         .and_then(|last| Array::of(context, last.ty));
     last.is_some_and(|array| array.length == Length::Runtime)
 }
@@ -130,9 +133,8 @@ fn unwrap(function: &mut Rewriter<'_>, op: OpId, ty: Type) -> Result<(), Diagnos
     let address = function.body().result(op, 0);
     let uses: Vec<_> = function.body().uses(address).collect();
     function.body_mut().set_value_type(address, ty);
-    if Pointer::of(context, ty)
-        .is_some_and(|pointer| binding_array(context, pointer.pointee).is_none())
-    {
+    let is_array = pointee(context, ty).is_some_and(|ty| BindingArray::of(context, ty).is_some());
+    if !is_array {
         let inner = function.after(op).element(address, 0);
         for used in uses {
             function.set_operand(used.op, used.index, inner);
@@ -140,8 +142,9 @@ fn unwrap(function: &mut Rewriter<'_>, op: OpId, ty: Type) -> Result<(), Diagnos
         return Ok(());
     }
     for used in uses {
-        function.op(used.op).require(
-            function.op(used.op).is(Access::DEF),
+        let user = function.op(used.op);
+        user.require(
+            user.is(Access::DEF),
             "must index an array of buffers directly",
         )?;
         let mut operands: Vec<ValueId> = function.operands(used.op);
@@ -153,23 +156,18 @@ fn unwrap(function: &mut Rewriter<'_>, op: OpId, ty: Type) -> Result<(), Diagnos
 
 /// A pointer to a marked struct could not be told from one to the same struct inside another.
 fn check_not_nested(
-    module: &Module,
+    module: CoreModule<'_>,
     marked: &FxHashMap<Type, Type>,
-) -> Result<(), Vec<Diagnostic>> {
+) -> Result<(), Diagnostic> {
     let context = module.context();
-    let last_member = |&ty: &Type| Some(Struct::of(context, ty)?.members().next_back()?.ty);
-    for global in crate::ops::CoreModule::find(module)
-        .into_iter()
-        .flat_map(|found| found.globals())
-    {
-        let mut inside = std::iter::successors(
-            last_member(&content(context, global.pointer().pointee)),
-            last_member,
-        );
-        if inside.any(|ty| marked.contains_key(&ty)) {
-            return Err(vec![global.error(
+    for global in module.globals() {
+        let mut ty = content(context, global.pointer().pointee);
+        while let Some(last) = Struct::of(context, ty).and_then(Struct::last_member) {
+            ty = last.ty;
+            global.require(
+                !marked.contains_key(&ty),
                 "holds a struct with a runtime-sized array that is also a whole buffer",
-            )]);
+            )?;
         }
     }
     Ok(())

@@ -41,39 +41,45 @@ fn words(
     shape: Shape,
 ) -> Vec<ValueId> {
     let first = builder.apply_int(Binary::Shr, offset, 2);
-    let word = |position: u32| {
-        let index = if position == 0 {
-            first
-        } else {
-            builder.apply_int(Binary::Add, first, position.into())
-        };
-        builder.access(buffer, &[index])
-    };
-    (0..shape.width().div_ceil(32)).map(word).collect()
+    let mut words = vec![builder.access(buffer, &[first])];
+    for position in 1..shape.width().div_ceil(32) {
+        let index = builder.apply_int(Binary::Add, first, position.into());
+        words.push(builder.access(buffer, &[index]));
+    }
+    words
 }
 
-/// If `shape` is less than a word, the integer of its size, and how many bits of the word lie below it.
-fn part(builder: &mut Builder<'_>, offset: ValueId, shape: Shape) -> Option<(Scalar, ValueId)> {
-    let scalar = Scalar::integer(shape.width(), false).filter(|scalar| scalar.width() < 32)?;
+/// Where a value that is less than a word lies in its word.
+struct Part {
+    /// The unsigned integer of the value's size.
+    scalar: Scalar,
+    /// How many bits of the word lie below it.
+    below: ValueId,
+}
+
+fn part(builder: &mut Builder<'_>, offset: ValueId, shape: Shape) -> Option<Part> {
+    if shape.width() >= 32 {
+        return None;
+    }
+    let scalar = Scalar::integer(shape.width(), false)?;
     let bytes = builder.apply_int(Binary::And, offset, (4 - scalar.size()).into());
-    Some((scalar, builder.apply_int(Binary::Shl, bytes, 3)))
+    let below = builder.apply_int(Binary::Shl, bytes, 3);
+    Some(Part { scalar, below })
 }
 
 fn load(builder: &mut Builder<'_>, buffer: ValueId, offset: ValueId, shape: Shape) -> ValueId {
-    let words: Vec<_> = words(builder, buffer, offset, shape)
-        .into_iter()
-        .map(|word| builder.load(word))
-        .collect();
-    let bits = match (part(builder, offset, shape), &words[..]) {
-        (Some((scalar, below)), _) => {
-            let lowered = builder.apply(Binary::Shr, words[0], below);
-            builder.convert(lowered, scalar)
-        }
-        (None, &[word]) => word,
-        (None, _) => builder.construct(
-            Scalar::U32.lanes(words.len() as u32).ty(builder.context()),
-            &words,
-        ),
+    let mut values = Vec::new();
+    for word in words(builder, buffer, offset, shape) {
+        values.push(builder.load(word));
+    }
+    let bits = if let Some(Part { scalar, below }) = part(builder, offset, shape) {
+        let lowered = builder.apply(Binary::Shr, values[0], below);
+        builder.convert(lowered, scalar)
+    } else if let [only] = values[..] {
+        only
+    } else {
+        let ty = Scalar::U32.lanes(values.len() as u32).ty(builder.context());
+        builder.construct(ty, &values)
     };
     builder.bitcast(bits, shape)
 }
@@ -81,14 +87,14 @@ fn load(builder: &mut Builder<'_>, buffer: ValueId, offset: ValueId, shape: Shap
 fn store(builder: &mut Builder<'_>, buffer: ValueId, offset: ValueId, value: ValueId) {
     let shape = builder.shape(value);
     let words = words(builder, buffer, offset, shape);
-    if let Some((scalar, below)) = part(builder, offset, shape) {
+    if let Some(Part { scalar, below }) = part(builder, offset, shape) {
         let bits = builder.bitcast(value, scalar.lanes(1));
-        let extended = [
-            builder.convert(bits, Scalar::U32),
-            builder.constant(scalar.range().1 as u32),
-        ];
-        let [placed, mask] = extended.map(|bits| builder.apply(Binary::Shl, bits, below));
-        return replace_bits(builder, words[0], mask, placed);
+        let bits = builder.convert(bits, Scalar::U32);
+        let ones = builder.constant(scalar.range().1 as u32);
+        let placed = builder.apply(Binary::Shl, bits, below);
+        let mask = builder.apply(Binary::Shl, ones, below);
+        replace_bits(builder, words[0], mask, placed);
+        return;
     }
     let bits = builder.bitcast(value, Scalar::U32.lanes(words.len() as u32));
     for (&word, lane) in words.iter().zip(0..) {

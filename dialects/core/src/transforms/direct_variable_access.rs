@@ -6,10 +6,10 @@
 use super::support::{Symbols, check_input};
 use crate::attributes::Capabilities;
 use crate::ops::{Access, AddressOf, Call, Constant, Func, Let};
-use crate::types::{AddressSpace, Pointer, Struct, element};
+use crate::types::{AddressSpace, Pointer, Struct, element, pointee};
 use crate::{Build, NewFunction, References};
 use koine_ir::transform::{Mapping, Pass, PassOptions};
-use koine_ir::{Attr, Diagnostic, Module, OpId, Text, Type, Value, ValueId};
+use koine_ir::{Diagnostic, Module, OpId, Text, Type, Value, ValueId};
 use rustc_hash::FxHashMap;
 
 /// `--direct-variable-access`
@@ -49,25 +49,18 @@ struct Request {
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
-    let references = References::of(check_input(module, Capabilities::POINTERS_IN_STRUCTS)?)?;
-    let callers_first: Vec<_> = references
-        .in_order()
-        .rev()
-        .filter_map(Func::of)
-        .map(|f| (f.id(), f.sym_name()))
-        .collect();
+    let found = check_input(module, Capabilities::POINTERS_IN_STRUCTS)?;
+    let mut callers_first = Vec::new();
+    for function in References::of(found)?.in_order().rev().filter_map(Func::of) {
+        callers_first.push(function.id());
+    }
     let mut symbols = Symbols::of(module)?;
     let mut requests = FxHashMap::<Text, Vec<Request>>::default();
     let mut copied = 0;
-    for (function, name) in callers_first {
-        let versions = serve(
-            &mut symbols,
-            function,
-            name,
-            requests.remove(&name).unwrap_or_default(),
-            &mut copied,
-        );
-        for version in versions? {
+    for function in callers_first {
+        let name = symbols.function(function).sym_name();
+        let own_requests = requests.remove(&name).unwrap_or_default();
+        for version in serve(&mut symbols, function, name, own_requests, &mut copied)? {
             flatten_calls(&mut symbols, version, &mut requests);
         }
     }
@@ -84,19 +77,23 @@ fn serve(
 ) -> Result<Vec<OpId>, Diagnostic> {
     let is_plain = |request: &Request| request.variant.iter().all(Option::is_none);
     let is_kept = requests.is_empty() || requests.iter().any(is_plain);
-    let mut versions = Vec::from_iter(is_kept.then_some(function));
+    let mut versions = Vec::new();
+    if is_kept {
+        versions.push(function);
+    }
+    let size = symbols.function(function).block().body().op_capacity();
     let mut names = FxHashMap::default();
-    for Request {
-        variant,
-        caller,
-        call,
-    } in requests.into_iter().filter(|request| !is_plain(request))
-    {
+    for request in requests {
+        if is_plain(&request) {
+            continue;
+        }
+        let Request {
+            variant,
+            caller,
+            call,
+        } = request;
         if !names.contains_key(&variant) {
-            *copied += symbols
-                .body
-                .inner(function)
-                .map_or(0, |body| body.op_capacity());
+            *copied += size;
             let rule = format_args!(
                 "is given pointers in too many ways: the copies would have over {COPY_LIMIT} ops"
             );
@@ -109,8 +106,7 @@ fn serve(
             versions.push(copy(symbols, function, own, &variant));
             names.insert(variant.clone(), own);
         }
-        let callee = Attr::symbol(symbols.context, names[&variant]);
-        symbols.edit(caller).set_attr(call, "callee", callee);
+        Call::CALLEE.set(&mut symbols.edit(caller), call, names[&variant]);
     }
     if !is_kept {
         symbols.body.erase(function);
@@ -119,7 +115,7 @@ fn serve(
 }
 
 fn copy(symbols: &mut Symbols<'_>, function: OpId, name: Text, variant: &Variant) -> OpId {
-    let original = Func::of(symbols.op(function)).expect("only functions are called");
+    let original = symbols.function(function);
     let mut mapping = Mapping::new();
     let mut new = NewFunction::new(symbols.context, name, original.location());
     for (parameter, path) in original.block().arguments().zip(variant) {
@@ -145,11 +141,13 @@ fn rebuild(function: &mut NewFunction<'_>, name: Option<Text>, path: &Path) -> V
         Some(global) => AddressOf::build(&mut function.builder(), path.root, global),
         None => function.parameter(name, path.root, None),
     };
-    let index = |&step: &Step| match step {
-        Step::Member(member) => function.builder().constant(member),
-        Step::Index(ty) => function.parameter(None, ty, None),
-    };
-    let indices: Vec<_> = path.steps.iter().map(index).collect();
+    let mut indices = Vec::new();
+    for &step in &path.steps {
+        indices.push(match step {
+            Step::Member(member) => function.builder().constant(member),
+            Step::Index(ty) => function.parameter(None, ty, None),
+        });
+    }
     function.builder().access(root, &indices)
 }
 
@@ -165,10 +163,10 @@ fn flatten_calls(
             continue;
         };
         let mut operands = Vec::new();
-        let variant = call
-            .arguments()
-            .map(|argument| trace(argument, &mut operands))
-            .collect();
+        let mut variant = Variant::new();
+        for argument in call.arguments() {
+            variant.push(trace(argument, &mut operands));
+        }
         requests.entry(call.callee()).or_default().push(Request {
             variant,
             caller,
@@ -181,26 +179,27 @@ fn flatten_calls(
 /// Adds to `operands` what must be passed for `argument`, and gives its path if that is not just itself.
 fn trace(argument: Value<'_>, operands: &mut Vec<ValueId>) -> Option<Path> {
     let context = argument.context();
+
     let mut root = argument;
     let mut indices = Vec::new();
-    let is_source = |op: &koine_ir::Op<'_>| op.is(Access::DEF) || op.is(Let::DEF);
-    while let Some(op) = root
-        .defining_op()
-        .filter(|op| is_source(op) && Pointer::of(context, root.ty()).is_some())
+    while let Some(op) = root.defining_op()
+        && (op.is(Access::DEF) || op.is(Let::DEF))
+        && pointee(context, root.ty()).is_some()
     {
         indices.extend(op.operands().skip(1).rev());
         root = op.operand(0);
     }
     let global = AddressOf::defining(root).map(AddressOf::global);
-    let can_be_passed = |pointer: &Pointer| {
-        use AddressSpace::*;
-        indices.is_empty()
-            && (global.is_none() || matches!(pointer.space, Private | Workgroup | Handle))
-    };
-    let Some(pointer) = Pointer::of(context, root.ty()).filter(|pointer| !can_be_passed(pointer))
-    else {
-        operands.push(root.id());
-        return None;
+    let pointer = match Pointer::of(context, root.ty()) {
+        Some(pointer)
+            if !indices.is_empty() || (global.is_some() && !can_pass_global(pointer.space)) =>
+        {
+            pointer
+        }
+        _ => {
+            operands.push(root.id());
+            return None;
+        }
     };
     if global.is_none() {
         operands.push(root.id());
@@ -208,14 +207,17 @@ fn trace(argument: Value<'_>, operands: &mut Vec<ValueId>) -> Option<Path> {
     let mut ty = pointer.pointee;
     let mut steps = Vec::new();
     for index in indices.into_iter().rev() {
-        let member = Struct::of(context, ty)
-            .and(Constant::number(index))
-            .map(|number| number.bits() as u32);
-        if member.is_none() {
+        let mut position = 0;
+        if Struct::of(context, ty).is_some()
+            && let Some(member) = Constant::number(index)
+        {
+            position = member.bits() as u32;
+            steps.push(Step::Member(position));
+        } else {
             operands.push(index.id());
+            steps.push(Step::Index(index.ty()));
         }
-        steps.push(member.map_or(Step::Index(index.ty()), Step::Member));
-        ty = element(context, ty, member.unwrap_or(0))
+        ty = element(context, ty, position)
             .expect("the access verifies")
             .ty;
     }
@@ -224,4 +226,11 @@ fn trace(argument: Value<'_>, operands: &mut Vec<ValueId>) -> Option<Path> {
         root: root.ty(),
         steps,
     })
+}
+
+fn can_pass_global(space: AddressSpace) -> bool {
+    matches!(
+        space,
+        AddressSpace::Private | AddressSpace::Workgroup | AddressSpace::Handle
+    )
 }

@@ -15,22 +15,28 @@ pub static EXTERNAL_TEXTURE_POLYFILL: Pass = Pass::new(
 );
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
-    let plain = |texture: Texture| {
-        (texture.kind == TextureKind::External).then_some(Texture {
-            kind: TextureKind::Sampled,
-            ..texture
-        })
-    };
-    change_textures(module, plain, add_level)
+    change_textures(module, as_sampled, add_level)
 }
 
+fn as_sampled(texture: Texture) -> Option<Texture> {
+    if texture.kind != TextureKind::External {
+        return None;
+    }
+    Some(Texture {
+        kind: TextureKind::Sampled,
+        ..texture
+    })
+}
+
+/// A load from a sampled texture names its mip level.
 fn add_level(rewriter: &mut Rewriter<'_>, op: OpId) {
-    let load = Some(rewriter.op(op)).filter(|&op| TextureOp::of(op) == Some(TextureOp::Load));
-    if load
-        .and_then(TextureOperands::of)
-        .is_some_and(|found| found.ty.kind == TextureKind::External)
+    let view = rewriter.op(op);
+    if TextureOp::of(view) == Some(TextureOp::Load)
+        && let Some(found) = TextureOperands::of(view)
+        && found.ty.kind == TextureKind::External
     {
-        let operands = [rewriter.operands(op), vec![rewriter.constant(0_u32)]].concat();
+        let mut operands = rewriter.operands(op);
+        operands.push(rewriter.constant(0_u32));
         rewriter.set_operands(op, &operands);
     }
 }

@@ -19,14 +19,15 @@ mod robustness;
 mod shader_io;
 mod split_buffer_access;
 pub mod support;
+mod text;
 mod zero_workgroup_memory;
 
 pub use add_empty_entry_point::ADD_EMPTY_ENTRY_POINT;
 pub use bgra8unorm_polyfill::BGRA8UNORM_POLYFILL;
-pub use binary_polyfill::BINARY_POLYFILL;
-pub use binding_remapper::BINDING_REMAPPER;
+pub use binary_polyfill::{BINARY_POLYFILL, BinaryPolyfills};
+pub use binding_remapper::{BINDING_REMAPPER, BindingMove, BindingMoves};
 pub use block_decorated_structs::BLOCK_DECORATED_STRUCTS;
-pub use builtin_polyfill::BUILTIN_POLYFILL;
+pub use builtin_polyfill::{BUILTIN_POLYFILL, BuiltinPolyfills};
 pub use byte_access_polyfill::BYTE_ACCESS_POLYFILL;
 pub use compute_derivatives_polyfill::COMPUTE_DERIVATIVES_POLYFILL;
 pub use conversion_polyfill::CONVERSION_POLYFILL;
@@ -37,11 +38,14 @@ pub use external_texture_polyfill::EXTERNAL_TEXTURE_POLYFILL;
 pub use robustness::ROBUSTNESS;
 pub use shader_io::SHADER_IO;
 pub use split_buffer_access::SPLIT_BUFFER_ACCESS;
+pub use text::{
+    INLINE_CONTINUING, PASS_BY_VALUE, RELOAD_VARIABLES, REMOVE_TERMINATOR_ARGS, VALUE_TO_LET,
+};
 pub use zero_workgroup_memory::ZERO_WORKGROUP_MEMORY;
 
 use koine_ir::transform::Pass;
 
-/// Every pass of this module.
+/// The passes that are of use on their own. A back end that writes text lists those for it among its steps.
 pub static PASSES: &[&Pass] = &[
     &ADD_EMPTY_ENTRY_POINT,
     &BGRA8UNORM_POLYFILL,

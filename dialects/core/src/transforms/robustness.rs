@@ -5,9 +5,9 @@ use crate::Build;
 use crate::attributes::Capabilities;
 use crate::builtins::{Binary, Math, Resource, TextureOp, TextureOperands};
 use crate::ops::{Constant, CoreOp, Override, OverrideValue, PointerAt};
-use crate::types::{CoreType, Length, Pointer, Scalar, Struct, element, element_count};
+use crate::types::{CoreType, Length, Scalar, Struct, element, element_count, pointee};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
-use koine_ir::{Attr, Builder, Diagnostic, Module, OpId, Type, ValueId};
+use koine_ir::{Attr, Builder, Diagnostic, Module, OpId, Type, Value, ValueId};
 
 /// `--robustness`
 pub static ROBUSTNESS: Pass = Pass::new(
@@ -17,13 +17,10 @@ pub static ROBUSTNESS: Pass = Pass::new(
 );
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
-    if let Some(cast) = check_input(module, Capabilities::NONE)?
-        .find_ops(|op| op.is(PointerAt::DEF))
-        .first()
-    {
-        return Err(vec![cast.error(
-            "cannot be made robust, since nothing says where the memory at an address ends",
-        )]);
+    let found = check_input(module, Capabilities::NONE)?;
+    if let Some(cast) = found.find_ops(|op| op.is(PointerAt::DEF)).first() {
+        let why = "cannot be made robust, since nothing says where the memory at an address ends";
+        return Err(cast.error(why).into());
     }
     rewrite_ops(module, |rewriter, op| match CoreOp::of(rewriter.op(op)) {
         Some(CoreOp::Access(access)) => {
@@ -39,9 +36,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
             let value = store.value().id();
             clamp_offset(rewriter, op, value);
         }
-        Some(CoreOp::Builtin(_)) => {
-            clamp_texel(rewriter, op);
-        }
+        Some(CoreOp::Builtin(_)) => clamp_texel(rewriter, op),
         _ => {}
     })
 }
@@ -49,7 +44,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
 /// The type of `base`, or what it points to.
 fn indexed(builder: &Builder<'_>, base: ValueId) -> Type {
     let ty = builder.type_of(base);
-    Pointer::of(builder.context(), ty).map_or(ty, |pointer| pointer.pointee)
+    pointee(builder.context(), ty).unwrap_or(ty)
 }
 
 /// Clamps the `count` indices that follow the first operand of `op`.
@@ -60,13 +55,17 @@ fn clamp_indices(rewriter: &mut Rewriter<'_>, op: OpId, count: usize) {
     for position in 1..=count {
         let known = Constant::number(rewriter.value(operands[position]))
             .and_then(|index| u32::try_from(index.as_int()).ok());
-        let is_inside = known
-            .zip(element_count(context, ty))
-            .is_some_and(|(index, count)| index < count);
+        let is_inside = match (known, element_count(context, ty)) {
+            (Some(index), Some(count)) => index < count,
+            _ => false,
+        };
         if !is_inside && let Some(last) = last_index(rewriter, ty, &operands[..position]) {
             operands[position] = at_most(rewriter, operands[position], last);
         }
-        let member = Struct::of(context, ty).and(known).unwrap_or(0);
+        let member = match known {
+            Some(member) if Struct::of(context, ty).is_some() => member,
+            _ => 0,
+        };
         ty = element(context, ty, member)
             .expect("the access verifies")
             .ty;
@@ -119,7 +118,8 @@ fn at_most(builder: &mut Builder<'_>, index: ValueId, last: ValueId) -> ValueId 
 }
 
 fn clamp_offset(rewriter: &mut Rewriter<'_>, op: OpId, value: ValueId) {
-    let [buffer, offset] = [0, 1].map(|index| rewriter.op(op).operand(index).id());
+    let buffer = rewriter.op(op).operand(0).id();
+    let offset = rewriter.op(op).operand(1).id();
     let words = rewriter.shape(value).width().div_ceil(32);
     let ty = indexed(rewriter, buffer);
     let Some(last) = last_index(rewriter, ty, &[buffer]) else {
@@ -137,42 +137,62 @@ fn clamp_offset(rewriter: &mut Rewriter<'_>, op: OpId, value: ValueId) {
 }
 
 /// Sampling clamps by itself. The ops that name a texel or a level by integers do not.
-fn clamp_texel(rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
-    let found = TextureOperands::of(rewriter.op(op))
-        .filter(|found| found.sampler.is_none() && !found.ty.kind.is_attachment())?;
-    let texture = found.texture.id();
-    let is_cube = found.ty.dimension.is_cube();
-    let [coords, layer, level, sample, texel] = [
-        found.coords,
-        found.layer,
-        found.level,
-        found.sample,
-        found.texel,
-    ]
-    .map(|part| part.map(|part| part.id()));
-    let mut below = |index: Option<ValueId>, query: TextureOp, level: Option<ValueId>| {
-        let index = index?;
-        let mut count =
-            rewriter.builtin(query, &Vec::from_iter([texture].into_iter().chain(level)));
-        if is_cube && query == TextureOp::Dimensions {
-            let faces = rewriter.constant(6_u32);
-            let ty = Scalar::U32.lanes(3).ty(rewriter.context());
-            count = rewriter.construct(ty, &[count, faces]);
-        }
-        let last = rewriter.apply_int(Binary::Sub, count, 1);
-        Some(at_most(rewriter, index, last))
+fn clamp_texel(rewriter: &mut Rewriter<'_>, op: OpId) {
+    let Some(found) = TextureOperands::of(rewriter.op(op)) else {
+        return;
     };
-    let level = below(level, TextureOp::NumLevels, None);
-    let coords = below(coords, TextureOp::Dimensions, level);
-    let layer = below(layer, TextureOp::NumLayers, None);
-    let sample = below(sample, TextureOp::NumSamples, None);
-    rewriter.set_operands(
-        op,
-        &Vec::from_iter(
-            [Some(texture), coords, layer, level, sample, texel]
-                .into_iter()
-                .flatten(),
-        ),
-    );
-    Some(())
+    if found.sampler.is_some() || found.ty.kind.is_attachment() {
+        return;
+    }
+    let is_cube = found.ty.dimension.is_cube();
+    let texture = found.texture.id();
+    let texel = found.texel.map(Value::id);
+    let mut coords = found.coords.map(Value::id);
+    let mut layer = found.layer.map(Value::id);
+    let mut level = found.level.map(Value::id);
+    let mut sample = found.sample.map(Value::id);
+    // The size depends on the level, so that is clamped first.
+    if let Some(level) = &mut level {
+        let count = rewriter.builtin(TextureOp::NumLevels, &[texture]);
+        *level = below(rewriter, *level, count);
+    }
+    if let Some(coords) = &mut coords {
+        let size = texture_size(rewriter, texture, level, is_cube);
+        *coords = below(rewriter, *coords, size);
+    }
+    if let Some(layer) = &mut layer {
+        let count = rewriter.builtin(TextureOp::NumLayers, &[texture]);
+        *layer = below(rewriter, *layer, count);
+    }
+    if let Some(sample) = &mut sample {
+        let count = rewriter.builtin(TextureOp::NumSamples, &[texture]);
+        *sample = below(rewriter, *sample, count);
+    }
+    let mut operands = vec![texture];
+    operands.extend([coords, layer, level, sample, texel].into_iter().flatten());
+    rewriter.set_operands(op, &operands);
+}
+
+/// The bound of each coordinate. The third of a cube is its face.
+fn texture_size(
+    builder: &mut Builder<'_>,
+    texture: ValueId,
+    level: Option<ValueId>,
+    is_cube: bool,
+) -> ValueId {
+    let mut operands = vec![texture];
+    operands.extend(level);
+    let size = builder.builtin(TextureOp::Dimensions, &operands);
+    if !is_cube {
+        return size;
+    }
+    let faces = builder.constant(6_u32);
+    let ty = Scalar::U32.lanes(3).ty(builder.context());
+    builder.construct(ty, &[size, faces])
+}
+
+/// `index`, but less than `count`, which is at least 1.
+fn below(builder: &mut Builder<'_>, index: ValueId, count: ValueId) -> ValueId {
+    let last = builder.apply_int(Binary::Sub, count, 1);
+    at_most(builder, index, last)
 }

@@ -9,8 +9,8 @@ use crate::attributes::Capabilities;
 use crate::ops::{Load, Store, Var};
 use crate::types::{AddressSpace, CoreType, Pointer, element_count};
 use koine_ir::limits::with_stack;
-use koine_ir::transform::{Pass, PassOptions};
-use koine_ir::{Builder, Diagnostic, Module, Op, Type, ValueId};
+use koine_ir::transform::{Pass, PassOptions, Rewriter};
+use koine_ir::{Builder, Diagnostic, Module, Op, OpId, Type, ValueId};
 
 /// `--split-buffer-access`
 pub static SPLIT_BUFFER_ACCESS: Pass = Pass::new(
@@ -21,42 +21,43 @@ pub static SPLIT_BUFFER_ACCESS: Pass = Pass::new(
 
 /// The type that `op` loads or stores, if it does that in a buffer.
 fn transferred(op: Op<'_>) -> Option<Type> {
-    let pointer = op
-        .operands()
-        .next()
-        .filter(|_| op.is(Load::DEF) || op.is(Store::DEF))?;
-    Pointer::of(op.context(), pointer.ty())
-        .filter(|pointer| pointer.space.is_host_shared())
-        .map(|found| found.pointee)
+    if !op.is(Load::DEF) && !op.is(Store::DEF) {
+        return None;
+    }
+    let pointer = Pointer::of(op.context(), op.operand(0).ty())?;
+    if !pointer.space.is_host_shared() {
+        return None;
+    }
+    Some(pointer.pointee)
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = check_input(module, Capabilities::NONE)?;
     let transfers = found.find_ops(|op| transferred(op).is_some());
-    check_expansion(
-        found,
-        transfers
-            .into_iter()
-            .filter_map(|op| Some((op, transferred(op)?))),
-    )?;
-    rewrite_ops(module, |rewriter, op| {
-        let view = rewriter.op(op);
-        let Some(pointer) = transferred(view).map(|_| view.operand(0).id()) else {
-            return;
-        };
-        let value = view.operands().get(1).map(|value| value.id());
-        match (parts(rewriter, pointer, value.is_some()), value) {
-            (Parts::Whole, _) => {}
-            (_, Some(value)) => {
-                store(rewriter, pointer, value);
-                rewriter.erase(op);
-            }
-            (_, None) => {
-                let value = load(rewriter, pointer);
-                rewriter.replace(op, [value]);
-            }
-        }
-    })
+    let with_types = transfers
+        .iter()
+        .filter_map(|&op| Some((op, transferred(op)?)));
+    check_expansion(found, with_types)?;
+    rewrite_ops(module, split)
+}
+
+fn split(rewriter: &mut Rewriter<'_>, op: OpId) {
+    let view = rewriter.op(op);
+    if transferred(view).is_none() {
+        return;
+    }
+    let pointer = view.operand(0).id();
+    let stored = Store::of(view).map(|store| store.value().id());
+    if let Parts::Whole = parts(rewriter, pointer, stored.is_some()) {
+        return;
+    }
+    if let Some(value) = stored {
+        store(rewriter, pointer, value);
+        rewriter.erase(op);
+    } else {
+        let value = load(rewriter, pointer);
+        rewriter.replace(op, [value]);
+    }
 }
 
 enum Parts {
@@ -67,15 +68,9 @@ enum Parts {
     Counted(u32),
 }
 
-fn pointee(builder: &Builder<'_>, pointer: ValueId) -> Type {
-    Pointer::of(builder.context(), builder.type_of(pointer))
-        .expect("it is loaded or stored through")
-        .pointee
-}
-
 fn parts(builder: &Builder<'_>, pointer: ValueId, is_store: bool) -> Parts {
     let context = builder.context();
-    let ty = pointee(builder, pointer);
+    let ty = builder.pointee(pointer);
     match (CoreType::of(context, ty), element_count(context, ty)) {
         (Some(CoreType::Struct(_)), Some(count)) => Parts::Listed(count),
         (Some(CoreType::Matrix(matrix)), Some(count)) if is_store && matrix.rows == 3 => {
@@ -87,24 +82,20 @@ fn parts(builder: &Builder<'_>, pointer: ValueId, is_store: bool) -> Parts {
 }
 
 fn load(builder: &mut Builder<'_>, pointer: ValueId) -> ValueId {
-    let ty = pointee(builder, pointer);
+    let ty = builder.pointee(pointer);
     match parts(builder, pointer, false) {
         Parts::Whole => builder.load(pointer),
         Parts::Listed(count) => {
-            let member = |index| {
+            let mut members = Vec::new();
+            for index in 0..count {
                 let member = builder.element(pointer, index);
-                with_stack(|| load(builder, member))
-            };
-            let members: Vec<_> = (0..count).map(member).collect();
+                members.push(with_stack(|| load(builder, member)));
+            }
             builder.construct(ty, &members)
         }
         Parts::Counted(_) => {
-            let local = Var::build(
-                builder,
-                None,
-                Pointer::new(AddressSpace::Function, ty).ty(builder.context()),
-                true,
-            );
+            let local_type = Pointer::new(AddressSpace::Function, ty).ty(builder.context());
+            let local = Var::build(builder, None, local_type, true);
             copy(builder, local, pointer, false);
             builder.load(local)
         }

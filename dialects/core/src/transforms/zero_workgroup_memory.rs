@@ -2,16 +2,16 @@
 //!
 //! So each entry point begins by clearing what it reaches. The invocations share the arrays among them.
 
-use super::support::{Symbols, check_expansion, check_input, set_signature};
+use super::support::{Symbols, check_expansion, check_input, parameter_values};
 use crate::attributes::{BuiltinValue, Capabilities, Io};
 use crate::builtins::{Atomic, Barrier, Binary, Compare};
-use crate::ops::{AddressOf, Func, Global, OverrideValue, Store, WorkgroupExtent};
-use crate::types::{AddressSpace, CoreType, Length, Pointer, Scalar};
-use crate::{Build, References};
+use crate::ops::{Func, Global, OverrideValue, Store, WorkgroupExtent};
+use crate::transforms::support::add_parameter;
+use crate::types::{AddressSpace, CoreType, Length, Scalar};
+use crate::{Build, FunctionParameter, NewGlobal, References};
 use koine_ir::limits::with_stack;
-use koine_ir::syntax::function;
 use koine_ir::transform::{Pass, PassOptions};
-use koine_ir::{Attr, Builder, Diagnostic, Module, OpId, Text, Type, ValueId};
+use koine_ir::{Builder, Diagnostic, Module, OpId, Text, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 /// `--zero-workgroup-memory`
@@ -29,14 +29,14 @@ enum IndexSource {
         position: usize,
         member: Option<u32>,
     },
-    Global(Text, Type),
+    Global(NewGlobal),
 }
 
 struct Entry {
     op: OpId,
     size: Vec<WorkgroupExtent>,
     index: Option<IndexSource>,
-    variables: Vec<(Text, Type)>,
+    variables: Vec<NewGlobal>,
 }
 
 fn needs_zero(global: &Global<'_>) -> bool {
@@ -54,15 +54,28 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
         return Ok(());
     }
     let references = References::of(found)?;
-    let entries: Vec<_> = found
-        .functions()
-        .filter_map(|function| survey(function, &references))
-        .collect();
-    let cleared = entries.iter().flat_map(|entry| &entry.variables);
-    check_expansion(
-        found,
-        cleared.filter_map(|&(name, ty)| Some((references.symbol(name)?, ty))),
-    )?;
+    let mut entries = Vec::new();
+    let mut cleared = Vec::new();
+    for function in found.functions() {
+        let Some(size) = function.workgroup_size() else {
+            continue;
+        };
+        let reached = references.globals_of(function);
+        let mut variables = Vec::new();
+        for global in reached.iter().copied().filter(needs_zero) {
+            variables.push(NewGlobal::like(global));
+            cleared.push((*global, global.pointer_type()));
+        }
+        if !variables.is_empty() {
+            entries.push(Entry {
+                op: function.id(),
+                size,
+                index: find_index(function, &reached),
+                variables,
+            });
+        }
+    }
+    check_expansion(found, cleared)?;
     let clearer = Clearer {
         overrides: found
             .overrides()
@@ -74,62 +87,34 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
         clearer.start(&mut symbols, entry);
     }
     for variable in variables {
-        symbols.set_attr(variable, "uninitialized", Attr::UNIT);
+        symbols.set(variable, Global::UNINITIALIZED, true);
     }
     Ok(())
 }
 
-fn survey(function: Func<'_>, references: &References<'_>) -> Option<Entry> {
-    let size = function.workgroup_size()?;
-    let reached = references.reachable_from(function.sym_name());
-    let globals = || reached.iter().copied().filter_map(Global::of);
-    let variables: Vec<_> = globals()
-        .filter(needs_zero)
-        .map(|global| (global.sym_name(), global.pointer_type()))
-        .collect();
+/// The input or the variable among `reached` that has the local invocation index, if one does.
+fn find_index(entry: Func<'_>, reached: &[Global<'_>]) -> Option<IndexSource> {
     let is_index = |io: Option<Io>| io.is_some_and(|io| io.builtin == INDEX.builtin);
-    let index = match function
-        .inputs()
-        .into_iter()
-        .find(|input| is_index(input.io))
-    {
-        Some(input) => Some(IndexSource::Parameter {
-            position: input.position,
-            member: input.member.map(|found| found.0),
-        }),
-        None => globals()
-            .find(|global| is_index(global.io()))
-            .map(|it| IndexSource::Global(it.sym_name(), it.pointer_type())),
-    };
-    (!variables.is_empty()).then_some(Entry {
-        op: function.id(),
-        size,
-        index,
-        variables,
-    })
+    for input in entry.inputs() {
+        if is_index(input.io) {
+            let member = input.member.map(|(index, _)| index);
+            return Some(IndexSource::Parameter {
+                position: input.position,
+                member,
+            });
+        }
+    }
+    let global = reached.iter().find(|global| is_index(global.io()))?;
+    Some(IndexSource::Global(NewGlobal::like(*global)))
 }
 
 fn add_index_parameter(symbols: &mut Symbols<'_>, entry: OpId) -> IndexSource {
-    let context = symbols.context;
-    let view = Func::of(symbols.op(entry)).expect("an entry point is a function");
-    let block = view.block().id();
-    let location = view.location();
-    let result = view.result_type();
-    let attrs =
-        (0..).map(|position| function::attrs_at(*view, &function::ARGUMENT_ATTRS, position));
-    let mut parameters: Vec<_> = view.parameter_types().iter().copied().zip(attrs).collect();
-    parameters.push((
-        Type::UI32,
-        Attr::EMPTY_DICTIONARY.with_entry(context, Io::KEY, Some(INDEX.build(context))),
-    ));
-    set_signature(symbols, entry, &parameters, result);
-    let mut function = symbols.edit(entry);
-    let index = function
-        .body_mut()
-        .add_argument(block, Type::UI32, location);
-    function.set_name(index, "local_index");
+    let position = symbols.function(entry).parameter_types().len();
+    add_parameter(&mut symbols.edit(entry), "local_index", Type::UI32);
+    let parameter = FunctionParameter::with_io(symbols.context, Type::UI32, Some(INDEX));
+    symbols.extend_signature(entry, &[parameter]);
     IndexSource::Parameter {
-        position: parameters.len() - 1,
+        position,
         member: None,
     }
 }
@@ -143,9 +128,7 @@ struct Pieces {
 
 impl Pieces {
     fn add(&mut self, builder: &mut Builder<'_>, pointer: ValueId) {
-        let ty = Pointer::of(builder.context(), builder.type_of(pointer))
-            .expect("it points into a variable")
-            .pointee;
+        let ty = builder.pointee(pointer);
         match CoreType::of(builder.context(), ty) {
             Some(CoreType::Array(array)) => self.arrays.push((pointer, array.length)),
             Some(CoreType::Struct(structure)) => {
@@ -177,29 +160,24 @@ struct Clearer {
 
 impl Clearer {
     fn start(&self, symbols: &mut Symbols<'_>, entry: Entry) {
-        let source = entry
-            .index
-            .unwrap_or_else(|| add_index_parameter(symbols, entry.op));
+        let source = match entry.index {
+            Some(source) => source,
+            None => add_index_parameter(symbols, entry.op),
+        };
         let mut function = symbols.edit(entry.op);
         let index = match source {
             IndexSource::Parameter { position, member } => {
-                let parameters = function
-                    .block(function.entry().expect("a function has a body"))
-                    .arguments();
-                let parameter = parameters
-                    .get(position)
-                    .expect("the input is a parameter")
-                    .id();
-                member.map_or(parameter, |member| function.element(parameter, member))
+                let parameter = parameter_values(&function)[position];
+                match member {
+                    Some(member) => function.element(parameter, member),
+                    None => parameter,
+                }
             }
-            IndexSource::Global(name, ty) => {
-                let address = AddressOf::build(&mut function, ty, name);
-                function.load(address)
-            }
+            IndexSource::Global(global) => global.load(&mut function),
         };
         let mut pieces = Pieces::default();
-        for (name, ty) in entry.variables {
-            let address = AddressOf::build(&mut function, ty, name);
+        for variable in entry.variables {
+            let address = variable.address(&mut function);
             pieces.add(&mut function, address);
         }
         if !pieces.leaves.is_empty() {
@@ -222,11 +200,11 @@ impl Clearer {
                 WorkgroupExtent::Override(name) => factors.push(self.read(builder, name)),
             }
         }
-        factors
-            .into_iter()
-            .fold(builder.constant(fixed), |product, factor| {
-                builder.apply(Binary::Mul, product, factor)
-            })
+        let mut product = builder.constant(fixed);
+        for factor in factors {
+            product = builder.apply(Binary::Mul, product, factor);
+        }
+        product
     }
 
     fn read(&self, builder: &mut Builder<'_>, name: Text) -> ValueId {

@@ -1,8 +1,8 @@
 //! Operators and builtin functions. One method serves every type that the op has an overload for.
 
 use super::TypedBuilder;
-use super::kinds::*;
-use super::values::*;
+use super::kinds::{Bitwise, Float, HasLane, Integer, Lanes, NarrowFloat, Numeric, Signed, Typed};
+use super::values::{Bool, F16x2, F64, I32, U32, U32x2, U64};
 use crate::Build;
 use crate::attributes::FloatControls;
 use crate::builtins::{Binary, Bits, Builtin, Compare, Flag, Geometry, Math, Pack, Unary};
@@ -150,14 +150,12 @@ impl TypedBuilder<'_, '_> {
     ) -> (T, IntegerFlags<T::With<Bool>>) {
         let result: T = self.apply(operator, &[a.id(), b.id()]);
         let [carry, overflow] = wraps.map(|flag| self.apply(flag, &[a.id(), b.id()]));
-        (
-            result,
-            IntegerFlags {
-                zero: self.zero_flag(result),
-                sign: self.sign_flag(result),
-                carry,
-                overflow,
-            },
-        )
+        let flags = IntegerFlags {
+            zero: self.zero_flag(result),
+            sign: self.sign_flag(result),
+            carry,
+            overflow,
+        };
+        (result, flags)
     }
 }

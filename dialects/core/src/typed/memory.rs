@@ -50,8 +50,12 @@ macro_rules! pointers {
 
             fn fits(context: &Context, ty: Type) -> bool {
                 let element: fn(&Context, Type) -> Option<Type> = $element;
-                let pointer = Pointer::of(context, ty).filter(|pointer| pointer.access == P::MODE);
-                pointer.and_then(|pointer| element(context, pointer.pointee)).is_some_and(|ty| T::fits(context, ty))
+                match Pointer::of(context, ty) {
+                    Some(pointer) if pointer.access == P::MODE => {
+                        element(context, pointer.pointee).is_some_and(|ty| T::fits(context, ty))
+                    }
+                    _ => false,
+                }
             }
         }
     )*};
@@ -61,18 +65,17 @@ pointers! {
     /// A pointer to a `T`, in any address space.
     Ptr => |_, pointee| Some(pointee);
     /// A pointer to a fixed-size or runtime-sized array of `T`, in any address space.
-    Slice => |context, pointee| {
-        Array::of(context, pointee).filter(|array| !matches!(array.length, Length::Override(_))).map(|array| array.element)
+    Slice => |context, pointee| match Array::of(context, pointee)? {
+        Array { length: Length::Override(_), .. } => None,
+        array => Some(array.element),
     };
 }
 
 impl TypedBuilder<'_, '_> {
     /// A variable that starts as `initial`.
     pub fn var<T: Lanes>(&mut self, initial: T) -> Ptr<T> {
-        Wrap::wrap(
-            self.inner
-                .var(T::SHAPE.ty(self.inner.context()), Some(initial.id())),
-        )
+        let ty = T::SHAPE.ty(self.inner.context());
+        Wrap::wrap(self.inner.var(ty, Some(initial.id())))
     }
 
     /// What `pointer` points to.
@@ -97,8 +100,7 @@ impl TypedBuilder<'_, '_> {
     /// How many elements an array has.
     pub fn array_length<T: Lanes, P: Permission>(&mut self, array: Slice<T, P>) -> U32 {
         let context = self.inner.context();
-        let found = Pointer::of(context, self.inner.type_of(array.id()))
-            .and_then(|pointer| Array::of(context, pointer.pointee));
+        let found = Array::of(context, self.inner.pointee(array.id()));
         match found.map(|array| array.length) {
             Some(Length::Fixed(length)) => self.constant(length),
             _ => self.apply(Resource::ArrayLength, &[array.id()]),
@@ -111,12 +113,8 @@ impl TypedBuilder<'_, '_> {
         words: Slice<U32, impl Permission>,
         offset: U32,
     ) -> T {
-        T::wrap(LoadBytes::build(
-            self.inner,
-            words.id(),
-            offset.id(),
-            T::SHAPE.ty(self.inner.context()),
-        ))
+        let ty = T::SHAPE.ty(self.inner.context());
+        T::wrap(LoadBytes::build(self.inner, words.id(), offset.id(), ty))
     }
 
     /// Writes a `T` at a byte offset of an array of words.

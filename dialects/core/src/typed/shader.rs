@@ -42,7 +42,8 @@ impl<'a> Shader<'_, 'a> {
         let module = CoreModule::new_module(context, Location::Unknown, capabilities, |module| {
             fill(&mut Shader { module })
         });
-        koine_ir::verify::verify(&module).map(|()| module)
+        koine_ir::verify::verify(&module)?;
+        Ok(module)
     }
 
     /// The builder of the module's body, for symbols that have no typed form.
@@ -83,14 +84,8 @@ impl<'a> Shader<'_, 'a> {
 
     /// An array in workgroup memory.
     pub fn workgroup_array<T: Lanes>(&mut self, name: &str, length: u32) -> Symbol<Slice<T>> {
-        self.global(
-            name,
-            Pointer::new(
-                AddressSpace::Workgroup,
-                self.array::<T>(Length::Fixed(length)),
-            ),
-            None,
-        )
+        let array = self.array::<T>(Length::Fixed(length));
+        self.global(name, Pointer::new(AddressSpace::Workgroup, array), None)
     }
 
     /// A function that returns what `body` does.
@@ -153,12 +148,10 @@ impl<'a> Shader<'_, 'a> {
 
     fn global<T>(&mut self, name: &str, pointer: Pointer, binding: Option<Binding>) -> Symbol<T> {
         let context = self.module.context();
-        let name = Text::new(self.module.context(), name);
-        NewGlobal {
-            binding,
-            ..NewGlobal::new(name, pointer)
-        }
-        .insert(self.module);
+        let name = Text::new(context, name);
+        let mut global = NewGlobal::new(name, pointer);
+        global.binding = binding;
+        global.insert(self.module);
         Symbol {
             name,
             ty: pointer.ty(context),
@@ -179,13 +172,10 @@ impl<'a> Shader<'_, 'a> {
         body: impl FnOnce(&mut TypedBuilder<'_, '_>, P) -> R,
     ) {
         let context = self.module.context();
-        let parameter =
-            |(position, ty)| function.parameter(None, ty, inputs.get(position).copied());
-        let parameters: Vec<_> = P::types(context)
-            .into_iter()
-            .enumerate()
-            .map(parameter)
-            .collect();
+        let mut parameters = Vec::new();
+        for (position, ty) in P::types(context).into_iter().enumerate() {
+            parameters.push(function.parameter(None, ty, inputs.get(position).copied()));
+        }
         for ty in R::types(context) {
             function.result(ty, output);
         }
@@ -204,12 +194,8 @@ impl TypedBuilder<'_, '_> {
 
     /// Calls a function.
     pub fn call<P: Bundle, R: Returned>(&mut self, function: Function<P, R>, arguments: P) -> R {
-        let op = Call::build(
-            self.inner,
-            &arguments.ids(),
-            R::types(self.inner.context()).pop(),
-            function.name,
-        );
+        let result = R::types(self.inner.context()).pop();
+        let op = Call::build(self.inner, &arguments.ids(), result, function.name);
         self.results(op)
     }
 }

@@ -1,7 +1,10 @@
 //! One Rust type for each scalar and vector type.
 
 use super::kinds::sealed::Wrap;
-use super::kinds::*;
+use super::kinds::{
+    Bitwise, Float, HasLane, HasWidth, Integer, Lane, Lanes, Literal, NarrowFloat, Numeric, Signed,
+    Typed, Width,
+};
 use crate::types::{Scalar, Shape};
 use koine_ir::{Context, Type, ValueId};
 use std::marker::PhantomData;

@@ -30,11 +30,11 @@ pub(super) static BINDING_ARRAY: DataDef = DataDef::new(
     "an array of textures, samplers or buffers that share one binding",
 )
 .params(&[ELEMENT, LENGTH, OVERRIDE])
-.syntax(
-    |parser| parse_start(parser).and_then(|params| parser.expect(">").map(|()| params)),
-    print,
-)
-.verify(|context, params| verify_length(context, params).map(drop));
+.syntax(parse_binding_array, print)
+.verify(|context, params| {
+    verify_length(context, params)?;
+    Ok(())
+});
 
 /// How many elements an array has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -135,6 +135,10 @@ pub struct BindingArray {
 }
 
 impl BindingArray {
+    /// The binding array that `ty` is, if it is one.
+    pub fn of(context: &Context, ty: Type) -> Option<Self> {
+        Self::from_params(context, ty.params_of(context, &BINDING_ARRAY)?)
+    }
     pub(super) fn from_params(context: &Context, params: &[Param]) -> Option<Self> {
         Some(Self {
             element: params.first()?.as_type()?,
@@ -154,13 +158,13 @@ impl BindingArray {
 }
 
 fn verify_length(context: &Context, params: &[Param]) -> Result<Length, String> {
-    let length = Length::from_params(context, params).filter(|&length| length != Length::Fixed(0));
-    length.ok_or_else(|| {
-        format!(
+    match Length::from_params(context, params) {
+        None | Some(Length::Fixed(0)) => Err(format!(
             "the length of an array is `?`, an override, or a number from 1 to {}",
             u32::MAX
-        )
-    })
+        )),
+        Some(length) => Ok(length),
+    }
 }
 
 fn verify_array(context: &Context, params: &[Param]) -> Result<(), String> {
@@ -168,13 +172,14 @@ fn verify_array(context: &Context, params: &[Param]) -> Result<(), String> {
     let Array {
         element, stride, ..
     } = Array::from_params(context, params).ok_or("the stride is out of range")?;
-    if std::iter::successors(Array::of(context, element), |inner| {
-        Array::of(context, inner.element)
-    })
-    .nth(DIMENSIONS - 1)
-    .is_some()
-    {
-        return Err(format!("arrays nest more than {DIMENSIONS} deep here"));
+    let mut inner = element;
+    let mut dimensions = 1;
+    while let Some(array) = Array::of(context, inner) {
+        inner = array.element;
+        dimensions += 1;
+        if dimensions > DIMENSIONS {
+            return Err(format!("arrays nest more than {DIMENSIONS} deep here"));
+        }
     }
     let size = Layout::of(context, element).size;
     let align = least_align(context, element);
@@ -183,10 +188,10 @@ fn verify_array(context: &Context, params: &[Param]) -> Result<(), String> {
             "the stride must be at least {size} and a multiple of {align}, not {stride}"
         ));
     }
-    stride
-        .checked_mul(length.fixed().unwrap_or(1))
-        .map(drop)
-        .ok_or_else(|| "an array must take less than 4 GiB".into())
+    if stride.checked_mul(length.fixed().unwrap_or(1)).is_none() {
+        return Err("an array must take less than 4 GiB".into());
+    }
+    Ok(())
 }
 
 /// Reads `<length x element`.
@@ -200,12 +205,13 @@ fn parse_start(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         let length = parser
             .dimension()?
             .ok_or_else(|| parser.expected("a length, as in `4 x`, `? x` or `@name x`"))?;
-        [
-            length.map_or(Param::Absent, |length| {
-                Param::Int(length.try_into().unwrap_or(i64::MAX))
-            }),
-            Param::Absent,
-        ]
+        match length {
+            Some(length) => [
+                Param::Int(length.try_into().unwrap_or(i64::MAX)),
+                Param::Absent,
+            ],
+            None => Length::Runtime.params(parser.context()),
+        }
     };
     Ok(vec![Param::Type(parser.ty()?), length, name])
 }
@@ -222,7 +228,14 @@ fn parse_array(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
             .map_or(0, |element| Layout::of(parser.context(), element).stride())
     };
     params.push(Param::Int(stride.into()));
-    parser.expect(">").map(|()| params)
+    parser.expect(">")?;
+    Ok(params)
+}
+
+fn parse_binding_array(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
+    let params = parse_start(parser)?;
+    parser.expect(">")?;
+    Ok(params)
 }
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {
@@ -236,14 +249,11 @@ fn print(printer: &mut Printer<'_>, params: &[Param]) {
         Length::Runtime => printer.text("?"),
         Length::Override(name) => printer.symbol(name),
     };
-    let stride = params
-        .get(3)
-        .and_then(count)
-        .filter(|&stride| stride != Layout::of(context, element).stride());
     printer.text(" x ").ty(element);
-    printer
-        .optional(stride, |printer, stride| {
-            printer.text(", stride = ").integer(stride)
-        })
-        .text(">");
+    if let Some(stride) = params.get(3).and_then(count)
+        && stride != Layout::of(context, element).stride()
+    {
+        printer.text(", stride = ").integer(stride);
+    }
+    printer.text(">");
 }

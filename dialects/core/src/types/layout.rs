@@ -35,13 +35,13 @@ impl Layout {
             },
             Some(CoreType::Struct(structure)) => structure.layout(),
             Some(_) => Self::OPAQUE,
-            None => super::foreign_vector(context, ty).map_or(
-                Self::OPAQUE,
-                |Shape { scalar, lanes }| Self {
+            None => match super::foreign_vector(context, ty) {
+                Some(Shape { scalar, lanes }) => Self {
                     size: scalar.size().saturating_mul(lanes),
                     align: scalar.size(),
                 },
-            ),
+                None => Self::OPAQUE,
+            },
         }
     }
 

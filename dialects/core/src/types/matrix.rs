@@ -16,18 +16,7 @@ pub(super) static MATRIX: DataDef = DataDef::new("core.matrix", "a column-major 
         ParamDef::new("scalar", ParamKind::Type),
     ])
     .syntax(parse, print)
-    .verify(|context, params| {
-        let is_sound = |matrix: &Matrix| {
-            matrix.scalar.is_float()
-                && [matrix.columns, matrix.rows]
-                    .iter()
-                    .all(|count| (2..=4).contains(count))
-        };
-        let matrix = Matrix::from_params(context, params).filter(is_sound);
-        matrix
-            .map(drop)
-            .ok_or_else(|| "a matrix has 2 to 4 columns and rows of `f16`, `f32` or `f64`".into())
-    });
+    .verify(verify);
 
 /// A matrix type. Its elements are its columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,6 +71,17 @@ impl Matrix {
     }
 }
 
+fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
+    match Matrix::from_params(context, params) {
+        Some(Matrix {
+            columns: 2..=4,
+            rows: 2..=4,
+            scalar,
+        }) if scalar.is_float() => Ok(()),
+        _ => Err("a matrix has 2 to 4 columns and rows of `f16`, `f32` or `f64`".into()),
+    }
+}
+
 fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     parser.expect("<")?;
     let mut params = Vec::new();
@@ -96,7 +96,8 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         params.push(Param::Int(count.try_into().unwrap_or(i64::MAX)));
     }
     params.push(Param::Type(parser.ty()?));
-    parser.expect(">").map(|()| params)
+    parser.expect(">")?;
+    Ok(params)
 }
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {

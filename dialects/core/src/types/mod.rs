@@ -13,7 +13,7 @@ mod texture;
 pub use array::{Array, BindingArray, Length};
 pub use layout::{Layout, data_size, scalar_align};
 pub use matrix::Matrix;
-pub use pointer::{AccessMode, AddressSpace, Pointer, atomic};
+pub use pointer::{AccessMode, AddressSpace, Pointer, atomic, pointee};
 pub use scalar::{Scalar, Shape};
 pub use structure::{Member, NewStruct, Struct};
 pub use texture::{Sampler, TexelFormat, Texture, TextureDimension, TextureKind};

@@ -94,18 +94,21 @@ pub(super) static ATOMIC: DataDef =
     DataDef::new("core.atomic", "a number that only atomic ops may access")
         .params(&[ParamDef::new("scalar", ParamKind::Type)])
         .verify(|context, params| {
-            let scalar = params[0]
-                .as_type()
-                .and_then(|ty| Scalar::of(context, ty))
-                .filter(|scalar| scalar.width() >= 32);
-            scalar
-                .map(drop)
-                .ok_or_else(|| "an atomic holds a number of 32 or 64 bits".into())
+            match params[0].as_type().and_then(|ty| Scalar::of(context, ty)) {
+                Some(scalar) if scalar.width() >= 32 => Ok(()),
+                _ => Err("an atomic holds a number of 32 or 64 bits".into()),
+            }
         });
 
 /// `!core.atomic<scalar>`
 pub fn atomic(context: &Context, scalar: Scalar) -> Type {
     Type::dialect(context, &ATOMIC, [Param::Type(scalar.ty(context))])
+}
+
+/// What `ty` points to, if it is a pointer.
+#[inline]
+pub fn pointee(context: &Context, ty: Type) -> Option<Type> {
+    Some(Pointer::of(context, ty)?.pointee)
 }
 
 /// A pointer type.
@@ -179,13 +182,12 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     } else {
         usual.value()
     };
-    parser.expect(">").map(|()| {
-        vec![
-            Param::Enum(space),
-            Param::Type(pointee),
-            Param::Enum(access),
-        ]
-    })
+    parser.expect(">")?;
+    Ok(vec![
+        Param::Enum(space),
+        Param::Type(pointee),
+        Param::Enum(access),
+    ])
 }
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {

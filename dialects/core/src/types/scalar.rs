@@ -22,10 +22,20 @@ pub enum Scalar {
 
 impl Scalar {
     /// Every scalar type.
-    pub const ALL: [Self; 12] = {
-        use Scalar::*;
-        [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64]
-    };
+    pub const ALL: [Self; 12] = [
+        Self::Bool,
+        Self::I8,
+        Self::U8,
+        Self::I16,
+        Self::U16,
+        Self::I32,
+        Self::U32,
+        Self::I64,
+        Self::U64,
+        Self::F16,
+        Self::F32,
+        Self::F64,
+    ];
 
     /// The scalar that `ty` is, if it is one.
     #[inline]

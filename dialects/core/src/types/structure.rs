@@ -63,6 +63,11 @@ impl<'c> Struct<'c> {
         let [name, names, types, offsets, io, size, align, block] = params else {
             return None;
         };
+        let is_block = match count(block)? {
+            0 => false,
+            1 => true,
+            _ => return None,
+        };
         Some(Self {
             context,
             name: name.as_text()?,
@@ -71,7 +76,7 @@ impl<'c> Struct<'c> {
                 size: count(size)?,
                 align: count(align)?,
             },
-            is_block: count(block).filter(|&flag| flag <= 1)? == 1,
+            is_block,
         })
     }
 
@@ -116,13 +121,15 @@ impl<'c> Struct<'c> {
         let mut overlaps = Vec::new();
         for member in self.members() {
             overlaps.push(member.offset < end);
-            end = end.max(
-                member
-                    .offset
-                    .saturating_add(Layout::of(self.context, member.ty).size),
-            );
+            let size = Layout::of(self.context, member.ty).size;
+            end = end.max(member.offset.saturating_add(size));
         }
         overlaps
+    }
+
+    /// The last member, the only one that may run to the end of a buffer.
+    pub fn last_member(self) -> Option<Member> {
+        self.members().next_back()
     }
 
     /// The members, in the order of their offsets.
@@ -208,6 +215,7 @@ impl<'c> NewStruct<'c> {
     fn params(&self) -> Vec<Param> {
         let column = |cell: &dyn Fn(&Member) -> Param| self.members.iter().map(cell).collect();
         let align = self.align.unwrap_or(self.extent.align);
+        let size = self.size.unwrap_or(round_up(self.extent.size, align));
         vec![
             Param::Text(self.name),
             column(&|member| Param::Text(member.name)),
@@ -216,11 +224,7 @@ impl<'c> NewStruct<'c> {
             column(&|member| {
                 Param::Attr(member.io.map_or(Attr::UNIT, |io| io.build(self.context)))
             }),
-            Param::Int(
-                self.size
-                    .unwrap_or(round_up(self.extent.size, align))
-                    .into(),
-            ),
+            Param::Int(size.into()),
             Param::Int(align.into()),
             Param::Int(self.is_block.into()),
         ]
@@ -228,15 +232,13 @@ impl<'c> NewStruct<'c> {
 }
 
 fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
-    let is_whole = |found: &Struct<'_>| {
-        found
-            .columns
-            .iter()
-            .all(|column| column.len() == found.members().count())
-    };
-    let found = Struct::from_params(context, params).filter(is_whole);
-    let found = found
-        .ok_or("each member of a struct has a name, a type, an offset, and at most a `#core.io`")?;
+    const RULE: &str =
+        "each member of a struct has a name, a type, an offset, and at most a `#core.io`";
+    let found = Struct::from_params(context, params).ok_or(RULE)?;
+    let readable = found.members().count();
+    if found.columns.iter().any(|column| column.len() != readable) {
+        return Err(RULE.into());
+    }
     let mut end = 0;
     let mut data_end = 0;
     for Member {
@@ -253,17 +255,20 @@ fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
         data_end = u64::from(offset) + data_size(context, ty);
         end = end.max(u64::from(offset) + u64::from(Layout::of(context, ty).size));
     }
-    match found.layout {
-        _ if found.member_count() == 0 => Err("a struct needs at least one member".into()),
-        Layout { align, .. } if !align.is_power_of_two() => {
-            Err(format!("the alignment {align} is not a power of two"))
-        }
-        Layout { size: u32::MAX, .. } => Err("a struct must take less than 4 GiB".into()),
-        Layout { size, .. } if u64::from(size) < end => {
-            Err(format!("the size must be at least {end}, not {size}"))
-        }
-        _ => Ok(()),
+    let Layout { size, align } = found.layout;
+    if found.member_count() == 0 {
+        return Err("a struct needs at least one member".into());
     }
+    if !align.is_power_of_two() {
+        return Err(format!("the alignment {align} is not a power of two"));
+    }
+    if size == u32::MAX {
+        return Err("a struct must take less than 4 GiB".into());
+    }
+    if u64::from(size) < end {
+        return Err(format!("the size must be at least {end}, not {size}"));
+    }
+    Ok(())
 }
 
 fn parse_name(parser: &mut dyn Parser<'_>) -> Parsed<Text> {
@@ -302,12 +307,14 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         let slot = if parser.eat("size") {
             &mut new.size
         } else {
-            parser.expect("align").map(|()| &mut new.align)?
+            parser.expect("align")?;
+            &mut new.align
         };
         parser.expect("=")?;
         *slot = Some(parser.unsigned()?);
     }
-    parser.expect(">").map(|()| new.params())
+    parser.expect(">")?;
+    Ok(new.params())
 }
 
 fn parse_io(parser: &mut dyn Parser<'_>) -> Parsed<Io> {
@@ -323,23 +330,22 @@ fn print(printer: &mut Printer<'_>, params: &[Param]) {
     };
     let mut natural = NewStruct::new(context, found.name);
     printer.text("<").keyword_or_string(found.name).text(" (");
-    printer.list(
-        found.members(),
-        |printer,
-         Member {
-             name,
-             ty,
-             offset,
-             io,
-         }| {
-            printer.keyword_or_string(name).text(": ").ty(ty);
-            if offset != natural.next_offset(ty) {
-                printer.text(" at ").integer(offset);
-            }
-            natural.member_at(name, ty, offset, io);
-            printer.optional(io, |printer, io| printer.text(" ").attr(io.build(context)))
-        },
-    );
+    for (position, member) in found.members().enumerate() {
+        if position > 0 {
+            printer.text(", ");
+        }
+        printer
+            .keyword_or_string(member.name)
+            .text(": ")
+            .ty(member.ty);
+        if member.offset != natural.next_offset(member.ty) {
+            printer.text(" at ").integer(member.offset);
+        }
+        if let Some(io) = member.io {
+            printer.text(" ").attr(io.build(context));
+        }
+        natural.member_at(member.name, member.ty, member.offset, member.io);
+    }
     printer.text(")");
     let Layout { size, align } = found.layout;
     if size != round_up(natural.extent.size, align) {

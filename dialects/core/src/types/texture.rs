@@ -155,11 +155,12 @@ pub(super) static COMBINED: DataDef =
     DataDef::new("core.combined", "a texture and a sampler at one binding")
         .params(&[ParamDef::typed::<Type>("texture")])
         .verify(|context, params| {
-            let texture = params[0].as_type().and_then(|ty| Texture::of(context, ty));
-            let texture = texture.filter(|texture| texture.kind != TextureKind::Storage);
-            texture.map(drop).ok_or_else(|| {
-                "a sampler is combined with a texture that is not a storage texture".into()
-            })
+            match params[0].as_type().and_then(|ty| Texture::of(context, ty)) {
+                Some(texture) if texture.kind != TextureKind::Storage => Ok(()),
+                _ => {
+                    Err("a sampler is combined with a texture that is not a storage texture".into())
+                }
+            }
         });
 
 pub(super) static SAMPLER: DataDef = DataDef::new("core.sampler", "a sampler");
@@ -215,14 +216,17 @@ impl Texture {
 
     /// The type.
     pub fn ty(self, context: &Context) -> Type {
+        let access = if self.kind == TextureKind::Storage {
+            Some(self.access)
+        } else {
+            None
+        };
         let params = [
             self.kind.write(context),
             self.dimension.write(context),
             Param::Type(self.scalar.ty(context)),
             self.format.write(context),
-            (self.kind == TextureKind::Storage)
-                .then_some(self.access)
-                .write(context),
+            access.write(context),
         ];
         Type::dialect(context, &TEXTURE, params)
     }
@@ -234,37 +238,48 @@ impl Texture {
 }
 
 fn verify(context: &Context, params: &[Param]) -> Result<(), &'static str> {
-    use {TextureDimension::*, TextureKind::*};
-    let texture = Texture::from_params(context, params);
-    let texture =
-        texture.filter(|texture| matches!(texture.scalar, Scalar::F32 | Scalar::I32 | Scalar::U32));
-    let Texture {
-        kind,
-        dimension,
-        scalar,
-        format,
-        ..
-    } = texture.ok_or("a channel is `f32`, `si32` or `ui32`")?;
-    let has_dimension = match kind {
-        Sampled | Storage => true,
-        Depth => !matches!(dimension, D3 | Buffer),
-        Multisampled | DepthMultisampled => matches!(dimension, D2 | D2Array),
-        External | InputAttachment | MultisampledInputAttachment => dimension == D2,
+    let texture = match Texture::from_params(context, params) {
+        Some(texture) if matches!(texture.scalar, Scalar::F32 | Scalar::I32 | Scalar::U32) => {
+            texture
+        }
+        _ => return Err("a channel is `f32`, `si32` or `ui32`"),
     };
+    if !can_have(texture.kind, texture.dimension) {
+        return Err("this kind of texture cannot have these dimensions");
+    }
+    let holds_floats = texture.kind.is_depth() || texture.kind == TextureKind::External;
+    if holds_floats && texture.scalar != Scalar::F32 {
+        return Err("this kind of texture holds `f32`");
+    }
+    let has_access = params[4] != Param::Absent;
+    if texture.kind != TextureKind::Storage {
+        if has_access || texture.format.is_some() {
+            return Err("only a storage texture has a format or an access");
+        }
+        return Ok(());
+    }
+    if !has_access {
+        return Err("a storage texture needs its `access`");
+    }
+    if let Some(format) = texture.format
+        && format.scalar() != texture.scalar
+    {
+        return Err("this format has another channel type");
+    }
+    Ok(())
+}
+
+fn can_have(kind: TextureKind, dimension: TextureDimension) -> bool {
+    use TextureDimension::{Buffer, D2, D2Array, D3};
     match kind {
-        _ if !has_dimension => Err("this kind of texture cannot have these dimensions"),
-        Depth | DepthMultisampled | External if scalar != Scalar::F32 => {
-            Err("this kind of texture holds `f32`")
+        TextureKind::Sampled | TextureKind::Storage => true,
+        TextureKind::Depth => !matches!(dimension, D3 | Buffer),
+        TextureKind::Multisampled | TextureKind::DepthMultisampled => {
+            matches!(dimension, D2 | D2Array)
         }
-        Storage if params[4] == Param::Absent => Err("a storage texture needs its `access`"),
-        Storage if format.is_some_and(|format| format.scalar() != scalar) => {
-            Err("this format has another channel type")
-        }
-        Storage => Ok(()),
-        _ if params[3..] != [Param::Absent, Param::Absent] => {
-            Err("only a storage texture has a format or an access")
-        }
-        _ => Ok(()),
+        TextureKind::External
+        | TextureKind::InputAttachment
+        | TextureKind::MultisampledInputAttachment => dimension == D2,
     }
 }
 
@@ -280,14 +295,10 @@ pub enum Sampler {
 impl Sampler {
     /// The type.
     pub fn ty(self, context: &Context) -> Type {
-        Type::dialect(
-            context,
-            if self == Self::Plain {
-                &SAMPLER
-            } else {
-                &COMPARISON_SAMPLER
-            },
-            [],
-        )
+        let def = match self {
+            Self::Plain => &SAMPLER,
+            Self::Comparison => &COMPARISON_SAMPLER,
+        };
+        Type::dialect(context, def, [])
     }
 }

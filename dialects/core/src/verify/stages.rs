@@ -42,18 +42,19 @@ pub(super) fn verify(
 ) -> Result<(), Diagnostic> {
     let mut by_symbol: FxHashMap<Text, Needs<'_>> =
         module.survey(own_needs).into_iter().flatten().collect();
-    for (symbol, name) in references
-        .in_order()
-        .filter_map(|symbol| Some((symbol, symbol.symbol_name()?)))
-    {
+    for symbol in references.in_order() {
+        let Some(name) = symbol.symbol_name() else {
+            continue;
+        };
         let mut needs = by_symbol[&name];
-        for used in references
-            .used_by(name)
-            .filter_map(|used| by_symbol.get(&used.symbol_name()?))
-        {
-            needs = std::array::from_fn(|need| needs[need].or(used[need]));
+        for used in references.used_by(name).filter_map(Op::symbol_name) {
+            for (own, inherited) in needs.iter_mut().zip(by_symbol[&used]) {
+                *own = own.or(inherited);
+            }
         }
-        if let Some(entry) = Func::of(symbol).filter(|function| function.stage().is_some()) {
+        if let Some(entry) = Func::of(symbol)
+            && entry.is_entry_point()
+        {
             check(entry, needs)?;
         }
         by_symbol.insert(name, needs);
@@ -63,7 +64,9 @@ pub(super) fn verify(
 
 fn check(entry: Func<'_>, needs: Needs<'_>) -> Result<(), Diagnostic> {
     for need in Need::ALL {
-        if let Some(op) = needs[need as usize].filter(|_| !need.is_met(entry)) {
+        if let Some(op) = needs[need as usize]
+            && !need.is_met(entry)
+        {
             let stage = Stage::DEF.name_of(need.stage().value()).unwrap_or_default();
             let error = op.error(format_args!("belongs to the {stage} stage"));
             return Err(error.with_label(
@@ -86,7 +89,7 @@ fn own_needs(symbol: Op<'_>) -> Option<(Text, Needs<'_>)> {
 }
 
 fn need_of(op: Op<'_>) -> Option<Need> {
-    use TextureOp::*;
+    use TextureOp::{InputAttachmentLoad, QueryLod, Sample, SampleBias, SampleCompare};
     match Builtin::of(op) {
         Some(
             Builtin::Derivative(_)
@@ -101,8 +104,7 @@ fn need_of(op: Op<'_>) -> Option<Need> {
         Some(Builtin::Barrier(_)) => Some(Need::Compute),
         Some(_) => None,
         None if op.is(Discard::DEF) => Some(Need::Fragment),
-        None => Global::of(op)
-            .filter(|global| global.pointer().space == AddressSpace::Workgroup)
-            .map(|_| Need::Compute),
+        None if Global::of(op)?.pointer().space == AddressSpace::Workgroup => Some(Need::Compute),
+        None => None,
     }
 }

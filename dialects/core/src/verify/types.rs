@@ -64,12 +64,7 @@ pub(super) fn verify<'a>(
 
 impl Checker<'_> {
     fn value(&mut self, op: Op<'_>, ty: Type) -> Result<(), Diagnostic> {
-        let rule =
-            "atomics, binding arrays and arrays whose length is not fixed can only be pointed to";
-        match self
-            .check(ty)
-            .and_then(|holds| require(!holds.intersects(Holds::MEMORY_ONLY), rule))
-        {
+        match self.check_value(ty) {
             Ok(()) => Ok(()),
             Err(Mistake::Rule(rule)) => Err(op.error(format_args!(
                 "has the type `{}`, but {rule}",
@@ -77,6 +72,13 @@ impl Checker<'_> {
             ))),
             Err(Mistake::Lacks(does, capability)) => Err(lacks(op, does, capability)),
         }
+    }
+
+    fn check_value(&mut self, ty: Type) -> Result<(), Mistake> {
+        let holds = self.check(ty)?;
+        let rule =
+            "atomics, binding arrays and arrays whose length is not fixed can only be pointed to";
+        require(!holds.intersects(Holds::MEMORY_ONLY), rule)
     }
 
     fn check(&mut self, ty: Type) -> Result<Holds, Mistake> {
@@ -91,12 +93,13 @@ impl Checker<'_> {
     fn first_check(&mut self, ty: Type) -> Result<Holds, Mistake> {
         let defined = ty.as_dialect(self.context);
         // Readers have done this already, but a pass or a builder has not.
-        defined
-            .map_or(Ok(()), |(def, params)| def.check(self.context, params))
-            .map_err(Mistake::Rule)?;
+        if let Some((def, params)) = defined {
+            def.check(self.context, params).map_err(Mistake::Rule)?;
+        }
         let Some(view) = CoreType::of(self.context, ty) else {
             let rule = "core's builtin types are `i1`, `si8` to `ui64`, `f16`, `f32`, `f64`, and vectors of 2 to 4 of them";
-            return require(defined.is_some(), rule).map(|()| Holds::empty());
+            require(defined.is_some(), rule)?;
+            return Ok(Holds::empty());
         };
         Ok(match view {
             CoreType::Scalar(scalar) | CoreType::Vector(Shape { scalar, .. }) => {
@@ -129,11 +132,14 @@ impl Checker<'_> {
                     !element.intersects(Holds::POINTER | Holds::BINDING_ARRAY),
                     "a binding array holds resources",
                 )?;
-                self.length(array.length)
-                    .map(|_| element | Holds::BINDING_ARRAY)?
+                self.length(array.length)?;
+                element | Holds::BINDING_ARRAY
             }
             CoreType::Struct(structure) => self.structure(structure)?,
-            CoreType::Pointer(pointer) => self.pointer(pointer).map(|()| Holds::POINTER)?,
+            CoreType::Pointer(pointer) => {
+                self.pointer(pointer)?;
+                Holds::POINTER
+            }
         })
     }
 
@@ -184,12 +190,12 @@ impl Checker<'_> {
             all.intersects(Holds::OPAQUE),
             does,
             Capabilities::POINTERS_IN_STRUCTS,
-        )
-        .map(|()| all)
+        )?;
+        Ok(all)
     }
 
     fn pointer(&mut self, Pointer { space, pointee, .. }: Pointer) -> Result<(), Mistake> {
-        use AddressSpace::*;
+        use AddressSpace::{Device, Handle, In, Out, Storage, Uniform};
         let holds = self.check(pointee)?;
         let only =
             |held, is_allowed: bool, rule| require(is_allowed || !holds.contains(held), rule);

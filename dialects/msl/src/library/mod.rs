@@ -1,15 +1,15 @@
 //! Metal's operators, library functions and texture methods, each an op.
 
-mod methods;
-mod signature;
+mod patterns;
 mod table;
 
 pub use table::Function;
 
+use koine_core::ops::Expression;
+use koine_core::overloads::{list_types, result_types};
 use koine_ir::definition::{Effects, OpCatalog, OpDef, TypeConstraint, ValueDef};
 use koine_ir::verify::{Scope, expect_types};
-use koine_ir::{Builder, Context, Diagnostic, Op, OpId, Type, ValueId};
-use signature::{Pattern, Signature};
+use koine_ir::{Builder, Diagnostic, Op, OpId, Type, ValueId};
 use smallvec::SmallVec;
 
 /// How tightly an expression binds.
@@ -65,56 +65,50 @@ impl Function {
             .iter()
             .map(|&operand| builder.body().value_type(operand))
             .collect();
-        let Some(result) = self.signature().resolve(builder.context(), &types) else {
+        let context = builder.context();
+        let Some(results) = result_types(context, self.overloads(), &types) else {
             let message = format!(
                 "Metal has no `{}` for `({})`",
                 self.name(),
-                list(builder.context(), &types)
+                list_types(context, &types)
             );
             return Err(Diagnostic::error(builder.location(), message));
         };
-        Ok(builder.insert(
-            builder
-                .start(self.def())
-                .operands(operands.iter().copied())
-                .results(result),
-        ))
+        let mut op = builder.start(self.def());
+        op.operands(operands.iter().copied()).results(results);
+        Ok(builder.insert(&mut op))
     }
 
-    /// Whether it may skip its second operand.
-    pub fn short_circuits(self) -> bool {
-        matches!(self, Self::LogicalAnd | Self::LogicalOr)
+    const fn expression(self) -> Expression {
+        match self {
+            Self::LogicalAnd | Self::LogicalOr => Expression::ShortCircuit,
+            _ => Expression::Call,
+        }
     }
 
     /// Whether Metal takes operand `index`, a pointer, as a reference.
     pub(crate) fn takes_reference(self, index: usize) -> bool {
-        let Signature::Row(_, operands, _) = self.signature() else {
-            return false;
-        };
-        matches!(
-            operands.get(index),
-            Some(Pattern::IntsReference | Pattern::Reference)
-        )
+        matches!(self, Self::Frexp | Self::Modf) && index == 1
     }
 
     /// Whether its `f32` form has a fast variant that is less exact than the precise one, or mishandles a NaN.
     pub(crate) fn has_fast_variant(self) -> bool {
-        use Function::*;
-        let is_exponential = matches!(self, Sqrt | Rsqrt | Exp | Exp2 | Log | Log2 | Pow);
-        let is_circular = matches!(self, Sin | Cos | Tan | Asin | Acos | Atan | Atan2);
-        let is_hyperbolic = matches!(self, Sinh | Cosh | Tanh | Asinh | Acosh | Atanh);
-        let is_bound = matches!(self, Fmin | Fmax | Clamp | Saturate);
-        let is_geometric = matches!(self, Length | Distance | Normalize);
+        let is_exponential = matches!(
+            self,
+            Self::Sqrt | Self::Rsqrt | Self::Exp | Self::Exp2 | Self::Log | Self::Log2 | Self::Pow
+        );
+        let is_circular = matches!(
+            self,
+            Self::Sin | Self::Cos | Self::Tan | Self::Asin | Self::Acos | Self::Atan | Self::Atan2
+        );
+        let is_hyperbolic = matches!(
+            self,
+            Self::Sinh | Self::Cosh | Self::Tanh | Self::Asinh | Self::Acosh | Self::Atanh
+        );
+        let is_bound = matches!(self, Self::Fmin | Self::Fmax | Self::Clamp | Self::Saturate);
+        let is_geometric = matches!(self, Self::Length | Self::Distance | Self::Normalize);
         is_exponential || is_circular || is_hyperbolic || is_bound || is_geometric
     }
-}
-
-fn list(context: &Context, types: &[Type]) -> String {
-    types
-        .iter()
-        .map(|ty| ty.display(context))
-        .collect::<Vec<_>>()
-        .join(", ")
 }
 
 fn verify(op: Op<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
@@ -122,17 +116,17 @@ fn verify(op: Op<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
         return Ok(());
     };
     let types: SmallVec<[Type; 8]> = op.operands().types().collect();
-    let result = function
-        .signature()
-        .resolve(op.context(), &types)
-        .ok_or_else(|| {
-            op.error(format_args!(
-                "has no overload for `({})`",
-                list(op.context(), &types)
-            ))
-            .with_help(format!("`koine doc {}` gives its signature", op.name()))
-        })?;
-    expect_types(op, "its results", op.results().types(), result.into_iter())
+    let Some(results) = result_types(op.context(), function.overloads(), &types) else {
+        let found = list_types(op.context(), &types);
+        let error = op.error(format_args!("has no overload for `({found})`"));
+        return Err(error.with_help(format!("`koine doc {}` gives its signature", op.name())));
+    };
+    expect_types(
+        op,
+        "its results",
+        op.results().types(),
+        results.iter().copied(),
+    )
 }
 
 /// Keeps the functions out of registration, so that a program pays only for those that it meets.

@@ -1,6 +1,7 @@
 //! The spelling of constants. Each has exactly the type and the bits that the IR gives it.
 
 use super::Printer;
+use crate::types::is_vector;
 use koine_core::types::{Matrix, Scalar};
 use koine_core::{ConstantValue, Number};
 use koine_ir::limits::with_stack;
@@ -8,45 +9,47 @@ use koine_ir::{Attr, Type};
 
 impl Printer<'_> {
     pub(super) fn constant(&mut self, value: Attr, ty: Type) -> &mut Self {
-        match (
-            ConstantValue::of(self.context, value, ty),
-            Matrix::of(self.context, ty),
-        ) {
-            (Some(ConstantValue::Scalar(number)), _) => self.number(number),
-            (Some(ConstantValue::Vector(lanes)), _) => {
-                let shown = if lanes.iter().all(|&lane| lane == lanes[0]) {
-                    1
-                } else {
-                    lanes.len()
-                };
-                self.ty(ty)
-                    .text("(")
-                    .list(lanes.into_iter().take(shown), Self::number)
-                    .text(")")
+        match ConstantValue::of(self.context, value, ty) {
+            Some(ConstantValue::Scalar(number)) => self.number(number),
+            Some(ConstantValue::Vector(mut lanes)) => {
+                if lanes.iter().all(|&lane| lane == lanes[0]) {
+                    lanes.truncate(1);
+                }
+                self.ty(ty).text("(").list(lanes, Self::number).text(")")
             }
-            (Some(ConstantValue::Composite(elements)), _) => self.composite(ty, |printer| {
+            Some(ConstantValue::Composite(elements)) => {
+                self.open_composite(ty);
                 with_stack(|| {
-                    printer.list(elements, |printer, (element, ty)| {
+                    self.list(elements, |printer, (element, ty)| {
                         printer.constant(element, ty)
                     });
                 });
-            }),
-            (_, Some(matrix)) => self
-                .ty(ty)
-                .text("(")
-                .number(Number::from_bits(matrix.scalar, 0))
-                .text(")"),
-            (_, None) => self.ty(ty).text("{}"),
+                self.close_composite(ty)
+            }
+            Some(ConstantValue::Zero) | None => self.zero(ty),
         }
     }
 
-    /// A constructor of `ty`, whose arguments `elements` writes.
-    pub(super) fn composite(&mut self, ty: Type, elements: impl FnOnce(&mut Self)) -> &mut Self {
-        let is_class = ty.as_vector(self.context).is_some()
-            || Matrix::of(self.context, ty).is_some()
-            || crate::types::Packed::of(self.context, ty).is_some();
-        elements(self.ty(ty).text(if is_class { "(" } else { "{" }));
-        self.text(if is_class { ")" } else { "}" })
+    fn zero(&mut self, ty: Type) -> &mut Self {
+        let Some(matrix) = Matrix::of(self.context, ty) else {
+            return self.ty(ty).text("{}");
+        };
+        let diagonal = Number::from_bits(matrix.scalar, 0);
+        self.ty(ty).text("(").number(diagonal).text(")")
+    }
+
+    /// What stands before the elements of a new `ty`.
+    pub(super) fn open_composite(&mut self, ty: Type) -> &mut Self {
+        let bracket = if self.has_constructor(ty) { "(" } else { "{" };
+        self.ty(ty).text(bracket)
+    }
+
+    pub(super) fn close_composite(&mut self, ty: Type) -> &mut Self {
+        self.text(if self.has_constructor(ty) { ")" } else { "}" })
+    }
+
+    fn has_constructor(&self, ty: Type) -> bool {
+        is_vector(self.context, ty) || Matrix::of(self.context, ty).is_some()
     }
 
     pub(super) fn number(&mut self, number: Number) -> &mut Self {

@@ -2,6 +2,7 @@
 
 use super::Printer;
 use super::types::runtime_element;
+use crate::attributes::Member;
 use crate::attributes::{Attribute, Modes, Role};
 use crate::ops::Table;
 use crate::types::{Interface, ResourceArray};
@@ -66,13 +67,12 @@ impl Printer<'_> {
             if !slots.contains(&slot) {
                 slots.push(slot);
                 self.text("\ntemplate <typename T>\nstruct ")
-                    .text(slot.name())
-                    .text(" {\n  T value");
-                self.text(if slot == ArgumentSlot::Ordered {
-                    " [[raster_order_group(0)]];\n};\n"
-                } else {
-                    ";\n};\n"
-                });
+                    .text(slot.name());
+                self.text(" {\n  T value");
+                if slot == ArgumentSlot::Ordered {
+                    self.text(" [[raster_order_group(0)]]");
+                }
+                self.text(";\n};\n");
             }
         }
     }
@@ -88,30 +88,27 @@ impl Printer<'_> {
     fn declare_struct(&mut self, ty: Type) {
         let context = self.context;
         self.text("\nstruct ").ty(ty).text(" {\n");
-        for member in Struct::of(context, ty)
-            .into_iter()
-            .flat_map(Struct::members)
-        {
-            let element = runtime_element(context, member.ty);
-            self.member(
-                member.name,
-                element.unwrap_or(member.ty),
-                &[],
-                element.map(|_| 1),
-            );
-        }
-        for member in Interface::of(context, ty)
-            .into_iter()
-            .flat_map(|interface| interface.members)
-        {
-            let array = Array::of(context, member.ty);
-            let length = array.and_then(|array| array.length.fixed());
-            self.member(
-                member.name,
-                array.map_or(member.ty, |array| array.element),
-                &member.attributes,
-                length,
-            );
+        if let Some(structure) = Struct::of(context, ty) {
+            for member in structure.members() {
+                match runtime_element(context, member.ty) {
+                    Some(element) => self.member(member.name, element, &[], Some(1)),
+                    None => self.member(member.name, member.ty, &[], None),
+                }
+            }
+        } else if let Some(interface) = Interface::of(context, ty) {
+            for Member {
+                name,
+                ty,
+                attributes,
+            } in interface.members
+            {
+                match Array::of(context, ty) {
+                    Some(array) => {
+                        self.member(name, array.element, &attributes, array.length.fixed())
+                    }
+                    None => self.member(name, ty, &attributes, None),
+                }
+            }
         }
         self.text("};\n");
     }
@@ -140,15 +137,9 @@ impl Printer<'_> {
             .text("]]")
     }
 
-    fn attribute(
-        &mut self,
-        Attribute {
-            role,
-            number,
-            component,
-        }: Attribute,
-    ) -> &mut Self {
-        match (role, number, component) {
+    fn attribute(&mut self, attribute: Attribute) -> &mut Self {
+        let role = attribute.role;
+        match (role, attribute.number, attribute.component) {
             (Role::DepthAny, ..) => self.text("depth(any)"),
             (Role::DepthGreater, ..) => self.text("depth(greater)"),
             (Role::DepthLess, ..) => self.text("depth(less)"),
@@ -169,25 +160,16 @@ impl Printer<'_> {
     }
 
     pub(super) fn function(&mut self, function: Func<'_>) {
-        self.text("\n").has_result = function.result_type().is_some();
-        let threads = function.workgroup_size().and_then(|extents| {
-            extents
-                .into_iter()
-                .try_fold(1_u32, |product, extent| match extent {
-                    WorkgroupExtent::Fixed(size) => product.checked_mul(size),
-                    WorkgroupExtent::Override(_) => None,
-                })
-        });
-        if let Some(threads) = threads {
+        self.has_result = function.result_type().is_some();
+        self.text("\n");
+        if let Some(threads) = thread_count(function) {
             self.text("[[max_total_threads_per_threadgroup(")
                 .integer(threads)
                 .text(")]]\n");
         }
-        self.text(if function.early_fragment_tests() {
-            "[[early_fragment_tests]]\n"
-        } else {
-            ""
-        });
+        if function.early_fragment_tests() {
+            self.text("[[early_fragment_tests]]\n");
+        }
         self.text(match function.stage() {
             Some(Stage::Vertex) => "vertex ",
             Some(Stage::Fragment) => "fragment ",
@@ -199,42 +181,55 @@ impl Printer<'_> {
             None => self.text("void"),
         };
         self.text(" ").name(function.sym_name()).text("(");
+        self.parameters(function);
+        self.text(") ").block(function.block()).text("\n");
+    }
+
+    fn parameters(&mut self, function: Func<'_>) {
         let parameters = function.block().arguments();
-        let (first, between) = if parameters.len() > PARAMETERS_ON_A_LINE {
-            ("\n    ", ",\n    ")
-        } else {
-            ("", ", ")
-        };
+        let has_line_each = parameters.len() > PARAMETERS_ON_A_LINE;
         for (index, parameter) in parameters.enumerate() {
-            self.text(if index == 0 { first } else { between })
-                .ty(parameter.ty())
-                .text(" ")
-                .name(parameter.name());
-            if let Some(attribute) =
-                Attribute::of_parameter(function, index).filter(|_| function.stage().is_some())
+            if index > 0 {
+                self.text(if has_line_each { "," } else { ", " });
+            }
+            if has_line_each {
+                self.text("\n    ");
+            }
+            let ty = parameter.ty();
+            self.ty(ty).text(" ").name(parameter.name());
+            if function.is_entry_point()
+                && let Some(attribute) = Attribute::of_parameter(function, index)
             {
                 let is_ordered = function.interlocked()
-                    && is_shared_memory(self.context, parameter.ty())
-                    && !ResourceArray::is_argument_buffer(self.context, parameter.ty());
-                self.text(" [[").attribute(attribute).text(if is_ordered {
-                    ", raster_order_group(0)]]"
-                } else {
-                    "]]"
-                });
+                    && is_shared_memory(self.context, ty)
+                    && !ResourceArray::is_argument_buffer(self.context, ty);
+                self.text(" [[").attribute(attribute);
+                if is_ordered {
+                    self.text(", raster_order_group(0)");
+                }
+                self.text("]]");
             }
         }
-        self.text(") ").block(function.block()).text("\n");
     }
 }
 
 /// Whether other fragments can write what a parameter of the type `ty` stands for.
 fn is_shared_memory(context: &Context, ty: Type) -> bool {
-    match CoreType::of(
-        context,
-        ResourceArray::of(context, ty).map_or(ty, |array| array.element),
-    ) {
+    match CoreType::of(context, ResourceArray::element_or_self(context, ty)) {
         Some(CoreType::Pointer(pointer)) => pointer.space == AddressSpace::Storage,
         Some(CoreType::Texture(texture)) => texture.kind == TextureKind::Storage,
         _ => false,
     }
+}
+
+/// How many threads a threadgroup of `function` has, if no function constant can change that.
+fn thread_count(function: Func<'_>) -> Option<u32> {
+    let mut count = 1_u32;
+    for extent in function.workgroup_size()? {
+        let WorkgroupExtent::Fixed(size) = extent else {
+            return None;
+        };
+        count = count.checked_mul(size)?;
+    }
+    Some(count)
 }

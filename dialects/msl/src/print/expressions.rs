@@ -8,17 +8,13 @@ use crate::library::Precedence::{Loose, Postfix, Prefix, Product, Sum};
 use crate::library::{Form, Precedence};
 use crate::ops::{Aggregate, Enumerant, MemberOf, Name, PointerCast, Subscript, TableValue};
 use crate::types::{Interface, ResourceArray, TagKind};
+use koine_core::Number;
 use koine_core::ops::{Access, Constant, CoreOp, Let, Var};
 use koine_core::types::{Pointer, Scalar, Shape, Struct, element};
 use koine_ir::limits::with_stack;
-use koine_ir::{Op, Type, Value};
+use koine_ir::{Context, Op, Text, Type, Value};
 
 const LANES: [&str; 4] = ["x", "y", "z", "w"];
-
-/// Whether `op` gives its result a name.
-pub(super) fn is_declared(op: Op<'_>) -> bool {
-    op.is(Let::DEF) || op.is(Var::DEF)
-}
 
 /// Whether `op` gives a pointer by naming a place.
 fn names_place(op: Op<'_>) -> bool {
@@ -48,14 +44,19 @@ impl Printer<'_> {
 
     /// Writes `value` so that it binds at least as tightly as `least`.
     pub(super) fn operand(&mut self, value: Value<'_>, least: Precedence) -> &mut Self {
-        match value.defining_op().filter(|op| !op.is(Let::DEF)) {
-            None => self.name(value.name()),
-            Some(op) if !names_place(op) => self.expression(op, least),
-            Some(_) if self.is_runtime_array(value) => self.place(value, least),
-            Some(_) => self.grouped(Prefix, least, |printer| {
-                printer.text("&").place(value, Postfix)
-            }),
+        let op = match value.defining_op() {
+            Some(op) if !op.is(Let::DEF) => op,
+            _ => return self.name(value.name()),
+        };
+        if !names_place(op) {
+            return self.expression(op, least);
         }
+        if self.is_runtime_array(value) {
+            return self.place(value, least);
+        }
+        self.grouped(Prefix, least, |printer| {
+            printer.text("&").place(value, Postfix)
+        })
     }
 
     fn grouped(
@@ -64,8 +65,11 @@ impl Printer<'_> {
         least: Precedence,
         write: impl FnOnce(&mut Self) -> &mut Self,
     ) -> &mut Self {
-        let (open, close) = if own < least { ("(", ")") } else { ("", "") };
-        write(self.text(open)).text(close)
+        if own < least {
+            write(self.text("(")).text(")")
+        } else {
+            write(self)
+        }
     }
 
     fn is_runtime_array(&self, pointer: Value<'_>) -> bool {
@@ -75,11 +79,11 @@ impl Printer<'_> {
 
     /// What `pointer` points to.
     pub(super) fn place(&mut self, pointer: Value<'_>, least: Precedence) -> &mut Self {
-        match pointer.defining_op().filter(|&op| names_place(op)) {
+        match pointer.defining_op() {
             Some(op) if op.is(Var::DEF) => self.name(pointer.name()),
-            Some(op) => self.expression(op, least),
-            None if self.is_runtime_array(pointer) => self.operand(pointer, least),
-            None => self.grouped(Prefix, least, |printer| {
+            Some(op) if names_place(op) => self.expression(op, least),
+            _ if self.is_runtime_array(pointer) => self.operand(pointer, least),
+            _ => self.grouped(Prefix, least, |printer| {
                 printer.text("*").operand(pointer, Postfix)
             }),
         }
@@ -90,14 +94,12 @@ impl Printer<'_> {
     }
 
     fn expression(&mut self, op: Op<'_>, least: Precedence) -> &mut Self {
-        with_stack(|| match (Function::of(op), CoreOp::of(op)) {
-            (Some(function), _) => {
+        with_stack(|| {
+            if let Some(function) = Function::of(op) {
                 self.call(function, op, least);
-            }
-            (None, Some(core)) => {
+            } else if let Some(core) = CoreOp::of(op) {
                 self.core_expression(core, least);
-            }
-            (None, None) => {
+            } else {
                 self.own_expression(op);
             }
         });
@@ -107,11 +109,7 @@ impl Printer<'_> {
     fn core_expression(&mut self, op: CoreOp<'_>, least: Precedence) -> &mut Self {
         match op {
             CoreOp::Constant(constant) => {
-                let is_negative = Constant::number(constant.result()).is_some_and(|number| {
-                    let scalar = number.scalar();
-                    (scalar.is_signed() || scalar.is_float())
-                        && number.bits() >> (scalar.width() - 1) & 1 == 1
-                });
+                let is_negative = Constant::number(constant.result()).is_some_and(has_minus_sign);
                 let own = if is_negative { Prefix } else { Postfix };
                 self.grouped(own, least, |printer| {
                     printer.constant(constant.value(), constant.result().ty())
@@ -121,12 +119,9 @@ impl Printer<'_> {
             CoreOp::VolatileLoad(load) => self.grouped(Prefix, least, |printer| {
                 printer.volatile_place(load.pointer())
             }),
-            CoreOp::PointerAt(cast) => self
-                .text("reinterpret_cast<")
-                .ty(cast.pointer().ty())
-                .text(">(")
-                .value(cast.address())
-                .text(")"),
+            CoreOp::PointerAt(cast) => {
+                self.cast("reinterpret_cast", cast.pointer().ty(), cast.address())
+            }
             CoreOp::LoadElement(load) => self.lane(load.pointer(), load.index()),
             CoreOp::Access(access) => self.access(access),
             CoreOp::Extract(extract) => self.select(
@@ -135,20 +130,17 @@ impl Printer<'_> {
             ),
             CoreOp::Swizzle(swizzle) => {
                 self.operand(swizzle.vector(), Postfix).text(".");
-                swizzle
-                    .lanes()
-                    .into_iter()
-                    .fold(self, |printer, lane| printer.text(LANES[lane as usize]))
+                for lane in swizzle.lanes() {
+                    self.text(LANES[lane as usize]);
+                }
+                self
             }
-            CoreOp::Construct(new) => self.composite(new.result().ty(), |printer| {
-                printer.list(new.elements(), Self::value);
-            }),
-            CoreOp::Bitcast(cast) => self
-                .text("as_type<")
-                .ty(cast.result().ty())
-                .text(">(")
-                .value(cast.value())
-                .text(")"),
+            CoreOp::Construct(new) => {
+                self.open_composite(new.result().ty());
+                self.list(new.elements(), Self::value);
+                self.close_composite(new.result().ty())
+            }
+            CoreOp::Bitcast(cast) => self.cast("as_type", cast.result().ty(), cast.value()),
             CoreOp::Call(call) => self
                 .name(call.callee())
                 .text("(")
@@ -180,74 +172,85 @@ impl Printer<'_> {
         } else if let Some(table) = TableValue::of(op) {
             self.name(table.source())
         } else if op.is(PointerCast::DEF) {
-            self.text("reinterpret_cast<")
-                .ty(ty)
-                .text(">(")
-                .value(op.operand(0))
-                .text(")")
+            self.cast("reinterpret_cast", ty, op.operand(0))
         } else {
             self.ty(ty).text("(").value(op.operand(0)).text(")")
         }
     }
 
-    fn aggregate(&mut self, op: Aggregate<'_>) -> &mut Self {
-        let structure = Struct::of(self.context, op.result().ty());
-        let members = op.members().unwrap_or_default();
-        self.composite(op.result().ty(), |printer| {
-            printer.list(op.elements().enumerate(), |printer, (position, value)| {
-                if let Some(member) =
-                    structure.and_then(|structure| structure.member(members[position]))
-                {
-                    printer.text(".").name(member.name).text(" = ");
-                }
-                printer.value(value)
-            });
-        })
+    /// `keyword<ty>(value)`
+    pub(super) fn cast(&mut self, keyword: &str, ty: Type, value: Value<'_>) -> &mut Self {
+        self.text(keyword).text("<").ty(ty).text(">");
+        self.text("(").value(value).text(")")
     }
 
-    fn call(&mut self, function: Function, op: Op<'_>, least: Precedence) -> &mut Self {
-        let arguments = |printer: &mut Self, skipped| {
-            printer.text(function.name()).text("(");
-            printer.list(
-                op.operands().enumerate().skip(skipped),
-                |printer, (index, value)| {
-                    if function.takes_reference(index) {
-                        printer.place(value, Loose)
-                    } else {
-                        printer.value(value)
-                    }
-                },
-            );
-            printer.text(")");
-        };
-        match function.form() {
-            Form::Call if self.is_precise(function, op) => arguments(self.text("precise::"), 0),
-            Form::Call => arguments(self, 0),
-            Form::Method => arguments(self.operand(op.operand(0), Postfix).text("."), 1),
-            Form::Prefix(token) => {
-                self.operator(op, Prefix, least, |printer| {
-                    printer.text(token).operand(op.operand(0), Postfix)
-                });
+    fn aggregate(&mut self, op: Aggregate<'_>) -> &mut Self {
+        let ty = op.result().ty();
+        let structure = Struct::of(self.context, ty);
+        let members = op.members().unwrap_or_default();
+        self.open_composite(ty);
+        for (position, value) in op.elements().enumerate() {
+            if position > 0 {
+                self.text(", ");
             }
+            if let Some(structure) = structure
+                && let Some(member) = structure.member(members[position])
+            {
+                self.text(".").name(member.name).text(" = ");
+            }
+            self.value(value);
+        }
+        self.close_composite(ty)
+    }
+
+    fn call(&mut self, function: Function, op: Op<'_>, least: Precedence) {
+        match function.form() {
+            Form::Call => {
+                if self.is_precise(function, op) {
+                    self.text("precise::");
+                }
+                self.name_and_arguments(function, op, 0);
+            }
+            Form::Method => {
+                self.operand(op.operand(0), Postfix).text(".");
+                self.name_and_arguments(function, op, 1);
+            }
+            Form::Prefix(token) => self.operator(op, Prefix, least, |printer| {
+                printer.text(token).operand(op.operand(0), Postfix)
+            }),
             Form::Infix(token, own) => {
-                let is_comparison = op.result(0).ty() != op.operand(0).ty();
-                let (left, right) = match own {
-                    Sum => (Sum, Product),
-                    Product => (Product, Prefix),
-                    _ if is_comparison => (Sum, Sum),
-                    _ => (Prefix, Prefix),
-                };
-                self.operator(op, own, least, |printer| {
-                    printer
-                        .operand(op.operand(0), left)
-                        .text(" ")
-                        .text(token)
-                        .text(" ")
-                        .operand(op.operand(1), right)
-                });
+                self.operator(op, own, least, |printer| printer.infix(op, token, own))
             }
         }
-        self
+    }
+
+    /// The arguments are the operands of `op` from `first` on.
+    fn name_and_arguments(&mut self, function: Function, op: Op<'_>, first: usize) {
+        self.text(function.name()).text("(");
+        for (index, value) in op.operands().enumerate().skip(first) {
+            if index > first {
+                self.text(", ");
+            }
+            if function.takes_reference(index) {
+                self.place(value, Loose);
+            } else {
+                self.value(value);
+            }
+        }
+        self.text(")");
+    }
+
+    fn infix(&mut self, op: Op<'_>, token: &str, own: Precedence) -> &mut Self {
+        let is_comparison = op.result(0).ty() != op.operand(0).ty();
+        let (left, right) = match own {
+            Sum => (Sum, Product),
+            Product => (Product, Prefix),
+            _ if is_comparison => (Sum, Sum),
+            _ => (Prefix, Prefix),
+        };
+        self.operand(op.operand(0), left);
+        self.text(" ").text(token).text(" ");
+        self.operand(op.operand(1), right)
     }
 
     /// The pragma for safe math leaves the choice of variant to a flag of the compiler, so each call makes it.
@@ -266,11 +269,11 @@ impl Printer<'_> {
         least: Precedence,
         write: impl FnOnce(&mut Self) -> &mut Self,
     ) {
-        match Scalar::of(self.context, op.result(0).ty())
-            .filter(|scalar| scalar.is_integer() && scalar.width() < 32)
-        {
-            Some(narrow) => write(self.scalar(narrow).text("(")).text(")"),
-            None => self.grouped(own, least, write),
+        match Scalar::of(self.context, op.result(0).ty()) {
+            Some(scalar) if scalar.is_integer() && scalar.width() < 32 => {
+                write(self.scalar(scalar).text("(")).text(")")
+            }
+            _ => self.grouped(own, least, write),
         };
     }
 
@@ -293,16 +296,10 @@ impl Printer<'_> {
             self.place(base, Postfix)
         };
         let mut ty = pointee.unwrap_or(base.ty());
-        for (position, index) in indices.into_iter().enumerate() {
-            ty = self.step(
-                ty,
-                index,
-                if has_arrow && position == 0 {
-                    "->"
-                } else {
-                    "."
-                },
-            );
+        let mut dot = if has_arrow { "->" } else { "." };
+        for index in indices {
+            ty = self.step(ty, index, dot);
+            dot = ".";
         }
         self
     }
@@ -317,16 +314,7 @@ impl Printer<'_> {
             }
         };
         let position = fixed.unwrap_or(0);
-        let member = Struct::of(context, ty)
-            .and_then(|found| found.member(position))
-            .map(|member| (member.name, member.ty));
-        let member = member.or_else(|| {
-            Interface::of(context, ty)?
-                .members
-                .get(position as usize)
-                .map(|member| (member.name, member.ty))
-        });
-        if let Some((name, ty)) = member {
+        if let Some((name, ty)) = member(context, ty, position) {
             self.text(dot).name(name);
             return ty;
         }
@@ -339,4 +327,21 @@ impl Printer<'_> {
         };
         element(context, ty, 0).map_or(Type::NONE, |found| found.ty)
     }
+}
+
+/// The name and the type of a member of a struct or an interface.
+fn member(context: &Context, ty: Type, index: u32) -> Option<(Text, Type)> {
+    if let Some(structure) = Struct::of(context, ty) {
+        let member = structure.member(index)?;
+        return Some((member.name, member.ty));
+    }
+    let interface = Interface::of(context, ty)?;
+    let member = interface.members.get(index as usize)?;
+    Some((member.name, member.ty))
+}
+
+fn has_minus_sign(number: Number) -> bool {
+    let scalar = number.scalar();
+    let top_bit = number.bits() >> (scalar.width() - 1);
+    (scalar.is_signed() || scalar.is_float()) && top_bit == 1
 }

@@ -15,9 +15,10 @@ impl Printer<'_> {
         }
         let mut body = self.statements(repeat.body_block()).peekable();
         let steps = self.steps(repeat);
-        let exit = body
-            .next_if(|&first| exit_condition(first).is_some())
-            .and_then(exit_condition);
+        let exit = body.peek().copied().and_then(exit_condition);
+        if exit.is_some() {
+            body.next();
+        }
         if steps.is_empty() {
             self.text("while (").unless(exit);
         } else {
@@ -44,12 +45,10 @@ impl Printer<'_> {
     }
 
     fn steps<'a>(&self, repeat: Loop<'a>) -> Vec<Op<'a>> {
-        repeat
-            .continuing()
-            .entry()
-            .into_iter()
-            .flat_map(|block| self.statements(block))
-            .collect()
+        match repeat.continuing().entry() {
+            Some(block) => self.statements(block).collect(),
+            None => Vec::new(),
+        }
     }
 
     /// The opposite of `exit`, or `true` without one.
@@ -57,12 +56,9 @@ impl Printer<'_> {
         let Some(exit) = exit else {
             return self.text("true");
         };
-        match exit
-            .defining_op()
-            .filter(|&op| Function::of(op) == Some(Function::Not))
-        {
-            Some(negation) => self.value(negation.operand(0)),
-            None => self.text("!").operand(exit, Postfix),
+        match exit.defining_op() {
+            Some(op) if Function::of(op) == Some(Function::Not) => self.value(op.operand(0)),
+            _ => self.text("!").operand(exit, Postfix),
         }
     }
 
@@ -83,10 +79,12 @@ impl Printer<'_> {
 
 /// The condition of `op`, if all that it does is leave the loop.
 fn exit_condition(op: Op<'_>) -> Option<Value<'_>> {
-    let branch = If::of(op).filter(|branch| branch.otherwise().entry().is_none())?;
-    branch
-        .then_block()
-        .first_op()?
-        .is(ExitLoop::DEF)
-        .then(|| branch.condition())
+    let branch = If::of(op)?;
+    let only_leaves =
+        branch.otherwise().entry().is_none() && branch.then_block().first_op()?.is(ExitLoop::DEF);
+    if only_leaves {
+        Some(branch.condition())
+    } else {
+        None
+    }
 }

@@ -12,7 +12,7 @@ use crate::attributes::Modes;
 use crate::library::Precedence::Loose;
 use crate::types::{AddressSpace, is_vector};
 use koine_core::ops::{Access, Load, Store};
-use koine_core::types::{Pointer, Scalar, element};
+use koine_core::types::{Pointer, Scalar, element, pointee};
 use koine_ir::{Op, Value};
 
 fn is_shared(pointer: Pointer) -> bool {
@@ -52,7 +52,10 @@ impl Printer<'_> {
             .indices()
             .take(access.indices().len().checked_sub(1)?);
         let outer = Access::result_type(self.context, access.base().ty(), outer_indices)?;
-        is_vector(self.context, Pointer::of(self.context, outer)?.pointee).then_some(pointer)
+        if !is_vector(self.context, pointee(self.context, outer)?) {
+            return None;
+        }
+        Some(pointer)
     }
 
     /// The left side of a store through `target`.
@@ -80,13 +83,8 @@ impl Printer<'_> {
                 .value(lane)
                 .text("].value")
         } else if is_shared(scalar) {
-            self.text("reinterpret_cast<")
-                .pointer(scalar)
-                .text(">(")
-                .value(target)
-                .text(")[")
-                .value(lane)
-                .text("]")
+            self.cast("reinterpret_cast", scalar.ty(self.context), target);
+            self.text("[").value(lane).text("]")
         } else {
             self.lane(target, lane)
         }

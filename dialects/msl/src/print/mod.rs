@@ -112,7 +112,10 @@ impl Printer<'_> {
         mut each: impl FnMut(&mut Self, T) -> &mut Self,
     ) -> &mut Self {
         for (position, item) in items.into_iter().enumerate() {
-            each(self.text(if position == 0 { "" } else { ", " }), item);
+            if position > 0 {
+                self.text(", ");
+            }
+            each(self, item);
         }
         self
     }

@@ -2,7 +2,7 @@
 
 use super::Printer;
 use crate::types::AddressSpace;
-use koine_core::ops::{CoreOp, If, Loop, Switch, Var};
+use koine_core::ops::{CoreOp, If, Loop, Switch, Var, is_declaration};
 use koine_core::types::Pointer;
 use koine_ir::limits::with_stack;
 use koine_ir::{Block, Op, Value};
@@ -22,18 +22,21 @@ impl Printer<'_> {
     }
 
     pub(super) fn braced<'a>(&mut self, statements: impl Iterator<Item = Op<'a>>) -> &mut Self {
-        self.text("{\n").depth += 1;
+        self.text("{\n");
+        self.depth += 1;
         let mut statements = statements.peekable();
         with_stack(|| {
             while let Some(op) = statements.next() {
                 self.indent();
-                match statements
-                    .next_if(|&next| self.is_counter(op, next))
-                    .and_then(Loop::of)
+                if let Some(&next) = statements.peek()
+                    && self.is_counter(op, next)
+                    && let Some(counting) = Loop::of(next)
                 {
-                    Some(counting) => self.repeat(counting, Some(op)),
-                    None => self.statement(op),
-                };
+                    statements.next();
+                    self.repeat(counting, Some(op));
+                } else {
+                    self.statement(op);
+                }
                 self.text("\n");
             }
         });
@@ -74,13 +77,8 @@ impl Printer<'_> {
             Some(CoreOp::ExitLoop(_) | CoreOp::ExitSwitch(_)) => self.text("break"),
             Some(CoreOp::Continue(_)) => self.text("continue"),
             Some(CoreOp::Unreachable(_)) => self.text("return {}"),
-            _ => self
-                .text(if op.results().is_empty() {
-                    ""
-                } else {
-                    "(void)"
-                })
-                .unused(op),
+            _ if op.results().is_empty() => self.unused(op),
+            _ => self.text("(void)").unused(op),
         }
     }
 
@@ -92,14 +90,15 @@ impl Printer<'_> {
         let Some(pointer) = Pointer::of(self.context, var.pointer().ty()) else {
             return self;
         };
-        let is_shared = AddressSpace::of(pointer.space) == Some(AddressSpace::Threadgroup);
-        self.text(if is_shared { "threadgroup " } else { "" })
-            .ty(pointer.pointee)
-            .text(" ")
-            .name(var.pointer().name());
+        if AddressSpace::of(pointer.space) == Some(AddressSpace::Threadgroup) {
+            self.text("threadgroup ");
+        }
+        self.ty(pointer.pointee).text(" ");
+        self.name(var.pointer().name());
         match var.initial() {
-            Some(initial) => self.text(" = ").value(initial),
-            None => self.text(if var.uninitialized() { "" } else { " = {}" }),
+            Some(initial) => self.assign(initial),
+            None if var.uninitialized() => self,
+            None => self.text(" = {}"),
         }
     }
 
@@ -123,18 +122,17 @@ impl Printer<'_> {
     }
 
     fn switch(&mut self, switch: Switch<'_>) -> &mut Self {
-        self.text("switch (")
-            .value(switch.selector())
-            .text(") {\n")
-            .depth += 1;
+        self.text("switch (").value(switch.selector()).text(") {\n");
+        self.depth += 1;
         for case in switch.cases() {
             self.indent();
             for value in case.values {
                 self.text("case ").number(value).text(": ");
             }
-            self.text(if case.is_default { "default: " } else { "" })
-                .block(case.block)
-                .text("\n");
+            if case.is_default {
+                self.text("default: ");
+            }
+            self.block(case.block).text("\n");
         }
         self.depth -= 1;
         self.indent().text("}")
@@ -144,7 +142,7 @@ impl Printer<'_> {
 /// Whether `op` has a line of its own. An expression stands at its use, and a brace says as much as some terminators.
 fn is_statement(op: Op<'_>, has_result: bool) -> bool {
     if op.next().is_some() {
-        return op.results().all(|result| !result.is_used()) || super::expressions::is_declared(op);
+        return op.results().all(|result| !result.is_used()) || is_declaration(op);
     }
     match CoreOp::of(op) {
         Some(CoreOp::ExitIf(_) | CoreOp::NextIteration(_)) => false,

@@ -13,9 +13,14 @@ use koine_ir::{Context, Type};
 
 /// The element of an array that runs to the end of its buffer. A pointer to such an array is one to its first element.
 pub(super) fn runtime_element(context: &Context, ty: Type) -> Option<Type> {
-    Array::of(context, ty)
-        .filter(|array| array.length == Length::Runtime)
-        .map(|array| array.element)
+    match Array::of(context, ty)? {
+        Array {
+            element,
+            length: Length::Runtime,
+            ..
+        } => Some(element),
+        _ => None,
+    }
 }
 
 impl Printer<'_> {
@@ -136,28 +141,19 @@ impl Printer<'_> {
             TextureDimension::Cube | TextureDimension::CubeArray => "cube",
             TextureDimension::Buffer => "_buffer",
         });
-        self.text(if texture.kind.is_multisampled() {
-            "_ms"
-        } else {
-            ""
-        });
-        self.text(if texture.dimension.is_arrayed() {
-            "_array<"
-        } else {
-            "<"
-        })
-        .scalar(texture.scalar);
+        if texture.kind.is_multisampled() {
+            self.text("_ms");
+        }
+        if texture.dimension.is_arrayed() {
+            self.text("_array");
+        }
+        self.text("<").scalar(texture.scalar);
         if texture.kind == TextureKind::Storage {
-            self.text(", access::").text(
-                AccessMode::DEF
-                    .name_of(texture.access.value())
-                    .unwrap_or_default(),
-            );
-            self.text(if self.modes.contains(Modes::COHERENT) {
-                ", memory_coherence_device"
-            } else {
-                ""
-            });
+            let access = AccessMode::DEF.name_of(texture.access.value());
+            self.text(", access::").text(access.unwrap_or_default());
+            if self.modes.contains(Modes::COHERENT) {
+                self.text(", memory_coherence_device");
+            }
         }
         self.text(">")
     }

@@ -10,7 +10,7 @@ use serde::Serialize;
 pub(super) struct Variable<'a> {
     name: &'a str,
     #[serde(flatten)]
-    place: Place,
+    number: Numbering,
     #[serde(skip_serializing_if = "Option::is_none")]
     component: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -21,7 +21,7 @@ pub(super) struct Variable<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Place {
+enum Numbering {
     Location(u32),
     /// The attachment that an input of a fragment reads.
     Color(u32),
@@ -73,28 +73,28 @@ impl<'a> Signature<'a> {
     pub(super) fn inputs(&self) -> Vec<Variable<'a>> {
         self.inputs
             .iter()
-            .filter_map(|member| self.variable(member, Place::Color))
+            .filter_map(|member| self.variable(member, Numbering::Color))
             .collect()
     }
 
     pub(super) fn outputs(&self) -> Vec<Variable<'a>> {
         self.outputs
             .iter()
-            .filter_map(|member| self.variable(member, Place::Location))
+            .filter_map(|member| self.variable(member, Numbering::Location))
             .collect()
     }
 
-    /// `color` gives the place of a member that is a color attachment.
-    fn variable(&self, member: &Member, color: fn(u32) -> Place) -> Option<Variable<'a>> {
+    /// `color` gives the number of a member that is a color attachment.
+    fn variable(&self, member: &Member, color: fn(u32) -> Numbering) -> Option<Variable<'a>> {
         let first = member.attributes.first()?;
-        let place = match first.role {
-            Role::Attribute | Role::Location => Place::Location(first.number?),
+        let number = match first.role {
+            Role::Attribute | Role::Location => Numbering::Location(first.number?),
             Role::Color => color(first.number?),
             _ => return None,
         };
         Some(Variable {
             name: member.name.as_str(self.context),
-            place,
+            number,
             component: first.component,
             blend_source: attribute(member, Role::Index).and_then(|index| index.number),
             ty: self.value_type(member).display(self.context),

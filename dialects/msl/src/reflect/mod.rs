@@ -5,7 +5,7 @@
 mod interface;
 
 use crate::attributes::{
-    Attribute, DEFAULT, Modes, ORIGINAL_ID, ORIGINAL_NAME, Resource, ResourceKind, Role,
+    Attribute, DEFAULT, Modes, ORIGINAL_ID, Resource, ResourceKind, Role, original_name,
 };
 use crate::types::ResourceArray;
 use interface::{Signature, Variable};
@@ -13,7 +13,6 @@ use koine_core::attributes::Stage;
 use koine_core::ops::{CoreModule, Func, Override, PointerAt, WorkgroupExtent};
 use koine_core::types::{Texture, TextureDimension};
 use koine_core::{Number, References};
-use koine_ir::declare::Property;
 use koine_ir::{Attr, Context, Diagnostic, Module, Op, Text};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -110,22 +109,20 @@ pub fn reflect(module: &Module) -> Result<String, Diagnostic> {
     let module = CoreModule::find(module)?;
     let context = module.context();
     let modes = Modes::of(*module);
-    let with_addresses = followers_of_addresses(module)?;
+    let with_addresses = References::of(module)?.functions_reaching(|op| op.is(PointerAt::DEF));
+    let mut fixed_overrides = serde_json::Map::new();
+    for entry in module.fixed_overrides() {
+        fixed_overrides.insert(
+            entry.name.as_str(context).into(),
+            number(context, entry.value),
+        );
+    }
     let describe = |function| entry_point(function, modes, &with_addresses);
     let reflection = Reflection {
         entry_points: module.functions().filter_map(describe).collect(),
         fast_math: modes.contains(Modes::FAST_MATH),
         function_constants: module.overrides().map(function_constant).collect(),
-        fixed_overrides: module
-            .fixed_overrides()
-            .iter()
-            .map(|entry| {
-                (
-                    entry.name.as_str(context).into(),
-                    number(context, entry.value),
-                )
-            })
-            .collect(),
+        fixed_overrides,
     };
     Ok(serde_json::to_string_pretty(&reflection).expect("every key is a string") + "\n")
 }
@@ -135,29 +132,8 @@ fn names(symbol: Op<'_>) -> Names<'_> {
     let name = symbol.symbol_name().map_or("", |name| name.as_str(context));
     Names {
         name,
-        original_name: symbol
-            .attr(ORIGINAL_NAME)
-            .and_then(|name| name.as_str(context))
-            .unwrap_or(name),
+        original_name: original_name(symbol),
     }
-}
-
-/// The functions that follow a device address, or call one that does.
-fn followers_of_addresses(module: CoreModule<'_>) -> Result<FxHashSet<Text>, Diagnostic> {
-    let references = References::of(module)?;
-    let mut found = FxHashSet::default();
-    for function in references.in_order().filter_map(Func::of) {
-        let name = function.sym_name();
-        let mut follows = references
-            .used_by(name)
-            .filter_map(Op::symbol_name)
-            .any(|used| found.contains(&used));
-        function.walk(&mut |op| follows |= op.is(PointerAt::DEF));
-        if follows {
-            found.insert(name);
-        }
-    }
-    Ok(found)
 }
 
 fn entry_point<'a>(
@@ -167,10 +143,10 @@ fn entry_point<'a>(
 ) -> Option<EntryPoint<'a>> {
     let stage = entry.stage()?;
     let signature = Signature::of(entry);
-    let direction = if modes.contains(Modes::FLIPPED_Y) {
-        Direction::Down
-    } else {
-        Direction::Up
+    let clip_space_y = match stage {
+        Stage::Vertex if modes.contains(Modes::FLIPPED_Y) => Some(Direction::Down),
+        Stage::Vertex => Some(Direction::Up),
+        Stage::Fragment | Stage::Compute => None,
     };
     let extent = |extent| match extent {
         WorkgroupExtent::Fixed(size) => json!(size),
@@ -196,7 +172,7 @@ fn entry_point<'a>(
         resources,
         inputs: signature.inputs(),
         outputs: signature.outputs(),
-        clip_space_y: (stage == Stage::Vertex).then_some(direction),
+        clip_space_y,
         requires,
     })
 }
@@ -222,7 +198,7 @@ fn slot(entry: Func<'_>, index: usize) -> Option<Slot<'_>> {
     let resource = Resource::of_parameter(entry, index)?;
     let attribute = Attribute::of_parameter(entry, index)?;
     let ty = entry.parameter_types()[index];
-    let element = ResourceArray::of(entry.context(), ty).map_or(ty, |array| array.element);
+    let element = ResourceArray::element_or_self(entry.context(), ty);
     let texture = Texture::of(entry.context(), element);
     Some(Slot {
         name: resource.name.as_str(entry.context()),
@@ -244,10 +220,10 @@ fn function_constant(constant: Override<'_>) -> FunctionConstant<'_> {
     let context = constant.context();
     FunctionConstant {
         names: names(*constant),
-        id: u32::read(context, constant.attr(ORIGINAL_ID)).or(constant.constant_id()),
+        id: ORIGINAL_ID.get(*constant).or(constant.constant_id()),
         index: constant.constant_id(),
         ty: constant.value_type().display(context),
-        default: constant.attr(DEFAULT).map(|value| number(context, value)),
+        default: DEFAULT.get(*constant).map(|value| number(context, value)),
     }
 }
 

@@ -8,17 +8,28 @@ use koine_core::types::{Array, CoreType, Scalar, Shape};
 use koine_ir::{Context, Diagnostic, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Where an attribute stands: on a parameter, or on a member of the struct of inputs or outputs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum Site {
     Parameter,
     Input,
     Output,
 }
 
+/// What no two inputs, or two outputs, may share.
+#[derive(PartialEq, Eq, Hash)]
+struct Claim {
+    role: Role,
+    number: Option<u32>,
+    /// The component or the blend source.
+    part: u32,
+}
+
+/// The inputs of an entry point, or its outputs.
 struct Side<'a> {
     entry: Func<'a>,
     stage: Stage,
-    taken: FxHashSet<(Role, Option<u32>, Option<u32>)>,
+    taken: FxHashSet<Claim>,
     /// The type of each color attachment.
     colors: FxHashMap<Option<u32>, Type>,
 }
@@ -40,9 +51,9 @@ pub(super) fn verify(entry: Func<'_>) -> Result<(), Diagnostic> {
                 "needs an `msl.attribute` on parameter {index}"
             ))
         })?;
-        inputs.add(Place::Parameter, &[attribute], ty)?;
+        inputs.add(Site::Parameter, &[attribute], ty)?;
         if attribute.role == Role::StageIn {
-            inputs.add_members(Place::Input, ty)?;
+            inputs.add_members(Site::Input, ty)?;
         }
     }
     let Some(result) = entry.result_type() else {
@@ -52,13 +63,13 @@ pub(super) fn verify(entry: Func<'_>) -> Result<(), Diagnostic> {
         taken: FxHashSet::default(),
         ..inputs
     };
-    outputs.add_members(Place::Output, result)?;
-    let has_stencil = outputs.taken.contains(&(Role::Stencil, None, None));
+    outputs.add_members(Site::Output, result)?;
+    let has_stencil = outputs.has(Role::Stencil);
     entry.require(
         !(has_stencil && entry.early_fragment_tests()),
         "has early tests, so it cannot give a `stencil`",
     )?;
-    let has_position = outputs.taken.contains(&(Role::Position, None, None));
+    let has_position = outputs.has(Role::Position);
     entry.require(
         stage != Stage::Vertex || has_position,
         "has outputs, so it needs a `position` among them",
@@ -66,30 +77,33 @@ pub(super) fn verify(entry: Func<'_>) -> Result<(), Diagnostic> {
 }
 
 impl Side<'_> {
-    fn add_members(&mut self, place: Place, ty: Type) -> Result<(), Diagnostic> {
+    fn has(&self, role: Role) -> bool {
+        self.taken.iter().any(|claim| claim.role == role)
+    }
+    fn add_members(&mut self, site: Site, ty: Type) -> Result<(), Diagnostic> {
         let interface = Interface::of(self.entry.context(), ty);
         let interface = interface.ok_or_else(|| {
             self.entry
                 .error("needs its inputs and outputs in a `!msl.interface`")
         })?;
         for member in interface.members.iter() {
-            self.add(place, &member.attributes, member.ty)?;
+            self.add(site, &member.attributes, member.ty)?;
         }
         Ok(())
     }
 
     /// The first attribute says what a value is, and the others qualify it.
-    fn add(&mut self, place: Place, attributes: &[Attribute], ty: Type) -> Result<(), Diagnostic> {
+    fn add(&mut self, site: Site, attributes: &[Attribute], ty: Type) -> Result<(), Diagnostic> {
         let entry = self.entry;
         let context = self.entry.context();
         let (first, others) = attributes
             .split_first()
             .ok_or_else(|| entry.error("has a member with no attribute"))?;
         let name = first.role.name();
-        let may_qualify = |other: &Attribute| qualifies(other.role, first.role, self.stage, place);
-        let has_place = may_stand(first.role, self.stage, place) && others.iter().all(may_qualify);
+        let may_qualify = |other: &Attribute| qualifies(other.role, first.role, self.stage, site);
+        let is_allowed = may_stand(first.role, self.stage, site) && others.iter().all(may_qualify);
         entry.require(
-            has_place,
+            is_allowed,
             format_args!("has `{name}` where Metal does not allow it in this stage"),
         )?;
         entry.require(
@@ -121,77 +135,84 @@ impl Side<'_> {
             .iter()
             .find(|other| other.role == Role::Index)
             .and_then(|index| index.number);
-        let part = first.component.or(source).filter(|&part| part != 0);
-        let is_new = (0..count).all(|offset| {
-            self.taken
-                .insert((first.role, first.number.map(|start| start + offset), part))
-        });
-        entry.require(is_new, format_args!("has the same `{name}` twice"))
+        let part = first.component.or(source).unwrap_or(0);
+        for offset in 0..count {
+            let number = first.number.map(|start| start + offset);
+            let is_new = self.taken.insert(Claim {
+                role: first.role,
+                number,
+                part,
+            });
+            entry.require(is_new, format_args!("has the same `{name}` twice"))?;
+        }
+        Ok(())
     }
 }
 
-fn may_stand(role: Role, stage: Stage, place: Place) -> bool {
-    use {Place::*, Role::*, Stage::*};
-    let places: &[(Stage, Place)] = match role {
-        Buffer | Texture | Sampler => return place == Parameter,
-        StageIn | AmplificationId => &[(Vertex, Parameter), (Fragment, Parameter)],
+fn may_stand(role: Role, stage: Stage, site: Site) -> bool {
+    use Site::{Input, Output, Parameter};
+    use Stage::{Compute, Fragment, Vertex};
+    let sites: &[(Stage, Site)] = match role {
+        Role::Buffer | Role::Texture | Role::Sampler => return site == Parameter,
+        Role::StageIn | Role::AmplificationId => &[(Vertex, Parameter), (Fragment, Parameter)],
         Role::Attribute => &[(Vertex, Input)],
-        Color => &[(Fragment, Parameter), (Fragment, Output)],
-        Location | Clip | Cull => &[(Vertex, Output), (Fragment, Input)],
-        Position | RenderTargetArrayIndex | ViewportArrayIndex => {
+        Role::Color => &[(Fragment, Parameter), (Fragment, Output)],
+        Role::Location | Role::Clip | Role::Cull => &[(Vertex, Output), (Fragment, Input)],
+        Role::Position | Role::RenderTargetArrayIndex | Role::ViewportArrayIndex => {
             &[(Vertex, Output), (Fragment, Parameter)]
         }
-        PointSize | ClipDistance => &[(Vertex, Output)],
-        VertexId | InstanceId | BaseVertex | BaseInstance => &[(Vertex, Parameter)],
-        FrontFacing | PointCoord | PrimitiveId | SampleId => &[(Fragment, Parameter)],
-        BarycentricCoord => &[(Fragment, Parameter), (Fragment, Input)],
-        SampleMask => &[(Fragment, Parameter), (Fragment, Output)],
-        DepthAny | DepthGreater | DepthLess | Stencil => &[(Fragment, Output)],
-        ThreadIndexInSimdgroup | ThreadsPerSimdgroup => {
+        Role::PointSize | Role::ClipDistance => &[(Vertex, Output)],
+        Role::VertexId | Role::InstanceId | Role::BaseVertex | Role::BaseInstance => {
+            &[(Vertex, Parameter)]
+        }
+        Role::FrontFacing | Role::PointCoord | Role::PrimitiveId | Role::SampleId => {
+            &[(Fragment, Parameter)]
+        }
+        Role::BarycentricCoord => &[(Fragment, Parameter), (Fragment, Input)],
+        Role::SampleMask => &[(Fragment, Parameter), (Fragment, Output)],
+        Role::DepthAny | Role::DepthGreater | Role::DepthLess | Role::Stencil => {
+            &[(Fragment, Output)]
+        }
+        Role::ThreadIndexInSimdgroup | Role::ThreadsPerSimdgroup => {
             &[(Fragment, Parameter), (Compute, Parameter)]
         }
-        ThreadPositionInThreadgroup
-        | ThreadIndexInThreadgroup
-        | ThreadPositionInGrid
-        | ThreadgroupPositionInGrid
-        | ThreadgroupsPerGrid
-        | SimdgroupIndexInThreadgroup
-        | SimdgroupsPerThreadgroup => &[(Compute, Parameter)],
-        Index
-        | Invariant
-        | Flat
-        | CenterNoPerspective
-        | CentroidPerspective
-        | CentroidNoPerspective
-        | SamplePerspective
-        | SampleNoPerspective => &[],
+        Role::ThreadPositionInThreadgroup
+        | Role::ThreadIndexInThreadgroup
+        | Role::ThreadPositionInGrid
+        | Role::ThreadgroupPositionInGrid
+        | Role::ThreadgroupsPerGrid
+        | Role::SimdgroupIndexInThreadgroup
+        | Role::SimdgroupsPerThreadgroup => &[(Compute, Parameter)],
+        Role::Index
+        | Role::Invariant
+        | Role::Flat
+        | Role::CenterNoPerspective
+        | Role::CentroidPerspective
+        | Role::CentroidNoPerspective
+        | Role::SamplePerspective
+        | Role::SampleNoPerspective => &[],
     };
-    places.contains(&(stage, place))
+    sites.contains(&(stage, site))
 }
 
-fn qualifies(qualifier: Role, role: Role, stage: Stage, place: Place) -> bool {
-    use Role::*;
+fn qualifies(qualifier: Role, role: Role, stage: Stage, site: Site) -> bool {
     match qualifier {
-        Index => (role, place) == (Color, Place::Output),
-        Invariant => (role, stage) == (Position, Stage::Vertex),
+        Role::Index => (role, site) == (Role::Color, Site::Output),
+        Role::Invariant => (role, stage) == (Role::Position, Stage::Vertex),
         _ => {
             qualifier.is_interpolation()
-                && matches!(role, Location | BarycentricCoord)
-                && place == Place::Input
+                && matches!(role, Role::Location | Role::BarycentricCoord)
+                && site == Site::Input
         }
     }
 }
 
 fn fits(context: &Context, role: Role, ty: Type) -> bool {
-    use Role::*;
-    let resource = CoreType::of(
-        context,
-        ResourceArray::of(context, ty).map_or(ty, |array| array.element),
-    );
+    let resource = CoreType::of(context, ResourceArray::element_or_self(context, ty));
     let wanted = match role {
-        _ if ResourceArray::is_argument_buffer(context, ty) => return role == Buffer,
-        Location if Interpolant::of(context, ty).is_some() => return true,
-        Buffer => {
+        _ if ResourceArray::is_argument_buffer(context, ty) => return role == Role::Buffer,
+        Role::Location if Interpolant::of(context, ty).is_some() => return true,
+        Role::Buffer => {
             let Some(CoreType::Pointer(pointer)) = CoreType::of(context, ty) else {
                 return false;
             };
@@ -200,25 +221,30 @@ fn fits(context: &Context, role: Role, ty: Type) -> bool {
                 Some(AddressSpace::Device | AddressSpace::Constant)
             );
         }
-        Texture => return matches!(resource, Some(CoreType::Texture(_))),
-        Sampler => return matches!(resource, Some(CoreType::Sampler(_))),
-        StageIn => return true,
-        ClipDistance => {
+        Role::Texture => return matches!(resource, Some(CoreType::Texture(_))),
+        Role::Sampler => return matches!(resource, Some(CoreType::Sampler(_))),
+        Role::StageIn => return true,
+        Role::ClipDistance => {
             return Array::of(context, ty).is_some_and(|array| array.element == Type::F32);
         }
-        Role::Attribute | Color | Location => {
+        Role::Attribute | Role::Color | Role::Location => {
             return Shape::of(context, ty)
                 .is_some_and(|shape| (8..=32).contains(&shape.scalar.width()));
         }
-        Position => Scalar::F32.lanes(4),
-        BarycentricCoord => Scalar::F32.lanes(3),
-        PointCoord => Scalar::F32.lanes(2),
-        Clip | Cull | PointSize | DepthAny | DepthGreater | DepthLess => Scalar::F32.lanes(1),
-        FrontFacing => Scalar::Bool.lanes(1),
-        ThreadPositionInThreadgroup
-        | ThreadPositionInGrid
-        | ThreadgroupPositionInGrid
-        | ThreadgroupsPerGrid => Scalar::U32.lanes(3),
+        Role::Position => Scalar::F32.lanes(4),
+        Role::BarycentricCoord => Scalar::F32.lanes(3),
+        Role::PointCoord => Scalar::F32.lanes(2),
+        Role::Clip
+        | Role::Cull
+        | Role::PointSize
+        | Role::DepthAny
+        | Role::DepthGreater
+        | Role::DepthLess => Scalar::F32.lanes(1),
+        Role::FrontFacing => Scalar::Bool.lanes(1),
+        Role::ThreadPositionInThreadgroup
+        | Role::ThreadPositionInGrid
+        | Role::ThreadgroupPositionInGrid
+        | Role::ThreadgroupsPerGrid => Scalar::U32.lanes(3),
         _ => Scalar::U32.lanes(1),
     };
     Shape::of(context, ty) == Some(wanted)

@@ -1,146 +1,117 @@
 //! The ops of a function: each is a statement, or an expression that stands where it is used.
 
-use super::{Names, bad_name, unconverted};
+use super::{declare, unconverted};
 use crate::Function;
 use crate::ops::{Aggregate, Cast, Enumerant, MemberOf, PointerCast, Subscript, TableValue};
-use crate::types::{AddressSpace, ResourceArray};
+use crate::types::AddressSpace;
 use koine_core::attributes::Stage;
-use koine_core::ops::{Access, CoreOp, Extract, Func, Let, NextIteration, OverrideValue, Var};
-use koine_core::types::{CoreType, Pointer, Shape, Struct};
-use koine_ir::definition::Traits;
-use koine_ir::{Block, Context, Diagnostic, Op, Type, Value};
+use koine_core::ops::{CoreOp, Func, OverrideValue, Var, is_repeatable, is_step};
+use koine_core::types::Pointer;
+use koine_ir::{Diagnostic, Namer, Op, Value};
 
-/// Whether `op` only names something, so that it can be written out again at each use.
-pub fn is_repeatable(op: Op<'_>) -> bool {
-    let Some(ty) = op.results().types().next() else {
-        return false;
-    };
-    let context = op.context();
-    if op.has(Traits::CONSTANT) {
-        return Shape::of(context, ty).is_some();
-    }
-    let selects = [Access::DEF, Extract::DEF, Subscript::DEF]
-        .into_iter()
-        .any(|def| op.is(def));
-    [
-        Enumerant::DEF,
-        MemberOf::DEF,
-        OverrideValue::DEF,
-        TableValue::DEF,
-    ]
-    .into_iter()
-    .any(|def| op.is(def))
-        || selects && is_resource(context, ty)
-}
-
-/// Whether `ty` is a pointer, a texture or a sampler, an array of those, or a texture with its sampler.
-fn is_resource(context: &Context, ty: Type) -> bool {
-    let ty = Struct::of(context, ty)
-        .and_then(|pair| pair.member(0))
-        .map_or(ty, |first| first.ty);
-    CoreType::of(context, ty).map_or_else(
-        || ResourceArray::of(context, ty).is_some(),
-        CoreType::is_opaque,
-    )
-}
-
-/// Whether the `continuing` of a loop is a list of expressions, so that it can be the step of a `for`.
-pub fn is_step(continuing: Block<'_>) -> bool {
-    let is_expression =
-        |op: Op<'_>| op.regions().len() == 0 && !op.is(Let::DEF) && !op.is(Var::DEF);
-    continuing
-        .last_op()
-        .is_some_and(|last| last.is(NextIteration::DEF))
-        && continuing.ops().all(is_expression)
-}
-
-pub(super) fn verify(function: Func<'_>, globals: &Names) -> Result<(), Diagnostic> {
-    let mut locals = Names::default();
-    let mut declare = |op: Op<'_>, value: Value<'_>| match value.name() {
-        Some(name) if globals.0.contains(&name) => Err(bad_name(op, Some(name))),
-        name => locals.declare(op, name),
-    };
+pub(super) fn verify(function: Func<'_>, globals: &Namer<'_>) -> Result<(), Diagnostic> {
+    let mut locals = Namer::inside(globals);
     for parameter in function.block().arguments() {
-        declare(*function, parameter)?;
+        declare(&mut locals, *function, parameter.name())?;
     }
     let mut outcome = Ok(());
     for op in function.children() {
         op.walk(&mut |op| {
             if outcome.is_ok() {
-                outcome = verify_op(function, op, &mut declare);
+                outcome = verify_op(function, op, &mut locals);
             }
         });
     }
     outcome
 }
 
-fn verify_op<'a>(
-    function: Func<'a>,
-    op: Op<'a>,
-    declare: &mut impl FnMut(Op<'a>, Value<'a>) -> Result<(), Diagnostic>,
-) -> Result<(), Diagnostic> {
-    use CoreOp::*;
+fn verify_op(function: Func<'_>, op: Op<'_>, locals: &mut Namer<'_>) -> Result<(), Diagnostic> {
     if let Some(called) = Function::of(op) {
-        let is_constant = || {
-            op.operand(0)
-                .defining_op()
-                .is_some_and(|source| source.is(self::OverrideValue::DEF))
-        };
-        op.require(
-            called != Function::IsFunctionConstantDefined || is_constant(),
-            "needs a function constant",
-        )?;
+        if called == Function::IsFunctionConstantDefined {
+            let is_constant = OverrideValue::defining(op.operand(0)).is_some();
+            op.require(is_constant, "needs a function constant")?;
+        }
         return verify_expression(op);
     }
-    let carries_values = || {
-        let has_arguments = op
-            .regions()
-            .filter_map(|region| region.entry())
-            .any(|block| !block.arguments().is_empty());
-        has_arguments || !op.results().is_empty()
+    let Some(core) = CoreOp::of(op) else {
+        return if is_own_expression(op) {
+            verify_expression(op)
+        } else {
+            Err(unconverted(op))
+        };
     };
-    match CoreOp::of(op) {
-        Some(Let(_)) => declare(op, op.result(0)),
-        Some(Var(var)) => {
-            let space = Pointer::of(op.context(), var.pointer().ty())
-                .and_then(|pointer| AddressSpace::of(pointer.space));
-            let may_share = function.stage() == Some(Stage::Compute)
-                && op.block() == Some(function.block())
-                && var.uninitialized();
-            let rule =
-                "is `threadgroup`, so it must be `uninitialized` and stand directly in a kernel";
-            op.require(space != Some(AddressSpace::Threadgroup) || may_share, rule)?;
-            declare(op, var.pointer())
+    match core {
+        CoreOp::Let(found) => declare(locals, op, found.result().name()),
+        CoreOp::Var(var) => {
+            verify_sharing(function, var)?;
+            declare(locals, op, var.pointer().name())
         }
-        Some(Loop(found)) if !found.continuing().entry().is_none_or(is_step) => {
+        CoreOp::Loop(found) if !found.continuing().entry().is_none_or(is_step) => {
             Err(unconverted(op))
         }
-        Some(If(_) | Switch(_) | Loop(_)) if carries_values() => Err(unconverted(op)),
-        Some(If(_) | Switch(_) | Loop(_) | Store(_) | StoreElement(_) | VolatileStore(_)) => Ok(()),
-        Some(
-            Return(_) | Unreachable(_) | ExitIf(_) | ExitSwitch(_) | ExitLoop(_) | Continue(_)
-            | NextIteration(_),
-        ) => Ok(()),
-        Some(
-            Constant(_) | Bitcast(_) | Load(_) | LoadElement(_) | Construct(_) | Extract(_)
-            | Swizzle(_) | Call(_) | OverrideValue(_) | Access(_) | PointerAt(_) | VolatileLoad(_),
-        ) => verify_expression(op),
-        None if [
-            Cast::DEF,
-            PointerCast::DEF,
-            Aggregate::DEF,
-            MemberOf::DEF,
-            Subscript::DEF,
-            Enumerant::DEF,
-            TableValue::DEF,
-        ]
-        .into_iter()
-        .any(|def| op.is(def)) =>
-        {
-            verify_expression(op)
+        CoreOp::If(_) | CoreOp::Switch(_) | CoreOp::Loop(_) if carries_values(op) => {
+            Err(unconverted(op))
         }
+        CoreOp::If(_)
+        | CoreOp::Switch(_)
+        | CoreOp::Loop(_)
+        | CoreOp::Store(_)
+        | CoreOp::StoreElement(_)
+        | CoreOp::VolatileStore(_)
+        | CoreOp::Return(_)
+        | CoreOp::Unreachable(_)
+        | CoreOp::ExitIf(_)
+        | CoreOp::ExitSwitch(_)
+        | CoreOp::ExitLoop(_)
+        | CoreOp::Continue(_)
+        | CoreOp::NextIteration(_) => Ok(()),
+        CoreOp::Constant(_)
+        | CoreOp::Bitcast(_)
+        | CoreOp::Load(_)
+        | CoreOp::LoadElement(_)
+        | CoreOp::Construct(_)
+        | CoreOp::Extract(_)
+        | CoreOp::Swizzle(_)
+        | CoreOp::Call(_)
+        | CoreOp::OverrideValue(_)
+        | CoreOp::Access(_)
+        | CoreOp::PointerAt(_)
+        | CoreOp::VolatileLoad(_) => verify_expression(op),
         _ => Err(unconverted(op)),
     }
+}
+
+fn is_own_expression(op: Op<'_>) -> bool {
+    let own = [
+        Cast::DEF,
+        PointerCast::DEF,
+        Aggregate::DEF,
+        MemberOf::DEF,
+        Subscript::DEF,
+        Enumerant::DEF,
+        TableValue::DEF,
+    ];
+    own.into_iter().any(|def| op.is(def))
+}
+
+fn carries_values(construct: Op<'_>) -> bool {
+    let mut blocks = construct.regions().filter_map(|region| region.entry());
+    !construct.results().is_empty() || blocks.any(|block| !block.arguments().is_empty())
+}
+
+fn verify_sharing(function: Func<'_>, var: Var<'_>) -> Result<(), Diagnostic> {
+    let pointer = Pointer::of(var.context(), var.pointer().ty());
+    if pointer.and_then(|pointer| AddressSpace::of(pointer.space))
+        != Some(AddressSpace::Threadgroup)
+    {
+        return Ok(());
+    }
+    let is_in_kernel =
+        function.stage() == Some(Stage::Compute) && var.block() == Some(function.block());
+    var.require(
+        is_in_kernel && var.uninitialized(),
+        "is `threadgroup`, so it must be `uninitialized` and stand directly in a kernel",
+    )
 }
 
 fn verify_expression(op: Op<'_>) -> Result<(), Diagnostic> {

@@ -53,15 +53,12 @@ impl Layouts {
             CoreType::Matrix(matrix) => repeated(matrix.column_stride(), matrix.columns),
             CoreType::Array(array) => {
                 let element = *self.0.get(&array.element)?;
-                let count = array
-                    .length
-                    .fixed()
-                    .filter(|_| array.length != Length::Runtime);
+                let size = match (element.size, array.length) {
+                    (Some(size), Length::Fixed(count)) => Some(size.saturating_mul(count.into())),
+                    _ => None,
+                };
                 Layout {
-                    size: element
-                        .size
-                        .zip(count)
-                        .map(|(size, count)| size.saturating_mul(count.into())),
+                    size,
                     is_as_declared: element.is_as_declared
                         && element.size == Some(array.stride.into()),
                     ..element
@@ -78,10 +75,8 @@ impl Layouts {
                     let offset = whole.size?.checked_next_multiple_of(part.align)?;
                     whole.is_as_declared &=
                         part.is_as_declared && offset == u64::from(member.offset);
-                    (whole.size, whole.align) = (
-                        part.size.map(|size| offset.saturating_add(size)),
-                        whole.align.max(part.align),
-                    );
+                    whole.size = part.size.map(|size| offset.saturating_add(size));
+                    whole.align = whole.align.max(part.align);
                 }
                 Layout {
                     size: whole

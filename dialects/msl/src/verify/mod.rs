@@ -5,43 +5,47 @@ mod functions;
 mod layout;
 mod types;
 
-pub use functions::{is_repeatable, is_step};
-
 use crate::attributes::LAST_CONSTANT_INDEX;
 use crate::names;
 use crate::ops::Table;
 use koine_core::ops::{CoreModule, Func, Override};
-use koine_ir::{Diagnostic, Module, Op, Text, Type};
+use koine_ir::{Diagnostic, Module, NameStyle, Namer, Op, Text, Type};
 use rustc_hash::FxHashSet;
+
+const SCOPE_RULES: NameStyle = NameStyle {
+    is_allowed: names::is_free,
+    ..names::STYLE
+};
 
 /// Checks Metal's rules that reach beyond one op. `module` must have passed the generic verifier.
 pub fn verify(module: &Module) -> Result<(), Diagnostic> {
-    declared_types(CoreModule::find(module)?).map(drop)
+    declared_types(CoreModule::find(module)?)?;
+    Ok(())
 }
 
 /// Verifies `module`, and gives the types that it must declare, in order.
 pub(crate) fn declared_types(module: CoreModule<'_>) -> Result<Vec<Type>, Diagnostic> {
-    let mut globals = Names::default();
+    let mut globals = Namer::new(SCOPE_RULES);
     for symbol in module.children() {
         let is_constant = Override::of(symbol).is_some_and(|constant| constant.start().is_none());
         if !is_constant && !symbol.is(Func::DEF) && !symbol.is(Table::DEF) {
             return Err(unconverted(symbol));
         }
-        globals.declare(symbol, symbol.symbol_name())?;
+        declare(&mut globals, symbol, symbol.symbol_name())?;
     }
     verify_constant_indices(module)?;
     let declared = types::verify(module, &mut globals)?;
-    let check = |function| {
-        entry_points::verify(function)
-            .and_then(|()| functions::verify(function, &globals))
-            .err()
-    };
-    module
-        .survey(|symbol| check(Func::of(symbol)?))
-        .into_iter()
-        .flatten()
-        .next()
-        .map_or(Ok(declared), Err)
+    let outcomes = module.survey(|symbol| {
+        let Some(function) = Func::of(symbol) else {
+            return Ok(());
+        };
+        entry_points::verify(function)?;
+        functions::verify(function, &globals)
+    });
+    for outcome in outcomes {
+        outcome?;
+    }
+    Ok(declared)
 }
 
 fn verify_constant_indices(module: CoreModule<'_>) -> Result<(), Diagnostic> {
@@ -67,18 +71,11 @@ fn unconverted(op: Op<'_>) -> Diagnostic {
         .with_help("`--convert-core-to-msl` converts the core dialect")
 }
 
-/// The names of one scope.
-#[derive(Default)]
-struct Names(FxHashSet<Text>);
-
-impl Names {
-    fn declare(&mut self, op: Op<'_>, name: Option<Text>) -> Result<(), Diagnostic> {
-        match name {
-            Some(name) if names::is_free(name.as_str(op.context())) && self.0.insert(name) => {
-                Ok(())
-            }
-            _ => Err(bad_name(op, name)),
-        }
+/// Takes `name` in `scope` for what `op` declares.
+fn declare(scope: &mut Namer<'_>, op: Op<'_>, name: Option<Text>) -> Result<(), Diagnostic> {
+    match name {
+        Some(name) if scope.claim(op.context(), name) => Ok(()),
+        _ => Err(bad_name(op, name)),
     }
 }
 

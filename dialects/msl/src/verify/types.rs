@@ -1,64 +1,48 @@
 //! Which types Metal has, and which may be in each address space.
 
 use super::layout::Layouts;
-use super::{Names, bad_name};
+use super::{SCOPE_RULES, bad_name, declare};
 use crate::types::{
-    AddressSpace, Interface, Interpolant, Packed, ResourceArray, Tag, parts, used_in,
+    AddressSpace, Declaration, Interface, Interpolant, Packed, ResourceArray, Tag, parts, used_in,
 };
 use koine_core::ops::CoreModule;
-use koine_core::types::{CoreType, Length, Matrix, Scalar, Shape, Struct};
-use koine_ir::{Context, Diagnostic, Text, Type};
+use koine_core::types::{CoreType, Length, Matrix, Scalar, Shape};
+use koine_ir::{Context, Diagnostic, Namer, Type};
 use rustc_hash::FxHashSet;
 
-pub(super) fn verify(module: CoreModule<'_>, globals: &mut Names) -> Result<Vec<Type>, Diagnostic> {
+pub(super) fn verify(
+    module: CoreModule<'_>,
+    globals: &mut Namer<'_>,
+) -> Result<Vec<Type>, Diagnostic> {
     let context = module.context();
     let mut declared = Vec::new();
     let mut layouts = Layouts::default();
     let mut type_names = FxHashSet::default();
     for (ty, user) in used_in(module) {
         layouts.add(context, ty);
-        check(context, ty, &layouts).map_err(|rule| {
-            user.error(format_args!(
-                "has the type `{}`, but {rule}",
-                ty.display(context)
-            ))
-        })?;
+        if let Err(rule) = check(context, ty, &layouts) {
+            let ty = ty.display(context);
+            return Err(user.error(format_args!("has the type `{ty}`, but {rule}")));
+        }
         if ResourceArray::is_argument_buffer(context, ty) {
             declared.push(ty);
         }
-        let Some((name, members)) = declaration(context, ty) else {
+        let Some(Declaration { name, members }) = Declaration::of(context, ty) else {
             continue;
         };
-        globals.declare(user, Some(name))?;
-        let mut scope = Names::default();
-        let needed = &mut type_names;
+        declare(globals, user, Some(name))?;
+        let mut scope = Namer::new(SCOPE_RULES);
         for member in members {
             // A member would hide a type of its name from the members after it.
-            if needed.contains(&member) {
+            if type_names.contains(&member) {
                 return Err(bad_name(user, Some(member)));
             }
-            scope.declare(user, Some(member))?;
+            declare(&mut scope, user, Some(member))?;
         }
-        needed.insert(name);
+        type_names.insert(name);
         declared.push(ty);
     }
     Ok(declared)
-}
-
-/// The name of a struct or an interface, and those of its members.
-fn declaration(context: &Context, ty: Type) -> Option<(Text, Vec<Text>)> {
-    match Struct::of(context, ty) {
-        Some(structure) => Some((
-            structure.name(),
-            structure.members().map(|member| member.name).collect(),
-        )),
-        None => Interface::of(context, ty).map(|found| {
-            (
-                found.name,
-                found.members.iter().map(|member| member.name).collect(),
-            )
-        }),
-    }
 }
 
 fn check(context: &Context, ty: Type, layouts: &Layouts) -> Result<(), &'static str> {

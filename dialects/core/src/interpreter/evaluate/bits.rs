@@ -14,17 +14,20 @@ pub(super) fn apply(function: Bits, lane: &[Number], weakness: Weakness) -> Opti
         Bits::CountLeadingZeros => (bits.leading_zeros() - (64 - width)).into(),
         Bits::CountTrailingZeros => bits.trailing_zeros().min(width).into(),
         Bits::CountOneBits => bits.count_ones().into(),
-        Bits::FirstLeadingBit => x
-            .as_int()
-            .max(!x.as_int())
-            .checked_ilog2()
-            .map_or(-1, i128::from),
+        Bits::FirstLeadingBit => {
+            let magnitude = if x.as_int() < 0 {
+                !x.as_int()
+            } else {
+                x.as_int()
+            };
+            magnitude.checked_ilog2().map_or(-1, i128::from)
+        }
         Bits::FirstTrailingBit if bits == 0 => -1,
         Bits::FirstTrailingBit => bits.trailing_zeros().into(),
         Bits::ReverseBits => (bits.reverse_bits() >> (64 - width)).into(),
         Bits::ExtractBits => {
             let (offset, count) = field(width, lane[1], lane[2], weakness)?;
-            let value = x.as_int() >> offset & ((1 << count) - 1);
+            let value = (x.as_int() >> offset) & ((1 << count) - 1);
             let is_negative = scalar.is_signed() && count > 0 && value >> (count - 1) == 1;
             if is_negative {
                 value - (1 << count)
@@ -35,7 +38,7 @@ pub(super) fn apply(function: Bits, lane: &[Number], weakness: Weakness) -> Opti
         Bits::InsertBits => {
             let (offset, count) = field(width, lane[2], lane[3], weakness)?;
             let mask = ((1 << count) - 1) << offset;
-            x.as_int() & !mask | lane[1].as_int() << offset & mask
+            (x.as_int() & !mask) | ((lane[1].as_int() << offset) & mask)
         }
         Bits::MulHigh => x.as_int().wrapping_mul(lane[1].as_int()) >> width,
     };
@@ -47,26 +50,31 @@ fn field(width: u32, offset: Number, count: Number, weakness: Weakness) -> Optio
     let width = u64::from(width);
     let offset = offset.bits();
     let count = count.bits();
+    if offset + count > width && weakness.contains(Weakness::BIT_FIELDS) {
+        return None;
+    }
     let start = offset.min(width);
-    (offset + count <= width || !weakness.contains(Weakness::BIT_FIELDS))
-        .then_some((start, count.min(width - start)))
+    Some((start, count.min(width - start)))
 }
 
 pub(super) fn flag(flag: Flag, lane: &[Number]) -> bool {
     let width = lane[0].scalar().width();
-    let wraps = |is_signed: bool, sign: i128| {
-        Scalar::integer(width, is_signed).is_some_and(|scalar| {
-            let [a, b] = [lane[0], lane[1]]
-                .map(|operand| Number::from_bits(scalar, operand.bits()).as_int());
-            Number::from_int(scalar, a + sign * b).as_int() != a + sign * b
-        })
-    };
+    let unsigned = lane[0].scalar().lanes(1).unsigned().scalar;
+    let signed = Scalar::integer(width, true).expect("flags are of integers");
     match flag {
         Flag::Zero => lane[0].bits() == 0,
         Flag::Sign => lane[0].bits() >> (width - 1) == 1,
-        Flag::AddCarry => wraps(false, 1),
-        Flag::AddOverflow => wraps(true, 1),
-        Flag::SubCarry => wraps(false, -1),
-        Flag::SubOverflow => wraps(true, -1),
+        Flag::AddCarry => wraps(unsigned, lane, i128::wrapping_add),
+        Flag::AddOverflow => wraps(signed, lane, i128::wrapping_add),
+        Flag::SubCarry => wraps(unsigned, lane, i128::wrapping_sub),
+        Flag::SubOverflow => wraps(signed, lane, i128::wrapping_sub),
     }
+}
+
+/// Whether `scalar` cannot hold the result, when both operands are read as that type.
+fn wraps(scalar: Scalar, lane: &[Number], operator: fn(i128, i128) -> i128) -> bool {
+    let left = Number::from_bits(scalar, lane[0].bits()).as_int();
+    let right = Number::from_bits(scalar, lane[1].bits()).as_int();
+    let (least, greatest) = scalar.range();
+    !(least..=greatest).contains(&operator(left, right))
 }

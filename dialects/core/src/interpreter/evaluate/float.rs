@@ -120,7 +120,10 @@ pub(super) fn convert(
     // A NaN is 0 as an integer, so it passes through the clamp as that.
     let clamped = x.as_int().clamp(least.as_int(), greatest.as_int());
     let is_defined = clamped == x.as_int() && !x.as_float().is_nan();
-    (is_defined || !weakness.contains(Weakness::CONVERSIONS)).then(|| Number::from_int(to, clamped))
+    if !is_defined && weakness.contains(Weakness::CONVERSIONS) {
+        return None;
+    }
+    Some(Number::from_int(to, clamped))
 }
 
 const LEAST_NORMAL_F16: f64 = 1.0 / 16384.0;
@@ -130,7 +133,11 @@ pub(super) fn split(function: Math, x: Number) -> [Number; 2] {
     let scalar = x.scalar();
     let value = x.as_float();
     if function == Math::Modf {
-        return <[f64; 2]>::from(libm::modf(value)).map(|part| Number::from_float(scalar, part));
+        let (fraction, whole) = libm::modf(value);
+        return [
+            Number::from_float(scalar, fraction),
+            Number::from_float(scalar, whole),
+        ];
     }
     let mut exponent = 0;
     let fraction = if value.is_finite() {
@@ -147,88 +154,79 @@ pub(super) fn math(
     controls: FloatControls,
     weakness: Weakness,
 ) -> Option<Number> {
-    use Math::*;
     let scalar = lane[0].scalar();
     let [x, y, z] =
         [0, 1, 2].map(|index| lane.get(index).map_or(0.0, |operand| operand.as_float()));
     let value = match function {
-        Min | Max | Clamp | Saturate
+        Math::Min | Math::Max | Math::Clamp | Math::Saturate
             if weakness.contains(Weakness::NAN_BOUNDS) && [x, y, z].iter().any(|x| x.is_nan()) =>
         {
             return None;
         }
-        Clamp if weakness.contains(Weakness::CLAMPS) && y > z => return None,
-        Abs => {
-            return Some(Number::from_bits(
-                scalar,
-                lane[0].bits() & !sign_bit(lane[0]),
-            ));
+        Math::Clamp if weakness.contains(Weakness::CLAMPS) && y > z => return None,
+        Math::Abs => {
+            let magnitude = lane[0].bits() & !sign_bit(lane[0]);
+            return Some(Number::from_bits(scalar, magnitude));
         }
-        Fma => {
-            return Some(exact(
-                Exact::Fma(lane[0], lane[1], lane[2]),
-                scalar,
-                controls,
-            ));
+        Math::Fma => {
+            let fused = Exact::Fma(lane[0], lane[1], lane[2]);
+            return Some(exact(fused, scalar, controls));
         }
-        Reciprocal => {
-            return Some(exact(
-                Exact::Div(Number::from_int(scalar, 1), lane[0]),
-                scalar,
-                controls,
-            ));
+        Math::Reciprocal => {
+            let division = Exact::Div(Number::from_int(scalar, 1), lane[0]);
+            return Some(exact(division, scalar, controls));
         }
-        // Beyond these exponents every result is already zero or infinite.
-        Ldexp => {
-            return Some(from_double(
-                scalar,
-                double(lane[0]).scalbn(lane[1].as_int().clamp(-4096, 4096) as _),
-            ));
+        Math::Ldexp => {
+            // Beyond these exponents every result is already zero or infinite.
+            let exponent = lane[1].as_int().clamp(-4096, 4096);
+            return Some(from_double(scalar, double(lane[0]).scalbn(exponent as _)));
         }
-        IsNan => return Some(x.is_nan().into()),
-        IsInf => return Some(x.is_infinite().into()),
-        Sign => f64::from(x > 0.0) - f64::from(x < 0.0),
-        Min => x.min(y),
-        Max => x.max(y),
-        Clamp => x.max(y).min(z),
-        Saturate => saturate(x),
-        Floor => x.floor(),
-        Ceil => x.ceil(),
-        Trunc => x.trunc(),
-        Round => x.round_ties_even(),
-        Fract => x - x.floor(),
-        Sqrt => x.sqrt(),
-        InverseSqrt => x.sqrt().recip(),
-        Mix => x * (1.0 - z) + y * z,
-        Step => f64::from(x <= y),
-        Smoothstep => {
+        Math::IsNan => return Some(x.is_nan().into()),
+        Math::IsInf => return Some(x.is_infinite().into()),
+        Math::Sign => f64::from(x > 0.0) - f64::from(x < 0.0),
+        Math::Min => x.min(y),
+        Math::Max => x.max(y),
+        Math::Clamp => x.max(y).min(z),
+        Math::Saturate => saturate(x),
+        Math::Floor => x.floor(),
+        Math::Ceil => x.ceil(),
+        Math::Trunc => x.trunc(),
+        Math::Round => x.round_ties_even(),
+        Math::Fract => x - x.floor(),
+        Math::Sqrt => x.sqrt(),
+        Math::InverseSqrt => x.sqrt().recip(),
+        Math::Mix => x * (1.0 - z) + y * z,
+        Math::Step => f64::from(x <= y),
+        Math::Smoothstep => {
             let t = saturate((z - x) / (y - x));
             t * t * (3.0 - 2.0 * t)
         }
-        QuantizeToF16 if x.abs() < LEAST_NORMAL_F16 => 0.0_f64.copysign(x),
-        QuantizeToF16 => Number::from_float(Scalar::F16, x).as_float(),
+        Math::QuantizeToF16 if x.abs() < LEAST_NORMAL_F16 => 0.0_f64.copysign(x),
+        Math::QuantizeToF16 => Number::from_float(Scalar::F16, x).as_float(),
         // The platform's own functions would fold to other constants on other machines.
-        Exp => libm::exp(x),
-        Exp2 => libm::exp2(x),
-        Log => libm::log(x),
-        Log2 => libm::log2(x),
-        Pow => libm::pow(x, y),
-        Degrees => x.to_degrees(),
-        Radians => x.to_radians(),
-        Sin => libm::sin(x),
-        Cos => libm::cos(x),
-        Tan => libm::tan(x),
-        Asin => libm::asin(x),
-        Acos => libm::acos(x),
-        Atan => libm::atan(x),
-        Atan2 => libm::atan2(x, y),
-        Sinh => libm::sinh(x),
-        Cosh => libm::cosh(x),
-        Tanh => libm::tanh(x),
-        Asinh => libm::asinh(x),
-        Acosh => libm::acosh(x),
-        Atanh => libm::atanh(x),
-        Select | Modf | Frexp => unreachable!("these do not give one number for each lane"),
+        Math::Exp => libm::exp(x),
+        Math::Exp2 => libm::exp2(x),
+        Math::Log => libm::log(x),
+        Math::Log2 => libm::log2(x),
+        Math::Pow => libm::pow(x, y),
+        Math::Degrees => x.to_degrees(),
+        Math::Radians => x.to_radians(),
+        Math::Sin => libm::sin(x),
+        Math::Cos => libm::cos(x),
+        Math::Tan => libm::tan(x),
+        Math::Asin => libm::asin(x),
+        Math::Acos => libm::acos(x),
+        Math::Atan => libm::atan(x),
+        Math::Atan2 => libm::atan2(x, y),
+        Math::Sinh => libm::sinh(x),
+        Math::Cosh => libm::cosh(x),
+        Math::Tanh => libm::tanh(x),
+        Math::Asinh => libm::asinh(x),
+        Math::Acosh => libm::acosh(x),
+        Math::Atanh => libm::atanh(x),
+        Math::Select | Math::Modf | Math::Frexp => {
+            unreachable!("these do not give one number for each lane")
+        }
     };
     Some(Number::from_float(scalar, value))
 }

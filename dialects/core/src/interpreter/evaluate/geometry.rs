@@ -25,48 +25,28 @@ pub(super) fn apply(
         Geometry::All => first.iter().all(|lane| lane.as_bool()).into(),
         Geometry::Any => first.iter().any(|lane| lane.as_bool()).into(),
         Geometry::Dot if scalar.is_integer() => {
-            let add = |sum, (&a, b)| {
-                integer::binary(
-                    Binary::Add,
-                    sum,
-                    integer::binary(Binary::Mul, a, b, weakness)?,
-                    weakness,
-                )
-            };
-            let sum = first
-                .iter()
-                .zip(operands[1].numbers())
-                .try_fold(Number::from_int(scalar, 0), add);
-            sum.map_or(Datum::Undefined(op.location()), Datum::Number)
+            match integer_dot(&first, &operands[1].numbers(), weakness) {
+                Some(sum) => Datum::Number(sum),
+                None => Datum::Undefined(op.location()),
+            }
         }
         Geometry::Dot => number(dot(&a, &b)),
-        Geometry::Cross => lanes(
-            [(1, 2), (2, 0), (0, 1)]
-                .map(|(i, j)| a[i] * b[j] - a[j] * b[i])
-                .into(),
-        ),
+        Geometry::Cross => lanes(vec![
+            a[1] * b[2] - a[2] * b[1],
+            a[2] * b[0] - a[0] * b[2],
+            a[0] * b[1] - a[1] * b[0],
+        ]),
         Geometry::Length => number(length(&a)),
         Geometry::Distance => number(length(&combine(1.0, &a, -1.0, &b))),
         Geometry::Normalize => lanes(a.iter().map(|x| x / length(&a)).collect()),
         Geometry::FaceForward => lanes(scaled(&a, if dot(&b, &c) < 0.0 { 1.0 } else { -1.0 })),
         Geometry::Reflect => lanes(combine(1.0, &a, -2.0 * dot(&b, &a), &b)),
-        Geometry::Refract => {
-            let eta = c[0];
-            let cosine = dot(&b, &a);
-            let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
-            lanes(if k < 0.0 {
-                vec![0.0; a.len()]
-            } else {
-                combine(eta, &a, -(eta * cosine + k.sqrt()), &b)
-            })
-        }
+        Geometry::Refract => lanes(refract(&a, &b, c[0])),
         Geometry::MatrixMultiply => match (matrix(&operands[0]), matrix(&operands[1])) {
-            (Some(left), Some(right)) => columns(
-                right
-                    .iter()
-                    .map(|column| times(&transpose(&left), column))
-                    .collect(),
-            ),
+            (Some(left), Some(right)) => {
+                let rows = transpose(&left);
+                columns(right.iter().map(|column| times(&rows, column)).collect())
+            }
             (Some(left), None) if b.len() == 1 => {
                 columns(left.iter().map(|column| scaled(column, b[0])).collect())
             }
@@ -75,29 +55,50 @@ pub(super) fn apply(
         },
         Geometry::Transpose => columns(transpose(&matrix(&operands[0]).unwrap_or_default())),
         Geometry::Determinant => number(determinant(&matrix(&operands[0]).unwrap_or_default())),
-        Geometry::Inverse => {
-            let square = matrix(&operands[0]).unwrap_or_default();
-            let size = square.len();
-            let whole = determinant(&square);
-            columns(
-                (0..size)
-                    .map(|column| {
-                        (0..size)
-                            .map(|row| cofactor(&square, row, column) / whole)
-                            .collect()
-                    })
-                    .collect(),
-            )
-        }
+        Geometry::Inverse => columns(inverse(&matrix(&operands[0]).unwrap_or_default())),
     }
+}
+
+fn integer_dot(left: &[Number], right: &[Number], weakness: Weakness) -> Option<Number> {
+    let mut sum = Number::from_int(left[0].scalar(), 0);
+    for (&a, &b) in left.iter().zip(right) {
+        let product = integer::binary(Binary::Mul, a, b, weakness)?;
+        sum = integer::binary(Binary::Add, sum, product, weakness)?;
+    }
+    Some(sum)
+}
+
+fn refract(incident: &[f64], normal: &[f64], eta: f64) -> Vector {
+    let cosine = dot(normal, incident);
+    let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
+    if k < 0.0 {
+        return vec![0.0; incident.len()];
+    }
+    combine(eta, incident, -(eta * cosine + k.sqrt()), normal)
+}
+
+/// The adjugate over the determinant.
+fn inverse(square: &[Vector]) -> Matrix {
+    let size = square.len();
+    let whole = determinant(square);
+    let mut columns = Matrix::new();
+    for column in 0..size {
+        let cofactors = (0..size).map(|row| cofactor(square, row, column));
+        columns.push(cofactors.map(|cofactor| cofactor / whole).collect());
+    }
+    columns
 }
 
 fn vector(value: &Datum) -> Vector {
     value.numbers().into_iter().map(Number::as_float).collect()
 }
 
+/// `value` by columns, unless it is a vector or a scalar.
 fn matrix(value: &Datum) -> Option<Matrix> {
-    (!value.lane(0).elements().is_empty()).then(|| value.elements().iter().map(vector).collect())
+    if value.lane(0).elements().is_empty() {
+        return None;
+    }
+    Some(value.elements().iter().map(vector).collect())
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -133,13 +134,11 @@ fn transpose(matrix: &[Vector]) -> Matrix {
 }
 
 fn determinant(matrix: &[Vector]) -> f64 {
-    matrix.first().map_or(1.0, |first| {
-        first
-            .iter()
-            .enumerate()
-            .map(|(row, x)| x * cofactor(matrix, 0, row))
-            .sum()
-    })
+    let Some(first) = matrix.first() else {
+        return 1.0;
+    };
+    let terms = first.iter().enumerate();
+    terms.map(|(row, x)| x * cofactor(matrix, 0, row)).sum()
 }
 
 fn cofactor(matrix: &[Vector], column: usize, row: usize) -> f64 {

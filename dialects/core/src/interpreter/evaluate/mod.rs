@@ -17,6 +17,7 @@ use koine_ir::definition::Folded;
 use koine_ir::limits::with_stack;
 use koine_ir::{Diagnostic, Op};
 use smallvec::SmallVec;
+use smallvec::smallvec;
 
 /// How large a constant may be and still be folded, which takes time in proportion to it.
 const FOLDED_BYTES: u32 = 1024;
@@ -28,28 +29,23 @@ pub(crate) fn fold(op: Op<'_>) -> Option<Folded> {
     if Math::of(op) == Some(Math::Select)
         && let Some(condition) = Constant::number(op.operands().next()?)
     {
-        return op
-            .operands()
-            .get(if condition.as_bool() { 1 } else { 2 })
-            .map(Folded::from);
+        let chosen = op.operands().get(if condition.as_bool() { 1 } else { 2 })?;
+        return Some(chosen.into());
     }
     let is_small = |ty| Layout::of(context, ty).size <= FOLDED_BYTES;
-    let constant = |operand: koine_ir::Value<'_>| {
-        let value = Constant::defining(operand)
-            .filter(|_| is_small(operand.ty()))?
-            .value();
-        Datum::of_constant(context, value, operand.ty())
-    };
-    let operands: Vec<_> = op
-        .operands()
-        .map(constant)
-        .collect::<Option<_>>()
-        .filter(|_| is_small(result))?;
+    let mut operands = Vec::new();
+    for operand in op.operands() {
+        let value = Constant::defining(operand)?.value();
+        if !is_small(operand.ty()) {
+            return None;
+        }
+        operands.push(Datum::of_constant(context, value, operand.ty())?);
+    }
+    if !is_small(result) {
+        return None;
+    }
     let results = evaluate(op, CoreOp::of(op)?, &operands, Weakness::empty()).ok()?;
-    results
-        .first()?
-        .to_constant(context, result)
-        .map(Folded::from)
+    Some(results.first()?.to_constant(context, result)?.into())
 }
 
 pub(super) fn unsupported(op: Op<'_>) -> Diagnostic {
@@ -58,12 +54,12 @@ pub(super) fn unsupported(op: Op<'_>) -> Diagnostic {
 
 pub(super) fn check_index(op: Op<'_>, index: &Datum, count: usize) -> Result<usize, Diagnostic> {
     let index = index.number(op)?.as_int();
-    let checked = usize::try_from(index).ok().filter(|&index| index < count);
-    checked.ok_or_else(|| {
-        op.error(format_args!(
+    match usize::try_from(index) {
+        Ok(index) if index < count => Ok(index),
+        _ => Err(op.error(format_args!(
             "has the index {index}, but the length is {count}"
-        ))
-    })
+        ))),
+    }
 }
 
 /// The results of `op` for these operands.
@@ -86,11 +82,13 @@ pub(super) fn evaluate(
             None => operands.iter().cloned().collect(),
         },
         CoreOp::Access(_) => access(op, operands)?,
-        CoreOp::Extract(extract) => extract
-            .indices()
-            .iter()
-            .fold(&operands[0], |whole, &index| whole.lane(index as usize))
-            .clone(),
+        CoreOp::Extract(extract) => {
+            let mut part = &operands[0];
+            for index in extract.indices() {
+                part = part.lane(index as usize);
+            }
+            part.clone()
+        }
         CoreOp::Insert(insert) => replace(&operands[0], &insert.indices(), &operands[1]),
         CoreOp::Swizzle(swizzle) => swizzle
             .lanes()
@@ -128,7 +126,7 @@ pub(super) fn evaluate(
         CoreOp::Builtin(builtin) => lanewise(op, builtin, shape()?.lanes, operands, weakness)?,
         _ => return Err(unsupported(op)),
     };
-    Ok([value].into_iter().collect())
+    Ok(smallvec![value])
 }
 
 fn lanewise(
@@ -148,16 +146,7 @@ fn lanewise(
         && !is_float
         && weakness.contains(Weakness::DIVISION)
     {
-        for lane in 0..lanes as usize {
-            let dividend = operands[0].lane(lane).number(op)?;
-            let divisor = operands[1].lane(lane).number(op)?;
-            let rule = format_args!(
-                "divides {} by {}, which the target leaves undefined",
-                dividend.as_int(),
-                divisor.as_int()
-            );
-            op.require(!integer::traps(dividend, divisor), rule)?;
-        }
+        check_division(op, lanes, &operands[0], &operands[1])?;
     }
     let apply =
         |function: &dyn Fn(&[Number]) -> Option<Number>| Ok(by_lane(op, lanes, operands, function));
@@ -183,6 +172,27 @@ fn lanewise(
     }
 }
 
+/// A division that may trap on a target is an error at once, even if its result is never used.
+fn check_division(
+    op: Op<'_>,
+    lanes: u32,
+    dividends: &Datum,
+    divisors: &Datum,
+) -> Result<(), Diagnostic> {
+    for lane in 0..lanes as usize {
+        let dividend = dividends.lane(lane).number(op)?;
+        let divisor = divisors.lane(lane).number(op)?;
+        if integer::traps(dividend, divisor) {
+            return Err(op.error(format_args!(
+                "divides {} by {}, which the target leaves undefined",
+                dividend.as_int(),
+                divisor.as_int()
+            )));
+        }
+    }
+    Ok(())
+}
+
 /// Applies `function` to each lane. Where it gives `None`, or an operand is undefined, so is the lane.
 fn by_lane(
     op: Op<'_>,
@@ -191,21 +201,16 @@ fn by_lane(
     function: impl Fn(&[Number]) -> Option<Number>,
 ) -> Datum {
     let lane = |index: usize| {
-        let inputs = operands.iter().map(|operand| operand.lane(index));
-        match inputs
-            .clone()
-            .map(Datum::as_number)
-            .collect::<Option<SmallVec<[Number; 4]>>>()
-        {
-            Some(numbers) => {
-                function(&numbers).map_or(Datum::Undefined(op.location()), Datum::Number)
+        let mut numbers = SmallVec::<[Number; 4]>::new();
+        for operand in operands {
+            match *operand.lane(index) {
+                Datum::Number(number) => numbers.push(number),
+                ref other => return Datum::Undefined(other.undefined().unwrap_or(op.location())),
             }
-            None => Datum::Undefined(
-                inputs
-                    .filter_map(Datum::undefined)
-                    .next()
-                    .unwrap_or(op.location()),
-            ),
+        }
+        match function(&numbers) {
+            Some(number) => Datum::Number(number),
+            None => Datum::Undefined(op.location()),
         }
     };
     if lanes == 1 {
@@ -217,14 +222,14 @@ fn by_lane(
 
 /// Applies `function` to operands that are defined throughout. Otherwise the whole result is undefined.
 fn whole(operands: &[Datum], function: impl FnOnce(&[Datum]) -> Datum) -> Datum {
-    operands
-        .iter()
-        .find_map(Datum::undefined)
-        .map_or_else(|| function(operands), Datum::Undefined)
+    match operands.iter().find_map(Datum::undefined) {
+        Some(origin) => Datum::Undefined(origin),
+        None => function(operands),
+    }
 }
 
 fn compare(comparison: Compare, a: Number, b: Number) -> bool {
-    use std::cmp::Ordering::*;
+    use std::cmp::Ordering::{Equal, Greater, Less};
     let order = if a.scalar().is_float() {
         a.as_float().partial_cmp(&b.as_float())
     } else {
@@ -250,16 +255,14 @@ fn select(operands: &[Datum]) -> Datum {
     }
 }
 
+/// A single scalar fills every lane.
 fn join_lanes(op: Op<'_>, parts: &[Datum], lanes: u32) -> Datum {
-    let widths = op
-        .operands()
-        .types()
-        .map(|ty| element_count(op.context(), ty).unwrap_or(1) as usize);
-    let joined: Vec<_> = parts
-        .iter()
-        .zip(widths)
-        .flat_map(|(part, width)| (0..width).map(|lane| part.lane(lane).clone()))
-        .collect();
+    let mut joined = Vec::new();
+    for (part, ty) in parts.iter().zip(op.operands().types()) {
+        for lane in 0..element_count(op.context(), ty).unwrap_or(1) {
+            joined.push(part.lane(lane as usize).clone());
+        }
+    }
     joined.into_iter().cycle().take(lanes as usize).collect()
 }
 
@@ -289,8 +292,9 @@ fn replace(whole: &Datum, path: &[u32], part: &Datum) -> Datum {
 /// `value` as an integer of the type `scalar`, unless it wraps and the target leaves that undefined.
 fn wrapped(scalar: Scalar, value: i128, weakness: Weakness) -> Option<Number> {
     let number = Number::from_int(scalar, value);
-    (number.as_int() == value
-        || !scalar.is_signed()
-        || !weakness.contains(Weakness::SIGNED_OVERFLOW))
-    .then_some(number)
+    let overflows = scalar.is_signed() && number.as_int() != value;
+    if overflows && weakness.contains(Weakness::SIGNED_OVERFLOW) {
+        return None;
+    }
+    Some(number)
 }

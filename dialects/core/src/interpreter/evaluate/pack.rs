@@ -16,15 +16,11 @@ pub(super) fn bitcast(value: &Datum, to: Shape) -> Datum {
 
 /// The same bits, as numbers of another type.
 fn regroup(lanes: &[Number], scalar: Scalar) -> Vec<Number> {
-    let bytes: Vec<u8> = lanes
-        .iter()
-        .flat_map(|lane| {
-            lane.bits()
-                .to_le_bytes()
-                .into_iter()
-                .take(lane.scalar().size() as usize)
-        })
-        .collect();
+    let mut bytes = Vec::new();
+    for lane in lanes {
+        let size = lane.scalar().size() as usize;
+        bytes.extend_from_slice(&lane.bits().to_le_bytes()[..size]);
+    }
     bytes
         .chunks(scalar.size() as usize)
         .map(|bytes| Number::from_bytes(scalar, bytes))
@@ -32,60 +28,65 @@ fn regroup(lanes: &[Number], scalar: Scalar) -> Vec<Number> {
 }
 
 pub(super) fn apply(function: Pack, operands: &[Datum], to: Shape) -> Datum {
-    use {Pack::*, Scalar::*};
+    use Scalar::{F16, F32, I8, I16, U8, U16};
     let lanes = operands[0].numbers();
-    let pack = |convert: &dyn Fn(Number) -> Number| {
-        bitcast(&lanes.iter().copied().map(convert).collect(), to)
-    };
-    let unpack = |from: Scalar, convert: &dyn Fn(Number) -> Number| {
-        regroup(&lanes, from).into_iter().map(convert).collect()
-    };
-    let normalize = |scalar: Scalar| {
-        let least = if scalar.is_signed() { -1.0 } else { 0.0 };
-        let greatest = scalar.range().1 as f64;
-        pack(&|x| {
-            Number::from_float(
-                scalar,
-                (0.5 + greatest * x.as_float().max(least).min(1.0)).floor(),
-            )
-        })
-    };
-    let denormalize = |scalar: Scalar| {
-        unpack(scalar, &|x| {
-            Number::from_float(F32, (x.as_float() / scalar.range().1 as f64).max(-1.0))
-        })
-    };
-    let clamp = |scalar: Scalar| {
-        pack(&|x| Number::from_int(scalar, x.as_int().clamp(scalar.range().0, scalar.range().1)))
-    };
-    let widen = |scalar: Scalar| unpack(scalar, &|x| Number::from_int(to.scalar, x.as_int()));
-    let dot = |scalar: Scalar| {
-        let products = regroup(&lanes, scalar)
-            .into_iter()
-            .zip(regroup(&operands[1].numbers(), scalar))
-            .map(|(a, b)| a.as_int() * b.as_int());
-        Number::from_int(to.scalar, products.sum()).into()
-    };
     match function {
-        Pack4x8Snorm => normalize(I8),
-        Pack4x8Unorm => normalize(U8),
-        Pack2x16Snorm => normalize(I16),
-        Pack2x16Unorm => normalize(U16),
-        Pack2x16Float => pack(&|x| Number::from_float(F16, x.as_float())),
-        Pack4xI8 | Pack4xU8 => pack(&|x| Number::from_bits(U8, x.bits())),
-        Pack4xI8Clamp => clamp(I8),
-        Pack4xU8Clamp => clamp(U8),
-        Unpack4x8Snorm => denormalize(I8),
-        Unpack4x8Unorm => denormalize(U8),
-        Unpack2x16Snorm => denormalize(I16),
-        Unpack2x16Unorm => denormalize(U16),
-        Unpack2x16Float => unpack(F16, &|x| Number::from_float(F32, x.as_float())),
-        Unpack4xI8 => widen(I8),
-        Unpack4xU8 => widen(U8),
-        Pack2x16 | Pack2x32 | Pack2x32Double | Unpack2x16 | Unpack2x32 | Unpack2x32Double => {
-            bitcast(&operands[0], to)
-        }
-        Dot4I8Packed => dot(I8),
-        Dot4U8Packed => dot(U8),
+        Pack::Pack4x8Snorm => pack(&lanes, to, |x| normalized(x, I8)),
+        Pack::Pack4x8Unorm => pack(&lanes, to, |x| normalized(x, U8)),
+        Pack::Pack2x16Snorm => pack(&lanes, to, |x| normalized(x, I16)),
+        Pack::Pack2x16Unorm => pack(&lanes, to, |x| normalized(x, U16)),
+        Pack::Pack2x16Float => pack(&lanes, to, |x| Number::from_float(F16, x.as_float())),
+        Pack::Pack4xI8 | Pack::Pack4xU8 => pack(&lanes, to, |x| Number::from_bits(U8, x.bits())),
+        Pack::Pack4xI8Clamp => pack(&lanes, to, |x| clamped(x, I8)),
+        Pack::Pack4xU8Clamp => pack(&lanes, to, |x| clamped(x, U8)),
+        Pack::Unpack4x8Snorm => unpack(&lanes, I8, denormalized),
+        Pack::Unpack4x8Unorm => unpack(&lanes, U8, denormalized),
+        Pack::Unpack2x16Snorm => unpack(&lanes, I16, denormalized),
+        Pack::Unpack2x16Unorm => unpack(&lanes, U16, denormalized),
+        Pack::Unpack2x16Float => unpack(&lanes, F16, |x| Number::from_float(F32, x.as_float())),
+        Pack::Unpack4xI8 => unpack(&lanes, I8, |x| Number::from_int(to.scalar, x.as_int())),
+        Pack::Unpack4xU8 => unpack(&lanes, U8, |x| Number::from_int(to.scalar, x.as_int())),
+        Pack::Pack2x16
+        | Pack::Pack2x32
+        | Pack::Pack2x32Double
+        | Pack::Unpack2x16
+        | Pack::Unpack2x32
+        | Pack::Unpack2x32Double => bitcast(&operands[0], to),
+        Pack::Dot4I8Packed => dot(&lanes, &operands[1].numbers(), I8, to.scalar),
+        Pack::Dot4U8Packed => dot(&lanes, &operands[1].numbers(), U8, to.scalar),
     }
+}
+
+fn pack(lanes: &[Number], to: Shape, narrow: impl Fn(Number) -> Number) -> Datum {
+    bitcast(&lanes.iter().copied().map(narrow).collect(), to)
+}
+
+fn unpack(word: &[Number], part: Scalar, widen: impl Fn(Number) -> Number) -> Datum {
+    regroup(word, part).into_iter().map(widen).collect()
+}
+
+/// The integer that stands for `x` when the greatest `scalar` stands for 1.
+fn normalized(x: Number, scalar: Scalar) -> Number {
+    let least = if scalar.is_signed() { -1.0 } else { 0.0 };
+    let greatest = scalar.range().1 as f64;
+    let inside = x.as_float().max(least).min(1.0);
+    Number::from_float(scalar, (0.5 + greatest * inside).floor())
+}
+
+fn denormalized(x: Number) -> Number {
+    let greatest = x.scalar().range().1 as f64;
+    Number::from_float(Scalar::F32, (x.as_float() / greatest).max(-1.0))
+}
+
+fn clamped(x: Number, scalar: Scalar) -> Number {
+    let (least, greatest) = scalar.range();
+    Number::from_int(scalar, x.as_int().clamp(least, greatest))
+}
+
+fn dot(left: &[Number], right: &[Number], byte: Scalar, result: Scalar) -> Datum {
+    let mut sum = 0;
+    for (a, b) in regroup(left, byte).into_iter().zip(regroup(right, byte)) {
+        sum += a.as_int() * b.as_int();
+    }
+    Number::from_int(result, sum).into()
 }

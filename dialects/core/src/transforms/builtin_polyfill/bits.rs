@@ -37,11 +37,8 @@ pub(super) fn flags(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueI
 }
 
 fn has_top_bit(builder: &mut Builder<'_>, bits: ValueId) -> ValueId {
-    builder.apply_int(
-        Compare::Ge,
-        bits,
-        1 << (builder.shape(bits).scalar.width() - 1),
-    )
+    let top_bit = 1 << (builder.shape(bits).scalar.width() - 1);
+    builder.apply_int(Compare::Ge, bits, top_bit)
 }
 
 /// Whether `sum` has a sign that neither of its `parts` has.
@@ -104,14 +101,18 @@ pub(super) fn widths(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<Value
         return None;
     };
     let x = site.operands[0];
-    let shape = builder.shape(site.operands[0]);
-    let result = match (function, site.operands, shape.scalar.width()) {
-        (Bits::CountLeadingZeros | Bits::CountTrailingZeros | Bits::MulHigh, ..) | (.., 32) => {
-            return None;
-        }
-        (_, &[_, offset, count], _) => extract(builder, x, offset, count),
-        (_, &[_, new, offset, count], _) => insert(builder, x, new, offset, count),
-        (.., 64) => by_halves(builder, function, x),
+    let shape = builder.shape(x);
+    let has_any_width = matches!(
+        function,
+        Bits::CountLeadingZeros | Bits::CountTrailingZeros | Bits::MulHigh
+    );
+    if has_any_width || shape.scalar.width() == 32 {
+        return None;
+    }
+    let result = match *site.operands {
+        [_, offset, count] => extract(builder, x, offset, count),
+        [_, new, offset, count] => insert(builder, x, new, offset, count),
+        _ if shape.scalar.width() == 64 => by_halves(builder, function, x),
         _ => widened(builder, function, x),
     };
     Some(builder.convert(result, shape.scalar))
@@ -165,14 +166,19 @@ fn by_halves(builder: &mut Builder<'_>, function: Bits, mut x: ValueId) -> Value
 }
 
 /// Shifts by a scalar `amount` of up to the whole width, in two steps that each stay below it.
-fn shift(builder: &mut Builder<'_>, direction: Binary, value: ValueId, amount: ValueId) -> ValueId {
+fn shift(
+    builder: &mut Builder<'_>,
+    direction: Binary,
+    mut value: ValueId,
+    amount: ValueId,
+) -> ValueId {
     let first = builder.apply_int(Binary::Shr, amount, 1);
-    [first, builder.apply(Binary::Sub, amount, first)]
-        .into_iter()
-        .fold(value, |value, amount| {
-            let amount = builder.broadcast(amount, builder.shape(value).lanes);
-            builder.apply(direction, value, amount)
-        })
+    let second = builder.apply(Binary::Sub, amount, first);
+    for step in [first, second] {
+        let step = builder.broadcast(step, builder.shape(value).lanes);
+        value = builder.apply(direction, value, step);
+    }
+    value
 }
 
 fn extract(builder: &mut Builder<'_>, x: ValueId, offset: ValueId, count: ValueId) -> ValueId {

@@ -10,18 +10,21 @@ pub(super) fn integer_dot(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<
     let (Builtin::Geometry(Geometry::Dot), &[left, right]) = (site.builtin, site.operands) else {
         return None;
     };
-    builder.shape(left).scalar.is_integer().then(|| {
-        let products = builder.apply(Binary::Mul, left, right);
-        reduce(builder, Binary::Add, products)
-    })
+    if !builder.shape(left).scalar.is_integer() {
+        return None;
+    }
+    let products = builder.apply(Binary::Mul, left, right);
+    Some(reduce(builder, Binary::Add, products))
 }
 
 /// Combines the lanes of `vector`.
 pub(super) fn reduce(builder: &mut Builder<'_>, operator: Binary, vector: ValueId) -> ValueId {
-    (1..builder.shape(vector).lanes).fold(builder.element(vector, 0), |total, lane| {
+    let mut total = builder.element(vector, 0);
+    for lane in 1..builder.shape(vector).lanes {
         let lane = builder.element(vector, lane);
-        builder.apply(operator, total, lane)
-    })
+        total = builder.apply(operator, total, lane);
+    }
+    total
 }
 
 pub(super) fn smoothstep(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {

@@ -55,17 +55,15 @@ pub(super) fn bytes(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueI
 }
 
 pub(super) fn bits(builder: &mut Builder<'_>, site: &Site<'_>) -> Option<ValueId> {
-    use Pack::*;
+    use Pack::{Pack2x16, Pack2x32, Pack2x32Double, Unpack2x16, Unpack2x32, Unpack2x32Double};
     let Builtin::Pack(
         Pack2x16 | Pack2x32 | Pack2x32Double | Unpack2x16 | Unpack2x32 | Unpack2x32Double,
     ) = site.builtin
     else {
         return None;
     };
-    Some(builder.bitcast(
-        site.operands[0],
-        builder.shape(builder.body().result(site.op, 0)),
-    ))
+    let shape = builder.shape(builder.body().result(site.op, 0));
+    Some(builder.bitcast(site.operands[0], shape))
 }
 
 fn clamp(builder: &mut Builder<'_>, x: ValueId, least: i128, greatest: i128) -> ValueId {
@@ -75,12 +73,9 @@ fn clamp(builder: &mut Builder<'_>, x: ValueId, least: i128, greatest: i128) -> 
 
 fn amounts(builder: &mut Builder<'_>, amounts: impl IntoIterator<Item = u32>) -> ValueId {
     let context = builder.context();
-    let lanes = Vec::from_iter(amounts.into_iter().map(Number::from));
-    Constant::build(
-        builder,
-        Scalar::U32.lanes(lanes.len() as u32).ty(context),
-        ConstantValue::lanes(context, &lanes),
-    )
+    let lanes: Vec<_> = amounts.into_iter().map(Number::from).collect();
+    let ty = Scalar::U32.lanes(lanes.len() as u32).ty(context);
+    Constant::build(builder, ty, ConstantValue::lanes(context, &lanes))
 }
 
 /// One word with the low bits of each lane.

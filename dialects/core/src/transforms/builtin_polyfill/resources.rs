@@ -13,8 +13,9 @@ pub(super) fn sample_clamp_to_edge(builder: &mut Builder<'_>, site: &Site<'_>) -
     else {
         return None;
     };
-    Texture::of(builder.context(), builder.type_of(texture))
-        .filter(|found| found.kind != TextureKind::External)?;
+    if Texture::of(builder.context(), builder.type_of(texture))?.kind == TextureKind::External {
+        return None;
+    }
     let size = builder.builtin(TextureOp::Dimensions, &[texture]);
     let size = builder.convert(size, Scalar::F32);
     let [half, one] = [0.5, 1.0].map(|value| builder.splat_float(Scalar::F32.lanes(2), value));

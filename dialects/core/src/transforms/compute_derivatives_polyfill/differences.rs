@@ -1,10 +1,9 @@
 //! Derivatives as differences within a quad, and sampling with those as its gradients.
 
 use crate::builtins::{Binary, Compare, Derivative, Math, Subgroup, TextureOp, TextureOperands};
-use crate::ops::AddressOf;
 use crate::{Build, NewGlobal};
 use koine_ir::transform::Rewriter;
-use koine_ir::{Builder, Diagnostic, OpId, ValueId};
+use koine_ir::{Builder, Diagnostic, OpId, Value, ValueId};
 
 /// Each is the bit in which the positions of two neighbours in a quad differ.
 #[derive(Clone, Copy)]
@@ -39,21 +38,23 @@ pub(super) fn rewrite(
 }
 
 fn derivative(builder: &mut Builder<'_>, kind: Derivative, x: ValueId, lane: NewGlobal) -> ValueId {
-    use Derivative::*;
-    let mut both = |kinds: [Derivative; 2]| {
-        let sizes = kinds.map(|kind| {
-            let slope = derivative(builder, kind, x, lane);
-            builder.builtin(Math::Abs, &[slope])
-        });
-        builder.builtin(Binary::Add, &sizes)
-    };
     match kind {
-        Fwidth | FwidthFine => both([DpdxFine, DpdyFine]),
-        FwidthCoarse => both([DpdxCoarse, DpdyCoarse]),
-        Dpdx | DpdxFine => fine(builder, x, Axis::X, lane),
-        Dpdy | DpdyFine => fine(builder, x, Axis::Y, lane),
-        DpdxCoarse => coarse(builder, x, Axis::X),
-        DpdyCoarse => coarse(builder, x, Axis::Y),
+        Derivative::Dpdx | Derivative::DpdxFine => fine(builder, x, Axis::X, lane),
+        Derivative::Dpdy | Derivative::DpdyFine => fine(builder, x, Axis::Y, lane),
+        Derivative::DpdxCoarse => coarse(builder, x, Axis::X),
+        Derivative::DpdyCoarse => coarse(builder, x, Axis::Y),
+        Derivative::Fwidth | Derivative::FwidthFine | Derivative::FwidthCoarse => {
+            let mut sizes = Vec::new();
+            for axis in [Axis::X, Axis::Y] {
+                let slope = if kind == Derivative::FwidthCoarse {
+                    coarse(builder, x, axis)
+                } else {
+                    fine(builder, x, axis, lane)
+                };
+                sizes.push(builder.builtin(Math::Abs, &[slope]));
+            }
+            builder.builtin(Binary::Add, &sizes)
+        }
     }
 }
 
@@ -71,8 +72,7 @@ fn fine(builder: &mut Builder<'_>, x: ValueId, axis: Axis, lane: NewGlobal) -> V
         Axis::Y => Subgroup::QuadSwapY,
     };
     let other = builder.builtin(swap, &[x]);
-    let address = AddressOf::build(builder, lane.pointer.ty(builder.context()), lane.name);
-    let lane = builder.load(address);
+    let lane = lane.load(builder);
     let side = builder.apply_int(Binary::And, lane, axis as i128);
     let is_near = builder.apply_int(Compare::Eq, side, 0);
     let forward = builder.apply(Binary::Sub, other, x);
@@ -90,18 +90,9 @@ fn sample(function: &mut Rewriter<'_>, op: OpId) {
     } else {
         TextureOp::SampleGrad
     };
-    let leading = [
-        Some(found.texture),
-        found.sampler,
-        found.coords,
-        found.layer,
-        found.reference,
-    ];
-    let mut operands: Vec<_> = leading
-        .into_iter()
-        .flatten()
-        .map(|operand| operand.id())
-        .collect();
+    let mut operands = vec![found.texture.id()];
+    let leading = [found.sampler, found.coords, found.layer, found.reference];
+    operands.extend(leading.into_iter().flatten().map(Value::id));
     function.before(op);
     for axis in [Axis::X, Axis::Y] {
         let mut gradient = coarse(function, coords, axis);

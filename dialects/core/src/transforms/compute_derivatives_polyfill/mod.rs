@@ -10,11 +10,11 @@ use super::SHADER_IO;
 use super::support::{Symbols, check_input};
 use crate::attributes::{BuiltinValue, Capabilities, DerivativeGroup, Io};
 use crate::ops::{CoreModule, Func};
+use crate::transforms::support::allow;
 use crate::types::{AddressSpace, Pointer};
 use crate::{NewGlobal, References};
 use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Diagnostic, Module, OpId, Type};
-use rustc_hash::FxHashSet;
 
 /// `--compute-derivatives-polyfill`
 pub static COMPUTE_DERIVATIVES_POLYFILL: Pass = Pass::new(
@@ -28,7 +28,8 @@ fn takes_derivatives(function: &Func<'_>) -> bool {
 }
 
 fn run(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>> {
-    if !check_input(module, Capabilities::NONE)?
+    let found = check_input(module, Capabilities::NONE)?;
+    if !found
         .functions()
         .any(|function| takes_derivatives(&function))
     {
@@ -36,7 +37,7 @@ fn run(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>
     }
     // Every builtin is then read in one way, through a variable.
     SHADER_IO.run(module, options)?;
-    rewrite(module).map_err(Vec::from)
+    Ok(rewrite(module)?)
 }
 
 fn rewrite(module: &mut Module) -> Result<(), Diagnostic> {
@@ -44,21 +45,17 @@ fn rewrite(module: &mut Module) -> Result<(), Diagnostic> {
     let references = References::of(found)?;
     let reads = squares::reads(found, &references)?;
     let mut entries = Vec::new();
-    let mut reached = FxHashSet::default();
+    let mut names = Vec::new();
     for entry in found.functions().filter(takes_derivatives) {
         entries.push(entry.id());
-        reached.extend(
-            references
-                .reachable_from(entry.sym_name())
-                .iter()
-                .map(|symbol| symbol.id()),
-        );
+        names.push(entry.sym_name());
     }
-    let functions: Vec<_> = found
-        .functions()
-        .map(|function| function.id())
-        .filter(|id| reached.contains(id))
-        .collect();
+    let mut functions = Vec::new();
+    for symbol in references.reachable_from_all(&names) {
+        if symbol.is(Func::DEF) {
+            functions.push(symbol.id());
+        }
+    }
     let lane = lane_variable(module, functions[0])?;
 
     let mut symbols = Symbols::of(module)?;
@@ -80,19 +77,15 @@ fn rewrite(module: &mut Module) -> Result<(), Diagnostic> {
 /// The input `subgroup_invocation_id`, which is added before the symbol `first_user` if there is none.
 fn lane_variable(module: &mut Module, first_user: OpId) -> Result<NewGlobal, Diagnostic> {
     let io = Io::builtin(BuiltinValue::SubgroupInvocationId);
-    if let Some(global) = CoreModule::find(module)?
-        .globals()
-        .find(|global| global.io() == Some(io))
-    {
-        return Ok(NewGlobal::new(global.sym_name(), global.pointer()));
+    for global in CoreModule::find(module)?.globals() {
+        if global.io() == Some(io) {
+            return Ok(NewGlobal::like(global));
+        }
     }
-    let (context, body, op) = CoreModule::find_mut(module)?;
-    CoreModule::allow(context, body, op, Capabilities::IO_VARIABLES);
+    allow(module, Capabilities::IO_VARIABLES)?;
     let mut symbols = Symbols::of(module)?;
-    let mut global = NewGlobal::new(
-        symbols.fresh_name("lane"),
-        Pointer::new(AddressSpace::In, Type::UI32),
-    );
+    let pointer = Pointer::new(AddressSpace::In, Type::UI32);
+    let mut global = NewGlobal::new(symbols.fresh_name("lane"), pointer);
     global.io = Some(io);
     global.insert(&mut symbols.before(first_user));
     Ok(global)

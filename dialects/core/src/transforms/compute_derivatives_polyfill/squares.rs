@@ -33,18 +33,13 @@ pub(super) fn reads(
 ) -> Result<Vec<Read>, Diagnostic> {
     let mut reads = Vec::new();
     let mut widths = FxHashMap::default();
-    for entry in module
-        .functions()
-        .filter(|function| function.stage().is_some())
-    {
+    for entry in module.entry_points() {
         let width = width_for_squares(entry, references);
-        for function in references
-            .reachable_from(entry.sym_name())
-            .into_iter()
-            .filter_map(Func::of)
-        {
+        let reached = references.reachable_from(entry.sym_name());
+        for function in reached.into_iter().filter_map(Func::of) {
             let earlier = widths.insert(function.id(), width);
-            if earlier.map_or(width.is_none(), |earlier| earlier == width) {
+            // A function that no entry point has reached yet numbers its invocations as the target does.
+            if earlier.flatten() == width {
                 continue;
             }
             for user in position_users(function, references) {
@@ -56,11 +51,13 @@ pub(super) fn reads(
                     user.is(Load::DEF) || user.is(LoadElement::DEF),
                     "must load the invocation's position",
                 )?;
-                reads.extend(width.map(|width| Read {
-                    function: function.id(),
-                    load: user.id(),
-                    width,
-                }));
+                if let Some(width) = width {
+                    reads.push(Read {
+                        function: function.id(),
+                        load: user.id(),
+                        width,
+                    });
+                }
             }
         }
     }
@@ -84,13 +81,11 @@ fn position_users<'a>(function: Func<'a>, references: &References<'_>) -> Vec<Op
     use BuiltinValue::{GlobalInvocationId, LocalInvocationId, LocalInvocationIndex};
     let mut users = Vec::new();
     function.walk(&mut |op| {
-        let global =
-            AddressOf::of(op).and_then(|address| Global::of(references.symbol(address.global())?));
-        let builtin = global.and_then(|global| global.io()?.builtin);
-        if matches!(
-            builtin,
-            Some(GlobalInvocationId | LocalInvocationId | LocalInvocationIndex)
-        ) {
+        if let Some(address) = AddressOf::of(op)
+            && let Some(global) = references.symbol(address.global()).and_then(Global::of)
+            && let Some(io) = global.io()
+            && let Some(GlobalInvocationId | LocalInvocationId | LocalInvocationIndex) = io.builtin
+        {
             users.extend(op.result(0).users());
         }
     });

@@ -12,12 +12,13 @@ const PARTS_FOR_EACH_OP: u64 = 64;
 pub(crate) fn check_expansion<'a>(
     module: CoreModule<'a>,
     uses: impl IntoIterator<Item = (Op<'a>, Type)>,
-) -> Result<(), Vec<Diagnostic>> {
-    let bodies = module
-        .children()
-        .filter_map(|symbol| symbol.body().inner(symbol.id()));
-    let most =
-        SPARE_PARTS + PARTS_FOR_EACH_OP * bodies.map(|body| body.op_capacity() as u64).sum::<u64>();
+) -> Result<(), Diagnostic> {
+    let mut most = SPARE_PARTS;
+    for symbol in module.children() {
+        if let Some(body) = symbol.body().inner(symbol.id()) {
+            most += PARTS_FOR_EACH_OP * body.op_capacity() as u64;
+        }
+    }
     let mut parts = 0;
     for (op, ty) in uses {
         parts += u64::from(Node::from(ty).expanded_size(op.context()));
@@ -25,7 +26,7 @@ pub(crate) fn check_expansion<'a>(
             let why = format_args!(
                 "is too large to handle member by member: its module would need more than {most} parts"
             );
-            return Err(vec![op.error(why)]);
+            return Err(op.error(why));
         }
     }
     Ok(())

@@ -1,18 +1,20 @@
 //! What the passes share, with each other and with those of the back ends.
 
 mod expansion;
+mod readers;
 mod retype;
 
 mod symbols;
 
 pub(super) use expansion::check_expansion;
-pub use retype::{change_textures, retype, retype_values};
+pub use readers::{read_value, readers};
+pub use retype::{change_textures, retype, retype_values, with_changed_texture};
 
-pub use symbols::{Symbols, set_signature};
+pub use symbols::{Symbols, add_parameter, parameter_values};
 
 use crate::attributes::Capabilities;
 use crate::ops::CoreModule;
-use koine_ir::transform::{PassOptions, Rewriter, for_each_body};
+use koine_ir::transform::{Rewriter, for_each_body};
 use koine_ir::{Diagnostic, Module, OpId};
 
 /// Checks that a pass can work on `module`, which may not allow any capability of `refused`.
@@ -28,21 +30,42 @@ pub fn check_input(
     check_capabilities(module, refused)
 }
 
+/// The `core.module`, for a pass that takes every function of the input for one of that module's.
+pub fn sole_module(module: &Module) -> Result<CoreModule<'_>, Diagnostic> {
+    let found = CoreModule::find(module)?;
+    if *found != module.top() {
+        for op in module.top().children() {
+            op.require(
+                op == *found,
+                "is outside the `core.module`, which must be alone in its file",
+            )?;
+        }
+    }
+    Ok(found)
+}
+
 fn check_capabilities(
     module: &Module,
     refused: Capabilities,
 ) -> Result<CoreModule<'_>, Vec<Diagnostic>> {
     let found = CoreModule::find(module)?;
-    let mut each = (0..u32::BITS).map(|bit| 1 << bit & refused.value() & found.allowed().value());
-    match each
-        .find(|&bit| bit != 0)
-        .and_then(|bit| Capabilities::DEF.name_of(bit))
-    {
-        Some(name) => Err(vec![found.error(format_args!(
-            "allows `{name}`, which this pass cannot work with"
-        ))]),
-        None => Ok(found),
+    let clashing = found.allowed().value() & refused.value();
+    if clashing == 0 {
+        return Ok(found);
     }
+    let first = 1 << clashing.trailing_zeros();
+    let name = Capabilities::DEF.name_of(first).unwrap_or_default();
+    let error = found.error(format_args!(
+        "allows `{name}`, which this pass cannot work with"
+    ));
+    Err(error.into())
+}
+
+/// Adds capabilities to the `core.module`.
+pub fn allow(module: &mut Module, more: Capabilities) -> Result<(), Diagnostic> {
+    let (context, body, op) = CoreModule::find_mut(module)?;
+    CoreModule::allow(context, body, op, more);
+    Ok(())
 }
 
 /// Calls `rewrite` on each op that the module has now, with new ops going before that op.
@@ -64,9 +87,4 @@ pub fn rewrite_ops(
 pub fn has_defined_edges(module: &Module) -> bool {
     !CoreModule::find(module)
         .is_ok_and(|found| found.allowed().contains(Capabilities::UNDEFINED_EDGES))
-}
-
-/// Whether the switch `name` is on. With no options at all, every switch is.
-pub(super) fn is_on(options: &PassOptions, name: &str) -> bool {
-    options.flag(name) || *options == PassOptions::default()
 }

@@ -1,12 +1,12 @@
 //! Changes types in place, for passes whose new types take the same ops as the old.
 
-use super::{check_capabilities, rewrite_ops};
+use super::{check_capabilities, parameter_values, rewrite_ops};
 use crate::attributes::Capabilities;
 use crate::ops::{Func, Global};
 use crate::types::{BindingArray, CoreType, Texture};
 use koine_ir::definition::Traits;
 use koine_ir::transform::{Rewriter, for_each_body};
-use koine_ir::{Attr, Context, Diagnostic, Module, OpId, Region, Type};
+use koine_ir::{Context, Diagnostic, Module, OpId, Region, Type};
 
 /// Puts the type that `change` gives in place of the type of each value, global, parameter and result.
 pub fn retype(
@@ -19,7 +19,7 @@ pub fn retype(
         for op in rewriter.ops() {
             if let Some(global) = Global::of(rewriter.op(op)) {
                 let ty = changed(global.pointer_type());
-                rewriter.set_attr(op, "pointer_type", Attr::of_type(context, ty));
+                Global::POINTER_TYPE.set(rewriter, op, ty);
             } else if let Some(function) = Func::of(rewriter.op(op)) {
                 let inputs: Vec<_> = function
                     .parameter_types()
@@ -27,12 +27,9 @@ pub fn retype(
                     .copied()
                     .map(changed)
                     .collect();
-                let ty = Type::function(
-                    context,
-                    &inputs,
-                    function.result_type().map(changed).as_slice(),
-                );
-                rewriter.set_attr(op, "function_type", Attr::of_type(context, ty));
+                let result = function.result_type().map(changed);
+                let ty = Type::function(context, &inputs, result.as_slice());
+                Func::FUNCTION_TYPE.set(rewriter, op, ty);
             }
         }
         retype_values(rewriter, &change);
@@ -42,21 +39,15 @@ pub fn retype(
 
 /// The like of [`retype`] for the values of one body alone.
 pub fn retype_values(rewriter: &mut Rewriter<'_>, change: impl Fn(&Context, Type) -> Option<Type>) {
-    let mut values = Vec::from_iter(
-        rewriter
-            .entry()
-            .into_iter()
-            .flat_map(|entry| rewriter.block(entry).arguments().ids()),
-    );
-    for op in rewriter.ops().into_iter().map(|op| rewriter.op(op)) {
+    let mut values = parameter_values(rewriter);
+    for op in rewriter.ops() {
+        let op = rewriter.op(op);
         values.extend(op.results().ids());
         // The blocks of an isolated op are in a body of their own.
         if !op.has(Traits::ISOLATED) {
-            values.extend(
-                op.regions()
-                    .flat_map(Region::blocks)
-                    .flat_map(|block| block.arguments().ids()),
-            );
+            for block in op.regions().flat_map(Region::blocks) {
+                values.extend(block.arguments().ids());
+            }
         }
     }
     for value in values {
@@ -73,33 +64,36 @@ pub fn change_textures(
     change: fn(Texture) -> Option<Texture>,
     adapt: fn(&mut Rewriter<'_>, OpId),
 ) -> Result<(), Vec<Diagnostic>> {
-    fn changed(
-        context: &Context,
-        ty: Type,
-        change: fn(Texture) -> Option<Texture>,
-    ) -> Option<Type> {
-        Some(match CoreType::of(context, ty)? {
-            CoreType::Texture(texture) => change(texture)?.ty(context),
-            CoreType::Combined(texture) => change(texture)?.combined(context),
-            CoreType::Pointer(pointer) => pointer
-                .to(changed(context, pointer.pointee, change)?)
-                .ty(context),
-            CoreType::BindingArray(array) => BindingArray {
-                element: changed(context, array.element, change)?,
-                ..array
-            }
-            .ty(context),
-            _ => return None,
-        })
-    }
     let found = check_capabilities(module, Capabilities::POINTERS_IN_STRUCTS)?;
-    if !found
-        .value_types()
-        .into_iter()
-        .any(|(ty, _)| changed(found.context(), ty, change).is_some())
+    let changed = |context: &Context, ty| with_changed_texture(context, ty, change);
+    let types = found.value_types();
+    if types
+        .iter()
+        .all(|&(ty, _)| changed(found.context(), ty).is_none())
     {
         return Ok(());
     }
     rewrite_ops(module, adapt)?;
-    retype(module, |context, ty| changed(context, ty, change))
+    retype(module, changed)
+}
+
+/// `ty` with the texture that `change` gives in place of the one that it is, holds or points to.
+pub fn with_changed_texture(
+    context: &Context,
+    ty: Type,
+    change: fn(Texture) -> Option<Texture>,
+) -> Option<Type> {
+    match CoreType::of(context, ty)? {
+        CoreType::Texture(texture) => Some(change(texture)?.ty(context)),
+        CoreType::Combined(texture) => Some(change(texture)?.combined(context)),
+        CoreType::Pointer(pointer) => {
+            let pointee = with_changed_texture(context, pointer.pointee, change)?;
+            Some(pointer.to(pointee).ty(context))
+        }
+        CoreType::BindingArray(array) => {
+            let element = with_changed_texture(context, array.element, change)?;
+            Some(BindingArray { element, ..array }.ty(context))
+        }
+        _ => None,
+    }
 }

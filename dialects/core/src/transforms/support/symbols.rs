@@ -1,11 +1,13 @@
 //! The symbols of a module, open for change.
 
-use crate::ops::{CoreModule, Func};
+use crate::ops::{Constant, CoreModule, Func, Global, Return, Yield};
+use crate::{FunctionParameter, NewFunction};
+use koine_ir::declare::{Key, Property};
 use koine_ir::syntax::function;
-use koine_ir::transform::Rewriter;
+use koine_ir::transform::{Mapping, Rewriter};
 use koine_ir::{
     Attr, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, Module, NameStyle, Namer, Op,
-    OpId, Text, Type,
+    OpId, Text, Type, ValueId,
 };
 
 /// The body of a `core.module`, and the names that are taken in it.
@@ -45,6 +47,21 @@ impl<'a> Symbols<'a> {
         self.body.op(self.context, symbol)
     }
 
+    /// A view of `symbol`, which is a function.
+    pub fn function(&self, symbol: OpId) -> Func<'_> {
+        Func::of(self.op(symbol)).expect("the symbol is a function")
+    }
+
+    /// Every symbol, in order.
+    pub fn ids(&self) -> Vec<OpId> {
+        self.body.op_ids(self.block).collect()
+    }
+
+    /// Every function, in order.
+    pub fn function_ids(&self) -> Vec<OpId> {
+        self.functions().map(|function| function.id()).collect()
+    }
+
     /// The functions, in order.
     pub fn functions(&self) -> impl Iterator<Item = Func<'_>> {
         self.body
@@ -65,6 +82,20 @@ impl<'a> Symbols<'a> {
         builder
     }
 
+    /// A builder of new symbols, which go before all others.
+    pub fn at_start(&mut self) -> Builder<'_> {
+        let first = self.body.op_ids(self.block).next();
+        match first {
+            Some(first) => self.before(first),
+            None => self.at_end(),
+        }
+    }
+
+    /// A builder of new symbols, which go after all others.
+    pub fn at_end(&mut self) -> Builder<'_> {
+        Builder::new(self.context, self.body, InsertPoint::End(self.block))
+    }
+
     /// A rewriter of the body of `symbol`. New ops go to its start, and get the symbol's location.
     pub fn edit(&mut self, symbol: OpId) -> Rewriter<'_> {
         let location = self.op(symbol).location();
@@ -80,30 +111,79 @@ impl<'a> Symbols<'a> {
         rewriter
     }
 
+    /// Sets a property or an attribute of `symbol` by its key.
+    pub fn set<T: Property>(&mut self, symbol: OpId, key: Key<T>, value: T::Value) {
+        key.set_in(self.context, self.body, symbol, value);
+    }
+
+    /// Gives a function these parameters and this result. Its block must be given its arguments apart.
+    pub fn set_signature(
+        &mut self,
+        function: OpId,
+        parameters: &[FunctionParameter],
+        result: Option<Type>,
+    ) {
+        let inputs = FunctionParameter::types(parameters);
+        let ty = Type::function(self.context, &inputs, result.as_slice());
+        self.set(function, Func::FUNCTION_TYPE, ty);
+        let attrs = FunctionParameter::listed_attrs(self.context, parameters);
+        self.set_attr(function, function::ARGUMENT_ATTRS.name(), attrs);
+        if result.is_none() {
+            self.set_attr(function, function::RESULT_ATTRS.name(), None);
+        }
+    }
+
+    /// Adds to the signature of a function the parameters that [`add_parameter`] has given its block.
+    pub fn extend_signature(&mut self, function: OpId, added: &[FunctionParameter]) {
+        let view = self.function(function);
+        let mut parameters = view.parameters();
+        parameters.extend(added);
+        self.set_signature(function, &parameters, view.result_type());
+    }
+
+    /// Empties the `initializer` of a global or an override.
+    pub fn clear_initializer(&mut self, symbol: OpId) {
+        self.body.replace_inner(symbol, Body::with_roots(1));
+    }
+
+    /// Adds a function called `name` that gives what the global or override `symbol` starts as, which is a `ty`.
+    pub fn add_initializer_function(&mut self, symbol: OpId, name: Text, ty: Type) -> OpId {
+        let view = self.op(symbol);
+        let mut function = NewFunction::new(self.context, name, view.location());
+        let mut builder = function.result(ty, None).builder();
+        if let Some(value) = Global::VALUE.get(view) {
+            let value = Constant::build(&mut builder, ty, value);
+            Return::build(&mut builder, Some(value));
+        }
+        let mut mapping = Mapping::new();
+        for op in view.children() {
+            match Yield::of(op) {
+                Some(last) => Return::build(&mut builder, mapping.value(last.value().id())),
+                None => builder.import_op(op, &mut mapping),
+            };
+        }
+        function.insert(&mut self.before(symbol))
+    }
+
     /// Sets a property or attribute of `symbol`. `None` removes it.
     pub fn set_attr(&mut self, symbol: OpId, name: &str, value: impl Into<Option<Attr>>) {
         self.body.set_attr(self.context, symbol, name, value.into());
     }
 }
 
-/// Gives a function these parameters, each with its dictionary of attributes, and this result.
-pub fn set_signature(
-    symbols: &mut Symbols<'_>,
-    function: OpId,
-    parameters: &[(Type, Attr)],
-    result: Option<Type>,
-) {
-    let context = symbols.context;
-    let (types, attrs): (Vec<_>, Vec<_>) = parameters.iter().copied().unzip();
-    let ty = Type::function(context, &types, result.as_slice());
-    symbols.set_attr(function, function::TYPE.name(), Attr::of_type(context, ty));
-    let has_attrs = attrs.iter().any(|&attrs| attrs != Attr::EMPTY_DICTIONARY);
-    symbols.set_attr(
-        function,
-        function::ARGUMENT_ATTRS.name(),
-        has_attrs.then(|| Attr::array(context, attrs)),
-    );
-    if result.is_none() {
-        symbols.set_attr(function, function::RESULT_ATTRS.name(), None);
+/// Adds an argument to the block of a function. [`Symbols::extend_signature`] must follow.
+pub fn add_parameter(function: &mut Rewriter<'_>, name: &str, ty: Type) -> ValueId {
+    let block = function.entry().expect("a function has a block");
+    let location = function.location();
+    let parameter = function.body_mut().add_argument(block, ty, location);
+    function.set_name(parameter, name);
+    parameter
+}
+
+/// The parameters of the function that is being rewritten. A body with no block has none.
+pub fn parameter_values(function: &Rewriter<'_>) -> Vec<ValueId> {
+    match function.entry() {
+        Some(block) => function.block(block).arguments().ids().collect(),
+        None => Vec::new(),
     }
 }

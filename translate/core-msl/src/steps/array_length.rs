@@ -1,0 +1,267 @@
+//! A Metal shader cannot ask how large a buffer is, so the host passes the sizes in a buffer of their own.
+//!
+//! A function that takes a pointer to a runtime-sized array takes its length too, if any function asks for one so.
+
+use crate::input::portable_module;
+use koine_core::builtins::{Binary, Resource};
+use koine_core::ops::{Access, AddressOf, Call, CoreModule, Func, Let};
+use koine_core::transforms::support::{Symbols, add_parameter, parameter_values};
+use koine_core::types::{AddressSpace, Array, CoreType, Length, Pointer, Scalar};
+use koine_core::{Build, FunctionParameter, NewGlobal};
+use koine_ir::declare::{Flag, Key};
+use koine_ir::transform::{Pass, PassOptions, Rewriter};
+use koine_ir::{Builder, Context, Diagnostic, Module, Op, OpId, Text, Type, ValueId};
+use rustc_hash::FxHashMap;
+
+pub(crate) static PASS: Pass = Pass::new(
+    "msl-array-length",
+    "Works out the lengths of runtime-sized arrays from a buffer of sizes.",
+    run,
+)
+.hidden();
+
+/// On the global that holds the sizes.
+pub(crate) const BUFFER_SIZES: Key<Flag> = Key::new("msl.buffer_sizes");
+/// On a storage buffer: the place of its size.
+pub(crate) const SIZE_INDEX: Key<Option<u32>> = Key::new("msl.size_index");
+
+/// The runtime-sized array that ends a buffer.
+#[derive(Clone, Copy)]
+struct Tail {
+    offset: u32,
+    stride: u32,
+    /// How many buffers there are, if they are an array.
+    buffers: Option<Length>,
+}
+
+fn tail(context: &Context, pointer: Type) -> Option<Tail> {
+    let mut ty = Pointer::of(context, pointer)?.pointee;
+    let mut offset = 0_u32;
+    let mut buffers = None;
+    loop {
+        match CoreType::of(context, ty)? {
+            CoreType::Array(Array {
+                length: Length::Runtime,
+                stride,
+                ..
+            }) => {
+                return Some(Tail {
+                    offset,
+                    stride,
+                    buffers,
+                });
+            }
+            CoreType::BindingArray(array) => {
+                ty = array.element;
+                buffers = Some(array.length);
+            }
+            CoreType::Struct(structure) => {
+                let last = structure.last_member()?;
+                ty = last.ty;
+                offset = offset.saturating_add(last.offset);
+            }
+            _ => return None,
+        }
+    }
+}
+
+/// A global that ends in a runtime-sized array.
+#[derive(Clone, Copy)]
+struct Buffer {
+    op: OpId,
+    tail: Tail,
+    /// The place of its size, or of the first of them.
+    size_index: u32,
+}
+
+/// Where the length of the array behind a pointer comes from.
+#[derive(Clone, Copy)]
+enum Source {
+    Parameter(ValueId),
+    Buffer(Buffer),
+    /// One of an array of buffers, at this index.
+    Element(Buffer, ValueId),
+}
+
+struct Sizes {
+    global: NewGlobal,
+    buffers: FxHashMap<Text, Buffer>,
+    passes_lengths: bool,
+}
+
+fn asks_length(op: Op<'_>) -> bool {
+    Resource::of(op) == Some(Resource::ArrayLength)
+}
+
+fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
+    let found = portable_module(module)?;
+    if found.find_ops(asks_length).is_empty() {
+        return Ok(());
+    }
+    let passes_lengths = found.functions().any(may_ask_about_parameter);
+    let (buffers, count) = place_sizes(found);
+
+    let mut symbols = Symbols::of(module)?;
+    for buffer in buffers.values() {
+        symbols.set(buffer.op, SIZE_INDEX, Some(buffer.size_index));
+    }
+    let global = add_sizes_global(&mut symbols, count);
+    let sizes = Sizes {
+        global,
+        buffers,
+        passes_lengths,
+    };
+    for function in symbols.function_ids() {
+        let is_entry = symbols.function(function).is_entry_point();
+        let added = sizes.rewrite(&mut symbols.edit(function), is_entry)?;
+        symbols.extend_signature(function, &added);
+    }
+    Ok(())
+}
+
+fn may_ask_about_parameter(function: Func<'_>) -> bool {
+    let mut types = function.parameter_types().iter();
+    if !types.any(|&ty| tail(function.context(), ty).is_some()) {
+        return false;
+    }
+    let mut asks = false;
+    function.walk(&mut |op| asks |= asks_length(op));
+    asks
+}
+
+/// The buffers by name, and how many sizes they need in all. Views of one binding share theirs.
+fn place_sizes(module: CoreModule<'_>) -> (FxHashMap<Text, Buffer>, u32) {
+    let mut sized = Vec::new();
+    let mut counts = FxHashMap::default();
+    for global in module.globals() {
+        let Some(tail) = tail(module.context(), global.pointer_type()) else {
+            continue;
+        };
+        let own_count = tail.buffers.and_then(Length::fixed).unwrap_or(1);
+        let count = counts.entry(global.binding()).or_insert(1);
+        *count = own_count.max(*count);
+        sized.push((global, tail));
+    }
+    let mut buffers = FxHashMap::default();
+    let mut starts = FxHashMap::default();
+    let mut total = 0_u32;
+    for (global, tail) in sized {
+        let binding = global.binding();
+        if let Some(count) = counts.remove(&binding) {
+            starts.insert(binding, total);
+            total = total.saturating_add(count);
+        }
+        let buffer = Buffer {
+            op: global.id(),
+            tail,
+            size_index: starts[&binding],
+        };
+        buffers.insert(global.sym_name(), buffer);
+    }
+    (buffers, total)
+}
+
+fn add_sizes_global(symbols: &mut Symbols<'_>, count: u32) -> NewGlobal {
+    let context = symbols.context;
+    let array = Array::new(context, Type::UI32, Length::Fixed(count.max(1)));
+    let pointer = Pointer::new(AddressSpace::PushConstant, array.ty(context));
+    let global = NewGlobal::new(symbols.fresh_name("buffer_sizes"), pointer);
+    let op = global.insert(&mut symbols.at_start());
+    symbols.set(op, BUFFER_SIZES, true);
+    global
+}
+
+type Sources = FxHashMap<ValueId, Source>;
+
+impl Sizes {
+    /// Gives the parameters that it added.
+    fn rewrite(
+        &self,
+        function: &mut Rewriter<'_>,
+        is_entry: bool,
+    ) -> Result<Vec<FunctionParameter>, Diagnostic> {
+        let mut sources = Sources::default();
+        let mut added = Vec::new();
+        for parameter in parameter_values(function) {
+            if !is_entry && self.is_passed_with_length(function, parameter) {
+                let length = add_parameter(function, "length", Type::UI32);
+                sources.insert(parameter, Source::Parameter(length));
+                added.push(FunctionParameter::new(Type::UI32));
+            }
+        }
+        for op in function.ops() {
+            let view = function.op(op);
+            if let Some(source) = self.source_of(view, &sources) {
+                sources.insert(view.result(0).id(), source);
+            } else if asks_length(view) {
+                let pointer = view.operand(0).id();
+                let length = self.length(function.before(op), pointer, &sources)?;
+                function.replace(op, [length]);
+            } else if view.is(Call::DEF) {
+                let mut arguments = function.operands(op);
+                for pointer in function.operands(op) {
+                    if self.is_passed_with_length(function, pointer) {
+                        arguments.push(self.length(function.before(op), pointer, &sources)?);
+                    }
+                }
+                function.set_operands(op, &arguments);
+            }
+        }
+        Ok(added)
+    }
+
+    fn is_passed_with_length(&self, builder: &Builder<'_>, value: ValueId) -> bool {
+        self.passes_lengths && tail(builder.context(), builder.type_of(value)).is_some()
+    }
+
+    /// The source for the result of `op`, if that points into a buffer with a runtime-sized array.
+    fn source_of(&self, op: Op<'_>, sources: &Sources) -> Option<Source> {
+        if let Some(address) = AddressOf::of(op) {
+            return Some(Source::Buffer(*self.buffers.get(&address.global())?));
+        }
+        if !op.is(Access::DEF) && !op.is(Let::DEF) {
+            return None;
+        }
+        match *sources.get(&op.operand(0).id())? {
+            Source::Buffer(buffer) if buffer.tail.buffers.is_some() && op.is(Access::DEF) => {
+                Some(Source::Element(buffer, op.operand(1).id()))
+            }
+            same => Some(same),
+        }
+    }
+
+    fn length(
+        &self,
+        builder: &mut Builder<'_>,
+        pointer: ValueId,
+        sources: &Sources,
+    ) -> Result<ValueId, Diagnostic> {
+        let (buffer, element) = match sources.get(&pointer).copied() {
+            Some(Source::Parameter(length)) => return Ok(length),
+            Some(Source::Buffer(buffer) | Source::Element(buffer, _))
+                if buffer.tail.buffers == Some(Length::Runtime) =>
+            {
+                let rule = "in Metal a buffer has a size only if its array of buffers has a length";
+                return Err(Diagnostic::error(builder.location(), rule));
+            }
+            Some(Source::Buffer(buffer)) if buffer.tail.buffers.is_none() => (buffer, None),
+            Some(Source::Element(buffer, element)) => (buffer, Some(element)),
+            _ => {
+                let rule = "the lengths of a whole array of buffers cannot be passed on in Metal";
+                return Err(Diagnostic::error(builder.location(), rule));
+            }
+        };
+        let sizes = self.global.address(builder);
+        let mut index = builder.constant(buffer.size_index);
+        if let Some(element) = element {
+            let element = builder.convert(element, Scalar::U32);
+            index = builder.apply(Binary::Add, index, element);
+        }
+        let size = builder.access(sizes, &[index]);
+        let mut bytes = builder.load(size);
+        if buffer.tail.offset > 0 {
+            bytes = builder.apply_int(Binary::Sub, bytes, buffer.tail.offset.into());
+        }
+        Ok(builder.apply_int(Binary::Div, bytes, buffer.tail.stride.into()))
+    }
+}
