@@ -22,15 +22,10 @@ pub fn read(
     text: &str,
 ) -> Result<Module, Diagnostic> {
     let dump = outline::parse(Text::new(context, file_name), first_line, text)?;
-    if context
-        .registry()
-        .dialect(koine_core::DIALECT.name())
-        .is_none()
-    {
-        return Err(Diagnostic::error(
-            dump.location,
-            "reading Tint's IR needs the core dialect",
-        ));
+    let registry = context.registry();
+    if registry.dialect(koine_core::DIALECT.name()).is_none() {
+        let message = "reading Tint's IR needs the core dialect";
+        return Err(Diagnostic::error(dump.location, message));
     }
     lower::lower(context, &dump)
 }

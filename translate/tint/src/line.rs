@@ -1,6 +1,6 @@
 //! Parses one line with pest.
 
-use crate::tree::*;
+use crate::tree::{Block, Declaration, Function, Instruction, Structure, Target, Term, Token};
 use grammar::{Grammar, Rule};
 use koine_ir::limits::with_stack;
 use koine_ir::limits::with_stack_of;
@@ -17,6 +17,7 @@ mod grammar {
 
 /// How deeply a type or a constant may nest.
 const NESTING: usize = 256;
+const STACK_FOR_EACH_LEVEL: usize = 32 << 10;
 
 /// What is open around a line.
 #[derive(Clone, Copy)]
@@ -38,19 +39,22 @@ pub(crate) enum Line<'s> {
     Instruction(Instruction<'s>),
 }
 
-/// Where a line stands.
+/// Reads one line, and knows where that stands.
 #[derive(Clone, Copy)]
-pub(crate) struct Place {
+pub(crate) struct LineParser {
     pub(crate) file: Text,
     pub(crate) line: u32,
 }
 
 pub(crate) fn opens_item(text: &str) -> bool {
     // Every input is asked this, and most can be told from a dump without parsing.
-    let may_open = text.starts_with(['%', '$']) || text.contains("struct");
-    may_open
-        && run(Rule::in_file, text)
-            .is_ok_and(|mut pairs| pairs.next().is_some_and(|pair| pair.as_rule() != Rule::EOI))
+    if !text.starts_with(['%', '$']) && !text.contains("struct") {
+        return false;
+    }
+    match run(Rule::in_file, text) {
+        Ok(mut pairs) => pairs.next().is_some_and(|pair| pair.as_rule() != Rule::EOI),
+        Err(_) => false,
+    }
 }
 
 enum Failure {
@@ -59,40 +63,39 @@ enum Failure {
 }
 
 fn run(rule: Rule, text: &str) -> Result<Pairs<'_, Rule>, Failure> {
-    let mut depth = 0_usize;
-    let mut deepest = 0;
-    for (offset, byte) in text
-        .bytes()
-        .enumerate()
-        .take_while(|&(_, byte)| byte != b'#')
-    {
-        depth = match byte {
-            b'<' | b'(' if depth == NESTING => return Err(Failure::TooDeep(offset)),
-            b'<' | b'(' => depth + 1,
-            b'>' | b')' => depth.saturating_sub(1),
-            _ => depth,
-        };
-        deepest = deepest.max(depth);
-    }
-    with_stack_of(deepest * (32 << 10), || Grammar::parse(rule, text)).map_err(|error| match error
-        .location
-    {
-        InputLocation::Pos(offset) | InputLocation::Span((offset, _)) => {
-            Failure::Unexpected(offset)
-        }
-    })
+    let stack = deepest_nesting(text)? * STACK_FOR_EACH_LEVEL;
+    let error = match with_stack_of(stack, || Grammar::parse(rule, text)) {
+        Ok(pairs) => return Ok(pairs),
+        Err(error) => error,
+    };
+    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+    Err(Failure::Unexpected(offset))
 }
 
-impl Place {
+/// How deeply brackets nest before the line's comment. pest recurses that far.
+fn deepest_nesting(text: &str) -> Result<usize, Failure> {
+    let mut depth = 0_usize;
+    let mut deepest = 0;
+    for (offset, byte) in text.bytes().enumerate() {
+        match byte {
+            b'#' => break,
+            b'<' | b'(' if depth == NESTING => return Err(Failure::TooDeep(offset)),
+            b'<' | b'(' => depth += 1,
+            b'>' | b')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    Ok(deepest)
+}
+
+impl LineParser {
     pub(crate) fn at(self, offset: usize) -> Location {
-        Location::point(
-            self.file,
-            self.line,
-            u32::try_from(offset + 1).unwrap_or(u32::MAX),
-        )
+        let column = u32::try_from(offset + 1).unwrap_or(u32::MAX);
+        Location::point(self.file, self.line, column)
     }
 
-    pub(crate) fn parse(self, within: Within, text: &str) -> Read<Line<'_>> {
+    pub(crate) fn parse(self, within: Within, text: &str) -> Result<Line<'_>, Diagnostic> {
         let (rule, wanted) = match within {
             Within::File => (Rule::in_file, "a struct, a function or the root block"),
             Within::Structure => (
@@ -195,6 +198,32 @@ impl Place {
         }
     }
 
+    fn passed_list<'s>(self, pair: Pair<'s, Rule>) -> Term<'s> {
+        let mut parts = pair.into_inner();
+        let head = self.token(&next(&mut parts));
+        let arguments = parts.map(|pair| self.term(pair)).collect();
+        Term {
+            head,
+            template: Vec::new(),
+            arguments,
+        }
+    }
+
+    fn target<'s>(self, pair: Pair<'s, Rule>) -> Target<'s> {
+        let parts = &mut pair.into_inner();
+        let role = self.token(&next(parts));
+        let mut selectors = Vec::new();
+        while let Some(pair) = take(parts, Rule::term) {
+            selectors.push(self.term(pair));
+        }
+        let label = self.token(&next(parts));
+        Target {
+            role,
+            selectors,
+            label,
+        }
+    }
+
     fn instruction<'s>(self, parts: &mut Pairs<'s, Rule>) -> Instruction<'s> {
         let results = self.declarations(parts, Rule::results);
         let name = self.token(&next(parts));
@@ -202,28 +231,11 @@ impl Place {
         take(parts, Rule::template);
         let operands = self.terms(parts, Rule::operands);
         let attributes = self.terms(parts, Rule::attributes);
-        let passed = std::iter::from_fn(|| take(parts, Rule::passed)).map(|pair| {
-            let mut parts = pair.into_inner();
-            let head = self.token(&next(&mut parts));
-            Term {
-                head,
-                template: Vec::new(),
-                arguments: parts.map(|pair| self.term(pair)).collect(),
-            }
-        });
-        let passed = passed.collect();
-        let targets = items(parts, Rule::targets).map(|pair| {
-            let parts = &mut pair.into_inner();
-            let role = self.token(&next(parts));
-            let selectors = std::iter::from_fn(|| take(parts, Rule::term))
-                .map(|pair| self.term(pair))
-                .collect();
-            Target {
-                role,
-                selectors,
-                label: self.token(&next(parts)),
-            }
-        });
+        let mut passed = Vec::new();
+        while let Some(pair) = take(parts, Rule::passed) {
+            passed.push(self.passed_list(pair));
+        }
+        let targets = items(parts, Rule::targets).map(|pair| self.target(pair));
         Instruction {
             results,
             name,
@@ -241,10 +253,11 @@ fn next<'s>(parts: &mut Pairs<'s, Rule>) -> Pair<'s, Rule> {
 }
 
 fn take<'s>(parts: &mut Pairs<'s, Rule>, rule: Rule) -> Option<Pair<'s, Rule>> {
-    parts
-        .peek()
-        .filter(|pair| pair.as_rule() == rule)
-        .and_then(|_| parts.next())
+    if parts.peek()?.as_rule() == rule {
+        parts.next()
+    } else {
+        None
+    }
 }
 
 /// What is inside the next part, if that is a `list`.

@@ -1,7 +1,7 @@
 //! Nests the lines of a dump by their braces.
 
-use crate::line::{Line, Place, Within};
-use crate::tree::*;
+use crate::line::{Line, LineParser, Within};
+use crate::tree::{Dump, Function, Instruction, Target};
 use koine_ir::limits::REGION_DEPTH;
 use koine_ir::{Diagnostic, Text};
 use rustc_hash::FxHashMap;
@@ -9,29 +9,27 @@ use rustc_hash::FxHashMap;
 /// The two modules around a function are regions too.
 const BLOCK_DEPTH: usize = REGION_DEPTH - 2;
 
-pub(crate) fn parse(file: Text, first_line: u32, text: &str) -> Read<Dump<'_>> {
+pub(crate) fn parse(file: Text, first_line: u32, text: &str) -> Result<Dump<'_>, Diagnostic> {
+    let start = LineParser {
+        file,
+        line: first_line,
+    };
     let mut dump = Dump {
-        location: Place {
-            file,
-            line: first_line,
-        }
-        .at(0),
+        location: start.at(0),
         ..Dump::default()
     };
     // The lines whose brace is open. Blocks and their owners alternate.
     let mut open: Vec<Line<'_>> = Vec::new();
-    for (text, line) in text
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .zip(first_line..)
-    {
+    let lines = text.trim_start_matches('\u{feff}').lines();
+    for (text, line) in lines.zip(first_line..) {
         let within = match open.last() {
             None => Within::File,
             Some(Line::Structure(_)) => Within::Structure,
             Some(Line::Block(_)) => Within::Block,
             Some(_) => Within::Owner,
         };
-        let finished = match (Place { file, line }).parse(within, text)? {
+        let parser = LineParser { file, line };
+        let finished = match parser.parse(within, text)? {
             Line::Blank => None,
             Line::Close => open.pop(),
             Line::Block(block) if open.len() / 2 >= BLOCK_DEPTH => {
@@ -48,7 +46,9 @@ pub(crate) fn parse(file: Text, first_line: u32, text: &str) -> Read<Dump<'_>> {
                 None
             }
         };
-        finished.map_or(Ok(()), |line| attach(&mut dump, open.last_mut(), line))?;
+        if let Some(line) = finished {
+            attach(&mut dump, open.last_mut(), line)?;
+        }
     }
     let unclosed = match open.last() {
         Some(Line::Structure(structure)) => structure.name,
@@ -66,7 +66,11 @@ pub(crate) fn parse(file: Text, first_line: u32, text: &str) -> Read<Dump<'_>> {
     Err(unclosed.error("the file ends before the `}` of this"))
 }
 
-fn attach<'s>(dump: &mut Dump<'s>, parent: Option<&mut Line<'s>>, line: Line<'s>) -> Read<()> {
+fn attach<'s>(
+    dump: &mut Dump<'s>,
+    parent: Option<&mut Line<'s>>,
+    line: Line<'s>,
+) -> Result<(), Diagnostic> {
     match (parent, line) {
         (None, Line::Structure(structure)) => dump.structures.push(structure),
         (None, Line::Function(function)) => dump.functions.push(function),
@@ -85,18 +89,17 @@ fn attach<'s>(dump: &mut Dump<'s>, parent: Option<&mut Line<'s>>, line: Line<'s>
     Ok(())
 }
 
-fn order_blocks(mut instruction: Instruction<'_>) -> Read<Instruction<'_>> {
+fn order_blocks(mut instruction: Instruction<'_>) -> Result<Instruction<'_>, Diagnostic> {
     if let Some(extra) = instruction.blocks.get(instruction.targets.len()) {
         return Err(extra.label.error(format!(
             "`{}` lists no role for this many blocks",
             instruction.name.text
         )));
     }
-    let mut by_label: FxHashMap<_, _> = instruction
-        .blocks
-        .drain(..)
-        .map(|block| (block.label.text, block))
-        .collect();
+    let mut by_label = FxHashMap::default();
+    for block in instruction.blocks.drain(..) {
+        by_label.insert(block.label.text, block);
+    }
     for Target { label, .. } in &instruction.targets {
         let block = by_label
             .remove(label.text)

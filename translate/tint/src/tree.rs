@@ -3,8 +3,6 @@
 use koine_ir::limits::with_stack;
 use koine_ir::{Diagnostic, Location};
 
-pub(crate) type Read<T> = Result<T, Diagnostic>;
-
 /// One token, with its sigil if it has one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'s> {

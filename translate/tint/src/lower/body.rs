@@ -2,12 +2,12 @@
 
 use super::control::Construct;
 use super::{Symbol, Unit, defined_twice, undefined};
-use crate::tree::*;
+use crate::tree::{Instruction, Term, Token};
 use koine_core::Build;
-use koine_core::ops::{AddressOf, Constant, OverrideValue};
+use koine_core::ops::{Constant, OverrideValue};
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::given_value_name;
-use koine_ir::{BlockId, Builder, InsertPoint, OpId, Text, Type, ValueId};
+use koine_ir::{BlockId, Builder, Diagnostic, InsertPoint, OpId, Text, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 /// Some lanes of a vector in memory, which Tint treats as a pointer.
@@ -36,37 +36,40 @@ impl<'b, 'd> BodyLowering<'b, 'd> {
         let InsertPoint::End(entry) = builder.point() else {
             unreachable!("a body is filled from its end")
         };
-        let (views, values) = Default::default();
+
         Self {
             unit,
             builder,
             result,
             constructs: Vec::new(),
-            views,
-            values,
+            views: FxHashMap::default(),
+            values: FxHashMap::default(),
             entry,
             prologue_end: None,
         }
     }
 
-    pub(super) fn instructions(&mut self, instructions: &'d [Instruction<'d>]) -> Read<()> {
-        with_stack(|| {
-            instructions
-                .iter()
-                .try_for_each(|instruction| self.instruction(instruction))
-        })
+    pub(super) fn instructions(
+        &mut self,
+        instructions: &'d [Instruction<'d>],
+    ) -> Result<(), Diagnostic> {
+        for instruction in instructions {
+            with_stack(|| self.instruction(instruction))?;
+        }
+        Ok(())
     }
 
-    pub(super) fn bind(&mut self, name: Token<'d>, value: ValueId) -> Read<()> {
-        if let Some(given) =
-            given_value_name(&name.text[1..]).filter(|_| self.builder.value(value).name().is_none())
+    pub(super) fn bind(&mut self, name: Token<'d>, value: ValueId) -> Result<(), Diagnostic> {
+        if let Some(given) = given_value_name(&name.text[1..])
+            && self.builder.value(value).name().is_none()
         {
             let given = Text::new(self.unit.context, given);
             self.builder.body_mut().set_value_name(value, Some(given));
         }
-        self.values
-            .insert(name.text, value)
-            .map_or(Ok(()), |_| Err(defined_twice(name)))
+        if self.values.insert(name.text, value).is_some() {
+            return Err(defined_twice(name));
+        }
+        Ok(())
     }
 
     pub(super) fn is_bound(&self, name: &str) -> bool {
@@ -74,7 +77,11 @@ impl<'b, 'd> BodyLowering<'b, 'd> {
     }
 
     /// The value of an operand. An `undef` becomes the zero of `wanted`.
-    pub(super) fn operand(&mut self, term: &'d Term<'d>, wanted: Option<Type>) -> Read<ValueId> {
+    pub(super) fn operand(
+        &mut self,
+        term: &'d Term<'d>,
+        wanted: Option<Type>,
+    ) -> Result<ValueId, Diagnostic> {
         if term.is_undefined() {
             let ty = wanted.ok_or_else(|| term.head.error("this operand must be defined"))?;
             return Ok(self.builder.zero(ty));
@@ -96,51 +103,50 @@ impl<'b, 'd> BodyLowering<'b, 'd> {
         &mut self,
         terms: impl IntoIterator<Item = &'d Term<'d>>,
         wanted: &[Type],
-    ) -> Read<Vec<ValueId>> {
-        terms
-            .into_iter()
-            .enumerate()
-            .map(|(index, term)| self.operand(term, wanted.get(index).copied()))
-            .collect()
+    ) -> Result<Vec<ValueId>, Diagnostic> {
+        let mut values = Vec::new();
+        for (index, term) in terms.into_iter().enumerate() {
+            values.push(self.operand(term, wanted.get(index).copied())?);
+        }
+        Ok(values)
     }
 
-    fn import(&mut self, name: Token<'d>) -> Read<ValueId> {
-        let symbol = *self
-            .unit
-            .symbols
-            .get(name.text)
-            .ok_or_else(|| undefined(name))?;
+    /// The value in this body of a name at module scope.
+    fn import(&mut self, name: Token<'d>) -> Result<ValueId, Diagnostic> {
+        let Some(&symbol) = self.unit.symbols.get(name.text) else {
+            return Err(undefined(name));
+        };
         if let Symbol::Expression(instruction) = symbol {
             // Its operands go first, so that it is inserted in one piece.
-            for operand in instruction
-                .operands
-                .iter()
-                .filter(|operand| operand.is_value())
-            {
-                with_stack(|| self.operand(operand, None))?;
+            for operand in &instruction.operands {
+                if operand.is_value() {
+                    with_stack(|| self.operand(operand, None))?;
+                }
             }
         }
         let point = self.builder.point();
         let location = self.builder.location();
-        self.builder.at(self
-            .prologue_end
-            .map_or(InsertPoint::Start(self.entry), InsertPoint::After));
-        let value = match symbol {
-            Symbol::Global(symbol, ty) => Some(AddressOf::build(&mut self.builder, ty, symbol)),
-            Symbol::Override(symbol, ty) => {
-                Some(OverrideValue::build(&mut self.builder, ty, symbol))
+        self.builder.at(match self.prologue_end {
+            Some(last) => InsertPoint::After(last),
+            None => InsertPoint::Start(self.entry),
+        });
+        match symbol {
+            Symbol::Global(global) => {
+                let address = global.address(&mut self.builder);
+                self.bind(name, address)?;
             }
-            Symbol::Expression(instruction) => self.instruction(instruction).map(|()| None)?,
+            Symbol::Override(source, ty) => {
+                let value = OverrideValue::build(&mut self.builder, ty, source);
+                self.bind(name, value)?;
+            }
+            Symbol::Expression(instruction) => self.instruction(instruction)?,
             Symbol::Function(_) => return Err(name.error("a function can only be called")),
-        };
+        }
         if let InsertPoint::After(last) = self.builder.point() {
             self.prologue_end = Some(last);
         }
         self.builder.at(point).set_location(location);
-        value.map_or(Ok(()), |value| self.bind(name, value))?;
-        self.values
-            .get(name.text)
-            .copied()
-            .ok_or_else(|| name.error("this has no value"))
+        let value = self.values.get(name.text).copied();
+        value.ok_or_else(|| name.error("this has no value"))
     }
 }

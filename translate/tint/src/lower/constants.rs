@@ -2,32 +2,28 @@
 
 use super::Unit;
 use super::types::scalar_named;
-use crate::tree::*;
+use crate::tree::{Term, Token};
 use koine_core::types::{Scalar, element, element_count};
 use koine_core::{ConstantValue, Number};
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, Node, Type};
+use koine_ir::{Attr, Diagnostic, Node, Type};
 
 /// How many times one element that is not zero may be repeated.
 const SPLAT_LENGTH: u32 = 1 << 16;
 
 impl Unit<'_> {
-    pub(super) fn constant(&mut self, term: &Term<'_>) -> Read<(Attr, Type)> {
+    pub(super) fn constant(&mut self, term: &Term<'_>) -> Result<(Attr, Type), Diagnostic> {
         let context = self.context;
         if term.arguments.is_empty() {
             let number = literal(term.head)?;
-            return Ok((
-                number.attr(context),
-                self.using(number.scalar()).ty(context),
-            ));
+            let ty = self.using(number.scalar()).ty(context);
+            return Ok((number.attr(context), ty));
         }
         // Only a struct can be a composite whose name has no parameters.
-        let named = self
-            .structs
-            .get(term.head.text)
-            .filter(|_| term.template.is_empty())
-            .copied();
-        let ty = named.map_or_else(|| self.ty(term), Ok)?;
+        let ty = match self.structs.get(term.head.text) {
+            Some(&structure) if term.template.is_empty() => structure,
+            _ => self.ty(term)?,
+        };
         let count = element_count(context, ty)
             .ok_or_else(|| term.head.error("this type has no composite constants"))?;
         if term.arguments.len() != 1 && term.arguments.len() != count as usize {
@@ -65,16 +61,12 @@ impl Unit<'_> {
     }
 }
 
-pub(super) fn literal(token: Token<'_>) -> Read<Number> {
+pub(super) fn literal(token: Token<'_>) -> Result<Number, Diagnostic> {
     if let Ok(truth) = token.text.parse::<bool>() {
         return Ok(truth.into());
     }
-    let (digits, suffix) = token.text.split_at(
-        token
-            .text
-            .find(['i', 'u', 'f', 'h'])
-            .unwrap_or(token.text.len()),
-    );
+    let end = token.text.find(['i', 'u', 'f', 'h']);
+    let (digits, suffix) = token.text.split_at(end.unwrap_or(token.text.len()));
     let scalar = match suffix {
         "i" => Some(Scalar::I32),
         "u" => Some(Scalar::U32),
@@ -82,22 +74,26 @@ pub(super) fn literal(token: Token<'_>) -> Read<Number> {
         "h" => Some(Scalar::F16),
         _ => scalar_named(suffix),
     };
-    let (scalar, value) = scalar.zip(digits.parse::<f64>().ok()).ok_or_else(|| {
-        token.error("expected a value, or a constant such as `1u`, `0.5f` or `true`")
-    })?;
+    let (Some(scalar), Ok(value)) = (scalar, digits.parse::<f64>()) else {
+        return Err(token.error("expected a value, or a constant such as `1u`, `0.5f` or `true`"));
+    };
     let number = match scalar {
+        // Going through `f64` would round twice.
         Scalar::F32 => digits.parse::<f32>().ok().map(Number::from),
         Scalar::F16 | Scalar::F64 => Some(Number::from_float(scalar, value)),
-        _ => {
-            let (least, greatest) = scalar.range();
-            digits
-                .parse()
-                .ok()
-                .filter(|value| (least..=greatest).contains(value))
-                .map(|value| Number::from_int(scalar, value))
-        }
+        _ => integer(digits, scalar),
     };
-    number
-        .filter(|number| number.as_float().is_finite())
-        .ok_or_else(|| token.error("this number does not fit its type"))
+    match number {
+        Some(number) if number.as_float().is_finite() => Ok(number),
+        _ => Err(token.error("this number does not fit its type")),
+    }
+}
+
+fn integer(digits: &str, scalar: Scalar) -> Option<Number> {
+    let value = digits.parse().ok()?;
+    let (least, greatest) = scalar.range();
+    if value < least || value > greatest {
+        return None;
+    }
+    Some(Number::from_int(scalar, value))
 }

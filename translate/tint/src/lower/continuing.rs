@@ -2,9 +2,9 @@
 
 use koine_core::Build;
 use koine_core::ops::{NextIteration, Store, Unreachable, Var};
-use koine_core::types::{CoreType, Pointer};
+use koine_core::types::{CoreType, pointee};
 use koine_ir::limits::with_stack;
-use koine_ir::{BlockId, Builder, InsertPoint, OpId, ValueId};
+use koine_ir::{BlockId, Builder, InsertPoint, NewOp, OpId, ValueId};
 use rustc_hash::FxHashMap;
 
 struct Captures<'a, 'b> {
@@ -45,13 +45,8 @@ pub(super) fn close(
             captures.builder.body_mut().set_operands(user, &operands);
         }
         for &op in continues {
-            let operands: Vec<_> = captures
-                .builder
-                .op(op)
-                .operands()
-                .ids()
-                .chain(captures.passed.iter().copied())
-                .collect();
+            let mut operands: Vec<_> = captures.builder.op(op).operands().ids().collect();
+            operands.extend(&captures.passed);
             captures.builder.body_mut().set_operands(op, &operands);
         }
     });
@@ -59,13 +54,9 @@ pub(super) fn close(
 
 /// Tint lets a continuing block that is never reached end in `unreachable`.
 fn end_with_back_edge(builder: &mut Builder<'_>, body: BlockId, continuing: BlockId) {
-    let Some(last) = builder
-        .block(continuing)
-        .last_op()
-        .filter(|last| last.is(Unreachable::DEF))
-        .map(|last| last.id())
-    else {
-        return;
+    let last = match builder.block(continuing).last_op() {
+        Some(last) if last.is(Unreachable::DEF) => last.id(),
+        _ => return,
     };
     let types: Vec<_> = builder.block(body).arguments().types().collect();
     builder.body_mut().erase(last);
@@ -77,11 +68,11 @@ fn end_with_back_edge(builder: &mut Builder<'_>, body: BlockId, continuing: Bloc
 
 impl Captures<'_, '_> {
     fn operands_of(&mut self, op: OpId) -> Vec<ValueId> {
-        let operands: Vec<_> = self.builder.op(op).operands().ids().collect();
+        let mut operands: Vec<_> = self.builder.op(op).operands().ids().collect();
+        for operand in &mut operands {
+            *operand = self.stand_in(*operand);
+        }
         operands
-            .into_iter()
-            .map(|operand| self.stand_in(operand))
-            .collect()
     }
 
     fn stand_in(&mut self, value: ValueId) -> ValueId {
@@ -96,13 +87,12 @@ impl Captures<'_, '_> {
         let name = view.name();
         let location = view.location();
         let is_opaque = CoreType::of(view.context(), ty).is_some_and(CoreType::is_opaque);
-        let stand_in = match view
-            .defining_op()
-            .map(|op| (op.id(), op.is(Var::DEF), op.regions().len()))
-        {
-            Some((op, true, _)) => return self.hoist(op),
-            // A pointer or handle cannot be an argument, nor can the constant that picks a member.
-            Some((op, _, 0)) if is_opaque || view.constant().is_some() => {
+        // A pointer or handle cannot be an argument, nor can the constant that picks a member.
+        let must_repeat = is_opaque || view.constant().is_some();
+        let stand_in = match view.defining_op() {
+            Some(op) if op.is(Var::DEF) => return self.hoist(op.id()),
+            Some(op) if must_repeat && op.regions().len() == 0 => {
+                let op = op.id();
                 with_stack(|| self.repeat(op))
             }
             _ => {
@@ -121,7 +111,7 @@ impl Captures<'_, '_> {
         let operands = self.operands_of(op);
         let context = self.builder.context();
         let view = self.builder.op(op);
-        let mut copy = koine_ir::NewOp::named(context, view.op_name(), view.location());
+        let mut copy = NewOp::named(context, view.op_name(), view.location());
         copy.operands(operands)
             .results(view.results().types())
             .attrs(view.attrs().iter().copied());
@@ -133,13 +123,17 @@ impl Captures<'_, '_> {
         let view = self.builder.op(var);
         let pointer = view.result(0).id();
         let initial = view.operands().ids().next();
-        let pointee = Pointer::of(view.context(), view.result(0).ty()).map(|found| found.pointee);
+        let ty = pointee(view.context(), view.result(0).ty());
         let location = view.location();
         self.builder.visiting(InsertPoint::Before(var), |builder| {
             builder.set_location(location);
-            if let Some(first) = initial.or_else(|| Some(builder.zero(pointee?))) {
-                Store::build(builder, pointer, first);
-            }
+            let first = match (initial, ty) {
+                (Some(initial), _) => initial,
+                (None, Some(ty)) => builder.zero(ty),
+                // The verifier reports a variable that is no pointer.
+                (None, None) => return,
+            };
+            Store::build(builder, pointer, first);
         });
         self.builder.body_mut().set_operands(var, &[]);
         self.builder

@@ -3,11 +3,14 @@
 use super::body::BodyLowering;
 use super::constants::literal;
 use super::exactly;
-use crate::tree::*;
+use crate::tree::{Block, Instruction, Target, Term};
 use koine_core::Build;
-use koine_core::ops::*;
+use koine_core::ops::{
+    BreakIf, Continue, Discard, ExitIf, ExitLoop, ExitSwitch, If, Loop, NextIteration, Return,
+    Switch, Unreachable,
+};
 use koine_ir::definition::OpDef;
-use koine_ir::{BlockId, InsertPoint, OpId, Type, ValueId};
+use koine_ir::{BlockId, Diagnostic, InsertPoint, OpId, Type, ValueId};
 
 /// An `if`, `switch` or `loop` that is being filled: what its terminators need to know.
 pub(super) struct Construct {
@@ -20,13 +23,12 @@ pub(super) struct Construct {
 
 impl Construct {
     fn new(def: &'static OpDef, results: &[Type]) -> Self {
-        let (body_parameters, continuing_parameters, continues) = Default::default();
         Self {
             def,
             results: results.into(),
-            body_parameters,
-            continuing_parameters,
-            continues,
+            body_parameters: Vec::new(),
+            continuing_parameters: Vec::new(),
+            continues: Vec::new(),
         }
     }
 }
@@ -37,7 +39,7 @@ impl<'d> BodyLowering<'_, 'd> {
         &mut self,
         instruction: &'d Instruction<'d>,
         results: &[Type],
-    ) -> Read<Option<Vec<ValueId>>> {
+    ) -> Result<Option<Vec<ValueId>>, Diagnostic> {
         let op = match instruction.name.text {
             "if" => self.lower_if(instruction, results)?,
             "switch" => self.lower_switch(instruction, results)?,
@@ -54,17 +56,13 @@ impl<'d> BodyLowering<'_, 'd> {
             "exit_switch" => self.exit(instruction, ExitSwitch::DEF, Switch::DEF)?,
             "exit_loop" => self.exit(instruction, ExitLoop::DEF, Loop::DEF)?,
             "next_iteration" => {
-                let wanted = self
-                    .nearest(instruction, Loop::DEF)?
-                    .body_parameters
-                    .clone();
+                let target = self.nearest(instruction, Loop::DEF)?;
+                let wanted = target.body_parameters.clone();
                 self.terminator(instruction, NextIteration::DEF, wanted)?
             }
             "continue" => {
-                let wanted = self
-                    .nearest(instruction, Loop::DEF)?
-                    .continuing_parameters
-                    .clone();
+                let target = self.nearest(instruction, Loop::DEF)?;
+                let wanted = target.continuing_parameters.clone();
                 let op = self.terminator(instruction, Continue::DEF, wanted)?;
                 self.nearest(instruction, Loop::DEF)?.continues.push(op);
                 op
@@ -80,17 +78,18 @@ impl<'d> BodyLowering<'_, 'd> {
         Ok(Some(self.builder.op(op).results().ids().collect()))
     }
 
-    fn nearest(&mut self, instruction: &Instruction<'_>, def: &OpDef) -> Read<&mut Construct> {
-        let found = self
-            .constructs
-            .iter_mut()
-            .rfind(|construct| construct.def == def);
-        found.ok_or_else(|| {
-            instruction.name.error(format!(
-                "`{}` has nothing around it to leave",
-                instruction.name.text
-            ))
-        })
+    fn nearest(
+        &mut self,
+        instruction: &Instruction<'_>,
+        def: &OpDef,
+    ) -> Result<&mut Construct, Diagnostic> {
+        for construct in self.constructs.iter_mut().rev() {
+            if construct.def == def {
+                return Ok(construct);
+            }
+        }
+        let name = instruction.name;
+        Err(name.error(format!("`{}` has nothing around it to leave", name.text)))
     }
 
     /// The operands, without the block that older dumps name among them, as in `continue %b3`.
@@ -112,11 +111,10 @@ impl<'d> BodyLowering<'_, 'd> {
         instruction: &'d Instruction<'d>,
         def: &OpDef,
         wanted: Vec<Type>,
-    ) -> Read<OpId> {
+    ) -> Result<OpId, Diagnostic> {
         let values = self.operands(self.values_of(instruction), &wanted)?;
-        Ok(self
-            .builder
-            .insert(self.builder.start(def).operands(values)))
+        let mut op = self.builder.start(def);
+        Ok(self.builder.insert(op.operands(values)))
     }
 
     fn exit(
@@ -124,12 +122,12 @@ impl<'d> BodyLowering<'_, 'd> {
         instruction: &'d Instruction<'d>,
         def: &OpDef,
         construct: &OpDef,
-    ) -> Read<OpId> {
+    ) -> Result<OpId, Diagnostic> {
         let wanted = self.nearest(instruction, construct)?.results.clone();
         self.terminator(instruction, def, wanted)
     }
 
-    fn break_if(&mut self, instruction: &'d Instruction<'d>) -> Read<OpId> {
+    fn break_if(&mut self, instruction: &'d Instruction<'d>) -> Result<OpId, Diagnostic> {
         let &[condition] = exactly(instruction.name, &self.values_of(instruction), "operand")?;
         let condition = self.operand(condition, None)?;
         let target = self.nearest(instruction, Loop::DEF)?;
@@ -147,7 +145,7 @@ impl<'d> BodyLowering<'_, 'd> {
         Ok(BreakIf::build(&mut self.builder, condition, &next, &exit))
     }
 
-    fn fill(&mut self, target: BlockId, block: &'d Block<'d>) -> Read<()> {
+    fn fill(&mut self, target: BlockId, block: &'d Block<'d>) -> Result<(), Diagnostic> {
         let point = self.builder.point();
         let location = self.builder.location();
         for parameter in &block.parameters {
@@ -164,26 +162,34 @@ impl<'d> BodyLowering<'_, 'd> {
         Ok(())
     }
 
-    fn fill_region(&mut self, op: OpId, index: usize, block: &'d Block<'d>) -> Read<BlockId> {
+    fn fill_region(
+        &mut self,
+        op: OpId,
+        index: usize,
+        block: &'d Block<'d>,
+    ) -> Result<BlockId, Diagnostic> {
         let target = self
             .builder
             .add_block(self.builder.op(op).region(index).id(), &[]);
-        self.fill(target, block).map(|()| target)
+        self.fill(target, block)?;
+        Ok(target)
     }
 
-    fn selector(&mut self, instruction: &'d Instruction<'d>) -> Read<ValueId> {
+    fn selector(&mut self, instruction: &'d Instruction<'d>) -> Result<ValueId, Diagnostic> {
         let [term] = exactly(instruction.name, &instruction.operands, "operand")?;
         self.operand(term, None)
     }
 
-    fn lower_if(&mut self, instruction: &'d Instruction<'d>, results: &[Type]) -> Read<OpId> {
+    fn lower_if(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+        results: &[Type],
+    ) -> Result<OpId, Diagnostic> {
         let condition = self.selector(instruction)?;
         let op = If::build(&mut self.builder, condition, results);
         self.constructs.push(Construct::new(If::DEF, results));
-        for (index, block) in blocks_by_role(instruction, ["t", "f"])?
-            .into_iter()
-            .enumerate()
-        {
+        let blocks = blocks_by_role(instruction, ["t", "f"])?;
+        for (index, block) in blocks.into_iter().enumerate() {
             match block {
                 Some(block) => {
                     self.fill_region(op, index, block)?;
@@ -199,7 +205,11 @@ impl<'d> BodyLowering<'_, 'd> {
         Ok(op)
     }
 
-    fn lower_switch(&mut self, instruction: &'d Instruction<'d>, results: &[Type]) -> Read<OpId> {
+    fn lower_switch(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+        results: &[Type],
+    ) -> Result<OpId, Diagnostic> {
         let selector = self.selector(instruction)?;
         let mut cases = Vec::new();
         let mut default = None;
@@ -227,58 +237,65 @@ impl<'d> BodyLowering<'_, 'd> {
         Ok(op)
     }
 
-    fn lower_loop(&mut self, instruction: &'d Instruction<'d>, results: &[Type]) -> Read<OpId> {
+    fn lower_loop(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+        results: &[Type],
+    ) -> Result<OpId, Diagnostic> {
         let [] = exactly(instruction.name, &instruction.operands, "operand")?;
         let [initializer, body, continuing] = blocks_by_role(instruction, ["i", "b", "c"])?;
         let body = body.ok_or_else(|| instruction.name.error("a loop needs a body"))?;
         let mut construct = Construct::new(Loop::DEF, results);
         construct.body_parameters = self.parameter_types(body)?;
         construct.continuing_parameters = self.parameter_types(continuing.unwrap_or(body))?;
-        let initial = initializer.map_or(Ok(Vec::new()), |block| {
-            self.initializer(block, &construct.body_parameters)
-        })?;
-        let op = Loop::build(
-            self.builder.set_location(instruction.name.location),
-            &initial,
-            results,
-        );
+        let initial = match initializer {
+            Some(block) => self.initializer(block, &construct.body_parameters)?,
+            None => Vec::new(),
+        };
+        self.builder.set_location(instruction.name.location);
+        let op = Loop::build(&mut self.builder, &initial, results);
         self.constructs.push(construct);
         let body = self.fill_region(op, 0, body)?;
-        let continuing = continuing
-            .map(|block| self.fill_region(op, 1, block))
-            .transpose()?;
-        let continues = self
-            .constructs
-            .pop()
-            .map(|construct| construct.continues)
-            .unwrap_or_default();
+        let continuing = match continuing {
+            Some(block) => Some(self.fill_region(op, 1, block)?),
+            None => None,
+        };
+        let construct = self.constructs.pop().expect("the loop was pushed above");
         if let Some(continuing) = continuing {
-            super::continuing::close(&mut self.builder, op, body, continuing, &continues);
+            super::continuing::close(
+                &mut self.builder,
+                op,
+                body,
+                continuing,
+                &construct.continues,
+            );
         }
         Ok(op)
     }
 
-    fn parameter_types(&mut self, block: &Block<'_>) -> Read<Vec<Type>> {
-        block
-            .parameters
-            .iter()
-            .map(|parameter| self.unit.ty(&parameter.ty))
-            .collect()
+    fn parameter_types(&mut self, block: &Block<'_>) -> Result<Vec<Type>, Diagnostic> {
+        let mut types = Vec::new();
+        for parameter in &block.parameters {
+            types.push(self.unit.ty(&parameter.ty)?);
+        }
+        Ok(types)
     }
 
     /// Lowers a loop's initializer in front of the loop, and returns the first arguments of the body.
-    fn initializer(&mut self, block: &'d Block<'d>, wanted: &[Type]) -> Read<Vec<ValueId>> {
-        let parts = block
-            .instructions
-            .split_last()
-            .filter(|(last, _)| last.name.text == "next_iteration");
-        let (last, others) = parts.ok_or_else(|| {
-            block
+    fn initializer(
+        &mut self,
+        block: &'d Block<'d>,
+        wanted: &[Type],
+    ) -> Result<Vec<ValueId>, Diagnostic> {
+        match block.instructions.split_last() {
+            Some((last, others)) if last.name.text == "next_iteration" => {
+                self.instructions(others)?;
+                self.operands(self.values_of(last), wanted)
+            }
+            _ => Err(block
                 .label
-                .error("an initializer must end in `next_iteration`")
-        })?;
-        self.instructions(others)?;
-        self.operands(self.values_of(last), wanted)
+                .error("an initializer must end in `next_iteration`")),
+        }
     }
 }
 
@@ -286,20 +303,19 @@ impl<'d> BodyLowering<'_, 'd> {
 fn blocks_by_role<'d, const N: usize>(
     instruction: &'d Instruction<'d>,
     roles: [&str; N],
-) -> Read<[Option<&'d Block<'d>>; N]> {
+) -> Result<[Option<&'d Block<'d>>; N], Diagnostic> {
     let mut blocks = [None; N];
     for (Target { role, .. }, block) in instruction.targets.iter().zip(&instruction.blocks) {
-        let free = roles
-            .iter()
-            .position(|name| *name == role.text)
-            .filter(|&index| blocks[index].is_none());
-        let index = free.ok_or_else(|| {
-            role.error(format!(
-                "expected each of `{}` at most once",
-                roles.join("`, `")
-            ))
-        })?;
-        blocks[index] = Some(block).filter(|block| !block.instructions.is_empty());
+        let index = match roles.iter().position(|name| *name == role.text) {
+            Some(index) if blocks[index].is_none() => index,
+            _ => {
+                let roles = roles.join("`, `");
+                return Err(role.error(format!("expected each of `{roles}` at most once")));
+            }
+        };
+        if !block.instructions.is_empty() {
+            blocks[index] = Some(block);
+        }
     }
     Ok(blocks)
 }

@@ -2,28 +2,31 @@
 
 use super::attributes::Attributes;
 use super::body::BodyLowering;
-use super::{Unit, exactly};
-use crate::tree::*;
-use koine_core::attributes::{BuiltinValue, Io, Stage};
-use koine_core::builtins::Binary;
-use koine_core::ops::{OverrideValue, WorkgroupExtent};
-use koine_core::types::{Length, Scalar};
-use koine_core::{Build, NewFunction};
-use koine_ir::{Builder, Context, Type, ValueId};
+use super::grid_index::{BuiltinInputs, Extent, GridIndex};
+use super::{Symbol, Unit, exactly};
+use crate::tree::{Function, Term};
+use koine_core::NewFunction;
+use koine_core::attributes::Stage;
+use koine_core::ops::WorkgroupExtent;
+use koine_core::types::Length;
+use koine_ir::{Builder, Diagnostic};
 
-/// An input that targets lack: the position of a workgroup, or of an invocation, in the whole grid.
-#[derive(Clone, Copy, PartialEq)]
-enum GridIndex {
-    Workgroup,
-    Invocation,
-}
+const STAGES: [(&str, Stage); 3] = [
+    ("vertex", Stage::Vertex),
+    ("fragment", Stage::Fragment),
+    ("compute", Stage::Compute),
+];
+const GRID_INDICES: [(&str, GridIndex); 2] = [
+    ("workgroup_index", GridIndex::Workgroup),
+    ("global_invocation_index", GridIndex::Invocation),
+];
 
 impl<'d> Unit<'d> {
     pub(super) fn function(
         &mut self,
         module: &mut Builder<'_>,
         function: &'d Function<'d>,
-    ) -> Read<()> {
+    ) -> Result<(), Diagnostic> {
         let context = self.context;
         let name = function.result.name;
         let mut new = NewFunction::new(context, self.symbol_name(name, "function"), name.location);
@@ -36,137 +39,72 @@ impl<'d> Unit<'d> {
         attributes.finish()?;
 
         let mut bound = Vec::new();
-        let mut builtins = Vec::new();
+        let mut builtins = BuiltinInputs::default();
         let mut derived = Vec::new();
         for parameter in &function.parameters {
             let mut attributes = Attributes::new(&parameter.attributes);
-            let kinds = [
-                ("workgroup_index", GridIndex::Workgroup),
-                ("global_invocation_index", GridIndex::Invocation),
-            ];
-            match kinds
-                .into_iter()
-                .find(|(name, _)| attributes.take(name).is_some())
-            {
-                Some((_, kind)) => derived.push((parameter.name, kind)),
-                None => {
-                    let io = attributes.io()?;
-                    let value = new.parameter(None, self.ty(&parameter.ty)?, io);
-                    builtins.extend(io.and_then(|io| io.builtin).map(|builtin| (builtin, value)));
-                    bound.push((parameter.name, value));
+            if let Some(index) = attributes.take_one_of(&GRID_INDICES) {
+                derived.push((parameter.name, index));
+            } else {
+                let io = attributes.io()?;
+                let value = new.parameter(None, self.ty(&parameter.ty)?, io);
+                if let Some(builtin) = io.and_then(|io| io.builtin) {
+                    builtins.entry(builtin).or_insert(value);
                 }
+                bound.push((parameter.name, value));
             }
             attributes.finish()?;
         }
-        for (name, kind) in derived {
-            let sizes =
-                sizes.ok_or_else(|| name.error("only a compute entry point has this input"))?;
-            bound.push((
-                name,
-                grid_index(context, &mut new, &mut builtins, kind, sizes),
-            ));
+        for (name, index) in derived {
+            let Some(sizes) = sizes else {
+                return Err(name.error("only a compute entry point has this input"));
+            };
+            bound.push((name, index.compute(context, &mut new, &mut builtins, sizes)));
         }
 
         let mut lowering = BodyLowering::new(self, new.builder(), result);
         for (name, value) in bound {
             lowering.bind(name, value)?;
         }
-        lowering.instructions(
-            &function
-                .body
-                .as_ref()
-                .ok_or_else(|| name.error("a function needs a block"))?
-                .instructions,
-        )?;
+        let Some(body) = &function.body else {
+            return Err(name.error("a function needs a block"));
+        };
+        lowering.instructions(&body.instructions)?;
         new.insert(module);
         Ok(())
     }
 
-    /// Sets the stage. Returns the extents of a workgroup, with their types, if there are any.
+    /// Sets the stage. Returns the extents of a workgroup, if there are any.
     fn entry_point(
         &mut self,
         module: &mut Builder<'_>,
         new: &mut NewFunction<'_>,
         function: &'d Function<'d>,
-    ) -> Read<Option<[(WorkgroupExtent, Type); 3]>> {
+    ) -> Result<Option<[Extent; 3]>, Diagnostic> {
         let mut attributes = Attributes::new(&function.attributes);
-        let stages = [
-            ("vertex", Stage::Vertex),
-            ("fragment", Stage::Fragment),
-            ("compute", Stage::Compute),
-        ];
-        if let Some((_, stage)) = stages
-            .into_iter()
-            .find(|(name, _)| attributes.take(name).is_some())
-        {
+        if let Some(stage) = attributes.take_one_of(&STAGES) {
             new.stage(stage);
         }
         let size = attributes.take("workgroup_size");
         attributes.finish()?;
         let Some(size) = size else { return Ok(None) };
         self.name_lengths(module, size)?;
-        let mut sizes = [(WorkgroupExtent::Fixed(1), Type::UI32); 3];
-        for (size, term) in
-            sizes
-                .iter_mut()
-                .zip(exactly::<_, 3>(size.head, &size.arguments, "argument")?)
-        {
-            *size = match (self.length(term)?, self.symbols.get(term.head.text)) {
-                (Length::Fixed(count @ 1..), _) => (WorkgroupExtent::Fixed(count), Type::UI32),
-                (_, Some(&super::Symbol::Override(name, ty))) => {
-                    (WorkgroupExtent::Override(name), ty)
-                }
-                _ => return Err(term.head.error("a workgroup cannot be empty")),
-            };
-        }
-        new.workgroup_size(sizes.map(|(extent, _)| extent));
+        let [x, y, z] = exactly(size.head, &size.arguments, "argument")?;
+        let sizes = [self.extent(x)?, self.extent(y)?, self.extent(z)?];
+        new.workgroup_size(sizes.map(|extent| match extent {
+            Extent::Fixed(count) => WorkgroupExtent::Fixed(count),
+            Extent::Override(name, _) => WorkgroupExtent::Override(name),
+        }));
         Ok(Some(sizes))
     }
-}
 
-/// Computes `x + width * (y + height * z)`, from the inputs in `builtins` or from new ones.
-fn grid_index(
-    context: &Context,
-    new: &mut NewFunction<'_>,
-    builtins: &mut Vec<(BuiltinValue, ValueId)>,
-    kind: GridIndex,
-    sizes: [(WorkgroupExtent, Type); 3],
-) -> ValueId {
-    let position = if kind == GridIndex::Workgroup {
-        BuiltinValue::WorkgroupId
-    } else {
-        BuiltinValue::GlobalInvocationId
-    };
-    let [position, groups] = [position, BuiltinValue::NumWorkgroups].map(|wanted| {
-        builtins
-            .iter()
-            .find(|(builtin, _)| *builtin == wanted)
-            .map(|&(_, value)| value)
-            .unwrap_or_else(|| {
-                let value = new.parameter(
-                    None,
-                    Scalar::U32.lanes(3).ty(context),
-                    Some(Io::builtin(wanted)),
-                );
-                builtins.push((wanted, value));
-                value
-            })
-    });
-    let builder = &mut new.builder();
-    let mut index = builder.element(position, 2);
-    for axis in [1, 0] {
-        let mut extent = builder.element(groups, axis);
-        if kind == GridIndex::Invocation {
-            let size = match sizes[axis as usize] {
-                (WorkgroupExtent::Fixed(size), _) => builder.constant(size),
-                (WorkgroupExtent::Override(name), ty) => OverrideValue::build(builder, ty, name),
-            };
-            let size = builder.convert(size, Scalar::U32);
-            extent = builder.builtin(Binary::Mul, &[extent, size]);
+    fn extent(&self, term: &Term<'_>) -> Result<Extent, Diagnostic> {
+        if let Some(&Symbol::Override(name, ty)) = self.symbols.get(term.head.text) {
+            return Ok(Extent::Override(name, ty));
         }
-        let before = builder.builtin(Binary::Mul, &[index, extent]);
-        let own = builder.element(position, axis);
-        index = builder.builtin(Binary::Add, &[before, own]);
+        match self.length(term)? {
+            Length::Fixed(count @ 1..) => Ok(Extent::Fixed(count)),
+            _ => Err(term.head.error("a workgroup cannot be empty")),
+        }
     }
-    index
 }

@@ -4,15 +4,21 @@ use super::attributes::{Attributes, count};
 use super::body::{BodyLowering, SwizzleView};
 use super::root::initial_value;
 use super::{Symbol, exactly};
-use crate::tree::*;
+use crate::tree::{Instruction, Term};
 use koine_core::Build;
 use koine_core::attributes::Capabilities;
-use koine_core::ops::*;
-use koine_core::types::{Matrix, Pointer, Shape, element_types};
-use koine_ir::{Type, ValueId};
+use koine_core::ops::{
+    Access, Bitcast, Call, Convert, Discard, Extract, Let, Load, LoadElement, Store, StoreElement,
+    Var,
+};
+use koine_core::types::{Matrix, Shape, element_types, pointee};
+use koine_ir::{Diagnostic, Type, ValueId};
 
 impl<'d> BodyLowering<'_, 'd> {
-    pub(super) fn instruction(&mut self, instruction: &'d Instruction<'d>) -> Read<()> {
+    pub(super) fn instruction(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+    ) -> Result<(), Diagnostic> {
         let context = self.unit.context;
         let name = instruction.name;
         self.builder.set_location(name.location);
@@ -66,22 +72,21 @@ impl<'d> BodyLowering<'_, 'd> {
         &mut self,
         instruction: &'d Instruction<'d>,
         result: Option<Type>,
-    ) -> Read<Option<ValueId>> {
+    ) -> Result<Option<ValueId>, Diagnostic> {
         let name = instruction.name;
         let terms = &instruction.operands[..];
-        if let Some(view) = terms
-            .first()
-            .and_then(|first| self.views.get(first.head.text))
-            .cloned()
+        if let Some(first) = terms.first()
+            && let Some(view) = self.views.get(first.head.text)
         {
-            return self.through_view(instruction, view, result);
+            return self.through_view(instruction, view.clone(), result);
         }
         let ty = || result.ok_or_else(|| name.error(format!("`{}` needs a result", name.text)));
         let def = match name.text {
             "var" => {
-                let initial = initial_value(instruction)?
-                    .map(|term| self.operand(term, None))
-                    .transpose()?;
+                let initial = match initial_value(instruction)? {
+                    Some(term) => Some(self.operand(term, None)?),
+                    None => None,
+                };
                 return Ok(Some(Var::build(&mut self.builder, initial, ty()?, false)));
             }
             "call" => return self.call(instruction, result),
@@ -103,9 +108,8 @@ impl<'d> BodyLowering<'_, 'd> {
             _ => return self.builtin(instruction, result),
         };
         let operands = self.operands(terms, &[])?;
-        let op = self
-            .builder
-            .insert(self.builder.start(def).operands(operands).results(result));
+        let mut op = self.builder.start(def);
+        let op = self.builder.insert(op.operands(operands).results(result));
         Ok(self.builder.op(op).results().ids().next())
     }
 
@@ -113,7 +117,7 @@ impl<'d> BodyLowering<'_, 'd> {
         &mut self,
         instruction: &'d Instruction<'d>,
         result: Option<Type>,
-    ) -> Read<Option<ValueId>> {
+    ) -> Result<Option<ValueId>, Diagnostic> {
         let callee = instruction
             .operands
             .first()
@@ -126,39 +130,40 @@ impl<'d> BodyLowering<'_, 'd> {
         Ok(self.builder.op(op).results().ids().next())
     }
 
-    fn access(&mut self, instruction: &'d Instruction<'d>) -> Read<ValueId> {
+    fn access(&mut self, instruction: &'d Instruction<'d>) -> Result<ValueId, Diagnostic> {
         let context = self.unit.context;
         let [base, terms @ ..] = &instruction.operands[..] else {
             return Err(instruction.name.error("`access` needs operands"));
         };
         let base = self.operand(base, None)?;
         let path: Option<Vec<u32>> = terms.iter().map(|term| count(term).ok()).collect();
-        if let Some(path) = path.filter(|path| !path.is_empty())
+        if let Some(path) = path
+            && !path.is_empty()
             && let Some(ty) = Extract::result_type(context, self.builder.type_of(base), &path)
         {
             return Ok(Extract::build(&mut self.builder, base, ty, path));
         }
         let indices = self.operands(terms, &[])?;
-        let before_last = indices
-            .iter()
-            .take(indices.len().saturating_sub(1))
-            .map(|&index| self.builder.value(index));
-        let outer = Access::result_type(context, self.builder.type_of(base), before_last)
-            .and_then(|ty| Pointer::of(context, ty));
-        if outer.is_some_and(|outer| outer.pointee.as_vector(context).is_some()) {
+        if self.points_to_lane(base, &indices) {
             self.unit.allow(Capabilities::VECTOR_ELEMENT_POINTERS);
         }
         Ok(self.builder.access(base, &indices))
     }
 
-    fn construct(&mut self, terms: &'d [Term<'d>], ty: Type) -> Read<ValueId> {
+    fn points_to_lane(&self, base: ValueId, indices: &[ValueId]) -> bool {
         let context = self.unit.context;
-        let mut elements = self.operands(
-            terms,
-            &element_types(context, ty)
-                .take(terms.len())
-                .collect::<Vec<_>>(),
-        )?;
+        let before_last = &indices[..indices.len().saturating_sub(1)];
+        let views = before_last.iter().map(|&index| self.builder.value(index));
+        let Some(outer) = Access::result_type(context, self.builder.type_of(base), views) else {
+            return false;
+        };
+        pointee(context, outer).is_some_and(|outer| outer.as_vector(context).is_some())
+    }
+
+    fn construct(&mut self, terms: &'d [Term<'d>], ty: Type) -> Result<ValueId, Diagnostic> {
+        let context = self.unit.context;
+        let wanted: Vec<_> = element_types(context, ty).take(terms.len()).collect();
+        let mut elements = self.operands(terms, &wanted)?;
         match (&elements[..], Matrix::of(context, ty)) {
             ([], _) => return Ok(self.builder.zero(ty)),
             (&[only], _) if self.builder.type_of(only) == ty => {
@@ -166,17 +171,22 @@ impl<'d> BodyLowering<'_, 'd> {
             }
             (scalars, Some(matrix)) if scalars.len() == (matrix.columns * matrix.rows) as usize => {
                 let column = matrix.column().ty(context);
-                elements = scalars
-                    .chunks(matrix.rows as usize)
-                    .map(|lanes| self.builder.construct(column, lanes))
-                    .collect();
+                let mut columns = Vec::new();
+                for lanes in scalars.chunks(matrix.rows as usize) {
+                    columns.push(self.builder.construct(column, lanes));
+                }
+                elements = columns;
             }
             _ => {}
         }
         Ok(self.builder.construct(ty, &elements))
     }
 
-    fn convert(&mut self, instruction: &'d Instruction<'d>, ty: Type) -> Read<ValueId> {
+    fn convert(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+        ty: Type,
+    ) -> Result<ValueId, Diagnostic> {
         let [term] = exactly(instruction.name, &instruction.operands, "operand")?;
         let value = self.operand(term, None)?;
         Ok(match Matrix::of(self.unit.context, ty) {
@@ -187,7 +197,10 @@ impl<'d> BodyLowering<'_, 'd> {
         })
     }
 
-    fn swizzle_view(&mut self, instruction: &'d Instruction<'d>) -> Read<SwizzleView> {
+    fn swizzle_view(
+        &mut self,
+        instruction: &'d Instruction<'d>,
+    ) -> Result<SwizzleView, Diagnostic> {
         let [source, letters] = exactly(instruction.name, &instruction.operands, "operand")?;
         let Some(outer) = self.views.get(source.head.text) else {
             return Ok(SwizzleView {
@@ -195,13 +208,16 @@ impl<'d> BodyLowering<'_, 'd> {
                 lanes: lanes(letters)?,
             });
         };
-        let picked: Option<Vec<u32>> = lanes(letters)?
-            .iter()
-            .map(|&lane| outer.lanes.get(lane as usize).copied())
-            .collect();
+        let mut picked = Vec::new();
+        for lane in lanes(letters)? {
+            let Some(&lane) = outer.lanes.get(lane as usize) else {
+                return Err(letters.head.error("there is no such lane"));
+            };
+            picked.push(lane);
+        }
         Ok(SwizzleView {
             pointer: outer.pointer,
-            lanes: picked.ok_or_else(|| letters.head.error("there is no such lane"))?,
+            lanes: picked,
         })
     }
 
@@ -210,14 +226,11 @@ impl<'d> BodyLowering<'_, 'd> {
         instruction: &'d Instruction<'d>,
         view: SwizzleView,
         result: Option<Type>,
-    ) -> Read<Option<ValueId>> {
+    ) -> Result<Option<ValueId>, Diagnostic> {
         let context = self.unit.context;
         let name = instruction.name;
-        let pointer = Pointer::of(context, self.builder.type_of(view.pointer));
-        if pointer
-            .and_then(|pointer| Shape::of(context, pointer.pointee))
-            .is_none()
-        {
+        let vector = pointee(context, self.builder.type_of(view.pointer));
+        if vector.and_then(|ty| Shape::of(context, ty)).is_none() {
             return Err(name.error("this swizzle is not of a vector in memory"));
         }
         match (name.text, &instruction.operands[1..], result) {
@@ -243,16 +256,14 @@ impl<'d> BodyLowering<'_, 'd> {
     }
 }
 
-fn lanes(letters: &Term<'_>) -> Read<Vec<u32>> {
-    let lanes: Option<Vec<u32>> = letters
-        .head
-        .text
-        .chars()
-        .map(|letter| "xyzw".find(letter).map(|lane| lane as u32))
-        .collect();
-    lanes.filter(|lanes| lanes.len() <= 4).ok_or_else(|| {
-        letters
-            .head
-            .error("expected one to four of the letters `xyzw`")
-    })
+fn lanes(letters: &Term<'_>) -> Result<Vec<u32>, Diagnostic> {
+    let token = letters.head;
+    let mut lanes = Vec::new();
+    for letter in token.text.chars() {
+        match "xyzw".find(letter) {
+            Some(lane) if lanes.len() < 4 => lanes.push(lane as u32),
+            _ => return Err(token.error("expected one to four of the letters `xyzw`")),
+        }
+    }
+    Ok(lanes)
 }

@@ -7,20 +7,23 @@ mod constants;
 mod continuing;
 mod control;
 mod function;
+mod grid_index;
 mod instructions;
 mod root;
 mod types;
 
-use crate::tree::*;
+use crate::tree::{Dump, Instruction, Token};
+use koine_core::NewGlobal;
 use koine_core::attributes::Capabilities;
 use koine_core::ops::CoreModule;
-use koine_ir::{Builder, Context, Module, Text, Type};
+use koine_core::transforms::support::allow;
+use koine_ir::{Builder, Context, Diagnostic, Module, Text, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What a name at module scope stands for.
 #[derive(Clone, Copy)]
 enum Symbol<'d> {
-    Global(Text, Type),
+    Global(NewGlobal),
     Override(Text, Type),
     Function(Text),
     /// A computation on overrides. It is repeated in each body that uses it.
@@ -37,20 +40,21 @@ struct Unit<'d> {
     capabilities: Capabilities,
 }
 
-pub(crate) fn lower(context: &Context, dump: &Dump<'_>) -> Read<Module> {
-    let functions = dump.functions.iter().map(|function| &function.result);
-    let declared = dump
-        .root
-        .iter()
-        .flat_map(|instruction| &instruction.results)
-        .chain(functions);
+pub(crate) fn lower(context: &Context, dump: &Dump<'_>) -> Result<Module, Diagnostic> {
+    let mut written_names = FxHashSet::default();
+    for instruction in &dump.root {
+        for result in &instruction.results {
+            written_names.insert(&result.name.text[1..]);
+        }
+    }
+    for function in &dump.functions {
+        written_names.insert(&function.result.name.text[1..]);
+    }
     let mut unit = Unit {
         context,
         structs: FxHashMap::default(),
         symbols: FxHashMap::default(),
-        written_names: declared
-            .map(|declaration| &declaration.name.text[1..])
-            .collect(),
+        written_names,
         capabilities: Capabilities::NONE,
     };
     let mut outcome = Ok(());
@@ -58,32 +62,32 @@ pub(crate) fn lower(context: &Context, dump: &Dump<'_>) -> Read<Module> {
         outcome = unit.fill(module, dump)
     });
     outcome?;
-    let (context, body, op) = CoreModule::find_mut(&mut module)?;
-    CoreModule::allow(context, body, op, unit.capabilities);
+    allow(&mut module, unit.capabilities)?;
     Ok(module)
 }
 
 impl<'d> Unit<'d> {
-    fn fill(&mut self, module: &mut Builder<'_>, dump: &'d Dump<'d>) -> Read<()> {
-        for structure in dump.structures.iter() {
+    fn fill(&mut self, module: &mut Builder<'_>, dump: &'d Dump<'d>) -> Result<(), Diagnostic> {
+        for structure in &dump.structures {
             self.structure(structure)?;
         }
-        for instruction in dump.root.iter() {
+        for instruction in &dump.root {
             self.root_instruction(module, instruction)?;
         }
         for name in dump.functions.iter().map(|function| function.result.name) {
             self.define(name, Symbol::Function(self.symbol_name(name, "function")))?;
         }
-        for function in dump.functions.iter() {
+        for function in &dump.functions {
             self.function(module, function)?;
         }
         Ok(())
     }
 
-    fn define(&mut self, name: Token<'d>, symbol: Symbol<'d>) -> Read<()> {
-        self.symbols
-            .insert(name.text, symbol)
-            .map_or(Ok(()), |_| Err(defined_twice(name)))
+    fn define(&mut self, name: Token<'d>, symbol: Symbol<'d>) -> Result<(), Diagnostic> {
+        if self.symbols.insert(name.text, symbol).is_some() {
+            return Err(defined_twice(name));
+        }
+        Ok(())
     }
 
     /// The symbol for `%name`. One that Tint only numbered is called after its `kind`.
@@ -104,11 +108,11 @@ impl<'d> Unit<'d> {
     }
 }
 
-fn defined_twice(name: Token<'_>) -> koine_ir::Diagnostic {
+fn defined_twice(name: Token<'_>) -> Diagnostic {
     name.error(format!("`{}` is defined twice", name.text))
 }
 
-fn undefined(name: Token<'_>) -> koine_ir::Diagnostic {
+fn undefined(name: Token<'_>) -> Diagnostic {
     name.error(format!("`{}` is not defined before this", name.text))
 }
 
@@ -117,7 +121,7 @@ fn exactly<'t, T, const N: usize>(
     owner: Token<'_>,
     items: &'t [T],
     noun: &str,
-) -> Read<&'t [T; N]> {
+) -> Result<&'t [T; N], Diagnostic> {
     let plural = if N == 1 { "" } else { "s" };
     items.try_into().map_err(|_| {
         owner.error(format!(

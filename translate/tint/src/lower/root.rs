@@ -3,27 +3,26 @@
 use super::attributes::Attributes;
 use super::body::BodyLowering;
 use super::{Symbol, Unit, exactly, undefined};
-use crate::tree::*;
+use crate::tree::{Instruction, Term};
 use koine_core::NewGlobal;
 use koine_core::attributes::Binding;
-use koine_core::ops::{Override, Yield};
+use koine_core::ops::{Global, Override, Yield};
 use koine_core::types::Pointer;
-use koine_ir::{Body, Builder, InsertPoint, OpId};
+use koine_ir::limits::with_stack;
+use koine_ir::{Body, Builder, Diagnostic, InsertPoint, OpId};
 
 impl<'d> Unit<'d> {
     pub(super) fn root_instruction(
         &mut self,
         module: &mut Builder<'_>,
         instruction: &'d Instruction<'d>,
-    ) -> Read<()> {
+    ) -> Result<(), Diagnostic> {
         let [result] = exactly(instruction.name, &instruction.results, "result")?;
         // Each name must be defined before it is used, which also keeps expressions from forming a cycle.
-        let mut used = instruction
-            .operands
-            .iter()
-            .filter(|operand| operand.is_value());
-        if let Some(early) = used.find(|operand| !self.symbols.contains_key(operand.head.text)) {
-            return Err(undefined(early.head));
+        for operand in &instruction.operands {
+            if operand.is_value() && !self.symbols.contains_key(operand.head.text) {
+                return Err(undefined(operand.head));
+            }
         }
         if !instruction.blocks.is_empty() {
             return Err(instruction
@@ -47,15 +46,15 @@ impl<'d> Unit<'d> {
                 .map(|[group, number]| Binding { group, number });
             global.input_attachment = attributes.number("input_attachment_index")?;
             global.io = attributes.io()?;
-            (global.insert(module), Symbol::Global(name, ty))
+            (global.insert(module), Symbol::Global(global))
         } else {
-            (
-                Override::build(module, name, ty, attributes.number("id")?, None),
-                Symbol::Override(name, ty),
-            )
+            let op = Override::build(module, name, ty, attributes.number("id")?, None);
+            (op, Symbol::Override(name, ty))
         };
         attributes.finish()?;
-        initial_value(instruction)?.map_or(Ok(()), |value| self.initialize(module, op, value))?;
+        if let Some(value) = initial_value(instruction)? {
+            self.initialize(module, op, value)?;
+        }
         self.define(result.name, symbol)
     }
 
@@ -64,36 +63,34 @@ impl<'d> Unit<'d> {
         &mut self,
         module: &mut Builder<'_>,
         term: &'d Term<'d>,
-    ) -> Read<()> {
+    ) -> Result<(), Diagnostic> {
         if let Some(&Symbol::Expression(Instruction { results, .. })) =
             self.symbols.get(term.head.text)
         {
             let name = self.symbol_name(term.head, "size");
             let ty = self.ty(&results[0].ty)?;
-            let op = Override::build(
-                module.set_location(term.head.location),
-                name,
-                ty,
-                None,
-                None,
-            );
+            module.set_location(term.head.location);
+            let op = Override::build(module, name, ty, None, None);
             self.initialize(module, op, term)?;
             self.symbols
                 .insert(term.head.text, Symbol::Override(name, ty));
         }
-        let mut inner = term.template.iter().chain(&term.arguments);
-        koine_ir::limits::with_stack(|| {
-            inner.try_for_each(|inner| self.name_lengths(module, inner))
-        })
+        for inner in term.template.iter().chain(&term.arguments) {
+            with_stack(|| self.name_lengths(module, inner))?;
+        }
+        Ok(())
     }
 
-    fn initialize(&mut self, module: &mut Builder<'_>, op: OpId, value: &'d Term<'d>) -> Read<()> {
+    fn initialize(
+        &mut self,
+        module: &mut Builder<'_>,
+        op: OpId,
+        value: &'d Term<'d>,
+    ) -> Result<(), Diagnostic> {
         let context = self.context;
         if !value.is_value() {
             let (constant, _) = self.constant(value)?;
-            module
-                .body_mut()
-                .set_attr(context, op, "value", Some(constant));
+            Global::VALUE.set_in(context, module.body_mut(), op, Some(constant));
             return Ok(());
         }
         let mut body = Body::new();
@@ -110,10 +107,15 @@ impl<'d> Unit<'d> {
 }
 
 /// The operand of a `var` or an `override`, which older dumps leave out where newer ones say `undef`.
-pub(super) fn initial_value<'d>(instruction: &'d Instruction<'d>) -> Read<Option<&'d Term<'d>>> {
+pub(super) fn initial_value<'d>(
+    instruction: &'d Instruction<'d>,
+) -> Result<Option<&'d Term<'d>>, Diagnostic> {
     if instruction.operands.is_empty() {
         return Ok(None);
     }
     let [value] = exactly(instruction.name, &instruction.operands, "operand")?;
-    Ok(Some(value).filter(|value| !value.is_undefined()))
+    if value.is_undefined() {
+        return Ok(None);
+    }
+    Ok(Some(value))
 }

@@ -2,11 +2,14 @@
 
 use super::attributes::{Attributes, count, enumerant};
 use super::{Symbol, Unit, defined_twice, exactly};
-use crate::tree::*;
+use crate::tree::{Structure, Term, Token};
 use koine_core::attributes::Capabilities;
-use koine_core::types::*;
+use koine_core::types::{
+    AccessMode, AddressSpace, Array, BindingArray, CoreType, Layout, Length, Matrix, NewStruct,
+    Pointer, Sampler, Scalar, TexelFormat, Texture, TextureDimension, TextureKind, atomic,
+};
 use koine_ir::limits::with_stack;
-use koine_ir::{Node, Text, Type};
+use koine_ir::{Diagnostic, Node, Text, Type};
 
 pub(super) fn scalar_named(name: &str) -> Option<Scalar> {
     match (name, name.split_at_checked(1)?) {
@@ -20,7 +23,7 @@ pub(super) fn scalar_named(name: &str) -> Option<Scalar> {
 }
 
 impl<'d> Unit<'d> {
-    pub(super) fn structure(&mut self, structure: &'d Structure<'d>) -> Read<()> {
+    pub(super) fn structure(&mut self, structure: &'d Structure<'d>) -> Result<(), Diagnostic> {
         let context = self.context;
         let mut new = NewStruct::new(context, Text::new(context, structure.name.text));
         let mut end = None;
@@ -50,13 +53,14 @@ impl<'d> Unit<'d> {
         }
         attributes.finish()?;
         let ty = self.checked(structure.name, new.ty())?;
-        self.structs
-            .insert(structure.name.text, ty)
-            .map_or(Ok(()), |_| Err(defined_twice(structure.name)))
+        if self.structs.insert(structure.name.text, ty).is_some() {
+            return Err(defined_twice(structure.name));
+        }
+        Ok(())
     }
 
     /// The type of a result, or `None` for `void`.
-    pub(super) fn result_type(&mut self, term: &Term<'_>) -> Read<Option<Type>> {
+    pub(super) fn result_type(&mut self, term: &Term<'_>) -> Result<Option<Type>, Diagnostic> {
         if term.head.text == "void" {
             Ok(None)
         } else {
@@ -64,7 +68,7 @@ impl<'d> Unit<'d> {
         }
     }
 
-    pub(super) fn ty(&mut self, term: &Term<'_>) -> Read<Type> {
+    pub(super) fn ty(&mut self, term: &Term<'_>) -> Result<Type, Diagnostic> {
         // A struct may have a builtin's name, and the dump does not tell the two apart.
         let builtin = with_stack(|| self.builtin_type(term));
         match self.structs.get(term.head.text) {
@@ -73,61 +77,55 @@ impl<'d> Unit<'d> {
         }
     }
 
-    fn checked(&self, name: Token<'_>, ty: Type) -> Read<Type> {
+    fn checked(&self, name: Token<'_>, ty: Type) -> Result<Type, Diagnostic> {
         Node::from(ty)
             .check_limits(self.context)
             .map_err(|excess| name.error(excess.to_string()))?;
-        let checked = ty
-            .as_dialect(self.context)
-            .map_or(Ok(()), |(def, params)| def.check(self.context, params));
-        checked.map(|()| ty).map_err(|mistake| name.error(mistake))
+        if let Some((def, params)) = ty.as_dialect(self.context)
+            && let Err(mistake) = def.check(self.context, params)
+        {
+            return Err(name.error(mistake));
+        }
+        Ok(ty)
     }
 
-    fn builtin_type(&mut self, term: &Term<'_>) -> Read<Type> {
+    fn builtin_type(&mut self, term: &Term<'_>) -> Result<Type, Diagnostic> {
         let context = self.context;
         let name = term.head.text;
-        let digit = |byte: u8| u32::from(byte - b'0');
-        Ok(match (name.as_bytes(), &term.template[..]) {
+        Ok(match (name, &term.template[..]) {
             (_, []) if scalar_named(name).is_some() => self.scalar(term)?.ty(context),
-            (&[b'v', b'e', b'c', lanes @ b'2'..=b'4'], [scalar]) => {
-                self.scalar(scalar)?.lanes(digit(lanes)).ty(context)
+            (_, [scalar]) if let Some(lanes) = name.strip_prefix("vec").and_then(dimension) => {
+                self.scalar(scalar)?.lanes(lanes).ty(context)
             }
-            (
-                &[
-                    b'm',
-                    b'a',
-                    b't',
-                    columns @ b'2'..=b'4',
-                    b'x',
-                    rows @ b'2'..=b'4',
-                ],
-                [scalar],
-            ) => Matrix {
-                columns: digit(columns),
-                rows: digit(rows),
-                scalar: self.scalar(scalar)?,
+            (_, [scalar]) if let Some((columns, rows)) = matrix_dimensions(name) => {
+                let scalar = self.scalar(scalar)?;
+                let matrix = Matrix {
+                    columns,
+                    rows,
+                    scalar,
+                };
+                matrix.ty(context)
             }
-            .ty(context),
-            (b"atomic", [scalar]) => atomic(context, self.scalar(scalar)?),
-            (b"array", [element]) => {
+            ("atomic", [scalar]) => atomic(context, self.scalar(scalar)?),
+            ("array", [element]) => {
                 Array::new(context, self.ty(element)?, Length::Runtime).ty(context)
             }
-            (b"array", [element, length]) => {
+            ("array", [element, length]) => {
                 Array::new(context, self.ty(element)?, self.length(length)?).ty(context)
             }
-            (b"binding_array", [element, length]) => BindingArray {
-                element: self.ty(element)?,
-                length: self.length(length)?,
+            ("binding_array", [element, length]) => {
+                let element = self.ty(element)?;
+                let length = self.length(length)?;
+                BindingArray { element, length }.ty(context)
             }
-            .ty(context),
-            (b"ptr", [space, pointee, access]) => self.pointer(space, pointee, access)?.ty(context),
-            (b"sampler", [] | [_]) => Sampler::Plain.ty(context),
-            (b"sampler_comparison", []) => Sampler::Comparison.ty(context),
+            ("ptr", [space, pointee, access]) => self.pointer(space, pointee, access)?.ty(context),
+            ("sampler", [] | [_]) => Sampler::Plain.ty(context),
+            ("sampler_comparison", []) => Sampler::Comparison.ty(context),
             _ => self.texture(term)?.ty(context),
         })
     }
 
-    fn scalar(&mut self, term: &Term<'_>) -> Read<Scalar> {
+    fn scalar(&mut self, term: &Term<'_>) -> Result<Scalar, Diagnostic> {
         let scalar = scalar_named(term.head.text)
             .ok_or_else(|| term.head.error("expected a scalar type"))?;
         Ok(self.using(scalar))
@@ -140,7 +138,7 @@ impl<'d> Unit<'d> {
         scalar
     }
 
-    pub(super) fn length(&self, term: &Term<'_>) -> Read<Length> {
+    pub(super) fn length(&self, term: &Term<'_>) -> Result<Length, Diagnostic> {
         match self.symbols.get(term.head.text) {
             Some(&Symbol::Override(name, _)) => Ok(Length::Override(name)),
             None if term.is_value() => Err(super::undefined(term.head)),
@@ -153,7 +151,7 @@ impl<'d> Unit<'d> {
         space: &Term<'_>,
         pointee: &Term<'_>,
         access: &Term<'_>,
-    ) -> Read<Pointer> {
+    ) -> Result<Pointer, Diagnostic> {
         let space = match space.head.text {
             "immediate" => AddressSpace::PushConstant,
             "__in" => AddressSpace::In,
@@ -176,46 +174,15 @@ impl<'d> Unit<'d> {
         })
     }
 
-    fn texture(&mut self, term: &Term<'_>) -> Read<Texture> {
-        use {TextureDimension::*, TextureKind::*};
+    fn texture(&mut self, term: &Term<'_>) -> Result<Texture, Diagnostic> {
+        use TextureKind::{
+            Depth, DepthMultisampled, External, InputAttachment, Multisampled, Sampled, Storage,
+        };
         let unknown = || {
             term.head
                 .error(format!("`{}` is not a type that core has", term.head.text))
         };
-        let (kind, dimension) = match term.head.text {
-            "texture_external" => (External, D2),
-            "input_attachment" => (InputAttachment, D2),
-            "texel_buffer" => (Storage, Buffer),
-            name => {
-                let kinds = [
-                    ("texture_depth_multisampled_", DepthMultisampled),
-                    ("texture_multisampled_", Multisampled),
-                    ("texture_depth_", Depth),
-                    ("texture_storage_", Storage),
-                    ("texture_", Sampled),
-                ];
-                let dimensions = [
-                    ("1d", D1),
-                    ("2d", D2),
-                    ("2d_array", D2Array),
-                    ("3d", D3),
-                    ("cube", Cube),
-                    ("cube_array", CubeArray),
-                ];
-                let (rest, kind) = kinds
-                    .iter()
-                    .find_map(|&(prefix, kind)| Some((name.strip_prefix(prefix)?, kind)))
-                    .ok_or_else(unknown)?;
-                (
-                    kind,
-                    dimensions
-                        .iter()
-                        .find(|(suffix, _)| *suffix == rest)
-                        .ok_or_else(unknown)?
-                        .1,
-                )
-            }
-        };
+        let (kind, dimension) = texture_named(term.head.text).ok_or_else(unknown)?;
         match (kind, &term.template[..]) {
             (Storage, template) => {
                 let [format, access] = exactly(term.head, template, "parameter")?;
@@ -238,6 +205,55 @@ impl<'d> Unit<'d> {
     }
 }
 
-fn access_mode(term: &Term<'_>) -> Read<AccessMode> {
+fn access_mode(term: &Term<'_>) -> Result<AccessMode, Diagnostic> {
     enumerant(term, AccessMode::DEF, AccessMode::from_value)
+}
+
+fn dimension(digit: &str) -> Option<u32> {
+    match digit {
+        "2" => Some(2),
+        "3" => Some(3),
+        "4" => Some(4),
+        _ => None,
+    }
+}
+
+/// The columns and rows in a name such as `mat4x3`.
+fn matrix_dimensions(name: &str) -> Option<(u32, u32)> {
+    let (columns, rows) = name.strip_prefix("mat")?.split_once('x')?;
+    Some((dimension(columns)?, dimension(rows)?))
+}
+
+/// How the name of each kind of texture starts. A longer start comes before one that it begins with.
+const TEXTURE_PREFIXES: [(&str, TextureKind); 5] = [
+    (
+        "texture_depth_multisampled_",
+        TextureKind::DepthMultisampled,
+    ),
+    ("texture_multisampled_", TextureKind::Multisampled),
+    ("texture_depth_", TextureKind::Depth),
+    ("texture_storage_", TextureKind::Storage),
+    ("texture_", TextureKind::Sampled),
+];
+
+fn texture_named(name: &str) -> Option<(TextureKind, TextureDimension)> {
+    match name {
+        "texture_external" => return Some((TextureKind::External, TextureDimension::D2)),
+        "input_attachment" => return Some((TextureKind::InputAttachment, TextureDimension::D2)),
+        "texel_buffer" => return Some((TextureKind::Storage, TextureDimension::Buffer)),
+        _ => {}
+    }
+    let (prefix, kind) = TEXTURE_PREFIXES
+        .into_iter()
+        .find(|(prefix, _)| name.starts_with(prefix))?;
+    let dimension = match &name[prefix.len()..] {
+        "1d" => TextureDimension::D1,
+        "2d" => TextureDimension::D2,
+        "2d_array" => TextureDimension::D2Array,
+        "3d" => TextureDimension::D3,
+        "cube" => TextureDimension::Cube,
+        "cube_array" => TextureDimension::CubeArray,
+        _ => return None,
+    };
+    Some((kind, dimension))
 }
