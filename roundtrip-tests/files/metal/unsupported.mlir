@@ -98,28 +98,3 @@ core.module allows io_variables {
     core.return
   }
 }
-
-// -----
-
-core.module allows io_variables {
-  core.global @shade io<location = 0> : !core.ptr<in, f32>
-  core.func @helper() {
-    %0 = core.address_of @shade : !core.ptr<in, f32>
-    %1 = core.interpolate_at_centroid %0 : (!core.ptr<in, f32>) -> f32
-    core.return
-  }
-}
-
-// -----
-
-!words = !core.ptr<storage, !core.array<? x ui32>>
-!all = !core.ptr<storage, !core.binding_array<? x !core.array<? x ui32>>>
-core.module {
-  core.global @all binding<0, 0> : !all
-  core.func @size(%which: ui32) -> ui32 {
-    %0 = core.address_of @all : !all
-    %1 = core.access %0[%which] : (!all, ui32) -> !words
-    %2 = core.array_length %1 : (!words) -> ui32
-    core.return %2 : ui32
-  }
-}

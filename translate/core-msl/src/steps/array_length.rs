@@ -1,17 +1,18 @@
 //! A Metal shader cannot ask how large a buffer is, so the host passes the sizes in a buffer of their own.
 //!
 //! A function that takes a pointer to a runtime-sized array takes its length too, if any function asks for one so.
+//! An array of buffers that has no length gets two words there: the address of a list of their sizes.
 
 use crate::input::portable_module;
 use koine_core::builtins::{Binary, Resource};
-use koine_core::ops::{Access, AddressOf, Call, CoreModule, Func, Let};
+use koine_core::ops::{Access, AddressOf, Call, CoreModule, Func, Let, PointerAt};
 use koine_core::transforms::support::{Symbols, add_parameter, parameter_values};
-use koine_core::types::{AddressSpace, Array, CoreType, Length, Pointer, Scalar};
+use koine_core::types::{AccessMode, AddressSpace, Array, CoreType, Length, Pointer, Scalar};
 use koine_core::{Build, FunctionParameter, NewGlobal};
 use koine_ir::declare::{Flag, Key};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
 use koine_ir::{Builder, Context, Diagnostic, Module, Op, OpId, Text, Type, ValueId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) static PASS: Pass = Pass::new(
     "msl-array-length",
@@ -70,8 +71,9 @@ fn tail(context: &Context, pointer: Type) -> Option<Tail> {
 struct Buffer {
     op: OpId,
     tail: Tail,
-    /// The place of its size, or of the first of them.
+    /// The place of its size, of the first of them, or of their address.
     size_index: u32,
+    has_sizes_at_address: bool,
 }
 
 /// Where the length of the array behind a pointer comes from.
@@ -133,6 +135,7 @@ fn may_ask_about_parameter(function: Func<'_>) -> bool {
 fn place_sizes(module: CoreModule<'_>) -> (FxHashMap<Text, Buffer>, u32) {
     let mut sized = Vec::new();
     let mut counts = FxHashMap::default();
+    let mut open_ended = FxHashSet::default();
     for global in module.globals() {
         let Some(tail) = tail(module.context(), global.pointer_type()) else {
             continue;
@@ -140,6 +143,9 @@ fn place_sizes(module: CoreModule<'_>) -> (FxHashMap<Text, Buffer>, u32) {
         let own_count = tail.buffers.and_then(Length::fixed).unwrap_or(1);
         let count = counts.entry(global.binding()).or_insert(1);
         *count = own_count.max(*count);
+        if tail.buffers == Some(Length::Runtime) {
+            open_ended.insert(global.binding());
+        }
         sized.push((global, tail));
     }
     let mut buffers = FxHashMap::default();
@@ -147,7 +153,9 @@ fn place_sizes(module: CoreModule<'_>) -> (FxHashMap<Text, Buffer>, u32) {
     let mut total = 0_u32;
     for (global, tail) in sized {
         let binding = global.binding();
+        let has_sizes_at_address = open_ended.contains(&binding);
         if let Some(count) = counts.remove(&binding) {
+            let count = if has_sizes_at_address { 2 } else { count };
             starts.insert(binding, total);
             total = total.saturating_add(count);
         }
@@ -155,6 +163,7 @@ fn place_sizes(module: CoreModule<'_>) -> (FxHashMap<Text, Buffer>, u32) {
             op: global.id(),
             tail,
             size_index: starts[&binding],
+            has_sizes_at_address,
         };
         buffers.insert(global.sym_name(), buffer);
     }
@@ -238,12 +247,7 @@ impl Sizes {
     ) -> Result<ValueId, Diagnostic> {
         let (buffer, element) = match sources.get(&pointer).copied() {
             Some(Source::Parameter(length)) => return Ok(length),
-            Some(Source::Buffer(buffer) | Source::Element(buffer, _))
-                if buffer.tail.buffers == Some(Length::Runtime) =>
-            {
-                let rule = "in Metal a buffer has a size only if its array of buffers has a length";
-                return Err(Diagnostic::error(builder.location(), rule));
-            }
+
             Some(Source::Buffer(buffer)) if buffer.tail.buffers.is_none() => (buffer, None),
             Some(Source::Element(buffer, element)) => (buffer, Some(element)),
             _ => {
@@ -251,8 +255,13 @@ impl Sizes {
                 return Err(Diagnostic::error(builder.location(), rule));
             }
         };
-        let sizes = self.global.address(builder);
-        let mut index = builder.constant(buffer.size_index);
+        let mut sizes = self.global.address(builder);
+        let mut first = buffer.size_index;
+        if buffer.has_sizes_at_address {
+            sizes = list_at_address(builder, sizes, first);
+            first = 0;
+        }
+        let mut index = builder.constant(first);
         if let Some(element) = element {
             let element = builder.convert(element, Scalar::U32);
             index = builder.apply(Binary::Add, index, element);
@@ -264,4 +273,28 @@ impl Sizes {
         }
         Ok(builder.apply_int(Binary::Div, bytes, buffer.tail.stride.into()))
     }
+}
+
+/// A pointer to the sizes whose address is in two words of `sizes`, the low one at `index`.
+fn list_at_address(builder: &mut Builder<'_>, sizes: ValueId, index: u32) -> ValueId {
+    let context = builder.context();
+    let mut words = Vec::new();
+    for index in [index, index.saturating_add(1)] {
+        let word = builder.element(sizes, index);
+        words.push(builder.load(word));
+    }
+    let pair = builder.construct(Scalar::U32.lanes(2).ty(context), &words);
+    let address = builder.bitcast(pair, Scalar::U64.lanes(1));
+    let list = Pointer {
+        space: AddressSpace::Device,
+        pointee: Array::new(context, Type::UI32, Length::Runtime).ty(context),
+        access: AccessMode::Read,
+    };
+    PointerAt::build(
+        builder,
+        address,
+        list.ty(context),
+        Scalar::U32.size(),
+        false,
+    )
 }

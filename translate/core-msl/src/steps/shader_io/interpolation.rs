@@ -4,35 +4,12 @@ use super::entry::{Addresses, Variable};
 use koine_core::Build;
 use koine_core::attributes::{Interpolation, Sampling};
 use koine_core::builtins::{Binary, Interpolate};
-use koine_core::ops::CoreModule;
 use koine_core::types::Scalar;
 use koine_ir::transform::Rewriter;
-use koine_ir::{Builder, Diagnostic, OpId, Type, ValueId};
+use koine_ir::{Builder, OpId, Type, ValueId};
 use koine_msl::Function;
 use koine_msl::ops::MemberOf;
 use koine_msl::types::Interpolant;
-
-/// Only the entry point has the struct of inputs.
-pub(super) fn check_helpers(module: CoreModule<'_>) -> Result<(), Diagnostic> {
-    let mut helpers = Vec::new();
-    for function in module.functions() {
-        if !function.is_entry_point() {
-            helpers.push(function);
-        }
-    }
-    for helper in helpers {
-        let mut first = None;
-        helper.walk(&mut |op| {
-            if first.is_none() && Interpolate::of(op).is_some() {
-                first = Some(op);
-            }
-        });
-        if let Some(op) = first {
-            return Err(op.error("must stand in the entry point itself for Metal"));
-        }
-    }
-    Ok(())
-}
 
 /// The ops that interpolate `input`.
 fn reads(

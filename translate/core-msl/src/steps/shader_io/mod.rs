@@ -5,6 +5,7 @@
 
 mod distances;
 mod entry;
+mod inline_interpolation;
 mod inputs;
 mod interpolation;
 mod members;
@@ -46,7 +47,9 @@ fn is_io(space: AddressSpace) -> bool {
 fn plan(module: &Module, _: &PassOptions) -> Result<PassManager, Vec<Diagnostic>> {
     portable_module(module)?;
     let mut steps = PassManager::new();
-    steps.add(&SHADER_IO).add(&INTERFACES);
+    steps.add(&SHADER_IO);
+    steps.add(&inline_interpolation::PASS);
+    steps.add(&INTERFACES);
     Ok(steps)
 }
 
@@ -66,7 +69,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
         return Ok(());
     }
     let entries = Entry::all(found)?;
-    interpolation::check_helpers(found)?;
+
     retype(module, as_private)?;
 
     let mut symbols = Symbols::of(module)?;
