@@ -89,19 +89,16 @@ impl<'outer> Namer<'outer> {
     /// Takes `stem` if it can, and otherwise `stem` with the lowest number that is free.
     pub fn fresh(&mut self, context: &Context, stem: &str) -> Text {
         let plain = Text::new(context, stem);
-        if self.claim(context, plain) {
-            return plain;
-        }
         let NameStyle {
             separator,
             first_number,
             ..
         } = self.style;
-        let mut number = self
-            .next_numbers
-            .get(&plain)
-            .copied()
-            .unwrap_or(first_number);
+        let mut number = match self.next_numbers.get(&plain).copied() {
+            Some(next) => next,
+            None if self.claim(context, plain) => return plain,
+            None => first_number,
+        };
         loop {
             let name = Text::new(context, format!("{stem}{separator}{number}"));
             number += 1;

@@ -1,6 +1,6 @@
 // RUN: koine opt %s --binding-remapper=map=0.0:0.1,0.1:0.0,3.3:0.0
 // RUN: not koine opt %s --binding-remapper=map=0.0:0.1
-// RUN: not koine opt %s --binding-remapper=map=0.0
+// RUN: not koine opt %s --binding-remapper=map=0.0:0.1,0.0:0.2
 core.module {
   core.global @first binding<0, 0> : !core.ptr<uniform, f32>
   core.global @second binding<0, 1> : !core.ptr<uniform, f32>

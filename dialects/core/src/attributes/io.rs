@@ -68,7 +68,10 @@ impl Parameter for Invariant {
     const KIND: ParamKind = ParamKind::Attr;
 
     fn read(_: &Context, param: &Param) -> Option<Self> {
-        (*param == Param::Attr(Attr::TRUE)).then_some(Self)
+        match *param {
+            Param::Attr(Attr::TRUE) => Some(Self),
+            _ => None,
+        }
     }
 
     fn write(&self, _: &Context) -> Param {

@@ -1,5 +1,6 @@
 //! Typed views of the ops. [`CoreOp`] is any of them, or a [`Builtin`].
 
+mod call;
 mod composite;
 mod control;
 mod exits;
@@ -11,11 +12,12 @@ mod module;
 mod switch;
 mod value;
 
+pub use call::{Call, Return};
 pub use composite::{Access, Construct, Extract, Insert, Swizzle};
 pub use control::{Discard, If, Loop, Unreachable};
 pub use exits::{BreakIf, Continue, ExitIf, ExitLoop, ExitSwitch, NextIteration, exit_target};
 pub use expression::{Expression, is_declaration, is_repeatable, is_step};
-pub use function::{Call, Func, InterfaceValue, Return, WorkgroupExtent};
+pub use function::{Func, InterfaceValue, WorkgroupExtent};
 pub use global::{AddressOf, Global, Initializer, Override, OverrideValue, Yield};
 pub use memory::{
     Load, LoadBytes, LoadElement, PointerAt, Store, StoreBytes, StoreElement, Var, VolatileLoad,

@@ -96,3 +96,17 @@ fn check_clashes(module: CoreModule<'_>, moves: &Moves) -> Result<(), Diagnostic
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{BindingMove, OptionValue};
+
+    #[test]
+    fn a_move_is_two_whole_bindings() {
+        let parsed = BindingMove::parse("0.1:2.3").unwrap();
+        assert_eq!(parsed.to_text().as_deref(), Some("0.1:2.3"));
+        for text in ["0.0", "0.1:2", "0.1:2.x", "0.1:2.3:4.5"] {
+            assert!(BindingMove::parse(text).is_err(), "{text}");
+        }
+    }
+}

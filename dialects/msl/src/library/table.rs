@@ -117,7 +117,9 @@ functions! {
     PURE, "function" { FLOAT: (matrix(C, R)) -> (matrix(R, C)) } [Transpose "transpose" Call]
     PURE, "function" { FLOAT: (matrix(C, C)) -> (S) } [Determinant "determinant" Call]
 
-    PURE, "function" { INTEGER: (T) -> (T) } [Clz "clz" Call, Ctz "ctz" Call, Popcount "popcount" Call, ReverseBits "reverse_bits" Call]
+    PURE, "function" { INTEGER: (T) -> (T) } [
+        Clz "clz" Call, Ctz "ctz" Call, Popcount "popcount" Call, ReverseBits "reverse_bits" Call,
+    ]
     PURE, "function" { INTEGER: (T, T) -> (T) } [Min "min" Call, Max "max" Call, Mulhi "mulhi" Call]
     PURE, "function" { INTEGER: (T, U32, U32) -> (T) } [ExtractBits "extract_bits" Call]
     PURE, "function" { INTEGER: (T, T, U32, U32) -> (T) } [InsertBits "insert_bits" Call]
@@ -151,12 +153,16 @@ functions! {
         AtomicFetchAnd "atomic_fetch_and_explicit" Call, AtomicFetchOr "atomic_fetch_or_explicit" Call,
         AtomicFetchXor "atomic_fetch_xor_explicit" Call,
     ]
-    ACTION, "function" { ONLY_U64: (ATOMIC, S, ORDER) -> () } [AtomicMin "atomic_min_explicit" Call, AtomicMax "atomic_max_explicit" Call]
+    ACTION, "function" { ONLY_U64: (ATOMIC, S, ORDER) -> () } [
+        AtomicMin "atomic_min_explicit" Call, AtomicMax "atomic_max_explicit" Call,
+    ]
     ACTION, "function" { SHORT_NUMBER: (ATOMIC, EXPECTED, S, ORDER, ORDER) -> (I1) } [
         AtomicCompareExchangeWeak "atomic_compare_exchange_weak_explicit" Call,
     ]
     ACTION, "function" { ANY: (FLAGS, ORDER, SCOPE) -> () } [AtomicThreadFence "atomic_thread_fence" Call]
-    ACTION, "function" { ANY: (FLAGS) -> () } [ThreadgroupBarrier "threadgroup_barrier" Call, SimdgroupBarrier "simdgroup_barrier" Call]
+    ACTION, "function" { ANY: (FLAGS) -> () } [
+        ThreadgroupBarrier "threadgroup_barrier" Call, SimdgroupBarrier "simdgroup_barrier" Call,
+    ]
 
     CONVERGENT, "function" { ANY: () -> (I1) } [SimdIsFirst "simd_is_first" Call]
     CONVERGENT, "function" { ANY: (I1) -> (VOTE) } [SimdBallot "simd_ballot" Call]
@@ -173,7 +179,9 @@ functions! {
         SimdPrefixInclusiveProduct "simd_prefix_inclusive_product" Call,
         SimdPrefixExclusiveProduct "simd_prefix_exclusive_product" Call,
     ]
-    CONVERGENT, "function" { SHORT_INTEGER: (T) -> (T) } [SimdAnd "simd_and" Call, SimdOr "simd_or" Call, SimdXor "simd_xor" Call]
+    CONVERGENT, "function" { SHORT_INTEGER: (T) -> (T) } [
+        SimdAnd "simd_and" Call, SimdOr "simd_or" Call, SimdXor "simd_xor" Call,
+    ]
 
     PURE, "sampling option" { ANY: (F32) -> (BIAS) } [Bias "bias" Call]
     PURE, "sampling option" { ANY: (F32) -> (LEVEL) } [Level "level" Call]

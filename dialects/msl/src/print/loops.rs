@@ -69,11 +69,9 @@ impl Printer<'_> {
         };
         let is_local = Pointer::of(self.context, var.pointer().ty())
             .is_some_and(|to| to.space == AddressSpace::Function);
-        let is_inside = |user: Op<'_>| {
-            std::iter::successors(user.parent(), |op| op.parent()).any(|op| op == next)
-        };
+        let is_in_loop = |user| is_inside(user, next);
         let is_set = |step: &Op<'_>| step.operands().next() == Some(var.pointer());
-        is_local && self.steps(repeat).iter().any(is_set) && var.pointer().users().all(is_inside)
+        is_local && self.steps(repeat).iter().any(is_set) && var.pointer().users().all(is_in_loop)
     }
 }
 
@@ -87,4 +85,14 @@ fn exit_condition(op: Op<'_>) -> Option<Value<'_>> {
     } else {
         None
     }
+}
+
+fn is_inside(mut op: Op<'_>, construct: Op<'_>) -> bool {
+    while let Some(parent) = op.parent() {
+        if parent == construct {
+            return true;
+        }
+        op = parent;
+    }
+    false
 }

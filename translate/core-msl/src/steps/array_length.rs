@@ -255,23 +255,35 @@ impl Sizes {
                 return Err(Diagnostic::error(builder.location(), rule));
             }
         };
-        let mut sizes = self.global.address(builder);
-        let mut first = buffer.size_index;
-        if buffer.has_sizes_at_address {
-            sizes = list_at_address(builder, sizes, first);
-            first = 0;
-        }
-        let mut index = builder.constant(first);
-        if let Some(element) = element {
-            let element = builder.convert(element, Scalar::U32);
-            index = builder.apply(Binary::Add, index, element);
-        }
-        let size = builder.access(sizes, &[index]);
+        let size = self.size_of(builder, buffer, element);
         let mut bytes = builder.load(size);
         if buffer.tail.offset > 0 {
             bytes = builder.apply_int(Binary::Sub, bytes, buffer.tail.offset.into());
         }
         Ok(builder.apply_int(Binary::Div, bytes, buffer.tail.stride.into()))
+    }
+
+    /// A pointer to the size in bytes of `buffer`, or of one element of it.
+    fn size_of(
+        &self,
+        builder: &mut Builder<'_>,
+        buffer: Buffer,
+        element: Option<ValueId>,
+    ) -> ValueId {
+        let sizes = self.global.address(builder);
+        if buffer.has_sizes_at_address {
+            let list = list_at_address(builder, sizes, buffer.size_index);
+            return match element {
+                Some(element) => builder.access(list, &[element]),
+                None => builder.element(list, 0),
+            };
+        }
+        let mut index = builder.constant(buffer.size_index);
+        if let Some(element) = element {
+            let element = builder.convert(element, Scalar::U32);
+            index = builder.apply(Binary::Add, index, element);
+        }
+        builder.access(sizes, &[index])
     }
 }
 

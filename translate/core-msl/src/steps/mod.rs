@@ -22,7 +22,8 @@ use koine_core::transforms::{
 };
 use koine_ir::transform::Pass;
 
-/// The passes that [`CONVERT_CORE_TO_MSL`](crate::CONVERT_CORE_TO_MSL) runs after those that every target needs, in order.
+/// The passes that [`CONVERT_CORE_TO_MSL`](crate::CONVERT_CORE_TO_MSL) runs in order, once
+/// derivatives and workgroup memory have been dealt with.
 pub static STEPS: &[&Pass] = &[
     // These see only what is portable.
     &modes::PASS,

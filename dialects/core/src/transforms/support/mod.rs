@@ -3,13 +3,11 @@
 mod expansion;
 mod readers;
 mod retype;
-
 mod symbols;
 
 pub(super) use expansion::check_expansion;
 pub use readers::{read_value, readers};
 pub use retype::{change_textures, retype, retype_values, with_changed_texture};
-
 pub use symbols::{Symbols, add_parameter, parameter_values};
 
 use crate::attributes::Capabilities;

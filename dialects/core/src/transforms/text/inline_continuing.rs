@@ -7,6 +7,7 @@ use crate::Build;
 use crate::ops::{
     BreakIf, Continue, ExitIf, ExitLoop, If, Loop, Store, Switch, exit_target, is_step,
 };
+use crate::transforms::support::sole_module;
 use koine_ir::transform::{Pass, PassOptions, Rewriter, for_each_function};
 use koine_ir::{BlockId, Diagnostic, InsertPoint, Module, Op, OpId, Type};
 use rustc_hash::FxHashMap;
@@ -14,11 +15,13 @@ use rustc_hash::FxHashMap;
 /// `--inline-continuing`
 pub static INLINE_CONTINUING: Pass = Pass::new(
     "inline-continuing",
-    "Moves the `continuing` block of each loop into its body, unless it can be the step of a `for`. Loops may carry no values.",
+    "Moves the `continuing` block of each loop into its body, unless it can be the step of a \
+     `for`. Loops may carry no values.",
     run,
 );
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
+    sole_module(module)?;
     for_each_function(module, rewrite)
 }
 

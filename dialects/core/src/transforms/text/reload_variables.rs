@@ -5,6 +5,7 @@
 use super::sealed::next_stores;
 use crate::Build;
 use crate::ops::{Load, Loop, Var};
+use crate::transforms::support::sole_module;
 use koine_ir::transform::{Pass, PassOptions, Rewriter, for_each_function};
 use koine_ir::{Diagnostic, Module, Op, OpId};
 
@@ -16,6 +17,7 @@ pub static RELOAD_VARIABLES: Pass = Pass::new(
 );
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
+    sole_module(module)?;
     for_each_function(module, |function| {
         for load in reloadable(function) {
             reload(function, load);

@@ -5,6 +5,7 @@
 
 use crate::Build;
 use crate::ops::{BreakIf, CoreOp, Loop, Store, Var, exit_target};
+use crate::transforms::support::sole_module;
 use crate::types::{AddressSpace, Pointer};
 use koine_ir::transform::{Pass, PassOptions, Rewriter, for_each_function};
 use koine_ir::{BlockId, Diagnostic, InsertPoint, Module, NewOp, OpId, ValueId};
@@ -26,6 +27,7 @@ struct Variables {
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
+    sole_module(module)?;
     for_each_function(module, |function| {
         rewrite(function);
         Ok(())

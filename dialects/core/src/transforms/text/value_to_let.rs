@@ -5,6 +5,7 @@
 use super::sealed::{next_stores, space_of, transfers};
 use crate::builtins::{Interpolate, TextureOp};
 use crate::ops::{AddressOf, Expression, Let, is_declaration, is_repeatable};
+use crate::transforms::support::sole_module;
 use crate::types::AddressSpace;
 use koine_ir::definition::Effects;
 use koine_ir::transform::{Pass, PassOptions, Rewriter, for_each_function};
@@ -66,6 +67,7 @@ fn earlier(left: Option<usize>, right: Option<usize>) -> Option<usize> {
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
+    sole_module(module)?;
     for_each_function(module, |function| {
         let ops = erase_unused(function);
         let stores = next_stores(function, &ops);

@@ -63,8 +63,11 @@ pub(super) fn math(
         Math::Degrees => scale(builder, x, 1_f64.to_degrees()),
         Math::Radians => scale(builder, x, 1_f64.to_radians()),
         _ => {
-            let function = namesakes!(kind, Math: Sign Min Max Saturate Floor Ceil Trunc Fract Ldexp Fma Sqrt Mix IsNan IsInf
-                Clamp Step Smoothstep Exp Exp2 Log Log2 Pow Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh);
+            let function = namesakes!(kind, Math:
+                Sign Min Max Saturate Floor Ceil Trunc Fract Ldexp Fma Sqrt Mix IsNan IsInf
+                Clamp Step Smoothstep Exp Exp2 Log Log2 Pow
+                Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh
+            );
             builder.call(function.ok_or_else(|| left_over(builder, kind))?, operands)
         }
     };
@@ -112,8 +115,10 @@ pub(super) fn geometry(
             helpers.call(builder, Helper::Inverse(matrix), operands)
         }
         _ => {
-            let function = namesakes!(kind, Geometry: All Any Dot Cross Length Distance Normalize FaceForward Reflect Refract
-                Transpose Determinant);
+            let function = namesakes!(kind, Geometry:
+                All Any Dot Cross Length Distance Normalize FaceForward Reflect Refract
+                Transpose Determinant
+            );
             builder.call(function.ok_or_else(|| left_over(builder, kind))?, operands)
         }
     }

@@ -50,7 +50,9 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
                 && let Some(callee) = helpers.get(&call.callee())
             {
                 copied += callee.op_capacity();
-                call.require(copied <= COPY_LIMIT, format_args!("leads to interpolation, and writing that out for Metal would take over {COPY_LIMIT} ops"))?;
+                if copied > COPY_LIMIT {
+                    return Err(too_large(call).into());
+                }
                 inline(&mut function, op, callee);
             }
         }
@@ -61,6 +63,12 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
         }
     }
     Ok(())
+}
+
+fn too_large(call: Call<'_>) -> Diagnostic {
+    call.error(format_args!(
+        "interpolates, so Metal needs it written out, which would take over {COPY_LIMIT} ops"
+    ))
 }
 
 /// Replaces `call` by a copy of `callee`, the body of a function.
