@@ -18,7 +18,8 @@ pub static INLINE_CONTINUING: Pass = Pass::new(
     "Moves the `continuing` block of each loop into its body, unless it can be the step of a \
      `for`. Loops may carry no values.",
     run,
-);
+)
+.hidden();
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     sole_module(module)?;

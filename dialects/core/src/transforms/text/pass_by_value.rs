@@ -16,7 +16,8 @@ pub static PASS_BY_VALUE: Pass = Pass::new(
     "pass-by-value",
     "Passes a value in place of a pointer to a copy that nothing else uses.",
     run,
-);
+)
+.hidden();
 
 /// For each function that changes, whether each parameter does.
 type Plan = FxHashMap<Text, Vec<bool>>;

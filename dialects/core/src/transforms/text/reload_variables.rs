@@ -14,7 +14,8 @@ pub static RELOAD_VARIABLES: Pass = Pass::new(
     "reload-variables",
     "Loads a local variable again at each use of its value, if it cannot have changed.",
     run,
-);
+)
+.hidden();
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     sole_module(module)?;

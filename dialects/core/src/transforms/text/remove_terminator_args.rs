@@ -16,7 +16,8 @@ pub static REMOVE_TERMINATOR_ARGS: Pass = Pass::new(
     "remove-terminator-args",
     "Passes the results of ifs, switches and loops, and the arguments of loops, through variables.",
     run,
-);
+)
+.hidden();
 
 /// The variables of one construct.
 #[derive(Default)]

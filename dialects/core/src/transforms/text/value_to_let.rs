@@ -16,7 +16,8 @@ pub static VALUE_TO_LET: Pass = Pass::new(
     "value-to-let",
     "Gives a `core.let` to each value that cannot be written where it is used.",
     run,
-);
+)
+.hidden();
 
 /// How deep an expression may nest.
 const DEEPEST: u32 = 12;
