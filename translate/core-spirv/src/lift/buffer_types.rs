@@ -1,12 +1,14 @@
 //! The types whose bytes the host sees, and what their decorations and their neighbours say of each.
 
-use crate::lift::layout::element_and_stride;
+use crate::lift::layout::{Elements, element_type};
 use crate::lift::notes::Notes;
 use koine_ir::syntax::function::signature;
 use koine_ir::{Context, Op, Type};
 use koine_spirv::grammar::{AddressingModel, Decoration, StorageClass};
 use koine_spirv::ops::{GlobalVariable, SpirvModule};
 use koine_spirv::types as spirv;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::DfsPostOrder;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The bytes that a struct may take in every place where a buffer holds it.
@@ -60,7 +62,7 @@ impl BufferTypes {
 
     /// What follows for `ty` from its parts.
     fn summarize(&self, context: &Context, ty: Type) -> BufferType {
-        if let Some((element, _)) = element_and_stride(context, ty) {
+        if let Some(element) = element_type(context, ty) {
             let each = self.get(element);
             // The length of a runtime-sized array can be asked for, so it must stay.
             return BufferType {
@@ -88,58 +90,45 @@ impl BufferTypes {
 
     /// Limits the room of each part of `ty`.
     fn share_out_room(&mut self, context: &Context, ty: Type) {
-        let own = self.get(ty).room;
-        if let Some((element, Some(stride))) = element_and_stride(context, ty) {
-            let mut least_bytes = stride;
-            if let (Some(own), Some(length)) = (
-                own,
-                spirv::Array::of(context, ty).and_then(|it| it.fixed_length(context)),
-            ) {
+        if let Some(structure) = spirv::Struct::of(context, ty) {
+            self.share_among_members(context, structure, self.get(ty).room);
+        } else if let Some(elements) = Elements::of(context, ty)
+            && let Some(stride) = elements.stride
+        {
+            let mut room = Room { bytes: stride, is_element: true, least_bytes: stride };
+            if let Some(whole) = self.get(ty).room
+                && let Some(array) = spirv::Array::of(context, ty)
+                && let Some(length) = array.fixed_length(context)
+            {
                 let before_last = u64::from(stride).saturating_mul(length.saturating_sub(1));
-                least_bytes = u64::from(own.least_bytes)
-                    .saturating_sub(before_last)
-                    .min(stride.into()) as u32;
+                let left_for_last = u64::from(whole.least_bytes).saturating_sub(before_last);
+                room.least_bytes = stride.min(left_for_last as u32);
             }
-            self.limit(
-                element,
-                Room {
-                    bytes: stride,
-                    is_element: true,
-                    least_bytes,
-                },
-            );
+            self.limit(elements.ty, room);
         }
-        let Some(structure) = spirv::Struct::of(context, ty) else {
-            return;
-        };
+    }
+
+    /// Each member has the bytes up to the next one that has any, and the last what is left of the `whole`.
+    fn share_among_members(&mut self, context: &Context, structure: spirv::Struct<'_>, whole: Option<Room>) {
         let mut members = Vec::new();
         for member in structure.members() {
-            if let Some(offset) = Notes::new(context, member.decorations).number(Decoration::Offset)
-            {
+            if let Some(offset) = Notes::new(context, member.decorations).number(Decoration::Offset) {
                 members.push((offset, member.ty));
             }
         }
         members.sort_by_key(|&(offset, _)| offset);
-        let mut next = own;
+        let mut available = whole;
         for (offset, member) in members.into_iter().rev() {
-            if let Some(end) = next {
-                let bytes = end.bytes.saturating_sub(offset);
-                let least_bytes = end.least_bytes.saturating_sub(offset);
-                self.limit(
-                    member,
-                    Room {
-                        bytes,
-                        is_element: false,
-                        least_bytes,
-                    },
-                );
+            if let Some(available) = available {
+                let room = Room {
+                    bytes: available.bytes.saturating_sub(offset),
+                    is_element: false,
+                    least_bytes: available.least_bytes.saturating_sub(offset),
+                };
+                self.limit(member, room);
             }
             if !self.get(member).is_empty {
-                next = Some(Room {
-                    bytes: offset,
-                    is_element: false,
-                    least_bytes: offset,
-                });
+                available = Some(Room { bytes: offset, is_element: false, least_bytes: offset });
             }
         }
     }
@@ -154,52 +143,65 @@ impl BufferTypes {
 
 /// What each pointer into a buffer points to.
 fn pointees(module: SpirvModule<'_>) -> Vec<Type> {
-    use StorageClass as Class;
     let context = module.context();
     let mut types = FxHashSet::default();
     for symbol in module.children() {
-        types.extend(GlobalVariable::of(symbol).map(|global| global.r#type()));
-        types.extend(signature(symbol).unwrap_or_default().0);
+        if let Some(global) = GlobalVariable::of(symbol) {
+            types.insert(global.r#type());
+        } else if let Some((parameters, _)) = signature(symbol) {
+            types.extend(parameters);
+        }
     }
     // An address can be made anywhere. Whatever follows one is an op with a value of its type.
     if module.addressing_model() == AddressingModel::PhysicalStorageBuffer64 {
         module.walk(&mut |op: Op<'_>| types.extend(op.operands().types()));
     }
-    let mut found = Vec::new();
-    for pointer in types
-        .into_iter()
-        .filter_map(|ty| spirv::Pointer::of(context, ty))
-    {
-        let class = pointer.storage_class;
-        if matches!(
-            class,
-            Class::Uniform
-                | Class::StorageBuffer
-                | Class::PushConstant
-                | Class::PhysicalStorageBuffer
-        ) {
-            found.push(pointer.pointee);
+    let mut pointees = Vec::new();
+    for ty in types {
+        if let Some(pointer) = spirv::Pointer::of(context, ty)
+            && is_buffer(pointer.storage_class)
+        {
+            pointees.push(pointer.pointee);
         }
     }
-    found
+    pointees
+}
+
+fn is_buffer(class: StorageClass) -> bool {
+    matches!(class, StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant | StorageClass::PhysicalStorageBuffer)
 }
 
 /// `roots` and all that they hold, each once and after its parts.
 fn parts_first(context: &Context, roots: Vec<Type>) -> Vec<Type> {
+    let mut graph = DiGraph::<Type, ()>::new();
+    let mut nodes = FxHashMap::default();
+    for root in roots {
+        nodes.entry(root).or_insert_with(|| graph.add_node(root));
+    }
+    let mut next = 0;
+    while next < graph.node_count() {
+        let whole = NodeIndex::new(next);
+        for part in parts(context, graph[whole]) {
+            let part = *nodes.entry(part).or_insert_with(|| graph.add_node(part));
+            graph.add_edge(whole, part, ());
+        }
+        next += 1;
+    }
+
     let mut order = Vec::new();
-    let mut seen = FxHashSet::default();
-    let mut pending: Vec<_> = roots.into_iter().map(|ty| (ty, false)).collect();
-    while let Some((ty, has_parts)) = pending.pop() {
-        if has_parts {
-            order.push(ty);
-        } else if seen.insert(ty) {
-            pending.push((ty, true));
-            pending.extend(element_and_stride(context, ty).map(|(element, _)| (element, false)));
-            let members = spirv::Struct::of(context, ty)
-                .into_iter()
-                .flat_map(spirv::Struct::members);
-            pending.extend(members.map(|member| (member.ty, false)));
+    let mut walk = DfsPostOrder::empty(&graph);
+    for start in graph.node_indices() {
+        walk.move_to(start);
+        while let Some(node) = walk.next(&graph) {
+            order.push(graph[node]);
         }
     }
     order
+}
+
+fn parts(context: &Context, ty: Type) -> Vec<Type> {
+    match spirv::Struct::of(context, ty) {
+        Some(structure) => structure.members().map(|member| member.ty).collect(),
+        None => Vec::from_iter(element_type(context, ty)),
+    }
 }

@@ -1,173 +1,147 @@
 //! `OpEntryPoint` and its execution modes.
 
 use crate::lift::float_modes::FloatModes;
+use crate::lift::globals::pointer_of;
 use crate::lift::notes::{Notes, name_of};
 use crate::lift::overrides::{Overrides, Size};
-use crate::lift::refusal::{invalid, lacks, lacks_named};
-use crate::lift::{Lifted, Unplaced};
+use crate::lift::refusal::{Refusal, invalid, lacks, lacks_named, lacks_stage};
+use crate::lift::surroundings::Surroundings;
 use koine_core::NewFunction;
 use koine_core::attributes::{DepthMode, DerivativeGroup, Stage};
 use koine_core::ops::WorkgroupExtent;
 use koine_core::transforms::support::Symbols;
 use koine_ir::analysis::SymbolTable;
 use koine_ir::declare::Property;
-use koine_ir::{Attr, AttrKind, Op, Text};
+use koine_ir::{Attr, AttrKind, Diagnostic, Op, Text};
 use koine_spirv::attributes::ConstantValue;
 use koine_spirv::grammar::{BuiltIn, ExecutionMode as Mode, ExecutionModel, StorageClass};
 use koine_spirv::ops::{self as spirv, ENTRY_NAME, EntryPoint, GlobalVariable};
-use koine_spirv::types::Pointer;
 use rustc_hash::FxHashMap;
 
 pub(super) struct Entry<'a> {
-    pub(super) op: EntryPoint<'a>,
+    op: EntryPoint<'a>,
     /// Its function in the source.
     pub(super) function: Text,
     pub(super) name: Text,
     pub(super) stage: Stage,
     /// The output variables of its interface.
     pub(super) outputs: Vec<Text>,
-    pub(super) float_modes: FloatModes,
+    /// The mode `RequireFullQuadsKHR`, which matters only to a shader that looks at other invocations.
+    pub(super) full_quads: Option<Op<'a>>,
+    float_modes: FloatModes,
     workgroup_size: Option<[WorkgroupExtent; 3]>,
     depth_mode: Option<DepthMode>,
     derivative_group: Option<DerivativeGroup>,
-    /// The mode `RequireFullQuadsKHR`, which matters only to a shader that looks at other invocations.
-    pub(super) full_quads: Option<Op<'a>>,
     has_early_tests: bool,
     is_interlocked: bool,
 }
 
-pub(super) fn stage(entry: EntryPoint<'_>) -> Lifted<Stage> {
+/// An `OpExecutionMode` or `OpExecutionModeId`.
+struct ModeOp<'a> {
+    op: Op<'a>,
+    function: Text,
+    mode: Mode,
+    values: &'a [Attr],
+}
+
+impl<'a> ModeOp<'a> {
+    fn of(op: Op<'a>) -> Option<Self> {
+        let (function, mode) = if let Some(plain) = spirv::ExecutionMode::of(op) {
+            (plain.r#fn(), plain.execution_mode())
+        } else {
+            let with_ids = spirv::ExecutionModeId::of(op)?;
+            (with_ids.r#fn(), with_ids.execution_mode())
+        };
+        let values = op.attr("values").and_then(|values| values.as_array(op.context())).unwrap_or_default();
+        Some(Self { op, function, mode, values })
+    }
+}
+
+pub(super) fn stage(entry: EntryPoint<'_>) -> Result<Stage, Diagnostic> {
     match entry.execution_model() {
         ExecutionModel::Vertex => Ok(Stage::Vertex),
         ExecutionModel::Fragment => Ok(Stage::Fragment),
         ExecutionModel::GLCompute => Ok(Stage::Compute),
-        other => Err(entry.error(lacks_named("stage", other))),
+        other => Err(entry.error(lacks_stage(other))),
     }
 }
 
 /// The entry points of `module`. They take their names before any other symbol does, since the host knows them.
-pub(super) fn all<'a>(
-    module: Op<'a>,
-    symbols: &SymbolTable<'a>,
-    overrides: &Overrides<'_>,
-    names: &mut Symbols<'_>,
-) -> Lifted<Vec<Entry<'a>>> {
-    let context = module.context();
-    let mut modes = FxHashMap::<_, Vec<_>>::default();
-    for op in module.children() {
-        let plain =
-            spirv::ExecutionMode::of(op).map(|found| (found.r#fn(), found.execution_mode()));
-        let with_ids =
-            || spirv::ExecutionModeId::of(op).map(|found| (found.r#fn(), found.execution_mode()));
-        if let Some((function, mode)) = plain.or_else(with_ids) {
-            modes.entry(function).or_default().push((op, mode));
-        }
+pub(super) fn all<'a>(module: Op<'a>, surroundings: &Surroundings<'a>, names: &mut Symbols<'_>) -> Result<Vec<Entry<'a>>, Diagnostic> {
+    let overrides = surroundings.overrides;
+    let mut modes = FxHashMap::<Text, Vec<ModeOp<'a>>>::default();
+    for mode in module.children().filter_map(ModeOp::of) {
+        modes.entry(mode.function).or_default().push(mode);
     }
     // It overrides the modes that give a size.
-    let builtin_size = module.children().find(|&op| {
-        op.symbol_name().is_some()
-            && !op.is(GlobalVariable::DEF)
-            && Notes::of(op).builtin() == Some(BuiltIn::WorkgroupSize)
-    });
-    let is_output = |&name: &Text| {
-        let pointer = symbols
-            .get(name)
-            .and_then(GlobalVariable::of)
-            .and_then(|found| Pointer::of(context, found.r#type()));
-        pointer.is_some_and(|pointer| pointer.storage_class == StorageClass::Output)
+    let builtin_size = module.children().find(|&op| is_workgroup_size_constant(op));
+
+    let mut entries = Vec::new();
+    for op in module.children().filter_map(EntryPoint::of) {
+        let mut entry = Entry::new(op, surroundings.symbols, names)?;
+        for mode in modes.get(&entry.function).into_iter().flatten() {
+            entry.add_mode(mode, overrides).map_err(|why| mode.op.error(why))?;
+        }
+        if let Some(constant) = builtin_size {
+            let size = extents(&lanes(constant), overrides).map_err(|why| constant.error(why))?;
+            entry.workgroup_size = Some(size);
+        }
+        if entry.stage == Stage::Compute && entry.workgroup_size.is_none() {
+            return Err(op.error(invalid("it has no workgroup size")));
+        }
+        entries.push(entry);
+    }
+    Ok(entries)
+}
+
+/// Entry points may share functions, so they must agree.
+pub(super) fn shared_float_modes(entries: &[Entry<'_>]) -> Result<FloatModes, Diagnostic> {
+    let Some(first) = entries.first() else {
+        return Ok(FloatModes::default());
     };
-    let lift = |op: EntryPoint<'a>| {
-        let own = op
-            .attr(ENTRY_NAME)
-            .and_then(|name| name.as_str(context))
-            .filter(|name| !name.is_empty());
-        let mut entry = Entry {
+    for entry in entries {
+        if entry.float_modes != first.float_modes {
+            return Err(entry.op.error(lacks("float modes that differ between entry points")));
+        }
+    }
+    Ok(first.float_modes)
+}
+
+impl<'a> Entry<'a> {
+    /// One without modes.
+    fn new(op: EntryPoint<'a>, symbols: &SymbolTable<'a>, names: &mut Symbols<'_>) -> Result<Self, Diagnostic> {
+        let own_name = op.attr(ENTRY_NAME).and_then(|name| name.as_str(op.context()));
+        let name = match own_name {
+            None | Some("") => symbols.get(op.r#fn()).map_or("main", name_of),
+            Some(name) => name,
+        };
+        let mut outputs = Vec::new();
+        for name in op.interface() {
+            if let Some(global) = symbols.get(name).and_then(GlobalVariable::of)
+                && pointer_of(global).storage_class == StorageClass::Output
+            {
+                outputs.push(name);
+            }
+        }
+        Ok(Self {
             op,
             function: op.r#fn(),
-            name: names.fresh_name(
-                own.or(symbols.get(op.r#fn()).map(name_of))
-                    .unwrap_or("main"),
-            ),
+            name: names.fresh_name(name),
             stage: stage(op)?,
-            outputs: op.interface().into_iter().filter(is_output).collect(),
+            outputs,
+            full_quads: None,
             float_modes: FloatModes::default(),
             workgroup_size: None,
             depth_mode: None,
             derivative_group: None,
-            full_quads: None,
             has_early_tests: false,
             is_interlocked: false,
-        };
-        for &(source, mode) in modes.get(&entry.function).into_iter().flatten() {
-            let values = source
-                .attr("values")
-                .and_then(|values| values.as_array(context))
-                .unwrap_or_default();
-            entry
-                .add_mode(source, mode, values, overrides)
-                .map_err(|why| source.error(why))?;
-        }
-        if let Some(constant) = builtin_size {
-            entry.workgroup_size =
-                Some(extents(&lanes(constant), overrides).map_err(|why| constant.error(why))?);
-        }
-        op.require(
-            entry.stage != Stage::Compute || entry.workgroup_size.is_some(),
-            invalid("it has no workgroup size"),
-        )?;
-        Ok(entry)
-    };
-    module
-        .children()
-        .filter_map(EntryPoint::of)
-        .map(lift)
-        .collect()
-}
-
-/// A reference to each of the three lanes of a constant or a spec constant.
-fn lanes(symbol: Op<'_>) -> Vec<Attr> {
-    let context = symbol.context();
-    let value = spirv::Constant::stood_for_by(symbol)
-        .map(|constant| constant.value)
-        .or(symbol.attr("constituents"));
-    match value.map(|value| (ConstantValue::of(context, value), value.kind(context))) {
-        Some((Some(ConstantValue::Composite(items)), _)) => items.to_vec(),
-        Some((Some(ConstantValue::Replicated(item)), _)) => vec![item; 3],
-        Some((_, AttrKind::Dense { elements, .. })) => elements
-            .numbers()
-            .cycle()
-            .take(3)
-            .map(|bits| Attr::number(context, elements.element_type(), bits))
-            .collect(),
-        _ => symbol
-            .attr("constituent")
-            .map_or(Vec::new(), |item| vec![item; 3]),
+        })
     }
-}
 
-fn extents(references: &[Attr], overrides: &Overrides<'_>) -> Unplaced<[WorkgroupExtent; 3]> {
-    let &[x, y, z] = references else {
-        return Err(invalid("a workgroup size is not three numbers"));
-    };
-    let [x, y, z] = [x, y, z].map(|reference| match overrides.size(reference)? {
-        Size::Fixed(size) => Unplaced::Ok(WorkgroupExtent::Fixed(size)),
-        Size::Override(name) => Ok(WorkgroupExtent::Override(name)),
-    });
-    Ok([x?, y?, z?])
-}
-
-impl<'a> Entry<'a> {
-    fn add_mode(
-        &mut self,
-        source: Op<'a>,
-        mode: Mode,
-        values: &[Attr],
-        overrides: &Overrides<'_>,
-    ) -> Unplaced<()> {
-        match mode {
-            Mode::LocalSize | Mode::LocalSizeId => {
-                self.workgroup_size = Some(extents(values, overrides)?)
-            }
+    fn add_mode(&mut self, source: &ModeOp<'a>, overrides: &Overrides<'_>) -> Result<(), Refusal> {
+        match source.mode {
+            Mode::LocalSize | Mode::LocalSizeId => self.workgroup_size = Some(extents(source.values, overrides)?),
             Mode::EarlyFragmentTests => self.has_early_tests = true,
             Mode::DepthGreater => self.depth_mode = Some(DepthMode::Greater),
             Mode::DepthLess => self.depth_mode = Some(DepthMode::Less),
@@ -175,16 +149,13 @@ impl<'a> Entry<'a> {
             | Mode::PixelInterlockUnorderedEXT
             | Mode::SampleInterlockOrderedEXT
             | Mode::SampleInterlockUnorderedEXT => self.is_interlocked = true,
-            Mode::RoundingModeRTE
-            | Mode::RoundingModeRTZ
-            | Mode::DenormFlushToZero
-            | Mode::FPFastMathDefault => {
-                self.float_modes.add(source.context(), mode, values)?;
+            Mode::RoundingModeRTE | Mode::RoundingModeRTZ | Mode::DenormFlushToZero | Mode::FPFastMathDefault => {
+                self.float_modes.add(source.op.context(), source.mode, source.values)?;
             }
             Mode::Xfb => return Err(lacks("transform feedback")),
             Mode::DerivativeGroupQuadsNV => self.derivative_group = Some(DerivativeGroup::Quads),
             Mode::DerivativeGroupLinearNV => self.derivative_group = Some(DerivativeGroup::Linear),
-            Mode::RequireFullQuadsKHR => self.full_quads = Some(source),
+            Mode::RequireFullQuadsKHR => self.full_quads = Some(source.op),
             // These are promises and hints, or say what is always so in core.
             Mode::OriginUpperLeft
             | Mode::DepthReplacing
@@ -200,25 +171,57 @@ impl<'a> Entry<'a> {
 
     /// Makes `function` this entry point.
     pub(super) fn mark(&self, function: &mut NewFunction<'_>) {
-        match self.workgroup_size.filter(|_| self.stage == Stage::Compute) {
-            Some(extents) => function.workgroup_size(extents),
-            None => function.stage(self.stage),
+        match (self.stage, self.workgroup_size) {
+            (Stage::Compute, Some(extents)) => function.workgroup_size(extents),
+            (stage, _) => function.stage(stage),
         };
-        function.attr(
-            DerivativeGroup::KEY,
-            <Option<DerivativeGroup>>::write(self.op.context(), self.derivative_group),
-        );
+        function.attr(DerivativeGroup::KEY, <Option<DerivativeGroup>>::write(self.op.context(), self.derivative_group));
         if self.stage == Stage::Fragment {
-            function
-                .attr(
-                    "early_fragment_tests",
-                    self.has_early_tests.then_some(Attr::UNIT),
-                )
-                .attr("interlocked", self.is_interlocked.then_some(Attr::UNIT))
-                .attr(
-                    "depth_mode",
-                    <Option<DepthMode>>::write(self.op.context(), self.depth_mode),
-                );
+            function.attr("early_fragment_tests", self.has_early_tests.then_some(Attr::UNIT));
+            function.attr("interlocked", self.is_interlocked.then_some(Attr::UNIT));
+            function.attr("depth_mode", <Option<DepthMode>>::write(self.op.context(), self.depth_mode));
         }
     }
+}
+
+fn is_workgroup_size_constant(op: Op<'_>) -> bool {
+    op.symbol_name().is_some() && !op.is(GlobalVariable::DEF) && Notes::of(op).builtin() == Some(BuiltIn::WorkgroupSize)
+}
+
+/// A reference to each of the three lanes of a constant or a spec constant.
+fn lanes(symbol: Op<'_>) -> Vec<Attr> {
+    let context = symbol.context();
+    if let Some(composite) = spirv::SpecConstantComposite::of(symbol) {
+        return composite.constituents();
+    }
+    if let Some(replicated) = spirv::SpecConstantReplicate::of(symbol) {
+        return vec![replicated.constituent(); 3];
+    }
+    let Some(constant) = spirv::Constant::stood_for_by(symbol) else {
+        return Vec::new();
+    };
+    if let AttrKind::Dense { elements, .. } = constant.value.kind(context) {
+        // A splat has its number once.
+        let numbers = elements.numbers().cycle().take(3);
+        return numbers.map(|bits| Attr::number(context, elements.element_type(), bits)).collect();
+    }
+    match ConstantValue::of(context, constant.value) {
+        Some(ConstantValue::Composite(items)) => items.to_vec(),
+        Some(ConstantValue::Replicated(item)) => vec![item; 3],
+        _ => Vec::new(),
+    }
+}
+
+fn extents(references: &[Attr], overrides: &Overrides<'_>) -> Result<[WorkgroupExtent; 3], Refusal> {
+    let &[x, y, z] = references else {
+        return Err(invalid("a workgroup size is not three numbers"));
+    };
+    Ok([extent(x, overrides)?, extent(y, overrides)?, extent(z, overrides)?])
+}
+
+fn extent(reference: Attr, overrides: &Overrides<'_>) -> Result<WorkgroupExtent, Refusal> {
+    Ok(match overrides.size(reference)? {
+        Size::Fixed(size) => WorkgroupExtent::Fixed(size),
+        Size::Override(name) => WorkgroupExtent::Override(name),
+    })
 }

@@ -1,15 +1,15 @@
 //! The core types of images and samplers. They depend on what the shader does with them.
 
-use crate::lift::Unplaced;
-use crate::lift::layout::element_and_stride;
-use crate::lift::refusal::{invalid, lacks, lacks_named};
+
+use crate::lift::layout::element_type;
+use crate::lift::refusal::{Refusal, invalid, lacks, lacks_named};
 use crate::lift::types::{checked, shape_of};
 use koine_core::types::{
-    AccessMode, Sampler, Scalar, TexelFormat, Texture, TextureDimension, TextureKind,
+    AccessMode, Sampler, TexelFormat, Texture, TextureDimension, TextureKind,
 };
 use koine_ir::{Context, Type};
-use koine_spirv::grammar::{Dim, ImageFormat};
-use koine_spirv::types::{Image, ImageArrayed, ImageSamplerUse, ImageSampling, SampledImage};
+use koine_spirv::grammar::{Dim, ImageFormat, op};
+use koine_spirv::types::{Image, ImageArrayed, ImageSamplerUse, ImageSampling, SampledImage, opcode_of};
 
 /// What is done with a resource.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -31,8 +31,7 @@ impl Usage {
 }
 
 fn is_sampler(context: &Context, ty: Type) -> bool {
-    ty.as_dialect(context)
-        .is_some_and(|(def, _)| def.name() == "spirv.sampler")
+ opcode_of(context, ty) == Some(op::TypeSampler)
 }
 
 /// Whether `ty` is an image, a sampler or both, or an array of those.
@@ -40,102 +39,106 @@ pub(super) fn is_handle(context: &Context, ty: Type) -> bool {
     if ty.as_dialect(context).is_none() {
         return false;
     }
-    let ty = element_and_stride(context, ty).map_or(ty, |(element, _)| element);
+    let ty = element_type(context, ty).unwrap_or(ty);
     Image::of(context, ty).is_some()
         || SampledImage::of(context, ty).is_some()
         || is_sampler(context, ty)
 }
 
 /// The core type of one image, sampler or sampled image.
-pub(super) fn lift(context: &Context, ty: Type, usage: Usage) -> Unplaced<Type> {
+pub(super) fn lift(context: &Context, ty: Type, usage: Usage) -> Result<Type, Refusal> {
     if is_sampler(context, ty) {
         return Ok(Sampler::Plain.ty(context));
     }
     let sampled = SampledImage::of(context, ty);
-    let image = Image::of(context, sampled.map_or(ty, |sampled| sampled.image));
-    let texture = texture(
-        context,
-        image.ok_or_else(|| invalid("a resource is no image or sampler"))?,
-        usage,
-    )?;
+    let Some(image) = Image::of(context, sampled.map_or(ty, |sampled| sampled.image)) else {
+        return Err(invalid("a resource is no image or sampler"));
+    };
+    let texture = texture(context, image, usage)?;
     let plain = checked(context, texture.ty(context))?;
     // A texel buffer has no sampler, though GLSL gives it the type of one that has.
-    let is_combined = sampled.is_some() && texture.dimension != TextureDimension::Buffer;
-    if is_combined {
-        checked(context, texture.combined(context))
-    } else {
-        Ok(plain)
+    if sampled.is_some() && texture.dimension != TextureDimension::Buffer {
+        return checked(context, texture.combined(context));
     }
+    Ok(plain)
 }
 
-fn texture(context: &Context, image: Image, usage: Usage) -> Unplaced<Texture> {
-    use {TextureDimension::*, TextureKind::*};
-    let dimension = match (image.dim, image.arrayed == ImageArrayed::Arrayed) {
-        (Dim::Dim1D, false) => D1,
-        (Dim::Dim1D, true) => D1Array,
-        (Dim::Dim2D | Dim::SubpassData, false) => D2,
-        (Dim::Dim2D, true) => D2Array,
-        (Dim::Dim3D, false) => D3,
-        (Dim::Cube, false) => Cube,
-        (Dim::Cube, true) => CubeArray,
-        (Dim::Buffer, false) => Buffer,
-        (dim, _) => return Err(lacks_named("kind of image", dim)),
+fn texture(context: &Context, image: Image, usage: Usage) -> Result<Texture, Refusal> {
+    let dimension = dimension(image)?;
+    let kind = kind(image, usage)?;
+    let scalar = match shape_of(context, image.sampled_type) {
+        Some(shape) if shape.scalar.width() == 32 => shape.scalar,
+        _ => return Err(lacks(format_args!("images of `{}`", image.sampled_type.display(context)))),
     };
-    let is_storage = image.sampler_use == ImageSamplerUse::NoSampler;
-    let is_multisampled = image.sampling == ImageSampling::MultiSampled;
-    let kind = match () {
-        _ if image.dim == Dim::SubpassData && is_multisampled => MultisampledInputAttachment,
-        _ if image.dim == Dim::SubpassData => InputAttachment,
-        _ if is_storage && is_multisampled => return Err(lacks("multisampled storage images")),
-        _ if is_storage => Storage,
-        _ if is_multisampled => Multisampled,
-        _ if usage.compares && matches!(dimension, D3 | Buffer) => {
-            return Err(invalid(
-                "a 3D image or a texel buffer is sampled with a depth comparison",
-            ));
-        }
-        _ if usage.compares => Depth,
-        _ => Sampled,
-    };
-    let scalar = shape_of(context, image.sampled_type)
-        .map(|shape| shape.scalar)
-        .filter(|scalar| scalar.width() == 32);
-    let scalar = scalar.ok_or_else(|| {
-        lacks(format_args!(
-            "images of `{}`",
-            image.sampled_type.display(context)
-        ))
-    })?;
-    let texture = Texture::new(kind, dimension, scalar);
-    if kind != Storage {
+    let mut texture = Texture::new(kind, dimension, scalar);
+    if kind != TextureKind::Storage {
         return Ok(texture);
     }
-    let access = match (usage.reads, usage.writes) {
+    texture.access = match (usage.reads, usage.writes) {
         (_, false) => AccessMode::Read,
         (false, true) => AccessMode::Write,
         (true, true) => AccessMode::ReadWrite,
     };
-    let format = format(image.format)?;
+    texture.format = texel_format(image.format)?;
     // The format decides how integers are extended, whatever the signedness of the image's type.
-    let scalar = format
-        .map(TexelFormat::scalar)
-        .filter(|own: &Scalar| own.is_float() == scalar.is_float())
-        .unwrap_or(scalar);
-    Ok(Texture {
-        scalar,
-        format,
-        access,
-        ..texture
+    if let Some(format) = texture.format
+        && format.scalar().is_float() == scalar.is_float()
+    {
+        texture.scalar = format.scalar();
+    }
+    Ok(texture)
+}
+
+fn dimension(image: Image) -> Result<TextureDimension, Refusal> {
+    let is_arrayed = image.arrayed == ImageArrayed::Arrayed;
+    Ok(match (image.dim, is_arrayed) {
+        (Dim::Dim1D, false) => TextureDimension::D1,
+        (Dim::Dim1D, true) => TextureDimension::D1Array,
+        (Dim::Dim2D | Dim::SubpassData, false) => TextureDimension::D2,
+        (Dim::Dim2D, true) => TextureDimension::D2Array,
+        (Dim::Dim3D, false) => TextureDimension::D3,
+        (Dim::Cube, false) => TextureDimension::Cube,
+        (Dim::Cube, true) => TextureDimension::CubeArray,
+        (Dim::Buffer, false) => TextureDimension::Buffer,
+        (dim, _) => return Err(lacks_named("kind of image", dim)),
     })
 }
 
-fn format(wanted: ImageFormat) -> Unplaced<Option<TexelFormat>> {
-    let mut all = TexelFormat::DEF
-        .cases()
-        .iter()
-        .filter_map(|case| TexelFormat::from_value(case.value()));
-    match all.find(|&format| crate::lower::image::format(format) == wanted) {
-        None if wanted != ImageFormat::Unknown => Err(lacks_named("image format", wanted)),
-        found => Ok(found),
+fn kind(image: Image, usage: Usage) -> Result<TextureKind, Refusal> {
+    let is_attachment = image.dim == Dim::SubpassData;
+    let is_storage = image.sampler_use == ImageSamplerUse::NoSampler;
+    if image.sampling == ImageSampling::MultiSampled {
+        if is_attachment {
+            Ok(TextureKind::MultisampledInputAttachment)
+        } else if is_storage {
+            Err(lacks("multisampled storage images"))
+        } else {
+            Ok(TextureKind::Multisampled)
+        }
+    } else if is_attachment {
+        Ok(TextureKind::InputAttachment)
+    } else if is_storage {
+        Ok(TextureKind::Storage)
+    } else if !usage.compares {
+        Ok(TextureKind::Sampled)
+    } else if matches!(image.dim, Dim::Dim3D | Dim::Buffer) {
+        Err(invalid("a 3D image or a texel buffer is sampled with a depth comparison"))
+    } else {
+        Ok(TextureKind::Depth)
     }
+}
+
+/// The first format of core that is lowered to `wanted`.
+fn texel_format(wanted: ImageFormat) -> Result<Option<TexelFormat>, Refusal> {
+    if wanted == ImageFormat::Unknown {
+        return Ok(None);
+    }
+    for case in TexelFormat::DEF.cases() {
+        if let Some(format) = TexelFormat::from_value(case.value())
+            && crate::lower::image::format(format) == wanted
+        {
+            return Ok(Some(format));
+        }
+    }
+    Err(lacks_named("image format", wanted))
 }

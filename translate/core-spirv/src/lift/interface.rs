@@ -1,14 +1,15 @@
 //! Inputs and outputs. In core each is a scalar or a vector, so blocks, arrays and matrices are taken apart.
 
-use crate::lift::Unplaced;
-use crate::lift::globals::{Declarer, VariableId, pointer_of};
+use crate::lift::globals::{Globals, VariableId, pointer_of};
 use crate::lift::notes::{Notes, given_name, name_of};
-use crate::lift::refusal::{invalid, lacks, lacks_named};
-use crate::lift::types::shape_of;
+use crate::lift::refusal::{Refusal, invalid, lacks, lacks_named};
+use crate::lift::types::{Types, constituent_count, shape_of};
+use crate::lower;
 use koine_core::attributes::{BuiltinValue, Interpolation, Invariant, Io, Sampling};
-use koine_core::types::{AddressSpace, Pointer, element_count};
+use koine_core::transforms::support::Symbols;
+use koine_core::types::{AddressSpace, Pointer, Shape, element_count};
 use koine_ir::limits::with_stack;
-use koine_ir::{Location, Type};
+use koine_ir::{Attr, Context, Location, Type};
 use koine_spirv::grammar::{BuiltIn, Decoration};
 use koine_spirv::ops::GlobalVariable;
 use koine_spirv::types::{Array, Struct, constituent};
@@ -17,224 +18,198 @@ use koine_spirv::types::{Array, Struct, constituent};
 const PART_LIMIT: u32 = 512;
 
 /// What an input or output of the source, or a part of one, has become.
-pub(super) enum Node {
+pub(crate) enum Node {
     Variable(VariableId),
     /// One for each constituent.
     Parts(Vec<Node>),
-    /// `SubgroupEqMask` or one of its kin, which are computed.
-    SubgroupMask(BuiltIn),
+    SubgroupMask(SubgroupMask),
     /// `HelperInvocation`, which changes when the invocation is demoted.
     Helper,
     /// An error, if it is used.
-    Refused(String),
+    Refused(Refusal),
+}
+
+/// The ballot of the invocations whose number compares so with this one's. Core computes it.
+#[derive(Clone, Copy)]
+pub(crate) enum SubgroupMask {
+    Equal,
+    Greater,
+    GreaterOrEqual,
+    Less,
+    LessOrEqual,
+}
+
+/// Adds a variable to `globals` for each part of `source`.
+pub(super) fn take_apart(source: GlobalVariable<'_>, space: AddressSpace, types: &mut Types<'_>, names: &mut Symbols<'_>, globals: &mut Globals<'_>) -> Node {
+    let context = source.context();
+    let notes = Notes::of(*source);
+    let ty = pointer_of(source).pointee;
+    // A builtin and the members of a block have better names than one that the reader made up.
+    let name = if notes.builtin().is_some() || Struct::of(context, ty).is_some() {
+        given_name(*source)
+    } else {
+        Some(given_name(*source).unwrap_or(name_of(*source)))
+    };
+    let mut splitter = Splitter { context, types, names, globals, space, origin: (*source).location(), next_location: None, parts: 0 };
+    splitter.node(name, ty, notes, Io::NONE)
 }
 
 /// The state of taking one variable apart.
-struct Walk {
+struct Splitter<'w, 't, 's, 'g> {
+    context: &'w Context,
+    types: &'w mut Types<'t>,
+    names: &'w mut Symbols<'s>,
+    globals: &'w mut Globals<'g>,
     space: AddressSpace,
-    location: Location,
-    /// The location of the next part that does not have its own.
-    next: Option<u32>,
+    /// Where the variable stands in the source.
+    origin: Location,
+    /// The `Location` of the next part that does not have its own.
+    next_location: Option<u32>,
     parts: u32,
 }
 
-impl Declarer<'_, '_, '_, '_> {
-    pub(super) fn interface(&mut self, source: GlobalVariable<'_>, space: AddressSpace) -> Node {
-        let mut walk = Walk {
-            space,
-            location: (*source).location(),
-            next: None,
-            parts: 0,
-        };
-        let notes = Notes::of(*source);
-        let ty = pointer_of(source).pointee;
-        let is_anonymous = notes.builtin().is_some() || Struct::of(self.context, ty).is_some();
-        let name = given_name(*source).or((!is_anonymous).then(|| name_of(*source)));
-        self.node(&mut walk, name, ty, Some(notes), Io::NONE)
-    }
-
+impl Splitter<'_, '_, '_, '_> {
     /// `outer` has what the variable and the members around this part say of it.
-    fn node(
-        &mut self,
-        walk: &mut Walk,
-        name: Option<&str>,
-        ty: Type,
-        notes: Option<Notes<'_>>,
-        outer: Io,
-    ) -> Node {
-        let io = notes.map_or(outer, |notes| qualified(outer, notes));
-        walk.next = notes
-            .and_then(|notes| notes.number(Decoration::Location))
-            .or(walk.next);
-        let foreign = [Decoration::PerPrimitiveEXT, Decoration::ExplicitInterpAMD];
-        let foreign = foreign
-            .into_iter()
-            .find(|&decoration| notes.is_some_and(|notes| notes.has(decoration)));
-        let node = match (foreign, notes.and_then(Notes::builtin)) {
-            (Some(decoration), _) => Err(lacks_named("decoration", decoration)),
-            (None, Some(builtin)) => self.builtin_node(walk, name, ty, builtin, io),
-            (None, None) => with_stack(|| self.located(walk, name, ty, io)),
+    fn node(&mut self, name: Option<&str>, ty: Type, notes: Notes<'_>, outer: Io) -> Node {
+        if let Some(location) = notes.number(Decoration::Location) {
+            self.next_location = Some(location);
+        }
+        for foreign in [Decoration::PerPrimitiveEXT, Decoration::ExplicitInterpAMD] {
+            if notes.has(foreign) {
+                return Node::Refused(lacks_named("decoration", foreign));
+            }
+        }
+        let io = qualified(outer, notes);
+        let node = match notes.builtin() {
+            Some(builtin) => self.builtin(name, ty, builtin, io),
+            None => with_stack(|| self.located(name, ty, io)),
         };
         node.unwrap_or_else(Node::Refused)
     }
 
-    fn located(&mut self, walk: &mut Walk, name: Option<&str>, ty: Type, io: Io) -> Unplaced<Node> {
-        let context = self.context;
+    fn located(&mut self, name: Option<&str>, ty: Type, io: Io) -> Result<Node, Refusal> {
         let lifted = self.types.lift(ty)?;
-        let mut shape = shape_of(context, ty);
-        if io.interpolation == Some(Interpolation::PerVertex) {
-            shape = Array::of(context, ty).and_then(|vertices| shape_of(context, vertices.element));
-            shape.ok_or_else(|| lacks("`PerVertexKHR` on other than scalars and vectors"))?;
-        }
-        if let Some(shape) = shape {
-            let location = walk
-                .next
-                .ok_or_else(|| invalid("an input or output has no location"))?;
-            walk.next = location.checked_add(shape.width().div_ceil(128));
-            let (id, variable) = self.add(
-                name.unwrap_or("value"),
-                Pointer::new(walk.space, lifted),
-                walk.location,
-            );
-            variable.new.io = Some(Io {
-                location: Some(location),
-                ..io
-            });
-            return Ok(Node::Variable(id));
-        }
-        let structure = Struct::of(context, ty);
-        let count = structure
-            .map(|found| found.members().len() as u32)
-            .or(element_count(context, lifted));
-        walk.parts = walk.parts.saturating_add(count.unwrap_or(u32::MAX));
-        if walk.parts > PART_LIMIT {
-            return Err(lacks(format_args!(
-                "an input or output of over {PART_LIMIT} parts"
-            )));
-        }
-        let part = |index: u32| {
-            let member = structure.and_then(|found| found.member(index as usize));
-            let notes = member.map(|member| Notes::new(context, member.decorations));
-            let own = notes.and_then(Notes::name);
-            let name = match (name, own) {
-                _ if notes.and_then(Notes::builtin).is_some() => own.map(String::from),
-                (None, Some(own)) => Some(own.into()),
-                (Some(outer), Some(own)) => Some(format!("{outer}_{own}")),
-                (outer, None) => Some(format!("{}_{index}", outer.unwrap_or("value"))),
-            };
-            self.node(
-                walk,
-                name.as_deref(),
-                constituent(context, ty, index.into()).unwrap_or(ty),
-                notes,
-                io,
-            )
+        let Some(shape) = leaf_shape(self.context, ty, io)? else {
+            return self.parts(name, ty, lifted, io);
         };
-        Ok(Node::Parts((0..count.unwrap_or(0)).map(part).collect()))
+        let Some(location) = self.next_location else {
+            return Err(invalid("an input or output has no location"));
+        };
+        self.next_location = location.checked_add(shape.width().div_ceil(128));
+        let pointer = Pointer::new(self.space, lifted);
+        let id = self.globals.add(self.names, name.unwrap_or("value"), pointer, self.origin);
+        self.globals[id].new.io = Some(Io { location: Some(location), ..io });
+        Ok(Node::Variable(id))
     }
 
-    fn builtin_node(
-        &mut self,
-        walk: &Walk,
-        name: Option<&str>,
-        ty: Type,
-        source: BuiltIn,
-        io: Io,
-    ) -> Unplaced<Node> {
-        use BuiltIn as B;
-        let mut io = match source {
-            B::HelperInvocation => return Ok(Node::Helper),
-            B::SubgroupEqMask
-            | B::SubgroupGeMask
-            | B::SubgroupGtMask
-            | B::SubgroupLeMask
-            | B::SubgroupLtMask => {
-                return Ok(Node::SubgroupMask(source));
+    fn parts(&mut self, name: Option<&str>, ty: Type, lifted: Type, io: Io) -> Result<Node, Refusal> {
+        let context = self.context;
+        let count = constituent_count(context, ty, lifted).unwrap_or(u32::MAX);
+        self.parts = self.parts.saturating_add(count);
+        if self.parts > PART_LIMIT {
+            return Err(lacks(format_args!("an input or output of over {PART_LIMIT} parts")));
+        }
+        let mut nodes = Vec::new();
+        for index in 0..count {
+            let member = Struct::of(context, ty).and_then(|found| found.member(index as usize));
+            let notes = Notes::new(context, member.map_or(Attr::EMPTY_DICTIONARY, |member| member.decorations));
+            let part_name = part_name(name, notes, index);
+            let part_type = constituent(context, ty, index.into()).unwrap_or(ty);
+            nodes.push(self.node(part_name.as_deref(), part_type, notes, io));
+        }
+        Ok(Node::Parts(nodes))
+    }
+
+    fn builtin(&mut self, name: Option<&str>, ty: Type, source: BuiltIn, qualifiers: Io) -> Result<Node, Refusal> {
+        // Most qualifiers mean nothing on a builtin.
+        let mut io = Io::NONE;
+        match source {
+            BuiltIn::HelperInvocation => return Ok(Node::Helper),
+            BuiltIn::SubgroupEqMask => return Ok(Node::SubgroupMask(SubgroupMask::Equal)),
+            BuiltIn::SubgroupGtMask => return Ok(Node::SubgroupMask(SubgroupMask::Greater)),
+            BuiltIn::SubgroupGeMask => return Ok(Node::SubgroupMask(SubgroupMask::GreaterOrEqual)),
+            BuiltIn::SubgroupLtMask => return Ok(Node::SubgroupMask(SubgroupMask::Less)),
+            BuiltIn::SubgroupLeMask => return Ok(Node::SubgroupMask(SubgroupMask::LessOrEqual)),
+            BuiltIn::BaryCoordKHR => io.sampling = qualifiers.sampling,
+            BuiltIn::BaryCoordNoPerspKHR => {
+                io.sampling = qualifiers.sampling;
+                io.interpolation = Some(Interpolation::Linear);
             }
-            B::BaryCoordKHR => Io {
-                sampling: io.sampling,
-                ..Io::NONE
-            },
-            B::BaryCoordNoPerspKHR => Io {
-                sampling: io.sampling,
-                interpolation: Some(Interpolation::Linear),
-                ..Io::NONE
-            },
-            _ => Io {
-                invariant: io.invariant.filter(|_| walk.space == AddressSpace::Out),
-                ..Io::NONE
-            },
-        };
-        let mut all = BuiltinValue::DEF
-            .cases()
-            .iter()
-            .filter_map(|case| BuiltinValue::from_value(case.value()));
-        let value = all.find(|&value| {
-            crate::lower::globals::builtin(value, io, walk.space == AddressSpace::In) == source
-        });
-        let value = value.ok_or_else(|| lacks_named("builtin", source))?;
+            _ if self.space == AddressSpace::Out => io.invariant = qualifiers.invariant,
+            _ => {}
+        }
+        let value = builtin_value(source, io, self.space).ok_or_else(|| lacks_named("builtin", source))?;
         io.builtin = Some(value);
+
         let context = self.context;
         let declared = self.types.lift(ty)?;
-        let lifted = value.shape().map_or(declared, |shape| shape.ty(context));
-        let node =
-            Node::Variable(self.builtin(name, Pointer::new(walk.space, lifted), io, walk.location));
-        match Array::of(context, ty).filter(|_| value == BuiltinValue::SampleMask) {
-            Some(_) if element_count(context, declared) != Some(1) => {
-                Err(lacks("a mask of more than 32 samples"))
-            }
-            Some(_) => Ok(Node::Parts(vec![node])),
-            None => Ok(node),
+        let pointee = value.shape().map_or(declared, |shape| shape.ty(context));
+        let id = self.globals.builtin(self.names, name, Pointer::new(self.space, pointee), io, self.origin);
+        if value != BuiltinValue::SampleMask || Array::of(context, ty).is_none() {
+            return Ok(Node::Variable(id));
         }
-    }
-
-    /// The one variable for the builtin that `io` names.
-    pub(super) fn builtin(
-        &mut self,
-        name: Option<&str>,
-        pointer: Pointer,
-        io: Io,
-        location: Location,
-    ) -> VariableId {
-        let key = (pointer.ty(self.context), io.build(self.context));
-        if let Some(&known) = self.globals.builtins.get(&key) {
-            return known;
+        if element_count(context, declared) != Some(1) {
+            return Err(lacks("a mask of more than 32 samples"));
         }
-        let own = io
-            .builtin
-            .and_then(|value| BuiltinValue::DEF.name_of(value.value()));
-        let (id, variable) = self.add(name.or(own).unwrap_or_default(), pointer, location);
-        variable.new.io = Some(io);
-        self.globals.builtins.insert(key, id);
-        id
+        Ok(Node::Parts(vec![Node::Variable(id)]))
     }
 }
 
-fn qualified(outer: Io, notes: Notes<'_>) -> Io {
-    fn first<T: Copy>(notes: Notes<'_>, choices: &[(Decoration, T)]) -> Option<T> {
-        choices
-            .iter()
-            .find(|&&(decoration, _)| notes.has(decoration))
-            .map(|&(_, choice)| choice)
+/// The shape of what stays in one piece: a scalar, a vector, or an array of one for each vertex.
+fn leaf_shape(context: &Context, ty: Type, io: Io) -> Result<Option<Shape>, Refusal> {
+    if io.interpolation != Some(Interpolation::PerVertex) {
+        return Ok(shape_of(context, ty));
     }
-    let interpolations = [
-        (Decoration::PerVertexKHR, Interpolation::PerVertex),
-        (Decoration::Flat, Interpolation::Flat),
-        (Decoration::NoPerspective, Interpolation::Linear),
-    ];
-    let samplings = [
-        (Decoration::Sample, Sampling::Sample),
-        (Decoration::Centroid, Sampling::Centroid),
-    ];
-    Io {
-        component: notes
-            .number(Decoration::Component)
-            .filter(|&first| first != 0)
-            .or(outer.component),
-        blend_source: notes.number(Decoration::Index).or(outer.blend_source),
-        interpolation: first(notes, &interpolations).or(outer.interpolation),
-        sampling: first(notes, &samplings).or(outer.sampling),
-        invariant: first(notes, &[(Decoration::Invariant, Invariant)]).or(outer.invariant),
-        ..outer
+    match Array::of(context, ty).and_then(|vertices| shape_of(context, vertices.element)) {
+        Some(shape) => Ok(Some(shape)),
+        None => Err(lacks("`PerVertexKHR` on other than scalars and vectors")),
     }
+}
+
+fn part_name(whole: Option<&str>, notes: Notes<'_>, index: u32) -> Option<String> {
+    if notes.builtin().is_some() {
+        return notes.name().map(String::from);
+    }
+    Some(match (whole, notes.name()) {
+        (Some(whole), Some(own)) => format!("{whole}_{own}"),
+        (None, Some(own)) => own.to_owned(),
+        (_, None) => format!("{}_{index}", whole.unwrap_or("value")),
+    })
+}
+
+/// The builtin of core that is lowered to `source`.
+fn builtin_value(source: BuiltIn, io: Io, space: AddressSpace) -> Option<BuiltinValue> {
+    for case in BuiltinValue::DEF.cases() {
+        let value = BuiltinValue::from_value(case.value())?;
+        if lower::io::builtin(value, io, space) == source {
+            return Some(value);
+        }
+    }
+    None
+}
+
+/// `io`, with what `notes` add to it.
+fn qualified(mut io: Io, notes: Notes<'_>) -> Io {
+    if let Some(component @ 1..) = notes.number(Decoration::Component) {
+        io.component = Some(component);
+    }
+    if let Some(index) = notes.number(Decoration::Index) {
+        io.blend_source = Some(index);
+    }
+    if notes.has(Decoration::PerVertexKHR) {
+        io.interpolation = Some(Interpolation::PerVertex);
+    } else if notes.has(Decoration::Flat) {
+        io.interpolation = Some(Interpolation::Flat);
+    } else if notes.has(Decoration::NoPerspective) {
+        io.interpolation = Some(Interpolation::Linear);
+    }
+    if notes.has(Decoration::Sample) {
+        io.sampling = Some(Sampling::Sample);
+    } else if notes.has(Decoration::Centroid) {
+        io.sampling = Some(Sampling::Centroid);
+    }
+    if notes.has(Decoration::Invariant) {
+        io.invariant = Some(Invariant);
+    }
+    io
 }

@@ -8,7 +8,7 @@ use koine_spirv::types as spirv;
 
 /// How the matrices in one member of a struct lie in memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct MatrixLayout {
+pub(crate) struct MatrixLayout {
     pub(super) is_row_major: bool,
     stride: u32,
     /// Whether what follows may stand in the padding of the last vector, which core allows only of an array.
@@ -55,10 +55,31 @@ impl MatrixLayout {
     }
 }
 
-/// The parts of either kind of array.
-pub(super) fn element_and_stride(context: &Context, ty: Type) -> Option<(Type, Option<u32>)> {
-    let sized = spirv::Array::of(context, ty).map(|array| (array.element, array.stride(context)));
-    sized.or_else(|| {
-        spirv::RuntimeArray::of(context, ty).map(|array| (array.element, array.stride(context)))
-    })
+/// What either kind of array holds.
+#[derive(Clone, Copy)]
+pub(crate) struct Elements {
+    pub(super) ty: Type,
+    pub(super) stride: Option<u32>,
+}
+
+impl Elements {
+    pub(super) fn of(context: &Context, ty: Type) -> Option<Self> {
+        if let Some(array) = spirv::Array::of(context, ty) {
+            return Some(Self { ty: array.element, stride: array.stride(context) });
+        }
+        let array = spirv::RuntimeArray::of(context, ty)?;
+        Some(Self { ty: array.element, stride: array.stride(context) })
+    }
+}
+
+pub(super) fn element_type(context: &Context, ty: Type) -> Option<Type> {
+    Some(Elements::of(context, ty)?.ty)
+}
+
+/// Whether `ty` is a matrix, or arrays of them.
+pub(super) fn holds_matrices(context: &Context, mut ty: Type) -> bool {
+    while let Some(element) = element_type(context, ty) {
+        ty = element;
+    }
+    spirv::Matrix::of(context, ty).is_some()
 }

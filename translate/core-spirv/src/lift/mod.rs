@@ -7,11 +7,13 @@
 
 mod buffer_types;
 mod constants;
+mod declare;
 mod entry_points;
 mod float_modes;
 mod function;
 mod globals;
 mod handles;
+mod instances;
 mod interface;
 mod layout;
 mod module;
@@ -20,25 +22,28 @@ mod opcodes;
 mod overrides;
 mod plan;
 mod refusal;
+mod structs;
+mod surroundings;
 mod survey;
 mod types;
 
 pub(crate) use types::shape_of;
 
-use koine_core::overrides::FREEZE_SIZES;
-use koine_ir::Diagnostic;
 use koine_ir::transform::Pass;
+
+koine_ir::pass_options! {
+    /// The options of [`CONVERT_SPIRV_TO_CORE`].
+    pub LiftOptions {
+        /// Fixes a constant at its default where a size depends on it and needs a number.
+        freeze_sizes as "freeze-sizes": bool,
+    }
+}
 
 /// `--convert-spirv-to-core`. The context needs both dialects.
 pub static CONVERT_SPIRV_TO_CORE: Pass = Pass::new(
     "convert-spirv-to-core",
     "Turns a `spirv.module` of vertex, fragment and compute shaders into a `core.module`.",
-    |module, options| module::lift(module, options.flag(FREEZE_SIZES.name())),
+    |module, options| module::lift(module, &LiftOptions::from(options)),
 )
-.options(&[FREEZE_SIZES])
+.options(LiftOptions::OPTIONS)
 .verifying_itself();
-
-type Lifted<T = ()> = Result<T, Diagnostic>;
-
-/// The outcome of work that knows no op to blame. An error is the rest of a sentence that starts with one.
-type Unplaced<T> = Result<T, String>;

@@ -24,12 +24,10 @@ impl<'c> Notes<'c> {
     }
 
     pub(super) fn get(self, decoration: Decoration) -> Option<Attr> {
-        (self.dictionary != Attr::EMPTY_DICTIONARY)
-            .then(|| {
-                self.dictionary
-                    .get(self.context, decoration_key(decoration))
-            })
-            .flatten()
+        if self.dictionary == Attr::EMPTY_DICTIONARY {
+            return None;
+        }
+        self.dictionary.get(self.context, decoration_key(decoration))
     }
 
     pub(super) fn has(self, decoration: Decoration) -> bool {

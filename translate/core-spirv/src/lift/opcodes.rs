@@ -18,123 +18,66 @@ pub(super) enum Reading {
     Either,
 }
 
-use Reading::{Either, Signed, Unsigned};
-
-/// The instructions that the lowering has no use for, or gives only to one signedness.
-const OWN_ROWS: &[(Opcode, Builtin, Reading)] = &[
-    (op::SNegate, Builtin::Unary(Unary::Neg), Signed),
-    (op::LogicalNotEqual, Builtin::Compare(Compare::Ne), Either),
-    (op::FmaKHR, Builtin::Math(Math::Fma), Either),
-    (
-        op::UCountLeadingZerosINTEL,
-        Builtin::Bits(Bits::CountLeadingZeros),
-        Either,
-    ),
-    (
-        op::UCountTrailingZerosINTEL,
-        Builtin::Bits(Bits::CountTrailingZeros),
-        Either,
-    ),
-    (
-        op::MatrixTimesMatrix,
-        Builtin::Geometry(Geometry::MatrixMultiply),
-        Either,
-    ),
-    (
-        op::MatrixTimesVector,
-        Builtin::Geometry(Geometry::MatrixMultiply),
-        Either,
-    ),
-    (
-        op::VectorTimesMatrix,
-        Builtin::Geometry(Geometry::MatrixMultiply),
-        Either,
-    ),
-    (
-        op::MatrixTimesScalar,
-        Builtin::Geometry(Geometry::MatrixMultiply),
-        Either,
-    ),
-    (glsl::SAbs, Builtin::Math(Math::Abs), Signed),
-    (glsl::SSign, Builtin::Math(Math::Sign), Signed),
-    (glsl::Round, Builtin::Math(Math::Round), Either),
-    (glsl::FMin, Builtin::Math(Math::Min), Either),
-    (glsl::FMax, Builtin::Math(Math::Max), Either),
-    (glsl::FClamp, Builtin::Math(Math::Clamp), Either),
-    (glsl::SClamp, Builtin::Math(Math::Clamp), Signed),
-    (glsl::UClamp, Builtin::Math(Math::Clamp), Unsigned),
-    (glsl::Step, Builtin::Math(Math::Step), Either),
-    (glsl::SmoothStep, Builtin::Math(Math::Smoothstep), Either),
-    (
-        glsl::PackSnorm4x8,
-        Builtin::Pack(Pack::Pack4x8Snorm),
-        Unsigned,
-    ),
-    (
-        glsl::PackUnorm4x8,
-        Builtin::Pack(Pack::Pack4x8Unorm),
-        Unsigned,
-    ),
-    (
-        glsl::PackSnorm2x16,
-        Builtin::Pack(Pack::Pack2x16Snorm),
-        Unsigned,
-    ),
-    (
-        glsl::PackUnorm2x16,
-        Builtin::Pack(Pack::Pack2x16Unorm),
-        Unsigned,
-    ),
-    (
-        glsl::PackDouble2x32,
-        Builtin::Pack(Pack::Pack2x32Double),
-        Unsigned,
-    ),
-    (
-        glsl::UnpackDouble2x32,
-        Builtin::Pack(Pack::Unpack2x32Double),
-        Unsigned,
-    ),
-];
-
-/// Each opcode that `lower` gives for some scalar, with how it reads integers.
-fn inverted(lower: impl Fn(Scalar) -> Option<Opcode>) -> impl Iterator<Item = (Opcode, Reading)> {
-    let signed = lower(Scalar::I32);
-    let unsigned = lower(Scalar::U32);
-    let readings = if signed == unsigned {
-        [Either; 2]
-    } else {
-        [Signed, Unsigned]
-    };
-    let rows = [
-        (signed, readings[0]),
-        (unsigned, readings[1]),
-        (lower(Scalar::F32), Either),
-        (lower(Scalar::Bool), Either),
-    ];
-    rows.into_iter()
-        .filter_map(|(opcode, reading)| Some((opcode?, reading)))
+/// The function of core that does what an instruction does, once its integers are read so.
+#[derive(Clone, Copy)]
+pub(super) struct Equivalent<F> {
+    pub(super) function: F,
+    pub(super) reading: Reading,
 }
 
-pub(super) fn builtin(opcode: Opcode) -> Option<(Builtin, Reading)> {
-    static ROWS: LazyLock<FxHashMap<Opcode, (Builtin, Reading)>> = LazyLock::new(|| {
-        let mut rows: FxHashMap<_, _> = OWN_ROWS
-            .iter()
-            .map(|&(opcode, builtin, how)| (opcode, (builtin, how)))
-            .collect();
-        for builtin in Builtin::all() {
-            for (opcode, reading) in inverted(|scalar| direct(builtin, scalar)) {
-                let reading = if matches!(builtin, Builtin::Pack(_)) {
-                    Unsigned
-                } else {
-                    reading
-                };
-                rows.entry(opcode).or_insert((builtin, reading));
+pub(super) fn builtin(opcode: Opcode) -> Option<Equivalent<Builtin>> {
+    static TABLE: LazyLock<FxHashMap<Opcode, Equivalent<Builtin>>> = LazyLock::new(builtin_table);
+    TABLE.get(&opcode).copied()
+}
+
+fn builtin_table() -> FxHashMap<Opcode, Equivalent<Builtin>> {
+    let mut table = FxHashMap::default();
+    // First the instructions that the lowering has no use for, or gives only to one signedness.
+    let mut add = |opcode, function, reading| {
+        table.entry(opcode).or_insert(Equivalent { function, reading });
+    };
+    add(op::SNegate, Unary::Neg.into(), Reading::Signed);
+    add(op::LogicalNotEqual, Compare::Ne.into(), Reading::Either);
+    add(op::UCountLeadingZerosINTEL, Bits::CountLeadingZeros.into(), Reading::Either);
+    add(op::UCountTrailingZerosINTEL, Bits::CountTrailingZeros.into(), Reading::Either);
+    for product in [op::MatrixTimesMatrix, op::MatrixTimesVector, op::VectorTimesMatrix, op::MatrixTimesScalar] {
+        add(product, Geometry::MatrixMultiply.into(), Reading::Either);
+    }
+    add(op::FmaKHR, Math::Fma.into(), Reading::Either);
+    add(glsl::SAbs, Math::Abs.into(), Reading::Signed);
+    add(glsl::SSign, Math::Sign.into(), Reading::Signed);
+    add(glsl::Round, Math::Round.into(), Reading::Either);
+    add(glsl::FMin, Math::Min.into(), Reading::Either);
+    add(glsl::FMax, Math::Max.into(), Reading::Either);
+    add(glsl::FClamp, Math::Clamp.into(), Reading::Either);
+    add(glsl::PackDouble2x32, Pack::Pack2x32Double.into(), Reading::Unsigned);
+    add(glsl::UnpackDouble2x32, Pack::Unpack2x32Double.into(), Reading::Unsigned);
+
+    for function in Builtin::all() {
+        let lower = |scalar| direct(function, scalar);
+        for scalar in SCALARS {
+            match lower(scalar) {
+                Some(opcode) if matches!(function, Builtin::Pack(_)) => add(opcode, function, Reading::Unsigned),
+                Some(opcode) => add(opcode, function, reading(scalar, lower)),
+                None => {}
             }
         }
-        rows
-    });
-    ROWS.get(&opcode).copied()
+    }
+    table
+}
+
+/// One scalar of each kind that the lowering tells apart.
+const SCALARS: [Scalar; 4] = [Scalar::I32, Scalar::U32, Scalar::F32, Scalar::Bool];
+
+/// How the instruction that `lower` gives for `scalar` reads integers.
+fn reading<T: PartialEq>(scalar: Scalar, lower: impl Fn(Scalar) -> T) -> Reading {
+    if !scalar.is_integer() || lower(Scalar::I32) == lower(Scalar::U32) {
+        Reading::Either
+    } else if scalar.is_signed() {
+        Reading::Signed
+    } else {
+        Reading::Unsigned
+    }
 }
 
 /// For an instruction that reads a sparse image, the one that gives only the texel.
@@ -152,19 +95,20 @@ pub(super) fn without_residency(opcode: Opcode) -> Option<Opcode> {
     })
 }
 
-pub(super) fn atomic(opcode: Opcode) -> Option<(Atomic, Reading)> {
-    match opcode {
-        op::AtomicIIncrement => Some((Atomic::Add, Either)),
-        op::AtomicIDecrement => Some((Atomic::Sub, Either)),
-        _ => find(Atomic::ALL.iter().copied(), opcode, atomic_opcode),
-    }
+pub(super) fn atomic(opcode: Opcode) -> Option<Equivalent<Atomic>> {
+    let opcode = match opcode {
+        op::AtomicIIncrement => op::AtomicIAdd,
+        op::AtomicIDecrement => op::AtomicISub,
+        other => other,
+    };
+    find(Atomic::ALL.iter().copied(), opcode, atomic_opcode)
 }
 
 /// `operation` is that of a reduction or a scan.
 pub(super) fn subgroup(
     opcode: Opcode,
     operation: Option<GroupOperation>,
-) -> Option<(Subgroup, Reading)> {
+) -> Option<Equivalent<Subgroup>> {
     let opcode = match opcode {
         op::GroupNonUniformLogicalAnd => op::GroupNonUniformBitwiseAnd,
         op::GroupNonUniformLogicalOr => op::GroupNonUniformBitwiseOr,
@@ -183,14 +127,15 @@ pub(super) fn subgroup(
     find(fitting, opcode, subgroup_opcode)
 }
 
-fn find<F: Copy>(
-    mut all: impl Iterator<Item = F>,
-    wanted: Opcode,
-    lower: fn(F, Scalar) -> Opcode,
-) -> Option<(F, Reading)> {
-    all.find_map(|function| {
-        let mut rows = inverted(|scalar| Some(lower(function, scalar)));
-        rows.find(|&(opcode, _)| opcode == wanted)
-            .map(|(_, reading)| (function, reading))
-    })
+/// The first of `functions` that `lower` turns into `wanted`.
+fn find<F: Copy>(functions: impl Iterator<Item = F>, wanted: Opcode, lower: fn(F, Scalar) -> Opcode) -> Option<Equivalent<F>> {
+    for function in functions {
+        for scalar in SCALARS {
+            if lower(function, scalar) == wanted {
+                let reading = reading(scalar, |scalar| lower(function, scalar));
+                return Some(Equivalent { function, reading });
+            }
+        }
+    }
+    None
 }

@@ -20,25 +20,127 @@ pub(super) struct Call {
     pub(super) arguments: Vec<Option<Origin>>,
 }
 
+/// A global that a function names.
+pub(super) struct Mention {
+    pub(super) name: Text,
+    /// Whether the function does more with the whole of it than to index it.
+    pub(super) is_used_whole: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Survey {
     pub(super) calls: Vec<Call>,
     pub(super) usages: Vec<(Origin, Usage)>,
-    /// Each global that it names, and whether it does more with the whole of it than to index it.
-    pub(super) globals: Vec<(Text, bool)>,
+    pub(super) globals: Vec<Mention>,
     pub(super) kills: bool,
     pub(super) asks_for_helper: bool,
     pub(super) demotes: bool,
     pub(super) uses_subgroups: bool,
 }
 
+/// By the index of a value.
+struct Origins(Vec<Option<Origin>>);
+
+impl Origins {
+    fn get(&self, value: Value<'_>) -> Option<Origin> {
+        self.0[value.id().index()]
+    }
+
+    fn set(&mut self, value: Value<'_>, origin: Option<Origin>) {
+        self.0[value.id().index()] = origin;
+    }
+}
+
+impl Survey {
+    pub(super) fn of(decoder: &mut Instructions<'_>, function: Op<'_>) -> Self {
+        let mut survey = Self::default();
+        let Some(entry) = function.region(0).entry() else {
+            return survey;
+        };
+        let body = entry.body();
+        let mut origins = Origins(vec![None; body.value_capacity()]);
+        for (index, parameter) in entry.arguments().enumerate() {
+            origins.set(parameter, Some(Origin::Parameter(index)));
+        }
+        for op in body.all_ops() {
+            let op = body.op(function.context(), op);
+            match decoder.opcode(op) {
+                Some(op::FunctionCall) => survey.visit_call(decoder, &origins, op),
+                Some(opcode) => survey.visit_instruction(&mut origins, op, opcode),
+                None => survey.visit_structural(decoder, &mut origins, op),
+            }
+        }
+        survey
+    }
+
+    fn visit_call(&mut self, decoder: &mut Instructions<'_>, origins: &Origins, op: Op<'_>) {
+        if let Some(call) = decoder.decode(op)
+            && let Some(Operand::Reference(callee)) = call.operands.first()
+            && let Some(callee) = callee.as_symbol(op.context())
+        {
+            let arguments = op.operands().map(|argument| origins.get(argument)).collect();
+            self.calls.push(Call { op: op.id(), callee, arguments });
+        }
+    }
+
+    fn visit_instruction(&mut self, origins: &mut Origins, op: Op<'_>, opcode: Opcode) {
+        let opcode = without_residency(opcode).unwrap_or(opcode);
+        let first = op.operands().next().and_then(|value| origins.get(value));
+        let usage = Usage {
+            compares: compares(opcode),
+            reads: matches!(opcode, op::ImageRead | op::ImageTexelPointer),
+            writes: matches!(opcode, op::ImageWrite | op::ImageTexelPointer),
+            is_volatile: false,
+        };
+        if let Some(origin) = first
+            && usage != Usage::default()
+        {
+            self.usages.push((origin, usage));
+        }
+        match opcode {
+            op::Kill | op::TerminateInvocation => self.kills = true,
+            op::IsHelperInvocationEXT => self.asks_for_helper = true,
+            op::DemoteToHelperInvocation => self.demotes = true,
+            _ if passes_on(opcode) => {
+                for result in op.results() {
+                    origins.set(result, first);
+                }
+            }
+            _ => self.uses_subgroups |= is_subgroup_instruction(opcode),
+        }
+    }
+
+    fn visit_structural(&mut self, decoder: &mut Instructions<'_>, origins: &mut Origins, op: Op<'_>) {
+        if let Some(address) = AddressOf::of(op) {
+            let name = address.variable();
+            let is_used_whole = !address.pointer().users().all(|user| only_indexes(decoder, user));
+            self.globals.push(Mention { name, is_used_whole });
+            origins.set(address.pointer(), Some(Origin::Global(name)));
+        } else if op.is(Merge::DEF)
+            && let Some(construct) = op.parent()
+        {
+            for (result, value) in construct.results().zip(op.operands()) {
+                origins.set(result, origins.get(value));
+            }
+        } else if op.successors().len() > 0 {
+            // Only a phi with one predecessor can carry a handle.
+            let arguments = op.successor_operands().unwrap_or_default();
+            for (block, values) in op.successors().zip(arguments) {
+                for (phi, value) in block.arguments().zip(values) {
+                    origins.set(phi, origins.get(value));
+                }
+            }
+        }
+    }
+}
+
+fn only_indexes(decoder: &mut Instructions<'_>, user: Op<'_>) -> bool {
+    decoder.opcode(user).is_some_and(|opcode| is_access_chain(opcode) || is_non_semantic(opcode, user))
+}
+
 /// A pointer or a handle that an instruction gives comes from where its first operand does.
 fn passes_on(opcode: Opcode) -> bool {
-    is_access_chain(opcode)
-        || matches!(
-            opcode,
-            op::Load | op::CopyObject | op::CompositeExtract | op::SampledImage | op::Image
-        )
+    is_access_chain(opcode) || matches!(opcode, op::Load | op::CopyObject | op::CompositeExtract | op::SampledImage | op::Image)
 }
 
 fn is_access_chain(opcode: Opcode) -> bool {
@@ -62,117 +164,10 @@ pub(super) fn is_subgroup_instruction(opcode: Opcode) -> bool {
 
 /// Whether a shader means the same without the instruction.
 pub(super) fn is_non_semantic(opcode: Opcode, op: Op<'_>) -> bool {
-    let unknown = || {
-        op.attr("set")?
-            .as_str(op.context())
-            .filter(|_| opcode == op::ExtInst)
+    let set = if opcode == op::ExtInst {
+        op.attr("set").and_then(|set| set.as_str(op.context()))
+    } else {
+        opcode.import()
     };
-    opcode
-        .import()
-        .or_else(unknown)
-        .is_some_and(|set| set.starts_with("NonSemantic.") || set.contains("DebugInfo"))
-}
-
-impl Survey {
-    pub(super) fn of(instructions: &mut Instructions<'_>, function: Op<'_>) -> Self {
-        let mut survey = Self::default();
-        let Some(entry) = function.region(0).entry() else {
-            return survey;
-        };
-        let mut origins = vec![None; entry.body().value_capacity()];
-        for (at, value) in entry.arguments().enumerate() {
-            origins[value.id().index()] = Some(Origin::Parameter(at));
-        }
-        for op in entry.body().all_ops() {
-            survey.visit(
-                instructions,
-                &mut origins,
-                entry.body().op(function.context(), op),
-            );
-        }
-        survey
-    }
-
-    fn visit(
-        &mut self,
-        instructions: &mut Instructions<'_>,
-        origins: &mut [Option<Origin>],
-        op: Op<'_>,
-    ) {
-        let origin = |value: Value<'_>| origins[value.id().index()];
-        let (first, Some(opcode)) = (
-            op.operands().next().and_then(origin),
-            instructions.opcode(op),
-        ) else {
-            return self.visit_structural(instructions, origins, op);
-        };
-        let opcode = without_residency(opcode).unwrap_or(opcode);
-        let usage = Usage {
-            compares: compares(opcode),
-            reads: matches!(opcode, op::ImageRead | op::ImageTexelPointer),
-            writes: matches!(opcode, op::ImageWrite | op::ImageTexelPointer),
-            is_volatile: false,
-        };
-        match opcode {
-            op::Kill | op::TerminateInvocation => self.kills = true,
-            op::IsHelperInvocationEXT => self.asks_for_helper = true,
-            op::DemoteToHelperInvocation => self.demotes = true,
-            op::FunctionCall => {
-                let callee =
-                    instructions
-                        .decode(op)
-                        .and_then(|call| match *call.operands.first()? {
-                            Operand::Reference(callee) => callee.as_symbol(op.context()),
-                            _ => None,
-                        });
-                let arguments = op.operands().map(origin).collect();
-                self.calls.extend(callee.map(|callee| Call {
-                    op: op.id(),
-                    callee,
-                    arguments,
-                }));
-            }
-            _ if passes_on(opcode) => {
-                for result in op.results() {
-                    origins[result.id().index()] = first;
-                }
-            }
-            _ if usage != Usage::default() => self.usages.extend(first.zip(Some(usage))),
-            _ => self.uses_subgroups |= is_subgroup_instruction(opcode),
-        }
-    }
-
-    fn visit_structural(
-        &mut self,
-        instructions: &mut Instructions<'_>,
-        origins: &mut [Option<Origin>],
-        op: Op<'_>,
-    ) {
-        if let Some(address) = AddressOf::of(op) {
-            let mut only_indexes = |user| {
-                instructions
-                    .opcode(user)
-                    .is_some_and(|opcode| is_access_chain(opcode) || is_non_semantic(opcode, user))
-            };
-            self.globals.push((
-                address.variable(),
-                !address.pointer().users().all(&mut only_indexes),
-            ));
-            origins[address.pointer().id().index()] = Some(Origin::Global(address.variable()));
-        } else if let Some(construct) = Merge::of(op).and_then(|_| op.parent()) {
-            for (result, value) in construct.results().zip(op.operands()) {
-                origins[result.id().index()] = origins[value.id().index()];
-            }
-        } else if op.successors().len() > 0 {
-            // Only a phi with one predecessor can carry a handle.
-            for (block, values) in op
-                .successors()
-                .zip(op.successor_operands().unwrap_or_default())
-            {
-                for (phi, value) in block.arguments().zip(values) {
-                    origins[phi.id().index()] = origins[value.id().index()];
-                }
-            }
-        }
-    }
+    set.is_some_and(|set| set.starts_with("NonSemantic.") || set.contains("DebugInfo"))
 }

@@ -4,61 +4,27 @@
 //! [as they are stored](MatrixLayout::stored), and they are rebuilt only when they are taken out of it.
 //! A pointer in `PhysicalStorageBuffer` is its address, a `ui64`, so no type holds itself.
 
-use crate::lift::Unplaced;
-use crate::lift::buffer_types::Room;
-use crate::lift::layout::{MatrixLayout, element_and_stride};
-use crate::lift::module::Surroundings;
-use crate::lift::notes::Notes;
-use crate::lift::refusal::{VARIABLE_POINTERS, invalid, lacks, lacks_named};
+use crate::lift::handles::is_handle;
+use crate::lift::layout::{Elements, MatrixLayout, holds_matrices};
+use crate::lift::refusal::{Feature, Refusal, invalid, lacks, lacks_type};
+use crate::lift::structs::{self, Field, Offsets};
+use crate::lift::surroundings::Surroundings;
 use koine_core::attributes::Capabilities;
-use koine_core::types::{
-    Array, Layout, Length, Matrix, NewStruct, Scalar, Shape, data_size, scalar_align,
-};
+use koine_core::types::{Array, Layout, Length, Matrix, Scalar, Shape, element_count, scalar_align};
 use koine_ir::limits::{DATA_DEPTH, with_stack};
-use koine_ir::{Context, Signedness, Text, Type};
-use koine_spirv::grammar::{Decoration, StorageClass};
+use koine_ir::{Context, Signedness, Type};
+use koine_spirv::grammar::StorageClass;
 use koine_spirv::types as spirv;
 use rustc_hash::FxHashMap;
 
-/// A member of a struct of the source.
-#[derive(Clone, Copy)]
-pub(super) struct Field {
-    /// Its type in the source.
-    pub(super) ty: Type,
-    /// Its index in the core struct, whose members are in the order of their offsets.
-    /// A member of a buffer that has no bytes is left out, since every type of core has some.
-    pub(super) position: Option<u32>,
-    /// Only if it holds matrices that do not lie as core's do.
-    pub(super) layout: Option<MatrixLayout>,
-    pub(super) is_volatile: bool,
-}
-
-pub(super) struct Types<'a> {
+/// Lifts types, and remembers them.
+pub(crate) struct Types<'a> {
     context: &'a Context,
     pub(super) surroundings: &'a Surroundings<'a>,
     known: FxHashMap<Type, Type>,
     fields: FxHashMap<Type, Vec<Field>>,
     scalar_aligns: FxHashMap<Type, u32>,
     depth: u32,
-}
-
-/// The pointer that `ty` is, if that is a buffer device address.
-pub(super) fn as_address(context: &Context, ty: Type) -> Option<spirv::Pointer> {
-    spirv::Pointer::of(context, ty)
-        .filter(|pointer| pointer.storage_class == StorageClass::PhysicalStorageBuffer)
-}
-
-/// The shape of a scalar, a vector or an address of the source.
-pub(crate) fn shape_of(context: &Context, ty: Type) -> Option<Shape> {
-    if as_address(context, ty).is_some() {
-        return Some(Scalar::U64.lanes(1));
-    }
-    let (lanes, element) = ty.as_vector(context).unwrap_or((1, ty));
-    let scalar = match element.as_integer(context) {
-        Some((width @ 2.., signedness)) => Scalar::integer(width, signedness == Signedness::Signed),
-        _ => Scalar::of(context, element),
-    };
-    Some(scalar?.lanes(lanes)).filter(|shape| shape.lanes <= 4)
 }
 
 impl<'a> Types<'a> {
@@ -73,7 +39,7 @@ impl<'a> Types<'a> {
         }
     }
 
-    pub(super) fn lift(&mut self, ty: Type) -> Unplaced<Type> {
+    pub(super) fn lift(&mut self, ty: Type) -> Result<Type, Refusal> {
         if let Some(&known) = self.known.get(&ty) {
             return Ok(known);
         }
@@ -82,67 +48,94 @@ impl<'a> Types<'a> {
             return Err(invalid("a struct holds itself"));
         }
         self.depth += 1;
-        let lifted = with_stack(|| self.lift_new(ty));
+        let outcome = with_stack(|| self.lift_new(ty));
         self.depth -= 1;
-        lifted.inspect(|&lifted| {
-            self.known.insert(ty, lifted);
-        })
+        let lifted = outcome?;
+        self.known.insert(ty, lifted);
+        Ok(lifted)
     }
 
     /// The size of the widest scalar in the core type `lifted`.
     pub(super) fn scalar_align(&mut self, lifted: Type) -> u32 {
-        *self
-            .scalar_aligns
-            .entry(lifted)
-            .or_insert_with(|| scalar_align(self.context, lifted))
+        *self.scalar_aligns.entry(lifted).or_insert_with(|| scalar_align(self.context, lifted))
     }
 
     /// The members of the struct `ty`.
-    pub(super) fn fields(&mut self, ty: Type) -> Unplaced<&[Field]> {
+    pub(super) fn fields(&mut self, ty: Type) -> Result<&[Field], Refusal> {
         self.lift(ty)?;
         Ok(self.fields.get(&ty).map_or(&[], Vec::as_slice))
     }
 
-    fn lift_new(&mut self, ty: Type) -> Unplaced<Type> {
+    /// The length of either kind of array. A spec constant that gives it is fixed at its default.
+    pub(super) fn length(&self, ty: Type) -> Result<Length, Refusal> {
+        match spirv::Array::of(self.context, ty) {
+            Some(array) => Ok(Length::Fixed(self.surroundings.overrides.fixed_size(array.length)?)),
+            None => Ok(Length::Runtime),
+        }
+    }
+
+    /// The type that has the bytes of `ty`, which is a matrix or arrays of them.
+    pub(super) fn stored(&mut self, ty: Type, layout: MatrixLayout) -> Result<Type, Refusal> {
+        let context = self.context;
+        if let Some(elements) = Elements::of(context, ty) {
+            let element = with_stack(|| self.stored(elements.ty, layout))?;
+            return array(context, element, self.length(ty)?, elements.stride);
+        }
+        let lifted = self.lift(ty)?;
+        match Matrix::of(context, lifted) {
+            Some(matrix) => checked(context, layout.stored(context, matrix)),
+            None => Ok(lifted),
+        }
+    }
+
+    fn lift_new(&mut self, ty: Type) -> Result<Type, Refusal> {
         let context = self.context;
         if let Some(shape) = shape_of(context, ty) {
             if shape.scalar.width() == 8 {
                 self.surroundings.allow(Capabilities::INT8);
             }
-            return Ok(shape.ty(context));
+            Ok(shape.ty(context))
+        } else if let Some(matrix) = spirv::Matrix::of(context, ty) {
+            let column = Shape::of(context, self.lift(matrix.column)?).ok_or_else(|| lacks_type(context, ty))?;
+            let matrix = Matrix { columns: matrix.columns, rows: column.lanes, scalar: column.scalar };
+            checked(context, matrix.ty(context))
+        } else if let Some(source) = spirv::Struct::of(context, ty) {
+            self.lift_struct(ty, source)
+        } else if let Some(elements) = Elements::of(context, ty) {
+            self.lift_array(ty, elements)
+        } else if spirv::Pointer::of(context, ty).is_some() {
+            Err(lacks(Feature::VariablePointers))
+        } else if is_handle(context, ty) {
+            Err(lacks("images or samplers as data"))
+        } else {
+            Err(lacks_type(context, ty))
         }
-        if let Some(matrix) = spirv::Matrix::of(context, ty) {
-            let Shape { scalar, lanes } =
-                Shape::of(context, self.lift(matrix.column)?).ok_or_else(|| self.unknown(ty))?;
-            return checked(
-                context,
-                Matrix {
-                    columns: matrix.columns,
-                    rows: lanes,
-                    scalar,
-                }
-                .ty(context),
-            );
+    }
+
+    fn lift_struct(&mut self, ty: Type, source: spirv::Struct<'_>) -> Result<Type, Refusal> {
+        for member in source.members() {
+            self.lift(member.ty)?;
         }
-        if let Some(structure) = spirv::Struct::of(context, ty) {
-            for member in structure.members() {
-                self.lift(member.ty)?;
-            }
-            return match self.structure(ty, structure, true) {
-                Err(_) if self.may_ignore_layout(ty) => self.structure(ty, structure, false),
-                lifted => lifted,
-            };
-        }
-        let (element, stride) = element_and_stride(context, ty).ok_or_else(|| self.unknown(ty))?;
-        let lifted = self.lift(element)?;
+        let lifted = match structs::lift(self, ty, source, Offsets::Declared) {
+            Err(_) if self.may_ignore_layout(ty) => structs::lift(self, ty, source, Offsets::Natural)?,
+            outcome => outcome?,
+        };
+        self.fields.insert(ty, lifted.fields);
+        Ok(lifted.ty)
+    }
+
+    fn lift_array(&mut self, ty: Type, elements: Elements) -> Result<Type, Refusal> {
+        let context = self.context;
+        let element = self.lift(elements.ty)?;
         let length = self.length(ty)?;
         // The stride of an array of matrices may be meant for how they are stored.
-        let fits = |&stride: &u32| {
-            stride >= Layout::of(context, lifted).size || !holds_matrices(context, element)
+        let stride = match elements.stride {
+            Some(stride) if stride < Layout::of(context, element).size && holds_matrices(context, elements.ty) => None,
+            stride => stride,
         };
-        match array(context, lifted, length, stride.filter(fits)) {
-            Err(_) if self.may_ignore_layout(ty) => array(context, lifted, length, None),
-            lifted => lifted,
+        match array(context, element, length, stride) {
+            Err(_) if self.may_ignore_layout(ty) => array(context, element, length, None),
+            outcome => outcome,
         }
     }
 
@@ -151,170 +144,56 @@ impl<'a> Types<'a> {
         let buffer_types = self.surroundings.buffer_types;
         !buffer_types.contains(ty) || buffer_types.get(ty).is_empty
     }
-
-    fn unknown(&self, ty: Type) -> String {
-        let context = self.context;
-        match (spirv::Pointer::of(context, ty), ty.as_dialect(context)) {
-            (Some(_), _) => lacks(VARIABLE_POINTERS),
-            _ if crate::lift::handles::is_handle(context, ty) => {
-                lacks("images or samplers as data")
-            }
-            (_, Some((def, _))) => lacks_named("type", def.name()),
-            _ => lacks(format_args!("the type `{}`", ty.display(context))),
-        }
-    }
-
-    /// The length of either kind of array. A spec constant that gives it is fixed at its default.
-    pub(super) fn length(&self, ty: Type) -> Unplaced<Length> {
-        let Some(array) = spirv::Array::of(self.context, ty) else {
-            return Ok(Length::Runtime);
-        };
-        self.surroundings
-            .overrides
-            .fixed_size(array.length)
-            .map(Length::Fixed)
-    }
-
-    /// The type that has the bytes of `ty`, which is a matrix or arrays of them.
-    pub(super) fn stored(&mut self, ty: Type, layout: MatrixLayout) -> Unplaced<Type> {
-        let context = self.context;
-        let Some((element, stride)) = element_and_stride(context, ty) else {
-            let lifted = self.lift(ty)?;
-            return checked(
-                context,
-                Matrix::of(context, lifted).map_or(lifted, |found| layout.stored(context, found)),
-            );
-        };
-        array(
-            context,
-            with_stack(|| self.stored(element, layout))?,
-            self.length(ty)?,
-            stride,
-        )
-    }
-
-    fn structure(
-        &mut self,
-        ty: Type,
-        source: spirv::Struct<'_>,
-        keeps_layout: bool,
-    ) -> Unplaced<Type> {
-        let context = self.context;
-        let buffer_types = self.surroundings.buffer_types;
-        let name = source
-            .identity
-            .and_then(|name| koine_spirv::given_symbol_name(name.as_str(context)));
-        let mut new = NewStruct::new(context, Text::new(context, name.unwrap_or("Struct")));
-        let notes = |member: spirv::Member| Notes::new(context, member.decorations);
-        // A struct in which only some members have an offset is in no buffer.
-        let has_offsets = keeps_layout
-            && source
-                .members()
-                .all(|member| notes(member).has(Decoration::Offset));
-        let offset = |member| {
-            notes(member)
-                .number(Decoration::Offset)
-                .filter(|_| has_offsets)
-        };
-        let mut fields = Vec::new();
-        let mut kept = Vec::new();
-        for (index, member) in source.members().enumerate() {
-            let is_volatile = notes(member).has(Decoration::Volatile);
-            fields.push(Field {
-                ty: member.ty,
-                position: None,
-                layout: None,
-                is_volatile,
-            });
-            if !(buffer_types.contains(ty) && buffer_types.get(member.ty).is_empty) {
-                kept.push((index, member));
-            }
-        }
-        kept.sort_by_cached_key(|&(_, member)| offset(member));
-        let room = buffer_types.get(ty).room;
-        for (position, &(index, member)) in kept.iter().enumerate() {
-            let lifted = self.lift(member.ty)?;
-            let mut layout = MatrixLayout::of(notes(member)).filter(|_| keeps_layout);
-            let end = match kept.get(position + 1) {
-                Some(&(_, next)) => offset(next),
-                None => room.map(|room| room.least_bytes),
-            };
-            if let (Some(layout), Some(start), Some(end)) = (&mut layout, offset(member), end) {
-                layout.is_tight = u64::from(start)
-                    + data_size(context, self.stored(member.ty, *layout)?)
-                    > end.into();
-            }
-            let stored = layout.map_or(Ok(lifted), |layout| self.stored(member.ty, layout))?;
-            let is_transposed =
-                |layout: &MatrixLayout| layout.is_row_major && holds_matrices(context, member.ty);
-            fields[index].layout =
-                layout.filter(|layout| stored != lifted || is_transposed(layout));
-            fields[index].position = Some(position as u32);
-            let name = Text::new(
-                context,
-                notes(member)
-                    .name()
-                    .map_or_else(|| format!("m{index}"), String::from),
-            );
-            match offset(member) {
-                Some(offset) => new.member_at(name, stored, offset, None),
-                None => new.member(name, stored, None),
-            };
-        }
-        if kept.is_empty() {
-            new.member(Text::new(context, "unused"), Type::UI32, None);
-        }
-        if let Some(room) = room {
-            fit(context, &mut new, room);
-        }
-        self.fields.insert(ty, fields);
-        checked(context, new.ty())
-    }
 }
 
-/// Sizes a struct for its room. What follows it there may still stand in the padding of its last member.
-fn fit(context: &Context, new: &mut NewStruct<'_>, room: Room) {
-    let natural = Layout::of(context, new.ty());
-    let least = Layout::of(context, new.align(1).ty()).size;
-    let wanted = if room.is_element {
-        room.bytes
-    } else {
-        room.bytes.min(natural.size)
+/// The pointer that `ty` is, if that is a buffer device address.
+pub(super) fn as_address(context: &Context, ty: Type) -> Option<spirv::Pointer> {
+    spirv::Pointer::of(context, ty).filter(|pointer| pointer.storage_class == StorageClass::PhysicalStorageBuffer)
+}
+
+/// The pointer that `ty` is, unless that is an address, which is passed as any number is.
+pub(super) fn logical_pointer(context: &Context, ty: Type) -> Option<spirv::Pointer> {
+    spirv::Pointer::of(context, ty).filter(|pointer| pointer.storage_class != StorageClass::PhysicalStorageBuffer)
+}
+
+/// The shape of a scalar, a vector or an address of the source.
+pub(crate) fn shape_of(context: &Context, ty: Type) -> Option<Shape> {
+    if as_address(context, ty).is_some() {
+        return Some(Scalar::U64.lanes(1));
+    }
+    let (lanes, element) = ty.as_vector(context).unwrap_or((1, ty));
+    if lanes > 4 {
+        return None;
+    }
+    let scalar = match element.as_integer(context) {
+        Some((width @ 2.., signedness)) => Scalar::integer(width, signedness == Signedness::Signed)?,
+        _ => Scalar::of(context, element)?,
     };
-    let size = wanted.max(least);
-    new.size(size)
-        .align(natural.align.min(1 << size.trailing_zeros().min(31)));
+    Some(scalar.lanes(lanes))
 }
 
-fn holds_matrices(context: &Context, ty: Type) -> bool {
-    let innermost =
-        std::iter::successors(Some(ty), |&ty| Some(element_and_stride(context, ty)?.0)).last();
-    innermost.is_some_and(|ty| spirv::Matrix::of(context, ty).is_some())
+/// How many constituents `ty` has in the source. In core it is `lifted`, which may lack some members.
+pub(super) fn constituent_count(context: &Context, ty: Type, lifted: Type) -> Option<u32> {
+    match spirv::Struct::of(context, ty) {
+        Some(found) => Some(found.members().len() as u32),
+        None => element_count(context, lifted),
+    }
 }
 
-pub(super) fn array(
-    context: &Context,
-    element: Type,
-    length: Length,
-    stride: Option<u32>,
-) -> Unplaced<Type> {
-    let natural = Array::new(context, element, length);
-    checked(
-        context,
-        Array {
-            stride: stride.unwrap_or(natural.stride),
-            ..natural
-        }
-        .ty(context),
-    )
+pub(super) fn array(context: &Context, element: Type, length: Length, stride: Option<u32>) -> Result<Type, Refusal> {
+    let mut array = Array::new(context, element, length);
+    if let Some(stride) = stride {
+        array.stride = stride;
+    }
+    checked(context, array.ty(context))
 }
 
 /// `ty`, if core allows it.
-pub(super) fn checked(context: &Context, ty: Type) -> Unplaced<Type> {
-    let verdict = ty
-        .as_dialect(context)
-        .map_or(Ok(()), |(def, params)| def.check(context, params));
-    verdict
-        .map(|()| ty)
-        .map_err(|rule| format!("has a type that the core dialect cannot hold: {rule}"))
+pub(super) fn checked(context: &Context, ty: Type) -> Result<Type, Refusal> {
+    if let Some((def, params)) = ty.as_dialect(context)
+        && let Err(rule) = def.check(context, params)
+    {
+        return Err(Refusal::new(format_args!("has a type that the core dialect cannot hold: {rule}")));
+    }
+    Ok(ty)
 }
