@@ -3,7 +3,7 @@
 use crate::lift::shape_of;
 use koine_core::interpreter::Datum;
 use koine_core::ops::{CoreModule, Func, Override, WorkgroupExtent};
-use koine_core::types::Scalar;
+use koine_core::types::{Scalar, Shape};
 use koine_core::{Number, overrides};
 use koine_ir::analysis::SymbolTable;
 use koine_ir::syntax::without_suffix;
@@ -71,44 +71,30 @@ struct Changes {
 impl Specialization {
     /// Fixes the constants of the spirv or core module in `module`, and folds what depends on them.
     pub fn apply(&self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
-        let changes = self.plan(module).map_err(|error| vec![error])?;
+        let changes = self.plan(module)?;
         module.warn(changes.warnings);
-        let is_core = CoreModule::find(module).is_ok();
-        match self.workgroup_size {
-            Some(size) if is_core => overrides::set_workgroup_size(module, size)?,
-            Some(size) => {
-                specialize::set_workgroup_size(module, size).map_err(|error| vec![error])?
+        if CoreModule::find(module).is_ok() {
+            if let Some(size) = self.workgroup_size {
+                overrides::set_workgroup_size(module, size)?;
             }
-            None => {}
-        }
-        if is_core {
-            overrides::set(module, &changes.core)
+            overrides::set(module, &changes.core)?;
         } else {
-            specialize::set_constants(module, &changes.spirv).map_err(|error| vec![error])
+            if let Some(size) = self.workgroup_size {
+                specialize::set_workgroup_size(module, size)?;
+            }
+            specialize::set_constants(module, &changes.spirv)?;
         }
+        Ok(())
     }
 
     fn plan(&self, module: &Module) -> Result<Changes, Diagnostic> {
-        let owner = match (
-            CoreModule::find(module),
-            SpirvModule::all_in(module.top()).as_slice(),
-        ) {
-            (Ok(core), []) => *core,
-            (Err(_), &[spirv]) => *spirv,
-            _ => {
-                return Err(module.top().error(
-                    "needs just one `spirv.module` or `core.module` to have constants set",
-                ));
-            }
-        };
+        let owner = find_owner(module)?;
         let constants: Vec<_> = owner.children().filter_map(Settable::of).collect();
         let mut changes = Changes::default();
         let mut values = BTreeMap::new();
         for setting in &self.settings {
-            values.insert(
-                find_id(owner, &constants, &setting.name_or_id)?,
-                setting.value.clone(),
-            );
+            let id = find_id(owner, &constants, &setting.name_or_id)?;
+            values.insert(id, setting.value.clone());
         }
         if let Some(size) = self.workgroup_size {
             add_workgroup_size(owner, size, &mut values, &mut changes.warnings)?;
@@ -158,9 +144,9 @@ impl<'a> Settable<'a> {
 
     fn number(self, value: &Json) -> Result<Number, Diagnostic> {
         let context = self.op.context();
-        let scalar = shape_of(context, self.ty).map(|shape| shape.scalar);
-        let scalar =
-            scalar.ok_or_else(|| self.op.error("has a type that no value can be given for"))?;
+        let Some(Shape { scalar, .. }) = shape_of(context, self.ty) else {
+            return Err(self.op.error("has a type that no value can be given for"));
+        };
         // Vulkan's hosts give a boolean as a number.
         if let (Scalar::Bool, Some(truth @ (0 | 1))) = (scalar, value.as_u64()) {
             return Ok((truth == 1).into());
@@ -173,39 +159,54 @@ impl<'a> Settable<'a> {
     }
 }
 
+/// The one module whose constants can be set.
+fn find_owner(module: &Module) -> Result<Op<'_>, Diagnostic> {
+    let spirv = SpirvModule::all_in(module.top());
+    match (CoreModule::find(module), spirv.as_slice()) {
+        (Ok(core), []) => Ok(*core),
+        (Err(_), &[spirv]) => Ok(*spirv),
+        _ => Err(module
+            .top()
+            .error("needs just one `spirv.module` or `core.module` to have constants set")),
+    }
+}
+
+/// An id or a symbol comes before a name that several constants may have been given.
 fn find_id(
     module: Op<'_>,
     constants: &[Settable<'_>],
     name_or_id: &str,
 ) -> Result<u32, Diagnostic> {
-    let context = module.context();
-    let is_exact = |found: &&Settable<'_>| {
-        name_or_id.parse() == Ok(found.id) || found.name.as_str(context) == name_or_id
-    };
-    let found = constants.iter().find(is_exact).or(constants
-        .iter()
-        .find(|found| found.given_name() == name_or_id));
-    if let Some(found) = found {
-        return Ok(found.id);
+    let id = name_or_id.parse::<u32>().ok();
+    for constant in constants {
+        if id == Some(constant.id) || constant.name.as_str(module.context()) == name_or_id {
+            return Ok(constant.id);
+        }
     }
+    if let Some(constant) = constants
+        .iter()
+        .find(|constant| constant.given_name() == name_or_id)
+    {
+        return Ok(constant.id);
+    }
+
     let error = module.error(format_args!(
         "has no constant `{name_or_id}` that can be set"
     ));
-    let names = constants.iter().map(|found| found.given_name());
-    if let Some(near) =
-        closest_name(name_or_id, names).filter(|_| name_or_id.parse::<u32>().is_err())
+    if constants.is_empty() {
+        return Err(error);
+    }
+    let names = constants.iter().map(|constant| constant.given_name());
+    if id.is_none()
+        && let Some(near) = closest_name(name_or_id, names)
     {
         return Err(error.with_help(format!("did you mean `{near}`?")));
     }
-    let listed: Vec<_> = constants
-        .iter()
-        .map(|found| format!("{} (`{}`)", found.id, found.given_name()))
-        .collect();
-    Err(if listed.is_empty() {
-        error
-    } else {
-        error.with_help(format!("it has {}", listed.join(", ")))
-    })
+    let mut listed = Vec::new();
+    for constant in constants {
+        listed.push(format!("{} (`{}`)", constant.id, constant.given_name()));
+    }
+    Err(error.with_help(format!("it has {}", listed.join(", "))))
 }
 
 /// Adds a value for each id that gives an extent, so that the constants which share that id follow it.
@@ -248,20 +249,26 @@ fn workgroup_sizes(module: Op<'_>) -> Vec<[Extent; 3]> {
         return specialize::workgroup_sizes(spirv);
     }
     let symbols = SymbolTable::of(module);
-    let extent = |extent| match extent {
-        WorkgroupExtent::Fixed(size) => Extent::Fixed(size),
-        WorkgroupExtent::Override(name) => symbols
-            .get(name)
-            .and_then(Settable::of)
-            .map_or(Extent::Computed, |found| Extent::Settable(found.id)),
-    };
     let mut sizes = Vec::new();
-    for size in module
-        .children()
-        .filter_map(Func::of)
-        .filter_map(Func::workgroup_size)
-    {
-        sizes.push([0, 1, 2].map(|axis| size.get(axis).copied().map_or(Extent::Fixed(1), extent)));
+    for function in module.children().filter_map(Func::of) {
+        let Some(given) = function.workgroup_size() else {
+            continue;
+        };
+        let mut size = [Extent::Fixed(1); 3];
+        for (extent, &given) in size.iter_mut().zip(&given) {
+            *extent = core_extent(&symbols, given);
+        }
+        sizes.push(size);
     }
     sizes
+}
+
+fn core_extent(symbols: &SymbolTable<'_>, extent: WorkgroupExtent) -> Extent {
+    match extent {
+        WorkgroupExtent::Fixed(size) => Extent::Fixed(size),
+        WorkgroupExtent::Override(name) => match symbols.get(name).and_then(Settable::of) {
+            Some(constant) => Extent::Settable(constant.id),
+            None => Extent::Computed,
+        },
+    }
 }

@@ -46,6 +46,20 @@ impl FloatControls {
         }
     }
 
+    /// Those of these controls that `op` can have.
+    pub fn taken_by(self, op: Op<'_>) -> Self {
+        let Some(def) = op.def() else {
+            return Self::default();
+        };
+        let [no_contraction, rounding, flush_denormals] =
+            Self::PROPERTIES.map(|property| def.is_property(property.name()));
+        Self {
+            no_contraction: self.no_contraction && no_contraction,
+            rounding: if rounding { self.rounding } else { None },
+            flush_denormals: self.flush_denormals && flush_denormals,
+        }
+    }
+
     /// Gives `op` these controls, in place of those it has.
     pub fn apply(self, context: &Context, body: &mut Body, op: OpId) {
         let values = [

@@ -95,7 +95,11 @@ impl BufferTypes {
         } else if let Some(elements) = Elements::of(context, ty)
             && let Some(stride) = elements.stride
         {
-            let mut room = Room { bytes: stride, is_element: true, least_bytes: stride };
+            let mut room = Room {
+                bytes: stride,
+                is_element: true,
+                least_bytes: stride,
+            };
             if let Some(whole) = self.get(ty).room
                 && let Some(array) = spirv::Array::of(context, ty)
                 && let Some(length) = array.fixed_length(context)
@@ -109,10 +113,16 @@ impl BufferTypes {
     }
 
     /// Each member has the bytes up to the next one that has any, and the last what is left of the `whole`.
-    fn share_among_members(&mut self, context: &Context, structure: spirv::Struct<'_>, whole: Option<Room>) {
+    fn share_among_members(
+        &mut self,
+        context: &Context,
+        structure: spirv::Struct<'_>,
+        whole: Option<Room>,
+    ) {
         let mut members = Vec::new();
         for member in structure.members() {
-            if let Some(offset) = Notes::new(context, member.decorations).number(Decoration::Offset) {
+            if let Some(offset) = Notes::new(context, member.decorations).number(Decoration::Offset)
+            {
                 members.push((offset, member.ty));
             }
         }
@@ -128,7 +138,11 @@ impl BufferTypes {
                 self.limit(member, room);
             }
             if !self.get(member).is_empty {
-                available = Some(Room { bytes: offset, is_element: false, least_bytes: offset });
+                available = Some(Room {
+                    bytes: offset,
+                    is_element: false,
+                    least_bytes: offset,
+                });
             }
         }
     }
@@ -168,7 +182,13 @@ fn pointees(module: SpirvModule<'_>) -> Vec<Type> {
 }
 
 fn is_buffer(class: StorageClass) -> bool {
-    matches!(class, StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant | StorageClass::PhysicalStorageBuffer)
+    matches!(
+        class,
+        StorageClass::Uniform
+            | StorageClass::StorageBuffer
+            | StorageClass::PushConstant
+            | StorageClass::PhysicalStorageBuffer
+    )
 }
 
 /// `roots` and all that they hold, each once and after its parts.

@@ -29,13 +29,20 @@ pub(super) struct Constant {
 impl Constants {
     /// The core constant for `value`, whose type in the source is `ty`. There is none if ops must build it,
     /// since it holds a symbol, or a matrix that is stored in another form. What is undefined is zero.
-    pub(super) fn lift(&mut self, types: &mut Types<'_>, value: Attr, ty: Type) -> Result<Option<Attr>, Refusal> {
+    pub(super) fn lift(
+        &mut self,
+        types: &mut Types<'_>,
+        value: Attr,
+        ty: Type,
+    ) -> Result<Option<Attr>, Refusal> {
         if let Some(&known) = self.known.get(&Constant { value, ty }) {
             return Ok(known);
         }
         let lifted = with_stack(|| self.lift_new(types, value, ty))?;
         if let Some(attr) = lifted
-            && Node::from(attr).check_limits(types.surroundings.context).is_err()
+            && Node::from(attr)
+                .check_limits(types.surroundings.context)
+                .is_err()
         {
             return Err(too_large());
         }
@@ -43,7 +50,12 @@ impl Constants {
         Ok(lifted)
     }
 
-    fn lift_new(&mut self, types: &mut Types<'_>, value: Attr, ty: Type) -> Result<Option<Attr>, Refusal> {
+    fn lift_new(
+        &mut self,
+        types: &mut Types<'_>,
+        value: Attr,
+        ty: Type,
+    ) -> Result<Option<Attr>, Refusal> {
         let context = types.surroundings.context;
         let lifted = types.lift(ty)?;
         match Source::of(context, value) {
@@ -55,7 +67,12 @@ impl Constants {
         }
     }
 
-    fn composite(&mut self, types: &mut Types<'_>, value: Attr, ty: Type) -> Result<Option<Attr>, Refusal> {
+    fn composite(
+        &mut self,
+        types: &mut Types<'_>,
+        value: Attr,
+        ty: Type,
+    ) -> Result<Option<Attr>, Refusal> {
         let context = types.surroundings.context;
         let lifted = types.lift(ty)?;
         let mut elements = Vec::new();
@@ -80,12 +97,23 @@ impl Constants {
 }
 
 /// The constituents of a constant that lists or replicates them.
-pub(super) fn parts(types: &mut Types<'_>, value: Attr, ty: Type) -> Result<Vec<Constant>, Refusal> {
+pub(super) fn parts(
+    types: &mut Types<'_>,
+    value: Attr,
+    ty: Type,
+) -> Result<Vec<Constant>, Refusal> {
     let context = types.surroundings.context;
     let lifted = types.lift(ty)?;
-    let values = match (Source::of(context, value), constituent_count(context, ty, lifted)) {
-        (Some(Source::Composite(items)), Some(count)) if items.len() == count as usize => items.to_vec(),
-        (Some(Source::Replicated(_)), _) if Layout::of(context, lifted).size > REPLICATED_BYTES => return Err(too_large()),
+    let values = match (
+        Source::of(context, value),
+        constituent_count(context, ty, lifted),
+    ) {
+        (Some(Source::Composite(items)), Some(count)) if items.len() == count as usize => {
+            items.to_vec()
+        }
+        (Some(Source::Replicated(_)), _) if Layout::of(context, lifted).size > REPLICATED_BYTES => {
+            return Err(too_large());
+        }
         (Some(Source::Replicated(item)), Some(count)) => vec![item; count as usize],
         _ => return Err(mistyped()),
     };

@@ -20,7 +20,12 @@ use koine_spirv::ops::{GlobalVariable, SpirvModule};
 use koine_spirv::types as spirv;
 
 /// Declares the globals that `plan` reaches, and those that the source does without.
-pub(super) fn all<'a>(source: SpirvModule<'a>, surroundings: &Surroundings<'a>, plan: &Plan<'_>, names: &mut Symbols<'_>) -> (Globals<'a>, Implicit) {
+pub(super) fn all<'a>(
+    source: SpirvModule<'a>,
+    surroundings: &Surroundings<'a>,
+    plan: &Plan<'_>,
+    names: &mut Symbols<'_>,
+) -> (Globals<'a>, Implicit) {
     let mut declarer = Declarer {
         context: source.context(),
         types: Types::new(surroundings),
@@ -51,17 +56,27 @@ impl<'a> Declarer<'a, '_, '_> {
     fn declare(&mut self, source: GlobalVariable<'a>, used: GlobalUse) -> Result<Global, Refusal> {
         match space(pointer_of(source).storage_class)? {
             space @ (AddressSpace::In | AddressSpace::Out) => {
-                let node = interface::take_apart(source, space, &mut self.types, self.names, &mut self.globals);
+                let node = interface::take_apart(
+                    source,
+                    space,
+                    &mut self.types,
+                    self.names,
+                    &mut self.globals,
+                );
                 Ok(Global::Interface(node))
             }
-            space @ (AddressSpace::Private | AddressSpace::Workgroup) => self.memory(source, space, used),
+            space @ (AddressSpace::Private | AddressSpace::Workgroup) => {
+                self.memory(source, space, used)
+            }
             space => self.resource(source, space, used),
         }
     }
 
     fn implicit(&mut self, plan: &Plan<'_>, location: Location) -> Implicit {
         let variables = self.globals.variables();
-        let has_workgroup_memory = variables.iter().any(|variable| variable.new.pointer.space == AddressSpace::Workgroup);
+        let has_workgroup_memory = variables
+            .iter()
+            .any(|variable| variable.new.pointer.space == AddressSpace::Workgroup);
         let flag = Pointer::new(AddressSpace::Private, Type::I1);
         let is_killed = self.globals.add(self.names, "is_killed", flag, location);
         let mut is_demoted = None;
@@ -72,7 +87,11 @@ impl<'a> Declarer<'a, '_, '_> {
             is_killed,
             is_demoted,
             helper_invocation: self.input(BuiltinValue::HelperInvocation, Type::I1, location),
-            subgroup_invocation: self.input(BuiltinValue::SubgroupInvocationId, Type::UI32, location),
+            subgroup_invocation: self.input(
+                BuiltinValue::SubgroupInvocationId,
+                Type::UI32,
+                location,
+            ),
             subgroup_size: self.input(BuiltinValue::SubgroupSize, Type::UI32, location),
             has_workgroup_memory,
             demotes: plan.demotes,
@@ -81,7 +100,8 @@ impl<'a> Declarer<'a, '_, '_> {
 
     fn input(&mut self, value: BuiltinValue, ty: Type, location: Location) -> VariableId {
         let pointer = Pointer::new(AddressSpace::In, ty);
-        self.globals.builtin(self.names, None, pointer, Io::builtin(value), location)
+        self.globals
+            .builtin(self.names, None, pointer, Io::builtin(value), location)
     }
 
     /// An override can size an array that is a whole variable, as long as that is only indexed.
@@ -96,7 +116,12 @@ impl<'a> Declarer<'a, '_, '_> {
     }
 
     /// A private or workgroup variable.
-    fn memory(&mut self, source: GlobalVariable<'a>, space: AddressSpace, used: GlobalUse) -> Result<Global, Refusal> {
+    fn memory(
+        &mut self,
+        source: GlobalVariable<'a>,
+        space: AddressSpace,
+        used: GlobalUse,
+    ) -> Result<Global, Refusal> {
         let context = self.context;
         let notes = Notes::of(*source);
         if space == AddressSpace::Workgroup && notes.has(Decoration::Aliased) {
@@ -104,27 +129,46 @@ impl<'a> Declarer<'a, '_, '_> {
         }
         let ty = pointer_of(source).pointee;
         let start = initializer(source);
-        let has_value = start.is_some_and(|start| ConstantValue::of(context, start) != Some(ConstantValue::Null));
+        let has_value = start
+            .is_some_and(|start| ConstantValue::of(context, start) != Some(ConstantValue::Null));
         let pointee = if let Some(found) = spirv::Array::of(context, ty)
             && found.length.as_symbol(context).is_some()
             && !has_value
             && !used.is_used_whole
         {
-            array(context, self.types.lift(found.element)?, self.length(ty, used)?, None)?
+            array(
+                context,
+                self.types.lift(found.element)?,
+                self.length(ty, used)?,
+                None,
+            )?
         } else {
             self.types.lift(ty)?
         };
-        let id = self.globals.add(self.names, name_of(*source), Pointer::new(space, pointee), (*source).location());
+        let id = self.globals.add(
+            self.names,
+            name_of(*source),
+            Pointer::new(space, pointee),
+            (*source).location(),
+        );
         self.globals[id].new.uninitialized = start.is_none();
         if has_value {
             self.globals[id].initialized = Some(source);
         }
-        let usage = Usage { is_volatile: notes.has(Decoration::Volatile), ..Usage::default() };
+        let usage = Usage {
+            is_volatile: notes.has(Decoration::Volatile),
+            ..Usage::default()
+        };
         Ok(Global::Whole(id, usage))
     }
 
     /// A buffer, an image or a sampler, or an array of one of those.
-    fn resource(&mut self, source: GlobalVariable<'a>, mut space: AddressSpace, used: GlobalUse) -> Result<Global, Refusal> {
+    fn resource(
+        &mut self,
+        source: GlobalVariable<'a>,
+        mut space: AddressSpace,
+        used: GlobalUse,
+    ) -> Result<Global, Refusal> {
         let context = self.context;
         let notes = Notes::of(*source);
         let ty = pointer_of(source).pointee;
@@ -141,28 +185,53 @@ impl<'a> Declarer<'a, '_, '_> {
         let mut pointee = self.resource_type(each, space, used.usage)?;
         if element.is_some() {
             let length = self.length(ty, used)?;
-            pointee = BindingArray { element: pointee, length }.ty(context);
+            pointee = BindingArray {
+                element: pointee,
+                length,
+            }
+            .ty(context);
         }
         let mut pointer = Pointer::new(space, pointee);
         let mut usage = used.usage;
         if space == AddressSpace::Storage {
-            let is_read_only = notes.has(Decoration::NonWritable) || block.is_some_and(|block| has_no_writable_member(context, block));
-            usage = Usage { writes: !is_read_only, ..Usage::default() };
-            pointer.access = if is_read_only { AccessMode::Read } else { AccessMode::ReadWrite };
+            let is_read_only = notes.has(Decoration::NonWritable)
+                || block.is_some_and(|block| has_no_writable_member(context, block));
+            usage = Usage {
+                writes: !is_read_only,
+                ..Usage::default()
+            };
+            pointer.access = if is_read_only {
+                AccessMode::Read
+            } else {
+                AccessMode::ReadWrite
+            };
         }
         let content = self.types.surroundings.buffer_types.get(each);
         usage.is_volatile = notes.has(Decoration::Volatile) || content.is_volatile;
 
         let binding = binding(source, space)?;
-        let id = self.globals.add(self.names, &resource_name(source, block), pointer, (*source).location());
+        let id = self.globals.add(
+            self.names,
+            &resource_name(source, block),
+            pointer,
+            (*source).location(),
+        );
         let new = &mut self.globals[id].new;
         new.binding = binding;
-        new.coherent = notes.has(Decoration::Coherent) || content.is_coherent || usage.is_volatile || usage.writes && self.is_all_coherent;
+        new.coherent = notes.has(Decoration::Coherent)
+            || content.is_coherent
+            || usage.is_volatile
+            || usage.writes && self.is_all_coherent;
         new.input_attachment = notes.number(Decoration::InputAttachmentIndex);
         Ok(Global::Whole(id, usage))
     }
 
-    fn resource_type(&mut self, ty: Type, space: AddressSpace, usage: Usage) -> Result<Type, Refusal> {
+    fn resource_type(
+        &mut self,
+        ty: Type,
+        space: AddressSpace,
+        usage: Usage,
+    ) -> Result<Type, Refusal> {
         if handles::is_handle(self.context, ty) {
             return handles::lift(self.context, ty, usage);
         }
@@ -175,7 +244,9 @@ impl<'a> Declarer<'a, '_, '_> {
 }
 
 fn has_no_writable_member(context: &Context, block: spirv::Struct<'_>) -> bool {
-    block.members().all(|member| Notes::new(context, member.decorations).has(Decoration::NonWritable))
+    block
+        .members()
+        .all(|member| Notes::new(context, member.decorations).has(Decoration::NonWritable))
 }
 
 fn binding(source: GlobalVariable<'_>, space: AddressSpace) -> Result<Option<Binding>, Refusal> {
@@ -185,7 +256,10 @@ fn binding(source: GlobalVariable<'_>, space: AddressSpace) -> Result<Option<Bin
     let Some(number) = source.binding() else {
         return Err(invalid("a resource has no binding"));
     };
-    Ok(Some(Binding { group: source.descriptor_set().unwrap_or(0), number }))
+    Ok(Some(Binding {
+        group: source.descriptor_set().unwrap_or(0),
+        number,
+    }))
 }
 
 /// GLSL lets a block go without a name of its own. It is then called after its type.
@@ -203,7 +277,9 @@ fn resource_name(source: GlobalVariable<'_>, block: Option<spirv::Struct<'_>>) -
 fn uncapitalized(name: &str) -> String {
     let mut letters = name.chars();
     match letters.next() {
-        Some(first) if name.contains(char::is_lowercase) => format!("{}{}", first.to_lowercase(), letters.as_str()),
+        Some(first) if name.contains(char::is_lowercase) => {
+            format!("{}{}", first.to_lowercase(), letters.as_str())
+        }
         _ => name.to_lowercase(),
     }
 }

@@ -52,8 +52,16 @@ impl<'a> ModeOp<'a> {
             let with_ids = spirv::ExecutionModeId::of(op)?;
             (with_ids.r#fn(), with_ids.execution_mode())
         };
-        let values = op.attr("values").and_then(|values| values.as_array(op.context())).unwrap_or_default();
-        Some(Self { op, function, mode, values })
+        let values = op
+            .attr("values")
+            .and_then(|values| values.as_array(op.context()))
+            .unwrap_or_default();
+        Some(Self {
+            op,
+            function,
+            mode,
+            values,
+        })
     }
 }
 
@@ -67,7 +75,11 @@ pub(super) fn stage(entry: EntryPoint<'_>) -> Result<Stage, Diagnostic> {
 }
 
 /// The entry points of `module`. They take their names before any other symbol does, since the host knows them.
-pub(super) fn all<'a>(module: Op<'a>, surroundings: &Surroundings<'a>, names: &mut Symbols<'_>) -> Result<Vec<Entry<'a>>, Diagnostic> {
+pub(super) fn all<'a>(
+    module: Op<'a>,
+    surroundings: &Surroundings<'a>,
+    names: &mut Symbols<'_>,
+) -> Result<Vec<Entry<'a>>, Diagnostic> {
     let overrides = surroundings.overrides;
     let mut modes = FxHashMap::<Text, Vec<ModeOp<'a>>>::default();
     for mode in module.children().filter_map(ModeOp::of) {
@@ -80,7 +92,9 @@ pub(super) fn all<'a>(module: Op<'a>, surroundings: &Surroundings<'a>, names: &m
     for op in module.children().filter_map(EntryPoint::of) {
         let mut entry = Entry::new(op, surroundings.symbols, names)?;
         for mode in modes.get(&entry.function).into_iter().flatten() {
-            entry.add_mode(mode, overrides).map_err(|why| mode.op.error(why))?;
+            entry
+                .add_mode(mode, overrides)
+                .map_err(|why| mode.op.error(why))?;
         }
         if let Some(constant) = builtin_size {
             let size = extents(&lanes(constant), overrides).map_err(|why| constant.error(why))?;
@@ -101,7 +115,9 @@ pub(super) fn shared_float_modes(entries: &[Entry<'_>]) -> Result<FloatModes, Di
     };
     for entry in entries {
         if entry.float_modes != first.float_modes {
-            return Err(entry.op.error(lacks("float modes that differ between entry points")));
+            return Err(entry
+                .op
+                .error(lacks("float modes that differ between entry points")));
         }
     }
     Ok(first.float_modes)
@@ -109,8 +125,14 @@ pub(super) fn shared_float_modes(entries: &[Entry<'_>]) -> Result<FloatModes, Di
 
 impl<'a> Entry<'a> {
     /// One without modes.
-    fn new(op: EntryPoint<'a>, symbols: &SymbolTable<'a>, names: &mut Symbols<'_>) -> Result<Self, Diagnostic> {
-        let own_name = op.attr(ENTRY_NAME).and_then(|name| name.as_str(op.context()));
+    fn new(
+        op: EntryPoint<'a>,
+        symbols: &SymbolTable<'a>,
+        names: &mut Symbols<'_>,
+    ) -> Result<Self, Diagnostic> {
+        let own_name = op
+            .attr(ENTRY_NAME)
+            .and_then(|name| name.as_str(op.context()));
         let name = match own_name {
             None | Some("") => symbols.get(op.r#fn()).map_or("main", name_of),
             Some(name) => name,
@@ -141,7 +163,9 @@ impl<'a> Entry<'a> {
 
     fn add_mode(&mut self, source: &ModeOp<'a>, overrides: &Overrides<'_>) -> Result<(), Refusal> {
         match source.mode {
-            Mode::LocalSize | Mode::LocalSizeId => self.workgroup_size = Some(extents(source.values, overrides)?),
+            Mode::LocalSize | Mode::LocalSizeId => {
+                self.workgroup_size = Some(extents(source.values, overrides)?)
+            }
             Mode::EarlyFragmentTests => self.has_early_tests = true,
             Mode::DepthGreater => self.depth_mode = Some(DepthMode::Greater),
             Mode::DepthLess => self.depth_mode = Some(DepthMode::Less),
@@ -149,8 +173,12 @@ impl<'a> Entry<'a> {
             | Mode::PixelInterlockUnorderedEXT
             | Mode::SampleInterlockOrderedEXT
             | Mode::SampleInterlockUnorderedEXT => self.is_interlocked = true,
-            Mode::RoundingModeRTE | Mode::RoundingModeRTZ | Mode::DenormFlushToZero | Mode::FPFastMathDefault => {
-                self.float_modes.add(source.op.context(), source.mode, source.values)?;
+            Mode::RoundingModeRTE
+            | Mode::RoundingModeRTZ
+            | Mode::DenormFlushToZero
+            | Mode::FPFastMathDefault => {
+                self.float_modes
+                    .add(source.op.context(), source.mode, source.values)?;
             }
             Mode::Xfb => return Err(lacks("transform feedback")),
             Mode::DerivativeGroupQuadsNV => self.derivative_group = Some(DerivativeGroup::Quads),
@@ -175,17 +203,28 @@ impl<'a> Entry<'a> {
             (Stage::Compute, Some(extents)) => function.workgroup_size(extents),
             (stage, _) => function.stage(stage),
         };
-        function.attr(DerivativeGroup::KEY, <Option<DerivativeGroup>>::write(self.op.context(), self.derivative_group));
+        function.attr(
+            DerivativeGroup::KEY,
+            <Option<DerivativeGroup>>::write(self.op.context(), self.derivative_group),
+        );
         if self.stage == Stage::Fragment {
-            function.attr("early_fragment_tests", self.has_early_tests.then_some(Attr::UNIT));
+            function.attr(
+                "early_fragment_tests",
+                self.has_early_tests.then_some(Attr::UNIT),
+            );
             function.attr("interlocked", self.is_interlocked.then_some(Attr::UNIT));
-            function.attr("depth_mode", <Option<DepthMode>>::write(self.op.context(), self.depth_mode));
+            function.attr(
+                "depth_mode",
+                <Option<DepthMode>>::write(self.op.context(), self.depth_mode),
+            );
         }
     }
 }
 
 fn is_workgroup_size_constant(op: Op<'_>) -> bool {
-    op.symbol_name().is_some() && !op.is(GlobalVariable::DEF) && Notes::of(op).builtin() == Some(BuiltIn::WorkgroupSize)
+    op.symbol_name().is_some()
+        && !op.is(GlobalVariable::DEF)
+        && Notes::of(op).builtin() == Some(BuiltIn::WorkgroupSize)
 }
 
 /// A reference to each of the three lanes of a constant or a spec constant.
@@ -203,7 +242,9 @@ fn lanes(symbol: Op<'_>) -> Vec<Attr> {
     if let AttrKind::Dense { elements, .. } = constant.value.kind(context) {
         // A splat has its number once.
         let numbers = elements.numbers().cycle().take(3);
-        return numbers.map(|bits| Attr::number(context, elements.element_type(), bits)).collect();
+        return numbers
+            .map(|bits| Attr::number(context, elements.element_type(), bits))
+            .collect();
     }
     match ConstantValue::of(context, constant.value) {
         Some(ConstantValue::Composite(items)) => items.to_vec(),
@@ -212,11 +253,18 @@ fn lanes(symbol: Op<'_>) -> Vec<Attr> {
     }
 }
 
-fn extents(references: &[Attr], overrides: &Overrides<'_>) -> Result<[WorkgroupExtent; 3], Refusal> {
+fn extents(
+    references: &[Attr],
+    overrides: &Overrides<'_>,
+) -> Result<[WorkgroupExtent; 3], Refusal> {
     let &[x, y, z] = references else {
         return Err(invalid("a workgroup size is not three numbers"));
     };
-    Ok([extent(x, overrides)?, extent(y, overrides)?, extent(z, overrides)?])
+    Ok([
+        extent(x, overrides)?,
+        extent(y, overrides)?,
+        extent(z, overrides)?,
+    ])
 }
 
 fn extent(reference: Attr, overrides: &Overrides<'_>) -> Result<WorkgroupExtent, Refusal> {

@@ -14,8 +14,15 @@ pub(super) struct FloatModes([FloatControls; 3]);
 
 impl FloatModes {
     /// Adds an execution mode whose operands are `values`. The first of those is a width or a type.
-    pub(super) fn add(&mut self, context: &Context, mode: ExecutionMode, values: &[Attr]) -> Result<(), Refusal> {
-        let width = values.first().and_then(|&first| width_named_by(context, first));
+    pub(super) fn add(
+        &mut self,
+        context: &Context,
+        mode: ExecutionMode,
+        values: &[Attr],
+    ) -> Result<(), Refusal> {
+        let width = values
+            .first()
+            .and_then(|&first| width_named_by(context, first));
         let Some(position) = width.and_then(position) else {
             return Err(invalid("it names no width of float"));
         };

@@ -60,7 +60,12 @@ pub(crate) struct Globals<'a> {
 
 impl<'a> Globals<'a> {
     pub(super) fn new(context: &'a Context) -> Self {
-        Self { context, variables: Vec::new(), lifted: FxHashMap::default(), builtins: FxHashMap::default() }
+        Self {
+            context,
+            variables: Vec::new(),
+            lifted: FxHashMap::default(),
+            builtins: FxHashMap::default(),
+        }
     }
 
     pub(super) fn variables(&self) -> &[Variable<'a>] {
@@ -68,7 +73,13 @@ impl<'a> Globals<'a> {
     }
 
     /// Adds a variable, with a name like `name` that no other symbol has.
-    pub(super) fn add(&mut self, names: &mut Symbols<'_>, name: &str, pointer: Pointer, location: Location) -> VariableId {
+    pub(super) fn add(
+        &mut self,
+        names: &mut Symbols<'_>,
+        name: &str,
+        pointer: Pointer,
+        location: Location,
+    ) -> VariableId {
         self.variables.push(Variable {
             new: NewGlobal::new(names.fresh_name(name), pointer),
             ty: pointer.ty(self.context),
@@ -80,13 +91,27 @@ impl<'a> Globals<'a> {
     }
 
     /// The one variable for the builtin that `io` names. Without a `name` it is called after that.
-    pub(super) fn builtin(&mut self, names: &mut Symbols<'_>, name: Option<&str>, pointer: Pointer, io: Io, location: Location) -> VariableId {
+    pub(super) fn builtin(
+        &mut self,
+        names: &mut Symbols<'_>,
+        name: Option<&str>,
+        pointer: Pointer,
+        io: Io,
+        location: Location,
+    ) -> VariableId {
         let key = (pointer.ty(self.context), io.build(self.context));
         if let Some(&known) = self.builtins.get(&key) {
             return known;
         }
-        let own_name = io.builtin.and_then(|value| BuiltinValue::DEF.name_of(value.value()));
-        let id = self.add(names, name.or(own_name).unwrap_or_default(), pointer, location);
+        let own_name = io
+            .builtin
+            .and_then(|value| BuiltinValue::DEF.name_of(value.value()));
+        let id = self.add(
+            names,
+            name.or(own_name).unwrap_or_default(),
+            pointer,
+            location,
+        );
         self[id].new.io = Some(io);
         self.builtins.insert(key, id);
         id
@@ -111,7 +136,9 @@ impl<'a> Globals<'a> {
 
     /// Whether the source has a variable for `HelperInvocation`.
     pub(super) fn has_helper_builtin(&self) -> bool {
-        self.lifted.values().any(|global| matches!(global, Ok(Global::Interface(Node::Helper))))
+        self.lifted
+            .values()
+            .any(|global| matches!(global, Ok(Global::Interface(Node::Helper))))
     }
 }
 

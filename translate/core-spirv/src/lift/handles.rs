@@ -1,15 +1,14 @@
 //! The core types of images and samplers. They depend on what the shader does with them.
 
-
 use crate::lift::layout::element_type;
 use crate::lift::refusal::{Refusal, invalid, lacks, lacks_named};
 use crate::lift::types::{checked, shape_of};
-use koine_core::types::{
-    AccessMode, Sampler, TexelFormat, Texture, TextureDimension, TextureKind,
-};
+use koine_core::types::{AccessMode, Sampler, TexelFormat, Texture, TextureDimension, TextureKind};
 use koine_ir::{Context, Type};
 use koine_spirv::grammar::{Dim, ImageFormat, op};
-use koine_spirv::types::{Image, ImageArrayed, ImageSamplerUse, ImageSampling, SampledImage, opcode_of};
+use koine_spirv::types::{
+    Image, ImageArrayed, ImageSamplerUse, ImageSampling, SampledImage, opcode_of,
+};
 
 /// What is done with a resource.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -31,7 +30,7 @@ impl Usage {
 }
 
 fn is_sampler(context: &Context, ty: Type) -> bool {
- opcode_of(context, ty) == Some(op::TypeSampler)
+    opcode_of(context, ty) == Some(op::TypeSampler)
 }
 
 /// Whether `ty` is an image, a sampler or both, or an array of those.
@@ -68,7 +67,12 @@ fn texture(context: &Context, image: Image, usage: Usage) -> Result<Texture, Ref
     let kind = kind(image, usage)?;
     let scalar = match shape_of(context, image.sampled_type) {
         Some(shape) if shape.scalar.width() == 32 => shape.scalar,
-        _ => return Err(lacks(format_args!("images of `{}`", image.sampled_type.display(context)))),
+        _ => {
+            return Err(lacks(format_args!(
+                "images of `{}`",
+                image.sampled_type.display(context)
+            )));
+        }
     };
     let mut texture = Texture::new(kind, dimension, scalar);
     if kind != TextureKind::Storage {
@@ -122,7 +126,9 @@ fn kind(image: Image, usage: Usage) -> Result<TextureKind, Refusal> {
     } else if !usage.compares {
         Ok(TextureKind::Sampled)
     } else if matches!(image.dim, Dim::Dim3D | Dim::Buffer) {
-        Err(invalid("a 3D image or a texel buffer is sampled with a depth comparison"))
+        Err(invalid(
+            "a 3D image or a texel buffer is sampled with a depth comparison",
+        ))
     } else {
         Ok(TextureKind::Depth)
     }

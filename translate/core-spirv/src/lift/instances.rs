@@ -52,8 +52,16 @@ impl Instance<'_> {
 }
 
 /// Every instance that the roots of `plan` lead to, in the order of the source.
-pub(super) fn all<'a>(plan: &Plan<'a>, globals: &Globals<'_>, names: &mut Symbols<'_>) -> Result<Vec<Instance<'a>>, Diagnostic> {
-    let mut found = Instances { plan, all: Vec::new(), shared: FxHashMap::default() };
+pub(super) fn all<'a>(
+    plan: &Plan<'a>,
+    globals: &Globals<'_>,
+    names: &mut Symbols<'_>,
+) -> Result<Vec<Instance<'a>>, Diagnostic> {
+    let mut found = Instances {
+        plan,
+        all: Vec::new(),
+        shared: FxHashMap::default(),
+    };
     for root in &plan.roots {
         let usages = plan.functions[root.function].summary().parameters.clone();
         match root.entry {
@@ -70,7 +78,9 @@ pub(super) fn all<'a>(plan: &Plan<'a>, globals: &Globals<'_>, names: &mut Symbol
         if is_lifted[instance.function.index()] {
             copied_ops += instance.source.region(0).body().op_capacity();
             if copied_ops > COPY_LIMIT {
-                return Err(instance.source.error(format_args!("is used in too many ways: its copies would have over {COPY_LIMIT} ops")));
+                return Err(instance.source.error(format_args!(
+                    "is used in too many ways: its copies would have over {COPY_LIMIT} ops"
+                )));
             }
         }
         is_lifted[instance.function.index()] = true;
@@ -89,12 +99,30 @@ struct Instances<'a, 'p> {
 }
 
 impl<'a> Instances<'a, '_> {
-    fn add(&mut self, function: NodeIndex, name: Text, entry: Option<&'a Entry<'a>>, usages: Vec<Usage>) {
+    fn add(
+        &mut self,
+        function: NodeIndex,
+        name: Text,
+        entry: Option<&'a Entry<'a>>,
+        usages: Vec<Usage>,
+    ) {
         let source = self.plan.functions[function].op;
-        self.all.push(Instance { function, source, name, entry, usages, callees: FxHashMap::default() });
+        self.all.push(Instance {
+            function,
+            source,
+            name,
+            entry,
+            usages,
+            callees: FxHashMap::default(),
+        });
     }
 
-    fn find_or_add(&mut self, names: &mut Symbols<'_>, function: NodeIndex, usages: Vec<Usage>) -> Text {
+    fn find_or_add(
+        &mut self,
+        names: &mut Symbols<'_>,
+        function: NodeIndex,
+        usages: Vec<Usage>,
+    ) -> Text {
         let key = (function, usages.clone());
         if let Some(&name) = self.shared.get(&key) {
             return name;
@@ -122,7 +150,13 @@ impl<'a> Instances<'a, '_> {
                 });
             }
             let name = self.find_or_add(names, function, usages);
-            self.all[caller].callees.insert(call.op, Callee { name, kills: callee.summary().kills });
+            self.all[caller].callees.insert(
+                call.op,
+                Callee {
+                    name,
+                    kills: callee.summary().kills,
+                },
+            );
         }
     }
 }
@@ -130,7 +164,10 @@ impl<'a> Instances<'a, '_> {
 /// Whether the type or the accesses of a parameter of type `ty` depend, in core, on the variable that it is given.
 fn depends_on_variable(context: &Context, ty: Type) -> bool {
     match Pointer::of(context, ty) {
-        Some(pointer) => matches!(pointer.storage_class, StorageClass::UniformConstant | StorageClass::StorageBuffer | StorageClass::Workgroup),
+        Some(pointer) => matches!(
+            pointer.storage_class,
+            StorageClass::UniformConstant | StorageClass::StorageBuffer | StorageClass::Workgroup
+        ),
         None => is_handle(context, ty),
     }
 }

@@ -40,7 +40,13 @@ pub(crate) enum SubgroupMask {
 }
 
 /// Adds a variable to `globals` for each part of `source`.
-pub(super) fn take_apart(source: GlobalVariable<'_>, space: AddressSpace, types: &mut Types<'_>, names: &mut Symbols<'_>, globals: &mut Globals<'_>) -> Node {
+pub(super) fn take_apart(
+    source: GlobalVariable<'_>,
+    space: AddressSpace,
+    types: &mut Types<'_>,
+    names: &mut Symbols<'_>,
+    globals: &mut Globals<'_>,
+) -> Node {
     let context = source.context();
     let notes = Notes::of(*source);
     let ty = pointer_of(source).pointee;
@@ -50,7 +56,16 @@ pub(super) fn take_apart(source: GlobalVariable<'_>, space: AddressSpace, types:
     } else {
         Some(given_name(*source).unwrap_or(name_of(*source)))
     };
-    let mut splitter = Splitter { context, types, names, globals, space, origin: (*source).location(), next_location: None, parts: 0 };
+    let mut splitter = Splitter {
+        context,
+        types,
+        names,
+        globals,
+        space,
+        origin: (*source).location(),
+        next_location: None,
+        parts: 0,
+    };
     splitter.node(name, ty, notes, Io::NONE)
 }
 
@@ -97,22 +112,38 @@ impl Splitter<'_, '_, '_, '_> {
         };
         self.next_location = location.checked_add(shape.width().div_ceil(128));
         let pointer = Pointer::new(self.space, lifted);
-        let id = self.globals.add(self.names, name.unwrap_or("value"), pointer, self.origin);
-        self.globals[id].new.io = Some(Io { location: Some(location), ..io });
+        let id = self
+            .globals
+            .add(self.names, name.unwrap_or("value"), pointer, self.origin);
+        self.globals[id].new.io = Some(Io {
+            location: Some(location),
+            ..io
+        });
         Ok(Node::Variable(id))
     }
 
-    fn parts(&mut self, name: Option<&str>, ty: Type, lifted: Type, io: Io) -> Result<Node, Refusal> {
+    fn parts(
+        &mut self,
+        name: Option<&str>,
+        ty: Type,
+        lifted: Type,
+        io: Io,
+    ) -> Result<Node, Refusal> {
         let context = self.context;
         let count = constituent_count(context, ty, lifted).unwrap_or(u32::MAX);
         self.parts = self.parts.saturating_add(count);
         if self.parts > PART_LIMIT {
-            return Err(lacks(format_args!("an input or output of over {PART_LIMIT} parts")));
+            return Err(lacks(format_args!(
+                "an input or output of over {PART_LIMIT} parts"
+            )));
         }
         let mut nodes = Vec::new();
         for index in 0..count {
             let member = Struct::of(context, ty).and_then(|found| found.member(index as usize));
-            let notes = Notes::new(context, member.map_or(Attr::EMPTY_DICTIONARY, |member| member.decorations));
+            let notes = Notes::new(
+                context,
+                member.map_or(Attr::EMPTY_DICTIONARY, |member| member.decorations),
+            );
             let part_name = part_name(name, notes, index);
             let part_type = constituent(context, ty, index.into()).unwrap_or(ty);
             nodes.push(self.node(part_name.as_deref(), part_type, notes, io));
@@ -120,7 +151,13 @@ impl Splitter<'_, '_, '_, '_> {
         Ok(Node::Parts(nodes))
     }
 
-    fn builtin(&mut self, name: Option<&str>, ty: Type, source: BuiltIn, qualifiers: Io) -> Result<Node, Refusal> {
+    fn builtin(
+        &mut self,
+        name: Option<&str>,
+        ty: Type,
+        source: BuiltIn,
+        qualifiers: Io,
+    ) -> Result<Node, Refusal> {
         // Most qualifiers mean nothing on a builtin.
         let mut io = Io::NONE;
         match source {
@@ -138,13 +175,20 @@ impl Splitter<'_, '_, '_, '_> {
             _ if self.space == AddressSpace::Out => io.invariant = qualifiers.invariant,
             _ => {}
         }
-        let value = builtin_value(source, io, self.space).ok_or_else(|| lacks_named("builtin", source))?;
+        let value =
+            builtin_value(source, io, self.space).ok_or_else(|| lacks_named("builtin", source))?;
         io.builtin = Some(value);
 
         let context = self.context;
         let declared = self.types.lift(ty)?;
         let pointee = value.shape().map_or(declared, |shape| shape.ty(context));
-        let id = self.globals.builtin(self.names, name, Pointer::new(self.space, pointee), io, self.origin);
+        let id = self.globals.builtin(
+            self.names,
+            name,
+            Pointer::new(self.space, pointee),
+            io,
+            self.origin,
+        );
         if value != BuiltinValue::SampleMask || Array::of(context, ty).is_none() {
             return Ok(Node::Variable(id));
         }

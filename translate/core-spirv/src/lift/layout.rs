@@ -65,10 +65,16 @@ pub(crate) struct Elements {
 impl Elements {
     pub(super) fn of(context: &Context, ty: Type) -> Option<Self> {
         if let Some(array) = spirv::Array::of(context, ty) {
-            return Some(Self { ty: array.element, stride: array.stride(context) });
+            return Some(Self {
+                ty: array.element,
+                stride: array.stride(context),
+            });
         }
         let array = spirv::RuntimeArray::of(context, ty)?;
-        Some(Self { ty: array.element, stride: array.stride(context) })
+        Some(Self {
+            ty: array.element,
+            stride: array.stride(context),
+        })
     }
 }
 

@@ -34,7 +34,7 @@ use koine_ir::transform::Pass;
 koine_ir::pass_options! {
     /// The options of [`CONVERT_SPIRV_TO_CORE`].
     pub LiftOptions {
-        /// Fixes a constant at its default where a size depends on it and needs a number.
+        /// Fix an override at its default if a size depends on it. Without this, that is an error.
         freeze_sizes as "freeze-sizes": bool,
     }
 }

@@ -42,7 +42,10 @@ fn find(module: &Module) -> Result<SpirvModule<'_>, Diagnostic> {
     let mut found = Vec::from_iter(SpirvModule::of(top));
     found.extend(top.children().filter_map(SpirvModule::of));
     match *found {
-        [] => Err(Diagnostic::error(top.location(), "the input has no `spirv.module`")),
+        [] => Err(Diagnostic::error(
+            top.location(),
+            "the input has no `spirv.module`",
+        )),
         [only] => Ok(only),
         [_, second, ..] => Err(second.error("is the second in this input, which must have one")),
     }
@@ -68,15 +71,25 @@ fn check_kind(source: SpirvModule<'_>) -> Result<(), Diagnostic> {
 }
 
 /// Moves the `core.module` of `lifted` to where `old` stands in `module`.
-fn replace(module: &mut Module, old: OpId, is_top: bool, mut lifted: Module) -> Result<(), Diagnostic> {
+fn replace(
+    module: &mut Module,
+    old: OpId,
+    is_top: bool,
+    mut lifted: Module,
+) -> Result<(), Diagnostic> {
     let (_, body, op) = CoreModule::find_mut(&mut lifted)?;
-    let inner = body.replace_inner(op, Body::with_roots(1)).expect("a module is isolated");
+    let inner = body
+        .replace_inner(op, Body::with_roots(1))
+        .expect("a module is isolated");
     let (context, mut outer, top) = module.parts_mut();
     if !is_top && outer.inner(top).is_some() {
         outer = outer.inner_mut(top).expect("it is isolated");
     }
     let op = body.op(context, op);
-    let new = NewOp::new(context, CoreModule::DEF, op.location()).attrs(op.attrs().to_vec()).inner(inner).create(outer);
+    let new = NewOp::new(context, CoreModule::DEF, op.location())
+        .attrs(op.attrs().to_vec())
+        .inner(inner)
+        .create(outer);
     if is_top {
         outer.erase(old);
         module.set_top(new);
@@ -103,13 +116,17 @@ fn lift_module(source: SpirvModule<'_>, options: &LiftOptions) -> Result<Module,
 
     // Types need the defaults of overrides, so those are lifted first, into a module that can be interpreted.
     let mut outcome = Ok(());
-    let only_overrides = CoreModule::new_module(context, source.location(), Capabilities::INT8, |builder| {
-        outcome = lift_overrides(source, &surroundings, builder);
-    });
+    let only_overrides =
+        CoreModule::new_module(context, source.location(), Capabilities::INT8, |builder| {
+            outcome = lift_overrides(source, &surroundings, builder);
+        });
     outcome?;
     verify(&only_overrides)?;
     let overrides = Overrides::new(context, &symbols, Some(&only_overrides));
-    let surroundings = Surroundings { overrides: &overrides, ..surroundings };
+    let surroundings = Surroundings {
+        overrides: &overrides,
+        ..surroundings
+    };
 
     let mut module = only_overrides.clone();
     let outcome = lift_symbols(source, surroundings, &mut Symbols::of(&mut module)?);
@@ -124,11 +141,20 @@ fn lift_module(source: SpirvModule<'_>, options: &LiftOptions) -> Result<Module,
     }
     let (context, body, op) = CoreModule::find_mut(&mut module)?;
     body.set_attr(context, op, "capabilities", None);
-    CoreModule::allow(context, body, op, surroundings.allowed() | Capabilities::UNDEFINED_EDGES);
+    CoreModule::allow(
+        context,
+        body,
+        op,
+        surroundings.allowed() | Capabilities::UNDEFINED_EDGES,
+    );
     Ok(module)
 }
 
-fn lift_overrides<'a>(source: SpirvModule<'a>, surroundings: &'a Surroundings<'a>, builder: &mut Builder<'_>) -> Result<(), Diagnostic> {
+fn lift_overrides<'a>(
+    source: SpirvModule<'a>,
+    surroundings: &'a Surroundings<'a>,
+    builder: &mut Builder<'_>,
+) -> Result<(), Diagnostic> {
     let mut bench = Workbench::new(surroundings);
     for symbol in source.children() {
         let (Some(name), Some(ty)) = (symbol.symbol_name(), override_type(symbol)) else {
@@ -145,7 +171,11 @@ fn lift_overrides<'a>(source: SpirvModule<'a>, surroundings: &'a Surroundings<'a
 }
 
 /// Adds the globals and the functions to `result`.
-fn lift_symbols<'a>(source: SpirvModule<'a>, surroundings: Surroundings<'a>, result: &mut Symbols<'_>) -> Result<(), Diagnostic> {
+fn lift_symbols<'a>(
+    source: SpirvModule<'a>,
+    surroundings: Surroundings<'a>,
+    result: &mut Symbols<'_>,
+) -> Result<(), Diagnostic> {
     let entries = entry_points::all(*source, &surroundings, result)?;
     let plan = Plan::new(*source, &entries)?;
     let (globals, implicit) = declare::all(source, &surroundings, &plan, result);
@@ -158,11 +188,17 @@ fn lift_symbols<'a>(source: SpirvModule<'a>, surroundings: Surroundings<'a>, res
     };
     let start = || Workbench::new(&surroundings);
     let mut functions = Vec::new();
-    for function in map_with(&instances, start, |bench, instance| bench.function(instance)) {
+    for function in map_with(&instances, start, |bench, instance| {
+        bench.function(instance)
+    }) {
         functions.push(function?);
     }
 
-    let mut builder = Builder::new(surroundings.context, result.body, InsertPoint::End(result.block));
+    let mut builder = Builder::new(
+        surroundings.context,
+        result.body,
+        InsertPoint::End(result.block),
+    );
     insert_used_globals(&mut builder, &surroundings, &globals)?;
     for function in functions {
         function.insert(&mut builder);
@@ -170,7 +206,11 @@ fn lift_symbols<'a>(source: SpirvModule<'a>, surroundings: Surroundings<'a>, res
     Ok(())
 }
 
-fn insert_used_globals<'a>(builder: &mut Builder<'_>, surroundings: &'a Surroundings<'a>, globals: &Globals<'a>) -> Result<(), Diagnostic> {
+fn insert_used_globals<'a>(
+    builder: &mut Builder<'_>,
+    surroundings: &'a Surroundings<'a>,
+    globals: &Globals<'a>,
+) -> Result<(), Diagnostic> {
     let mut bench = Workbench::new(surroundings);
     for variable in globals.variables() {
         if !variable.is_used() {

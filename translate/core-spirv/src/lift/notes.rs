@@ -27,7 +27,8 @@ impl<'c> Notes<'c> {
         if self.dictionary == Attr::EMPTY_DICTIONARY {
             return None;
         }
-        self.dictionary.get(self.context, decoration_key(decoration))
+        self.dictionary
+            .get(self.context, decoration_key(decoration))
     }
 
     pub(super) fn has(self, decoration: Decoration) -> bool {

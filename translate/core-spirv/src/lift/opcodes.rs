@@ -34,13 +34,28 @@ fn builtin_table() -> FxHashMap<Opcode, Equivalent<Builtin>> {
     let mut table = FxHashMap::default();
     // First the instructions that the lowering has no use for, or gives only to one signedness.
     let mut add = |opcode, function, reading| {
-        table.entry(opcode).or_insert(Equivalent { function, reading });
+        table
+            .entry(opcode)
+            .or_insert(Equivalent { function, reading });
     };
     add(op::SNegate, Unary::Neg.into(), Reading::Signed);
     add(op::LogicalNotEqual, Compare::Ne.into(), Reading::Either);
-    add(op::UCountLeadingZerosINTEL, Bits::CountLeadingZeros.into(), Reading::Either);
-    add(op::UCountTrailingZerosINTEL, Bits::CountTrailingZeros.into(), Reading::Either);
-    for product in [op::MatrixTimesMatrix, op::MatrixTimesVector, op::VectorTimesMatrix, op::MatrixTimesScalar] {
+    add(
+        op::UCountLeadingZerosINTEL,
+        Bits::CountLeadingZeros.into(),
+        Reading::Either,
+    );
+    add(
+        op::UCountTrailingZerosINTEL,
+        Bits::CountTrailingZeros.into(),
+        Reading::Either,
+    );
+    for product in [
+        op::MatrixTimesMatrix,
+        op::MatrixTimesVector,
+        op::VectorTimesMatrix,
+        op::MatrixTimesScalar,
+    ] {
         add(product, Geometry::MatrixMultiply.into(), Reading::Either);
     }
     add(op::FmaKHR, Math::Fma.into(), Reading::Either);
@@ -50,14 +65,24 @@ fn builtin_table() -> FxHashMap<Opcode, Equivalent<Builtin>> {
     add(glsl::FMin, Math::Min.into(), Reading::Either);
     add(glsl::FMax, Math::Max.into(), Reading::Either);
     add(glsl::FClamp, Math::Clamp.into(), Reading::Either);
-    add(glsl::PackDouble2x32, Pack::Pack2x32Double.into(), Reading::Unsigned);
-    add(glsl::UnpackDouble2x32, Pack::Unpack2x32Double.into(), Reading::Unsigned);
+    add(
+        glsl::PackDouble2x32,
+        Pack::Pack2x32Double.into(),
+        Reading::Unsigned,
+    );
+    add(
+        glsl::UnpackDouble2x32,
+        Pack::Unpack2x32Double.into(),
+        Reading::Unsigned,
+    );
 
     for function in Builtin::all() {
         let lower = |scalar| direct(function, scalar);
         for scalar in SCALARS {
             match lower(scalar) {
-                Some(opcode) if matches!(function, Builtin::Pack(_)) => add(opcode, function, Reading::Unsigned),
+                Some(opcode) if matches!(function, Builtin::Pack(_)) => {
+                    add(opcode, function, Reading::Unsigned)
+                }
                 Some(opcode) => add(opcode, function, reading(scalar, lower)),
                 None => {}
             }
@@ -128,7 +153,11 @@ pub(super) fn subgroup(
 }
 
 /// The first of `functions` that `lower` turns into `wanted`.
-fn find<F: Copy>(functions: impl Iterator<Item = F>, wanted: Opcode, lower: fn(F, Scalar) -> Opcode) -> Option<Equivalent<F>> {
+fn find<F: Copy>(
+    functions: impl Iterator<Item = F>,
+    wanted: Opcode,
+    lower: fn(F, Scalar) -> Opcode,
+) -> Option<Equivalent<F>> {
     for function in functions {
         for scalar in SCALARS {
             if lower(function, scalar) == wanted {

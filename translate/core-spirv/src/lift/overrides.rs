@@ -19,7 +19,11 @@ pub(super) fn override_type(symbol: Op<'_>) -> Option<Type> {
         return plain.default_value().ty(context);
     }
     let ty = SpecConstantOp::of(symbol)?.r#type();
-    if shape_of(context, ty)?.lanes == 1 { Some(ty) } else { None }
+    if shape_of(context, ty)?.lanes == 1 {
+        Some(ty)
+    } else {
+        None
+    }
 }
 
 /// A length or a workgroup's size.
@@ -38,8 +42,17 @@ pub(super) struct Overrides<'a> {
 }
 
 impl<'a> Overrides<'a> {
-    pub(super) fn new(context: &'a Context, symbols: &'a SymbolTable<'a>, lifted: Option<&'a Module>) -> Self {
-        Self { context, symbols, lifted, fixed: Mutex::default() }
+    pub(super) fn new(
+        context: &'a Context,
+        symbols: &'a SymbolTable<'a>,
+        lifted: Option<&'a Module>,
+    ) -> Self {
+        Self {
+            context,
+            symbols,
+            lifted,
+            fixed: Mutex::default(),
+        }
     }
 
     /// The size that `reference` stands for.
@@ -75,7 +88,9 @@ impl<'a> Overrides<'a> {
             return Ok(size);
         }
         let name = name.as_str(self.context);
-        Err(Refusal::new(format_args!("has a size, `@{name}`, that is {value} unless `--override` sets the constants behind it")))
+        Err(Refusal::new(format_args!(
+            "has a size, `@{name}`, that is {value} unless `--override` sets the constants behind it"
+        )))
     }
 
     /// The default of the override `name`.
@@ -88,7 +103,9 @@ impl<'a> Overrides<'a> {
             return Err(lacks("a spec constant whose type another one sizes"));
         };
         let mut interpreter = Interpreter::new(lifted).map_err(|error| invalid(error.message()))?;
-        let value = interpreter.value_of_override(name).map_err(|error| invalid(error.message()))?;
+        let value = interpreter
+            .value_of_override(name)
+            .map_err(|error| invalid(error.message()))?;
         fixed.insert(name, value.as_int());
         Ok(value.as_int())
     }

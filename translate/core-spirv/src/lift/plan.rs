@@ -39,7 +39,9 @@ pub(super) struct Function<'a> {
 
 impl Function<'_> {
     pub(super) fn summary(&self) -> &Summary {
-        self.summary.as_ref().expect("every function that is reached has been summarized")
+        self.summary
+            .as_ref()
+            .expect("every function that is reached has been summarized")
     }
 }
 
@@ -101,14 +103,23 @@ impl<'a> Plan<'a> {
     fn survey_functions(&mut self, module: Op<'a>) {
         let sources: Vec<_> = module.children().filter_map(Func::of).collect();
         let start = || Instructions::new(module.context());
-        let surveys = map_with(&sources, start, |decoder, &source| Survey::of(decoder, *source));
+        let surveys = map_with(&sources, start, |decoder, &source| {
+            Survey::of(decoder, *source)
+        });
         for (source, survey) in sources.into_iter().zip(surveys) {
-            let node = self.functions.add_node(Function { op: *source, survey, summary: None });
+            let node = self.functions.add_node(Function {
+                op: *source,
+                survey,
+                summary: None,
+            });
             self.by_name.insert(source.sym_name(), node);
         }
         for caller in self.functions.node_indices() {
             let calls = &self.functions[caller].survey.calls;
-            let callees: Vec<_> = calls.iter().filter_map(|call| self.by_name.get(&call.callee)).collect();
+            let callees: Vec<_> = calls
+                .iter()
+                .filter_map(|call| self.by_name.get(&call.callee))
+                .collect();
             for &callee in callees {
                 self.functions.add_edge(caller, callee, ());
             }
@@ -118,12 +129,18 @@ impl<'a> Plan<'a> {
     fn choose_roots(&mut self, entries: &'a [Entry<'a>]) {
         if entries.is_empty() {
             for function in self.functions.node_indices() {
-                self.roots.push(Root { function, entry: None });
+                self.roots.push(Root {
+                    function,
+                    entry: None,
+                });
             }
         }
         for entry in entries {
             if let Some(&function) = self.by_name.get(&entry.function) {
-                self.roots.push(Root { function, entry: Some(entry) });
+                self.roots.push(Root {
+                    function,
+                    entry: Some(entry),
+                });
             }
         }
     }
@@ -142,7 +159,10 @@ impl<'a> Plan<'a> {
         let mut usages = survey.usages.clone();
         for call in &survey.calls {
             let Some(&callee) = self.by_name.get(&call.callee) else {
-                return Err(entry.body().op(op.context(), call.op).error(invalid("it calls no function")));
+                return Err(entry
+                    .body()
+                    .op(op.context(), call.op)
+                    .error(invalid("it calls no function")));
             };
             let callee = &self.functions[callee];
             let Some(callee) = &callee.summary else {

@@ -60,7 +60,9 @@ impl Feature {
             Model::TessellationControl | Model::TessellationEvaluation => Some(Self::Tessellation),
             Model::Geometry => Some(Self::Geometry),
             Model::Kernel => Some(Self::Kernels),
-            Model::TaskNV | Model::MeshNV | Model::TaskEXT | Model::MeshEXT => Some(Self::MeshShading),
+            Model::TaskNV | Model::MeshNV | Model::TaskEXT | Model::MeshEXT => {
+                Some(Self::MeshShading)
+            }
             Model::RayGenerationKHR
             | Model::IntersectionKHR
             | Model::AnyHitKHR
@@ -87,7 +89,11 @@ impl Feature {
     fn of_opcode(opcode: Opcode) -> Option<Self> {
         match opcode {
             op::PtrEqual | op::PtrNotEqual => Some(Self::VariablePointers),
-            _ => opcode.capabilities().iter().copied().find_map(Self::of_capability),
+            _ => opcode
+                .capabilities()
+                .iter()
+                .copied()
+                .find_map(Self::of_capability),
         }
     }
 
@@ -101,7 +107,10 @@ impl Feature {
             | C::ShaderInvocationReorderNV
             | C::ShaderInvocationReorderEXT => Some(Self::RayTracing),
             C::MeshShadingNV | C::MeshShadingEXT => Some(Self::MeshShading),
-            C::CooperativeMatrixKHR | C::CooperativeMatrixNV | C::CooperativeVectorNV | C::CooperativeVectorTrainingNV => Some(Self::Cooperative),
+            C::CooperativeMatrixKHR
+            | C::CooperativeMatrixNV
+            | C::CooperativeVectorNV
+            | C::CooperativeVectorTrainingNV => Some(Self::Cooperative),
             C::SparseResidency => Some(Self::SparseImages),
             C::UntypedPointersKHR => Some(Self::UntypedPointers),
             C::VariablePointers => Some(Self::VariablePointers),
@@ -126,7 +135,11 @@ pub(super) fn lacks_stage(stage: ExecutionModel) -> Refusal {
 }
 
 pub(super) fn lacks_storage_class(class: StorageClass) -> Refusal {
-    lacks_part_of(Feature::of_storage_class(class), "storage class", format_args!("{class:?}"))
+    lacks_part_of(
+        Feature::of_storage_class(class),
+        "storage class",
+        format_args!("{class:?}"),
+    )
 }
 
 pub(super) fn lacks_instruction(opcode: Opcode) -> Refusal {
@@ -135,7 +148,11 @@ pub(super) fn lacks_instruction(opcode: Opcode) -> Refusal {
 
 /// For an op at module scope, which may stand for an `opcode`.
 pub(super) fn lacks_declaration(symbol: Op<'_>, opcode: Option<Opcode>) -> Refusal {
-    lacks_part_of(opcode.and_then(Feature::of_opcode), "instruction", symbol.name())
+    lacks_part_of(
+        opcode.and_then(Feature::of_opcode),
+        "instruction",
+        symbol.name(),
+    )
 }
 
 pub(super) fn lacks_type(context: &Context, ty: Type) -> Refusal {

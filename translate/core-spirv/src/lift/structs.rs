@@ -45,16 +45,28 @@ struct Kept<'c> {
 }
 
 /// `source` is the struct that `ty` is.
-pub(super) fn lift(types: &mut Types<'_>, ty: Type, source: spirv::Struct<'_>, offsets: Offsets) -> Result<LiftedStruct, Refusal> {
+pub(super) fn lift(
+    types: &mut Types<'_>,
+    ty: Type,
+    source: spirv::Struct<'_>,
+    offsets: Offsets,
+) -> Result<LiftedStruct, Refusal> {
     let context = types.surroundings.context;
     let room = types.surroundings.buffer_types.get(ty).room;
     let mut fields = Vec::new();
     for member in source.members() {
         let is_volatile = Notes::new(context, member.decorations).has(Decoration::Volatile);
-        fields.push(Field { ty: member.ty, position: None, layout: None, is_volatile });
+        fields.push(Field {
+            ty: member.ty,
+            position: None,
+            layout: None,
+            is_volatile,
+        });
     }
 
-    let name = source.identity.and_then(|name| koine_spirv::given_symbol_name(name.as_str(context)));
+    let name = source
+        .identity
+        .and_then(|name| koine_spirv::given_symbol_name(name.as_str(context)));
     let mut new = NewStruct::new(context, Text::new(context, name.unwrap_or("Struct")));
     let kept = kept_members(types, ty, source, offsets);
     for (position, member) in kept.iter().enumerate() {
@@ -93,24 +105,43 @@ pub(super) fn lift(types: &mut Types<'_>, ty: Type, source: spirv::Struct<'_>, o
     if let Some(room) = room {
         fit(context, &mut new, room);
     }
-    Ok(LiftedStruct { ty: checked(context, new.ty())?, fields })
+    Ok(LiftedStruct {
+        ty: checked(context, new.ty())?,
+        fields,
+    })
 }
 
 /// The members that have bytes, in the order of their offsets.
-fn kept_members<'a>(types: &Types<'a>, ty: Type, source: spirv::Struct<'_>, offsets: Offsets) -> Vec<Kept<'a>> {
+fn kept_members<'a>(
+    types: &Types<'a>,
+    ty: Type,
+    source: spirv::Struct<'_>,
+    offsets: Offsets,
+) -> Vec<Kept<'a>> {
     let context = types.surroundings.context;
     let buffer_types = types.surroundings.buffer_types;
     // A struct in which only some members have an offset is in no buffer.
     let has_offsets = offsets == Offsets::Declared
-        && source.members().all(|member| Notes::new(context, member.decorations).has(Decoration::Offset));
+        && source
+            .members()
+            .all(|member| Notes::new(context, member.decorations).has(Decoration::Offset));
     let mut kept = Vec::new();
     for (index, member) in source.members().enumerate() {
         if buffer_types.contains(ty) && buffer_types.get(member.ty).is_empty {
             continue;
         }
         let notes = Notes::new(context, member.decorations);
-        let offset = if has_offsets { notes.number(Decoration::Offset) } else { None };
-        kept.push(Kept { index, ty: member.ty, notes, offset });
+        let offset = if has_offsets {
+            notes.number(Decoration::Offset)
+        } else {
+            None
+        };
+        kept.push(Kept {
+            index,
+            ty: member.ty,
+            notes,
+            offset,
+        });
     }
     kept.sort_by_key(|member| member.offset);
     kept
@@ -120,7 +151,11 @@ fn kept_members<'a>(types: &Types<'a>, ty: Type, source: spirv::Struct<'_>, offs
 fn fit(context: &Context, new: &mut NewStruct<'_>, room: Room) {
     let natural = Layout::of(context, new.ty());
     let least = Layout::of(context, new.align(1).ty()).size;
-    let wanted = if room.is_element { room.bytes } else { room.bytes.min(natural.size) };
+    let wanted = if room.is_element {
+        room.bytes
+    } else {
+        room.bytes.min(natural.size)
+    };
     let size = wanted.max(least);
     let align_of_size = 1 << size.trailing_zeros().min(31);
     new.size(size).align(natural.align.min(align_of_size));

@@ -78,8 +78,15 @@ impl Survey {
             && let Some(Operand::Reference(callee)) = call.operands.first()
             && let Some(callee) = callee.as_symbol(op.context())
         {
-            let arguments = op.operands().map(|argument| origins.get(argument)).collect();
-            self.calls.push(Call { op: op.id(), callee, arguments });
+            let arguments = op
+                .operands()
+                .map(|argument| origins.get(argument))
+                .collect();
+            self.calls.push(Call {
+                op: op.id(),
+                callee,
+                arguments,
+            });
         }
     }
 
@@ -110,11 +117,22 @@ impl Survey {
         }
     }
 
-    fn visit_structural(&mut self, decoder: &mut Instructions<'_>, origins: &mut Origins, op: Op<'_>) {
+    fn visit_structural(
+        &mut self,
+        decoder: &mut Instructions<'_>,
+        origins: &mut Origins,
+        op: Op<'_>,
+    ) {
         if let Some(address) = AddressOf::of(op) {
             let name = address.variable();
-            let is_used_whole = !address.pointer().users().all(|user| only_indexes(decoder, user));
-            self.globals.push(Mention { name, is_used_whole });
+            let is_used_whole = !address
+                .pointer()
+                .users()
+                .all(|user| only_indexes(decoder, user));
+            self.globals.push(Mention {
+                name,
+                is_used_whole,
+            });
             origins.set(address.pointer(), Some(Origin::Global(name)));
         } else if op.is(Merge::DEF)
             && let Some(construct) = op.parent()
@@ -135,12 +153,18 @@ impl Survey {
 }
 
 fn only_indexes(decoder: &mut Instructions<'_>, user: Op<'_>) -> bool {
-    decoder.opcode(user).is_some_and(|opcode| is_access_chain(opcode) || is_non_semantic(opcode, user))
+    decoder
+        .opcode(user)
+        .is_some_and(|opcode| is_access_chain(opcode) || is_non_semantic(opcode, user))
 }
 
 /// A pointer or a handle that an instruction gives comes from where its first operand does.
 fn passes_on(opcode: Opcode) -> bool {
-    is_access_chain(opcode) || matches!(opcode, op::Load | op::CopyObject | op::CompositeExtract | op::SampledImage | op::Image)
+    is_access_chain(opcode)
+        || matches!(
+            opcode,
+            op::Load | op::CopyObject | op::CompositeExtract | op::SampledImage | op::Image
+        )
 }
 
 fn is_access_chain(opcode: Opcode) -> bool {

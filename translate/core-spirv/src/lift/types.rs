@@ -10,7 +10,9 @@ use crate::lift::refusal::{Feature, Refusal, invalid, lacks, lacks_type};
 use crate::lift::structs::{self, Field, Offsets};
 use crate::lift::surroundings::Surroundings;
 use koine_core::attributes::Capabilities;
-use koine_core::types::{Array, Layout, Length, Matrix, Scalar, Shape, element_count, scalar_align};
+use koine_core::types::{
+    Array, Layout, Length, Matrix, Scalar, Shape, element_count, scalar_align,
+};
 use koine_ir::limits::{DATA_DEPTH, with_stack};
 use koine_ir::{Context, Signedness, Type};
 use koine_spirv::grammar::StorageClass;
@@ -57,7 +59,10 @@ impl<'a> Types<'a> {
 
     /// The size of the widest scalar in the core type `lifted`.
     pub(super) fn scalar_align(&mut self, lifted: Type) -> u32 {
-        *self.scalar_aligns.entry(lifted).or_insert_with(|| scalar_align(self.context, lifted))
+        *self
+            .scalar_aligns
+            .entry(lifted)
+            .or_insert_with(|| scalar_align(self.context, lifted))
     }
 
     /// The members of the struct `ty`.
@@ -69,7 +74,9 @@ impl<'a> Types<'a> {
     /// The length of either kind of array. A spec constant that gives it is fixed at its default.
     pub(super) fn length(&self, ty: Type) -> Result<Length, Refusal> {
         match spirv::Array::of(self.context, ty) {
-            Some(array) => Ok(Length::Fixed(self.surroundings.overrides.fixed_size(array.length)?)),
+            Some(array) => Ok(Length::Fixed(
+                self.surroundings.overrides.fixed_size(array.length)?,
+            )),
             None => Ok(Length::Runtime),
         }
     }
@@ -96,8 +103,13 @@ impl<'a> Types<'a> {
             }
             Ok(shape.ty(context))
         } else if let Some(matrix) = spirv::Matrix::of(context, ty) {
-            let column = Shape::of(context, self.lift(matrix.column)?).ok_or_else(|| lacks_type(context, ty))?;
-            let matrix = Matrix { columns: matrix.columns, rows: column.lanes, scalar: column.scalar };
+            let column = Shape::of(context, self.lift(matrix.column)?)
+                .ok_or_else(|| lacks_type(context, ty))?;
+            let matrix = Matrix {
+                columns: matrix.columns,
+                rows: column.lanes,
+                scalar: column.scalar,
+            };
             checked(context, matrix.ty(context))
         } else if let Some(source) = spirv::Struct::of(context, ty) {
             self.lift_struct(ty, source)
@@ -117,7 +129,9 @@ impl<'a> Types<'a> {
             self.lift(member.ty)?;
         }
         let lifted = match structs::lift(self, ty, source, Offsets::Declared) {
-            Err(_) if self.may_ignore_layout(ty) => structs::lift(self, ty, source, Offsets::Natural)?,
+            Err(_) if self.may_ignore_layout(ty) => {
+                structs::lift(self, ty, source, Offsets::Natural)?
+            }
             outcome => outcome?,
         };
         self.fields.insert(ty, lifted.fields);
@@ -130,7 +144,12 @@ impl<'a> Types<'a> {
         let length = self.length(ty)?;
         // The stride of an array of matrices may be meant for how they are stored.
         let stride = match elements.stride {
-            Some(stride) if stride < Layout::of(context, element).size && holds_matrices(context, elements.ty) => None,
+            Some(stride)
+                if stride < Layout::of(context, element).size
+                    && holds_matrices(context, elements.ty) =>
+            {
+                None
+            }
             stride => stride,
         };
         match array(context, element, length, stride) {
@@ -148,12 +167,14 @@ impl<'a> Types<'a> {
 
 /// The pointer that `ty` is, if that is a buffer device address.
 pub(super) fn as_address(context: &Context, ty: Type) -> Option<spirv::Pointer> {
-    spirv::Pointer::of(context, ty).filter(|pointer| pointer.storage_class == StorageClass::PhysicalStorageBuffer)
+    spirv::Pointer::of(context, ty)
+        .filter(|pointer| pointer.storage_class == StorageClass::PhysicalStorageBuffer)
 }
 
 /// The pointer that `ty` is, unless that is an address, which is passed as any number is.
 pub(super) fn logical_pointer(context: &Context, ty: Type) -> Option<spirv::Pointer> {
-    spirv::Pointer::of(context, ty).filter(|pointer| pointer.storage_class != StorageClass::PhysicalStorageBuffer)
+    spirv::Pointer::of(context, ty)
+        .filter(|pointer| pointer.storage_class != StorageClass::PhysicalStorageBuffer)
 }
 
 /// The shape of a scalar, a vector or an address of the source.
@@ -166,7 +187,9 @@ pub(crate) fn shape_of(context: &Context, ty: Type) -> Option<Shape> {
         return None;
     }
     let scalar = match element.as_integer(context) {
-        Some((width @ 2.., signedness)) => Scalar::integer(width, signedness == Signedness::Signed)?,
+        Some((width @ 2.., signedness)) => {
+            Scalar::integer(width, signedness == Signedness::Signed)?
+        }
         _ => Scalar::of(context, element)?,
     };
     Some(scalar.lanes(lanes))
@@ -180,7 +203,12 @@ pub(super) fn constituent_count(context: &Context, ty: Type, lifted: Type) -> Op
     }
 }
 
-pub(super) fn array(context: &Context, element: Type, length: Length, stride: Option<u32>) -> Result<Type, Refusal> {
+pub(super) fn array(
+    context: &Context,
+    element: Type,
+    length: Length,
+    stride: Option<u32>,
+) -> Result<Type, Refusal> {
     let mut array = Array::new(context, element, length);
     if let Some(stride) = stride {
         array.stride = stride;
@@ -193,7 +221,9 @@ pub(super) fn checked(context: &Context, ty: Type) -> Result<Type, Refusal> {
     if let Some((def, params)) = ty.as_dialect(context)
         && let Err(rule) = def.check(context, params)
     {
-        return Err(Refusal::new(format_args!("has a type that the core dialect cannot hold: {rule}")));
+        return Err(Refusal::new(format_args!(
+            "has a type that the core dialect cannot hold: {rule}"
+        )));
     }
     Ok(ty)
 }

@@ -6,10 +6,10 @@ use koine_core::attributes::{BuiltinValue, DerivativeGroup, Interpolation};
 use koine_core::builtins::{Atomic, Interpolate, Subgroup, TextureOp};
 use koine_core::ops::{Access, Constant, CoreModule, Func, Global, Override, PointerAt};
 use koine_core::types::{
-    AddressSpace, CoreType, Length, Pointer, Scalar, Shape, Texture, TextureDimension, TextureKind,
+    AddressSpace, CoreType, Length, Pointer, Scalar, Texture, TextureDimension, TextureKind,
 };
 use koine_ir::limits::with_stack;
-use koine_ir::syntax::function::signature;
+
 use koine_ir::{Context, Op, Text, Type};
 use koine_spirv::grammar::Capability;
 use rustc_hash::FxHashSet;
@@ -50,12 +50,16 @@ pub(crate) fn extensions(context: &Context, capabilities: &[Capability]) -> Vec<
 }
 
 impl Survey<'_> {
-    fn add(&mut self, capability: impl Into<Option<Capability>>) {
-        self.found.extend(
-            capability
-                .into()
-                .filter(|capability| !self.found.contains(capability)),
-        );
+    fn add(&mut self, capability: Capability) {
+        if !self.found.contains(&capability) {
+            self.found.push(capability);
+        }
+    }
+
+    fn add_if_any(&mut self, capability: Option<Capability>) {
+        if let Some(capability) = capability {
+            self.add(capability);
+        }
     }
 
     fn op(&mut self, op: Op<'_>) {
@@ -63,41 +67,19 @@ impl Survey<'_> {
             self.ty(ty, AddressSpace::Function);
         }
         if let Some(global) = Global::of(op) {
-            self.ty(global.pointer_type(), AddressSpace::Function);
-            self.add(
-                global
-                    .io()
-                    .and_then(|io| builtin(io.builtin?, global.pointer().space)),
-            );
-            if global
-                .io()
-                .is_some_and(|io| io.interpolation == Some(Interpolation::PerVertex))
-            {
-                self.add(Capability::FragmentBarycentricKHR);
-            }
+            self.global(global);
         } else if let Some(found) = Override::of(op) {
             self.ty(found.value_type(), AddressSpace::Function);
-        } else if let Some((inputs, results)) = op.symbol_name().and_then(|_| signature(op)) {
-            for &ty in inputs.iter().chain(results) {
-                self.ty(ty, AddressSpace::Function);
-            }
-            self.add(
-                Func::of(op)
-                    .and_then(DerivativeGroup::of)
-                    .map(|group| match group {
-                        DerivativeGroup::Quads => Capability::ComputeDerivativeGroupQuadsNV,
-                        DerivativeGroup::Linear => Capability::ComputeDerivativeGroupLinearNV,
-                    }),
-            );
+        } else if let Some(function) = Func::of(op) {
+            self.function(function);
         } else if let Some(access) = Access::of(op) {
-            self.add(self.resource_indexing(access));
+            self.add_if_any(resource_indexing(access));
         } else if let Some(function) = Atomic::of(op) {
-            self.atomic(op, function);
+            self.add_if_any(atomic(op, function));
         } else if let Some(function) = TextureOp::of(op) {
-            self.add(
-                Texture::of(self.context, op.operand(0).ty())
-                    .and_then(|texture| texture_use(function, texture)),
-            );
+            if let Some(texture) = Texture::of(self.context, op.operand(0).ty()) {
+                self.add_if_any(texture_use(function, texture));
+            }
         } else if Interpolate::of(op).is_some() {
             self.add(Capability::InterpolationFunction);
         } else if op.is(PointerAt::DEF) {
@@ -107,25 +89,52 @@ impl Survey<'_> {
         }
     }
 
-    fn ty(&mut self, ty: Type, space: AddressSpace) {
-        let Some(view) = self
-            .seen
-            .insert((ty, space))
-            .then(|| CoreType::of(self.context, ty))
-            .flatten()
-        else {
+    fn global(&mut self, global: Global<'_>) {
+        self.ty(global.pointer_type(), AddressSpace::Function);
+        let Some(io) = global.io() else {
             return;
         };
-        with_stack(|| match view {
-            CoreType::Scalar(scalar)
-            | CoreType::Atomic(scalar)
-            | CoreType::Vector(Shape { scalar, .. }) => self.scalar(scalar, space),
+        if let Some(value) = io.builtin {
+            self.add_if_any(builtin(value, global.pointer().space));
+        }
+        if io.interpolation == Some(Interpolation::PerVertex) {
+            self.add(Capability::FragmentBarycentricKHR);
+        }
+    }
+
+    fn function(&mut self, function: Func<'_>) {
+        for &ty in function.parameter_types() {
+            self.ty(ty, AddressSpace::Function);
+        }
+        if let Some(ty) = function.result_type() {
+            self.ty(ty, AddressSpace::Function);
+        }
+        match DerivativeGroup::of(function) {
+            Some(DerivativeGroup::Quads) => self.add(Capability::ComputeDerivativeGroupQuadsNV),
+            Some(DerivativeGroup::Linear) => self.add(Capability::ComputeDerivativeGroupLinearNV),
+            None => {}
+        }
+    }
+
+    /// `space` is where a value of the type lies.
+    fn ty(&mut self, ty: Type, space: AddressSpace) {
+        if self.seen.insert((ty, space))
+            && let Some(view) = CoreType::of(self.context, ty)
+        {
+            with_stack(|| self.new_type(view, space));
+        }
+    }
+
+    fn new_type(&mut self, view: CoreType<'_>, space: AddressSpace) {
+        match view {
+            CoreType::Scalar(scalar) | CoreType::Atomic(scalar) => self.scalar(scalar, space),
+            CoreType::Vector(shape) => self.scalar(shape.scalar, space),
             CoreType::Matrix(matrix) => self.scalar(matrix.scalar, space),
             CoreType::Array(array) => self.ty(array.element, space),
             CoreType::BindingArray(array) => {
-                self.add(
-                    (array.length == Length::Runtime).then_some(Capability::RuntimeDescriptorArray),
-                );
+                if array.length == Length::Runtime {
+                    self.add(Capability::RuntimeDescriptorArray);
+                }
                 self.ty(array.element, space);
             }
             CoreType::Struct(found) => {
@@ -134,90 +143,89 @@ impl Survey<'_> {
                 }
             }
             CoreType::Pointer(pointer) => self.ty(pointer.pointee, pointer.space),
-            CoreType::Texture(texture) | CoreType::Combined(texture) => self.add(image(texture)),
+            CoreType::Texture(texture) | CoreType::Combined(texture) => {
+                self.add_if_any(image(texture))
+            }
             CoreType::Sampler(_) => {}
-        });
+        }
     }
 
     /// A narrow type needs one capability to be computed with, and another to be where the host sees it.
     fn scalar(&mut self, scalar: Scalar, space: AddressSpace) {
-        self.add(match scalar {
-            Scalar::F16 => Some(Capability::Float16),
-            Scalar::I16 | Scalar::U16 => Some(Capability::Int16),
-            Scalar::I8 | Scalar::U8 => Some(Capability::Int8),
-            _ => None,
-        });
-        self.add(match (scalar.width(), space) {
-            (8, AddressSpace::Storage | AddressSpace::Device) => {
-                Some(Capability::StorageBuffer8BitAccess)
-            }
-            (8, AddressSpace::Uniform) => Some(Capability::UniformAndStorageBuffer8BitAccess),
-            (8, AddressSpace::PushConstant) => Some(Capability::StoragePushConstant8),
-            (16, AddressSpace::Storage | AddressSpace::Device) => {
-                Some(Capability::StorageBuffer16BitAccess)
-            }
-            (16, AddressSpace::Uniform) => Some(Capability::UniformAndStorageBuffer16BitAccess),
-            (16, AddressSpace::PushConstant) => Some(Capability::StoragePushConstant16),
-            (16, AddressSpace::In | AddressSpace::Out) => Some(Capability::StorageInputOutput16),
-            _ => None,
-        });
-    }
-
-    fn atomic(&mut self, op: Op<'_>, function: Atomic) {
-        let scalar = op
-            .operands()
-            .chain(op.results())
-            .find_map(|value| Scalar::of(self.context, value.ty()));
-        self.add(match (scalar, function) {
-            (Some(Scalar::I64 | Scalar::U64), _) => Some(Capability::Int64Atomics),
-            (Some(Scalar::F32), Atomic::Add) => Some(Capability::AtomicFloat32AddEXT),
-            (Some(Scalar::F64), Atomic::Add) => Some(Capability::AtomicFloat64AddEXT),
-            (Some(Scalar::F32), Atomic::Min | Atomic::Max) => {
-                Some(Capability::AtomicFloat32MinMaxEXT)
-            }
-            (Some(Scalar::F64), Atomic::Min | Atomic::Max) => {
-                Some(Capability::AtomicFloat64MinMaxEXT)
-            }
-            _ => None,
-        });
-    }
-
-    fn resource_indexing(&self, access: Access<'_>) -> Option<Capability> {
-        let pointer = Pointer::of(self.context, access.base().ty())?;
-        let CoreType::BindingArray(array) = CoreType::of(self.context, pointer.pointee)? else {
-            return None;
-        };
-        let texture = Texture::of(self.context, array.element)
-            .map(|texture| (texture.kind, texture.dimension));
-        Constant::number(access.operand(1))
-            .is_none()
-            .then_some(match (pointer.space, texture) {
-                (AddressSpace::Uniform, _) => Capability::UniformBufferArrayNonUniformIndexing,
-                (AddressSpace::Storage, _) => Capability::StorageBufferArrayNonUniformIndexing,
-                (_, Some((TextureKind::Storage, TextureDimension::Buffer))) => {
-                    Capability::StorageTexelBufferArrayNonUniformIndexing
-                }
-                (_, Some((_, TextureDimension::Buffer))) => {
-                    Capability::UniformTexelBufferArrayNonUniformIndexing
-                }
-                (_, Some((TextureKind::Storage, _))) => {
-                    Capability::StorageImageArrayNonUniformIndexing
-                }
-                (_, Some((kind, _))) if kind.is_attachment() => {
-                    Capability::InputAttachmentArrayNonUniformIndexing
-                }
-                _ => Capability::SampledImageArrayNonUniformIndexing,
-            })
+        match scalar {
+            Scalar::F16 => self.add(Capability::Float16),
+            Scalar::I16 | Scalar::U16 => self.add(Capability::Int16),
+            Scalar::I8 | Scalar::U8 => self.add(Capability::Int8),
+            _ => {}
+        }
+        self.add_if_any(narrow_storage(scalar.width(), space));
     }
 }
 
+fn narrow_storage(width: u32, space: AddressSpace) -> Option<Capability> {
+    Some(match (width, space) {
+        (8, AddressSpace::Storage | AddressSpace::Device) => Capability::StorageBuffer8BitAccess,
+        (8, AddressSpace::Uniform) => Capability::UniformAndStorageBuffer8BitAccess,
+        (8, AddressSpace::PushConstant) => Capability::StoragePushConstant8,
+        (16, AddressSpace::Storage | AddressSpace::Device) => Capability::StorageBuffer16BitAccess,
+        (16, AddressSpace::Uniform) => Capability::UniformAndStorageBuffer16BitAccess,
+        (16, AddressSpace::PushConstant) => Capability::StoragePushConstant16,
+        (16, AddressSpace::In | AddressSpace::Out) => Capability::StorageInputOutput16,
+        _ => return None,
+    })
+}
+
+fn atomic(op: Op<'_>, function: Atomic) -> Option<Capability> {
+    let mut types = op.operands().types().chain(op.results().types());
+    let scalar = types.find_map(|ty| Scalar::of(op.context(), ty))?;
+    Some(match (scalar, function) {
+        (Scalar::I64 | Scalar::U64, _) => Capability::Int64Atomics,
+        (Scalar::F32, Atomic::Add) => Capability::AtomicFloat32AddEXT,
+        (Scalar::F64, Atomic::Add) => Capability::AtomicFloat64AddEXT,
+        (Scalar::F32, Atomic::Min | Atomic::Max) => Capability::AtomicFloat32MinMaxEXT,
+        (Scalar::F64, Atomic::Min | Atomic::Max) => Capability::AtomicFloat64MinMaxEXT,
+        _ => return None,
+    })
+}
+
+/// For a computed index into an array of resources.
+fn resource_indexing(access: Access<'_>) -> Option<Capability> {
+    let context = access.context();
+    let pointer = Pointer::of(context, access.base().ty())?;
+    let CoreType::BindingArray(array) = CoreType::of(context, pointer.pointee)? else {
+        return None;
+    };
+    if Constant::number(access.operand(1)).is_some() {
+        return None;
+    }
+    let Some(texture) = Texture::of(context, array.element) else {
+        return Some(match pointer.space {
+            AddressSpace::Uniform => Capability::UniformBufferArrayNonUniformIndexing,
+            AddressSpace::Storage => Capability::StorageBufferArrayNonUniformIndexing,
+            _ => Capability::SampledImageArrayNonUniformIndexing,
+        });
+    };
+    Some(match (texture.kind, texture.dimension) {
+        (TextureKind::Storage, TextureDimension::Buffer) => {
+            Capability::StorageTexelBufferArrayNonUniformIndexing
+        }
+        (_, TextureDimension::Buffer) => Capability::UniformTexelBufferArrayNonUniformIndexing,
+        (TextureKind::Storage, _) => Capability::StorageImageArrayNonUniformIndexing,
+        (kind, _) if kind.is_attachment() => Capability::InputAttachmentArrayNonUniformIndexing,
+        _ => Capability::SampledImageArrayNonUniformIndexing,
+    })
+}
+
 fn texture_use(function: TextureOp, texture: Texture) -> Option<Capability> {
-    use TextureOp::*;
     let has_no_format = texture.kind == TextureKind::Storage && texture.format.is_none();
     match function {
-        Dimensions | NumLayers | NumLevels | NumSamples | QueryLod => Some(Capability::ImageQuery),
-        Load if has_no_format => Some(Capability::StorageImageReadWithoutFormat),
-        Store if has_no_format => Some(Capability::StorageImageWriteWithoutFormat),
+        TextureOp::Dimensions
+        | TextureOp::NumLayers
+        | TextureOp::NumLevels
+        | TextureOp::NumSamples
+        | TextureOp::QueryLod => Some(Capability::ImageQuery),
+        TextureOp::Load if has_no_format => Some(Capability::StorageImageReadWithoutFormat),
+        TextureOp::Store if has_no_format => Some(Capability::StorageImageWriteWithoutFormat),
         _ => None,
     }
 }

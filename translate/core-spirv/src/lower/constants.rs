@@ -57,10 +57,13 @@ fn lower_part(
         ConstantValue::Scalar(number) => scalar(context, number),
         ConstantValue::Vector(numbers) => lanes(context, &numbers),
         ConstantValue::Composite(items) => {
-            let lower = |(item, ty)| lower_part(context, item, ty, known);
-            let lowered =
-                with_stack(|| Attr::array(context, Vec::from_iter(items.into_iter().map(lower))));
-            *known.entry((value, ty)).or_insert(lowered)
+            let mut parts = Vec::with_capacity(items.len());
+            for (item, item_type) in items {
+                parts.push(with_stack(|| lower_part(context, item, item_type, known)));
+            }
+            let lowered = Attr::array(context, parts);
+            known.insert((value, ty), lowered);
+            lowered
         }
         ConstantValue::Zero => spirv::ConstantValue::null(context),
     }

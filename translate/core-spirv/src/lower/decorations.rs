@@ -2,51 +2,53 @@
 
 use koine_ir::{Attr, Context, NamedAttr, Text, Type};
 use koine_spirv::attributes::{NAME, decoration_key};
-use koine_spirv::grammar::Decoration;
+use koine_spirv::grammar::{BuiltIn, Decoration};
 
-pub(crate) fn word(context: &Context, value: u32) -> Attr {
+pub(super) fn word(context: &Context, value: u32) -> Attr {
     Attr::integer(context, Type::I32, value.into())
 }
 
 /// The decorations and the name of one id or member.
-pub(crate) struct Decorations<'c> {
+pub(super) struct Decorations<'c> {
     context: &'c Context,
-    pub(crate) entries: Vec<NamedAttr>,
+    pub(super) entries: Vec<NamedAttr>,
 }
 
 impl<'c> Decorations<'c> {
-    pub(crate) fn new(context: &'c Context) -> Self {
+    pub(super) fn new(context: &'c Context) -> Self {
         Self {
             context,
             entries: Vec::new(),
         }
     }
 
-    pub(crate) fn add(&mut self, decoration: Decoration, value: Option<Attr>) -> &mut Self {
-        self.entries.extend(
-            value.map(|value| NamedAttr::new(self.context, decoration_key(decoration), value)),
+    fn add(&mut self, key: &str, value: Attr) {
+        self.entries.push(NamedAttr::new(self.context, key, value));
+    }
+
+    pub(super) fn flag(&mut self, decoration: Decoration) {
+        self.add(decoration_key(decoration), Attr::UNIT);
+    }
+
+    pub(super) fn number(&mut self, decoration: Decoration, value: u32) {
+        self.add(decoration_key(decoration), word(self.context, value));
+    }
+
+    pub(super) fn builtin(&mut self, builtin: BuiltIn) {
+        let name = BuiltIn::DEF
+            .name_of(builtin.0)
+            .expect("the grammar names each builtin");
+        self.add(
+            decoration_key(Decoration::BuiltIn),
+            Attr::string(self.context, name),
         );
-        self
     }
 
-    pub(crate) fn flag(&mut self, decoration: Decoration, is_set: bool) -> &mut Self {
-        self.add(decoration, is_set.then_some(Attr::UNIT))
+    pub(super) fn name(&mut self, name: Text) {
+        self.add(NAME, Attr::text(self.context, name));
     }
 
-    pub(crate) fn number(&mut self, decoration: Decoration, value: Option<u32>) -> &mut Self {
-        self.add(decoration, value.map(|value| word(self.context, value)))
-    }
-
-    pub(crate) fn name(&mut self, name: Text) -> &mut Self {
-        self.entries.push(NamedAttr::new(
-            self.context,
-            NAME,
-            Attr::text(self.context, name),
-        ));
-        self
-    }
-
-    pub(crate) fn dictionary(&self) -> Attr {
+    pub(super) fn dictionary(&self) -> Attr {
         Attr::dictionary(self.context, self.entries.iter().copied())
     }
 }

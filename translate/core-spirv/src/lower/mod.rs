@@ -8,49 +8,49 @@ mod constants;
 mod decorations;
 mod entry_points;
 mod function;
-pub(crate) mod globals;
+mod globals;
 pub(crate) mod image;
+pub(crate) mod io;
 mod module;
 pub(crate) mod opcodes;
 mod overrides;
 mod types;
 
-use koine_core::transforms::*;
-use koine_ir::transform::{Pass, PassOptions};
-use koine_ir::{Diagnostic, Module};
+use koine_core::transforms;
+use koine_ir::transform::{Pass, PassManager};
 
 /// `--convert-core-to-spirv`. The context needs both dialects.
-pub static CONVERT_CORE_TO_SPIRV: Pass = Pass::new(
+pub static CONVERT_CORE_TO_SPIRV: Pass = Pass::pipeline(
     "convert-core-to-spirv",
     "Turns a `core.module` into a `spirv.module` that Vulkan accepts.",
-    run,
+    |_, _| Ok(steps()),
+);
+
+static LOWER_TO_SPIRV: Pass = Pass::new(
+    "lower-to-spirv",
+    "Turns each op of a prepared `core.module` into instructions.",
+    |module, _| Ok(module::lower(module)?),
 );
 
 /// A pass that builds ops comes before those that may have to change them.
-static PREPARATION: &[&Pass] = &[
-    &ADD_EMPTY_ENTRY_POINT,
-    &EXPAND_INITIALIZERS,
-    &EXTERNAL_TEXTURE_POLYFILL,
-    &BGRA8UNORM_POLYFILL,
-    &BYTE_ACCESS_POLYFILL,
-    &CONVERSION_POLYFILL,
-    &BUILTIN_POLYFILL,
-    &BINARY_POLYFILL,
-    &ZERO_WORKGROUP_MEMORY,
-    &SPLIT_BUFFER_ACCESS,
-    &BLOCK_DECORATED_STRUCTS,
-    &DIRECT_VARIABLE_ACCESS,
-    &SHADER_IO,
-    &DEMOTE_TO_HELPER,
-];
-
-type Lowered<T = ()> = Result<T, Diagnostic>;
-
-fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
-    let defaults = PassOptions::default();
-    for pass in PREPARATION.iter() {
-        pass.run(module, &defaults)?;
-    }
-    module::lower(module)?;
-    koine_spirv::UPDATE_VCE.run(module, &defaults)
+fn steps() -> PassManager {
+    let mut steps = PassManager::new();
+    steps
+        .add(&transforms::ADD_EMPTY_ENTRY_POINT)
+        .add(&transforms::EXPAND_INITIALIZERS)
+        .add(&transforms::EXTERNAL_TEXTURE_POLYFILL)
+        .add(&transforms::BGRA8UNORM_POLYFILL)
+        .add(&transforms::BYTE_ACCESS_POLYFILL)
+        .add(&transforms::CONVERSION_POLYFILL)
+        .add(&transforms::BUILTIN_POLYFILL)
+        .add(&transforms::BINARY_POLYFILL)
+        .add(&transforms::ZERO_WORKGROUP_MEMORY)
+        .add(&transforms::SPLIT_BUFFER_ACCESS)
+        .add(&transforms::BLOCK_DECORATED_STRUCTS)
+        .add(&transforms::DIRECT_VARIABLE_ACCESS)
+        .add(&transforms::SHADER_IO)
+        .add(&transforms::DEMOTE_TO_HELPER)
+        .add(&LOWER_TO_SPIRV)
+        .add(&koine_spirv::UPDATE_VCE);
+    steps
 }

@@ -9,21 +9,20 @@ use koine_spirv::grammar::{GroupOperation, Opcode, glsl, op};
 
 /// One of three instructions: for floats, signed integers and unsigned ones.
 pub(crate) fn by_kind(scalar: Scalar, float: Opcode, signed: Opcode, unsigned: Opcode) -> Opcode {
-    match scalar {
-        _ if scalar.is_float() => float,
-        _ if scalar.is_signed() => signed,
-        _ => unsigned,
+    if scalar.is_float() {
+        float
+    } else if scalar.is_signed() {
+        signed
+    } else {
+        unsigned
     }
 }
 
 /// `scalar` is that of the first operand.
 pub(crate) fn direct(builtin: Builtin, scalar: Scalar) -> Option<Opcode> {
     match builtin {
-        Builtin::Unary(Unary::Neg) => Some(if scalar.is_float() {
-            op::FNegate
-        } else {
-            op::SNegate
-        }),
+        Builtin::Unary(Unary::Neg) if scalar.is_float() => Some(op::FNegate),
+        Builtin::Unary(Unary::Neg) => Some(op::SNegate),
         Builtin::Unary(Unary::Not) => Some(op::LogicalNot),
         Builtin::Unary(Unary::Complement) => Some(op::Not),
         Builtin::Binary(operator) => Some(binary(operator, scalar)),
@@ -88,97 +87,84 @@ pub(crate) fn compare(operator: Compare, scalar: Scalar) -> Opcode {
 }
 
 fn math(function: Math, scalar: Scalar) -> Option<Opcode> {
-    use Math::*;
     Some(match function {
-        Abs => {
-            if scalar.is_float() {
-                glsl::FAbs
-            } else {
-                glsl::SAbs
-            }
-        }
-        Sign => {
-            if scalar.is_float() {
-                glsl::FSign
-            } else {
-                glsl::SSign
-            }
-        }
-        Min => by_kind(scalar, glsl::NMin, glsl::SMin, glsl::UMin),
-        Max => by_kind(scalar, glsl::NMax, glsl::SMax, glsl::UMax),
-        Select => op::Select,
-        Round => glsl::RoundEven,
-        Mix => glsl::FMix,
-        IsNan => op::IsNan,
-        IsInf => op::IsInf,
-        QuantizeToF16 => op::QuantizeToF16,
-        Floor => glsl::Floor,
-        Ceil => glsl::Ceil,
-        Trunc => glsl::Trunc,
-        Fract => glsl::Fract,
-        Ldexp => glsl::Ldexp,
-        Fma => glsl::Fma,
-        Sqrt => glsl::Sqrt,
-        InverseSqrt => glsl::InverseSqrt,
-        Exp => glsl::Exp,
-        Exp2 => glsl::Exp2,
-        Log => glsl::Log,
-        Log2 => glsl::Log2,
-        Pow => glsl::Pow,
-        Degrees => glsl::Degrees,
-        Radians => glsl::Radians,
-        Sin => glsl::Sin,
-        Cos => glsl::Cos,
-        Tan => glsl::Tan,
-        Asin => glsl::Asin,
-        Acos => glsl::Acos,
-        Atan => glsl::Atan,
-        Atan2 => glsl::Atan2,
-        Sinh => glsl::Sinh,
-        Cosh => glsl::Cosh,
-        Tanh => glsl::Tanh,
-        Asinh => glsl::Asinh,
-        Acosh => glsl::Acosh,
-        Atanh => glsl::Atanh,
-        Clamp => by_kind(scalar, glsl::NClamp, glsl::SClamp, glsl::UClamp),
-        Step => glsl::Step,
-        Smoothstep => glsl::SmoothStep,
-        Saturate | Modf | Frexp | Reciprocal => return None,
+        Math::Abs if scalar.is_float() => glsl::FAbs,
+        Math::Abs => glsl::SAbs,
+        Math::Sign if scalar.is_float() => glsl::FSign,
+        Math::Sign => glsl::SSign,
+        Math::Min => by_kind(scalar, glsl::NMin, glsl::SMin, glsl::UMin),
+        Math::Max => by_kind(scalar, glsl::NMax, glsl::SMax, glsl::UMax),
+        Math::Select => op::Select,
+        Math::Round => glsl::RoundEven,
+        Math::Mix => glsl::FMix,
+        Math::IsNan => op::IsNan,
+        Math::IsInf => op::IsInf,
+        Math::QuantizeToF16 => op::QuantizeToF16,
+        Math::Floor => glsl::Floor,
+        Math::Ceil => glsl::Ceil,
+        Math::Trunc => glsl::Trunc,
+        Math::Fract => glsl::Fract,
+        Math::Ldexp => glsl::Ldexp,
+        Math::Fma => glsl::Fma,
+        Math::Sqrt => glsl::Sqrt,
+        Math::InverseSqrt => glsl::InverseSqrt,
+        Math::Exp => glsl::Exp,
+        Math::Exp2 => glsl::Exp2,
+        Math::Log => glsl::Log,
+        Math::Log2 => glsl::Log2,
+        Math::Pow => glsl::Pow,
+        Math::Degrees => glsl::Degrees,
+        Math::Radians => glsl::Radians,
+        Math::Sin => glsl::Sin,
+        Math::Cos => glsl::Cos,
+        Math::Tan => glsl::Tan,
+        Math::Asin => glsl::Asin,
+        Math::Acos => glsl::Acos,
+        Math::Atan => glsl::Atan,
+        Math::Atan2 => glsl::Atan2,
+        Math::Sinh => glsl::Sinh,
+        Math::Cosh => glsl::Cosh,
+        Math::Tanh => glsl::Tanh,
+        Math::Asinh => glsl::Asinh,
+        Math::Acosh => glsl::Acosh,
+        Math::Atanh => glsl::Atanh,
+        Math::Clamp => by_kind(scalar, glsl::NClamp, glsl::SClamp, glsl::UClamp),
+        Math::Step => glsl::Step,
+        Math::Smoothstep => glsl::SmoothStep,
+        Math::Saturate | Math::Modf | Math::Frexp | Math::Reciprocal => return None,
     })
 }
 
 fn geometry(function: Geometry) -> Option<Opcode> {
-    use Geometry::*;
     Some(match function {
-        All => op::All,
-        Any => op::Any,
-        Dot => op::Dot,
-        Transpose => op::Transpose,
-        Cross => glsl::Cross,
-        Length => glsl::Length,
-        Distance => glsl::Distance,
-        Normalize => glsl::Normalize,
-        FaceForward => glsl::FaceForward,
-        Reflect => glsl::Reflect,
-        Refract => glsl::Refract,
-        Determinant => glsl::Determinant,
-        Inverse => glsl::MatrixInverse,
-        MatrixMultiply => return None,
+        Geometry::All => op::All,
+        Geometry::Any => op::Any,
+        Geometry::Dot => op::Dot,
+        Geometry::Transpose => op::Transpose,
+        Geometry::Cross => glsl::Cross,
+        Geometry::Length => glsl::Length,
+        Geometry::Distance => glsl::Distance,
+        Geometry::Normalize => glsl::Normalize,
+        Geometry::FaceForward => glsl::FaceForward,
+        Geometry::Reflect => glsl::Reflect,
+        Geometry::Refract => glsl::Refract,
+        Geometry::Determinant => glsl::Determinant,
+        Geometry::Inverse => glsl::MatrixInverse,
+        Geometry::MatrixMultiply => return None,
     })
 }
 
 fn bits(function: Bits, scalar: Scalar) -> Option<Opcode> {
-    use Bits::*;
     Some(match function {
-        CountOneBits => op::BitCount,
-        FirstLeadingBit if scalar.is_signed() => glsl::FindSMsb,
-        FirstLeadingBit => glsl::FindUMsb,
-        FirstTrailingBit => glsl::FindILsb,
-        ReverseBits => op::BitReverse,
-        ExtractBits if scalar.is_signed() => op::BitFieldSExtract,
-        ExtractBits => op::BitFieldUExtract,
-        InsertBits => op::BitFieldInsert,
-        CountLeadingZeros | CountTrailingZeros | MulHigh => return None,
+        Bits::CountOneBits => op::BitCount,
+        Bits::FirstLeadingBit if scalar.is_signed() => glsl::FindSMsb,
+        Bits::FirstLeadingBit => glsl::FindUMsb,
+        Bits::FirstTrailingBit => glsl::FindILsb,
+        Bits::ReverseBits => op::BitReverse,
+        Bits::ExtractBits if scalar.is_signed() => op::BitFieldSExtract,
+        Bits::ExtractBits => op::BitFieldUExtract,
+        Bits::InsertBits => op::BitFieldInsert,
+        Bits::CountLeadingZeros | Bits::CountTrailingZeros | Bits::MulHigh => return None,
     })
 }
 
@@ -199,17 +185,16 @@ fn pack(function: Pack) -> Option<Opcode> {
 }
 
 fn derivative(function: Derivative) -> Opcode {
-    use Derivative::*;
     match function {
-        Dpdx => op::DPdx,
-        DpdxCoarse => op::DPdxCoarse,
-        DpdxFine => op::DPdxFine,
-        Dpdy => op::DPdy,
-        DpdyCoarse => op::DPdyCoarse,
-        DpdyFine => op::DPdyFine,
-        Fwidth => op::Fwidth,
-        FwidthCoarse => op::FwidthCoarse,
-        FwidthFine => op::FwidthFine,
+        Derivative::Dpdx => op::DPdx,
+        Derivative::DpdxCoarse => op::DPdxCoarse,
+        Derivative::DpdxFine => op::DPdxFine,
+        Derivative::Dpdy => op::DPdy,
+        Derivative::DpdyCoarse => op::DPdyCoarse,
+        Derivative::DpdyFine => op::DPdyFine,
+        Derivative::Fwidth => op::Fwidth,
+        Derivative::FwidthCoarse => op::FwidthCoarse,
+        Derivative::FwidthFine => op::FwidthFine,
     }
 }
 
@@ -230,53 +215,75 @@ pub(crate) fn atomic_opcode(function: Atomic, scalar: Scalar) -> Opcode {
 }
 
 pub(crate) fn group_operation(function: Subgroup) -> Option<GroupOperation> {
-    use Subgroup::*;
     match function {
-        Add | Mul | Min | Max | And | Or | Xor => Some(GroupOperation::Reduce),
+        Subgroup::Add
+        | Subgroup::Mul
+        | Subgroup::Min
+        | Subgroup::Max
+        | Subgroup::And
+        | Subgroup::Or
+        | Subgroup::Xor => Some(GroupOperation::Reduce),
         _ if function.reduction().is_some() => Some(GroupOperation::ClusteredReduce),
-        InclusiveAdd | InclusiveMul => Some(GroupOperation::InclusiveScan),
-        ExclusiveAdd | ExclusiveMul => Some(GroupOperation::ExclusiveScan),
+        Subgroup::InclusiveAdd | Subgroup::InclusiveMul => Some(GroupOperation::InclusiveScan),
+        Subgroup::ExclusiveAdd | Subgroup::ExclusiveMul => Some(GroupOperation::ExclusiveScan),
         _ => None,
     }
 }
 
 pub(crate) fn subgroup_opcode(function: Subgroup, scalar: Scalar) -> Opcode {
-    use Subgroup::*;
     match function {
-        Elect => op::GroupNonUniformElect,
-        Ballot => op::GroupNonUniformBallot,
-        All => op::GroupNonUniformAll,
-        Any => op::GroupNonUniformAny,
-        Broadcast => op::GroupNonUniformBroadcast,
-        BroadcastFirst => op::GroupNonUniformBroadcastFirst,
-        Shuffle => op::GroupNonUniformShuffle,
-        ShuffleXor => op::GroupNonUniformShuffleXor,
-        ShuffleUp => op::GroupNonUniformShuffleUp,
-        ShuffleDown => op::GroupNonUniformShuffleDown,
-        Add | InclusiveAdd | ExclusiveAdd | ClusteredAdd if scalar.is_float() => {
+        Subgroup::Elect => op::GroupNonUniformElect,
+        Subgroup::Ballot => op::GroupNonUniformBallot,
+        Subgroup::All => op::GroupNonUniformAll,
+        Subgroup::Any => op::GroupNonUniformAny,
+        Subgroup::Broadcast => op::GroupNonUniformBroadcast,
+        Subgroup::BroadcastFirst => op::GroupNonUniformBroadcastFirst,
+        Subgroup::Shuffle => op::GroupNonUniformShuffle,
+        Subgroup::ShuffleXor => op::GroupNonUniformShuffleXor,
+        Subgroup::ShuffleUp => op::GroupNonUniformShuffleUp,
+        Subgroup::ShuffleDown => op::GroupNonUniformShuffleDown,
+        Subgroup::Add
+        | Subgroup::InclusiveAdd
+        | Subgroup::ExclusiveAdd
+        | Subgroup::ClusteredAdd
+            if scalar.is_float() =>
+        {
             op::GroupNonUniformFAdd
         }
-        Add | InclusiveAdd | ExclusiveAdd | ClusteredAdd => op::GroupNonUniformIAdd,
-        Mul | InclusiveMul | ExclusiveMul | ClusteredMul if scalar.is_float() => {
+        Subgroup::Add
+        | Subgroup::InclusiveAdd
+        | Subgroup::ExclusiveAdd
+        | Subgroup::ClusteredAdd => op::GroupNonUniformIAdd,
+        Subgroup::Mul
+        | Subgroup::InclusiveMul
+        | Subgroup::ExclusiveMul
+        | Subgroup::ClusteredMul
+            if scalar.is_float() =>
+        {
             op::GroupNonUniformFMul
         }
-        Mul | InclusiveMul | ExclusiveMul | ClusteredMul => op::GroupNonUniformIMul,
-        Min | ClusteredMin => by_kind(
+        Subgroup::Mul
+        | Subgroup::InclusiveMul
+        | Subgroup::ExclusiveMul
+        | Subgroup::ClusteredMul => op::GroupNonUniformIMul,
+        Subgroup::Min | Subgroup::ClusteredMin => by_kind(
             scalar,
             op::GroupNonUniformFMin,
             op::GroupNonUniformSMin,
             op::GroupNonUniformUMin,
         ),
-        Max | ClusteredMax => by_kind(
+        Subgroup::Max | Subgroup::ClusteredMax => by_kind(
             scalar,
             op::GroupNonUniformFMax,
             op::GroupNonUniformSMax,
             op::GroupNonUniformUMax,
         ),
-        And | ClusteredAnd => op::GroupNonUniformBitwiseAnd,
-        Or | ClusteredOr => op::GroupNonUniformBitwiseOr,
-        Xor | ClusteredXor => op::GroupNonUniformBitwiseXor,
-        QuadBroadcast => op::GroupNonUniformQuadBroadcast,
-        QuadSwapX | QuadSwapY | QuadSwapDiagonal => op::GroupNonUniformQuadSwap,
+        Subgroup::And | Subgroup::ClusteredAnd => op::GroupNonUniformBitwiseAnd,
+        Subgroup::Or | Subgroup::ClusteredOr => op::GroupNonUniformBitwiseOr,
+        Subgroup::Xor | Subgroup::ClusteredXor => op::GroupNonUniformBitwiseXor,
+        Subgroup::QuadBroadcast => op::GroupNonUniformQuadBroadcast,
+        Subgroup::QuadSwapX | Subgroup::QuadSwapY | Subgroup::QuadSwapDiagonal => {
+            op::GroupNonUniformQuadSwap
+        }
     }
 }

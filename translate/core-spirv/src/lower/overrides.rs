@@ -3,12 +3,12 @@
 //! Functions compute an override that cannot be set by themselves. A size cannot call a function, so such an
 //! override also becomes `OpSpecConstantOp`s, if those can compute it.
 
-use crate::lower::{Lowered, constants, opcodes, types};
+use crate::lower::{constants, opcodes, types};
 use koine_core::builtins::{Builtin, Math};
 use koine_core::ops::{Constant, CoreOp, Initializer, Override};
 use koine_core::types::Scalar;
 use koine_core::{Number, References};
-use koine_ir::{Attr, Block, Builder, Context, Text, Type, ValueId};
+use koine_ir::{Attr, Block, Builder, Context, Diagnostic, Op, Text, Type, ValueId};
 use koine_spirv::attributes::decoration_key;
 use koine_spirv::grammar::{Decoration, Opcode, op};
 use koine_spirv::ops::{SpecConstant, SpecConstantOp};
@@ -16,42 +16,53 @@ use rustc_hash::FxHashMap;
 
 /// For each override that SPIR-V can have outside a function, a reference to it: a symbol or a constant.
 #[derive(Default)]
-pub(crate) struct Overrides {
+pub(super) struct Overrides {
     references: FxHashMap<Text, Attr>,
+}
+
+/// What one op of an initializer becomes.
+enum Lowering {
+    /// A reference to what is there already.
+    Known(Attr),
+    Computed(Step),
 }
 
 /// One `OpSpecConstantOp`.
 struct Step {
-    name: Text,
     scalar: Scalar,
     opcode: Opcode,
     operands: Vec<Attr>,
 }
 
 impl Overrides {
-    pub(crate) fn lower(builder: &mut Builder<'_>, symbols: &References<'_>) -> Lowered<Self> {
+    pub(super) fn lower(
+        builder: &mut Builder<'_>,
+        symbols: &References<'_>,
+    ) -> Result<Self, Diagnostic> {
         let mut all = Self::default();
-        for found in symbols.in_order().filter_map(Override::of) {
-            builder.set_location(found.location());
-            let reference = match (found.constant_id(), found.start()) {
-                (Some(id), _) => Some(declare(builder, found, id)?),
-                (None, Some(Initializer::Computed(block))) => {
-                    all.compute(builder, symbols, found.sym_name(), block)
-                }
-                (None, _) => Some(default(found)?),
+        for source in symbols.in_order().filter_map(Override::of) {
+            builder.set_location(source.location());
+            let name = source.sym_name();
+            let reference = if let Some(id) = source.constant_id() {
+                Some(declare(builder, source, id)?)
+            } else if let Some(Initializer::Computed(block)) = source.start() {
+                all.compute(builder, symbols, name, block)
+            } else {
+                Some(default(source)?)
             };
-            all.references
-                .extend(reference.map(|reference| (found.sym_name(), reference)));
+            if let Some(reference) = reference {
+                all.references.insert(name, reference);
+            }
         }
         Ok(all)
     }
 
-    pub(crate) fn reference(&self, name: Text) -> Option<Attr> {
+    pub(super) fn reference(&self, name: Text) -> Option<Attr> {
         self.references.get(&name).copied()
     }
 
     /// The reference for a length or a workgroup's size. An error is the rest of a sentence.
-    pub(crate) fn size(&self, context: &Context, name: Text) -> Result<Attr, String> {
+    pub(super) fn size(&self, context: &Context, name: Text) -> Result<Attr, String> {
         let spelled = name.as_str(context);
         match self.reference(name) {
             Some(size) if size.as_int(context).is_some_and(|size| size < 1) => {
@@ -64,113 +75,132 @@ impl Overrides {
         }
     }
 
+    /// Inserts the steps that compute the override `name`, unless some op of its `initializer` can be none.
     fn compute(
         &self,
         builder: &mut Builder<'_>,
         symbols: &References<'_>,
         name: Text,
-        block: Block<'_>,
+        initializer: Block<'_>,
     ) -> Option<Attr> {
         let context = builder.context();
-        let mut values = FxHashMap::<ValueId, Attr>::default();
+        let terminator = initializer.last_op()?;
+        let mut values = FxHashMap::default();
         let mut steps = Vec::new();
-        let numbered = (1..)
-            .map(|number| Text::new(context, format!("{}.step${number}", name.as_str(context))));
-        let mut names = numbered.filter(|&name| symbols.symbol(name).is_none());
-        for inner in block.ops().filter(|inner| inner.next().is_some()) {
-            let result = inner.results().next()?;
-            let scalar = Scalar::of(context, result.ty())
-                .filter(|&scalar| matches!(scalar, Scalar::Bool | Scalar::I32 | Scalar::U32))?;
-            let mut operands: Vec<_> = inner
-                .operands()
-                .map(|operand| values.get(&operand.id()).copied())
-                .collect::<Option<_>>()?;
-            let first = inner
-                .operands()
-                .types()
-                .next()
-                .and_then(|ty| Scalar::of(context, ty))
-                .unwrap_or(scalar);
-            let opcode = match CoreOp::of(inner)? {
-                CoreOp::Constant(_) => Err(constants::scalar(context, Constant::number(result)?)),
-                CoreOp::OverrideValue(read) => Err(self.reference(read.source())?),
-                CoreOp::Let(_) => Err(operands[0]),
-                // There is no bitcast here, but a sum may have either signedness.
-                CoreOp::Convert(_) | CoreOp::Bitcast(_)
-                    if first.is_integer() && scalar.is_integer() =>
-                {
-                    operands.push(constants::scalar(context, Number::from_int(scalar, 0)));
-                    Ok(op::IAdd)
+        let mut number = 0;
+        for op in initializer.ops().take_while(|&op| op != terminator) {
+            let reference = match self.lower_op(op, &values)? {
+                Lowering::Known(reference) => reference,
+                Lowering::Computed(step) => {
+                    let step_name = next_step_name(context, symbols, name, &mut number);
+                    steps.push((step_name, step));
+                    Attr::symbol(context, step_name)
                 }
-                CoreOp::Builtin(
-                    builtin @ (Builtin::Unary(_)
-                    | Builtin::Binary(_)
-                    | Builtin::Compare(_)
-                    | Builtin::Math(Math::Select)),
-                ) => Ok(opcodes::direct(builtin, first)?),
-                _ => return None,
             };
-            let reference = match opcode {
-                Ok(opcode) => Attr::symbol(
-                    context,
-                    steps
-                        .push_mut(Step {
-                            name: names.next()?,
-                            scalar,
-                            opcode,
-                            operands,
-                        })
-                        .name,
-                ),
-                Err(known) => known,
-            };
-            values.insert(result.id(), reference);
+            values.insert(op.result(0).id(), reference);
         }
-        for Step {
-            name,
-            scalar,
-            opcode,
-            operands,
-        } in steps
-        {
+        for (name, step) in steps {
+            let ty = types::scalar(context, step.scalar);
             SpecConstantOp::build(
                 builder,
                 name,
-                types::scalar(context, scalar),
-                Text::new(context, opcode.name()),
-                operands,
+                ty,
+                Text::new(context, step.opcode.name()),
+                step.operands,
             );
         }
-        values.get(&block.last_op()?.operand(0).id()).copied()
+        values.get(&terminator.operand(0).id()).copied()
+    }
+
+    /// `values` has a reference for each result before `op`.
+    fn lower_op(&self, op: Op<'_>, values: &FxHashMap<ValueId, Attr>) -> Option<Lowering> {
+        let context = op.context();
+        let result = op.results().next()?;
+        let scalar = Scalar::of(context, result.ty())?;
+        if !matches!(scalar, Scalar::Bool | Scalar::I32 | Scalar::U32) {
+            return None;
+        }
+        let mut operands = Vec::new();
+        for operand in op.operands() {
+            operands.push(*values.get(&operand.id())?);
+        }
+        let opcode = match CoreOp::of(op)? {
+            CoreOp::Constant(_) => {
+                return Some(Lowering::Known(constants::scalar(
+                    context,
+                    Constant::number(result)?,
+                )));
+            }
+            CoreOp::OverrideValue(read) => {
+                return Some(Lowering::Known(self.reference(read.source())?));
+            }
+            CoreOp::Let(_) => return Some(Lowering::Known(operands[0])),
+            // There is no bitcast here, but a sum may have either signedness.
+            CoreOp::Convert(_) | CoreOp::Bitcast(_)
+                if scalar.is_integer() && Scalar::of(context, op.operand(0).ty())?.is_integer() =>
+            {
+                operands.push(constants::scalar(context, Number::from_int(scalar, 0)));
+                op::IAdd
+            }
+            CoreOp::Builtin(
+                builtin @ (Builtin::Unary(_)
+                | Builtin::Binary(_)
+                | Builtin::Compare(_)
+                | Builtin::Math(Math::Select)),
+            ) => opcodes::direct(builtin, Scalar::of(context, op.operand(0).ty())?)?,
+            _ => return None,
+        };
+        Some(Lowering::Computed(Step {
+            scalar,
+            opcode,
+            operands,
+        }))
     }
 }
 
-fn declare(builder: &mut Builder<'_>, found: Override<'_>, id: u32) -> Lowered<Attr> {
+/// The first of `owner.step$1`, `owner.step$2` and so on that comes after `number` and is no symbol of the source.
+fn next_step_name(
+    context: &Context,
+    symbols: &References<'_>,
+    owner: Text,
+    number: &mut u32,
+) -> Text {
+    loop {
+        *number += 1;
+        let name = Text::new(context, format!("{}.step${number}", owner.as_str(context)));
+        if symbols.symbol(name).is_none() {
+            return name;
+        }
+    }
+}
+
+fn declare(builder: &mut Builder<'_>, source: Override<'_>, id: u32) -> Result<Attr, Diagnostic> {
     let context = builder.context();
     let mut new = builder.start(SpecConstant::DEF);
-    new.attr("sym_name", Attr::text(context, found.sym_name()))
-        .attr("default_value", default(found)?);
-    builder.insert(new.attr(
+    new.attr("sym_name", Attr::text(context, source.sym_name()));
+    new.attr("default_value", default(source)?);
+    new.attr(
         decoration_key(Decoration::SpecId),
         Attr::integer(context, Type::I64, id.into()),
-    ));
-    Ok(Attr::symbol(context, found.sym_name()))
+    );
+    builder.insert(&mut new);
+    Ok(Attr::symbol(context, source.sym_name()))
 }
 
 /// Without a default the pipeline must set it. It is 1 then, since a size may not be less.
-fn default(found: Override<'_>) -> Lowered<Attr> {
-    let context = found.context();
-    let number = match found.start() {
-        None => Scalar::of(context, found.value_type()).map(|scalar| Number::from_int(scalar, 1)),
+fn default(source: Override<'_>) -> Result<Attr, Diagnostic> {
+    let context = source.context();
+    let number = match source.start() {
+        None => Scalar::of(context, source.value_type()).map(|scalar| Number::from_int(scalar, 1)),
         Some(Initializer::Constant(value)) => Number::of(context, value),
         Some(Initializer::Computed(_)) => None,
     };
-    let error = || {
+    let Some(number) = number else {
         let error =
-            found.error("has an id, so in SPIR-V its default cannot depend on another override");
-        error.with_help("without the `id` it follows the other override, but cannot be set itself")
+            source.error("has an id, so in SPIR-V its default cannot depend on another override");
+        return Err(error.with_help(
+            "without the `id` it follows the other override, but cannot be set itself",
+        ));
     };
-    number
-        .map(|number| constants::scalar(context, number))
-        .ok_or_else(error)
+    Ok(constants::scalar(context, number))
 }

@@ -53,15 +53,12 @@ pub(crate) fn pointer(context: &Context, pointee: Type, space: AddressSpace) -> 
 }
 
 /// The struct in which an instruction gives two results.
-pub(crate) fn pair(context: &Context, members: [Type; 2]) -> Type {
-    structure(
-        context,
-        &members.map(|ty| spirv::Member {
-            ty,
-            decorations: Attr::EMPTY_DICTIONARY,
-        }),
-        Attr::EMPTY_DICTIONARY,
-    )
+pub(crate) fn pair(context: &Context, first: Type, second: Type) -> Type {
+    let members = [first, second].map(|ty| spirv::Member {
+        ty,
+        decorations: Attr::EMPTY_DICTIONARY,
+    });
+    structure(context, &members, Attr::EMPTY_DICTIONARY)
 }
 
 fn structure(context: &Context, members: &[spirv::Member], decorations: Attr) -> Type {
@@ -84,6 +81,7 @@ enum Placement {
 pub(crate) struct Types<'a> {
     context: &'a Context,
     overrides: &'a Overrides,
+    /// By the core type, and whether it is given a layout.
     known: FxHashMap<(Type, bool), Type>,
     /// By what an address leads to, and whether that is coherent.
     blocks: FxHashMap<(Type, bool), Type>,
@@ -111,11 +109,7 @@ impl<'a> Types<'a> {
             return Ok(known);
         }
         let context = self.context;
-        let content = Struct::of(context, ty).unwrap_or_else(|| {
-            let mut wrapper = NewStruct::new(context, Text::new(context, "Pointee"));
-            wrapper.member(Text::new(context, "value"), ty, None);
-            Struct::of(context, wrapper.ty()).expect("it is a struct")
-        });
+        let content = Struct::of(context, ty).unwrap_or_else(|| wrapper(context, ty));
         let block = self.structure(content, Placement::Address { is_coherent })?;
         self.blocks.insert((ty, is_coherent), block);
         Ok(block)
@@ -132,8 +126,13 @@ impl<'a> Types<'a> {
 
     fn first_lower(&mut self, ty: Type, has_layout: bool) -> Result<Type, String> {
         let context = self.context;
-        let unknown = || format!("has the type `{}`, which SPIR-V lacks", ty.display(context));
-        Ok(match CoreType::of(context, ty).ok_or_else(unknown)? {
+        let Some(view) = CoreType::of(context, ty) else {
+            return Err(format!(
+                "has the type `{}`, which SPIR-V lacks",
+                ty.display(context)
+            ));
+        };
+        Ok(match view {
             CoreType::Scalar(lane) | CoreType::Atomic(lane) => scalar(context, lane),
             CoreType::Vector(lanes) => shape(context, lanes),
             CoreType::Matrix(matrix) => spirv::Matrix {
@@ -141,9 +140,13 @@ impl<'a> Types<'a> {
                 columns: matrix.columns,
             }
             .to_type(context),
+            CoreType::Array(array) if has_layout => {
+                let element = self.part_in_layout(array.element, array.stride)?;
+                self.array(element, array.length, Some(array.stride))?
+            }
             CoreType::Array(array) => {
-                let element = self.part(array.element, has_layout.then_some(array.stride))?;
-                self.array(element, array.length, has_layout.then_some(array.stride))?
+                let element = self.lower(array.element)?;
+                self.array(element, array.length, None)?
             }
             CoreType::BindingArray(array) => {
                 let element = self.lower_as(array.element, has_layout)?;
@@ -151,11 +154,10 @@ impl<'a> Types<'a> {
             }
             CoreType::Struct(found) if has_layout => self.structure(found, Placement::Buffer)?,
             CoreType::Struct(found) => self.structure(found, Placement::Plain)?,
-            CoreType::Pointer(to) => pointer(
-                context,
-                self.lower_as(to.pointee, to.space.is_host_shared())?,
-                to.space,
-            ),
+            CoreType::Pointer(to) => {
+                let pointee = self.lower_as(to.pointee, to.space.is_host_shared())?;
+                pointer(context, pointee, to.space)
+            }
             CoreType::Texture(texture) => image(context, texture),
             CoreType::Combined(texture) => spirv::SampledImage {
                 image: image(context, texture),
@@ -167,22 +169,23 @@ impl<'a> Types<'a> {
         })
     }
 
-    /// The type of an element or member. In a layout it has a `distance`: its stride or its offset.
-    fn part(&mut self, ty: Type, distance: Option<u32>) -> Result<Type, String> {
-        if let Some(found) =
-            Struct::of(self.context, ty).filter(|&found| distance.is_some() && self.is_block(found))
+    /// The type of an element or member of something that has a layout. `distance` is its stride or its offset.
+    fn part_in_layout(&mut self, ty: Type, distance: u32) -> Result<Type, String> {
+        if let Some(found) = Struct::of(self.context, ty)
+            && self.is_block(found)
         {
             let name = found.name().as_str(self.context);
             return Err(format!(
                 "has the struct `{name}` inside another type, but in SPIR-V it can only be a whole buffer"
             ));
         }
-        match distance.map(|distance| (distance, self.widest_scalar(ty))) {
-            Some((distance, align)) if !distance.is_multiple_of(align) => Err(format!(
+        let align = self.widest_scalar(ty);
+        if !distance.is_multiple_of(align) {
+            return Err(format!(
                 "has an offset or stride of {distance} where Vulkan needs a multiple of {align}"
-            )),
-            _ => self.lower_as(ty, distance.is_some()),
+            ));
         }
+        self.lower_as(ty, true)
     }
 
     /// The size of the widest scalar in `ty`, to which even the tightest of Vulkan's layouts aligns it.
@@ -190,18 +193,16 @@ impl<'a> Types<'a> {
         if let Some(&known) = self.widest_scalars.get(&ty) {
             return known;
         }
-        let size =
-            with_stack(
-                || match (Struct::of(self.context, ty), element(self.context, ty, 0)) {
-                    (Some(found), _) => found
-                        .members()
-                        .map(|member| self.widest_scalar(member.ty))
-                        .max()
-                        .unwrap_or(1),
-                    (None, Some(first)) => self.widest_scalar(first.ty),
-                    (None, None) => Layout::of(self.context, ty).align,
-                },
-            );
+        let mut size = 1;
+        if let Some(found) = Struct::of(self.context, ty) {
+            for member in found.members() {
+                size = size.max(with_stack(|| self.widest_scalar(member.ty)));
+            }
+        } else if let Some(first) = element(self.context, ty, 0) {
+            size = with_stack(|| self.widest_scalar(first.ty));
+        } else {
+            size = Layout::of(self.context, ty).align;
+        }
         self.widest_scalars.insert(ty, size);
         size
     }
@@ -231,29 +232,27 @@ impl<'a> Types<'a> {
     }
 
     fn structure(&mut self, found: Struct<'_>, placement: Placement) -> Result<Type, String> {
-        let has_layout = placement != Placement::Plain;
         let context = self.context;
         let mut members = Vec::new();
         for member in found.members() {
             let mut decorations = Decorations::new(context);
-            if has_layout {
-                let innermost = std::iter::successors(Some(member.ty), |&ty| {
-                    Some(Array::of(context, ty)?.element)
-                })
-                .last();
-                let matrix = innermost.and_then(|ty| Matrix::of(context, ty));
-                decorations.number(Decoration::Offset, Some(member.offset));
-                decorations.flag(Decoration::ColMajor, matrix.is_some());
-                decorations.number(Decoration::MatrixStride, matrix.map(Matrix::column_stride));
-                decorations.flag(
-                    Decoration::Coherent,
-                    placement == Placement::Address { is_coherent: true },
-                );
-            }
-            let decorations = decorations.name(member.name).dictionary();
+            decorations.name(member.name);
+            let ty = if placement == Placement::Plain {
+                self.lower(member.ty)?
+            } else {
+                decorations.number(Decoration::Offset, member.offset);
+                if let Some(matrix) = innermost_matrix(context, member.ty) {
+                    decorations.flag(Decoration::ColMajor);
+                    decorations.number(Decoration::MatrixStride, matrix.column_stride());
+                }
+                if let Placement::Address { is_coherent: true } = placement {
+                    decorations.flag(Decoration::Coherent);
+                }
+                self.part_in_layout(member.ty, member.offset)?
+            };
             members.push(spirv::Member {
-                ty: self.part(member.ty, has_layout.then_some(member.offset))?,
-                decorations,
+                ty,
+                decorations: decorations.dictionary(),
             });
         }
         let is_block = match placement {
@@ -261,13 +260,26 @@ impl<'a> Types<'a> {
             Placement::Buffer => self.is_block(found),
             Placement::Address { .. } => true,
         };
-        Ok(structure(
-            context,
-            &members,
-            Decorations::new(context)
-                .name(found.name())
-                .flag(Decoration::Block, is_block)
-                .dictionary(),
-        ))
+        let mut decorations = Decorations::new(context);
+        decorations.name(found.name());
+        if is_block {
+            decorations.flag(Decoration::Block);
+        }
+        Ok(structure(context, &members, decorations.dictionary()))
     }
+}
+
+/// A struct whose only member is a `ty`.
+fn wrapper(context: &Context, ty: Type) -> Struct<'_> {
+    let mut new = NewStruct::new(context, Text::new(context, "Pointee"));
+    new.member(Text::new(context, "value"), ty, None);
+    Struct::of(context, new.ty()).expect("it is a struct")
+}
+
+/// The matrix that `ty` is, or is arrays of.
+fn innermost_matrix(context: &Context, mut ty: Type) -> Option<Matrix> {
+    while let Some(array) = Array::of(context, ty) {
+        ty = array.element;
+    }
+    Matrix::of(context, ty)
 }

@@ -44,7 +44,10 @@ pub(super) struct InitialValue {
 
 impl InitialValue {
     pub(super) fn constant(constant: Option<Attr>) -> Self {
-        Self { constant, body: Body::with_roots(1) }
+        Self {
+            constant,
+            body: Body::with_roots(1),
+        }
     }
 }
 
@@ -56,9 +59,15 @@ impl<'a> Workbench<'a> {
         }
     }
 
-    pub(super) fn function(&mut self, instance: &Instance<'a>) -> Result<NewFunction<'a>, Diagnostic> {
+    pub(super) fn function(
+        &mut self,
+        instance: &Instance<'a>,
+    ) -> Result<NewFunction<'a>, Diagnostic> {
         let source = instance.source;
-        let block = source.region(0).entry().expect("the plan holds only functions with a body");
+        let block = source
+            .region(0)
+            .entry()
+            .expect("the plan holds only functions with a body");
         let mut function = NewFunction::new(source.context(), instance.name, source.location());
         let parameters = signature::declare(&mut function, &mut self.types, instance, block)
             .map_err(|why| source.error(why))?;
@@ -105,15 +114,27 @@ impl<'a> Workbench<'a> {
         }
         Yield::build(&mut out.builder, value);
         out.finish();
-        Ok(InitialValue { constant: None, body })
+        Ok(InitialValue {
+            constant: None,
+            body,
+        })
     }
 }
 
 /// Gives the outputs of `entry` their initial values.
-fn start_outputs(out: &mut Emitter, values: &mut Values, entry: &Entry<'_>) -> Result<(), Diagnostic> {
+fn start_outputs(
+    out: &mut Emitter,
+    values: &mut Values,
+    entry: &Entry<'_>,
+) -> Result<(), Diagnostic> {
     let globals = out.globals()?;
     for &name in &entry.outputs {
-        let Some(source) = out.surroundings.symbols.get(name).and_then(GlobalVariable::of) else {
+        let Some(source) = out
+            .surroundings
+            .symbols
+            .get(name)
+            .and_then(GlobalVariable::of)
+        else {
             continue;
         };
         let Some(Ok(Global::Interface(node))) = globals.lifted(name) else {

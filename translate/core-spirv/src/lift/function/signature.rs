@@ -5,8 +5,8 @@ use super::values::lvalues::{Lvalue, Root};
 use super::values::{Item, Values};
 use crate::lift::globals::space;
 use crate::lift::handles::{self, Usage, is_handle};
-use crate::lift::layout::element_type;
 use crate::lift::instances::Instance;
+use crate::lift::layout::element_type;
 use crate::lift::refusal::Refusal;
 use crate::lift::types::{Types, logical_pointer};
 use koine_core::NewFunction;
@@ -57,12 +57,21 @@ fn parameter_type(types: &mut Types<'_>, ty: Type, usage: Usage) -> Result<Type,
 }
 
 /// What the parameter `source` stands for, now that it has become `lifted`.
-pub(super) fn parameter_item(values: &mut Values, source: Value<'_>, lifted: ValueId, usage: Usage) -> Item {
+pub(super) fn parameter_item(
+    values: &mut Values,
+    source: Value<'_>,
+    lifted: ValueId,
+    usage: Usage,
+) -> Item {
     let context = source.context();
     let held = match logical_pointer(context, source.ty()) {
         Some(pointer) => pointer.pointee,
         None if is_handle(context, source.ty()) => source.ty(),
         None => return Item::Data(Data::Value(lifted)),
     };
-    values.add_lvalue(Lvalue::new(Root::Parameter(lifted), held, usage.is_volatile))
+    values.add_lvalue(Lvalue::new(
+        Root::Parameter(lifted),
+        held,
+        usage.is_volatile,
+    ))
 }

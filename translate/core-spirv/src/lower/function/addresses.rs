@@ -1,34 +1,27 @@
 //! Buffer device addresses. An address stays an integer, and becomes a pointer only where it is followed.
 
-use super::Lowerer;
-use super::emit::origin;
-use super::memory::pointer_of;
-use crate::lower::{Lowered, types};
-use koine_core::ops::{Access, Constant, PointerAt};
+use super::emit::{Emitter, known_number, origin, pointer_of};
+use crate::lower::types;
+use koine_core::ops::{Access, PointerAt};
 use koine_core::types::{AddressSpace, Struct, element};
-use koine_ir::{Value, ValueId};
+use koine_ir::{Diagnostic, Value, ValueId};
 use koine_spirv::grammar::op;
 
-impl Lowerer<'_, '_> {
-    pub(super) fn pointer_at(&mut self, source: PointerAt<'_>) -> Lowered<ValueId> {
-        let pointee = pointer_of(source.pointer()).pointee;
-        let block = self
-            .bench
-            .types
-            .block_at_address(pointee, source.coherent())
-            .map_err(|why| source.error(why))?;
-        let address = self.value(source.address())?;
-        let pointer = self.apply(
-            op::ConvertUToPtr,
-            types::pointer(self.context, block, AddressSpace::Device),
-            &[address],
-        );
-        if Struct::of(self.context, pointee).is_some() {
-            return Ok(pointer);
-        }
-        let ty = self.result_type()?;
-        Ok(self.emit(op::AccessChain, ty, &[pointer.into(), self.unsigned(0)]))
+pub(super) fn pointer_at(out: &mut Emitter, source: PointerAt<'_>) -> Result<ValueId, Diagnostic> {
+    let pointee = pointer_of(source.pointer()).pointee;
+    let block = out
+        .types
+        .block_at_address(pointee, source.coherent())
+        .map_err(|why| source.error(why))?;
+    let address = out.value(source.address())?;
+    let ty = types::pointer(out.context, block, AddressSpace::Device);
+    let pointer = out.apply(op::ConvertUToPtr, ty, &[address]);
+    if Struct::of(out.context, pointee).is_some() {
+        return Ok(pointer);
     }
+    // Anything else is the only member of its block.
+    let ty = out.result_type()?;
+    Ok(out.emit(op::AccessChain, ty, &[pointer.into(), out.unsigned(0)]))
 }
 
 /// The greatest power of two that a pointer into `device` is known to be a multiple of.
@@ -40,7 +33,7 @@ pub(super) fn alignment(pointer: Value<'_>) -> u32 {
         let mut ty = pointer_of(access.base()).pointee;
         for index in access.indices() {
             // Any multiple of the stride is as aligned as the stride itself.
-            let position = Constant::number(origin(index)).map_or(1, |number| number.bits() as u32);
+            let position = known_number(index).map_or(1, |number| number.bits() as u32);
             let part = element(pointer.context(), ty, position).expect("the access verifies");
             terms |= part.offset;
             ty = part.ty;

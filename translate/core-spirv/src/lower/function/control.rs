@@ -2,18 +2,17 @@
 //!
 //! What follows a construct that nothing leaves is lowered all the same, since a loop needs its way back.
 
-use super::Lowerer;
-use super::emit::Ids;
+use super::emit::{Emitter, Ids};
+use super::walk::Walk;
+use crate::lower::constants;
 use crate::lower::decorations::word;
-use crate::lower::{Lowered, constants};
 use koine_core::attributes::Unroll;
-use koine_core::ops::{BreakIf, Call, If, Loop, Return, Switch, exit_target};
-use koine_core::types::{AddressSpace, Pointer};
+use koine_core::ops::{BreakIf, If, Loop, Switch, exit_target};
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, Block, BlockId, InsertPoint, NewOp, Op, Values};
+use koine_ir::{Attr, Block, BlockId, Diagnostic, InsertPoint, Op, OpId, ValueId, Values};
 use koine_spirv::grammar::{LoopControl, SelectionControl, op};
-use koine_spirv::instruction::Operand;
 use koine_spirv::ops::{self as spirv, Merges};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How deeply SPIR-V lets constructs nest.
 const DEPTH_LIMIT: usize = 1023;
@@ -26,219 +25,105 @@ pub(super) struct Targets {
     pub(super) header: BlockId,
 }
 
-impl<'a> Lowerer<'a, '_> {
-    /// A block that is not yet in the function, with an argument like each of `sources`.
-    fn new_block(&mut self, sources: Option<Values<'_>>) -> Lowered<BlockId> {
-        let block = self.builder.body_mut().create_block();
-        for source in sources.into_iter().flatten() {
-            let ty = self.ty(source.ty())?;
-            self.builder
-                .body_mut()
-                .add_argument(block, ty, source.location());
+/// The constructs of the source that are open, and the branches that have been inserted.
+#[derive(Default)]
+pub(super) struct Constructs {
+    open: FxHashMap<OpId, Targets>,
+    /// The blocks that a branch goes to.
+    reached: FxHashSet<BlockId>,
+    /// How many `continuing` regions are open.
+    continuing_depth: usize,
+}
+
+impl Constructs {
+    /// Returns its merge block.
+    fn open_selection(
+        &mut self,
+        out: &mut Emitter,
+        construct: Op<'_>,
+    ) -> Result<BlockId, Diagnostic> {
+        let merge = new_block(out, construct.results())?;
+        self.open(
+            construct,
+            Targets {
+                merge,
+                continuing: merge,
+                header: merge,
+            },
+        )?;
+        Ok(merge)
+    }
+
+    fn open(&mut self, construct: Op<'_>, targets: Targets) -> Result<(), Diagnostic> {
+        if self.open.len() >= DEPTH_LIMIT {
+            return Err(construct.error(format_args!(
+                "is nested more than {DEPTH_LIMIT} deep, which SPIR-V does not allow"
+            )));
         }
-        Ok(block)
+        self.open.insert(construct.id(), targets);
+        Ok(())
+    }
+
+    /// Goes on in the merge block of `construct`.
+    fn close(&mut self, out: &mut Emitter, construct: Op<'_>) {
+        let targets = self.open.remove(&construct.id()).expect("it is open");
+        self.enter_defining(out, targets.merge, construct.results());
     }
 
     /// Goes on in `block`, and returns its arguments. They are undefined if no branch goes there.
-    fn enter(&mut self, block: BlockId) -> Ids {
-        self.builder
-            .body_mut()
-            .insert_block(block, self.region, None);
-        self.builder.at(InsertPoint::End(block));
+    fn enter(&self, out: &mut Emitter, block: BlockId) -> Ids {
+        let region = out.builder.body().roots()[0];
+        out.builder.body_mut().insert_block(block, region, None);
+        out.builder.at(InsertPoint::End(block));
         if self.reached.contains(&block) {
-            return self.builder.block(block).arguments().ids().collect();
+            return out.builder.block(block).arguments().ids().collect();
         }
-        let undefined = self.undefined_arguments(block);
-        self.builder.body_mut().retain_arguments(block, |_| false);
+        let undefined = undefined_arguments(out, block);
+        out.builder.body_mut().retain_arguments(block, |_| false);
         undefined
     }
 
-    fn enter_defining(&mut self, block: BlockId, sources: Values<'_>) {
-        let arguments = self.enter(block);
+    /// Goes on in `block`, whose arguments are what `sources` become.
+    fn enter_defining(&self, out: &mut Emitter, block: BlockId, sources: Values<'_>) {
+        let arguments = self.enter(out, block);
         for (source, argument) in sources.zip(arguments) {
-            self.define(source, argument);
+            out.define(source, argument);
         }
     }
 
-    fn undefined_arguments(&mut self, block: BlockId) -> Ids {
-        let types: Vec<_> = self.builder.block(block).arguments().types().collect();
-        types
-            .into_iter()
-            .map(|ty| spirv::Undef::build(&mut self.builder, ty))
-            .collect()
-    }
-
-    fn fill(&mut self, block: BlockId, source: Block<'a>) -> Lowered {
-        self.enter_defining(block, source.arguments());
-        with_stack(|| self.ops(source))
-    }
-
-    fn branch(&mut self, target: BlockId, arguments: &[koine_ir::ValueId]) {
+    fn branch(&mut self, out: &mut Emitter, target: BlockId, arguments: &[ValueId]) {
         self.reached.insert(target);
-        spirv::Branch::build(&mut self.builder, arguments, target, &[]);
+        spirv::Branch::build(&mut out.builder, arguments, target, &[]);
     }
 
-    fn open(
+    fn targets_of(&self, exit: Op<'_>) -> Targets {
+        let construct = exit_target(exit).expect("a verified exit has a target");
+        self.open[&construct.id()]
+    }
+
+    /// Lowers an exit, which goes to the block that `choose` gives.
+    pub(super) fn exit(
         &mut self,
-        construct: Op<'_>,
-        targets: impl FnOnce(BlockId) -> Targets,
-    ) -> Lowered<BlockId> {
-        let rule =
-            format_args!("is nested more than {DEPTH_LIMIT} deep, which SPIR-V does not allow");
-        construct.require(self.constructs.len() < DEPTH_LIMIT, rule)?;
-        let merge = self.new_block(Some(construct.results()))?;
-        self.constructs.insert(construct.id(), targets(merge));
-        Ok(merge)
-    }
-
-    /// Opens a selection, and makes `branch`, which gets its targets from `add_targets`, its header.
-    fn select<'c>(
-        &mut self,
-        construct: Op<'_>,
-        add_targets: impl FnOnce(BlockId) -> NewOp<'c>,
-    ) -> Lowered<BlockId> {
-        let merge = self.open(construct, |merge| Targets {
-            merge,
-            continuing: merge,
-            header: merge,
-        })?;
-        let mut branch = add_targets(merge);
-        Merges::Selection {
-            merge,
-            control: SelectionControl::None,
-        }
-        .add_to(&mut branch);
-        self.builder.insert(&mut branch);
-        Ok(merge)
-    }
-
-    fn close(&mut self, construct: Op<'_>, merge: BlockId) -> Lowered {
-        self.constructs.remove(&construct.id());
-        self.enter_defining(merge, construct.results());
+        out: &mut Emitter,
+        choose: fn(Targets) -> BlockId,
+    ) -> Result<(), Diagnostic> {
+        let target = choose(self.targets_of(out.source));
+        self.branch(out, target, &out.operands()?);
         Ok(())
     }
 
-    pub(super) fn lower_if(&mut self, source: If<'a>) -> Lowered {
-        let condition = self.value(source.condition())?;
-        let mut branch = NewOp::new(
-            self.context,
-            spirv::BranchConditional::DEF,
-            source.location(),
-        );
-        let blocks: Vec<_> = source
-            .regions()
-            .filter_map(|region| region.entry())
-            .collect();
-        let targets: Vec<_> = blocks
-            .iter()
-            .map(|_| self.builder.body_mut().create_block())
-            .collect();
-        let merge = self.select(*source, |merge| {
-            branch.operand(condition).attr(
-                "operandSegmentSizes",
-                Attr::i32_array(source.context(), [1, 0, 0]),
-            );
-            branch.successors(targets.iter().copied().chain([merge]).take(2));
-            branch
-        })?;
-        if blocks.len() == 1 {
-            self.reached.insert(merge);
-        }
-        for (target, block) in targets.into_iter().zip(blocks) {
-            self.fill(target, block)?;
-        }
-        self.close(*source, merge)
-    }
-
-    pub(super) fn lower_switch(&mut self, source: Switch<'a>) -> Lowered {
-        let selector = self.value(source.selector())?;
-        let mut branch = NewOp::new(self.context, spirv::Switch::DEF, source.location());
-        let cases: Vec<_> = source
-            .cases()
-            .map(|case| (case, self.builder.body_mut().create_block()))
-            .collect();
-        let listed = cases.iter().flat_map(|(case, block)| {
-            case.values
-                .iter()
-                .map(|&value| (constants::bits(value), *block, Vec::new()))
-        });
-        branch.operand(selector).attr(
-            "operandSegmentSizes",
-            Attr::i32_array(self.context, [1, 0, 0]),
-        );
-        branch.successor(cases[source.default_case() as usize].1);
-        spirv::Switch::add_cases(&mut branch, self.type_of(selector), &Vec::from_iter(listed));
-        let merge = self.select(*source, |_| branch)?;
-        for (case, target) in cases {
-            self.fill(target, case.block)?;
-        }
-        self.close(*source, merge)
-    }
-
-    pub(super) fn lower_loop(&mut self, source: Loop<'a>) -> Lowered {
-        let first = source.body_block();
-        let second = source.continuing().entry();
-        let header = self.new_block(Some(first.arguments()))?;
-        let body = self.new_block(None)?;
-        let continuing = self.new_block(Some(second.unwrap_or(first).arguments()))?;
-        let merge = self.open(*source, |merge| Targets {
-            merge,
-            continuing,
-            header,
-        })?;
-        self.branch(header, &self.operands()?);
-        self.enter_defining(header, first.arguments());
-        let mut branch = self.builder.start(spirv::Branch::DEF);
-        let control = match Unroll::of(*source) {
-            None => LoopControl::None,
-            Some(Unroll::Fully) => LoopControl::Unroll,
-            Some(Unroll::Never) => LoopControl::DontUnroll,
-            Some(Unroll::By(count)) => {
-                branch.attr(
-                    spirv::CONTROL_PARAMETERS,
-                    Attr::array(self.context, [word(self.context, count)]),
-                );
-                LoopControl::PartialCount
-            }
-        };
-        Merges::Loop {
-            merge,
-            continue_target: continuing,
-            control,
-        }
-        .add_to(branch.successor(body));
-        self.builder.insert(&mut branch);
-        self.fill(body, first)?;
-        if let Some(second) = second {
-            self.continuing_depth += 1;
-            self.fill(continuing, second)?;
-            self.continuing_depth -= 1;
-        } else {
-            let arguments = self.enter(continuing);
-            self.branch(header, &arguments);
-        }
-        self.close(*source, merge)
-    }
-
-    fn targets(&self) -> Targets {
-        self.constructs[&exit_target(self.op)
-            .expect("a verified exit has a target")
-            .id()]
-    }
-
-    pub(super) fn exit(&mut self, target: fn(Targets) -> BlockId) -> Lowered {
-        self.branch(target(self.targets()), &self.operands()?);
-        Ok(())
-    }
-
-    pub(super) fn break_if(&mut self, source: BreakIf<'_>) -> Lowered {
-        let Targets { merge, header, .. } = self.targets();
-        let condition = self.value(source.condition())?;
-        let results = self.all(source.exit_values())?;
-        let next = self.all(source.next_values())?;
+    pub(super) fn break_if(
+        &mut self,
+        out: &mut Emitter,
+        source: BreakIf<'_>,
+    ) -> Result<(), Diagnostic> {
+        let Targets { merge, header, .. } = self.targets_of(*source);
+        let condition = out.value(source.condition())?;
+        let results = out.values(source.exit_values())?;
+        let next = out.values(source.next_values())?;
         self.reached.insert(merge);
         spirv::BranchConditional::build(
-            &mut self.builder,
+            &mut out.builder,
             condition,
             &results,
             &next,
@@ -250,61 +135,174 @@ impl<'a> Lowerer<'a, '_> {
         Ok(())
     }
 
-    pub(super) fn lower_return(&mut self) -> Lowered {
-        match self.operands()?.first() {
-            Some(&value) => self.act(op::ReturnValue, &[value.into()]),
-            None => self.act(op::Return, &[]),
-        }
-        Ok(())
-    }
-
     /// Every path through a continue construct must lead to its end, even one that cannot be taken.
-    pub(super) fn unreachable(&mut self) -> Lowered {
-        match self.op.parent().filter(|_| self.continuing_depth > 0) {
-            Some(construct) => {
-                let merge = self.constructs[&construct.id()].merge;
-                let results = self.undefined_arguments(merge);
-                self.branch(merge, &results);
-            }
-            None => self.act(op::Unreachable, &[]),
+    pub(super) fn unreachable(&mut self, out: &mut Emitter) {
+        if self.continuing_depth > 0
+            && let Some(construct) = out.source.parent()
+        {
+            let merge = self.open[&construct.id()].merge;
+            let results = undefined_arguments(out, merge);
+            self.branch(out, merge, &results);
+        } else {
+            out.act(op::Unreachable, &[]);
         }
-        Ok(())
     }
+}
 
-    /// Whether the entry point returns right after `op`.
-    pub(super) fn ends_invocation(&self, op: Op<'_>) -> bool {
-        self.source.stage().is_some() && op.next().is_some_and(|next| next.is(Return::DEF))
+pub(super) fn lower_if<'a>(walk: &mut Walk<'a, '_>, source: If<'a>) -> Result<(), Diagnostic> {
+    let out = &mut walk.out;
+    let condition = out.value(source.condition())?;
+    let mut arms = Vec::new();
+    for block in source.regions().filter_map(|region| region.entry()) {
+        arms.push((out.builder.body_mut().create_block(), block));
     }
-
-    pub(super) fn call(&mut self, source: Call<'_>) -> Lowered {
-        let context = self.context;
-        let mut spaces = source
-            .arguments()
-            .types()
-            .filter_map(|ty| Pointer::of(context, ty))
-            .map(|pointer| pointer.space);
-        // No caller says which global the parameter is, so the callee could not be made to name it.
-        let rule = "passes on a pointer to a buffer, an input or an output, which SPIR-V allows only if its function is called";
-        source.require(
-            !spaces.any(|space| {
-                space.is_host_shared() || matches!(space, AddressSpace::In | AddressSpace::Out)
-            }),
-            rule,
-        )?;
-        let callee = Operand::Reference(Attr::symbol(context, source.callee()));
-        let operands: Vec<_> = [callee]
-            .into_iter()
-            .chain(self.operands()?.into_iter().map(Operand::Value))
-            .collect();
-        let ty = source
-            .results()
-            .types()
-            .next()
-            .map_or(Ok(koine_ir::Type::NONE), |ty| self.ty(ty))?;
-        let call = self.insert(op::FunctionCall, Some(ty), &operands);
-        for result in source.results() {
-            self.define(result, self.builder.body().result(call, 0));
+    let merge = walk.constructs.open_selection(out, *source)?;
+    let then = arms[0].0;
+    let otherwise = match arms.get(1) {
+        Some(&(otherwise, _)) => otherwise,
+        None => {
+            walk.constructs.reached.insert(merge);
+            merge
         }
-        Ok(())
+    };
+    let mut branch = out.builder.start(spirv::BranchConditional::DEF);
+    branch.operand(condition).attr(
+        "operandSegmentSizes",
+        Attr::i32_array(out.context, [1, 0, 0]),
+    );
+    branch.successors([then, otherwise]);
+    Merges::Selection {
+        merge,
+        control: SelectionControl::None,
     }
+    .add_to(&mut branch);
+    out.builder.insert(&mut branch);
+
+    for (target, block) in arms {
+        fill(walk, target, block)?;
+    }
+    walk.constructs.close(&mut walk.out, *source);
+    Ok(())
+}
+
+pub(super) fn lower_switch<'a>(
+    walk: &mut Walk<'a, '_>,
+    source: Switch<'a>,
+) -> Result<(), Diagnostic> {
+    let out = &mut walk.out;
+    let selector = out.value(source.selector())?;
+    let mut targets = Vec::new();
+    let mut cases = Vec::new();
+    for case in source.cases() {
+        let target = out.builder.body_mut().create_block();
+        targets.push(target);
+        for &value in &case.values {
+            cases.push((constants::bits(value), target, Vec::new()));
+        }
+    }
+    let merge = walk.constructs.open_selection(out, *source)?;
+    let mut branch = out.builder.start(spirv::Switch::DEF);
+    branch.operand(selector).attr(
+        "operandSegmentSizes",
+        Attr::i32_array(out.context, [1, 0, 0]),
+    );
+    branch.successor(targets[source.default_case() as usize]);
+    spirv::Switch::add_cases(&mut branch, out.type_of(selector), &cases);
+    Merges::Selection {
+        merge,
+        control: SelectionControl::None,
+    }
+    .add_to(&mut branch);
+    out.builder.insert(&mut branch);
+
+    for (case, target) in source.cases().zip(targets) {
+        fill(walk, target, case.block)?;
+    }
+    walk.constructs.close(&mut walk.out, *source);
+    Ok(())
+}
+
+pub(super) fn lower_loop<'a>(walk: &mut Walk<'a, '_>, source: Loop<'a>) -> Result<(), Diagnostic> {
+    let out = &mut walk.out;
+    let source_body = source.body_block();
+    let source_continuing = source.continuing().entry();
+    let header = new_block(out, source_body.arguments())?;
+    let body = out.builder.body_mut().create_block();
+    let continuing = new_block(out, source_continuing.unwrap_or(source_body).arguments())?;
+    let merge = new_block(out, source.results())?;
+    let targets = Targets {
+        merge,
+        continuing,
+        header,
+    };
+    walk.constructs.open(*source, targets)?;
+
+    walk.constructs.branch(out, header, &out.operands()?);
+    walk.constructs
+        .enter_defining(out, header, source_body.arguments());
+    end_loop_header(out, body, targets, Unroll::of(*source));
+    fill(walk, body, source_body)?;
+    if let Some(source_continuing) = source_continuing {
+        walk.constructs.continuing_depth += 1;
+        fill(walk, continuing, source_continuing)?;
+        walk.constructs.continuing_depth -= 1;
+    } else {
+        let arguments = walk.constructs.enter(&mut walk.out, continuing);
+        walk.constructs.branch(&mut walk.out, header, &arguments);
+    }
+    walk.constructs.close(&mut walk.out, *source);
+    Ok(())
+}
+
+/// Inserts the branch to `body` that carries the `OpLoopMerge`.
+fn end_loop_header(out: &mut Emitter, body: BlockId, targets: Targets, unroll: Option<Unroll>) {
+    let mut branch = out.builder.start(spirv::Branch::DEF);
+    branch.successor(body);
+    let control = match unroll {
+        None => LoopControl::None,
+        Some(Unroll::Fully) => LoopControl::Unroll,
+        Some(Unroll::Never) => LoopControl::DontUnroll,
+        Some(Unroll::By(count)) => {
+            branch.attr(
+                spirv::CONTROL_PARAMETERS,
+                Attr::array(out.context, [word(out.context, count)]),
+            );
+            LoopControl::PartialCount
+        }
+    };
+    Merges::Loop {
+        merge: targets.merge,
+        continue_target: targets.continuing,
+        control,
+    }
+    .add_to(&mut branch);
+    out.builder.insert(&mut branch);
+}
+
+/// Lowers `source` into `block`.
+fn fill<'a>(walk: &mut Walk<'a, '_>, block: BlockId, source: Block<'a>) -> Result<(), Diagnostic> {
+    walk.constructs
+        .enter_defining(&mut walk.out, block, source.arguments());
+    with_stack(|| walk.lower_block(source))
+}
+
+/// A block that is not yet in the function, with an argument like each of `sources`.
+fn new_block(out: &mut Emitter, sources: Values<'_>) -> Result<BlockId, Diagnostic> {
+    let block = out.builder.body_mut().create_block();
+    for source in sources {
+        let ty = out.lower_type(source.ty())?;
+        out.builder
+            .body_mut()
+            .add_argument(block, ty, source.location());
+    }
+    Ok(block)
+}
+
+fn undefined_arguments(out: &mut Emitter, block: BlockId) -> Ids {
+    let types: Vec<_> = out.builder.block(block).arguments().types().collect();
+    let mut undefined = Ids::new();
+    for ty in types {
+        undefined.push(spirv::Undef::build(&mut out.builder, ty));
+    }
+    undefined
 }

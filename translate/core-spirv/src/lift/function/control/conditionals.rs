@@ -68,7 +68,12 @@ fn selection<'a>(
 }
 
 /// Takes `exit` if `condition` holds, and else goes on to `rest`.
-fn exit_if<'a>(walk: &mut Walk<'a, '_, '_>, condition: ValueId, exit: Edge<'a>, rest: Edge<'a>) -> Result<Option<Edge<'a>>, Diagnostic> {
+fn exit_if<'a>(
+    walk: &mut Walk<'a, '_, '_>,
+    condition: ValueId,
+    exit: Edge<'a>,
+    rest: Edge<'a>,
+) -> Result<Option<Edge<'a>>, Diagnostic> {
     if walk.constructs.is_latch(exit.target, rest.target) {
         let leaving = only_phis(walk, &exit)?;
         let repeating = only_phis(walk, &rest)?;

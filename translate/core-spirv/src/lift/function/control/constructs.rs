@@ -6,7 +6,9 @@ use koine_ir::{Block, InsertPoint, ValueId};
 pub(super) enum Kind {
     If,
     Switch,
-    Loop { has_continuing: bool },
+    Loop {
+        has_continuing: bool,
+    },
     /// A loop whose `continuing` is being filled.
     Continuing,
 }
@@ -72,7 +74,11 @@ pub(super) struct Constructs<'a> {
 
 impl<'a> Constructs<'a> {
     pub(super) fn new(block_count: usize) -> Self {
-        Self { stack: Vec::new(), exits: vec![None; block_count], continuing_count: 0 }
+        Self {
+            stack: Vec::new(),
+            exits: vec![None; block_count],
+            continuing_count: 0,
+        }
     }
 
     pub(super) fn push(&mut self, kind: Kind, outside: InsertPoint, merge: Option<Block<'a>>) {
@@ -160,13 +166,14 @@ impl<'a> Constructs<'a> {
     /// If no op of core can take `exit` from here, the construct that must be left first.
     pub(super) fn obstacle(&self, exit: Exit) -> Option<usize> {
         let top = self.stack.len() - 1;
-        let reachable = if self.is_shallow(exit) || self.stack[exit.construct].kind == Kind::Continuing {
-            Some(top)
-        } else if exit.role == Role::Merge {
-            self.breakable()
-        } else {
-            self.innermost_loop()
-        };
+        let reachable =
+            if self.is_shallow(exit) || self.stack[exit.construct].kind == Kind::Continuing {
+                Some(top)
+            } else if exit.role == Role::Merge {
+                self.breakable()
+            } else {
+                self.innermost_loop()
+            };
         if reachable == Some(exit.construct) {
             return None;
         }
@@ -178,11 +185,23 @@ impl<'a> Constructs<'a> {
 
     /// Whether a choice between these two ends the `continuing` that is innermost.
     pub(super) fn is_latch(&self, leaves: Block<'_>, repeats: Block<'_>) -> bool {
-        if self.stack.last().is_none_or(|top| top.kind != Kind::Continuing) {
+        if self
+            .stack
+            .last()
+            .is_none_or(|top| top.kind != Kind::Continuing)
+        {
             return false;
         }
         let construct = self.stack.len() - 1;
-        self.exit(leaves) == Some(Exit { construct, role: Role::Merge })
-            && self.exit(repeats) == Some(Exit { construct, role: Role::Header })
+        self.exit(leaves)
+            == Some(Exit {
+                construct,
+                role: Role::Merge,
+            })
+            && self.exit(repeats)
+                == Some(Exit {
+                    construct,
+                    role: Role::Header,
+                })
     }
 }

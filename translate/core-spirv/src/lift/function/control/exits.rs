@@ -8,7 +8,12 @@ use koine_core::ops::{Continue, ExitIf, ExitLoop, ExitSwitch, NextIteration, Sto
 use koine_ir::{Block, Diagnostic, Text, Type, ValueId};
 
 /// Ends the new block with the op that goes to `target`.
-pub(super) fn take<'a>(out: &mut Emitter, constructs: &mut Constructs<'a>, target: Block<'a>, exit: Exit) -> Result<(), Diagnostic> {
+pub(super) fn take<'a>(
+    out: &mut Emitter,
+    constructs: &mut Constructs<'a>,
+    target: Block<'a>,
+    exit: Exit,
+) -> Result<(), Diagnostic> {
     if let Some(obstacle) = constructs.obstacle(exit) {
         return escape(out, constructs, target, obstacle);
     }
@@ -22,7 +27,13 @@ pub(super) fn take<'a>(out: &mut Emitter, constructs: &mut Constructs<'a>, targe
             construct.falls_to = Some(target);
             ExitIf::build(&mut out.builder, &[]);
         }
-        (Role::ContinueTarget, Kind::Loop { .. }) | (Role::Header, Kind::Loop { has_continuing: false }) => {
+        (Role::ContinueTarget, Kind::Loop { .. })
+        | (
+            Role::Header,
+            Kind::Loop {
+                has_continuing: false,
+            },
+        ) => {
             construct.is_continued = true;
             Continue::build(&mut out.builder, &[]);
         }
@@ -45,7 +56,12 @@ fn leave(out: &mut Emitter, kind: Kind) -> Result<(), Diagnostic> {
 }
 
 /// Goes to `target` by way of the end of the construct at `position`, as a loop's `break` in a switch must.
-fn escape<'a>(out: &mut Emitter, constructs: &mut Constructs<'a>, target: Block<'a>, position: usize) -> Result<(), Diagnostic> {
+fn escape<'a>(
+    out: &mut Emitter,
+    constructs: &mut Constructs<'a>,
+    target: Block<'a>,
+    position: usize,
+) -> Result<(), Diagnostic> {
     let construct = constructs.get(position);
     let flag = match construct.escape {
         Some(earlier) if earlier.target == target => earlier.flag,

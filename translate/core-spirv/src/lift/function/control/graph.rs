@@ -15,12 +15,18 @@ pub(super) struct Edge<'a> {
 
 impl<'a> Edge<'a> {
     pub(super) fn new(target: Block<'a>, arguments: Values<'a>) -> Self {
-        Self { target, arguments: Some(arguments) }
+        Self {
+            target,
+            arguments: Some(arguments),
+        }
     }
 
     /// An edge to a block whose phis have been set.
     pub(super) fn to(target: Block<'a>) -> Self {
-        Self { target, arguments: None }
+        Self {
+            target,
+            arguments: None,
+        }
     }
 
     pub(super) fn all_from(branch: Op<'a>) -> Vec<Self> {
@@ -59,14 +65,24 @@ impl<'a> LoopMerge<'a> {
             && let Some(owner) = region.op().and_then(Loop::of)
         {
             let merge = region.last_block()?;
-            return Some(Self { merge, continue_target: merge.previous()?, control: owner.loop_control(), owner: *owner });
+            return Some(Self {
+                merge,
+                continue_target: merge.previous()?,
+                control: owner.loop_control(),
+                owner: *owner,
+            });
         }
         let branch = block.last_op()?;
         // The two blocks that it names come after a target.
         if branch.successors().len() < 3 {
             return None;
         }
-        let Merges::Loop { merge, continue_target, control } = Merges::of(branch)? else {
+        let Merges::Loop {
+            merge,
+            continue_target,
+            control,
+        } = Merges::of(branch)?
+        else {
             return None;
         };
         let context = block.context();
@@ -104,7 +120,11 @@ impl<'a> LoopMerge<'a> {
 /// The merge block of the selection that `branch` opens.
 pub(super) fn selection_merge(branch: Op<'_>) -> Option<Block<'_>> {
     let own = branch.block()?;
-    if own.is_entry() && branch.parent().is_some_and(|parent| parent.is(Selection::DEF)) {
+    if own.is_entry()
+        && branch
+            .parent()
+            .is_some_and(|parent| parent.is(Selection::DEF))
+    {
         return own.region()?.last_block();
     }
     let Merges::Selection { merge, .. } = Merges::of(branch)? else {

@@ -7,9 +7,14 @@ use crate::lift::function::emit::Emitter;
 use crate::lift::function::emit::blocks::{attach, exit_loop_if, insert_loop};
 use koine_ir::{Block, Diagnostic, InsertPoint};
 
-pub(super) fn lift<'a>(walk: &mut Walk<'a, '_, '_>, header: Block<'a>, source: LoopMerge<'a>) -> Result<Option<Edge<'a>>, Diagnostic> {
+pub(super) fn lift<'a>(
+    walk: &mut Walk<'a, '_, '_>,
+    header: Block<'a>,
+    source: LoopMerge<'a>,
+) -> Result<Option<Edge<'a>>, Diagnostic> {
     let target = source.continue_target;
-    let has_continuing = target != header && target != source.merge && walk.predecessors.count(target) > 1;
+    let has_continuing =
+        target != header && target != source.merge && walk.predecessors.count(target) > 1;
     walk.open(Kind::Loop { has_continuing }, Some(source.merge));
     walk.constructs.name(header, Role::Header);
     if has_continuing {

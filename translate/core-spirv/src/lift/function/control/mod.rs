@@ -36,7 +36,11 @@ pub(super) struct Walk<'a, 'w, 'f> {
 }
 
 impl<'a, 'w, 'f> Walk<'a, 'w, 'f> {
-    pub(super) fn new(out: &'f mut Emitter<'a, 'w>, values: &'f mut Values<'a>, instance: &'f Instance<'a>) -> Self {
+    pub(super) fn new(
+        out: &'f mut Emitter<'a, 'w>,
+        values: &'f mut Values<'a>,
+        instance: &'f Instance<'a>,
+    ) -> Self {
         let block_count = instance.source.region(0).body().block_capacity();
         Self {
             out,
@@ -66,7 +70,10 @@ impl<'a, 'w, 'f> Walk<'a, 'w, 'f> {
     }
 
     /// Fills a new block: with what `start` lifts, and all that follows from there.
-    fn nested(&mut self, start: impl FnOnce(&mut Self) -> Result<Option<Edge<'a>>, Diagnostic>) -> Result<BlockId, Diagnostic> {
+    fn nested(
+        &mut self,
+        start: impl FnOnce(&mut Self) -> Result<Option<Edge<'a>>, Diagnostic>,
+    ) -> Result<BlockId, Diagnostic> {
         let block = OpenBlock::open(self.out)?;
         with_stack(|| {
             let next = start(self)?;
@@ -106,7 +113,10 @@ impl<'a, 'w, 'f> Walk<'a, 'w, 'f> {
                     op::Unreachable => returns::unreachable(out, self.instance, &self.constructs)?,
                     op::DemoteToHelperInvocation => returns::demote(out)?,
                     op::FunctionCall => {
-                        let callee = out.expect(self.instance.callees.get(&source.id()), "it calls no function")?;
+                        let callee = out.expect(
+                            self.instance.callees.get(&source.id()),
+                            "it calls no function",
+                        )?;
                         calls::lift(out, &mut inst, callee.name)?;
                         if callee.kills {
                             returns::stop_if_killed(out, self.instance, &mut self.constructs)?;
@@ -115,7 +125,14 @@ impl<'a, 'w, 'f> Walk<'a, 'w, 'f> {
                     }
                     _ => instructions::lift(out, &mut inst)?,
                 }
-                if matches!(inst.opcode, op::Return | op::ReturnValue | op::Kill | op::TerminateInvocation | op::Unreachable) {
+                if matches!(
+                    inst.opcode,
+                    op::Return
+                        | op::ReturnValue
+                        | op::Kill
+                        | op::TerminateInvocation
+                        | op::Unreachable
+                ) {
                     return Ok(None);
                 }
             } else if source.successors().len() > 0 {
@@ -147,7 +164,9 @@ impl<'a, 'w, 'f> Walk<'a, 'w, 'f> {
         if let Some(branch) = BranchConditional::of(source)
             && let Ok([yes, no]) = <[_; 2]>::try_from(Edge::all_from(source))
         {
-            let condition = self.values.materialize(self.out, self.values.get(branch.condition().id()))?;
+            let condition = self
+                .values
+                .materialize(self.out, self.values.get(branch.condition().id()))?;
             return conditionals::lift(self, condition, yes, no, selection_merge(source));
         }
         Err(source.error("is not SPIR-V that can be lifted"))
@@ -178,7 +197,9 @@ impl<'a, 'w, 'f> Walk<'a, 'w, 'f> {
             let local = self.local_of_phi(phi)?;
             if let Some(exit) = exit {
                 let outside = self.constructs.get(exit.construct).outside;
-                self.out.at(outside, |out| out.scopes.declare(&mut out.builder, local, None));
+                self.out.at(outside, |out| {
+                    out.scopes.declare(&mut out.builder, local, None)
+                });
             }
             let item = self.values.get(value.id());
             if item != Item::Data(Data::Phi(local)) {
@@ -197,7 +218,8 @@ impl<'a, 'w, 'f> Walk<'a, 'w, 'f> {
         }
         let ty = self.out.lift_type(phi.ty())?;
         let local = self.out.scopes.add_local(ty, phi.name(), phi.location());
-        self.values.define(self.out, phi, Item::Data(Data::Phi(local)));
+        self.values
+            .define(self.out, phi, Item::Data(Data::Phi(local)));
         Ok(local)
     }
 
@@ -216,7 +238,15 @@ impl<'a, 'w, 'f> Walk<'a, 'w, 'f> {
         match (construct.escape, merge) {
             (Some(escape), Some(merge)) => {
                 let escapes = self.out.load(escape.flag)?;
-                with_stack(|| conditionals::lift(self, escapes, Edge::to(escape.target), Edge::to(merge), None))
+                with_stack(|| {
+                    conditionals::lift(
+                        self,
+                        escapes,
+                        Edge::to(escape.target),
+                        Edge::to(merge),
+                        None,
+                    )
+                })
             }
             (Some(escape), None) => Ok(Some(Edge::to(escape.target))),
             (None, Some(merge)) => Ok(Some(Edge::to(merge))),

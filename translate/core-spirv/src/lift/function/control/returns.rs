@@ -22,7 +22,11 @@ pub(super) fn lift_return(out: &mut Emitter, inst: &mut Instruction) -> Result<(
 }
 
 /// Compilers end a block so after a demotion. Core may put off a discard until the return, so there must be one.
-pub(super) fn unreachable(out: &mut Emitter, instance: &Instance<'_>, constructs: &Constructs<'_>) -> Result<(), Diagnostic> {
+pub(super) fn unreachable(
+    out: &mut Emitter,
+    instance: &Instance<'_>,
+    constructs: &Constructs<'_>,
+) -> Result<(), Diagnostic> {
     if out.implicit()?.demotes && !constructs.is_in_continuing() {
         return return_anything(out, instance);
     }
@@ -52,7 +56,11 @@ pub(super) fn is_killed(out: &mut Emitter) -> Result<ValueId, Diagnostic> {
 }
 
 /// Returns if a callee has ended the invocation. No return can stand in a `continuing`, so there the loop sees to it.
-pub(super) fn stop_if_killed(out: &mut Emitter, instance: &Instance<'_>, constructs: &mut Constructs<'_>) -> Result<(), Diagnostic> {
+pub(super) fn stop_if_killed(
+    out: &mut Emitter,
+    instance: &Instance<'_>,
+    constructs: &mut Constructs<'_>,
+) -> Result<(), Diagnostic> {
     if constructs.is_in_continuing()
         && let Some(position) = constructs.innermost_loop()
     {

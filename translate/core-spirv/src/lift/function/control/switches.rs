@@ -48,16 +48,27 @@ impl<'a> Cases<'a> {
         let default = edges.remove(0);
         let mut cases = Self::default();
         for (edge, bits) in edges.into_iter().zip(source.case_literals()) {
-            cases.case_for(out, edge)?.values.push(Number::from_bits(scalar, bits.low_word()));
+            cases
+                .case_for(out, edge)?
+                .values
+                .push(Number::from_bits(scalar, bits.low_word()));
         }
         cases.case_for(out, default)?.is_default = true;
         Ok(cases)
     }
 
     fn case_for(&mut self, out: &Emitter, edge: Edge<'a>) -> Result<&mut Case<'a>, Diagnostic> {
-        let position = *self.positions.entry(edge.target.id()).or_insert(self.all.len());
+        let position = *self
+            .positions
+            .entry(edge.target.id())
+            .or_insert(self.all.len());
         if position == self.all.len() {
-            self.all.push(Case { edge, values: Vec::new(), is_default: false, is_own: false });
+            self.all.push(Case {
+                edge,
+                values: Vec::new(),
+                is_default: false,
+                is_own: false,
+            });
         } else if !self.all[position].edge.is_same(&edge) {
             return Err(out.invalid("it gives one phi two values"));
         }
@@ -65,7 +76,11 @@ impl<'a> Cases<'a> {
     }
 }
 
-pub(super) fn lift<'a>(walk: &mut Walk<'a, '_, '_>, source: spirv::Switch<'a>, merge: Option<Block<'a>>) -> Result<Option<Edge<'a>>, Diagnostic> {
+pub(super) fn lift<'a>(
+    walk: &mut Walk<'a, '_, '_>,
+    source: spirv::Switch<'a>,
+    merge: Option<Block<'a>>,
+) -> Result<Option<Edge<'a>>, Diagnostic> {
     let selector = walk.values.get(source.selector().id());
     let selector = walk.values.materialize(walk.out, selector)?;
     let mut cases = Cases::of(walk.out, source, selector)?;
@@ -104,7 +119,11 @@ fn insert_switch(out: &mut Emitter, selector: ValueId, arms: &[Arm]) -> Result<(
     let mut default = 0;
     for (position, chain) in chains.iter().enumerate() {
         blocks.push(join_arms(out, selector, chain)?);
-        values.push(values_of(chain).map(|value| value.attr(out.context)).collect());
+        values.push(
+            values_of(chain)
+                .map(|value| value.attr(out.context))
+                .collect(),
+        );
         if chain.iter().any(|arm| arm.is_default) {
             default = position as u32;
         }
@@ -140,7 +159,11 @@ fn chains(arms: &[Arm]) -> Option<Vec<Vec<&Arm>>> {
         chained += chain.len();
         chains.push(chain);
     }
-    if chained == arms.len() { Some(chains) } else { None }
+    if chained == arms.len() {
+        Some(chains)
+    } else {
+        None
+    }
 }
 
 fn values_of(arms: &[&Arm]) -> impl Iterator<Item = Number> {
@@ -166,13 +189,23 @@ fn join_arms(out: &mut Emitter, selector: ValueId, chain: &[&Arm]) -> Result<Blo
         let op = If::build(&mut out.builder, condition, &[]);
         attach(out, op, 0, arm.block);
     }
-    let first = out.builder.block(last.block).first_op().expect("the block has been ended").id();
+    let first = out
+        .builder
+        .block(last.block)
+        .first_op()
+        .expect("the block has been ended")
+        .id();
     out.builder.body_mut().move_tail(first, block.id());
     Ok(block.close(out))
 }
 
 /// Whether `already` holds, or `selector` is one of `values`.
-fn is_among(out: &mut Emitter, selector: ValueId, already: Option<ValueId>, values: impl Iterator<Item = Number>) -> ValueId {
+fn is_among(
+    out: &mut Emitter,
+    selector: ValueId,
+    already: Option<ValueId>,
+    values: impl Iterator<Item = Number>,
+) -> ValueId {
     let mut found = already;
     for value in values {
         let value = out.builder.constant(value);

@@ -48,7 +48,11 @@ pub(crate) fn mask(out: &mut Emitter, mask: SubgroupMask) -> Result<ValueId, Dia
 }
 
 /// Bit `position` of `ballot`, as 0 or 1.
-pub(crate) fn bit(out: &mut Emitter, ballot: ValueId, position: ValueId) -> Result<ValueId, Diagnostic> {
+pub(crate) fn bit(
+    out: &mut Emitter,
+    ballot: ValueId,
+    position: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let index = out.apply_with(Binary::Shr, position, 5)?;
     let word = out.builder.access(ballot, &[index]);
     let in_word = out.apply_with(Binary::And, position, 31)?;
@@ -81,7 +85,11 @@ fn find_in_each_word(out: &mut Emitter, find: Bits, ballot: ValueId, scalar: Sca
     out.apply(Binary::Or, &[in_word, starts])
 }
 
-fn combine_words(out: &mut Emitter, combine: Builtin, words: ValueId) -> Result<ValueId, Diagnostic> {
+fn combine_words(
+    out: &mut Emitter,
+    combine: Builtin,
+    words: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let mut combined = lanes::lane(out, words, 0)?;
     for index in 1..4 {
         let word = lanes::lane(out, words, index)?;
@@ -93,7 +101,11 @@ fn combine_words(out: &mut Emitter, combine: Builtin, words: ValueId) -> Result<
 /// The position of the first bit of each word.
 fn word_starts(out: &mut Emitter) -> ValueId {
     let value = ConstantValue::lanes(out.context, &[0_i32, 32, 64, 96].map(Number::from));
-    Constant::build(&mut out.builder, Scalar::I32.lanes(4).ty(out.context), value)
+    Constant::build(
+        &mut out.builder,
+        Scalar::I32.lanes(4).ty(out.context),
+        value,
+    )
 }
 
 /// The ballot of the first `count` invocations.

@@ -46,7 +46,9 @@ impl<'a> OpenBlock<'a> {
 
     pub(crate) fn close(self, out: &mut Emitter<'a, '_>) -> BlockId {
         out.scopes.close_block(self.id);
-        out.builder.at(self.outer_point).set_location(self.outer_location);
+        out.builder
+            .at(self.outer_point)
+            .set_location(self.outer_location);
         out.source = self.outer_source;
         self.id
     }
@@ -58,7 +60,12 @@ pub(crate) fn attach(out: &mut Emitter, op: OpId, index: usize, block: BlockId) 
     out.builder.body_mut().insert_block(block, region, None);
 }
 
-pub(crate) fn insert_loop(out: &mut Emitter, body: BlockId, initial: &[ValueId], results: &[Type]) -> OpId {
+pub(crate) fn insert_loop(
+    out: &mut Emitter,
+    body: BlockId,
+    initial: &[ValueId],
+    results: &[Type],
+) -> OpId {
     let op = Loop::build(&mut out.builder, initial, results);
     attach(out, op, 0, body);
     op
@@ -71,7 +78,12 @@ pub(crate) fn exit_loop_if(out: &mut Emitter, condition: ValueId, results: &[Val
 }
 
 /// A `core.if` that leaves out the blocks that do nothing.
-pub(crate) fn insert_if(out: &mut Emitter, condition: ValueId, then: BlockId, otherwise: Option<BlockId>) {
+pub(crate) fn insert_if(
+    out: &mut Emitter,
+    condition: ValueId,
+    then: BlockId,
+    otherwise: Option<BlockId>,
+) {
     let otherwise = otherwise.filter(|&block| does_something(out, block));
     if does_something(out, then) {
         let op = If::build(&mut out.builder, condition, &[]);

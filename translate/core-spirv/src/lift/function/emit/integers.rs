@@ -5,15 +5,27 @@ use koine_core::Build;
 use koine_core::builtins::{Binary, Compare, Flag, Math};
 use koine_ir::{Diagnostic, ValueId};
 
-pub(crate) fn saturating_add(out: &mut Emitter, a: ValueId, b: ValueId) -> Result<ValueId, Diagnostic> {
-    let overflow = if out.shape(a)?.scalar.is_signed() { Flag::AddOverflow } else { Flag::AddCarry };
+pub(crate) fn saturating_add(
+    out: &mut Emitter,
+    a: ValueId,
+    b: ValueId,
+) -> Result<ValueId, Diagnostic> {
+    let overflow = if out.shape(a)?.scalar.is_signed() {
+        Flag::AddOverflow
+    } else {
+        Flag::AddCarry
+    };
     let bound = bound_on_the_side_of(out, a)?;
     let sum = out.apply(Binary::Add, &[a, b]);
     let wraps = out.apply(overflow, &[a, b]);
     Ok(out.apply(Math::Select, &[wraps, bound, sum]))
 }
 
-pub(crate) fn saturating_sub(out: &mut Emitter, a: ValueId, b: ValueId) -> Result<ValueId, Diagnostic> {
+pub(crate) fn saturating_sub(
+    out: &mut Emitter,
+    a: ValueId,
+    b: ValueId,
+) -> Result<ValueId, Diagnostic> {
     if !out.shape(a)?.scalar.is_signed() {
         let at_least_b = out.apply(Math::Max, &[a, b]);
         return Ok(out.apply(Binary::Sub, &[at_least_b, b]));
@@ -34,14 +46,22 @@ fn bound_on_the_side_of(out: &mut Emitter, a: ValueId) -> Result<ValueId, Diagno
     Ok(out.apply(Math::Select, &[is_negative, least, greatest]))
 }
 
-pub(crate) fn absolute_difference(out: &mut Emitter, a: ValueId, b: ValueId) -> Result<ValueId, Diagnostic> {
+pub(crate) fn absolute_difference(
+    out: &mut Emitter,
+    a: ValueId,
+    b: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let greater = out.apply(Math::Max, &[a, b]);
     let lesser = out.apply(Math::Min, &[a, b]);
     Ok(out.apply(Binary::Sub, &[greater, lesser]))
 }
 
 /// A bit that both have counts fully, and one that only one has counts half, so nothing overflows.
-pub(crate) fn average_down(out: &mut Emitter, a: ValueId, b: ValueId) -> Result<ValueId, Diagnostic> {
+pub(crate) fn average_down(
+    out: &mut Emitter,
+    a: ValueId,
+    b: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let both = out.apply(Binary::And, &[a, b]);
     let half = half_of_lone_bits(out, a, b)?;
     Ok(out.apply(Binary::Add, &[both, half]))
@@ -58,14 +78,22 @@ fn half_of_lone_bits(out: &mut Emitter, a: ValueId, b: ValueId) -> Result<ValueI
     out.apply_with(Binary::Shr, lone, 1)
 }
 
-pub(crate) fn times_low_half(out: &mut Emitter, a: ValueId, b: ValueId) -> Result<ValueId, Diagnostic> {
+pub(crate) fn times_low_half(
+    out: &mut Emitter,
+    a: ValueId,
+    b: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let high = out.apply_with(Binary::Shl, b, 16)?;
     let low = out.apply_with(Binary::Shr, high, 16)?;
     Ok(out.apply(Binary::Mul, &[a, low]))
 }
 
 /// The remainder that has the sign of the divisor.
-pub(crate) fn signed_modulo(out: &mut Emitter, x: ValueId, y: ValueId) -> Result<ValueId, Diagnostic> {
+pub(crate) fn signed_modulo(
+    out: &mut Emitter,
+    x: ValueId,
+    y: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let remainder = out.apply(Binary::Rem, &[x, y]);
     let signs = out.apply(Binary::Xor, &[remainder, y]);
     let signs_differ = out.apply_with(Compare::Lt, signs, 0)?;

@@ -25,7 +25,12 @@ struct Lane {
 type Lanes = SmallVec<[Lane; 4]>;
 
 /// `count` lanes of a scalar or a vector, from `first` on.
-pub(crate) fn slice(out: &mut Emitter, value: ValueId, first: u32, count: u32) -> Result<ValueId, Diagnostic> {
+pub(crate) fn slice(
+    out: &mut Emitter,
+    value: ValueId,
+    first: u32,
+    count: u32,
+) -> Result<ValueId, Diagnostic> {
     if count == out.shape(value)?.lanes && first == 0 {
         return Ok(value);
     }
@@ -51,12 +56,19 @@ pub(crate) fn resize(out: &mut Emitter, value: ValueId, lanes: u32) -> Result<Va
     if own.lanes >= lanes {
         return slice(out, value, 0, lanes);
     }
-    let zeros = out.builder.splat_int(own.scalar.lanes(lanes - own.lanes), 0);
+    let zeros = out
+        .builder
+        .splat_int(own.scalar.lanes(lanes - own.lanes), 0);
     join(out, &[value, zeros])
 }
 
 /// `vector` with `value` in lane `index`.
-pub(crate) fn replace(out: &mut Emitter, vector: ValueId, index: u32, value: ValueId) -> Result<ValueId, Diagnostic> {
+pub(crate) fn replace(
+    out: &mut Emitter,
+    vector: ValueId,
+    index: u32,
+    value: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let mut lanes = trace(out, &[vector])?;
     let new = trace(out, &[value])?[0];
     let old = out.expect(lanes.get_mut(index as usize), "an index is out of bounds")?;
@@ -65,13 +77,21 @@ pub(crate) fn replace(out: &mut Emitter, vector: ValueId, index: u32, value: Val
 }
 
 /// The lanes at `indices`, which count through all of `vectors`.
-pub(crate) fn shuffle(out: &mut Emitter, vectors: &[ValueId], indices: &[u32]) -> Result<ValueId, Diagnostic> {
+pub(crate) fn shuffle(
+    out: &mut Emitter,
+    vectors: &[ValueId],
+    indices: &[u32],
+) -> Result<ValueId, Diagnostic> {
     let all = trace(out, vectors)?;
     let any_defined = indices.iter().find(|&&index| index != UNDEFINED_LANE);
     let stand_in = any_defined.copied().unwrap_or(0);
     let mut picked = Lanes::new();
     for &index in indices {
-        let index = if index == UNDEFINED_LANE { stand_in } else { index };
+        let index = if index == UNDEFINED_LANE {
+            stand_in
+        } else {
+            index
+        };
         picked.push(*out.expect(all.get(index as usize), "an index is out of bounds")?);
     }
     assemble(out, &picked)
@@ -101,11 +121,17 @@ fn copied_from(out: &Emitter, lane: Lane) -> Option<Lane> {
     if let Some(extract) = Extract::of(op) {
         let vector = extract.composite();
         vector.ty().as_vector(out.context)?;
-        return Some(Lane { value: vector.id(), index: *extract.indices().first()? });
+        return Some(Lane {
+            value: vector.id(),
+            index: *extract.indices().first()?,
+        });
     }
     if let Some(swizzle) = Swizzle::of(op) {
         let index = *swizzle.lanes().get(lane.index as usize)?;
-        return Some(Lane { value: swizzle.vector().id(), index });
+        return Some(Lane {
+            value: swizzle.vector().id(),
+            index,
+        });
     }
     // A single scalar is in every lane.
     let mut index = lane.index;

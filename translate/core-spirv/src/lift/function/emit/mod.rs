@@ -16,7 +16,9 @@ use crate::lift::surroundings::{Implicit, Surroundings};
 use crate::lift::types::Types;
 use koine_core::attributes::FloatControls;
 use koine_core::builtins::{Binary, Builtin, Math, Unary};
-use koine_core::ops::{AddressOf, Constant, Construct, Convert, Extract, Load, OverrideValue, Swizzle};
+use koine_core::ops::{
+    AddressOf, Constant, Construct, Convert, Extract, Load, OverrideValue, Swizzle,
+};
 use koine_core::types::{Matrix, Pointer, Scalar, Shape};
 use koine_core::{Build, ConstantValue, Number};
 use koine_ir::{Attr, Builder, Context, Diagnostic, InsertPoint, Op, Text, Type, ValueId};
@@ -65,7 +67,11 @@ pub(crate) struct Emitter<'a, 'w> {
 }
 
 impl<'a, 'w> Emitter<'a, 'w> {
-    pub(super) fn for_function(mut builder: Builder<'w>, types: &'w mut Types<'a>, function: Op<'a>) -> Self {
+    pub(super) fn for_function(
+        mut builder: Builder<'w>,
+        types: &'w mut Types<'a>,
+        function: Op<'a>,
+    ) -> Self {
         let source_ops = function.region(0).body().op_capacity();
         builder.body_mut().reserve(source_ops);
         Self {
@@ -75,7 +81,11 @@ impl<'a, 'w> Emitter<'a, 'w> {
         }
     }
 
-    pub(super) fn for_initializer(mut builder: Builder<'w>, types: &'w mut Types<'a>, symbol: Op<'a>) -> Self {
+    pub(super) fn for_initializer(
+        mut builder: Builder<'w>,
+        types: &'w mut Types<'a>,
+        symbol: Op<'a>,
+    ) -> Self {
         Self {
             context: symbol.context(),
             surroundings: types.surroundings,
@@ -90,7 +100,13 @@ impl<'a, 'w> Emitter<'a, 'w> {
 
     /// Erases the copies that have been traced past, and the end of the prelude.
     pub(super) fn finish(mut self) {
-        let copies = [Constant::DEF, Construct::DEF, Extract::DEF, Swizzle::DEF, Convert::DEF];
+        let copies = [
+            Constant::DEF,
+            Construct::DEF,
+            Extract::DEF,
+            Swizzle::DEF,
+            Convert::DEF,
+        ];
         for id in self.builder.body().all_ops().into_iter().rev() {
             let op = self.builder.op(id);
             let is_unused = op.results().next().is_some_and(|first| !first.is_used());
@@ -122,7 +138,10 @@ impl<'a, 'w> Emitter<'a, 'w> {
 
     pub(super) fn check_budget(&self) -> Result<(), Diagnostic> {
         if self.builder.body().op_capacity() > self.budget {
-            return Err(self.error(format_args!("makes its function grow past {} ops", self.budget)));
+            return Err(self.error(format_args!(
+                "makes its function grow past {} ops",
+                self.budget
+            )));
         }
         Ok(())
     }
@@ -136,7 +155,10 @@ impl<'a, 'w> Emitter<'a, 'w> {
     }
 
     pub(super) fn shape(&self, value: ValueId) -> Result<Shape, Diagnostic> {
-        self.expect(self.builder.shape_of(value), "an operand is no scalar or vector")
+        self.expect(
+            self.builder.shape_of(value),
+            "an operand is no scalar or vector",
+        )
     }
 
     /// The type of `value`, if that is a pointer.
@@ -167,12 +189,18 @@ impl<'a, 'w> Emitter<'a, 'w> {
                 let variable = self.scopes.variable_of(&mut self.builder, local);
                 self.load(variable)
             }
-            Data::Missing => Err(self.invalid("it uses what is no value, or is not defined before it")),
+            Data::Missing => {
+                Err(self.invalid("it uses what is no value, or is not defined before it"))
+            }
         }
     }
 
     /// The same, with lanes of `scalar`. An integer constant is converted at once.
-    pub(super) fn materialize_as(&mut self, data: Data, scalar: Scalar) -> Result<ValueId, Diagnostic> {
+    pub(super) fn materialize_as(
+        &mut self,
+        data: Data,
+        scalar: Scalar,
+    ) -> Result<ValueId, Diagnostic> {
         let context = self.context;
         if let Data::Constant(value, ty) = data
             && let Some(shape) = Shape::of(context, ty)
@@ -205,18 +233,28 @@ impl<'a, 'w> Emitter<'a, 'w> {
     }
 
     pub(super) fn globals(&self) -> Result<&'a Globals<'a>, Diagnostic> {
-        self.expect(self.surroundings.globals, "a constant depends on a variable")
+        self.expect(
+            self.surroundings.globals,
+            "a constant depends on a variable",
+        )
     }
 
     pub(super) fn implicit(&self) -> Result<Implicit, Diagnostic> {
-        self.expect(self.surroundings.implicit, "a constant depends on a variable")
+        self.expect(
+            self.surroundings.implicit,
+            "a constant depends on a variable",
+        )
     }
 
     /// A pointer to a global, which thereby enters the result.
     pub(super) fn global(&mut self, id: VariableId) -> Result<ValueId, Diagnostic> {
         let variable = &self.globals()?[id];
         variable.mark_used();
-        Ok(AddressOf::build(&mut self.builder, variable.ty, variable.new.name))
+        Ok(AddressOf::build(
+            &mut self.builder,
+            variable.ty,
+            variable.new.name,
+        ))
     }
 
     pub(super) fn load_global(&mut self, id: VariableId) -> Result<ValueId, Diagnostic> {
@@ -230,7 +268,10 @@ impl<'a, 'w> Emitter<'a, 'w> {
         let value = self.builder.builtin(builtin, operands);
         if let Some(mut controls) = self.float_controls(value) {
             // Vulkan's modes do not reach the ops that it lets be inexact.
-            if matches!(builtin, Builtin::Binary(Binary::Div) | Builtin::Math(Math::Fma)) {
+            if matches!(
+                builtin,
+                Builtin::Binary(Binary::Div) | Builtin::Math(Math::Fma)
+            ) {
                 controls.rounding = None;
             }
             // Nor does it promise that GLSL's `Fma` rounds once.
@@ -243,7 +284,12 @@ impl<'a, 'w> Emitter<'a, 'w> {
     }
 
     /// Applies `builtin` to `left` and a constant of its type.
-    pub(super) fn apply_with(&mut self, builtin: impl Into<Builtin>, left: ValueId, right: i128) -> Result<ValueId, Diagnostic> {
+    pub(super) fn apply_with(
+        &mut self,
+        builtin: impl Into<Builtin>,
+        left: ValueId,
+        right: i128,
+    ) -> Result<ValueId, Diagnostic> {
         let right = self.builder.splat_int(self.shape(left)?, right);
         Ok(self.apply(builtin, &[left, right]))
     }
@@ -284,7 +330,8 @@ impl<'a, 'w> Emitter<'a, 'w> {
         if own == scalar {
             return value;
         }
-        let has_same_bits = own.is_integer() && scalar.is_integer() && own.width() == scalar.width();
+        let has_same_bits =
+            own.is_integer() && scalar.is_integer() && own.width() == scalar.width();
         if has_same_bits
             && let Some(earlier) = Convert::defining(self.builder.value(value))
             && let Some(original) = self.builder.shape_of(earlier.value().id())
@@ -317,12 +364,20 @@ impl<'a, 'w> Emitter<'a, 'w> {
     }
 
     /// A builtin with two results. It has another number only if its operands have the given `mistake`.
-    pub(super) fn apply_for_pair(&mut self, builtin: impl Into<Builtin>, operands: &[ValueId], mistake: &str) -> Result<[ValueId; 2], Diagnostic> {
+    pub(super) fn apply_for_pair(
+        &mut self,
+        builtin: impl Into<Builtin>,
+        operands: &[ValueId],
+        mistake: &str,
+    ) -> Result<[ValueId; 2], Diagnostic> {
         let op = self.builder.builtin_op(builtin.into(), operands);
         if self.builder.op(op).results().len() != 2 {
             return Err(self.invalid(mistake));
         }
-        Ok([self.builder.body().result(op, 0), self.builder.body().result(op, 1)])
+        Ok([
+            self.builder.body().result(op, 0),
+            self.builder.body().result(op, 1),
+        ])
     }
 }
 

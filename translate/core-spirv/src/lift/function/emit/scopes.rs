@@ -40,7 +40,10 @@ impl Scopes {
     /// Starts the prelude where `builder` stands.
     pub(super) fn new(builder: &mut Builder<'_>) -> Self {
         let marker = builder.constant(false);
-        let marker = builder.value(marker).defining_op().expect("a constant is an op");
+        let marker = builder
+            .value(marker)
+            .defining_op()
+            .expect("a constant is an op");
         let first_block = marker.block().expect("it has been inserted").id();
         let mut is_open = vec![false; first_block.index() + 1];
         is_open[first_block.index()] = true;
@@ -89,9 +92,19 @@ impl Scopes {
         block.is_some_and(|block| self.is_open.get(block.id().index()) == Some(&true))
     }
 
-    pub(crate) fn add_local(&mut self, pointee: Type, name: Option<Text>, location: Location) -> LocalId {
+    pub(crate) fn add_local(
+        &mut self,
+        pointee: Type,
+        name: Option<Text>,
+        location: Location,
+    ) -> LocalId {
         let id = LocalId(self.locals.len() as u32);
-        self.locals.push(Local { pointee, name, location, variable: None });
+        self.locals.push(Local {
+            pointee,
+            name,
+            location,
+            variable: None,
+        });
         id
     }
 
@@ -100,7 +113,12 @@ impl Scopes {
     }
 
     /// Declares a local where `builder` stands, unless it has been declared.
-    pub(crate) fn declare(&mut self, builder: &mut Builder<'_>, id: LocalId, initial: Option<ValueId>) -> ValueId {
+    pub(crate) fn declare(
+        &mut self,
+        builder: &mut Builder<'_>,
+        id: LocalId,
+        initial: Option<ValueId>,
+    ) -> ValueId {
         let local = self.local(id);
         if let Some(variable) = local.variable {
             return variable;
@@ -115,7 +133,8 @@ impl Scopes {
 
     /// A pointer to a local.
     pub(crate) fn variable_of(&mut self, builder: &mut Builder<'_>, id: LocalId) -> ValueId {
-        match self.local(id).variable {
+        let declared = self.local(id).variable;
+        match declared {
             Some(variable) if self.is_in_scope(builder, variable) => variable,
             None if self.loop_depth == 0 => self.declare(builder, id, None),
             // In a loop it may hold what the last round left.
@@ -159,7 +178,10 @@ impl Scopes {
         let view = builder.value(value);
         let ty = view.ty();
         let name = view.name();
-        let definition = view.defining_op().expect("parameters are always in scope").id();
+        let definition = view
+            .defining_op()
+            .expect("parameters are always in scope")
+            .id();
         let here = builder.point();
         let variable = new_variable(builder.at(self.prelude()), ty, None, name);
         Store::build(builder.at(InsertPoint::After(definition)), variable, value);
@@ -169,7 +191,12 @@ impl Scopes {
     }
 }
 
-pub(super) fn new_variable(builder: &mut Builder<'_>, pointee: Type, initial: Option<ValueId>, name: Option<Text>) -> ValueId {
+pub(super) fn new_variable(
+    builder: &mut Builder<'_>,
+    pointee: Type,
+    initial: Option<ValueId>,
+    name: Option<Text>,
+) -> ValueId {
     let ty = Pointer::new(AddressSpace::Function, pointee).ty(builder.context());
     let variable = Var::build(builder, initial, ty, initial.is_none());
     builder.body_mut().set_value_name(variable, name);

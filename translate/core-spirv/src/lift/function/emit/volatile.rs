@@ -4,7 +4,6 @@ use super::Emitter;
 use koine_core::Build;
 use koine_core::attributes::Capabilities;
 use koine_core::ops::{Store, VolatileLoad, VolatileStore};
-use koine_core::transforms::support::Shorthand;
 use koine_core::types::{Array, Pointer, element_count};
 use koine_ir::limits::with_stack;
 use koine_ir::{Builder, Diagnostic, Node, Type, ValueId};
@@ -24,12 +23,15 @@ pub(crate) fn store(out: &mut Emitter, pointer: ValueId, value: ValueId) -> Resu
 
 /// Checks that what `pointer` points to can be taken apart, and returns its type.
 fn prepare(out: &Emitter, pointer: ValueId) -> Result<Type, Diagnostic> {
-    let ty = out.expect(out.pointer_type(pointer), "it has too many indices")?.pointee;
+    let ty = out
+        .expect(out.pointer_type(pointer), "it has too many indices")?
+        .pointee;
     if Node::from(ty).expanded_size(out.context) as usize > out.budget {
         return Err(out.error("is volatile, and has too many parts to access one by one"));
     }
     if element_count(out.context, ty).is_some() {
-        out.surroundings.allow(Capabilities::VECTOR_ELEMENT_POINTERS);
+        out.surroundings
+            .allow(Capabilities::VECTOR_ELEMENT_POINTERS);
     }
     Ok(ty)
 }
@@ -93,5 +95,5 @@ fn for_each_index<'b>(
     let start = builder.constant(0_u32);
     let end = builder.constant(count);
     let step = builder.constant(1_u32);
-    builder.count(start, end, step, body);
+    builder.counted_loop(start, end, step, body);
 }

@@ -9,7 +9,10 @@ use koine_ir::{Diagnostic, ValueId};
 use koine_spirv::grammar::op;
 
 /// Gives nothing if `inst` is of another kind.
-pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<Option<ValueId>, Diagnostic> {
+pub(super) fn lift(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+) -> Result<Option<ValueId>, Diagnostic> {
     let value = match inst.opcode {
         op::Bitcast => bitcast(out, inst)?,
         op::ConvertSToF | op::SConvert => conversion(out, inst, true)?,
@@ -47,7 +50,11 @@ fn bitcast(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId, Diagnos
     Ok(out.builder.bitcast(value, to))
 }
 
-fn conversion(out: &mut Emitter, inst: &mut Instruction, is_signed: bool) -> Result<ValueId, Diagnostic> {
+fn conversion(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    is_signed: bool,
+) -> Result<ValueId, Diagnostic> {
     let value = inst.value_read_as(out, 0, is_signed)?;
     let scalar = inst.result_shape(out)?.scalar;
     let converted = out.convert(value, scalar);
@@ -60,7 +67,11 @@ fn conversion(out: &mut Emitter, inst: &mut Instruction, is_signed: bool) -> Res
     Ok(converted)
 }
 
-fn float_to_integer(out: &mut Emitter, inst: &mut Instruction, is_signed: bool) -> Result<ValueId, Diagnostic> {
+fn float_to_integer(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    is_signed: bool,
+) -> Result<ValueId, Diagnostic> {
     let scalar = with_sign(inst.result_shape(out)?.scalar, is_signed);
     let value = inst.value_as(out, 0, scalar)?;
     inst.as_result(out, value)
@@ -99,7 +110,11 @@ fn less_or_greater(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId,
 }
 
 /// An unordered comparison: true with a NaN.
-fn negated(out: &mut Emitter, inst: &mut Instruction, opposite: Compare) -> Result<ValueId, Diagnostic> {
+fn negated(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    opposite: Compare,
+) -> Result<ValueId, Diagnostic> {
     let [a, b] = inst.first_values(out)?;
     let holds = out.apply(opposite, &[a, b]);
     Ok(out.apply(Unary::Not, &[holds]))

@@ -23,7 +23,11 @@ pub(super) fn store(out: &mut Emitter, inst: &mut Instruction) -> Result<(), Dia
 }
 
 /// An atomic that gives the old value.
-pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction, equivalent: Equivalent<Atomic>) -> Result<ValueId, Diagnostic> {
+pub(super) fn lift(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    equivalent: Equivalent<Atomic>,
+) -> Result<ValueId, Diagnostic> {
     let Equivalent { function, reading } = equivalent;
     let pointer = pointer(out, inst)?;
     let scalar = pointee(out, pointer)?;
@@ -40,7 +44,8 @@ pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction, equivalent: Equiva
         Atomic::Store => return Err(out.invalid("it gives no value")),
         _ => operands.push(inst.value_as(out, 3, scalar)?),
     }
-    let has_other_sign = reading != Reading::Either && scalar.is_signed() != (reading == Reading::Signed);
+    let has_other_sign =
+        reading != Reading::Either && scalar.is_signed() != (reading == Reading::Signed);
     let semantics = MemorySemantics(inst.word(out, 2)?);
     fences_if(out, semantics, MemorySemantics::Release)?;
     let old = match *operands {
@@ -52,7 +57,11 @@ pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction, equivalent: Equiva
 }
 
 /// Inserts fences if `semantics` include `ordering`, which is `Release` or `Acquire`.
-fn fences_if(out: &mut Emitter, semantics: MemorySemantics, ordering: MemorySemantics) -> Result<(), Diagnostic> {
+fn fences_if(
+    out: &mut Emitter,
+    semantics: MemorySemantics,
+    ordering: MemorySemantics,
+) -> Result<(), Diagnostic> {
     if semantics.contains(ordering)
         || semantics.contains(MemorySemantics::AcquireRelease)
         || semantics.contains(MemorySemantics::SequentiallyConsistent)
@@ -71,10 +80,15 @@ fn pointer(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId, Diagnos
 }
 
 /// Lifts the `OpImageTexelPointer` at `definition` in the place of its use.
-fn texel_pointer(out: &mut Emitter, inst: &mut Instruction, definition: OpId) -> Result<ValueId, Diagnostic> {
+fn texel_pointer(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    definition: OpId,
+) -> Result<ValueId, Diagnostic> {
     let user = out.source;
     let definition = user.body().op(out.context, definition);
-    let mut texel = Instruction::decode(inst.values, definition).expect("it has been decoded before");
+    let mut texel =
+        Instruction::decode(inst.values, definition).expect("it has been decoded before");
     out.enter(definition);
     let texture = images::texture(out, &mut texel, 0)?;
     let operands = images::texel_operands(out, &mut texel, texture, None)?;
@@ -83,16 +97,29 @@ fn texel_pointer(out: &mut Emitter, inst: &mut Instruction, definition: OpId) ->
 }
 
 fn pointee(out: &Emitter, pointer: ValueId) -> Result<Scalar, Diagnostic> {
-    let scalar = out.pointer_type(pointer).and_then(|to| Scalar::of(out.context, to.pointee));
-    scalar.ok_or_else(|| out.error("needs a number in memory, or an image with one channel of 32 bits"))
+    let scalar = out
+        .pointer_type(pointer)
+        .and_then(|to| Scalar::of(out.context, to.pointee));
+    scalar.ok_or_else(|| {
+        out.error("needs a number in memory, or an image with one channel of 32 bits")
+    })
 }
 
 /// An atomic minimum or maximum that reads the numbers with the other signedness than their type has.
-fn extreme_by_exchange(out: &mut Emitter, function: Atomic, pointer: ValueId, value: ValueId) -> Result<ValueId, Diagnostic> {
+fn extreme_by_exchange(
+    out: &mut Emitter,
+    function: Atomic,
+    pointer: ValueId,
+    value: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let ty = out.type_of(value);
     let own = out.shape(value)?.scalar;
     let other = with_sign(own, !own.is_signed());
-    let pick = if function == Atomic::Min { Math::Min } else { Math::Max };
+    let pick = if function == Atomic::Min {
+        Math::Min
+    } else {
+        Math::Max
+    };
     let first = out.apply(Atomic::Load, &[pointer]);
 
     let body = OpenBlock::open(out)?;
@@ -102,7 +129,11 @@ fn extreme_by_exchange(out: &mut Emitter, function: Atomic, pointer: ValueId, va
     let extreme = out.apply(pick, &[old, new]);
     let extreme = out.builder.convert(extreme, own);
     let mistake = "its pointer is not to an integer that invocations share";
-    let [found, is_done] = out.apply_for_pair(Atomic::CompareExchangeWeak, &[pointer, seen, extreme], mistake)?;
+    let [found, is_done] = out.apply_for_pair(
+        Atomic::CompareExchangeWeak,
+        &[pointer, seen, extreme],
+        mistake,
+    )?;
     exit_loop_if(out, is_done, &[found]);
     Continue::build(&mut out.builder, &[found]);
     let body = body.close(out);

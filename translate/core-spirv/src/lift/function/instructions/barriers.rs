@@ -16,9 +16,21 @@ struct Memory {
 }
 
 const MEMORIES: [Memory; 3] = [
-    Memory { flag: MemorySemantics::WorkgroupMemory, barrier: Barrier::Workgroup, fence: Barrier::WorkgroupFence },
-    Memory { flag: MemorySemantics::UniformMemory, barrier: Barrier::Storage, fence: Barrier::StorageFence },
-    Memory { flag: MemorySemantics::ImageMemory, barrier: Barrier::Texture, fence: Barrier::TextureFence },
+    Memory {
+        flag: MemorySemantics::WorkgroupMemory,
+        barrier: Barrier::Workgroup,
+        fence: Barrier::WorkgroupFence,
+    },
+    Memory {
+        flag: MemorySemantics::UniformMemory,
+        barrier: Barrier::Storage,
+        fence: Barrier::StorageFence,
+    },
+    Memory {
+        flag: MemorySemantics::ImageMemory,
+        barrier: Barrier::Texture,
+        fence: Barrier::TextureFence,
+    },
 ];
 
 /// A fence for each kind of memory that `semantics` names.
@@ -43,7 +55,8 @@ pub(super) fn control_barrier(out: &mut Emitter, inst: &mut Instruction) -> Resu
     let waiters = Scope(inst.word(out, 0)?);
     let observers = Scope(inst.word(out, 1)?);
     let semantics = MemorySemantics(inst.word(out, 2)?);
-    let is_seen_further = observers != waiters && !matches!(observers, Scope::Subgroup | Scope::Invocation);
+    let is_seen_further =
+        observers != waiters && !matches!(observers, Scope::Subgroup | Scope::Invocation);
     if is_seen_further {
         fences(out, semantics)?;
     }

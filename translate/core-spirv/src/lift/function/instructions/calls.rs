@@ -11,7 +11,11 @@ use koine_ir::{Diagnostic, Text, Type, ValueId};
 use koine_spirv::types::Image;
 
 /// `callee` is the function of the result that fits the arguments.
-pub(crate) fn lift(out: &mut Emitter, inst: &mut Instruction, callee: Text) -> Result<(), Diagnostic> {
+pub(crate) fn lift(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    callee: Text,
+) -> Result<(), Diagnostic> {
     let mut arguments = Vec::new();
     for index in 1..inst.operand_count() {
         arguments.push(argument(out, inst, index)?);
@@ -29,7 +33,11 @@ pub(crate) fn lift(out: &mut Emitter, inst: &mut Instruction, callee: Text) -> R
 }
 
 /// One image or sampler is passed as a value, even where the source passes a pointer, and an array of them never.
-fn argument(out: &mut Emitter, inst: &mut Instruction, index: usize) -> Result<ValueId, Diagnostic> {
+fn argument(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    index: usize,
+) -> Result<ValueId, Diagnostic> {
     let context = out.context;
     let argument = inst.typed(out, index)?;
     let pointer = logical_pointer(context, argument.ty);

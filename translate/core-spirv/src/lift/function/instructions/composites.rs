@@ -18,7 +18,10 @@ use koine_spirv::grammar::op;
 use smallvec::SmallVec;
 
 /// Gives nothing if `inst` is of another kind.
-pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<Option<ValueId>, Diagnostic> {
+pub(super) fn lift(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+) -> Result<Option<ValueId>, Diagnostic> {
     let value = match inst.opcode {
         op::CompositeConstruct => construct(out, inst)?,
         op::CompositeConstructReplicateEXT => replicate(out, inst)?,

@@ -38,7 +38,9 @@ impl Options {
                     options.y_gradient = Some(next + 1);
                 }
                 ImageOperands::ConstOffset | ImageOperands::Offset => options.offset = Some(next),
-                ImageOperands::ConstOffsets | ImageOperands::Offsets => options.offsets = Some(next),
+                ImageOperands::ConstOffsets | ImageOperands::Offsets => {
+                    options.offsets = Some(next)
+                }
                 ImageOperands::Sample => options.sample = Some(next),
                 ImageOperands::MinLod => options.least_level = Some(next),
                 ImageOperands::VolatileTexel => options.is_volatile = true,
@@ -66,7 +68,11 @@ pub(super) struct LoadedTexture {
 }
 
 /// Where the image of operand `index` is. A sampler may be there too.
-pub(super) fn image(out: &mut Emitter, inst: &mut Instruction, index: usize) -> Result<LvalueId, Diagnostic> {
+pub(super) fn image(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    index: usize,
+) -> Result<LvalueId, Diagnostic> {
     match inst.item(out, index)? {
         Item::Sampled { image, .. } => Ok(image),
         _ => inst.lvalue_id(out, index),
@@ -74,7 +80,11 @@ pub(super) fn image(out: &mut Emitter, inst: &mut Instruction, index: usize) -> 
 }
 
 /// The texture of the image or sampled image that operand `index` is.
-pub(super) fn texture(out: &mut Emitter, inst: &mut Instruction, index: usize) -> Result<LoadedTexture, Diagnostic> {
+pub(super) fn texture(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    index: usize,
+) -> Result<LoadedTexture, Diagnostic> {
     let image = image(out, inst, index)?;
     let handle = inst.values.lvalue(image).load(out)?;
     texture_of(out, handle)
@@ -83,13 +93,21 @@ pub(super) fn texture(out: &mut Emitter, inst: &mut Instruction, index: usize) -
 pub(super) fn texture_of(out: &mut Emitter, handle: ValueId) -> Result<LoadedTexture, Diagnostic> {
     match CoreType::of(out.context, out.type_of(handle)) {
         Some(CoreType::Texture(ty)) => Ok(LoadedTexture { value: handle, ty }),
-        Some(CoreType::Combined(ty)) => Ok(LoadedTexture { value: out.apply(Resource::TextureOf, &[handle]), ty }),
+        Some(CoreType::Combined(ty)) => Ok(LoadedTexture {
+            value: out.apply(Resource::TextureOf, &[handle]),
+            ty,
+        }),
         _ => Err(out.invalid("an operand is no image")),
     }
 }
 
 /// `texture`, then the position and the layer that the second operand gives.
-pub(super) fn texel_operands(out: &mut Emitter, inst: &mut Instruction, texture: LoadedTexture, offset: Option<usize>) -> Result<Vec<ValueId>, Diagnostic> {
+pub(super) fn texel_operands(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    texture: LoadedTexture,
+    offset: Option<usize>,
+) -> Result<Vec<ValueId>, Diagnostic> {
     if texture.ty.kind.is_attachment() {
         return Ok(vec![texture.value]);
     }
@@ -101,7 +119,11 @@ pub(super) fn texel_operands(out: &mut Emitter, inst: &mut Instruction, texture:
         let faces = lanes::lane(out, all, 2)?;
         let face = out.apply_with(Binary::Rem, faces, 6)?;
         let cube = out.apply_with(Binary::Div, faces, 6)?;
-        return Ok(vec![texture.value, lanes::join(out, &[on_face, face])?, cube]);
+        return Ok(vec![
+            texture.value,
+            lanes::join(out, &[on_face, face])?,
+            cube,
+        ]);
     }
     let mut position = lanes::slice(out, all, 0, dimension.coordinate_lanes())?;
     if let Some(offset) = offset {
@@ -116,13 +138,25 @@ pub(super) fn texel_operands(out: &mut Emitter, inst: &mut Instruction, texture:
 }
 
 /// Operand `index`, as integers of 32 bits and of its own signedness.
-pub(super) fn integer_32(out: &mut Emitter, inst: &mut Instruction, index: usize) -> Result<ValueId, Diagnostic> {
+pub(super) fn integer_32(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    index: usize,
+) -> Result<ValueId, Diagnostic> {
     let is_signed = inst.operand_shape(out, index)?.scalar.is_signed();
-    inst.value_as(out, index, if is_signed { Scalar::I32 } else { Scalar::U32 })
+    inst.value_as(
+        out,
+        index,
+        if is_signed { Scalar::I32 } else { Scalar::U32 },
+    )
 }
 
 /// What core gives for a texel, as the result of `inst`.
-pub(super) fn texel_result(out: &mut Emitter, inst: &Instruction, mut texel: ValueId) -> Result<ValueId, Diagnostic> {
+pub(super) fn texel_result(
+    out: &mut Emitter,
+    inst: &Instruction,
+    mut texel: ValueId,
+) -> Result<ValueId, Diagnostic> {
     let count = inst.result_shape(out)?.lanes;
     if out.shape(texel)?.lanes < count {
         // A depth that is not compared is the red of a color.
@@ -135,7 +169,12 @@ pub(super) fn texel_result(out: &mut Emitter, inst: &Instruction, mut texel: Val
 }
 
 /// No access moves across a fence or merges with one beyond it, which is all that a volatile image asks.
-fn fence_if_volatile(out: &mut Emitter, inst: &mut Instruction, options: Options, ty: Texture) -> Result<(), Diagnostic> {
+fn fence_if_volatile(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    options: Options,
+    ty: Texture,
+) -> Result<(), Diagnostic> {
     let image = image(out, inst, 0)?;
     let is_volatile = options.is_volatile || inst.values.lvalue(image).is_volatile;
     if is_volatile && ty.kind == TextureKind::Storage {
@@ -159,7 +198,11 @@ pub(super) fn read(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId,
         operands.push(out.builder.constant(0_i32));
     }
     fence_if_volatile(out, inst, options, ty)?;
-    let function = if ty.kind.is_attachment() { TextureOp::InputAttachmentLoad } else { TextureOp::Load };
+    let function = if ty.kind.is_attachment() {
+        TextureOp::InputAttachmentLoad
+    } else {
+        TextureOp::Load
+    };
     let texel = out.apply(function, &operands);
     texel_result(out, inst, texel)
 }
@@ -205,5 +248,6 @@ pub(super) fn count(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId
 }
 
 fn has_levels(ty: Texture) -> bool {
-    matches!(ty.kind, TextureKind::Sampled | TextureKind::Depth) && ty.dimension != TextureDimension::Buffer
+    matches!(ty.kind, TextureKind::Sampled | TextureKind::Depth)
+        && ty.dimension != TextureDimension::Buffer
 }

@@ -2,7 +2,8 @@
 
 use super::Instruction;
 use crate::lift::function::emit::integers::{
-    absolute_difference, average_down, average_up, saturating_add, saturating_sub, signed_modulo, times_low_half,
+    absolute_difference, average_down, average_up, saturating_add, saturating_sub, signed_modulo,
+    times_low_half,
 };
 use crate::lift::function::emit::{Emitter, with_sign};
 use crate::lift::function::values::composites::compose;
@@ -15,7 +16,10 @@ const SIGNED: bool = true;
 const UNSIGNED: bool = false;
 
 /// Gives nothing if `inst` is of another kind.
-pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<Option<ValueId>, Diagnostic> {
+pub(super) fn lift(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+) -> Result<Option<ValueId>, Diagnostic> {
     let value = match inst.opcode {
         op::IAddCarry => extended(out, inst, UNSIGNED, Binary::Add, Flag::AddCarry.into())?,
         op::ISubBorrow => extended(out, inst, UNSIGNED, Binary::Sub, Flag::SubCarry.into())?,
@@ -55,7 +59,13 @@ fn binary(
 }
 
 /// A struct of the low half of a result, and of what does not fit there.
-fn extended(out: &mut Emitter, inst: &mut Instruction, is_signed: bool, low: Binary, high: Builtin) -> Result<ValueId, Diagnostic> {
+fn extended(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    is_signed: bool,
+    low: Binary,
+    high: Builtin,
+) -> Result<ValueId, Diagnostic> {
     let scalar = inst.operand_shape(out, 0)?.scalar;
     let a = inst.value_read_as(out, 0, is_signed)?;
     let b = inst.value_read_as(out, 1, is_signed)?;
@@ -66,12 +76,20 @@ fn extended(out: &mut Emitter, inst: &mut Instruction, is_signed: bool, low: Bin
     compose(out, inst.ty, &[low, high])
 }
 
-fn dot(out: &mut Emitter, inst: &mut Instruction, is_left_signed: bool, is_right_signed: bool) -> Result<ValueId, Diagnostic> {
+fn dot(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    is_left_signed: bool,
+    is_right_signed: bool,
+) -> Result<ValueId, Diagnostic> {
     let scalar = with_sign(inst.result_shape(out)?.scalar, is_left_signed);
     let left = dot_operand(out, inst, 0, is_left_signed, scalar)?;
     let right = dot_operand(out, inst, 1, is_right_signed, scalar)?;
     let mut dot = out.apply(Geometry::Dot, &[left, right]);
-    if matches!(inst.opcode, op::SDotAccSat | op::UDotAccSat | op::SUDotAccSat) {
+    if matches!(
+        inst.opcode,
+        op::SDotAccSat | op::UDotAccSat | op::SUDotAccSat
+    ) {
         let accumulator = inst.value_as(out, 2, scalar)?;
         dot = saturating_add(out, dot, accumulator)?;
     }
@@ -79,10 +97,20 @@ fn dot(out: &mut Emitter, inst: &mut Instruction, is_left_signed: bool, is_right
 }
 
 /// Operand `index` as a vector of `scalar`. A scalar operand holds four bytes.
-fn dot_operand(out: &mut Emitter, inst: &mut Instruction, index: usize, is_signed: bool, scalar: Scalar) -> Result<ValueId, Diagnostic> {
+fn dot_operand(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    index: usize,
+    is_signed: bool,
+    scalar: Scalar,
+) -> Result<ValueId, Diagnostic> {
     let lanes = if inst.operand_shape(out, index)?.lanes == 1 {
         let packed = inst.value_read_as(out, index, UNSIGNED)?;
-        let unpack = if is_signed { Pack::Unpack4xI8 } else { Pack::Unpack4xU8 };
+        let unpack = if is_signed {
+            Pack::Unpack4xI8
+        } else {
+            Pack::Unpack4xU8
+        };
         out.apply(unpack, &[packed])
     } else {
         inst.value_read_as(out, index, is_signed)?

@@ -14,7 +14,11 @@ use koine_spirv::types::constituent;
 use smallvec::SmallVec;
 
 /// An instruction that does just what a builtin does.
-pub(super) fn builtin(out: &mut Emitter, inst: &mut Instruction, equivalent: Equivalent<Builtin>) -> Result<ValueId, Diagnostic> {
+pub(super) fn builtin(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    equivalent: Equivalent<Builtin>,
+) -> Result<ValueId, Diagnostic> {
     let builtin = equivalent.function;
     let is_signed = inst.reads_as_signed(out, equivalent.reading, 0)?;
     let mut operands = SmallVec::<[ValueId; 4]>::new();
@@ -23,7 +27,9 @@ pub(super) fn builtin(out: &mut Emitter, inst: &mut Instruction, equivalent: Equ
     }
     let needs_vectors = matches!(
         builtin,
-        Builtin::Geometry(Geometry::Normalize | Geometry::FaceForward | Geometry::Reflect | Geometry::Refract)
+        Builtin::Geometry(
+            Geometry::Normalize | Geometry::FaceForward | Geometry::Reflect | Geometry::Refract
+        )
     );
     let value = if needs_vectors && inst.result_shape(out)?.lanes == 1 {
         on_scalars(out, builtin, &mut operands)?
@@ -31,8 +37,15 @@ pub(super) fn builtin(out: &mut Emitter, inst: &mut Instruction, equivalent: Equ
         out.apply(builtin, &operands)
     };
     if inst.opcode == op::FmaKHR {
-        let op = out.builder.value(value).defining_op().expect("it is a builtin");
-        let controls = FloatControls { no_contraction: true, ..FloatControls::of(op) };
+        let op = out
+            .builder
+            .value(value)
+            .defining_op()
+            .expect("it is a builtin");
+        let controls = FloatControls {
+            no_contraction: true,
+            ..FloatControls::of(op)
+        };
         let op = op.id();
         controls.apply(out.context, out.builder.body_mut(), op);
     }
@@ -40,10 +53,20 @@ pub(super) fn builtin(out: &mut Emitter, inst: &mut Instruction, equivalent: Equ
 }
 
 /// Most operands are read with one signedness. A few have a type of their own.
-fn builtin_operand(out: &mut Emitter, inst: &mut Instruction, builtin: Builtin, index: usize, is_signed: bool) -> Result<ValueId, Diagnostic> {
+fn builtin_operand(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    builtin: Builtin,
+    index: usize,
+    is_signed: bool,
+) -> Result<ValueId, Diagnostic> {
     match builtin {
         Builtin::Binary(Binary::Shl | Binary::Shr) if index == 1 => inst.value(out, index),
-        Builtin::Bits(Bits::ExtractBits | Bits::InsertBits) if index + 2 >= inst.operand_count() => inst.value_as(out, index, Scalar::U32),
+        Builtin::Bits(Bits::ExtractBits | Bits::InsertBits)
+            if index + 2 >= inst.operand_count() =>
+        {
+            inst.value_as(out, index, Scalar::U32)
+        }
         Builtin::Math(Math::Ldexp) if index == 1 => {
             let exponent = inst.value_read_as(out, index, true)?;
             Ok(out.convert(exponent, Scalar::I32))
@@ -57,8 +80,16 @@ fn builtin_operand(out: &mut Emitter, inst: &mut Instruction, builtin: Builtin, 
 }
 
 /// Core has `function` only for vectors. A scalar is a vector that lies along the first axis.
-fn on_scalars(out: &mut Emitter, function: Builtin, operands: &mut [ValueId]) -> Result<ValueId, Diagnostic> {
-    let vectors = if function == Builtin::Geometry(Geometry::Refract) { 2 } else { operands.len() };
+fn on_scalars(
+    out: &mut Emitter,
+    function: Builtin,
+    operands: &mut [ValueId],
+) -> Result<ValueId, Diagnostic> {
+    let vectors = if function == Builtin::Geometry(Geometry::Refract) {
+        2
+    } else {
+        operands.len()
+    };
     for operand in operands.iter_mut().take(vectors) {
         *operand = lanes::resize(out, *operand, 2)?;
     }
@@ -67,7 +98,10 @@ fn on_scalars(out: &mut Emitter, function: Builtin, operands: &mut [ValueId]) ->
 }
 
 /// Gives nothing if `inst` is of another kind.
-pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<Option<ValueId>, Diagnostic> {
+pub(super) fn lift(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+) -> Result<Option<ValueId>, Diagnostic> {
     let value = match inst.opcode {
         glsl::NClamp => {
             let [x, low, high] = inst.first_values(out)?;
@@ -75,7 +109,10 @@ pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<Option<V
             out.apply(Math::Min, &[raised, high])
         }
         glsl::ModfStruct | glsl::FrexpStruct => {
-            let second = out.expect(constituent(out.context, inst.ty, 1), "its result is no pair")?;
+            let second = out.expect(
+                constituent(out.context, inst.ty, 1),
+                "its result is no pair",
+            )?;
             let parts = split(out, inst, second)?;
             compose(out, inst.ty, &parts)?
         }
@@ -85,7 +122,10 @@ pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<Option<V
 }
 
 /// `modf` or `frexp`, whose second result goes through a pointer.
-pub(super) fn split_to_pointer(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId, Diagnostic> {
+pub(super) fn split_to_pointer(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+) -> Result<ValueId, Diagnostic> {
     let target = inst.lvalue(out, 1)?;
     let pointer = inst.typed(out, 1)?.ty;
     let [fraction, rest] = split(out, inst, pointee(out, pointer)?)?;
@@ -94,7 +134,11 @@ pub(super) fn split_to_pointer(out: &mut Emitter, inst: &mut Instruction) -> Res
 }
 
 /// The two results of `modf` or `frexp`. The second has the type `second` in the source.
-fn split(out: &mut Emitter, inst: &mut Instruction, second: Type) -> Result<[ValueId; 2], Diagnostic> {
+fn split(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    second: Type,
+) -> Result<[ValueId; 2], Diagnostic> {
     let function = match inst.opcode {
         glsl::Modf | glsl::ModfStruct => Math::Modf,
         _ => Math::Frexp,

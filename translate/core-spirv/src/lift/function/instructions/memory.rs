@@ -21,10 +21,19 @@ use koine_spirv::types::Pointer;
 
 /// What the source's type `pointer` points to.
 pub(super) fn pointee(out: &Emitter, pointer: Type) -> Result<Type, Diagnostic> {
-    Ok(out.expect(Pointer::of(out.context, pointer), "an operand is no pointer")?.pointee)
+    Ok(out
+        .expect(
+            Pointer::of(out.context, pointer),
+            "an operand is no pointer",
+        )?
+        .pointee)
 }
 
-pub(super) fn address_of<'a>(out: &mut Emitter<'a, '_>, values: &mut Values<'a>, source: AddressOf<'_>) -> Result<Item, Diagnostic> {
+pub(super) fn address_of<'a>(
+    out: &mut Emitter<'a, '_>,
+    values: &mut Values<'a>,
+    source: AddressOf<'_>,
+) -> Result<Item, Diagnostic> {
     let name = source.variable();
     let declaration = || out.surroundings.symbols.get(name).unwrap_or(*source);
     let mut is_volatile = false;
@@ -35,8 +44,14 @@ pub(super) fn address_of<'a>(out: &mut Emitter<'a, '_>, values: &mut Values<'a>,
             Root::Global(variable)
         }
         Some(Ok(Global::Interface(node))) => Root::Interface(node),
-        Some(Err(_)) | None if values.is_idle(source.pointer()) => return Ok(Item::Data(Data::Missing)),
-        Some(Err(why)) => return Err(declaration().error(why).with_label(source.location(), "it is used here")),
+        Some(Err(_)) | None if values.is_idle(source.pointer()) => {
+            return Ok(Item::Data(Data::Missing));
+        }
+        Some(Err(why)) => {
+            return Err(declaration()
+                .error(why)
+                .with_label(source.location(), "it is used here"));
+        }
         None => return Err(out.invalid("it names no variable")),
     };
     let ty = pointee(out, source.pointer().ty())?;
@@ -52,7 +67,9 @@ pub(super) fn variable(out: &mut Emitter, inst: &mut Instruction) -> Result<Item
         let initial = inst.value(out, 1)?;
         out.scopes.assign(&mut out.builder, local, initial);
     }
-    Ok(inst.values.add_lvalue(Lvalue::new(Root::Local(local), ty, false)))
+    Ok(inst
+        .values
+        .add_lvalue(Lvalue::new(Root::Local(local), ty, false)))
 }
 
 pub(super) fn access_chain(out: &mut Emitter, inst: &mut Instruction) -> Result<Item, Diagnostic> {
@@ -60,7 +77,11 @@ pub(super) fn access_chain(out: &mut Emitter, inst: &mut Instruction) -> Result<
     index_first_operand(out, inst, &indices)
 }
 
-pub(super) fn index_first_operand(out: &mut Emitter, inst: &mut Instruction, indices: &[Index]) -> Result<Item, Diagnostic> {
+pub(super) fn index_first_operand(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    indices: &[Index],
+) -> Result<Item, Diagnostic> {
     let mut lvalue = inst.lvalue(out, 0)?;
     lvalue.indices.extend_from_slice(indices);
     if lvalue.indices.len() > DATA_DEPTH as usize {
@@ -70,7 +91,10 @@ pub(super) fn index_first_operand(out: &mut Emitter, inst: &mut Instruction, ind
 }
 
 /// `OpPtrAccessChain`: the first index steps over whole pointees.
-pub(super) fn pointer_access_chain(out: &mut Emitter, inst: &mut Instruction) -> Result<Item, Diagnostic> {
+pub(super) fn pointer_access_chain(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+) -> Result<Item, Diagnostic> {
     let Some(pointer) = as_address(out.context, inst.typed(out, 0)?.ty) else {
         return Err(out.error(lacks(Feature::VariablePointers)));
     };
@@ -81,7 +105,11 @@ pub(super) fn pointer_access_chain(out: &mut Emitter, inst: &mut Instruction) ->
     let start = values::address_of(out, &base)?;
     let steps = inst.data(out, 1)?;
     let address = values::advance(out, start, steps, stride.into())?;
-    let mut lvalue = Lvalue::new(Root::Address(Data::Value(address)), pointer.pointee, is_volatile);
+    let mut lvalue = Lvalue::new(
+        Root::Address(Data::Value(address)),
+        pointer.pointee,
+        is_volatile,
+    );
     lvalue.indices = indices(out, inst, 2)?;
     Ok(inst.values.add_lvalue(lvalue))
 }
@@ -96,7 +124,12 @@ fn indices(out: &mut Emitter, inst: &mut Instruction, first: usize) -> Result<Pa
 }
 
 /// The pointer in operand `index`, with the memory operands that start at `options`.
-fn accessed<'a>(out: &mut Emitter, inst: &mut Instruction<'a, '_>, index: usize, options: usize) -> Result<Lvalue<'a>, Diagnostic> {
+fn accessed<'a>(
+    out: &mut Emitter,
+    inst: &mut Instruction<'a, '_>,
+    index: usize,
+    options: usize,
+) -> Result<Lvalue<'a>, Diagnostic> {
     let mut lvalue = inst.lvalue(out, index)?;
     let flags = MemoryAccess(inst.literal(options).unwrap_or(0));
     lvalue.is_volatile |= flags.contains(MemoryAccess::Volatile);
@@ -127,13 +160,20 @@ pub(super) fn copy(out: &mut Emitter, inst: &mut Instruction) -> Result<(), Diag
     let first_set = 2;
     let flags = inst.literal(first_set).unwrap_or(0);
     let second_set = first_set + 1 + MemoryAccess::ROWS.parameters(flags).count();
-    let source_set = if second_set < inst.operand_count() { second_set } else { first_set };
+    let source_set = if second_set < inst.operand_count() {
+        second_set
+    } else {
+        first_set
+    };
     let target = accessed(out, inst, 0, first_set)?;
     let value = accessed(out, inst, 1, source_set)?.load(out)?;
     target.store(out, value)
 }
 
-pub(super) fn array_length(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId, Diagnostic> {
+pub(super) fn array_length(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+) -> Result<ValueId, Diagnostic> {
     let buffer = inst.lvalue(out, 0)?;
     if matches!(buffer.root, Root::Address(_)) {
         return Err(out.error(lacks("the length of an array at an address")));
@@ -143,15 +183,33 @@ pub(super) fn array_length(out: &mut Emitter, inst: &mut Instruction) -> Result<
     inst.as_result(out, length)
 }
 
-pub(super) fn interpolate(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId, Diagnostic> {
+pub(super) fn interpolate(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+) -> Result<ValueId, Diagnostic> {
     let input = inst.lvalue(out, 0)?;
     let Root::Interface(node) = input.root else {
         return Err(out.error(lacks("interpolating what is no input")));
     };
     let interpolation = match inst.opcode {
-        glsl::InterpolateAtCentroid => Interpolation { function: Interpolate::AtCentroid, position: None },
-        glsl::InterpolateAtSample => Interpolation { function: Interpolate::AtSample, position: Some(inst.value(out, 1)?) },
-        _ => Interpolation { function: Interpolate::AtOffset, position: Some(inst.value_as(out, 1, Scalar::F32)?) },
+        glsl::InterpolateAtCentroid => Interpolation {
+            function: Interpolate::AtCentroid,
+            position: None,
+        },
+        glsl::InterpolateAtSample => Interpolation {
+            function: Interpolate::AtSample,
+            position: Some(inst.value(out, 1)?),
+        },
+        _ => Interpolation {
+            function: Interpolate::AtOffset,
+            position: Some(inst.value_as(out, 1, Scalar::F32)?),
+        },
     };
-    interface::read(out, node, input.root_type, &input.indices, Some(interpolation))
+    interface::read(
+        out,
+        node,
+        input.root_type,
+        &input.indices,
+        Some(interpolation),
+    )
 }

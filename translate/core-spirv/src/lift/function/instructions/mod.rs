@@ -39,7 +39,10 @@ pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<(), Diag
         op::PtrAccessChain | op::InBoundsPtrAccessChain => memory::pointer_access_chain(out, inst)?,
         op::CompositeExtract => composites::extract(out, inst)?,
         op::CopyObject | op::ExpectKHR => inst.item(out, 0)?,
-        op::SampledImage => Item::Sampled { image: images::image(out, inst, 0)?, sampler: inst.lvalue_id(out, 1)? },
+        op::SampledImage => Item::Sampled {
+            image: images::image(out, inst, 0)?,
+            sampler: inst.lvalue_id(out, 1)?,
+        },
         op::Image => Item::Lvalue(images::image(out, inst, 0)?),
         op::ImageTexelPointer => Item::Texel(inst.op.id()),
         op::ImageWrite => return images::write(out, inst),
@@ -57,7 +60,11 @@ pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<(), Diag
 }
 
 /// Lifts an op that is neither an instruction nor control flow.
-pub(super) fn lift_structural<'a>(out: &mut Emitter<'a, '_>, values: &mut Values<'a>, source: Op<'a>) -> Result<(), Diagnostic> {
+pub(super) fn lift_structural<'a>(
+    out: &mut Emitter<'a, '_>,
+    values: &mut Values<'a>,
+    source: Op<'a>,
+) -> Result<(), Diagnostic> {
     let item = if let Some(constant) = Constant::stood_for_by(source) {
         match symbols::constant(out, values, constant.value, constant.ty) {
             Ok(data) => Item::Data(data),
@@ -97,7 +104,9 @@ fn action(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId, Diagnost
     match inst.opcode {
         op::ArrayLength => memory::array_length(out, inst),
         op::IsHelperInvocationEXT => interface::is_helper(out),
-        glsl::InterpolateAtCentroid | glsl::InterpolateAtSample | glsl::InterpolateAtOffset => memory::interpolate(out, inst),
+        glsl::InterpolateAtCentroid | glsl::InterpolateAtSample | glsl::InterpolateAtOffset => {
+            memory::interpolate(out, inst)
+        }
         glsl::Modf | glsl::Frexp => math::split_to_pointer(out, inst),
         op::ImageFetch | op::ImageRead => images::read(out, inst),
         op::ImageQuerySize | op::ImageQuerySizeLod => images::size(out, inst),
@@ -111,7 +120,9 @@ fn action(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId, Diagnost
         op::ImageSampleProjImplicitLod
         | op::ImageSampleProjExplicitLod
         | op::ImageSampleProjDrefImplicitLod
-        | op::ImageSampleProjDrefExplicitLod => sampling::sample(out, inst, Projection::ByLastCoordinate),
+        | op::ImageSampleProjDrefExplicitLod => {
+            sampling::sample(out, inst, Projection::ByLastCoordinate)
+        }
         _ => computation(out, inst),
     }
 }

@@ -54,11 +54,18 @@ impl<'a, 'v> Instruction<'a, 'v> {
 
     pub(super) fn result_shape(&self, out: &mut Emitter) -> Result<Shape, Diagnostic> {
         self.result_type(out)?;
-        out.expect(shape_of(out.context, self.ty), "its result is no scalar or vector")
+        out.expect(
+            shape_of(out.context, self.ty),
+            "its result is no scalar or vector",
+        )
     }
 
     /// `value` with the scalar type of the result.
-    pub(super) fn as_result(&self, out: &mut Emitter, value: ValueId) -> Result<ValueId, Diagnostic> {
+    pub(super) fn as_result(
+        &self,
+        out: &mut Emitter,
+        value: ValueId,
+    ) -> Result<ValueId, Diagnostic> {
         let ty = self.result_type(out)?;
         Ok(out.adapt(value, ty))
     }
@@ -69,10 +76,16 @@ impl<'a, 'v> Instruction<'a, 'v> {
 
     pub(super) fn typed(&mut self, out: &mut Emitter, index: usize) -> Result<Typed, Diagnostic> {
         match self.operands.get(index) {
-            Some(&Operand::Value(id)) => Ok(Typed { item: self.values.get(id), ty: self.op.body().value_type(id) }),
+            Some(&Operand::Value(id)) => Ok(Typed {
+                item: self.values.get(id),
+                ty: self.op.body().value_type(id),
+            }),
             Some(&Operand::Reference(reference)) => {
                 let found = symbols::reference(out, self.values, reference)?;
-                Ok(Typed { item: Item::Data(found.data), ty: found.ty })
+                Ok(Typed {
+                    item: Item::Data(found.data),
+                    ty: found.ty,
+                })
             }
             _ => Err(out.invalid("it lacks an operand")),
         }
@@ -93,7 +106,10 @@ impl<'a, 'v> Instruction<'a, 'v> {
     }
 
     /// The first `N` operands.
-    pub(super) fn first_values<const N: usize>(&mut self, out: &mut Emitter) -> Result<[ValueId; N], Diagnostic> {
+    pub(super) fn first_values<const N: usize>(
+        &mut self,
+        out: &mut Emitter,
+    ) -> Result<[ValueId; N], Diagnostic> {
         let mut values = [self.value(out, 0)?; N];
         for (index, value) in values.iter_mut().enumerate().skip(1) {
             *value = self.value(out, index)?;
@@ -102,13 +118,23 @@ impl<'a, 'v> Instruction<'a, 'v> {
     }
 
     /// Operand `index`, converted to `scalar`.
-    pub(super) fn value_as(&mut self, out: &mut Emitter, index: usize, scalar: Scalar) -> Result<ValueId, Diagnostic> {
+    pub(super) fn value_as(
+        &mut self,
+        out: &mut Emitter,
+        index: usize,
+        scalar: Scalar,
+    ) -> Result<ValueId, Diagnostic> {
         let data = self.data(out, index)?;
         out.materialize_as(data, scalar)
     }
 
     /// The same, if there is an `index`.
-    pub(super) fn optional_value_as(&mut self, out: &mut Emitter, index: Option<usize>, scalar: Scalar) -> Result<Option<ValueId>, Diagnostic> {
+    pub(super) fn optional_value_as(
+        &mut self,
+        out: &mut Emitter,
+        index: Option<usize>,
+        scalar: Scalar,
+    ) -> Result<Option<ValueId>, Diagnostic> {
         match index {
             Some(index) => Ok(Some(self.value_as(out, index, scalar)?)),
             None => Ok(None),
@@ -116,7 +142,12 @@ impl<'a, 'v> Instruction<'a, 'v> {
     }
 
     /// Operand `index`. If it is of integers, its bits are read as signed or as unsigned.
-    pub(super) fn value_read_as(&mut self, out: &mut Emitter, index: usize, is_signed: bool) -> Result<ValueId, Diagnostic> {
+    pub(super) fn value_read_as(
+        &mut self,
+        out: &mut Emitter,
+        index: usize,
+        is_signed: bool,
+    ) -> Result<ValueId, Diagnostic> {
         let Typed { item, ty } = self.typed(out, index)?;
         let data = self.values.data(out, item)?;
         match integer_of(out, ty) {
@@ -126,7 +157,12 @@ impl<'a, 'v> Instruction<'a, 'v> {
     }
 
     /// Whether to read the integers from operand `first` on as signed. Where either will do, the way that converts least.
-    pub(super) fn reads_as_signed(&mut self, out: &mut Emitter, reading: Reading, first: usize) -> Result<bool, Diagnostic> {
+    pub(super) fn reads_as_signed(
+        &mut self,
+        out: &mut Emitter,
+        reading: Reading,
+        first: usize,
+    ) -> Result<bool, Diagnostic> {
         if reading != Reading::Either {
             return Ok(reading == Reading::Signed);
         }
@@ -135,16 +171,25 @@ impl<'a, 'v> Instruction<'a, 'v> {
         }
         // A constant is converted for free, so the other operand decides.
         let mut deciding = self.typed(out, first)?;
-        if matches!(deciding.item, Item::Data(Data::Constant(..))) && self.operand_count() > first + 1 {
+        if matches!(deciding.item, Item::Data(Data::Constant(..)))
+            && self.operand_count() > first + 1
+        {
             deciding = self.typed(out, first + 1)?;
         }
         Ok(integer_of(out, deciding.ty).is_some_and(Scalar::is_signed))
     }
 
-    pub(super) fn operand_shape(&mut self, out: &mut Emitter, index: usize) -> Result<Shape, Diagnostic> {
+    pub(super) fn operand_shape(
+        &mut self,
+        out: &mut Emitter,
+        index: usize,
+    ) -> Result<Shape, Diagnostic> {
         let ty = self.typed(out, index)?.ty;
         out.lift_type(ty)?;
-        out.expect(shape_of(out.context, ty), "an operand is no scalar or vector")
+        out.expect(
+            shape_of(out.context, ty),
+            "an operand is no scalar or vector",
+        )
     }
 
     pub(super) fn literal(&self, index: usize) -> Option<u32> {
@@ -170,7 +215,11 @@ impl<'a, 'v> Instruction<'a, 'v> {
     }
 
     /// Operand `index`, which is a handle, or a pointer that is no plain address.
-    pub(super) fn lvalue_id(&mut self, out: &mut Emitter, index: usize) -> Result<LvalueId, Diagnostic> {
+    pub(super) fn lvalue_id(
+        &mut self,
+        out: &mut Emitter,
+        index: usize,
+    ) -> Result<LvalueId, Diagnostic> {
         let Typed { item, ty } = self.typed(out, index)?;
         if let Item::Lvalue(id) = item {
             return Ok(id);
@@ -181,7 +230,11 @@ impl<'a, 'v> Instruction<'a, 'v> {
     }
 
     /// Operand `index`, which is any pointer or a handle.
-    pub(super) fn lvalue(&mut self, out: &mut Emitter, index: usize) -> Result<Lvalue<'a>, Diagnostic> {
+    pub(super) fn lvalue(
+        &mut self,
+        out: &mut Emitter,
+        index: usize,
+    ) -> Result<Lvalue<'a>, Diagnostic> {
         let Typed { item, ty } = self.typed(out, index)?;
         if let Item::Lvalue(id) = item {
             return Ok(self.values.lvalue(id).clone());

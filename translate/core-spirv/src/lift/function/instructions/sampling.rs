@@ -30,7 +30,11 @@ struct Lookup {
 }
 
 impl Lookup {
-    fn of(out: &mut Emitter, inst: &mut Instruction, projection: Projection) -> Result<Self, Diagnostic> {
+    fn of(
+        out: &mut Emitter,
+        inst: &mut Instruction,
+        projection: Projection,
+    ) -> Result<Self, Diagnostic> {
         let (texture, sampler) = texture_and_sampler(out, inst)?;
         let all = inst.value_as(out, 1, Scalar::F32)?;
         let count = texture.ty.dimension.coordinate_lanes();
@@ -53,7 +57,13 @@ impl Lookup {
             let nearest = out.apply(Math::Round, &[exact]);
             layer = Some(out.convert(nearest, Scalar::I32));
         }
-        Ok(Self { texture, sampler, coords, layer, reference })
+        Ok(Self {
+            texture,
+            sampler,
+            coords,
+            layer,
+            reference,
+        })
     }
 
     fn operands(&self, more: &[ValueId], offset: Option<ValueId>) -> Vec<ValueId> {
@@ -66,7 +76,13 @@ impl Lookup {
     }
 
     /// Samples with `plain`, or with its counterpart if there is a depth to compare with.
-    fn sample(&self, out: &mut Emitter, plain: TextureOp, more: &[ValueId], offset: Option<ValueId>) -> ValueId {
+    fn sample(
+        &self,
+        out: &mut Emitter,
+        plain: TextureOp,
+        more: &[ValueId],
+        offset: Option<ValueId>,
+    ) -> ValueId {
         let function = match plain {
             _ if self.reference.is_none() => plain,
             TextureOp::SampleLevel => TextureOp::SampleCompareLevel,
@@ -76,15 +92,27 @@ impl Lookup {
         out.apply(function, &self.operands(more, offset))
     }
 
-    fn gather(&self, out: &mut Emitter, channel: Option<ValueId>, offset: Option<ValueId>) -> ValueId {
-        let function = if self.reference.is_some() { TextureOp::GatherCompare } else { TextureOp::Gather };
+    fn gather(
+        &self,
+        out: &mut Emitter,
+        channel: Option<ValueId>,
+        offset: Option<ValueId>,
+    ) -> ValueId {
+        let function = if self.reference.is_some() {
+            TextureOp::GatherCompare
+        } else {
+            TextureOp::Gather
+        };
         let mut operands = Vec::from_iter(channel);
         operands.extend(self.operands(&[], offset));
         out.apply(function, &operands)
     }
 }
 
-fn texture_and_sampler(out: &mut Emitter, inst: &mut Instruction) -> Result<(LoadedTexture, ValueId), Diagnostic> {
+fn texture_and_sampler(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+) -> Result<(LoadedTexture, ValueId), Diagnostic> {
     if let Item::Sampled { sampler, .. } = inst.item(out, 0)? {
         let texture = images::texture(out, inst, 0)?;
         return Ok((texture, inst.values.lvalue(sampler).load(out)?));
@@ -94,7 +122,11 @@ fn texture_and_sampler(out: &mut Emitter, inst: &mut Instruction) -> Result<(Loa
     Ok((texture, out.apply(Resource::SamplerOf, &[both])))
 }
 
-pub(super) fn sample(out: &mut Emitter, inst: &mut Instruction, projection: Projection) -> Result<ValueId, Diagnostic> {
+pub(super) fn sample(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    projection: Projection,
+) -> Result<ValueId, Diagnostic> {
     let lookup = Lookup::of(out, inst, projection)?;
     let options = Options::of(inst, if lookup.reference.is_some() { 3 } else { 2 })?;
     let offset = inst.optional_value_as(out, options.offset, Scalar::I32)?;
@@ -116,7 +148,10 @@ pub(super) fn sample(out: &mut Emitter, inst: &mut Instruction, projection: Proj
             return Err(out.error(lacks("a least level of detail together with gradients")));
         }
         // Taking the larger level for a single lookup would lose anisotropic filtering.
-        let levels = out.apply(TextureOp::QueryLod, &[lookup.texture.value, lookup.sampler, lookup.coords]);
+        let levels = out.apply(
+            TextureOp::QueryLod,
+            &[lookup.texture.value, lookup.sampler, lookup.coords],
+        );
         let mut level = lanes::lane(out, levels, 1)?;
         if let Some(bias) = bias {
             level = out.apply(Binary::Add, &[level, bias]);

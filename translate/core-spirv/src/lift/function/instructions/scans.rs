@@ -13,7 +13,12 @@ use koine_ir::{Diagnostic, Type, ValueId};
 use koine_spirv::grammar::GroupOperation;
 
 /// The scan of operand `index`.
-pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction, operation: GroupOperation, index: usize) -> Result<ValueId, Diagnostic> {
+pub(super) fn lift(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    operation: GroupOperation,
+    index: usize,
+) -> Result<ValueId, Diagnostic> {
     let Some(reduction) = opcodes::subgroup(inst.opcode, Some(GroupOperation::Reduce)) else {
         return Err(out.error(lacks_named("group operation", operation)));
     };
@@ -24,7 +29,11 @@ pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction, operation: GroupOp
     }
     let combine = out.expect(combiner(reduction.function), "it is no scan")?;
     let identity = identity(out, reduction.function, out.shape(value)?);
-    let comes_first = if operation == GroupOperation::InclusiveScan { Compare::Le } else { Compare::Lt };
+    let comes_first = if operation == GroupOperation::InclusiveScan {
+        Compare::Le
+    } else {
+        Compare::Lt
+    };
     let yes = out.builder.constant(true);
     let active = out.apply(Subgroup::Ballot, &[yes]);
     let own = ballots::invocation(out)?;

@@ -14,7 +14,11 @@ use koine_spirv::types::{Pointer, constituent};
 /// The struct of a residency code and of the texel that `plain` gives.
 ///
 /// The code is 0. Only `OpImageSparseTexelsResident` could give it a meaning, and that is refused.
-pub(super) fn read(out: &mut Emitter, inst: &mut Instruction, plain: Opcode) -> Result<ValueId, Diagnostic> {
+pub(super) fn read(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    plain: Opcode,
+) -> Result<ValueId, Diagnostic> {
     for user in inst.op.result(0).users() {
         if needs_residency(inst.values, user) {
             let error = out.error(lacks("the residency of sparse images"));
@@ -47,5 +51,10 @@ fn only_keeps(values: &mut Values, user: Op<'_>) -> bool {
         return values.is_ignored(user);
     }
     let target = Pointer::of(user.context(), user.operand(0).ty());
-    target.is_some_and(|target| matches!(target.storage_class, StorageClass::Function | StorageClass::Private))
+    target.is_some_and(|target| {
+        matches!(
+            target.storage_class,
+            StorageClass::Function | StorageClass::Private
+        )
+    })
 }

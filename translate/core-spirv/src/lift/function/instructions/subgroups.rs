@@ -12,14 +12,22 @@ use koine_ir::{Diagnostic, ValueId};
 use koine_spirv::grammar::{GroupOperation, Scope, op};
 
 /// Gives nothing if `inst` is of another kind.
-pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<Option<ValueId>, Diagnostic> {
+pub(super) fn lift(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+) -> Result<Option<ValueId>, Diagnostic> {
     if !is_subgroup_instruction(inst.opcode) {
         return Ok(None);
     }
     // Its values may come after a scope and a group operation.
     let mut first = 0;
     let mut operation = None;
-    if inst.opcode.operands().first().is_some_and(|row| row.name == "execution") {
+    if inst
+        .opcode
+        .operands()
+        .first()
+        .is_some_and(|row| row.name == "execution")
+    {
         if Scope(inst.word(out, 0)?) != Scope::Subgroup {
             return Err(out.error(lacks("a group other than the subgroup")));
         }
@@ -54,7 +62,10 @@ pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<Option<V
         op::GroupNonUniformQuadSwap => quad_swap(out, inst)?,
         opcode => match (opcodes::subgroup(opcode, operation), operation) {
             (Some(equivalent), _) => builtin(out, inst, equivalent, first)?,
-            (None, Some(scan @ (GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan))) => scans::lift(out, inst, scan, first)?,
+            (
+                None,
+                Some(scan @ (GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan)),
+            ) => scans::lift(out, inst, scan, first)?,
             (None, Some(other)) => return Err(out.error(lacks_named("group operation", other))),
             (None, None) => return Ok(None),
         },
@@ -63,7 +74,12 @@ pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<Option<V
 }
 
 /// An instruction that core has, whose values start at operand `first`.
-fn builtin(out: &mut Emitter, inst: &mut Instruction, equivalent: Equivalent<Subgroup>, first: usize) -> Result<ValueId, Diagnostic> {
+fn builtin(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    equivalent: Equivalent<Subgroup>,
+    first: usize,
+) -> Result<ValueId, Diagnostic> {
     if equivalent.function == Subgroup::Elect {
         return Ok(out.apply(Subgroup::Elect, &[]));
     }
@@ -77,7 +93,12 @@ fn builtin(out: &mut Emitter, inst: &mut Instruction, equivalent: Equivalent<Sub
 }
 
 /// Core's invocations exchange only numbers, so a bool goes as one.
-fn exchange(out: &mut Emitter, function: Subgroup, mut value: ValueId, other: Option<ValueId>) -> Result<ValueId, Diagnostic> {
+fn exchange(
+    out: &mut Emitter,
+    function: Subgroup,
+    mut value: ValueId,
+    other: Option<ValueId>,
+) -> Result<ValueId, Diagnostic> {
     let is_vote = matches!(function, Subgroup::Ballot | Subgroup::All | Subgroup::Any);
     if out.shape(value)?.scalar.is_bool() && !is_vote {
         value = out.convert(value, Scalar::U32);
@@ -87,7 +108,11 @@ fn exchange(out: &mut Emitter, function: Subgroup, mut value: ValueId, other: Op
     Ok(out.apply(function, &operands))
 }
 
-fn all_equal(out: &mut Emitter, inst: &mut Instruction, index: usize) -> Result<ValueId, Diagnostic> {
+fn all_equal(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    index: usize,
+) -> Result<ValueId, Diagnostic> {
     let value = inst.value(out, index)?;
     let first = exchange(out, Subgroup::BroadcastFirst, value, None)?;
     let first = out.adapt(first, out.type_of(value));
@@ -111,7 +136,11 @@ fn rotate(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId, Diagnost
     let value = inst.value(out, 1)?;
     let delta = inst.value_as(out, 2, Scalar::U32)?;
     let own = ballots::invocation(out)?;
-    let cluster_size = if inst.operand_count() > 3 { inst.value_as(out, 3, Scalar::U32)? } else { ballots::subgroup_size(out)? };
+    let cluster_size = if inst.operand_count() > 3 {
+        inst.value_as(out, 3, Scalar::U32)?
+    } else {
+        ballots::subgroup_size(out)?
+    };
     let moved = out.apply(Binary::Add, &[own, delta]);
     let low_bits = out.apply_with(Binary::Sub, cluster_size, 1)?;
     let high_bits = out.apply(Unary::Complement, &[low_bits]);
@@ -122,7 +151,12 @@ fn rotate(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId, Diagnost
 }
 
 /// Operand `index`, with only the bits of the invocations that `operation` takes in.
-fn masked_ballot(out: &mut Emitter, inst: &mut Instruction, index: usize, operation: Option<GroupOperation>) -> Result<ValueId, Diagnostic> {
+fn masked_ballot(
+    out: &mut Emitter,
+    inst: &mut Instruction,
+    index: usize,
+    operation: Option<GroupOperation>,
+) -> Result<ValueId, Diagnostic> {
     let mask = match operation {
         Some(GroupOperation::InclusiveScan) => ballots::mask(out, SubgroupMask::LessOrEqual)?,
         Some(GroupOperation::ExclusiveScan) => ballots::mask(out, SubgroupMask::Less)?,

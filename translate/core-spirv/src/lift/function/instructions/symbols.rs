@@ -13,7 +13,9 @@ use koine_ir::{Attr, Diagnostic, Op, Text, Type};
 use koine_spirv::attributes::{ConstantValue, TypedConstant};
 use koine_spirv::grammar::{Kind, Opcode};
 use koine_spirv::instruction::Operand;
-use koine_spirv::ops::{Constant, SpecConstant, SpecConstantComposite, SpecConstantOp, SpecConstantReplicate};
+use koine_spirv::ops::{
+    Constant, SpecConstant, SpecConstantComposite, SpecConstantOp, SpecConstantReplicate,
+};
 
 /// What a reference stands for, and its type in the source.
 pub(super) struct Referent {
@@ -22,17 +24,35 @@ pub(super) struct Referent {
 }
 
 /// Follows a [reference](koine_spirv::attributes#references).
-pub(super) fn reference(out: &mut Emitter, values: &mut Values, reference: Attr) -> Result<Referent, Diagnostic> {
+pub(super) fn reference(
+    out: &mut Emitter,
+    values: &mut Values,
+    reference: Attr,
+) -> Result<Referent, Diagnostic> {
     if let Some(name) = reference.as_symbol(out.context) {
         return symbol(out, values, name);
     }
-    let typed = out.expect(TypedConstant::of(out.context, reference), "an operand is no value")?;
-    Ok(Referent { data: constant(out, values, typed.value, typed.ty)?, ty: typed.ty })
+    let typed = out.expect(
+        TypedConstant::of(out.context, reference),
+        "an operand is no value",
+    )?;
+    Ok(Referent {
+        data: constant(out, values, typed.value, typed.ty)?,
+        ty: typed.ty,
+    })
 }
 
 /// `ty` is the type of `value` in the source.
-pub(crate) fn constant(out: &mut Emitter, values: &mut Values, value: Attr, ty: Type) -> Result<Data, Diagnostic> {
-    let lifted = values.constants.lift(out.types, value, ty).map_err(|why| out.error(why))?;
+pub(crate) fn constant(
+    out: &mut Emitter,
+    values: &mut Values,
+    value: Attr,
+    ty: Type,
+) -> Result<Data, Diagnostic> {
+    let lifted = values
+        .constants
+        .lift(out.types, value, ty)
+        .map_err(|why| out.error(why))?;
     if let Some(plain) = lifted {
         return Ok(Data::Constant(plain, out.lift_type(ty)?));
     }
@@ -52,10 +72,17 @@ pub(crate) fn constant(out: &mut Emitter, values: &mut Values, value: Attr, ty: 
 }
 
 /// An override is read at each use. Any other symbol is built once, in the prelude.
-pub(super) fn symbol(out: &mut Emitter, values: &mut Values, name: Text) -> Result<Referent, Diagnostic> {
+pub(super) fn symbol(
+    out: &mut Emitter,
+    values: &mut Values,
+    name: Text,
+) -> Result<Referent, Diagnostic> {
     let symbol = out.expect(out.surroundings.symbols.get(name), "it refers to no symbol")?;
     if let Some(ty) = override_type(symbol) {
-        return Ok(Referent { data: Data::Override(name, out.lift_type(ty)?), ty });
+        return Ok(Referent {
+            data: Data::Override(name, out.lift_type(ty)?),
+            ty,
+        });
     }
     let ty = declared_type(symbol);
     if let Some(&data) = values.symbols.get(&name) {
@@ -91,7 +118,11 @@ fn declared_type(symbol: Op<'_>) -> Type {
 }
 
 /// Builds the value of `symbol`, or the default of a plain spec constant.
-pub(crate) fn evaluate<'a>(out: &mut Emitter<'a, '_>, values: &mut Values, symbol: Op<'a>) -> Result<Data, Diagnostic> {
+pub(crate) fn evaluate<'a>(
+    out: &mut Emitter<'a, '_>,
+    values: &mut Values,
+    symbol: Op<'a>,
+) -> Result<Data, Diagnostic> {
     if let Some(typed) = Constant::stood_for_by(symbol) {
         constant(out, values, typed.value, typed.ty)
     } else if let Some(plain) = SpecConstant::of(symbol) {
@@ -110,9 +141,16 @@ pub(crate) fn evaluate<'a>(out: &mut Emitter<'a, '_>, values: &mut Values, symbo
 }
 
 /// Lifts the instruction inside an `OpSpecConstantOp`.
-fn expression<'a>(out: &mut Emitter<'a, '_>, values: &mut Values, source: SpecConstantOp<'a>) -> Result<Data, Diagnostic> {
+fn expression<'a>(
+    out: &mut Emitter<'a, '_>,
+    values: &mut Values,
+    source: SpecConstantOp<'a>,
+) -> Result<Data, Diagnostic> {
     let context = out.context;
-    let opcode = out.expect(Opcode::named(source.opcode().as_str(context)), "it has no opcode")?;
+    let opcode = out.expect(
+        Opcode::named(source.opcode().as_str(context)),
+        "it has no opcode",
+    )?;
     let rows = opcode.operands();
     let mut operands = Vec::new();
     for (index, attr) in source.constituents().into_iter().enumerate() {
@@ -124,7 +162,13 @@ fn expression<'a>(out: &mut Emitter<'a, '_>, values: &mut Values, source: SpecCo
             operands.push(Operand::Reference(attr));
         }
     }
-    let mut inst = Instruction { op: *source, opcode, ty: source.r#type(), operands, values };
+    let mut inst = Instruction {
+        op: *source,
+        opcode,
+        ty: source.r#type(),
+        operands,
+        values,
+    };
     let user = std::mem::replace(&mut out.source, *source);
     let value = computation(out, &mut inst)?;
     out.source = user;

@@ -35,10 +35,16 @@ impl Distance {
                 Index::Fixed(position) => position,
                 Index::Computed(_) => 1,
             };
-            let part = out.expect(element(out.context, ty, position), "it has too many indices")?;
+            let part = out.expect(
+                element(out.context, ty, position),
+                "it has too many indices",
+            )?;
             match index {
                 Index::Fixed(_) => distance.bytes = distance.bytes.wrapping_add(part.offset),
-                Index::Computed(index) => distance.steps.push(Step { index, stride: part.offset }),
+                Index::Computed(index) => distance.steps.push(Step {
+                    index,
+                    stride: part.offset,
+                }),
             }
             ty = part.ty;
         }
@@ -47,19 +53,38 @@ impl Distance {
 }
 
 /// A core pointer to the root of `lvalue`, which is at `address`, for an access at the end of `route`.
-pub(super) fn pointer_to_root(out: &mut Emitter, address: Data, lvalue: &Lvalue<'_>, route: &Route) -> Result<ValueId, Diagnostic> {
+pub(super) fn pointer_to_root(
+    out: &mut Emitter,
+    address: Data,
+    lvalue: &Lvalue<'_>,
+    route: &Route,
+) -> Result<ValueId, Diagnostic> {
     let pointee = out.lift_type(lvalue.root_type)?;
     let align = root_alignment(out, lvalue, route)?.max(out.types.scalar_align(pointee));
     let is_coherent = lvalue.is_coherent
         || route.is_volatile
-        || out.surroundings.buffer_types.get(lvalue.root_type).is_coherent;
+        || out
+            .surroundings
+            .buffer_types
+            .get(lvalue.root_type)
+            .is_coherent;
     let address = out.materialize(address)?;
     let ty = Pointer::new(AddressSpace::Device, pointee).ty(out.context);
-    Ok(PointerAt::build(&mut out.builder, address, ty, align, is_coherent))
+    Ok(PointerAt::build(
+        &mut out.builder,
+        address,
+        ty,
+        align,
+        is_coherent,
+    ))
 }
 
 /// An access says how its own address is aligned. The root is too, as far as the distance between them is.
-fn root_alignment(out: &mut Emitter, lvalue: &Lvalue<'_>, route: &Route) -> Result<u32, Diagnostic> {
+fn root_alignment(
+    out: &mut Emitter,
+    lvalue: &Lvalue<'_>,
+    route: &Route,
+) -> Result<u32, Diagnostic> {
     if !matches!(route.form, Form::Plain | Form::Stored(_)) {
         return Ok(1);
     }
@@ -78,7 +103,9 @@ pub(crate) fn address_of(out: &mut Emitter, lvalue: &Lvalue<'_>) -> Result<Value
     };
     let route = Route::follow(out, lvalue.root_type, &lvalue.indices)?;
     if !matches!(route.form, Form::Plain) {
-        return Err(out.error(lacks("the address of a row-major or strided matrix, or of an empty struct")));
+        return Err(out.error(lacks(
+            "the address of a row-major or strided matrix, or of an empty struct",
+        )));
     }
     let distance = Distance::along(out, lvalue.root_type, &route)?;
     let mut address = out.materialize(root)?;
@@ -92,8 +119,16 @@ pub(crate) fn address_of(out: &mut Emitter, lvalue: &Lvalue<'_>) -> Result<Value
 }
 
 /// `address + index * stride`
-pub(crate) fn advance(out: &mut Emitter, address: ValueId, index: Data, stride: u64) -> Result<ValueId, Diagnostic> {
-    if index.number(out.context).is_some_and(|number| number.bits() == 0) {
+pub(crate) fn advance(
+    out: &mut Emitter,
+    address: ValueId,
+    index: Data,
+    stride: u64,
+) -> Result<ValueId, Diagnostic> {
+    if index
+        .number(out.context)
+        .is_some_and(|number| number.bits() == 0)
+    {
         return Ok(address);
     }
     // An index is signed, whatever its type says.

@@ -19,7 +19,11 @@ use koine_spirv::types::{self as spirv, Struct};
 const UNROLL_LIMIT: u32 = 8;
 
 /// A value of the source's type `ty`, from its constituents.
-pub(crate) fn compose(out: &mut Emitter, ty: Type, parts: &[ValueId]) -> Result<ValueId, Diagnostic> {
+pub(crate) fn compose(
+    out: &mut Emitter,
+    ty: Type,
+    parts: &[ValueId],
+) -> Result<ValueId, Diagnostic> {
     out.check_budget()?;
     let lifted = out.lift_type(ty)?;
     if Shape::of(out.context, lifted).is_some() {
@@ -36,12 +40,23 @@ pub(crate) fn compose(out: &mut Emitter, ty: Type, parts: &[ValueId]) -> Result<
 }
 
 /// The members of the struct `ty`, in the order and the form that core holds them in.
-fn arrange_members(out: &mut Emitter, ty: Type, parts: &[ValueId]) -> Result<Vec<ValueId>, Diagnostic> {
-    let fields = out.types.fields(ty).map_err(|why| out.source.error(why))?.to_vec();
+fn arrange_members(
+    out: &mut Emitter,
+    ty: Type,
+    parts: &[ValueId],
+) -> Result<Vec<ValueId>, Diagnostic> {
+    let fields = out
+        .types
+        .fields(ty)
+        .map_err(|why| out.source.error(why))?
+        .to_vec();
     if fields.len() != parts.len() {
         return Err(out.invalid("it lacks a value for some member"));
     }
-    let kept = fields.iter().filter(|field| field.position.is_some()).count();
+    let kept = fields
+        .iter()
+        .filter(|field| field.position.is_some())
+        .count();
     let mut members = parts[..kept].to_vec();
     for (field, &part) in fields.iter().zip(parts) {
         let Some(position) = field.position else {
@@ -56,12 +71,22 @@ fn arrange_members(out: &mut Emitter, ty: Type, parts: &[ValueId]) -> Result<Vec
 }
 
 /// Constituent `index` of a value whose type in the source is `ty`.
-pub(super) fn constituent(out: &mut Emitter, value: ValueId, ty: Type, index: u32) -> Result<ValueId, Diagnostic> {
+pub(super) fn constituent(
+    out: &mut Emitter,
+    value: ValueId,
+    ty: Type,
+    index: u32,
+) -> Result<ValueId, Diagnostic> {
     Route::follow(out, ty, &[Index::Fixed(index)])?.read(out, value)
 }
 
 /// The same for any data. That of a constant is a constant.
-pub(crate) fn constituent_data(out: &mut Emitter, whole: Data, ty: Type, index: u32) -> Result<Data, Diagnostic> {
+pub(crate) fn constituent_data(
+    out: &mut Emitter,
+    whole: Data,
+    ty: Type,
+    index: u32,
+) -> Result<Data, Diagnostic> {
     let context = out.context;
     let route = Route::follow(out, ty, &[Index::Fixed(index)])?;
     if let Data::Constant(value, whole_type) = whole
@@ -70,7 +95,10 @@ pub(crate) fn constituent_data(out: &mut Emitter, whole: Data, ty: Type, index: 
     {
         let part_type = out.lift_type(route.ty)?;
         if let Some(ConstantValue::Zero) = ConstantValue::of(context, value, whole_type) {
-            return Ok(Data::Constant(ConstantValue::zero(context, part_type), part_type));
+            return Ok(Data::Constant(
+                ConstantValue::zero(context, part_type),
+                part_type,
+            ));
         }
         if let Some(parts) = value.as_array(context)
             && let Some(&part) = parts.get(position as usize)
@@ -83,7 +111,12 @@ pub(crate) fn constituent_data(out: &mut Emitter, whole: Data, ty: Type, index: 
 }
 
 /// `value`, whose type in the source is `from`, as one of the type `to`, which differs only in its decorations.
-pub(crate) fn copy_logical(out: &mut Emitter, value: ValueId, from: Type, to: Type) -> Result<ValueId, Diagnostic> {
+pub(crate) fn copy_logical(
+    out: &mut Emitter,
+    value: ValueId,
+    from: Type,
+    to: Type,
+) -> Result<ValueId, Diagnostic> {
     let context = out.context;
     let lifted = out.lift_type(to)?;
     if let Some(from_element) = element_type(context, from)
@@ -92,7 +125,9 @@ pub(crate) fn copy_logical(out: &mut Emitter, value: ValueId, from: Type, to: Ty
         if from_element == to_element && lifted == out.type_of(value) {
             return Ok(value);
         }
-        return map_array(out, value, lifted, &|out, element| copy_logical(out, element, from_element, to_element));
+        return map_array(out, value, lifted, &|out, element| {
+            copy_logical(out, element, from_element, to_element)
+        });
     }
     if from != to
         && let Some(target) = Struct::of(context, to)

@@ -25,16 +25,29 @@ pub(crate) struct Interpolation {
 }
 
 /// Part `index` of `nodes`, with its type.
-fn part<'n>(out: &Emitter, nodes: &'n [Node], ty: Type, index: u32) -> Result<(&'n Node, Type), Diagnostic> {
+fn part<'n>(
+    out: &Emitter,
+    nodes: &'n [Node],
+    ty: Type,
+    index: u32,
+) -> Result<(&'n Node, Type), Diagnostic> {
     let mistake = "an index is out of bounds";
     let node = out.expect(nodes.get(index as usize), mistake)?;
     let ty = out.expect(spirv::constituent(out.context, ty, index.into()), mistake)?;
     Ok((node, ty))
 }
 
-pub(crate) fn read(out: &mut Emitter, node: &Node, ty: Type, indices: &[Index], interpolation: Option<Interpolation>) -> Result<ValueId, Diagnostic> {
+pub(crate) fn read(
+    out: &mut Emitter,
+    node: &Node,
+    ty: Type,
+    indices: &[Index],
+    interpolation: Option<Interpolation>,
+) -> Result<ValueId, Diagnostic> {
     let base = match node {
-        Node::Parts(nodes) => return with_stack(|| read_parts(out, nodes, ty, indices, interpolation)),
+        Node::Parts(nodes) => {
+            return with_stack(|| read_parts(out, nodes, ty, indices, interpolation));
+        }
         Node::Refused(why) => return Err(out.error(why)),
         Node::Helper => is_helper(out)?,
         &Node::SubgroupMask(mask) => ballots::mask(out, mask)?,
@@ -47,7 +60,11 @@ pub(crate) fn read(out: &mut Emitter, node: &Node, ty: Type, indices: &[Index], 
 }
 
 /// The value of an input, or a pointer to an output.
-fn start_reading(out: &mut Emitter, id: VariableId, interpolation: Option<Interpolation>) -> Result<ValueId, Diagnostic> {
+fn start_reading(
+    out: &mut Emitter,
+    id: VariableId,
+    interpolation: Option<Interpolation>,
+) -> Result<ValueId, Diagnostic> {
     let pointer = out.global(id)?;
     if let Some(interpolation) = interpolation {
         let mut operands = vec![pointer];
@@ -61,7 +78,13 @@ fn start_reading(out: &mut Emitter, id: VariableId, interpolation: Option<Interp
     Ok(pointer)
 }
 
-fn read_parts(out: &mut Emitter, nodes: &[Node], ty: Type, indices: &[Index], interpolation: Option<Interpolation>) -> Result<ValueId, Diagnostic> {
+fn read_parts(
+    out: &mut Emitter,
+    nodes: &[Node],
+    ty: Type,
+    indices: &[Index],
+    interpolation: Option<Interpolation>,
+) -> Result<ValueId, Diagnostic> {
     let rest = indices.get(1..).unwrap_or_default();
     if let Some(&Index::Fixed(index)) = indices.first() {
         let (node, ty) = part(out, nodes, ty, index)?;
@@ -76,12 +99,22 @@ fn read_parts(out: &mut Emitter, nodes: &[Node], ty: Type, indices: &[Index], in
         return compose(out, ty, &parts);
     }
     // A computed index picks from an array of all that it might lead to.
-    let array = Array::new(out.context, out.type_of(parts[0]), Length::Fixed(parts.len() as u32));
+    let array = Array::new(
+        out.context,
+        out.type_of(parts[0]),
+        Length::Fixed(parts.len() as u32),
+    );
     let all = out.builder.construct(array.ty(out.context), &parts);
     paths::access(out, all, &indices[..1])
 }
 
-pub(super) fn write(out: &mut Emitter, node: &Node, ty: Type, indices: &[Index], value: ValueId) -> Result<(), Diagnostic> {
+pub(super) fn write(
+    out: &mut Emitter,
+    node: &Node,
+    ty: Type,
+    indices: &[Index],
+    value: ValueId,
+) -> Result<(), Diagnostic> {
     match node {
         Node::Parts(nodes) => with_stack(|| write_parts(out, nodes, ty, indices, value)),
         Node::Refused(why) => Err(out.error(why)),
@@ -99,7 +132,13 @@ pub(super) fn write(out: &mut Emitter, node: &Node, ty: Type, indices: &[Index],
     }
 }
 
-fn write_parts(out: &mut Emitter, nodes: &[Node], ty: Type, indices: &[Index], value: ValueId) -> Result<(), Diagnostic> {
+fn write_parts(
+    out: &mut Emitter,
+    nodes: &[Node],
+    ty: Type,
+    indices: &[Index],
+    value: ValueId,
+) -> Result<(), Diagnostic> {
     match indices {
         [] => {
             for index in 0..nodes.len() as u32 {
@@ -117,7 +156,9 @@ fn write_parts(out: &mut Emitter, nodes: &[Node], ty: Type, indices: &[Index], v
             for index in 0..nodes.len() as u32 {
                 let (node, part_type) = part(out, nodes, ty, index)?;
                 let is_chosen = out.apply_with(Compare::Eq, chosen, index.into())?;
-                blocks::if_then(out, is_chosen, |out| write(out, node, part_type, rest, value))?;
+                blocks::if_then(out, is_chosen, |out| {
+                    write(out, node, part_type, rest, value)
+                })?;
             }
         }
     }
@@ -136,7 +177,13 @@ pub(crate) fn is_helper(out: &mut Emitter) -> Result<ValueId, Diagnostic> {
 }
 
 /// Gives an output its initial value, if it has one, at the start of an entry point of `stage`.
-pub(crate) fn start_output(out: &mut Emitter, node: &Node, ty: Type, start: Option<Data>, stage: Stage) -> Result<(), Diagnostic> {
+pub(crate) fn start_output(
+    out: &mut Emitter,
+    node: &Node,
+    ty: Type,
+    start: Option<Data>,
+    stage: Stage,
+) -> Result<(), Diagnostic> {
     if let Node::Parts(nodes) = node {
         for index in 0..nodes.len() as u32 {
             let (node, part_type) = part(out, nodes, ty, index)?;
@@ -157,7 +204,10 @@ pub(crate) fn start_output(out: &mut Emitter, node: &Node, ty: Type, start: Opti
     // The next stage may declare it even if nothing writes it, so the entry point must reach it.
     if stage == Stage::Vertex
         && let &Node::Variable(id) = node
-        && out.globals()?[id].new.io.is_some_and(|io| io.location.is_some())
+        && out.globals()?[id]
+            .new
+            .io
+            .is_some_and(|io| io.location.is_some())
     {
         out.global(id)?;
     }
@@ -170,6 +220,9 @@ fn is_zero_distance(out: &Emitter, node: &Node, start: Data) -> Result<bool, Dia
         return Ok(false);
     };
     let builtin = out.globals()?[id].new.io.and_then(|io| io.builtin);
-    let is_distance = matches!(builtin, Some(BuiltinValue::ClipDistances | BuiltinValue::CullDistances));
+    let is_distance = matches!(
+        builtin,
+        Some(BuiltinValue::ClipDistances | BuiltinValue::CullDistances)
+    );
     Ok(is_distance && value == ConstantValue::zero(out.context, ty))
 }

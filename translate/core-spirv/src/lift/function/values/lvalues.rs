@@ -35,17 +35,28 @@ pub(crate) struct Lvalue<'a> {
 
 impl<'a> Lvalue<'a> {
     pub(crate) fn new(root: Root<'a>, root_type: Type, is_volatile: bool) -> Self {
-        Self { root, root_type, indices: Path::new(), is_volatile, is_coherent: false, align: 0 }
+        Self {
+            root,
+            root_type,
+            indices: Path::new(),
+            is_volatile,
+            is_coherent: false,
+            align: 0,
+        }
     }
 
     /// Whether its root or a member on the way to it is volatile.
-    pub(crate) fn is_reached_through_volatile(&self, out: &mut Emitter) -> Result<bool, Diagnostic> {
+    pub(crate) fn is_reached_through_volatile(
+        &self,
+        out: &mut Emitter,
+    ) -> Result<bool, Diagnostic> {
         Ok(self.is_volatile || Route::follow(out, self.root_type, &self.indices)?.is_volatile)
     }
 
     fn route(&self, out: &mut Emitter) -> Result<Route, Diagnostic> {
         let mut route = Route::follow(out, self.root_type, &self.indices)?;
-        route.is_volatile |= self.is_volatile || out.surroundings.buffer_types.get(route.ty).is_volatile;
+        route.is_volatile |=
+            self.is_volatile || out.surroundings.buffer_types.get(route.ty).is_volatile;
         Ok(route)
     }
 
@@ -56,7 +67,9 @@ impl<'a> Lvalue<'a> {
             Root::Parameter(value) => Ok(value),
             Root::Global(id) => out.global(id),
             Root::Address(address) => addresses::pointer_to_root(out, address, self, route),
-            Root::Interface(_) => Err(out.error(lacks("passing on a pointer to an input or an output"))),
+            Root::Interface(_) => {
+                Err(out.error(lacks("passing on a pointer to an input or an output")))
+            }
         }
     }
 
@@ -75,13 +88,19 @@ impl<'a> Lvalue<'a> {
             }
             Form::Stored(_) | Form::Column(_) => {
                 let pointers = Feature::VariablePointers;
-                Err(out.error(lacks(format_args!("{pointers} to row-major or strided matrices"))))
+                Err(out.error(lacks(format_args!(
+                    "{pointers} to row-major or strided matrices"
+                ))))
             }
         }
     }
 
     /// A core pointer to the array in member `index`, however the matrices in that are stored.
-    pub(crate) fn pointer_to_array(mut self, out: &mut Emitter, index: Option<u32>) -> Result<ValueId, Diagnostic> {
+    pub(crate) fn pointer_to_array(
+        mut self,
+        out: &mut Emitter,
+        index: Option<u32>,
+    ) -> Result<ValueId, Diagnostic> {
         if let Some(index) = index {
             self.indices.push(Index::Fixed(index));
         }
@@ -101,8 +120,12 @@ impl<'a> Lvalue<'a> {
 
     pub(crate) fn store(&self, out: &mut Emitter, value: ValueId) -> Result<(), Diagnostic> {
         match self.root {
-            Root::Interface(node) => interface::write(out, node, self.root_type, &self.indices, value)?,
-            Root::Local(local) if self.indices.is_empty() => out.scopes.assign(&mut out.builder, local, value),
+            Root::Interface(node) => {
+                interface::write(out, node, self.root_type, &self.indices, value)?
+            }
+            Root::Local(local) if self.indices.is_empty() => {
+                out.scopes.assign(&mut out.builder, local, value)
+            }
             _ => {
                 let route = self.route(out)?;
                 let base = self.base(out, &route)?;

@@ -27,7 +27,10 @@ pub(crate) enum Item {
     Data(Data),
     /// A pointer, or an image or a sampler that was loaded through it.
     Lvalue(LvalueId),
-    Sampled { image: LvalueId, sampler: LvalueId },
+    Sampled {
+        image: LvalueId,
+        sampler: LvalueId,
+    },
     /// The pointer that this `OpImageTexelPointer` of the source gives.
     Texel(OpId),
 }
@@ -102,7 +105,9 @@ impl<'a> Values<'a> {
         match item {
             Item::Data(data) => Ok(data),
             Item::Lvalue(id) => Ok(Data::Value(address_of(out, self.lvalue(id))?)),
-            Item::Sampled { .. } | Item::Texel(_) => Err(out.error(lacks(Feature::VariablePointers))),
+            Item::Sampled { .. } | Item::Texel(_) => {
+                Err(out.error(lacks(Feature::VariablePointers)))
+            }
         }
     }
 

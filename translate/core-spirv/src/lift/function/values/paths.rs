@@ -52,7 +52,11 @@ fn fixed(path: &[Index]) -> Option<Vec<u32>> {
     Some(numbers)
 }
 
-pub(crate) fn access(out: &mut Emitter, base: ValueId, path: &[Index]) -> Result<ValueId, Diagnostic> {
+pub(crate) fn access(
+    out: &mut Emitter,
+    base: ValueId,
+    path: &[Index],
+) -> Result<ValueId, Diagnostic> {
     let mut indices = SmallVec::<[ValueId; 4]>::new();
     for index in path {
         indices.push(index.materialize(out)?);
@@ -61,7 +65,12 @@ pub(crate) fn access(out: &mut Emitter, base: ValueId, path: &[Index]) -> Result
 }
 
 /// What `path` leads to from `base`, which is a pointer or a composite.
-pub(crate) fn read(out: &mut Emitter, base: ValueId, path: &[Index], end: End) -> Result<ValueId, Diagnostic> {
+pub(crate) fn read(
+    out: &mut Emitter,
+    base: ValueId,
+    path: &[Index],
+    end: End,
+) -> Result<ValueId, Diagnostic> {
     if out.pointer_type(base).is_some() {
         load(out, base, path, end)
     } else {
@@ -73,7 +82,9 @@ fn load(out: &mut Emitter, base: ValueId, path: &[Index], end: End) -> Result<Va
     if let (End::Lane, [to_vector @ .., lane]) = (end, path) {
         let vector = access(out, base, to_vector)?;
         let lane = lane.materialize(out)?;
-        let ty = out.pointer_type(vector).and_then(|to| to.pointee.as_vector(out.context));
+        let ty = out
+            .pointer_type(vector)
+            .and_then(|to| to.pointee.as_vector(out.context));
         let (_, ty) = out.expect(ty, "it has too many indices")?;
         return Ok(out.builder.emit(LoadElement::DEF, &[vector, lane], ty));
     }
@@ -81,7 +92,11 @@ fn load(out: &mut Emitter, base: ValueId, path: &[Index], end: End) -> Result<Va
     out.load(pointer)
 }
 
-fn extract(out: &mut Emitter, mut base: ValueId, mut path: &[Index]) -> Result<ValueId, Diagnostic> {
+fn extract(
+    out: &mut Emitter,
+    mut base: ValueId,
+    mut path: &[Index],
+) -> Result<ValueId, Diagnostic> {
     while let [Index::Fixed(index), rest @ ..] = path
         && out.builder.shape_of(base).is_none()
         && let Some(element) = constructed_from(out, base, *index)
@@ -111,7 +126,13 @@ fn constructed_from(out: &Emitter, composite: ValueId, index: u32) -> Option<Val
 }
 
 /// Stores `value` through the pointer `base` and gives that back, or gives a copy of the composite `base` that has it.
-pub(super) fn write(out: &mut Emitter, base: ValueId, path: &[Index], end: End, value: ValueId) -> Result<ValueId, Diagnostic> {
+pub(super) fn write(
+    out: &mut Emitter,
+    base: ValueId,
+    path: &[Index],
+    end: End,
+    value: ValueId,
+) -> Result<ValueId, Diagnostic> {
     if out.pointer_type(base).is_none() {
         let indices = out.expect(fixed(path), "an operand is no pointer")?;
         return match *indices {

@@ -37,9 +37,19 @@ pub(super) enum Form {
 
 impl Route {
     /// Follows `indices` into the type `ty` of the source.
-    pub(crate) fn follow(out: &mut Emitter, ty: Type, indices: &[Index]) -> Result<Self, Diagnostic> {
+    pub(crate) fn follow(
+        out: &mut Emitter,
+        ty: Type,
+        indices: &[Index],
+    ) -> Result<Self, Diagnostic> {
         let context = out.context;
-        let mut route = Self { path: Path::new(), end: End::Whole, ty, form: Form::Plain, is_volatile: false };
+        let mut route = Self {
+            path: Path::new(),
+            end: End::Whole,
+            ty,
+            form: Form::Plain,
+            is_volatile: false,
+        };
         for &index in indices {
             if let Some((_, lane)) = route.ty.as_vector(context) {
                 route.step_to_lane(index, lane);
@@ -49,7 +59,8 @@ impl Route {
                 route.step_to_column(index, matrix.column);
             } else {
                 route.path.push(index);
-                route.ty = out.expect(element_type(context, route.ty), "it has too many indices")?;
+                route.ty =
+                    out.expect(element_type(context, route.ty), "it has too many indices")?;
             }
         }
         Ok(route)
@@ -66,7 +77,10 @@ impl Route {
     }
 
     fn step_to_member(&mut self, out: &mut Emitter, index: Index) -> Result<(), Diagnostic> {
-        let fields = out.types.fields(self.ty).map_err(|why| out.source.error(why))?;
+        let fields = out
+            .types
+            .fields(self.ty)
+            .map_err(|why| out.source.error(why))?;
         let field = match index {
             Index::Fixed(index) => fields.get(index as usize).copied(),
             Index::Computed(_) => None,
@@ -109,7 +123,12 @@ impl Route {
             Form::Column(column) => {
                 let mut parts = Vec::new();
                 for row in 0..self.rows(out) {
-                    parts.push(self.read_at(out, base, &self.path_to_cell(row, column), End::Lane)?);
+                    parts.push(self.read_at(
+                        out,
+                        base,
+                        &self.path_to_cell(row, column),
+                        End::Lane,
+                    )?);
                 }
                 lanes::join(out, &parts)
             }
@@ -117,7 +136,12 @@ impl Route {
     }
 
     /// Stores `value` through the pointer `base`, or gives a copy of the composite `base` that has it.
-    pub(crate) fn write(&self, out: &mut Emitter, mut base: ValueId, value: ValueId) -> Result<ValueId, Diagnostic> {
+    pub(crate) fn write(
+        &self,
+        out: &mut Emitter,
+        mut base: ValueId,
+        value: ValueId,
+    ) -> Result<ValueId, Diagnostic> {
         if self.leads_nowhere(out) {
             return Ok(base);
         }
@@ -130,14 +154,21 @@ impl Route {
             Form::Column(column) => {
                 for row in 0..self.rows(out) {
                     let lane = paths::read(out, value, &[Index::Fixed(row)], End::Lane)?;
-                    base = self.write_at(out, base, &self.path_to_cell(row, column), End::Lane, lane)?;
+                    base =
+                        self.write_at(out, base, &self.path_to_cell(row, column), End::Lane, lane)?;
                 }
                 Ok(base)
             }
         }
     }
 
-    fn read_at(&self, out: &mut Emitter, base: ValueId, path: &[Index], end: End) -> Result<ValueId, Diagnostic> {
+    fn read_at(
+        &self,
+        out: &mut Emitter,
+        base: ValueId,
+        path: &[Index],
+        end: End,
+    ) -> Result<ValueId, Diagnostic> {
         if !self.is_volatile_from(out, base) {
             return paths::read(out, base, path, end);
         }
@@ -145,7 +176,14 @@ impl Route {
         volatile::load(out, pointer)
     }
 
-    fn write_at(&self, out: &mut Emitter, base: ValueId, path: &[Index], end: End, value: ValueId) -> Result<ValueId, Diagnostic> {
+    fn write_at(
+        &self,
+        out: &mut Emitter,
+        base: ValueId,
+        path: &[Index],
+        end: End,
+        value: ValueId,
+    ) -> Result<ValueId, Diagnostic> {
         if !self.is_volatile_from(out, base) {
             return paths::write(out, base, path, end, value);
         }
@@ -156,7 +194,10 @@ impl Route {
 
     /// Only in shared memory can a shader tell a volatile access from a plain one.
     fn is_volatile_from(&self, out: &Emitter, base: ValueId) -> bool {
-        self.is_volatile && out.pointer_type(base).is_some_and(|pointer| pointer.space.is_shared_for_writing())
+        self.is_volatile
+            && out
+                .pointer_type(base)
+                .is_some_and(|pointer| pointer.space.is_shared_for_writing())
     }
 
     /// Whether it leads to something that has no bytes in a buffer.
@@ -177,9 +218,15 @@ impl Route {
 }
 
 /// A pointer to what `path` leads to, even if that is a lane.
-pub(super) fn pointer_at(out: &mut Emitter, base: ValueId, path: &[Index], end: End) -> Result<ValueId, Diagnostic> {
+pub(super) fn pointer_at(
+    out: &mut Emitter,
+    base: ValueId,
+    path: &[Index],
+    end: End,
+) -> Result<ValueId, Diagnostic> {
     if end == End::Lane {
-        out.surroundings.allow(Capabilities::VECTOR_ELEMENT_POINTERS);
+        out.surroundings
+            .allow(Capabilities::VECTOR_ELEMENT_POINTERS);
     }
     paths::access(out, base, path)
 }

@@ -1,0 +1,183 @@
+//! The roles of inputs and outputs.
+
+use crate::lower::decorations::Decorations;
+use crate::lower::types;
+use koine_core::attributes::{BuiltinValue, Interpolation, Io, Sampling, Stage};
+use koine_core::ops::{Func, Global};
+use koine_core::types::{AddressSpace, Shape, element};
+use koine_ir::{Diagnostic, Type};
+use koine_spirv::grammar::{BuiltIn, Decoration};
+use koine_spirv::types::Array;
+use rustc_hash::FxHashMap;
+
+/// The type of the variable, if it is the sample mask. That is an array in SPIR-V, and core has its first word.
+pub(super) fn sample_mask_type(global: Global<'_>) -> Option<Type> {
+    if global.io()?.builtin != Some(BuiltinValue::SampleMask) {
+        return None;
+    }
+    let context = global.context();
+    let words = Array::new(context, Type::I32, 1, None).to_type(context);
+    Some(types::pointer(context, words, global.pointer().space))
+}
+
+/// The scalar or vector that an input or output is, or has for each vertex.
+fn located_shape(global: Global<'_>) -> Option<Shape> {
+    let context = global.context();
+    let mut ty = global.pointer().pointee;
+    if global.io()?.interpolation == Some(Interpolation::PerVertex) {
+        ty = element(context, ty, 0)?.ty;
+    }
+    Shape::of(context, ty)
+}
+
+/// `stage` is that of an entry point that uses `global`, if any does.
+pub(super) fn decorations(
+    global: Global<'_>,
+    stage: Option<Stage>,
+) -> Result<Decorations<'_>, Diagnostic> {
+    let Some(io) = global.io() else {
+        return Err(global.error("is an input or output, so it needs an `io`"));
+    };
+    if io.color.is_some() {
+        let error = global.error("reads a color attachment as an input, which Vulkan lacks");
+        return Err(error.with_help("bind the attachment as an `input_attachment` texture"));
+    }
+    let scalar = located_shape(global).map(|shape| shape.scalar);
+    if scalar.is_some_and(|scalar| scalar.width() == 8) {
+        return Err(global.error("has 8 bits, which no input or output can in Vulkan"));
+    }
+
+    let space = global.pointer().space;
+    let mut decorations = Decorations::new(global.context());
+    if let Some(value) = io.builtin {
+        decorations.builtin(builtin(value, io, space));
+    }
+    if let Some(location) = io.location {
+        decorations.number(Decoration::Location, location);
+    }
+    if let Some(component) = io.component {
+        decorations.number(Decoration::Component, component);
+    }
+    if let Some(index) = io.blend_source {
+        decorations.number(Decoration::Index, index);
+    }
+
+    let is_fragment_input = space == AddressSpace::In && stage == Some(Stage::Fragment);
+    let is_vertex_output = space == AddressSpace::Out && stage == Some(Stage::Vertex);
+    let is_interpolated = io.location.is_some() && (is_fragment_input || is_vertex_output);
+    let interpolation = if is_interpolated {
+        io.interpolation
+    } else {
+        None
+    };
+    let must_be_flat = is_fragment_input
+        && interpolation != Some(Interpolation::PerVertex)
+        && io.builtin != Some(BuiltinValue::SampleMask)
+        && scalar.is_some_and(|scalar| scalar.is_integer() || scalar.width() == 64);
+    if must_be_flat || interpolation == Some(Interpolation::Flat) {
+        decorations.flag(Decoration::Flat);
+    }
+    match interpolation {
+        Some(Interpolation::Linear) => decorations.flag(Decoration::NoPerspective),
+        Some(Interpolation::PerVertex) => decorations.flag(Decoration::PerVertexKHR),
+        _ => {}
+    }
+    if is_interpolated || io.builtin == Some(BuiltinValue::BarycentricCoord) {
+        match io.sampling {
+            Some(Sampling::Centroid) => decorations.flag(Decoration::Centroid),
+            Some(Sampling::Sample) => decorations.flag(Decoration::Sample),
+            _ => {}
+        }
+    }
+    if io.invariant.is_some() {
+        decorations.flag(Decoration::Invariant);
+    }
+    Ok(decorations)
+}
+
+/// 32 bits of a location.
+#[derive(PartialEq, Eq, Hash)]
+struct Slot {
+    space: AddressSpace,
+    blend_source: u32,
+    /// Counted through all locations.
+    component: u64,
+}
+
+/// A location has four components of 32 bits, and no two of the `globals` of `entry` may share one.
+pub(super) fn check_locations<'a>(
+    entry: Func<'_>,
+    globals: impl Iterator<Item = Global<'a>>,
+) -> Result<(), Diagnostic> {
+    let mut taken = FxHashMap::default();
+    for global in globals {
+        let Some(io) = global.io() else {
+            continue;
+        };
+        let (Some(location), Some(shape)) = (io.location, located_shape(global)) else {
+            continue;
+        };
+        let first = u64::from(io.component.unwrap_or(0));
+        let each = u64::from(shape.scalar.width().div_ceil(32));
+        let end = first + each * u64::from(shape.lanes);
+        if first != 0 && (end > 4 || first % each != 0) {
+            return Err(global.error("does not fit its location from this `component` on"));
+        }
+        for component in first..end {
+            let slot = Slot {
+                space: global.pointer().space,
+                blend_source: io.blend_source.unwrap_or(0),
+                component: u64::from(location) * 4 + component,
+            };
+            if let Some(other) = taken.insert(slot, global) {
+                let other = other.sym_name().as_str(global.context());
+                return Err(entry.error(format_args!(
+                    "has a value at location {location} that overlaps `{other}`"
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn builtin(value: BuiltinValue, io: Io, space: AddressSpace) -> BuiltIn {
+    match value {
+        BuiltinValue::Position if space == AddressSpace::In => BuiltIn::FragCoord,
+        BuiltinValue::BarycentricCoord if io.interpolation == Some(Interpolation::Linear) => {
+            BuiltIn::BaryCoordNoPerspKHR
+        }
+        BuiltinValue::BarycentricCoord => BuiltIn::BaryCoordKHR,
+        BuiltinValue::Position => BuiltIn::Position,
+        BuiltinValue::VertexIndex => BuiltIn::VertexIndex,
+        BuiltinValue::InstanceIndex => BuiltIn::InstanceIndex,
+        BuiltinValue::BaseVertex => BuiltIn::BaseVertex,
+        BuiltinValue::BaseInstance => BuiltIn::BaseInstance,
+        BuiltinValue::DrawIndex => BuiltIn::DrawIndex,
+        BuiltinValue::ViewIndex => BuiltIn::ViewIndex,
+        BuiltinValue::PointSize => BuiltIn::PointSize,
+        BuiltinValue::ClipDistances => BuiltIn::ClipDistance,
+        BuiltinValue::CullDistances => BuiltIn::CullDistance,
+        BuiltinValue::Layer => BuiltIn::Layer,
+        BuiltinValue::ViewportIndex => BuiltIn::ViewportIndex,
+        BuiltinValue::FrontFacing => BuiltIn::FrontFacing,
+        BuiltinValue::PointCoord => BuiltIn::PointCoord,
+        BuiltinValue::PrimitiveIndex => BuiltIn::PrimitiveId,
+        BuiltinValue::HelperInvocation => BuiltIn::HelperInvocation,
+        BuiltinValue::SampleIndex => BuiltIn::SampleId,
+        BuiltinValue::SamplePosition => BuiltIn::SamplePosition,
+        BuiltinValue::SampleMask => BuiltIn::SampleMask,
+        BuiltinValue::FragDepth => BuiltIn::FragDepth,
+        BuiltinValue::FragStencil => BuiltIn::FragStencilRefEXT,
+        BuiltinValue::LocalInvocationId => BuiltIn::LocalInvocationId,
+        BuiltinValue::LocalInvocationIndex => BuiltIn::LocalInvocationIndex,
+        BuiltinValue::GlobalInvocationId => BuiltIn::GlobalInvocationId,
+        BuiltinValue::WorkgroupId => BuiltIn::WorkgroupId,
+        BuiltinValue::NumWorkgroups => BuiltIn::NumWorkgroups,
+        BuiltinValue::SubgroupInvocationId => BuiltIn::SubgroupLocalInvocationId,
+        BuiltinValue::SubgroupSize => BuiltIn::SubgroupSize,
+        BuiltinValue::SubgroupId => BuiltIn::SubgroupId,
+        BuiltinValue::NumSubgroups => BuiltIn::NumSubgroups,
+        BuiltinValue::ShadingRate => BuiltIn::ShadingRateKHR,
+        BuiltinValue::FragSize => BuiltIn::FragSizeEXT,
+    }
+}
