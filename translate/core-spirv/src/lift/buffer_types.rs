@@ -1,9 +1,9 @@
 //! The types whose bytes the host sees, and what their decorations and their neighbours say of each.
 
 use crate::lift::layout::{Elements, element_type};
-use crate::lift::notes::Notes;
 use koine_ir::syntax::function::signature;
 use koine_ir::{Context, Op, Type};
+use koine_spirv::attributes::Decorations;
 use koine_spirv::grammar::{AddressingModel, Decoration, StorageClass};
 use koine_spirv::ops::{GlobalVariable, SpirvModule};
 use koine_spirv::types as spirv;
@@ -78,12 +78,12 @@ impl BufferTypes {
             ..BufferType::default()
         };
         for member in structure.members() {
-            let notes = Notes::new(context, member.decorations);
+            let decorations = Decorations::new(context, member.decorations);
             let part = self.get(member.ty);
             whole.is_empty &= part.is_empty;
-            whole.is_volatile |= part.is_volatile || notes.has(Decoration::Volatile);
+            whole.is_volatile |= part.is_volatile || decorations.has(Decoration::Volatile);
             whole.is_coherent |=
-                part.is_coherent || notes.has(Decoration::Coherent) || whole.is_volatile;
+                part.is_coherent || decorations.has(Decoration::Coherent) || whole.is_volatile;
         }
         whole
     }
@@ -121,7 +121,8 @@ impl BufferTypes {
     ) {
         let mut members = Vec::new();
         for member in structure.members() {
-            if let Some(offset) = Notes::new(context, member.decorations).number(Decoration::Offset)
+            if let Some(offset) =
+                Decorations::new(context, member.decorations).number(Decoration::Offset)
             {
                 members.push((offset, member.ty));
             }

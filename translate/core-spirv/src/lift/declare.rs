@@ -1,10 +1,10 @@
 //! Decides what each global of the source becomes.
 
-use crate::lift::globals::{Global, Globals, VariableId, initializer, pointer_of, space};
+use crate::lift::globals::{Global, Globals, VariableId, pointer_of, space};
 use crate::lift::handles::{self, Usage};
 use crate::lift::interface;
 use crate::lift::layout::element_type;
-use crate::lift::notes::{Notes, given_name, name_of};
+use crate::lift::names::{given_name, name_of};
 use crate::lift::overrides::Size;
 use crate::lift::plan::{GlobalUse, Plan};
 use crate::lift::refusal::{Refusal, invalid, lacks};
@@ -15,6 +15,7 @@ use koine_core::transforms::support::Symbols;
 use koine_core::types::{AccessMode, AddressSpace, BindingArray, Length, Pointer};
 use koine_ir::{Context, Location, Type};
 use koine_spirv::attributes::ConstantValue;
+use koine_spirv::attributes::Decorations;
 use koine_spirv::grammar::{Decoration, MemoryModel};
 use koine_spirv::ops::{GlobalVariable, SpirvModule};
 use koine_spirv::types as spirv;
@@ -123,12 +124,12 @@ impl<'a> Declarer<'a, '_, '_> {
         used: GlobalUse,
     ) -> Result<Global, Refusal> {
         let context = self.context;
-        let notes = Notes::of(*source);
-        if space == AddressSpace::Workgroup && notes.has(Decoration::Aliased) {
+        let decorations = Decorations::of(*source);
+        if space == AddressSpace::Workgroup && decorations.has(Decoration::Aliased) {
             return Err(lacks("workgroup variables that share their memory"));
         }
         let ty = pointer_of(source).pointee;
-        let start = initializer(source);
+        let start = source.initial_reference();
         let has_value = start
             .is_some_and(|start| ConstantValue::of(context, start) != Some(ConstantValue::Null));
         let pointee = if let Some(found) = spirv::Array::of(context, ty)
@@ -156,7 +157,7 @@ impl<'a> Declarer<'a, '_, '_> {
             self.globals[id].initialized = Some(source);
         }
         let usage = Usage {
-            is_volatile: notes.has(Decoration::Volatile),
+            is_volatile: decorations.has(Decoration::Volatile),
             ..Usage::default()
         };
         Ok(Global::Whole(id, usage))
@@ -170,14 +171,14 @@ impl<'a> Declarer<'a, '_, '_> {
         used: GlobalUse,
     ) -> Result<Global, Refusal> {
         let context = self.context;
-        let notes = Notes::of(*source);
+        let decorations = Decorations::of(*source);
         let ty = pointer_of(source).pointee;
         let element = element_type(context, ty);
         let each = element.unwrap_or(ty);
         let block = spirv::Struct::of(context, each);
         if space == AddressSpace::Uniform
             && let Some(block) = block
-            && Notes::new(context, block.decorations).has(Decoration::BufferBlock)
+            && Decorations::new(context, block.decorations).has(Decoration::BufferBlock)
         {
             space = AddressSpace::Storage;
         }
@@ -194,7 +195,7 @@ impl<'a> Declarer<'a, '_, '_> {
         let mut pointer = Pointer::new(space, pointee);
         let mut usage = used.usage;
         if space == AddressSpace::Storage {
-            let is_read_only = notes.has(Decoration::NonWritable)
+            let is_read_only = decorations.has(Decoration::NonWritable)
                 || block.is_some_and(|block| has_no_writable_member(context, block));
             usage = Usage {
                 writes: !is_read_only,
@@ -207,7 +208,7 @@ impl<'a> Declarer<'a, '_, '_> {
             };
         }
         let content = self.types.surroundings.buffer_types.get(each);
-        usage.is_volatile = notes.has(Decoration::Volatile) || content.is_volatile;
+        usage.is_volatile = decorations.has(Decoration::Volatile) || content.is_volatile;
 
         let binding = binding(source, space)?;
         let id = self.globals.add(
@@ -218,11 +219,11 @@ impl<'a> Declarer<'a, '_, '_> {
         );
         let new = &mut self.globals[id].new;
         new.binding = binding;
-        new.coherent = notes.has(Decoration::Coherent)
+        new.coherent = decorations.has(Decoration::Coherent)
             || content.is_coherent
             || usage.is_volatile
             || usage.writes && self.is_all_coherent;
-        new.input_attachment = notes.number(Decoration::InputAttachmentIndex);
+        new.input_attachment = decorations.number(Decoration::InputAttachmentIndex);
         Ok(Global::Whole(id, usage))
     }
 
@@ -246,7 +247,7 @@ impl<'a> Declarer<'a, '_, '_> {
 fn has_no_writable_member(context: &Context, block: spirv::Struct<'_>) -> bool {
     block
         .members()
-        .all(|member| Notes::new(context, member.decorations).has(Decoration::NonWritable))
+        .all(|member| Decorations::new(context, member.decorations).has(Decoration::NonWritable))
 }
 
 fn binding(source: GlobalVariable<'_>, space: AddressSpace) -> Result<Option<Binding>, Refusal> {

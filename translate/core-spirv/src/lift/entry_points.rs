@@ -2,18 +2,19 @@
 
 use crate::lift::float_modes::FloatModes;
 use crate::lift::globals::pointer_of;
-use crate::lift::notes::{Notes, name_of};
+use crate::lift::names::name_of;
 use crate::lift::overrides::{Overrides, Size};
 use crate::lift::refusal::{Refusal, invalid, lacks, lacks_named, lacks_stage};
 use crate::lift::surroundings::Surroundings;
 use koine_core::NewFunction;
 use koine_core::attributes::{DepthMode, DerivativeGroup, Stage};
-use koine_core::ops::WorkgroupExtent;
+use koine_core::ops::{Func, WorkgroupExtent};
 use koine_core::transforms::support::Symbols;
 use koine_ir::analysis::SymbolTable;
-use koine_ir::declare::Property;
+use koine_ir::declare::Key;
 use koine_ir::{Attr, AttrKind, Diagnostic, Op, Text};
 use koine_spirv::attributes::ConstantValue;
+use koine_spirv::attributes::Decorations;
 use koine_spirv::grammar::{BuiltIn, ExecutionMode as Mode, ExecutionModel, StorageClass};
 use koine_spirv::ops::{self as spirv, ENTRY_NAME, EntryPoint, GlobalVariable};
 use rustc_hash::FxHashMap;
@@ -41,26 +42,26 @@ struct ModeOp<'a> {
     op: Op<'a>,
     function: Text,
     mode: Mode,
-    values: &'a [Attr],
+    values: Vec<Attr>,
 }
 
 impl<'a> ModeOp<'a> {
     fn of(op: Op<'a>) -> Option<Self> {
-        let (function, mode) = if let Some(plain) = spirv::ExecutionMode::of(op) {
-            (plain.r#fn(), plain.execution_mode())
-        } else {
-            let with_ids = spirv::ExecutionModeId::of(op)?;
-            (with_ids.r#fn(), with_ids.execution_mode())
-        };
-        let values = op
-            .attr("values")
-            .and_then(|values| values.as_array(op.context()))
-            .unwrap_or_default();
+        if let Some(plain) = spirv::ExecutionMode::of(op) {
+            let values = plain.values().as_array(op.context())?.to_vec();
+            return Some(Self {
+                op,
+                function: plain.r#fn(),
+                mode: plain.execution_mode(),
+                values,
+            });
+        }
+        let with_ids = spirv::ExecutionModeId::of(op)?;
         Some(Self {
             op,
-            function,
-            mode,
-            values,
+            function: with_ids.r#fn(),
+            mode: with_ids.execution_mode(),
+            values: with_ids.values(),
         })
     }
 }
@@ -164,7 +165,7 @@ impl<'a> Entry<'a> {
     fn add_mode(&mut self, source: &ModeOp<'a>, overrides: &Overrides<'_>) -> Result<(), Refusal> {
         match source.mode {
             Mode::LocalSize | Mode::LocalSizeId => {
-                self.workgroup_size = Some(extents(source.values, overrides)?)
+                self.workgroup_size = Some(extents(&source.values, overrides)?)
             }
             Mode::EarlyFragmentTests => self.has_early_tests = true,
             Mode::DepthGreater => self.depth_mode = Some(DepthMode::Greater),
@@ -178,7 +179,7 @@ impl<'a> Entry<'a> {
             | Mode::DenormFlushToZero
             | Mode::FPFastMathDefault => {
                 self.float_modes
-                    .add(source.op.context(), source.mode, source.values)?;
+                    .add(source.op.context(), source.mode, &source.values)?;
             }
             Mode::Xfb => return Err(lacks("transform feedback")),
             Mode::DerivativeGroupQuadsNV => self.derivative_group = Some(DerivativeGroup::Quads),
@@ -203,20 +204,14 @@ impl<'a> Entry<'a> {
             (Stage::Compute, Some(extents)) => function.workgroup_size(extents),
             (stage, _) => function.stage(stage),
         };
-        function.attr(
-            DerivativeGroup::KEY,
-            <Option<DerivativeGroup>>::write(self.op.context(), self.derivative_group),
+        function.set(
+            Key::<Option<DerivativeGroup>>::new(DerivativeGroup::KEY),
+            self.derivative_group,
         );
         if self.stage == Stage::Fragment {
-            function.attr(
-                "early_fragment_tests",
-                self.has_early_tests.then_some(Attr::UNIT),
-            );
-            function.attr("interlocked", self.is_interlocked.then_some(Attr::UNIT));
-            function.attr(
-                "depth_mode",
-                <Option<DepthMode>>::write(self.op.context(), self.depth_mode),
-            );
+            function.set(Func::EARLY_FRAGMENT_TESTS_KEY, self.has_early_tests);
+            function.set(Func::INTERLOCKED_KEY, self.is_interlocked);
+            function.set(Func::DEPTH_MODE_KEY, self.depth_mode);
         }
     }
 }
@@ -224,7 +219,7 @@ impl<'a> Entry<'a> {
 fn is_workgroup_size_constant(op: Op<'_>) -> bool {
     op.symbol_name().is_some()
         && !op.is(GlobalVariable::DEF)
-        && Notes::of(op).builtin() == Some(BuiltIn::WorkgroupSize)
+        && Decorations::of(op).built_in() == Some(BuiltIn::WorkgroupSize)
 }
 
 /// A reference to each of the three lanes of a constant or a spec constant.

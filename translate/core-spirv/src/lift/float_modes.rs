@@ -1,10 +1,10 @@
 //! Execution modes that say how floats behave. In core each op says that for itself.
 
-use crate::lift::notes::Notes;
 use crate::lift::refusal::{Refusal, invalid};
 use koine_core::attributes::{FloatControls, Rounding};
 use koine_core::types::Scalar;
 use koine_ir::{Attr, Context, Op};
+use koine_spirv::attributes::Decorations;
 use koine_spirv::attributes::TypedConstant;
 use koine_spirv::grammar::{Decoration, ExecutionMode, FPFastMathMode, FPRoundingMode};
 
@@ -42,18 +42,18 @@ impl FloatModes {
     /// The controls of the instruction `source`, which gives floats of the type `scalar`. Its decorations come first.
     pub(super) fn controls(self, source: Op<'_>, scalar: Scalar) -> FloatControls {
         let context = source.context();
-        let notes = Notes::of(source);
+        let decorations = Decorations::of(source);
         let mut controls = match position(scalar.width()) {
             Some(position) => self.0[position],
             None => FloatControls::default(),
         };
-        if let Some(flags) = notes.get(Decoration::FPFastMathMode)
+        if let Some(flags) = decorations.get(Decoration::FPFastMathMode)
             && let Some(flags) = FPFastMathMode::from_attr(context, flags)
         {
             controls.no_contraction = !may_contract(flags);
         }
-        controls.no_contraction |= notes.has(Decoration::NoContraction);
-        if let Some(mode) = notes.get(Decoration::FPRoundingMode)
+        controls.no_contraction |= decorations.has(Decoration::NoContraction);
+        if let Some(mode) = decorations.get(Decoration::FPRoundingMode)
             && let Some(mode) = FPRoundingMode::from_attr(context, mode)
         {
             controls.rounding = Some(match mode {

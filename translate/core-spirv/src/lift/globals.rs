@@ -9,7 +9,7 @@ use koine_core::transforms::support::Symbols;
 use koine_core::types::{AddressSpace, Pointer};
 use koine_ir::{Attr, Context, Location, Text, Type};
 use koine_spirv::grammar::StorageClass;
-use koine_spirv::ops::{GlobalVariable, INITIAL_VALUE};
+use koine_spirv::ops::GlobalVariable;
 use koine_spirv::types as spirv;
 use rustc_hash::FxHashMap;
 use std::ops::{Index, IndexMut};
@@ -154,11 +154,6 @@ impl<'a> IndexMut<VariableId> for Globals<'a> {
     fn index_mut(&mut self, id: VariableId) -> &mut Variable<'a> {
         &mut self.variables[id.0]
     }
-}
-
-/// The constant or the symbol that `global` starts as.
-pub(super) fn initializer(global: GlobalVariable<'_>) -> Option<Attr> {
-    global.attr("initializer").or(global.attr(INITIAL_VALUE))
 }
 
 pub(super) fn pointer_of(global: GlobalVariable<'_>) -> spirv::Pointer {

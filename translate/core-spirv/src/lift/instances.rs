@@ -3,12 +3,13 @@
 use crate::lift::entry_points::Entry;
 use crate::lift::globals::Globals;
 use crate::lift::handles::{Usage, is_handle};
-use crate::lift::notes::{Notes, name_of};
+use crate::lift::names::name_of;
 use crate::lift::plan::Plan;
 use crate::lift::survey::Origin;
 use koine_core::transforms::support::Symbols;
 use koine_ir::syntax::function::signature;
 use koine_ir::{Context, Diagnostic, Op, OpId, Text, Type};
+use koine_spirv::attributes::Decorations;
 use koine_spirv::grammar::StorageClass;
 use koine_spirv::types::Pointer;
 use petgraph::graph::NodeIndex;
@@ -174,7 +175,9 @@ fn depends_on_variable(context: &Context, ty: Type) -> bool {
 
 /// glslang adds the types of the parameters to a name, as in `shade(vf3;`, and `@` to the entry point of HLSL.
 fn unmangled(function: Op<'_>) -> &str {
-    let name = Notes::of(function).name().unwrap_or(name_of(function));
+    let name = Decorations::of(function)
+        .name()
+        .unwrap_or(name_of(function));
     match name.trim_start_matches('@').split('(').next() {
         None | Some("") => name,
         Some(plain) => plain,

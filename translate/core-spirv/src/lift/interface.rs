@@ -1,7 +1,7 @@
 //! Inputs and outputs. In core each is a scalar or a vector, so blocks, arrays and matrices are taken apart.
 
 use crate::lift::globals::{Globals, VariableId, pointer_of};
-use crate::lift::notes::{Notes, given_name, name_of};
+use crate::lift::names::{given_name, name_of};
 use crate::lift::refusal::{Refusal, invalid, lacks, lacks_named};
 use crate::lift::types::{Types, constituent_count, shape_of};
 use crate::lower;
@@ -10,6 +10,7 @@ use koine_core::transforms::support::Symbols;
 use koine_core::types::{AddressSpace, Pointer, Shape, element_count};
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Location, Type};
+use koine_spirv::attributes::Decorations;
 use koine_spirv::grammar::{BuiltIn, Decoration};
 use koine_spirv::ops::GlobalVariable;
 use koine_spirv::types::{Array, Struct, constituent};
@@ -48,10 +49,10 @@ pub(super) fn take_apart(
     globals: &mut Globals<'_>,
 ) -> Node {
     let context = source.context();
-    let notes = Notes::of(*source);
+    let decorations = Decorations::of(*source);
     let ty = pointer_of(source).pointee;
     // A builtin and the members of a block have better names than one that the reader made up.
-    let name = if notes.builtin().is_some() || Struct::of(context, ty).is_some() {
+    let name = if decorations.built_in().is_some() || Struct::of(context, ty).is_some() {
         given_name(*source)
     } else {
         Some(given_name(*source).unwrap_or(name_of(*source)))
@@ -66,7 +67,7 @@ pub(super) fn take_apart(
         next_location: None,
         parts: 0,
     };
-    splitter.node(name, ty, notes, Io::NONE)
+    splitter.node(name, ty, decorations, Io::NONE)
 }
 
 /// The state of taking one variable apart.
@@ -85,17 +86,23 @@ struct Splitter<'w, 't, 's, 'g> {
 
 impl Splitter<'_, '_, '_, '_> {
     /// `outer` has what the variable and the members around this part say of it.
-    fn node(&mut self, name: Option<&str>, ty: Type, notes: Notes<'_>, outer: Io) -> Node {
-        if let Some(location) = notes.number(Decoration::Location) {
+    fn node(
+        &mut self,
+        name: Option<&str>,
+        ty: Type,
+        decorations: Decorations<'_>,
+        outer: Io,
+    ) -> Node {
+        if let Some(location) = decorations.number(Decoration::Location) {
             self.next_location = Some(location);
         }
         for foreign in [Decoration::PerPrimitiveEXT, Decoration::ExplicitInterpAMD] {
-            if notes.has(foreign) {
+            if decorations.has(foreign) {
                 return Node::Refused(lacks_named("decoration", foreign));
             }
         }
-        let io = qualified(outer, notes);
-        let node = match notes.builtin() {
+        let io = qualified(outer, decorations);
+        let node = match decorations.built_in() {
             Some(builtin) => self.builtin(name, ty, builtin, io),
             None => with_stack(|| self.located(name, ty, io)),
         };
@@ -140,13 +147,13 @@ impl Splitter<'_, '_, '_, '_> {
         let mut nodes = Vec::new();
         for index in 0..count {
             let member = Struct::of(context, ty).and_then(|found| found.member(index as usize));
-            let notes = Notes::new(
+            let decorations = Decorations::new(
                 context,
                 member.map_or(Attr::EMPTY_DICTIONARY, |member| member.decorations),
             );
-            let part_name = part_name(name, notes, index);
+            let part_name = part_name(name, decorations, index);
             let part_type = constituent(context, ty, index.into()).unwrap_or(ty);
-            nodes.push(self.node(part_name.as_deref(), part_type, notes, io));
+            nodes.push(self.node(part_name.as_deref(), part_type, decorations, io));
         }
         Ok(Node::Parts(nodes))
     }
@@ -210,11 +217,11 @@ fn leaf_shape(context: &Context, ty: Type, io: Io) -> Result<Option<Shape>, Refu
     }
 }
 
-fn part_name(whole: Option<&str>, notes: Notes<'_>, index: u32) -> Option<String> {
-    if notes.builtin().is_some() {
-        return notes.name().map(String::from);
+fn part_name(whole: Option<&str>, decorations: Decorations<'_>, index: u32) -> Option<String> {
+    if decorations.built_in().is_some() {
+        return decorations.name().map(String::from);
     }
-    Some(match (whole, notes.name()) {
+    Some(match (whole, decorations.name()) {
         (Some(whole), Some(own)) => format!("{whole}_{own}"),
         (None, Some(own)) => own.to_owned(),
         (_, None) => format!("{}_{index}", whole.unwrap_or("value")),
@@ -232,27 +239,27 @@ fn builtin_value(source: BuiltIn, io: Io, space: AddressSpace) -> Option<Builtin
     None
 }
 
-/// `io`, with what `notes` add to it.
-fn qualified(mut io: Io, notes: Notes<'_>) -> Io {
-    if let Some(component @ 1..) = notes.number(Decoration::Component) {
+/// `io`, with what `decorations` add to it.
+fn qualified(mut io: Io, decorations: Decorations<'_>) -> Io {
+    if let Some(component @ 1..) = decorations.number(Decoration::Component) {
         io.component = Some(component);
     }
-    if let Some(index) = notes.number(Decoration::Index) {
+    if let Some(index) = decorations.number(Decoration::Index) {
         io.blend_source = Some(index);
     }
-    if notes.has(Decoration::PerVertexKHR) {
+    if decorations.has(Decoration::PerVertexKHR) {
         io.interpolation = Some(Interpolation::PerVertex);
-    } else if notes.has(Decoration::Flat) {
+    } else if decorations.has(Decoration::Flat) {
         io.interpolation = Some(Interpolation::Flat);
-    } else if notes.has(Decoration::NoPerspective) {
+    } else if decorations.has(Decoration::NoPerspective) {
         io.interpolation = Some(Interpolation::Linear);
     }
-    if notes.has(Decoration::Sample) {
+    if decorations.has(Decoration::Sample) {
         io.sampling = Some(Sampling::Sample);
-    } else if notes.has(Decoration::Centroid) {
+    } else if decorations.has(Decoration::Centroid) {
         io.sampling = Some(Sampling::Centroid);
     }
-    if notes.has(Decoration::Invariant) {
+    if decorations.has(Decoration::Invariant) {
         io.invariant = Some(Invariant);
     }
     io

@@ -1,8 +1,8 @@
 //! What SPIR-V says about bytes in another way than core does.
 
-use crate::lift::notes::Notes;
 use koine_core::types::{Array, Length, Matrix};
 use koine_ir::{Context, Type};
+use koine_spirv::attributes::Decorations;
 use koine_spirv::grammar::Decoration;
 use koine_spirv::types as spirv;
 
@@ -16,7 +16,7 @@ pub(crate) struct MatrixLayout {
 }
 
 impl MatrixLayout {
-    pub(super) fn of(member: Notes<'_>) -> Option<Self> {
+    pub(super) fn of(member: Decorations<'_>) -> Option<Self> {
         let stride = member.number(Decoration::MatrixStride)?;
         Some(Self {
             is_row_major: member.has(Decoration::RowMajor),

@@ -17,7 +17,7 @@ mod instances;
 mod interface;
 mod layout;
 mod module;
-mod notes;
+mod names;
 mod opcodes;
 mod overrides;
 mod plan;

@@ -5,7 +5,6 @@ use crate::lift::entry_points;
 use crate::lift::float_modes::FloatModes;
 use crate::lift::function::{InitialValue, Workbench};
 use crate::lift::globals::Globals;
-use crate::lift::notes::Notes;
 use crate::lift::overrides::{Overrides, override_type};
 use crate::lift::plan::Plan;
 use crate::lift::refusal::{lacks, lacks_named};
@@ -19,6 +18,7 @@ use koine_ir::analysis::SymbolTable;
 use koine_ir::threads::map_with;
 use koine_ir::verify::verify;
 use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp, OpId};
+use koine_spirv::attributes::Decorations;
 use koine_spirv::grammar::{AddressingModel, Decoration};
 use koine_spirv::ops::{EntryPoint, GraphEntryPoint, SpirvModule};
 use std::sync::atomic::AtomicU32;
@@ -140,7 +140,7 @@ fn lift_module(source: SpirvModule<'_>, options: &LiftOptions) -> Result<Module,
         freeze(&mut module, &sizes)?;
     }
     let (context, body, op) = CoreModule::find_mut(&mut module)?;
-    body.set_attr(context, op, "capabilities", None);
+    body.set_attr(context, op, CoreModule::CAPABILITIES_KEY.name(), None);
     CoreModule::allow(
         context,
         body,
@@ -162,7 +162,7 @@ fn lift_overrides<'a>(
         };
         let ty = bench.types.lift(ty).map_err(|why| symbol.error(why))?;
         let initial = bench.initial_value(symbol)?;
-        let id = Notes::of(symbol).number(Decoration::SpecId);
+        let id = Decorations::of(symbol).number(Decoration::SpecId);
         builder.set_location(symbol.location());
         let op = Override::build(builder, name, ty, id, initial.constant);
         builder.body_mut().replace_inner(op, initial.body);

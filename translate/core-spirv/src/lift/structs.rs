@@ -2,11 +2,11 @@
 
 use crate::lift::buffer_types::Room;
 use crate::lift::layout::{MatrixLayout, holds_matrices};
-use crate::lift::notes::Notes;
 use crate::lift::refusal::Refusal;
 use crate::lift::types::{Types, checked};
 use koine_core::types::{Layout, NewStruct, data_size};
 use koine_ir::{Context, Text, Type};
+use koine_spirv::attributes::Decorations;
 use koine_spirv::grammar::Decoration;
 use koine_spirv::types as spirv;
 
@@ -40,7 +40,7 @@ pub(super) enum Offsets {
 struct Kept<'c> {
     index: usize,
     ty: Type,
-    notes: Notes<'c>,
+    decorations: Decorations<'c>,
     offset: Option<u32>,
 }
 
@@ -55,7 +55,7 @@ pub(super) fn lift(
     let room = types.surroundings.buffer_types.get(ty).room;
     let mut fields = Vec::new();
     for member in source.members() {
-        let is_volatile = Notes::new(context, member.decorations).has(Decoration::Volatile);
+        let is_volatile = Decorations::new(context, member.decorations).has(Decoration::Volatile);
         fields.push(Field {
             ty: member.ty,
             position: None,
@@ -75,7 +75,7 @@ pub(super) fn lift(
         let lifted = types.lift(member.ty)?;
         let mut stored = lifted;
         if offsets == Offsets::Declared
-            && let Some(mut layout) = MatrixLayout::of(member.notes)
+            && let Some(mut layout) = MatrixLayout::of(member.decorations)
         {
             let end = match kept.get(position + 1) {
                 Some(next) => next.offset,
@@ -90,7 +90,7 @@ pub(super) fn lift(
                 field.layout = Some(layout);
             }
         }
-        let name = match member.notes.name() {
+        let name = match member.decorations.name() {
             Some(name) => Text::new(context, name),
             None => Text::new(context, format!("m{}", member.index)),
         };
@@ -124,22 +124,22 @@ fn kept_members<'a>(
     let has_offsets = offsets == Offsets::Declared
         && source
             .members()
-            .all(|member| Notes::new(context, member.decorations).has(Decoration::Offset));
+            .all(|member| Decorations::new(context, member.decorations).has(Decoration::Offset));
     let mut kept = Vec::new();
     for (index, member) in source.members().enumerate() {
         if buffer_types.contains(ty) && buffer_types.get(member.ty).is_empty {
             continue;
         }
-        let notes = Notes::new(context, member.decorations);
+        let decorations = Decorations::new(context, member.decorations);
         let offset = if has_offsets {
-            notes.number(Decoration::Offset)
+            decorations.number(Decoration::Offset)
         } else {
             None
         };
         kept.push(Kept {
             index,
             ty: member.ty,
-            notes,
+            decorations,
             offset,
         });
     }

@@ -155,7 +155,7 @@ impl Survey {
 fn only_indexes(decoder: &mut Instructions<'_>, user: Op<'_>) -> bool {
     decoder
         .opcode(user)
-        .is_some_and(|opcode| is_access_chain(opcode) || is_non_semantic(opcode, user))
+        .is_some_and(|opcode| is_access_chain(opcode) || opcode.is_non_semantic())
 }
 
 /// A pointer or a handle that an instruction gives comes from where its first operand does.
@@ -184,14 +184,4 @@ pub(super) fn compares(opcode: Opcode) -> bool {
 
 pub(super) fn is_subgroup_instruction(opcode: Opcode) -> bool {
     opcode.name().starts_with("GroupNonUniform") || opcode.name().starts_with("Subgroup")
-}
-
-/// Whether a shader means the same without the instruction.
-pub(super) fn is_non_semantic(opcode: Opcode, op: Op<'_>) -> bool {
-    let set = if opcode == op::ExtInst {
-        op.attr("set").and_then(|set| set.as_str(op.context()))
-    } else {
-        opcode.import()
-    };
-    set.is_some_and(|set| set.starts_with("NonSemantic.") || set.contains("DebugInfo"))
 }

@@ -7,6 +7,10 @@ use koine_ir::{Attr, Context, Elements, IntBits, Type};
 use koine_spirv::attributes as spirv;
 use rustc_hash::FxHashMap;
 
+pub(crate) fn word(context: &Context, value: u32) -> Attr {
+    Attr::integer(context, Type::I32, value.into())
+}
+
 pub(crate) fn bits(number: Number) -> IntBits {
     IntBits::from_words([number.bits()], number.scalar().width())
 }

@@ -1,6 +1,6 @@
 //! `OpEntryPoint`, and the execution modes that an entry point and all that it calls need.
 
-use crate::lower::decorations::word;
+use crate::lower::constants::word;
 use crate::lower::function::{FloatMode, FloatModes};
 use crate::lower::io;
 use crate::lower::overrides::Overrides;

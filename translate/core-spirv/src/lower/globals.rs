@@ -1,15 +1,15 @@
 //! Variables at module scope, with their bindings.
 
-use crate::lower::decorations::Decorations;
 use crate::lower::types::Types;
 use crate::lower::{constants, io};
 use koine_core::attributes::Stage;
 use koine_core::ops::Global;
 use koine_core::types::{AddressSpace, CoreType, Texture, TextureKind};
 use koine_ir::{Attr, Builder, Context, Diagnostic, Type};
+use koine_spirv::attributes::NewDecorations;
 use koine_spirv::attributes::{ConstantValue, TypedConstant};
 use koine_spirv::grammar::Decoration;
-use koine_spirv::ops::GlobalVariable;
+use koine_spirv::ops::{GlobalVariable, INITIAL_VALUE};
 
 /// `stage` is that of an entry point that uses `global`, if any does.
 pub(super) fn lower(
@@ -18,7 +18,6 @@ pub(super) fn lower(
     global: Global<'_>,
     stage: Option<Stage>,
 ) -> Result<(), Diagnostic> {
-    let context = global.context();
     let ty = match io::sample_mask_type(global) {
         Some(words) => words,
         None => types
@@ -33,10 +32,11 @@ pub(super) fn lower(
     let mut new = builder
         .set_location(global.location())
         .start(GlobalVariable::DEF);
-    new.attr("sym_name", Attr::text(context, global.sym_name()));
-    new.attr("type", Attr::of_type(context, ty));
-    new.attr("initial_value", initial);
-    builder.insert(new.attrs(decorations.entries));
+    GlobalVariable::SYM_NAME_KEY.set_on(&mut new, global.sym_name());
+    GlobalVariable::TYPE_KEY.set_on(&mut new, ty);
+    new.attr(INITIAL_VALUE, initial);
+    decorations.add_to(&mut new);
+    builder.insert(&mut new);
     Ok(())
 }
 
@@ -64,10 +64,10 @@ fn initial_value(types: &mut Types<'_>, global: Global<'_>) -> Result<Option<Att
     ))
 }
 
-fn resource_decorations(global: Global<'_>) -> Result<Decorations<'_>, Diagnostic> {
+fn resource_decorations(global: Global<'_>) -> Result<NewDecorations<'_>, Diagnostic> {
     let pointer = global.pointer();
     let texture = texture(global.context(), pointer.pointee);
-    let mut decorations = Decorations::new(global.context());
+    let mut decorations = NewDecorations::new(global.context());
     if let Some(binding) = global.binding() {
         decorations.number(Decoration::DescriptorSet, binding.group);
         decorations.number(Decoration::Binding, binding.number);
@@ -83,15 +83,9 @@ fn resource_decorations(global: Global<'_>) -> Result<Decorations<'_>, Diagnosti
         None if pointer.space == AddressSpace::Storage => pointer.access,
         _ => return Ok(decorations),
     };
-    if !access.can_write() {
-        decorations.flag(Decoration::NonWritable);
-    }
-    if !access.can_read() {
-        decorations.flag(Decoration::NonReadable);
-    }
-    if global.coherent() {
-        decorations.flag(Decoration::Coherent);
-    }
+    decorations.flag(Decoration::NonWritable, !access.can_write());
+    decorations.flag(Decoration::NonReadable, !access.can_read());
+    decorations.flag(Decoration::Coherent, global.coherent());
     Ok(decorations)
 }
 

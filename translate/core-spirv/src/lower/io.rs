@@ -1,11 +1,11 @@
 //! The roles of inputs and outputs.
 
-use crate::lower::decorations::Decorations;
 use crate::lower::types;
 use koine_core::attributes::{BuiltinValue, Interpolation, Io, Sampling, Stage};
 use koine_core::ops::{Func, Global};
 use koine_core::types::{AddressSpace, Shape, element};
 use koine_ir::{Diagnostic, Type};
+use koine_spirv::attributes::NewDecorations;
 use koine_spirv::grammar::{BuiltIn, Decoration};
 use koine_spirv::types::Array;
 use rustc_hash::FxHashMap;
@@ -34,7 +34,7 @@ fn located_shape(global: Global<'_>) -> Option<Shape> {
 pub(super) fn decorations(
     global: Global<'_>,
     stage: Option<Stage>,
-) -> Result<Decorations<'_>, Diagnostic> {
+) -> Result<NewDecorations<'_>, Diagnostic> {
     let Some(io) = global.io() else {
         return Err(global.error("is an input or output, so it needs an `io`"));
     };
@@ -48,19 +48,13 @@ pub(super) fn decorations(
     }
 
     let space = global.pointer().space;
-    let mut decorations = Decorations::new(global.context());
+    let mut decorations = NewDecorations::new(global.context());
     if let Some(value) = io.builtin {
-        decorations.builtin(builtin(value, io, space));
+        decorations.built_in(builtin(value, io, space));
     }
-    if let Some(location) = io.location {
-        decorations.number(Decoration::Location, location);
-    }
-    if let Some(component) = io.component {
-        decorations.number(Decoration::Component, component);
-    }
-    if let Some(index) = io.blend_source {
-        decorations.number(Decoration::Index, index);
-    }
+    decorations.number(Decoration::Location, io.location);
+    decorations.number(Decoration::Component, io.component);
+    decorations.number(Decoration::Index, io.blend_source);
 
     let is_fragment_input = space == AddressSpace::In && stage == Some(Stage::Fragment);
     let is_vertex_output = space == AddressSpace::Out && stage == Some(Stage::Vertex);
@@ -74,24 +68,26 @@ pub(super) fn decorations(
         && interpolation != Some(Interpolation::PerVertex)
         && io.builtin != Some(BuiltinValue::SampleMask)
         && scalar.is_some_and(|scalar| scalar.is_integer() || scalar.width() == 64);
-    if must_be_flat || interpolation == Some(Interpolation::Flat) {
-        decorations.flag(Decoration::Flat);
-    }
-    match interpolation {
-        Some(Interpolation::Linear) => decorations.flag(Decoration::NoPerspective),
-        Some(Interpolation::PerVertex) => decorations.flag(Decoration::PerVertexKHR),
-        _ => {}
-    }
+    decorations.flag(
+        Decoration::Flat,
+        must_be_flat || interpolation == Some(Interpolation::Flat),
+    );
+    decorations.flag(
+        Decoration::NoPerspective,
+        interpolation == Some(Interpolation::Linear),
+    );
+    decorations.flag(
+        Decoration::PerVertexKHR,
+        interpolation == Some(Interpolation::PerVertex),
+    );
     if is_interpolated || io.builtin == Some(BuiltinValue::BarycentricCoord) {
-        match io.sampling {
-            Some(Sampling::Centroid) => decorations.flag(Decoration::Centroid),
-            Some(Sampling::Sample) => decorations.flag(Decoration::Sample),
-            _ => {}
-        }
+        decorations.flag(
+            Decoration::Centroid,
+            io.sampling == Some(Sampling::Centroid),
+        );
+        decorations.flag(Decoration::Sample, io.sampling == Some(Sampling::Sample));
     }
-    if io.invariant.is_some() {
-        decorations.flag(Decoration::Invariant);
-    }
+    decorations.flag(Decoration::Invariant, io.invariant.is_some());
     Ok(decorations)
 }
 

@@ -5,7 +5,6 @@
 
 mod capabilities;
 mod constants;
-mod decorations;
 mod entry_points;
 mod function;
 mod globals;

@@ -34,9 +34,9 @@ pub(super) fn lower(module: &mut Module) -> Result<(), Diagnostic> {
 
     let (context, body, old) = CoreModule::find_mut(module)?;
     let mut new = NewOp::new(context, SpirvModule::DEF, location);
-    new.attr("vce_triple", requirements.to_attr(context));
-    new.attr("addressing_model", addressing.to_attr(context));
-    new.attr("memory_model", MemoryModel::GLSL450.to_attr(context));
+    SpirvModule::ADDRESSING_MODEL_KEY.set_on(&mut new, addressing);
+    SpirvModule::MEMORY_MODEL_KEY.set_on(&mut new, MemoryModel::GLSL450);
+    SpirvModule::VCE_TRIPLE_KEY.set_on(&mut new, Some(requirements.to_attr(context)));
     let new = new.inner(inner).create(body);
     if is_top {
         module.set_top(new);

@@ -8,9 +8,9 @@ use koine_core::builtins::{Builtin, Math};
 use koine_core::ops::{Constant, CoreOp, Initializer, Override};
 use koine_core::types::Scalar;
 use koine_core::{Number, References};
-use koine_ir::{Attr, Block, Builder, Context, Diagnostic, Op, Text, Type, ValueId};
-use koine_spirv::attributes::decoration_key;
-use koine_spirv::grammar::{Decoration, Opcode, op};
+use koine_ir::{Attr, Block, Builder, Context, Diagnostic, NameStyle, Namer, Op, Text, ValueId};
+
+use koine_spirv::grammar::{Opcode, op};
 use koine_spirv::ops::{SpecConstant, SpecConstantOp};
 use rustc_hash::FxHashMap;
 
@@ -39,6 +39,10 @@ impl Overrides {
         builder: &mut Builder<'_>,
         symbols: &References<'_>,
     ) -> Result<Self, Diagnostic> {
+        let mut names = Namer::new(NameStyle::suffixed(1));
+        for name in symbols.in_order().filter_map(Op::symbol_name) {
+            names.reserve(name);
+        }
         let mut all = Self::default();
         for source in symbols.in_order().filter_map(Override::of) {
             builder.set_location(source.location());
@@ -46,7 +50,7 @@ impl Overrides {
             let reference = if let Some(id) = source.constant_id() {
                 Some(declare(builder, source, id)?)
             } else if let Some(Initializer::Computed(block)) = source.start() {
-                all.compute(builder, symbols, name, block)
+                all.compute(builder, &mut names, name, block)
             } else {
                 Some(default(source)?)
             };
@@ -79,7 +83,7 @@ impl Overrides {
     fn compute(
         &self,
         builder: &mut Builder<'_>,
-        symbols: &References<'_>,
+        names: &mut Namer<'_>,
         name: Text,
         initializer: Block<'_>,
     ) -> Option<Attr> {
@@ -87,12 +91,14 @@ impl Overrides {
         let terminator = initializer.last_op()?;
         let mut values = FxHashMap::default();
         let mut steps = Vec::new();
-        let mut number = 0;
+        // Every step gets a number, since the stem itself is taken.
+        let stem = format!("{}.step", name.as_str(context));
+        names.reserve(Text::new(context, &stem));
         for op in initializer.ops().take_while(|&op| op != terminator) {
             let reference = match self.lower_op(op, &values)? {
                 Lowering::Known(reference) => reference,
                 Lowering::Computed(step) => {
-                    let step_name = next_step_name(context, symbols, name, &mut number);
+                    let step_name = names.fresh(context, &stem);
                     steps.push((step_name, step));
                     Attr::symbol(context, step_name)
                 }
@@ -158,31 +164,12 @@ impl Overrides {
     }
 }
 
-/// The first of `owner.step$1`, `owner.step$2` and so on that comes after `number` and is no symbol of the source.
-fn next_step_name(
-    context: &Context,
-    symbols: &References<'_>,
-    owner: Text,
-    number: &mut u32,
-) -> Text {
-    loop {
-        *number += 1;
-        let name = Text::new(context, format!("{}.step${number}", owner.as_str(context)));
-        if symbols.symbol(name).is_none() {
-            return name;
-        }
-    }
-}
-
 fn declare(builder: &mut Builder<'_>, source: Override<'_>, id: u32) -> Result<Attr, Diagnostic> {
     let context = builder.context();
     let mut new = builder.start(SpecConstant::DEF);
-    new.attr("sym_name", Attr::text(context, source.sym_name()));
-    new.attr("default_value", default(source)?);
-    new.attr(
-        decoration_key(Decoration::SpecId),
-        Attr::integer(context, Type::I64, id.into()),
-    );
+    SpecConstant::SYM_NAME_KEY.set_on(&mut new, source.sym_name());
+    SpecConstant::DEFAULT_VALUE_KEY.set_on(&mut new, default(source)?);
+    SpecConstant::set_spec_id(&mut new, id);
     builder.insert(&mut new);
     Ok(Attr::symbol(context, source.sym_name()))
 }

@@ -3,7 +3,7 @@
 //! Vulkan wants offsets and strides on what a buffer holds, and forbids them elsewhere. So an array or a
 //! struct has two types. Values have the plain one.
 
-use crate::lower::decorations::{Decorations, word};
+use crate::lower::constants::word;
 use crate::lower::image::image;
 use crate::lower::overrides::Overrides;
 use koine_core::types::{
@@ -12,6 +12,7 @@ use koine_core::types::{
 };
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Signedness, Text, Type};
+use koine_spirv::attributes::NewDecorations;
 use koine_spirv::grammar::{Decoration, StorageClass, op};
 use koine_spirv::types as spirv;
 use rustc_hash::FxHashMap;
@@ -235,24 +236,24 @@ impl<'a> Types<'a> {
         let context = self.context;
         let mut members = Vec::new();
         for member in found.members() {
-            let mut decorations = Decorations::new(context);
+            let mut decorations = NewDecorations::new(context);
             decorations.name(member.name);
             let ty = if placement == Placement::Plain {
                 self.lower(member.ty)?
             } else {
                 decorations.number(Decoration::Offset, member.offset);
                 if let Some(matrix) = innermost_matrix(context, member.ty) {
-                    decorations.flag(Decoration::ColMajor);
+                    decorations.flag(Decoration::ColMajor, true);
                     decorations.number(Decoration::MatrixStride, matrix.column_stride());
                 }
-                if let Placement::Address { is_coherent: true } = placement {
-                    decorations.flag(Decoration::Coherent);
+                if let Placement::Address { is_coherent } = placement {
+                    decorations.flag(Decoration::Coherent, is_coherent);
                 }
                 self.part_in_layout(member.ty, member.offset)?
             };
             members.push(spirv::Member {
                 ty,
-                decorations: decorations.dictionary(),
+                decorations: decorations.to_dictionary(),
             });
         }
         let is_block = match placement {
@@ -260,12 +261,10 @@ impl<'a> Types<'a> {
             Placement::Buffer => self.is_block(found),
             Placement::Address { .. } => true,
         };
-        let mut decorations = Decorations::new(context);
+        let mut decorations = NewDecorations::new(context);
         decorations.name(found.name());
-        if is_block {
-            decorations.flag(Decoration::Block);
-        }
-        Ok(structure(context, &members, decorations.dictionary()))
+        decorations.flag(Decoration::Block, is_block);
+        Ok(structure(context, &members, decorations.to_dictionary()))
     }
 }
 

@@ -16,7 +16,7 @@ mod signature;
 mod values;
 
 use crate::lift::entry_points::Entry;
-use crate::lift::globals::{Global, initializer, pointer_of};
+use crate::lift::globals::{Global, pointer_of};
 use crate::lift::instances::Instance;
 use crate::lift::surroundings::Surroundings;
 use crate::lift::types::Types;
@@ -102,7 +102,7 @@ impl<'a> Workbench<'a> {
         values.restart(0);
         let mut out = Emitter::for_initializer(builder, &mut self.types, symbol);
         let data = if let Some(global) = GlobalVariable::of(symbol)
-            && let Some(start) = initializer(global)
+            && let Some(start) = global.initial_reference()
         {
             symbols::constant(&mut out, values, start, pointer_of(global).pointee)?
         } else {
@@ -141,7 +141,7 @@ fn start_outputs(
             continue;
         };
         let ty = pointer_of(source).pointee;
-        let start = match initializer(source) {
+        let start = match source.initial_reference() {
             Some(start) => Some(symbols::constant(out, values, start, ty)?),
             None => None,
         };

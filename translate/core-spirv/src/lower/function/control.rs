@@ -5,7 +5,7 @@
 use super::emit::{Emitter, Ids};
 use super::walk::Walk;
 use crate::lower::constants;
-use crate::lower::decorations::word;
+use crate::lower::constants::word;
 use koine_core::attributes::Unroll;
 use koine_core::ops::{BreakIf, If, Loop, Switch, exit_target};
 use koine_ir::limits::with_stack;
@@ -166,10 +166,8 @@ pub(super) fn lower_if<'a>(walk: &mut Walk<'a, '_>, source: If<'a>) -> Result<()
         }
     };
     let mut branch = out.builder.start(spirv::BranchConditional::DEF);
-    branch.operand(condition).attr(
-        "operandSegmentSizes",
-        Attr::i32_array(out.context, [1, 0, 0]),
-    );
+    // Neither target has arguments.
+    branch.operand(condition).operands([]).operands([]);
     branch.successors([then, otherwise]);
     Merges::Selection {
         merge,
@@ -202,10 +200,8 @@ pub(super) fn lower_switch<'a>(
     }
     let merge = walk.constructs.open_selection(out, *source)?;
     let mut branch = out.builder.start(spirv::Switch::DEF);
-    branch.operand(selector).attr(
-        "operandSegmentSizes",
-        Attr::i32_array(out.context, [1, 0, 0]),
-    );
+    // The default has no arguments.
+    branch.operand(selector).operands([]);
     branch.successor(targets[source.default_case() as usize]);
     spirv::Switch::add_cases(&mut branch, out.type_of(selector), &cases);
     Merges::Selection {

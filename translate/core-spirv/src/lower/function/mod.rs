@@ -25,10 +25,10 @@ use emit::Emitter;
 use koine_core::References;
 use koine_core::ops::Func;
 use koine_core::types::{AddressSpace, Pointer};
-use koine_ir::syntax::function;
 use koine_ir::{Attr, BlockId, Body, Builder, Context, Diagnostic, InsertPoint, NewOp, Op, Type};
 use koine_spirv::grammar::{Decoration, FunctionControl};
 use koine_spirv::instruction::Instructions;
+use koine_spirv::ops as spirv;
 use walk::Walk;
 
 const PARAMETER_LIMIT: usize = 255;
@@ -76,14 +76,11 @@ impl<'a> Workbench<'a> {
         let float_modes =
             Walk::new(out, source, self.symbols, self.overrides, entry).lower_body()?;
 
-        let mut op = NewOp::new(context, koine_spirv::ops::Func::DEF, source.location());
-        op.attr(
-            function::NAME.name(),
-            Attr::text(context, source.sym_name()),
-        );
-        op.attr(function::TYPE.name(), Attr::of_type(context, ty));
-        op.attr("function_control", FunctionControl::None.to_attr(context));
-        op.attr(function::ARGUMENT_ATTRS.name(), aliasing(source));
+        let mut op = NewOp::new(context, spirv::Func::DEF, source.location());
+        spirv::Func::SYM_NAME_KEY.set_on(&mut op, source.sym_name());
+        spirv::Func::FUNCTION_TYPE_KEY.set_on(&mut op, ty);
+        spirv::Func::FUNCTION_CONTROL_KEY.set_on(&mut op, FunctionControl::None);
+        spirv::Func::ARG_ATTRS_KEY.set_on(&mut op, aliasing(source));
         op.inner(body);
         Ok(LoweredFunction { op, float_modes })
     }
@@ -139,7 +136,7 @@ fn aliasing(function: Func<'_>) -> Option<Attr> {
         if may_alias {
             attrs[index] = Attr::EMPTY_DICTIONARY.with_entry(
                 context,
-                "spirv.decoration",
+                spirv::PARAMETER_DECORATION,
                 Some(Decoration::Aliased.to_attr(context)),
             );
             has_aliases = true;

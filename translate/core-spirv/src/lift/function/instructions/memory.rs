@@ -8,13 +8,13 @@ use crate::lift::function::values::paths::{Index, Path};
 use crate::lift::function::values::{self, Item, Values};
 use crate::lift::globals::Global;
 use crate::lift::handles::is_handle;
-use crate::lift::notes::Notes;
 use crate::lift::refusal::{Feature, lacks};
 use crate::lift::types::as_address;
 use koine_core::builtins::{Interpolate, Resource};
 use koine_core::types::Scalar;
 use koine_ir::limits::DATA_DEPTH;
 use koine_ir::{Diagnostic, Type, ValueId};
+use koine_spirv::attributes::Decorations;
 use koine_spirv::grammar::{Decoration, MemoryAccess, glsl};
 use koine_spirv::ops::AddressOf;
 use koine_spirv::types::Pointer;
@@ -40,7 +40,8 @@ pub(super) fn address_of<'a>(
     let root = match out.globals()?.lifted(name) {
         Some(&Ok(Global::Whole(variable, usage))) => {
             // Where only some members are volatile, the route to each tells.
-            is_volatile = usage.is_volatile && Notes::of(declaration()).has(Decoration::Volatile);
+            is_volatile =
+                usage.is_volatile && Decorations::of(declaration()).has(Decoration::Volatile);
             Root::Global(variable)
         }
         Some(Ok(Global::Interface(node))) => Root::Interface(node),
@@ -98,7 +99,7 @@ pub(super) fn pointer_access_chain(
     let Some(pointer) = as_address(out.context, inst.typed(out, 0)?.ty) else {
         return Err(out.error(lacks(Feature::VariablePointers)));
     };
-    let stride = Notes::new(out.context, pointer.decorations).number(Decoration::ArrayStride);
+    let stride = Decorations::new(out.context, pointer.decorations).number(Decoration::ArrayStride);
     let stride = out.expect(stride, "the type of its pointer has no `ArrayStride`")?;
     let base = inst.lvalue(out, 0)?;
     let is_volatile = base.is_reached_through_volatile(out)?;

@@ -15,6 +15,7 @@ use koine_spirv::grammar::{Kind, Opcode};
 use koine_spirv::instruction::Operand;
 use koine_spirv::ops::{
     Constant, SpecConstant, SpecConstantComposite, SpecConstantOp, SpecConstantReplicate,
+    symbol_type,
 };
 
 /// What a reference stands for, and its type in the source.
@@ -84,7 +85,7 @@ pub(super) fn symbol(
             ty,
         });
     }
-    let ty = declared_type(symbol);
+    let ty = symbol_type(symbol).unwrap_or(Type::NONE);
     if let Some(&data) = values.symbols.get(&name) {
         return Ok(Referent { data, ty });
     }
@@ -100,21 +101,6 @@ pub(super) fn symbol(
     out.builder.at(here);
     values.symbols.insert(name, data);
     Ok(Referent { data, ty })
-}
-
-/// The type of a symbol that is no override. It is `none` for one that [`evaluate`] refuses.
-fn declared_type(symbol: Op<'_>) -> Type {
-    if let Some(constant) = Constant::stood_for_by(symbol) {
-        constant.ty
-    } else if let Some(composite) = SpecConstantComposite::of(symbol) {
-        composite.r#type()
-    } else if let Some(replicated) = SpecConstantReplicate::of(symbol) {
-        replicated.r#type()
-    } else if let Some(expression) = SpecConstantOp::of(symbol) {
-        expression.r#type()
-    } else {
-        Type::NONE
-    }
 }
 
 /// Builds the value of `symbol`, or the default of a plain spec constant.
