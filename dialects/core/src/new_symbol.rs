@@ -69,12 +69,6 @@ impl<'c> NewFunction<'c> {
         self
     }
 
-    /// Sets a property or an attribute by its key.
-    pub fn set<T: Property>(&mut self, key: Key<T>, value: T::Value) -> &mut Self {
-        key.set_on(&mut self.op, value);
-        self
-    }
-
     /// Sets any other property or attribute.
     pub fn attr(&mut self, name: &str, value: impl Into<Option<Attr>>) -> &mut Self {
         self.op.attr(name, value);

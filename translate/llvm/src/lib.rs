@@ -15,6 +15,7 @@
 
 mod lower;
 mod parse;
+mod shape;
 mod tree;
 mod types;
 
@@ -107,12 +108,13 @@ pub fn is_llvm_ir(text: &str) -> bool {
         "define ",
         "declare ",
     ];
-    let opens = |line: &str| OPENINGS.iter().any(|opening| line.starts_with(opening));
-    let mut lines = text
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .map(str::trim_start);
-    lines
-        .find(|line| opens(line) || !line.is_empty() && !line.starts_with(';'))
-        .is_some_and(opens)
+    for line in text.lines().map(str::trim_start) {
+        if OPENINGS.iter().any(|opening| line.starts_with(opening)) {
+            return true;
+        }
+        if !line.is_empty() && !line.starts_with(';') {
+            return false;
+        }
+    }
+    false
 }

@@ -14,10 +14,9 @@ pub(crate) enum Name {
 
 impl Name {
     pub(crate) fn given(self, context: &Context) -> Option<&str> {
-        if let Self::Given(text) = self {
-            Some(text.as_str(context))
-        } else {
-            None
+        match self {
+            Self::Given(text) => Some(text.as_str(context)),
+            _ => None,
         }
     }
 
@@ -45,16 +44,29 @@ pub(crate) struct Unit {
     /// In the order that they are defined.
     pub(crate) order: Vec<GlobalId>,
     /// The tuples, by what follows their `!`.
-    pub(crate) metadata: FxHashMap<Text, (Vec<Metadata>, Location)>,
+    pub(crate) metadata: FxHashMap<Text, NamedTuple>,
+}
+
+/// `!name = !{...}`
+#[derive(Debug)]
+pub(crate) struct NamedTuple {
+    pub(crate) items: Vec<Metadata>,
+    pub(crate) location: Location,
+}
+
+/// `!name !node`, on a function or an instruction.
+#[derive(Debug)]
+pub(crate) struct Attachment {
+    pub(crate) name: Text,
+    pub(crate) node: Metadata,
 }
 
 impl Unit {
     /// What `id` is an alias of, or else `id`.
     pub(crate) fn resolved(&self, id: GlobalId) -> GlobalId {
-        if let GlobalKind::Alias(target) = self.globals[id.0].kind {
-            target
-        } else {
-            id
+        match self.globals[id.0].kind {
+            GlobalKind::Alias(target) => target,
+            _ => id,
         }
     }
 
@@ -62,7 +74,7 @@ impl Unit {
     pub(crate) fn items<'u>(&'u self, node: &'u Metadata) -> &'u [Metadata] {
         match node {
             Metadata::Tuple(items) => items,
-            Metadata::Reference(name) => self.metadata.get(name).map_or(&[], |(items, _)| items),
+            Metadata::Reference(name) => self.metadata.get(name).map_or(&[], |tuple| &tuple.items),
             _ => &[],
         }
     }
@@ -102,10 +114,20 @@ pub(crate) struct Function {
     pub(crate) is_variadic: bool,
     pub(crate) result: Ty,
     pub(crate) parameters: Vec<Parameter>,
-    pub(crate) attachments: Vec<(Text, Metadata)>,
+    pub(crate) attachments: Vec<Attachment>,
     /// None in a declaration.
     pub(crate) blocks: Vec<Block>,
     pub(crate) names: Vec<Name>,
+}
+
+impl Function {
+    pub(crate) fn is_defined(&self) -> bool {
+        !self.blocks.is_empty()
+    }
+
+    pub(crate) fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.blocks.iter().flat_map(|block| &block.instructions)
+    }
 }
 
 #[derive(Debug)]
@@ -124,6 +146,26 @@ pub(crate) struct Parameter {
 pub(crate) struct Block {
     pub(crate) label: Local,
     pub(crate) instructions: Vec<Instruction>,
+}
+
+impl Block {
+    /// The phis that it starts with.
+    pub(crate) fn phis(&self) -> &[Instruction] {
+        let phis = self
+            .instructions
+            .iter()
+            .take_while(|instruction| instruction.kind == Kind::Phi);
+        &self.instructions[..phis.count()]
+    }
+
+    /// What stands between those and the terminator.
+    pub(crate) fn body(&self) -> &[Instruction] {
+        &self.instructions[self.phis().len()..self.instructions.len() - 1]
+    }
+
+    pub(crate) fn terminator(&self) -> &Instruction {
+        self.instructions.last().expect("a block has a terminator")
+    }
 }
 
 /// An instruction or a constant expression. The grammar sees to it that it has the parts that its kind needs.
@@ -273,10 +315,9 @@ pub(crate) struct Operand {
 impl Operand {
     /// The bits of a scalar constant.
     pub(crate) fn bits(&self) -> Option<u64> {
-        if let Value::Splat(bits) = self.value {
-            Some(bits)
-        } else {
-            None
+        match self.value {
+            Value::Splat(bits) => Some(bits),
+            _ => None,
         }
     }
 }
@@ -288,7 +329,10 @@ pub(crate) enum Value {
     /// A number, with these bits in every lane.
     Splat(u64),
     /// The low and the high bits of an integer of over 64, in every lane.
-    Wide([u64; 2]),
+    Wide {
+        low: u64,
+        high: u64,
+    },
     /// Zeros, of any type but a number.
     Null,
     /// `undef` or `poison`.
@@ -309,14 +353,4 @@ pub(crate) enum Metadata {
     Number(u32),
     Global(GlobalId),
     Other,
-}
-
-impl Metadata {
-    pub(crate) fn number(&self) -> Option<u32> {
-        if let Self::Number(number) = *self {
-            Some(number)
-        } else {
-            None
-        }
-    }
 }

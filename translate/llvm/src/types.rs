@@ -1,8 +1,8 @@
 //! LLVM's types, and their layout in memory, which is that of OpenCL C.
 
+use crate::shape::Shape;
 use indexmap::IndexMap;
 use koine_spirv::grammar::StorageClass;
-use std::fmt;
 
 /// How deeply types and brackets may nest. It is SPIR-V's limit for structs.
 pub(crate) const DEPTH: u32 = 255;
@@ -15,130 +15,6 @@ pub(crate) const MOST_LANES: u32 = 1024;
 
 /// SPIR-V's limit on the members of a struct.
 const MEMBERS: usize = 16_383;
-
-/// A number, with its width in bits. An integer has 1 to 64.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Scalar {
-    Int(u32),
-    Float(u32),
-}
-
-/// A scalar, which has one lane, or a vector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Shape {
-    pub(crate) scalar: Scalar,
-    pub(crate) lanes: u32,
-}
-
-impl Shape {
-    pub(crate) const BOOL: Self = Self::int(1);
-    pub(crate) const BYTE: Self = Self::int(8);
-    pub(crate) const WORD: Self = Self::int(32);
-    pub(crate) const HALF: Self = Self::float(16);
-    /// The lengths that SPIR-V has.
-    pub(crate) const LANES: [u32; 6] = [1, 2, 3, 4, 8, 16];
-
-    pub(crate) const fn int(width: u32) -> Self {
-        Self {
-            scalar: Scalar::Int(width),
-            lanes: 1,
-        }
-    }
-
-    pub(crate) const fn float(width: u32) -> Self {
-        Self {
-            scalar: Scalar::Float(width),
-            lanes: 1,
-        }
-    }
-
-    pub(crate) const fn times(self, lanes: u32) -> Self {
-        Self { lanes, ..self }
-    }
-
-    pub(crate) fn lane(self) -> Self {
-        self.times(1)
-    }
-
-    /// The scalars and vectors of SPIR-V that hold its lanes, longest first. Each starts at a multiple of its length.
-    pub(crate) fn pieces(self) -> Vec<Self> {
-        if Self::LANES.contains(&self.lanes) {
-            vec![self]
-        } else {
-            self.pieces_of_exact_size()
-        }
-    }
-
-    /// The same without a vector of three lanes, which takes the room of four in memory.
-    pub(crate) fn pieces_of_exact_size(self) -> Vec<Self> {
-        let mut pieces = Vec::new();
-        let mut left = self.lanes;
-        while left != 0 {
-            let lanes = 1 << left.min(16).ilog2();
-            pieces.push(self.times(lanes));
-            left -= lanes;
-        }
-        pieces
-    }
-
-    /// Integers of `width` bits, in as many lanes.
-    pub(crate) fn ints(self, width: u32) -> Self {
-        Self::int(width).times(self.lanes)
-    }
-
-    pub(crate) fn bools(self) -> Self {
-        self.ints(1)
-    }
-
-    pub(crate) fn width(self) -> u32 {
-        let (Scalar::Int(width) | Scalar::Float(width)) = self.scalar;
-        width
-    }
-
-    /// The bits of all its lanes.
-    pub(crate) fn bits(self) -> u32 {
-        self.width() * self.lanes
-    }
-
-    /// A lane with every bit set.
-    pub(crate) fn mask(self) -> u64 {
-        u64::MAX >> (64 - self.width())
-    }
-
-    /// The number that the bits of a lane stand for, as a signed integer.
-    pub(crate) fn signed(self, bits: u64) -> i64 {
-        (bits << (64 - self.width())).cast_signed() >> (64 - self.width())
-    }
-
-    pub(crate) fn is_float(self) -> bool {
-        matches!(self.scalar, Scalar::Float(_))
-    }
-
-    pub(crate) fn is_bool(self) -> bool {
-        self.width() == 1
-    }
-
-    /// The narrowest width that SPIR-V computes in and that holds a lane.
-    pub(crate) fn native_width(self) -> u32 {
-        self.width().next_power_of_two().max(8)
-    }
-
-    pub(crate) fn is_native(self) -> bool {
-        self.width() == self.native_width()
-    }
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.scalar {
-            _ if self.lanes != 1 => write!(f, "<{} x {}>", self.lanes, self.lane()),
-            Scalar::Int(width) => write!(f, "i{width}"),
-            Scalar::Float(16) => f.write_str("half"),
-            Scalar::Float(32) => f.write_str("float"),
-            Scalar::Float(_) => f.write_str("double"),
-        }
-    }
-}
 
 /// Structs with the same members are the same type, whatever their names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -164,10 +40,9 @@ impl Ty {
 
     /// The shape of a scalar, or of a vector of any length.
     pub(crate) fn whole_shape(self) -> Option<Shape> {
-        if let Self::Number(shape) | Self::Split(shape) = self {
-            Some(shape)
-        } else {
-            None
+        match self {
+            Self::Number(shape) | Self::Split(shape) => Some(shape),
+            _ => None,
         }
     }
 
@@ -176,10 +51,9 @@ impl Ty {
     }
 
     pub(crate) fn shape(self) -> Option<Shape> {
-        if let Self::Number(shape) = self {
-            Some(shape)
-        } else {
-            None
+        match self {
+            Self::Number(shape) => Some(shape),
+            _ => None,
         }
     }
 
@@ -238,12 +112,67 @@ pub(crate) struct Layout {
     weight: u32,
 }
 
+impl Layout {
+    const EMPTY: Self = Self {
+        size: 0,
+        align: 1,
+        is_exact: true,
+        has_split_vector: false,
+        has_null: true,
+        depth: 1,
+        weight: 1,
+    };
+
+    /// That of a scalar, a vector or a pointer, which is aligned to its size.
+    fn plain(size: u32, is_exact: bool) -> Self {
+        Self {
+            size: size.into(),
+            align: size.max(1).into(),
+            is_exact,
+            depth: 0,
+            ..Self::EMPTY
+        }
+    }
+
+    /// Adds `count` of `part` at the end, and returns their offset. `None` if the size overflows.
+    fn append(&mut self, part: Self, count: u32) -> Option<u64> {
+        let offset = self.size.checked_next_multiple_of(part.align)?;
+        self.size = offset.checked_add(part.size.checked_mul(count.into())?)?;
+        self.align = self.align.max(part.align);
+        self.is_exact &= part.is_exact && count != 0;
+        self.has_split_vector |= part.has_split_vector;
+        self.has_null &= part.has_null;
+        self.depth = self.depth.max(part.depth + 1);
+        self.weight = self.weight.saturating_add(part.weight);
+        Some(offset)
+    }
+}
+
+/// How a type that has a definition lies in memory.
+#[derive(Debug)]
+struct LaidOut {
+    layout: Layout,
+    /// Those of the members of a struct.
+    offsets: Vec<u64>,
+}
+
+/// A member of a struct.
+pub(crate) struct Member {
+    pub(crate) ty: Ty,
+    pub(crate) offset: u64,
+}
+
+/// What an array or a vector holds.
+pub(crate) struct Elements {
+    pub(crate) ty: Ty,
+    length: u32,
+}
+
 #[derive(Debug)]
 pub(crate) struct Types {
     /// The integer that is as wide as a pointer.
     pub(crate) size: Shape,
-    /// Each with the offsets of its members.
-    defined: IndexMap<Definition, (Layout, Vec<u64>)>,
+    defined: IndexMap<Definition, LaidOut>,
 }
 
 impl Types {
@@ -258,72 +187,54 @@ impl Types {
         if let Some(position) = self.defined.get_index_of(&definition) {
             return Ok(Ty::Defined(position as u32));
         }
-        let (layout, offsets) = self
+        let laid_out = self
             .lay_out(&definition)
             .ok_or("this type is too large for the address space")?;
-        if layout.depth > DEPTH {
+        if laid_out.layout.depth > DEPTH {
             return Err(format!("types nest more than {DEPTH} deep here"));
         }
-        if layout.weight > WEIGHT {
+        if laid_out.layout.weight > WEIGHT {
             return Err(format!("this type expands to more than {WEIGHT} types"));
         }
-        if offsets.len() > MEMBERS {
+        if laid_out.offsets.len() > MEMBERS {
             return Err(format!(
                 "a struct of SPIR-V can have only {MEMBERS} members"
             ));
         }
-        Ok(Ty::Defined(
-            self.defined.insert_full(definition, (layout, offsets)).0 as u32,
-        ))
+        let (position, _) = self.defined.insert_full(definition, laid_out);
+        Ok(Ty::Defined(position as u32))
     }
 
-    fn lay_out(&self, definition: &Definition) -> Option<(Layout, Vec<u64>)> {
-        let mut whole = Layout {
-            size: 0,
-            align: 1,
-            is_exact: true,
-            has_split_vector: false,
-            has_null: true,
-            depth: 1,
-            weight: 1,
-        };
+    fn lay_out(&self, definition: &Definition) -> Option<LaidOut> {
+        let mut layout = Layout::EMPTY;
         let mut offsets = Vec::new();
-        let mut add = |ty: Ty, count: u32, is_packed: bool| {
-            let part = self.layout(ty);
-            let align = if is_packed { 1 } else { part.align };
-            let offset = whole.size.checked_next_multiple_of(align)?;
-            whole = Layout {
-                size: offset.checked_add(part.size.checked_mul(count.into())?)?,
-                align: whole.align.max(align),
-                is_exact: whole.is_exact && part.is_exact && count != 0,
-                has_split_vector: whole.has_split_vector || part.has_split_vector,
-                has_null: whole.has_null && part.has_null,
-                depth: whole.depth.max(part.depth + 1),
-                weight: whole.weight.saturating_add(part.weight),
-            };
-            Some(offset)
-        };
         match definition {
             Definition::Array { element, length } => {
-                add(*element, *length, false)?;
+                layout.append(self.layout(*element), *length)?;
             }
             Definition::Struct { members, is_packed } => {
-                offsets = members
-                    .iter()
-                    .map(|&member| add(member, 1, *is_packed))
-                    .collect::<Option<_>>()?
+                for &member in members {
+                    let mut part = self.layout(member);
+                    if *is_packed {
+                        part.align = 1;
+                    }
+                    offsets.push(layout.append(part, 1)?);
+                }
             }
             Definition::Handle { name, .. } => {
-                add(Ty::Number(self.size), 1, false)?;
-                whole.has_null = matches!(
+                layout.append(self.layout(Ty::Number(self.size)), 1)?;
+                layout.has_null = matches!(
                     name.as_str(),
                     "Event" | "DeviceEvent" | "Queue" | "ReserveId"
                 );
             }
-            Definition::WideInt { .. } | Definition::Unsupported(_) => whole.is_exact = false,
+            Definition::WideInt { .. } | Definition::Unsupported(_) => layout.is_exact = false,
         }
-        whole.size = whole.size.checked_next_multiple_of(whole.align)?;
-        (whole.size <= self.size.mask() / 2).then_some((whole, offsets))
+        layout.size = layout.size.checked_next_multiple_of(layout.align)?;
+        if layout.size > self.size.mask() / 2 {
+            return None;
+        }
+        Some(LaidOut { layout, offsets })
     }
 
     pub(crate) fn definition(&self, ty: Ty) -> Option<&Definition> {
@@ -335,61 +246,67 @@ impl Types {
             .map(|(definition, _)| definition)
     }
 
-    pub(crate) fn layout(&self, ty: Ty) -> Layout {
-        let plain = |size: u32, is_exact| Layout {
-            size: size.into(),
-            align: size.max(1).into(),
-            is_exact,
-            has_split_vector: ty.is_split(),
-            has_null: true,
-            depth: 0,
-            weight: 1,
-        };
-        match ty {
-            Ty::Void => plain(0, false),
-            // LLVM packs the lanes of a vector bit to bit.
-            Ty::Number(shape) => plain(
-                shape.bits().div_ceil(8).next_power_of_two(),
-                shape.lanes == 1 || shape.is_native(),
-            ),
-            Ty::Split(shape) => plain(shape.bits().div_ceil(8).next_power_of_two(), false),
-            Ty::Pointer(_) => self.layout(Ty::Number(self.size)),
-            Ty::Defined(position) => self.defined[position as usize].0,
+    /// The width and the lanes of integers of over 64 bits.
+    pub(crate) fn wide_shape(&self, ty: Ty) -> Option<Shape> {
+        match *self.definition(ty)? {
+            Definition::WideInt { width, lanes } => Some(Shape::int(width).times(lanes)),
+            _ => None,
         }
     }
 
-    /// The type and offset of member `index` of a struct.
-    pub(crate) fn member(&self, ty: Ty, index: u64) -> Option<(Ty, u64)> {
-        let (Ty::Defined(position), Definition::Struct { members, .. }) =
-            (ty, self.definition(ty)?)
+    pub(crate) fn layout(&self, ty: Ty) -> Layout {
+        match ty {
+            Ty::Void => Layout::plain(0, false),
+            Ty::Number(shape) => {
+                Layout::plain(bytes_of(shape), shape.lanes == 1 || shape.is_native())
+            }
+            Ty::Split(shape) => Layout {
+                has_split_vector: true,
+                ..Layout::plain(bytes_of(shape), false)
+            },
+            Ty::Pointer(_) => self.layout(Ty::Number(self.size)),
+            Ty::Defined(position) => self.defined[position as usize].layout,
+        }
+    }
+
+    /// Member `index` of a struct.
+    pub(crate) fn member(&self, ty: Ty, index: u64) -> Option<Member> {
+        let Ty::Defined(position) = ty else {
+            return None;
+        };
+        let (Definition::Struct { members, .. }, laid_out) =
+            self.defined.get_index(position as usize)?
         else {
             return None;
         };
         let index = usize::try_from(index).ok()?;
-        Some((
-            *members.get(index)?,
-            self.defined[position as usize].1[index],
-        ))
+        Some(Member {
+            ty: *members.get(index)?,
+            offset: laid_out.offsets[index],
+        })
     }
 
-    /// The element type and length of an array or a vector.
-    pub(crate) fn elements(&self, ty: Ty) -> Option<(Ty, u32)> {
+    pub(crate) fn elements(&self, ty: Ty) -> Option<Elements> {
         match (ty, self.definition(ty)) {
-            (Ty::Number(shape) | Ty::Split(shape), _) if shape.lanes != 1 => {
-                Some((Ty::Number(shape.lane()), shape.lanes))
-            }
-            (_, Some(&Definition::Array { element, length })) => Some((element, length)),
+            (Ty::Number(shape) | Ty::Split(shape), _) if shape.lanes != 1 => Some(Elements {
+                ty: Ty::Number(shape.lane()),
+                length: shape.lanes,
+            }),
+            (_, Some(&Definition::Array { element, length })) => Some(Elements {
+                ty: element,
+                length,
+            }),
             _ => None,
         }
     }
 
     /// The type of part `index` of a struct, an array or a vector, if it has so many.
     pub(crate) fn part(&self, ty: Ty, index: u64) -> Option<Ty> {
-        let element = self
-            .elements(ty)
-            .filter(|&(_, length)| index < length.into())
-            .map(|(element, _)| element);
-        element.or_else(|| Some(self.member(ty, index)?.0))
+        match self.elements(ty) {
+            Some(elements) if index < elements.length.into() => Some(elements.ty),
+            Some(_) => None,
+            None => Some(self.member(ty, index)?.ty),
+        }
     }
 
     /// `ty` for a message.
@@ -413,4 +330,9 @@ impl Types {
             (_, None) => "`void`".into(),
         }
     }
+}
+
+/// LLVM packs the lanes of a vector bit to bit, and rounds the size up to a power of two.
+fn bytes_of(shape: Shape) -> u32 {
+    shape.bits().div_ceil(8).next_power_of_two()
 }

@@ -100,6 +100,35 @@ impl<'c> Instructions<'c> {
         Some(builder.insert(&mut op))
     }
 
+    /// The op for an instruction that defines a symbol outside functions, such as `OpConstantSampler`, as yet
+    /// without a name. `None` if the grammar does not allow these operands, or the opcode is no declaration.
+    pub fn declaration(
+        &mut self,
+        opcode: Opcode,
+        result_type: Type,
+        operands: &[Operand],
+        location: Location,
+    ) -> Option<NewOp<'c>> {
+        let entry = Entry::derived(opcode)?;
+        let instruction = NewInstruction {
+            opcode,
+            result_type: None,
+            operands,
+            has_regular_type: true,
+            keeps_void_result: false,
+        };
+        if !entry.form.layout.is_declaration()
+            || operands.iter().any(|operand| operand.as_value().is_some())
+        {
+            return None;
+        }
+        let mut op = self.start(&instruction, location, &mut |_, _| {
+            unreachable!("a declaration keeps its references")
+        })?;
+        crate::form::RESULT_TYPE.set_on(&mut op, Some(result_type));
+        Some(op)
+    }
+
     /// The opcode of the instruction that `op` stands for, if it stands for one.
     #[inline]
     pub fn opcode(&self, op: Op<'_>) -> Option<Opcode> {
@@ -175,4 +204,13 @@ impl<'c> Instructions<'c> {
         }
         None
     }
+}
+
+/// Whether a module means the same without `op`, which stands for an `opcode`. For `OpExtInst` its set decides.
+pub fn is_non_semantic(opcode: Opcode, op: Op<'_>) -> bool {
+    if opcode != crate::grammar::op::ExtInst {
+        return opcode.is_non_semantic();
+    }
+    let set = op.attr("set").and_then(|set| set.as_str(op.context()));
+    set.is_some_and(|set| set.starts_with("NonSemantic.") || set.contains("DebugInfo"))
 }

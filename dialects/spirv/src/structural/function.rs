@@ -15,7 +15,7 @@ pub const PARAMETER_DECORATION: &str = "spirv.decoration";
 
 /// On a parameter: a dictionary of any decorations and names. MLIR refuses a key of the spirv
 /// dialect that it does not know, but keeps one of another.
-pub(crate) const PARAMETER_DECORATIONS: &str = "koine.decorations";
+pub const PARAMETER_DECORATIONS: &str = "koine.decorations";
 
 /// On a function: how many of its last parameters have no `OpFunctionParameter`. `spirv-val` allows that.
 pub(crate) const OMITTED_PARAMETERS: &str = "omitted_parameters";

@@ -19,7 +19,7 @@ pub use annotation::Decorate;
 pub use branch::{Branch, BranchConditional};
 pub use constant::{Constant, ConstantNull, ConstantReplicate, Undef};
 pub use entry_point::{ENTRY_NAME, EntryPoint, ExecutionMode, ExecutionModeId};
-pub use function::{Func, PARAMETER_DECORATION};
+pub use function::{Func, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
 pub use global::{AddressOf, GlobalVariable, INITIAL_VALUE, IdOf, ReferenceOf, symbol_type};
 pub use graph::{Graph, GraphConstant, GraphEntryPoint, GraphOutputs};
 pub use merges::{CONTROL_PARAMETERS, Merges};
@@ -33,7 +33,7 @@ pub use switch::Switch;
 
 pub(crate) use branch::DIRECT;
 pub(crate) use debug_attrs::has_only_debug_attrs;
-pub(crate) use function::{OMITTED_PARAMETERS, PARAMETER_DECORATIONS};
+pub(crate) use function::OMITTED_PARAMETERS;
 pub(crate) use spec_constant::{SPEC_ID, can_wrap};
 pub(crate) use variable_syntax::{
     ONLY_FOR_GLOBALS, parse_variable_decorations, print_variable_decorations,

@@ -4,7 +4,7 @@ use crate::lift::handles::Usage;
 use crate::lift::opcodes::without_residency;
 use koine_ir::{Op, OpId, Text, Value};
 use koine_spirv::grammar::{Opcode, op};
-use koine_spirv::instruction::{Instructions, Operand};
+use koine_spirv::instruction::{Instructions, Operand, is_non_semantic};
 use koine_spirv::ops::{AddressOf, Merge};
 
 /// What a pointer or a handle comes from.
@@ -155,7 +155,7 @@ impl Survey {
 fn only_indexes(decoder: &mut Instructions<'_>, user: Op<'_>) -> bool {
     decoder
         .opcode(user)
-        .is_some_and(|opcode| is_access_chain(opcode) || opcode.is_non_semantic())
+        .is_some_and(|opcode| is_access_chain(opcode) || is_non_semantic(opcode, user))
 }
 
 /// A pointer or a handle that an instruction gives comes from where its first operand does.

@@ -3,75 +3,70 @@
 //! Pointers that flow into each other, through phis, calls or memory, form a class. A pointer takes the first
 //! pointee that its own uses show, or else that of its class. Union-find keeps this near to linear.
 
-use super::steps::steps;
-use crate::tree::{
-    Cast, Function, GlobalId, GlobalKind, Instruction, Kind, Local, Operand, Unit, Value,
-};
-use crate::types::{Shape, Ty};
+use super::steps::Path;
+use crate::shape::Shape;
+use crate::tree::{Cast, GlobalId, GlobalKind, Instruction, Kind, Local, Operand, Unit, Value};
+use crate::types::Ty;
 use koine_ir::Context;
+use petgraph::unionfind::UnionFind;
 
 /// A value that may be a pointer. That of a variable is its address, and that of a function its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Node(usize);
+pub(crate) struct Node(usize);
 
+/// What holds for a class of pointers.
 #[derive(Clone, Copy, Default)]
-struct Facts {
-    parent: Option<Node>,
-    rank: u8,
-    own: Option<Ty>,
-    /// The rest holds for a class, and is kept in its root.
-    shared: Option<Ty>,
+struct Class {
+    pointee: Option<Ty>,
     /// A pointer that is stored where these point.
     stored: Option<Node>,
 }
 
-pub(super) struct Pointees {
-    facts: Vec<Facts>,
+pub(crate) struct Pointees {
     /// By global: its node, which those of its locals follow.
     starts: Vec<usize>,
+    /// By node: what its own uses show.
+    own: Vec<Option<Ty>>,
+    partition: UnionFind<usize>,
+    /// By the node that represents each.
+    classes: Vec<Class>,
 }
 
 impl Pointees {
     pub(super) fn deduce(context: &Context, unit: &Unit) -> Self {
-        let mut pointees = Self {
-            facts: Vec::new(),
-            starts: Vec::new(),
-        };
+        let mut starts = Vec::new();
+        let mut count = 0;
         for global in &unit.globals {
-            let locals = if let GlobalKind::Function(function) = &global.kind {
-                function.names.len()
-            } else {
-                0
-            };
-            pointees.starts.push(pointees.facts.len());
-            pointees
-                .facts
-                .resize(pointees.facts.len() + 1 + locals, Facts::default());
+            starts.push(count);
+            count += 1;
+            if let GlobalKind::Function(function) = &global.kind {
+                count += function.names.len();
+            }
         }
+        let mut pointees = Self {
+            starts,
+            own: vec![None; count],
+            partition: UnionFind::new(count),
+            classes: vec![Class::default(); count],
+        };
         let mut offsets = Vec::new();
         for &id in &unit.order {
-            let mut survey = Survey {
+            Survey {
                 context,
                 unit,
                 id,
                 pointees: &mut pointees,
                 offsets: &mut offsets,
-            };
-            match &unit.globals[id.0].kind {
-                GlobalKind::Function(function) => survey.function(function),
-                GlobalKind::Variable(variable) => {
-                    survey.show(Some(survey.pointees.global(id)), variable.ty)
-                }
-                _ => {}
             }
+            .run();
         }
         // An offset in bytes tells nothing, but what is found there is the best guess for its base.
-        for (base, result) in offsets.into_iter().rev() {
-            if let Some(ty) = pointees
-                .of(result)
-                .filter(|ty| !ty.is_pointer() && pointees.of(base).is_none())
+        for offset in offsets.into_iter().rev() {
+            if pointees.of(offset.base).is_none()
+                && let Some(ty) = pointees.of(offset.result)
+                && !ty.is_pointer()
             {
-                pointees.show(base, ty);
+                pointees.show(offset.base, ty);
             }
         }
         pointees
@@ -86,49 +81,51 @@ impl Pointees {
     }
 
     pub(super) fn of(&self, node: Node) -> Option<Ty> {
-        self.facts[node.0]
-            .own
-            .or(self.facts[self.root(node).0].shared)
+        self.own[node.0].or(self.class(node).pointee)
     }
 
     pub(super) fn stored_in(&self, node: Node) -> Option<Node> {
-        self.facts[self.root(node).0].stored
+        self.class(node).stored
     }
 
-    fn root(&self, mut node: Node) -> Node {
-        while let Some(parent) = self.facts[node.0].parent {
-            node = parent;
-        }
-        node
+    fn class(&self, node: Node) -> Class {
+        self.classes[self.partition.find(node.0)]
+    }
+
+    fn class_mut(&mut self, node: Node) -> &mut Class {
+        &mut self.classes[self.partition.find_mut(node.0)]
     }
 
     fn show(&mut self, node: Node, pointee: Ty) {
-        let root = self.root(node);
-        self.facts[node.0].own.get_or_insert(pointee);
-        self.facts[root.0].shared.get_or_insert(pointee);
+        self.own[node.0].get_or_insert(pointee);
+        self.class_mut(node).pointee.get_or_insert(pointee);
     }
 
-    fn join(&mut self, first: Node, second: Node) {
-        let mut next = Some((first, second));
-        while let Some((first, second)) = next
-            .map(|(a, b)| (self.root(a), self.root(b)))
-            .filter(|(a, b)| a != b)
-        {
-            let one = self.facts[first.0];
-            let other = self.facts[second.0];
-            let (root, child) = if one.rank < other.rank {
-                (second, first)
-            } else {
-                (first, second)
+    /// Makes one class of two, and so of the pointers that are stored where they point.
+    fn join(&mut self, mut first: Node, mut second: Node) {
+        loop {
+            let one = self.class(first);
+            let other = self.class(second);
+            if !self.partition.union(first.0, second.0) {
+                return;
+            }
+            *self.class_mut(first) = Class {
+                pointee: one.pointee.or(other.pointee),
+                stored: one.stored.or(other.stored),
             };
-            self.facts[child.0].parent = Some(root);
-            let root = &mut self.facts[root.0];
-            root.rank += u8::from(one.rank == other.rank);
-            root.shared = one.shared.or(other.shared);
-            root.stored = one.stored.or(other.stored);
-            next = one.stored.zip(other.stored);
+            let (Some(stored), Some(other_stored)) = (one.stored, other.stored) else {
+                return;
+            };
+            first = stored;
+            second = other_stored;
         }
     }
+}
+
+/// A `getelementptr` over a constant number of bytes.
+struct ByteOffset {
+    base: Node,
+    result: Node,
 }
 
 /// Gathers what one global shows.
@@ -137,28 +134,48 @@ struct Survey<'a> {
     unit: &'a Unit,
     id: GlobalId,
     pointees: &'a mut Pointees,
-    /// The base and the result of each `getelementptr` over bytes.
-    offsets: &'a mut Vec<(Node, Node)>,
+    offsets: &'a mut Vec<ByteOffset>,
 }
 
 impl Survey<'_> {
+    fn run(&mut self) {
+        let unit = self.unit;
+        match &unit.globals[self.id.0].kind {
+            GlobalKind::Variable(variable) => {
+                self.show(Some(self.pointees.global(self.id)), variable.ty)
+            }
+            GlobalKind::Function(function) => {
+                for parameter in &function.parameters {
+                    if let Some(pointee) = parameter.pointee {
+                        self.show(Some(self.pointees.local(self.id, parameter.local)), pointee);
+                    }
+                }
+                for instruction in function.instructions() {
+                    self.instruction(instruction);
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn node(&self, operand: &Operand) -> Option<Node> {
-        match operand.value {
-            _ if !operand.ty.is_pointer() => None,
-            Value::Local(local) => Some(self.pointees.local(self.id, local)),
-            Value::Global(id) => Some(self.pointees.global(id)),
+        match (operand.ty, &operand.value) {
+            (Ty::Pointer(_), &Value::Local(local)) => Some(self.pointees.local(self.id, local)),
+            (Ty::Pointer(_), &Value::Global(id)) => Some(self.pointees.global(id)),
             _ => None,
         }
     }
 
     fn show(&mut self, node: Option<Node>, pointee: Ty) {
-        if let Some(node) = node.filter(|_| self.unit.types.layout(pointee).is_exact) {
+        if let Some(node) = node
+            && self.unit.types.layout(pointee).is_exact
+        {
             self.pointees.show(node, pointee);
         }
     }
 
     fn join(&mut self, first: Option<Node>, second: Option<Node>) {
-        if let Some((first, second)) = first.zip(second) {
+        if let (Some(first), Some(second)) = (first, second) {
             self.pointees.join(first, second);
         }
     }
@@ -166,30 +183,13 @@ impl Survey<'_> {
     /// `value`, of the type `ty`, is loaded from `address` or stored there.
     fn transfer(&mut self, address: &Operand, ty: Ty, value: Option<Node>) {
         let address = self.node(address);
-        self.show(
-            address,
-            if ty == Ty::Number(Shape::BOOL) {
-                Ty::Number(Shape::BYTE)
-            } else {
-                ty
-            },
-        );
-        if let Some((address, value)) = address.zip(value).filter(|_| ty.is_pointer()) {
-            let root = self.pointees.root(address);
-            let stored = *self.pointees.facts[root.0].stored.get_or_insert(value);
+        match ty {
+            Ty::Number(Shape::BOOL) => self.show(address, Ty::Number(Shape::BYTE)),
+            _ => self.show(address, ty),
+        }
+        if let (Ty::Pointer(_), Some(address), Some(value)) = (ty, address, value) {
+            let stored = *self.pointees.class_mut(address).stored.get_or_insert(value);
             self.pointees.join(stored, value);
-        }
-    }
-
-    fn function(&mut self, function: &Function) {
-        for parameter in &function.parameters {
-            self.show(
-                Some(self.pointees.local(self.id, parameter.local)),
-                parameter.pointee.unwrap_or(Ty::Void),
-            );
-        }
-        for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
-            self.instruction(instruction);
         }
     }
 
@@ -202,19 +202,20 @@ impl Survey<'_> {
             (Kind::Load, [address]) => self.transfer(address, instruction.ty, result),
             (Kind::Store, [value, address])
             | (Kind::Update(_) | Kind::CompareExchange, [address, value, ..]) => {
-                self.transfer(address, value.ty, self.node(value))
+                self.transfer(address, value.ty, self.node(value));
             }
             (Kind::ElementPointer, [base, offset])
                 if instruction.ty == Ty::Number(Shape::BYTE) && offset.bits().is_some() =>
             {
-                self.offsets.extend(self.node(base).zip(result))
+                if let (Some(base), Some(result)) = (self.node(base), result) {
+                    self.offsets.push(ByteOffset { base, result });
+                }
             }
             (Kind::ElementPointer, [base, ..]) => {
                 self.show(self.node(base), instruction.ty);
-                self.show(
-                    result,
-                    steps(&self.unit.types, instruction).map_or(Ty::Void, |(_, ty)| ty),
-                );
+                if let Ok(path) = Path::of(&self.unit.types, instruction) {
+                    self.show(result, path.end);
+                }
             }
             (
                 Kind::Phi
@@ -223,28 +224,23 @@ impl Survey<'_> {
                 | Kind::Cast(Cast::Bits | Cast::AddressSpace),
                 operands,
             ) => {
-                for operand in operands.iter() {
+                for operand in operands {
                     self.join(self.node(operand), result);
                 }
             }
             (Kind::Return, [value]) => {
                 self.join(Some(self.pointees.global(self.id)), self.node(value))
             }
-            (
-                Kind::Call,
-                [
-                    Operand {
-                        value: Value::Global(callee),
-                        ..
-                    },
-                    arguments @ ..,
-                ],
-            ) => self.call(
-                self.unit.resolved(*callee),
-                arguments,
-                instruction.ty,
-                result,
-            ),
+            (Kind::Call, [callee, arguments @ ..]) => {
+                if let Value::Global(callee) = callee.value {
+                    self.call(
+                        self.unit.resolved(callee),
+                        arguments,
+                        instruction.ty,
+                        result,
+                    );
+                }
+            }
             _ => {}
         }
     }
@@ -260,40 +256,43 @@ impl Survey<'_> {
         let GlobalKind::Function(function) = &global.kind else {
             return;
         };
-        let name = global
-            .name
-            .given(self.context)
-            .filter(|_| function.blocks.is_empty())
-            .unwrap_or_default();
-        let number = || {
-            result_type
-                .shape()
-                .or_else(|| arguments.iter().find_map(|argument| argument.ty.shape()))
-        };
         // The functions of the library take any pointer, so their callers have nothing in common.
-        let pointee = if name.contains("_half") {
-            Some(Shape::HALF)
-        } else if ["atom", "Atomic", "vload", "vstore"]
-            .iter()
-            .any(|part| name.contains(part))
+        if !function.is_defined()
+            && let Some(name) = global.name.given(self.context)
         {
-            number().filter(|shape| !shape.is_bool()).map(Shape::lane)
-        } else if name.starts_with("llvm.") {
-            None
-        } else {
-            for (argument, parameter) in arguments.iter().zip(&function.parameters) {
-                self.join(
-                    self.node(argument),
-                    Some(self.pointees.local(callee, parameter.local)),
-                );
+            if name.contains("_half") {
+                return self.show_all(arguments, Shape::HALF);
             }
-            return self.join(
-                Some(self.pointees.global(callee)),
-                result.filter(|_| result_type.is_pointer()),
+            if ["atom", "Atomic", "vload", "vstore"]
+                .iter()
+                .any(|part| name.contains(part))
+            {
+                let first_number = arguments.iter().find_map(|argument| argument.ty.shape());
+                if let Some(moved) = result_type.shape().or(first_number)
+                    && !moved.is_bool()
+                {
+                    self.show_all(arguments, moved.lane());
+                }
+                return;
+            }
+            if name.starts_with("llvm.") {
+                return;
+            }
+        }
+        for (argument, parameter) in arguments.iter().zip(&function.parameters) {
+            self.join(
+                self.node(argument),
+                Some(self.pointees.local(callee, parameter.local)),
             );
-        };
-        for argument in arguments.iter() {
-            self.show(self.node(argument), pointee.map_or(Ty::Void, Ty::Number));
+        }
+        if result_type.is_pointer() {
+            self.join(Some(self.pointees.global(callee)), result);
+        }
+    }
+
+    fn show_all(&mut self, arguments: &[Operand], pointee: Shape) {
+        for argument in arguments {
+            self.show(self.node(argument), Ty::Number(pointee));
         }
     }
 }

@@ -3,19 +3,22 @@
 //! An integer of an odd width, such as `i33`, is kept in the next width that SPIR-V has, with zeros above it.
 //! A vector of a length that SPIR-V lacks is a struct of shorter ones.
 
-use super::pointees::Node;
-use super::{Lowered, Shared};
-use crate::types::{Definition, Scalar, Shape, Ty};
+use super::needs::Needs;
+use super::pointees::{Node, Pointees};
+use super::refusal::Refusal;
+use crate::shape::{Scalar, Shape};
+use crate::types::{Definition, Ty, Types};
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Param, Type};
-use koine_spirv::attributes::decoration_key;
+use koine_spirv::attributes::NewDecorations;
 use koine_spirv::grammar::{
     AccessQualifier, Capability, Decoration, Dim, ImageFormat, StorageClass, op,
 };
 use koine_spirv::types::{
-    Array, Image, ImageArrayed, ImageDepth, ImageSamplerUse, ImageSampling, Member, Pointer,
-    SampledImage, Struct, regular,
+    Image, ImageArrayed, ImageDepth, ImageSamplerUse, ImageSampling, Member, Pointer, SampledImage,
+    Struct, regular,
 };
+use rustc_hash::FxHashMap;
 
 /// How many levels of pointers to pointers are deduced. A pointer can point to itself.
 const INDIRECTIONS: usize = 3;
@@ -38,110 +41,140 @@ pub(super) fn shape_type(context: &Context, shape: Shape) -> Type {
     }
 }
 
-pub(super) fn struct_type(context: &Context, members: &[Type], is_packed: bool) -> Type {
-    let members: Vec<_> = members
-        .iter()
-        .map(|&ty| Member {
-            ty,
-            decorations: Attr::EMPTY_DICTIONARY,
-        })
-        .collect();
-    let packed = Attr::EMPTY_DICTIONARY.with_entry(
-        context,
-        decoration_key(Decoration::CPacked),
-        is_packed.then_some(Attr::UNIT),
-    );
-    Struct::build(context, None, &members, packed).expect("only an identity can clash")
+pub(super) fn pointer_type(context: &Context, pointee: Type, class: StorageClass) -> Type {
+    Pointer::new(pointee, class).to_type(context)
 }
 
-impl Shared<'_> {
-    pub(super) fn pointer(&self, pointee: Type, class: StorageClass) -> Type {
-        Pointer::new(pointee, class).to_type(self.context)
+pub(super) fn array_type(context: &Context, element: Type, length: u32) -> Type {
+    koine_spirv::types::Array::new(context, element, length, None).to_type(context)
+}
+
+pub(super) fn struct_type(context: &Context, types: &[Type], is_packed: bool) -> Type {
+    let mut members = Vec::new();
+    for &ty in types {
+        members.push(Member {
+            ty,
+            decorations: Attr::EMPTY_DICTIONARY,
+        });
+    }
+    let decorations = NewDecorations::new(context)
+        .flag(Decoration::CPacked, is_packed)
+        .to_dictionary();
+    Struct::build(context, None, &members, decorations).expect("only an identity can clash")
+}
+
+/// Whether a generic pointer can point into `class`.
+pub(super) fn is_part_of_generic(class: StorageClass) -> bool {
+    matches!(
+        class,
+        StorageClass::Function | StorageClass::Workgroup | StorageClass::CrossWorkgroup
+    )
+}
+
+/// Lowers types, and remembers them. A new one may add to `needs`.
+pub(super) struct TypeMap<'a> {
+    context: &'a Context,
+    source: &'a Types,
+    pointees: &'a Pointees,
+    known: FxHashMap<Ty, Type>,
+}
+
+impl<'a> TypeMap<'a> {
+    pub(super) fn new(context: &'a Context, source: &'a Types, pointees: &'a Pointees) -> Self {
+        Self {
+            context,
+            source,
+            pointees,
+            known: FxHashMap::default(),
+        }
     }
 
-    /// The type of a value. A pointer points to bytes.
-    pub(super) fn ty(&mut self, ty: Ty) -> Lowered<Type> {
-        if let Some(&known) = self.types.get(&ty) {
+    pub(super) fn lower(&mut self, ty: Ty, needs: &mut Needs) -> Result<Type, Refusal> {
+        if let Some(&known) = self.known.get(&ty) {
             return Ok(known);
         }
-        let lacking = |shared: &Self| {
-            shared.error(format!(
-                "SPIR-V has no values of the type {}",
-                shared.unit.types.describe(ty)
-            ))
-        };
-        let lowered = with_stack(|| self.first_lower(ty))?.ok_or_else(|| lacking(self))?;
-        self.types.insert(ty, lowered);
+        let lowered = with_stack(|| self.lower_new(ty, needs))?;
+        self.known.insert(ty, lowered);
         Ok(lowered)
     }
 
-    /// The type of the value at `node`. A pointer points to what has been deduced.
-    pub(super) fn deduced(&mut self, ty: Ty, node: Option<Node>) -> Lowered<Type> {
-        self.deduced_within(ty, node, INDIRECTIONS)
+    pub(super) fn deduced(
+        &mut self,
+        ty: Ty,
+        node: Option<Node>,
+        needs: &mut Needs,
+    ) -> Result<Type, Refusal> {
+        self.deduced_within(ty, node, INDIRECTIONS, needs)
     }
 
-    /// The type that memory is read and written as, where the pointer at `node` points to a `ty`.
-    pub(super) fn deduced_contents(&mut self, ty: Ty, node: Option<Node>) -> Lowered<Type> {
-        let layout = self.unit.types.layout(ty);
+    pub(super) fn deduced_contents(
+        &mut self,
+        ty: Ty,
+        node: Option<Node>,
+        needs: &mut Needs,
+    ) -> Result<Type, Refusal> {
+        let layout = self.source.layout(ty);
         if layout.has_split_vector {
             // Its pieces are smaller than LLVM's vector, so only bytes keep the size.
-            let size = u32::try_from(layout.size)
-                .map_err(|_| self.error("this type is too large to be split"))?;
-            return Ok(Array::new(self.context, Type::I8, size.max(1), None).to_type(self.context));
+            let Ok(size) = u32::try_from(layout.size) else {
+                return Err(Refusal::new("this type is too large to be split"));
+            };
+            return Ok(array_type(self.context, Type::I8, size.max(1)));
         }
-        self.deduced_within(
-            ty,
-            node.and_then(|node| self.pointees.stored_in(node)),
-            INDIRECTIONS - 1,
-        )
+        let stored = node.and_then(|node| self.pointees.stored_in(node));
+        self.deduced_within(ty, stored, INDIRECTIONS - 1, needs)
     }
 
-    fn deduced_within(&mut self, ty: Ty, node: Option<Node>, levels: usize) -> Lowered<Type> {
-        let found = node
-            .filter(|_| levels != 0)
-            .and_then(|node| Some((node, self.pointees.of(node)?)));
-        let (Ty::Pointer(class), Some((node, pointee))) = (ty, found) else {
-            return self.ty(ty);
-        };
-        self.ty(ty)?;
-        let pointee = self.deduced_within(pointee, self.pointees.stored_in(node), levels - 1);
-        // A pointee that SPIR-V lacks is an error only where it is used.
-        Ok(self.pointer(pointee.unwrap_or(Type::I8), class))
+    fn deduced_within(
+        &mut self,
+        ty: Ty,
+        node: Option<Node>,
+        levels: usize,
+        needs: &mut Needs,
+    ) -> Result<Type, Refusal> {
+        let plain = self.lower(ty, needs)?;
+        if levels > 0
+            && let Ty::Pointer(class) = ty
+            && let Some(node) = node
+            && let Some(pointee) = self.pointees.of(node)
+            // A pointee that SPIR-V lacks is an error only where it is used.
+            && let Ok(pointee) = self.deduced_within(pointee, self.pointees.stored_in(node), levels - 1, needs)
+        {
+            return Ok(pointer_type(self.context, pointee, class));
+        }
+        Ok(plain)
     }
 
-    fn first_lower(&mut self, ty: Ty) -> Lowered<Option<Type>> {
+    fn lower_new(&mut self, ty: Ty, needs: &mut Needs) -> Result<Type, Refusal> {
         let context = self.context;
-        let unit = self.unit;
-        Ok(match (ty, unit.types.definition(ty)) {
+        let source = self.source;
+        let lacking = || {
+            Refusal::new(format!(
+                "SPIR-V has no values of the type {}",
+                source.describe(ty)
+            ))
+        };
+        match (ty, source.definition(ty)) {
             (Ty::Number(shape), _) => {
                 if shape.lane() == Shape::HALF {
-                    self.need(Capability::Float16Buffer);
+                    needs.add(Capability::Float16Buffer);
                 }
-                Some(shape_type(context, shape))
+                Ok(shape_type(context, shape))
             }
             (Ty::Split(shape), _) => {
-                let pieces = shape
-                    .pieces()
-                    .into_iter()
-                    .map(|piece| self.ty(Ty::Number(piece)));
-                Some(struct_type(
-                    context,
-                    &pieces.collect::<Lowered<Vec<_>>>()?,
-                    false,
-                ))
+                let pieces: Vec<_> = shape.pieces().into_iter().map(Ty::Number).collect();
+                self.structure(&pieces, false, needs)
             }
-            (Ty::Pointer(class), _) => {
-                (class != StorageClass::Input).then(|| self.pointer(Type::I8, class))
+            (Ty::Pointer(class), _) if class != StorageClass::Input => {
+                Ok(pointer_type(context, Type::I8, class))
             }
-            (_, Some(&Definition::Array { element, length })) => {
-                Some(Array::new(context, self.ty(element)?, length.max(1), None).to_type(context))
-            }
+            (_, Some(&Definition::Array { element, length })) => Ok(array_type(
+                context,
+                self.lower(element, needs)?,
+                length.max(1),
+            )),
             (_, Some(Definition::Struct { members, is_packed })) => {
-                let members = members
-                    .iter()
-                    .map(|&member| self.ty(member))
-                    .collect::<Lowered<Vec<_>>>()?;
-                Some(struct_type(context, &members, *is_packed))
+                self.structure(members, *is_packed, needs)
             }
             (
                 _,
@@ -150,81 +183,96 @@ impl Shared<'_> {
                     types,
                     numbers,
                 }),
-            ) => self.handle(name, types, numbers),
-            _ => None,
-        })
-    }
-
-    fn handle(&mut self, name: &str, types: &[Ty], numbers: &[u32]) -> Option<Type> {
-        let context = self.context;
-        match (name, types, numbers) {
-            ("Image" | "SignedImage", [Ty::Void], _) => {
-                self.image(numbers).map(|image| image.to_type(context))
-            }
-            ("SampledImage", [Ty::Void], _) => {
-                let image = self
-                    .image(numbers)
-                    .filter(|image| image.dim != Dim::Buffer)?;
-                Some(
-                    SampledImage {
-                        image: image.to_type(context),
-                    }
-                    .to_type(context),
-                )
-            }
-            ("Sampler", [], []) => regular(context, op::TypeSampler, &[]),
-            ("Event", [], []) => regular(context, op::TypeEvent, &[]),
-            ("DeviceEvent", [], []) => regular(context, op::TypeDeviceEvent, &[]),
-            ("Queue", [], []) => regular(context, op::TypeQueue, &[]),
-            ("ReserveId", [], []) => regular(context, op::TypeReserveId, &[]),
-            ("Pipe", [], &[access @ 0..=2]) => {
-                regular(context, op::TypePipe, &[Param::Enum(access)])
-            }
-            _ => None,
+            ) => handle(context, name, types, numbers, needs).ok_or_else(lacking),
+            _ => Err(lacking()),
         }
     }
 
-    /// `numbers` are the operands of `OpTypeImage`, of which OpenCL has only some.
-    fn image(&mut self, numbers: &[u32]) -> Option<Image> {
-        let &[
-            dim @ (0..=2 | 5),
-            depth @ 0..=1,
-            arrayed @ 0..=1,
-            multisampled @ 0..=1,
-            0,
-            0,
-            access @ 0..=2,
-        ] = numbers
-        else {
-            return None;
-        };
-        let access = AccessQualifier(access);
-        self.need(if access == AccessQualifier::ReadWrite {
-            Capability::ImageReadWrite
-        } else {
-            Capability::ImageBasic
-        });
-        Some(Image {
-            sampled_type: Type::NONE,
-            dim: Dim(dim),
-            depth: if depth == 1 {
-                ImageDepth::IsDepth
-            } else {
-                ImageDepth::NoDepth
-            },
-            arrayed: if arrayed == 1 {
-                ImageArrayed::Arrayed
-            } else {
-                ImageArrayed::NonArrayed
-            },
-            sampling: if multisampled == 1 {
-                ImageSampling::MultiSampled
-            } else {
-                ImageSampling::SingleSampled
-            },
-            sampler_use: ImageSamplerUse::SamplerUnknown,
-            format: ImageFormat::Unknown,
-            access: Some(access),
-        })
+    fn structure(
+        &mut self,
+        members: &[Ty],
+        is_packed: bool,
+        needs: &mut Needs,
+    ) -> Result<Type, Refusal> {
+        let mut lowered = Vec::new();
+        for &member in members {
+            lowered.push(self.lower(member, needs)?);
+        }
+        Ok(struct_type(self.context, &lowered, is_packed))
     }
+}
+
+/// The type `target("spirv.name", types..., numbers...)`.
+fn handle(
+    context: &Context,
+    name: &str,
+    types: &[Ty],
+    numbers: &[u32],
+    needs: &mut Needs,
+) -> Option<Type> {
+    match (name, types, numbers) {
+        ("Image" | "SignedImage", [Ty::Void], _) => Some(image(numbers, needs)?.to_type(context)),
+        ("SampledImage", [Ty::Void], _) => {
+            let image = image(numbers, needs)?;
+            if image.dim == Dim::Buffer {
+                return None;
+            }
+            Some(
+                SampledImage {
+                    image: image.to_type(context),
+                }
+                .to_type(context),
+            )
+        }
+        ("Sampler", [], []) => regular(context, op::TypeSampler, &[]),
+        ("Event", [], []) => regular(context, op::TypeEvent, &[]),
+        ("DeviceEvent", [], []) => regular(context, op::TypeDeviceEvent, &[]),
+        ("Queue", [], []) => regular(context, op::TypeQueue, &[]),
+        ("ReserveId", [], []) => regular(context, op::TypeReserveId, &[]),
+        ("Pipe", [], &[access @ 0..=2]) => regular(context, op::TypePipe, &[Param::Enum(access)]),
+        _ => None,
+    }
+}
+
+/// `numbers` are the operands of `OpTypeImage`, of which OpenCL has only some.
+fn image(numbers: &[u32], needs: &mut Needs) -> Option<Image> {
+    let &[
+        dim @ (0..=2 | 5),
+        depth @ 0..=1,
+        arrayed @ 0..=1,
+        multisampled @ 0..=1,
+        0,
+        0,
+        access @ 0..=2,
+    ] = numbers
+    else {
+        return None;
+    };
+    let access = AccessQualifier(access);
+    match access {
+        AccessQualifier::ReadWrite => needs.add(Capability::ImageReadWrite),
+        _ => needs.add(Capability::ImageBasic),
+    }
+    Some(Image {
+        sampled_type: Type::NONE,
+        dim: Dim(dim),
+        depth: if depth == 1 {
+            ImageDepth::IsDepth
+        } else {
+            ImageDepth::NoDepth
+        },
+        arrayed: if arrayed == 1 {
+            ImageArrayed::Arrayed
+        } else {
+            ImageArrayed::NonArrayed
+        },
+        sampling: if multisampled == 1 {
+            ImageSampling::MultiSampled
+        } else {
+            ImageSampling::SingleSampled
+        },
+        sampler_use: ImageSamplerUse::SamplerUnknown,
+        format: ImageFormat::Unknown,
+        access: Some(access),
+    })
 }

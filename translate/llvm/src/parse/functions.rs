@@ -1,10 +1,11 @@
 //! Functions: their headers, their blocks, and the numbering of what has no name.
 
 use super::statements::Statement;
-use super::{Pair, Parsed, Reader, Rule, child, children};
+use super::{Pair, Reader, Rule, child, children};
 use crate::tree::{Block, Function, GlobalKind, Instruction, Kind, Local, Name, Parameter};
 use crate::types::Ty;
 use indexmap::IndexMap;
+use koine_ir::Diagnostic;
 use koine_spirv::grammar::FunctionParameterAttribute;
 use rustc_hash::FxBuildHasher;
 
@@ -26,18 +27,21 @@ impl Locals {
 }
 
 impl<'t> Reader<'_, 't> {
-    pub(super) fn function(&mut self, body: impl Iterator<Item = Statement<'t>>) -> Parsed {
+    pub(super) fn function(
+        &mut self,
+        body: impl Iterator<Item = Statement<'t>>,
+    ) -> Result<(), Diagnostic> {
         let statement = self.statement;
         let header = statement.matched(Rule::function, statement.text, "function")?;
-        let (parameters, attachments, blocks, names) = Default::default();
+
         let mut function = Function {
             is_kernel: false,
             is_variadic: false,
             result: Ty::Void,
-            parameters,
-            attachments,
-            blocks,
-            names,
+            parameters: Vec::new(),
+            attachments: Vec::new(),
+            blocks: Vec::new(),
+            names: Vec::new(),
         };
         for part in header.clone().into_inner() {
             match part.as_rule() {
@@ -63,10 +67,9 @@ impl<'t> Reader<'_, 't> {
         self.statement = statement;
         function.names = self.locals.names.keys().copied().collect();
         self.define_global(&header, GlobalKind::Function(function))
-            .map(drop)
     }
 
-    fn parameter(&mut self, pair: Pair<'t>) -> Parsed<Parameter> {
+    fn parameter(&mut self, pair: Pair<'t>) -> Result<Parameter, Diagnostic> {
         let local = self.define_local(child(&pair, Rule::local).map(|name| &name.as_str()[1..]))?;
         let mut parameter = Parameter {
             local,
@@ -103,46 +106,31 @@ impl<'t> Reader<'_, 't> {
     }
 
     /// Reads labels and an instruction. `open` is the block that has no terminator yet.
-    fn body_statement(&mut self, open: &mut Option<Block>, blocks: &mut Vec<Block>) -> Parsed {
+    fn body_statement(
+        &mut self,
+        open: &mut Option<Block>,
+        blocks: &mut Vec<Block>,
+    ) -> Result<(), Diagnostic> {
         let statement = self.statement;
-        let mut result = None;
-        for part in statement
-            .matched(Rule::head, statement.text, "instruction")?
-            .into_inner()
-        {
-            match (part.as_rule(), part.as_str()) {
-                (Rule::label, _) if open.is_some() => {
+        let head = statement.matched(Rule::head, statement.text, "instruction")?;
+        let mut result_name = None;
+        for part in head.into_inner() {
+            let text = part.as_str();
+            match part.as_rule() {
+                Rule::label if open.is_some() => {
                     return Err(self.error(
                         &part,
                         "the block before this one has no terminator, such as `br`",
                     ));
                 }
-                (Rule::label, label) => {
-                    let label = self.define_local(Some(&label[..label.len() - 1]))?;
-                    *open = Some(Block {
-                        label,
-                        instructions: Vec::new(),
-                    });
-                }
-                (Rule::local, name) => result = Some(&name[1..]),
-                (Rule::word, word) if word != "uselistorder" => {
+                Rule::label => *open = Some(self.start_block(Some(&text[..text.len() - 1]))?),
+                Rule::local => result_name = Some(&text[1..]),
+                Rule::word if text != "uselistorder" => {
                     let mut block = match open.take() {
                         Some(block) => block,
-                        None => Block {
-                            label: self.define_local(None)?,
-                            instructions: Vec::new(),
-                        },
+                        None => self.start_block(None)?,
                     };
-                    let mut instruction = self
-                        .instruction(word, statement.text[part.as_span().end()..].trim_start())?;
-                    instruction.result = match result {
-                        _ if has_result(&instruction) => Some(self.define_local(result)?),
-                        Some(name) => {
-                            return Err(statement
-                                .error(name, format!("this `{word}` gives no value to name")));
-                        }
-                        None => None,
-                    };
+                    let instruction = self.named_instruction(&part, result_name)?;
                     let ends_block = instruction.kind.is_terminator();
                     block.instructions.push(instruction);
                     if ends_block {
@@ -158,23 +146,49 @@ impl<'t> Reader<'_, 't> {
         Ok(())
     }
 
+    fn start_block(&mut self, label: Option<&'t str>) -> Result<Block, Diagnostic> {
+        Ok(Block {
+            label: self.define_local(label)?,
+            instructions: Vec::new(),
+        })
+    }
+
+    /// The instruction that starts with `word`. A result without a `name` gets the next number.
+    fn named_instruction(
+        &mut self,
+        word: &Pair<'t>,
+        name: Option<&'t str>,
+    ) -> Result<Instruction, Diagnostic> {
+        let rest = self.statement.text[word.as_span().end()..].trim_start();
+        let mut instruction = self.instruction(word.as_str(), rest)?;
+        if has_result(&instruction) {
+            instruction.result = Some(self.define_local(name)?);
+        } else if let Some(name) = name {
+            return Err(self.statement.error(
+                name,
+                format!("this `{}` gives no value to name", word.as_str()),
+            ));
+        }
+        Ok(instruction)
+    }
+
     /// Defines the local of this name, or else the next that is numbered.
-    fn define_local(&mut self, written: Option<&'t str>) -> Parsed<Local> {
-        let name = written.map_or(Ok(Name::Number(self.locals.next_number)), |written| {
-            self.name(written)
-        })?;
+    fn define_local(&mut self, written: Option<&'t str>) -> Result<Local, Diagnostic> {
+        let name = match written {
+            Some(written) => self.name(written)?,
+            None => Name::Number(self.locals.next_number),
+        };
         if let Name::Number(number) = name {
             self.locals.next_number = number.saturating_add(1);
         }
-        match self.locals.names.insert_full(name, true) {
-            (_, Some(true)) => {
-                let message = format!("`%{}` is defined twice", name.spelled(self.context));
-                Err(self
-                    .statement
-                    .error(written.unwrap_or(self.statement.text), message))
-            }
-            (position, _) => Ok(Local(position)),
+        let (position, was_defined) = self.locals.names.insert_full(name, true);
+        if was_defined == Some(true) {
+            let message = format!("`%{}` is defined twice", name.spelled(self.context));
+            return Err(self
+                .statement
+                .error(written.unwrap_or(self.statement.text), message));
         }
+        Ok(Local(position))
     }
 }
 

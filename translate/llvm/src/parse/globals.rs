@@ -1,7 +1,9 @@
 //! Global variables, aliases and metadata nodes.
 
-use super::{Pair, Parsed, Reader, Rule, child, children};
-use crate::tree::{Cast, GlobalId, GlobalKind, Kind, Metadata, Operand, Value, Variable};
+use super::{Pair, Reader, Rule, child, children};
+use crate::tree::{
+    Cast, Global, GlobalId, GlobalKind, Kind, Metadata, NamedTuple, Value, Variable,
+};
 use koine_ir::{Diagnostic, Text};
 
 /// The linkages of what no other module can refer to, or has its own copy of.
@@ -11,7 +13,7 @@ const HIDDEN: [&str; 3] = ["private", "internal", "available_externally"];
 const ALIAS_CHAIN: usize = 16;
 
 impl<'t> Reader<'_, 't> {
-    pub(super) fn variable(&mut self) -> Parsed {
+    pub(super) fn variable(&mut self) -> Result<(), Diagnostic> {
         let pair =
             self.statement
                 .matched(Rule::variable, self.statement.text, "global variable")?;
@@ -44,10 +46,9 @@ impl<'t> Reader<'_, 't> {
             }
         }
         self.define_global(&pair, GlobalKind::Variable(variable))
-            .map(drop)
     }
 
-    fn alias(&mut self, pair: &Pair<'t>) -> Parsed {
+    fn alias(&mut self, pair: &Pair<'t>) -> Result<(), Diagnostic> {
         let [_, target] =
             children(child(pair, Rule::aliasee).expect("the grammar has no third form"));
         let value = match target.as_rule() {
@@ -57,11 +58,15 @@ impl<'t> Reader<'_, 't> {
         let id = named_by(&value).ok_or_else(|| {
             self.error(&target, "an alias must name a whole variable or function")
         })?;
-        self.define_global(pair, GlobalKind::Alias(id)).map(drop)
+        self.define_global(pair, GlobalKind::Alias(id))
     }
 
     /// Defines the global whose name and linkage are among the children of `pair`.
-    pub(super) fn define_global(&mut self, pair: &Pair<'t>, kind: GlobalKind) -> Parsed<GlobalId> {
+    pub(super) fn define_global(
+        &mut self,
+        pair: &Pair<'t>,
+        kind: GlobalKind,
+    ) -> Result<(), Diagnostic> {
         let name = child(pair, Rule::global).expect("the grammar asks for a name");
         let id = self.global(&name)?;
         if !matches!(self.unit.globals[id.0].kind, GlobalKind::Undefined) {
@@ -78,83 +83,78 @@ impl<'t> Reader<'_, 't> {
         global.kind = kind;
         global.location = self.statement.location();
         self.unit.order.push(id);
-        Ok(id)
+        Ok(())
     }
 
     /// `!name = ...`
-    pub(super) fn node(&mut self) -> Parsed {
+    pub(super) fn node(&mut self) -> Result<(), Diagnostic> {
         let pair = self
             .statement
             .matched(Rule::node, self.statement.text, "metadata")?;
-        if let Some(Metadata::Tuple(items)) = child(&pair, Rule::tuple)
-            .map(|tuple| self.metadata(tuple))
-            .transpose()?
+        if let Some(tuple) = child(&pair, Rule::tuple)
+            && let Metadata::Tuple(items) = self.metadata(tuple)?
         {
             let [name] = children(pair);
-            self.unit.metadata.insert(
-                Text::new(self.context, &name.as_str()[1..]),
-                (items, self.statement.location()),
-            );
+            let name = Text::new(self.context, &name.as_str()[1..]);
+            let location = self.statement.location();
+            self.unit
+                .metadata
+                .insert(name, NamedTuple { items, location });
         }
         Ok(())
     }
 
     /// Checks that every global is defined, and makes each alias name a variable or a function.
-    pub(super) fn resolve_globals(&mut self) -> Parsed {
+    pub(super) fn resolve_globals(&mut self) -> Result<(), Diagnostic> {
         let globals = &mut self.unit.globals;
-        for id in 0..globals.len() {
-            let next = |id: &GlobalId| {
-                if let GlobalKind::Alias(target) = globals[id.0].kind {
-                    Some(target)
-                } else {
-                    None
-                }
+        for index in 0..globals.len() {
+            let global = &globals[index];
+            let error = |mistake: &str| {
+                Diagnostic::error(
+                    global.location,
+                    format!("`@{}` {mistake}", global.name.spelled(self.context)),
+                )
             };
-            let last = std::iter::successors(Some(GlobalId(id)), next)
-                .take(ALIAS_CHAIN)
-                .find(|id| next(id).is_none());
-            let global = &mut globals[id];
-            let message = match (&mut global.kind, last) {
-                (GlobalKind::Alias(target), Some(last)) => {
-                    *target = last;
-                    continue;
+            // Intrinsics need no declaration.
+            let is_intrinsic = global
+                .name
+                .given(self.context)
+                .is_some_and(|name| name.starts_with("llvm."));
+            match global.kind {
+                GlobalKind::Undefined if !is_intrinsic => return Err(error("is not defined")),
+                GlobalKind::Alias(_) => {
+                    let Some(target) = follow_aliases(globals, GlobalId(index)) else {
+                        return Err(error(&format!(
+                            "leads through more than {ALIAS_CHAIN} aliases"
+                        )));
+                    };
+                    globals[index].kind = GlobalKind::Alias(target);
                 }
-                (GlobalKind::Alias(_), None) => {
-                    format!("leads through more than {ALIAS_CHAIN} aliases")
-                }
-                // Intrinsics need no declaration.
-                (GlobalKind::Undefined, _)
-                    if !global
-                        .name
-                        .given(self.context)
-                        .is_some_and(|name| name.starts_with("llvm.")) =>
-                {
-                    "is not defined".into()
-                }
-                _ => continue,
-            };
-            return Err(Diagnostic::error(
-                global.location,
-                format!("`@{}` {message}", global.name.spelled(self.context)),
-            ));
+                _ => {}
+            }
         }
         Ok(())
     }
 }
 
+fn follow_aliases(globals: &[Global], mut id: GlobalId) -> Option<GlobalId> {
+    for _ in 0..ALIAS_CHAIN {
+        match globals[id.0].kind {
+            GlobalKind::Alias(target) => id = target,
+            _ => return Some(id),
+        }
+    }
+    None
+}
+
 /// The global that `value` is, or is a `bitcast` of.
 pub(super) fn named_by(value: &Value) -> Option<GlobalId> {
-    match value {
-        Value::Global(id) => Some(*id),
-        Value::Expression(cast) if cast.kind == Kind::Cast(Cast::Bits) => match cast.operands[..] {
-            [
-                Operand {
-                    value: Value::Global(id),
-                    ..
-                },
-            ] => Some(id),
-            _ => None,
-        },
+    let uncast = match value {
+        Value::Expression(cast) if cast.kind == Kind::Cast(Cast::Bits) => &cast.operands[0].value,
+        other => other,
+    };
+    match *uncast {
+        Value::Global(id) => Some(id),
         _ => None,
     }
 }

@@ -1,19 +1,25 @@
 //! Instructions and constant expressions. Every form is gathered alike, from the parts that its rule matched.
 
 use super::globals::named_by;
-use super::{Pair, Parsed, Reader, Rule, child, children, keywords};
+use super::{Pair, Reader, Rule, child, children, keywords};
+use crate::shape::Shape;
 use crate::tree::{Access, Instruction, Kind, Operand, Value};
-use crate::types::{ADDRESS_SPACES, Definition, Shape, Ty};
+use crate::types::{ADDRESS_SPACES, Definition, Ty};
+use koine_ir::Diagnostic;
 use koine_ir::Text;
 
 impl<'t> Reader<'_, 't> {
     /// The instruction that is called `word`, and goes on with `rest`.
-    pub(super) fn instruction(&mut self, word: &'t str, rest: &'t str) -> Parsed<Instruction> {
-        let unknown = || {
-            self.statement
-                .error(word, format!("the instruction `{word}` is not supported"))
+    pub(super) fn instruction(
+        &mut self,
+        word: &'t str,
+        rest: &'t str,
+    ) -> Result<Instruction, Diagnostic> {
+        let Some((rule, kind)) = keywords::instruction(word) else {
+            return Err(self
+                .statement
+                .error(word, format!("the instruction `{word}` is not supported")));
         };
-        let (rule, kind) = keywords::instruction(word).ok_or_else(unknown)?;
         let pair = self.statement.matched(rule, rest, &format!("`{word}`"))?;
         let mut instruction = self.gather(kind, pair.clone())?;
         if kind == Kind::CompareExchange {
@@ -29,7 +35,7 @@ impl<'t> Reader<'_, 't> {
         Ok(instruction)
     }
 
-    pub(super) fn expression(&mut self, pair: Pair<'t>) -> Parsed<Instruction> {
+    pub(super) fn expression(&mut self, pair: Pair<'t>) -> Result<Instruction, Diagnostic> {
         let [word] = children(pair.clone());
         let (rule, kind) = keywords::instruction(word.as_str())
             .expect("an operator is the name of an instruction");
@@ -44,33 +50,28 @@ impl<'t> Reader<'_, 't> {
             .operands
             .iter()
             .any(|operand| matches!(operand.value, Value::Local(_)));
-        let mistake = || {
-            self.error(
+        if !is_whole || has_local {
+            return Err(self.error(
                 &pair,
                 format!(
                     "these are not the operands of a constant `{}`",
                     word.as_str()
                 ),
-            )
-        };
-        (is_whole && !has_local)
-            .then_some(expression)
-            .ok_or_else(mistake)
+            ));
+        }
+        Ok(expression)
     }
 
-    fn gather(&mut self, kind: Kind, pair: Pair<'t>) -> Parsed<Instruction> {
-        let (operands, labels, indices) = Default::default();
-        let location = self.statement.location();
-        let access = Access::PLAIN;
+    fn gather(&mut self, kind: Kind, pair: Pair<'t>) -> Result<Instruction, Diagnostic> {
         let mut whole = Instruction {
             kind,
-            location,
+            location: self.statement.location(),
             result: None,
             ty: Ty::Void,
-            operands,
-            labels,
-            indices,
-            access,
+            operands: Vec::new(),
+            labels: Vec::new(),
+            indices: Vec::new(),
+            access: Access::PLAIN,
             decorations: None,
         };
         for part in pair.into_inner() {
@@ -80,7 +81,7 @@ impl<'t> Reader<'_, 't> {
         Ok(whole)
     }
 
-    fn add_part(&mut self, whole: &mut Instruction, part: Pair<'t>) -> Parsed {
+    fn add_part(&mut self, whole: &mut Instruction, part: Pair<'t>) -> Result<(), Diagnostic> {
         let text = part.as_str();
         let statement = self.statement;
         let unknown = |what: &str| statement.error(text, format!("this {what} is not supported"));
@@ -88,11 +89,14 @@ impl<'t> Reader<'_, 't> {
             Rule::ty => whole.ty = self.ty(part)?,
             Rule::typed => whole.operands.push(self.typed(part)?),
             Rule::argument => {
-                let align = child(&part, Rule::align).map_or(Ok(1), |align| self.align(align))?;
+                let align = match child(&part, Rule::align) {
+                    Some(align) => self.align(align)?,
+                    None => 1,
+                };
                 let argument = self.typed(part)?;
-                if argument.ty.is_pointer() {
-                    whole.access.align =
-                        Some(whole.access.align.map_or(align, |least| least.min(align)));
+                if argument.ty.is_pointer() && whole.access.align.is_none_or(|least| align < least)
+                {
+                    whole.access.align = Some(align);
                 }
                 whole.operands.push(argument);
             }
@@ -109,11 +113,11 @@ impl<'t> Reader<'_, 't> {
             }
             Rule::callee => {
                 let [callee] = children(part);
-                let Operand { ty, value } = self.operand(callee, Ty::Pointer(ADDRESS_SPACES[0]))?;
-                whole.operands.push(Operand {
-                    ty,
-                    value: named_by(&value).map_or(value, Value::Global),
-                });
+                let mut callee = self.operand(callee, Ty::Pointer(ADDRESS_SPACES[0]))?;
+                if let Some(id) = named_by(&callee.value) {
+                    callee.value = Value::Global(id);
+                }
+                whole.operands.push(callee);
             }
             Rule::described => {
                 let [_, node] = children(part);
@@ -152,7 +156,7 @@ impl<'t> Reader<'_, 't> {
                 return Err(unknown("address space"));
             }
             Rule::attachment if text.starts_with("!spirv.Decorations") => {
-                whole.decorations = Some(Box::new(self.attachment(part)?.1));
+                whole.decorations = Some(Box::new(self.attachment(part)?.node));
             }
             _ => {}
         }

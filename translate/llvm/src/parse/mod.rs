@@ -19,7 +19,7 @@ use koine_ir::{Context, Diagnostic, Text};
 use pest::Parser;
 use pest::error::InputLocation;
 use rustc_hash::FxHashMap;
-use statements::Statement;
+use statements::{Source, Statement};
 use types::NamedType;
 
 mod grammar {
@@ -28,7 +28,6 @@ mod grammar {
     pub(super) struct Grammar;
 }
 
-type Parsed<T = ()> = Result<T, Diagnostic>;
 type Pair<'t> = pest::iterators::Pair<'t, Rule>;
 
 struct Reader<'c, 't> {
@@ -43,15 +42,17 @@ struct Reader<'c, 't> {
     locals: Locals,
 }
 
-pub(crate) fn parse(context: &Context, file: Text, text: &str, options: Options) -> Parsed<Unit> {
-    let statements = statements::split(file, options.first_line, text)?;
-    let outside = || {
-        statements
-            .iter()
-            .copied()
-            .filter(|statement| !statement.is_in_body)
-    };
-    let types = Types::new(target::pointer_width(outside(), options.addressing)?);
+pub(crate) fn parse(
+    context: &Context,
+    file: Text,
+    text: &str,
+    options: Options,
+) -> Result<Unit, Diagnostic> {
+    let source = Source::new(file, options.first_line, text)?;
+    let statements = statements::split(&source)?;
+    let mut outside = statements.clone();
+    outside.retain(|statement| !statement.is_in_body);
+    let types = Types::new(target::pointer_width(&outside, options.addressing)?);
     let unit = Unit {
         types,
         globals: Vec::new(),
@@ -61,18 +62,19 @@ pub(crate) fn parse(context: &Context, file: Text, text: &str, options: Options)
     let Some(&statement) = statements.first() else {
         return Ok(unit);
     };
-    let (named_types, global_ids, locals) = Default::default();
     let mut reader = Reader {
         context,
         unit,
         statement,
-        named_types,
+        named_types: FxHashMap::default(),
         type_depth: 0,
-        global_ids,
-        locals,
+        global_ids: FxHashMap::default(),
+        locals: Locals::default(),
     };
-    for found in outside().filter(|statement| statement.text.starts_with('%')) {
-        reader.note_type(found)?;
+    for statement in outside {
+        if statement.text.starts_with('%') {
+            reader.note_type(statement)?;
+        }
     }
     let mut rest = statements.iter().copied();
     while let Some(statement) = rest.next() {
@@ -84,7 +86,7 @@ pub(crate) fn parse(context: &Context, file: Text, text: &str, options: Options)
 
 impl<'t> Statement<'t> {
     /// Matches `rule` at the start of `part`, a slice of the statement. `what` is the subject of an error.
-    fn matched(&self, rule: Rule, part: &'t str, what: &str) -> Parsed<Pair<'t>> {
+    fn matched(&self, rule: Rule, part: &'t str, what: &str) -> Result<Pair<'t>, Diagnostic> {
         // What pest's frames take for one level of brackets, with room to spare in a debug build.
         const LEVEL: usize = 48 << 10;
         let error = match with_stack_of(self.depth * LEVEL, || Grammar::parse(rule, part)) {
@@ -92,30 +94,34 @@ impl<'t> Statement<'t> {
             Err(error) => error,
         };
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-        let rest = part[at..].trim_start();
-        let is_in_token = |letter: char| letter.is_alphanumeric() || "%@!_.".contains(letter);
-        let length = rest
-            .chars()
-            .take(40)
-            .enumerate()
-            .take_while(|&(at, letter)| is_in_token(letter) || at == 0);
-        Err(match length.map(|(_, letter)| letter.len_utf8()).sum() {
-            0 => Diagnostic::error(
-                self.locate(&part[part.trim_end().len()..]),
+        let token = first_token(part[at..].trim_start());
+        if token.is_empty() {
+            let end = self.source.locate(&part[part.trim_end().len()..]);
+            return Err(Diagnostic::error(
+                end,
                 format!("this {what} ends too early"),
-            ),
-            length => self.error(
-                &rest[..length],
-                format!("unexpected `{}` in this {what}", &rest[..length]),
-            ),
-        })
+            ));
+        }
+        Err(self.error(token, format!("unexpected `{token}` in this {what}")))
     }
 
     /// An error about `part`, a slice of the statement.
     fn error(&self, part: &str, message: impl Into<String>) -> Diagnostic {
         let first_line = part.lines().next().unwrap_or(part).trim_end();
-        Diagnostic::error(self.locate(part), message).with_length(first_line.len() as u32)
+        Diagnostic::error(self.source.locate(part), message).with_length(first_line.len() as u32)
     }
+}
+
+/// The word or the sign that `text` starts with, cut to a length that fits a message.
+fn first_token(text: &str) -> &str {
+    const MOST_LETTERS: usize = 40;
+    for (count, (at, letter)) in text.char_indices().enumerate().skip(1) {
+        let is_in_word = letter.is_alphanumeric() || "%@!_.".contains(letter);
+        if !is_in_word || count == MOST_LETTERS {
+            return &text[..at];
+        }
+    }
+    text
 }
 
 /// The child of `pair` that `rule` matched.
@@ -156,7 +162,7 @@ impl<'t> Reader<'_, 't> {
         &mut self,
         statement: Statement<'t>,
         rest: &mut impl Iterator<Item = Statement<'t>>,
-    ) -> Parsed {
+    ) -> Result<(), Diagnostic> {
         self.statement = statement;
         self.locals = Locals::default();
         let text = statement.text;
@@ -184,20 +190,19 @@ impl<'t> Reader<'_, 't> {
         self.statement.error(pair.as_str(), message)
     }
 
-    fn integer(&self, pair: &Pair<'t>) -> Parsed<u32> {
+    fn integer(&self, pair: &Pair<'t>) -> Result<u32, Diagnostic> {
         pair.as_str()
             .parse()
             .map_err(|_| self.error(pair, format!("this number is larger than {}", u32::MAX)))
     }
 
     /// The name that is spelled `written`, without its sigil.
-    fn name(&self, written: &'t str) -> Parsed<Name> {
+    fn name(&self, written: &'t str) -> Result<Name, Diagnostic> {
         if !written.starts_with('"') {
-            let number = written.parse().ok().filter(|_| !written.starts_with('-'));
-            return Ok(number.map_or_else(
-                || Name::Given(Text::new(self.context, written)),
-                Name::Number,
-            ));
+            return Ok(match written.parse() {
+                Ok(number) => Name::Number(number),
+                Err(_) => Name::Given(Text::new(self.context, written)),
+            });
         }
         match String::from_utf8(unquoted(written)) {
             Ok(name) if !name.is_empty() && !name.contains('\0') => {
@@ -210,18 +215,19 @@ impl<'t> Reader<'_, 't> {
     }
 
     /// The global that `pair` names, which may be defined later.
-    fn global(&mut self, pair: &Pair<'t>) -> Parsed<GlobalId> {
+    fn global(&mut self, pair: &Pair<'t>) -> Result<GlobalId, Diagnostic> {
         let name = self.name(&pair.as_str()[1..])?;
-        let location = self.statement.location();
-        let globals = &mut self.unit.globals;
-        Ok(*self.global_ids.entry(name).or_insert_with(|| {
-            globals.push(Global {
-                name,
-                location,
-                is_visible: false,
-                kind: GlobalKind::Undefined,
-            });
-            GlobalId(globals.len() - 1)
-        }))
+        if let Some(&known) = self.global_ids.get(&name) {
+            return Ok(known);
+        }
+        let id = GlobalId(self.unit.globals.len());
+        self.unit.globals.push(Global {
+            name,
+            location: self.statement.location(),
+            is_visible: false,
+            kind: GlobalKind::Undefined,
+        });
+        self.global_ids.insert(name, id);
+        Ok(id)
     }
 }

@@ -2,88 +2,95 @@
 //!
 //! A statement ends with its line, unless a bracket is open or punctuation shows that it goes on.
 
-use super::Parsed;
 use crate::types::DEPTH;
 use koine_ir::{Diagnostic, Location, Text};
+use line_index::{LineIndex, TextSize};
 
-#[derive(Clone, Copy, Debug)]
+/// The text that is being read, and where its parts stand in their file.
+pub(super) struct Source<'t> {
+    text: &'t str,
+    file: Text,
+    first_line: u32,
+    lines: LineIndex,
+}
+
+impl<'t> Source<'t> {
+    pub(super) fn new(file: Text, first_line: u32, text: &'t str) -> Result<Self, Diagnostic> {
+        if text.len() >= u32::MAX as usize {
+            return Err(Diagnostic::error(
+                Location::point(file, first_line, 1),
+                "LLVM IR must be shorter than 4 GiB",
+            ));
+        }
+        Ok(Self {
+            text,
+            file,
+            first_line,
+            lines: LineIndex::new(text),
+        })
+    }
+
+    /// Where `part`, a slice of the text, starts.
+    pub(super) fn locate(&self, part: &str) -> Location {
+        let offset = part.as_ptr().addr() - self.text.as_ptr().addr();
+        let position = self.lines.line_col(TextSize::new(offset as u32));
+        Location::point(
+            self.file,
+            self.first_line.saturating_add(position.line),
+            position.col + 1,
+        )
+    }
+
+    fn error(&self, part: &str, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(self.locate(part), message)
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Statement<'t> {
+    pub(super) source: &'t Source<'t>,
     pub(super) text: &'t str,
     /// How deeply its brackets nest.
     pub(super) depth: usize,
     /// Whether it stands in the body of a function, of which the last statement is `}`.
     pub(super) is_in_body: bool,
-    file: Text,
-    line: u32,
-    column: u32,
 }
 
 impl Statement<'_> {
     pub(super) fn location(&self) -> Location {
-        Location::point(self.file, self.line, self.column)
-    }
-
-    /// Where `part`, a slice of the statement, starts.
-    pub(super) fn locate(&self, part: &str) -> Location {
-        let before = &self.text[..part.as_ptr().addr() - self.text.as_ptr().addr()];
-        let (line, column) = advanced((self.line, self.column), before);
-        Location::point(self.file, line, column)
+        self.source.locate(self.text)
     }
 }
 
-fn advanced((line, column): (u32, u32), text: &str) -> (u32, u32) {
-    let (line, column, last) = match text.rsplit_once('\n') {
-        Some((_, last)) => (
-            line.saturating_add(text.matches('\n').count() as u32),
-            1,
-            last,
-        ),
-        None => (line, column, text),
-    };
-    (line, column.saturating_add(last.len() as u32))
-}
-
-pub(super) fn split(file: Text, first_line: u32, text: &str) -> Parsed<Vec<Statement<'_>>> {
-    let mut next = Statement {
-        text: text.trim_start_matches('\u{feff}'),
-        depth: 0,
-        is_in_body: false,
-        file,
-        line: first_line,
-        column: 1,
-    };
+pub(super) fn split<'t>(source: &'t Source<'t>) -> Result<Vec<Statement<'t>>, Diagnostic> {
     let mut statements = Vec::new();
-    let mut header = None;
-    let mut length = 0;
-    loop {
-        let (passed, rest) = next
-            .text
-            .split_at(length + blank_length(&next.text[length..]));
-        (next.line, next.column) = advanced((next.line, next.column), passed);
-        next.text = rest;
-        next.is_in_body = header.is_some();
-        if rest.is_empty() {
-            let unclosed = |header| {
-                Err(Diagnostic::error(
-                    header,
-                    "the body of this function is not closed",
-                ))
-            };
-            return header.map_or(Ok(statements), unclosed);
-        }
-        let is_header = header.is_none() && rest.starts_with("define");
-        let statement = if header.is_some() && rest.starts_with('}') {
-            header = None;
+    let mut open_header = None;
+    let mut rest = &source.text[blank_length(source.text)..];
+    while !rest.is_empty() {
+        let is_in_body = open_header.is_some();
+        let statement = if is_in_body && rest.starts_with('}') {
+            open_header = None;
             Statement {
+                source,
                 text: &rest[..1],
-                ..next
+                depth: 0,
+                is_in_body,
             }
+        } else if !is_in_body && rest.starts_with("define") {
+            open_header = Some(rest);
+            cut(source, rest, Position::Header)?
+        } else if is_in_body {
+            cut(source, rest, Position::InBody)?
         } else {
-            header = header.or(is_header.then(|| next.location()));
-            cut(next, is_header)?
+            cut(source, rest, Position::Outside)?
         };
-        length = statement.text.len();
         statements.push(statement);
+        rest = &rest[statement.text.len()..];
+        rest = &rest[blank_length(rest)..];
+    }
+    match open_header {
+        Some(header) => Err(source.error(header, "the body of this function is not closed")),
+        None => Ok(statements),
     }
 }
 
@@ -100,12 +107,24 @@ fn blank_length(text: &str) -> usize {
     }
 }
 
-/// The first statement of `all`. The header of a function ends with the brace that opens its body.
-fn cut(all: Statement<'_>, is_header: bool) -> Parsed<Statement<'_>> {
-    let text = all.text;
-    let bytes = all.text.as_bytes();
-    let error =
-        |at: usize, message: String| Err(Diagnostic::error(all.locate(&text[at..]), message));
+/// Where a statement stands, which decides what ends it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Position {
+    Outside,
+    /// It starts a function, and ends with the brace that opens the body.
+    Header,
+    InBody,
+}
+
+/// The first statement of `text`.
+fn cut<'t>(
+    source: &'t Source<'t>,
+    text: &'t str,
+    position: Position,
+) -> Result<Statement<'t>, Diagnostic> {
+    let bytes = text.as_bytes();
+    let is_header = position == Position::Header;
+    let is_in_body = position == Position::InBody;
     let mut open = Vec::new();
     let mut depth = 0;
     let mut has_name = false;
@@ -114,13 +133,16 @@ fn cut(all: Statement<'_>, is_header: bool) -> Parsed<Statement<'_>> {
         match byte {
             b'"' => match text[at + 1..].find('"') {
                 Some(length) => at += length + 1,
-                None => return error(at, "this string is not closed".into()),
+                None => return Err(source.error(&text[at..], "this string is not closed")),
             },
             b'\n' | b';' | b'/' if byte != b'/' || text[at..].starts_with("/*") => {
                 let after = at + blank_length(&text[at..]);
-                let goes_on = text[..at].trim_end().ends_with([',', '='])
-                    || text[after..].starts_with([',', '[', '(', '=']);
-                if open.is_empty() && !is_header && !goes_on && text[at..after].contains('\n') {
+                let ends_line = text[at..after].contains('\n');
+                if ends_line
+                    && open.is_empty()
+                    && !is_header
+                    && !goes_on(&text[..at], &text[after..])
+                {
                     break;
                 }
                 at = after - 1;
@@ -128,43 +150,58 @@ fn cut(all: Statement<'_>, is_header: bool) -> Parsed<Statement<'_>> {
             b'@' => has_name = true,
             b'{' if is_header && has_name && open.is_empty() && bytes[at - 1] != b'!' => {
                 return Ok(Statement {
+                    source,
                     text: &text[..=at],
                     depth,
-                    ..all
+                    is_in_body,
                 });
             }
-            b'}' if all.is_in_body && open.is_empty() => break,
-            b'(' | b'[' | b'{' | b'<' if open.len() == DEPTH as usize => {
-                return error(at, format!("brackets nest more than {DEPTH} deep here"));
-            }
+            b'}' if is_in_body && open.is_empty() => break,
             b'(' | b'[' | b'{' | b'<' => {
                 open.push(at);
                 depth = depth.max(open.len());
-            }
-            b')' | b']' | b'}' | b'>' => match open.pop() {
-                Some(start) if matches!(&[bytes[start], byte], b"()" | b"[]" | b"{}" | b"<>") => {}
-                Some(start) => {
-                    return error(
-                        start,
-                        format!("this `{}` is not closed", char::from(bytes[start])),
-                    );
+                if depth > DEPTH as usize {
+                    return Err(source.error(
+                        &text[at..],
+                        format!("brackets nest more than {DEPTH} deep here"),
+                    ));
                 }
-                None => return error(at, format!("this `{}` closes nothing", char::from(byte))),
-            },
+            }
+            b')' | b']' | b'}' | b'>' => {
+                let Some(start) = open.pop() else {
+                    return Err(source.error(
+                        &text[at..],
+                        format!("this `{}` closes nothing", char::from(byte)),
+                    ));
+                };
+                if !matches!(&[bytes[start], byte], b"()" | b"[]" | b"{}" | b"<>") {
+                    return Err(unclosed(source, &text[start..]));
+                }
+            }
             _ => {}
         }
         at += 1;
     }
-    match open.pop() {
-        Some(start) => error(
-            start,
-            format!("this `{}` is not closed", char::from(bytes[start])),
-        ),
-        None if is_header => error(0, "this function has no body".into()),
-        None => Ok(Statement {
-            text: &text[..at],
-            depth,
-            ..all
-        }),
+    if let Some(start) = open.pop() {
+        return Err(unclosed(source, &text[start..]));
     }
+    if is_header {
+        return Err(source.error(text, "this function has no body"));
+    }
+    Ok(Statement {
+        source,
+        text: &text[..at],
+        depth,
+        is_in_body,
+    })
+}
+
+/// Whether the punctuation around the end of a line shows that the statement goes on.
+fn goes_on(before: &str, after: &str) -> bool {
+    before.trim_end().ends_with([',', '=']) || after.starts_with([',', '[', '(', '='])
+}
+
+/// `text` starts with the bracket.
+fn unclosed(source: &Source<'_>, text: &str) -> Diagnostic {
+    source.error(text, format!("this `{}` is not closed", &text[..1]))
 }

@@ -1,35 +1,46 @@
 //! `target triple` and `target datalayout`.
 
 use super::statements::Statement;
-use super::{Parsed, Rule, children};
+use super::{Rule, children};
 use crate::Addressing;
+use koine_ir::Diagnostic;
 
 /// The architectures that number their address spaces otherwise.
 const FOREIGN: [&str; 3] = ["nvptx", "amdgcn", "r600"];
 
 /// The width of a pointer, in bits. `chosen` overrides the module's triple.
-pub(super) fn pointer_width<'t>(
-    statements: impl Iterator<Item = Statement<'t>>,
+pub(super) fn pointer_width(
+    statements: &[Statement<'_>],
     chosen: Option<Addressing>,
-) -> Parsed<u32> {
-    let mut written = None;
-    for statement in statements.filter(|statement| statement.text.starts_with("target")) {
+) -> Result<u32, Diagnostic> {
+    let mut written = Addressing::Bits64;
+    for statement in statements {
+        if !statement.text.starts_with("target") {
+            continue;
+        }
         let [key, value] = children(statement.matched(Rule::setting, statement.text, "target")?);
         let mut parts = value.as_str().trim_matches('"').split('-');
         match key.as_str() {
-            "triple" => match parts.next().unwrap_or_default() {
-                name if chosen.is_none()
-                    && FOREIGN.iter().any(|foreign| name.starts_with(foreign)) =>
+            "triple" => {
+                let architecture = parts.next().unwrap_or_default();
+                if chosen.is_none()
+                    && FOREIGN
+                        .iter()
+                        .any(|foreign| architecture.starts_with(foreign))
                 {
-                    let error =
-                        statement.error(name, "this target's address spaces are not those of SPIR");
+                    let error = statement.error(
+                        architecture,
+                        "this target's address spaces are not those of SPIR",
+                    );
                     return Err(error.with_help("compile with `-target spir64`"));
                 }
-                name => {
-                    written = (name == "spir" || name.starts_with("spirv32"))
-                        .then_some(Addressing::Bits32)
-                }
-            },
+                let has_32_bits = architecture == "spir" || architecture.starts_with("spirv32");
+                written = if has_32_bits {
+                    Addressing::Bits32
+                } else {
+                    Addressing::Bits64
+                };
+            }
             "datalayout" => {
                 if let Some(part) = parts.find(|part| !is_natural(part)) {
                     return Err(statement.error(part, "this data layout is not that of OpenCL C"));
@@ -38,11 +49,10 @@ pub(super) fn pointer_width<'t>(
             _ => return Err(statement.error(key.as_str(), "expected `triple` or `datalayout`")),
         }
     }
-    Ok(if chosen.or(written) == Some(Addressing::Bits32) {
-        32
-    } else {
-        64
-    })
+    match chosen.unwrap_or(written) {
+        Addressing::Bits32 => Ok(32),
+        Addressing::Bits64 => Ok(64),
+    }
 }
 
 /// Whether a part of a data layout leaves memory little-endian, and each number aligned to its size.

@@ -1,8 +1,10 @@
 //! Types. A named one is read when it is first needed, since it may be used before it is defined.
 
 use super::statements::Statement;
-use super::{Pair, Parsed, Reader, Rule, child, children};
-use crate::types::{ADDRESS_SPACES, DEPTH, Definition, MOST_LANES, Shape, Ty};
+use super::{Pair, Reader, Rule, child, children};
+use crate::shape::Shape;
+use crate::types::{ADDRESS_SPACES, DEPTH, Definition, MOST_LANES, Ty};
+use koine_ir::Diagnostic;
 use koine_ir::limits::with_stack;
 
 #[derive(Clone, Copy)]
@@ -15,22 +17,23 @@ pub(super) enum NamedType<'t> {
 
 impl<'t> Reader<'_, 't> {
     /// Takes note of `%name = type ...`.
-    pub(super) fn note_type(&mut self, statement: Statement<'t>) -> Parsed {
+    pub(super) fn note_type(&mut self, statement: Statement<'t>) -> Result<(), Diagnostic> {
         self.statement = statement;
         let head = statement.matched(Rule::type_name, statement.text, "type definition")?;
         let body = statement.text[head.as_span().end()..].trim_start();
         let [name] = children(head);
-        match self.named_types.insert(
-            self.name(&name.as_str()[1..])?,
-            NamedType::Unread(statement, body),
-        ) {
-            Some(_) => Err(self.error(&name, format!("`{}` is defined twice", name.as_str()))),
-            None => Ok(()),
+        let key = self.name(&name.as_str()[1..])?;
+        let earlier = self
+            .named_types
+            .insert(key, NamedType::Unread(statement, body));
+        if earlier.is_some() {
+            return Err(self.error(&name, format!("`{}` is defined twice", name.as_str())));
         }
+        Ok(())
     }
 
     /// The type that `pair` spells. For that of a function, it is the result's.
-    pub(super) fn ty(&mut self, pair: Pair<'t>) -> Parsed<Ty> {
+    pub(super) fn ty(&mut self, pair: Pair<'t>) -> Result<Ty, Diagnostic> {
         if let Some(star) = pair
             .clone()
             .into_inner()
@@ -49,7 +52,7 @@ impl<'t> Reader<'_, 't> {
     }
 
     /// A pointer into `addrspace(N)`, or else into address space 0.
-    pub(super) fn pointer(&mut self, space: Option<Pair<'t>>) -> Parsed<Ty> {
+    pub(super) fn pointer(&mut self, space: Option<Pair<'t>>) -> Result<Ty, Diagnostic> {
         let Some([number]) = space.map(children) else {
             return Ok(Ty::Pointer(ADDRESS_SPACES[0]));
         };
@@ -62,88 +65,115 @@ impl<'t> Reader<'_, 't> {
         }
     }
 
-    fn base_type(&mut self, pair: Pair<'t>) -> Parsed<Ty> {
-        let definition = match pair.as_rule() {
-            Rule::local => return self.named_type(&pair),
-            Rule::pointer => return self.pointer(child(&pair, Rule::space)),
-            Rule::primitive => match primitive(pair.as_str()) {
-                Some(ty) => return Ok(ty),
-                None => pair.as_str()[1..]
-                    .parse()
-                    .ok()
-                    .filter(|width| (65..=128).contains(width))
-                    .map(|width| Definition::WideInt { width, lanes: 1 }),
-            },
-            Rule::vector if child(&pair, Rule::scalable).is_some() => None,
-            Rule::vector => {
-                let [lanes, element] = children(pair.clone());
-                let lanes = self.integer(&lanes)?;
-                let element = self.ty(element)?;
-                match (
-                    element.shape().filter(|lane| lane.lanes == 1),
-                    self.unit.types.definition(element),
-                ) {
-                    (Some(lane), _) if (1..=MOST_LANES).contains(&lanes) => {
-                        return Ok(Ty::of_shape(lane.times(lanes)));
-                    }
-                    (_, Some(&Definition::WideInt { width, lanes: 1 }))
-                        if Shape::LANES.contains(&lanes) =>
-                    {
-                        Some(Definition::WideInt { width, lanes })
-                    }
-                    _ => None,
-                }
-            }
+    fn base_type(&mut self, pair: Pair<'t>) -> Result<Ty, Diagnostic> {
+        match pair.as_rule() {
+            Rule::local => self.named_type(&pair),
+            Rule::pointer => self.pointer(child(&pair, Rule::space)),
+            Rule::primitive => self.primitive(&pair),
+            Rule::vector => self.vector(&pair),
+            Rule::handle => self.handle(&pair),
             Rule::array => {
                 let [length, element] = children(pair.clone());
-                Some(Definition::Array {
-                    length: self.integer(&length)?,
-                    element: self.ty(element)?,
-                })
+                let length = self.integer(&length)?;
+                let element = self.ty(element)?;
+                self.define(&pair, Definition::Array { element, length })
             }
-            Rule::handle => self.handle(pair.clone())?,
             rule => {
                 let list = child(&pair, Rule::members).unwrap_or_else(|| pair.clone());
-                let members = list
-                    .into_inner()
-                    .map(|member| self.ty(member))
-                    .collect::<Parsed<_>>()?;
-                Some(Definition::Struct {
-                    members,
-                    is_packed: rule == Rule::packed,
-                })
+                let mut members = Vec::new();
+                for member in list.into_inner() {
+                    members.push(self.ty(member)?);
+                }
+                self.define(
+                    &pair,
+                    Definition::Struct {
+                        members,
+                        is_packed: rule == Rule::packed,
+                    },
+                )
             }
-        };
-        let unsupported = || Definition::Unsupported(pair.as_str().chars().take(60).collect());
-        self.define(&pair, definition.unwrap_or_else(unsupported))
+        }
     }
 
-    fn handle(&mut self, pair: Pair<'t>) -> Parsed<Option<Definition>> {
+    fn primitive(&mut self, pair: &Pair<'t>) -> Result<Ty, Diagnostic> {
+        let shape = match pair.as_str() {
+            "void" => return Ok(Ty::Void),
+            "half" => Shape::HALF,
+            "float" => Shape::float(32),
+            "double" => Shape::float(64),
+            word => match word.trim_start_matches('i').parse() {
+                Ok(width @ 1..=64) => Shape::int(width),
+                Ok(width @ 65..=128) => {
+                    return self.define(pair, Definition::WideInt { width, lanes: 1 });
+                }
+                _ => return self.unsupported(pair),
+            },
+        };
+        Ok(Ty::Number(shape))
+    }
+
+    fn vector(&mut self, pair: &Pair<'t>) -> Result<Ty, Diagnostic> {
+        if child(pair, Rule::scalable).is_some() {
+            return self.unsupported(pair);
+        }
+        let [lanes, element] = children(pair.clone());
+        let lanes = self.integer(&lanes)?;
+        let element = self.ty(element)?;
+        match (element, self.unit.types.definition(element)) {
+            (Ty::Number(lane), _) if lane.lanes == 1 && (1..=MOST_LANES).contains(&lanes) => {
+                Ok(Ty::of_shape(lane.times(lanes)))
+            }
+            (_, Some(&Definition::WideInt { width, lanes: 1 }))
+                if Shape::LANES.contains(&lanes) =>
+            {
+                self.define(pair, Definition::WideInt { width, lanes })
+            }
+            _ => self.unsupported(pair),
+        }
+    }
+
+    /// A type that SPIR-V lacks. It is an error only where it is used.
+    fn unsupported(&mut self, pair: &Pair<'t>) -> Result<Ty, Diagnostic> {
+        let written = pair.as_str().chars().take(60).collect();
+        self.define(pair, Definition::Unsupported(written))
+    }
+
+    fn handle(&mut self, pair: &Pair<'t>) -> Result<Ty, Diagnostic> {
         let mut name = None;
         let mut types = Vec::new();
         let mut numbers = Vec::new();
-        for part in pair.into_inner() {
+        for part in pair.clone().into_inner() {
             match part.as_rule() {
                 Rule::string => name = part.as_str().trim_matches('"').strip_prefix("spirv."),
                 Rule::integer => numbers.push(self.integer(&part)?),
                 _ => types.push(self.ty(part)?),
             }
         }
-        Ok(name.map(|name| Definition::Handle {
-            name: name.into(),
-            types,
-            numbers,
-        }))
+        match name {
+            Some(name) => self.define(
+                pair,
+                Definition::Handle {
+                    name: name.into(),
+                    types,
+                    numbers,
+                },
+            ),
+            None => self.unsupported(pair),
+        }
     }
 
-    pub(super) fn define(&mut self, pair: &Pair<'t>, definition: Definition) -> Parsed<Ty> {
+    pub(super) fn define(
+        &mut self,
+        pair: &Pair<'t>,
+        definition: Definition,
+    ) -> Result<Ty, Diagnostic> {
         self.unit
             .types
             .define(definition)
             .map_err(|message| self.error(pair, message))
     }
 
-    fn named_type(&mut self, pair: &Pair<'t>) -> Parsed<Ty> {
+    fn named_type(&mut self, pair: &Pair<'t>) -> Result<Ty, Diagnostic> {
         let written = pair.as_str();
         let name = self.name(&pair.as_str()[1..])?;
         let (statement, body) = match self.named_types.get(&name) {
@@ -166,19 +196,4 @@ impl<'t> Reader<'_, 't> {
         self.named_types.insert(name, NamedType::Read(ty));
         Ok(ty)
     }
-}
-
-fn primitive(word: &str) -> Option<Ty> {
-    Some(Ty::Number(match word {
-        "void" => return Some(Ty::Void),
-        "half" => Shape::HALF,
-        "float" => Shape::float(32),
-        "double" => Shape::float(64),
-        _ => Shape::int(
-            word.strip_prefix('i')?
-                .parse()
-                .ok()
-                .filter(|width| (1..=64).contains(width))?,
-        ),
-    }))
 }

@@ -1,14 +1,16 @@
 //! Operands, constants and metadata.
 
-use super::{Pair, Parsed, Reader, Rule, child, children, unquoted};
-use crate::tree::{Metadata, Operand, Value};
-use crate::types::{Definition, Scalar, Shape, Ty};
+use super::{Pair, Reader, Rule, child, children, unquoted};
+use crate::shape::{Scalar, Shape};
+use crate::tree::{Attachment, Metadata, Operand, Value};
+use crate::types::{Definition, Ty, Types};
+use koine_ir::Diagnostic;
 use koine_ir::limits::with_stack;
 use koine_ir::{FloatKind, Text};
 
 impl<'t> Reader<'_, 't> {
     /// A type, any attributes, and a value.
-    pub(super) fn typed(&mut self, pair: Pair<'t>) -> Parsed<Operand> {
+    pub(super) fn typed(&mut self, pair: Pair<'t>) -> Result<Operand, Diagnostic> {
         let value = pair
             .clone()
             .into_inner()
@@ -19,111 +21,88 @@ impl<'t> Reader<'_, 't> {
         self.operand(value, ty)
     }
 
-    pub(super) fn operand(&mut self, pair: Pair<'t>, ty: Ty) -> Parsed<Operand> {
-        let definition = self.unit.types.definition(ty);
-        let wide = if let Some(&Definition::WideInt { width, .. }) = definition {
-            Some(width)
-        } else {
-            None
+    pub(super) fn operand(&mut self, pair: Pair<'t>, ty: Ty) -> Result<Operand, Diagnostic> {
+        let Some(value) = with_stack(|| self.value(&pair, ty))? else {
+            return Err(self.error(
+                &pair,
+                format!("this value does not fit {}", self.unit.types.describe(ty)),
+            ));
         };
-        // Such a constant is refused where it is used, whatever its value.
-        let is_unsupported = matches!(definition, Some(Definition::Unsupported(_)));
-        let value = match pair.as_rule() {
-            Rule::local => Some(Value::Local(
-                self.locals.mention(self.name(&pair.as_str()[1..])?),
-            )),
-            Rule::global => Some(Value::Global(self.global(&pair)?)),
-            _ if is_unsupported => Some(Value::Undefined),
-            Rule::number if wide.is_some() => {
-                wide.and_then(|width| wide_number(pair.as_str(), width))
-            }
-            Rule::splat if wide.is_some() => {
+        Ok(Operand { ty, value })
+    }
+
+    /// `None` if it is no `ty`.
+    fn value(&mut self, pair: &Pair<'t>, ty: Ty) -> Result<Option<Value>, Diagnostic> {
+        let text = pair.as_str();
+        let types = &self.unit.types;
+        Ok(match (pair.as_rule(), types.definition(ty)) {
+            (Rule::local, _) => Some(Value::Local(self.locals.mention(self.name(&text[1..])?))),
+            (Rule::global, _) => Some(Value::Global(self.global(pair)?)),
+            // Such a constant is refused where it is used, whatever its value.
+            (_, Some(Definition::Unsupported(_))) => Some(Value::Undefined),
+            (Rule::number, Some(&Definition::WideInt { width, .. })) => wide_number(text, width),
+            (Rule::splat, Some(Definition::WideInt { .. })) => {
                 let [lane] = children(pair.clone());
-                Some(with_stack(|| self.typed(lane))?.value)
-                    .filter(|value| matches!(value, Value::Wide(_)))
+                match self.typed(lane)?.value {
+                    wide @ Value::Wide { .. } => Some(wide),
+                    _ => None,
+                }
             }
-            Rule::number => ty
-                .shape()
-                .and_then(|shape| number(pair.as_str(), shape))
-                .map(Value::Splat),
-            Rule::literal => literal(pair.as_str(), ty),
-            Rule::bytes => {
-                let bytes = unquoted(&pair.as_str()[1..]);
+            (Rule::number, _) => number(text, ty).map(Value::Splat),
+            (Rule::literal, _) => literal(text, ty),
+            (Rule::bytes, definition) => {
+                let bytes = unquoted(&text[1..]);
                 let expected = Definition::Array {
                     element: Ty::Number(Shape::BYTE),
                     length: bytes.len() as u32,
                 };
-                (self.unit.types.definition(ty) == Some(&expected))
-                    .then(|| Value::Bytes(bytes.into()))
+                if definition == Some(&expected) {
+                    Some(Value::Bytes(bytes.into()))
+                } else {
+                    None
+                }
             }
-            Rule::expression => Some(Value::Expression(Box::new(with_stack(|| {
-                self.expression(pair.clone())
-            })?))),
-            _ => with_stack(|| self.parts(pair.clone(), ty))?,
-        };
-        let mismatch = || {
-            self.error(
-                &pair,
-                format!("this value does not fit {}", self.unit.types.describe(ty)),
-            )
-        };
-        Ok(Operand {
-            ty,
-            value: value.ok_or_else(mismatch)?,
+            (Rule::expression, _) => {
+                Some(Value::Expression(Box::new(self.expression(pair.clone())?)))
+            }
+            (rule, _) => {
+                let mut parts = Vec::new();
+                for part in pair.clone().into_inner() {
+                    parts.push(self.typed(part)?);
+                }
+                composite(&self.unit.types, ty, parts, rule == Rule::splat)
+            }
         })
     }
 
-    fn parts(&mut self, pair: Pair<'t>, ty: Ty) -> Parsed<Option<Value>> {
-        let is_splat = pair.as_rule() == Rule::splat;
-        let mut parts = pair
-            .into_inner()
-            .map(|part| self.typed(part))
-            .collect::<Parsed<Vec<_>>>()?;
-        if let (Some(shape), [only]) = (ty.whole_shape(), parts.as_slice()) {
-            let fills_every_lane = shape.lanes == 1
-                || is_splat && matches!(only.value, Value::Splat(_) | Value::Undefined);
-            let fits = fills_every_lane && only.ty == Ty::Number(shape.lane());
-            return Ok(parts.pop().filter(|_| fits).map(|only| only.value));
-        }
-        let types = &self.unit.types;
-        let is_composite = types.elements(ty).is_some()
-            || matches!(types.definition(ty), Some(Definition::Struct { .. }));
-        let fits = (0..)
-            .zip(&parts)
-            .all(|(index, part)| types.part(ty, index) == Some(part.ty))
-            && types.part(ty, parts.len() as u64).is_none();
-        let value = if parts.is_empty() {
-            Value::Null
-        } else {
-            Value::Parts(parts.into())
-        };
-        Ok((is_composite && fits && !is_splat).then_some(value))
-    }
-
     /// `align 4`
-    pub(super) fn align(&self, pair: Pair<'t>) -> Parsed<u32> {
+    pub(super) fn align(&self, pair: Pair<'t>) -> Result<u32, Diagnostic> {
         let [number] = children(pair);
-        let align = Some(self.integer(&number)?).filter(|align| align.is_power_of_two());
-        align.ok_or_else(|| self.error(&number, "an alignment must be a power of two"))
+        let align = self.integer(&number)?;
+        if !align.is_power_of_two() {
+            return Err(self.error(&number, "an alignment must be a power of two"));
+        }
+        Ok(align)
     }
 
-    /// `!name !node`
-    pub(super) fn attachment(&mut self, pair: Pair<'t>) -> Parsed<(Text, Metadata)> {
+    pub(super) fn attachment(&mut self, pair: Pair<'t>) -> Result<Attachment, Diagnostic> {
         let [name, node] = children(pair);
-        Ok((
-            Text::new(self.context, &name.as_str()[1..]),
-            self.metadata(node)?,
-        ))
+        Ok(Attachment {
+            name: Text::new(self.context, &name.as_str()[1..]),
+            node: self.metadata(node)?,
+        })
     }
 
-    pub(super) fn metadata(&mut self, pair: Pair<'t>) -> Parsed<Metadata> {
+    pub(super) fn metadata(&mut self, pair: Pair<'t>) -> Result<Metadata, Diagnostic> {
         Ok(match pair.as_rule() {
             Rule::reference => Metadata::Reference(Text::new(self.context, &pair.as_str()[1..])),
-            Rule::tuple => Metadata::Tuple(with_stack(|| {
-                pair.into_inner()
-                    .map(|item| self.metadata(item))
-                    .collect::<Parsed<_>>()
-            })?),
+            Rule::tuple => {
+                let mut items = Vec::new();
+                for item in pair.into_inner() {
+                    items.push(with_stack(|| self.metadata(item))?);
+                }
+                Metadata::Tuple(items)
+            }
             Rule::typed => match (child(&pair, Rule::number), child(&pair, Rule::global)) {
                 (Some(number), _) => number
                     .as_str()
@@ -134,6 +113,35 @@ impl<'t> Reader<'_, 't> {
             },
             _ => Metadata::Other,
         })
+    }
+}
+
+/// The constant that has `parts`, if they fit `ty`. The one part of a splat is in every lane.
+fn composite(types: &Types, ty: Ty, mut parts: Vec<Operand>, is_splat: bool) -> Option<Value> {
+    if let Some(shape) = ty.whole_shape()
+        && parts.len() == 1
+    {
+        let only = parts.remove(0);
+        let fills_every_lane = shape.lanes == 1
+            || is_splat && matches!(only.value, Value::Splat(_) | Value::Undefined);
+        let fits = fills_every_lane && only.ty == Ty::Number(shape.lane());
+        return if fits { Some(only.value) } else { None };
+    }
+    let is_composite = types.elements(ty).is_some()
+        || matches!(types.definition(ty), Some(Definition::Struct { .. }));
+    let has_more_parts = types.part(ty, parts.len() as u64).is_some();
+    if is_splat || !is_composite || has_more_parts {
+        return None;
+    }
+    for (index, part) in parts.iter().enumerate() {
+        if types.part(ty, index as u64) != Some(part.ty) {
+            return None;
+        }
+    }
+    if parts.is_empty() {
+        Some(Value::Null)
+    } else {
+        Some(Value::Parts(parts.into()))
     }
 }
 
@@ -149,17 +157,20 @@ fn literal(word: &str, ty: Ty) -> Option<Value> {
 }
 
 fn wide_number(written: &str, width: u32) -> Option<Value> {
-    let bits = written
-        .parse()
-        .map(i128::cast_unsigned)
-        .or_else(|_| written.parse())
-        .ok()?
-        & u128::MAX >> (128 - width);
-    Some(Value::Wide([bits as u64, (bits >> 64) as u64]))
+    let bits = match written.parse::<i128>() {
+        Ok(signed) => signed.cast_unsigned(),
+        Err(_) => written.parse::<u128>().ok()?,
+    };
+    let bits = bits & (u128::MAX >> (128 - width));
+    Some(Value::Wide {
+        low: bits as u64,
+        high: (bits >> 64) as u64,
+    })
 }
 
 /// The bits of the number `written`.
-fn number(written: &str, shape: Shape) -> Option<u64> {
+fn number(written: &str, ty: Ty) -> Option<u64> {
+    let shape = ty.shape()?;
     let hexadecimal = |digits| u64::from_str_radix(digits, 16).ok();
     match (shape.scalar, written.split_once("0x")) {
         _ if shape.lanes != 1 => None,
@@ -176,21 +187,30 @@ fn number(written: &str, shape: Shape) -> Option<u64> {
     }
 }
 
+/// The bits of `value` as a float of `width` bits.
 fn narrowed(value: f64, width: u32) -> Option<u64> {
-    let bits = value.to_bits();
-    let fraction_width = if width == 16 { 10 } else { 23 };
-    match width {
-        64 => Some(bits),
-        _ if !value.is_finite() => {
-            let exponent = (1 << (width - 1)) - (1 << fraction_width);
-            let payload = (bits << 12 >> (64 - fraction_width)).max(value.is_nan().into());
-            Some(bits >> 63 << (width - 1) | exponent | payload)
-        }
-        32 => Some((value as f32).to_bits().into()),
-        _ => Some(
-            FloatKind::F16
-                .from_decimal(value.is_sign_negative(), &format!("{:e}", value.abs()))?
-                .low_word(),
-        ),
+    if width == 64 {
+        return Some(value.to_bits());
     }
+    if !value.is_finite() {
+        return Some(narrowed_nan_or_infinity(value, width));
+    }
+    if width == 32 {
+        return Some((value as f32).to_bits().into());
+    }
+    let digits = format!("{:e}", value.abs());
+    Some(
+        FloatKind::F16
+            .from_decimal(value.is_sign_negative(), &digits)?
+            .low_word(),
+    )
+}
+
+/// A NaN keeps the top of its payload, and stays a NaN if that is zero.
+fn narrowed_nan_or_infinity(value: f64, width: u32) -> u64 {
+    let fraction_width = if width == 16 { 10 } else { 23 };
+    let sign = u64::from(value.is_sign_negative()) << (width - 1);
+    let exponent = (1 << (width - 1)) - (1 << fraction_width);
+    let payload = (value.to_bits() << 12) >> (64 - fraction_width);
+    sign | exponent | payload.max(value.is_nan().into())
 }

@@ -1,23 +1,22 @@
 //! The order in which blocks are lowered.
 
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{DfsPostOrder, Walker};
+
 /// The blocks that control can reach from block 0, each after all that dominate it.
 pub(super) fn reverse_postorder(targets: &[Vec<usize>]) -> Vec<usize> {
-    let mut order = Vec::new();
-    let mut is_seen = vec![false; targets.len()];
-    let mut path = vec![(0, targets[0].iter().rev())];
-    is_seen[0] = true;
-    while let Some((block, rest)) = path.last_mut() {
-        match rest.find(|&&target| !is_seen[target]) {
-            Some(&target) => {
-                is_seen[target] = true;
-                path.push((target, targets[target].iter().rev()));
-            }
-            None => {
-                order.push(*block);
-                path.pop();
-            }
+    let mut graph = DiGraph::<(), ()>::with_capacity(targets.len(), 2 * targets.len());
+    for _ in targets {
+        graph.add_node(());
+    }
+    for (block, targets) in targets.iter().enumerate() {
+        // The walk takes the edges in this order, so that in the reversed result a first target comes first.
+        for &target in targets.iter().rev() {
+            graph.add_edge(NodeIndex::new(block), NodeIndex::new(target), ());
         }
     }
+    let walk = DfsPostOrder::new(&graph, NodeIndex::new(0));
+    let mut order: Vec<_> = walk.iter(&graph).map(NodeIndex::index).collect();
     order.reverse();
     order
 }
@@ -27,16 +26,15 @@ pub(super) fn reverse_postorder(targets: &[Vec<usize>]) -> Vec<usize> {
 /// A cycle through a block has an edge from there or later back to there or earlier.
 pub(super) fn may_repeat(order: &[usize], targets: &[Vec<usize>]) -> Vec<bool> {
     let mut positions = vec![0; targets.len()];
-    let mut earliest = usize::MAX;
     for (position, &block) in order.iter().enumerate() {
         positions[block] = position;
     }
+    let mut earliest = usize::MAX;
     let mut repeats = vec![false; order.len()];
     for (position, &block) in order.iter().enumerate().rev() {
-        earliest = targets[block]
-            .iter()
-            .map(|&target| positions[target])
-            .fold(earliest, usize::min);
+        for &target in &targets[block] {
+            earliest = earliest.min(positions[target]);
+        }
         repeats[position] = earliest <= position;
     }
     repeats

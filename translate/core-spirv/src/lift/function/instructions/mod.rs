@@ -25,6 +25,7 @@ use crate::lift::refusal::lacks_instruction;
 
 use koine_ir::{Diagnostic, Op, ValueId};
 use koine_spirv::grammar::{glsl, op};
+use koine_spirv::instruction::is_non_semantic;
 use koine_spirv::ops::{AddressOf, Constant, ReferenceOf, SpecConstantOperation};
 use sampling::Projection;
 
@@ -52,7 +53,7 @@ pub(super) fn lift(out: &mut Emitter, inst: &mut Instruction) -> Result<(), Diag
         // The whole of an interlocked entry point is the critical section.
         op::BeginInvocationInterlockEXT | op::EndInvocationInterlockEXT => return Ok(()),
         op::Nop | op::AssumeTrueKHR | op::LifetimeStart | op::LifetimeStop => return Ok(()),
-        opcode if opcode.is_non_semantic() => return Ok(()),
+        opcode if is_non_semantic(opcode, inst.op) => return Ok(()),
         _ => action(out, inst)?.into(),
     };
     inst.define(out, item);

@@ -15,7 +15,7 @@ use crate::lift::constants::Constants;
 use crate::lift::refusal::{Feature, lacks};
 
 use koine_ir::{Context, Diagnostic, Op, OpId, Text, Value, ValueId};
-use koine_spirv::instruction::Instructions;
+use koine_spirv::instruction::{Instructions, is_non_semantic};
 use koine_spirv::ops::{Decorate, IdOf};
 use lvalues::Lvalue;
 use rustc_hash::FxHashMap;
@@ -120,7 +120,7 @@ impl<'a> Values<'a> {
     /// Whether `op` has no bearing on what the shader does.
     pub(super) fn is_ignored(&mut self, op: Op<'_>) -> bool {
         match self.decoder.opcode(op) {
-            Some(opcode) => opcode.is_non_semantic(),
+            Some(opcode) => is_non_semantic(opcode, op),
             None => op.is(Decorate::DEF) || op.is(IdOf::DEF),
         }
     }

@@ -1,13 +1,17 @@
 //! The intrinsics on floats.
 
-use crate::lower::Lowered;
-use crate::lower::function::calls::Call;
-use crate::lower::function::casts::Inexact;
-use crate::lower::function::{Lowerer, Num, Val};
+use crate::lower::function::call::Call;
+use crate::lower::function::emit::casts::Inexact;
+use crate::lower::function::emit::{Emitter, Num, Val, access, casts, ints, lanes};
+use crate::lower::function::library::typed;
+use crate::lower::refusal::{Refusal, require};
 use crate::lower::types::shape_type;
+use crate::shape::Shape;
 use crate::tree::{Access, Cast, Sign, Value, float_predicate};
 use crate::types::Ty;
+use koine_ir::Context;
 use koine_spirv::grammar::{FPRoundingMode, Opcode, op, opencl as cl};
+use std::ops::RangeInclusive;
 
 /// Those that are the instruction of the same name in `OpenCL.std`.
 const NAMESAKES: [&str; 27] = [
@@ -23,82 +27,63 @@ fn instruction(name: &str) -> Option<Opcode> {
         "maxnum" => Some(cl::fmax),
         "nearbyint" | "roundeven" => Some(cl::rint),
         "powi" => Some(cl::pown),
-        _ => Opcode::extended("OpenCL.std", name).filter(|_| NAMESAKES.contains(&name)),
+        _ if NAMESAKES.contains(&name) => Opcode::extended("OpenCL.std", name),
+        _ => None,
     }
 }
 
-pub(super) fn lower(f: &mut Lowerer<'_, '_>, call: &Call<'_>, name: &str) -> Lowered<Val> {
+pub(super) fn lower(out: &mut Emitter, call: &Call<'_>, name: &str) -> Result<Val, Refusal> {
     if let Some(opcode) = instruction(name) {
-        return f
-            .typed_instruction(opcode, call.result(), &call.arguments)?
-            .ok_or_else(|| call.misuse());
+        return typed::value(out, opcode, call.result_type, &call.arguments);
     }
-    let arguments = call
-        .arguments
-        .iter()
-        .map(|&argument| f.as_number(argument))
-        .collect::<Lowered<Vec<_>>>()?;
+    let arguments = call.numbers(out)?;
+    if arguments
+        .first()
+        .is_some_and(|first| !first.shape.is_float())
+    {
+        return Err(call.misuse());
+    }
     let saturating = Inexact {
         saturates: true,
         rounding: None,
     };
-    Ok(match (name, &arguments[..]) {
-        (_, &[x, ..]) if !x.shape.is_float() => return Err(call.misuse()),
-        ("minimum" | "maximum", &[a, b]) if a.shape == b.shape => {
-            extremum(f, name == "minimum", a, b)
-        }
-        ("canonicalize", &[x]) => f.binary(cl::fmin, x, x),
-        ("lround" | "llround" | "lrint" | "llrint", &[x]) => {
-            let whole = f.apply(
-                if name.ends_with("round") {
-                    cl::round
-                } else {
-                    cl::rint
-                },
-                x.shape,
-                &[x],
-            );
-            cast(
-                f,
-                call,
-                Cast::FloatToInt(Sign::Signed),
-                whole,
-                Inexact::default(),
-            )?
-        }
-        ("fptosi.sat", &[x]) => cast(f, call, Cast::FloatToInt(Sign::Signed), x, saturating)?,
-        ("fptoui.sat", &[x]) => cast(f, call, Cast::FloatToInt(Sign::Unsigned), x, saturating)?,
-        ("fptrunc.round", &[x]) => cast(f, call, Cast::FloatTruncate, x, rounding(f, call)?)?,
+    let result = match (name, &arguments[..]) {
+        ("minimum", &[a, b]) if a.shape == b.shape => minimum(out, a, b),
+        ("maximum", &[a, b]) if a.shape == b.shape => maximum(out, a, b),
+        ("canonicalize", &[x]) => out.binary(cl::fmin, x, x),
+        ("lround" | "llround", &[x]) => round_to_int(out, call, cl::round, x)?,
+        ("lrint" | "llrint", &[x]) => round_to_int(out, call, cl::rint, x)?,
+        ("fptosi.sat", &[x]) => cast(out, call, Cast::FloatToInt(Sign::Signed), x, saturating)?,
+        ("fptoui.sat", &[x]) => cast(out, call, Cast::FloatToInt(Sign::Unsigned), x, saturating)?,
+        ("fptrunc.round", &[x]) => cast(
+            out,
+            call,
+            Cast::FloatTruncate,
+            x,
+            rounding(out.context, call)?,
+        )?,
         ("is.fpclass", &[x, classes]) => {
-            is_in_classes(f, x, f.known(classes.id).ok_or_else(|| call.misuse())?)
+            let classes = out.known(classes.id).ok_or_else(|| call.misuse())?;
+            is_in_classes(out, x, classes)
         }
-        ("frexp", &[x]) => return two_results(f, call, cl::frexp, x),
-        ("modf", &[x]) => return two_results(f, call, cl::modf, x),
-        ("sincos", &[x]) => return two_results(f, call, cl::sincos, x),
+        ("frexp", &[x]) => return two_results(out, call, cl::frexp, x, x.shape.ints(32)),
+        ("modf", &[x]) => return two_results(out, call, cl::modf, x, x.shape),
+        ("sincos", &[x]) => return two_results(out, call, cl::sincos, x, x.shape),
         _ => return Err(call.unsupported()),
-    }
-    .into())
+    };
+    Ok(result.into())
 }
 
 /// `llvm.experimental.constrained.*`. A kernel has no exceptions to raise, and rounds to nearest.
-pub(super) fn constrained(f: &mut Lowerer<'_, '_>, call: &Call<'_>, name: &str) -> Lowered<Val> {
-    let inexact = rounding(f, call)?;
-    let kind = match name {
-        "sitofp" => Some(Cast::IntToFloat(Sign::Signed)),
-        "uitofp" => Some(Cast::IntToFloat(Sign::Unsigned)),
-        "fptosi" => Some(Cast::FloatToInt(Sign::Signed)),
-        "fptoui" => Some(Cast::FloatToInt(Sign::Unsigned)),
-        "fptrunc" => Some(Cast::FloatTruncate),
-        "fpext" => Some(Cast::FloatExtend),
-        _ => None,
-    };
-    if let (Some(kind), &[value]) = (kind, &call.arguments[..]) {
-        return cast(f, call, kind, f.as_number(value)?, inexact).map(Val::from);
+pub(super) fn constrained(out: &mut Emitter, call: &Call<'_>, name: &str) -> Result<Val, Refusal> {
+    let inexact = rounding(out.context, call)?;
+    if let Some(kind) = constrained_cast(name)
+        && let [value] = call.arguments[..]
+    {
+        return Ok(cast(out, call, kind, out.as_number(value)?, inexact)?.into());
     }
-    let is_nearest = inexact
-        .rounding
-        .is_none_or(|mode| mode == FPRoundingMode::RTE);
-    f.shared.require(
+    let is_nearest = matches!(inexact.rounding, None | Some(FPRoundingMode::RTE));
+    require(
         is_nearest,
         "in SPIR-V only a conversion can have a rounding mode",
     )?;
@@ -108,48 +93,59 @@ pub(super) fn constrained(f: &mut Lowerer<'_, '_>, call: &Call<'_>, name: &str) 
         "fmul" => op::FMul,
         "fdiv" => op::FDiv,
         "frem" => op::FRem,
-        "fcmp" | "fcmps" => texts(f, call)
-            .find_map(float_predicate)
-            .ok_or_else(|| call.misuse())?,
-        _ => return lower(f, call, name),
+        "fcmp" | "fcmps" => {
+            let predicate = texts(out.context, call)
+                .into_iter()
+                .find_map(float_predicate);
+            predicate.ok_or_else(|| call.misuse())?
+        }
+        _ => return lower(out, call, name),
     };
-    let &[a, b] = &call.arguments[..] else {
-        return Err(call.misuse());
-    };
-    f.expect(b.ty, a.ty)?;
-    let a = f.as_floats(a)?;
-    let b = f.as_floats(b)?;
-    Ok(if name.starts_with("fcmp") {
-        f.compare_floats(opcode, a, b)
+    let [a, b] = call.exactly()?;
+    out.expect(b.ty, a.ty)?;
+    let a = out.as_floats(a)?;
+    let b = out.as_floats(b)?;
+    if name.starts_with("fcmp") {
+        Ok(out.compare_floats(opcode, a, b).into())
     } else {
-        f.binary(opcode, a, b)
+        Ok(out.binary(opcode, a, b).into())
     }
-    .into())
+}
+
+fn constrained_cast(name: &str) -> Option<Cast> {
+    match name {
+        "sitofp" => Some(Cast::IntToFloat(Sign::Signed)),
+        "uitofp" => Some(Cast::IntToFloat(Sign::Unsigned)),
+        "fptosi" => Some(Cast::FloatToInt(Sign::Signed)),
+        "fptoui" => Some(Cast::FloatToInt(Sign::Unsigned)),
+        "fptrunc" => Some(Cast::FloatTruncate),
+        "fpext" => Some(Cast::FloatExtend),
+        _ => None,
+    }
 }
 
 /// The arguments that are strings of metadata.
-fn texts<'c>(
-    f: &'c Lowerer<'_, '_>,
-    call: &'c Call<'_>,
-) -> impl Iterator<Item = &'c str> + use<'c> {
-    let context = f.context;
-    call.instruction
-        .operands
-        .iter()
-        .filter_map(move |operand| match operand.value {
-            Value::Metadata(text) => Some(text?.as_str(context)),
-            _ => None,
-        })
+fn texts<'c>(context: &'c Context, call: &Call<'_>) -> Vec<&'c str> {
+    let mut texts = Vec::new();
+    for operand in &call.instruction.operands {
+        if let Value::Metadata(Some(text)) = operand.value {
+            texts.push(text.as_str(context));
+        }
+    }
+    texts
 }
 
-fn rounding(f: &Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Inexact> {
-    let rounding = match texts(f, call).find_map(|text| text.strip_prefix("round.")) {
+fn rounding(context: &Context, call: &Call<'_>) -> Result<Inexact, Refusal> {
+    let mode = texts(context, call)
+        .into_iter()
+        .find_map(|text| text.strip_prefix("round."));
+    let rounding = match mode {
         None | Some("dynamic") => None,
         Some("tonearest") => Some(FPRoundingMode::RTE),
         Some("towardzero") => Some(FPRoundingMode::RTZ),
         Some("upward") => Some(FPRoundingMode::RTP),
         Some("downward") => Some(FPRoundingMode::RTN),
-        Some(_) => return Err(f.error("SPIR-V does not have this rounding mode")),
+        Some(_) => return Err(Refusal::new("SPIR-V does not have this rounding mode")),
     };
     Ok(Inexact {
         rounding,
@@ -158,93 +154,116 @@ fn rounding(f: &Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Inexact> {
 }
 
 fn cast(
-    f: &mut Lowerer<'_, '_>,
+    out: &mut Emitter,
     call: &Call<'_>,
     kind: Cast,
     value: Num,
     inexact: Inexact,
-) -> Lowered<Num> {
-    call.result()
-        .shape()
-        .and_then(|to| f.cast_number(kind, value, to, inexact))
-        .ok_or_else(|| call.misuse())
+) -> Result<Num, Refusal> {
+    casts::cast_number(out, kind, value, call.result_shape()?, inexact).ok_or_else(|| call.misuse())
 }
 
-fn bits(f: &mut Lowerer<'_, '_>, x: Num) -> Num {
-    f.bitcast(x, x.shape.ints(x.shape.width()))
+fn round_to_int(out: &mut Emitter, call: &Call<'_>, round: Opcode, x: Num) -> Result<Num, Refusal> {
+    let whole = out.unary(round, x);
+    cast(
+        out,
+        call,
+        Cast::FloatToInt(Sign::Signed),
+        whole,
+        Inexact::default(),
+    )
 }
 
-/// Unlike `fmin` and `fmax`, it gives NaN for a NaN, and takes -0 to be less than 0.
-pub(super) fn extremum(f: &mut Lowerer<'_, '_>, is_least: bool, a: Num, b: Num) -> Num {
-    let usual = f.binary(if is_least { cl::fmin } else { cl::fmax }, a, b);
-    let nan = f.binary(op::FAdd, a, b);
-    let first = bits(f, a);
-    let second = bits(f, b);
-    let merged = f.binary(
-        if is_least {
-            op::BitwiseOr
-        } else {
-            op::BitwiseAnd
-        },
-        first,
-        second,
-    );
-    let merged = f.bitcast(merged, a.shape);
-    let are_equal = f.compare_floats(op::FOrdEqual, a, b);
-    let ordered = f.select(are_equal, merged, usual);
-    let has_nan = f.compare_floats(op::Unordered, a, b);
-    f.select(has_nan, nan, ordered)
+pub(super) fn minimum(out: &mut Emitter, a: Num, b: Num) -> Num {
+    extremum(out, cl::fmin, op::BitwiseOr, a, b)
 }
 
-/// `llvm.is.fpclass`. Each class is a range of bit patterns, with or without the sign.
-fn is_in_classes(f: &mut Lowerer<'_, '_>, x: Num, classes: u64) -> Num {
-    let fraction_width = match x.shape.width() {
+pub(super) fn maximum(out: &mut Emitter, a: Num, b: Num) -> Num {
+    extremum(out, cl::fmax, op::BitwiseAnd, a, b)
+}
+
+/// Unlike `usual`, it gives NaN for a NaN, and takes -0 to be less than 0: `merge` picks the sign of equal numbers.
+fn extremum(out: &mut Emitter, usual: Opcode, merge: Opcode, a: Num, b: Num) -> Num {
+    let usual = out.binary(usual, a, b);
+    let nan = out.binary(op::FAdd, a, b);
+    let first = casts::to_bits(out, a);
+    let second = casts::to_bits(out, b);
+    let merged = out.binary(merge, first, second);
+    let merged = casts::bitcast(out, merged, a.shape);
+    let are_equal = out.compare_floats(op::FOrdEqual, a, b);
+    let ordered = lanes::select(out, are_equal, merged, usual);
+    let has_nan = out.compare_floats(op::Unordered, a, b);
+    lanes::select(out, has_nan, nan, ordered)
+}
+
+/// The bit patterns of each class of floats of `width` bits, in the order of the mask of `llvm.is.fpclass`.
+/// The first two are NaNs of either sign, and are given without it.
+fn class_ranges(width: u32) -> [RangeInclusive<u64>; 10] {
+    let fraction_width = match width {
         16 => 10,
         32 => 23,
         _ => 52,
     };
-    let sign = 1_u64 << (x.shape.width() - 1);
+    let sign = 1_u64 << (width - 1);
     let normal = 1_u64 << fraction_width;
     let infinity = sign - normal;
     let quiet = sign - normal / 2;
-    let signed = bits(f, x);
-    let magnitude = f.arithmetic_with(op::BitwiseAnd, signed, sign - 1);
-    let nans = [
-        (magnitude, infinity + 1, quiet - 1),
-        (magnitude, quiet, sign - 1),
-    ];
-    let positive = [
-        (0, 0),
-        (1, normal - 1),
-        (normal, infinity - 1),
-        (infinity, infinity),
+    [
+        infinity + 1..=quiet - 1,
+        quiet..=sign - 1,
+        sign + infinity..=sign + infinity,
+        sign + normal..=sign + infinity - 1,
+        sign + 1..=sign + normal - 1,
+        sign..=sign,
+        0..=0,
+        1..=normal - 1,
+        normal..=infinity - 1,
+        infinity..=infinity,
     ]
-    .map(|(first, last)| (signed, first, last));
-    let negative = positive
-        .into_iter()
-        .rev()
-        .map(|(value, first, last)| (value, first | sign, last | sign));
-    let mut found = None;
-    for (_, (value, first, last)) in (0..)
-        .zip(nans.into_iter().chain(negative).chain(positive))
-        .filter(|(class, _)| classes >> class & 1 == 1)
-    {
-        let distance = f.arithmetic_with(op::ISub, value, first);
-        let is_inside = f.compare_with(op::ULessThanEqual, distance, last - first);
-        found = Some(found.map_or(is_inside, |found| f.binary(op::LogicalOr, found, is_inside)));
-    }
-    found.unwrap_or_else(|| f.splat(x.shape.bools(), 0))
 }
 
-/// An instruction that stores its second result through a pointer, for an intrinsic that returns both.
-fn two_results(f: &mut Lowerer<'_, '_>, call: &Call<'_>, opcode: Opcode, x: Num) -> Lowered<Val> {
-    let shape = if opcode == cl::frexp {
-        x.shape.ints(32)
-    } else {
-        x.shape
-    };
-    let place = f.variable(shape_type(f.context, shape))?;
-    let first = f.emit_number(opcode, x.shape, &[x.id.into(), place.id.into()]);
-    let second = f.load(place, Ty::Number(shape), Access::PLAIN, None)?;
-    f.construct(call.result(), &[first.into(), second])
+fn is_in_classes(out: &mut Emitter, x: Num, classes: u64) -> Num {
+    let bits = casts::to_bits(out, x);
+    let magnitude = ints::arithmetic_with(out, op::BitwiseAnd, bits, x.shape.mask() >> 1);
+    let mut found = None;
+    for (class, range) in class_ranges(x.shape.width()).into_iter().enumerate() {
+        if classes & (1 << class) == 0 {
+            continue;
+        }
+        let is_nan = class < 2;
+        let distance = ints::arithmetic_with(
+            out,
+            op::ISub,
+            if is_nan { magnitude } else { bits },
+            *range.start(),
+        );
+        let is_inside = ints::compare_with(
+            out,
+            op::ULessThanEqual,
+            distance,
+            range.end() - range.start(),
+        );
+        found = match found {
+            Some(earlier) => Some(out.binary(op::LogicalOr, earlier, is_inside)),
+            None => Some(is_inside),
+        };
+    }
+    match found {
+        Some(found) => found,
+        None => out.splat(x.shape.bools(), 0),
+    }
+}
+
+/// An instruction that stores a result of the shape `second` through a pointer, for an intrinsic that returns both.
+fn two_results(
+    out: &mut Emitter,
+    call: &Call<'_>,
+    opcode: Opcode,
+    x: Num,
+    second: Shape,
+) -> Result<Val, Refusal> {
+    let variable = out.variable(shape_type(out.context, second))?;
+    let first = out.emit_number(opcode, x.shape, &[x.id.into(), variable.id.into()]);
+    let second = access::load(out, variable, Ty::Number(second), Access::PLAIN, None)?;
+    lanes::construct(out, call.result_type, &[first.into(), second])
 }

@@ -5,12 +5,11 @@ mod integers;
 mod memory;
 mod reductions;
 
-use super::calls::Call;
-use super::{Lowerer, Val};
-use crate::lower::Lowered;
-use crate::tree::{Instruction, Operand, Sign, Value};
+use super::call::Call;
+use super::emit::{Emitter, Val, split};
+use crate::lower::refusal::Refusal;
+use crate::shape::Shape;
 use crate::types::Ty;
-use koine_spirv::attributes::ConstantValue;
 
 /// They, and those whose names go on from theirs, only inform the optimizer, a debugger or a profiler.
 const HINTS: [&str; 14] = [
@@ -42,116 +41,65 @@ const IDENTITIES: [&str; 8] = [
     "strip.invariant.group",
 ];
 
-/// `symbol` without the types that end it, as in `llvm.fabs.v4f32`.
-fn without_types(symbol: &str) -> &str {
-    let is_type = |rest: &str| {
-        matches!(
-            rest.as_bytes(),
-            [b'i' | b'f' | b'v' | b'p', b'0'..=b'9', ..]
-        )
-    };
-    symbol
-        .match_indices('.')
-        .find(|&(at, _)| is_type(&symbol[at + 1..]))
-        .map_or(symbol, |(at, _)| &symbol[..at])
+/// `name` is without `llvm.`.
+pub(super) fn is_hint(name: &str) -> bool {
+    let mut rests = HINTS.iter().filter_map(|hint| name.strip_prefix(hint));
+    rests.any(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-impl<'a> Lowerer<'_, 'a> {
-    pub(super) fn intrinsic(
-        &mut self,
-        symbol: &'a str,
-        instruction: &'a Instruction,
-    ) -> Lowered<Option<Val>> {
-        let whole = without_types(symbol);
-        let operands = &instruction.operands[1..];
-        let ty = instruction.ty;
-        let name = whole.trim_start_matches("llvm.");
-        let is_hint = |hint: &&str| {
-            name.strip_prefix(hint)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
-        match (name, operands, ty) {
-            (_, _, Ty::Void) if HINTS.iter().any(is_hint) => return Ok(None),
-            ("invariant.start" | "stacksave", ..) => {
-                let lowered = self.shared.ty(ty)?;
-                return Ok(Some(Val {
-                    id: self.constant(ConstantValue::undef(self.context), lowered),
-                    ty,
-                }));
-            }
-            // Every variable has a fixed size, and lasts until its function returns.
-            ("stackrestore", ..) => return Ok(None),
-            (_, [first, ..], _) if IDENTITIES.contains(&name) => {
-                return self.operand(first).map(Some);
-            }
-            ("is.constant", _, Ty::Number(shape)) => return Ok(Some(self.splat(shape, 0).into())),
-            // The size is not known, for which the second argument picks the answer.
-            ("objectsize", [_, gives_zero, ..], Ty::Number(shape)) => {
-                return Ok(Some(
-                    self.splat(
-                        shape,
-                        if gives_zero.bits() == Some(1) {
-                            0
-                        } else {
-                            u64::MAX
-                        },
-                    )
-                    .into(),
-                ));
-            }
-            ("trap" | "ubsantrap", ..) => {
-                return Err(self.error("SPIR-V cannot stop a kernel, as a trap must"));
-            }
-            _ => {}
+pub(super) fn is_identity(name: &str) -> bool {
+    IDENTITIES.contains(&name)
+}
+
+/// `symbol` without the types that end it, as in `llvm.fabs.v4f32`.
+pub(super) fn without_types(symbol: &str) -> &str {
+    for (at, _) in symbol.match_indices('.') {
+        if let [b'i' | b'f' | b'v' | b'p', b'0'..=b'9', ..] = symbol.as_bytes()[at + 1..] {
+            return &symbol[..at];
         }
-        let is_value = |operand: &&Operand| !matches!(operand.value, Value::Metadata(_));
-        let arguments = operands
-            .iter()
-            .filter(is_value)
-            .map(|operand| self.address(operand))
-            .collect::<Lowered<Vec<_>>>()?;
-        let call = Call {
-            name: whole,
-            sign: Sign::Signed,
-            element: None,
-            arguments,
-            result_type: ty,
-            instruction,
-        };
-        if ty == Ty::Void {
-            return memory::lower(self, &call, name).map(|()| None);
-        }
-        self.shared.ty(ty)?;
-        if let Some(name) = name.strip_prefix("vector.reduce.") {
-            return Ok(Some(reductions::lower(self, &call, name)?.into()));
-        }
-        let Ty::Split(shape) = ty else {
-            return self.on_each_lane(&call, name).map(Some);
-        };
-        let result = self.piece_by_piece(shape, &call.arguments, |f, piece, arguments| {
+    }
+    symbol
+}
+
+/// An intrinsic that computes with its arguments.
+pub(super) fn lower(out: &mut Emitter, call: &Call<'_>) -> Result<Option<Val>, Refusal> {
+    let name = call.name.trim_start_matches("llvm.");
+    if call.result_type == Ty::Void {
+        memory::lower(out, call, name)?;
+        return Ok(None);
+    }
+    out.module.ty(call.result_type)?;
+    let result = if let Some(name) = name.strip_prefix("vector.reduce.") {
+        reductions::lower(out, call, name)?.into()
+    } else if let Ty::Split(shape) = call.result_type {
+        split::piece_by_piece(out, shape, &call.arguments, |out, piece, arguments| {
             let call = Call {
                 arguments: arguments.to_vec(),
                 result_type: Ty::Number(piece),
-                ..call
+                ..*call
             };
-            let result = f.on_each_lane(&call, name)?;
-            f.as_number(result)
-        });
-        result.map(Some)
-    }
+            let result = on_each_lane(out, &call, name)?;
+            out.as_number(result)
+        })?
+    } else {
+        on_each_lane(out, call, name)?
+    };
+    Ok(Some(result))
+}
 
-    /// An intrinsic that works on each lane of a vector by itself.
-    fn on_each_lane(&mut self, call: &Call<'_>, name: &str) -> Lowered<Val> {
-        let has_floats = call
-            .arguments
-            .first()
-            .and_then(|first| first.ty.whole_shape())
-            .is_some_and(|shape| shape.is_float());
-        match name.strip_prefix("experimental.constrained.") {
-            Some(name) => floats::constrained(self, call, name),
-            None if name == "ptrmask" => memory::mask_pointer(self, call),
-            None if has_floats => floats::lower(self, call, name),
-            None => integers::lower(self, call, name),
-        }
+/// An intrinsic that works on each lane of a vector by itself.
+fn on_each_lane(out: &mut Emitter, call: &Call<'_>, name: &str) -> Result<Val, Refusal> {
+    let first = call
+        .arguments
+        .first()
+        .and_then(|first| first.ty.whole_shape());
+    if let Some(name) = name.strip_prefix("experimental.constrained.") {
+        floats::constrained(out, call, name)
+    } else if name == "ptrmask" {
+        memory::mask_pointer(out, call)
+    } else if first.is_some_and(Shape::is_float) {
+        floats::lower(out, call, name)
+    } else {
+        integers::lower(out, call, name)
     }
 }

@@ -2,12 +2,11 @@
 //!
 //! Where an order, a scope or a fence's flags are not constant, the strongest stands in for them.
 
-use super::Handler;
-use crate::lower::Lowered;
-use crate::lower::function::atomics::{semantics, success_order};
-use crate::lower::function::calls::Call;
-use crate::lower::function::{Lowerer, Val};
-use crate::tree::{Access, Sign};
+use super::{Handler, typed};
+use crate::lower::function::call::Call;
+use crate::lower::function::emit::{Emitter, Num, Val, access, casts, ints};
+use crate::lower::refusal::Refusal;
+use crate::tree::Access;
 use crate::types::Ty;
 use koine_spirv::grammar::{MemorySemantics as Order, Opcode, Scope, op};
 
@@ -20,23 +19,59 @@ pub(super) fn find(name: &str) -> Option<Handler> {
     })
 }
 
+/// The semantics that put the accesses to local and global memory in `order`.
+pub(crate) fn semantics(out: &mut Emitter, mut order: Order) -> Val {
+    if order != Order::None {
+        order = order | Order::WorkgroupMemory | Order::CrossWorkgroupMemory;
+    }
+    out.word(order.0).into()
+}
+
+/// The order of a compare-and-exchange that succeeds. SPIR-V wants it no weaker than that of one that fails.
+pub(crate) fn success_order(success: Order, failure: Order) -> Order {
+    match (success, failure) {
+        (_, Order::SequentiallyConsistent) | (Order::None, _) => failure,
+        (Order::Release, Order::Acquire) => Order::AcquireRelease,
+        _ => success,
+    }
+}
+
+/// What a compare-and-exchange gives.
+pub(crate) struct Exchange {
+    pub(crate) old: Num,
+    pub(crate) succeeded: Num,
+}
+
+/// `operands` are those of the instruction, of which the last is the comparator.
+pub(crate) fn compare_exchange(out: &mut Emitter, operands: [Val; 6]) -> Result<Exchange, Refusal> {
+    let comparator = out.as_int(operands[5])?;
+    let old = typed::value(out, op::AtomicCompareExchange, operands[5].ty, &operands)?;
+    let old = out.as_int(old)?;
+    Ok(Exchange {
+        old,
+        succeeded: ints::compare(out, op::IEqual, old, comparator),
+    })
+}
+
 /// A `memory_scope`, or `default` if the call has none.
-fn scope(f: &mut Lowerer<'_, '_>, given: Option<&Val>, default: Scope) -> Val {
-    let scope = match given.map(|given| f.known(given.id)) {
-        None => default,
-        Some(Some(0)) => Scope::Invocation,
-        Some(Some(1)) => Scope::Workgroup,
-        Some(Some(2)) => Scope::Device,
-        Some(Some(4)) => Scope::Subgroup,
-        Some(_) => Scope::CrossDevice,
+fn scope(out: &mut Emitter, given: Option<&Val>, default: Scope) -> Val {
+    let Some(given) = given else {
+        return out.word(default.0).into();
     };
-    f.word(scope.0).into()
+    let scope = match out.known(given.id) {
+        Some(0) => Scope::Invocation,
+        Some(1) => Scope::Workgroup,
+        Some(2) => Scope::Device,
+        Some(4) => Scope::Subgroup,
+        _ => Scope::CrossDevice,
+    };
+    out.word(scope.0).into()
 }
 
 /// A `memory_order`.
-fn order(f: &Lowerer<'_, '_>, given: Option<&Val>) -> Order {
-    match given.and_then(|given| f.known(given.id)) {
-        Some(0) => Order(0),
+fn order(out: &Emitter, given: Option<&Val>) -> Order {
+    match given.and_then(|given| out.known(given.id)) {
+        Some(0) => Order::None,
         Some(1 | 2) => Order::Acquire,
         Some(3) => Order::Release,
         Some(4) => Order::AcquireRelease,
@@ -45,66 +80,58 @@ fn order(f: &Lowerer<'_, '_>, given: Option<&Val>) -> Order {
 }
 
 /// The semantics that put the memories of a `cl_mem_fence_flags` in `order`.
-fn fenced(f: &mut Lowerer<'_, '_>, flags: Val, order: Order) -> Val {
-    let flags = f.known(flags.id).unwrap_or(u64::MAX);
-    let memories = [
+fn fenced(out: &mut Emitter, flags: Val, order: Order) -> Val {
+    let flags = out.known(flags.id).unwrap_or(u64::MAX);
+    let mut semantics = Order::None;
+    for (flag, memory) in [
         (1, Order::WorkgroupMemory),
         (2, Order::CrossWorkgroupMemory),
         (4, Order::ImageMemory),
-    ];
-    let memories = memories
-        .into_iter()
-        .filter(|(flag, _)| flags & flag != 0)
-        .fold(0, |all, (_, memory)| all | memory.0);
-    f.word(if memories == 0 || order.0 == 0 {
-        0
-    } else {
-        memories | order.0
-    })
-    .into()
+    ] {
+        if flags & flag != 0 && order != Order::None {
+            semantics = semantics | memory | order;
+        }
+    }
+    out.word(semantics.0).into()
 }
 
-fn barrier(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let [flags, ref rest @ ..] = call.arguments[..] else {
-        return Err(call.misuse());
-    };
+fn barrier(out: &mut Emitter, call: &Call<'_>) -> Result<Option<Val>, Refusal> {
+    let (flags, rest) = call.split_first()?;
     let group = if call.name == "sub_group_barrier" {
         Scope::Subgroup
     } else {
         Scope::Workgroup
     };
-    let operands = [
-        f.word(group.0).into(),
-        scope(f, rest.first(), group),
-        fenced(f, flags, Order::SequentiallyConsistent),
-    ];
-    f.typed_instruction(op::ControlBarrier, Ty::Void, &operands)
+    let waiters = out.word(group.0).into();
+    let observers = scope(out, rest.first(), group);
+    let semantics = fenced(out, flags, Order::SequentiallyConsistent);
+    typed::instruction(
+        out,
+        op::ControlBarrier,
+        Ty::Void,
+        &[waiters, observers, semantics],
+    )
 }
 
-fn fence(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let [flags, ref rest @ ..] = call.arguments[..] else {
-        return Err(call.misuse());
-    };
+fn fence(out: &mut Emitter, call: &Call<'_>) -> Result<Option<Val>, Refusal> {
+    let (flags, rest) = call.split_first()?;
     let order = match call.name {
         "mem_fence" => Order::AcquireRelease,
         "read_mem_fence" => Order::Acquire,
         "write_mem_fence" => Order::Release,
-        _ => order(f, rest.first()),
+        _ => order(out, rest.first()),
     };
-    let operands = [
-        scope(f, rest.get(1), Scope::Workgroup),
-        fenced(f, flags, order),
-    ];
-    f.typed_instruction(op::MemoryBarrier, Ty::Void, &operands)
+    let observers = scope(out, rest.get(1), Scope::Workgroup);
+    let semantics = fenced(out, flags, order);
+    typed::instruction(out, op::MemoryBarrier, Ty::Void, &[observers, semantics])
 }
 
 /// The instruction for the name of an atomic function, without its prefixes and `_explicit`.
 fn operation(call: &Call<'_>, name: &str) -> Option<Opcode> {
-    let has_floats = call.result().shape().is_some_and(|shape| shape.is_float());
     Some(match name {
-        "add" | "sub" if has_floats => op::AtomicFAddEXT,
-        "min" if has_floats => op::AtomicFMinEXT,
-        "max" if has_floats => op::AtomicFMaxEXT,
+        "add" | "sub" if call.gives_floats() => op::AtomicFAddEXT,
+        "min" if call.gives_floats() => op::AtomicFMinEXT,
+        "max" if call.gives_floats() => op::AtomicFMaxEXT,
         "add" => op::AtomicIAdd,
         "sub" => op::AtomicISub,
         "min" => call.sign.pick(op::AtomicSMin, op::AtomicUMin),
@@ -124,82 +151,84 @@ fn operation(call: &Call<'_>, name: &str) -> Option<Opcode> {
     })
 }
 
-fn atomic(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let name = call
-        .name
-        .split_once('_')
-        .map_or("", |(_, name)| name.trim_end_matches("_explicit"));
-    let [pointer, ref rest @ ..] = call.arguments[..] else {
-        return Err(call.misuse());
-    };
+fn atomic(out: &mut Emitter, call: &Call<'_>) -> Result<Option<Val>, Refusal> {
+    let (_, name) = call.name.split_once('_').expect("the name has a prefix");
+    let name = name.trim_end_matches("_explicit");
+    let (pointer, rest) = call.split_first()?;
     match (name, rest) {
-        ("init", &[value]) => return f.store(pointer, value, Access::PLAIN).map(|()| None),
-        (
-            "compare_exchange_strong" | "compare_exchange_weak",
-            &[expected, value, ref rest @ ..],
-        ) => {
-            return compare_exchange(f, call, [pointer, expected, value], rest).map(Some);
+        ("init", &[value]) => {
+            access::store(out, pointer, value, Access::PLAIN)?;
+            Ok(None)
         }
-        _ => {}
+        ("compare_exchange_strong" | "compare_exchange_weak", [expected, value, options @ ..]) => {
+            let succeeded = compare_exchange_in_place(out, pointer, *expected, *value, options)?;
+            Ok(Some(call.resized_to_result(out, succeeded)?))
+        }
+        ("cmpxchg", &[comparator, value]) => {
+            let scope = out.word(Scope::Device.0).into();
+            let relaxed = semantics(out, Order::None);
+            typed::instruction(
+                out,
+                op::AtomicCompareExchange,
+                call.result_type,
+                &[pointer, scope, relaxed, relaxed, value, comparator],
+            )
+        }
+        _ => update(out, call, name, pointer, rest),
     }
+}
+
+/// `rest` has the values of the instruction, and then perhaps an order and a scope.
+fn update(
+    out: &mut Emitter,
+    call: &Call<'_>,
+    name: &str,
+    pointer: Val,
+    rest: &[Val],
+) -> Result<Option<Val>, Refusal> {
     let stem = name.trim_start_matches("fetch_");
     let opcode = operation(call, stem).ok_or_else(|| call.unsupported())?;
-    if let (op::AtomicCompareExchange, &[comparator, value]) = (opcode, rest) {
-        let [scope, relaxed] = [Scope::Device.0, 0].map(|word| f.word(word).into());
-        return f.typed_instruction(
-            opcode,
-            call.result(),
-            &[pointer, scope, relaxed, relaxed, value, comparator],
-        );
-    }
-    let (values, rest) = rest
+    let (values, options) = rest
         .split_at_checked(opcode.operands().len() - 3)
         .ok_or_else(|| call.misuse())?;
     let is_c11 =
         stem != name || name.starts_with("flag") || matches!(name, "load" | "store" | "exchange");
-    let semantics = if is_c11 {
-        semantics(order(f, rest.first()))
+    let order = if is_c11 {
+        order(out, options.first())
     } else {
-        0
+        Order::None
     };
     let mut operands = vec![
         pointer,
-        scope(f, rest.get(1), Scope::Device),
-        f.word(semantics).into(),
+        scope(out, options.get(1), Scope::Device),
+        semantics(out, order),
     ];
     for &value in values {
-        let negates = opcode == op::AtomicFAddEXT && stem == "sub";
-        operands.push(if negates {
-            f.as_floats(value)
-                .map(|value| f.apply(op::FNegate, value.shape, &[value]))?
-                .into()
+        if opcode == op::AtomicFAddEXT && stem == "sub" {
+            operands.push(out.unary(op::FNegate, out.as_floats(value)?).into());
         } else {
-            value
-        });
+            operands.push(value);
+        }
     }
-    f.typed_instruction(opcode, call.result(), &operands)
+    typed::instruction(out, opcode, call.result_type, &operands)
 }
 
 /// Compares with what `expected` points to, and leaves there what memory held. Floats are compared by their bits.
-fn compare_exchange(
-    f: &mut Lowerer<'_, '_>,
-    call: &Call<'_>,
-    [pointer, expected, value]: [Val; 3],
-    rest: &[Val],
-) -> Lowered<Val> {
-    let value = f
-        .as_number(value)
-        .map(|value| Val::from(f.bitcast(value, value.shape.ints(value.shape.width()))))?;
-    let success = order(f, rest.first());
-    let failure = order(f, rest.get(1));
-    let [success, failure] =
-        [success_order(success, failure), failure].map(|order| f.word(semantics(order)).into());
-    let scope = scope(f, rest.get(2), Scope::Device);
-    let comparator = f.load(expected, value.ty, Access::PLAIN, None)?;
-    let (old, is_equal) =
-        f.compare_exchange([pointer, scope, success, failure, value, comparator])?;
-    f.store(expected, old, Access::PLAIN)?;
-    let width = call.result().shape().ok_or_else(|| call.misuse())?.width();
-    f.as_int(is_equal)
-        .map(|is_equal| f.resize(is_equal, width, Sign::Unsigned).into())
+fn compare_exchange_in_place(
+    out: &mut Emitter,
+    pointer: Val,
+    expected: Val,
+    value: Val,
+    options: &[Val],
+) -> Result<Num, Refusal> {
+    let value = Val::from(casts::to_bits(out, out.as_number(value)?));
+    let failure = order(out, options.get(1));
+    let success = success_order(order(out, options.first()), failure);
+    let success = semantics(out, success);
+    let failure = semantics(out, failure);
+    let scope = scope(out, options.get(2), Scope::Device);
+    let comparator = access::load(out, expected, value.ty, Access::PLAIN, None)?;
+    let exchange = compare_exchange(out, [pointer, scope, success, failure, value, comparator])?;
+    access::store(out, expected, exchange.old.into(), Access::PLAIN)?;
+    Ok(exchange.succeeded)
 }

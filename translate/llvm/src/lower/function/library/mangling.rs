@@ -1,7 +1,7 @@
 //! Reads as much of an Itanium-mangled name as LLVM's types do not tell.
 
+use crate::shape::Shape;
 use crate::tree::Sign;
-use crate::types::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Demangled<'a> {
@@ -15,25 +15,28 @@ pub(super) struct Demangled<'a> {
 impl<'a> Demangled<'a> {
     /// A symbol that is not the mangling of a plain function is its own name.
     pub(super) fn of(symbol: &'a str) -> Self {
-        let (name, mut parameters) = symbol
-            .strip_prefix("_Z")
-            .and_then(counted)
-            .unwrap_or((symbol, ""));
+        let mut demangled = Self {
+            name: symbol,
+            sign: Sign::Signed,
+            element: None,
+        };
+        let Some((name, mut parameters)) = symbol.strip_prefix("_Z").and_then(counted) else {
+            return demangled;
+        };
+        demangled.name = name;
         if name == "__spirv_GroupAsyncCopy" {
             // Its scope comes first.
-            parameters = parameters
-                .find('P')
-                .map_or("", |start| &parameters[start..]);
+            parameters = parameters.trim_start_matches(|letter| letter != 'P');
         }
-        let (element, sign) = first_number(parameters).unzip();
-        Self {
-            name,
-            sign: sign.unwrap_or(Sign::Signed),
-            element,
+        if let Some((element, sign)) = first_number(parameters) {
+            demangled.element = Some(element);
+            demangled.sign = sign;
         }
+        demangled
     }
 }
 
+/// The number that `text` starts with, and the rest.
 fn number(text: &str) -> Option<(u32, &str)> {
     let (digits, rest) = text.split_at(text.find(|letter: char| !letter.is_ascii_digit())?);
     Some((digits.parse().ok()?, rest))
@@ -41,7 +44,8 @@ fn number(text: &str) -> Option<(u32, &str)> {
 
 /// A name that follows its length, and the rest.
 fn counted(text: &str) -> Option<(&str, &str)> {
-    number(text).and_then(|(length, rest)| rest.split_at_checked(length as usize))
+    let (length, rest) = number(text)?;
+    rest.split_at_checked(length as usize)
 }
 
 fn first_number(mut text: &str) -> Option<(Shape, Sign)> {
@@ -53,7 +57,10 @@ fn first_number(mut text: &str) -> Option<(Shape, Sign)> {
         };
         text = counted(qualified)?.1;
     }
-    let (lanes, text) = text.strip_prefix("Dv").map_or(Some((1, text)), number)?;
+    let (lanes, text) = match text.strip_prefix("Dv") {
+        Some(vector) => number(vector)?,
+        None => (1, text),
+    };
     let (lane, sign) = match text.trim_start_matches('_').as_bytes() {
         [b'a' | b'c', ..] => (Shape::int(8), Sign::Signed),
         [b'h', ..] => (Shape::int(8), Sign::Unsigned),
@@ -68,14 +75,15 @@ fn first_number(mut text: &str) -> Option<(Shape, Sign)> {
         [b'd', ..] => (Shape::float(64), Sign::Signed),
         _ => return None,
     };
-    Shape::LANES
-        .contains(&lanes)
-        .then_some((lane.times(lanes), sign))
+    if !Shape::LANES.contains(&lanes) {
+        return None;
+    }
+    Some((lane.times(lanes), sign))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{Demangled, Shape, Sign};
 
     #[test]
     fn the_first_parameter_is_found_behind_pointers_and_qualifiers() {

@@ -1,9 +1,10 @@
 //! The functions that compute: mostly the instructions of `OpenCL.std`, and the relations.
 
-use super::{Handler, memory};
-use crate::lower::Lowered;
-use crate::lower::function::calls::Call;
-use crate::lower::function::{Lowerer, Val};
+use super::{Handler, memory, transfers, typed};
+use crate::lower::function::call::Call;
+use crate::lower::function::emit::{Emitter, Val, ints};
+use crate::lower::refusal::Refusal;
+use crate::shape::Shape;
 use crate::tree::Sign;
 use koine_spirv::grammar::{Opcode, op, opencl as cl};
 
@@ -12,17 +13,16 @@ pub(super) fn extended(name: &str) -> Option<Opcode> {
 }
 
 pub(super) fn find(name: &str) -> Option<Handler> {
-    Some(match name {
-        "any" | "all" => top_bits,
-        "dot" => dot,
-        _ => relation(name)
-            .or_else(|| extended(name))
-            .or_else(|| extended(&format!("s_{name}")))
-            .map(|_| by_name as Handler)?,
-    })
+    match name {
+        "any" | "all" => Some(top_bits),
+        "dot" => Some(dot),
+        _ if opcode_named(name, Sign::Signed).is_some() => Some(by_name),
+        _ => None,
+    }
 }
 
-fn relation(name: &str) -> Option<Opcode> {
+/// `sign` is that of the arguments, where there are instructions for both.
+fn opcode_named(name: &str, sign: Sign) -> Option<Opcode> {
     Some(match name {
         "isequal" => op::FOrdEqual,
         "isnotequal" => op::FUnordNotEqual,
@@ -38,88 +38,72 @@ fn relation(name: &str) -> Option<Opcode> {
         "isnan" => op::IsNan,
         "isnormal" => op::IsNormal,
         "signbit" => op::SignBitSet,
-        _ => return None,
+        _ => {
+            return extended(name).or_else(|| extended(&format!("{}_{name}", sign.pick('s', 'u'))));
+        }
     })
 }
 
-fn by_name(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let has_floats = call.result().shape().is_some_and(|shape| shape.is_float());
+fn by_name(out: &mut Emitter, call: &Call<'_>) -> Result<Option<Val>, Refusal> {
     let opcode = match call.name {
-        "min" if has_floats => Some(cl::fmin_common),
-        "max" if has_floats => Some(cl::fmax_common),
-        "clamp" if has_floats => Some(cl::fclamp),
-        name => relation(name)
-            .or_else(|| extended(name))
-            .or_else(|| extended(&format!("{}_{name}", call.sign.pick('s', 'u')))),
+        "min" if call.gives_floats() => cl::fmin_common,
+        "max" if call.gives_floats() => cl::fmax_common,
+        "clamp" if call.gives_floats() => cl::fclamp,
+        name => opcode_named(name, call.sign).ok_or_else(|| call.unsupported())?,
     };
-    extended_instruction(f, call, opcode.ok_or_else(|| call.unsupported())?)
+    extended_instruction(out, call, opcode)
 }
 
 /// Emits `opcode` on the arguments of `call`.
 pub(super) fn extended_instruction(
-    f: &mut Lowerer<'_, '_>,
+    out: &mut Emitter,
     call: &Call<'_>,
     opcode: Opcode,
-) -> Lowered<Option<Val>> {
+) -> Result<Option<Val>, Refusal> {
     match opcode {
-        cl::printf => memory::print(f, call),
+        cl::printf => memory::print(out, call),
         // It is only a hint.
         cl::prefetch => Ok(None),
-        cl::shuffle | cl::shuffle2 => shuffle(f, call, opcode),
-        _ if opcode.name().starts_with('v') => memory::spelled_transfer(f, call, opcode),
-        _ => f.typed_instruction(opcode, call.result(), &call.arguments),
+        cl::shuffle | cl::shuffle2 => shuffle(out, call, opcode),
+        _ if opcode.name().starts_with('v') => transfers::spelled_out(out, call, opcode),
+        _ => typed::instruction(out, opcode, call.result_type, &call.arguments),
     }
 }
 
-fn shuffle(f: &mut Lowerer<'_, '_>, call: &Call<'_>, opcode: Opcode) -> Lowered<Option<Val>> {
-    let operands = call
-        .arguments
-        .iter()
-        .map(|&argument| f.as_number(argument))
-        .collect::<Lowered<Vec<_>>>()?;
-    let (Some((mask, sources)), Some(shape)) = (operands.split_last(), call.result().shape())
-    else {
-        return Err(call.misuse());
-    };
-    let fits = operands.len() == opcode.operands().len()
-        && operands
-            .iter()
-            .all(|operand| operand.shape.is_native() && operand.shape.lanes.is_multiple_of(2))
-        && sources
-            .iter()
-            .all(|source| source.shape == shape.times(sources[0].shape.lanes))
-        && mask.shape == shape.ints(shape.width());
-    if fits {
-        Ok(Some(f.apply(opcode, shape, &operands).into()))
-    } else {
-        Err(call.misuse())
+fn shuffle(out: &mut Emitter, call: &Call<'_>, opcode: Opcode) -> Result<Option<Val>, Refusal> {
+    let operands = call.numbers(out)?;
+    let shape = call.result_shape()?;
+    call.require(operands.len() == opcode.operands().len())?;
+    for operand in &operands {
+        call.require(operand.shape.is_native() && operand.shape.lanes.is_multiple_of(2))?;
     }
+    let (mask, sources) = operands.split_last().expect("the instruction has operands");
+    call.require(mask.shape == shape.ints(shape.width()))?;
+    for source in sources {
+        call.require(source.shape == shape.times(sources[0].shape.lanes))?;
+    }
+    Ok(Some(out.apply(opcode, shape, &operands).into()))
 }
 
 /// `any` and `all`, which test the top bit of each lane.
-fn top_bits(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    let (&[value], Some(shape)) = (&call.arguments[..], call.result().shape()) else {
-        return Err(call.misuse());
-    };
-    let mut is_set = f
-        .as_ints(value)
-        .map(|value| f.compare_with(op::SLessThan, value, 0))?;
+fn top_bits(out: &mut Emitter, call: &Call<'_>) -> Result<Option<Val>, Refusal> {
+    let [value] = call.exactly()?;
+    let mut is_set = ints::compare_with(out, op::SLessThan, out.as_ints(value)?, 0);
     if is_set.shape.lanes != 1 {
-        is_set = f.apply(
-            if call.name == "any" { op::Any } else { op::All },
-            is_set.shape.lane(),
-            &[is_set],
-        );
+        let opcode = if call.name == "any" { op::Any } else { op::All };
+        is_set = out.apply(opcode, Shape::BOOL, &[is_set]);
     }
-    Ok(Some(f.resize(is_set, shape.width(), Sign::Unsigned).into()))
+    Ok(Some(call.resized_to_result(out, is_set)?))
 }
 
-fn dot(f: &mut Lowerer<'_, '_>, call: &Call<'_>) -> Lowered<Option<Val>> {
-    match call.arguments[..] {
-        [first, second] if first.ty == call.result() && second.ty == first.ty => Ok(Some(
-            f.binary(op::FMul, f.as_floats(first)?, f.as_floats(second)?)
-                .into(),
-        )),
-        _ => f.typed_instruction(op::Dot, call.result(), &call.arguments),
+/// That of two scalars is their product.
+fn dot(out: &mut Emitter, call: &Call<'_>) -> Result<Option<Val>, Refusal> {
+    if let [first, second] = call.arguments[..]
+        && first.ty == call.result_type
+        && second.ty == call.result_type
+    {
+        let product = out.binary(op::FMul, out.as_floats(first)?, out.as_floats(second)?);
+        return Ok(Some(product.into()));
     }
+    typed::instruction(out, op::Dot, call.result_type, &call.arguments)
 }

@@ -1,6 +1,6 @@
 //! The functions that a module declares and SPIR-V provides: OpenCL's built-ins, and `__spirv_*`.
 
-mod atomics;
+pub(super) mod atomics;
 mod conversions;
 mod groups;
 mod images;
@@ -9,23 +9,25 @@ mod math;
 mod memory;
 mod signatures;
 mod spirv;
-mod typed;
-mod work_items;
+mod transfers;
+pub(super) mod typed;
+pub(super) mod work_items;
 
-use super::calls::Call;
-use super::{Lowerer, Val};
-use crate::lower::Lowered;
+use super::call::Call;
+use super::emit::{Emitter, Val};
+use crate::lower::refusal::Refusal;
 use crate::tree::Instruction;
 use crate::types::Ty;
 use mangling::Demangled;
 
-type Handler = fn(&mut Lowerer<'_, '_>, &Call<'_>) -> Lowered<Option<Val>>;
+type Handler = fn(&mut Emitter, &Call<'_>) -> Result<Option<Val>, Refusal>;
 
 /// Each finds the handler for the name of one of OpenCL's overloaded functions, if it is of its family.
-const FAMILIES: [fn(&str) -> Option<Handler>; 7] = [
+const FAMILIES: [fn(&str) -> Option<Handler>; 8] = [
     work_items::find,
     conversions::find,
     memory::find,
+    transfers::find,
     atomics::find,
     groups::find,
     images::find,
@@ -45,6 +47,7 @@ const RUNTIME: [&str; 9] = [
     "__get_kernel_",
 ];
 
+/// A function of the library.
 pub(super) struct Callee<'a> {
     demangled: Demangled<'a>,
     handler: Handler,
@@ -59,41 +62,34 @@ impl<'a> Callee<'a> {
             "printf" => memory::print,
             "__to_global" | "__to_local" | "__to_private" => memory::narrow_pointer,
             "__translate_sampler_initializer" => images::constant_sampler,
-            name if RUNTIME.iter().any(|prefix| name.starts_with(prefix)) => {
-                |_, call| Err(call.unsupported())
-            }
+            name if RUNTIME.iter().any(|prefix| name.starts_with(prefix)) => unsupported,
             name if name == symbol => return None,
             name => FAMILIES.iter().find_map(|find| find(name))?,
         };
         Some(Self { demangled, handler })
     }
+
+    pub(super) fn lower(
+        self,
+        out: &mut Emitter,
+        arguments: Vec<Val>,
+        instruction: &Instruction,
+    ) -> Result<Option<Val>, Refusal> {
+        if instruction.ty != Ty::Void {
+            out.module.ty(instruction.ty)?;
+        }
+        let call = Call {
+            name: self.demangled.name,
+            sign: self.demangled.sign,
+            element: self.demangled.element,
+            arguments,
+            result_type: instruction.ty,
+            instruction,
+        };
+        (self.handler)(out, &call)
+    }
 }
 
-impl<'a> Lowerer<'_, 'a> {
-    pub(super) fn library_call(
-        &mut self,
-        callee: Callee<'a>,
-        arguments: Vec<Val>,
-        instruction: &'a Instruction,
-    ) -> Lowered<Option<Val>> {
-        let Demangled {
-            name,
-            sign,
-            element,
-        } = callee.demangled;
-        if instruction.ty != Ty::Void {
-            self.shared.ty(instruction.ty)?;
-        }
-        (callee.handler)(
-            self,
-            &Call {
-                name,
-                sign,
-                element,
-                arguments,
-                result_type: instruction.ty,
-                instruction,
-            },
-        )
-    }
+fn unsupported(_: &mut Emitter, call: &Call<'_>) -> Result<Option<Val>, Refusal> {
+    Err(call.unsupported())
 }

@@ -3,8 +3,11 @@
 //!
 //! A signature is generic in one shape, which is called the call's.
 
-use crate::types::Shape;
-use Slot::*;
+use crate::shape::Shape;
+use Slot::{
+    Ballot, Bits, Bool, Bools, Cluster, Group, Halves, Index, Lane, Nothing, Operation, Position,
+    ReadSemantics, Same, Scope, Semantics, ToSame, ToWords, Word, Words, WriteSemantics,
+};
 use koine_spirv::grammar::{Opcode, op, opencl as cl};
 
 /// What an operand or a result must be.
@@ -96,23 +99,15 @@ const fn signature(
 
 pub(super) fn of(opcode: Opcode) -> Option<Signature> {
     if opcode.import().is_some() {
-        extended(opcode)
-    } else {
-        relation(opcode)
-            .or_else(|| synchronization(opcode))
-            .or_else(|| group(opcode))
+        return extended(opcode);
     }
+    relation(opcode)
+        .or_else(|| synchronization(opcode))
+        .or_else(|| group(opcode))
 }
 
 /// The instructions of `OpenCL.std` that compute. Most take the call's shape throughout.
 fn extended(opcode: Opcode) -> Option<Signature> {
-    let uniform = |allows| {
-        Some(signature(
-            allows,
-            Same,
-            SAME.get(..opcode.operands().len())?,
-        ))
-    };
     Some(match opcode {
         cl::fract | cl::modf | cl::sincos => signature(FLOATS, Same, &[Same, ToSame]),
         cl::frexp | cl::lgamma_r => signature(FLOATS, Same, &[Same, ToWords]),
@@ -127,25 +122,37 @@ fn extended(opcode: Opcode) -> Option<Signature> {
         ),
         cl::length | cl::fast_length => signature(geometric, Lane, &[Same]),
         cl::distance | cl::fast_distance => signature(geometric, Lane, &[Same, Same]),
-        cl::normalize | cl::fast_normalize => uniform(geometric)?,
+        cl::normalize | cl::fast_normalize => uniform(opcode, geometric)?,
         cl::s_upsample | cl::u_upsample => signature(
             |shape| ints(shape) && shape.width() > 8,
             Same,
             &[Halves, Halves],
         ),
         cl::s_mul24 | cl::u_mul24 | cl::s_mad24 | cl::u_mad24 => {
-            uniform(|shape| shape.lane() == Shape::WORD)?
+            uniform(opcode, |shape| shape.lane() == Shape::WORD)?
         }
-        cl::clz | cl::ctz | cl::rotate | cl::popcount => uniform(ints)?,
-        cl::bitselect => uniform(numbers)?,
+        cl::clz | cl::ctz | cl::rotate | cl::popcount => uniform(opcode, ints)?,
+        cl::bitselect => uniform(opcode, numbers)?,
         cl::select => signature(numbers, Same, &[Same, Same, Bits]),
         cl::shuffle | cl::shuffle2 | cl::printf | cl::prefetch => return None,
         _ if opcode.name().starts_with('v') => return None,
-        _ if opcode.name().starts_with("s_") || opcode.name().starts_with("u_") => uniform(ints)?,
-        _ => uniform(FLOATS)?,
+        _ if opcode.name().starts_with("s_") || opcode.name().starts_with("u_") => {
+            uniform(opcode, ints)?
+        }
+        _ => uniform(opcode, FLOATS)?,
     })
 }
 
+/// The signature of an `opcode` whose operands and result are all of the call's shape.
+fn uniform(opcode: Opcode, allows: fn(Shape) -> bool) -> Option<Signature> {
+    Some(signature(
+        allows,
+        Same,
+        SAME.get(..opcode.operands().len())?,
+    ))
+}
+
+/// Whether the number of `opcode` lies in a run of them.
 pub(super) fn is_among(opcode: Opcode, first: Opcode, last: Opcode) -> bool {
     (first.number()..=last.number()).contains(&opcode.number())
 }

@@ -1,21 +1,21 @@
 //! `get_global_id` and the other functions that read a built-in variable.
 
 use super::Handler;
-use crate::lower::Lowered;
-use crate::lower::function::calls::Call;
-use crate::lower::function::{Lowerer, Num, Val};
-use crate::tree::Sign;
-use koine_spirv::grammar::{BuiltIn, op};
+use crate::lower::built_ins;
+use crate::lower::function::call::Call;
+use crate::lower::function::emit::{Emitter, Num, Val, ints, lanes};
+use crate::lower::refusal::Refusal;
+use crate::lower::types::{pointer_type, shape_type};
+use koine_spirv::grammar::{BuiltIn, StorageClass, op};
 
 pub(super) fn find(name: &str) -> Option<Handler> {
     built_in(name)?;
-    Some(|f, call| {
-        read(
-            f,
-            call,
-            built_in(call.name).ok_or_else(|| call.unsupported())?,
-        )
-    })
+    Some(by_name)
+}
+
+fn by_name(out: &mut Emitter, call: &Call<'_>) -> Result<Option<Val>, Refusal> {
+    let built_in = built_in(call.name).ok_or_else(|| call.unsupported())?;
+    read(out, call, built_in)
 }
 
 fn built_in(name: &str) -> Option<BuiltIn> {
@@ -48,27 +48,40 @@ fn built_in(name: &str) -> Option<BuiltIn> {
 
 /// The whole of `built_in`, or the dimension of it that the call asks for.
 pub(super) fn read(
-    f: &mut Lowerer<'_, '_>,
+    out: &mut Emitter,
     call: &Call<'_>,
     built_in: BuiltIn,
-) -> Lowered<Option<Val>> {
-    let whole = f.read_built_in(built_in)?;
+) -> Result<Option<Val>, Refusal> {
+    let whole = load(out, built_in)?;
     let value = match call.arguments[..] {
         [] => whole,
         [dimension] if whole.shape.lanes != 1 => {
-            let dimension = f
-                .as_int(dimension)
-                .map(|dimension| f.native(dimension, Sign::Unsigned))?;
-            in_dimension(f, built_in, whole, dimension)
+            let dimension = ints::as_index(out, dimension)?;
+            in_dimension(out, built_in, whole, dimension)
         }
         _ => return Err(call.misuse()),
     };
-    let width = call.result().shape().ok_or_else(|| call.misuse())?.width();
-    Ok(Some(f.resize(value, width, Sign::Unsigned).into()))
+    Ok(Some(call.resized_to_result(out, value)?))
+}
+
+/// The whole of `built_in`, in the shape that OpenCL has for it.
+pub(crate) fn load(out: &mut Emitter, built_in: BuiltIn) -> Result<Num, Refusal> {
+    let shape = built_ins::shape(built_in, out.types.size)?;
+    let ty = pointer_type(
+        out.context,
+        shape_type(out.context, shape),
+        StorageClass::Input,
+    );
+    let is_first_read = out.module.uses.add_read(out.function, built_in);
+    if is_first_read {
+        built_ins::declare(out.module, built_in, ty);
+    }
+    let address = out.address_of(built_ins::symbol(out.context, built_in), ty);
+    Ok(out.emit_number(op::Load, shape, &[address.into()]))
 }
 
 /// Beyond the last dimension, a size is 1 and anything else is 0.
-fn in_dimension(f: &mut Lowerer<'_, '_>, built_in: BuiltIn, whole: Num, dimension: Num) -> Num {
+fn in_dimension(out: &mut Emitter, built_in: BuiltIn, whole: Num, dimension: Num) -> Num {
     let is_size = matches!(
         built_in,
         BuiltIn::GlobalSize
@@ -77,16 +90,16 @@ fn in_dimension(f: &mut Lowerer<'_, '_>, built_in: BuiltIn, whole: Num, dimensio
             | BuiltIn::NumWorkgroups
     );
     let count = whole.shape.lanes.into();
-    let beyond = f.splat(whole.shape.lane(), is_size.into());
-    match f.known(dimension.id) {
-        Some(known) if known < count => f.lane_at(whole, dimension),
+    let beyond = out.splat(whole.shape.lane(), is_size.into());
+    match out.known(dimension.id) {
+        Some(known) if known < count => lanes::lane_at(out, whole, dimension),
         Some(_) => beyond,
         None => {
-            let is_inside = f.compare_with(op::ULessThan, dimension, count);
-            let zero = f.splat(dimension.shape, 0);
-            let index = f.select(is_inside, dimension, zero);
-            let lane = f.lane_at(whole, index);
-            f.select(is_inside, lane, beyond)
+            let is_inside = ints::compare_with(out, op::ULessThan, dimension, count);
+            let zero = out.splat(dimension.shape, 0);
+            let index = lanes::select(out, is_inside, dimension, zero);
+            let lane = lanes::lane_at(out, whole, index);
+            lanes::select(out, is_inside, lane, beyond)
         }
     }
 }
