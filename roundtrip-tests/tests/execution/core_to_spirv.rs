@@ -41,20 +41,26 @@ fn run_on_driver(shader: Shader<'_>, workgroups: u32, buffers: &mut [Resource]) 
 }
 
 fn assert_all_agree<'p>(programs: impl IntoIterator<Item = &'p Program>) {
-    let check = |program: &Program| {
+    let mut faults = Vec::new();
+    for program in programs {
         let mut buffers = storage_pair([program.input.clone(), vec![0; program.output_words]]);
-        run_on_driver(
-            Shader {
-                spirv: &lower(&program.text),
-                constants: &[],
-            },
-            program.invocations,
-            &mut buffers,
-        );
-        program.check(&buffers[1].words).err()
-    };
-    let faults: Vec<_> = programs.into_iter().filter_map(check).collect();
+        let shader = Shader {
+            spirv: &lower(&program.text),
+            constants: &[],
+        };
+        run_on_driver(shader, program.invocations, &mut buffers);
+        if let Err(fault) = program.check(&buffers[1].words) {
+            faults.push(fault);
+        }
+    }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// A buffer of floats near 1.5, which differ from word to word and from binding to binding.
+fn varied_buffer(binding: u32, kind: Descriptor) -> Resource {
+    let start = 1.5_f32.to_bits() + binding;
+    let words = (0..24).map(|word| start + 0x0001_0203 * word);
+    Resource::bound(binding, kind, words.collect())
 }
 
 #[test]
@@ -110,17 +116,10 @@ fn buffers_pointers_and_overrides_agree() {
     for (name, constants) in cases {
         let source = read(format!("files/transforms/{name}.mlir"));
         let module = parse_core(&source);
-        let start = 1.5_f32.to_bits();
-        let mut buffers =
-            [(0, Descriptor::Storage), (1, Descriptor::Uniform)].map(|(binding, kind)| {
-                Resource::bound(
-                    binding,
-                    kind,
-                    (0..24)
-                        .map(|word| start + 0x0001_0203 * word + binding)
-                        .collect(),
-                )
-            });
+        let mut buffers = [
+            varied_buffer(0, Descriptor::Storage),
+            varied_buffer(1, Descriptor::Uniform),
+        ];
         let mut interpreter = Interpreter::new(&module).unwrap();
         interpreter
             .bind(0, 0, to_bytes(&buffers[0].words))
@@ -172,19 +171,16 @@ fn the_example_computes() {
     ignore = "needs spirv-val: see scripts/install-tools.sh"
 )]
 fn every_test_shader_is_valid_for_vulkan() {
-    let paths = ["files/transforms", "files/core-to-spirv"]
-        .into_iter()
-        .flat_map(|folder| files(folder, &["mlir"]));
-    let paths = paths.filter(|path| !path.ends_with("errors.mlir"));
-    let faults: Vec<_> = paths
-        .filter_map(|path| {
-            Some(format!(
-                "{}: {}",
-                path.display(),
-                try_tool(VALIDATE, lower(&read(&path))).err()?
-            ))
-        })
-        .collect();
+    let mut faults = Vec::new();
+    for folder in ["files/transforms", "files/core-to-spirv"] {
+        for path in files(folder, &["mlir"]) {
+            if !path.ends_with("errors.mlir")
+                && let Err(fault) = try_tool(VALIDATE, lower(&read(&path)))
+            {
+                faults.push(format!("{}: {fault}", path.display()));
+            }
+        }
+    }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
@@ -195,15 +191,15 @@ fn every_test_shader_is_valid_for_vulkan() {
 )]
 fn every_builtin_is_lowered() {
     // Vulkan cannot sample at a computed offset, nor find the length of a parameter that no call gives.
-    let allowed = |line: &str| match line {
-        _ if line.contains("core.array_length") => String::new(),
-        _ if line.contains("core.texture_sample") => line.replace("%si32x2", "%offset") + "\n",
-        _ => format!("{line}\n"),
-    };
-    let source: String = read("files/core/builtins.mlir")
-        .lines()
-        .map(allowed)
-        .collect();
+    let mut source = String::new();
+    for line in read("files/core/builtins.mlir").lines() {
+        if line.contains("core.texture_sample") {
+            source += &line.replace("%si32x2", "%offset");
+        } else if !line.contains("core.array_length") {
+            source += line;
+        }
+        source.push('\n');
+    }
     let start = source[..source.find("core.texture_dimensions").unwrap()]
         .rfind('\n')
         .unwrap();

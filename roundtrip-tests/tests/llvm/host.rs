@@ -24,12 +24,13 @@ static RUNTIME: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
         fs::read_to_string("opencl/library.cl").unwrap(),
         &["-target", "spir64", "-cl-std=CL1.2", "-cl-no-stdinc", "-w"],
     );
-    [
-        ("c", fs::read_to_string("opencl/host.c").unwrap()),
-        ("ir", retargeted(&library)),
-    ]
-    .map(|(language, source)| tool(&["clang", "-c", "-x", language, "-", "-o", "-"], source))
+    let host = fs::read_to_string("opencl/host.c").unwrap();
+    [compile("c", &host), compile("ir", &retargeted(&library))]
 });
+
+fn compile(language: &str, source: &str) -> Vec<u8> {
+    tool(&["clang", "-c", "-x", language, "-", "-o", "-"], source)
+}
 
 /// `module` for this machine, on which every address space is the same memory.
 fn retargeted(module: &str) -> String {
@@ -46,15 +47,15 @@ fn retargeted(module: &str) -> String {
 }
 
 impl Launch {
+    /// The buffers, end to end.
     fn input(&self) -> Vec<u8> {
-        let buffers = self.arguments.iter().filter_map(|argument| {
+        let mut input = Vec::new();
+        for argument in &self.arguments {
             if let Argument::Buffer(bytes) = argument {
-                Some(bytes)
-            } else {
-                None
+                input.extend(bytes);
             }
-        });
-        buffers.flatten().copied().collect()
+        }
+        input
     }
 
     /// The buffers, end to end, after the kernel `name` of `module` has run.
@@ -71,21 +72,20 @@ impl Launch {
             ],
             module,
         );
-        let arguments = self.arguments.iter().map(|argument| match argument {
-            Argument::Buffer(bytes) => format!("b{}", bytes.len()),
-            Argument::Int(value) => format!("i{value}"),
-            Argument::Float(value) => format!("f{value}"),
-        });
-        let sizes = self.global.iter().chain(&self.local).map(u32::to_string);
-        let command: Vec<_> = [program]
-            .into_iter()
-            .chain(sizes)
-            .chain(arguments)
-            .collect();
-        tool(
-            &Vec::from_iter(command.iter().map(String::as_str)),
-            self.input(),
-        )
+
+        let mut command = vec![program];
+        for size in self.global.iter().chain(&self.local) {
+            command.push(size.to_string());
+        }
+        for argument in &self.arguments {
+            command.push(match argument {
+                Argument::Buffer(bytes) => format!("b{}", bytes.len()),
+                Argument::Int(value) => format!("i{value}"),
+                Argument::Float(value) => format!("f{value}"),
+            });
+        }
+        let command: Vec<_> = command.iter().map(String::as_str).collect();
+        tool(&command, self.input())
     }
 
     /// The buffers after the original has run, and after its translation has.
@@ -93,13 +93,11 @@ impl Launch {
         let folder = tempfile::tempdir().unwrap();
         let binary = folder.path().join("kernel.spv");
         fs::write(&binary, checked_binary(name, module, &[])).unwrap();
-        let back = text(tool(
-            &["llvm-dis"],
-            tool(
-                &["llvm-spirv-15", "-r", binary.to_str().unwrap(), "-o", "-"],
-                "",
-            ),
-        ));
+        let bitcode = tool(
+            &["llvm-spirv-15", "-r", binary.to_str().unwrap(), "-o", "-"],
+            "",
+        );
+        let back = text(tool(&["llvm-dis"], bitcode));
         let results = [module, &back].map(|module| self.run(folder.path(), name, module));
         assert!(results[0] != self.input(), "{name} changed nothing");
         results

@@ -8,63 +8,61 @@ use roundtrip_tests::files;
 use std::fs;
 
 fn bytes(count: usize) -> Argument {
-    Buffer(
-        random()
-            .map(|bits| (bits >> 40) as u8)
-            .take(count)
-            .collect(),
-    )
+    let bytes = random().take(count).map(|bits| (bits >> 40) as u8);
+    Buffer(bytes.collect())
 }
 
 /// Between -1 and 1. Buffers of different lengths hold different numbers.
 fn floats(count: usize) -> Argument {
-    Buffer(
-        random()
-            .skip(count)
-            .take(count)
-            .flat_map(|bits| (f32::from((bits >> 40) as i16) / 32768.0).to_le_bytes())
-            .collect(),
-    )
+    let mut bytes = Vec::new();
+    for bits in random().skip(count).take(count) {
+        let float = f32::from((bits >> 40) as i16) / 32768.0;
+        bytes.extend(float.to_le_bytes());
+    }
+    Buffer(bytes)
 }
 
 fn zeros(size: usize) -> Argument {
     Buffer(vec![0; size])
 }
 
-fn launch(name: &str) -> Launch {
-    let line = ([64, 1], [16, 1]);
-    let square = ([16, 16], [4, 4]);
-    let ((global, local), arguments) = match name {
-        "bitonic_sort" => (line, vec![bytes(64 * 16)]),
-        "checksum" => (line, vec![bytes(64 * 9), zeros(64 * 13), Int(9)]),
-        "histogram" => (line, vec![bytes(1000), zeros(16 * 4), zeros(4), Int(1000)]),
-        "mandelbrot" => (square, vec![zeros(256 * 2), Int(50)]),
-        "matrix_product" => (
-            square,
-            vec![
-                floats(256),
-                floats(257),
-                zeros(256 * 4),
-                Int(16),
-                Float(1.5),
-            ],
-        ),
-        "nbody" => (line, vec![floats(64 * 12), zeros(64 * 12), Float(0.125)]),
-        "power_sums" => (line, vec![bytes(64 * 2), zeros(64 * 16)]),
-        "prefix_sum" => (line, vec![bytes(64 * 4), zeros(64 * 8), zeros(32 * 8)]),
-        "reduction" => (
-            line,
-            vec![floats(1000), zeros(4 * 4), zeros(16 * 4), Int(1000)],
-        ),
-        "stack_machine" => (line, vec![bytes(40), bytes(64 * 4), Int(40)]),
-        "stencil" => (square, vec![floats(256), zeros(256 * 4)]),
-        "tone_map" => (line, vec![bytes(64 * 4), zeros(64 * 4), Float(1.75)]),
-        _ => panic!("nothing says how to launch {name}"),
-    };
+fn on_a_line(arguments: Vec<Argument>) -> Launch {
     Launch {
-        global,
-        local,
+        global: [64, 1],
+        local: [16, 1],
         arguments,
+    }
+}
+
+fn on_a_square(arguments: Vec<Argument>) -> Launch {
+    Launch {
+        global: [16, 16],
+        local: [4, 4],
+        arguments,
+    }
+}
+
+fn launch(name: &str) -> Launch {
+    match name {
+        "bitonic_sort" => on_a_line(vec![bytes(64 * 16)]),
+        "checksum" => on_a_line(vec![bytes(64 * 9), zeros(64 * 13), Int(9)]),
+        "histogram" => on_a_line(vec![bytes(1000), zeros(16 * 4), zeros(4), Int(1000)]),
+        "mandelbrot" => on_a_square(vec![zeros(256 * 2), Int(50)]),
+        "matrix_product" => on_a_square(vec![
+            floats(256),
+            floats(257),
+            zeros(256 * 4),
+            Int(16),
+            Float(1.5),
+        ]),
+        "nbody" => on_a_line(vec![floats(64 * 12), zeros(64 * 12), Float(0.125)]),
+        "power_sums" => on_a_line(vec![bytes(64 * 2), zeros(64 * 16)]),
+        "prefix_sum" => on_a_line(vec![bytes(64 * 4), zeros(64 * 8), zeros(32 * 8)]),
+        "reduction" => on_a_line(vec![floats(1000), zeros(4 * 4), zeros(16 * 4), Int(1000)]),
+        "stack_machine" => on_a_line(vec![bytes(40), bytes(64 * 4), Int(40)]),
+        "stencil" => on_a_square(vec![floats(256), zeros(256 * 4)]),
+        "tone_map" => on_a_line(vec![bytes(64 * 4), zeros(64 * 4), Float(1.75)]),
+        _ => panic!("nothing says how to launch {name}"),
     }
 }
 

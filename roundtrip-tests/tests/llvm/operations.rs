@@ -2,7 +2,6 @@
 
 use crate::host::Argument::Buffer;
 use crate::host::{Launch, random};
-use std::fmt::Write;
 
 /// Each is lines that make `%r` from `%a`, `%b` and `%c`, all of the type `T`. `%n` is `%b` below the width, and
 /// `%d` is a safe divisor. After the arrow is the type of `%r`.
@@ -108,108 +107,116 @@ const SPLIT: &[&str] = &[
 
 /// A case of [`SPLIT`] for `lanes`, with a result that depends on each lane and its position.
 fn split_case(case: &str, lanes: u32) -> String {
-    let mut text = String::from("%p = alloca [10 x i64], align 128; ");
+    let mut lines = vec!["%p = alloca [10 x i64], align 128".to_owned()];
     for word in 0..10 {
         let input = ["a", "b", "c"][word % 3];
-        _ = write!(
-            text,
-            "%at{word} = getelementptr i64, ptr %p, i64 {word}; %w{word} = mul i64 %{input}, {}; ",
-            2 * word + 1
-        );
-        _ = write!(text, "store i64 %w{word}, ptr %at{word}; ");
+        lines.push(format!("%at{word} = getelementptr i64, ptr %p, i64 {word}"));
+        lines.push(format!("%w{word} = mul i64 %{input}, {}", 2 * word + 1));
+        lines.push(format!("store i64 %w{word}, ptr %at{word}"));
     }
     let weights: Vec<_> = (0..lanes)
         .map(|lane| format!("i64 {}", 65_599_u64.wrapping_pow(lane) >> 1 | 1))
         .collect();
-    _ = write!(
-        text,
-        "%x = load V, ptr %p, align 2; %y = load V, ptr %at1, align 2; %i = urem i64 %c, N; {case}; \
+    lines.push(format!(
+"%x = load V, ptr %p, align 2; %y = load V, ptr %at1, align 2; %i = urem i64 %c, N; {case}; \
          %wide = zext V %v to <N x i64>; %mixed = mul <N x i64> %wide, <{}>; \
          %r = call i64 @llvm.vector.reduce.add.vNi64(<N x i64> %mixed) -> i64",
-        weights.join(", ")
-    );
-    text.replace('V', "<N x i16>")
+        weights.join(", ")));
+    lines
+        .join("; ")
+        .replace('V', "<N x i16>")
         .replace('N', &lanes.to_string())
         .replace('B', &(2 * lanes).to_string())
 }
 
 const WIDTHS: [u32; 7] = [1, 3, 8, 24, 32, 33, 64];
 
-/// A function of three `i64`. Each operand is the top bits of one, with its lowest bit mixed in.
-fn function(position: usize, width: u32, case: &str) -> String {
-    let (lines, result) = case.rsplit_once(" -> ").unwrap();
-    let mut text =
-        format!("define internal spir_func i64 @case{position}(i64 %a64, i64 %b64, i64 %c64) {{\n");
-    for name in ["a", "b", "c"] {
-        let narrow = if width == 64 { "bitcast" } else { "trunc" };
-        _ = writeln!(
-            text,
-            "%{name}0 = ashr i64 %{name}64, {}\n%{name}1 = and i64 %{name}64, 1",
-            64 - width
-        );
-        _ = writeln!(
-            text,
-            "%{name}2 = or i64 %{name}0, %{name}1\n%{name} = {narrow} i64 %{name}2 to T"
-        );
+/// Lines in the form of [`INTEGERS`], and the width of their `T`.
+struct Case {
+    text: String,
+    width: u32,
+}
+
+impl Case {
+    fn new(text: &str, width: u32) -> Self {
+        Self {
+            text: text.to_owned(),
+            width,
+        }
     }
-    text += &match width {
-        1 => "%n = and T %b, 0\n%d = or T %b, 1\n".into(),
-        _ => format!("%n = urem T %b, {width}\n%d0 = lshr T %b, 1\n%d = or T %d0, 1\n"),
-    };
-    let widen = if result == "i64" || result == "T" && width == 64 {
-        "bitcast"
-    } else {
-        "zext"
-    };
-    _ = write!(
-        text,
-        "{}\n%r64 = {widen} {result} %r to i64\nret i64 %r64\n}}\n",
-        lines.replace("; ", "\n")
-    );
-    text.replace(
-        "sext T %a to i64",
-        if width == 64 {
-            "freeze T %a"
+
+    /// A function of three `i64`. Each operand is the top bits of one, with its lowest bit mixed in.
+    fn function(&self, position: usize) -> String {
+        let width = self.width;
+        let (body, result) = self.text.rsplit_once(" -> ").unwrap();
+        let mut lines = vec![format!(
+            "define internal spir_func i64 @case{position}(i64 %a64, i64 %b64, i64 %c64) {{"
+        )];
+
+        let narrow = if width == 64 { "bitcast" } else { "trunc" };
+        for name in ["a", "b", "c"] {
+            lines.push(format!("%{name}0 = ashr i64 %{name}64, {}", 64 - width));
+            lines.push(format!("%{name}1 = and i64 %{name}64, 1"));
+            lines.push(format!("%{name}2 = or i64 %{name}0, %{name}1"));
+            lines.push(format!("%{name} = {narrow} i64 %{name}2 to T"));
+        }
+        if width == 1 {
+            lines.push("%n = and T %b, 0".into());
+            lines.push("%d = or T %b, 1".into());
         } else {
-            "sext T %a to i64"
-        },
-    )
-    .replace('T', &format!("i{width}"))
+            lines.push(format!("%n = urem T %b, {width}"));
+            lines.push("%d0 = lshr T %b, 1".into());
+            lines.push("%d = or T %d0, 1".into());
+        }
+
+        let mut body = body.replace("; ", "\n");
+        if width == 64 {
+            // An extension must add bits.
+            body = body.replace("sext T %a to i64", "freeze T %a");
+        }
+        lines.push(body);
+
+        let is_wide = result == "i64" || (result == "T" && width == 64);
+        let widen = if is_wide { "bitcast" } else { "zext" };
+        lines.push(format!("%r64 = {widen} {result} %r to i64"));
+        lines.push("ret i64 %r64\n}".into());
+        lines.join("\n").replace('T', &format!("i{width}"))
+    }
 }
 
 /// A kernel that writes the result of each case, for the three inputs of its work-item.
-fn kernel(cases: &[(u32, &str)]) -> String {
-    let mut text: String = cases
-        .iter()
-        .enumerate()
-        .map(|(position, &(width, case))| function(position, width, case))
-        .collect();
-    text += "declare spir_func i64 @_Z13get_global_idj(i32)\n";
-    text += "define spir_kernel void @operations(ptr addrspace(1) %in, ptr addrspace(1) %out) {\n";
-    text += "%id = call spir_func i64 @_Z13get_global_idj(i32 0)\n";
+fn kernel(cases: &[Case]) -> String {
+    let mut lines = Vec::new();
+    for (position, case) in cases.iter().enumerate() {
+        lines.push(case.function(position));
+    }
+    lines.push("declare spir_func i64 @_Z13get_global_idj(i32)".into());
+    lines.push(
+        "define spir_kernel void @operations(ptr addrspace(1) %in, ptr addrspace(1) %out) {".into(),
+    );
+    lines.push("%id = call spir_func i64 @_Z13get_global_idj(i32 0)".into());
     for input in 0..3 {
-        _ = writeln!(
-            text,
+        lines.push(format!(
             "%at{input} = getelementptr [3 x i64], ptr addrspace(1) %in, i64 %id, i64 {input}"
-        );
-        _ = writeln!(text, "%in{input} = load i64, ptr addrspace(1) %at{input}");
+        ));
+        lines.push(format!(
+            "%in{input} = load i64, ptr addrspace(1) %at{input}"
+        ));
     }
-    for position in 0..cases.len() {
-        _ = writeln!(
-            text,
+    let count = cases.len();
+    for position in 0..count {
+        lines.push(format!(
             "%r{position} = call spir_func i64 @case{position}(i64 %in0, i64 %in1, i64 %in2)"
-        );
-        _ = writeln!(
-            text,
-            "%to{position} = getelementptr [{} x i64], ptr addrspace(1) %out, i64 %id, i64 {position}",
-            cases.len()
-        );
-        _ = writeln!(
-            text,
+        ));
+        lines.push(format!(
+            "%to{position} = getelementptr [{count} x i64], ptr addrspace(1) %out, i64 %id, i64 {position}"
+        ));
+        lines.push(format!(
             "store i64 %r{position}, ptr addrspace(1) %to{position}"
-        );
+        ));
     }
-    text + "ret void\n}\n"
+    lines.push("ret void\n}\n".into());
+    lines.join("\n")
 }
 
 #[test]
@@ -218,13 +225,19 @@ fn kernel(cases: &[(u32, &str)]) -> String {
     ignore = "needs clang, spirv-val and llvm-spirv-15: see scripts/install-tools.sh"
 )]
 fn expansions_compute_what_llvm_does() {
-    let cases = WIDTHS
-        .iter()
-        .flat_map(|&width| INTEGERS.iter().map(move |&case| (width, case)));
-    // In one bit, -1 / -1 overflows.
-    let cases = cases
-        .filter(|&(width, case)| width != 1 || !case.contains("sdiv") && !case.contains("srem"));
-    let cases: Vec<_> = cases.chain(OTHERS.iter().map(|&case| (64, case))).collect();
+    let mut cases = Vec::new();
+    for width in WIDTHS {
+        for text in INTEGERS {
+            // In one bit, -1 / -1 overflows.
+            let overflows = width == 1 && (text.contains("sdiv") || text.contains("srem"));
+            if !overflows {
+                cases.push(Case::new(text, width));
+            }
+        }
+    }
+    for text in OTHERS {
+        cases.push(Case::new(text, 64));
+    }
     assert_same_results(&cases);
 }
 
@@ -234,16 +247,17 @@ fn expansions_compute_what_llvm_does() {
     ignore = "needs clang, spirv-val and llvm-spirv-15: see scripts/install-tools.sh"
 )]
 fn split_vectors_compute_what_llvm_does() {
-    let texts: Vec<_> = [5, 9, 23, 32]
-        .into_iter()
-        .flat_map(|lanes| SPLIT.iter().map(move |case| split_case(case, lanes)))
-        .collect();
-    assert_same_results(&Vec::from_iter(
-        texts.iter().map(|text| (64, text.as_str())),
-    ));
+    let mut cases = Vec::new();
+    for lanes in [5, 9, 23, 32] {
+        for text in SPLIT {
+            cases.push(Case::new(&split_case(text, lanes), 64));
+        }
+    }
+    assert_same_results(&cases);
 }
 
-fn assert_same_results(cases: &[(u32, &str)]) {
+/// Each pair of edge values, with a random third.
+fn inputs() -> Vec<[u64; 3]> {
     let floats = [
         f64::INFINITY.to_bits(),
         f64::NAN.to_bits(),
@@ -251,15 +265,26 @@ fn assert_same_results(cases: &[(u32, &str)]) {
         0x7F80_0000 << 32,
         1 << 52,
     ];
-    let positive = [0, 1, 2, 1 << 62, u64::MAX >> 1, 1 << 47, 3 << 40]
-        .into_iter()
-        .chain(floats)
-        .chain(random().take(4));
-    let edges: Vec<_> = positive.flat_map(|bits| [bits, bits ^ 1 << 63]).collect();
-    let pairs = edges
-        .iter()
-        .flat_map(|&a| edges.iter().map(move |&b| (a, b)));
-    let inputs: Vec<_> = pairs.zip(random()).map(|((a, b), c)| [a, b, c]).collect();
+    let mut positive = vec![0, 1, 2, 1 << 62, u64::MAX >> 1, 1 << 47, 3 << 40];
+    positive.extend(floats);
+    positive.extend(random().take(4));
+    let mut edges = Vec::new();
+    for bits in positive {
+        edges.extend([bits, bits ^ (1 << 63)]);
+    }
+
+    let mut thirds = random();
+    let mut inputs = Vec::new();
+    for &a in &edges {
+        for &b in &edges {
+            inputs.push([a, b, thirds.next().unwrap()]);
+        }
+    }
+    inputs
+}
+
+fn assert_same_results(cases: &[Case]) {
+    let inputs = inputs();
     let input: Vec<_> = inputs
         .iter()
         .flatten()
@@ -274,13 +299,11 @@ fn assert_same_results(cases: &[(u32, &str)]) {
     };
     let [original, translated] = launch.run_both("operations", &kernel(cases));
     assert_eq!(original.len(), translated.len());
-    for (at, (expected, found)) in original[skipped..]
-        .chunks(8)
-        .zip(translated[skipped..].chunks(8))
-        .enumerate()
-    {
-        let (width, case) = cases[at % cases.len()];
+    let expected = original[skipped..].chunks(8);
+    let found = translated[skipped..].chunks(8);
+    for (at, (expected, found)) in expected.zip(found).enumerate() {
+        let Case { text, width } = &cases[at % cases.len()];
         let input = inputs[at / cases.len()];
-        assert_eq!(found, expected, "`{case}` in {width} bits, on {input:x?}");
+        assert_eq!(found, expected, "`{text}` in {width} bits, on {input:x?}");
     }
 }

@@ -60,32 +60,30 @@ fn assert_routes_agree(build: &Build) {
     } else {
         [2, 2, 1]
     };
-    let after = |run: &dyn Fn(&mut [Resource])| {
+    let on_the_driver = |spirv: &[u8], constants: &[(u32, u32)]| {
         let mut resources = inputs.resources.clone();
-        run(&mut resources);
+        let shader = Shader { spirv, constants };
+        let mut device = Device::open().unwrap();
+        device.compute(shader, workgroups, &mut resources).unwrap();
         resources
     };
     for constants in &interface.specializations() {
-        let [expected, lowered] = [&build.original, &build.lifted().lowered].map(|spirv| {
-            after(&|resources| {
-                Device::open()
-                    .unwrap()
-                    .compute(Shader { spirv, constants }, workgroups, resources)
-                    .unwrap()
-            })
-        });
+        let expected = on_the_driver(&build.original, constants);
         assert!(
             expected != inputs.resources,
             "{} writes nothing",
             build.file
         );
+        let lowered = on_the_driver(&build.lifted().lowered, constants);
         inputs.assert_same(&expected, &lowered, "the lowered module");
+
         if constants.is_empty() && inputs.resources.iter().all(is_buffer) {
-            let interpreted =
-                after(&|buffers| interpret(&build.lifted().core, workgroups, buffers));
+            let mut interpreted = inputs.resources.clone();
+            interpret(&build.lifted().core, workgroups, &mut interpreted);
             inputs.assert_same(&expected, &interpreted, "the interpreter");
-            let on_the_cpu =
-                after(&|buffers| metal::host::run(&build.original, workgroups, buffers).unwrap());
+
+            let mut on_the_cpu = inputs.resources.clone();
+            metal::host::run(&build.original, workgroups, &mut on_the_cpu).unwrap();
             inputs.assert_same(&expected, &on_the_cpu, "the Metal");
         }
     }
@@ -113,9 +111,8 @@ fn kernel(path: &Path) -> Vec<u8> {
     {
         return glslang(path, VULKAN, &[]);
     }
-    let source = [Path::new("kernels/frame.spvinc"), path]
-        .map(|path| std::fs::read(path).unwrap())
-        .concat();
+    let mut source = std::fs::read("kernels/frame.spvinc").unwrap();
+    source.extend(std::fs::read(path).unwrap());
     let binary = tool(
         &["spirv-as", "--target-env", VULKAN, "-", "-o", "-"],
         source,
@@ -130,15 +127,11 @@ fn kernel(path: &Path) -> Vec<u8> {
     ignore = "needs glslang, SPIRV-Tools, lavapipe and clang: see scripts/install-tools.sh"
 )]
 fn hard_control_flow_signedness_and_layouts_agree() {
-    let paths = files("kernels", &["comp", "spvasm"]);
-    assert_each(
-        &Vec::from_iter(
-            paths
-                .iter()
-                .flat_map(|path| Build::both(path, kernel(path))),
-        ),
-        assert_routes_agree,
-    );
+    let mut builds = Vec::new();
+    for path in files("kernels", &["comp", "spvasm"]) {
+        builds.extend(Build::both(&path, kernel(&path)));
+    }
+    assert_each(&builds, assert_routes_agree);
 }
 
 /// `spirv-opt` inlines the calls and merges the returns, so the lifter sees control flow that core never had.
@@ -154,13 +147,8 @@ fn random_programs_come_back_from_spirv_with_their_results() {
             koine(&["translate", "--to=spv"], &program.text),
         );
         assert_each(&builds, |build| {
-            program
-                .check(
-                    &program
-                        .interpret(&build.lifted().core, Weakness::empty())
-                        .unwrap(),
-                )
-                .unwrap();
+            let output = program.interpret(&build.lifted().core, Weakness::empty());
+            program.check(&output.unwrap()).unwrap();
         });
     }
 }
@@ -172,8 +160,9 @@ fn random_programs_come_back_from_spirv_with_their_results() {
 )]
 #[should_panic(expected = "the lowered module leaves")]
 fn a_wrong_lifting_is_caught() {
-    let [right, wrong] = ["kernels/fallthrough.spvasm", "kernels/phis.spvasm"].map(Path::new);
-    let [[right, _], [wrong, _]] = [right, wrong].map(|path| Build::both(path, kernel(path)));
+    let build = |path: &Path| Build::new(path, kernel(path), false);
+    let right = build(Path::new("kernels/fallthrough.spvasm"));
+    let wrong = build(Path::new("kernels/phis.spvasm"));
     wrong.lifted();
     assert_routes_agree(&Build {
         lifted: wrong.lifted,

@@ -4,6 +4,13 @@ use super::sources::{as_metal, compile, compile_with, on_the_driver, through_cor
 use crate::metal::host::Host;
 use roundtrip_tests::koine;
 
+fn with_simd_width(width: u32) -> Host<'static> {
+    Host {
+        simd_width: Some(width),
+        ..Host::default()
+    }
+}
+
 #[test]
 #[cfg_attr(
     not(all(has_glslang, has_spirv_tools, has_vulkan, has_clang)),
@@ -17,16 +24,7 @@ fn clusters_are_reduced_over_their_active_invocations() {
             [1 + 3 + 4, 102, 1 + 3 + 4, 1 + 3 + 4]
         );
         assert_eq!(on_the_driver(&through_core(&build).1)[..2], expected[..2]);
-        assert_eq!(
-            as_metal(
-                &Host {
-                    simd_width: Some(8),
-                    ..Host::default()
-                },
-                &build
-            )[..2],
-            expected[..2]
-        );
+        assert_eq!(as_metal(&with_simd_width(8), &build)[..2], expected[..2]);
     }
 }
 
@@ -39,16 +37,7 @@ fn every_scan_agrees_with_the_driver() {
     for build in compile("scans.comp") {
         let expected = on_the_driver(&build.original);
         assert_eq!(expected[1].words[..4], [5, 102, 1, 1]);
-        assert_eq!(
-            as_metal(
-                &Host {
-                    simd_width: Some(8),
-                    ..Host::default()
-                },
-                &build
-            )[..2],
-            expected[..2]
-        );
+        assert_eq!(as_metal(&with_simd_width(8), &build)[..2], expected[..2]);
         assert_eq!(on_the_driver(&through_core(&build).1)[..2], expected[..2]);
     }
 }
@@ -83,13 +72,7 @@ fn derivatives_in_a_compute_shader_agree_with_and_without_their_polyfill() {
             expected[..2],
             "the polyfill, with {group}"
         );
-        let on_the_cpu = as_metal(
-            &Host {
-                simd_width: Some(4),
-                ..Host::default()
-            },
-            &build,
-        );
+        let on_the_cpu = as_metal(&with_simd_width(4), &build);
         assert_eq!(on_the_cpu[..2], expected[..2], "the Metal, with {group}");
     }
 }

@@ -75,11 +75,10 @@ impl Interface {
             (id, None) => self.after(&["OpDecorate", id, name]),
             (id, Some(member)) => self.after(&["OpMemberDecorate", id, &member.to_string(), name]),
         };
-        Some(
-            operands?
-                .first()
-                .map_or(0, |number| number.parse().unwrap()),
-        )
+        match operands?.first() {
+            Some(number) => Some(number.parse().unwrap()),
+            None => Some(0),
+        }
     }
 
     /// The value of an integer constant, or the default of a specialization constant.
@@ -89,43 +88,59 @@ impl Interface {
 
     /// Whether a workgroup is one row of invocations.
     pub(super) fn has_flat_workgroups(&self) -> bool {
-        self.others.iter().all(
-            |words| !matches!(&words[..], [_, _, mode, _, y, _] if mode == "LocalSize" && y != "1"),
-        )
+        for words in &self.others {
+            if let [_, _, mode, _, height, _] = &words[..]
+                && mode == "LocalSize"
+                && height != "1"
+            {
+                return false;
+            }
+        }
+        true
     }
 
     /// Whether the constant `id` is the length of an array with a layout. Core fixes such a constant at its default.
     fn sizes_a_buffer(&self, id: &str) -> bool {
-        let is_sized = |array: &&String| matches!(self.definition(array)[..], ["OpTypeArray", _, length] if length == id);
-        self.definitions
-            .keys()
-            .filter(is_sized)
-            .any(|array| self.decoration((array, None), "ArrayStride").is_some())
+        for array in self.definitions.keys() {
+            if let ["OpTypeArray", _, length] = self.definition(array)[..]
+                && length == id
+                && self.decoration((array, None), "ArrayStride").is_some()
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The bits of a value for the specialization constant `id` that is not its default.
+    fn other_value(&self, id: &str) -> u32 {
+        match self.definition(id)[..] {
+            [opcode, _] => u32::from(opcode == "OpSpecConstantFalse"),
+            [_, ty, default] if self.definition(ty)[0] == "OpTypeFloat" => {
+                (default.parse::<f32>().unwrap() / 2.0).to_bits()
+            }
+            // It may be a size, so it stays above 0.
+            _ => match self.integer(id) {
+                0 | 1 => 2,
+                default => default - 1,
+            },
+        }
     }
 
     /// The values of the specialization constants to try: the defaults, and, if there are any, another for each.
     pub(super) fn specializations(&self) -> Vec<Vec<(u32, u32)>> {
-        let other = |id: &String| {
-            let number = self
-                .decoration((id, None), "SpecId")
-                .filter(|_| !self.sizes_a_buffer(id))?;
-            let bits = match self.definition(id)[..] {
-                [opcode, _] => u32::from(opcode == "OpSpecConstantFalse"),
-                [_, ty, default] if self.definition(ty)[0] == "OpTypeFloat" => {
-                    (default.parse::<f32>().unwrap() / 2.0).to_bits()
-                }
-                // It may be a size, so it stays above 0.
-                _ => Some(self.integer(id))
-                    .filter(|&default| default > 1)
-                    .map_or(2, |default| default - 1),
-            };
-            Some((number, bits))
-        };
-        let mut tried = vec![
-            Vec::new(),
-            self.definitions.keys().filter_map(other).collect(),
-        ];
-        tried.dedup();
+        let mut others = Vec::new();
+        for id in self.definitions.keys() {
+            if let Some(number) = self.decoration((id, None), "SpecId")
+                && !self.sizes_a_buffer(id)
+            {
+                others.push((number, self.other_value(id)));
+            }
+        }
+        let mut tried = vec![Vec::new()];
+        if !others.is_empty() {
+            tried.push(others);
+        }
         tried
     }
 }

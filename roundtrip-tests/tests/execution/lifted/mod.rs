@@ -92,18 +92,16 @@ impl Build {
 fn assert_each<'b>(builds: impl IntoIterator<Item = &'b Build>, check: impl Fn(&Build) + Sync) {
     let fault = |build: &Build| {
         let panic = catch_unwind(AssertUnwindSafe(|| check(build))).err()?;
-        let message = panic
-            .downcast_ref::<String>()
-            .map_or("it panics", String::as_str);
-        Some(format!(
-            "{}{}: {message}",
-            build.file,
-            if build.is_optimized {
-                " after spirv-opt"
-            } else {
-                ""
-            }
-        ))
+        let message = match panic.downcast_ref::<String>() {
+            Some(message) => message,
+            None => "it panics",
+        };
+        let stage = if build.is_optimized {
+            " after spirv-opt"
+        } else {
+            ""
+        };
+        Some(format!("{}{stage}: {message}", build.file))
     };
     let builds = Vec::from_iter(builds);
     let faults: Vec<_> = builds.par_iter().copied().filter_map(fault).collect();
@@ -117,18 +115,22 @@ fn assert_each<'b>(builds: impl IntoIterator<Item = &'b Build>, check: impl Fn(&
     );
 }
 
+/// The renderer's files with one of `extensions`, each named without `.hlsl`.
+fn shader_names(extensions: &[&str]) -> Vec<String> {
+    let mut names = Vec::new();
+    for path in files("../examples/renderer", extensions) {
+        let file = path.file_name().unwrap().to_string_lossy();
+        names.push(file.replace(".hlsl", ""));
+    }
+    names
+}
+
 #[test]
 fn each_shader_of_the_renderer_is_in_both_languages() {
-    let [glsl, hlsl] = [&["vert", "frag", "comp"][..], &["hlsl"]].map(|extensions| {
-        let paths = files("../examples/renderer", extensions).into_iter();
-        Vec::from_iter(paths.map(|path| {
-            path.file_name()
-                .unwrap()
-                .to_string_lossy()
-                .replace(".hlsl", "")
-        }))
-    });
-    assert_eq!(glsl, hlsl);
+    assert_eq!(
+        shader_names(&["vert", "frag", "comp"]),
+        shader_names(&["hlsl"])
+    );
 }
 
 #[test]

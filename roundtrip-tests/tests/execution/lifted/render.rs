@@ -43,58 +43,51 @@ fn assert_shows_something(resources: &[Resource]) {
     );
 }
 
+/// The resources after two instances are drawn.
+fn drawn(inputs: &Inputs, vertex: Shader<'_>, fragment: Shader<'_>) -> Vec<Resource> {
+    let mut resources = inputs.resources.clone();
+    let draw = Draw {
+        vertex,
+        fragment,
+        vertices: VERTICES,
+        instances: 2,
+    };
+    Device::open().unwrap().draw(draw, &mut resources).unwrap();
+    resources
+}
+
 fn assert_draws_the_same(fragment: &Build) {
     let vertex = vertex_for(fragment);
-    let interfaces = [vertex, fragment].map(|build| Interface::of(&build.original));
-    let inputs = Inputs::for_draw(&interfaces[0], &interfaces[1]);
-    let [vertex_constants, fragment_constants] =
-        interfaces.map(|interface| interface.specializations());
-    let mut tried = vec![
-        (&[][..], &[][..]),
-        (
-            &vertex_constants.last().unwrap()[..],
-            &fragment_constants.last().unwrap()[..],
-        ),
-    ];
-    tried.dedup();
-    for constants in tried {
-        let drawn = |vertex: &[u8], fragment: &[u8]| {
+    let vertex_interface = Interface::of(&vertex.original);
+    let fragment_interface = Interface::of(&fragment.original);
+    let inputs = Inputs::for_draw(&vertex_interface, &fragment_interface);
+
+    let assert_same_with = |vertex_constants: &[(u32, u32)], fragment_constants: &[(u32, u32)]| {
+        let draw = |vertex: &[u8], fragment: &[u8]| {
             let vertex = Shader {
                 spirv: vertex,
-                constants: constants.0,
+                constants: vertex_constants,
             };
             let fragment = Shader {
                 spirv: fragment,
-                constants: constants.1,
+                constants: fragment_constants,
             };
-            let mut resources = inputs.resources.clone();
-            Device::open()
-                .unwrap()
-                .draw(
-                    Draw {
-                        vertex,
-                        fragment,
-                        vertices: VERTICES,
-                        instances: 2,
-                    },
-                    &mut resources,
-                )
-                .unwrap();
-            resources
+            drawn(&inputs, vertex, fragment)
         };
-        let expected = drawn(&vertex.original, &fragment.original);
+        let expected = draw(&vertex.original, &fragment.original);
         assert_shows_something(&expected);
         // Each stage also meets an original, as two that moved a location alike would still agree with each other.
-        inputs.assert_same(
-            &expected,
-            &drawn(&vertex.lifted().lowered, &fragment.original),
-            "the lowered vertex shader",
-        );
-        inputs.assert_same(
-            &expected,
-            &drawn(&vertex.lifted().lowered, &fragment.lifted().lowered),
-            "the lowered pair",
-        );
+        let mixed = draw(&vertex.lifted().lowered, &fragment.original);
+        inputs.assert_same(&expected, &mixed, "the lowered vertex shader");
+        let lowered = draw(&vertex.lifted().lowered, &fragment.lifted().lowered);
+        inputs.assert_same(&expected, &lowered, "the lowered pair");
+    };
+
+    assert_same_with(&[], &[]);
+    let vertex_constants = vertex_interface.specializations().pop().unwrap();
+    let fragment_constants = fragment_interface.specializations().pop().unwrap();
+    if !vertex_constants.is_empty() || !fragment_constants.is_empty() {
+        assert_same_with(&vertex_constants, &fragment_constants);
     }
 }
 
@@ -104,19 +97,17 @@ fn assert_draws_the_same(fragment: &Build) {
     ignore = "needs glslang, SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
 )]
 fn the_renderer_draws_the_same_images() {
-    let [vertices, fragments] = [".vert", ".frag"].map(|stage| {
-        RENDERER
-            .iter()
-            .filter(move |build| build.shader().ends_with(stage))
-    });
-    let fed: BTreeSet<_> = fragments
-        .clone()
-        .map(|fragment| &vertex_for(fragment).file)
-        .collect();
-    assert_eq!(
-        fed,
-        vertices.map(|vertex| &vertex.file).collect(),
-        "a vertex shader is never drawn with"
-    );
+    let mut fragments = Vec::new();
+    let mut vertices = BTreeSet::new();
+    let mut drawn_with = BTreeSet::new();
+    for build in RENDERER.iter() {
+        if build.shader().ends_with(".vert") {
+            vertices.insert(&build.file);
+        } else if build.shader().ends_with(".frag") {
+            fragments.push(build);
+            drawn_with.insert(&vertex_for(build).file);
+        }
+    }
+    assert_eq!(drawn_with, vertices, "a vertex shader is never drawn with");
     assert_each(fragments, assert_draws_the_same);
 }
