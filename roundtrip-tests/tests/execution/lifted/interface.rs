@@ -6,6 +6,14 @@ use std::collections::BTreeMap;
 /// An id, or a member of the struct that has that id.
 pub(super) type Target<'i> = (&'i str, Option<usize>);
 
+/// A global variable.
+pub(super) struct Variable<'i> {
+    pub(super) id: &'i str,
+    pub(super) class: &'i str,
+    /// The type of its contents.
+    pub(super) ty: &'i str,
+}
+
 /// The instructions before the first function, as words of text.
 pub(super) struct Interface {
     /// Those with a result, by its id.
@@ -40,16 +48,15 @@ impl Interface {
         self.definitions[id].iter().map(String::as_str).collect()
     }
 
-    /// The id, the storage class and the type of the contents of each global variable.
-    pub(super) fn variables(&self) -> impl Iterator<Item = (&str, &str, &str)> {
-        self.definitions
-            .keys()
-            .filter_map(|id| match self.definition(id)[..] {
-                ["OpVariable", pointer, class, ..] => {
-                    Some((id.as_str(), class, self.definition(pointer)[2]))
-                }
-                _ => None,
-            })
+    pub(super) fn variables(&self) -> Vec<Variable<'_>> {
+        let mut variables = Vec::new();
+        for id in self.definitions.keys() {
+            if let ["OpVariable", pointer, class, ..] = self.definition(id)[..] {
+                let ty = self.definition(pointer)[2];
+                variables.push(Variable { id, class, ty });
+            }
+        }
+        variables
     }
 
     /// What follows `start` in the first instruction that begins so.

@@ -1,11 +1,12 @@
 //! The contents of a buffer, by the layout that its type declares.
 
-use super::{ELEMENTS, Inputs, Interface, Word, shape};
+use super::{ELEMENTS, Inputs, Interface, Shape, Word, shape};
 use crate::lifted::interface::Target;
+use std::collections::BTreeMap;
 
 /// Where a value lies in a buffer.
 #[derive(Clone, Copy)]
-struct Place<'i> {
+struct Position<'i> {
     name: &'i str,
     /// The innermost member around it, whose decorations lay out a matrix.
     member: Target<'i>,
@@ -15,58 +16,47 @@ struct Place<'i> {
 impl Inputs {
     /// Each word of padding is another number, so that a store to it shows.
     pub(super) fn block(&mut self, module: &Interface, ty: &str, name: &str) -> Vec<Word> {
-        let mut placed = Vec::new();
-        self.fill(
-            module,
-            ty,
-            Place {
-                name,
-                member: (ty, None),
-                offset: 0,
-            },
-            &mut placed,
-        );
-        let length = placed
-            .iter()
-            .map(|(offset, _)| offset / 4 + 1)
-            .max()
-            .unwrap()
-            .next_multiple_of(4);
-        let mut words: Vec<_> = (0..length).map(|at| (0x5ad0_0000 + at, false)).collect();
-        for (offset, word) in placed {
-            words[offset as usize / 4] = word;
+        let start = Position {
+            name,
+            member: (ty, None),
+            offset: 0,
+        };
+        let mut placed = BTreeMap::new();
+        self.fill(module, ty, start, &mut placed);
+
+        let last = placed.keys().last().unwrap();
+        let mut words = Vec::new();
+        for at in 0..(last / 4 + 1).next_multiple_of(4) {
+            let padding = Word::integer(0x5ad0_0000 + at);
+            words.push(placed.remove(&(4 * at)).unwrap_or(padding));
         }
         words
     }
 
-    /// Adds a word for each number in a value, with its offset.
+    /// Adds a word for each number in a value, at its offset.
     fn fill<'i>(
         &mut self,
         module: &'i Interface,
         ty: &'i str,
-        place: Place<'i>,
-        placed: &mut Vec<(u32, Word)>,
+        position: Position<'i>,
+        placed: &mut BTreeMap<u32, Word>,
     ) {
         match module.definition(ty)[..] {
             ["OpTypeStruct", ref members @ ..] => {
                 for (index, member_type) in members.iter().enumerate() {
                     let member = (ty, Some(index));
                     // HLSL calls the only member of a structured buffer `@data`.
-                    let name = module
-                        .name(member)
-                        .filter(|&name| name != "@data")
-                        .unwrap_or(place.name);
-                    let offset = place.offset + module.decoration(member, "Offset").unwrap();
-                    self.fill(
-                        module,
-                        member_type,
-                        Place {
-                            name,
-                            member,
-                            offset,
-                        },
-                        placed,
-                    );
+                    let name = match module.name(member) {
+                        Some("@data") | None => position.name,
+                        Some(name) => name,
+                    };
+                    let offset = position.offset + module.decoration(member, "Offset").unwrap();
+                    let inner = Position {
+                        name,
+                        member,
+                        offset,
+                    };
+                    self.fill(module, member_type, inner, placed);
                 }
             }
             [
@@ -75,45 +65,36 @@ impl Inputs {
                 ref length @ ..,
             ] => {
                 let stride = module.decoration((ty, None), "ArrayStride").unwrap();
-                for index in 0..length
-                    .first()
-                    .map_or(ELEMENTS, |length| module.integer(length))
-                {
-                    self.fill(
-                        module,
-                        element,
-                        Place {
-                            offset: place.offset + index * stride,
-                            ..place
-                        },
-                        placed,
-                    );
+                let count = match length {
+                    [length] => module.integer(length),
+                    _ => ELEMENTS,
+                };
+                for index in 0..count {
+                    let offset = position.offset + index * stride;
+                    self.fill(module, element, Position { offset, ..position }, placed);
                 }
             }
             ["OpTypeMatrix", column, columns] => {
-                let stride = module.decoration(place.member, "MatrixStride").unwrap();
-                let is_row_major = module.decoration(place.member, "RowMajor").is_some();
-                let rows = shape(module, column).1;
-                let (across, down) = if is_row_major {
-                    (4, stride)
-                } else {
-                    (stride, 4)
-                };
-                for (column, row) in (0..columns.parse().unwrap())
-                    .flat_map(|column| (0..rows).map(move |row| (column, row)))
-                {
-                    placed.push((
-                        place.offset + column * across + row * down,
-                        self.matrix_entry(column, row),
-                    ));
+                let stride = module.decoration(position.member, "MatrixStride").unwrap();
+                let is_row_major = module.decoration(position.member, "RowMajor").is_some();
+                let rows = shape(module, column).lanes;
+                for column in 0..columns.parse().unwrap() {
+                    for row in 0..rows {
+                        let offset = if is_row_major {
+                            row * stride + 4 * column
+                        } else {
+                            column * stride + 4 * row
+                        };
+                        placed.insert(position.offset + offset, self.matrix_entry(column, row));
+                    }
                 }
             }
             _ => {
-                let (number, lanes) = shape(module, ty);
-                placed.extend(
-                    (0..lanes)
-                        .map(|lane| (place.offset + 4 * lane, self.number(number, place.name))),
-                );
+                let Shape { number, lanes } = shape(module, ty);
+                for lane in 0..lanes {
+                    let word = self.number(number, position.name);
+                    placed.insert(position.offset + 4 * lane, word);
+                }
             }
         }
     }

@@ -28,7 +28,7 @@ impl Inputs {
         else {
             panic!("{name} is no resource");
         };
-        let number = shape(module, scalar).0;
+        let number = shape(module, scalar).number;
         let is_storage = sampled == "2";
         let is_multisampled = multisampled == "1";
         let is_depth = depth == "1" || name.ends_with("Depth") && !is_combined;

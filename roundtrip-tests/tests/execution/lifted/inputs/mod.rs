@@ -6,7 +6,7 @@
 mod buffers;
 mod images;
 
-use super::interface::Interface;
+use super::interface::{Interface, Variable};
 use roundtrip_tests::Random;
 use vulkan_runner::{Descriptor, Format, Image, Resource, Role};
 
@@ -41,14 +41,40 @@ impl Number {
     }
 }
 
-/// A word, and whether it is a float.
-type Word = (u32, bool);
+#[derive(Clone, Copy)]
+struct Word {
+    bits: u32,
+    is_float: bool,
+}
+
+impl Word {
+    fn float(value: f32) -> Self {
+        Self {
+            bits: value.to_bits(),
+            is_float: true,
+        }
+    }
+
+    fn integer(bits: u32) -> Self {
+        Self {
+            bits,
+            is_float: false,
+        }
+    }
+}
+
+/// What a comparison needs to know of a resource.
+struct Note {
+    name: String,
+    /// For each word, whether it is a float.
+    floats: Vec<bool>,
+}
 
 /// The resources of one run.
 pub(super) struct Inputs {
     pub(super) resources: Vec<Resource>,
-    /// For each resource, its name and which of its words are floats.
-    notes: Vec<(String, Vec<bool>)>,
+    /// One for each resource.
+    notes: Vec<Note>,
     random: Random,
 }
 
@@ -66,45 +92,39 @@ impl Inputs {
     pub(super) fn for_draw(vertex: &Interface, fragment: &Interface) -> Self {
         let mut inputs = Self::for_kernel(vertex);
         inputs.add_resources(fragment);
-        for (id, location, ty) in located(vertex, "Input") {
-            inputs.add_vertices(vertex, id, location, ty);
+        for Variable { id, class, ty } in vertex.variables() {
+            if class == "Input"
+                && let Some(location) = vertex.decoration((id, None), "Location")
+            {
+                inputs.add_vertices(vertex, id, location, ty);
+            }
         }
-        // Nothing is blended, so the second source of a blend needs no attachment.
-        for (_, location, ty) in located(fragment, "Output")
-            .filter(|(id, ..)| fragment.decoration((id, None), "Index") != Some(1))
-        {
-            let (number, channels) = shape(fragment, ty);
-            let image = Image::square(number.format(4), SIDE);
-            inputs.add(
-                "a colour",
-                Role::Color {
-                    location,
-                    channels,
-                    image,
-                },
-                vec![(0, number == Number::Float); 4 * image.texels()],
-            );
+        for Variable { id, class, ty } in fragment.variables() {
+            // Nothing is blended, so the second source of a blend needs no attachment.
+            if class == "Output"
+                && let Some(location) = fragment.decoration((id, None), "Location")
+                && fragment.decoration((id, None), "Index") != Some(1)
+            {
+                inputs.add_color(location, shape(fragment, ty));
+            }
         }
         let depth = Image::square(Format::D32_SFLOAT, SIDE);
         inputs.add(
             "the depth",
             Role::Depth(depth),
-            vec![(1_f32.to_bits(), true); depth.texels()],
+            vec![Word::float(1.0); depth.texels()],
         );
         inputs
     }
 
     /// Panics unless the two outcomes are the same: integers exactly, and floats nearly.
     pub(super) fn assert_same(&self, expected: &[Resource], found: &[Resource], route: &str) {
-        for ((expected, found), (name, floats)) in expected.iter().zip(found).zip(&self.notes) {
-            for (at, ((&expected, &found), &is_float)) in expected
-                .words
-                .iter()
-                .zip(&found.words)
-                .zip(floats)
-                .enumerate()
-            {
-                let [x, y] = [expected, found].map(f32::from_bits);
+        for (resource, Note { name, floats }) in self.notes.iter().enumerate() {
+            for (at, &is_float) in floats.iter().enumerate() {
+                let expected = expected[resource].words[at];
+                let found = found[resource].words[at];
+                let x = f32::from_bits(expected);
+                let y = f32::from_bits(found);
                 let is_near =
                     is_float && x.is_finite() && (x - y).abs() <= TOLERANCE * x.abs().max(1.0);
                 assert!(
@@ -118,17 +138,18 @@ impl Inputs {
     /// Adds a resource, unless an earlier stage has it too.
     fn add(&mut self, name: &str, role: Role, words: Vec<Word>) {
         if self.resources.iter().all(|resource| resource.role != role) {
-            let (words, floats) = words.into_iter().unzip();
+            self.notes.push(Note {
+                name: name.into(),
+                floats: words.iter().map(|word| word.is_float).collect(),
+            });
+            let words = words.iter().map(|word| word.bits).collect();
             self.resources.push(Resource { role, words });
-            self.notes.push((name.into(), floats));
         }
     }
 
     fn float(&mut self, least: f32, greatest: f32) -> Word {
-        (
-            (least + (greatest - least) * self.random.below(1 << 16) as f32 / 65536.0).to_bits(),
-            true,
-        )
+        let steps = self.random.below(1 << 16) as f32;
+        Word::float(least + (greatest - least) * steps / 65536.0)
     }
 
     fn matrix_entry(&mut self, column: u32, row: u32) -> Word {
@@ -140,55 +161,68 @@ impl Inputs {
     }
 
     fn number(&mut self, number: Number, name: &str) -> Word {
-        match number {
-            Number::Float => self.float(0.05, 1.0),
-            _ if !ANY_BITS
-                .iter()
-                .any(|part| name.to_lowercase().contains(part)) =>
-            {
-                (1 + self.random.below(4) as u32, false)
-            }
-            _ if self.random.below(4) == 0 => (self.random.pick(&EDGES), false),
-            _ => (self.random.word() as u32, false),
+        if number == Number::Float {
+            return self.float(0.05, 1.0);
         }
+        let name = name.to_lowercase();
+        let bits = if !ANY_BITS.iter().any(|part| name.contains(part)) {
+            1 + self.random.below(4) as u32
+        } else if self.random.below(4) == 0 {
+            self.random.pick(&EDGES)
+        } else {
+            self.random.word() as u32
+        };
+        Word::integer(bits)
     }
 
     fn numbers(&mut self, number: Number, name: &str, count: usize) -> Vec<Word> {
         (0..count).map(|_| self.number(number, name)).collect()
     }
 
+    fn add_color(&mut self, location: u32, shape: Shape) {
+        let image = Image::square(shape.number.format(4), SIDE);
+        let role = Role::Color {
+            location,
+            channels: shape.lanes,
+            image,
+        };
+        let zero = Word {
+            bits: 0,
+            is_float: shape.number == Number::Float,
+        };
+        self.add("a colour", role, vec![zero; 4 * image.texels()]);
+    }
+
     fn add_vertices(&mut self, module: &Interface, id: &str, location: u32, ty: &str) {
         let name = module.name((id, None)).unwrap_or(id);
         let (columns, number) = match module.definition(ty)[..] {
             ["OpTypeMatrix", _, columns] => (columns.parse().unwrap(), Number::Float),
-            _ => (1, shape(module, ty).0),
+            _ => (1, shape(module, ty).number),
         };
         for column in 0..columns {
-            let words = (0..4 * VERTICES).map(|word| match word % 4 {
-                row if columns > 1 => self.matrix_entry(column, row),
-                // The first input is the position.
-                0 | 1 if location == 0 => self.float(-1.0, 1.0),
-                _ => self.number(number, name),
-            });
-            let words = words.collect();
-            self.add(
-                name,
-                Role::Vertices {
-                    location: location + column,
-                    format: number.format(4),
-                },
-                words,
-            );
+            let mut words = Vec::new();
+            for word in 0..4 * VERTICES {
+                words.push(match word % 4 {
+                    row if columns > 1 => self.matrix_entry(column, row),
+                    // The first input is the position.
+                    0 | 1 if location == 0 => self.float(-1.0, 1.0),
+                    _ => self.number(number, name),
+                });
+            }
+            let role = Role::Vertices {
+                location: location + column,
+                format: number.format(4),
+            };
+            self.add(name, role, words);
         }
     }
 
     fn add_resources(&mut self, module: &Interface) {
-        for (id, class, ty) in module.variables() {
-            let name = module
-                .name((id, None))
-                .filter(|name| !name.is_empty())
-                .or(module.name((ty, None)))
-                .unwrap_or(id);
+        for Variable { id, class, ty } in module.variables() {
+            let name = match module.name((id, None)) {
+                Some("") | None => module.name((ty, None)).unwrap_or(id),
+                Some(name) => name,
+            };
             if class == "PushConstant" {
                 let words = self.block(module, ty, name);
                 self.add(name, Role::PushConstants, words);
@@ -233,24 +267,25 @@ impl Inputs {
     }
 }
 
-/// The id, the location and the type of each variable of a storage class that has a location.
-fn located<'i>(
-    module: &'i Interface,
-    class: &'i str,
-) -> impl Iterator<Item = (&'i str, u32, &'i str)> {
-    let variables = module
-        .variables()
-        .filter(move |variable| variable.1 == class);
-    variables.filter_map(|(id, _, ty)| Some((id, module.decoration((id, None), "Location")?, ty)))
+/// The numbers in a scalar or a vector.
+#[derive(Clone, Copy)]
+struct Shape {
+    number: Number,
+    lanes: u32,
 }
 
-/// The numbers in a scalar or a vector, and how many there are.
-fn shape(module: &Interface, ty: &str) -> (Number, u32) {
-    match module.definition(ty)[..] {
-        ["OpTypeVector", scalar, lanes] => (shape(module, scalar).0, lanes.parse().unwrap()),
-        ["OpTypeFloat", "32"] => (Number::Float, 1),
-        ["OpTypeInt", "32", "1"] => (Number::Signed, 1),
-        ["OpTypeInt", "32", "0"] => (Number::Unsigned, 1),
+fn shape(module: &Interface, ty: &str) -> Shape {
+    let number = match module.definition(ty)[..] {
+        ["OpTypeVector", scalar, lanes] => {
+            return Shape {
+                lanes: lanes.parse().unwrap(),
+                ..shape(module, scalar)
+            };
+        }
+        ["OpTypeFloat", "32"] => Number::Float,
+        ["OpTypeInt", "32", "1"] => Number::Signed,
+        ["OpTypeInt", "32", "0"] => Number::Unsigned,
         ref other => panic!("no contents can be made for {other:?}"),
-    }
+    };
+    Shape { number, lanes: 1 }
 }
