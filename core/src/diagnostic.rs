@@ -164,38 +164,3 @@ impl From<Diagnostic> for Vec<Diagnostic> {
         vec![error]
     }
 }
-
-/// The candidate that `typed` most likely misspells, if any is near enough.
-pub fn closest_name<'a>(
-    typed: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    // Comparing two names takes the square of their length.
-    const LONGEST: usize = 256;
-    let typed = Some(typed)
-        .filter(|typed| typed.len() <= LONGEST)?
-        .to_lowercase();
-    let allowed = (typed.chars().count() / 3).clamp(1, 3);
-    // One edit changes the set of letters by two at most, and that is far quicker to see.
-    let letters = |name: &str| {
-        name.bytes().fold(0_u32, |set, byte| {
-            set | u32::from(byte.is_ascii()) << (byte % 32)
-        })
-    };
-    let typed_letters = letters(&typed);
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(typed.len()) <= allowed)
-        .filter(|candidate| {
-            (letters(candidate) ^ typed_letters).count_ones() as usize <= 2 * allowed
-        })
-        .map(|candidate| {
-            (
-                strsim::osa_distance(&typed, &candidate.to_lowercase()),
-                candidate,
-            )
-        })
-        .filter(|&(distance, _)| distance <= allowed)
-        .min()
-        .map(|(_, candidate)| candidate)
-}

@@ -2,7 +2,7 @@
 //!
 //! A [`Module`] is one top-level [`Op`] and the [`Context`] that interns its types and
 //! attributes. Ops are read through views ([`Op`], [`Block`], [`Region`], [`Value`]) and changed
-//! through the [`Body`] that stores them. What an op means is a static row in [`definition`],
+//! through the [`Body`] that stores them. What an op means is its [`definition`],
 //! which [`verify`], [`print`] and the parser all interpret.
 
 pub mod analysis;
@@ -19,6 +19,7 @@ mod format;
 pub mod graphviz;
 mod ir;
 pub mod limits;
+mod misspelling;
 mod namer;
 pub mod print;
 pub mod syntax;
@@ -28,6 +29,7 @@ pub mod verify;
 
 pub use context::{Context, OpName, Text};
 pub use data::*;
-pub use diagnostic::{Diagnostic, Fix, Label, Severity, closest_name};
+pub use diagnostic::{Diagnostic, Fix, Label, Severity};
 pub use ir::*;
+pub use misspelling::closest_name;
 pub use namer::{NameStyle, Namer};

@@ -55,8 +55,14 @@ pub fn pipeline<B: Send, P: Send, E>(
         let ready = prepared.take();
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| prepared = Some(prepare(batch)));
-            ready.map_or(Ok(()), &mut finish)
+            match ready {
+                Some(ready) => finish(ready),
+                None => Ok(()),
+            }
         })?;
     }
-    prepared.map_or(Ok(()), finish)
+    if let Some(last) = prepared {
+        finish(last)?;
+    }
+    Ok(())
 }

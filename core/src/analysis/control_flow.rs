@@ -1,6 +1,6 @@
 //! The control-flow graph of a region.
 
-use crate::{BlockId, Op, Region};
+use crate::{BlockId, Region};
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
@@ -17,24 +17,25 @@ impl ControlFlow {
     /// The graph of `region`. A branch out of the region, which the verifier refuses, is left out.
     pub fn of(region: Region<'_>) -> Self {
         let mut graph = DiGraph::new();
-        let nodes: FxHashMap<_, _> = region
-            .blocks()
-            .map(|block| (block.id(), graph.add_node(block.id())))
-            .collect();
+        let mut nodes = FxHashMap::default();
+        for block in region.blocks() {
+            nodes.insert(block.id(), graph.add_node(block.id()));
+        }
         for (index, block) in region.blocks().enumerate() {
-            let targets = block.last_op().into_iter().flat_map(Op::branch_targets);
+            let Some(terminator) = block.last_op() else {
+                continue;
+            };
             // petgraph lists the edge added last first.
-            for &target in targets
-                .rev()
-                .filter_map(|successor| nodes.get(&successor.id()))
-            {
-                graph.add_edge(NodeIndex::new(index), target, ());
+            for successor in terminator.branch_targets().rev() {
+                if let Some(&target) = nodes.get(&successor.id()) {
+                    graph.add_edge(NodeIndex::new(index), target, ());
+                }
             }
         }
         Self { graph, nodes }
     }
 
-    /// The blocks that branch to `block`, once for each edge.
+    /// The blocks that branch to `block`, once for each edge, last block first.
     pub fn predecessors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         let sources = self
             .nodes

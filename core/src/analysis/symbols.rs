@@ -8,8 +8,15 @@ use std::collections::hash_map::Entry;
 #[derive(Clone, Debug, Default)]
 pub struct SymbolTable<'a> {
     symbols: FxHashMap<Text, Op<'a>>,
-    /// Each op that repeats a name, with the op that had it first.
-    pub(crate) clashes: Vec<(Op<'a>, Op<'a>)>,
+    pub(crate) clashes: Vec<Clash<'a>>,
+}
+
+/// An op that repeats a name, and the op that had it first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clash<'a> {
+    pub(crate) name: Text,
+    pub(crate) first: Op<'a>,
+    pub(crate) second: Op<'a>,
 }
 
 impl<'a> SymbolTable<'a> {
@@ -29,12 +36,18 @@ impl<'a> FromIterator<Op<'a>> for SymbolTable<'a> {
     fn from_iter<I: IntoIterator<Item = Op<'a>>>(ops: I) -> Self {
         let mut table = Self::default();
         for op in ops {
-            match op.symbol_name().map(|name| table.symbols.entry(name)) {
-                Some(Entry::Occupied(first)) => table.clashes.push((op, *first.get())),
-                Some(Entry::Vacant(free)) => {
+            let Some(name) = op.symbol_name() else {
+                continue;
+            };
+            match table.symbols.entry(name) {
+                Entry::Occupied(first) => table.clashes.push(Clash {
+                    name,
+                    first: *first.get(),
+                    second: op,
+                }),
+                Entry::Vacant(free) => {
                     free.insert(op);
                 }
-                None => {}
             }
         }
         table

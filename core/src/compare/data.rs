@@ -40,15 +40,13 @@ impl<'a> Pairing<'a> {
         let mut pending = vec![(left, right)];
         while let Some((inner_left, inner_right)) = pending.pop() {
             if !self.pair(inner_left, inner_right, &mut pending) {
-                return Err(self
+                let difference = self
                     .describe(left, right)
-                    .or(self.describe(inner_left, inner_right))
-                    .unwrap_or_else(|| {
-                        format!(
-                            "{}, which stands for different things on the two sides",
-                            show(self.contexts.left, left)
-                        )
-                    }));
+                    .or_else(|| self.describe(inner_left, inner_right));
+                return Err(difference.unwrap_or_else(|| {
+                    let text = show(self.contexts.left, left);
+                    format!("{text}, which stands for different things on the two sides")
+                }));
             }
         }
         Ok(())
@@ -84,7 +82,10 @@ impl<'a> Pairing<'a> {
     fn describe(&self, left: Node, right: Node) -> Option<String> {
         let left = show(self.contexts.left, left);
         let right = show(self.contexts.right, right);
-        (left != right).then(|| versus(left, right))
+        if left == right {
+            return None;
+        }
+        Some(versus(left, right))
     }
 }
 
@@ -107,10 +108,13 @@ fn show(context: &Context, node: Node) -> String {
         if parts.len() > MOST_PARTS {
             return format!("something with over {MOST_PARTS} parts");
         }
-        if !matches!(part, Node::Type(ty) if ty.identity(context).is_some() && !identified.insert(ty))
+        if let Node::Type(ty) = part
+            && ty.identity(context).is_some()
+            && !identified.insert(ty)
         {
-            part.for_each_child(context, |child| parts.push(child));
+            continue;
         }
+        part.for_each_child(context, |child| parts.push(child));
     }
     let text = match node {
         Node::Type(ty) => ty.display(context),

@@ -81,16 +81,15 @@ impl std::error::Error for Difference {}
 /// assert_eq!(first_difference(&empty(), &empty(), Options::new().names(true)), None);
 /// ```
 pub fn first_difference(left: &Module, right: &Module, options: Options) -> Option<Difference> {
-    ops::compare(left.top(), right.top(), options)
-        .err()
-        .or_else(|| {
-            let description = resources::difference(left.resources(), right.resources())?;
-            Some(Difference {
-                description,
-                left: left.top().location(),
-                right: right.top().location(),
-            })
-        })
+    if let Err(difference) = ops::compare(left.top(), right.top(), options) {
+        return Some(difference);
+    }
+    let description = resources::difference(left.resources(), right.resources())?;
+    Some(Difference {
+        description,
+        left: left.top().location(),
+        right: right.top().location(),
+    })
 }
 
 /// The end of a description that has named what differs.

@@ -7,9 +7,10 @@ use crate::limits::with_stack;
 use crate::{Block, Body, Context, Location, Op, Region, Text, Value, Values};
 use std::fmt::Display;
 
-type Compared = Result<(), Difference>;
+const ONLY_LEFT: &str = "only on the left";
+const ONLY_RIGHT: &str = "only on the right";
 
-pub(super) fn compare(left: Op<'_>, right: Op<'_>, options: Options) -> Compared {
+pub(super) fn compare(left: Op<'_>, right: Op<'_>, options: Options) -> Result<(), Difference> {
     let mut data = Pairing::new(Contexts {
         left: left.context(),
         right: right.context(),
@@ -40,7 +41,7 @@ impl Ops<'_> {
         self.difference(format!("in `{}`, {part} is {how}", self.left.name()))
     }
 
-    fn same_count(self, noun: &str, left: usize, right: usize) -> Compared {
+    fn same_count(self, noun: &str, left: usize, right: usize) -> Result<(), Difference> {
         if left == right {
             return Ok(());
         }
@@ -56,7 +57,13 @@ struct Walk<'w, 'a> {
     values: Vec<Option<Value<'a>>>,
     blocks: Vec<Option<Block<'a>>>,
     /// The operands that came before their definitions.
-    postponed: Vec<(Ops<'a>, usize)>,
+    postponed: Vec<Operand<'a>>,
+}
+
+/// The operand at one position of two ops.
+struct Operand<'a> {
+    ops: Ops<'a>,
+    index: usize,
 }
 
 impl<'w, 'a> Walk<'w, 'a> {
@@ -72,14 +79,14 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
     }
 
-    fn finish(self) -> Compared {
-        for &(ops, index) in self.postponed.iter() {
-            self.operand(ops, index)?;
+    fn finish(self) -> Result<(), Difference> {
+        for operand in &self.postponed {
+            self.operand(operand.ops, operand.index)?;
         }
         Ok(())
     }
 
-    fn op(&mut self, ops: Ops<'a>) -> Compared {
+    fn op(&mut self, ops: Ops<'a>) -> Result<(), Difference> {
         let Ops { left, right } = ops;
         if left.name() != right.name() {
             let names = versus(
@@ -103,7 +110,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         walk.finish()
     }
 
-    fn operands(&mut self, ops: Ops<'a>) -> Compared {
+    fn operands(&mut self, ops: Ops<'a>) -> Result<(), Difference> {
         ops.same_count(
             "operands",
             ops.left.operands().len(),
@@ -112,32 +119,34 @@ impl<'w, 'a> Walk<'w, 'a> {
         for (index, operand) in ops.left.operands().enumerate() {
             match self.values[operand.id().index()] {
                 Some(_) => self.operand(ops, index)?,
-                None => self.postponed.push((ops, index)),
+                None => self.postponed.push(Operand { ops, index }),
             }
         }
         Ok(())
     }
 
-    fn operand(&self, ops: Ops<'a>, index: usize) -> Compared {
+    fn operand(&self, ops: Ops<'a>, index: usize) -> Result<(), Difference> {
         if self.values[ops.left.operand(index).id().index()] == Some(ops.right.operand(index)) {
             return Ok(());
         }
         Err(ops.part_differs(format_args!("operand {index}"), "a different value"))
     }
 
-    fn successors(&self, ops: Ops<'a>) -> Compared {
+    fn successors(&self, ops: Ops<'a>) -> Result<(), Difference> {
         ops.same_count(
             "successors",
             ops.left.successors().len(),
             ops.right.successors().len(),
         )?;
-        let mut pairs = ops.left.successors().zip(ops.right.successors());
-        match pairs.position(|(left, right)| self.blocks[left.id().index()] != Some(right)) {
-            Some(index) => {
-                Err(ops.part_differs(format_args!("successor {index}"), "a different block"))
+        let pairs = ops.left.successors().zip(ops.right.successors());
+        for (index, (left, right)) in pairs.enumerate() {
+            if self.blocks[left.id().index()] != Some(right) {
+                return Err(
+                    ops.part_differs(format_args!("successor {index}"), "a different block")
+                );
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 
     fn definitions(
@@ -146,7 +155,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         noun: &str,
         left: Values<'a>,
         right: Values<'a>,
-    ) -> Compared {
+    ) -> Result<(), Difference> {
         if left.len() != right.len() {
             return ops.same_count(&format!("{noun}s"), left.len(), right.len());
         }
@@ -168,40 +177,40 @@ impl<'w, 'a> Walk<'w, 'a> {
         Ok(())
     }
 
-    fn attributes(&mut self, ops: Ops<'a>) -> Compared {
+    fn attributes(&mut self, ops: Ops<'a>) -> Result<(), Difference> {
         let Ops { left, right } = ops;
-        match (left.opaque_properties(), right.opaque_properties()) {
+        let properties = match (left.opaque_properties(), right.opaque_properties()) {
             (None, None) => Ok(()),
             (Some(left), Some(right)) => self.data.compare(left, right),
-            (left, _) => Err(only_on(left.is_some())),
-        }
-        .map_err(|how| ops.part_differs("the `<...>`", how))?;
+            (Some(_), None) => Err(ONLY_LEFT.to_owned()),
+            (None, Some(_)) => Err(ONLY_RIGHT.to_owned()),
+        };
+        properties.map_err(|how| ops.part_differs("the `<...>`", how))?;
         if self.data.are_paired(left.attributes(), right.attributes()) {
             return Ok(());
         }
-        let entry = |op: Op<'a>, index: usize| {
-            op.attrs()
-                .get(index)
-                .map(|entry| (entry.name.as_bytes(op.context()), entry.value))
+        let differs = |name: &[u8], how: &str| {
+            ops.part_differs(format_args!("`{}`", String::from_utf8_lossy(name)), how)
         };
-        let differs =
-            |name, how| ops.part_differs(format_args!("`{}`", String::from_utf8_lossy(name)), how);
-        for index in 0.. {
+        for (left_entry, right_entry) in left.attrs().iter().zip(right.attrs()) {
+            let left_name = left_entry.name.as_bytes(left.context());
+            let right_name = right_entry.name.as_bytes(right.context());
             // Entries are sorted, so the side with the earlier name has one that the other lacks.
-            match (entry(left, index), entry(right, index)) {
-                (None, None) => break,
-                (Some((name, left)), Some((other, right))) if name == other => {
-                    self.data
-                        .compare(left, right)
-                        .map_err(|how| differs(name, how))?;
-                }
-                (Some((name, _)), other) if other.is_none_or(|(other, _)| name < other) => {
-                    return Err(differs(name, only_on(true)));
-                }
-                (Some((name, _)), None) | (_, Some((name, _))) => {
-                    return Err(differs(name, only_on(false)));
-                }
+            if left_name < right_name {
+                return Err(differs(left_name, ONLY_LEFT));
             }
+            if right_name < left_name {
+                return Err(differs(right_name, ONLY_RIGHT));
+            }
+            if let Err(how) = self.data.compare(left_entry.value, right_entry.value) {
+                return Err(differs(left_name, &how));
+            }
+        }
+        if let Some(extra) = left.attrs().get(right.attrs().len()) {
+            return Err(differs(extra.name.as_bytes(left.context()), ONLY_LEFT));
+        }
+        if let Some(extra) = right.attrs().get(left.attrs().len()) {
+            return Err(differs(extra.name.as_bytes(right.context()), ONLY_RIGHT));
         }
         self.data
             .compare(left.attributes(), right.attributes())
@@ -209,19 +218,22 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn name(&self, left: Option<Text>, right: Option<Text>) -> Result<(), String> {
-        let Contexts {
-            left: left_context,
-            right: right_context,
-        } = self.data.contexts;
-        let bytes =
-            |name: Option<Text>, context: &'a Context| name.map(|name| name.as_bytes(context));
-        if !self.options.has_names || bytes(left, left_context) == bytes(right, right_context) {
+        let contexts = self.data.contexts;
+        let is_same = match (left, right) {
+            (Some(left), Some(right)) => contexts.same_text(left, right),
+            _ => left.is_none() && right.is_none(),
+        };
+        if is_same || !self.options.has_names {
             return Ok(());
         }
-        let show = |name: Option<Text>, context| {
-            name.map_or("none".into(), |name| format!("`{}`", name.as_str(context)))
+        let show = |name: Option<Text>, context: &Context| match name {
+            Some(name) => format!("`{}`", name.as_str(context)),
+            None => "none".to_owned(),
         };
-        Err(versus(show(left, left_context), show(right, right_context)))
+        Err(versus(
+            show(left, contexts.left),
+            show(right, contexts.right),
+        ))
     }
 
     fn location(&mut self, left: Location, right: Location) -> Result<(), String> {
@@ -232,7 +244,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
     }
 
-    fn regions(&mut self, ops: Ops<'a>) -> Compared {
+    fn regions(&mut self, ops: Ops<'a>) -> Result<(), Difference> {
         let pairs = ops.left.regions().zip(ops.right.regions());
         for (left, right) in pairs {
             with_stack(|| self.region(ops, left, right))?;
@@ -240,7 +252,12 @@ impl<'w, 'a> Walk<'w, 'a> {
         Ok(())
     }
 
-    fn region(&mut self, owners: Ops<'a>, left: Region<'a>, right: Region<'a>) -> Compared {
+    fn region(
+        &mut self,
+        owners: Ops<'a>,
+        left: Region<'a>,
+        right: Region<'a>,
+    ) -> Result<(), Difference> {
         owners.same_count(
             "blocks in a region",
             left.blocks().count(),
@@ -256,7 +273,12 @@ impl<'w, 'a> Walk<'w, 'a> {
         Ok(())
     }
 
-    fn block(&mut self, owners: Ops<'a>, left: Block<'a>, right: Block<'a>) -> Compared {
+    fn block(
+        &mut self,
+        owners: Ops<'a>,
+        left: Block<'a>,
+        right: Block<'a>,
+    ) -> Result<(), Difference> {
         self.name(left.name(), right.name())
             .map_err(|how| owners.part_differs("the name of a block", how))?;
         self.definitions(
@@ -268,20 +290,18 @@ impl<'w, 'a> Walk<'w, 'a> {
         let mut lefts = left.ops();
         let mut rights = right.ops();
         loop {
-            let (extra, places, is_left) = match (lefts.next(), rights.next()) {
+            match (lefts.next(), rights.next()) {
                 (None, None) => return Ok(()),
-                (Some(left), Some(right)) => {
-                    self.op(Ops { left, right })?;
-                    continue;
+                (Some(left), Some(right)) => self.op(Ops { left, right })?,
+                (Some(left), None) => {
+                    let description = format!("`{}` is {ONLY_LEFT}", left.name());
+                    return Err(Ops { left, ..owners }.difference(description));
                 }
-                (Some(left), None) => (left, Ops { left, ..owners }, true),
-                (None, Some(right)) => (right, Ops { right, ..owners }, false),
-            };
-            return Err(places.difference(format!("`{}` is {}", extra.name(), only_on(is_left))));
+                (None, Some(right)) => {
+                    let description = format!("`{}` is {ONLY_RIGHT}", right.name());
+                    return Err(Ops { right, ..owners }.difference(description));
+                }
+            }
         }
     }
-}
-
-fn only_on(is_left: bool) -> String {
-    format!("only on the {}", if is_left { "left" } else { "right" })
 }

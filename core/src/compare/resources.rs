@@ -8,16 +8,17 @@ pub(super) fn difference(left: &[Resource], right: &[Resource]) -> Option<String
 }
 
 fn unmatched(resources: &[Resource], others: &[Resource], side: &str) -> Option<String> {
-    let others: FxHashMap<_, _> = others
-        .iter()
-        .map(|other| ((&other.owner, &other.key), &other.value))
-        .collect();
-    resources.iter().find_map(
-        |Resource { owner, key, value }| match others.get(&(owner, key)) {
-            None => Some(format!("the resource `{key}` is only on the {side}")),
-            Some(&other) => {
-                (other != value).then(|| format!("the resource `{key}` has different contents"))
-            }
-        },
-    )
+    let mut values = FxHashMap::default();
+    for other in others {
+        values.insert((&other.owner, &other.key), &other.value);
+    }
+    for Resource { owner, key, value } in resources {
+        let Some(&other) = values.get(&(owner, key)) else {
+            return Some(format!("the resource `{key}` is only on the {side}"));
+        };
+        if other != value {
+            return Some(format!("the resource `{key}` has different contents"));
+        }
+    }
+    None
 }

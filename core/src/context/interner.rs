@@ -30,7 +30,13 @@ impl Slot {
 /// Each shard has a cache line to itself, so that threads in different shards never meet.
 #[derive(Default)]
 #[repr(align(64))]
-struct Shard(Mutex<HashTable<(u32, Slot)>>);
+struct Shard(Mutex<HashTable<Entry>>);
+
+/// With the hash kept, a table grows without looking at the items.
+struct Entry {
+    hash: u32,
+    slot: Slot,
+}
 
 /// Reading takes no lock. Indices depend on thread timing, so nothing may be ordered by them.
 pub(crate) struct Interner<T> {
@@ -61,14 +67,14 @@ impl<T> Interner<T> {
     ) -> Slot {
         let hash = FxBuildHasher.hash_one(&key) as u32;
         let recent = &self.recent[hash as usize % RECENT];
-        let found = NonZeroU32::new(recent.load(Ordering::Acquire))
-            .map(Slot)
-            .filter(|&slot| matches(self.get(slot), &key));
-        found.unwrap_or_else(|| {
-            let slot = self.find_or_add(hash, key, matches, make);
-            recent.store(slot.0.get(), Ordering::Release);
-            slot
-        })
+        if let Some(slot) = NonZeroU32::new(recent.load(Ordering::Acquire)).map(Slot)
+            && matches(self.get(slot), &key)
+        {
+            return slot;
+        }
+        let slot = self.find_or_add(hash, key, matches, make);
+        recent.store(slot.0.get(), Ordering::Release);
+        slot
     }
 
     fn find_or_add<K>(
@@ -80,13 +86,12 @@ impl<T> Interner<T> {
     ) -> Slot {
         let shard = &self.shards[(hash >> 20) as usize % SHARDS];
         let mut table = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&(_, slot)) = table.find(widen(hash), |&(seen, slot)| {
-            seen == hash && matches(self.get(slot), &key)
-        }) {
-            return slot;
+        let is_match = |entry: &Entry| entry.hash == hash && matches(self.get(entry.slot), &key);
+        if let Some(entry) = table.find(widen(hash), is_match) {
+            return entry.slot;
         }
         let slot = Slot::new(self.items.push(make(key)));
-        table.insert_unique(widen(hash), (hash, slot), |&(seen, _)| widen(seen));
+        table.insert_unique(widen(hash), Entry { hash, slot }, |entry| widen(entry.hash));
         slot
     }
 

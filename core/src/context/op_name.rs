@@ -24,18 +24,10 @@ impl OpName {
     pub fn new(context: &Context, name: &str) -> Self {
         let describe = |name: &str| OpNameData {
             name: name.into(),
-            // A definition that does not compile is refused by `Registry::register` or `Dialect::check`.
-            compiled: context
-                .registry()
-                .op(name)
-                .and_then(|def| Some(Compiled::new(def).ok()?.bind(context))),
+            compiled: compile(context, name),
         };
-        Self(
-            context
-                .tables
-                .op_names
-                .intern(name, |data, key| *data.name == **key, describe),
-        )
+        let names = &context.tables.op_names;
+        Self(names.intern(name, |data, key| *data.name == **key, describe))
     }
 
     /// The full name.
@@ -65,4 +57,11 @@ impl OpName {
     pub(crate) fn compiled(self, context: &Context) -> Option<&Compiled> {
         context.tables.op_names.get(self.0).compiled.as_ref()
     }
+}
+
+fn compile(context: &Context, name: &str) -> Option<Compiled> {
+    let def = context.registry().op(name)?;
+    // A definition that does not compile is refused by `Registry::register` or `Dialect::check`.
+    let compiled = Compiled::new(def).ok()?;
+    Some(compiled.bind(context))
 }

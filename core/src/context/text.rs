@@ -53,7 +53,10 @@ impl Text {
     #[inline]
     pub fn as_utf8(self, context: &Context) -> Option<&str> {
         let data = context.tables.texts.get(self.0);
-        data.exact.is_none().then_some(&data.readable)
+        match data.exact {
+            Some(_) => None,
+            None => Some(&data.readable),
+        }
     }
 
     /// The exact bytes.

@@ -100,12 +100,8 @@ impl Attr {
             return Self::sorted_dictionary(context, entries);
         }
         let measure = |kind| Measured::of_attr(context, kind);
-        Self(
-            context
-                .tables
-                .attrs
-                .intern(kind, |seen, kind| seen.kind == *kind, measure),
-        )
+        let attrs = &context.tables.attrs;
+        Self(attrs.intern(kind, |seen, kind| seen.kind == *kind, measure))
     }
 
     /// `true` or `false`.
@@ -224,7 +220,11 @@ impl Attr {
 
     /// The truth value of `true` or `false`.
     pub fn as_bool(self) -> Option<bool> {
-        (self == Self::TRUE || self == Self::FALSE).then_some(self == Self::TRUE)
+        match self {
+            Self::TRUE => Some(true),
+            Self::FALSE => Some(false),
+            _ => None,
+        }
     }
 
     /// The value of an integer of at most 64 bits, as it prints: signless ones are signed.

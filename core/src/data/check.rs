@@ -1,29 +1,25 @@
 //! The rules for builtin types and attributes, which every reader applies to what it builds.
 
-use super::affine::{AffineExpr, AffineMap};
+use super::affine::AffineExpr;
 use super::{Attr, AttrKind, Dimension, Type, TypeKind};
 use crate::Context;
 use crate::limits::INTEGER_WIDTH;
-
-fn require(holds: bool, mistake: impl FnOnce() -> String) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(mistake()) }
-}
 
 impl TypeKind {
     /// Checks the rules of a builtin type. The types inside it are taken as checked.
     pub fn check(&self, context: &Context) -> Result<(), String> {
         match self {
-            Self::Integer { width, .. } => require(*width <= INTEGER_WIDTH, || {
-                format!("an integer type has at most {INTEGER_WIDTH} bits")
-            }),
+            Self::Integer { width, .. } if *width > INTEGER_WIDTH => {
+                Err(format!("an integer type has at most {INTEGER_WIDTH} bits"))
+            }
             Self::Complex(element) => self.check_element(context, "complex", *element),
             Self::Vector { shape, element } => {
                 let is_positive = |size: &Dimension| {
                     matches!(size, Dimension::Fixed(1..) | Dimension::Scalable(1..))
                 };
-                require(shape.iter().all(is_positive), || {
-                    "each dimension of a vector must be a number above 0".into()
-                })?;
+                if !shape.iter().all(is_positive) {
+                    return Err("each dimension of a vector must be a number above 0".into());
+                }
                 check_sizes(shape)?;
                 self.check_element(context, "vector", *element)
             }
@@ -58,9 +54,13 @@ impl TypeKind {
             Self::None | Self::Function { .. } | Self::Tensor { .. } | Self::Tuple(_) => false,
             _ => matches!(self, Self::Tensor { .. } | Self::MemRef { .. }),
         };
-        require(fits, || {
-            format!("a `{holder}` cannot hold `{}`", element.display(context))
-        })
+        if !fits {
+            return Err(format!(
+                "a `{holder}` cannot hold `{}`",
+                element.display(context)
+            ));
+        }
+        Ok(())
     }
 
     /// The one form of the type: a memref drops an identity layout and the memory space 0.
@@ -71,7 +71,7 @@ impl TypeKind {
             ..
         } = &mut self
         {
-            layout.take_if(|layout| matches!(layout.kind(context), AttrKind::AffineMap(map) if is_identity(map)));
+            layout.take_if(|layout| is_identity(layout.kind(context)));
             memory_space.take_if(|space| space.as_int(context) == Some(0));
             // Text cannot tell an unregistered layout from a memory space, unless both are there.
             if memory_space.is_none() {
@@ -82,30 +82,34 @@ impl TypeKind {
     }
 }
 
-fn is_identity(map: &AffineMap) -> bool {
-    map.symbols == 0
-        && map
-            .results
-            .iter()
-            .cloned()
-            .eq((0..map.dimensions).map(AffineExpr::Dimension))
+fn is_identity(layout: &AttrKind) -> bool {
+    let AttrKind::AffineMap(map) = layout else {
+        return false;
+    };
+    let dimensions = (0..map.dimensions).map(AffineExpr::Dimension);
+    map.symbols == 0 && map.results.iter().cloned().eq(dimensions)
 }
 
 fn check_sizes(shape: &[Dimension]) -> Result<(), String> {
-    let fits = |size: &Dimension| size.count().is_none_or(|size| i64::try_from(size).is_ok());
-    require(shape.iter().all(fits), || {
-        format!("a dimension is at most {}", i64::MAX)
-    })
+    for size in shape {
+        if size
+            .count()
+            .is_some_and(|size| i64::try_from(size).is_err())
+        {
+            return Err(format!("a dimension is at most {}", i64::MAX));
+        }
+    }
+    Ok(())
 }
 
 fn check_unscaled(shape: Option<&[Dimension]>) -> Result<(), String> {
     let shape = shape.unwrap_or(&[]);
-    require(
-        !shape
-            .iter()
-            .any(|size| matches!(size, Dimension::Scalable(_))),
-        || "only a vector can be scalable".into(),
-    )?;
+    if shape
+        .iter()
+        .any(|size| matches!(size, Dimension::Scalable(_)))
+    {
+        return Err("only a vector can be scalable".into());
+    }
     check_sizes(shape)
 }
 
@@ -115,20 +119,15 @@ fn check_layout(
     layout: Option<Attr>,
     space: Option<Attr>,
 ) -> Result<(), String> {
-    require(
-        space.is_none_or(|space| space.layout_rank(context).is_none()),
-        || "a memref has one layout, before its memory space".into(),
-    )?;
-    let fits = |layout: Attr| {
-        shape.is_some_and(|shape| {
-            layout
-                .layout_rank(context)
-                .is_none_or(|rank| rank == shape.len())
-        })
-    };
-    require(layout.is_none_or(fits), || {
-        "this layout does not have the rank of its memref".into()
-    })
+    if space.is_some_and(|space| space.layout_rank(context).is_some()) {
+        return Err("a memref has one layout, before its memory space".into());
+    }
+    let Some(layout) = layout else { return Ok(()) };
+    let rank = layout.layout_rank(context);
+    match shape {
+        Some(shape) if rank.is_none_or(|rank| rank == shape.len()) => Ok(()),
+        _ => Err("this layout does not have the rank of its memref".into()),
+    }
 }
 
 impl Dimension {
@@ -145,13 +144,8 @@ impl Type {
     /// The sizes and the element type, if the type is [shaped](Self::as_shaped) and has no `?`.
     pub fn as_fixed_shape(self, context: &Context) -> Option<(Vec<u64>, Type)> {
         let (shape, element) = self.as_shaped(context)?;
-        Some((
-            shape
-                .into_iter()
-                .map(Dimension::count)
-                .collect::<Option<_>>()?,
-            element,
-        ))
+        let sizes: Option<Vec<u64>> = shape.into_iter().map(Dimension::count).collect();
+        Some((sizes?, element))
     }
 }
 
@@ -170,26 +164,28 @@ impl AttrKind {
     /// Checks the rules of a builtin attribute. What is inside it is taken as checked.
     pub fn check(&self, context: &Context) -> Result<(), String> {
         match self {
-            Self::Integer { ty, .. } => require(
-                ty.as_integer(context).is_some() || *ty == Type::INDEX,
-                || format!("an integer cannot have the type `{}`", ty.display(context)),
-            ),
-            Self::Float { ty, .. } => require(ty.as_float(context).is_some(), || {
-                format!("a float cannot have the type `{}`", ty.display(context))
-            }),
-            Self::Dictionary(entries) => require(
-                entries
-                    .iter()
-                    .all(|entry| !entry.name.as_bytes(context).is_empty()),
-                || "the name of an attribute cannot be empty".into(),
-            ),
-            Self::DenseArray(elements) => {
-                let width = elements.element_type().bit_width(context);
-                require(
-                    width.is_some_and(|width| width == 1 || width.is_multiple_of(8)),
-                    || "an `array` holds `i1`, or numbers that take whole bytes".into(),
-                )
+            Self::Integer { ty, .. } if ty.as_integer(context).is_none() && *ty != Type::INDEX => {
+                Err(format!(
+                    "an integer cannot have the type `{}`",
+                    ty.display(context)
+                ))
             }
+            Self::Float { ty, .. } if ty.as_float(context).is_none() => Err(format!(
+                "a float cannot have the type `{}`",
+                ty.display(context)
+            )),
+            Self::Dictionary(entries) => {
+                for entry in entries {
+                    if entry.name.as_bytes(context).is_empty() {
+                        return Err("the name of an attribute cannot be empty".into());
+                    }
+                }
+                Ok(())
+            }
+            Self::DenseArray(elements) => match elements.element_type().bit_width(context) {
+                Some(width) if width == 1 || width.is_multiple_of(8) => Ok(()),
+                _ => Err("an `array` holds `i1`, or numbers that take whole bytes".into()),
+            },
             Self::Dense { ty, elements } => {
                 check_elements(context, *ty, elements.count(context), |element| {
                     element == elements.element_type()
@@ -228,54 +224,56 @@ fn check_elements(
 ) -> Result<(), String> {
     let (shape, element) = fixed_shape(context, ty)?;
     let count = shape.into_iter().fold(1, u64::saturating_mul);
-    require(fits(element), || {
-        format!(
+    if !fits(element) {
+        return Err(format!(
             "these elements are not values of `{}`",
             element.display(context)
-        )
-    })?;
-    require(stored == 1 || stored as u64 == count, || {
-        format!(
+        ));
+    }
+    if stored != 1 && stored as u64 != count {
+        return Err(format!(
             "`{}` has {count} elements, not {stored}",
             ty.display(context)
-        )
-    })
+        ));
+    }
+    Ok(())
 }
 
 fn check_sparse(context: &Context, ty: Type, indices: Attr, values: Attr) -> Result<(), String> {
+    const MALFORMED: &str = "`sparse` needs dense indices and values";
     let (shape, element) = fixed_shape(context, ty)?;
-    let malformed = || "`sparse` needs dense indices and values".to_owned();
-    let (
-        AttrKind::Dense {
-            ty: index_type,
-            elements: coordinates,
-        },
-        AttrKind::Dense { ty: value_type, .. } | AttrKind::DenseStrings { ty: value_type, .. },
-    ) = (indices.kind(context), values.kind(context))
+    let AttrKind::Dense {
+        ty: index_type,
+        elements: coordinates,
+    } = indices.kind(context)
     else {
-        return Err(malformed());
+        return Err(MALFORMED.into());
+    };
+    let value_type = match values.kind(context) {
+        AttrKind::Dense { ty, .. } | AttrKind::DenseStrings { ty, .. } => *ty,
+        _ => return Err(MALFORMED.into()),
     };
     let (index_shape, index) = fixed_shape(context, *index_type)?;
-    let (value_shape, value) = fixed_shape(context, *value_type)?;
-    let (&[count], true) = (&value_shape[..], index == Type::I64 && value == element) else {
-        return Err(malformed());
-    };
+    let (value_shape, value) = fixed_shape(context, value_type)?;
+    if value_shape.len() != 1 || index != Type::I64 || value != element {
+        return Err(MALFORMED.into());
+    }
+    let count = value_shape[0];
     let rank = shape.len() as u64;
-    require(
-        index_shape == [count, rank] || index_shape == [count] && rank == 1,
-        || format!("each index needs {rank} coordinates"),
-    )?;
-    let checked = coordinates
-        .numbers()
-        .len()
-        .max(if count == 0 { 0 } else { shape.len() });
-    let mut pairs = coordinates
-        .numbers()
-        .cycle()
-        .zip(shape.iter().cycle())
-        .take(checked);
-    require(
-        pairs.all(|(coordinate, &size)| coordinate.low_word() < size),
-        || "an index is outside the shape".into(),
-    )
+    let is_flat = rank == 1 && index_shape == [count];
+    if index_shape != [count, rank] && !is_flat {
+        return Err(format!("each index needs {rank} coordinates"));
+    }
+    // A single stored number stands for every coordinate, so it must fit each dimension.
+    let mut checked = coordinates.numbers().len();
+    if count != 0 {
+        checked = checked.max(shape.len());
+    }
+    let sizes = shape.iter().cycle().take(checked);
+    for (coordinate, &size) in coordinates.numbers().cycle().zip(sizes) {
+        if coordinate.low_word() >= size {
+            return Err("an index is outside the shape".into());
+        }
+    }
+    Ok(())
 }

@@ -27,28 +27,28 @@ struct Narrow {
 
 impl Narrow {
     fn of(kind: FloatKind) -> Option<Self> {
-        let (exponent, fraction, bias, specials) = match kind {
-            FloatKind::F32 | FloatKind::F64 | FloatKind::F80 | FloatKind::F128 => return None,
-            FloatKind::F16 => (5, 10, 15, Specials::Ieee),
-            FloatKind::BF16 => (8, 7, 127, Specials::Ieee),
-            FloatKind::TF32 => (8, 10, 127, Specials::Ieee),
-            FloatKind::F4E2M1FN => (2, 1, 1, Specials::None),
-            FloatKind::F6E2M3FN => (2, 3, 1, Specials::None),
-            FloatKind::F6E3M2FN => (3, 2, 3, Specials::None),
-            FloatKind::F8E3M4 => (3, 4, 3, Specials::Ieee),
-            FloatKind::F8E4M3 => (4, 3, 7, Specials::Ieee),
-            FloatKind::F8E4M3FN => (4, 3, 7, Specials::AllOnes),
-            FloatKind::F8E4M3FNUZ => (4, 3, 8, Specials::NegativeZero),
-            FloatKind::F8E4M3B11FNUZ => (4, 3, 11, Specials::NegativeZero),
-            FloatKind::F8E5M2 => (5, 2, 15, Specials::Ieee),
-            FloatKind::F8E5M2FNUZ => (5, 2, 16, Specials::NegativeZero),
-            FloatKind::F8E8M0FNU => (8, 0, 127, Specials::AllOnes),
-        };
-        Some(Self {
+        let narrow = |exponent, fraction, bias, specials| Self {
             exponent,
             fraction,
             bias,
             specials,
+        };
+        Some(match kind {
+            FloatKind::F32 | FloatKind::F64 | FloatKind::F80 | FloatKind::F128 => return None,
+            FloatKind::F16 => narrow(5, 10, 15, Specials::Ieee),
+            FloatKind::BF16 => narrow(8, 7, 127, Specials::Ieee),
+            FloatKind::TF32 => narrow(8, 10, 127, Specials::Ieee),
+            FloatKind::F4E2M1FN => narrow(2, 1, 1, Specials::None),
+            FloatKind::F6E2M3FN => narrow(2, 3, 1, Specials::None),
+            FloatKind::F6E3M2FN => narrow(3, 2, 3, Specials::None),
+            FloatKind::F8E3M4 => narrow(3, 4, 3, Specials::Ieee),
+            FloatKind::F8E4M3 => narrow(4, 3, 7, Specials::Ieee),
+            FloatKind::F8E4M3FN => narrow(4, 3, 7, Specials::AllOnes),
+            FloatKind::F8E4M3FNUZ => narrow(4, 3, 8, Specials::NegativeZero),
+            FloatKind::F8E4M3B11FNUZ => narrow(4, 3, 11, Specials::NegativeZero),
+            FloatKind::F8E5M2 => narrow(5, 2, 15, Specials::Ieee),
+            FloatKind::F8E5M2FNUZ => narrow(5, 2, 16, Specials::NegativeZero),
+            FloatKind::F8E8M0FNU => narrow(8, 0, 127, Specials::AllOnes),
         })
     }
 
@@ -72,27 +72,26 @@ impl Narrow {
 
     /// The size of a pattern without its sign, as if the numbers went on past the limit.
     fn size(self, pattern: u32) -> f64 {
-        let exponent = (pattern >> self.fraction) as i32;
+        let mut exponent = (pattern >> self.fraction) as i32;
         let one = 1 << self.fraction;
+        let mut significand = pattern % one;
         let is_subnormal = exponent == 0 && !self.is_scale();
-        let (significand, exponent) = if is_subnormal {
-            (pattern, 1)
+        if is_subnormal {
+            exponent = 1;
         } else {
-            (one + pattern % one, exponent)
-        };
+            significand += one;
+        }
         f64::from(significand) * 2_f64.powi(exponent - self.bias - self.fraction as i32)
     }
 
     fn decode(self, bits: u32) -> Option<f64> {
         let pattern = bits % self.sign();
         let is_nan = self.specials == Specials::NegativeZero && bits == self.sign();
-        (pattern < self.limit() && !is_nan).then(|| {
-            if bits == pattern {
-                self.size(pattern)
-            } else {
-                -self.size(pattern)
-            }
-        })
+        if pattern >= self.limit() || is_nan {
+            return None;
+        }
+        let size = self.size(pattern);
+        Some(if bits == pattern { size } else { -size })
     }
 
     /// Rounds to the nearest value, and to the even one from halfway.
@@ -101,18 +100,24 @@ impl Narrow {
         let mut above = self.limit();
         while above - below > 1 {
             let middle = below.midpoint(above);
-            *(if self.size(middle) <= size {
-                &mut below
+            if self.size(middle) <= size {
+                below = middle;
             } else {
-                &mut above
-            }) = middle;
+                above = middle;
+            }
         }
         let halfway = self.size(below).midpoint(self.size(above));
         let rounds_up = size > halfway || size == halfway && (below % 2 == 1 || self.is_scale());
         let pattern = if rounds_up { above } else { below };
         let has_sign = is_negative && (pattern != 0 || self.specials != Specials::NegativeZero);
-        (pattern < self.limit() && !(is_negative && self.is_scale()))
-            .then_some(pattern | if has_sign { self.sign() } else { 0 })
+        if pattern >= self.limit() || is_negative && self.is_scale() {
+            return None;
+        }
+        Some(if has_sign {
+            pattern | self.sign()
+        } else {
+            pattern
+        })
     }
 }
 
@@ -123,24 +128,8 @@ impl FloatKind {
         let sign = u128::from(is_negative) << (self.width() - 1);
         let bits = match (self, Narrow::of(self)) {
             (_, Some(narrow)) => narrow.encode(is_negative, digits.parse().ok()?)?.into(),
-            (Self::F32, _) => {
-                sign | u128::from(
-                    digits
-                        .parse::<f32>()
-                        .ok()
-                        .filter(|value| value.is_finite())?
-                        .to_bits(),
-                )
-            }
-            (Self::F64, _) => {
-                sign | u128::from(
-                    digits
-                        .parse::<f64>()
-                        .ok()
-                        .filter(|value| value.is_finite())?
-                        .to_bits(),
-                )
-            }
+            (Self::F32, _) => sign | finite_f32_bits(digits)?,
+            (Self::F64, _) => sign | finite_f64_bits(digits)?,
             (Self::F80, _) => sign | finite_bits::<ieee::X87DoubleExtended>(digits)?,
             _ => sign | finite_bits::<ieee::Quad>(digits)?,
         };
@@ -154,15 +143,12 @@ impl FloatKind {
     /// of them. `None` where it prints the bits instead.
     pub(crate) fn to_decimal(self, bits: u128) -> Option<String> {
         match (self, Narrow::of(self)) {
-            (_, Some(narrow)) => Some(six_digits(ieee::Double::from_bits(
-                narrow.decode(bits as u32)?.to_bits().into(),
-            ))),
-            (Self::F32, _) => decimal::<ieee::Single>(bits, |text| {
-                Some(text.parse::<f32>().ok()?.to_bits().into())
-            }),
-            (Self::F64, _) => decimal::<ieee::Double>(bits, |text| {
-                Some(text.parse::<f64>().ok()?.to_bits().into())
-            }),
+            (_, Some(narrow)) => {
+                let value = narrow.decode(bits as u32)?;
+                Some(six_digits(ieee::Double::from_bits(value.to_bits().into())))
+            }
+            (Self::F32, _) => decimal::<ieee::Single>(bits, finite_f32_bits),
+            (Self::F64, _) => decimal::<ieee::Double>(bits, finite_f64_bits),
             // Far outside the range of `f64` the digits take long to find, and MLIR cannot read them.
             _ if !self.is_near_f64_range(bits) => None,
             // This format has patterns that are no value's usual one.
@@ -181,15 +167,30 @@ impl FloatKind {
     }
 }
 
+fn finite_f32_bits(text: &str) -> Option<u128> {
+    match text.parse::<f32>() {
+        Ok(value) if value.is_finite() => Some(value.to_bits().into()),
+        _ => None,
+    }
+}
+
+fn finite_f64_bits(text: &str) -> Option<u128> {
+    match text.parse::<f64>() {
+        Ok(value) if value.is_finite() => Some(value.to_bits().into()),
+        _ => None,
+    }
+}
+
 fn finite_bits<F: Float>(text: &str) -> Option<u128> {
     // No value needs more digits than this, and reading them takes quadratic time.
     const MOST_DIGITS: usize = 12_000;
-    Some(text)
-        .filter(|text| text.len() <= MOST_DIGITS)?
-        .parse::<F>()
-        .ok()
-        .filter(|value| value.is_finite())
-        .map(F::to_bits)
+    if text.len() > MOST_DIGITS {
+        return None;
+    }
+    match text.parse::<F>() {
+        Ok(value) if value.is_finite() => Some(value.to_bits()),
+        _ => None,
+    }
 }
 
 fn six_digits(value: impl Float) -> String {
@@ -197,13 +198,16 @@ fn six_digits(value: impl Float) -> String {
 }
 
 fn decimal<F: Float>(bits: u128, read: fn(&str) -> Option<u128>) -> Option<String> {
-    let value = Some(F::from_bits(bits)).filter(|value| value.is_finite())?;
+    let value = F::from_bits(bits);
+    if !value.is_finite() {
+        return None;
+    }
     let short = six_digits(value);
     if read(&short) == Some(bits) {
-        Some(short)
-    } else {
-        Some(value.to_string()).filter(|long| long.contains('.'))
+        return Some(short);
     }
+    let long = value.to_string();
+    if long.contains('.') { Some(long) } else { None }
 }
 
 #[cfg(test)]

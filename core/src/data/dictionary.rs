@@ -44,7 +44,10 @@ impl Attr {
 
     /// Every dictionary is interned here, by its slice, so that finding one allocates nothing.
     pub(super) fn sorted_dictionary(context: &Context, entries: &[NamedAttr]) -> Self {
-        let matches = |seen: &Measured<AttrKind>, entries: &&[NamedAttr]| matches!(&seen.kind, AttrKind::Dictionary(seen) if **seen == **entries);
+        let matches = |seen: &Measured<AttrKind>, entries: &&[NamedAttr]| match &seen.kind {
+            AttrKind::Dictionary(seen) => **seen == **entries,
+            _ => false,
+        };
         let measure = |entries: &[NamedAttr]| {
             Measured::of_attr(context, AttrKind::Dictionary(entries.into()))
         };
@@ -85,16 +88,12 @@ impl Attr {
     /// This dictionary with `name` set to `value`, or removed if that is `None`.
     pub fn with_entry(self, context: &Context, name: &str, value: Option<Attr>) -> Self {
         let name = Text::new(context, name);
-        let others = self
-            .as_dictionary(context)
-            .unwrap_or(&[])
-            .iter()
-            .filter(|entry| entry.name != name);
-        Self::dictionary(
-            context,
-            others
-                .copied()
-                .chain(value.map(|value| NamedAttr { name, value })),
-        )
+        let mut entries =
+            SmallVec::<[NamedAttr; 8]>::from_slice(self.as_dictionary(context).unwrap_or(&[]));
+        entries.retain(|entry| entry.name != name);
+        if let Some(value) = value {
+            entries.push(NamedAttr { name, value });
+        }
+        Self::dictionary(context, entries)
     }
 }

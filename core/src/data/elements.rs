@@ -13,11 +13,23 @@ pub struct Elements {
     bytes: Box<[u8]>,
 }
 
-/// The width of one number of an element, and how many numbers the element has.
-fn layout(context: &Context, element: Type) -> Option<(u32, usize)> {
+/// How an element is made of numbers.
+struct Layout {
+    /// The bits in one number.
+    width: u32,
+    parts: usize,
+}
+
+fn layout(context: &Context, element: Type) -> Option<Layout> {
     match *element.kind(context) {
-        TypeKind::Complex(part) => Some((part.bit_width(context)?, 2)),
-        _ => Some((element.bit_width(context)?, 1)),
+        TypeKind::Complex(part) => Some(Layout {
+            width: part.bit_width(context)?,
+            parts: 2,
+        }),
+        _ => Some(Layout {
+            width: element.bit_width(context)?,
+            parts: 1,
+        }),
     }
 }
 
@@ -33,7 +45,7 @@ impl Elements {
         element: Type,
         numbers: impl IntoIterator<Item = IntBits>,
     ) -> Option<Self> {
-        let (width, _) = layout(context, element)?;
+        let width = layout(context, element)?.width;
         let mut bytes = Vec::new();
         for number in numbers {
             bytes.extend(number.bytes(width.max(1)));
@@ -43,7 +55,7 @@ impl Elements {
 
     /// Takes numbers that are already packed. `None` if the bytes are not a whole number of elements.
     pub fn from_bytes(context: &Context, element: Type, mut bytes: Vec<u8>) -> Option<Self> {
-        let (width, parts) = layout(context, element)?;
+        let Layout { width, parts } = layout(context, element)?;
         let stride = stride(width);
         if !bytes.len().is_multiple_of(stride * parts) {
             return None;
@@ -84,7 +96,7 @@ impl Elements {
     }
 
     fn element_size(&self, context: &Context) -> usize {
-        stride(self.width) * layout(context, self.element).map_or(1, |(_, parts)| parts)
+        stride(self.width) * layout(context, self.element).map_or(1, |layout| layout.parts)
     }
 }
 
@@ -118,16 +130,13 @@ impl Attr {
         self,
         context: &Context,
     ) -> Option<impl ExactSizeIterator<Item = i32> + Clone> {
-        match self.kind(context) {
-            AttrKind::DenseArray(elements) if elements.element == Type::I32 => Some(
-                elements
-                    .bytes
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|&bytes| i32::from_le_bytes(bytes)),
-            ),
-            _ => None,
+        let AttrKind::DenseArray(elements) = self.kind(context) else {
+            return None;
+        };
+        if elements.element != Type::I32 {
+            return None;
         }
+        let (words, _) = elements.bytes.as_chunks();
+        Some(words.iter().map(|&bytes| i32::from_le_bytes(bytes)))
     }
 }

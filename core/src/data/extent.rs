@@ -34,11 +34,13 @@ impl Extent {
         };
         children(&mut |child| {
             let inner = child.extent(context);
-            let is_aliased = matches!(child, Node::Type(ty) if ty.as_dialect(context).is_some_and(|(def, _)| def.alias.is_some()));
+            let weight = if asks_for_alias(context, child) {
+                1
+            } else {
+                inner.weight
+            };
             extent.depth = extent.depth.max(inner.depth.saturating_add(1));
-            extent.weight = extent
-                .weight
-                .saturating_add(if is_aliased { 1 } else { inner.weight });
+            extent.weight = extent.weight.saturating_add(weight);
             extent.inline_weight = extent.inline_weight.saturating_add(inner.inline_weight);
         });
         extent
@@ -49,6 +51,12 @@ impl Extent {
             param_children(params, visit)
         })
     }
+}
+
+fn asks_for_alias(context: &Context, node: Node) -> bool {
+    let Node::Type(ty) = node else { return false };
+    ty.as_dialect(context)
+        .is_some_and(|(def, _)| def.alias.is_some())
 }
 
 /// An interned type or attribute with its extent.
@@ -130,10 +138,13 @@ impl Node {
 
     /// Checks the [`limits`] on depth and size, in constant time. Readers call it on what they build.
     pub fn check_limits(self, context: &Context) -> Result<(), TooLarge> {
-        match self.extent(context) {
-            Extent { depth, .. } if depth > limits::DATA_DEPTH => Err(TooLarge::Depth),
-            Extent { weight, .. } if weight > limits::DATA_WEIGHT => Err(TooLarge::Weight),
-            _ => Ok(()),
+        let extent = self.extent(context);
+        if extent.depth > limits::DATA_DEPTH {
+            return Err(TooLarge::Depth);
         }
+        if extent.weight > limits::DATA_WEIGHT {
+            return Err(TooLarge::Weight);
+        }
+        Ok(())
     }
 }

@@ -72,7 +72,13 @@ impl FromIterator<Param> for Param {
 pub struct IdentifiedType {
     def: Box<DataDef>,
     name: Text,
-    body: OnceLock<(Box<[Param]>, Extent)>,
+    body: OnceLock<IdentifiedBody>,
+}
+
+#[derive(Clone, Debug)]
+struct IdentifiedBody {
+    params: Box<[Param]>,
+    extent: Extent,
 }
 
 impl IdentifiedType {
@@ -88,11 +94,11 @@ impl IdentifiedType {
 
     /// The parameters, once [`Type::complete`] has set them.
     pub fn params(&self) -> Option<&[Param]> {
-        self.body.get().map(|(params, _)| &**params)
+        self.body.get().map(|body| &*body.params)
     }
 
     pub(super) fn extent(&self) -> Option<Extent> {
-        self.body.get().map(|&(_, extent)| extent)
+        self.body.get().map(|body| body.extent)
     }
 }
 
@@ -139,6 +145,10 @@ impl Type {
             return false;
         };
         let extent = Extent::of_params(context, params);
-        *identified.body.get_or_init(|| (params.into(), extent)).0 == *params
+        let body = identified.body.get_or_init(|| IdentifiedBody {
+            params: params.into(),
+            extent,
+        });
+        *body.params == *params
     }
 }

@@ -29,8 +29,8 @@ impl AffineExpr {
     }
 
     fn with_constant(&self, operator: AffineOperator) -> Option<(&Self, i64)> {
-        self.operands(operator)
-            .and_then(|(left, right)| Some((left, right.constant()?)))
+        let (left, right) = self.operands(operator)?;
+        Some((left, right.constant()?))
     }
 
     fn constant(&self) -> Option<i64> {
@@ -100,7 +100,8 @@ fn fold(operator: AffineOperator, left: i64, right: i64) -> Option<i64> {
     match operator {
         Add => left.checked_add(right),
         Mul => left.checked_mul(right),
-        Mod => (right > 0).then(|| left.rem_euclid(right)),
+        Mod if right > 0 => Some(left.rem_euclid(right)),
+        Mod => None,
         FloorDiv => {
             Some(left.checked_div(right)? - i64::from(inexact()? && (left < 0) != (right < 0)))
         }
@@ -126,16 +127,27 @@ fn sum(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
         (Some((rest, constant)), None) => {
             Some(apply(Add, &apply(Add, rest, right), &Constant(constant)))
         }
-        // `e - (e floordiv q) * q` is `e mod q`.
-        _ => {
-            let (division, factor) = right.operands(Mul)?;
-            let (division, factor) = match (factor.constant(), division.operands(Mul)) {
-                (Some(-1), Some((division, factor))) => (division, factor.clone()),
-                _ => (division, Constant(factor.constant()?.checked_neg()?)),
-            };
-            (division.operands(FloorDiv)? == (left, &factor)).then(|| apply(Mod, left, &factor))
-        }
+        _ => as_remainder(left, right),
     }
+}
+
+/// `e - (e floordiv q) * q` is `e mod q`.
+fn as_remainder(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
+    let (mut division, factor) = right.with_constant(Mul)?;
+    let modulus;
+    if factor == -1
+        && let Some((inner, inner_factor)) = division.operands(Mul)
+    {
+        division = inner;
+        modulus = inner_factor.clone();
+    } else {
+        modulus = Constant(factor.checked_neg()?);
+    }
+    let (dividend, divisor) = division.operands(FloorDiv)?;
+    if dividend != left || *divisor != modulus {
+        return None;
+    }
+    Some(apply(Mod, left, &modulus))
 }
 
 fn product(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {

@@ -106,12 +106,8 @@ impl Type {
     /// Interns a type.
     pub fn new(context: &Context, kind: TypeKind) -> Self {
         let measure = |kind| Measured::of_type(context, kind);
-        Self(
-            context
-                .tables
-                .types
-                .intern(kind, |seen, kind| seen.kind == *kind, measure),
-        )
+        let types = &context.tables.types;
+        Self(types.intern(kind, |seen, kind| seen.kind == *kind, measure))
     }
 
     /// An integer type.
@@ -224,8 +220,10 @@ impl Type {
     /// The parameters, if `def` defines this type.
     #[inline]
     pub fn params_of<'c>(self, context: &'c Context, def: &DataDef) -> Option<&'c [Param]> {
-        self.as_dialect(context)
-            .and_then(|(found, params)| (found == def).then_some(params))
+        match self.as_dialect(context) {
+            Some((found, params)) if found == def => Some(params),
+            _ => None,
+        }
     }
 
     /// The dimensions and element type of a ranked vector, tensor or memref, or of a dialect's

@@ -3,31 +3,25 @@
 use super::Element;
 use crate::definition::{DataDef, FormatText, ParamDef, ParamKind};
 
-type Compiling<T> = Result<T, String>;
-
 /// The error says what is wrong with the format.
-pub(crate) fn compile<'t>(def: &'t DataDef, text: &'t str) -> Compiling<Vec<Element<'t>>> {
+pub(crate) fn compile<'t>(def: &'t DataDef, text: &'t str) -> Result<Vec<Element<'t>>, String> {
     let defs = def.param_defs();
     let mut reader = Reader {
         defs,
         text: FormatText { rest: text },
         mentions: vec![0; defs.len()],
     };
-    let (elements, _) = reader.elements(false)?;
+    let elements = reader.elements(false)?.elements;
     if !reader.text.rest.is_empty() {
         return Err(reader.text.expected("an element"));
     }
-    if let Some((param, &count)) = defs
-        .iter()
-        .zip(&reader.mentions)
-        .find(|&(_, &count)| count != 1)
-    {
+    for (param, &count) in defs.iter().zip(&reader.mentions) {
         let name = param.name();
-        return Err(if count == 0 {
-            format!("its format leaves out `${name}`")
-        } else {
-            format!("its format has `${name}` twice")
-        });
+        match count {
+            0 => return Err(format!("its format leaves out `${name}`")),
+            1 => {}
+            _ => return Err(format!("its format has `${name}` twice")),
+        }
     }
     let outermost = if let [Element::Optional(_, group)] = &elements[..] {
         group
@@ -42,29 +36,31 @@ pub(crate) fn compile<'t>(def: &'t DataDef, text: &'t str) -> Compiling<Vec<Elem
 
 /// The token that `elements` must start with, if there is one.
 pub(super) fn first_token<'t>(elements: &[Element<'t>]) -> Option<&'t str> {
-    match elements
-        .iter()
-        .find(|element| !matches!(element, Element::Space | Element::Glue))?
-    {
-        Element::Token(token) => Some(token),
-        _ => None,
+    for element in elements {
+        match element {
+            Element::Space | Element::Glue => {}
+            Element::Token(token) => return Some(token),
+            _ => break,
+        }
     }
+    None
 }
 
 /// Whether the text for `elements` can start with `token`.
 fn may_start_with(elements: &[Element], token: &str) -> bool {
-    let mut leading = elements.iter().skip_while(|element| match element {
-        Element::Optional(_, group) => first_token(group) != Some(token),
-        _ => matches!(element, Element::Space | Element::Glue),
-    });
-    leading.next().is_some_and(|first| {
-        matches!(first, Element::Optional(..))
-            || matches!(first, Element::Token(own) if *own == token)
-    })
+    for element in elements {
+        match element {
+            Element::Optional(_, group) if first_token(group) == Some(token) => return true,
+            Element::Optional(..) | Element::Space | Element::Glue => {}
+            Element::Token(own) => return *own == token,
+            _ => break,
+        }
+    }
+    false
 }
 
 /// Gives each `items` the token after it, and refuses what would read two ways.
-fn look_ahead(elements: &mut [Element]) -> Compiling<()> {
+fn look_ahead(elements: &mut [Element]) -> Result<(), String> {
     for position in 0..elements.len() {
         let (before, after) = elements.split_at_mut(position + 1);
         let closer = first_token(after).filter(|&token| token != ",");
@@ -97,9 +93,15 @@ struct Reader<'t> {
     mentions: Vec<usize>,
 }
 
+/// Elements up to a closing bracket.
+struct Sequence<'t> {
+    elements: Vec<Element<'t>>,
+    /// The parameter among them that is marked `^`.
+    anchor: Option<usize>,
+}
+
 impl<'t> Reader<'t> {
-    /// Elements up to a closing bracket, and the parameter among them that is marked `^`.
-    fn elements(&mut self, is_group: bool) -> Compiling<(Vec<Element<'t>>, Option<usize>)> {
+    fn elements(&mut self, is_group: bool) -> Result<Sequence<'t>, String> {
         let mut elements = Vec::new();
         let mut anchor = None;
         while !self.text.is_at_close() {
@@ -110,12 +112,14 @@ impl<'t> Reader<'t> {
                 let def = &self.defs[index];
                 let is_marked = self.text.eat("^");
                 let can_be_empty = def.is_optional() || matches!(def.kind(), ParamKind::List(_));
-                if is_marked != is_group
-                    || is_group && (!can_be_empty || anchor.replace(index).is_some())
-                {
+                let is_good_anchor = can_be_empty && anchor.is_none();
+                if is_marked != is_group || is_marked && !is_good_anchor {
                     return Err(
                         "each optional group of its format needs one parameter, optional or a list, with `^`".into()
                     );
+                }
+                if is_marked {
+                    anchor = Some(index);
                 }
                 if def.is_optional() && !is_group && !matches!(element, Element::Dimension(_)) {
                     return Err(format!(
@@ -126,10 +130,11 @@ impl<'t> Reader<'t> {
             }
             elements.push(element);
         }
-        look_ahead(&mut elements).map(|()| (elements, anchor))
+        look_ahead(&mut elements)?;
+        Ok(Sequence { elements, anchor })
     }
 
-    fn element(&mut self, is_group: bool) -> Compiling<Element<'t>> {
+    fn element(&mut self, is_group: bool) -> Result<Element<'t>, String> {
         if let Some(token) = self.text.literal()? {
             return Ok(match token {
                 "" => Element::Glue,
@@ -138,26 +143,28 @@ impl<'t> Reader<'t> {
             });
         }
         if self.text.eat("dimension(") {
-            self.argument("an integer", |kind| matches!(kind, ParamKind::Int))
-                .map(Element::Dimension)
-        } else if self.text.eat("items(") {
-            self.argument("a list", |kind| matches!(kind, ParamKind::List(_)))
-                .map(|list| Element::Items(list, ""))
-        } else if !is_group && self.text.eat("struct(") {
-            self.fields().map(Element::Struct)
-        } else if !is_group && self.text.eat("(") {
-            let (group, anchor) = self.elements(true)?;
-            self.text.expect(")?")?;
-            Ok(Element::Optional(
-                anchor.ok_or("its format has an optional group with no `^`")?,
-                group,
-            ))
-        } else {
-            self.param().map(Element::Param)
+            let size = self.argument("an integer", |kind| matches!(kind, ParamKind::Int))?;
+            return Ok(Element::Dimension(size));
         }
+        if self.text.eat("items(") {
+            let list = self.argument("a list", |kind| matches!(kind, ParamKind::List(_)))?;
+            return Ok(Element::Items(list, ""));
+        }
+        if !is_group && self.text.eat("struct(") {
+            return Ok(Element::Struct(self.fields()?));
+        }
+        if !is_group && self.text.eat("(") {
+            let group = self.elements(true)?;
+            self.text.expect(")?")?;
+            let anchor = group
+                .anchor
+                .ok_or("its format has an optional group with no `^`")?;
+            return Ok(Element::Optional(anchor, group.elements));
+        }
+        Ok(Element::Param(self.param()?))
     }
 
-    fn fields(&mut self) -> Compiling<Vec<usize>> {
+    fn fields(&mut self) -> Result<Vec<usize>, String> {
         if self.text.eat("params)") {
             for count in self.mentions.iter_mut() {
                 *count += 1;
@@ -168,10 +175,15 @@ impl<'t> Reader<'t> {
         while self.text.eat(",") {
             fields.push(self.param()?);
         }
-        self.text.expect(")").map(|()| fields)
+        self.text.expect(")")?;
+        Ok(fields)
     }
 
-    fn argument(&mut self, wanted: &str, is_wanted: fn(ParamKind) -> bool) -> Compiling<usize> {
+    fn argument(
+        &mut self,
+        wanted: &str,
+        is_wanted: fn(ParamKind) -> bool,
+    ) -> Result<usize, String> {
         let index = self.param()?;
         if !is_wanted(self.defs[index].kind()) {
             return Err(format!(
@@ -179,13 +191,14 @@ impl<'t> Reader<'t> {
                 self.defs[index].name()
             ));
         }
-        self.text.expect(")").map(|()| index)
+        self.text.expect(")")?;
+        Ok(index)
     }
 
-    fn param(&mut self) -> Compiling<usize> {
-        self.text
-            .expect("$")
-            .map_err(|_| self.text.expected("an element"))?;
+    fn param(&mut self) -> Result<usize, String> {
+        if !self.text.eat("$") {
+            return Err(self.text.expected("an element"));
+        }
         let name = self.text.word();
         let index = self.defs.iter().position(|def| def.name() == name);
         let index = index.ok_or_else(|| {

@@ -14,11 +14,13 @@ pub(super) fn parse(parser: &mut dyn Parser<'_>, def: &DataDef) -> Parsed<Vec<Pa
     }
     let mut required = (0..defs.len()).filter(|&index| !defs[index].is_optional());
     let start = parser.next_span();
-    parser.list("<", ">", &mut |parser| match required.next() {
-        Some(index) => param::parse(parser, &defs[index], defs[index].kind())
-            .map(|param| params[index] = param),
-        None if param::parse_named(parser, defs, 0..defs.len(), &mut params)? => Ok(()),
-        None => Err(parser.expected("no more parameters")),
+    parser.list("<", ">", &mut |parser| {
+        if let Some(index) = required.next() {
+            params[index] = param::parse(parser, &defs[index], defs[index].kind())?;
+        } else if !param::parse_named(parser, defs, 0..defs.len(), &mut params)? {
+            return Err(parser.expected("no more parameters"));
+        }
+        Ok(())
     })?;
     require_all(parser, def, start, params)
 }
@@ -30,34 +32,23 @@ pub(super) fn require_all(
     start: Span,
     params: Vec<Param>,
 ) -> Parsed<Vec<Param>> {
-    match def
-        .param_defs()
-        .iter()
-        .zip(&params)
-        .find(|(def, param)| !def.is_optional() && **param == Param::Absent)
-    {
-        Some((missing, _)) => Err(parser.error(
-            parser.span_from(start),
-            format!("`{}` needs its `{}`", def.name(), missing.name()),
-        )),
-        None => Ok(params),
+    for (param_def, param) in def.param_defs().iter().zip(&params) {
+        if !param_def.is_optional() && *param == Param::Absent {
+            let message = format!("`{}` needs its `{}`", def.name(), param_def.name());
+            return Err(parser.error(parser.span_from(start), message));
+        }
     }
+    Ok(params)
 }
 
 pub(super) fn print(printer: &mut Printer<'_>, def: &DataDef, params: &[Param]) {
-    let given = def
-        .param_defs()
-        .iter()
-        .zip(params)
-        .filter(|(_, param)| **param != Param::Absent);
-    if given.clone().next().is_none() {
+    let mut given: Vec<_> = def.param_defs().iter().zip(params).collect();
+    given.retain(|(_, param)| **param != Param::Absent);
+    if given.is_empty() {
         return;
     }
-    let in_order = given
-        .clone()
-        .filter(|(def, _)| !def.is_optional())
-        .chain(given.filter(|(def, _)| def.is_optional()));
-    printer.text("<").list(in_order, |printer, (def, param)| {
+    given.sort_by_key(|(def, _)| def.is_optional());
+    printer.text("<").list(given, |printer, (def, param)| {
         if def.is_optional() {
             param::print_named(printer, def, param)
         } else {

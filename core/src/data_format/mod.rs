@@ -41,12 +41,12 @@ impl DataDef {
 
     /// Prints what [`parse_params`](Self::parse_params) reads.
     pub fn print_params(&self, printer: &mut Printer<'_>, params: &[Param]) {
-        match self
-            .elements()
-            .filter(|_| params.len() == self.param_defs().len())
+        if params.len() == self.param_defs().len()
+            && let Some(elements) = self.elements()
         {
-            Some(elements) => run::print(printer, self, &elements, params),
-            None => default::print(printer, self, params),
+            run::print(printer, self, &elements, params);
+        } else {
+            default::print(printer, self, params);
         }
     }
 

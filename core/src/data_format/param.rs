@@ -22,7 +22,8 @@ pub(super) fn parse(parser: &mut dyn Parser<'_>, def: &ParamDef, kind: ParamKind
         ParamKind::List(kind) => {
             let mut items = Vec::new();
             parser.list("[", "]", &mut |parser| {
-                parse(parser, def, *kind).map(|item| items.push(item))
+                items.push(parse(parser, def, *kind)?);
+                Ok(())
             })?;
             Param::List(items.into())
         }
@@ -35,13 +36,11 @@ pub(super) fn integer(
     start: crate::syntax::Span,
     value: i128,
 ) -> Parsed<Param> {
-    let fitting = i64::try_from(value).map(Param::Int);
-    fitting.map_err(|_| {
-        parser.error(
-            parser.span_from(start),
-            "this number does not fit in 64 bits".into(),
-        )
-    })
+    let Ok(value) = i64::try_from(value) else {
+        let message = "this number does not fit in 64 bits";
+        return Err(parser.error(parser.span_from(start), message.into()));
+    };
+    Ok(Param::Int(value))
 }
 
 pub(super) fn print<'p, 'a>(
@@ -72,13 +71,14 @@ pub(super) fn parse_named(
     choices: impl IntoIterator<Item = usize>,
     params: &mut [Param],
 ) -> Parsed<bool> {
-    let is_next = |&index: &usize| params[index] == Param::Absent && parser.eat(defs[index].name());
-    let Some(index) = choices.into_iter().find(is_next) else {
-        return Ok(false);
-    };
-    parser.expect("=")?;
-    params[index] = parse(parser, &defs[index], defs[index].kind())?;
-    Ok(true)
+    for index in choices {
+        if params[index] == Param::Absent && parser.eat(defs[index].name()) {
+            parser.expect("=")?;
+            params[index] = parse(parser, &defs[index], defs[index].kind())?;
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 pub(super) fn print_named<'p, 'a>(

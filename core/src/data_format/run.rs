@@ -48,12 +48,10 @@ fn parse_into(
             }
             Element::Items(index, close) => {
                 let mut items = Vec::new();
-                while if items.is_empty() {
-                    !parser.at(close)
-                } else {
-                    parser.eat(",")
-                } {
+                let mut has_more = !parser.at(close);
+                while has_more {
                     items.push(param::parse(parser, &defs[index], item_kind(&defs[index]))?);
+                    has_more = parser.eat(",");
                 }
                 params[index] = Param::List(items.into());
             }
@@ -116,18 +114,14 @@ impl<'a> Writer<'_, 'a> {
         for element in elements {
             match *element {
                 Element::Token(token) => self.token(token),
-                Element::Space | Element::Glue => {
-                    self.printer
-                        .text(if *element == Element::Space { " " } else { "" });
+                Element::Space => {
+                    self.printer.text(" ");
                     self.after = After::Opening;
                 }
+                Element::Glue => self.after = After::Opening,
                 Element::Param(index) => {
-                    _ = param::print(
-                        self.word(),
-                        &defs[index],
-                        defs[index].kind(),
-                        &params[index],
-                    )
+                    let def = &defs[index];
+                    param::print(self.word(), def, def.kind(), &params[index]);
                 }
                 Element::Dimension(index) => match params[index].as_int() {
                     Some(size) => {
@@ -163,9 +157,11 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn word(&mut self) -> &mut Printer<'a> {
-        let before = std::mem::replace(&mut self.after, After::Word);
+        if self.after != After::Opening {
+            self.printer.text(" ");
+        }
+        self.after = After::Word;
         self.printer
-            .text(if before == After::Opening { "" } else { " " })
     }
 
     fn token(&mut self, token: &str) {
@@ -175,11 +171,13 @@ impl<'a> Writer<'_, 'a> {
         } else {
             self.word().text(token);
         }
-        self.after =
-            match token.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
-                _ if is_opening => After::Opening,
-                true => After::Word,
-                false => After::Punctuation,
-            };
+        let is_word = token.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
+        self.after = if is_opening {
+            After::Opening
+        } else if is_word {
+            After::Word
+        } else {
+            After::Punctuation
+        };
     }
 }

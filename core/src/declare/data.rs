@@ -1,6 +1,6 @@
 //! The macros that declare types and attributes.
 
-/// Declares types. Each becomes a struct of its [parameters](crate::declare::Parameter), with its row as
+/// Declares types. Each becomes a struct of its [parameters](crate::declare::Parameter), with its definition as
 /// `DEF`, `of` to take a [`Type`](crate::Type) apart, `build` to make one, and the constraint `ANY`.
 ///
 /// ```
@@ -76,15 +76,18 @@ macro_rules! __data {
         impl $data {
             #[doc = concat!("The definition of `", $name, "`.")]
             pub const DEF: &'static $crate::definition::DataDef = {
-                static ROW: $crate::definition::DataDef = {
-                    let row = $crate::definition::DataDef::new($name, $crate::__phrase!($($doc)+))
+                static THIS_DEFINITION: $crate::definition::DataDef = {
+                    let definition = $crate::definition::DataDef::new($name, $crate::__phrase!($($doc)+))
                         .documented($crate::__documentation!($($doc)+))
                         .params(const { &[$($crate::definition::ParamDef::typed::<$ty>($crate::__name!($field))),*] })
-                        .verify(|context, params| $data::from_params(context, params).map(drop));
-                    $(let row = $crate::__data!(@clause row $data $clause $arguments);)*
-                    row
+                        .verify(|context, params| {
+                            $data::from_params(context, params)?;
+                            Ok(())
+                        });
+                    $(let definition = $crate::__data!(@clause definition $data $clause $arguments);)*
+                    definition
                 };
-                &ROW
+                &THIS_DEFINITION
             };
 
             #[doc = concat!("The parameters of `data`, if it is a `", $name, "`.")]
@@ -109,11 +112,11 @@ macro_rules! __data {
             }
         }
     };
-    (@clause $row:ident $data:ident verify($hook:expr $(,)?)) => {
-        $row.verify(|context, params| {
+    (@clause $definition:ident $data:ident verify($hook:expr $(,)?)) => {
+        $definition.verify(|context, params| {
             let hook: fn($data, &$crate::Context) -> Result<(), String> = $hook;
             hook($data::from_params(context, params)?, context)
         })
     };
-    (@clause $row:ident $data:ident $builder:ident $arguments:tt) => { $row.$builder $arguments };
+    (@clause $definition:ident $data:ident $builder:ident $arguments:tt) => { $definition.$builder $arguments };
 }

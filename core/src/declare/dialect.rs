@@ -9,9 +9,9 @@ macro_rules! dialect {
     ($(#[doc = $doc:literal])+ $visibility:vis $dialect:ident = $name:literal {$($clause:ident $arguments:tt),* $(,)?}) => {
         $(#[doc = $doc])+
         $visibility static $dialect: $crate::definition::Dialect = {
-            let row = $crate::definition::Dialect::new($name, $crate::__documentation!($($doc)+));
-            $(let row = $crate::__dialect_clause!(row $clause $arguments);)*
-            row
+            let definition = $crate::definition::Dialect::new($name, $crate::__documentation!($($doc)+));
+            $(let definition = $crate::__dialect_clause!(definition $clause $arguments);)*
+            definition
         };
     };
 }
@@ -19,10 +19,10 @@ macro_rules! dialect {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __dialect_clause {
-    ($row:ident ops $list:tt) => { $row.ops($crate::__dialect_clause!($list)) };
-    ($row:ident types $list:tt) => { $row.types($crate::__dialect_clause!($list)) };
-    ($row:ident attrs $list:tt) => { $row.attrs($crate::__dialect_clause!($list)) };
-    ($row:ident enums $list:tt) => { $row.enums($crate::__dialect_clause!($list)) };
-    ($row:ident $builder:ident $arguments:tt) => { $row.$builder $arguments };
+    ($definition:ident ops $list:tt) => { $definition.ops($crate::__dialect_clause!($list)) };
+    ($definition:ident types $list:tt) => { $definition.types($crate::__dialect_clause!($list)) };
+    ($definition:ident attrs $list:tt) => { $definition.attrs($crate::__dialect_clause!($list)) };
+    ($definition:ident enums $list:tt) => { $definition.enums($crate::__dialect_clause!($list)) };
+    ($definition:ident $builder:ident $arguments:tt) => { $definition.$builder $arguments };
     (($($declared:ty),* $(,)?)) => { const { &[$(<$declared>::DEF),*] } };
 }

@@ -1,6 +1,6 @@
 //! The macros that declare enumerations.
 
-/// Declares enumerations. Each becomes a Rust enum with its row as `DEF`, and can be the type of a
+/// Declares enumerations. Each becomes a Rust enum with its definition as `DEF`, and can be the type of a
 /// property or a parameter.
 ///
 /// ```
@@ -88,7 +88,7 @@ macro_rules! flags {
 
             /// The flags with these bits, if each bit is a case.
             pub fn from_value(value: u32) -> Option<Self> {
-                Self::DEF.holds(value).then_some(Self(value))
+                if Self::DEF.holds(value) { Some(Self(value)) } else { None }
             }
 
             /// Whether all of `other` are set.
@@ -122,9 +122,9 @@ macro_rules! __enumeration {
                 const CASES: &[$crate::definition::EnumCase] = &[$(
                     $crate::definition::EnumCase::new($crate::__enumeration!(@text $case $($text)?), $enum::$case.value())
                 ),+];
-                static ROW: $crate::definition::EnumDef =
+                static THIS_DEFINITION: $crate::definition::EnumDef =
                     $crate::definition::EnumDef::new($name, $crate::__phrase!($($doc)+), CASES) $($builders)*;
-                &ROW
+                &THIS_DEFINITION
             };
         }
 

@@ -84,11 +84,11 @@ macro_rules! families {
         impl<'a> $view<'a> {
             /// The definition that the members share, which has no name.
             pub const SHARED: $crate::definition::OpDef = {
-                let row = $crate::definition::OpDef::new("", $crate::__documentation!($($doc)+));
-                let row = $crate::__op_row!(row $view operands($($operands)*));
-                $(let row = $crate::__op_row!(row $view results($($results)*));)?
-                $(let row = $crate::__op_row!(row $view $clause $arguments);)*
-                row
+                let definition = $crate::definition::OpDef::new("", $crate::__documentation!($($doc)+));
+                let definition = $crate::__op_definition!(definition $view operands($($operands)*));
+                $(let definition = $crate::__op_definition!(definition $view results($($results)*));)?
+                $(let definition = $crate::__op_definition!(definition $view $clause $arguments);)*
+                definition
             };
 
             fn unchecked(op: $crate::Op<'a>) -> Self {
@@ -103,7 +103,10 @@ macro_rules! families {
             where
                 M: $crate::declare::Member,
             {
-                $crate::declare::support::has_shape(op, M::definition()).then_some(Self(op, ::std::marker::PhantomData))
+                if !$crate::declare::support::has_shape(op, M::definition()) {
+                    return None;
+                }
+                Some(Self(op, ::std::marker::PhantomData))
             }
 
             /// The op of this member that `value` is a result of, if it is.

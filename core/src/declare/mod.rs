@@ -1,9 +1,9 @@
 //! The macros that declare a dialect, and the traits that give its data Rust types.
 //!
 //! [`ops!`](crate::ops), [`types!`](crate::types), [`attrs!`](crate::attrs), [`enums!`](crate::enums),
-//! [`flags!`](crate::flags) and [`dialect!`](crate::dialect) each expand to a row of
-//! [`definition`](crate::definition), with a typed way to read and build what it defines.
-//! [`families!`](crate::families) declares what several ops share. Rows from the macros and rows written by hand mix freely.
+//! [`flags!`](crate::flags) and [`dialect!`](crate::dialect) each expand to a [`definition`](crate::definition),
+//! with a typed way to read and build what it defines. [`families!`](crate::families) declares what several ops share.
+//! Definitions from the macros and those written by hand mix freely.
 
 mod data;
 mod dialect;
@@ -11,8 +11,8 @@ mod enumeration;
 mod family;
 mod key;
 mod op;
+mod op_definition;
 mod op_methods;
-mod op_row;
 mod parameter;
 mod property;
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! The macro that declares ops.
 
-/// Declares ops. Each becomes a typed view of an [`Op`](crate::Op), with its row as `DEF`,
+/// Declares ops. Each becomes a typed view of an [`Op`](crate::Op), with its definition as `DEF`,
 /// `of` to recognise one, an accessor for each part, and `build`. Each property also has a
 /// [`Key`](crate::declare::Key), such as `WEIGHT_KEY`, to set it or to read it from an op that is not verified.
 ///
@@ -14,7 +14,7 @@
 ///         effects(PURE),
 ///         format("$condition `,` $yes `,` $no attr-dict `:` type($picked)"),
 ///         verify(|op, _| op.require(op.weight() != Some(0), "cannot have a weight of 0")),
-///         fold(|op| (op.yes() == op.no()).then(|| op.yes().into())),
+///         fold(|op| if op.yes() == op.no() { Some(op.yes().into()) } else { None }),
 ///     }
 /// }
 ///
@@ -87,19 +87,19 @@ macro_rules! ops {
         impl<'a> $view<'a> {
             #[doc = concat!("The definition of `", $name, "`.")]
             pub const DEF: &'static $crate::definition::OpDef = {
-                static ROW: $crate::definition::OpDef = {
-                    let row = $crate::definition::OpDef::new($name, $crate::__documentation!($($doc)+));
-                    let row = $crate::__op_row!(row $view operands($($operands)*));
-                    $(let row = $crate::__op_row!(row $view results($($results)*));)?
-                    $(let row = $crate::__op_row!(row $view $clause $arguments);)*
-                    row
+                static THIS_DEFINITION: $crate::definition::OpDef = {
+                    let definition = $crate::definition::OpDef::new($name, $crate::__documentation!($($doc)+));
+                    let definition = $crate::__op_definition!(definition $view operands($($operands)*));
+                    $(let definition = $crate::__op_definition!(definition $view results($($results)*));)?
+                    $(let definition = $crate::__op_definition!(definition $view $clause $arguments);)*
+                    definition
                 };
-                &ROW
+                &THIS_DEFINITION
             };
 
             #[doc = concat!("The typed view of `op`, if it is a `", $name, "` with all its parts.")]
             pub fn of(op: $crate::Op<'a>) -> Option<Self> {
-                $crate::declare::support::has_shape(op, Self::DEF).then_some(Self(op))
+                if $crate::declare::support::has_shape(op, Self::DEF) { Some(Self(op)) } else { None }
             }
 
             #[doc = concat!("The `", $name, "` that `value` is a result of, if it is.")]

@@ -52,7 +52,7 @@ impl Property for Flag {
     }
 
     fn write(_: &Context, is_set: bool) -> Option<Attr> {
-        is_set.then_some(Attr::UNIT)
+        if is_set { Some(Attr::UNIT) } else { None }
     }
 }
 

@@ -1,97 +1,11 @@
 //! Definitions of a dialect's types and attributes.
 
 use super::store::SET_PARTS_FIRST;
-use super::{AttrConstraint, EnumDef, Store};
+use super::{AttrConstraint, ParamDef, Store, Syntax};
 use crate::print::Printer;
 use crate::syntax::{Parsed, Parser};
-use crate::{Attr, Context, Dimension, Param, Type};
+use crate::{Context, Dimension, Param, Type};
 use std::sync::Arc;
-
-/// The kind of [`Param`] that stands in one place.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum ParamKind {
-    /// [`Param::Int`]
-    Int,
-    /// [`Param::Enum`], of this enumeration.
-    Enum(&'static EnumDef),
-    /// [`Param::Text`]
-    Text,
-    /// [`Param::Type`]
-    Type,
-    /// [`Param::Attr`]
-    Attr,
-    /// [`Param::List`], of this kind.
-    List(&'static ParamKind),
-}
-
-impl ParamKind {
-    fn allows(&self, param: &Param, is_allowed: &dyn Fn(Attr) -> bool) -> bool {
-        match (self, param) {
-            (Self::Int, Param::Int(_))
-            | (Self::Text, Param::Text(_))
-            | (Self::Type, Param::Type(_)) => true,
-            (Self::Attr, Param::Attr(attr)) => is_allowed(*attr),
-            (Self::Enum(def), Param::Enum(value)) => def.holds(*value),
-            (Self::List(kind), Param::List(items)) => {
-                items.iter().all(|item| kind.allows(item, is_allowed))
-            }
-            _ => false,
-        }
-    }
-}
-
-/// One parameter of a [`DataDef`].
-#[derive(Clone, Copy, Debug)]
-pub struct ParamDef<'d> {
-    name: &'d str,
-    kind: ParamKind,
-    is_optional: bool,
-    pub(crate) number: Option<Type>,
-}
-
-impl<'d> ParamDef<'d> {
-    /// A parameter that is always there.
-    pub const fn new(name: &'d str, kind: ParamKind) -> Self {
-        Self {
-            name,
-            kind,
-            is_optional: false,
-            number: None,
-        }
-    }
-
-    /// Lets the parameter be [`Param::Absent`].
-    pub const fn optional(self) -> Self {
-        Self {
-            is_optional: true,
-            ..self
-        }
-    }
-
-    /// Narrows an attribute, or a list of them, to numbers of `ty`, which are written without it.
-    pub const fn number(self, ty: Type) -> Self {
-        Self {
-            number: Some(ty),
-            ..self
-        }
-    }
-
-    /// The name.
-    pub const fn name(&self) -> &'d str {
-        self.name
-    }
-
-    /// The kind.
-    pub const fn kind(&self) -> ParamKind {
-        self.kind
-    }
-
-    /// Whether it may be absent.
-    pub const fn is_optional(&self) -> bool {
-        self.is_optional
-    }
-}
 
 type ParseParams = fn(&mut dyn Parser<'_>) -> Parsed<Vec<Param>>;
 type PrintParams = fn(&mut Printer<'_>, &[Param]);
@@ -112,8 +26,8 @@ pub struct DataDef {
     params: &'static [ParamDef<'static>],
     verify: Option<VerifyParams>,
     format: Option<&'static str>,
-    pub(crate) syntax: Option<(ParseParams, PrintParams)>,
-    pub(crate) identified_syntax: Option<(ParseType, PrintType)>,
+    pub(crate) syntax: Option<Syntax<ParseParams, PrintParams>>,
+    pub(crate) identified_syntax: Option<Syntax<ParseType, PrintType>>,
     pub(crate) alias: Option<fn(&Context, Type) -> String>,
     pub(crate) shape: Option<Shape>,
     /// If it is there, its parts take the place of those above.
@@ -233,14 +147,14 @@ impl DataDef {
 
     /// Reads and prints what follows the name, angle brackets included.
     pub const fn syntax(mut self, parse: ParseParams, print: PrintParams) -> Self {
-        self.syntax = Some((parse, print));
+        self.syntax = Some(Syntax { parse, print });
         self
     }
 
     /// Lets a type be [identified](Type::identified). These hooks replace those of
     /// [`syntax`](Self::syntax), and `parse` must [`check`](Self::check) what it builds.
     pub const fn identified(mut self, parse: ParseType, print: PrintType) -> Self {
-        self.identified_syntax = Some((parse, print));
+        self.identified_syntax = Some(Syntax { parse, print });
         self
     }
 
@@ -303,7 +217,8 @@ impl DataDef {
 
     /// The error says what is wrong with the definition.
     pub(super) fn check_definition(&self) -> Result<(), String> {
-        if let Some(name) = super::first_repeated(self.param_defs().iter().map(|param| param.name))
+        if let Some(name) =
+            super::first_repeated(self.param_defs().iter().map(|param| param.name()))
         {
             return Err(format!("it has two parameters called `{name}`"));
         }
@@ -334,11 +249,11 @@ impl DataDef {
                 def.number
                     .is_none_or(|ty| AttrConstraint::number("", ty).allows(context, attr))
             };
-            if !(def.kind.allows(param, &is_allowed) || def.is_optional && *param == Param::Absent)
-            {
+            let is_left_out = def.is_optional() && *param == Param::Absent;
+            if !is_left_out && !def.kind().allows(param, &is_allowed) {
                 return Err(format!(
                     "the `{}` of `{}` is not of the right kind",
-                    def.name,
+                    def.name(),
                     self.name()
                 ));
             }
@@ -346,13 +261,11 @@ impl DataDef {
         if let Some(verify) = self.verify {
             verify(context, params)?;
         }
-        match self
-            .made
-            .as_ref()
-            .and_then(|made| made.borrow_dependent().rule)
+        if let Some(made) = &self.made
+            && let Some(rule) = made.borrow_dependent().rule
         {
-            Some(rule) => rule(context, params),
-            None => Ok(()),
+            rule(context, params)?;
         }
+        Ok(())
     }
 }

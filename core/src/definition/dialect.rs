@@ -1,18 +1,17 @@
 //! A dialect: the definitions under one prefix.
 
 use super::store::SET_PARTS_FIRST;
-use super::{Compiled, DataDef, EnumDef, OpDef, Store, dialect_of};
+use super::{Compiled, DataDef, DefinitionError, EnumDef, OpDef, Store, dialect_of};
 use crate::{Attr, Builder, Type, ValueId};
 use rustc_hash::FxHashSet;
-use std::fmt;
 use std::sync::Arc;
 
 type BuildConstant = fn(&mut Builder<'_>, Attr, Type) -> Option<ValueId>;
 
-/// Ops whose rows are built when first asked for.
+/// Ops whose definitions are built when first asked for.
 ///
 /// A dialect with a thousand ops uses this, so that a program pays only for those in its input.
-/// Registration does not check these rows; the dialect's tests should call [`Dialect::check`].
+/// Registration does not check these definitions; the dialect's tests should call [`Dialect::check`].
 pub trait OpCatalog: Sync {
     /// The op with this full name.
     fn find(&self, name: &str) -> Option<&OpDef>;
@@ -266,27 +265,3 @@ impl Dialect {
         Ok(())
     }
 }
-
-/// A mistake in a definition.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct DefinitionError {
-    name: String,
-    mistake: String,
-}
-
-impl DefinitionError {
-    pub(super) fn new(name: &str, mistake: impl Into<String>) -> Self {
-        Self {
-            name: name.to_owned(),
-            mistake: mistake.into(),
-        }
-    }
-}
-
-impl fmt::Display for DefinitionError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "in the definition of `{}`: {}", self.name, self.mistake)
-    }
-}
-
-impl std::error::Error for DefinitionError {}

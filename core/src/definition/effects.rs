@@ -3,7 +3,7 @@
 use super::{Effects, Interface};
 use crate::Op;
 
-/// Gives each op effects of its own, in place of those in its row: a load may be volatile, say.
+/// Gives each op effects of its own, in place of those in its definition: a load may be volatile, say.
 #[derive(Clone, Copy, Debug)]
 pub struct EffectsOf {
     /// The effects of a verified op.

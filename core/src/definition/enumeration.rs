@@ -96,17 +96,21 @@ impl EnumDef {
     /// The values of the cases that make up `value`, lowest first.
     pub fn parts(&self, value: u32) -> impl Iterator<Item = u32> + use<> {
         let is_whole = !self.is_flags || value == 0;
-        let first = move |rest: u32| {
-            if is_whole {
+        let mut remaining = Some(value);
+        std::iter::from_fn(move || {
+            let rest = remaining?;
+            let part = if is_whole {
                 rest
             } else {
-                rest & rest.wrapping_neg()
-            }
-        };
-        std::iter::successors(Some(value), move |&rest| {
-            Some(rest ^ first(rest)).filter(|&rest| rest != 0)
+                1 << rest.trailing_zeros()
+            };
+            remaining = if part == rest {
+                None
+            } else {
+                Some(rest ^ part)
+            };
+            Some(part)
         })
-        .map(first)
     }
 
     /// The value that `text` names: a case, or flags joined by `|`.
@@ -117,18 +121,23 @@ impl EnumDef {
                 .find(|case| case.name == name)
                 .map(|case| case.value)
         };
-        if self.is_flags {
-            text.split('|')
-                .try_fold(0, |flags, name| Some(flags | case(name.trim())?))
-        } else {
-            case(text)
+        if !self.is_flags {
+            return case(text);
         }
+        let mut flags = 0;
+        for name in text.split('|') {
+            flags |= case(name.trim())?;
+        }
+        Some(flags)
     }
 
     /// Appends the text that [`value_of`](Self::value_of) reads back as `value`.
     pub fn write(&self, value: u32, out: &mut String) {
-        if let Some(name) = self.name_of(value).filter(|_| !self.is_flags) {
-            return out.push_str(name);
+        if !self.is_flags
+            && let Some(name) = self.name_of(value)
+        {
+            out.push_str(name);
+            return;
         }
         for (position, part) in self.parts(value).enumerate() {
             if position != 0 {

@@ -1,6 +1,6 @@
 //! What an op can be replaced by without building anything but a constant.
 
-use super::Traits;
+use super::{CONSTANT_VALUE, Traits};
 use crate::{Attr, Op, Value, ValueId};
 
 /// What the one result of an op is known to be.
@@ -27,15 +27,21 @@ impl From<Attr> for Folded {
 impl Op<'_> {
     /// What the op's one result is known to be, by its definition's [hook](super::OpDef::fold).
     pub fn folded(self) -> Option<Folded> {
-        self.def()?.fold.filter(|_| self.results().len() == 1)?(self)
+        let fold = self.def()?.fold?;
+        if self.results().len() != 1 {
+            return None;
+        }
+        fold(self)
     }
 }
 
 impl Value<'_> {
     /// The `value` of the [constant](Traits::CONSTANT) op that defines it.
     pub fn constant(self) -> Option<Attr> {
-        self.defining_op()
-            .filter(|op| op.has(Traits::CONSTANT))?
-            .attr("value")
+        let op = self.defining_op()?;
+        if !op.has(Traits::CONSTANT) {
+            return None;
+        }
+        op.attr(CONSTANT_VALUE)
     }
 }

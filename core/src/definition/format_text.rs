@@ -8,10 +8,11 @@ pub(crate) struct FormatText<'t> {
 impl<'t> FormatText<'t> {
     pub(crate) fn eat(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest
-            .strip_prefix(token)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        let Some(rest) = self.rest.strip_prefix(token) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
     pub(crate) fn expect(&mut self, token: &str) -> Result<(), String> {

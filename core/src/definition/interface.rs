@@ -6,7 +6,7 @@ use std::any::Any;
 
 /// A table of hooks that generic code can ask any op for.
 ///
-/// The crate that needs the behaviour defines the struct. An op's row
+/// The crate that needs the behaviour defines the struct. An op's definition
 /// [lists](OpDef::interfaces) a value of it, or a third crate [attaches](super::Registry::attach) one.
 ///
 /// ```

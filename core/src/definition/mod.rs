@@ -28,35 +28,49 @@
 //! # Ok::<(), DefinitionError>(())
 //! ```
 
+mod attr_constraint;
 mod compiled;
 mod data;
 mod dialect;
+mod directive;
 mod effects;
 mod enumeration;
+mod error;
 mod fold;
 mod format_text;
+mod groups;
 mod interface;
 mod op;
+mod param;
+mod part;
 mod property;
 mod registry;
 mod store;
 mod traits;
+mod typed_part;
 mod value;
 
-pub(crate) use compiled::{Compiled, Place, TypeLink, allowed_counts, group_range};
-pub use data::{DataDef, DataParts, ParamDef, ParamKind};
-pub use dialect::{DefinitionError, Dialect, DialectParts, OpCatalog};
+pub use attr_constraint::AttrConstraint;
+pub(crate) use attr_constraint::Bare;
+pub(crate) use compiled::{Compiled, TypeLink};
+pub use data::{DataDef, DataParts};
+pub use dialect::{Dialect, DialectParts, OpCatalog};
+pub use directive::Directive;
 pub use effects::EffectsOf;
 pub use enumeration::{EnumCase, EnumDef};
+pub use error::DefinitionError;
 pub use fold::Folded;
 pub(crate) use format_text::FormatText;
+pub(crate) use groups::{allowed_counts, group_range};
 pub use interface::Interface;
-pub use op::{Directive, OpDef, OpParts, PartDef};
-pub(crate) use property::Bare;
-pub use property::{AttrConstraint, PropertyDef};
+pub use op::{OpDef, OpParts};
+pub use param::{ParamDef, ParamKind};
+pub use part::PartDef;
+pub use property::PropertyDef;
 pub use registry::Registry;
 pub use store::Store;
 pub use traits::{Effects, Traits};
+pub(crate) use typed_part::TypedPart;
 pub use value::{Arity, Derivation, TypeConstraint, ValueDef};
 
 /// The property that says how many operands each operand of the definition stands for.
@@ -69,9 +83,19 @@ pub const RESULT_SEGMENTS: &str = "resultSegmentSizes";
 /// The property that names a symbol.
 pub const SYMBOL_NAME: &str = "sym_name";
 
+/// The property that holds the result of an op with [`Traits::CONSTANT`].
+pub(crate) const CONSTANT_VALUE: &str = "value";
+
 /// The dialect of an op, type or attribute: its full name up to the first dot.
 pub fn dialect_of(name: &str) -> &str {
     name.split_once('.').map_or(name, |(dialect, _)| dialect)
+}
+
+/// The two hooks of a syntax that is given in code.
+#[derive(Clone, Copy)]
+pub(crate) struct Syntax<Parse, Print> {
+    pub(crate) parse: Parse,
+    pub(crate) print: Print,
 }
 
 /// The first name that has come before. A definition has too few for this to need a table.

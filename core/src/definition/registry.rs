@@ -7,8 +7,15 @@ use crate::dialects::{builtin, func};
 #[derive(Clone, Debug)]
 pub struct Registry {
     dialects: Vec<Dialect>,
-    attached: Vec<(&'static OpDef, &'static dyn Interface)>,
+    attached: Vec<Attached>,
     allows_unregistered: bool,
+}
+
+/// An interface that an op was given from outside its definition.
+#[derive(Clone, Copy, Debug)]
+struct Attached {
+    def: &'static OpDef,
+    interface: &'static dyn Interface,
 }
 
 impl Default for Registry {
@@ -52,15 +59,15 @@ impl Registry {
 
     /// Has the ops of `def` implement an interface that their own crate does not know.
     pub fn attach(&mut self, def: &'static OpDef, interface: &'static dyn Interface) -> &mut Self {
-        self.attached.push((def, interface));
+        self.attached.push(Attached { def, interface });
         self
     }
 
     pub(super) fn attached_to(&self, def: &OpDef) -> impl Iterator<Item = &'static dyn Interface> {
         self.attached
             .iter()
-            .filter(move |(target, _)| *target == def)
-            .map(|&(_, interface)| interface)
+            .filter(move |attached| attached.def == def)
+            .map(|attached| attached.interface)
     }
 
     /// Lets readers keep ops, types and attributes of dialects that are not registered.
@@ -91,28 +98,19 @@ impl Registry {
 
     /// The type with this full name.
     pub fn type_def(&self, name: &str) -> Option<&DataDef> {
-        self.dialect(dialect_of(name))?
-            .type_defs()
-            .iter()
-            .copied()
-            .find(|def| def.name() == name)
+        let defs = self.dialect(dialect_of(name))?.type_defs();
+        defs.iter().copied().find(|def| def.name() == name)
     }
 
     /// The attribute with this full name.
     pub fn attr_def(&self, name: &str) -> Option<&DataDef> {
-        self.dialect(dialect_of(name))?
-            .attr_defs()
-            .iter()
-            .copied()
-            .find(|def| def.name() == name)
+        let defs = self.dialect(dialect_of(name))?.attr_defs();
+        defs.iter().copied().find(|def| def.name() == name)
     }
 
     /// The enumeration whose attribute has this full name.
     pub fn enum_def(&self, name: &str) -> Option<&'static EnumDef> {
-        self.dialect(dialect_of(name))?
-            .enum_defs()
-            .iter()
-            .copied()
-            .find(|def| def.name() == name)
+        let defs = self.dialect(dialect_of(name))?.enum_defs();
+        defs.iter().copied().find(|def| def.name() == name)
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::definition::{AttrConstraint, Folded, PropertyDef};
 use crate::verify::Scope;
-use crate::{Diagnostic, Text};
+use crate::{Diagnostic, Text, Value};
 
 crate::dialect! {
     /// The module, and the types and attributes that all dialects share.
@@ -40,30 +40,35 @@ crate::ops! {
 
 fn verify_module(op: Module<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
     op.require(op.body().entry().is_some(), "needs a block")?;
-    let mut names = op
-        .attrs()
-        .iter()
-        .map(|entry| entry.name.as_str(op.context()));
-    match names.find(|name| !name.contains('.') && !Module::DEF.is_property(name)) {
-        Some(name) => Err(op.error(format_args!(
-            "has `{name}`, where an attribute needs a dialect's prefix"
-        ))),
-        None => Ok(()),
+    for entry in op.attrs() {
+        let name = entry.name.as_str(op.context());
+        if !name.contains('.') && !Module::DEF.is_property(name) {
+            return Err(op.error(format_args!(
+                "has `{name}`, where an attribute needs a dialect's prefix"
+            )));
+        }
     }
+    Ok(())
 }
 
 /// A cast to the type that its input has, or had before another cast, is that value.
 fn fold_cast(op: UnrealizedConversionCast<'_>) -> Option<Folded> {
-    fn only_input(cast: UnrealizedConversionCast<'_>) -> Option<crate::Value<'_>> {
-        cast.inputs()
-            .next()
-            .filter(|_| cast.inputs().len() == 1 && cast.outputs().len() == 1)
-    }
     let input = only_input(op)?;
-    let earlier = UnrealizedConversionCast::defining(input).and_then(only_input);
-    [input]
-        .into_iter()
-        .chain(earlier)
-        .find(|value| value.ty() == op.result(0).ty())
-        .map(Folded::from)
+    let wanted = op.result(0).ty();
+    if input.ty() == wanted {
+        return Some(input.into());
+    }
+    let earlier = only_input(UnrealizedConversionCast::defining(input)?)?;
+    if earlier.ty() == wanted {
+        return Some(earlier.into());
+    }
+    None
+}
+
+/// The input of a cast from one value to one value.
+fn only_input(cast: UnrealizedConversionCast<'_>) -> Option<Value<'_>> {
+    if cast.inputs().len() != 1 || cast.outputs().len() != 1 {
+        return None;
+    }
+    cast.inputs().next()
 }

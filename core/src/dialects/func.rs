@@ -1,7 +1,7 @@
 //! Functions and calls over any types.
 
-use super::builtin::{VISIBILITIES, VISIBILITY};
-use crate::declare::{Flag, Symbol};
+use super::builtin::VISIBILITIES;
+use crate::declare::{Flag, Key, Symbol};
 use crate::definition::{AttrConstraint, TypeConstraint};
 use crate::print::Printer;
 use crate::syntax::{OpParser, Parsed, function};
@@ -58,7 +58,7 @@ crate::ops! {
             no_inline: Flag,
         ),
         format("$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)"),
-        verify(|op, scope| check_call(*op, op.operands(), referenced_type(*op, scope, "callee")?)),
+        verify(|op, scope| check_call(*op, op.operands(), referenced_type(*op, scope, Call::CALLEE_KEY)?)),
     }
 
     /// Calls a function value.
@@ -76,42 +76,38 @@ crate::ops! {
         format("attr-dict $value `:` type($result)"),
         result_name(|_, name| name.push('f')),
         verify(|op, scope| {
-            expect_types(*op, "its result", op.results().types(), [referenced_type(*op, scope, "value")?].into_iter())
+            let ty = referenced_type(*op, scope, Constant::VALUE_KEY)?;
+            expect_types(*op, "its result", op.results().types(), [ty].into_iter())
         }),
     }
 }
 
 fn parse_func<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
     let context = parser.context();
-    let visibility = ["public", "private", "nested"]
-        .into_iter()
-        .find(|keyword| parser.eat(keyword));
-    op.attr(
-        VISIBILITY.name(),
-        visibility.map(|keyword| Attr::string(context, keyword)),
-    );
+    for keyword in ["public", "private", "nested"] {
+        if parser.eat(keyword) {
+            Func::SYM_VISIBILITY_KEY.set_on(op, Some(Text::new(context, keyword)));
+            break;
+        }
+    }
     let signature = function::parse_signature(parser, op)?;
-    op.attr(
-        function::TYPE.name(),
-        Attr::of_type(
-            context,
-            Type::function(context, &signature.inputs, &signature.results),
-        ),
-    );
+    let ty = Type::function(context, &signature.inputs, &signature.results);
+    Func::FUNCTION_TYPE_KEY.set_on(op, ty);
     function::parse_rest(parser, op, &signature)
 }
 
 fn visibility<'a>(op: Op<'a>) -> Option<&'a str> {
-    op.attr(VISIBILITY.name())?.as_str(op.context())
+    let keyword = Func::SYM_VISIBILITY_KEY.get(op)?;
+    Some(keyword.as_str(op.context()))
 }
 
 fn print_func(printer: &mut Printer<'_>, op: Op<'_>) {
     let (inputs, results) = function::signature(op).unwrap_or_default();
-    printer.optional(visibility(op), |printer, keyword| {
-        printer.text(" ").text(keyword)
-    });
+    if let Some(keyword) = visibility(op) {
+        printer.text(" ").text(keyword);
+    }
     function::print_signature(printer, op, inputs, results);
-    function::print_rest(printer, op, &[VISIBILITY.name()]);
+    function::print_rest(printer, op, &[Func::SYM_VISIBILITY_KEY.name()]);
 }
 
 fn verify_func(op: Op<'_>) -> Result<(), Diagnostic> {
@@ -152,16 +148,19 @@ fn print_call_indirect(printer: &mut Printer<'_>, op: Op<'_>) {
 }
 
 /// The type of the function that a property of `op` names.
-fn referenced_type(op: Op<'_>, scope: &Scope<'_>, property: &str) -> Result<Type, Diagnostic> {
-    let target = scope.resolve(op, op.attr(property).unwrap_or(Attr::UNIT))?;
-    let ty = target
-        .attr(function::TYPE.name())
-        .and_then(|ty| ty.as_type(op.context()))
-        .filter(|_| target.is(Func::DEF));
-    ty.ok_or_else(|| {
-        op.error("refers to something that is not a `func.func`")
-            .with_label(target.location(), "it is defined here")
-    })
+fn referenced_type(
+    op: Op<'_>,
+    scope: &Scope<'_>,
+    property: Key<Symbol>,
+) -> Result<Type, Diagnostic> {
+    let target = scope.resolve(op, op.attr(property.name()).unwrap_or(Attr::UNIT))?;
+    if target.is(Func::DEF)
+        && let Some(ty) = Func::FUNCTION_TYPE_KEY.read(target)
+    {
+        return Ok(ty);
+    }
+    let error = op.error("refers to something that is not a `func.func`");
+    Err(error.with_label(target.location(), "it is defined here"))
 }
 
 fn check_call(op: Op<'_>, arguments: Values<'_>, callee: Type) -> Result<(), Diagnostic> {

@@ -31,8 +31,10 @@ pub fn enum_def(def: &EnumDef) -> String {
 }
 
 fn data(sigil: char, def: &DataDef) -> String {
-    let documentation = Some(def.documentation().to_owned()).filter(|text| !text.is_empty());
-    let documentation = documentation.unwrap_or_else(|| sentence(def.summary()));
+    let documentation = match def.documentation() {
+        "" => sentence(def.summary()),
+        text => text.to_owned(),
+    };
     let mut page = Page::new(&format!("### `{sigil}{}`", def.name()), &documentation);
     if let Some(format) = def.format_text() {
         page.syntax(&format!("{sigil}{}", def.name()), format);
@@ -45,15 +47,11 @@ fn data(sigil: char, def: &DataDef) -> String {
 }
 
 fn param_row(param: &ParamDef) -> [String; 2] {
-    let kind = describe(param, param.kind());
-    [
-        code(param.name()),
-        if param.is_optional() {
-            format!("{kind}, or absent")
-        } else {
-            kind
-        },
-    ]
+    let mut kind = describe(param, param.kind());
+    if param.is_optional() {
+        kind.push_str(", or absent");
+    }
+    [code(param.name()), kind]
 }
 
 fn describe(param: &ParamDef, kind: ParamKind) -> String {
@@ -71,7 +69,8 @@ fn describe(param: &ParamDef, kind: ParamKind) -> String {
 /// "a pointer" gives "A pointer."
 fn sentence(phrase: &str) -> String {
     let mut letters = phrase.chars();
-    letters.next().map_or(String::new(), |first| {
-        format!("{}{}.", first.to_uppercase(), letters.as_str())
-    })
+    match letters.next() {
+        Some(first) => format!("{}{}.", first.to_uppercase(), letters.as_str()),
+        None => String::new(),
+    }
 }

@@ -9,27 +9,23 @@ pub fn op(def: &OpDef) -> String {
     if let Some(format) = def.format_text() {
         page.syntax(def.name(), format);
     }
-    let parts = (def
-        .operand_defs()
-        .iter()
-        .map(|operand| value_row(operand, "operand")))
-    .chain(
-        def.result_defs()
-            .iter()
-            .map(|result| value_row(result, "result")),
-    )
-    .chain(def.property_defs().iter().map(property_row))
-    .chain(
-        def.region_defs()
-            .iter()
-            .map(|region| part_row(region, "region")),
-    )
-    .chain(
-        def.successor_defs()
-            .iter()
-            .map(|successor| part_row(successor, "successor")),
-    );
-    page.table(["Part", "Kind", "Must be"], parts);
+    let mut rows = Vec::new();
+    for operand in def.operand_defs() {
+        rows.push(value_row(operand, "operand"));
+    }
+    for result in def.result_defs() {
+        rows.push(value_row(result, "result"));
+    }
+    for property in def.property_defs() {
+        rows.push(property_row(property));
+    }
+    for region in def.region_defs() {
+        rows.push(part_row(region, "region"));
+    }
+    for successor in def.successor_defs() {
+        rows.push(part_row(successor, "successor"));
+    }
+    page.table(["Part", "Kind", "Must be"], rows.into_iter());
     page.fact(
         "Directly inside",
         def.parent_names().iter().map(|parent| code(parent)),

@@ -1,14 +1,15 @@
-//! Checks that a format can bring back every part of an op, and plans the types that it leaves out.
+//! Checks that a format can bring back every part of an op.
 
-use super::{Element, Group, Inference, OptionalGroup};
-use crate::definition::{Arity, OPERAND_SEGMENTS, OpDef, Place, RESULT_SEGMENTS, TypeLink};
+use super::inference::{InferredType, plan_inferences};
+use super::{Element, Group, OptionalGroup};
+use crate::definition::{Arity, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, TypeLink, TypedPart};
 
 /// What the elements of a format mention.
 #[derive(Default)]
 struct Mentions<'d> {
     /// Operands, properties, regions and successors.
     parts: Vec<&'d str>,
-    types: Vec<Place>,
+    types: Vec<TypedPart>,
     attr_dicts: usize,
     has_signature: bool,
 }
@@ -25,14 +26,15 @@ impl<'d> Mentions<'d> {
                 }
                 Element::Operands(group) => self
                     .parts
-                    .extend(group.places(def).map(|place| place.name(def))),
+                    .extend(group.parts(def).map(|part| part.name(def))),
                 Element::Property(index, _) => self.parts.push(def.property_defs()[*index].name),
                 Element::Region(index) => self.parts.push(def.region_defs()[*index].name),
                 Element::Successor(index) => self.parts.push(def.successor_defs()[*index].name),
                 Element::Types(group) => self.add_types(def, *group)?,
-                Element::FunctionalType(inputs, results) => self
-                    .add_types(def, *inputs)
-                    .and(self.add_types(def, *results))?,
+                Element::FunctionalType(inputs, results) => {
+                    self.add_types(def, *inputs)?;
+                    self.add_types(def, *results)?;
+                }
                 Element::AttrDict { .. } => self.attr_dicts += 1,
                 Element::SignatureOr(inside) => {
                     self.has_signature = true;
@@ -54,15 +56,15 @@ impl<'d> Mentions<'d> {
                 "its format must name each result, because several are optional or variadic".into(),
             );
         }
-        self.types.extend(group.places(def));
+        self.types.extend(group.parts(def));
         Ok(())
     }
 }
 
 fn check_optional(def: &OpDef, group: &OptionalGroup) -> Result<(), String> {
     let can_be_absent = match group.anchor {
-        Element::Operands(Group::One(place)) | Element::Types(Group::One(place)) => {
-            place.arity(def) != Arity::One
+        Element::Operands(Group::One(part)) | Element::Types(Group::One(part)) => {
+            part.arity(def) != Arity::One
         }
         Element::Operands(_) | Element::Types(_) | Element::Region(_) => true,
         Element::Property(index, _) => {
@@ -96,9 +98,14 @@ impl OptionalGroup {
     }
 }
 
-type Coverage = (Vec<(Place, Inference)>, Vec<Box<str>>);
+/// What a format does not spell, and what it does.
+pub(super) struct Coverage {
+    pub(super) inferences: Vec<InferredType>,
+    /// The attributes that `attr-dict` must leave out.
+    pub(super) shown: Vec<Box<str>>,
+}
 
-/// The inferences, and the attributes that `attr-dict` must leave out.
+/// The error says which part of an op the format would lose.
 pub(super) fn coverage(
     def: &OpDef,
     elements: &[Element],
@@ -113,76 +120,28 @@ pub(super) fn coverage(
         return Err("it uses `usually_as`, so its format needs `signature-or`".into());
     }
     let count = |name: &str| mentions.parts.iter().filter(|part| **part == name).count();
-    let required = def.operand_defs().iter().map(|value| value.name).chain(
-        def.region_defs()
-            .iter()
-            .chain(def.successor_defs())
-            .map(|part| part.name),
-    );
-    if let Some(name) = required.into_iter().find(|name| count(name) == 0) {
-        return Err(format!("its format leaves out `${name}`"));
+    let operands = def.operand_defs().iter().map(|value| value.name);
+    let parts = def.region_defs().iter().chain(def.successor_defs());
+    for name in operands.chain(parts.map(|part| part.name)) {
+        if count(name) == 0 {
+            return Err(format!("its format leaves out `${name}`"));
+        }
     }
     if let Some(name) = mentions.parts.iter().find(|name| count(name) > 1) {
         return Err(format!("its format has `${name}` twice"));
     }
-    let mut shown: Vec<_> = def
-        .property_defs()
-        .iter()
-        .map(|property| property.name)
-        .filter(|name| count(name) == 1)
-        .collect();
+    let mut shown = Vec::new();
+    for property in def.property_defs() {
+        if count(property.name) == 1 {
+            shown.push(property.name.into());
+        }
+    }
     if def.has_operand_segments() {
-        shown.push(OPERAND_SEGMENTS);
+        shown.push(OPERAND_SEGMENTS.into());
     }
     if def.has_result_segments() {
-        shown.push(RESULT_SEGMENTS);
+        shown.push(RESULT_SEGMENTS.into());
     }
-    Ok((
-        plan_inferences(def, mentions.types, links)?,
-        shown.into_iter().map(Box::from).collect(),
-    ))
-}
-
-fn plan_inferences(
-    def: &OpDef,
-    mut known: Vec<Place>,
-    links: &[TypeLink],
-) -> Result<Vec<(Place, Inference)>, String> {
-    let mut plan = Vec::new();
-    loop {
-        let is_known = |place: Place| matches!(place, Place::Property(_)) || known.contains(&place);
-        let mut unknown = Place::values(def)
-            .filter(|&(place, _)| !is_known(place))
-            .peekable();
-        let Some(&(first, _)) = unknown.peek() else {
-            return Ok(plan);
-        };
-        // Only the text can say how many results an optional or variadic one stands for.
-        let mut inferable = unknown.filter(|&(place, value)| {
-            matches!(place, Place::Operand(_)) || value.arity == Arity::One
-        });
-        let step = inferable.find_map(|(place, value)| {
-            let forward = links
-                .iter()
-                .find(|link| link.target == place && is_known(link.source));
-            let backward = links.iter().find(|link| {
-                link.source == place
-                    && link.derivation.is_reversible()
-                    && is_known(link.target)
-                    && link.target.arity(def) == Arity::One
-            });
-            let inference = (value.constraint.builder().map(Inference::Build))
-                .or(forward.map(|link| Inference::Derive(link.derivation, link.source)))
-                .or(backward.map(|link| Inference::Derive(link.derivation, link.target)));
-            inference.map(|inference| (place, inference))
-        });
-        let step = step.ok_or_else(|| {
-            format!(
-                "its format has no `type(${})`, and no rule gives that type",
-                first.name(def)
-            )
-        })?;
-        known.push(step.0);
-        plan.push(step);
-    }
+    let inferences = plan_inferences(def, mentions.types, links)?;
+    Ok(Coverage { inferences, shown })
 }

@@ -1,30 +1,28 @@
 //! From the text of a format to its elements.
 
-use super::{Element, Format, Group, OptionalGroup, PropertyStyle, check, spacing};
-use crate::definition::{Arity, Bare, FormatText, OpDef, PartDef, Place, TypeLink};
+use super::{Element, Group, OpFormat, OptionalGroup, PropertyStyle, check, spacing};
+use crate::definition::{Arity, Bare, EnumDef, FormatText, OpDef, PartDef, TypeLink, TypedPart};
 
-type Compiling<T> = Result<T, String>;
-
-impl Format {
+impl OpFormat {
     /// The error says what is wrong with the format.
-    pub(crate) fn compile(def: &OpDef, text: &str, links: &[TypeLink]) -> Compiling<Self> {
+    pub(crate) fn compile(def: &OpDef, text: &str, links: &[TypeLink]) -> Result<Self, String> {
         let mut reader = Reader {
             def,
             text: FormatText { rest: text },
         };
-        let (elements, anchor) = reader.elements()?;
+        let Sequence { elements, anchor } = reader.elements()?;
         if anchor.is_some() {
             return Err("its format has a `^` outside an optional group".into());
         }
         if !reader.text.rest.is_empty() {
             return Err(reader.text.expected("an element"));
         }
-        let (inferences, shown) = check::coverage(def, &elements, links)?;
+        let check::Coverage { inferences, shown } = check::coverage(def, &elements, links)?;
         Ok(Self {
             elements: spacing::space(elements),
             inferences,
             shown,
-            is_fixed: Place::values(def).all(|(_, value)| value.arity == Arity::One),
+            is_fixed: TypedPart::values(def).all(|(_, value)| value.arity == Arity::One),
         })
     }
 }
@@ -34,24 +32,31 @@ struct Reader<'t> {
     text: FormatText<'t>,
 }
 
+/// Elements up to a closing bracket.
+struct Sequence {
+    elements: Vec<Element>,
+    /// The one among them that is marked `^`.
+    anchor: Option<Element>,
+}
+
 impl Reader<'_> {
-    /// Elements up to a closing bracket, and the one among them that is marked `^`.
-    fn elements(&mut self) -> Compiling<(Vec<Element>, Option<Element>)> {
+    fn elements(&mut self) -> Result<Sequence, String> {
         let mut elements = Vec::new();
         let mut anchor = None;
-        loop {
-            if self.text.is_at_close() {
-                return Ok((elements, anchor));
-            }
+        while !self.text.is_at_close() {
             let element = self.element()?;
-            if self.text.eat("^") && anchor.replace(element.clone()).is_some() {
-                return Err("its format has two `^` in one group".into());
+            if self.text.eat("^") {
+                if anchor.is_some() {
+                    return Err("its format has two `^` in one group".into());
+                }
+                anchor = Some(element.clone());
             }
             elements.push(element);
         }
+        Ok(Sequence { elements, anchor })
     }
 
-    fn element(&mut self) -> Compiling<Element> {
+    fn element(&mut self) -> Result<Element, String> {
         if let Some(token) = self.text.literal()? {
             return Ok(match token {
                 "" => Element::Glue,
@@ -69,39 +74,44 @@ impl Reader<'_> {
         self.directive()
     }
 
-    fn variable(&mut self) -> Compiling<Element> {
+    fn variable(&mut self) -> Result<Element, String> {
         let name = self.text.word();
         let part = |parts: &[PartDef]| parts.iter().position(|part| part.name == name);
-        match Place::named(self.def, name) {
-            Some(Place::Property(index)) => {
-                let is_flag = matches!(
-                    self.def.property_defs()[index].constraint.bare,
-                    Bare::Everything
-                ) && self.text.rest.starts_with('^');
-                Ok(Element::Property(
-                    index,
-                    if is_flag {
-                        PropertyStyle::Flag
-                    } else {
-                        PropertyStyle::Bare
-                    },
-                ))
+        match TypedPart::named(self.def, name) {
+            Some(TypedPart::Property(index)) => {
+                let bare = self.def.property_defs()[index].constraint.bare;
+                let is_flag = matches!(bare, Bare::Everything) && self.text.rest.starts_with('^');
+                let style = if is_flag {
+                    PropertyStyle::Flag
+                } else {
+                    PropertyStyle::Bare
+                };
+                Ok(Element::Property(index, style))
             }
-            Some(place @ Place::Operand(_)) => Ok(Element::Operands(Group::One(place))),
-            Some(Place::Result(_)) => Err(format!(
+            Some(part @ TypedPart::Operand(_)) => Ok(Element::Operands(Group::One(part))),
+            Some(TypedPart::Result(_)) => Err(format!(
                 "its format has the result `${name}` outside `type(...)`"
             )),
-            None => (part(self.def.region_defs()).map(Element::Region))
-                .or_else(|| part(self.def.successor_defs()).map(Element::Successor))
-                .ok_or_else(|| unknown(name)),
+            None => {
+                if let Some(index) = part(self.def.region_defs()) {
+                    return Ok(Element::Region(index));
+                }
+                match part(self.def.successor_defs()) {
+                    Some(index) => Ok(Element::Successor(index)),
+                    None => Err(unknown(name)),
+                }
+            }
         }
     }
 
-    fn optional_group(&mut self) -> Compiling<Element> {
-        let (present, anchor) = self.elements()?;
+    fn optional_group(&mut self) -> Result<Element, String> {
+        let Sequence {
+            elements: present,
+            anchor,
+        } = self.elements()?;
         self.text.expect(")")?;
         let absent = if self.text.eat(":") {
-            self.parenthesized(Self::elements)?.0
+            self.parenthesized(Self::elements)?.elements
         } else {
             Vec::new()
         };
@@ -114,7 +124,7 @@ impl Reader<'_> {
         })))
     }
 
-    fn directive(&mut self) -> Compiling<Element> {
+    fn directive(&mut self) -> Result<Element, String> {
         let start = self.text.rest;
         Ok(match self.text.word() {
             "attr-dict" => Element::AttrDict { has_keyword: false },
@@ -126,46 +136,13 @@ impl Reader<'_> {
                 reader.text.expect(",")?;
                 Ok(Element::FunctionalType(inputs, reader.group()?))
             })?,
-            "signature-or" => Element::SignatureOr(self.parenthesized(Self::elements)?.0),
+            "signature-or" => Element::SignatureOr(self.parenthesized(Self::elements)?.elements),
             "symbol" => {
                 Element::Property(self.parenthesized(Self::property)?, PropertyStyle::Symbol)
             }
-            style @ ("keyword" | "quoted") => {
-                let index = self.parenthesized(Self::property)?;
-                let property = &self.def.property_defs()[index];
-                let def = property.constraint.enum_def();
-                let def = def.ok_or_else(|| {
-                    format!(
-                        "its format has `{style}` around `${}`, which is no enumeration",
-                        property.name
-                    )
-                })?;
-                Element::Property(
-                    index,
-                    if style == "quoted" {
-                        PropertyStyle::Quoted(def)
-                    } else {
-                        PropertyStyle::Keyword(def)
-                    },
-                )
-            }
-            "custom" => {
-                self.text.expect("<")?;
-                let name = self.text.word();
-                let directive = self
-                    .def
-                    .directives
-                    .iter()
-                    .find(|directive| directive.name == name);
-                let directive = directive.ok_or_else(|| {
-                    format!("its format calls `{name}`, which is not among its directives")
-                })?;
-                self.text.expect(">")?;
-                Element::Property(
-                    self.parenthesized(Self::property)?,
-                    PropertyStyle::Custom(directive),
-                )
-            }
+            "keyword" => self.enumerant("keyword", PropertyStyle::Keyword)?,
+            "quoted" => self.enumerant("quoted", PropertyStyle::Quoted)?,
+            "custom" => self.custom()?,
             _ => {
                 self.text.rest = start;
                 return Err(self.text.expected("an element"));
@@ -173,41 +150,77 @@ impl Reader<'_> {
         })
     }
 
-    fn parenthesized<T>(&mut self, inside: impl FnOnce(&mut Self) -> Compiling<T>) -> Compiling<T> {
+    /// What follows `keyword` or `quoted`.
+    fn enumerant(
+        &mut self,
+        directive: &str,
+        style: fn(&'static EnumDef) -> PropertyStyle,
+    ) -> Result<Element, String> {
+        let index = self.parenthesized(Self::property)?;
+        let property = &self.def.property_defs()[index];
+        let Some(def) = property.constraint.enum_def() else {
+            return Err(format!(
+                "its format has `{directive}` around `${}`, which is no enumeration",
+                property.name
+            ));
+        };
+        Ok(Element::Property(index, style(def)))
+    }
+
+    /// What follows `custom`.
+    fn custom(&mut self) -> Result<Element, String> {
+        self.text.expect("<")?;
+        let name = self.text.word();
+        let directives = self.def.directives;
+        let Some(directive) = directives.iter().find(|directive| directive.name == name) else {
+            return Err(format!(
+                "its format calls `{name}`, which is not among its directives"
+            ));
+        };
+        self.text.expect(">")?;
+        let index = self.parenthesized(Self::property)?;
+        Ok(Element::Property(index, PropertyStyle::Custom(directive)))
+    }
+
+    fn parenthesized<T>(
+        &mut self,
+        inside: impl FnOnce(&mut Self) -> Result<T, String>,
+    ) -> Result<T, String> {
         self.text.expect("(")?;
         let value = inside(self)?;
-        self.text.expect(")").map(|()| value)
+        self.text.expect(")")?;
+        Ok(value)
     }
 
-    fn place(&mut self) -> Compiling<Place> {
+    fn part(&mut self) -> Result<TypedPart, String> {
         self.text.expect("$")?;
         let name = self.text.word();
-        Place::named(self.def, name).ok_or_else(|| unknown(name))
+        TypedPart::named(self.def, name).ok_or_else(|| unknown(name))
     }
 
-    fn property(&mut self) -> Compiling<usize> {
-        match self.place()? {
-            Place::Property(index) => Ok(index),
-            place => Err(format!(
+    fn property(&mut self) -> Result<usize, String> {
+        match self.part()? {
+            TypedPart::Property(index) => Ok(index),
+            part => Err(format!(
                 "its format needs a property where it has `${}`",
-                place.name(self.def)
+                part.name(self.def)
             )),
         }
     }
 
-    fn group(&mut self) -> Compiling<Group> {
+    fn group(&mut self) -> Result<Group, String> {
         if self.text.eat("operands") {
             return Ok(Group::Operands);
         }
         if self.text.eat("results") {
             return Ok(Group::Results);
         }
-        match self.place()? {
-            place @ Place::Property(_) => Err(format!(
+        match self.part()? {
+            part @ TypedPart::Property(_) => Err(format!(
                 "its format asks for the type of the property `${}`",
-                place.name(self.def)
+                part.name(self.def)
             )),
-            place => Ok(Group::One(place)),
+            part => Ok(Group::One(part)),
         }
     }
 }

@@ -1,26 +1,32 @@
 //! What has been read so far for the operands and results of one op.
 
 use super::Group;
-use crate::definition::{OpDef, Place};
+use crate::definition::{OpDef, TypedPart};
 use smallvec::{SmallVec, smallvec};
 
-/// Operands or types in the order they were read, and the run of them that each place has.
+/// Operands or types in the order they were read, and the run of them that each part has.
 pub(super) struct Found<T> {
     pub(super) items: SmallVec<[T; 8]>,
-    /// The start and end for each operand of the definition, and then for each result.
-    runs: SmallVec<[(u32, u32); 8]>,
+    /// One for each operand of the definition, and then for each result.
+    runs: SmallVec<[Run; 8]>,
     first_result: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Run {
+    start: u32,
+    end: u32,
 }
 
 impl<T> Found<T> {
     #[inline]
     pub(super) fn new(def: &OpDef) -> Self {
         let first_result = def.operand_defs().len();
-        let places = def.operand_defs().len() + def.result_defs().len();
-        let runs = if places <= 8 {
-            SmallVec::from_buf([(0, 0); 8])
+        let parts = def.operand_defs().len() + def.result_defs().len();
+        let runs = if parts <= 8 {
+            SmallVec::from_buf([Run::default(); 8])
         } else {
-            smallvec![(0, 0); places]
+            smallvec![Run::default(); parts]
         };
         Self {
             items: SmallVec::new(),
@@ -30,26 +36,29 @@ impl<T> Found<T> {
     }
 
     #[inline]
-    fn position(&self, place: Place) -> Option<usize> {
-        match place {
-            Place::Operand(index) => Some(index),
-            Place::Result(index) => Some(self.first_result + index),
-            Place::Property(_) => None,
+    fn position(&self, part: TypedPart) -> Option<usize> {
+        match part {
+            TypedPart::Operand(index) => Some(index),
+            TypedPart::Result(index) => Some(self.first_result + index),
+            TypedPart::Property(_) => None,
         }
     }
 
     #[inline]
-    fn give(&mut self, place: Place, start: usize, end: usize) {
-        if let Some(position) = self.position(place) {
-            self.runs[position] = (start as u32, end as u32);
+    fn give(&mut self, part: TypedPart, start: usize, end: usize) {
+        if let Some(position) = self.position(part) {
+            self.runs[position] = Run {
+                start: start as u32,
+                end: end as u32,
+            };
         }
     }
 
-    /// Gives the items from `start` on to `group`, if that is one place.
+    /// Gives the items from `start` on to `group`, if that is one part.
     #[inline]
     pub(super) fn close(&mut self, group: Group, start: usize) {
-        if let Group::One(place) = group {
-            self.give(place, start, self.items.len());
+        if let Group::One(part) = group {
+            self.give(part, start, self.items.len());
         }
     }
 
@@ -57,21 +66,22 @@ impl<T> Found<T> {
     pub(super) fn share(
         &mut self,
         mut start: usize,
-        place: fn(usize) -> Place,
+        part: fn(usize) -> TypedPart,
         sizes: impl Iterator<Item = usize>,
     ) {
         for (index, size) in sizes.enumerate() {
             let end = (start + size).min(self.items.len());
-            self.give(place(index), start, end);
+            self.give(part(index), start, end);
             start = end;
         }
     }
 
     #[inline]
-    pub(super) fn of(&self, place: Place) -> &[T] {
-        let (start, end) = self
-            .position(place)
-            .map_or((0, 0), |position| self.runs[position]);
-        &self.items[start as usize..end as usize]
+    pub(super) fn of(&self, part: TypedPart) -> &[T] {
+        let Some(position) = self.position(part) else {
+            return &[];
+        };
+        let run = self.runs[position];
+        &self.items[run.start as usize..run.end as usize]
     }
 }

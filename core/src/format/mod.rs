@@ -4,17 +4,18 @@
 mod check;
 mod compile;
 mod found;
+mod inference;
 mod parse;
 mod print;
 mod spacing;
 
-use crate::definition::{Derivation, Directive, EnumDef, OpDef, Place};
-use crate::{Context, Type};
+use crate::definition::{Directive, EnumDef, OpDef, TypedPart};
+use inference::InferredType;
 
 /// Some of an op's operands or results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Group {
-    One(Place),
+    One(TypedPart),
     Operands,
     Results,
 }
@@ -58,18 +59,11 @@ struct OptionalGroup {
     absent: Vec<Element>,
 }
 
-/// How to get a type that the format does not spell.
-#[derive(Clone, Copy, Debug)]
-enum Inference {
-    Build(fn(&Context) -> Type),
-    Derive(Derivation, Place),
-}
-
 #[derive(Debug)]
-pub(crate) struct Format {
+pub(crate) struct OpFormat {
     elements: Vec<Element>,
     /// In an order where each source comes before its target.
-    inferences: Vec<(Place, Inference)>,
+    inferences: Vec<InferredType>,
     /// The attributes that `attr-dict` leaves out.
     shown: Vec<Box<str>>,
     /// Whether each operand and result of the definition is exactly one value.
@@ -77,13 +71,13 @@ pub(crate) struct Format {
 }
 
 impl Group {
-    fn places(self, def: &OpDef) -> impl Iterator<Item = Place> {
-        Place::values(def)
-            .map(|(place, _)| place)
-            .filter(move |&place| match self {
-                Self::One(only) => place == only,
-                Self::Operands => matches!(place, Place::Operand(_)),
-                Self::Results => matches!(place, Place::Result(_)),
+    fn parts(self, def: &OpDef) -> impl Iterator<Item = TypedPart> {
+        TypedPart::values(def)
+            .map(|(part, _)| part)
+            .filter(move |&part| match self {
+                Self::One(only) => part == only,
+                Self::Operands => matches!(part, TypedPart::Operand(_)),
+                Self::Results => matches!(part, TypedPart::Result(_)),
             })
     }
 }

@@ -1,13 +1,16 @@
 //! Reads an op by its format.
 
 use super::found::Found;
-use super::{Element, Format, Group, Inference, PropertyStyle};
-use crate::definition::{Arity, Bare, OpDef, Place, PropertyDef, SYMBOL_NAME, ValueDef};
+use super::inference::Inference;
+use super::{Element, Group, OpFormat, PropertyStyle};
+use crate::definition::{
+    Arity, Bare, Derivation, OpDef, PropertyDef, SYMBOL_NAME, TypedPart, ValueDef,
+};
 use crate::syntax::{self, OpParser, Parsed, Span, Token};
-use crate::{Attr, NewOp, Type};
+use crate::{Attr, NewOp, Type, ValueId};
 use smallvec::SmallVec;
 
-impl Format {
+impl OpFormat {
     pub(crate) fn parse<'c>(
         &self,
         def: &OpDef,
@@ -26,8 +29,8 @@ impl Format {
         };
         parsing.elements(&self.elements)?;
         if !parsing.has_signature {
-            for &(place, inference) in self.inferences.iter() {
-                parsing.infer(place, inference)?;
+            for inferred in &self.inferences {
+                parsing.infer(inferred.part, inferred.inference)?;
             }
         }
         parsing.finish()
@@ -80,9 +83,8 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                 }
                 Element::Successor(index) => {
                     self.repeat(self.def.successor_defs()[index].arity, element, |this| {
-                        this.parser.successor().map(|block| {
-                            this.op.successor(block);
-                        })
+                        this.op.successor(this.parser.successor()?);
+                        Ok(())
                     })?
                 }
                 Element::SignatureOr(_) if self.parser.at("(") => {
@@ -165,7 +167,7 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
 
     fn arity(&self, group: Group) -> Arity {
         match group {
-            Group::One(place) => place.arity(self.def),
+            Group::One(part) => part.arity(self.def),
             Group::Operands | Group::Results => Arity::Variadic,
         }
     }
@@ -173,17 +175,19 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
     fn read_operands(&mut self, group: Group) -> Parsed<()> {
         let start = self.operands.items.len();
         self.repeat(self.arity(group), &Element::Operands(group), |this| {
-            this.parser
-                .operand()
-                .map(|operand| this.operands.items.push(operand))
+            this.operands.items.push(this.parser.operand()?);
+            Ok(())
         })?;
         self.operands.close(group, start);
         if group == Group::Operands {
             let count = self.operands.items.len() - start;
             crate::verify::check_count(self.def.operand_defs(), count, "operand")
                 .map_err(|mistake| self.fail(mistake))?;
-            self.operands
-                .share(start, Place::Operand, sizes(self.def.operand_defs(), count));
+            self.operands.share(
+                start,
+                TypedPart::Operand,
+                sizes(self.def.operand_defs(), count),
+            );
         }
         Ok(())
     }
@@ -191,8 +195,8 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
     fn read_types(&mut self, group: Group) -> Parsed<()> {
         let start = self.types.items.len();
         let has_operands = match group {
-            Group::One(place) => {
-                place.arity(self.def) != Arity::One && !self.operands.of(place).is_empty()
+            Group::One(part) => {
+                part.arity(self.def) != Arity::One && !self.operands.of(part).is_empty()
             }
             Group::Operands => !self.operands.items.is_empty(),
             Group::Results => false,
@@ -201,19 +205,23 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
             return Err(self.parser.expected("a type"));
         }
         self.repeat(self.arity(group), &Element::Types(group), |this| {
-            this.parser.ty().map(|ty| this.types.items.push(ty))
+            this.types.items.push(this.parser.ty()?);
+            Ok(())
         })?;
         self.close_types(group, start)
     }
 
     fn read_function_type(&mut self, input_group: Group, result_group: Group) -> Parsed<()> {
         let (inputs, results) = self.parser.function_type()?;
-        for (group, types) in [(input_group, inputs), (result_group, results)] {
-            let start = self.types.items.len();
-            self.types.items.extend_from_slice(types);
-            self.close_types(group, start)?;
-        }
-        Ok(())
+        self.add_types(input_group, inputs)?;
+        self.add_types(result_group, results)
+    }
+
+    #[inline]
+    fn add_types(&mut self, group: Group, types: &[Type]) -> Parsed<()> {
+        let start = self.types.items.len();
+        self.types.items.extend_from_slice(types);
+        self.close_types(group, start)
     }
 
     fn close_types(&mut self, group: Group, start: usize) -> Parsed<()> {
@@ -227,10 +235,10 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                 return Err(self.parser.error(self.parser.span_from(self.name), mistake));
             }
             Group::Operands => {
-                let found = |index| self.operands.of(Place::Operand(index)).len();
+                let found = |index| self.operands.of(TypedPart::Operand(index)).len();
                 self.types.share(
                     start,
-                    Place::Operand,
+                    TypedPart::Operand,
                     (0..def.operand_defs().len()).map(found),
                 );
             }
@@ -238,7 +246,7 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                 crate::verify::check_count(def.result_defs(), count, "result")
                     .map_err(|mistake| self.fail(mistake))?;
                 self.types
-                    .share(start, Place::Result, sizes(def.result_defs(), count));
+                    .share(start, TypedPart::Result, sizes(def.result_defs(), count));
             }
         }
         Ok(())
@@ -271,34 +279,14 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
         Ok(())
     }
 
-    fn infer(&mut self, place: Place, inference: Inference) -> Parsed<()> {
+    fn infer(&mut self, part: TypedPart, inference: Inference) -> Parsed<()> {
         let context = self.parser.context();
         let ty = match inference {
             Inference::Build(build) => build(context),
-            Inference::Derive(derivation, source) => {
-                let known = match source {
-                    Place::Property(_) => self
-                        .op
-                        .get_attr(source.name(self.def))
-                        .and_then(|value| Place::property_type(context, value)),
-                    _ => self.types.of(source).first().copied(),
-                };
-                known
-                    .and_then(|known| derivation.apply(context, known))
-                    .ok_or_else(|| {
-                        let source = source.name(self.def);
-                        let found = known.map_or("has no type".into(), |ty| {
-                            format!("is `{}`", ty.display(context))
-                        });
-                        self.fail(format!(
-                            "needs {} `{source}`, but `{source}` {found}",
-                            derivation.description()
-                        ))
-                    })?
-            }
+            Inference::Derive(derivation, source) => self.derive(derivation, source)?,
         };
-        let count = if let Place::Operand(_) = place {
-            self.operands.of(place).len()
+        let count = if let TypedPart::Operand(_) = part {
+            self.operands.of(part).len()
         } else {
             1
         };
@@ -306,14 +294,38 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
         for _ in 0..count {
             self.types.items.push(ty);
         }
-        self.types.close(Group::One(place), start);
+        self.types.close(Group::One(part), start);
         Ok(())
+    }
+
+    #[inline]
+    fn derive(&mut self, derivation: Derivation, source: TypedPart) -> Parsed<Type> {
+        let context = self.parser.context();
+        let known = match source {
+            TypedPart::Property(_) => self
+                .op
+                .get_attr(source.name(self.def))
+                .and_then(|value| TypedPart::property_type(context, value)),
+            _ => self.types.of(source).first().copied(),
+        };
+        if let Some(known) = known
+            && let Some(derived) = derivation.apply(context, known)
+        {
+            return Ok(derived);
+        }
+        let found = match known {
+            Some(ty) => format!("is `{}`", ty.display(context)),
+            None => "has no type".to_owned(),
+        };
+        let rule = derivation.description();
+        let source = source.name(self.def);
+        Err(self.fail(format!("needs {rule} `{source}`, but `{source}` {found}")))
     }
 
     fn finish(&mut self) -> Parsed<()> {
         for index in 0..self.def.operand_defs().len() {
-            let operands = self.operands.of(Place::Operand(index));
-            let types = self.types.of(Place::Operand(index));
+            let operands = self.operands.of(TypedPart::Operand(index));
+            let types = self.types.of(TypedPart::Operand(index));
             if let (&[operand], &[ty]) = (operands, types) {
                 self.op.operand(self.parser.resolve(operand, ty)?);
                 continue;
@@ -324,16 +336,15 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                     syntax::count_mismatch(operands.len(), types.len()),
                 ));
             }
-            let values = operands
-                .iter()
-                .zip(types)
-                .map(|(&operand, &ty)| self.parser.resolve(operand, ty));
-            self.op
-                .operands(values.collect::<Parsed<SmallVec<[_; 8]>>>()?);
+            let mut values = SmallVec::<[ValueId; 8]>::new();
+            for (&operand, &ty) in operands.iter().zip(types) {
+                values.push(self.parser.resolve(operand, ty)?);
+            }
+            self.op.operands(values);
         }
         for index in 0..self.def.result_defs().len() {
             self.op
-                .results(self.types.of(Place::Result(index)).iter().copied());
+                .results(self.types.of(TypedPart::Result(index)).iter().copied());
         }
         Ok(())
     }

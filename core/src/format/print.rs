@@ -1,11 +1,11 @@
 //! Prints an op by its format.
 
-use super::{Element, Format, Group, PropertyStyle};
-use crate::definition::{Arity, Bare, Compiled, PartDef, Place, Traits};
+use super::{Element, Group, OpFormat, PropertyStyle};
+use crate::definition::{Arity, Bare, Compiled, PartDef, Traits, TypedPart};
 use crate::print::Printer;
 use crate::{Attr, Op, Values};
 
-impl Format {
+impl OpFormat {
     pub(crate) fn print(&self, compiled: &Compiled, printer: &mut Printer<'_>, op: Op<'_>) {
         Printing {
             format: self,
@@ -17,7 +17,7 @@ impl Format {
 }
 
 struct Printing<'a> {
-    format: &'a Format,
+    format: &'a OpFormat,
     compiled: &'a Compiled,
     op: Op<'a>,
 }
@@ -45,10 +45,12 @@ impl<'a> Printing<'a> {
                 Element::Space => printer.text(" "),
                 Element::Glue => continue,
                 Element::Newline => printer.newline(),
-                Element::Operands(Group::One(Place::Operand(index))) if self.format.is_fixed => {
+                Element::Operands(Group::One(TypedPart::Operand(index)))
+                    if self.format.is_fixed =>
+                {
                     printer.value(op.operand(index))
                 }
-                Element::Types(Group::One(Place::Result(index))) if self.format.is_fixed => {
+                Element::Types(Group::One(TypedPart::Result(index))) if self.format.is_fixed => {
                     printer.ty(op.result(index).ty())
                 }
                 Element::Operands(group) => printer.values(self.values(group)),
@@ -91,14 +93,11 @@ impl<'a> Printing<'a> {
                     continue;
                 }
                 Element::Optional(ref group) => {
-                    self.elements(
-                        printer,
-                        if self.is_present(&group.anchor) {
-                            &group.present
-                        } else {
-                            &group.absent
-                        },
-                    );
+                    if self.is_present(&group.anchor) {
+                        self.elements(printer, &group.present);
+                    } else {
+                        self.elements(printer, &group.absent);
+                    }
                     continue;
                 }
             };
@@ -108,30 +107,30 @@ impl<'a> Printing<'a> {
     #[inline(always)]
     fn values(&self, group: Group) -> Values<'a> {
         match group {
-            Group::One(Place::Operand(index)) if self.format.is_fixed => {
+            Group::One(TypedPart::Operand(index)) if self.format.is_fixed => {
                 self.op.operands().slice(index..index + 1)
             }
-            Group::One(Place::Result(index)) if self.format.is_fixed => {
+            Group::One(TypedPart::Result(index)) if self.format.is_fixed => {
                 self.op.results().slice(index..index + 1)
             }
-            Group::One(place) => place.values_in(self.op),
+            Group::One(part) => part.values_in(self.op),
             Group::Operands => self.op.operands(),
             Group::Results => self.op.results(),
         }
     }
 
     fn has_usual_types(&self) -> bool {
-        self.compiled
-            .links
-            .iter()
-            .filter(|link| !link.is_enforced)
-            .all(|link| {
-                let usual = link.source.type_in(&self.compiled.def, self.op);
-                link.target
-                    .values_in(self.op)
-                    .types()
-                    .all(|ty| Some(ty) == usual)
-            })
+        for link in &self.compiled.links {
+            if link.is_enforced {
+                continue;
+            }
+            let usual = link.source.type_in(&self.compiled.def, self.op);
+            let mut types = link.target.values_in(self.op).types();
+            if types.any(|ty| Some(ty) != usual) {
+                return false;
+            }
+        }
+        true
     }
 
     fn is_present(&self, anchor: &Element) -> bool {
@@ -144,12 +143,11 @@ impl<'a> Printing<'a> {
             }
             Element::Successor(index) => op.successors().len() > index,
             Element::Property(index, _) => {
-                let property = &def.property_defs()[index];
-                self.compiled.property(op, index).is_some_and(|value| {
-                    property
-                        .default
-                        .is_none_or(|default| default(op.context()) != value)
-                })
+                let Some(value) = self.compiled.property(op, index) else {
+                    return false;
+                };
+                let default = def.property_defs()[index].default;
+                default.is_none_or(|default| default(op.context()) != value)
             }
             _ => true,
         }

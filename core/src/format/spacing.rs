@@ -54,7 +54,8 @@ fn spaced(elements: Vec<Element>, after: &mut After) -> Vec<Element> {
             }
             Element::Optional(group) => {
                 group.present = spaced(std::mem::take(&mut group.present), after);
-                group.absent = spaced(std::mem::take(&mut group.absent), &mut { before });
+                let mut after_absent = before;
+                group.absent = spaced(std::mem::take(&mut group.absent), &mut after_absent);
                 false
             }
             Element::Property(_, PropertyStyle::Flag) => false,

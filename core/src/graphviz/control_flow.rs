@@ -17,11 +17,15 @@ fn draw_op(picture: &mut Picture, op: Op<'_>, block: Option<NodeIndex>) {
     if op.regions().all(|region| region.entry().is_none()) {
         return;
     }
-    let enters_from = block.filter(|_| op.body().inner(op.id()).is_none());
+    let is_isolated = op.body().inner(op.id()).is_some();
     picture.frame(&op_title(op), |picture| {
         for region in op.regions() {
-            if let Some((from, entry)) = enters_from.zip(draw_region(picture, region)) {
-                picture.graph.add_edge(from, entry, op.name().into());
+            let entry = draw_region(picture, region);
+            if !is_isolated
+                && let Some(block) = block
+                && let Some(entry) = entry
+            {
+                picture.graph.add_edge(block, entry, op.name().into());
             }
         }
     });
@@ -29,27 +33,22 @@ fn draw_op(picture: &mut Picture, op: Op<'_>, block: Option<NodeIndex>) {
 
 /// Returns the node of the entry block.
 fn draw_region(picture: &mut Picture, region: Region<'_>) -> Option<NodeIndex> {
-    let numbered = region.blocks().enumerate();
-    let nodes: FxHashMap<_, _> = numbered
-        .map(|(position, block)| (block.id(), picture.node(&label(block, position))))
-        .collect();
+    let mut nodes = FxHashMap::default();
+    for (position, block) in region.blocks().enumerate() {
+        nodes.insert(block.id(), picture.node(&label(block, position)));
+    }
     for block in region.blocks() {
         let node = nodes[&block.id()];
         let targets = block.last_op().into_iter().flat_map(Op::branch_targets);
         let has_choice = targets.clone().nth(1).is_some();
-        for (position, &target) in targets
-            .filter_map(|target| nodes.get(&target.id()))
-            .enumerate()
-        {
-            picture.graph.add_edge(
-                node,
-                target,
-                if has_choice {
-                    position.to_string()
-                } else {
-                    String::new()
-                },
-            );
+        let target_nodes = targets.filter_map(|target| nodes.get(&target.id()));
+        for (position, &target) in target_nodes.enumerate() {
+            let label = if has_choice {
+                position.to_string()
+            } else {
+                String::new()
+            };
+            picture.graph.add_edge(node, target, label);
         }
         for op in block.ops() {
             draw_op(picture, op, Some(node));
@@ -59,18 +58,13 @@ fn draw_region(picture: &mut Picture, region: Region<'_>) -> Option<NodeIndex> {
 }
 
 fn label(block: Block<'_>, position: usize) -> String {
-    let arguments = block
-        .arguments()
-        .map(value_title)
-        .collect::<Vec<_>>()
-        .join(", ");
-    let head = block_title(block, position)
-        + &if arguments.is_empty() {
-            arguments
-        } else {
-            format!("({arguments})")
-        };
-    block
-        .ops()
-        .fold(head, |label, op| label + "\n  " + &op_title(op))
+    let mut label = block_title(block, position);
+    if !block.arguments().is_empty() {
+        let arguments: Vec<String> = block.arguments().map(value_title).collect();
+        label += &format!("({})", arguments.join(", "));
+    }
+    for op in block.ops() {
+        label += &format!("\n  {}", op_title(op));
+    }
+    label
 }

@@ -20,7 +20,12 @@ pub fn op_graph(module: &Module) -> String {
 #[derive(Default)]
 struct Flow<'a> {
     definitions: FxHashMap<ValueId, NodeIndex>,
-    users: Vec<(Op<'a>, NodeIndex)>,
+    users: Vec<DrawnOp<'a>>,
+}
+
+struct DrawnOp<'a> {
+    op: Op<'a>,
+    node: NodeIndex,
 }
 
 impl<'a> Flow<'a> {
@@ -52,11 +57,10 @@ impl<'a> Flow<'a> {
     }
 
     fn block(&mut self, picture: &mut Picture, block: Block<'a>) {
-        self.definitions.extend(
-            block
-                .arguments()
-                .map(|argument| (argument.id(), picture.node(&value_title(argument)))),
-        );
+        for argument in block.arguments() {
+            let node = picture.node(&value_title(argument));
+            self.definitions.insert(argument.id(), node);
+        }
         for op in block.ops() {
             self.op(picture, op);
         }
@@ -64,30 +68,31 @@ impl<'a> Flow<'a> {
 
     fn node(&mut self, picture: &mut Picture, op: Op<'a>) {
         let context = op.context();
-        let attrs = op
-            .attrs()
-            .iter()
-            .map(|entry| (entry.name.as_str(context), entry.value));
-        let attrs = attrs.filter(|(name, _)| *name != SYMBOL_NAME);
-        let lines = (attrs.map(|(name, value)| format!("{name} = {}", value.display(context))))
-            .chain(
-                op.results()
-                    .map(|result| format!("-> {}", value_title(result))),
-            );
-        let node = picture.node(&lines.fold(op_title(op), |label, line| label + "\n" + &line));
-        self.definitions
-            .extend(op.results().map(|result| (result.id(), node)));
-        self.users.push((op, node));
+        let mut label = op_title(op);
+        for entry in op.attrs() {
+            let name = entry.name.as_str(context);
+            if name != SYMBOL_NAME {
+                label += &format!("\n{name} = {}", entry.value.display(context));
+            }
+        }
+        for result in op.results() {
+            label += &format!("\n-> {}", value_title(result));
+        }
+        let node = picture.node(&label);
+        for result in op.results() {
+            self.definitions.insert(result.id(), node);
+        }
+        self.users.push(DrawnOp { op, node });
     }
 
     /// It runs last, since a value may be used before it is defined.
     fn connect(self, picture: &mut Picture) {
-        for (op, user) in self.users {
-            for (position, operand) in op.operands().enumerate() {
+        for user in self.users {
+            for (position, operand) in user.op.operands().enumerate() {
                 if let Some(&definition) = self.definitions.get(&operand.id()) {
                     picture
                         .graph
-                        .add_edge(definition, user, position.to_string());
+                        .add_edge(definition, user.node, position.to_string());
                 }
             }
         }

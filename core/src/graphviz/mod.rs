@@ -54,30 +54,32 @@ impl Picture {
 
 fn shortened(text: &str) -> String {
     const LONGEST: usize = 80;
-    text.char_indices()
-        .nth(LONGEST)
-        .map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.into(),
+    }
 }
 
 /// `name @symbol`
 fn op_title(op: Op<'_>) -> String {
-    op.symbol_name().map_or(op.name().into(), |name| {
-        format!("{} @{}", op.name(), name.as_str(op.context()))
-    })
+    match op.symbol_name() {
+        Some(name) => format!("{} @{}", op.name(), name.as_str(op.context())),
+        None => op.name().into(),
+    }
 }
 
 fn block_title(block: Block<'_>, position: usize) -> String {
-    block.name().map_or_else(
-        || format!("^bb{position}"),
-        |name| format!("^{}", name.as_str(block.context())),
-    )
+    match block.name() {
+        Some(name) => format!("^{}", name.as_str(block.context())),
+        None => format!("^bb{position}"),
+    }
 }
 
 /// `%name: type`, or just the type.
 fn value_title(value: Value<'_>) -> String {
     let ty = value.ty().display(value.context());
-    value
-        .name()
-        .map(|name| format!("%{}: {ty}", name.as_str(value.context())))
-        .unwrap_or(ty)
+    match value.name() {
+        Some(name) => format!("%{}: {ty}", name.as_str(value.context())),
+        None => ty,
+    }
 }

@@ -22,7 +22,8 @@ impl Owner {
 
 pub(crate) trait Id: Copy {
     fn new(index: usize, owner: Owner) -> Self;
-    fn parts(self) -> (usize, Owner);
+    fn position(self) -> usize;
+    fn owner(self) -> Owner;
 }
 
 macro_rules! ids {
@@ -46,8 +47,13 @@ macro_rules! ids {
             }
 
             #[inline]
-            fn parts(self) -> (usize, Owner) {
-                (self.index(), self.1)
+            fn position(self) -> usize {
+                self.index()
+            }
+
+            #[inline]
+            fn owner(self) -> Owner {
+                self.1
             }
         }
 
@@ -128,9 +134,8 @@ impl<I: Id, T> Arena<I, T> {
 
     #[inline]
     fn position(&self, id: I) -> usize {
-        let (index, owner) = id.parts();
-        debug_assert_eq!(owner, self.owner, "this id belongs to another body");
-        index
+        debug_assert_eq!(id.owner(), self.owner, "this id belongs to another body");
+        id.position()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Making and arranging regions, blocks and block arguments.
 
-use super::body::{BlockData, RegionData};
+use super::body::{ArgumentData, BlockData, RegionData};
 use super::{BlockId, Body, InsertPoint, OpId, RegionId, ValueId, ValueOrigin};
 use crate::{Location, Text, Type};
 
@@ -76,29 +76,31 @@ impl Body {
     pub fn add_argument(&mut self, block: BlockId, ty: Type, location: Location) -> ValueId {
         let position = self.blocks[block].arguments.len() as u32;
         let value = self.create_value(ty, ValueOrigin::Argument(block, position));
-        self.blocks[block].arguments.push((value, location));
+        self.blocks[block]
+            .arguments
+            .push(ArgumentData { value, location });
         value
     }
 
     /// Changes the location of a block argument. A result has the location of its op.
     pub fn set_argument_location(&mut self, argument: ValueId, location: Location) {
         if let ValueOrigin::Argument(block, position) = self.values[argument].origin {
-            self.blocks[block].arguments[position as usize].1 = location;
+            self.blocks[block].arguments[position as usize].location = location;
         }
     }
 
     /// Removes the arguments of `block` that `keep` refuses. Branches to the block are left alone.
     pub fn retain_arguments(&mut self, block: BlockId, mut keep: impl FnMut(ValueId) -> bool) {
         let mut position = 0;
-        self.blocks[block].arguments.retain(|&(value, _)| {
-            let kept = keep(value);
-            self.values[value].origin = if kept {
-                ValueOrigin::Argument(block, position)
-            } else {
-                ValueOrigin::Undefined
-            };
-            position += u32::from(kept);
-            kept
+        self.blocks[block].arguments.retain(|argument| {
+            let value = argument.value;
+            if !keep(value) {
+                self.values[value].origin = ValueOrigin::Undefined;
+                return false;
+            }
+            self.values[value].origin = ValueOrigin::Argument(block, position);
+            position += 1;
+            true
         });
     }
 }

@@ -71,7 +71,13 @@ pub(super) struct BlockData {
     pub(super) region: Option<RegionId>,
     pub(super) links: Links<BlockId>,
     pub(super) ops: List<OpId>,
-    pub(super) arguments: Vec<(ValueId, Location)>,
+    pub(super) arguments: Vec<ArgumentData>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ArgumentData {
+    pub(super) value: ValueId,
+    pub(super) location: Location,
 }
 
 #[derive(Clone, Debug, Default)]

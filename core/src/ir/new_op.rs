@@ -2,7 +2,7 @@
 
 use super::body::Extra;
 use super::{BlockId, Body, InsertPoint, OpId, RegionId, ValueId};
-use crate::definition::{Compiled, OPERAND_SEGMENTS, OpDef, Place, RESULT_SEGMENTS, Traits};
+use crate::definition::{Compiled, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, Traits, TypedPart};
 use crate::{Attr, Context, Location, NamedAttr, OpName, Type};
 use smallvec::SmallVec;
 
@@ -168,7 +168,10 @@ impl<'c> NewOp<'c> {
 
     /// Adds successors.
     pub fn successors(&mut self, blocks: impl IntoIterator<Item = BlockId>) -> &mut Self {
-        blocks.into_iter().fold(self, Self::successor)
+        for block in blocks {
+            self.successor(block);
+        }
+        self
     }
 
     /// Adds a region that no op has, to an op that is not isolated.
@@ -193,10 +196,8 @@ impl<'c> NewOp<'c> {
     /// The dictionary that the op gets: what has been set, with any defaults and segment sizes.
     #[inline]
     pub fn attributes(&mut self) -> Attr {
-        if let Some(compiled) = self
-            .name
-            .compiled(self.context)
-            .filter(|compiled| compiled.has_implied_properties)
+        if let Some(compiled) = self.name.compiled(self.context)
+            && compiled.has_implied_properties
         {
             self.add_implied_properties(compiled);
         }
@@ -248,23 +249,24 @@ impl<'c> NewOp<'c> {
         index: usize,
         given: &[Option<&[Type]>],
     ) -> Option<Type> {
-        let Some((derivation, source)) = def.result_defs()[index].derivation else {
-            return def.result_defs()[index]
-                .constraint
-                .builder()
-                .map(|build| build(self.context));
+        let result = &def.result_defs()[index];
+        let Some((derivation, source)) = result.derivation else {
+            let build = result.constraint.builder()?;
+            return Some(build(self.context));
         };
-        let source = match Place::named(def, source)? {
-            Place::Operand(group) => {
+        let source = match TypedPart::named(def, source)? {
+            TypedPart::Operand(group) => {
                 let position: u32 = self.operands.sizes[..group].iter().sum();
                 body.value_type(*self.operands.items.get(position as usize)?)
             }
-            Place::Result(group) => match given[group] {
+            TypedPart::Result(group) => match given[group] {
                 Some(types) => *types.first()?,
                 None if group < index => self.implied_result_type(body, def, group, given)?,
                 None => return None,
             },
-            Place::Property(_) => Place::property_type(self.context, self.get_attr(source)?)?,
+            TypedPart::Property(_) => {
+                TypedPart::property_type(self.context, self.get_attr(source)?)?
+            }
         };
         derivation.apply(self.context, source)
     }
@@ -286,9 +288,8 @@ impl<'c> NewOp<'c> {
             self.attr(RESULT_SEGMENTS, sizes(&self.results.sizes));
         }
         for property in def.property_defs() {
-            if let Some(default) = property
-                .default
-                .filter(|_| self.get_attr(property.name).is_none())
+            if let Some(default) = property.default
+                && self.get_attr(property.name).is_none()
             {
                 self.attr(property.name, default(context));
             }

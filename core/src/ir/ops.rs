@@ -78,11 +78,15 @@ impl Body {
                 .block
                 .expect("cannot insert beside an op that is in no block")
         };
-        let (block, next) = match point {
-            InsertPoint::Start(block) => (block, self.blocks[block].ops.first),
-            InsertPoint::End(block) => (block, None),
-            InsertPoint::Before(next) => (block_of(next), Some(next)),
-            InsertPoint::After(previous) => (block_of(previous), self.ops[previous].links.next),
+        let block = match point {
+            InsertPoint::Start(block) | InsertPoint::End(block) => block,
+            InsertPoint::Before(beside) | InsertPoint::After(beside) => block_of(beside),
+        };
+        let next = match point {
+            InsertPoint::Start(_) => self.blocks[block].ops.first,
+            InsertPoint::End(_) => None,
+            InsertPoint::Before(next) => Some(next),
+            InsertPoint::After(previous) => self.ops[previous].links.next,
         };
         self.link(op, block, next);
     }
@@ -152,14 +156,13 @@ impl Body {
         let mut found = Vec::new();
         let mut open = vec![directly_in(regions)];
         while let Some(ops) = open.last_mut() {
-            match ops.next() {
-                Some(op) => {
-                    found.push(op);
-                    open.extend(self.extra(op).map(|extra| directly_in(&extra.regions)));
-                }
-                None => {
-                    open.pop();
-                }
+            let Some(op) = ops.next() else {
+                open.pop();
+                continue;
+            };
+            found.push(op);
+            if let Some(extra) = self.extra(op) {
+                open.push(directly_in(&extra.regions));
             }
         }
         found
@@ -171,11 +174,9 @@ impl Body {
     /// If the op has no such result.
     #[inline]
     pub fn result(&self, op: OpId, index: usize) -> ValueId {
-        self.values.id(self.ops[op]
-            .results
-            .range()
-            .nth(index)
-            .expect("the op has no result at this index"))
+        let position = self.ops[op].results.range().nth(index);
+        self.values
+            .id(position.expect("the op has no result at this index"))
     }
 
     /// Sets the property or attribute `name` of `op`, or removes it if `value` is `None`.

@@ -98,7 +98,10 @@ impl Body {
 
     /// Makes every use of `old` a use of `new`, at O(1) for each use.
     pub fn replace_uses(&mut self, old: ValueId, new: ValueId) {
-        while let Some(used) = self.values[old].uses.first.filter(|_| old != new) {
+        if old == new {
+            return;
+        }
+        while let Some(used) = self.values[old].uses.first {
             self.redirect(used, new);
         }
     }

@@ -37,7 +37,7 @@ impl<'a> Values<'a> {
         let id = match self.source {
             Source::Operands => self.body.uses.items[position].value,
             Source::Results => self.body.values.id(position),
-            Source::Arguments(block) => self.body.blocks[block].arguments[position].0,
+            Source::Arguments(block) => self.body.blocks[block].arguments[position].value,
         };
         self.body.value(self.context, id)
     }
@@ -114,7 +114,7 @@ impl<'a> Iterator for Values<'a> {
                 .fold(start, step),
             Source::Arguments(block) => body.blocks[block].arguments[range]
                 .iter()
-                .map(|&(id, _)| view(id))
+                .map(|argument| view(argument.value))
                 .fold(start, step),
         }
     }

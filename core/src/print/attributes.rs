@@ -84,34 +84,34 @@ impl Printer<'_> {
 
     fn attr_with(&mut self, attr: Attr, elide: Elide) -> &mut Self {
         let start = self.out.len();
-        let cached = self.shared.number_texts.get(attr.index()).filter(|_| {
-            match attr.kind(self.context()) {
-                AttrKind::Dense { elements, .. } => {
-                    elements.bytes().len() <= LONGEST_CACHED_ELEMENTS
-                }
-                kind => matches!(kind, AttrKind::Float { .. }),
-            }
-        });
-        match cached.and_then(|cached| cached.get()) {
-            Some(text) => {
+        if has_cached_text(attr.kind(self.context()))
+            && let Some(cached) = self.shared.number_texts.get(attr.index())
+        {
+            if let Some(text) = cached.get() {
                 self.text(text);
-            }
-            None => {
+            } else {
                 with_stack(|| self.attr_value(attr));
-                cached.map(|cached| cached.get_or_init(|| self.out[start..].into()));
+                cached.get_or_init(|| self.out[start..].into());
             }
+        } else {
+            with_stack(|| self.attr_value(attr));
         }
-        let shows_type = |ty: &Type| match elide {
-            _ if attr.as_bool().is_some() => false,
-            Elide::Never => true,
-            Elide::Default => {
-                attr.as_bits(self.context()).is_none()
-                    || *ty != Type::I64 && (*ty != Type::F64 || self.out[start..].starts_with("0x"))
-            }
-            Elide::Always => false,
+        let Some(ty) = attr.ty(self.context()) else {
+            return self;
         };
-        let ty = attr.ty(self.context()).filter(shows_type);
-        self.optional(ty, |printer, ty| printer.text(" : ").ty(ty))
+        let is_elided = match elide {
+            Elide::Never => false,
+            Elide::Default => {
+                let is_default =
+                    ty == Type::I64 || ty == Type::F64 && !self.out[start..].starts_with("0x");
+                is_default && attr.as_bits(self.context()).is_some()
+            }
+            Elide::Always => true,
+        };
+        if is_elided || attr.as_bool().is_some() {
+            return self;
+        }
+        self.text(" : ").ty(ty)
     }
 
     fn attr_value(&mut self, attr: Attr) {
@@ -126,19 +126,18 @@ impl Printer<'_> {
                 .text("]"),
             AttrKind::Dictionary(entries) => self.dictionary(entries),
             AttrKind::SymbolRef { root, nested } => {
-                nested.iter().fold(self.symbol(*root), |printer, &name| {
-                    printer.text("::").symbol(name)
-                })
+                self.symbol(*root);
+                for &name in nested {
+                    self.text("::").symbol(name);
+                }
+                self
             }
             AttrKind::DenseArray(elements) => {
                 let element = elements.element_type();
-                self.text("array<")
-                    .ty(element)
-                    .text(if elements.bytes().is_empty() {
-                        ""
-                    } else {
-                        ": "
-                    });
+                self.text("array<").ty(element);
+                if !elements.bytes().is_empty() {
+                    self.text(": ");
+                }
                 self.list(elements.numbers(), |printer, bits| {
                     printer.number(element, &bits)
                 })
@@ -172,11 +171,10 @@ impl Printer<'_> {
             AttrKind::Distinct { id, value } => {
                 let id = self.shared.aliases.distinct_ids.get(id).unwrap_or(id);
                 self.text("distinct[").integer(*id).text("]<");
-                self.optional(
-                    Some(*value).filter(|&value| value != Attr::UNIT),
-                    Self::attr_or_alias,
-                )
-                .text(">")
+                if *value != Attr::UNIT {
+                    self.attr_or_alias(*value);
+                }
+                self.text(">")
             }
             AttrKind::Location(kind) => self.text("loc(").location_of_kind(kind).text(")"),
             AttrKind::Enum { def, .. } => self.text("#").text(def.name()).attr_without_name(attr),
@@ -193,5 +191,14 @@ impl Printer<'_> {
             Some(stride) => self.integer(stride),
             None => self.text("?"),
         }
+    }
+}
+
+/// Floats and short `dense<...>` are printed often, and their digits are slow to find.
+fn has_cached_text(kind: &AttrKind) -> bool {
+    match kind {
+        AttrKind::Dense { elements, .. } => elements.bytes().len() <= LONGEST_CACHED_ELEMENTS,
+        AttrKind::Float { .. } => true,
+        _ => false,
     }
 }

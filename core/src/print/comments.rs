@@ -125,12 +125,12 @@ impl Printer<'_> {
     /// Those of earlier aliases that are not printed yet come first, so that comments stay in order.
     pub(super) fn with_alias_comments(&mut self, name: &str, define: impl FnOnce(&mut Self)) {
         let comments = &self.shared.aliases.comments;
-        let Some((position, _, own)) = comments
-            .get_full(name)
-            .filter(|found| found.0 >= self.next_alias_comment)
-        else {
+        let Some((position, _, own)) = comments.get_full(name) else {
             return define(self);
         };
+        if position < self.next_alias_comment {
+            return define(self);
+        }
         self.hold_alias_comments_before(position);
         self.next_alias_comment = position + 1;
         self.held_comments.extend(own.above.clone());

@@ -24,14 +24,11 @@ impl Printer<'_> {
 
     /// Prints as [`trailing_location`](Self::trailing_location) does. MLIR uses no alias for an argument's.
     pub fn argument_location(&mut self, location: Location) -> &mut Self {
-        let kind = self
-            .shared
-            .options
-            .has_locations
-            .then(|| location.kind(self.context()));
-        self.optional(kind, |printer, kind| {
-            printer.text(" loc(").location_of_kind(&kind).text(")")
-        })
+        if !self.shared.options.has_locations {
+            return self;
+        }
+        let kind = location.kind(self.context());
+        self.text(" loc(").location_of_kind(&kind).text(")")
     }
 
     pub(super) fn location_of_kind(&mut self, kind: &LocationKind) -> &mut Self {
@@ -49,15 +46,15 @@ impl Printer<'_> {
                     .integer(line)
                     .text(":")
                     .integer(column);
-                match (end_line == line, end_column == column) {
-                    (true, true) => self,
-                    (true, false) => self.text(" to :").integer(end_column),
-                    (false, _) => self
-                        .text(" to ")
+                if end_line != line {
+                    self.text(" to ")
                         .integer(end_line)
                         .text(":")
-                        .integer(end_column),
+                        .integer(end_column);
+                } else if end_column != column {
+                    self.text(" to :").integer(end_column);
                 }
+                self
             }
             LocationKind::Name {
                 name,

@@ -9,6 +9,7 @@ mod names;
 mod numbers;
 mod ops;
 mod printer;
+mod regions;
 mod resources;
 mod spelling;
 mod types;

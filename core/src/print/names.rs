@@ -3,12 +3,16 @@
 //! The readable style keeps given names and numbers the rest in the order they are read. MLIR
 //! numbers a region before the regions inside it, and lets sibling regions reuse numbers, except
 //! in the generic form, where it takes the last sibling first and reuses nothing.
+//!
+//! Blocks get their names from a [`Namer`]. Values cannot: it interns each name that it makes, which here would
+//! mean an allocation and a lock for nearly every constant, on all threads. MLIR also numbers suggested names
+//! with one counter for all stems, and frees them at the end of a region.
 
 use super::spelling::{Spelled, Spelling, sanitized, suggest_result_name};
 use super::{Options, Style};
 use crate::limits::with_stack;
 use crate::syntax::{given_block_name, given_value_name};
-use crate::{Block, Body, Op, OpId, Region, Value};
+use crate::{Block, Body, NameStyle, Namer, Op, OpId, Region, Value};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
@@ -23,6 +27,27 @@ struct Label {
     spelling: Spelling,
     /// The position in a group of results that share one name, as in `%0#1`.
     member: Option<u32>,
+}
+
+/// A name in scope that is not a number.
+struct Taken {
+    spelling: Spelling,
+    /// How many values have asked for it.
+    count: u32,
+}
+
+/// The name of a value, ready to print.
+pub(super) struct ValueName<'a> {
+    pub(super) spelled: Spelled<'a>,
+    /// The value's position in its group of results.
+    pub(super) member: Option<u32>,
+}
+
+impl ValueName<'_> {
+    pub(super) const NOTHING: Self = Self {
+        spelled: Spelled::NOTHING,
+        member: None,
+    };
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,8 +65,7 @@ pub(super) struct Names {
     text: String,
     values: Vec<Label>,
     blocks: Vec<Spelling>,
-    /// Each name in scope that is not a number, with how many values have asked for it.
-    taken: HashTable<(Spelling, u32)>,
+    taken: HashTable<Taken>,
     /// Where the numbering of each isolated op inside starts.
     starts: FxHashMap<OpId, Counters>,
     counters: Counters,
@@ -100,28 +124,27 @@ impl Names {
             .find(|names| names.body == std::ptr::from_ref(body).addr())
     }
 
-    /// The name of `value`, and its position in its group.
     #[inline]
-    pub(super) fn value(&self, value: Value<'_>) -> (Spelled<'_>, Option<u32>) {
-        self.holding(value.body())
-            .map_or((Spelled::NOTHING, None), |names| {
-                let label = names.values[value.id().index()];
-                (
-                    Spelled {
-                        text: &names.text,
-                        spelling: label.spelling,
-                    },
-                    label.member,
-                )
-            })
+    pub(super) fn value(&self, value: Value<'_>) -> ValueName<'_> {
+        let Some(names) = self.holding(value.body()) else {
+            return ValueName::NOTHING;
+        };
+        let Label { spelling, member } = names.values[value.id().index()];
+        let spelled = Spelled {
+            text: &names.text,
+            spelling,
+        };
+        ValueName { spelled, member }
     }
 
     pub(super) fn block(&self, block: Block<'_>) -> Spelled<'_> {
-        self.holding(block.body())
-            .map_or(Spelled::NOTHING, |names| Spelled {
-                text: &names.text,
-                spelling: names.blocks[block.id().index()],
-            })
+        let Some(names) = self.holding(block.body()) else {
+            return Spelled::NOTHING;
+        };
+        Spelled {
+            text: &names.text,
+            spelling: names.blocks[block.id().index()],
+        }
     }
 
     fn is_readable(&self) -> bool {
@@ -156,15 +179,16 @@ impl Names {
         if region.op().is_none() {
             return;
         }
-        for result in region
-            .blocks()
-            .flat_map(Block::ops)
-            .filter_map(|op| op.results().next())
-        {
+        for op in region.blocks().flat_map(Block::ops) {
+            let Some(result) = op.results().next() else {
+                continue;
+            };
             let spelling = self.values[result.id().index()].spelling;
             if let Ok(entry) = self
                 .taken
-                .find_entry(hash(spelling.of(&self.text)), |&(seen, _)| seen == spelling)
+                .find_entry(hash(spelling.of(&self.text)), |taken| {
+                    taken.spelling == spelling
+                })
             {
                 entry.remove();
             }
@@ -172,10 +196,13 @@ impl Names {
     }
 
     fn region(&mut self, region: Region<'_>) {
-        let mut block_names = FxHashMap::default();
+        let mut block_names = Namer::new(NameStyle::suffixed(2));
         let mut postponed = Vec::new();
         for (position, block) in region.blocks().enumerate() {
-            self.name_block(block, position, &mut block_names);
+            let given = self.given_to_block(block, &mut block_names);
+            let prefix = ARGUMENT.len()..ARGUMENT.len() + BLOCK.len();
+            self.blocks[block.id().index()] =
+                given.unwrap_or(Spelling::new(prefix, Some(position as u32)));
             for argument in block.arguments() {
                 let spelling = self
                     .given(argument)
@@ -184,10 +211,13 @@ impl Names {
             }
             for op in block.ops() {
                 self.results(op);
-                match op.regions().len() {
-                    0 => {}
-                    _ if self.is_readable() => self.inside(op),
-                    _ => postponed.push(op),
+                if op.regions().len() == 0 {
+                    continue;
+                }
+                if self.is_readable() {
+                    self.inside(op);
+                } else {
+                    postponed.push(op);
                 }
             }
         }
@@ -219,24 +249,14 @@ impl Names {
         }
     }
 
-    fn name_block(&mut self, block: Block<'_>, position: usize, seen: &mut FxHashMap<String, u32>) {
-        let name = block
-            .name()
-            .filter(|_| self.is_readable())
-            .map(|name| sanitized(name.as_str(block.context())));
-        self.blocks[block.id().index()] = match name.as_deref().and_then(given_block_name) {
-            None => Spelling::new(
-                ARGUMENT.len()..ARGUMENT.len() + BLOCK.len(),
-                Some(position as u32),
-            ),
-            Some(name) => {
-                let count = *seen
-                    .entry(name.into())
-                    .and_modify(|count| *count += 1)
-                    .or_insert(1);
-                self.spell(name, count)
-            }
-        };
+    fn given_to_block(&mut self, block: Block<'_>, namer: &mut Namer<'_>) -> Option<Spelling> {
+        if !self.is_readable() {
+            return None;
+        }
+        let context = block.context();
+        let name = sanitized(block.name()?.as_str(context));
+        let unique = namer.fresh(context, given_block_name(&name)?);
+        Some(self.spell(unique.as_str(context), 1))
     }
 
     #[inline(always)]
@@ -283,7 +303,10 @@ impl Names {
 
     #[inline(always)]
     fn given(&mut self, value: Value<'_>) -> Option<Spelling> {
-        let name = value.name().filter(|_| self.is_readable())?;
+        let name = value.name()?;
+        if !self.is_readable() {
+            return None;
+        }
         self.unique(name.as_str(value.context()))
     }
 
@@ -294,21 +317,17 @@ impl Names {
             .outer
             .as_ref()
             .map_or(0, |outer| outer.times_taken(name));
-        let count = match self
-            .taken
-            .find_mut(hash(name), |(seen, _)| seen.of(&self.text) == name)
-        {
-            Some((_, count)) => {
-                *count += 1;
-                *count
-            }
-            None if outside == 0 => return Some(self.take(name, 1)),
-            None => {
-                self.take(name, outside + 1);
-                outside + 1
-            }
-        };
-        Some(self.spell(name, count))
+        let is_same = |taken: &Taken| taken.spelling.of(&self.text) == name;
+        if let Some(taken) = self.taken.find_mut(hash(name), is_same) {
+            taken.count += 1;
+            let count = taken.count;
+            return Some(self.spell(name, count));
+        }
+        let plain = self.take(name, outside + 1);
+        if outside == 0 {
+            return Some(plain);
+        }
+        Some(self.spell(name, outside + 1))
     }
 
     #[inline(always)]
@@ -331,41 +350,46 @@ impl Names {
             name.push_str(itoa::Buffer::new().format(self.counters.conflict));
             self.counters.conflict += 1;
         }
-        let spelling = (base != 0).then(|| self.take(&name, 1));
+        let spelling = if base == 0 {
+            None
+        } else {
+            Some(self.take(&name, 1))
+        };
         self.scratch = name;
         spelling
     }
 
     #[inline]
     fn numbered(&mut self, is_entry_argument: bool) -> Spelling {
-        let (prefix, counter) = if is_entry_argument {
-            (ARGUMENT, &mut self.counters.argument)
-        } else {
-            ("", &mut self.counters.value)
-        };
-        Spelling::new(
-            0..prefix.len(),
-            Some(std::mem::replace(counter, *counter + 1)),
-        )
+        if is_entry_argument {
+            let number = self.counters.argument;
+            self.counters.argument += 1;
+            return Spelling::new(0..ARGUMENT.len(), Some(number));
+        }
+        let number = self.counters.value;
+        self.counters.value += 1;
+        Spelling::new(0..0, Some(number))
     }
 
     fn times_taken(&self, name: &str) -> u32 {
-        let mut scopes = std::iter::successors(Some(self), |names| names.outer.as_deref())
-            .filter(|names| !names.taken.is_empty());
-        scopes
-            .find_map(|names| {
-                names
-                    .taken
-                    .find(hash(name), |(seen, _)| seen.of(&names.text) == name)
-            })
-            .map_or(0, |&(_, count)| count)
+        let mut scope = Some(self);
+        while let Some(names) = scope {
+            let is_same = |taken: &Taken| taken.spelling.of(&names.text) == name;
+            if !names.taken.is_empty()
+                && let Some(taken) = names.taken.find(hash(name), is_same)
+            {
+                return taken.count;
+            }
+            scope = names.outer.as_deref();
+        }
+        0
     }
 
     fn take(&mut self, name: &str, count: u32) -> Spelling {
         let spelling = self.spell(name, 1);
         self.taken
-            .insert_unique(hash(name), (spelling, count), |(seen, _)| {
-                hash(seen.of(&self.text))
+            .insert_unique(hash(name), Taken { spelling, count }, |taken| {
+                hash(taken.spelling.of(&self.text))
             });
         spelling
     }
@@ -374,9 +398,10 @@ impl Names {
     fn spell(&mut self, name: &str, time: u32) -> Spelling {
         let start = self.text.len();
         self.text.push_str(name);
-        if time > 1 {
-            self.text.push('$');
+        if time == 1 {
+            return Spelling::new(start..self.text.len(), None);
         }
-        Spelling::new(start..self.text.len(), (time > 1).then_some(time))
+        self.text.push('$');
+        Spelling::new(start..self.text.len(), Some(time))
     }
 }

@@ -25,33 +25,25 @@ impl Printer<'_> {
             (..=64, Signedness::Unsigned) => self.integer(bits.low_word()),
             (width @ ..=64, _) => self.optional(bits.signed(width), Self::integer),
             (width, signedness) => {
-                let value =
-                    BigInt::from_bytes_le(Sign::Plus, &bits.bytes(width).collect::<Vec<_>>());
-                let is_negative =
-                    signedness != Signedness::Unsigned && value.bit(u64::from(width) - 1);
-                self.text(
-                    &if is_negative {
-                        value - (BigInt::from(1) << width)
-                    } else {
-                        value
-                    }
-                    .to_string(),
-                )
+                let bytes: Vec<u8> = bits.bytes(width).collect();
+                let mut value = BigInt::from_bytes_le(Sign::Plus, &bytes);
+                if signedness != Signedness::Unsigned && value.bit(u64::from(width) - 1) {
+                    value -= BigInt::from(1) << width;
+                }
+                self.text(&value.to_string())
             }
         }
     }
 
     fn float(&mut self, kind: FloatKind, bits: &IntBits) -> &mut Self {
-        let bits = bits
-            .words()
-            .iter()
-            .rev()
-            .fold(0, |high, &word| high << 64 | u128::from(word));
-        self.text(
-            &kind
-                .to_decimal(bits)
-                .unwrap_or_else(|| format!("0x{bits:X}")),
-        )
+        let mut pattern = 0;
+        for &word in bits.words().iter().rev() {
+            pattern = pattern << 64 | u128::from(word);
+        }
+        match kind.to_decimal(pattern) {
+            Some(decimal) => self.text(&decimal),
+            None => self.text(&format!("0x{pattern:X}")),
+        }
     }
 
     /// Prints what stands between the brackets of `dense<...>`.
@@ -110,10 +102,10 @@ impl Printer<'_> {
 
     /// The shape to print `count` elements of `ty` in: none if one stands for all.
     fn listed_shape(&self, ty: Type, count: usize) -> Vec<u64> {
-        ty.as_fixed_shape(self.context())
-            .filter(|_| count > 1)
-            .map(|(shape, _)| shape)
-            .unwrap_or_default()
+        match ty.as_fixed_shape(self.context()) {
+            Some((shape, _)) if count > 1 => shape,
+            _ => Vec::new(),
+        }
     }
 
     fn listed(&mut self, attr: Attr) -> &mut Self {
@@ -128,30 +120,24 @@ impl Printer<'_> {
                 let element = elements.element_type();
                 let mut numbers = elements.numbers();
                 let count = elements.count(context);
-                self.nested(
-                    &self.listed_shape(*ty, count),
-                    count,
-                    |printer, _| match *element.kind(context) {
-                        TypeKind::Complex(part) => {
-                            printer
-                                .text("(")
-                                .optional(numbers.next(), |printer, bits| {
-                                    printer.number(part, &bits)
-                                })
-                                .text(",");
-                            printer
-                                .optional(numbers.next(), |printer, bits| {
-                                    printer.number(part, &bits)
-                                })
-                                .text(")")
-                        }
-                        _ => printer.optional(numbers.next(), |printer, bits| {
-                            printer.number(element, &bits)
-                        }),
-                    },
-                )
+                let shape = self.listed_shape(*ty, count);
+                self.nested(&shape, count, |printer, _| {
+                    printer.next_element(element, &mut numbers)
+                })
             }
             _ => self,
+        }
+    }
+
+    /// Prints one element, which takes two of `numbers` if it is complex.
+    fn next_element(&mut self, ty: Type, numbers: &mut impl Iterator<Item = IntBits>) -> &mut Self {
+        if let TypeKind::Complex(part) = *ty.kind(self.context()) {
+            self.text("(").next_element(part, numbers);
+            return self.text(",").next_element(part, numbers).text(")");
+        }
+        match numbers.next() {
+            Some(bits) => self.number(ty, &bits),
+            None => self,
         }
     }
 
@@ -162,11 +148,13 @@ impl Printer<'_> {
         count: usize,
         mut print: impl FnMut(&mut Self, usize) -> &mut Self,
     ) -> &mut Self {
-        let sizes = shape.iter().rev().scan(1_usize, |size, &extent| {
-            *size = size.saturating_mul(extent.max(1) as usize);
-            Some(*size)
-        });
-        let sizes: Vec<usize> = sizes.collect();
+        // How many elements each pair of brackets holds, innermost first.
+        let mut sizes = Vec::new();
+        let mut size = 1_usize;
+        for &extent in shape.iter().rev() {
+            size = size.saturating_mul(extent.max(1) as usize);
+            sizes.push(size);
+        }
         let brackets_at = |index: usize| {
             sizes
                 .iter()

@@ -1,32 +1,12 @@
-//! Prints ops, regions and blocks.
+//! Prints ops.
 
-use super::names::Names;
+use super::Printer;
+use super::names::{Names, ValueName};
+use super::regions::EntryLabel;
 use super::spelling::Spelled;
-use super::{Printer, Style};
 use crate::definition::OpDef;
-use crate::limits::{PARALLEL_FROM, with_stack};
-use crate::threads::pipeline;
-use crate::{Attr, Block, BlockId, Body, CommentAnchor, NamedAttr, Op, Region, Value, Values};
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use crate::{Attr, Block, CommentAnchor, NamedAttr, Op, Value, Values};
 use std::sync::Arc;
-
-/// How many ops of a module are printed before their text is written, which bounds the memory used.
-const BATCH: usize = 128;
-/// How many ops of a batch one thread takes at a time.
-const CHUNK: usize = 8;
-/// A little more than the line of an ordinary op takes.
-const BYTES_PER_OP: usize = 72;
-
-/// What a region shows of its entry block's label.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum EntryLabel {
-    /// The op has printed the arguments itself.
-    WithoutArguments,
-    IfNeeded,
-    /// Also for an empty block, which would otherwise read back as no block.
-    EvenIfEmpty,
-}
 
 impl Printer<'_> {
     /// Prints `%name`.
@@ -38,12 +18,12 @@ impl Printer<'_> {
 
     #[inline]
     fn value_name(&mut self, value: Value<'_>) -> Option<u32> {
-        let (name, member) = self
-            .names
-            .as_ref()
-            .map_or((Spelled::NOTHING, None), |names| names.value(value));
-        name.write('%', &mut self.out);
-        member
+        let name = match &self.names {
+            Some(names) => names.value(value),
+            None => ValueName::NOTHING,
+        };
+        name.spelled.write('%', &mut self.out);
+        name.member
     }
 
     /// Prints values, with commas between them.
@@ -54,10 +34,11 @@ impl Printer<'_> {
 
     /// Prints `^name`.
     pub fn successor(&mut self, block: Block<'_>) -> &mut Self {
-        self.names
-            .as_ref()
-            .map_or(Spelled::NOTHING, |names| names.block(block))
-            .write('^', &mut self.out);
+        let name = match &self.names {
+            Some(names) => names.block(block),
+            None => Spelled::NOTHING,
+        };
+        name.write('^', &mut self.out);
         self
     }
 
@@ -101,13 +82,17 @@ impl Printer<'_> {
         let properties = op.def().map_or(&[][..], |def| def.property_defs());
         let remains = |entry: &&NamedAttr| {
             let name = entry.name.as_str(context);
-            let default = || {
-                properties
-                    .iter()
-                    .find_map(|property| property.default.filter(|_| property.name == name))
-            };
-            !shown.iter().any(|shown| shown.as_ref() == name)
-                && default().is_none_or(|default| default(context) != entry.value)
+            if shown.iter().any(|shown| shown.as_ref() == name) {
+                return false;
+            }
+            for property in properties {
+                if let Some(default) = property.default
+                    && property.name == name
+                {
+                    return default(context) != entry.value;
+                }
+            }
+            true
         };
         self.dictionary_if_any(before, op.attrs().iter().filter(remains), "")
     }
@@ -126,139 +111,6 @@ impl Printer<'_> {
         }
     }
 
-    /// Prints `{ ... }`, with a label for the entry block if that has arguments.
-    pub fn region(&mut self, region: Region<'_>) -> &mut Self {
-        self.region_with(region, EntryLabel::IfNeeded)
-    }
-
-    /// Prints `{ ... }` for a region whose entry block's arguments the op has printed itself.
-    pub fn region_without_arguments(&mut self, region: Region<'_>) -> &mut Self {
-        self.region_with(region, EntryLabel::WithoutArguments)
-    }
-
-    fn region_with(&mut self, region: Region<'_>, entry: EntryLabel) -> &mut Self {
-        let is_readable = self.style() == Style::Readable;
-        let predecessors = if is_readable {
-            FxHashMap::default()
-        } else {
-            predecessors(region)
-        };
-        let is_parallel = self.sink.is_some()
-            && region.op().is_none()
-            && region.body().inner_count() >= PARALLEL_FROM;
-        self.text("{")
-            .comment_after(region.body(), CommentAnchor::RegionStart(region.id()));
-        for block in region.blocks() {
-            let has_label = match (entry, block.arguments().is_empty()) {
-                _ if !block.is_entry() => true,
-                (_, false) => entry != EntryLabel::WithoutArguments,
-                (_, true) => {
-                    is_readable && block.name().is_some()
-                        || entry == EntryLabel::EvenIfEmpty && block.first_op().is_none()
-                }
-            };
-            if has_label {
-                self.label(block);
-                if !is_readable && !block.is_entry() {
-                    self.predecessor_comment(
-                        predecessors.get(&block.id()).map_or(&[], Vec::as_slice),
-                    );
-                }
-            } else {
-                self.hold_label_comments(block);
-            }
-            self.indent += 2;
-            if is_parallel {
-                self.ops_in_parallel(block)
-            } else {
-                with_stack(|| self.ops(block.ops()))
-            }
-            self.indent -= 2;
-        }
-        if self.shared.options.shows_comments() {
-            self.indent += 2;
-            self.comment_above(region.body(), CommentAnchor::RegionEnd(region.id()));
-            self.indent -= 2;
-            self.printed_regions.push(region.id());
-        }
-        self.newline().text("}")
-    }
-
-    fn label(&mut self, block: Block<'_>) {
-        self.comment_above(block.body(), CommentAnchor::AboveLabel(block.id()));
-        self.newline().successor(block);
-        if !block.arguments().is_empty() {
-            self.text("(").list(block.arguments(), |printer, argument| {
-                printer
-                    .value(argument)
-                    .text(": ")
-                    .ty(argument.ty())
-                    .argument_location(argument.location())
-            });
-            self.text(")");
-        }
-        self.text(":")
-            .comment_after(block.body(), CommentAnchor::AfterLabel(block.id()));
-    }
-
-    fn predecessor_comment(&mut self, predecessors: &[Block<'_>]) {
-        match predecessors.len() {
-            0 => self.text("  // no predecessors"),
-            1 => self.text("  // pred: "),
-            count => self.text("  // ").integer(count as u64).text(" preds: "),
-        };
-        self.list(predecessors.iter().copied(), Self::successor);
-    }
-
-    fn ops<'o>(&mut self, ops: impl Iterator<Item = Op<'o>>) {
-        for op in ops {
-            if op.body().has_comments() {
-                self.comment_above(op.body(), CommentAnchor::AboveOp(op.id()));
-                self.newline()
-                    .op(op)
-                    .comment_after(op.body(), CommentAnchor::AfterOp(op.id()));
-            } else {
-                self.release_comments();
-                self.newline().op(op);
-            }
-            self.flush_if_full();
-        }
-    }
-
-    fn ops_in_parallel(&mut self, block: Block<'_>) {
-        let shared = self.shared;
-        let indent = self.indent;
-        let names = self.names.clone();
-        let default_dialect = self.default_dialect;
-        let print_chunk = |ops: &[Op<'_>]| {
-            let mut printer = Printer::new(shared);
-            printer.indent = indent;
-            printer.names = names.clone();
-            printer.default_dialect = default_dialect;
-            let inside = ops
-                .iter()
-                .filter_map(|op| op.body().inner(op.id()))
-                .map(Body::op_capacity);
-            printer
-                .out
-                .reserve((ops.len() + inside.sum::<usize>()) * BYTES_PER_OP);
-            printer.ops(ops.iter().copied());
-            printer.release_comments();
-            printer.into_text()
-        };
-        self.release_comments();
-        let ops: Vec<Op<'_>> = block.ops().collect();
-        let print_batch =
-            |batch: &[Op<'_>]| batch.par_chunks(CHUNK).map(print_chunk).collect::<Vec<_>>();
-        // The printer keeps its own error, so this one only says to stop.
-        _ = pipeline(ops.chunks(BATCH), print_batch, |texts| {
-            for text in texts.iter() {
-                self.flush_with(text);
-            }
-            if self.has_failed() { Err(()) } else { Ok(()) }
-        });
-    }
-
     /// Prints an op that no other encloses in the text.
     pub(super) fn top(&mut self, op: Op<'_>) -> &mut Self {
         self.names = Some(Arc::new(Names::around(op, self.shared.options)));
@@ -269,7 +121,7 @@ impl Printer<'_> {
         self
     }
 
-    fn op(&mut self, op: Op<'_>) -> &mut Self {
+    pub(super) fn op(&mut self, op: Op<'_>) -> &mut Self {
         self.result_names(op);
         let inner = op.body().inner(op.id());
         if let Some(inner) = inner {
@@ -301,7 +153,7 @@ impl Printer<'_> {
                 let is_member = |result: &Value<'_>| {
                     self.names
                         .as_ref()
-                        .is_some_and(|names| names.value(*result).1 > Some(0))
+                        .is_some_and(|names| names.value(*result).member > Some(0))
                 };
                 let members = results.clone().take_while(is_member).count();
                 results = results.slice(members..usize::MAX);
@@ -319,21 +171,18 @@ impl Printer<'_> {
             &mut self.default_dialect,
             compiled.map_or("", |compiled| compiled.def.default_dialect),
         );
-        match compiled.filter(|compiled| !self.shared.options.is_generic && fits(&compiled.def)) {
-            None => {
-                self.generic_op(op);
+        if let Some(compiled) = compiled
+            && !self.shared.options.is_generic
+            && fits(&compiled.def)
+        {
+            self.text(short_name(compiled.def.name(), outer_dialect));
+            if let Some(format) = &compiled.format {
+                format.print(compiled, self, op);
+            } else if let Some(syntax) = compiled.def.syntax {
+                (syntax.print)(self, op);
             }
-            Some(compiled) => {
-                self.text(short_name(compiled.def.name(), outer_dialect));
-                match (&compiled.format, compiled.def.syntax) {
-                    (Some(format), _) => format.print(compiled, self, op),
-                    (None, syntax) => {
-                        if let Some((_, print)) = syntax {
-                            print(self, op);
-                        }
-                    }
-                }
-            }
+        } else {
+            self.generic_op(op);
         }
         self.default_dialect = outer_dialect;
     }
@@ -374,24 +223,12 @@ impl Printer<'_> {
 /// The name of an op in a region whose ops are of `default_dialect`, if that is not empty.
 #[inline]
 fn short_name<'a>(name: &'a str, default_dialect: &str) -> &'a str {
-    let rest = if default_dialect.is_empty() {
-        None
-    } else {
-        name.strip_prefix(default_dialect)
-    };
-    rest.and_then(|rest| rest.strip_prefix('.'))
-        .filter(|rest| !rest.contains('.'))
-        .unwrap_or(name)
-}
-
-/// The blocks that branch to each block, in order, once for each edge.
-fn predecessors(region: Region<'_>) -> FxHashMap<BlockId, Vec<Block<'_>>> {
-    let mut predecessors: FxHashMap<BlockId, Vec<Block<'_>>> = FxHashMap::default();
-    for block in region.blocks() {
-        let targets = block.last_op().into_iter().flat_map(Op::branch_targets);
-        for target in targets {
-            predecessors.entry(target.id()).or_default().push(block);
-        }
+    if !default_dialect.is_empty()
+        && let Some(rest) = name.strip_prefix(default_dialect)
+        && let Some(short) = rest.strip_prefix('.')
+        && !short.contains('.')
+    {
+        return short;
     }
-    predecessors
+    name
 }

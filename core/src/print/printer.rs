@@ -52,7 +52,8 @@ pub struct Printer<'a> {
     pub(super) out: String,
     /// Only the printer of the whole module has one; those on worker threads hand back their text.
     pub(super) sink: Option<&'a mut dyn io::Write>,
-    error: Option<io::Error>,
+    /// The first failure of the sink. Nothing is written after it.
+    pub(super) error: Option<io::Error>,
     pub(super) indent: usize,
     pub(super) names: Option<Arc<Names>>,
     pub(super) default_dialect: &'static str,
@@ -118,22 +119,24 @@ impl<'a> Printer<'a> {
         let Some(sink) = &mut self.sink else {
             return self.out.push_str(more);
         };
-        if self.error.is_none() {
-            self.error = sink
-                .write_all(self.out.as_bytes())
-                .and_then(|()| sink.write_all(more.as_bytes()))
-                .err();
+        for text in [self.out.as_str(), more] {
+            if self.error.is_none() {
+                self.error = sink.write_all(text.as_bytes()).err();
+            }
         }
         self.out.clear();
     }
 
-    pub(super) fn has_failed(&self) -> bool {
-        self.error.is_some()
+    pub(super) fn take_error(&mut self) -> io::Result<()> {
+        match self.error.take() {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {
         self.flush_with("");
-        self.error.map_or(Ok(()), Err)
+        self.take_error()
     }
 
     /// The context of what is being printed.
@@ -199,16 +202,17 @@ impl<'a> Printer<'a> {
 
     /// Prints `"0x0123"`.
     pub(super) fn hex_string(&mut self, bytes: impl IntoIterator<Item = u8>) -> &mut Self {
-        bytes
-            .into_iter()
-            .fold(self.text("\"0x"), Self::hex_byte)
-            .text("\"")
+        self.text("\"0x");
+        for byte in bytes {
+            self.hex_byte(byte);
+        }
+        self.text("\"")
     }
 
     fn hex_byte(&mut self, byte: u8) -> &mut Self {
-        self.out.extend(
-            [byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])),
-        );
+        const DIGITS: &[u8; 16] = b"0123456789ABCDEF";
+        self.out.push(char::from(DIGITS[usize::from(byte >> 4)]));
+        self.out.push(char::from(DIGITS[usize::from(byte & 15)]));
         self
     }
 
@@ -264,7 +268,10 @@ impl<'a> Printer<'a> {
         mut print: impl FnMut(&mut Self, T) -> &mut Self,
     ) -> &mut Self {
         for (position, item) in items.into_iter().enumerate() {
-            print(if position == 0 { self } else { self.text(", ") }, item);
+            if position != 0 {
+                self.text(", ");
+            }
+            print(self, item);
         }
         self
     }

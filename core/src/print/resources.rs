@@ -6,16 +6,13 @@ use crate::{Resource, ResourceOwner, ResourceValue, Text};
 
 impl Printer<'_> {
     pub(super) fn resources(&mut self, all: &[Resource]) {
-        let context = self.context();
-        let is_used =
-            |resource: &&Resource| match (&resource.owner, &self.shared.aliases.resource_keys) {
-                _ if self.style() == Style::Mlir && self.shared.options.is_local => false,
-                (ResourceOwner::Dialect(name), Some(keys)) if name == builtin::DIALECT.name() => {
-                    keys.contains(&Text::new(context, &resource.key))
-                }
-                _ => true,
-            };
-        let mut used: Vec<&Resource> = all.iter().filter(is_used).collect();
+        if self.style() == Style::Mlir && self.shared.options.is_local {
+            return;
+        }
+        let mut used: Vec<&Resource> = all
+            .iter()
+            .filter(|resource| self.is_used(resource))
+            .collect();
         let is_external =
             |resource: &&Resource| matches!(resource.owner, ResourceOwner::External(_));
         used.sort_by_key(is_external);
@@ -42,6 +39,16 @@ impl Printer<'_> {
         self.text("#-}\n");
     }
 
+    fn is_used(&self, resource: &Resource) -> bool {
+        if let Some(keys) = &self.shared.aliases.resource_keys
+            && let ResourceOwner::Dialect(name) = &resource.owner
+            && name == builtin::DIALECT.name()
+        {
+            return keys.contains(&Text::new(self.context(), &resource.key));
+        }
+        true
+    }
+
     /// Prints each item on an indented line, with commas between them, and starts the line after.
     fn lines<T>(
         &mut self,
@@ -50,10 +57,10 @@ impl Printer<'_> {
     ) -> &mut Self {
         self.indent += 2;
         for (position, item) in items.into_iter().enumerate() {
-            print(
-                self.text(if position == 0 { "" } else { "," }).newline(),
-                item,
-            );
+            if position != 0 {
+                self.text(",");
+            }
+            print(self.newline(), item);
         }
         self.indent -= 2;
         self.newline()

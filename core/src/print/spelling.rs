@@ -3,7 +3,6 @@
 use crate::Op;
 use crate::syntax::is_value_name;
 use std::borrow::Cow;
-use std::fmt::Write;
 use std::ops::Range;
 
 /// A name: a run of a text that the names of a body share, and a number after it. Most are only a number.
@@ -79,10 +78,9 @@ fn push_number(number: u32, out: &mut String) {
 /// Fills `name` with what the definition of `op` suggests for its first result, or with nothing.
 pub(crate) fn suggest_result_name(op: Op<'_>, name: &mut String) {
     name.clear();
-    if let Some(suggest) = op
-        .def()
-        .and_then(|def| def.result_name)
-        .filter(|_| !op.results().is_empty())
+    if let Some(def) = op.def()
+        && let Some(suggest) = def.result_name
+        && !op.results().is_empty()
     {
         suggest(op, name);
         if let Cow::Owned(clean) = sanitized(name) {
@@ -103,9 +101,7 @@ pub(super) fn sanitized(name: &str) -> Cow<'_, str> {
             _ if byte.is_ascii_alphanumeric() || b"_$.-".contains(&byte) => {
                 clean.push(char::from(byte))
             }
-            _ => {
-                let _ = write!(clean, "{byte:X}");
-            }
+            _ => clean.push_str(&format!("{byte:X}")),
         }
     }
     if clean.starts_with(|c: char| c.is_ascii_digit()) {

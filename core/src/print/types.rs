@@ -12,10 +12,12 @@ impl Printer<'_> {
     pub fn ty(&mut self, ty: Type) -> &mut Self {
         let shared = self.shared;
         // Inside another type or an alias definition, the text depends on what is already printed.
-        let cached = shared
-            .type_texts
-            .get(ty.index())
-            .filter(|_| self.type_depth == 0 && self.defined_aliases.is_none());
+        let is_outermost = self.type_depth == 0 && self.defined_aliases.is_none();
+        let cached = if is_outermost {
+            shared.type_texts.get(ty.index())
+        } else {
+            None
+        };
         if let Some(text) = cached.and_then(|cached| cached.get()) {
             return self.text(text);
         }
@@ -153,7 +155,7 @@ impl Printer<'_> {
                 };
                 self.text("!").text(def.name());
                 match def.identified_syntax {
-                    Some((_, print)) => print(self, ty),
+                    Some(syntax) => (syntax.print)(self, ty),
                     None => print_params(self, def, params),
                 }
                 self
@@ -169,8 +171,10 @@ impl Printer<'_> {
                 Dimension::Dynamic => self.text("?x"),
             };
         }
-        self.text(if shape.is_none() { "*x" } else { "" })
-            .ty(element)
+        if shape.is_none() {
+            self.text("*x");
+        }
+        self.ty(element)
     }
 
     /// Prints `dialect.body` where that reads back the same, and else `dialect<body>`.
@@ -179,10 +183,10 @@ impl Printer<'_> {
         let body = body.as_str(self.context());
         let rest =
             body.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '.' || c == '_');
-        let is_dotted = body.starts_with(|c: char| c.is_ascii_alphabetic()) && (rest.is_empty() || is_one_group(rest))
-            // In angle brackets, this would end in an arrow.
-            || body.ends_with('-');
-        if is_dotted {
+        let is_name = body.starts_with(|c: char| c.is_ascii_alphabetic())
+            && (rest.is_empty() || is_one_group(rest));
+        // In angle brackets, a body that ends in `-` would end in an arrow.
+        if is_name || body.ends_with('-') {
             self.text(dialect).text(".").text(body)
         } else {
             self.text(dialect).text("<").text(body).text(">")
@@ -192,19 +196,24 @@ impl Printer<'_> {
 
 /// Whether `text` starts with `<`, and its last character is the `>` that closes that.
 fn is_one_group(text: &str) -> bool {
+    if !text.starts_with('<') {
+        return false;
+    }
     let mut depth = 0_usize;
     let mut is_quoted = false;
     let mut previous = 0;
-    let end = text.bytes().position(|byte| {
+    for (position, byte) in text.bytes().enumerate() {
         let before = std::mem::replace(&mut previous, byte);
         match byte {
             _ if is_quoted && before == b'\\' => previous = 0,
             b'"' => is_quoted = !is_quoted,
             b'<' if !is_quoted => depth += 1,
-            b'>' if !is_quoted && before != b'-' => depth = depth.saturating_sub(1),
+            b'>' if !is_quoted && before != b'-' => depth -= 1,
             _ => {}
         }
-        depth == 0
-    });
-    text.starts_with('<') && end == Some(text.len() - 1)
+        if depth == 0 {
+            return position == text.len() - 1;
+        }
+    }
+    false
 }

@@ -7,23 +7,17 @@ use crate::{Attr, Param, Type};
 
 /// Reads and checks what follows the name of a type of `def`, which stands at `name`.
 pub fn parse_dialect_type(parser: &mut dyn Parser<'_>, def: &DataDef, name: Span) -> Parsed<Type> {
-    match def.identified_syntax {
-        Some((parse, _)) => parse(parser),
-        None => Ok(Type::dialect(
-            parser.context(),
-            def,
-            checked_params(parser, def, name)?,
-        )),
+    if let Some(syntax) = def.identified_syntax {
+        return (syntax.parse)(parser);
     }
+    let params = checked_params(parser, def, name)?;
+    Ok(Type::dialect(parser.context(), def, params))
 }
 
 /// Reads and checks what follows the name of an attribute of `def`, which stands at `name`.
 pub fn parse_dialect_attr(parser: &mut dyn Parser<'_>, def: &DataDef, name: Span) -> Parsed<Attr> {
-    Ok(Attr::dialect(
-        parser.context(),
-        def,
-        checked_params(parser, def, name)?,
-    ))
+    let params = checked_params(parser, def, name)?;
+    Ok(Attr::dialect(parser.context(), def, params))
 }
 
 /// Reads `<Case>`.
@@ -36,7 +30,7 @@ pub fn parse_enum_attr(parser: &mut dyn Parser<'_>, def: &'static EnumDef) -> Pa
 
 fn checked_params(parser: &mut dyn Parser<'_>, def: &DataDef, name: Span) -> Parsed<Vec<Param>> {
     let params = match def.syntax {
-        Some((parse, _)) => parse(parser)?,
+        Some(syntax) => (syntax.parse)(parser)?,
         None => def.parse_params(parser)?,
     };
     def.check(parser.context(), &params)
@@ -46,7 +40,7 @@ fn checked_params(parser: &mut dyn Parser<'_>, def: &DataDef, name: Span) -> Par
 
 pub(crate) fn print_params(printer: &mut Printer<'_>, def: &DataDef, params: &[Param]) {
     match def.syntax {
-        Some((_, print)) => print(printer, params),
+        Some(syntax) => (syntax.print)(printer, params),
         None => def.print_params(printer, params),
     }
 }

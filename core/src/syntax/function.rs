@@ -49,36 +49,33 @@ pub fn parse_signature<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) ->
     let mut result_attrs = Vec::new();
     parser.expect("(")?;
     let has_names = parser.peek() == Token::Value;
-    while if signature.inputs.is_empty() {
-        !parser.at(")")
-    } else {
-        parser.eat(",")
-    } {
-        let name = if has_names {
-            Some(
-                parser
-                    .operand()
-                    .and_then(|name| parser.expect(":").map(|()| name))?,
-            )
-        } else {
-            None
-        };
+    let mut has_more = !parser.at(")");
+    while has_more {
+        let mut name = None;
+        if has_names {
+            name = Some(parser.operand()?);
+            parser.expect(":")?;
+        }
         let ty = typed_entry(parser, &mut input_attrs)?;
         let location = parser.optional_location()?;
         signature.inputs.push(ty);
-        signature
-            .arguments
-            .extend(name.map(|name| Argument { name, ty, location }));
+        if let Some(name) = name {
+            signature.arguments.push(Argument { name, ty, location });
+        }
+        has_more = parser.eat(",");
     }
     parser.expect(")")?;
-    match parser.eat("->") {
-        true if parser.at("(") => {
+    if parser.eat("->") {
+        if parser.at("(") {
             parser.list("(", ")", &mut |parser| {
-                typed_entry(parser, &mut result_attrs).map(|ty| signature.results.push(ty))
+                signature
+                    .results
+                    .push(typed_entry(parser, &mut result_attrs)?);
+                Ok(())
             })?;
+        } else {
+            signature.results.push(parser.ty()?);
         }
-        true => signature.results.push(parser.ty()?),
-        false => {}
     }
     for (property, attrs) in [(ARGUMENT_ATTRS, input_attrs), (RESULT_ATTRS, result_attrs)] {
         if attrs.iter().any(|&attrs| attrs != Attr::EMPTY_DICTIONARY) {
@@ -123,9 +120,6 @@ pub fn attrs_at(op: Op<'_>, property: &PropertyDef, index: usize) -> Attr {
 
 /// Prints what [`parse_signature`] reads, after a space.
 pub fn print_signature(printer: &mut Printer<'_>, op: Op<'_>, inputs: &[Type], results: &[Type]) {
-    let attrs = |property, index| {
-        Some(attrs_at(op, property, index)).filter(|&attrs| attrs != Attr::EMPTY_DICTIONARY)
-    };
     let arguments = op.region(0).entry().map(|entry| entry.arguments());
     printer
         .text(" ")
@@ -135,37 +129,40 @@ pub fn print_signature(printer: &mut Printer<'_>, op: Op<'_>, inputs: &[Type], r
         let argument = arguments
             .as_ref()
             .and_then(|arguments| arguments.get(index));
+        if let Some(argument) = argument {
+            printer.value(argument).text(": ");
+        }
+        print_typed_entry(printer, ty, attrs_at(op, &ARGUMENT_ATTRS, index));
+        if let Some(argument) = argument {
+            printer.argument_location(argument.location());
+        }
         printer
-            .optional(argument, |printer, argument| {
-                printer.value(argument).text(": ")
-            })
-            .ty(ty);
-        printer.optional(attrs(&ARGUMENT_ATTRS, index), |printer, attrs| {
-            printer.text(" ").attr(attrs)
-        });
-        printer.optional(argument, |printer, argument| {
-            printer.argument_location(argument.location())
-        })
     });
     printer.text(")");
-    match *results {
-        [] => printer,
-        [ty] if ty.as_function(op.context()).is_none() && attrs(&RESULT_ATTRS, 0).is_none() => {
-            printer.text(" -> ").ty(ty)
-        }
-        _ => {
-            printer
-                .text(" -> (")
-                .list(results.iter().enumerate(), |printer, (index, &ty)| {
-                    printer
-                        .ty(ty)
-                        .optional(attrs(&RESULT_ATTRS, index), |printer, attrs| {
-                            printer.text(" ").attr(attrs)
-                        })
-                });
-            printer.text(")")
-        }
-    };
+    if results.is_empty() {
+        return;
+    }
+    printer.text(" -> ");
+    if let [ty] = *results
+        && ty.as_function(op.context()).is_none()
+        && attrs_at(op, &RESULT_ATTRS, 0) == Attr::EMPTY_DICTIONARY
+    {
+        printer.ty(ty);
+        return;
+    }
+    printer.text("(");
+    printer.list(results.iter().enumerate(), |printer, (index, &ty)| {
+        print_typed_entry(printer, ty, attrs_at(op, &RESULT_ATTRS, index));
+        printer
+    });
+    printer.text(")");
+}
+
+fn print_typed_entry(printer: &mut Printer<'_>, ty: Type, attrs: Attr) {
+    printer.ty(ty);
+    if attrs != Attr::EMPTY_DICTIONARY {
+        printer.text(" ").attr(attrs);
+    }
 }
 
 /// Prints what [`parse_rest`] reads. `shown` names the op's own properties that are already printed.
@@ -207,13 +204,13 @@ pub fn verify_signature(op: Op<'_>, inputs: &[Type], results: &[Type]) -> Result
         let entries = lists
             .iter()
             .flat_map(|list| list.as_dictionary(context).unwrap_or(&[]));
-        if let Some(name) = entries
-            .map(|entry| entry.name.as_str(context))
-            .find(|name| !name.contains('.'))
-        {
-            return Err(op.error(format_args!(
-                "has `{name}` in its signature, where an attribute needs a dialect's prefix"
-            )));
+        for entry in entries {
+            let name = entry.name.as_str(context);
+            if !name.contains('.') {
+                return Err(op.error(format_args!(
+                    "has `{name}` in its signature, where an attribute needs a dialect's prefix"
+                )));
+            }
         }
     }
     match op.region(0).entry() {

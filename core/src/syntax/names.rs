@@ -41,11 +41,14 @@ pub fn without_suffix(mut name: &str) -> &str {
 }
 
 fn given<'a>(written: &'a str, automatic_prefix: &str) -> Option<&'a str> {
-    let name = Some(written)
-        .filter(|written| !is_number(written))
-        .map(without_suffix)?;
-    (!name.is_empty() && !name.strip_prefix(automatic_prefix).is_some_and(is_number))
-        .then_some(name)
+    if is_number(written) {
+        return None;
+    }
+    let name = without_suffix(written);
+    if name.is_empty() || name.strip_prefix(automatic_prefix).is_some_and(is_number) {
+        return None;
+    }
+    Some(name)
 }
 
 /// The name to store for a value written `%written`: none for `%0` and `%arg0`.
@@ -67,11 +70,13 @@ pub fn given_result_name<'a>(
 ) -> Option<&'a str> {
     let name = given_value_name(written)?;
     crate::print::suggest_result_name(op, scratch);
-    let rest = name
-        .strip_prefix(scratch.as_str())
-        .filter(|_| !scratch.is_empty());
-    (!rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix('_').is_some_and(is_number)))
-        .then_some(name)
+    if !scratch.is_empty()
+        && let Some(rest) = name.strip_prefix(scratch.as_str())
+        && (rest.is_empty() || rest.strip_prefix('_').is_some_and(is_number))
+    {
+        return None;
+    }
+    Some(name)
 }
 
 #[cfg(test)]

@@ -15,8 +15,8 @@ pub fn parse_custom_op<'c, P: OpParser<'c>>(
         if let Some(format) = &compiled.format {
             return format.parse(&compiled.def, parser, op, name);
         }
-        if let Some((parse, _)) = compiled.def.syntax {
-            return parse(parser, op);
+        if let Some(syntax) = compiled.def.syntax {
+            return (syntax.parse)(parser, op);
         }
     }
     let text = op.name().as_str(context);

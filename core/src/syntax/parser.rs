@@ -99,11 +99,11 @@ pub trait Parser<'c> {
 
     /// Reads `* x`, however it is spaced, if that is next.
     fn unranked_dimension(&mut self) -> Parsed<bool> {
-        if self.eat("*") {
-            self.expect("x").map(|()| true)
-        } else {
-            Ok(false)
+        if !self.eat("*") {
+            return Ok(false);
         }
+        self.expect("x")?;
+        Ok(true)
     }
 
     /// Reads a value of `def`: a case or flags joined by `|`, either bare or in one string literal.
@@ -235,12 +235,11 @@ pub trait OpParser<'c>: Parser<'c> {
         let context = self.context();
         let start = self.next_span();
         let entries = self.attribute()?.as_dictionary(context).unwrap_or(&[]);
-        if let Some(name) = entries
-            .iter()
-            .map(|entry| entry.name.as_str(context))
-            .find(|name| op.get_attr(name).is_some())
-        {
-            return Err(self.error(self.span_from(start), format!("`{name}` is given twice")));
+        for entry in entries {
+            let name = entry.name.as_str(context);
+            if op.get_attr(name).is_some() {
+                return Err(self.error(self.span_from(start), format!("`{name}` is given twice")));
+            }
         }
         op.attrs(entries.iter().copied());
         Ok(())
@@ -248,22 +247,22 @@ pub trait OpParser<'c>: Parser<'c> {
 
     /// Reads `attributes {...}` into `op`, if it is next.
     fn attr_dict_with_keyword(&mut self, op: &mut NewOp<'c>) -> Parsed<()> {
-        match self.eat("attributes") {
-            true if !self.at("{") => self.expect("{"),
-            true => self.attr_dict(op),
-            false => Ok(()),
+        if !self.eat("attributes") {
+            return Ok(());
         }
+        if !self.at("{") {
+            return self.expect("{");
+        }
+        self.attr_dict(op)
     }
 
     /// Reads any number of operands, separated by commas.
     fn operands(&mut self) -> Parsed<Vec<Span>> {
         let mut operands = Vec::new();
-        while if operands.is_empty() {
-            self.peek() == Token::Value
-        } else {
-            self.eat(",")
-        } {
+        let mut has_more = self.peek() == Token::Value;
+        while has_more {
             operands.push(self.operand()?);
+            has_more = self.eat(",");
         }
         Ok(operands)
     }
@@ -297,7 +296,8 @@ pub trait OpParser<'c>: Parser<'c> {
         let types = if operands.is_empty() {
             Vec::new()
         } else {
-            self.expect(":").and_then(|()| self.types())?
+            self.expect(":")?;
+            self.types()?
         };
         self.expect(")")?;
         Ok((block, self.resolve_all(&operands, &types)?))

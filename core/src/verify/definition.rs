@@ -1,15 +1,13 @@
-//! Checks an op against its row: how many of each part it has, of which types, and its rule for those.
+//! Checks an op against its definition: how many of each part it has, of which types, and its rule for those.
 
 use crate::definition::{
-    Compiled, OPERAND_SEGMENTS, OpDef, Place, RESULT_SEGMENTS, ValueDef, allowed_counts,
+    Compiled, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, TypedPart, ValueDef, allowed_counts,
 };
 use crate::{Diagnostic, Op, Value};
 use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
 
-type Checked = Result<(), Diagnostic>;
-
-/// All that decides whether an op fits its row: its name, its attributes, how many of each part
+/// All that decides whether an op fits its definition: its name, its attributes, how many of each part
 /// it has, and the types of its operands and results. They are the 32-bit digits of one number.
 #[derive(PartialEq, Eq, Hash)]
 struct Signature {
@@ -33,14 +31,14 @@ impl Signature {
             high: 0,
             low: counts as u128,
         }
-        .then(op.op_name().index())
-        .then(op.attributes().index());
-        let add = |signature: Self, value: Value<'_>| signature.then(value.ty().index());
+        .with_digit(op.op_name().index())
+        .with_digit(op.attributes().index());
+        let add = |signature: Self, value: Value<'_>| signature.with_digit(value.ty().index());
         Some(op.results().fold(op.operands().fold(head, add), add))
     }
 
     #[inline(always)]
-    fn then(self, digit: usize) -> Self {
+    fn with_digit(self, digit: usize) -> Self {
         Self {
             high: self.high << 32 | self.low >> 96,
             low: self.low << 32 | u128::from(digit as u32),
@@ -48,15 +46,15 @@ impl Signature {
     }
 }
 
-/// Checks ops against their rows. A module has few distinct signatures, and each is checked once.
+/// Checks ops against their definitions. A module has few distinct signatures, and each is checked once.
 #[derive(Default)]
-pub(super) struct RowChecker {
+pub(super) struct DefinitionChecker {
     passed: FxHashSet<Signature>,
 }
 
-impl RowChecker {
+impl DefinitionChecker {
     #[inline(always)]
-    pub(super) fn check(&mut self, op: Op<'_>, compiled: &Compiled) -> Checked {
+    pub(super) fn check(&mut self, op: Op<'_>, compiled: &Compiled) -> Result<(), Diagnostic> {
         let signature = Signature::of(op);
         if signature
             .as_ref()
@@ -73,20 +71,21 @@ impl RowChecker {
         op: Op<'_>,
         compiled: &Compiled,
         signature: Option<Signature>,
-    ) -> Checked {
+    ) -> Result<(), Diagnostic> {
         check_shape(op, compiled)?;
         check_constraints(op, &compiled.def)?;
         check_links(op, compiled)?;
-        compiled
-            .def
-            .verify_types
-            .map_or(Ok(()), |verify| verify(op))?;
-        self.passed.extend(signature);
+        if let Some(verify) = compiled.def.verify_types {
+            verify(op)?;
+        }
+        if let Some(signature) = signature {
+            self.passed.insert(signature);
+        }
         Ok(())
     }
 }
 
-/// Whether the op has the parts and properties of its row, whatever their types.
+/// Whether the op has the parts and properties of its definition, whatever their types.
 pub(crate) fn has_parts(op: Op<'_>) -> bool {
     op.op_name()
         .compiled(op.context())
@@ -104,17 +103,14 @@ fn part_counts(op: Op<'_>) -> [usize; 4] {
 }
 
 #[inline]
-fn check_shape(op: Op<'_>, compiled: &Compiled) -> Checked {
+fn check_shape(op: Op<'_>, compiled: &Compiled) -> Result<(), Diagnostic> {
     const NOUNS: [&str; 4] = ["operand", "result", "region", "successor"];
     let counts = part_counts(op);
-    if let Some(part) =
-        (0..counts.len()).find(|&part| !compiled.counts[part].contains(&counts[part]))
-    {
-        return Err(op.error(wrong_count(
-            &compiled.counts[part],
-            counts[part],
-            NOUNS[part],
-        )));
+    for (part, &count) in counts.iter().enumerate() {
+        let allowed = &compiled.counts[part];
+        if !allowed.contains(&count) {
+            return Err(op.error(wrong_count(allowed, count, NOUNS[part])));
+        }
     }
     if compiled.segments_operands {
         check_segments(
@@ -146,10 +142,12 @@ fn wrong_count(allowed: &RangeInclusive<usize>, count: usize, noun: &str) -> Str
     let least = *allowed.start();
     let most = *allowed.end();
     let bound = count.clamp(least, most);
-    let qualifier = match count < least {
-        _ if least == most => "",
-        true => "at least ",
-        false => "at most ",
+    let qualifier = if least == most {
+        ""
+    } else if count < least {
+        "at least "
+    } else {
+        "at most "
     };
     format!(
         "takes {qualifier}{bound} {noun}{}, not {count}",
@@ -173,7 +171,7 @@ fn check_segments(
     count: usize,
     noun: &str,
     property: &str,
-) -> Checked {
+) -> Result<(), Diagnostic> {
     let sizes = op
         .attr(property)
         .and_then(|sizes| sizes.as_i32_array(op.context()))
@@ -197,7 +195,7 @@ fn check_segments(
 }
 
 #[inline]
-fn check_property(op: Op<'_>, compiled: &Compiled, index: usize) -> Checked {
+fn check_property(op: Op<'_>, compiled: &Compiled, index: usize) -> Result<(), Diagnostic> {
     let property = &compiled.def.property_defs()[index];
     let name = property.name;
     let wanted = property.constraint.description();
@@ -215,32 +213,24 @@ fn check_property(op: Op<'_>, compiled: &Compiled, index: usize) -> Checked {
     }
 }
 
-fn check_constraints(op: Op<'_>, def: &OpDef) -> Checked {
+fn check_constraints(op: Op<'_>, def: &OpDef) -> Result<(), Diagnostic> {
     let context = op.context();
-    for (
-        place,
-        ValueDef {
-            name, constraint, ..
-        },
-    ) in Place::values(def)
-    {
-        if let Some(value) = place
-            .values_in(op)
-            .find(|value| !constraint.allows(context, value.ty()))
-        {
-            let wanted = constraint.description();
+    for (part, value_def) in TypedPart::values(def) {
+        for value in part.values_in(op) {
+            if value_def.constraint.allows(context, value.ty()) {
+                continue;
+            }
+            let name = value_def.name;
+            let wanted = value_def.constraint.description();
             let found = value.ty().display(context);
-            return Err(with_origin(
-                op.error(format_args!("needs `{name}` to be {wanted}, not `{found}`")),
-                op,
-                value,
-            ));
+            let error = op.error(format_args!("needs `{name}` to be {wanted}, not `{found}`"));
+            return Err(with_origin(error, op, value));
         }
     }
     Ok(())
 }
 
-fn check_links(op: Op<'_>, compiled: &Compiled) -> Checked {
+fn check_links(op: Op<'_>, compiled: &Compiled) -> Result<(), Diagnostic> {
     let context = op.context();
     let def = &compiled.def;
     for link in compiled.links.iter().filter(|link| link.is_enforced) {
@@ -248,28 +238,22 @@ fn check_links(op: Op<'_>, compiled: &Compiled) -> Checked {
             .source
             .type_in(def, op)
             .and_then(|source| link.derivation.apply(context, source));
-        if let Some(value) = link
-            .target
-            .values_in(op)
-            .find(|value| Some(value.ty()) != wanted)
-        {
+        for value in link.target.values_in(op) {
+            if Some(value.ty()) == wanted {
+                continue;
+            }
             let target = link.target.name(def);
             let rule = link.derivation.description();
             let source = link.source.name(def);
-            let wanted = wanted.map_or(", which has none".into(), |ty| {
-                format!(
-                    ", `{}`, not `{}`",
-                    ty.display(context),
-                    value.ty().display(context)
-                )
-            });
-            return Err(with_origin(
-                op.error(format_args!(
-                    "needs `{target}` to have {rule} `{source}`{wanted}"
-                )),
-                op,
-                value,
+            let found = value.ty().display(context);
+            let detail = match wanted {
+                Some(ty) => format!("`{}`, not `{found}`", ty.display(context)),
+                None => "which has none".to_owned(),
+            };
+            let error = op.error(format_args!(
+                "needs `{target}` to have {rule} `{source}`, {detail}"
             ));
+            return Err(with_origin(error, op, value));
         }
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Checks that IR is well formed, so that later code can trust it.
 //!
 //! Each op is checked in stages, and a stage runs only if those before it passed: the op against
-//! its row and its rule for types, its place among its neighbours, its other rule, everything inside it,
+//! its definition and its rule for types, its place among its neighbours, its other rule, everything inside it,
 //! and last its rule for its regions. Independent mistakes are all reported, in the order of the ops.
 
 mod definition;
@@ -12,7 +12,7 @@ mod walk;
 pub(crate) use definition::{check_count, has_parts};
 pub use scope::Scope;
 
-use crate::{Diagnostic, Module, Op, Type};
+use crate::{Context, Diagnostic, Module, Op, Type};
 
 /// Verifies a whole module. Functions are checked on several threads.
 pub fn verify(module: &Module) -> Result<(), Vec<Diagnostic>> {
@@ -34,15 +34,14 @@ pub fn expect_types(
     if found.clone().eq(wanted.clone()) {
         return Ok(());
     }
-    let show = |types: &mut dyn Iterator<Item = Type>| {
-        types
-            .map(|ty| ty.display(op.context()))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
+    let wanted = type_list(op.context(), wanted);
+    let found = type_list(op.context(), found);
     Err(op.error(format_args!(
-        "needs {what} to be `({})`, not `({})`",
-        show(&mut { wanted }),
-        show(&mut { found })
+        "needs {what} to be `({wanted})`, not `({found})`"
     )))
+}
+
+fn type_list(context: &Context, types: impl Iterator<Item = Type>) -> String {
+    let texts: Vec<String> = types.map(|ty| ty.display(context)).collect();
+    texts.join(", ")
 }

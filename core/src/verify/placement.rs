@@ -4,10 +4,12 @@ use super::{Scope, expect_types};
 use crate::definition::{OpDef, Traits};
 use crate::{Block, Diagnostic, Op, Region};
 
-type Checked = Result<(), Diagnostic>;
-
 #[inline]
-pub(super) fn check_position<'a>(op: Op<'a>, def: &OpDef, scope: &Scope<'a>) -> Checked {
+pub(super) fn check_position<'a>(
+    op: Op<'a>,
+    def: &OpDef,
+    scope: &Scope<'a>,
+) -> Result<(), Diagnostic> {
     if def.has(Traits::TERMINATOR) && op.next().is_some() {
         return Err(op.error("must be the last op in its block"));
     }
@@ -33,7 +35,7 @@ pub(super) fn check_position<'a>(op: Op<'a>, def: &OpDef, scope: &Scope<'a>) -> 
     Ok(())
 }
 
-pub(super) fn check_successors(op: Op<'_>) -> Checked {
+pub(super) fn check_successors(op: Op<'_>) -> Result<(), Diagnostic> {
     if op.successors().len() == 0 {
         return Ok(());
     }
@@ -52,7 +54,7 @@ pub(super) fn check_successors(op: Op<'_>) -> Checked {
 }
 
 /// It runs after the op's own rule, which may be what makes its operand lists meaningful.
-pub(super) fn check_successor_operands(op: Op<'_>) -> Checked {
+pub(super) fn check_successor_operands(op: Op<'_>) -> Result<(), Diagnostic> {
     for (successor, operands) in op
         .successors()
         .zip(op.successor_operands().unwrap_or_default())
@@ -67,7 +69,7 @@ pub(super) fn check_successor_operands(op: Op<'_>) -> Checked {
     Ok(())
 }
 
-pub(super) fn check_regions(op: Op<'_>) -> Checked {
+pub(super) fn check_regions(op: Op<'_>) -> Result<(), Diagnostic> {
     if op.has(Traits::ISOLATED) && op.regions().any(|region| region.op().is_some()) {
         return Err(op.error("is isolated from above, so its regions must be in a body of its own"));
     }
@@ -88,7 +90,11 @@ pub(super) fn check_regions(op: Op<'_>) -> Checked {
     Ok(())
 }
 
-pub(super) fn check_terminator(owner: Op<'_>, region: Region<'_>, block: Block<'_>) -> Checked {
+pub(super) fn check_terminator(
+    owner: Op<'_>,
+    region: Region<'_>,
+    block: Block<'_>,
+) -> Result<(), Diagnostic> {
     let may_lack_one =
         !region.has_many_blocks() && owner.def().is_none_or(|def| def.has(Traits::NO_TERMINATOR));
     match block.last_op() {

@@ -52,19 +52,20 @@ impl<'a> Scope<'a> {
     }
 
     fn nested(&'a self, owner: Op<'a>, symbols: impl FnOnce() -> SymbolTable<'a>) -> Self {
-        let symbols = owner.has(Traits::SYMBOL_TABLE).then(symbols);
-        let function = owner
-            .has(Traits::FUNCTION)
-            .then_some(owner)
-            .or(self.function)
-            .filter(|_| symbols.is_none());
-        Self {
+        let mut scope = Self {
             outer: Some(self),
             owner: Some(owner),
-            function,
-            symbols,
+            function: self.function,
+            symbols: None,
             surroundings: self.surroundings,
+        };
+        if owner.has(Traits::SYMBOL_TABLE) {
+            scope.symbols = Some(symbols());
+            scope.function = None;
+        } else if owner.has(Traits::FUNCTION) {
+            scope.function = Some(owner);
         }
+        scope
     }
 
     fn chain(&self) -> impl Iterator<Item = &Scope<'a>> {
@@ -105,31 +106,36 @@ impl<'a> Scope<'a> {
     pub fn resolve(&self, op: Op<'_>, reference: Attr) -> Result<Op<'a>, Diagnostic> {
         let context = op.context();
         let name = reference.as_symbol(context);
-        name.and_then(|name| self.lookup(name)).ok_or_else(|| {
-            let written = reference.display(context);
-            let error = op
-                .error(format_args!("refers to `{written}`, which is not defined"))
-                .with_token(written);
-            let known = self
-                .symbol_table()
-                .into_iter()
-                .flat_map(Op::children)
-                .take(SUGGEST_AMONG)
-                .filter_map(Op::symbol_name);
-            match name.and_then(|name| {
-                closest_name(
-                    name.as_str(context),
-                    known.map(|known| known.as_str(context)),
-                )
-            }) {
-                Some(near) => {
-                    let near = Attr::symbol(context, Text::new(context, near)).display(context);
-                    error
-                        .with_help(format!("did you mean `{near}`?"))
-                        .with_fix(near)
-                }
-                None => error,
-            }
-        })
+        if let Some(name) = name
+            && let Some(target) = self.lookup(name)
+        {
+            return Ok(target);
+        }
+        let written = reference.display(context);
+        let mut error = op
+            .error(format_args!("refers to `{written}`, which is not defined"))
+            .with_token(written);
+        if let Some(name) = name
+            && let Some(near) = self.closest_symbol(name)
+        {
+            let near = Attr::symbol(context, near).display(context);
+            error = error
+                .with_help(format!("did you mean `{near}`?"))
+                .with_fix(near);
+        }
+        Err(error)
+    }
+
+    /// The symbol in the nearest table that `name` most likely misspells.
+    fn closest_symbol(&self, name: Text) -> Option<Text> {
+        let table = self.symbol_table()?;
+        let context = table.context();
+        let symbols = table
+            .children()
+            .take(SUGGEST_AMONG)
+            .filter_map(Op::symbol_name);
+        let known = symbols.map(|symbol| symbol.as_str(context));
+        let near = closest_name(name.as_str(context), known)?;
+        Some(Text::new(context, near))
     }
 }

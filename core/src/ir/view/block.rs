@@ -1,3 +1,5 @@
+//! Reading a block or a region.
+
 use super::{Block, Op, Region};
 use crate::BlockId;
 use crate::ir::arena::Span;

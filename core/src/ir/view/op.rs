@@ -1,10 +1,12 @@
+//! Reading an op.
+
 use super::{Block, Op, Region, Value};
 use crate::definition::{
     OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, SYMBOL_NAME, Traits, group_range,
 };
 use crate::ir::values::Source;
 use crate::limits::with_stack;
-use crate::{Attr, Diagnostic, Location, NamedAttr, OpName, Text, Values};
+use crate::{Attr, Diagnostic, Location, NamedAttr, OpName, RegionId, Text, Values};
 
 impl<'a> Op<'a> {
     /// The interned name.
@@ -177,13 +179,15 @@ impl<'a> Op<'a> {
         self,
     ) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone {
         let count = self.successors().len();
-        // The verifier asks for dominance before it has reached every branch, and hooks trust the row.
+        // The verifier asks for dominance before it has reached every branch, and hooks trust the definition.
         let may_mention = count > 1
             && self.def().map(OpDef::required_successors) < Some(count)
             && crate::verify::has_parts(self);
-        let lists = may_mention.then(|| self.successor_operands()).flatten();
-        self.successors()
-            .take(lists.map_or(usize::MAX, |lists| lists.len().max(1)))
+        let mut targets = count;
+        if may_mention && let Some(lists) = self.successor_operands() {
+            targets = lists.len().max(1);
+        }
+        self.successors().take(targets)
     }
 
     /// The blocks that the op names.
@@ -210,15 +214,15 @@ impl<'a> Op<'a> {
     pub fn regions(
         self,
     ) -> impl ExactSizeIterator<Item = Region<'a>> + DoubleEndedIterator + Clone {
-        let (body, regions) = match self.body.extra(self.id) {
-            None => (self.body, &[][..]),
-            Some(extra) => extra
-                .inner
-                .as_deref()
-                .map_or((self.body, &extra.regions[..]), |inner| {
-                    (inner, inner.roots())
-                }),
-        };
+        let mut body = self.body;
+        let mut regions: &[RegionId] = &[];
+        if let Some(extra) = self.body.extra(self.id) {
+            regions = &extra.regions;
+            if let Some(inner) = &extra.inner {
+                body = inner;
+                regions = inner.roots();
+            }
+        }
         regions
             .iter()
             .map(move |&region| body.region(self.context, region))

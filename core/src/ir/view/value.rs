@@ -1,3 +1,5 @@
+//! Reading a value.
+
 use super::{Block, Op, Value};
 use crate::{Location, Text, Type, ValueOrigin};
 
@@ -53,7 +55,7 @@ impl<'a> Value<'a> {
         match self.origin() {
             ValueOrigin::Result(op) => self.body.ops[op].location,
             ValueOrigin::Argument(block, position) => {
-                self.body.blocks[block].arguments[position as usize].1
+                self.body.blocks[block].arguments[position as usize].location
             }
             ValueOrigin::Undefined => Location::Unknown,
         }

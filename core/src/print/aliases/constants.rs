@@ -1,6 +1,6 @@
 //! Finds the constants that would fill the text if each use spelled them out.
 
-use crate::definition::Traits;
+use crate::definition::{CONSTANT_VALUE, Traits};
 use crate::limits::with_stack;
 use crate::{Attr, AttrKind, Context, Module, Node};
 use indexmap::IndexMap;
@@ -22,7 +22,7 @@ pub(super) fn repeated_constants(module: &Module) -> Vec<Attr> {
     let mut uses = Uses::default();
     module.top().walk(&mut |op| {
         if op.has(Traits::CONSTANT)
-            && let Some(value) = op.attr("value")
+            && let Some(value) = op.attr(CONSTANT_VALUE)
         {
             count(context, value, &mut uses);
         }

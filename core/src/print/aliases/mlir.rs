@@ -33,15 +33,7 @@ pub(super) fn collect(module: &Module, options: Options) -> Aliases {
         options,
         visits: IndexMap::default(),
     };
-    let mut nodes = context
-        .types()
-        .map(Node::Type)
-        .chain(context.attrs().map(Node::Attr));
-    let is_distinct = |node| matches!(node, Node::Attr(attr) if matches!(attr.kind(context), AttrKind::Distinct { .. }));
-    if options.has_locations
-        || !module.resources().is_empty()
-        || nodes.any(|node| base_name(context, node).is_some() || is_distinct(node))
-    {
+    if options.has_locations || !module.resources().is_empty() || has_anything_to_number(context) {
         collector.op(module.top());
     }
     let mut aliases = if options.is_local {
@@ -73,6 +65,16 @@ pub(super) fn collect(module: &Module, options: Options) -> Aliases {
     }
 }
 
+/// Most modules have nothing, and need no walk.
+fn has_anything_to_number(context: &Context) -> bool {
+    let is_named = |node: Node| base_name(context, node).is_some();
+    let is_distinct = |attr: Attr| matches!(attr.kind(context), AttrKind::Distinct { .. });
+    context.types().any(|ty| is_named(ty.into()))
+        || context
+            .attrs()
+            .any(|attr| is_named(attr.into()) || is_distinct(attr))
+}
+
 /// The numbers of the `distinct[N]` inside unregistered types and attributes. Their text is printed as it is,
 /// so those identities keep their numbers, and no other may take one.
 fn distinct_ids_in_text(context: &Context, nodes: impl Iterator<Item = Node>) -> FxHashSet<u64> {
@@ -88,7 +90,9 @@ fn distinct_ids_in_text(context: &Context, nodes: impl Iterator<Item = Node>) ->
             _ => continue,
         };
         for rest in text.split("distinct").skip(1) {
-            ids.extend(bracketed_number(rest));
+            if let Some(id) = bracketed_number(rest) {
+                ids.insert(id);
+            }
         }
     }
     ids
@@ -105,10 +109,10 @@ fn bracketed_number(text: &str) -> Option<u64> {
 
 fn base_name(context: &Context, node: Node) -> Option<&'static str> {
     match node {
-        Node::Type(ty) => {
-            matches!(ty.kind(context), TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE)
-                .then_some("!tuple")
-        }
+        Node::Type(ty) => match ty.kind(context) {
+            TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE => Some("!tuple"),
+            _ => None,
+        },
         Node::Attr(attr) => match attr.kind(context) {
             AttrKind::AffineMap(_) => Some("#map"),
             AttrKind::IntegerSet(_) => Some("#set"),
@@ -122,26 +126,29 @@ fn base_name(context: &Context, node: Node) -> Option<&'static str> {
 impl Collector<'_> {
     fn op(&mut self, op: Op<'_>) {
         self.location(op.location(), true);
-        let attrs = op
-            .opaque_properties()
-            .into_iter()
-            .chain(op.attrs().iter().map(|entry| entry.value))
-            .map(Node::Attr);
-        let types = op
-            .operands()
-            .types()
-            .chain(op.results().types())
-            .map(Node::Type);
         if self.options.is_generic || op.def().is_none_or(|def| !def.has_custom_syntax()) {
             self.regions(op);
-            for node in types.chain(attrs) {
-                self.visit(node, false);
-            }
+            self.types(op);
+            self.attrs(op);
         } else {
-            for node in attrs.chain(types) {
-                self.visit(node, false);
-            }
+            self.attrs(op);
+            self.types(op);
             self.regions(op);
+        }
+    }
+
+    fn types(&mut self, op: Op<'_>) {
+        for ty in op.operands().types().chain(op.results().types()) {
+            self.visit(ty.into(), false);
+        }
+    }
+
+    fn attrs(&mut self, op: Op<'_>) {
+        if let Some(properties) = op.opaque_properties() {
+            self.visit(properties.into(), false);
+        }
+        for entry in op.attrs() {
+            self.visit(entry.value.into(), false);
         }
     }
 
@@ -170,10 +177,8 @@ impl Collector<'_> {
         let own = u32::from(base_name(self.context, node).is_some());
         let can_trail = can_trail
             && matches!(node, Node::Attr(attr) if Location::from_attr(self.context, attr).is_some());
-        if let Some(seen) = self
-            .visits
-            .get(&node)
-            .filter(|seen| can_trail || !seen.can_trail)
+        if let Some(seen) = self.visits.get(&node)
+            && (can_trail || !seen.can_trail)
         {
             return seen.depth;
         }
@@ -184,51 +189,49 @@ impl Collector<'_> {
                 can_trail,
             },
         );
-        let inner = with_stack(|| {
-            children(self.context, node)
-                .into_iter()
-                .map(|child| self.visit(child, can_trail))
-                .max()
-        });
-        self.visits[index].depth = inner
-            .filter(|&depth| depth != 0)
-            .map_or(own, |depth| depth + 1);
+        let mut inner = 0;
+        for child in children(self.context, node) {
+            inner = inner.max(with_stack(|| self.visit(child, can_trail)));
+        }
+        if inner != 0 {
+            self.visits[index].depth = inner + 1;
+        }
         self.visits[index].depth
     }
 
     fn named(&self) -> Aliases {
-        let mut found: Vec<_> = self
-            .visits
-            .iter()
-            .filter_map(|(&node, &visit)| Some((node, visit, base_name(self.context, node)?)))
-            .collect();
-        found.sort_by_key(|&(_, visit, name)| (visit.depth, name));
-        let mut counts = FxHashMap::default();
-        let numbered = found.into_iter().map(|(node, visit, name)| {
-            let count = *counts
-                .entry(name)
-                .and_modify(|count| *count += 1)
-                .or_insert(0_u32);
-            (
-                visit.can_trail,
-                node,
-                if count == 0 {
-                    name.to_owned()
-                } else {
-                    format!("{name}{count}")
-                },
-            )
-        });
-        let (trailing, leading): (Vec<_>, Vec<_>) =
-            numbered.partition(|&(can_trail, ..)| can_trail);
-        let names = |aliases: Vec<(bool, Node, String)>| {
-            aliases.into_iter().map(|(_, node, name)| (node, name))
-        };
-        Aliases {
-            leading: leading.len(),
-            names: names(leading).chain(names(trailing)).collect(),
-            ..Aliases::default()
+        struct Found {
+            node: Node,
+            visit: Visit,
+            base: &'static str,
         }
+        let mut found = Vec::new();
+        for (&node, &visit) in &self.visits {
+            if let Some(base) = base_name(self.context, node) {
+                found.push(Found { node, visit, base });
+            }
+        }
+        found.sort_by_key(|found| (found.visit.depth, found.base));
+        let mut counts = FxHashMap::default();
+        let mut aliases = Aliases::default();
+        let mut trailing = IndexMap::<Node, String, FxBuildHasher>::default();
+        for Found { node, visit, base } in found {
+            let count: &mut u32 = counts.entry(base).or_default();
+            let name = if *count == 0 {
+                base.to_owned()
+            } else {
+                format!("{base}{count}")
+            };
+            *count += 1;
+            if visit.can_trail {
+                trailing.insert(node, name);
+            } else {
+                aliases.names.insert(node, name);
+            }
+        }
+        aliases.leading = aliases.names.len();
+        aliases.names.extend(trailing);
+        aliases
     }
 }
 
@@ -244,11 +247,14 @@ fn children(context: &Context, node: Node) -> Vec<Node> {
             LocationKind::Fused {
                 metadata,
                 locations,
-            } => metadata
-                .map(Node::Attr)
-                .into_iter()
-                .chain(locations.iter().map(place))
-                .collect(),
+            } => {
+                let mut children = Vec::new();
+                if let Some(metadata) = *metadata {
+                    children.push(Node::Attr(metadata));
+                }
+                children.extend(locations.iter().map(place));
+                children
+            }
             _ => Vec::new(),
         };
     }

@@ -62,10 +62,14 @@ impl Aliases {
 impl Printer<'_> {
     /// Prints the alias of `node`, if it has one that is already defined.
     pub(super) fn alias(&mut self, node: Node) -> bool {
-        let found = self.shared.aliases.names.get_full(&node);
-        let found =
-            found.filter(|&(index, ..)| self.defined_aliases.is_none_or(|defined| index < defined));
-        found.map(|(.., name)| self.text(name)).is_some()
+        let Some((index, _, name)) = self.shared.aliases.names.get_full(&node) else {
+            return false;
+        };
+        if self.defined_aliases.is_some_and(|defined| index >= defined) {
+            return false;
+        }
+        self.text(name);
+        true
     }
 
     /// Prints the alias of an attribute that a hook prints, unless the hook might not read one.

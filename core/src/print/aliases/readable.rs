@@ -5,8 +5,8 @@ use super::Aliases;
 use super::constants::repeated_constants;
 use crate::limits::with_stack;
 use crate::syntax::is_value_name;
-use crate::{AttrKind, Context, Module, Node, Op, Type, TypeKind};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::{AttrKind, Context, Module, NameStyle, Namer, Node, Op, Text, Type, TypeKind};
+use rustc_hash::FxHashMap;
 
 /// How many parts the bodies of identified types that lead to a cycle may have in all, and still be spelled out in it.
 const MOST_CYCLIC_PARTS: u32 = 1 << 16;
@@ -24,9 +24,8 @@ struct Collector<'a> {
     types: Vec<Visit>,
     attrs: Vec<Visit>,
     given: FxHashMap<Node, String>,
-    taken: FxHashSet<String>,
-    /// How many types have been named after each suggestion.
-    counts: FxHashMap<String, u32>,
+    /// The names of aliases, each with its `!` or `#`.
+    namer: Namer<'static>,
     aliases: Aliases,
     /// How many aliases there are if all are used. The walk ends once it has found that many.
     most: usize,
@@ -132,31 +131,25 @@ fn deserves_alias(context: &Context, node: Node) -> bool {
 }
 
 fn with_sigil(node: Node, name: &str) -> String {
-    format!(
-        "{}{name}",
-        if matches!(node, Node::Type(_)) {
-            '!'
-        } else {
-            '#'
-        }
-    )
+    match node {
+        Node::Type(_) => format!("!{name}"),
+        Node::Attr(_) => format!("#{name}"),
+    }
 }
 
 impl<'a> Collector<'a> {
     fn new(module: &'a Module) -> Self {
         let context = module.context();
         let mut given = FxHashMap::default();
-        let mut taken = FxHashSet::default();
-        for alias in module
-            .aliases()
-            .iter()
-            .filter(|alias| deserves_alias(context, alias.target))
-        {
+        let mut namer = Namer::new(NameStyle::suffixed(2));
+        let mut claim = |node: Node, name: &str| {
+            namer.claim(context, Text::new(context, with_sigil(node, name)))
+        };
+        for alias in module.aliases() {
             let name = alias.name.as_str(context);
-            if is_value_name(name)
-                && !name.contains('.')
-                && taken.insert(with_sigil(alias.target, name))
-            {
+            let is_usable =
+                deserves_alias(context, alias.target) && is_value_name(name) && !name.contains('.');
+            if is_usable && claim(alias.target, name) {
                 given.entry(alias.target).or_insert_with(|| name.to_owned());
             }
         }
@@ -169,7 +162,7 @@ impl<'a> Collector<'a> {
                     format!("cst{number}")
                 };
                 number += 1;
-                if taken.insert(with_sigil(constant.into(), &name)) {
+                if claim(constant.into(), &name) {
                     given.insert(constant.into(), name);
                 }
             }
@@ -189,8 +182,7 @@ impl<'a> Collector<'a> {
             attrs: vec![Visit::Pending; context.tables.attrs.len()],
             most: given.len() + asking,
             given,
-            taken,
-            counts: FxHashMap::default(),
+            namer,
             aliases: Aliases::default(),
             cyclic: Vec::new(),
             postpones_bodies: false,
@@ -240,9 +232,12 @@ impl<'a> Collector<'a> {
     fn visit(&mut self, node: Node) {
         if *self.state(node) == Visit::Pending {
             *self.state(node) = Visit::Cyclic;
-            match as_identified(self.context, node).filter(|_| self.postpones_bodies) {
-                Some(ty) => self.aliases.postponed.push(ty),
-                None => self.visit_children_and_name(node),
+            if self.postpones_bodies
+                && let Some(ty) = as_identified(self.context, node)
+            {
+                self.aliases.postponed.push(ty);
+            } else {
+                self.visit_children_and_name(node);
             }
         }
     }
@@ -282,13 +277,11 @@ impl<'a> Collector<'a> {
 
     fn suggested(&mut self, node: Node) -> Option<String> {
         let Node::Type(ty) = node else { return None };
-        let suggestion = match ty.as_dialect(self.context)?.0.alias {
+        let (def, _) = ty.as_dialect(self.context)?;
+        let suggestion = match def.alias {
             Some(suggest) => suggest(self.context, ty),
-            None => ty
-                .identity(self.context)
-                .filter(|_| self.postpones_bodies)?
-                .as_str(self.context)
-                .into(),
+            None if self.postpones_bodies => ty.identity(self.context)?.as_str(self.context).into(),
+            None => return None,
         };
         let mut name: String = suggestion
             .chars()
@@ -297,15 +290,7 @@ impl<'a> Collector<'a> {
         if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
             name.insert(0, '_');
         }
-        let count = self.counts.entry(name.clone()).or_default();
-        let mut numbered = std::iter::repeat_with(|| {
-            *count += 1;
-            if *count == 1 {
-                format!("!{name}")
-            } else {
-                format!("!{name}${count}")
-            }
-        });
-        numbered.find(|name| !self.taken.contains(name))
+        let unique = self.namer.fresh(self.context, &with_sigil(node, &name));
+        Some(unique.as_str(self.context).to_owned())
     }
 }

@@ -1,0 +1,198 @@
+//! The `const` builders of an op's definition.
+
+use super::{OpDef, Parse, Print, SuccessorOperands, Verify, VerifyTypes};
+use crate::Op;
+use crate::definition::store::SET_PARTS_FIRST;
+use crate::definition::{
+    Directive, Effects, Folded, Interface, PartDef, PropertyDef, Syntax, Traits, ValueDef,
+};
+use crate::transform::Pattern;
+
+/// Builders.
+impl OpDef {
+    /// An op with no operands, results or properties, unknown effects, and only the generic syntax.
+    /// The summary is its documentation, in Markdown.
+    pub const fn new(name: &'static str, summary: &'static str) -> Self {
+        Self {
+            name,
+            summary,
+            operands: &[],
+            results: &[],
+            properties: &[],
+            regions: &[],
+            successors: &[],
+            traits: Traits::empty(),
+            effects: Effects::UNKNOWN,
+            parents: &[],
+            default_dialect: "",
+            format: None,
+            directives: &[],
+            syntax: None,
+            fits_syntax: None,
+            verify_types: None,
+            verify: None,
+            verify_regions: None,
+            result_name: None,
+            successor_operands: None,
+            fold: None,
+            patterns: &[],
+            interfaces: &[],
+            made: None,
+        }
+    }
+
+    /// The same definition under another name.
+    pub const fn renamed(mut self, name: &'static str, summary: &'static str) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.name = name;
+        self.summary = summary;
+        self
+    }
+
+    /// Sets the operands.
+    pub const fn operands(mut self, operands: &'static [ValueDef<'static>]) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.operands = operands;
+        self
+    }
+
+    /// Sets the results.
+    pub const fn results(mut self, results: &'static [ValueDef<'static>]) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.results = results;
+        self
+    }
+
+    /// Sets the properties.
+    pub const fn properties(mut self, properties: &'static [PropertyDef<'static>]) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.properties = properties;
+        self
+    }
+
+    /// Sets the regions.
+    pub const fn regions(mut self, regions: &'static [PartDef<'static>]) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.regions = regions;
+        self
+    }
+
+    /// Sets the successors.
+    pub const fn successors(mut self, successors: &'static [PartDef<'static>]) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.successors = successors;
+        self
+    }
+
+    /// Adds traits.
+    pub const fn traits(mut self, traits: Traits) -> Self {
+        self.traits = self.traits.union(traits);
+        self
+    }
+
+    /// Sets the effects.
+    pub const fn effects(mut self, effects: Effects) -> Self {
+        self.effects = effects;
+        self
+    }
+
+    /// Allows the op only directly inside ops of these names.
+    pub const fn parents(mut self, parents: &'static [&'static str]) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.parents = parents;
+        self
+    }
+
+    /// Lets ops of `dialect` be written without their prefix directly inside this one.
+    pub const fn default_dialect(mut self, dialect: &'static str) -> Self {
+        self.default_dialect = dialect;
+        self
+    }
+
+    /// Gives the op a custom syntax, in the [format language](crate::syntax#formats).
+    pub const fn format(mut self, format: &'static str) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.format = Some(format);
+        self.syntax = None;
+        self
+    }
+
+    /// Sets the directives that the format may call.
+    pub const fn directives(mut self, directives: &'static [Directive]) -> Self {
+        self.directives = directives;
+        self
+    }
+
+    /// Gives the op a custom syntax in code. Both hooks handle what follows the op's name,
+    /// and `print` sees only verified ops.
+    pub const fn syntax(mut self, parse: Parse, print: Print) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.syntax = Some(Syntax { parse, print });
+        self.format = None;
+        self
+    }
+
+    /// Prints the generic form for each op that the custom syntax could not bring back whole.
+    pub const fn fits_syntax(mut self, fits: fn(Op<'_>) -> bool) -> Self {
+        self.fits_syntax = Some(fits);
+        self
+    }
+
+    /// Adds a rule that looks only at the op's attributes, the types of its operands and results, and how
+    /// many regions and successors it has. It runs once the op is known to match this definition, and the verifier
+    /// may skip it for an op that has all these in common with one that passed.
+    pub const fn verify_types(mut self, verify: VerifyTypes) -> Self {
+        self.verify_types = Some(verify);
+        self
+    }
+
+    /// Adds any other rule. It runs after that one, before the op's regions are verified.
+    /// Other ops, such as those that it refers to, may not have been verified yet.
+    pub const fn verify(mut self, verify: Verify) -> Self {
+        self.verify = Some(verify);
+        self
+    }
+
+    /// Adds a rule that runs once everything inside the op has passed.
+    pub const fn verify_regions(mut self, verify: Verify) -> Self {
+        self.verify_regions = Some(verify);
+        self
+    }
+
+    /// Suggests a name for a result that has none, by appending to the string.
+    /// The op may not have been verified.
+    pub const fn result_name(mut self, suggest: fn(Op<'_>, &mut String)) -> Self {
+        self.result_name = Some(suggest);
+        self
+    }
+
+    /// Says which operands go to each successor, so that the verifier can match them to its arguments.
+    ///
+    /// If it gives fewer lists than there are successors, the rest are only mentioned: control never
+    /// goes from the op to them, but they must stay. The first is always a target, and so is each that is
+    /// not variadic. The op matches this definition, but may break its rules.
+    pub const fn successor_operands(mut self, find: SuccessorOperands) -> Self {
+        self.successor_operands = Some(find);
+        self
+    }
+
+    /// Says what the op's one result is, where that is a value that exists or a constant.
+    pub const fn fold(mut self, fold: fn(Op<'_>) -> Option<Folded>) -> Self {
+        self.fold = Some(fold);
+        self
+    }
+
+    /// Sets the rewrites that `--canonicalize` tries on the op, in order. Each must bring the IR
+    /// nearer to one form, so that they come to an end.
+    pub const fn patterns(mut self, patterns: &'static [Pattern]) -> Self {
+        self.patterns = patterns;
+        self
+    }
+
+    /// Sets the interfaces that the op implements.
+    pub const fn interfaces(mut self, interfaces: &'static [&'static dyn Interface]) -> Self {
+        assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
+        self.interfaces = interfaces;
+        self
+    }
+}
