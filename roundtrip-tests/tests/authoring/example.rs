@@ -51,6 +51,7 @@ fn the_manual_quotes_code_that_is_compiled() {
     code.extend([include_str!("demo.rs"), include_str!("rewriting.rs")]);
     code += &read("core/src/transform/pass.rs").replace("/// ", "");
     code += &read("core/src/transform/options/declare.rs").replace("\n/// ", "\n");
+    code += include_str!("families.rs");
     code += include_str!("pipelines.rs");
     code += &read("koine/src/tour.md");
     for page in ["README.md", "docs/dialects.md", "docs/passes.md"] {

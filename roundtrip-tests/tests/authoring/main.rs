@@ -5,6 +5,7 @@ mod definitions;
 mod demo;
 mod editing;
 mod example;
+mod families;
 mod pipelines;
 mod rewriting;
 
