@@ -4,10 +4,10 @@ mod bench;
 mod spirv_tables;
 
 use clap::Parser;
-use std::error::Error;
 use std::process::ExitCode;
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+/// A task only prints its error, so any kind will do.
+type Error = Box<dyn std::error::Error>;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -30,11 +30,9 @@ fn main() -> ExitCode {
         Task::Bench(options) => bench::run(&options),
         Task::SpirvTables { arguments } => spirv_tables::run(&arguments),
     };
-    outcome.map_or_else(
-        |error| {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    if let Err(error) = outcome {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }

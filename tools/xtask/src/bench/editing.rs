@@ -3,7 +3,7 @@
 use super::inputs;
 use super::measure::{Workshop, median};
 use super::server::{Server, URI};
-use crate::Outcome;
+use crate::Error;
 use serde_json::{Value, json};
 use std::fs;
 
@@ -65,7 +65,7 @@ const KINDS: [Edit; 6] = [
     },
 ];
 
-pub(super) fn run(workshop: &Workshop) -> Outcome {
+pub(super) fn run(workshop: &Workshop) -> Result<(), Error> {
     inputs::prepare(workshop, "edited", FUNCTIONS)?;
     let text = fs::read_to_string(workshop.file("edited.mlir"))?;
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
@@ -92,11 +92,16 @@ pub(super) fn run(workshop: &Workshop) -> Outcome {
             &edit.new.replace("NUMBER", &version.to_string()),
             1,
         );
-        let changes: Vec<Value> = if edit.is_whole {
-            vec![json!({ "text": lines[..at].concat() + &line + &lines[at + 1..].concat() })]
+        let mut changes = Vec::new();
+        if edit.is_whole {
+            changes
+                .push(json!({ "text": lines[..at].concat() + &line + &lines[at + 1..].concat() }));
         } else {
-            undo.into_iter().chain([replacement(at, &line)]).collect()
-        };
+            if let Some(undo) = undo {
+                changes.push(undo);
+            }
+            changes.push(replacement(at, &line));
+        }
         undo = Some(replacement(at, lines[at]));
         let params = json!({ "textDocument": { "uri": URI, "version": version }, "contentChanges": changes });
         let sent = server.send(json!({ "method": "textDocument/didChange", "params": params }))?;
@@ -127,7 +132,8 @@ fn report(lines: usize, times: [Vec<f64>; KINDS.len()], memory: &[f64]) {
     println!("| Edit | Median | 95th percentile |\n|---|--:|--:|");
     for (edit, mut times) in KINDS.iter().zip(times) {
         times.sort_by(f64::total_cmp);
-        let [middle, high] = [50, 95].map(|percent| times[times.len() * percent / 100]);
+        let middle = times[times.len() / 2];
+        let high = times[times.len() * 95 / 100];
         println!("| {} | {middle:.1} ms | {high:.1} ms |", edit.name);
     }
     let hundreds = memory

@@ -2,7 +2,7 @@
 
 use super::measure::{Sample, Workshop};
 use super::server::Server;
-use crate::Outcome;
+use crate::Error;
 use std::collections::BTreeMap;
 use std::fs;
 use std::process::Command;
@@ -11,9 +11,12 @@ const FOLDER: &str = "extremes";
 const TARGETS: [&str; 5] = ["mlir", "mlirbc", "json", "spv", "metal"];
 
 /// What was done with which file, and what that took.
-type Run = (String, Sample);
+struct Run {
+    what: String,
+    sample: Sample,
+}
 
-pub(super) fn run(workshop: &Workshop) -> Outcome {
+pub(super) fn run(workshop: &Workshop) -> Result<(), Error> {
     let mut generator = Command::new(env!("CARGO"));
     generator.args([
         "run",
@@ -37,44 +40,46 @@ pub(super) fn run(workshop: &Workshop) -> Outcome {
     println!("\nOne run of each extreme input on each route.\n");
     println!("| Input | Runs | The slowest | Its time | The most memory |\n|---|--:|---|--:|--:|");
     for (format, runs) in &mut formats {
-        runs.sort_by(|a, b| b.1.milliseconds.total_cmp(&a.1.milliseconds));
-        let megabytes = runs.iter().map(|run| run.1.megabytes).fold(0.0, f64::max);
-        let (slowest, Sample { milliseconds, .. }) = &runs[0];
+        runs.sort_by(|a, b| b.sample.milliseconds.total_cmp(&a.sample.milliseconds));
+        let megabytes = runs
+            .iter()
+            .map(|run| run.sample.megabytes)
+            .fold(0.0, f64::max);
+        let slowest = &runs[0].what;
+        let milliseconds = runs[0].sample.milliseconds;
         println!(
             "| `.{format}` | {} | {slowest} | {milliseconds:.0} ms | {megabytes:.0} MB |",
             runs.len()
         );
     }
     println!("\nThose that take over a second:\n");
-    for (what, sample) in formats
-        .values()
-        .flatten()
-        .filter(|run| run.1.milliseconds > 1e3)
-    {
-        println!(
-            "- {what}: {:.0} ms, {:.0} MB",
-            sample.milliseconds, sample.megabytes
-        );
+    for Run { what, sample } in formats.values().flatten() {
+        if sample.milliseconds > 1e3 {
+            println!(
+                "- {what}: {:.0} ms, {:.0} MB",
+                sample.milliseconds, sample.megabytes
+            );
+        }
     }
     Ok(())
 }
 
-fn every_route(workshop: &Workshop, name: &str) -> Outcome<Vec<Run>> {
+fn every_route(workshop: &Workshop, name: &str) -> Result<Vec<Run>, Error> {
     let path = format!("{FOLDER}/{name}");
     let mut runs = Vec::new();
     for target in TARGETS {
         let line =
             format!("koine translate --allow-unregistered-dialect {path} --to {target} -o out");
-        runs.push((
-            format!("`{name}` to {target}"),
-            workshop.sample_or_refusal(&line)?,
-        ));
+        runs.push(Run {
+            what: format!("`{name}` to {target}"),
+            sample: workshop.sample_or_refusal(&line)?,
+        });
     }
     if name.ends_with(".mlir") {
-        runs.push((
-            format!("`{name}`, formatted"),
-            workshop.sample_or_refusal(&format!("koine fmt --check {path}"))?,
-        ));
+        runs.push(Run {
+            what: format!("`{name}`, formatted"),
+            sample: workshop.sample_or_refusal(&format!("koine fmt --check {path}"))?,
+        });
         let mut server = Server::start(workshop)?;
         let sent = server.open(&fs::read_to_string(workshop.file(&path))?)?;
         server.errors()?;
@@ -82,7 +87,10 @@ fn every_route(workshop: &Workshop, name: &str) -> Outcome<Vec<Run>> {
             milliseconds: sent.elapsed().as_secs_f64() * 1e3,
             megabytes: server.megabytes("VmHWM:")?,
         };
-        runs.push((format!("`{name}` in the language server"), sample));
+        runs.push(Run {
+            what: format!("`{name}` in the language server"),
+            sample,
+        });
         server.stop()?;
     }
     Ok(runs)

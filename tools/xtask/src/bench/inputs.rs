@@ -2,12 +2,12 @@
 
 use super::measure::Workshop;
 use super::shader::compute_shader;
-use crate::Outcome;
+use crate::Error;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 
 /// Writes a shader of `functions` functions in every form, and returns how many instructions it has.
-pub(super) fn prepare(workshop: &Workshop, name: &str, functions: u32) -> Outcome<usize> {
+pub(super) fn prepare(workshop: &Workshop, name: &str, functions: u32) -> Result<usize, Error> {
     fs::write(
         workshop.file(&format!("{name}.comp")),
         compute_shader(functions),
@@ -20,9 +20,6 @@ pub(super) fn prepare(workshop: &Workshop, name: &str, functions: u32) -> Outcom
     ] {
         workshop.sample(&step.replace("NAME", name))?;
     }
-    Ok(
-        BufReader::new(File::open(workshop.file(&format!("{name}.spvasm")))?)
-            .lines()
-            .count(),
-    )
+    let assembly = File::open(workshop.file(&format!("{name}.spvasm")))?;
+    Ok(BufReader::new(assembly).lines().count())
 }

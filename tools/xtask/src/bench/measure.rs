@@ -1,6 +1,6 @@
 //! Builds the programs, runs them, and measures each process.
 
-use crate::Outcome;
+use crate::Error;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -22,7 +22,7 @@ pub(super) struct Workshop {
 }
 
 impl Workshop {
-    pub(super) fn new(koine: Option<&Path>, needs_rspirv: bool) -> Outcome<Self> {
+    pub(super) fn new(koine: Option<&Path>, needs_rspirv: bool) -> Result<Self, Error> {
         let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
         let target = xtask.join("../../target");
         let folder = target.join("bench");
@@ -33,7 +33,10 @@ impl Workshop {
         if needs_rspirv {
             build(&xtask.join("rspirv-peer"), &folder)?;
         }
-        let koine = koine.map_or_else(|| Ok(target.join("release/koine")), std::path::absolute)?;
+        let koine = match koine {
+            Some(path) => std::path::absolute(path)?,
+            None => target.join("release/koine"),
+        };
         Ok(Self {
             koine,
             rspirv: folder.join("release/rspirv-peer"),
@@ -58,16 +61,16 @@ impl Workshop {
     }
 
     /// Runs `line` once. It must succeed.
-    pub(super) fn sample(&self, line: &str) -> Outcome<Sample> {
+    pub(super) fn sample(&self, line: &str) -> Result<Sample, Error> {
         self.sample_with_status(line, &[0])
     }
 
     /// Runs `line` once. It may refuse its input, but not crash.
-    pub(super) fn sample_or_refusal(&self, line: &str) -> Outcome<Sample> {
+    pub(super) fn sample_or_refusal(&self, line: &str) -> Result<Sample, Error> {
         self.sample_with_status(line, &[0, 1])
     }
 
-    fn sample_with_status(&self, line: &str, allowed: &[i32]) -> Outcome<Sample> {
+    fn sample_with_status(&self, line: &str, allowed: &[i32]) -> Result<Sample, Error> {
         let log = File::create(self.file("log"))?;
         let mut command = self.command(line);
         command
@@ -81,16 +84,10 @@ impl Workshop {
             .map_err(|error| format!("cannot run `{line}`: {error}; {advice}"))?
             .wait4()?;
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-        if !usage
-            .status
-            .code()
-            .is_some_and(|code| allowed.contains(&code))
-        {
-            return Err(format!(
-                "`{line}` failed:\n{}",
-                fs::read_to_string(self.file("log"))?
-            )
-            .into());
+        let code = usage.status.code();
+        if !code.is_some_and(|code| allowed.contains(&code)) {
+            let log = fs::read_to_string(self.file("log"))?;
+            return Err(format!("`{line}` failed:\n{log}").into());
         }
         Ok(Sample {
             milliseconds,
@@ -99,7 +96,7 @@ impl Workshop {
     }
 
     /// The medians of each command. They take turns, so that a slow spell of the machine touches all alike.
-    pub(super) fn medians(&self, lines: &[&str], runs: u32) -> Outcome<Vec<Sample>> {
+    pub(super) fn medians(&self, lines: &[&str], runs: u32) -> Result<Vec<Sample>, Error> {
         let mut samples = vec![Vec::new(); lines.len()];
         for _ in 0..=runs {
             for (line, samples) in lines.iter().zip(&mut samples) {
@@ -122,7 +119,7 @@ pub(super) fn median(values: impl Iterator<Item = f64>) -> f64 {
     values[values.len() / 2]
 }
 
-fn build(package: &Path, target: &Path) -> Outcome {
+fn build(package: &Path, target: &Path) -> Result<(), Error> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo
         .args(["build", "--release", "--target-dir"])

@@ -9,7 +9,7 @@ mod measure;
 mod server;
 mod shader;
 
-use crate::Outcome;
+use crate::Error;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use jobs::{JOBS, Job};
@@ -36,7 +36,7 @@ pub(crate) struct Options {
     koine: Option<PathBuf>,
 }
 
-pub(crate) fn run(options: &Options) -> Outcome {
+pub(crate) fn run(options: &Options) -> Result<(), Error> {
     let is_chosen =
         |name: &str| options.jobs.is_empty() || options.jobs.iter().any(|job| job == name);
     let jobs: Vec<&Job> = JOBS.iter().filter(|job| is_chosen(job.name)).collect();
@@ -60,9 +60,8 @@ pub(crate) fn run(options: &Options) -> Outcome {
         println!("|---|---|--:|--:|--:|--:|--:|--:|");
     }
     for job in jobs {
-        let commands: Vec<&str> = std::iter::once(job.koine)
-            .chain(job.peers.iter().copied())
-            .collect();
+        let mut commands = vec![job.koine];
+        commands.extend(job.peers);
         let samples = workshop.medians(&commands, options.runs)?;
         for (peer, theirs) in job.peers.iter().zip(&samples[1..]) {
             print_row(job, peer, theirs, &samples[0]);

@@ -1,7 +1,7 @@
 //! Drives the language server as an editor would.
 
 use super::measure::Workshop;
-use crate::Outcome;
+use crate::Error;
 use serde_json::{Value, json};
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -17,17 +17,14 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub(super) fn start(workshop: &Workshop) -> Outcome<Self> {
+    pub(super) fn start(workshop: &Workshop) -> Result<Self, Error> {
         let mut process = workshop
             .command("koine lsp")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()?;
-        let (input, output) = process
-            .stdin
-            .take()
-            .zip(process.stdout.take())
-            .ok_or("the server has no pipes")?;
+        let input = process.stdin.take().ok_or("the server has no input")?;
+        let output = process.stdout.take().ok_or("the server has no output")?;
         let mut server = Self {
             process,
             input,
@@ -40,7 +37,7 @@ impl Server {
         Ok(server)
     }
 
-    pub(super) fn stop(mut self) -> Outcome {
+    pub(super) fn stop(mut self) -> Result<(), Error> {
         self.send(json!({ "id": 2, "method": "shutdown" }))?;
         self.receive()?;
         self.send(json!({ "method": "exit" }))?;
@@ -50,7 +47,7 @@ impl Server {
     }
 
     /// Opens the document at [`URI`], and returns as [`send`](Self::send) does.
-    pub(super) fn open(&mut self, text: &str) -> Outcome<Instant> {
+    pub(super) fn open(&mut self, text: &str) -> Result<Instant, Error> {
         let document = json!({ "uri": URI, "languageId": "mlir", "version": 0, "text": text });
         self.send(
             json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }),
@@ -58,7 +55,7 @@ impl Server {
     }
 
     /// Returns when the first byte went, which is after the editor's own work.
-    pub(super) fn send(&mut self, mut message: Value) -> Outcome<Instant> {
+    pub(super) fn send(&mut self, mut message: Value) -> Result<Instant, Error> {
         message["jsonrpc"] = "2.0".into();
         let body = message.to_string();
         let framed = format!("Content-Length: {}\r\n\r\n{body}", body.len());
@@ -67,7 +64,7 @@ impl Server {
         Ok(start)
     }
 
-    fn receive(&mut self) -> Outcome<Value> {
+    fn receive(&mut self) -> Result<Value, Error> {
         let mut length = None;
         for line in self.output.by_ref().lines() {
             match line?.split_once(": ") {
@@ -82,7 +79,7 @@ impl Server {
     }
 
     /// Waits for the next diagnostics, and counts the errors among them.
-    pub(super) fn errors(&mut self) -> Outcome<usize> {
+    pub(super) fn errors(&mut self) -> Result<usize, Error> {
         loop {
             if let Some(diagnostics) = self.receive()?["params"]["diagnostics"].as_array() {
                 return Ok(diagnostics
@@ -94,15 +91,15 @@ impl Server {
     }
 
     /// A row of the process's status: `VmRSS:` for its memory now, or `VmHWM:` for its peak.
-    pub(super) fn megabytes(&self, row: &str) -> Outcome<f64> {
+    pub(super) fn megabytes(&self, row: &str) -> Result<f64, Error> {
         let status = fs::read_to_string(format!("/proc/{}/status", self.process.id()))?;
-        let resident = status
-            .lines()
-            .find_map(|line| line.strip_prefix(row)?.strip_suffix("kB"));
-        Ok(resident
-            .ok_or("the system does not say how much memory is resident")?
-            .trim()
-            .parse::<f64>()?
-            * 1024e-6)
+        for line in status.lines() {
+            if let Some(rest) = line.strip_prefix(row)
+                && let Some(kilobytes) = rest.strip_suffix("kB")
+            {
+                return Ok(kilobytes.trim().parse::<f64>()? * 1024e-6);
+            }
+        }
+        Err("the system does not say how much memory is resident".into())
     }
 }

@@ -12,12 +12,12 @@ layout(std430, binding = 0) buffer Particles { vec4 at[]; } particles;
 /// A shader that is the same on every call. Each function compiles to about 110 instructions.
 pub(super) fn compute_shader(functions: u32) -> String {
     let mut generator = Generator(Rng::with_seed(1));
-    let definitions: String = (0..functions)
-        .map(|index| generator.function(index))
-        .collect();
-    let calls: String = (0..functions)
-        .map(|index| format!("  p = update{index}(p, {});\n", index % 64))
-        .collect();
+    let mut definitions = String::new();
+    let mut calls = String::new();
+    for index in 0..functions {
+        definitions += &generator.function(index);
+        calls += &format!("  p = update{index}(p, {});\n", index % 64);
+    }
     format!(
         "{HEADER}{definitions}void main() {{\n  vec4 p = particles.at[0];\n{calls}  particles.at[0] = p;\n}}\n"
     )

@@ -1,7 +1,7 @@
 //! The parts of a Khronos grammar file that the tables need.
 
+use crate::Error;
 use serde::Deserialize;
-use std::error::Error;
 use std::path::Path;
 
 /// The core instructions, which have no prefix or import, or an extended set.
@@ -70,7 +70,7 @@ pub(super) struct Needs {
 }
 
 impl Grammar {
-    pub(super) fn read(path: &Path) -> Result<Self, Box<dyn Error>> {
+    pub(super) fn read(path: &Path) -> Result<Self, Error> {
         let text = std::fs::read_to_string(path)
             .map_err(|error| format!("{}: {error}", path.display()))?;
         Ok(serde_json::from_str(&text)?)
@@ -86,13 +86,14 @@ impl Grammar {
 impl Enumerant {
     /// The files write a value as a number, or as a decimal or hexadecimal string.
     pub(super) fn value(&self) -> u32 {
-        let text = self
-            .value
-            .as_str()
-            .map_or_else(|| self.value.to_string(), str::to_owned);
-        let parsed = text
-            .strip_prefix("0x")
-            .map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16));
+        let text = match self.value.as_str() {
+            Some(text) => text.to_owned(),
+            None => self.value.to_string(),
+        };
+        let parsed = match text.strip_prefix("0x") {
+            Some(digits) => u32::from_str_radix(digits, 16),
+            None => text.parse(),
+        };
         parsed.unwrap_or_else(|_| panic!("`{}` has the value `{text}`", self.enumerant))
     }
 }

@@ -27,10 +27,12 @@ fn row(set: &Set, instruction: &Instruction, is_core: bool) -> String {
             .iter()
             .any(|operand| operand.kind == kind)
     };
-    let result = match (!is_core || has("IdResultType"), has("IdResult")) {
-        (true, _) => "Typed",
-        (false, true) => "Untyped",
-        (false, false) => "Nothing",
+    let result = if !is_core || has("IdResultType") {
+        "Typed"
+    } else if has("IdResult") {
+        "Untyped"
+    } else {
+        "Nothing"
     };
     let class = match instruction.class.as_str() {
         "Arithmetic" | "Bit" | "Composite" | "Conversion" | "Relational_and_Logical" => {
@@ -51,8 +53,13 @@ fn row(set: &Set, instruction: &Instruction, is_core: bool) -> String {
     format!("        {name} = {number}, {class}, {result}, [{operands}], {needs};\n")
 }
 
+pub(super) struct NamedOperand<'a> {
+    pub(super) name: String,
+    pub(super) operand: &'a Operand,
+}
+
 /// The operands that are neither the result nor its type, each with a name that no other has.
-pub(super) fn named(all: &[Operand]) -> Vec<(String, &Operand)> {
+pub(super) fn named(all: &[Operand]) -> Vec<NamedOperand<'_>> {
     // These names belong to the attributes and the result that any op can have.
     const RESERVED: [&str; 9] = [
         "result",
@@ -65,7 +72,7 @@ pub(super) fn named(all: &[Operand]) -> Vec<(String, &Operand)> {
         "before_parameters",
         "after_terminator",
     ];
-    let mut named: Vec<(String, &Operand)> = Vec::new();
+    let mut named: Vec<NamedOperand<'_>> = Vec::new();
     for operand in all
         .iter()
         .filter(|operand| !operand.kind.starts_with("IdResult"))
@@ -88,16 +95,17 @@ pub(super) fn named(all: &[Operand]) -> Vec<(String, &Operand)> {
         if name.starts_with(|c: char| c.is_ascii_digit()) || RESERVED.contains(&name.as_str()) {
             name.insert_str(0, "the_");
         }
-        if named.iter().any(|(seen, _)| *seen == name) {
+        if named.iter().any(|seen| seen.name == name) {
             name.insert_str(0, "second_");
         }
-        named.push((name, operand));
+        named.push(NamedOperand { name, operand });
     }
     named
 }
 
 pub(super) fn operands(set: &Set, all: &[Operand]) -> String {
-    let each = named(all).into_iter().map(|(name, operand)| {
+    let mut texts = Vec::new();
+    for NamedOperand { name, operand } in named(all) {
         let kind = match operand.kind.as_str() {
             "IdRef" | "IdScope" | "IdMemorySemantics" | "PairIdRefIdRef" => "Id".into(),
             "LiteralInteger" | "LiteralExtInstInteger" | "LiteralSpecConstantOpInteger" => {
@@ -115,9 +123,9 @@ pub(super) fn operands(set: &Set, all: &[Operand]) -> String {
             "*" => "any",
             _ => "one",
         };
-        format!("{arity}({name:?}, {kind})")
-    });
-    each.collect::<Vec<_>>().join(", ")
+        texts.push(format!("{arity}({name:?}, {kind})"));
+    }
+    texts.join(", ")
 }
 
 pub(super) fn needs(needs: &Needs) -> String {

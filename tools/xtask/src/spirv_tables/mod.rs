@@ -6,7 +6,7 @@ mod instructions;
 mod spelling;
 mod types;
 
-use crate::Outcome;
+use crate::Error;
 use grammar::{Grammar, Set};
 use std::fs;
 use std::path::Path;
@@ -82,12 +82,12 @@ const EXTENDED_SETS: &[[&str; 4]] = &[
 ];
 
 /// `arguments` are the folder of the grammar files, and `--check` to compare rather than write.
-pub(crate) fn run(arguments: &[String]) -> Outcome {
-    let (folder, is_check) = match arguments {
-        [folder] => (Path::new(folder), false),
-        [folder, flag] if flag == "--check" => (Path::new(folder), true),
-        _ => return Err("name the `include/spirv/unified1` folder of SPIRV-Headers".into()),
-    };
+pub(crate) fn run(arguments: &[String]) -> Result<(), Error> {
+    let is_check = arguments.len() == 2 && arguments[1] == "--check";
+    if arguments.len() != 1 && !is_check {
+        return Err("name the `include/spirv/unified1` folder of SPIRV-Headers".into());
+    }
+    let folder = Path::new(&arguments[0]);
     let mut sets = vec![Set {
         grammar: Grammar::read(&folder.join("spirv.core.grammar.json"))?,
         module: "op",

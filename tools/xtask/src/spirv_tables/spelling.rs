@@ -102,24 +102,21 @@ const PREFERRED_ALIASES: &str = "
 
 /// Every name of an enumerant that is an identifier, the one to print first.
 pub(super) fn enumerant_names<'a>(kind: &str, enumerant: &'a Enumerant) -> Vec<&'a str> {
-    let renamed = RENAMED
-        .iter()
-        .find(|row| row[0] == kind && row[1] == enumerant.enumerant)
-        .map(|row| row[2]);
-    let mut names: Vec<&str> = std::iter::once(&enumerant.enumerant)
-        .chain(&enumerant.aliases)
-        .map(String::as_str)
-        .collect();
-    names.sort_by_key(|name| {
-        !PREFERRED_ALIASES
+    let mut names = vec![enumerant.enumerant.as_str()];
+    names.extend(enumerant.aliases.iter().map(String::as_str));
+    let is_preferred = |name: &str| {
+        PREFERRED_ALIASES
             .split_whitespace()
-            .any(|preferred| preferred == *name)
-    });
-    renamed
-        .into_iter()
-        .chain(names)
-        .filter(|name| !name.starts_with(|c: char| c.is_ascii_digit()))
-        .collect()
+            .any(|preferred| preferred == name)
+    };
+    names.sort_by_key(|name| !is_preferred(name));
+    for &[enumeration, theirs, ours] in RENAMED {
+        if enumeration == kind && theirs == enumerant.enumerant {
+            names.insert(0, ours);
+        }
+    }
+    names.retain(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
+    names
 }
 
 /// The Rust type of an enumeration as `set` sees it. Sets can define different ones under one name.
@@ -129,10 +126,12 @@ pub(super) fn enum_type(set: &Set, kind: &str) -> String {
 }
 
 pub(super) fn enum_attribute(enum_type: &str) -> String {
-    ATTRIBUTES
-        .iter()
-        .find(|row| row.0 == enum_type)
-        .map_or_else(|| snake_case(enum_type), |row| row.1.into())
+    for &(name, attribute) in ATTRIBUTES {
+        if name == enum_type {
+            return attribute.into();
+        }
+    }
+    snake_case(enum_type)
 }
 
 /// `FPRoundingMode` and `FP Rounding Mode` both give `fp_rounding_mode`.
@@ -159,13 +158,10 @@ pub(super) fn snake_case(name: &str) -> String {
 
 /// `snake` as words, after "a" or "an".
 pub(super) fn with_article(snake: &str) -> String {
-    format!(
-        "{} {}",
-        if snake.starts_with(['a', 'e', 'i', 'o']) {
-            "an"
-        } else {
-            "a"
-        },
-        snake.replace('_', " ")
-    )
+    let article = if snake.starts_with(['a', 'e', 'i', 'o']) {
+        "an"
+    } else {
+        "a"
+    };
+    format!("{article} {}", snake.replace('_', " "))
 }

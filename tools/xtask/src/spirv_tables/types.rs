@@ -1,7 +1,7 @@
 //! The rows of the types that have no syntax of their own.
 
 use super::grammar::Set;
-use super::instructions::named;
+use super::instructions::{NamedOperand, named};
 use super::spelling::snake_case;
 
 /// Builtin types stand for some of these, and the dialect defines the others by hand.
@@ -21,22 +21,20 @@ pub(super) fn rows(sets: &[Set]) -> String {
         if BY_HAND.split_whitespace().any(|by_hand| by_hand == name) {
             continue;
         }
-        let params = named(&instruction.operands)
-            .into_iter()
-            .map(|(name, operand)| {
-                let kind = match operand.kind.as_str() {
-                    "IdRef" | "IdScope" => "Attr".into(),
-                    "LiteralString" => "Text".into(),
-                    "LiteralInteger" => "Int".into(),
-                    kind => format!("Enum({kind}::DEF)"),
-                };
-                match operand.quantifier.as_str() {
-                    "?" => format!("param({name:?}, {kind}).optional()"),
-                    "*" => format!("param({name:?}, List(&{kind}))"),
-                    _ => format!("param({name:?}, {kind})"),
-                }
+        let mut params = Vec::new();
+        for NamedOperand { name, operand } in named(&instruction.operands) {
+            let kind = match operand.kind.as_str() {
+                "IdRef" | "IdScope" => "Attr".into(),
+                "LiteralString" => "Text".into(),
+                "LiteralInteger" => "Int".into(),
+                kind => format!("Enum({kind}::DEF)"),
+            };
+            params.push(match operand.quantifier.as_str() {
+                "?" => format!("param({name:?}, {kind}).optional()"),
+                "*" => format!("param({name:?}, List(&{kind}))"),
+                _ => format!("param({name:?}, {kind})"),
             });
-        let mut params: Vec<_> = params.collect();
+        }
         if REPEATABLE.contains(&name) {
             params.push("DECORATIONS".into());
         }

@@ -5,7 +5,7 @@ mod spirv;
 mod tint;
 
 use super::measure::Workshop;
-use crate::Outcome;
+use crate::Error;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 
@@ -47,36 +47,49 @@ const fn step(name: &'static str, from: &'static str, to: &'static str) -> Step 
     }
 }
 
-/// Each size is the stem of its files.
-const SIZES: [(&str, usize); 2] = [("tenth", 10), ("whole", 1)];
+/// A fraction of a shape's count.
+struct Size {
+    /// The stem of its files.
+    stem: &'static str,
+    divisor: usize,
+}
 
-pub(super) fn run(workshop: &Workshop, runs: u32) -> Outcome {
+const SIZES: [Size; 2] = [
+    Size {
+        stem: "tenth",
+        divisor: 10,
+    },
+    Size {
+        stem: "whole",
+        divisor: 1,
+    },
+];
+
+pub(super) fn run(workshop: &Workshop, runs: u32) -> Result<(), Error> {
     println!(
         "\nTime, then memory, as multiples of those for a tenth of the size, and the time for the whole."
     );
     println!("Where input and output grow more than elevenfold, their multiple follows.");
     for language in [&spirv::LANGUAGE, &tint::LANGUAGE, &llvm::LANGUAGE] {
-        let names: String = language
-            .steps
-            .iter()
-            .map(|step| format!(" {} |", step.name))
-            .collect();
+        let mut names = String::new();
+        for step in language.steps {
+            names += &format!(" {} |", step.name);
+        }
         println!(
             "\n| `.{}` with |{names}\n|---|{}",
             language.extension,
             "--:|".repeat(language.steps.len())
         );
         for shape in language.shapes {
-            for (size, divisor) in SIZES {
-                let file = File::create(workshop.file(&format!("{size}.{}", language.extension)))?;
+            for Size { stem, divisor } in SIZES {
+                let file = File::create(workshop.file(&format!("{stem}.{}", language.extension)))?;
                 shape.write(shape.count / divisor, &mut BufWriter::new(file))?;
             }
-            let cells: Outcome<String> = language
-                .steps
-                .iter()
-                .map(|step| step.measure(workshop, runs))
-                .collect();
-            println!("| {} {} |{}", shape.count, shape.name, cells?);
+            let mut cells = String::new();
+            for step in language.steps {
+                cells += &step.measure(workshop, runs)?;
+            }
+            println!("| {} {} |{cells}", shape.count, shape.name);
         }
     }
     Ok(())
@@ -86,9 +99,10 @@ impl Shape {
     /// The text is streamed, because a child's peak memory starts from its parent's.
     fn write(&self, count: usize, out: &mut dyn Write) -> io::Result<()> {
         for piece in self.pieces {
-            let (text, times) = match *piece {
-                Piece::Once(text) => (text, 1),
-                Piece::Each(text) => (text, count),
+            let (Piece::Once(text) | Piece::Each(text)) = piece;
+            let times = match piece {
+                Piece::Once(_) => 1,
+                Piece::Each(_) => count,
             };
             let text = text
                 .replace("#N", &count.to_string())
@@ -107,21 +121,22 @@ impl Shape {
 
 impl Step {
     /// The cell of the table. The step's output stays for later steps, unless it runs passes.
-    fn measure(&self, workshop: &Workshop, runs: u32) -> Outcome<String> {
+    fn measure(&self, workshop: &Workshop, runs: u32) -> Result<String, Error> {
         let Self {
             from, to, flags, ..
         } = self;
-        let lines =
-            SIZES.map(|(size, _)| format!("koine translate {size}.{from}{flags} --to {to} -o out"));
+        let lines = SIZES.map(|Size { stem, .. }| {
+            format!("koine translate {stem}.{from}{flags} --to {to} -o out")
+        });
         let samples = workshop.medians(&[&lines[0], &lines[1]], runs)?;
         let mut bytes = Vec::new();
-        for (line, (size, _)) in lines.iter().zip(SIZES) {
+        for (line, Size { stem, .. }) in lines.iter().zip(SIZES) {
             workshop.sample(line)?;
-            let [input, output] =
-                [format!("{size}.{from}"), "out".into()].map(|name| workshop.file(&name));
+            let input = workshop.file(&format!("{stem}.{from}"));
+            let output = workshop.file("out");
             bytes.push((fs::metadata(input)?.len() + fs::metadata(&output)?.len()) as f64);
             if flags.is_empty() {
-                fs::rename(output, workshop.file(&format!("{size}.{to}")))?;
+                fs::rename(output, workshop.file(&format!("{stem}.{to}")))?;
             }
         }
         let tenth = samples[0];
