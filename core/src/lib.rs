@@ -3,7 +3,7 @@
 //! A [`Module`] is one top-level [`Op`] and the [`Context`] that interns its types and
 //! attributes. Ops are read through views ([`Op`], [`Block`], [`Region`], [`Value`]) and changed
 //! through the [`Body`] that stores them. What an op means is its [`definition`],
-//! which [`verify`], [`print`] and the parser all interpret.
+//! which [`verify`], [`print`](mod@print) and the parser all interpret.
 
 pub mod analysis;
 pub mod compare;

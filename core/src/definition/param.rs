@@ -37,7 +37,7 @@ impl ParamKind {
     }
 }
 
-/// One parameter of a [`DataDef`].
+/// One parameter of a [`DataDef`](super::DataDef).
 #[derive(Clone, Copy, Debug)]
 pub struct ParamDef<'d> {
     name: &'d str,
