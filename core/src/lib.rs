@@ -17,6 +17,7 @@ pub mod dialects;
 pub mod doc;
 mod format;
 pub mod graphviz;
+pub mod input;
 mod ir;
 pub mod limits;
 mod misspelling;

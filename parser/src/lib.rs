@@ -15,7 +15,6 @@
 mod comments;
 mod cursor;
 mod data;
-mod decode;
 pub mod editing;
 mod file;
 mod foreign;
@@ -26,8 +25,8 @@ mod resources;
 mod scan;
 mod source;
 
-pub use decode::{DecodeError, decode};
 pub use format::format;
+pub use koine_ir::input::{DecodeError, decode};
 
 use cursor::Cursor;
 use koine_ir::syntax::{Parsed, Parser};
@@ -130,7 +129,7 @@ fn parse_alone<T>(
     read: fn(&mut Cursor<'_>) -> Parsed<T>,
 ) -> Result<T, Diagnostic> {
     // An unregistered type keeps its text, which must be such as a file can give.
-    let text = &*decode::without_lone_returns(text.into());
+    let text = &*koine_ir::input::without_lone_returns(text.into());
     let source = Source::new(context, Text::new(context, "<text>"), text, 1)?;
     let mut cursor = Cursor::new(&source);
     let value = read(&mut cursor).and_then(|value| cursor.expect_end().map(|()| value));

@@ -1,5 +1,6 @@
 //! The text being read, which all threads share.
 
+use koine_ir::input::Lines;
 use koine_ir::syntax::Span;
 use koine_ir::{Context, Diagnostic, Location, Text};
 use rustc_hash::FxHashMap;
@@ -12,7 +13,7 @@ pub(crate) struct Source<'c> {
     pub(crate) file: Text,
     pub(crate) has_written_locations: bool,
     pub(crate) first_line: u32,
-    pub(crate) line_starts: Vec<u32>,
+    pub(crate) lines: Lines,
     /// The comments that the module is to keep.
     pub(crate) comments: Vec<Span>,
     /// Where the value of each `#name = ...` starts. It is filled if one is used before that.
@@ -32,22 +33,20 @@ impl<'c> Source<'c> {
         text: &'c str,
         first_line: u32,
     ) -> Result<Self, Diagnostic> {
-        if u32::try_from(text.len()).is_err() {
+        let Some(lines) = Lines::new(text) else {
+            let start = Location::point(file, first_line, 1);
             return Err(Diagnostic::error(
-                Location::point(file, first_line, 1),
+                start,
                 "a text must be shorter than 4 GiB",
             ));
-        }
-        let line_starts =
-            memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline as u32 + 1);
-        let line_starts = std::iter::once(0).chain(line_starts).collect();
+        };
         Ok(Self {
             context,
             text,
             file,
             has_written_locations: true,
             first_line,
-            line_starts,
+            lines,
             comments: Vec::new(),
             alias_values: OnceLock::new(),
             expanded: AtomicUsize::new(0),
@@ -61,32 +60,15 @@ impl<'c> Source<'c> {
         &self.text[span.start as usize..span.end as usize]
     }
 
-    /// The index of the line that holds `offset`.
-    pub(crate) fn line(&self, offset: u32) -> usize {
-        self.line_starts.partition_point(|&start| start <= offset) - 1
-    }
-
     pub(crate) fn location(&self, offset: u32) -> Location {
-        self.location_on(self.line(offset), offset)
+        self.location_after(&mut 0, offset)
     }
 
-    /// Gives what [`location`](Self::location) does, in one step if `offset` is on the line after `line`.
+    /// Gives what [`location`](Self::location) does, in one step if `offset` is on `line` or the next. It moves `line` there.
     #[inline]
-    pub(crate) fn location_after(&self, line: &mut usize, offset: u32) -> Location {
-        *line = match self.line_starts.get(*line + 1..*line + 3) {
-            Some(&[start, end]) if (start..end).contains(&offset) => *line + 1,
-            _ => self.line(offset),
-        };
-        self.location_on(*line, offset)
-    }
-
-    #[inline]
-    fn location_on(&self, line: usize, offset: u32) -> Location {
-        Location::point(
-            self.file,
-            self.first_line.saturating_add(line as u32),
-            offset - self.line_starts[line] + 1,
-        )
+    pub(crate) fn location_after(&self, line: &mut u32, offset: u32) -> Location {
+        let column = self.lines.column(offset, line);
+        Location::point(self.file, self.first_line.saturating_add(*line), column + 1)
     }
 
     /// How many bytes stand before `offset` on its line, if all of them are blank.
@@ -97,7 +79,10 @@ impl<'c> Source<'c> {
             .rev()
             .take_while(|byte| matches!(byte, b' ' | b'\t'))
             .count();
-        matches!(before[..before.len() - blanks].last(), None | Some(b'\n')).then_some(blanks)
+        match before[..before.len() - blanks].last() {
+            None | Some(b'\n') => Some(blanks),
+            Some(_) => None,
+        }
     }
 
     #[cold]

@@ -50,7 +50,7 @@ pub(crate) struct Cursor<'c> {
     /// What the next token has been found not to be.
     pub(crate) tried: Vec<Expected>,
     /// The index of the line of the last op.
-    pub(crate) line: usize,
+    pub(crate) line: u32,
     pub(crate) comments: Untaken<'c>,
     pub(crate) errors: Vec<Diagnostic>,
     /// Each use of an alias that is not defined. The first of each name becomes an error at the end.

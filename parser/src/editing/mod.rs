@@ -7,9 +7,9 @@ mod index;
 mod record;
 
 pub use crate::cursor::{Expected, ShortToken};
-pub use crate::decode::without_lone_returns;
 pub use highlight::{Highlight, find_token, highlights, token_length};
 pub use index::{Definition, Index, Item, Meaning, Mention};
+pub use koine_ir::input::without_lone_returns;
 pub(crate) use record::Record;
 
 use crate::Options;

@@ -17,7 +17,7 @@ use koine_ir::{Context, Diagnostic, Text};
 pub fn format(context: &Context, file_name: &str, text: &str) -> Result<String, Vec<Diagnostic>> {
     let file = Text::new(context, file_name);
     let text = text.strip_prefix(crate::BYTE_ORDER_MARK).unwrap_or(text);
-    let text = &*crate::decode::without_lone_returns(text.into());
+    let text = &*koine_ir::input::without_lone_returns(text.into());
     let newline = if text
         .split_once('\n')
         .is_some_and(|(first, _)| first.ends_with('\r'))

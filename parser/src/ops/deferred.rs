@@ -143,7 +143,7 @@ impl<'c> Cursor<'c> {
             memo,
             Arc::clone(&self.aliases),
         );
-        cursor.line = self.source.line(job.region.start);
+        cursor.line = self.source.lines.line(job.region.start);
         cursor.follows_error = self.has_errors();
         cursor.nesting.depth = job.depth;
         cursor.nesting.op.start = job.op_start;
@@ -153,8 +153,8 @@ impl<'c> Cursor<'c> {
             dialect: job.dialect,
         };
         // Most lines hold one op, and none is shorter than this.
-        let size = (self.source.line(job.region.end) - cursor.line)
-            .min((job.region.end - job.region.start) as usize / 16);
+        let lines = self.source.lines.line(job.region.end) - cursor.line;
+        let size = lines.min((job.region.end - job.region.start) / 16) as usize;
         let (body, outcome) = cursor.isolated_region(Body::new(), opening, size);
         let is_whole = outcome.is_ok() && !cursor.has_stopped && cursor.last_end == job.region.end;
         let Cursor {

@@ -269,9 +269,10 @@ impl<'c> Cursor<'c> {
     }
 
     pub(super) fn define_argument(&mut self, block: BlockId, argument: &Argument) {
-        let location = argument
-            .location
-            .unwrap_or_else(|| self.source.location(argument.name.start));
+        let location = argument.location.unwrap_or_else(|| {
+            self.source
+                .location_after(&mut self.line, argument.name.start)
+        });
         let value = self.scope.body.add_argument(block, argument.ty, location);
         let name = self.defined_name(argument.name).and_then(given_value_name);
         self.scope

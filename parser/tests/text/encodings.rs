@@ -21,8 +21,6 @@ fn every_encoding_and_line_end_gives_the_same_ir() {
         marked.clone().into_bytes(),
         utf16(&format!("\u{feff}{windows}"), u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(CLEAN, u16::to_le_bytes),
-        utf16(CLEAN, u16::to_be_bytes),
     ];
     for bytes in variants {
         assert_eq!(
@@ -38,6 +36,18 @@ fn bytes_that_are_not_text_are_located() {
     assert_eq!(
         error(b"// a\n// caf\xe9\n"),
         "line 2 is not UTF-8 text at column 7; save the file as UTF-8"
+    );
+    assert_eq!(
+        error(b"// \xef\xbf\xbd\r\xff"),
+        "line 2 is not UTF-8 text at column 1; save the file as UTF-8"
+    );
+    assert_eq!(
+        error(&utf16(CLEAN, u16::to_le_bytes)),
+        "line 1 has a zero byte at column 2, as UTF-16 without a byte order mark does; save the file as UTF-8"
+    );
+    assert_eq!(
+        error(&utf16(CLEAN, u16::to_be_bytes)),
+        "line 1 has a zero byte at column 1, as UTF-16 without a byte order mark does; save the file as UTF-8"
     );
     assert_eq!(
         error(b"\xff\xfea\0b"),

@@ -32,7 +32,7 @@ pub fn read(
 
 /// Whether `text` starts as only a dump does.
 pub fn is_dump(text: &str) -> bool {
-    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let mut lines = text.lines().map(str::trim);
     lines
         .find(|line| !line.is_empty() && !line.starts_with("//"))
         .is_some_and(line::opens_item)

@@ -20,8 +20,7 @@ pub(crate) fn parse(file: Text, first_line: u32, text: &str) -> Result<Dump<'_>,
     };
     // The lines whose brace is open. Blocks and their owners alternate.
     let mut open: Vec<Line<'_>> = Vec::new();
-    let lines = text.trim_start_matches('\u{feff}').lines();
-    for (text, line) in lines.zip(first_line..) {
+    for (text, line) in text.lines().zip(first_line..) {
         let within = match open.last() {
             None => Within::File,
             Some(Line::Structure(_)) => Within::Structure,

@@ -24,7 +24,9 @@ pub fn read(
     bytes: &[u8],
     parser: &dyn TextParser,
 ) -> Result<Module, Diagnostic> {
-    let source = Source::new(bytes, Text::new(context, file_name));
+    let file = Text::new(context, file_name);
+    let text = koine_ir::input::decode(bytes).map_err(|error| error.in_file(file))?;
+    let source = Source::new(&text, file);
     let document = source.document()?;
     let mut tables = Tables::read(&document, &source, Builder::new(context, parser))?;
     let (body, top) = ops::read(&document.op, &mut tables)?;

@@ -5,16 +5,19 @@ use crate::json::VERSION;
 use crate::json::layout::LEVELS_PER_REGION;
 use crate::json::schema::Document;
 use crate::json::wrappers::{Place, Placed, message};
+use koine_ir::input::Lines;
 use koine_ir::limits::REGION_DEPTH;
 use koine_ir::{Diagnostic, Location, Text};
 use serde::Deserialize;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 pub(super) struct Source<'a> {
-    text: &'a [u8],
+    text: &'a str,
     file: Text,
     /// Most documents never need them.
-    line_starts: OnceCell<Vec<usize>>,
+    lines: OnceCell<Option<Lines>>,
+    /// The line of the last location, from 0.
+    line: Cell<u32>,
 }
 
 /// All that every version has in common.
@@ -24,11 +27,12 @@ struct Header {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(text: &'a [u8], file: Text) -> Self {
+    pub(super) fn new(text: &'a str, file: Text) -> Self {
         Self {
-            text: text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text),
+            text,
             file,
-            line_starts: OnceCell::new(),
+            lines: OnceCell::new(),
+            line: Cell::new(0),
         }
     }
 
@@ -50,7 +54,7 @@ impl<'a> Source<'a> {
     }
 
     fn parse<T: Deserialize<'a>>(&self) -> Result<T, Diagnostic> {
-        let mut deserializer = serde_json::Deserializer::from_slice(self.text);
+        let mut deserializer = serde_json::Deserializer::from_str(self.text);
         deserializer.disable_recursion_limit();
         let parsed =
             T::deserialize(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
@@ -63,7 +67,7 @@ impl<'a> Source<'a> {
     /// Refuses what is far too deep before the parser recurses. The exact limit is checked on the ops.
     fn check_depth(&self) -> Result<(), Diagnostic> {
         const MOST_LEVELS: usize = 2 * REGION_DEPTH * LEVELS_PER_REGION;
-        let mut bytes = self.text.iter().enumerate();
+        let mut bytes = self.text.bytes().enumerate();
         let mut depth = 0_usize;
         let mut is_in_string = false;
         while let Some((offset, byte)) = bytes.next() {
@@ -84,7 +88,7 @@ impl<'a> Source<'a> {
     }
 
     pub(super) fn location(&self, place: Place) -> Location {
-        self.location_at(place.offset_in(self.text))
+        self.location_at(place.offset_in(self.text.as_bytes()))
     }
 
     pub(super) fn error(&self, place: Place, mistake: impl Into<Mistake>) -> Diagnostic {
@@ -92,16 +96,12 @@ impl<'a> Source<'a> {
     }
 
     fn location_at(&self, offset: usize) -> Location {
-        let starts = self.line_starts.get_or_init(|| {
-            (0..=self.text.len())
-                .filter(|&start| start == 0 || self.text[start - 1] == b'\n')
-                .collect()
-        });
-        let line = starts.partition_point(|&start| start <= offset);
-        Location::point(
-            self.file,
-            line as u32,
-            (offset - starts[line - 1] + 1) as u32,
-        )
+        let Some(lines) = self.lines.get_or_init(|| Lines::new(self.text)) else {
+            return Location::point(self.file, 1, 1);
+        };
+        let mut line = self.line.get();
+        let column = lines.column(self.text.floor_char_boundary(offset) as u32, &mut line);
+        self.line.set(line);
+        Location::point(self.file, line + 1, column + 1)
     }
 }
