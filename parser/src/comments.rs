@@ -1,15 +1,16 @@
 //! Gives each comment to the op, label, region or alias that it stands by.
 //!
-//! The comments are found before reading starts, since pest and the caches pass over those inside a type. The cursor
+//! The comments are found before reading starts, since pest and the caches pass over those inside a type. The reader
 //! takes them in order: whatever it reads takes all that are left before it, so none is lost and none overtakes another.
 
 use crate::cursor::Cursor;
 use crate::scan;
 use koine_ir::definition::{Registry, dialect_of};
 use koine_ir::syntax::Span;
-use koine_ir::{AliasComments, BlockId, Comment, CommentAnchor, FileComments, OpId, RegionId};
+use koine_ir::{
+    AliasComments, BlockId, Body, Comment, CommentAnchor, FileComments, OpId, RegionId,
+};
 use memchr::{memchr2, memchr3, memmem};
-use std::ops::Range;
 
 /// Every comment of `text`, in order.
 pub(crate) fn find(text: &str, registry: &Registry) -> Vec<Span> {
@@ -61,12 +62,16 @@ fn is_unregistered(before: &str, registry: &Registry) -> bool {
 
 /// The comments that nothing has taken yet.
 #[derive(Clone, Copy)]
-pub(crate) struct Untaken<'c>(&'c [Span]);
+pub(crate) struct Comments<'c>(&'c [Span]);
 
-impl<'c> Untaken<'c> {
+impl<'c> Comments<'c> {
     /// Those of `all` from `offset` on.
-    pub(crate) fn from(all: &'c [Span], offset: u32) -> Self {
+    pub(crate) fn starting_at(all: &'c [Span], offset: u32) -> Self {
         Self(&all[all.partition_point(|comment| comment.start < offset)..])
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.0.len()
     }
 
     #[inline]
@@ -75,12 +80,8 @@ impl<'c> Untaken<'c> {
     }
 
     pub(crate) fn take_before(&mut self, offset: u32) -> &'c [Span] {
-        let count = self
-            .0
-            .iter()
-            .take_while(|comment| comment.start < offset)
-            .count();
-        self.take(count)
+        let before = self.0.iter().take_while(|comment| comment.start < offset);
+        self.take(before.count())
     }
 
     fn take(&mut self, count: usize) -> &'c [Span] {
@@ -88,126 +89,125 @@ impl<'c> Untaken<'c> {
         self.0 = rest;
         taken
     }
-}
-
-impl Cursor<'_> {
-    /// `spans` as one comment, with a blank line where one stood between two of them.
-    fn joined(&self, spans: &[Span]) -> Option<Comment> {
-        let mut text = self.text(*spans.first()?).to_owned();
-        for pair in spans.windows(2) {
-            text.push_str(if self.is_blank_line(pair[0].end..pair[1].start) {
-                "\n\n"
-            } else {
-                "\n"
-            });
-            text.push_str(self.text(pair[1]));
-        }
-        Some(Comment::new(&text))
-    }
-
-    /// Whether `gap` has only spaces, and a whole line of them.
-    fn is_blank_line(&self, gap: Range<u32>) -> bool {
-        let gap = self.text(Span {
-            start: gap.start,
-            end: gap.end,
-        });
-        gap.trim_ascii_start().is_empty() && gap.matches('\n').count() > 1
-    }
-
-    fn comments_before(&mut self, offset: u32) -> Option<Comment> {
-        let spans = self.comments.take_before(offset);
-        self.joined(spans)
-    }
 
     /// Takes the next comment, if only spaces on one line are between the last token and it.
-    fn comment_on_this_line(&mut self) -> Option<Comment> {
-        let next = *self.comments.0.first()?;
-        let after = &self.source.text[self.last_end as usize..];
+    fn take_on_this_line(&mut self, cursor: &Cursor<'_>) -> Option<Comment> {
+        let next = *self.0.first()?;
+        let after = &cursor.source.text[cursor.last_end as usize..];
         let spaces = after.len() - after.trim_start_matches([' ', '\t']).len();
-        if next.start != self.last_end + spaces as u32 {
+        if next.start != cursor.last_end + spaces as u32 {
             return None;
         }
-        let spans = self.comments.take(1);
-        self.joined(spans)
-    }
-
-    fn attach(&mut self, anchor: CommentAnchor, comment: Option<Comment>) {
-        if let Some(comment) = comment {
-            self.scope.body.set_comment(anchor, comment);
-        }
+        joined(cursor, self.take(1))
     }
 
     /// Gives the op that has just been read its comments. `at_start` were untaken when it began.
     /// Those inside it, up to its first region, go above it.
-    pub(crate) fn comment_op(
+    pub(crate) fn give_to_op(
         &mut self,
+        cursor: &Cursor<'_>,
+        body: &mut Body,
         op: OpId,
-        mut at_start: Untaken<'_>,
+        mut at_start: Self,
         first_region: Option<u32>,
     ) {
         let above = match first_region {
-            Some(brace) => self.joined(at_start.take_before(brace)),
-            None => self.comments_before(self.last_end),
+            Some(brace) => at_start.take_before(brace),
+            None => self.take_before(cursor.last_end),
         };
-        self.attach(CommentAnchor::AboveOp(op), above);
-        let after = self.comment_on_this_line();
-        self.attach(CommentAnchor::AfterOp(op), after);
+        attach(body, CommentAnchor::AboveOp(op), joined(cursor, above));
+        let after = self.take_on_this_line(cursor);
+        attach(body, CommentAnchor::AfterOp(op), after);
     }
 
     /// Gives the block whose label has just been read its comments.
-    pub(crate) fn comment_label(&mut self, block: BlockId) {
-        let above = self.comments_before(self.last_end);
-        self.attach(CommentAnchor::AboveLabel(block), above);
-        let after = self.comment_on_this_line();
-        self.attach(CommentAnchor::AfterLabel(block), after);
+    pub(crate) fn give_to_label(&mut self, cursor: &Cursor<'_>, body: &mut Body, block: BlockId) {
+        let above = joined(cursor, self.take_before(cursor.last_end));
+        attach(body, CommentAnchor::AboveLabel(block), above);
+        let after = self.take_on_this_line(cursor);
+        attach(body, CommentAnchor::AfterLabel(block), after);
     }
 
     /// Gives the region whose `{` has just been read the comment after that.
-    pub(crate) fn comment_region_start(&mut self, region: RegionId) {
-        let comment = self.comment_on_this_line();
-        self.attach(CommentAnchor::RegionStart(region), comment);
+    pub(crate) fn give_to_region_start(
+        &mut self,
+        cursor: &Cursor<'_>,
+        body: &mut Body,
+        region: RegionId,
+    ) {
+        let comment = self.take_on_this_line(cursor);
+        attach(body, CommentAnchor::RegionStart(region), comment);
     }
 
     /// Gives the region whose `}` is next the comments before that.
-    pub(crate) fn comment_region_end(&mut self, region: RegionId) {
-        let comment = self.comments_before(self.next.span.start);
-        self.attach(CommentAnchor::RegionEnd(region), comment);
-    }
-
-    /// Takes the comments that start the file, as far as the last blank line among or after them.
-    pub(crate) fn header_comment(&mut self) -> Option<Comment> {
-        let mut untaken = self.comments;
-        let mut leading = untaken.take_before(self.next.span.start);
-        let mut next_start = self.next.span.start;
-        while let [rest @ .., last] = leading
-            && !self.is_blank_line(last.end..next_start)
-        {
-            next_start = last.start;
-            leading = rest;
-        }
-        self.comments_before(next_start)
+    pub(crate) fn give_to_region_end(
+        &mut self,
+        cursor: &Cursor<'_>,
+        body: &mut Body,
+        region: RegionId,
+    ) {
+        let comment = joined(cursor, self.take_before(cursor.next.span.start));
+        attach(body, CommentAnchor::RegionEnd(region), comment);
     }
 
     /// Gives the alias whose definition has just been read its comments.
-    pub(crate) fn comment_alias(&mut self, name: Span, comments: &mut FileComments) {
-        let above = self.comments_before(self.last_end);
-        let after = self.comment_on_this_line();
+    pub(crate) fn give_to_alias(
+        &mut self,
+        cursor: &Cursor<'_>,
+        name: Span,
+        file: &mut FileComments,
+    ) {
+        let above = joined(cursor, self.take_before(cursor.last_end));
+        let after = self.take_on_this_line(cursor);
         if above.is_some() || after.is_some() {
-            comments.aliases.push(AliasComments {
-                name: self.text(name).into(),
+            file.aliases.push(AliasComments {
+                name: cursor.text(name).into(),
                 above,
                 after,
             });
         }
     }
 
-    /// Takes all the comments that are left.
-    pub(crate) fn footer_comment(&mut self) -> Option<Comment> {
-        self.comments_before(u32::MAX)
+    /// Takes the comments that start the file, as far as the last blank line among or after them.
+    pub(crate) fn take_header(&mut self, cursor: &Cursor<'_>) -> Option<Comment> {
+        let mut next_start = cursor.next.span.start;
+        let mut untaken = *self;
+        for comment in untaken.take_before(next_start).iter().rev() {
+            if is_blank_line(cursor, comment.end, next_start) {
+                break;
+            }
+            next_start = comment.start;
+        }
+        joined(cursor, self.take_before(next_start))
     }
 
-    /// How many comments are not taken.
-    pub(crate) fn comments_left(&self) -> usize {
-        self.comments.0.len()
+    /// Takes all the comments that are left.
+    pub(crate) fn take_footer(&mut self, cursor: &Cursor<'_>) -> Option<Comment> {
+        joined(cursor, self.take_before(u32::MAX))
+    }
+}
+
+/// `spans` as one comment, with a blank line where one stood between two of them.
+fn joined(cursor: &Cursor<'_>, spans: &[Span]) -> Option<Comment> {
+    let mut text = cursor.text(*spans.first()?).to_owned();
+    for pair in spans.windows(2) {
+        text.push('\n');
+        if is_blank_line(cursor, pair[0].end, pair[1].start) {
+            text.push('\n');
+        }
+        text.push_str(cursor.text(pair[1]));
+    }
+    Some(Comment::new(&text))
+}
+
+/// Whether there are only spaces from `start` to `end`, and a whole line of them.
+fn is_blank_line(cursor: &Cursor<'_>, start: u32, end: u32) -> bool {
+    let gap = cursor.text(Span { start, end });
+    gap.trim_ascii_start().is_empty() && gap.matches('\n').count() > 1
+}
+
+fn attach(body: &mut Body, anchor: CommentAnchor, comment: Option<Comment>) {
+    if let Some(comment) = comment {
+        body.set_comment(anchor, comment);
     }
 }

@@ -1,115 +1,121 @@
 //! The top level of a file: aliases, ops and resources.
 
-use crate::Options;
-use crate::cursor::{Cursor, Expected, Kind};
+use crate::cursor::{Expected, Kind};
+use crate::data::{check_identified_types, outcome, read_alias_definition};
+use crate::ops::{OpReader, end_top_region, read_op, run_jobs, skip_rest};
+use crate::resources::read_resource_section;
+use crate::{Options, foreign};
 use koine_ir::dialects::builtin;
 use koine_ir::syntax::{Parsed, Span};
 use koine_ir::{BlockId, Body, Diagnostic, FileComments, Location, Module, NewOp, OpId};
 use std::sync::atomic::Ordering;
 
-impl Cursor<'_> {
-    pub(crate) fn file(&mut self, options: Options) -> Result<Module, Vec<Diagnostic>> {
-        let region = self.scope.body.add_root();
-        let block = self.scope.body.add_block(region);
-        let mut resources = Vec::new();
-        self.nesting.dialect = builtin::DIALECT.name();
-        let mut comments = FileComments {
-            header: self.header_comment(),
-            ..FileComments::default()
-        };
-        let mut has_commented_op = false;
-        while self.next.kind != Kind::End {
-            match self.next.kind {
-                Kind::TypeName | Kind::AttrName => self.item(|cursor, start| {
-                    cursor.run_jobs();
-                    let name = cursor.next.span;
-                    cursor
-                        .alias_definition()
-                        .unwrap_or_else(|_| cursor.skip_rest(start, start));
-                    // Aliases are printed before all ops, and their comments must not overtake those of one.
-                    if !has_commented_op {
-                        cursor.comment_alias(name, &mut comments);
-                    }
-                }),
-                _ if self.sees("{-#") => {
-                    self.item(|cursor, _| cursor.resource_section(&mut resources))
+pub(crate) fn read_file(
+    reader: &mut OpReader<'_>,
+    options: Options,
+) -> Result<Module, Vec<Diagnostic>> {
+    let region = reader.scope.body.add_root();
+    let block = reader.scope.body.add_block(region);
+    let mut resources = Vec::new();
+    reader.nesting.dialect = builtin::DIALECT.name();
+    let mut comments = FileComments {
+        header: reader.comments.take_header(&reader.cursor),
+        ..FileComments::default()
+    };
+    let mut has_commented_op = false;
+    while reader.cursor.next.kind != Kind::End {
+        match reader.cursor.next.kind {
+            Kind::TypeName | Kind::AttrName => {
+                let name = reader.cursor.next.span;
+                read_alias_item(reader);
+                // Aliases are printed before all ops, and their comments must not overtake those of one.
+                if !has_commented_op {
+                    reader
+                        .comments
+                        .give_to_alias(&reader.cursor, name, &mut comments);
                 }
-                _ if self.sees("}") => {
-                    let brace = self.advance();
-                    self.note(|record| {
-                        record.broken.insert(brace.start);
-                    });
-                    self.fail(brace, "this `}` closes nothing");
-                }
-                _ => {
-                    let left = self.comments_left();
-                    self.op(block);
-                    has_commented_op |= self.comments_left() != left;
-                }
+            }
+            _ if reader.cursor.sees("{-#") => {
+                reader.cursor.start_item();
+                read_resource_section(&mut reader.data(), &mut resources);
+                reader.cursor.end_item();
+            }
+            _ if reader.cursor.sees("}") => {
+                let brace = reader.cursor.advance();
+                reader.cursor.note(|record| record.mark_broken(brace.start));
+                reader.cursor.fail(brace, "this `}` closes nothing");
+            }
+            _ => {
+                let left = reader.comments.len();
+                read_op(reader, block);
+                has_commented_op |= reader.comments.len() != left;
             }
         }
-        comments.footer = self.footer_comment();
-        self.note_expected(Some(Expected::Op));
-        self.end_top_region();
-        self.check_identified_types();
-        let top = self.top_op(block, options);
-        let top = self.outcome(top).map_err(|errors| {
-            crate::foreign::recognise(self.source).map_or(errors, |error| vec![error])
-        })?;
-        let mut module = Module::new(self.context, std::mem::take(&mut self.scope.body), top);
-        *module.aliases_mut() = self.aliases.for_module(self.context);
-        *module.resources_mut() = resources;
-        *module.comments_mut() = comments;
-        Ok(module)
     }
+    comments.footer = reader.comments.take_footer(&reader.cursor);
+    reader.cursor.note_expected(Some(Expected::Op));
+    end_top_region(reader);
+    check_identified_types(&mut reader.data());
+    let top = top_op(reader, block, options);
+    let top = match outcome(&mut reader.data(), top) {
+        Ok(top) => top,
+        Err(errors) => match foreign::recognise(reader.cursor.source) {
+            Some(error) => return Err(vec![error]),
+            None => return Err(errors),
+        },
+    };
+    let mut module = Module::new(reader.context, std::mem::take(&mut reader.scope.body), top);
+    *module.aliases_mut() = reader.data.aliases.for_module(reader.context);
+    *module.resources_mut() = resources;
+    *module.comments_mut() = comments;
+    Ok(module)
+}
 
-    /// Runs `read`, which gets the offset, on an op, an alias definition or a resource section.
-    #[inline]
-    pub(crate) fn item(&mut self, read: impl FnOnce(&mut Self, u32)) {
-        let first = self.next.span;
-        self.note(|record| record.start_item(first));
-        read(self, first.start);
-        let end = self.last_end;
-        self.note(|record| record.end_item(end));
+fn read_alias_item(reader: &mut OpReader<'_>) {
+    let start = reader.cursor.start_item();
+    run_jobs(reader);
+    if read_alias_definition(&mut reader.data()).is_err() {
+        skip_rest(reader, start, start);
     }
+    reader.cursor.end_item();
+}
 
-    fn top_op(&mut self, block: BlockId, options: Options) -> Parsed<OpId> {
-        let has_errors = self.has_errors();
-        let context = self.context;
-        let body = &mut self.scope.body;
-        let ops: Vec<OpId> = body.op_ids(block).take(2).collect();
-        let deepest = self.source.deepest_region.load(Ordering::Relaxed);
-        match ops[..] {
-            [only]
-                if !options.has_implicit_module
-                    || body.op(context, only).is(builtin::Module::DEF) =>
-            {
-                body.detach(only);
-                Ok(only)
-            }
-            _ if options.has_implicit_module && deepest != u32::MAX && !has_errors => Err(self
-                .too_deep(Span {
-                    start: deepest,
-                    end: deepest + 1,
-                })),
-            _ if options.has_implicit_module => {
-                let inner = std::mem::replace(body, Body::new());
-                Ok(NewOp::new(
-                    context,
-                    builtin::Module::DEF,
-                    Location::point(self.source.file, 0, 0),
-                )
+fn top_op(reader: &mut OpReader<'_>, block: BlockId, options: Options) -> Parsed<OpId> {
+    let has_errors = reader.cursor.has_errors();
+    let context = reader.context;
+    let body = &mut reader.scope.body;
+    let ops: Vec<OpId> = body.op_ids(block).take(2).collect();
+    let deepest = reader.cursor.source.deepest_region.load(Ordering::Relaxed);
+    match ops[..] {
+        [only]
+            if !options.has_implicit_module || body.op(context, only).is(builtin::Module::DEF) =>
+        {
+            body.detach(only);
+            Ok(only)
+        }
+        _ if options.has_implicit_module && deepest != u32::MAX && !has_errors => {
+            let brace = Span {
+                start: deepest,
+                end: deepest + 1,
+            };
+            Err(reader.cursor.too_deep(brace))
+        }
+        _ if options.has_implicit_module => {
+            let inner = std::mem::replace(body, Body::new());
+            let location = Location::point(reader.cursor.source.file, 0, 0);
+            Ok(NewOp::new(context, builtin::Module::DEF, location)
                 .inner(inner)
                 .create(body))
-            }
-            _ if has_errors => Err(koine_ir::syntax::Failed),
-            [_, second, ..] => {
-                let message =
-                    "without an implicit module the text must hold one op, and this is a second";
-                let error = Diagnostic::error(body.op(context, second).location(), message);
-                Err(self.report(error))
-            }
-            _ => Err(self.fail(Span::default(), "the text is empty: it holds no op")),
         }
+        _ if has_errors => Err(koine_ir::syntax::Failed),
+        [_, second, ..] => {
+            let message =
+                "without an implicit module the text must hold one op, and this is a second";
+            let error = Diagnostic::error(body.op(context, second).location(), message);
+            Err(reader.cursor.report(error))
+        }
+        _ => Err(reader
+            .cursor
+            .fail(Span::default(), "the text is empty: it holds no op")),
     }
 }

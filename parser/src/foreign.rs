@@ -14,34 +14,43 @@ const COMPILE: &str =
 /// One error to give in place of all that the parser found, if the text is in a known other language.
 pub(crate) fn recognise(source: &Source<'_>) -> Option<Diagnostic> {
     let mut next = 0;
-    let lines = source.text.split_inclusive('\n').map(|line| {
-        let start = (next + line.len() - line.trim_ascii_start().len()) as u32;
-        next += line.len();
-        (start, line.trim_ascii())
-    });
-    let mut lines = lines
-        .filter(|(_, line)| !line.is_empty() && !line.starts_with("//"))
-        .take(LINES);
-    let (start, line, (language, help)) =
-        lines.find_map(|(start, line)| Some((start, line, language(line)?)))?;
-    let span = Span {
-        start,
-        end: start + line.len() as u32,
-    };
-    Some(
-        source
-            .error(span, format!("this is {language}, not MLIR text"))
-            .with_help(help),
-    )
+    let mut seen = 0;
+    for whole in source.text.split_inclusive('\n') {
+        let start = (next + whole.len() - whole.trim_ascii_start().len()) as u32;
+        next += whole.len();
+        let line = whole.trim_ascii();
+        if line.is_empty() || line.starts_with("//") {
+            continue;
+        }
+        if let Some(Language { name, help }) = language(line) {
+            let span = Span {
+                start,
+                end: start + line.len() as u32,
+            };
+            let error = source.error(span, format!("this is {name}, not MLIR text"));
+            return Some(error.with_help(help));
+        }
+        seen += 1;
+        if seen == LINES {
+            break;
+        }
+    }
+    None
 }
 
-/// The language that `line` can only be in, and what to do with it.
-fn language(line: &str) -> Option<(&'static str, &'static str)> {
+struct Language {
+    name: &'static str,
+    /// What to do with a text in it.
+    help: &'static str,
+}
+
+/// The language that `line` can only be in.
+fn language(line: &str) -> Option<Language> {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| line.starts_with(prefix));
-    let opcode = line
-        .strip_prefix('%')
-        .and_then(|rest| rest.split_once(" = "))
-        .map_or(line, |(_, rest)| rest);
+    let opcode = match line.split_once(" = ") {
+        Some((_, rest)) if line.starts_with('%') => rest,
+        _ => line,
+    };
     let is_version = line
         .strip_prefix("#version ")
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
@@ -53,20 +62,23 @@ fn language(line: &str) -> Option<(&'static str, &'static str)> {
     ]
     .iter()
     .any(|name| opcode.starts_with(name));
-    Some(match () {
-        () if is_declaration || line == "; SPIR-V" => ("SPIR-V assembly", ASSEMBLE),
-        () if is_version || starts(&["void main(", "layout(", "layout ("]) => ("GLSL", COMPILE),
-        () if starts(&["[numthreads", "cbuffer ", "RWStructuredBuffer<"]) => ("HLSL", COMPILE),
-        () if starts(&["@vertex", "@fragment", "@compute", "@group("]) => (
+    let found = |name, help| Some(Language { name, help });
+    if is_declaration || line == "; SPIR-V" {
+        found("SPIR-V assembly", ASSEMBLE)
+    } else if is_version || starts(&["void main(", "layout(", "layout ("]) {
+        found("GLSL", COMPILE)
+    } else if starts(&["[numthreads", "cbuffer ", "RWStructuredBuffer<"]) {
+        found("HLSL", COMPILE)
+    } else if starts(&["@vertex", "@fragment", "@compute", "@group("]) {
+        found(
             "WGSL",
             "compile it to SPIR-V; `koine translate` reads the binary",
-        ),
-        () if starts(&["#include <metal"]) => {
-            ("Metal source", "Metal can be written, but not read")
-        }
-        () if starts(&["; ModuleID", "target triple", "target datalayout"]) => {
-            ("LLVM IR", "name the file `.ll`, or pass `--from ll`")
-        }
-        () => return None,
-    })
+        )
+    } else if starts(&["#include <metal"]) {
+        found("Metal source", "Metal can be written, but not read")
+    } else if starts(&["; ModuleID", "target triple", "target datalayout"]) {
+        found("LLVM IR", "name the file `.ll`, or pass `--from ll`")
+    } else {
+        None
+    }
 }

@@ -62,16 +62,16 @@ impl<'t> Tree<'t> {
             .expect("a tree with nothing missing has every required child")
     }
 
+    /// A child that the text may leave out.
+    pub(crate) fn optional_child(&self, index: usize) -> Option<Self> {
+        self.children().nth(index)
+    }
+
     /// This tree and all inside it, in the order of the text.
     pub(crate) fn all(&self) -> impl Iterator<Item = Self> + use<'t> {
         let base = self.base;
-        std::iter::once(self.clone()).chain(
-            self.pair
-                .clone()
-                .into_inner()
-                .flatten()
-                .map(move |pair| Self { pair, base }),
-        )
+        let inside = self.pair.clone().into_inner().flatten();
+        std::iter::once(self.clone()).chain(inside.map(move |pair| Self { pair, base }))
     }
 
     /// What the tree stands in for, in the user's words, if it marks something as missing.

@@ -28,9 +28,11 @@ mod source;
 pub use format::format;
 pub use koine_ir::input::{DecodeError, decode};
 
-use cursor::Cursor;
+use data::DataReader;
+use file::read_file;
 use koine_ir::syntax::{Parsed, Parser};
 use koine_ir::{Attr, Context, Diagnostic, Module, Text, Type};
+use ops::OpReader;
 use source::Source;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -90,50 +92,55 @@ pub fn parse(
     options: Options,
 ) -> Result<Module, Vec<Diagnostic>> {
     let file = Text::new(context, file_name);
-    let source = |context, has_written_locations| {
-        let source =
-            Source::new(context, file, text, options.first_line).map_err(|error| vec![error]);
-        source.map(|source| Source {
-            has_written_locations,
-            comments: comments::find(text, context.registry()),
-            ..source
-        })
-    };
+    let source =
+        |context, has_written_locations| match Source::new(context, file, text, options.first_line)
+        {
+            Ok(source) => Ok(Source {
+                has_written_locations,
+                comments: comments::find(text, context.registry()),
+                ..source
+            }),
+            Err(error) => Err(vec![error]),
+        };
     let apart;
     if text.len() >= ops::DEFER_FROM {
         let shared = source(context, options.has_written_locations)?;
-        let outcome = Cursor::new(&shared).deferring().file(options);
+        let outcome = read_file(&mut OpReader::new(&shared).deferring(), options);
         if outcome.is_ok() || !shared.needs_one_pass.into_inner() {
             return outcome;
         }
         // Which body an identified type has in `context` now depends on the threads, and errors must not.
         apart = Context::new(context.registry());
-        Cursor::new(&source(&apart, false)?).file(options)?;
+        read_file(&mut OpReader::new(&source(&apart, false)?), options)?;
     }
-    Cursor::new(&source(context, options.has_written_locations)?).file(options)
+    let source = source(context, options.has_written_locations)?;
+    read_file(&mut OpReader::new(&source), options)
 }
 
 /// Reads a text that is one type.
 pub fn parse_type(context: &Context, text: &str) -> Result<Type, Diagnostic> {
-    parse_alone(context, text, |cursor| cursor.ty())
+    parse_alone(context, text, |reader| reader.ty())
 }
 
 /// Reads a text that is one attribute.
 pub fn parse_attribute(context: &Context, text: &str) -> Result<Attr, Diagnostic> {
-    parse_alone(context, text, |cursor| cursor.attribute())
+    parse_alone(context, text, |reader| reader.attribute())
 }
 
 fn parse_alone<T>(
     context: &Context,
     text: &str,
-    read: fn(&mut Cursor<'_>) -> Parsed<T>,
+    read: fn(&mut DataReader<'_, '_>) -> Parsed<T>,
 ) -> Result<T, Diagnostic> {
     // An unregistered type keeps its text, which must be such as a file can give.
     let text = &*koine_ir::input::without_lone_returns(text.into());
     let source = Source::new(context, Text::new(context, "<text>"), text, 1)?;
-    let mut cursor = Cursor::new(&source);
-    let value = read(&mut cursor).and_then(|value| cursor.expect_end().map(|()| value));
-    cursor
-        .outcome(value)
-        .map_err(|mut errors| errors.swap_remove(0))
+    let mut reader = OpReader::new(&source);
+    let mut value = read(&mut reader.data());
+    if value.is_ok()
+        && let Err(failed) = reader.cursor.expect_end()
+    {
+        value = Err(failed);
+    }
+    data::outcome(&mut reader.data(), value).map_err(|mut errors| errors.swap_remove(0))
 }

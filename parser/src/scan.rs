@@ -50,13 +50,8 @@ pub(crate) fn string_end(text: &[u8], mut at: usize) -> usize {
         at += length;
         match text[at] {
             b'"' => return at + 1,
-            b'\\' => {
-                at += if text.get(at + 1) == Some(&b'\n') {
-                    1
-                } else {
-                    2
-                }
-            }
+            b'\\' if text.get(at + 1) == Some(&b'\n') => at += 1,
+            b'\\' => at += 2,
             _ => return at,
         }
     }
@@ -76,9 +71,15 @@ pub(crate) fn region_end(text: &[u8], mut at: usize) -> Option<usize> {
         at += length;
         match text[at] {
             b'"' => at = string_end(text, at),
-            b'{' => (at, depth) = (at + 1, depth + 1),
+            b'{' => {
+                at += 1;
+                depth += 1;
+            }
             _ if depth <= 1 => return Some(at + 1),
-            _ => (at, depth) = (at + 1, depth - 1),
+            _ => {
+                at += 1;
+                depth -= 1;
+            }
         }
     }
 }
@@ -144,12 +145,7 @@ pub(crate) fn piece(text: &[u8], start: usize, has_type: bool) -> Piece {
             Some(b'(' | b'[' | b'{' | b'<') => group_end(text, at, &mut piece.depth),
             Some(b'-') if text.get(at + 1) == Some(&b'>') => at + 2,
             Some(b':' | b'-' | b'@') => at + 1,
-            _ => {
-                at + text[at..]
-                    .iter()
-                    .take_while(|&&byte| IS_IN_WORD[usize::from(byte)])
-                    .count()
-            }
+            _ => at + run_length(&text[at..], &IS_IN_WORD),
         };
         if at == term || piece.depth > DATA_DEPTH as usize {
             return piece;
@@ -206,9 +202,9 @@ pub(crate) fn group_end(text: &[u8], mut at: usize, deepest: &mut usize) -> usiz
                 if byte == b'<' && dialect_depth.is_none() && follows_dialect_name(&text[..at]) {
                     dialect_depth = Some(closers.len());
                 }
-                member_lists += usize::from(
-                    byte == b'(' && dialect_depth.is_some() && closers.last() == Some(&b'>'),
-                );
+                if byte == b'(' && dialect_depth.is_some() && closers.last() == Some(&b'>') {
+                    member_lists += 1;
+                }
                 closers.push(if byte == b'(' { b')' } else { byte + 2 });
                 *deepest = (*deepest).max(closers.len() - member_lists);
             }
@@ -233,13 +229,17 @@ pub(crate) fn group_end(text: &[u8], mut at: usize, deepest: &mut usize) -> usiz
         if closers.is_empty() || *deepest > DATA_DEPTH as usize {
             return next;
         }
-        at = next
-            + text[next..]
-                .iter()
-                .take_while(|&&byte| IS_PLAIN[usize::from(byte)])
-                .count();
+        at = next + run_length(&text[next..], &IS_PLAIN);
     }
     text.len()
+}
+
+/// How many bytes at the start of `text` are in `class`.
+#[inline]
+fn run_length(text: &[u8], class: &[bool; 256]) -> usize {
+    text.iter()
+        .take_while(|&&byte| class[usize::from(byte)])
+        .count()
 }
 
 fn follows_dialect_name(before: &[u8]) -> bool {

@@ -1,8 +1,5 @@
 //! The values of string and integer tokens.
 
-use super::Cursor;
-use koine_ir::Text;
-use koine_ir::syntax::Span;
 use std::borrow::Cow;
 
 /// The bytes that a string token stands for.
@@ -32,19 +29,8 @@ pub(crate) fn unescape(token: &str) -> Cow<'_, [u8]> {
 
 /// The value of an integer token, unless it needs more than 128 bits.
 pub(crate) fn magnitude(token: &str) -> Option<u128> {
-    token
-        .strip_prefix("0x")
-        .map_or_else(|| token.parse(), |digits| u128::from_str_radix(digits, 16))
-        .ok()
-}
-
-impl Cursor<'_> {
-    /// What a string, an identifier, or either of them after `@` stands for.
-    pub(crate) fn name_at(&self, span: Span) -> Text {
-        let token = self.text(span);
-        match token.strip_prefix('@').unwrap_or(token) {
-            quoted if quoted.starts_with('"') => Text::new(self.context, unescape(quoted)),
-            bare => Text::new(self.context, bare),
-        }
+    match token.strip_prefix("0x") {
+        Some(digits) => u128::from_str_radix(digits, 16).ok(),
+        None => token.parse().ok(),
     }
 }

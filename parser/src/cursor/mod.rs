@@ -1,35 +1,27 @@
-//! The position in the text, and all that is known at that position.
+//! A position among the tokens of a text. It knows nothing of types, attributes or ops.
 
+mod bad_tokens;
 mod errors;
+mod expected;
 mod literals;
-mod syntax;
+mod mismatch;
+mod notes;
 mod tokens;
+mod wording;
 
-pub use errors::{Expected, ShortToken};
-pub(crate) use errors::{MOST_ERRORS, quote, suggest};
+pub(crate) use bad_tokens::bad_token;
+pub(crate) use errors::{Errors, MOST_ERRORS};
+pub use expected::{Expected, ShortToken};
 pub(crate) use literals::{magnitude, unescape};
-use tokens::text_start;
-pub(crate) use tokens::{Kind, Lexeme, Tokens};
+pub(crate) use tokens::{Kind, Lexeme, Tokens, text_start};
+pub(crate) use wording::{one_of, quote, suggest};
 
-use crate::comments::Untaken;
-use crate::data::{Aliases, DataCache};
 use crate::editing::Record;
-use crate::ops::{Nesting, Scope};
 use crate::source::Source;
-use koine_ir::syntax::Span;
-use koine_ir::{Context, Diagnostic, OpName, Type};
+use koine_ir::syntax::{Parsed, Span};
+use koine_ir::{Context, Text};
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
-use std::sync::Arc;
-
-/// What each distinct piece of text was found to be. It is handed from one function to the next.
-#[derive(Default)]
-pub(crate) struct Memo<'c> {
-    pub(crate) tokens: Tokens<'c>,
-    pub(crate) data: DataCache<'c>,
-    /// Registered ops, by their full names.
-    pub(crate) ops: FxHashMap<&'c str, OpName>,
-}
 
 /// Adds to a cache, which starts again when it is large.
 pub(crate) fn remember<K: Hash + Eq, V>(cache: &mut FxHashMap<K, V>, key: K, value: V) {
@@ -40,7 +32,7 @@ pub(crate) fn remember<K: Hash + Eq, V>(cache: &mut FxHashMap<K, V>, key: K, val
     cache.insert(key, value);
 }
 
-/// Reads one file, or one function of it.
+/// Steps through the tokens, and reports errors at them.
 pub(crate) struct Cursor<'c> {
     pub(crate) source: &'c Source<'c>,
     pub(crate) context: &'c Context,
@@ -49,85 +41,30 @@ pub(crate) struct Cursor<'c> {
     pub(crate) last_end: u32,
     /// What the next token has been found not to be.
     pub(crate) tried: Vec<Expected>,
-    /// The index of the line of the last op.
-    pub(crate) line: u32,
-    pub(crate) comments: Untaken<'c>,
-    pub(crate) errors: Vec<Diagnostic>,
-    /// Each use of an alias that is not defined. The first of each name becomes an error at the end.
-    pub(crate) unknown_aliases: Vec<Span>,
-    /// Whether the cursor that left a function to this one has errors.
-    pub(crate) follows_error: bool,
-    /// Whether reading has been given up, so that nothing more is reported.
-    pub(crate) has_stopped: bool,
-    pub(crate) memo: Memo<'c>,
-    pub(crate) aliases: Arc<Aliases<'c>>,
-    /// How many types and attributes are being read, one inside another.
-    pub(crate) data_depth: u32,
-    /// The identified types that had no body yet when they were mentioned.
-    pub(crate) incomplete: Vec<(Type, Span)>,
-    pub(crate) scope: Scope<'c>,
-    pub(crate) nesting: Nesting<'c>,
-    /// Whether the bodies of functions are left for several threads to read.
-    pub(crate) defers: bool,
+    pub(crate) tokens: Tokens<'c>,
+    pub(crate) errors: Errors,
     /// The notes for an editor, if one is asking.
     pub(crate) record: Option<Box<Record>>,
 }
 
 impl<'c> Cursor<'c> {
-    pub(crate) fn new(source: &'c Source<'c>) -> Self {
-        Self::starting_at(
-            source,
-            text_start(source.text),
-            Memo::default(),
-            Arc::default(),
-        )
-    }
-
-    pub(crate) fn starting_at(
-        source: &'c Source<'c>,
-        start: u32,
-        memo: Memo<'c>,
-        aliases: Arc<Aliases<'c>>,
-    ) -> Self {
-        let mut cursor = Self {
+    pub(crate) fn starting_at(source: &'c Source<'c>, start: u32, mut tokens: Tokens<'c>) -> Self {
+        Self {
             source,
             context: source.context,
-            next: Lexeme {
-                kind: Kind::End,
-                span: Span::default(),
-            },
-            last_end: 0,
+            next: tokens.after(source.text, start),
+            last_end: start,
             tried: Vec::new(),
-            line: 0,
-            comments: Untaken::from(&source.comments, start),
-            errors: Vec::new(),
-            unknown_aliases: Vec::new(),
-            follows_error: false,
-            has_stopped: false,
-            memo,
-            aliases,
-            data_depth: 0,
-            incomplete: Vec::new(),
-            scope: Scope::default(),
-            nesting: Nesting::default(),
-            defers: false,
+            tokens,
+            errors: Errors::default(),
             record: None,
-        };
-        cursor.seek(start);
-        cursor
-    }
-
-    pub(crate) fn deferring(self) -> Self {
-        Self {
-            defers: true,
-            ..self
         }
     }
 
     /// Goes on as if a token that ends at `offset` had just been read.
     #[inline]
     pub(crate) fn seek(&mut self, offset: u32) {
-        let offset = if self.has_stopped {
+        let offset = if self.errors.has_stopped {
             self.source.text.len() as u32
         } else {
             offset
@@ -139,7 +76,7 @@ impl<'c> Cursor<'c> {
 
     #[inline]
     pub(crate) fn token_after(&mut self, offset: u32) -> Lexeme {
-        self.memo.tokens.after(self.source.text, offset)
+        self.tokens.after(self.source.text, offset)
     }
 
     /// Reads the next token, whatever it is.
@@ -169,5 +106,82 @@ impl<'c> Cursor<'c> {
     #[inline]
     pub(crate) fn sees(&self, text: &str) -> bool {
         self.spells(self.next, text)
+    }
+
+    pub(crate) fn is_followed_by(&mut self, tokens: &[&str]) -> bool {
+        let after = self.token_after(self.next.span.end);
+        tokens.iter().any(|token| self.spells(after, token))
+    }
+
+    #[inline]
+    pub(crate) fn span_from(&self, start: Span) -> Span {
+        Span {
+            start: start.start,
+            end: self.last_end.max(start.start),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn at(&mut self, token: &str) -> bool {
+        let is_next = self.sees(token);
+        if !is_next && let Ok(token) = ShortToken::from(token) {
+            self.tried.push(Expected::Token(token));
+        }
+        is_next
+    }
+
+    #[inline]
+    pub(crate) fn eat(&mut self, token: &str) -> bool {
+        let is_next = self.at(token);
+        if is_next {
+            self.advance();
+        }
+        is_next
+    }
+
+    #[inline]
+    pub(crate) fn expect(&mut self, token: &str) -> Parsed<()> {
+        if !self.eat(token) {
+            if token != "x" || !self.text(self.next.span).starts_with('x') {
+                return Err(self.report_expected(&quote(token)));
+            }
+            self.seek(self.next.span.start + 1);
+        }
+        Ok(())
+    }
+
+    /// Reads a token of `kind`, which the user knows as `what`.
+    #[inline]
+    pub(crate) fn token(&mut self, kind: Kind, what: &str) -> Parsed<Span> {
+        if self.next.kind == kind {
+            Ok(self.advance())
+        } else {
+            Err(self.report_expected(what))
+        }
+    }
+
+    pub(crate) fn expect_end(&mut self) -> Parsed<()> {
+        if self.next.kind == Kind::End {
+            Ok(())
+        } else {
+            Err(self.report_expected("the end of the text"))
+        }
+    }
+
+    /// What a string, an identifier, or either of them after `@` stands for.
+    pub(crate) fn name_at(&self, span: Span) -> Text {
+        let token = self.text(span);
+        match token.strip_prefix('@').unwrap_or(token) {
+            quoted if quoted.starts_with('"') => Text::new(self.context, unescape(quoted)),
+            bare => Text::new(self.context, bare),
+        }
+    }
+
+    /// The empty span after the last token that was read.
+    pub(crate) fn end_of_last(&self) -> Span {
+        Span {
+            start: self.last_end,
+            end: self.last_end,
+        }
     }
 }

@@ -33,13 +33,20 @@ pub(crate) struct Lexeme {
     pub(crate) span: Span,
 }
 
-/// The kind and length of the first token of each word.
+/// The token that a word starts with.
+#[derive(Clone, Copy)]
+struct FirstToken {
+    kind: Kind,
+    length: u32,
+}
+
+/// The first token of each word.
 pub(crate) struct Tokens<'c> {
     /// Most words are of a few [`shape`]s, and need no hashing.
-    shapes: Box<[Option<(Kind, u32)>; 256]>,
+    shapes: Box<[Option<FirstToken>; 256]>,
     /// Most others fit in a number, which is quicker to hash and compare than a slice.
-    short: FxHashMap<u128, (Kind, u32)>,
-    long: FxHashMap<&'c [u8], (Kind, u32)>,
+    short: FxHashMap<u128, FirstToken>,
+    long: FxHashMap<&'c [u8], FirstToken>,
 }
 
 /// A word is cut here, so that text without spaces is still read in linear time.
@@ -65,12 +72,15 @@ impl<'c> Tokens<'c> {
         let rest = &text.as_bytes()[start..];
         let known = match shape(rest) {
             Some(shape) => self.shapes[usize::from(shape)].as_ref(),
-            None => packed_word(rest).map_or_else(
-                || self.long.get(word(rest)),
-                |packed| self.short.get(&packed),
-            ),
+            None => match packed_word(rest) {
+                Some(packed) => self.short.get(&packed),
+                None => self.long.get(word(rest)),
+            },
         };
-        let (kind, length) = known.copied().unwrap_or_else(|| self.ask(&text[start..]));
+        let FirstToken { kind, length } = match known {
+            Some(&token) => token,
+            None => self.ask(&text[start..]),
+        };
         Lexeme {
             kind,
             span: Span {
@@ -84,25 +94,34 @@ impl<'c> Tokens<'c> {
     pub(crate) fn all(&mut self, text: &'c str) -> impl Iterator<Item = Lexeme> {
         let mut end = text_start(text);
         std::iter::from_fn(move || {
-            Some(self.after(text, end))
-                .filter(|token| token.kind != Kind::End)
-                .inspect(|token| end = token.span.end)
+            let token = self.after(text, end);
+            if token.kind == Kind::End {
+                return None;
+            }
+            end = token.span.end;
+            Some(token)
         })
     }
 
     #[inline(never)]
-    fn ask(&mut self, rest: &'c str) -> (Kind, u32) {
+    fn ask(&mut self, rest: &'c str) -> FirstToken {
         let Some(token) = grammar::run(Rule::token, rest, 0, 0) else {
-            return (Kind::End, 0);
+            return FirstToken {
+                kind: Kind::End,
+                length: 0,
+            };
         };
         let word = word(rest.as_bytes());
-        let found = (kind_of(token.rule()), token.span().end.max(1));
+        let found = FirstToken {
+            kind: kind_of(token.rule()),
+            length: token.span().end.max(1),
+        };
         let margin = if word.len() == LONGEST_WORD {
             LOOKAHEAD
         } else {
             0
         };
-        if found.1 as usize + margin <= word.len() && found.0 != Kind::BrokenString {
+        if found.length as usize + margin <= word.len() && found.kind != Kind::BrokenString {
             match (shape(rest.as_bytes()), packed_word(rest.as_bytes())) {
                 (Some(shape), _) => self.shapes[usize::from(shape)] = Some(found),
                 (None, Some(packed)) => remember(&mut self.short, packed, found),
@@ -132,7 +151,11 @@ fn shape(rest: &[u8]) -> Option<u8> {
         [first @ 0..0x80, second, ..] if ends_word(first) || ends_word(second) => Some(*first),
         [b'%', name @ ..] => {
             let digits = name.iter().position(|byte| !byte.is_ascii_digit())?;
-            ends_word(&name[digits]).then_some(0x80 + digits as u8)
+            if ends_word(&name[digits]) {
+                Some(0x80 + digits as u8)
+            } else {
+                None
+            }
         }
         _ => None,
     }
@@ -148,12 +171,12 @@ fn packed_word(rest: &[u8]) -> Option<u128> {
 }
 
 /// An editor may send a byte order mark that [`decode`](crate::decode) would have dropped.
-pub(super) fn text_start(text: &str) -> u32 {
-    (text.len()
-        - text
-            .strip_prefix(crate::BYTE_ORDER_MARK)
-            .unwrap_or(text)
-            .len()) as u32
+pub(crate) fn text_start(text: &str) -> u32 {
+    if text.starts_with(crate::BYTE_ORDER_MARK) {
+        crate::BYTE_ORDER_MARK.len_utf8() as u32
+    } else {
+        0
+    }
 }
 
 fn kind_of(rule: Rule) -> Kind {

@@ -1,72 +1,82 @@
 //! Builds what stands inside `loc(...)`.
 
+use super::DataReader;
+use super::aliases::location_alias;
+use super::attributes::{build_attribute, small_integer};
 use crate::cursor::Cursor;
 use crate::grammar::{Rule, Tree};
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::Parsed;
 use koine_ir::{Location, LocationKind};
 
-impl<'c> Cursor<'c> {
-    pub(super) fn build_location(&mut self, tree: &Tree<'c>) -> Parsed<Location> {
-        match tree.rule() {
-            Rule::place_alias => self.location_alias(tree.span()),
-            _ => with_stack(|| self.location_kind(tree))
-                .map(|kind| Location::new(self.context, kind)),
+pub(super) fn build_location<'c>(
+    reader: &mut DataReader<'_, 'c>,
+    tree: &Tree<'c>,
+) -> Parsed<Location> {
+    match tree.rule() {
+        Rule::place_alias => location_alias(reader, tree.span()),
+        _ => {
+            let kind = with_stack(|| location_kind(reader, tree))?;
+            Ok(Location::new(reader.context, kind))
         }
     }
+}
 
-    fn location_kind(&mut self, tree: &Tree<'c>) -> Parsed<LocationKind> {
-        Ok(match tree.rule() {
-            Rule::file_place => self.file_place(tree)?,
-            Rule::named_place => LocationKind::Name {
-                name: self.name_at(tree.child(0).span()),
-                child: tree
-                    .children()
-                    .nth(1)
-                    .map_or(Ok(Location::Unknown), |child| self.build_location(&child))?,
+fn location_kind<'c>(reader: &mut DataReader<'_, 'c>, tree: &Tree<'c>) -> Parsed<LocationKind> {
+    Ok(match tree.rule() {
+        Rule::file_place => file_place(reader.cursor, tree)?,
+        Rule::named_place => LocationKind::Name {
+            name: reader.cursor.name_at(tree.child(0).span()),
+            child: match tree.optional_child(1) {
+                Some(child) => build_location(reader, &child)?,
+                None => Location::Unknown,
             },
-            Rule::call_site => LocationKind::CallSite {
-                callee: self.build_location(&tree.child(0))?,
-                caller: self.build_location(&tree.child(1))?,
-            },
-            Rule::fused => {
-                let mut parts = tree.children().peekable();
-                let metadata = parts.next_if(|part| part.rule() == Rule::metadata);
-                LocationKind::Fused {
-                    metadata: metadata
-                        .map(|metadata| self.build_attribute(&metadata.child(0)))
-                        .transpose()?,
-                    locations: parts
-                        .map(|part| self.build_location(&part))
-                        .collect::<Parsed<_>>()?,
+        },
+        Rule::call_site => LocationKind::CallSite {
+            callee: build_location(reader, &tree.child(0))?,
+            caller: build_location(reader, &tree.child(1))?,
+        },
+        Rule::fused => {
+            let mut metadata = None;
+            let mut locations = Vec::new();
+            for part in tree.children() {
+                if part.rule() == Rule::metadata {
+                    metadata = Some(build_attribute(reader, &part.child(0))?);
+                } else {
+                    locations.push(build_location(reader, &part)?);
                 }
             }
-            _ => LocationKind::Unknown,
-        })
-    }
+            LocationKind::Fused {
+                metadata,
+                locations: locations.into(),
+            }
+        }
+        _ => LocationKind::Unknown,
+    })
+}
 
-    fn file_place(&mut self, tree: &Tree<'c>) -> Parsed<LocationKind> {
-        let file = self.name_at(tree.child(0).span());
-        let start = tree.child(1);
-        let line = self.small_integer(&start.child(0))?;
-        let column = start
-            .children()
-            .nth(1)
-            .map_or(Ok(0), |column| self.small_integer(&column))?;
-        let (end_line, end_column) = match tree.children().nth(2) {
-            None => (line, column),
-            Some(end) if end.children().len() == 1 => (line, self.small_integer(&end.child(0))?),
-            Some(end) => (
-                self.small_integer(&end.child(0))?,
-                self.small_integer(&end.child(1))?,
-            ),
-        };
-        Ok(LocationKind::File {
-            file,
-            line,
-            column,
-            end_line,
-            end_column,
-        })
+fn file_place(cursor: &mut Cursor<'_>, tree: &Tree<'_>) -> Parsed<LocationKind> {
+    let file = cursor.name_at(tree.child(0).span());
+    let start = tree.child(1);
+    let line = small_integer(cursor, &start.child(0))?;
+    let column = match start.optional_child(1) {
+        Some(column) => small_integer(cursor, &column)?,
+        None => 0,
+    };
+    let mut end_line = line;
+    let mut end_column = column;
+    if let Some(end) = tree.optional_child(2) {
+        let last = end.children().len() - 1;
+        if last != 0 {
+            end_line = small_integer(cursor, &end.child(0))?;
+        }
+        end_column = small_integer(cursor, &end.child(last))?;
     }
+    Ok(LocationKind::File {
+        file,
+        line,
+        column,
+        end_line,
+        end_column,
+    })
 }

@@ -1,6 +1,6 @@
 //! The kinds of token that can be told without parsing.
 
-use crate::cursor::{Kind, Tokens};
+use crate::cursor::{Kind, Lexeme, Tokens};
 use koine_ir::syntax::Span;
 
 /// What a run of text is, for colouring it.
@@ -24,13 +24,7 @@ pub fn highlights(text: &str) -> Vec<(Span, Highlight)> {
     let mut found = Vec::new();
     let mut last_end = 0;
     for token in Tokens::default().all(text) {
-        found.extend(comments(
-            text,
-            Span {
-                start: last_end,
-                end: token.span.start,
-            },
-        ));
+        add_comments(text, last_end, token.span.start, &mut found);
         // The `xf32` of `4xf32`.
         let is_in_shape = last_end == token.span.start
             && text[..last_end as usize]
@@ -46,51 +40,40 @@ pub fn highlights(text: &str) -> Vec<(Span, Highlight)> {
         };
         found.push((token.span, highlight));
     }
-    found.extend(comments(
-        text,
-        Span {
-            start: last_end,
-            end: text.len() as u32,
-        },
-    ));
+    add_comments(text, last_end, text.len() as u32, &mut found);
     found
 }
 
-fn comments(text: &str, gap: Span) -> impl Iterator<Item = (Span, Highlight)> {
-    let mut next = gap.start;
-    text[gap.start as usize..gap.end as usize]
-        .split_inclusive('\n')
-        .filter_map(move |line| {
-            let start = next;
-            next += line.len() as u32;
-            Some((
-                Span {
-                    start: start + line.find("//")? as u32,
-                    end: start + line.trim_ascii_end().len() as u32,
-                },
-                Highlight::Comment,
-            ))
-        })
+/// Adds the comments between two tokens.
+fn add_comments(text: &str, mut start: u32, end: u32, found: &mut Vec<(Span, Highlight)>) {
+    for line in text[start as usize..end as usize].split_inclusive('\n') {
+        if let Some(slashes) = line.find("//") {
+            let span = Span {
+                start: start + slashes as u32,
+                end: start + line.trim_ascii_end().len() as u32,
+            };
+            found.push((span, Highlight::Comment));
+        }
+        start += line.len() as u32;
+    }
 }
 
 /// The length of the token that `text` starts with.
 pub fn token_length(text: &str) -> usize {
-    Tokens::default()
-        .all(text)
-        .next()
-        .filter(|token| token.span.start == 0)
-        .map_or(0, |token| token.span.end as usize)
+    match Tokens::default().all(text).next() {
+        Some(token) if token.span.start == 0 => token.span.end as usize,
+        _ => 0,
+    }
 }
 
 /// Where the first line of `text` has a token that is spelled `token`, unless that is far.
 pub fn find_token(text: &str, token: &str) -> Option<usize> {
     const FAR: usize = 4096;
     let line = text[..text.floor_char_boundary(FAR)].lines().next()?;
-    let mut tokens = Tokens::default();
-    let mut spans = tokens
-        .all(line)
-        .map(|token| token.span.start as usize..token.span.end as usize);
-    spans
-        .find(|span| line[span.clone()] == *token)
-        .map(|span| span.start)
+    for Lexeme { span, .. } in Tokens::default().all(line) {
+        if line[span.start as usize..span.end as usize] == *token {
+            return Some(span.start as usize);
+        }
+    }
+    None
 }

@@ -1,10 +1,9 @@
-//! Ties each name in a text to its definition.
+//! The names and the structure of a text, and questions about them.
 
-use super::Record;
-use crate::Options;
-use crate::cursor::{Cursor, Kind, Lexeme, unescape};
+use super::{Record, mentions};
+use crate::cursor::unescape;
 use crate::source::Source;
-use koine_ir::definition::{EnumDef, Registry, SYMBOL_NAME, Traits};
+use koine_ir::definition::{EnumDef, Registry, Traits};
 use koine_ir::syntax::Span;
 use koine_ir::{Context, OpName, Text, Type};
 use rustc_hash::FxHashMap;
@@ -94,13 +93,9 @@ impl Index {
             mentions: Vec::new(),
         };
         if let Ok(source) = Source::new(&context, Text::new(&context, ""), text, 1) {
-            let mut cursor = Cursor::new(&source).recording();
-            _ = cursor.file(Options::new());
-            index.record = cursor
-                .record
-                .take()
-                .map_or_else(Record::new, |record| *record);
-            index.find_mentions(&mut cursor);
+            let (mut cursor, mut record) = super::record(&source);
+            index.mentions = mentions::find(&mut cursor, &mut record);
+            index.record = record;
         }
         index
     }
@@ -140,38 +135,38 @@ impl Index {
             .mentions
             .partition_point(|mention| mention.span.start <= offset)
             .checked_sub(1)?;
-        Some(&self.mentions[last]).filter(|mention| offset <= mention.span.end)
+        let mention = &self.mentions[last];
+        if offset > mention.span.end {
+            return None;
+        }
+        Some(mention)
     }
 
     /// The definitions of one meaning that a name at `offset` could refer to, innermost first.
     pub fn visible(&self, meaning: Meaning, offset: u32) -> Vec<&Definition> {
-        let ranks: FxHashMap<usize, usize> = self
-            .reach(meaning, self.region_at(offset))
-            .zip(0..)
-            .collect();
-        let current = self
-            .items()
-            .iter()
-            .map(|item| item.span.start)
-            .take_while(|&start| start <= offset)
-            .last()
-            .unwrap_or(0);
-        let is_earlier = |definition: &Definition| {
-            // A result is not yet defined in its own op, where an argument is.
-            let own = definition
-                .item
-                .map(|item| &self.items()[item])
-                .filter(|item| item.region == definition.region);
-            own.map_or(definition.span.end < offset, |item| {
-                item.span.end <= current
-            })
-        };
-        let found = self.definitions().iter().filter(|definition| {
-            definition.meaning == meaning && ranks.contains_key(&definition.region)
-        });
-        let mut found: Vec<_> = found
-            .filter(|definition| meaning != Meaning::Value || is_earlier(definition))
-            .collect();
+        let regions = self.record.reach(meaning, self.record.region_at(offset));
+        let ranks: FxHashMap<usize, usize> = regions.zip(0..).collect();
+        let mut current = 0;
+        for item in self.items() {
+            if item.span.start > offset {
+                break;
+            }
+            current = item.span.start;
+        }
+        let is_earlier =
+            |definition: &Definition| match definition.item.map(|item| &self.items()[item]) {
+                // A result is not yet defined in its own op, where an argument is.
+                Some(own) if own.region == definition.region => own.span.end <= current,
+                _ => definition.span.end < offset,
+            };
+        let mut found = Vec::new();
+        for definition in self.definitions() {
+            let is_in_reach =
+                definition.meaning == meaning && ranks.contains_key(&definition.region);
+            if is_in_reach && (meaning != Meaning::Value || is_earlier(definition)) {
+                found.push(definition);
+            }
+        }
         found.sort_by_key(|definition| {
             (
                 ranks[&definition.region],
@@ -184,7 +179,8 @@ impl Index {
     /// Another definition that `definition` would hide or be hidden by, if it were called `name`.
     pub fn clash(&self, definition: &Definition, name: &str) -> Option<&Definition> {
         let sees = |inner: &Definition, outer: &Definition| {
-            self.reach(inner.meaning, inner.region)
+            self.record
+                .reach(inner.meaning, inner.region)
                 .any(|region| region == outer.region)
         };
         let mut others = self
@@ -231,151 +227,6 @@ impl Index {
 
     /// The dialect whose prefix an op at `offset` may leave out.
     pub fn dialect_at(&self, offset: u32) -> &'static str {
-        self.record.regions[self.region_at(offset)].dialect
-    }
-
-    fn region_at(&self, offset: u32) -> usize {
-        let regions = &self.record.regions;
-        let last = regions
-            .partition_point(|region| region.span.start < offset)
-            .saturating_sub(1);
-        self.reach(Meaning::Symbol, last)
-            .find(|&region| offset < regions[region].span.end)
-            .unwrap_or(0)
-    }
-
-    /// The regions where a name that stands in `region` is looked for.
-    fn reach(&self, meaning: Meaning, region: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(region), move |&region| {
-            let region = &self.record.regions[region];
-            region.parent.filter(|_| {
-                meaning != Meaning::Block && !(meaning == Meaning::Value && region.is_isolated)
-            })
-        })
-    }
-
-    fn find_mentions(&mut self, cursor: &mut Cursor<'_>) {
-        let text = cursor.source.text;
-        let tokens: Vec<Lexeme> = cursor.memo.tokens.all(text).collect();
-        for window in tokens
-            .windows(3)
-            .filter(|window| window[2].kind == Kind::String)
-        {
-            if cursor.spells(window[0], SYMBOL_NAME) && cursor.spells(window[1], "=") {
-                self.define_generic_symbol(cursor, window[2].span);
-            }
-        }
-        let lookup = Lookup::new(&self.record);
-        let mut mentions: Vec<Mention> = Vec::new();
-        for token in tokens {
-            let Some((span, meaning)) = lookup.classify(text, token) else {
-                continue;
-            };
-            let name = cursor.full_name(meaning, span);
-            let outer = mentions.last().filter(|last| {
-                text[last.span.end as usize..span.start as usize].trim_ascii() == "::"
-            });
-            let find = |region| lookup.by_name.get(&(region, name.as_str())).copied();
-            let definition = lookup
-                .by_start
-                .get(&span.start)
-                .copied()
-                .or_else(|| match outer {
-                    Some(outer) => find(
-                        *lookup
-                            .first_regions
-                            .get(&self.definitions()[outer.definition?].item?)?,
-                    ),
-                    None => self
-                        .reach(meaning, self.region_at(span.start))
-                        .find_map(find),
-                });
-            mentions.push(Mention {
-                span,
-                meaning,
-                definition,
-            });
-        }
-        self.mentions = mentions;
-    }
-
-    fn define_generic_symbol(&mut self, cursor: &Cursor<'_>, span: Span) {
-        let items = self.items();
-        let last = items
-            .partition_point(|item| item.span.start <= span.start)
-            .checked_sub(1);
-        let item = std::iter::successors(last, |&item| items[item].parent)
-            .find(|&item| span.end <= items[item].span.end);
-        let region = item.map_or(0, |item| items[item].region);
-        let meaning = Meaning::Symbol;
-        let name = cursor.full_name(meaning, span);
-        self.record.define_in(
-            item,
-            region,
-            Definition {
-                span,
-                name,
-                meaning,
-                types: Vec::new(),
-                item,
-                region,
-            },
-        );
-    }
-}
-
-/// The record, as tables.
-struct Lookup<'a> {
-    by_name: FxHashMap<(usize, &'a str), usize>,
-    by_start: FxHashMap<u32, usize>,
-    words: FxHashMap<u32, Meaning>,
-    /// The first region of each item.
-    first_regions: FxHashMap<usize, usize>,
-}
-
-impl<'a> Lookup<'a> {
-    fn new(record: &'a Record) -> Self {
-        let definitions = record.definitions.iter().enumerate().rev();
-        let regions = record.regions.iter().enumerate().rev();
-        Self {
-            by_name: definitions
-                .clone()
-                .map(|(index, definition)| ((definition.region, definition.name.as_str()), index))
-                .collect(),
-            by_start: definitions
-                .map(|(index, definition)| (definition.span.start, index))
-                .collect(),
-            words: record
-                .words
-                .iter()
-                .map(|&(span, meaning)| (span.start, meaning))
-                .collect(),
-            first_regions: regions
-                .filter_map(|(index, region)| Some((region.owner?, index)))
-                .collect(),
-        }
-    }
-
-    fn classify(&self, text: &str, Lexeme { kind, span }: Lexeme) -> Option<(Span, Meaning)> {
-        let (token, after) = text[span.start as usize..].split_at((span.end - span.start) as usize);
-        Some(match kind {
-            Kind::Value => (
-                Span {
-                    end: token
-                        .find('#')
-                        .map_or(span.end, |at| span.start + at as u32),
-                    ..span
-                },
-                Meaning::Value,
-            ),
-            Kind::Block => (span, Meaning::Block),
-            Kind::Symbol => (span, Meaning::Symbol),
-            Kind::String if self.by_start.contains_key(&span.start) => (span, Meaning::Symbol),
-            Kind::TypeName | Kind::AttrName if token.contains('.') || after.starts_with('<') => {
-                (span, Meaning::Data)
-            }
-            Kind::TypeName | Kind::AttrName => (span, Meaning::Alias),
-            _ => (span, *self.words.get(&span.start)?),
-        })
+        self.record.regions[self.record.region_at(offset)].dialect
     }
 }

@@ -4,6 +4,7 @@
 
 mod highlight;
 mod index;
+mod mentions;
 mod record;
 
 pub use crate::cursor::{Expected, ShortToken};
@@ -14,6 +15,8 @@ pub(crate) use record::Record;
 
 use crate::Options;
 use crate::cursor::Cursor;
+use crate::file::read_file;
+use crate::ops::OpReader;
 use crate::source::Source;
 use koine_ir::definition::Registry;
 use koine_ir::{Context, Text};
@@ -65,10 +68,18 @@ pub fn expected_after(registry: &Registry, prefix: &str) -> Vec<Expected> {
     let Ok(source) = Source::new(&context, Text::new(&context, ""), prefix, 1) else {
         return Vec::new();
     };
-    let mut cursor = Cursor::new(&source).recording();
-    _ = cursor.file(Options::new());
-    cursor
+    let (_, record) = record(&source);
+    record.expected_at_end.unwrap_or_default()
+}
+
+/// Reads all of `source`, whatever its errors. The cursor knows its tokens by then.
+fn record<'c>(source: &'c Source<'c>) -> (Cursor<'c>, Record) {
+    let mut reader = OpReader::new(source).recording();
+    let _module = read_file(&mut reader, Options::new());
+    let record = reader
+        .cursor
         .record
-        .and_then(|record| record.expected_at_end)
-        .unwrap_or_default()
+        .take()
+        .expect("the reader is recording");
+    (reader.cursor, *record)
 }

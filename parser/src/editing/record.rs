@@ -3,7 +3,7 @@
 //! Uses are not noted. They are found afterwards from the tokens, so those in a broken op count too.
 
 use super::{Definition, Item, Meaning};
-use crate::cursor::{Cursor, Expected, Kind};
+use crate::cursor::Expected;
 use koine_ir::OpName;
 use koine_ir::Type;
 use koine_ir::definition::{OpDef, Traits};
@@ -20,15 +20,21 @@ pub(crate) struct Region {
     pub(super) dialect: &'static str,
 }
 
+/// A word, by its offset, and what it means there.
+pub(crate) struct Word {
+    pub(super) start: u32,
+    pub(super) meaning: Meaning,
+}
+
 pub(crate) struct Record {
     pub(crate) regions: Vec<Region>,
     pub(crate) items: Vec<Item>,
     pub(crate) definitions: Vec<Definition>,
     /// The words whose meaning only the syntax around them shows.
-    pub(crate) words: Vec<(Span, Meaning)>,
+    pub(crate) words: Vec<Word>,
     /// Where each item or label starts that could not be read.
-    pub(crate) broken: BTreeSet<u32>,
-    pub(super) expected_at_end: Option<Vec<Expected>>,
+    pub(super) broken: BTreeSet<u32>,
+    pub(crate) expected_at_end: Option<Vec<Expected>>,
     region: usize,
     item: Option<usize>,
 }
@@ -72,7 +78,8 @@ impl Record {
     }
 
     pub(crate) fn end_item(&mut self, end: u32) {
-        if let Some(item) = self.item.map(|item| &mut self.items[item]) {
+        if let Some(item) = self.item {
+            let item = &mut self.items[item];
             item.span.end = end.max(item.span.end);
             self.item = item.parent;
         }
@@ -90,15 +97,20 @@ impl Record {
                 item.traits = def.all_traits();
             }
         }
-        self.words.push((span, Meaning::Op(name)));
+        self.word(span, Meaning::Op(name));
+    }
+
+    pub(crate) fn word(&mut self, span: Span, meaning: Meaning) {
+        self.words.push(Word {
+            start: span.start,
+            meaning,
+        });
     }
 
     pub(crate) fn start_region(&mut self, brace: Span, dialect: &'static str) {
-        let is_isolated = self.item.is_some_and(|item| {
-            self.items[item]
-                .traits
-                .contains(koine_ir::definition::Traits::ISOLATED)
-        });
+        let is_isolated = self
+            .item
+            .is_some_and(|item| self.items[item].traits.contains(Traits::ISOLATED));
         let span = Span {
             start: brace.start,
             end: u32::MAX,
@@ -115,7 +127,13 @@ impl Record {
 
     pub(crate) fn end_region(&mut self, end: Option<u32>) {
         let region = &mut self.regions[self.region];
-        (region.span.end, self.region) = (end.unwrap_or(u32::MAX), region.parent.unwrap_or(0));
+        region.span.end = end.unwrap_or(u32::MAX);
+        self.region = region.parent.unwrap_or(0);
+    }
+
+    /// Notes that the item or label at `start` could not be read.
+    pub(crate) fn mark_broken(&mut self, start: u32) {
+        self.broken.insert(start);
     }
 
     /// Whether all that is in `region` could be read, so that it ends where it seems to.
@@ -125,86 +143,49 @@ impl Record {
         is_closed && self.broken.range(span.start..span.end).next().is_none()
     }
 
-    /// Notes a definition in the open region.
-    pub(crate) fn define(&mut self, meaning: Meaning, span: Span, name: String, types: Vec<Type>) {
-        self.define_in(
-            self.item,
-            self.region,
-            Definition {
-                span,
-                name,
-                meaning,
-                types,
-                item: None,
-                region: 0,
-            },
-        );
+    /// The innermost region that holds `offset`.
+    pub(super) fn region_at(&self, offset: u32) -> usize {
+        let regions = &self.regions;
+        let last = regions
+            .partition_point(|region| region.span.start < offset)
+            .saturating_sub(1);
+        self.reach(Meaning::Symbol, last)
+            .find(|&region| offset < regions[region].span.end)
+            .unwrap_or(0)
     }
 
-    pub(super) fn define_in(&mut self, item: Option<usize>, region: usize, definition: Definition) {
-        if let Some(item) =
-            item.filter(|_| matches!(definition.meaning, Meaning::Symbol | Meaning::Alias))
+    /// The regions where a name that stands in `region` is looked for.
+    pub(super) fn reach(&self, meaning: Meaning, region: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(region), move |&region| {
+            let region = &self.regions[region];
+            match meaning {
+                Meaning::Block => None,
+                Meaning::Value if region.is_isolated => None,
+                _ => region.parent,
+            }
+        })
+    }
+
+    /// Notes a definition in the open region.
+    pub(crate) fn define(&mut self, meaning: Meaning, span: Span, name: String, types: Vec<Type>) {
+        self.add_definition(Definition {
+            span,
+            name,
+            meaning,
+            types,
+            item: self.item,
+            region: self.region,
+        });
+    }
+
+    pub(super) fn add_definition(&mut self, definition: Definition) {
+        if let Some(item) = definition.item
+            && matches!(definition.meaning, Meaning::Symbol | Meaning::Alias)
         {
             self.items[item]
                 .symbol
                 .get_or_insert(self.definitions.len());
         }
-        self.definitions.push(Definition {
-            item,
-            region,
-            ..definition
-        });
-    }
-}
-
-impl Cursor<'_> {
-    pub(crate) fn recording(self) -> Self {
-        Self {
-            record: Some(Box::new(Record::new())),
-            ..self
-        }
-    }
-
-    #[inline]
-    pub(crate) fn note(&mut self, note: impl FnOnce(&mut Record)) {
-        if let Some(record) = &mut self.record {
-            note(record);
-        }
-    }
-
-    /// Notes that the name at `span` is defined there.
-    #[inline]
-    pub(crate) fn note_definition(
-        &mut self,
-        meaning: Meaning,
-        span: Span,
-        types: impl FnOnce(&Self) -> Vec<Type>,
-    ) {
-        if self.record.is_some() {
-            let name = self.full_name(meaning, span);
-            let types = types(self);
-            self.note(|record| record.define(meaning, span, name, types));
-        }
-    }
-
-    /// The name at `span` with its sigil, and for a symbol without quotes.
-    pub(super) fn full_name(&self, meaning: Meaning, span: Span) -> String {
-        match meaning {
-            Meaning::Symbol => format!("@{}", self.name_at(span).as_str(self.context)),
-            _ => self.text(span).into(),
-        }
-    }
-
-    /// Notes what could stand here, if this is the first time that the end of the text is met.
-    pub(crate) fn note_expected(&mut self, last: Option<Expected>) {
-        if let Some(record) = self
-            .record
-            .as_mut()
-            .filter(|_| self.next.kind == Kind::End && !self.has_stopped)
-        {
-            record
-                .expected_at_end
-                .get_or_insert_with(|| self.tried.iter().copied().chain(last).collect());
-        }
+        self.definitions.push(definition);
     }
 }

@@ -1,6 +1,6 @@
 //! Decides the lines: where they break, how far they are indented, and which stay blank.
 
-use super::spacing::{Bracket, Place, Word, needs_space};
+use super::spacing::{Bracket, Surroundings, Word, needs_space};
 use crate::cursor::{Cursor, Kind, Lexeme};
 use crate::editing::{Meaning, Record};
 use crate::scan;
@@ -39,34 +39,28 @@ struct Layout<'t> {
     outer_brackets: Vec<Vec<Bracket>>,
     line_indent: usize,
     is_in_label: bool,
-    /// The last token, and the one before it.
-    last: [Option<Word<'t>>; 2],
+    last: Option<Word<'t>>,
+    before_last: Option<Word<'t>>,
 }
 
 fn roles(record: &Record) -> FxHashMap<u32, Role> {
-    let definitions = record
-        .definitions
-        .iter()
-        .filter_map(|definition| match definition.meaning {
-            Meaning::Value => Some((definition.span.start, Role::Definition)),
-            Meaning::Block => Some((definition.span.start, Role::Label)),
-            _ => None,
-        });
-    let braces = record.regions[1..].iter().flat_map(|region| {
-        [
-            (region.span.start, Role::RegionStart),
-            (region.span.end - 1, Role::RegionEnd),
-        ]
-    });
-    definitions
-        .chain(braces)
-        .chain(
-            record
-                .items
-                .iter()
-                .map(|item| (item.span.start, Role::Item)),
-        )
-        .collect()
+    let mut roles = FxHashMap::default();
+    for definition in &record.definitions {
+        let role = match definition.meaning {
+            Meaning::Value => Role::Definition,
+            Meaning::Block => Role::Label,
+            _ => continue,
+        };
+        roles.insert(definition.span.start, role);
+    }
+    for region in &record.regions[1..] {
+        roles.insert(region.span.start, Role::RegionStart);
+        roles.insert(region.span.end - 1, Role::RegionEnd);
+    }
+    for item in &record.items {
+        roles.insert(item.span.start, Role::Item);
+    }
+    roles
 }
 
 /// Lays out the text that `cursor` has read without an error.
@@ -81,7 +75,8 @@ pub(super) fn lay_out(mut cursor: Cursor<'_>, edges: Edges) -> String {
         outer_brackets: Vec::new(),
         line_indent: 0,
         is_in_label: false,
-        last: [None; 2],
+        last: None,
+        before_last: None,
     };
     let mut end = 0;
     loop {
@@ -112,13 +107,14 @@ fn opaque_end(cursor: &Cursor<'_>, kind: Kind, name: Span) -> Option<u32> {
     let text = cursor.source.text.as_bytes();
     let has_body = matches!(kind, Kind::TypeName | Kind::AttrName)
         && text.get(name.end as usize) == Some(&b'<');
-    let is_opaque = has_body
-        && cursor
-            .context
-            .registry()
-            .dialect(dialect_of(&cursor.text(name)[1..]))
-            .is_none();
-    is_opaque.then(|| scan::group_end(text, name.end as usize, &mut 0) as u32)
+    if !has_body {
+        return None;
+    }
+    let dialect = dialect_of(&cursor.text(name)[1..]);
+    if cursor.context.registry().dialect(dialect).is_some() {
+        return None;
+    }
+    Some(scan::group_end(text, name.end as usize, &mut 0) as u32)
 }
 
 impl<'t> Layout<'t> {
@@ -137,19 +133,17 @@ impl<'t> Layout<'t> {
         };
         let starts_line = matches!(word.role, Role::Item | Role::Label | Role::RegionEnd);
         match self.last {
-            [Some(last), before_last] if !starts_line && !gap.contains('\n') => {
-                let place = Place {
+            Some(last) if !starts_line && !gap.contains('\n') => {
+                let around = Surroundings {
                     bracket: self.brackets.last(),
                     is_in_label: self.is_in_label,
-                    before_last,
+                    before_last: self.before_last,
                     closes,
                     had_space: !gap.is_empty(),
                 };
-                self.out.push_str(if needs_space(last, word, &place) {
-                    " "
-                } else {
-                    ""
-                });
+                if needs_space(last, word, &around) {
+                    self.out.push(' ');
+                }
             }
             _ => {
                 let is_last = closes || word.role == Role::RegionEnd;
@@ -164,43 +158,43 @@ impl<'t> Layout<'t> {
     fn enter(&mut self, word: Word<'t>, closes: bool) {
         match word.role {
             Role::Item | Role::Label => {
-                (self.brackets, self.is_in_label) = (Vec::new(), word.role == Role::Label)
+                self.brackets.clear();
+                self.is_in_label = word.role == Role::Label;
             }
             Role::RegionStart => self.outer_brackets.push(std::mem::take(&mut self.brackets)),
             Role::RegionEnd => {
-                (self.brackets, self.is_in_label) =
-                    (self.outer_brackets.pop().unwrap_or_default(), false)
+                self.brackets = self.outer_brackets.pop().unwrap_or_default();
+                self.is_in_label = false;
             }
             Role::Definition | Role::Other => {}
         }
         if closes {
             self.brackets.pop();
-        } else if word.role != Role::RegionStart {
-            self.brackets.extend(Bracket::opened_by(
-                word,
-                self.last[0],
-                self.brackets.last(),
-                self.line_indent,
-            ));
+        } else if word.role != Role::RegionStart
+            && let Some(bracket) =
+                Bracket::opened_by(word, self.last, self.brackets.last(), self.line_indent)
+        {
+            self.brackets.push(bracket);
         }
-        self.last = [Some(word), self.last[0]];
+        self.before_last = self.last.replace(word);
     }
 
     /// Writes the comments in `gap`. Says whether a blank line should stand before what follows it.
     fn comments(&mut self, gap: &str, indent: usize) -> bool {
         let mut lines = gap.split_inclusive('\n');
-        if let Some(rest) = self.last[0]
-            .and_then(|_| lines.next())
-            .filter(|rest| rest.contains("//"))
+        if self.last.is_some()
+            && let Some(rest) = lines.next()
+            && rest.contains("//")
         {
             // MLIR sets its own comments off by two spaces.
             self.out
                 .push_str(if rest.starts_with("  ") { "  " } else { " " });
             self.out.push_str(rest.trim_ascii());
         }
-        let mut may_be_blank = self.last[0].map_or(self.edges.follows_mark, |last| {
-            last.role != Role::RegionStart
-        });
+        let mut may_be_blank = match self.last {
+            Some(last) => last.role != Role::RegionStart,
+            None => self.edges.follows_mark,
+        };
         let mut is_blank_due = false;
         for line in lines {
             match line.trim_ascii() {

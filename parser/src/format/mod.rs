@@ -4,8 +4,9 @@ mod layout;
 mod spacing;
 
 use crate::Options;
-use crate::cursor::Cursor;
 use crate::editing::{SECTION_MARK, Section, sections};
+use crate::file::read_file;
+use crate::ops::OpReader;
 use crate::source::Source;
 use koine_ir::{Context, Diagnostic, Text};
 
@@ -18,13 +19,9 @@ pub fn format(context: &Context, file_name: &str, text: &str) -> Result<String, 
     let file = Text::new(context, file_name);
     let text = text.strip_prefix(crate::BYTE_ORDER_MARK).unwrap_or(text);
     let text = &*koine_ir::input::without_lone_returns(text.into());
-    let newline = if text
-        .split_once('\n')
-        .is_some_and(|(first, _)| first.ends_with('\r'))
-    {
-        "\r\n"
-    } else {
-        "\n"
+    let newline = match text.split_once('\n') {
+        Some((first, _)) if first.ends_with('\r') => "\r\n",
+        _ => "\n",
     };
     let mut registry = context.registry().clone();
     registry.allow_unregistered(true);
@@ -58,7 +55,7 @@ fn format_section(
 ) -> Result<String, Vec<Diagnostic>> {
     let source = Source::new(context, file, section.text, section.first_line)
         .map_err(|error| vec![error])?;
-    let mut cursor = Cursor::new(&source).recording();
-    cursor.file(Options::new())?;
-    Ok(layout::lay_out(cursor, edges))
+    let mut reader = OpReader::new(&source).recording();
+    read_file(&mut reader, Options::new())?;
+    Ok(layout::lay_out(reader.cursor, edges))
 }

@@ -25,7 +25,7 @@ pub(super) struct Bracket {
 }
 
 /// What is around two tokens.
-pub(super) struct Place<'a, 't> {
+pub(super) struct Surroundings<'a, 't> {
     pub(super) bracket: Option<&'a Bracket>,
     pub(super) is_in_label: bool,
     pub(super) before_last: Option<Word<'t>>,
@@ -68,19 +68,19 @@ impl Bracket {
     }
 }
 
-pub(super) fn needs_space(last: Word<'_>, next: Word<'_>, place: &Place<'_, '_>) -> bool {
+pub(super) fn needs_space(last: Word<'_>, next: Word<'_>, around: &Surroundings<'_, '_>) -> bool {
     let is_in = |closer| {
-        place
+        around
             .bracket
             .is_some_and(|bracket| bracket.closer == closer)
     };
-    let is_in_data = place.bracket.is_some_and(|bracket| bracket.is_data);
+    let is_in_data = around.bracket.is_some_and(|bracket| bracket.is_data);
     match (last.text, next.text) {
         ("{-#", _) | (_, "#-}") => true,
         // Side by side, these would be one other token.
-        ("-", ">") | ("{", "-") | ("<", "=") => place.had_space,
-        (_, ">") if last.text.ends_with('-') => place.had_space,
-        _ if place.closes => false,
+        ("-", ">") | ("{", "-") | ("<", "=") => around.had_space,
+        (_, ">") if last.text.ends_with('-') => around.had_space,
+        _ if around.closes => false,
         (_, ",") | ("(" | "[" | "<" | "{", _) => false,
         // The parts of a complex number.
         (",", _)
@@ -88,24 +88,24 @@ pub(super) fn needs_space(last: Word<'_>, next: Word<'_>, place: &Place<'_, '_>)
                 && is_in(")")
                 && (next.text == "-" || matches!(next.kind, Kind::Integer | Kind::Float)) =>
         {
-            place.had_space
+            around.had_space
         }
         ("," | "->", _) | (_, "->") => true,
-        _ if is_in_data => place.had_space,
+        _ if is_in_data => around.had_space,
         ("=", _) | (_, "=") => true,
-        (":", ":") => place.had_space,
-        (_, ":") if next.after.starts_with(':') => place.had_space,
-        (_, ":") if place.is_in_label || names_values(last) => false,
-        (_, ":") => !is_in(")") || place.had_space,
-        (":", _) => !place.before_last.is_some_and(|before| {
-            before.text == ":" || place.bracket.is_none() && names_values(before)
+        (":", ":") => around.had_space,
+        (_, ":") if next.after.starts_with(':') => around.had_space,
+        (_, ":") if around.is_in_label || names_values(last) => false,
+        (_, ":") => !is_in(")") || around.had_space,
+        (":", _) => !around.before_last.is_some_and(|before| {
+            before.text == ":" || around.bracket.is_none() && names_values(before)
         }),
         (_, "{") => true,
         // The properties and the regions of the generic form.
         (")" | "]" | ">", "<" | "(") if next.after.trim_ascii_start().starts_with('{') => true,
         (")" | "]" | ">" | "}", _) if next.kind.is_word() => true,
         _ => {
-            place.had_space
+            around.had_space
                 || last.kind.is_word()
                     && matches!(next.kind, Kind::Value | Kind::Block | Kind::Symbol)
         }

@@ -1,112 +1,97 @@
 //! The generic form: `"name"(operands)[successors] <properties> (regions) {attributes} : type`.
 
-use crate::cursor::{Cursor, quote};
+use super::OpReader;
+use super::blocks::use_block;
+use super::regions::generic_region;
+use crate::cursor::quote;
+use crate::data::by_grammar;
 use crate::grammar::Rule;
 use crate::scan::Piece;
-use koine_ir::syntax::{Parsed, Parser, Span};
+use koine_ir::syntax::{Parsed, Parser, Span, count_mismatch};
 use koine_ir::{NewOp, closest_name};
 use smallvec::SmallVec;
 
-impl<'c> Cursor<'c> {
-    pub(super) fn generic_form(&mut self, op: &mut NewOp<'c>) -> Parsed<()> {
-        let mut operands = SmallVec::<[Span; 4]>::new();
-        self.by_grammar(
-            Rule::generic_head,
-            &Piece {
-                end: self.source.text.len(),
-                depth: 0,
-            },
-            |cursor, head| {
-                for part in head.children().skip(1) {
-                    match part.rule() {
-                        Rule::value_name => operands.push(part.span()),
-                        _ => {
-                            op.successor(cursor.use_block(part.span()));
-                        }
-                    }
-                }
-                Ok(())
-            },
-        )?;
-        if self.sees("<") {
-            self.properties(op)?;
+pub(super) fn read_generic_form<'c>(reader: &mut OpReader<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
+    let mut operands = SmallVec::<[Span; 4]>::new();
+    let rest = Piece {
+        end: reader.cursor.source.text.len(),
+        depth: 0,
+    };
+    let head = by_grammar(&mut reader.data(), Rule::generic_head, &rest, |_, head| {
+        Ok(head.clone())
+    })?;
+    for part in head.children().skip(1) {
+        if part.rule() == Rule::value_name {
+            operands.push(part.span());
+        } else {
+            op.successor(use_block(reader, part.span()));
         }
-        if self.sees("(") {
-            self.advance();
-            self.generic_region(op)?;
-            while self.eat(",") {
-                self.generic_region(op)?;
-            }
-            self.expect(")")?;
-        }
-        if self.sees("{") {
-            op.attrs(
-                self.attribute()?
-                    .as_dictionary(self.context)
-                    .unwrap_or(&[])
-                    .iter()
-                    .copied(),
-            );
-        }
-        self.expect(":")?;
-        let start = self.next.span;
-        let (inputs, results) = self.function_type()?;
-        if inputs.len() != operands.len() {
-            return Err(self.fail(
-                self.span_from(start),
-                koine_ir::syntax::count_mismatch(operands.len(), inputs.len()),
-            ));
-        }
-        op.operands(
-            operands
-                .iter()
-                .zip(inputs)
-                .map(|(&name, &ty)| self.use_value(name, ty)),
-        );
-        op.results(results.iter().copied());
-        Ok(())
     }
-
-    fn properties(&mut self, op: &mut NewOp<'c>) -> Parsed<()> {
-        self.advance();
-        let context = self.context;
-        let start = self.next.span;
-        let properties = self.attribute()?;
-        let span = self.span_from(start);
-        self.expect(">")?;
-        let Some(def) = op.name().def(context) else {
-            op.opaque_properties(properties);
-            return Ok(());
-        };
-        let entries = properties.as_dictionary(context);
-        let entries = entries.ok_or_else(|| {
-            self.fail(
-                span,
-                format!("the properties of `{}` are a dictionary", def.name()),
-            )
-        })?;
-        if let Some(name) = entries
-            .iter()
-            .map(|entry| entry.name.as_str(context))
-            .find(|name| !def.is_property(name))
-        {
-            let help = match closest_name(
-                name,
-                def.property_defs().iter().map(|property| property.name()),
-            ) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => "other attributes go in `{...}`, after any regions".into(),
-            };
-            self.report(
-                self.source
-                    .error(
-                        span,
-                        format!("`{}` has no property {}", def.name(), quote(name)),
-                    )
-                    .with_help(help),
-            );
+    if reader.cursor.sees("<") {
+        read_properties(reader, op)?;
+    }
+    if reader.cursor.sees("(") {
+        reader.cursor.advance();
+        generic_region(reader, op)?;
+        while reader.cursor.eat(",") {
+            generic_region(reader, op)?;
         }
+        reader.cursor.expect(")")?;
+    }
+    if reader.cursor.sees("{") {
+        let dictionary = reader.attribute()?;
+        let entries = dictionary.as_dictionary(reader.context).unwrap_or(&[]);
         op.attrs(entries.iter().copied());
-        Ok(())
     }
+    reader.cursor.expect(":")?;
+    let start = reader.cursor.next.span;
+    let (inputs, results) = reader.function_type()?;
+    if inputs.len() != operands.len() {
+        let message = count_mismatch(operands.len(), inputs.len());
+        return Err(reader.cursor.fail(reader.cursor.span_from(start), message));
+    }
+    op.operands(operands.iter().zip(inputs).map(|(&name, &ty)| {
+        reader.scope.values.resolve(
+            &mut reader.cursor,
+            &mut reader.scope.body,
+            name,
+            ty,
+            &mut reader.nesting.op.has_wrong_type,
+        )
+    }));
+    op.results(results.iter().copied());
+    Ok(())
+}
+
+fn read_properties<'c>(reader: &mut OpReader<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
+    reader.cursor.advance();
+    let context = reader.context;
+    let start = reader.cursor.next.span;
+    let properties = reader.attribute()?;
+    let span = reader.cursor.span_from(start);
+    reader.cursor.expect(">")?;
+    let Some(def) = op.name().def(context) else {
+        op.opaque_properties(properties);
+        return Ok(());
+    };
+    let Some(entries) = properties.as_dictionary(context) else {
+        let message = format!("the properties of `{}` are a dictionary", def.name());
+        return Err(reader.cursor.fail(span, message));
+    };
+    let mut names = entries.iter().map(|entry| entry.name.as_str(context));
+    if let Some(name) = names.find(|name| !def.is_property(name)) {
+        let help = match closest_name(
+            name,
+            def.property_defs().iter().map(|property| property.name()),
+        ) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "other attributes go in `{...}`, after any regions".into(),
+        };
+        let message = format!("`{}` has no property {}", def.name(), quote(name));
+        reader
+            .cursor
+            .report(reader.cursor.source.error(span, message).with_help(help));
+    }
+    op.attrs(entries.iter().copied());
+    Ok(())
 }

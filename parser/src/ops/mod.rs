@@ -4,53 +4,115 @@ mod blocks;
 mod deferred;
 mod generic;
 mod names;
+mod nesting;
 mod op;
 mod recovery;
 mod regions;
+mod scope;
+mod syntax;
 mod values;
 
-pub(crate) use deferred::DEFER_FROM;
+pub(crate) use deferred::{DEFER_FROM, run_jobs};
+pub(crate) use op::read_op;
+pub(crate) use recovery::skip_rest;
+pub(crate) use regions::end_top_region;
 
-use blocks::Labels;
-use deferred::Job;
-use koine_ir::Body;
-use koine_ir::syntax::Span;
-use values::Values;
+use crate::comments::Comments;
+use crate::cursor::{Cursor, Tokens, text_start};
+use crate::data::{Aliases, DataCache, DataReader, DataState};
+use crate::editing::Record;
+use crate::source::Source;
+use koine_ir::{Context, OpName};
+use nesting::{Nesting, OpenOp};
+use rustc_hash::FxHashMap;
+use scope::Scope;
+use std::mem;
+use std::sync::Arc;
 
-/// The inside of one isolated op, while it is being read.
+/// What each distinct piece of text was found to be. It is handed from one function to the next.
 #[derive(Default)]
-pub(crate) struct Scope<'c> {
-    pub(crate) body: Body,
-    values: Values<'c>,
-    /// The functions in `body` whose own bodies are yet to be read.
-    jobs: Vec<Job>,
+struct Memo<'c> {
+    tokens: Tokens<'c>,
+    data: DataCache<'c>,
+    op_names: FxHashMap<&'c str, OpName>,
 }
 
-/// What the regions and the op around the position mean for it.
-#[derive(Default)]
-pub(crate) struct Nesting<'c> {
-    depth: usize,
-    /// The dialect whose prefix may be left out.
-    pub(crate) dialect: &'static str,
-    /// The blocks of the innermost region.
-    labels: Labels<'c>,
-    op: OpenOp,
-    /// The first `{` whose `}` is indented less than its op, and so probably belongs to another.
-    suspect_brace: Option<Span>,
+/// Reads one file, or one function of it.
+pub(crate) struct OpReader<'c> {
+    pub(crate) context: &'c Context,
+    pub(crate) cursor: Cursor<'c>,
+    pub(crate) data: DataState<'c>,
+    pub(crate) comments: Comments<'c>,
+    pub(crate) scope: Scope<'c>,
+    pub(crate) nesting: Nesting<'c>,
+    /// Registered ops, by their full names.
+    op_names: FxHashMap<&'c str, OpName>,
+    /// The line of the last op or argument, from 0.
+    line: u32,
+    /// Whether the bodies of functions are left for several threads to read.
+    defers: bool,
 }
 
-/// The op that is being read.
-#[derive(Default)]
-struct OpenOp {
-    /// Where its text starts.
-    start: u32,
-    /// Where the part after its last region starts.
-    resume: u32,
-    /// Where its first region starts.
-    first_region: Option<u32>,
-    /// The regions that it has so far, if it is isolated.
-    inner: Option<Box<Body>>,
-    job: Option<Box<Job>>,
-    /// Whether it uses a value as another type than that has. Its own types are then in doubt.
-    has_wrong_type: bool,
+impl<'c> OpReader<'c> {
+    pub(crate) fn new(source: &'c Source<'c>) -> Self {
+        Self::starting_at(
+            source,
+            text_start(source.text),
+            Memo::default(),
+            Arc::default(),
+        )
+    }
+
+    fn starting_at(
+        source: &'c Source<'c>,
+        start: u32,
+        memo: Memo<'c>,
+        aliases: Arc<Aliases<'c>>,
+    ) -> Self {
+        Self {
+            context: source.context,
+            cursor: Cursor::starting_at(source, start, memo.tokens),
+            data: DataState::new(memo.data, aliases),
+            comments: Comments::starting_at(&source.comments, start),
+            scope: Scope::default(),
+            nesting: Nesting::default(),
+            op_names: memo.op_names,
+            line: 0,
+            defers: false,
+        }
+    }
+
+    pub(crate) fn deferring(mut self) -> Self {
+        self.defers = true;
+        self
+    }
+
+    pub(crate) fn recording(mut self) -> Self {
+        self.cursor.record = Some(Box::new(Record::new()));
+        self
+    }
+
+    /// The part that reads types and attributes.
+    #[inline]
+    pub(crate) fn data(&mut self) -> DataReader<'_, 'c> {
+        DataReader {
+            context: self.context,
+            cursor: &mut self.cursor,
+            state: &mut self.data,
+        }
+    }
+
+    fn take_memo(&mut self) -> Memo<'c> {
+        Memo {
+            tokens: mem::take(&mut self.cursor.tokens),
+            data: mem::take(&mut self.data.cache),
+            op_names: mem::take(&mut self.op_names),
+        }
+    }
+
+    fn restore_memo(&mut self, memo: Memo<'c>) {
+        self.cursor.tokens = memo.tokens;
+        self.data.cache = memo.data;
+        self.op_names = memo.op_names;
+    }
 }

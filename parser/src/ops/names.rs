@@ -1,6 +1,8 @@
 //! Finds the op that a name stands for.
 
-use crate::cursor::{Cursor, Expected, Kind, quote, suggest, unescape};
+use super::OpReader;
+use crate::cursor::{Cursor, Expected, Kind, bad_token, quote, suggest, unescape};
+use crate::data::{check_unregistered, unknown_name};
 use crate::grammar::AN_OP;
 use koine_ir::definition::{OpDef, dialect_of};
 use koine_ir::syntax::{Parsed, Span};
@@ -10,161 +12,157 @@ use std::sync::Arc;
 /// Stands for the default dialect inside an op that could not be read: any dialect will do.
 pub(super) const ANY_DIALECT: &str = "*";
 
-impl<'c> Cursor<'c> {
-    /// The op that the next token names in the custom form.
-    #[inline]
-    pub(super) fn bare_op_name(&mut self) -> Parsed<OpName> {
-        let name = self.text(self.next.span);
-        if let Some(&known) = self.memo.ops.get(name) {
-            return Ok(known);
-        }
-        let Some(def) = self.find_op(name).filter(|_| self.next.kind.is_word()) else {
-            self.note_expected(Some(Expected::Op));
-            let error = self
-                .bad_token()
-                .or_else(|| self.missing_sigil())
-                .unwrap_or_else(|| self.unknown_bare_op(name));
-            return Err(self.report(error));
-        };
-        let found = OpName::new(self.context, def.name());
-        self.memo.ops.insert(def.name(), found);
-        Ok(found)
+/// The op that the next token names in the custom form.
+#[inline]
+pub(super) fn bare_op_name(reader: &mut OpReader<'_>) -> Parsed<OpName> {
+    let name = reader.cursor.text(reader.cursor.next.span);
+    if let Some(&known) = reader.op_names.get(name) {
+        return Ok(known);
     }
+    let def = if reader.cursor.next.kind.is_word() {
+        find_op(reader, name)
+    } else {
+        None
+    };
+    let Some(def) = def else {
+        reader.cursor.note_expected(Some(Expected::Op));
+        let error = bad_token(&reader.cursor)
+            .or_else(|| missing_sigil(reader))
+            .unwrap_or_else(|| unknown_bare_op(reader, name));
+        return Err(reader.cursor.report(error));
+    };
+    let found = OpName::new(reader.context, def.name());
+    reader.op_names.insert(def.name(), found);
+    Ok(found)
+}
 
-    pub(super) fn find_op(&self, name: &str) -> Option<&'c OpDef> {
-        let registry = self.context.registry();
-        match self.nesting.dialect {
-            _ if name.contains('.') => registry.op(name),
-            ANY_DIALECT => registry
-                .dialects()
-                .iter()
-                .find_map(|dialect| registry.op(&format!("{}.{name}", dialect.name()))),
-            dialect => registry.op(&format!("{dialect}.{name}")),
-        }
-    }
-
-    /// The op that the next token names in the generic form.
-    pub(super) fn quoted_op_name(&mut self) -> Parsed<OpName> {
-        let span = self.next.span;
-        let context = self.context;
-        let bytes = unescape(self.text(span));
-        let Some(name) = std::str::from_utf8(&bytes)
-            .ok()
-            .filter(|name| !name.is_empty() && !name.contains('\0'))
-        else {
-            return Err(self.fail(
-                span,
-                "the name of an op must be UTF-8 text that is not empty",
-            ));
-        };
-        let found = OpName::new(context, name);
-        if found.def(context).is_none() {
-            let inside = Span {
-                start: span.start + 1,
-                end: span.end - 1,
-            };
-            self.check_unregistered(inside, "", "op", name, || all_ops(context))?;
-        }
-        Ok(found)
-    }
-
-    /// The error for `name = ...`, if that is next. Uses of the name with its sigil then cause no more.
-    #[cold]
-    fn missing_sigil(&mut self) -> Option<Diagnostic> {
-        let span = self.next.span;
-        let name = self.text(self.next.span);
-        if !self.next.kind.is_word()
-            || span.start != self.nesting.op.start
-            || !self.is_followed_by(&["="])
-        {
-            return None;
-        }
-        let equals = self.token_after(span.end);
-        let value = self.token_after(equals.span.end);
-        let is_op = self.find_op(self.text(value.span)).is_some() || value.kind == Kind::String;
-        let (what, sigil) = match value.kind {
-            _ if is_op || self.nesting.depth != 0 => ("a value", '%'),
-            Kind::TypeName | Kind::TypeKeyword => ("an alias for a type", '!'),
-            _ => ("an alias for an attribute", '#'),
-        };
-        if sigil == '%' {
-            self.scope.values.bare.insert(name);
-        } else {
-            Arc::make_mut(&mut self.aliases).note_bare(name);
-        }
-        Some(
-            self.source
-                .error(span, format!("the name of {what} starts with `{sigil}`"))
-                .with_fix(format!("{sigil}{name}")),
-        )
-    }
-
-    #[cold]
-    fn unknown_bare_op(&self, name: &str) -> Diagnostic {
-        let span = self.next.span;
-        let registry = self.context.registry();
-        let known = all_ops(self.context);
-        if !self.next.kind.is_word() {
-            let is_at_end = self.next.kind == Kind::End;
-            let place = if is_at_end {
-                Span {
-                    start: self.last_end,
-                    end: self.last_end,
-                }
-            } else {
-                span
-            };
-            let found = if is_at_end {
-                "the end of the text".into()
-            } else {
-                quote(name)
-            };
-            return self
-                .source
-                .error(place, format!("expected {AN_OP}, found {found}"));
-        }
-        if name.contains('.') {
-            let error = self.unknown_name(span, "", "op", name, &known);
-            if error.fix().is_some() || registry.dialect(dialect_of(name)).is_some() {
-                return error;
-            }
-            let flag = if registry.allows_unregistered() {
-                ""
-            } else {
-                " and pass `--allow-unregistered-dialect`"
-            };
-            let message = format!(
-                "{} belongs to no registered dialect, so its syntax is not known",
-                quote(name)
-            );
-            return self.source.error(span, message).with_help(format!(
-                "write it as `\"{name}\"(operands) : (types) -> types`{flag}"
-            ));
-        }
-        let error = self
-            .source
-            .error(span, format!("there is no op {}", quote(name)));
-        let short = |full: &'c str| full.split_once('.').map_or(full, |(_, short)| short);
-        let own = known
+pub(super) fn find_op<'c>(reader: &OpReader<'c>, name: &str) -> Option<&'c OpDef> {
+    let registry = reader.context.registry();
+    match reader.nesting.dialect {
+        _ if name.contains('.') => registry.op(name),
+        ANY_DIALECT => registry
+            .dialects()
             .iter()
-            .copied()
-            .filter(|full| dialect_of(full) == self.nesting.dialect)
-            .map(short);
-        match known.iter().find(|&&full| short(full) == name) {
-            Some(full) => error
-                .with_help(format!("did you mean `{full}`?"))
-                .with_fix(*full),
-            None => suggest(error, "", name, own.chain(known.iter().copied())),
+            .find_map(|dialect| registry.op(&format!("{}.{name}", dialect.name()))),
+        dialect => registry.op(&format!("{dialect}.{name}")),
+    }
+}
+
+/// The op that the next token names in the generic form.
+pub(super) fn quoted_op_name(cursor: &mut Cursor<'_>) -> Parsed<OpName> {
+    let span = cursor.next.span;
+    let context = cursor.context;
+    let bytes = unescape(cursor.text(span));
+    let name = std::str::from_utf8(&bytes).unwrap_or_default();
+    if name.is_empty() || name.contains('\0') {
+        return Err(cursor.fail(
+            span,
+            "the name of an op must be UTF-8 text that is not empty",
+        ));
+    }
+    let found = OpName::new(context, name);
+    if found.def(context).is_none() {
+        let inside = Span {
+            start: span.start + 1,
+            end: span.end - 1,
+        };
+        check_unregistered(cursor, inside, "", "op", name, || all_ops(context))?;
+    }
+    Ok(found)
+}
+
+/// The error for `name = ...`, if that is next. Uses of the name with its sigil then cause no more.
+#[cold]
+fn missing_sigil(reader: &mut OpReader<'_>) -> Option<Diagnostic> {
+    let span = reader.cursor.next.span;
+    let name = reader.cursor.text(reader.cursor.next.span);
+    if !reader.cursor.next.kind.is_word()
+        || span.start != reader.nesting.op.start
+        || !reader.cursor.is_followed_by(&["="])
+    {
+        return None;
+    }
+    let equals = reader.cursor.token_after(span.end);
+    let value = reader.cursor.token_after(equals.span.end);
+    let is_op =
+        find_op(reader, reader.cursor.text(value.span)).is_some() || value.kind == Kind::String;
+    let (what, sigil) = match value.kind {
+        _ if is_op || reader.nesting.depth != 0 => ("a value", '%'),
+        Kind::TypeName | Kind::TypeKeyword => ("an alias for a type", '!'),
+        _ => ("an alias for an attribute", '#'),
+    };
+    if sigil == '%' {
+        reader.scope.values.note_bare(name);
+    } else {
+        Arc::make_mut(&mut reader.data.aliases).note_bare(name);
+    }
+    Some(
+        reader
+            .cursor
+            .source
+            .error(span, format!("the name of {what} starts with `{sigil}`"))
+            .with_fix(format!("{sigil}{name}")),
+    )
+}
+
+#[cold]
+fn unknown_bare_op<'c>(reader: &OpReader<'c>, name: &str) -> Diagnostic {
+    let span = reader.cursor.next.span;
+    let registry = reader.context.registry();
+    let known = all_ops(reader.context);
+    if reader.cursor.next.kind == Kind::End {
+        let message = format!("expected {AN_OP}, found the end of the text");
+        return reader
+            .cursor
+            .source
+            .error(reader.cursor.end_of_last(), message);
+    }
+    if !reader.cursor.next.kind.is_word() {
+        return reader
+            .cursor
+            .source
+            .error(span, format!("expected {AN_OP}, found {}", quote(name)));
+    }
+    if name.contains('.') {
+        let error = unknown_name(&reader.cursor, span, "", "op", name, &known);
+        if error.fix().is_some() || registry.dialect(dialect_of(name)).is_some() {
+            return error;
         }
+        let flag = if registry.allows_unregistered() {
+            ""
+        } else {
+            " and pass `--allow-unregistered-dialect`"
+        };
+        let message = format!(
+            "{} belongs to no registered dialect, so its syntax is not known",
+            quote(name)
+        );
+        return reader.cursor.source.error(span, message).with_help(format!(
+            "write it as `\"{name}\"(operands) : (types) -> types`{flag}"
+        ));
+    }
+    let error = reader
+        .cursor
+        .source
+        .error(span, format!("there is no op {}", quote(name)));
+    let short = |full: &'c str| full.split_once('.').map_or(full, |(_, short)| short);
+    let own = known
+        .iter()
+        .copied()
+        .filter(|full| dialect_of(full) == reader.nesting.dialect)
+        .map(short);
+    match known.iter().find(|&&full| short(full) == name) {
+        Some(full) => error
+            .with_help(format!("did you mean `{full}`?"))
+            .with_fix(*full),
+        None => suggest(error, "", name, own.chain(known.iter().copied())),
     }
 }
 
 fn all_ops(context: &koine_ir::Context) -> Vec<&str> {
-    context
-        .registry()
-        .dialects()
-        .iter()
-        .flat_map(|dialect| dialect.op_defs())
-        .map(|def| def.name())
-        .collect()
+    let mut names = Vec::new();
+    for dialect in context.registry().dialects() {
+        names.extend(dialect.op_defs().iter().map(|def| def.name()));
+    }
+    names
 }

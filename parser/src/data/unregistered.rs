@@ -1,0 +1,159 @@
+//! Names that no dialect defines: the errors for them, and the text that is kept where they are allowed.
+
+use super::DataReader;
+use crate::cursor::{Cursor, quote, suggest};
+use crate::grammar::{self, Rule};
+use crate::scan::{self, Piece};
+use koine_ir::definition::dialect_of;
+use koine_ir::syntax::{Failed, Parsed, Span};
+use koine_ir::{Diagnostic, Node, Text};
+use std::sync::atomic::Ordering;
+
+/// How far the aliases inside unregistered types and attributes may expand, over a whole text.
+fn most_expanded_bytes(text: &str) -> usize {
+    (8 << 20) + 8 * text.len()
+}
+
+pub(super) fn has_body(cursor: &Cursor<'_>, name: Span) -> bool {
+    cursor.source.text.as_bytes().get(name.end as usize) == Some(&b'<')
+}
+
+/// Passes if `name`, which no definition has, may be kept as it is. `known` lists its like.
+pub(crate) fn check_unregistered<'c>(
+    cursor: &mut Cursor<'c>,
+    span: Span,
+    sigil: &str,
+    what: &str,
+    name: &str,
+    known: impl FnOnce() -> Vec<&'c str>,
+) -> Parsed<()> {
+    let registry = cursor.context.registry();
+    if registry.allows_unregistered() && registry.dialect(dialect_of(name)).is_none() {
+        return Ok(());
+    }
+    let error = unknown_name(cursor, span, sigil, what, name, &known());
+    Err(cursor.report(error))
+}
+
+pub(crate) fn unknown_name(
+    cursor: &Cursor<'_>,
+    span: Span,
+    sigil: &str,
+    what: &str,
+    name: &str,
+    known: &[&str],
+) -> Diagnostic {
+    let registry = cursor.context.registry();
+    let dialect = dialect_of(name);
+    let shown = quote(&format!("{sigil}{name}"));
+    let error = |message| cursor.source.error(span, message);
+    match name.strip_prefix("spv.") {
+        Some(rest) if registry.dialect("spirv").is_some() => {
+            error(format!("{shown} has the old prefix `spv.`"))
+                .with_help("the dialect is now called `spirv`")
+                .with_fix(format!("{sigil}spirv.{rest}"))
+        }
+        _ if registry.dialect(dialect).is_some() => suggest(
+            error(format!("the dialect `{dialect}` has no {what} {shown}")),
+            sigil,
+            name,
+            known.iter().copied(),
+        ),
+        _ => {
+            let message = format!(
+                "{shown} belongs to no registered dialect; `--allow-unregistered-dialect` keeps such {what}s as they are"
+            );
+            suggest(error(message), sigil, name, known.iter().copied())
+        }
+    }
+}
+
+/// The dialect and the rest of `!dialect.rest<...>` or `!dialect<rest>`, whose name has been read.
+pub(super) fn opaque_parts(
+    reader: &mut DataReader<'_, '_>,
+    name: Span,
+    piece: &Piece,
+) -> Parsed<(Text, Text)> {
+    let mut end = name.end;
+    if has_body(reader.cursor, name) {
+        let rest = reader.cursor.text(Span {
+            start: end,
+            end: piece.end as u32,
+        });
+        match grammar::run(Rule::dialect_body, rest, end, piece.depth) {
+            Some(body) if is_balanced(body.text()) => end = body.span().end,
+            _ => {
+                let message = "the brackets or quotes from this `<` on do not match";
+                return Err(reader.cursor.fail(reader.cursor.next.span, message));
+            }
+        }
+    }
+    let dialect = dialect_of(&reader.cursor.text(name)[1..]);
+    let start = name.start + dialect.len() as u32 + 2;
+    let body = expand_aliases(
+        reader,
+        Span {
+            start,
+            end: if start > name.end { end - 1 } else { end },
+        },
+    )?;
+    reader.cursor.seek(end);
+    Ok((
+        Text::new(reader.context, dialect),
+        Text::new(reader.context, body.replace("\r\n", "\n")),
+    ))
+}
+
+/// The text at `span` with each alias spelled out, so that it means the same in any file.
+fn expand_aliases(reader: &mut DataReader<'_, '_>, span: Span) -> Parsed<String> {
+    let mut expanded = String::new();
+    let mut copied = span.start;
+    for offset in scan::sigils(reader.cursor.text(span).as_bytes()) {
+        let name = reader.cursor.token_after(span.start + offset as u32).span;
+        if has_body(reader.cursor, name) {
+            continue;
+        }
+        let Some(target) = reader.state.aliases.get(reader.cursor.text(name)) else {
+            continue;
+        };
+        if !target.fits_inline(reader.context) {
+            return Err(too_expanded(reader.cursor, name));
+        }
+        let text = match target {
+            Node::Type(ty) => ty.display(reader.context),
+            Node::Attr(attr) => attr.display(reader.context),
+        };
+        let so_far = reader
+            .cursor
+            .source
+            .expanded
+            .fetch_add(text.len(), Ordering::Relaxed);
+        if so_far > most_expanded_bytes(reader.cursor.source.text) {
+            return Err(too_expanded(reader.cursor, name));
+        }
+        expanded.push_str(reader.cursor.text(Span {
+            start: copied,
+            end: name.start,
+        }));
+        expanded.push_str(&text);
+        copied = name.end;
+    }
+    expanded.push_str(reader.cursor.text(Span {
+        start: copied,
+        ..span
+    }));
+    Ok(expanded)
+}
+
+fn too_expanded(cursor: &mut Cursor<'_>, name: Span) -> Failed {
+    let limit = most_expanded_bytes(cursor.source.text) >> 20;
+    let message =
+        format!("the aliases in unregistered types and attributes expand to more than {limit} MiB");
+    cursor.stop(cursor.source.error(name, message))
+}
+
+/// Whether a body ends with the `>` that closes it: one that does takes in nothing after it.
+fn is_balanced(body: &str) -> bool {
+    let longer = format!("!{body}_");
+    body.ends_with('>') && scan::piece(longer.as_bytes(), 0, false).end == body.len() + 1
+}
