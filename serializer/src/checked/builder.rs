@@ -1,6 +1,6 @@
 //! Builds the types, attributes and aliases of one file.
 
-use super::{Checked, Mistake, moved};
+use super::{Mistake, moved};
 use crate::TextParser;
 use koine_ir::definition::DataDef;
 use koine_ir::limits::DATA_DEPTH;
@@ -17,8 +17,8 @@ pub(crate) struct Builder<'a> {
     depth: u32,
     /// What has been searched for identified types with no body.
     searched: FxHashSet<Node>,
-    /// Each name, and whether it is a type's.
-    aliases: FxHashSet<(Text, bool)>,
+    type_aliases: FxHashSet<Text>,
+    attr_aliases: FxHashSet<Text>,
 }
 
 impl<'a> Builder<'a> {
@@ -28,12 +28,13 @@ impl<'a> Builder<'a> {
             parser,
             depth: 0,
             searched: FxHashSet::default(),
-            aliases: FxHashSet::default(),
+            type_aliases: FxHashSet::default(),
+            attr_aliases: FxHashSet::default(),
         }
     }
 
     /// Steps into an entry that another refers to. This is also what stops a cycle.
-    pub(crate) fn enter(&mut self) -> Checked<()> {
+    pub(crate) fn enter(&mut self) -> Result<(), Mistake> {
         /// Keys and file names can be entries of their own, below the deepest level that counts.
         const SLACK: u32 = 8;
         self.depth += 1;
@@ -47,17 +48,17 @@ impl<'a> Builder<'a> {
         self.depth -= 1;
     }
 
-    pub(crate) fn parse_type(&self, text: &str) -> Checked<Type> {
+    pub(crate) fn parse_type(&self, text: &str) -> Result<Type, Mistake> {
         self.parser.parse_type(self.context, text).map_err(unplaced)
     }
 
-    pub(crate) fn parse_attr(&self, text: &str) -> Checked<Attr> {
+    pub(crate) fn parse_attr(&self, text: &str) -> Result<Attr, Mistake> {
         self.parser
             .parse_attribute(self.context, text)
             .map_err(unplaced)
     }
 
-    pub(crate) fn ty(&self, kind: TypeKind) -> Checked<Type> {
+    pub(crate) fn ty(&self, kind: TypeKind) -> Result<Type, Mistake> {
         kind.check(self.context)?;
         if let TypeKind::Dialect { def, params } = &kind {
             def.check(self.context, params)?;
@@ -65,13 +66,14 @@ impl<'a> Builder<'a> {
         self.within_limits(Type::new(self.context, kind.normalized(self.context)))
     }
 
-    pub(crate) fn attr(&self, kind: AttrKind) -> Checked<Attr> {
+    pub(crate) fn attr(&self, kind: AttrKind) -> Result<Attr, Mistake> {
         let context = self.context;
         kind.check(context)?;
         self.within_limits(match kind {
-            AttrKind::Dialect { def, params } => def
-                .check(context, &params)
-                .map(|()| Attr::dialect(context, &def, params))?,
+            AttrKind::Dialect { def, params } => {
+                def.check(context, &params)?;
+                Attr::dialect(context, &def, params)
+            }
             AttrKind::Dense { ty, elements } => Attr::dense(context, ty, elements),
             AttrKind::DenseStrings { ty, strings }
                 if strings.len() > 1 && strings.iter().all(|&s| s == strings[0]) =>
@@ -92,16 +94,16 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn within_limits<T: Into<Node> + Copy>(&self, node: T) -> Checked<T> {
+    fn within_limits<T: Into<Node> + Copy>(&self, node: T) -> Result<T, Mistake> {
         node.into().check_limits(self.context)?;
         Ok(node)
     }
 
     /// The limits are for its values, because the dictionary of an op is not a level of nesting.
-    pub(crate) fn dictionary(&self, entries: &[NamedAttr]) -> Checked<Attr> {
+    pub(crate) fn dictionary(&self, entries: &[NamedAttr]) -> Result<Attr, Mistake> {
         let context = self.context;
-        for entry in entries.iter() {
-            self.within_limits(entry.value).map(drop)?;
+        for entry in entries {
+            self.within_limits(entry.value)?;
         }
         if entries
             .iter()
@@ -120,19 +122,21 @@ impl<'a> Builder<'a> {
     }
 
     /// The unregistered attribute `untyped`, with a type.
-    pub(crate) fn typed_opaque(&self, untyped: Attr, ty: Type) -> Checked<Attr> {
+    pub(crate) fn typed_opaque(&self, untyped: Attr, ty: Type) -> Result<Attr, Mistake> {
         let AttrKind::Opaque { dialect, body, .. } = *untyped.kind(self.context) else {
             return Err("only an attribute of an unregistered dialect can be given a type".into());
         };
-        self.attr(AttrKind::Opaque {
-            dialect,
-            body,
-            ty: (ty != Type::NONE).then_some(ty),
-        })
+        let ty = if ty == Type::NONE { None } else { Some(ty) };
+        self.attr(AttrKind::Opaque { dialect, body, ty })
     }
 
     /// Gives the identified `ty`, of `def`, its parameters.
-    pub(crate) fn complete(&self, ty: Type, def: &DataDef, params: &[Param]) -> Checked<Type> {
+    pub(crate) fn complete(
+        &self,
+        ty: Type,
+        def: &DataDef,
+        params: &[Param],
+    ) -> Result<Type, Mistake> {
         if !def.is_identifiable() {
             return Err(format!("`!{}` cannot be an identified type", def.name()).into());
         }
@@ -145,7 +149,7 @@ impl<'a> Builder<'a> {
 
     /// Text may mention an identified type whose body is in another entry. Once all are built,
     /// this finds any inside `node` that still has none.
-    pub(crate) fn check_bodies(&mut self, node: Node) -> Checked<()> {
+    pub(crate) fn check_bodies(&mut self, node: Node) -> Result<(), Mistake> {
         let context = self.context;
         let mut pending = vec![node];
         while let Some(node) = pending.pop() {
@@ -163,27 +167,31 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    pub(crate) fn type_def(&self, name: &str) -> Checked<&'a DataDef> {
+    pub(crate) fn type_def(&self, name: &str) -> Result<&'a DataDef, Mistake> {
         self.context
             .registry()
             .type_def(name)
             .ok_or_else(|| format!("`!{name}` is not a registered type").into())
     }
 
-    pub(crate) fn attr_def(&self, name: &str) -> Checked<&'a DataDef> {
+    pub(crate) fn attr_def(&self, name: &str) -> Result<&'a DataDef, Mistake> {
         self.context
             .registry()
             .attr_def(name)
             .ok_or_else(|| format!("`#{name}` is not a registered attribute").into())
     }
 
-    pub(crate) fn alias(&mut self, name: Text, target: Node) -> Checked<Alias> {
+    pub(crate) fn alias(&mut self, name: Text, target: Node) -> Result<Alias, Mistake> {
         let spelled = name.as_str(self.context);
         let is_number = !spelled.is_empty() && spelled.bytes().all(|byte| byte.is_ascii_digit());
         if !(is_number || koine_ir::syntax::is_value_name(spelled)) || spelled.contains('.') {
             return Err(format!("`{spelled}` cannot be the name of an alias").into());
         }
-        if !self.aliases.insert((name, matches!(target, Node::Type(_)))) {
+        let names = match target {
+            Node::Type(_) => &mut self.type_aliases,
+            Node::Attr(_) => &mut self.attr_aliases,
+        };
+        if !names.insert(name) {
             return Err(format!("the alias `{spelled}` is defined twice").into());
         }
         Ok(Alias { name, target })

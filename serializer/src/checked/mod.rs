@@ -30,10 +30,11 @@ impl Mistake {
 }
 
 fn moved(error: &Diagnostic, location: Location) -> Diagnostic {
-    error.help().into_iter().fold(
-        Diagnostic::error(location, error.message()),
-        Diagnostic::with_help,
-    )
+    let moved = Diagnostic::error(location, error.message());
+    match error.help() {
+        Some(help) => moved.with_help(help),
+        None => moved,
+    }
 }
 
 impl<T: ToString> From<T> for Mistake {
@@ -42,26 +43,30 @@ impl<T: ToString> From<T> for Mistake {
     }
 }
 
-pub(crate) type Checked<T> = Result<T, Mistake>;
-
 /// The name of an op that the registry knows or allows.
-pub(crate) fn op_name(context: &Context, name: &str) -> Checked<OpName> {
+pub(crate) fn op_name(context: &Context, name: &str) -> Result<OpName, Mistake> {
     let op_name = OpName::new(context, name);
     let dialect = dialect_of(name);
-    match context.registry().dialect(dialect) {
-        _ if op_name.def(context).is_some() => Ok(op_name),
-        _ if name.is_empty() || name.contains('\0') => Err("an op's name cannot be empty or hold a null".into()),
-        Some(_) => Err(format!("the dialect `{dialect}` has no op `{name}`").into()),
-        None if context.registry().allows_unregistered() => Ok(op_name),
-        None => Err(format!(
-            "`{name}` belongs to no registered dialect; `--allow-unregistered-dialect` keeps such ops as they are"
-        )
-        .into()),
+    if op_name.def(context).is_some() {
+        return Ok(op_name);
     }
+    if name.is_empty() || name.contains('\0') {
+        return Err("an op's name cannot be empty or hold a null".into());
+    }
+    if context.registry().dialect(dialect).is_some() {
+        return Err(format!("the dialect `{dialect}` has no op `{name}`").into());
+    }
+    if !context.registry().allows_unregistered() {
+        let message = format!(
+            "`{name}` belongs to no registered dialect; `--allow-unregistered-dialect` keeps such ops as they are"
+        );
+        return Err(message.into());
+    }
+    Ok(op_name)
 }
 
 /// The depth of the regions of an op that is inside `depth` regions.
-pub(crate) fn deeper(depth: usize) -> Checked<usize> {
+pub(crate) fn deeper(depth: usize) -> Result<usize, Mistake> {
     if depth < REGION_DEPTH {
         Ok(depth + 1)
     } else {
@@ -73,10 +78,16 @@ pub(crate) fn too_deep() -> Mistake {
     format!("regions nest more than {REGION_DEPTH} deep here").into()
 }
 
-/// The number of elements that a value of `ty` has, and their type.
-pub(crate) fn static_shape(context: &Context, ty: Type) -> Checked<(u64, Type)> {
+/// What a value of a type with a fixed shape holds.
+pub(crate) struct StaticShape {
+    pub(crate) count: u64,
+    pub(crate) element: Type,
+}
+
+pub(crate) fn static_shape(context: &Context, ty: Type) -> Result<StaticShape, Mistake> {
     let (shape, element) = ty
         .as_fixed_shape(context)
         .ok_or("elements need a type with a fixed shape")?;
-    Ok((shape.into_iter().fold(1, u64::saturating_mul), element))
+    let count = shape.into_iter().fold(1, u64::saturating_mul);
+    Ok(StaticShape { count, element })
 }

@@ -8,12 +8,12 @@ use std::io::{Result, Write};
 pub(super) const LEVELS_PER_REGION: usize = 6;
 
 #[derive(Default)]
-pub(super) struct Lines {
+pub(super) struct LinePerEntry {
     /// How many objects and arrays are open.
     depth: usize,
 }
 
-impl Lines {
+impl LinePerEntry {
     fn open<W: ?Sized + Write>(&mut self, out: &mut W, bracket: &[u8]) -> Result<()> {
         self.depth += 1;
         out.write_all(bracket)
@@ -26,10 +26,16 @@ impl Lines {
 }
 
 fn separate<W: ?Sized + Write>(out: &mut W, is_first: bool, starts_line: bool) -> Result<()> {
-    out.write_all(&b",\n"[usize::from(is_first)..=usize::from(starts_line)])
+    if !is_first {
+        out.write_all(b",")?;
+    }
+    if starts_line {
+        out.write_all(b"\n")?;
+    }
+    Ok(())
 }
 
-impl Formatter for Lines {
+impl Formatter for LinePerEntry {
     fn begin_object<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
         self.open(out, b"{")
     }

@@ -48,7 +48,8 @@ impl Number {
             |kind, value| float_bits(kind, value).map(|bits| IntBits::from_words([bits], width));
         let bits = match (self, ty.as_float(context)) {
             (Self::Bits(text), _) => parse_bits(text, width),
-            (&Self::Bool(value), _) => (ty == Type::I1).then(|| IntBits::wrapping(value.into(), 1)),
+            (&Self::Bool(value), _) if ty == Type::I1 => Some(IntBits::wrapping(value.into(), 1)),
+            (Self::Bool(_), _) => None,
             (&Self::Int(value), None) => int_bits(value, width, signedness(context, ty)),
             (&Self::Int(value), Some(kind)) => float(kind, value as f64),
             (&Self::Float(value), kind) => kind.and_then(|kind| float(kind, value)),
@@ -69,18 +70,21 @@ fn signedness(context: &Context, ty: Type) -> Signedness {
 /// The value as it prints, so a signless one is signed.
 fn int_value(bits: &IntBits, width: u32, signedness: Signedness) -> Option<i64> {
     let unused = WIDEST.checked_sub(width)?;
-    let bits = bits
-        .words()
-        .iter()
-        .rev()
-        .fold(0, |high, &word| high << 64 | u128::from(word));
+    let words = bits.words();
+    let mut bits = 0;
+    for &word in words.iter().rev() {
+        bits = bits << 64 | u128::from(word);
+    }
     let value = match signedness {
         Signedness::Unsigned => i128::try_from(bits).ok()?,
         _ => (bits as i128)
             .checked_shl(unused)
             .map_or(0, |high| high >> unused),
     };
-    (value.unsigned_abs() < MOST_EXACT).then_some(value as i64)
+    if value.unsigned_abs() >= MOST_EXACT {
+        return None;
+    }
+    Some(value as i64)
 }
 
 fn int_bits(value: i64, width: u32, signedness: Signedness) -> Option<IntBits> {
@@ -91,19 +95,32 @@ fn int_bits(value: i64, width: u32, signedness: Signedness) -> Option<IntBits> {
         Signedness::Signed => -span / 2..(span / 2).max(1),
         Signedness::Unsigned => 0..span,
     };
-    (width <= WIDEST && range.contains(&value)).then(|| IntBits::wrapping(value, width))
+    if width > WIDEST || !range.contains(&value) {
+        return None;
+    }
+    Some(IntBits::wrapping(value, width))
 }
 
 fn parse_bits(text: &str, width: u32) -> Option<IntBits> {
-    let Hex(mut bytes) = Hex::parse(text.strip_prefix("0x")?)
-        .filter(|hex| hex.0.len() as u32 == width.div_ceil(8))?;
+    let Hex(mut bytes) = Hex::parse(text.strip_prefix("0x")?)?;
+    if bytes.len() as u32 != width.div_ceil(8) {
+        return None;
+    }
     bytes.reverse();
-    Some(IntBits::from_bytes(&bytes, width)).filter(|bits| bits.bytes(width).eq(bytes))
+    let bits = IntBits::from_bytes(&bytes, width);
+    if bits.bytes(width).eq(bytes) {
+        Some(bits)
+    } else {
+        None
+    }
 }
 
 fn convert<From: FloatConvert<To>, To: Float>(bits: u64) -> Option<u64> {
     let converted: To = From::from_bits(bits.into()).convert(&mut false).value;
-    converted.is_finite().then(|| converted.to_bits() as u64)
+    if !converted.is_finite() {
+        return None;
+    }
+    Some(converted.to_bits() as u64)
 }
 
 /// A finite value of a common format, with no more digits than an `f32` needs if that is enough.
@@ -115,10 +132,10 @@ fn float_value(kind: FloatKind, bits: u64) -> Option<f64> {
         FloatKind::F64 => convert::<Double, Double>(bits),
         _ => None,
     }?);
-    let short = (exact as f32).to_string().parse().ok();
-    short
-        .filter(|&short| float_bits(kind, short) == Some(bits))
-        .or(Some(exact))
+    match (exact as f32).to_string().parse() {
+        Ok(short) if float_bits(kind, short) == Some(bits) => Some(short),
+        _ => Some(exact),
+    }
 }
 
 fn float_bits(kind: FloatKind, value: f64) -> Option<u64> {

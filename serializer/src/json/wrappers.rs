@@ -14,14 +14,14 @@ use serde_json::value::RawValue;
 pub(crate) struct Placed<T> {
     pub(super) value: T,
     #[serde(skip)]
-    pub(super) place: Place,
+    pub(super) place: TextAddress,
 }
 
 /// The address of a value's first byte in the text that was read.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Place(usize);
+pub(crate) struct TextAddress(usize);
 
-impl Place {
+impl TextAddress {
     pub(super) fn offset_in(self, text: &[u8]) -> usize {
         self.0 - text.as_ptr().addr()
     }
@@ -31,7 +31,7 @@ impl<T> From<T> for Placed<T> {
     fn from(value: T) -> Self {
         Self {
             value,
-            place: Place::default(),
+            place: TextAddress::default(),
         }
     }
 }
@@ -43,7 +43,7 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Placed<T> {
             .map_err(|error| D::Error::custom(message(&error)))?;
         Ok(Self {
             value,
-            place: Place(text.as_ptr().addr()),
+            place: TextAddress(text.as_ptr().addr()),
         })
     }
 }
@@ -111,12 +111,12 @@ pub(crate) enum Bytes {
 
 impl Bytes {
     pub(super) fn new(bytes: &[u8]) -> Self {
-        std::str::from_utf8(bytes).map_or_else(
-            |_| Self::Raw {
+        match std::str::from_utf8(bytes) {
+            Ok(text) => Self::Text(text.into()),
+            Err(_) => Self::Raw {
                 hex: Hex(bytes.into()),
             },
-            |text| Self::Text(text.into()),
-        )
+        }
     }
 
     pub(super) fn as_bytes(&self) -> &[u8] {
@@ -139,12 +139,13 @@ impl Hex {
         let (pairs, []) = digits.as_bytes().as_chunks::<2>() else {
             return None;
         };
-        let byte = |pair: &[u8; 2]| {
-            pair.iter().try_fold(0, |byte, &digit| {
-                Some(byte << 4 | char::from(digit).to_digit(16)? as u8)
-            })
-        };
-        pairs.iter().map(byte).collect::<Option<_>>().map(Self)
+        let mut bytes = Vec::with_capacity(pairs.len());
+        for &[high, low] in pairs {
+            let high = char::from(high).to_digit(16)?;
+            let low = char::from(low).to_digit(16)?;
+            bytes.push((high << 4 | low) as u8);
+        }
+        Some(Self(bytes))
     }
 
     pub(super) fn digits(&self) -> String {

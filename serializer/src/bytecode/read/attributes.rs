@@ -1,24 +1,37 @@
 //! Reads the builtin attributes and locations.
 
-use super::cursor::{Cursor, Read};
-use super::data::Decoder;
+use super::cursor::Cursor;
+use super::decoder::Decoder;
 use crate::bytecode::format::AttrCode;
-use crate::checked::static_shape;
-use koine_ir::{Attr, AttrKind, Elements, IntBits, Location, LocationKind, NamedAttr, Text, Type};
+use crate::checked::{StaticShape, static_shape};
+use koine_ir::{
+    Attr, AttrKind, Diagnostic, Elements, IntBits, Location, LocationKind, NamedAttr, Text,
+};
 
 impl Decoder<'_, '_> {
     /// `index` is the entry's own.
-    pub(super) fn builtin_attr(&mut self, input: &mut Cursor<'_>, index: usize) -> Read<Attr> {
+    pub(super) fn builtin_attr(
+        &mut self,
+        input: &mut Cursor<'_>,
+        index: usize,
+    ) -> Result<Attr, Diagnostic> {
         use AttrCode::*;
         let start = *input;
         let kind = match input.code()? {
             Unit => AttrKind::Unit,
-            Integer => self
-                .number(input)
-                .map(|(ty, bits)| AttrKind::Integer { ty, bits })?,
-            Float => self
-                .number(input)
-                .map(|(ty, bits)| AttrKind::Float { ty, bits })?,
+            code @ (Integer | Float) => {
+                let type_start = *input;
+                let ty = self.ty(input)?;
+                let Some(width) = ty.bit_width(self.builder.context) else {
+                    return Err(type_start.error("expected the type of a number"));
+                };
+                let bits = number_bits(input, width)?;
+                if code == Integer {
+                    AttrKind::Integer { ty, bits }
+                } else {
+                    AttrKind::Float { ty, bits }
+                }
+            }
             String => AttrKind::String {
                 text: self.tables.string(input)?,
                 ty: None,
@@ -91,9 +104,11 @@ impl Decoder<'_, '_> {
             }
             code @ (Fused | FusedWithMetadata) => {
                 let locations = input.list(|input| self.location(input))?.into();
-                let metadata = (code == FusedWithMetadata)
-                    .then(|| self.attr(input))
-                    .transpose()?;
+                let metadata = if code == FusedWithMetadata {
+                    Some(self.attr(input)?)
+                } else {
+                    None
+                };
                 AttrKind::Location(LocationKind::Fused {
                     metadata,
                     locations,
@@ -105,11 +120,11 @@ impl Decoder<'_, '_> {
             .map_err(|mistake| start.error(mistake))
     }
 
-    fn text(&mut self, input: &mut Cursor<'_>) -> Read<Text> {
+    fn text(&mut self, input: &mut Cursor<'_>) -> Result<Text, Diagnostic> {
         self.attr_as(input, "a string", Attr::as_text)
     }
 
-    fn location(&mut self, input: &mut Cursor<'_>) -> Read<Location> {
+    fn location(&mut self, input: &mut Cursor<'_>) -> Result<Location, Diagnostic> {
         self.attr_as(input, "a location", |attr, context| {
             Location::from_attr(context, attr)
         })
@@ -119,13 +134,14 @@ impl Decoder<'_, '_> {
     fn file_location(
         &mut self,
         input: &mut Cursor<'_>,
-        count: fn(&mut Cursor<'_>) -> Read<usize>,
-    ) -> Read<AttrKind> {
+        count: fn(&mut Cursor<'_>) -> Result<usize, Diagnostic>,
+    ) -> Result<AttrKind, Diagnostic> {
         let file = self.text(input)?;
         let start = *input;
-        let numbers = (0..count(input)?)
-            .map(|_| input.small_number())
-            .collect::<Read<Vec<_>>>()?;
+        let mut numbers = Vec::new();
+        for _ in 0..count(input)? {
+            numbers.push(input.small_number()?);
+        }
         let [line, column, end_line, end_column] = match *numbers {
             [] => [0; 4],
             [line] => [line, 0, line, 0],
@@ -143,47 +159,34 @@ impl Decoder<'_, '_> {
         }))
     }
 
-    fn number(&mut self, input: &mut Cursor<'_>) -> Read<(Type, IntBits)> {
-        let start = *input;
-        let ty = self.ty(input)?;
-        let width = ty
-            .bit_width(self.builder.context)
-            .ok_or_else(|| start.error("expected the type of a number"))?;
-        let word = |input: &mut Cursor<'_>| input.signed().map(|word| word as u64);
-        let bits = match width {
-            ..=8 => IntBits::from_words([input.byte()?.into()], width),
-            9..=64 => IntBits::from_words([word(input)?], width),
-            _ => IntBits::from_words(input.list(word)?, width),
-        };
-        Ok((ty, bits))
-    }
-
-    fn dense_array(&mut self, input: &mut Cursor<'_>) -> Read<AttrKind> {
+    fn dense_array(&mut self, input: &mut Cursor<'_>) -> Result<AttrKind, Diagnostic> {
         let context = self.builder.context;
         let element = self.ty(input)?;
         let count = input.number()?;
         let stored = input.blob()?;
-        let elements = Elements::from_bytes(context, element, stored.rest().into());
-        let elements = elements.filter(|elements| elements.count(context) as u64 == count);
-        elements
-            .map(AttrKind::DenseArray)
-            .ok_or_else(|| stored.error(format_args!("expected {count} numbers")))
+        match Elements::from_bytes(context, element, stored.rest().into()) {
+            Some(elements) if elements.count(context) as u64 == count => {
+                Ok(AttrKind::DenseArray(elements))
+            }
+            _ => Err(stored.error(format_args!("expected {count} numbers"))),
+        }
     }
 
-    fn dense(&mut self, input: &mut Cursor<'_>) -> Read<AttrKind> {
+    fn dense(&mut self, input: &mut Cursor<'_>) -> Result<AttrKind, Diagnostic> {
         let context = self.builder.context;
         let start = *input;
         let ty = self.ty(input)?;
         let stored = input.blob()?;
-        let (count, element) = static_shape(context, ty).map_err(|mistake| start.error(mistake))?;
+        let StaticShape { count, element } =
+            static_shape(context, ty).map_err(|mistake| start.error(mistake))?;
         let bytes = match (element.bit_width(context), stored.rest()) {
             (Some(0), []) => Some(vec![0; count.min(1) as usize]),
             (Some(1), &[splat @ (0 | 0xff)]) => Some(vec![splat]),
-            (Some(1), bits) => (bits.len() as u64 == count.div_ceil(8)).then(|| {
-                (0..count as usize)
-                    .map(|index| bits[index / 8] >> (index % 8))
-                    .collect()
-            }),
+            (Some(1), bits) if bits.len() as u64 == count.div_ceil(8) => {
+                let bit = |index: usize| bits[index / 8] >> (index % 8);
+                Some((0..count as usize).map(bit).collect())
+            }
+            (Some(1), _) => None,
             (_, bytes) => Some(bytes.into()),
         };
         let elements = bytes.and_then(|bytes| Elements::from_bytes(context, element, bytes));
@@ -193,18 +196,29 @@ impl Decoder<'_, '_> {
         Ok(AttrKind::Dense { ty, elements })
     }
 
-    fn dense_strings(&mut self, input: &mut Cursor<'_>) -> Read<AttrKind> {
+    fn dense_strings(&mut self, input: &mut Cursor<'_>) -> Result<AttrKind, Diagnostic> {
         let start = *input;
         let ty = self.ty(input)?;
         let is_splat = input.number()? != 0;
-        let (count, _) =
+        let StaticShape { count, .. } =
             static_shape(self.builder.context, ty).map_err(|mistake| start.error(mistake))?;
         let count = start.bounded(if is_splat { 1 } else { count }, input.rest().len())?;
+        let mut strings = Vec::with_capacity(count);
+        for _ in 0..count {
+            strings.push(self.tables.string(input)?);
+        }
         Ok(AttrKind::DenseStrings {
             ty,
-            strings: (0..count)
-                .map(|_| self.tables.string(input))
-                .collect::<Read<_>>()?,
+            strings: strings.into(),
         })
     }
+}
+
+fn number_bits(input: &mut Cursor<'_>, width: u32) -> Result<IntBits, Diagnostic> {
+    let word = |input: &mut Cursor<'_>| input.signed().map(|word| word as u64);
+    Ok(match width {
+        ..=8 => IntBits::from_words([input.byte()?.into()], width),
+        9..=64 => IntBits::from_words([word(input)?], width),
+        _ => IntBits::from_words(input.list(word)?, width),
+    })
 }

@@ -4,8 +4,6 @@ use crate::bytecode::format::{Code, IS_ALIGNED, PADDING, Section};
 use crate::checked::Mistake;
 use koine_ir::{Diagnostic, Location, Text};
 
-pub(super) type Read<T> = Result<T, Diagnostic>;
-
 /// A part of a file, and a position in it. Every read is checked against the part's end.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
@@ -55,7 +53,7 @@ impl<'a> Cursor<'a> {
 
     /// An error unless the whole part, which holds `what`, has been read.
     #[inline]
-    pub(super) fn finish(&self, what: &str) -> Read<()> {
+    pub(super) fn finish(&self, what: &str) -> Result<(), Diagnostic> {
         if self.rest().is_empty() {
             Ok(())
         } else {
@@ -64,7 +62,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub(super) fn byte(&mut self) -> Read<u8> {
+    pub(super) fn byte(&mut self) -> Result<u8, Diagnostic> {
         let byte = *self
             .bytes
             .get(self.offset)
@@ -75,7 +73,7 @@ impl<'a> Cursor<'a> {
 
     /// The next `length` bytes, as a part of their own.
     #[inline]
-    pub(super) fn part(&mut self, length: u64) -> Read<Self> {
+    pub(super) fn part(&mut self, length: u64) -> Result<Self, Diagnostic> {
         let left = self.rest().len();
         if length > left as u64 {
             return Err(self.error(format_args!(
@@ -88,14 +86,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Bytes, after their number.
-    pub(super) fn blob(&mut self) -> Read<Self> {
+    pub(super) fn blob(&mut self) -> Result<Self, Diagnostic> {
         let length = self.number()?;
         self.part(length)
     }
 
     /// A number of one to nine bytes. The trailing zeros of the first say how many follow.
     #[inline(always)]
-    pub(super) fn number(&mut self) -> Read<u64> {
+    pub(super) fn number(&mut self) -> Result<u64, Diagnostic> {
         match self.bytes.get(self.offset) {
             Some(&byte) if byte & 1 == 1 => {
                 self.offset += 1;
@@ -106,7 +104,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    fn long_number(&mut self) -> Read<u64> {
+    fn long_number(&mut self) -> Result<u64, Diagnostic> {
         // With a whole word left, one load and two shifts do for any length but the longest.
         let Some(&word @ [1..=u8::MAX, ..]) = self.rest().first_chunk::<8>() else {
             return self.number_by_bytes();
@@ -117,15 +115,13 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(never)]
-    fn number_by_bytes(&mut self) -> Read<u64> {
+    fn number_by_bytes(&mut self) -> Result<u64, Diagnostic> {
         let first = self.byte()?;
         let extra = first.trailing_zeros();
-        let high = self
-            .part(extra.into())?
-            .rest()
-            .iter()
-            .rev()
-            .fold(0, |high, &byte| high << 8 | u64::from(byte));
+        let mut high = 0;
+        for &byte in self.part(extra.into())?.rest().iter().rev() {
+            high = high << 8 | u64::from(byte);
+        }
         Ok(if first == 0 {
             high
         } else {
@@ -134,36 +130,37 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub(super) fn small_number(&mut self) -> Read<u32> {
+    pub(super) fn small_number(&mut self) -> Result<u32, Diagnostic> {
         let start = *self;
         self.number()?
             .try_into()
             .map_err(|_| start.error("this number does not fit in 32 bits"))
     }
 
-    pub(super) fn signed(&mut self) -> Read<i64> {
-        self.number()
-            .map(|value| (value >> 1) as i64 ^ -((value & 1) as i64))
+    pub(super) fn signed(&mut self) -> Result<i64, Diagnostic> {
+        let value = self.number()?;
+        Ok((value >> 1) as i64 ^ -((value & 1) as i64))
     }
 
     /// A number whose low bit is a flag.
     #[inline]
-    pub(super) fn flagged(&mut self) -> Read<(u64, bool)> {
-        self.number().map(|value| (value >> 1, value & 1 == 1))
+    pub(super) fn flagged(&mut self) -> Result<(u64, bool), Diagnostic> {
+        let value = self.number()?;
+        Ok((value >> 1, value & 1 == 1))
     }
 
     /// A number that has a flag only if `has_flag`, which depends on the version.
-    pub(super) fn flagged_if(&mut self, has_flag: bool) -> Read<(u64, Option<bool>)> {
-        if has_flag {
-            self.flagged().map(|(value, flag)| (value, Some(flag)))
-        } else {
-            Ok((self.number()?, None))
+    pub(super) fn flagged_if(&mut self, has_flag: bool) -> Result<(u64, Option<bool>), Diagnostic> {
+        if !has_flag {
+            return Ok((self.number()?, None));
         }
+        let (value, flag) = self.flagged()?;
+        Ok((value, Some(flag)))
     }
 
     /// How many items follow. Each takes a byte or more, so it is safe to make room for them.
     #[inline]
-    pub(super) fn count(&mut self) -> Read<usize> {
+    pub(super) fn count(&mut self) -> Result<usize, Diagnostic> {
         let start = *self;
         let count = self.number()?;
         start.bounded(count, self.rest().len())
@@ -171,7 +168,7 @@ impl<'a> Cursor<'a> {
 
     /// `count`, which was read here, if `room` bytes could hold so many items.
     #[inline]
-    pub(super) fn bounded(&self, count: u64, room: usize) -> Read<usize> {
+    pub(super) fn bounded(&self, count: u64, room: usize) -> Result<usize, Diagnostic> {
         if count <= room as u64 {
             return Ok(count as usize);
         }
@@ -181,20 +178,23 @@ impl<'a> Cursor<'a> {
     }
 
     /// Items, after their number.
-    pub(super) fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Read<T>) -> Read<Vec<T>> {
+    pub(super) fn list<T>(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<Vec<T>, Diagnostic> {
         (0..self.count()?).map(|_| item(self)).collect()
     }
 
     /// An index into a table of `count` items, which are each a `noun`.
     #[inline]
-    pub(super) fn index(&mut self, count: usize, noun: &str) -> Read<usize> {
+    pub(super) fn index(&mut self, count: usize, noun: &str) -> Result<usize, Diagnostic> {
         let start = *self;
         start.within(self.number()?, count, noun)
     }
 
     /// `index`, which was read here, if it is in a table of `count` items.
     #[inline]
-    pub(super) fn within(&self, index: u64, count: usize, noun: &str) -> Read<usize> {
+    pub(super) fn within(&self, index: u64, count: usize, noun: &str) -> Result<usize, Diagnostic> {
         if index < count as u64 {
             Ok(index as usize)
         } else {
@@ -211,34 +211,36 @@ impl<'a> Cursor<'a> {
 
     /// The item of `table` whose index comes next.
     #[inline]
-    pub(super) fn pick<T: Copy>(&mut self, table: &[T], noun: &str) -> Read<T> {
-        self.index(table.len(), noun).map(|index| table[index])
+    pub(super) fn pick<T: Copy>(&mut self, table: &[T], noun: &str) -> Result<T, Diagnostic> {
+        Ok(table[self.index(table.len(), noun)?])
     }
 
-    pub(super) fn code<C: Code>(&mut self) -> Read<C> {
+    pub(super) fn code<C: Code>(&mut self) -> Result<C, Diagnostic> {
         let start = *self;
         start.known_code(self.number()?)
     }
 
     /// The case for `number`, which was read here.
-    pub(super) fn known_code<C: Code>(&self, number: u64) -> Read<C> {
-        let code = usize::try_from(number)
-            .ok()
-            .and_then(|number| C::ALL.get(number));
-        code.copied()
-            .ok_or_else(|| self.error(format_args!("{number} is not a known {}", C::NOUN)))
+    pub(super) fn known_code<C: Code>(&self, number: u64) -> Result<C, Diagnostic> {
+        if number >= C::ALL.len() as u64 {
+            return Err(self.error(format_args!("{number} is not a known {}", C::NOUN)));
+        }
+        Ok(C::ALL[number as usize])
     }
 
     /// Reads an alignment.
-    pub(super) fn alignment(&mut self) -> Read<u32> {
+    pub(super) fn alignment(&mut self) -> Result<u32, Diagnostic> {
         let start = *self;
-        let alignment = Some(self.small_number()?).filter(|alignment| alignment.is_power_of_two());
-        alignment.ok_or_else(|| start.error("an alignment must be a power of two"))
+        let alignment = self.small_number()?;
+        if !alignment.is_power_of_two() {
+            return Err(start.error("an alignment must be a power of two"));
+        }
+        Ok(alignment)
     }
 
-    pub(super) fn skip_padding(&mut self, alignment: u32) -> Read<()> {
-        let padding = self
-            .part((self.offset as u64).next_multiple_of(alignment.into()) - self.offset as u64)?;
+    pub(super) fn skip_padding(&mut self, alignment: u32) -> Result<(), Diagnostic> {
+        let offset = self.offset as u64;
+        let padding = self.part(offset.next_multiple_of(alignment.into()) - offset)?;
         if padding.rest().iter().all(|&byte| byte == PADDING) {
             Ok(())
         } else {
@@ -246,7 +248,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub(super) fn section(&mut self) -> Read<(Section, Self)> {
+    pub(super) fn section(&mut self) -> Result<(Section, Self), Diagnostic> {
         let start = *self;
         let id = self.byte()?;
         let section = start.known_code((id & !IS_ALIGNED).into())?;
@@ -259,7 +261,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The contents of a section that must be of this kind.
-    pub(super) fn nested_section(&mut self, wanted: Section) -> Read<Self> {
+    pub(super) fn nested_section(&mut self, wanted: Section) -> Result<Self, Diagnostic> {
         let start = *self;
         match self.section()? {
             (section, contents) if section == wanted => Ok(contents),

@@ -1,11 +1,11 @@
 //! Reads what Koine stores beside the format: names, aliases, and the numbers of distinct attributes.
 
-use super::cursor::{Cursor, Read};
+use super::cursor::Cursor;
 use super::data::Data;
 use super::tables::Tables;
 use crate::bytecode::format::EXTRAS_VERSION;
 use crate::checked::Builder;
-use koine_ir::{Alias, Node};
+use koine_ir::{Alias, Diagnostic, Node};
 use rustc_hash::FxHashMap;
 
 /// An index that belongs to whatever stands at `offset` in the file: the name of a value or block,
@@ -28,10 +28,10 @@ impl Marks<'_> {
         if self.0.first()?.offset < offset {
             self.0 = &self.0[self.0.partition_point(|mark| mark.offset < offset)..];
         }
-        let (mark, rest) = self
-            .0
-            .split_first()
-            .filter(|(mark, _)| mark.offset == offset)?;
+        let (mark, rest) = self.0.split_first()?;
+        if mark.offset != offset {
+            return None;
+        }
         self.0 = rest;
         Some(mark.index)
     }
@@ -47,7 +47,7 @@ pub(super) struct Extras<'a> {
 
 impl<'a> Extras<'a> {
     /// `ops` is the offset of the section of ops.
-    pub(super) fn read(tables: &Tables<'a>, ops: usize) -> Read<Self> {
+    pub(super) fn read(tables: &Tables<'a>, ops: usize) -> Result<Self, Diagnostic> {
         let Some(start) = tables.extras else {
             return Ok(Self::default());
         };
@@ -59,10 +59,11 @@ impl<'a> Extras<'a> {
                 "Koine's additions are of version {version}, and the newest known is {EXTRAS_VERSION}"
             )));
         }
-        let distinct = input
-            .list(|input| Ok((input.number()?, input.number()?)))?
-            .into_iter()
-            .collect();
+        let mut distinct = FxHashMap::default();
+        for _ in 0..input.count()? {
+            let attr = input.number()?;
+            distinct.insert(attr, input.number()?);
+        }
         let marks = input.list(|input| {
             offset = offset.saturating_add(input.number()?);
             Ok(Mark {
@@ -82,7 +83,7 @@ impl<'a> Extras<'a> {
         tables: &Tables<'_>,
         data: &Data<'_>,
         builder: &mut Builder<'_>,
-    ) -> Read<Vec<Alias>> {
+    ) -> Result<Vec<Alias>, Diagnostic> {
         let Some(mut input) = self.aliases else {
             return Ok(Vec::new());
         };
@@ -97,6 +98,7 @@ impl<'a> Extras<'a> {
                 .alias(name, target)
                 .map_err(|mistake| start.error(mistake))
         })?;
-        input.finish("the aliases").map(|()| aliases)
+        input.finish("the aliases")?;
+        Ok(aliases)
     }
 }

@@ -4,6 +4,8 @@
 mod attributes;
 mod cursor;
 mod data;
+mod decoder;
+mod entries;
 mod extras;
 mod ops;
 mod properties;
@@ -34,19 +36,19 @@ pub fn read(
 ) -> Result<Module, Diagnostic> {
     let sections = Sections::read(Cursor::new(bytes, Text::new(context, file_name)))?;
     let tables = Tables::read(context, &sections)?;
-    let (resources, resource_keys) = resources::read(&sections, &tables)?;
+    let resources = resources::read(&sections, &tables)?;
     let extras = Extras::read(&tables, sections.ops.offset())?;
     let mut builder = Builder::new(context, parser);
     let data = Data::read(
         &sections,
         &tables,
-        &resource_keys,
+        &resources.keys,
         &extras.distinct,
         &mut builder,
     )?;
     let (body, top) = ops::read(sections.ops, &tables, &data, &extras.marks)?;
     let mut module = Module::new(context, body, top);
     *module.aliases_mut() = extras.aliases(&tables, &data, &mut builder)?;
-    *module.resources_mut() = resources;
+    *module.resources_mut() = resources.all;
     Ok(module)
 }

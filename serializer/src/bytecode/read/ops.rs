@@ -1,16 +1,16 @@
 //! Reads ops, regions and blocks.
 
-use super::cursor::{Cursor, Read};
+use super::cursor::Cursor;
 use super::data::Data;
 use super::extras::{Mark, Marks};
-use super::properties::Stored;
+use super::properties::{OpAttributes, Stored};
 use super::tables::{OpKind, Tables};
 use super::values::Values;
 use crate::bytecode::format::{Section, has, since};
 use crate::checked;
 use koine_ir::limits::with_stack;
 use koine_ir::{
-    Attr, BlockId, Body, Location, NewOp, OpId, RegionId, Text, Type, ValueId, threads,
+    Attr, BlockId, Body, Diagnostic, Location, OpId, RegionId, Text, Type, ValueId, threads,
 };
 use rustc_hash::FxHashMap;
 
@@ -20,22 +20,18 @@ pub(super) fn read<'a>(
     tables: &'a Tables<'a>,
     data: &'a Data<'a>,
     marks: &'a [Mark],
-) -> Read<(Body, OpId)> {
+) -> Result<(Body, OpId), Diagnostic> {
     let start = input;
     if input.flagged()? != (1, false) {
         return Err(start.error("expected exactly one top-level op"));
     }
     let mut scratch = Scratch::default();
-    let mut reader = Reader::new(
-        File {
-            tables,
-            data,
-            marks,
-        },
-        &input,
-        0,
-        &mut scratch,
-    );
+    let file = File {
+        tables,
+        data,
+        marks,
+    };
+    let mut reader = Reader::new(file, &input, 0, &mut scratch);
     let holder = reader.body.create_block();
     let top = reader.op(&mut input, holder, &[])?;
     reader.body.detach(top);
@@ -53,8 +49,7 @@ struct File<'a> {
 /// What one thread keeps from op to op and from body to body.
 #[derive(Default)]
 struct Scratch {
-    /// The dictionary and the `<...>` that ops have ended up with.
-    attributes: FxHashMap<Stored, (Attr, Option<Attr>)>,
+    attributes: FxHashMap<Stored, OpAttributes>,
     results: Vec<Type>,
     result_names: Vec<Option<Text>>,
     operands: Vec<ValueId>,
@@ -108,22 +103,17 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     /// Reads what was postponed, and gives the whole body.
-    fn finish(self) -> Read<Body> {
+    fn finish(self) -> Result<Body, Diagnostic> {
         let Self {
             file,
             mut body,
             postponed,
             ..
         } = self;
-        let read = |scratch: &mut Scratch,
-                    &Postponed {
-                        mut input,
-                        regions,
-                        depth,
-                        ..
-                    }: &Postponed<'a>| {
-            let mut reader = Reader::new(file, &input, depth, scratch);
-            reader.regions(&mut input, regions, Body::add_root)?;
+        let read = |scratch: &mut Scratch, job: &Postponed<'a>| {
+            let mut input = job.input;
+            let mut reader = Reader::new(file, &input, job.depth, scratch);
+            reader.regions(&mut input, job.regions, Body::add_root)?;
             input.finish("an op's regions")?;
             with_stack(|| reader.finish())
         };
@@ -135,10 +125,10 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     /// `count`, which was read at `place`, if the input has room for so many more things.
-    fn claim(&mut self, count: u64, place: &Cursor<'_>) -> Read<usize> {
-        place
-            .bounded(count, self.room)
-            .inspect(|count| self.room -= count)
+    fn claim(&mut self, count: u64, place: &Cursor<'_>) -> Result<usize, Diagnostic> {
+        let count = place.bounded(count, self.room)?;
+        self.room -= count;
+        Ok(count)
     }
 
     fn regions(
@@ -146,7 +136,7 @@ impl<'a, 's> Reader<'a, 's> {
         input: &mut Cursor<'a>,
         regions: Regions,
         add: impl Fn(&mut Body) -> RegionId,
-    ) -> Read<()> {
+    ) -> Result<(), Diagnostic> {
         for _ in 0..regions.count {
             let region = add(&mut self.body);
             with_stack(|| self.region(input, region, regions.restart))?;
@@ -154,7 +144,12 @@ impl<'a, 's> Reader<'a, 's> {
         Ok(())
     }
 
-    fn region(&mut self, input: &mut Cursor<'a>, region: RegionId, restarts: bool) -> Read<()> {
+    fn region(
+        &mut self,
+        input: &mut Cursor<'a>,
+        region: RegionId,
+        restarts: bool,
+    ) -> Result<(), Diagnostic> {
         let start = *input;
         let block_count = self.claim(input.number()?, &start)?;
         if block_count == 0 {
@@ -167,13 +162,18 @@ impl<'a, 's> Reader<'a, 's> {
             .map(|_| self.body.add_block(region))
             .collect();
         let outer = self.values.open(value_count, restarts);
-        for &block in blocks.iter() {
+        for &block in &blocks {
             self.block(input, block, &blocks)?;
         }
         self.values.close(outer, input)
     }
 
-    fn block(&mut self, input: &mut Cursor<'a>, block: BlockId, blocks: &[BlockId]) -> Read<()> {
+    fn block(
+        &mut self,
+        input: &mut Cursor<'a>,
+        block: BlockId,
+        blocks: &[BlockId],
+    ) -> Result<(), Diagnostic> {
         let start = *input;
         let name = self.name(input)?;
         let (op_count, has_arguments) = input.flagged()?;
@@ -187,7 +187,7 @@ impl<'a, 's> Reader<'a, 's> {
         Ok(())
     }
 
-    fn arguments(&mut self, input: &mut Cursor<'a>, block: BlockId) -> Read<()> {
+    fn arguments(&mut self, input: &mut Cursor<'a>, block: BlockId) -> Result<(), Diagnostic> {
         let File { tables, data, .. } = self.file;
         let count = input.count()?;
         for _ in 0..count {
@@ -214,23 +214,27 @@ impl<'a, 's> Reader<'a, 's> {
 
     /// The name of what stands at `input`.
     #[inline]
-    fn name(&mut self, input: &Cursor<'_>) -> Read<Option<Text>> {
+    fn name(&mut self, input: &Cursor<'_>) -> Result<Option<Text>, Diagnostic> {
+        let Some(index) = self.marks.at(input) else {
+            return Ok(None);
+        };
         let strings = &self.file.tables.strings;
-        self.marks
-            .at(input)
-            .map(|index| Ok(strings[input.within(index, strings.len(), "string")?]))
-            .transpose()
+        Ok(Some(strings[input.within(index, strings.len(), "string")?]))
     }
 
     /// Reads the next op of `block`. It can branch to `blocks`.
-    fn op(&mut self, input: &mut Cursor<'a>, block: BlockId, blocks: &[BlockId]) -> Read<OpId> {
+    fn op(
+        &mut self,
+        input: &mut Cursor<'a>,
+        block: BlockId,
+        blocks: &[BlockId],
+    ) -> Result<OpId, Diagnostic> {
         let File { tables, data, .. } = self.file;
         let start = *input;
-        let merged = self
-            .marks
-            .at(input)
-            .map(|index| data.attr_at(index, input))
-            .transpose()?;
+        let merged = match self.marks.at(input) {
+            Some(index) => Some(data.attr_at(index, input)?),
+            None => None,
+        };
         let kind = tables.op_kind(input)?;
         let parts = input.byte()?;
         let has = |part: u8| parts & part != 0;
@@ -243,9 +247,11 @@ impl<'a, 's> Reader<'a, 's> {
         } else {
             Attr::EMPTY_DICTIONARY
         };
-        let blob = has(has::PROPERTIES)
-            .then(|| input.index(tables.properties.len(), "set of properties"))
-            .transpose()?;
+        let blob = if has(has::PROPERTIES) {
+            Some(input.index(tables.properties.len(), "set of properties")? as u32)
+        } else {
+            None
+        };
         self.results(input, has(has::RESULTS))?;
         self.scratch.operands.clear();
         for _ in 0..count_if(input, has(has::OPERANDS))? {
@@ -260,19 +266,19 @@ impl<'a, 's> Reader<'a, 's> {
         if has(has::USE_ORDERS) {
             skip_use_orders(input, self.scratch.results.len())?;
         }
-        let (attributes, properties) = if has(has::ATTRIBUTES | has::PROPERTIES) || merged.is_some()
-        {
-            self.attributes(
-                Stored {
-                    kind,
-                    dictionary,
-                    blob: blob.map(|blob| blob as u32),
-                    merged,
-                },
-                &start,
-            )?
+        let attributes = if has(has::ATTRIBUTES | has::PROPERTIES) || merged.is_some() {
+            let stored = Stored {
+                kind,
+                dictionary,
+                blob,
+                merged,
+            };
+            self.attributes(stored, &start)?
         } else {
-            (kind.defaults, None)
+            OpAttributes {
+                dictionary: kind.defaults,
+                opaque_properties: None,
+            }
         };
         let Scratch {
             results,
@@ -281,13 +287,18 @@ impl<'a, 's> Reader<'a, 's> {
             successors,
             ..
         } = &self.scratch;
-        let op = self
-            .body
-            .append_op(block, kind.name, location, operands, results, attributes);
+        let op = self.body.append_op(
+            block,
+            kind.name,
+            location,
+            operands,
+            results,
+            attributes.dictionary,
+        );
         if !successors.is_empty() {
             self.body.set_successors(op, successors);
         }
-        if let Some(properties) = properties {
+        if let Some(properties) = attributes.opaque_properties {
             self.body.set_opaque_properties(op, properties);
         }
         for (index, &name) in result_names.iter().enumerate() {
@@ -302,7 +313,7 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     #[inline]
-    fn results(&mut self, input: &mut Cursor<'a>, has_any: bool) -> Read<()> {
+    fn results(&mut self, input: &mut Cursor<'a>, has_any: bool) -> Result<(), Diagnostic> {
         self.scratch.results.clear();
         self.scratch.result_names.clear();
         for _ in 0..count_if(input, has_any)? {
@@ -320,23 +331,21 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     /// The dictionary and the `<...>` of an op, which are worked out once for all ops that store the same.
-    fn attributes(&mut self, stored: Stored, place: &Cursor<'_>) -> Read<(Attr, Option<Attr>)> {
+    fn attributes(
+        &mut self,
+        stored: Stored,
+        place: &Cursor<'_>,
+    ) -> Result<OpAttributes, Diagnostic> {
         if let Some(&known) = self.scratch.attributes.get(&stored) {
             return Ok(known);
         }
         let File { tables, data, .. } = self.file;
-        let (entries, properties) = stored.unpack(tables, data, place)?;
-        let dictionary = NewOp::named(tables.context, stored.kind.name, Location::Unknown)
-            .attrs(entries)
-            .attributes();
-        Ok(*self
-            .scratch
-            .attributes
-            .entry(stored)
-            .or_insert((dictionary, properties)))
+        let attributes = stored.unpack(tables, data, place)?;
+        self.scratch.attributes.insert(stored, attributes);
+        Ok(attributes)
     }
 
-    fn inside(&mut self, input: &mut Cursor<'a>, op: OpId, kind: OpKind) -> Read<()> {
+    fn inside(&mut self, input: &mut Cursor<'a>, op: OpId, kind: OpKind) -> Result<(), Diagnostic> {
         let start = *input;
         let (count, restart) = input.flagged()?;
         let regions = Regions {
@@ -370,12 +379,12 @@ impl<'a, 's> Reader<'a, 's> {
         op: OpId,
         kind: OpKind,
         regions: Regions,
-    ) -> Read<()> {
+    ) -> Result<(), Diagnostic> {
         if !kind.is_isolated {
             self.depth += 1;
-            return self
-                .regions(input, regions, |body| body.add_region(op))
-                .map(|()| self.depth -= 1);
+            self.regions(input, regions, |body| body.add_region(op))?;
+            self.depth -= 1;
+            return Ok(());
         }
         let mut reader = Reader::new(self.file, input, self.depth + 1, self.scratch);
         reader.values = self.values.following();
@@ -388,19 +397,20 @@ impl<'a, 's> Reader<'a, 's> {
 }
 
 #[inline]
-fn count_if(input: &mut Cursor<'_>, is_stored: bool) -> Read<usize> {
+fn count_if(input: &mut Cursor<'_>, is_stored: bool) -> Result<usize, Diagnostic> {
     if is_stored { input.count() } else { Ok(0) }
 }
 
 /// MLIR records the order in which each value got its uses. That has no meaning in Koine.
-fn skip_use_orders(input: &mut Cursor<'_>, values: usize) -> Read<()> {
-    for _ in 0..if values > 1 { input.count()? } else { 1 } {
+fn skip_use_orders(input: &mut Cursor<'_>, values: usize) -> Result<(), Diagnostic> {
+    let orders = if values > 1 { input.count()? } else { 1 };
+    for _ in 0..orders {
         if values > 1 {
             input.number()?;
         }
         let (uses, _) = input.flagged()?;
         for _ in 0..uses {
-            input.number().map(drop)?;
+            input.number()?;
         }
     }
     Ok(())

@@ -1,11 +1,11 @@
 //! Works out an op's attributes from its dictionary and its properties.
 
-use super::cursor::{Cursor, Read};
+use super::cursor::Cursor;
 use super::data::Data;
 use super::tables::{OpKind, Tables};
 use crate::bytecode::format::since;
 use koine_ir::definition::{OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS};
-use koine_ir::{Attr, NamedAttr};
+use koine_ir::{Attr, Diagnostic, Location, NamedAttr, NewOp};
 use rustc_hash::FxHashSet;
 
 /// The indices that an op's attributes follow from. Many ops have the same.
@@ -19,14 +19,22 @@ pub(super) struct Stored {
     pub(super) merged: Option<Attr>,
 }
 
+/// The attributes that an op ends up with.
+#[derive(Clone, Copy)]
+pub(super) struct OpAttributes {
+    pub(super) dictionary: Attr,
+    /// The `<...>` of an op that is not registered.
+    pub(super) opaque_properties: Option<Attr>,
+}
+
 impl Stored {
-    /// The entries of the op, which stands at `place`, and its `<...>` if it is not registered.
+    /// The attributes of the op, which stands at `place`.
     pub(super) fn unpack(
         self,
         tables: &Tables<'_>,
         data: &Data<'_>,
         place: &Cursor<'_>,
-    ) -> Read<(Vec<NamedAttr>, Option<Attr>)> {
+    ) -> Result<OpAttributes, Diagnostic> {
         let context = tables.context;
         let name = self.kind.name;
         let entries_of = |attr: Attr| {
@@ -38,31 +46,29 @@ impl Stored {
         let properties = match (name.def(context), blob) {
             (Some(_), None) => None,
             (None, None) => {
-                let merged: FxHashSet<_> = self
-                    .merged
-                    .map_or(Ok(&[][..]), entries_of)?
-                    .iter()
-                    .collect();
-                entries.retain(|entry| !merged.contains(entry));
+                if let Some(merged) = self.merged {
+                    let merged: FxHashSet<_> = entries_of(merged)?.iter().collect();
+                    entries.retain(|entry| !merged.contains(entry));
+                }
                 self.merged
             }
             (Some(def), Some(blob)) if self.kind.was_registered => {
-                entries.extend(
-                    Blob {
-                        input: blob,
-                        def,
-                        tables,
-                        data,
-                    }
-                    .read()
-                    .map_err(|error| {
+                let reader = Blob {
+                    input: blob,
+                    def,
+                    tables,
+                    data,
+                };
+                match reader.read() {
+                    Ok(properties) => entries.extend(properties),
+                    Err(error) => {
                         let message = format!(
                             "the properties of `{}` do not match its definition: {error}",
                             def.name()
                         );
-                        blob.error(message).with_help(WITH_NAMES)
-                    })?,
-                );
+                        return Err(blob.error(message).with_help(WITH_NAMES));
+                    }
+                }
                 None
             }
             (None, Some(blob)) if self.kind.was_registered => {
@@ -76,11 +82,19 @@ impl Stored {
             (def, Some(mut blob)) => {
                 let properties = data.attr(&mut blob)?;
                 blob.finish("an op's properties")?;
-                entries.extend(def.map_or(Ok(&[][..]), |_| entries_of(properties))?);
-                def.is_none().then_some(properties)
+                if def.is_some() {
+                    entries.extend(entries_of(properties)?);
+                    None
+                } else {
+                    Some(properties)
+                }
             }
         };
-        Ok((entries, properties))
+        let mut op = NewOp::named(context, name, Location::Unknown);
+        Ok(OpAttributes {
+            dictionary: op.attrs(entries).attributes(),
+            opaque_properties: properties,
+        })
     }
 }
 
@@ -94,34 +108,53 @@ struct Blob<'a> {
     data: &'a Data<'a>,
 }
 
+/// A property that is stored as the index of an attribute.
+struct Slot<'a> {
+    name: &'a str,
+    is_optional: bool,
+}
+
+/// The sizes of an op's groups of operands or results.
+struct Segments {
+    name: &'static str,
+    count: usize,
+}
+
 impl Blob<'_> {
-    fn read(mut self) -> Read<Vec<NamedAttr>> {
+    fn read(mut self) -> Result<Vec<NamedAttr>, Diagnostic> {
         let def = self.def;
         let context = self.tables.context;
-        let operands = def
-            .has_operand_segments()
-            .then_some((OPERAND_SEGMENTS, def.operand_defs().len()));
-        let results = def
-            .has_result_segments()
-            .then_some((RESULT_SEGMENTS, def.result_defs().len()));
-        let are_inline = self.tables.version >= since::INLINE_SEGMENTS;
-        let segments = operands.into_iter().chain(results);
-
-        let properties = def
-            .property_defs()
-            .iter()
-            .map(|def| (def.name(), def.is_optional()));
-        let mut slots: Vec<_> = properties
-            .chain(
-                segments
-                    .clone()
-                    .filter(|_| !are_inline)
-                    .map(|(name, _)| (name, false)),
-            )
-            .collect();
-        slots.sort_unstable();
+        let mut segments = Vec::new();
+        if def.has_operand_segments() {
+            segments.push(Segments {
+                name: OPERAND_SEGMENTS,
+                count: def.operand_defs().len(),
+            });
+        }
+        if def.has_result_segments() {
+            segments.push(Segments {
+                name: RESULT_SEGMENTS,
+                count: def.result_defs().len(),
+            });
+        }
+        let mut slots = Vec::new();
+        for property in def.property_defs() {
+            slots.push(Slot {
+                name: property.name(),
+                is_optional: property.is_optional(),
+            });
+        }
+        if self.tables.version < since::INLINE_SEGMENTS {
+            for Segments { name, .. } in segments.drain(..) {
+                slots.push(Slot {
+                    name,
+                    is_optional: false,
+                });
+            }
+        }
+        slots.sort_unstable_by_key(|slot| slot.name);
         let mut entries = Vec::new();
-        for (name, is_optional) in slots {
+        for Slot { name, is_optional } in slots {
             let start = self.input;
             match self.input.flagged_if(is_optional)? {
                 (0, Some(false)) => {}
@@ -137,18 +170,16 @@ impl Blob<'_> {
                 )),
             }
         }
-        for (name, count) in segments.filter(|_| are_inline) {
-            entries.push(NamedAttr::new(
-                context,
-                name,
-                Attr::i32_array(context, self.sizes(count)?),
-            ));
+        for Segments { name, count } in segments {
+            let sizes = Attr::i32_array(context, self.sizes(count)?);
+            entries.push(NamedAttr::new(context, name, sizes));
         }
-        self.input.finish("them").map(|()| entries)
+        self.input.finish("them")?;
+        Ok(entries)
     }
 
     /// An array of `count` numbers: the first so many in order, or those that are not 0 with their positions.
-    fn sizes(&mut self, count: usize) -> Read<Vec<i32>> {
+    fn sizes(&mut self, count: usize) -> Result<Vec<i32>, Diagnostic> {
         let start = self.input;
         let mut sizes = vec![0; count];
         let (stored, is_sparse) = self.input.flagged()?;

@@ -1,26 +1,35 @@
 //! Reads the resources of a file.
 
-use super::cursor::{Cursor, Read};
-use super::sections::Sections;
+use super::cursor::Cursor;
+use super::sections::{ResourceSections, Sections};
 use super::tables::Tables;
 use crate::bytecode::format::ResourceCode;
-use koine_ir::{Resource, ResourceOwner, ResourceValue, Text};
+use koine_ir::{Diagnostic, Resource, ResourceOwner, ResourceValue, Text};
 use rustc_hash::FxHashSet;
 
 /// A resource owns its strings, so a long one that many share would be copied for each. The copies
 /// may take this many times the size of the file.
 const MOST_GROWTH: usize = 64;
 
-/// Every resource, and the keys of those that attributes can refer to by index.
-pub(super) fn read(
-    sections: &Sections<'_>,
-    tables: &Tables<'_>,
-) -> Read<(Vec<Resource>, Vec<Text>)> {
+pub(super) struct Resources {
+    pub(super) all: Vec<Resource>,
+    /// Of those that attributes can refer to by index.
+    pub(super) keys: Vec<Text>,
+}
+
+pub(super) fn read(sections: &Sections<'_>, tables: &Tables<'_>) -> Result<Resources, Diagnostic> {
     let mut resources = Vec::new();
     let mut keys = Vec::new();
     let mut seen = FxHashSet::default();
-    let Some((mut sizes, mut contents)) = sections.resources else {
-        return Ok((resources, keys));
+    let Some(ResourceSections {
+        mut sizes,
+        mut contents,
+    }) = sections.resources
+    else {
+        return Ok(Resources {
+            all: resources,
+            keys,
+        });
     };
     let mut room = sections.file_size.saturating_mul(MOST_GROWTH);
     let external_groups = sizes.count()?;
@@ -30,10 +39,10 @@ pub(super) fn read(
             break;
         }
         let name = if is_external {
-            tables.string(&mut sizes)
+            tables.string(&mut sizes)?
         } else {
-            tables.dialect(&mut sizes)
-        }?;
+            tables.dialect(&mut sizes)?
+        };
         for _ in 0..sizes.count()? {
             let start = sizes;
             let key = tables.string(&mut sizes)?;
@@ -54,10 +63,10 @@ pub(super) fn read(
             // A key that an attribute names has an entry even if the file lacks its bytes.
             if !stored.rest().is_empty() {
                 let owner = if is_external {
-                    ResourceOwner::External
+                    ResourceOwner::External(text(name)?)
                 } else {
-                    ResourceOwner::Dialect
-                }(text(name)?);
+                    ResourceOwner::Dialect(text(name)?)
+                };
                 let resource = Resource {
                     owner,
                     key: text(key)?,
@@ -72,21 +81,27 @@ pub(super) fn read(
             }
         }
     }
-    contents.finish("the resources").map(|()| (resources, keys))
+    contents.finish("the resources")?;
+    Ok(Resources {
+        all: resources,
+        keys,
+    })
 }
 
 fn string_bytes(Resource { owner, key, value }: &Resource) -> usize {
     let (ResourceOwner::Dialect(owner) | ResourceOwner::External(owner)) = owner;
-    owner.len()
-        + key.len()
-        + if let ResourceValue::String(string) = value {
-            string.len()
-        } else {
-            0
-        }
+    let value_bytes = match value {
+        ResourceValue::String(string) => string.len(),
+        _ => 0,
+    };
+    owner.len() + key.len() + value_bytes
 }
 
-fn value(code: ResourceCode, mut input: Cursor<'_>, tables: &Tables<'_>) -> Read<ResourceValue> {
+fn value(
+    code: ResourceCode,
+    mut input: Cursor<'_>,
+    tables: &Tables<'_>,
+) -> Result<ResourceValue, Diagnostic> {
     let value = match code {
         ResourceCode::Blob => {
             let alignment = input.alignment()?;
@@ -102,5 +117,6 @@ fn value(code: ResourceCode, mut input: Cursor<'_>, tables: &Tables<'_>) -> Read
             ResourceValue::String(tables.string(&mut input)?.as_bytes(tables.context).into())
         }
     };
-    input.finish("a resource").map(|()| value)
+    input.finish("a resource")?;
+    Ok(value)
 }

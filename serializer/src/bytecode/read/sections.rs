@@ -1,7 +1,8 @@
 //! Reads the header of a file, and finds its sections.
 
-use super::cursor::{Cursor, Read};
+use super::cursor::Cursor;
 use crate::bytecode::format::{Code, MAGIC, Section, VERSION};
+use koine_ir::Diagnostic;
 
 pub(super) struct Sections<'a> {
     pub(super) version: u64,
@@ -11,13 +12,18 @@ pub(super) struct Sections<'a> {
     pub(super) entries: Cursor<'a>,
     pub(super) entry_sizes: Cursor<'a>,
     pub(super) ops: Cursor<'a>,
-    /// The sizes and the contents.
-    pub(super) resources: Option<(Cursor<'a>, Cursor<'a>)>,
+    pub(super) resources: Option<ResourceSections<'a>>,
     pub(super) properties: Option<Cursor<'a>>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct ResourceSections<'a> {
+    pub(super) sizes: Cursor<'a>,
+    pub(super) contents: Cursor<'a>,
+}
+
 impl<'a> Sections<'a> {
-    pub(super) fn read(mut file: Cursor<'a>) -> Read<Self> {
+    pub(super) fn read(mut file: Cursor<'a>) -> Result<Self, Diagnostic> {
         let version = header(&mut file)?;
         let mut found = [None; Section::ALL.len()];
         while !file.rest().is_empty() {
@@ -36,16 +42,7 @@ impl<'a> Sections<'a> {
                 ))
             })
         };
-        let has_resources = optional(Section::Resources)
-            .or(optional(Section::ResourceSizes))
-            .is_some();
-        let resources = || {
-            Ok((
-                required(Section::ResourceSizes)?,
-                required(Section::Resources)?,
-            ))
-        };
-        Ok(Self {
+        let mut sections = Self {
             version,
             file_size: file.offset(),
             strings: required(Section::Strings)?,
@@ -53,14 +50,21 @@ impl<'a> Sections<'a> {
             entries: required(Section::Entries)?,
             entry_sizes: required(Section::EntrySizes)?,
             ops: required(Section::Ops)?,
-            resources: has_resources.then(resources).transpose()?,
+            resources: None,
             properties: optional(Section::Properties),
-        })
+        };
+        if optional(Section::Resources).is_some() || optional(Section::ResourceSizes).is_some() {
+            sections.resources = Some(ResourceSections {
+                sizes: required(Section::ResourceSizes)?,
+                contents: required(Section::Resources)?,
+            });
+        }
+        Ok(sections)
     }
 }
 
 /// Gives the version.
-fn header(file: &mut Cursor<'_>) -> Read<u64> {
+fn header(file: &mut Cursor<'_>) -> Result<u64, Diagnostic> {
     if !file.rest().starts_with(MAGIC) {
         return Err(file.error("this is not MLIR bytecode: it does not start with `ML\\xEFR`"));
     }

@@ -1,13 +1,17 @@
 //! Reads the types and attributes that Koine stored as their parameters, because their text was too long.
 
-use super::cursor::{Cursor, Read};
-use super::data::Decoder;
+use super::cursor::Cursor;
+use super::decoder::Decoder;
 use crate::bytecode::format::{ParamCode, SharedCode};
-use koine_ir::{Attr, AttrKind, Param, Type, TypeKind};
+use koine_ir::{Attr, AttrKind, Diagnostic, Param, Type, TypeKind};
 
 impl Decoder<'_, '_> {
     /// `index` is the entry's own.
-    pub(super) fn shared_type(&mut self, input: &mut Cursor<'_>, index: usize) -> Read<Type> {
+    pub(super) fn shared_type(
+        &mut self,
+        input: &mut Cursor<'_>,
+        index: usize,
+    ) -> Result<Type, Diagnostic> {
         let context = self.builder.context;
         let start = *input;
         let identity = match input.code()? {
@@ -22,29 +26,28 @@ impl Decoder<'_, '_> {
         let identified = identity.map(|name| Type::identified(context, def, name));
         self.types[index] = identified;
         let params = self.params(input, 0)?;
-        match identified {
+        let built = match identified {
             Some(ty) => self.builder.complete(ty, def, &params),
             None => self.builder.ty(TypeKind::Dialect {
                 def: Box::new(def.clone()),
                 params,
             }),
-        }
-        .map_err(|mistake| start.error(mistake))
+        };
+        built.map_err(|mistake| start.error(mistake))
     }
 
-    pub(super) fn shared_attr(&mut self, input: &mut Cursor<'_>) -> Read<Attr> {
+    pub(super) fn shared_attr(&mut self, input: &mut Cursor<'_>) -> Result<Attr, Diagnostic> {
         let start = *input;
-        match input.code()? {
+        let built = match input.code()? {
             SharedCode::Dialect => {
                 let def = self
                     .builder
                     .attr_def(self.tables.string(input)?.as_str(self.builder.context));
                 let params = self.params(input, 0)?;
-                def.and_then(|def| {
-                    self.builder.attr(AttrKind::Dialect {
-                        def: Box::new(def.clone()),
-                        params,
-                    })
+                let def = def.map_err(|mistake| start.error(mistake))?;
+                self.builder.attr(AttrKind::Dialect {
+                    def: Box::new(def.clone()),
+                    params,
                 })
             }
             SharedCode::Typed => {
@@ -53,11 +56,11 @@ impl Decoder<'_, '_> {
                 self.builder.typed_opaque(untyped, ty)
             }
             SharedCode::Identified => Err("expected an attribute".into()),
-        }
-        .map_err(|mistake| start.error(mistake))
+        };
+        built.map_err(|mistake| start.error(mistake))
     }
 
-    fn params(&mut self, input: &mut Cursor<'_>, depth: u32) -> Read<Box<[Param]>> {
+    fn params(&mut self, input: &mut Cursor<'_>, depth: u32) -> Result<Box<[Param]>, Diagnostic> {
         /// A definition spells out the kind of each level, so real lists have two or three.
         const LIST_DEPTH: u32 = 16;
         if depth > LIST_DEPTH {

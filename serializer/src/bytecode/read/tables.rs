@@ -1,11 +1,11 @@
 //! Reads the tables of strings, dialects, op names and properties.
 
-use super::cursor::{Cursor, Read};
+use super::cursor::Cursor;
 use super::sections::Sections;
 use crate::bytecode::format::{EXTRAS, Section, since};
-use crate::checked::{self, Checked};
+use crate::checked::{self, Mistake};
 use koine_ir::definition::Traits;
-use koine_ir::{Attr, Context, Location, NewOp, OpName, Text};
+use koine_ir::{Attr, Context, Diagnostic, Location, NewOp, OpName, Text};
 use std::sync::OnceLock;
 
 pub(super) struct Tables<'a> {
@@ -40,7 +40,7 @@ pub(super) struct OpKind {
 }
 
 impl<'a> Tables<'a> {
-    pub(super) fn read(context: &'a Context, sections: &Sections<'a>) -> Read<Self> {
+    pub(super) fn read(context: &'a Context, sections: &Sections<'a>) -> Result<Self, Diagnostic> {
         let mut tables = Self {
             context,
             version: sections.version,
@@ -48,11 +48,10 @@ impl<'a> Tables<'a> {
             dialects: Vec::new(),
             extras: None,
             op_names: Vec::new(),
-            properties: sections
-                .properties
-                .map(properties)
-                .transpose()?
-                .unwrap_or_default(),
+            properties: match sections.properties {
+                Some(section) => properties(section)?,
+                None => Vec::new(),
+            },
         };
         let mut input = sections.dialects;
         tables.dialects = input.list(|input| tables.read_dialect(input))?;
@@ -75,11 +74,13 @@ impl<'a> Tables<'a> {
         Ok(tables)
     }
 
-    fn read_dialect(&mut self, input: &mut Cursor<'a>) -> Read<Text> {
+    fn read_dialect(&mut self, input: &mut Cursor<'a>) -> Result<Text, Diagnostic> {
         let (name, has_version) = self.flagged_string(input, since::DIALECT_VERSIONS)?;
-        let version = has_version
-            .then(|| input.nested_section(Section::DialectVersion))
-            .transpose()?;
+        let version = if has_version {
+            Some(input.nested_section(Section::DialectVersion)?)
+        } else {
+            None
+        };
         if name.as_str(self.context) == EXTRAS {
             self.extras = version;
         }
@@ -87,7 +88,11 @@ impl<'a> Tables<'a> {
     }
 
     /// A string, and the flag that it has from the version `since` on.
-    fn flagged_string(&self, input: &mut Cursor<'_>, since: u64) -> Read<(Text, bool)> {
+    fn flagged_string(
+        &self,
+        input: &mut Cursor<'_>,
+        since: u64,
+    ) -> Result<(Text, bool), Diagnostic> {
         let start = *input;
         let (index, flag) = input.flagged_if(self.version >= since)?;
         Ok((
@@ -96,22 +101,22 @@ impl<'a> Tables<'a> {
         ))
     }
 
-    pub(super) fn string(&self, input: &mut Cursor<'_>) -> Read<Text> {
+    pub(super) fn string(&self, input: &mut Cursor<'_>) -> Result<Text, Diagnostic> {
         input.pick(&self.strings, "string")
     }
 
-    pub(super) fn dialect(&self, input: &mut Cursor<'_>) -> Read<Text> {
+    pub(super) fn dialect(&self, input: &mut Cursor<'_>) -> Result<Text, Diagnostic> {
         input.pick(&self.dialects, "dialect")
     }
 
     /// `text`, which must be UTF-8.
-    pub(super) fn name(&self, text: Text) -> Checked<&'a str> {
+    pub(super) fn name(&self, text: Text) -> Result<&'a str, Mistake> {
         std::str::from_utf8(text.as_bytes(self.context))
             .map_err(|_| "this name is not UTF-8".into())
     }
 
     #[inline]
-    pub(super) fn op_kind(&self, input: &mut Cursor<'_>) -> Read<OpKind> {
+    pub(super) fn op_kind(&self, input: &mut Cursor<'_>) -> Result<OpKind, Diagnostic> {
         let start = *input;
         let entry = &self.op_names[input.index(self.op_names.len(), "op name")?];
         match entry.kind.get() {
@@ -123,11 +128,12 @@ impl<'a> Tables<'a> {
     }
 
     #[cold]
-    fn first_use(&self, entry: &OpEntry) -> Checked<OpKind> {
-        let name = match (self.name(entry.dialect)?, self.name(entry.name)?) {
-            (dialect, "") => checked::op_name(self.context, dialect),
-            (dialect, name) => checked::op_name(self.context, &format!("{dialect}.{name}")),
-        }?;
+    fn first_use(&self, entry: &OpEntry) -> Result<OpKind, Mistake> {
+        let dialect = self.name(entry.dialect)?;
+        let name = match self.name(entry.name)? {
+            "" => checked::op_name(self.context, dialect)?,
+            name => checked::op_name(self.context, &format!("{dialect}.{name}"))?,
+        };
         let is_isolated = name
             .def(self.context)
             .is_some_and(|def| def.has(Traits::ISOLATED));
@@ -142,28 +148,30 @@ impl<'a> Tables<'a> {
 }
 
 /// The lengths come last first, and count the null that ends each string.
-fn strings(context: &Context, mut input: Cursor<'_>) -> Read<Vec<Text>> {
+fn strings(context: &Context, mut input: Cursor<'_>) -> Result<Vec<Text>, Diagnostic> {
     let lengths = input.list(Cursor::number)?;
-    let strings = lengths
-        .into_iter()
-        .rev()
-        .map(|length| Ok(Text::new(context, without_null(input.part(length)?)?)));
-    let strings = strings.collect::<Read<_>>()?;
-    input.finish("the strings").map(|()| strings)
+    let mut strings = Vec::with_capacity(lengths.len());
+    for length in lengths.into_iter().rev() {
+        let bytes = without_null(input.part(length)?)?;
+        strings.push(Text::new(context, bytes));
+    }
+    input.finish("the strings")?;
+    Ok(strings)
 }
 
-pub(super) fn without_null(string: Cursor<'_>) -> Read<&[u8]> {
+pub(super) fn without_null(string: Cursor<'_>) -> Result<&[u8], Diagnostic> {
     string
         .rest()
         .strip_suffix(&[0])
         .ok_or_else(|| string.error("this string does not end in a null"))
 }
 
-fn properties(mut input: Cursor<'_>) -> Read<Vec<Cursor<'_>>> {
+fn properties(mut input: Cursor<'_>) -> Result<Vec<Cursor<'_>>, Diagnostic> {
     let blobs = if input.rest().is_empty() {
         Vec::new()
     } else {
         input.list(Cursor::blob)?
     };
-    input.finish("the properties").map(|()| blobs)
+    input.finish("the properties")?;
+    Ok(blobs)
 }

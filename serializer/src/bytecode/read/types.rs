@@ -1,17 +1,25 @@
 //! Reads the builtin types.
 
-use super::cursor::{Cursor, Read};
-use super::data::Decoder;
+use super::cursor::Cursor;
+use super::decoder::Decoder;
 use crate::bytecode::format::{DYNAMIC, FLOATS, SIGNEDNESSES, TypeCode};
-use koine_ir::{Dimension, Type, TypeKind};
+use koine_ir::{Diagnostic, Dimension, Type, TypeKind};
 
 impl Decoder<'_, '_> {
-    pub(super) fn builtin_type(&mut self, input: &mut Cursor<'_>) -> Read<Type> {
-        use TypeCode::*;
+    pub(super) fn builtin_type(&mut self, input: &mut Cursor<'_>) -> Result<Type, Diagnostic> {
+        use TypeCode::{
+            BF16, Complex, EncodedTensor, F16, F32, F64, F80, F128, Function, Index, Integer,
+            MemRef, MemRefInSpace, ScalableVector, Tensor, Tuple, UnrankedMemRef,
+            UnrankedMemRefInSpace, UnrankedTensor, Vector,
+        };
         let start = *input;
         let code = input.code()?;
         let has_attr = matches!(code, EncodedTensor | MemRefInSpace | UnrankedMemRefInSpace);
-        let attr = has_attr.then(|| self.attr(input)).transpose()?;
+        let attr = if has_attr {
+            Some(self.attr(input)?)
+        } else {
+            None
+        };
         let kind = match code {
             Integer => {
                 let packed = input.small_number()?;
@@ -24,7 +32,7 @@ impl Decoder<'_, '_> {
                 }
             }
             Index => TypeKind::Index,
-            None => TypeKind::None,
+            TypeCode::None => TypeKind::None,
             BF16 | F16 | F32 | F64 | F80 | F128 => {
                 TypeKind::Float(FLOATS[code as usize - BF16 as usize].1)
             }
@@ -42,56 +50,62 @@ impl Decoder<'_, '_> {
                 shape: scalable_shape(input)?,
                 element: self.ty(input)?,
             },
-            Tensor | EncodedTensor | UnrankedTensor => {
-                let shape = (code != UnrankedTensor).then(|| shape(input)).transpose()?;
-                TypeKind::Tensor {
-                    shape,
-                    element: self.ty(input)?,
-                    encoding: attr,
-                }
-            }
-            MemRef | MemRefInSpace | UnrankedMemRef | UnrankedMemRefInSpace => {
-                let is_ranked = matches!(code, MemRef | MemRefInSpace);
-                let shape = is_ranked.then(|| shape(input)).transpose()?;
-                let element = self.ty(input)?;
-                let layout = is_ranked.then(|| self.attr(input)).transpose()?;
-                TypeKind::MemRef {
-                    shape,
-                    element,
-                    layout,
-                    memory_space: attr,
-                }
-            }
+            Tensor | EncodedTensor => TypeKind::Tensor {
+                shape: Some(shape(input)?),
+                element: self.ty(input)?,
+                encoding: attr,
+            },
+            UnrankedTensor => TypeKind::Tensor {
+                shape: None,
+                element: self.ty(input)?,
+                encoding: None,
+            },
+            MemRef | MemRefInSpace => TypeKind::MemRef {
+                shape: Some(shape(input)?),
+                element: self.ty(input)?,
+                layout: Some(self.attr(input)?),
+                memory_space: attr,
+            },
+            UnrankedMemRef | UnrankedMemRefInSpace => TypeKind::MemRef {
+                shape: None,
+                element: self.ty(input)?,
+                layout: None,
+                memory_space: attr,
+            },
         };
         self.builder
             .ty(kind)
             .map_err(|mistake| start.error(mistake))
     }
 
-    fn type_list(&mut self, input: &mut Cursor<'_>) -> Read<Box<[Type]>> {
+    fn type_list(&mut self, input: &mut Cursor<'_>) -> Result<Box<[Type]>, Diagnostic> {
         input.list(|input| self.ty(input)).map(Into::into)
     }
 }
 
-fn shape(input: &mut Cursor<'_>) -> Read<Box<[Dimension]>> {
-    let dimension = |input: &mut Cursor<'_>| match (*input, input.signed()?) {
-        (_, DYNAMIC) => Ok(Dimension::Dynamic),
-        (start, size) => size
-            .try_into()
-            .map(Dimension::Fixed)
-            .map_err(|_| start.error("a dimension cannot be negative")),
-    };
-    input.list(dimension).map(Into::into)
+fn shape(input: &mut Cursor<'_>) -> Result<Box<[Dimension]>, Diagnostic> {
+    Ok(input.list(dimension)?.into())
 }
 
-fn scalable_shape(input: &mut Cursor<'_>) -> Read<Box<[Dimension]>> {
+fn dimension(input: &mut Cursor<'_>) -> Result<Dimension, Diagnostic> {
+    let start = *input;
+    match input.signed()? {
+        DYNAMIC => Ok(Dimension::Dynamic),
+        size @ 0.. => Ok(Dimension::Fixed(size as u64)),
+        _ => Err(start.error("a dimension cannot be negative")),
+    }
+}
+
+fn scalable_shape(input: &mut Cursor<'_>) -> Result<Box<[Dimension]>, Diagnostic> {
     let flags = input.blob()?;
     let mut shape = shape(input)?;
     if flags.rest().len() != shape.len() {
         return Err(flags.error("a vector needs one flag for each dimension"));
     }
     for (dimension, &flag) in shape.iter_mut().zip(flags.rest()) {
-        if let (Dimension::Fixed(size), 1..) = (*dimension, flag) {
+        if let Dimension::Fixed(size) = *dimension
+            && flag != 0
+        {
             *dimension = Dimension::Scalable(size);
         }
     }

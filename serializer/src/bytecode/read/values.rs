@@ -1,7 +1,7 @@
 //! Finds values by the numbers that operands give them.
 
-use super::cursor::{Cursor, Read};
-use koine_ir::{Body, Type, ValueId};
+use super::cursor::Cursor;
+use koine_ir::{Body, Diagnostic, Type, ValueId};
 
 /// The values of the open regions of one body, outermost first.
 ///
@@ -42,23 +42,18 @@ impl Values {
     pub(super) fn open(&mut self, count: usize, restarts: bool) -> Frame {
         let outer = self.frame;
         let start = self.slots.len();
-        let (first_slot, first_number) = if restarts {
-            (start, 0)
-        } else {
-            (outer.first_slot, outer.first_number)
-        };
-        self.frame = Frame {
-            first_slot,
-            first_number,
-            start,
-            next: start,
-        };
+        self.frame.start = start;
+        self.frame.next = start;
+        if restarts {
+            self.frame.first_slot = start;
+            self.frame.first_number = 0;
+        }
         self.slots.resize(start + count, None);
         outer
     }
 
     /// The region ends at `place`.
-    pub(super) fn close(&mut self, outer: Frame, place: &Cursor<'_>) -> Read<()> {
+    pub(super) fn close(&mut self, outer: Frame, place: &Cursor<'_>) -> Result<(), Diagnostic> {
         if self.frame.next != self.slots.len() {
             return Err(place.error("the region that ends here has fewer values than it declares"));
         }
@@ -78,7 +73,7 @@ impl Values {
         value: ValueId,
         body: &mut Body,
         place: &Cursor<'_>,
-    ) -> Read<()> {
+    ) -> Result<(), Diagnostic> {
         let slot = self.slots.get_mut(self.frame.next);
         let slot =
             slot.ok_or_else(|| place.error("the region has more values than it declares"))?;
@@ -90,7 +85,11 @@ impl Values {
     }
 
     #[inline]
-    pub(super) fn operand(&mut self, input: &mut Cursor<'_>, body: &mut Body) -> Read<ValueId> {
+    pub(super) fn operand(
+        &mut self,
+        input: &mut Cursor<'_>,
+        body: &mut Body,
+    ) -> Result<ValueId, Diagnostic> {
         let start = *input;
         let number = input.number()?;
         let Some(position) = number.checked_sub(self.frame.first_number) else {

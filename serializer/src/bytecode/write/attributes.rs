@@ -2,7 +2,7 @@
 
 use super::buffer::Buffer;
 use super::entries::Stored;
-use super::tables::{BUILTIN_DIALECT, Tables};
+use super::tables::{BUILTIN_DIALECT, Distinct, Tables};
 use crate::bytecode::format::AttrCode;
 use koine_ir::{Attr, AttrKind, Context, Elements, IntBits, Location, LocationKind, Text, Type};
 
@@ -28,10 +28,11 @@ impl Tables<'_> {
             }
             AttrKind::Dictionary(ref entries) => {
                 out.code(AttrCode::Dictionary).index(entries.len());
-                entries.iter().fold(out, |out, entry| {
-                    out.index(self.text_attr(entry.name))
-                        .index(self.attr(entry.value))
-                })
+                for entry in entries {
+                    out.index(self.text_attr(entry.name));
+                    out.index(self.attr(entry.value));
+                }
+                out
             }
             AttrKind::SymbolRef { root, ref nested } if nested.is_empty() => {
                 out.code(AttrCode::Symbol).index(self.text_attr(root))
@@ -54,9 +55,10 @@ impl Tables<'_> {
                 out.code(AttrCode::DenseStrings)
                     .index(self.ty(ty))
                     .number((strings.len() == 1).into());
-                strings
-                    .iter()
-                    .fold(out, |out, &string| out.index(self.text(string)))
+                for &string in strings {
+                    out.index(self.text(string));
+                }
+                out
             }
             AttrKind::DenseResource { ty, key } => out
                 .code(AttrCode::DenseResource)
@@ -72,7 +74,8 @@ impl Tables<'_> {
                 .index(self.attr(indices))
                 .index(self.attr(values)),
             AttrKind::Distinct { id, value } => {
-                self.distinct.push((self.attr_entries.count(), id));
+                let attr = self.attr_entries.count();
+                self.distinct.push(Distinct { attr, id });
                 out.code(AttrCode::Distinct).index(self.attr(value))
             }
             AttrKind::Location(ref kind) => self.location_kind(kind, out),
@@ -95,7 +98,10 @@ impl Tables<'_> {
         out: &'b mut Buffer,
     ) -> &'b mut Buffer {
         out.index(attrs.len());
-        attrs.fold(out, |out, attr| out.index(self.attr(attr)))
+        for attr in attrs {
+            out.index(self.attr(attr));
+        }
+        out
     }
 
     fn number<'b>(&mut self, ty: Type, bits: &IntBits, out: &'b mut Buffer) -> &'b mut Buffer {
@@ -109,9 +115,11 @@ impl Tables<'_> {
                 } else {
                     bits.words()
                 };
-                words
-                    .iter()
-                    .fold(out.index(words.len()), |out, &word| out.signed(word as i64))
+                out.index(words.len());
+                for &word in words {
+                    out.signed(word as i64);
+                }
+                out
             }
         }
     }
@@ -135,9 +143,10 @@ impl Tables<'_> {
                 out.code(AttrCode::FileRange)
                     .index(file)
                     .index(numbers.len());
-                numbers
-                    .iter()
-                    .fold(out, |out, &number| out.number(number.into()))
+                for &number in numbers {
+                    out.number(number.into());
+                }
+                out
             }
             LocationKind::Name { name, child } => out
                 .code(AttrCode::NamedLocation)
@@ -160,9 +169,10 @@ impl Tables<'_> {
                     locations.iter().map(|location| location.to_attr(context)),
                     out,
                 );
-                metadata
-                    .iter()
-                    .fold(out, |out, &metadata| out.index(self.attr(metadata)))
+                if let Some(metadata) = metadata {
+                    out.index(self.attr(metadata));
+                }
+                out
             }
             _ => out.code(AttrCode::UnknownLocation),
         }
@@ -188,8 +198,11 @@ fn dense_elements<'b>(
         (Some(0), _) => out.blob(&[]),
         (Some(1), [splat]) => out.blob(&[if *splat == 0 { 0 } else { 0xff }]),
         (Some(1), bits) => {
-            let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit);
-            out.blob(&bits.chunks(8).map(pack).collect::<Vec<u8>>())
+            let mut packed = vec![0; bits.len().div_ceil(8)];
+            for (index, bit) in bits.iter().enumerate() {
+                packed[index / 8] |= bit << (index % 8);
+            }
+            out.blob(&packed)
         }
         (_, bytes) => out.blob(bytes),
     }

@@ -11,6 +11,7 @@ mod resources;
 mod shared;
 mod survey;
 mod tables;
+mod tally;
 mod types;
 mod units;
 
@@ -42,25 +43,27 @@ pub fn write(module: &Module, out: &mut dyn io::Write) -> io::Result<()> {
             &surveys[batch],
             &tables,
             &indices,
-            tables.first_places[batch],
+            tables.first_points[batch],
         )
     });
-    let (pieces, places): (Vec<_>, Vec<_>) = encoded.into_iter().unzip();
-    let (ops, marks) = units.join(&pieces.into_iter().flatten().collect::<Vec<_>>());
-    for places in places {
-        tables.attr_entries.append(places);
+    let mut pieces = Vec::new();
+    for batch in encoded {
+        pieces.extend(batch.pieces);
+        tables.attr_entries.append(batch.points);
     }
+    let joined = units.join(&pieces);
+    drop(pieces);
     let resources = resources::encode(module, &mut tables)?;
 
     let mut head = Buffer::default();
     head.bytes(MAGIC).number(VERSION).bytes(PRODUCER);
-    head.section(Section::Dialects, &tables.dialect_section(&marks));
+    head.section(Section::Dialects, &tables.dialect_section(&joined.marks));
     head.section(Section::Strings, &tables.string_section());
     head.section(Section::Properties, &tables.property_section());
     resources.write(&mut head);
     out.write_all(head.as_bytes())?;
     entries::write_sections(&tables.attr_entries, &tables.type_entries, out)?;
-    write_section(Section::Ops, &[&ops], out)
+    write_section(Section::Ops, &[&joined.bytes], out)
 }
 
 /// Runs `job` for each batch. A single one starts no threads.
@@ -76,7 +79,7 @@ fn each<T: Send>(batches: usize, job: impl Fn(usize) -> T + Send + Sync) -> Vec<
 fn write_section(section: Section, parts: &[&Buffer], out: &mut dyn io::Write) -> io::Result<()> {
     let length = parts.iter().map(|part| part.len()).sum();
     out.write_all(Buffer::default().section_header(section, length).as_bytes())?;
-    for part in parts.iter() {
+    for part in parts {
         out.write_all(part.as_bytes())?;
     }
     Ok(())

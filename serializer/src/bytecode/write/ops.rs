@@ -3,7 +3,7 @@
 use super::attributes::file_point;
 use super::buffer::Buffer;
 use super::entries::{Entries, Stored};
-use super::survey::{Place, Survey};
+use super::survey::{FilePoint, Survey};
 use super::tables::{BUILTIN_DIALECT, Tables};
 use super::units::{Mark, Piece, Unit, starts_unit};
 use crate::Numbered;
@@ -45,20 +45,27 @@ fn inverted(handles: impl Iterator<Item = usize> + Clone) -> Vec<u32> {
     indices
 }
 
-/// A piece for each unit of a batch, and the entries for its places, which start at `first_place`.
+pub(super) struct EncodedBatch {
+    /// One for each unit.
+    pub(super) pieces: Vec<Piece>,
+    /// The entries for the points in files that its ops are at.
+    pub(super) points: Entries,
+}
+
+/// `first_point` is the attribute index that the first of the batch's points will have.
 pub(super) fn encode(
     units: &[Unit<'_>],
     survey: &Survey,
     tables: &Tables<'_>,
     indices: &Indices,
-    first_place: usize,
-) -> (Vec<Piece>, Entries) {
+    first_point: usize,
+) -> EncodedBatch {
     let mut encoder = Encoder {
         tables,
         indices,
         survey,
-        first_place,
-        places_used: 0,
+        first_point,
+        points_used: 0,
         unknown_location: Location::Unknown.to_attr(tables.context),
         piece: Piece::default(),
         values: Vec::new(),
@@ -68,21 +75,21 @@ pub(super) fn encode(
     let mut entries = Entries::default();
     let mut entry = Buffer::default();
     for run in survey
-        .places
+        .points
         .chunk_by(|left, right| left.file == right.file)
     {
         let file = indices.attr(Attr::text(tables.context, run[0].file));
-        for &Place { line, column, .. } in run {
+        for &FilePoint { line, column, .. } in run {
             entries.push(
                 Stored::Encoded(BUILTIN_DIALECT),
                 file_point(file, line, column, entry.clear()).as_bytes(),
             );
         }
     }
-    (
-        units.iter().map(|&unit| encoder.unit(unit)).collect(),
-        entries,
-    )
+    EncodedBatch {
+        pieces: units.iter().map(|&unit| encoder.unit(unit)).collect(),
+        points: entries,
+    }
 }
 
 fn index<T: Eq + Hash>(table: &Numbered<T>, item: T) -> usize {
@@ -91,13 +98,19 @@ fn index<T: Eq + Hash>(table: &Numbered<T>, item: T) -> usize {
         .expect("the survey finds all that ops refer to")
 }
 
+struct StoredAttributes {
+    dictionary: Attr,
+    /// The op's `<...>`, if that is not in the dictionary.
+    blob: Option<Attr>,
+}
+
 struct Encoder<'a> {
     tables: &'a Tables<'a>,
     indices: &'a Indices,
     survey: &'a Survey,
-    first_place: usize,
+    first_point: usize,
     /// Locations are written in the order that the survey saw them.
-    places_used: usize,
+    points_used: usize,
     unknown_location: Attr,
     piece: Piece,
     /// The number of each value, and the position of each block in its region, by index in the body.
@@ -144,7 +157,12 @@ impl Encoder<'_> {
         for block in region.blocks() {
             self.blocks[block.id().index()] = op_counts.len() as u32;
             self.number(block.arguments());
-            op_counts.push(block.ops().inspect(|op| self.number(op.results())).count());
+            let mut op_count = 0;
+            for op in block.ops() {
+                self.number(op.results());
+                op_count += 1;
+            }
+            op_counts.push(op_count);
         }
         self.piece.bytes.index(op_counts.len());
         if !op_counts.is_empty() {
@@ -181,7 +199,7 @@ impl Encoder<'_> {
     }
 
     fn op(&mut self, op: Op<'_>) {
-        let (dictionary, blob) = self.attributes(op);
+        let StoredAttributes { dictionary, blob } = self.attributes(op);
         let results = op.results();
         let operands = op.operands();
         let successors = op.successors();
@@ -233,17 +251,21 @@ impl Encoder<'_> {
         }
     }
 
-    /// The dictionary to store, and any `<...>` that is not in it. One that is gets a mark.
+    /// A `<...>` that goes into the dictionary gets a mark.
     #[inline]
-    fn attributes(&mut self, op: Op<'_>) -> (Attr, Option<Attr>) {
-        let Some(properties) = op.opaque_properties() else {
-            return (op.attributes(), None);
+    fn attributes(&mut self, op: Op<'_>) -> StoredAttributes {
+        let mut stored = StoredAttributes {
+            dictionary: op.attributes(),
+            blob: op.opaque_properties(),
         };
-        let Some(merged) = self.survey.merged[&(op.attributes(), properties)] else {
-            return (op.attributes(), Some(properties));
-        };
-        self.mark(self.indices.attr(properties));
-        (merged, None)
+        if let Some(properties) = stored.blob
+            && let Some(merged) = self.survey.merged[&(stored.dictionary, properties)]
+        {
+            self.mark(self.indices.attr(properties));
+            stored.dictionary = merged;
+            stored.blob = None;
+        }
+        stored
     }
 
     /// Marks the name of `value`, and gives the index of its type, which must be written next.
@@ -269,16 +291,16 @@ impl Encoder<'_> {
 
     #[inline]
     fn location(&mut self, location: Location) {
-        self.piece
-            .bytes
-            .index(match (location, Place::of(location)) {
-                (_, Some(_)) => {
-                    self.places_used += 1;
-                    self.first_place + self.survey.place_uses[self.places_used - 1] as usize
-                }
-                (Location::Compound(attr), _) => self.indices.attr(attr),
-                _ => self.indices.attr(self.unknown_location),
-            });
+        let index = if FilePoint::of(location).is_some() {
+            let position = self.survey.point_uses[self.points_used];
+            self.points_used += 1;
+            self.first_point + position as usize
+        } else if let Location::Compound(attr) = location {
+            self.indices.attr(attr)
+        } else {
+            self.indices.attr(self.unknown_location)
+        };
+        self.piece.bytes.index(index);
     }
 }
 

@@ -36,7 +36,7 @@ pub(super) fn builtin_keys(module: &Module) -> Numbered<Text> {
 
 pub(super) fn encode(module: &Module, tables: &mut Tables<'_>) -> io::Result<Encoded> {
     let mut groups: IndexMap<&ResourceOwner, Vec<&Resource>> = IndexMap::new();
-    for resource in module.resources().iter() {
+    for resource in module.resources() {
         groups.entry(&resource.owner).or_default().push(resource);
     }
     let builtin = groups
@@ -55,7 +55,7 @@ pub(super) fn encode(module: &Module, tables: &mut Tables<'_>) -> io::Result<Enc
             .sizes
             .index(BUILTIN_DIALECT)
             .index(tables.resource_keys.len());
-        for resource in builtin.iter() {
+        for resource in &builtin {
             encoded.resource(resource, tables)?;
         }
         for position in builtin.len()..tables.resource_keys.len() {
@@ -76,13 +76,13 @@ impl Encoded {
         groups: &[(&ResourceOwner, Vec<&Resource>)],
         tables: &mut Tables<'_>,
     ) -> io::Result<()> {
-        for (owner, resources) in groups.iter() {
+        for (owner, resources) in groups {
             let owner = match owner {
                 ResourceOwner::Dialect(name) => tables.dialect(name),
                 ResourceOwner::External(name) => tables.string(name),
             };
             self.sizes.index(owner).index(resources.len());
-            for resource in resources.iter() {
+            for resource in resources {
                 self.resource(resource, tables)?;
             }
         }

@@ -50,7 +50,9 @@ impl TextBudget {
             if depth > DATA_DEPTH {
                 return false;
             }
-            if matches!(node, Node::Type(ty) if ty.identity(context).is_some() && !spelled.insert(ty))
+            if let Node::Type(ty) = node
+                && ty.identity(context).is_some()
+                && !spelled.insert(ty)
             {
                 continue;
             }
@@ -128,9 +130,9 @@ impl Tables<'_> {
     }
 
     fn params<'b>(&mut self, params: &[Param], out: &'b mut Buffer) -> &'b mut Buffer {
-        params
-            .iter()
-            .fold(out.index(params.len()), |out, param| match *param {
+        out.index(params.len());
+        for param in params {
+            match *param {
                 Param::Int(value) => out.code(ParamCode::Int).signed(value),
                 Param::Enum(value) => out.code(ParamCode::Enum).number(value.into()),
                 Param::Text(text) => out.code(ParamCode::Text).index(self.text(text)),
@@ -138,6 +140,8 @@ impl Tables<'_> {
                 Param::Attr(attr) => out.code(ParamCode::Attr).index(self.attr(attr)),
                 Param::List(ref items) => self.params(items, out.code(ParamCode::List)),
                 _ => out.code(ParamCode::Absent),
-            })
+            };
+        }
+        out
     }
 }

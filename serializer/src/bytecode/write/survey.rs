@@ -1,62 +1,22 @@
 //! Finds what a batch of units refers to, and how often.
 
+use super::tally::Tally;
 use super::units::{Unit, starts_unit};
 use crate::Numbered;
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Location, Op, OpName, Text, Type, Value};
 use rustc_hash::FxHashMap;
-use std::cmp::Reverse;
-use std::hash::Hash;
-
-/// For each item, how many others were seen before it, and how often it is used.
-pub(super) struct Tally<T>(FxHashMap<T, (u32, u32)>);
-
-impl<T> Default for Tally<T> {
-    fn default() -> Self {
-        Self(FxHashMap::default())
-    }
-}
-
-impl<T: Copy + Eq + Hash> Tally<T> {
-    #[inline]
-    fn add(&mut self, item: T, uses: u32) {
-        match self.0.get_mut(&item) {
-            Some((_, total)) => *total += uses,
-            None => {
-                self.0.insert(item, (self.0.len() as u32, uses));
-            }
-        }
-    }
-
-    /// The items of all the tallies: the most used first, so that those get the shortest numbers,
-    /// and otherwise in the order of their first uses.
-    pub(super) fn ranked<'t>(tallies: impl Iterator<Item = &'t Self>) -> Numbered<T>
-    where
-        T: 't,
-    {
-        let mut totals = FxHashMap::default();
-        for (batch, tally) in tallies.enumerate() {
-            for (&item, &(position, uses)) in &tally.0 {
-                totals.entry(item).or_insert((0, batch, position)).0 += u64::from(uses);
-            }
-        }
-        let mut items: Vec<_> = totals.into_iter().collect();
-        items
-            .sort_unstable_by_key(|&(_, (uses, batch, position))| (Reverse(uses), batch, position));
-        items.into_iter().map(|(item, _)| item).collect()
-    }
-}
 
 /// A point in a file. Nearly every op has its own, so each batch has entries for those that it
 /// uses, and they never become attributes in the context.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Place {
+pub(super) struct FilePoint {
     pub(super) file: Text,
     pub(super) line: u32,
     pub(super) column: u32,
 }
 
-impl Place {
+impl FilePoint {
     #[inline]
     pub(super) fn of(location: Location) -> Option<Self> {
         match location {
@@ -80,13 +40,13 @@ pub(super) struct Survey {
     pub(super) names: Tally<Text>,
     /// The `<...>` that cannot go into their op's dictionary.
     pub(super) blobs: Tally<Attr>,
-    pub(super) places: Vec<Place>,
+    pub(super) points: Vec<FilePoint>,
     /// The position among those of each one that is used, in the order of the ops.
-    pub(super) place_uses: Vec<u32>,
+    pub(super) point_uses: Vec<u32>,
     /// The one dictionary for the attributes and the `<...>` of an unregistered op, if there is one.
     pub(super) merged: FxHashMap<(Attr, Attr), Option<Attr>>,
-    /// Of each place, while the survey runs.
-    positions: Numbered<Place>,
+    /// Of each point, while the survey runs.
+    positions: Numbered<FilePoint>,
     unknown_locations: u32,
 }
 
@@ -95,14 +55,14 @@ impl Survey {
         let mut survey = Self::default();
         let ops = units.iter().map(|unit| unit.body().op_capacity()).sum();
         survey.positions.reserve(ops);
-        survey.place_uses.reserve(ops);
+        survey.point_uses.reserve(ops);
         for &unit in units {
             match unit {
                 Unit::Top(op) => survey.op(op),
                 Unit::Inside(op) => survey.regions(op),
             }
         }
-        survey.places = std::mem::take(&mut survey.positions).into_iter().collect();
+        survey.points = std::mem::take(&mut survey.positions).into_iter().collect();
         if let Some(Unit::Top(op) | Unit::Inside(op)) = units.first() {
             survey.count_location_parts(op.context());
         }
@@ -114,7 +74,7 @@ impl Survey {
             self.attrs
                 .add(Location::Unknown.to_attr(context), self.unknown_locations);
         }
-        for run in self.places.chunk_by(|left, right| left.file == right.file) {
+        for run in self.points.chunk_by(|left, right| left.file == right.file) {
             self.attrs
                 .add(Attr::text(context, run[0].file), run.len() as u32);
         }
@@ -147,8 +107,9 @@ impl Survey {
             .or_insert_with(|| {
                 let entries = properties.as_dictionary(context)?;
                 let merged = Attr::dictionary(context, op.attrs().iter().chain(entries).copied());
-                (merged.as_dictionary(context)?.len() == op.attrs().len() + entries.len())
-                    .then_some(merged)
+                let shares_no_name =
+                    merged.as_dictionary(context)?.len() == op.attrs().len() + entries.len();
+                if shares_no_name { Some(merged) } else { None }
             });
         self.attrs.add(properties, 1);
         if merged.is_none() {
@@ -185,12 +146,13 @@ impl Survey {
 
     #[inline]
     fn location(&mut self, location: Location) {
-        match (location, Place::of(location)) {
-            (_, Some(place)) => self
-                .place_uses
-                .push(self.positions.insert_full(place).0 as u32),
-            (Location::Compound(attr), _) => self.attrs.add(attr, 1),
-            _ => self.unknown_locations += 1,
+        if let Some(point) = FilePoint::of(location) {
+            let (position, _) = self.positions.insert_full(point);
+            self.point_uses.push(position as u32);
+        } else if let Location::Compound(attr) = location {
+            self.attrs.add(attr, 1);
+        } else {
+            self.unknown_locations += 1;
         }
     }
 }

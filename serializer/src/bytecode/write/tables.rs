@@ -3,7 +3,8 @@
 use super::buffer::Buffer;
 use super::entries::{Entries, Stored};
 use super::shared::TextBudget;
-use super::survey::{Survey, Tally};
+use super::survey::Survey;
+use super::tally::Tally;
 use super::units::Mark;
 use crate::Numbered;
 use crate::bytecode::format::{BUILTIN, EXTRAS, EXTRAS_VERSION, Section};
@@ -11,6 +12,18 @@ use koine_ir::{Attr, Context, Module, Node, OpName, Text, Type};
 
 /// The index of the builtin dialect.
 pub(super) const BUILTIN_DIALECT: usize = 0;
+
+/// The index of a distinct attribute, and its number in text.
+pub(super) struct Distinct {
+    pub(super) attr: usize,
+    pub(super) id: u64,
+}
+
+/// An op's name, as the index of its dialect and of the string after that.
+struct SplitName {
+    dialect: usize,
+    rest: usize,
+}
 
 pub(super) struct Tables<'a> {
     pub(super) context: &'a Context,
@@ -23,15 +36,14 @@ pub(super) struct Tables<'a> {
     pub(super) blobs: Numbered<Attr>,
     /// The keys of the builtin dialect's resources, whether or not the module has their bytes.
     pub(super) resource_keys: Numbered<Text>,
-    /// The index of each distinct attribute, and its number in text.
-    pub(super) distinct: Vec<(usize, u64)>,
+    pub(super) distinct: Vec<Distinct>,
     /// The encoded aliases, after their number.
     aliases: Buffer,
     pub(super) budget: TextBudget,
     pub(super) attr_entries: Entries,
     pub(super) type_entries: Entries,
-    /// By batch: the attribute index of its first place.
-    pub(super) first_places: Vec<usize>,
+    /// By batch: the attribute index of its first point.
+    pub(super) first_points: Vec<usize>,
 }
 
 impl<'a> Tables<'a> {
@@ -45,8 +57,8 @@ impl<'a> Tables<'a> {
         }
         let mut next = tables.attrs.len();
         for survey in surveys {
-            tables.first_places.push(next);
-            next += survey.places.len();
+            tables.first_points.push(next);
+            next += survey.points.len();
         }
         tables
     }
@@ -66,7 +78,7 @@ impl<'a> Tables<'a> {
             budget,
             attr_entries: Entries::default(),
             type_entries: Entries::default(),
-            first_places: Vec::new(),
+            first_points: Vec::new(),
         };
         tables.dialect(BUILTIN);
         tables
@@ -133,11 +145,14 @@ impl<'a> Tables<'a> {
         let mut names = Vec::new();
         for position in 0..self.op_names.len() {
             let full = self.op_names[position].as_str(self.context);
-            let (dialect, name) = full
-                .split_once('.')
-                .filter(|(_, name)| !name.is_empty())
-                .unwrap_or((full, ""));
-            names.push((self.dialect(dialect), self.string(name)));
+            let (dialect, rest) = match full.split_once('.') {
+                Some((dialect, rest)) if !rest.is_empty() => (dialect, rest),
+                _ => (full, ""),
+            };
+            names.push(SplitName {
+                dialect: self.dialect(dialect),
+                rest: self.string(rest),
+            });
         }
         let extras = self
             .extras(marks)
@@ -153,12 +168,12 @@ impl<'a> Tables<'a> {
             };
         }
         out.index(names.len());
-        for group in names.chunk_by(|(left, _), (right, _)| left == right) {
+        for group in names.chunk_by(|left, right| left.dialect == right.dialect) {
             // No op is flagged as registered: its properties are in its dictionary, under their names.
-            group.iter().fold(
-                out.index(group[0].0).index(group.len()),
-                |out, &(_, name)| out.flagged(name, false),
-            );
+            out.index(group[0].dialect).index(group.len());
+            for name in group {
+                out.flagged(name.rest, false);
+            }
         }
         out
     }
@@ -169,14 +184,15 @@ impl<'a> Tables<'a> {
         }
         let mut out = Buffer::default();
         out.number(EXTRAS_VERSION).index(self.distinct.len());
-        for &(attr, id) in self.distinct.iter() {
+        for &Distinct { attr, id } in &self.distinct {
             out.index(attr).number(id);
         }
         out.index(marks.len());
-        marks.iter().fold(0, |previous, mark| {
+        let mut previous = 0;
+        for mark in marks {
             out.index(mark.offset - previous).index(mark.index);
-            mark.offset
-        });
+            previous = mark.offset;
+        }
         out.bytes(self.aliases.as_bytes());
         Some(out)
     }
@@ -184,13 +200,13 @@ impl<'a> Tables<'a> {
     pub(super) fn string_section(&self) -> Buffer {
         let strings = self.strings.iter().map(|text| text.as_bytes(self.context));
         let mut out = Buffer::default();
-        strings
-            .clone()
-            .rev()
-            .fold(out.index(self.strings.len()), |out, string| {
-                out.index(string.len() + 1)
-            });
-        strings.fold(&mut out, |out, string| out.bytes(string).byte(0));
+        out.index(self.strings.len());
+        for string in strings.clone().rev() {
+            out.index(string.len() + 1);
+        }
+        for string in strings {
+            out.bytes(string).byte(0);
+        }
         out
     }
 
@@ -198,11 +214,8 @@ impl<'a> Tables<'a> {
         let mut out = Buffer::default();
         out.index(self.blobs.len());
         for position in 0..self.blobs.len() {
-            out.blob(
-                Buffer::default()
-                    .index(self.attr(self.blobs[position]))
-                    .as_bytes(),
-            );
+            let attr = self.attr(self.blobs[position]);
+            out.blob(Buffer::default().index(attr).as_bytes());
         }
         out
     }

@@ -97,9 +97,11 @@ impl Tables<'_> {
     }
 
     fn type_list<'b>(&mut self, types: &[Type], out: &'b mut Buffer) -> &'b mut Buffer {
-        types
-            .iter()
-            .fold(out.index(types.len()), |out, &ty| out.index(self.ty(ty)))
+        out.index(types.len());
+        for &ty in types {
+            out.index(self.ty(ty));
+        }
+        out
     }
 
     /// One code without `attr`, or another and then `attr`.

@@ -80,17 +80,19 @@ impl<'a> Units<'a> {
     }
 
     /// The section of ops, and the marks with their offsets in it, from a piece for each unit.
-    pub(super) fn join(&self, pieces: &[Piece]) -> (Buffer, Vec<Mark>) {
+    pub(super) fn join(&self, pieces: &[Piece]) -> Piece {
         let mut lengths = vec![0; pieces.len()];
         for (unit, piece) in pieces.iter().enumerate().rev() {
-            let inside = lengths[self.first_inside[unit]..][..piece.holes.len()].iter();
-            lengths[unit] = inside.fold(piece.bytes.len(), |sum, &length| {
-                sum + 1 + number_length(length as u64) + length
-            });
+            let mut total = piece.bytes.len();
+            for &length in &lengths[self.first_inside[unit]..][..piece.holes.len()] {
+                // With the header of its section.
+                total += 1 + number_length(length as u64) + length;
+            }
+            lengths[unit] = total;
         }
         let mut joined = Piece::default();
         self.append(0, pieces, &lengths, &mut joined);
-        (joined.bytes, joined.marks)
+        joined
     }
 
     fn append(&self, unit: usize, pieces: &[Piece], lengths: &[usize], joined: &mut Piece) {
@@ -101,11 +103,8 @@ impl<'a> Units<'a> {
         } = &pieces[unit];
         let mut start = 0;
         let mut marks = marks.iter().peekable();
-        let inside = holes
-            .iter()
-            .copied()
-            .zip((self.first_inside[unit]..).map(Some));
-        for (end, inner) in inside.chain([(bytes.len(), None)]) {
+        for hole in 0..=holes.len() {
+            let end = holes.get(hole).copied().unwrap_or(bytes.len());
             while let Some(&mark) = marks.next_if(|mark| mark.offset < end) {
                 joined.marks.push(Mark {
                     offset: mark.offset - start + joined.bytes.len(),
@@ -114,7 +113,8 @@ impl<'a> Units<'a> {
             }
             joined.bytes.bytes(&bytes.as_bytes()[start..end]);
             start = end;
-            if let Some(inner) = inner {
+            if hole < holes.len() {
+                let inner = self.first_inside[unit] + hole;
                 joined.bytes.section_header(Section::Ops, lengths[inner]);
                 with_stack(|| self.append(inner, pieces, lengths, joined));
             }

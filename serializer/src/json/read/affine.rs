@@ -1,6 +1,6 @@
 //! Builds affine maps and integer sets from postfix expressions.
 
-use crate::checked::Checked;
+use crate::checked::Mistake;
 use crate::json::schema::{Constraint, Postfix, Term};
 use koine_ir::TooLarge;
 use koine_ir::affine::{AffineConstraint, AffineExpr, AffineMap, AffineOperator, IntegerSet};
@@ -21,13 +21,14 @@ struct Operand {
 }
 
 impl<'a> Variables<'a> {
-    pub(super) fn new(dimensions: &'a [String], symbols: &'a [String]) -> Checked<Self> {
-        let named = |names: &'a [String], make: fn(u32) -> AffineExpr| {
-            names.iter().map(String::as_str).zip((0..).map(make))
-        };
-        let by_name: FxHashMap<_, _> = named(dimensions, AffineExpr::Dimension)
-            .chain(named(symbols, AffineExpr::Symbol))
-            .collect();
+    pub(super) fn new(dimensions: &'a [String], symbols: &'a [String]) -> Result<Self, Mistake> {
+        let mut by_name = FxHashMap::default();
+        for (name, index) in dimensions.iter().zip(0..) {
+            by_name.insert(name.as_str(), AffineExpr::Dimension(index));
+        }
+        for (name, index) in symbols.iter().zip(0..) {
+            by_name.insert(name.as_str(), AffineExpr::Symbol(index));
+        }
         if by_name.len() != dimensions.len() + symbols.len() {
             return Err("two dimensions or symbols have the same name".into());
         }
@@ -38,11 +39,11 @@ impl<'a> Variables<'a> {
         })
     }
 
-    pub(super) fn map(&self, results: &[Postfix]) -> Checked<AffineMap> {
+    pub(super) fn map(&self, results: &[Postfix]) -> Result<AffineMap, Mistake> {
         let results = results
             .iter()
             .map(|terms| self.expr(terms))
-            .collect::<Checked<_>>()?;
+            .collect::<Result<_, _>>()?;
         Ok(AffineMap {
             dimensions: self.dimensions,
             symbols: self.symbols,
@@ -50,25 +51,26 @@ impl<'a> Variables<'a> {
         })
     }
 
-    pub(super) fn set(&self, constraints: &[Constraint]) -> Checked<IntegerSet> {
+    pub(super) fn set(&self, constraints: &[Constraint]) -> Result<IntegerSet, Mistake> {
         if constraints.is_empty() {
             return Err("a set needs a constraint".into());
         }
-        let constraints = constraints.iter().map(|constraint| {
+        let mut built = Vec::new();
+        for constraint in constraints {
             let (Constraint::IsZero(terms) | Constraint::AtLeastZero(terms)) = constraint;
-            Ok(AffineConstraint {
+            built.push(AffineConstraint {
                 expr: self.expr(terms)?,
                 is_equality: matches!(constraint, Constraint::IsZero(_)),
-            })
-        });
+            });
+        }
         Ok(IntegerSet {
             dimensions: self.dimensions,
             symbols: self.symbols,
-            constraints: constraints.collect::<Checked<_>>()?,
+            constraints: built.into(),
         })
     }
 
-    fn expr(&self, terms: &[Term]) -> Checked<AffineExpr> {
+    fn expr(&self, terms: &[Term]) -> Result<AffineExpr, Mistake> {
         let leaf = |expr| Operand {
             is_symbolic: !matches!(expr, AffineExpr::Dimension(_)),
             expr,
@@ -78,38 +80,37 @@ impl<'a> Variables<'a> {
         for term in terms {
             let operand = match term {
                 Term::Constant(value) => leaf(AffineExpr::Constant(*value)),
-                Term::Variable(name) => leaf(
-                    self.by_name
-                        .get(name.as_str())
-                        .ok_or_else(|| format!("`{name}` is not declared"))?
-                        .clone(),
-                ),
+                Term::Variable(name) => match self.by_name.get(name.as_str()) {
+                    Some(variable) => leaf(variable.clone()),
+                    None => return Err(format!("`{name}` is not declared").into()),
+                },
                 Term::Operator(operator) => {
-                    let (right, left) = stack
-                        .pop()
-                        .zip(stack.pop())
-                        .ok_or("an operator needs two operands before it")?;
+                    let too_few = "an operator needs two operands before it";
+                    let right = stack.pop().ok_or(too_few)?;
+                    let left = stack.pop().ok_or(too_few)?;
                     apply(*operator, left, right)?
                 }
             };
             stack.push(operand);
         }
-        let only = stack.pop().filter(|_| stack.is_empty());
-        Ok(only
-            .ok_or("an affine expression must leave exactly one value")?
-            .expr)
+        match stack.pop() {
+            Some(only) if stack.is_empty() => Ok(only.expr),
+            _ => Err("an affine expression must leave exactly one value".into()),
+        }
     }
 }
 
-fn apply(operator: AffineOperator, left: Operand, right: Operand) -> Checked<Operand> {
+fn apply(operator: AffineOperator, left: Operand, right: Operand) -> Result<Operand, Mistake> {
     let depth = left.depth.max(right.depth) + 1;
     if depth > DATA_DEPTH {
         return Err(TooLarge::Depth.into());
     }
-    if !(operator == AffineOperator::Add
-        || right.is_symbolic
-        || operator == AffineOperator::Mul && left.is_symbolic)
-    {
+    let is_affine = match operator {
+        AffineOperator::Add => true,
+        AffineOperator::Mul => left.is_symbolic || right.is_symbolic,
+        _ => right.is_symbolic,
+    };
+    if !is_affine {
         return Err(
             "this is not affine: it multiplies or divides by what depends on a dimension".into(),
         );

@@ -3,14 +3,14 @@
 use super::affine::Variables;
 use super::tables::Tables;
 use super::types::case;
-use crate::checked::{Checked, static_shape};
+use crate::checked::{Mistake, static_shape};
 use crate::json::numbers::{Number, number_type};
 use crate::json::schema::{self, Dictionary};
 use crate::json::wrappers::Bytes;
 use koine_ir::{Attr, AttrKind, Elements, Location, LocationKind, NamedAttr, Text, Type};
 
 impl Tables<'_> {
-    pub(super) fn build_attr(&mut self, entry: &schema::Attr) -> Checked<Attr> {
+    pub(super) fn build_attr(&mut self, entry: &schema::Attr) -> Result<Attr, Mistake> {
         use schema::Attr as Entry;
         let context = self.builder.context;
         let texts = |texts: &[Bytes]| texts.iter().map(|text| text.to_text(context)).collect();
@@ -32,14 +32,17 @@ impl Tables<'_> {
             }
             Entry::String { ref value, r#type } => AttrKind::String {
                 text: value.to_text(context),
-                ty: r#type.map(|ty| self.ty(ty)).transpose()?,
+                ty: match r#type {
+                    Some(ty) => Some(self.ty(ty)?),
+                    None => None,
+                },
             },
             Entry::Type { r#type } => AttrKind::Type(self.ty(r#type)?),
             Entry::Array { ref items } => AttrKind::Array(
                 items
                     .iter()
                     .map(|&item| self.attr(item))
-                    .collect::<Checked<_>>()?,
+                    .collect::<Result<_, _>>()?,
             ),
             Entry::Dictionary { ref entries } => return self.dictionary(entries),
             Entry::Symbol { ref path } => {
@@ -62,7 +65,7 @@ impl Tables<'_> {
                 let ty = self.ty(r#type)?;
                 AttrKind::Dense {
                     ty,
-                    elements: self.elements(static_shape(context, ty)?.1, values)?,
+                    elements: self.elements(static_shape(context, ty)?.element, values)?,
                 }
             }
             Entry::DenseStrings { r#type, ref values } => AttrKind::DenseStrings {
@@ -144,9 +147,10 @@ impl Tables<'_> {
                     },
                 );
                 let attr = self.builder.parse_attr(&untyped.display(context))?;
-                let Some(ty) = r#type.map(|ty| self.ty(ty)).transpose()? else {
+                let Some(ty) = r#type else {
                     return Ok(attr);
                 };
+                let ty = self.ty(ty)?;
                 return self.builder.typed_opaque(attr, ty);
             }
             Entry::UnknownLocation => AttrKind::Location(LocationKind::Unknown),
@@ -185,14 +189,14 @@ impl Tables<'_> {
                 locations: locations
                     .iter()
                     .map(|location| self.location(location))
-                    .collect::<Checked<_>>()?,
+                    .collect::<Result<_, _>>()?,
                 metadata: self.optional_attr(metadata)?,
             }),
         };
         self.builder.attr(kind)
     }
 
-    pub(super) fn dictionary(&mut self, dictionary: &Dictionary) -> Checked<Attr> {
+    pub(super) fn dictionary(&mut self, dictionary: &Dictionary) -> Result<Attr, Mistake> {
         let context = self.builder.context;
         let mut entry = |name: &[u8], value| {
             Ok(NamedAttr {
@@ -200,7 +204,7 @@ impl Tables<'_> {
                 value: self.attr(value)?,
             })
         };
-        let entries: Checked<Vec<_>> = match dictionary {
+        let entries: Result<Vec<_>, Mistake> = match dictionary {
             Dictionary::Object(entries) => entries
                 .iter()
                 .map(|(name, &value)| entry(name.as_bytes(), value))
@@ -213,7 +217,7 @@ impl Tables<'_> {
         self.builder.dictionary(&entries?)
     }
 
-    fn elements(&self, element: Type, values: &[Number]) -> Checked<Elements> {
+    fn elements(&self, element: Type, values: &[Number]) -> Result<Elements, Mistake> {
         let context = self.builder.context;
         let ty = number_type(context, element);
         let numbers = values
@@ -224,7 +228,7 @@ impl Tables<'_> {
             .ok_or_else(|| "expected whole elements of a type of number".into())
     }
 
-    pub(super) fn location(&mut self, location: &schema::Location) -> Checked<Location> {
+    pub(super) fn location(&mut self, location: &schema::Location) -> Result<Location, Mistake> {
         let context = self.builder.context;
         Ok(match *location {
             schema::Location::Unknown => Location::Unknown,

@@ -9,7 +9,7 @@ mod types;
 
 use super::schema::{self, Contents};
 use crate::TextParser;
-use crate::checked::{Builder, Checked};
+use crate::checked::{Builder, Mistake};
 use koine_ir::{Context, Diagnostic, Module, Resource, ResourceValue, Text};
 use rustc_hash::FxHashSet;
 use source::Source;
@@ -33,29 +33,24 @@ pub fn read(
     let mut module = Module::new(context, body, top);
     for alias in &document.aliases {
         let target = tables.at(alias, |tables, alias| tables.reference(alias.target))?;
-        let checked = tables
-            .builder
-            .alias(Text::new(context, &alias.value.name), target);
-        module
-            .aliases_mut()
-            .push(checked.map_err(|mistake| source.error(alias.place, mistake))?);
+        let name = Text::new(context, &alias.value.name);
+        let alias = tables.at(alias, |tables, _| tables.builder.alias(name, target))?;
+        module.aliases_mut().push(alias);
     }
     let mut keys = FxHashSet::default();
     for entry in &document.resources {
-        let is_first = keys.insert((&entry.value.owner, &entry.value.key));
-        let checked = if is_first {
-            resource(&entry.value)
-        } else {
-            Err("this resource comes twice".into())
-        };
-        module
-            .resources_mut()
-            .push(checked.map_err(|mistake| source.error(entry.place, mistake))?);
+        if !keys.insert((&entry.value.owner, &entry.value.key)) {
+            return Err(source.error(entry.place, "this resource comes twice"));
+        }
+        let built = resource(&entry.value).map_err(|mistake| source.error(entry.place, mistake))?;
+        module.resources_mut().push(built);
     }
     Ok(module)
 }
 
-fn resource(schema::Resource { owner, key, value }: &schema::Resource) -> Checked<Resource> {
+fn resource(
+    schema::Resource { owner, key, value }: &schema::Resource,
+) -> Result<Resource, Mistake> {
     let value = match value {
         Contents::Blob { alignment, .. } if !alignment.is_power_of_two() => {
             return Err("an alignment must be a power of two".into());

@@ -1,20 +1,18 @@
 //! Builds ops, regions and blocks.
 
 use super::tables::Tables;
-use crate::checked::{self, Checked, Mistake};
+use crate::checked::{self, Mistake};
 use crate::json::schema::{self, Id};
-use crate::json::wrappers::{Place, Placed};
+use crate::json::wrappers::{Placed, TextAddress};
 use indexmap::IndexMap;
 use koine_ir::limits::with_stack;
 use koine_ir::{
-    Attr, BlockId, Body, Diagnostic, InsertPoint, NewOp, OpId, RegionId, Type, ValueId,
+    BlockId, Body, Diagnostic, InsertPoint, Location, NewOp, OpId, RegionId, Type, ValueId,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-type Read<T> = Result<T, Diagnostic>;
-
 /// The top-level op, and the body that stores it.
-pub(super) fn read(top: &schema::Op, tables: &mut Tables<'_>) -> Read<(Body, OpId)> {
+pub(super) fn read(top: &schema::Op, tables: &mut Tables<'_>) -> Result<(Body, OpId), Diagnostic> {
     let mut reader = Reader::new(tables);
     let top = reader.op(top, &[], 0)?;
     Ok((reader.finish()?, top))
@@ -25,8 +23,14 @@ struct Reader<'r, 'a> {
     tables: &'r mut Tables<'a>,
     body: Body,
     values: FxHashMap<Id, ValueId>,
-    /// The values that were used before they were defined: a placeholder, and the first op to use it.
-    early: IndexMap<Id, (ValueId, Place), FxBuildHasher>,
+    early: IndexMap<Id, EarlyUse, FxBuildHasher>,
+}
+
+/// A value that is used before it is defined.
+struct EarlyUse {
+    placeholder: ValueId,
+    /// Of the first op to use it.
+    place: TextAddress,
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
@@ -39,21 +43,24 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
     }
 
-    fn finish(mut self) -> Read<Body> {
-        for (id, (placeholder, place)) in self.early {
-            let undefined = || {
-                self.tables
-                    .source
-                    .error(place, format_args!("no value in reach has the id {}", id.0))
+    fn finish(mut self) -> Result<Body, Diagnostic> {
+        for (id, early) in self.early {
+            let Some(&value) = self.values.get(&id) else {
+                let message = format!("no value in reach has the id {}", id.0);
+                return Err(self.tables.source.error(early.place, message));
             };
-            self.body
-                .replace_uses(placeholder, *self.values.get(&id).ok_or_else(undefined)?);
+            self.body.replace_uses(early.placeholder, value);
         }
         Ok(self.body)
     }
 
     /// Builds an op that can branch to `blocks` and is inside `depth` regions. It is in no block yet.
-    fn op(&mut self, given: &schema::Op, blocks: &[BlockId], depth: usize) -> Read<OpId> {
+    fn op(
+        &mut self,
+        given: &schema::Op,
+        blocks: &[BlockId],
+        depth: usize,
+    ) -> Result<OpId, Diagnostic> {
         let source = self.tables.source;
         let located = |mistake: Mistake| source.error(given.name.place, mistake);
         let mut new = self.parts(given, blocks).map_err(located)?;
@@ -80,66 +87,57 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// All of an op but its regions.
-    fn parts(&mut self, given: &schema::Op, blocks: &[BlockId]) -> Checked<NewOp<'a>> {
+    fn parts(&mut self, given: &schema::Op, blocks: &[BlockId]) -> Result<NewOp<'a>, Mistake> {
         let context = self.tables.builder.context;
         let place = given.name.place;
         let location = match &given.location {
             Some(location) => self.tables.location(&location.value)?,
             None => self.tables.source.location(place),
         };
-        let mut new = NewOp::named(
-            context,
-            checked::op_name(context, &given.name.value)?,
-            location,
-        );
-        new.results(
-            given
-                .results
-                .iter()
-                .map(|result| self.tables.ty(result.value.ty))
-                .collect::<Checked<Vec<_>>>()?,
-        );
+        let name = checked::op_name(context, &given.name.value)?;
+        let mut new = NewOp::named(context, name, location);
+        for result in &given.results {
+            new.results([self.tables.ty(result.value.ty)?]);
+        }
         new.operands(given.operands.iter().map(|&id| self.operand(id, place)));
         for &position in &given.successors {
-            new.successor(
-                *blocks
-                    .get(position)
-                    .ok_or_else(|| format!("the op's region has no block {position}"))?,
-            );
+            let Some(&block) = blocks.get(position) else {
+                return Err(format!("the op's region has no block {position}").into());
+            };
+            new.successor(block);
         }
-        let attributes = given
-            .attributes
-            .as_ref()
-            .map(|given| self.tables.dictionary(&given.value))
-            .transpose()?;
-        let entries = |dictionary: Attr| {
-            dictionary
-                .as_dictionary(context)
-                .map(|entries| entries.iter().copied())
+        if let Some(attributes) = &given.attributes {
+            let dictionary = self.tables.dictionary(&attributes.value)?;
+            let entries = dictionary.as_dictionary(context).unwrap_or_default();
+            new.attrs(entries.iter().copied());
+        }
+        let Some(properties) = self.tables.optional_attr(given.properties)? else {
+            return Ok(new);
         };
-        new.attrs(attributes.and_then(entries).into_iter().flatten());
-        match self.tables.optional_attr(given.properties)? {
-            None => &mut new,
-            Some(properties) if new.name().def(context).is_none() => {
-                new.opaque_properties(properties)
-            }
+        if name.def(context).is_none() {
+            new.opaque_properties(properties);
+        } else {
             // The writer did not know the op.
-            Some(properties) => {
-                new.attrs(entries(properties).ok_or("the properties must be a dictionary")?)
-            }
-        };
+            let entries = properties
+                .as_dictionary(context)
+                .ok_or("the properties must be a dictionary")?;
+            new.attrs(entries.iter().copied());
+        }
         Ok(new)
     }
 
-    fn operand(&mut self, id: Id, place: Place) -> ValueId {
-        let placeholder = || (self.body.create_placeholder(Type::NONE), place);
-        self.values
-            .get(&id)
-            .copied()
-            .unwrap_or_else(|| self.early.entry(id).or_insert_with(placeholder).0)
+    fn operand(&mut self, id: Id, place: TextAddress) -> ValueId {
+        if let Some(&value) = self.values.get(&id) {
+            return value;
+        }
+        let early = self.early.entry(id).or_insert_with(|| EarlyUse {
+            placeholder: self.body.create_placeholder(Type::NONE),
+            place,
+        });
+        early.placeholder
     }
 
-    fn define(&mut self, given: &Placed<schema::Value>, value: ValueId) -> Read<()> {
+    fn define(&mut self, given: &Placed<schema::Value>, value: ValueId) -> Result<(), Diagnostic> {
         let schema::Value { id, name, .. } = &given.value;
         self.body.set_value_name(
             value,
@@ -160,7 +158,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         regions: &[schema::Region],
         depth: usize,
         add: impl Fn(&mut Body) -> RegionId,
-    ) -> Read<()> {
+    ) -> Result<(), Diagnostic> {
         for given in regions {
             let region = add(&mut self.body);
             let blocks: Vec<_> = given
@@ -168,10 +166,9 @@ impl<'r, 'a> Reader<'r, 'a> {
                 .iter()
                 .map(|_| self.body.add_block(region))
                 .collect();
-            let mut pairs = given.blocks.iter().zip(&blocks);
-            with_stack(|| {
-                pairs.try_for_each(|(given, &block)| self.block(given, block, &blocks, depth))
-            })?;
+            for (given, &block) in given.blocks.iter().zip(&blocks) {
+                with_stack(|| self.block(given, block, &blocks, depth))?;
+            }
         }
         Ok(())
     }
@@ -182,24 +179,22 @@ impl<'r, 'a> Reader<'r, 'a> {
         block: BlockId,
         blocks: &[BlockId],
         depth: usize,
-    ) -> Read<()> {
+    ) -> Result<(), Diagnostic> {
         let context = self.tables.builder.context;
         self.body.set_block_name(
             block,
             given.name.as_ref().map(|name| name.value.to_text(context)),
         );
         for argument in &given.arguments {
-            let (ty, location) = self.tables.at(argument, |tables, given| {
-                Ok((
-                    tables.ty(given.ty)?,
-                    tables.location(
-                        given
-                            .location
-                            .as_ref()
-                            .unwrap_or(&schema::Location::Unknown),
-                    )?,
-                ))
-            })?;
+            let ty = self
+                .tables
+                .at(argument, |tables, given| tables.ty(given.ty))?;
+            let location = match &argument.value.location {
+                Some(location) => self
+                    .tables
+                    .at(argument, |tables, _| tables.location(location))?,
+                None => Location::Unknown,
+            };
             let value = self.body.add_argument(block, ty, location);
             self.define(argument, value)?;
         }

@@ -4,7 +4,7 @@ use crate::checked::{Mistake, too_deep};
 use crate::json::VERSION;
 use crate::json::layout::LEVELS_PER_REGION;
 use crate::json::schema::Document;
-use crate::json::wrappers::{Place, Placed, message};
+use crate::json::wrappers::{Placed, TextAddress, message};
 use koine_ir::input::Lines;
 use koine_ir::limits::REGION_DEPTH;
 use koine_ir::{Diagnostic, Location, Text};
@@ -56,12 +56,14 @@ impl<'a> Source<'a> {
     fn parse<T: Deserialize<'a>>(&self) -> Result<T, Diagnostic> {
         let mut deserializer = serde_json::Deserializer::from_str(self.text);
         deserializer.disable_recursion_limit();
-        let parsed =
-            T::deserialize(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
-        parsed.map_err(|error| {
-            let [line, column] = [error.line(), error.column()].map(|number| number.max(1) as u32);
+        let located = |error: serde_json::Error| {
+            let line = error.line().max(1) as u32;
+            let column = error.column().max(1) as u32;
             Diagnostic::error(Location::point(self.file, line, column), message(&error))
-        })
+        };
+        let value = T::deserialize(&mut deserializer).map_err(located)?;
+        deserializer.end().map_err(located)?;
+        Ok(value)
     }
 
     /// Refuses what is far too deep before the parser recurses. The exact limit is checked on the ops.
@@ -87,11 +89,11 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
-    pub(super) fn location(&self, place: Place) -> Location {
+    pub(super) fn location(&self, place: TextAddress) -> Location {
         self.location_at(place.offset_in(self.text.as_bytes()))
     }
 
-    pub(super) fn error(&self, place: Place, mistake: impl Into<Mistake>) -> Diagnostic {
+    pub(super) fn error(&self, place: TextAddress, mistake: impl Into<Mistake>) -> Diagnostic {
         mistake.into().at(self.location(place))
     }
 
@@ -100,7 +102,7 @@ impl<'a> Source<'a> {
             return Location::point(self.file, 1, 1);
         };
         let mut line = self.line.get();
-        let column = lines.column(self.text.floor_char_boundary(offset) as u32, &mut line);
+        let column = lines.column(offset as u32, &mut line);
         self.line.set(line);
         Location::point(self.file, line + 1, column + 1)
     }

@@ -1,7 +1,7 @@
 //! Builds the entries of the two tables, each when another first refers to it.
 
 use super::source::Source;
-use crate::checked::{Builder, Checked, Mistake};
+use crate::checked::{Builder, Mistake};
 use crate::json::schema::{AttrIndex, Document, Reference, TypeIndex};
 use crate::json::wrappers::Placed;
 use koine_ir::limits::with_stack;
@@ -31,28 +31,23 @@ impl<'a> Tables<'a> {
             types,
             attrs,
         };
-        let types = document
-            .types
-            .iter()
-            .enumerate()
-            .map(|(index, ty)| (Reference::Type(TypeIndex(index)), ty.place));
-        let attrs = document.attributes.iter().enumerate();
-        let entries = types
-            .chain(attrs.map(|(index, attr)| (Reference::Attribute(AttrIndex(index)), attr.place)));
         let mut nodes = Vec::new();
-        for (entry, place) in entries {
-            nodes.push((
-                tables
-                    .reference(entry)
-                    .map_err(|mistake| source.error(place, mistake))?,
-                place,
-            ));
+        for (index, entry) in document.types.iter().enumerate() {
+            let ty = tables.at(entry, |tables, _| tables.ty(TypeIndex(index)))?;
+            nodes.push(Placed {
+                value: Node::Type(ty),
+                place: entry.place,
+            });
         }
-        for (node, place) in nodes {
-            tables
-                .builder
-                .check_bodies(node)
-                .map_err(|mistake| source.error(place, mistake))?;
+        for (index, entry) in document.attributes.iter().enumerate() {
+            let attr = tables.at(entry, |tables, _| tables.attr(AttrIndex(index)))?;
+            nodes.push(Placed {
+                value: Node::Attr(attr),
+                place: entry.place,
+            });
+        }
+        for node in &nodes {
+            tables.at(node, |tables, &node| tables.builder.check_bodies(node))?;
         }
         Ok(tables)
     }
@@ -61,54 +56,64 @@ impl<'a> Tables<'a> {
     pub(super) fn at<P, T>(
         &mut self,
         part: &Placed<P>,
-        build: impl FnOnce(&mut Self, &P) -> Checked<T>,
+        build: impl FnOnce(&mut Self, &P) -> Result<T, Mistake>,
     ) -> Result<T, Diagnostic> {
         build(self, &part.value).map_err(|mistake| self.source.error(part.place, mistake))
     }
 
-    pub(super) fn reference(&mut self, reference: Reference) -> Checked<Node> {
+    pub(super) fn reference(&mut self, reference: Reference) -> Result<Node, Mistake> {
         match reference {
             Reference::Type(index) => self.ty(index).map(Node::Type),
             Reference::Attribute(index) => self.attr(index).map(Node::Attr),
         }
     }
 
-    pub(super) fn ty(&mut self, TypeIndex(index): TypeIndex) -> Checked<Type> {
+    pub(super) fn ty(&mut self, TypeIndex(index): TypeIndex) -> Result<Type, Mistake> {
         if let Some(ty) = built(&self.types, index, "type")? {
             return Ok(ty);
         }
         let ty = self.entry(&self.document.types[index], |tables, entry| {
             tables.build_type(entry, index)
         })?;
-        Ok(*self.types[index].insert(ty))
+        self.types[index] = Some(ty);
+        Ok(ty)
     }
 
-    pub(super) fn attr(&mut self, AttrIndex(index): AttrIndex) -> Checked<Attr> {
+    pub(super) fn attr(&mut self, AttrIndex(index): AttrIndex) -> Result<Attr, Mistake> {
         if let Some(attr) = built(&self.attrs, index, "attribute")? {
             return Ok(attr);
         }
         let attr = self.entry(&self.document.attributes[index], Self::build_attr)?;
-        Ok(*self.attrs[index].insert(attr))
+        self.attrs[index] = Some(attr);
+        Ok(attr)
     }
 
-    pub(super) fn optional_attr(&mut self, index: Option<AttrIndex>) -> Checked<Option<Attr>> {
-        index.map(|index| self.attr(index)).transpose()
+    pub(super) fn optional_attr(
+        &mut self,
+        index: Option<AttrIndex>,
+    ) -> Result<Option<Attr>, Mistake> {
+        match index {
+            Some(index) => Ok(Some(self.attr(index)?)),
+            None => Ok(None),
+        }
     }
 
     fn entry<E, T>(
         &mut self,
         entry: &Placed<E>,
-        build: impl FnOnce(&mut Self, &E) -> Checked<T>,
-    ) -> Checked<T> {
+        build: impl FnOnce(&mut Self, &E) -> Result<T, Mistake>,
+    ) -> Result<T, Mistake> {
         let value = self.at(entry, |tables, entry| {
             tables.builder.enter()?;
-            with_stack(|| build(tables, entry)).inspect(|_| tables.builder.leave())
+            let value = with_stack(|| build(tables, entry))?;
+            tables.builder.leave();
+            Ok(value)
         });
         value.map_err(Mistake::placed)
     }
 }
 
-fn built<T: Copy>(table: &[Option<T>], index: usize, noun: &str) -> Checked<Option<T>> {
+fn built<T: Copy>(table: &[Option<T>], index: usize, noun: &str) -> Result<Option<T>, Mistake> {
     table
         .get(index)
         .copied()

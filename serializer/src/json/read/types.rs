@@ -1,14 +1,18 @@
 //! Builds types, and the parameters of a dialect's types and attributes.
 
 use super::tables::Tables;
-use crate::checked::Checked;
+use crate::checked::Mistake;
 use crate::json::schema::{self, Params, Reference, TypeIndex};
 use koine_ir::definition::{DataDef, EnumDef, ParamKind};
 use koine_ir::{Dimension, FloatKind, Param, Text, Type, TypeKind};
 
 impl Tables<'_> {
     /// `index` is the entry's own.
-    pub(super) fn build_type(&mut self, entry: &schema::Type, index: usize) -> Checked<Type> {
+    pub(super) fn build_type(
+        &mut self,
+        entry: &schema::Type,
+        index: usize,
+    ) -> Result<Type, Mistake> {
         use schema::Type as Entry;
         let context = self.builder.context;
         let kind = match *entry {
@@ -68,11 +72,8 @@ impl Tables<'_> {
                 ref params,
             } => {
                 let def = self.builder.type_def(name)?;
-                let ty = *self.types[index].insert(Type::identified(
-                    context,
-                    def,
-                    identity.to_text(context),
-                ));
+                let ty = Type::identified(context, def, identity.to_text(context));
+                self.types[index] = Some(ty);
                 let params = self.params(def, params)?;
                 return self.builder.complete(ty, def, &params);
             }
@@ -93,11 +94,15 @@ impl Tables<'_> {
         self.builder.ty(kind)
     }
 
-    fn type_list(&mut self, types: &[TypeIndex]) -> Checked<Box<[Type]>> {
+    fn type_list(&mut self, types: &[TypeIndex]) -> Result<Box<[Type]>, Mistake> {
         types.iter().map(|&ty| self.ty(ty)).collect()
     }
 
-    pub(super) fn params(&mut self, def: &DataDef, given: &Params) -> Checked<Box<[Param]>> {
+    pub(super) fn params(
+        &mut self,
+        def: &DataDef,
+        given: &Params,
+    ) -> Result<Box<[Param]>, Mistake> {
         let owner = def.name();
         let defs = def.param_defs();
         if let Some(name) = given
@@ -119,7 +124,7 @@ impl Tables<'_> {
     }
 
     /// `None` if it is not of this kind.
-    fn param(&mut self, kind: ParamKind, param: &schema::Param) -> Checked<Option<Param>> {
+    fn param(&mut self, kind: ParamKind, param: &schema::Param) -> Result<Option<Param>, Mistake> {
         use schema::Param as Given;
         Ok(Some(match (kind, param) {
             (ParamKind::Int, &Given::Int(value)) => Param::Int(value),
@@ -141,9 +146,11 @@ impl Tables<'_> {
     }
 }
 
-pub(super) fn case(def: &EnumDef, text: &str) -> Checked<u32> {
-    let value = def.value_of(text).filter(|&value| def.holds(value));
-    value.ok_or_else(|| format!("expected {}, not `{text}`", def.summary()).into())
+pub(super) fn case(def: &EnumDef, text: &str) -> Result<u32, Mistake> {
+    match def.value_of(text) {
+        Some(value) if def.holds(value) => Ok(value),
+        _ => Err(format!("expected {}, not `{text}`", def.summary()).into()),
+    }
 }
 
 fn dimensions(shape: &[schema::Dimension]) -> Box<[Dimension]> {

@@ -5,7 +5,7 @@ mod ops;
 mod types;
 
 use super::VERSION;
-use super::layout::Lines;
+use super::layout::LinePerEntry;
 use super::schema::{self, AttrIndex, Contents, Document, Reference, TypeIndex};
 use super::wrappers::{Bytes, Hex};
 use crate::Numbered;
@@ -22,14 +22,14 @@ pub fn write(module: &Module, out: &mut dyn io::Write) -> io::Result<()> {
         attrs: Numbered::default(),
     };
     let op = ops::describe(module.top(), &mut tables);
-    let aliases = module.aliases().iter().map(|alias| {
-        schema::Alias {
+    let mut aliases = Vec::new();
+    for alias in module.aliases() {
+        let described = schema::Alias {
             name: alias.name.as_str(context).into(),
             target: tables.reference(alias.target),
-        }
-        .into()
-    });
-    let aliases = aliases.collect();
+        };
+        aliases.push(described.into());
+    }
     let resources = module
         .resources()
         .iter()
@@ -48,7 +48,7 @@ pub fn write(module: &Module, out: &mut dyn io::Write) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     document.serialize(&mut serde_json::Serializer::with_formatter(
         &mut out,
-        Lines::default(),
+        LinePerEntry::default(),
     ))?;
     out.flush()
 }
@@ -85,25 +85,17 @@ impl Tables<'_> {
     }
 
     /// Describing an entry numbers those inside it, which then wait their turn.
-    fn describe_into(
-        mut self,
-        Document {
+    fn describe_into(mut self, document: &mut Document) {
+        let Document {
             types, attributes, ..
-        }: &mut Document,
-    ) {
+        } = document;
         while types.len() + attributes.len() < self.types.len() + self.attrs.len() {
-            attributes.extend(
-                self.attrs
-                    .get_index(attributes.len())
-                    .copied()
-                    .map(|attr| self.describe_attr(attr).into()),
-            );
-            types.extend(
-                self.types
-                    .get_index(types.len())
-                    .copied()
-                    .map(|ty| self.describe_type(ty).into()),
-            );
+            if let Some(&attr) = self.attrs.get_index(attributes.len()) {
+                attributes.push(self.describe_attr(attr).into());
+            }
+            if let Some(&ty) = self.types.get_index(types.len()) {
+                types.push(self.describe_type(ty).into());
+            }
         }
     }
 }

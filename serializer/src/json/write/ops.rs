@@ -49,7 +49,10 @@ impl Walk<'_, '_> {
                 .successors()
                 .map(|block| self.numbers.blocks[block.id().index()])
                 .collect(),
-            attributes: (!op.attrs().is_empty()).then(|| self.tables.dictionary(op.attrs()).into()),
+            attributes: match op.attrs() {
+                [] => None,
+                entries => Some(self.tables.dictionary(entries).into()),
+            },
             properties: op
                 .opaque_properties()
                 .map(|properties| self.tables.attr(properties)),
@@ -69,7 +72,10 @@ impl Walk<'_, '_> {
         let id = self.id(value);
         let ty = self.tables.ty(value.ty());
         let name = value.name().map(|name| self.tables.bytes(name));
-        let location = (location != Location::Unknown).then(|| self.tables.location(location));
+        let location = match location {
+            Location::Unknown => None,
+            known => Some(self.tables.location(known)),
+        };
         schema::Value {
             id,
             ty,

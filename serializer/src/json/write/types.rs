@@ -78,10 +78,13 @@ impl Tables<'_> {
     }
 
     pub(super) fn params(&mut self, def: &DataDef, params: &[Param]) -> Params {
-        let named = def.param_defs().iter().zip(params);
-        named
-            .filter_map(|(def, param)| Some((def.name().into(), self.param(def.kind(), param)?)))
-            .collect()
+        let mut described = Params::new();
+        for (def, param) in def.param_defs().iter().zip(params) {
+            if let Some(param) = self.param(def.kind(), param) {
+                described.insert(def.name().into(), param);
+            }
+        }
+        described
     }
 
     /// `None` if it is absent.
