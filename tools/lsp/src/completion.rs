@@ -6,7 +6,7 @@
 use crate::document::{Document, Part};
 use crate::{hover, rename};
 use koine_ir::FloatKind;
-use koine_ir::definition::{Dialect, dialect_of};
+use koine_ir::definition::Dialect;
 use koine_ir::syntax::{Span, is_bare_identifier};
 use koine_parser::editing::{Expected, Highlight, Meaning, expected_after, highlights};
 use lsp_types::{
@@ -43,10 +43,7 @@ pub(crate) fn at(document: &Document<'_>, position: Position) -> Option<Vec<Comp
     let (part, offset) = document.part_at(position)?;
     let typed = &part.text[..offset as usize];
     let line_start = typed.rfind('\n').map_or(0, |newline| newline + 1);
-    if highlights(&typed[line_start..])
-        .last()
-        .is_some_and(|&(_, kind)| kind == Highlight::Comment)
-    {
+    if let Some((_, Highlight::Comment)) = highlights(&typed[line_start..]).last() {
         return None;
     }
     let before = &typed[..word_start(typed)];
@@ -122,9 +119,8 @@ impl<'a> Offers<'a> {
     fn by_syntax(&mut self, before: &str, line_start: usize) {
         let line = &before[line_start..];
         // Inside a string, what counts is what could start at its quote.
-        let quote = line
-            .rfind('"')
-            .filter(|_| line.matches('"').count() % 2 == 1);
+        let is_in_string = line.matches('"').count() % 2 == 1;
+        let quote = if is_in_string { line.rfind('"') } else { None };
         let prefix = &before[..quote.map_or(before.len(), |quote| line_start + quote)];
         let line = prefix[line_start..].trim_ascii();
         let mut expected = expected_after(self.part.document.registry, prefix);
@@ -145,11 +141,8 @@ impl<'a> Offers<'a> {
                 def.cases().iter().map(|case| case.name()),
                 Kind::ENUM_MEMBER,
             ),
-            Expected::Op => self.ops(if is_quoted {
-                ""
-            } else {
-                self.part.index.dialect_at(self.offset)
-            }),
+            Expected::Op if is_quoted => self.ops(""),
+            Expected::Op => self.ops(self.part.index.dialect_at(self.offset)),
             _ if is_quoted => {}
             Expected::Token(word) if is_bare_identifier(&word) => {
                 self.words([word.as_str()], Kind::KEYWORD)
@@ -158,13 +151,8 @@ impl<'a> Offers<'a> {
             Expected::Block => self.names(Meaning::Block, "^"),
             Expected::Symbol => self.names(Meaning::Symbol, "@"),
             Expected::Type => {
-                self.words(
-                    TYPES
-                        .iter()
-                        .copied()
-                        .chain(FloatKind::ALL.iter().map(|kind| kind.name())),
-                    Kind::STRUCT,
-                );
+                self.words(TYPES.iter().copied(), Kind::STRUCT);
+                self.words(FloatKind::ALL.iter().map(|kind| kind.name()), Kind::STRUCT);
                 self.dialect_types();
             }
             Expected::Attribute => {
@@ -181,36 +169,38 @@ impl<'a> Offers<'a> {
             let Some(name) = definition.name.strip_prefix(sigil) else {
                 continue;
             };
-            let (label, kind) = match meaning {
-                Meaning::Symbol if !is_bare_identifier(name) => {
-                    (format!("@{}", rename::quoted(part, name)), Kind::FUNCTION)
-                }
-                Meaning::Symbol => (definition.name.clone(), Kind::FUNCTION),
-                Meaning::Value => (definition.name.clone(), Kind::VARIABLE),
-                _ => (definition.name.clone(), Kind::REFERENCE),
+            let label = if meaning == Meaning::Symbol && !is_bare_identifier(name) {
+                format!("@{}", rename::quoted(part, name))
+            } else {
+                definition.name.clone()
             };
-            self.add(label, kind).detail =
-                Some(hover::types(part, definition)).filter(|types| !types.is_empty());
+            let kind = match meaning {
+                Meaning::Symbol => Kind::FUNCTION,
+                Meaning::Value => Kind::VARIABLE,
+                _ => Kind::REFERENCE,
+            };
+            let item = self.add(label, kind);
+            if !definition.types.is_empty() {
+                item.detail = Some(hover::types(part, definition));
+            }
         }
     }
 
     fn ops(&mut self, default_dialect: &str) {
-        for def in self.dialects().into_iter().flat_map(Dialect::op_defs) {
-            let short = def
-                .name()
-                .split_once('.')
-                .map(|(_, short)| short)
-                .filter(|short| !short.contains('.'));
-            let short = short.filter(|_| dialect_of(def.name()) == default_dialect);
-            for name in short.into_iter().chain([def.name()]) {
-                self.documented(name.into(), Kind::OPERATOR, def.summary());
+        for def in self.dialects().iter().flat_map(Dialect::op_defs) {
+            if let Some((dialect, short)) = def.name().split_once('.')
+                && dialect == default_dialect
+                && !short.contains('.')
+            {
+                self.documented(short.into(), Kind::OPERATOR, def.summary());
             }
+            self.documented(def.name().into(), Kind::OPERATOR, def.summary());
         }
     }
 
     fn dialect_types(&mut self) {
         self.names(Meaning::Alias, "!");
-        for def in self.dialects().into_iter().flat_map(Dialect::type_defs) {
+        for def in self.dialects().iter().flat_map(Dialect::type_defs) {
             self.documented(format!("!{}", def.name()), Kind::STRUCT, def.summary());
         }
     }
@@ -218,17 +208,11 @@ impl<'a> Offers<'a> {
     fn dialect_attributes(&mut self) {
         self.names(Meaning::Alias, "#");
         for dialect in self.dialects() {
-            let enums = dialect
-                .enum_defs()
-                .iter()
-                .map(|def| (def.name(), def.summary()));
-            for (name, summary) in dialect
-                .attr_defs()
-                .iter()
-                .map(|def| (def.name(), def.summary()))
-                .chain(enums)
-            {
-                self.documented(format!("#{name}"), Kind::CONSTANT, summary);
+            for def in dialect.attr_defs() {
+                self.documented(format!("#{}", def.name()), Kind::CONSTANT, def.summary());
+            }
+            for def in dialect.enum_defs() {
+                self.documented(format!("#{}", def.name()), Kind::CONSTANT, def.summary());
             }
         }
     }

@@ -21,8 +21,13 @@ pub(crate) struct Document<'r> {
     /// The editor's text, if that ends a line with a lone CR. The offsets are the same.
     with_lone_returns: Option<String>,
     lines: LineIndex,
-    indices: OnceCell<Vec<(Range<usize>, Index)>>,
+    indices: OnceCell<Vec<IndexedSection>>,
     pub(crate) problems: OnceCell<Vec<Problem>>,
+}
+
+struct IndexedSection {
+    range: Range<usize>,
+    index: Index,
 }
 
 /// One section of a document. Its spans count from its own start.
@@ -35,11 +40,11 @@ pub(crate) struct Part<'d> {
 }
 
 impl<'r> Document<'r> {
-    pub(crate) fn new(registry: &'r Registry, uri: Uri, version: i32, text: String) -> Self {
-        let (text, with_lone_returns) = match without_lone_returns(text.as_str().into()) {
-            Cow::Owned(changed) => (changed, Some(text)),
-            Cow::Borrowed(_) => (text, None),
-        };
+    pub(crate) fn new(registry: &'r Registry, uri: Uri, version: i32, mut text: String) -> Self {
+        let mut with_lone_returns = None;
+        if let Cow::Owned(changed) = without_lone_returns(text.as_str().into()) {
+            with_lone_returns = Some(std::mem::replace(&mut text, changed));
+        }
         Self {
             registry,
             uri,
@@ -73,35 +78,31 @@ impl<'r> Document<'r> {
 
     /// Where line `line`, counted from 0, starts and ends, without its line break.
     pub(crate) fn line(&self, line: u32) -> Range<usize> {
-        let whole = self
-            .lines
-            .line(line)
-            .map_or(self.text.len()..self.text.len(), Range::<usize>::from);
-        whole.start..whole.start + self.text[whole].trim_end_matches(['\n', '\r']).len()
+        let Some(whole) = self.lines.line(line) else {
+            return self.text.len()..self.text.len();
+        };
+        let start = usize::from(whole.start());
+        start..start + self.text[whole].trim_end_matches(['\n', '\r']).len()
     }
 
     /// The offset of a position. One past the end of its line means that end.
     pub(crate) fn offset(&self, position: Position) -> usize {
         let line = self.line(position.line);
         let mut units = 0;
-        let mut characters = self.text[line.clone()].char_indices();
-        let found = characters.find(|(_, character)| {
+        for (at, character) in self.text[line.clone()].char_indices() {
             units += character.len_utf16();
-            units > position.character as usize
-        });
-        found.map_or(line.end, |(at, _)| line.start + at)
+            if units > position.character as usize {
+                return line.start + at;
+            }
+        }
+        line.end
     }
 
     pub(crate) fn position(&self, offset: usize) -> Position {
-        let narrow = self
-            .lines
-            .line_col(TextSize::new(self.text.floor_char_boundary(offset) as u32));
-        Position::new(
-            narrow.line,
-            self.lines
-                .to_wide(WideEncoding::Utf16, narrow)
-                .map_or(narrow.col, |wide| wide.col),
-        )
+        let offset = self.text.floor_char_boundary(offset);
+        let narrow = self.lines.line_col(TextSize::new(offset as u32));
+        let wide = self.lines.to_wide(WideEncoding::Utf16, narrow);
+        Position::new(narrow.line, wide.map_or(narrow.col, |wide| wide.col))
     }
 
     pub(crate) fn range(&self, range: Range<usize>) -> lsp_types::Range {
@@ -110,17 +111,16 @@ impl<'r> Document<'r> {
 
     pub(crate) fn parts(&self) -> impl Iterator<Item = Part<'_>> {
         let indices = self.indices.get_or_init(|| {
-            let sections = sections(&self.text).into_iter();
-            sections
-                .map(|section| {
-                    (
-                        section.start..section.start + section.text.len(),
-                        Index::new(self.registry, section.text),
-                    )
-                })
-                .collect()
+            let mut indices = Vec::new();
+            for section in sections(&self.text) {
+                indices.push(IndexedSection {
+                    range: section.start..section.start + section.text.len(),
+                    index: Index::new(self.registry, section.text),
+                });
+            }
+            indices
         });
-        indices.iter().map(|(range, index)| Part {
+        indices.iter().map(|IndexedSection { range, index }| Part {
             document: self,
             start: range.start,
             text: &self.text[range.clone()],

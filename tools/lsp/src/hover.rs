@@ -70,15 +70,8 @@ fn summary(part: Part<'_>, definition: &Definition) -> String {
 fn code(text: &str) -> String {
     let (shown, rest) = text.split_at(text.floor_char_boundary(MOST_CHARACTERS));
     // The fence must be longer than any that a string in the text holds.
-    let fence = "`".repeat(
-        shown
-            .split(|c| c != '`')
-            .map(str::len)
-            .max()
-            .unwrap_or(0)
-            .max(2)
-            + 1,
-    );
+    let longest_run = shown.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
     format!(
         "{fence}mlir\n{shown}{}\n{fence}",
         if rest.is_empty() { "" } else { " ..." }

@@ -6,10 +6,12 @@
 mod completion;
 mod diagnostics;
 mod document;
+mod formatting;
 mod hover;
 mod navigation;
 mod outline;
 mod rename;
+mod requests;
 mod semantic_tokens;
 mod server;
 

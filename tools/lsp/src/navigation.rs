@@ -11,15 +11,24 @@ pub(crate) fn definition(document: &Document<'_>, position: Position) -> Option<
     ))
 }
 
-/// Each mention of the name at `position`, and whether it is the definition.
-fn mentions(document: &Document<'_>, position: Position) -> Option<Vec<(Range, bool)>> {
+struct Occurrence {
+    range: Range,
+    is_definition: bool,
+}
+
+/// Each mention of the name at `position`.
+fn occurrences(document: &Document<'_>, position: Position) -> Option<Vec<Occurrence>> {
     let (part, mention) = document.mention_at(position)?;
-    let defining = part.index.definitions()[mention.definition?].span;
-    Some(
-        part.mentions_of(mention.definition?)
-            .map(|mention| (part.range(mention.span), mention.span == defining))
-            .collect(),
-    )
+    let definition = mention.definition?;
+    let defining = part.index.definitions()[definition].span;
+    let mut occurrences = Vec::new();
+    for mention in part.mentions_of(definition) {
+        occurrences.push(Occurrence {
+            range: part.range(mention.span),
+            is_definition: mention.span == defining,
+        });
+    }
+    Some(occurrences)
 }
 
 pub(crate) fn references(
@@ -27,34 +36,30 @@ pub(crate) fn references(
     position: Position,
     with_definition: bool,
 ) -> Option<Vec<Location>> {
-    let wanted = mentions(document, position)?
-        .into_iter()
-        .filter(|&(_, defines)| with_definition || !defines);
-    Some(
-        wanted
-            .map(|(range, _)| Location::new(document.uri.clone(), range))
-            .collect(),
-    )
+    let mut locations = Vec::new();
+    for occurrence in occurrences(document, position)? {
+        if with_definition || !occurrence.is_definition {
+            locations.push(Location::new(document.uri.clone(), occurrence.range));
+        }
+    }
+    Some(locations)
 }
 
 pub(crate) fn highlights(
     document: &Document<'_>,
     position: Position,
 ) -> Option<Vec<DocumentHighlight>> {
-    let kind = |defines| {
-        Some(if defines {
+    let mut highlights = Vec::new();
+    for occurrence in occurrences(document, position)? {
+        let kind = if occurrence.is_definition {
             DocumentHighlightKind::WRITE
         } else {
             DocumentHighlightKind::READ
-        })
-    };
-    Some(
-        mentions(document, position)?
-            .into_iter()
-            .map(|(range, defines)| DocumentHighlight {
-                range,
-                kind: kind(defines),
-            })
-            .collect(),
-    )
+        };
+        highlights.push(DocumentHighlight {
+            range: occurrence.range,
+            kind: Some(kind),
+        });
+    }
+    Some(highlights)
 }

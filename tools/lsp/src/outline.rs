@@ -2,7 +2,7 @@
 
 use crate::document::{Document, Part};
 use koine_ir::definition::Traits;
-use koine_ir::syntax::Span;
+
 use koine_parser::editing::{Highlight, Item, Meaning, highlights};
 use lsp_types::{DocumentSymbol, FoldingRange, FoldingRangeKind, SymbolKind};
 
@@ -27,9 +27,11 @@ pub(crate) fn symbols(document: &Document<'_>) -> Vec<DocumentSymbol> {
 }
 
 fn insert(siblings: &mut Vec<DocumentSymbol>, depth: usize, symbol: DocumentSymbol) {
-    match siblings.last_mut().filter(|_| depth > 0) {
-        Some(parent) => insert(parent.children.get_or_insert_default(), depth - 1, symbol),
-        None => siblings.push(symbol),
+    match siblings.last_mut() {
+        Some(parent) if depth > 0 => {
+            insert(parent.children.get_or_insert_default(), depth - 1, symbol)
+        }
+        _ => siblings.push(symbol),
     }
 }
 
@@ -56,9 +58,10 @@ fn symbol(part: Part<'_>, item: &Item) -> Option<DocumentSymbol> {
     };
     Some(DocumentSymbol {
         name: definition.map_or(op, |definition| &definition.name).into(),
-        detail: definition
-            .filter(|definition| definition.meaning == Meaning::Symbol)
-            .map(|_| op.into()),
+        detail: match definition {
+            Some(definition) if definition.meaning == Meaning::Symbol => Some(op.into()),
+            _ => None,
+        },
         kind,
         tags: None,
         deprecated: None,
@@ -76,29 +79,37 @@ pub(crate) fn folds(document: &Document<'_>) -> Vec<FoldingRange> {
         kind,
         ..Default::default()
     };
-    let regions = document
-        .parts()
-        .flat_map(|part| part.index.regions().map(move |span| part.range(span)));
-    let regions =
-        regions.map(|range| fold(range.start.line, range.end.line.saturating_sub(1), None));
-    let is_alone = |span: Span| {
-        document.text[..span.start as usize]
-            .trim_end_matches([' ', '\t'])
-            .chars()
-            .next_back()
-            .is_none_or(|c| c == '\n')
-    };
-    let comments = highlights(&document.text)
-        .into_iter()
-        .filter(|&(span, kind)| kind == Highlight::Comment && is_alone(span));
-    let lines: Vec<u32> = comments
-        .map(|(span, _)| document.position(span.start as usize).line)
-        .collect();
-    let runs = lines
-        .chunk_by(|line, next| line + 1 == *next)
-        .map(|run| fold(run[0], run[run.len() - 1], Some(FoldingRangeKind::Comment)));
-    regions
-        .chain(runs)
-        .filter(|fold| fold.start_line < fold.end_line)
-        .collect()
+    let mut folds = Vec::new();
+    for part in document.parts() {
+        for span in part.index.regions() {
+            let range = part.range(span);
+            folds.push(fold(
+                range.start.line,
+                range.end.line.saturating_sub(1),
+                None,
+            ));
+        }
+    }
+    for run in comment_lines(document).chunk_by(|line, next| line + 1 == *next) {
+        folds.push(fold(
+            run[0],
+            run[run.len() - 1],
+            Some(FoldingRangeKind::Comment),
+        ));
+    }
+    folds.retain(|fold| fold.start_line < fold.end_line);
+    folds
+}
+
+/// The lines that hold only a comment.
+fn comment_lines(document: &Document<'_>) -> Vec<u32> {
+    let mut lines = Vec::new();
+    for (span, kind) in highlights(&document.text) {
+        let start = span.start as usize;
+        let before = document.text[..start].trim_end_matches([' ', '\t']);
+        if kind == Highlight::Comment && (before.is_empty() || before.ends_with('\n')) {
+            lines.push(document.position(start).line);
+        }
+    }
+    lines
 }

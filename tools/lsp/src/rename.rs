@@ -33,11 +33,9 @@ pub(crate) fn to(
     position: Position,
     name: &str,
 ) -> Result<WorkspaceEdit, String> {
-    let found = document
-        .mention_at(position)
-        .and_then(|(part, mention)| Some((part, mention.definition?)));
-    let (part, index) = found
-        .ok_or("only a value, block, symbol or alias that this file defines can be renamed")?;
+    let refusal = "only a value, block, symbol or alias that this file defines can be renamed";
+    let (part, mention) = document.mention_at(position).ok_or(refusal)?;
+    let index = mention.definition.ok_or(refusal)?;
     let definition = &part.index.definitions()[index];
     let sigil = &definition.name[..1];
     let name = name.strip_prefix(sigil).unwrap_or(name);
@@ -66,20 +64,19 @@ pub(crate) fn to(
             ));
         }
     }
-    let edits = part.mentions_of(index).map(|mention| {
+    let mut edits = Vec::new();
+    for mention in part.mentions_of(index) {
         let span = after_sigil(part, mention);
         let is_quoted = span == mention.span
             || definition.meaning == Meaning::Symbol && !is_bare_identifier(name);
-        TextEdit::new(
-            part.range(span),
-            if is_quoted {
-                quoted(part, name)
-            } else {
-                name.into()
-            },
-        )
-    });
-    Ok(edit_of(document, edits.collect()))
+        let spelled = if is_quoted {
+            quoted(part, name)
+        } else {
+            name.into()
+        };
+        edits.push(TextEdit::new(part.range(span), spelled));
+    }
+    Ok(edit_of(document, edits))
 }
 
 /// `name` as a string literal.

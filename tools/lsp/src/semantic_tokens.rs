@@ -52,50 +52,58 @@ fn type_of_mention(part: Part<'_>, mention: &Mention) -> Type {
     }
 }
 
-pub(crate) fn all(document: &Document<'_>) -> SemanticTokens {
-    let lexical = highlights(&document.text).into_iter();
-    let lexical = lexical.map(|(span, kind)| {
-        (
-            span.start as usize,
-            (span.end as usize, type_of_highlight(kind), false),
-        )
-    });
-    let named = document.parts().flat_map(|part| {
-        part.index.mentions().iter().map(move |mention| {
-            let defines = mention.definition.is_some_and(|definition| {
-                part.index.definitions()[definition].span == mention.span
-            });
-            (
-                part.start + mention.span.start as usize,
-                (
-                    part.start + mention.span.end as usize,
-                    type_of_mention(part, mention),
-                    defines,
-                ),
-            )
-        })
-    });
-    // A name takes the place of the word or string that spells it.
-    let (tokens, mut last): (BTreeMap<_, _>, _) =
-        (lexical.chain(named).collect(), Position::default());
-    let data = tokens.into_iter().map(|(start, (end, kind, defines))| {
-        let range = document.range(start..end);
-        let before = std::mem::replace(&mut last, range.start);
-        SemanticToken {
-            delta_line: last.line - before.line,
-            delta_start: last.character
-                - if last.line == before.line {
-                    before.character
-                } else {
-                    0
-                },
-            length: range.end.character - last.character,
-            token_type: TYPES.iter().position(|known| *known == kind).unwrap_or(0) as u32,
-            token_modifiers_bitset: defines.into(),
+struct Token {
+    end: usize,
+    kind: Type,
+    is_definition: bool,
+}
+
+fn tokens_by_start(document: &Document<'_>) -> BTreeMap<usize, Token> {
+    let mut tokens = Vec::new();
+    for (span, highlight) in highlights(&document.text) {
+        let token = Token {
+            end: span.end as usize,
+            kind: type_of_highlight(highlight),
+            is_definition: false,
+        };
+        tokens.push((span.start as usize, token));
+    }
+    for part in document.parts() {
+        let definitions = part.index.definitions();
+        for mention in part.index.mentions() {
+            let definition = mention.definition.map(|index| definitions[index].span);
+            let token = Token {
+                end: part.start + mention.span.end as usize,
+                kind: type_of_mention(part, mention),
+                is_definition: definition == Some(mention.span),
+            };
+            tokens.push((part.start + mention.span.start as usize, token));
         }
-    });
+    }
+    // A name comes later, and so takes the place of the word or string that spells it.
+    tokens.into_iter().collect()
+}
+
+pub(crate) fn all(document: &Document<'_>) -> SemanticTokens {
+    let mut last = Position::default();
+    let mut data = Vec::new();
+    for (start, token) in tokens_by_start(document) {
+        let range = document.range(start..token.end);
+        if range.start.line != last.line {
+            last.character = 0;
+        }
+        let token_type = TYPES.iter().position(|known| *known == token.kind);
+        data.push(SemanticToken {
+            delta_line: range.start.line - last.line,
+            delta_start: range.start.character - last.character,
+            length: range.end.character - range.start.character,
+            token_type: token_type.unwrap_or(0) as u32,
+            token_modifiers_bitset: token.is_definition.into(),
+        });
+        last = range.start;
+    }
     SemanticTokens {
         result_id: None,
-        data: data.collect(),
+        data,
     }
 }

@@ -1,22 +1,17 @@
 //! The message loop.
 
+use crate::diagnostics;
 use crate::document::Document;
-use crate::{completion, diagnostics, hover, navigation, outline, rename, semantic_tokens};
-use koine_ir::Context;
+use crate::requests::{self, decoded};
 use koine_ir::definition::Registry;
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self, Notification as _};
 use lsp_types::request::{self, Request as _};
-use lsp_types::{Position, PublishDiagnosticsParams, TextDocumentIdentifier, TextEdit, Uri};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use lsp_types::{PublishDiagnosticsParams, Uri};
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
-/// Why a request has no answer.
-type Refusal = (ErrorCode, String);
 
 /// What editors ask by themselves after each edit. Nobody waits for these, so diagnostics go first.
 const BACKGROUND: [&str; 4] = [
@@ -25,21 +20,6 @@ const BACKGROUND: [&str; 4] = [
     request::FoldingRangeRequest::METHOD,
     request::CodeActionRequest::METHOD,
 ];
-
-/// The parts of a request's parameters that any feature reads.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Params {
-    text_document: TextDocumentIdentifier,
-    #[serde(default)]
-    position: Position,
-    #[serde(default)]
-    range: lsp_types::Range,
-    #[serde(default)]
-    new_name: String,
-    #[serde(default)]
-    context: Value,
-}
 
 struct Server<'r> {
     registry: &'r Registry,
@@ -55,28 +35,10 @@ pub(crate) enum Ending {
     ExitWithoutShutdown,
 }
 
-fn initialize_result() -> Value {
-    let capabilities = json!({
-        "textDocumentSync": { "openClose": true, "change": lsp_types::TextDocumentSyncKind::INCREMENTAL },
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "referencesProvider": true,
-        "documentHighlightProvider": true,
-        "renameProvider": { "prepareProvider": true },
-        "completionProvider": { "triggerCharacters": completion::TRIGGERS },
-        "codeActionProvider": { "codeActionKinds": [lsp_types::CodeActionKind::QUICKFIX] },
-        "documentSymbolProvider": true,
-        "foldingRangeProvider": true,
-        "semanticTokensProvider": { "legend": semantic_tokens::legend(), "full": true },
-        "documentFormattingProvider": true,
-    });
-    json!({ "capabilities": capabilities, "serverInfo": { "name": "koine", "version": env!("CARGO_PKG_VERSION") } })
-}
-
 pub(crate) fn run(registry: &Registry, connection: Connection) -> io::Result<Ending> {
     let (id, _) = connection.initialize_start().map_err(io::Error::other)?;
     connection
-        .initialize_finish(id, initialize_result())
+        .initialize_finish(id, requests::initialize_result())
         .map_err(io::Error::other)?;
     let mut server = Server {
         registry,
@@ -106,14 +68,6 @@ pub(crate) fn run(registry: &Registry, connection: Connection) -> io::Result<End
         }
     }
     Ok(Ending::Orderly)
-}
-
-fn decoded<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
-    serde_json::from_value(params).map_err(|why| (ErrorCode::InvalidParams, why.to_string()))
-}
-
-fn encoded(answer: impl Serialize) -> Result<Value, Refusal> {
-    serde_json::to_value(answer).map_err(|why| (ErrorCode::InternalError, why.to_string()))
 }
 
 /// Runs a dialect's hooks, whose panic should not end the session. The panic is on standard error.
@@ -156,11 +110,10 @@ impl Server<'_> {
     }
 
     fn publish_one(&mut self) -> io::Result<()> {
-        let Some((key, uri)) = self
-            .changed
-            .pop_first()
-            .and_then(|key| key.parse::<Uri>().ok().map(|uri| (key, uri)))
-        else {
+        let Some(key) = self.changed.pop_first() else {
+            return Ok(());
+        };
+        let Ok(uri) = key.parse::<Uri>() else {
             return Ok(());
         };
         let document = self.documents.get(&key);
@@ -191,13 +144,14 @@ impl Server<'_> {
             notification::DidChangeTextDocument::METHOD => {
                 decoded(params).map(|params| self.change(params))
             }
-            notification::DidCloseTextDocument::METHOD => decoded(params).map(|params: Params| {
-                self.documents.remove(params.text_document.uri.as_str());
-                params.text_document.uri
-            }),
+            notification::DidCloseTextDocument::METHOD => {
+                decoded(params).map(|params| self.close(params))
+            }
             _ => return,
         };
-        self.changed.extend(uri.map(|uri| uri.as_str().to_owned()));
+        if let Ok(uri) = uri {
+            self.changed.insert(uri.as_str().to_owned());
+        }
     }
 
     fn open(&mut self, params: lsp_types::DidOpenTextDocumentParams) -> Uri {
@@ -209,13 +163,18 @@ impl Server<'_> {
         item.uri
     }
 
+    fn close(&mut self, params: lsp_types::DidCloseTextDocumentParams) -> Uri {
+        let uri = params.text_document.uri;
+        self.documents.remove(uri.as_str());
+        uri
+    }
+
     fn change(&mut self, params: lsp_types::DidChangeTextDocumentParams) -> Uri {
         let key = params.text_document.uri.as_str().to_owned();
-        if let Some(document) = self.documents.remove(&key) {
-            let mut document = params
-                .content_changes
-                .into_iter()
-                .fold(document, Document::edited);
+        if let Some(mut document) = self.documents.remove(&key) {
+            for change in params.content_changes {
+                document = document.edited(change);
+            }
             document.version = params.text_document.version;
             self.documents.insert(key, document);
         }
@@ -223,97 +182,14 @@ impl Server<'_> {
     }
 
     fn respond(&self, Request { id, method, params }: Request) -> io::Result<()> {
-        let answer = guarded(|| self.answer(&method, params));
-        let response = match answer.unwrap_or_else(|| {
-            Err((
-                ErrorCode::InternalError,
-                "the server failed on this request".into(),
-            ))
-        }) {
-            Ok(result) => Response::new_ok(id, result),
-            Err((code, message)) => Response::new_err(id, code as i32, message),
+        let response = match guarded(|| requests::answer(&self.documents, &method, params)) {
+            Some(Ok(result)) => Response::new_ok(id, result),
+            Some(Err(refusal)) => Response::new_err(id, refusal.code as i32, refusal.message),
+            None => {
+                let code = ErrorCode::InternalError as i32;
+                Response::new_err(id, code, "the server failed on this request".into())
+            }
         };
         self.send(response.into())
     }
-
-    fn answer(&self, method: &str, params: Value) -> Result<Value, Refusal> {
-        let feature: fn(&Document<'_>, Params) -> Result<Value, Refusal> = match method {
-            request::HoverRequest::METHOD => {
-                |document, params| encoded(hover::at(document, params.position))
-            }
-            request::GotoDefinition::METHOD => {
-                |document, params| encoded(navigation::definition(document, params.position))
-            }
-            request::References::METHOD => |document, params| {
-                encoded(navigation::references(
-                    document,
-                    params.position,
-                    params.context["includeDeclaration"] == true,
-                ))
-            },
-            request::DocumentHighlightRequest::METHOD => {
-                |document, params| encoded(navigation::highlights(document, params.position))
-            }
-            request::PrepareRenameRequest::METHOD => {
-                |document, params| encoded(rename::prepare(document, params.position))
-            }
-            request::Rename::METHOD => |document, params| {
-                encoded(
-                    rename::to(document, params.position, &params.new_name)
-                        .map_err(|why| (ErrorCode::RequestFailed, why))?,
-                )
-            },
-            request::Completion::METHOD => {
-                |document, params| encoded(completion::at(document, params.position))
-            }
-            request::CodeActionRequest::METHOD => {
-                |document, params| encoded(diagnostics::quick_fixes(document, params.range))
-            }
-            request::DocumentSymbolRequest::METHOD => {
-                |document, _| encoded(outline::symbols(document))
-            }
-            request::FoldingRangeRequest::METHOD => |document, _| encoded(outline::folds(document)),
-            request::SemanticTokensFullRequest::METHOD => {
-                |document, _| encoded(semantic_tokens::all(document))
-            }
-            request::Formatting::METHOD => |document, _| encoded(formatted(document)),
-            _ => {
-                return Err((
-                    ErrorCode::MethodNotFound,
-                    format!("`{method}` is not supported"),
-                ));
-            }
-        };
-        let params: Params = decoded(params)?;
-        let uri = params.text_document.uri.as_str();
-        feature(
-            self.documents
-                .get(uri)
-                .ok_or_else(|| (ErrorCode::InvalidParams, format!("{uri} is not open")))?,
-            params,
-        )
-    }
-}
-
-/// One edit, from the first line that formatting changes to the last. A text with errors gets none.
-fn formatted(document: &Document<'_>) -> Option<Vec<TextEdit>> {
-    let old = &document.text;
-    let new = koine_parser::format(&Context::new(document.registry), "", &document.text).ok()?;
-    let same = |(old, new): (&str, &str)| (old == new).then_some(old.len());
-    let start: usize = old
-        .split_inclusive('\n')
-        .zip(new.split_inclusive('\n'))
-        .map_while(same)
-        .sum();
-    let tail: usize = old[start..]
-        .split_inclusive('\n')
-        .rev()
-        .zip(new[start..].split_inclusive('\n').rev())
-        .map_while(same)
-        .sum();
-    let edit = TextEdit::new(
-        document.range(start..old.len() - tail),
-        document.with_own_line_ends(&new[start..new.len() - tail]),
-    );
-    Some(if *old == new { Vec::new() } else { vec![edit] })
 }
