@@ -146,7 +146,7 @@ impl<'c> Comments<'c> {
         body: &mut Body,
         region: RegionId,
     ) {
-        let comment = joined(cursor, self.take_before(cursor.next.span.start));
+        let comment = joined(cursor, self.take_before(cursor.offset()));
         attach(body, CommentAnchor::RegionEnd(region), comment);
     }
 
@@ -170,7 +170,7 @@ impl<'c> Comments<'c> {
 
     /// Takes the comments that start the file, as far as the last blank line among or after them.
     pub(crate) fn take_header(&mut self, cursor: &Cursor<'_>) -> Option<Comment> {
-        let mut next_start = cursor.next.span.start;
+        let mut next_start = cursor.offset();
         let mut untaken = *self;
         for comment in untaken.take_before(next_start).iter().rev() {
             if is_blank_line(cursor, comment.end, next_start) {

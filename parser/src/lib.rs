@@ -10,7 +10,7 @@
 //! ```
 //!
 //! `grammar.pest` defines the tokens and the builtin language. An op's custom syntax is not known
-//! to it, so a cursor runs each op's format or hook over the tokens that pest recognises.
+//! to it, so a reader runs each op's format or hook over the tokens that pest recognises.
 
 mod comments;
 mod cursor;
@@ -35,6 +35,7 @@ use koine_ir::{Attr, Context, Diagnostic, Module, Text, Type};
 use ops::OpReader;
 use source::Source;
 
+/// Text that did not come through [`decode`], such as an editor's, may still start with this.
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// How to read a text.

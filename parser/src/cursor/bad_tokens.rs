@@ -12,7 +12,7 @@ const ESCAPES: &str =
 pub(crate) fn bad_token(cursor: &Cursor<'_>) -> Option<Diagnostic> {
     let span = cursor.next.span;
     let found = cursor.text(span);
-    let error = |message: &str| cursor.source.error(span, message);
+    let error = |message: &str| cursor.error(span, message);
     let after = &cursor.source.text[span.end as usize..];
     let diagnostic = match (cursor.next.kind, found) {
         (Kind::BrokenString, _) if is_closed(found) => {
@@ -64,14 +64,10 @@ fn wrong_quotes(cursor: &Cursor<'_>) -> Diagnostic {
                 end: end + (length + closer.len()) as u32,
             };
             cursor
-                .source
                 .error(span, message)
                 .with_fix(format!("\"{}\"", &line[..length]))
         }
-        None => cursor
-            .source
-            .error(cursor.next.span, message)
-            .with_fix("\""),
+        None => cursor.error(cursor.next.span, message).with_fix("\""),
     }
 }
 

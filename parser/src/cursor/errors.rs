@@ -31,6 +31,11 @@ impl Errors {
 }
 
 impl Cursor<'_> {
+    /// An error at `span`, which is yet to be [reported](Self::report).
+    #[cold]
+    pub(crate) fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        self.source.error(span, message)
+    }
     #[cold]
     pub(crate) fn report(&mut self, error: Diagnostic) -> Failed {
         if self.errors.has_stopped {

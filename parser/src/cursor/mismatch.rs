@@ -32,21 +32,21 @@ pub(super) fn mismatch(cursor: &Cursor<'_>, what: &str) -> Diagnostic {
         }
     }
     let choices = one_of(&choices);
-    let found = cursor.text(cursor.next.span);
+    let found = cursor.next_text();
     let gap = cursor.text(Span {
         start: cursor.last_end,
-        end: cursor.next.span.start,
+        end: cursor.offset(),
     });
     // What is missing at the end of a line is shown there, and not at whatever comes next.
     if cursor.next.kind == Kind::End || cursor.last_end != 0 && gap.contains('\n') {
         let place = cursor.end_of_last();
         let unit = if gap.contains('\n') { "line" } else { "text" };
-        return cursor.source.error(
+        return cursor.error(
             place,
             format!("expected {choices} at the end of this {unit}"),
         );
     }
-    let error = cursor.source.error(
+    let error = cursor.error(
         cursor.next.span,
         format!("expected {choices}, found {}", quote(found)),
     );

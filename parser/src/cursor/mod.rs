@@ -177,6 +177,23 @@ impl<'c> Cursor<'c> {
         }
     }
 
+    /// Where the next token starts.
+    #[inline]
+    pub(crate) fn offset(&self) -> u32 {
+        self.next.span.start
+    }
+
+    /// The text of the next token.
+    #[inline]
+    pub(crate) fn next_text(&self) -> &'c str {
+        self.text(self.next.span)
+    }
+
+    /// How far the next token is indented, if it starts its line.
+    pub(crate) fn indentation(&self) -> Option<usize> {
+        self.source.indentation(self.offset())
+    }
+
     /// The empty span after the last token that was read.
     pub(crate) fn end_of_last(&self) -> Span {
         Span {

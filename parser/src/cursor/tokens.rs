@@ -170,7 +170,7 @@ fn packed_word(rest: &[u8]) -> Option<u128> {
     Some(u128::from_be_bytes(*bytes) >> (128 - 8 * length) | (length as u128) << 120)
 }
 
-/// An editor may send a byte order mark that [`decode`](crate::decode) would have dropped.
+/// Where the tokens of `text` begin.
 pub(crate) fn text_start(text: &str) -> u32 {
     if text.starts_with(crate::BYTE_ORDER_MARK) {
         crate::BYTE_ORDER_MARK.len_utf8() as u32

@@ -144,7 +144,7 @@ fn build_term(cursor: &mut Cursor<'_>, tree: &Tree<'_>, variables: &Variables<'_
                 return Ok(Term::leaf(variable.clone()));
             }
             let message = format!("{} is not a dimension or a symbol here", quote(name));
-            let error = cursor.source.error(tree.span(), message);
+            let error = cursor.error(tree.span(), message);
             Err(cursor.report(suggest(error, "", name, variables.by_name.keys().copied())))
         }
         Rule::factor => {
@@ -167,7 +167,9 @@ fn build_chain(
 ) -> Parsed<Term> {
     let mut left = build_term(cursor, &tree.child(0), variables)?;
     let mut rest = tree.children().skip(1);
-    while let (Some(sign), Some(right)) = (rest.next(), rest.next()) {
+    while let Some(sign) = rest.next()
+        && let Some(right) = rest.next()
+    {
         let mut right = build_term(cursor, &right, variables)?;
         if sign.text() == "-" {
             right = right.negated();

@@ -126,7 +126,7 @@ pub(crate) fn unknown_alias_errors(
 
 fn unknown_alias(reader: &DataReader<'_, '_>, span: Span) -> Diagnostic {
     let name = reader.cursor.text(span);
-    let error = reader.cursor.source.error(
+    let error = reader.cursor.error(
         span,
         format!("the alias {} is not defined above", quote(name)),
     );

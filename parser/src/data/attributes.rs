@@ -143,7 +143,7 @@ fn build_dictionary<'c>(reader: &mut DataReader<'_, 'c>, tree: &Tree<'c>) -> Par
                 .fail(key, "the name of an attribute cannot be empty"));
         }
         if let Some(first) = seen.insert(name, key) {
-            let error = reader.cursor.source.error(
+            let error = reader.cursor.error(
                 key,
                 format!("{} is given twice", quote(reader.cursor.text(key))),
             );

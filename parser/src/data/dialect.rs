@@ -1,7 +1,7 @@
 //! What starts with `!` or `#`: aliases, and the types and attributes of dialects.
 
 use super::aliases::use_alias;
-use super::unregistered::{check_unregistered, has_body, opaque_parts};
+use super::unregistered::{Opaque, check_unregistered, has_body, opaque_parts};
 use super::{DataReader, IncompleteType};
 use crate::cursor::quote;
 use crate::scan::Piece;
@@ -57,7 +57,7 @@ pub(super) fn read_dialect_type(reader: &mut DataReader<'_, '_>, piece: &Piece) 
     check_unregistered(reader.cursor, span, "!", "type", name, || {
         type_names(context.registry())
     })?;
-    let (dialect, body) = opaque_parts(reader, span, piece)?;
+    let Opaque { dialect, body } = opaque_parts(reader, span, piece)?;
     Ok(Type::new(context, TypeKind::Opaque { dialect, body }))
 }
 
@@ -81,7 +81,7 @@ pub(super) fn read_dialect_attribute(
     check_unregistered(reader.cursor, span, "#", "attribute", name, || {
         attribute_names(registry)
     })?;
-    let (dialect, body) = opaque_parts(reader, span, piece)?;
+    let Opaque { dialect, body } = opaque_parts(reader, span, piece)?;
     let ty = if given.is_none() && reader.cursor.sees(":") && reader.cursor.eat(":") {
         Some(reader.ty()?)
     } else {

@@ -39,7 +39,7 @@ pub(crate) struct DataCache<'c> {
 
 #[inline]
 pub(crate) fn read_type(reader: &mut DataReader<'_, '_>) -> Parsed<Type> {
-    let start = reader.cursor.next.span.start;
+    let start = reader.cursor.offset();
     let text = reader.cursor.source.text.as_bytes();
     // Most types are one word or end their line, and either is quicker to find than the end of the piece.
     let end = reader.cursor.next.span.end as usize;
@@ -73,15 +73,13 @@ pub(crate) fn read_type(reader: &mut DataReader<'_, '_>) -> Parsed<Type> {
 #[inline]
 fn known_type(reader: &mut DataReader<'_, '_>, piece: &[u8]) -> Option<Type> {
     let known = *reader.state.cache.types.get(piece)?;
-    reader
-        .cursor
-        .seek(reader.cursor.next.span.start + known.length);
+    reader.cursor.seek(reader.cursor.offset() + known.length);
     Some(known.value)
 }
 
 /// Reads an attribute. If it is `given` a type, none follows it.
 pub(crate) fn read_attribute(reader: &mut DataReader<'_, '_>, given: Option<Type>) -> Parsed<Attr> {
-    let start = reader.cursor.next.span.start;
+    let start = reader.cursor.offset();
     let text = reader.cursor.source.text.as_bytes();
     let piece = scan::piece(text, start as usize, given.is_none());
     let key = (&text[start as usize..piece.end], given);

@@ -16,28 +16,26 @@ const MOST_CASES_LISTED: usize = 12;
 /// Reads one case, or a string of them.
 fn read_case(cursor: &mut Cursor<'_>, def: &'static EnumDef) -> Parsed<u32> {
     let span = cursor.next.span;
-    let token = cursor.text(cursor.next.span);
-    let (name, place) = match cursor.next.kind {
-        Kind::String => (
-            &token[1..token.len() - 1],
-            Span {
-                start: span.start + 1,
-                end: span.end - 1,
-            },
-        ),
-        kind if kind.is_word() => (token, span),
+
+    let place = match cursor.next.kind {
+        Kind::String => Span {
+            start: span.start + 1,
+            end: span.end - 1,
+        },
+        kind if kind.is_word() => span,
         _ => {
             cursor.tried.push(Expected::Enumerant(def));
             return Err(cursor.report_expected(def.summary()));
         }
     };
+    let name = cursor.text(place);
     cursor.note(|record| record.word(span, Meaning::Enumerant(def)));
     if let Some(value) = def.value_of(name) {
         cursor.advance();
         return Ok(value);
     }
     let cases = def.cases().iter().map(|case| case.name());
-    let mut error = cursor.source.error(
+    let mut error = cursor.error(
         place,
         format!("expected {}, found {}", def.summary(), quote(name)),
     );
@@ -138,7 +136,7 @@ impl<'c> Parser<'c> for DataReader<'_, 'c> {
     }
 
     fn dimension(&mut self) -> Parsed<Option<Option<u64>>> {
-        let start = self.cursor.next.span.start;
+        let start = self.cursor.offset();
         let rest = &self.cursor.source.text[start as usize..];
         let Some(dimension) = grammar::run(Rule::dimension, rest, start, 0) else {
             return Ok(None);
@@ -165,10 +163,8 @@ impl<'c> Parser<'c> for DataReader<'_, 'c> {
     }
 
     fn at_enumerant(&mut self, def: &'static EnumDef) -> bool {
-        let is_next = self.cursor.next.kind.is_word()
-            && def
-                .value_of(self.cursor.text(self.cursor.next.span))
-                .is_some();
+        let is_next =
+            self.cursor.next.kind.is_word() && def.value_of(self.cursor.next_text()).is_some();
         if !is_next {
             self.cursor.tried.push(Expected::Enumerant(def));
         }

@@ -32,13 +32,10 @@ pub(super) fn reread<'r, 'c, T>(
 ) -> Parsed<T> {
     reader.cursor.seek(tree.span().start);
     let value = read(reader)?;
-    if reader.cursor.next.span.start < tree.span().end {
+    if reader.cursor.offset() < tree.span().end {
         return Err(reader.cursor.fail(
             reader.cursor.next.span,
-            format!(
-                "{} is not expected here",
-                quote(reader.cursor.text(reader.cursor.next.span))
-            ),
+            format!("{} is not expected here", quote(reader.cursor.next_text())),
         ));
     }
     Ok(value)

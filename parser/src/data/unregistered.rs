@@ -9,6 +9,12 @@ use koine_ir::syntax::{Failed, Parsed, Span};
 use koine_ir::{Diagnostic, Node, Text};
 use std::sync::atomic::Ordering;
 
+/// A type or attribute of a dialect that is not registered.
+pub(super) struct Opaque {
+    pub(super) dialect: Text,
+    pub(super) body: Text,
+}
+
 /// How far the aliases inside unregistered types and attributes may expand, over a whole text.
 fn most_expanded_bytes(text: &str) -> usize {
     (8 << 20) + 8 * text.len()
@@ -46,7 +52,7 @@ pub(crate) fn unknown_name(
     let registry = cursor.context.registry();
     let dialect = dialect_of(name);
     let shown = quote(&format!("{sigil}{name}"));
-    let error = |message| cursor.source.error(span, message);
+    let error = |message| cursor.error(span, message);
     match name.strip_prefix("spv.") {
         Some(rest) if registry.dialect("spirv").is_some() => {
             error(format!("{shown} has the old prefix `spv.`"))
@@ -73,7 +79,7 @@ pub(super) fn opaque_parts(
     reader: &mut DataReader<'_, '_>,
     name: Span,
     piece: &Piece,
-) -> Parsed<(Text, Text)> {
+) -> Parsed<Opaque> {
     let mut end = name.end;
     if has_body(reader.cursor, name) {
         let rest = reader.cursor.text(Span {
@@ -98,10 +104,10 @@ pub(super) fn opaque_parts(
         },
     )?;
     reader.cursor.seek(end);
-    Ok((
-        Text::new(reader.context, dialect),
-        Text::new(reader.context, body.replace("\r\n", "\n")),
-    ))
+    Ok(Opaque {
+        dialect: Text::new(reader.context, dialect),
+        body: Text::new(reader.context, body.replace("\r\n", "\n")),
+    })
 }
 
 /// The text at `span` with each alias spelled out, so that it means the same in any file.
@@ -149,7 +155,7 @@ fn too_expanded(cursor: &mut Cursor<'_>, name: Span) -> Failed {
     let limit = most_expanded_bytes(cursor.source.text) >> 20;
     let message =
         format!("the aliases in unregistered types and attributes expand to more than {limit} MiB");
-    cursor.stop(cursor.source.error(name, message))
+    cursor.stop(cursor.error(name, message))
 }
 
 /// Whether a body ends with the `>` that closes it: one that does takes in nothing after it.

@@ -58,9 +58,7 @@ impl<'c> Labels<'c> {
             }
             let name = cursor.text(span);
             let defined = self.0.iter().filter(|(_, label)| label.is_defined);
-            let error = cursor
-                .source
-                .error(span, format!("this region has no block {}", quote(name)));
+            let error = cursor.error(span, format!("this region has no block {}", quote(name)));
             cursor.report(suggest(
                 error,
                 "^",

@@ -1,7 +1,7 @@
 //! Reads the bodies of functions on several threads.
 //!
-//! The first cursor skips each body with the bracket scan. Before the scope around them ends, or
-//! another alias is defined, each is read by a cursor of its own. A mistake inside a body is found
+//! The first reader skips each body with the bracket scan. Before the scope around them ends, or
+//! another alias is defined, each is read by a reader of its own. A mistake inside a body is found
 //! as it would be in one pass. Where that is in doubt, the text is read again in one.
 
 use super::regions::{Opening, isolated_region};
@@ -39,7 +39,7 @@ impl Job {
     }
 }
 
-/// A body, and what its cursor found that concerns the whole text.
+/// A body, and what its reader found that concerns the whole text.
 struct Done {
     body: Body,
     incomplete: Vec<IncompleteType>,
@@ -59,7 +59,7 @@ pub(super) fn defer<'c>(reader: &mut OpReader<'c>, op: &NewOp<'c>, opening: Open
     if !reader.defers || !is_function || reader.nesting.op.inner.is_some() {
         return false;
     }
-    let start = reader.cursor.next.span.start;
+    let start = reader.cursor.offset();
     let Some(end) = scan::region_end(reader.cursor.source.text.as_bytes(), start as usize) else {
         // Each function inside this one might scan to the end again.
         reader.defers = false;
@@ -88,11 +88,7 @@ pub(super) fn defer<'c>(reader: &mut OpReader<'c>, op: &NewOp<'c>, opening: Open
 /// Ends this pass with an error that is never shown.
 fn give_up_deferring(cursor: &mut Cursor<'_>) {
     cursor.source.needs_one_pass.store(true, Ordering::Relaxed);
-    cursor.stop(
-        cursor
-            .source
-            .error(cursor.next.span, "this cannot be read in parts"),
-    );
+    cursor.stop(cursor.error(cursor.next.span, "this cannot be read in parts"));
 }
 
 pub(crate) fn run_jobs(reader: &mut OpReader<'_>) {

@@ -90,7 +90,7 @@ fn read_properties<'c>(reader: &mut OpReader<'c>, op: &mut NewOp<'c>) -> Parsed<
         let message = format!("`{}` has no property {}", def.name(), quote(name));
         reader
             .cursor
-            .report(reader.cursor.source.error(span, message).with_help(help));
+            .report(reader.cursor.error(span, message).with_help(help));
     }
     op.attrs(entries.iter().copied());
     Ok(())

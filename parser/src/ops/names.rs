@@ -15,7 +15,7 @@ pub(super) const ANY_DIALECT: &str = "*";
 /// The op that the next token names in the custom form.
 #[inline]
 pub(super) fn bare_op_name(reader: &mut OpReader<'_>) -> Parsed<OpName> {
-    let name = reader.cursor.text(reader.cursor.next.span);
+    let name = reader.cursor.next_text();
     if let Some(&known) = reader.op_names.get(name) {
         return Ok(known);
     }
@@ -75,7 +75,7 @@ pub(super) fn quoted_op_name(cursor: &mut Cursor<'_>) -> Parsed<OpName> {
 #[cold]
 fn missing_sigil(reader: &mut OpReader<'_>) -> Option<Diagnostic> {
     let span = reader.cursor.next.span;
-    let name = reader.cursor.text(reader.cursor.next.span);
+    let name = reader.cursor.next_text();
     if !reader.cursor.next.kind.is_word()
         || span.start != reader.nesting.op.start
         || !reader.cursor.is_followed_by(&["="])
@@ -99,7 +99,6 @@ fn missing_sigil(reader: &mut OpReader<'_>) -> Option<Diagnostic> {
     Some(
         reader
             .cursor
-            .source
             .error(span, format!("the name of {what} starts with `{sigil}`"))
             .with_fix(format!("{sigil}{name}")),
     )
@@ -112,15 +111,11 @@ fn unknown_bare_op<'c>(reader: &OpReader<'c>, name: &str) -> Diagnostic {
     let known = all_ops(reader.context);
     if reader.cursor.next.kind == Kind::End {
         let message = format!("expected {AN_OP}, found the end of the text");
-        return reader
-            .cursor
-            .source
-            .error(reader.cursor.end_of_last(), message);
+        return reader.cursor.error(reader.cursor.end_of_last(), message);
     }
     if !reader.cursor.next.kind.is_word() {
         return reader
             .cursor
-            .source
             .error(span, format!("expected {AN_OP}, found {}", quote(name)));
     }
     if name.contains('.') {
@@ -137,13 +132,12 @@ fn unknown_bare_op<'c>(reader: &OpReader<'c>, name: &str) -> Diagnostic {
             "{} belongs to no registered dialect, so its syntax is not known",
             quote(name)
         );
-        return reader.cursor.source.error(span, message).with_help(format!(
+        return reader.cursor.error(span, message).with_help(format!(
             "write it as `\"{name}\"(operands) : (types) -> types`{flag}"
         ));
     }
     let error = reader
         .cursor
-        .source
         .error(span, format!("there is no op {}", quote(name)));
     let short = |full: &'c str| full.split_once('.').map_or(full, |(_, short)| short);
     let own = known

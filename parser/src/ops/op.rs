@@ -41,7 +41,7 @@ fn read_op_from(reader: &mut OpReader<'_>, start: u32, block: BlockId) {
         }
         Ok(op) => {
             reader.scope.define_results(&mut reader.cursor, op, &groups);
-            if comments.has_any_before(reader.cursor.next.span.start) {
+            if comments.has_any_before(reader.cursor.offset()) {
                 let first_region = reader.nesting.op.first_region;
                 reader.comments.give_to_op(
                     &reader.cursor,
@@ -94,7 +94,7 @@ fn group_size(reader: &mut OpReader<'_>) -> Parsed<u32> {
 
 /// Reads an op inside the syntax of another.
 pub(crate) fn read_unnamed_op(reader: &mut OpReader<'_>, block: BlockId) -> Parsed<OpId> {
-    let start = reader.cursor.next.span.start;
+    let start = reader.cursor.offset();
     // The comments above both go to the outer op, and end at the first region of either.
     let inner = OpenOp {
         start,

@@ -30,11 +30,7 @@ pub(super) fn recover_label(reader: &mut OpReader<'_>, label: Span) {
     reader.cursor.note(|record| record.mark_broken(label.start));
     reader.cursor.seek(label.end);
     while reader.cursor.next.kind != Kind::End
-        && reader
-            .cursor
-            .source
-            .indentation(reader.cursor.next.span.start)
-            .is_none()
+        && reader.cursor.indentation().is_none()
         && !reader.cursor.sees("}")
     {
         let kind = reader.cursor.next.kind;
@@ -86,11 +82,8 @@ fn starts_item(
     braces: usize,
     reached: u32,
 ) -> bool {
-    let own = reader
-        .cursor
-        .source
-        .indentation(reader.cursor.next.span.start);
-    let is_unread = reader.cursor.next.span.start >= reached;
+    let own = reader.cursor.indentation();
+    let is_unread = reader.cursor.offset() >= reached;
     let is_outdented = own.is_some() && (indentation.is_none() || own <= indentation);
     match reader.cursor.next.kind {
         Kind::Punctuation if reader.cursor.sees("}") => {
@@ -106,9 +99,7 @@ fn starts_item(
         Kind::TypeName | Kind::AttrName => {
             reader.nesting.depth == 0 && reader.cursor.is_followed_by(&["="])
         }
-        Kind::Identifier
-            if find_op(reader, reader.cursor.text(reader.cursor.next.span)).is_some() =>
-        {
+        Kind::Identifier if find_op(reader, reader.cursor.next_text()).is_some() => {
             !reader.cursor.is_followed_by(&["="])
         }
         Kind::Identifier => is_outdented && is_unread && !reader.cursor.is_followed_by(&["="]),

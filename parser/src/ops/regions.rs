@@ -29,15 +29,12 @@ pub(crate) fn custom_region<'c>(
     let def = op.name().def(reader.context);
     let has_block = def.is_some_and(|def| def.has(Traits::SINGLE_BLOCK));
     let dialect = def.map_or("", |def| def.inner_dialect());
-    region_of(
-        reader,
-        op,
-        Opening {
-            arguments,
-            has_block,
-            dialect,
-        },
-    )
+    let opening = Opening {
+        arguments,
+        has_block,
+        dialect,
+    };
+    region_of(reader, op, opening)
 }
 
 pub(super) fn generic_region<'c>(reader: &mut OpReader<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
@@ -45,15 +42,12 @@ pub(super) fn generic_region<'c>(reader: &mut OpReader<'c>, op: &mut NewOp<'c>) 
         Some(def) if !def.inner_dialect().is_empty() => def.inner_dialect(),
         _ => reader.nesting.dialect,
     };
-    region_of(
-        reader,
-        op,
-        Opening {
-            arguments: &[],
-            has_block: false,
-            dialect,
-        },
-    )
+    let opening = Opening {
+        arguments: &[],
+        has_block: false,
+        dialect,
+    };
+    region_of(reader, op, opening)
 }
 
 pub(crate) fn add_empty_region<'c>(reader: &mut OpReader<'c>, op: &mut NewOp<'c>) {
@@ -74,8 +68,8 @@ fn region_of<'c>(
     }
     if reader.nesting.op.first_region.is_none() {
         // The comments so far are the op's, which gets them when it is whole.
-        reader.nesting.op.first_region = Some(reader.cursor.next.span.start);
-        reader.comments.take_before(reader.cursor.next.span.start);
+        reader.nesting.op.first_region = Some(reader.cursor.offset());
+        reader.comments.take_before(reader.cursor.offset());
     }
     if !op.is_isolated() {
         let region = reader.scope.body.create_region();
@@ -97,13 +91,7 @@ fn region_without_brace(reader: &mut OpReader<'_>, opening: Opening<'_>) -> Pars
     let end = reader.cursor.last_end;
     let indentation = reader.cursor.source.indentation(reader.nesting.op.start);
     let failed = reader.cursor.report_expected("`{`");
-    if indentation.is_some()
-        && reader
-            .cursor
-            .source
-            .indentation(reader.cursor.next.span.start)
-            > indentation
-    {
+    if indentation.is_some() && reader.cursor.indentation() > indentation {
         reader.cursor.next = Lexeme {
             kind: Kind::Punctuation,
             span: Span { start: end, end },
@@ -144,7 +132,7 @@ pub(super) fn isolated_region(
     outcome
 }
 
-pub(crate) fn end_scope(reader: &mut OpReader<'_>) {
+fn end_scope(reader: &mut OpReader<'_>) {
     run_jobs(reader);
     reader.scope.values.report_undefined(&mut reader.cursor);
 }
@@ -164,11 +152,8 @@ fn read_braces(
     match REGION_DEPTH - reader.nesting.depth {
         0 => return Err(reader.cursor.too_deep(open)),
         1 => {
-            reader
-                .cursor
-                .source
-                .deepest_region
-                .fetch_min(open.start, Ordering::Relaxed);
+            let deepest = &reader.cursor.source.deepest_region;
+            deepest.fetch_min(open.start, Ordering::Relaxed);
         }
         _ => {}
     }
@@ -249,11 +234,9 @@ fn report_unclosed(reader: &mut OpReader<'_>, open: Span) -> Failed {
     let end = reader.cursor.end_of_last();
     let brace = reader.nesting.suspect_brace.unwrap_or(open);
     let opener = reader.cursor.source.location(brace.start);
-    reader.cursor.stop(
-        reader
-            .cursor
-            .source
-            .error(end, "a `}` is missing")
-            .with_label(opener, "this `{` seems not to be closed"),
-    )
+    let error = reader
+        .cursor
+        .error(end, "a `}` is missing")
+        .with_label(opener, "this `{` seems not to be closed");
+    reader.cursor.stop(error)
 }

@@ -199,9 +199,7 @@ impl<'c> Values<'c> {
             start,
             end: start + name.len() as u32,
         };
-        let error = cursor
-            .source
-            .error(span, format!("{} is not defined", quote(name)));
+        let error = cursor.error(span, format!("{} is not defined", quote(name)));
         if let Some(ended) = self.ended.iter().rfind(|ended| ended.name == name) {
             let inside = cursor.source.location(ended.start);
             return error.with_label(inside, "this one can be used only inside its region");
@@ -254,7 +252,7 @@ impl Binding {
 
     #[cold]
     fn report_misuse(self, cursor: &mut Cursor<'_>, span: Span, message: String, label: &str) {
-        let error = cursor.source.error(span, message);
+        let error = cursor.error(span, message);
         cursor.report(error.with_label(cursor.source.location(self.start), label));
     }
 

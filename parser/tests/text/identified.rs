@@ -25,7 +25,8 @@ fn parse_node(parser: &mut dyn Parser<'_>) -> Parsed<Type> {
     if parser.eat(",") && !node.complete(context, &[Param::Type(parser.ty()?)]) {
         return Err(parser.error(start, "this node has another body".into()));
     }
-    parser.expect(">").map(|()| node)
+    parser.expect(">")?;
+    Ok(node)
 }
 
 fn print_node(printer: &mut Printer<'_>, node: Type) {
