@@ -6,6 +6,75 @@
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use smallvec::SmallVec;
+use std::ops::Range;
+
+/// The dominator tree of a graph whose nodes are numbered from 0, the entry. Each question costs O(1).
+#[derive(Clone, Debug)]
+pub struct DominatorTree {
+    parents: Vec<Option<usize>>,
+    /// By node: the positions in `preorder` of the node and all that it dominates. Empty if unreachable.
+    subtrees: Vec<Range<usize>>,
+    preorder: Vec<usize>,
+}
+
+impl DominatorTree {
+    /// The tree of the graph that has these edges, each from one node to another.
+    pub fn new(node_count: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let parents = immediate_dominators(node_count, edges);
+        // Each node's children form a list, in the order of their numbers.
+        let mut first_child = vec![None; node_count];
+        let mut next_sibling = vec![None; node_count];
+        for node in (0..node_count).rev() {
+            if let Some(parent) = parents[node] {
+                next_sibling[node] = first_child[parent].replace(node);
+            }
+        }
+        let mut subtrees = vec![0..0; node_count];
+        let mut preorder = Vec::with_capacity(node_count);
+        let mut path = Vec::new();
+        if node_count > 0 {
+            preorder.push(0);
+            path.push(0);
+        }
+        while let Some(&node) = path.last() {
+            if let Some(child) = first_child[node] {
+                first_child[node] = next_sibling[child];
+                subtrees[child].start = preorder.len();
+                preorder.push(child);
+                path.push(child);
+            } else {
+                subtrees[node].end = preorder.len();
+                path.pop();
+            }
+        }
+        Self {
+            parents,
+            subtrees,
+            preorder,
+        }
+    }
+
+    /// The nearest other node that every path to `node` goes through. The entry and unreachable nodes have none.
+    pub fn parent(&self, node: usize) -> Option<usize> {
+        self.parents[node]
+    }
+
+    /// Whether there is a path from the entry to `node`.
+    pub fn is_reachable(&self, node: usize) -> bool {
+        !self.subtrees[node].is_empty()
+    }
+
+    /// Whether every path from the entry to `below` goes through `above`. It holds for a node and
+    /// itself, and for every `below` that is unreachable.
+    pub fn dominates(&self, above: usize, below: usize) -> bool {
+        !self.is_reachable(below) || self.subtrees[above].contains(&self.subtrees[below].start)
+    }
+
+    /// The reachable nodes, each followed by all that it dominates.
+    pub fn preorder(&self) -> &[usize] {
+        &self.preorder
+    }
+}
 
 /// For each node of a graph that is entered at node 0, the nearest other node that every path to
 /// it goes through. The entry and the unreachable nodes have none.
