@@ -19,10 +19,10 @@ mod operand;
 pub mod ops;
 mod passes;
 mod read;
-mod requirements;
 pub mod specialize;
 mod structural;
 pub mod types;
+mod validate;
 mod word;
 mod write;
 
@@ -31,6 +31,7 @@ pub use compare::difference;
 pub use names::given_symbol_name;
 pub use passes::{STRIP_DEBUG, UPDATE_VCE};
 pub use read::{ReadOptions, read};
+pub use validate::{Environment, ValidateOptions, validate};
 pub use write::{WriteOptions, write};
 
 use koine_ir::definition::{DataDef, Dialect, EnumDef};

@@ -20,7 +20,7 @@ const LAYERS: [&str; 22] = [
     "binary",
     "block_order",
     "compare",
-    "requirements",
+    "validate",
     "read",
     "write",
     "passes",

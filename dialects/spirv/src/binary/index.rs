@@ -1,7 +1,7 @@
 //! One pass over a binary, which finds where everything is.
 
 use super::{Fault, HEADER_WORDS, IdMap, Inst, Instructions, Piece, for_each_piece, instructions};
-use crate::grammar::{Class, Opcode, Set, op};
+use crate::grammar::{Class, Decoration, Opcode, Set, op};
 use crate::types::regular_def;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -18,7 +18,7 @@ pub(crate) type Line = [u32; 3];
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Note<'w> {
     pub(crate) inst: Inst<'w>,
-    target: u32,
+    pub(crate) target: u32,
     pub(crate) member: Option<u32>,
     /// The name, or the decoration and its parameters.
     pub(crate) words: &'w [u32],
@@ -36,6 +36,11 @@ impl Note<'_> {
             )?;
         }
         Ok(self)
+    }
+
+    /// Which decoration it is, if it is no name.
+    pub(crate) fn decoration(&self) -> Decoration {
+        Decoration(self.words.first().copied().unwrap_or(u32::MAX))
     }
 
     pub(crate) fn is_name(&self) -> bool {
@@ -376,6 +381,11 @@ impl<'w> Index<'w> {
             }
             _ => user.fault(format_args!("%{id} is not defined")),
         })
+    }
+
+    /// Every name and decoration, sorted by target.
+    pub(crate) fn all_notes(&self) -> &[Note<'w>] {
+        &self.notes
     }
 
     #[inline]

@@ -127,6 +127,12 @@ impl<'w> Inst<'w> {
         Fault::new(self.offset, format!("{}: {message}", self.opcode))
     }
 
+    /// The operand word at `position`, or 0, which is no id.
+    #[inline]
+    pub(crate) fn word(self, position: usize) -> u32 {
+        self.operands.get(position).copied().unwrap_or(0)
+    }
+
     /// The first `N` operand words, and the rest.
     #[inline]
     pub(crate) fn split<const N: usize>(self) -> Result<([u32; N], &'w [u32]), Fault> {

@@ -1,5 +1,6 @@
 //! What the writer gives.
 
+use super::{HEADER_WORDS, instructions};
 use koine_ir::Location;
 use std::io;
 
@@ -7,11 +8,25 @@ use std::io;
 #[derive(Clone, Debug)]
 pub struct Binary {
     pub(crate) words: Vec<u32>,
-    /// The offset and the place of each instruction that may be the first to need something.
-    pub(crate) samples: Vec<(usize, Location)>,
+    /// The place of the op that each instruction is from, in order.
+    pub(crate) locations: Vec<Location>,
 }
 
 impl Binary {
+    /// The place of the instruction at `offset`. It takes a walk through the binary, so it is for errors.
+    pub(crate) fn location_at(&self, offset: usize) -> Location {
+        let earlier = instructions(
+            &self.words,
+            HEADER_WORDS,
+            offset.clamp(HEADER_WORDS, self.words.len()),
+        )
+        .count();
+        self.locations
+            .get(earlier)
+            .copied()
+            .unwrap_or(Location::Unknown)
+    }
+
     /// The words.
     pub fn words(&self) -> &[u32] {
         &self.words

@@ -1,5 +1,6 @@
 //! The dialect's own passes.
 
+mod interfaces;
 mod strip_debug;
 mod update_vce;
 

@@ -6,7 +6,6 @@ use crate::attributes::Version;
 use crate::binary::Binary;
 use crate::binary::{MAGIC, MAX_INSTRUCTION_WORDS, string_to_words};
 use crate::grammar::Opcode;
-use crate::requirements::Samples;
 use koine_ir::{Diagnostic, Location};
 use std::cmp::Ordering;
 
@@ -35,7 +34,8 @@ pub(super) enum Section {
 #[derive(Debug, Default)]
 struct Part {
     words: Vec<u32>,
-    samples: Samples,
+    /// One for each instruction.
+    locations: Vec<Location>,
 }
 
 #[derive(Debug, Default)]
@@ -71,9 +71,9 @@ impl Output {
     pub(super) fn with_capacity(count: usize) -> Self {
         const WORDS_PER_INSTRUCTION: usize = 6;
         let mut output = Self::default();
-        output.parts[Section::Functions as usize]
-            .words
-            .reserve(count * WORDS_PER_INSTRUCTION);
+        let functions = &mut output.parts[Section::Functions as usize];
+        functions.words.reserve(count * WORDS_PER_INSTRUCTION);
+        functions.locations.reserve(count);
         output
     }
 
@@ -91,8 +91,7 @@ impl Output {
         location: Location,
     ) -> Written<()> {
         let part = &mut self.parts[section as usize];
-        part.samples
-            .offer(opcode, part.words.len(), words.len() + 1, location);
+        part.locations.push(location);
         part.words
             .push(first_word(opcode, words.len() + 1, location)?);
         part.words.extend_from_slice(words);
@@ -119,8 +118,7 @@ impl Output {
                 Word::End(place) => {
                     let (opcode, location) = places[place as usize];
                     words[start] = first_word(opcode, position - start, location)?;
-                    part.samples
-                        .offer(opcode, start, position - start, location);
+                    part.locations.push(location);
                     start = position;
                 }
             }
@@ -137,25 +135,27 @@ impl Output {
             self.last_id + 1,
             0,
         ];
-        let mut words = Vec::new();
-        let mut samples = Vec::new();
-        let mut start = head.len();
+        let mut head_locations = Vec::new();
+        let mut rest = Part::default();
         // The functions stay where they are, since they are nearly all of a large module.
         for (section, part) in self.parts.into_iter().enumerate() {
-            samples.extend(
-                part.samples
-                    .found
-                    .into_iter()
-                    .map(|(offset, location)| (start + offset, location)),
-            );
-            start += part.words.len();
             match section.cmp(&(Section::Functions as usize)) {
-                Ordering::Less => head.extend(part.words),
-                Ordering::Equal => words = part.words,
-                Ordering::Greater => words.extend(part.words),
+                Ordering::Less => {
+                    head.extend(part.words);
+                    head_locations.extend(part.locations);
+                }
+                Ordering::Equal => rest = part,
+                Ordering::Greater => {
+                    rest.words.extend(part.words);
+                    rest.locations.extend(part.locations);
+                }
             }
         }
-        words.splice(..0, head);
-        Binary { words, samples }
+        rest.words.splice(..0, head);
+        rest.locations.splice(..0, head_locations);
+        Binary {
+            words: rest.words,
+            locations: rest.locations,
+        }
     }
 }

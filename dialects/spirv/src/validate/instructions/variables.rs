@@ -1,0 +1,125 @@
+//! Variables, inside functions and outside.
+
+use crate::grammar::{Capability, Decoration, Dim, LinkageType, StorageClass, op};
+use crate::validate::facts::{Contents, Ty, storage_class};
+use crate::validate::findings::Result;
+use crate::validate::shape::Shape;
+use crate::validate::site::Site;
+
+pub(super) fn check(site: &mut Site<'_>) -> Result {
+    if !site.opcode().is_variable() {
+        return Ok(());
+    }
+    let class = storage_class(site.inst);
+    let data = site.facts.data_type(site.inst);
+    let is_untyped = site.opcode() == op::UntypedVariableKHR;
+    site.expect_result(Shape::Declared(if is_untyped {
+        op::TypeUntypedPointerKHR
+    } else {
+        op::TypePointer
+    }))?;
+    site.require(
+        site.result().storage_class() == Some(class),
+        "needs the storage class of its type",
+    )?;
+    site.require(
+        !matches!(
+            class,
+            StorageClass::Generic | StorageClass::PhysicalStorageBuffer
+        ),
+        format_args!("cannot have the storage class `{class:?}`"),
+    )?;
+    site.require(
+        (class == StorageClass::Function) == (site.uses.function != 0),
+        "needs the storage class `Function` inside a function, and only there",
+    )?;
+    if is_untyped {
+        check_untyped(site, class, data)?;
+    }
+    if site.has_operand(if is_untyped { 2 } else { 1 }) {
+        check_initialized(site, class)?;
+    }
+    let is_private = matches!(class, StorageClass::Function | StorageClass::Private);
+    site.require(
+        is_private || !data.contents().contains(Contents::COOPERATIVE_MATRIX),
+        "can hold a cooperative matrix only in `Function` or `Private`",
+    )?;
+    if site.facts.is_logical() && data.contents().contains(Contents::LOGICAL_POINTER) {
+        check_held_pointer(site, data.without_arrays(), is_private)?;
+    }
+    if class == StorageClass::TileAttachmentQCOM {
+        check_tile_attachment(site, data)?;
+    }
+    Ok(())
+}
+
+fn check_untyped(site: &Site<'_>, class: StorageClass, data: Ty<'_>) -> Result {
+    if site.has_operand(1) {
+        site.require(data.exists(), "needs a type as its `data_type`")?;
+    } else {
+        let needs_type = matches!(
+            class,
+            StorageClass::Function | StorageClass::Private | StorageClass::Workgroup
+        );
+        site.require(
+            !needs_type,
+            format_args!("needs a `data_type` in `{class:?}`"),
+        )?;
+    }
+    Ok(())
+}
+
+fn check_initialized(site: &Site<'_>, class: StorageClass) -> Result {
+    let linkage = site
+        .facts
+        .decoration(site.inst.id, None, Decoration::LinkageAttributes);
+    let is_imported = linkage.and_then(<[u32]>::last) == Some(&LinkageType::Import.0);
+    site.require(
+        !is_imported,
+        "is imported, so it cannot have an initializer",
+    )?;
+    let is_set_outside = matches!(
+        class,
+        StorageClass::TaskPayloadWorkgroupEXT | StorageClass::Input | StorageClass::PushConstant
+    );
+    site.require(
+        !is_set_outside,
+        format_args!("cannot have an initializer in `{class:?}`"),
+    )
+}
+
+fn check_held_pointer(site: &mut Site<'_>, held: Ty<'_>, is_private: bool) -> Result {
+    let subject = "a variable that holds a pointer";
+    match held.storage_class() {
+        Some(StorageClass::Workgroup) => {
+            site.needs_capability(&[Capability::VariablePointers], subject)
+        }
+        Some(StorageClass::StorageBuffer) => {
+            site.needs_capability(&[Capability::VariablePointersStorageBuffer], subject)
+        }
+        Some(_) => {
+            return Err(site.violation(format_args!("cannot hold {held}, with logical addressing")));
+        }
+        None => return Ok(()),
+    }
+    site.require(
+        is_private,
+        "can hold a pointer only in `Function` or `Private`, with logical addressing",
+    )
+}
+
+fn check_tile_attachment(site: &Site<'_>, data: Ty<'_>) -> Result {
+    if data.opcode() == op::TypeImage {
+        site.require(
+            Dim(data.inst().word(1)) == Dim::Dim2D,
+            "needs a 2D image in `TileAttachmentQCOM`",
+        )?;
+    }
+    let is_bound = [Decoration::DescriptorSet, Decoration::Binding]
+        .iter()
+        .all(|&decoration| site.facts.is_decorated(site.inst.id, decoration));
+    site.require(
+        is_bound,
+        "needs a `DescriptorSet` and a `Binding` in `TileAttachmentQCOM`",
+    )
+}

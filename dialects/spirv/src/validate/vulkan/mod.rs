@@ -1,0 +1,67 @@
+//! What Vulkan asks of a module, beyond the SPIR-V specification.
+
+mod alignment;
+mod built_ins;
+mod locations;
+mod resources;
+
+use super::facts::{EntryPoint, Facts};
+use super::findings::{Findings, Result, require};
+use super::module::Reach;
+use crate::grammar::{ExecutionMode, ExecutionModel};
+
+pub(super) fn check(facts: &Facts<'_>, reach: &Reach<'_>, findings: &mut Findings) {
+    alignment::check(facts, findings);
+    for variable in facts.variables() {
+        findings.add(resources::check_variable(facts, variable));
+    }
+    for entry in &facts.entry_points {
+        let functions = reach.from(entry.function);
+        findings.add(check_modes(facts, entry));
+        resources::check_used(facts, entry, &functions, findings);
+        locations::check(facts, entry, findings);
+        built_ins::check(facts, entry, findings);
+    }
+    findings.add(refuse_recursion(facts, reach));
+}
+
+fn check_modes(facts: &Facts<'_>, entry: &EntryPoint<'_>) -> Result {
+    for mode in [
+        ExecutionMode::OriginLowerLeft,
+        ExecutionMode::PixelCenterInteger,
+    ] {
+        if let Some(inst) = entry.mode(mode) {
+            require(inst, false, format_args!("Vulkan does not have `{mode:?}`"))?;
+        }
+    }
+    let sizes = [
+        ExecutionMode::LocalSize,
+        ExecutionMode::LocalSizeId,
+        ExecutionMode::TileShadingRateQCOM,
+    ];
+    let has_size = entry.count(&sizes) > 0 || facts.workgroup_size.is_some();
+    require(
+        entry.inst,
+        has_size || entry.model != ExecutionModel::GLCompute,
+        "a compute shader needs a `LocalSize` in Vulkan",
+    )
+}
+
+fn refuse_recursion(facts: &Facts<'_>, reach: &Reach<'_>) -> Result {
+    for circle in petgraph::algo::kosaraju_scc(&reach.calls) {
+        let function = circle[0];
+        if circle.len() == 1 && !reach.calls.contains_edge(function, function) {
+            continue;
+        }
+        for entry in &facts.entry_points {
+            let is_reached =
+                petgraph::algo::has_path_connecting(&reach.calls, entry.function, function, None);
+            require(
+                facts.definition(function),
+                !is_reached,
+                "this function calls itself, directly or not, which Vulkan forbids",
+            )?;
+        }
+    }
+    Ok(())
+}
