@@ -1,7 +1,7 @@
 //! A kind of file.
 
 use crate::hook::Error;
-use crate::{Flag, Job, files};
+use crate::{Flag, Job, Source, files};
 use koine_ir::{Context, Module};
 use std::io::Write;
 use std::path::Path;
@@ -9,6 +9,7 @@ use std::path::Path;
 type TextReader = fn(&Context, &str, &mut Job<'_>) -> Result<Module, Error>;
 type BinaryReader = fn(&Context, &[u8], &mut Job<'_>) -> Result<Module, Error>;
 type Writer = fn(&Module, &mut dyn Write, &mut Job<'_>) -> Result<(), Error>;
+type Validator = fn(&Module, Option<&Source<'_>>, &mut Job<'_>) -> Result<(), Error>;
 type Comparison = fn(&[u8], &[u8]) -> Option<String>;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +30,7 @@ pub struct Format {
     folder_filter: Option<fn(&[u8]) -> bool>,
     pub(crate) reader: Option<Reader>,
     pub(crate) writer: Option<Writer>,
+    pub(crate) validator: Option<Validator>,
     is_binary: bool,
     is_single_module: bool,
     pub(crate) dialect: Option<&'static str>,
@@ -49,6 +51,7 @@ impl Format {
             folder_filter: None,
             reader: None,
             writer: None,
+            validator: None,
             is_binary: false,
             is_single_module: false,
             dialect: None,
@@ -110,6 +113,16 @@ impl Format {
         Self {
             writer: Some(writer),
             is_binary: true,
+            ..self
+        }
+    }
+
+    /// Checks the rules of the format that its [dialect](Self::dialect)'s verifier leaves out, for [`Job::check`].
+    ///
+    /// It gets a verified module that has ops of that dialect, and the file that was read if that is in this format.
+    pub const fn validator(self, validator: Validator) -> Self {
+        Self {
+            validator: Some(validator),
             ..self
         }
     }

@@ -46,6 +46,7 @@ fn spirv(toolchain: Toolchain) -> Toolchain {
     toolchain
         .tested_dialect(&koine_spirv::DIALECT)
         .format(&formats::SPIRV)
+        .format(&formats::SPIRV_ASSEMBLY)
         .pass(&koine_spirv::UPDATE_VCE)
         .debug_stripper(&koine_spirv::STRIP_DEBUG)
 }

@@ -4,6 +4,7 @@
 //! Khronos [`grammar`] has an op too. [`read`] and [`write`] go between the dialect and binary.
 //! [`ops`] has typed views and builders, and [`instruction`] makes or takes apart the op of any opcode.
 
+mod assembly;
 pub mod attributes;
 mod binary;
 mod block_order;
@@ -26,12 +27,13 @@ mod validate;
 mod word;
 mod write;
 
+pub use assembly::{assemble, is_assembly};
 pub use binary::{Binary, is_spirv};
 pub use compare::difference;
 pub use names::given_symbol_name;
 pub use passes::{STRIP_DEBUG, UPDATE_VCE};
-pub use read::{ReadOptions, read};
-pub use validate::{Environment, ValidateOptions, validate};
+pub use read::{ReadOptions, read, read_assembled};
+pub use validate::{Environment, ValidateOptions, validate, validate_module};
 pub use write::{WriteOptions, write};
 
 use koine_ir::definition::{DataDef, Dialect, EnumDef};

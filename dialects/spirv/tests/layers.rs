@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 22] = [
+const LAYERS: [&str; 23] = [
     "grammar",
     "word",
     "operand",
@@ -20,9 +20,10 @@ const LAYERS: [&str; 22] = [
     "binary",
     "block_order",
     "compare",
-    "validate",
+    "assembly",
     "read",
     "write",
+    "validate",
     "passes",
     "specialize",
     "lib",

@@ -18,7 +18,7 @@ pub use llvm::{Addressing, LLVM, LlvmOptions};
 pub use metal::METAL;
 pub use serializer::{BYTECODE, JSON};
 #[cfg(feature = "spirv")]
-pub use spirv::{SPIRV, SpirvOptions};
+pub use spirv::{SPIRV, SPIRV_ASSEMBLY, SpirvOptions};
 pub use text::TEXT;
 #[cfg(feature = "tint")]
 pub use tint::TINT;

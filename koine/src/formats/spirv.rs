@@ -1,9 +1,10 @@
-//! SPIR-V binary.
+//! SPIR-V, as a binary and as assembly.
 
-use crate::{Format, Job, hook};
+use crate::{Format, Job, Source, hook};
 use koine_ir::print::Style;
-use koine_ir::{Context, Module, Severity};
-use koine_spirv::{ReadOptions, WriteOptions};
+use koine_ir::{Context, Diagnostic, Module, Severity};
+use koine_spirv::ops::SpirvModule;
+use koine_spirv::{Binary, Environment, ReadOptions, ValidateOptions, WriteOptions};
 use std::io::Write;
 
 /// SPIR-V binary, which holds the spirv dialect.
@@ -12,39 +13,150 @@ pub static SPIRV: Format = Format::new("spv", "SPIR-V binary")
     .recognizer(koine_spirv::is_spirv)
     .dialect("spirv")
     .word_size(4)
-    .binary_reader(read)
-    .binary_writer(write)
+    .binary_reader(read_binary)
+    .binary_writer(write_binary)
+    .validator(validate)
     .comparison(koine_spirv::difference);
 
-/// How to read and write [`SPIRV`].
+/// The text of `spirv-as` and `spirv-dis`, which holds the spirv dialect.
+pub static SPIRV_ASSEMBLY: Format = Format::new("spvasm", "SPIR-V assembly")
+    .extensions(&["spvasm"])
+    .recognizer(koine_spirv::is_assembly)
+    .single_module()
+    .dialect("spirv")
+    .text_reader(read_assembly)
+    .text_writer(write_assembly)
+    .validator(validate)
+    .comparison(compare_assembly);
+
+/// How to read and write [`SPIRV`] and [`SPIRV_ASSEMBLY`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SpirvOptions {
-    /// Refuses to write a module that lacks a capability, extension or version that it needs.
-    /// By default that is a warning.
+    /// What a module is validated for. It also gives the version of assembly that is read.
+    pub environment: Option<Environment>,
+    /// Lets a block's members be aligned only to their scalars, where the environment is Vulkan.
+    pub scalar_block_layout: bool,
+    /// Refuses a module that has no entry point and is no library. By default it is written, and its faults are warnings.
     pub strict: bool,
+    /// Writes a binary without validating it, unless `strict` is set.
+    pub allow_invalid: bool,
     /// Writes locations as `OpLine`, and reads `OpLine` as locations.
     pub lines_as_locations: bool,
 }
 
-fn read(context: &Context, bytes: &[u8], job: &mut Job<'_>) -> Result<Module, hook::Error> {
-    let options = ReadOptions::new()
-        .like_mlir(job.print_style() == Style::Mlir)
-        .lines_as_locations(job.options().spirv.lines_as_locations);
-    Ok(koine_spirv::read(context, job.file_name(), bytes, options)?)
+impl SpirvOptions {
+    fn validation(self) -> ValidateOptions {
+        ValidateOptions::new()
+            .environment(self.environment.unwrap_or_default())
+            .scalar_block_layout(self.scalar_block_layout)
+            .allow_fragment(!self.strict)
+    }
 }
 
-fn write(module: &Module, out: &mut dyn Write, job: &mut Job<'_>) -> Result<(), hook::Error> {
+fn read_options(job: &Job<'_>) -> ReadOptions {
+    ReadOptions::new()
+        .like_mlir(job.print_style() == Style::Mlir)
+        .lines_as_locations(job.options().spirv.lines_as_locations)
+}
+
+fn read_binary(context: &Context, bytes: &[u8], job: &mut Job<'_>) -> Result<Module, hook::Error> {
+    Ok(koine_spirv::read(
+        context,
+        job.file_name(),
+        bytes,
+        read_options(job),
+    )?)
+}
+
+fn assemble(context: &Context, text: &str, job: &Job<'_>) -> Result<Binary, Diagnostic> {
+    let version = job.options().spirv.environment.map(Environment::version);
+    koine_spirv::assemble(context, job.file_name(), text, job.first_line(), version)
+}
+
+fn read_assembly(context: &Context, text: &str, job: &mut Job<'_>) -> Result<Module, hook::Error> {
+    let binary = assemble(context, text, job)?;
+    Ok(koine_spirv::read_assembled(
+        context,
+        &binary,
+        read_options(job),
+    )?)
+}
+
+fn encode(module: &Module, job: &Job<'_>) -> Result<Binary, Diagnostic> {
+    koine_spirv::write(
+        module,
+        WriteOptions::new().locations_as_lines(job.options().spirv.lines_as_locations),
+    )
+}
+
+fn write_binary(
+    module: &Module,
+    out: &mut dyn Write,
+    job: &mut Job<'_>,
+) -> Result<(), hook::Error> {
+    let binary = encode(module, job)?;
     let chosen = job.options().spirv;
-    let options = WriteOptions::new().locations_as_lines(chosen.lines_as_locations);
-    let binary = koine_spirv::write(module, options)?;
-    let unmet = binary.unmet_requirements();
-    if chosen.strict && !unmet.is_empty() {
-        let errors = unmet
-            .into_iter()
-            .map(|warning| warning.with_severity(Severity::Error));
-        return Err(hook::Error::Input(errors.collect()));
+    if chosen.strict || !chosen.allow_invalid {
+        report(binary.validate(chosen.validation()), job)?;
     }
-    job.warn(unmet);
     Ok(binary.write_to(out)?)
+}
+
+/// Assembly is for looking at, so a module that is not valid is written too.
+fn write_assembly(
+    module: &Module,
+    out: &mut dyn Write,
+    job: &mut Job<'_>,
+) -> Result<(), hook::Error> {
+    let text = encode(module, job)?.to_assembly(module.context())?;
+    Ok(out.write_all(&text)?)
+}
+
+fn validate(
+    module: &Module,
+    source: Option<&Source<'_>>,
+    job: &mut Job<'_>,
+) -> Result<(), hook::Error> {
+    let context = module.context();
+    let options = job.options().spirv.validation();
+    let Some(source) = source else {
+        let mut found = Vec::new();
+        for inner in SpirvModule::all_in(module.top()) {
+            found.extend(koine_spirv::validate_module(inner, options));
+        }
+        return report(found, job);
+    };
+    // The file itself is looked at, since reading it mends some faults.
+    let options = options.allow_fragment(false);
+    let found = match source.text() {
+        Some(text) => assemble(context, text, job)?.validate(options),
+        None => koine_spirv::validate(context, source.name(), source.bytes(), options),
+    };
+    report(found, job)
+}
+
+fn report(found: Vec<Diagnostic>, job: &mut Job<'_>) -> Result<(), hook::Error> {
+    if found
+        .iter()
+        .any(|diagnostic| diagnostic.severity() == Severity::Error)
+    {
+        return Err(hook::Error::Input(found));
+    }
+    job.warn(found);
+    Ok(())
+}
+
+fn compare_assembly(before: &[u8], after: &[u8]) -> Option<String> {
+    let context = Context::new(&koine_ir::definition::Registry::new());
+    let mut binaries = Vec::new();
+    for text in [before, after] {
+        // The version is no part of what the instructions say.
+        let version = Some(Environment::default().version());
+        match koine_spirv::assemble(&context, "", &String::from_utf8_lossy(text), 1, version) {
+            Ok(binary) => binaries.push(binary.to_bytes()),
+            Err(error) => return Some(error.message().to_owned()),
+        }
+    }
+    koine_spirv::difference(&binaries[0], &binaries[1])
 }

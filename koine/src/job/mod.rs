@@ -1,5 +1,6 @@
 //! The work on one module, and what hooks may ask of it.
 
+mod check;
 mod coding;
 mod passes;
 mod strip;

@@ -1,6 +1,9 @@
 //! Finds and reads the files that a command line names, folders included.
 
+use crate::console::Console;
 use crate::failure::Failure;
+use crate::session::Session;
+use indicatif::{ProgressBar, ProgressStyle};
 use koine::files::is_standard_stream;
 use rayon::prelude::*;
 use std::borrow::Cow;
@@ -74,4 +77,20 @@ pub(crate) fn map_files<T: Send>(
         [file] => vec![one(file)],
         files => files.par_iter().map(one).collect(),
     })
+}
+
+/// Whether a file in a folder is one to read.
+pub(crate) fn is_input(session: Session<'_>, path: &Path) -> bool {
+    let format = session.toolchain().reader_for(path);
+    format.is_some_and(|format| format.claims(path))
+}
+
+/// One for `length` files, which shows only on a terminal.
+pub(crate) fn progress_bar(length: usize, console: &Console<'_>) -> ProgressBar {
+    if length == 1 || !console.is_errors_terminal {
+        return ProgressBar::hidden();
+    }
+    let style =
+        ProgressStyle::with_template("{bar:40} {pos}/{len} files").expect("the template is valid");
+    ProgressBar::new(length as u64).with_style(style)
 }

@@ -3,11 +3,13 @@
 mod id_map;
 mod index;
 mod operands;
+mod origin;
 mod written;
 
 pub(crate) use id_map::IdMap;
 pub(crate) use index::{FunctionSpan, Index, Item, Line, Note, Resolved};
 pub(crate) use operands::{Piece, for_each_piece};
+pub(crate) use origin::Origin;
 pub use written::Binary;
 
 use crate::grammar::{InstructionRow, Opcode, Produces};

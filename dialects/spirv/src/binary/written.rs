@@ -27,6 +27,17 @@ impl Binary {
             .unwrap_or(Location::Unknown)
     }
 
+    /// The place of each word. The header has that of the first instruction.
+    pub(crate) fn word_locations(&self) -> Vec<Location> {
+        let mut all = Vec::with_capacity(self.words.len());
+        for (inst, &location) in
+            instructions(&self.words, HEADER_WORDS, self.words.len()).zip(&self.locations)
+        {
+            all.resize(inst.end, location);
+        }
+        all
+    }
+
     /// The words.
     pub fn words(&self) -> &[u32] {
         &self.words

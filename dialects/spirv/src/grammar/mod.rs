@@ -9,6 +9,7 @@ mod generated {
     use super::Kind::*;
     use super::*;
 
+    include!("generated/assembly.rs");
     include!("generated/enums.rs");
     include!("generated/instructions.rs");
 }
@@ -464,6 +465,28 @@ impl Needs {
     const fn or(self, extensions: &'static [&'static str]) -> Self {
         Self { extensions, ..self }
     }
+}
+
+/// The specification's name for an enumerant.
+pub(crate) struct Spelling {
+    pub(crate) def: &'static EnumDef,
+    pub(crate) value: u32,
+    pub(crate) name: &'static str,
+}
+
+/// An enumerant, or flags joined by `|`, as the specification spells them.
+pub(crate) fn spelling(def: &EnumDef, value: u32) -> String {
+    let name = |part: u32| match SPELLINGS
+        .iter()
+        .find(|spelling| spelling.value == part && spelling.def == def)
+    {
+        Some(spelling) => spelling.name,
+        None => def.name_of(part).unwrap_or_default(),
+    };
+    if value == 0 {
+        return name(0).to_owned();
+    }
+    def.parts(value).map(name).collect::<Vec<_>>().join("|")
 }
 
 /// `Case`, or `A|B`.

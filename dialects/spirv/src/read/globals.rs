@@ -1,16 +1,16 @@
 //! What each id that is declared outside functions stands for, worked out when it is first needed.
 
+use super::ReadOptions;
 use super::notes::{Notes, names_in, operand};
 use super::uses::Plan;
-use super::{ReadOptions, location};
 use crate::attributes::{GRAPH_TYPE, LINE, TypedConstant};
-use crate::binary::{Fault, IdMap, Index, Inst, Item, Line, Note, Piece, for_each_piece};
+use crate::binary::{Fault, IdMap, Index, Inst, Item, Line, Note, Origin, Piece, for_each_piece};
 use crate::grammar::{Class, Opcode, op};
 use crate::instruction::Operand;
 use crate::names::{Automatic, SymbolNames, given_symbol_name};
 use crate::ops::{Decorate, can_wrap};
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, BlockId, Body, Context, Location, NewOp, Node, OpId, Text, Type};
+use koine_ir::{Attr, BlockId, Body, Context, Location, NewOp, Node, OpId, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most instructions that an `OpSpecConstantOp` may expand to where it is written in a function.
@@ -45,7 +45,7 @@ pub(super) struct Globals<'a> {
     pub(super) context: &'a Context,
     pub(super) index: &'a Index<'a>,
     pub(super) options: ReadOptions,
-    file: Text,
+    origin: Origin<'a>,
     /// Each with the reference to it.
     resolved: IdMap<(Global, Attr)>,
     /// The `OpSpecConstantOp`s and graph constants that are written out where a function uses them.
@@ -56,11 +56,11 @@ pub(super) struct Globals<'a> {
 
 impl Globals<'_> {
     pub(super) fn location(&self, inst: Inst<'_>) -> Location {
-        location(self.file, inst.offset)
+        self.origin.location(inst.offset)
     }
 
     pub(super) fn location_of(&self, id: u32) -> Location {
-        location(self.file, self.index.offset_of(id))
+        self.origin.location(self.index.offset_of(id))
     }
 
     #[inline]
@@ -144,7 +144,7 @@ pub(super) struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub(super) fn new(
         context: &'a Context,
-        file: Text,
+        origin: Origin<'a>,
         index: &'a Index<'a>,
         options: ReadOptions,
     ) -> Self {
@@ -156,7 +156,7 @@ impl<'a> Resolver<'a> {
             context,
             index,
             options,
-            file,
+            origin,
             resolved: index.id_map(),
             inlined,
             graph_types,

@@ -19,12 +19,12 @@ mod types;
 mod uses;
 
 use crate::attributes::{Requirements, Version};
-use crate::binary::{Fault, Index, Item, for_each_piece, words_of};
+use crate::binary::{Binary, Fault, Index, Item, Origin, for_each_piece, words_of};
 use crate::grammar::{AddressingModel, Capability, MemoryModel, op};
 use crate::ops::SpirvModule;
 use function::Known;
 use globals::Resolver;
-use koine_ir::{Context, Diagnostic, Location, Module, NewOp, Text, threads};
+use koine_ir::{Context, Diagnostic, Module, NewOp, Text, threads};
 use rustc_hash::FxHashSet;
 use uses::Plan;
 
@@ -67,23 +67,31 @@ pub fn read(
     bytes: &[u8],
     options: ReadOptions,
 ) -> Result<Module, Diagnostic> {
-    let file = Text::new(context, file_name);
-    let read = words_of(bytes).and_then(|words| read_words(context, file, &words, options));
-    read.map_err(|fault| Diagnostic::error(location(file, fault.offset()), fault.message()))
+    let origin = Origin::File(Text::new(context, file_name));
+    let read = words_of(bytes).and_then(|words| read_words(context, origin, &words, options));
+    read.map_err(|fault| Diagnostic::error(origin.location(fault.offset()), fault.message()))
 }
 
-fn location(file: Text, offset: usize) -> Location {
-    Location::point(file, 0, (offset * 4) as u32)
+/// The same for what has been [assembled](crate::assemble). Locations are lines of the assembly.
+pub fn read_assembled(
+    context: &Context,
+    binary: &Binary,
+    options: ReadOptions,
+) -> Result<Module, Diagnostic> {
+    let locations = binary.word_locations();
+    let origin = Origin::Text(&locations);
+    let read = read_words(context, origin, binary.words(), options);
+    read.map_err(|fault| Diagnostic::error(origin.location(fault.offset()), fault.message()))
 }
 
 fn read_words(
     context: &Context,
-    file: Text,
+    origin: Origin<'_>,
     words: &[u32],
     options: ReadOptions,
 ) -> Result<Module, Fault> {
     let index = Index::new(words)?;
-    let mut module = module_op(context, file, &index)?;
+    let mut module = module_op(context, origin, &index)?;
     let spans = index.items.iter().filter_map(|item| {
         if let Item::Function(span) = *item {
             Some(span)
@@ -94,7 +102,7 @@ fn read_words(
     let plans = threads::map(spans, |span| Plan::new(&index, span, options));
     let plans = plans.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-    let mut resolver = Resolver::new(context, file, &index, options);
+    let mut resolver = Resolver::new(context, origin, &index, options);
     let ops = resolver.declare_all(&plans)?;
     let cyclic_types = if resolver.has_forward_use {
         cycles::cyclic_types(&index)?
@@ -113,13 +121,21 @@ fn read_words(
         body.replace_inner(op, inner?);
     }
     module.inner(body);
-    Ok(Module::build(context, location(file, 0), |outer, block| {
-        module.append(outer, block);
-    }))
+    Ok(Module::build(
+        context,
+        origin.location(0),
+        |outer, block| {
+            module.append(outer, block);
+        },
+    ))
 }
 
 /// The `spirv.module`, from the header, the capabilities, the extensions and the memory model.
-fn module_op<'c>(context: &'c Context, file: Text, index: &Index<'_>) -> Result<NewOp<'c>, Fault> {
+fn module_op<'c>(
+    context: &'c Context,
+    origin: Origin<'_>,
+    index: &Index<'_>,
+) -> Result<NewOp<'c>, Fault> {
     let version = match index.words[1].to_be_bytes() {
         [0, 1, minor, 0] => Version::from_value(minor.into()),
         _ => None,
@@ -162,7 +178,7 @@ fn module_op<'c>(context: &'c Context, file: Text, index: &Index<'_>) -> Result<
     }
     let models =
         models.ok_or_else(|| Fault::new(index.words.len(), "the module has no OpMemoryModel"))?;
-    let mut op = NewOp::new(context, SpirvModule::DEF, location(file, 0));
+    let mut op = NewOp::new(context, SpirvModule::DEF, origin.location(0));
     op.attr(
         "addressing_model",
         AddressingModel(models[0]).to_attr(context),

@@ -92,6 +92,7 @@ impl fmt::Debug for Environment {
 pub struct ValidateOptions {
     pub(super) environment: Environment,
     pub(super) has_scalar_layout: bool,
+    pub(super) allows_fragment: bool,
 }
 
 impl ValidateOptions {
@@ -104,6 +105,14 @@ impl ValidateOptions {
     pub fn environment(self, environment: Environment) -> Self {
         Self {
             environment,
+            ..self
+        }
+    }
+
+    /// Takes a module that has no entry point, and is no library, for a part of one that is yet to be made.
+    pub fn allow_fragment(self, allows_fragment: bool) -> Self {
+        Self {
+            allows_fragment,
             ..self
         }
     }

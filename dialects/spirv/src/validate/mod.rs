@@ -23,12 +23,15 @@ pub use environment::{Environment, ValidateOptions};
 pub(crate) use findings::Remedy;
 
 use crate::binary::{
-    Binary, Fault, FunctionSpan, Index, Item, instructions as each_instruction, words_of,
+    Binary, Fault, FunctionSpan, HEADER_WORDS, Index, Item, Origin,
+    instructions as each_instruction, words_of,
 };
 use crate::grammar::op;
+use crate::ops::SpirvModule;
+use crate::write::{WriteOptions, write_module};
 use facts::Facts;
 use findings::{Findings, Violation};
-use koine_ir::{Context, Diagnostic, Location, Text, threads};
+use koine_ir::{Context, Diagnostic, Location, Severity, Text, threads};
 
 /// How many faults are reported. Later ones mostly follow from earlier ones.
 const MOST_FAULTS: usize = 20;
@@ -42,22 +45,41 @@ pub fn validate(
     bytes: &[u8],
     options: ValidateOptions,
 ) -> Vec<Diagnostic> {
-    let file = Text::new(context, file_name);
+    let origin = Origin::File(Text::new(context, file_name));
     let found = match words_of(bytes) {
         Ok(words) => violations(&words, options),
         Err(fault) => vec![fault.into()],
     };
-    report(found, &|offset| {
-        Location::point(file, 0, (offset * 4) as u32)
-    })
+    report(found, &|offset| origin.location(offset))
+}
+
+/// What writing a verified module as a binary would find wrong with it. See [`Binary::validate`].
+/// One that has no `requires` yet, or has ops that are still to be lowered, is passed over.
+pub fn validate_module(module: SpirvModule<'_>, options: ValidateOptions) -> Vec<Diagnostic> {
+    let mut is_lowered = true;
+    module.walk(&mut |op| is_lowered &= op.op_name().dialect(op.context()) == "spirv");
+    let (true, Some(requirements)) = (is_lowered, module.requirements()) else {
+        return Vec::new();
+    };
+    match write_module(module, requirements, WriteOptions::new()) {
+        Ok(binary) => binary.validate(options),
+        Err(error) => vec![error],
+    }
 }
 
 impl Binary {
     /// An error for each rule that the module breaks, at the op that breaks it.
+    ///
+    /// If the options [allow](ValidateOptions::allow_fragment) a module without an entry point and this is one, they are warnings.
     pub fn validate(&self, options: ValidateOptions) -> Vec<Diagnostic> {
-        report(violations(self.words(), options), &|offset| {
+        let errors = report(violations(self.words(), options), &|offset| {
             self.location_at(offset)
-        })
+        });
+        if options.allows_fragment && self.is_fragment() {
+            as_warnings(errors)
+        } else {
+            errors
+        }
     }
 
     /// A warning for each capability, extension or version that the module needs and does not
@@ -65,21 +87,24 @@ impl Binary {
     pub fn unmet_requirements(&self) -> Vec<Diagnostic> {
         let mut found = violations(self.words(), ValidateOptions::new());
         found.retain(|violation| violation.remedy().is_some());
-        let errors = report(found, &|offset| self.location_at(offset));
-        errors
-            .into_iter()
-            .map(|error| error.with_severity(koine_ir::Severity::Warning))
-            .collect()
+        as_warnings(report(found, &|offset| self.location_at(offset)))
     }
 
     /// Whether it has no entry point and is no library, so that it can only be part of a module.
-    pub fn is_fragment(&self) -> bool {
+    fn is_fragment(&self) -> bool {
         let words = self.words();
-        let head = each_instruction(words, crate::binary::HEADER_WORDS, words.len());
+        let head = each_instruction(words, HEADER_WORDS, words.len());
         !head
             .take_while(|inst| inst.opcode != op::Function)
             .any(module::gives_purpose)
     }
+}
+
+fn as_warnings(errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    errors
+        .into_iter()
+        .map(|error| error.with_severity(Severity::Warning))
+        .collect()
 }
 
 fn report(mut found: Vec<Violation>, locate: &dyn Fn(usize) -> Location) -> Vec<Diagnostic> {
@@ -109,7 +134,7 @@ fn check(words: &[u32], options: ValidateOptions) -> Result<Findings, Fault> {
     }
 
     let mut findings = Findings::default();
-    let mut start = crate::binary::HEADER_WORDS;
+    let mut start = HEADER_WORDS;
     for span in &spans {
         instructions::check_declarations(&facts, start..span.head.offset, &mut findings);
         start = span.end;

@@ -59,6 +59,8 @@ pub(crate) enum Command {
     Translate(Convert),
     /// Verify a file, run passes in the order given, and print it
     Opt(Convert),
+    /// Validate files and folders of any format
+    Check(Check),
     /// Send files through every form that can hold them, and show any loss
     Roundtrip(Roundtrip),
     /// Format MLIR text in place, keeping comments and names
@@ -216,6 +218,21 @@ pub(crate) struct Roundtrip {
     #[arg(long)]
     pub(crate) split_input_file: bool,
     /// List only the files that fail
+    #[arg(short, long)]
+    pub(crate) quiet: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// Files, and folders to search
+    #[arg(value_name = "PATH", default_value = "-")]
+    pub(crate) paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+    /// Treat each part between `// -----` lines as a file of its own
+    #[arg(long)]
+    pub(crate) split_input_file: bool,
+    /// Print no summary
     #[arg(short, long)]
     pub(crate) quiet: bool,
 }

@@ -46,8 +46,8 @@ pub(super) fn arguments(
         }
     }
     for format in driver.toolchain.all_formats() {
-        if command == "translate" || command == "opt" || command == "roundtrip" && format.can_read()
-        {
+        let only_reads = matches!(command, "roundtrip" | "check" | "diff" | "reflect");
+        if command == "translate" || command == "opt" || only_reads && format.can_read() {
             add(format.flag_defs(), "Formats");
         }
     }

@@ -1,5 +1,6 @@
 //! Runs one command, and turns its outcome into an exit status.
 
+mod check;
 mod convert;
 mod diff;
 mod doc;
@@ -41,6 +42,7 @@ pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'
         match &line.command {
             Command::Translate(arguments) => convert::translate(session, arguments, console),
             Command::Opt(arguments) => convert::opt(session, arguments, console),
+            Command::Check(arguments) => check::check(session, arguments, console),
             Command::Roundtrip(arguments) => roundtrip::roundtrip(session, arguments, console),
             Command::Doc { name } => doc::doc(session, name.as_deref(), console),
             Command::Fmt(arguments) => fmt::fmt(session, arguments, console),

@@ -26,6 +26,7 @@ pub(super) struct Grammar {
 #[serde(default)]
 pub(super) struct Instruction {
     pub(super) opname: String,
+    pub(super) aliases: Vec<String>,
     pub(super) opcode: u32,
     pub(super) class: String,
     pub(super) operands: Vec<Operand>,

@@ -1,5 +1,6 @@
 //! Turns the Khronos grammar files into the rows in `dialects/spirv/src/grammar/generated`.
 
+mod assembly;
 mod enums;
 mod grammar;
 mod instructions;
@@ -110,6 +111,7 @@ pub(crate) fn run(arguments: &[String]) -> Result<(), Error> {
     let target =
         Path::new(env!("CARGO_MANIFEST_DIR")).join("../../dialects/spirv/src/grammar/generated");
     for (name, rows) in [
+        ("assembly.rs", assembly::rows(&sets)),
         ("enums.rs", enums::rows(&sets)),
         ("instructions.rs", instructions::rows(&sets)),
         ("types.rs", types::rows(&sets)),

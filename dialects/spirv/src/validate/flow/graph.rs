@@ -59,7 +59,11 @@ impl<'w> Graph<'w> {
                 op::Line | op::NoLine | op::UntypedVariableKHR => {}
                 op::ExtInst | op::ExtInstWithForwardRefsKHR => {
                     let is_debug_info = facts.index.resolve(inst)?.opcode.set().is_debug_info();
-                    require(inst, is_debug_info || !graph.blocks.is_empty(), "this must be inside a block")?;
+                    require(
+                        inst,
+                        is_debug_info || !graph.blocks.is_empty(),
+                        "this must be inside a block",
+                    )?;
                     follows_other |= !is_debug_info;
                 }
                 opcode => {

@@ -39,7 +39,11 @@ pub(super) fn check(facts: &Facts<'_>, span: FunctionSpan<'_>, uses: &mut Uses) 
         && let Some(join) = unnamed_join(&graph)
     {
         let subject = "a block that several branch to, and that no construct names,".into();
-        uses.limits.push(Limit { demand: Demand::Without(ExecutionMode::MaximallyReconvergesKHR), offset: join.offset, subject });
+        uses.limits.push(Limit {
+            demand: Demand::Without(ExecutionMode::MaximallyReconvergesKHR),
+            offset: join.offset,
+            subject,
+        });
     }
     Ok(())
 }

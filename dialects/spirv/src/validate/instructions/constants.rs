@@ -8,7 +8,8 @@ use crate::validate::shape::{INT, Shape};
 use crate::validate::site::Site;
 
 pub(super) fn check(site: &mut Site<'_>) -> Result {
-    match site.opcode() {        op::Undef => {
+    match site.opcode() {
+        op::Undef => {
             site.require(site.result().opcode() != op::TypeVoid, "cannot be `void`")?;
             refuse_stored_only(site, site.result(), "have undefined")
         }
@@ -50,8 +51,14 @@ fn check_data(site: &Site<'_>) -> Result {
 fn check_composite(site: &Site<'_>) -> Result {
     let result = site.result();
     for position in 0..site.inst.operands.len() {
-        let is_open = super::is_named(site.facts.definition(site.word(position)).opcode, "SpecConstant");
-        site.require(!is_open, "cannot hold a spec constant; use `OpSpecConstantComposite`")?;
+        let is_open = super::is_named(
+            site.facts.definition(site.word(position)).opcode,
+            "SpecConstant",
+        );
+        site.require(
+            !is_open,
+            "cannot hold a spec constant; use `OpSpecConstantComposite`",
+        )?;
         if result.numeric().is_some() {
             site.expect(position, Shape::ResultComponent)?;
         }
@@ -62,7 +69,11 @@ fn check_composite(site: &Site<'_>) -> Result {
 /// The instruction inside has the rules that it has alone.
 fn check_expression(site: &mut Site<'_>) -> Result {
     let (opcode, operands) = Index::wrapped(site.inst)?;
-    site.inst = Inst { opcode, operands, ..site.inst };
+    site.inst = Inst {
+        opcode,
+        operands,
+        ..site.inst
+    };
     if let Some(signature) = super::signatures::of_arithmetic(opcode) {
         return super::signatures::check(site, signature);
     }

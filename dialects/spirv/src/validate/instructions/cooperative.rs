@@ -172,15 +172,27 @@ fn check_tensor_load(site: &mut Site<'_>) -> Result {
     site.expect_result(KHR_MATRIX)?;
     site.expect(1, Shape::Result)?;
     site.expect(2, Shape::Declared(op::TypeTensorLayoutNV))?;
-    let access = Access { direction: Direction::Read, pointer: site.operand(0), data: None };
+    let access = Access {
+        direction: Direction::Read,
+        pointer: site.operand(0),
+        data: None,
+    };
     let addressing = memory_access::check(site, access, site.words_from(3))?;
     for &id in addressing.iter().skip(1) {
         let decoder = site.facts.definition(id);
         if decoder.opcode == op::Function {
             let function = site.facts.ty(decoder.word(1));
-            site.expect_type("what `DecodeFunc` returns", function.part(0), Shape::ResultComponent)?;
-            let is_physical = function.part(1).storage_class() == Some(StorageClass::PhysicalStorageBuffer);
-            site.require(is_physical, "needs `DecodeFunc` to take a pointer into `PhysicalStorageBuffer` first")?;
+            site.expect_type(
+                "what `DecodeFunc` returns",
+                function.part(0),
+                Shape::ResultComponent,
+            )?;
+            let is_physical =
+                function.part(1).storage_class() == Some(StorageClass::PhysicalStorageBuffer);
+            site.require(
+                is_physical,
+                "needs `DecodeFunc` to take a pointer into `PhysicalStorageBuffer` first",
+            )?;
         }
     }
     Ok(())

@@ -11,7 +11,10 @@ const ALIKE: Shape = INTS.as_long_as_result().as_wide_as_result();
 pub(super) fn check(site: &mut Site<'_>) -> Result {
     match site.opcode().import() {
         Some("GLSL.std.450") => check_glsl(site),
-        Some("OpenCL.std") => super::opencl::check(site),        _ if site.opcode().set().prefix == clspv::Kernel.set().prefix => super::reflection::check(site),
+        Some("OpenCL.std") => super::opencl::check(site),
+        _ if site.opcode().set().prefix == clspv::Kernel.set().prefix => {
+            super::reflection::check(site)
+        }
         _ if site.opcode().set().is_debug_info() => check_debug_placement(site),
         _ => Ok(()),
     }

@@ -366,11 +366,7 @@ fn check_level_query(site: &mut Site<'_>) -> Result {
     site.expect_result(const { FLOAT.times(2) })?;
     let image = sampled_image(site)?;
     expect_dim(site, image, MIPMAPPED)?;
-    expect_coordinate(
-        site,
-        F32.or_vector(),
-        image.plane(),
-    )
+    expect_coordinate(site, F32.or_vector(), image.plane())
 }
 
 fn check_query(site: &Site<'_>) -> Result {

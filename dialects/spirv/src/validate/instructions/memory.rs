@@ -1,14 +1,24 @@
 //! Loads, stores and copies.
 
 use super::memory_access::{self, Access, Direction};
-use crate::grammar::{ANY, Capability as C, Decoration, ExecutionModel as Model, MemoryAccess, Needs, StorageClass, op};
+use crate::grammar::{
+    ANY, Capability as C, Decoration, ExecutionModel as Model, MemoryAccess, Needs, StorageClass,
+    op,
+};
 use crate::validate::facts::{Contents, Ty};
 use crate::validate::findings::Result;
 use crate::validate::shape::{INT, Shape};
 use crate::validate::site::{Demand, Site};
 
-const OUTPUT_READERS: &[Model] =
-    &[Model::Vertex, Model::TessellationControl, Model::TessellationEvaluation, Model::Geometry, Model::Fragment, Model::MeshNV, Model::TaskNV];
+const OUTPUT_READERS: &[Model] = &[
+    Model::Vertex,
+    Model::TessellationControl,
+    Model::TessellationEvaluation,
+    Model::Geometry,
+    Model::Fragment,
+    Model::MeshNV,
+    Model::TaskNV,
+];
 
 pub(super) fn check(site: &mut Site<'_>) -> Result {
     match site.opcode() {
@@ -51,8 +61,11 @@ fn check_transfer(site: &mut Site<'_>, data: Ty<'_>, direction: Direction, flags
         site.expect_same("its value", data, pointee)?;
     } else {
         site.expect(0, Shape::Pointer)?;
-    }    if direction == Direction::Read {
-        if site.facts.has(C::MeshShadingEXT) && pointer.storage_class() == Some(StorageClass::Output) {
+    }
+    if direction == Direction::Read {
+        if site.facts.has(C::MeshShadingEXT)
+            && pointer.storage_class() == Some(StorageClass::Output)
+        {
             site.demand_for(Demand::Model(OUTPUT_READERS), "a load from `Output`");
         }
         site.require(

@@ -1,6 +1,9 @@
 //! The rules that look at one instruction, by topic.
 
-#![expect(non_upper_case_globals, reason = "the opcodes have the specification's names")]
+#![expect(
+    non_upper_case_globals,
+    reason = "the opcodes have the specification's names"
+)]
 
 mod atomics;
 mod composites;

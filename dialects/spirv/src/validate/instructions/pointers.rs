@@ -71,11 +71,15 @@ fn check_chain(site: &Site<'_>, base: usize, has_element: bool) -> Result {
     } else {
         pointer.pointee()
     };
-    site.require(ty.exists(), "needs to be told what its base points to")?;    let held = site.facts.data_type(site.facts.definition(site.word(base)));
+    site.require(ty.exists(), "needs to be told what its base points to")?;
+    let held = site.facts.data_type(site.facts.definition(site.word(base)));
     if is_untyped && held.exists() && site.facts.definition(site.word(base)).opcode.is_variable() {
         let is_block_array = |ty: Ty<'_>| ty.is_array() && ty.part(0).is_block();
         let agrees = held == ty || !is_block_array(held) && !is_block_array(ty);
-        site.require(agrees, "needs its variable's own type as `base_type`, where either is an array of blocks")?;
+        site.require(
+            agrees,
+            "needs its variable's own type as `base_type`, where either is an array of blocks",
+        )?;
     }
     if has_element {
         check_element(site, base, ty)?;

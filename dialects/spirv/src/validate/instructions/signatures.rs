@@ -94,12 +94,21 @@ pub(super) fn check_arithmetic(site: &Site<'_>) -> Result {
     let Some(numeric) = first.numeric() else {
         return Ok(());
     };
-    if matches!(numeric.scalar, Scalar::Encoded(_)) && !matches!(site.opcode(), Dot | FmaKHR | VectorTimesScalar) {
-        let is_bf16_matrix = numeric.container == Container::CooperativeMatrix && numeric.width == 16;
-        site.require(is_bf16_matrix, format_args!("cannot compute with {first}; convert it first"))?;
+    if matches!(numeric.scalar, Scalar::Encoded(_))
+        && !matches!(site.opcode(), Dot | FmaKHR | VectorTimesScalar)
+    {
+        let is_bf16_matrix =
+            numeric.container == Container::CooperativeMatrix && numeric.width == 16;
+        site.require(
+            is_bf16_matrix,
+            format_args!("cannot compute with {first}; convert it first"),
+        )?;
     }
     if site.opcode() == FMul {
-        site.require(first.opcode() != TypeCooperativeMatrixNV, "cannot multiply such matrices component by component")?;
+        site.require(
+            first.opcode() != TypeCooperativeMatrixNV,
+            "cannot multiply such matrices component by component",
+        )?;
     }
     if (IEqual.number()..=SLessThanEqual.number()).contains(&site.opcode().number()) {
         let is_as_wide = site

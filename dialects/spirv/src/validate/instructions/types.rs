@@ -1,7 +1,8 @@
 //! The declarations of types.
 
 use crate::grammar::{
-    ANY, Capability, Capability as C, Decoration, TensorClampMode, Dim, FPEncoding, Needs, Scope, StorageClass, op,
+    ANY, Capability, Capability as C, Decoration, Dim, FPEncoding, Needs, Scope, StorageClass,
+    TensorClampMode, op,
 };
 use crate::validate::facts::{Contents, Scalar};
 use crate::validate::findings::Result;
@@ -19,7 +20,11 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
         op::TypeStruct => check_struct(site),
         op::TypeArray | op::TypeRuntimeArray => check_array(site),
         op::TypeMatrix => {
-            site.expect_type("its column", site.facts.ty(site.word(0)), const { FLOAT.vector() })?;
+            site.expect_type(
+                "its column",
+                site.facts.ty(site.word(0)),
+                const { FLOAT.vector() },
+            )?;
             site.require((2..=4).contains(&site.word(1)), "needs 2, 3 or 4 columns")
         }
         op::TypeVectorIdEXT => {
@@ -52,7 +57,10 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
 
 fn check_integer(site: &mut Site<'_>) -> Result {
     let width = site.word(0);
-    site.require(width != 0 && site.word(1) <= 1, "needs a width above 0, and a signedness of 0 or 1")?;
+    site.require(
+        width != 0 && site.word(1) <= 1,
+        "needs a width above 0, and a signedness of 0 or 1",
+    )?;
     let capabilities: &[Capability] = match width {
         4 => &[C::Int4TypeINTEL, ODD_WIDTHS],
         8 => &[
@@ -83,12 +91,21 @@ fn check_integer(site: &mut Site<'_>) -> Result {
     )
 }
 
-fn check_float(site: &mut Site<'_>) -> Result {    let wanted: &[u32] = match site.inst.operands.get(1).map(|&encoding| FPEncoding(encoding)) {
+fn check_float(site: &mut Site<'_>) -> Result {
+    let wanted: &[u32] = match site
+        .inst
+        .operands
+        .get(1)
+        .map(|&encoding| FPEncoding(encoding))
+    {
         None => &[16, 32, 64],
         Some(FPEncoding::BFloat16KHR) => &[16],
         Some(_) => &[8],
     };
-    site.require(wanted.contains(&site.word(0)), format_args!("cannot have {} bits in this encoding", site.word(0)))?;
+    site.require(
+        wanted.contains(&site.word(0)),
+        format_args!("cannot have {} bits in this encoding", site.word(0)),
+    )?;
     let has_amd_halves = site.facts.has_extension("SPV_AMD_gpu_shader_half_float")
         || site
             .facts
@@ -137,11 +154,22 @@ fn check_vector(site: &mut Site<'_>) -> Result {
 
 fn check_array(site: &Site<'_>) -> Result {
     let element = site.facts.ty(site.word(0));
-    site.require(element.exists() || element.storage_class().is_some(), "needs a type as its element")?;
-    site.require(element.opcode() != op::TypeVoid, "cannot have `void` as its element")?;
+    site.require(
+        element.exists() || element.storage_class().is_some(),
+        "needs a type as its element",
+    )?;
+    site.require(
+        element.opcode() != op::TypeVoid,
+        "cannot have `void` as its element",
+    )?;
     if site.facts.has(C::Shader) && element.opcode() == op::TypeStruct && element.is_block() {
-        let has_stride = site.facts.is_decorated(site.inst.id, Decoration::ArrayStride);
-        site.require(!has_stride, "is an array of blocks, so it cannot have an `ArrayStride`")?;
+        let has_stride = site
+            .facts
+            .is_decorated(site.inst.id, Decoration::ArrayStride);
+        site.require(
+            !has_stride,
+            "is an array of blocks, so it cannot have an `ArrayStride`",
+        )?;
     }
     if site.opcode() == op::TypeArray {
         site.expect(1, INT)?;
@@ -153,16 +181,32 @@ fn check_array(site: &Site<'_>) -> Result {
 fn check_tensor_addressing(site: &Site<'_>) -> Result {
     site.expect_constant(0, I32)?;
     let dimensions = site.integer(0);
-    site.require(dimensions.is_none_or(|count| (1..=5).contains(&count)), "needs from 1 to 5 dimensions")?;
+    site.require(
+        dimensions.is_none_or(|count| (1..=5).contains(&count)),
+        "needs from 1 to 5 dimensions",
+    )?;
     if site.opcode() == op::TypeTensorLayoutNV {
         site.expect_constant(1, I32)?;
-        return site.require(site.integer(1).is_none_or(|mode| TensorClampMode::DEF.holds(mode as u32)), "needs a `TensorClampMode`");
+        return site.require(
+            site.integer(1)
+                .is_none_or(|mode| TensorClampMode::DEF.holds(mode as u32)),
+            "needs a `TensorClampMode`",
+        );
     }
     site.expect_constant(1, BOOL)?;
-    let order: Option<Vec<u64>> = site.words_from(2).iter().map(|&id| site.facts.integer(id)).collect();
-    let (Some(dimensions), Some(mut order)) = (dimensions, order) else { return Ok(()) };
+    let order: Option<Vec<u64>> = site
+        .words_from(2)
+        .iter()
+        .map(|&id| site.facts.integer(id))
+        .collect();
+    let (Some(dimensions), Some(mut order)) = (dimensions, order) else {
+        return Ok(());
+    };
     order.sort_unstable();
-    site.require(order.into_iter().eq(0..dimensions), "needs each of its dimensions once in its permutation")
+    site.require(
+        order.into_iter().eq(0..dimensions),
+        "needs each of its dimensions once in its permutation",
+    )
 }
 
 fn check_tensor(site: &Site<'_>) -> Result {
@@ -173,15 +217,24 @@ fn check_tensor(site: &Site<'_>) -> Result {
     }
     if site.has_operand(2) {
         let shape = site.operand(2);
-        let has_length = site.integer(1).zip(shape.size(1)).is_none_or(|(rank, length)| rank == length);
-        site.require(shape.opcode() == op::TypeArray && INT.has(shape.part(0)) && has_length, "needs a shape with an integer for each dimension")?;
+        let has_length = site
+            .integer(1)
+            .zip(shape.size(1))
+            .is_none_or(|(rank, length)| rank == length);
+        site.require(
+            shape.opcode() == op::TypeArray && INT.has(shape.part(0)) && has_length,
+            "needs a shape with an integer for each dimension",
+        )?;
     }
     Ok(())
 }
 
 fn check_struct(site: &Site<'_>) -> Result {
     for &member in site.inst.operands {
-        site.require(site.facts.ty(member).opcode() != op::TypeVoid, "cannot have `void` as a member")?;
+        site.require(
+            site.facts.ty(member).opcode() != op::TypeVoid,
+            "cannot have `void` as a member",
+        )?;
     }
     let mut built_ins = FxHashSet::default();
     for note in site.facts.decorations(site.inst.id) {
@@ -189,7 +242,10 @@ fn check_struct(site: &Site<'_>) -> Result {
             built_ins.insert(member);
         }
     }
-    site.require(built_ins.is_empty() || built_ins.len() == site.inst.operands.len(), "has a built-in member, so all its members must be built-ins")?;
+    site.require(
+        built_ins.is_empty() || built_ins.len() == site.inst.operands.len(),
+        "has a built-in member, so all its members must be built-ins",
+    )?;
     if !site.facts.ty(site.inst.id).is_block() {
         return Ok(());
     }
@@ -274,7 +330,8 @@ fn check_sampled_image(site: &mut Site<'_>) -> Result {
 
 fn check_cooperative_matrix(site: &mut Site<'_>) -> Result {
     let component = site.facts.ty(site.word(0));
-    site.expect_type("its component", component, NUMBER)?;    for position in 1..site.inst.operands.len() {
+    site.expect_type("its component", component, NUMBER)?;
+    for position in 1..site.inst.operands.len() {
         site.expect_constant(position, INT)?;
     }
     match component.numeric().map(|numeric| numeric.scalar) {

@@ -19,8 +19,14 @@ const RIVALS: [[Decoration; 2]; 6] = [
 
 /// Those that one target can have only once.
 const SINGLE: [Decoration; 8] = [
-    Decoration::Location, Decoration::Component, Decoration::ArrayStride, Decoration::MatrixStride, Decoration::Offset,
-    Decoration::OffsetIdEXT, Decoration::RowMajor, Decoration::ColMajor,
+    Decoration::Location,
+    Decoration::Component,
+    Decoration::ArrayStride,
+    Decoration::MatrixStride,
+    Decoration::Offset,
+    Decoration::OffsetIdEXT,
+    Decoration::RowMajor,
+    Decoration::ColMajor,
 ];
 
 pub(super) fn check(facts: &Facts<'_>, findings: &mut Findings) {

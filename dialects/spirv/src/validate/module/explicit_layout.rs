@@ -26,7 +26,9 @@ pub(in crate::validate) fn block_of<'f>(
     let class = storage_class(inst);
     let data = match inst.opcode {
         op::Variable | op::UntypedVariableKHR => facts.data_type(inst).without_array(),
-        op::TypePointer if class == StorageClass::PhysicalStorageBuffer && facts.is_vulkan() => facts.ty(inst.word(1)),
+        op::TypePointer if class == StorageClass::PhysicalStorageBuffer && facts.is_vulkan() => {
+            facts.ty(inst.word(1))
+        }
         _ => return None,
     };
     let is_block = match class {

@@ -98,9 +98,14 @@ fn check_workgroup_blocks(facts: &Facts<'_>, entry: &EntryPoint<'_>) -> Result {
         .iter()
         .map(|&id| facts.definition(id))
         .collect();
-    variables.retain(|&variable| storage_class(variable) == StorageClass::Workgroup);    for &variable in &variables {
+    variables.retain(|&variable| storage_class(variable) == StorageClass::Workgroup);
+    for &variable in &variables {
         let is_typed = variable.opcode == op::Variable;
-        require(variable, is_typed || facts.data_type(variable).is_block(), "an untyped variable in `Workgroup` must hold a `Block`")?;
+        require(
+            variable,
+            is_typed || facts.data_type(variable).is_block(),
+            "an untyped variable in `Workgroup` must hold a `Block`",
+        )?;
     }
     variables.retain(|variable| variable.opcode == op::Variable);
     let blocks = variables

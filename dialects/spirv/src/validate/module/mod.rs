@@ -57,7 +57,7 @@ fn check_header(facts: &Facts<'_>, findings: &mut Findings) -> Result {
             facts.minor_version
         ),
     )?;
-    if !facts.globals.iter().any(|&inst| gives_purpose(inst)) {
+    if !facts.options.allows_fragment && !facts.globals.iter().any(|&inst| gives_purpose(inst)) {
         let error = Violation::at(header.offset, "the module has no entry point");
         return Err(
             error.with_help("add a `spirv.EntryPoint`, or the capability `Linkage` for a library")
@@ -69,9 +69,19 @@ fn check_header(facts: &Facts<'_>, findings: &mut Findings) -> Result {
             facts.memory_model == MemoryModel::Vulkan,
             "the capability `VulkanMemoryModel` needs the memory model `Vulkan`",
         )?;
-    }    if facts.has(Capability::Shader) && facts.has(Capability::CooperativeMatrixKHR) {
+    }
+    let is_declared = |inst: &Inst<'_>| {
+        inst.opcode == op::Capability && inst.word(0) == Capability::CooperativeMatrixKHR.0
+    };
+    if facts.has(Capability::Shader) && facts.globals.iter().any(is_declared) {
         let needs = ANY.with(&[Capability::VulkanMemoryModel]);
-        super::needs::check(facts, header, needs, "a shader with cooperative matrices", findings);
+        super::needs::check(
+            facts,
+            header,
+            needs,
+            "a shader with cooperative matrices",
+            findings,
+        );
     }
     if facts.is_vulkan() {
         let is_allowed = matches!(

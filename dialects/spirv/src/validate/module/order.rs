@@ -36,9 +36,21 @@ fn section(inst: Inst<'_>) -> Option<Section> {
         op::Source | op::SourceContinued | op::SourceExtension | op::String => Section::Sources,
         op::Name | op::MemberName => Section::Names,
         op::ModuleProcessed => Section::Processes,
-        op::Decorate | op::DecorateId | op::DecorateString | op::MemberDecorate | op::MemberDecorateString | op::MemberDecorateIdEXT
-        | op::DecorationGroup | op::GroupDecorate | op::GroupMemberDecorate => Section::Annotations,
-        opcode if opcode.row().class == Class::Type || opcode.row().produces == crate::grammar::Produces::Typed => Section::Declarations,
+        op::Decorate
+        | op::DecorateId
+        | op::DecorateString
+        | op::MemberDecorate
+        | op::MemberDecorateString
+        | op::MemberDecorateIdEXT
+        | op::DecorationGroup
+        | op::GroupDecorate
+        | op::GroupMemberDecorate => Section::Annotations,
+        opcode
+            if opcode.row().class == Class::Type
+                || opcode.row().produces == crate::grammar::Produces::Typed =>
+        {
+            Section::Declarations
+        }
         _ => return None,
     })
 }
@@ -48,32 +60,63 @@ pub(super) fn check(facts: &Facts<'_>) -> Result {
     let mut current = Section::Capabilities;
     let mut types = FxHashSet::default();
     let mut forward_pointers = FxHashSet::default();
-    for inst in instructions(words, HEADER_WORDS, words.len()).take_while(|inst| inst.opcode != op::Function) {
+    for inst in instructions(words, HEADER_WORDS, words.len())
+        .take_while(|inst| inst.opcode != op::Function)
+    {
         if inst.opcode == op::TypeForwardPointer {
             forward_pointers.insert(inst.word(0));
-            require(inst, facts.ty(inst.word(0)).storage_class().is_some(), "`OpTypeForwardPointer` needs a pointer type")?;
+            require(
+                inst,
+                facts.ty(inst.word(0)).storage_class().is_some(),
+                "`OpTypeForwardPointer` needs a pointer type",
+            )?;
             continue;
         }
         let Some(own) = section(inst) else { continue };
-        require(inst, own >= current, format_args!("`{}` comes after the section that it belongs in", inst.opcode))?;
+        require(
+            inst,
+            own >= current,
+            format_args!(
+                "`{}` comes after the section that it belongs in",
+                inst.opcode
+            ),
+        )?;
         current = own;
-        if inst.opcode.is_unique_type() && inst.id != 0 {
-            require(inst, types.insert((inst.opcode, inst.operands)), "the module already declares this type")?;
+        if inst.opcode.is_unique_type()
+            && inst.id != 0
+            && !facts.has_extension("SPV_VALIDATOR_ignore_type_decl_unique")
+        {
+            require(
+                inst,
+                types.insert((inst.opcode, inst.operands)),
+                "the module already declares this type",
+            )?;
         }
         match inst.opcode {
             op::Decorate | op::DecorateId => {
-                let takes_ids = Decoration::ROWS.parameters(inst.word(1)).any(|parameter| matches!(parameter.kind, Kind::Id));
-                require(inst, takes_ids == (inst.opcode == op::DecorateId), "a decoration needs `OpDecorateId` if it has ids, and only then")?;
+                let takes_ids = Decoration::ROWS
+                    .parameters(inst.word(1))
+                    .any(|parameter| matches!(parameter.kind, Kind::Id));
+                require(
+                    inst,
+                    takes_ids == (inst.opcode == op::DecorateId),
+                    "a decoration needs `OpDecorateId` if it has ids, and only then",
+                )?;
             }
             opcode if opcode.row().class == Class::Type => {
                 let mut is_in_order = true;
                 facts.index.for_each_piece(inst, &mut |piece| {
                     if let Piece::Id(id) = piece {
-                        is_in_order &= facts.index.offset_of(id) < inst.offset || forward_pointers.contains(&id);
+                        is_in_order &= facts.index.offset_of(id) < inst.offset
+                            || forward_pointers.contains(&id);
                     }
                     Ok(())
                 })?;
-                require(inst, is_in_order || inst.id == 0, "this type refers to something that is declared after it")?;
+                require(
+                    inst,
+                    is_in_order || inst.id == 0,
+                    "this type refers to something that is declared after it",
+                )?;
             }
             _ => {}
         }

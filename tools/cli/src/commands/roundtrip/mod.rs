@@ -6,10 +6,9 @@ use super::has_color;
 use crate::arguments::Roundtrip;
 use crate::console::Console;
 use crate::failure::Failure;
-use crate::files::{files_in, map_files, name_of};
+use crate::files::{files_in, is_input, map_files, name_of, progress_bar};
 use crate::session::Session;
 use clap::builder::styling::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressStyle};
 use koine::Options;
 use std::fmt::Write as _;
 use std::io;
@@ -23,7 +22,16 @@ pub(super) fn roundtrip(
 ) -> Result<(), Failure> {
     let files = files_in(&arguments.paths, |path| is_input(session, path))?;
     session.registry()?;
-    let options = session.options(&arguments.reading)?;
+    #[cfg_attr(
+        not(feature = "shaders"),
+        expect(unused_mut, reason = "only SPIR-V has the option")
+    )]
+    let mut options = session.options(&arguments.reading)?;
+    // A module that is not valid must come back the same too.
+    #[cfg(feature = "shaders")]
+    {
+        options.spirv.allow_invalid = true;
+    }
     let progress = progress_bar(files.len(), console);
     let findings = map_files(&files, console.input, |path, bytes| {
         let findings = check_file(session, &options, arguments, path, bytes);
@@ -81,21 +89,6 @@ fn check_file(
         &source,
         arguments.split_input_file,
     ))
-}
-
-/// Whether a file in a folder is one to check.
-fn is_input(session: Session<'_>, path: &Path) -> bool {
-    let format = session.toolchain().reader_for(path);
-    format.is_some_and(|format| format.claims(path))
-}
-
-fn progress_bar(length: usize, console: &Console<'_>) -> ProgressBar {
-    if length == 1 || !console.is_errors_terminal {
-        return ProgressBar::hidden();
-    }
-    let style =
-        ProgressStyle::with_template("{bar:40} {pos}/{len} files").expect("the template is valid");
-    ProgressBar::new(length as u64).with_style(style)
 }
 
 /// Adds the lines about one file to `listing`.

@@ -17,7 +17,7 @@ static NAMES: Flag = Flag::new(
 
 pub(super) static FLAGS: FlagGroup = FlagGroup {
     heading: "Formats",
-    commands: &["translate", "opt", "roundtrip"],
+    commands: &["translate", "opt", "roundtrip", "check", "diff", "reflect"],
     output: None,
     flags: &[&TRIPLE, &NAMES],
     apply: |given, options| {

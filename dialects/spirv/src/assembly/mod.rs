@@ -1,0 +1,11 @@
+//! The text of `spirv-as` and `spirv-dis`, in which an instruction is one line.
+
+mod assemble;
+mod disassemble;
+mod floats;
+mod friendly_names;
+mod numbers;
+mod tokens;
+
+pub use assemble::assemble;
+pub use tokens::is_assembly;
