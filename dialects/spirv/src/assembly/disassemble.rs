@@ -5,7 +5,7 @@ use super::numbers::NumberType;
 use crate::binary::{
     Binary, Fault, HEADER_WORDS, Index, Inst, Piece, for_each_piece, instructions, string_bytes,
 };
-use crate::grammar::{Kind, OperandRow, op, spelling};
+use crate::grammar::{Kind, OperandRow, debug_break, debug_printf, op, spelling};
 use koine_ir::{Context, Diagnostic};
 use std::fmt::Write;
 
@@ -85,7 +85,15 @@ impl<'a> Writer<'a> {
                 let resolved = self.index.resolve(inst)?;
                 if resolved.opcode.import().is_some() {
                     self.id(inst.word(0));
-                    self.add(resolved.opcode.name());
+                    // `spirv-as` knows the one instruction of each of these sets only by its number.
+                    if matches!(
+                        resolved.opcode,
+                        debug_printf::DebugPrintf | debug_break::DebugBreak
+                    ) {
+                        self.add(resolved.opcode.number());
+                    } else {
+                        self.add(resolved.opcode.name());
+                    }
                 }
                 self.operands(inst, resolved.opcode.operands(), resolved.operands)?;
             }

@@ -6,6 +6,7 @@ use crate::grammar::{BuiltIn, Decoration, ExecutionModel as Model, StorageClass,
 use crate::validate::facts::{EntryPoint, Facts, Ty, storage_class};
 use crate::validate::findings::{Findings, Result, Violation, require};
 use crate::validate::shape::{BOOL, F32, I32, Shape};
+use crate::validate::site::Uses;
 
 const VERTEX: &[Model] = &[Model::Vertex];
 const FRAGMENT: &[Model] = &[Model::Fragment];
@@ -113,8 +114,15 @@ fn rule(built_in: BuiltIn) -> Option<Rule> {
     })
 }
 
-pub(super) fn check(facts: &Facts<'_>, entry: &EntryPoint<'_>, findings: &mut Findings) {
-    for &id in entry.interface {
+/// A built-in that the entry point lists but never uses may be anything.
+pub(super) fn check(
+    facts: &Facts<'_>,
+    entry: &EntryPoint<'_>,
+    functions: &[&Uses],
+    findings: &mut Findings,
+) {
+    for used in functions.iter().flat_map(|uses| &uses.variables) {
+        let id = used.target;
         let variable = facts.definition(id);
         let data = facts.data_type(variable);
         if let Some(built_in) = facts.number(id, None, Decoration::BuiltIn) {

@@ -20,7 +20,7 @@ pub(super) fn check(facts: &Facts<'_>, reach: &Reach<'_>, findings: &mut Finding
         findings.add(check_modes(facts, entry));
         resources::check_used(facts, entry, &functions, findings);
         locations::check(facts, entry, findings);
-        built_ins::check(facts, entry, findings);
+        built_ins::check(facts, entry, &functions, findings);
     }
     findings.add(refuse_recursion(facts, reach));
 }
