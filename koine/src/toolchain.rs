@@ -11,8 +11,8 @@ const FOREIGN_EXTENSIONS: &[&str] = &[
     "air", "cg", "cginc", "cl", "comp", "compute", "cso", "cu", "cubin", "dxbc", "dxil", "essl",
     "frag", "fs", "fsh", "fx", "fxh", "gdshader", "geom", "glsl", "gs", "gsh", "hip", "hlsl",
     "hlsli", "mesh", "metallib", "osl", "pssl", "ptx", "rahit", "rcall", "rchit", "rgen", "rint",
-    "rmiss", "shader", "sksl", "slang", "spvasm", "spvtxt", "task", "tesc", "tese", "usf", "ush",
-    "vert", "vs", "vsh", "wesl", "wgsl",
+    "rmiss", "shader", "sksl", "slang", "spvtxt", "task", "tesc", "tese", "usf", "ush", "vert",
+    "vs", "vsh", "wesl", "wgsl",
 ];
 
 /// The dialects, passes, formats and conversions that a program knows.

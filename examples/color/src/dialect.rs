@@ -66,8 +66,12 @@ ops! {
         rewrite(|rewriter, op| {
             let outer = Scale::of(rewriter.op(op))?;
             let inner = Scale::defining(outer.color())?;
-            let (color, factor) = (inner.color().id(), inner.factor() * outer.factor());
-            let scaled = factor.is_finite().then(|| Scale::build(rewriter, color, factor))?;
+            let color = inner.color().id();
+            let factor = inner.factor() * outer.factor();
+            if !factor.is_finite() {
+                return None;
+            }
+            let scaled = Scale::build(rewriter, color, factor);
             rewriter.replace(op, [scaled]);
             Some(())
         }),

@@ -1,5 +1,5 @@
-// RUN: koine translate %s --to=spv | koine translate
-// RUN: not koine translate %s --strict --to=spv
+// RUN: koine translate %s --allow-invalid --to=spv | koine translate
+// RUN: not koine translate %s --to=spv
 // RUN: koine opt %s --update-vce --strict --to=spv | koine translate
 
 // The module lacks a capability for the derivative, and a capability and a version for the election.

@@ -6,7 +6,7 @@ use koine_ir::print::{self, Style, module_to_string};
 use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::verify::verify;
 use koine_ir::{Module, graphviz};
-use koine_spirv::WriteOptions;
+use koine_spirv::{ValidateOptions, WriteOptions};
 
 /// Sends the verified `module` through every form, writer, pass and conversion.
 ///
@@ -70,7 +70,8 @@ fn check_spirv(module: &Module) -> Result<(), String> {
     let Ok(binary) = koine_spirv::write(module, WriteOptions::new()) else {
         return Ok(());
     };
-    _ = binary.unmet_requirements();
+    // Whatever it finds, the validator must come to an end.
+    binary.validate(ValidateOptions::new().environment("vulkan1.3".parse()?));
     let bytes = binary.to_bytes();
     check_binary(&bytes, &read_back(Reader::Spirv, &bytes)?)
 }

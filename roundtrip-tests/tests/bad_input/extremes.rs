@@ -161,7 +161,10 @@ fn structs_that_point_to_each_other_are_not_spelled_out_along_every_path() {
         let text = koine(&["translate", "--from=spv", style], &binary);
         assert!(text.len() < most_bytes, "{}", text.len());
         assert_eq!(
-            koine_spirv::difference(&binary, &koine(&["translate", "--to=spv"], text)),
+            koine_spirv::difference(
+                &binary,
+                &koine(&["translate", "--to=spv", "--allow-invalid"], text)
+            ),
             None
         );
     }

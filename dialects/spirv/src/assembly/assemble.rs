@@ -283,12 +283,15 @@ impl<'t> Assembler<'t> {
     ) -> Result<(), Diagnostic> {
         let token = operands.take(row.name)?;
         match row.kind {
-            Kind::Id => self.id(token).map(drop),
-            Kind::Special if token.text.starts_with('%') => self.id(token).map(drop),
+            Kind::Special if !token.text.starts_with('%') => self.number(token, NumberType::WORD),
+            Kind::Id | Kind::Special => {
+                self.id(token)?;
+                Ok(())
+            }
             Kind::Integer if row.arity == Arity::Variadic && token.string().is_some() => {
                 self.string(token)
             }
-            Kind::Integer | Kind::Special => self.number(token, NumberType::WORD),
+            Kind::Integer => self.number(token, NumberType::WORD),
             Kind::Float => self.number(token, NumberType::single()),
             Kind::String => self.string(token),
             Kind::Enum(rows) => {

@@ -30,7 +30,11 @@ impl Extreme {
 
     /// The greatest number of steps that is read, if there is one.
     pub fn most(self) -> Option<usize> {
-        Some(self.row.1).filter(|&most| most != ANY)
+        if self.row.1 == ANY {
+            None
+        } else {
+            Some(self.row.1)
+        }
     }
 
     /// Whether each step doubles what the input stands for.

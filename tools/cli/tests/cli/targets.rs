@@ -46,18 +46,14 @@ fn an_extension_means_its_format() {
 #[test]
 fn another_shader_language_is_refused() {
     let folder = Folder::new();
-    for name in [
-        "a.wgsl",
-        "a.glsl",
-        "a.HLSL",
-        "a.frag",
-        "a.spvasm",
-        "a.metallib",
-    ] {
+    for name in ["a.wgsl", "a.glsl", "a.HLSL", "a.frag", "a.metallib"] {
         let errors = folder
             .koine(&format!("translate good.mlir -o {name}"), 2)
             .stderr;
-        assert!(errors.contains("spv (.spv), metal (.metal)"), "{errors}");
+        assert!(
+            errors.contains("spv (.spv), spvasm (.spvasm), metal (.metal)"),
+            "{errors}"
+        );
         assert!(!folder.path(name).exists());
     }
     for output in ["a.wgsl --to=mlir", "a.txt", "a.mlir.tmp", "a"] {

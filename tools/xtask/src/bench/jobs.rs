@@ -1,4 +1,4 @@
-//! The command lines that are compared. Each writes the file `out`.
+//! The command lines that are compared. Each that names the file `out` must write it.
 
 /// One task, as Koine does it and as each peer does. All of them verify what they read, where they can.
 pub(super) struct Job {
@@ -18,11 +18,16 @@ pub(super) const JOBS: &[Job] = &[
     },
     Job {
         name: "text-to-binary",
-        koine: "koine translate -no-implicit-module -serialize-spirv large.mlir -o out",
+        koine: "koine translate -no-implicit-module --to spv large.mlir -o out",
         peers: &[
             "mlir-translate -no-implicit-module -serialize-spirv large.mlir -o out",
             "spirv-as --target-env vulkan1.1 large.spvasm -o out",
         ],
+    },
+    Job {
+        name: "validate",
+        koine: "koine check large.spv",
+        peers: &["spirv-val large.spv"],
     },
     Job {
         name: "text-to-text",

@@ -101,7 +101,10 @@ impl Workshop {
         for _ in 0..=runs {
             for (line, samples) in lines.iter().zip(&mut samples) {
                 samples.push(self.sample(line)?);
-                fs::remove_file(self.file("out")).map_err(|_| format!("`{line}` wrote nothing"))?;
+                if line.ends_with(" out") {
+                    fs::remove_file(self.file("out"))
+                        .map_err(|_| format!("`{line}` wrote nothing"))?;
+                }
             }
         }
         // The first run only fills the caches.

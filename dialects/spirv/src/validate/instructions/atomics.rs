@@ -2,7 +2,7 @@
 
 use super::scopes::{check_execution_scope, check_memory_scope, check_semantics};
 use super::signatures::refuse_encoded_result;
-use crate::grammar::{Capability as C, ExecutionModel as Model, StorageClass, op};
+use crate::grammar::{Capability as C, ExecutionModel as Model, MemorySemantics, StorageClass, op};
 use crate::validate::facts::{Container, Ty};
 use crate::validate::findings::Result;
 use crate::validate::shape::*;
@@ -75,7 +75,20 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
 /// Checks the memory scope at `position`, and the semantics after it.
 fn check_ordering(site: &mut Site<'_>, position: usize) -> Result {
     check_memory_scope(site, site.word(position))?;
-    check_semantics(site, site.word(position + 1))?;
+    let Some(semantics) = check_semantics(site, site.word(position + 1))? else {
+        return Ok(());
+    };
+    let wrong_order = match site.opcode() {
+        op::AtomicLoad => MemorySemantics::Release,
+        op::AtomicStore | op::AtomicFlagClear => MemorySemantics::Acquire,
+        _ => return Ok(()),
+    };
+    for order in [wrong_order, MemorySemantics::AcquireRelease] {
+        site.require(
+            !semantics.contains(order),
+            format_args!("cannot have the memory order `{order:?}`"),
+        )?;
+    }
     Ok(())
 }
 

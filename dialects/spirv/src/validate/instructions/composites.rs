@@ -1,6 +1,6 @@
 //! Building, copying and choosing composites.
 
-use super::memory::refuse_stored_only;
+use super::memory::need_full_support;
 use crate::grammar::{ANY, Capability, Needs, op};
 use crate::validate::facts::{Container, Ty};
 use crate::validate::findings::Result;
@@ -15,7 +15,10 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
         op::VectorExtractDynamic | op::VectorInsertDynamic | op::VectorShuffle => {
             site.expect(0, const { SCALAR.vector() })
         }
-        op::Transpose => refuse_stored_only(site, site.result(), "transpose a matrix of"),
+        op::Transpose => {
+            need_full_support(site, site.result(), "transpose a matrix of");
+            Ok(())
+        }
         op::CopyObject => {
             site.require(site.result().opcode() != op::TypeVoid, "cannot copy `void`")?;
             site.expect(0, Shape::Result)

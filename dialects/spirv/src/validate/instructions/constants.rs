@@ -1,6 +1,6 @@
 //! The constants that the dialect has no rule for.
 
-use super::memory::refuse_stored_only;
+use super::memory::need_full_support;
 use crate::binary::{Index, Inst};
 use crate::grammar::op;
 use crate::validate::findings::Result;
@@ -11,9 +11,14 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
     match site.opcode() {
         op::Undef => {
             site.require(site.result().opcode() != op::TypeVoid, "cannot be `void`")?;
-            refuse_stored_only(site, site.result(), "have undefined")
+            need_full_support(site, site.result(), "have undefined");
+            Ok(())
         }
         op::ConstantComposite | op::ConstantCompositeReplicateEXT => check_composite(site),
+        op::Constant | op::SpecConstant => {
+            need_full_support(site, site.result(), "have constant");
+            Ok(())
+        }
         op::SpecConstantOp => check_expression(site),
         op::ConstantSampler => site.expect_result(Shape::Declared(op::TypeSampler)),
         op::ConstantDataKHR | op::SpecConstantDataKHR => check_data(site),

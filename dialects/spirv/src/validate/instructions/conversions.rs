@@ -1,6 +1,7 @@
 //! Conversions between numbers, and between pointers.
 
 use super::cooperative::check_same_size;
+use super::memory::need_full_support;
 use super::signatures::{self, Signature, signature};
 use crate::grammar::{StorageClass, op::*};
 use crate::validate::facts::{Container, Ty};
@@ -35,6 +36,10 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
         _ => return Ok(()),
     };
     signatures::check(site, signature)?;
+    if !matches!(site.opcode(), UConvert | SConvert | FConvert) {
+        need_full_support(site, site.result(), "compute");
+        need_full_support(site, site.operand(0), "compute with");
+    }
     if site
         .result()
         .numeric()

@@ -1,6 +1,7 @@
 //! Cooperative matrices and vectors, and the tensor layouts that address them.
 
 use super::memory_access::{self, Access, Direction};
+use super::signatures::{self, signature};
 use crate::grammar::{Capability, CooperativeMatrixUse, StorageClass, op};
 use crate::validate::facts::Ty;
 use crate::validate::findings::Result;
@@ -61,6 +62,8 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
             site.expect(1, OFFSET)?;
             site.expect(2, VECTOR)?;
             site.expect(3, VECTOR)?;
+            site.expect_constant(4, I32)?;
+            site.expect_constant(5, I32)?;
             site.expect_same(
                 "each component of `b`",
                 site.operand(3).component(),
@@ -76,6 +79,17 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
         | op::TensorLayoutSetBlockSizeNV
         | op::TensorViewSetDimensionNV
         | op::TensorViewSetStrideNV => check_per_dimension(site, 1),
+        op::TensorViewSetClipNV => signatures::check(
+            site,
+            signature![
+                Shape::Declared(op::TypeTensorViewNV),
+                Shape::Result,
+                I32,
+                I32,
+                I32,
+                I32
+            ],
+        ),
         op::TensorLayoutSliceNV => check_per_dimension(site, 2),
         op::CompositeConstructCoopMatQCOM => {
             check_rows_as_arrays(site, site.result(), site.operand(0))
@@ -117,6 +131,12 @@ fn check_transfer(site: &mut Site<'_>, data: Ty<'_>, shape: Shape, flags: usize)
     site.expect(0, Shape::Pointer)?;
     if site.facts.is_vulkan() {
         site.expect_pointer(0, BUFFERS)?;
+    }
+    if matches!(
+        site.opcode(),
+        op::CooperativeMatrixLoadKHR | op::CooperativeMatrixStoreKHR
+    ) {
+        site.expect_constant(flags - 2, I32)?;
     }
     let direction = if site.opcode().has_result() {
         Direction::Read

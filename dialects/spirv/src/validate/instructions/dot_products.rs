@@ -35,6 +35,11 @@ fn check_integers(site: &mut Site<'_>, shape: Shape) -> Result {
     }
     site.expect(0, shape.vector())?;
     site.expect(1, shape.vector())?;
+    let is_alike = site
+        .operand(1)
+        .numeric()
+        .is_some_and(|other| other.width == vectors.width && other.lanes == vectors.lanes);
+    site.require(is_alike, "needs vectors of the same length and width")?;
     if vectors.lanes == Some(4) && vectors.width == 8 {
         site.needs_capability(
             &[C::DotProductInput4x8Bit, C::DotProductInputAll],

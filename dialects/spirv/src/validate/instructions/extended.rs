@@ -74,7 +74,7 @@ fn check_split_to_memory(site: &Site<'_>) -> Result {
         return Ok(());
     }
     site.expect_type(
-        "what its pointer points to",
+        "its pointee",
         pointee,
         if site.opcode() == Modf {
             SAME
@@ -90,7 +90,7 @@ fn check_interpolation(site: &mut Site<'_>) -> Result {
     site.expect_result(FLOATS.bits(if has_halves { &[16, 32] } else { &[32] }))?;
     let pointee = site.expect_pointer(0, &[StorageClass::Input])?;
     if pointee.exists() {
-        site.expect_same("what `interpolant` points to", pointee, site.result())?;
+        site.expect_same("the pointee of `interpolant`", pointee, site.result())?;
     }
     match site.opcode() {
         InterpolateAtSample => site.expect(1, I32),

@@ -303,7 +303,7 @@ fn check_texel_pointer(site: &Site<'_>) -> Result {
     let pointee = site.result().pointee();
     if pointee.exists() {
         site.expect_same(
-            "what its result points to",
+            "the pointee of its result",
             pointee.component(),
             image.texel,
         )?;

@@ -31,14 +31,14 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
             let target = site.operand(0).pointee();
             let source = site.operand(1).pointee();
             if target.exists() && source.exists() {
-                site.expect_same("what `source` points to", source, target)?;
+                site.expect_same("the pointee of `source`", source, target)?;
             }
             site.require(
                 target.exists() || source.exists(),
                 "needs one of its pointers to have a type",
             )?;
             let data = if target.exists() { target } else { source };
-            refuse_stored_only(site, data, "copy")?;
+            need_full_support(site, data, "copy");
             check_copy(site, Some(data), 2)
         }
         op::CopyMemorySized => {
@@ -46,7 +46,8 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
             check_copy(site, None, 3)
         }
         op::LifetimeStart | op::LifetimeStop => {
-            site.expect_pointer(0, &[StorageClass::Function]).map(drop)
+            site.expect_pointer(0, &[StorageClass::Function])?;
+            Ok(())
         }
         _ => Ok(()),
     }
@@ -74,7 +75,7 @@ fn check_transfer(site: &mut Site<'_>, data: Ty<'_>, direction: Direction, flags
         )?;
     }
     if data.numeric().is_none() && data.opcode() != op::TypeMatrix {
-        refuse_stored_only(site, data, "move a composite of")?;
+        need_full_support(site, data, "move a composite of");
     }
     memory_access::check(
         site,
@@ -115,7 +116,7 @@ fn check_writable(site: &Site<'_>) -> Result {
 }
 
 /// A shader may declare small numbers only to store them, and can then move them only as scalars and vectors.
-pub(super) fn refuse_stored_only(site: &mut Site<'_>, data: Ty<'_>, verb: &str) -> Result {
+pub(super) fn need_full_support(site: &mut Site<'_>, data: Ty<'_>, verb: &str) {
     let small: [(Contents, &[C], &str); 3] = [
         (Contents::INT8, &[C::Int8], "8-bit integers"),
         (Contents::INT16, &[C::Int16], "16-bit integers"),
@@ -126,7 +127,6 @@ pub(super) fn refuse_stored_only(site: &mut Site<'_>, data: Ty<'_>, verb: &str) 
             site.needs_capability(capability, format_args!("to {verb} {noun}, a shader"));
         }
     }
-    Ok(())
 }
 
 fn check_copy(site: &mut Site<'_>, data: Option<Ty<'_>>, flags: usize) -> Result {

@@ -79,7 +79,7 @@ fn expect_pointee(
 ) -> Result {
     let pointee = site.expect_pointer(position, classes)?;
     if pointee.exists() {
-        site.expect_type("what its pointer points to", pointee, shape)
+        site.expect_type("its pointee", pointee, shape)
     } else {
         Ok(())
     }
@@ -122,8 +122,8 @@ fn check_store(site: &Site<'_>, data: Shape, stored: Option<Shape>) -> Result {
     let pointee = site.expect_pointer(2, WRITABLE)?;
     match stored {
         _ if !pointee.exists() => Ok(()),
-        Some(shape) => site.expect_type("what `p` points to", pointee, shape),
-        None => site.expect_same("what `p` points to", pointee, site.operand(0).component()),
+        Some(shape) => site.expect_type("the pointee of `p`", pointee, shape),
+        None => site.expect_same("the pointee of `p`", pointee, site.operand(0).component()),
     }
 }
 
@@ -166,7 +166,7 @@ fn check_printf(site: &Site<'_>) -> Result {
         format
     };
     if format.exists() {
-        site.expect_type("what `format` points to", byte, INT.bits(&[8]))
+        site.expect_type("the pointee of `format`", byte, INT.bits(&[8]))
     } else {
         Ok(())
     }

@@ -72,6 +72,10 @@ fn check_chain(site: &Site<'_>, base: usize, has_element: bool) -> Result {
         pointer.pointee()
     };
     site.require(ty.exists(), "needs to be told what its base points to")?;
+    site.require(
+        !is_untyped || ty.storage_class().is_none(),
+        "cannot have a pointer as its `base_type`",
+    )?;
     let held = site.facts.data_type(site.facts.definition(site.word(base)));
     if is_untyped && held.exists() && site.facts.definition(site.word(base)).opcode.is_variable() {
         let is_block_array = |ty: Ty<'_>| ty.is_array() && ty.part(0).is_block();
@@ -123,7 +127,7 @@ fn check_chain(site: &Site<'_>, base: usize, has_element: bool) -> Result {
     if is_untyped {
         Ok(())
     } else {
-        site.expect_same("what its result points to", site.result().pointee(), ty)
+        site.expect_same("the pointee of its result", site.result().pointee(), ty)
     }
 }
 

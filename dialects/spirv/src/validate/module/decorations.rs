@@ -1,7 +1,7 @@
 //! What each decoration may be put on, and which exclude each other.
 
 use crate::binary::{Inst, Note};
-use crate::grammar::{Decoration, FPFastMathMode, MemoryModel, Scope, StorageClass, op};
+use crate::grammar::{Class, Decoration, FPFastMathMode, MemoryModel, Scope, StorageClass, op};
 use crate::validate::facts::{Facts, storage_class};
 use crate::validate::findings::{Findings, Result, require};
 use crate::validate::shape::{FLOAT, I32};
@@ -18,7 +18,11 @@ const RIVALS: [[Decoration; 2]; 6] = [
 ];
 
 /// Those that one target can have only once.
-const SINGLE: [Decoration; 8] = [
+const SINGLE: [Decoration; 12] = [
+    Decoration::DescriptorSet,
+    Decoration::Binding,
+    Decoration::BuiltIn,
+    Decoration::SpecId,
     Decoration::Location,
     Decoration::Component,
     Decoration::ArrayStride,
@@ -37,7 +41,9 @@ pub(super) fn check(facts: &Facts<'_>, findings: &mut Findings) {
             continue;
         }
         let decoration = note.decoration();
-        let is_new = seen.insert((note.target, note.member, decoration));
+        // What a group gives may also be given directly.
+        let is_from_group = note.inst.word(0) != note.target;
+        let is_new = is_from_group || seen.insert((note.target, note.member, decoration));
         findings.add(require(
             note.inst,
             is_new || !SINGLE.contains(&decoration),
@@ -185,6 +191,7 @@ fn check_target(facts: &Facts<'_>, note: &Note<'_>, target: Inst<'_>) -> Result 
             ),
             "a sum, a difference, a product, a negation or a left shift",
         ),
+        Decoration::RelaxedPrecision => (opcode.row().class != Class::Type, "a value or a member"),
         Decoration::FPRoundingMode => (
             may_round(facts, target),
             "a conversion of floats, which in a shader gives `f16`",

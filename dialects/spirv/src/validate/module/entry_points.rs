@@ -32,6 +32,15 @@ pub(super) fn check_together(facts: &Facts<'_>, reach: &Reach<'_>) -> Result {
         )?;
         by_function.insert(entry.function, entry);
     }
+    for &inst in &facts.globals {
+        if matches!(inst.opcode, op::ExecutionMode | op::ExecutionModeId) {
+            require(
+                inst,
+                by_function.contains_key(&inst.word(0)),
+                "an execution mode needs a function that is an entry point",
+            )?;
+        }
+    }
     for uses in reach.functions {
         for call in &uses.calls {
             if let Some(entry) = by_function.get(&call.target) {

@@ -59,7 +59,9 @@ pub(super) fn check(facts: &Facts<'_>, findings: &mut Findings) {
         } else {
             Rules::Base
         };
-        findings.add(measurer.structure(block).map(drop));
+        if let Err(violation) = measurer.structure(block) {
+            findings.add(Err(violation));
+        }
     }
 }
 

@@ -137,7 +137,8 @@ fn place<'w>(
     };
     if let Some(location) = facts.number(id, None, Decoration::Location) {
         let component = facts.number(id, None, Decoration::Component).unwrap_or(0);
-        return claim.take(data, location.into(), component, 0).map(drop);
+        claim.take(data, location.into(), component, 0)?;
+        return Ok(());
     }
     let block = data.without_array();
     for member in 0..block.inst().operands.len() as u32 {
