@@ -220,6 +220,11 @@ impl Format {
         Some(byte / self.word_size?)
     }
 
+    /// The extension that a new file of this format gets, if it has any.
+    pub fn first_extension(&self) -> Option<&'static str> {
+        self.extensions.first().copied()
+    }
+
     /// Whether `path` ends as its files do.
     pub fn has_extension_of(&self, path: &Path) -> bool {
         let Some(found) = path.extension() else {

@@ -4,6 +4,7 @@
     doc = "Reads, transforms, converts and writes MLIR-style IR. Start at [`Toolchain`] and [`Job`]."
 )]
 
+mod diff;
 mod error;
 pub mod files;
 mod flag;
@@ -18,6 +19,7 @@ mod source;
 mod standard;
 mod toolchain;
 
+pub use diff::diff;
 pub use error::Error;
 pub use flag::{Flag, FlagValues};
 pub use format::Format;
