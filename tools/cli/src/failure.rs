@@ -9,6 +9,8 @@ pub(crate) enum Failure {
     Other(String),
     /// The reason has been shown already.
     Reported,
+    /// As `Reported`, for a command whose status 1 is an answer.
+    NoVerdict,
     /// The reader of the output has all that it wants.
     ClosedPipe,
 }

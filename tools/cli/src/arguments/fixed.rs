@@ -63,6 +63,8 @@ pub(crate) enum Command {
     Check(Check),
     /// Send files through every form that can hold them, and show any loss
     Roundtrip(Roundtrip),
+    /// Compare two files of any format by structure. The status is 1 if they differ
+    Diff(Diff),
     /// Format MLIR text in place, keeping comments and names
     Fmt(Fmt),
     /// Interpret a function, and print its results as a JSON array
@@ -97,10 +99,10 @@ pub(crate) struct Reading {
 
 #[derive(Args)]
 pub(crate) struct Convert {
-    /// The file to read, or `-` for standard input
+    /// The file or folder to read, or `-` for standard input
     #[arg(value_name = "IN", default_value = "-")]
     pub(crate) input: PathBuf,
-    /// The file to write, or `-` for standard output
+    /// The file or folder to write, or `-` for standard output
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     pub(crate) output: PathBuf,
     /// The output's format [default: by extension, else mlir]
@@ -235,6 +237,18 @@ pub(crate) struct Check {
     /// Print no summary
     #[arg(short, long)]
     pub(crate) quiet: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Diff {
+    /// The file to compare from, or `-` for standard input
+    #[arg(value_name = "A")]
+    pub(crate) old: PathBuf,
+    /// The file to compare to, or `-` for standard input
+    #[arg(value_name = "B")]
+    pub(crate) new: PathBuf,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! Runs one command, and turns its outcome into an exit status.
 
 mod check;
+mod compare;
 mod convert;
 mod diff;
 mod doc;
@@ -44,6 +45,7 @@ pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'
             Command::Opt(arguments) => convert::opt(session, arguments, console),
             Command::Check(arguments) => check::check(session, arguments, console),
             Command::Roundtrip(arguments) => roundtrip::roundtrip(session, arguments, console),
+            Command::Diff(arguments) => compare::diff(session, arguments, console),
             Command::Doc { name } => doc::doc(session, name.as_deref(), console),
             Command::Fmt(arguments) => fmt::fmt(session, arguments, console),
             Command::Lsp {
@@ -61,6 +63,7 @@ fn exit_status(outcome: Result<(), Failure>, reporter: Reporter, console: &mut C
     match outcome {
         Ok(()) | Err(Failure::ClosedPipe) => SUCCESS,
         Err(Failure::Reported) => BAD_INPUT,
+        Err(Failure::NoVerdict) => BAD_USAGE,
         Err(Failure::Other(message)) => {
             console.tell(&reporter.error(message));
             BAD_INPUT

@@ -1,7 +1,9 @@
 //! The command line's promises, tested on the real binary, and the driver as an extension uses it.
 
+mod diff;
 mod extension;
 mod fmt;
+mod folders;
 mod messages;
 #[cfg(target_os = "linux")]
 mod output_files;

@@ -1,5 +1,8 @@
 //! `translate` and `opt`: read, run passes, write.
 
+mod folder;
+mod mirror;
+
 use super::watch::{self, Watcher};
 use crate::arguments::{Convert, chosen_passes, refuse_flags_of_other_outputs};
 use crate::console::Console;
@@ -22,7 +25,14 @@ pub(super) fn translate(
     arguments: &Convert,
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
-    Plan::new(session, arguments)?.run(console)
+    let plan = Plan::new(session, arguments)?;
+    if plan.is_for_folder && arguments.to.is_none() {
+        return Err(Failure::Usage(format!(
+            "{} is a folder, so `--to` must name the format",
+            arguments.input.display()
+        )));
+    }
+    plan.run_all(console)
 }
 
 pub(super) fn opt(
@@ -33,9 +43,25 @@ pub(super) fn opt(
     let mut plan = Plan::new(session, arguments)?;
     plan.ends_with_blank_line =
         plan.target.name() == TEXT.name() && plan.options.print.chosen_style() == Style::Mlir;
-    plan.run(console)
+    plan.run_all(console)
 }
 
+/// Whether the input is a folder. It can be read only if the output is one too, or is yet to be made.
+fn has_folders(arguments: &Convert) -> Result<bool, Failure> {
+    let Convert { input, output, .. } = arguments;
+    if is_standard_stream(input) || !input.is_dir() {
+        return Ok(false);
+    }
+    if is_standard_stream(output) || output.exists() && !output.is_dir() {
+        return Err(Failure::Other(format!(
+            "{} is a folder, so `-o` must name a folder",
+            input.display()
+        )));
+    }
+    Ok(true)
+}
+
+#[derive(Clone)]
 struct Plan<'a> {
     session: Session<'a>,
     arguments: &'a Convert,
@@ -45,6 +71,7 @@ struct Plan<'a> {
     ends_with_blank_line: bool,
     /// A process that is about to exit saves the time of freeing its module.
     frees_modules: bool,
+    is_for_folder: bool,
 }
 
 /// What has come of one section.
@@ -58,8 +85,10 @@ struct SectionResult {
 impl<'a> Plan<'a> {
     fn new(session: Session<'a>, arguments: &'a Convert) -> Result<Self, Failure> {
         let toolchain = session.toolchain();
+        let is_for_folder = has_folders(arguments)?;
         let target = match session.format(arguments.to.as_deref()) {
             Some(named) => named,
+            None if is_for_folder => &TEXT,
             None => toolchain.output_format(&arguments.output)?,
         };
         if !target.can_write() {
@@ -87,16 +116,25 @@ impl<'a> Plan<'a> {
             target,
             ends_with_blank_line: false,
             frees_modules: true,
+            is_for_folder,
         })
     }
 
-    fn run(mut self, console: &mut Console<'_>) -> Result<(), Failure> {
-        let Convert {
-            input,
-            output,
-            split_input_file,
-            ..
-        } = self.arguments;
+    fn run_all(self, console: &mut Console<'_>) -> Result<(), Failure> {
+        if self.is_for_folder {
+            return folder::convert_folder(&self, console);
+        }
+        let arguments = self.arguments;
+        self.run(&arguments.input, &arguments.output, console)
+    }
+
+    /// Converts one file.
+    fn run(
+        mut self,
+        input: &Path,
+        output: &Path,
+        console: &mut Console<'_>,
+    ) -> Result<(), Failure> {
         if self.target.is_binary() && is_standard_stream(output) && console.is_output_terminal {
             return Err(Failure::Usage(format!(
                 "`{}` is binary: name a file with `-o`, or use a pipe",
@@ -107,9 +145,9 @@ impl<'a> Plan<'a> {
         let bytes = read_bytes(input, console.input)?;
         let source = self.session.source(&name, &bytes, &self.options)?;
         let listing = Listing::new(&source);
-        let sections = session::sections(&source, *split_input_file);
+        let sections = session::sections(&source, self.arguments.split_input_file);
         let discards_output =
-            sections.len() > 1 && self.discards_several_modules(&name, sections.len())?;
+            sections.len() > 1 && self.discards_several_modules(&name, sections.len(), output)?;
         self.frees_modules = !console.is_whole_process || sections.len() > 1;
         let mut file = None;
         if !is_standard_stream(output) {
@@ -154,6 +192,15 @@ impl<'a> Plan<'a> {
         if has_failed {
             return Err(Failure::Reported);
         }
+        // An extension's format may ask for one, and every input would get the same.
+        if self.is_for_folder
+            && let Some(side_file) = side_files.first()
+        {
+            return Err(Failure::Usage(format!(
+                "cannot write the one file {} for each input in a folder",
+                side_file.path.display()
+            )));
+        }
         let side_files = SideFiles::prepare(side_files, Some(input), output)?;
         if let Some(file) = file {
             file.finish()?;
@@ -163,8 +210,12 @@ impl<'a> Plan<'a> {
 
     /// Several modules are an error where the format holds one, unless nobody wants the output.
     /// Any text may be listed on standard output, for tests.
-    fn discards_several_modules(&self, name: &str, count: usize) -> Result<bool, Failure> {
-        let output = &self.arguments.output;
+    fn discards_several_modules(
+        &self,
+        name: &str,
+        count: usize,
+        output: &Path,
+    ) -> Result<bool, Failure> {
         let is_listed = is_standard_stream(output) && !self.target.is_binary();
         if is_listed || !self.target.is_single_module() {
             return Ok(false);
