@@ -2,6 +2,7 @@
 
 use crate::hook::Error;
 use crate::{Flag, Job, Source, files};
+use koine_ir::transform::Pass;
 use koine_ir::{Context, Module};
 use std::io::Write;
 use std::path::Path;
@@ -31,6 +32,7 @@ pub struct Format {
     pub(crate) reader: Option<Reader>,
     pub(crate) writer: Option<Writer>,
     pub(crate) validator: Option<Validator>,
+    pub(crate) mender: Option<&'static Pass>,
     is_binary: bool,
     is_single_module: bool,
     pub(crate) dialect: Option<&'static str>,
@@ -52,6 +54,7 @@ impl Format {
             reader: None,
             writer: None,
             validator: None,
+            mender: None,
             is_binary: false,
             is_single_module: false,
             dialect: None,
@@ -123,6 +126,15 @@ impl Format {
     pub const fn validator(self, validator: Validator) -> Self {
         Self {
             validator: Some(validator),
+            ..self
+        }
+    }
+
+    /// Names a pass that corrects some of what its [validator](Self::validator) finds, for [`Job::mend`].
+    /// The language server offers what the pass changes as a quick fix.
+    pub const fn mender(self, pass: &'static Pass) -> Self {
+        Self {
+            mender: Some(pass),
             ..self
         }
     }

@@ -20,6 +20,7 @@ mod operand;
 pub mod ops;
 mod passes;
 mod read;
+mod reflect;
 pub mod specialize;
 mod structural;
 pub mod types;
@@ -33,6 +34,7 @@ pub use compare::difference;
 pub use names::given_symbol_name;
 pub use passes::{STRIP_DEBUG, UPDATE_VCE};
 pub use read::{ReadOptions, read, read_assembled};
+pub use reflect::reflect;
 pub use validate::{Environment, ValidateOptions, validate, validate_module};
 pub use write::{WriteOptions, write};
 

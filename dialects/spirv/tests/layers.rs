@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 23] = [
+const LAYERS: [&str; 24] = [
     "grammar",
     "word",
     "operand",
@@ -26,6 +26,7 @@ const LAYERS: [&str; 23] = [
     "validate",
     "passes",
     "specialize",
+    "reflect",
     "lib",
 ];
 

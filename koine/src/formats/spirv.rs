@@ -16,6 +16,7 @@ pub static SPIRV: Format = Format::new("spv", "SPIR-V binary")
     .binary_reader(read_binary)
     .binary_writer(write_binary)
     .validator(validate)
+    .mender(&koine_spirv::UPDATE_VCE)
     .comparison(koine_spirv::difference);
 
 /// The text of `spirv-as` and `spirv-dis`, which holds the spirv dialect.
@@ -27,6 +28,7 @@ pub static SPIRV_ASSEMBLY: Format = Format::new("spvasm", "SPIR-V assembly")
     .text_reader(read_assembly)
     .text_writer(write_assembly)
     .validator(validate)
+    .mender(&koine_spirv::UPDATE_VCE)
     .comparison(compare_assembly);
 
 /// How to read and write [`SPIRV`] and [`SPIRV_ASSEMBLY`].

@@ -1,11 +1,12 @@
 //! Finds what is wrong with a file, without writing it.
 
-use crate::{Error, Job, Source, dialects_in};
-use koine_ir::Module;
+use crate::{Error, Format, Job, Source, dialects_in, hook};
+use koine_ir::transform::PassManager;
+use koine_ir::{Diagnostic, Module};
 
 /// Checking.
 impl Job<'_> {
-    /// [Reads](Self::read) `source`, and checks it by the [rules](crate::Format::validator) of its format.
+    /// [Reads](Self::read) `source`, and checks it by the [rules](Format::validator) of its format.
     /// In a format that holds any dialect, each dialect is checked by the rules of its own.
     pub fn check(&mut self, source: &Source<'_>) -> Result<Module, Error> {
         let module = self.read(source)?;
@@ -14,17 +15,55 @@ impl Job<'_> {
             self.finish_hook(module.context(), outcome)?;
             return Ok(module);
         }
-        for dialect in dialects_in(&module) {
-            let mut formats = self
-                .toolchain
-                .all_formats()
-                .iter()
-                .filter(|format| format.dialect == Some(dialect));
-            if let Some(validate) = formats.find_map(|format| format.validator) {
+        for format in self.validating_formats(&module) {
+            if let Some(validate) = format.validator {
                 let outcome = validate(&module, None, self);
                 self.finish_hook(module.context(), outcome)?;
             }
         }
         Ok(module)
+    }
+
+    /// What [`check`](Self::check) finds in the dialects of the verified `module`, warnings included. This is for an editor.
+    pub fn diagnose(&mut self, module: &Module) -> Vec<Diagnostic> {
+        for format in self.validating_formats(module) {
+            let Some(validate) = format.validator else {
+                continue;
+            };
+            match validate(module, None, self) {
+                Ok(()) | Err(hook::Error::Reported) => {}
+                Err(hook::Error::Input(errors)) => self.warn(errors),
+                Err(error) => {
+                    let location = module.top().location();
+                    self.warn([Diagnostic::error(location, error.to_string())]);
+                }
+            }
+        }
+        std::mem::take(&mut self.hook_diagnostics)
+    }
+
+    /// Runs the [mender](Format::mender) of each dialect in the verified `module`.
+    pub fn mend(&mut self, module: &mut Module) -> Result<(), Error> {
+        let mut passes = PassManager::new();
+        for format in self.validating_formats(module) {
+            if let Some(pass) = format.mender {
+                passes.add(pass);
+            }
+        }
+        self.run_passes(module, &passes)
+    }
+
+    /// For each dialect in `module`, the first format that holds it and has a validator.
+    fn validating_formats(&self, module: &Module) -> Vec<&'static Format> {
+        let mut found = Vec::new();
+        for dialect in dialects_in(module) {
+            for &format in self.toolchain.all_formats() {
+                if format.dialect == Some(dialect) && format.validator.is_some() {
+                    found.push(format);
+                    break;
+                }
+            }
+        }
+        found
     }
 }

@@ -3,6 +3,8 @@
 mod check;
 mod coding;
 mod passes;
+#[cfg(feature = "spirv")]
+mod reflect;
 mod strip;
 
 use crate::files::SideFile;

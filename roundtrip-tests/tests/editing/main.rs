@@ -6,3 +6,4 @@ mod formatter;
 mod mlir_style;
 mod neovim;
 mod server;
+mod validation;

@@ -113,7 +113,7 @@ impl<'a> Offers<'a> {
     }
 
     fn dialects(&self) -> &'a [Dialect] {
-        self.part.document.registry.dialects()
+        self.part.document.language.registry.dialects()
     }
 
     fn by_syntax(&mut self, before: &str, line_start: usize) {
@@ -123,7 +123,7 @@ impl<'a> Offers<'a> {
         let quote = if is_in_string { line.rfind('"') } else { None };
         let prefix = &before[..quote.map_or(before.len(), |quote| line_start + quote)];
         let line = prefix[line_start..].trim_ascii();
-        let mut expected = expected_after(self.part.document.registry, prefix);
+        let mut expected = expected_after(self.part.document.language.registry, prefix);
         expected.retain(|expected| *expected != Expected::Op || line.ends_with(['=', '{']));
         if line.is_empty() {
             expected.push(Expected::Op);

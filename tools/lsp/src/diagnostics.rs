@@ -1,10 +1,10 @@
-//! The parser's and the verifier's errors, and their quick fixes.
+//! The errors of the parser, the verifier and the validator, and their quick fixes.
 
 use crate::document::Document;
 use koine_ir::verify::verify;
-use koine_ir::{Context, Diagnostic, Label, Location, Severity};
+use koine_ir::{Context, Diagnostic, Label, Location, Module, Severity};
 use koine_parser::Options;
-use koine_parser::editing::{Section, find_token, sections, token_length};
+use koine_parser::editing::{find_token, sections, token_length};
 use lsp_types::{
     CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, Range, TextEdit,
     WorkspaceEdit,
@@ -20,25 +20,33 @@ fn problems<'d>(document: &'d Document<'_>) -> &'d [Problem] {
     document.problems.get_or_init(|| {
         let mut problems = Vec::new();
         for section in sections(&document.text) {
-            if let Err(errors) = check(document, section) {
-                problems.extend(errors.iter().map(|error| problem(document, error)));
-            }
+            let errors = match read(document, section.text, section.first_line) {
+                Ok(module) => document.language.validator.validate(&module),
+                Err(errors) => errors,
+            };
+            problems.extend(errors.iter().map(|error| problem(document, error)));
         }
         problems
     })
 }
 
-fn check(document: &Document<'_>, section: Section<'_>) -> Result<(), Vec<Diagnostic>> {
+/// Parses and verifies the text of one section.
+pub(crate) fn read(
+    document: &Document<'_>,
+    text: &str,
+    first_line: u32,
+) -> Result<Module, Vec<Diagnostic>> {
     // An error belongs where the op is written, whatever its `loc(...)` says.
     let options = Options::new()
-        .first_line(section.first_line)
+        .first_line(first_line)
         .written_locations(false);
-    let context = Context::new(document.registry);
-    let module = koine_parser::parse(&context, "", section.text, options)?;
-    verify(&module)
+    let context = Context::new(document.language.registry);
+    let module = koine_parser::parse(&context, "", text, options)?;
+    verify(&module)?;
+    Ok(module)
 }
 
-fn problem(document: &Document<'_>, error: &Diagnostic) -> Problem {
+pub(crate) fn to_protocol(document: &Document<'_>, error: &Diagnostic) -> lsp_types::Diagnostic {
     let mut related = Vec::new();
     for label in error.labels() {
         related.push(DiagnosticRelatedInformation {
@@ -46,7 +54,7 @@ fn problem(document: &Document<'_>, error: &Diagnostic) -> Problem {
             message: label.message.clone(),
         });
     }
-    let diagnostic = lsp_types::Diagnostic {
+    lsp_types::Diagnostic {
         range: range_of(document, error.place()),
         severity: Some(if error.severity() == Severity::Error {
             DiagnosticSeverity::ERROR
@@ -64,7 +72,11 @@ fn problem(document: &Document<'_>, error: &Diagnostic) -> Problem {
             Some(related)
         },
         ..Default::default()
-    };
+    }
+}
+
+fn problem(document: &Document<'_>, error: &Diagnostic) -> Problem {
+    let diagnostic = to_protocol(document, error);
     // A fix for a token is void if the text lacks that token.
     let is_placed = match &error.place().token {
         Some(token) => document.text[document.offset(diagnostic.range.start)..].starts_with(token),
@@ -107,6 +119,16 @@ pub(crate) fn published(document: &Document<'_>) -> Vec<lsp_types::Diagnostic> {
         .collect()
 }
 
+pub(crate) fn is_on_lines(diagnostic: &lsp_types::Diagnostic, lines: Range) -> bool {
+    diagnostic.range.start.line <= lines.end.line && diagnostic.range.end.line >= lines.start.line
+}
+
+/// Whether any diagnostic is on the lines of `range`.
+pub(crate) fn has_problem_in(document: &Document<'_>, range: Range) -> bool {
+    let mut all = problems(document).iter();
+    all.any(|problem| is_on_lines(&problem.diagnostic, range))
+}
+
 /// The fixes for the lines of `range`.
 pub(crate) fn quick_fixes(document: &Document<'_>, range: Range) -> Vec<CodeAction> {
     let mut actions = Vec::new();
@@ -114,10 +136,10 @@ pub(crate) fn quick_fixes(document: &Document<'_>, range: Range) -> Vec<CodeActi
         let Some(fix) = fix else {
             continue;
         };
-        let replaced = diagnostic.range;
-        if replaced.start.line > range.end.line || replaced.end.line < range.start.line {
+        if !is_on_lines(diagnostic, range) {
             continue;
         }
+        let replaced = diagnostic.range;
         let verb = if replaced.start == replaced.end {
             "Insert"
         } else {

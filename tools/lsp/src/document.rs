@@ -2,18 +2,26 @@
 //!
 //! All that is worked out from a text belongs to that version of it, so memory does not grow with edits.
 
+use crate::Validator;
 use crate::diagnostics::Problem;
 use koine_ir::definition::Registry;
 use koine_ir::syntax::Span;
 use koine_parser::editing::{Index, Mention, sections, without_lone_returns};
 use line_index::{LineIndex, TextSize, WideEncoding};
-use lsp_types::{Position, TextDocumentContentChangeEvent, Uri};
+use lsp_types::{CodeAction, Position, TextDocumentContentChangeEvent, Uri};
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-pub(crate) struct Document<'r> {
+/// What every document is read and checked by.
+#[derive(Clone, Copy)]
+pub(crate) struct Language<'r> {
     pub(crate) registry: &'r Registry,
+    pub(crate) validator: &'r dyn Validator,
+}
+
+pub(crate) struct Document<'r> {
+    pub(crate) language: Language<'r>,
     pub(crate) uri: Uri,
     pub(crate) version: i32,
     /// Every line of it ends in LF or CRLF.
@@ -23,6 +31,7 @@ pub(crate) struct Document<'r> {
     lines: LineIndex,
     indices: OnceCell<Vec<IndexedSection>>,
     pub(crate) problems: OnceCell<Vec<Problem>>,
+    pub(crate) mendings: OnceCell<Vec<CodeAction>>,
 }
 
 struct IndexedSection {
@@ -40,13 +49,13 @@ pub(crate) struct Part<'d> {
 }
 
 impl<'r> Document<'r> {
-    pub(crate) fn new(registry: &'r Registry, uri: Uri, version: i32, mut text: String) -> Self {
+    pub(crate) fn new(language: Language<'r>, uri: Uri, version: i32, mut text: String) -> Self {
         let mut with_lone_returns = None;
         if let Cow::Owned(changed) = without_lone_returns(text.as_str().into()) {
             with_lone_returns = Some(std::mem::replace(&mut text, changed));
         }
         Self {
-            registry,
+            language,
             uri,
             version,
             with_lone_returns,
@@ -54,18 +63,19 @@ impl<'r> Document<'r> {
             text,
             indices: OnceCell::new(),
             problems: OnceCell::new(),
+            mendings: OnceCell::new(),
         }
     }
 
     pub(crate) fn edited(self, change: TextDocumentContentChangeEvent) -> Self {
         let Some(range) = change.range else {
-            return Self::new(self.registry, self.uri, self.version, change.text);
+            return Self::new(self.language, self.uri, self.version, change.text);
         };
         let start = self.offset(range.start);
         let end = self.offset(range.end);
         let mut text = self.with_lone_returns.unwrap_or(self.text);
         text.replace_range(start.min(end)..end.max(start), &change.text);
-        Self::new(self.registry, self.uri, self.version, text)
+        Self::new(self.language, self.uri, self.version, text)
     }
 
     /// `new` for insertion: with lone CRs for line ends, if the editor's text has no others.
@@ -115,7 +125,7 @@ impl<'r> Document<'r> {
             for section in sections(&self.text) {
                 indices.push(IndexedSection {
                     range: section.start..section.start + section.text.len(),
-                    index: Index::new(self.registry, section.text),
+                    index: Index::new(self.language.registry, section.text),
                 });
             }
             indices

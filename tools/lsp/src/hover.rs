@@ -14,7 +14,7 @@ pub(crate) fn at(document: &Document<'_>, position: Position) -> Option<Hover> {
     let value = match mention.meaning {
         Meaning::Op(name) => doc::op(name.def(part.index.context())?),
         Meaning::Enumerant(def) => doc::enum_def(def),
-        Meaning::Data => doc::find(document.registry, part.slice(mention.span))?,
+        Meaning::Data => doc::find(document.language.registry, part.slice(mention.span))?,
         _ => code(&summary(
             part,
             &part.index.definitions()[mention.definition?],

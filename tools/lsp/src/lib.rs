@@ -8,13 +8,19 @@ mod diagnostics;
 mod document;
 mod formatting;
 mod hover;
+mod mending;
 mod navigation;
 mod outline;
 mod rename;
 mod requests;
 mod semantic_tokens;
 mod server;
+mod transfer;
+mod validator;
 
+pub use validator::Validator;
+
+use document::Language;
 use koine_ir::definition::Registry;
 use lsp_server::Connection;
 use server::Ending;
@@ -24,8 +30,17 @@ use std::io;
 ///
 /// As the protocol asks, an `exit` that follows no `shutdown` is an error.
 pub fn serve(registry: &Registry) -> io::Result<()> {
+    serve_with(registry, &validator::NoRules)
+}
+
+/// [Serves](serve) an editor, and also shows what `validator` finds in each module that has been verified.
+pub fn serve_with(registry: &Registry, validator: &dyn Validator) -> io::Result<()> {
+    let language = Language {
+        registry,
+        validator,
+    };
     let (connection, threads) = Connection::stdio();
-    let ending = server::run(registry, connection)?;
+    let ending = server::run(language, connection)?;
     threads.join()?;
     match ending {
         Ending::Orderly => Ok(()),

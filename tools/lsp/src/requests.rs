@@ -2,7 +2,8 @@
 
 use crate::document::Document;
 use crate::{
-    completion, diagnostics, formatting, hover, navigation, outline, rename, semantic_tokens,
+    completion, diagnostics, formatting, hover, mending, navigation, outline, rename,
+    semantic_tokens,
 };
 use lsp_server::ErrorCode;
 use lsp_types::request::{self, Request as _};
@@ -92,9 +93,11 @@ pub(crate) fn answer(
         request::Completion::METHOD => {
             |document, params| encoded(completion::at(document, params.position))
         }
-        request::CodeActionRequest::METHOD => {
-            |document, params| encoded(diagnostics::quick_fixes(document, params.range))
-        }
+        request::CodeActionRequest::METHOD => |document, params| {
+            let mut actions = diagnostics::quick_fixes(document, params.range);
+            actions.extend(mending::quick_fixes(document, params.range));
+            encoded(actions)
+        },
         request::DocumentSymbolRequest::METHOD => |document, _| encoded(outline::symbols(document)),
         request::FoldingRangeRequest::METHOD => |document, _| encoded(outline::folds(document)),
         request::SemanticTokensFullRequest::METHOD => {

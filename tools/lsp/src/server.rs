@@ -1,9 +1,8 @@
 //! The message loop.
 
 use crate::diagnostics;
-use crate::document::Document;
+use crate::document::{Document, Language};
 use crate::requests::{self, decoded};
-use koine_ir::definition::Registry;
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self, Notification as _};
 use lsp_types::request::{self, Request as _};
@@ -22,7 +21,7 @@ const BACKGROUND: [&str; 4] = [
 ];
 
 struct Server<'r> {
-    registry: &'r Registry,
+    language: Language<'r>,
     connection: Connection,
     documents: BTreeMap<String, Document<'r>>,
     /// The documents whose diagnostics are out of date.
@@ -35,13 +34,13 @@ pub(crate) enum Ending {
     ExitWithoutShutdown,
 }
 
-pub(crate) fn run(registry: &Registry, connection: Connection) -> io::Result<Ending> {
+pub(crate) fn run(language: Language<'_>, connection: Connection) -> io::Result<Ending> {
     let (id, _) = connection.initialize_start().map_err(io::Error::other)?;
     connection
         .initialize_finish(id, requests::initialize_result())
         .map_err(io::Error::other)?;
     let mut server = Server {
-        registry,
+        language,
         connection,
         documents: BTreeMap::new(),
         changed: BTreeSet::new(),
@@ -158,7 +157,7 @@ impl Server<'_> {
         let item = params.text_document;
         self.documents.insert(
             item.uri.as_str().into(),
-            Document::new(self.registry, item.uri.clone(), item.version, item.text),
+            Document::new(self.language, item.uri.clone(), item.version, item.text),
         );
         item.uri
     }

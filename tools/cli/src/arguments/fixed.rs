@@ -69,6 +69,9 @@ pub(crate) enum Command {
     Fmt(Fmt),
     /// Interpret a function, and print its results as a JSON array
     Run(Run),
+    /// Describe the entry points and resources of a shader or kernel as JSON
+    #[cfg(feature = "shaders")]
+    Reflect(Reflect),
     /// Print reference documentation, in Markdown
     Doc {
         /// A dialect, op, type or attribute [default: list the dialects]
@@ -259,6 +262,19 @@ pub(crate) struct Fmt {
     /// Change nothing: print a diff, and fail if there is one
     #[arg(long)]
     pub(crate) check: bool,
+}
+
+#[cfg(feature = "shaders")]
+#[derive(Args)]
+pub(crate) struct Reflect {
+    /// The file to read, or `-` for standard input
+    #[arg(value_name = "IN", default_value = "-")]
+    pub(crate) input: PathBuf,
+    /// The file to write, or `-` for standard output
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    pub(crate) output: PathBuf,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
 }
 
 #[derive(Args)]

@@ -81,6 +81,10 @@ fn fixed_command(driver: &Driver) -> clap::Command {
     if !driver.is_opt_only && driver.interpreters.is_empty() {
         command = command.mut_subcommand("run", |run| run.hide(true));
     }
+    #[cfg(feature = "shaders")]
+    if !driver.is_opt_only && driver.toolchain.format_named("spv").is_none() {
+        command = command.mut_subcommand("reflect", |reflect| reflect.hide(true));
+    }
     if let Some(about) = driver.about {
         command = command.about(about);
     }

@@ -6,6 +6,9 @@ mod convert;
 mod diff;
 mod doc;
 mod fmt;
+mod lsp;
+#[cfg(feature = "shaders")]
+mod reflect;
 mod roundtrip;
 mod run;
 mod watch;
@@ -50,7 +53,9 @@ pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'
             Command::Fmt(arguments) => fmt::fmt(session, arguments, console),
             Command::Lsp {
                 allow_unregistered_dialect,
-            } => lsp(session, *allow_unregistered_dialect),
+            } => lsp::lsp(session, *allow_unregistered_dialect),
+            #[cfg(feature = "shaders")]
+            Command::Reflect(arguments) => reflect::reflect(session, arguments, console),
             Command::Run(arguments) => run::run(session, arguments, console),
         }?;
         Ok(console.output.flush()?)
@@ -73,13 +78,6 @@ fn exit_status(outcome: Result<(), Failure>, reporter: Reporter, console: &mut C
             BAD_USAGE
         }
     }
-}
-
-/// The server talks on the process's own streams, whatever the console is.
-fn lsp(session: Session<'_>, allows_unregistered: bool) -> Result<(), Failure> {
-    Ok(koine_lsp::serve(
-        session.registry()?.allow_unregistered(allows_unregistered),
-    )?)
 }
 
 /// Shows a mistake on the command line, or the help or version that it asks for.

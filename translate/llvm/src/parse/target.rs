@@ -64,7 +64,7 @@ fn is_natural(part: &str) -> bool {
     match (kind, sizes.next(), sizes.next()) {
         ("i" | "f", Some(Ok(65..)), _) => true,
         ("i" | "f" | "v", Some(Ok(size)), Some(Ok(align))) => {
-            u32::from(size).next_power_of_two().max(8) == align.into()
+            u32::from(size).next_power_of_two().max(8) == u32::from(align)
         }
         _ => kind != "E",
     }

@@ -22,7 +22,7 @@ static FREEZE_SIZES: Flag = Flag::new(
 
 pub(super) static VALUES: FlagGroup = FlagGroup {
     heading: "Constants",
-    commands: &["translate", "opt", "run"],
+    commands: &["translate", "opt", "run", "reflect"],
     output: None,
     flags: &[&OVERRIDE, &WORKGROUP_SIZE],
     apply: set_values,
@@ -30,7 +30,7 @@ pub(super) static VALUES: FlagGroup = FlagGroup {
 
 pub(super) static FREEZING: FlagGroup = FlagGroup {
     heading: "Constants",
-    commands: &["translate", "opt"],
+    commands: &["translate", "opt", "reflect"],
     output: None,
     flags: &[&FREEZE_SIZES],
     apply: |given, options| {

@@ -1,0 +1,3 @@
+// RUN: not koine reflect %s
+
+func.func private @no_shader()
