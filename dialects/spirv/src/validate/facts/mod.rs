@@ -95,11 +95,11 @@ impl<'w> Facts<'w> {
                 self.memory_model = MemoryModel(memory);
                 self.header = inst;
             }
-            (op::ConstantComposite | op::SpecConstantComposite, _) => {
-                if self.number(inst.id, None, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0)
-                {
-                    self.workgroup_size = Some(inst);
-                }
+            (op::ConstantComposite | op::SpecConstantComposite, _)
+                if self.number(inst.id, None, Decoration::BuiltIn)
+                    == Some(BuiltIn::WorkgroupSize.0) =>
+            {
+                self.workgroup_size = Some(inst);
             }
             (opcode, _) if opcode.row().class == Class::Type && inst.id != 0 => {
                 let summary = Summary::of(self, inst);

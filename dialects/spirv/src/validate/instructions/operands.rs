@@ -33,7 +33,8 @@ fn check_id(site: &mut Site<'_>, used: Inst<'_>) -> Result {
     match used.opcode {
         op::Function if site.opcode() == op::FunctionCall => site.uses.calls.push(reference),
         op::Variable | op::UntypedVariableKHR if storage_class(used) != StorageClass::Function => {
-            if site.uses.variable_ids.insert(used.id) {
+            let is_first_use = site.uses.variable_ids.insert(used.id);
+            if is_first_use {
                 site.uses.variables.push(reference);
             }
         }
