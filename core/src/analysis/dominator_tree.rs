@@ -78,7 +78,7 @@ impl DominatorTree {
 
 /// For each node of a graph that is entered at node 0, the nearest other node that every path to
 /// it goes through. The entry and the unreachable nodes have none.
-pub fn immediate_dominators(
+fn immediate_dominators(
     node_count: usize,
     edges: impl IntoIterator<Item = (usize, usize)>,
 ) -> Vec<Option<usize>> {

@@ -7,5 +7,5 @@ mod symbols;
 
 pub use control_flow::ControlFlow;
 pub use dominance::Dominance;
-pub use dominator_tree::{DominatorTree, immediate_dominators};
+pub use dominator_tree::DominatorTree;
 pub use symbols::SymbolTable;

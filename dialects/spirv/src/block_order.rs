@@ -1,5 +1,7 @@
 //! An order of blocks that a binary allows.
 
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::Dfs;
 use smallvec::SmallVec;
 
 /// The blocks `0..count` in their own order, except that a reachable one waits until one that
@@ -22,11 +24,12 @@ pub(crate) fn after_a_predecessor<I: IntoIterator<Item = usize>>(
         }
         while let Some(block) = released.pop() {
             order.push(block);
-            for target in targets(block)
-                .into_iter()
-                .filter(|&target| target != 0 && is_reachable[block])
-            {
-                let is_waiting = !std::mem::replace(&mut is_ready[target], true) && target < next;
+            if !is_reachable[block] {
+                continue;
+            }
+            for target in targets(block) {
+                let is_waiting = target != 0 && target < next && !is_ready[target];
+                is_ready[target] = true;
                 if is_waiting {
                     released.push(target);
                 }
@@ -42,13 +45,15 @@ pub(crate) fn is_in_order<I: IntoIterator<Item = usize>>(
     targets: impl Fn(usize) -> I,
 ) -> bool {
     let mut is_ready = SmallVec::<[bool; 32]>::from_elem(false, count);
-    (0..count).all(|block| {
-        let may_come = block == 0 || is_ready[block];
+    for block in 0..count {
+        if block != 0 && !is_ready[block] {
+            return false;
+        }
         for target in targets(block) {
             is_ready[target] = true;
         }
-        may_come
-    })
+    }
+    true
 }
 
 /// By block: whether control can get to it from block 0.
@@ -57,11 +62,21 @@ pub(crate) fn reachable<I: IntoIterator<Item = usize>>(
     targets: impl Fn(usize) -> I,
 ) -> Vec<bool> {
     let mut is_reachable = vec![false; count];
-    let mut pending = Vec::from_iter((count != 0).then_some(0));
-    while let Some(block) = pending.pop() {
-        if !std::mem::replace(&mut is_reachable[block], true) {
-            pending.extend(targets(block));
+    if count == 0 {
+        return is_reachable;
+    }
+    let mut graph = DiGraph::<(), ()>::with_capacity(count, count);
+    for _ in 0..count {
+        graph.add_node(());
+    }
+    for block in 0..count {
+        for target in targets(block) {
+            graph.add_edge(NodeIndex::new(block), NodeIndex::new(target), ());
         }
+    }
+    let mut walk = Dfs::new(&graph, NodeIndex::new(0));
+    while let Some(block) = walk.next(&graph) {
+        is_reachable[block.index()] = true;
     }
     is_reachable
 }

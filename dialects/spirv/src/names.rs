@@ -48,7 +48,11 @@ pub fn given_symbol_name(written: &str) -> Option<&str> {
     let is_automatic = Automatic::ALL
         .iter()
         .any(|kind| name.strip_prefix(kind.prefix()).is_some_and(is_number));
-    (!is_automatic && !name.is_empty()).then_some(name)
+    if is_automatic || name.is_empty() {
+        None
+    } else {
+        Some(name)
+    }
 }
 
 /// The value of [`NAME`](crate::attributes::NAME): one string, or an array of none or several.

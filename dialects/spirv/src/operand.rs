@@ -61,15 +61,14 @@ impl Operand {
         match kind {
             Kind::Id => Some(Self::Reference(attr)),
             Kind::Integer => {
-                let number = attr.as_int(context).filter(|number| {
-                    (i128::from(i32::MIN)..=i128::from(u32::MAX)).contains(number)
-                });
-                number.map(|number| Self::Literal(number as u32))
+                let number = attr.as_int(context)?;
+                if number < i32::MIN.into() || number > u32::MAX.into() {
+                    return None;
+                }
+                Some(Self::Literal(number as u32))
             }
-            Kind::Float => attr
-                .as_bits(context)
-                .filter(|_| attr.ty(context) == Some(Type::F32))
-                .map(|bits| Self::Literal(bits.low_word() as u32)),
+            Kind::Float if attr.ty(context) != Some(Type::F32) => None,
+            Kind::Float => Some(Self::Literal(attr.as_bits(context)?.low_word() as u32)),
             Kind::Enum(rows) => attr
                 .as_enum(context, rows.def())
                 .or_else(|| attr_word(context, attr))
@@ -115,10 +114,13 @@ pub(crate) fn attrs_to_operands<'a>(
 ) -> Option<Vec<Operand>> {
     let rows: Vec<_> = rows.collect();
     let mut kinds = kinds(rows.iter().copied());
-    let operands: Vec<_> = attrs
-        .iter()
-        .map(|&attr| Operand::from_attr(context, kinds.next()?, attr))
-        .collect::<Option<_>>()?;
+    let mut operands = Vec::with_capacity(attrs.len());
+    for &attr in attrs {
+        operands.push(Operand::from_attr(context, kinds.next()?, attr)?);
+    }
     let required = rows.iter().filter(|row| row.arity == Arity::One).count();
-    (operands.len() >= required).then_some(operands)
+    if operands.len() < required {
+        return None;
+    }
+    Some(operands)
 }

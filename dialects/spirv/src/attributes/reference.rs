@@ -161,9 +161,9 @@ pub(crate) fn parse_reference(parser: &mut dyn Parser<'_>) -> Parsed<Attr> {
     if !parser.eat("(") {
         return parser.attribute();
     }
-    parser
-        .attribute()
-        .and_then(|reference| parser.expect(")").map(|()| reference))
+    let reference = parser.attribute()?;
+    parser.expect(")")?;
+    Ok(reference)
 }
 
 pub(crate) fn print_reference<'p, 'a>(

@@ -50,16 +50,15 @@ fn parse_target_env(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         params[2] = Param::Enum(parser.enumerant(Vendor::DEF)?);
         if parser.eat(":") {
             params[3] = Param::Enum(parser.enumerant(DeviceType::DEF)?);
-            params[4] = if parser.eat(":") {
-                Param::Int(parser.unsigned()?.into())
-            } else {
-                Param::Absent
-            };
+            if parser.eat(":") {
+                params[4] = Param::Int(parser.unsigned()?.into());
+            }
         }
         parser.expect(",")?;
     }
     params[5] = Param::Attr(parser.attribute()?);
-    parser.expect(">").map(|()| params)
+    parser.expect(">")?;
+    Ok(params)
 }
 
 fn print_target_env(printer: &mut Printer<'_>, params: &[Param]) {
@@ -67,22 +66,18 @@ fn print_target_env(printer: &mut Printer<'_>, params: &[Param]) {
         return;
     };
     printer.text("<").optional(vce.as_attr(), Printer::attr);
-    printer.optional(api.as_enum(), |printer, api| {
-        printer.text(", api=").enumerant(ClientApi::DEF, api)
-    });
-    printer.optional(vendor.as_enum(), |printer, vendor| {
-        printer.text(", ").enumerant(Vendor::DEF, vendor).optional(
-            device_type.as_enum(),
-            |printer, device_type| {
-                printer
-                    .text(":")
-                    .enumerant(DeviceType::DEF, device_type)
-                    .optional(device_id.as_int(), |printer, id| {
-                        printer.text(":").integer(id)
-                    })
-            },
-        )
-    });
+    if let Some(api) = api.as_enum() {
+        printer.text(", api=").enumerant(ClientApi::DEF, api);
+    }
+    if let Some(vendor) = vendor.as_enum() {
+        printer.text(", ").enumerant(Vendor::DEF, vendor);
+        if let Some(device_type) = device_type.as_enum() {
+            printer.text(":").enumerant(DeviceType::DEF, device_type);
+            if let Some(id) = device_id.as_int() {
+                printer.text(":").integer(id);
+            }
+        }
+    }
     printer
         .text(", ")
         .optional(limits.as_attr(), Printer::attr)

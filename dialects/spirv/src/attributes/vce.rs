@@ -85,9 +85,8 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     let version = parser.enumerant(Version::DEF)?;
     parser.expect(",")?;
     parser.list("[", "]", &mut |parser| {
-        parser
-            .enumerant(Capability::DEF)
-            .map(|value| capabilities.push(Param::Enum(value)))
+        capabilities.push(Param::Enum(parser.enumerant(Capability::DEF)?));
+        Ok(())
     })?;
     parser.expect(",")?;
     parser.list("[", "]", &mut |parser| {
@@ -99,13 +98,12 @@ fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         extensions.push(Param::Text(name));
         Ok(())
     })?;
-    parser.expect(">").map(|()| {
-        vec![
-            Param::Enum(version),
-            Param::List(capabilities.into()),
-            Param::List(extensions.into()),
-        ]
-    })
+    parser.expect(">")?;
+    Ok(vec![
+        Param::Enum(version),
+        Param::List(capabilities.into()),
+        Param::List(extensions.into()),
+    ])
 }
 
 fn print(printer: &mut Printer<'_>, params: &[Param]) {

@@ -1,7 +1,8 @@
 //! One pass over a binary, which finds where everything is.
 
-use super::{Fault, HEADER_WORDS, IdMap, Inst, Instructions, Piece, for_each_piece, instructions};
-use crate::grammar::{Class, Decoration, Opcode, Set, op};
+use super::Note;
+use super::{Fault, HEADER_WORDS, IdMap, Inst, Instructions, instructions};
+use crate::grammar::{Class, Opcode, Set, op};
 use crate::types::regular_def;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -13,40 +14,6 @@ const NOTHING_TO_END: &str = "nothing has begun that this could end";
 
 /// The operands of an `OpLine`: the id of the file's name, the line and the column.
 pub(crate) type Line = [u32; 3];
-
-/// A name or decoration of an id or of one of its members.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Note<'w> {
-    pub(crate) inst: Inst<'w>,
-    pub(crate) target: u32,
-    pub(crate) member: Option<u32>,
-    /// The name, or the decoration and its parameters.
-    pub(crate) words: &'w [u32],
-}
-
-impl Note<'_> {
-    /// A name is checked here, since one whose target is dropped is never read.
-    fn checked(self) -> Result<Self, Fault> {
-        if self.is_name() {
-            super::for_each_piece(
-                self.inst,
-                &op::Name.operands()[1..],
-                self.words,
-                &mut |_| Ok(()),
-            )?;
-        }
-        Ok(self)
-    }
-
-    /// Which decoration it is, if it is no name.
-    pub(crate) fn decoration(&self) -> Decoration {
-        Decoration(self.words.first().copied().unwrap_or(u32::MAX))
-    }
-
-    pub(crate) fn is_name(&self) -> bool {
-        matches!(self.inst.opcode, op::Name | op::MemberName)
-    }
-}
 
 /// A function or a graph.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +34,7 @@ pub(crate) enum Item<'w> {
 
 pub(crate) struct Import {
     pub(crate) name: Vec<u8>,
-    set: Option<&'static Set>,
+    pub(super) set: Option<&'static Set>,
 }
 
 impl Import {
@@ -77,13 +44,6 @@ impl Import {
             .import()
             .is_none_or(|usual| self.name == usual.as_bytes())
     }
-}
-
-/// An instruction, with an extended one known by its own opcode where the grammar has it.
-pub(crate) struct Resolved<'w, 'i> {
-    pub(crate) opcode: Opcode,
-    pub(crate) operands: &'w [u32],
-    pub(crate) import: Option<&'i Import>,
 }
 
 pub(crate) struct Index<'w> {
@@ -105,13 +65,12 @@ pub(crate) struct Index<'w> {
 impl<'w> Index<'w> {
     /// `words` have a whole header.
     pub(crate) fn new(words: &'w [u32]) -> Result<Self, Fault> {
-        let (notes, imports) = Default::default();
         let mut index = Self {
             words,
             definitions: vec![0; (words[3] as usize).min(words.len())],
-            notes,
+            notes: Vec::new(),
             note_ranges: IdMap::new(0),
-            imports,
+            imports: FxHashMap::default(),
             items: Vec::new(),
             forward_pointers: Vec::new(),
             has_copy_logical: false,
@@ -147,14 +106,16 @@ impl<'w> Index<'w> {
                 _ => index.add_global(inst, line)?,
             }
         }
-        all.fault().map_or(Ok(()), Err)?;
+        if let Some(fault) = all.fault() {
+            return Err(fault);
+        }
         index.sort_notes()?;
         if !groups.is_empty() {
-            let shared = groups
-                .into_iter()
-                .map(|inst| index.notes_of_group(inst))
-                .collect::<Result<Vec<_>, _>>()?;
-            index.notes.extend(shared.into_iter().flatten());
+            let mut shared = Vec::new();
+            for inst in groups {
+                shared.extend(index.notes_of_group(inst)?);
+            }
+            index.notes.extend(shared);
             index.sort_notes()?;
         }
         Ok(index)
@@ -311,14 +272,17 @@ impl<'w> Index<'w> {
             return Err(inst.fault("it must give a decoration group to ids that are not groups"));
         }
         let shared = self.notes(group).iter().filter(|note| !note.is_name());
-        let give = |target: &'w [u32]| {
-            shared.clone().map(|&note| Note {
-                target: target[0],
-                member: target.get(1).copied(),
-                ..note
-            })
-        };
-        Ok(targets.chunks(stride).flat_map(give).collect())
+        let mut notes = Vec::new();
+        for target in targets.chunks(stride) {
+            for &note in shared.clone() {
+                notes.push(Note {
+                    target: target[0],
+                    member: target.get(1).copied(),
+                    ..note
+                });
+            }
+        }
+        Ok(notes)
     }
 
     /// Checks the targets of the notes, and makes the notes ready to be looked up.
@@ -345,10 +309,9 @@ impl<'w> Index<'w> {
             .notes
             .chunk_by(|left, right| left.target == right.target)
         {
-            start = self
-                .note_ranges
-                .get_or_insert(run[0].target, start..start + run.len())
-                .end;
+            let end = start + run.len();
+            self.note_ranges.get_or_insert(run[0].target, start..end);
+            start = end;
         }
         Ok(())
     }
@@ -368,9 +331,10 @@ impl<'w> Index<'w> {
 
     #[inline]
     pub(crate) fn definition(&self, id: u32) -> Option<Inst<'w>> {
-        Some(self.offset_of(id))
-            .filter(|&offset| offset != 0)
-            .and_then(|offset| Inst::at(self.words, offset).ok())
+        match self.offset_of(id) {
+            0 => None,
+            offset => Inst::at(self.words, offset).ok(),
+        }
     }
 
     /// The definition of an id that `user` refers to.
@@ -406,110 +370,12 @@ impl<'w> Index<'w> {
             .map(|next| next.operands)
     }
 
-    /// A non-semantic instruction that no grammar describes stays an `OpExtInst`.
-    #[inline(always)]
-    pub(crate) fn resolve(&self, inst: Inst<'w>) -> Result<Resolved<'w, '_>, Fault> {
-        match inst.opcode {
-            op::ExtInst | op::ExtInstWithForwardRefsKHR => self.resolve_extended(inst),
-            opcode => Ok(Resolved {
-                opcode,
-                operands: inst.operands,
-                import: None,
-            }),
+    /// `words`, which `inst` ends with, and then the operands of its [continuations](Self::continuations).
+    pub(crate) fn continued(&self, inst: Inst<'w>, words: &[u32], opcode: Opcode) -> Vec<u32> {
+        let mut all = words.to_vec();
+        for more in self.continuations(inst, opcode) {
+            all.extend_from_slice(more);
         }
-    }
-
-    fn resolve_extended(&self, inst: Inst<'w>) -> Result<Resolved<'w, '_>, Fault> {
-        let ([set, number], operands) = inst.split()?;
-        let import = self
-            .imports
-            .get(&set)
-            .ok_or_else(|| inst.fault(format_args!("%{set} is not an imported set")))?;
-        let is_non_semantic = import.name.starts_with(b"NonSemantic.");
-        let fits = |opcode: &Opcode| {
-            !is_non_semantic
-                || for_each_piece(inst, opcode.operands(), operands, &mut |_| Ok(())).is_ok()
-        };
-        match import.set.and_then(|set| set.numbered(number)).filter(fits) {
-            Some(opcode) => Ok(Resolved {
-                opcode,
-                operands,
-                import: Some(import),
-            }),
-            None if is_non_semantic => Ok(Resolved {
-                opcode: op::ExtInst,
-                operands: inst.operands,
-                import: Some(import),
-            }),
-            None => Err(inst.fault(format_args!(
-                "{number} is not a known instruction of `{}`",
-                String::from_utf8_lossy(&import.name)
-            ))),
-        }
-    }
-
-    /// The opcode that an `OpSpecConstantOp` computes, and its operands.
-    pub(crate) fn wrapped(inst: Inst<'w>) -> Result<(Opcode, &'w [u32]), Fault> {
-        let ([number], operands) = inst.split()?;
-        let opcode = u16::try_from(number).ok().and_then(Opcode::core);
-        Ok((
-            opcode
-                .ok_or_else(|| inst.fault(format_args!("{number} is not an opcode of SPIR-V")))?,
-            operands,
-        ))
-    }
-
-    /// The cases of an `OpSwitch`: the words of each literal, and its label.
-    pub(crate) fn cases(
-        &self,
-        inst: Inst<'w>,
-    ) -> Result<impl Iterator<Item = (&'w [u32], u32)> + use<'w>, Fault> {
-        let ([selector, _], cases) = inst.split()?;
-        let ty = self
-            .definition(self.require(inst, selector)?.type_id)
-            .filter(|ty| ty.opcode == op::TypeInt);
-        let width = ty
-            .and_then(|ty| ty.operands.first())
-            .ok_or_else(|| inst.fault("its selector is not an integer"))?;
-        let stride = width.div_ceil(32) as usize + 1;
-        if !cases.len().is_multiple_of(stride) {
-            return Err(inst.fault("its last case is cut short"));
-        }
-        Ok(cases
-            .chunks(stride)
-            .map(move |case| (&case[..stride - 1], case[stride - 1])))
-    }
-
-    /// Calls `visit` on each operand of any instruction. The set of a known extended one is left out.
-    #[inline]
-    pub(crate) fn for_each_piece(
-        &self,
-        inst: Inst<'w>,
-        visit: &mut impl FnMut(Piece<'w>) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        match inst.opcode {
-            op::Switch => {
-                for id in inst.split::<2>()?.0 {
-                    visit(Piece::Id(id))?;
-                }
-                let mut pieces = self.cases(inst)?.flat_map(|(literal, label)| {
-                    literal
-                        .iter()
-                        .copied()
-                        .map(Piece::Literal)
-                        .chain([Piece::Id(label)])
-                });
-                pieces.try_for_each(visit)
-            }
-            op::SpecConstantOp => {
-                let (opcode, operands) = Self::wrapped(inst)?;
-                visit(Piece::Literal(opcode.number().into()))?;
-                for_each_piece(inst, opcode.operands(), operands, visit)
-            }
-            _ => {
-                let resolved = self.resolve(inst)?;
-                for_each_piece(inst, resolved.opcode.operands(), resolved.operands, visit)
-            }
-        }
+        all
     }
 }

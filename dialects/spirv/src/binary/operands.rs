@@ -1,6 +1,7 @@
 //! Tells what each operand word of an instruction is, by the grammar.
 
-use super::{Fault, Inst, string_words};
+use super::strings::string_words;
+use super::{Fault, Inst};
 use crate::grammar::{Enumeration, Kind, OperandRow};
 use koine_ir::definition::Arity;
 
@@ -25,7 +26,8 @@ pub(crate) fn for_each_piece<'w, 'r>(
     for row in rows {
         match (row.kind, row.arity, words) {
             (Kind::Id, Arity::One, &[id, ref rest @ ..]) => {
-                visit(Piece::Id(id)).map(|()| words = rest)?
+                visit(Piece::Id(id))?;
+                words = rest;
             }
             (_, Arity::Optional | Arity::Variadic, []) => {}
             _ => take_row(inst, row, &mut words, visit)?,

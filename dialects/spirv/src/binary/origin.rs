@@ -1,6 +1,7 @@
 //! Where the words of a binary came from.
 
-use koine_ir::{Location, Text};
+use super::Fault;
+use koine_ir::{Diagnostic, Location, Text};
 
 /// Gives the place of each word, for locations and errors.
 #[derive(Clone, Copy)]
@@ -12,6 +13,10 @@ pub(crate) enum Origin<'a> {
 }
 
 impl Origin<'_> {
+    pub(crate) fn error(self, fault: &Fault) -> Diagnostic {
+        Diagnostic::error(self.location(fault.offset()), fault.message())
+    }
+
     #[inline]
     pub(crate) fn location(self, offset: usize) -> Location {
         match self {

@@ -102,7 +102,10 @@ fn dense(context: &Context, ty: Type, parts: &[Attr]) -> Option<Attr> {
     let is_dense = ty.as_vector(context).is_some()
         || CooperativeMatrix::of(context, ty).is_some()
         || Tensor::of(context, ty).is_some();
-    let (_, element) = ty.as_shaped(context).filter(|_| is_whole && is_dense)?;
+    if !is_whole || !is_dense {
+        return None;
+    }
+    let (_, element) = ty.as_shaped(context)?;
     let per_part = Tensor::of(context, ty)
         .and_then(|tensor| tensor.shape)
         .map_or(1, |shape| {

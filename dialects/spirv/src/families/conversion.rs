@@ -190,10 +190,10 @@ fn verify_physical(op: Op<'_>, scope: &Scope<'_>, pointer: Type) -> Result<(), D
 }
 
 fn verify_generic_cast(op: Op<'_>, generic: Type, specific: Type) -> Result<(), Diagnostic> {
-    let (Some(generic), Some(specific)) = (
-        Pointer::of(op.context(), generic),
-        Pointer::of(op.context(), specific),
-    ) else {
+    let Some(generic) = Pointer::of(op.context(), generic) else {
+        return Ok(());
+    };
+    let Some(specific) = Pointer::of(op.context(), specific) else {
         return Ok(());
     };
     let is_specific = matches!(

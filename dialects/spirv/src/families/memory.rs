@@ -166,10 +166,10 @@ fn verify_copy(op: CopyMemory<'_>) -> Result<(), Diagnostic> {
 
 fn verify_chain(op: Op<'_>, scope: &Scope<'_>, indices: Values<'_>) -> Result<(), Diagnostic> {
     let context = op.context();
-    let (Some(base), Some(result)) = (
-        Pointer::of(context, op.operand(0).ty()),
-        Pointer::of(context, op.result(0).ty()),
-    ) else {
+    let Some(base) = Pointer::of(context, op.operand(0).ty()) else {
+        return Ok(());
+    };
+    let Some(result) = Pointer::of(context, op.result(0).ty()) else {
         return Ok(());
     };
     let mut ty = base.pointee;

@@ -85,7 +85,11 @@ impl AccessKeys {
 /// The storage class of `pointer`, if that and `pointee` say all there is to its type.
 fn plain_storage_class(pointer: Value<'_>, pointee: Type) -> Option<StorageClass> {
     let found = Pointer::of(pointer.context(), pointer.ty())?;
-    (found == Pointer::new(pointee, found.storage_class)).then_some(found.storage_class)
+    if found == Pointer::new(pointee, found.storage_class) {
+        Some(found.storage_class)
+    } else {
+        None
+    }
 }
 
 /// `"Function" %pointer`, or just the operand.

@@ -10,6 +10,7 @@ use crate::names::{Automatic, SymbolNames};
 use crate::ops::{self, ENTRY_NAME, PARAMETER_DECORATIONS};
 use crate::types::{Array, Struct};
 use crate::word::word_attr;
+use koine_ir::declare::Key;
 use koine_ir::definition::SYMBOL_NAME;
 use koine_ir::limits::with_stack;
 use koine_ir::syntax::without_suffix;
@@ -19,20 +20,22 @@ use koine_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// The set of a `spirv.ExtInst`.
+const SET: Key<Text> = Key::new("set");
+
 /// What `--strip-debug` does to SPIR-V.
 pub static STRIP_DEBUG: Pass = Pass::new(
     "spirv-strip-debug",
     "Drops names, sources, lines and debug instructions.",
     |module, _| {
         let (context, body, top) = module.parts_mut();
-        let (namer, symbols, types, attrs, arrays) = Default::default();
         let mut stripper = Stripper {
             context,
-            namer,
-            symbols,
-            types,
-            attrs,
-            arrays,
+            namer: SymbolNames::default(),
+            symbols: FxHashMap::default(),
+            types: FxHashMap::default(),
+            attrs: FxHashMap::default(),
+            arrays: FxHashSet::default(),
         };
         let stripped = for_each_module(context, body, top, &mut |body, op| {
             stripper.attrs.clear();
@@ -58,37 +61,39 @@ struct Stripper<'c> {
 }
 
 fn is_debug(op: Op<'_>) -> bool {
-    let only_names = op.is(ops::Decorate::DEF)
-        && op.attrs().iter().all(|entry| {
-            matches!(
-                entry.name.as_str(op.context()),
-                NAME | IMPORT | GRAPH_TYPE | "target"
-            )
-        });
-    only_names
-        || Form::of(op).is_some_and(|form| {
-            matches!(
-                form.opcode,
-                op::Source | op::SourceContinued | op::SourceExtension | op::ModuleProcessed
-            ) || form.opcode.set().is_debug_info()
-                || form.opcode == op::ExtInst
-                    && op
-                        .attr("set")
-                        .and_then(|set| Set::imported_as(set.as_str(op.context())?))
-                        .is_some_and(Set::is_debug_info)
-        })
+    let context = op.context();
+    if op.is(ops::Decorate::DEF) {
+        let only_names = [NAME, IMPORT, GRAPH_TYPE, ops::Decorate::TARGET_KEY.name()];
+        return op
+            .attrs()
+            .iter()
+            .all(|entry| only_names.contains(&entry.name.as_str(context)));
+    }
+    let Some(form) = Form::of(op) else {
+        return false;
+    };
+    match form.opcode {
+        op::Source | op::SourceContinued | op::SourceExtension | op::ModuleProcessed => true,
+        op::ExtInst => SET
+            .read(op)
+            .and_then(|name| Set::imported_as(name.as_str(context)))
+            .is_some_and(Set::is_debug_info),
+        opcode => opcode.set().is_debug_info(),
+    }
 }
 
 impl Stripper<'_> {
     fn rename_symbols(&mut self, module: Op<'_>) {
-        for (op, name) in module
-            .children()
-            .filter(|&op| !is_debug(op))
-            .filter_map(|op| Some((op, op.symbol_name()?)))
-        {
+        for op in module.children() {
+            let Some(name) = op.symbol_name() else {
+                continue;
+            };
+            if is_debug(op) {
+                continue;
+            }
             let kind = match op.name() {
-                "spirv.func" => Automatic::Function,
-                "spirv.ARM.Graph" => Automatic::Graph,
+                _ if op.is(ops::Func::DEF) => Automatic::Function,
+                _ if op.is(ops::Graph::DEF) => Automatic::Graph,
                 name if name.ends_with("Variable") => Automatic::Variable,
                 name if name.contains("SpecConstant") => Automatic::SpecConstant,
                 _ => Automatic::Other,
@@ -142,9 +147,7 @@ impl Stripper<'_> {
         if (op.is(ops::EntryPoint::DEF) || op.is(ops::GraphEntryPoint::DEF))
             && op.attr(ENTRY_NAME).is_none()
         {
-            let name = op
-                .attr("fn")
-                .and_then(|function| function.as_symbol(context));
+            let name = ops::EntryPoint::FN_KEY.read(op);
             attributes = attributes.with_entry(
                 context,
                 ENTRY_NAME,
@@ -156,13 +159,14 @@ impl Stripper<'_> {
                 attributes.with_entry(context, SYMBOL_NAME, Some(Attr::text(context, name)));
         }
         attributes = self.attr(attributes);
-        let is_empty = |lists: &[Attr]| lists.iter().all(|&list| list == Attr::EMPTY_DICTIONARY);
-        if attributes
-            .get(context, "arg_attrs")
-            .and_then(|lists| lists.as_array(context))
-            .is_some_and(is_empty)
+        let parameters_key = ops::Func::ARG_ATTRS_KEY.name();
+        if let Some(parameters) = attributes.get(context, parameters_key)
+            && let Some(parameters) = parameters.as_array(context)
+            && parameters
+                .iter()
+                .all(|&attrs| attrs == Attr::EMPTY_DICTIONARY)
         {
-            attributes = attributes.with_entry(context, "arg_attrs", None);
+            attributes = attributes.with_entry(context, parameters_key, None);
         }
         body.set_attributes(id, attributes);
         if let Some(inner) = body.inner_mut(id) {
@@ -210,10 +214,15 @@ impl Stripper<'_> {
     }
 
     fn entry(&mut self, NamedAttr { name, value }: NamedAttr) -> Option<NamedAttr> {
-        let key = Some(name.as_str(self.context)).filter(|&key| key != NAME && key != LINE)?;
+        let key = name.as_str(self.context);
+        if key == NAME || key == LINE {
+            return None;
+        }
         let value = self.attr(value);
-        (key != PARAMETER_DECORATIONS || value != Attr::EMPTY_DICTIONARY)
-            .then_some(NamedAttr { name, value })
+        if key == PARAMETER_DECORATIONS && value == Attr::EMPTY_DICTIONARY {
+            return None;
+        }
+        Some(NamedAttr { name, value })
     }
 
     fn params(&mut self, params: &[Param]) -> Vec<Param> {
@@ -255,16 +264,13 @@ impl Stripper<'_> {
 
     fn identified_struct(&mut self, ty: Type, params: &[Param]) -> Type {
         let context = self.context;
-        let mut candidates = std::iter::repeat_with(|| {
-            Type::identified(
-                context,
-                Struct::DEF,
-                self.namer.automatic(context, Automatic::Struct),
-            )
-        });
-        let unused = candidates
-            .find(|&candidate| Struct::of(context, candidate).is_none())
-            .unwrap_or(ty);
+        let unused = loop {
+            let identity = self.namer.automatic(context, Automatic::Struct);
+            let candidate = Type::identified(context, Struct::DEF, identity);
+            if Struct::of(context, candidate).is_none() {
+                break candidate;
+            }
+        };
         self.types.insert(ty, unused);
         if unused.complete(context, &self.params(params)) {
             unused

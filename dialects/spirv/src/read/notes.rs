@@ -2,6 +2,7 @@
 
 use crate::attributes::{CLASH_PREFIX, NAME, decoration_attr, decoration_key, gather};
 use crate::binary::{Fault, Note, Piece, for_each_piece, string_bytes};
+use crate::form::Form;
 use crate::grammar::{Decoration, op};
 use crate::instruction::Operand;
 use crate::names;
@@ -52,14 +53,33 @@ pub(super) fn names_in<'n>(
     for note in notes.into_iter().filter(|note| note.is_name()) {
         names.push(Text::new(context, note.inst.string(note.words)?));
     }
-    Ok(if names.len() < 2 {
-        names
-    } else {
-        IndexSet::<_>::from_iter(names).into_iter().collect()
-    })
+    if names.len() > 1 {
+        names = IndexSet::<_>::from_iter(names).into_iter().collect();
+    }
+    Ok(names)
 }
 
 impl Notes {
+    /// Names, and no decorations.
+    pub(super) fn of_names(names: Names) -> Self {
+        Self {
+            names,
+            decorations: Attr::EMPTY_DICTIONARY,
+        }
+    }
+
+    /// The name that the text shows: the one name if it `is_plain`, or else one that recalls it.
+    pub(super) fn shown_name(
+        &self,
+        context: &Context,
+        is_plain: fn(&str) -> bool,
+    ) -> Option<String> {
+        match self.plain_name(context, is_plain) {
+            Some(name) => Some(name.into()),
+            None => self.hint(context).filter(|hint| is_plain(hint)),
+        }
+    }
+
     pub(super) fn read<'n>(
         context: &Context,
         notes: impl IntoIterator<Item = &'n Note<'n>> + Clone,
@@ -69,10 +89,9 @@ impl Notes {
         for note in notes.clone().into_iter().filter(|note| !note.is_name()) {
             let mut operands = Vec::new();
             for_each_parameter(note, &mut |piece| {
-                operand(context, piece, |id| {
-                    reference(note, id).map(Operand::Reference)
-                })
-                .map(|operand| operands.push(operand))
+                let resolve = |id| Ok(Operand::Reference(reference(note, id)?));
+                operands.push(operand(context, piece, resolve)?);
+                Ok(())
             })?;
             let decoration = Decoration(note.words[0]);
             entries.push(NamedAttr::new(
@@ -98,7 +117,7 @@ impl Notes {
     }
 
     /// An identifier that recalls the first name, for text that cannot carry the names as they are.
-    pub(super) fn hint(&self, context: &Context) -> Option<String> {
+    fn hint(&self, context: &Context) -> Option<String> {
         self.names
             .iter()
             .find_map(|name| names::identifier_like(name.as_str(context)))
@@ -118,12 +137,12 @@ impl Notes {
         let context = op.context();
         let def = op.name().def(op.context());
         let has_decoration_properties = def == Some(GlobalVariable::DEF) || def == Some(Func::DEF);
-        let is_local_variable = def.is_some_and(|def| def.name() == "spirv.Variable");
-        for entry in self
-            .to_dictionary(context, are_names_implied)
-            .as_dictionary(context)
-            .unwrap_or(&[])
-        {
+        let is_local_variable = def.is_some_and(|def| {
+            def.interface::<Form>()
+                .is_some_and(|form| form.opcode == op::Variable)
+        });
+        let dictionary = self.to_dictionary(context, are_names_implied);
+        for entry in dictionary.as_dictionary(context).unwrap_or(&[]) {
             let key = entry.name.as_str(context);
             let property = def.and_then(|def| {
                 def.property_defs()
@@ -157,20 +176,15 @@ pub(super) fn name_value(
     value: ValueId,
     notes: &Notes,
 ) -> bool {
-    let is_plain = notes.plain_name(context, is_plain_value_name).is_some();
-    let hint = || {
-        notes
-            .hint(context)
-            .filter(|hint| is_plain_value_name(hint))
-            .map(|hint| Text::new(context, hint))
-    };
-    body.set_value_name(
-        value,
-        if is_plain {
-            Some(notes.names[0])
-        } else {
-            hint()
-        },
-    );
-    is_plain
+    if notes.plain_name(context, is_plain_value_name).is_some() {
+        body.set_value_name(value, Some(notes.names[0]));
+        return true;
+    }
+    let hint = notes.shown_name(context, is_plain_value_name);
+    body.set_value_name(value, hint.map(|hint| Text::new(context, hint)));
+    false
+}
+
+pub(super) fn is_plain_symbol(name: &str) -> bool {
+    names::given_symbol_name(name) == Some(name)
 }

@@ -123,12 +123,12 @@ pub(super) fn replace(context: &Context, module: &mut Body, known: &Known) {
     let mut replaced = Known::default();
     for id in rewriter.ops() {
         let op = rewriter.op(id);
-        let Some(name) = op
-            .symbol_name()
-            .filter(|_| Constant::stood_for_by(op).is_none())
-        else {
+        let Some(name) = op.symbol_name() else {
             continue;
         };
+        if Constant::stood_for_by(op).is_some() {
+            continue;
+        }
         let Some(&constant) = known.get(&name) else {
             continue;
         };
@@ -138,8 +138,8 @@ pub(super) fn replace(context: &Context, module: &mut Body, known: &Known) {
                 .filter(|entry| entry.name.as_str(context) != SPEC_ID)
                 .copied(),
         );
-        new.attr(SYMBOL_NAME, Attr::text(context, name))
-            .attr("value", constant.value);
+        new.attr(SYMBOL_NAME, Attr::text(context, name));
+        Constant::VALUE_KEY.set_on(&mut new, constant.value);
         rewriter.before(id).insert(&mut new);
         rewriter.erase(id);
         replaced.insert(name, constant);

@@ -43,13 +43,16 @@ fn check_lengths(module: SpirvModule<'_>, known: &fold::Known) -> Result<(), Dia
         while let Some(node) = pending.pop() {
             if seen.insert(node) {
                 node.for_each_child(context, |child| pending.push(child));
-                error = error
-                    .take()
-                    .or_else(|| empty_array(context, node, known, op));
+                if error.is_none() {
+                    error = empty_array(context, node, known, op);
+                }
             }
         }
     });
-    error.map_or(Ok(()), Err)
+    match error {
+        Some(error) => Err(error),
+        None => Ok(()),
+    }
 }
 
 fn empty_array(

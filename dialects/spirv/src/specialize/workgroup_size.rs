@@ -2,9 +2,9 @@
 //!
 //! It is given by an execution mode of each entry point, and by any constant that is the built-in `WorkgroupSize`.
 
-use crate::attributes::{TypedConstant, decoration_key};
+use crate::attributes::{Decorations, TypedConstant};
 use crate::evaluate::{compose, constituents};
-use crate::grammar::{Decoration, ExecutionMode};
+use crate::grammar::{BuiltIn, ExecutionMode};
 use crate::ops::{self, Constant, SpirvModule, symbol_type};
 use crate::passes::for_each_module;
 use crate::types::component;
@@ -54,40 +54,45 @@ pub fn set_workgroup_size(module: &mut Module, size: [u32; 3]) -> Result<(), Dia
             let numbers = size
                 .map(|extent| Attr::integer(context, lane, extent.into()))
                 .to_vec();
-            let (property, value) = match ty {
-                Some(ty) if op.is(Constant::DEF) => ("value", compose(context, ty, numbers)),
+            match ty {
+                Some(ty) if op.is(Constant::DEF) => {
+                    Constant::VALUE_KEY.set_in(context, inner, id, compose(context, ty, numbers));
+                }
                 Some(_) if op.is(ops::SpecConstantComposite::DEF) => {
-                    ("constituents", Attr::array(context, numbers))
+                    ops::SpecConstantComposite::CONSTITUENTS_KEY
+                        .set_in(context, inner, id, numbers);
                 }
                 Some(_) => {
                     return Err(
                         op.error("gives the workgroup's size in a form that cannot be changed")
                     );
                 }
-                None => ("values", Attr::array(context, numbers)),
-            };
-            inner.set_attr(context, id, property, Some(value));
+                // The two ops for modes have the same key.
+                None => ops::ExecutionModeId::VALUES_KEY.set_in(context, inner, id, numbers),
+            }
         }
         Ok(())
     })
 }
 
 fn is_built_in(op: Op<'_>) -> bool {
-    let built_in = op
-        .attr(decoration_key(Decoration::BuiltIn))
-        .and_then(|name| name.as_str(op.context()));
-    built_in == Some("WorkgroupSize") && !op.is(ops::GlobalVariable::DEF)
+    Decorations::of(op).built_in() == Some(BuiltIn::WorkgroupSize)
+        && !op.is(ops::GlobalVariable::DEF)
 }
 
 /// A reference to each extent, if `op` gives a workgroup size.
 fn extents(op: Op<'_>) -> Option<[Attr; 3]> {
     let context = op.context();
     let references = if let Some(mode) = ops::ExecutionMode::of(op) {
-        (mode.execution_mode() == ExecutionMode::LocalSize)
-            .then(|| mode.values().as_array(context))??
-            .to_vec()
+        if mode.execution_mode() != ExecutionMode::LocalSize {
+            return None;
+        }
+        mode.values().as_array(context)?.to_vec()
     } else if let Some(mode) = ops::ExecutionModeId::of(op) {
-        (mode.execution_mode() == ExecutionMode::LocalSizeId).then(|| mode.values())?
+        if mode.execution_mode() != ExecutionMode::LocalSizeId {
+            return None;
+        }
+        mode.values()
     } else if !is_built_in(op) {
         return None;
     } else if let Some(composite) = ops::SpecConstantComposite::of(op) {

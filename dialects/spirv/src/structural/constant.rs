@@ -97,7 +97,10 @@ impl Constant<'_> {
         let context = op.context();
         let def = op.def()?;
         let ty = op.results().types().next()?;
-        if let (true, [only], None) = (def == Self::DEF, op.attrs(), op.other_attrs().next()) {
+        if def == Self::DEF
+            && let [only] = op.attrs()
+            && op.other_attrs().next().is_none()
+        {
             return Some(TypedConstant {
                 value: only.value,
                 ty,
@@ -181,13 +184,17 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
         .filter(|ty| !matches!(ty.kind(context), TypeKind::Tensor { .. }));
     let ty = match own_type {
         Some(ty) if !parser.at(":") => ty,
-        _ => parser.expect(":").and_then(|()| parser.ty())?,
+        _ => {
+            parser.expect(":")?;
+            parser.ty()?
+        }
     };
     parser.attr_dict(op.attr(VALUE_NAME, value).result(ty))
 }
 
 fn print(printer: &mut Printer<'_>, op: Op<'_>) {
-    let (Some(value), ty) = (op.attr(VALUE_NAME), op.result(0).ty()) else {
+    let ty = op.result(0).ty();
+    let Some(value) = Constant::VALUE_KEY.read(op) else {
         return;
     };
     printer.text(" ").attr_or_alias(value);

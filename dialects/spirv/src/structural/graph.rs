@@ -34,7 +34,10 @@ koine_ir::ops! {
         properties(graph_constant_id: u32),
         effects(PURE),
         format("attr-dict `:` type($output)"),
-        verify(|op, scope| enclosing_graph(*op, scope).map(drop)),
+        verify(|op, scope| {
+            enclosing_graph(*op, scope)?;
+            Ok(())
+        }),
     }
 
     /// Makes a graph an entry point, with a variable for each of its inputs and outputs.

@@ -11,6 +11,7 @@ mod graph;
 mod merges;
 mod module;
 mod spec_constant;
+mod spec_operation;
 mod structured;
 mod switch;
 mod variable_syntax;
@@ -25,16 +26,17 @@ pub use graph::{Graph, GraphConstant, GraphEntryPoint, GraphOutputs};
 pub use merges::{CONTROL_PARAMETERS, Merges};
 pub use module::SpirvModule;
 pub use spec_constant::{
-    SpecConstant, SpecConstantComposite, SpecConstantOp, SpecConstantOperation,
-    SpecConstantReplicate, Yield,
+    SpecConstant, SpecConstantComposite, SpecConstantOp, SpecConstantReplicate,
 };
+pub use spec_operation::{SpecConstantOperation, Yield};
 pub use structured::{Loop, Merge, Selection};
 pub use switch::Switch;
 
 pub(crate) use branch::DIRECT;
 pub(crate) use debug_attrs::has_only_debug_attrs;
 pub(crate) use function::OMITTED_PARAMETERS;
-pub(crate) use spec_constant::{SPEC_ID, can_wrap};
+pub(crate) use spec_constant::SPEC_ID;
+pub(crate) use spec_operation::can_wrap;
 pub(crate) use variable_syntax::{
     ONLY_FOR_GLOBALS, parse_variable_decorations, print_variable_decorations,
 };

@@ -29,7 +29,7 @@ koine_ir::ops! {
         traits(IN_FUNCTION | NO_REGION_ARGUMENTS),
         format("(`control` `(` keyword($loop_control)^ `)`)? (`->` type($outputs)^)? attr-dict-with-keyword $body"),
         fits_syntax(has_only_debug_attrs),
-        verify_regions(|op, _| verify_merge_block(*op).and_then(|()| verify_loop(*op))),
+        verify_regions(|op, _| verify_loop(*op)),
     }
 
     /// Ends a selection or a loop, with the values that are used after it. It is no instruction.
@@ -70,6 +70,7 @@ fn verify_merge_block(op: Op<'_>) -> Result<(), Diagnostic> {
 }
 
 fn verify_loop(op: Op<'_>) -> Result<(), Diagnostic> {
+    verify_merge_block(op)?;
     let blocks: Vec<_> = op.region(0).blocks().collect();
     let [entry, header, ref body @ .., continue_target, _] = *blocks else {
         return op.require(

@@ -146,17 +146,19 @@ fn stride(context: &Context, decorations: Attr) -> Option<u32> {
 }
 
 fn with_stride(context: &Context, stride: Option<u32>) -> Attr {
-    let stride = stride.map(|stride| word_attr(context, stride));
-    stride.map_or(Attr::EMPTY_DICTIONARY, |stride| {
-        Attr::EMPTY_DICTIONARY.with_entry(context, STRIDE, Some(stride))
-    })
+    let Some(stride) = stride else {
+        return Attr::EMPTY_DICTIONARY;
+    };
+    Attr::EMPTY_DICTIONARY.with_entry(context, STRIDE, Some(word_attr(context, stride)))
 }
 
 fn parse_array(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     parser.expect("<")?;
     let start = parser.next_span();
     let length = if parser.at("(") || parser.peek() == Token::Symbol {
-        parse_reference(parser).and_then(|length| parser.expect("x").map(|()| length))?
+        let length = parse_reference(parser)?;
+        parser.expect("x")?;
+        length
     } else {
         let length = parser
             .dimension()?
@@ -193,12 +195,11 @@ fn verify_array(context: &Context, params: &[Param]) -> Result<(), String> {
     let Some(array) = Array::from_params(params) else {
         return Ok(());
     };
-    if array
-        .fixed_length(context)
-        .map_or(array.length.as_symbol(context).is_none(), |length| {
-            length == 0
-        })
-    {
+    let is_valid = match array.fixed_length(context) {
+        Some(length) => length != 0,
+        None => array.length.as_symbol(context).is_some(),
+    };
+    if !is_valid {
         return Err("the length of an array must be a positive integer or a symbol".into());
     }
     verify_element_and_decorations(context, params)
@@ -216,9 +217,9 @@ fn print_runtime_array(printer: &mut Printer<'_>, params: &[Param]) {
 }
 
 fn verify_element_and_decorations(context: &Context, params: &[Param]) -> Result<(), String> {
-    params[0]
-        .as_type()
-        .map_or(Ok(()), |element| check_element(context, element))?;
+    if let Some(element) = params[0].as_type() {
+        check_element(context, element)?;
+    }
     verify_decorations(context, params)
 }
 
@@ -248,27 +249,21 @@ pub(super) fn parse_decorations(parser: &mut dyn Parser<'_>) -> Parsed<Param> {
         }
     }
     parser.expect(">")?;
-    Ok(Param::Attr(if stride.is_some() {
-        decorations.with_entry(context, STRIDE, stride)
-    } else {
-        decorations
-    }))
+    if stride.is_some() {
+        decorations = decorations.with_entry(context, STRIDE, stride);
+    }
+    Ok(Param::Attr(decorations))
 }
 
 pub(super) fn print_decorations(printer: &mut Printer<'_>, decorations: Attr) {
     let context = printer.context();
-    let stride = stride(context, decorations);
-    let others = if stride.is_some() {
-        decorations.with_entry(context, STRIDE, None)
-    } else {
-        decorations
-    };
-    printer.optional(stride, |printer, stride| {
-        printer.text(", stride=").integer(stride)
-    });
-    printer.optional(
-        Some(others).filter(|&others| others != Attr::EMPTY_DICTIONARY),
-        |printer, others| printer.text(", ").attr(others),
-    );
+    let mut others = decorations;
+    if let Some(stride) = stride(context, decorations) {
+        printer.text(", stride=").integer(stride);
+        others = decorations.with_entry(context, STRIDE, None);
+    }
+    if others != Attr::EMPTY_DICTIONARY {
+        printer.text(", ").attr(others);
+    }
     printer.text(">");
 }

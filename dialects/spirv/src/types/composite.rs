@@ -10,26 +10,34 @@ use koine_ir::{Context, Type};
 /// The element type of a vector or cooperative matrix, and any other type itself.
 #[inline]
 pub fn component(context: &Context, ty: Type) -> Type {
-    let vector = ty.as_vector(context).map(|(_, element)| element);
-    vector
-        .or_else(|| CooperativeMatrix::of(context, ty).map(|matrix| matrix.element))
-        .unwrap_or(ty)
+    if let Some((_, element)) = ty.as_vector(context) {
+        element
+    } else if let Some(matrix) = CooperativeMatrix::of(context, ty) {
+        matrix.element
+    } else {
+        ty
+    }
 }
 
 /// The type of constituent `index` of a composite. The index is checked only in a struct.
 pub fn constituent(context: &Context, ty: Type, index: u64) -> Option<Type> {
-    (ty.as_vector(context).map(|(_, element)| element))
-        .or_else(|| {
-            Struct::of(context, ty)?
-                .member(index.try_into().ok()?)
-                .map(|member| member.ty)
-        })
-        .or_else(|| Array::of(context, ty).map(|array| array.element))
-        .or_else(|| RuntimeArray::of(context, ty).map(|array| array.element))
-        .or_else(|| Matrix::of(context, ty).map(|matrix| matrix.column))
-        .or_else(|| CooperativeMatrix::of(context, ty).map(|matrix| matrix.element))
-        .or_else(|| Tensor::of(context, ty).map(|tensor| tensor_slice(context, tensor)))
-        .or_else(|| regular_element(context, ty))
+    if let Some((_, element)) = ty.as_vector(context) {
+        Some(element)
+    } else if let Some(structure) = Struct::of(context, ty) {
+        Some(structure.member(index.try_into().ok()?)?.ty)
+    } else if let Some(array) = Array::of(context, ty) {
+        Some(array.element)
+    } else if let Some(array) = RuntimeArray::of(context, ty) {
+        Some(array.element)
+    } else if let Some(matrix) = Matrix::of(context, ty) {
+        Some(matrix.column)
+    } else if let Some(matrix) = CooperativeMatrix::of(context, ty) {
+        Some(matrix.element)
+    } else if let Some(tensor) = Tensor::of(context, ty) {
+        Some(tensor_slice(context, tensor))
+    } else {
+        regular_element(context, ty)
+    }
 }
 
 fn tensor_slice(context: &Context, tensor: Tensor) -> Type {
@@ -54,11 +62,10 @@ fn regular_element(context: &Context, ty: Type) -> Option<Type> {
             | op::TypeVectorIdEXT
             | op::TypeNodePayloadArrayAMDX
     );
-    params
-        .first()
-        .filter(|_| has_elements)?
-        .as_attr()?
-        .as_type(context)
+    if !has_elements {
+        return None;
+    }
+    params.first()?.as_attr()?.as_type(context)
 }
 
 /// Whether the constituents of `ty` may have other types than [`constituent`] gives.
@@ -79,14 +86,16 @@ pub(crate) fn may_be_empty(context: &Context, ty: Type) -> bool {
 
 /// How many constituents a composite has, if that is fixed. For a cooperative matrix it is not.
 pub(crate) fn constituent_count(context: &Context, ty: Type) -> Option<u64> {
-    (ty.as_vector(context).map(|(length, _)| length.into()))
-        .or_else(|| Struct::of(context, ty).map(|structure| structure.members().len() as u64))
-        .or_else(|| Array::of(context, ty)?.fixed_length(context))
-        .or_else(|| Matrix::of(context, ty).map(|matrix| matrix.columns.into()))
-        .or_else(|| {
-            Tensor::of(context, ty)?
-                .shape?
-                .first()
-                .map(|&extent| extent.into())
-        })
+    if let Some((length, _)) = ty.as_vector(context) {
+        Some(length.into())
+    } else if let Some(structure) = Struct::of(context, ty) {
+        Some(structure.members().len() as u64)
+    } else if let Some(array) = Array::of(context, ty) {
+        array.fixed_length(context)
+    } else if let Some(matrix) = Matrix::of(context, ty) {
+        Some(matrix.columns.into())
+    } else {
+        let shape = Tensor::of(context, ty)?.shape?;
+        Some(u64::from(*shape.first()?))
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::grammar::{AccessQualifier, Dim, ImageFormat, enumerant_text};
 use koine_ir::definition::{DataDef, EnumCase, EnumDef, ParamDef, ParamKind};
-use koine_ir::{Context, Param, Type};
+use koine_ir::{Context, Param, Signedness, Type};
 
 macro_rules! image_enums {
     ($($(#[$doc:meta])* $name:ident = $attribute:literal, $summary:literal { $($(#[$case_doc:meta])* $case:ident,)* })*) => {$(
@@ -160,30 +160,28 @@ fn alias(context: &Context, ty: Type) -> String {
     let Some(image) = Image::of(context, ty) else {
         return String::new();
     };
-    let when = |condition: bool, text| if condition { text } else { "" };
-    let sign = image
-        .sampled_type
-        .as_integer(context)
-        .map_or("", |(_, sign)| {
-            if sign == koine_ir::Signedness::Signed {
-                "i"
-            } else {
-                "u"
-            }
-        });
-    [
-        sign,
-        if image.sampler_use == ImageSamplerUse::NeedSampler {
-            "texture"
-        } else {
-            "image"
-        },
-        enumerant_text(Dim::DEF, image.dim.0).trim_start_matches("Dim"),
-        when(image.sampling == ImageSampling::MultiSampled, "MS"),
-        when(image.arrayed == ImageArrayed::Arrayed, "Array"),
-        when(image.depth == ImageDepth::IsDepth, "Shadow"),
-    ]
-    .concat()
+    let mut name = String::new();
+    match image.sampled_type.as_integer(context) {
+        Some((_, Signedness::Signed)) => name.push('i'),
+        Some(_) => name.push('u'),
+        None => {}
+    }
+    if image.sampler_use == ImageSamplerUse::NeedSampler {
+        name.push_str("texture");
+    } else {
+        name.push_str("image");
+    }
+    name.push_str(enumerant_text(Dim::DEF, image.dim.0).trim_start_matches("Dim"));
+    if image.sampling == ImageSampling::MultiSampled {
+        name.push_str("MS");
+    }
+    if image.arrayed == ImageArrayed::Arrayed {
+        name.push_str("Array");
+    }
+    if image.depth == ImageDepth::IsDepth {
+        name.push_str("Shadow");
+    }
+    name
 }
 
 /// `!spirv.sampled_image`

@@ -115,11 +115,10 @@ fn print(printer: &mut Printer<'_>, params: &[Param]) {
 }
 
 fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
-    let pointee = params[0]
-        .as_type()
-        .filter(|pointee| pointee.as_function(context).is_none());
-    pointee.map_or(Ok(()), |pointee| {
-        super::element::check_element(context, pointee)
-    })?;
+    if let Some(pointee) = params[0].as_type()
+        && pointee.as_function(context).is_none()
+    {
+        super::element::check_element(context, pointee)?;
+    }
     verify_decorations(context, params)
 }

@@ -45,9 +45,8 @@ pub fn regular(context: &Context, opcode: Opcode, params: &[Param]) -> Option<Ty
     let def = regular_def(opcode)?;
     let mut params = params.to_vec();
     params.resize(def.param_defs().len().max(params.len()), Param::Absent);
-    def.check(context, &params)
-        .ok()
-        .map(|()| Type::dialect(context, def, params))
+    def.check(context, &params).ok()?;
+    Some(Type::dialect(context, def, params))
 }
 
 pub(crate) fn regular_def(opcode: Opcode) -> Option<&'static DataDef> {

@@ -231,9 +231,8 @@ fn parse_matrix(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
     parser.expect("<")?;
     let columns = parse_required_extent(parser)?;
     let column = parser.ty()?;
-    parser
-        .expect(">")
-        .map(|()| vec![Param::Type(column), columns])
+    parser.expect(">")?;
+    Ok(vec![Param::Type(column), columns])
 }
 
 fn print_matrix(printer: &mut Printer<'_>, params: &[Param]) {
@@ -256,7 +255,8 @@ fn parse_cooperative_matrix(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         parser.expect(",")?;
         params.push(Param::Enum(parser.enumerant(def)?));
     }
-    parser.expect(">").map(|()| params)
+    parser.expect(">")?;
+    Ok(params)
 }
 
 fn print_cooperative_matrix(printer: &mut Printer<'_>, params: &[Param]) {
@@ -288,9 +288,8 @@ fn parse_tensor(parser: &mut dyn Parser<'_>) -> Parsed<Vec<Param>> {
         }
     }
     let element = parser.ty()?;
-    parser
-        .expect(">")
-        .map(|()| vec![Param::Type(element), Param::List(extents.into())])
+    parser.expect(">")?;
+    Ok(vec![Param::Type(element), Param::List(extents.into())])
 }
 
 fn print_tensor(printer: &mut Printer<'_>, params: &[Param]) {

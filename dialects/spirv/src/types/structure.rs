@@ -1,6 +1,7 @@
 //! `!spirv.struct`
 
 use super::structure_syntax::{parse, print};
+use crate::attributes::{NAME, decoration_named};
 use crate::names;
 use koine_ir::definition::{DataDef, ParamDef, ParamKind};
 use koine_ir::{Attr, Context, Param, Text, Type};
@@ -66,10 +67,14 @@ impl<'c> Struct<'c> {
         decorations: Attr,
     ) -> Option<Type> {
         let params = Self::params(members, decorations);
-        match identity {
-            None => Some(Type::dialect(context, &STRUCT, params)),
-            Some(identity) => Some(Type::identified(context, &STRUCT, identity))
-                .filter(|ty| ty.complete(context, &params)),
+        let Some(identity) = identity else {
+            return Some(Type::dialect(context, &STRUCT, params));
+        };
+        let ty = Type::identified(context, &STRUCT, identity);
+        if ty.complete(context, &params) {
+            Some(ty)
+        } else {
+            None
         }
     }
 
@@ -123,17 +128,15 @@ fn verify(context: &Context, params: &[Param]) -> Result<(), String> {
         let entries = dictionary
             .as_dictionary(context)
             .ok_or("decorations must be a dictionary")?;
-        entries
-            .iter()
-            .try_for_each(|entry| match entry.name.as_str(context) {
-                crate::attributes::NAME if names::explicit(context, entry.value).is_some() => {
-                    Ok(())
-                }
-                key if crate::attributes::decoration_named(key).is_some() => Ok(()),
-                key => Err(format!(
+        for entry in entries {
+            let key = entry.name.as_str(context);
+            let is_names = key == NAME && names::explicit(context, entry.value).is_some();
+            if !is_names && decoration_named(key).is_none() {
+                return Err(format!(
                     "a struct has `{key}`, which is neither a decoration nor a list of names"
-                )),
-            })?;
+                ));
+            }
+        }
     }
     Ok(())
 }

@@ -28,7 +28,8 @@ pub(super) fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Type> {
     }
     let mut members = Vec::new();
     parser.list("(", ")", &mut |parser| {
-        parse_member(parser).map(|member| members.push(member))
+        members.push(parse_member(parser)?);
+        Ok(())
     })?;
     let mut entries = Vec::new();
     while parser.eat(",") {
@@ -119,14 +120,16 @@ pub(super) fn print(printer: &mut Printer<'_>, ty: Type) {
     printer
         .text("<")
         .optional(ty.identity(context), Printer::keyword_or_string);
-    match Struct::of(context, ty).filter(|_| !printer.is_open(ty)) {
-        Some(structure) if structure.identity.is_some() => {
-            printer.inside(ty, |printer| print_body(printer.text(", "), structure))
+    if !printer.is_open(ty)
+        && let Some(structure) = Struct::of(context, ty)
+    {
+        if structure.identity.is_some() {
+            printer.inside(ty, |printer| print_body(printer.text(", "), structure));
+        } else {
+            print_body(printer, structure);
         }
-        Some(structure) => print_body(printer, structure),
-        None => printer,
     }
-    .text(">");
+    printer.text(">");
 }
 
 fn print_body<'p, 'a>(printer: &'p mut Printer<'a>, structure: Struct<'_>) -> &'p mut Printer<'a> {
@@ -145,34 +148,31 @@ fn print_body<'p, 'a>(printer: &'p mut Printer<'a>, structure: Struct<'_>) -> &'
             .any(|member| member_names(member).is_some());
     printer.text("(");
     for (index, member) in structure.members().enumerate() {
-        printer.text(if index == 0 { "" } else { "," });
-        printer.text(if is_listed {
-            "\n  "
-        } else if index == 0 {
-            ""
-        } else {
-            " "
-        });
+        if index != 0 {
+            printer.text(",");
+        }
+        if is_listed {
+            printer.text("\n  ");
+        } else if index != 0 {
+            printer.text(" ");
+        }
         for name in member_names(member).unwrap_or_default() {
             if reads_as_name(name.as_str(context)) {
-                printer.keyword_or_string(name)
+                printer.keyword_or_string(name);
             } else {
-                printer.string(name)
+                printer.string(name);
             }
-            .text(": ");
+            printer.text(": ");
         }
         printer.ty(member.ty);
         let offset = offset(member).filter(|_| has_offsets);
         let mut decorations = in_order(context, member.decorations);
         decorations.retain(|&(decoration, _)| !has_offsets || decoration != Decoration::Offset);
         if offset.is_some() || !decorations.is_empty() {
-            printer.text(" [").optional(offset, Printer::integer).text(
-                if offset.is_some() && !decorations.is_empty() {
-                    ", "
-                } else {
-                    ""
-                },
-            );
+            printer.text(" [").optional(offset, Printer::integer);
+            if offset.is_some() && !decorations.is_empty() {
+                printer.text(", ");
+            }
             printer.list(decorations, print_decoration).text("]");
         }
     }
@@ -202,16 +202,14 @@ fn reads_as_name(name: &str) -> bool {
 
 /// The decorations in a dictionary, by number, with each repetition on its own.
 fn in_order(context: &Context, dictionary: Attr) -> Vec<(Decoration, Attr)> {
-    let entries = dictionary.as_dictionary(context).unwrap_or(&[]).iter();
-    let decorations = entries
-        .filter_map(|entry| Some((decoration_named(entry.name.as_str(context))?, entry.value)));
-    let mut each: Vec<_> = decorations
-        .flat_map(|(decoration, value)| {
-            attributes::repetitions(context, value)
-                .into_iter()
-                .map(move |value| (decoration, value))
-        })
-        .collect();
+    let mut each = Vec::new();
+    for entry in dictionary.as_dictionary(context).unwrap_or(&[]) {
+        if let Some(decoration) = decoration_named(entry.name.as_str(context)) {
+            for value in attributes::repetitions(context, entry.value) {
+                each.push((decoration, value));
+            }
+        }
+    }
     each.sort_by_key(|(decoration, _)| decoration.0);
     each
 }

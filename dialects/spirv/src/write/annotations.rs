@@ -1,61 +1,35 @@
 //! Writes names and decorations.
 
+use super::notes::has_empty_name;
 use super::output::Section;
-use super::own_attributes::is_own_attribute;
-use super::{Writer, Written};
+use super::writer::Writer;
 use crate::attributes::{
     CLASH_PREFIX, COPY, LINE, NAME, Version, decoration_named, decoration_operands,
 };
 use crate::grammar::{Decoration, op};
 use crate::instruction::Operand;
 use crate::names;
-use crate::ops::{Func, GlobalVariable};
-use koine_ir::{Attr, Context, NamedAttr, Op, Text, closest_name};
+use koine_ir::{Attr, Diagnostic, Text, closest_name};
 use smallvec::SmallVec;
 
 /// What a name or decoration is given to: an id, or a member of one.
 #[derive(Clone, Copy)]
-pub(super) struct Target(pub(super) u32, pub(super) Option<u32>);
+pub(super) struct Target {
+    id: u32,
+    member: Option<u32>,
+}
 
-/// The names and decorations of `op`, as a dictionary.
-pub(super) fn notes_of(op: Op<'_>) -> Attr {
-    let has_decoration_properties = || op.is(GlobalVariable::DEF) || op.is(Func::DEF);
-    if op.attributes() == Attr::EMPTY_DICTIONARY
-        || op.other_attrs().next().is_none() && !has_decoration_properties()
-    {
-        return Attr::EMPTY_DICTIONARY;
+impl Target {
+    pub(super) fn id(id: u32) -> Self {
+        Self { id, member: None }
     }
-    let context = op.context();
-    let def = op.def();
-    let is_note = |entry: &NamedAttr| {
-        let key = entry.name.as_str(context);
-        if def.is_some_and(|def| def.is_property(key)) {
-            has_decoration_properties() && decoration_named(key).is_some()
-        } else {
-            !is_own_attribute(op, key)
+
+    pub(super) fn member(id: u32, member: u32) -> Self {
+        Self {
+            id,
+            member: Some(member),
         }
-    };
-    Attr::dictionary(context, op.attrs().iter().copied().filter(is_note))
-}
-
-/// An error for the first of `notes`, which belong to an op that has no id.
-pub(super) fn refuse_notes(op: Op<'_>, notes: Attr) -> Written<()> {
-    let Some([first, ..]) = notes.as_dictionary(op.context()) else {
-        return Ok(());
-    };
-    let key = first.name.as_str(op.context());
-    Err(op.error(format_args!(
-        "has no id of its own, so a binary cannot hold its attribute `{key}`"
-    )))
-}
-
-/// Whether `notes` give just the empty name. What has only that is read with an automatic name in the
-/// text, so any other name there is a newer one, and takes its place.
-pub(super) fn has_empty_name(context: &Context, notes: Attr) -> bool {
-    notes
-        .get(context, NAME)
-        .and_then(|name| name.as_str(context))
-        == Some("")
+    }
 }
 
 impl Writer<'_> {
@@ -65,38 +39,18 @@ impl Writer<'_> {
         target: Target,
         notes: Attr,
         implied: Option<Text>,
-    ) -> Written<()> {
+    ) -> Result<(), Diagnostic> {
         let context = self.context;
         let is_renamed = implied.is_some() && has_empty_name(context, notes);
-        let explicit = notes
-            .get(context, NAME)
-            .filter(|_| !is_renamed)
-            .map(|names| {
-                names::explicit(context, names)
-                    .ok_or_else(|| self.error("`op_name` must be a string or an array of strings"))
-            });
-        for &name in explicit
-            .transpose()?
-            .as_deref()
-            .unwrap_or(implied.as_slice())
-        {
-            let mut words = SmallVec::<[u32; 16]>::new();
-            for word in [target.0]
-                .into_iter()
-                .chain(target.1)
-                .chain(self.string_words(name)?)
-            {
-                words.push(word);
+        if !is_renamed && let Some(attr) = notes.get(context, NAME) {
+            let Some(names) = names::explicit(context, attr) else {
+                return Err(self.error("`op_name` must be a string or an array of strings"));
+            };
+            for name in names {
+                self.name(target, name)?;
             }
-            self.emit(
-                Section::Names,
-                if target.1.is_some() {
-                    op::MemberName
-                } else {
-                    op::Name
-                },
-                &words,
-            )?;
+        } else if let Some(name) = implied {
+            self.name(target, name)?;
         }
         for (decoration, operands) in self.decorations(notes)? {
             self.decorate(target, decoration, &operands)?;
@@ -104,17 +58,32 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Declares what the decorations in `notes` refer to, which must come before their target does.
-    pub(super) fn prepare_notes(&mut self, notes: Attr) -> Written<()> {
-        let operands = self
-            .decorations(notes)?
-            .into_iter()
-            .flat_map(|(_, operands)| operands);
-        self.operand_words(&operands.collect::<Vec<_>>(), false)
-            .map(drop)
+    fn name(&mut self, target: Target, name: Text) -> Result<(), Diagnostic> {
+        let mut words = SmallVec::<[u32; 16]>::new();
+        words.push(target.id);
+        if let Some(member) = target.member {
+            words.push(member);
+        }
+        for word in self.string_words(name)? {
+            words.push(word);
+        }
+        let opcode = if target.member.is_some() {
+            op::MemberName
+        } else {
+            op::Name
+        };
+        self.emit(Section::Names, opcode, &words)
     }
 
-    fn decorations(&self, notes: Attr) -> Written<Vec<(Decoration, Vec<Operand>)>> {
+    /// Declares what the decorations in `notes` refer to, which must come before their target does.
+    pub(super) fn prepare_notes(&mut self, notes: Attr) -> Result<(), Diagnostic> {
+        for (_, operands) in self.decorations(notes)? {
+            self.operand_words(&operands, false)?;
+        }
+        Ok(())
+    }
+
+    fn decorations(&self, notes: Attr) -> Result<Vec<(Decoration, Vec<Operand>)>, Diagnostic> {
         let context = self.context;
         let mut all = Vec::new();
         for entry in notes.as_dictionary(context).unwrap_or(&[]) {
@@ -136,7 +105,7 @@ impl Writer<'_> {
         Ok(all)
     }
 
-    fn unknown_decoration(&self, key: &str) -> koine_ir::Diagnostic {
+    fn unknown_decoration(&self, key: &str) -> Diagnostic {
         let error = self.error(format!(
             "the attribute `{key}` is not a decoration, so a binary cannot hold it"
         ));
@@ -153,10 +122,10 @@ impl Writer<'_> {
 
     fn decorate(
         &mut self,
-        Target(id, member): Target,
+        Target { id, member }: Target,
         decoration: Decoration,
         operands: &[Operand],
-    ) -> Written<()> {
+    ) -> Result<(), Diagnostic> {
         let has_ids = decoration != Decoration::ConditionalINTEL
             && operands
                 .iter()
@@ -172,21 +141,18 @@ impl Writer<'_> {
             Decoration::UserSemantic | Decoration::UserTypeGOOGLE
         ) && (self.requirements.version.value() >= Version::V1_4.value()
             || self.requirements.extensions.iter().any(allows_strings));
-        let opcodes = match (has_ids, has_strings) {
-            (true, _) => [op::DecorateId, op::MemberDecorateIdEXT],
-            (_, true) => [op::DecorateString, op::MemberDecorateString],
-            _ => [op::Decorate, op::MemberDecorate],
+        let [for_id, for_member] = if has_ids {
+            [op::DecorateId, op::MemberDecorateIdEXT]
+        } else if has_strings {
+            [op::DecorateString, op::MemberDecorateString]
+        } else {
+            [op::Decorate, op::MemberDecorate]
         };
-        let words: Vec<u32> = [id]
-            .into_iter()
-            .chain(member)
-            .chain([decoration.0])
-            .chain(self.operand_words(operands, false)?)
-            .collect();
-        self.emit(
-            Section::Annotations,
-            opcodes[usize::from(member.is_some())],
-            &words,
-        )
+        let mut words = vec![id];
+        words.extend(member);
+        words.push(decoration.0);
+        words.extend(self.operand_words(operands, false)?);
+        let opcode = if member.is_some() { for_member } else { for_id };
+        self.emit(Section::Annotations, opcode, &words)
     }
 }

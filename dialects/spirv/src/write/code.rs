@@ -1,17 +1,15 @@
 //! A function's instructions, with ids that are counted from 0 and mean something only to it.
 
-use super::{WriteOptions, Written};
-use crate::attributes::{IMPORT, LINE, TypedConstant};
-use crate::grammar::{Opcode, op};
-use crate::instruction::Operand;
-use koine_ir::{Attr, Body, Location, Op, Text, Type};
+use crate::attributes::TypedConstant;
+use crate::grammar::Opcode;
+use koine_ir::{Attr, Body, Location, Text, Type};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Word {
     Literal(u32),
     Id(u32),
-    /// Ends an instruction. It is a position among the places.
+    /// Ends an instruction. It is a position among the heads.
     End(u32),
 }
 
@@ -25,8 +23,13 @@ pub(super) enum Request {
     Import(Text),
     /// With a dictionary of decorations.
     Constant(TypedConstant, Attr),
-    /// An instruction outside the function, with its type, its operands and its notes.
-    Declaration(Opcode, Option<Type>, Vec<Word>, Attr),
+    /// An instruction outside the function.
+    Declaration {
+        opcode: Opcode,
+        ty: Option<Type>,
+        words: Vec<Word>,
+        notes: Attr,
+    },
 }
 
 /// The names and decorations of one id.
@@ -38,12 +41,27 @@ pub(super) struct Note {
     pub(super) location: Location,
 }
 
+/// What is known of an instruction besides its operands.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Head {
+    pub(super) opcode: Opcode,
+    pub(super) location: Location,
+}
+
+/// A request, with the id that stands for its answer.
+#[derive(Debug)]
+pub(super) struct Requested {
+    pub(super) id: u32,
+    pub(super) request: Request,
+    pub(super) location: Location,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Code {
     pub(super) words: Vec<Word>,
-    pub(super) places: Vec<(Opcode, Location)>,
-    /// Each with the id that it is for. All other ids are the function's own.
-    pub(super) requests: Vec<(u32, Request, Location)>,
+    pub(super) heads: Vec<Head>,
+    /// All other ids are the function's own.
+    pub(super) requests: Vec<Requested>,
     pub(super) id_count: u32,
     pub(super) notes: Vec<Note>,
     known: FxHashMap<Request, u32>,
@@ -59,7 +77,7 @@ impl Code {
         let requests = USUAL_REQUESTS.min(instructions);
         Self {
             words: Vec::with_capacity(instructions * WORDS_PER_INSTRUCTION),
-            places: Vec::with_capacity(instructions),
+            heads: Vec::with_capacity(instructions),
             requests: Vec::with_capacity(requests),
             known: FxHashMap::with_capacity_and_hasher(requests, Default::default()),
             known_types: FxHashMap::with_capacity_and_hasher(requests, Default::default()),
@@ -76,7 +94,11 @@ impl Code {
 
     fn add(&mut self, request: Request, location: Location) -> u32 {
         let id = self.local();
-        self.requests.push((id, request, location));
+        self.requests.push(Requested {
+            id,
+            request,
+            location,
+        });
         id
     }
 
@@ -92,10 +114,10 @@ impl Code {
     /// Nearly every instruction asks for a type, so types have a table with small keys.
     #[inline(always)]
     pub(super) fn request_type(&mut self, ty: Type, location: Location) -> u32 {
-        self.known_types
-            .get(&ty)
-            .copied()
-            .unwrap_or_else(|| self.add_type(ty, location))
+        match self.known_types.get(&ty) {
+            Some(&id) => id,
+            None => self.add_type(ty, location),
+        }
     }
 
     #[inline(never)]
@@ -108,8 +130,8 @@ impl Code {
     /// Ends the instruction whose operands have been added to the words.
     #[inline(always)]
     pub(super) fn end(&mut self, opcode: Opcode, location: Location) {
-        self.words.push(Word::End(self.places.len() as u32));
-        self.places.push((opcode, location));
+        self.words.push(Word::End(self.heads.len() as u32));
+        self.heads.push(Head { opcode, location });
     }
 
     #[inline]
@@ -139,54 +161,4 @@ impl Code {
             });
         }
     }
-}
-
-/// The file, line and column of an `OpLine`.
-pub(super) type Line = (Text, u32, u32);
-
-#[inline]
-pub(super) fn line_of(op: Op<'_>, options: WriteOptions) -> Written<Option<Line>> {
-    let point = |location: Location| match location {
-        Location::Point { file, line, column } => Some((file, line, column)),
-        Location::Offset { file, byte } => Some((file, 0, byte)),
-        _ => None,
-    };
-    match op.attr(LINE) {
-        Some(line) => Location::from_attr(op.context(), line)
-            .and_then(point)
-            .map(Some)
-            .ok_or_else(|| op.error("needs `op_line` to be `loc(\"file\":line:column)`")),
-        None => Ok(options
-            .has_locations_as_lines
-            .then(|| point(op.location().innermost(op.context())))
-            .flatten()),
-    }
-}
-
-/// The set and number of an extended instruction. For one that is carried by number, they are taken from `operands`.
-#[inline]
-pub(super) fn import_of(
-    op: Op<'_>,
-    operands: &mut Vec<Operand>,
-    opcode: Opcode,
-) -> Written<Option<(Text, u32)>> {
-    let context = op.context();
-    let (name, number) = match (opcode.import(), &**operands) {
-        (Some(usual), _) => (
-            op.attr(IMPORT).map_or_else(
-                || Some(Text::new(context, usual)),
-                |name| name.as_text(context),
-            ),
-            opcode.number().into(),
-        ),
-        (None, &[Operand::Reference(name), Operand::Literal(number), ..])
-            if opcode == op::ExtInst =>
-        {
-            operands.drain(..2);
-            (name.as_text(context), number)
-        }
-        _ => return Ok(None),
-    };
-    name.map(|name| Some((name, number)))
-        .ok_or_else(|| op.error("needs a string as the name of its set"))
 }

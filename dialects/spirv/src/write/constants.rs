@@ -1,14 +1,12 @@
-//! Declares constants, and finds the id of any reference.
+//! Declares constants.
 
-use super::output::Section;
-use super::{Progress, Writer, Written};
+use super::writer::Writer;
 use crate::attributes::{ConstantValue, NAME, TypedConstant};
 use crate::grammar::{Capability, Opcode, op};
-use crate::instruction::Operand;
 use crate::types;
 use crate::types::{check_value, constituent_type};
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, AttrKind, Context, IntBits, Signedness, Text, Type};
+use koine_ir::{Attr, AttrKind, Context, Diagnostic, IntBits, Signedness, Type};
 
 /// The most constituents that a splat is spelled out to. Even continued instructions have no use for more.
 const MAX_CONSTITUENTS: u64 = 1 << 22;
@@ -24,7 +22,8 @@ pub(super) fn number_words(context: &Context, ty: Type, bits: &IntBits) -> Vec<u
         .chain(std::iter::repeat(0))
         .take(width.div_ceil(32) as usize)
         .collect();
-    if let (Some((_, Signedness::Signed)), Some(last)) = (ty.as_integer(context), words.last_mut())
+    if let Some((_, Signedness::Signed)) = ty.as_integer(context)
+        && let Some(last) = words.last_mut()
     {
         let unused = width.wrapping_neg() % 32;
         *last = ((*last << unused) as i32 >> unused) as u32;
@@ -33,98 +32,12 @@ pub(super) fn number_words(context: &Context, ty: Type, bits: &IntBits) -> Vec<u
 }
 
 impl Writer<'_> {
-    /// The words of operands that have no values among them. With `must_precede`, each symbol is declared first.
-    pub(super) fn operand_words(
-        &mut self,
-        operands: &[Operand],
-        must_precede: bool,
-    ) -> Written<Vec<u32>> {
-        let mut words = Vec::with_capacity(operands.len());
-        for &operand in operands {
-            match operand {
-                Operand::Literal(word) => words.push(word),
-                Operand::Text(text) => words.extend(self.string_words(text)?),
-                Operand::Reference(reference) => {
-                    words.push(self.reference_id(reference, must_precede)?)
-                }
-                Operand::Value(_) => {
-                    return Err(
-                        self.error("an op outside a function can refer only to symbols, constants, types and strings")
-                    );
-                }
-            }
-        }
-        Ok(words)
-    }
-
-    pub(super) fn reference_id(&mut self, reference: Attr, must_precede: bool) -> Written<u32> {
-        let context = self.context;
-        if let Some(name) = reference.as_symbol(context) {
-            return self.symbol_id(name, must_precede);
-        }
-        match (
-            reference.as_type(context),
-            reference.as_text(context),
-            TypedConstant::of(context, reference),
-        ) {
-            (Some(ty), ..) => self.type_id(ty),
-            (_, Some(text), _) => self.string_id(text),
-            (.., Some(constant)) => self.constant_id(constant, Attr::EMPTY_DICTIONARY),
-            _ => Err(self.error(format!(
-                "`{}` is not a constant, a symbol, a type or a string",
-                reference.display(context)
-            ))),
-        }
-    }
-
-    fn symbol_id(&mut self, name: Text, must_precede: bool) -> Written<u32> {
-        let text = name.as_str(self.context);
-        let symbol = self
-            .symbols
-            .get(&name)
-            .ok_or_else(|| self.error(format!("`@{text}` is not defined")))?;
-        let op = symbol.op;
-        let id = symbol.id;
-        let is_function = symbol.op.regions().len() != 0;
-        match symbol.progress {
-            Progress::Begun if must_precede => {
-                Err(self.error(format!("`@{text}` is defined in terms of itself")))
-            }
-            Progress::Waiting if must_precede && !is_function => {
-                with_stack(|| self.declare(op)).map(|()| id)
-            }
-            _ => Ok(id),
-        }
-    }
-
-    fn string_id(&mut self, text: Text) -> Written<u32> {
-        if !self.strings.contains_key(&text) {
-            let id = self.named_id(Section::Sources, op::String, text)?;
-            self.strings.insert(text, id);
-        }
-        Ok(self.strings[&text])
-    }
-
-    pub(super) fn import_id(&mut self, name: Text) -> Written<u32> {
-        if !self.imports.contains_key(&name) {
-            let id = self.named_id(Section::Imports, op::ExtInstImport, name)?;
-            self.imports.insert(name, id);
-        }
-        Ok(self.imports[&name])
-    }
-
-    fn named_id(&mut self, section: Section, opcode: Opcode, text: Text) -> Written<u32> {
-        let id = self.output.new_id();
-        let words: Vec<u32> = [id].into_iter().chain(self.string_words(text)?).collect();
-        self.emit(section, opcode, &words).map(|()| id)
-    }
-
     /// `decorations` is a dictionary.
     pub(super) fn constant_id(
         &mut self,
         constant: TypedConstant,
         decorations: Attr,
-    ) -> Written<u32> {
+    ) -> Result<u32, Diagnostic> {
         if let Some(&id) = self.constants.get(&(constant, decorations)) {
             return Ok(id);
         }
@@ -156,72 +69,79 @@ impl Writer<'_> {
     /// The opcode and operands of a constant, whose constituents have then been declared.
     pub(super) fn constant_words(
         &mut self,
-        TypedConstant { value, ty, .. }: TypedConstant,
-    ) -> Written<(Opcode, Vec<u32>)> {
+        constant: TypedConstant,
+    ) -> Result<(Opcode, Vec<u32>), Diagnostic> {
+        let TypedConstant { value, ty, .. } = constant;
         let context = self.context;
-        let mistake = |writer: &Self| {
-            writer.error(format!(
-                "this constant {}",
-                check_value(context, value, ty)
-                    .err()
-                    .unwrap_or("cannot be written".into())
-            ))
-        };
-        let part_id = |writer: &mut Self, index: usize, value| {
-            let ty = constituent_type(context, ty, index, value).ok_or_else(|| mistake(writer))?;
-            writer.constant_id(
-                TypedConstant {
-                    value,
-                    ty,
-                    names: None,
-                },
-                Attr::EMPTY_DICTIONARY,
-            )
-        };
-        Ok(
-            match (ConstantValue::of(context, value), value.kind(context)) {
-                (Some(ConstantValue::Null), _) => (op::ConstantNull, vec![]),
-                (Some(ConstantValue::Undef), _) => (op::Undef, vec![]),
-                (Some(ConstantValue::Replicated(value)), _) => (
-                    op::ConstantCompositeReplicateEXT,
-                    vec![part_id(self, 0, value)?],
-                ),
-                (Some(ConstantValue::Composite(items)), _) => (
+        match ConstantValue::of(context, value) {
+            Some(ConstantValue::Null) => return Ok((op::ConstantNull, vec![])),
+            Some(ConstantValue::Undef) => return Ok((op::Undef, vec![])),
+            Some(ConstantValue::Replicated(part)) => {
+                let ids = self.constituent_ids(constant, &[part])?;
+                return Ok((op::ConstantCompositeReplicateEXT, ids));
+            }
+            Some(ConstantValue::Composite(parts)) => {
+                return Ok((
                     op::ConstantComposite,
-                    items
-                        .iter()
-                        .enumerate()
-                        .map(|(index, &item)| part_id(self, index, item))
-                        .collect::<Written<_>>()?,
-                ),
-                (_, AttrKind::Integer { .. }) if ty == Type::I1 => (
-                    if value == Attr::TRUE {
-                        op::ConstantTrue
-                    } else {
-                        op::ConstantFalse
-                    },
-                    vec![],
-                ),
-                (_, AttrKind::Integer { bits, .. } | AttrKind::Float { bits, .. })
-                    if value.ty(context) == Some(ty) =>
-                {
-                    (op::Constant, number_words(context, ty, bits))
-                }
-                (_, AttrKind::Dense { elements, .. })
-                    if check_value(context, value, ty).is_ok() =>
-                {
-                    (
-                        op::ConstantComposite,
-                        self.dense_constituents(ty, &elements.numbers().collect::<Vec<_>>())?,
-                    )
-                }
-                _ => return Err(mistake(self)),
-            },
-        )
+                    self.constituent_ids(constant, parts)?,
+                ));
+            }
+            _ => {}
+        }
+        match value.kind(context) {
+            AttrKind::Integer { .. } if ty == Type::I1 && value == Attr::TRUE => {
+                Ok((op::ConstantTrue, vec![]))
+            }
+            AttrKind::Integer { .. } if ty == Type::I1 => Ok((op::ConstantFalse, vec![])),
+            AttrKind::Integer { bits, .. } | AttrKind::Float { bits, .. }
+                if value.ty(context) == Some(ty) =>
+            {
+                Ok((op::Constant, number_words(context, ty, bits)))
+            }
+            AttrKind::Dense { elements, .. } if check_value(context, value, ty).is_ok() => {
+                let scalars: Vec<_> = elements.numbers().collect();
+                Ok((
+                    op::ConstantComposite,
+                    self.dense_constituents(ty, &scalars)?,
+                ))
+            }
+            _ => Err(self.bad_constant(constant)),
+        }
+    }
+
+    fn constituent_ids(
+        &mut self,
+        whole: TypedConstant,
+        parts: &[Attr],
+    ) -> Result<Vec<u32>, Diagnostic> {
+        let mut ids = Vec::with_capacity(parts.len());
+        for (index, &value) in parts.iter().enumerate() {
+            let Some(ty) = constituent_type(self.context, whole.ty, index, value) else {
+                return Err(self.bad_constant(whole));
+            };
+            let part = TypedConstant {
+                value,
+                ty,
+                names: None,
+            };
+            ids.push(self.constant_id(part, Attr::EMPTY_DICTIONARY)?);
+        }
+        Ok(ids)
+    }
+
+    fn bad_constant(&self, constant: TypedConstant) -> Diagnostic {
+        match check_value(self.context, constant.value, constant.ty) {
+            Err(mistake) => self.error(format!("this constant {mistake}")),
+            Ok(()) => self.error("this constant cannot be written"),
+        }
     }
 
     /// The ids of the constituents of a composite that has these scalars, or this one in every place.
-    fn dense_constituents(&mut self, ty: Type, scalars: &[IntBits]) -> Written<Vec<u32>> {
+    fn dense_constituents(
+        &mut self,
+        ty: Type,
+        scalars: &[IntBits],
+    ) -> Result<Vec<u32>, Diagnostic> {
         let context = self.context;
         let count = types::constituent_count(self.context, ty).unwrap_or(1);
         let limit = if self
@@ -233,42 +153,39 @@ impl Writer<'_> {
         } else {
             u16::MAX.into()
         };
-        let part =
-            types::constituent(context, ty, 0).filter(|_| count <= limit && !scalars.is_empty());
-        let part = part.ok_or_else(|| {
-            self.error(format!(
-                "a constant of type `{}` does not fit in an instruction",
-                ty.display(context)
-            ))
-        })?;
-        let ids = scalars
-            .chunks(scalars.len().div_ceil(count as usize))
-            .map(|scalars| {
-                if types::is_scalar(context, part) {
-                    self.constant_id(
-                        TypedConstant {
-                            value: Attr::number(context, part, scalars[0].clone()),
-                            ty: part,
-                            names: None,
-                        },
-                        Attr::EMPTY_DICTIONARY,
-                    )
-                } else {
-                    let words = with_stack(|| self.dense_constituents(part, scalars))?;
-                    let type_id = self.type_id(part)?;
-                    self.declare_once(
-                        op::ConstantComposite,
-                        Some(type_id),
-                        words,
-                        Attr::EMPTY_DICTIONARY,
-                    )
-                }
-            });
-        Ok(ids
-            .collect::<Written<Vec<_>>>()?
-            .into_iter()
-            .cycle()
-            .take(count as usize)
-            .collect())
+        let part = match types::constituent(context, ty, 0) {
+            Some(part) if count <= limit && !scalars.is_empty() => part,
+            _ => {
+                let ty = ty.display(context);
+                return Err(self.error(format!(
+                    "a constant of type `{ty}` does not fit in an instruction"
+                )));
+            }
+        };
+        let mut ids = Vec::new();
+        for scalars in scalars.chunks(scalars.len().div_ceil(count as usize)) {
+            ids.push(self.dense_constituent(part, scalars)?);
+        }
+        Ok(ids.into_iter().cycle().take(count as usize).collect())
+    }
+
+    fn dense_constituent(&mut self, ty: Type, scalars: &[IntBits]) -> Result<u32, Diagnostic> {
+        if types::is_scalar(self.context, ty) {
+            let value = Attr::number(self.context, ty, scalars[0].clone());
+            let constant = TypedConstant {
+                value,
+                ty,
+                names: None,
+            };
+            return self.constant_id(constant, Attr::EMPTY_DICTIONARY);
+        }
+        let words = with_stack(|| self.dense_constituents(ty, scalars))?;
+        let type_id = self.type_id(ty)?;
+        self.declare_once(
+            op::ConstantComposite,
+            Some(type_id),
+            words,
+            Attr::EMPTY_DICTIONARY,
+        )
     }
 }

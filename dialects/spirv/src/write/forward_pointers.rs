@@ -4,14 +4,14 @@
 
 use super::annotations::Target;
 use super::output::Section;
-use super::types::instruction;
-use super::{Writer, Written};
+use super::type_operands::{TypeInstruction, instruction};
+use super::writer::Writer;
 use crate::attributes::FORWARD_POINTER;
 use crate::grammar::op;
 use crate::instruction::Operand;
 use crate::ops::Decorate;
 use crate::types::{Pointer, Struct, is_buffer_reference};
-use koine_ir::{Node, Op, Type};
+use koine_ir::{Context, Diagnostic, Node, Op, Type};
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl ForwardPointers {
 
 impl Writer<'_> {
     /// Declares `ty` forward and returns its id, if it is a pointer that needs that.
-    pub(super) fn declare_if_forward(&mut self, ty: Type) -> Written<Option<u32>> {
+    pub(super) fn declare_if_forward(&mut self, ty: Type) -> Result<Option<u32>, Diagnostic> {
         let context = self.context;
         let mut must_wait = false;
         let mut is_forward =
@@ -57,13 +57,7 @@ impl Writer<'_> {
         if !is_forward && !must_wait {
             return Ok(None);
         }
-        let storage_class = match instruction(context, ty) {
-            Some((op::TypePointer | op::TypeUntypedPointerKHR, operands, _)) => {
-                operands.first().copied()
-            }
-            _ => None,
-        };
-        let Some(Operand::Literal(storage_class)) = storage_class else {
+        let Some(storage_class) = storage_class(context, ty) else {
             return Err(self.error(format!(
                 "`{}` is no pointer, so it cannot be declared forward",
                 ty.display(context)
@@ -85,7 +79,7 @@ impl Writer<'_> {
     }
 
     /// Completes the pointers that waited for a struct, once no struct is open.
-    pub(super) fn complete_waiting_pointers(&mut self) -> Written<()> {
+    pub(super) fn complete_waiting_pointers(&mut self) -> Result<(), Diagnostic> {
         while self.open_structs.is_empty()
             && let Some(ty) = self.forward_pointers.waiting.pop()
         {
@@ -94,8 +88,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn complete_pointer(&mut self, ty: Type) -> Written<()> {
-        let Some((opcode, operands, notes)) = instruction(self.context, ty) else {
+    fn complete_pointer(&mut self, ty: Type) -> Result<(), Diagnostic> {
+        let Some(TypeInstruction {
+            opcode,
+            operands,
+            notes,
+        }) = instruction(self.context, ty)
+        else {
             return Ok(());
         };
         let id = self.types[&ty];
@@ -103,7 +102,7 @@ impl Writer<'_> {
         words.extend(self.operand_words(&operands, true)?);
         self.prepare_notes(notes)?;
         self.emit(Section::Globals, opcode, &words)?;
-        self.annotate(Target(id, None), notes, None)
+        self.annotate(Target::id(id), notes, None)
     }
 
     /// Whether `ty` holds a struct whose members are being declared.
@@ -127,5 +126,14 @@ impl Writer<'_> {
             }
         }
         false
+    }
+}
+
+/// The storage class of a pointer, typed or not.
+fn storage_class(context: &Context, ty: Type) -> Option<u32> {
+    let pointer = instruction(context, ty)?;
+    match (pointer.opcode, pointer.operands.first()?) {
+        (op::TypePointer | op::TypeUntypedPointerKHR, &Operand::Literal(class)) => Some(class),
+        _ => None,
     }
 }

@@ -1,7 +1,6 @@
 //! The sections of a binary, filled in any order.
 
-use super::Written;
-use super::code::Word;
+use super::code::{Head, Word};
 use crate::attributes::Version;
 use crate::binary::Binary;
 use crate::binary::{MAGIC, MAX_INSTRUCTION_WORDS, string_to_words};
@@ -44,7 +43,10 @@ pub(super) struct Output {
     last_id: u32,
 }
 
-pub(super) fn string_words(bytes: &[u8], location: Location) -> Written<impl Iterator<Item = u32>> {
+pub(super) fn string_words(
+    bytes: &[u8],
+    location: Location,
+) -> Result<impl Iterator<Item = u32>, Diagnostic> {
     if bytes.contains(&0) {
         Err(Diagnostic::error(
             location,
@@ -56,7 +58,7 @@ pub(super) fn string_words(bytes: &[u8], location: Location) -> Written<impl Ite
 }
 
 #[inline]
-fn first_word(opcode: Opcode, count: usize, location: Location) -> Written<u32> {
+fn first_word(opcode: Opcode, count: usize, location: Location) -> Result<u32, Diagnostic> {
     if count > MAX_INSTRUCTION_WORDS {
         let message = format!(
             "this needs an {opcode} of {count} words, and the most is {MAX_INSTRUCTION_WORDS}"
@@ -89,7 +91,7 @@ impl Output {
         opcode: Opcode,
         words: &[u32],
         location: Location,
-    ) -> Written<()> {
+    ) -> Result<(), Diagnostic> {
         let part = &mut self.parts[section as usize];
         part.locations.push(location);
         part.words
@@ -103,9 +105,9 @@ impl Output {
         &mut self,
         section: Section,
         code: &[Word],
-        places: &[(Opcode, Location)],
+        heads: &[Head],
         ids: &[u32],
-    ) -> Written<()> {
+    ) -> Result<(), Diagnostic> {
         let part = &mut self.parts[section as usize];
         let mut start = part.words.len();
         // The word that ends one instruction makes room for the first word of the next.
@@ -115,8 +117,8 @@ impl Output {
             match word {
                 Word::Literal(word) => words[position] = word,
                 Word::Id(id) => words[position] = ids[id as usize],
-                Word::End(place) => {
-                    let (opcode, location) = places[place as usize];
+                Word::End(head) => {
+                    let Head { opcode, location } = heads[head as usize];
                     words[start] = first_word(opcode, position - start, location)?;
                     part.locations.push(location);
                     start = position;

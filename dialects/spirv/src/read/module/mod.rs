@@ -1,0 +1,17 @@
+//! Reads all that stands outside functions.
+
+mod constants;
+mod cycles;
+mod declarations;
+mod entry_points;
+mod graph_types;
+pub(super) mod opcodes;
+pub(super) mod resolver;
+mod signatures;
+mod structs;
+mod type_operands;
+mod types;
+mod used_globals;
+
+pub(super) use cycles::cyclic_types;
+pub(super) use resolver::Resolver;
