@@ -15,7 +15,7 @@ mod spelling;
 mod types;
 
 pub use printer::Printer;
-pub(crate) use spelling::suggest_result_name;
+pub(crate) use spelling::{suggest_result_name, suggest_result_stem};
 
 use crate::{Attr, Context, FileComments, Module, Type};
 use aliases::Aliases;

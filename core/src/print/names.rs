@@ -8,7 +8,7 @@
 //! mean an allocation and a lock for nearly every constant, on all threads. MLIR also numbers suggested names
 //! with one counter for all stems, and frees them at the end of a region.
 
-use super::spelling::{Spelled, Spelling, sanitized, suggest_result_name};
+use super::spelling::{Spelled, Spelling, sanitized, suggest_result_name, suggest_result_stem};
 use super::{Options, Style};
 use crate::limits::with_stack;
 use crate::syntax::{given_block_name, given_value_name};
@@ -332,11 +332,34 @@ impl Names {
 
     #[inline(always)]
     fn suggested(&mut self, op: Op<'_>) -> Option<Spelling> {
-        if self.options.is_generic || op.def()?.result_name.is_none() {
+        let def = op.def()?;
+        if self.options.is_generic {
             None
-        } else {
+        } else if def.result_name.is_some() {
             self.take_suggestion(op)
+        } else if def.result_stem.is_some() && self.is_readable() {
+            self.take_stem(op)
+        } else {
+            None
         }
+    }
+
+    /// The suggested stem and the next number, unless some other value is called that.
+    #[inline(never)]
+    fn take_stem(&mut self, op: Op<'_>) -> Option<Spelling> {
+        let mut name = std::mem::take(&mut self.scratch);
+        suggest_result_stem(op, &mut name);
+        let mut spelling = None;
+        if !name.is_empty() {
+            name.push('_');
+            name.push_str(itoa::Buffer::new().format(self.counters.value));
+            if self.times_taken(&name) == 0 {
+                self.counters.value += 1;
+                spelling = Some(self.take(&name, 1));
+            }
+        }
+        self.scratch = name;
+        spelling
     }
 
     #[inline(never)]

@@ -124,7 +124,13 @@ impl Printer<'_> {
     pub(super) fn op(&mut self, op: Op<'_>) -> &mut Self {
         self.result_names(op);
         let inner = op.body().inner(op.id());
+        let was_beyond_mlir = self.is_beyond_mlir;
         if let Some(inner) = inner {
+            if self.style() == Style::Readable
+                && let Some(is_beyond) = op.def().and_then(|def| def.is_beyond_mlir)
+            {
+                self.is_beyond_mlir |= is_beyond(op);
+            }
             self.names = self
                 .names
                 .take()
@@ -136,6 +142,7 @@ impl Printer<'_> {
             self.hold_comments_of_hidden_regions(op, regions_before);
         }
         if inner.is_some() {
+            self.is_beyond_mlir = was_beyond_mlir;
             self.names = self.names.take().and_then(|names| names.outer.clone());
         }
         self.trailing_location(op.location())
@@ -164,8 +171,12 @@ impl Printer<'_> {
     }
 
     fn custom_or_generic(&mut self, op: Op<'_>) {
-        let fits =
-            |def: &OpDef| def.has_custom_syntax() && def.fits_syntax.is_none_or(|fits| fits(op));
+        let is_beyond_mlir = self.is_beyond_mlir;
+        let fits = |def: &OpDef| {
+            def.has_custom_syntax()
+                && def.fits_syntax.is_none_or(|fits| fits(op))
+                && (is_beyond_mlir || def.fits_mlir_syntax.is_none_or(|fits| fits(op)))
+        };
         let compiled = op.op_name().compiled(op.context());
         let outer_dialect = std::mem::replace(
             &mut self.default_dialect,

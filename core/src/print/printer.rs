@@ -57,6 +57,8 @@ pub struct Printer<'a> {
     pub(super) indent: usize,
     pub(super) names: Option<Arc<Names>>,
     pub(super) default_dialect: &'static str,
+    /// Whether the op being printed is inside one that MLIR cannot read.
+    pub(super) is_beyond_mlir: bool,
     /// How many types enclose the one being printed.
     pub(super) type_depth: usize,
     /// Where the text of the outermost of them begins.
@@ -85,6 +87,7 @@ impl<'a> Printer<'a> {
             indent: 0,
             names: None,
             default_dialect: "builtin",
+            is_beyond_mlir: false,
             type_depth: 0,
             type_start: 0,
             is_eliding: false,

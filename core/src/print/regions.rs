@@ -135,11 +135,13 @@ impl Printer<'_> {
         let indent = self.indent;
         let names = self.names.clone();
         let default_dialect = self.default_dialect;
+        let is_beyond_mlir = self.is_beyond_mlir;
         let print_chunk = |ops: &[Op<'_>]| {
             let mut printer = Printer::new(shared);
             printer.indent = indent;
             printer.names = names.clone();
             printer.default_dialect = default_dialect;
+            printer.is_beyond_mlir = is_beyond_mlir;
             let inside = ops
                 .iter()
                 .filter_map(|op| op.body().inner(op.id()))

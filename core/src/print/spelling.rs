@@ -89,6 +89,17 @@ pub(crate) fn suggest_result_name(op: Op<'_>, name: &mut String) {
     }
 }
 
+/// Fills `stem` with what the definition of `op` puts before the number of its first result, or with nothing.
+pub(crate) fn suggest_result_stem(op: Op<'_>, stem: &mut String) {
+    stem.clear();
+    if let Some(suggest) = op.def().and_then(|def| def.result_stem) {
+        suggest(op, stem);
+        if !is_value_name(stem) {
+            stem.clear();
+        }
+    }
+}
+
 /// Makes a name that can follow `%`, as MLIR does.
 pub(super) fn sanitized(name: &str) -> Cow<'_, str> {
     if name.is_empty() || is_value_name(name) {

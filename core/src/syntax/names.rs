@@ -62,21 +62,32 @@ pub fn given_block_name(written: &str) -> Option<&str> {
 }
 
 /// The name to store for the first result of `op`: also none for one that its definition suggests,
-/// such as `%cst_f32` or `%cst_f32_7`. `scratch` only saves an allocation.
+/// such as `%cst_f32`, `%cst_f32_7` or a stem and a number. `scratch` only saves an allocation.
 pub fn given_result_name<'a>(
     op: Op<'_>,
     written: &'a str,
     scratch: &mut String,
 ) -> Option<&'a str> {
     let name = given_value_name(written)?;
+    let numbered_stem = name
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .strip_suffix('_')
+        .filter(|stem| stem.len() + 1 < name.len());
     crate::print::suggest_result_name(op, scratch);
-    if !scratch.is_empty()
-        && let Some(rest) = name.strip_prefix(scratch.as_str())
-        && (rest.is_empty() || rest.strip_prefix('_').is_some_and(is_number))
-    {
+    if scratch == name {
         return None;
     }
-    Some(name)
+    let Some(stem) = numbered_stem else {
+        return Some(name);
+    };
+    if scratch.is_empty() {
+        crate::print::suggest_result_stem(op, scratch);
+    }
+    if !stem.is_empty() && scratch == stem {
+        None
+    } else {
+        Some(name)
+    }
 }
 
 #[cfg(test)]

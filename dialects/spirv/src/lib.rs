@@ -31,7 +31,7 @@ mod write;
 pub use assembly::{assemble, is_assembly};
 pub use binary::{Binary, is_spirv};
 pub use compare::difference;
-pub use names::given_symbol_name;
+pub use names::{given_name, given_symbol_name};
 pub use passes::{STRIP_DEBUG, UPDATE_VCE};
 pub use read::{ReadOptions, read, read_assembled};
 pub use reflect::reflect;

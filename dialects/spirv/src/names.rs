@@ -2,11 +2,16 @@
 //!
 //! A name that the reader would make up gives no `OpName`. Any other gives one, less a suffix such
 //! as `$2`, on a symbol, struct, parameter, variable, phi or block. The attribute
-//! [`NAME`](crate::attributes::NAME) overrides this.
+//! [`NAME`] overrides this. An anonymous block is called after its struct, as in `@Camera.block`, and
+//! that attribute says that it has an empty name or none.
 
+use crate::attributes::{Decorations, NAME};
 use koine_ir::syntax::without_suffix;
-use koine_ir::{Attr, Context, NameStyle, Namer, Text};
+use koine_ir::{Attr, Context, NameStyle, Namer, Op, Text};
 use rustc_hash::FxHashMap;
+
+/// Follows the name of a struct in the symbol of a variable that has no name of its own.
+pub(crate) const BLOCK_SUFFIX: &str = ".block";
 
 /// What an automatic name stands for. It is spelled `spirv_fn_0`, `spirv_var_1` and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +60,16 @@ pub fn given_symbol_name(written: &str) -> Option<&str> {
     }
 }
 
-/// The value of [`NAME`](crate::attributes::NAME): one string, or an array of none or several.
+/// The name that the symbol of `op` gives it, unless the reader made that up.
+pub fn given_name(op: Op<'_>) -> Option<&str> {
+    let name = given_symbol_name(op.symbol_name()?.as_str(op.context()))?;
+    let is_anonymous = name.ends_with(BLOCK_SUFFIX)
+        && op.attr(NAME).is_some()
+        && Decorations::of(op).name().is_none();
+    if is_anonymous { None } else { Some(name) }
+}
+
+/// The value of [`NAME`]: one string, or an array of none or several.
 pub(crate) fn to_attr(context: &Context, names: &[Text]) -> Attr {
     match *names {
         [name] => Attr::text(context, name),
@@ -63,7 +77,7 @@ pub(crate) fn to_attr(context: &Context, names: &[Text]) -> Attr {
     }
 }
 
-/// The names that a value of [`NAME`](crate::attributes::NAME) lists.
+/// The names that a value of [`NAME`] lists.
 pub(crate) fn explicit(context: &Context, attr: Attr) -> Option<Vec<Text>> {
     attr.as_array(context)
         .unwrap_or(&[attr])

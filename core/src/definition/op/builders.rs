@@ -29,10 +29,13 @@ impl OpDef {
             directives: &[],
             syntax: None,
             fits_syntax: None,
+            fits_mlir_syntax: None,
+            is_beyond_mlir: None,
             verify_types: None,
             verify: None,
             verify_regions: None,
             result_name: None,
+            result_stem: None,
             successor_operands: None,
             fold: None,
             patterns: &[],
@@ -138,6 +141,19 @@ impl OpDef {
         self
     }
 
+    /// For a custom syntax that holds more than MLIR's does. An op that does not fit MLIR's prints in the
+    /// generic form, which MLIR reads, unless an op around it [is beyond MLIR](Self::is_beyond_mlir) anyway.
+    pub const fn fits_mlir_syntax(mut self, fits: fn(Op<'_>) -> bool) -> Self {
+        self.fits_mlir_syntax = Some(fits);
+        self
+    }
+
+    /// Tells whether an isolated op holds something that MLIR cannot read in any form.
+    pub const fn is_beyond_mlir(mut self, is_beyond: fn(Op<'_>) -> bool) -> Self {
+        self.is_beyond_mlir = Some(is_beyond);
+        self
+    }
+
     /// Adds a rule that looks only at the op's attributes, the types of its operands and results, and how
     /// many regions and successors it has. It runs once the op is known to match this definition, and the verifier
     /// may skip it for an op that has all these in common with one that passed.
@@ -163,6 +179,13 @@ impl OpDef {
     /// The op may not have been verified.
     pub const fn result_name(mut self, suggest: fn(Op<'_>, &mut String)) -> Self {
         self.result_name = Some(suggest);
+        self
+    }
+
+    /// Suggests a word to go before the number of a result that has no name, by appending to the string:
+    /// `%color_7` for `%7`. MLIR's style keeps the bare number. The op may not have been verified.
+    pub const fn result_stem(mut self, suggest: fn(Op<'_>, &mut String)) -> Self {
+        self.result_stem = Some(suggest);
         self
     }
 

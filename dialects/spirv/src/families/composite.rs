@@ -29,6 +29,7 @@ instructions! {
         effects(PURE),
         syntax(parse_extract, print_extract),
         fits_syntax(extract_fits),
+        fits_mlir_syntax(has_only_debug_attrs),
         verify_types(|op| verify_part(*op, op.composite().ty(), "its result", op.result().ty())),
     }
 
@@ -38,7 +39,7 @@ instructions! {
         properties(indices: Vec<u32> where AttrConstraint::I32_LIST),
         effects(PURE),
         format("$object `,` $composite `` $indices attr-dict `:` type($object) `into` type($composite)"),
-        fits_syntax(has_only_debug_attrs),
+        fits_mlir_syntax(has_only_debug_attrs),
         verify_types(|op| verify_part(*op, op.composite().ty(), "`object`", op.object().ty())),
     }
 
@@ -153,8 +154,7 @@ fn verify_part(op: Op<'_>, composite: Type, what: &str, found: Type) -> Result<(
 /// The syntax leaves out the result's type, so that must follow from the composite's.
 fn extract_fits(op: Op<'_>) -> bool {
     let composite = op.operand(0).ty();
-    has_only_debug_attrs(op)
-        && (!is_regular(op.context(), composite) || indexed_type(op, composite).is_ok())
+    !is_regular(op.context(), composite) || indexed_type(op, composite).is_ok()
 }
 
 fn parse_extract<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {

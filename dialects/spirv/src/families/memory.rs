@@ -1,6 +1,7 @@
 //! Variables, loads, stores and access chains.
 
 use super::family::*;
+use super::memory_names::{chain_stem, load_stem};
 use super::memory_syntax::{self as syntax, ACCESS, POWER_OF_TWO, SOURCE_ACCESS};
 use crate::constraints::*;
 use crate::grammar::{MemoryAccess, StorageClass};
@@ -34,6 +35,7 @@ instructions! {
         properties(memory_access: Option<MemoryAccess>, alignment: Option<u32> where POWER_OF_TWO),
         implements(EffectsOf { effects: load_effects }),
         syntax(syntax::parse_load, syntax::print_load),
+        result_stem(load_stem),
         verify_types(|op| verify_transfer(*op, op.result().ty())),
     }.for_any_type()
 
@@ -43,7 +45,7 @@ instructions! {
         properties(memory_access: Option<MemoryAccess>, alignment: Option<u32> where POWER_OF_TWO),
         effects(WRITE),
         syntax(syntax::parse_store, syntax::print_store),
-        fits_syntax(has_only_debug_attrs),
+        fits_mlir_syntax(has_only_debug_attrs),
         verify_types(|op| verify_transfer(*op, op.value().ty())),
     }.for_any_type()
 
@@ -66,6 +68,7 @@ instructions! {
     AccessChain(base: POINTER, variadic indices: INT) -> (result: POINTER) {
         effects(PURE),
         format("$base `[` $indices `]` attr-dict `:` type($base) `,` type($indices) `->` type($result)"),
+        result_stem(chain_stem),
         verify(|op, scope| verify_chain(*op, scope, op.indices())),
     }
 
@@ -89,6 +92,7 @@ instructions! {
     BlockWrite(pointer: POINTER, value: NUMBERS) {
         syntax(syntax::parse_block_write, syntax::print_block_write),
         fits_syntax(syntax::block_write_fits),
+        fits_mlir_syntax(has_only_debug_attrs),
     }
 }
 

@@ -4,9 +4,7 @@
 //! decorated cannot be spelled so, and the op then ends in its whole signature.
 
 use crate::grammar::{MemoryAccess, StorageClass};
-use crate::structural::{
-    has_only_debug_attrs, parse_variable_decorations, print_variable_decorations,
-};
+use crate::structural::{parse_variable_decorations, print_variable_decorations};
 use crate::types::{Pointer, component};
 use crate::word::attr_word;
 use koine_ir::declare::Key;
@@ -268,7 +266,7 @@ pub(super) fn parse_block_write<'c>(
 
 pub(super) fn block_write_fits(op: Op<'_>) -> bool {
     let pointee = component(op.context(), op.operand(1).ty());
-    has_only_debug_attrs(op) && plain_storage_class(op.operand(0), pointee).is_some()
+    plain_storage_class(op.operand(0), pointee).is_some()
 }
 
 /// MLIR leaves out the storage class, though it cannot read the op back without one.

@@ -4,6 +4,7 @@
 //! the order of the binary. No rule is stricter than the specification, even where MLIR's is.
 
 mod family;
+mod memory_names;
 mod memory_syntax;
 
 pub mod arithmetic;

@@ -34,7 +34,7 @@ koine_ir::ops! {
         effects(PURE),
         successor_operands(|op| vec![op.operand_group(1), op.operand_group(2)]),
         syntax(parse_conditional, print_conditional),
-        fits_syntax(|op| has_only(op, &Merges::ATTRS)),
+        fits_mlir_syntax(|op| has_only(op, &Merges::ATTRS)),
         verify_types(verify_conditional),
     }
 }

@@ -28,7 +28,7 @@ koine_ir::ops! {
         traits(CONSTANT),
         effects(PURE),
         syntax(parse, print),
-        fits_syntax(has_only_debug_attrs),
+        fits_mlir_syntax(has_only_debug_attrs),
         result_name(suggest_name),
         verify_types(verify),
     }
@@ -152,14 +152,12 @@ fn replicated(context: &Context, value: Attr, ty: Type) -> Option<Attr> {
 }
 
 fn zero(context: &Context, ty: Type) -> Option<Attr> {
-    match ty.as_vector(context) {
-        Some((_, element)) => Some(Attr::dense(
-            context,
-            ty,
-            Elements::new(context, element, [IntBits::default()])?,
-        )),
-        None => is_scalar(context, ty).then(|| Attr::number(context, ty, IntBits::default())),
+    if is_scalar(context, ty) {
+        return Some(Attr::number(context, ty, IntBits::default()));
     }
+    let (_, element) = ty.as_vector(context)?;
+    let zeros = Elements::new(context, element, [IntBits::default()])?;
+    Some(Attr::dense(context, ty, zeros))
 }
 
 fn verify(op: Constant<'_>) -> Result<(), Diagnostic> {

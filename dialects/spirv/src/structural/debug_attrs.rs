@@ -3,8 +3,8 @@
 use crate::attributes::{LINE, NAME};
 use koine_ir::Op;
 
-/// For an op whose syntax in MLIR has no place for attributes. Ours has one, but only names and
-/// lines go there: with anything else the op prints in the generic form, which MLIR still reads.
+/// For an op whose syntax in MLIR has no place for attributes. Ours has one, but where MLIR
+/// could read the module, only names and lines go there: with anything else the op prints in the generic form.
 pub(crate) fn has_only_debug_attrs(op: Op<'_>) -> bool {
     has_only(op, &[])
 }

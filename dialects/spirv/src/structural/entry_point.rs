@@ -24,7 +24,7 @@ koine_ir::ops! {
         properties(execution_model: ExecutionModel, r#fn: Symbol, interface: Vec<Symbol>),
         traits(IN_SYMBOL_TABLE),
         syntax(parse_entry_point, print_entry_point),
-        fits_syntax(has_only_debug_attrs),
+        fits_mlir_syntax(has_only_debug_attrs),
         verify(|op, scope| verify_targets(*op, scope, Func::DEF)),
     }
 
@@ -33,7 +33,7 @@ koine_ir::ops! {
         properties(r#fn: Symbol, execution_mode: grammar::ExecutionMode, values: Attr where AttrConstraint::I32_LIST),
         traits(IN_SYMBOL_TABLE),
         syntax(parse_mode, print_mode),
-        fits_syntax(has_only_debug_attrs),
+        fits_mlir_syntax(has_only_debug_attrs),
     }
 
     /// Gives an entry point an execution mode whose parameters are references to constants or types.

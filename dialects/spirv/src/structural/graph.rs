@@ -45,7 +45,7 @@ koine_ir::ops! {
         properties(r#fn: Symbol, interface: Vec<Symbol>),
         traits(IN_SYMBOL_TABLE),
         syntax(parse_targets, print_targets),
-        fits_syntax(has_only_debug_attrs),
+        fits_mlir_syntax(has_only_debug_attrs),
         verify(|op, scope| verify_targets(*op, scope, Graph::DEF)),
     }
 

@@ -1,7 +1,8 @@
 //! `spirv.module`
 
 use crate::attributes::Requirements;
-use crate::grammar::{AddressingModel, MemoryModel};
+use crate::form::Form;
+use crate::grammar::{AddressingModel, MemoryModel, op};
 use koine_ir::definition::AttrConstraint;
 use koine_ir::{Attr, Diagnostic, Op, Text};
 
@@ -16,6 +17,7 @@ koine_ir::ops! {
         regions(body),
         traits(ISOLATED | SYMBOL | SYMBOL_TABLE | SINGLE_BLOCK | NO_TERMINATOR | NO_REGION_ARGUMENTS),
         format("(symbol($sym_name)^)? keyword($addressing_model) keyword($memory_model) (`requires` $vce_triple^)? attr-dict-with-keyword $body"),
+        is_beyond_mlir(names_its_source),
         verify(|op, _| op.require(op.body().entry().is_some(), "needs a block")),
         verify_regions(|op, _| refuse_unregistered(*op)),
     }
@@ -53,4 +55,12 @@ fn refuse_unregistered(module: Op<'_>) -> Result<(), Diagnostic> {
         )),
         None => Ok(()),
     }
+}
+
+/// Compilers write an `OpSource` unless they strip debug information, and MLIR has no op for it.
+fn names_its_source(module: Op<'_>) -> bool {
+    module
+        .children()
+        .filter_map(Form::of)
+        .any(|form| form.opcode == op::Source)
 }

@@ -28,7 +28,7 @@ koine_ir::ops! {
         properties(sym_name: Text, default_value: Attr where SCALAR),
         traits(SYMBOL),
         syntax(parse_scalar, print_scalar),
-        fits_syntax(|op| has_only(op, &[SPEC_ID])),
+        fits_mlir_syntax(|op| has_only(op, &[SPEC_ID])),
         verify(verify_scalar),
     }
 
@@ -37,7 +37,7 @@ koine_ir::ops! {
         properties(sym_name: Text, r#type: Type, constituents: Vec<Attr>),
         traits(SYMBOL),
         syntax(parse_composite, print_composite),
-        fits_syntax(has_only_debug_attrs),
+        fits_mlir_syntax(has_only_debug_attrs),
         verify(|op, scope| verify_composite(*op, scope, op.r#type(), &op.constituents())),
     }
 
@@ -46,7 +46,7 @@ koine_ir::ops! {
         properties(sym_name: Text, r#type: Type, constituent: Attr),
         traits(SYMBOL),
         syntax(parse_composite, print_composite),
-        fits_syntax(has_only_debug_attrs),
+        fits_mlir_syntax(has_only_debug_attrs),
         verify(|op, scope| verify_constituent(*op, scope, op.r#type(), 0, op.constituent())),
     }
 

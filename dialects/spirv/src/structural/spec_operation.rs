@@ -16,7 +16,7 @@ koine_ir::ops! {
         traits(IN_FUNCTION | SINGLE_BLOCK | NO_REGION_ARGUMENTS),
         effects(PURE),
         syntax(parse_wrapper, print_wrapper),
-        fits_syntax(has_only_debug_attrs),
+        fits_mlir_syntax(has_only_debug_attrs),
         verify_regions(|op, _| verify_wrapper(op)),
     }
 

@@ -17,7 +17,7 @@ koine_ir::ops! {
         regions(body),
         traits(IN_FUNCTION | NO_REGION_ARGUMENTS),
         format("(`control` `(` keyword($selection_control)^ `)`)? (`->` type($outputs)^)? attr-dict-with-keyword $body"),
-        fits_syntax(has_only_debug_attrs),
+        fits_mlir_syntax(has_only_debug_attrs),
         verify_regions(|op, _| verify_merge_block(*op)),
     }
 
@@ -28,7 +28,7 @@ koine_ir::ops! {
         regions(body),
         traits(IN_FUNCTION | NO_REGION_ARGUMENTS),
         format("(`control` `(` keyword($loop_control)^ `)`)? (`->` type($outputs)^)? attr-dict-with-keyword $body"),
-        fits_syntax(has_only_debug_attrs),
+        fits_mlir_syntax(has_only_debug_attrs),
         verify_regions(|op, _| verify_loop(*op)),
     }
 

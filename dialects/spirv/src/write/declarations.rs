@@ -13,7 +13,7 @@ use crate::binary::{MAX_INSTRUCTION_WORDS, string_to_words};
 use crate::form::Form;
 use crate::grammar::{self, Opcode, op};
 use crate::instruction::Operand::Literal;
-use crate::names::given_symbol_name;
+use crate::names::given_name;
 use crate::ops::{self, symbol_type};
 use koine_ir::{Attr, Diagnostic, Op, Text, Type};
 
@@ -83,7 +83,10 @@ impl<'a> Writer<'a> {
         id: Option<u32>,
         notes: Attr,
     ) -> Result<(), Diagnostic> {
-        let type_id = ty.map(|ty| self.type_id(ty)).transpose()?;
+        let type_id = match ty {
+            Some(ty) => Some(self.type_id(ty)?),
+            None => None,
+        };
         let id = if opcode.has_result() {
             Some(id.unwrap_or_else(|| self.output.new_id()))
         } else {
@@ -110,8 +113,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn implied_name(&self, op: Op<'_>) -> Option<Text> {
-        given_symbol_name(op.symbol_name()?.as_str(self.context))
-            .map(|name| Text::new(self.context, name))
+        Some(Text::new(self.context, given_name(op)?))
     }
 
     fn section_of(&self, opcode: Opcode) -> Section {

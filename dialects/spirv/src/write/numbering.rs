@@ -66,7 +66,10 @@ impl<'a> Writer<'a> {
                         Word::End(_) => {}
                     }
                 }
-                let type_id = ty.map(|ty| self.type_id(ty)).transpose()?;
+                let type_id = match ty {
+                    Some(ty) => Some(self.type_id(ty)?),
+                    None => None,
+                };
                 self.declare_once(opcode, type_id, resolved, notes)
             }
             Request::Preceding(reference) => self.reference_id(reference, true),

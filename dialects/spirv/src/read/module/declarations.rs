@@ -2,11 +2,12 @@
 
 use super::opcodes::is_constant;
 use super::resolver::Resolver;
-use crate::attributes::IMPORT;
+use crate::attributes::{IMPORT, NAME};
 use crate::binary::{Fault, Index, Inst, Item, Line, string_bytes};
 use crate::form::{NewInstruction, RESULT_TYPE};
 use crate::grammar::op;
 use crate::instruction::{Instructions, is_declaration};
+use crate::names;
 use crate::operand::{Operand, operands_to_attrs};
 use crate::ops::{self, INITIAL_VALUE};
 use crate::read::extended::mark_extended;
@@ -16,6 +17,7 @@ use crate::read::notes::is_plain_symbol;
 use crate::types::Pointer;
 use crate::word::attr_word;
 use koine_ir::definition::{OpDef, SYMBOL_NAME};
+use koine_ir::syntax::without_suffix;
 use koine_ir::{Attr, NewOp, OpId, Text, Type};
 use rustc_hash::FxHashSet;
 
@@ -175,6 +177,10 @@ impl<'a> Resolver<'a> {
                 op.attr(SYMBOL_NAME, Attr::text(context, name)),
                 notes.plain_name(context, is_plain_symbol).is_some(),
             );
+            // A symbol that is called after its type must not give a name.
+            if notes.names.is_empty() && is_plain_symbol(without_suffix(name.as_str(context))) {
+                op.attr(NAME, names::to_attr(context, &[]));
+            }
         }
         if let Some([file, ..]) = line {
             self.resolve(inst, file)?;

@@ -5,11 +5,12 @@ use crate::attributes::GRAPH_TYPE;
 use crate::binary::{Fault, Index, Inst, Item, Note, Origin, for_each_piece};
 use crate::grammar::{Class, Opcode, op};
 use crate::instruction::Operand;
-use crate::names::{Automatic, SymbolNames};
+use crate::names::{Automatic, BLOCK_SUFFIX, SymbolNames, given_symbol_name};
 use crate::ops::Decorate;
 use crate::read::globals::{Global, Globals, Referent};
 use crate::read::notes::{Notes, is_plain_symbol, names_in, operand};
 use crate::read::options::ReadOptions;
+use crate::types::Pointer;
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, BlockId, Body, Context, NewOp, Node, OpId, Type};
 use rustc_hash::FxHashMap;
@@ -194,7 +195,16 @@ impl<'a> Resolver<'a> {
             opcode if opcode.name().starts_with("SpecConstant") => Automatic::SpecConstant,
             _ => Automatic::Other,
         };
-        let name = match notes.shown_name(context, is_plain_symbol) {
+        let mut shown = notes.shown_name(context, is_plain_symbol);
+        let is_anonymous = match *notes.names {
+            [] => true,
+            [only] => only.as_bytes(context).is_empty(),
+            _ => false,
+        };
+        if is_anonymous && inst.opcode == op::Variable && !self.globals.options.is_like_mlir {
+            shown = ty.and_then(|pointer| block_name(context, pointer));
+        }
+        let name = match shown {
             Some(name) => self.symbols.unique(context, &name),
             None => self.symbols.automatic(context, kind),
         };
@@ -283,4 +293,11 @@ fn check_order(user: Inst<'_>, used: Inst<'_>) -> Result<(), Fault> {
         return Ok(());
     }
     Err(user.fault(format_args!("it uses %{} before that is declared", used.id)))
+}
+
+/// The symbol of a variable that has no name, if it holds a struct that has one.
+fn block_name(context: &Context, pointer: Type) -> Option<String> {
+    let identity = Pointer::of(context, pointer)?.pointee.identity(context)?;
+    let name = given_symbol_name(identity.as_str(context))?;
+    Some(format!("{name}{BLOCK_SUFFIX}"))
 }
