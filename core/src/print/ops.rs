@@ -1,6 +1,7 @@
 //! Prints ops.
 
 use super::Printer;
+use super::Style;
 use super::names::{Names, ValueName};
 use super::regions::EntryLabel;
 use super::spelling::Spelled;

@@ -16,14 +16,12 @@ mod options;
 
 pub use options::ReadOptions;
 
+use crate::binary::{Binary, Fault, Index, Item, Origin, words_of};
 use body::{Known, read_body};
 use header::module_op;
+use koine_ir::{Context, Diagnostic, Module, Text, threads};
 use layout::Plan;
 use module::{Resolver, cyclic_types};
-
-use crate::binary::{Binary, Fault, Index, Item, Origin, words_of};
-
-use koine_ir::{Context, Diagnostic, Module, Text, threads};
 use rustc_hash::FxHashSet;
 
 /// Reads a binary of either byte order, as a `spirv.module` inside a `builtin.module`. The result

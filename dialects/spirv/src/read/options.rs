@@ -1,6 +1,6 @@
 //! The options of the reader.
 
-/// How to [`read`](crate::read).
+/// How to [`read`](crate::read()).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ReadOptions {
     pub(super) is_like_mlir: bool,

@@ -22,9 +22,8 @@ mod type_operands;
 mod types;
 mod writer;
 
-use crate::binary::Binary;
-
 use crate::attributes::Requirements;
+use crate::binary::Binary;
 use crate::ops::{Func, Graph, SpirvModule};
 use encode::Roles;
 use koine_ir::dialects::builtin;

@@ -1,6 +1,6 @@
 //! The options of the writer.
 
-/// How to [`write`](crate::write).
+/// How to [`write`](crate::write()).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WriteOptions {
     pub(super) has_locations_as_lines: bool,

@@ -201,8 +201,14 @@ impl<'a> Resolver<'a> {
             [only] => only.as_bytes(context).is_empty(),
             _ => false,
         };
-        if is_anonymous && inst.opcode == op::Variable && !self.globals.options.is_like_mlir {
-            shown = ty.and_then(|pointer| block_name(context, pointer));
+        if is_anonymous
+            && inst.opcode == op::Variable
+            && !self.globals.options.is_like_mlir
+            && let Some(name) = ty.and_then(|pointer| block_name(context, pointer))
+        {
+            // It still takes its number, so that the other variables have the same ones in both styles.
+            self.symbols.automatic(context, kind);
+            shown = Some(name);
         }
         let name = match shown {
             Some(name) => self.symbols.unique(context, &name),
