@@ -18,10 +18,10 @@ impl Printer<'_> {
     }
 
     /// Has the comment at `anchor` wait for the next line.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hold_comment(&mut self, body: &Body, anchor: CommentAnchor) {
         if let Some(comment) = self.shown_comment(body, anchor) {
-            self.held_comments.push(comment.clone());
+            self.hold(comment);
         }
     }
 
@@ -53,13 +53,21 @@ impl Printer<'_> {
     }
 
     /// Prints the comment at `anchor` at the end of this line, unless earlier ones wait.
+    #[inline(always)]
     pub(super) fn comment_after(&mut self, body: &Body, anchor: CommentAnchor) {
         match self.shown_comment(body, anchor) {
             Some(comment) if self.held_comments.is_empty() => self.at_end_of_line(comment),
-            _ => self.hold_comment(body, anchor),
+            Some(comment) => self.hold(comment),
+            None => {}
         }
     }
 
+    #[cold]
+    fn hold(&mut self, comment: &Comment) {
+        self.held_comments.push(comment.clone());
+    }
+
+    #[cold]
     fn at_end_of_line(&mut self, comment: &Comment) {
         let mut lines = comment.lines();
         self.text(" ").text(lines.next().unwrap_or(""));

@@ -159,7 +159,12 @@ impl<'w> Facts<'w> {
     /// The type of the value `id`.
     #[inline]
     pub(super) fn type_of(&self, id: u32) -> Ty<'_> {
-        self.ty(self.definition(id).type_id)
+        // The word after the first is a value's type, and anything else's own id.
+        let ty = match self.index.offset_of(id) {
+            0 => id,
+            offset => self.index.words[offset + 1],
+        };
+        self.ty(if ty == id { 0 } else { ty })
     }
 
     /// Whether `id` is a constant or a spec constant.

@@ -67,6 +67,11 @@ bitflags::bitflags! {
 /// What is worked out once for each type, from the types before it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Summary {
+    opcode: Option<Opcode>,
+    /// If it is a pointer.
+    storage_class: Option<StorageClass>,
+    /// If it is a typed pointer, and otherwise 0.
+    pointee: u32,
     numeric: Option<Numeric>,
     contents: Contents,
     /// In bytes.
@@ -76,6 +81,7 @@ pub(super) struct Summary {
 impl Summary {
     pub(super) fn of(facts: &Facts<'_>, inst: Inst<'_>) -> Self {
         let mut summary = Self {
+            opcode: Some(inst.opcode),
             numeric: numeric(facts, inst),
             ..Self::default()
         };
@@ -102,7 +108,11 @@ impl Summary {
         summary.contents |= own_contents(facts, inst);
         match inst.opcode {
             op::TypeInt | op::TypeFloat => summary.largest_scalar = inst.word(0) / 8,
-            op::TypePointer | op::TypeUntypedPointerKHR => summary.largest_scalar = 8,
+            op::TypePointer | op::TypeUntypedPointerKHR => {
+                summary.largest_scalar = 8;
+                summary.storage_class = Some(StorageClass(inst.word(0)));
+                summary.pointee = inst.word(1);
+            }
             _ => {}
         }
         summary
@@ -122,7 +132,11 @@ fn own_contents(facts: &Facts<'_>, inst: Inst<'_>) -> Contents {
         }
         (op::TypeRuntimeArray, _) => Contents::RUNTIME_ARRAY,
         (op::TypeStruct, _) if facts.ty(inst.id).is_block() => Contents::BLOCK,
-        _ if facts.ty(inst.id).is_logical_pointer() => Contents::LOGICAL_POINTER,
+        (op::TypePointer | op::TypeUntypedPointerKHR, &[class, ..])
+            if StorageClass(class) != StorageClass::PhysicalStorageBuffer =>
+        {
+            Contents::LOGICAL_POINTER
+        }
         _ => Contents::empty(),
     }
 }
@@ -184,7 +198,11 @@ impl<'f> Ty<'f> {
 
     #[inline]
     pub(in crate::validate) fn opcode(self) -> Opcode {
-        self.inst().opcode
+        self.facts
+            .summaries
+            .get(self.id)
+            .and_then(|summary| summary.opcode)
+            .unwrap_or(op::Nop)
     }
 
     /// Whether the id declares a type.
@@ -237,11 +255,10 @@ impl<'f> Ty<'f> {
     /// Where it points, if it is a pointer.
     #[inline]
     pub(in crate::validate) fn storage_class(self) -> Option<StorageClass> {
-        let inst = self.inst();
-        matches!(inst.opcode, op::TypePointer | op::TypeUntypedPointerKHR)
-            .then(|| StorageClass(inst.word(0)))
+        self.facts.summaries.get(self.id)?.storage_class
     }
 
+    #[inline]
     pub(in crate::validate) fn is_logical_pointer(self) -> bool {
         self.storage_class()
             .is_some_and(|class| class != StorageClass::PhysicalStorageBuffer)
@@ -250,12 +267,11 @@ impl<'f> Ty<'f> {
     /// What a typed pointer points to. For any other type, it does not exist.
     #[inline]
     pub(in crate::validate) fn pointee(self) -> Self {
-        let inst = self.inst();
-        self.facts.ty(if inst.opcode == op::TypePointer {
-            inst.word(1)
-        } else {
-            0
-        })
+        self.facts.ty(self
+            .facts
+            .summaries
+            .get(self.id)
+            .map_or(0, |summary| summary.pointee))
     }
 
     pub(in crate::validate) fn is_array(self) -> bool {

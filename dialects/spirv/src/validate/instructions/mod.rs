@@ -39,7 +39,7 @@ use super::facts::Facts;
 use super::findings::{Findings, Result};
 use super::site::{Site, Uses};
 use crate::binary::{FunctionSpan, Inst, instructions};
-use crate::grammar::Opcode;
+use crate::grammar::{Opcode, op};
 use std::ops::Range;
 
 /// Checks the instructions between two functions.
@@ -116,8 +116,15 @@ fn check_rules(site: &mut Site<'_>, written: Inst<'_>) -> Result {
         signatures::check(site, signature)?;
         stages::check_float_controls(site);
         return signatures::check_arithmetic(site);
+    } // Most of the others are these, whose topics need no search.
+    match site.opcode() {
+        op::Label | op::Branch | op::SelectionMerge | op::LoopMerge => return Ok(()),
+        op::Load | op::Store => {
+            operands::check(site, written)?;
+            return memory::check(site);
+        }
+        _ => operands::check(site, written)?,
     }
-    operands::check(site, written)?;
     if site.opcode().import().is_some() {
         return extended::check(site);
     }

@@ -12,6 +12,11 @@ use crate::validate::site::{Reference, Site};
 pub(super) fn check(site: &mut Site<'_>, written: Inst<'_>) -> Result {
     if site.uses.function == 0 || site.opcode().is_non_semantic() {
         return Ok(());
+    } // An access has no other ids but scopes, and its value has the type that its pointer asks for.
+    if site.opcode() == op::Load
+        || site.opcode() == op::Store && site.operand(1).numeric().is_some()
+    {
+        return check_id(site, site.facts.definition(site.word(0)));
     }
     let index = site.facts.index;
     let mut outcome = Ok(());
