@@ -112,8 +112,8 @@ fn lines_that_look_alike_differ_by_what_they_refer_to() {
     assert_eq!(
         changes_after("FSub %0, %1", "FSub %1, %0"),
         [
-            "-%2 = spirv.FSub %0, %1 : f32",
-            "+%2 = spirv.FSub %1, %0 : f32"
+            "-%2 = spirv.FSub %first_0, %first_1 : f32",
+            "+%2 = spirv.FSub %first_1, %first_0 : f32"
         ]
     );
     assert_eq!(changes_after("^bb1, ^bb2", "^bb2, ^bb1").len(), 2);
@@ -125,8 +125,8 @@ fn a_changed_definition_does_not_spread_to_its_uses() {
     assert_eq!(
         changes_after("FSub", "FAdd"),
         [
-            "-%2 = spirv.FSub %0, %1 : f32",
-            "+%2 = spirv.FAdd %0, %1 : f32"
+            "-%2 = spirv.FSub %first_0, %first_1 : f32",
+            "+%2 = spirv.FAdd %first_0, %first_1 : f32"
         ]
     );
 }
@@ -139,9 +139,9 @@ fn added_lines_use_the_old_names() {
             "%9 = spirv.FNegate %1 : f32\n%2 = spirv.FSub %0, %9"
         ),
         [
-            "-%2 = spirv.FSub %0, %1 : f32",
-            "+%5 = spirv.FNegate %1 : f32",
-            "+%2 = spirv.FSub %0, %5 : f32"
+            "-%2 = spirv.FSub %first_0, %first_1 : f32",
+            "+%5 = spirv.FNegate %first_1 : f32",
+            "+%2 = spirv.FSub %first_0, %5 : f32"
         ]
     );
 }
