@@ -1,6 +1,7 @@
 //! Types, attributes and locations: immutable data, interned in a [`Context`].
 
 pub mod affine;
+mod affine_algebra;
 mod attribute;
 mod bulk;
 mod check;

@@ -8,7 +8,9 @@ use super::affine::AffineOperator::{self, Add, CeilDiv, FloorDiv, Mod, Mul};
 use crate::limits::with_stack;
 
 impl AffineExpr {
-    pub(crate) fn simplified(&self) -> Self {
+    /// The same function in the form that MLIR would hold it in. Text keeps an expression as it was written,
+    /// so ask about the shape of this one.
+    pub fn simplified(&self) -> Self {
         match self {
             Binary(operator, operands) => with_stack(|| {
                 apply(
@@ -30,15 +32,7 @@ impl AffineExpr {
 
     fn with_constant(&self, operator: AffineOperator) -> Option<(&Self, i64)> {
         let (left, right) = self.operands(operator)?;
-        Some((left, right.constant()?))
-    }
-
-    fn constant(&self) -> Option<i64> {
-        if let Constant(value) = *self {
-            Some(value)
-        } else {
-            None
-        }
+        Some((left, right.as_constant()?))
     }
 
     fn has_dimension(&self) -> bool {
@@ -51,13 +45,16 @@ impl AffineExpr {
     /// The largest number that is known to divide the value.
     fn divisor(&self) -> u64 {
         let Binary(operator, operands) = self else {
-            return self.constant().map_or(1, i64::unsigned_abs);
+            return self.as_constant().map_or(1, i64::unsigned_abs);
         };
         let [left, right] = with_stack(|| operands.each_ref().map(Self::divisor));
         match operator {
             Mul => left.checked_mul(right).unwrap_or(1),
             Add | Mod => gcd(left, right),
-            _ if right != 0 && operands[1].constant().is_some() && left.is_multiple_of(right) => {
+            _ if right != 0
+                && operands[1].as_constant().is_some()
+                && left.is_multiple_of(right) =>
+            {
                 left / right
             }
             _ => 1,
@@ -74,15 +71,19 @@ fn gcd(a: u64, b: u64) -> u64 {
 }
 
 fn apply(operator: AffineOperator, left: &AffineExpr, right: &AffineExpr) -> AffineExpr {
-    let simpler = with_stack(|| match (operator, left.constant(), right.constant()) {
-        (_, Some(left), Some(right)) => fold(operator, left, right).map(Constant),
-        (Add | Mul, ..) if goes_last(left, right) => Some(apply(operator, right, left)),
-        (Add, ..) => sum(left, right),
-        (Mul, ..) => product(left, right),
-        (Mod, _, Some(modulus @ 1..)) => remainder(left, modulus),
-        (FloorDiv | CeilDiv, _, Some(divisor)) if divisor != 0 => quotient(operator, left, divisor),
-        _ => None,
-    });
+    let simpler = with_stack(
+        || match (operator, left.as_constant(), right.as_constant()) {
+            (_, Some(left), Some(right)) => fold(operator, left, right).map(Constant),
+            (Add | Mul, ..) if goes_last(left, right) => Some(apply(operator, right, left)),
+            (Add, ..) => sum(left, right),
+            (Mul, ..) => product(left, right),
+            (Mod, _, Some(modulus @ 1..)) => remainder(left, modulus),
+            (FloorDiv | CeilDiv, _, Some(divisor)) if divisor != 0 => {
+                quotient(operator, left, divisor)
+            }
+            _ => None,
+        },
+    );
     simpler.unwrap_or_else(|| Binary(operator, Box::new([left.clone(), right.clone()])))
 }
 
@@ -91,11 +92,11 @@ fn goes_last(left: &AffineExpr, right: &AffineExpr) -> bool {
     match (left, right) {
         (AffineExpr::Dimension(left), AffineExpr::Dimension(right))
         | (AffineExpr::Symbol(left), AffineExpr::Symbol(right)) => left > right,
-        _ => left.constant().is_some() || right.has_dimension() && !left.has_dimension(),
+        _ => left.as_constant().is_some() || right.has_dimension() && !left.has_dimension(),
     }
 }
 
-fn fold(operator: AffineOperator, left: i64, right: i64) -> Option<i64> {
+pub(super) fn fold(operator: AffineOperator, left: i64, right: i64) -> Option<i64> {
     let inexact = || left.checked_rem(right).map(|rest| rest != 0);
     match operator {
         Add => left.checked_add(right),
@@ -114,7 +115,7 @@ fn fold(operator: AffineOperator, left: i64, right: i64) -> Option<i64> {
 fn sum(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
     let (left_term, left_factor) = left.with_constant(Mul).unwrap_or((left, 1));
     let (right_term, right_factor) = right.with_constant(Mul).unwrap_or((right, 1));
-    match (left.with_constant(Add), right.constant()) {
+    match (left.with_constant(Add), right.as_constant()) {
         (_, Some(0)) => Some(left.clone()),
         (Some((rest, first)), Some(second)) => {
             Some(apply(Add, rest, &Constant(first.checked_add(second)?)))
@@ -151,7 +152,7 @@ fn as_remainder(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
 }
 
 fn product(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
-    match (left.with_constant(Mul), right.constant()) {
+    match (left.with_constant(Mul), right.as_constant()) {
         (_, Some(1)) => Some(left.clone()),
         (_, Some(0)) => Some(Constant(0)),
         (Some((rest, first)), Some(second)) => {
