@@ -34,4 +34,4 @@ pub use names::{
     without_suffix,
 };
 pub use op::{count_mismatch, parse_custom_op};
-pub use parser::{Argument, Failed, OpParser, Parsed, Parser, Span, Token};
+pub use parser::{AffineOperands, Argument, Failed, OpParser, Parsed, Parser, Span, Token};

@@ -1,5 +1,6 @@
 //! The traits through which formats and hooks read text.
 
+use crate::affine::AffineExpr;
 use crate::definition::EnumDef;
 use crate::{Attr, BlockId, Body, Context, Location, NewOp, OpId, Text, Type, ValueId};
 
@@ -54,6 +55,15 @@ pub struct Argument {
     pub ty: Type,
     /// The location that was written after it.
     pub location: Option<Location>,
+}
+
+/// The operands that stand for the variables of affine expressions, in the order of their first use.
+#[derive(Clone, Debug, Default)]
+pub struct AffineOperands {
+    /// Each `%name`.
+    pub dimensions: Vec<Span>,
+    /// Each `symbol(%name)`.
+    pub symbols: Vec<Span>,
 }
 
 /// Reads tokens, types and attributes. A method that fails has already reported why.
@@ -202,6 +212,9 @@ pub trait OpParser<'c>: Parser<'c> {
 
     /// The value that an operand names, which must have the type `ty`. It may be defined later.
     fn resolve(&mut self, operand: Span, ty: Type) -> Parsed<ValueId>;
+
+    /// Reads an affine expression over values, such as `%i * 2 + symbol(%n)`. Those that are new join `operands`.
+    fn affine_expr(&mut self, operands: &mut AffineOperands) -> Parsed<AffineExpr>;
 
     /// Reads `^name`.
     fn successor(&mut self) -> Parsed<BlockId>;

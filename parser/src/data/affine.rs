@@ -1,12 +1,14 @@
 //! Builds affine maps and integer sets. Expressions are kept as they are written.
 
 use super::attributes::small_integer;
-use crate::cursor::{Cursor, quote, suggest};
+use super::{DataReader, by_grammar};
+use crate::cursor::{Cursor, Kind, quote, suggest};
 use crate::grammar::{Rule, Tree};
+use crate::scan::Piece;
 use koine_ir::TooLarge;
 use koine_ir::affine::{AffineConstraint, AffineExpr, AffineMap, AffineOperator, IntegerSet};
 use koine_ir::limits::{DATA_DEPTH, with_stack};
-use koine_ir::syntax::Parsed;
+use koine_ir::syntax::{AffineOperands, Parsed};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -14,6 +16,8 @@ struct Variables<'t> {
     by_name: FxHashMap<&'t str, AffineExpr>,
     dimensions: u32,
     symbols: u32,
+    /// The values so far, where those stand in place of variables that are declared.
+    operands: Option<&'t mut AffineOperands>,
 }
 
 impl Variables<'_> {
@@ -56,10 +60,10 @@ impl Term {
 }
 
 pub(super) fn build_affine_map(cursor: &mut Cursor<'_>, tree: &Tree<'_>) -> Parsed<AffineMap> {
-    let variables = declare_variables(cursor, &tree.child(0))?;
+    let mut variables = declare_variables(cursor, &tree.child(0))?;
     let mut results = Vec::new();
     for sum in tree.children().skip(1) {
-        results.push(build_term(cursor, &sum, &variables)?.expr);
+        results.push(build_term(cursor, &sum, &mut variables)?.expr);
     }
     Ok(AffineMap {
         dimensions: variables.dimensions,
@@ -69,10 +73,10 @@ pub(super) fn build_affine_map(cursor: &mut Cursor<'_>, tree: &Tree<'_>) -> Pars
 }
 
 pub(super) fn build_affine_set(cursor: &mut Cursor<'_>, tree: &Tree<'_>) -> Parsed<IntegerSet> {
-    let variables = declare_variables(cursor, &tree.child(0))?;
+    let mut variables = declare_variables(cursor, &tree.child(0))?;
     let mut constraints = Vec::new();
     for constraint in tree.children().skip(1) {
-        constraints.push(build_constraint(cursor, &constraint, &variables)?);
+        constraints.push(build_constraint(cursor, &constraint, &mut variables)?);
     }
     if constraints.is_empty() {
         constraints.push(AffineConstraint {
@@ -85,6 +89,75 @@ pub(super) fn build_affine_set(cursor: &mut Cursor<'_>, tree: &Tree<'_>) -> Pars
         symbols: variables.symbols,
         constraints: constraints.into(),
     })
+}
+
+/// Reads `%i * 2 + symbol(%n)`.
+pub(crate) fn read_expr_of_values(
+    reader: &mut DataReader<'_, '_>,
+    operands: &mut AffineOperands,
+) -> Parsed<AffineExpr> {
+    let piece = expr_piece(reader.cursor);
+    if piece.depth > DATA_DEPTH as usize {
+        return Err(reader
+            .cursor
+            .too_large(reader.cursor.next.span, TooLarge::Depth));
+    }
+    let mut variables = Variables {
+        operands: Some(operands),
+        ..Variables::default()
+    };
+    by_grammar(reader, Rule::sum, &piece, |reader, tree| {
+        Ok(build_term(reader.cursor, tree, &mut variables)?.expr)
+    })
+}
+
+/// The tokens from the next one on that an expression could be made of.
+fn expr_piece(cursor: &mut Cursor<'_>) -> Piece {
+    let mut token = cursor.next;
+    let mut piece = Piece {
+        end: token.span.start as usize,
+        depth: 0,
+    };
+    let mut depth = 0;
+    loop {
+        match (token.kind, cursor.text(token.span)) {
+            (Kind::Value | Kind::Identifier | Kind::Integer, _) | (_, "+" | "-" | "*") => {}
+            (_, "(") => depth += 1,
+            (_, ")") if depth > 0 => depth -= 1,
+            _ => return piece,
+        }
+        piece.depth = piece.depth.max(depth);
+        piece.end = token.span.end as usize;
+        token = cursor.token_after(token.span.end);
+    }
+}
+
+/// The variable that `%name` or `symbol(%name)` stands for. A value stays what it was at its first use.
+fn variable_of_value(
+    cursor: &Cursor<'_>,
+    tree: &Tree<'_>,
+    operands: &mut AffineOperands,
+) -> AffineExpr {
+    let is_symbol = tree.rule() == Rule::symbol_value;
+    let value = if is_symbol {
+        tree.child(0)
+    } else {
+        tree.clone()
+    };
+    let is_same = |&seen: &_| cursor.text(seen) == value.text();
+    if let Some(position) = operands.dimensions.iter().position(is_same) {
+        return AffineExpr::Dimension(position as u32);
+    }
+    if let Some(position) = operands.symbols.iter().position(is_same) {
+        return AffineExpr::Symbol(position as u32);
+    }
+    if is_symbol {
+        operands.symbols.push(value.span());
+        AffineExpr::Symbol(operands.symbols.len() as u32 - 1)
+    } else {
+        operands.dimensions.push(value.span());
+        AffineExpr::Dimension(operands.dimensions.len() as u32 - 1)
+    }
 }
 
 fn declare_variables<'t>(cursor: &mut Cursor<'_>, tree: &Tree<'t>) -> Parsed<Variables<'t>> {
@@ -104,7 +177,7 @@ fn declare_variables<'t>(cursor: &mut Cursor<'_>, tree: &Tree<'t>) -> Parsed<Var
 fn build_constraint(
     cursor: &mut Cursor<'_>,
     tree: &Tree<'_>,
-    variables: &Variables<'_>,
+    variables: &mut Variables<'_>,
 ) -> Parsed<AffineConstraint> {
     let left = build_term(cursor, &tree.child(0), variables)?;
     let comparison = tree.child(1);
@@ -132,11 +205,29 @@ fn build_constraint(
 }
 
 /// Builds a sum, a product, a factor, or what is inside a factor.
-fn build_term(cursor: &mut Cursor<'_>, tree: &Tree<'_>, variables: &Variables<'_>) -> Parsed<Term> {
+fn build_term(
+    cursor: &mut Cursor<'_>,
+    tree: &Tree<'_>,
+    variables: &mut Variables<'_>,
+) -> Parsed<Term> {
     match tree.rule() {
         Rule::integer => {
             let value = small_integer(cursor, tree)?;
             Ok(Term::leaf(AffineExpr::Constant(value)))
+        }
+        Rule::value_name | Rule::symbol_value => match &mut variables.operands {
+            Some(operands) => Ok(Term::leaf(variable_of_value(cursor, tree, operands))),
+            None => Err(cursor.fail(
+                tree.span(),
+                "a map or a set cannot use a value: declare a dimension or a symbol for it",
+            )),
+        },
+        Rule::identifier if variables.operands.is_some() => {
+            let message = format!(
+                "expected a value, such as `%x`, found {}",
+                quote(tree.text())
+            );
+            Err(cursor.fail(tree.span(), message))
         }
         Rule::identifier => {
             let name = tree.text();
@@ -163,7 +254,7 @@ fn build_term(cursor: &mut Cursor<'_>, tree: &Tree<'_>, variables: &Variables<'_
 fn build_chain(
     cursor: &mut Cursor<'_>,
     tree: &Tree<'_>,
-    variables: &Variables<'_>,
+    variables: &mut Variables<'_>,
 ) -> Parsed<Term> {
     let mut left = build_term(cursor, &tree.child(0), variables)?;
     let mut rest = tree.children().skip(1);

@@ -12,6 +12,7 @@ mod syntax;
 mod types;
 mod unregistered;
 
+pub(crate) use affine::read_expr_of_values;
 pub(crate) use aliases::{Aliases, read_alias_definition};
 pub(crate) use dialect::check_identified_types;
 pub(crate) use elements::hex_bytes;

@@ -5,10 +5,12 @@ use super::blocks::use_block;
 use super::op::read_unnamed_op;
 use super::regions::{add_empty_region, custom_region};
 use crate::cursor::Kind;
+use crate::data::read_expr_of_values;
 use crate::editing::Meaning;
 use crate::grammar::{A_BLOCK, A_VALUE};
+use koine_ir::affine::AffineExpr;
 use koine_ir::definition::EnumDef;
-use koine_ir::syntax::{Argument, Failed, OpParser, Parsed, Parser, Span, Token};
+use koine_ir::syntax::{AffineOperands, Argument, Failed, OpParser, Parsed, Parser, Span, Token};
 use koine_ir::{Attr, BlockId, Body, Context, Location, NewOp, OpId, Text, Type, ValueId};
 
 impl<'c> Parser<'c> for OpReader<'c> {
@@ -132,6 +134,10 @@ impl<'c> OpParser<'c> for OpReader<'c> {
             ty,
             &mut self.nesting.op.has_wrong_type,
         ))
+    }
+
+    fn affine_expr(&mut self, operands: &mut AffineOperands) -> Parsed<AffineExpr> {
+        read_expr_of_values(&mut self.data(), operands)
     }
 
     fn successor(&mut self) -> Parsed<BlockId> {
