@@ -1,6 +1,7 @@
 //! Prints attributes.
 
 use super::Printer;
+use super::rehearsal::Mention;
 use crate::limits::with_stack;
 use crate::syntax::print_params;
 use crate::{Attr, AttrKind, NamedAttr, Type};
@@ -83,6 +84,9 @@ impl Printer<'_> {
     }
 
     fn attr_with(&mut self, attr: Attr, elide: Elide) -> &mut Self {
+        if self.rehearse(Mention::Data(attr.into())) {
+            return self.text("...");
+        }
         let start = self.out.len();
         if has_cached_text(attr.kind(self.context()))
             && let Some(cached) = self.shared.number_texts.get(attr.index())

@@ -10,6 +10,7 @@ mod numbers;
 mod ops;
 mod printer;
 mod regions;
+mod rehearsal;
 mod resources;
 mod spelling;
 mod types;

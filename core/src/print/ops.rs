@@ -171,6 +171,12 @@ impl Printer<'_> {
         }
     }
 
+    /// Prints an op on the current line, without its result names and location.
+    pub fn op_without_results(&mut self, op: Op<'_>) -> &mut Self {
+        self.custom_or_generic(op);
+        self
+    }
+
     fn custom_or_generic(&mut self, op: Op<'_>) {
         let is_beyond_mlir = self.is_beyond_mlir;
         let fits = |def: &OpDef| {

@@ -2,6 +2,7 @@
 
 use super::aliases::Aliases;
 use super::names::Names;
+use super::rehearsal::Mention;
 use super::{Options, Style};
 use crate::definition::EnumDef;
 use crate::syntax::is_bare_identifier;
@@ -75,6 +76,8 @@ pub struct Printer<'a> {
     pub(super) next_alias_comment: usize,
     /// The regions that the ops which are being printed have printed so far, if comments are shown.
     pub(super) printed_regions: Vec<RegionId>,
+    /// In a rehearsal, what would be printed is only noted here.
+    pub(super) mentions: Option<Vec<Mention>>,
 }
 
 impl<'a> Printer<'a> {
@@ -96,6 +99,7 @@ impl<'a> Printer<'a> {
             held_comments: Vec::new(),
             next_alias_comment: 0,
             printed_regions: Vec::new(),
+            mentions: None,
         }
     }
 

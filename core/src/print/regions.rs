@@ -1,5 +1,6 @@
 //! Prints regions and blocks, and shares the functions of a module out between threads.
 
+use super::rehearsal::Mention;
 use super::{Printer, Style};
 use crate::analysis::ControlFlow;
 use crate::limits::{PARALLEL_FROM, with_stack};
@@ -37,6 +38,9 @@ impl Printer<'_> {
     }
 
     pub(super) fn region_with(&mut self, region: Region<'_>, entry: EntryLabel) -> &mut Self {
+        if self.rehearse(Mention::Region(region.id())) {
+            return self;
+        }
         let is_readable = self.style() == Style::Readable;
         // MLIR says in a comment where each block is reached from.
         let mut flow = None;

@@ -1,5 +1,6 @@
 //! Prints types.
 
+use super::rehearsal::Mention;
 use super::{Printer, Style};
 use crate::limits::with_stack;
 use crate::syntax::print_params;
@@ -26,7 +27,7 @@ impl Printer<'_> {
 
     fn uncached_type(&mut self, ty: Type, cached: Option<&OnceLock<Box<str>>>) -> &mut Self {
         let start = self.out.len();
-        if self.is_eliding {
+        if self.is_eliding || self.rehearse(Mention::Data(ty.into())) {
             return self.text("...");
         }
         if !self.alias(ty.into()) {

@@ -6,7 +6,8 @@
 use super::Aliases;
 use crate::limits::with_stack;
 use crate::print::Options;
-use crate::{Attr, AttrKind, Context, Location, LocationKind, Module, Node, Op, TypeKind};
+use crate::print::rehearsal::{Mention, mentions};
+use crate::{Attr, AttrKind, Context, Location, LocationKind, Module, Node, Op, Region, TypeKind};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -24,6 +25,8 @@ struct Collector<'a> {
     context: &'a Context,
     options: Options,
     visits: IndexMap<Node, Visit, FxBuildHasher>,
+    /// Whether each node is, or holds, one that gets an alias.
+    holders: FxHashMap<Node, bool>,
 }
 
 pub(super) fn collect(module: &Module, options: Options) -> Aliases {
@@ -32,6 +35,7 @@ pub(super) fn collect(module: &Module, options: Options) -> Aliases {
         context,
         options,
         visits: IndexMap::default(),
+        holders: FxHashMap::default(),
     };
     if options.has_locations || !module.resources().is_empty() || has_anything_to_number(context) {
         collector.op(module.top());
@@ -130,10 +134,48 @@ impl Collector<'_> {
             self.regions(op);
             self.types(op);
             self.attrs(op);
+        } else if self.has_own_alias(op) {
+            self.as_printed(op);
         } else {
             self.attrs(op);
             self.types(op);
             self.regions(op);
+        }
+    }
+
+    /// Whether an attribute or a type of `op` holds something that gets an alias.
+    fn has_own_alias(&mut self, op: Op<'_>) -> bool {
+        let mut types = op.operands().types().chain(op.results().types());
+        self.holds_alias(op.attributes().into()) || types.any(|ty| self.holds_alias(ty.into()))
+    }
+
+    fn holds_alias(&mut self, node: Node) -> bool {
+        if let Some(&known) = self.holders.get(&node) {
+            return known;
+        }
+        // A type may hold itself.
+        let mut holds = base_name(self.context, node).is_some();
+        self.holders.insert(node, holds);
+        for child in children(self.context, node) {
+            holds |= with_stack(|| self.holds_alias(child));
+        }
+        self.holders.insert(node, holds);
+        holds
+    }
+
+    /// A custom syntax may spell out a map in its own way, or leave it out, and then that needs no alias.
+    fn as_printed(&mut self, op: Op<'_>) {
+        for mention in mentions(op, self.options) {
+            match mention {
+                Mention::Data(node) => {
+                    self.visit(node, false);
+                }
+                Mention::Region(id) => {
+                    if let Some(region) = op.regions().find(|region| region.id() == id) {
+                        self.region(region);
+                    }
+                }
+            }
         }
     }
 
@@ -153,7 +195,13 @@ impl Collector<'_> {
     }
 
     fn regions(&mut self, op: Op<'_>) {
-        for block in op.regions().flat_map(|region| region.blocks()) {
+        for region in op.regions() {
+            self.region(region);
+        }
+    }
+
+    fn region(&mut self, region: Region<'_>) {
+        for block in region.blocks() {
             for argument in block.arguments() {
                 self.visit(argument.ty().into(), false);
                 self.location(argument.location(), false);
@@ -215,7 +263,15 @@ impl Collector<'_> {
         let mut counts = FxHashMap::default();
         let mut aliases = Aliases::default();
         let mut trailing = IndexMap::<Node, String, FxBuildHasher>::default();
+        let mut first_spellings = FxHashMap::default();
         for Found { node, visit, base } in found {
+            let first = *first_spellings
+                .entry(as_mlir_holds(self.context, node))
+                .or_insert(node);
+            if first != node {
+                aliases.synonyms.insert(node, first);
+                continue;
+            }
             let count: &mut u32 = counts.entry(base).or_default();
             let name = if *count == 0 {
                 base.to_owned()
@@ -233,6 +289,16 @@ impl Collector<'_> {
         aliases.names.extend(trailing);
         aliases
     }
+}
+
+/// MLIR simplifies a map as it reads it, so two spellings may be one attribute there.
+fn as_mlir_holds(context: &Context, node: Node) -> Node {
+    if let Node::Attr(attr) = node
+        && let Some(map) = attr.as_affine_map(context)
+    {
+        return Attr::affine_map(context, map.simplified()).into();
+    }
+    node
 }
 
 /// What prints inside `node`, with the plain locations that are not otherwise interned.

@@ -14,6 +14,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 pub(super) struct Aliases {
     /// Each alias comes after those inside it.
     names: IndexMap<Node, String, FxBuildHasher>,
+    /// The nodes that print as another does, and so share its alias.
+    synonyms: FxHashMap<Node, Node>,
     /// How many of them are defined before the ops. The rest are locations, and come after.
     leading: usize,
     /// The identified types that are mentioned only by name until their own aliases.
@@ -62,7 +64,9 @@ impl Aliases {
 impl Printer<'_> {
     /// Prints the alias of `node`, if it has one that is already defined.
     pub(super) fn alias(&mut self, node: Node) -> bool {
-        let Some((index, _, name)) = self.shared.aliases.names.get_full(&node) else {
+        let aliases = &self.shared.aliases;
+        let node = aliases.synonyms.get(&node).unwrap_or(&node);
+        let Some((index, _, name)) = aliases.names.get_full(node) else {
             return false;
         };
         if self.defined_aliases.is_some_and(|defined| index >= defined) {
