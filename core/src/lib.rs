@@ -18,6 +18,7 @@ pub mod doc;
 mod format;
 pub mod graphviz;
 pub mod input;
+pub mod interfaces;
 mod ir;
 pub mod limits;
 mod misspelling;

@@ -33,6 +33,10 @@ bitflags::bitflags! {
         /// Its results may be used only in the block that it stands in, and not past an op with regions,
         /// which may stand for several blocks.
         const BLOCK_LOCAL = 1 << 13;
+        /// It is sure to end and cannot fail, whatever its operands, so it may run where it would not have.
+        const SPECULATABLE = 1 << 14;
+        /// The blocks of its regions mean more than the branches between them say, so no generic pass removes or merges them.
+        const FIXED_BLOCKS = 1 << 15;
     }
 }
 

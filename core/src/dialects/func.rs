@@ -3,6 +3,7 @@
 use super::builtin::VISIBILITIES;
 use crate::declare::{Flag, Key, Symbol};
 use crate::definition::{AttrConstraint, TypeConstraint};
+use crate::interfaces::{CallLike, Callable, Exit, Inlining};
 use crate::print::Printer;
 use crate::syntax::{OpParser, Parsed, function};
 use crate::verify::{Scope, expect_types};
@@ -31,6 +32,7 @@ crate::ops! {
         ),
         regions(body),
         traits(ISOLATED | SYMBOL | FUNCTION),
+        implements(Callable::new().inlining(inlining).jumping_with(|context| context.registry().op("cf.br"))),
         default_dialect("func"),
         syntax(parse_func, print_func),
         fits_syntax(function::fits_syntax),
@@ -41,6 +43,7 @@ crate::ops! {
     pub Return = "func.return"(variadic operands) {
         traits(TERMINATOR),
         effects(PURE),
+        implements(Exit::RETURN),
         parents(&["func.func"]),
         format("attr-dict ($operands^ `:` type($operands))?"),
         verify(|op, scope| match scope.function().and_then(function::signature) {
@@ -57,6 +60,7 @@ crate::ops! {
             res_attrs: Option<Attr> where DICTIONARIES,
             no_inline: Flag,
         ),
+        implements(CallLike::to(Call::CALLEE_KEY).inlined_if(|call, _| !Call::NO_INLINE_KEY.get(call))),
         format("$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)"),
         verify(|op, scope| check_call(*op, op.operands(), referenced_type(*op, scope, Call::CALLEE_KEY)?)),
     }
@@ -79,6 +83,14 @@ crate::ops! {
             let ty = referenced_type(*op, scope, Constant::VALUE_KEY)?;
             expect_types(*op, "its result", op.results().types(), [ty].into_iter())
         }),
+    }
+}
+
+fn inlining(op: Op<'_>) -> Inlining {
+    if Func::NO_INLINE_KEY.get(op) {
+        Inlining::Never
+    } else {
+        Inlining::Allowed
     }
 }
 

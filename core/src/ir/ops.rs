@@ -179,6 +179,23 @@ impl Body {
             .id(position.expect("the op has no result at this index"))
     }
 
+    /// Gives `op` new results: one that takes the uses and name of each of `kept`, and then one of each `added` type.
+    pub(crate) fn renew_results(&mut self, op: OpId, kept: &[ValueId], added: &[Type]) {
+        for position in self.ops[op].results.range() {
+            self.values.items[position].origin = ValueOrigin::Undefined;
+        }
+        let first = self.values.len();
+        for &old in kept {
+            let new = self.create_value(self.values[old].ty, ValueOrigin::Result(op));
+            self.values[new].name = self.values[old].name;
+            self.replace_uses(old, new);
+        }
+        for &ty in added {
+            self.create_value(ty, ValueOrigin::Result(op));
+        }
+        self.ops[op].results = Span::new(first..self.values.len());
+    }
+
     /// Sets the property or attribute `name` of `op`, or removes it if `value` is `None`.
     pub fn set_attr(&mut self, context: &Context, op: OpId, name: &str, value: Option<Attr>) {
         self.ops[op].attributes = self.ops[op].attributes.with_entry(context, name, value);

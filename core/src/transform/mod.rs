@@ -14,6 +14,7 @@ mod pass;
 mod passes;
 mod patterns;
 mod pipeline;
+mod reshaping;
 mod rewriter;
 
 pub use bodies::{for_each_body, for_each_function};

@@ -1,7 +1,9 @@
 //! Edits that keep uses, names and locations right.
 
 use crate::verify::Scope;
-use crate::{Attr, BlockId, Body, Builder, Context, InsertPoint, Op, OpId, Text, Use, ValueId};
+use crate::{
+    Attr, BlockId, Body, Builder, Context, InsertPoint, Op, OpId, Text, Use, Value, ValueId,
+};
 use std::ops::{Deref, DerefMut};
 
 /// Tries to rewrite one op. New ops go before it and get its location.
@@ -149,13 +151,10 @@ impl Rewriter<'_> {
     /// Removes `op` and all that is inside it. If new ops went beside it, they go where it was.
     pub fn erase(&mut self, op: OpId) {
         if self.touched.is_some() {
-            let mut erased = self.body().ops_inside(op);
-            erased.push(op);
-            for op in erased {
-                for operand in self.operands(op) {
-                    self.touch_definition(operand);
-                }
+            for inner in self.body().ops_inside(op) {
+                self.touch_sources(inner);
             }
+            self.touch_sources(op);
         }
         let view = self.op(op);
         if let Some(InsertPoint::Before(beside) | InsertPoint::After(beside)) = self.point
@@ -175,15 +174,6 @@ impl Rewriter<'_> {
         self.touch_definition(self.op(op).operand(index).id());
         self.touch(op);
         self.body_mut().set_operand(op, index, value);
-    }
-
-    /// Replaces all the operands of `op`. Its `operandSegmentSizes`, if it has any, are left alone.
-    pub fn set_operands(&mut self, op: OpId, values: &[ValueId]) {
-        for operand in self.operands(op) {
-            self.touch_definition(operand);
-        }
-        self.touch(op);
-        self.body_mut().set_operands(op, values);
     }
 
     /// Sets the property or attribute `name` of `op`. `None` removes it.
@@ -209,6 +199,18 @@ impl Rewriter<'_> {
     pub(super) fn touch(&mut self, op: OpId) {
         if let Some(touched) = &mut self.touched {
             touched.push(op);
+        }
+    }
+
+    /// Touches the ops that give `op` its operands.
+    pub(super) fn touch_sources(&mut self, op: OpId) {
+        if let Some(touched) = &mut self.touched {
+            let sources = self
+                .builder
+                .op(op)
+                .operands()
+                .filter_map(Value::defining_op);
+            touched.extend(sources.map(Op::id));
         }
     }
 

@@ -4,6 +4,7 @@ use super::{Block, Op, Region, Value};
 use crate::definition::{
     OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, SYMBOL_NAME, Traits, group_range,
 };
+use crate::interfaces::{BranchLike, Edge};
 use crate::ir::values::Source;
 use crate::limits::with_stack;
 use crate::{Attr, Diagnostic, Location, NamedAttr, OpName, RegionId, Text, Values};
@@ -206,7 +207,12 @@ impl<'a> Op<'a> {
 
     /// The values that become the arguments of each successor, if the definition says which they are.
     pub fn successor_operands(self) -> Option<Vec<Values<'a>>> {
-        self.def()?.successor_operands.map(|find| find(self))
+        if let Some(find) = self.def()?.successor_operands {
+            return Some(find(self));
+        }
+        let edges = self.interface::<BranchLike>()?.edges(self);
+        let passed = |edge: Edge| self.operands().slice(edge.operands);
+        Some(edges.into_iter().map(passed).collect())
     }
 
     /// The regions.
