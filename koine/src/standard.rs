@@ -5,6 +5,8 @@ use crate::{Toolchain, formats};
 /// In this order, a later format's signature outranks an earlier one's.
 const FEATURES: &[fn(Toolchain) -> Toolchain] = &[
     serialized_forms,
+    #[cfg(feature = "standard")]
+    standard_dialects,
     #[cfg(feature = "spirv")]
     spirv,
     #[cfg(feature = "shaders")]
@@ -39,6 +41,14 @@ fn serialized_forms(toolchain: Toolchain) -> Toolchain {
 
 fn pictures(toolchain: Toolchain) -> Toolchain {
     toolchain.format(&formats::OP_GRAPH).format(&formats::CFG)
+}
+
+#[cfg(feature = "standard")]
+fn standard_dialects(mut toolchain: Toolchain) -> Toolchain {
+    for dialect in koine_standard::DIALECTS {
+        toolchain = toolchain.tested_dialect(dialect);
+    }
+    toolchain.passes(koine_standard::PASSES)
 }
 
 #[cfg(feature = "spirv")]

@@ -174,7 +174,10 @@ impl Attr {
 
     /// A value of an enumeration, which must [hold](EnumDef::holds) it.
     pub fn enumerant(context: &Context, def: &'static EnumDef, value: u32) -> Self {
-        Self::new(context, AttrKind::Enum { def, value })
+        match def.integer {
+            Some(ty) => Self::integer(context, ty, value.into()),
+            None => Self::new(context, AttrKind::Enum { def, value }),
+        }
     }
 
     /// An attribute of a dialect. The parameters are not checked: see [`DataDef::check`].
@@ -289,6 +292,9 @@ impl Attr {
     pub fn as_enum(self, context: &Context, def: &EnumDef) -> Option<u32> {
         match *self.kind(context) {
             AttrKind::Enum { def: found, value } if found == def => Some(value),
+            AttrKind::Integer { ty, ref bits } if def.integer == Some(ty) => {
+                bits.low_word().try_into().ok()
+            }
             _ => None,
         }
     }

@@ -94,6 +94,39 @@ impl Narrow {
         Some(if bits == pattern { size } else { -size })
     }
 
+    /// The like of `decode` for every pattern.
+    fn value(self, bits: u32) -> f64 {
+        if let Some(finite) = self.decode(bits) {
+            return finite;
+        }
+        let is_infinite = self.specials == Specials::Ieee && bits % self.sign() == self.limit();
+        let size = if is_infinite { f64::INFINITY } else { f64::NAN };
+        if bits & self.sign() == 0 { size } else { -size }
+    }
+
+    /// The like of `encode` for every value.
+    fn nearest(self, value: f64) -> Option<u32> {
+        let is_negative = value.is_sign_negative();
+        if value.is_finite()
+            && let Some(finite) = self.encode(is_negative, value.abs())
+        {
+            return Some(finite);
+        }
+        let sign = if is_negative && !self.is_scale() {
+            self.sign()
+        } else {
+            0
+        };
+        match self.specials {
+            Specials::Ieee if value.is_nan() => {
+                Some(sign | self.limit() | 1 << (self.fraction - 1))
+            }
+            Specials::Ieee | Specials::AllOnes => Some(sign | self.limit()),
+            Specials::NegativeZero => Some(self.sign()),
+            Specials::None => None,
+        }
+    }
+
     /// Rounds to the nearest value, and to the even one from halfway.
     fn encode(self, is_negative: bool, size: f64) -> Option<u32> {
         let mut below = 0;
@@ -137,6 +170,27 @@ impl FloatKind {
             [bits as u64, (bits >> 64) as u64],
             self.width(),
         ))
+    }
+
+    /// The value that `bits` stand for. `None` for `f80` and `f128`, which an `f64` cannot hold.
+    #[inline]
+    pub fn decode(self, bits: u64) -> Option<f64> {
+        match self {
+            Self::F32 => Some(f32::from_bits(bits as u32).into()),
+            Self::F64 => Some(f64::from_bits(bits)),
+            _ => Some(Narrow::of(self)?.value(bits as u32)),
+        }
+    }
+
+    /// The bits of the value nearest to `value`. What is too large becomes infinite, or NaN in a format
+    /// without infinities. `None` if the format has neither, and for `f80` and `f128`.
+    #[inline]
+    pub fn encode(self, value: f64) -> Option<u64> {
+        match self {
+            Self::F32 => Some((value as f32).to_bits().into()),
+            Self::F64 => Some(value.to_bits()),
+            _ => Some(Narrow::of(self)?.nearest(value)?.into()),
+        }
     }
 
     /// MLIR's decimal text for a value: six digits if they read back to the same bits, and else all

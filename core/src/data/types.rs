@@ -100,6 +100,7 @@ constants! {
     9 F32 "f32" = TypeKind::Float(FloatKind::F32);
     10 F64 "f64" = TypeKind::Float(FloatKind::F64);
     11 NONE "none" = TypeKind::None;
+    12 UI64 "ui64" = integer(64, Signedness::Unsigned);
 }
 
 impl Type {

@@ -146,6 +146,12 @@ impl<'t> Reader<'t> {
             let size = self.argument("an integer", |kind| matches!(kind, ParamKind::Int))?;
             return Ok(Element::Dimension(size));
         }
+        if self.text.eat("dimensions(") {
+            let is_sizes = |kind| matches!(kind, ParamKind::List(ParamKind::Int));
+            return Ok(Element::Dimensions(
+                self.argument("a list of sizes", is_sizes)?,
+            ));
+        }
         if self.text.eat("items(") {
             let list = self.argument("a list", |kind| matches!(kind, ParamKind::List(_)))?;
             return Ok(Element::Items(list, ""));

@@ -13,6 +13,9 @@ use crate::definition::DataDef;
 use crate::print::Printer;
 use crate::syntax::{Parsed, Parser};
 
+/// What stands for `?` in a list of dimensions.
+pub(crate) const DYNAMIC_SIZE: i64 = -1;
+
 /// Parameters are named by their positions.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Element<'t> {
@@ -22,6 +25,7 @@ pub(crate) enum Element<'t> {
     Glue,
     Param(usize),
     Dimension(usize),
+    Dimensions(usize),
     /// The items of a list, and the token after them.
     Items(usize, &'t str),
     Struct(Vec<usize>),

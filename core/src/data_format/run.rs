@@ -1,6 +1,6 @@
 //! Reads and prints by a format.
 
-use super::{Element, default, param};
+use super::{DYNAMIC_SIZE, Element, default, param};
 use crate::Param;
 use crate::definition::{DataDef, ParamDef, ParamKind};
 use crate::print::Printer;
@@ -46,6 +46,7 @@ fn parse_into(
                     None => return Err(parser.expected("a size, such as `4 x`")),
                 }
             }
+            Element::Dimensions(index) => params[index] = parse_dimensions(parser)?,
             Element::Items(index, close) => {
                 let mut items = Vec::new();
                 let mut has_more = !parser.at(close);
@@ -75,6 +76,18 @@ fn parse_into(
         }
     }
     Ok(())
+}
+
+fn parse_dimensions(parser: &mut dyn Parser<'_>) -> Parsed<Param> {
+    let mut sizes = Vec::new();
+    loop {
+        let start = parser.next_span();
+        match parser.dimension()? {
+            Some(Some(size)) => sizes.push(param::integer(parser, start, size.into())?),
+            Some(None) => sizes.push(Param::Int(DYNAMIC_SIZE)),
+            None => return Ok(Param::List(sizes.into())),
+        }
+    }
 }
 
 pub(super) fn print(
@@ -131,6 +144,7 @@ impl<'a> Writer<'_, 'a> {
                         self.word().text("? x");
                     }
                 },
+                Element::Dimensions(index) => self.dimensions(params[index].items()),
                 Element::Items(index, _) if params[index].items().is_empty() => {}
                 Element::Items(index, _) => {
                     let def = &defs[index];
@@ -154,6 +168,17 @@ impl<'a> Writer<'_, 'a> {
                 },
             }
         }
+    }
+
+    fn dimensions(&mut self, sizes: &[Param]) {
+        let printer = self.word();
+        for size in sizes {
+            match size.as_int() {
+                Some(DYNAMIC_SIZE) | None => printer.text("?x"),
+                Some(size) => printer.integer(size).text("x"),
+            };
+        }
+        self.after = After::Opening;
     }
 
     fn word(&mut self) -> &mut Printer<'a> {

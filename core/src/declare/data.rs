@@ -23,8 +23,8 @@
 /// other clause is a call to that builder of [`DataDef`](crate::definition::DataDef).
 #[macro_export]
 macro_rules! types {
-    ($($(#[doc = $doc:literal])+ $visibility:vis $data:ident = $name:literal $params:tt $clauses:tt)*) => {$(
-        $crate::__data! { Type [$($doc)+] $visibility $data $name $params $clauses }
+    ($($(#[doc = $doc:literal])* $visibility:vis $data:ident = $name:literal $params:tt $clauses:tt)*) => {$(
+        $crate::__data! { Type [$($doc)*] $visibility $data $name $params $clauses }
 
         #[allow(dead_code, unreachable_pub, reason = "it follows from the declaration")]
         impl $data {
@@ -40,8 +40,8 @@ macro_rules! types {
 /// Declares attributes, in the way of [`types!`](crate::types). Each can be the type of a property.
 #[macro_export]
 macro_rules! attrs {
-    ($($(#[doc = $doc:literal])+ $visibility:vis $data:ident = $name:literal $params:tt $clauses:tt)*) => {$(
-        $crate::__data! { Attr [$($doc)+] $visibility $data $name $params $clauses }
+    ($($(#[doc = $doc:literal])* $visibility:vis $data:ident = $name:literal $params:tt $clauses:tt)*) => {$(
+        $crate::__data! { Attr [$($doc)*] $visibility $data $name $params $clauses }
 
         impl $crate::declare::Property for $data {
             type Value = Self;
@@ -62,10 +62,10 @@ macro_rules! attrs {
 #[macro_export]
 macro_rules! __data {
     (
-        $handle:ident [$($doc:literal)+] $visibility:vis $data:ident $name:literal
+        $handle:ident [$($doc:literal)*] $visibility:vis $data:ident $name:literal
         ($($field:ident: $ty:ty),* $(,)?) {$($clause:ident $arguments:tt),* $(,)?}
     ) => {
-        $(#[doc = $doc])+
+        $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq)]
         $visibility struct $data {$(
             #[doc = concat!("The parameter `", stringify!($field), "`.")]
@@ -77,8 +77,8 @@ macro_rules! __data {
             #[doc = concat!("The definition of `", $name, "`.")]
             pub const DEF: &'static $crate::definition::DataDef = {
                 static THIS_DEFINITION: $crate::definition::DataDef = {
-                    let definition = $crate::definition::DataDef::new($name, $crate::__phrase!($($doc)+))
-                        .documented($crate::__documentation!($($doc)+))
+                    let definition = $crate::definition::DataDef::new($name, $crate::__phrase!($($doc)*))
+                        .documented($crate::__documentation!($($doc)*))
                         .params(const { &[$($crate::definition::ParamDef::typed::<$ty>($crate::__name!($field))),*] })
                         .verify(|context, params| {
                             $data::from_params(context, params)?;

@@ -6,10 +6,10 @@
 /// clause is a call to that builder of the dialect.
 #[macro_export]
 macro_rules! dialect {
-    ($(#[doc = $doc:literal])+ $visibility:vis $dialect:ident = $name:literal {$($clause:ident $arguments:tt),* $(,)?}) => {
-        $(#[doc = $doc])+
+    ($(#[doc = $doc:literal])* $visibility:vis $dialect:ident = $name:literal {$($clause:ident $arguments:tt),* $(,)?}) => {
+        $(#[doc = $doc])*
         $visibility static $dialect: $crate::definition::Dialect = {
-            let definition = $crate::definition::Dialect::new($name, $crate::__documentation!($($doc)+));
+            let definition = $crate::definition::Dialect::new($name, $crate::__documentation!($($doc)*));
             $(let definition = $crate::__dialect_clause!(definition $clause $arguments);)*
             definition
         };

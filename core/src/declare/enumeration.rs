@@ -14,16 +14,17 @@
 /// assert_eq!(Rounding::from_value(7), Some(Rounding::Nearest));
 /// ```
 ///
-/// A case is written by its Rust name unless `as` gives another.
+/// A case is written by its Rust name unless `as` gives another. Calls to builders of
+/// [`EnumDef`](crate::definition::EnumDef) may follow the name, as in `"demo.rounding".stored_as(Type::I32)`.
 #[macro_export]
 macro_rules! enums {
     ($(
-        $(#[doc = $doc:literal])+
-        $visibility:vis $enum:ident = $name:literal {
+        $(#[doc = $doc:literal])*
+        $visibility:vis $enum:ident = $name:literal $(.$builder:ident $arguments:tt)* {
             $($(#[doc = $case_doc:literal])* $case:ident $(as $text:literal)? $(= $value:expr)?),+ $(,)?
         }
     )*) => {$(
-        $(#[doc = $doc])+
+        $(#[doc = $doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(u32)]
         $visibility enum $enum {$(
@@ -45,7 +46,7 @@ macro_rules! enums {
             }
         }
 
-        $crate::__enumeration! { [$($doc)+] $enum $name [$($case $($text)?),+] }
+        $crate::__enumeration! { [$($doc)*] $enum $name [$($case $($text)?),+] $(.$builder $arguments)* }
     )*};
 }
 
@@ -64,12 +65,12 @@ macro_rules! enums {
 #[macro_export]
 macro_rules! flags {
     ($(
-        $(#[doc = $doc:literal])+
-        $visibility:vis $flags:ident = $name:literal {
+        $(#[doc = $doc:literal])*
+        $visibility:vis $flags:ident = $name:literal $(.$builder:ident $arguments:tt)* {
             $($(#[doc = $case_doc:literal])* $case:ident $(as $text:literal)? = $value:expr),+ $(,)?
         }
     )*) => {$(
-        $(#[doc = $doc])+
+        $(#[doc = $doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         $visibility struct $flags(u32);
 
@@ -105,7 +106,7 @@ macro_rules! flags {
             }
         }
 
-        $crate::__enumeration! { [$($doc)+] $flags $name [$($case $($text)?),+] .flags() }
+        $crate::__enumeration! { [$($doc)*] $flags $name [$($case $($text)?),+] .flags() $(.$builder $arguments)* }
     )*};
 }
 
@@ -114,7 +115,7 @@ macro_rules! flags {
 macro_rules! __enumeration {
     (@text $case:ident) => { stringify!($case) };
     (@text $case:ident $text:literal) => { $text };
-    ([$($doc:literal)+] $enum:ident $name:literal [$($case:ident $($text:literal)?),+] $($builders:tt)*) => {
+    ([$($doc:literal)*] $enum:ident $name:literal [$($case:ident $($text:literal)?),+] $($builders:tt)*) => {
         #[allow(unreachable_pub, reason = "it follows from the declaration")]
         impl $enum {
             #[doc = concat!("The definition of `", $name, "`.")]
@@ -123,7 +124,7 @@ macro_rules! __enumeration {
                     $crate::definition::EnumCase::new($crate::__enumeration!(@text $case $($text)?), $enum::$case.value())
                 ),+];
                 static THIS_DEFINITION: $crate::definition::EnumDef =
-                    $crate::definition::EnumDef::new($name, $crate::__phrase!($($doc)+), CASES) $($builders)*;
+                    $crate::definition::EnumDef::new($name, $crate::__phrase!($($doc)*), CASES) $($builders)*;
                 &THIS_DEFINITION
             };
         }

@@ -12,7 +12,7 @@ pub trait Member {
 ///
 /// A family is written like an op of [`ops!`](crate::ops), without a name. It becomes a view that is generic over a
 /// [`Member`](crate::declare::Member), with the definition that the members share as `SHARED`. Hooks get the view
-/// of no member in particular.
+/// of no member in particular. [`members!`](crate::members) declares the ops.
 ///
 /// ```
 /// use koine_ir::{declare::Member, definition::*, *};
@@ -25,18 +25,12 @@ pub trait Member {
 ///     }
 /// }
 ///
-/// static ADD: OpDef = Binary::SHARED.renamed("demo.add", "Adds.");
-/// static DEMO: Dialect = Dialect::new("demo", "An example.").ops(&[&ADD]);
-///
-/// enum Adds {}
-///
-/// impl Member for Adds {
-///     fn definition() -> &'static OpDef {
-///         &ADD
-///     }
+/// members! {
+///     /// Adds.
+///     pub Add: Binary = "demo.add" { traits(COMMUTATIVE) }
 /// }
 ///
-/// type Add<'a> = Binary<'a, Adds>;
+/// static DEMO: Dialect = Dialect::new("demo", "An example.").ops(&[Add::DEF]);
 ///
 /// let context = Context::new(Registry::new().register(&DEMO)?);
 /// let mut body = Body::new();
@@ -50,12 +44,12 @@ pub trait Member {
 #[macro_export]
 macro_rules! families {
     ($(
-        $(#[doc = $doc:literal])+
+        $(#[doc = $doc:literal])*
         $visibility:vis $view:ident ($($operands:tt)*) $(-> ($($results:tt)*))? {
             $($clause:ident $arguments:tt),* $(,)?
         }
     )*) => {$(
-        $(#[doc = $doc])+
+        $(#[doc = $doc])*
         $visibility struct $view<'a, M = ()>($crate::Op<'a>, ::std::marker::PhantomData<fn() -> M>);
 
         impl<M> ::std::clone::Clone for $view<'_, M> {
@@ -84,14 +78,14 @@ macro_rules! families {
         impl<'a> $view<'a> {
             /// The definition that the members share, which has no name.
             pub const SHARED: $crate::definition::OpDef = {
-                let definition = $crate::definition::OpDef::new("", $crate::__documentation!($($doc)+));
+                let definition = $crate::definition::OpDef::new("", $crate::__documentation!($($doc)*));
                 let definition = $crate::__op_definition!(definition $view operands($($operands)*));
                 $(let definition = $crate::__op_definition!(definition $view results($($results)*));)?
                 $(let definition = $crate::__op_definition!(definition $view $clause $arguments);)*
                 definition
             };
 
-            fn unchecked(op: $crate::Op<'a>) -> Self {
+            pub(crate) fn unchecked(op: $crate::Op<'a>) -> Self {
                 Self(op, ::std::marker::PhantomData)
             }
         }
@@ -121,6 +115,46 @@ macro_rules! families {
                 {op [M::definition(), M: $crate::declare::Member] [] [] []}
                 [0] operands($($operands)*) results($($($results)*)?) $($clause $arguments)*
             }
+        }
+    )*};
+}
+
+/// Declares ops of [families](crate::families) of this crate. Each is a view like those of [`ops!`](crate::ops).
+///
+/// A member can have the clauses that add no parts. `traits` adds to the family's, and any other takes the place of
+/// the family's clause of that name.
+#[macro_export]
+macro_rules! members {
+    ($(
+        $(#[doc = $doc:literal])*
+        $visibility:vis $view:ident: $family:ident = $name:literal { $($clause:ident $arguments:tt),* $(,)? }
+    )*) => {$(
+        $crate::declare::support::paste! {
+            #[doc(hidden)]
+            #[derive(Debug)]
+            $visibility enum [<$view Member>] {}
+
+            impl $crate::declare::Member for [<$view Member>] {
+                fn definition() -> &'static $crate::definition::OpDef {
+                    $view::DEF
+                }
+            }
+
+            $(#[doc = $doc])*
+            $visibility type $view<'a> = $family<'a, [<$view Member>]>;
+        }
+
+        #[allow(unreachable_pub, reason = "it follows from the declaration")]
+        impl $view<'_> {
+            #[doc = concat!("The definition of `", $name, "`.")]
+            pub const DEF: &'static $crate::definition::OpDef = {
+                static THIS_DEFINITION: $crate::definition::OpDef = {
+                    let definition = $family::SHARED.renamed($name, $crate::__documentation!($($doc)*));
+                    $(let definition = $crate::__op_definition!(definition $family $clause $arguments);)*
+                    definition
+                };
+                &THIS_DEFINITION
+            };
         }
     )*};
 }

@@ -5,6 +5,7 @@
 //! with a typed way to read and build what it defines. [`families!`](crate::families) declares what several ops share.
 //! Definitions from the macros and those written by hand mix freely.
 
+mod arrays;
 mod data;
 mod dialect;
 mod enumeration;
@@ -18,7 +19,8 @@ mod property;
 #[doc(hidden)]
 pub mod support;
 
+pub use arrays::DenseArray;
 pub use family::Member;
 pub use key::Key;
 pub use parameter::Parameter;
-pub use property::{Flag, Property, Symbol};
+pub use property::{Flag, Index, Property, Symbol};

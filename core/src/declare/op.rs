@@ -45,15 +45,16 @@
 /// | `x = y via POINTEE` | Its type follows from that of `y` by a [`Derivation`](crate::definition::Derivation). |
 /// | `x = y via Derivation::USUALLY` | It has the type of `y` unless the text says otherwise. |
 /// | `x: FLOAT = _` | It has the [only](crate::definition::TypeConstraint::only) type that its constraint allows. |
+/// | `x = inferred` | The clause [`infer_results`](crate::definition::OpDef::infer_results) gives the types of all the results. |
 ///
 /// # Clauses
 ///
 /// | Clause | Gives |
 /// |---|---|
-/// | `properties(a: i32, b: Option<Text>, c: Attr where SET, d: f32 = 1.0)` | Properties, of any [`Property`](crate::declare::Property) type. `where` takes an [`AttrConstraint`](crate::definition::AttrConstraint), and `=` a default. |
+/// | `properties(a: i32, b: Option<Text>, c: Attr where SET, d: f32 = 1.0)` | Properties, of any [`Property`](crate::declare::Property) type. `where` takes an [`AttrConstraint`](crate::definition::AttrConstraint), and `=` a default. `is_exact as "isExact": Flag` has another name in text. |
 /// | `regions(a, variadic b)`, `successors(a, variadic b)` | Regions and successors. |
 /// | `traits(A \| B)`, `effects(A \| B)` | [`Traits`](crate::definition::Traits) and [`Effects`](crate::definition::Effects). |
-/// | `verify_types(hook)`, `verify(hook)`, `verify_regions(hook)`, `fold(hook)` | The hooks of those names, which get the typed view. |
+/// | `verify_types(hook)`, `verify(hook)`, `verify_regions(hook)`, `fold(hook)`, `fold_with(hook)` | The hooks of those names, which get the typed view. |
 /// | `rewrite(hook, ...)` | [Patterns](crate::transform::Pattern) for `--canonicalize`. |
 /// | `implements(value, ...)` | [Interfaces](crate::definition::Interface). |
 /// | `format("...")`, or any other | A call to that builder of [`OpDef`](crate::definition::OpDef). |
@@ -66,12 +67,12 @@
 #[macro_export]
 macro_rules! ops {
     ($(
-        $(#[doc = $doc:literal])+
+        $(#[doc = $doc:literal])*
         $visibility:vis $view:ident = $name:literal ($($operands:tt)*) $(-> ($($results:tt)*))? {
             $($clause:ident $arguments:tt),* $(,)?
         }
     )*) => {$(
-        $(#[doc = $doc])+
+        $(#[doc = $doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         $visibility struct $view<'a>($crate::Op<'a>);
 
@@ -88,7 +89,7 @@ macro_rules! ops {
             #[doc = concat!("The definition of `", $name, "`.")]
             pub const DEF: &'static $crate::definition::OpDef = {
                 static THIS_DEFINITION: $crate::definition::OpDef = {
-                    let definition = $crate::definition::OpDef::new($name, $crate::__documentation!($($doc)+));
+                    let definition = $crate::definition::OpDef::new($name, $crate::__documentation!($($doc)*));
                     let definition = $crate::__op_definition!(definition $view operands($($operands)*));
                     $(let definition = $crate::__op_definition!(definition $view results($($results)*));)?
                     $(let definition = $crate::__op_definition!(definition $view $clause $arguments);)*

@@ -7,9 +7,9 @@ macro_rules! __op_definition {
     ($definition:ident $view:ident results $values:tt) => { $definition.results($crate::__op_definition!(@values $values)) };
     ($definition:ident $view:ident regions $parts:tt) => { $definition.regions($crate::__op_definition!(@parts $parts)) };
     ($definition:ident $view:ident successors $parts:tt) => { $definition.successors($crate::__op_definition!(@parts $parts)) };
-    ($definition:ident $view:ident properties($($name:ident: $ty:ty $(where $set:path)? $(= $default:expr)?),* $(,)?)) => {
+    ($definition:ident $view:ident properties($($name:ident $(as $text:literal)?: $ty:ty $(where $set:path)? $(= $default:expr)?),* $(,)?)) => {
         $definition.properties(const { &[$(
-            $crate::definition::PropertyDef::typed::<$ty>($crate::__name!($name))
+            $crate::definition::PropertyDef::typed::<$ty>($crate::__name!($name $($text)?))
                 $(.constrained($set))?
                 $(.default(|context| {
                     <$ty as $crate::declare::Property>::write(context, $default).expect("a default is a value")
@@ -34,6 +34,12 @@ macro_rules! __op_definition {
         $definition.fold(|op| {
             let hook: fn($view<'_>) -> Option<$crate::definition::Folded> = $hook;
             if $crate::declare::support::has_parts(op) { hook($view::unchecked(op)) } else { None }
+        })
+    };
+    ($definition:ident $view:ident fold_with($hook:expr $(,)?)) => {
+        $definition.fold_with(|op, constants| {
+            let hook: fn($view<'_>, &[Option<$crate::Attr>]) -> Option<$crate::definition::Folds> = $hook;
+            if $crate::declare::support::has_parts(op) { hook($view::unchecked(op), constants) } else { None }
         })
     };
     ($definition:ident $view:ident rewrite($($hook:expr),+ $(,)?)) => { $definition.patterns(const { &[$($hook),+] }) };
@@ -68,6 +74,7 @@ macro_rules! __op_definition {
         assert!($value.constraint().is_single(), "`= _` needs a constraint that allows only one type");
         $value
     }};
+    (@linked $value:ident inferred) => { $value };
     (@linked $value:ident $source:ident) => { $value.same_as($crate::__name!($source)) };
     (@linked $value:ident $source:ident $rule:path) => { $value.derived($rule, $crate::__name!($source)) };
 }

@@ -37,17 +37,17 @@ macro_rules! __op_methods {
     };
     (
         {$op:ident $def:tt [$($parameters:tt)*] [$($statements:tt)*] $results:tt} [$index:expr]
-        properties($($name:ident: $ty:ty $(where $set:path)? $(= $default:expr)?),+ $(,)?) $($more:tt)*
+        properties($($name:ident $(as $text:literal)?: $ty:ty $(where $set:path)? $(= $default:expr)?),+ $(,)?) $($more:tt)*
     ) => {
         $(
             $crate::declare::support::paste! {
                 #[doc = concat!("The key of the property `", stringify!($name), "`.")]
-                pub const [<$name:upper _KEY>]: $crate::declare::Key<$ty> = $crate::declare::Key::new($crate::__name!($name));
+                pub const [<$name:upper _KEY>]: $crate::declare::Key<$ty> = $crate::declare::Key::new($crate::__name!($name $($text)?));
             }
 
             #[doc = concat!("The property `", stringify!($name), "`.")]
             pub fn $name(self) -> <$ty as $crate::declare::Property>::Value {
-                <$ty as $crate::declare::Property>::read(self.0.context(), self.0.attr($crate::__name!($name)))
+                <$ty as $crate::declare::Property>::read(self.0.context(), self.0.attr($crate::__name!($name $($text)?)))
                     .expect("the view was made from an op whose properties are right")
             }
         )+
@@ -56,7 +56,7 @@ macro_rules! __op_methods {
                 $op $def
                 [$($parameters)* $($name: <$ty as $crate::declare::Property>::Value,)+]
                 [$($statements)* $(
-                    $op.attr($crate::__name!($name), <$ty as $crate::declare::Property>::write($op.context(), $name));
+                    $op.attr($crate::__name!($name $($text)?), <$ty as $crate::declare::Property>::write($op.context(), $name));
                 )+]
                 $results
             }
@@ -117,6 +117,9 @@ macro_rules! __op_methods {
     (@result $state:tt [$name:ident] $($next:tt)*) => { $crate::__op_methods! { @result $state [one $name] $($next)* } };
     (@result {$op:ident $def:tt $parameters:tt $statements:tt [$($results:tt)*]} [one $name:ident] [$source:tt] $($next:tt)*) => {
         $crate::__op_methods! { {$op $def $parameters $statements [$($results)* (one None)]} $($next)* }
+    };
+    (@result {$op:ident $def:tt $parameters:tt $statements:tt [$($results:tt)*]} [$arity:ident $name:ident] [inferred] $($next:tt)*) => {
+        $crate::__op_methods! { {$op $def $parameters $statements [$($results)* ($arity None)]} $($next)* }
     };
     (
         @result {$op:ident $def:tt [$($parameters:tt)*] $statements:tt [$($results:tt)*]}

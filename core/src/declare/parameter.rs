@@ -1,12 +1,17 @@
 //! Rust types for the parameters of a type or attribute.
 
 use super::Property;
+use crate::data_format::DYNAMIC_SIZE;
 use crate::definition::{ParamDef, ParamKind};
-use crate::{Attr, Context, Param, Text, Type};
+use crate::{Attr, Context, Dimension, Param, Text, Type};
 
 /// A type that a parameter can be declared with in [`types!`](crate::types) and [`attrs!`](crate::attrs).
 ///
 /// What [`enums!`](crate::enums) and [`flags!`](crate::flags) declare is one too.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the type of a parameter",
+    note = "use a number, `bool`, `Dimension`, `Text`, `Type`, `Attr`, a declared enumeration, or an `Option` or `Vec` of one"
+)]
 pub trait Parameter: Sized {
     /// How it is stored.
     const KIND: ParamKind;
@@ -77,17 +82,46 @@ impl<T: Parameter> Parameter for Vec<T> {
     }
 }
 
-impl Parameter for f32 {
-    const KIND: ParamKind = ParamKind::Attr;
-    const NUMBER: Option<Type> = Some(Type::F32);
+/// A size of a shape. A format writes a list of them with `dimensions`.
+impl Parameter for Dimension {
+    const KIND: ParamKind = ParamKind::Int;
 
-    fn read(context: &Context, param: &Param) -> Option<Self> {
-        <Self as Property>::read(context, param.as_attr())
+    fn read(_: &Context, param: &Param) -> Option<Self> {
+        match param.as_int()? {
+            DYNAMIC_SIZE => Some(Self::Dynamic),
+            size => Some(Self::Fixed(size.try_into().ok()?)),
+        }
     }
 
-    fn write(&self, context: &Context) -> Param {
-        Param::Attr(Attr::f32(context, *self))
+    fn write(&self, _: &Context) -> Param {
+        Param::Int(self.count().map_or(DYNAMIC_SIZE, u64::cast_signed))
     }
+}
+
+/// Parameters that are stored as number attributes.
+macro_rules! numbers {
+    ($($ty:ty: $number:ident, $write:expr;)*) => {$(
+        impl Parameter for $ty {
+            const KIND: ParamKind = ParamKind::Attr;
+            const NUMBER: Option<Type> = Some(Type::$number);
+
+            fn read(context: &Context, param: &Param) -> Option<Self> {
+                <Self as Property>::read(context, param.as_attr())
+            }
+
+            fn write(&self, context: &Context) -> Param {
+                let write: fn(&Context, Self) -> Attr = $write;
+                Param::Attr(write(context, *self))
+            }
+        }
+    )*};
+}
+
+numbers! {
+    f32: F32, Attr::f32;
+    f64: F64, Attr::f64;
+    u64: UI64, |context, value| Attr::integer(context, Type::UI64, value.into());
+    bool: I1, |_, value| Attr::bool(value);
 }
 
 macro_rules! parameters {

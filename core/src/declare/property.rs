@@ -1,11 +1,16 @@
 //! Rust types for the properties of an op.
 
+use crate::affine::{AffineMap, IntegerSet};
 use crate::definition::{AttrConstraint, PropertyDef};
-use crate::{Attr, Context, Text, Type};
+use crate::{Attr, AttrKind, Context, Text, Type};
 
 /// A type that a property can be declared with in [`ops!`](crate::ops).
 ///
 /// What [`attrs!`](crate::attrs), [`enums!`](crate::enums) and [`flags!`](crate::flags) declare is one too.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the type of a property",
+    note = "use a number, `bool`, `Text`, `Type`, `Attr`, `Symbol`, `Flag`, a declared enumeration or attribute, or an `Option` or `Vec` of one"
+)]
 pub trait Property {
     /// What the accessor returns and `build` takes.
     type Value;
@@ -42,6 +47,10 @@ pub enum Flag {}
 /// A property that refers to a symbol. Its value is the symbol's name.
 #[derive(Debug)]
 pub enum Symbol {}
+
+/// A property that is a number of the type `index`. Its value is an `i64`.
+#[derive(Debug)]
+pub enum Index {}
 
 impl Property for Flag {
     type Value = bool;
@@ -121,6 +130,20 @@ fn low_word(attr: Attr, context: &Context) -> Option<u64> {
     attr.as_bits(context).map(|bits| bits.low_word())
 }
 
+fn affine_map(attr: Attr, context: &Context) -> Option<AffineMap> {
+    match attr.kind(context) {
+        AttrKind::AffineMap(map) => Some(AffineMap::clone(map)),
+        _ => None,
+    }
+}
+
+fn integer_set(attr: Attr, context: &Context) -> Option<IntegerSet> {
+    match attr.kind(context) {
+        AttrKind::IntegerSet(set) => Some(IntegerSet::clone(set)),
+        _ => None,
+    }
+}
+
 properties! {
     Attr => Attr, ANY, |attr, _| Some(attr), |_, attr| attr;
     Type => Type, TYPE, Attr::as_type, Attr::of_type;
@@ -131,4 +154,9 @@ properties! {
     u32 => u32, I32, |attr, cx| Some(low_word(attr, cx)? as u32), |cx, value| Attr::integer(cx, Type::I32, value.into());
     i64 => i64, I64, |attr, cx| Some(low_word(attr, cx)? as i64), |cx, value| Attr::integer(cx, Type::I64, value.into());
     f32 => f32, F32, |attr, cx| Some(f32::from_bits(low_word(attr, cx)? as u32)), Attr::f32;
+    u64 => u64, I64, low_word, |cx, value| Attr::integer(cx, Type::I64, value.into());
+    f64 => f64, F64, |attr, cx| Some(f64::from_bits(low_word(attr, cx)?)), Attr::f64;
+    Index => i64, INDEX, |attr, cx| Some(low_word(attr, cx)? as i64), |cx, value| Attr::integer(cx, Type::INDEX, value.into());
+    AffineMap => AffineMap, AFFINE_MAP, affine_map, |cx, map| Attr::new(cx, AttrKind::AffineMap(Box::new(map)));
+    IntegerSet => IntegerSet, INTEGER_SET, integer_set, |cx, set| Attr::new(cx, AttrKind::IntegerSet(Box::new(set)));
 }

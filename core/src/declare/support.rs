@@ -7,6 +7,7 @@ use crate::{Body, Builder, NewOp, Op, OpId, Type};
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __documentation {
+    () => { compile_error!("this declaration needs a doc comment (`/// ...`), which becomes its documentation") };
     ($($doc:literal)+) => { concat!($($doc, "\n"),+).trim_ascii() };
 }
 
@@ -14,6 +15,7 @@ macro_rules! __documentation {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __phrase {
+    () => { $crate::__documentation!() };
     ($($doc:literal)+) => {{
         const TEXT: &str = concat!($($doc),+).trim_ascii();
         $crate::declare::support::first_phrase(const { &$crate::declare::support::uncapitalized::<{ TEXT.len() }>(TEXT) })
@@ -24,6 +26,9 @@ macro_rules! __phrase {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __name {
+    ($name:tt $text:literal) => {
+        $text
+    };
     ($name:tt) => {
         const { $crate::declare::support::without_raw_prefix(stringify!($name)) }
     };
@@ -80,18 +85,14 @@ pub fn finish(
     op: &mut NewOp<'_>,
     results: &[Option<&[Type]>],
 ) -> OpId {
-    for (index, types) in results.iter().enumerate() {
-        match types {
-            Some(types) => op.results(types.iter().copied()),
-            None => match op.implied_result_type(builder.body(), def, index, results) {
-                Some(ty) => op.result(ty),
-                None => panic!(
-                    "the type of `{}` of `{}` cannot be worked out",
-                    def.result_defs()[index].name,
-                    def.name()
-                ),
-            },
-        };
+    match def.infer_results {
+        Some(infer) => match infer(&op.inputs(builder.body())) {
+            Ok(types) => {
+                op.results(types);
+            }
+            Err(mistake) => panic!("`{}` {mistake}", def.name()),
+        },
+        None => add_results(builder.body(), def, op, results),
     }
     let count = def
         .region_defs()
@@ -106,4 +107,20 @@ pub fn finish(
         }
     }
     builder.insert(op)
+}
+
+fn add_results(body: &Body, def: &OpDef, op: &mut NewOp<'_>, results: &[Option<&[Type]>]) {
+    for (index, types) in results.iter().enumerate() {
+        match types {
+            Some(types) => op.results(types.iter().copied()),
+            None => match op.implied_result_type(body, def, index, results) {
+                Some(ty) => op.result(ty),
+                None => panic!(
+                    "the type of `{}` of `{}` cannot be worked out",
+                    def.result_defs()[index].name,
+                    def.name()
+                ),
+            },
+        };
+    }
 }

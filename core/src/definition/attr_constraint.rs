@@ -11,6 +11,8 @@ pub(crate) enum Bare {
     Everything,
     /// `5` for `5 : i32`
     Type(Type),
+    /// `[1, 2]` for `array<i64: 1, 2>`
+    DenseArray(Type),
     /// `<Case>` for `#dialect.name<Case>`
     EnumName(&'static EnumDef),
     /// `<...>` for `#dialect.name<...>`
@@ -37,6 +39,7 @@ pub struct AttrConstraint<'d> {
     description: &'d str,
     test: Test<'d>,
     pub(crate) bare: Bare,
+    pub(crate) assumed: Option<fn(&Context) -> Attr>,
 }
 
 impl<'d> AttrConstraint<'d> {
@@ -55,6 +58,10 @@ impl<'d> AttrConstraint<'d> {
     pub const I64: Self = Self::number("an `i64`", Type::I64);
     /// An `f32`.
     pub const F32: Self = Self::number("an `f32`", Type::F32);
+    /// An `f64`.
+    pub const F64: Self = Self::number("an `f64`", Type::F64);
+    /// An `index`.
+    pub const INDEX: Self = Self::number("an `index`", Type::INDEX);
     /// A string.
     pub const STRING: Self = Self::new("a string", |context, attr| attr.as_text(context).is_some());
     /// A type.
@@ -80,6 +87,14 @@ impl<'d> AttrConstraint<'d> {
     pub const I32_ARRAY: Self = Self::new("an `array<i32>`", |context, attr| {
         attr.as_i32_array(context).is_some()
     });
+    /// `affine_map<...>`
+    pub const AFFINE_MAP: Self = Self::new("an affine map", |context, attr| {
+        matches!(attr.kind(context), AttrKind::AffineMap(_))
+    });
+    /// `affine_set<...>`
+    pub const INTEGER_SET: Self = Self::new("an integer set", |context, attr| {
+        matches!(attr.kind(context), AttrKind::IntegerSet(_))
+    });
     /// A dictionary.
     pub const DICTIONARY: Self = Self::new("a dictionary", |context, attr| {
         attr.as_dictionary(context).is_some()
@@ -95,6 +110,7 @@ impl<'d> AttrConstraint<'d> {
             description,
             test: Test::Function(test),
             bare: Bare::Nothing,
+            assumed: None,
         }
     }
 
@@ -104,6 +120,7 @@ impl<'d> AttrConstraint<'d> {
             description,
             test: Test::Closure(test),
             bare: Bare::Nothing,
+            assumed: None,
         }
     }
 
@@ -112,6 +129,23 @@ impl<'d> AttrConstraint<'d> {
         Self {
             bare: Bare::Type(ty),
             ..Self::new(description, |_, _| true)
+        }
+    }
+
+    /// Each `array<element: ...>`, which a format writes as `[...]`.
+    pub const fn dense_array(description: &'d str, element: Type) -> Self {
+        Self {
+            bare: Bare::DenseArray(element),
+            ..Self::new(description, |_, _| true)
+        }
+    }
+
+    /// Says what an optional property means where it is absent. Unlike a default it is never added,
+    /// and only MLIR's style leaves it out.
+    pub const fn assuming(self, value: fn(&Context) -> Attr) -> Self {
+        Self {
+            assumed: Some(value),
+            ..self
         }
     }
 
@@ -160,6 +194,10 @@ impl<'d> AttrConstraint<'d> {
             Bare::Everything => attr == Attr::UNIT,
             Bare::Type(wanted) => match *attr.kind(context) {
                 AttrKind::Integer { ty, .. } | AttrKind::Float { ty, .. } => ty == wanted,
+                _ => false,
+            },
+            Bare::DenseArray(wanted) => match attr.kind(context) {
+                AttrKind::DenseArray(elements) => elements.element_type() == wanted,
                 _ => false,
             },
             Bare::EnumName(def) => attr

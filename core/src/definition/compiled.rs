@@ -132,8 +132,16 @@ fn check_traits(def: &OpDef) -> Result<(), String> {
             "it is a symbol, so it needs a property `{SYMBOL_NAME}`"
         ));
     }
-    if def.fold.is_some() && def.result_defs().is_empty() {
+    if def.has_fold() && def.result_defs().is_empty() {
         return Err("it has a fold, but no result".into());
+    }
+    if def.terminator().is_some() && def.has(Traits::ISOLATED) {
+        return Err("it is isolated, so its terminator cannot be implicit".into());
+    }
+    if def.infer_results.is_some() && def.has_result_segments() {
+        return Err(
+            "it infers its results, so only one of them can be optional or variadic".into(),
+        );
     }
     Ok(())
 }

@@ -137,6 +137,7 @@ impl DataDef {
     /// | `$name` | A parameter. A list is in square brackets. |
     /// | `items($name)` | The items of a list, separated by commas. |
     /// | `dimension($name)` | An integer as `4 x`, or `? x` if it is absent. |
+    /// | `dimensions($name)` | A list of sizes as `2x?x`. |
     /// | `struct($a, $b)`, `struct(params)` | `a = 1, b = 2`, read in any order, without those that are absent. |
     /// | `(elements)?` | Printed if the parameter marked `^` is there or has items, and read if the token that starts it is next. |
     pub const fn format(mut self, format: &'static str) -> Self {

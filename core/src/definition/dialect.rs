@@ -31,6 +31,7 @@ pub struct Dialect {
     attrs: &'static [&'static DataDef],
     enums: &'static [&'static EnumDef],
     constants: Option<BuildConstant>,
+    pub(super) is_open: bool,
     /// If it is there, its parts take the place of those above.
     made: Option<Arc<MadeDialect>>,
 }
@@ -111,6 +112,7 @@ impl Dialect {
             attrs: &[],
             enums: &[],
             constants: None,
+            is_open: false,
             made: None,
         }
     }
@@ -151,6 +153,13 @@ impl Dialect {
     /// Builds the constants that its ops [fold](OpDef::fold) to. Where this gives `None`, the op stays.
     pub const fn constants(mut self, build: BuildConstant) -> Self {
         self.constants = Some(build);
+        self
+    }
+
+    /// Says that others may use names with this prefix, as another version of the dialect would.
+    /// They are kept wherever those of unregistered dialects are.
+    pub const fn open(mut self) -> Self {
+        self.is_open = true;
         self
     }
 

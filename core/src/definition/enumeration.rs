@@ -1,5 +1,7 @@
 //! Enumerations, of single values or of flags.
 
+use crate::Type;
+
 /// One name of an enumeration.
 #[derive(Clone, Copy, Debug)]
 pub struct EnumCase {
@@ -8,7 +10,7 @@ pub struct EnumCase {
 }
 
 impl EnumCase {
-    /// A name and its value. In a set of flags the value is one bit, or 0 for the empty set.
+    /// A name and its value. In a set of flags the value is one bit, 0 for the empty set, or a set that has a name.
     pub const fn new(name: &'static str, value: u32) -> Self {
         Self { name, value }
     }
@@ -33,6 +35,9 @@ pub struct EnumDef {
     summary: &'static str,
     cases: &'static [EnumCase],
     is_flags: bool,
+    separator: &'static str,
+    pub(crate) is_unbracketed: bool,
+    pub(crate) integer: Option<Type>,
 }
 
 super::identified_by_name!(EnumDef);
@@ -49,6 +54,9 @@ impl EnumDef {
             summary,
             cases,
             is_flags: false,
+            separator: "|",
+            is_unbracketed: false,
+            integer: None,
         }
     }
 
@@ -58,6 +66,32 @@ impl EnumDef {
             is_flags: true,
             ..self
         }
+    }
+
+    /// Joins flags with `separator`, such as `", "`, in place of `|`.
+    pub const fn separated_by(self, separator: &'static str) -> Self {
+        Self { separator, ..self }
+    }
+
+    /// Writes a value as `#dialect<name Case>`, and in a format as `Case`.
+    pub const fn unbracketed(self) -> Self {
+        Self {
+            is_unbracketed: true,
+            ..self
+        }
+    }
+
+    /// Stores a value as an integer attribute of `ty`, which a format writes as `Case`.
+    pub const fn stored_as(self, ty: Type) -> Self {
+        Self {
+            integer: Some(ty),
+            ..self.unbracketed()
+        }
+    }
+
+    /// The token between flags.
+    pub const fn separator(&self) -> &'static str {
+        self.separator.trim_ascii()
     }
 
     /// The full name of its attribute.
@@ -125,7 +159,7 @@ impl EnumDef {
             return case(text);
         }
         let mut flags = 0;
-        for name in text.split('|') {
+        for name in text.split(self.separator()) {
             flags |= case(name.trim())?;
         }
         Some(flags)
@@ -133,15 +167,13 @@ impl EnumDef {
 
     /// Appends the text that [`value_of`](Self::value_of) reads back as `value`.
     pub fn write(&self, value: u32, out: &mut String) {
-        if !self.is_flags
-            && let Some(name) = self.name_of(value)
-        {
+        if let Some(name) = self.name_of(value) {
             out.push_str(name);
             return;
         }
         for (position, part) in self.parts(value).enumerate() {
             if position != 0 {
-                out.push('|');
+                out.push_str(self.separator);
             }
             match self.name_of(part) {
                 Some(name) => out.push_str(name),

@@ -2,14 +2,24 @@
 
 use super::{CONSTANT_VALUE, Traits};
 use crate::{Attr, Op, Value, ValueId};
+use smallvec::SmallVec;
 
-/// What the one result of an op is known to be.
+/// What a result of an op is known to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Folded {
     /// A value of the same type that is visible where the op stands.
     Value(ValueId),
     /// A constant, which the op's dialect [builds](super::Dialect::constants).
     Constant(Attr),
+}
+
+/// What each result of an op is known to be.
+pub type Folds = SmallVec<[Folded; 1]>;
+
+impl From<Folded> for Folds {
+    fn from(only: Folded) -> Self {
+        Self::from_buf([only])
+    }
 }
 
 impl From<Value<'_>> for Folded {
@@ -25,13 +35,32 @@ impl From<Attr> for Folded {
 }
 
 impl Op<'_> {
-    /// What the op's one result is known to be, by its definition's [hook](super::OpDef::fold).
+    /// What the op's one result is known to be, by its definition's hooks.
     pub fn folded(self) -> Option<Folded> {
-        let fold = self.def()?.fold?;
+        if !self.def()?.has_fold() {
+            return None;
+        }
+        let constants: SmallVec<[_; 4]> = self.operands().map(Value::constant).collect();
+        match *self.fold_given(&constants)? {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
+    /// What each result would be if the operands were these `constants`, where `None` is one that is not known.
+    pub fn fold_given(self, constants: &[Option<Attr>]) -> Option<Folds> {
+        let def = self.def()?;
+        if let Some(fold) = def.fold_with
+            && constants.len() == self.operands().len()
+            && let Some(folds) = fold(self, constants)
+            && folds.len() == self.results().len()
+        {
+            return Some(folds);
+        }
         if self.results().len() != 1 {
             return None;
         }
-        fold(self)
+        Some(def.fold?(self)?.into())
     }
 }
 

@@ -81,6 +81,14 @@ impl Registry {
         self.allows_unregistered
     }
 
+    /// Whether readers keep an op, type or attribute of this full name, which has no definition.
+    pub fn keeps_unknown(&self, name: &str) -> bool {
+        self.allows_unregistered
+            && self
+                .dialect(dialect_of(name))
+                .is_none_or(|dialect| dialect.is_open)
+    }
+
     /// The dialects, in the order of registration.
     pub fn dialects(&self) -> &[Dialect] {
         &self.dialects

@@ -80,9 +80,14 @@ fn property_row(property: &PropertyDef) -> [String; 3] {
         (false, false) => "property",
     };
     let constraint = property.constraint();
-    let enumeration = constraint
-        .enum_def()
-        .map_or(String::new(), |def| format!(" (`#{}`)", def.name()));
+    let enumeration = match constraint.enum_def() {
+        Some(def) if def.integer.is_some() => {
+            let cases: Vec<String> = def.cases().iter().map(|case| code(case.name())).collect();
+            format!(": {}", cases.join(", "))
+        }
+        Some(def) => format!(" (`#{}`)", def.name()),
+        None => String::new(),
+    };
     [
         code(property.name()),
         kind.into(),

@@ -11,6 +11,7 @@ struct Mentions<'d> {
     parts: Vec<&'d str>,
     types: Vec<TypedPart>,
     attr_dicts: usize,
+    has_prop_dict: bool,
     has_signature: bool,
 }
 
@@ -36,6 +37,25 @@ impl<'d> Mentions<'d> {
                     self.add_types(def, *results)?;
                 }
                 Element::AttrDict { .. } => self.attr_dicts += 1,
+                Element::PropDict => self.has_prop_dict = true,
+                Element::Clauses(clauses) => {
+                    for clause in clauses {
+                        if !clause.iter().any(|element| can_be_absent(def, element)) {
+                            return Err(
+                                "each clause of its `oilist` needs a part that can be absent"
+                                    .into(),
+                            );
+                        }
+                        self.add(def, clause)?;
+                    }
+                }
+                Element::Custom(_, arguments) => {
+                    for argument in arguments {
+                        if !argument.is_reference {
+                            self.add(def, std::slice::from_ref(&argument.part))?;
+                        }
+                    }
+                }
                 Element::SignatureOr(inside) => {
                     self.has_signature = true;
                     self.add(def, inside)?;
@@ -61,8 +81,8 @@ impl<'d> Mentions<'d> {
     }
 }
 
-fn check_optional(def: &OpDef, group: &OptionalGroup) -> Result<(), String> {
-    let can_be_absent = match group.anchor {
+pub(super) fn can_be_absent(def: &OpDef, element: &Element) -> bool {
+    match *element {
         Element::Operands(Group::One(part)) | Element::Types(Group::One(part)) => {
             part.arity(def) != Arity::One
         }
@@ -71,9 +91,15 @@ fn check_optional(def: &OpDef, group: &OptionalGroup) -> Result<(), String> {
             def.property_defs()[index].is_optional || def.property_defs()[index].default.is_some()
         }
         Element::Successor(index) => def.successor_defs()[index].arity != Arity::One,
+        Element::Custom(_, ref arguments) => arguments
+            .iter()
+            .any(|argument| !argument.is_reference && can_be_absent(def, &argument.part)),
         _ => false,
-    };
-    if !can_be_absent {
+    }
+}
+
+fn check_optional(def: &OpDef, group: &OptionalGroup) -> Result<(), String> {
+    if !can_be_absent(def, &group.anchor) {
         return Err("its format has `^` on something that is always there".into());
     }
     match group.first() {
@@ -83,7 +109,8 @@ fn check_optional(def: &OpDef, group: &OptionalGroup) -> Result<(), String> {
             | Element::Types(_)
             | Element::Property(..)
             | Element::Region(_)
-            | Element::Successor(_),
+            | Element::Successor(_)
+            | Element::Custom(..),
         ) => Ok(()),
         _ => Err("its format has an optional group whose first element cannot tell whether the group is there".into()),
     }
@@ -103,6 +130,8 @@ pub(super) struct Coverage {
     pub(super) inferences: Vec<InferredType>,
     /// The attributes that `attr-dict` must leave out.
     pub(super) shown: Vec<Box<str>>,
+    pub(super) dict_properties: Vec<Box<str>>,
+    pub(super) infers_results: bool,
 }
 
 /// The error says which part of an op the format would lose.
@@ -131,9 +160,13 @@ pub(super) fn coverage(
         return Err(format!("its format has `${name}` twice"));
     }
     let mut shown = Vec::new();
+    let mut dict_properties = Vec::new();
     for property in def.property_defs() {
         if count(property.name) == 1 {
             shown.push(property.name.into());
+        } else if mentions.has_prop_dict {
+            shown.push(property.name.into());
+            dict_properties.push(property.name.into());
         }
     }
     if def.has_operand_segments() {
@@ -142,6 +175,17 @@ pub(super) fn coverage(
     if def.has_result_segments() {
         shown.push(RESULT_SEGMENTS.into());
     }
-    let inferences = plan_inferences(def, mentions.types, links)?;
-    Ok(Coverage { inferences, shown })
+    let mut known = mentions.types;
+    let mut results = Group::Results.parts(def);
+    let infers_results = def.infer_results.is_some() && results.any(|part| !known.contains(&part));
+    if infers_results {
+        known.extend(Group::Results.parts(def));
+    }
+    let inferences = plan_inferences(def, known, links)?;
+    Ok(Coverage {
+        inferences,
+        shown,
+        dict_properties,
+        infers_results,
+    })
 }

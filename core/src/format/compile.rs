@@ -1,7 +1,9 @@
 //! From the text of a format to its elements.
 
-use super::{Element, Group, OpFormat, OptionalGroup, PropertyStyle, check, spacing};
-use crate::definition::{Arity, Bare, EnumDef, FormatText, OpDef, PartDef, TypeLink, TypedPart};
+use super::{Argument, Element, Group, OpFormat, OptionalGroup, PropertyStyle, check, spacing};
+use crate::definition::{
+    Arity, Bare, EnumDef, FormatText, Hooks, OpDef, PartDef, TypeLink, TypedPart,
+};
 
 impl OpFormat {
     /// The error says what is wrong with the format.
@@ -17,11 +19,13 @@ impl OpFormat {
         if !reader.text.rest.is_empty() {
             return Err(reader.text.expected("an element"));
         }
-        let check::Coverage { inferences, shown } = check::coverage(def, &elements, links)?;
+        let coverage = check::coverage(def, &elements, links)?;
         Ok(Self {
             elements: spacing::space(elements),
-            inferences,
-            shown,
+            inferences: coverage.inferences,
+            shown: coverage.shown,
+            dict_properties: coverage.dict_properties,
+            infers_results: coverage.infers_results,
             is_fixed: TypedPart::values(def).all(|(_, value)| value.arity == Arity::One),
         })
     }
@@ -43,7 +47,7 @@ impl Reader<'_> {
     fn elements(&mut self) -> Result<Sequence, String> {
         let mut elements = Vec::new();
         let mut anchor = None;
-        while !self.text.is_at_close() {
+        while !self.text.is_at_close() && !self.text.rest.starts_with('|') {
             let element = self.element()?;
             if self.text.eat("^") {
                 if anchor.is_some() {
@@ -80,11 +84,10 @@ impl Reader<'_> {
         match TypedPart::named(self.def, name) {
             Some(TypedPart::Property(index)) => {
                 let bare = self.def.property_defs()[index].constraint.bare;
-                let is_flag = matches!(bare, Bare::Everything) && self.text.rest.starts_with('^');
-                let style = if is_flag {
-                    PropertyStyle::Flag
-                } else {
-                    PropertyStyle::Bare
+                let style = match bare {
+                    Bare::Everything if self.text.rest.starts_with('^') => PropertyStyle::Flag,
+                    Bare::EnumName(def) if def.is_unbracketed => PropertyStyle::Keyword(def),
+                    _ => PropertyStyle::Bare,
                 };
                 Ok(Element::Property(index, style))
             }
@@ -129,6 +132,13 @@ impl Reader<'_> {
         Ok(match self.text.word() {
             "attr-dict" => Element::AttrDict { has_keyword: false },
             "attr-dict-with-keyword" => Element::AttrDict { has_keyword: true },
+            "prop-dict" => Element::PropDict,
+            "qualified" => match self.parenthesized(Self::element)? {
+                Element::Property(index, _) => Element::Property(index, PropertyStyle::Qualified),
+                types @ Element::Types(_) => types,
+                _ => return Err("its format needs a property or a type in `qualified`".into()),
+            },
+            "oilist" => Element::Clauses(self.parenthesized(Self::clauses)?),
             "operands" => Element::Operands(Group::Operands),
             "type" => Element::Types(self.parenthesized(Self::group)?),
             "functional-type" => self.parenthesized(|reader| {
@@ -178,8 +188,66 @@ impl Reader<'_> {
             ));
         };
         self.text.expect(">")?;
-        let index = self.parenthesized(Self::property)?;
-        Ok(Element::Property(index, PropertyStyle::Custom(directive)))
+        let arguments = self.parenthesized(Self::arguments)?;
+        let is_one_property = matches!(
+            arguments[..],
+            [Argument {
+                part: Element::Property(..),
+                is_reference: false
+            }]
+        );
+        if matches!(directive.hooks, Hooks::Property(..)) && !is_one_property {
+            return Err(format!("its format must pass one property to `{name}`"));
+        }
+        Ok(Element::Custom(directive, arguments))
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Argument>, String> {
+        let mut arguments = Vec::new();
+        loop {
+            let is_reference = self.text.eat("ref(");
+            let part = self.element()?;
+            if is_reference {
+                self.text.expect(")")?;
+            }
+            match part {
+                Element::Operands(Group::One(_))
+                | Element::Types(Group::One(_))
+                | Element::Property(..)
+                | Element::Region(_)
+                | Element::Successor(_) => arguments.push(Argument { part, is_reference }),
+                _ => {
+                    return Err(
+                        "its format can pass only `$name` and `type($name)` to a directive".into(),
+                    );
+                }
+            }
+            if !self.text.eat(",") {
+                return Ok(arguments);
+            }
+        }
+    }
+
+    /// What is inside `oilist(...)`.
+    fn clauses(&mut self) -> Result<Vec<Vec<Element>>, String> {
+        let mut clauses = Vec::new();
+        loop {
+            let mut clause = self.elements()?.elements;
+            if !matches!(clause[..], [Element::Token(_), ..]) {
+                return Err("each clause of its `oilist` must start with a token".into());
+            }
+            for element in &mut clause {
+                if let Element::Property(index, style) = element
+                    && let Bare::Everything = self.def.property_defs()[*index].constraint.bare
+                {
+                    *style = PropertyStyle::Flag;
+                }
+            }
+            clauses.push(clause);
+            if !self.text.eat("|") {
+                return Ok(clauses);
+            }
+        }
     }
 
     fn parenthesized<T>(

@@ -24,12 +24,13 @@ enum Group {
 enum PropertyStyle {
     /// As an attribute, less what the constraint implies.
     Bare,
+    /// As an attribute, in full.
+    Qualified,
     /// Not at all: the optional group around it says whether it is set.
     Flag,
     Keyword(&'static EnumDef),
     Quoted(&'static EnumDef),
     Symbol,
-    Custom(&'static Directive),
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +50,20 @@ enum Element {
     AttrDict {
         has_keyword: bool,
     },
+    PropDict,
     Optional(Box<OptionalGroup>),
+    /// An `oilist`. Each clause starts with a token.
+    Clauses(Vec<Vec<Element>>),
+    Custom(&'static Directive, Vec<Argument>),
+}
+
+/// What a format passes to a directive.
+#[derive(Clone, Debug)]
+struct Argument {
+    /// Operands, types, a property, a region or a successor.
+    part: Element,
+    /// Whether the directive only looks at it.
+    is_reference: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +80,10 @@ pub(crate) struct OpFormat {
     inferences: Vec<InferredType>,
     /// The attributes that `attr-dict` leaves out.
     shown: Vec<Box<str>>,
+    /// Those that `prop-dict` shows.
+    dict_properties: Vec<Box<str>>,
+    /// Whether the results' types come from the definition's hook.
+    infers_results: bool,
     /// Whether each operand and result of the definition is exactly one value.
     is_fixed: bool,
 }

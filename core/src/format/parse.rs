@@ -2,9 +2,10 @@
 
 use super::found::Found;
 use super::inference::Inference;
-use super::{Element, Group, OpFormat, PropertyStyle};
+use super::{Argument, Element, Group, OpFormat, PropertyStyle};
 use crate::definition::{
-    Arity, Bare, Derivation, OpDef, PropertyDef, SYMBOL_NAME, TypedPart, ValueDef,
+    Arity, Bare, Derivation, Directive, Hooks, Inputs, OpDef, PropertyDef, ReadPart, SYMBOL_NAME,
+    TypedPart, ValueDef,
 };
 use crate::syntax::{self, OpParser, Parsed, Span, Token};
 use crate::{Attr, NewOp, Type, ValueId};
@@ -25,6 +26,7 @@ impl OpFormat {
             name,
             operands: Found::new(def),
             types: Found::new(def),
+            region_parts: SmallVec::new(),
             has_signature: false,
         };
         parsing.elements(&self.elements)?;
@@ -33,7 +35,15 @@ impl OpFormat {
                 parsing.infer(inferred.part, inferred.inference)?;
             }
         }
-        parsing.finish()
+        parsing.add_operands()?;
+        if !parsing.region_parts.is_sorted() {
+            parsing.sort_regions();
+        }
+        if self.infers_results {
+            return parsing.add_inferred_results();
+        }
+        parsing.add_results();
+        Ok(())
     }
 }
 
@@ -55,6 +65,8 @@ struct Parsing<'a, 'c, P> {
     name: Span,
     operands: Found<Span>,
     types: Found<Type>,
+    /// For each region of the op so far, the region of the definition that it stands for.
+    region_parts: SmallVec<[usize; 2]>,
     has_signature: bool,
 }
 
@@ -79,7 +91,13 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                 Element::Region(index) => {
                     self.repeat(self.def.region_defs()[index].arity, element, |this| {
                         this.parser.region(this.op, &[])
-                    })?
+                    })?;
+                    self.note_regions(index);
+                }
+                Element::PropDict => self.read_prop_dict()?,
+                Element::Clauses(ref clauses) => self.read_clauses(clauses)?,
+                Element::Custom(directive, ref arguments) => {
+                    self.read_custom(directive, arguments)?
                 }
                 Element::Successor(index) => {
                     self.repeat(self.def.successor_defs()[index].arity, element, |this| {
@@ -112,11 +130,12 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
             Element::Token(ref token) => parser.at(token),
             Element::Operands(_) => parser.peek() == Token::Value,
             Element::Types(_) => parser.at_type(),
+            Element::Custom(..) => true,
             Element::Region(_) => parser.at("{"),
             Element::Successor(_) => parser.peek() == Token::Block,
             Element::Property(index, style) => {
                 match (style, self.def.property_defs()[index].constraint.bare) {
-                    (PropertyStyle::Flag | PropertyStyle::Custom(_), _) => true,
+                    (PropertyStyle::Flag, _) => true,
                     (PropertyStyle::Keyword(def), _) => parser.at_enumerant(def),
                     (PropertyStyle::Quoted(_), _) => parser.peek() == Token::String,
                     (PropertyStyle::Symbol, _) => parser.peek() == Token::Symbol,
@@ -124,7 +143,9 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                         parser.at("<") || parser.peek() == Token::AttrName
                     }
                     (PropertyStyle::Bare, Bare::Type(_)) => parser.peek() == Token::Number,
-                    (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) => {
+                    (PropertyStyle::Bare, Bare::DenseArray(_)) => parser.at("["),
+                    (PropertyStyle::Qualified, _)
+                    | (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) => {
                         matches!(
                             parser.peek(),
                             Token::Number | Token::String | Token::Symbol | Token::AttrName
@@ -141,12 +162,102 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
         for element in elements {
             match element {
                 Element::Region(index) if self.def.region_defs()[*index].arity == Arity::One => {
-                    self.parser.empty_region(self.op)
+                    self.parser.empty_region(self.op);
+                    self.note_regions(*index);
                 }
                 Element::Optional(group) => self.skip_regions(&group.present),
                 _ => {}
             }
         }
+    }
+
+    /// Notes that the regions which have just been read stand for region `index` of the definition.
+    fn note_regions(&mut self, index: usize) {
+        self.region_parts.resize(self.op.regions_mut().len(), index);
+    }
+
+    /// Puts the regions in the order of the definition, from that of the text.
+    fn sort_regions(&mut self) {
+        let read = self.op.regions_mut().to_vec();
+        let mut order: Vec<usize> = (0..self.region_parts.len()).collect();
+        order.sort_by_key(|&position| self.region_parts[position]);
+        for (region, position) in self.op.regions_mut().iter_mut().zip(order) {
+            *region = read[position];
+        }
+    }
+
+    fn read_prop_dict(&mut self) -> Parsed<()> {
+        if !self.parser.eat("<") {
+            return Ok(());
+        }
+        self.parser.attr_dict(self.op)?;
+        self.parser.expect(">")
+    }
+
+    fn read_clauses(&mut self, clauses: &[Vec<Element>]) -> Parsed<()> {
+        let mut unread: Vec<&[Element]> = clauses.iter().map(Vec::as_slice).collect();
+        while let Some(next) = unread.iter().position(|clause| self.is_clause_next(clause)) {
+            self.elements(unread.remove(next))?;
+        }
+        for clause in unread {
+            self.skip_regions(clause);
+        }
+        Ok(())
+    }
+
+    fn is_clause_next(&mut self, clause: &[Element]) -> bool {
+        let first = clause
+            .iter()
+            .find(|element| matches!(element, Element::Token(_)));
+        first.is_some_and(|token| self.is_next(token))
+    }
+
+    fn read_custom(&mut self, directive: &Directive, arguments: &[Argument]) -> Parsed<()> {
+        let mut parts = SmallVec::<[ReadPart; 2]>::new();
+        for argument in arguments {
+            parts.push(self.read_so_far(&argument.part));
+        }
+        match directive.hooks {
+            Hooks::Property(parse, _) => parts[0].attr = parse(self.parser)?,
+            Hooks::Parts(parse, _) => parse(self.parser, self.op, &mut parts)?,
+        }
+        for (argument, part) in arguments.iter().zip(parts) {
+            if !argument.is_reference {
+                self.keep(&argument.part, part)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_so_far(&self, element: &Element) -> ReadPart {
+        let mut read = ReadPart::default();
+        match *element {
+            Element::Operands(Group::One(part)) => read.operands = self.operands.of(part).to_vec(),
+            Element::Types(Group::One(part)) => read.types = self.types.of(part).to_vec(),
+            Element::Property(index, _) => {
+                read.attr = self.op.get_attr(self.def.property_defs()[index].name)
+            }
+            _ => {}
+        }
+        read
+    }
+
+    fn keep(&mut self, element: &Element, read: ReadPart) -> Parsed<()> {
+        match *element {
+            Element::Operands(group) => {
+                let start = self.operands.items.len();
+                self.operands.items.extend(read.operands);
+                self.operands.close(group, start);
+            }
+            Element::Types(group) => self.add_types(group, &read.types)?,
+            Element::Property(index, _) => {
+                self.op
+                    .attr(self.def.property_defs()[index].name, read.attr);
+            }
+            Element::Region(index) => self.note_regions(index),
+            _ => {}
+        }
+        Ok(())
     }
 
     #[inline]
@@ -258,7 +369,6 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
         let start = parser.next_span();
         let value = match (style, property.constraint.bare) {
             (PropertyStyle::Flag, _) => Some(Attr::UNIT),
-            (PropertyStyle::Custom(directive), _) => (directive.parse)(parser)?,
             (PropertyStyle::Keyword(def) | PropertyStyle::Quoted(def), _) => {
                 Some(Attr::enumerant(context, def, parser.enumerant(def)?))
             }
@@ -273,7 +383,10 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
             (PropertyStyle::Bare, Bare::AttrName(def)) if parser.peek() != Token::AttrName => {
                 Some(syntax::parse_dialect_attr(parser, def, start)?)
             }
-            (PropertyStyle::Bare, _) => Some(parser.attribute()?),
+            (PropertyStyle::Bare, Bare::DenseArray(element)) if parser.at("[") => {
+                Some(syntax::parse_dense_array(parser, element)?)
+            }
+            (PropertyStyle::Bare | PropertyStyle::Qualified, _) => Some(parser.attribute()?),
         };
         self.op.attr(property.name, value);
         Ok(())
@@ -322,7 +435,7 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
         Err(self.fail(format!("needs {rule} `{source}`, but `{source}` {found}")))
     }
 
-    fn finish(&mut self) -> Parsed<()> {
+    fn add_operands(&mut self) -> Parsed<()> {
         for index in 0..self.def.operand_defs().len() {
             let operands = self.operands.of(TypedPart::Operand(index));
             let types = self.types.of(TypedPart::Operand(index));
@@ -342,11 +455,30 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
             }
             self.op.operands(values);
         }
+        Ok(())
+    }
+
+    fn add_inferred_results(&mut self) -> Parsed<()> {
+        let Some(infer) = self.def.infer_results else {
+            return Ok(());
+        };
+        // A value that has an error of its own still has the type that the text gives it here.
+        let mut inputs = Inputs::new(self.op.context(), self.op.entries());
+        for index in 0..self.def.operand_defs().len() {
+            inputs.add_operand(self.types.of(TypedPart::Operand(index)).iter().copied());
+        }
+        let inferred = infer(&inputs);
+        drop(inputs);
+        let types = inferred.map_err(|mistake| self.fail(mistake))?;
+        self.op.results(types);
+        Ok(())
+    }
+
+    fn add_results(&mut self) {
         for index in 0..self.def.result_defs().len() {
             self.op
                 .results(self.types.of(TypedPart::Result(index)).iter().copied());
         }
-        Ok(())
     }
 
     fn fail(&mut self, mistake: String) -> syntax::Failed {

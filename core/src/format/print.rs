@@ -1,9 +1,13 @@
 //! Prints an op by its format.
 
-use super::{Element, Group, OpFormat, PropertyStyle};
-use crate::definition::{Arity, Bare, Compiled, PartDef, Traits, TypedPart};
-use crate::print::Printer;
+use super::check::can_be_absent;
+use super::{Argument, Element, Group, OpFormat, PropertyStyle};
+use crate::definition::{
+    Arity, Bare, Compiled, Directive, Hooks, PartDef, PrintedPart, Traits, TypedPart,
+};
+use crate::print::{Hidden, Printer};
 use crate::{Attr, Op, Values};
+use smallvec::SmallVec;
 
 impl OpFormat {
     pub(crate) fn print(&self, compiled: &Compiled, printer: &mut Printer<'_>, op: Op<'_>) {
@@ -58,10 +62,30 @@ impl<'a> Printing<'a> {
                 Element::FunctionalType(inputs, results) => {
                     printer.function_type(self.values(inputs).types(), self.values(results).types())
                 }
-                Element::Region(index) => printer.list(
-                    parts(op.regions(), def.region_defs(), index),
-                    Printer::region,
-                ),
+                Element::Region(index) => {
+                    let hidden = if def.terminator().is_some() {
+                        Hidden::TERMINATOR
+                    } else {
+                        Hidden::empty()
+                    };
+                    let regions = parts(op.regions(), def.region_defs(), index);
+                    printer.list(regions, |printer, region| {
+                        printer.region_hiding(region, hidden)
+                    })
+                }
+                Element::PropDict => printer.some_properties(op, &self.format.dict_properties),
+                Element::Clauses(ref clauses) => {
+                    for clause in clauses {
+                        if clause.iter().any(|element| self.is_given(element)) {
+                            self.elements(printer, clause);
+                        }
+                    }
+                    continue;
+                }
+                Element::Custom(directive, ref arguments) => {
+                    self.custom(printer, directive, arguments);
+                    continue;
+                }
                 Element::Successor(index) => printer.list(
                     parts(op.successors(), def.successor_defs(), index),
                     Printer::successor,
@@ -102,6 +126,37 @@ impl<'a> Printing<'a> {
                 }
             };
         }
+    }
+
+    fn custom(&self, printer: &mut Printer<'_>, directive: &Directive, arguments: &[Argument]) {
+        let mut parts = SmallVec::<[PrintedPart<'_>; 2]>::new();
+        for argument in arguments {
+            let mut part = PrintedPart {
+                values: self.op.operands().slice(0..0),
+                attr: None,
+            };
+            match argument.part {
+                Element::Operands(group) | Element::Types(group) => {
+                    part.values = self.values(group)
+                }
+                Element::Property(index, _) => part.attr = self.compiled.property(self.op, index),
+                _ => {}
+            }
+            parts.push(part);
+        }
+        match directive.hooks {
+            Hooks::Parts(_, print) => print(printer, self.op, &parts),
+            Hooks::Property(_, print) => {
+                if let Some(attr) = parts[0].attr {
+                    print(printer, attr);
+                }
+            }
+        }
+    }
+
+    /// Whether `element` is there, though it need not be.
+    fn is_given(&self, element: &Element) -> bool {
+        can_be_absent(&self.compiled.def, element) && self.is_present(element)
     }
 
     #[inline(always)]
@@ -149,6 +204,9 @@ impl<'a> Printing<'a> {
                 let default = def.property_defs()[index].default;
                 default.is_none_or(|default| default(op.context()) != value)
             }
+            Element::Custom(_, ref arguments) => arguments
+                .iter()
+                .any(|argument| !argument.is_reference && self.is_given(&argument.part)),
             _ => true,
         }
     }
@@ -172,14 +230,12 @@ fn print_property<'p, 'a>(
                 printer.quoted_enumerant(def, value)
             }),
         (PropertyStyle::Symbol, _) => printer.optional(value.as_text(context), Printer::symbol),
-        (PropertyStyle::Custom(directive), _) => {
-            (directive.print)(printer, value);
-            printer
-        }
         (PropertyStyle::Bare, Bare::Type(_)) => printer.attr_without_type(value),
-        (PropertyStyle::Bare, Bare::EnumName(_) | Bare::AttrName(_)) => {
+        (PropertyStyle::Bare, Bare::EnumName(_) | Bare::AttrName(_) | Bare::DenseArray(_)) => {
             printer.attr_without_name(value)
         }
-        (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) => printer.attr(value),
+        (PropertyStyle::Qualified, _) | (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) => {
+            printer.attr(value)
+        }
     }
 }

@@ -44,7 +44,7 @@ fn spaced(elements: Vec<Element>, after: &mut After) -> Vec<Element> {
                 false
             }
             Element::Newline => false,
-            Element::AttrDict { .. } => {
+            Element::AttrDict { .. } | Element::PropDict => {
                 after.is_punctuation = false;
                 false
             }
@@ -56,6 +56,13 @@ fn spaced(elements: Vec<Element>, after: &mut After) -> Vec<Element> {
                 group.present = spaced(std::mem::take(&mut group.present), after);
                 let mut after_absent = before;
                 group.absent = spaced(std::mem::take(&mut group.absent), &mut after_absent);
+                false
+            }
+            Element::Clauses(clauses) => {
+                for clause in clauses {
+                    *clause = space(std::mem::take(clause));
+                }
+                *after = WORD;
                 false
             }
             Element::Property(_, PropertyStyle::Flag) => false,

@@ -2,7 +2,9 @@
 
 use super::body::Extra;
 use super::{BlockId, Body, InsertPoint, OpId, RegionId, ValueId};
-use crate::definition::{Compiled, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, Traits, TypedPart};
+use crate::definition::{
+    Arity, Compiled, Inputs, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, Traits, TypedPart,
+};
 use crate::{Attr, Context, Location, NamedAttr, OpName, Type};
 use smallvec::SmallVec;
 
@@ -180,6 +182,35 @@ impl<'c> NewOp<'c> {
         self
     }
 
+    /// The attributes that have been set.
+    pub(crate) fn entries(&self) -> &[NamedAttr] {
+        &self.attributes
+    }
+
+    /// The region that was added last.
+    pub fn last_region(&self) -> Option<RegionId> {
+        self.extra.as_ref()?.regions.last().copied()
+    }
+
+    /// The regions that have been added.
+    pub(crate) fn regions_mut(&mut self) -> &mut [RegionId] {
+        match &mut self.extra {
+            Some(extra) => &mut extra.regions,
+            None => &mut [],
+        }
+    }
+
+    /// What result types are inferred from. Each operand of the definition must have had a call of its own.
+    pub(crate) fn inputs(&self, body: &Body) -> Inputs<'_> {
+        let mut inputs = Inputs::new(self.context, &self.attributes);
+        let mut operands = self.operands.items.iter();
+        for &size in &self.operands.sizes {
+            let group = operands.by_ref().take(size as usize);
+            inputs.add_operand(group.map(|&operand| body.value_type(operand)));
+        }
+        inputs
+    }
+
     /// Gives an isolated op the body whose [roots](Body::roots) are its regions.
     pub fn inner(&mut self, body: Body) -> &mut Self {
         self.extra.get_or_insert_default().inner = Some(Box::new(body));
@@ -294,5 +325,35 @@ impl<'c> NewOp<'c> {
                 self.attr(property.name, default(context));
             }
         }
+    }
+}
+
+impl Body {
+    /// Ends the last block of `region` with a `terminator` that holds nothing, unless it may have one.
+    pub fn ensure_terminator(
+        &mut self,
+        context: &Context,
+        region: RegionId,
+        terminator: &OpDef,
+        location: Location,
+    ) {
+        let Some(block) = self.region(context, region).last_block() else {
+            return;
+        };
+        if let Some(last) = block.last_op()
+            && last.def().is_none_or(|def| def.has(Traits::TERMINATOR))
+        {
+            return;
+        }
+        let block = block.id();
+        let mut op = NewOp::new(context, terminator, location);
+        for part in terminator.region_defs() {
+            if part.arity() == Arity::One {
+                let inner = self.create_region();
+                self.add_block(inner);
+                op.region(inner);
+            }
+        }
+        op.append(self, block);
     }
 }

@@ -51,14 +51,21 @@ impl Printer<'_> {
         }
     }
 
-    /// Prints a dialect's attribute without its `#dialect.name`, unless nothing would be left.
-    pub(crate) fn attr_without_name(&mut self, attr: Attr) -> &mut Self {
+    /// Prints a dialect's attribute without its `#dialect.name`, unless nothing would be left, and an `array<...>` as `[...]`.
+    pub fn attr_without_name(&mut self, attr: Attr) -> &mut Self {
         let start = self.out.len();
         match attr.kind(self.context()) {
             AttrKind::Enum { def, value } => {
                 self.text("<").enumerant(def, *value).text(">");
             }
             AttrKind::Dialect { def, params } => print_params(self, def, params),
+            AttrKind::DenseArray(elements) => {
+                let element = elements.element_type();
+                self.text("[").list(elements.numbers(), |printer, bits| {
+                    printer.number(element, &bits)
+                });
+                self.text("]");
+            }
             _ => {}
         }
         if self.out.len() == start {
@@ -181,6 +188,11 @@ impl Printer<'_> {
                 self.text(">")
             }
             AttrKind::Location(kind) => self.text("loc(").location_of_kind(kind).text(")"),
+            AttrKind::Enum { def, value } if def.is_unbracketed => {
+                let (dialect, name) = def.name().split_once('.').unwrap_or_default();
+                self.text("#").text(dialect).text("<").text(name).text(" ");
+                self.enumerant(def, *value).text(">")
+            }
             AttrKind::Enum { def, .. } => self.text("#").text(def.name()).attr_without_name(attr),
             AttrKind::Dialect { def, params } => {
                 print_params(self.text("#").text(def.name()), def, params);

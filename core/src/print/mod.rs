@@ -16,6 +16,7 @@ mod spelling;
 mod types;
 
 pub use printer::Printer;
+pub use regions::Hidden;
 pub(crate) use spelling::{suggest_result_name, suggest_result_stem};
 
 use crate::{Attr, Context, FileComments, Module, Type};

@@ -10,6 +10,7 @@
 
 use super::spelling::{Spelled, Spelling, sanitized, suggest_result_name, suggest_result_stem};
 use super::{Options, Style};
+use crate::definition::Traits;
 use crate::limits::with_stack;
 use crate::syntax::{given_block_name, given_value_name};
 use crate::{Block, Body, NameStyle, Namer, Op, OpId, Region, Value};
@@ -66,6 +67,10 @@ pub(super) struct Names {
     values: Vec<Label>,
     blocks: Vec<Spelling>,
     taken: HashTable<Taken>,
+    /// The same names, in the order they were taken.
+    taken_in_order: Vec<Spelling>,
+    /// Whether a region around the one being named could use a value before its definition.
+    may_look_ahead: bool,
     /// Where the numbering of each isolated op inside starts.
     starts: FxHashMap<OpId, Counters>,
     counters: Counters,
@@ -86,6 +91,8 @@ impl Names {
             values: vec![Label::default(); body.value_capacity()],
             blocks: vec![Spelling::default(); body.block_capacity()],
             taken: HashTable::with_capacity(body.value_capacity() / 4),
+            taken_in_order: Vec::new(),
+            may_look_ahead: false,
             starts: FxHashMap::default(),
             counters,
             scratch: String::new(),
@@ -98,6 +105,7 @@ impl Names {
         let mut names = Self::empty(body, None, options, Counters::default());
         if op.block().is_some() {
             names.regions(
+                None,
                 body.roots()
                     .iter()
                     .map(|&region| body.region(op.context(), region)),
@@ -114,7 +122,7 @@ impl Names {
         let options = outer.options;
         let start = outer.starts.get(&op.id()).copied().unwrap_or_default();
         let mut names = Self::empty(inner, Some(outer), options, start);
-        names.regions(op.regions());
+        names.regions(Some(op), op.regions());
         names
     }
 
@@ -151,51 +159,66 @@ impl Names {
         self.options.style == Style::Readable
     }
 
-    fn regions<'a>(&mut self, regions: impl DoubleEndedIterator<Item = Region<'a>>) {
+    fn regions<'a>(
+        &mut self,
+        owner: Option<Op<'_>>,
+        regions: impl DoubleEndedIterator<Item = Region<'a>>,
+    ) {
         match (self.options.style, self.options.is_generic) {
             (Style::Readable, _) => {
                 for region in regions {
-                    self.region(region);
+                    self.readable_region(owner, region);
                 }
             }
             (Style::Mlir, true) => {
                 for region in regions.rev() {
-                    self.region(region);
+                    self.region(owner, region);
                 }
             }
             (Style::Mlir, false) => {
                 for region in regions {
-                    self.scoped_region(region);
+                    let counters = self.counters;
+                    self.scoped_region(owner, region);
+                    self.counters = counters;
                 }
             }
         }
     }
 
-    /// Names a region, and then frees its names and numbers for its siblings.
-    fn scoped_region(&mut self, region: Region<'_>) {
-        let counters = self.counters;
-        self.region(region);
-        self.counters = counters;
-        if region.op().is_none() {
+    /// Two loops in a row can both count with `%i`, unless a use from before could be taken for either.
+    fn readable_region(&mut self, owner: Option<Op<'_>>, region: Region<'_>) {
+        let looked_ahead = self.may_look_ahead;
+        let def = owner.and_then(Op::def);
+        self.may_look_ahead |=
+            region.has_many_blocks() || def.is_none_or(|def| def.has(Traits::GRAPH_REGIONS));
+        if !looked_ahead && def.is_some_and(|def| def.has(Traits::SINGLE_BLOCK)) {
+            self.scoped_region(owner, region);
+        } else {
+            self.region(owner, region);
+        }
+        self.may_look_ahead = looked_ahead;
+    }
+
+    /// Names a region, and then frees its names for what comes after it.
+    fn scoped_region(&mut self, owner: Option<Op<'_>>, region: Region<'_>) {
+        let before = self.taken_in_order.len();
+        self.region(owner, region);
+        // An isolated op inside is named later, and must see the names around it.
+        if region.op().is_none() || self.is_readable() && region.body().inner_count() != 0 {
             return;
         }
-        for op in region.blocks().flat_map(Block::ops) {
-            let Some(result) = op.results().next() else {
-                continue;
-            };
-            let spelling = self.values[result.id().index()].spelling;
+        for spelling in self.taken_in_order.drain(before..) {
+            let is_same = |taken: &Taken| taken.spelling == spelling;
             if let Ok(entry) = self
                 .taken
-                .find_entry(hash(spelling.of(&self.text)), |taken| {
-                    taken.spelling == spelling
-                })
+                .find_entry(hash(spelling.of(&self.text)), is_same)
             {
                 entry.remove();
             }
         }
     }
 
-    fn region(&mut self, region: Region<'_>) {
+    fn region(&mut self, owner: Option<Op<'_>>, region: Region<'_>) {
         let mut block_names = Namer::new(NameStyle::suffixed(2));
         let mut postponed = Vec::new();
         for (position, block) in region.blocks().enumerate() {
@@ -204,9 +227,11 @@ impl Names {
             self.blocks[block.id().index()] =
                 given.unwrap_or(Spelling::new(prefix, Some(position as u32)));
             for argument in block.arguments() {
-                let spelling = self
-                    .given(argument)
-                    .unwrap_or_else(|| self.numbered(position == 0));
+                let mut named = self.given(argument);
+                if named.is_none() && position == 0 {
+                    named = self.suggested_for_argument(owner, argument);
+                }
+                let spelling = named.unwrap_or_else(|| self.numbered(position == 0));
                 self.values[argument.id().index()].spelling = spelling;
             }
             for op in block.ops() {
@@ -228,7 +253,7 @@ impl Names {
 
     fn inside(&mut self, op: Op<'_>) {
         if op.body().inner(op.id()).is_none() {
-            return with_stack(|| self.regions(op.regions()));
+            return with_stack(|| self.regions(Some(op), op.regions()));
         }
         self.starts.insert(op.id(), self.counters);
         if !self.is_readable() && self.options.is_generic {
@@ -286,7 +311,14 @@ impl Names {
     fn groups(&mut self, op: Op<'_>) {
         let mut leader: Option<Value<'_>> = None;
         for result in op.results() {
-            match (self.given(result), leader) {
+            let mut named = self.given(result);
+            // After a result that somebody has named, the rest were written as its group.
+            let joins_given =
+                self.is_readable() && leader.is_some_and(|leader| leader.name().is_some());
+            if named.is_none() && leader.is_some() && !joins_given && !self.options.is_generic {
+                named = self.take_suggestion(op, result.position());
+            }
+            match (named, leader) {
                 (None, Some(leader)) => {
                     let label = &mut self.values[leader.id().index()];
                     label.member = Some(0);
@@ -335,8 +367,8 @@ impl Names {
         let def = op.def()?;
         if self.options.is_generic {
             None
-        } else if def.result_name.is_some() {
-            self.take_suggestion(op)
+        } else if def.result_names.is_some() {
+            self.take_suggestion(op, 0)
         } else if def.result_stem.is_some() && self.is_readable() {
             self.take_stem(op)
         } else {
@@ -363,9 +395,27 @@ impl Names {
     }
 
     #[inline(never)]
-    fn take_suggestion(&mut self, op: Op<'_>) -> Option<Spelling> {
+    fn take_suggestion(&mut self, op: Op<'_>, position: usize) -> Option<Spelling> {
+        suggest_result_name(op, position, &mut self.scratch);
+        self.take_scratch()
+    }
+
+    fn suggested_for_argument(
+        &mut self,
+        owner: Option<Op<'_>>,
+        argument: Value<'_>,
+    ) -> Option<Spelling> {
+        if self.is_readable() || self.options.is_generic {
+            return None;
+        }
+        let name = owner?.def()?.argument_name?(owner?, argument)?;
+        name.clone_into(&mut self.scratch);
+        self.take_scratch()
+    }
+
+    /// Takes the name in `scratch`, with a number after it if it is in use.
+    fn take_scratch(&mut self) -> Option<Spelling> {
         let mut name = std::mem::take(&mut self.scratch);
-        suggest_result_name(op, &mut name);
         let base = name.len();
         while base != 0 && self.times_taken(&name) != 0 {
             name.truncate(base);
@@ -410,6 +460,7 @@ impl Names {
 
     fn take(&mut self, name: &str, count: u32) -> Spelling {
         let spelling = self.spell(name, 1);
+        self.taken_in_order.push(spelling);
         self.taken
             .insert_unique(hash(name), Taken { spelling, count }, |taken| {
                 hash(taken.spelling.of(&self.text))

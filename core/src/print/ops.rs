@@ -79,23 +79,22 @@ impl Printer<'_> {
         if op.attributes() == Attr::EMPTY_DICTIONARY {
             return self;
         }
-        let context = op.context();
-        let properties = op.def().map_or(&[][..], |def| def.property_defs());
+        let style = self.style();
         let remains = |entry: &&NamedAttr| {
-            let name = entry.name.as_str(context);
-            if shown.iter().any(|shown| shown.as_ref() == name) {
-                return false;
-            }
-            for property in properties {
-                if let Some(default) = property.default
-                    && property.name == name
-                {
-                    return default(context) != entry.value;
-                }
-            }
-            true
+            let name = entry.name.as_str(op.context());
+            !shown.iter().any(|shown| shown.as_ref() == name) && !is_implied(op, entry, style)
         };
         self.dictionary_if_any(before, op.attrs().iter().filter(remains), "")
+    }
+
+    /// Prints a space and `<{...}>` with those of the properties `names` that are not at their defaults.
+    pub(crate) fn some_properties(&mut self, op: Op<'_>, names: &[Box<str>]) -> &mut Self {
+        let style = self.style();
+        let is_wanted = |entry: &&NamedAttr| {
+            let name = entry.name.as_str(op.context());
+            names.iter().any(|wanted| **wanted == *name) && !is_implied(op, entry, style)
+        };
+        self.dictionary_if_any(" <", op.attrs().iter().filter(is_wanted), ">")
     }
 
     fn dictionary_if_any<'e>(
@@ -228,7 +227,7 @@ impl Printer<'_> {
         if op.regions().len() != 0 {
             self.text(" (")
                 .list(op.regions(), |printer, region| {
-                    printer.region_with(region, EntryLabel::EvenIfEmpty)
+                    printer.region_with(region, EntryLabel::EvenIfEmpty, None)
                 })
                 .text(")");
         }
@@ -236,6 +235,21 @@ impl Printer<'_> {
         self.text(" : ")
             .function_type(op.operands().types(), op.results().types())
     }
+}
+
+/// Whether an attribute of `op` is a property at the value that goes without saying.
+fn is_implied(op: Op<'_>, entry: &NamedAttr, style: Style) -> bool {
+    let context = op.context();
+    let name = entry.name.as_str(context);
+    let properties = op.def().map_or(&[][..], |def| def.property_defs());
+    let Some(property) = properties.iter().find(|property| property.name == name) else {
+        return false;
+    };
+    let implied = match style {
+        Style::Mlir => property.default.or(property.constraint.assumed),
+        Style::Readable => property.default,
+    };
+    implied.is_some_and(|implied| implied(context) == entry.value)
 }
 
 /// The name of an op in a region whose ops are of `default_dialect`, if that is not empty.

@@ -240,7 +240,8 @@ impl<'a> Printer<'a> {
     pub fn enumerant(&mut self, def: &EnumDef, value: u32) -> &mut Self {
         let start = self.out.len();
         def.write(value, &mut self.out);
-        if !self.out[start..].split('|').all(is_bare_identifier) {
+        let mut cases = self.out[start..].split(def.separator());
+        if !cases.all(|case| is_bare_identifier(case.trim_start())) {
             self.out.insert(start, '"');
             self.out.push('"');
         }

@@ -5,7 +5,7 @@ use super::{Printer, Style};
 use crate::analysis::ControlFlow;
 use crate::limits::{PARALLEL_FROM, with_stack};
 use crate::threads::pipeline;
-use crate::{Block, Body, CommentAnchor, Op, Region};
+use crate::{Block, Body, CommentAnchor, Op, OpId, Region};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
@@ -26,18 +26,70 @@ pub(super) enum EntryLabel {
     EvenIfEmpty,
 }
 
+bitflags::bitflags! {
+    /// What an op's custom syntax leaves out of a region.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Hidden: u8 {
+        /// The arguments of the entry block, which the op has printed itself.
+        const ARGUMENTS = 1 << 0;
+        /// The [implicit terminator](crate::definition::OpDef::implicit_terminator), unless it holds anything.
+        const TERMINATOR = 1 << 1;
+    }
+}
+
 impl Printer<'_> {
     /// Prints `{ ... }`, with a label for the entry block if that has arguments.
     pub fn region(&mut self, region: Region<'_>) -> &mut Self {
-        self.region_with(region, EntryLabel::IfNeeded)
+        self.region_hiding(region, Hidden::empty())
     }
 
     /// Prints `{ ... }` for a region whose entry block's arguments the op has printed itself.
     pub fn region_without_arguments(&mut self, region: Region<'_>) -> &mut Self {
-        self.region_with(region, EntryLabel::WithoutArguments)
+        self.region_hiding(region, Hidden::ARGUMENTS)
     }
 
-    pub(super) fn region_with(&mut self, region: Region<'_>, entry: EntryLabel) -> &mut Self {
+    /// Prints `{ ... }`, less what is `hidden`.
+    pub fn region_hiding(&mut self, region: Region<'_>, hidden: Hidden) -> &mut Self {
+        let entry = if hidden.contains(Hidden::ARGUMENTS) {
+            EntryLabel::WithoutArguments
+        } else {
+            EntryLabel::IfNeeded
+        };
+        let mut left_out = None;
+        if hidden.contains(Hidden::TERMINATOR)
+            && let Some(terminator) = region.entry().and_then(Block::last_op)
+            && self.goes_without_saying(terminator)
+        {
+            left_out = Some(terminator.id());
+        }
+        self.region_with(region, entry, left_out)
+    }
+
+    /// Whether the parser would put back just this terminator.
+    fn goes_without_saying(&self, terminator: Op<'_>) -> bool {
+        let options = self.shared.options;
+        let anchors = [
+            CommentAnchor::AboveOp(terminator.id()),
+            CommentAnchor::AfterOp(terminator.id()),
+        ];
+        let has_comments = options.shows_comments()
+            && anchors
+                .into_iter()
+                .any(|anchor| terminator.body().comment(anchor).is_some());
+        let has_location = options.style == Style::Readable && options.has_locations;
+        terminator.operands().is_empty()
+            && terminator.attrs().is_empty()
+            && terminator.children().next().is_none()
+            && !has_comments
+            && !has_location
+    }
+
+    pub(super) fn region_with(
+        &mut self,
+        region: Region<'_>,
+        entry: EntryLabel,
+        left_out: Option<OpId>,
+    ) -> &mut Self {
         if self.rehearse(Mention::Region(region.id())) {
             return self;
         }
@@ -75,7 +127,7 @@ impl Printer<'_> {
             if is_parallel {
                 self.ops_in_parallel(block)
             } else {
-                with_stack(|| self.ops(block.ops()))
+                with_stack(|| self.ops(block.ops().filter(|op| Some(op.id()) != left_out)))
             }
             self.indent -= 2;
         }

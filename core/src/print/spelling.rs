@@ -1,6 +1,7 @@
 //! How the name of one value or block is spelled.
 
 use crate::Op;
+use crate::definition::ResultNames;
 use crate::syntax::is_value_name;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -75,17 +76,19 @@ fn push_number(number: u32, out: &mut String) {
     }
 }
 
-/// Fills `name` with what the definition of `op` suggests for its first result, or with nothing.
-pub(crate) fn suggest_result_name(op: Op<'_>, name: &mut String) {
+/// Fills `name` with what the definition of `op` suggests for the result at `position`, or with nothing.
+pub(crate) fn suggest_result_name(op: Op<'_>, position: usize, name: &mut String) {
     name.clear();
-    if let Some(def) = op.def()
-        && let Some(suggest) = def.result_name
-        && !op.results().is_empty()
-    {
-        suggest(op, name);
-        if let Cow::Owned(clean) = sanitized(name) {
-            *name = clean;
+    match op.def().and_then(|def| def.result_names) {
+        Some(ResultNames::First(suggest)) if position == 0 => suggest(op, name),
+        Some(ResultNames::Listed(names)) => name.push_str(names.get(position).unwrap_or(&"")),
+        Some(ResultNames::ByPosition(suggest)) => {
+            name.push_str(suggest(op, position).unwrap_or(""))
         }
+        Some(ResultNames::First(_)) | None => {}
+    }
+    if let Cow::Owned(clean) = sanitized(name) {
+        *name = clean;
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Parsed, Parser, Span};
 use crate::definition::{DataDef, EnumDef};
 use crate::print::Printer;
-use crate::{Attr, Param, Type};
+use crate::{Attr, AttrKind, Elements, Param, Type};
 
 /// Reads and checks what follows the name of a type of `def`, which stands at `name`.
 pub fn parse_dialect_type(parser: &mut dyn Parser<'_>, def: &DataDef, name: Span) -> Parsed<Type> {
@@ -26,6 +26,30 @@ pub fn parse_enum_attr(parser: &mut dyn Parser<'_>, def: &'static EnumDef) -> Pa
     let value = parser.enumerant(def)?;
     parser.expect(">")?;
     Ok(Attr::enumerant(parser.context(), def, value))
+}
+
+/// Reads `[1, 2]` as an `array<element: 1, 2>`.
+pub fn parse_dense_array(parser: &mut dyn Parser<'_>, element: Type) -> Parsed<Attr> {
+    let context = parser.context();
+    let start = parser.next_span();
+    let mut numbers = Vec::new();
+    parser.list("[", "]", &mut |parser| {
+        let start = parser.next_span();
+        let number = parser.attribute_of_type(element)?;
+        match number.as_bits(context) {
+            Some(bits) if number.ty(context) == Some(element) => numbers.push(bits.clone()),
+            _ => {
+                return Err(
+                    parser.error(start, format!("expected an `{}`", element.display(context)))
+                );
+            }
+        }
+        Ok(())
+    })?;
+    match Elements::new(context, element, numbers) {
+        Some(elements) => Ok(Attr::new(context, AttrKind::DenseArray(elements))),
+        None => Err(parser.error(start, "an array can only hold numbers".into())),
+    }
 }
 
 fn checked_params(parser: &mut dyn Parser<'_>, def: &DataDef, name: Span) -> Parsed<Vec<Param>> {

@@ -18,7 +18,10 @@
 //! | `attr-dict`, `attr-dict-with-keyword` | Every attribute that no other element shows. Each format has one. |
 //! | `keyword($name)`, `quoted($name)` | An enumerant as `Case` or `"Case"`, where `$name` gives `<Case>`. |
 //! | `symbol($name)` | A string property as `@name`. |
-//! | `custom<Name>($name)` | A property, through a [`Directive`](crate::definition::Directive). |
+//! | `prop-dict` | The properties that no other element shows, as `<{...}>`. `attr-dict` then leaves them out. |
+//! | `qualified($name)` | A property in full, where `$name` leaves out what its constraint implies. |
+//! | `custom<Name>($a, type($b), ref($c))` | Any parts, through a [`Directive`](crate::definition::Directive). `ref` shows it one that was read before. |
+//! | ``oilist(`a` elements \| `b` elements)`` | Clauses in any order, each at most once. One is printed if a part in it is there. |
 //! | `(elements)?`, `(elements):(others)?` | Printed if the element marked `^` is there, and read if the first one is. |
 
 mod data;
@@ -28,7 +31,7 @@ mod op;
 mod parser;
 
 pub(crate) use data::print_params;
-pub use data::{parse_dialect_attr, parse_dialect_type, parse_enum_attr};
+pub use data::{parse_dense_array, parse_dialect_attr, parse_dialect_type, parse_enum_attr};
 pub use names::{
     given_block_name, given_result_name, given_value_name, is_bare_identifier, is_value_name,
     without_suffix,

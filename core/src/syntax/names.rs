@@ -61,10 +61,11 @@ pub fn given_block_name(written: &str) -> Option<&str> {
     given(written, "bb")
 }
 
-/// The name to store for the first result of `op`: also none for one that its definition suggests,
+/// The name to store for the result of `op` at `position`: also none for one that its definition suggests,
 /// such as `%cst_f32`, `%cst_f32_7` or a stem and a number. `scratch` only saves an allocation.
 pub fn given_result_name<'a>(
     op: Op<'_>,
+    position: usize,
     written: &'a str,
     scratch: &mut String,
 ) -> Option<&'a str> {
@@ -73,14 +74,14 @@ pub fn given_result_name<'a>(
         .trim_end_matches(|c: char| c.is_ascii_digit())
         .strip_suffix('_')
         .filter(|stem| stem.len() + 1 < name.len());
-    crate::print::suggest_result_name(op, scratch);
+    crate::print::suggest_result_name(op, position, scratch);
     if scratch == name {
         return None;
     }
     let Some(stem) = numbered_stem else {
         return Some(name);
     };
-    if scratch.is_empty() {
+    if scratch.is_empty() && position == 0 {
         crate::print::suggest_result_stem(op, scratch);
     }
     if !stem.is_empty() && scratch == stem {

@@ -1,7 +1,7 @@
 //! Checks an op against its definition: how many of each part it has, of which types, and its rule for those.
 
 use crate::definition::{
-    Compiled, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, TypedPart, ValueDef, allowed_counts,
+    Compiled, Inputs, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, TypedPart, ValueDef, allowed_counts,
 };
 use crate::{Diagnostic, Op, Value};
 use rustc_hash::FxHashSet;
@@ -75,6 +75,7 @@ impl DefinitionChecker {
         check_shape(op, compiled)?;
         check_constraints(op, &compiled.def)?;
         check_links(op, compiled)?;
+        check_inferred_results(op, &compiled.def)?;
         if let Some(verify) = compiled.def.verify_types {
             verify(op)?;
         }
@@ -257,6 +258,15 @@ fn check_links(op: Op<'_>, compiled: &Compiled) -> Result<(), Diagnostic> {
         }
     }
     Ok(())
+}
+
+fn check_inferred_results(op: Op<'_>, def: &OpDef) -> Result<(), Diagnostic> {
+    let Some(infer) = def.infer_results else {
+        return Ok(());
+    };
+    let inputs = Inputs::of(op, def.operand_defs().len());
+    let wanted = infer(&inputs).map_err(|mistake| op.error(mistake))?;
+    super::expect_types(op, "its results", op.results().types(), wanted.into_iter())
 }
 
 fn with_origin(error: Diagnostic, op: Op<'_>, value: Value<'_>) -> Diagnostic {

@@ -86,6 +86,15 @@ pub(super) fn check_regions(op: Op<'_>) -> Result<(), Diagnostic> {
         {
             return Err(op.error("must have no arguments in its entry block"));
         }
+        if let Some(terminator) = op.def().and_then(OpDef::terminator)
+            && let Some(block) = region.entry()
+            && !block.last_op().is_some_and(|last| last.is(terminator))
+        {
+            return Err(op.error(format_args!(
+                "needs its regions to end with `{}`",
+                terminator.name()
+            )));
+        }
     }
     Ok(())
 }

@@ -54,6 +54,12 @@ pub(super) fn read_dialect_type(reader: &mut DataReader<'_, '_>, piece: &Piece) 
         }
         return Ok(ty);
     }
+    if let Some(inner) = name_in_brackets(reader, span)
+        && let Some(def) = context.registry().type_def(&inner)
+        && !def.is_identifiable()
+    {
+        return read_in_brackets(reader, |reader| parse_dialect_type(reader, def, span));
+    }
     check_unregistered(reader.cursor, span, "!", "type", name, || {
         type_names(context.registry())
     })?;
@@ -78,6 +84,19 @@ pub(super) fn read_dialect_attribute(
     if let Some(def) = registry.enum_def(name) {
         return parse_enum_attr(reader, def);
     }
+    if let Some(inner) = name_in_brackets(reader, span) {
+        if let Some(def) = registry.attr_def(&inner) {
+            return read_in_brackets(reader, |reader| parse_dialect_attr(reader, def, span));
+        }
+        if let Some(def) = registry.enum_def(&inner) {
+            return read_in_brackets(reader, |reader| {
+                if reader.cursor.sees("<") {
+                    return parse_enum_attr(reader, def);
+                }
+                Ok(Attr::enumerant(reader.context, def, reader.enumerant(def)?))
+            });
+        }
+    }
     check_unregistered(reader.cursor, span, "#", "attribute", name, || {
         attribute_names(registry)
     })?;
@@ -95,6 +114,35 @@ pub(super) fn read_dialect_attribute(
             ty: ty.filter(|&ty| ty != Type::NONE),
         },
     ))
+}
+
+/// The full name in `#dialect<name ...>`, if `dialect` has just been read at `span` and is registered.
+fn name_in_brackets(reader: &mut DataReader<'_, '_>, span: Span) -> Option<String> {
+    let dialect = reader
+        .context
+        .registry()
+        .dialect(&reader.cursor.text(span)[1..])?;
+    let word = reader.cursor.token_after(span.end + 1);
+    if !word.kind.is_word() {
+        return None;
+    }
+    Some(format!(
+        "{}.{}",
+        dialect.name(),
+        reader.cursor.text(word.span)
+    ))
+}
+
+/// Reads `<name`, then what `read` takes, and `>`.
+fn read_in_brackets<'r, 'c, T>(
+    reader: &mut DataReader<'r, 'c>,
+    read: impl FnOnce(&mut DataReader<'r, 'c>) -> Parsed<T>,
+) -> Parsed<T> {
+    reader.expect("<")?;
+    reader.keyword()?;
+    let data = read(reader)?;
+    reader.expect(">")?;
+    Ok(data)
 }
 
 fn alias_at(reader: &mut DataReader<'_, '_>, name: Span) -> Parsed<Option<Node>> {

@@ -156,7 +156,7 @@ impl<'c> Parser<'c> for DataReader<'_, 'c> {
     fn enumerant(&mut self, def: &'static EnumDef) -> Parsed<u32> {
         let is_bare = self.cursor.next.kind != Kind::String;
         let mut value = read_case(self.cursor, def)?;
-        while is_bare && def.is_flags() && self.cursor.eat("|") {
+        while is_bare && def.is_flags() && self.cursor.eat(def.separator()) {
             value |= read_case(self.cursor, def)?;
         }
         Ok(value)

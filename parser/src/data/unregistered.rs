@@ -33,8 +33,7 @@ pub(crate) fn check_unregistered<'c>(
     name: &str,
     known: impl FnOnce() -> Vec<&'c str>,
 ) -> Parsed<()> {
-    let registry = cursor.context.registry();
-    if registry.allows_unregistered() && registry.dialect(dialect_of(name)).is_none() {
+    if cursor.context.registry().keeps_unknown(name) {
         return Ok(());
     }
     let error = unknown_name(cursor, span, sigil, what, name, &known());

@@ -5,7 +5,7 @@ use super::deferred::{defer, run_jobs};
 use super::op::read_op;
 use super::{OpReader, OpenOp, Scope};
 use crate::cursor::{Expected, Kind, Lexeme};
-use koine_ir::definition::Traits;
+use koine_ir::definition::{OpDef, Traits};
 use koine_ir::limits::{REGION_DEPTH, with_stack};
 use koine_ir::syntax::{Argument, Failed, Parsed, Span};
 use koine_ir::{Body, NewOp, RegionId};
@@ -34,7 +34,16 @@ pub(crate) fn custom_region<'c>(
         has_block,
         dialect,
     };
-    region_of(reader, op, opening)
+    region_of(reader, op, opening)?;
+    if let Some(terminator) = def.and_then(OpDef::terminator)
+        && let Some(region) = op.last_region()
+    {
+        reader
+            .scope
+            .body
+            .ensure_terminator(reader.context, region, terminator, op.location());
+    }
+    Ok(())
 }
 
 pub(super) fn generic_region<'c>(reader: &mut OpReader<'c>, op: &mut NewOp<'c>) -> Parsed<()> {

@@ -62,10 +62,12 @@ impl<'c> Scope<'c> {
         for group in groups {
             let value = self.body.result(op, position);
             let name = match defined_name(cursor, group.name) {
-                Some(written) if position == 0 => {
-                    given_result_name(self.body.op(context, op), written, &mut self.scratch)
-                }
-                Some(written) => given_value_name(written),
+                Some(written) => given_result_name(
+                    self.body.op(context, op),
+                    position,
+                    written,
+                    &mut self.scratch,
+                ),
                 None => None,
             };
             self.body

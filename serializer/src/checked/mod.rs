@@ -53,16 +53,16 @@ pub(crate) fn op_name(context: &Context, name: &str) -> Result<OpName, Mistake> 
     if name.is_empty() || name.contains('\0') {
         return Err("an op's name cannot be empty or hold a null".into());
     }
+    if context.registry().keeps_unknown(name) {
+        return Ok(op_name);
+    }
     if context.registry().dialect(dialect).is_some() {
         return Err(format!("the dialect `{dialect}` has no op `{name}`").into());
     }
-    if !context.registry().allows_unregistered() {
-        let message = format!(
-            "`{name}` belongs to no registered dialect; `--allow-unregistered-dialect` keeps such ops as they are"
-        );
-        return Err(message.into());
-    }
-    Ok(op_name)
+    let message = format!(
+        "`{name}` belongs to no registered dialect; `--allow-unregistered-dialect` keeps such ops as they are"
+    );
+    Err(message.into())
 }
 
 /// The depth of the regions of an op that is inside `depth` regions.

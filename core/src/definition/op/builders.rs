@@ -1,6 +1,9 @@
 //! The `const` builders of an op's definition.
 
-use super::{OpDef, Parse, Print, SuccessorOperands, Verify, VerifyTypes};
+use super::{
+    ArgumentName, FoldWith, InferResults, NameAt, OpDef, Parse, Print, ResultNames,
+    SuccessorOperands, Verify, VerifyTypes,
+};
 use crate::Op;
 use crate::definition::store::SET_PARTS_FIRST;
 use crate::definition::{
@@ -34,10 +37,14 @@ impl OpDef {
             verify_types: None,
             verify: None,
             verify_regions: None,
-            result_name: None,
+            infer_results: None,
+            implicit_terminator: None,
+            result_names: None,
+            argument_name: None,
             result_stem: None,
             successor_operands: None,
             fold: None,
+            fold_with: None,
             patterns: &[],
             interfaces: &[],
             made: None,
@@ -175,10 +182,43 @@ impl OpDef {
         self
     }
 
-    /// Suggests a name for a result that has none, by appending to the string.
+    /// Works out the types of all the results, so that neither a format nor `build` needs them. The verifier
+    /// demands exactly these. The error is the rest of a sentence that starts with the op's name.
+    pub const fn infer_results(mut self, infer: InferResults) -> Self {
+        self.infer_results = Some(infer);
+        self
+    }
+
+    /// Gives each region at most one block, which ends in `terminator`. The custom syntax may leave
+    /// out one that has no operands.
+    pub const fn implicit_terminator(mut self, terminator: &'static OpDef) -> Self {
+        self.implicit_terminator = Some(terminator);
+        self.traits(Traits::SINGLE_BLOCK)
+    }
+
+    /// Suggests a name for a first result that has none, by appending to the string.
     /// The op may not have been verified.
     pub const fn result_name(mut self, suggest: fn(Op<'_>, &mut String)) -> Self {
-        self.result_name = Some(suggest);
+        self.result_names = Some(ResultNames::First(suggest));
+        self
+    }
+
+    /// Suggests names for the first results. Those after them join the last, as in `%name#1`.
+    pub const fn result_names(mut self, names: &'static [&'static str]) -> Self {
+        self.result_names = Some(ResultNames::Listed(names));
+        self
+    }
+
+    /// Suggests a name for the result at a position. One with none joins the result before it.
+    /// The op may not have been verified.
+    pub const fn result_name_at(mut self, suggest: NameAt) -> Self {
+        self.result_names = Some(ResultNames::ByPosition(suggest));
+        self
+    }
+
+    /// Names an argument of an entry block in MLIR's style, in place of `%arg0`.
+    pub const fn argument_name(mut self, suggest: ArgumentName) -> Self {
+        self.argument_name = Some(suggest);
         self
     }
 
@@ -202,6 +242,13 @@ impl OpDef {
     /// Says what the op's one result is, where that is a value that exists or a constant.
     pub const fn fold(mut self, fold: fn(Op<'_>) -> Option<Folded>) -> Self {
         self.fold = Some(fold);
+        self
+    }
+
+    /// Says what each result is, given the constant that each operand is known to be. The caller may only
+    /// suppose those, so the hook must not look for them in the IR. It is tried before [`fold`](Self::fold).
+    pub const fn fold_with(mut self, fold: FoldWith) -> Self {
+        self.fold_with = Some(fold);
         self
     }
 

@@ -6,14 +6,14 @@ mod run_time;
 pub use run_time::OpParts;
 
 use super::{
-    Arity, Directive, Effects, Folded, Interface, OPERAND_SEGMENTS, PartDef, PropertyDef,
-    RESULT_SEGMENTS, Syntax, Traits, ValueDef,
+    Arity, Directive, Effects, Folded, Folds, Inputs, Interface, OPERAND_SEGMENTS, PartDef,
+    PropertyDef, RESULT_SEGMENTS, Syntax, Traits, ValueDef,
 };
 use crate::print::Printer;
 use crate::syntax::{OpParser, Parsed};
 use crate::transform::Pattern;
 use crate::verify::Scope;
-use crate::{Diagnostic, NewOp, Op, Values};
+use crate::{Attr, Diagnostic, NewOp, Op, Type, Value, Values};
 use run_time::MadeOp;
 use std::sync::Arc;
 
@@ -22,6 +22,18 @@ type VerifyTypes = fn(Op<'_>) -> Result<(), Diagnostic>;
 type Parse = for<'c> fn(&mut dyn OpParser<'c>, &mut NewOp<'c>) -> Parsed<()>;
 type Print = fn(&mut Printer<'_>, Op<'_>);
 type SuccessorOperands = for<'a> fn(Op<'a>) -> Vec<Values<'a>>;
+type InferResults = fn(&Inputs<'_>) -> Result<Vec<Type>, String>;
+type FoldWith = fn(Op<'_>, &[Option<Attr>]) -> Option<Folds>;
+type NameAt = fn(Op<'_>, usize) -> Option<&'static str>;
+type ArgumentName = fn(Op<'_>, Value<'_>) -> Option<&'static str>;
+
+/// How a definition suggests names for results.
+#[derive(Clone, Copy)]
+pub(crate) enum ResultNames {
+    First(fn(Op<'_>, &mut String)),
+    Listed(&'static [&'static str]),
+    ByPosition(NameAt),
+}
 
 /// The definition of an op. Ops of one family can share a definition and differ only in
 /// [`renamed`](Self::renamed).
@@ -64,10 +76,14 @@ pub struct OpDef {
     pub(crate) verify_types: Option<VerifyTypes>,
     pub(crate) verify: Option<Verify>,
     pub(crate) verify_regions: Option<Verify>,
-    pub(crate) result_name: Option<fn(Op<'_>, &mut String)>,
+    pub(crate) infer_results: Option<InferResults>,
+    pub(crate) implicit_terminator: Option<&'static OpDef>,
+    pub(crate) result_names: Option<ResultNames>,
+    pub(crate) argument_name: Option<ArgumentName>,
     pub(crate) result_stem: Option<fn(Op<'_>, &mut String)>,
     pub(crate) successor_operands: Option<SuccessorOperands>,
     pub(crate) fold: Option<fn(Op<'_>) -> Option<Folded>>,
+    pub(crate) fold_with: Option<FoldWith>,
     patterns: &'static [Pattern],
     interfaces: &'static [&'static dyn Interface],
     /// If it is there, its parts take the place of those above.
@@ -176,6 +192,17 @@ impl OpDef {
     /// The effects.
     pub const fn all_effects(&self) -> Effects {
         self.effects
+    }
+
+    /// Whether it has a hook that folds.
+    #[inline]
+    pub const fn has_fold(&self) -> bool {
+        self.fold.is_some() || self.fold_with.is_some()
+    }
+
+    /// The op that ends its regions, and that their text may leave out.
+    pub const fn terminator(&self) -> Option<&'static OpDef> {
+        self.implicit_terminator
     }
 
     /// The rewrites that `--canonicalize` tries.

@@ -141,7 +141,7 @@ impl Blob<'_> {
         for property in def.property_defs() {
             slots.push(Slot {
                 name: property.name(),
-                is_optional: property.is_optional(),
+                is_optional: property.is_optional() || property.has_default(),
             });
         }
         if self.tables.version < since::INLINE_SEGMENTS {

@@ -1,0 +1,114 @@
+//! Pieces of syntax that ops with regions share.
+
+use koine_ir::print::Printer;
+use koine_ir::syntax::{Argument, OpParser, Parsed, Span};
+use koine_ir::{Type, Values};
+
+pub(crate) fn parse_i64(parser: &mut dyn OpParser<'_>) -> Parsed<i64> {
+    let start = parser.next_span();
+    match i64::try_from(parser.integer()?) {
+        Ok(number) => Ok(number),
+        Err(_) => Err(parser.error(
+            parser.span_from(start),
+            "this number does not fit in 64 bits".into(),
+        )),
+    }
+}
+
+/// Reads `-> type` or `-> (types)`, if that is next.
+pub(crate) fn parse_arrow_types(parser: &mut dyn OpParser<'_>) -> Parsed<Vec<Type>> {
+    let mut types = Vec::new();
+    if !parser.eat("->") {
+        return Ok(types);
+    }
+    if parser.at("(") {
+        parser.list("(", ")", &mut |parser| {
+            types.push(parser.ty()?);
+            Ok(())
+        })?;
+    } else {
+        types.push(parser.ty()?);
+    }
+    Ok(types)
+}
+
+/// Prints ` -> (types)` if there are any values.
+pub(crate) fn print_arrow_list(printer: &mut Printer<'_>, values: Values<'_>) {
+    if !values.is_empty() {
+        printer.text(" -> (").types(values.types()).text(")");
+    }
+}
+
+/// The same, without the brackets where one type needs none.
+pub(crate) fn print_arrow_types(printer: &mut Printer<'_>, values: Values<'_>) {
+    match values.get(0) {
+        Some(only) if values.len() == 1 && only.ty().as_function(only.context()).is_none() => {
+            printer.text(" -> ").ty(only.ty());
+        }
+        _ => print_arrow_list(printer, values),
+    }
+}
+
+/// Arguments of a region, each with the operand that it starts as.
+#[derive(Default)]
+pub(crate) struct Assignments {
+    pub(crate) names: Vec<Span>,
+    pub(crate) operands: Vec<Span>,
+}
+
+/// Reads `(%argument = %operand, ...)`.
+pub(crate) fn parse_assignments(parser: &mut dyn OpParser<'_>) -> Parsed<Assignments> {
+    let mut assignments = Assignments::default();
+    parser.expect("(")?;
+    let mut has_more = !parser.at(")");
+    while has_more {
+        assignments.names.push(parser.operand()?);
+        parser.expect("=")?;
+        assignments.operands.push(parser.operand()?);
+        has_more = parser.eat(",");
+    }
+    parser.expect(")")?;
+    Ok(assignments)
+}
+
+/// Prints `before` and `(%argument = %operand, ...)`, if there are any.
+pub(crate) fn print_assignments(
+    printer: &mut Printer<'_>,
+    before: &str,
+    arguments: Values<'_>,
+    operands: Values<'_>,
+) {
+    if operands.is_empty() {
+        return;
+    }
+    printer.text(before).text("(");
+    printer.list(arguments.zip(operands), |printer, (argument, operand)| {
+        printer.value(argument).text(" = ").value(operand)
+    });
+    printer.text(")");
+}
+
+/// Reads `open`, any number of operands or names of arguments, and `close`.
+pub(crate) fn parse_operand_list(
+    parser: &mut dyn OpParser<'_>,
+    open: &str,
+    close: &str,
+) -> Parsed<Vec<Span>> {
+    parser.expect(open)?;
+    let operands = parser.operands()?;
+    parser.expect(close)?;
+    Ok(operands)
+}
+
+/// The arguments of a region that have these names and types.
+pub(crate) fn arguments(names: &[Span], types: impl IntoIterator<Item = Type>) -> Vec<Argument> {
+    let mut arguments = Vec::new();
+    for (&name, ty) in names.iter().zip(types) {
+        arguments.push(Argument {
+            name,
+            ty,
+            location: None,
+        });
+    }
+    arguments
+}
