@@ -10,7 +10,8 @@ use std::path::Path;
 type TextReader = fn(&Context, &str, &mut Job<'_>) -> Result<Module, Error>;
 type BinaryReader = fn(&Context, &[u8], &mut Job<'_>) -> Result<Module, Error>;
 type Writer = fn(&Module, &mut dyn Write, &mut Job<'_>) -> Result<(), Error>;
-type Validator = fn(&Module, Option<&Source<'_>>, &mut Job<'_>) -> Result<(), Error>;
+type Validator = fn(&Module, &mut Job<'_>) -> Result<(), Error>;
+type Checker = fn(&Context, &Source<'_>, &mut Job<'_>) -> Result<Module, Error>;
 type Comparison = fn(&[u8], &[u8]) -> Option<String>;
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,7 @@ pub struct Format {
     pub(crate) reader: Option<Reader>,
     pub(crate) writer: Option<Writer>,
     pub(crate) validator: Option<Validator>,
+    pub(crate) checker: Option<Checker>,
     pub(crate) mender: Option<&'static Pass>,
     is_binary: bool,
     is_single_module: bool,
@@ -54,6 +56,7 @@ impl Format {
             reader: None,
             writer: None,
             validator: None,
+            checker: None,
             mender: None,
             is_binary: false,
             is_single_module: false,
@@ -122,10 +125,18 @@ impl Format {
 
     /// Checks the rules of the format that its [dialect](Self::dialect)'s verifier leaves out, for [`Job::check`].
     ///
-    /// It gets a verified module that has ops of that dialect, and the file that was read if that is in this format.
+    /// It gets a verified module that has ops of that dialect.
     pub const fn validator(self, validator: Validator) -> Self {
         Self {
             validator: Some(validator),
+            ..self
+        }
+    }
+
+    /// Reads, verifies and validates a file for [`Job::check`], where the reader would hide some faults from the validator.
+    pub const fn checker(self, checker: Checker) -> Self {
+        Self {
+            checker: Some(checker),
             ..self
         }
     }

@@ -153,6 +153,17 @@ OpExecutionMode %main OriginUpperLeft
 }
 
 #[test]
+fn a_binary_lists_only_its_unmet_requirements() {
+    let case =
+        Case::parse("; invalid: \n%double = OpTypeFloat 64\n%sum = OpFAdd %int %float_1 %float_1");
+    let context = koine_ir::Context::new(&koine_ir::definition::Registry::new());
+    let binary = koine_spirv::assemble(&context, "", &case.assembly, 1, None).unwrap();
+    let unmet = binary.unmet_requirements();
+    assert_eq!(unmet.len(), 1);
+    assert!(unmet[0].message().contains("the capability `Float64`"));
+}
+
+#[test]
 fn mistakes_in_assembly_are_located() {
     let mut transcript = String::new();
     for line in [

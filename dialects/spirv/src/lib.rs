@@ -35,7 +35,9 @@ pub use names::{given_name, given_symbol_name};
 pub use passes::{STRIP_DEBUG, UPDATE_VCE};
 pub use read::{ReadOptions, read, read_assembled};
 pub use reflect::reflect;
-pub use validate::{Environment, ValidateOptions, validate, validate_module};
+pub use validate::{
+    Environment, ValidateOptions, read_valid, read_valid_assembled, validate_module,
+};
 pub use write::{WriteOptions, write};
 
 use koine_ir::definition::{DataDef, Dialect, EnumDef};

@@ -16,6 +16,7 @@ pub static SPIRV: Format = Format::new("spv", "SPIR-V binary")
     .binary_reader(read_binary)
     .binary_writer(write_binary)
     .validator(validate)
+    .checker(check)
     .mender(&koine_spirv::UPDATE_VCE)
     .comparison(koine_spirv::difference);
 
@@ -28,6 +29,7 @@ pub static SPIRV_ASSEMBLY: Format = Format::new("spvasm", "SPIR-V assembly")
     .text_reader(read_assembly)
     .text_writer(write_assembly)
     .validator(validate)
+    .checker(check)
     .mender(&koine_spirv::UPDATE_VCE)
     .comparison(compare_assembly);
 
@@ -115,27 +117,26 @@ fn write_assembly(
     Ok(out.write_all(&text)?)
 }
 
-fn validate(
-    module: &Module,
-    source: Option<&Source<'_>>,
-    job: &mut Job<'_>,
-) -> Result<(), hook::Error> {
-    let context = module.context();
+fn validate(module: &Module, job: &mut Job<'_>) -> Result<(), hook::Error> {
     let options = job.options().spirv.validation();
-    let Some(source) = source else {
-        let mut found = Vec::new();
-        for inner in SpirvModule::all_in(module.top()) {
-            found.extend(koine_spirv::validate_module(inner, options));
-        }
-        return report(found, job);
-    };
-    // The file itself is looked at, since reading it mends some faults.
-    let options = options.allow_fragment(false);
-    let found = match source.text() {
-        Some(text) => assemble(context, text, job)?.validate(options),
-        None => koine_spirv::validate(context, source.name(), source.bytes(), options),
-    };
+    let mut found = Vec::new();
+    for inner in SpirvModule::all_in(module.top()) {
+        found.extend(koine_spirv::validate_module(inner, options));
+    }
     report(found, job)
+}
+
+fn check(context: &Context, source: &Source<'_>, job: &mut Job<'_>) -> Result<Module, hook::Error> {
+    let reading = read_options(job);
+    let options = job.options().spirv.validation().allow_fragment(false);
+    let outcome = match source.text() {
+        Some(text) => {
+            let binary = assemble(context, text, job)?;
+            koine_spirv::read_valid_assembled(context, &binary, reading, options)
+        }
+        None => koine_spirv::read_valid(context, source.name(), source.bytes(), reading, options),
+    };
+    Ok(outcome?)
 }
 
 fn report(found: Vec<Diagnostic>, job: &mut Job<'_>) -> Result<(), hook::Error> {

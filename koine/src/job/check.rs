@@ -9,15 +9,16 @@ impl Job<'_> {
     /// [Reads](Self::read) `source`, and checks it by the [rules](Format::validator) of its format.
     /// In a format that holds any dialect, each dialect is checked by the rules of its own.
     pub fn check(&mut self, source: &Source<'_>) -> Result<Module, Error> {
-        let module = self.read(source)?;
-        if let Some(validate) = source.format().validator {
-            let outcome = validate(&module, Some(source), self);
-            self.finish_hook(module.context(), outcome)?;
-            return Ok(module);
+        if let Some(check) = source.format().checker {
+            self.start_reading(source);
+            let context = self.fresh_context()?;
+            let outcome = check(&context, source, self);
+            return self.finish_reader(&context, outcome, source.format());
         }
+        let module = self.read(source)?;
         for format in self.validating_formats(&module) {
             if let Some(validate) = format.validator {
-                let outcome = validate(&module, None, self);
+                let outcome = validate(&module, self);
                 self.finish_hook(module.context(), outcome)?;
             }
         }
@@ -30,7 +31,7 @@ impl Job<'_> {
             let Some(validate) = format.validator else {
                 continue;
             };
-            match validate(module, None, self) {
+            match validate(module, self) {
                 Ok(()) | Err(hook::Error::Reported) => {}
                 Err(hook::Error::Input(errors)) => self.warn(errors),
                 Err(error) => {

@@ -2,7 +2,7 @@
 
 use crate::files::{self, Output, SideFiles};
 use crate::format::Reader;
-use crate::{Error, Format, Job, Source};
+use crate::{Error, Format, Job, Source, hook};
 use koine_ir::dialects::builtin;
 use koine_ir::verify::verify;
 use koine_ir::{Body, Context, Module};
@@ -27,10 +27,8 @@ impl Job<'_> {
 
     /// Reads `source` into a fresh context, and verifies it.
     pub fn read(&mut self, source: &Source<'_>) -> Result<Module, Error> {
-        self.file_name = source.name().to_owned();
-        self.first_line = source.first_line();
-        let bytes = source.bytes();
-        self.run_reader(source.format(), bytes, source.text())
+        self.start_reading(source);
+        self.run_reader(source.format(), source.bytes(), source.text())
     }
 
     /// [Reads](Self::read) the file at `path`.
@@ -118,18 +116,38 @@ impl Job<'_> {
         bytes: &[u8],
         text: Option<&str>,
     ) -> Result<Module, Error> {
-        let mut registry = self.toolchain.registry()?;
-        let context = Context::new(registry.allow_unregistered(self.options.allow_unregistered));
+        let context = self.fresh_context()?;
         let outcome = match (format.reader, text) {
             (Some(Reader::Text(read)), Some(text)) => read(&context, text, self),
             (Some(Reader::Binary(read)), _) => read(&context, bytes, self),
             _ => return Err(Error::Usage(format!("`{}` cannot be read", format.name()))),
         };
-        let mut module = self.finish_hook(&context, outcome)?;
+        let module = self.finish_reader(&context, outcome, format)?;
+        self.finish_hook(&context, verify(&module))?;
+        Ok(module)
+    }
+
+    pub(super) fn start_reading(&mut self, source: &Source<'_>) {
+        self.file_name = source.name().to_owned();
+        self.first_line = source.first_line();
+    }
+
+    pub(super) fn fresh_context(&self) -> Result<Context, Error> {
+        let mut registry = self.toolchain.registry()?;
+        registry.allow_unregistered(self.options.allow_unregistered);
+        Ok(Context::new(&registry))
+    }
+
+    pub(super) fn finish_reader(
+        &mut self,
+        context: &Context,
+        outcome: Result<Module, hook::Error>,
+        format: &Format,
+    ) -> Result<Module, Error> {
+        let mut module = self.finish_hook(context, outcome)?;
         if !self.options.implicit_module && format.dialect.is_some() {
             unwrap_only_op(&mut module);
         }
-        self.finish_hook(&context, verify(&module))?;
         Ok(module)
     }
 

@@ -53,6 +53,7 @@ pub fn assemble(
     }
     assembler.words[3] = assembler.ids.len() as u32 + 1;
     Ok(Binary {
+        symbol_ids: FxHashMap::default(),
         words: assembler.words,
         locations: assembler.locations,
     })

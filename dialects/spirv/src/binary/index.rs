@@ -316,6 +316,14 @@ impl<'w> Index<'w> {
         Ok(())
     }
 
+    /// The functions and graphs, in order.
+    pub(crate) fn functions(&self) -> impl Iterator<Item = FunctionSpan<'w>> {
+        self.items.iter().filter_map(|item| match *item {
+            Item::Function(span) => Some(span),
+            Item::Global(..) => None,
+        })
+    }
+
     /// An empty map that can hold any id that is defined.
     pub(crate) fn id_map<T>(&self) -> IdMap<T> {
         IdMap::new(self.definitions.len())

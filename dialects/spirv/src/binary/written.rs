@@ -1,7 +1,8 @@
 //! What the writer gives.
 
-use super::{HEADER_WORDS, instructions};
-use koine_ir::Location;
+use super::{Fault, HEADER_WORDS, instructions};
+use koine_ir::{Diagnostic, Location, Text};
+use rustc_hash::FxHashMap;
 use std::io;
 
 /// A SPIR-V binary that has been written.
@@ -10,6 +11,8 @@ pub struct Binary {
     pub(crate) words: Vec<u32>,
     /// The place of the op that each instruction is from, in order.
     pub(crate) locations: Vec<Location>,
+    /// The id of each symbol of the module that was written.
+    pub(crate) symbol_ids: FxHashMap<Text, u32>,
 }
 
 impl Binary {
@@ -25,6 +28,10 @@ impl Binary {
             .get(earlier)
             .copied()
             .unwrap_or(Location::Unknown)
+    }
+
+    pub(crate) fn error(&self, fault: &Fault) -> Diagnostic {
+        Diagnostic::error(self.location_at(fault.offset()), fault.message())
     }
 
     /// The place of each word. The header has that of the first instruction.

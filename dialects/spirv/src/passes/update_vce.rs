@@ -9,7 +9,7 @@ use super::interfaces::complete_interfaces;
 use crate::attributes::{Requirements, Version};
 use crate::grammar::Capability;
 use crate::ops::SpirvModule;
-use crate::validate::{Remedy, ValidateOptions, violations};
+use crate::validate::{Remedy, remedies};
 use crate::write::{WriteOptions, write_module};
 use koine_ir::transform::Pass;
 use koine_ir::{Body, Context, Diagnostic, OpId, Text};
@@ -37,25 +37,17 @@ fn update(context: &Context, body: &mut Body, op: OpId) -> Result<(), Diagnostic
     };
     let mut requirements = module.requirements().unwrap_or(nothing);
     // What is added may need more in its turn.
-    loop {
+    let binary = loop {
         let binary = write_module(module, requirements.clone(), WriteOptions::new())?;
-        let found = violations(binary.words(), ValidateOptions::new());
         let before = requirements.clone();
-        apply(
-            context,
-            found
-                .iter()
-                .filter_map(|violation| violation.remedy())
-                .collect(),
-            &mut requirements,
-        );
+        apply(context, remedies(&binary), &mut requirements);
         if requirements == before {
-            break;
+            break binary;
         }
-    }
+    };
     SpirvModule::VCE_TRIPLE_KEY.set_in(context, body, op, Some(requirements.to_attr(context)));
-    complete_interfaces(context, body, op, requirements.version);
-    Ok(())
+    complete_interfaces(context, body, op, &binary, requirements.version)
+        .map_err(|fault| binary.error(&fault))
 }
 
 fn apply(context: &Context, mut remedies: Vec<Remedy>, requirements: &mut Requirements) {

@@ -16,7 +16,7 @@ mod options;
 
 pub use options::ReadOptions;
 
-use crate::binary::{Binary, Fault, Index, Item, Origin, words_of};
+use crate::binary::{Binary, Fault, Index, Origin, words_of};
 use body::{Known, read_body};
 use header::module_op;
 use koine_ir::{Context, Diagnostic, Module, Text, threads};
@@ -54,22 +54,23 @@ fn read_words(
     words: &[u32],
     options: ReadOptions,
 ) -> Result<Module, Fault> {
-    let index = Index::new(words)?;
-    let mut module = module_op(context, origin, &index)?;
-    let spans = index.items.iter().filter_map(|item| {
-        if let Item::Function(span) = *item {
-            Some(span)
-        } else {
-            None
-        }
-    });
-    let plans = threads::map(spans, |span| Plan::new(&index, span, options));
+    read_indexed(context, origin, &Index::new(words)?, options)
+}
+
+pub(crate) fn read_indexed(
+    context: &Context,
+    origin: Origin<'_>,
+    index: &Index<'_>,
+    options: ReadOptions,
+) -> Result<Module, Fault> {
+    let mut module = module_op(context, origin, index)?;
+    let plans = threads::map(index.functions(), |span| Plan::new(index, span, options));
     let plans = plans.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-    let mut resolver = Resolver::new(context, origin, &index, options);
+    let mut resolver = Resolver::new(context, origin, index, options);
     let ops = resolver.declare_all(&plans)?;
     let cyclic_types = if resolver.has_forward_use {
-        cyclic_types(&index)?
+        cyclic_types(index)?
     } else {
         FxHashSet::default()
     };

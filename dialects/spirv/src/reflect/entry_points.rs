@@ -5,17 +5,12 @@ use super::lookup::Lookup;
 use super::schema::{EntryPoint, Extent, Interface, Member, Stage};
 use super::shapes::Shapes;
 use super::{interface, resources};
-use crate::binary::{Fault, Inst, Item, Piece, instructions, string_bytes};
+use crate::binary::{Fault, Inst, Reach, instructions, string_bytes};
 use crate::grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass, op};
-use petgraph::graphmap::DiGraphMap;
-use petgraph::visit::{Dfs, Walker};
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
-/// Which function uses which function or global variable, by their ids.
-type Uses = DiGraphMap<u32, (), FxBuildHasher>;
+use rustc_hash::FxHashMap;
 
 pub(super) fn describe_all<'w>(lookup: &'w Lookup<'w>) -> Result<Vec<EntryPoint>, Fault> {
-    let uses = uses(lookup)?;
+    let reach = Reach::new(lookup.index)?;
     let sizes = WorkgroupSizes::of(lookup);
     let mut shapes = Shapes::new(lookup);
     let mut entry_points = Vec::new();
@@ -40,15 +35,13 @@ pub(super) fn describe_all<'w>(lookup: &'w Lookup<'w>) -> Result<Vec<EntryPoint>
             parameters: parameters(&mut shapes, lookup.definition(function))?,
         };
 
-        let mut reached: Vec<u32> = Dfs::new(&uses, function).iter(&uses).collect();
-        for variable in variables(lookup, &reached) {
+        for variable in reach.variables(function, &[]) {
             if let Some(resource) = resources::describe(&mut shapes, variable)? {
                 entry.resources.push(resource);
             }
         }
         // An input that is listed and never read still takes its location.
-        reached.extend(listed);
-        for variable in variables(lookup, &reached) {
+        for variable in reach.variables(function, listed) {
             interface::add(&mut shapes, variable, &mut entry.interface)?;
         }
         entry_points.push(entry);
@@ -75,46 +68,6 @@ fn stage(model: ExecutionModel) -> Option<Stage> {
         ExecutionModel::CallableKHR => Stage::Callable,
         _ => return None,
     })
-}
-
-fn uses(lookup: &Lookup<'_>) -> Result<Uses, Fault> {
-    let index = lookup.index;
-    let mut uses = Uses::default();
-    for item in &index.items {
-        let Item::Function(span) = item else {
-            continue;
-        };
-        uses.add_node(span.head.id);
-        for inst in instructions(index.words, span.head.end, span.end) {
-            // Debug information names a variable without using it.
-            if index.resolve(inst)?.opcode.is_non_semantic() {
-                continue;
-            }
-            index.for_each_piece(inst, &mut |piece| {
-                if let Piece::Id(id) = piece {
-                    let used = lookup.definition(id);
-                    if used.opcode == op::Function || is_global_variable(used) {
-                        uses.add_edge(span.head.id, id, ());
-                    }
-                }
-                Ok(())
-            })?;
-        }
-    }
-    Ok(uses)
-}
-
-fn is_global_variable(inst: Inst<'_>) -> bool {
-    inst.opcode.is_variable() && StorageClass(inst.word(0)) != StorageClass::Function
-}
-
-/// The variables among `ids`, each once, in the order of the module.
-fn variables<'w>(lookup: &Lookup<'w>, ids: &[u32]) -> Vec<Inst<'w>> {
-    let mut found: Vec<_> = ids.iter().map(|&id| lookup.definition(id)).collect();
-    found.retain(|&inst| is_global_variable(inst));
-    found.sort_by_key(|variable| variable.offset);
-    found.dedup_by_key(|variable| variable.offset);
-    found
 }
 
 /// The arguments of a kernel. A shader has none.

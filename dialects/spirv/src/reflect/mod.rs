@@ -31,8 +31,7 @@ pub fn reflect(module: &Module) -> Result<String, Diagnostic> {
         extensions: Vec::new(),
     });
     let binary = write_module(module, requirements, WriteOptions::new())?;
-    let reflection = describe(binary.words())
-        .map_err(|fault| Diagnostic::error(binary.location_at(fault.offset()), fault.message()))?;
+    let reflection = describe(binary.words()).map_err(|fault| binary.error(&fault))?;
     Ok(serde_json::to_string_pretty(&reflection).expect("every key is a string") + "\n")
 }
 

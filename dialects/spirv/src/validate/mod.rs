@@ -22,35 +22,60 @@ mod vulkan;
 pub use environment::{Environment, ValidateOptions};
 pub(crate) use findings::Remedy;
 
-use crate::binary::{
-    Binary, Fault, FunctionSpan, HEADER_WORDS, Index, Item, Origin,
-    instructions as each_instruction, words_of,
-};
-use crate::grammar::op;
+use crate::binary::{Binary, Fault, FunctionSpan, HEADER_WORDS, Index, Origin, words_of};
 use crate::ops::SpirvModule;
+use crate::read::{ReadOptions, read_indexed};
 use crate::write::{WriteOptions, write_module};
 use facts::Facts;
 use findings::{Findings, Violation};
-use koine_ir::{Context, Diagnostic, Location, Severity, Text, threads};
+use koine_ir::verify::verify;
+use koine_ir::{Context, Diagnostic, Location, Module, Severity, Text, threads};
 
 /// How many faults are reported. Later ones mostly follow from earlier ones.
 const MOST_FAULTS: usize = 20;
 
-/// An error for each rule that a binary of either byte order breaks. Locations are offsets into `file_name`.
-///
-/// The binary must be one that [`read`](crate::read) and the verifier accept.
-pub fn validate(
+/// [Reads](crate::read) and verifies a binary, and then validates its words, since reading mends some faults.
+pub fn read_valid(
     context: &Context,
     file_name: &str,
     bytes: &[u8],
+    reading: ReadOptions,
     options: ValidateOptions,
-) -> Vec<Diagnostic> {
+) -> Result<Module, Vec<Diagnostic>> {
     let origin = Origin::File(Text::new(context, file_name));
-    let found = match words_of(bytes) {
-        Ok(words) => violations(&words, options),
-        Err(fault) => vec![fault.into()],
-    };
-    report(found, &|offset| origin.location(offset))
+    let words = words_of(bytes).map_err(|fault| origin.error(&fault))?;
+    read_valid_words(context, origin, &words, reading, options)
+}
+
+/// The same for what has been [assembled](crate::assemble). Locations are lines of the assembly.
+pub fn read_valid_assembled(
+    context: &Context,
+    binary: &Binary,
+    reading: ReadOptions,
+    options: ValidateOptions,
+) -> Result<Module, Vec<Diagnostic>> {
+    let locations = binary.word_locations();
+    let origin = Origin::Text(&locations);
+    read_valid_words(context, origin, binary.words(), reading, options)
+}
+
+fn read_valid_words(
+    context: &Context,
+    origin: Origin<'_>,
+    words: &[u32],
+    reading: ReadOptions,
+    options: ValidateOptions,
+) -> Result<Module, Vec<Diagnostic>> {
+    let index = Index::new(words).map_err(|fault| origin.error(&fault))?;
+    let module =
+        read_indexed(context, origin, &index, reading).map_err(|fault| origin.error(&fault))?;
+    verify(&module)?;
+    let violations = check(&index, options).violations;
+    if violations.is_empty() {
+        Ok(module)
+    } else {
+        Err(report(violations, &|offset| origin.location(offset)))
+    }
 }
 
 /// What writing a verified module as a binary would find wrong with it. See [`Binary::validate`].
@@ -72,10 +97,9 @@ impl Binary {
     ///
     /// If the options [allow](ValidateOptions::allow_fragment) a module without an entry point and this is one, they are warnings.
     pub fn validate(&self, options: ValidateOptions) -> Vec<Diagnostic> {
-        let errors = report(violations(self.words(), options), &|offset| {
-            self.location_at(offset)
-        });
-        if options.allows_fragment && self.is_fragment() {
+        let verdict = self.verdict(options);
+        let errors = report(verdict.violations, &|offset| self.location_at(offset));
+        if options.allows_fragment && verdict.is_fragment {
             as_warnings(errors)
         } else {
             errors
@@ -85,19 +109,23 @@ impl Binary {
     /// A warning for each capability, extension or version that the module needs and does not
     /// declare, at the first op that needs it.
     pub fn unmet_requirements(&self) -> Vec<Diagnostic> {
-        let mut found = violations(self.words(), ValidateOptions::new());
+        let mut found = self.verdict(ValidateOptions::new()).violations;
         found.retain(|violation| violation.remedy().is_some());
         as_warnings(report(found, &|offset| self.location_at(offset)))
     }
 
-    /// Whether it has no entry point and is no library, so that it can only be part of a module.
-    fn is_fragment(&self) -> bool {
-        let words = self.words();
-        let head = each_instruction(words, HEADER_WORDS, words.len());
-        !head
-            .take_while(|inst| inst.opcode != op::Function)
-            .any(module::gives_purpose)
+    fn verdict(&self, options: ValidateOptions) -> Verdict {
+        match Index::new(self.words()) {
+            Ok(index) => check(&index, options),
+            Err(fault) => Verdict::from(fault),
+        }
     }
+}
+
+/// What the `requires` of `binary` must gain or lose, each once.
+pub(crate) fn remedies(binary: &Binary) -> Vec<Remedy> {
+    let violations = binary.verdict(ValidateOptions::new()).violations;
+    violations.iter().filter_map(Violation::remedy).collect()
 }
 
 fn as_warnings(errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
@@ -115,43 +143,52 @@ fn report(mut found: Vec<Violation>, locate: &dyn Fn(usize) -> Location) -> Vec<
         .collect()
 }
 
-/// Everything that is wrong with `words`, in the order of the binary. Each remedy comes once.
-pub(crate) fn violations(words: &[u32], options: ValidateOptions) -> Vec<Violation> {
-    match check(words, options) {
-        Ok(findings) => findings.into_sorted(),
-        Err(fault) => vec![fault.into()],
+struct Verdict {
+    /// Everything that is wrong, in the order of the binary. Each remedy comes once.
+    violations: Vec<Violation>,
+    is_fragment: bool,
+}
+
+impl From<Fault> for Verdict {
+    fn from(fault: Fault) -> Self {
+        Self {
+            violations: vec![fault.into()],
+            is_fragment: false,
+        }
     }
 }
 
-fn check(words: &[u32], options: ValidateOptions) -> Result<Findings, Fault> {
-    let index = Index::new(words)?;
-    let facts = Facts::new(&index, options);
-    let mut spans = Vec::new();
-    for item in &index.items {
-        if let Item::Function(span) = item {
-            spans.push(*span);
-        }
-    }
-
+fn check(index: &Index<'_>, options: ValidateOptions) -> Verdict {
+    let facts = Facts::new(index, options);
     let mut findings = Findings::default();
     let mut start = HEADER_WORDS;
-    for span in &spans {
+    for span in index.functions() {
         instructions::check_declarations(&facts, start..span.head.offset, &mut findings);
         start = span.end;
     }
-    instructions::check_declarations(&facts, start..words.len(), &mut findings);
+    instructions::check_declarations(&facts, start..index.words.len(), &mut findings);
 
     let mut functions = Vec::new();
-    for (uses, found) in threads::map(spans, |span| check_function(&facts, span)) {
+    for (uses, found) in threads::map(index.functions(), |span| check_function(&facts, span)) {
         functions.push(uses);
         findings.append(found);
     }
-    let reach = module::Reach::new(&functions);
-    module::check(&facts, &reach, &mut findings);
-    if options.environment.is_vulkan() {
-        vulkan::check(&facts, &reach, &mut findings);
+    let calls = module::Calls::new(&functions);
+    module::check(&facts, &calls, &mut findings);
+    if facts.is_vulkan() {
+        vulkan::check(&facts, &calls, &mut findings);
     }
-    Ok(findings)
+    for entry in &facts.entry_points {
+        let reached = calls.from(entry.function);
+        module::check_entry_point(&facts, entry, &reached, &mut findings);
+        if facts.is_vulkan() {
+            vulkan::check_entry_point(&facts, entry, &reached, &mut findings);
+        }
+    }
+    Verdict {
+        violations: findings.into_sorted(),
+        is_fragment: facts.is_fragment,
+    }
 }
 
 fn check_function(facts: &Facts<'_>, span: FunctionSpan<'_>) -> (site::Uses, Findings) {

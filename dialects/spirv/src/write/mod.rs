@@ -110,5 +110,9 @@ pub(crate) fn write_module(
     for op in ops {
         writer.declare(op)?;
     }
-    Ok(writer.output.finish(writer.requirements.version))
+    let symbols = writer.symbols.into_iter();
+    let symbol_ids = symbols.map(|(name, symbol)| (name, symbol.id)).collect();
+    Ok(writer
+        .output
+        .finish(writer.requirements.version, symbol_ids))
 }

@@ -5,7 +5,8 @@ use crate::attributes::Version;
 use crate::binary::Binary;
 use crate::binary::{MAGIC, MAX_INSTRUCTION_WORDS, string_to_words};
 use crate::grammar::Opcode;
-use koine_ir::{Diagnostic, Location};
+use koine_ir::{Diagnostic, Location, Text};
+use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 
 /// Koine has no generator number registered with Khronos, and 0 stands for that.
@@ -129,7 +130,7 @@ impl Output {
         Ok(())
     }
 
-    pub(super) fn finish(self, version: Version) -> Binary {
+    pub(super) fn finish(self, version: Version, symbol_ids: FxHashMap<Text, u32>) -> Binary {
         let mut head = vec![
             MAGIC,
             1 << 16 | version.value() << 8,
@@ -158,6 +159,7 @@ impl Output {
         Binary {
             words: rest.words,
             locations: rest.locations,
+            symbol_ids,
         }
     }
 }

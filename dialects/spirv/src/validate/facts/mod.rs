@@ -39,6 +39,8 @@ pub(super) struct Facts<'w> {
     pub(super) globals: Vec<Inst<'w>>,
     /// The constant that is the built-in `WorkgroupSize`.
     pub(super) workgroup_size: Option<Inst<'w>>,
+    /// Whether it has no entry point and is no library, so that it can only be part of a module.
+    pub(super) is_fragment: bool,
     /// Those declared, and those that they imply.
     capabilities: FxHashSet<Capability>,
     extensions: FxHashSet<Vec<u8>>,
@@ -59,6 +61,7 @@ impl<'w> Facts<'w> {
             entry_points: Vec::new(),
             globals: Vec::new(),
             workgroup_size: None,
+            is_fragment: true,
             capabilities: FxHashSet::default(),
             extensions: FxHashSet::default(),
             summaries: index.id_map(),
@@ -82,6 +85,7 @@ impl<'w> Facts<'w> {
 
     fn add_global(&mut self, inst: Inst<'w>) {
         self.globals.push(inst);
+        self.is_fragment &= !gives_purpose(inst);
         match (inst.opcode, inst.operands) {
             (op::Capability, &[capability])
             | (op::ConditionalCapabilityINTEL, &[_, capability]) => {
@@ -247,4 +251,16 @@ impl<'w> Facts<'w> {
 
 pub(super) fn storage_class(variable: Inst<'_>) -> StorageClass {
     StorageClass(variable.word(0))
+}
+
+/// Whether `inst` makes its module a program or a library.
+fn gives_purpose(inst: Inst<'_>) -> bool {
+    match inst.opcode {
+        op::EntryPoint | op::ConditionalEntryPointINTEL | op::GraphEntryPointARM => true,
+        op::Capability => matches!(
+            Capability(inst.word(0)),
+            Capability::Linkage | Capability::GraphARM
+        ),
+        _ => false,
+    }
 }

@@ -1,6 +1,6 @@
 //! What an entry point's function must be, and what its stage may reach.
 
-use super::Reach;
+use super::Calls;
 use crate::grammar::{
     Decoration, ExecutionMode as Mode, ExecutionModel as Model, StorageClass, op,
 };
@@ -16,7 +16,7 @@ const HIT_STAGES: &[Model] = &[
 ];
 const DERIVATIVE_GROUPS: &[Mode] = &[Mode::DerivativeGroupQuadsNV, Mode::DerivativeGroupLinearNV];
 
-pub(super) fn check_together(facts: &Facts<'_>, reach: &Reach<'_>) -> Result {
+pub(super) fn check_together(facts: &Facts<'_>, calls: &Calls<'_>) -> Result {
     let mut names = FxHashSet::default();
     let mut by_function = FxHashMap::default();
     for entry in &facts.entry_points {
@@ -41,7 +41,7 @@ pub(super) fn check_together(facts: &Facts<'_>, reach: &Reach<'_>) -> Result {
             )?;
         }
     }
-    for uses in reach.functions {
+    for uses in calls.functions {
         for call in &uses.calls {
             if let Some(entry) = by_function.get(&call.target) {
                 let error = Violation::at(

@@ -1,5 +1,6 @@
 //! The variables that an entry point lists.
 
+use crate::binary;
 use crate::grammar::{Capability, Decoration, ExecutionModel, StorageClass, op};
 use crate::validate::facts::{EntryPoint, Facts, storage_class};
 use crate::validate::findings::{Findings, Result, Violation, require};
@@ -37,7 +38,7 @@ pub(super) fn check(
 }
 
 fn must_be_listed(facts: &Facts<'_>, class: StorageClass) -> bool {
-    facts.minor_version >= 4 || matches!(class, StorageClass::Input | StorageClass::Output)
+    binary::must_be_listed(class, facts.minor_version.into())
 }
 
 fn check_list(facts: &Facts<'_>, entry: &EntryPoint<'_>) -> Result {

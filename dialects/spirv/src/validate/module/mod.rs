@@ -1,48 +1,43 @@
 //! The rules about a module as a whole.
 
+mod calls;
 mod decorations;
 mod entry_points;
 mod explicit_layout;
 mod interfaces;
 mod modes;
 mod order;
-mod reach;
 
+pub(super) use calls::Calls;
 pub(super) use explicit_layout::block_of;
-pub(super) use reach::Reach;
 
-use super::facts::Facts;
+use super::facts::{EntryPoint, Facts};
 use super::findings::{Findings, Result, Violation, require};
+use super::site::Uses;
 use crate::binary::Inst;
 use crate::grammar::{ANY, AddressingModel, Capability, ExecutionModel, MemoryModel, op};
 use rustc_hash::FxHashSet;
 
-pub(super) fn check(facts: &Facts<'_>, reach: &Reach<'_>, findings: &mut Findings) {
+pub(super) fn check(facts: &Facts<'_>, calls: &Calls<'_>, findings: &mut Findings) {
     let header = check_header(facts, findings);
     findings.add(header);
     findings.add(order::check(facts));
     findings.add(check_graphs(facts));
     decorations::check(facts, findings);
     explicit_layout::check(facts, findings);
-    findings.add(entry_points::check_together(facts, reach));
-    for entry in &facts.entry_points {
-        let functions = reach.from(entry.function);
-        findings.add(entry_points::check(facts, entry, &functions));
-        findings.add(modes::check(facts, entry));
-        interfaces::check(facts, entry, &functions, findings);
-    }
+    findings.add(entry_points::check_together(facts, calls));
 }
 
-/// Whether `inst` makes its module a program or a library.
-pub(super) fn gives_purpose(inst: Inst<'_>) -> bool {
-    match inst.opcode {
-        op::EntryPoint | op::ConditionalEntryPointINTEL | op::GraphEntryPointARM => true,
-        op::Capability => matches!(
-            Capability(inst.word(0)),
-            Capability::Linkage | Capability::GraphARM
-        ),
-        _ => false,
-    }
+/// `functions` are those that `entry` reaches.
+pub(super) fn check_entry_point(
+    facts: &Facts<'_>,
+    entry: &EntryPoint<'_>,
+    functions: &[&Uses],
+    findings: &mut Findings,
+) {
+    findings.add(entry_points::check(facts, entry, functions));
+    findings.add(modes::check(facts, entry));
+    interfaces::check(facts, entry, functions, findings);
 }
 
 fn check_header(facts: &Facts<'_>, findings: &mut Findings) -> Result {
@@ -57,7 +52,7 @@ fn check_header(facts: &Facts<'_>, findings: &mut Findings) -> Result {
             facts.minor_version
         ),
     )?;
-    if !facts.options.allows_fragment && !facts.globals.iter().any(|&inst| gives_purpose(inst)) {
+    if !facts.options.allows_fragment && facts.is_fragment {
         let error = Violation::at(header.offset, "the module has no entry point");
         return Err(
             error.with_help("add a `spirv.EntryPoint`, or the capability `Linkage` for a library")

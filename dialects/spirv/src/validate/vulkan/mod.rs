@@ -7,22 +7,29 @@ mod resources;
 
 use super::facts::{EntryPoint, Facts};
 use super::findings::{Findings, Result, require};
-use super::module::Reach;
+use super::module::Calls;
+use super::site::Uses;
 use crate::grammar::{ExecutionMode, ExecutionModel};
 
-pub(super) fn check(facts: &Facts<'_>, reach: &Reach<'_>, findings: &mut Findings) {
+pub(super) fn check(facts: &Facts<'_>, calls: &Calls<'_>, findings: &mut Findings) {
     alignment::check(facts, findings);
     for variable in facts.variables() {
         findings.add(resources::check_variable(facts, variable));
     }
-    for entry in &facts.entry_points {
-        let functions = reach.from(entry.function);
-        findings.add(check_modes(facts, entry));
-        resources::check_used(facts, entry, &functions, findings);
-        locations::check(facts, entry, findings);
-        built_ins::check(facts, entry, &functions, findings);
-    }
-    findings.add(refuse_recursion(facts, reach));
+    findings.add(refuse_recursion(facts, calls));
+}
+
+/// `functions` are those that `entry` reaches.
+pub(super) fn check_entry_point(
+    facts: &Facts<'_>,
+    entry: &EntryPoint<'_>,
+    functions: &[&Uses],
+    findings: &mut Findings,
+) {
+    findings.add(check_modes(facts, entry));
+    resources::check_used(facts, entry, functions, findings);
+    locations::check(facts, entry, findings);
+    built_ins::check(facts, entry, functions, findings);
 }
 
 fn check_modes(facts: &Facts<'_>, entry: &EntryPoint<'_>) -> Result {
@@ -47,15 +54,15 @@ fn check_modes(facts: &Facts<'_>, entry: &EntryPoint<'_>) -> Result {
     )
 }
 
-fn refuse_recursion(facts: &Facts<'_>, reach: &Reach<'_>) -> Result {
-    for circle in petgraph::algo::kosaraju_scc(&reach.calls) {
+fn refuse_recursion(facts: &Facts<'_>, calls: &Calls<'_>) -> Result {
+    for circle in petgraph::algo::kosaraju_scc(&calls.graph) {
         let function = circle[0];
-        if circle.len() == 1 && !reach.calls.contains_edge(function, function) {
+        if circle.len() == 1 && !calls.graph.contains_edge(function, function) {
             continue;
         }
         for entry in &facts.entry_points {
             let is_reached =
-                petgraph::algo::has_path_connecting(&reach.calls, entry.function, function, None);
+                petgraph::algo::has_path_connecting(&calls.graph, entry.function, function, None);
             require(
                 facts.definition(function),
                 !is_reached,

@@ -1,37 +1,37 @@
-//! Which functions each entry point may reach.
+//! Which function calls which, as the check of each has found.
 
 use crate::validate::site::Uses;
 use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::{Dfs, Walker};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-pub(in crate::validate) struct Reach<'u> {
+pub(in crate::validate) struct Calls<'u> {
     /// By the ids of functions.
-    pub(in crate::validate) calls: DiGraphMap<u32, (), FxBuildHasher>,
+    pub(in crate::validate) graph: DiGraphMap<u32, (), FxBuildHasher>,
     pub(in crate::validate) functions: &'u [Uses],
     by_id: FxHashMap<u32, &'u Uses>,
 }
 
-impl<'u> Reach<'u> {
+impl<'u> Calls<'u> {
     pub(in crate::validate) fn new(functions: &'u [Uses]) -> Self {
-        let mut reach = Self {
-            calls: DiGraphMap::default(),
+        let mut calls = Self {
+            graph: DiGraphMap::default(),
             functions,
             by_id: FxHashMap::default(),
         };
         for uses in functions {
-            reach.by_id.insert(uses.function, uses);
-            reach.calls.add_node(uses.function);
+            calls.by_id.insert(uses.function, uses);
+            calls.graph.add_node(uses.function);
             for call in &uses.calls {
-                reach.calls.add_edge(uses.function, call.target, ());
+                calls.graph.add_edge(uses.function, call.target, ());
             }
         }
-        reach
+        calls
     }
 
     /// `function`, and all that it calls, directly or not.
     pub(in crate::validate) fn from(&self, function: u32) -> Vec<&'u Uses> {
-        let reached = Dfs::new(&self.calls, function).iter(&self.calls);
+        let reached = Dfs::new(&self.graph, function).iter(&self.graph);
         reached
             .filter_map(|id| self.by_id.get(&id).copied())
             .collect()
