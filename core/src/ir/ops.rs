@@ -3,6 +3,7 @@
 use super::arena::Span;
 use super::body::OpData;
 use super::{BlockId, Body, OpId, RegionId, ValueId, ValueOrigin};
+use crate::limits::with_stack;
 use crate::{Attr, Context, Location, OpName, Type};
 
 /// A place between the ops of a block.
@@ -128,13 +129,18 @@ impl Body {
 
     /// Every op of this body's regions, in order, each before those inside it.
     pub fn all_ops(&self) -> Vec<OpId> {
-        self.ops_under(&self.roots)
+        let mut found = Vec::with_capacity(self.ops.len());
+        self.add_ops_under(&self.roots, &mut found);
+        found
     }
 
     /// The ops of this body that are inside `op`, in the order of [`all_ops`](Self::all_ops).
     pub fn ops_inside(&self, op: OpId) -> Vec<OpId> {
-        self.extra(op)
-            .map_or(Vec::new(), |extra| self.ops_under(&extra.regions))
+        let mut found = Vec::new();
+        if let Some(extra) = self.extra(op) {
+            self.add_ops_under(&extra.regions, &mut found);
+        }
+        found
     }
 
     /// The name of each op that this body has ever had, erased ones included. It is much faster than a walk.
@@ -147,25 +153,17 @@ impl Body {
         (first..self.ops.len()).map(|index| self.ops.id(index))
     }
 
-    fn ops_under(&self, regions: &[RegionId]) -> Vec<OpId> {
-        let directly_in = |regions| {
-            <[RegionId]>::iter(regions)
-                .flat_map(|&region| self.block_ids(region))
-                .flat_map(|block| self.op_ids(block))
-        };
-        let mut found = Vec::new();
-        let mut open = vec![directly_in(regions)];
-        while let Some(ops) = open.last_mut() {
-            let Some(op) = ops.next() else {
-                open.pop();
-                continue;
-            };
-            found.push(op);
-            if let Some(extra) = self.extra(op) {
-                open.push(directly_in(&extra.regions));
+    fn add_ops_under(&self, regions: &[RegionId], found: &mut Vec<OpId>) {
+        for &region in regions {
+            for block in self.block_ids(region) {
+                for op in self.op_ids(block) {
+                    found.push(op);
+                    if let Some(extra) = self.extra(op) {
+                        with_stack(|| self.add_ops_under(&extra.regions, found));
+                    }
+                }
             }
         }
-        found
     }
 
     /// Result `index` of `op`.

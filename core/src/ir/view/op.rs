@@ -250,15 +250,21 @@ impl<'a> Op<'a> {
     }
 
     /// Calls `visit` on this op and then on every op inside it, in order.
-    #[inline]
+    #[inline(always)]
     pub fn walk(self, visit: &mut impl FnMut(Op<'a>)) {
         visit(self);
         if self.regions().len() != 0 {
-            with_stack(|| {
-                for child in self.children() {
+            with_stack(|| self.walk_inside(visit));
+        }
+    }
+
+    fn walk_inside(self, visit: &mut impl FnMut(Op<'a>)) {
+        for region in self.regions() {
+            for block in region.blocks() {
+                for child in block.ops() {
                     child.walk(visit);
                 }
-            });
+            }
         }
     }
 

@@ -109,9 +109,7 @@ macro_rules! family {
             static DEFINITIONS: [koine_ir::definition::OpDef; $family::ALL.len()] = [$($shape.renamed(
                 concat!("core.", $name),
                 concat!($meaning, "\n", crate::overloads_doc!($($overloads)+)),
-            ).interfaces(&[&$family::$variant])),*];
-
-            impl koine_ir::definition::Interface for $family {}
+            ).interfaces(&[&const { $family::$variant.to_builtin() }])),*];
 
             static OVERLOADS: [&[crate::overloads::Overload]; $family::ALL.len()] =
                 [$(crate::overloads!($($overloads)+)),*];
@@ -120,20 +118,9 @@ macro_rules! family {
                 /// Every member of the family.
                 pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-                /// The member of the family that `op` is, if it is one.
-                #[inline]
-                pub fn of(op: koine_ir::Op<'_>) -> Option<Self> {
-                    Self::defined_by(op.def()?)
-                }
-
                 /// The op's definition.
                 pub fn def(self) -> &'static koine_ir::definition::OpDef {
                     &DEFINITIONS[self as usize]
-                }
-
-                #[inline]
-                pub(super) fn defined_by(def: &koine_ir::definition::OpDef) -> Option<Self> {
-                    def.interface().copied()
                 }
 
                 pub(super) fn overloads(self) -> &'static [crate::overloads::Overload] {

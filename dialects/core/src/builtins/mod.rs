@@ -19,7 +19,7 @@ pub use texture::{Resource, TextureOp};
 pub use texture_operands::TextureOperands;
 
 use crate::overloads::{self, Overload};
-use koine_ir::definition::{OpCatalog, OpDef};
+use koine_ir::definition::{Interface, OpCatalog, OpDef};
 use koine_ir::{Context, Op, Type};
 use smallvec::SmallVec;
 
@@ -31,7 +31,22 @@ macro_rules! builtins {
             $(#[doc = concat!("One of [`", stringify!($family), "`].")] $variant($family),)*
         }
 
-        $(impl From<$family> for Builtin {
+        $(impl $family {
+            const fn to_builtin(self) -> Builtin {
+                Builtin::$variant(self)
+            }
+
+            /// The member of the family that `op` is, if it is one.
+            #[inline]
+            pub fn of(op: Op<'_>) -> Option<Self> {
+                match Builtin::of(op)? {
+                    Builtin::$variant(member) => Some(member),
+                    _ => None,
+                }
+            }
+        }
+
+        impl From<$family> for Builtin {
             fn from(member: $family) -> Self {
                 Self::$variant(member)
             }
@@ -46,8 +61,7 @@ macro_rules! builtins {
             /// The builtin that `op` is, if it is one.
             #[inline]
             pub fn of(op: Op<'_>) -> Option<Self> {
-                let def = op.def()?;
-                None$(.or_else(|| $family::defined_by(def).map(Self::$variant)))*
+                op.def()?.interface().copied()
             }
 
             /// The op's definition.
@@ -79,6 +93,9 @@ builtins! {
     Barrier(Barrier),
     Subgroup(Subgroup),
 }
+
+/// Each definition lists the builtin that it defines.
+impl Interface for Builtin {}
 
 impl Builtin {
     /// The op's name without `core.`.
