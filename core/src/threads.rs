@@ -40,6 +40,19 @@ pub fn map_with<T: Send, S, R: Send>(
         .collect()
 }
 
+/// Does two pieces of work, side by side if they are large enough for threads.
+pub fn join<A: Send, B: Send>(
+    is_large: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_large {
+        rayon::join(first, second)
+    } else {
+        (first(), second())
+    }
+}
+
 /// Prepares each of `batches` on the pool and finishes it on this thread, in order, until one fails.
 ///
 /// The next batch is prepared while one is being finished, so only two are in memory at a time.

@@ -189,7 +189,11 @@ impl<'c> Comments<'c> {
 
 /// `spans` as one comment, with a blank line where one stood between two of them.
 fn joined(cursor: &Cursor<'_>, spans: &[Span]) -> Option<Comment> {
-    let mut text = cursor.text(*spans.first()?).to_owned();
+    let first = cursor.text(*spans.first()?);
+    if spans.len() == 1 {
+        return Some(Comment::new(first));
+    }
+    let mut text = first.to_owned();
     for pair in spans.windows(2) {
         text.push('\n');
         if is_blank_line(cursor, pair[0].end, pair[1].start) {

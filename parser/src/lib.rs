@@ -31,7 +31,7 @@ pub use koine_ir::input::{DecodeError, decode};
 use data::DataReader;
 use file::read_file;
 use koine_ir::syntax::{Parsed, Parser};
-use koine_ir::{Attr, Context, Diagnostic, Module, Text, Type};
+use koine_ir::{Attr, Context, Diagnostic, Module, Text, Type, threads};
 use ops::OpReader;
 use source::Source;
 
@@ -93,16 +93,18 @@ pub fn parse(
     options: Options,
 ) -> Result<Module, Vec<Diagnostic>> {
     let file = Text::new(context, file_name);
-    let source =
-        |context, has_written_locations| match Source::new(context, file, text, options.first_line)
-        {
-            Ok(source) => Ok(Source {
-                has_written_locations,
-                comments: comments::find(text, context.registry()),
-                ..source
-            }),
-            Err(error) => Err(vec![error]),
-        };
+    let source = |context, has_written_locations| -> Result<Source<'_>, Vec<Diagnostic>> {
+        let (source, comments) = threads::join(
+            text.len() >= ops::DEFER_FROM,
+            || Source::new(context, file, text, options.first_line),
+            || comments::find(text, context.registry()),
+        );
+        Ok(Source {
+            has_written_locations,
+            comments,
+            ..source?
+        })
+    };
     let apart;
     if text.len() >= ops::DEFER_FROM {
         let shared = source(context, options.has_written_locations)?;

@@ -7,8 +7,18 @@ use koine_ir::limits::DATA_DEPTH;
 use memchr::{memchr, memchr2, memchr3};
 
 /// The first position from `at` that is neither a space nor in a comment.
-#[inline]
-pub(crate) fn skip_trivia(text: &[u8], mut at: usize) -> usize {
+#[inline(always)]
+pub(crate) fn skip_trivia(text: &[u8], at: usize) -> usize {
+    // Most tokens follow the last at once, or after one space.
+    let starts_token = |byte: u8| byte > b' ' && byte != b'/';
+    match text.get(at..at + 2) {
+        Some(&[first, _]) if starts_token(first) => at,
+        Some(&[b' ', second]) if starts_token(second) => at + 1,
+        _ => skip_any_trivia(text, at),
+    }
+}
+
+fn skip_any_trivia(text: &[u8], mut at: usize) -> usize {
     loop {
         match text.get(at) {
             Some(b' ' | b'\t' | b'\r') => at += 1,

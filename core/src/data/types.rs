@@ -106,6 +106,9 @@ constants! {
 impl Type {
     /// Interns a type.
     pub fn new(context: &Context, kind: TypeKind) -> Self {
+        if let TypeKind::Dialect { def, params } = kind {
+            return Self::dialect(context, &def, params);
+        }
         let measure = |kind| Measured::of_type(context, kind);
         let types = &context.tables.types;
         Self(types.intern(kind, |seen, kind| seen.kind == *kind, measure))
@@ -145,13 +148,18 @@ impl Type {
 
     /// A type of a dialect. The parameters are not checked: see [`DataDef::check`].
     pub fn dialect(context: &Context, def: &DataDef, params: impl Into<Box<[Param]>>) -> Self {
-        Self::new(
-            context,
-            TypeKind::Dialect {
-                def: Box::new(def.clone()),
-                params: params.into(),
-            },
-        )
+        // A definition is large, so it is copied only for a type that is new.
+        type Key<'a> = (&'a DataDef, Box<[Param]>);
+        let matches = |seen: &Measured<TypeKind>, key: &Key<'_>| match &seen.kind {
+            TypeKind::Dialect { def, params } => **def == *key.0 && *params == key.1,
+            _ => false,
+        };
+        let measure = |(def, params): Key<'_>| {
+            let def = Box::new(def.clone());
+            Measured::of_type(context, TypeKind::Dialect { def, params })
+        };
+        let types = &context.tables.types;
+        Self(types.intern((def, params.into()), matches, measure))
     }
 
     /// What the type is.

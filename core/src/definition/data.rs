@@ -1,7 +1,7 @@
 //! Definitions of a dialect's types and attributes.
 
 use super::store::SET_PARTS_FIRST;
-use super::{AttrConstraint, ParamDef, Store, Syntax};
+use super::{AttrConstraint, ParamDef, Store, Syntax, name_hash};
 use crate::print::Printer;
 use crate::syntax::{Parsed, Parser};
 use crate::{Context, Dimension, Param, Type};
@@ -21,6 +21,7 @@ type Shape = fn(&Context, &[Param]) -> Option<(Vec<Dimension>, Type)>;
 #[derive(Clone)]
 pub struct DataDef {
     name: &'static str,
+    name_hash: u32,
     summary: &'static str,
     documentation: &'static str,
     params: &'static [ParamDef<'static>],
@@ -81,6 +82,7 @@ impl DataDef {
             change(store, &mut parts);
             parts
         });
+        self.name_hash = name_hash(made.borrow_dependent().name);
         self.made = Some(Arc::new(made));
         self
     }
@@ -96,6 +98,7 @@ impl DataDef {
     pub const fn new(name: &'static str, summary: &'static str) -> Self {
         Self {
             name,
+            name_hash: name_hash(name),
             summary,
             documentation: "",
             params: &[],

@@ -1,7 +1,7 @@
 //! A dialect: the definitions under one prefix.
 
 use super::store::SET_PARTS_FIRST;
-use super::{Compiled, DataDef, DefinitionError, EnumDef, OpDef, Store, dialect_of};
+use super::{Compiled, DataDef, DefinitionError, EnumDef, OpDef, Store, dialect_of, name_hash};
 use crate::{Attr, Builder, Type, ValueId};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -24,6 +24,7 @@ pub trait OpCatalog: Sync {
 #[derive(Clone)]
 pub struct Dialect {
     name: &'static str,
+    name_hash: u32,
     summary: &'static str,
     ops: &'static [&'static OpDef],
     catalog: Option<&'static dyn OpCatalog>,
@@ -79,6 +80,7 @@ impl Dialect {
             change(store, &mut parts);
             parts
         });
+        self.name_hash = name_hash(made.borrow_dependent().name);
         self.made = Some(Arc::new(made));
         self
     }
@@ -105,6 +107,7 @@ impl Dialect {
     pub const fn new(name: &'static str, summary: &'static str) -> Self {
         Self {
             name,
+            name_hash: name_hash(name),
             summary,
             ops: &[],
             catalog: None,

@@ -32,6 +32,7 @@ impl EnumCase {
 #[derive(Clone, Copy)]
 pub struct EnumDef {
     name: &'static str,
+    name_hash: u32,
     summary: &'static str,
     cases: &'static [EnumCase],
     is_flags: bool,
@@ -51,6 +52,7 @@ impl EnumDef {
     ) -> Self {
         Self {
             name,
+            name_hash: super::name_hash(name),
             summary,
             cases,
             is_flags: false,

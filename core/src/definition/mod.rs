@@ -114,13 +114,25 @@ fn first_repeated<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     None
 }
 
+/// Tells nearly any two names apart in one comparison. It is FNV-1a, which a `const` can work out.
+const fn name_hash(name: &str) -> u32 {
+    let mut hash: u32 = 0x811c_9dc5;
+    let mut rest = name.as_bytes();
+    while let [byte, others @ ..] = rest {
+        hash = (hash ^ *byte as u32).wrapping_mul(0x0100_0193);
+        rest = others;
+    }
+    hash
+}
+
 /// A registry holds one definition of each kind under a name, so the name is its identity.
 macro_rules! identified_by_name {
     ($def:ty) => {
         impl PartialEq for $def {
             #[inline]
             fn eq(&self, other: &Self) -> bool {
-                std::ptr::eq(self.name(), other.name()) || self.name() == other.name()
+                self.name_hash == other.name_hash
+                    && (std::ptr::eq(self.name(), other.name()) || self.name() == other.name())
             }
         }
 
@@ -128,7 +140,7 @@ macro_rules! identified_by_name {
 
         impl std::hash::Hash for $def {
             fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-                self.name().hash(state);
+                self.name_hash.hash(state);
             }
         }
 

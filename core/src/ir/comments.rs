@@ -1,6 +1,7 @@
 //! The comments of a text. They are kept beside the IR, so nothing that compares or hashes it sees them.
 
 use super::{BlockId, Body, OpId, RegionId};
+use crate::input::without_lone_returns;
 use rustc_hash::FxHashMap;
 
 /// One or more lines of comment, perhaps in paragraphs.
@@ -10,8 +11,8 @@ pub struct Comment(Box<str>);
 impl Comment {
     /// The lines of `text`. Each that is not blank gets a `//`, unless it starts with one.
     pub fn new(text: &str) -> Self {
-        let mut lines = String::with_capacity(text.len());
-        for line in text.trim().replace("\r\n", "\n").split(['\n', '\r']) {
+        let mut lines = String::with_capacity(text.len() + 1);
+        for line in without_lone_returns(text.trim().into()).split('\n') {
             let line = line.trim_ascii();
             if !line.is_empty() && !line.starts_with("//") {
                 lines.push_str("// ");

@@ -90,7 +90,7 @@ impl Names {
             text: [ARGUMENT, BLOCK].concat(),
             values: vec![Label::default(); body.value_capacity()],
             blocks: vec![Spelling::default(); body.block_capacity()],
-            taken: HashTable::with_capacity(body.value_capacity() / 4),
+            taken: HashTable::with_capacity(body.value_capacity() * 3 / 4),
             taken_in_order: Vec::new(),
             may_look_ahead: false,
             starts: FxHashMap::default(),

@@ -4,7 +4,7 @@ use super::{Scope, expect_types};
 use crate::definition::{OpDef, Traits};
 use crate::{Block, Diagnostic, Op, Region};
 
-#[inline]
+#[inline(always)]
 pub(super) fn check_position<'a>(
     op: Op<'a>,
     def: &OpDef,

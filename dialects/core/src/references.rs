@@ -2,7 +2,7 @@
 
 use crate::ops::{AddressOf, Call, CoreModule, Func, Global, OverrideValue};
 use koine_ir::declare::{Key, Symbol};
-use koine_ir::{Diagnostic, Op, Text, threads};
+use koine_ir::{Attr, Diagnostic, Op, Text, threads};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, DfsPostOrder, EdgeRef};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,11 +44,12 @@ impl<'a> References<'a> {
 
     /// The property by which `op` refers to a symbol, if it is an op of core that does.
     pub fn key_of(op: Op<'_>) -> Option<Key<Symbol>> {
-        if op.is(Call::DEF) {
+        let def = op.def()?;
+        if def == Call::DEF {
             Some(Call::CALLEE)
-        } else if op.is(AddressOf::DEF) {
+        } else if def == AddressOf::DEF {
             Some(AddressOf::GLOBAL)
-        } else if op.is(OverrideValue::DEF) {
+        } else if def == OverrideValue::DEF {
             Some(OverrideValue::SOURCE)
         } else {
             None
@@ -124,7 +125,8 @@ fn first_uses<'a>(symbol: Op<'a>, nodes: &FxHashMap<Text, NodeIndex>) -> Vec<(No
     let mut seen = FxHashSet::default();
     let mut uses = Vec::new();
     symbol.walk(&mut |op| {
-        if let Some(key) = References::key_of(op)
+        if op.attributes() != Attr::EMPTY_DICTIONARY
+            && let Some(key) = References::key_of(op)
             && let Some(name) = key.read(op)
             && let Some(&used) = nodes.get(&name)
             && seen.insert(used)

@@ -2,7 +2,6 @@
 
 use crate::ops::{CoreModule, CoreOp};
 use koine_ir::{Op, Type, threads};
-use rustc_hash::FxHashSet;
 
 impl<'a> CoreModule<'a> {
     /// What `ask` gives for each symbol, in order.
@@ -26,15 +25,30 @@ impl<'a> CoreModule<'a> {
 
     /// Each type that a symbol or a value has, once, with the first op that has it.
     pub fn value_types(self) -> Vec<(Type, Op<'a>)> {
-        let mut seen = FxHashSet::default();
-        let mut types = self.survey(types_in).concat();
+        let mut types = threads::map_with(self.children(), TypeSet::default, new_types_in).concat();
+        let mut seen = TypeSet::default();
         types.retain(|&(ty, _)| seen.insert(ty));
         types
     }
 }
 
-fn types_in(symbol: Op<'_>) -> Vec<(Type, Op<'_>)> {
-    let mut seen = FxHashSet::default();
+/// By the index of each type, since nearly every op asks.
+#[derive(Default)]
+struct TypeSet(Vec<bool>);
+
+impl TypeSet {
+    /// Returns whether `ty` is new.
+    #[inline]
+    fn insert(&mut self, ty: Type) -> bool {
+        if ty.index() >= self.0.len() {
+            self.0.resize(ty.index() + 1, false);
+        }
+        !std::mem::replace(&mut self.0[ty.index()], true)
+    }
+}
+
+/// `seen` has the types of some symbols before this one.
+fn new_types_in<'a>(seen: &mut TypeSet, symbol: Op<'a>) -> Vec<(Type, Op<'a>)> {
     let mut found = Vec::new();
     let mut add = |ty, op| {
         if seen.insert(ty) {
@@ -48,9 +62,11 @@ fn types_in(symbol: Op<'_>) -> Vec<(Type, Op<'_>)> {
         for ty in op.results().types() {
             add(ty, op);
         }
-        for block in op.regions().flat_map(|region| region.blocks()) {
-            for ty in block.arguments().types() {
-                add(ty, op);
+        for region in op.regions() {
+            for block in region.blocks() {
+                for ty in block.arguments().types() {
+                    add(ty, op);
+                }
             }
         }
     });

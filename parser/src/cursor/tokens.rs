@@ -70,16 +70,10 @@ impl<'c> Tokens<'c> {
     pub(crate) fn after(&mut self, text: &'c str, offset: u32) -> Lexeme {
         let start = scan::skip_trivia(text.as_bytes(), offset as usize);
         let rest = &text.as_bytes()[start..];
-        let known = match shape(rest) {
-            Some(shape) => self.shapes[usize::from(shape)].as_ref(),
-            None => match packed_word(rest) {
-                Some(packed) => self.short.get(&packed),
-                None => self.long.get(word(rest)),
-            },
-        };
+        let known = shape(rest).and_then(|shape| self.shapes[usize::from(shape)]);
         let FirstToken { kind, length } = match known {
-            Some(&token) => token,
-            None => self.ask(&text[start..]),
+            Some(token) => token,
+            None => self.look_up(text, start),
         };
         Lexeme {
             kind,
@@ -87,6 +81,19 @@ impl<'c> Tokens<'c> {
                 start: start as u32,
                 end: start as u32 + length,
             },
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, text: &'c str, start: usize) -> FirstToken {
+        let rest = &text.as_bytes()[start..];
+        let known = match packed_word(rest) {
+            Some(packed) => self.short.get(&packed),
+            None => self.long.get(word(rest)),
+        };
+        match known {
+            Some(&token) => token,
+            None => self.ask(&text[start..]),
         }
     }
 

@@ -3,6 +3,7 @@
 mod blocks;
 mod deferred;
 mod generic;
+mod name_map;
 mod names;
 mod nesting;
 mod op;

@@ -1,11 +1,11 @@
 //! The names of values: what they stand for, and uses that come before their definitions.
 
+use super::name_map::NameMap;
 use crate::cursor::{Cursor, quote, suggest};
 use crate::editing::Meaning;
 use koine_ir::syntax::Span;
 use koine_ir::{Body, Context, Diagnostic, Type, ValueId, ValueOrigin};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::hash_map::Entry;
 
 /// `%name` or `%name:count`, before the `=`.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(super) struct ResultGroup {
 /// The values of one isolated scope, by their names with the `%`.
 #[derive(Default)]
 pub(super) struct Values<'c> {
-    visible: FxHashMap<&'c str, Binding>,
+    visible: NameMap<'c, Binding>,
     /// The names in `visible`, in the order they were defined.
     order: Vec<&'c str>,
     /// The uses of each name that is not defined yet.
@@ -51,10 +51,11 @@ struct Mention<'c> {
 
 impl<'c> Values<'c> {
     pub(super) fn with_capacity(count: usize) -> Self {
-        let mut values = Self::default();
-        values.visible.reserve(count);
-        values.order.reserve(count);
-        values
+        Self {
+            visible: NameMap::with_capacity(count),
+            order: Vec::with_capacity(count),
+            ..Self::default()
+        }
     }
 
     pub(super) fn note_bare(&mut self, name: &'c str) {
@@ -145,19 +146,13 @@ impl<'c> Values<'c> {
             count,
             start: span.start,
         };
-        match self.visible.entry(name) {
-            Entry::Vacant(entry) => {
-                entry.insert(binding);
+        if let Some(earlier) = self.visible.insert_new(name, binding) {
+            if first.is_some() && earlier.first.is_some() {
+                // Either definition may be the one that a later use means.
+                earlier.first = None;
+                cursor.report_redefinition(span, earlier.start);
             }
-            Entry::Occupied(entry) => {
-                let earlier = entry.into_mut();
-                if first.is_some() && earlier.first.is_some() {
-                    // Either definition may be the one that a later use means.
-                    earlier.first = None;
-                    cursor.report_redefinition(span, earlier.start);
-                }
-                return;
-            }
+            return;
         }
         self.order.push(name);
         let context = cursor.context;
@@ -209,7 +204,7 @@ impl<'c> Values<'c> {
             return error;
         }
         let ended = self.ended.iter().map(|ended| &ended.name);
-        let known = self.visible.keys().chain(ended);
+        let known = self.order.iter().chain(ended);
         suggest(error, "%", &name[1..], known.map(|known| &known[1..]))
     }
 }

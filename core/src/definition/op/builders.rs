@@ -8,6 +8,7 @@ use crate::Op;
 use crate::definition::store::SET_PARTS_FIRST;
 use crate::definition::{
     Directive, Effects, Folded, Interface, PartDef, PropertyDef, Syntax, Traits, ValueDef,
+    name_hash,
 };
 use crate::transform::Pattern;
 
@@ -18,6 +19,7 @@ impl OpDef {
     pub const fn new(name: &'static str, summary: &'static str) -> Self {
         Self {
             name,
+            name_hash: name_hash(name),
             summary,
             operands: &[],
             results: &[],
@@ -55,6 +57,7 @@ impl OpDef {
     pub const fn renamed(mut self, name: &'static str, summary: &'static str) -> Self {
         assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
         self.name = name;
+        self.name_hash = name_hash(name);
         self.summary = summary;
         self
     }

@@ -57,6 +57,7 @@ pub(crate) enum ResultNames {
 #[derive(Clone)]
 pub struct OpDef {
     name: &'static str,
+    name_hash: u32,
     summary: &'static str,
     operands: &'static [ValueDef<'static>],
     results: &'static [ValueDef<'static>],

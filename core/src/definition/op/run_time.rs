@@ -2,7 +2,7 @@
 
 use super::OpDef;
 use crate::definition::store::SET_PARTS_FIRST;
-use crate::definition::{Interface, PartDef, PropertyDef, Store, ValueDef};
+use crate::definition::{Interface, PartDef, PropertyDef, Store, ValueDef, name_hash};
 use std::sync::Arc;
 
 /// What an op's definition can be given [at run time](crate::definition#at-run-time). Each is as the builder of its name says.
@@ -53,6 +53,7 @@ impl OpDef {
             change(store, &mut parts);
             parts
         });
+        self.name_hash = name_hash(made.borrow_dependent().name);
         self.made = Some(Arc::new(made));
         self
     }

@@ -22,12 +22,13 @@ mod vulkan;
 pub use environment::{Environment, ValidateOptions};
 pub(crate) use findings::Remedy;
 
-use crate::binary::{Binary, Fault, FunctionSpan, HEADER_WORDS, Index, Origin, words_of};
+use crate::binary::{Binary, Fault, FunctionSpan, Index, Origin, words_of};
 use crate::ops::SpirvModule;
 use crate::read::{ReadOptions, read_indexed};
 use crate::write::{WriteOptions, write_module};
 use facts::Facts;
 use findings::{Findings, Violation};
+use instructions::Seen;
 use koine_ir::verify::verify;
 use koine_ir::{Context, Diagnostic, Location, Module, Severity, Text, threads};
 
@@ -161,15 +162,12 @@ impl From<Fault> for Verdict {
 fn check(index: &Index<'_>, options: ValidateOptions) -> Verdict {
     let facts = Facts::new(index, options);
     let mut findings = Findings::default();
-    let mut start = HEADER_WORDS;
-    for span in index.functions() {
-        instructions::check_declarations(&facts, start..span.head.offset, &mut findings);
-        start = span.end;
-    }
-    instructions::check_declarations(&facts, start..index.words.len(), &mut findings);
-
+    instructions::check_declarations(&facts, &mut findings);
+    let checked = threads::map_with(index.functions(), Seen::new, |seen, span| {
+        check_function(&facts, span, seen)
+    });
     let mut functions = Vec::new();
-    for (uses, found) in threads::map(index.functions(), |span| check_function(&facts, span)) {
+    for (uses, found) in checked {
         functions.push(uses);
         findings.append(found);
     }
@@ -191,9 +189,13 @@ fn check(index: &Index<'_>, options: ValidateOptions) -> Verdict {
     }
 }
 
-fn check_function(facts: &Facts<'_>, span: FunctionSpan<'_>) -> (site::Uses, Findings) {
+fn check_function(
+    facts: &Facts<'_>,
+    span: FunctionSpan<'_>,
+    seen: &mut Seen,
+) -> (site::Uses, Findings) {
     let mut findings = Findings::default();
-    let mut uses = instructions::check_function(facts, span, &mut findings);
+    let mut uses = instructions::check_function(facts, span, seen, &mut findings);
     findings.add(flow::check(facts, span, &mut uses));
     (uses, findings)
 }

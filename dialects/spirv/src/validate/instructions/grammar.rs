@@ -7,10 +7,10 @@ use crate::grammar::{
 use crate::validate::site::Site;
 
 /// By opcode: up to how many operand words an instruction needs no more than one that has been checked.
-pub(super) struct Seen([u16; OPCODE_COUNT]);
+pub(in crate::validate) struct Seen([u16; OPCODE_COUNT]);
 
 impl Seen {
-    pub(super) fn new() -> Self {
+    pub(in crate::validate) fn new() -> Self {
         Self([0; OPCODE_COUNT])
     }
 }

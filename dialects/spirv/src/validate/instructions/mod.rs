@@ -33,36 +33,38 @@ mod tensors;
 mod types;
 mod variables;
 
+pub(super) use grammar::Seen;
 pub(super) use stages::INTERLOCKS;
 
 use super::facts::Facts;
 use super::findings::{Findings, Result};
 use super::site::{Site, Uses};
-use crate::binary::{FunctionSpan, Inst, instructions};
+use crate::binary::{FunctionSpan, HEADER_WORDS, Inst, instructions};
 use crate::grammar::{Opcode, op};
 use std::ops::Range;
 
-/// Checks the instructions between two functions.
-pub(super) fn check_declarations(
-    facts: &Facts<'_>,
-    offsets: Range<usize>,
-    findings: &mut Findings,
-) {
-    let mut checker = Checker::new(facts, 0);
-    for inst in instructions(facts.index.words, offsets.start, offsets.end) {
-        checker.check(inst, findings);
+/// Checks the instructions outside functions.
+pub(super) fn check_declarations(facts: &Facts<'_>, findings: &mut Findings) {
+    let words = facts.index.words;
+    let mut seen = Seen::new();
+    let mut checker = Checker::new(facts, 0, &mut seen);
+    let mut start = HEADER_WORDS;
+    for span in facts.index.functions() {
+        checker.check_all(start..span.head.offset, findings);
+        start = span.end;
     }
+    checker.check_all(start..words.len(), findings);
 }
 
+/// `seen` may come from the functions before this one.
 pub(super) fn check_function(
     facts: &Facts<'_>,
     span: FunctionSpan<'_>,
+    seen: &mut Seen,
     findings: &mut Findings,
 ) -> Uses {
-    let mut checker = Checker::new(facts, span.head.id);
-    for inst in instructions(facts.index.words, span.head.offset, span.end) {
-        checker.check(inst, findings);
-    }
+    let mut checker = Checker::new(facts, span.head.id, seen);
+    checker.check_all(span.head.offset..span.end, findings);
     findings.add(graphs::check_body(facts, span));
     checker.uses
 }
@@ -70,19 +72,25 @@ pub(super) fn check_function(
 struct Checker<'f> {
     facts: &'f Facts<'f>,
     uses: Uses,
-    seen: grammar::Seen,
+    seen: &'f mut Seen,
 }
 
 impl<'f> Checker<'f> {
     /// `function` is 0 outside functions.
-    fn new(facts: &'f Facts<'f>, function: u32) -> Self {
+    fn new(facts: &'f Facts<'f>, function: u32, seen: &'f mut Seen) -> Self {
         Self {
             facts,
             uses: Uses {
                 function,
                 ..Uses::default()
             },
-            seen: grammar::Seen::new(),
+            seen,
+        }
+    }
+
+    fn check_all(&mut self, offsets: Range<usize>, findings: &mut Findings) {
+        for inst in instructions(self.facts.index.words, offsets.start, offsets.end) {
+            self.check(inst, findings);
         }
     }
 
@@ -102,7 +110,7 @@ impl<'f> Checker<'f> {
             findings,
             uses: &mut self.uses,
         };
-        grammar::check(&mut site, &mut self.seen);
+        grammar::check(&mut site, self.seen);
         let outcome = check_rules(&mut site, inst);
         findings.add(outcome);
     }
@@ -116,7 +124,8 @@ fn check_rules(site: &mut Site<'_>, written: Inst<'_>) -> Result {
         signatures::check(site, signature)?;
         stages::check_float_controls(site);
         return signatures::check_arithmetic(site);
-    } // Most of the others are these, whose topics need no search.
+    }
+    // Most of the others are these, whose topics need no search.
     match site.opcode() {
         op::Label | op::Branch | op::SelectionMerge | op::LoopMerge => return Ok(()),
         op::Load | op::Store => {

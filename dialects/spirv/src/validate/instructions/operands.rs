@@ -12,7 +12,8 @@ use crate::validate::site::{Reference, Site};
 pub(super) fn check(site: &mut Site<'_>, written: Inst<'_>) -> Result {
     if site.uses.function == 0 || site.opcode().is_non_semantic() {
         return Ok(());
-    } // An access has no other ids but scopes, and its value has the type that its pointer asks for.
+    }
+    // An access has no other ids but scopes, and its value has the type that its pointer asks for.
     if site.opcode() == op::Load
         || site.opcode() == op::Store && site.operand(1).numeric().is_some()
     {
