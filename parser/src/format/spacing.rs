@@ -96,7 +96,8 @@ pub(super) fn needs_space(last: Word<'_>, next: Word<'_>, around: &Surroundings<
         (":", ":") => around.had_space,
         (_, ":") if next.after.starts_with(':') => around.had_space,
         (_, ":") if around.is_in_label || names_values(last) => false,
-        (_, ":") => !is_in(")") || around.had_space,
+        // The cases of a switch are in square brackets.
+        (_, ":") => !is_in(")") && !is_in("]") || around.had_space,
         (":", _) => !around.before_last.is_some_and(|before| {
             before.text == ":" || around.bracket.is_none() && names_values(before)
         }),

@@ -97,6 +97,14 @@ fn what_the_printer_writes_is_already_formatted() {
 }
 
 #[test]
+fn the_cases_of_a_switch_stay_as_they_are_printed() {
+    let written = "spirv.func @f(%x: i32) \"None\" {\n spirv.Switch %x : i32, [default: ^end, 1: ^end]\n^end:\n spirv.Return\n}";
+    let printed = text(koine(&["opt"], written));
+    assert!(printed.contains("  1: ^end\n"));
+    assert_eq!(format(&printed).unwrap(), printed);
+}
+
+#[test]
 fn inserting_an_op_changes_one_line() {
     let before = format(UNTIDY).unwrap();
     let with = |line: &str| {
