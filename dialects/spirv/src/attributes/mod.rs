@@ -18,6 +18,7 @@
 //! | `@name` | A variable, function, spec constant or other declaration. |
 //! | A type | That type. |
 //! | A string | An `OpString`. |
+//! | `#spirv.import<"name">` | An imported set of instructions, which a non-semantic instruction may take as an operand. |
 
 mod decoration;
 mod decorations;
@@ -48,6 +49,7 @@ pub(crate) const ALL: &[&DataDef] = &[
     &reference::NULL,
     &reference::UNDEF,
     &reference::REPLICATED,
+    &reference::IMPORTED_SET,
     &decoration::REPEATED,
     &decoration::LINKAGE,
     &decoration::LOAD_CACHE_CONTROL,

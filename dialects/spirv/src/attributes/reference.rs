@@ -16,6 +16,10 @@ pub(super) static REPLICATED: DataDef = DataDef::new(
 )
 .params(&[ParamDef::new("value", ParamKind::Attr)]);
 
+pub(crate) static IMPORTED_SET: DataDef =
+    DataDef::new("spirv.import", "the id of an `OpExtInstImport`")
+        .params(&[ParamDef::new("name", ParamKind::Text)]);
+
 pub(super) static CONSTANT: DataDef = DataDef::new(
     "spirv.constant",
     "a constant with its type, and its names if it has any",

@@ -14,7 +14,8 @@ pub(super) enum Global {
     Variable(Type),
     /// Any other symbol, with the type of its value if it has one.
     Symbol(Option<Type>),
-    String,
+    /// A string or an imported set.
+    Name,
 }
 
 impl Global {
@@ -25,7 +26,7 @@ impl Global {
                 Some(ty)
             }
             Self::Symbol(ty) => ty,
-            Self::String => None,
+            Self::Name => None,
         }
     }
 }

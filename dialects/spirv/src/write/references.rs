@@ -4,10 +4,11 @@ use super::output::Section;
 use super::writer::Progress;
 use super::writer::Writer;
 use crate::attributes::TypedConstant;
+use crate::attributes::reference::IMPORTED_SET;
 use crate::grammar::{Opcode, op};
 use crate::instruction::Operand;
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, Diagnostic, Text};
+use koine_ir::{Attr, Diagnostic, Param, Text};
 impl Writer<'_> {
     /// The words of operands that have no values among them. With `must_precede`, each symbol is declared first.
     pub(super) fn operand_words(
@@ -47,6 +48,9 @@ impl Writer<'_> {
         }
         if let Some(text) = reference.as_text(context) {
             return self.string_id(text);
+        }
+        if let Some(&[Param::Text(name)]) = reference.params_of(context, &IMPORTED_SET) {
+            return self.import_id(name);
         }
         if let Some(constant) = TypedConstant::of(context, reference) {
             return self.constant_id(constant, Attr::EMPTY_DICTIONARY);

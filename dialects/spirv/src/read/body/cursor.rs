@@ -137,7 +137,7 @@ impl<'a> Cursor<'a> {
             Global::Symbol(Some(ty)) if ty != Type::NONE => {
                 (ReferenceOf::DEF, ReferenceOf::SPEC_CONST_KEY.name(), ty)
             }
-            Global::Symbol(_) | Global::Type(_) | Global::String => {
+            Global::Symbol(_) | Global::Type(_) | Global::Name => {
                 (IdOf::DEF, IdOf::TARGET_KEY.name(), Type::NONE)
             }
         };

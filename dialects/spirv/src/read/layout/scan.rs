@@ -143,10 +143,11 @@ impl<'w> Scan<'_, 'w> {
         if inst.type_id != 0 {
             self.id(inst, inst.type_id, block);
         }
-        let is_extended = matches!(inst.opcode, op::ExtInst | op::ExtInstWithForwardRefsKHR);
+        // An extended instruction that no grammar describes has its set as its first operand.
+        let mut is_at_set = index.resolve(inst)?.opcode == op::ExtInst;
         let mut visit = |piece| {
             match piece {
-                Piece::Id(id) if is_extended && inst.operands.first() == Some(&id) => {}
+                Piece::Id(_) if is_at_set => is_at_set = false,
                 Piece::Id(id) => self.id(inst, id, block),
                 _ => {}
             }

@@ -2,6 +2,7 @@
 
 use super::opcodes::{is_constant, is_spec_constant};
 use crate::attributes::GRAPH_TYPE;
+use crate::attributes::reference::IMPORTED_SET;
 use crate::binary::{Fault, Index, Inst, Item, Note, Origin, for_each_piece};
 use crate::grammar::{Class, Opcode, op};
 use crate::instruction::Operand;
@@ -12,7 +13,7 @@ use crate::read::notes::{Notes, is_plain_symbol, names_in, operand};
 use crate::read::options::ReadOptions;
 use crate::types::Pointer;
 use koine_ir::limits::with_stack;
-use koine_ir::{Attr, BlockId, Body, Context, NewOp, Node, OpId, Type};
+use koine_ir::{Attr, BlockId, Body, Context, NewOp, Node, OpId, Param, Text, Type};
 use rustc_hash::FxHashMap;
 
 /// Resolves ids, and appends the module's own ops as it goes.
@@ -132,11 +133,20 @@ impl<'a> Resolver<'a> {
                 let text = Attr::string(context, inst.string(inst.operands)?);
                 self.decorate_apart(inst, text)?;
                 Ok(Referent {
-                    global: Global::String,
+                    global: Global::Name,
                     reference: text,
                 })
             }
             opcode if is_constant(opcode) && !self.is_root(inst) => self.read_constant(inst),
+            op::ExtInstImport
+                if matches!(user.opcode, op::ExtInst | op::ExtInstWithForwardRefsKHR) =>
+            {
+                let name = Text::new(context, inst.string(inst.operands)?);
+                Ok(Referent {
+                    global: Global::Name,
+                    reference: Attr::dialect(context, &IMPORTED_SET, [Param::Text(name)]),
+                })
+            }
             op::ExtInstImport | op::DecorationGroup => {
                 Err(user.fault(format_args!("it cannot refer to %{}", inst.id)))
             }
