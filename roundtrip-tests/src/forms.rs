@@ -67,6 +67,14 @@ impl Form {
     ///
     /// Locations count. Names do too, except in text, which may have to respell one.
     pub fn check(self, module: &Module) -> Result<(), String> {
+        let options = compare::Options::new()
+            .locations(true)
+            .names(matches!(self, Self::Bytecode | Self::Json));
+        self.check_by(module, options)
+    }
+
+    /// The same, where `compared` says what counts.
+    pub fn check_by(self, module: &Module, compared: compare::Options) -> Result<(), String> {
         let options =
             koine_parser::Options::new().implicit_module(module.top().is(builtin::Module::DEF));
         let back = self.read_with(module.context().registry(), &self.write(module), options);
@@ -76,10 +84,7 @@ impl Form {
                 error.place().location
             )
         })?;
-        let options = compare::Options::new()
-            .locations(true)
-            .names(matches!(self, Self::Bytecode | Self::Json));
-        compare::first_difference(module, &back, options).map_or(Ok(()), |difference| {
+        compare::first_difference(module, &back, compared).map_or(Ok(()), |difference| {
             Err(format!("through {self:?}: {difference}"))
         })
     }

@@ -182,6 +182,18 @@ impl FloatKind {
         }
     }
 
+    /// Whether `bits` stand for a finite value that has the format's full precision, in one that [decodes](Self::decode).
+    pub fn is_normal(self, bits: u64) -> bool {
+        match (self, Narrow::of(self)) {
+            (_, Some(narrow)) => {
+                let has_exponent = (bits as u32 % narrow.sign()) >> narrow.fraction != 0;
+                narrow.decode(bits as u32).is_some() && (has_exponent || narrow.is_scale())
+            }
+            (Self::F32, _) => f32::from_bits(bits as u32).is_normal(),
+            _ => f64::from_bits(bits).is_normal(),
+        }
+    }
+
     /// The bits of the value nearest to `value`. What is too large becomes infinite, or NaN in a format
     /// without infinities. `None` if the format has neither, and for `f80` and `f128`.
     #[inline]

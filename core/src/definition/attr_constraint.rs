@@ -9,6 +9,8 @@ pub(crate) enum Bare {
     Nothing,
     /// A unit attribute: being there is all that it says.
     Everything,
+    /// Nothing, but only a string literal can start it.
+    String,
     /// `5` for `5 : i32`
     Type(Type),
     /// `[1, 2]` for `array<i64: 1, 2>`
@@ -63,7 +65,10 @@ impl<'d> AttrConstraint<'d> {
     /// An `index`.
     pub const INDEX: Self = Self::number("an `index`", Type::INDEX);
     /// A string.
-    pub const STRING: Self = Self::new("a string", |context, attr| attr.as_text(context).is_some());
+    pub const STRING: Self = Self {
+        bare: Bare::String,
+        ..Self::new("a string", |_, _| true)
+    };
     /// A type.
     pub const TYPE: Self = Self::new("a type", |context, attr| attr.as_type(context).is_some());
     /// A function type.
@@ -165,7 +170,7 @@ impl<'d> AttrConstraint<'d> {
         }
     }
 
-    /// Narrows a [`number`](Self::number), an [`enumeration`](Self::enumeration) or an [`of`](Self::of).
+    /// Narrows a [`STRING`](Self::STRING), a [`number`](Self::number), an [`enumeration`](Self::enumeration) or an [`of`](Self::of).
     pub const fn such_that(self, description: &'d str, test: fn(&Context, Attr) -> bool) -> Self {
         Self {
             description,
@@ -191,6 +196,7 @@ impl<'d> AttrConstraint<'d> {
     pub fn allows(&self, context: &Context, attr: Attr) -> bool {
         let has_form = match self.bare {
             Bare::Nothing => true,
+            Bare::String => attr.as_text(context).is_some(),
             Bare::Everything => attr == Attr::UNIT,
             Bare::Type(wanted) => match *attr.kind(context) {
                 AttrKind::Integer { ty, .. } | AttrKind::Float { ty, .. } => ty == wanted,

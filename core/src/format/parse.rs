@@ -143,6 +143,9 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                         parser.at("<") || parser.peek() == Token::AttrName
                     }
                     (PropertyStyle::Bare, Bare::Type(_)) => parser.peek() == Token::Number,
+                    (PropertyStyle::Bare, Bare::String) => {
+                        matches!(parser.peek(), Token::String | Token::AttrName)
+                    }
                     (PropertyStyle::Bare, Bare::DenseArray(_)) => parser.at("["),
                     (PropertyStyle::Qualified, _)
                     | (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) => {

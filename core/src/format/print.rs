@@ -100,11 +100,10 @@ impl<'a> Printing<'a> {
                     let property = &def.property_defs()[index];
                     printer.optional(self.compiled.property(op, index), |printer, value| {
                         match (style, property.constraint.bare) {
-                            (PropertyStyle::Bare, Bare::Nothing | Bare::Everything)
-                                if def.has(Traits::CONSTANT) =>
-                            {
-                                printer.attr_or_alias(value)
-                            }
+                            (
+                                PropertyStyle::Bare,
+                                Bare::Nothing | Bare::String | Bare::Everything,
+                            ) if def.has(Traits::CONSTANT) => printer.attr_or_alias(value),
                             (style, bare) => print_property(printer, value, bare, style),
                         }
                     })
@@ -234,7 +233,8 @@ fn print_property<'p, 'a>(
         (PropertyStyle::Bare, Bare::EnumName(_) | Bare::AttrName(_) | Bare::DenseArray(_)) => {
             printer.attr_without_name(value)
         }
-        (PropertyStyle::Qualified, _) | (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) => {
+        (PropertyStyle::Qualified, _)
+        | (PropertyStyle::Bare, Bare::Nothing | Bare::String | Bare::Everything) => {
             printer.attr(value)
         }
     }

@@ -1,12 +1,37 @@
 //! MLIR's standard dialects, one module each. They are spelled and checked as in MLIR 22.
 
+pub mod arith;
+pub mod bufferization;
+pub mod cf;
 pub mod common;
+pub mod complex;
+pub mod index;
+pub mod math;
+pub mod memref;
+pub mod scalar;
+pub mod scf;
+pub mod tensor;
+pub mod ub;
 
 use koine_ir::definition::Dialect;
 use koine_ir::transform::Pass;
 
 /// Every dialect of this crate. They build each other's ops, so register them together.
-pub static DIALECTS: &[&Dialect] = &[];
+pub static DIALECTS: &[&Dialect] = &[
+    &arith::DIALECT,
+    &bufferization::DIALECT,
+    &cf::DIALECT,
+    &complex::DIALECT,
+    &index::DIALECT,
+    &math::DIALECT,
+    &memref::DIALECT,
+    &scf::DIALECT,
+    &tensor::DIALECT,
+    &ub::DIALECT,
+];
 
 /// The passes that lower one of these dialects to others.
-pub static PASSES: &[&Pass] = &[];
+pub static PASSES: &[&Pass] = &[&scf::CONVERT_SCF_TO_CF];
+
+/// The heading of those passes in `opt --help`.
+const LOWERINGS: &str = "Lowering the standard dialects";

@@ -164,7 +164,7 @@ module attributes {my.map = affine_map<(i, j) -> (i * j)>} {}
 "other.op"() : () -> ()
 
 // -----
-%0 = arith.constant 1 : i32
+%0 = tally.constant 1 : i32
 
 // -----
 ; SPIR-V

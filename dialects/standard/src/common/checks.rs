@@ -111,3 +111,28 @@ pub(crate) fn expect_related(
     let right = right.ty().display(op.context());
     Err(op.error(format_args!("needs `{left}` and `{right}` to have {what}")))
 }
+
+/// Checks that two values are both numbers, or are of one kind of shaped type and have one shape.
+pub(crate) fn expect_same_shape(
+    op: Op<'_>,
+    left: Value<'_>,
+    right: Value<'_>,
+) -> Result<(), Diagnostic> {
+    let outline = |value: Value<'_>| {
+        let shaped = Shaped::of(op.context(), value.ty())?;
+        Some(Shaped {
+            ty: Type::NONE,
+            element: Type::NONE,
+            layout: None,
+            memory_space: None,
+            ..shaped
+        })
+    };
+    expect_related(
+        op,
+        outline(left) == outline(right),
+        "the same shape",
+        left,
+        right,
+    )
+}

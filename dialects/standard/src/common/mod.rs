@@ -1,12 +1,13 @@
 //! What several of the dialects need, and a dialect that lowers to them may need too.
 
-#[allow(dead_code)]
 pub(crate) mod checks;
 pub mod constraints;
 mod layout;
 pub mod mixed;
+pub(crate) mod reshape;
 mod shaped;
-#[allow(dead_code)]
+pub(crate) mod sizes;
+mod slice;
 pub(crate) mod syntax;
 
 pub use layout::Layout;
@@ -14,6 +15,8 @@ pub use shaped::{
     Container, Shaped, Size, are_compatible, dimension, element_type, memref_type, tensor_type,
     vector_type,
 };
+pub use sizes::KnownSizes;
+pub use slice::{Slice, SliceList, kept_positions};
 
 use koine_ir::Value;
 

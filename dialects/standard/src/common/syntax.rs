@@ -1,6 +1,6 @@
 //! Pieces of syntax that ops with regions share.
 
-use koine_ir::print::Printer;
+use koine_ir::print::{Printer, Style};
 use koine_ir::syntax::{Argument, OpParser, Parsed, Span};
 use koine_ir::{Type, Values};
 
@@ -111,4 +111,11 @@ pub(crate) fn arguments(names: &[Span], types: impl IntoIterator<Item = Type>) -
         });
     }
     arguments
+}
+
+/// Prints a space that MLIR has for no reason, in its style only.
+pub(crate) fn print_stray_space(printer: &mut Printer<'_>) {
+    if printer.style() == Style::Mlir {
+        printer.text(" ");
+    }
 }

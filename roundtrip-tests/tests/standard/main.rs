@@ -1,0 +1,13 @@
+//! MLIR's standard dialects.
+
+mod every_op;
+
+use koine_ir::definition::Registry;
+
+fn registry() -> Registry {
+    let mut registry = Registry::new();
+    for dialect in koine_standard::DIALECTS {
+        registry.register(dialect).unwrap();
+    }
+    registry
+}
