@@ -35,6 +35,12 @@ impl ControlFlow {
         Self { graph, nodes }
     }
 
+    /// Each branch, from one node to another.
+    pub(super) fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
+        let edges = self.graph.raw_edges().iter();
+        edges.map(|edge| (edge.source().index(), edge.target().index()))
+    }
+
     /// The blocks that branch to `block`, once for each edge, last block first.
     pub fn predecessors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         let sources = self

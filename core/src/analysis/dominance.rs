@@ -3,6 +3,7 @@
 use super::{ControlFlow, DominatorTree};
 use crate::{BlockId, Region};
 use petgraph::graph::NodeIndex;
+use rustc_hash::FxHashMap;
 
 /// The dominator tree of one region. Each question costs O(1).
 #[derive(Clone, Debug)]
@@ -16,12 +17,7 @@ impl Dominance {
     /// The tree of `region`.
     pub fn of(region: Region<'_>) -> Self {
         let flow = ControlFlow::of(region);
-        let edges = flow
-            .graph
-            .raw_edges()
-            .iter()
-            .map(|edge| (edge.source().index(), edge.target().index()));
-        let tree = DominatorTree::new(flow.graph.node_count(), edges);
+        let tree = DominatorTree::new(flow.graph.node_count(), flow.edges());
         let preorder = tree
             .preorder()
             .iter()
@@ -56,5 +52,26 @@ impl Dominance {
     /// The reachable blocks, each followed by all that it dominates.
     pub fn preorder(&self) -> &[BlockId] {
         &self.preorder
+    }
+
+    /// The nearest other block that dominates `block`. The entry and unreachable blocks have none.
+    pub fn parent(&self, block: BlockId) -> Option<BlockId> {
+        let parent = self.tree.parent(self.node(block)?)?;
+        Some(self.flow.graph[NodeIndex::new(parent)])
+    }
+
+    /// The frontier of each block: where its dominance ends, and what it defines meets other definitions.
+    pub fn frontiers(&self) -> FxHashMap<BlockId, Vec<BlockId>> {
+        let block = |node| self.flow.graph[NodeIndex::new(node)];
+        let mut frontiers = FxHashMap::default();
+        for (node, frontier) in self
+            .tree
+            .frontiers(self.flow.edges())
+            .into_iter()
+            .enumerate()
+        {
+            frontiers.insert(block(node), frontier.into_iter().map(block).collect());
+        }
+        frontiers
     }
 }

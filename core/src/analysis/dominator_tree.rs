@@ -74,6 +74,29 @@ impl DominatorTree {
     pub fn preorder(&self) -> &[usize] {
         &self.preorder
     }
+
+    /// By node: its frontier, the nodes that it leads to through those that it dominates, and does not
+    /// strictly dominate. `edges` must be those that the tree was made from.
+    pub fn frontiers(
+        &self,
+        edges: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Vec<SmallVec<[usize; 2]>> {
+        let mut edges = Vec::from_iter(edges);
+        edges.sort_by_key(|&(_, to)| to);
+        let mut frontiers = vec![SmallVec::new(); self.parents.len()];
+        for (from, to) in edges {
+            let mut next = Some(from).filter(|&from| self.is_reachable(from));
+            // Another edge to the same node may have covered the rest of the way up.
+            while let Some(node) = next
+                && next != self.parents[to]
+                && frontiers[node].last() != Some(&to)
+            {
+                frontiers[node].push(to);
+                next = self.parents[node];
+            }
+        }
+        frontiers
+    }
 }
 
 /// For each node of a graph that is entered at node 0, the nearest other node that every path to

@@ -35,7 +35,7 @@ bitflags::bitflags! {
         const BLOCK_LOCAL = 1 << 13;
         /// It is sure to end and cannot fail, whatever its operands, so it may run where it would not have.
         const SPECULATABLE = 1 << 14;
-        /// The blocks of its regions mean more than the branches between them say, so no generic pass removes or merges them.
+        /// The blocks of its regions mean more than the branches between them say, so `--canonicalize` leaves them and their arguments.
         const FIXED_BLOCKS = 1 << 15;
     }
 }

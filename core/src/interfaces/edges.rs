@@ -89,6 +89,11 @@ impl Edge {
         }
     }
 
+    /// Whether it is that of one case of a switch, which shares its operands with no other.
+    pub fn is_case(&self) -> bool {
+        self.case.is_some()
+    }
+
     /// Whether two edges of one op pass the same list, so that neither can change without the other.
     pub fn shares_operands_with(&self, other: &Self) -> bool {
         self.group.is_some() && self.group == other.group && self.case == other.case

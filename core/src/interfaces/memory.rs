@@ -85,6 +85,16 @@ impl Access {
         }
     }
 
+    /// The position of the [stored](Self::stored) value among the operands of `op`.
+    pub fn stored_position(&self, op: Op<'_>) -> Option<usize> {
+        match self.transfer {
+            Transfer::Store { value } => {
+                Some((0..value).map(|group| op.operand_group(group).len()).sum())
+            }
+            _ => None,
+        }
+    }
+
     /// Whether `op` has `pointer` only among the operands that it reads or writes through.
     pub fn only_accesses(&self, op: Op<'_>, pointer: Value<'_>) -> bool {
         let accesses = operands_in(op, self.read | self.written);

@@ -95,6 +95,11 @@ impl RegionFlow {
         matches!(self.shape, Shape::Choice)
     }
 
+    /// Whether each of its edges is that of one region, which can be [filled](Self::filling) if it is empty.
+    pub fn can_fill(&self) -> bool {
+        self.is_choice() && self.build_yield.is_some()
+    }
+
     pub(super) fn edges_in(&self, op: Op<'_>) -> Edges {
         let edge = |step| match self.initial {
             Some(group) => Edge::passing(op, group, target(op, step)),

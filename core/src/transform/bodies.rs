@@ -53,6 +53,33 @@ pub fn for_each_body(
     }
 }
 
+impl Rewriter<'_> {
+    /// Calls `change` on the body of each of `ops`, which are isolated ops of this body, on several
+    /// threads. It also gets the op's position in `ops`. The results are in order.
+    ///
+    /// The rest of this body can be read through the [owner](Self::owner), other functions included.
+    pub fn for_each_inner<R: Send>(
+        &mut self,
+        ops: &[OpId],
+        change: impl Fn(usize, &mut Rewriter<'_>) -> R + Sync + Send,
+    ) -> Vec<R> {
+        let context = self.context();
+        let outer = self.scope();
+        let mut loans = lend(self.body_mut(), ops.to_vec());
+        assert_eq!(loans.len(), ops.len(), "each op must be isolated");
+        let body = self.body();
+        let results = threads::map(loans.iter_mut().enumerate(), |(index, loan)| {
+            let owner = body.op(context, loan.owner);
+            let scope = outer.inside(owner);
+            change(index, &mut Rewriter::within(owner, &mut loan.body, &scope))
+        });
+        for loan in loans {
+            self.body_mut().replace_inner(loan.owner, loan.body);
+        }
+        results
+    }
+}
+
 /// The body of an isolated op, while it is out of that op.
 struct Loan {
     owner: OpId,

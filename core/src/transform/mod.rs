@@ -16,6 +16,7 @@ mod patterns;
 mod pipeline;
 mod reshaping;
 mod rewriter;
+mod simplify;
 
 pub use bodies::{for_each_body, for_each_function};
 pub use cloning::Mapping;

@@ -1,10 +1,11 @@
 //! Applies patterns until none applies, looking again only at the ops that an edit touched.
 
 use super::Rewriter;
-use super::passes::is_unused;
-use crate::definition::{Folded, OpDef, Traits, dialect_of};
-use crate::{Diagnostic, Op, OpId};
+use super::simplify::{is_unused, take_chosen_region};
+use crate::definition::{Folded, OpDef, Traits};
+use crate::{Attr, Diagnostic, Op, OpId, Value, ValueId};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::collections::VecDeque;
 
 type OpTest<'p> = Box<dyn Fn(Op<'_>) -> bool + Sync + 'p>;
@@ -40,8 +41,8 @@ impl<'p> Patterns<'p> {
         Self::default()
     }
 
-    /// The folds and patterns that each op's definition gives, and a constant moved to the right of
-    /// a commutative op. They are tried before any that are added.
+    /// The folds and patterns that each op's definition gives, a constant moved to the right of a
+    /// commutative op, and the region that constants choose. They are tried before any that are added.
     pub fn canonical() -> Self {
         Self {
             is_canonical: true,
@@ -166,13 +167,17 @@ impl<'p> Patterns<'p> {
         let Some(def) = rewriter.op(op).op_name().def(rewriter.context()) else {
             return false;
         };
-        if fold(rewriter, op).is_some() || move_constant_right(rewriter, op) {
+        let constants: SmallVec<[_; 4]> = rewriter.op(op).operands().map(Value::constant).collect();
+        if fold(rewriter, op, &constants) || move_constant_right(rewriter, op, &constants) {
             return true;
         }
         if let Some(is_exempt) = &self.exempt
             && is_exempt(rewriter.op(op))
         {
             return false;
+        }
+        if !def.region_defs().is_empty() && take_chosen_region(rewriter, op, &constants).is_some() {
+            return true;
         }
         for pattern in def.all_patterns() {
             if pattern(rewriter, op).is_some() {
@@ -183,16 +188,36 @@ impl<'p> Patterns<'p> {
     }
 }
 
-/// Redirects the uses of the op. The driver then erases it, unless it has side effects.
-fn fold(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+/// Redirects the uses of the op, and says whether it has. The driver then erases it, unless it has side effects.
+fn fold(rewriter: &mut Rewriter<'_>, id: OpId, constants: &[Option<Attr>]) -> bool {
     let op = rewriter.op(id);
-    let result = op.results().next()?;
-    if !result.is_used() || op.has(Traits::CONSTANT) {
+    if op.has(Traits::CONSTANT) || !op.results().any(Value::is_used) {
+        return false;
+    }
+    let mut has_folded = false;
+    for (index, folded) in op.fold_given(constants).into_iter().flatten().enumerate() {
+        let old = rewriter.body().result(id, index);
+        if let Some(new) = stand_in(rewriter, id, old, folded) {
+            rewriter.replace_uses(old, new);
+            has_folded = true;
+        }
+    }
+    has_folded
+}
+
+/// The value that takes the place of `old`, a result of `op`.
+fn stand_in(
+    rewriter: &mut Rewriter<'_>,
+    op: OpId,
+    old: ValueId,
+    folded: Folded,
+) -> Option<ValueId> {
+    let result = rewriter.value(old);
+    let ty = result.ty();
+    if !result.is_used() {
         return None;
     }
-    let old = result.id();
-    let ty = result.ty();
-    let new = match op.folded()? {
+    match folded {
         Folded::Value(new) => {
             let value = rewriter.value(new);
             let is_local = value
@@ -202,32 +227,30 @@ fn fold(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
             if new == old || value.ty() != ty || would_leave {
                 return None;
             }
-            new
+            Some(new)
         }
         Folded::Constant(value) => {
-            let registry = rewriter.context().registry();
-            let dialect = registry.dialect(dialect_of(op.name()))?;
-            dialect.build_constant(rewriter, value, ty)?
+            let context = rewriter.context();
+            let dialect = rewriter.op(op).op_name().dialect(context);
+            let dialect = context.registry().dialect(dialect)?;
+            dialect.build_constant(rewriter, value, ty)
         }
-    };
-    rewriter.replace_uses(old, new);
-    Some(())
+    }
 }
 
 /// Says whether it has moved one.
-fn move_constant_right(rewriter: &mut Rewriter<'_>, id: OpId) -> bool {
+fn move_constant_right(rewriter: &mut Rewriter<'_>, id: OpId, constants: &[Option<Attr>]) -> bool {
     let op = rewriter.op(id);
-    if !op.has(Traits::COMMUTATIVE) || op.operands().len() != 2 {
+    if !matches!(constants, [Some(_), None]) || !op.has(Traits::COMMUTATIVE) {
         return false;
     }
     let left = op.operand(0);
     let right = op.operand(1);
-    let is_backwards =
-        left.constant().is_some() && right.constant().is_none() && left.ty() == right.ty();
-    if is_backwards {
+    let can_swap = left.ty() == right.ty();
+    if can_swap {
         rewriter.set_operands(id, &[right.id(), left.id()]);
     }
-    is_backwards
+    can_swap
 }
 
 /// A queue that holds each op at most once.

@@ -158,7 +158,8 @@ impl OpDef {
         }
     }
 
-    pub(crate) fn parent_names(&self) -> &[&str] {
+    /// The names of the ops that it may stand directly in. With none, it may stand in any.
+    pub fn parent_names(&self) -> &[&str] {
         match &self.made {
             Some(made) => &made.borrow_dependent().parents,
             None => self.parents,

@@ -1,7 +1,8 @@
 //! Brings equal computations to one form, so that other passes have fewer to recognise.
 
-use super::dce::erase_dead_ops;
+use crate::definition::Traits;
 use crate::transform::patterns::{Ending, REWRITES_PER_OP};
+use crate::transform::simplify::{share_constants, simplify_blocks};
 use crate::transform::{
     OptionKind, OptionValue, Pass, PassOptions, Patterns, Rewriter, for_each_body,
 };
@@ -10,7 +11,7 @@ use crate::{Diagnostic, Location, Module};
 /// `--canonicalize`
 pub static CANONICALIZE: Pass = Pass::new(
     "canonicalize",
-    "Applies each op's folds and rewrites until none applies, and erases dead ops.",
+    "Applies each op's folds and rewrites until none applies, and erases what is dead.",
     run,
 )
 .options(CanonicalizeOptions::OPTIONS)
@@ -31,7 +32,7 @@ crate::pass_options! {
         disable_patterns as "disable-patterns": Vec<String>,
         /// Leaves out the rewrites of all but these ops.
         enable_patterns as "enable-patterns": Vec<String>,
-        /// Must be `disabled`: blocks and their arguments always stay.
+        /// With `disabled`, blocks, their arguments and the results of ops all stay.
         region_simplify as "region-simplify": RegionSimplification,
     }
 }
@@ -41,24 +42,44 @@ crate::pass_options! {
 #[non_exhaustive]
 pub enum RegionSimplification {
     /// Nothing.
-    #[default]
     Disabled,
+    /// It erases those that nothing reaches, joins those that always run in a row, and removes the
+    /// arguments that are unused or always the same. MLIR's `aggressive` gives this too.
+    #[default]
+    Normal,
 }
 
 impl OptionValue for RegionSimplification {
-    const KIND: OptionKind = OptionKind::Choice(&["disabled"]);
+    const KIND: OptionKind = OptionKind::Choice(&["disabled", "normal", "aggressive"]);
 
     fn parse(text: &str) -> Result<Self, String> {
         match text {
             "disabled" => Ok(Self::Disabled),
-            _ => Err("`disabled`, since it neither removes nor merges blocks".to_owned()),
+            "normal" | "aggressive" => Ok(Self::Normal),
+            _ => Err("`disabled`, `normal` or `aggressive`".to_owned()),
         }
     }
 
     fn to_text(&self) -> Option<String> {
         match self {
             Self::Disabled => Some("disabled".to_owned()),
+            Self::Normal => Some("normal".to_owned()),
         }
+    }
+}
+
+const USUAL_ITERATIONS: usize = 10;
+
+impl Rewriter<'_> {
+    /// Does what [`CANONICALIZE`] does by default, to this body.
+    pub fn canonicalize(&mut self) -> Result<(), Diagnostic> {
+        iterate(
+            &Patterns::canonical(),
+            USUAL_ITERATIONS,
+            RegionSimplification::Normal,
+            self,
+        )?;
+        Ok(())
     }
 }
 
@@ -80,10 +101,10 @@ fn run(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>
     let iterations = match options.max_iterations {
         Some(count) => usize::try_from(count).unwrap_or(usize::MAX),
         None if options.max_num_rewrites >= 0 => 1,
-        None => 10,
+        None => USUAL_ITERATIONS,
     };
     for_each_body(module, |rewriter| {
-        let has_settled = iterate(&patterns, iterations, rewriter)?;
+        let has_settled = iterate(&patterns, iterations, options.region_simplify, rewriter)?;
         match rewriter.owner() {
             Some(owner) if options.test_convergence && !has_settled => {
                 Err(owner.error("has not settled within the limits given to `canonicalize`"))
@@ -116,6 +137,7 @@ fn patterns(options: &CanonicalizeOptions) -> Patterns<'_> {
 fn iterate(
     patterns: &Patterns<'_>,
     iterations: usize,
+    regions: RegionSimplification,
     rewriter: &mut Rewriter<'_>,
 ) -> Result<bool, Diagnostic> {
     // Patterns that undo each other would use up any number of limited iterations.
@@ -124,10 +146,19 @@ fn iterate(
         .op_capacity()
         .saturating_add(1)
         .saturating_mul(REWRITES_PER_OP);
+    let has_fixed_blocks = rewriter
+        .owner()
+        .is_some_and(|owner| owner.has(Traits::FIXED_BLOCKS));
     for _ in 0..iterations.min(most) {
-        let ending = patterns.run(rewriter)?;
-        let erased = erase_dead_ops(rewriter);
-        if ending == Ending::Settled && erased == 0 {
+        let mut has_changed = patterns.run(rewriter)? != Ending::Settled;
+        has_changed |= share_constants(rewriter);
+        if regions == RegionSimplification::Disabled || has_fixed_blocks {
+            has_changed |= rewriter.erase_dead_ops_except(|_| false);
+        } else {
+            has_changed |= simplify_blocks(rewriter);
+            has_changed |= rewriter.simplify_passed_values();
+        }
+        if !has_changed {
             return Ok(true);
         }
     }

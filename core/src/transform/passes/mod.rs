@@ -10,7 +10,6 @@ mod symbol_dce;
 pub use canonicalize::{CANONICALIZE, CanonicalizeOptions, RegionSimplification};
 pub use cse::CSE;
 pub use dce::DCE;
-pub(super) use dce::is_unused;
 pub use reconcile_casts::RECONCILE_UNREALIZED_CASTS;
 pub use strip_debuginfo::STRIP_DEBUGINFO;
 pub use symbol_dce::{Linkage, SYMBOL_DCE};

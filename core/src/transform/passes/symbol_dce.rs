@@ -1,9 +1,10 @@
 //! Erases the symbols that nothing outside can see and nothing that stays refers to.
 
+use crate::analysis::{References, nested_references};
 use crate::definition::{Interface, Traits};
 use crate::dialects::builtin::VISIBILITY;
 use crate::transform::{Pass, PassOptions, Rewriter, for_each_body};
-use crate::{AttrKind, Block, Context, Diagnostic, Location, Module, Node, Op, OpId, Text};
+use crate::{Block, Diagnostic, Module, Op, OpId, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// `--symbol-dce`
@@ -29,10 +30,7 @@ impl Interface for Linkage {
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
-    // `@table::@symbol` reaches into a table from outside, so such a name stays wherever it is defined.
-    let mut everywhere = References::new(module.context());
-    module.top().walk(&mut |op| everywhere.add(op));
-    let reached_into = everywhere.nested;
+    let reached_into = nested_references(module.top());
     for_each_body(module, |rewriter| {
         if let Some(table) = rewriter.owner()
             && table.has(Traits::SYMBOL_TABLE)
@@ -45,15 +43,18 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     })
 }
 
-fn is_discardable(op: Op<'_>) -> bool {
-    if !op.has(Traits::SYMBOL) || op.results().any(|result| result.is_used()) {
-        return false;
+impl Op<'_> {
+    /// Whether the op is a symbol that may be erased once nothing refers to it.
+    pub fn is_discardable(self) -> bool {
+        if !self.has(Traits::SYMBOL) || self.results().any(|result| result.is_used()) {
+            return false;
+        }
+        if let Some(linkage) = self.interface::<Linkage>() {
+            return (linkage.is_discardable)(self);
+        }
+        let visibility = self.attr(VISIBILITY.name());
+        visibility.and_then(|value| value.as_str(self.context())) == Some("private")
     }
-    if let Some(linkage) = op.interface::<Linkage>() {
-        return (linkage.is_discardable)(op);
-    }
-    let visibility = op.attr(VISIBILITY.name());
-    visibility.and_then(|value| value.as_str(op.context())) == Some("private")
 }
 
 fn unreferenced(
@@ -70,7 +71,7 @@ fn unreferenced(
     let mut pending = Vec::new();
     for &op in &children {
         match op.symbol_name() {
-            Some(name) if is_discardable(op) && !reached_into.contains(&name) => {
+            Some(name) if op.is_discardable() && !reached_into.contains(&name) => {
                 unproven.insert(name, op);
             }
             _ => pending.push(op),
@@ -79,7 +80,7 @@ fn unreferenced(
     let mut references = References::new(rewriter.context());
     references.add(table);
     loop {
-        for name in references.roots.drain(..) {
+        for name in references.take_names() {
             if let Some(symbol) = unproven.remove(&name) {
                 pending.push(symbol);
             }
@@ -95,63 +96,4 @@ fn unreferenced(
             .is_some_and(|name| unproven.contains_key(&name))
     });
     children.into_iter().map(Op::id).collect()
-}
-
-/// The symbol references in some ops, however deep in their attributes and types.
-struct References<'a> {
-    context: &'a Context,
-    seen: FxHashSet<Node>,
-    /// The first name of each reference.
-    roots: Vec<Text>,
-    /// The names after a `::`.
-    nested: FxHashSet<Text>,
-}
-
-impl<'a> References<'a> {
-    fn new(context: &'a Context) -> Self {
-        Self {
-            context,
-            seen: FxHashSet::default(),
-            roots: Vec::new(),
-            nested: FxHashSet::default(),
-        }
-    }
-
-    /// Adds what `op` holds itself, without the ops inside it.
-    fn add(&mut self, op: Op<'_>) {
-        let arguments = op
-            .regions()
-            .flat_map(|region| region.blocks())
-            .flat_map(|block| block.arguments());
-        for value in op.results().chain(arguments) {
-            self.add_node(value.ty().into());
-        }
-        if let Some(properties) = op.opaque_properties() {
-            self.add_node(properties.into());
-        }
-        self.add_node(op.attributes().into());
-        if let Location::Compound(location) = op.location() {
-            self.add_node(location.into());
-        }
-    }
-
-    fn add_node(&mut self, node: Node) {
-        if !self.seen.insert(node) {
-            return;
-        }
-        let mut pending = vec![node];
-        while let Some(node) = pending.pop() {
-            if let Node::Attr(attr) = node
-                && let AttrKind::SymbolRef { root, nested } = attr.kind(self.context)
-            {
-                self.roots.push(*root);
-                self.nested.extend(nested);
-            }
-            node.for_each_child(self.context, |child| {
-                if self.seen.insert(child) {
-                    pending.push(child);
-                }
-            });
-        }
-    }
 }
