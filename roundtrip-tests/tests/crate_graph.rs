@@ -57,6 +57,7 @@ fn may_use(user: &str, used: &str) -> bool {
     match (layer(user), layer(used)) {
         ("core", _) => false,
         (_, "core") => true,
+        ("dialects" | "translate" | "koine", "passes") => true,
         ("dialects", _) => EXTENDS.contains(&(user, used)),
         ("translate", used) => used == "dialects",
         ("koine", used) => ["parser", "serializer", "dialects", "translate"].contains(&used),
@@ -96,7 +97,15 @@ fn the_library_has_no_clap_and_can_leave_out_every_dialect() {
             required.push(&dependency["name"]);
         }
     }
-    assert_eq!(required, ["koine-ir", "koine-parser", "koine-serializer"]);
+    assert_eq!(
+        required,
+        [
+            "koine-ir",
+            "koine-parser",
+            "koine-passes",
+            "koine-serializer"
+        ]
+    );
 }
 
 #[test]
