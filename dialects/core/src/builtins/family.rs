@@ -22,13 +22,18 @@ pub(super) const ACTION: OpDef = OpDef::new("", "")
 /// An op with no operands or results.
 pub(super) const SIGNAL: OpDef = OpDef::new("", "").format("attr-dict");
 
-/// A pure op with one result. Where its operands have that type too, the type is written once.
-pub(super) const PURE: OpDef = ACTION
+/// An op with one result. Where its operands have that type too, the type is written once.
+const COMPUTING: OpDef = ACTION
     .operands(&[OPERANDS.usually_as("result")])
     .results(&[ValueDef::new("result", TypeConstraint::ANY)])
     .effects(Effects::PURE)
     .format("$operands attr-dict `:` signature-or(type($result))")
-    .fold(fold);
+    .fold_with(fold);
+
+pub(super) const PURE: OpDef = COMPUTING.traits(Traits::SPECULATABLE);
+/// With `undefined_edges` a division may be undefined, so it runs only where it stands.
+pub(super) const QUOTIENT: OpDef = COMPUTING.properties(&FloatControls::PROPERTIES);
+pub(super) const REMAINDER: OpDef = COMPUTING.properties(&[FloatControls::NO_CONTRACTION]);
 
 /// A pure op with two results.
 pub(super) const PAIR: OpDef = ACTION.effects(Effects::PURE);
@@ -38,8 +43,8 @@ pub(super) const ROUNDED: OpDef = PURE.properties(&FloatControls::PROPERTIES);
 pub(super) const ROUNDED_COMMUTATIVE: OpDef = ROUNDED.traits(Traits::COMMUTATIVE);
 /// A pure op made of several roundings, which may only be kept from being fused.
 pub(super) const FUSIBLE: OpDef = PURE.properties(&[FloatControls::NO_CONTRACTION]);
-pub(super) const READING: OpDef = PURE.effects(Effects::READ);
-pub(super) const CONVERGENT: OpDef = PURE.effects(Effects::CONVERGENT);
+pub(super) const READING: OpDef = COMPUTING.effects(Effects::READ);
+pub(super) const CONVERGENT: OpDef = COMPUTING.effects(Effects::CONVERGENT);
 
 fn verify_overload(op: Op<'_>) -> Result<(), Diagnostic> {
     let context = op.context();

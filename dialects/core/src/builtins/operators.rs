@@ -1,6 +1,8 @@
 //! Arithmetic, logic and comparison. All work lane by lane, and none splats a scalar.
 
-use super::family::{COMMUTATIVE, FUSIBLE, PURE, ROUNDED, ROUNDED_COMMUTATIVE, family};
+use super::family::{
+    COMMUTATIVE, FUSIBLE, PURE, QUOTIENT, REMAINDER, ROUNDED, ROUNDED_COMMUTATIVE, family,
+};
 use crate::overloads::patterns::{
     ANY, BOOL, BOOLS, INTEGER, INTEGER_OR_BOOL, INTEGERS, NUMBER, SIGNED_OR_FLOAT, T,
 };
@@ -19,10 +21,10 @@ family! {
     Add = "add", ROUNDED_COMMUTATIVE, "Adds. Integers wrap." { NUMBER: (T, T) -> (T) }
     Sub = "sub", ROUNDED, "Subtracts the second operand from the first. Integers wrap." { NUMBER: (T, T) -> (T) }
     Mul = "mul", ROUNDED_COMMUTATIVE, "Multiplies. Integers wrap." { NUMBER: (T, T) -> (T) }
-    Div = "div", ROUNDED,
+    Div = "div", QUOTIENT,
         "Divides. Integers round toward zero; an integer over 0, and the least integer over -1, give the dividend."
         { NUMBER: (T, T) -> (T) }
-    Rem = "rem", FUSIBLE,
+    Rem = "rem", REMAINDER,
         "`x - y * trunc(x / y)`, which has the sign of `x`. An integer over 0, and the least integer over -1, give 0."
         { NUMBER: (T, T) -> (T) }
     And = "and", COMMUTATIVE, "The bits that both operands have." { INTEGER_OR_BOOL: (T, T) -> (T) }

@@ -2,6 +2,7 @@
 
 use super::{Func, Loop};
 use koine_ir::declare::{Key, Symbol};
+use koine_ir::interfaces::{CallLike, Exit};
 use koine_ir::syntax::function;
 use koine_ir::verify::{Scope, expect_types};
 use koine_ir::{Attr, Builder, Diagnostic, Text, Type, ValueId};
@@ -11,6 +12,7 @@ koine_ir::ops! {
     pub Call = "core.call"(variadic arguments) -> (optional result) {
         properties(callee: Symbol),
         traits(IN_FUNCTION),
+        implements(CallLike::to(Call::CALLEE_KEY)),
         format("$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)"),
         verify(verify_call),
     }
@@ -18,6 +20,7 @@ koine_ir::ops! {
     /// Ends the function, from any depth, and gives its result. It cannot stand in a loop's `continuing`.
     pub Return = "core.return"(optional value) {
         traits(TERMINATOR | IN_FUNCTION),
+        implements(Exit::RETURN),
         format("attr-dict ($value^ `:` type($value))?"),
         verify(verify_return),
     }

@@ -1,11 +1,12 @@
 //! Building and taking apart vectors, matrices, arrays and structs.
 
-use super::{Constant, INTEGER};
+use super::{Constant, INTEGER, slots};
 use crate::attributes::Capabilities;
 use crate::interpreter::evaluate::fold;
 use crate::types::{Pointer, Scalar, Shape, Struct, element, element_count, element_types};
 use koine_ir::declare::Property;
 use koine_ir::definition::{AttrConstraint, Directive, TypeConstraint};
+use koine_ir::interfaces::PointsInto;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{Parsed, Parser};
 use koine_ir::verify::{Scope, expect_types};
@@ -22,7 +23,8 @@ koine_ir::ops! {
     /// That of a struct is a `core.constant`, and every index must be in bounds.
     pub Access = "core.access"(base, variadic indices: INTEGER) -> (result) {
         effects(PURE),
-        fold(|op| fold(*op)),
+        implements(PointsInto { base: 0 }, slots::SPLIT_ACCESS),
+        fold_with(|op, constants| fold(*op, constants)),
         format("$base `[` $indices `]` attr-dict `:` functional-type(operands, results)"),
         verify(verify_access),
     }
@@ -31,7 +33,8 @@ koine_ir::ops! {
     /// joined from scalars and vectors, or have one scalar in every lane.
     pub Construct = "core.construct"(variadic elements) -> (result) {
         effects(PURE),
-        fold(|op| fold(*op)),
+        traits(SPECULATABLE),
+        fold_with(|op, constants| fold(*op, constants)),
         format("$elements attr-dict `:` functional-type($elements, results)"),
         verify_types(verify_construct),
     }
@@ -40,7 +43,8 @@ koine_ir::ops! {
     pub Extract = "core.extract"(composite) -> (result) {
         properties(indices: Vec<u32> where NUMBERS),
         effects(PURE),
-        fold(|op| fold(*op)),
+        traits(SPECULATABLE),
+        fold_with(|op, constants| fold(*op, constants)),
         directives(LIST),
         format("$composite `` custom<List>($indices) attr-dict `:` type($composite) `->` type($result)"),
         verify_types(|op| verify_path(*op, &op.indices(), op.result())),
@@ -50,7 +54,8 @@ koine_ir::ops! {
     pub Insert = "core.insert"(composite, value) -> (result = composite) {
         properties(indices: Vec<u32> where NUMBERS),
         effects(PURE),
-        fold(|op| fold(*op)),
+        traits(SPECULATABLE),
+        fold_with(|op, constants| fold(*op, constants)),
         directives(LIST),
         format("$composite `` custom<List>($indices) `,` $value attr-dict `:` type($composite) `,` type($value)"),
         verify_types(|op| verify_path(*op, &op.indices(), op.value())),
@@ -60,7 +65,8 @@ koine_ir::ops! {
     pub Swizzle = "core.swizzle"(vector: VECTOR) -> (result: VECTOR) {
         properties(lanes: Vec<u32> where NUMBERS),
         effects(PURE),
-        fold(|op| fold(*op)),
+        traits(SPECULATABLE),
+        fold_with(|op, constants| fold(*op, constants)),
         directives(LIST),
         format("$vector `` custom<List>($lanes) attr-dict `:` type($vector) `->` type($result)"),
         verify_types(verify_swizzle),

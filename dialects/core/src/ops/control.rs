@@ -1,9 +1,10 @@
 //! Structured control flow. Each region is one block, and values leave it only through its terminator.
 
-use super::{BreakIf, NextIteration};
+use super::{BreakIf, ExitIf, NextIteration};
 use crate::attributes::Unroll;
 use crate::types::CoreType;
 use koine_ir::definition::TypeConstraint;
+use koine_ir::interfaces::{Exit, LoopLike, RegionFlow, Step};
 use koine_ir::verify::expect_types;
 use koine_ir::{Block, Diagnostic, Op, Type};
 
@@ -16,6 +17,9 @@ koine_ir::ops! {
         regions(then, otherwise),
         traits(IN_FUNCTION | NO_REGION_ARGUMENTS),
         effects(NESTED),
+        implements(RegionFlow::IF.filling(|builder| {
+            ExitIf::build(builder, &[]);
+        })),
         format("$condition (`->` type($results)^)? attr-dict-with-keyword $then (`else` $otherwise^)?"),
         verify(|op, _| {
             verify_construct(*op)?;
@@ -34,6 +38,7 @@ koine_ir::ops! {
     pub Loop = "core.loop"(variadic initial) -> (variadic results) {
         regions(body, continuing),
         traits(IN_FUNCTION),
+        implements(RegionFlow::new(&[Step::Region(0)], &[]).passing(0), LoopLike),
         format(
             "(` ` `(` $initial^ `:` type($initial) `)`)? (`->` type($results)^)? attr-dict-with-keyword $body \
              (`continuing` $continuing^)?"
@@ -51,6 +56,7 @@ koine_ir::ops! {
     /// Ends a block whose end no invocation can reach.
     pub Unreachable = "core.unreachable"() {
         traits(TERMINATOR | IN_FUNCTION),
+        implements(Exit::NOWHERE),
         format("attr-dict"),
     }
 }

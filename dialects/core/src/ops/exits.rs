@@ -2,8 +2,10 @@
 
 use super::{If, Loop, Switch};
 use koine_ir::definition::TypeConstraint;
+use koine_ir::interfaces::{Edge, Edges, Exit, Target};
 use koine_ir::verify::expect_types;
 use koine_ir::{Block, Diagnostic, Op, Region, Values};
+use smallvec::smallvec;
 
 const BOOL: TypeConstraint = TypeConstraint::I1;
 const VALUES: &str = "attr-dict ($values^ `:` type($values))?";
@@ -13,6 +15,7 @@ koine_ir::ops! {
     pub ExitIf = "core.exit_if"(variadic values) {
         traits(TERMINATOR),
         effects(PURE),
+        implements(Exit::YIELD),
         parents(&["core.if"]),
         format(VALUES),
         verify(|op, _| verify_exit(*op, "a `core.if`")),
@@ -21,6 +24,7 @@ koine_ir::ops! {
     /// Leaves the nearest `core.switch`, and gives its results. Only `core.if` may stand between the two.
     pub ExitSwitch = "core.exit_switch"(variadic values) {
         traits(TERMINATOR),
+        implements(LEAVING),
         format(VALUES),
         verify(|op, _| verify_exit(*op, "a `core.switch`, with only `core.if` between")),
     }
@@ -28,6 +32,7 @@ koine_ir::ops! {
     /// Leaves the nearest `core.loop` from its body, and gives its results. Only `core.if` may stand between the two.
     pub ExitLoop = "core.exit_loop"(variadic values) {
         traits(TERMINATOR),
+        implements(LEAVING),
         format(VALUES),
         verify(|op, _| verify_exit(*op, "the body of a `core.loop`, with only `core.if` between")),
     }
@@ -36,6 +41,7 @@ koine_ir::ops! {
     /// has none, and gives that block its arguments.
     pub Continue = "core.continue"(variadic values) {
         traits(TERMINATOR),
+        implements(Exit::along(continue_edge)),
         format(VALUES),
         verify(|op, _| {
             let target = find_loop(*op, "the body of a `core.loop`")?;
@@ -46,6 +52,7 @@ koine_ir::ops! {
     /// Ends a loop's `continuing`, and gives the body its next arguments.
     pub NextIteration = "core.next_iteration"(variadic values) {
         traits(TERMINATOR),
+        implements(Exit::along(|op| Some(smallvec![Edge::passing(op, 0, start_of_body(op)?)]))),
         format(VALUES),
         verify(|op, _| verify_arguments(*op, op.values(), find_loop(*op, CONTINUING)?.body().entry())),
     }
@@ -54,6 +61,7 @@ koine_ir::ops! {
     /// Otherwise the body runs again, with the arguments `next_values`.
     pub BreakIf = "core.break_if"(condition: BOOL, variadic next_values, variadic exit_values) {
         traits(TERMINATOR),
+        implements(Exit::along(break_if_edges).choosing(|_, constants| Some(usize::from(!constants[0]?.as_bool()?)))),
         format(
             "$condition (`next` `(` $next_values^ `:` type($next_values) `)`)? \
              (`exit` `(` $exit_values^ `:` type($exit_values) `)`)? attr-dict"
@@ -64,6 +72,31 @@ koine_ir::ops! {
             expect_types(*op, "its exit values", op.exit_values().types(), target.results().types())
         }),
     }
+}
+
+const LEAVING: Exit = Exit::along(|op| {
+    Some(smallvec![Edge::passing(
+        op,
+        0,
+        Target::After(exit_target(op)?.id())
+    )])
+});
+
+fn start_of_body(op: Op<'_>) -> Option<Target> {
+    Some(Target::Block(exit_target(op)?.region(0).entry()?.id()))
+}
+
+fn continue_edge(op: Op<'_>) -> Option<Edges> {
+    let target = match exit_target(op)?.region(1).entry() {
+        Some(continuing) => Target::Block(continuing.id()),
+        None => start_of_body(op)?,
+    };
+    Some(smallvec![Edge::passing(op, 0, target)])
+}
+
+fn break_if_edges(op: Op<'_>) -> Option<Edges> {
+    let exit = Edge::passing(op, 2, Target::After(exit_target(op)?.id()));
+    Some(smallvec![exit, Edge::passing(op, 1, start_of_body(op)?)])
 }
 
 const CONTINUING: &str = "the `continuing` of a `core.loop`, directly";

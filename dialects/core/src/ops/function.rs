@@ -5,6 +5,7 @@ use crate::attributes::{Capabilities, DepthMode, DerivativeGroup, Io, Stage};
 use crate::types::{AddressSpace, Pointer, Scalar, Struct};
 use koine_ir::declare::{Flag, Key, Property, Symbol};
 use koine_ir::definition::{AttrConstraint, PropertyDef};
+use koine_ir::interfaces::Callable;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed, Token, function};
 use koine_ir::transform::Linkage;
@@ -41,7 +42,7 @@ koine_ir::ops! {
         parents(&["core.module"]),
         syntax(parse, print),
         fits_syntax(function::fits_syntax),
-        implements(Linkage { is_discardable: |op| Func::STAGE.get(op).is_none() }),
+        implements(Callable::new(), Linkage { is_discardable: |op| Func::STAGE.get(op).is_none() }),
         verify(verify_func),
     }
 }

@@ -1,10 +1,11 @@
 //! Variables, loads and stores.
 
-use super::{INTEGER, POINTER};
+use super::{INTEGER, POINTER, slots};
 use crate::attributes::Capabilities;
 use crate::types::{AccessMode, AddressSpace, Array, Pointer, Scalar, Shape, scalar_align};
 use koine_ir::declare::Flag;
 use koine_ir::definition::{Derivation, TypeConstraint};
+use koine_ir::interfaces::Access;
 use koine_ir::verify::Scope;
 use koine_ir::{Diagnostic, Op, Type};
 
@@ -48,6 +49,7 @@ koine_ir::ops! {
         properties(uninitialized: Flag),
         traits(IN_FUNCTION),
         effects(ALLOCATE),
+        implements(slots::SLOT, slots::SPLIT_SLOT),
         format("($initial^)? attr-dict `:` type($pointer)"),
         verify(verify_var),
     }
@@ -67,6 +69,7 @@ koine_ir::ops! {
     /// Reads what a pointer points to.
     pub Load = "core.load"(pointer: POINTER) -> (value = pointer via POINTEE) {
         effects(READ),
+        implements(Access::load(0), slots::SPLIT_LOAD),
         format("$pointer attr-dict `:` type($pointer)"),
         verify_types(|op| verify_access(*op, AccessMode::Read)),
     }
@@ -74,6 +77,7 @@ koine_ir::ops! {
     /// Writes what a pointer points to. Padding keeps its bytes.
     pub Store = "core.store"(pointer: POINTER, value = pointer via POINTEE) {
         effects(WRITE),
+        implements(Access::store(0, 1), slots::SPLIT_STORE),
         format("$pointer `,` $value attr-dict `:` type($pointer)"),
         verify_types(|op| verify_access(*op, AccessMode::Write)),
     }
@@ -93,6 +97,7 @@ koine_ir::ops! {
     /// Reads one lane of a vector in memory. The index must be in bounds.
     pub LoadElement = "core.load_element"(pointer: POINTER, index: INTEGER) -> (value = pointer via LANE) {
         effects(READ),
+        implements(Access::new(&[0], &[])),
         format("$pointer `[` $index `]` attr-dict `:` type($pointer) `,` type($index)"),
         verify_types(|op| verify_access(*op, AccessMode::Read)),
     }
@@ -100,6 +105,7 @@ koine_ir::ops! {
     /// Writes one lane of a vector in memory. The index must be in bounds.
     pub StoreElement = "core.store_element"(pointer: POINTER, index: INTEGER, value = pointer via LANE) {
         effects(WRITE),
+        implements(Access::new(&[], &[0])),
         format("$pointer `[` $index `]` `,` $value attr-dict `:` type($pointer) `,` type($index)"),
         verify_types(|op| verify_access(*op, AccessMode::Write)),
     }

@@ -9,6 +9,7 @@ mod function;
 mod global;
 mod memory;
 mod module;
+mod slots;
 mod switch;
 mod value;
 

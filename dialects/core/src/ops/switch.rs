@@ -4,6 +4,7 @@ use super::INTEGER;
 use crate::Number;
 use crate::types::Scalar;
 use koine_ir::declare::Key;
+use koine_ir::interfaces::RegionFlow;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::{
@@ -19,6 +20,7 @@ koine_ir::ops! {
         regions(variadic bodies),
         traits(IN_FUNCTION | NO_REGION_ARGUMENTS),
         effects(NESTED),
+        implements(RegionFlow::CHOICE.choosing(chosen_case)),
         syntax(parse, print),
         verify(|op, _| verify(op)),
     }
@@ -74,6 +76,16 @@ impl<'a> Switch<'a> {
         }
         (op, blocks)
     }
+}
+
+fn chosen_case(op: Op<'_>, constants: &[Option<Attr>]) -> Option<usize> {
+    let selector = (*constants.first()?)?;
+    let switch = Switch::of(op)?;
+    let listed = switch
+        .values()
+        .iter()
+        .position(|values| values.contains(&selector));
+    Some(listed.unwrap_or(switch.default_case() as usize))
 }
 
 fn numbers(context: &Context, values: &[Attr]) -> Vec<Number> {

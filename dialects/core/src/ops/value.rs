@@ -39,7 +39,7 @@ koine_ir::ops! {
         properties(rounding: Option<Rounding>, flush_denormals: Flag),
         effects(PURE),
         format("$value attr-dict `:` type($value) `to` type($result)"),
-        fold(|op| fold(*op)),
+        fold_with(|op, constants| fold(*op, constants)),
         verify_types(|op| {
             verify_cast(*op, "must keep the number of lanes", |from, to| from.lanes == to.lanes)?;
             FloatControls::verify(*op)
@@ -49,8 +49,9 @@ koine_ir::ops! {
     /// Reads the same bits as another type of the same width. The first lane has the lowest bits.
     pub Bitcast = "core.bitcast"(value: LANES) -> (result: LANES) {
         effects(PURE),
+        traits(SPECULATABLE),
         format("$value attr-dict `:` type($value) `to` type($result)"),
-        fold(|op| fold(*op)),
+        fold_with(|op, constants| fold(*op, constants)),
         verify_types(|op| {
             verify_cast(*op, "cannot work on bools", |from, to| !from.scalar.is_bool() && !to.scalar.is_bool())?;
             verify_cast(*op, "must keep the number of bits", |from, to| from.width() == to.width())

@@ -11,11 +11,11 @@ use super::{Datum, Weakness};
 use crate::Number;
 use crate::attributes::FloatControls;
 use crate::builtins::{Binary, Builtin, Compare, Math};
-use crate::ops::{Constant, CoreOp};
+use crate::ops::CoreOp;
 use crate::types::{Layout, Scalar, Shape, element_count};
-use koine_ir::definition::Folded;
+use koine_ir::definition::{Folded, Folds};
 use koine_ir::limits::with_stack;
-use koine_ir::{Diagnostic, Op};
+use koine_ir::{Attr, Diagnostic, Op};
 use smallvec::SmallVec;
 use smallvec::smallvec;
 
@@ -23,19 +23,19 @@ use smallvec::smallvec;
 const FOLDED_BYTES: u32 = 1024;
 
 /// The fold hook of every op that computes: the interpreter's result, if all operands are constants.
-pub(crate) fn fold(op: Op<'_>) -> Option<Folded> {
+pub(crate) fn fold(op: Op<'_>, constants: &[Option<Attr>]) -> Option<Folds> {
     let context = op.context();
     let result = op.results().next()?.ty();
     if Math::of(op) == Some(Math::Select)
-        && let Some(condition) = Constant::number(op.operands().next()?)
+        && let Some(condition) = constants.first()?.and_then(Attr::as_bool)
     {
-        let chosen = op.operands().get(if condition.as_bool() { 1 } else { 2 })?;
-        return Some(chosen.into());
+        let chosen = op.operands().get(if condition { 1 } else { 2 })?;
+        return Some(Folded::from(chosen).into());
     }
     let is_small = |ty| Layout::of(context, ty).size <= FOLDED_BYTES;
     let mut operands = Vec::new();
-    for operand in op.operands() {
-        let value = Constant::defining(operand)?.value();
+    for (operand, &constant) in op.operands().zip(constants) {
+        let value = constant?;
         if !is_small(operand.ty()) {
             return None;
         }
@@ -45,7 +45,7 @@ pub(crate) fn fold(op: Op<'_>) -> Option<Folded> {
         return None;
     }
     let results = evaluate(op, CoreOp::of(op)?, &operands, Weakness::empty()).ok()?;
-    Some(results.first()?.to_constant(context, result)?.into())
+    Some(Folded::Constant(results.first()?.to_constant(context, result)?).into())
 }
 
 pub(super) fn unsupported(op: Op<'_>) -> Diagnostic {

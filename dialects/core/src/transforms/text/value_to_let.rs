@@ -70,7 +70,11 @@ fn earlier(left: Option<usize>, right: Option<usize>) -> Option<usize> {
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     sole_module(module)?;
     for_each_function(module, |function| {
-        let ops = erase_unused(function);
+        // Only expressions go: a declaration or a construct stays in the text, even if nothing needs it.
+        function.erase_dead_ops_except(|op| {
+            is_declaration(op) || !Effects::READ.contains(op.effects())
+        });
+        let ops = function.ops();
         let stores = next_stores(function, &ops);
         let waiting = vec![None; function.body().value_capacity()];
         let mut binder = Binder {
@@ -84,23 +88,6 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
         }
         Ok(())
     })
-}
-
-/// Erases the expressions that nothing uses, and gives the ops that are left, in order.
-fn erase_unused(function: &mut Rewriter<'_>) -> Vec<OpId> {
-    let mut kept = Vec::new();
-    for op in function.ops().into_iter().rev() {
-        let view = function.op(op);
-        let is_unused =
-            view.results().len() == 1 && !view.result(0).is_used() && view.regions().len() == 0;
-        if is_unused && Effects::READ.contains(view.effects()) && !is_declaration(view) {
-            function.erase(op);
-        } else {
-            kept.push(op);
-        }
-    }
-    kept.reverse();
-    kept
 }
 
 impl Binder<'_, '_> {
