@@ -13,6 +13,7 @@ pub mod formats;
 pub mod hook;
 mod job;
 mod message;
+mod optimize;
 mod options;
 mod route;
 mod source;
@@ -25,6 +26,7 @@ pub use flag::{Flag, FlagValues};
 pub use format::Format;
 pub use job::Job;
 pub use message::{Message, Position, Site};
+pub use optimize::OPTIMIZE;
 pub use options::Options;
 pub use route::{Conversion, dialects_in};
 pub use source::Source;
@@ -32,6 +34,7 @@ pub use toolchain::Toolchain;
 
 pub use koine_ir as ir;
 pub use koine_parser as parser;
+pub use koine_passes as passes;
 
 /// The dialects that the cargo features bring, with the passes between them.
 pub mod dialects {

@@ -21,18 +21,25 @@ const FEATURES: &[fn(Toolchain) -> Toolchain] = &[
 impl Toolchain {
     /// The [empty](Self::empty) toolchain, and the passes and formats that serve any dialect.
     pub fn generic() -> Self {
-        let toolchain = Self::empty().passes(koine_ir::transform::PASSES);
+        let toolchain = generic_passes(Self::empty());
         pictures(serialized_forms(toolchain))
     }
 
     /// The [generic](Self::generic) toolchain, and all that the cargo features bring.
     pub fn standard() -> Self {
-        let mut toolchain = Self::empty().passes(koine_ir::transform::PASSES);
+        let mut toolchain = generic_passes(Self::empty());
         for add in FEATURES {
             toolchain = add(toolchain);
         }
         toolchain
     }
+}
+
+fn generic_passes(toolchain: Toolchain) -> Toolchain {
+    toolchain
+        .passes(koine_ir::transform::PASSES)
+        .passes(koine_passes::PASSES)
+        .pass(&crate::OPTIMIZE)
 }
 
 fn serialized_forms(toolchain: Toolchain) -> Toolchain {

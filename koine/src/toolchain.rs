@@ -66,14 +66,17 @@ impl Toolchain {
         self
     }
 
-    /// Adds a pass, for a [pipeline](Self::pipeline) to name.
+    /// Adds a pass, for a [pipeline](Self::pipeline) to name. It takes the place of one that has its name.
     pub fn pass(self, pass: &'static Pass) -> Self {
         self.passes(&[pass])
     }
 
     /// Adds each of `passes`.
     pub fn passes(mut self, passes: &[&'static Pass]) -> Self {
-        self.passes.extend(passes);
+        for &pass in passes {
+            self.passes.retain(|known| known.name() != pass.name());
+            self.passes.push(pass);
+        }
         self
     }
 

@@ -12,12 +12,14 @@ mod compare;
 mod constraints;
 mod evaluate;
 mod families;
+mod folds;
 mod form;
 pub mod grammar;
 pub mod instruction;
 mod names;
 mod operand;
 pub mod ops;
+mod optimize;
 mod passes;
 mod read;
 mod reflect;
@@ -32,6 +34,7 @@ pub use assembly::{assemble, is_assembly};
 pub use binary::{Binary, is_spirv};
 pub use compare::difference;
 pub use names::{given_name, given_symbol_name};
+pub use optimize::OPTIMIZE;
 pub use passes::{STRIP_DEBUG, UPDATE_VCE};
 pub use read::{ReadOptions, read, read_assembled};
 pub use reflect::reflect;
@@ -51,7 +54,8 @@ pub static DIALECT: Dialect = Dialect::new("spirv", SUMMARY)
     .catalog(&instruction::Catalog)
     .types(&TYPES)
     .attrs(attributes::ALL)
-    .enums(&ENUMS);
+    .enums(&ENUMS)
+    .constants(folds::build_constant);
 
 const OWN_ENUMS: [&EnumDef; types::ENUMS.len() + attributes::ENUMS.len()] =
     joined(types::ENUMS, attributes::ENUMS);

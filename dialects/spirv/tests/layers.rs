@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 24] = [
+const LAYERS: [&str; 26] = [
     "grammar",
     "word",
     "operand",
@@ -15,8 +15,9 @@ const LAYERS: [&str; 24] = [
     "structural",
     "families",
     "ops",
-    "instruction",
     "evaluate",
+    "folds",
+    "instruction",
     "binary",
     "block_order",
     "compare",
@@ -25,6 +26,7 @@ const LAYERS: [&str; 24] = [
     "write",
     "validate",
     "passes",
+    "optimize",
     "specialize",
     "reflect",
     "lib",

@@ -23,6 +23,7 @@
 mod decoration;
 mod decorations;
 mod keys;
+mod line;
 mod position;
 pub(crate) mod reference;
 mod target;
@@ -36,6 +37,7 @@ pub use decoration::{LinkageAttributes, decoration_key};
 pub use decorations::{Decorations, NewDecorations};
 pub(crate) use keys::{COPY, FORWARD_POINTER, FORWARD_REFS, GRAPH_TYPE, IMPORT, TARGET_ENV_KEY};
 pub use keys::{LINE, NAME};
+pub(crate) use line::copy_line;
 pub(crate) use position::Position;
 pub use reference::{ConstantValue, TypedConstant};
 pub(crate) use vce::VCE;

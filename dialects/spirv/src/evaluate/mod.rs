@@ -4,13 +4,15 @@
 //! undefined, as for a division by zero.
 
 mod composite;
+mod float;
 mod scalar;
 
 pub(crate) use composite::{compose, constituents};
+pub(crate) use float::{evaluate_float, uniform_float};
 
 use crate::attributes::{ConstantValue, TypedConstant};
 use crate::grammar::{Opcode, op};
-use crate::instruction::Operand;
+use crate::operand::Operand;
 use crate::types::component;
 use koine_ir::{Attr, Context, IntBits, Type};
 use scalar::Scalar;
@@ -31,13 +33,24 @@ pub(crate) fn evaluate(
             Operand::Value(_) | Operand::Text(_) => return None,
         }
     }
-    let value = match (opcode, constants.as_slice()) {
-        (op::CompositeExtract, &[whole]) => composite::extract(context, whole, &literals)?.value,
+    evaluate_constants(context, opcode, ty, &constants, &literals)
+}
+
+/// The same as [`evaluate`], where the operands have been sorted into constants and literals.
+pub(crate) fn evaluate_constants(
+    context: &Context,
+    opcode: Opcode,
+    ty: Type,
+    constants: &[TypedConstant],
+    literals: &[u32],
+) -> Option<Attr> {
+    let value = match (opcode, constants) {
+        (op::CompositeExtract, &[whole]) => composite::extract(context, whole, literals)?.value,
         (op::CompositeInsert, &[part, whole]) => {
-            composite::insert(context, whole, &literals, part.value)?
+            composite::insert(context, whole, literals, part.value)?
         }
         (op::VectorShuffle, &[first, second]) => {
-            composite::shuffle(context, ty, first, second, &literals)?
+            composite::shuffle(context, ty, first, second, literals)?
         }
         (op::Select, &[condition, if_true, if_false]) if condition.ty == Type::I1 => {
             if lanes(context, condition)?[0].is_true() {
@@ -46,7 +59,7 @@ pub(crate) fn evaluate(
                 if_false.value
             }
         }
-        _ => lane_by_lane(context, opcode, ty, &constants)?,
+        _ => lane_by_lane(context, opcode, ty, constants)?,
     };
     // A symbol among the constituents of a constant has no value here.
     if value.as_symbol(context).is_some() {
@@ -71,6 +84,9 @@ fn lane_by_lane(
     let count = ty
         .as_vector(context)
         .map_or(1, |(length, _)| length as usize);
+    if operands.iter().any(|lanes| lanes.len() != count) {
+        return None;
+    }
     let mut results = Vec::new();
     for lane in 0..count {
         let inputs: Vec<Scalar> = operands
@@ -89,6 +105,13 @@ fn lane_by_lane(
     } else {
         Some(compose(context, ty, results))
     }
+}
+
+/// The bits that every lane of a scalar or a vector has.
+pub(crate) fn uniform_bits(context: &Context, constant: TypedConstant) -> Option<u64> {
+    let lanes = lanes(context, constant)?;
+    let bits = lanes.first()?.bits;
+    lanes.iter().all(|lane| lane.bits == bits).then_some(bits)
 }
 
 /// The numbers of a scalar or a vector.

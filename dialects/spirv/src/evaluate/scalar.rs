@@ -18,7 +18,7 @@ impl Scalar {
         self.bits != 0
     }
 
-    fn signed(self) -> i64 {
+    pub(super) fn signed(self) -> i64 {
         let unused = 64 - self.width;
         (self.bits << unused) as i64 >> unused
     }
@@ -59,7 +59,7 @@ fn unary(opcode: Opcode, ty: Type, operand: Scalar) -> Option<u64> {
         op::SNegate => Some(operand.bits.wrapping_neg()),
         op::Not | op::LogicalNot => Some(!operand.bits),
         op::SConvert => Some(operand.signed() as u64),
-        op::UConvert => Some(operand.bits),
+        op::UConvert | op::Bitcast => Some(operand.bits),
         op::FConvert => float_bits(ty, operand.to_double()?),
         op::QuantizeToF16 => {
             let mut half: Half = convert(operand.to_double()?);

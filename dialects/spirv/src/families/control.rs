@@ -3,8 +3,10 @@
 use super::family::*;
 use crate::constraints::*;
 use crate::structural::Func;
+use crate::structural::inlining::may_inline;
 use koine_ir::declare::Symbol;
 use koine_ir::definition::{AttrConstraint, TypeConstraint};
+use koine_ir::interfaces::{CallLike, Exit};
 use koine_ir::syntax::function;
 use koine_ir::verify::{Scope, expect_types};
 use koine_ir::{Attr, Diagnostic, Op, Type};
@@ -19,6 +21,7 @@ instructions! {
     [Return]
     Return() {
         traits(TERMINATOR | IN_FUNCTION),
+        implements(Exit::RETURN),
         format("attr-dict"),
         verify(|op, scope| verify_return(*op, scope)),
     }
@@ -27,6 +30,7 @@ instructions! {
     [ReturnValue]
     ReturnValue(value) {
         traits(TERMINATOR | IN_FUNCTION),
+        implements(Exit::RETURN),
         format(TYPED),
         verify(|op, scope| verify_return(*op, scope)),
     }.for_any_type()
@@ -35,6 +39,7 @@ instructions! {
     [Unreachable]
     Unreachable() {
         traits(TERMINATOR | IN_FUNCTION),
+        implements(Exit::NOWHERE),
         format("attr-dict"),
     }
 
@@ -42,6 +47,7 @@ instructions! {
     [Kill]
     Kill() {
         traits(TERMINATOR),
+        implements(Exit::NOWHERE),
         format("attr-dict"),
     }
 
@@ -54,6 +60,7 @@ instructions! {
             res_attrs: Option<Attr> where AttrConstraint::DICTIONARIES,
         ),
         traits(IN_FUNCTION),
+        implements(CallLike::to(<Call>::CALLEE_KEY).inlined_if(may_inline)),
         format("$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)"),
         verify(verify_call),
     }.with_property_ids(&[0]).for_any_type()
@@ -68,6 +75,7 @@ instructions! {
     [EmitMeshTasksEXT]
     EmitMeshTasks(x: WORD, y: WORD, z: WORD, optional payload: POINTER) {
         traits(TERMINATOR),
+        implements(Exit::NOWHERE),
         format(TYPED),
     }
 

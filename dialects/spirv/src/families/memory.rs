@@ -3,11 +3,13 @@
 use super::family::*;
 use super::memory_names::{chain_stem, load_stem};
 use super::memory_syntax::{self as syntax, ACCESS, POWER_OF_TWO, SOURCE_ACCESS};
+use super::slots;
 use crate::constraints::*;
 use crate::grammar::{MemoryAccess, StorageClass};
 use crate::structural::{self, Constant, ONLY_FOR_GLOBALS, ReferenceOf, has_only_debug_attrs};
 use crate::types::{Pointer, Struct, constituent, is_regular};
-use koine_ir::definition::{Effects, EffectsOf, TypeConstraint};
+use koine_ir::definition::TypeConstraint;
+use koine_ir::interfaces::{Access, PointsInto};
 use koine_ir::verify::Scope;
 use koine_ir::{Attr, Diagnostic, Op, Type, Value, Values};
 
@@ -24,6 +26,7 @@ instructions! {
     Variable(optional initializer: VALUE) -> (result: POINTER) {
         properties(storage_class: StorageClass),
         effects(ALLOCATE),
+        implements(slots::SLOT, slots::SPLIT_SLOT),
         syntax(syntax::parse_variable, syntax::print_variable),
         fits_syntax(syntax::variable_fits),
         verify(|op, _| verify_variable(op)),
@@ -33,7 +36,7 @@ instructions! {
     [Load]
     Load(pointer: ANY_POINTER) -> (result: VALUE) {
         properties(memory_access: Option<MemoryAccess>, alignment: Option<u32> where POWER_OF_TWO),
-        implements(EffectsOf { effects: load_effects }),
+        implements(slots::LOAD_EFFECTS, Access::load(0), slots::SPLIT_LOAD),
         syntax(syntax::parse_load, syntax::print_load),
         result_stem(load_stem),
         verify_types(|op| verify_transfer(*op, op.result().ty())),
@@ -44,6 +47,7 @@ instructions! {
     Store(pointer: ANY_POINTER, value: VALUE) {
         properties(memory_access: Option<MemoryAccess>, alignment: Option<u32> where POWER_OF_TWO),
         effects(WRITE),
+        implements(slots::STORE_EFFECTS, Access::store(0, 1), slots::SPLIT_STORE),
         syntax(syntax::parse_store, syntax::print_store),
         fits_mlir_syntax(has_only_debug_attrs),
         verify_types(|op| verify_transfer(*op, op.value().ty())),
@@ -67,6 +71,7 @@ instructions! {
     [AccessChain, InBoundsAccessChain]
     AccessChain(base: POINTER, variadic indices: INT) -> (result: POINTER) {
         effects(PURE),
+        implements(PointsInto { base: 0 }, slots::SPLIT_CHAIN),
         format("$base `[` $indices `]` attr-dict `:` type($base) `,` type($indices) `->` type($result)"),
         result_stem(chain_stem),
         verify(|op, scope| verify_chain(*op, scope, op.indices())),
@@ -93,23 +98,6 @@ instructions! {
         syntax(syntax::parse_block_write, syntax::print_block_write),
         fits_syntax(syntax::block_write_fits),
         fits_mlir_syntax(has_only_debug_attrs),
-    }
-}
-
-/// Only a plain load from the invocation's own memory is known to be a mere read: any other
-/// variable may be decorated as volatile or coherent.
-fn load_effects(op: Op<'_>) -> Effects {
-    let Some(pointer) = Pointer::of(op.context(), op.operand(0).ty()) else {
-        return Effects::UNKNOWN;
-    };
-    let is_own = matches!(
-        pointer.storage_class,
-        StorageClass::Function | StorageClass::Private
-    );
-    if is_own && ACCESS.flags.get(op).is_none() {
-        Effects::READ
-    } else {
-        Effects::UNKNOWN
     }
 }
 

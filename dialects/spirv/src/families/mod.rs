@@ -6,6 +6,7 @@
 mod family;
 mod memory_names;
 mod memory_syntax;
+pub(crate) mod slots;
 
 pub mod arithmetic;
 pub mod atomic;

@@ -2,6 +2,7 @@
 
 use super::derived;
 use crate::families::{Coded, family_of};
+use crate::folds::with_folds;
 use crate::form::{Form, IdHomes, NewInstruction};
 use crate::grammar::{OPCODE_COUNT, Opcode, Set, op};
 use crate::types::{component, is_encoded_float};
@@ -50,10 +51,15 @@ impl Entry {
     fn new_styled(opcode: Opcode) -> Option<Box<Self>> {
         let family = family_of(opcode)?;
         let homes = IdHomes::PropertiesAt(family.property_ids);
-        let (def, form) = with_form(family.def.clone(), opcode, homes, |store, parts| {
-            parts.name = store.text(op_name(opcode, ""));
-            parts.summary = store.text(format!("`{opcode}`. {}", parts.summary));
-        });
+        let (def, form) = with_form(
+            with_folds(family.def.clone(), opcode),
+            opcode,
+            homes,
+            |store, parts| {
+                parts.name = store.text(op_name(opcode, ""));
+                parts.summary = store.text(format!("`{opcode}`. {}", parts.summary));
+            },
+        );
         Some(Box::new(Self {
             def,
             form,

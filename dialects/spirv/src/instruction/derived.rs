@@ -9,6 +9,7 @@ use crate::constraints::VALUE;
 use crate::form::{RESULT_TYPE, has_ids, has_number, verify_operands};
 use crate::grammar::{Class, Kind, Opcode, OperandRow, Produces, op};
 use koine_ir::definition::*;
+use koine_ir::interfaces::Exit;
 use koine_ir::verify::Scope;
 use koine_ir::{Diagnostic, Op};
 
@@ -95,7 +96,7 @@ pub(super) fn base(opcode: Opcode) -> Option<OpDef> {
     }
     let mut def = OpDef::new("", "");
     if opcode.is_terminator() {
-        def = def.traits(Traits::TERMINATOR);
+        def = def.traits(Traits::TERMINATOR).interfaces(&[&Exit::NOWHERE]);
     }
     if opcode.row().class == Class::Computation {
         def = def.effects(Effects::PURE);

@@ -3,6 +3,7 @@
 use super::debug_attrs::has_only;
 use super::merges::Merges;
 use koine_ir::definition::{AttrConstraint, TypeConstraint};
+use koine_ir::interfaces::BranchLike;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::{Attr, Diagnostic, NewOp, Op, Type, Values};
@@ -20,6 +21,7 @@ koine_ir::ops! {
         successors(target, variadic merges),
         traits(TERMINATOR | IN_FUNCTION),
         effects(PURE),
+        implements(BranchLike::JUMP),
         successor_operands(|op| vec![op.operands()]),
         syntax(parse_branch, print_branch),
         verify_types(|op| Merges::verify(*op, 1)),
@@ -32,6 +34,7 @@ koine_ir::ops! {
         successors(if_true, if_false, variadic merges),
         traits(TERMINATOR | IN_FUNCTION),
         effects(PURE),
+        implements(BranchLike::CONDITIONAL),
         successor_operands(|op| vec![op.operand_group(1), op.operand_group(2)]),
         syntax(parse_conditional, print_conditional),
         fits_mlir_syntax(|op| has_only(op, &Merges::ATTRS)),

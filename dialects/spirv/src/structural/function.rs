@@ -1,5 +1,6 @@
 //! `spirv.func`
 
+use super::inlining::CALLABLE;
 use super::module::SpirvModule;
 use crate::attributes::LinkageAttributes;
 use crate::grammar::{FunctionControl, LinkageType};
@@ -35,8 +36,8 @@ koine_ir::ops! {
             res_attrs: Option<Attr> where DICTIONARIES,
         ),
         regions(body),
-        traits(ISOLATED | SYMBOL | FUNCTION),
-        implements(Linkage { is_discardable: |op| Func::LINKAGE_ATTRIBUTES_KEY.get(op).is_none() }),
+        traits(ISOLATED | SYMBOL | FUNCTION | FIXED_BLOCKS),
+        implements(CALLABLE, Linkage { is_discardable: |op| Func::LINKAGE_ATTRIBUTES_KEY.get(op).is_none() }),
         syntax(parse, print),
         fits_syntax(function::fits_syntax),
         verify(verify),

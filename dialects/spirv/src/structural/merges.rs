@@ -4,7 +4,8 @@ use crate::grammar::{LoopControl, SelectionControl};
 use koine_ir::definition::EnumDef;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
-use koine_ir::{BlockId, Diagnostic, NewOp, Op};
+use koine_ir::transform::Rewriter;
+use koine_ir::{BlockId, Diagnostic, NewOp, Op, OpId};
 
 /// On a loop, or a branch that carries one: the numbers that its controls take.
 pub const CONTROL_PARAMETERS: &str = "control_parameters";
@@ -71,6 +72,51 @@ impl Merges {
                 .successor(continue_target)
                 .attr(LOOP_CONTROL, control.to_attr(context)),
         };
+    }
+
+    /// The block at which the construct ends.
+    pub fn merge_block(self) -> BlockId {
+        match self {
+            Self::Selection { merge, .. } | Self::Loop { merge, .. } => merge,
+        }
+    }
+
+    /// Makes `branch` carry `merges`, in place of what it did. A loop's controls keep their parameters.
+    pub(crate) fn set(rewriter: &mut Rewriter<'_>, branch: OpId, merges: Option<Self>) {
+        let context = rewriter.context();
+        let mut successors: Vec<_> = rewriter
+            .op(branch)
+            .successors()
+            .map(|block| block.id())
+            .collect();
+        match Self::of(rewriter.op(branch)) {
+            Some(Self::Selection { .. }) => successors.truncate(successors.len() - 1),
+            Some(Self::Loop { .. }) => successors.truncate(successors.len() - 2),
+            None => {}
+        }
+        let mut selection_control = None;
+        let mut loop_control = None;
+        match merges {
+            Some(Self::Selection { merge, control }) => {
+                successors.push(merge);
+                selection_control = Some(control.to_attr(context));
+            }
+            Some(Self::Loop {
+                merge,
+                continue_target,
+                control,
+            }) => {
+                successors.extend([merge, continue_target]);
+                loop_control = Some(control.to_attr(context));
+            }
+            None => {}
+        }
+        rewriter.set_attr(branch, SELECTION_CONTROL, selection_control);
+        rewriter.set_attr(branch, LOOP_CONTROL, loop_control);
+        if loop_control.is_none() {
+            rewriter.set_attr(branch, CONTROL_PARAMETERS, None);
+        }
+        rewriter.body_mut().set_successors(branch, &successors);
     }
 
     pub(super) fn verify(op: Op<'_>, targets: usize) -> Result<(), Diagnostic> {

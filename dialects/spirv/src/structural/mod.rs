@@ -8,6 +8,7 @@ mod entry_point;
 mod function;
 mod global;
 mod graph;
+pub(crate) mod inlining;
 mod merges;
 mod module;
 mod spec_constant;

@@ -13,7 +13,7 @@ koine_ir::ops! {
     /// An instruction over constants that is computed when the module is loaded, as a value.
     pub SpecConstantOperation = "spirv.SpecConstantOperation"() -> (result: VALUE) {
         regions(body),
-        traits(IN_FUNCTION | SINGLE_BLOCK | NO_REGION_ARGUMENTS),
+        traits(IN_FUNCTION | SINGLE_BLOCK | NO_REGION_ARGUMENTS | FIXED_BLOCKS),
         effects(PURE),
         syntax(parse_wrapper, print_wrapper),
         fits_mlir_syntax(has_only_debug_attrs),

@@ -6,6 +6,7 @@
 use super::branch::Branch;
 use super::debug_attrs::has_only_debug_attrs;
 use crate::grammar::{LoopControl, SelectionControl};
+use koine_ir::interfaces::{Exit, RegionFlow};
 use koine_ir::verify::expect_types;
 use koine_ir::{Block, Diagnostic, Op};
 
@@ -15,7 +16,8 @@ koine_ir::ops! {
     pub Selection = "spirv.mlir.selection"() -> (variadic outputs) {
         properties(selection_control: SelectionControl = SelectionControl::None),
         regions(body),
-        traits(IN_FUNCTION | NO_REGION_ARGUMENTS),
+        traits(IN_FUNCTION | NO_REGION_ARGUMENTS | FIXED_BLOCKS),
+        implements(RegionFlow::ONCE),
         format("(`control` `(` keyword($selection_control)^ `)`)? (`->` type($outputs)^)? attr-dict-with-keyword $body"),
         fits_mlir_syntax(has_only_debug_attrs),
         verify_regions(|op, _| verify_merge_block(*op)),
@@ -26,7 +28,8 @@ koine_ir::ops! {
     pub Loop = "spirv.mlir.loop"() -> (variadic outputs) {
         properties(loop_control: LoopControl = LoopControl::None),
         regions(body),
-        traits(IN_FUNCTION | NO_REGION_ARGUMENTS),
+        traits(IN_FUNCTION | NO_REGION_ARGUMENTS | FIXED_BLOCKS),
+        implements(RegionFlow::ONCE),
         format("(`control` `(` keyword($loop_control)^ `)`)? (`->` type($outputs)^)? attr-dict-with-keyword $body"),
         fits_mlir_syntax(has_only_debug_attrs),
         verify_regions(|op, _| verify_loop(*op)),
@@ -36,6 +39,7 @@ koine_ir::ops! {
     pub Merge = "spirv.mlir.merge"(variadic values) {
         traits(TERMINATOR),
         effects(PURE),
+        implements(Exit::YIELD),
         parents(&["spirv.mlir.selection", "spirv.mlir.loop"]),
         format("attr-dict ($values^ `:` type($values))?"),
     }

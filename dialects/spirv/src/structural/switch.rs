@@ -4,6 +4,7 @@ use super::branch::parse_target;
 use super::merges::Merges;
 use crate::constraints::INT;
 use koine_ir::definition::{AttrConstraint, OPERAND_SEGMENTS};
+use koine_ir::interfaces::BranchLike;
 use koine_ir::print::{Printer, Style};
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::{
@@ -20,6 +21,7 @@ koine_ir::ops! {
         successors(default, variadic cases),
         traits(TERMINATOR | IN_FUNCTION),
         effects(PURE),
+        implements(BranchLike::switch(SEGMENTS, chosen_case)),
         successor_operands(arguments),
         syntax(parse, print),
         verify(|op, _| verify(op)),
@@ -64,6 +66,14 @@ impl Switch<'_> {
             _ => Vec::new(),
         }
     }
+}
+
+/// The position of the successor that a constant selector leads to.
+fn chosen_case(op: Op<'_>, constants: &[Option<Attr>]) -> Option<usize> {
+    let selector = (*constants.first()?)?.as_bits(op.context())?;
+    let literals = Switch::of(op)?.case_literals();
+    let case = literals.iter().position(|literal| literal == selector);
+    Some(case.map_or(0, |case| case + 1))
 }
 
 fn sizes(op: Op<'_>) -> impl Iterator<Item = i32> {

@@ -72,7 +72,7 @@ impl Additions<'_> {
                 }
             }
             for pass in self.driver.toolchain.all_passes() {
-                if self.needs(pass.name()) {
+                if self.needs(pass.name()) || passes::short_flag(pass).is_some() {
                     let is_hidden = pass.is_hidden() && self.extent != Extent::AllWithHidden;
                     arguments.push(passes::argument(pass).hide(is_hidden));
                 }

@@ -13,6 +13,10 @@ struct Mention<'a> {
     options: &'a str,
 }
 
+pub(super) fn short_flag(pass: &Pass) -> Option<char> {
+    std::ptr::eq(pass, &koine::OPTIMIZE).then_some('O')
+}
+
 pub(super) fn argument(pass: &Pass) -> Arg {
     let first_line = pass.summary().lines().next().unwrap_or_default();
     let mut help = first_line.trim().trim_end_matches('.').to_owned();
@@ -21,6 +25,7 @@ pub(super) fn argument(pass: &Pass) -> Arg {
     }
     Arg::new(pass.name())
         .long(pass.name())
+        .short(short_flag(pass))
         .help(help)
         .help_heading(pass.group_name())
         .action(ArgAction::Append)

@@ -103,10 +103,7 @@ fn passes_are_named_in_one_way_and_rightly() {
             "--mlir-print-ir-after=symbol-dse",
             "did you mean `symbol-dce`?",
         ),
-        (
-            "--canonicalize=region-simplify=aggressive",
-            "needs `disabled`",
-        ),
+        ("--canonicalize=region-simplify=fully", "needs `disabled`"),
     ] {
         let error = folder.koine(&format!("opt good.mlir {flags}"), 2).stderr;
         assert!(error.contains(complaint), "{error}");

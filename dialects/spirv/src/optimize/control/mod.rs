@@ -1,0 +1,50 @@
+//! Simplifies control flow, and keeps it structured.
+//!
+//! Each step starts from a fresh [`Structure`], and makes only changes that do not disturb each other.
+
+mod branches;
+mod constant_branches;
+mod flatten;
+mod joining;
+mod pruning;
+mod returns;
+mod selects;
+mod structure;
+mod unroll;
+
+pub(super) use flatten::flatten;
+pub(super) use pruning::{order_blocks, prune};
+pub(super) use returns::merge_returns;
+pub(super) use structure::Structure;
+
+use super::function::Stage;
+use super::properties::Properties;
+use koine_ir::transform::Rewriter;
+
+/// Says whether anything changed. No block is left that control cannot reach, unless a merge instruction names it.
+pub(super) fn simplify(function: &mut Rewriter<'_>, properties: &Properties, stage: Stage) -> bool {
+    let has_one_block = function
+        .entry()
+        .is_none_or(|entry| function.block(entry).next().is_none());
+    if has_one_block {
+        return false;
+    }
+    let steps: [&dyn Fn(&mut Rewriter<'_>, &Structure) -> bool; 5] = [
+        &constant_branches::fold,
+        &|function, structure| joining::join_blocks(function, structure, stage),
+        &|function, structure| selects::replace_selections(function, structure, properties),
+        &joining::skip_empty_blocks,
+        &|function, structure| unroll::unroll_loops(function, structure, properties),
+    ];
+    let mut has_changed = false;
+    let mut structure = prune(function);
+    for step in steps {
+        if let Some(current) = &structure
+            && step(function, current)
+        {
+            has_changed = true;
+            structure = prune(function);
+        }
+    }
+    has_changed
+}
