@@ -11,6 +11,7 @@ mod flag;
 mod format;
 pub mod formats;
 pub mod hook;
+mod irdl;
 mod job;
 mod message;
 mod optimize;
@@ -38,6 +39,7 @@ pub use koine_passes as passes;
 
 /// The dialects that the cargo features bring, with the passes between them.
 pub mod dialects {
+    pub use koine_irdl as irdl;
     #[cfg(feature = "spirv")]
     pub use koine_spirv as spirv;
     #[cfg(feature = "shaders")]

@@ -5,6 +5,7 @@ use crate::{Toolchain, formats};
 /// In this order, a later format's signature outranks an earlier one's.
 const FEATURES: &[fn(Toolchain) -> Toolchain] = &[
     serialized_forms,
+    irdl,
     #[cfg(feature = "standard")]
     standard_dialects,
     #[cfg(feature = "spirv")]
@@ -22,7 +23,7 @@ impl Toolchain {
     /// The [empty](Self::empty) toolchain, and the passes and formats that serve any dialect.
     pub fn generic() -> Self {
         let toolchain = generic_passes(Self::empty());
-        pictures(serialized_forms(toolchain))
+        pictures(irdl(serialized_forms(toolchain)))
     }
 
     /// The [generic](Self::generic) toolchain, and all that the cargo features bring.
@@ -44,6 +45,10 @@ fn generic_passes(toolchain: Toolchain) -> Toolchain {
 
 fn serialized_forms(toolchain: Toolchain) -> Toolchain {
     toolchain.format(&formats::BYTECODE).format(&formats::JSON)
+}
+
+fn irdl(toolchain: Toolchain) -> Toolchain {
+    toolchain.tested_dialect(&koine_irdl::DIALECT)
 }
 
 fn pictures(toolchain: Toolchain) -> Toolchain {

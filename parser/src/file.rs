@@ -1,13 +1,13 @@
 //! The top level of a file: aliases, ops and resources.
 
 use crate::cursor::{Expected, Kind};
-use crate::data::{check_identified_types, outcome, read_alias_definition};
+use crate::data::{check_identified_types, judge_strangers, outcome, read_alias_definition};
 use crate::ops::{OpReader, end_top_region, read_op, run_jobs, skip_rest};
 use crate::resources::read_resource_section;
 use crate::{Options, foreign};
 use koine_ir::dialects::builtin;
 use koine_ir::syntax::{Parsed, Span};
-use koine_ir::{BlockId, Body, Diagnostic, FileComments, Location, Module, NewOp, OpId};
+use koine_ir::{BlockId, Body, Diagnostic, FileComments, Location, Module, NewOp, OpId, Severity};
 use std::sync::atomic::Ordering;
 
 pub(crate) fn read_file(
@@ -56,6 +56,10 @@ pub(crate) fn read_file(
     reader.cursor.note_expected(Some(Expected::Op));
     end_top_region(reader);
     check_identified_types(&mut reader.data());
+    let mut warnings = judge_strangers(&mut reader.cursor);
+    let mistakes = warnings.extract_if(.., |found| found.severity() == Severity::Error);
+    reader.cursor.errors.found.extend(mistakes);
+    reader.warnings = warnings;
     let top = top_op(reader, block, options);
     let top = match outcome(&mut reader.data(), top) {
         Ok(top) => top,

@@ -33,7 +33,7 @@ use file::read_file;
 use koine_ir::syntax::{Parsed, Parser};
 use koine_ir::{Attr, Context, Diagnostic, Module, Text, Type, threads};
 use ops::OpReader;
-use source::Source;
+use source::{Met, Source};
 
 /// Text that did not come through [`decode`], such as an editor's, may still start with this.
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -43,6 +43,7 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 pub struct Options {
     has_implicit_module: bool,
     has_written_locations: bool,
+    is_tolerant: bool,
     first_line: u32,
 }
 
@@ -58,6 +59,7 @@ impl Options {
         Self {
             has_implicit_module: true,
             has_written_locations: true,
+            is_tolerant: false,
             first_line: 1,
         }
     }
@@ -92,32 +94,71 @@ pub fn parse(
     text: &str,
     options: Options,
 ) -> Result<Module, Vec<Diagnostic>> {
+    read_text(context, file_name, text, options).module
+}
+
+/// What came of reading a text.
+struct Reading {
+    module: Result<Module, Vec<Diagnostic>>,
+    warnings: Vec<Diagnostic>,
+    met: Met,
+}
+
+impl Reading {
+    fn failed(errors: Vec<Diagnostic>) -> Self {
+        Self {
+            module: Err(errors),
+            warnings: Vec::new(),
+            met: Met::default(),
+        }
+    }
+}
+
+fn read_text(context: &Context, file_name: &str, text: &str, options: Options) -> Reading {
     let file = Text::new(context, file_name);
-    let source = |context, has_written_locations| -> Result<Source<'_>, Vec<Diagnostic>> {
+    let read = |context: &Context, options: Options, is_in_parts: bool| {
         let (source, comments) = threads::join(
-            text.len() >= ops::DEFER_FROM,
+            is_in_parts,
             || Source::new(context, file, text, options.first_line),
             || comments::find(text, context.registry()),
         );
-        Ok(Source {
-            has_written_locations,
-            comments,
-            ..source?
+        let source = match source {
+            Ok(source) => Source {
+                has_written_locations: options.has_written_locations,
+                is_tolerant: options.is_tolerant,
+                comments,
+                ..source
+            },
+            Err(error) => return Some(Reading::failed(vec![error])),
+        };
+        let mut reader = OpReader::new(&source).deferring(is_in_parts);
+        let module = read_file(&mut reader, options);
+        let warnings = std::mem::take(&mut reader.warnings);
+        drop(reader);
+        if is_in_parts && module.is_err() && source.needs_one_pass.into_inner() {
+            return None;
+        }
+        Some(Reading {
+            module,
+            warnings,
+            met: source.met,
         })
     };
-    let apart;
+    let read_whole = |context: &Context, options| {
+        read(context, options, false).expect("only reading in parts is given up")
+    };
     if text.len() >= ops::DEFER_FROM {
-        let shared = source(context, options.has_written_locations)?;
-        let outcome = read_file(&mut OpReader::new(&shared).deferring(), options);
-        if outcome.is_ok() || !shared.needs_one_pass.into_inner() {
-            return outcome;
+        if let Some(reading) = read(context, options, true) {
+            return reading;
         }
         // Which body an identified type has in `context` now depends on the threads, and errors must not.
-        apart = Context::new(context.registry());
-        read_file(&mut OpReader::new(&source(&apart, false)?), options)?;
+        let apart = Context::new(context.registry());
+        let reading = read_whole(&apart, options.written_locations(false));
+        if reading.module.is_err() {
+            return reading;
+        }
     }
-    let source = source(context, options.has_written_locations)?;
-    read_file(&mut OpReader::new(&source), options)
+    read_whole(context, options)
 }
 
 /// Reads a text that is one type.

@@ -12,6 +12,9 @@ pub(crate) struct Source<'c> {
     pub(crate) text: &'c str,
     pub(crate) file: Text,
     pub(crate) has_written_locations: bool,
+    /// Whether ops, types and attributes that have no definition are passed over.
+    pub(crate) is_tolerant: bool,
+    pub(crate) met: Met,
     pub(crate) first_line: u32,
     pub(crate) lines: Lines,
     /// The comments that the module is to keep.
@@ -24,6 +27,33 @@ pub(crate) struct Source<'c> {
     pub(crate) needs_one_pass: AtomicBool,
     /// The offset of the first region that leaves no room for an implicit module, or else the greatest offset.
     pub(crate) deepest_region: AtomicU32,
+}
+
+/// What tolerant reading has passed over.
+#[derive(Default)]
+pub(crate) struct Met {
+    /// A name that has no definition. The module holds it as it is written.
+    unregistered: OnceLock<()>,
+    /// An op in a syntax that is not known. The module lacks it.
+    unknown_syntax: OnceLock<()>,
+}
+
+impl Met {
+    pub(crate) fn note_unregistered(&self) {
+        self.unregistered.get_or_init(|| ());
+    }
+
+    pub(crate) fn note_unknown_syntax(&self) {
+        self.unknown_syntax.get_or_init(|| ());
+    }
+
+    pub(crate) fn has_unregistered(&self) -> bool {
+        self.unregistered.get().is_some()
+    }
+
+    pub(crate) fn has_unknown_syntax(&self) -> bool {
+        self.unknown_syntax.get().is_some()
+    }
 }
 
 impl<'c> Source<'c> {
@@ -45,6 +75,8 @@ impl<'c> Source<'c> {
             text,
             file,
             has_written_locations: true,
+            is_tolerant: false,
+            met: Met::default(),
             first_line,
             lines,
             comments: Vec::new(),
@@ -53,6 +85,13 @@ impl<'c> Source<'c> {
             needs_one_pass: AtomicBool::new(false),
             deepest_region: AtomicU32::new(u32::MAX),
         })
+    }
+
+    pub(crate) fn tolerant(self) -> Self {
+        Self {
+            is_tolerant: true,
+            ..self
+        }
     }
 
     #[inline]

@@ -31,6 +31,7 @@ pub struct DataDef {
     pub(crate) identified_syntax: Option<Syntax<ParseType, PrintType>>,
     pub(crate) alias: Option<fn(&Context, Type) -> String>,
     pub(crate) shape: Option<Shape>,
+    pub(crate) is_unbracketed: bool,
     /// If it is there, its parts take the place of those above.
     made: Option<Arc<MadeData>>,
 }
@@ -108,6 +109,7 @@ impl DataDef {
             identified_syntax: None,
             alias: None,
             shape: None,
+            is_unbracketed: false,
             made: None,
         }
     }
@@ -152,6 +154,12 @@ impl DataDef {
     /// Reads and prints what follows the name, angle brackets included.
     pub const fn syntax(mut self, parse: ParseParams, print: PrintParams) -> Self {
         self.syntax = Some(Syntax { parse, print });
+        self
+    }
+
+    /// Writes an attribute as `#dialect<name ...>`, for a syntax that does not start with `<`.
+    pub const fn unbracketed(mut self) -> Self {
+        self.is_unbracketed = true;
         self
     }
 

@@ -49,6 +49,8 @@ pub struct DialectParts<'d> {
     pub ops: Vec<&'d OpDef>,
     pub types: Vec<&'d DataDef>,
     pub attrs: Vec<&'d DataDef>,
+    /// The full names of types and attributes that have no definition. Readers keep them as text.
+    pub opaque: Vec<&'d str>,
 }
 
 self_cell::self_cell!(
@@ -76,6 +78,7 @@ impl Dialect {
                 ops: self.ops.to_vec(),
                 types: self.types.to_vec(),
                 attrs: self.attrs.to_vec(),
+                opaque: Vec::new(),
             };
             change(store, &mut parts);
             parts
@@ -166,6 +169,11 @@ impl Dialect {
         self
     }
 
+    /// Whether it is [open](Self::open).
+    pub const fn is_open(&self) -> bool {
+        self.is_open
+    }
+
     /// The prefix.
     #[inline]
     pub fn name(&self) -> &str {
@@ -209,6 +217,20 @@ impl Dialect {
             Some(made) => &made.borrow_dependent().attrs,
             None => self.attrs,
         }
+    }
+
+    /// The types and attributes that are [kept as text](DialectParts::opaque).
+    pub fn opaque_names(&self) -> &[&str] {
+        match &self.made {
+            Some(made) => &made.borrow_dependent().opaque,
+            None => &[],
+        }
+    }
+
+    /// Whether `name` is one of those. The dialect's own name stands for `#dialect<...>`, which may be any.
+    pub(super) fn has_opaque(&self, name: &str) -> bool {
+        let names = self.opaque_names();
+        names.contains(&name) || name == self.name() && !names.is_empty()
     }
 
     /// The enumerations that can be attributes.

@@ -16,6 +16,11 @@ impl DefinitionError {
             mistake: mistake.into(),
         }
     }
+
+    /// The name of the definition.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
 }
 
 impl fmt::Display for DefinitionError {

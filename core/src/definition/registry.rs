@@ -83,10 +83,12 @@ impl Registry {
 
     /// Whether readers keep an op, type or attribute of this full name, which has no definition.
     pub fn keeps_unknown(&self, name: &str) -> bool {
-        self.allows_unregistered
-            && self
-                .dialect(dialect_of(name))
-                .is_none_or(|dialect| dialect.is_open)
+        match self.dialect(dialect_of(name)) {
+            Some(dialect) => {
+                dialect.has_opaque(name) || self.allows_unregistered && dialect.is_open
+            }
+            None => self.allows_unregistered,
+        }
     }
 
     /// The dialects, in the order of registration.

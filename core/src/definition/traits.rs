@@ -37,6 +37,9 @@ bitflags::bitflags! {
         const SPECULATABLE = 1 << 14;
         /// The blocks of its regions mean more than the branches between them say, so `--canonicalize` leaves them and their arguments.
         const FIXED_BLOCKS = 1 << 15;
+        /// Its properties print among its other attributes, as MLIR needs for an op that is defined in IRDL.
+        /// Any attribute may be read from its `<{...}>`.
+        const PLAIN_ATTRIBUTES = 1 << 16;
     }
 }
 

@@ -194,6 +194,15 @@ impl Printer<'_> {
                 self.enumerant(def, *value).text(">")
             }
             AttrKind::Enum { def, .. } => self.text("#").text(def.name()).attr_without_name(attr),
+            AttrKind::Dialect { def, params } if def.is_unbracketed => {
+                let (dialect, name) = def.name().split_once('.').unwrap_or_default();
+                print_params(
+                    self.text("#").text(dialect).text("<").text(name),
+                    def,
+                    params,
+                );
+                self.text(">")
+            }
             AttrKind::Dialect { def, params } => {
                 print_params(self.text("#").text(def.name()), def, params);
                 self

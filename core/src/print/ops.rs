@@ -6,6 +6,7 @@ use super::names::{Names, ValueName};
 use super::regions::EntryLabel;
 use super::spelling::Spelled;
 use crate::definition::OpDef;
+use crate::definition::Traits;
 use crate::{Attr, Block, CommentAnchor, NamedAttr, Op, Value, Values};
 use std::sync::Arc;
 
@@ -223,7 +224,10 @@ impl Printer<'_> {
         self.optional(op.opaque_properties(), |printer, properties| {
             printer.text(" <").attr(properties).text(">")
         });
-        self.dictionary_if_any(" <", op.attrs().iter().filter(is_property), ">");
+        let is_plain = op.has(Traits::PLAIN_ATTRIBUTES);
+        if !is_plain {
+            self.dictionary_if_any(" <", op.attrs().iter().filter(is_property), ">");
+        }
         if op.regions().len() != 0 {
             self.text(" (")
                 .list(op.regions(), |printer, region| {
@@ -231,7 +235,11 @@ impl Printer<'_> {
                 })
                 .text(")");
         }
-        self.dictionary_if_any(" ", op.other_attrs(), "");
+        if is_plain {
+            self.dictionary_if_any(" ", op.attrs().iter(), "");
+        } else {
+            self.dictionary_if_any(" ", op.other_attrs(), "");
+        }
         self.text(" : ")
             .function_type(op.operands().types(), op.results().types())
     }

@@ -3,6 +3,7 @@
 use super::bad_tokens::bad_token;
 use super::mismatch::mismatch;
 use super::{Cursor, Expected, quote};
+use crate::data::Stranger;
 use koine_ir::limits::REGION_DEPTH;
 use koine_ir::syntax::{Failed, Span};
 use koine_ir::{Diagnostic, TooLarge};
@@ -16,6 +17,8 @@ pub(crate) struct Errors {
     pub(crate) found: Vec<Diagnostic>,
     /// Each use of an alias that is not defined. The first of each name becomes an error at the end.
     pub(crate) unknown_aliases: Vec<Span>,
+    /// Each use of a name that may be a mistake, where reading is tolerant. They are judged at the end.
+    pub(crate) strangers: Vec<Stranger>,
     /// Whether the reader that left a function to this one has errors.
     pub(crate) follows_error: bool,
     /// Whether reading has been given up, so that nothing more is reported.
@@ -27,6 +30,7 @@ impl Errors {
     pub(crate) fn append(&mut self, other: Self) {
         self.found.extend(other.found);
         self.unknown_aliases.extend(other.unknown_aliases);
+        self.strangers.extend(other.strangers);
     }
 }
 

@@ -43,6 +43,8 @@ pub(crate) struct Cursor<'c> {
     pub(crate) tried: Vec<Expected>,
     pub(crate) tokens: Tokens<'c>,
     pub(crate) errors: Errors,
+    /// For each prefix that had no definition, whether it is a known dialect or nearly one.
+    pub(crate) suspect_dialects: FxHashMap<&'c str, bool>,
     /// The notes for an editor, if one is asking.
     pub(crate) record: Option<Box<Record>>,
 }
@@ -57,6 +59,7 @@ impl<'c> Cursor<'c> {
             tried: Vec::new(),
             tokens,
             errors: Errors::default(),
+            suspect_dialects: FxHashMap::default(),
             record: None,
         }
     }

@@ -76,6 +76,9 @@ pub(crate) fn read_alias_definition(reader: &mut DataReader<'_, '_>) -> Parsed<(
         .cursor
         .note_definition(Meaning::Alias, span, Vec::new);
     let target = alias_target(reader, is_type);
+    if let Ok(Node::Type(ty)) = target {
+        reader.cursor.note(|record| record.type_alias(ty));
+    }
     let definition = Definition {
         name: span,
         target: target.ok(),

@@ -1,11 +1,10 @@
 //! What starts with `!` or `#`: aliases, and the types and attributes of dialects.
 
 use super::aliases::use_alias;
-use super::unregistered::{Opaque, check_unregistered, has_body, opaque_parts};
+use super::unregistered::{Opaque, Sort, check_unregistered, has_body, opaque_parts};
 use super::{DataReader, IncompleteType};
 use crate::cursor::quote;
 use crate::scan::Piece;
-use koine_ir::definition::Registry;
 use koine_ir::syntax::{
     Parsed, Parser, Span, parse_dialect_attr, parse_dialect_type, parse_enum_attr,
 };
@@ -14,23 +13,6 @@ use std::sync::atomic::Ordering;
 
 pub(super) fn lacks_body(context: &Context, ty: Type) -> bool {
     matches!(ty.kind(context), TypeKind::Identified(identified) if identified.params().is_none())
-}
-
-fn type_names(registry: &Registry) -> Vec<&str> {
-    let mut names = Vec::new();
-    for dialect in registry.dialects() {
-        names.extend(dialect.type_defs().iter().map(|def| def.name()));
-    }
-    names
-}
-
-fn attribute_names(registry: &Registry) -> Vec<&str> {
-    let mut names = Vec::new();
-    for dialect in registry.dialects() {
-        names.extend(dialect.attr_defs().iter().map(|def| def.name()));
-        names.extend(dialect.enum_defs().iter().map(|def| def.name()));
-    }
-    names
 }
 
 pub(super) fn read_dialect_type(reader: &mut DataReader<'_, '_>, piece: &Piece) -> Parsed<Type> {
@@ -60,9 +42,7 @@ pub(super) fn read_dialect_type(reader: &mut DataReader<'_, '_>, piece: &Piece) 
     {
         return read_in_brackets(reader, |reader| parse_dialect_type(reader, def, span));
     }
-    check_unregistered(reader.cursor, span, "!", "type", name, || {
-        type_names(context.registry())
-    })?;
+    check_unregistered(reader.cursor, span, Sort::Type, name)?;
     let Opaque { dialect, body } = opaque_parts(reader, span, piece)?;
     Ok(Type::new(context, TypeKind::Opaque { dialect, body }))
 }
@@ -97,9 +77,7 @@ pub(super) fn read_dialect_attribute(
             });
         }
     }
-    check_unregistered(reader.cursor, span, "#", "attribute", name, || {
-        attribute_names(registry)
-    })?;
+    check_unregistered(reader.cursor, span, Sort::Attribute, name)?;
     let Opaque { dialect, body } = opaque_parts(reader, span, piece)?;
     let ty = if given.is_none() && reader.cursor.sees(":") && reader.cursor.eat(":") {
         Some(reader.ty()?)

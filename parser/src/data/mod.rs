@@ -8,6 +8,7 @@ mod elements;
 mod locations;
 mod numbers;
 mod pieces;
+mod strangers;
 mod syntax;
 mod types;
 mod unregistered;
@@ -17,7 +18,8 @@ pub(crate) use aliases::{Aliases, read_alias_definition};
 pub(crate) use dialect::check_identified_types;
 pub(crate) use elements::hex_bytes;
 pub(crate) use pieces::{DataCache, by_grammar, check_parts};
-pub(crate) use unregistered::{check_unregistered, unknown_name};
+pub(crate) use strangers::{Stranger, judge_strangers, note_stranger};
+pub(crate) use unregistered::{Sort, check_unregistered, has_body, unknown_name};
 
 use crate::cursor::{Cursor, MOST_ERRORS};
 use koine_ir::syntax::{Parsed, Span};

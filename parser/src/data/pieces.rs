@@ -119,6 +119,7 @@ fn first_reading<'r, 'c, T: Into<Node> + Copy>(
     let first = reader.cursor.next.span;
     let mentions = reader.state.incomplete.len();
     let words = reader.cursor.noted_words();
+    let strangers = reader.cursor.errors.strangers.len();
     if piece.depth > DATA_DEPTH as usize || reader.state.depth > DATA_DEPTH {
         return Err(reader.cursor.too_large(first, TooLarge::Depth));
     }
@@ -143,6 +144,7 @@ fn first_reading<'r, 'c, T: Into<Node> + Copy>(
     }
     let may_be_cached = is_settled
         && reader.cursor.noted_words() == words
+        && reader.cursor.errors.strangers.len() == strangers
         && reader.cursor.last_end as usize <= piece.end;
     let length = reader.cursor.last_end.saturating_sub(first.start);
     Ok(FirstReading {

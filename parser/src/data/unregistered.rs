@@ -1,10 +1,11 @@
 //! Names that no dialect defines: the errors for them, and the text that is kept where they are allowed.
 
 use super::DataReader;
+use super::strangers::note_stranger;
 use crate::cursor::{Cursor, quote, suggest};
 use crate::grammar::{self, Rule};
 use crate::scan::{self, Piece};
-use koine_ir::definition::dialect_of;
+use koine_ir::definition::{Dialect, Registry, dialect_of};
 use koine_ir::syntax::{Failed, Parsed, Span};
 use koine_ir::{Diagnostic, Node, Text};
 use std::sync::atomic::Ordering;
@@ -20,35 +21,85 @@ fn most_expanded_bytes(text: &str) -> usize {
     (8 << 20) + 8 * text.len()
 }
 
-pub(super) fn has_body(cursor: &Cursor<'_>, name: Span) -> bool {
+pub(crate) fn has_body(cursor: &Cursor<'_>, name: Span) -> bool {
     cursor.source.text.as_bytes().get(name.end as usize) == Some(&b'<')
 }
 
-/// Passes if `name`, which no definition has, may be kept as it is. `known` lists its like.
-pub(crate) fn check_unregistered<'c>(
-    cursor: &mut Cursor<'c>,
+/// What a dialect can define.
+#[derive(Clone, Copy)]
+pub(crate) enum Sort {
+    Op,
+    Type,
+    Attribute,
+}
+
+impl Sort {
+    pub(super) fn sigil(self) -> &'static str {
+        match self {
+            Self::Op => "",
+            Self::Type => "!",
+            Self::Attribute => "#",
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Op => "op",
+            Self::Type => "type",
+            Self::Attribute => "attribute",
+        }
+    }
+
+    pub(super) fn names_in(self, dialect: &Dialect) -> Vec<&str> {
+        match self {
+            Self::Op => dialect.op_defs().iter().map(|def| def.name()).collect(),
+            Self::Type => dialect.type_defs().iter().map(|def| def.name()).collect(),
+            Self::Attribute => {
+                let attrs = dialect.attr_defs().iter().map(|def| def.name());
+                let enums = dialect.enum_defs().iter().map(|def| def.name());
+                attrs.chain(enums).collect()
+            }
+        }
+    }
+
+    /// The names of this sort in every dialect.
+    pub(crate) fn names(self, registry: &Registry) -> Vec<&str> {
+        let dialects = registry.dialects().iter();
+        dialects
+            .flat_map(|dialect| self.names_in(dialect))
+            .collect()
+    }
+}
+
+/// Passes if `name`, which no definition has, may be kept as it is.
+pub(crate) fn check_unregistered(
+    cursor: &mut Cursor<'_>,
     span: Span,
-    sigil: &str,
-    what: &str,
+    sort: Sort,
     name: &str,
-    known: impl FnOnce() -> Vec<&'c str>,
 ) -> Parsed<()> {
-    if cursor.context.registry().keeps_unknown(name) {
+    let registry = cursor.context.registry();
+    if cursor.source.is_tolerant {
+        note_stranger(cursor, sort, span);
         return Ok(());
     }
-    let error = unknown_name(cursor, span, sigil, what, name, &known());
+    if registry.keeps_unknown(name) {
+        return Ok(());
+    }
+    let error = unknown_name(cursor, span, sort, name, &sort.names(registry));
     Err(cursor.report(error))
 }
 
 pub(crate) fn unknown_name(
     cursor: &Cursor<'_>,
     span: Span,
-    sigil: &str,
-    what: &str,
+    sort: Sort,
     name: &str,
     known: &[&str],
 ) -> Diagnostic {
     let registry = cursor.context.registry();
+    let sigil = sort.sigil();
+    let what = sort.noun();
     let dialect = dialect_of(name);
     let shown = quote(&format!("{sigil}{name}"));
     let error = |message| cursor.error(span, message);

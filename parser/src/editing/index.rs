@@ -55,6 +55,18 @@ pub struct Definition {
     /// The [item](Index::items) whose text holds it.
     pub item: Option<usize>,
     pub(super) region: usize,
+    /// Whether it is inside an unknown op, and only looks like a definition.
+    pub(super) is_guess: bool,
+}
+
+impl Definition {
+    /// The unknown op that this is an argument of. Any of its regions may have it.
+    pub(super) fn shared_by(&self) -> Option<usize> {
+        match self.meaning {
+            Meaning::Value if self.is_guess => self.item,
+            _ => None,
+        }
+    }
 }
 
 /// An op, the definition of an alias, or a resource section.
@@ -67,7 +79,9 @@ pub struct Item {
     pub name: Span,
     /// The op, if it is a registered one.
     pub op: Option<OpName>,
-    /// The traits of that.
+    /// Whether it is an op in a syntax that is not known.
+    pub is_unknown: bool,
+    /// The traits of the op.
     pub traits: Traits,
     /// The position among the definitions of the symbol or alias that it defines.
     pub symbol: Option<usize>,
@@ -93,6 +107,7 @@ impl Index {
             mentions: Vec::new(),
         };
         if let Ok(source) = Source::new(&context, Text::new(&context, ""), text, 1) {
+            let source = source.tolerant();
             let (mut cursor, mut record) = super::record(&source);
             index.mentions = mentions::find(&mut cursor, &mut record);
             index.record = record;
@@ -145,7 +160,18 @@ impl Index {
     /// The definitions of one meaning that a name at `offset` could refer to, innermost first.
     pub fn visible(&self, meaning: Meaning, offset: u32) -> Vec<&Definition> {
         let regions = self.record.reach(meaning, self.record.region_at(offset));
-        let ranks: FxHashMap<usize, usize> = regions.zip(0..).collect();
+        let mut ranks = FxHashMap::default();
+        let mut owner_ranks = FxHashMap::default();
+        for (rank, region) in regions.enumerate() {
+            ranks.insert(region, rank);
+            if let Some(owner) = self.record.regions[region].owner {
+                owner_ranks.insert(owner, rank);
+            }
+        }
+        let rank = |definition: &Definition| match definition.shared_by() {
+            Some(op) => owner_ranks.get(&op),
+            None => ranks.get(&definition.region),
+        };
         let mut current = 0;
         for item in self.items() {
             if item.span.start > offset {
@@ -161,18 +187,13 @@ impl Index {
             };
         let mut found = Vec::new();
         for definition in self.definitions() {
-            let is_in_reach =
-                definition.meaning == meaning && ranks.contains_key(&definition.region);
+            let is_in_reach = definition.meaning == meaning && rank(definition).is_some();
             if is_in_reach && (meaning != Meaning::Value || is_earlier(definition)) {
                 found.push(definition);
             }
         }
-        found.sort_by_key(|definition| {
-            (
-                ranks[&definition.region],
-                std::cmp::Reverse(definition.span.start),
-            )
-        });
+        found
+            .sort_by_key(|definition| (rank(definition), std::cmp::Reverse(definition.span.start)));
         found
     }
 
@@ -181,7 +202,10 @@ impl Index {
         let sees = |inner: &Definition, outer: &Definition| {
             self.record
                 .reach(inner.meaning, inner.region)
-                .any(|region| region == outer.region)
+                .any(|region| {
+                    let owner = self.record.regions[region].owner;
+                    region == outer.region || owner.is_some() && owner == outer.shared_by()
+                })
         };
         let mut others = self
             .definitions()
@@ -190,17 +214,19 @@ impl Index {
         others.find(|other| sees(definition, other) || sees(other, definition))
     }
 
-    /// A mention of `name` that is not tied to the definition at `position`, and that errors in `text` leave in doubt:
+    /// A mention of `name` that is not tied to the definition at `position`, and that errors or unknown ops in `text` leave in doubt:
     /// it might be in that definition's scope.
     pub fn doubtful_mention(&self, text: &str, position: usize, name: &str) -> Option<&Mention> {
         let definition = &self.definitions()[position];
         let is_scope_sure = self.record.is_whole(definition.region);
+        let has_unknown_op = self.items().iter().any(|item| item.is_unknown);
         let is_doubtful = |mention: &Mention| match mention.definition {
             Some(other) => {
                 other != position && !is_scope_sure && !self.is_sure(&self.definitions()[other])
             }
-            // A symbol may be another file's. Any other name without a definition may be cut off by a stray `}`.
-            None => !is_scope_sure || definition.meaning != Meaning::Symbol,
+            // A symbol may be another file's, unless an unknown op looks it up by rules of its own.
+            // Any other name without a definition may be cut off by a stray `}`.
+            None => !is_scope_sure || definition.meaning != Meaning::Symbol || has_unknown_op,
         };
         let is_named = |mention: &Mention| {
             let spelled = &text[mention.span.start as usize..mention.span.end as usize];
@@ -223,6 +249,11 @@ impl Index {
             .item
             .is_some_and(|item| self.record.broken.contains(&self.items()[item].span.start));
         !is_guess && self.record.is_whole(definition.region)
+    }
+
+    /// The first alias that is defined for `ty`.
+    pub fn alias_of(&self, ty: Type) -> Option<&Definition> {
+        Some(&self.definitions()[*self.record.type_aliases.get(&ty)?])
     }
 
     /// The dialect whose prefix an op at `offset` may leave out.

@@ -1,12 +1,12 @@
 //! Ties each name in a text to its definition.
 
-use super::{Definition, Meaning, Mention, Record};
+use super::{Definition, Meaning, Mention, Record, guesses};
 use crate::cursor::{Cursor, Kind, Lexeme};
 use koine_ir::definition::SYMBOL_NAME;
 use koine_ir::syntax::Span;
 use rustc_hash::FxHashMap;
 
-/// Every name in the text that `cursor` has read. The symbols of ops in the generic form are added to `record`.
+/// Every name in the text that `cursor` has read. The symbols of ops in the generic form, and what unknown ops define, are added to `record`.
 pub(super) fn find(cursor: &mut Cursor<'_>, record: &mut Record) -> Vec<Mention> {
     let text = cursor.source.text;
     let tokens: Vec<Lexeme> = cursor.tokens.all(text).collect();
@@ -18,6 +18,7 @@ pub(super) fn find(cursor: &mut Cursor<'_>, record: &mut Record) -> Vec<Mention>
             define_generic_symbol(cursor, record, value.span);
         }
     }
+    guesses::settle(record);
     let lookup = Lookup::new(record);
     let mut mentions: Vec<Mention> = Vec::new();
     for token in tokens {
@@ -52,6 +53,7 @@ fn define_generic_symbol(cursor: &Cursor<'_>, record: &mut Record, span: Span) {
         types: Vec::new(),
         item,
         region,
+        is_guess: false,
     });
 }
 
@@ -60,6 +62,8 @@ struct Lookup<'a> {
     record: &'a Record,
     /// The first definition of each name in each region.
     by_name: FxHashMap<(usize, &'a str), usize>,
+    /// The first of each name among the arguments of each unknown op.
+    arguments: FxHashMap<(usize, &'a str), usize>,
     by_start: FxHashMap<u32, usize>,
     words: FxHashMap<u32, Meaning>,
     /// The first region of each item.
@@ -71,6 +75,7 @@ impl<'a> Lookup<'a> {
         let mut lookup = Self {
             record,
             by_name: FxHashMap::default(),
+            arguments: FxHashMap::default(),
             by_start: FxHashMap::default(),
             words: FxHashMap::default(),
             first_regions: FxHashMap::default(),
@@ -78,6 +83,9 @@ impl<'a> Lookup<'a> {
         for (index, definition) in record.definitions.iter().enumerate() {
             let key = (definition.region, definition.name.as_str());
             lookup.by_name.entry(key).or_insert(index);
+            if let Some(op) = definition.shared_by() {
+                lookup.arguments.entry((op, key.1)).or_insert(index);
+            }
             lookup
                 .by_start
                 .entry(definition.span.start)
@@ -127,7 +135,13 @@ impl<'a> Lookup<'a> {
         if let Some(&itself) = self.by_start.get(&mention.span.start) {
             return Some(itself);
         }
-        let find_in = |region| self.by_name.get(&(region, name)).copied();
+        let find_in = |region: usize| {
+            let shared = || {
+                self.arguments
+                    .get(&(self.record.regions[region].owner?, name))
+            };
+            self.by_name.get(&(region, name)).or_else(shared).copied()
+        };
         if let Some(outer) = outer {
             let item = self.record.definitions[outer.definition?].item?;
             return find_in(*self.first_regions.get(&item)?);

@@ -1,13 +1,18 @@
 //! What an editor needs to know about a text, whether or not it has errors.
 //!
 //! Offsets are in bytes. Each [section](sections) of a file is a text of its own.
+//! All of this reads ops of unknown dialects too, from their tokens alone.
 
+mod check;
+mod guesses;
 mod highlight;
 mod index;
 mod mentions;
 mod record;
 
 pub use crate::cursor::{Expected, ShortToken};
+pub use check::{Checked, check};
+pub(crate) use guesses::{Cue, Guess};
 pub use highlight::{Highlight, find_token, highlights, token_length};
 pub use index::{Definition, Index, Item, Meaning, Mention};
 pub use koine_ir::input::without_lone_returns;
@@ -68,6 +73,7 @@ pub fn expected_after(registry: &Registry, prefix: &str) -> Vec<Expected> {
     let Ok(source) = Source::new(&context, Text::new(&context, ""), prefix, 1) else {
         return Vec::new();
     };
+    let source = source.tolerant();
     let (_, record) = record(&source);
     record.expected_at_end.unwrap_or_default()
 }

@@ -2,12 +2,13 @@
 //!
 //! Uses are not noted. They are found afterwards from the tokens, so those in a broken op count too.
 
-use super::{Definition, Item, Meaning};
+use super::{Definition, Guess, Item, Meaning};
 use crate::cursor::Expected;
 use koine_ir::OpName;
 use koine_ir::Type;
 use koine_ir::definition::{OpDef, Traits};
 use koine_ir::syntax::Span;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 pub(crate) struct Region {
@@ -16,6 +17,8 @@ pub(crate) struct Region {
     /// `None` for the first region, which is the whole text.
     pub(super) parent: Option<usize>,
     pub(super) owner: Option<usize>,
+    /// How many regions are around it.
+    pub(super) depth: usize,
     pub(super) is_isolated: bool,
     pub(super) dialect: &'static str,
 }
@@ -30,6 +33,9 @@ pub(crate) struct Record {
     pub(crate) regions: Vec<Region>,
     pub(crate) items: Vec<Item>,
     pub(crate) definitions: Vec<Definition>,
+    pub(super) guesses: Vec<Guess>,
+    /// The first definition of an alias for each type.
+    pub(super) type_aliases: FxHashMap<Type, usize>,
     /// The words whose meaning only the syntax around them shows.
     pub(crate) words: Vec<Word>,
     /// Where each item or label starts that could not be read.
@@ -49,6 +55,7 @@ impl Record {
             span,
             parent: None,
             owner: None,
+            depth: 0,
             is_isolated: true,
             dialect: "builtin",
         }];
@@ -56,6 +63,8 @@ impl Record {
             regions,
             items: Vec::new(),
             definitions: Vec::new(),
+            guesses: Vec::new(),
+            type_aliases: FxHashMap::default(),
             words: Vec::new(),
             broken: BTreeSet::new(),
             expected_at_end: None,
@@ -69,6 +78,7 @@ impl Record {
             span: first,
             name: first,
             op: None,
+            is_unknown: false,
             traits: Traits::empty(),
             symbol: None,
             parent: self.item,
@@ -100,6 +110,35 @@ impl Record {
         self.word(span, Meaning::Op(name));
     }
 
+    /// Notes that the open item is an op whose syntax is not known.
+    pub(crate) fn unknown_op(&mut self, span: Span, name: OpName) {
+        self.op_name(span, name, None);
+        if let Some(item) = self.item {
+            self.items[item].is_unknown = true;
+        }
+    }
+
+    pub(crate) fn guess_symbol(&mut self, guess: Guess) {
+        self.add_guess(guess, self.region);
+    }
+
+    /// Notes what may be an argument of the region that starts next.
+    pub(crate) fn guess_argument(&mut self, guess: Guess) {
+        self.add_guess(guess, self.regions.len());
+    }
+
+    fn add_guess(&mut self, mut guess: Guess, region: usize) {
+        guess.definition.item = self.item;
+        guess.definition.region = region;
+        self.guesses.push(guess);
+    }
+
+    /// Notes that the alias which has just been defined stands for `ty`.
+    pub(crate) fn type_alias(&mut self, ty: Type) {
+        let alias = self.definitions.len() - 1;
+        self.type_aliases.entry(ty).or_insert(alias);
+    }
+
     pub(crate) fn word(&mut self, span: Span, meaning: Meaning) {
         self.words.push(Word {
             start: span.start,
@@ -119,6 +158,7 @@ impl Record {
             span,
             parent: Some(self.region),
             owner: self.item,
+            depth: self.regions[self.region].depth + 1,
             is_isolated,
             dialect,
         });
@@ -175,6 +215,7 @@ impl Record {
             types,
             item: self.item,
             region: self.region,
+            is_guess: false,
         });
     }
 

@@ -1,14 +1,18 @@
 //! Decides the lines: where they break, how far they are indented, and which stay blank.
 
+use super::opaque;
+use super::roles::{Role, roles};
 use super::spacing::{Bracket, Surroundings, Word, needs_space};
 use crate::cursor::{Cursor, Kind, Lexeme};
-use crate::editing::{Meaning, Record};
+use crate::data::has_body;
 use crate::scan;
-use koine_ir::definition::dialect_of;
+use koine_ir::limits::DATA_DEPTH;
 use koine_ir::syntax::Span;
-use rustc_hash::FxHashMap;
 
-const STEP: usize = 2;
+pub(super) const STEP: usize = 2;
+
+/// How much further than its op a region may be indented, for hanging from a later line.
+const MOST_HANGING: usize = 4 * STEP;
 
 /// What stands around a section.
 #[derive(Clone, Copy)]
@@ -18,49 +22,32 @@ pub(super) struct Edges {
     pub(super) newline: &'static str,
 }
 
-/// What the parser found a token to be.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    /// The first token of an op, an alias definition or a resource section.
-    Item,
-    Label,
-    RegionStart,
-    RegionEnd,
-    /// The name of a value, where it is defined.
-    Definition,
-    Other,
-}
-
 struct Layout<'t> {
     out: String,
     edges: Edges,
-    /// The brackets that are open in the current op, and in each op around it.
-    brackets: Vec<Bracket>,
-    outer_brackets: Vec<Vec<Bracket>>,
+    op: OpenOp,
+    /// The regions that are open, outermost first.
+    regions: Vec<OpenRegion>,
     line_indent: usize,
+    /// How many brackets were open at the start of this line, if a region that opens on it may hang from it.
+    clause_depth: Option<usize>,
     is_in_label: bool,
     last: Option<Word<'t>>,
     before_last: Option<Word<'t>>,
 }
 
-fn roles(record: &Record) -> FxHashMap<u32, Role> {
-    let mut roles = FxHashMap::default();
-    for definition in &record.definitions {
-        let role = match definition.meaning {
-            Meaning::Value => Role::Definition,
-            Meaning::Block => Role::Label,
-            _ => continue,
-        };
-        roles.insert(definition.span.start, role);
-    }
-    for region in &record.regions[1..] {
-        roles.insert(region.span.start, Role::RegionStart);
-        roles.insert(region.span.end - 1, Role::RegionEnd);
-    }
-    for item in &record.items {
-        roles.insert(item.span.start, Role::Item);
-    }
-    roles
+/// The op or label that is being written.
+#[derive(Default)]
+struct OpenOp {
+    brackets: Vec<Bracket>,
+    /// Whether its name has passed, and its syntax is not known.
+    is_unknown: bool,
+}
+
+struct OpenRegion {
+    owner: OpenOp,
+    /// That of its labels and its `}`.
+    indent: usize,
 }
 
 /// Lays out the text that `cursor` has read without an error.
@@ -71,9 +58,10 @@ pub(super) fn lay_out(mut cursor: Cursor<'_>, edges: Edges) -> String {
     let mut layout = Layout {
         out,
         edges,
-        brackets: Vec::new(),
-        outer_brackets: Vec::new(),
+        op: OpenOp::default(),
+        regions: Vec::new(),
         line_indent: 0,
+        clause_depth: None,
         is_in_label: false,
         last: None,
         before_last: None,
@@ -88,8 +76,8 @@ pub(super) fn lay_out(mut cursor: Cursor<'_>, edges: Edges) -> String {
         if kind == Kind::End {
             return layout.finish(gap);
         }
-        end = opaque_end(&cursor, kind, span).unwrap_or(span.end);
         let role = roles.get(&span.start).copied().unwrap_or(Role::Other);
+        end = opaque_end(&cursor, kind, span, layout.op.is_unknown).unwrap_or(span.end);
         layout.word(
             gap,
             Word {
@@ -102,46 +90,65 @@ pub(super) fn lay_out(mut cursor: Cursor<'_>, edges: Edges) -> String {
     }
 }
 
-/// Where the type or attribute that starts with `name` ends, if it is unregistered: its spaces are part of it.
-fn opaque_end(cursor: &Cursor<'_>, kind: Kind, name: Span) -> Option<u32> {
+/// Where the type or attribute that starts with `name` ends, if it has not been read by a definition: its spaces may matter.
+fn opaque_end(cursor: &Cursor<'_>, kind: Kind, name: Span, is_in_unknown_op: bool) -> Option<u32> {
+    let registry = cursor.context.registry();
+    if !matches!(kind, Kind::TypeName | Kind::AttrName) || !has_body(cursor, name) {
+        return None;
+    }
+    let bare = &cursor.text(name)[1..];
+    let is_defined = match kind {
+        Kind::TypeName => registry.type_def(bare).is_some(),
+        _ => registry.attr_def(bare).is_some() || registry.enum_def(bare).is_some(),
+    };
+    if is_defined && !is_in_unknown_op {
+        return None;
+    }
     let text = cursor.source.text.as_bytes();
-    let has_body = matches!(kind, Kind::TypeName | Kind::AttrName)
-        && text.get(name.end as usize) == Some(&b'<');
-    if !has_body {
-        return None;
-    }
-    let dialect = dialect_of(&cursor.text(name)[1..]);
-    if cursor.context.registry().dialect(dialect).is_some() {
-        return None;
-    }
     Some(scan::group_end(text, name.end as usize, &mut 0) as u32)
 }
 
 impl<'t> Layout<'t> {
+    /// The indentation of the ops in the innermost region.
+    fn op_indent(&self) -> usize {
+        self.regions.last().map_or(0, |region| region.indent + STEP)
+    }
+
     fn word(&mut self, gap: &str, word: Word<'t>) {
-        let inside = self.outer_brackets.len() * STEP;
-        let closes = word.role == Role::Other
+        // An unknown op may have compared with `<`.
+        while self.op.is_unknown
+            && word.role == Role::Other
+            && matches!(word.text, ")" | "]" | "}")
             && self
+                .op
                 .brackets
-                .last()
-                .is_some_and(|bracket| bracket.is_closed_by(word.text));
-        let indent = match (word.role, self.brackets.last()) {
-            (Role::Item, _) | (Role::RegionStart, None) => inside,
-            (Role::Label | Role::RegionEnd, _) => inside - STEP,
+                .pop_if(|last| last.is_closed_by(">"))
+                .is_some()
+        {}
+        let bracket = self.op.brackets.last();
+        let closes = word.role == Role::Other
+            && bracket.is_some_and(|bracket| bracket.is_closed_by(word.text));
+        let inside = self.op_indent();
+        let indent = match (word.role, bracket) {
+            _ if word.role.is_item() => inside,
+            (Role::RegionStart, None) => inside,
+            (Role::Label | Role::RegionEnd, _) => inside.saturating_sub(STEP),
             (_, Some(bracket)) => bracket.indent + if closes { 0 } else { STEP },
             (_, None) => inside + STEP,
         };
-        let starts_line = matches!(word.role, Role::Item | Role::Label | Role::RegionEnd);
+        let starts_line = word.role.is_item() || matches!(word.role, Role::Label | Role::RegionEnd);
         match self.last {
             Some(last) if !starts_line && !gap.contains('\n') => {
                 let around = Surroundings {
-                    bracket: self.brackets.last(),
+                    bracket,
                     is_in_label: self.is_in_label,
                     before_last: self.before_last,
                     closes,
                     had_space: !gap.is_empty(),
                 };
-                if needs_space(last, word, &around) {
+                if self.op.is_unknown {
+                    self.out.push_str(gap);
+                } else if needs_space(last, word, &around) {
                     self.out.push(' ');
                 }
             }
@@ -149,34 +156,75 @@ impl<'t> Layout<'t> {
                 let is_last = closes || word.role == Role::RegionEnd;
                 let is_blank_due = self.comments(gap, indent + if is_last { STEP } else { 0 });
                 self.start_line(indent, is_blank_due && !is_last);
+                self.clause_depth = self.clause_depth_at(word);
             }
         }
-        self.out.push_str(word.text);
+        if matches!(word.kind, Kind::TypeName | Kind::AttrName) {
+            self.line_indent = opaque::write(
+                &mut self.out,
+                word.text,
+                self.line_indent,
+                self.edges.newline,
+            );
+        } else {
+            self.out.push_str(word.text);
+        }
         self.enter(word, closes);
     }
 
+    /// A clause is a line such as `case 1: {` or `} else {`, which starts with `first`.
+    fn clause_depth_at(&self, first: Word<'_>) -> Option<usize> {
+        let depth = self.op.brackets.len();
+        match first.kind {
+            _ if first.role == Role::RegionEnd => Some(0),
+            Kind::Identifier if first.text != "attributes" => Some(depth),
+            Kind::AttrName if depth > 0 => Some(depth),
+            _ => None,
+        }
+    }
+
     fn enter(&mut self, word: Word<'t>, closes: bool) {
+        if word.role.is_item() || word.role == Role::Label {
+            self.op.brackets.clear();
+            self.op.is_unknown = false;
+            self.is_in_label = word.role == Role::Label;
+        }
         match word.role {
-            Role::Item | Role::Label => {
-                self.brackets.clear();
-                self.is_in_label = word.role == Role::Label;
-            }
-            Role::RegionStart => self.outer_brackets.push(std::mem::take(&mut self.brackets)),
+            Role::UnknownOp { .. } => self.op.is_unknown = true,
+            Role::RegionStart => self.open_region(),
             Role::RegionEnd => {
-                self.brackets = self.outer_brackets.pop().unwrap_or_default();
+                self.op = self
+                    .regions
+                    .pop()
+                    .map(|region| region.owner)
+                    .unwrap_or_default();
                 self.is_in_label = false;
             }
-            Role::Definition | Role::Other => {}
-        }
-        if closes {
-            self.brackets.pop();
-        } else if word.role != Role::RegionStart
-            && let Some(bracket) =
-                Bracket::opened_by(word, self.last, self.brackets.last(), self.line_indent)
-        {
-            self.brackets.push(bracket);
+            _ if closes => {
+                self.op.brackets.pop();
+            }
+            _ => {
+                let outer = self.op.brackets.last();
+                if let Some(bracket) = Bracket::opened_by(word, self.last, outer, self.line_indent)
+                    && self.op.brackets.len() < 2 * DATA_DEPTH as usize
+                {
+                    self.op.brackets.push(bracket);
+                }
+            }
         }
         self.before_last = self.last.replace(word);
+    }
+
+    fn open_region(&mut self) {
+        let mut indent = self.op_indent();
+        let is_in_clause = self
+            .clause_depth
+            .is_some_and(|depth| depth <= self.op.brackets.len());
+        if self.op.is_unknown && is_in_clause {
+            indent = self.line_indent.clamp(indent, indent + MOST_HANGING);
+        }
+        let owner = std::mem::take(&mut self.op);
+        self.regions.push(OpenRegion { owner, indent });
     }
 
     /// Writes the comments in `gap`. Says whether a blank line should stand before what follows it.

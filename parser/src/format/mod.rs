@@ -1,6 +1,8 @@
 //! The formatter. It changes only the space between tokens, so it needs no verified IR and can lose nothing.
 
 mod layout;
+mod opaque;
+mod roles;
 mod spacing;
 
 use crate::Options;
@@ -10,10 +12,11 @@ use crate::ops::OpReader;
 use crate::source::Source;
 use koine_ir::{Context, Diagnostic, Text};
 
-/// Formats a file that parses, section by section. Unregistered dialects are always allowed.
+/// Formats a file that parses, section by section. It may have ops, types and attributes of any dialect.
 ///
 /// Ops, labels and the braces of regions get lines of their own, indented by their depth.
-/// Comments, names, aliases, single blank lines, line breaks inside an op and CRLF are kept.
+/// Comments, names, aliases, single blank lines, line breaks inside an op and CRLF are kept,
+/// and so are the spaces inside what has no definition.
 /// `context` gives the dialects and names the file in errors; nothing is read into it.
 pub fn format(context: &Context, file_name: &str, text: &str) -> Result<String, Vec<Diagnostic>> {
     let file = Text::new(context, file_name);
@@ -54,7 +57,8 @@ fn format_section(
     edges: layout::Edges,
 ) -> Result<String, Vec<Diagnostic>> {
     let source = Source::new(context, file, section.text, section.first_line)
-        .map_err(|error| vec![error])?;
+        .map_err(|error| vec![error])?
+        .tolerant();
     let mut reader = OpReader::new(&source).recording();
     read_file(&mut reader, Options::new())?;
     Ok(layout::lay_out(reader.cursor, edges))

@@ -3,7 +3,7 @@
 //! The rules are the printer's, where every dialect agrees on them. Elsewhere a space stays where
 //! there was one, because `4xf32` and `stride=4` are each dialect's own choice.
 
-use super::layout::Role;
+use super::roles::Role;
 use crate::cursor::Kind;
 
 #[derive(Clone, Copy)]

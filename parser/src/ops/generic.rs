@@ -7,6 +7,7 @@ use crate::cursor::quote;
 use crate::data::by_grammar;
 use crate::grammar::Rule;
 use crate::scan::Piece;
+use koine_ir::definition::Traits;
 use koine_ir::syntax::{Parsed, Parser, Span, count_mismatch};
 use koine_ir::{NewOp, closest_name};
 use smallvec::SmallVec;
@@ -79,7 +80,9 @@ fn read_properties<'c>(reader: &mut OpReader<'c>, op: &mut NewOp<'c>) -> Parsed<
         return Err(reader.cursor.fail(span, message));
     };
     let mut names = entries.iter().map(|entry| entry.name.as_str(context));
-    if let Some(name) = names.find(|name| !def.is_property(name)) {
+    if !def.has(Traits::PLAIN_ATTRIBUTES)
+        && let Some(name) = names.find(|name| !def.is_property(name))
+    {
         let help = match closest_name(
             name,
             def.property_defs().iter().map(|property| property.name()),

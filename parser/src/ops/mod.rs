@@ -11,6 +11,7 @@ mod recovery;
 mod regions;
 mod scope;
 mod syntax;
+mod unknown;
 mod values;
 
 pub(crate) use deferred::{DEFER_FROM, run_jobs};
@@ -23,7 +24,7 @@ use crate::cursor::{Cursor, Tokens, text_start};
 use crate::data::{Aliases, DataCache, DataReader, DataState};
 use crate::editing::Record;
 use crate::source::Source;
-use koine_ir::{Context, OpName};
+use koine_ir::{Context, Diagnostic, OpName};
 use nesting::{Nesting, OpenOp};
 use rustc_hash::FxHashMap;
 use scope::Scope;
@@ -46,6 +47,8 @@ pub(crate) struct OpReader<'c> {
     pub(crate) comments: Comments<'c>,
     pub(crate) scope: Scope<'c>,
     pub(crate) nesting: Nesting<'c>,
+    /// What tolerant reading has doubted, once it has ended.
+    pub(crate) warnings: Vec<Diagnostic>,
     /// Registered ops, by their full names.
     op_names: FxHashMap<&'c str, OpName>,
     /// The line of the last op or argument, from 0.
@@ -77,14 +80,15 @@ impl<'c> OpReader<'c> {
             comments: Comments::starting_at(&source.comments, start),
             scope: Scope::default(),
             nesting: Nesting::default(),
+            warnings: Vec::new(),
             op_names: memo.op_names,
             line: 0,
             defers: false,
         }
     }
 
-    pub(crate) fn deferring(mut self) -> Self {
-        self.defers = true;
+    pub(crate) fn deferring(mut self, defers: bool) -> Self {
+        self.defers = defers;
         self
     }
 

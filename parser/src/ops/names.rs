@@ -2,7 +2,7 @@
 
 use super::OpReader;
 use crate::cursor::{Cursor, Expected, Kind, bad_token, quote, suggest, unescape};
-use crate::data::{check_unregistered, unknown_name};
+use crate::data::{Sort, check_unregistered, unknown_name};
 use crate::grammar::AN_OP;
 use koine_ir::definition::{OpDef, dialect_of};
 use koine_ir::syntax::{Parsed, Span};
@@ -11,6 +11,19 @@ use std::sync::Arc;
 
 /// Stands for the default dialect inside an op that could not be read: any dialect will do.
 pub(super) const ANY_DIALECT: &str = "*";
+
+/// Stands for the default dialect inside an unknown op, which has any op that is written without a dialect.
+pub(super) const UNKNOWN_DIALECT: &str = "?";
+
+/// Whether the next token is the name of an op whose syntax is not known. Reading must be tolerant.
+pub(super) fn is_unknown_op(reader: &mut OpReader<'_>) -> bool {
+    let name = reader.cursor.next_text();
+    if !reader.cursor.next.kind.is_word() || reader.op_names.contains_key(name) {
+        return false;
+    }
+    let may_be_op = name.contains('.') || reader.nesting.dialect == UNKNOWN_DIALECT;
+    may_be_op && find_op(reader, name).is_none() && !reader.cursor.is_followed_by(&["="])
+}
 
 /// The op that the next token names in the custom form.
 #[inline]
@@ -44,6 +57,7 @@ pub(super) fn find_op<'c>(reader: &OpReader<'c>, name: &str) -> Option<&'c OpDef
             .dialects()
             .iter()
             .find_map(|dialect| registry.op(&format!("{}.{name}", dialect.name()))),
+        UNKNOWN_DIALECT => None,
         dialect => registry.op(&format!("{dialect}.{name}")),
     }
 }
@@ -66,7 +80,7 @@ pub(super) fn quoted_op_name(cursor: &mut Cursor<'_>) -> Parsed<OpName> {
             start: span.start + 1,
             end: span.end - 1,
         };
-        check_unregistered(cursor, inside, "", "op", name, || all_ops(context))?;
+        check_unregistered(cursor, inside, Sort::Op, name)?;
     }
     Ok(found)
 }
@@ -108,7 +122,7 @@ fn missing_sigil(reader: &mut OpReader<'_>) -> Option<Diagnostic> {
 fn unknown_bare_op<'c>(reader: &OpReader<'c>, name: &str) -> Diagnostic {
     let span = reader.cursor.next.span;
     let registry = reader.context.registry();
-    let known = all_ops(reader.context);
+    let known = Sort::Op.names(registry);
     if reader.cursor.next.kind == Kind::End {
         let message = format!("expected {AN_OP}, found the end of the text");
         return reader.cursor.error(reader.cursor.end_of_last(), message);
@@ -119,7 +133,7 @@ fn unknown_bare_op<'c>(reader: &OpReader<'c>, name: &str) -> Diagnostic {
             .error(span, format!("expected {AN_OP}, found {}", quote(name)));
     }
     if name.contains('.') {
-        let error = unknown_name(&reader.cursor, span, "", "op", name, &known);
+        let error = unknown_name(&reader.cursor, span, Sort::Op, name, &known);
         if error.fix().is_some() || registry.dialect(dialect_of(name)).is_some() {
             return error;
         }
@@ -133,7 +147,7 @@ fn unknown_bare_op<'c>(reader: &OpReader<'c>, name: &str) -> Diagnostic {
             quote(name)
         );
         return reader.cursor.error(span, message).with_help(format!(
-            "write it as `\"{name}\"(operands) : (types) -> types`{flag}"
+            "load its definition with `--irdl-file`, or have its own tool print the generic form with `--mlir-print-op-generic`{flag}"
         ));
     }
     let error = reader
@@ -151,12 +165,4 @@ fn unknown_bare_op<'c>(reader: &OpReader<'c>, name: &str) -> Diagnostic {
             .with_fix(*full),
         None => suggest(error, "", name, own.chain(known.iter().copied())),
     }
-}
-
-fn all_ops(context: &koine_ir::Context) -> Vec<&str> {
-    let mut names = Vec::new();
-    for dialect in context.registry().dialects() {
-        names.extend(dialect.op_defs().iter().map(|def| def.name()));
-    }
-    names
 }

@@ -1,8 +1,9 @@
 //! One op: its result names, its custom or generic form, and its location.
 
 use super::generic::read_generic_form;
-use super::names::{bare_op_name, quoted_op_name};
+use super::names::{bare_op_name, is_unknown_op, quoted_op_name};
 use super::recovery::recover_op;
+use super::unknown::read_unknown_op;
 use super::values::ResultGroup;
 use super::{OpReader, OpenOp};
 use crate::cursor::Kind;
@@ -30,6 +31,9 @@ fn read_op_from(reader: &mut OpReader<'_>, start: u32, block: BlockId) {
     reader.cursor.tried.clear();
     let mut groups = SmallVec::<[ResultGroup; 2]>::new();
     let outcome = match read_result_groups(reader, &mut groups) {
+        Ok(()) if reader.cursor.source.is_tolerant && is_unknown_op(reader) => {
+            return pass_unknown_op(reader, &groups);
+        }
         Ok(()) => read_op_after_results(reader, block),
         Err(failed) => Err(failed),
     };
@@ -53,6 +57,16 @@ fn read_op_from(reader: &mut OpReader<'_>, start: u32, block: BlockId) {
             }
         }
         Err(_) => recover_op(reader, &groups),
+    }
+}
+
+fn pass_unknown_op(reader: &mut OpReader<'_>, groups: &[ResultGroup]) {
+    let start = reader.nesting.op.start;
+    if read_unknown_op(reader).is_err() {
+        reader.cursor.note(|record| record.mark_broken(start));
+    }
+    for group in groups {
+        reader.scope.define_untyped(&mut reader.cursor, group.name);
     }
 }
 

@@ -3,10 +3,10 @@
 //! An op has no terminator, so this goes by lines, braces and indentation. The regions of the
 //! broken op are still read, and the names that it might have defined are taken as defined.
 
-use super::OpReader;
 use super::names::{ANY_DIALECT, find_op};
 use super::regions::{Opening, nested_region};
 use super::values::ResultGroup;
+use super::{OpReader, unknown};
 use crate::cursor::Kind;
 use koine_ir::syntax::Span;
 
@@ -110,6 +110,9 @@ fn starts_item(
 
 /// Whether the `{` that is next looks more like the start of a region than of a dictionary.
 fn opens_region(reader: &mut OpReader<'_>) -> bool {
+    if reader.cursor.source.is_tolerant && unknown::opens_region(&mut reader.cursor) {
+        return true;
+    }
     let first = reader.cursor.token_after(reader.cursor.next.span.end);
     let second = reader.cursor.token_after(first.span.end);
     match first.kind {

@@ -9,6 +9,7 @@ use koine_ir::definition::{OpDef, Traits};
 use koine_ir::limits::{REGION_DEPTH, with_stack};
 use koine_ir::syntax::{Argument, Failed, Parsed, Span};
 use koine_ir::{Body, NewOp, RegionId};
+use rustc_hash::FxHashSet;
 use std::mem;
 use std::sync::atomic::Ordering;
 
@@ -138,6 +139,25 @@ pub(super) fn isolated_region(
     let outcome = read_braces(reader, region, opening, &[]);
     end_scope(reader);
     *body = mem::replace(&mut reader.scope, outer).body;
+    outcome
+}
+
+/// Reads a region of an unknown op. It may be isolated or not, and may have any of `arguments`.
+pub(super) fn open_region<'c>(
+    reader: &mut OpReader<'c>,
+    opening: Opening<'_>,
+    arguments: &FxHashSet<&'c str>,
+) -> Parsed<()> {
+    let mut body = Body::new();
+    let region = body.add_root();
+    let outer = mem::replace(&mut reader.scope, Scope::new(body, 0));
+    let outcome = read_braces(reader, region, opening, &[]);
+    run_jobs(reader);
+    let mut inner = mem::replace(&mut reader.scope, outer);
+    let Scope { body, values, .. } = &mut reader.scope;
+    for (name, ty) in inner.values.take_free_uses(&inner.body, arguments) {
+        values.resolve(&mut reader.cursor, body, name, ty, &mut false);
+    }
     outcome
 }
 

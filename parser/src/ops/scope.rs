@@ -1,7 +1,7 @@
 //! The inside of one isolated op, and the definitions of its values.
 
 use super::deferred::Job;
-use super::values::{ResultGroup, Values, counted};
+use super::values::{GUESSED, ResultGroup, UNTYPED, Values, counted};
 use crate::cursor::Cursor;
 use koine_ir::syntax::{Argument, Span, given_result_name, given_value_name};
 use koine_ir::{BlockId, Body, OpId, Text};
@@ -30,7 +30,22 @@ impl<'c> Scope<'c> {
     /// Defines a name whose op has an error, so that its uses cause no more.
     pub(super) fn define_unknown(&mut self, cursor: &mut Cursor<'c>, name: Span) {
         self.values
-            .bind(cursor, &mut self.body, name, None, u32::MAX);
+            .bind(cursor, &mut self.body, name, None, GUESSED);
+    }
+
+    /// Defines a result of an unknown op, which may be used as any type.
+    pub(super) fn define_untyped(&mut self, cursor: &mut Cursor<'c>, name: Span) {
+        if defined_name(cursor, name).is_none() {
+            return;
+        }
+        match self.values.defined_at(cursor.text(name)) {
+            Some(first) => {
+                cursor.report_redefinition(name, first);
+            }
+            None => self
+                .values
+                .bind(cursor, &mut self.body, name, None, UNTYPED),
+        }
     }
 
     #[inline]

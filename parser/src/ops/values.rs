@@ -14,6 +14,11 @@ pub(super) struct ResultGroup {
     pub(super) count: u32,
 }
 
+/// The size of a group that a broken op may have defined.
+pub(super) const GUESSED: u32 = u32::MAX;
+/// The size of a group that an unknown op defines.
+pub(super) const UNTYPED: u32 = u32::MAX - 1;
+
 /// The values of one isolated scope, by their names with the `%`.
 #[derive(Default)]
 pub(super) struct Values<'c> {
@@ -60,6 +65,34 @@ impl<'c> Values<'c> {
 
     pub(super) fn note_bare(&mut self, name: &'c str) {
         self.bare.insert(name);
+    }
+
+    /// Where `name` is defined, if it surely is.
+    pub(super) fn defined_at(&self, name: &str) -> Option<u32> {
+        let binding = self.visible.get(name)?;
+        if binding.count == GUESSED {
+            return None;
+        }
+        Some(binding.start)
+    }
+
+    /// Takes the uses of names that are not defined, other than those in `arguments`, in order.
+    pub(super) fn take_free_uses(
+        &mut self,
+        body: &Body,
+        arguments: &FxHashSet<&'c str>,
+    ) -> Vec<(Span, Type)> {
+        let mut free = Vec::new();
+        for (name, uses) in self.early.drain() {
+            if arguments.contains(name) || self.bare.contains(&name[1..]) {
+                continue;
+            }
+            for early in uses {
+                free.push((early.span, body.value_type(early.placeholder)));
+            }
+        }
+        free.sort_unstable_by_key(|(span, _)| span.start);
+        free
     }
 
     /// Marks the start of a region, for [`forget_since`](Self::forget_since).
@@ -147,7 +180,7 @@ impl<'c> Values<'c> {
             start: span.start,
         };
         if let Some(earlier) = self.visible.insert_new(name, binding) {
-            if first.is_some() && earlier.first.is_some() {
+            if first.is_some() && (earlier.first.is_some() || earlier.count == UNTYPED) {
                 // Either definition may be the one that a later use means.
                 earlier.first = None;
                 cursor.report_redefinition(span, earlier.start);

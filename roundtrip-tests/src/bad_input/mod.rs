@@ -4,6 +4,7 @@
 //! form, pass and conversion. A panic is left to the caller.
 
 mod extremes;
+mod irdl;
 mod mutate;
 mod seeds;
 mod survival;
@@ -38,6 +39,10 @@ pub enum Reader {
     Tint,
     /// LLVM IR.
     Llvm,
+    /// MLIR text with ops of unknown dialects, as the formatter and the language server read it.
+    Unknown,
+    /// Definitions in IRDL, then a `// -----` line, and a program that they judge.
+    Irdl,
 }
 
 /// What rightly became of an input.
@@ -51,19 +56,21 @@ pub enum Verdict {
 
 impl Reader {
     /// Every reader.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 8] = [
         Self::Text,
         Self::Spirv,
         Self::Bytecode,
         Self::Json,
         Self::Tint,
         Self::Llvm,
+        Self::Unknown,
+        Self::Irdl,
     ];
 
     /// Its name for `--from`, which is also the extension of its files.
     pub fn format(self) -> &'static str {
         match self {
-            Self::Text => "mlir",
+            Self::Text | Self::Unknown | Self::Irdl => "mlir",
             Self::Spirv => "spv",
             Self::Bytecode => "mlirbc",
             Self::Json => "json",
@@ -79,8 +86,13 @@ impl Reader {
 
     /// The like of [`check`](Self::check). IR with a type or attribute of over `most_parts` is only read and verified.
     pub fn check_up_to(self, most_parts: u32, bytes: &[u8]) -> Result<Verdict, String> {
-        if let (Self::Text, Ok(text)) = (self, koine_parser::decode(bytes)) {
-            text::check_editing(&text)?;
+        match (self, koine_parser::decode(bytes)) {
+            (Self::Text, Ok(text)) => {
+                text::check_editing(&text)?;
+            }
+            (Self::Unknown, Ok(text)) => return text::check_editing(&text),
+            (Self::Irdl, Ok(text)) => return irdl::check(&text, most_parts),
+            _ => {}
         }
         let module = match self.read(bytes) {
             Ok(module) => module,
@@ -107,14 +119,22 @@ impl Reader {
         Ok(Verdict::Accepted)
     }
 
-    /// The command shows why `bytes`, which [`check`](Self::check) found refused, are so.
+    /// The command shows why `bytes`, which [`check`](Self::check) found refused, are so. Definitions cannot come by standard input.
     pub fn check_report(self, bytes: &[u8]) -> Result<(), String> {
-        let command = [
+        if self == Self::Irdl {
+            return Ok(());
+        }
+        let translate = [
             "translate",
             "--allow-unregistered-dialect",
             "--from",
             self.format(),
         ];
+        let command: &[&str] = if self == Self::Unknown {
+            &["fmt"]
+        } else {
+            &translate
+        };
         let run = Driver::standard()
             .dialect(&sample::DIALECT)
             .capture(command, bytes);
@@ -138,7 +158,7 @@ impl Reader {
                 .map_err(|why| vec![Diagnostic::error(start, why.to_string())])
         };
         match self {
-            Self::Text => {
+            Self::Text | Self::Unknown | Self::Irdl => {
                 return koine_parser::parse(context, name, &text()?, koine_parser::Options::new());
             }
             Self::Spirv => koine_spirv::read(context, name, bytes, koine_spirv::ReadOptions::new()),

@@ -14,7 +14,11 @@ impl Reader {
     /// Each test file in this format, section by section, each section of text that converts to it, and the
     /// first steps of its [extremes](Self::extremes).
     pub fn seeds(self) -> Vec<Vec<u8>> {
-        let mut seeds = own_files(self);
+        let mut seeds = match self {
+            Self::Unknown => own_files(self, &["files/unknown"]),
+            Self::Irdl => return super::irdl::seeds(),
+            _ => own_files(self, FOLDERS),
+        };
         seeds.extend(
             self.extremes()
                 .filter(|extreme| !extreme.doubles())
@@ -28,7 +32,7 @@ impl Reader {
                 "--to",
                 self.format(),
             ];
-            let runs = own_files(Self::Text)
+            let runs = own_files(Self::Text, FOLDERS)
                 .into_iter()
                 .map(|text| driver.capture(command, &text));
             seeds.extend(runs.filter(|run| run.status == 0).map(|run| run.stdout));
@@ -37,8 +41,8 @@ impl Reader {
     }
 }
 
-fn own_files(reader: Reader) -> Vec<Vec<u8>> {
-    let folders = FOLDERS
+fn own_files(reader: Reader, folders: &[&str]) -> Vec<Vec<u8>> {
+    let folders = folders
         .iter()
         .map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
     let mut seeds = Vec::new();

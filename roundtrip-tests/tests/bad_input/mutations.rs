@@ -65,3 +65,13 @@ fn tint() {
 fn llvm() {
     survives(Reader::Llvm, 60);
 }
+
+#[test]
+fn unknown_dialects() {
+    survives(Reader::Unknown, 200);
+}
+
+#[test]
+fn irdl() {
+    survives(Reader::Irdl, 200);
+}

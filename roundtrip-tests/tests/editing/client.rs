@@ -5,11 +5,11 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 pub(crate) const SERVER: &str = env!("CARGO_BIN_EXE_extended-koine");
-const URI: &str = "file:///edited.mlir";
 
 pub(crate) struct Editor {
     process: Child,
     output: BufReader<ChildStdout>,
+    uri: String,
     pub(crate) text: String,
     pub(crate) capabilities: Value,
     /// The last that were published.
@@ -18,9 +18,19 @@ pub(crate) struct Editor {
 
 impl Editor {
     pub(crate) fn open(text: &str) -> Self {
+        Self::start(
+            &["--allow-unregistered-dialect"],
+            "file:///edited.mlir",
+            text,
+        )
+    }
+
+    /// Starts the server with `flags`, in the folder of `uri`.
+    pub(crate) fn start(flags: &[&str], uri: &str, text: &str) -> Self {
         let mut command = Command::new(SERVER);
         command
-            .args(["lsp", "--allow-unregistered-dialect"])
+            .arg("lsp")
+            .args(flags)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped());
         let mut process = command.spawn().unwrap();
@@ -28,17 +38,21 @@ impl Editor {
         let mut editor = Self {
             process,
             output,
+            uri: uri.into(),
             text: text.into(),
             capabilities: Value::Null,
             diagnostics: Vec::new(),
         };
-        editor.capabilities =
-            editor.call("initialize", json!({ "capabilities": {} }))["result"]["capabilities"]
-                .take();
+        let (folder, _) = uri.rsplit_once('/').unwrap();
+        editor.capabilities = editor.call(
+            "initialize",
+            json!({ "capabilities": {}, "rootUri": folder }),
+        )["result"]["capabilities"]
+            .take();
         editor.send(json!({ "method": "initialized", "params": {} }));
         editor.notify(
             "didOpen",
-            json!({ "textDocument": { "uri": URI, "languageId": "mlir", "version": 0, "text": text } }),
+            json!({ "textDocument": { "uri": uri, "languageId": "mlir", "version": 0, "text": text } }),
         );
         editor
     }
@@ -84,7 +98,7 @@ impl Editor {
 
     /// The response to a request at `place`, as [`position`](Self::position) reads that.
     pub(crate) fn respond(&mut self, method: &str, place: &str, mut params: Value) -> Value {
-        params["textDocument"] = json!({ "uri": URI });
+        params["textDocument"] = json!({ "uri": self.uri });
         params["position"] = self.position(place);
         self.call(&format!("textDocument/{method}"), params)
     }
@@ -127,7 +141,7 @@ impl Editor {
         let mut changes = Vec::new();
         for edit in edits
             .as_array()
-            .or_else(|| edits["changes"][URI].as_array())
+            .or_else(|| edits["changes"][&self.uri].as_array())
             .unwrap()
             .iter()
             .rev()
@@ -139,12 +153,17 @@ impl Editor {
         }
         self.notify(
             "didChange",
-            json!({ "textDocument": { "uri": URI, "version": 1 }, "contentChanges": changes }),
+            json!({ "textDocument": { "uri": self.uri, "version": 1 }, "contentChanges": changes }),
         );
     }
 
+    /// Says that a file has been saved, and waits for the diagnostics that must follow.
+    pub(crate) fn save(&mut self) {
+        self.notify("didSave", json!({ "textDocument": { "uri": self.uri } }));
+    }
+
     pub(crate) fn close(&mut self) {
-        self.notify("didClose", json!({ "textDocument": { "uri": URI } }));
+        self.notify("didClose", json!({ "textDocument": { "uri": self.uri } }));
     }
 
     /// Whether the server ends well when it is asked to.
@@ -164,7 +183,7 @@ impl Editor {
         let changes = json!([{ "range": range, "text": text }]);
         self.notify(
             "didChange",
-            json!({ "textDocument": { "uri": URI, "version": 1 }, "contentChanges": changes }),
+            json!({ "textDocument": { "uri": self.uri, "version": 1 }, "contentChanges": changes }),
         );
     }
 }

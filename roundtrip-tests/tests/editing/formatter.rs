@@ -54,8 +54,8 @@ fn comments_and_the_ir_are_kept_and_a_second_run_changes_nothing() {
     }
 }
 
-/// The generic form of each section, which need not verify.
-fn modules(text: &str) -> Vec<String> {
+/// The generic form of each section that has no unknown syntax. It need not verify.
+fn modules(text: &str) -> Vec<Option<String>> {
     let mut registry = koine_cli::Driver::standard().registry().unwrap();
     registry.allow_unregistered(true);
     let print = |text| {
@@ -65,10 +65,8 @@ fn modules(text: &str) -> Vec<String> {
             text,
             koine_parser::Options::new(),
         );
-        koine_ir::print::module_to_string(
-            &module.unwrap(),
-            koine_ir::print::Options::new().generic(true),
-        )
+        let generic = koine_ir::print::Options::new().generic(true);
+        Some(koine_ir::print::module_to_string(&module.ok()?, generic))
     };
     koine_parser::editing::sections(text)
         .iter()

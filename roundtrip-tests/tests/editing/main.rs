@@ -5,5 +5,7 @@ mod extremes;
 mod formatter;
 mod mlir_style;
 mod neovim;
+mod projects;
 mod server;
+mod unknown;
 mod validation;

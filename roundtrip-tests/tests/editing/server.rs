@@ -181,7 +181,7 @@ fn function_around(body: &str) -> String {
 
 #[test]
 fn rename_is_refused_where_an_error_hides_a_use() {
-    let unreadable = "%result = other.each ins(%input : f32)\n    (%element: f32) {\n      %sum = other.add %element : f32\n    }";
+    let unreadable = "%result = each ins(%input : f32)\n    (%element: f32) {\n      %sum = knead %element : f32\n    }";
     let stray_brace = "%result = \"other.op\"() : () -> f32\n  }";
     for body in [unreadable, stray_brace] {
         let message = rename(
@@ -202,7 +202,7 @@ fn rename_is_refused_where_an_error_hides_a_use() {
 #[test]
 fn rename_reaches_into_an_op_that_cannot_be_read() {
     let text = function_around(
-        "%result = \"other.op\"() : () -> f32\n  other.each ins(%result : f32) {\n    \"other.use\"(%result) : (f32) -> ()\n  }",
+        "%result = \"other.op\"() : () -> f32\n  each ins(%result : f32) {\n    \"other.use\"(%result) : (f32) -> ()\n  }",
     );
     let mut editor = Editor::open(&text);
     let edit = rename(&mut editor, "%res|ult", "total");
@@ -212,11 +212,11 @@ fn rename_reaches_into_an_op_that_cannot_be_read() {
 
 #[test]
 fn rename_is_refused_where_an_error_hides_the_new_name() {
-    let text = "func.func @f(%input: f32) {\n  other.each (%item) {\n    other.use %input, %item\n  }\n}\n";
+    let text = "func.func @f(%input: f32) {\n  each (%item) {\n    use %input, %item\n  }\n}\n";
     let refusal = rename(&mut Editor::open(text), "%in|put", "item");
     assert_eq!(
         refusal["error"]["message"],
-        "an error in the text hides what the `%item` on line 2 refers to"
+        "an error or an unknown op hides what the `%item` on line 2 refers to"
     );
 }
 

@@ -35,6 +35,7 @@ mod driver;
 mod failure;
 mod files;
 mod interpreter;
+mod project;
 mod report;
 mod session;
 mod standard;

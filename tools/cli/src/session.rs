@@ -3,16 +3,21 @@
 use crate::Driver;
 use crate::arguments::{Reading, flag_values};
 use crate::failure::Failure;
+use crate::project::Project;
 use crate::report::Reporter;
 use clap::{ArgMatches, ColorChoice};
 use koine::{Error, Format, Options, Source, Toolchain};
 use koine_ir::definition::Registry;
 use koine_ir::print;
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Session<'a> {
     pub(crate) driver: &'a Driver,
+    /// That of the driver, or of the project of the file at hand.
+    pub(crate) toolchain: &'a Toolchain,
+    pub(crate) irdl_files: &'a [PathBuf],
     pub(crate) reporter: Reporter,
     /// The flags and passes that the driver has added.
     pub(crate) matches: &'a ArgMatches,
@@ -21,11 +26,19 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub(crate) fn toolchain(self) -> &'a Toolchain {
-        &self.driver.toolchain
+        self.toolchain
+    }
+
+    /// The session for a file of `project`.
+    pub(crate) fn within(self, project: &'a Project) -> Self {
+        Self {
+            toolchain: &project.toolchain,
+            ..self
+        }
     }
 
     pub(crate) fn registry(self) -> Result<Registry, Error> {
-        Ok(self.driver.registry()?)
+        Ok(self.toolchain.registry()?)
     }
 
     /// The options that `reading` and the driver's own flags ask for.

@@ -13,6 +13,7 @@ use lsp_types::{
     CompletionItem, CompletionItemKind as Kind, CompletionTextEdit, Documentation, Position, Range,
     TextEdit,
 };
+use std::collections::BTreeSet;
 
 pub(crate) const TRIGGERS: [&str; 8] = ["%", "^", "@", "!", "#", ".", "<", "\""];
 
@@ -39,7 +40,7 @@ struct Offers<'d> {
     items: Vec<CompletionItem>,
 }
 
-pub(crate) fn at(document: &Document<'_>, position: Position) -> Option<Vec<CompletionItem>> {
+pub(crate) fn at(document: &Document, position: Position) -> Option<Vec<CompletionItem>> {
     let (part, offset) = document.part_at(position)?;
     let typed = &part.text[..offset as usize];
     let line_start = typed.rfind('\n').map_or(0, |newline| newline + 1);
@@ -123,7 +124,7 @@ impl<'a> Offers<'a> {
         let quote = if is_in_string { line.rfind('"') } else { None };
         let prefix = &before[..quote.map_or(before.len(), |quote| line_start + quote)];
         let line = prefix[line_start..].trim_ascii();
-        let mut expected = expected_after(self.part.document.language.registry, prefix);
+        let mut expected = expected_after(&self.part.document.language.registry, prefix);
         expected.retain(|expected| *expected != Expected::Op || line.ends_with(['=', '{']));
         if line.is_empty() {
             expected.push(Expected::Op);
@@ -196,6 +197,7 @@ impl<'a> Offers<'a> {
             }
             self.documented(def.name().into(), Kind::OPERATOR, def.summary());
         }
+        self.undefined("", Kind::OPERATOR);
     }
 
     fn dialect_types(&mut self) {
@@ -203,6 +205,7 @@ impl<'a> Offers<'a> {
         for def in self.dialects().iter().flat_map(Dialect::type_defs) {
             self.documented(format!("!{}", def.name()), Kind::STRUCT, def.summary());
         }
+        self.undefined("!", Kind::STRUCT);
     }
 
     fn dialect_attributes(&mut self) {
@@ -215,5 +218,32 @@ impl<'a> Offers<'a> {
                 self.documented(format!("#{}", def.name()), Kind::CONSTANT, def.summary());
             }
         }
+        self.undefined("#", Kind::CONSTANT);
+    }
+
+    /// The names of unknown dialects that the text has elsewhere. Those of ops have no `sigil`.
+    fn undefined(&mut self, sigil: &str, kind: Kind) {
+        let part = self.part;
+        let registry = &part.document.language.registry;
+        let mut names = BTreeSet::new();
+        for mention in part.index.mentions() {
+            let name = part.slice(mention.span).trim_matches('"');
+            let is_of_sort = match mention.meaning {
+                Meaning::Op(_) => sigil.is_empty(),
+                Meaning::Data => !sigil.is_empty() && name.starts_with(sigil),
+                _ => false,
+            };
+            let is_being_typed = (mention.span.start..=mention.span.end).contains(&self.offset);
+            if is_of_sort
+                && !is_being_typed
+                && let Some((prefix, _)) = name[sigil.len()..].split_once('.')
+                && registry
+                    .dialect(prefix)
+                    .is_none_or(|dialect| dialect.opaque_names().contains(&&name[sigil.len()..]))
+            {
+                names.insert(name);
+            }
+        }
+        self.words(names, kind);
     }
 }

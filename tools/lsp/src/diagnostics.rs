@@ -1,10 +1,8 @@
 //! The errors of the parser, the verifier and the validator, and their quick fixes.
 
 use crate::document::Document;
-use koine_ir::verify::verify;
-use koine_ir::{Context, Diagnostic, Label, Location, Module, Severity};
-use koine_parser::Options;
-use koine_parser::editing::{find_token, sections, token_length};
+use koine_ir::{Diagnostic, Label, Location, Severity};
+use koine_parser::editing::{check, find_token, sections, token_length};
 use lsp_types::{
     CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, Range, TextEdit,
     WorkspaceEdit,
@@ -16,37 +14,35 @@ pub(crate) struct Problem {
     fix: Option<String>,
 }
 
-fn problems<'d>(document: &'d Document<'_>) -> &'d [Problem] {
+fn problems(document: &Document) -> &[Problem] {
     document.problems.get_or_init(|| {
         let mut problems = Vec::new();
+        let language = &document.language;
+        if let Some(fault) = &language.fault {
+            problems.push(problem(
+                document,
+                &Diagnostic::error(Location::Unknown, fault),
+            ));
+        }
         for section in sections(&document.text) {
-            let errors = match read(document, section.text, section.first_line) {
-                Ok(module) => document.language.validator.validate(&module),
-                Err(errors) => errors,
-            };
-            problems.extend(errors.iter().map(|error| problem(document, error)));
+            let mut checked = check(&language.registry, section.text, section.first_line);
+            if let Some(module) = &checked.module {
+                checked
+                    .diagnostics
+                    .extend(language.validator.validate(module));
+            }
+            problems.extend(
+                checked
+                    .diagnostics
+                    .iter()
+                    .map(|error| problem(document, error)),
+            );
         }
         problems
     })
 }
 
-/// Parses and verifies the text of one section.
-pub(crate) fn read(
-    document: &Document<'_>,
-    text: &str,
-    first_line: u32,
-) -> Result<Module, Vec<Diagnostic>> {
-    // An error belongs where the op is written, whatever its `loc(...)` says.
-    let options = Options::new()
-        .first_line(first_line)
-        .written_locations(false);
-    let context = Context::new(document.language.registry);
-    let module = koine_parser::parse(&context, "", text, options)?;
-    verify(&module)?;
-    Ok(module)
-}
-
-pub(crate) fn to_protocol(document: &Document<'_>, error: &Diagnostic) -> lsp_types::Diagnostic {
+pub(crate) fn to_protocol(document: &Document, error: &Diagnostic) -> lsp_types::Diagnostic {
     let mut related = Vec::new();
     for label in error.labels() {
         related.push(DiagnosticRelatedInformation {
@@ -75,7 +71,7 @@ pub(crate) fn to_protocol(document: &Document<'_>, error: &Diagnostic) -> lsp_ty
     }
 }
 
-fn problem(document: &Document<'_>, error: &Diagnostic) -> Problem {
+fn problem(document: &Document, error: &Diagnostic) -> Problem {
     let diagnostic = to_protocol(document, error);
     // A fix for a token is void if the text lacks that token.
     let is_placed = match &error.place().token {
@@ -89,7 +85,7 @@ fn problem(document: &Document<'_>, error: &Diagnostic) -> Problem {
     Problem { diagnostic, fix }
 }
 
-fn range_of(document: &Document<'_>, label: &Label) -> Range {
+fn range_of(document: &Document, label: &Label) -> Range {
     let Location::Point {
         line: line @ 1..,
         column: column @ 1..,
@@ -112,7 +108,7 @@ fn range_of(document: &Document<'_>, label: &Label) -> Range {
     document.range(start..start + length)
 }
 
-pub(crate) fn published(document: &Document<'_>) -> Vec<lsp_types::Diagnostic> {
+pub(crate) fn published(document: &Document) -> Vec<lsp_types::Diagnostic> {
     problems(document)
         .iter()
         .map(|problem| problem.diagnostic.clone())
@@ -124,13 +120,13 @@ pub(crate) fn is_on_lines(diagnostic: &lsp_types::Diagnostic, lines: Range) -> b
 }
 
 /// Whether any diagnostic is on the lines of `range`.
-pub(crate) fn has_problem_in(document: &Document<'_>, range: Range) -> bool {
+pub(crate) fn has_problem_in(document: &Document, range: Range) -> bool {
     let mut all = problems(document).iter();
     all.any(|problem| is_on_lines(&problem.diagnostic, range))
 }
 
 /// The fixes for the lines of `range`.
-pub(crate) fn quick_fixes(document: &Document<'_>, range: Range) -> Vec<CodeAction> {
+pub(crate) fn quick_fixes(document: &Document, range: Range) -> Vec<CodeAction> {
     let mut actions = Vec::new();
     for Problem { diagnostic, fix } in problems(document) {
         let Some(fix) = fix else {
@@ -158,6 +154,6 @@ pub(crate) fn quick_fixes(document: &Document<'_>, range: Range) -> Vec<CodeActi
     actions
 }
 
-pub(crate) fn edit_of(document: &Document<'_>, edits: Vec<TextEdit>) -> WorkspaceEdit {
+pub(crate) fn edit_of(document: &Document, edits: Vec<TextEdit>) -> WorkspaceEdit {
     WorkspaceEdit::new([(document.uri.clone(), edits)].into())
 }

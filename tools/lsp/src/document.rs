@@ -2,9 +2,8 @@
 //!
 //! All that is worked out from a text belongs to that version of it, so memory does not grow with edits.
 
-use crate::Validator;
+use crate::Language;
 use crate::diagnostics::Problem;
-use koine_ir::definition::Registry;
 use koine_ir::syntax::Span;
 use koine_parser::editing::{Index, Mention, sections, without_lone_returns};
 use line_index::{LineIndex, TextSize, WideEncoding};
@@ -12,16 +11,10 @@ use lsp_types::{CodeAction, Position, TextDocumentContentChangeEvent, Uri};
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::rc::Rc;
 
-/// What every document is read and checked by.
-#[derive(Clone, Copy)]
-pub(crate) struct Language<'r> {
-    pub(crate) registry: &'r Registry,
-    pub(crate) validator: &'r dyn Validator,
-}
-
-pub(crate) struct Document<'r> {
-    pub(crate) language: Language<'r>,
+pub(crate) struct Document {
+    pub(crate) language: Rc<Language>,
     pub(crate) uri: Uri,
     pub(crate) version: i32,
     /// Every line of it ends in LF or CRLF.
@@ -42,14 +35,14 @@ struct IndexedSection {
 /// One section of a document. Its spans count from its own start.
 #[derive(Clone, Copy)]
 pub(crate) struct Part<'d> {
-    pub(crate) document: &'d Document<'d>,
+    pub(crate) document: &'d Document,
     pub(crate) start: usize,
     pub(crate) text: &'d str,
     pub(crate) index: &'d Index,
 }
 
-impl<'r> Document<'r> {
-    pub(crate) fn new(language: Language<'r>, uri: Uri, version: i32, mut text: String) -> Self {
+impl Document {
+    pub(crate) fn new(language: Rc<Language>, uri: Uri, version: i32, mut text: String) -> Self {
         let mut with_lone_returns = None;
         if let Cow::Owned(changed) = without_lone_returns(text.as_str().into()) {
             with_lone_returns = Some(std::mem::replace(&mut text, changed));
@@ -76,6 +69,12 @@ impl<'r> Document<'r> {
         let mut text = self.with_lone_returns.unwrap_or(self.text);
         text.replace_range(start.min(end)..end.max(start), &change.text);
         Self::new(self.language, self.uri, self.version, text)
+    }
+
+    /// The same text, to be read by another language.
+    pub(crate) fn with_language(self, language: Rc<Language>) -> Self {
+        let text = self.with_lone_returns.unwrap_or(self.text);
+        Self::new(language, self.uri, self.version, text)
     }
 
     /// `new` for insertion: with lone CRs for line ends, if the editor's text has no others.
@@ -125,7 +124,7 @@ impl<'r> Document<'r> {
             for section in sections(&self.text) {
                 indices.push(IndexedSection {
                     range: section.start..section.start + section.text.len(),
-                    index: Index::new(self.language.registry, section.text),
+                    index: Index::new(&self.language.registry, section.text),
                 });
             }
             indices

@@ -5,9 +5,9 @@ use koine_ir::Context;
 use lsp_types::TextEdit;
 
 /// One edit, from the first line that formatting changes to the last. A text with errors gets none.
-pub(crate) fn edits(document: &Document<'_>) -> Option<Vec<TextEdit>> {
+pub(crate) fn edits(document: &Document) -> Option<Vec<TextEdit>> {
     let old = &document.text;
-    let new = koine_parser::format(&Context::new(document.language.registry), "", old).ok()?;
+    let new = koine_parser::format(&Context::new(&document.language.registry), "", old).ok()?;
     if *old == new {
         return Some(Vec::new());
     }

@@ -1,6 +1,7 @@
 //! Shows a value's type, the line that defines a name, or a definition's documentation.
 
 use crate::document::{Document, Part};
+use koine_ir::definition::dialect_of;
 use koine_ir::doc;
 use koine_ir::syntax::Span;
 use koine_parser::editing::{Definition, Meaning};
@@ -9,12 +10,20 @@ use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
 /// A longer excerpt is cut.
 const MOST_CHARACTERS: usize = 2000;
 
-pub(crate) fn at(document: &Document<'_>, position: Position) -> Option<Hover> {
+pub(crate) fn at(document: &Document, position: Position) -> Option<Hover> {
     let (part, mention) = document.mention_at(position)?;
+    let context = part.index.context();
     let value = match mention.meaning {
-        Meaning::Op(name) => doc::op(name.def(part.index.context())?),
+        Meaning::Op(name) => match name.def(context) {
+            Some(def) => doc::op(def),
+            None => undefined(document, name.as_str(context)),
+        },
         Meaning::Enumerant(def) => doc::enum_def(def),
-        Meaning::Data => doc::find(document.language.registry, part.slice(mention.span))?,
+        Meaning::Data => {
+            let name = part.slice(mention.span);
+            doc::find(&document.language.registry, name)
+                .unwrap_or_else(|| undefined(document, name))
+        }
         _ => code(&summary(
             part,
             &part.index.definitions()[mention.definition?],
@@ -24,6 +33,21 @@ pub(crate) fn at(document: &Document<'_>, position: Position) -> Option<Hover> {
         contents: HoverContents::Markup(markdown(value)),
         range: Some(part.range(mention.span)),
     })
+}
+
+/// What there is to say of an op, type or attribute that has no definition.
+fn undefined(document: &Document, name: &str) -> String {
+    let bare = name.trim_start_matches(['!', '#']);
+    let prefix = dialect_of(bare);
+    let words = match document.language.registry.dialect(prefix) {
+        Some(dialect) if dialect.opaque_names().contains(&bare) => {
+            "Its definition gives no parameters, so it is kept as it is written.".to_owned()
+        }
+        Some(_) if prefix == bare => format!("It is of the dialect `{prefix}`."),
+        Some(_) => format!("The dialect `{prefix}` has no definition of it, so it is not checked."),
+        None => "Its dialect is unknown, so it is not checked. A `koine.toml` can name an IRDL file that defines it.".to_owned(),
+    };
+    format!("{}\n\n{words}", code(name))
 }
 
 pub(crate) fn markdown(value: String) -> MarkupContent {

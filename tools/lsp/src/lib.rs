@@ -8,39 +8,39 @@ mod diagnostics;
 mod document;
 mod formatting;
 mod hover;
+mod inlay_hints;
+mod language;
 mod mending;
 mod navigation;
 mod outline;
+mod paths;
 mod rename;
 mod requests;
 mod semantic_tokens;
 mod server;
 mod transfer;
-mod validator;
+mod workspace;
 
-pub use validator::Validator;
+pub use language::{Language, Languages, Validator};
 
-use document::Language;
 use koine_ir::definition::Registry;
 use lsp_server::Connection;
 use server::Ending;
 use std::io;
+use std::rc::Rc;
 
 /// Serves one editor over standard input and output, until it says to exit or closes the stream.
 ///
 /// As the protocol asks, an `exit` that follows no `shutdown` is an error.
 pub fn serve(registry: &Registry) -> io::Result<()> {
-    serve_with(registry, &validator::NoRules)
+    let language = Rc::new(Language::new(registry.clone()));
+    serve_with(&mut |_| Rc::clone(&language))
 }
 
-/// [Serves](serve) an editor, and also shows what `validator` finds in each module that has been verified.
-pub fn serve_with(registry: &Registry, validator: &dyn Validator) -> io::Result<()> {
-    let language = Language {
-        registry,
-        validator,
-    };
+/// [Serves](serve) an editor, where each file may have dialects and rules of its own.
+pub fn serve_with(languages: &mut Languages<'_>) -> io::Result<()> {
     let (connection, threads) = Connection::stdio();
-    let ending = server::run(language, connection)?;
+    let ending = server::run(languages, connection)?;
     threads.join()?;
     match ending {
         Ending::Orderly => Ok(()),

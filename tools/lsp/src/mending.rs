@@ -1,14 +1,14 @@
 //! The quick fix for a [validator](crate::Validator)'s diagnostics: what it changes when it mends the module.
 
-use crate::diagnostics::{edit_of, has_problem_in, is_on_lines, read, to_protocol};
+use crate::diagnostics::{edit_of, has_problem_in, is_on_lines, to_protocol};
 use crate::document::Document;
 use crate::transfer::{Edit, apply, transfer};
 use koine_ir::{Module, print};
-use koine_parser::editing::{Section, sections};
+use koine_parser::editing::{Section, check, sections};
 use lsp_types::{CodeAction, CodeActionKind, Range, TextEdit};
 
 /// The fixes for the lines of `range`.
-pub(crate) fn quick_fixes(document: &Document<'_>, range: Range) -> Vec<CodeAction> {
+pub(crate) fn quick_fixes(document: &Document, range: Range) -> Vec<CodeAction> {
     // Editors ask at each move of the cursor, and mending reads the whole text again.
     if !has_problem_in(document, range) {
         return Vec::new();
@@ -29,9 +29,10 @@ pub(crate) fn quick_fixes(document: &Document<'_>, range: Range) -> Vec<CodeActi
     actions
 }
 
-fn mending(document: &Document<'_>, section: Section<'_>) -> Option<CodeAction> {
-    let validator = document.language.validator;
-    let mut module = read(document, section.text, section.first_line).ok()?;
+fn mending(document: &Document, section: Section<'_>) -> Option<CodeAction> {
+    let validator = &document.language.validator;
+    let read = |text: &str| check(&document.language.registry, text, section.first_line).module;
+    let mut module = read(section.text)?;
     let mut ended = validator.validate(&module);
     if ended.is_empty() {
         return None;
@@ -49,7 +50,7 @@ fn mending(document: &Document<'_>, section: Section<'_>) -> Option<CodeAction> 
     let after = printed(&module);
     let edits = transfer(&before, &after, section.text)?;
     // The texts may have been matched up wrongly, so the result is read back.
-    let edited = read(document, &apply(section.text, &edits), section.first_line).ok()?;
+    let edited = read(&apply(section.text, &edits))?;
     if edits.is_empty() || printed(&edited) != after {
         return None;
     }

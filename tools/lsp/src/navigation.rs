@@ -3,7 +3,7 @@
 use crate::document::Document;
 use lsp_types::{DocumentHighlight, DocumentHighlightKind, Location, Position, Range};
 
-pub(crate) fn definition(document: &Document<'_>, position: Position) -> Option<Location> {
+pub(crate) fn definition(document: &Document, position: Position) -> Option<Location> {
     let (part, mention) = document.mention_at(position)?;
     Some(Location::new(
         document.uri.clone(),
@@ -17,7 +17,7 @@ struct Occurrence {
 }
 
 /// Each mention of the name at `position`.
-fn occurrences(document: &Document<'_>, position: Position) -> Option<Vec<Occurrence>> {
+fn occurrences(document: &Document, position: Position) -> Option<Vec<Occurrence>> {
     let (part, mention) = document.mention_at(position)?;
     let definition = mention.definition?;
     let defining = part.index.definitions()[definition].span;
@@ -32,7 +32,7 @@ fn occurrences(document: &Document<'_>, position: Position) -> Option<Vec<Occurr
 }
 
 pub(crate) fn references(
-    document: &Document<'_>,
+    document: &Document,
     position: Position,
     with_definition: bool,
 ) -> Option<Vec<Location>> {
@@ -46,7 +46,7 @@ pub(crate) fn references(
 }
 
 pub(crate) fn highlights(
-    document: &Document<'_>,
+    document: &Document,
     position: Position,
 ) -> Option<Vec<DocumentHighlight>> {
     let mut highlights = Vec::new();

@@ -9,7 +9,7 @@ use lsp_types::{DocumentSymbol, FoldingRange, FoldingRangeKind, SymbolKind};
 /// Symbols that nest deeper are listed at this depth, since JSON libraries limit theirs.
 const DEEPEST: usize = 32;
 
-pub(crate) fn symbols(document: &Document<'_>) -> Vec<DocumentSymbol> {
+pub(crate) fn symbols(document: &Document) -> Vec<DocumentSymbol> {
     let mut top = Vec::new();
     for part in document.parts() {
         // How many symbols enclose what is inside each item.
@@ -42,27 +42,20 @@ fn insert(siblings: &mut Vec<DocumentSymbol>, depth: usize, symbol: DocumentSymb
 fn symbol(part: Part<'_>, item: &Item) -> Option<DocumentSymbol> {
     let definition = item.symbol.map(|symbol| &part.index.definitions()[symbol]);
     let op = part.slice(item.name).trim_matches('"');
-    let has = |traits| item.traits.contains(traits);
-    let kind = match definition {
-        _ if has(Traits::SYMBOL_TABLE) => SymbolKind::MODULE,
-        _ if has(Traits::FUNCTION) => SymbolKind::FUNCTION,
-        Some(alias) if alias.meaning == Meaning::Alias => {
-            if op.starts_with('!') {
-                SymbolKind::STRUCT
-            } else {
-                SymbolKind::CONSTANT
-            }
-        }
-        Some(_) => SymbolKind::VARIABLE,
-        None => return None,
-    };
+    if definition.is_none()
+        && !item
+            .traits
+            .intersects(Traits::SYMBOL_TABLE | Traits::FUNCTION)
+    {
+        return None;
+    }
     Some(DocumentSymbol {
         name: definition.map_or(op, |definition| &definition.name).into(),
         detail: match definition {
             Some(definition) if definition.meaning == Meaning::Symbol => Some(op.into()),
             _ => None,
         },
-        kind,
+        kind: kind_of(part, item),
         tags: None,
         deprecated: None,
         range: part.range(item.span),
@@ -71,8 +64,25 @@ fn symbol(part: Part<'_>, item: &Item) -> Option<DocumentSymbol> {
     })
 }
 
+pub(crate) fn kind_of(part: Part<'_>, item: &Item) -> SymbolKind {
+    let name = part.slice(item.name).trim_matches('"');
+    let is_called =
+        |ending: &str| item.op.is_none() && name.contains('.') && name.ends_with(ending);
+    if item.traits.contains(Traits::SYMBOL_TABLE) || is_called("module") {
+        SymbolKind::MODULE
+    } else if item.traits.contains(Traits::FUNCTION) || is_called("func") {
+        SymbolKind::FUNCTION
+    } else if name.starts_with('!') {
+        SymbolKind::STRUCT
+    } else if name.starts_with('#') {
+        SymbolKind::CONSTANT
+    } else {
+        SymbolKind::VARIABLE
+    }
+}
+
 /// Regions, less the line that closes them, and runs of comment lines.
-pub(crate) fn folds(document: &Document<'_>) -> Vec<FoldingRange> {
+pub(crate) fn folds(document: &Document) -> Vec<FoldingRange> {
     let fold = |start_line, end_line, kind| FoldingRange {
         start_line,
         end_line,
@@ -102,7 +112,7 @@ pub(crate) fn folds(document: &Document<'_>) -> Vec<FoldingRange> {
 }
 
 /// The lines that hold only a comment.
-fn comment_lines(document: &Document<'_>) -> Vec<u32> {
+fn comment_lines(document: &Document) -> Vec<u32> {
     let mut lines = Vec::new();
     for (span, kind) in highlights(&document.text) {
         let start = span.start as usize;

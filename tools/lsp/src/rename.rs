@@ -15,10 +15,7 @@ fn after_sigil(part: Part<'_>, mention: &Mention) -> Span {
     }
 }
 
-pub(crate) fn prepare(
-    document: &Document<'_>,
-    position: Position,
-) -> Option<PrepareRenameResponse> {
+pub(crate) fn prepare(document: &Document, position: Position) -> Option<PrepareRenameResponse> {
     let (part, mention) = document.mention_at(position)?;
     let placeholder = part.index.definitions()[mention.definition?].name[1..].into();
     Some(PrepareRenameResponse::RangeWithPlaceholder {
@@ -29,7 +26,7 @@ pub(crate) fn prepare(
 
 /// `name` may come with its sigil or without. The error says why it cannot be used.
 pub(crate) fn to(
-    document: &Document<'_>,
+    document: &Document,
     position: Position,
     name: &str,
 ) -> Result<WorkspaceEdit, String> {
@@ -60,7 +57,7 @@ pub(crate) fn to(
         if let Some(mention) = part.index.doubtful_mention(part.text, index, doubted) {
             let line = part.range(mention.span).start.line + 1;
             return Err(format!(
-                "an error in the text hides what the `{doubted}` on line {line} refers to"
+                "an error or an unknown op hides what the `{doubted}` on line {line} refers to"
             ));
         }
     }

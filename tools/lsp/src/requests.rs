@@ -2,7 +2,7 @@
 
 use crate::document::Document;
 use crate::{
-    completion, diagnostics, formatting, hover, mending, navigation, outline, rename,
+    completion, diagnostics, formatting, hover, inlay_hints, mending, navigation, outline, rename,
     semantic_tokens,
 };
 use lsp_server::ErrorCode;
@@ -43,7 +43,7 @@ struct Params {
 
 pub(crate) fn initialize_result() -> Value {
     let capabilities = json!({
-        "textDocumentSync": { "openClose": true, "change": lsp_types::TextDocumentSyncKind::INCREMENTAL },
+        "textDocumentSync": { "openClose": true, "save": true, "change": lsp_types::TextDocumentSyncKind::INCREMENTAL },
         "hoverProvider": true,
         "definitionProvider": true,
         "referencesProvider": true,
@@ -52,6 +52,9 @@ pub(crate) fn initialize_result() -> Value {
         "completionProvider": { "triggerCharacters": completion::TRIGGERS },
         "codeActionProvider": { "codeActionKinds": [lsp_types::CodeActionKind::QUICKFIX] },
         "documentSymbolProvider": true,
+        "workspaceSymbolProvider": true,
+        "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
+        "inlayHintProvider": true,
         "foldingRangeProvider": true,
         "semanticTokensProvider": { "legend": semantic_tokens::legend(), "full": true },
         "documentFormattingProvider": true,
@@ -60,11 +63,11 @@ pub(crate) fn initialize_result() -> Value {
 }
 
 pub(crate) fn answer(
-    documents: &BTreeMap<String, Document<'_>>,
+    documents: &BTreeMap<String, Document>,
     method: &str,
     params: Value,
 ) -> Result<Value, Refusal> {
-    let feature: fn(&Document<'_>, Params) -> Result<Value, Refusal> = match method {
+    let feature: fn(&Document, Params) -> Result<Value, Refusal> = match method {
         request::HoverRequest::METHOD => {
             |document, params| encoded(hover::at(document, params.position))
         }
@@ -99,6 +102,9 @@ pub(crate) fn answer(
             encoded(actions)
         },
         request::DocumentSymbolRequest::METHOD => |document, _| encoded(outline::symbols(document)),
+        request::InlayHintRequest::METHOD => {
+            |document, params| encoded(inlay_hints::within(document, params.range))
+        }
         request::FoldingRangeRequest::METHOD => |document, _| encoded(outline::folds(document)),
         request::SemanticTokensFullRequest::METHOD => {
             |document, _| encoded(semantic_tokens::all(document))
@@ -122,6 +128,6 @@ pub(crate) fn decoded<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> 
     serde_json::from_value(params).map_err(|why| Refusal::new(ErrorCode::InvalidParams, why))
 }
 
-fn encoded(answer: impl Serialize) -> Result<Value, Refusal> {
+pub(crate) fn encoded(answer: impl Serialize) -> Result<Value, Refusal> {
     serde_json::to_value(answer).map_err(|why| Refusal::new(ErrorCode::InternalError, why))
 }

@@ -58,7 +58,7 @@ struct Token {
     is_definition: bool,
 }
 
-fn tokens_by_start(document: &Document<'_>) -> BTreeMap<usize, Token> {
+fn tokens_by_start(document: &Document) -> BTreeMap<usize, Token> {
     let mut tokens = Vec::new();
     for (span, highlight) in highlights(&document.text) {
         let token = Token {
@@ -84,7 +84,7 @@ fn tokens_by_start(document: &Document<'_>) -> BTreeMap<usize, Token> {
     tokens.into_iter().collect()
 }
 
-pub(crate) fn all(document: &Document<'_>) -> SemanticTokens {
+pub(crate) fn all(document: &Document) -> SemanticTokens {
     let mut last = Position::default();
     let mut data = Vec::new();
     for (start, token) in tokens_by_start(document) {

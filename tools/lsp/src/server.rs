@@ -1,8 +1,9 @@
 //! The message loop.
 
-use crate::diagnostics;
-use crate::document::{Document, Language};
-use crate::requests::{self, decoded};
+use crate::document::Document;
+use crate::paths::path_of;
+use crate::requests::{self, Refusal, decoded, encoded};
+use crate::{Languages, diagnostics, workspace};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self, Notification as _};
 use lsp_types::request::{self, Request as _};
@@ -11,19 +12,23 @@ use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 
 /// What editors ask by themselves after each edit. Nobody waits for these, so diagnostics go first.
-const BACKGROUND: [&str; 4] = [
+const BACKGROUND: [&str; 5] = [
+    request::InlayHintRequest::METHOD,
     request::SemanticTokensFullRequest::METHOD,
     request::DocumentSymbolRequest::METHOD,
     request::FoldingRangeRequest::METHOD,
     request::CodeActionRequest::METHOD,
 ];
 
-struct Server<'r> {
-    language: Language<'r>,
+struct Server<'s, 'l> {
+    languages: &'s mut Languages<'l>,
+    /// The folders that the editor has open.
+    folders: Vec<Uri>,
     connection: Connection,
-    documents: BTreeMap<String, Document<'r>>,
+    documents: BTreeMap<String, Document>,
     /// The documents whose diagnostics are out of date.
     changed: BTreeSet<String>,
 }
@@ -34,13 +39,14 @@ pub(crate) enum Ending {
     ExitWithoutShutdown,
 }
 
-pub(crate) fn run(language: Language<'_>, connection: Connection) -> io::Result<Ending> {
-    let (id, _) = connection.initialize_start().map_err(io::Error::other)?;
+pub(crate) fn run(languages: &mut Languages<'_>, connection: Connection) -> io::Result<Ending> {
+    let (id, params) = connection.initialize_start().map_err(io::Error::other)?;
     connection
         .initialize_finish(id, requests::initialize_result())
         .map_err(io::Error::other)?;
     let mut server = Server {
-        language,
+        languages,
+        folders: folders_in(&params),
         connection,
         documents: BTreeMap::new(),
         changed: BTreeSet::new(),
@@ -69,12 +75,23 @@ pub(crate) fn run(language: Language<'_>, connection: Connection) -> io::Result<
     Ok(Ending::Orderly)
 }
 
+/// The folders that the parameters of `initialize` name.
+fn folders_in(params: &Value) -> Vec<Uri> {
+    let uris = match params["workspaceFolders"].as_array() {
+        Some(folders) => folders.iter().map(|folder| &folder["uri"]).collect(),
+        None => vec![&params["rootUri"]],
+    };
+    uris.into_iter()
+        .filter_map(|uri| uri.as_str()?.parse().ok())
+        .collect()
+}
+
 /// Runs a dialect's hooks, whose panic should not end the session. The panic is on standard error.
 fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
-impl Server<'_> {
+impl Server<'_, '_> {
     /// Diagnostics are worked out only while no message waits, so that a burst of edits costs one parse.
     fn next_message(&mut self) -> io::Result<Option<Message>> {
         while !self.changed.is_empty() {
@@ -146,6 +163,16 @@ impl Server<'_> {
             notification::DidCloseTextDocument::METHOD => {
                 decoded(params).map(|params| self.close(params))
             }
+            notification::DidSaveTextDocument::METHOD
+            | notification::DidChangeWatchedFiles::METHOD => {
+                return self.update_languages();
+            }
+            notification::DidChangeWorkspaceFolders::METHOD => {
+                if let Ok(params) = decoded(params) {
+                    self.change_folders(params);
+                }
+                return;
+            }
             _ => return,
         };
         if let Ok(uri) = uri {
@@ -155,9 +182,10 @@ impl Server<'_> {
 
     fn open(&mut self, params: lsp_types::DidOpenTextDocumentParams) -> Uri {
         let item = params.text_document;
+        let language = (self.languages)(path_of(&item.uri).as_deref());
         self.documents.insert(
             item.uri.as_str().into(),
-            Document::new(self.language, item.uri.clone(), item.version, item.text),
+            Document::new(language, item.uri.clone(), item.version, item.text),
         );
         item.uri
     }
@@ -180,8 +208,42 @@ impl Server<'_> {
         params.text_document.uri
     }
 
-    fn respond(&self, Request { id, method, params }: Request) -> io::Result<()> {
-        let response = match guarded(|| requests::answer(&self.documents, &method, params)) {
+    /// A file that has changed may be one that defines dialects.
+    fn update_languages(&mut self) {
+        for (key, mut document) in std::mem::take(&mut self.documents) {
+            let language = (self.languages)(path_of(&document.uri).as_deref());
+            if !Rc::ptr_eq(&language, &document.language) {
+                document = document.with_language(language);
+                self.changed.insert(key.clone());
+            }
+            self.documents.insert(key, document);
+        }
+    }
+
+    fn change_folders(&mut self, params: lsp_types::DidChangeWorkspaceFoldersParams) {
+        for removed in params.event.removed {
+            self.folders.retain(|folder| *folder != removed.uri);
+        }
+        for added in params.event.added {
+            self.folders.push(added.uri);
+        }
+    }
+
+    fn answer(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
+        if method != request::WorkspaceSymbolRequest::METHOD {
+            return requests::answer(&self.documents, method, params);
+        }
+        let params: lsp_types::WorkspaceSymbolParams = decoded(params)?;
+        encoded(workspace::symbols(
+            &self.documents,
+            &self.folders,
+            self.languages,
+            &params.query,
+        ))
+    }
+
+    fn respond(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
+        let response = match guarded(|| self.answer(&method, params)) {
             Some(Ok(result)) => Response::new_ok(id, result),
             Some(Err(refusal)) => Response::new_err(id, refusal.code as i32, refusal.message),
             None => {

@@ -73,6 +73,7 @@ impl Reader {
             Self::Json => serialized::JSON,
             Self::Tint => tint::ROWS,
             Self::Llvm => llvm::ROWS,
+            Self::Unknown | Self::Irdl => &[],
         };
         rows.iter().map(move |&row| Extreme { reader: self, row })
     }

@@ -33,6 +33,9 @@ pub(crate) struct General {
     /// The same as --threads=1
     #[arg(long, global = true, help_heading = "General")]
     pub(crate) mlir_disable_threading: bool,
+    /// Load the dialects that this file defines in IRDL, besides those that a `koine.toml` names
+    #[arg(long, global = true, help_heading = "General", value_name = "FILE")]
+    pub(crate) irdl_file: Vec<PathBuf>,
     /// How to show errors and warnings
     #[arg(
         long,
@@ -81,7 +84,7 @@ pub(crate) enum Command {
     // Editors built on VS Code's client library pass `--stdio`.
     #[command(arg(Arg::new("stdio").long("stdio").action(ArgAction::SetTrue).hide(true)))]
     Lsp {
-        /// Accept ops, types and attributes of dialects that are not registered
+        /// Take no unknown dialect for a misspelling, and verify what is around its ops as strictly as anything else
         #[arg(long)]
         allow_unregistered_dialect: bool,
     },

@@ -4,6 +4,7 @@ use crate::arguments::Check;
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::files::{files_in, is_input, map_files, name_of, progress_bar};
+use crate::project::Projects;
 use crate::report::Listing;
 use crate::session::{self, Session};
 use koine::{Error, Job, Message, Options};
@@ -22,9 +23,9 @@ pub(super) fn check(
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
     let files = files_in(&arguments.paths, |path| is_input(session, path))?;
-    session.registry()?;
     let checker = Checker {
         session,
+        projects: Projects::load(session, &files, console)?,
         options: session.options(&arguments.reading)?,
         is_split: arguments.split_input_file,
         frees_modules: files.len() > 1 || !console.is_whole_process,
@@ -64,6 +65,7 @@ pub(super) fn check(
 
 struct Checker<'a> {
     session: Session<'a>,
+    projects: Projects,
     options: Options,
     is_split: bool,
     /// A process that is about to exit saves the time of freeing its one module.
@@ -75,9 +77,11 @@ impl Checker<'_> {
         let bytes = bytes?;
         let name = name_of(path);
         let source = self.session.source(&name, &bytes, &self.options)?;
+        let project = self.projects.of(path);
+        let options = project.complete(&self.options);
         let mut messages = Vec::new();
         for section in session::sections(&source, self.is_split).iter() {
-            let mut job = Job::new(self.session.toolchain(), &self.options);
+            let mut job = Job::new(&project.toolchain, &options);
             let outcome = job.check(section);
             messages.extend(job.take_warnings());
             match outcome {

@@ -4,6 +4,7 @@ use crate::arguments::Diff;
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::files::{name_of, read_bytes};
+use crate::project::{Project, Projects};
 use crate::report::Listing;
 use crate::session::Session;
 use koine::files::is_standard_stream;
@@ -46,14 +47,27 @@ fn difference(
         return Err(Failure::Usage(message.to_owned()));
     }
     let options = session.options(&arguments.reading)?;
+    let projects = Projects::load(session, [&arguments.old, &arguments.new], console)?;
     let old_name = name_of(&arguments.old);
     let new_name = name_of(&arguments.new);
     let old_bytes = read_bytes(&arguments.old, console.input)?;
     let new_bytes = read_bytes(&arguments.new, console.input)?;
     let old = session.source(&old_name, &old_bytes, &options)?;
     let new = session.source(&new_name, &new_bytes, &options)?;
-    let old_module = read(session, &options, &old, console);
-    let new_module = read(session, &options, &new, console);
+    let old_module = read(
+        session,
+        projects.of(&arguments.old),
+        &options,
+        &old,
+        console,
+    );
+    let new_module = read(
+        session,
+        projects.of(&arguments.new),
+        &options,
+        &new,
+        console,
+    );
     if let Some(hunks) = koine::diff(old_module?, new_module?) {
         return Ok(Some(format!("--- {old_name}\n+++ {new_name}\n{hunks}")));
     }
@@ -63,11 +77,13 @@ fn difference(
 
 fn read(
     session: Session<'_>,
+    project: &Project,
     options: &Options,
     source: &Source<'_>,
     console: &mut Console<'_>,
 ) -> Result<Module, Failure> {
-    let mut job = Job::new(session.toolchain(), options);
+    let options = project.complete(options);
+    let mut job = Job::new(&project.toolchain, &options);
     let outcome = job.read(source);
     let mut messages = job.take_warnings();
     let module = match outcome {

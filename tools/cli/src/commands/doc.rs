@@ -2,16 +2,20 @@
 
 use crate::console::Console;
 use crate::failure::Failure;
+use crate::project::Projects;
 use crate::session::Session;
 use koine_ir::definition::Registry;
 use koine_ir::{closest_name, doc};
+use std::path::Path;
 
 pub(super) fn doc(
     session: Session<'_>,
     name: Option<&str>,
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
-    let registry = session.registry()?;
+    let here = Path::new("-");
+    let projects = Projects::load(session, [here], console)?;
+    let registry = session.within(projects.of(here)).registry()?;
     let page = match name {
         None => doc::index(&registry),
         Some(name) => {

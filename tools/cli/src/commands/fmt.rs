@@ -5,13 +5,13 @@ use crate::arguments::Fmt;
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::files::{files_in, map_files, name_of};
+use crate::project::Projects;
 use crate::report::Listing;
 use crate::session::Session;
 use koine::files::is_standard_stream;
 use koine::formats::TEXT;
 use koine::{Error, Message};
 use koine_ir::Context;
-use koine_ir::definition::Registry;
 use std::io;
 use std::path::Path;
 
@@ -30,10 +30,15 @@ pub(super) fn fmt(
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
     let files = files_in(&arguments.paths, |path| TEXT.has_extension_of(path))?;
-    let registry = session.registry()?;
+    let projects = Projects::load(session, &files, console)?;
     let verdicts = map_files(&files, console.input, |path, bytes| {
-        format_file(session, &registry, path, bytes, arguments.check)
-            .unwrap_or_else(|error| Verdict::Refused(session.reporter.error(error)))
+        format_file(
+            session.within(projects.of(path)),
+            path,
+            bytes,
+            arguments.check,
+        )
+        .unwrap_or_else(|error| Verdict::Refused(session.reporter.error(error)))
     })?;
     let mut output = String::new();
     let mut differing = 0;
@@ -62,7 +67,6 @@ pub(super) fn fmt(
 
 fn format_file(
     session: Session<'_>,
-    registry: &Registry,
     path: &Path,
     bytes: io::Result<Vec<u8>>,
     is_check: bool,
@@ -75,7 +79,7 @@ fn format_file(
         Some(text) if format == TEXT.name() => text,
         _ => return Err(Error::Usage(format!("{name} is `{format}`, not MLIR text"))),
     };
-    let context = Context::new(registry);
+    let context = Context::new(&session.registry()?);
     let formatted = match koine_parser::format(&context, &name, text) {
         Ok(formatted) => formatted,
         Err(errors) => {

@@ -38,6 +38,8 @@ pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'
     };
     let session = Session {
         driver,
+        toolchain: &driver.toolchain,
+        irdl_files: &line.general.irdl_file,
         reporter,
         matches: &line.matches,
         color: line.general.color,

@@ -4,6 +4,7 @@ use crate::arguments::Reflect;
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::files::{name_of, read_bytes};
+use crate::project::Projects;
 use crate::report::Listing;
 use crate::session::Session;
 use koine::files::{is_standard_stream, replace};
@@ -15,11 +16,14 @@ pub(super) fn reflect(
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
     let options = session.options(&arguments.reading)?;
+    let projects = Projects::load(session, [&arguments.input], console)?;
+    let project = projects.of(&arguments.input);
+    let options = project.complete(&options);
     let name = name_of(&arguments.input);
     let bytes = read_bytes(&arguments.input, console.input)?;
     let source = session.source(&name, &bytes, &options)?;
     let listing = Listing::new(&source);
-    let mut job = Job::new(session.toolchain(), &options);
+    let mut job = Job::new(&project.toolchain, &options);
     let outcome = describe(&mut job, &source);
     let warnings = job.take_warnings();
     console.tell(&session.reporter.render(&warnings, Some(&listing)));

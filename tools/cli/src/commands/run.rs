@@ -4,6 +4,7 @@ use crate::arguments::Run;
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::files::{name_of, read_bytes};
+use crate::project::Projects;
 use crate::report::Listing;
 use crate::session::Session;
 use crate::{Driver, Interpreter};
@@ -18,11 +19,14 @@ pub(super) fn run(
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
     let options = without_host(session.options(&arguments.reading)?);
+    let projects = Projects::load(session, [&arguments.input], console)?;
+    let project = projects.of(&arguments.input);
+    let options = project.complete(&options);
     let name = name_of(&arguments.input);
     let bytes = read_bytes(&arguments.input, console.input)?;
     let source = session.source(&name, &bytes, &options)?;
     let listing = Listing::new(&source);
-    let mut job = Job::new(session.toolchain(), &options);
+    let mut job = Job::new(&project.toolchain, &options);
     let outcome = interpret(session.driver, &mut job, &source, arguments);
     console.tell(
         &session

@@ -7,6 +7,7 @@ mod folders;
 mod messages;
 #[cfg(target_os = "linux")]
 mod output_files;
+mod projects;
 mod reflect;
 mod targets;
 mod usage;

@@ -5,6 +5,7 @@ use super::mirror::{Route, mirror};
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::files::{name_of, progress_bar};
+use crate::project::Projects;
 use rayon::prelude::*;
 use std::{fs, io};
 
@@ -22,7 +23,6 @@ pub(super) fn convert_folder(plan: &Plan<'_>, console: &mut Console<'_>) -> Resu
             plan.arguments.input.display()
         )));
     }
-    plan.session.registry()?;
     let arguments = plan.arguments;
     let routes = mirror(
         plan.session,
@@ -30,13 +30,18 @@ pub(super) fn convert_folder(plan: &Plan<'_>, console: &mut Console<'_>) -> Resu
         &arguments.output,
         plan.target,
     )?;
+    let projects = Projects::load(
+        plan.session,
+        routes.iter().map(|route| &route.input),
+        console,
+    )?;
     fs::create_dir_all(&arguments.output).map_err(|error| {
         let folder = arguments.output.display();
         Failure::Other(format!("cannot make the folder {folder}: {error}"))
     })?;
     let progress = progress_bar(routes.len(), console);
-    let convert = |route| {
-        let report = report_on(plan, route);
+    let convert = |route: &Route| {
+        let report = report_on(plan.within(projects.of(&route.input)), route);
         progress.inc(1);
         report
     };
@@ -62,7 +67,7 @@ pub(super) fn convert_folder(plan: &Plan<'_>, console: &mut Console<'_>) -> Resu
     }
 }
 
-fn report_on(plan: &Plan<'_>, route: &Route) -> Report {
+fn report_on(plan: Plan<'_>, route: &Route) -> Report {
     let mut errors = Vec::new();
     let mut console = Console {
         input: &mut io::empty(),
@@ -72,9 +77,9 @@ fn report_on(plan: &Plan<'_>, route: &Route) -> Report {
         is_errors_terminal: false,
         is_whole_process: false,
     };
+    let reporter = plan.session.reporter;
     let outcome = convert_file(plan, route, &mut console);
     let mut messages = String::from_utf8_lossy(&errors).into_owned();
-    let reporter = plan.session.reporter;
     if let Err(Failure::Usage(reason) | Failure::Other(reason)) = &outcome {
         messages += &reporter.error(reason);
     }
@@ -89,11 +94,11 @@ fn report_on(plan: &Plan<'_>, route: &Route) -> Report {
     }
 }
 
-fn convert_file(plan: &Plan<'_>, route: &Route, console: &mut Console<'_>) -> Result<(), Failure> {
+fn convert_file(plan: Plan<'_>, route: &Route, console: &mut Console<'_>) -> Result<(), Failure> {
     if let Some(folder) = route.output.parent() {
         fs::create_dir_all(folder).map_err(|error| {
             Failure::Other(format!("cannot write {}: {error}", route.output.display()))
         })?;
     }
-    plan.clone().run(&route.input, &route.output, console)
+    plan.run(&route.input, &route.output, console)
 }

@@ -8,6 +8,7 @@ use crate::arguments::{Convert, chosen_passes, refuse_flags_of_other_outputs};
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::files::{name_of, read_bytes};
+use crate::project::{Project, Projects};
 use crate::report::{Listing, compare_with_expected};
 use crate::session::{self, Session};
 use koine::files::{Output, SideFile, SideFiles, is_standard_stream};
@@ -61,7 +62,6 @@ fn has_folders(arguments: &Convert) -> Result<bool, Failure> {
     Ok(true)
 }
 
-#[derive(Clone)]
 struct Plan<'a> {
     session: Session<'a>,
     arguments: &'a Convert,
@@ -125,7 +125,18 @@ impl<'a> Plan<'a> {
             return folder::convert_folder(&self, console);
         }
         let arguments = self.arguments;
-        self.run(&arguments.input, &arguments.output, console)
+        let projects = Projects::load(self.session, [&arguments.input], console)?;
+        let plan = self.within(projects.of(&arguments.input));
+        plan.run(&arguments.input, &arguments.output, console)
+    }
+
+    /// The plan for a file of `project`.
+    fn within(&self, project: &'a Project) -> Self {
+        Self {
+            session: self.session.within(project),
+            options: project.complete(&self.options),
+            ..*self
+        }
     }
 
     /// Converts one file.

@@ -7,6 +7,7 @@ use crate::arguments::Roundtrip;
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::files::{files_in, is_input, map_files, name_of, progress_bar};
+use crate::project::Projects;
 use crate::session::Session;
 use clap::builder::styling::{AnsiColor, Style};
 use koine::Options;
@@ -21,7 +22,7 @@ pub(super) fn roundtrip(
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
     let files = files_in(&arguments.paths, |path| is_input(session, path))?;
-    session.registry()?;
+    let projects = Projects::load(session, &files, console)?;
     #[cfg_attr(
         not(feature = "shaders"),
         expect(unused_mut, reason = "only SPIR-V has the option")
@@ -34,7 +35,9 @@ pub(super) fn roundtrip(
     }
     let progress = progress_bar(files.len(), console);
     let findings = map_files(&files, console.input, |path, bytes| {
-        let findings = check_file(session, &options, arguments, path, bytes);
+        let project = projects.of(path);
+        let options = project.complete(&options);
+        let findings = check_file(session.within(project), &options, arguments, path, bytes);
         progress.inc(1);
         findings.unwrap_or_else(|error| Findings::unreadable(session.reporter.error(error)))
     })?;

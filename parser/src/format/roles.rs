@@ -1,0 +1,52 @@
+//! What the parser found each token to be.
+
+use crate::editing::{Meaning, Record};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// The first token of an op, an alias definition or a resource section.
+    Item,
+    /// The name of an op whose syntax is not known.
+    UnknownOp {
+        /// Whether it is also the op's first token.
+        is_item: bool,
+    },
+    Label,
+    RegionStart,
+    RegionEnd,
+    /// The name of a value, where it is defined.
+    Definition,
+    Other,
+}
+
+impl Role {
+    pub(super) fn is_item(self) -> bool {
+        matches!(self, Self::Item | Self::UnknownOp { is_item: true })
+    }
+}
+
+/// By their offsets, the tokens whose role is not [`Role::Other`].
+pub(super) fn roles(record: &Record) -> FxHashMap<u32, Role> {
+    let mut roles = FxHashMap::default();
+    for definition in &record.definitions {
+        let role = match definition.meaning {
+            Meaning::Value => Role::Definition,
+            Meaning::Block => Role::Label,
+            _ => continue,
+        };
+        roles.insert(definition.span.start, role);
+    }
+    for region in &record.regions[1..] {
+        roles.insert(region.span.start, Role::RegionStart);
+        roles.insert(region.span.end - 1, Role::RegionEnd);
+    }
+    for item in &record.items {
+        roles.insert(item.span.start, Role::Item);
+        if item.is_unknown {
+            let is_item = item.name.start == item.span.start;
+            roles.insert(item.name.start, Role::UnknownOp { is_item });
+        }
+    }
+    roles
+}
