@@ -36,6 +36,17 @@ const TYPO: Edit = Edit {
     is_mistake: true,
     ..VALID
 };
+const LOST_BRACE: Edit = Edit {
+    name: "A lost brace",
+    old: "}",
+    new: "",
+    ..TYPO
+};
+const UNKNOWN: Edit = Edit {
+    old: "other.Store",
+    new: "%newNUMBER = other.Constant NUMBER : i32 other.Store",
+    ..VALID
+};
 
 /// These take turns.
 const KINDS: [Edit; 6] = [
@@ -47,12 +58,7 @@ const KINDS: [Edit; 6] = [
         new: ") - ",
         ..TYPO
     },
-    Edit {
-        name: "A lost brace",
-        old: "}",
-        new: "",
-        ..TYPO
-    },
+    LOST_BRACE,
     Edit {
         name: "The whole text, valid",
         is_whole: true,
@@ -65,21 +71,44 @@ const KINDS: [Edit; 6] = [
     },
 ];
 
+/// These take turns in the same text, with its dialect under a name that is not known.
+const UNKNOWN_KINDS: [Edit; 4] = [
+    UNKNOWN,
+    Edit {
+        name: "A bracket left open",
+        old: "other.Load",
+        new: "other.Load(",
+        ..TYPO
+    },
+    LOST_BRACE,
+    Edit {
+        name: "The whole text, valid",
+        is_whole: true,
+        ..UNKNOWN
+    },
+];
+
 pub(super) fn run(workshop: &Workshop) -> Result<(), Error> {
     inputs::prepare(workshop, "edited", FUNCTIONS)?;
     let text = fs::read_to_string(workshop.file("edited.mlir"))?;
+    measure(workshop, "the spirv dialect", &text, &KINDS)?;
+    let unknown = text.replace("spirv.", "other.");
+    measure(workshop, "an unknown dialect", &unknown, &UNKNOWN_KINDS)
+}
+
+fn measure(workshop: &Workshop, dialect: &str, text: &str, kinds: &[Edit]) -> Result<(), Error> {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let mut server = Server::start(workshop)?;
-    server.open(&text)?;
+    server.open(text)?;
     server.errors()?;
 
-    let mut times = KINDS.map(|_| Vec::new());
+    let mut times = vec![Vec::new(); kinds.len()];
     let mut memory = Vec::new();
     let mut undo = None;
     for version in 1..=EDITS {
-        let kind = version % KINDS.len();
+        let kind = version % kinds.len();
         let start = version * 997 % lines.len();
-        let edit = &KINDS[kind];
+        let edit = &kinds[kind];
         let is_place = |&at: &usize| {
             lines[at].contains(edit.old) && (edit.old != "}" || lines[at].trim() == "}")
         };
@@ -116,7 +145,11 @@ pub(super) fn run(workshop: &Workshop) -> Result<(), Error> {
         memory.push(server.megabytes("VmRSS:")?);
     }
     server.stop()?;
-    report(lines.len(), times, &memory);
+    println!(
+        "\nThe language server, from an edit to its diagnostics, over {EDITS} edits all through {} lines of {dialect}.\n",
+        lines.len()
+    );
+    report(kinds, times, &memory);
     Ok(())
 }
 
@@ -125,12 +158,9 @@ fn replacement(line: usize, text: &str) -> Value {
     json!({ "range": range, "text": text })
 }
 
-fn report(lines: usize, times: [Vec<f64>; KINDS.len()], memory: &[f64]) {
-    println!(
-        "\nThe language server, from an edit to its diagnostics, over {EDITS} edits all through {lines} lines.\n"
-    );
+fn report(kinds: &[Edit], times: Vec<Vec<f64>>, memory: &[f64]) {
     println!("| Edit | Median | 95th percentile |\n|---|--:|--:|");
-    for (edit, mut times) in KINDS.iter().zip(times) {
+    for (edit, mut times) in kinds.iter().zip(times) {
         times.sort_by(f64::total_cmp);
         let middle = times[times.len() / 2];
         let high = times[times.len() * 95 / 100];
