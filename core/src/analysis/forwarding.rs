@@ -180,7 +180,8 @@ impl Forwarding {
         for edge in edges {
             if edge.operands.contains(&index) {
                 let values = edge.target.values(op.context(), op.body());
-                visit(values.and_then(|mut values| values.nth_back(edge.operands.end - 1 - index)));
+                let from_end = edge.operands.end - index;
+                visit(values.and_then(|values| values.get(values.len().checked_sub(from_end)?)));
             }
         }
     }

@@ -21,7 +21,7 @@ pub use forwarding::{Arrival, Forwarding};
 pub use liveness::Liveness;
 pub use memory::{Memory, PrivateMemory};
 pub use needed::Needed;
-pub(crate) use needed::{is_observable, is_structural};
+pub(crate) use needed::is_structural;
 pub use post_dominance::PostDominance;
 pub use references::{References, nested_references};
 pub use sparse::{Facts, SparseAnalysis};

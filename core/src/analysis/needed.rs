@@ -62,13 +62,15 @@ impl Needed {
     }
 }
 
-/// Whether running the op matters even if its results do not. Its regions are not looked at.
-pub(crate) fn is_observable(op: Op<'_>) -> bool {
-    let effects = op.effects();
-    // With no results to give, meeting the other invocations is what the op is for.
-    let is_barrier = effects.contains(Effects::CONVERGENT) && op.results().is_empty();
-    let hides_effects = effects.contains(Effects::NESTED) && op.has(Traits::ISOLATED);
-    effects.contains(Effects::WRITE) || is_barrier || hides_effects
+impl Op<'_> {
+    /// Whether running the op matters even if its results do not. Its regions are not looked at.
+    pub fn is_observable(self) -> bool {
+        let effects = self.effects();
+        // With no results to give, meeting the other invocations is what the op is for.
+        let is_barrier = effects.contains(Effects::CONVERGENT) && self.results().is_empty();
+        let hides_effects = effects.contains(Effects::NESTED) && self.has(Traits::ISOLATED);
+        effects.contains(Effects::WRITE) || is_barrier || hides_effects
+    }
 }
 
 /// Whether the op stays for as long as its block does.
@@ -95,7 +97,7 @@ impl<'a> Search<'a> {
     fn find_must_run(&mut self, ops: &[OpId], keep: &dyn Fn(Op<'_>) -> bool) {
         for &id in ops.iter().rev() {
             let op = self.body.op(self.context, id);
-            if is_observable(op) && !self.note_private_writes(op) || keep(op) {
+            if op.is_observable() && !self.note_private_writes(op) || keep(op) {
                 self.must_run[id.index()] = true;
             }
             if self.must_run[id.index()]

@@ -2,7 +2,7 @@
 
 use super::edges::{FIRST_IF_TRUE, UNDECIDED};
 use super::{Choose, Edge, Edges, Target};
-use crate::{Builder, Op};
+use crate::{Builder, Op, Region};
 
 /// A place that control can go next, within one op.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,15 +101,18 @@ impl RegionFlow {
     }
 
     pub(super) fn edges_in(&self, op: Op<'_>) -> Edges {
-        let edge = |step| match self.initial {
-            Some(group) => Edge::passing(op, group, target(op, step)),
-            None => Edge::to(target(op, step)),
+        let edge = |target| match self.initial {
+            Some(group) => Edge::passing(op, group, target),
+            None => Edge::to(target),
         };
         match self.shape {
-            Shape::Choice => (0..op.regions().len())
-                .map(|index| edge(Step::Region(index)))
+            Shape::Choice => op
+                .regions()
+                .map(|region| edge(start_of(op, region)))
                 .collect(),
-            Shape::Table { enter, .. } => enter.iter().copied().map(edge).collect(),
+            Shape::Table { enter, .. } => {
+                enter.iter().map(|&step| edge(target(op, step))).collect()
+            }
         }
     }
 
@@ -128,10 +131,15 @@ impl RegionFlow {
 }
 
 fn target(op: Op<'_>, step: Step) -> Target {
-    if let Step::Region(index) = step
-        && let Some(entry) = op.region(index).entry()
-    {
-        return Target::Block(entry.id());
+    match step {
+        Step::Region(index) => start_of(op, op.region(index)),
+        Step::After => Target::After(op.id()),
     }
-    Target::After(op.id())
+}
+
+fn start_of(op: Op<'_>, region: Region<'_>) -> Target {
+    match region.entry() {
+        Some(entry) => Target::Block(entry.id()),
+        None => Target::After(op.id()),
+    }
 }

@@ -1,6 +1,6 @@
 //! Erases what nothing observable depends on.
 
-use crate::analysis::{Forwarding, Needed, PrivateMemory, is_observable, is_structural};
+use crate::analysis::{Forwarding, Needed, PrivateMemory, is_structural};
 use crate::interfaces::Target;
 use crate::transform::Rewriter;
 use crate::{Op, OpId, Value};
@@ -12,7 +12,7 @@ pub(in crate::transform) fn is_unused(op: Op<'_>) -> bool {
     op.results().all(|result| !result.is_used())
         && op.regions().len() == 0
         && !is_structural(op)
-        && !is_observable(op)
+        && !op.is_observable()
 }
 
 fn erase_unneeded(rewriter: &mut Rewriter<'_>, ops: &[OpId], needed: &Needed) -> bool {

@@ -34,10 +34,12 @@ fn ordered_operands(op: Op<'_>) -> SmallVec<[ValueId; 4]> {
     operands
 }
 
-pub(super) fn are_equal(first: Op<'_>, second: Op<'_>) -> bool {
-    are_alike(first, second)
-        && ordered_operands(first) == ordered_operands(second)
-        && Pairing::default().regions(first, second)
+pub(super) fn are_equal_outside(first: Op<'_>, second: Op<'_>) -> bool {
+    are_alike(first, second) && ordered_operands(first) == ordered_operands(second)
+}
+
+pub(super) fn have_equal_regions(first: Op<'_>, second: Op<'_>) -> bool {
+    Pairing::default().regions(first, second)
 }
 
 fn are_alike(first: Op<'_>, second: Op<'_>) -> bool {

@@ -178,14 +178,18 @@ impl Search {
             hash,
             site: site.clone(),
         };
-        let is_equal = |other: &Available| {
+        // Of those that differ only deep inside, one is kept, so that an op is compared with no more.
+        let is_alike = |other: &Available| {
             other.hash == hash
                 && !rewriter.is_erased(other.op)
-                && equality::are_equal(rewriter.op(other.op), op)
+                && equality::are_equal_outside(rewriter.op(other.op), op)
         };
+        let is_equal = |other: &Available| equality::have_equal_regions(rewriter.op(other.op), op);
         let mut available = std::mem::take(&mut self.available);
-        match available.entry(hash, is_equal, |other| other.hash) {
-            Entry::Occupied(earlier) if self.still_holds(earlier.get(), op, effects) => {
+        match available.entry(hash, is_alike, |other| other.hash) {
+            Entry::Occupied(earlier)
+                if self.still_holds(earlier.get(), op, effects) && is_equal(earlier.get()) =>
+            {
                 let earlier = earlier.get().op;
                 rewriter.replace_with_op(id, earlier);
                 self.has_merged = true;

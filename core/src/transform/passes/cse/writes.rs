@@ -1,6 +1,6 @@
 //! Where in a body each kind of memory is written.
 
-use crate::analysis::{Memory, PrivateMemory, is_observable};
+use crate::analysis::{Memory, PrivateMemory};
 use crate::interfaces::Access;
 use crate::transform::Rewriter;
 use crate::{Block, Op, OpId, Region};
@@ -43,7 +43,7 @@ impl Writes {
 
     fn add(&mut self, op: Op<'_>, position: u32) {
         // After a barrier, what others have written can be seen, so it counts too.
-        if !is_observable(op) {
+        if !op.is_observable() {
             return;
         }
         let Some(access) = Access::of(op) else {
