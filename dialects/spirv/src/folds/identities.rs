@@ -4,6 +4,7 @@ use crate::attributes::TypedConstant;
 use crate::evaluate::uniform_bits;
 use crate::form::Form;
 use crate::grammar::{Opcode, op};
+use crate::structural::zero;
 use crate::types::{Pointer, component};
 use koine_ir::definition::{Folded, Traits};
 use koine_ir::{Attr, Op, Type, Value};
@@ -107,6 +108,9 @@ fn binary(
         (op::IMul | op::BitwiseAnd | op::LogicalAnd, Some(Zero))
         | (op::BitwiseOr | op::LogicalOr, Some(Ones)) => other,
         (op::BitwiseAnd | op::BitwiseOr | op::LogicalAnd | op::LogicalOr, _) if is_same => this,
+        (op::ISub | op::BitwiseXor, _) if is_same => {
+            return Some(zero(op.context(), op.result(0).ty())?.into());
+        }
         (op::IEqual | op::LogicalEqual, _) if is_same && is_scalar_test => {
             return Some(Attr::bool(true).into());
         }

@@ -6,10 +6,10 @@ use super::composites::Part;
 use super::{build_constant, can_rewrite, constant_of};
 use crate::attributes::{TypedConstant, copy_line};
 use crate::evaluate::{compose, constituents, uniform_bits};
-use crate::ops::{CompositeConstruct, Undef, VectorShuffle};
+use crate::ops::{CompositeConstruct, CompositeExtract, Undef, VectorShuffle};
 use crate::types::is_scalar;
 use koine_ir::transform::Rewriter;
-use koine_ir::{Attr, Context, IntBits, Op, OpId, Type, Value, ValueId};
+use koine_ir::{Attr, Context, IntBits, Op, OpId, Type, ValueId};
 
 /// Longer vectors are left as they are.
 const MOST_LANES: u32 = 16;
@@ -53,14 +53,24 @@ pub(super) fn gather_lanes(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> 
     if length > MOST_LANES || !is_scalar(context, element) || !can_rewrite(op) {
         return None;
     }
-    let lanes: Vec<Lane> = (0..length).map(|index| trace_lane(result, index)).collect();
+    let mut lanes = Vec::new();
+    let mut scalars = Vec::new();
+    for index in 0..length {
+        let lane = trace_lane(Part {
+            whole: result,
+            indices: vec![index],
+        });
+        scalars.push(lane);
+        lanes.push(through_extract(op, lane).unwrap_or(lane));
+    }
     if lanes
         .iter()
         .any(|lane| matches!(lane, Lane::Of { vector, .. } if *vector == result.id()))
     {
         return None;
     }
-    let recipe = as_shuffle(context, ty, &lanes).or_else(|| as_construct(element, &lanes))?;
+    let recipe =
+        as_shuffle(context, ty, &lanes).or_else(|| as_construct(element, &lanes, &scalars))?;
     if recipe_of(op).as_ref() == Some(&recipe) {
         return None;
     }
@@ -74,13 +84,26 @@ pub(super) fn gather_lanes(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> 
     Some(())
 }
 
-fn trace_lane(vector: Value<'_>, index: u32) -> Lane {
-    let context = vector.context();
-    let Part { whole, indices } = Part {
-        whole: vector,
-        indices: vec![index],
+/// The lane of another vector that `lane`, a scalar, is extracted from.
+fn through_extract(op: Op<'_>, lane: Lane) -> Option<Lane> {
+    let Lane::Scalar(scalar) = lane else {
+        return None;
+    };
+    let extract = CompositeExtract::defining(op.body().value(op.context(), scalar))?;
+    let source = trace_lane(Part {
+        whole: extract.composite(),
+        indices: extract.indices(),
+    });
+    if can_rewrite(*extract) && matches!(source, Lane::Of { .. }) {
+        Some(source)
+    } else {
+        None
     }
-    .trace();
+}
+
+fn trace_lane(part: Part<'_>) -> Lane {
+    let context = part.whole.context();
+    let Part { whole, indices } = part.trace();
     if Undef::defining(whole).is_some() {
         return Lane::Undefined;
     }
@@ -194,30 +217,35 @@ fn as_shuffle(context: &Context, ty: Type, lanes: &[Lane]) -> Option<Recipe> {
     }
 }
 
-/// The recipe for lanes that are scalars, or whole vectors in order.
-fn as_construct(element: Type, mut lanes: &[Lane]) -> Option<Recipe> {
+/// The recipe for lanes that are whole vectors in order, or else scalars. `scalars` has the lanes with no extract seen through.
+fn as_construct(element: Type, lanes: &[Lane], scalars: &[Lane]) -> Option<Recipe> {
     let mut inputs = Vec::new();
-    while let Some(&first) = lanes.first() {
-        let mut count = 1;
-        inputs.push(match first {
+    let mut position = 0;
+    while position < lanes.len() {
+        if let Lane::Of { vector, length, .. } = lanes[position] {
+            let whole = (0..length).map(|index| Lane::Of {
+                vector,
+                length,
+                index,
+            });
+            if lanes[position..]
+                .iter()
+                .copied()
+                .take(length as usize)
+                .eq(whole)
+            {
+                inputs.push(Input::Value(vector));
+                position += length as usize;
+                continue;
+            }
+        }
+        inputs.push(match scalars[position] {
             Lane::Undefined => Input::Undefined(element),
             Lane::Constant(value) => Input::Constant(value, element),
             Lane::Scalar(value) => Input::Value(value),
-            Lane::Of { vector, length, .. } => {
-                count = length as usize;
-                let whole = (0..length).map(|index| Lane::Of {
-                    vector,
-                    length,
-                    index,
-                });
-                if !lanes.iter().copied().take(count).eq(whole) {
-                    return None;
-                }
-                Input::Value(vector)
-            }
-            Lane::Buried => return None,
+            Lane::Of { .. } | Lane::Buried => return None,
         });
-        lanes = &lanes[count..];
+        position += 1;
     }
     Some(Recipe::Construct(inputs))
 }

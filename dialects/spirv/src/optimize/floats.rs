@@ -5,11 +5,12 @@ use crate::attributes::{Decorations, TypedConstant};
 use crate::evaluate::{evaluate_float, uniform_float};
 use crate::folds::{build_constant, can_be_constant, can_rewrite, constant_of};
 use crate::form::Form;
-use crate::grammar::{Decoration, Opcode, op};
+use crate::grammar::{Decoration, Opcode, glsl, op};
 use crate::ops::FNegate;
-use koine_ir::definition::Effects;
+use crate::structural::zero;
+use koine_ir::definition::{Effects, Folded};
 use koine_ir::transform::Rewriter;
-use koine_ir::{Attr, Op, OpId, Value};
+use koine_ir::{Attr, Op, OpId};
 
 pub(super) fn simplify(
     rewriter: &mut Rewriter<'_>,
@@ -27,9 +28,11 @@ pub(super) fn simplify(
         let value = evaluate(op, &constants, properties)?;
         build_constant(rewriter, value, ty)?
     } else if properties.has_loose_floats {
-        identity(op, opcode)
-            .filter(|same| same.ty() == ty && is_free(op))?
-            .id()
+        match identity(op, opcode).filter(|_| is_free(op))? {
+            Folded::Value(same) if rewriter.value(same).ty() == ty => same,
+            Folded::Value(_) => return None,
+            Folded::Constant(value) => build_constant(rewriter, value, ty)?,
+        }
     } else {
         return None;
     };
@@ -71,20 +74,25 @@ fn is_free(op: Op<'_>) -> bool {
             .any(|decoration| Decorations::of(op).has(decoration))
 }
 
-/// The operand that the result equals, but for signed zeros, infinities and NaNs.
-fn identity(op: Op<'_>, opcode: Opcode) -> Option<Value<'_>> {
-    let number = |index| uniform_float(op.context(), constant_of(op.operand(index))?);
-    let kept = match opcode {
-        op::FNegate => return Some(FNegate::defining(op.operand(0))?.operand()),
-        op::FAdd | op::FSub if number(1)? == 0.0 => 0,
-        op::FMul | op::FDiv | op::VectorTimesScalar | op::MatrixTimesScalar
-            if number(1) == Some(1.0) =>
-        {
-            0
-        }
-        op::FMul if number(1)? == 0.0 => 1,
-        op::VectorTimesScalar if number(0)? == 0.0 => 0,
-        _ => return None,
+/// What the result equals, but for signed zeros, infinities and NaNs.
+fn identity(op: Op<'_>, opcode: Opcode) -> Option<Folded> {
+    let is = |index, number| {
+        let constant = constant_of(op.operand(index));
+        constant.and_then(|constant| uniform_float(op.context(), constant)) == Some(number)
     };
-    Some(op.operand(kept))
+    let are_same = || op.operand(0) == op.operand(1);
+    let zero = || Some(Folded::Constant(zero(op.context(), op.result(0).ty())?));
+    let first = op.operand(0);
+    match opcode {
+        op::FNegate => Some(FNegate::defining(first)?.operand().into()),
+        glsl::FAbs if Form::of(first.defining_op()?)?.opcode == opcode => Some(first.into()),
+        glsl::FMin | glsl::FMax | glsl::NMin | glsl::NMax if are_same() => Some(first.into()),
+        op::FAdd | op::FSub if is(1, 0.0) => Some(first.into()),
+        op::FSub if are_same() => zero(),
+        op::FMul | op::FDiv | op::VectorTimesScalar | op::MatrixTimesScalar if is(1, 1.0) => {
+            Some(first.into())
+        }
+        op::FMul | op::VectorTimesScalar | op::Dot if is(0, 0.0) || is(1, 0.0) => zero(),
+        _ => None,
+    }
 }

@@ -4,14 +4,13 @@ use super::control::{self, Structure};
 use super::properties::Properties;
 use super::{floats, memory};
 use crate::attributes::{Decorations, decoration_key};
-use crate::families::slots::is_plain_data;
 use crate::grammar::Decoration;
 use crate::ops::{self, CopyObject, Decorate, FunctionCall, Load, Variable};
 use crate::structural::inlining::{Contents, declared_inlining, returns_outside_constructs};
 use koine_ir::definition::{Effects, OpDef};
 use koine_ir::interfaces::Inlining;
 use koine_ir::transform::{Patterns, Rewriter};
-use koine_ir::{Attr, Diagnostic, InsertPoint, Op, OpId, Text, ValueId};
+use koine_ir::{Attr, Diagnostic, InsertPoint, Op, OpId, Text, Type, ValueId};
 use koine_passes::{forward_stores, keep_block_locals, propagate_constants};
 
 /// Each round can undo one more level of nesting, and the last few seldom find anything.
@@ -76,6 +75,9 @@ impl<'p> Optimizer<'p> {
         }
         for _ in 0..MOST_ROUNDS {
             let mut has_changed = memory::promote(function);
+            if self.properties.is_structured {
+                has_changed |= control::erase_dead_constructs(function);
+            }
             self.patterns.apply(function)?;
             hoist_globals(function);
             memory::mark_accesses(function, self.properties);
@@ -99,6 +101,7 @@ impl<'p> Optimizer<'p> {
         memory::unmark_accesses(function);
         if let Some(structure) = Structure::of(function) {
             control::order_blocks(function, &structure);
+            control::nest(function, &structure);
         }
         Ok(())
     }
@@ -135,6 +138,7 @@ fn prepare_op(function: &mut Rewriter<'_>, id: OpId) {
     } else if !op.attrs().is_empty() && Decorations::of(op).has(Decoration::NonUniform) {
         let is_own_load = Load::of(op).is_some() && op.effects() == Effects::READ;
         if let Some(result) = op.results().next().map(|result| result.id())
+            && op.result(0).ty() != Type::NONE
             && (is_own_load || FunctionCall::of(op).is_some())
         {
             keep_non_uniform(function, id, result);
@@ -145,9 +149,6 @@ fn prepare_op(function: &mut Rewriter<'_>, id: OpId) {
 
 /// Has the uses of `value` go through a copy after `op` that is `NonUniform`, and stays when the value is replaced.
 fn keep_non_uniform(function: &mut Rewriter<'_>, op: OpId, value: ValueId) {
-    if !is_plain_data(function.context(), function.value(value).ty()) {
-        return;
-    }
     let point = match function.value(value).block() {
         Some(block) if function.value(value).defining_op().is_none() => {
             InsertPoint::Start(block.id())

@@ -151,7 +151,8 @@ fn replicated(context: &Context, value: Attr, ty: Type) -> Option<Attr> {
     Some(whole)
 }
 
-fn zero(context: &Context, ty: Type) -> Option<Attr> {
+/// The value of a scalar or a vector of zeros.
+pub(crate) fn zero(context: &Context, ty: Type) -> Option<Attr> {
     if is_scalar(context, ty) {
         return Some(Attr::number(context, ty, IntBits::default()));
     }

@@ -34,6 +34,7 @@ pub use structured::{Loop, Merge, Selection};
 pub use switch::Switch;
 
 pub(crate) use branch::DIRECT;
+pub(crate) use constant::zero;
 pub(crate) use debug_attrs::has_only_debug_attrs;
 pub(crate) use function::OMITTED_PARAMETERS;
 pub(crate) use spec_constant::SPEC_ID;

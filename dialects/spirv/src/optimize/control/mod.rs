@@ -4,15 +4,19 @@
 
 mod branches;
 mod constant_branches;
+mod dead_constructs;
 mod flatten;
 mod joining;
+mod nesting;
 mod pruning;
 mod returns;
 mod selects;
 mod structure;
 mod unroll;
 
+pub(super) use dead_constructs::erase_dead_constructs;
 pub(super) use flatten::flatten;
+pub(super) use nesting::nest;
 pub(super) use pruning::{order_blocks, prune};
 pub(super) use returns::merge_returns;
 pub(super) use structure::Structure;

@@ -2,7 +2,7 @@
 
 use super::Structure;
 use super::branches::{end_of, plain_target, undefined_jump};
-use crate::ops::{Branch, Undef, Unreachable};
+use crate::ops::{Branch, Merges, Undef, Unreachable};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Block, BlockId, InsertPoint, Op};
 
@@ -10,28 +10,44 @@ use koine_ir::{Block, BlockId, InsertPoint, Op};
 pub(in crate::optimize) fn prune(function: &mut Rewriter<'_>) -> Option<Structure> {
     let structure = Structure::of(function)?;
     let region = *function.body().roots().first()?;
+    let mut named = Vec::new();
     for block in function.body().block_ids(region).collect::<Vec<_>>() {
         if structure[block].position.is_none() {
             function.body_mut().erase_block(block);
         } else if !structure[block].is_reachable {
-            empty(function, block, structure[block].continue_of);
+            function.retain_arguments(block, |_| false);
+            named.push(block);
         }
+    }
+    for block in named {
+        empty(function, block, way_on(function, &structure, block));
     }
     Some(structure)
 }
 
-/// Leaves `block` with just a branch back to `header`, or else with just `spirv.Unreachable`.
-fn empty(function: &mut Rewriter<'_>, block: BlockId, header: Option<BlockId>) {
-    function.retain_arguments(block, |_| false);
+/// Where `block`, which nothing reaches, must lead all the same. A loop needs its back edge, and no
+/// path through a continue construct may end before that.
+fn way_on(function: &Rewriter<'_>, structure: &Structure, block: BlockId) -> Option<BlockId> {
+    let standing = &structure[block];
+    if standing.continue_of.is_some() || !standing.is_in_continue {
+        return standing.continue_of;
+    }
+    Some(Merges::of(end_of(function, standing.header?))?.merge_block())
+}
+
+/// Leaves `block` with just a branch to `target`, or else with just `spirv.Unreachable`.
+fn empty(function: &mut Rewriter<'_>, block: BlockId, target: Option<BlockId>) {
     let end = end_of(function, block);
     let is_undefined = |value| {
         Undef::defining(value)
             .and_then(|undef| undef.block())
             .is_some_and(Block::is_entry)
     };
-    let has_right_end = match header {
-        Some(_) => {
-            plain_target(function.block(block)) == header && end.operands().all(is_undefined)
+    let has_right_end = match target {
+        Some(target) => {
+            plain_target(function.block(block)) == Some(target)
+                && end.operands().len() == function.block(target).arguments().len()
+                && end.operands().all(is_undefined)
         }
         None => Unreachable::of(end).is_some(),
     };
@@ -43,11 +59,11 @@ fn empty(function: &mut Rewriter<'_>, block: BlockId, header: Option<BlockId>) {
         function.erase(op);
     }
     function.set_location(location).at(InsertPoint::End(block));
-    match header {
-        Some(header) => {
-            let jump = undefined_jump(function, header);
+    match target {
+        Some(target) => {
+            let jump = undefined_jump(function, target);
             let mut branch = function.start(Branch::DEF);
-            function.insert(branch.operands(jump.arguments).successor(header));
+            function.insert(branch.operands(jump.arguments).successor(target));
         }
         None => {
             Unreachable::build(function);

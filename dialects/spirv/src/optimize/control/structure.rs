@@ -82,6 +82,11 @@ impl Structure {
         &self.order
     }
 
+    /// The place of `block` in the order. One that was made later has none.
+    pub(super) fn position_of(&self, block: BlockId) -> Option<usize> {
+        self.blocks.get(block.index())?.position
+    }
+
     pub(super) fn is_back_edge(&self, from: BlockId, to: BlockId) -> bool {
         self[to].position <= self[from].position
     }
