@@ -21,9 +21,14 @@ pub fn check_module(module: &Module) -> Result<(), String> {
             .map_err(|why| format!("{why} ({options:?})"))?;
     }
     _ = (graphviz::op_graph(module), graphviz::control_flow(module));
-    let spirv_passes: &[&Pass] = &[&koine_spirv::UPDATE_VCE, &koine_spirv::STRIP_DEBUG];
+    let spirv_passes: &[&Pass] = &[
+        &koine_spirv::UPDATE_VCE,
+        &koine_spirv::STRIP_DEBUG,
+        &koine_spirv::OPTIMIZE,
+    ];
     for pass in [
         koine_ir::transform::PASSES,
+        koine_passes::PASSES,
         koine_core::transforms::PASSES,
         koine_core_msl::STEPS,
         spirv_passes,

@@ -6,6 +6,7 @@ mod demo;
 mod editing;
 mod example;
 mod families;
+mod interfaces;
 mod pipelines;
 mod rewriting;
 

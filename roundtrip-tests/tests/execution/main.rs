@@ -5,6 +5,7 @@
 mod core_to_spirv;
 mod lifted;
 mod metal;
+mod optimized;
 mod polyfills;
 mod specialized;
 

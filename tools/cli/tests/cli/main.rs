@@ -5,6 +5,7 @@ mod extension;
 mod fmt;
 mod folders;
 mod messages;
+mod optimize;
 #[cfg(target_os = "linux")]
 mod output_files;
 mod projects;

@@ -1,6 +1,7 @@
 //! What ten times the input costs, for modules that are large in one way each.
 
 mod llvm;
+mod passes;
 mod spirv;
 mod tint;
 
@@ -70,7 +71,12 @@ pub(super) fn run(workshop: &Workshop, runs: u32) -> Result<(), Error> {
         "\nTime, then memory, as multiples of those for a tenth of the size, and the time for the whole."
     );
     println!("Where input and output grow more than elevenfold, their multiple follows.");
-    for language in [&spirv::LANGUAGE, &tint::LANGUAGE, &llvm::LANGUAGE] {
+    for language in [
+        &spirv::LANGUAGE,
+        &passes::LANGUAGE,
+        &tint::LANGUAGE,
+        &llvm::LANGUAGE,
+    ] {
         let mut names = String::new();
         for step in language.steps {
             names += &format!(" {} |", step.name);

@@ -16,6 +16,10 @@ pub(super) const LANGUAGE: Language = Language {
             ..step("Passes", "spv", "spv")
         },
         Step {
+            flags: " -O",
+            ..step("-O", "spv", "spv")
+        },
+        Step {
             flags: " --convert-spirv-to-core",
             ..step("Through core", "spv", "spv")
         },

@@ -1,0 +1,22 @@
+// RUN: koine opt %s --loop-invariant-code-motion
+func.func @nested(%n: index, %a: i32, %b: i32, %c: i1, %m: memref<i32>) {
+  scf.for %i = %n to %n step %n {
+    scf.for %j = %n to %n step %n {
+      %outside = arith.addi %a, %b : i32
+      %between = arith.index_cast %i : index to i32
+      %chosen = scf.if %c -> i32 {
+        %0 = arith.muli %outside, %a : i32
+        scf.yield %0 : i32
+      } else {
+        scf.yield %b : i32
+      }
+      %may_trap = arith.divsi %chosen, %b : i32
+      %reads = memref.load %m[] : memref<i32>
+      scf.if %c {
+        %conditional = arith.subi %a, %between : i32
+        memref.store %conditional, %m[] : memref<i32>
+      }
+    }
+  }
+  return
+}
