@@ -1,5 +1,11 @@
 //! The macros that declare enumerations.
 
+/// What [`enums!`](crate::enums) declares.
+pub trait Case: Copy {
+    /// How text spells it.
+    fn name(self) -> &'static str;
+}
+
 /// Declares enumerations. Each becomes a Rust enum with its definition as `DEF`, and can be the type of a
 /// property or a parameter.
 ///
@@ -43,6 +49,14 @@ macro_rules! enums {
             /// The case that `value` stands for.
             pub fn from_value(value: u32) -> Option<Self> {
                 [$(Self::$case),+].into_iter().find(|case| case.value() == value)
+            }
+        }
+
+        impl $crate::declare::Case for $enum {
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$case => $crate::__enumeration!(@text $case $($text)?),)+
+                }
             }
         }
 

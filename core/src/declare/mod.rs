@@ -20,6 +20,7 @@ mod property;
 pub mod support;
 
 pub use arrays::DenseArray;
+pub use enumeration::Case;
 pub use family::Member;
 pub use key::Key;
 pub use parameter::Parameter;

@@ -42,6 +42,7 @@ pub struct AttrConstraint<'d> {
     test: Test<'d>,
     pub(crate) bare: Bare,
     pub(crate) assumed: Option<fn(&Context) -> Attr>,
+    is_native: bool,
 }
 
 impl<'d> AttrConstraint<'d> {
@@ -51,6 +52,13 @@ impl<'d> AttrConstraint<'d> {
     pub const UNIT: Self = Self {
         bare: Bare::Everything,
         ..Self::new("`unit`", |_, _| true)
+    };
+    /// `unit` or `false`: a flag that MLIR holds as a native property, and so as one byte in its bytecode.
+    pub const NATIVE_FLAG: Self = Self {
+        is_native: true,
+        ..Self::new("`unit` or `false`", |_, attr| {
+            attr == Attr::UNIT || attr == Attr::FALSE
+        })
     };
     /// `true` or `false`
     pub const BOOL: Self = Self::new("`true` or `false`", |_, attr| attr.as_bool().is_some());
@@ -116,6 +124,7 @@ impl<'d> AttrConstraint<'d> {
             test: Test::Function(test),
             bare: Bare::Nothing,
             assumed: None,
+            is_native: false,
         }
     }
 
@@ -126,6 +135,7 @@ impl<'d> AttrConstraint<'d> {
             test: Test::Closure(test),
             bare: Bare::Nothing,
             assumed: None,
+            is_native: false,
         }
     }
 
@@ -216,6 +226,11 @@ impl<'d> AttrConstraint<'d> {
                 Test::Function(test) => test(context, attr),
                 Test::Closure(test) => test(context, attr),
             }
+    }
+
+    /// Whether this is [`NATIVE_FLAG`](Self::NATIVE_FLAG).
+    pub const fn is_native_flag(&self) -> bool {
+        self.is_native
     }
 
     /// Whether `attr` is an array of attributes in the set.

@@ -127,7 +127,8 @@ fn check_traits(def: &OpDef) -> Result<(), String> {
             "it is a constant, so it needs no operands, one result and a property `value`".into(),
         );
     }
-    if def.has(Traits::SYMBOL) && !def.is_property(SYMBOL_NAME) {
+    // A function may hold its name as a plain attribute, as MLIR's `gpu.func` does.
+    if def.has(Traits::SYMBOL) && !def.has(Traits::FUNCTION) && !def.is_property(SYMBOL_NAME) {
         return Err(format!(
             "it is a symbol, so it needs a property `{SYMBOL_NAME}`"
         ));

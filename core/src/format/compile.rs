@@ -203,6 +203,9 @@ impl Reader<'_> {
     }
 
     fn arguments(&mut self) -> Result<Vec<Argument>, String> {
+        if self.text.rest.starts_with(')') {
+            return Ok(Vec::new());
+        }
         let mut arguments = Vec::new();
         loop {
             let is_reference = self.text.eat("ref(");

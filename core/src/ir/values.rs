@@ -133,3 +133,9 @@ impl DoubleEndedIterator for Values<'_> {
 }
 
 impl ExactSizeIterator for Values<'_> {}
+
+impl std::fmt::Debug for Values<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}

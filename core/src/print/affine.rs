@@ -29,7 +29,8 @@ impl Printer<'_> {
         )
     }
 
-    pub(super) fn affine_map(&mut self, map: &AffineMap) -> &mut Self {
+    /// Prints `(d0)[s0] -> (results)`.
+    pub fn affine_map(&mut self, map: &AffineMap) -> &mut Self {
         self.affine_variables(map.dimensions, map.symbols)
             .text(" -> (")
             .list(&map.results, |printer, result| {

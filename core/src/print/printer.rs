@@ -268,6 +268,13 @@ impl<'a> Printer<'a> {
         self
     }
 
+    /// Runs `print` with its new lines indented one step further.
+    pub fn indented(&mut self, print: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        self.indent += 2;
+        print(self).indent -= 2;
+        self
+    }
+
     /// Prints each item, with commas between them.
     #[inline]
     pub fn list<T>(

@@ -129,13 +129,17 @@ pub fn print_signature(printer: &mut Printer<'_>, op: Op<'_>, inputs: &[Type], r
         let argument = arguments
             .as_ref()
             .and_then(|arguments| arguments.get(index));
-        if let Some(argument) = argument {
-            printer.value(argument).text(": ");
+        let attrs = attrs_at(op, &ARGUMENT_ATTRS, index);
+        let Some(argument) = argument else {
+            print_typed_entry(printer, ty, attrs);
+            return printer;
+        };
+        printer.value(argument).text(": ");
+        printer.ty(ty);
+        if attrs != Attr::EMPTY_DICTIONARY {
+            printer.text(" ").argument_attrs(attrs);
         }
-        print_typed_entry(printer, ty, attrs_at(op, &ARGUMENT_ATTRS, index));
-        if let Some(argument) = argument {
-            printer.argument_location(argument.location());
-        }
+        printer.argument_location(argument.location());
         printer
     });
     printer.text(")");
@@ -183,6 +187,24 @@ pub fn fits_syntax(op: Op<'_>) -> bool {
 
 /// Checks the attribute lists and the entry block against the function's type.
 pub fn verify_signature(op: Op<'_>, inputs: &[Type], results: &[Type]) -> Result<(), Diagnostic> {
+    verify_attribute_lists(op, inputs, results)?;
+    match op.region(0).entry() {
+        Some(entry) => crate::verify::expect_types(
+            op,
+            "the arguments of its entry block",
+            entry.arguments().types(),
+            inputs.iter().copied(),
+        ),
+        None => Ok(()),
+    }
+}
+
+/// Checks only the attribute lists, for a function whose entry block takes more than its parameters.
+pub fn verify_attribute_lists(
+    op: Op<'_>,
+    inputs: &[Type],
+    results: &[Type],
+) -> Result<(), Diagnostic> {
     let context = op.context();
     for (property, count) in [
         (ARGUMENT_ATTRS, inputs.len()),
@@ -213,13 +235,5 @@ pub fn verify_signature(op: Op<'_>, inputs: &[Type], results: &[Type]) -> Result
             }
         }
     }
-    match op.region(0).entry() {
-        Some(entry) => crate::verify::expect_types(
-            op,
-            "the arguments of its entry block",
-            entry.arguments().types(),
-            inputs.iter().copied(),
-        ),
-        None => Ok(()),
-    }
+    Ok(())
 }

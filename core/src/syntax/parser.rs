@@ -1,6 +1,6 @@
 //! The traits through which formats and hooks read text.
 
-use crate::affine::AffineExpr;
+use crate::affine::{AffineExpr, AffineMap};
 use crate::definition::EnumDef;
 use crate::{Attr, BlockId, Body, Context, Location, NewOp, OpId, Text, Type, ValueId};
 
@@ -134,6 +134,9 @@ pub trait Parser<'c> {
     /// Reads an attribute without the `: type` that a number, string or `dense` would have. It gets
     /// `ty`; if that is `none`, a number is `i64` or `f64` and a string has no type.
     fn attribute_of_type(&mut self, ty: Type) -> Parsed<Attr>;
+
+    /// Reads `(d0)[s0] -> (results)`: a map without `affine_map<>` around it.
+    fn affine_map(&mut self) -> Parsed<AffineMap>;
 
     /// Reads this keyword or punctuation. An `x` may be the start of a word, as in `xf32`.
     #[inline]

@@ -4,7 +4,7 @@ use super::attributes::small_integer;
 use super::{DataReader, by_grammar};
 use crate::cursor::{Cursor, Kind, quote, suggest};
 use crate::grammar::{Rule, Tree};
-use crate::scan::Piece;
+use crate::scan::{self, Piece};
 use koine_ir::TooLarge;
 use koine_ir::affine::{AffineConstraint, AffineExpr, AffineMap, AffineOperator, IntegerSet};
 use koine_ir::limits::{DATA_DEPTH, with_stack};
@@ -88,6 +88,35 @@ pub(super) fn build_affine_set(cursor: &mut Cursor<'_>, tree: &Tree<'_>) -> Pars
         dimensions: variables.dimensions,
         symbols: variables.symbols,
         constraints: constraints.into(),
+    })
+}
+
+/// Reads `(d0)[s0] -> (results)`.
+pub(crate) fn read_bare_map(reader: &mut DataReader<'_, '_>) -> Parsed<AffineMap> {
+    let cursor = &mut *reader.cursor;
+    let mut token = cursor.next;
+    let mut piece = Piece {
+        end: token.span.start as usize,
+        depth: 0,
+    };
+    // Its parts are at most the dimensions, the symbols, the arrow and the results.
+    for _ in 0..4 {
+        piece.end = match cursor.text(token.span) {
+            "(" | "[" => scan::group_end(
+                cursor.source.text.as_bytes(),
+                token.span.start as usize,
+                &mut piece.depth,
+            ),
+            "->" => token.span.end as usize,
+            _ => break,
+        };
+        token = cursor.token_after(piece.end as u32);
+    }
+    if piece.depth > DATA_DEPTH as usize {
+        return Err(cursor.too_large(cursor.next.span, TooLarge::Depth));
+    }
+    by_grammar(reader, Rule::bare_map, &piece, |reader, tree| {
+        build_affine_map(reader.cursor, tree)
     })
 }
 

@@ -1,11 +1,13 @@
 //! The reader as the formats and hooks of types and attributes see it.
 
 use super::DataReader;
+use super::affine::read_bare_map;
 use super::pieces::{read_attribute, read_type};
 use super::types::build_extent;
 use crate::cursor::{Cursor, Expected, Kind, magnitude, one_of, quote, suggest};
 use crate::editing::Meaning;
 use crate::grammar::{self, A_SYMBOL, Rule};
+use koine_ir::affine::AffineMap;
 use koine_ir::definition::EnumDef;
 use koine_ir::syntax::{Failed, Parsed, Parser, Span, Token};
 use koine_ir::{Attr, Context, Text, Type};
@@ -191,6 +193,10 @@ impl<'c> Parser<'c> for DataReader<'_, 'c> {
 
     fn attribute_of_type(&mut self, ty: Type) -> Parsed<Attr> {
         read_attribute(self, Some(ty))
+    }
+
+    fn affine_map(&mut self) -> Parsed<AffineMap> {
+        read_bare_map(self)
     }
 
     fn as_dyn(&mut self) -> &mut dyn Parser<'c> {

@@ -8,7 +8,7 @@ use crate::cursor::Kind;
 use crate::data::read_expr_of_values;
 use crate::editing::Meaning;
 use crate::grammar::{A_BLOCK, A_VALUE};
-use koine_ir::affine::AffineExpr;
+use koine_ir::affine::{AffineExpr, AffineMap};
 use koine_ir::definition::EnumDef;
 use koine_ir::syntax::{AffineOperands, Argument, Failed, OpParser, Parsed, Parser, Span, Token};
 use koine_ir::{Attr, BlockId, Body, Context, Location, NewOp, OpId, Text, Type, ValueId};
@@ -112,6 +112,10 @@ impl<'c> Parser<'c> for OpReader<'c> {
     #[inline]
     fn attribute_of_type(&mut self, ty: Type) -> Parsed<Attr> {
         self.data().attribute_of_type(ty)
+    }
+
+    fn affine_map(&mut self) -> Parsed<AffineMap> {
+        self.data().affine_map()
     }
 
     fn as_dyn(&mut self) -> &mut dyn Parser<'c> {

@@ -6,7 +6,7 @@
 use super::Aliases;
 use crate::limits::with_stack;
 use crate::print::Options;
-use crate::print::rehearsal::{Mention, mentions};
+use crate::print::rehearsal::{Mention, mentions, mentions_inside};
 use crate::{Attr, AttrKind, Context, Location, LocationKind, Module, Node, Op, Region, TypeKind};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -326,5 +326,13 @@ fn children(context: &Context, node: Node) -> Vec<Node> {
     }
     let mut children = Vec::new();
     node.for_each_child(context, |child| children.push(child));
-    children
+    // The syntax of an attribute may spell out a map in its own way.
+    let is_map =
+        |child: &Node| matches!(child, Node::Attr(attr) if attr.as_affine_map(context).is_some());
+    match node {
+        Node::Attr(attr) if children.iter().any(is_map) => {
+            mentions_inside(context, attr).unwrap_or(children)
+        }
+        _ => children,
+    }
 }

@@ -138,7 +138,12 @@ impl Blob<'_> {
             });
         }
         let mut slots = Vec::new();
+        let mut flags = Vec::new();
         for property in def.property_defs() {
+            if property.constraint().is_native_flag() {
+                flags.push(property.name());
+                continue;
+            }
             slots.push(Slot {
                 name: property.name(),
                 is_optional: property.is_optional() || property.has_default(),
@@ -169,6 +174,14 @@ impl Blob<'_> {
                     self.data.attr_at(index, &start)?,
                 )),
             }
+        }
+        for name in flags {
+            let is_set = self.input.byte()? != 0;
+            entries.push(NamedAttr::new(
+                context,
+                name,
+                if is_set { Attr::UNIT } else { Attr::FALSE },
+            ));
         }
         for Segments { name, count } in segments {
             let sizes = Attr::i32_array(context, self.sizes(count)?);

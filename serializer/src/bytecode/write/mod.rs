@@ -7,6 +7,7 @@ mod attributes;
 mod buffer;
 mod entries;
 mod ops;
+mod properties;
 mod resources;
 mod shared;
 mod survey;

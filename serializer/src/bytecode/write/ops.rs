@@ -3,6 +3,7 @@
 use super::attributes::file_point;
 use super::buffer::Buffer;
 use super::entries::{Entries, Stored};
+use super::properties::{Blob, Split, is_native};
 use super::survey::{FilePoint, Survey};
 use super::tables::{BUILTIN_DIALECT, Tables};
 use super::units::{Mark, Piece, Unit, starts_unit};
@@ -100,8 +101,8 @@ fn index<T: Eq + Hash>(table: &Numbered<T>, item: T) -> usize {
 
 struct StoredAttributes {
     dictionary: Attr,
-    /// The op's `<...>`, if that is not in the dictionary.
-    blob: Option<Attr>,
+    /// The op's properties, if those are not in the dictionary.
+    blob: Option<Blob>,
 }
 
 struct Encoder<'a> {
@@ -254,11 +255,18 @@ impl Encoder<'_> {
     /// A `<...>` that goes into the dictionary gets a mark.
     #[inline]
     fn attributes(&mut self, op: Op<'_>) -> StoredAttributes {
+        if is_native(op.context(), op.op_name()) {
+            let Split { properties, others } = Split::of(op);
+            return StoredAttributes {
+                dictionary: others,
+                blob: Some(Blob::Native(op.op_name(), properties)),
+            };
+        }
         let mut stored = StoredAttributes {
             dictionary: op.attributes(),
-            blob: op.opaque_properties(),
+            blob: op.opaque_properties().map(Blob::Opaque),
         };
-        if let Some(properties) = stored.blob
+        if let Some(properties) = op.opaque_properties()
             && let Some(merged) = self.survey.merged[&(stored.dictionary, properties)]
         {
             self.mark(self.indices.attr(properties));

@@ -1,5 +1,6 @@
 //! Finds what a batch of units refers to, and how often.
 
+use super::properties::{Blob, Split, is_native};
 use super::tally::Tally;
 use super::units::{Unit, starts_unit};
 use crate::Numbered;
@@ -39,7 +40,7 @@ pub(super) struct Survey {
     /// The names of values and blocks.
     pub(super) names: Tally<Text>,
     /// The `<...>` that cannot go into their op's dictionary.
-    pub(super) blobs: Tally<Attr>,
+    pub(super) blobs: Tally<Blob>,
     pub(super) points: Vec<FilePoint>,
     /// The position among those of each one that is used, in the order of the ops.
     pub(super) point_uses: Vec<u32>,
@@ -83,9 +84,17 @@ impl Survey {
     fn op(&mut self, op: Op<'_>) {
         self.op_names.add(op.op_name(), 1);
         self.location(op.location());
-        let dictionary = op
+        let mut dictionary = op
             .opaque_properties()
             .and_then(|properties| self.merge(op, properties));
+        if is_native(op.context(), op.op_name()) {
+            let Split { properties, others } = Split::of(op);
+            for entry in properties.as_dictionary(op.context()).unwrap_or_default() {
+                self.attrs.add(entry.value, 1);
+            }
+            self.blobs.add(Blob::Native(op.op_name(), properties), 1);
+            dictionary = Some(others);
+        }
         match dictionary.unwrap_or(op.attributes()) {
             Attr::EMPTY_DICTIONARY => {}
             dictionary => self.attrs.add(dictionary, 1),
@@ -113,7 +122,7 @@ impl Survey {
             });
         self.attrs.add(properties, 1);
         if merged.is_none() {
-            self.blobs.add(properties, 1);
+            self.blobs.add(Blob::Opaque(properties), 1);
         }
         merged
     }

@@ -2,6 +2,7 @@
 
 use super::buffer::Buffer;
 use super::entries::{Entries, Stored};
+use super::properties::{Blob, is_native};
 use super::shared::TextBudget;
 use super::survey::Survey;
 use super::tally::Tally;
@@ -23,6 +24,7 @@ pub(super) struct Distinct {
 struct SplitName {
     dialect: usize,
     rest: usize,
+    is_native: bool,
 }
 
 pub(super) struct Tables<'a> {
@@ -33,7 +35,7 @@ pub(super) struct Tables<'a> {
     pub(super) op_names: Numbered<OpName>,
     pub(super) attrs: Numbered<Attr>,
     pub(super) types: Numbered<Type>,
-    pub(super) blobs: Numbered<Attr>,
+    pub(super) blobs: Numbered<Blob>,
     /// The keys of the builtin dialect's resources, whether or not the module has their bytes.
     pub(super) resource_keys: Numbered<Text>,
     pub(super) distinct: Vec<Distinct>,
@@ -152,6 +154,7 @@ impl<'a> Tables<'a> {
             names.push(SplitName {
                 dialect: self.dialect(dialect),
                 rest: self.string(rest),
+                is_native: is_native(self.context, self.op_names[position]),
             });
         }
         let extras = self
@@ -169,10 +172,10 @@ impl<'a> Tables<'a> {
         }
         out.index(names.len());
         for group in names.chunk_by(|left, right| left.dialect == right.dialect) {
-            // No op is flagged as registered: its properties are in its dictionary, under their names.
+            // An op that is not flagged as registered has its properties in its dictionary, under their names.
             out.index(group[0].dialect).index(group.len());
             for name in group {
-                out.flagged(name.rest, false);
+                out.flagged(name.rest, name.is_native);
             }
         }
         out
@@ -214,8 +217,8 @@ impl<'a> Tables<'a> {
         let mut out = Buffer::default();
         out.index(self.blobs.len());
         for position in 0..self.blobs.len() {
-            let attr = self.attr(self.blobs[position]);
-            out.blob(Buffer::default().index(attr).as_bytes());
+            let blob = self.blobs[position];
+            out.blob(blob.encode(self.context, |attr| self.attr(attr)).as_bytes());
         }
         out
     }
