@@ -9,12 +9,12 @@ use koine_ir::syntax::{Parsed, Parser};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Attr, Op, OpId, ValueId, ops};
 
-const LOCALITY: AttrConstraint = AttrConstraint::I32
+pub(crate) const LOCALITY: AttrConstraint = AttrConstraint::I32
     .such_that("an `i32` from 0 to 3", |context, attr| {
         matches!(attr.as_int(context), Some(0..=3))
     });
 
-const ACCESS: Directive = Directive::new(
+pub(crate) const ACCESS: Directive = Directive::new(
     "Access",
     |parser| parse_either(parser, "write", "read"),
     |printer, is_write| {
@@ -25,7 +25,7 @@ const ACCESS: Directive = Directive::new(
         });
     },
 );
-const CACHE: Directive = Directive::new(
+pub(crate) const CACHE: Directive = Directive::new(
     "Cache",
     |parser| parse_either(parser, "data", "instr"),
     |printer, is_data| {

@@ -10,6 +10,7 @@ mod query;
 mod reshape;
 mod views;
 
+pub(crate) use access::{ACCESS, CACHE, LOCALITY};
 pub use access::{Copy, Load, Prefetch, Store};
 pub use allocate::{Alloc, Alloca, AllocaScope, AllocaScopeReturn, Allocation, Dealloc, Realloc};
 pub use atomic::{AtomicRmw, AtomicYield, GenericAtomicRmw};

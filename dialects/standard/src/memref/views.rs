@@ -193,41 +193,14 @@ fn verify_view(op: View<'_>) -> Result<(), Diagnostic> {
 
 /// Reads `(i, j) -> (j, i)`.
 fn parse_permutation(parser: &mut dyn Parser<'_>) -> Parsed<Option<Attr>> {
-    let mut names = Vec::new();
-    parser.list("(", ")", &mut |parser| {
-        names.push(parser.keyword()?);
-        Ok(())
-    })?;
-    parser.expect("->")?;
-    let mut order = Vec::new();
-    parser.list("(", ")", &mut |parser| {
-        let start = parser.next_span();
-        let name = parser.keyword()?;
-        let position = names.iter().position(|&known| known == name);
-        order.push(
-            position
-                .ok_or_else(|| parser.error(start, format!("`{name}` is not a dimension here")))?,
-        );
-        Ok(())
-    })?;
     Ok(Some(Attr::affine_map(
         parser.context(),
-        AffineMap::projection(names.len(), order),
+        parser.affine_map()?,
     )))
 }
 
 fn print_permutation(printer: &mut Printer<'_>, map: Attr) {
-    let Some(map) = map.as_affine_map(printer.context()) else {
-        return;
-    };
-    let order = map.simplified().as_projection().unwrap_or_default();
-    printer.text("(").list(0..map.dimensions, |printer, at| {
-        printer.text("d").integer(at)
-    });
-    printer
-        .text(") -> (")
-        .list(order, |printer, at| printer.text("d").integer(at as u64))
-        .text(")");
+    printer.optional(map.as_affine_map(printer.context()), Printer::affine_map);
 }
 
 fn verify_transpose(op: Transpose<'_>) -> Result<(), Diagnostic> {

@@ -12,6 +12,7 @@ pub use choices::{ExecuteRegion, If, IndexSwitch};
 pub use forall::{Forall, InParallel};
 pub use loops::{Condition, For, While};
 pub use parallel::{Parallel, Reduce, ReduceReturn};
+pub use sequential::SEQUENTIALIZE;
 pub use to_cf::CONVERT_SCF_TO_CF;
 
 use koine_ir::interfaces::Exit;

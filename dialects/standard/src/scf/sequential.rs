@@ -3,8 +3,27 @@
 use super::{For, Forall, Parallel, Yield};
 use crate::arith;
 use crate::common::mixed::Mixed;
-use koine_ir::transform::Rewriter;
+use koine_ir::transform::{Pass, Rewriter, for_each_body};
 use koine_ir::{Diagnostic, InsertPoint, OpId, ValueId};
+
+/// `--scf-sequentialize`
+pub static SEQUENTIALIZE: Pass = Pass::new(
+    "scf-sequentialize",
+    "Turns each `scf.parallel` and `scf.forall` into nested `scf.for`.",
+    |module, _| for_each_body(module, sequentialize),
+)
+.group(crate::LOWERINGS);
+
+pub(super) fn sequentialize(rewriter: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
+    for op in rewriter.ops() {
+        if rewriter.op(op).is(Parallel::DEF) {
+            from_parallel(rewriter, op);
+        } else if rewriter.op(op).is(Forall::DEF) {
+            from_forall(rewriter, op)?;
+        }
+    }
+    Ok(())
+}
 
 /// A nest of loops whose innermost body is still to be filled.
 struct Nest {

@@ -2,9 +2,7 @@
 //!
 //! An op is lowered before those inside it and after those that follow it. Then each op and block moves once.
 
-use super::{
-    Condition, ExecuteRegion, For, Forall, If, IndexSwitch, Parallel, While, Yield, sequential,
-};
+use super::{Condition, ExecuteRegion, For, If, IndexSwitch, While, Yield, sequential};
 use crate::arith::{self, IntPredicate, Overflow};
 use crate::cf;
 use koine_ir::definition::Traits;
@@ -22,13 +20,7 @@ pub static CONVERT_SCF_TO_CF: Pass = Pass::new(
 type Lowering = fn(&mut Rewriter<'_>, OpId, after: BlockId);
 
 fn lower_body(rewriter: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
-    for op in rewriter.ops() {
-        if rewriter.op(op).is(Parallel::DEF) {
-            sequential::from_parallel(rewriter, op);
-        } else if rewriter.op(op).is(Forall::DEF) {
-            sequential::from_forall(rewriter, op)?;
-        }
-    }
+    sequential::sequentialize(rewriter)?;
     let mut pending = Vec::new();
     for &region in rewriter.body().roots() {
         pending.extend(
