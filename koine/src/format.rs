@@ -38,6 +38,7 @@ pub struct Format {
     is_binary: bool,
     is_single_module: bool,
     pub(crate) dialect: Option<&'static str>,
+    written_dialect: Option<&'static str>,
     flags: &'static [&'static Flag],
     comparison: Option<Comparison>,
     word_size: Option<u32>,
@@ -61,6 +62,7 @@ impl Format {
             is_binary: false,
             is_single_module: false,
             dialect: None,
+            written_dialect: None,
             flags: &[],
             comparison: None,
             word_size: None,
@@ -166,6 +168,14 @@ impl Format {
         }
     }
 
+    /// Says that a module is [converted](crate::Conversion) to this dialect before writing, and that the reader is no way back.
+    pub const fn written_from(self, dialect: &'static str) -> Self {
+        Self {
+            written_dialect: Some(dialect),
+            ..self
+        }
+    }
+
     /// Sets the flags that its hooks read.
     pub const fn flags(self, flags: &'static [&'static Flag]) -> Self {
         Self { flags, ..self }
@@ -211,6 +221,16 @@ impl Format {
     /// Whether it has a writer.
     pub const fn can_write(&self) -> bool {
         self.writer.is_some()
+    }
+
+    /// Whether its reader takes what its writer writes.
+    pub const fn can_read_back(&self) -> bool {
+        self.can_read() && self.can_write() && self.written_dialect.is_none()
+    }
+
+    /// The dialect that a module is converted to before writing, if there is one.
+    pub(crate) fn target_dialect(&self) -> Option<&'static str> {
+        self.written_dialect.or(self.dialect)
     }
 
     /// Whether its writer writes bytes that are no text.

@@ -12,9 +12,11 @@ const FEATURES: &[fn(Toolchain) -> Toolchain] = &[
     spirv,
     #[cfg(feature = "shaders")]
     shaders,
+    #[cfg(feature = "kernels")]
+    kernels,
     #[cfg(feature = "tint")]
     |toolchain| toolchain.format(&formats::TINT),
-    #[cfg(feature = "llvm")]
+    #[cfg(any(feature = "llvm", feature = "standard"))]
     |toolchain| toolchain.format(&formats::LLVM),
     pictures,
 ];
@@ -57,10 +59,23 @@ fn pictures(toolchain: Toolchain) -> Toolchain {
 
 #[cfg(feature = "standard")]
 fn standard_dialects(mut toolchain: Toolchain) -> Toolchain {
+    use crate::Conversion;
+    use koine_standard::{affine, linalg, scf};
+
+    // They are one chain, so that what is lowered to any of these dialects may use those after it.
+    static FROM_LINALG: Conversion =
+        Conversion::new("linalg", "affine", &[&linalg::CONVERT_LINALG_TO_LOOPS]);
+    static FROM_AFFINE: Conversion = Conversion::new("affine", "scf", &[&affine::LOWER_AFFINE]);
+    static FROM_SCF: Conversion = Conversion::new("scf", "cf", &[&scf::CONVERT_SCF_TO_CF]);
+
     for dialect in koine_standard::DIALECTS {
         toolchain = toolchain.tested_dialect(dialect);
     }
-    toolchain.passes(koine_standard::PASSES)
+    toolchain
+        .passes(koine_standard::PASSES)
+        .conversion(&FROM_LINALG)
+        .conversion(&FROM_AFFINE)
+        .conversion(&FROM_SCF)
 }
 
 #[cfg(feature = "spirv")]
@@ -96,6 +111,16 @@ fn shaders(toolchain: Toolchain) -> Toolchain {
         .conversion(&TO_CORE)
         .conversion(&TO_MSL)
         .debug_stripper(&koine_core_msl::STRIP_DEBUG)
+}
+
+#[cfg(feature = "kernels")]
+fn kernels(toolchain: Toolchain) -> Toolchain {
+    use koine_standard_core::CONVERT_GPU_TO_CORE;
+
+    static TO_CORE: crate::Conversion =
+        crate::Conversion::new("gpu", "core", &[&CONVERT_GPU_TO_CORE]);
+
+    toolchain.pass(&CONVERT_GPU_TO_CORE).conversion(&TO_CORE)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The formats of the standard toolchain, and their options.
 
-#[cfg(feature = "llvm")]
+#[cfg(any(feature = "llvm", feature = "standard"))]
 mod llvm;
 #[cfg(feature = "shaders")]
 mod metal;
@@ -12,8 +12,10 @@ mod text;
 mod tint;
 mod views;
 
+#[cfg(any(feature = "llvm", feature = "standard"))]
+pub use llvm::LLVM;
 #[cfg(feature = "llvm")]
-pub use llvm::{Addressing, LLVM, LlvmOptions};
+pub use llvm::{Addressing, LlvmOptions};
 #[cfg(feature = "shaders")]
 pub use metal::METAL;
 pub use serializer::{BYTECODE, JSON};

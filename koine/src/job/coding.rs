@@ -96,7 +96,7 @@ impl Job<'_> {
         format: &Format,
         out: &mut dyn Write,
     ) -> Result<(), Error> {
-        if let Some(dialect) = format.dialect {
+        if let Some(dialect) = format.target_dialect() {
             // A conversion turns debug names into symbols and members, which would be too late to drop.
             if self.options.strip_debug && !self.route(module, dialect).is_empty() {
                 self.strip_debug(module, format)?;

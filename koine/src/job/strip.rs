@@ -17,7 +17,7 @@ impl Job<'_> {
         ops.push(top);
         forget_names(context, body, ops);
         // A format of one dialect stores no locations, and needs them to say where it refuses something.
-        if target.dialect.is_none() {
+        if target.target_dialect().is_none() {
             let outcome = STRIP_DEBUGINFO.run(module, &PassOptions::default());
             self.finish_hook(module.context(), outcome)?;
         }

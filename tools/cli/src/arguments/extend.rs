@@ -106,7 +106,7 @@ fn with_format_names(argument: Arg, driver: &Driver) -> Arg {
     let is_able: fn(&Format) -> bool = match argument.get_id().as_str() {
         "from" => Format::can_read,
         "to" => Format::can_write,
-        "through" => |format| format.can_read() && format.can_write(),
+        "through" => |format| format.can_read_back(),
         _ => return argument,
     };
     let mut names = Vec::new();

@@ -117,7 +117,7 @@ impl<'a> Trips<'a> {
             let holds = format
                 .only_dialect()
                 .is_none_or(|dialect| present == [dialect]);
-            if !holds || !format.can_read() || !format.can_write() {
+            if !holds || !format.can_read_back() {
                 continue;
             }
             let trip = if format.file_comparison().is_none() {

@@ -1,0 +1,262 @@
+//! The ops on floats.
+
+use super::Rule::{self, Computed, Custom};
+use super::{Results, Table, result_shape};
+use crate::{VERIFIED, refusal};
+use koine_core::Build;
+use koine_core::builtins::{Binary, Builtin, Compare, Math, Unary};
+use koine_core::types::{Scalar, Shape};
+use koine_ir::transform::Converter;
+use koine_ir::{Builder, OpId, ValueId};
+use koine_standard::arith::{self, FloatPredicate, Rounding};
+use koine_standard::math;
+use std::f64::consts::LOG10_2;
+
+const fn operator(operator: Binary) -> Rule {
+    Rule::Builtin(Builtin::Binary(operator))
+}
+
+const fn function(function: Math) -> Rule {
+    Rule::Builtin(Builtin::Math(function))
+}
+
+pub(super) const RULES: Table = &[
+    (arith::AddF::DEF, operator(Binary::Add)),
+    (arith::SubF::DEF, operator(Binary::Sub)),
+    (arith::MulF::DEF, operator(Binary::Mul)),
+    (arith::DivF::DEF, operator(Binary::Div)),
+    (arith::RemF::DEF, operator(Binary::Rem)),
+    (arith::NegF::DEF, Rule::Builtin(Builtin::Unary(Unary::Neg))),
+    (arith::MaxNumF::DEF, function(Math::Max)),
+    (arith::MinNumF::DEF, function(Math::Min)),
+    (
+        arith::MaximumF::DEF,
+        Computed(|builder, operands, _| keeping_nan(builder, Math::Max, operands)),
+    ),
+    (
+        arith::MinimumF::DEF,
+        Computed(|builder, operands, _| keeping_nan(builder, Math::Min, operands)),
+    ),
+    (arith::CmpF::DEF, Custom(compare)),
+    (
+        arith::ExtF::DEF,
+        Computed(|builder, operands, shape| builder.convert(operands[0], shape.scalar)),
+    ),
+    (arith::TruncF::DEF, Custom(truncate)),
+    (math::AbsF::DEF, function(Math::Abs)),
+    (math::Ceil::DEF, function(Math::Ceil)),
+    (math::Floor::DEF, function(Math::Floor)),
+    (math::Trunc::DEF, function(Math::Trunc)),
+    (math::RoundEven::DEF, function(Math::Round)),
+    (math::Round::DEF, Computed(round_away)),
+    (math::Sqrt::DEF, function(Math::Sqrt)),
+    (math::Rsqrt::DEF, function(Math::InverseSqrt)),
+    (math::Fma::DEF, function(Math::Fma)),
+    (math::ClampF::DEF, function(Math::Clamp)),
+    (math::CopySign::DEF, Computed(copy_sign)),
+    (math::IsNaN::DEF, function(Math::IsNan)),
+    (math::IsInf::DEF, function(Math::IsInf)),
+    (
+        math::IsFinite::DEF,
+        Computed(|builder, operands, _| is_finite(builder, operands[0])),
+    ),
+    (math::IsNormal::DEF, Computed(is_normal)),
+];
+
+/// The functions that a GPU lacks for `f64`.
+pub(super) const NARROW_RULES: Table = &[
+    (math::Exp::DEF, function(Math::Exp)),
+    (math::Exp2::DEF, function(Math::Exp2)),
+    (math::Log::DEF, function(Math::Log)),
+    (math::Log2::DEF, function(Math::Log2)),
+    (math::Sin::DEF, function(Math::Sin)),
+    (math::Cos::DEF, function(Math::Cos)),
+    (math::Tan::DEF, function(Math::Tan)),
+    (math::Asin::DEF, function(Math::Asin)),
+    (math::Acos::DEF, function(Math::Acos)),
+    (math::Atan::DEF, function(Math::Atan)),
+    (math::Atan2::DEF, function(Math::Atan2)),
+    (math::Sinh::DEF, function(Math::Sinh)),
+    (math::Cosh::DEF, function(Math::Cosh)),
+    (math::Tanh::DEF, function(Math::Tanh)),
+    (math::Asinh::DEF, function(Math::Asinh)),
+    (math::Acosh::DEF, function(Math::Acosh)),
+    (math::Atanh::DEF, function(Math::Atanh)),
+    (math::PowF::DEF, Computed(power)),
+    (
+        math::FPowI::DEF,
+        Computed(|builder, operands, shape| {
+            let exponent = super::integers::as_number(builder, true, operands[1]);
+            let exponent = builder.convert(exponent, shape.scalar);
+            power(builder, &[operands[0], exponent], shape)
+        }),
+    ),
+    (
+        math::Log10::DEF,
+        Computed(|builder, operands, _| {
+            let binary = builder.builtin(Math::Log2, operands);
+            with_number(builder, Binary::Mul, binary, LOG10_2)
+        }),
+    ),
+    (
+        math::Log1p::DEF,
+        Computed(|builder, operands, _| {
+            let sum = with_number(builder, Binary::Add, operands[0], 1.0);
+            builder.builtin(Math::Log, &[sum])
+        }),
+    ),
+    (
+        math::ExpM1::DEF,
+        Computed(|builder, operands, _| {
+            let power = builder.builtin(Math::Exp, operands);
+            with_number(builder, Binary::Sub, power, 1.0)
+        }),
+    ),
+    (
+        math::SinCos::DEF,
+        Custom(|converter, op| {
+            let operands = converter.new_operands(op);
+            Ok([Math::Sin, Math::Cos]
+                .map(|function| converter.builtin(function, &operands))
+                .into())
+        }),
+    ),
+];
+
+fn with_number(
+    builder: &mut Builder<'_>,
+    builtin: impl Into<Builtin>,
+    left: ValueId,
+    right: f64,
+) -> ValueId {
+    let right = builder.splat_float(builder.shape(left), right);
+    builder.apply(builtin, left, right)
+}
+
+fn either_is_nan(builder: &mut Builder<'_>, operands: &[ValueId]) -> ValueId {
+    let [left, right] = [0, 1].map(|side| builder.builtin(Math::IsNan, &[operands[side]]));
+    builder.apply(Binary::Or, left, right)
+}
+
+fn keeping_nan(builder: &mut Builder<'_>, pick: Math, operands: &[ValueId]) -> ValueId {
+    let mut picked = builder.builtin(pick, operands);
+    for &operand in operands {
+        let is_nan = builder.builtin(Math::IsNan, &[operand]);
+        picked = builder.select(is_nan, operand, picked);
+    }
+    picked
+}
+
+fn compare(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+    use FloatPredicate as Predicate;
+    let operands = converter.new_operands(op);
+    let shape = result_shape(converter.op(op));
+    let predicate = arith::CmpF::PREDICATE_KEY
+        .read(converter.op(op))
+        .expect(VERIFIED);
+    // Each predicate that holds for a NaN is the opposite of one that does not.
+    let ordered = match predicate {
+        Predicate::False | Predicate::True => converter.splat_int(shape, 0),
+        Predicate::Oeq | Predicate::Une => converter.builtin(Compare::Eq, &operands),
+        Predicate::Ogt | Predicate::Ule => converter.builtin(Compare::Gt, &operands),
+        Predicate::Oge | Predicate::Ult => converter.builtin(Compare::Ge, &operands),
+        Predicate::Olt | Predicate::Uge => converter.builtin(Compare::Lt, &operands),
+        Predicate::Ole | Predicate::Ugt => converter.builtin(Compare::Le, &operands),
+        Predicate::One | Predicate::Ueq => {
+            let [below, above] =
+                [Compare::Lt, Compare::Gt].map(|test| converter.builtin(test, &operands));
+            converter.apply(Binary::Or, below, above)
+        }
+        Predicate::Ord | Predicate::Uno => {
+            let has_nan = either_is_nan(converter, &operands);
+            converter.builtin(Unary::Not, &[has_nan])
+        }
+    };
+    let holds_for_nan = predicate.test()(f64::NAN, f64::NAN);
+    Ok(vec![if holds_for_nan {
+        converter.builtin(Unary::Not, &[ordered])
+    } else {
+        ordered
+    }])
+}
+
+fn truncate(converter: &mut Converter<'_, '_>, id: OpId) -> Results {
+    let op = converter.op(id);
+    let rounding = match arith::TruncF::ROUNDING_KEY.get(op) {
+        None => None,
+        Some(Rounding::NearestEven) => Some(koine_core::attributes::Rounding::NearestEven),
+        Some(Rounding::TowardZero) => Some(koine_core::attributes::Rounding::TowardZero),
+        Some(_) => {
+            return Err(refusal(
+                op,
+                "round to the nearest even number, or toward zero",
+            ));
+        }
+    };
+    let value = converter.new_operands(id)[0];
+    let ty = converter.new_result_types(id)[0];
+    Ok(vec![koine_core::ops::Convert::build(
+        converter, value, ty, rounding, false,
+    )])
+}
+
+fn copy_sign(builder: &mut Builder<'_>, operands: &[ValueId], shape: Shape) -> ValueId {
+    let sign_bit = 1 << (shape.scalar.width() - 1);
+    let [magnitude, sign] = [0, 1].map(|side| builder.bits(operands[side]));
+    let magnitude = builder.apply_int(Binary::And, magnitude, sign_bit - 1);
+    let sign = builder.apply_int(Binary::And, sign, sign_bit);
+    let bits = builder.apply(Binary::Or, magnitude, sign);
+    builder.bitcast(bits, shape)
+}
+
+/// Adding a half first would round up the number just below that.
+fn round_away(builder: &mut Builder<'_>, operands: &[ValueId], shape: Shape) -> ValueId {
+    let magnitude = builder.builtin(Math::Abs, operands);
+    let whole = builder.builtin(Math::Floor, &[magnitude]);
+    let fraction = builder.apply(Binary::Sub, magnitude, whole);
+    let rounds_up = with_number(builder, Compare::Ge, fraction, 0.5);
+    let next = with_number(builder, Binary::Add, whole, 1.0);
+    let rounded = builder.select(rounds_up, next, whole);
+    copy_sign(builder, &[rounded, operands[0]], shape)
+}
+
+fn is_finite(builder: &mut Builder<'_>, value: ValueId) -> ValueId {
+    let [is_nan, is_infinite] =
+        [Math::IsNan, Math::IsInf].map(|test| builder.builtin(test, &[value]));
+    let is_neither = builder.apply(Binary::Or, is_nan, is_infinite);
+    builder.builtin(Unary::Not, &[is_neither])
+}
+
+fn is_normal(builder: &mut Builder<'_>, operands: &[ValueId], _: Shape) -> ValueId {
+    let least = match builder.shape(operands[0]).scalar {
+        Scalar::F16 => 2.0_f64.powi(-14),
+        Scalar::F32 => f32::MIN_POSITIVE.into(),
+        _ => f64::MIN_POSITIVE,
+    };
+    let magnitude = builder.builtin(Math::Abs, operands);
+    let is_large = with_number(builder, Compare::Ge, magnitude, least);
+    let is_finite = is_finite(builder, operands[0]);
+    builder.apply(Binary::And, is_large, is_finite)
+}
+
+/// A GPU's `pow` is undefined for a negative base, and for 0 to the power of 0.
+fn power(builder: &mut Builder<'_>, operands: &[ValueId], shape: Shape) -> ValueId {
+    let [base, exponent] = [operands[0], operands[1]];
+    let magnitude = builder.builtin(Math::Abs, &[base]);
+    let positive = builder.apply(Math::Pow, magnitude, exponent);
+    let half = with_number(builder, Binary::Mul, exponent, 0.5);
+    let [is_whole, is_even] = [exponent, half].map(|number| {
+        let floor = builder.builtin(Math::Floor, &[number]);
+        builder.apply(Compare::Eq, floor, number)
+    });
+    let negated = builder.builtin(Unary::Neg, &[positive]);
+    let signed = builder.select(is_even, positive, negated);
+    let all_bits = builder.splat_int(shape.unsigned(), -1);
+    let nan = builder.bitcast(all_bits, shape);
+    let of_negative = builder.select(is_whole, signed, nan);
+    let is_negative = with_number(builder, Compare::Lt, base, 0.0);
+    let result = builder.select(is_negative, of_negative, positive);
+    let is_zeroth = with_number(builder, Compare::Eq, exponent, 0.0);
+    let one = builder.splat_float(shape, 1.0);
+    builder.select(is_zeroth, one, result)
+}

@@ -1,0 +1,212 @@
+//! A memref as a GPU has it: an array, and where in that each element is.
+
+use crate::types::expect_shape;
+use koine_core::ops::Access;
+use koine_core::types::{Array, Length, Pointer, pointee};
+use koine_ir::transform::Rewriter;
+use koine_ir::{Builder, Diagnostic, Op, OpId, Type, Value, ValueId};
+use koine_standard::arith::{self, index_constant};
+use koine_standard::common::mixed::Mixed;
+use koine_standard::common::{Layout, Shaped};
+use rustc_hash::FxHashMap;
+
+/// A size, a stride or an offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Extent {
+    Known(i64),
+    /// An `index`.
+    Computed(ValueId),
+}
+
+impl Extent {
+    pub(super) fn of(entry: Mixed<'_>) -> Self {
+        match entry {
+            Mixed::Dynamic(value) if entry.constant().is_none() => Self::Computed(value.id()),
+            _ => Self::Known(entry.constant().unwrap_or(0)),
+        }
+    }
+
+    pub(super) fn list<'a>(entries: impl IntoIterator<Item = Mixed<'a>>) -> Vec<Self> {
+        entries.into_iter().map(Self::of).collect()
+    }
+
+    pub(super) fn value(self, builder: &mut Builder<'_>) -> ValueId {
+        match self {
+            Self::Known(number) => index_constant(builder, number),
+            Self::Computed(value) => value,
+        }
+    }
+
+    pub(super) fn plus(self, builder: &mut Builder<'_>, other: Self) -> Self {
+        match (self, other) {
+            (Self::Known(left), Self::Known(right)) => Self::Known(left.wrapping_add(right)),
+            (Self::Known(0), only) | (only, Self::Known(0)) => only,
+            _ => self.computed(builder, arith::AddI::DEF, other),
+        }
+    }
+
+    pub(super) fn times(self, builder: &mut Builder<'_>, other: Self) -> Self {
+        match (self, other) {
+            (Self::Known(left), Self::Known(right)) => Self::Known(left.wrapping_mul(right)),
+            (Self::Known(0), _) | (_, Self::Known(0)) => Self::Known(0),
+            (Self::Known(1), only) | (only, Self::Known(1)) => only,
+            _ => self.computed(builder, arith::MulI::DEF, other),
+        }
+    }
+
+    pub(super) fn computed(
+        self,
+        builder: &mut Builder<'_>,
+        def: &koine_ir::definition::OpDef,
+        other: Self,
+    ) -> Self {
+        let operands = [self.value(builder), other.value(builder)];
+        Self::Computed(builder.emit(def, &operands, Type::INDEX))
+    }
+}
+
+/// What a ranked memref stands for.
+#[derive(Clone, Debug)]
+pub(super) struct View {
+    /// A pointer to the array.
+    pub(super) root: ValueId,
+    /// The memref's own type of element.
+    pub(super) element: Type,
+    pub(super) offset: Extent,
+    pub(super) sizes: Vec<Extent>,
+    pub(super) strides: Vec<Extent>,
+}
+
+impl View {
+    /// Rows one after another, from the start of `root`.
+    pub(super) fn contiguous(
+        builder: &mut Builder<'_>,
+        root: ValueId,
+        element: Type,
+        sizes: Vec<Extent>,
+    ) -> Self {
+        let mut strides = vec![Extent::Known(1); sizes.len()];
+        for dimension in (1..sizes.len()).rev() {
+            strides[dimension - 1] = strides[dimension].times(builder, sizes[dimension]);
+        }
+        Self {
+            root,
+            element,
+            offset: Extent::Known(0),
+            sizes,
+            strides,
+        }
+    }
+
+    /// Where the element with these subscripts is in the array.
+    pub(super) fn position(&self, builder: &mut Builder<'_>, subscripts: &[Extent]) -> Extent {
+        let mut position = self.offset;
+        for (subscript, &stride) in subscripts.iter().zip(&self.strides) {
+            let distance = subscript.times(builder, stride);
+            position = position.plus(builder, distance);
+        }
+        position
+    }
+
+    /// A pointer to the element with these subscripts.
+    pub(super) fn pointer(&self, builder: &mut Builder<'_>, subscripts: &[Extent]) -> ValueId {
+        let context = builder.context();
+        let position = self.position(builder, subscripts).value(builder);
+        let ty = builder.value(self.root).ty();
+        let array = pointee(context, ty).and_then(|array| Array::of(context, array));
+        let (root, array) = Pointer::of(context, ty)
+            .zip(array)
+            .expect("a root points to an array");
+        Access::build(
+            builder,
+            self.root,
+            &[position],
+            root.to(array.element).ty(context),
+        )
+    }
+
+    pub(super) fn load(&self, builder: &mut Builder<'_>, subscripts: &[Extent]) -> ValueId {
+        let pointer = self.pointer(builder, subscripts);
+        builder.emit(koine_core::ops::Load::DEF, &[pointer], self.element)
+    }
+
+    pub(super) fn store(&self, builder: &mut Builder<'_>, subscripts: &[Extent], value: ValueId) {
+        let pointer = self.pointer(builder, subscripts);
+        koine_core::ops::Store::build(builder, pointer, value);
+    }
+}
+
+/// The array that holds a memref which `op` has. Its length is open if the type does not fix it.
+pub(super) fn array_for(op: Op<'_>, memref: &Shaped<'_>) -> Result<Array, Diagnostic> {
+    let context = op.context();
+    let Some(layout) = Layout::of(context, memref) else {
+        return Err(crate::refusal(
+            op,
+            "use ranked memrefs, with the default layout or with strides",
+        ));
+    };
+    let mut last = layout.offset;
+    for (size, stride) in memref.sizes().into_iter().zip(layout.strides) {
+        last = (|| last?.checked_add((size? - 1).max(0).checked_mul(stride?.max(0))?))();
+    }
+    let length = match last.map(|last| u32::try_from(last.saturating_add(1))) {
+        Some(Ok(length @ 1..)) => Length::Fixed(length),
+        Some(_) => {
+            return Err(crate::refusal(
+                op,
+                "a memref must have fewer than 2^32 elements, since `index` has 32 bits",
+            ));
+        }
+        None => Length::Runtime,
+    };
+    Ok(Array::new(
+        context,
+        expect_shape(op, memref.element)?.ty(context),
+        length,
+    ))
+}
+
+/// What each memref of a kernel stands for.
+#[derive(Debug, Default)]
+pub(super) struct Views {
+    of_value: FxHashMap<ValueId, View>,
+    /// The ops that made them, in order.
+    sources: Vec<OpId>,
+}
+
+impl Views {
+    /// That of an operand of `op`.
+    pub(super) fn get(&self, op: Op<'_>, memref: Value<'_>) -> Result<View, Diagnostic> {
+        if let Some(view) = self.of_value.get(&memref.id()) {
+            return Ok(view.clone());
+        }
+        // Whatever made it is no op that a kernel can have.
+        let source = memref
+            .defining_op()
+            .or_else(|| memref.block()?.region()?.op())
+            .unwrap_or(op);
+        expect_shape(source, memref.ty())?;
+        Err(crate::refusal(op, "give it a memref"))
+    }
+
+    /// Notes that the result of `source` stands for `view`.
+    pub(super) fn add(&mut self, builder: &Builder<'_>, source: OpId, view: View) {
+        self.of_value.insert(builder.body().result(source, 0), view);
+        self.sources.push(source);
+    }
+
+    /// Erases the ops that made memrefs, now that nothing should use those.
+    pub(super) fn erase_sources(self, rewriter: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
+        for source in self.sources.into_iter().rev() {
+            let memref = rewriter.op(source).result(0);
+            if let Some(user) = memref.users().next() {
+                return Err(crate::refusal(
+                    user,
+                    "a kernel can only load from a memref, store to it, and take views of it",
+                ));
+            }
+            rewriter.erase(source);
+        }
+        Ok(())
+    }
+}
