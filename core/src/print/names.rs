@@ -23,6 +23,9 @@ use std::sync::Arc;
 const ARGUMENT: &str = "arg";
 const BLOCK: &str = "bb";
 
+/// Room enough for the names of most bodies.
+const TEXT_PER_VALUE: usize = 6;
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Label {
     spelling: Spelling,
@@ -69,6 +72,10 @@ pub(super) struct Names {
     taken: HashTable<Taken>,
     /// The same names, in the order they were taken.
     taken_in_order: Vec<Spelling>,
+    /// The names that are a stem and a number, by ascending number. They are too many to hash, and cannot repeat.
+    stems: Vec<Spelling>,
+    /// No name here or around, other than `stems`, ends in `_` and this number or a greater one.
+    free_numbers_from: u32,
     /// Whether a region around the one being named could use a value before its definition.
     may_look_ahead: bool,
     /// Where the numbering of each isolated op inside starts.
@@ -81,17 +88,35 @@ fn hash(name: &str) -> u64 {
     FxBuildHasher.hash_one(name.as_bytes())
 }
 
+/// The number after the last `_` of `name`, if that is how it ends.
+fn number_at_end(name: &str) -> Option<u32> {
+    let digits = name.bytes().rev().take_while(u8::is_ascii_digit).count();
+    let (stem, number) = name.split_at(name.len() - digits);
+    if !stem.ends_with('_') {
+        return None;
+    }
+    number.parse().ok()
+}
+
 impl Names {
     fn empty(body: &Body, outer: Option<Arc<Names>>, options: Options, counters: Counters) -> Self {
+        let values = body.value_capacity();
+        let mut text = String::with_capacity(values * TEXT_PER_VALUE);
+        text.extend([ARGUMENT, BLOCK]);
+        let free_numbers_from = outer
+            .as_ref()
+            .map_or(0, |outer| outer.free_numbers_from.max(outer.counters.value));
         Self {
             body: std::ptr::from_ref(body).addr(),
             outer,
             options,
-            text: [ARGUMENT, BLOCK].concat(),
-            values: vec![Label::default(); body.value_capacity()],
+            text,
+            values: vec![Label::default(); values],
             blocks: vec![Spelling::default(); body.block_capacity()],
-            taken: HashTable::with_capacity(body.value_capacity() * 3 / 4),
-            taken_in_order: Vec::new(),
+            taken: HashTable::with_capacity(values / 3),
+            taken_in_order: Vec::with_capacity(values / 3),
+            stems: Vec::with_capacity(values / 2),
+            free_numbers_from,
             may_look_ahead: false,
             starts: FxHashMap::default(),
             counters,
@@ -202,11 +227,13 @@ impl Names {
     /// Names a region, and then frees its names for what comes after it.
     fn scoped_region(&mut self, owner: Option<Op<'_>>, region: Region<'_>) {
         let before = self.taken_in_order.len();
+        let stems_before = self.stems.len();
         self.region(owner, region);
         // An isolated op inside is named later, and must see the names around it.
         if region.op().is_none() || self.is_readable() && region.body().inner_count() != 0 {
             return;
         }
+        self.stems.truncate(stems_before);
         for spelling in self.taken_in_order.drain(before..) {
             let is_same = |taken: &Taken| taken.spelling == spelling;
             if let Ok(entry) = self
@@ -345,21 +372,22 @@ impl Names {
     fn unique(&mut self, name: &str) -> Option<Spelling> {
         let name = sanitized(name);
         let name = given_value_name(&name)?;
-        let outside = self
-            .outer
-            .as_ref()
-            .map_or(0, |outer| outer.times_taken(name));
         let is_same = |taken: &Taken| taken.spelling.of(&self.text) == name;
         if let Some(taken) = self.taken.find_mut(hash(name), is_same) {
             taken.count += 1;
             let count = taken.count;
             return Some(self.spell(name, count));
         }
-        let plain = self.take(name, outside + 1);
-        if outside == 0 {
+        let elsewhere = match &self.outer {
+            _ if self.has_stem_name(name) => 1,
+            Some(outer) => outer.times_taken(name),
+            None => 0,
+        };
+        let plain = self.take(name, elsewhere + 1);
+        if elsewhere == 0 {
             return Some(plain);
         }
-        Some(self.spell(name, outside + 1))
+        Some(self.spell(name, elsewhere + 1))
     }
 
     #[inline(always)]
@@ -379,19 +407,40 @@ impl Names {
     /// The suggested stem and the next number, unless some other value is called that.
     #[inline(never)]
     fn take_stem(&mut self, op: Op<'_>) -> Option<Spelling> {
-        let mut name = std::mem::take(&mut self.scratch);
-        suggest_result_stem(op, &mut name);
-        let mut spelling = None;
-        if !name.is_empty() {
-            name.push('_');
-            name.push_str(itoa::Buffer::new().format(self.counters.value));
-            if self.times_taken(&name) == 0 {
-                self.counters.value += 1;
-                spelling = Some(self.take(&name, 1));
+        suggest_result_stem(op, &mut self.scratch);
+        if self.scratch.is_empty() {
+            return None;
+        }
+        let number = self.counters.value;
+        let start = self.text.len();
+        self.text.push_str(&self.scratch);
+        self.text.push('_');
+        if number < self.free_numbers_from {
+            self.scratch.push('_');
+            self.scratch.push_str(itoa::Buffer::new().format(number));
+            if self.times_taken(&self.scratch) != 0 {
+                return None;
             }
         }
-        self.scratch = name;
-        spelling
+        self.counters.value += 1;
+        let spelling = Spelling::new(start..self.text.len(), Some(number));
+        self.stems.push(spelling);
+        Some(spelling)
+    }
+
+    fn has_stem_name(&self, name: &str) -> bool {
+        if self.stems.is_empty() {
+            return false;
+        }
+        let Some(number) = number_at_end(name) else {
+            return false;
+        };
+        let by_number = |stem: &Spelling| stem.number();
+        let Ok(found) = self.stems.binary_search_by_key(&Some(number), by_number) else {
+            return false;
+        };
+        let digits = name.strip_prefix(self.stems[found].of(&self.text));
+        digits == Some(itoa::Buffer::new().format(number))
     }
 
     #[inline(never)]
@@ -453,12 +502,18 @@ impl Names {
             {
                 return taken.count;
             }
+            if names.has_stem_name(name) {
+                return 1;
+            }
             scope = names.outer.as_deref();
         }
         0
     }
 
     fn take(&mut self, name: &str, count: u32) -> Spelling {
+        if let Some(number) = number_at_end(name) {
+            self.free_numbers_from = self.free_numbers_from.max(number.saturating_add(1));
+        }
         let spelling = self.spell(name, 1);
         self.taken_in_order.push(spelling);
         self.taken

@@ -24,6 +24,10 @@ impl Spelling {
         }
     }
 
+    pub(super) fn number(self) -> Option<u32> {
+        self.number
+    }
+
     #[inline]
     pub(super) fn of(self, text: &str) -> &str {
         &text[self.start as usize..self.end as usize]
