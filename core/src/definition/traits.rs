@@ -40,6 +40,8 @@ bitflags::bitflags! {
         /// Its properties print among its other attributes, as MLIR needs for an op that is defined in IRDL.
         /// Any attribute may be read from its `<{...}>`.
         const PLAIN_ATTRIBUTES = 1 << 16;
+        /// MLIR has no defaults for its properties, so its bytecode stores those that have one here as required.
+        const OWN_DEFAULTS = 1 << 17;
     }
 }
 

@@ -153,3 +153,22 @@ fn our_file_is_at_most_a_tenth_larger() {
         theirs.len()
     );
 }
+
+#[test]
+#[cfg_attr(not(has_mlir), ignore = "needs mlir-opt: see scripts/install-tools.sh")]
+fn a_property_that_has_a_default_only_here_is_read() {
+    let source = r#"spirv.module Logical GLSL450 {
+        spirv.func @f() "None" {
+            spirv.mlir.loop control(Unroll) {
+            }
+            spirv.mlir.selection {
+            }
+            spirv.Return
+        }
+    }"#;
+    let theirs = mlir_opt(&["--emit-bytecode"], source);
+    assert_eq!(
+        view(koine(&["opt", "--emit-bytecode"], &theirs)),
+        view(&theirs)
+    );
+}

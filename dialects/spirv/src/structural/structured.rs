@@ -16,7 +16,7 @@ koine_ir::ops! {
     pub Selection = "spirv.mlir.selection"() -> (variadic outputs) {
         properties(selection_control: SelectionControl = SelectionControl::None),
         regions(body),
-        traits(IN_FUNCTION | NO_REGION_ARGUMENTS | FIXED_BLOCKS),
+        traits(IN_FUNCTION | NO_REGION_ARGUMENTS | FIXED_BLOCKS | OWN_DEFAULTS),
         implements(RegionFlow::ONCE),
         format("(`control` `(` keyword($selection_control)^ `)`)? (`->` type($outputs)^)? attr-dict-with-keyword $body"),
         fits_mlir_syntax(has_only_debug_attrs),
@@ -28,7 +28,7 @@ koine_ir::ops! {
     pub Loop = "spirv.mlir.loop"() -> (variadic outputs) {
         properties(loop_control: LoopControl = LoopControl::None),
         regions(body),
-        traits(IN_FUNCTION | NO_REGION_ARGUMENTS | FIXED_BLOCKS),
+        traits(IN_FUNCTION | NO_REGION_ARGUMENTS | FIXED_BLOCKS | OWN_DEFAULTS),
         implements(RegionFlow::ONCE),
         format("(`control` `(` keyword($loop_control)^ `)`)? (`->` type($outputs)^)? attr-dict-with-keyword $body"),
         fits_mlir_syntax(has_only_debug_attrs),

@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use super::data::Data;
 use super::tables::{OpKind, Tables};
 use crate::bytecode::format::since;
-use koine_ir::definition::{OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS};
+use koine_ir::definition::{OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, Traits};
 use koine_ir::{Attr, Diagnostic, Location, NamedAttr, NewOp};
 use rustc_hash::FxHashSet;
 
@@ -146,7 +146,8 @@ impl Blob<'_> {
             }
             slots.push(Slot {
                 name: property.name(),
-                is_optional: property.is_optional() || property.has_default(),
+                is_optional: property.is_optional()
+                    || property.has_default() && !def.has(Traits::OWN_DEFAULTS),
             });
         }
         if self.tables.version < since::INLINE_SEGMENTS {
