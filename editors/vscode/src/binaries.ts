@@ -79,15 +79,23 @@ export class OpenAsText implements vscode.CustomReadonlyEditorProvider {
     return { uri, dispose() {} };
   }
 
-  async resolveCustomEditor(binary: vscode.CustomDocument, panel: vscode.WebviewPanel): Promise<void> {
-    if (binary.uri.scheme !== "file") {
-      throw new Error("Only a binary on disk can be shown as text.");
-    }
-    const text = await vscode.workspace.openTextDocument(textOf(binary.uri));
-    // The panel cannot be closed while it is being opened.
+  resolveCustomEditor(binary: vscode.CustomDocument, panel: vscode.WebviewPanel): void {
+    // The panel cannot be closed while it is being opened, and an error thrown here would be shown without its reason.
     setTimeout(async () => {
-      await vscode.window.showTextDocument(text, { viewColumn: panel.viewColumn, preview: false });
+      try {
+        await showAsText(binary.uri, panel.viewColumn);
+      } catch (error) {
+        void vscode.window.showErrorMessage((error as Error).message);
+      }
       panel.dispose();
     });
   }
+}
+
+async function showAsText(binary: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
+  if (binary.scheme !== "file") {
+    throw new Error("Only a binary on disk can be shown as text.");
+  }
+  const text = await vscode.workspace.openTextDocument(textOf(binary));
+  await vscode.window.showTextDocument(text, { viewColumn, preview: false });
 }

@@ -34,6 +34,7 @@ before(async () => {
   editor.koine(["translate", "-o", "shader.spv"], SHADER);
   const note = `"wire.note"() {text = "draft"} : () -> () loc("notes.txt":7:1)`;
   editor.koine(["translate", "--allow-unregistered-dialect", "-o", "notes.mlirbc"], note);
+  editor.write("broken.spv", "\x03\x02\x23\x07");
   await editor.start();
 });
 
@@ -46,15 +47,15 @@ test("a file of an unknown dialect has colours, hints, hover, and only its real 
   await editor.line("%full: i1 = spirv").waitFor();
   const colour = (word: string) => editor.word("wire.register", word).evaluate((span) => getComputedStyle(span).color);
   assert.equal(new Set([await colour("%count"), await colour("wire.register"), await colour("i8")]).size, 3);
+  if (process.env.SCREENSHOT) {
+    await page.screenshot({ path: process.env.SCREENSHOT });
+  }
   await editor.word("wire.register", "wire.register").hover();
   await page.getByText("Its dialect is unknown").waitFor();
   await page.keyboard.press("Escape");
   await editor.word("spriv", "%count").click();
   await editor.word("spriv", "spriv.UConvert").hover();
   await page.getByText("did you mean `spirv.UConvert`?").waitFor();
-  if (process.env.SCREENSHOT) {
-    await page.screenshot({ path: process.env.SCREENSHOT });
-  }
 });
 
 test("a file is formatted, and a value is renamed across unknown ops", async () => {
@@ -97,4 +98,9 @@ test("SPIR-V is edited as text, and an invalid module leaves the old file", asyn
   await page.keyboard.press("Control+s");
   await page.locator(".notification-toast", { hasText: "is only for" }).waitFor();
   assert.deepEqual(editor.read("shader.spv"), saved);
+});
+
+test("a binary that cannot be read says why", async () => {
+  await editor.inExplorer("broken.spv").click();
+  await editor.page.locator(".notification-toast", { hasText: "header" }).waitFor();
 });

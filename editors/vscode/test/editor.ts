@@ -10,7 +10,6 @@ import { type Browser, type Locator, type Page, chromium } from "playwright-core
 export const KOINE = path.resolve(process.env.KOINE ?? "../../target/debug/koine");
 
 const SETTINGS = {
-  "koine.path": KOINE,
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
   "extensions.autoCheckUpdates": false,
@@ -21,6 +20,11 @@ const SETTINGS = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };
+
+function writeSettings(folder: string, settings: object): void {
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(path.join(folder, "settings.json"), JSON.stringify(settings));
+}
 
 function onPath(name: string): string {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
@@ -55,8 +59,8 @@ export class Editor {
 
   async start(): Promise<void> {
     const data = path.join(this.root, "data");
-    fs.mkdirSync(path.join(data, "User"), { recursive: true });
-    fs.writeFileSync(path.join(data, "User/settings.json"), JSON.stringify(SETTINGS));
+    writeSettings(path.join(data, "User"), SETTINGS);
+    writeSettings(path.join(data, "Machine"), { "koine.path": KOINE });
     const own = ["--user-data-dir", data, "--extensions-dir", path.join(data, "extensions"), "--config", path.join(data, "config")];
     const program = onPath("code-server");
     const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: data };
@@ -93,8 +97,12 @@ export class Editor {
 
   /** Opens a file from the explorer, and waits until it shows `text`. */
   async open(name: string, text: string): Promise<void> {
-    await this.page.locator(".explorer-folders-view").getByText(name, { exact: true }).dblclick();
+    await this.inExplorer(name).dblclick();
     await this.line(text).click();
+  }
+
+  inExplorer(name: string): Locator {
+    return this.page.locator(".explorer-folders-view").getByText(name, { exact: true });
   }
 
   /** The first visible line that has `text`. */
