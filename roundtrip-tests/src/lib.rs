@@ -19,7 +19,7 @@ mod random;
 pub mod sample;
 pub mod shaders;
 
-pub use programs::{glslang, koine, koine_error, text, tool, try_tool};
+pub use programs::{compile_and_run, glslang, koine, koine_error, text, tool, try_tool};
 pub use random::Random;
 
 use std::path::{Path, PathBuf};

@@ -105,3 +105,17 @@ pub fn glslang(path: &Path, environment: &str, flags: &[&str]) -> Vec<u8> {
 pub fn text(bytes: impl AsRef<[u8]>) -> String {
     String::from_utf8_lossy(bytes.as_ref()).into_owned()
 }
+
+/// What the program prints that clang makes of the module `source` and the C text `host`, at a `level` such as `-O2`.
+pub fn compile_and_run(source: &str, host: &str, level: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let (module, program, c) = (path("module.ll"), path("program"), path("host.c"));
+    std::fs::write(&module, koine(&["translate", "--to=ll"], source)).unwrap();
+    std::fs::write(&c, host).unwrap();
+    tool(
+        &["clang", "-w", level, &module, &c, "-lm", "-o", &program],
+        "",
+    );
+    text(tool(&[&program], ""))
+}

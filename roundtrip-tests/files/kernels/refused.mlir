@@ -18,7 +18,7 @@ gpu.module @m {
 // -----
 
 gpu.module @m {
-  gpu.func @k(%flags: memref<4xi1>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+  gpu.func @k(%flags: memref<4xvector<2xi1>>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     gpu.return
   }
 }
@@ -27,7 +27,7 @@ gpu.module @m {
 
 gpu.module @m {
   gpu.func @k(%x: f32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
-    %0 = vector.broadcast %x : f32 to vector<8xf32>
+    %0 = vector.broadcast %x : f32 to vector<2x2xf32>
     gpu.return
   }
 }

@@ -3,6 +3,7 @@
 //! These tests are one program, so that they share what the interpreter gives for the generated shaders.
 
 mod core_to_spirv;
+mod gpu_kernels;
 mod lifted;
 mod metal;
 mod optimized;

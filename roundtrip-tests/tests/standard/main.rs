@@ -1,6 +1,7 @@
 //! MLIR's standard dialects.
 
 mod every_op;
+mod native;
 
 use koine_ir::definition::Registry;
 

@@ -3,6 +3,7 @@
 //! Each kernel first gets its frame: calls are inlined, arguments become buffers, ids become inputs, and each access to
 //! a memref becomes one through a pointer. What is left computes only on values, and is converted op by op.
 
+mod calls;
 mod convert;
 mod kernel;
 mod module;
@@ -23,6 +24,7 @@ pub static CONVERT_GPU_TO_CORE: Pass = Pass::pipeline(
             .add(&linalg::CONVERT_LINALG_TO_LOOPS)
             .add(&affine::LOWER_AFFINE)
             .add(&scf::SEQUENTIALIZE)
+            .add(&calls::INLINE_INTO_KERNELS)
             .add(&LOWER_KERNELS)
             .add(&koine_ir::transform::DCE);
         Ok(steps)

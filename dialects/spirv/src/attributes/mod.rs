@@ -40,6 +40,7 @@ pub use keys::{LINE, NAME};
 pub(crate) use line::copy_line;
 pub(crate) use position::Position;
 pub use reference::{ConstantValue, TypedConstant};
+pub use target::{EntryPointAbi, InterfaceVarAbi};
 pub(crate) use vce::VCE;
 pub use vce::{Requirements, Version};
 
@@ -58,8 +59,8 @@ pub(crate) const ALL: &[&DataDef] = &[
     &decoration::STORE_CACHE_CONTROL,
     &target::TARGET_ENV,
     &target::RESOURCE_LIMITS,
-    &target::ENTRY_POINT_ABI,
-    &target::INTERFACE_VAR_ABI,
+    EntryPointAbi::DEF,
+    InterfaceVarAbi::DEF,
     &target::COOPERATIVE_MATRIX_KHR,
     &target::COOPERATIVE_MATRIX_NV,
 ];

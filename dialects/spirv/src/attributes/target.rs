@@ -2,7 +2,7 @@
 
 use crate::grammar::{Scope, StorageClass};
 use koine_ir::Param;
-use koine_ir::definition::ParamKind::{Attr, Enum, Int, List, Type};
+use koine_ir::definition::ParamKind::{Attr, Enum, Int, Type};
 use koine_ir::definition::{DataDef, ParamDef, ParamKind};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{Parsed, Parser, Token, parse_enum_attr};
@@ -84,23 +84,17 @@ fn print_target_env(printer: &mut Printer<'_>, params: &[Param]) {
         .text(">");
 }
 
-pub(super) static INTERFACE_VAR_ABI: DataDef =
-    DataDef::new("spirv.interface_var_abi", "where a parameter is bound")
-        .params(&[
-            ParamDef::new("descriptor_set", Int),
-            ParamDef::new("binding", Int),
-            optional("storage_class", Enum(StorageClass::DEF)),
-        ])
-        .format("`<` `(` $descriptor_set `,` $binding `)` (`,` $storage_class^)? `>`");
+koine_ir::attrs! {
+    /// Where a parameter of a kernel is bound.
+    pub InterfaceVarAbi = "spirv.interface_var_abi"(descriptor_set: i64, binding: i64, storage_class: Option<StorageClass>) {
+        format("`<` `(` $descriptor_set `,` $binding `)` (`,` $storage_class^)? `>`"),
+    }
 
-pub(super) static ENTRY_POINT_ABI: DataDef =
-    DataDef::new("spirv.entry_point_abi", "how an entry point is launched")
-        .params(&[
-            optional("workgroup_size", List(&Int)),
-            optional("subgroup_size", Int),
-            optional("target_width", Int),
-        ])
-        .format("`<` struct(params) `>`");
+    /// How an entry point is launched.
+    pub EntryPointAbi = "spirv.entry_point_abi"(workgroup_size: Option<Vec<i64>>, subgroup_size: Option<i64>, target_width: Option<i64>) {
+        format("`<` struct(params) `>`"),
+    }
+}
 
 pub(super) static RESOURCE_LIMITS: DataDef =
     DataDef::new("spirv.resource_limits", "the limits of a target")

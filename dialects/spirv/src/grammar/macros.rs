@@ -80,6 +80,18 @@ macro_rules! enumerations {
                     Some(value.to_attr(context))
                 }
             }
+
+            impl koine_ir::declare::Parameter for $name {
+                const KIND: koine_ir::definition::ParamKind = koine_ir::definition::ParamKind::Enum(Self::DEF);
+
+                fn read(_: &koine_ir::Context, param: &koine_ir::Param) -> Option<Self> {
+                    param.as_enum().map(Self)
+                }
+
+                fn write(&self, _: &koine_ir::Context) -> koine_ir::Param {
+                    koine_ir::Param::Enum(self.0)
+                }
+            }
         )*
 
         pub(crate) const ENUMS: &[&EnumDef] = &[$($name::DEF),*];

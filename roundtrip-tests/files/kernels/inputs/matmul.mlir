@@ -1,7 +1,7 @@
 // c = a * b for 16 by 16 matrices, in tiles of 4 by 4 that a workgroup shares.
 !tile = memref<4x4xf32, #gpu.address_space<workgroup>>
 gpu.module @kernels {
-  gpu.func @matmul(%a: memref<16x16xf32>, %b: memref<16x16xf32>, %c: memref<16x16xf32>) workgroup(%left: !tile, %right: !tile)
+  gpu.func @main(%a: memref<16x16xf32>, %b: memref<16x16xf32>, %c: memref<16x16xf32>) workgroup(%left: !tile, %right: !tile)
       kernel attributes {known_block_size = array<i32: 4, 4, 1>} {
     %x = gpu.thread_id x
     %y = gpu.thread_id y

@@ -1,12 +1,14 @@
 //! Constants.
 
 use super::Rule::{Computed, Custom};
-use super::{Results, Table};
-use crate::types::expect_shape;
+use super::lanes::joined;
+use super::{Results, Table, result_shape};
+use crate::types::{expect_shape, holder, is_long};
 use crate::{VERIFIED, refusal};
 use koine_core::{Build, ConstantValue, Number, ops};
 use koine_ir::transform::Converter;
 use koine_ir::{Attr, Diagnostic, Op, OpId, Type};
+use koine_standard::common::element_type;
 use koine_standard::scalar::{Scalar, constant_lane};
 use koine_standard::{arith, index, ub};
 
@@ -16,7 +18,7 @@ pub(super) const RULES: Table = &[
     (index::BoolConstant::DEF, Custom(constant)),
     (
         ub::Poison::DEF,
-        Computed(|builder, _, shape| builder.zero(shape.ty(builder.context()))),
+        Computed(|builder, _, shape| builder.zero(holder(builder.context(), shape))),
     ),
     (
         index::SizeOf::DEF,
@@ -53,11 +55,23 @@ pub(crate) fn constant_value(
 fn constant(converter: &mut Converter<'_, '_>, id: OpId) -> Results {
     let op = converter.op(id);
     let constant = op.result(0).constant().expect(VERIFIED);
-    let is_long = |number: i128| !(i128::from(i32::MIN)..=u32::MAX.into()).contains(&number);
-    if op.result(0).ty() == Type::INDEX && constant.as_int(op.context()).is_some_and(is_long) {
+    let is_wide = |number: i128| !(i128::from(i32::MIN)..=u32::MAX.into()).contains(&number);
+    let ty = op.result(0).ty();
+    if ty == Type::INDEX && constant.as_int(op.context()).is_some_and(is_wide) {
         return Err(refusal(op, "an `index` has 32 bits there: use `i64`"));
     }
-    let value = constant_value(op, constant, 0, op.result(0).ty())?;
-    let ty = converter.new_result_types(id)[0];
-    Ok(vec![ops::Constant::build(converter, ty, value)])
+    let shape = result_shape(op);
+    if !is_long(shape) {
+        let value = constant_value(op, constant, 0, ty)?;
+        let ty = shape.ty(op.context());
+        return Ok(vec![ops::Constant::build(converter, ty, value)]);
+    }
+    let context = converter.context();
+    let lane_type = shape.scalar.lanes(1).ty(context);
+    let mut lanes = Vec::new();
+    for lane in 0..shape.lanes as usize {
+        let value = constant_value(converter.op(id), constant, lane, element_type(context, ty))?;
+        lanes.push(ops::Constant::build(converter, lane_type, value));
+    }
+    Ok(vec![joined(converter, &lanes)])
 }

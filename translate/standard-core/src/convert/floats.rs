@@ -4,11 +4,12 @@ use super::Rule::{self, Computed, Custom};
 use super::{Results, Table, result_shape};
 use crate::{VERIFIED, refusal};
 use koine_core::Build;
+use koine_core::attributes::FloatControls;
 use koine_core::builtins::{Binary, Builtin, Compare, Math, Unary};
 use koine_core::types::{Scalar, Shape};
 use koine_ir::transform::Converter;
-use koine_ir::{Builder, OpId, ValueId};
-use koine_standard::arith::{self, FloatPredicate, Rounding};
+use koine_ir::{Builder, Op, OpId, ValueId};
+use koine_standard::arith::{self, FastMath, FloatPredicate, Rounding};
 use koine_standard::math;
 use std::f64::consts::LOG10_2;
 
@@ -31,11 +32,11 @@ pub(super) const RULES: Table = &[
     (arith::MinNumF::DEF, function(Math::Min)),
     (
         arith::MaximumF::DEF,
-        Computed(|builder, operands, _| keeping_nan(builder, Math::Max, operands)),
+        Computed(|builder, operands, _| extreme(builder, Math::Max, Binary::And, operands)),
     ),
     (
         arith::MinimumF::DEF,
-        Computed(|builder, operands, _| keeping_nan(builder, Math::Min, operands)),
+        Computed(|builder, operands, _| extreme(builder, Math::Min, Binary::Or, operands)),
     ),
     (arith::CmpF::DEF, Custom(compare)),
     (
@@ -138,8 +139,19 @@ fn either_is_nan(builder: &mut Builder<'_>, operands: &[ValueId]) -> ValueId {
     builder.apply(Binary::Or, left, right)
 }
 
-fn keeping_nan(builder: &mut Builder<'_>, pick: Math, operands: &[ValueId]) -> ValueId {
-    let mut picked = builder.builtin(pick, operands);
+/// What `pick` picks, but a NaN wins, and `of_signs` decides between the two zeros.
+fn extreme(
+    builder: &mut Builder<'_>,
+    pick: Math,
+    of_signs: Binary,
+    operands: &[ValueId],
+) -> ValueId {
+    let [left, right] = [0, 1].map(|side| builder.bits(operands[side]));
+    let joined = builder.apply(of_signs, left, right);
+    let of_equals = builder.bitcast(joined, builder.shape(operands[0]));
+    let of_others = builder.builtin(pick, operands);
+    let are_equal = builder.builtin(Compare::Eq, operands);
+    let mut picked = builder.select(are_equal, of_equals, of_others);
     for &operand in operands {
         let is_nan = builder.builtin(Math::IsNan, &[operand]);
         picked = builder.select(is_nan, operand, picked);
@@ -239,24 +251,71 @@ fn is_normal(builder: &mut Builder<'_>, operands: &[ValueId], _: Shape) -> Value
     builder.apply(Binary::And, is_large, is_finite)
 }
 
-/// A GPU's `pow` is undefined for a negative base, and for 0 to the power of 0.
+/// A GPU's `pow` is defined only for a positive base.
 fn power(builder: &mut Builder<'_>, operands: &[ValueId], shape: Shape) -> ValueId {
     let [base, exponent] = [operands[0], operands[1]];
-    let magnitude = builder.builtin(Math::Abs, &[base]);
-    let positive = builder.apply(Math::Pow, magnitude, exponent);
+    let magnitude = power_of_magnitude(builder, base, exponent, shape);
     let half = with_number(builder, Binary::Mul, exponent, 0.5);
     let [is_whole, is_even] = [exponent, half].map(|number| {
         let floor = builder.builtin(Math::Floor, &[number]);
         builder.apply(Compare::Eq, floor, number)
     });
-    let negated = builder.builtin(Unary::Neg, &[positive]);
-    let signed = builder.select(is_even, positive, negated);
+    let of_odd = copy_sign(builder, &[magnitude, base], shape);
+    let of_whole = builder.select(is_even, magnitude, of_odd);
+    let is_negative = with_number(builder, Compare::Lt, base, 0.0);
+    let is_finite = is_finite(builder, base);
+    let has_no_root = builder.apply(Binary::And, is_negative, is_finite);
     let all_bits = builder.splat_int(shape.unsigned(), -1);
     let nan = builder.bitcast(all_bits, shape);
-    let of_negative = builder.select(is_whole, signed, nan);
-    let is_negative = with_number(builder, Compare::Lt, base, 0.0);
-    let result = builder.select(is_negative, of_negative, positive);
-    let is_zeroth = with_number(builder, Compare::Eq, exponent, 0.0);
-    let one = builder.splat_float(shape, 1.0);
-    builder.select(is_zeroth, one, result)
+    let of_fraction = builder.select(has_no_root, nan, magnitude);
+    builder.select(is_whole, of_whole, of_fraction)
+}
+
+fn power_of_magnitude(
+    builder: &mut Builder<'_>,
+    base: ValueId,
+    exponent: ValueId,
+    shape: Shape,
+) -> ValueId {
+    let magnitude = builder.builtin(Math::Abs, &[base]);
+    let usual = builder.apply(Math::Pow, magnitude, exponent);
+    let [zero, one, infinity] =
+        [0.0, 1.0, f64::INFINITY].map(|number| builder.splat_float(shape, number));
+    let is_inverse = builder.apply(Compare::Lt, exponent, zero);
+    let is_nan = builder.builtin(Math::IsNan, &[exponent]);
+    let otherwise = builder.select(is_nan, exponent, zero);
+    let of_zero = builder.select(is_inverse, infinity, otherwise);
+    let is_of_zero = builder.apply(Compare::Eq, magnitude, zero);
+    let result = builder.select(is_of_zero, of_zero, usual);
+    let is_zeroth = builder.apply(Compare::Eq, exponent, zero);
+    let is_of_one = builder.apply(Compare::Eq, magnitude, one);
+    let is_one = builder.apply(Binary::Or, is_zeroth, is_of_one);
+    builder.select(is_one, one, result)
+}
+
+/// Keeps a target from fusing or reordering the ops that stand for `op`, which follow `before`, unless its flags allow that.
+pub(super) fn keep_roundings(builder: &mut Builder<'_>, op: OpId, before: Option<OpId>) {
+    let flags = arith::AddF::FASTMATH_KEY.read(builder.op(op));
+    if flags.is_some_and(|flags| flags.contains(FastMath::CONTRACT)) {
+        return;
+    }
+    let context = builder.context();
+    let mut next = builder.op(op).previous().map(Op::id);
+    while let Some(id) = next.filter(|_| next != before) {
+        let built = builder.op(id);
+        next = built.previous().map(Op::id);
+        let gives_floats = built
+            .results()
+            .types()
+            .any(|ty| Shape::of(context, ty).is_some_and(|shape| shape.scalar.is_float()));
+        let controls = FloatControls {
+            no_contraction: true,
+            ..FloatControls::of(built)
+        }
+        .taken_by(built);
+        // An `fma` that is sure to round once needs an extension that few devices have.
+        if gives_floats && controls.no_contraction && !built.is(Builtin::from(Math::Fma).def()) {
+            controls.apply(context, builder.body_mut(), id);
+        }
+    }
 }

@@ -1,12 +1,14 @@
 //! The ops of vector that stay in registers. Each takes its vectors apart, and puts its result together.
 
 use super::Rule::{self, Computed, Custom};
-use super::integers::on_numbers;
+use super::integers::as_number;
 use super::{Results, Table, combine, result_shape};
+use crate::types::{holder, is_long};
 use crate::{VERIFIED, refusal};
 use koine_core::Build;
 use koine_core::builtins::{Builtin, Compare, Math};
-use koine_core::types::{Scalar, Shape};
+use koine_core::ops::Construct;
+use koine_core::types::{Array, Length, Scalar, Shape};
 use koine_ir::transform::Converter;
 use koine_ir::{Builder, OpId, ValueId};
 use koine_standard::common::element_type;
@@ -19,10 +21,7 @@ pub(super) const RULES: Table = &[
     (vector::ShapeCast::DEF, SAME),
     (vector::Transpose::DEF, SAME),
     (vector::Fma::DEF, Rule::Builtin(Builtin::Math(Math::Fma))),
-    (
-        vector::Broadcast::DEF,
-        Computed(|builder, operands, shape| builder.broadcast(operands[0], shape.lanes)),
-    ),
+    (vector::Broadcast::DEF, Computed(broadcast)),
     (
         vector::FromElements::DEF,
         Computed(|builder, operands, _| joined(builder, operands)),
@@ -34,7 +33,12 @@ pub(super) const RULES: Table = &[
     (vector::Bitcast::DEF, Custom(bitcast)),
     (
         vector::Step::DEF,
-        Computed(|builder, _, shape| steps(builder, shape.lanes)),
+        Computed(|builder, _, shape| {
+            let lanes: Vec<_> = (0..shape.lanes)
+                .map(|lane| builder.constant(lane))
+                .collect();
+            joined(builder, &lanes)
+        }),
     ),
     (
         vector::CreateMask::DEF,
@@ -104,21 +108,50 @@ pub(super) const RULES: Table = &[
     (vector::Reduction::DEF, Custom(reduce)),
 ];
 
-fn lanes_of(builder: &mut Builder<'_>, value: ValueId) -> Vec<ValueId> {
-    match builder.shape(value).lanes {
-        1 => vec![value],
-        count => (0..count)
-            .map(|lane| builder.element(value, lane))
-            .collect(),
+/// The shape of a converted value.
+fn held_shape(builder: &Builder<'_>, value: ValueId) -> Shape {
+    let context = builder.context();
+    match Array::of(context, builder.value(value).ty()) {
+        Some(Array {
+            element,
+            length: Length::Fixed(count),
+            ..
+        }) => Scalar::of(context, element)
+            .expect("it holds lanes")
+            .lanes(count),
+        _ => builder.shape(value),
     }
 }
 
-fn joined(builder: &mut Builder<'_>, lanes: &[ValueId]) -> ValueId {
+fn lanes_of(builder: &mut Builder<'_>, value: ValueId) -> Vec<ValueId> {
+    let count = held_shape(builder, value).lanes;
+    if count == 1 {
+        return vec![value];
+    }
+    // A long vector that is only built to be taken apart then needs no array.
+    if let Some(op) = builder.value(value).defining_op().and_then(Construct::of)
+        && op.operands().len() == count as usize
+    {
+        return op.operands().ids().collect();
+    }
+    (0..count)
+        .map(|lane| builder.element(value, lane))
+        .collect()
+}
+
+pub(super) fn joined(builder: &mut Builder<'_>, lanes: &[ValueId]) -> ValueId {
     if let [only] = *lanes {
         return only;
     }
     let shape = builder.shape(lanes[0]).scalar.lanes(lanes.len() as u32);
-    builder.construct(shape.ty(builder.context()), lanes)
+    builder.construct(holder(builder.context(), shape), lanes)
+}
+
+fn broadcast(builder: &mut Builder<'_>, operands: &[ValueId], shape: Shape) -> ValueId {
+    if held_shape(builder, operands[0]) == shape {
+        return operands[0];
+    }
+    joined(builder, &vec![operands[0]; shape.lanes as usize])
 }
 
 fn operand_lanes(converter: &mut Converter<'_, '_>, op: OpId, operand: usize) -> Vec<ValueId> {
@@ -149,44 +182,78 @@ fn picked(
     )
 }
 
-fn steps(builder: &mut Builder<'_>, count: u32) -> ValueId {
-    let lanes: Vec<_> = (0..count).map(|lane| builder.constant(lane)).collect();
-    joined(builder, &lanes)
-}
-
 fn lanes_below(builder: &mut Builder<'_>, size: ValueId, shape: Shape) -> ValueId {
-    let operands = [
-        steps(builder, shape.lanes),
-        builder.broadcast(size, shape.lanes),
-    ];
-    on_numbers(builder, true, &operands, shape, |builder, numbers| {
-        builder.builtin(Compare::Lt, numbers)
-    })
+    let size = as_number(builder, true, size);
+    let lanes: Vec<_> = (0..shape.lanes)
+        .map(|lane| builder.apply_int(Compare::Gt, size, lane.into()))
+        .collect();
+    joined(builder, &lanes)
 }
 
 fn bitcast(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
     let value = converter.new_operands(op)[0];
-    let [from, to] = [converter.shape(value), result_shape(converter.op(op))];
-    if from != to
-        && (from.width() != to.width() || [from.scalar, to.scalar].contains(&Scalar::Bool))
-    {
+    let [from, to] = [held_shape(converter, value), result_shape(converter.op(op))];
+    if from == to {
+        return Ok(vec![value]);
+    }
+    if from.width() != to.width() || [from.scalar, to.scalar].contains(&Scalar::Bool) {
         return Err(refusal(
             converter.op(op),
             "a GPU has no bits of `i1` to read, and its `index` has 32",
         ));
     }
-    Ok(vec![converter.bitcast(value, to)])
+    if !is_long(from) && !is_long(to) {
+        return Ok(vec![converter.bitcast(value, to)]);
+    }
+    let mut lanes = lanes_of(converter, value);
+    while lanes.len() != to.lanes as usize {
+        lanes = if lanes.len() > to.lanes as usize {
+            paired(converter, &lanes)
+        } else {
+            halved(converter, &lanes)
+        };
+    }
+    for lane in &mut lanes {
+        *lane = converter.bitcast(*lane, to.scalar.lanes(1));
+    }
+    Ok(vec![joined(converter, &lanes)])
+}
+
+fn unsigned(width: u32) -> Scalar {
+    Scalar::integer(width, false).expect("it is between two widths that there are")
+}
+
+/// The bits of each two lanes, as one.
+fn paired(builder: &mut Builder<'_>, lanes: &[ValueId]) -> Vec<ValueId> {
+    let wide = unsigned(builder.shape(lanes[0]).width() * 2).lanes(1);
+    let mut result = Vec::new();
+    for pair in lanes.chunks(2) {
+        let pair = joined(builder, pair);
+        result.push(builder.bitcast(pair, wide));
+    }
+    result
+}
+
+/// The bits of each lane, as two.
+fn halved(builder: &mut Builder<'_>, lanes: &[ValueId]) -> Vec<ValueId> {
+    let halves = unsigned(builder.shape(lanes[0]).width() / 2).lanes(2);
+    let mut result = Vec::new();
+    for &lane in lanes {
+        let pair = builder.bitcast(lane, halves);
+        result.extend(lanes_of(builder, pair));
+    }
+    result
 }
 
 fn extract(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
     let operands = converter.new_operands(op);
-    if converter.shape(operands[0]).lanes == 1 {
+    if held_shape(converter, operands[0]).lanes == 1 {
         return Ok(vec![operands[0]]);
     }
     Ok(vec![
         match vector::Extract::STATIC_POSITION_KEY.get(converter.op(op))[..] {
             [DYNAMIC] => converter.access(operands[0], &operands[1..]),
-            [lane] => converter.element(operands[0], lane.max(0) as u32),
+            [lane] => lanes_of(converter, operands[0])[lane.max(0) as usize],
             _ => operands[0],
         },
     ])
@@ -194,30 +261,19 @@ fn extract(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
 
 fn insert(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
     let operands = converter.new_operands(op);
-    let count = converter.shape(operands[1]).lanes;
-    Ok(vec![
-        match vector::Insert::STATIC_POSITION_KEY.get(converter.op(op))[..] {
-            [DYNAMIC] => {
-                let positions = steps(converter, count);
-                let [value, position] =
-                    [operands[0], operands[2]].map(|scalar| converter.broadcast(scalar, count));
-                let is_replaced = converter.apply(Compare::Eq, positions, position);
-                converter.select(is_replaced, value, operands[1])
-            }
-            [lane] if count > 1 => koine_core::ops::Insert::build(
-                converter,
-                operands[1],
-                operands[0],
-                vec![lane.max(0) as u32],
-            ),
-            _ if converter.shape(operands[0]).lanes == count => operands[0],
-            _ => {
-                return Err(converter
-                    .op(op)
-                    .error("replaces a vector by one of another length"));
-            }
-        },
-    ])
+    let [position] = vector::Insert::STATIC_POSITION_KEY.get(converter.op(op))[..] else {
+        return Ok(vec![operands[0]]);
+    };
+    let mut lanes = lanes_of(converter, operands[1]);
+    if position == DYNAMIC {
+        for (at, lane) in (0..).zip(&mut lanes) {
+            let is_replaced = converter.apply_int(Compare::Eq, operands[2], at);
+            *lane = converter.select(is_replaced, operands[0], *lane);
+        }
+    } else {
+        lanes[position.max(0) as usize] = operands[0];
+    }
+    Ok(vec![joined(converter, &lanes)])
 }
 
 fn reduce(converter: &mut Converter<'_, '_>, id: OpId) -> Results {

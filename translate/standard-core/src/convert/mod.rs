@@ -5,17 +5,18 @@ mod control;
 mod floats;
 mod integers;
 mod lanes;
+mod scalarize;
 mod subgroups;
 
 pub(crate) use constants::constant_value;
 
 use crate::refusal;
-use crate::types::{expect_shape, shape};
+use crate::types::{expect_shape, expect_short, holder, shape};
 use koine_core::builtins::Builtin;
 use koine_core::types::Shape;
 use koine_core::{Build, ops};
 use koine_ir::definition::{OpDef, Traits, dialect_of};
-use koine_ir::transform::{Conversion, Converter};
+use koine_ir::transform::{Conversion, Converter, for_each_body};
 use koine_ir::{Builder, Diagnostic, Module, Op, OpId, ValueId};
 use rustc_hash::FxHashMap;
 
@@ -52,6 +53,10 @@ pub(crate) fn to_core(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
         .flatten()
         .map(|&(def, rule)| (def.name(), rule))
         .collect();
+    for_each_body(module, |rewriter| {
+        scalarize::split_long_ops(rewriter);
+        Ok(())
+    })?;
     let mut errors = Vec::new();
     for function in ops::CoreModule::find(module)?.functions() {
         function.walk(&mut |op| {
@@ -64,7 +69,7 @@ pub(crate) fn to_core(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
         return Err(errors);
     }
     let mut conversion = Conversion::new()
-        .types(|context, ty| Some(shape(context, ty)?.ty(context)).filter(|&new| new != ty));
+        .types(|context, ty| Some(holder(context, shape(context, ty)?)).filter(|&new| new != ty));
     for &(def, rule) in TABLES.into_iter().flatten() {
         conversion = conversion.rule(def, move |converter, op| apply(converter, op, rule));
     }
@@ -78,14 +83,18 @@ fn is_core(op: Op<'_>) -> bool {
 /// Refuses what no rule could convert, so that the rules need not.
 fn check(op: Op<'_>, has_rule: bool) -> Result<(), Diagnostic> {
     for value in op.results().chain(op.operands()) {
-        expect_shape(op, value.ty())?;
+        if subgroups::RULES.iter().any(|(def, _)| op.is(def)) {
+            expect_short(op, value.ty())?;
+        } else {
+            expect_shape(op, value.ty())?;
+        }
     }
     if !has_rule {
         let help = match dialect_of(op.name()) {
             "cf" => "a GPU needs structured control flow, and cannot stop on an error: use scf",
             "math" => "compute it from the other ops of math",
             _ => {
-                "use arith, math, index, scf, affine, memref, short vectors, and gpu's ids, barriers, shuffles and reductions"
+                "use arith, math, index, scf, affine, memref, vectors of one dimension, and gpu's ids, barriers, shuffles and reductions"
             }
         };
         return Err(refusal(op, help));
@@ -107,6 +116,7 @@ fn check(op: Op<'_>, has_rule: bool) -> Result<(), Diagnostic> {
 }
 
 fn apply(converter: &mut Converter<'_, '_>, op: OpId, rule: Rule) -> Result<(), Diagnostic> {
+    let before = converter.op(op).previous().map(Op::id);
     let results = match rule {
         Rule::Custom(convert) => convert(converter, op)?,
         _ => {
@@ -115,6 +125,7 @@ fn apply(converter: &mut Converter<'_, '_>, op: OpId, rule: Rule) -> Result<(), 
             vec![compute(converter, rule, &operands, result)]
         }
     };
+    floats::keep_roundings(converter, op, before);
     if converter.op(op).has(Traits::TERMINATOR) {
         converter.erase(op);
     } else {

@@ -1,9 +1,9 @@
 //! Binds what the host gives a kernel, and the memory that the kernel declares.
 
 use super::Globals;
-use super::view::{Extent, View, Views, array_for};
+use super::view::{Extent, View, Views, array_for, in_buffer, load};
 use super::views::own_memory;
-use crate::types::expect_shape;
+use crate::types::expect_short;
 use crate::{VERIFIED, refusal};
 use koine_core::ops::{Access, Load};
 use koine_core::types::{AccessMode, AddressSpace, NewStruct, Pointer};
@@ -11,7 +11,7 @@ use koine_core::{Build, NewGlobal, builtins};
 use koine_ir::syntax::function::{ARGUMENT_ATTRS, attrs_at};
 use koine_ir::transform::Mapping;
 use koine_ir::{Builder, Diagnostic, Op, Text, Type, Value, ValueId};
-use koine_spirv::attributes::VariableAbi;
+use koine_spirv::attributes::InterfaceVarAbi;
 use koine_spirv::grammar::StorageClass;
 use koine_standard::common::constraints::shaped_as;
 use koine_standard::common::{Container, Layout, Shaped};
@@ -46,7 +46,7 @@ pub(super) fn bind(
                 let view = pushed.view(builder, root, &memref);
                 stand_in(builder, parameter, view, views)
             }
-            None => builder.emit(Load::DEF, &[root], parameter.ty()),
+            None => load(builder, root, parameter.ty()),
         };
         mapping.map(parameter.id(), value);
     }
@@ -91,27 +91,32 @@ fn buffer(
     globals: &mut Globals,
 ) -> Result<NewGlobal, Diagnostic> {
     let context = kernel.context();
-    let abi = VariableAbi::among(
-        context,
-        attrs_at(kernel, &ARGUMENT_ATTRS, parameter.position()),
-    );
-    let element = expect_shape(
-        kernel,
-        memref.map_or(parameter.ty(), |memref| memref.element),
-    )?;
+    let abi = attrs_at(kernel, &ARGUMENT_ATTRS, parameter.position())
+        .get(context, InterfaceVarAbi::DEF.name())
+        .and_then(|abi| InterfaceVarAbi::of(context, abi));
+    let given = memref.map_or(parameter.ty(), |memref| memref.element);
+    let stored = in_buffer(given);
+    let element = expect_short(kernel, stored)?;
     if element.scalar.is_bool() {
         return Err(refusal(
             kernel,
             &format!(
-                "a buffer cannot hold `i1`: give `{}` a wider type",
+                "a buffer cannot hold vectors of `i1`: give `{}` a wider type",
                 name_of(parameter)
             ),
         ));
     }
-    let pointer = match (memref, abi.and_then(|abi| abi.storage_class)) {
+    let pointer = match (memref, abi.as_ref().and_then(|abi| abi.storage_class)) {
         (Some(memref), None | Some(StorageClass::StorageBuffer)) => Pointer::new(
             AddressSpace::Storage,
-            array_for(kernel, &memref)?.ty(context),
+            array_for(
+                kernel,
+                &Shaped {
+                    element: stored,
+                    ..memref
+                },
+            )?
+            .ty(context),
         ),
         (None, None | Some(StorageClass::StorageBuffer)) => Pointer {
             access: AccessMode::Read,

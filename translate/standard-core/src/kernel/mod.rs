@@ -4,7 +4,6 @@
 
 mod accesses;
 mod arguments;
-mod calls;
 mod globals;
 mod threads;
 mod view;
@@ -12,12 +11,14 @@ mod views;
 
 pub(crate) use globals::Globals;
 
+use crate::calls::refuse_calls;
 use crate::{VERIFIED, refusal};
 use koine_core::NewFunction;
 use koine_core::ops::WorkgroupExtent;
 use koine_ir::analysis::SymbolTable;
 use koine_ir::transform::{Mapping, Rewriter};
 use koine_ir::{Diagnostic, InsertPoint};
+use koine_spirv::attributes::EntryPointAbi;
 use koine_standard::gpu;
 use threads::Threads;
 use view::Views;
@@ -30,6 +31,15 @@ pub(crate) fn frame<'c>(
 ) -> Result<NewFunction<'c>, Diagnostic> {
     let context = kernel.context();
     let size = workgroup_size(kernel)?;
+    refuse_calls(*kernel)?;
+    let region = kernel.region(0);
+    if region.has_many_blocks() {
+        return Err(refusal(
+            *kernel,
+            "a GPU needs structured control flow: use scf in place of branches",
+        ));
+    }
+    let body = region.entry().expect(VERIFIED);
     let mut function = NewFunction::new(
         context,
         kernel.symbol_name().expect(VERIFIED),
@@ -44,14 +54,9 @@ pub(crate) fn frame<'c>(
     let InsertPoint::End(block) = builder.point() else {
         unreachable!("a function is built at its end")
     };
-    for op in calls::only_block(*kernel)?.ops() {
+    for op in body.ops() {
         builder.import_op(op, &mut mapping);
     }
-    calls::inline_all(
-        &mut Rewriter::new(context, builder.body_mut()),
-        block,
-        symbols,
-    )?;
 
     let threads = Threads::new(&mut function, block, size);
     let mut builder = function.builder();
@@ -73,7 +78,10 @@ fn workgroup_size(kernel: gpu::Func<'_>) -> Result<[u32; 3], Diagnostic> {
     let known = kernel
         .known_block_size()
         .map(|sizes| sizes.into_iter().map(i64::from).collect());
-    let sizes: Option<Vec<i64>> = koine_spirv::attributes::abi_workgroup_size(*kernel).or(known);
+    let abi = kernel
+        .attr(EntryPointAbi::DEF.name())
+        .and_then(|abi| EntryPointAbi::of(kernel.context(), abi));
+    let sizes: Option<Vec<i64>> = abi.and_then(|abi| abi.workgroup_size).or(known);
     let sizes = sizes.and_then(|sizes| {
         sizes
             .into_iter()

@@ -2,7 +2,7 @@
 
 use super::Globals;
 use super::view::{Extent, View};
-use crate::types::expect_shape;
+use crate::types::expect_short;
 use crate::{VERIFIED, refusal};
 use koine_core::NewFunction;
 use koine_core::attributes::{BuiltinValue, Io};
@@ -149,7 +149,7 @@ impl Threads {
         let count = self.workgroup_size.iter().product();
         let array = Array::new(
             context,
-            expect_shape(*op, ty)?.ty(context),
+            expect_short(*op, ty)?.ty(context),
             Length::Fixed(count),
         );
         let value = op.value().id();
@@ -191,7 +191,7 @@ fn exchange(
 }
 
 fn expect_number(op: Op<'_>) -> Result<(), Diagnostic> {
-    if expect_shape(op, op.operand(0).ty())?.scalar.is_bool() {
+    if expect_short(op, op.operand(0).ty())?.scalar.is_bool() {
         return Err(refusal(op, "widen the `i1` to `i32` first"));
     }
     Ok(())

@@ -1,8 +1,8 @@
 //! A memref as a GPU has it: an array, and where in that each element is.
 
-use crate::types::expect_shape;
+use crate::types::expect_short;
 use koine_core::ops::Access;
-use koine_core::types::{Array, Length, Pointer, pointee};
+use koine_core::types::{AddressSpace, Array, Length, Pointer, pointee};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, Diagnostic, Op, OpId, Type, Value, ValueId};
 use koine_standard::arith::{self, index_constant};
@@ -127,13 +127,42 @@ impl View {
 
     pub(super) fn load(&self, builder: &mut Builder<'_>, subscripts: &[Extent]) -> ValueId {
         let pointer = self.pointer(builder, subscripts);
-        builder.emit(koine_core::ops::Load::DEF, &[pointer], self.element)
+        load(builder, pointer, self.element)
     }
 
     pub(super) fn store(&self, builder: &mut Builder<'_>, subscripts: &[Extent], value: ValueId) {
         let pointer = self.pointer(builder, subscripts);
+        let stored = stored_type(builder, pointer, self.element);
+        let value = if stored == self.element {
+            value
+        } else {
+            builder.emit(arith::ExtUI::DEF, &[value], stored)
+        };
         koine_core::ops::Store::build(builder, pointer, value);
     }
+}
+
+/// A buffer has a byte for each `i1`, as it has on the CPU.
+pub(super) fn in_buffer(ty: Type) -> Type {
+    if ty == Type::I1 { Type::I8 } else { ty }
+}
+
+/// What `pointer` points to, where the kernel sees `ty`.
+fn stored_type(builder: &Builder<'_>, pointer: ValueId, ty: Type) -> Type {
+    match Pointer::of(builder.context(), builder.value(pointer).ty()).map(|pointer| pointer.space) {
+        Some(AddressSpace::Storage | AddressSpace::Uniform) => in_buffer(ty),
+        _ => ty,
+    }
+}
+
+/// The value of the type `ty` that `pointer` points to.
+pub(super) fn load(builder: &mut Builder<'_>, pointer: ValueId, ty: Type) -> ValueId {
+    let stored = stored_type(builder, pointer, ty);
+    let value = builder.emit(koine_core::ops::Load::DEF, &[pointer], stored);
+    if stored == ty {
+        return value;
+    }
+    builder.emit(arith::TruncI::DEF, &[value], ty)
 }
 
 /// The array that holds a memref which `op` has. Its length is open if the type does not fix it.
@@ -161,7 +190,7 @@ pub(super) fn array_for(op: Op<'_>, memref: &Shaped<'_>) -> Result<Array, Diagno
     };
     Ok(Array::new(
         context,
-        expect_shape(op, memref.element)?.ty(context),
+        expect_short(op, memref.element)?.ty(context),
         length,
     ))
 }
@@ -185,7 +214,7 @@ impl Views {
             .defining_op()
             .or_else(|| memref.block()?.region()?.op())
             .unwrap_or(op);
-        expect_shape(source, memref.ty())?;
+        expect_short(source, memref.ty())?;
         Err(crate::refusal(op, "give it a memref"))
     }
 

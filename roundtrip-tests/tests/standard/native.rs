@@ -1,0 +1,50 @@
+//! Programs are written as LLVM IR, compiled by clang, and run.
+
+use roundtrip_tests::{compile_and_run, files};
+use std::fs;
+use std::path::Path;
+
+fn stem(path: &Path) -> &str {
+    path.file_stem().unwrap().to_str().unwrap()
+}
+
+#[test]
+#[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
+fn programs_print_the_same_with_and_without_optimization() {
+    for path in files("files/native/inputs", &["mlir"]) {
+        let source = fs::read_to_string(&path).unwrap();
+        let printed = compile_and_run(&source, "", "-O0");
+        assert_eq!(compile_and_run(&source, "", "-O2"), printed);
+        insta::assert_snapshot!(stem(&path), printed);
+    }
+}
+
+#[test]
+#[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
+fn c_calls_a_function_and_is_called_back() {
+    let source = "
+        func.func private @report(memref<?xf32, strided<[2], offset: 1>>) attributes {llvm.emit_c_interface}
+        func.func @odd_ones(%all: memref<?xf32>, %count: index) -> memref<?xf32, strided<[2], offset: 1>>
+            attributes {llvm.emit_c_interface} {
+          %odd = memref.subview %all[1] [%count] [2] : memref<?xf32> to memref<?xf32, strided<[2], offset: 1>>
+          call @report(%odd) : (memref<?xf32, strided<[2], offset: 1>>) -> ()
+          return %odd : memref<?xf32, strided<[2], offset: 1>>
+        }";
+    let host = r#"
+        #include <stdio.h>
+        typedef struct { float *allocated, *aligned; long offset, size, stride; } Floats;
+        void _mlir_ciface_odd_ones(Floats *result, Floats *all, long count);
+        void _mlir_ciface_report(Floats *m) {
+          for (long i = 0; i < m->size; i++) printf("%g ", m->aligned[m->offset + i * m->stride]);
+        }
+        int main(void) {
+          float numbers[] = {0, 1.5, 2, 3.5, 4, 5.5};
+          Floats all = {numbers, numbers, 0, 6, 1}, odd;
+          _mlir_ciface_odd_ones(&odd, &all, 3);
+          printf("/ %d %ld %ld %ld", odd.aligned == numbers, odd.offset, odd.size, odd.stride);
+        }"#;
+    assert_eq!(
+        compile_and_run(source, host, "-O1"),
+        "1.5 3.5 5.5 / 1 1 3 2"
+    );
+}
