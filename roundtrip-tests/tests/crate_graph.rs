@@ -83,7 +83,7 @@ fn every_crate_keeps_to_its_layer() {
 }
 
 #[test]
-fn the_library_has_no_clap_and_can_leave_out_every_dialect() {
+fn the_library_has_no_clap_and_can_leave_out_every_dialect_but_irdl() {
     let metadata = metadata();
     let packages = metadata["packages"].as_array().unwrap();
     let library = packages
@@ -101,6 +101,7 @@ fn the_library_has_no_clap_and_can_leave_out_every_dialect() {
         required,
         [
             "koine-ir",
+            "koine-irdl",
             "koine-parser",
             "koine-passes",
             "koine-serializer"

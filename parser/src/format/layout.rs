@@ -53,7 +53,10 @@ struct OpenRegion {
 /// Lays out the text that `cursor` has read without an error.
 pub(super) fn lay_out(mut cursor: Cursor<'_>, edges: Edges) -> String {
     let text = cursor.source.text;
-    let roles = cursor.record.as_deref().map(roles).unwrap_or_default();
+    let roles = match &cursor.record {
+        Some(record) => roles(record, text),
+        None => Default::default(),
+    };
     let out = String::with_capacity(text.len());
     let mut layout = Layout {
         out,
@@ -134,6 +137,7 @@ impl<'t> Layout<'t> {
             (Role::RegionStart, None) => inside,
             (Role::Label | Role::RegionEnd, _) => inside.saturating_sub(STEP),
             (_, Some(bracket)) => bracket.indent + if closes { 0 } else { STEP },
+            (_, None) if !self.op.is_unknown && matches!(word.text, "case" | "default") => inside,
             (_, None) => inside + STEP,
         };
         let starts_line = word.role.is_item() || matches!(word.role, Role::Label | Role::RegionEnd);
@@ -173,8 +177,16 @@ impl<'t> Layout<'t> {
     }
 
     /// A clause is a line such as `case 1: {` or `} else {`, which starts with `first`.
+    /// In a known op it is only a line of the region's arguments, such as `(%in: f32) {`.
     fn clause_depth_at(&self, first: Word<'_>) -> Option<usize> {
         let depth = self.op.brackets.len();
+        if !self.op.is_unknown && first.role != Role::RegionEnd {
+            let lists_arguments = first.text == "("
+                && self
+                    .last
+                    .is_some_and(|last| matches!(last.text, ")" | "]" | "}"));
+            return lists_arguments.then_some(0);
+        }
         match first.kind {
             _ if first.role == Role::RegionEnd => Some(0),
             Kind::Identifier if first.text != "attributes" => Some(depth),
@@ -220,7 +232,7 @@ impl<'t> Layout<'t> {
         let is_in_clause = self
             .clause_depth
             .is_some_and(|depth| depth <= self.op.brackets.len());
-        if self.op.is_unknown && is_in_clause {
+        if is_in_clause {
             indent = self.line_indent.clamp(indent, indent + MOST_HANGING);
         }
         let owner = std::mem::take(&mut self.op);

@@ -1,6 +1,8 @@
 //! What the parser found each token to be.
 
+use super::spacing::starts_with_op;
 use crate::editing::{Meaning, Record};
+use koine_ir::syntax::Span;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +29,7 @@ impl Role {
 }
 
 /// By their offsets, the tokens whose role is not [`Role::Other`].
-pub(super) fn roles(record: &Record) -> FxHashMap<u32, Role> {
+pub(super) fn roles(record: &Record, text: &str) -> FxHashMap<u32, Role> {
     let mut roles = FxHashMap::default();
     for definition in &record.definitions {
         let role = match definition.meaning {
@@ -42,6 +44,11 @@ pub(super) fn roles(record: &Record) -> FxHashMap<u32, Role> {
         roles.insert(region.span.end - 1, Role::RegionEnd);
     }
     for item in &record.items {
+        if !item.is_unknown && is_inline(item.span, text) {
+            roles.remove(&(item.span.start - 2));
+            roles.remove(&(item.span.end + 1));
+            continue;
+        }
         roles.insert(item.span.start, Role::Item);
         if item.is_unknown {
             let is_item = item.name.start == item.span.start;
@@ -49,4 +56,13 @@ pub(super) fn roles(record: &Record) -> FxHashMap<u32, Role> {
         }
     }
     roles
+}
+
+/// Whether an op is all of a region in the middle of a line, as in `vector.mask %m { the.op } : type`.
+fn is_inline(op: Span, text: &str) -> bool {
+    let (start, end) = (op.start as usize, op.end as usize);
+    text[..start].ends_with("{ ")
+        && (text[end..].starts_with(" } :") || text[end..].starts_with(" } {"))
+        && starts_with_op(&text[start - 1..])
+        && !text[start..end].contains('\n')
 }

@@ -56,6 +56,14 @@ fn printing_them_again_changes_nothing() {
 }
 
 #[test]
+fn the_formatter_keeps_them_as_they_are_printed() {
+    for input in inputs() {
+        let printed = text(koine(&["opt"], &input));
+        assert_same_lines(&text(koine(&["fmt", "-"], &printed)), &printed);
+    }
+}
+
+#[test]
 #[cfg_attr(not(has_mlir), ignore = "needs mlir-opt: see scripts/install-tools.sh")]
 fn they_print_as_mlir_prints_them() {
     for input in inputs() {
