@@ -26,7 +26,7 @@ impl Outside {
     }
 }
 
-/// Calls `on_table` on the body of each symbol table, and `on_other` on each body that is not a function of one.
+/// Calls `on_table` on the body of each symbol table, and `on_other` on each body that is not that of a function in one.
 pub(crate) fn for_each_table(
     module: &mut Module,
     on_table: impl Fn(&mut Rewriter<'_>, &Outside) -> Result<(), Diagnostic> + Sync,

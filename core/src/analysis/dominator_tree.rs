@@ -85,7 +85,10 @@ impl DominatorTree {
         edges.sort_by_key(|&(_, to)| to);
         let mut frontiers = vec![SmallVec::new(); self.parents.len()];
         for (from, to) in edges {
-            let mut next = Some(from).filter(|&from| self.is_reachable(from));
+            if !self.is_reachable(from) {
+                continue;
+            }
+            let mut next = Some(from);
             // Another edge to the same node may have covered the rest of the way up.
             while let Some(node) = next
                 && next != self.parents[to]

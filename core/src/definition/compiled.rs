@@ -1,5 +1,6 @@
 //! A definition with its names resolved to positions, so that using it looks nothing up.
 
+use super::interface::InterfaceFilter;
 use super::{
     Arity, CONSTANT_VALUE, Derivation, OPERAND_SEGMENTS, OpDef, PartDef, RESULT_SEGMENTS,
     SYMBOL_NAME, Traits, TypedPart, ValueDef, allowed_counts,
@@ -29,6 +30,8 @@ pub(crate) struct Compiled {
     pub(crate) counts: [RangeInclusive<usize>; 4],
     /// Those of the definition, and then those of the segment sizes. It is empty until [bound](Self::bind) to a context.
     property_names: Vec<Text>,
+    /// Which interfaces it may have, attached ones included. It too is empty until bound.
+    pub(super) interfaces: InterfaceFilter,
 }
 
 impl Compiled {
@@ -64,11 +67,13 @@ impl Compiled {
                 parts(def.successor_defs()),
             ],
             property_names: Vec::new(),
+            interfaces: InterfaceFilter::default(),
         })
     }
 
     /// Makes it ready for the ops of `context`.
     pub(crate) fn bind(mut self, context: &Context) -> Self {
+        self.interfaces = InterfaceFilter::of(&self.def, context.registry());
         let names = &mut self.property_names;
         for property in self.def.property_defs() {
             names.push(Text::new(context, property.name));

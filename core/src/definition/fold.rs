@@ -71,6 +71,9 @@ impl Value<'_> {
         if !op.has(Traits::CONSTANT) {
             return None;
         }
-        op.attr(CONSTANT_VALUE)
+        match op.attrs() {
+            [only] => Some(only.value),
+            _ => op.attr(CONSTANT_VALUE),
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! Behaviour that one crate asks for and others give to their ops.
 
-use super::OpDef;
+use super::{OpDef, Registry};
 use crate::Op;
-use std::any::Any;
+use rustc_hash::FxBuildHasher;
+use std::any::{Any, TypeId};
+use std::hash::BuildHasher;
 
 /// A table of hooks that generic code can ask any op for.
 ///
@@ -52,12 +54,44 @@ impl OpDef {
 
 impl<'a> Op<'a> {
     /// How the op implements `I`, if it does.
+    #[inline]
     pub fn interface<I: Interface>(self) -> Option<&'a I> {
-        let def = self.def()?;
+        let compiled = self.op_name().compiled(self.context())?;
+        if !compiled.interfaces.may_have(TypeId::of::<I>()) {
+            return None;
+        }
+        let def = &compiled.def;
         if let Some(own) = def.interface() {
             return Some(own);
         }
         let mut attached = self.context().registry().attached_to(def);
         attached.find_map(|interface| (interface as &dyn Any).downcast_ref())
+    }
+}
+
+/// Tells at once that an op lacks an interface, which is what passes mostly find. Each has one of 64 bits.
+#[derive(Clone, Copy, Default)]
+pub(super) struct InterfaceFilter(u64);
+
+impl InterfaceFilter {
+    pub(super) fn of(def: &OpDef, registry: &Registry) -> Self {
+        let mut bits = 0;
+        for &interface in def.all_interfaces() {
+            bits |= Self::bit((interface as &dyn Any).type_id());
+        }
+        for interface in registry.attached_to(def) {
+            bits |= Self::bit((interface as &dyn Any).type_id());
+        }
+        Self(bits)
+    }
+
+    #[inline]
+    fn may_have(self, interface: TypeId) -> bool {
+        self.0 & Self::bit(interface) != 0
+    }
+
+    #[inline]
+    fn bit(interface: TypeId) -> u64 {
+        1 << (FxBuildHasher.hash_one(interface) % 64)
     }
 }

@@ -17,6 +17,8 @@ pub(super) const REWRITES_PER_OP: usize = 256;
 /// Why the driver stopped.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ending {
+    /// No pattern applied at all.
+    Idle,
     Settled,
     AtLimit,
 }
@@ -98,23 +100,31 @@ impl<'p> Patterns<'p> {
 
     /// Rewrites until no pattern applies. It is an error if that does not come about.
     pub fn apply(&self, rewriter: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
-        self.run(rewriter)?;
+        self.run(rewriter, rewriter.ops())?;
         Ok(())
     }
 
-    pub(super) fn run(&self, rewriter: &mut Rewriter<'_>) -> Result<Ending, Diagnostic> {
+    /// Starts from `ops`, which are in order.
+    pub(super) fn run(
+        &self,
+        rewriter: &mut Rewriter<'_>,
+        ops: Vec<OpId>,
+    ) -> Result<Ending, Diagnostic> {
         let outer = rewriter.touched.replace(Vec::new());
-        let ending = self.settle(rewriter);
+        let ending = self.settle(rewriter, ops);
         rewriter.touched = outer;
         ending
     }
 
-    fn settle(&self, rewriter: &mut Rewriter<'_>) -> Result<Ending, Diagnostic> {
-        let mut ops = rewriter.ops();
+    fn settle(
+        &self,
+        rewriter: &mut Rewriter<'_>,
+        mut ops: Vec<OpId>,
+    ) -> Result<Ending, Diagnostic> {
         if self.is_bottom_up {
             ops.reverse();
         }
-        let patience = (ops.len() + 1) * REWRITES_PER_OP;
+        let patience = (ops.len().max(rewriter.body().op_capacity()) + 1) * REWRITES_PER_OP;
         let mut worklist = Worklist::default();
         worklist.extend(ops);
         let mut rewrites = 0;
@@ -144,7 +154,11 @@ impl<'p> Patterns<'p> {
                 worklist.extend(touched.drain(..));
             }
         }
-        Ok(Ending::Settled)
+        Ok(if rewrites == 0 {
+            Ending::Idle
+        } else {
+            Ending::Settled
+        })
     }
 
     /// Applies the first pattern that fits `op`, and says whether there was one.
@@ -152,6 +166,9 @@ impl<'p> Patterns<'p> {
         rewriter.before(op);
         if self.is_canonical && self.canonicalize(rewriter, op) {
             return true;
+        }
+        if self.by_op.is_empty() && self.on_any.is_empty() {
+            return false;
         }
         let name = rewriter.op(op).name();
         let own = self.by_op.get(name).map_or(&[][..], Vec::as_slice);

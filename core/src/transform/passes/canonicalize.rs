@@ -6,7 +6,7 @@ use crate::transform::simplify::{share_constants, simplify_blocks};
 use crate::transform::{
     OptionKind, OptionValue, Pass, PassOptions, Patterns, Rewriter, for_each_body,
 };
-use crate::{Diagnostic, Location, Module};
+use crate::{Diagnostic, Location, Module, OpId, Value};
 
 /// `--canonicalize`
 pub static CANONICALIZE: Pass = Pass::new(
@@ -146,21 +146,56 @@ fn iterate(
         .op_capacity()
         .saturating_add(1)
         .saturating_mul(REWRITES_PER_OP);
-    let has_fixed_blocks = rewriter
-        .owner()
-        .is_some_and(|owner| owner.has(Traits::FIXED_BLOCKS));
-    for _ in 0..iterations.min(most) {
-        let mut has_changed = patterns.run(rewriter)? != Ending::Settled;
-        has_changed |= share_constants(rewriter);
-        if regions == RegionSimplification::Disabled || has_fixed_blocks {
-            has_changed |= rewriter.erase_dead_ops_except(|_| false);
-        } else {
-            has_changed |= simplify_blocks(rewriter);
-            has_changed |= rewriter.simplify_passed_values();
+    let mut ops = rewriter.ops();
+    for iteration in 0..iterations.min(most) {
+        let ending = patterns.run(rewriter, ops)?;
+        if ending == Ending::Idle && iteration > 0 {
+            return Ok(true);
         }
-        if !has_changed {
+        let outer = rewriter.touched.replace(Vec::new());
+        let has_changed = simplify(rewriter, regions);
+        let touched = std::mem::replace(&mut rewriter.touched, outer);
+        if ending == Ending::AtLimit {
+            ops = rewriter.ops();
+        } else if has_changed {
+            ops = affected_ops(rewriter, &touched.unwrap_or_default());
+        } else {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+/// The steps that look at the whole body. Says whether they changed anything.
+fn simplify(rewriter: &mut Rewriter<'_>, regions: RegionSimplification) -> bool {
+    let has_fixed_blocks = rewriter
+        .owner()
+        .is_some_and(|owner| owner.has(Traits::FIXED_BLOCKS));
+    let ops = rewriter.ops();
+    let mut has_changed = share_constants(rewriter, &ops);
+    if regions == RegionSimplification::Disabled || has_fixed_blocks {
+        has_changed |= rewriter.erase_dead_ops_except(|_| false);
+    } else {
+        has_changed |= simplify_blocks(rewriter, &ops);
+        has_changed |= rewriter.simplify_passed_values();
+    }
+    has_changed
+}
+
+/// The ops to which a pattern may now apply: those that were `touched`, their users, and all that have regions or successors.
+fn affected_ops(rewriter: &Rewriter<'_>, touched: &[OpId]) -> Vec<OpId> {
+    let mut is_touched = vec![false; rewriter.body().op_capacity()];
+    for op in touched {
+        is_touched[op.index()] = true;
+    }
+    let mut ops = rewriter.ops();
+    ops.retain(|&id| {
+        let op = rewriter.op(id);
+        let mut sources = op.operands().filter_map(Value::defining_op);
+        is_touched[id.index()]
+            || op.regions().len() + op.successors().len() > 0
+            || sources
+                .any(|source| is_touched[source.id().index()] && !source.has(Traits::CONSTANT))
+    });
+    ops
 }

@@ -6,12 +6,12 @@ use crate::transform::Rewriter;
 use crate::{Block, BlockId, InsertPoint, Op, OpId, Region, RegionId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(in crate::transform) fn simplify_blocks(rewriter: &mut Rewriter<'_>) -> bool {
+pub(in crate::transform) fn simplify_blocks(rewriter: &mut Rewriter<'_>, ops: &[OpId]) -> bool {
     let mut regions = Vec::new();
     if rewriter.owner().is_some_and(has_plain_blocks) {
         regions.extend(rewriter.body().roots());
     }
-    for id in rewriter.ops() {
+    for &id in ops {
         let op = rewriter.op(id);
         if op.regions().any(Region::has_many_blocks)
             && rewriter.body().inner(id).is_none()
@@ -52,7 +52,10 @@ fn simplify_region(rewriter: &mut Rewriter<'_>, region: RegionId) -> bool {
     let mut joined = FxHashSet::default();
     for &block in &blocks {
         if !edges_in.contains_key(&block) {
-            rewriter.body_mut().erase_block(block);
+            for op in rewriter.body().op_ids(block).collect::<Vec<_>>() {
+                rewriter.erase(op);
+            }
+            rewriter.body_mut().detach_block(block);
             has_changed = true;
         } else if let Some(jump) = joinable_jump(rewriter.block(block), &edges_in) {
             joined.insert(jump.target);

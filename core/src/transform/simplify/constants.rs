@@ -15,7 +15,7 @@ struct SharedConstant {
 }
 
 /// Says whether any two have become one.
-pub(in crate::transform) fn share_constants(rewriter: &mut Rewriter<'_>) -> bool {
+pub(in crate::transform) fn share_constants(rewriter: &mut Rewriter<'_>, ops: &[OpId]) -> bool {
     let is_function = rewriter
         .owner()
         .is_some_and(|owner| owner.has(Traits::FUNCTION));
@@ -30,7 +30,7 @@ pub(in crate::transform) fn share_constants(rewriter: &mut Rewriter<'_>) -> bool
     let mut last_in_home: FxHashMap<BlockId, OpId> = FxHashMap::default();
     let mut shared = FxHashMap::default();
     let mut has_merged = false;
-    for id in rewriter.ops() {
+    for &id in ops {
         let op = rewriter.op(id);
         let Some(block) = op.block() else { continue };
         let home = homes[block.id().index()];

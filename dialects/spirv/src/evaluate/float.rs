@@ -50,19 +50,24 @@ pub(crate) fn uniform_float(context: &Context, constant: TypedConstant) -> Optio
 }
 
 fn number(opcode: Opcode, lane: Scalar) -> Option<f64> {
+    let single = f32::from_bits(lane.bits as u32);
+    let double = f64::from_bits(lane.bits);
     match (opcode, lane.ty) {
         // A wider integer would be rounded twice.
         (op::ConvertSToF, _) if lane.width <= 32 => Some(lane.signed() as f64),
         (op::ConvertUToF, _) if lane.width <= 32 => Some(lane.bits as f64),
-        (_, Type::F32) => {
-            let value = f32::from_bits(lane.bits as u32);
-            (value == 0.0 || value.is_normal()).then_some(value.into())
-        }
-        (_, Type::F64) => {
-            Some(f64::from_bits(lane.bits)).filter(|&value| value == 0.0 || value.is_normal())
-        }
+        (_, Type::F32) if is_plain_single(single) => Some(single.into()),
+        (_, Type::F64) if is_plain_double(double) => Some(double),
         _ => None,
     }
+}
+
+fn is_plain_single(value: f32) -> bool {
+    value == 0.0 || value.is_normal()
+}
+
+fn is_plain_double(value: f64) -> bool {
+    value == 0.0 || value.is_normal()
 }
 
 fn to_attr(context: &Context, opcode: Opcode, ty: Type, value: f64) -> Option<Attr> {
@@ -71,7 +76,7 @@ fn to_attr(context: &Context, opcode: Opcode, ty: Type, value: f64) -> Option<At
         Type::F32 if value == 0.0 || (value as f32).is_normal() => {
             Some(Attr::f32(context, value as f32))
         }
-        Type::F64 if value == 0.0 || value.is_normal() => Some(Attr::f64(context, value)),
+        Type::F64 if is_plain_double(value) => Some(Attr::f64(context, value)),
         _ => {
             let (width, _) = ty.as_integer(context)?;
             let range = match opcode {
@@ -79,7 +84,10 @@ fn to_attr(context: &Context, opcode: Opcode, ty: Type, value: f64) -> Option<At
                 op::ConvertFToU if width <= 64 => 0..1 << width,
                 _ => return None,
             };
-            let whole = Some(value as i128).filter(|whole| range.contains(whole))?;
+            let whole = value as i128;
+            if !range.contains(&whole) {
+                return None;
+            }
             Some(Attr::number(context, ty, IntBits::wrapping(whole, width)))
         }
     }

@@ -111,7 +111,10 @@ fn lane_by_lane(
 pub(crate) fn uniform_bits(context: &Context, constant: TypedConstant) -> Option<u64> {
     let lanes = lanes(context, constant)?;
     let bits = lanes.first()?.bits;
-    lanes.iter().all(|lane| lane.bits == bits).then_some(bits)
+    if lanes.iter().any(|lane| lane.bits != bits) {
+        return None;
+    }
+    Some(bits)
 }
 
 /// The numbers of a scalar or a vector.

@@ -1,16 +1,14 @@
 //! The steps that each function goes through.
 
 use super::control::{self, Structure};
+use super::decorations::prepare_op;
+use super::hoisting::{hoist_globals, hoist_variables};
 use super::properties::Properties;
 use super::{floats, memory};
-use crate::attributes::{Decorations, decoration_key};
-use crate::grammar::Decoration;
-use crate::ops::{self, CopyObject, Decorate, FunctionCall, Load, Variable};
 use crate::structural::inlining::{Contents, declared_inlining, returns_outside_constructs};
-use koine_ir::definition::{Effects, OpDef};
 use koine_ir::interfaces::Inlining;
 use koine_ir::transform::{Patterns, Rewriter};
-use koine_ir::{Attr, Diagnostic, InsertPoint, Op, OpId, Text, Type, ValueId};
+use koine_ir::{Diagnostic, Op, Text};
 use koine_passes::{forward_stores, keep_block_locals, propagate_constants};
 
 /// Each round can undo one more level of nesting, and the last few seldom find anything.
@@ -118,98 +116,4 @@ fn needs_one_return(function: &Rewriter<'_>) -> bool {
     let has_early_return =
         contents.returns > 1 || contents.returns == 1 && !returns_outside_constructs(entry);
     may_inline && has_early_return && !contents.has_debug_info
-}
-
-fn prepare_op(function: &mut Rewriter<'_>, id: OpId) {
-    let op = function.op(id);
-    if let Some(note) = Decorate::of(op) {
-        if note.target().is_some() {
-            return;
-        }
-        // The block or the phi that it is about may go.
-        if let Some(phi) = note.value().map(|phi| phi.id())
-            && Decorations::of(op).has(Decoration::NonUniform)
-        {
-            keep_non_uniform(function, id, phi);
-        }
-        function.erase(id);
-    } else if Variable::of(op).is_some() {
-        memory::store_initializer(function, id);
-    } else if !op.attrs().is_empty() && Decorations::of(op).has(Decoration::NonUniform) {
-        let is_own_load = Load::of(op).is_some() && op.effects() == Effects::READ;
-        if let Some(result) = op.results().next().map(|result| result.id())
-            && op.result(0).ty() != Type::NONE
-            && (is_own_load || FunctionCall::of(op).is_some())
-        {
-            keep_non_uniform(function, id, result);
-            function.set_attr(id, decoration_key(Decoration::NonUniform), None);
-        }
-    }
-}
-
-/// Has the uses of `value` go through a copy after `op` that is `NonUniform`, and stays when the value is replaced.
-fn keep_non_uniform(function: &mut Rewriter<'_>, op: OpId, value: ValueId) {
-    let point = match function.value(value).block() {
-        Some(block) if function.value(value).defining_op().is_none() => {
-            InsertPoint::Start(block.id())
-        }
-        _ => InsertPoint::After(op),
-    };
-    let copy = CopyObject::build(function.before(op).at(point), value);
-    let Some(copier) = function.value(copy).defining_op().map(Op::id) else {
-        return;
-    };
-    function.set_attr(copier, decoration_key(Decoration::NonUniform), Attr::UNIT);
-    function.replace_uses_if(value, copy, |user| user.id() != copier);
-}
-
-/// The ops that stand for something outside the function, and are no instructions.
-const GLOBALS: [&OpDef; 8] = [
-    ops::Constant::DEF,
-    ops::AddressOf::DEF,
-    ops::Undef::DEF,
-    ops::ConstantNull::DEF,
-    ops::ConstantReplicate::DEF,
-    ops::ReferenceOf::DEF,
-    ops::IdOf::DEF,
-    ops::SpecConstantOperation::DEF,
-];
-
-/// Moves those to the start of the function, where equal ones can be merged and keep no block from being empty.
-fn hoist_globals(function: &mut Rewriter<'_>) {
-    let is_global =
-        |op: Op<'_>| op.operands().is_empty() && op.def().is_some_and(|def| GLOBALS.contains(&def));
-    let mut globals = function.ops();
-    globals.retain(|&op| is_global(function.op(op)));
-    // An expression over constants must follow them, wherever they stood.
-    globals.sort_by_key(|&op| function.op(op).regions().len());
-    move_to_start(function, &globals);
-}
-
-fn hoist_variables(function: &mut Rewriter<'_>) {
-    let mut globals = function.ops();
-    let mut variables = globals.clone();
-    globals.retain(|&op| {
-        function
-            .op(op)
-            .def()
-            .is_some_and(|def| GLOBALS.contains(&def))
-    });
-    variables.retain(|&op| Variable::of(function.op(op)).is_some());
-    let entry = function.entry();
-    if variables.iter().any(|&op| {
-        function.op(op).block().map(|block| block.id()) != entry
-            || !function.op(op).operands().is_empty()
-    }) {
-        globals.append(&mut variables);
-        move_to_start(function, &globals);
-    }
-}
-
-fn move_to_start(function: &mut Rewriter<'_>, ops: &[OpId]) {
-    if let Some(entry) = function.entry() {
-        for &op in ops.iter().rev() {
-            function.body_mut().insert(op, InsertPoint::Start(entry));
-        }
-    }
 }

@@ -5,8 +5,10 @@
 //! are flattened first, so that each construct is a branch that carries its merge instruction.
 
 mod control;
+mod decorations;
 mod floats;
 mod function;
+mod hoisting;
 mod memory;
 mod properties;
 
@@ -68,7 +70,13 @@ fn optimize_module(table: &mut Rewriter<'_>, owner: SpirvModule<'_>) -> Result<(
     let inliner = Inliner {
         max_callee_size: MAX_CALLEE_SIZE,
         inlining: &|function| inlining(function, &properties, &in_continue),
-        simplify: &|function| optimizer.simplify(function, Stage::Inlining),
+        // What nothing calls is not copied, so it can wait until the end.
+        simplify: &|function| match function.owner() {
+            Some(owner) if called.contains(&owner.id()) => {
+                optimizer.simplify(function, Stage::Inlining)
+            }
+            _ => Ok(()),
+        },
     };
     inliner.run(table)?;
 

@@ -147,10 +147,10 @@ impl Search {
             return Effects::UNKNOWN;
         }
         // An op that is not registered may be isolated, for all that is known.
-        let outer = op
-            .def()
-            .is_none()
-            .then(|| std::mem::take(&mut self.available));
+        let mut outer = None;
+        if op.def().is_none() {
+            outer = Some(std::mem::take(&mut self.available));
+        }
         let outer_cycles = self.cycles.len();
         if !op
             .interface::<RegionFlow>()

@@ -4,7 +4,7 @@
 //! shader's loop that does nothing observable may be assumed to end.
 
 use super::branches::{end_of, jumps, replace_by_jump, undefined_jump};
-use super::{Structure, prune};
+use super::{Structure, has_one_block, prune};
 use crate::ops::{Branch, Merges, Undef, Unreachable};
 use koine_ir::transform::Rewriter;
 use koine_ir::{BlockId, InsertPoint, Op, Value, ValueId};
@@ -12,6 +12,9 @@ use rustc_hash::FxHashMap;
 
 /// Says whether there were any.
 pub(in crate::optimize) fn erase_dead_constructs(function: &mut Rewriter<'_>) -> bool {
+    if has_one_block(function) {
+        return false;
+    }
     let Some(structure) = prune(function) else {
         return false;
     };

@@ -27,10 +27,7 @@ use koine_ir::transform::Rewriter;
 
 /// Says whether anything changed. No block is left that control cannot reach, unless a merge instruction names it.
 pub(super) fn simplify(function: &mut Rewriter<'_>, properties: &Properties, stage: Stage) -> bool {
-    let has_one_block = function
-        .entry()
-        .is_none_or(|entry| function.block(entry).next().is_none());
-    if has_one_block {
+    if has_one_block(function) {
         return false;
     }
     let steps: [&dyn Fn(&mut Rewriter<'_>, &Structure) -> bool; 5] = [
@@ -51,4 +48,10 @@ pub(super) fn simplify(function: &mut Rewriter<'_>, properties: &Properties, sta
         }
     }
     has_changed
+}
+
+fn has_one_block(function: &Rewriter<'_>) -> bool {
+    function
+        .entry()
+        .is_none_or(|entry| function.block(entry).next().is_none())
 }

@@ -61,7 +61,11 @@ fn constant_indices(chain: Op<'_>) -> Option<Vec<u32>> {
         ty = constituent(context, ty, index)?;
         indices.push(u32::try_from(index).ok()?);
     }
-    Some(indices).filter(|indices| !indices.is_empty())
+    if indices.is_empty() {
+        None
+    } else {
+        Some(indices)
+    }
 }
 
 pub(super) fn access_as_whole(function: &mut Rewriter<'_>, variable: OpId) {
