@@ -42,6 +42,8 @@ pub mod dialects {
     pub use koine_irdl as irdl;
     #[cfg(feature = "spirv")]
     pub use koine_spirv as spirv;
+    #[cfg(feature = "standard")]
+    pub use koine_standard as standard;
     #[cfg(feature = "shaders")]
     pub use {
         koine_core as core, koine_core_msl as core_msl, koine_core_spirv as core_spirv,

@@ -11,6 +11,7 @@ pub mod index;
 pub mod linalg;
 pub mod math;
 pub mod memref;
+pub mod run;
 pub mod scalar;
 pub mod scf;
 pub mod tensor;

@@ -56,6 +56,11 @@ impl Job<'_> {
         self.run_passes(module, &passes)
     }
 
+    /// Whether [`convert`](Self::convert) would take any step.
+    pub fn has_route(&self, module: &Module, dialect: &str) -> bool {
+        !self.route(module, dialect).is_empty()
+    }
+
     /// The steps that [`convert`](Self::convert) takes.
     pub(super) fn route(&self, module: &Module, dialect: &str) -> Vec<&'static Conversion> {
         // The context knows which ops have ever been made, and asking it saves a walk.

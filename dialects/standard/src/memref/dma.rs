@@ -24,22 +24,22 @@ ops! {
 }
 
 /// A memref and the indices of one of its elements.
-struct Element<'a> {
-    memref: Value<'a>,
-    indices: Values<'a>,
+pub(crate) struct Element<'a> {
+    pub(crate) memref: Value<'a>,
+    pub(crate) indices: Values<'a>,
 }
 
 /// The operands of a `memref.dma_start`, which only their types tell apart.
-struct Transfer<'a> {
-    source: Element<'a>,
-    target: Element<'a>,
-    count: Values<'a>,
+pub(crate) struct Transfer<'a> {
+    pub(crate) source: Element<'a>,
+    pub(crate) target: Element<'a>,
+    pub(crate) count: Values<'a>,
     tag: Element<'a>,
-    stride: Values<'a>,
+    pub(crate) stride: Values<'a>,
 }
 
 impl<'a> Transfer<'a> {
-    fn of(op: Op<'a>) -> Result<Self, Diagnostic> {
+    pub(crate) fn of(op: Op<'a>) -> Result<Self, Diagnostic> {
         let mut rest = op.operands();
         let source = take_element(op, &mut rest)?;
         let target = take_element(op, &mut rest)?;

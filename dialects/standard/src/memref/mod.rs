@@ -4,7 +4,7 @@ mod access;
 mod allocate;
 mod atomic;
 mod casts;
-mod dma;
+pub(crate) mod dma;
 mod global;
 mod query;
 mod reshape;

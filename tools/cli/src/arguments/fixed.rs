@@ -286,7 +286,7 @@ pub(crate) struct Run {
     #[arg(value_name = "IN", default_value = "-")]
     pub(crate) input: PathBuf,
     /// The function to call
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", default_value = "main")]
     pub(crate) func: String,
     /// Its arguments, as a JSON array
     #[arg(long, value_name = "JSON", default_value = "[]")]

@@ -11,6 +11,8 @@ use crate::{Driver, Interpreter};
 use koine::files::SideFiles;
 use koine::{Error, Job, Source, dialects_in};
 use koine_ir::Module;
+use koine_ir::dialects::func;
+use std::io::Write;
 use std::path::Path;
 
 pub(super) fn run(
@@ -27,7 +29,7 @@ pub(super) fn run(
     let source = session.source(&name, &bytes, &options)?;
     let listing = Listing::new(&source);
     let mut job = Job::new(&project.toolchain, &options);
-    let outcome = interpret(session.driver, &mut job, &source, arguments);
+    let outcome = interpret(session.driver, &mut job, &source, arguments, console.output);
     console.tell(
         &session
             .reporter
@@ -44,7 +46,10 @@ pub(super) fn run(
         Path::new("-"),
     )?;
     side_files.finish(console.output)?;
-    Ok(writeln!(console.output, "{results}")?)
+    if let Some(results) = results {
+        writeln!(console.output, "{results}")?;
+    }
+    Ok(())
 }
 
 /// No host can set a constant after `run` has started, so the sizes that it gives may be frozen.
@@ -62,23 +67,36 @@ fn interpret(
     job: &mut Job<'_>,
     source: &Source<'_>,
     arguments: &Run,
-) -> Result<String, Error> {
+    output: &mut dyn Write,
+) -> Result<Option<String>, Error> {
     let mut module = job.read(source)?;
-    let Some(interpreter) = choose_interpreter(driver, &module) else {
+    let Some(interpreter) = choose_interpreter(driver, job, &module) else {
         return Err(Error::Usage("this binary has no interpreter".to_owned()));
     };
     job.transform(&mut module)?;
     job.convert(&mut module, interpreter.dialect)?;
-    let results = (interpreter.run)(&module, &arguments.func, &arguments.args, job);
+    let results = interpreter.run(&module, &arguments.func, &arguments.args, job, output);
     job.finish_hook(module.context(), results)
 }
 
-/// The latest for a dialect that `module` has, or else the first.
-fn choose_interpreter(driver: &Driver, module: &Module) -> Option<&'static Interpreter> {
+/// The latest for a dialect that `module` has, or else the first that it can be converted for.
+/// Any dialect may put its ops in a `func.func`, so that one counts last.
+fn choose_interpreter(
+    driver: &Driver,
+    job: &Job<'_>,
+    module: &Module,
+) -> Option<&'static Interpreter> {
     let present = dialects_in(module);
     let interpreters = &driver.interpreters;
-    let direct = interpreters
+    let is_present = |interpreter: &&&Interpreter| present.contains(&interpreter.dialect);
+    let mut others = interpreters
         .iter()
-        .rfind(|interpreter| present.contains(&interpreter.dialect));
-    direct.or(interpreters.first()).copied()
+        .filter(|interpreter| interpreter.dialect != func::DIALECT.name());
+    let chosen = others.clone().rfind(is_present);
+    let chosen =
+        chosen.or_else(|| others.find(|interpreter| job.has_route(module, interpreter.dialect)));
+    chosen
+        .or_else(|| interpreters.iter().rfind(is_present))
+        .or(interpreters.first())
+        .copied()
 }

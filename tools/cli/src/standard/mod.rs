@@ -1,5 +1,9 @@
 //! The flags that lead to the standard toolchain.
 
+#[cfg(feature = "standard")]
+mod run;
+#[cfg(any(feature = "standard", feature = "shaders"))]
+mod run_flags;
 #[cfg(feature = "shaders")]
 mod shaders;
 
@@ -26,6 +30,8 @@ impl Driver {
         driver.shorthands.extend(&GENERIC_SHORTHANDS);
         #[cfg(feature = "shaders")]
         shaders::add_flags(&mut driver);
+        #[cfg(feature = "standard")]
+        driver.interpreters.push(&run::INTERPRETER);
         driver
     }
 }

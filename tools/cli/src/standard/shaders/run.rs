@@ -1,10 +1,10 @@
 //! `run` for the core dialect.
 
 use super::values::{misused, three_counts};
+use crate::standard::run_flags::{STEPS, json_arguments, step_limit};
 use crate::{Error, Flag, Interpreter, Job};
 use koine::dialects::core::interpreter;
 use koine_ir::Module;
-use serde_json::Value as Json;
 use std::path::Path;
 
 static WORKGROUPS: Flag = Flag::new(
@@ -18,8 +18,6 @@ static SAVE_BUFFER: Flag =
     Flag::new("save-buffer", "Write a buffer to a file after the run").value("GROUP:NUMBER=FILE");
 static PUSH_CONSTANTS: Flag =
     Flag::new("push-constants", "Take the push constants from a file").value("FILE");
-static STEPS: Flag =
-    Flag::new("steps", "Stop after this many steps, 10000000 by default").value("COUNT");
 
 pub(super) static INTERPRETER: Interpreter = Interpreter::new("core", run).flags(&[
     &WORKGROUPS,
@@ -37,8 +35,7 @@ struct BufferFile<'a> {
 }
 
 fn run(module: &Module, name: &str, arguments: &str, job: &mut Job<'_>) -> Result<String, Error> {
-    let arguments: Vec<Json> = serde_json::from_str(arguments)
-        .map_err(|error| Error::Usage(format!("`--args` needs a JSON array: {error}")))?;
+    let arguments = json_arguments(arguments)?;
     let mut interpreter = interpreter::Interpreter::new(module)?;
     configure(&mut interpreter, job)?;
     let saved = buffer_files(&SAVE_BUFFER, job)?;
@@ -81,10 +78,7 @@ fn configure(interpreter: &mut interpreter::Interpreter<'_>, job: &Job<'_>) -> R
     if let Some(path) = job.value(&PUSH_CONSTANTS) {
         interpreter.push_constants(koine::files::read(Path::new(path))?);
     }
-    if let Some(text) = job.value(&STEPS) {
-        let Ok(steps) = text.parse() else {
-            return Err(Error::Usage(misused(&STEPS, "a number", text)));
-        };
+    if let Some(steps) = step_limit(job)? {
         interpreter.limit_steps(steps);
     }
     Ok(())

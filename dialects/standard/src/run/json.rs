@@ -1,0 +1,166 @@
+//! Arguments and results as JSON: numbers, truth values, and nested arrays of those.
+
+use super::datum::{defined, unsupported};
+use super::text::{Brackets, nested};
+use super::{Array, Datum, Fault, Machine, MemRef, Point};
+use crate::common::{Container, Shaped, element_type};
+use crate::scalar::{Complex, Float, Int, Scalar, ScalarType};
+use koine_ir::syntax::function::signature;
+use koine_ir::{Context, Diagnostic, FloatKind, Signedness, Type};
+use serde_json::Value as Json;
+
+impl Machine<'_> {
+    /// Calls a function, and gives its results as one JSON array, if it has any.
+    ///
+    /// A vector, tensor or memref is nested arrays, and a complex number is a pair. A float that is not
+    /// finite is `"nan"`, `"inf"` or `"-inf"`.
+    pub fn call_with_json(
+        &mut self,
+        name: &str,
+        arguments: &[Json],
+    ) -> Result<Option<String>, Diagnostic> {
+        let context = self.context();
+        let function = self.function(name)?;
+        let (inputs, outputs) = signature(function).unwrap_or_default();
+        function.require(
+            arguments.len() == inputs.len(),
+            format_args!("takes {} arguments, not {}", inputs.len(), arguments.len()),
+        )?;
+        let mut data = Vec::new();
+        for (argument, &ty) in arguments.iter().zip(inputs) {
+            data.push(read(context, argument, ty).map_err(|fault| fault.at(function))?);
+        }
+        let mut results = Vec::new();
+        for (result, &ty) in self.call(name, data)?.iter().zip(outputs) {
+            results.push(write(context, result, ty).map_err(|fault| fault.at(function))?);
+        }
+        Ok(if results.is_empty() {
+            None
+        } else {
+            Some(format!("[{}]", results.join(",")))
+        })
+    }
+}
+
+fn read(context: &Context, json: &Json, ty: Type) -> Result<Datum, Fault> {
+    let shaped = Shaped::of(context, ty);
+    let element = shaped.map_or(ty, |shaped| shaped.element);
+    let lane = ScalarType::of(context, element).ok_or_else(|| unsupported(context, ty))?;
+    let wrong = || {
+        Fault::from(format!(
+            "needs a `{}` where it is given `{json}`",
+            ty.display(context)
+        ))
+    };
+    let Some(shaped) = shaped else {
+        return Ok(read_number(json, lane).ok_or_else(wrong)?.into());
+    };
+    let shape = shape_of(json, &shaped, lane).ok_or_else(wrong)?;
+    let array = Array::generate(&shape, |point| {
+        let mut item = json;
+        for (&index, &size) in point.iter().zip(&shape) {
+            let row = item.as_array().filter(|row| row.len() as i64 == size);
+            item = &row.ok_or_else(wrong)?[index as usize];
+        }
+        read_number(item, lane).ok_or_else(wrong)
+    })?;
+    if shaped.container == Container::MemRef {
+        return Ok(MemRef::holding(context, element, &array)?.into());
+    }
+    Ok(array.into())
+}
+
+/// The shape of the first rows of `json`, if the type allows it.
+fn shape_of(mut json: &Json, ty: &Shaped<'_>, lane: ScalarType) -> Option<Point> {
+    let mut shape = Point::new();
+    while let Some(row) = json.as_array() {
+        shape.push(row.len() as i64);
+        json = row.first().unwrap_or(&Json::Null);
+    }
+    if json.is_null() {
+        shape.extend((shape.len()..ty.rank()).map(|dimension| ty.size(dimension).unwrap_or(0)));
+    } else if let ScalarType::Complex(_) = lane {
+        shape.pop()?;
+    }
+    let fits = |dimension| {
+        ty.size(dimension)
+            .is_none_or(|size| size == shape[dimension])
+    };
+    if ty.is_ranked && (shape.len() != ty.rank() || !(0..shape.len()).all(fits)) {
+        return None;
+    }
+    Some(shape)
+}
+
+fn read_number(json: &Json, ty: ScalarType) -> Option<Scalar> {
+    match ty {
+        ScalarType::Int(1) if json.is_boolean() => Some(json.as_bool()?.into()),
+        ScalarType::Int(width) => {
+            let value = json.as_number()?.as_i128()?;
+            let fits = value >= -(1 << (width - 1)) && value < 1 << width;
+            if fits {
+                Some(Scalar::Int(Int::new(value as i64, width)))
+            } else {
+                None
+            }
+        }
+        ScalarType::Float(kind) => Some(Scalar::Float(read_float(json, kind)?)),
+        ScalarType::Complex(kind) => {
+            let [real, imaginary] = &json.as_array()?[..] else {
+                return None;
+            };
+            Some(Scalar::Complex(Complex::of_parts(
+                read_float(real, kind)?,
+                read_float(imaginary, kind)?,
+            )))
+        }
+    }
+}
+
+fn read_float(json: &Json, kind: FloatKind) -> Option<Float> {
+    let value = match json.as_str() {
+        Some(word @ ("nan" | "inf" | "-inf")) => word.parse().ok()?,
+        _ => json.as_f64()?,
+    };
+    Some(Float::from_bits(kind.encode(value)?, kind))
+}
+
+fn write(context: &Context, datum: &Datum, ty: Type) -> Result<String, Fault> {
+    let element = element_type(context, ty);
+    let is_unsigned = matches!(element.as_integer(context), Some((_, Signedness::Unsigned)));
+    if !matches!(datum, Datum::Scalar(_) | Datum::Array(_) | Datum::MemRef(_)) {
+        return Err(format!("gives a `{}`, which JSON cannot hold", ty.display(context)).into());
+    }
+    let array = datum.contents()?;
+    if array.shape().is_empty() {
+        return write_number(array.elements()[0], is_unsigned);
+    }
+    let brackets = Brackets {
+        open: "[",
+        close: "]",
+        between: &|_| ",".into(),
+    };
+    let text = nested(&array, &brackets, |element| {
+        Ok(write_number(element, is_unsigned)?.into_bytes())
+    })?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+fn write_number(number: Scalar, is_unsigned: bool) -> Result<String, Fault> {
+    Ok(match defined(number)? {
+        Scalar::Int(truth) if truth.width() == 1 => (truth.unsigned() == 1).to_string(),
+        Scalar::Float(float) => write_float(float),
+        Scalar::Complex(z) => format!("[{},{}]", write_float(z.real()), write_float(z.imaginary())),
+        integer => super::text::number(integer, is_unsigned)?,
+    })
+}
+
+/// The fewest digits that read back the same.
+fn write_float(float: Float) -> String {
+    match float.value() {
+        value if value.is_nan() => "\"nan\"".into(),
+        value if value.is_infinite() => format!("\"{value}\""),
+        value if float.kind() == FloatKind::F64 => format!("{value:?}"),
+        value => format!("{:?}", value as f32),
+    }
+}

@@ -1,0 +1,146 @@
+//! Constants, and the ops that work on each element alike.
+
+use super::{Table, table};
+use crate::arith;
+use crate::run::datum::defined_int;
+use crate::run::{Action, Array, Datum, Fault, Machine};
+use crate::scalar::{Function, Scalar, Undefined};
+use koine_ir::declare::Key;
+use koine_ir::{Attr, Op, ValueId};
+use smallvec::SmallVec;
+use std::cell::OnceCell;
+
+pub(super) const OPS: Table = table![arith::Select => select];
+
+pub(super) fn constant(op: Op<'_>) -> Option<Action<'_>> {
+    const VALUE: Key<Attr> = Key::new("value");
+    let value = VALUE.read(op)?;
+    let result = op.result(0);
+    let made = OnceCell::new();
+    Some(Box::new(move |machine| {
+        let datum = match made.get() {
+            Some(datum) => datum,
+            None => {
+                let datum = Datum::of_constant(op.context(), value, result.ty())?;
+                made.get_or_init(|| datum)
+            }
+        };
+        machine.set(result, datum.clone());
+        Ok(())
+    }))
+}
+
+pub(super) fn prepare(op: Op<'_>) -> Option<Action<'_>> {
+    let mut functions = Vec::new();
+    for position in 0..op.results().len() {
+        functions.push(Function::of(op, position)?);
+    }
+    if let [function] = *functions
+        && let [left, right] = *op.operands().ids().collect::<Vec<ValueId>>()
+    {
+        // Most ops that run are of this kind.
+        let result = op.result(0);
+        return Some(Box::new(move |machine| {
+            if let (&Datum::Scalar(left), &Datum::Scalar(right)) =
+                (machine.by_id(left), machine.by_id(right))
+            {
+                machine.set(result, function.apply(&[left, right])?);
+                return Ok(());
+            }
+            run(op, &[function], machine)
+        }));
+    }
+    Some(Box::new(move |machine| run(op, &functions, machine)))
+}
+
+fn run(op: Op<'_>, functions: &[Function], machine: &mut Machine<'_>) -> Result<(), Fault> {
+    for (result, function) in op.results().zip(functions) {
+        let operands: SmallVec<[&Datum; 3]> =
+            op.operands().map(|operand| machine.get(operand)).collect();
+        let computed = apply(function, &operands)?;
+        drop(operands);
+        machine.set(result, computed);
+    }
+    Ok(())
+}
+
+/// Applies a function to numbers, or to each element of arrays of one shape. A number stands for every element.
+pub(super) fn apply(function: &Function, operands: &[&Datum]) -> Result<Datum, Fault> {
+    let mut arguments = SmallVec::<[Scalar; 3]>::new();
+    let Some(first) = operands
+        .iter()
+        .find(|operand| matches!(operand, Datum::Array(_)))
+    else {
+        for operand in operands {
+            arguments.push(operand.scalar()?);
+        }
+        return Ok(function.apply(&arguments)?.into());
+    };
+    let lanes = lanes_of(operands, first.shape())?;
+    let mut result = Array::filled(first.shape(), Scalar::Poison)?;
+    for (position, element) in result.elements_mut().iter_mut().enumerate() {
+        arguments.clear();
+        arguments.extend(
+            lanes
+                .iter()
+                .map(|lanes| lanes[position.min(lanes.len() - 1)]),
+        );
+        *element = apply_to_lane(function, &arguments)?;
+    }
+    Ok(result.into())
+}
+
+/// A lane that was never written may yet be masked off, so it is no error to compute with.
+#[inline]
+pub(super) fn apply_to_lane(function: &Function, arguments: &[Scalar]) -> Result<Scalar, Fault> {
+    match function.apply(arguments) {
+        Err(Undefined::Unwritten) => Ok(Scalar::Unwritten),
+        computed => Ok(computed?),
+    }
+}
+
+fn lanes_of<'d>(
+    operands: &[&'d Datum],
+    shape: &[i64],
+) -> Result<SmallVec<[&'d [Scalar]; 3]>, Fault> {
+    let mut lanes = SmallVec::new();
+    for &operand in operands {
+        lanes.push(match operand {
+            Datum::Scalar(number) => std::slice::from_ref(number),
+            _ if operand.shape() == shape => operand.array()?.elements(),
+            _ => {
+                return Err(format!(
+                    "has operands of the shapes {shape:?} and {:?}",
+                    operand.shape()
+                )
+                .into());
+            }
+        });
+    }
+    Ok(lanes)
+}
+
+/// What is not picked does not matter, even if it is poison.
+fn select(op: arith::Select<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    let pick = |condition: Scalar| {
+        defined_int(condition).map(|truth| if truth.unsigned() != 0 { 0 } else { 1 })
+    };
+    let choices = [machine.get(op.true_value()), machine.get(op.false_value())];
+    let picked = match machine.get(op.condition()) {
+        &Datum::Scalar(condition) if condition.is_defined() => choices[pick(condition)?].clone(),
+        &Datum::Scalar(undefined) => undefined.into(),
+        conditions => {
+            let lanes = lanes_of(&choices, conditions.shape())?;
+            let mut result = Array::clone(conditions.array()?);
+            for (position, element) in result.elements_mut().iter_mut().enumerate() {
+                if element.is_defined() {
+                    let lanes = lanes[pick(*element)?];
+                    *element = lanes[position.min(lanes.len() - 1)];
+                }
+            }
+            result.into()
+        }
+    };
+    machine.set(op.result(), picked);
+    Ok(())
+}
