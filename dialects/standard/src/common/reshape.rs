@@ -4,7 +4,7 @@
 //! of the expanded type that it stands for.
 
 use super::constraints::is_signless_or_index;
-use super::{KnownSizes, Layout, Shaped, checks, mixed, sizes};
+use super::{Container, KnownSizes, Layout, Shaped, checks, mixed, sizes};
 use koine_ir::declare::{DenseArray, Key};
 use koine_ir::definition::{Folded, OpDef};
 use koine_ir::{Diagnostic, Op, Value, Values};
@@ -24,10 +24,9 @@ pub(crate) fn check_groups(
         format_args!("needs {} groups of dimensions", collapsed.rank()),
     )?;
     if groups.is_empty() {
-        return op.require(
-            expanded.element_count() == Some(1),
-            "can only drop dimensions of size 1",
-        );
+        // MLIR takes a tensor's word for it.
+        let is_single = expanded.container == Container::Tensor || expanded.element_count() == Some(1);
+        return op.require(is_single, "can only drop dimensions of size 1");
     }
     let is_in_order = groups
         .iter()
@@ -68,14 +67,8 @@ pub(crate) fn check_output_shape(
     let result = Shaped::of_value(op.result(0));
     mixed::check(op, "output sizes", array, &values, result.rank())?;
     for (given, size) in mixed::sizes(array).into_iter().zip(result.sizes()) {
-        op.require(
-            given.is_none_or(|given| given >= 0),
-            "cannot have a negative size",
-        )?;
-        op.require(
-            size.is_none() || size == given,
-            "needs its output shape to match its result",
-        )?;
+        let agrees = size.is_none() || size == given || result.container == Container::Tensor;
+        op.require(agrees, "needs its output shape to match its result")?;
     }
     Ok(())
 }

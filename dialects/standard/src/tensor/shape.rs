@@ -139,7 +139,7 @@ fn fold_constant(op: Op<'_>, constants: &[Option<Attr>]) -> Option<Folds> {
         return None;
     };
     let result = Shaped::of_value(op.result(0));
-    if !result.is_static() {
+    if result.element_count()? != Shaped::of_value(op.operand(0)).element_count()? {
         return None;
     }
     Some(Folded::Constant(Attr::dense(context, result.ty, elements.clone())).into())

@@ -1,0 +1,53 @@
+// RUN: not koine opt %s --convert-scf-to-cf --split-input-file
+
+func.func @nested(%n: index, %go: i1, %x: f32) -> f32 {
+  %c1 = arith.constant 1 : index
+  %total = scf.for %i = %c1 to %n step %c1 iter_args(%sum = %x) -> f32 {
+    %next = scf.if %go -> f32 {
+      %twice = arith.addf %sum, %sum : f32
+      scf.yield %twice : f32
+    } else {
+      scf.yield %sum : f32
+    }
+    scf.yield %next : f32
+  }
+  return %total : f32
+}
+
+func.func @others(%n: index, %go: i1) -> index {
+  %last = scf.while (%count = %n) : (index) -> index {
+    scf.condition(%go) %count : index
+  } do {
+  ^bb0(%again: index):
+    %picked = scf.index_switch %again -> index
+    case 4294967296 {
+      scf.yield %n : index
+    }
+    default {
+      scf.yield %again : index
+    }
+    scf.yield %picked : index
+  }
+  return %last : index
+}
+
+func.func @reduction(%n: index) -> index {
+  %total = scf.parallel (%i) = (%n) to (%n) step (%n) init (%n) -> index {
+    scf.reduce(%i : index) {
+    ^bb0(%a: index, %b: index):
+      %sum = arith.addi %a, %b : index
+      scf.reduce.return %sum : index
+    }
+  }
+  return %total : index
+}
+
+// -----
+
+func.func @one_block_only(%go: i1) {
+  memref.alloca_scope {
+    scf.if %go {
+    }
+  }
+  return
+}
