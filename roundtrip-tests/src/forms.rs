@@ -1,8 +1,9 @@
 //! Sends a module through every form that can hold any dialect.
 
-use koine_ir::definition::Registry;
+use koine_ir::definition::{Registry, Traits};
 use koine_ir::dialects::builtin;
-use koine_ir::{Context, Diagnostic, Module, compare, print, verify};
+use koine_ir::transform::for_each_body;
+use koine_ir::{Context, Diagnostic, Location, Module, Region, ValueId, compare, print, verify};
 use koine_serializer::{bytecode, json};
 
 /// A form that can hold any dialect.
@@ -67,14 +68,6 @@ impl Form {
     ///
     /// Locations count. Names do too, except in text, which may have to respell one.
     pub fn check(self, module: &Module) -> Result<(), String> {
-        let options = compare::Options::new()
-            .locations(true)
-            .names(matches!(self, Self::Bytecode | Self::Json));
-        self.check_by(module, options)
-    }
-
-    /// The same, where `compared` says what counts.
-    pub fn check_by(self, module: &Module, compared: compare::Options) -> Result<(), String> {
         let options =
             koine_parser::Options::new().implicit_module(module.top().is(builtin::Module::DEF));
         let back = self.read_with(module.context().registry(), &self.write(module), options);
@@ -84,10 +77,55 @@ impl Form {
                 error.place().location
             )
         })?;
-        compare::first_difference(module, &back, compared).map_or(Ok(()), |difference| {
-            Err(format!("through {self:?}: {difference}"))
-        })
+        let options = compare::Options::new()
+            .locations(true)
+            .names(matches!(self, Self::Bytecode | Self::Json));
+        let difference = if self == Self::Text {
+            compare::first_difference(
+                &without_unwritten_locations(module.clone()),
+                &without_unwritten_locations(back),
+                options,
+            )
+        } else {
+            compare::first_difference(module, &back, options)
+        };
+        match difference {
+            Some(difference) => Err(format!("through {self:?}: {difference}")),
+            None => Ok(()),
+        }
     }
+}
+
+/// MLIR's syntax for the loops and structured ops of the standard dialects has no place for the locations
+/// of their regions' arguments, nor for those of the ops in a body that it leaves out.
+fn without_unwritten_locations(mut module: Module) -> Module {
+    let forgotten = for_each_body(&mut module, |rewriter| {
+        for op in rewriter.ops() {
+            let dialect = rewriter.op(op).op_name().dialect(rewriter.context());
+            let is_standard = koine_standard::DIALECTS
+                .iter()
+                .any(|standard| standard.name() == dialect);
+            if !is_standard || rewriter.op(op).has(Traits::ISOLATED) {
+                continue;
+            }
+            let entries = rewriter.op(op).regions().filter_map(Region::entry);
+            let arguments: Vec<ValueId> =
+                entries.flat_map(|entry| entry.arguments().ids()).collect();
+            for argument in arguments {
+                rewriter
+                    .body_mut()
+                    .set_argument_location(argument, Location::Unknown);
+            }
+            if dialect == "linalg" {
+                for inside in rewriter.body().ops_inside(op) {
+                    rewriter.body_mut().set_location(inside, Location::Unknown);
+                }
+            }
+        }
+        Ok(())
+    });
+    forgotten.expect("nothing above fails");
+    module
 }
 
 /// [Checks](Form::check) the verified `module` in every form, and gives the first loss.

@@ -16,11 +16,13 @@ pub mod file_tests;
 pub mod forms;
 mod programs;
 mod random;
+mod random_program;
 pub mod sample;
 pub mod shaders;
 
 pub use programs::{compile_and_run, glslang, koine, koine_error, text, tool, try_tool};
 pub use random::Random;
+pub use random_program::random_program;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;

@@ -1,4 +1,4 @@
-// RUN: koine opt %s
+// RUN: koine opt %s --keep-comments
 
 // Loops in a row keep the same names, and a comment keeps the terminator that it is on.
 func.func @twice(%n: index) {

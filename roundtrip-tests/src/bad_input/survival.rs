@@ -31,16 +31,29 @@ pub fn check_module(module: &Module) -> Result<(), String> {
         koine_passes::PASSES,
         koine_core::transforms::PASSES,
         koine_core_msl::STEPS,
+        koine_standard::PASSES,
         spirv_passes,
     ]
     .concat()
     {
         after(pass, module)?;
     }
+    run_functions(module);
     check_spirv(module)?;
     check_routes_from_core(module)?;
     after(&koine_core_spirv::CONVERT_SPIRV_TO_CORE, module)?
         .map_or(Ok(()), |lifted| check_routes_from_core(&lifted))
+}
+
+/// Whatever a function without parameters does, the interpreter must come to an end.
+fn run_functions(module: &Module) {
+    const STEPS: u64 = 10_000;
+    let mut printed = std::io::sink();
+    let mut machine = koine_standard::run::Machine::new(module, &mut printed);
+    for name in module.top().children().filter_map(|op| op.symbol_name()) {
+        machine.limit_steps(STEPS);
+        _ = machine.call_with_json(name.as_str(module.context()), &[]);
+    }
 }
 
 fn check_routes_from_core(module: &Module) -> Result<(), String> {

@@ -53,6 +53,7 @@ fn the_manual_quotes_code_that_is_compiled() {
     code += &read("core/src/transform/options/declare.rs").replace("\n/// ", "\n");
     code += include_str!("families.rs");
     code += include_str!("interfaces.rs");
+    code += include_str!("formats.rs");
     code += include_str!("pipelines.rs");
     code += &read("koine/src/tour.md");
     for page in ["README.md", "docs/dialects.md", "docs/passes.md"] {

@@ -1,8 +1,8 @@
 //! Families, keys, and a dialect that is made at run time, as the manual shows them.
 
-use koine_ir::declare::{Flag, Key, Member};
+use koine_ir::declare::{Flag, Key};
 use koine_ir::definition::{Dialect, OpDef, Registry, TypeConstraint, ValueDef};
-use koine_ir::{Body, Builder, Context, InsertPoint, Location, Type, families, verify};
+use koine_ir::{Body, Builder, Context, InsertPoint, Location, Type, families, members, verify};
 
 families! {
     /// Arithmetic on two values.
@@ -12,20 +12,14 @@ families! {
     }
 }
 
-static ADD: OpDef = Binary::SHARED.renamed("calc.add", "Adds.");
-static MUL: OpDef = Binary::SHARED.renamed("calc.mul", "Multiplies.");
-
-enum Adds {}
-
-impl Member for Adds {
-    fn definition() -> &'static OpDef {
-        &ADD
-    }
+members! {
+    /// Adds.
+    pub(crate) Add: Binary = "calc.add" { traits(COMMUTATIVE) }
+    /// Subtracts.
+    pub(crate) Sub: Binary = "calc.sub" {}
 }
 
-type Add<'a> = Binary<'a, Adds>;
-
-static CALC: Dialect = Dialect::new("calc", "Arithmetic.").ops(&[&ADD, &MUL]);
+static CALC: Dialect = Dialect::new("calc", "Arithmetic.").ops(&[Add::DEF, Sub::DEF]);
 
 const EXACT: Key<Flag> = Key::new("calc.exact");
 
@@ -37,8 +31,8 @@ fn a_view_knows_its_member_and_a_key_its_attribute() {
     let x = body.add_argument(block, Type::F32, Location::Unknown);
     let mut builder = Builder::new(&context, &mut body, InsertPoint::End(block));
     let sum = Add::build(&mut builder, x, x);
-    let product = builder.emit(&MUL, &[x, x], Type::F32);
-    assert!(Add::defining(builder.value(product)).is_none());
+    let difference = Sub::build(&mut builder, x, x);
+    assert!(Add::defining(builder.value(difference)).is_none());
 
     let op = Add::defining(builder.value(sum)).unwrap().id();
     assert!(!EXACT.get(body.op(&context, op)));

@@ -7,6 +7,7 @@ mod editing;
 mod example;
 mod families;
 mod interfaces;
+mod formats;
 mod pipelines;
 mod rewriting;
 

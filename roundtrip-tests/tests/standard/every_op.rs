@@ -1,7 +1,6 @@
-//! The files of `files/standard/inputs`, which together have every op, go through every form and MLIR.
+//! The files of `files/standard/inputs`, which together have every op, are read and written as MLIR does it.
 
 use crate::registry;
-use koine_ir::compare;
 use roundtrip_tests::forms::Form;
 use roundtrip_tests::{files, koine, text, tool};
 use std::collections::BTreeSet;
@@ -31,20 +30,6 @@ fn the_inputs_have_every_op() {
         });
     }
     assert_eq!(missing, BTreeSet::new());
-}
-
-#[test]
-fn they_survive_every_form() {
-    for input in inputs() {
-        let module = Form::Text.read(&registry(), input).unwrap();
-        // MLIR's syntax for loops has no place for the locations of their arguments.
-        Form::Text
-            .check_by(&module, compare::Options::new())
-            .unwrap();
-        for form in [Form::GenericText, Form::Bytecode, Form::Json] {
-            form.check(&module).unwrap();
-        }
-    }
 }
 
 #[test]

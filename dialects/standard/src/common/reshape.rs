@@ -25,7 +25,8 @@ pub(crate) fn check_groups(
     )?;
     if groups.is_empty() {
         // MLIR takes a tensor's word for it.
-        let is_single = expanded.container == Container::Tensor || expanded.element_count() == Some(1);
+        let is_single =
+            expanded.container == Container::Tensor || expanded.element_count() == Some(1);
         return op.require(is_single, "can only drop dimensions of size 1");
     }
     let is_in_order = groups

@@ -8,8 +8,8 @@ use koine_ir::analysis::SymbolTable;
 use koine_ir::definition::Traits;
 use koine_ir::limits::with_stack;
 use koine_ir::{
-    Block, Body, Context, Diagnostic, Module, Op, OpId, Region, Text, Value, ValueId, Values,
-    closest_name,
+    Block, Body, Context, Diagnostic, Location, Module, Op, OpId, Region, Text, Value, ValueId,
+    Values, closest_name,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -99,7 +99,7 @@ impl<'m> Machine<'m> {
             return Ok(function);
         }
         let error = Diagnostic::error(
-            self.top.location(),
+            Location::Unknown,
             format!("the module has no function `@{name}`"),
         );
         let functions = self.top.children().filter(|op| op.has(Traits::FUNCTION));
@@ -350,7 +350,9 @@ impl<'m> Machine<'m> {
     #[inline]
     fn run_block(&mut self, block: Block<'m>) -> Result<(), Fault> {
         let steps = self.frame.code.steps(block).clone();
-        self.spend(steps.len() + 1)?;
+        if let Err(fault) = self.spend(steps.len() + 1) {
+            return Err(fault.at(block.first_op().unwrap_or(self.top)).into());
+        }
         for step in steps.iter() {
             if let Err(fault) = (step.action)(self) {
                 return Err(fault.at(step.op).into());

@@ -5,7 +5,6 @@ use super::server::Server;
 use crate::Error;
 use std::collections::BTreeMap;
 use std::fs;
-use std::process::Command;
 
 const FOLDER: &str = "extremes";
 const TARGETS: [&str; 5] = ["mlir", "mlirbc", "json", "spv", "metal"];
@@ -17,17 +16,7 @@ struct Run {
 }
 
 pub(super) fn run(workshop: &Workshop) -> Result<(), Error> {
-    let mut generator = Command::new(env!("CARGO"));
-    generator.args([
-        "run",
-        "--quiet",
-        "--profile=test",
-        "--package=roundtrip-tests",
-        "--example=extremes",
-    ]);
-    if !generator.arg(workshop.file(FOLDER)).status()?.success() {
-        return Err("cannot write the extreme inputs".into());
-    }
+    workshop.generate("extremes", FOLDER)?;
     let mut formats = BTreeMap::<String, Vec<Run>>::new();
     for entry in fs::read_dir(workshop.file(FOLDER))? {
         let name = entry?.file_name().to_string_lossy().into_owned();

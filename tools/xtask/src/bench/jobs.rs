@@ -35,6 +35,16 @@ pub(super) const JOBS: &[Job] = &[
         peers: &["mlir-opt large.mlir -o out"],
     },
     Job {
+        name: "standard-text",
+        koine: "koine opt program.mlir -o out",
+        peers: &["mlir-opt program.mlir -o out"],
+    },
+    Job {
+        name: "standard-passes",
+        koine: "koine opt --inline --sccp --mem2reg --canonicalize --cse program.mlir -o out",
+        peers: &["mlir-opt --inline --sccp --mem2reg --canonicalize --cse program.mlir -o out"],
+    },
+    Job {
         name: "bytecode-to-bytecode",
         koine: "koine opt -emit-bytecode large.mlirbc -o out",
         peers: &["mlir-opt -emit-bytecode large.mlirbc -o out"],

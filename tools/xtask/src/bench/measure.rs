@@ -48,6 +48,24 @@ impl Workshop {
         self.folder.join(name)
     }
 
+    /// Has an example of the test suite write the file or folder `name`.
+    pub(super) fn generate(&self, example: &str, name: &str) -> Result<(), Error> {
+        let mut generator = Command::new(env!("CARGO"));
+        generator.args([
+            "run",
+            "--quiet",
+            "--profile=test",
+            "--package=roundtrip-tests",
+            "--example",
+            example,
+        ]);
+        if generator.arg(self.file(name)).status()?.success() {
+            Ok(())
+        } else {
+            Err(format!("cannot write `{name}`").into())
+        }
+    }
+
     /// The command whose words are in `line`, to run in the folder.
     pub(super) fn command(&self, line: &str) -> Command {
         let mut words = line.split(' ');

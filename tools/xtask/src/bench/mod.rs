@@ -48,6 +48,7 @@ pub(crate) fn run(options: &Options) -> Result<(), Error> {
     if !jobs.is_empty() {
         let instructions = inputs::prepare(&workshop, "large", options.functions)?;
         let small_instructions = inputs::prepare(&workshop, "small", 1)?;
+        workshop.generate("program", "program.mlir")?;
         println!(
             "Medians of {} runs on {} cores. The large module has {instructions} instructions, \
              and the small one {small_instructions}.\n",
