@@ -1,6 +1,6 @@
 //! The flags and predicates of arithmetic, which other dialects use too.
 
-use crate::scalar::{Elementwise, Int, float};
+use crate::scalar::{Elementwise, Float, Int, Scalar, ScalarType, float};
 use koine_ir::{Type, enums, flags};
 
 flags! {
@@ -174,6 +174,27 @@ impl AtomicKind {
             Self::MinS => Elementwise::Ints(Int::min_signed),
             Self::MinU => Elementwise::Ints(Int::min_unsigned),
             Self::Assign => Elementwise::Any(|operands, _| operands.last().copied()),
+        }
+    }
+
+    /// What it makes of no values at all.
+    pub fn identity(self, ty: ScalarType) -> Scalar {
+        let float = |value| match ty {
+            ScalarType::Float(kind) => Float::nearest(value, kind),
+            _ => Scalar::Poison,
+        };
+        let sign = 1 << (ty.width() - 1);
+        match self {
+            Self::AddF | Self::AddI | Self::OrI | Self::XOrI | Self::MaxU => ty.with_bits(0),
+            Self::MulI => ty.with_bits(1),
+            Self::AndI | Self::MinU => ty.with_bits(u128::MAX),
+            Self::MaxS => ty.with_bits(sign),
+            Self::MinS => ty.with_bits(sign - 1),
+            Self::MulF => float(1.0),
+            Self::MaximumF => float(f64::NEG_INFINITY),
+            Self::MinimumF => float(f64::INFINITY),
+            Self::MaxNumF | Self::MinNumF => float(f64::NAN),
+            Self::Assign => Scalar::Poison,
         }
     }
 

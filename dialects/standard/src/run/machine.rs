@@ -36,6 +36,8 @@ pub struct Machine<'m> {
     pub(super) addressed: Vec<MemRef>,
     /// The point that each structured op which is running has reached, innermost last.
     pub(super) points: Vec<Point>,
+    /// The mask of the `vector.mask` that is running.
+    pub(super) mask: Option<Rc<Array>>,
     output: &'m mut dyn Write,
     frame: Frame<'m>,
     depth: usize,
@@ -63,7 +65,7 @@ struct Code<'m> {
     last_users: Vec<Option<OpId>>,
 }
 
-struct Step<'m> {
+pub(super) struct Step<'m> {
     op: Op<'m>,
     action: Action<'m>,
 }
@@ -78,6 +80,7 @@ impl<'m> Machine<'m> {
             globals: FxHashMap::default(),
             addressed: Vec::new(),
             points: Vec::new(),
+            mask: None,
             output,
             frame: Frame::default(),
             depth: 0,
@@ -339,7 +342,8 @@ impl<'m> Machine<'m> {
         };
         self.set_all(block.arguments(), arguments);
         loop {
-            with_stack(|| self.run_block(block))?;
+            let steps = self.steps_of(block);
+            self.run_steps(&steps, block.first_op().unwrap_or(self.top))?;
             match self.frame.target.take() {
                 Some(target) => block = target,
                 None => return Ok(block.last_op()),
@@ -347,18 +351,24 @@ impl<'m> Machine<'m> {
         }
     }
 
+    /// The ops of a block of the current function, ready to run.
     #[inline]
-    fn run_block(&mut self, block: Block<'m>) -> Result<(), Fault> {
-        let steps = self.frame.code.steps(block).clone();
-        if let Err(fault) = self.spend(steps.len() + 1) {
-            return Err(fault.at(block.first_op().unwrap_or(self.top)).into());
-        }
-        for step in steps.iter() {
-            if let Err(fault) = (step.action)(self) {
-                return Err(fault.at(step.op).into());
+    pub(super) fn steps_of(&self, block: Block<'m>) -> Rc<[Step<'m>]> {
+        self.frame.code.steps(block).clone()
+    }
+
+    /// Runs the ops of a block. If there are too few steps left, that is an error at `place`.
+    #[inline]
+    pub(super) fn run_steps(&mut self, steps: &[Step<'m>], place: Op<'_>) -> Result<(), Fault> {
+        self.spend(steps.len() + 1).map_err(|fault| fault.at(place))?;
+        with_stack(|| {
+            for step in steps {
+                if let Err(fault) = (step.action)(self) {
+                    return Err(fault.at(step.op).into());
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 

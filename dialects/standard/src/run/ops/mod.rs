@@ -1,14 +1,21 @@
 //! How each op of the standard dialects runs.
 
+mod affine;
 mod bufferization;
 mod control;
 mod elementwise;
+mod linalg;
 mod memref;
+mod structured;
 mod tensor;
+mod vector;
+mod vector_arithmetic;
+mod vector_memory;
 
 use super::{Action, Datum, Evaluate, Fault, Machine, Point};
 use crate::common::mixed::Mixed;
 use crate::common::{Shaped, Slice, SliceList};
+use crate::linalg::Structure;
 use crate::scalar::Elementwise;
 use koine_ir::definition::{OpDef, Traits};
 use koine_ir::{Op, Value, Values};
@@ -21,7 +28,7 @@ const TABLES: &[Table] = &[
     elementwise::OPS,
     memref::OPS,
     tensor::OPS,
-    bufferization::OPS,
+    bufferization::OPS, affine::OPS, vector::OPS, vector_arithmetic::OPS, vector_memory::OPS, linalg::OPS,
 ];
 
 /// Makes a [`Table`]. `View => run` has `run` take the typed view and the machine each time, and
@@ -50,7 +57,9 @@ pub(super) fn action(op: Op<'_>) -> Option<Action<'_>> {
             elementwise::constant(op)
         } else if op.interface::<Elementwise>().is_some() {
             elementwise::prepare(op)
-        } else if op.has(Traits::TERMINATOR) && op.successors().len() == 0 {
+        } else if op.interface::<Structure>().is_some() {
+        structured::prepare(op)
+    } else if op.has(Traits::TERMINATOR) && op.successors().len() == 0 {
             return None;
         } else {
             return Some(Box::new(

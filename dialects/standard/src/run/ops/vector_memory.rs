@@ -1,0 +1,290 @@
+//! The vector ops that read and write memrefs and tensors.
+
+use super::memref::element_of;
+use super::vector::{generate, shape_of, shifted};
+use super::vector_arithmetic::is_enabled;
+use super::{Table, table};
+use crate::run::array::{check_point, row_major_strides};
+use crate::run::datum::defined_int;
+use crate::run::{Array, Datum, Fault, Machine, MemRef, Point, for_each_point};
+use crate::scalar::Scalar;
+use crate::vector;
+use koine_ir::affine::AffineMap;
+use koine_ir::{Op, Value, Values};
+use std::rc::Rc;
+
+pub(super) const OPS: Table = table![
+    vector::Load => load,
+    vector::Store => store,
+    vector::MaskedLoad => masked_load,
+    vector::MaskedStore => masked_store,
+    vector::ExpandLoad => expand_load,
+    vector::CompressStore => compress_store,
+    vector::Gather => gather,
+    vector::Scatter => scatter,
+    vector::TransferRead => transfer_read,
+    vector::TransferWrite => transfer_write,
+    vector::TypeCast => type_cast,
+];
+
+/// The numbers of a memref or a tensor, by how many lie before each.
+enum Base {
+    Memory(Rc<MemRef>),
+    Tensor(Rc<Array>),
+}
+
+impl Base {
+    fn of(datum: Datum) -> Result<Self, Fault> {
+        match datum {
+            Datum::MemRef(memref) => Ok(Self::Memory(memref)),
+            _ => Ok(Self::Tensor(datum.array()?.clone())),
+        }
+    }
+
+    fn shape(&self) -> &[i64] {
+        match self {
+            Self::Memory(memref) => memref.sizes(),
+            Self::Tensor(array) => array.shape(),
+        }
+    }
+
+    /// Where a point is, which need not be in the shape.
+    fn lane_at(&self, point: &[i64]) -> i64 {
+        match self {
+            Self::Memory(memref) => memref.lane_at(point),
+            Self::Tensor(array) => {
+                let terms = point.iter().zip(row_major_strides(array.shape()));
+                terms.fold(0, |sum, (index, stride)| sum.wrapping_add(index.wrapping_mul(stride)))
+            }
+        }
+    }
+
+    fn read(&self, lane: i64) -> Result<Scalar, Fault> {
+        match self {
+            Self::Memory(memref) => memref.read_lane(lane),
+            Self::Tensor(array) => Ok(*array.elements().get(lane as usize).ok_or("reaches outside its tensor")?),
+        }
+    }
+
+    fn write(&mut self, lane: i64, number: Scalar) -> Result<(), Fault> {
+        match self {
+            Self::Memory(memref) => memref.write_lane(lane, number),
+            Self::Tensor(array) => {
+                *Rc::make_mut(array).elements_mut().get_mut(lane as usize).ok_or("reaches outside its tensor")? = number;
+                Ok(())
+            }
+        }
+    }
+
+    /// Gives a tensor that has been written as the result of `op`.
+    fn finish(self, op: Op<'_>, machine: &mut Machine<'_>) {
+        if let Self::Tensor(array) = self {
+            machine.set_all(op.results(), [Datum::Array(array)]);
+        }
+    }
+}
+
+/// A row may run on into the next. What lies beyond the buffer is poison, as MLIR leaves that open.
+pub(super) fn load_at(memref: Value<'_>, start: &[i64], result: Value<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    let memref = machine.memref(memref)?;
+    if memref.has_vector_elements() {
+        machine.set(result, memref.load(start)?);
+        return Ok(());
+    }
+    check_point(start, memref.sizes())?;
+    memref.check_live()?;
+    generate(result, machine, |point| {
+        let lane = memref.lane_at(&shifted(point, start));
+        if memref.has_lane(lane) { memref.read_lane(lane) } else { Ok(Scalar::Poison) }
+    })
+}
+
+pub(super) fn store_at(memref: Value<'_>, start: &[i64], value: Value<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    let memref = machine.memref(memref)?;
+    if memref.has_vector_elements() {
+        return memref.store(start, machine.get(value));
+    }
+    check_point(start, memref.sizes())?;
+    let value = machine.array(value)?;
+    for_each_point(value.shape(), |point| memref.write_lane(memref.lane_at(&shifted(point, start)), value.get(point)?))
+}
+
+fn load(op: vector::Load<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    load_at(op.base(), &machine.indices(op.indices())?, op.result(), machine)
+}
+
+fn store(op: vector::Store<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    store_at(op.base(), &machine.indices(op.indices())?, op.value(), machine)
+}
+
+/// How the lanes that a mask lets through are laid out, from the place that the indices pick.
+enum Spacing {
+    /// Each where it would be without the mask.
+    InPlace,
+    /// One after another.
+    Packed,
+    /// Each at its own offset.
+    Listed(Rc<Array>),
+}
+
+/// The place of each lane that is let through.
+struct MaskedAccess {
+    base: Base,
+    start: Point,
+    masks: [Option<Rc<Array>>; 2],
+    spacing: Spacing,
+    taken: i64,
+}
+
+impl MaskedAccess {
+    fn new(op: Op<'_>, indices: Values<'_>, mask: Value<'_>, spacing: Spacing, machine: &mut Machine<'_>) -> Result<Self, Fault> {
+        Ok(Self {
+            start: machine.indices(indices)?,
+            masks: [Some(machine.array(mask)?), machine.mask.clone()],
+            base: Base::of(machine.take(op, op.operand(0)))?,
+            spacing,
+            taken: 0,
+        })
+    }
+
+    /// Ask for each point in order.
+    fn lane(&mut self, point: &[i64]) -> Result<Option<i64>, Fault> {
+        if !is_enabled(self.masks[0].as_ref(), point)? || !is_enabled(self.masks[1].as_ref(), point)? {
+            return Ok(None);
+        }
+        self.taken += 1;
+        let offset = match &self.spacing {
+            Spacing::InPlace => return Ok(Some(self.base.lane_at(&shifted(point, &self.start)))),
+            Spacing::Packed => self.taken - 1,
+            Spacing::Listed(offsets) => defined_int(offsets.get(point)?)?.signed(),
+        };
+        Ok(Some(self.base.lane_at(&self.start).wrapping_add(offset)))
+    }
+
+    fn load(mut self, pass_thru: Value<'_>, result: Value<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+        let passed = machine.array(pass_thru)?;
+        generate(result, machine, |point| match self.lane(point)? {
+            Some(lane) => self.base.read(lane),
+            None => passed.get(point),
+        })
+    }
+
+    fn store(mut self, op: Op<'_>, value: Value<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+        let value = machine.array(value)?;
+        for_each_point(value.shape(), |point| match self.lane(point)? {
+            Some(lane) => self.base.write(lane, value.get(point)?),
+            None => Ok(()),
+        })?;
+        self.base.finish(op, machine);
+        Ok(())
+    }
+}
+
+fn masked_load(op: vector::MaskedLoad<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::InPlace, machine)?.load(op.pass_thru(), op.result(), machine)
+}
+
+fn masked_store(op: vector::MaskedStore<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::InPlace, machine)?.store(*op, op.value(), machine)
+}
+
+fn expand_load(op: vector::ExpandLoad<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::Packed, machine)?.load(op.pass_thru(), op.result(), machine)
+}
+
+fn compress_store(op: vector::CompressStore<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::Packed, machine)?.store(*op, op.value(), machine)
+}
+
+fn gather(op: vector::Gather<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    let spacing = Spacing::Listed(machine.array(op.offsets())?);
+    MaskedAccess::new(*op, op.indices(), op.mask(), spacing, machine)?.load(op.pass_thru(), op.result(), machine)
+}
+
+fn scatter(op: vector::Scatter<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    let spacing = Spacing::Listed(machine.array(op.offsets())?);
+    MaskedAccess::new(*op, op.indices(), op.mask(), spacing, machine)?.store(*op, op.value(), machine)
+}
+
+/// The place of each lane of a transfer.
+struct Transfer {
+    base: Base,
+    start: Point,
+    /// For each dimension of the vector, the one of the base that it runs along, unless it is a broadcast.
+    axes: Vec<Option<usize>>,
+    in_bounds: Vec<bool>,
+    mask: Option<Rc<Array>>,
+    /// The strides within an element of the base, if that is a vector.
+    element_strides: Point,
+}
+
+impl Transfer {
+    fn new(op: Op<'_>, base: Value<'_>, indices: Values<'_>, mask: Option<Value<'_>>, vector: Value<'_>, machine: &mut Machine<'_>) -> Result<Self, Fault> {
+        let map: Option<AffineMap> = vector::TransferRead::PERMUTATION_MAP_KEY.read(op);
+        let axes: Vec<_> = map.iter().flat_map(|map| &map.results).map(|result| result.simplified().as_dimension()).collect();
+        let shape = shape_of(vector);
+        Ok(Self {
+            start: machine.indices(indices)?,
+            element_strides: row_major_strides(shape.get(axes.len()..).unwrap_or_default()),
+            axes,
+            in_bounds: vector::TransferRead::IN_BOUNDS_KEY.get(op),
+            mask: mask.map(|mask| machine.array(mask)).transpose()?.or_else(|| machine.mask.clone()),
+            base: Base::of(machine.take(op, base))?,
+        })
+    }
+
+    /// `None` for a lane that is masked off, or is out of bounds where it may be.
+    fn lane(&self, point: &[i64]) -> Result<Option<i64>, Fault> {
+        let mut place = self.start.clone();
+        // The mask has the dimensions of the base, in their order.
+        let mut in_mask = vec![None; place.len()];
+        for (dimension, (&axis, &index)) in self.axes.iter().zip(point).enumerate() {
+            let Some(axis) = axis else { continue };
+            place[axis] = place[axis].wrapping_add(index);
+            in_mask[axis] = Some(index);
+            if !self.in_bounds[dimension] && place[axis] >= self.base.shape()[axis] {
+                return Ok(None);
+            }
+        }
+        if !is_enabled(self.mask.as_ref(), &in_mask.into_iter().flatten().collect::<Point>())? {
+            return Ok(None);
+        }
+        check_point(&place, self.base.shape())?;
+        Ok(Some(self.base.lane_at(&place) + self.within_element(point)))
+    }
+
+    fn within_element(&self, point: &[i64]) -> i64 {
+        point.iter().skip(self.axes.len()).zip(&self.element_strides).map(|(index, stride)| index * stride).sum()
+    }
+}
+
+fn transfer_read(op: vector::TransferRead<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    let transfer = Transfer::new(*op, op.base(), op.indices(), op.mask(), op.vector(), machine)?;
+    let padding = machine.get(op.padding()).contents()?;
+    let padding = padding.elements();
+    generate(op.vector(), machine, |point| match transfer.lane(point)? {
+        Some(lane) => transfer.base.read(lane),
+        None => Ok(padding[transfer.within_element(point) as usize % padding.len()]),
+    })
+}
+
+fn transfer_write(op: vector::TransferWrite<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    let mut transfer = Transfer::new(*op, op.base(), op.indices(), op.mask(), op.vector(), machine)?;
+    let value = machine.array(op.vector())?;
+    for_each_point(value.shape(), |point| match transfer.lane(point)? {
+        Some(lane) => transfer.base.write(lane, value.get(point)?),
+        None => Ok(()),
+    })?;
+    transfer.base.finish(*op, machine);
+    Ok(())
+}
+
+fn type_cast(op: vector::TypeCast<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    let source = machine.memref(op.memref())?;
+    let sizes = shape_of(op.result());
+    let mut view = MemRef::clone(&source).with_layout(0, &sizes, &row_major_strides(&sizes));
+    view.start = view.start.saturating_add(source.offset.saturating_mul(source.element.bytes() as i64));
+    view.element = element_of(op.result())?;
+    machine.set(op.result(), view);
+    Ok(())
+}
