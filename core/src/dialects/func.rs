@@ -7,7 +7,7 @@ use crate::interfaces::{CallLike, Callable, Exit, Inlining};
 use crate::print::Printer;
 use crate::syntax::{OpParser, Parsed, function};
 use crate::verify::{Scope, expect_types};
-use crate::{Attr, Diagnostic, NewOp, Op, Text, Type, Values};
+use crate::{Attr, Builder, Diagnostic, NewOp, Op, OpId, Text, Type, ValueId, Values};
 
 crate::dialect! {
     /// Functions and calls over any types.
@@ -83,6 +83,31 @@ crate::ops! {
             let ty = referenced_type(*op, scope, Constant::VALUE_KEY)?;
             expect_types(*op, "its result", op.results().types(), [ty].into_iter())
         }),
+    }
+}
+
+impl Func<'_> {
+    /// Inserts a public function. `fill` builds its body from the parameters, and gives the values to return.
+    pub fn define(
+        builder: &mut Builder<'_>,
+        name: &str,
+        inputs: &[Type],
+        fill: impl FnOnce(&mut Builder<'_>, &[ValueId]) -> Result<Vec<ValueId>, Diagnostic>,
+    ) -> Result<OpId, Diagnostic> {
+        let context = builder.context();
+        let mut new = builder.start(Self::DEF);
+        Self::SYM_NAME_KEY.set_on(&mut new, Text::new(context, name));
+        let op = builder.insert(&mut new);
+        let mut results = Vec::new();
+        builder.fill(op, inputs, |body, parameters| {
+            let returned = fill(body, parameters)?;
+            results.extend(returned.iter().map(|&value| body.value(value).ty()));
+            Return::build(body, &returned);
+            Ok::<(), Diagnostic>(())
+        })?;
+        let ty = Type::function(context, inputs, &results);
+        Self::FUNCTION_TYPE_KEY.set_in(context, builder.body_mut(), op, ty);
+        Ok(op)
     }
 }
 

@@ -166,6 +166,27 @@ impl<'a> Builder<'a> {
         block
     }
 
+    /// Gives the first region of `op` a block with these arguments, for `fill` to fill. The op may be isolated.
+    pub fn fill<R>(
+        &mut self,
+        op: OpId,
+        arguments: &[Type],
+        fill: impl FnOnce(&mut Builder<'_>, &[ValueId]) -> R,
+    ) -> R {
+        let region = self.op(op).region(0).id();
+        let body = match self.body.inner(op) {
+            Some(_) => self.body.inner_mut(op).expect("the op is isolated"),
+            None => &mut *self.body,
+        };
+        let block = body.add_block(region);
+        let mut values = Vec::new();
+        for &ty in arguments {
+            values.push(body.add_argument(block, ty, self.location));
+        }
+        let mut builder = Builder::new(self.context, body, InsertPoint::End(block));
+        fill(builder.set_location(self.location), &values)
+    }
+
     fn block_of(&self, op: OpId) -> BlockId {
         self.body.ops[op]
             .block

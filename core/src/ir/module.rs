@@ -97,6 +97,20 @@ impl Module {
         Self::new(context, body, top)
     }
 
+    /// The same with a builder, for what may fail.
+    pub fn try_build<E>(
+        context: &Context,
+        location: Location,
+        fill: impl FnOnce(&mut Builder<'_>) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let mut outcome = Ok(());
+        let module = Self::build(context, location, |body, block| {
+            let mut builder = Builder::new(context, body, InsertPoint::End(block));
+            outcome = fill(builder.set_location(location));
+        });
+        outcome.map(|()| module)
+    }
+
     /// The context of its types and attributes.
     pub fn context(&self) -> &Context {
         &self.context

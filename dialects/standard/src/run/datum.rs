@@ -87,6 +87,15 @@ impl Datum {
         }
     }
 
+    /// What a dialect keeps in [`Other`](Self::Other), if that is a `T`.
+    pub fn other<T: Any>(&self) -> Result<&T, Fault> {
+        let kept = match self {
+            Self::Other(kept) => kept.downcast_ref(),
+            _ => None,
+        };
+        kept.ok_or_else(|| "has an operand that its dialect did not make".into())
+    }
+
     /// The size of each dimension, of which a number has none.
     pub fn shape(&self) -> &[i64] {
         match self {

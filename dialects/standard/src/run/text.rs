@@ -5,7 +5,7 @@ use super::{Array, Fault, MemRef};
 use crate::scalar::Scalar;
 
 /// A float as C's `%g` has it: six digits, with an exponent only where it is very large or small.
-pub(super) fn short_float(value: f64) -> String {
+pub fn short_float(value: f64) -> String {
     if value.is_nan() {
         return if value.is_sign_negative() {
             "-nan"

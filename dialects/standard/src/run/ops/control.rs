@@ -10,7 +10,6 @@ use koine_ir::Op;
 use koine_ir::dialects::{builtin, func};
 
 pub(super) const OPS: Table = table![
-    func::Call => prepared call,
     func::CallIndirect => call_indirect,
     builtin::UnrealizedConversionCast => unrealized_cast,
     ub::Unreachable => unreachable,
@@ -27,11 +26,11 @@ pub(super) const OPS: Table = table![
     scf::Forall => forall,
 ];
 
-fn call(op: func::Call<'_>) -> Option<Action<'_>> {
-    let callee = op.callee();
+pub(super) fn call(op: Op<'_>) -> Option<Action<'_>> {
+    let callee = op.callee_name()?;
     Some(Box::new(move |machine| {
-        let arguments = machine.take_operands(*op, op.operands());
-        let results = machine.call_from(*op, callee, arguments)?;
+        let arguments = machine.take_operands(op, op.operands());
+        let results = machine.call_from(op, callee, arguments)?;
         machine.set_all(op.results(), results);
         Ok(())
     }))

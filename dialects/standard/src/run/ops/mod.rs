@@ -18,6 +18,7 @@ use crate::common::{Shaped, Slice, SliceList};
 use crate::linalg::Structure;
 use crate::scalar::Elementwise;
 use koine_ir::definition::{OpDef, Traits};
+use koine_ir::interfaces::CallLike;
 use koine_ir::{Op, Value, Values};
 
 /// The ops of one dialect, each with its evaluation.
@@ -57,6 +58,8 @@ pub(super) fn action(op: Op<'_>) -> Option<Action<'_>> {
             elementwise::constant(op)
         } else if op.interface::<Elementwise>().is_some() {
             elementwise::prepare(op)
+        } else if op.interface::<CallLike>().is_some() {
+            control::call(op)
         } else if op.interface::<Structure>().is_some() {
         structured::prepare(op)
     } else if op.has(Traits::TERMINATOR) && op.successors().len() == 0 {
