@@ -1,6 +1,6 @@
 //! A whole unit of IR: what one file holds.
 
-use super::{BlockId, Body, FileComments, NewOp, Op, OpId};
+use super::{BlockId, Body, Builder, FileComments, InsertPoint, NewOp, Op, OpId};
 use crate::dialects::builtin;
 use crate::transform::Surroundings;
 use crate::{Context, Diagnostic, Location, Node, Text};
