@@ -2,6 +2,7 @@
 
 mod every_op;
 mod native;
+mod random;
 
 use koine_ir::definition::Registry;
 
