@@ -113,7 +113,7 @@ fn verify_call(op: Call<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     expect_types(*op, "its result", taken, results.iter().copied())
 }
 
-fn fold_times_one(op: Mul<'_>) -> Option<Folded> {
+fn fold_times_one(op: Binary<'_>) -> Option<Folded> {
     for (factor, other) in [(op.lhs(), op.rhs()), (op.rhs(), op.lhs())] {
         let number = Stretch::defining(factor).map_or(factor, Stretch::number);
         if Constant::defining(number).is_some_and(|constant| constant.value().values == [1.0]) {

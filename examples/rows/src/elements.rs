@@ -1,6 +1,6 @@
 //! Builds the code for one number of a row. No row is ever stored, so all the ops of an expression are fused.
 
-use crate::dialect::{Add, Binary, Constant, Stretch, Sum, length};
+use crate::dialect::{Add, Constant, Mul, Stretch, Sum, length};
 use koine::dialects::standard::arith::{self, IntPredicate, index_constant};
 use koine::dialects::standard::scf::For;
 use koine::ir::limits::with_stack;
@@ -46,10 +46,12 @@ impl Place {
     }
 
     fn build(&mut self, builder: &mut Builder<'_>, row: Value<'_>) -> ValueId {
-        if let Some(op) = Binary::defining(row) {
-            let operands = [op.lhs(), op.rhs()].map(|operand| self.of(builder, operand));
-            let def = if op.is(Add::DEF) { arith::AddF::DEF } else { arith::MulF::DEF };
-            builder.emit(def, &operands, Type::F32)
+        if let Some(op) = Add::defining(row) {
+            let operands = [op.lhs(), op.rhs()].map(|row| self.of(builder, row));
+            builder.emit(arith::AddF::DEF, &operands, Type::F32)
+        } else if let Some(op) = Mul::defining(row) {
+            let operands = [op.lhs(), op.rhs()].map(|row| self.of(builder, row));
+            builder.emit(arith::MulF::DEF, &operands, Type::F32)
         } else if let Some(op) = Stretch::defining(row) {
             self.of(builder, op.number())
         } else if let Some(op) = Sum::defining(row) {

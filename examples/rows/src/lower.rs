@@ -11,7 +11,7 @@ use koine::ir::{Builder, Diagnostic, Module, Op, Text, Type, Value};
 use koine::passes::{INLINE, LOOP_INVARIANT_CODE_MOTION};
 
 /// The threads in a workgroup of the kernel.
-pub const WORKGROUP: u32 = 64;
+pub const WORKGROUP: i32 = 64;
 
 koine::ir::pass_options! {
     /// The options of [`LOWER`].

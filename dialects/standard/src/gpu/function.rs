@@ -10,7 +10,7 @@ use koine_ir::interfaces::Exit;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed, function};
 use koine_ir::verify::expect_types;
-use koine_ir::{Attr, Diagnostic, Dimension, NewOp, Op, Text, Type, Values};
+use koine_ir::{Attr, Builder, Diagnostic, Dimension, NewOp, Op, OpId, Text, Type, ValueId, Values};
 
 pub(super) const KERNEL: Key<Flag> = Key::new("gpu.kernel");
 const LISTS: [&str; 2] = [
@@ -98,6 +98,29 @@ koine_ir::ops! {
 }
 
 impl<'a> Func<'a> {
+    /// Inserts a kernel for blocks of this size. `fill` builds its body from the parameters.
+    pub fn define_kernel(
+        builder: &mut Builder<'_>,
+        name: &str,
+        inputs: &[Type],
+        block_size: [i32; 3],
+        fill: impl FnOnce(&mut Builder<'_>, &[ValueId]),
+    ) -> OpId {
+        let context = builder.context();
+        let mut new = builder.start(Self::DEF);
+        new.attr(function::NAME.name(), Attr::string(context, name));
+        Self::FUNCTION_TYPE_KEY.set_on(&mut new, Type::function(context, inputs, &[]));
+        Self::KNOWN_BLOCK_SIZE_KEY.set_on(&mut new, Some(block_size.into()));
+        KERNEL.set_on(&mut new, true);
+        WORKGROUP_COUNT.set_on(&mut new, 0);
+        let op = builder.insert(&mut new);
+        builder.fill(op, inputs, |body, parameters| {
+            fill(body, parameters);
+            Return::build(body, &[]);
+        });
+        op
+    }
+
     /// Whether the host can launch it.
     pub fn is_kernel(self) -> bool {
         KERNEL.get(*self)
