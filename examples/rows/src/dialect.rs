@@ -2,7 +2,7 @@
 
 use crate::evaluate::{ARITHMETIC, PRINT, fold_numbers};
 use koine::ir::declare::Symbol;
-use koine::ir::definition::{Folded, TypeConstraint};
+use koine::ir::definition::TypeConstraint;
 use koine::ir::interfaces::CallLike;
 use koine::ir::syntax::function;
 use koine::ir::verify::{Scope, expect_types};
@@ -57,7 +57,7 @@ members! {
     /// Adds.
     pub Add: Binary = "rows.add" {}
     /// Multiplies.
-    pub Mul: Binary = "rows.mul" { fold(fold_times_one) }
+    pub Mul: Binary = "rows.mul" {}
 }
 
 ops! {
@@ -111,14 +111,4 @@ fn verify_call(op: Call<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     let (given, taken) = (op.arguments().types(), op.results().types());
     expect_types(*op, "its arguments", given, inputs.iter().copied())?;
     expect_types(*op, "its result", taken, results.iter().copied())
-}
-
-fn fold_times_one(op: Binary<'_>) -> Option<Folded> {
-    for (factor, other) in [(op.lhs(), op.rhs()), (op.rhs(), op.lhs())] {
-        let number = Stretch::defining(factor).map_or(factor, Stretch::number);
-        if Constant::defining(number).is_some_and(|constant| constant.value().values == [1.0]) {
-            return Some(other.into());
-        }
-    }
-    None
 }

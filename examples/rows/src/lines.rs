@@ -6,28 +6,30 @@ use koine::ir::{Diagnostic, Location, Text};
 pub(crate) struct Line<'t> {
     file: Text,
     number: u32,
-    whole: &'t str,
+    length: usize,
     rest: &'t str,
 }
 
 pub(crate) fn lines(file: Text, first: u32, text: &str) -> impl Iterator<Item = Line<'_>> {
-    text.lines().zip(first..).map(move |(line, number)| {
-        let whole = line.split('#').next().unwrap_or(line).trim_end();
-        let rest = whole.trim_start();
-        Line { file, number, whole, rest }
+    text.lines().zip(first..).map(move |(line, number)| Line {
+        file,
+        number,
+        length: line.len(),
+        rest: line.trim_start(),
     })
 }
 
 impl<'t> Line<'t> {
     pub(crate) fn location(&self) -> Location {
-        let column = self.whole.len() - self.rest.len() + 1;
+        let column = self.length - self.rest.len() + 1;
         Location::point(self.file, self.number, column as u32)
     }
 
-    /// A name, a number or one other character. At the end it is empty.
+    /// A name, a number or one other character. At the end, or at a comment, it is empty.
     pub(crate) fn peek(&self) -> &'t str {
         let ends_word = |next: char| !next.is_alphanumeric() && !"_.-".contains(next);
         match self.rest.find(ends_word) {
+            _ if self.rest.starts_with('#') => "",
             Some(0) => &self.rest[..self.rest.chars().next().map_or(0, char::len_utf8)],
             end => &self.rest[..end.unwrap_or(self.rest.len())],
         }
@@ -46,7 +48,11 @@ impl<'t> Line<'t> {
     }
 
     /// The next token, as `read` finds it. If it finds nothing, the error says `what` was expected.
-    pub(crate) fn take<T>(&mut self, what: &str, read: impl Fn(&'t str) -> Option<T>) -> Result<T, Diagnostic> {
+    pub(crate) fn take<T>(
+        &mut self,
+        what: &str,
+        read: impl Fn(&'t str) -> Option<T>,
+    ) -> Result<T, Diagnostic> {
         let error = Diagnostic::error(self.location(), format!("expected {what}"));
         let found = read(self.peek()).ok_or(error)?;
         self.eat(self.peek());

@@ -6,12 +6,9 @@ use koine::dialects::standard::arith::{self, IntPredicate, index_constant};
 use koine::dialects::standard::common::memref_type;
 use koine::dialects::standard::{gpu, memref, scf, vector};
 use koine::ir::dialects::func::Func;
-use koine::ir::transform::{CANONICALIZE, Pass, PassManager};
+use koine::ir::transform::{CANONICALIZE, Pass, PassManager, PassOptions};
 use koine::ir::{Builder, Diagnostic, Module, Op, Text, Type, Value};
 use koine::passes::{INLINE, LOOP_INVARIANT_CODE_MOTION};
-
-/// The threads in a workgroup of the kernel.
-pub const WORKGROUP: i32 = 64;
 
 koine::ir::pass_options! {
     /// The options of [`LOWER`].
@@ -31,17 +28,22 @@ pub static LOWER: Pass = Pass::pipeline("lower-rows", "Turns rows into loops.", 
 })
 .options(Lowering::OPTIONS);
 
-static FUSE: Pass = Pass::new("fuse-rows", "Computes each row in one loop.", |module, options| {
+static FUSE: Pass = Pass::new("fuse-rows", "Fuses each row.", fuse).options(Lowering::OPTIONS);
+
+fn fuse(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let rows = printed_rows(module)?;
-    let is_kernel = Lowering::from(options).is_kernel;
-    let build = if is_kernel { build_kernel } else { build_main };
-    *module = Module::try_build(module.context(), module.top().location(), |top| build(top, &rows))?;
+    *module = Module::try_build(module.context(), module.top().location(), |top| {
+        if Lowering::from(options).is_kernel {
+            build_kernel(top, &rows);
+            return Ok(());
+        }
+        build_main(top, &rows)
+    })?;
     Ok(())
-})
-.options(Lowering::OPTIONS);
+}
 
 /// What the program prints, in order.
-pub fn printed_rows(module: &Module) -> Result<Vec<Value<'_>>, Diagnostic> {
+fn printed_rows(module: &Module) -> Result<Vec<Value<'_>>, Diagnostic> {
     let mut rows = Vec::new();
     for op in module.top().children().flat_map(Op::children) {
         op.require(!op.is(Call::DEF), "is too large to inline")?;
@@ -63,27 +65,24 @@ fn build_main(module: &mut Builder<'_>, rows: &[Value<'_>]) -> Result<(), Diagno
     Ok(())
 }
 
-fn build_kernel(module: &mut Builder<'_>, rows: &[Value<'_>]) -> Result<(), Diagnostic> {
-    let context = module.context();
-    let output = memref_type(context, &[None], Type::F32);
-    let kernels = gpu::Module::build(module, Text::new(context, "rows"), None, None);
+fn build_kernel(module: &mut Builder<'_>, rows: &[Value<'_>]) {
+    let output = memref_type(module.context(), &[None], Type::F32);
+    let kernels = gpu::Module::build(module, Text::new(module.context(), "rows"), None, None);
     module.fill(kernels, &[], |kernels, _| {
-        gpu::Func::define_kernel(kernels, "compute", &[output], [WORKGROUP, 1, 1], |kernel, arguments| {
-            let thread = gpu::GlobalId::build(kernel, gpu::Axis::X, None);
-            let mut start = 0;
+        gpu::Func::define_kernel(kernels, "compute", &[output], [64, 1, 1], |body, given| {
+            let thread = gpu::GlobalId::build(body, gpu::Axis::X, None);
+            let mut index = thread;
             for &row in rows {
-                let [first, count] = [start, length(row).into()].map(|n| index_constant(kernel, n));
-                let index = kernel.emit(arith::SubI::DEF, &[thread, first], Type::INDEX);
-                let is_mine = arith::CmpI::build(kernel, index, count, IntPredicate::Ult);
-                let choice = scf::If::build(kernel, is_mine, &[]);
-                kernel.fill(choice, &[], |then, _| {
+                let count = index_constant(body, length(row).into());
+                let is_mine = arith::CmpI::build(body, index, count, IntPredicate::Ult);
+                let choice = scf::If::build(body, is_mine, &[]);
+                body.fill(choice, &[], |then, _| {
                     let number = element(then, row, index);
-                    then.insert(then.start(memref::Store::DEF).operands([number, arguments[0], thread]));
+                    memref::Store::build(then, number, given[0], &[thread], None, None);
                     scf::Yield::build(then, &[]);
                 });
-                start += i64::from(length(row));
+                index = body.emit(arith::SubI::DEF, &[index, count], Type::INDEX);
             }
         });
     });
-    Ok(())
 }

@@ -40,11 +40,11 @@ pub(crate) fn parse(context: &Context, file: Text, first: u32, text: &str) -> Pa
 }
 
 fn name<'t>(line: &mut Line<'t>) -> Parsed<&'t str> {
-    line.take("a name", |token| token.starts_with(char::is_alphabetic).then_some(token))
+    line.take("a name", |token| is_name(token).then_some(token))
 }
 
-fn number(line: &mut Line<'_>) -> Parsed<f32> {
-    line.take("a number", |token| token.parse().ok())
+fn is_name(token: &str) -> bool {
+    token.starts_with(char::is_alphabetic)
 }
 
 fn row_type(context: &Context, line: &mut Line<'_>) -> Parsed<Type> {
@@ -66,7 +66,8 @@ impl<'t> Names<'t> {
         line.expect(")")?;
         line.expect("=")?;
         let op = Func::define(module, function, &inputs, |body, arguments| {
-            self.parameters.extend(parameters.into_iter().zip(arguments.iter().copied()));
+            self.parameters
+                .extend(parameters.into_iter().zip(arguments.iter().copied()));
             let result = self.whole_expression(body, line)?;
             self.functions.insert(function, body.value(result).ty());
             Ok(vec![result])
@@ -79,7 +80,7 @@ impl<'t> Names<'t> {
 
     fn whole_expression(&self, builder: &mut Builder<'_>, line: &mut Line<'t>) -> Parsed<ValueId> {
         let row = self.expression(builder, line)?;
-        line.take("the end of the line", |token| token.is_empty().then_some(row))
+        line.take("no more", |token| token.is_empty().then_some(row))
     }
 
     fn expression(&self, builder: &mut Builder<'_>, line: &mut Line<'t>) -> Parsed<ValueId> {
@@ -99,11 +100,11 @@ impl<'t> Names<'t> {
     fn atom(&self, builder: &mut Builder<'_>, line: &mut Line<'t>) -> Parsed<ValueId> {
         let (context, location) = (builder.context(), line.location());
         builder.set_location(location);
-        if !line.peek().starts_with(char::is_alphabetic) {
+        if !is_name(line.peek()) {
             let is_list = line.eat("[");
-            let mut values = vec![number(line)?];
-            while is_list && !line.eat("]") {
-                values.push(number(line)?);
+            let mut values = Vec::new();
+            while values.is_empty() || (is_list && !line.eat("]")) {
+                values.push(line.take("a number", |token| token.parse().ok())?);
             }
             let length = values.len() as u32;
             let ty = Row { length }.build(context);

@@ -1,6 +1,6 @@
-//! The worked example, and the pages that quote it.
+//! The worked examples, and the pages that quote them.
 
-use roundtrip_tests::tool;
+use roundtrip_tests::{files, tool};
 use std::path::Path;
 
 fn read(path: &str) -> String {
@@ -56,7 +56,10 @@ fn the_manual_quotes_code_that_is_compiled() {
     code += include_str!("formats.rs");
     code += include_str!("pipelines.rs");
     code += &read("koine/src/tour.md");
-    for page in ["README.md", "docs/dialects.md", "docs/passes.md"] {
+    for path in files("../examples/rows/src", &["rs"]) {
+        code += &std::fs::read_to_string(path).unwrap();
+    }
+    for page in ["README.md", "docs/compiler.md", "docs/dialects.md", "docs/passes.md"] {
         let text = read(page);
         let blocks: Vec<_> = text
             .split("```rust\n")

@@ -6,8 +6,8 @@ mod demo;
 mod editing;
 mod example;
 mod families;
-mod interfaces;
 mod formats;
+mod interfaces;
 mod pipelines;
 mod rewriting;
 

@@ -8,6 +8,7 @@ mod lifted;
 mod metal;
 mod optimized;
 mod polyfills;
+mod rows;
 mod specialized;
 
 use vulkan_runner::{Descriptor, Resource};

@@ -7,7 +7,15 @@ const FUNCTIONS: usize = 5;
 
 const FLATTEN: [&str; 2] = ["--lower-affine", "--convert-scf-to-cf"];
 const PASSES: [&str; 9] = [
-    "--canonicalize", "--cse", "--dce", "--inline", "--sccp", "--sroa", "--mem2reg", "--loop-invariant-code-motion", "--remove-dead-values",
+    "--canonicalize",
+    "--cse",
+    "--dce",
+    "--inline",
+    "--sccp",
+    "--sroa",
+    "--mem2reg",
+    "--loop-invariant-code-motion",
+    "--remove-dead-values",
 ];
 
 fn printed_by(program: impl AsRef<[u8]>) -> String {
@@ -27,10 +35,22 @@ fn no_pass_changes_what_a_program_prints() {
         let flat = after(&FLATTEN, &structured);
         for program in [structured, flat] {
             for pass in PASSES {
-                assert_eq!(printed_by(after(&[pass], &program)), wanted, "seed {seed}, {pass}");
+                assert_eq!(
+                    printed_by(after(&[pass], &program)),
+                    wanted,
+                    "seed {seed}, {pass}"
+                );
             }
-            assert_eq!(printed_by(after(&PASSES, &program)), wanted, "seed {seed}, every pass");
-            assert_eq!(printed_by(after(&["-O"], &program)), wanted, "seed {seed}, -O");
+            assert_eq!(
+                printed_by(after(&PASSES, &program)),
+                wanted,
+                "seed {seed}, every pass"
+            );
+            assert_eq!(
+                printed_by(after(&["-O"], &program)),
+                wanted,
+                "seed {seed}, -O"
+            );
         }
     }
 }

@@ -10,7 +10,9 @@ use koine_ir::interfaces::Exit;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed, function};
 use koine_ir::verify::expect_types;
-use koine_ir::{Attr, Builder, Diagnostic, Dimension, NewOp, Op, OpId, Text, Type, ValueId, Values};
+use koine_ir::{
+    Attr, Builder, Diagnostic, Dimension, NewOp, Op, OpId, Text, Type, ValueId, Values,
+};
 
 pub(super) const KERNEL: Key<Flag> = Key::new("gpu.kernel");
 const LISTS: [&str; 2] = [

@@ -360,7 +360,8 @@ impl<'m> Machine<'m> {
     /// Runs the ops of a block. If there are too few steps left, that is an error at `place`.
     #[inline]
     pub(super) fn run_steps(&mut self, steps: &[Step<'m>], place: Op<'_>) -> Result<(), Fault> {
-        self.spend(steps.len() + 1).map_err(|fault| fault.at(place))?;
+        self.spend(steps.len() + 1)
+            .map_err(|fault| fault.at(place))?;
         with_stack(|| {
             for step in steps {
                 if let Err(fault) = (step.action)(self) {

@@ -36,24 +36,40 @@ impl Applied<'_> {
     #[inline]
     fn results(&self, machine: &Machine<'_>) -> Result<Point, Fault> {
         let inputs = machine.indices(self.inputs.clone())?;
-        let (dimensions, symbols) = inputs.split_at((self.map.dimensions as usize).min(inputs.len()));
+        let (dimensions, symbols) =
+            inputs.split_at((self.map.dimensions as usize).min(inputs.len()));
         let mut results = Point::new();
         for expr in &self.map.results {
-            results.push(expr.evaluate(dimensions, symbols).ok_or("divides by a number that is not positive")?);
+            results.push(
+                expr.evaluate(dimensions, symbols)
+                    .ok_or("divides by a number that is not positive")?,
+            );
         }
         Ok(results)
     }
 
     fn least(&self, machine: &Machine<'_>) -> Result<i64, Fault> {
-        Ok(self.results(machine)?.into_iter().min().ok_or("has a map without results")?)
+        Ok(self
+            .results(machine)?
+            .into_iter()
+            .min()
+            .ok_or("has a map without results")?)
     }
 
     fn greatest(&self, machine: &Machine<'_>) -> Result<i64, Fault> {
-        Ok(self.results(machine)?.into_iter().max().ok_or("has a map without results")?)
+        Ok(self
+            .results(machine)?
+            .into_iter()
+            .max()
+            .ok_or("has a map without results")?)
     }
 }
 
-fn giving<'m>(op: Op<'m>, applied: Applied<'m>, pick: fn(&Applied<'m>, &Machine<'m>) -> Result<i64, Fault>) -> Option<Action<'m>> {
+fn giving<'m>(
+    op: Op<'m>,
+    applied: Applied<'m>,
+    pick: fn(&Applied<'m>, &Machine<'m>) -> Result<i64, Fault>,
+) -> Option<Action<'m>> {
     Some(Box::new(move |machine| {
         machine.set_index(op.result(0), pick(&applied, machine)?);
         Ok(())
@@ -61,48 +77,104 @@ fn giving<'m>(op: Op<'m>, applied: Applied<'m>, pick: fn(&Applied<'m>, &Machine<
 }
 
 fn apply(op: affine::Apply<'_>) -> Option<Action<'_>> {
-    giving(*op, Applied { map: op.map(), inputs: op.inputs() }, Applied::least)
+    giving(
+        *op,
+        Applied {
+            map: op.map(),
+            inputs: op.inputs(),
+        },
+        Applied::least,
+    )
 }
 
 fn min(op: affine::Min<'_>) -> Option<Action<'_>> {
-    giving(*op, Applied { map: op.map(), inputs: op.inputs() }, Applied::least)
+    giving(
+        *op,
+        Applied {
+            map: op.map(),
+            inputs: op.inputs(),
+        },
+        Applied::least,
+    )
 }
 
 fn max(op: affine::Max<'_>) -> Option<Action<'_>> {
-    giving(*op, Applied { map: op.map(), inputs: op.inputs() }, Applied::greatest)
+    giving(
+        *op,
+        Applied {
+            map: op.map(),
+            inputs: op.inputs(),
+        },
+        Applied::greatest,
+    )
 }
 
 fn load(op: affine::Load<'_>) -> Option<Action<'_>> {
-    let indices = Applied { map: op.map(), inputs: op.inputs() };
+    let indices = Applied {
+        map: op.map(),
+        inputs: op.inputs(),
+    };
     let memref = op.memref();
     let result = op.result();
     Some(Box::new(move |machine| {
-        let element = machine.get(memref).memref()?.load(&indices.results(machine)?)?;
+        let element = machine
+            .get(memref)
+            .memref()?
+            .load(&indices.results(machine)?)?;
         machine.set(result, element);
         Ok(())
     }))
 }
 
 fn store(op: affine::Store<'_>) -> Option<Action<'_>> {
-    let indices = Applied { map: op.map(), inputs: op.inputs() };
+    let indices = Applied {
+        map: op.map(),
+        inputs: op.inputs(),
+    };
     let memref = op.memref();
     let value = op.value();
-    Some(Box::new(move |machine| machine.get(memref).memref()?.store(&indices.results(machine)?, machine.get(value))))
+    Some(Box::new(move |machine| {
+        machine
+            .get(memref)
+            .memref()?
+            .store(&indices.results(machine)?, machine.get(value))
+    }))
 }
 
 fn vector_load(op: affine::VectorLoad<'_>) -> Option<Action<'_>> {
-    let indices = Applied { map: op.map(), inputs: op.inputs() };
-    Some(Box::new(move |machine| vector_memory::load_at(op.memref(), &indices.results(machine)?, op.result(), machine)))
+    let indices = Applied {
+        map: op.map(),
+        inputs: op.inputs(),
+    };
+    Some(Box::new(move |machine| {
+        vector_memory::load_at(
+            op.memref(),
+            &indices.results(machine)?,
+            op.result(),
+            machine,
+        )
+    }))
 }
 
 fn vector_store(op: affine::VectorStore<'_>) -> Option<Action<'_>> {
-    let indices = Applied { map: op.map(), inputs: op.inputs() };
-    Some(Box::new(move |machine| vector_memory::store_at(op.memref(), &indices.results(machine)?, op.value(), machine)))
+    let indices = Applied {
+        map: op.map(),
+        inputs: op.inputs(),
+    };
+    Some(Box::new(move |machine| {
+        vector_memory::store_at(op.memref(), &indices.results(machine)?, op.value(), machine)
+    }))
 }
 
 fn count(op: affine::For<'_>) -> Option<Action<'_>> {
-    let lower = Applied { map: op.lower_map(), inputs: op.lower_inputs() };
-    let upper = Applied { map: op.upper_map(), inputs: op.upper_inputs() };
+    let lower = Applied {
+        map: op.lower_map(),
+        inputs: op.lower_inputs(),
+    };
+    let upper = Applied {
+        map: op.upper_map(),
+        inputs: op.upper_inputs(),
+    };
     let step = usize::try_from(op.step()).ok().filter(|&step| step != 0)?;
     let initial = op.inits();
     let body = op.body();
@@ -110,7 +182,10 @@ fn count(op: affine::For<'_>) -> Option<Action<'_>> {
         let counters = lower.greatest(machine)?..upper.least(machine)?;
         let mut carried = machine.take_operands(*op, initial.clone());
         for counter in counters.step_by(step) {
-            carried = machine.run_region(body, std::iter::once(Scalar::index(counter).into()).chain(carried))?;
+            carried = machine.run_region(
+                body,
+                std::iter::once(Scalar::index(counter).into()).chain(carried),
+            )?;
         }
         machine.set_all(op.results(), carried);
         Ok(())
@@ -120,7 +195,9 @@ fn count(op: affine::For<'_>) -> Option<Action<'_>> {
 fn choose(op: affine::If<'_>) -> Option<Action<'_>> {
     let set = op.condition();
     Some(Box::new(move |machine| {
-        let holds = set.contains(&machine.indices(op.inputs())?).ok_or("divides by a number that is not positive")?;
+        let holds = set
+            .contains(&machine.indices(op.inputs())?)
+            .ok_or("divides by a number that is not positive")?;
         run_once(*op, if holds { 0 } else { 1 }, machine)
     }))
 }
@@ -129,8 +206,14 @@ fn parallel(op: affine::Parallel<'_>) -> Option<Action<'_>> {
     let mut lower = Vec::new();
     let mut upper = Vec::new();
     for range in op.ranges() {
-        lower.push(Applied { map: range.lower, inputs: op.lower_inputs() });
-        upper.push(Applied { map: range.upper, inputs: op.upper_inputs() });
+        lower.push(Applied {
+            map: range.lower,
+            inputs: op.lower_inputs(),
+        });
+        upper.push(Applied {
+            map: range.upper,
+            inputs: op.upper_inputs(),
+        });
     }
     Some(Box::new(move |machine| {
         let mut bounds = [Point::new(), Point::new(), op.steps().into()];

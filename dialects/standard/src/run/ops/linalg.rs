@@ -35,13 +35,27 @@ struct Tiling {
 }
 
 impl Tiling {
-    fn of(op: Op<'_>, rank: usize, tiles: Values<'_>, machine: &Machine<'_>) -> Result<Self, Fault> {
-        let mut order = linalg::Pack::OUTER_DIMS_PERM_KEY.get(op).unwrap_or_default();
+    fn of(
+        op: Op<'_>,
+        rank: usize,
+        tiles: Values<'_>,
+        machine: &Machine<'_>,
+    ) -> Result<Self, Fault> {
+        let mut order = linalg::Pack::OUTER_DIMS_PERM_KEY
+            .get(op)
+            .unwrap_or_default();
         if order.is_empty() {
             order.extend(0..rank as i64);
         }
-        let tiles = machine.mixed(Mixed::list(&linalg::Pack::STATIC_INNER_TILES_KEY.get(op), tiles))?;
-        Ok(Self { order, tiled: linalg::Pack::INNER_DIMS_POS_KEY.get(op), tiles })
+        let tiles = machine.mixed(Mixed::list(
+            &linalg::Pack::STATIC_INNER_TILES_KEY.get(op),
+            tiles,
+        ))?;
+        Ok(Self {
+            order,
+            tiled: linalg::Pack::INNER_DIMS_POS_KEY.get(op),
+            tiles,
+        })
     }
 
     /// The plain point, unless it is past the end of `shape`.
@@ -55,16 +69,27 @@ impl Tiling {
             let at = &mut point[dimension as usize];
             *at = at.saturating_mul(tile).saturating_add(index);
         }
-        if point.iter().zip(shape).all(|(index, size)| index < size) { Some(point) } else { None }
+        if point.iter().zip(shape).all(|(index, size)| index < size) {
+            Some(point)
+        } else {
+            None
+        }
     }
 }
 
 fn pack(op: linalg::Pack<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
     let source = machine.array(op.source())?;
     let tiling = Tiling::of(*op, source.shape().len(), op.inner_tiles(), machine)?;
-    let result = Array::generate(machine.get(op.dest()).shape(), |point| match tiling.plain_point(point, source.shape()) {
-        Some(plain) => source.get(&plain),
-        None => machine.get(op.padding_value().ok_or("has part of a tile to fill, and no `padding_value`")?).scalar(),
+    let result = Array::generate(machine.get(op.dest()).shape(), |point| {
+        match tiling.plain_point(point, source.shape()) {
+            Some(plain) => source.get(&plain),
+            None => machine
+                .get(
+                    op.padding_value()
+                        .ok_or("has part of a tile to fill, and no `padding_value`")?,
+                )
+                .scalar(),
+        }
     })?;
     machine.set(op.result(), result);
     Ok(())
@@ -74,9 +99,11 @@ fn unpack(op: linalg::Unpack<'_>, machine: &mut Machine<'_>) -> Result<(), Fault
     let source = machine.array(op.source())?;
     let mut result = machine.take(*op, op.dest()).into_array()?;
     let tiling = Tiling::of(*op, result.shape().len(), op.inner_tiles(), machine)?;
-    for_each_point(source.shape(), |point| match tiling.plain_point(point, result.shape()) {
-        Some(plain) => result.set(&plain, source.get(point)?),
-        None => Ok(()),
+    for_each_point(source.shape(), |point| {
+        match tiling.plain_point(point, result.shape()) {
+            Some(plain) => result.set(&plain, source.get(point)?),
+            None => Ok(()),
+        }
     })?;
     machine.set(op.result(), result);
     Ok(())
@@ -100,11 +127,17 @@ fn softmax(op: linalg::Softmax<'_>, machine: &mut Machine<'_>) -> Result<(), Fau
             };
             row.push(float);
         }
-        let greatest = row.iter().map(|float| float.value()).fold(f64::NEG_INFINITY, f64::max);
+        let greatest = row
+            .iter()
+            .map(|float| float.value())
+            .fold(f64::NEG_INFINITY, f64::max);
         let weight = |float: &Float| libm::exp(float.value() - greatest);
         let total: f64 = row.iter().map(weight).sum();
         for (index, float) in (0..).zip(&row) {
-            result.set(&point_at(index), Float::nearest(weight(float) / total, float.kind()))?;
+            result.set(
+                &point_at(index),
+                Float::nearest(weight(float) / total, float.kind()),
+            )?;
         }
         Ok(())
     })?;

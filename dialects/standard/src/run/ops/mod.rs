@@ -29,7 +29,12 @@ const TABLES: &[Table] = &[
     elementwise::OPS,
     memref::OPS,
     tensor::OPS,
-    bufferization::OPS, affine::OPS, vector::OPS, vector_arithmetic::OPS, vector_memory::OPS, linalg::OPS,
+    bufferization::OPS,
+    affine::OPS,
+    vector::OPS,
+    vector_arithmetic::OPS,
+    vector_memory::OPS,
+    linalg::OPS,
 ];
 
 /// Makes a [`Table`]. `View => run` has `run` take the typed view and the machine each time, and
@@ -61,8 +66,8 @@ pub(super) fn action(op: Op<'_>) -> Option<Action<'_>> {
         } else if op.interface::<CallLike>().is_some() {
             control::call(op)
         } else if op.interface::<Structure>().is_some() {
-        structured::prepare(op)
-    } else if op.has(Traits::TERMINATOR) && op.successors().len() == 0 {
+            structured::prepare(op)
+        } else if op.has(Traits::TERMINATOR) && op.successors().len() == 0 {
             return None;
         } else {
             return Some(Box::new(

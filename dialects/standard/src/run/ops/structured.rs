@@ -41,8 +41,14 @@ fn run<'m>(structured: &Structured<'m>, machine: &mut Machine<'m>) -> Result<(),
         operands.push(Operand::new(machine.take(op, value), map, &sizes)?);
     }
     let input_count = structured.inputs.len();
-    let arguments: Vec<Value<'m>> = body.arguments().filter(|argument| argument.is_used()).collect();
-    let used: Vec<usize> = arguments.iter().map(|argument| argument.position()).collect();
+    let arguments: Vec<Value<'m>> = body
+        .arguments()
+        .filter(|argument| argument.is_used())
+        .collect();
+    let used: Vec<usize> = arguments
+        .iter()
+        .map(|argument| argument.position())
+        .collect();
     let yielded: Vec<Value<'m>> = body.last_op().into_iter().flat_map(Op::operands).collect();
     let steps = machine.steps_of(body);
     let depth = machine.points.len();
@@ -59,10 +65,13 @@ fn run<'m>(structured: &Structured<'m>, machine: &mut Machine<'m>) -> Result<(),
         Ok(())
     });
     machine.points.truncate(depth);
-    let tensors = operands.into_iter().skip(input_count).filter_map(|init| match init.storage {
-        Storage::Tensor(array) => Some(Datum::Array(array)),
-        _ => None,
-    });
+    let tensors = operands
+        .into_iter()
+        .skip(input_count)
+        .filter_map(|init| match init.storage {
+            Storage::Tensor(array) => Some(Datum::Array(array)),
+            _ => None,
+        });
     machine.set_all(op.results(), tensors);
     outcome
 }
@@ -71,7 +80,11 @@ fn loop_sizes(structured: &Structured<'_>, machine: &Machine<'_>) -> Result<Poin
     let mut sizes = Point::new();
     for source in structured.size_sources().ok_or(Undefined::WrongOperands)? {
         let shape = machine.get(structured.op.operand(source.operand)).shape();
-        sizes.push(*shape.get(source.dimension).ok_or(Undefined::WrongOperands)?);
+        sizes.push(
+            *shape
+                .get(source.dimension)
+                .ok_or(Undefined::WrongOperands)?,
+        );
     }
     Ok(sizes)
 }
@@ -90,8 +103,18 @@ impl<'s> Operand<'s> {
             Datum::Array(array) if map.results.len() == shape.len() => Storage::Tensor(array),
             whole => Storage::Whole(whole),
         };
-        let mut operand = Self { storage, shape, offset, strides, map, steps: None };
-        if !matches!(operand.storage, Storage::Whole(_)) && !sizes.contains(&0) && map.results.iter().all(is_linear) {
+        let mut operand = Self {
+            storage,
+            shape,
+            offset,
+            strides,
+            map,
+            steps: None,
+        };
+        if !matches!(operand.storage, Storage::Whole(_))
+            && !sizes.contains(&0)
+            && map.results.iter().all(is_linear)
+        {
             operand.plan_steps(sizes)?;
         }
         Ok(operand)
@@ -110,7 +133,9 @@ impl<'s> Operand<'s> {
             point[position] = 0;
             steps.push(self.place(&next).wrapping_sub(self.place(&first)));
             for dimension in 0..first.len() {
-                let distance = next[dimension].wrapping_sub(first[dimension]).saturating_mul(size - 1);
+                let distance = next[dimension]
+                    .wrapping_sub(first[dimension])
+                    .saturating_mul(size - 1);
                 least[dimension] = least[dimension].saturating_add(distance.min(0));
                 greatest[dimension] = greatest[dimension].saturating_add(distance.max(0));
             }
@@ -123,7 +148,10 @@ impl<'s> Operand<'s> {
     }
 
     fn subscripts(&self, point: &[i64]) -> Result<Vec<i64>, Fault> {
-        Ok(self.map.evaluate(point).ok_or("divides by a number that is not positive")?)
+        Ok(self
+            .map
+            .evaluate(point)
+            .ok_or("divides by a number that is not positive")?)
     }
 
     fn place(&self, subscripts: &[i64]) -> i64 {
@@ -146,7 +174,9 @@ impl<'s> Operand<'s> {
         match &self.storage {
             Storage::Whole(datum) => Ok(datum.clone()),
             Storage::Tensor(array) => Ok(array.elements()[self.position(point)? as usize].into()),
-            Storage::Memory(memref) if memref.has_vector_elements() => memref.load(&self.subscripts(point)?),
+            Storage::Memory(memref) if memref.has_vector_elements() => {
+                memref.load(&self.subscripts(point)?)
+            }
             Storage::Memory(memref) => Ok(memref.read_lane(self.position(point)?)?.into()),
         }
     }
@@ -155,8 +185,12 @@ impl<'s> Operand<'s> {
     fn write(&mut self, point: &[i64], element: &Datum) -> Result<(), Fault> {
         let position = self.position(point)?;
         match &mut self.storage {
-            Storage::Tensor(array) => Rc::make_mut(array).elements_mut()[position as usize] = element.scalar()?,
-            Storage::Memory(memref) if memref.has_vector_elements() => memref.clone().store(&self.subscripts(point)?, element)?,
+            Storage::Tensor(array) => {
+                Rc::make_mut(array).elements_mut()[position as usize] = element.scalar()?
+            }
+            Storage::Memory(memref) if memref.has_vector_elements() => {
+                memref.clone().store(&self.subscripts(point)?, element)?
+            }
             Storage::Memory(memref) => memref.write_lane(position, element.scalar()?)?,
             Storage::Whole(_) => return Err(Undefined::WrongOperands.into()),
         }

@@ -58,7 +58,9 @@ pub(super) fn generate(
 /// `point` moved by `offsets`, where either may lack the other's first dimensions.
 pub(super) fn shifted(point: &[i64], offsets: &[i64]) -> Point {
     let rank = point.len().max(offsets.len());
-    let mut sum: Point = std::iter::repeat_n(0, rank - point.len()).chain(point.iter().copied()).collect();
+    let mut sum: Point = std::iter::repeat_n(0, rank - point.len())
+        .chain(point.iter().copied())
+        .collect();
     for (index, &offset) in sum.iter_mut().rev().zip(offsets.iter().rev()) {
         *index = index.wrapping_add(offset);
     }
@@ -73,7 +75,13 @@ fn broadcast(op: vector::Broadcast<'_>, machine: &mut Machine<'_>) -> Result<(),
     let source = machine.array(op.source())?;
     generate(op.vector(), machine, |point| {
         let inner = &point[point.len() - source.shape().len()..];
-        source.get(&inner.iter().zip(source.shape()).map(|(&index, &size)| index.min(size - 1)).collect::<Point>())
+        source.get(
+            &inner
+                .iter()
+                .zip(source.shape())
+                .map(|(&index, &size)| index.min(size - 1))
+                .collect::<Point>(),
+        )
     })
 }
 
@@ -83,7 +91,9 @@ fn extract(op: vector::Extract<'_>, machine: &mut Machine<'_>) -> Result<(), Fau
     if position.contains(&POISON_INDEX) {
         return generate(op.result(), machine, |_| Ok(Scalar::Poison));
     }
-    generate(op.result(), machine, |point| source.get(&[&position, point].concat()))
+    generate(op.result(), machine, |point| {
+        source.get(&[&position, point].concat())
+    })
 }
 
 fn insert(op: vector::Insert<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
@@ -93,14 +103,19 @@ fn insert(op: vector::Insert<'_>, machine: &mut Machine<'_>) -> Result<(), Fault
     }
     let value = machine.get(op.value()).contents()?;
     let mut result = machine.take(*op, op.dest()).into_array()?;
-    for_each_point(value.shape(), |point| result.set(&[&position, point].concat(), value.get(point)?))?;
+    for_each_point(value.shape(), |point| {
+        result.set(&[&position, point].concat(), value.get(point)?)
+    })?;
     machine.set(op.result(), result);
     Ok(())
 }
 
 fn to_elements(op: vector::ToElements<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
     let source = machine.array(op.source())?;
-    machine.set_all(op.elements(), source.elements().iter().map(|&element| element.into()));
+    machine.set_all(
+        op.elements(),
+        source.elements().iter().map(|&element| element.into()),
+    );
     Ok(())
 }
 
@@ -115,7 +130,13 @@ fn scale(op: vector::VectorScale<'_>, machine: &mut Machine<'_>) -> Result<(), F
 
 fn mask_below(result: Value<'_>, sizes: &[i64], machine: &mut Machine<'_>) -> Result<(), Fault> {
     // A mask of no dimensions has one size.
-    generate(result, machine, |point| Ok(sizes.iter().zip(point.iter().chain([&0])).all(|(size, index)| index < size).into()))
+    generate(result, machine, |point| {
+        Ok(sizes
+            .iter()
+            .zip(point.iter().chain([&0]))
+            .all(|(size, index)| index < size)
+            .into())
+    })
 }
 
 fn constant_mask(op: vector::ConstantMask<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
@@ -128,28 +149,41 @@ fn create_mask(op: vector::CreateMask<'_>, machine: &mut Machine<'_>) -> Result<
 
 fn extract_at(op: Op<'_>, offsets: &[i64], machine: &mut Machine<'_>) -> Result<(), Fault> {
     let source = machine.array(op.operand(0))?;
-    generate(op.result(0), machine, |point| source.get(&shifted(point, offsets)))
+    generate(op.result(0), machine, |point| {
+        source.get(&shifted(point, offsets))
+    })
 }
 
 fn insert_at(op: Op<'_>, offsets: &[i64], machine: &mut Machine<'_>) -> Result<(), Fault> {
     let value = machine.array(op.operand(0))?;
     let mut result = machine.take(op, op.operand(1)).into_array()?;
-    for_each_point(value.shape(), |point| result.set(&shifted(point, offsets), value.get(point)?))?;
+    for_each_point(value.shape(), |point| {
+        result.set(&shifted(point, offsets), value.get(point)?)
+    })?;
     machine.set(op.result(0), result);
     Ok(())
 }
 
-fn extract_slice(op: vector::ExtractStridedSlice<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+fn extract_slice(
+    op: vector::ExtractStridedSlice<'_>,
+    machine: &mut Machine<'_>,
+) -> Result<(), Fault> {
     let mut offsets = op.offsets();
     offsets.resize(shape_of(op.source()).len(), 0);
     extract_at(*op, &offsets, machine)
 }
 
-fn insert_slice(op: vector::InsertStridedSlice<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+fn insert_slice(
+    op: vector::InsertStridedSlice<'_>,
+    machine: &mut Machine<'_>,
+) -> Result<(), Fault> {
     insert_at(*op, &op.offsets(), machine)
 }
 
-fn extract_scalable(op: vector::ScalableExtract<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+fn extract_scalable(
+    op: vector::ScalableExtract<'_>,
+    machine: &mut Machine<'_>,
+) -> Result<(), Fault> {
     extract_at(*op, &[op.pos().cast_signed()], machine)
 }
 
@@ -172,7 +206,10 @@ fn bitcast(op: vector::Bitcast<'_>, machine: &mut Machine<'_>) -> Result<(), Fau
         end += width;
         let mut bits = 0;
         for (place, position) in (end - width..end).enumerate() {
-            let lane = *source.elements().get(position / from).ok_or("runs out of bits")?;
+            let lane = *source
+                .elements()
+                .get(position / from)
+                .ok_or("runs out of bits")?;
             let Some(lane_bits) = lane.all_bits() else {
                 return Ok(lane);
             };
@@ -195,7 +232,11 @@ fn transpose(op: vector::Transpose<'_>, machine: &mut Machine<'_>) -> Result<(),
 }
 
 fn shuffle(op: vector::Shuffle<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    let both = [machine.array(op.first())?.elements(), machine.array(op.second())?.elements()].concat();
+    let both = [
+        machine.array(op.first())?.elements(),
+        machine.array(op.second())?.elements(),
+    ]
+    .concat();
     let shape = shape_of(op.vector());
     let row = shape[1..].iter().product::<i64>() as usize;
     let mut elements = Vec::new();
@@ -211,7 +252,12 @@ fn shuffle(op: vector::Shuffle<'_>, machine: &mut Machine<'_>) -> Result<(), Fau
 
 fn interleave(op: vector::Interleave<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
     let mut elements = Vec::new();
-    for (&even, &odd) in machine.array(op.lhs())?.elements().iter().zip(machine.array(op.rhs())?.elements()) {
+    for (&even, &odd) in machine
+        .array(op.lhs())?
+        .elements()
+        .iter()
+        .zip(machine.array(op.rhs())?.elements())
+    {
         elements.extend([even, odd]);
     }
     machine.set(op.result(), Array::new(shape_of(op.result()), elements)?);
@@ -222,7 +268,10 @@ fn deinterleave(op: vector::Deinterleave<'_>, machine: &mut Machine<'_>) -> Resu
     let source = machine.array(op.source())?;
     for result in op.results() {
         let elements = source.elements().iter().skip(result.position()).step_by(2);
-        machine.set(result, Array::new(shape_of(result), elements.copied().collect())?);
+        machine.set(
+            result,
+            Array::new(shape_of(result), elements.copied().collect())?,
+        );
     }
     Ok(())
 }
@@ -234,11 +283,20 @@ fn print(op: vector::Print<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> 
     }
     if let Some(source) = op.source() {
         let lane = Shaped::of_value(source).element;
-        let is_unsigned = lane == Type::INDEX || matches!(lane.as_integer(context), Some((_, Signedness::Unsigned)));
+        let is_unsigned = lane == Type::INDEX
+            || matches!(lane.as_integer(context), Some((_, Signedness::Unsigned)));
         let number = |scalar| Ok(text::number(scalar, is_unsigned)?.into_bytes());
         let printed = match machine.get(source) {
             &Datum::Scalar(scalar) => number(scalar)?,
-            vector => text::nested(vector.array()?, &Brackets { open: "( ", close: " )", between: &|_| ", ".into() }, number)?,
+            vector => text::nested(
+                vector.array()?,
+                &Brackets {
+                    open: "( ",
+                    close: " )",
+                    between: &|_| ", ".into(),
+                },
+                number,
+            )?,
         };
         machine.print(printed)?;
     }

@@ -29,20 +29,29 @@ pub(super) fn is_enabled(mask: Option<&Rc<Array>>, point: &[i64]) -> Result<bool
     let Some(mask) = mask else {
         return Ok(true);
     };
-    let truth = if point.is_empty() { mask.elements()[0] } else { mask.get(point)? };
+    let truth = if point.is_empty() {
+        mask.elements()[0]
+    } else {
+        mask.get(point)?
+    };
     Ok(defined_int(truth)?.unsigned() != 0)
 }
 
 /// The function that combines two lanes of `value`.
 fn combination(kind: CombiningKind, value: Value<'_>) -> Result<Function, Fault> {
     let def = kind.op(value.context(), element_type(value.context(), value.ty()));
-    let elementwise = def.and_then(|def| def.interface::<Elementwise>()).ok_or(Undefined::WrongOperands)?;
+    let elementwise = def
+        .and_then(|def| def.interface::<Elementwise>())
+        .ok_or(Undefined::WrongOperands)?;
     Ok(Function::new(*elementwise, lane_type(value)?))
 }
 
 fn fma(op: vector::Fma<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
     let function = Function::new(math::FUSED_MULTIPLY_ADD, lane_type(op.result())?);
-    let result = elementwise::apply(&function, &[op.lhs(), op.rhs(), op.acc()].map(|operand| machine.get(operand)))?;
+    let result = elementwise::apply(
+        &function,
+        &[op.lhs(), op.rhs(), op.acc()].map(|operand| machine.get(operand)),
+    )?;
     machine.set(op.result(), result);
     Ok(())
 }
@@ -62,7 +71,10 @@ fn reduce(op: vector::Reduction<'_>, machine: &mut Machine<'_>) -> Result<(), Fa
         Ok(())
     })?;
     let ty = lane_type(op.dest())?;
-    machine.set(op.dest(), total.unwrap_or_else(|| atomic_kind(op.kind(), ty).identity(ty)));
+    machine.set(
+        op.dest(),
+        total.unwrap_or_else(|| atomic_kind(op.kind(), ty).identity(ty)),
+    );
     Ok(())
 }
 
@@ -86,7 +98,10 @@ fn atomic_kind(kind: CombiningKind, ty: ScalarType) -> arith::AtomicKind {
     }
 }
 
-fn reduce_dimensions(op: vector::MultiReduction<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+fn reduce_dimensions(
+    op: vector::MultiReduction<'_>,
+    machine: &mut Machine<'_>,
+) -> Result<(), Fault> {
     let function = combination(op.kind(), op.dest())?;
     let source = machine.array(op.source())?;
     let reduced = op.reduction_dims();
@@ -101,7 +116,10 @@ fn reduce_dimensions(op: vector::MultiReduction<'_>, machine: &mut Machine<'_>) 
                 place.push(index);
             }
         }
-        result.set(&place, apply_to_lane(&function, &[result.get(&place)?, source.get(point)?])?)
+        result.set(
+            &place,
+            apply_to_lane(&function, &[result.get(&place)?, source.get(point)?])?,
+        )
     })?;
     give(op.dest(), result, machine);
     Ok(())
@@ -141,7 +159,10 @@ struct MultiplyAndCombine {
 
 impl MultiplyAndCombine {
     fn new(kind: CombiningKind, result: Value<'_>) -> Result<Self, Fault> {
-        let widen = Elementwise::Any(|lane, ty| convert::from_signed(lane, ty).or_else(|| convert::resize(lane, ty, arith::Rounding::NearestEven)));
+        let widen = Elementwise::Any(|lane, ty| {
+            convert::from_signed(lane, ty)
+                .or_else(|| convert::resize(lane, ty, arith::Rounding::NearestEven))
+        });
         Ok(Self {
             widen: Function::new(widen, lane_type(result)?),
             multiply: combination(CombiningKind::Mul, result)?,
@@ -149,8 +170,16 @@ impl MultiplyAndCombine {
         })
     }
 
-    fn apply(&self, left: Scalar, right: Scalar, gathered: Option<Scalar>) -> Result<Scalar, Fault> {
-        let factors = [apply_to_lane(&self.widen, &[left])?, apply_to_lane(&self.widen, &[right])?];
+    fn apply(
+        &self,
+        left: Scalar,
+        right: Scalar,
+        gathered: Option<Scalar>,
+    ) -> Result<Scalar, Fault> {
+        let factors = [
+            apply_to_lane(&self.widen, &[left])?,
+            apply_to_lane(&self.widen, &[right])?,
+        ];
         let product = apply_to_lane(&self.multiply, &factors)?;
         match gathered {
             Some(gathered) => apply_to_lane(&self.combine, &[gathered, product]),
@@ -166,7 +195,10 @@ fn contract(op: vector::Contract<'_>, machine: &mut Machine<'_>) -> Result<(), F
     let mut result = Rc::unwrap_or_clone(machine.get(op.acc()).contents()?);
     let maps = op.indexing_maps();
     let sizes = op.loop_sizes().ok_or(Undefined::WrongOperands)?;
-    let sizes: Point = sizes.into_iter().map(|size| size.count().unwrap_or(0).cast_signed()).collect();
+    let sizes: Point = sizes
+        .into_iter()
+        .map(|size| size.count().unwrap_or(0).cast_signed())
+        .collect();
     for_each_point(&sizes, |point| {
         machine.spend(1)?;
         if !is_enabled(machine.mask.as_ref(), point)? {
@@ -174,7 +206,14 @@ fn contract(op: vector::Contract<'_>, machine: &mut Machine<'_>) -> Result<(), F
         }
         let at = |map: &AffineMap| map.evaluate(point).ok_or(Undefined::WrongOperands);
         let place = at(&maps[2])?;
-        result.set(&place, step.apply(left.get(&at(&maps[0])?)?, right.get(&at(&maps[1])?)?, Some(result.get(&place)?))?)
+        result.set(
+            &place,
+            step.apply(
+                left.get(&at(&maps[0])?)?,
+                right.get(&at(&maps[1])?)?,
+                Some(result.get(&place)?),
+            )?,
+        )
     })?;
     give(op.result(), result, machine);
     Ok(())
@@ -187,7 +226,10 @@ fn outer_product(op: vector::OuterProduct<'_>, machine: &mut Machine<'_>) -> Res
     let gathered = op.acc().map(|acc| machine.array(acc)).transpose()?;
     let mask = machine.mask.clone();
     generate(op.result(), machine, |point| {
-        let gathered = gathered.as_ref().map(|gathered| gathered.get(point)).transpose()?;
+        let gathered = gathered
+            .as_ref()
+            .map(|gathered| gathered.get(point))
+            .transpose()?;
         if !is_enabled(mask.as_ref(), point)? {
             return Ok(gathered.unwrap_or(Scalar::Poison));
         }
@@ -206,5 +248,11 @@ fn mask<'m>(op: vector::Mask<'m>, machine: &mut Machine<'m>) -> Result<(), Fault
     };
     let passed = machine.array(pass_thru)?;
     let computed = machine.array(op.result(0))?;
-    generate(op.result(0), machine, |point| if is_enabled(Some(&mask), point)? { computed.get(point) } else { passed.get(point) })
+    generate(op.result(0), machine, |point| {
+        if is_enabled(Some(&mask), point)? {
+            computed.get(point)
+        } else {
+            passed.get(point)
+        }
+    })
 }

@@ -54,7 +54,9 @@ impl Base {
             Self::Memory(memref) => memref.lane_at(point),
             Self::Tensor(array) => {
                 let terms = point.iter().zip(row_major_strides(array.shape()));
-                terms.fold(0, |sum, (index, stride)| sum.wrapping_add(index.wrapping_mul(stride)))
+                terms.fold(0, |sum, (index, stride)| {
+                    sum.wrapping_add(index.wrapping_mul(stride))
+                })
             }
         }
     }
@@ -62,7 +64,10 @@ impl Base {
     fn read(&self, lane: i64) -> Result<Scalar, Fault> {
         match self {
             Self::Memory(memref) => memref.read_lane(lane),
-            Self::Tensor(array) => Ok(*array.elements().get(lane as usize).ok_or("reaches outside its tensor")?),
+            Self::Tensor(array) => Ok(*array
+                .elements()
+                .get(lane as usize)
+                .ok_or("reaches outside its tensor")?),
         }
     }
 
@@ -70,7 +75,10 @@ impl Base {
         match self {
             Self::Memory(memref) => memref.write_lane(lane, number),
             Self::Tensor(array) => {
-                *Rc::make_mut(array).elements_mut().get_mut(lane as usize).ok_or("reaches outside its tensor")? = number;
+                *Rc::make_mut(array)
+                    .elements_mut()
+                    .get_mut(lane as usize)
+                    .ok_or("reaches outside its tensor")? = number;
                 Ok(())
             }
         }
@@ -85,7 +93,12 @@ impl Base {
 }
 
 /// A row may run on into the next. What lies beyond the buffer is poison, as MLIR leaves that open.
-pub(super) fn load_at(memref: Value<'_>, start: &[i64], result: Value<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+pub(super) fn load_at(
+    memref: Value<'_>,
+    start: &[i64],
+    result: Value<'_>,
+    machine: &mut Machine<'_>,
+) -> Result<(), Fault> {
     let memref = machine.memref(memref)?;
     if memref.has_vector_elements() {
         machine.set(result, memref.load(start)?);
@@ -95,26 +108,47 @@ pub(super) fn load_at(memref: Value<'_>, start: &[i64], result: Value<'_>, machi
     memref.check_live()?;
     generate(result, machine, |point| {
         let lane = memref.lane_at(&shifted(point, start));
-        if memref.has_lane(lane) { memref.read_lane(lane) } else { Ok(Scalar::Poison) }
+        if memref.has_lane(lane) {
+            memref.read_lane(lane)
+        } else {
+            Ok(Scalar::Poison)
+        }
     })
 }
 
-pub(super) fn store_at(memref: Value<'_>, start: &[i64], value: Value<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+pub(super) fn store_at(
+    memref: Value<'_>,
+    start: &[i64],
+    value: Value<'_>,
+    machine: &mut Machine<'_>,
+) -> Result<(), Fault> {
     let memref = machine.memref(memref)?;
     if memref.has_vector_elements() {
         return memref.store(start, machine.get(value));
     }
     check_point(start, memref.sizes())?;
     let value = machine.array(value)?;
-    for_each_point(value.shape(), |point| memref.write_lane(memref.lane_at(&shifted(point, start)), value.get(point)?))
+    for_each_point(value.shape(), |point| {
+        memref.write_lane(memref.lane_at(&shifted(point, start)), value.get(point)?)
+    })
 }
 
 fn load(op: vector::Load<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    load_at(op.base(), &machine.indices(op.indices())?, op.result(), machine)
+    load_at(
+        op.base(),
+        &machine.indices(op.indices())?,
+        op.result(),
+        machine,
+    )
 }
 
 fn store(op: vector::Store<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    store_at(op.base(), &machine.indices(op.indices())?, op.value(), machine)
+    store_at(
+        op.base(),
+        &machine.indices(op.indices())?,
+        op.value(),
+        machine,
+    )
 }
 
 /// How the lanes that a mask lets through are laid out, from the place that the indices pick.
@@ -137,7 +171,13 @@ struct MaskedAccess {
 }
 
 impl MaskedAccess {
-    fn new(op: Op<'_>, indices: Values<'_>, mask: Value<'_>, spacing: Spacing, machine: &mut Machine<'_>) -> Result<Self, Fault> {
+    fn new(
+        op: Op<'_>,
+        indices: Values<'_>,
+        mask: Value<'_>,
+        spacing: Spacing,
+        machine: &mut Machine<'_>,
+    ) -> Result<Self, Fault> {
         Ok(Self {
             start: machine.indices(indices)?,
             masks: [Some(machine.array(mask)?), machine.mask.clone()],
@@ -149,7 +189,9 @@ impl MaskedAccess {
 
     /// Ask for each point in order.
     fn lane(&mut self, point: &[i64]) -> Result<Option<i64>, Fault> {
-        if !is_enabled(self.masks[0].as_ref(), point)? || !is_enabled(self.masks[1].as_ref(), point)? {
+        if !is_enabled(self.masks[0].as_ref(), point)?
+            || !is_enabled(self.masks[1].as_ref(), point)?
+        {
             return Ok(None);
         }
         self.taken += 1;
@@ -161,7 +203,12 @@ impl MaskedAccess {
         Ok(Some(self.base.lane_at(&self.start).wrapping_add(offset)))
     }
 
-    fn load(mut self, pass_thru: Value<'_>, result: Value<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    fn load(
+        mut self,
+        pass_thru: Value<'_>,
+        result: Value<'_>,
+        machine: &mut Machine<'_>,
+    ) -> Result<(), Fault> {
         let passed = machine.array(pass_thru)?;
         generate(result, machine, |point| match self.lane(point)? {
             Some(lane) => self.base.read(lane),
@@ -169,7 +216,12 @@ impl MaskedAccess {
         })
     }
 
-    fn store(mut self, op: Op<'_>, value: Value<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    fn store(
+        mut self,
+        op: Op<'_>,
+        value: Value<'_>,
+        machine: &mut Machine<'_>,
+    ) -> Result<(), Fault> {
         let value = machine.array(value)?;
         for_each_point(value.shape(), |point| match self.lane(point)? {
             Some(lane) => self.base.write(lane, value.get(point)?),
@@ -181,29 +233,53 @@ impl MaskedAccess {
 }
 
 fn masked_load(op: vector::MaskedLoad<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::InPlace, machine)?.load(op.pass_thru(), op.result(), machine)
+    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::InPlace, machine)?.load(
+        op.pass_thru(),
+        op.result(),
+        machine,
+    )
 }
 
 fn masked_store(op: vector::MaskedStore<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::InPlace, machine)?.store(*op, op.value(), machine)
+    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::InPlace, machine)?.store(
+        *op,
+        op.value(),
+        machine,
+    )
 }
 
 fn expand_load(op: vector::ExpandLoad<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::Packed, machine)?.load(op.pass_thru(), op.result(), machine)
+    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::Packed, machine)?.load(
+        op.pass_thru(),
+        op.result(),
+        machine,
+    )
 }
 
 fn compress_store(op: vector::CompressStore<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::Packed, machine)?.store(*op, op.value(), machine)
+    MaskedAccess::new(*op, op.indices(), op.mask(), Spacing::Packed, machine)?.store(
+        *op,
+        op.value(),
+        machine,
+    )
 }
 
 fn gather(op: vector::Gather<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
     let spacing = Spacing::Listed(machine.array(op.offsets())?);
-    MaskedAccess::new(*op, op.indices(), op.mask(), spacing, machine)?.load(op.pass_thru(), op.result(), machine)
+    MaskedAccess::new(*op, op.indices(), op.mask(), spacing, machine)?.load(
+        op.pass_thru(),
+        op.result(),
+        machine,
+    )
 }
 
 fn scatter(op: vector::Scatter<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
     let spacing = Spacing::Listed(machine.array(op.offsets())?);
-    MaskedAccess::new(*op, op.indices(), op.mask(), spacing, machine)?.store(*op, op.value(), machine)
+    MaskedAccess::new(*op, op.indices(), op.mask(), spacing, machine)?.store(
+        *op,
+        op.value(),
+        machine,
+    )
 }
 
 /// The place of each lane of a transfer.
@@ -219,16 +295,30 @@ struct Transfer {
 }
 
 impl Transfer {
-    fn new(op: Op<'_>, base: Value<'_>, indices: Values<'_>, mask: Option<Value<'_>>, vector: Value<'_>, machine: &mut Machine<'_>) -> Result<Self, Fault> {
+    fn new(
+        op: Op<'_>,
+        base: Value<'_>,
+        indices: Values<'_>,
+        mask: Option<Value<'_>>,
+        vector: Value<'_>,
+        machine: &mut Machine<'_>,
+    ) -> Result<Self, Fault> {
         let map: Option<AffineMap> = vector::TransferRead::PERMUTATION_MAP_KEY.read(op);
-        let axes: Vec<_> = map.iter().flat_map(|map| &map.results).map(|result| result.simplified().as_dimension()).collect();
+        let axes: Vec<_> = map
+            .iter()
+            .flat_map(|map| &map.results)
+            .map(|result| result.simplified().as_dimension())
+            .collect();
         let shape = shape_of(vector);
         Ok(Self {
             start: machine.indices(indices)?,
             element_strides: row_major_strides(shape.get(axes.len()..).unwrap_or_default()),
             axes,
             in_bounds: vector::TransferRead::IN_BOUNDS_KEY.get(op),
-            mask: mask.map(|mask| machine.array(mask)).transpose()?.or_else(|| machine.mask.clone()),
+            mask: mask
+                .map(|mask| machine.array(mask))
+                .transpose()?
+                .or_else(|| machine.mask.clone()),
             base: Base::of(machine.take(op, base))?,
         })
     }
@@ -246,7 +336,10 @@ impl Transfer {
                 return Ok(None);
             }
         }
-        if !is_enabled(self.mask.as_ref(), &in_mask.into_iter().flatten().collect::<Point>())? {
+        if !is_enabled(
+            self.mask.as_ref(),
+            &in_mask.into_iter().flatten().collect::<Point>(),
+        )? {
             return Ok(None);
         }
         check_point(&place, self.base.shape())?;
@@ -254,22 +347,43 @@ impl Transfer {
     }
 
     fn within_element(&self, point: &[i64]) -> i64 {
-        point.iter().skip(self.axes.len()).zip(&self.element_strides).map(|(index, stride)| index * stride).sum()
+        point
+            .iter()
+            .skip(self.axes.len())
+            .zip(&self.element_strides)
+            .map(|(index, stride)| index * stride)
+            .sum()
     }
 }
 
 fn transfer_read(op: vector::TransferRead<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    let transfer = Transfer::new(*op, op.base(), op.indices(), op.mask(), op.vector(), machine)?;
+    let transfer = Transfer::new(
+        *op,
+        op.base(),
+        op.indices(),
+        op.mask(),
+        op.vector(),
+        machine,
+    )?;
     let padding = machine.get(op.padding()).contents()?;
     let padding = padding.elements();
-    generate(op.vector(), machine, |point| match transfer.lane(point)? {
-        Some(lane) => transfer.base.read(lane),
-        None => Ok(padding[transfer.within_element(point) as usize % padding.len()]),
+    generate(op.vector(), machine, |point| {
+        match transfer.lane(point)? {
+            Some(lane) => transfer.base.read(lane),
+            None => Ok(padding[transfer.within_element(point) as usize % padding.len()]),
+        }
     })
 }
 
 fn transfer_write(op: vector::TransferWrite<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    let mut transfer = Transfer::new(*op, op.base(), op.indices(), op.mask(), op.vector(), machine)?;
+    let mut transfer = Transfer::new(
+        *op,
+        op.base(),
+        op.indices(),
+        op.mask(),
+        op.vector(),
+        machine,
+    )?;
     let value = machine.array(op.vector())?;
     for_each_point(value.shape(), |point| match transfer.lane(point)? {
         Some(lane) => transfer.base.write(lane, value.get(point)?),
@@ -283,7 +397,9 @@ fn type_cast(op: vector::TypeCast<'_>, machine: &mut Machine<'_>) -> Result<(), 
     let source = machine.memref(op.memref())?;
     let sizes = shape_of(op.result());
     let mut view = MemRef::clone(&source).with_layout(0, &sizes, &row_major_strides(&sizes));
-    view.start = view.start.saturating_add(source.offset.saturating_mul(source.element.bytes() as i64));
+    view.start = view
+        .start
+        .saturating_add(source.offset.saturating_mul(source.element.bytes() as i64));
     view.element = element_of(op.result())?;
     machine.set(op.result(), view);
     Ok(())
