@@ -95,9 +95,9 @@ impl Func<'_> {
         fill: impl FnOnce(&mut Builder<'_>, &[ValueId]) -> Result<Vec<ValueId>, Diagnostic>,
     ) -> Result<OpId, Diagnostic> {
         let context = builder.context();
-        let mut new = builder.start(Self::DEF);
-        Self::SYM_NAME_KEY.set_on(&mut new, Text::new(context, name));
-        let op = builder.insert(&mut new);
+        let name = Text::new(context, name);
+        // The type is known only once the body is.
+        let op = Self::build(builder, name, Type::NONE, None, None, None, false);
         let mut results = Vec::new();
         builder.fill(op, inputs, |body, parameters| {
             let returned = fill(body, parameters)?;

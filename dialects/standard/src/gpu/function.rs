@@ -11,7 +11,7 @@ use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed, function};
 use koine_ir::verify::expect_types;
 use koine_ir::{
-    Attr, Builder, Diagnostic, Dimension, NewOp, Op, OpId, Text, Type, ValueId, Values,
+    Attr, Body, Builder, Diagnostic, Dimension, NewOp, Op, OpId, Text, Type, ValueId, Values,
 };
 
 pub(super) const KERNEL: Key<Flag> = Key::new("gpu.kernel");
@@ -115,7 +115,7 @@ impl<'a> Func<'a> {
         Self::KNOWN_BLOCK_SIZE_KEY.set_on(&mut new, Some(block_size.into()));
         KERNEL.set_on(&mut new, true);
         WORKGROUP_COUNT.set_on(&mut new, 0);
-        let op = builder.insert(&mut new);
+        let op = builder.insert(new.inner(Body::with_roots(1)));
         builder.fill(op, inputs, |body, parameters| {
             fill(body, parameters);
             Return::build(body, &[]);

@@ -1,11 +1,13 @@
 //! The functions of MLIR's runner libraries, which a program declares and does not define.
 
 use super::machine::Data;
-use super::{Datum, Fault, Machine, text};
+use super::{Datum, Fault, Machine, MemRef, text};
+use crate::common::element_type;
 use crate::scalar::{Float, Scalar};
 use koine_ir::syntax::function::signature;
 use koine_ir::{FloatKind, Op, Type};
 use smallvec::smallvec;
+use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 /// Calls a function that has no body.
@@ -18,7 +20,7 @@ pub(super) fn call(
         .symbol_name()
         .map_or("", |name| name.as_str(function.context()));
     let name = declared.strip_prefix("_mlir_ciface_").unwrap_or(declared);
-    let (_, results) = signature(function).unwrap_or_default();
+    let (inputs, results) = signature(function).unwrap_or_default();
     match (name, arguments, results) {
         ("printNewline", [], []) => machine.print("\n")?,
         ("printComma", [], []) => machine.print(", ")?,
@@ -43,7 +45,15 @@ pub(super) fn call(
             return Ok(smallvec![Scalar::index(now().as_nanos() as i64).into()]);
         }
         (_, [memref], []) if name.starts_with("printMemref") => {
-            print_memref(machine, &name["printMemref".len()..], memref)?
+            let memref = match memref {
+                // Bufferization would hand the function a copy.
+                Datum::Array(tensor) => {
+                    let element = element_type(function.context(), inputs[0]);
+                    Rc::new(MemRef::holding(function.context(), element, tensor)?)
+                }
+                _ => memref.memref()?.clone(),
+            };
+            print_memref(machine, &name["printMemref".len()..], &memref)?
         }
         (_, [actual, expected], [Type::I64]) if name.starts_with("verifyMemRef") => {
             return Ok(smallvec![
@@ -65,8 +75,7 @@ fn now() -> Duration {
 }
 
 /// `variant` is the rest of the function's name, such as `F32`, `ShapeI64` or `2dF32`.
-fn print_memref(machine: &mut Machine<'_>, variant: &str, memref: &Datum) -> Result<(), Fault> {
-    let memref = memref.memref()?;
+fn print_memref(machine: &mut Machine<'_>, variant: &str, memref: &MemRef) -> Result<(), Fault> {
     let mut contents = Vec::new();
     if !variant.starts_with("Shape") {
         contents.extend(b" data = \n");
