@@ -59,7 +59,12 @@ fn the_manual_quotes_code_that_is_compiled() {
     for path in files("../examples/rows/src", &["rs"]) {
         code += &std::fs::read_to_string(path).unwrap();
     }
-    for page in ["README.md", "docs/compiler.md", "docs/dialects.md", "docs/passes.md"] {
+    for page in [
+        "README.md",
+        "docs/compiler.md",
+        "docs/dialects.md",
+        "docs/passes.md",
+    ] {
         let text = read(page);
         let blocks: Vec<_> = text
             .split("```rust\n")

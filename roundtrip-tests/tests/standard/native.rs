@@ -1,6 +1,6 @@
 //! Programs are written as LLVM IR, compiled by clang, and run.
 
-use roundtrip_tests::{compile_and_run, files};
+use roundtrip_tests::{compile_and_run, files, koine, text};
 use std::fs;
 use std::path::Path;
 
@@ -15,6 +15,7 @@ fn programs_print_the_same_with_and_without_optimization() {
         let source = fs::read_to_string(&path).unwrap();
         let printed = compile_and_run(&source, "", "-O0");
         assert_eq!(compile_and_run(&source, "", "-O2"), printed);
+        assert_eq!(text(koine(&["run"], &source)), printed, "{path:?}");
         insta::assert_snapshot!(stem(&path), printed);
     }
 }

@@ -1,6 +1,6 @@
 //! Random programs print the same before and after each pass.
 
-use roundtrip_tests::{koine, random_program, text};
+use roundtrip_tests::{compile_and_run, koine, random_program, text};
 
 const SEEDS: std::ops::Range<u64> = 0..12;
 const FUNCTIONS: usize = 5;
@@ -52,5 +52,15 @@ fn no_pass_changes_what_a_program_prints() {
                 "seed {seed}, -O"
             );
         }
+    }
+}
+
+#[test]
+#[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
+fn a_native_program_prints_what_the_interpreter_does() {
+    for seed in SEEDS {
+        let program = random_program(seed, FUNCTIONS);
+        let native = compile_and_run(&program, "", "-O0");
+        assert_eq!(native, printed_by(&program), "seed {seed}");
     }
 }

@@ -138,20 +138,17 @@ impl Tables<'_> {
             } => {
                 let dialect = Text::new(context, dialect);
                 let body = Text::new(context, body);
-                let untyped = Attr::new(
-                    context,
-                    AttrKind::Opaque {
-                        dialect,
-                        body,
-                        ty: None,
-                    },
-                );
-                let attr = self.builder.parse_attr(&untyped.display(context))?;
+                let spelled = |ty| Attr::new(context, AttrKind::Opaque { dialect, body, ty });
+                let attr = self.builder.parse_attr(&spelled(None).display(context))?;
                 let Some(ty) = r#type else {
                     return Ok(attr);
                 };
                 let ty = self.ty(ty)?;
-                return self.builder.typed_opaque(attr, ty);
+                if matches!(attr.kind(context), AttrKind::Opaque { .. }) {
+                    return self.builder.typed_opaque(attr, ty);
+                }
+                // The writer lacked a dialect that is registered here, whose syntax may take the type.
+                return self.builder.parse_attr(&spelled(Some(ty)).display(context));
             }
             Entry::UnknownLocation => AttrKind::Location(LocationKind::Unknown),
             Entry::FileLocation {
