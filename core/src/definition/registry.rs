@@ -35,8 +35,9 @@ impl Registry {
     }
 
     /// Adds a dialect, after checking its definitions. Adding the same one again does nothing.
+    /// It takes the place of an [open](Dialect::open) one that has its name.
     pub fn register(&mut self, dialect: &Dialect) -> Result<&mut Self, DefinitionError> {
-        if self.dialect(dialect.name()).is_none() {
+        if !self.dialects.iter().any(|known| known.is_clone_of(dialect)) {
             dialect.check_without_catalog()?;
         }
         self.register_tested(dialect)
@@ -44,8 +45,10 @@ impl Registry {
 
     /// Adds a dialect whose tests call [`Dialect::check`], which saves checking it at every start.
     pub fn register_tested(&mut self, dialect: &Dialect) -> Result<&mut Self, DefinitionError> {
-        match self.dialect(dialect.name()) {
+        let mut all = self.dialects.iter_mut();
+        match all.find(|known| known.name() == dialect.name()) {
             Some(known) if known.is_clone_of(dialect) => {}
+            Some(known) if known.is_open => *known = dialect.clone(),
             Some(_) => {
                 return Err(DefinitionError::new(
                     dialect.name(),

@@ -5,6 +5,11 @@ use crate::limits::with_stack;
 use crate::{Location, LocationKind};
 
 impl Printer<'_> {
+    /// Whether the text should have every location, even one that MLIR reads and does not print.
+    pub fn keeps_locations(&self) -> bool {
+        self.shared.options.has_locations && self.style() == Style::Readable
+    }
+
     /// Prints a space and `loc(...)`, if locations are being printed.
     #[inline]
     pub fn trailing_location(&mut self, location: Location) -> &mut Self {

@@ -76,12 +76,11 @@ impl Printer<'_> {
             && anchors
                 .into_iter()
                 .any(|anchor| terminator.body().comment(anchor).is_some());
-        let has_location = options.style == Style::Readable && options.has_locations;
         terminator.operands().is_empty()
             && terminator.attrs().is_empty()
             && terminator.children().next().is_none()
             && !has_comments
-            && !has_location
+            && !self.keeps_locations()
     }
 
     pub(super) fn region_with(

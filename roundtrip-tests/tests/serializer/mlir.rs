@@ -59,24 +59,24 @@ fn every_version_that_mlir_writes_is_read() {
 #[test]
 #[cfg_attr(not(has_mlir), ignore = "needs mlir-opt: see scripts/install-tools.sh")]
 fn properties_of_an_unknown_op_are_refused_with_advice_that_works() {
-    let upstream = stored::text("upstream");
+    let upstream = r#""shape.const_size"() <{value = 1 : index}> : () -> !shape.size"#;
     let error = koine_error(
         &["opt", ANY_DIALECT],
-        mlir_opt(&["--emit-bytecode"], &upstream),
+        mlir_opt(&["--emit-bytecode"], upstream),
     );
     assert!(
-        error.contains("without the `arith` dialect")
+        error.contains("without the `shape` dialect")
             && error.contains("--emit-bytecode-version=4"),
         "{error}"
     );
-    let older = mlir_opt(&["--emit-bytecode", "--emit-bytecode-version=4"], &upstream);
+    let older = mlir_opt(&["--emit-bytecode", "--emit-bytecode-version=4"], upstream);
     assert_eq!(
         view(koine(&["opt", ANY_DIALECT, "--emit-bytecode"], &older)),
         view(&older)
     );
 }
 
-/// Two of MLIR's ops with segment sizes, defined here as a user of Koine would define them.
+/// Two of MLIR's ops with segment sizes, defined as a user would. They take the place of the standard ones.
 static MEMREF: Dialect = Dialect::new("memref", "Part of MLIR's dialect.").ops(&[&ALLOC, &SUBVIEW]);
 const LIST: TypeConstraint = TypeConstraint::ANY;
 static ALLOC: OpDef = OpDef::new("memref.alloc", "Allocates.")

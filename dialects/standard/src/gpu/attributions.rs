@@ -85,7 +85,11 @@ impl<'a> Attributions<'a> {
                         .value(value)
                         .text(" : ")
                         .ty(value.ty())
-                        .optional(own, |printer, &own| printer.text(" ").attr(own))
+                        .optional(own, |printer, &own| printer.text(" ").attr(own));
+                    if printer.keeps_locations() {
+                        printer.argument_location(value.location());
+                    }
+                    printer
                 });
             printer.text(")");
         }

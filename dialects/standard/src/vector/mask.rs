@@ -184,10 +184,14 @@ fn yield_results<'c>(parser: &mut dyn OpParser<'c>, op: &NewOp<'c>) {
 }
 
 fn print_mask(printer: &mut Printer<'_>, op: Op<'_>) {
-    printer.text(" ").values(op.operands()).text(" { ");
-    printer
-        .optional(op.children().next(), Printer::op_without_results)
-        .text(" }");
+    printer.text(" ").values(op.operands()).text(" ");
+    if printer.keeps_locations() {
+        printer.region(op.region(0));
+    } else {
+        printer.text("{ ");
+        printer.optional(op.children().next(), Printer::op_without_results);
+        printer.text(" }");
+    }
     printer
         .attr_dict(op, &[])
         .text(" : ")

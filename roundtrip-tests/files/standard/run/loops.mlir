@@ -52,20 +52,21 @@ func.func @tiles(%row: tensor<5xi32>) -> (tensor<3x2xi32>, tensor<5xi32>) {
 }
 
 // Adds 10 * i + j over j <= i < n, where i + j is even.
-func.func @triangle(%n: index) -> index {
-  %zero = arith.constant 0 : index
-  %total = affine.for %i = 0 to %n iter_args(%so_far = %zero) -> index {
-    %row = affine.parallel (%j) = (0) to (%i + 1) reduce ("addi") -> index {
-      %term = affine.if affine_set<(i, j) : ((i + j) mod 2 == 0)>(%i, %j) -> index {
+func.func @triangle(%n: index) -> i32 {
+  %zero = arith.constant 0 : i32
+  %total = affine.for %i = 0 to %n iter_args(%so_far = %zero) -> i32 {
+    %row = affine.parallel (%j) = (0) to (%i + 1) reduce ("addi") -> i32 {
+      %term = affine.if affine_set<(i, j) : ((i + j) mod 2 == 0)>(%i, %j) -> i32 {
         %code = affine.apply affine_map<(i, j) -> (i * 10 + j)>(%i, %j)
-        affine.yield %code : index
+        %narrow = arith.index_cast %code : index to i32
+        affine.yield %narrow : i32
       } else {
-        affine.yield %zero : index
+        affine.yield %zero : i32
       }
-      affine.yield %term : index
+      affine.yield %term : i32
     }
-    %sum = arith.addi %so_far, %row : index
-    affine.yield %sum : index
+    %sum = arith.addi %so_far, %row : i32
+    affine.yield %sum : i32
   }
-  return %total : index
+  return %total : i32
 }

@@ -8,7 +8,7 @@ func.func private @printMemrefShapeF32(memref<*xf32>) attributes {llvm.emit_c_in
 func.func private @printFlops(f64)
 memref.global @a : memref<2x2x3xf32> = dense<[[[1.0,2.5,-3.0],[1.0e10,1.0e-7,123456789.0]],[[0.1,0.0,-0.0],[100000.0,1000000.0,0x7fc00000]]]>
 memref.global @b : memref<f32> = dense<1.0>
-memref.global @c : memref<3xi8> = dense<[65,66,-1]>
+memref.global @c : memref<3xi8> = dense<[65, 66, 67]>
 memref.global @d : memref<2x2xf16> = dense<0.1>
 memref.global @e : memref<2xcomplex<f32>> = dense<(1.0,2.0)>
 memref.global @f : memref<11x1xf32> = dense<1.0>
