@@ -32,7 +32,7 @@ cd "$work"
 cargo new --quiet --vcs none build-script
 cd build-script
 cargo add --quiet --build --git "file://$work/origin" koine
-sed -n '/^```rust$/,/^```$/{/^```/!p}' "$work/origin/README.md" > build.rs
+sed -n '/^fn main/,/^}$/p' "$work/origin/README.md" > build.rs
 mkdir shaders
 cp "$work/origin/examples/shaders/material.spv" shaders/blur.spv
 echo 'fn main() { print!("{}", include_str!(concat!(env!("OUT_DIR"), "/blur.metal"))) }' > src/main.rs

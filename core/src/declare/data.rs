@@ -101,6 +101,13 @@ macro_rules! __data {
                 $crate::$handle::dialect(context, Self::DEF, params)
             }
 
+            /// Interns it if it keeps the definition's rule, and says what is wrong if not.
+            pub fn try_build(&self, context: &$crate::Context) -> Result<$crate::$handle, String> {
+                let params = [$($crate::declare::Parameter::write(&self.$field, context)),*];
+                Self::DEF.check(context, &params)?;
+                Ok($crate::$handle::dialect(context, Self::DEF, params))
+            }
+
             fn from_params(context: &$crate::Context, params: &[$crate::Param]) -> Result<Self, String> {
                 let mut params = params.iter();
                 Ok(Self {$(

@@ -163,7 +163,7 @@ impl Dialect {
     }
 
     /// Says that others may use names with this prefix, as another version of the dialect would.
-    /// They are kept wherever those of unregistered dialects are.
+    /// They are kept wherever those of unregistered dialects are, and such a version can be registered in its place.
     pub const fn open(mut self) -> Self {
         self.is_open = true;
         self

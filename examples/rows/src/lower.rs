@@ -69,7 +69,7 @@ fn build_kernel(module: &mut Builder<'_>, rows: &[Value<'_>]) {
     let output = memref_type(module.context(), &[None], Type::F32);
     let kernels = gpu::Module::build(module, Text::new(module.context(), "rows"), None, None);
     module.fill(kernels, &[], |kernels, _| {
-        gpu::Func::define_kernel(kernels, "compute", &[output], [64, 1, 1], |body, given| {
+        gpu::Func::define_kernel(kernels, "main", &[output], [64, 1, 1], |body, given| {
             let thread = gpu::GlobalId::build(body, gpu::Axis::X, None);
             let mut index = thread;
             for &row in rows {

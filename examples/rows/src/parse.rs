@@ -47,9 +47,14 @@ fn is_name(token: &str) -> bool {
     token.starts_with(char::is_alphabetic)
 }
 
-fn row_type(context: &Context, line: &mut Line<'_>) -> Parsed<Type> {
+fn row_type(context: &Context, line: &Line<'_>, length: u32) -> Parsed<Type> {
+    let ty = Row { length }.try_build(context);
+    ty.map_err(|why| Diagnostic::error(line.location(), why))
+}
+
+fn row_of_length(context: &Context, line: &mut Line<'_>) -> Parsed<Type> {
     let length = line.take("a length", |token| token.parse().ok())?;
-    Ok(Row { length }.build(context))
+    row_type(context, line, length)
 }
 
 impl<'t> Names<'t> {
@@ -61,7 +66,7 @@ impl<'t> Names<'t> {
         while inputs.is_empty() || line.eat(",") {
             parameters.push(name(line)?);
             line.expect(":")?;
-            inputs.push(row_type(module.context(), line)?);
+            inputs.push(row_of_length(module.context(), line)?);
         }
         line.expect(")")?;
         line.expect("=")?;
@@ -106,8 +111,7 @@ impl<'t> Names<'t> {
             while values.is_empty() || (is_list && !line.eat("]")) {
                 values.push(line.take("a number", |token| token.parse().ok())?);
             }
-            let length = values.len() as u32;
-            let ty = Row { length }.build(context);
+            let ty = row_type(context, line, values.len() as u32)?;
             return Ok(Constant::build(builder, ty, Numbers { values }));
         }
         let name = name(line)?;
@@ -116,7 +120,7 @@ impl<'t> Names<'t> {
             return self.parameters.get(name).copied().ok_or_else(unknown);
         }
         let row = if name == "count" {
-            Count::build(builder, row_type(context, line)?)
+            Count::build(builder, row_of_length(context, line)?)
         } else if name == "sum" {
             let row = self.expression(builder, line)?;
             Sum::build(builder, row)

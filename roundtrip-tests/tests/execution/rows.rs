@@ -93,7 +93,7 @@ fn the_kernel_stores_the_same_when_it_is_interpreted() {
     let module = compile(PROGRAM, passes).unwrap();
     let mut interpreter = Interpreter::new(&module).unwrap();
     interpreter.bind(0, 0, vec![0; 4 * COUNT]);
-    interpreter.dispatch("compute", [1; 3]).unwrap();
+    interpreter.dispatch("main", [1; 3]).unwrap();
     assert_eq!(
         lines_of(&to_words(interpreter.buffer(0, 0).unwrap())),
         PRINTED

@@ -23,3 +23,17 @@ pub(super) fn prepare(workshop: &Workshop, name: &str, functions: u32) -> Result
     let assembly = File::open(workshop.file(&format!("{name}.spvasm")))?;
     Ok(BufReader::new(assembly).lines().count())
 }
+
+/// Writes the folder `shaders`, with 50 copies each of shaders of 1 to 8 functions.
+pub(super) fn prepare_folder(workshop: &Workshop) -> Result<(), Error> {
+    let folder = workshop.file("shaders");
+    fs::create_dir_all(&folder)?;
+    for functions in 1..=8 {
+        prepare(workshop, "member", functions)?;
+        for copy in 0..50 {
+            let name = format!("{functions}-{copy}.spv");
+            fs::copy(workshop.file("member.spv"), folder.join(name))?;
+        }
+    }
+    Ok(())
+}

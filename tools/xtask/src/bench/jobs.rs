@@ -45,6 +45,11 @@ pub(super) const JOBS: &[Job] = &[
         peers: &["mlir-opt --inline --sccp --mem2reg --canonicalize --cse program.mlir -o out"],
     },
     Job {
+        name: "optimize-spirv",
+        koine: "koine opt -O --to spv medium.spv -o out",
+        peers: &["spirv-opt -O medium.spv -o out"],
+    },
+    Job {
         name: "bytecode-to-bytecode",
         koine: "koine opt -emit-bytecode large.mlirbc -o out",
         peers: &["mlir-opt -emit-bytecode large.mlirbc -o out"],
@@ -58,6 +63,12 @@ pub(super) const JOBS: &[Job] = &[
         name: "binary-to-metal",
         koine: "koine translate --to metal large.spv -o out",
         peers: &["spirv-cross --msl large.spv --output out"],
+    },
+    Job {
+        name: "folder-to-metal",
+        koine: "koine translate --to metal shaders -o metal",
+        // `find` starts a process for each file.
+        peers: &["find shaders -name *.spv -exec spirv-cross --msl {} --output one.metal ;"],
     },
     Job {
         name: "small-file",

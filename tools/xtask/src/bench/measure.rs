@@ -119,7 +119,7 @@ impl Workshop {
         for _ in 0..=runs {
             for (line, samples) in lines.iter().zip(&mut samples) {
                 samples.push(self.sample(line)?);
-                if line.ends_with(" out") {
+                if line.split(' ').any(|word| word == "out") {
                     fs::remove_file(self.file("out"))
                         .map_err(|_| format!("`{line}` wrote nothing"))?;
                 }

@@ -48,6 +48,8 @@ pub(crate) fn run(options: &Options) -> Result<(), Error> {
     if !jobs.is_empty() {
         let instructions = inputs::prepare(&workshop, "large", options.functions)?;
         let small_instructions = inputs::prepare(&workshop, "small", 1)?;
+        inputs::prepare(&workshop, "medium", options.functions.div_ceil(10))?;
+        inputs::prepare_folder(&workshop)?;
         workshop.generate("program", "program.mlir")?;
         println!(
             "Medians of {} runs on {} cores. The large module has {instructions} instructions, \
@@ -56,16 +58,17 @@ pub(crate) fn run(options: &Options) -> Result<(), Error> {
             std::thread::available_parallelism()?,
         );
         println!(
-            "| Job | Peer | Its time | Koine's | Times as fast | Its memory | Koine's | Share |"
+            "| Job | Peer | Its time | Koine's | Times as fast | On one thread | Its memory | Koine's | Share |"
         );
-        println!("|---|---|--:|--:|--:|--:|--:|--:|");
+        println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
     }
     for job in jobs {
-        let mut commands = vec![job.koine];
+        let on_one_thread = format!("{} --threads 1", job.koine);
+        let mut commands = vec![job.koine, &on_one_thread];
         commands.extend(job.peers);
         let samples = workshop.medians(&commands, options.runs)?;
-        for (peer, theirs) in job.peers.iter().zip(&samples[1..]) {
-            print_row(job, peer, theirs, &samples[0]);
+        for (peer, theirs) in job.peers.iter().zip(&samples[2..]) {
+            print_row(job, peer, theirs, &samples[0], &samples[1]);
         }
     }
     if is_chosen(EDITING) {
@@ -80,16 +83,23 @@ pub(crate) fn run(options: &Options) -> Result<(), Error> {
     Ok(())
 }
 
-fn print_row(job: &Job, peer: &str, theirs: &Sample, ours: &Sample) {
+fn print_row(job: &Job, peer: &str, theirs: &Sample, ours: &Sample, on_one_thread: &Sample) {
     println!(
-        "| {} | {} | {:.1} ms | {:.1} ms | {:.2} | {:.0} MB | {:.0} MB | {:.0}% |",
+        "| {} | {} | {:.1} ms | {:.1} ms | {:.2} | {:.2} | {:.0} MB | {:.0} MB | {:.0}% |",
         job.name.replace('-', " "),
-        peer.split(' ').next().unwrap_or(peer),
+        program_of(peer),
         theirs.milliseconds,
         ours.milliseconds,
         theirs.milliseconds / ours.milliseconds,
+        theirs.milliseconds / on_one_thread.milliseconds,
         theirs.megabytes,
         ours.megabytes,
         100.0 * ours.megabytes / theirs.megabytes,
     );
+}
+
+/// The program that does the work of a command line.
+fn program_of(line: &str) -> &str {
+    let command = line.rsplit("-exec ").next().unwrap_or(line);
+    command.split(' ').next().unwrap_or(command)
 }
