@@ -73,13 +73,13 @@ impl<'p> Optimizer<'p> {
         }
         for _ in 0..MOST_ROUNDS {
             let mut has_changed = memory::promote(function);
+            memory::mark_accesses(function, self.properties);
+            has_changed |= function.merge_equal_ops();
+            has_changed |= self.apply_patterns(function)?;
             if self.properties.is_structured {
                 has_changed |= control::erase_dead_constructs(function);
             }
-            self.patterns.apply(function)?;
             hoist_globals(function);
-            memory::mark_accesses(function, self.properties);
-            has_changed |= function.merge_equal_ops();
             has_changed |= forward_stores(function);
             has_changed |= function.simplify_passed_values();
             has_changed |= control::simplify(function, self.properties, stage);
@@ -88,6 +88,14 @@ impl<'p> Optimizer<'p> {
             }
         }
         Ok(())
+    }
+
+    /// Says whether they have made or erased any op.
+    fn apply_patterns(&self, function: &mut Rewriter<'_>) -> Result<bool, Diagnostic> {
+        let made = function.body().op_capacity();
+        let count = function.ops().len();
+        self.patterns.apply(function)?;
+        Ok(function.body().op_capacity() != made || function.ops().len() != count)
     }
 
     pub(super) fn finish(&self, function: &mut Rewriter<'_>) -> Result<(), Diagnostic> {

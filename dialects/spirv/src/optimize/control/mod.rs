@@ -25,12 +25,15 @@ use super::function::Stage;
 use super::properties::Properties;
 use koine_ir::transform::Rewriter;
 
+/// One way to simplify control flow. Says whether it changed anything.
+type Step<'a> = &'a dyn Fn(&mut Rewriter<'_>, &Structure) -> bool;
+
 /// Says whether anything changed. No block is left that control cannot reach, unless a merge instruction names it.
 pub(super) fn simplify(function: &mut Rewriter<'_>, properties: &Properties, stage: Stage) -> bool {
     if has_one_block(function) {
         return false;
     }
-    let steps: [&dyn Fn(&mut Rewriter<'_>, &Structure) -> bool; 5] = [
+    let steps: [Step<'_>; 5] = [
         &constant_branches::fold,
         &|function, structure| joining::join_blocks(function, structure, stage),
         &|function, structure| selects::replace_selections(function, structure, properties),
