@@ -22,7 +22,7 @@ pub(crate) const UNSIGNED_DIVISION: Speculation = Speculation {
 /// With a sign, dividing by -1 can overflow too.
 pub(crate) const SIGNED_DIVISION: Speculation = Speculation {
     is_safe: |op| {
-        constant_integer(op.operand(1)).is_some_and(|divisor| divisor > 1 || divisor < -1)
+        constant_integer(op.operand(1)).is_some_and(|divisor| !(-1..=1).contains(&divisor))
     },
 };
 
