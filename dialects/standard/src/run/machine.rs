@@ -1,19 +1,20 @@
 //! The state of a run, and how control moves through functions, regions and blocks.
 
+use super::code::{Code, Step};
 use super::datum::defined_int;
 use super::memory::Liveness;
-use super::{Action, Array, Datum, Fault, MemRef, Point, ops, runner};
+use super::{Array, Datum, Fault, MemRef, Point, runner};
 use crate::scalar::Scalar;
 use koine_ir::analysis::SymbolTable;
 use koine_ir::definition::Traits;
 use koine_ir::limits::with_stack;
 use koine_ir::{
-    Block, Body, Context, Diagnostic, Location, Module, Op, OpId, Region, Text, Value, ValueId,
-    Values, closest_name,
+    Block, Context, Diagnostic, Location, Module, Op, Region, Text, Value, ValueId, Values,
+    closest_name,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::io::Write;
 use std::rc::Rc;
 
@@ -54,20 +55,6 @@ struct Frame<'m> {
     stack: Liveness,
     /// Where the terminator that has just run goes.
     target: Option<Block<'m>>,
-}
-
-/// A function, made ready to run.
-#[derive(Default)]
-struct Code<'m> {
-    /// By block.
-    blocks: Vec<OnceCell<Rc<[Step<'m>]>>>,
-    /// By value: the op after which nothing needs it, where that is plain to see.
-    last_users: Vec<Option<OpId>>,
-}
-
-pub(super) struct Step<'m> {
-    op: Op<'m>,
-    action: Action<'m>,
 }
 
 impl<'m> Machine<'m> {
@@ -125,7 +112,7 @@ impl<'m> Machine<'m> {
     }
 }
 
-/// For an [`Action`].
+/// For an [`Action`](super::Action).
 impl<'m> Machine<'m> {
     /// The context of the module.
     pub fn context(&self) -> &'m Context {
@@ -369,39 +356,6 @@ impl<'m> Machine<'m> {
                 }
             }
             Ok(())
-        })
-    }
-}
-
-impl<'m> Code<'m> {
-    fn of(function: Op<'m>, body: &'m Body) -> Self {
-        let mut last_users = vec![None; body.value_capacity()];
-        let mut is_kept = vec![false; body.value_capacity()];
-        for id in body.all_ops() {
-            let op = body.op(function.context(), id);
-            for operand in op.operands() {
-                let index = operand.id().index();
-                // A use in another block may come many times, and two in one op come in no fixed order.
-                is_kept[index] |= operand.block() != op.block() || last_users[index] == Some(id);
-                last_users[index] = if is_kept[index] { None } else { Some(id) };
-            }
-        }
-        Self {
-            blocks: vec![OnceCell::new(); body.block_capacity()],
-            last_users,
-        }
-    }
-
-    #[inline]
-    fn steps(&self, block: Block<'m>) -> &Rc<[Step<'m>]> {
-        self.blocks[block.id().index()].get_or_init(|| {
-            let mut steps = Vec::new();
-            for op in block.ops() {
-                if let Some(action) = ops::action(op) {
-                    steps.push(Step { op, action });
-                }
-            }
-            steps.into()
         })
     }
 }

@@ -242,11 +242,18 @@ impl MemRef {
     /// The same for any point.
     #[inline]
     pub(super) fn lane_at(&self, point: &[i64]) -> i64 {
-        let mut position = self.offset;
-        for (index, stride) in point.iter().zip(&self.strides) {
-            position = position.wrapping_add(index.wrapping_mul(*stride));
-        }
+        let position = self.offset.wrapping_add(self.distance(point));
         position.wrapping_mul(self.element.lanes as i64)
+    }
+
+    /// How many elements these steps along the last dimensions pass over.
+    #[inline]
+    pub(super) fn distance(&self, steps: &[i64]) -> i64 {
+        let mut distance: i64 = 0;
+        for (step, stride) in steps.iter().rev().zip(self.strides.iter().rev()) {
+            distance = distance.wrapping_add(step.wrapping_mul(*stride));
+        }
+        distance
     }
 
     /// Whether the buffer reaches as far as a number.

@@ -5,6 +5,7 @@
 //! looked up, so a loop does that once. Whatever is undefined is an error at its op.
 
 mod array;
+mod code;
 mod datum;
 mod evaluate;
 mod json;

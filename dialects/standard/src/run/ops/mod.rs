@@ -6,6 +6,7 @@ mod control;
 mod elementwise;
 mod linalg;
 mod memref;
+mod memref_views;
 mod structured;
 mod tensor;
 mod vector;
@@ -28,6 +29,7 @@ const TABLES: &[Table] = &[
     control::OPS,
     elementwise::OPS,
     memref::OPS,
+    memref_views::OPS,
     tensor::OPS,
     bufferization::OPS,
     affine::OPS,

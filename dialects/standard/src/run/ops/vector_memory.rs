@@ -106,8 +106,9 @@ pub(super) fn load_at(
     }
     check_point(start, memref.sizes())?;
     memref.check_live()?;
+    let first = memref.lane_at(start);
     generate(result, machine, |point| {
-        let lane = memref.lane_at(&shifted(point, start));
+        let lane = first.wrapping_add(memref.distance(point));
         if memref.has_lane(lane) {
             memref.read_lane(lane)
         } else {
@@ -128,8 +129,12 @@ pub(super) fn store_at(
     }
     check_point(start, memref.sizes())?;
     let value = machine.array(value)?;
+    let first = memref.lane_at(start);
     for_each_point(value.shape(), |point| {
-        memref.write_lane(memref.lane_at(&shifted(point, start)), value.get(point)?)
+        memref.write_lane(
+            first.wrapping_add(memref.distance(point)),
+            value.get(point)?,
+        )
     })
 }
 
