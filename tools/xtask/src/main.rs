@@ -1,6 +1,7 @@
-//! Generates tables and runs benchmarks: `cargo xtask COMMAND`.
+//! Generates tables, and runs benchmarks and conformance checks: `cargo xtask COMMAND`.
 
 mod bench;
+mod conform;
 mod spirv_tables;
 
 use clap::Parser;
@@ -14,6 +15,8 @@ type Error = Box<dyn std::error::Error>;
 enum Task {
     /// Measure time and memory beside other tools, and print a Markdown table
     Bench(bench::Options),
+    /// Run `koine` over outside files, and have other tools judge what it writes
+    Conform(conform::Options),
     /// Generate the SPIR-V tables from the Khronos grammar
     SpirvTables {
         #[arg(
@@ -28,6 +31,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Bench(options) => bench::run(&options),
+        Task::Conform(options) => conform::run(&options),
         Task::SpirvTables { arguments } => spirv_tables::run(&arguments),
     };
     if let Err(error) = outcome {
