@@ -18,3 +18,11 @@ func.func @own_region(%m: memref<4xi32>) {
   }) : (memref<4xi32>, memref<4xi32>, memref<4xi32>) -> ()
   return
 }
+
+func.func @size_of_a_result(%n: index, %x: f32) -> index {
+  %c0 = arith.constant 0 : index
+  %empty = tensor.empty(%n) : tensor<?xf32>
+  %filled = linalg.fill ins(%x : f32) outs(%empty : tensor<?xf32>) -> tensor<?xf32>
+  %size = tensor.dim %filled, %c0 : tensor<?xf32>
+  return %size : index
+}

@@ -20,6 +20,7 @@ pub use named::{Casting, Contract, Elementwise, Mapped, Named, Windowed};
 pub use pack::{Pack, Unpack};
 pub use scalars::{BinaryFn, ElementwiseKind, TernaryFn, TypeFn, UnaryFn};
 pub use simple::{Broadcast, Map, Reduce, Transpose};
+pub(crate) use structured::ask_init;
 pub use structured::{IteratorKind, Loops, SizeSource, Structure, Structured};
 pub use table::*;
 pub use to_loops::CONVERT_LINALG_TO_LOOPS;

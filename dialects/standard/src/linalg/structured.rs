@@ -4,8 +4,9 @@ use crate::common::checks::{entry_block, expect_arguments};
 use crate::common::{Container, Shaped, Size};
 use koine_ir::affine::AffineMap;
 use koine_ir::definition::{Effects, EffectsOf, Interface};
+use koine_ir::transform::Rewriter;
 use koine_ir::verify::expect_types;
-use koine_ir::{Block, Context, Diagnostic, Op, Type, Value, Values};
+use koine_ir::{Block, Context, Diagnostic, Op, OpId, Type, Value, Values};
 
 koine_ir::enums! {
     /// What a loop does.
@@ -268,4 +269,13 @@ pub(super) fn verify_body(op: Op<'_>) -> Result<(), Diagnostic> {
         op.region(0),
         op.operands().types().map(|ty| point_type(op.context(), ty)),
     )
+}
+
+/// For `tensor.dim`: a result has the sizes of its init, so asking for one need not keep the nest alive.
+pub(crate) fn ask_init(rewriter: &mut Rewriter<'_>, dim: OpId) -> Option<()> {
+    let result = rewriter.op(dim).operand(0);
+    let nest = Structured::of(result.defining_op()?)?;
+    let init = nest.inits.get(result.position())?.id();
+    rewriter.set_operand(dim, 0, init);
+    Some(())
 }

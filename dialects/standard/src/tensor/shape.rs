@@ -17,7 +17,7 @@ ops! {
         verify_types(|op| sizes::expect_dimensions(*op)),
         implements(sizes::DIMENSION_EXISTS),
         fold(|op| sizes::fold_dim(*op)),
-        rewrite(skip_cast),
+        rewrite(|rewriter, op| skip_cast(rewriter, op).or_else(|| crate::linalg::ask_init(rewriter, op))),
     }
 
     /// Gives the number of dimensions.
