@@ -135,7 +135,7 @@ fn threads_exchange_and_combine_their_values() {
     assert_eq!(launch.as_metal(), expected);
 }
 
-/// What a native program leaves in the output of `@compute` of `functions`, for the rows of `pairs`.
+/// What `koine run` and a native program leave in the output of `@compute` of `functions`, for the rows of `pairs`.
 fn computed_on_the_cpu(functions: &str, pairs: &[[i32; 2]]) -> Vec<u32> {
     let mut source = functions.to_owned();
     write!(
@@ -156,7 +156,8 @@ fn computed_on_the_cpu(functions: &str, pairs: &[[i32; 2]]) -> Vec<u32> {
          }}"
     )
     .unwrap();
-    let printed = compile_and_run(&source, "", "-O0");
+    let printed = text(koine(&["run"], &source));
+    assert_eq!(compile_and_run(&source, "", "-O0"), printed);
     printed
         .lines()
         .map(|line| line.parse::<i32>().unwrap().cast_unsigned())
