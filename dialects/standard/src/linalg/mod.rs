@@ -9,6 +9,7 @@ mod named;
 mod pack;
 mod scalars;
 mod simple;
+mod simple_syntax;
 mod structured;
 mod syntax;
 mod table;
