@@ -72,14 +72,38 @@ macro_rules! __data {
             $visibility $field: $ty,
         )*}
 
-        #[allow(dead_code, unreachable_pub, unused_mut, unused_variables, reason = "there may be no parameters")]
+        $crate::declare::support::paste! {
+            #[allow(unused_mut, unused_variables, reason = "there may be no parameters")]
+            impl $data {
+                $(const [<$field:upper _FIELD>]: $crate::declare::support::Field<$ty> =
+                    $crate::declare::support::field::<$ty>($crate::__name!($field));)*
+
+                const PARAM_DEFS: &'static [$crate::definition::ParamDef<'static>] = &[$(Self::[<$field:upper _FIELD>].def),*];
+
+                fn to_params(&self, context: &$crate::Context) -> [$crate::Param; Self::PARAM_DEFS.len()] {
+                    [$((Self::[<$field:upper _FIELD>].write)(&self.$field, context)),*]
+                }
+
+                fn from_params(context: &$crate::Context, params: &[$crate::Param]) -> Result<Self, String> {
+                    let mut params = params.iter();
+                    Ok(Self {$(
+                        $field: params
+                            .next()
+                            .and_then(|param| (Self::[<$field:upper _FIELD>].read)(context, param))
+                            .ok_or_else(|| format!("the `{}` of `{}` is out of range", $crate::__name!($field), $name))?,
+                    )*})
+                }
+            }
+        }
+
+        #[allow(dead_code, unreachable_pub, reason = "the items follow from the declaration")]
         impl $data {
             #[doc = concat!("The definition of `", $name, "`.")]
             pub const DEF: &'static $crate::definition::DataDef = {
                 static THIS_DEFINITION: $crate::definition::DataDef = {
                     let definition = $crate::definition::DataDef::new($name, $crate::__phrase!($($doc)*))
                         .documented($crate::__documentation!($($doc)*))
-                        .params(const { &[$($crate::definition::ParamDef::typed::<$ty>($crate::__name!($field))),*] })
+                        .params($data::PARAM_DEFS)
                         .verify(|context, params| {
                             $data::from_params(context, params)?;
                             Ok(())
@@ -97,25 +121,14 @@ macro_rules! __data {
 
             /// Interns it. The definition's rule is not checked.
             pub fn build(&self, context: &$crate::Context) -> $crate::$handle {
-                let params = [$($crate::declare::Parameter::write(&self.$field, context)),*];
-                $crate::$handle::dialect(context, Self::DEF, params)
+                $crate::$handle::dialect(context, Self::DEF, self.to_params(context))
             }
 
             /// Interns it if it keeps the definition's rule, and says what is wrong if not.
             pub fn try_build(&self, context: &$crate::Context) -> Result<$crate::$handle, String> {
-                let params = [$($crate::declare::Parameter::write(&self.$field, context)),*];
+                let params = self.to_params(context);
                 Self::DEF.check(context, &params)?;
                 Ok($crate::$handle::dialect(context, Self::DEF, params))
-            }
-
-            fn from_params(context: &$crate::Context, params: &[$crate::Param]) -> Result<Self, String> {
-                let mut params = params.iter();
-                Ok(Self {$(
-                    $field: params
-                        .next()
-                        .and_then(|param| $crate::declare::Parameter::read(context, param))
-                        .ok_or_else(|| format!("the `{}` of `{}` is out of range", $crate::__name!($field), $name))?,
-                )*})
             }
         }
     };

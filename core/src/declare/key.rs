@@ -35,7 +35,7 @@ impl<T> Clone for Key<T> {
 
 impl<T> Copy for Key<T> {}
 
-impl<T: Property> Key<T> {
+impl<T> Key<T> {
     /// The key of what an op has under `name`.
     pub const fn new(name: &'static str) -> Self {
         Self {
@@ -48,7 +48,9 @@ impl<T: Property> Key<T> {
     pub const fn name(self) -> &'static str {
         self.name
     }
+}
 
+impl<T: Property> Key<T> {
     /// The value that `op` has, unless it lacks one or has one of another type.
     pub fn read(self, op: Op<'_>) -> Option<T::Value> {
         T::read(op.context(), op.attr(self.name))

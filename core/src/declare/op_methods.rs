@@ -2,6 +2,9 @@
 //!
 //! It takes one part at a time, and gives its accessor at once. What `build` needs is gathered in
 //! `{op [definition, bounds] [parameters] [statements] [results]}`, and the number after that counts the parts of a kind.
+//!
+//! A method assumes that its types are properties, so one that is not gives one error, in the definition.
+//! `for<'any>` keeps the compiler from checking that bound itself.
 
 #[doc(hidden)]
 #[macro_export]
@@ -36,7 +39,7 @@ macro_rules! __op_methods {
         }
     };
     (
-        {$op:ident $def:tt [$($parameters:tt)*] [$($statements:tt)*] $results:tt} [$index:expr]
+        {$op:ident [$def:expr, $($bounds:tt)*] [$($parameters:tt)*] [$($statements:tt)*] $results:tt} [$index:expr]
         properties($($name:ident $(as $text:literal)?: $ty:ty $(where $set:path)? $(= $default:expr)?),+ $(,)?) $($more:tt)*
     ) => {
         $(
@@ -46,14 +49,17 @@ macro_rules! __op_methods {
             }
 
             #[doc = concat!("The property `", stringify!($name), "`.")]
-            pub fn $name(self) -> <$ty as $crate::declare::Property>::Value {
+            pub fn $name(self) -> <$ty as $crate::declare::Property>::Value
+            where
+                for<'any> $ty: $crate::declare::Property,
+            {
                 <$ty as $crate::declare::Property>::read(self.0.context(), self.0.attr($crate::__name!($name $($text)?)))
                     .expect("the view was made from an op whose properties are right")
             }
         )+
         $crate::__op_methods! {
             {
-                $op $def
+                $op [$def, $(for<'any> $ty: $crate::declare::Property,)+ $($bounds)*]
                 [$($parameters)* $($name: <$ty as $crate::declare::Property>::Value,)+]
                 [$($statements)* $(
                     $op.attr($crate::__name!($name $($text)?), <$ty as $crate::declare::Property>::write($op.context(), $name));

@@ -1,7 +1,28 @@
 //! What the macros expand to. It is public only so that they work in other crates.
 
-use crate::definition::{OpDef, Traits};
-use crate::{Body, Builder, NewOp, Op, OpId, Type};
+use super::Parameter;
+use crate::definition::{OpDef, ParamDef, Traits};
+use crate::{Body, Builder, Context, NewOp, Op, OpId, Param, Type};
+
+/// One field of a type or an attribute. Only [`field`] needs a [`Parameter`], so a type that is none gives one error.
+#[derive(Debug)]
+pub struct Field<T> {
+    /// Its definition.
+    pub def: ParamDef<'static>,
+    /// [`Parameter::read`]
+    pub read: fn(&Context, &Param) -> Option<T>,
+    /// [`Parameter::write`]
+    pub write: fn(&T, &Context) -> Param,
+}
+
+/// The field of this name.
+pub const fn field<T: Parameter>(name: &'static str) -> Field<T> {
+    Field {
+        def: ParamDef::typed::<T>(name),
+        read: T::read,
+        write: T::write,
+    }
+}
 
 /// A declaration's doc comment, as one string.
 #[doc(hidden)]
