@@ -60,13 +60,16 @@ pub fn fold_elementwise(op: Op<'_>, constants: &[Option<Attr>]) -> Option<Folds>
     if let Some(computed) = compute(op, constants) {
         return Some(computed);
     }
-    let laws = op.interface::<Laws>()?;
-    if op.operands().len() != 2 {
+    let &[left, right] = constants else {
         return None;
-    }
-    let mut folded = by_laws(op, laws, 0, constants[1]);
+    };
+    let laws = op.interface::<Laws>()?;
+    let mut folded = right.and_then(|right| with_constant(op, laws, 0, right));
     if folded.is_none() && op.has(Traits::COMMUTATIVE) {
-        folded = by_laws(op, laws, 1, constants[0]);
+        folded = left.and_then(|left| with_constant(op, laws, 1, left));
+    }
+    if folded.is_none() && op.operand(0) == op.operand(1) {
+        folded = with_itself(op, laws);
     }
     Some(folded?.into())
 }
@@ -107,19 +110,27 @@ fn compute(op: Op<'_>, constants: &[Option<Attr>]) -> Option<Folds> {
     Some(folds)
 }
 
-/// `other` is what is known of the operand that is not at `kept`.
-fn by_laws(op: Op<'_>, laws: &Laws, kept: usize, other: Option<Attr>) -> Option<Folded> {
-    let context = op.context();
-    let lanes = other.and_then(|constant| constant_lanes(context, constant));
-    let other_is = |special: Special| matches!(lanes.as_deref(), Some(&[only]) if special.is(only));
-    let is_same_twice = op.operand(0) == op.operand(1);
+/// `other` is the operand that is not at `kept`.
+fn with_constant(op: Op<'_>, laws: &Laws, kept: usize, other: Attr) -> Option<Folded> {
+    let [number] = constant_lanes(op.context(), other)?[..] else {
+        return None;
+    };
     for &law in laws.0 {
         match law {
-            Law::Keeps(special) if other_is(special) => return Some(op.operand(kept).into()),
-            Law::Absorbs(special) if other_is(special) => return Some(other?.into()),
-            Law::Vanishes(special) if other_is(special) => return zero(op),
-            Law::Idempotent if is_same_twice => return Some(op.operand(kept).into()),
-            Law::Cancels if is_same_twice => return zero(op),
+            Law::Keeps(special) if special.is(number) => return Some(op.operand(kept).into()),
+            Law::Absorbs(special) if special.is(number) => return Some(other.into()),
+            Law::Vanishes(special) if special.is(number) => return zero(op),
+            _ => {}
+        }
+    }
+    None
+}
+
+fn with_itself(op: Op<'_>, laws: &Laws) -> Option<Folded> {
+    for law in laws.0 {
+        match law {
+            Law::Idempotent => return Some(op.operand(0).into()),
+            Law::Cancels => return zero(op),
             _ => {}
         }
     }
