@@ -255,7 +255,7 @@ impl Encoder<'_> {
     /// A `<...>` that goes into the dictionary gets a mark.
     #[inline]
     fn attributes(&mut self, op: Op<'_>) -> StoredAttributes {
-        if is_native(op.context(), op.op_name()) {
+        if self.survey.has_native_ops && is_native(op.context(), op.op_name()) {
             let Split { properties, others } = Split::of(op);
             return StoredAttributes {
                 dictionary: others,

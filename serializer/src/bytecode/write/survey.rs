@@ -41,6 +41,8 @@ pub(super) struct Survey {
     pub(super) names: Tally<Text>,
     /// The `<...>` that cannot go into their op's dictionary.
     pub(super) blobs: Tally<Blob>,
+    /// Whether any op [needs MLIR's layout](is_native). Few do, so this saves asking of each.
+    pub(super) has_native_ops: bool,
     pub(super) points: Vec<FilePoint>,
     /// The position among those of each one that is used, in the order of the ops.
     pub(super) point_uses: Vec<u32>,
@@ -82,12 +84,16 @@ impl Survey {
     }
 
     fn op(&mut self, op: Op<'_>) {
+        let names_before = self.op_names.len();
         self.op_names.add(op.op_name(), 1);
+        if self.op_names.len() != names_before {
+            self.has_native_ops |= is_native(op.context(), op.op_name());
+        }
         self.location(op.location());
         let mut dictionary = op
             .opaque_properties()
             .and_then(|properties| self.merge(op, properties));
-        if is_native(op.context(), op.op_name()) {
+        if self.has_native_ops && is_native(op.context(), op.op_name()) {
             let Split { properties, others } = Split::of(op);
             for entry in properties.as_dictionary(op.context()).unwrap_or_default() {
                 self.attrs.add(entry.value, 1);

@@ -39,6 +39,11 @@ impl<T: Copy + Eq + Hash> Tally<T> {
         }
     }
 
+    /// How many different items there are.
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// The items of all the tallies: the most used first, and otherwise in the order of their first uses.
     pub(super) fn ranked<'t>(tallies: impl Iterator<Item = &'t Self>) -> Numbered<T>
     where
