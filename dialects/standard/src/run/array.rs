@@ -123,6 +123,16 @@ pub(super) fn volume(shape: &[i64]) -> Result<usize, Fault> {
     Ok(count)
 }
 
+/// How many elements these steps along the last dimensions pass over.
+#[inline]
+pub(super) fn distance(steps: &[i64], strides: &[i64]) -> i64 {
+    let mut distance: i64 = 0;
+    for (step, stride) in steps.iter().rev().zip(strides.iter().rev()) {
+        distance = distance.wrapping_add(step.wrapping_mul(*stride));
+    }
+    distance
+}
+
 /// An error unless the point is in the shape.
 #[inline]
 pub(super) fn check_point(point: &[i64], shape: &[i64]) -> Result<(), Fault> {

@@ -2,7 +2,8 @@
 //!
 //! A buffer is bytes, so that it can be viewed as any type. Beside each byte is whether it was ever written.
 
-use super::array::{check_point, row_major_strides, volume};
+use super::array::{check_point, distance, row_major_strides, volume};
+use super::contents::{Contents, Run};
 use super::datum::unsupported;
 use super::{Array, Datum, Fault, Point, for_each_point};
 use crate::common::{Container, Shaped};
@@ -14,11 +15,6 @@ use std::rc::Rc;
 
 /// No buffer has more bytes than this.
 const MOST_BYTES: usize = 1 << 31;
-
-/// What is known of a byte. A new buffer is all zeros here, which costs nothing until it is used.
-const UNWRITTEN: u8 = 0;
-const WRITTEN: u8 = 1;
-const POISON: u8 = 2;
 
 /// Whether some memory may still be used. All the buffers of one stack frame share one.
 pub(super) type Liveness = Rc<Cell<bool>>;
@@ -37,12 +33,6 @@ struct Buffer {
     contents: RefCell<Contents>,
     origin: Cell<Origin>,
     is_live: Liveness,
-}
-
-#[derive(Debug, Default)]
-struct Contents {
-    bytes: Vec<u8>,
-    states: Vec<u8>,
 }
 
 /// The type of a memref's elements: a number, or a vector of them.
@@ -133,10 +123,7 @@ impl MemRef {
         if length > MOST_BYTES {
             return Err(format!("needs a buffer of more than {MOST_BYTES} bytes").into());
         }
-        let contents = RefCell::new(Contents {
-            bytes: vec![0; length],
-            states: vec![UNWRITTEN; length],
-        });
+        let contents = RefCell::new(Contents::new(length));
         let buffer = Rc::new(Buffer {
             contents,
             origin: Cell::new(origin),
@@ -242,18 +229,8 @@ impl MemRef {
     /// The same for any point.
     #[inline]
     pub(super) fn lane_at(&self, point: &[i64]) -> i64 {
-        let position = self.offset.wrapping_add(self.distance(point));
+        let position = self.offset.wrapping_add(distance(point, &self.strides));
         position.wrapping_mul(self.element.lanes as i64)
-    }
-
-    /// How many elements these steps along the last dimensions pass over.
-    #[inline]
-    pub(super) fn distance(&self, steps: &[i64]) -> i64 {
-        let mut distance: i64 = 0;
-        for (step, stride) in steps.iter().rev().zip(self.strides.iter().rev()) {
-            distance = distance.wrapping_add(step.wrapping_mul(*stride));
-        }
-        distance
     }
 
     /// Whether the buffer reaches as far as a number.
@@ -267,7 +244,7 @@ impl MemRef {
         let size = self.element.lane_bytes;
         let start = lane.saturating_mul(size as i64).saturating_add(self.start);
         match usize::try_from(start) {
-            Ok(start) if start + size <= contents.bytes.len() => Ok(start..start + size),
+            Ok(start) if start + size <= contents.len() => Ok(start..start + size),
             _ => Err("reaches outside its buffer".into()),
         }
     }
@@ -284,39 +261,47 @@ impl MemRef {
     #[inline]
     pub(super) fn read_lane(&self, lane: i64) -> Result<Scalar, Fault> {
         let contents = self.buffer.contents.borrow();
-        let range = self.bytes_of(lane, &contents)?;
-        let states = &contents.states[range.clone()];
-        if states.iter().any(|&state| state != WRITTEN) {
-            return Ok(if states.contains(&UNWRITTEN) {
-                Scalar::Unwritten
-            } else {
-                Scalar::Poison
-            });
-        }
-        let mut bits = 0;
-        for &byte in contents.bytes[range].iter().rev() {
-            bits = bits << 8 | u128::from(byte);
-        }
-        Ok(self.element.lane.with_bits(bits))
+        let start = self.bytes_of(lane, &contents)?.start;
+        Ok(contents.read(start, self.element.lane, self.element.lane_bytes))
     }
 
     #[inline]
     pub(super) fn write_lane(&self, lane: i64, number: Scalar) -> Result<(), Fault> {
+        self.write_run(Run::single(lane), &[number])
+    }
+
+    /// The numbers of a run, all of which must be in the buffer.
+    pub(super) fn read_run(&self, run: Run) -> Result<Vec<Scalar>, Fault> {
+        let contents = self.buffer.contents.borrow();
+        let starts = self.starts_of(run, &contents)?;
+        Ok(starts
+            .map(|start| contents.read(start, self.element.lane, self.element.lane_bytes))
+            .collect())
+    }
+
+    #[inline]
+    pub(super) fn write_run(&self, run: Run, numbers: &[Scalar]) -> Result<(), Fault> {
         if self.buffer.origin.get() == Origin::Constant {
             return Err("writes to a constant global".into());
         }
         let mut contents = self.buffer.contents.borrow_mut();
-        let range = self.bytes_of(lane, &contents)?;
-        let state = match number.all_bits() {
-            Some(bits) => {
-                contents.bytes[range.clone()].copy_from_slice(&bits.to_le_bytes()[..range.len()]);
-                WRITTEN
-            }
-            None if number == Scalar::Poison => POISON,
-            None => UNWRITTEN,
-        };
-        contents.states[range].fill(state);
+        for (start, &number) in self.starts_of(run, &contents)?.zip(numbers) {
+            contents.write(start, self.element.lane_bytes, number);
+        }
         Ok(())
+    }
+
+    /// The first byte of each number of a run.
+    #[inline]
+    fn starts_of(
+        &self,
+        run: Run,
+        contents: &Contents,
+    ) -> Result<impl Iterator<Item = usize> + use<>, Fault> {
+        let first = self.bytes_of(run.first, contents)?.start;
+        self.bytes_of(run.last(), contents)?;
+        let step = run.step.wrapping_mul(self.element.lane_bytes as i64) as usize;
+        Ok((0..run.count).map(move |position| first.wrapping_add(position.wrapping_mul(step))))
     }
 
     fn write_lanes(&self, first: i64, numbers: &[Scalar]) -> Result<(), Fault> {

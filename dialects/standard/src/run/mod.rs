@@ -6,6 +6,7 @@
 
 mod array;
 mod code;
+mod contents;
 mod datum;
 mod evaluate;
 mod json;

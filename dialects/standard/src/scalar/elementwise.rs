@@ -103,7 +103,7 @@ impl Function {
     }
 
     /// The result for one element of each operand.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, operands: &[Scalar]) -> Result<Scalar, Undefined> {
         use Elementwise as Of;
         Ok(match (self.elementwise, operands) {
@@ -133,11 +133,11 @@ impl Function {
             (Of::Complexes(compute), &[Scalar::Complex(left), Scalar::Complex(right)]) => {
                 Complex::nearest(compute(left.value(), right.value()), left.real().kind())
             }
-            _ if operands.contains(&Scalar::Unwritten) => return Err(Undefined::Unwritten),
-            _ if operands.contains(&Scalar::Poison) => Scalar::Poison,
-            (Of::Any(compute), _) => {
+            (Of::Any(compute), _) if operands.iter().all(|operand| operand.is_defined()) => {
                 compute(operands, self.result).ok_or(Undefined::WrongOperands)?
             }
+            _ if operands.contains(&Scalar::Unwritten) => return Err(Undefined::Unwritten),
+            _ if operands.contains(&Scalar::Poison) => Scalar::Poison,
             _ => return Err(Undefined::WrongOperands),
         })
     }

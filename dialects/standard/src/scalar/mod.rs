@@ -37,6 +37,7 @@ impl Scalar {
     }
 
     /// Whether it is a number.
+    #[inline]
     pub fn is_defined(self) -> bool {
         !matches!(self, Self::Poison | Self::Unwritten)
     }
@@ -51,6 +52,7 @@ impl Scalar {
     }
 
     /// The bits of any number, as [`ScalarType::with_bits`] takes them.
+    #[inline]
     pub fn all_bits(self) -> Option<u128> {
         let Self::Complex(complex) = self else {
             return Some(self.bits()?.into());
@@ -107,6 +109,7 @@ impl ScalarType {
     }
 
     /// The number that has these bits. The real part of a complex number is in the low ones.
+    #[inline]
     pub fn with_bits(self, bits: u128) -> Scalar {
         match self {
             Self::Int(width) => Scalar::Int(Int::new(bits as i64, width)),

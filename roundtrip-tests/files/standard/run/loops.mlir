@@ -4,6 +4,8 @@
 // RUN: koine run %s --func=row_maxima --args='[[[1, -7, 3], [-4, -5, -6]]]'
 // RUN: koine run %s --func=tiles --args='[[1, 2, 3, 4, 5]]'
 // RUN: koine run %s --func=triangle --args='[4]'
+// RUN: koine run %s --func=long_rows
+// RUN: not koine run %s --func=unwritten_sum
 
 func.func @product(%a: tensor<?x?xi32>, %b: tensor<?x?xi32>) -> tensor<?x?xi32> {
   %c0 = arith.constant 0 : index
@@ -15,6 +17,42 @@ func.func @product(%a: tensor<?x?xi32>, %b: tensor<?x?xi32>) -> tensor<?x?xi32> 
   %zeros = linalg.fill ins(%zero : i32) outs(%empty : tensor<?x?xi32>) -> tensor<?x?xi32>
   %c = linalg.matmul ins(%a, %b : tensor<?x?xi32>, tensor<?x?xi32>) outs(%zeros : tensor<?x?xi32>) -> tensor<?x?xi32>
   return %c : tensor<?x?xi32>
+}
+
+// More trips than are run at once. Element i is 2 * i + 7, read backwards.
+func.func @long_rows() -> (i32, i32, i32) {
+  %seven = arith.constant 7 : i32
+  %counts = tensor.generate {
+  ^bb0(%i: index):
+    %count = arith.index_cast %i : index to i32
+    tensor.yield %count : i32
+  } : tensor<600xi32>
+  %empty = tensor.empty() : tensor<600xi32>
+  %row = linalg.generic {
+      indexing_maps = [affine_map<(i) -> (599 - i)>, affine_map<(i) -> ()>, affine_map<(i) -> (i)>],
+      iterator_types = ["parallel"]}
+      ins(%counts, %seven : tensor<600xi32>, i32) outs(%empty : tensor<600xi32>) {
+  ^bb0(%x: i32, %more: i32, %unused: i32):
+    %twice = arith.addi %x, %x : i32
+    %sum = arith.addi %twice, %more : i32
+    linalg.yield %sum : i32
+  } -> tensor<600xi32>
+  %c0 = arith.constant 0 : index
+  %c256 = arith.constant 256 : index
+  %c599 = arith.constant 599 : index
+  %first = tensor.extract %row[%c0] : tensor<600xi32>
+  %middle = tensor.extract %row[%c256] : tensor<600xi32>
+  %last = tensor.extract %row[%c599] : tensor<600xi32>
+  return %first, %middle, %last : i32, i32, i32
+}
+
+func.func @unwritten_sum() {
+  %one = arith.constant 1.0 : f32
+  %ones = memref.alloca() : memref<2x2xf32>
+  %sums = memref.alloca() : memref<2x2xf32>
+  linalg.fill ins(%one : f32) outs(%ones : memref<2x2xf32>)
+  linalg.matmul ins(%ones, %ones : memref<2x2xf32>, memref<2x2xf32>) outs(%sums : memref<2x2xf32>)
+  return
 }
 
 func.func @windows(%signal: memref<5xi32>, %weights: memref<2xi32>) -> memref<4xi32> {

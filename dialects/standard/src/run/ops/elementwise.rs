@@ -66,37 +66,62 @@ fn run(op: Op<'_>, functions: &[Function], machine: &mut Machine<'_>) -> Result<
 
 /// Applies a function to numbers, or to each element of arrays of one shape. A number stands for every element.
 pub(super) fn apply(function: &Function, operands: &[&Datum]) -> Result<Datum, Fault> {
-    let mut arguments = SmallVec::<[Scalar; 3]>::new();
     let Some(first) = operands
         .iter()
         .find(|operand| matches!(operand, Datum::Array(_)))
     else {
+        let mut arguments = SmallVec::<[Scalar; 3]>::new();
         for operand in operands {
             arguments.push(operand.scalar()?);
         }
         return Ok(function.apply(&arguments)?.into());
     };
     let lanes = lanes_of(operands, first.shape())?;
-    let mut result = Array::filled(first.shape(), Scalar::Poison)?;
-    for (position, element) in result.elements_mut().iter_mut().enumerate() {
-        arguments.clear();
-        arguments.extend(
-            lanes
-                .iter()
-                .map(|lanes| lanes[position.min(lanes.len() - 1)]),
-        );
-        *element = apply_to_lane(function, &arguments)?;
+    let count = first.array()?.elements().len();
+    let elements = match *lanes {
+        [only] => apply_to_lanes(function, [only], count),
+        [left, right] => apply_to_lanes(function, [left, right], count),
+        [first, second, third] => apply_to_lanes(function, [first, second, third], count),
+        _ => (0..count)
+            .map(|position| {
+                let arguments: Vec<_> = lanes.iter().map(|lanes| lane(lanes, position)).collect();
+                apply_to_lane(function, &arguments)
+            })
+            .collect(),
+    };
+    Ok(Array::new(first.shape(), elements?)?.into())
+}
+
+/// With the number of operands fixed, the function's kind is matched outside the loop.
+fn apply_to_lanes<const OPERANDS: usize>(
+    function: &Function,
+    operands: [&[Scalar]; OPERANDS],
+    count: usize,
+) -> Result<Vec<Scalar>, Fault> {
+    let mut results = vec![Scalar::Poison; count];
+    for (position, result) in results.iter_mut().enumerate() {
+        let mut arguments = [Scalar::Poison; OPERANDS];
+        for (argument, lanes) in arguments.iter_mut().zip(operands) {
+            *argument = lane(lanes, position);
+        }
+        *result = apply_to_lane(function, &arguments)?;
     }
-    Ok(result.into())
+    Ok(results)
 }
 
 /// A lane that was never written may yet be masked off, so it is no error to compute with.
-#[inline]
+#[inline(always)]
 pub(super) fn apply_to_lane(function: &Function, arguments: &[Scalar]) -> Result<Scalar, Fault> {
     match function.apply(arguments) {
         Err(Undefined::Unwritten) => Ok(Scalar::Unwritten),
         computed => Ok(computed?),
     }
+}
+
+/// A single number stands for every lane.
+#[inline]
+fn lane(lanes: &[Scalar], position: usize) -> Scalar {
+    lanes[position.min(lanes.len() - 1)]
 }
 
 fn lanes_of<'d>(
@@ -134,8 +159,7 @@ fn select(op: arith::Select<'_>, machine: &mut Machine<'_>) -> Result<(), Fault>
             let mut result = Array::clone(conditions.array()?);
             for (position, element) in result.elements_mut().iter_mut().enumerate() {
                 if element.is_defined() {
-                    let lanes = lanes[pick(*element)?];
-                    *element = lanes[position.min(lanes.len() - 1)];
+                    *element = lane(lanes[pick(*element)?], position);
                 }
             }
             result.into()

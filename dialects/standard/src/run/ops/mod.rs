@@ -8,6 +8,7 @@ mod linalg;
 mod memref;
 mod memref_views;
 mod structured;
+mod structured_operand;
 mod tensor;
 mod vector;
 mod vector_arithmetic;

@@ -1,35 +1,20 @@
 //! Runs any op that is a nest of loops: `linalg.generic`, the named ops, and a stranger's with a `Structure`.
 
-use crate::linalg::Structured;
-use crate::run::array::{check_point, row_major_strides};
-use crate::run::{Action, Array, Datum, Fault, Machine, MemRef, Point, for_each_point};
-use crate::scalar::Undefined;
-use koine_ir::affine::{AffineExpr, AffineMap, AffineOperator};
+use super::structured_operand::{Operand, Storage};
+use crate::linalg::{IteratorKind, Structured};
+use crate::run::code::Step;
+use crate::run::{Action, Array, Datum, Fault, Machine, Point, for_each_point};
+use crate::scalar::{Elementwise, Scalar, ScalarType, Undefined};
+use koine_ir::definition::Traits;
 use koine_ir::{Op, Value};
 use std::rc::Rc;
+
+/// So many trips at most are run at once, which keeps their arrays in the cache.
+const MOST_LANES: i64 = 256;
 
 pub(super) fn prepare(op: Op<'_>) -> Option<Action<'_>> {
     let structured = Structured::of(op)?;
     Some(Box::new(move |machine| run(&structured, machine)))
-}
-
-/// One operand, and the way to its element at a point of the loops.
-struct Operand<'s> {
-    storage: Storage,
-    shape: Point,
-    /// Where the first element is, and how far apart the others are.
-    offset: i64,
-    strides: Point,
-    map: &'s AffineMap,
-    /// If the map is linear: how far each loop moves the element. The offset is then that of the first point.
-    steps: Option<Point>,
-}
-
-enum Storage {
-    /// The same at every point.
-    Whole(Datum),
-    Tensor(Rc<Array>),
-    Memory(Rc<MemRef>),
 }
 
 fn run<'m>(structured: &Structured<'m>, machine: &mut Machine<'m>) -> Result<(), Fault> {
@@ -41,31 +26,29 @@ fn run<'m>(structured: &Structured<'m>, machine: &mut Machine<'m>) -> Result<(),
         operands.push(Operand::new(machine.take(op, value), map, &sizes)?);
     }
     let input_count = structured.inputs.len();
-    let arguments: Vec<Value<'m>> = body
-        .arguments()
-        .filter(|argument| argument.is_used())
-        .collect();
-    let used: Vec<usize> = arguments
-        .iter()
-        .map(|argument| argument.position())
-        .collect();
-    let yielded: Vec<Value<'m>> = body.last_op().into_iter().flat_map(Op::operands).collect();
-    let steps = machine.steps_of(body);
+    let mut nest = Nest {
+        op,
+        steps: machine.steps_of(body),
+        arguments: body
+            .arguments()
+            .filter(|argument| argument.is_used())
+            .collect(),
+        yielded: body.last_op().into_iter().flat_map(Op::operands).collect(),
+        operands,
+        input_count,
+    };
     let depth = machine.points.len();
     machine.points.push(sizes.clone());
-    let outcome = for_each_point(&sizes, |point| {
-        machine.points[depth].copy_from_slice(point);
-        for (&argument, &position) in arguments.iter().zip(&used) {
-            machine.set(argument, operands[position].read(point)?);
-        }
-        machine.run_steps(&steps, op)?;
-        for (init, &value) in operands[input_count..].iter_mut().zip(&yielded) {
-            init.write(point, machine.get(value))?;
-        }
-        Ok(())
-    });
+    let outcome = match nest.row_loop(structured, &sizes) {
+        Some(along) => nest.run_rows(machine, &sizes, along),
+        None => for_each_point(&sizes, |point| {
+            machine.points[depth].copy_from_slice(point);
+            nest.run_point(machine, point)
+        }),
+    };
     machine.points.truncate(depth);
-    let tensors = operands
+    let tensors = nest
+        .operands
         .into_iter()
         .skip(input_count)
         .filter_map(|init| match init.storage {
@@ -74,6 +57,129 @@ fn run<'m>(structured: &Structured<'m>, machine: &mut Machine<'m>) -> Result<(),
         });
     machine.set_all(op.results(), tensors);
     outcome
+}
+
+/// A structured op that is running.
+struct Nest<'s, 'm> {
+    op: Op<'m>,
+    steps: Rc<[Step<'m>]>,
+    /// Those of the body that are used.
+    arguments: Vec<Value<'m>>,
+    yielded: Vec<Value<'m>>,
+    operands: Vec<Operand<'s>>,
+    input_count: usize,
+}
+
+impl<'m> Nest<'_, 'm> {
+    fn run_point(&mut self, machine: &mut Machine<'m>, point: &[i64]) -> Result<(), Fault> {
+        for &argument in &self.arguments {
+            machine.set(argument, self.operands[argument.position()].read(point)?);
+        }
+        machine.run_steps(&self.steps, self.op)?;
+        for (init, &value) in self.operands[self.input_count..]
+            .iter_mut()
+            .zip(&self.yielded)
+        {
+            init.write(point, machine.get(value))?;
+        }
+        Ok(())
+    }
+
+    /// The longest loop whose trips can be run at once, as the lanes of arrays: the body must be elementwise,
+    /// and each trip must have results of its own.
+    fn row_loop(&self, structured: &Structured<'_>, sizes: &[i64]) -> Option<usize> {
+        let is_elementwise = |op: Op<'_>| {
+            let has_numbers = op
+                .results()
+                .types()
+                .all(|ty| ScalarType::of(op.context(), ty).is_some());
+            has_numbers
+                && (op.interface::<Elementwise>().is_some()
+                    || op.has(Traits::CONSTANT)
+                    || op.has(Traits::TERMINATOR))
+        };
+        if !structured.body()?.ops().all(is_elementwise)
+            || !self.operands.iter().all(Operand::has_runs)
+        {
+            return None;
+        }
+        let inits = &self.operands[self.input_count..];
+        let is_apart = |&along: &usize| {
+            structured.loops.kinds[along] == IteratorKind::Parallel
+                && inits.iter().all(|init| init.step(along) != 0)
+        };
+        (0..sizes.len())
+            .filter(is_apart)
+            .max_by_key(|&along| sizes[along].min(MOST_LANES))
+    }
+
+    fn run_rows(
+        &mut self,
+        machine: &mut Machine<'m>,
+        sizes: &[i64],
+        along: usize,
+    ) -> Result<(), Fault> {
+        let mut rows = Point::from(sizes);
+        rows[along] = (sizes[along] - 1) / MOST_LANES + 1;
+        for_each_point(&rows, |row| {
+            let mut point = Point::from(row);
+            point[along] *= MOST_LANES;
+            let count = (sizes[along] - point[along]).min(MOST_LANES) as usize;
+            if self.run_row(machine, &point, along, count)? {
+                return Ok(());
+            }
+            for _ in 0..count {
+                self.run_point(machine, &point)?;
+                point[along] += 1;
+            }
+            Ok(())
+        })
+    }
+
+    /// Gives up before it has changed anything if an element is undefined, since lanes would only pass that on.
+    fn run_row(
+        &mut self,
+        machine: &mut Machine<'m>,
+        point: &[i64],
+        along: usize,
+        count: usize,
+    ) -> Result<bool, Fault> {
+        for &argument in &self.arguments {
+            let operand = &self.operands[argument.position()];
+            let datum = match operand.step(along) {
+                0 => operand.read(point)?,
+                _ => Array::new(
+                    [count as i64],
+                    operand.read_run(operand.run(point, along, count)?)?,
+                )?
+                .into(),
+            };
+            if !numbers_in(&datum)?.iter().all(|number| number.is_defined()) {
+                return Ok(false);
+            }
+            machine.set(argument, datum);
+        }
+        machine.spend((count - 1) * (self.steps.len() + 1))?;
+        machine.run_steps(&self.steps, self.op)?;
+        for (init, &value) in self.operands[self.input_count..]
+            .iter_mut()
+            .zip(&self.yielded)
+        {
+            let run = init.run(point, along, count)?;
+            match *numbers_in(machine.get(value))? {
+                [only] => init.write_run(run, &vec![only; count])?,
+                ref numbers => init.write_run(run, numbers)?,
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn numbers_in(datum: &Datum) -> Result<&[Scalar], Fault> {
+    match datum {
+        Datum::Scalar(only) => Ok(std::slice::from_ref(only)),
+        _ => Ok(datum.array()?.elements()),
+    }
 }
 
 fn loop_sizes(structured: &Structured<'_>, machine: &Machine<'_>) -> Result<Point, Fault> {
@@ -87,129 +193,4 @@ fn loop_sizes(structured: &Structured<'_>, machine: &Machine<'_>) -> Result<Poin
         );
     }
     Ok(sizes)
-}
-
-impl<'s> Operand<'s> {
-    fn new(datum: Datum, map: &'s AffineMap, sizes: &[i64]) -> Result<Self, Fault> {
-        let shape = Point::from(datum.shape());
-        let mut offset = 0;
-        let mut strides = row_major_strides(&shape);
-        let storage = match datum {
-            Datum::MemRef(memref) => {
-                offset = memref.offset;
-                strides = memref.strides.clone();
-                Storage::Memory(memref)
-            }
-            Datum::Array(array) if map.results.len() == shape.len() => Storage::Tensor(array),
-            whole => Storage::Whole(whole),
-        };
-        let mut operand = Self {
-            storage,
-            shape,
-            offset,
-            strides,
-            map,
-            steps: None,
-        };
-        if !matches!(operand.storage, Storage::Whole(_))
-            && !sizes.contains(&0)
-            && map.results.iter().all(is_linear)
-        {
-            operand.plan_steps(sizes)?;
-        }
-        Ok(operand)
-    }
-
-    /// Checks once that the loops stay inside the operand, so that no point needs to be.
-    fn plan_steps(&mut self, sizes: &[i64]) -> Result<(), Fault> {
-        let mut point: Point = sizes.iter().map(|_| 0).collect();
-        let first = self.subscripts(&point)?;
-        let mut least = first.clone();
-        let mut greatest = first.clone();
-        let mut steps = Point::new();
-        for (position, &size) in sizes.iter().enumerate() {
-            point[position] = 1;
-            let next = self.subscripts(&point)?;
-            point[position] = 0;
-            steps.push(self.place(&next).wrapping_sub(self.place(&first)));
-            for dimension in 0..first.len() {
-                let distance = next[dimension]
-                    .wrapping_sub(first[dimension])
-                    .saturating_mul(size - 1);
-                least[dimension] = least[dimension].saturating_add(distance.min(0));
-                greatest[dimension] = greatest[dimension].saturating_add(distance.max(0));
-            }
-        }
-        check_point(&least, &self.shape)?;
-        check_point(&greatest, &self.shape)?;
-        self.offset = self.place(&first);
-        self.steps = Some(steps);
-        Ok(())
-    }
-
-    fn subscripts(&self, point: &[i64]) -> Result<Vec<i64>, Fault> {
-        Ok(self
-            .map
-            .evaluate(point)
-            .ok_or("divides by a number that is not positive")?)
-    }
-
-    fn place(&self, subscripts: &[i64]) -> i64 {
-        offset_by(self.offset, subscripts, &self.strides)
-    }
-
-    /// How many elements lie before the one for a point.
-    #[inline]
-    fn position(&self, point: &[i64]) -> Result<i64, Fault> {
-        if let Some(steps) = &self.steps {
-            return Ok(offset_by(self.offset, point, steps));
-        }
-        let subscripts = self.subscripts(point)?;
-        check_point(&subscripts, &self.shape)?;
-        Ok(self.place(&subscripts))
-    }
-
-    #[inline]
-    fn read(&self, point: &[i64]) -> Result<Datum, Fault> {
-        match &self.storage {
-            Storage::Whole(datum) => Ok(datum.clone()),
-            Storage::Tensor(array) => Ok(array.elements()[self.position(point)? as usize].into()),
-            Storage::Memory(memref) if memref.has_vector_elements() => {
-                memref.load(&self.subscripts(point)?)
-            }
-            Storage::Memory(memref) => Ok(memref.read_lane(self.position(point)?)?.into()),
-        }
-    }
-
-    #[inline]
-    fn write(&mut self, point: &[i64], element: &Datum) -> Result<(), Fault> {
-        let position = self.position(point)?;
-        match &mut self.storage {
-            Storage::Tensor(array) => {
-                Rc::make_mut(array).elements_mut()[position as usize] = element.scalar()?
-            }
-            Storage::Memory(memref) if memref.has_vector_elements() => {
-                memref.clone().store(&self.subscripts(point)?, element)?
-            }
-            Storage::Memory(memref) => memref.write_lane(position, element.scalar()?)?,
-            Storage::Whole(_) => return Err(Undefined::WrongOperands.into()),
-        }
-        Ok(())
-    }
-}
-
-#[inline]
-fn offset_by(mut offset: i64, indices: &[i64], strides: &[i64]) -> i64 {
-    for (index, &stride) in indices.iter().zip(strides) {
-        offset = offset.wrapping_add(index.wrapping_mul(stride));
-    }
-    offset
-}
-
-fn is_linear(expr: &AffineExpr) -> bool {
-    let mut has_division = false;
-    expr.walk(&mut |part| {
-        has_division |= matches!(part, AffineExpr::Binary(operator, _) if !matches!(operator, AffineOperator::Add | AffineOperator::Mul));
-    });
-    !has_division
 }

@@ -1,10 +1,11 @@
 //! The vector ops that read and write memrefs and tensors.
 
 use super::memref::element_of;
-use super::vector::{generate, shape_of, shifted};
+use super::vector::{generate, shape_of};
 use super::vector_arithmetic::is_enabled;
 use super::{Table, table};
-use crate::run::array::{check_point, row_major_strides};
+use crate::run::array::{check_point, distance, row_major_strides};
+use crate::run::contents::Run;
 use crate::run::datum::defined_int;
 use crate::run::{Array, Datum, Fault, Machine, MemRef, Point, for_each_point};
 use crate::scalar::Scalar;
@@ -52,15 +53,18 @@ impl Base {
     fn lane_at(&self, point: &[i64]) -> i64 {
         match self {
             Self::Memory(memref) => memref.lane_at(point),
-            Self::Tensor(array) => {
-                let terms = point.iter().zip(row_major_strides(array.shape()));
-                terms.fold(0, |sum, (index, stride)| {
-                    sum.wrapping_add(index.wrapping_mul(stride))
-                })
-            }
+            Self::Tensor(_) => distance(point, &self.strides()),
         }
     }
 
+    fn strides(&self) -> Point {
+        match self {
+            Self::Memory(memref) => memref.strides.clone(),
+            Self::Tensor(array) => row_major_strides(array.shape()),
+        }
+    }
+
+    #[inline]
     fn read(&self, lane: i64) -> Result<Scalar, Fault> {
         match self {
             Self::Memory(memref) => memref.read_lane(lane),
@@ -92,6 +96,19 @@ impl Base {
     }
 }
 
+/// The place of a vector of one dimension, if all of it is in the buffer.
+fn row(memref: &MemRef, first: i64, shape: &[i64]) -> Option<Run> {
+    let &[count @ 1..=i64::MAX] = shape else {
+        return None;
+    };
+    let run = Run {
+        first,
+        step: distance(&[1], &memref.strides),
+        count: count as usize,
+    };
+    memref.has_lane(run.last()).then_some(run)
+}
+
 /// A row may run on into the next. What lies beyond the buffer is poison, as MLIR leaves that open.
 pub(super) fn load_at(
     memref: Value<'_>,
@@ -107,8 +124,13 @@ pub(super) fn load_at(
     check_point(start, memref.sizes())?;
     memref.check_live()?;
     let first = memref.lane_at(start);
+    let shape = shape_of(result);
+    if let Some(run) = row(&memref, first, &shape) {
+        machine.set(result, Array::new(shape, memref.read_run(run)?)?);
+        return Ok(());
+    }
     generate(result, machine, |point| {
-        let lane = first.wrapping_add(memref.distance(point));
+        let lane = first.wrapping_add(distance(point, &memref.strides));
         if memref.has_lane(lane) {
             memref.read_lane(lane)
         } else {
@@ -130,9 +152,12 @@ pub(super) fn store_at(
     check_point(start, memref.sizes())?;
     let value = machine.array(value)?;
     let first = memref.lane_at(start);
+    if let Some(run) = row(&memref, first, value.shape()) {
+        return memref.write_run(run, value.elements());
+    }
     for_each_point(value.shape(), |point| {
         memref.write_lane(
-            first.wrapping_add(memref.distance(point)),
+            first.wrapping_add(distance(point, &memref.strides)),
             value.get(point)?,
         )
     })
@@ -169,9 +194,13 @@ enum Spacing {
 /// The place of each lane that is let through.
 struct MaskedAccess {
     base: Base,
-    start: Point,
-    masks: [Option<Rc<Array>>; 2],
+    /// Where the indices lead.
+    first: i64,
+    strides: Point,
+    /// For each lane that is still to come, whether both its own mask and that of a `vector.mask` let it through.
+    enabled: std::vec::IntoIter<bool>,
     spacing: Spacing,
+    /// How many lanes have been let through.
     taken: i64,
 }
 
@@ -183,29 +212,38 @@ impl MaskedAccess {
         spacing: Spacing,
         machine: &mut Machine<'_>,
     ) -> Result<Self, Fault> {
+        let start = machine.indices(indices)?;
+        let base = Base::of(machine.take(op, op.operand(0)))?;
+        let mut enabled = Vec::new();
+        let outer = machine.mask.as_ref().map(|outer| outer.elements());
+        for (position, &lane) in machine.get(mask).array()?.elements().iter().enumerate() {
+            let is_set = |lane| defined_int(lane).map(|lane| lane.unsigned() != 0);
+            let also = outer.and_then(|outer| outer.get(position).copied());
+            enabled.push(is_set(lane)? && also.map_or(Ok(true), is_set)?);
+        }
         Ok(Self {
-            start: machine.indices(indices)?,
-            masks: [Some(machine.array(mask)?), machine.mask.clone()],
-            base: Base::of(machine.take(op, op.operand(0)))?,
+            first: base.lane_at(&start),
+            strides: base.strides(),
+            enabled: enabled.into_iter(),
+            base,
             spacing,
             taken: 0,
         })
     }
 
     /// Ask for each point in order.
+    #[inline]
     fn lane(&mut self, point: &[i64]) -> Result<Option<i64>, Fault> {
-        if !is_enabled(self.masks[0].as_ref(), point)?
-            || !is_enabled(self.masks[1].as_ref(), point)?
-        {
+        if self.enabled.next() != Some(true) {
             return Ok(None);
         }
         self.taken += 1;
         let offset = match &self.spacing {
-            Spacing::InPlace => return Ok(Some(self.base.lane_at(&shifted(point, &self.start)))),
+            Spacing::InPlace => distance(point, &self.strides),
             Spacing::Packed => self.taken - 1,
             Spacing::Listed(offsets) => defined_int(offsets.get(point)?)?.signed(),
         };
-        Ok(Some(self.base.lane_at(&self.start).wrapping_add(offset)))
+        Ok(Some(self.first.wrapping_add(offset)))
     }
 
     fn load(
