@@ -42,7 +42,7 @@ struct Entry {
 pub(crate) struct Interner<T> {
     items: boxcar::Vec<T>,
     shards: [Shard; SHARDS],
-    /// The last slot found for each of some hashes, or 0. A hit here takes no lock and writes nothing.
+    /// The last slot that was found again for each of some hashes, or 0. A hit here takes no lock and writes nothing.
     recent: Box<[AtomicU32; RECENT]>,
 }
 
@@ -72,22 +72,12 @@ impl<T> Interner<T> {
         {
             return slot;
         }
-        let slot = self.find_or_add(hash, key, matches, make);
-        recent.store(slot.0.get(), Ordering::Release);
-        slot
-    }
-
-    fn find_or_add<K>(
-        &self,
-        hash: u32,
-        key: K,
-        matches: impl Fn(&T, &K) -> bool,
-        make: impl FnOnce(K) -> T,
-    ) -> Slot {
         let shard = &self.shards[(hash >> 20) as usize % SHARDS];
         let mut table = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
         let is_match = |entry: &Entry| entry.hash == hash && matches(self.get(entry.slot), &key);
         if let Some(entry) = table.find(widen(hash), is_match) {
+            // Many names are asked for only once. They would push out the items that every thread needs.
+            recent.store(entry.slot.0.get(), Ordering::Release);
             return entry.slot;
         }
         let slot = Slot::new(self.items.push(make(key)));

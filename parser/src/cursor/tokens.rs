@@ -151,15 +151,24 @@ fn word(rest: &[u8]) -> &[u8] {
         .map_or(most, |length| &most[..length.max(1)])
 }
 
-/// A number for a [`word`] that is one ASCII character, or `%` and digits. The grammar tells no two digits apart there.
+/// A number for a [`word`] that is one ASCII character, or a plain name after `%`. Such a name is digits, or
+/// a letter and then letters, digits and `_`, so the grammar treats all of one kind and length alike.
 #[inline]
 fn shape(rest: &[u8]) -> Option<u8> {
-    match rest.first_chunk::<10>()? {
+    const NUMBERED: u8 = 0x80;
+    const NAMED: u8 = 0xa0;
+    match rest.first_chunk::<24>()? {
         [first @ 0..0x80, second, ..] if ends_word(first) || ends_word(second) => Some(*first),
         [b'%', name @ ..] => {
-            let digits = name.iter().position(|byte| !byte.is_ascii_digit())?;
-            if ends_word(&name[digits]) {
-                Some(0x80 + digits as u8)
+            let mut kind = NUMBERED;
+            let mut length = name.iter().position(|byte| !byte.is_ascii_digit())?;
+            if name[0].is_ascii_alphabetic() {
+                kind = NAMED;
+                let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+                length = name.iter().position(|byte| !is_plain(byte))?;
+            }
+            if ends_word(&name[length]) {
+                Some(kind + length as u8)
             } else {
                 None
             }
