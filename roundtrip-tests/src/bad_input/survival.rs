@@ -39,6 +39,7 @@ pub fn check_module(module: &Module) -> Result<(), String> {
         after(pass, module)?;
     }
     run_functions(module);
+    check_routes_from_standard(module)?;
     check_spirv(module)?;
     check_routes_from_core(module)?;
     after(&koine_core_spirv::CONVERT_SPIRV_TO_CORE, module)?
@@ -54,6 +55,18 @@ fn run_functions(module: &Module) {
         machine.limit_steps(STEPS);
         _ = machine.call_with_json(name.as_str(module.context()), &[]);
     }
+}
+
+fn check_routes_from_standard(module: &Module) -> Result<(), String> {
+    if let Some(kernels) = after(&koine_standard_core::CONVERT_GPU_TO_CORE, module)? {
+        check_routes_from_core(&kernels)?;
+    }
+    let mut lowered = module.clone();
+    for pass in koine_standard::PASSES {
+        lowered = after(pass, &lowered)?.unwrap_or(lowered);
+    }
+    _ = koine_standard_llvm::write(&lowered);
+    Ok(())
 }
 
 fn check_routes_from_core(module: &Module) -> Result<(), String> {
