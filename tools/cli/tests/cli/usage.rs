@@ -53,7 +53,7 @@ fn bad_usage_is_status_2() {
         "opt --to=exe",
         "opt --threads=0",
         "opt a b",
-        "run good.mlir",
+        "run good.mlir --func",
     ] {
         assert_eq!(folder.koine(line, 2).stdout, "", "{line}");
     }
