@@ -5,6 +5,8 @@ macro_rules! float_kinds {
         /// A floating-point format. Values of any of them are stored as their bits.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
+        // Beside a number's bits, a single byte would leave padding, whose copies stall an interpreter's loops.
+        #[repr(u64)]
         pub enum FloatKind {
             $(#[doc = concat!("`", $name, "`")] $variant,)*
         }

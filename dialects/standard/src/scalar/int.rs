@@ -7,7 +7,8 @@ use super::{Scalar, Undefined};
 pub struct Int {
     /// Those above the width are zero.
     bits: u64,
-    width: u32,
+    /// A whole word, so that there is no padding to copy.
+    width: u64,
 }
 
 impl Int {
@@ -19,13 +20,13 @@ impl Int {
     pub fn new(value: i64, width: u32) -> Self {
         Self {
             bits: value.cast_unsigned() & (u64::MAX >> (64 - width)),
-            width,
+            width: width.into(),
         }
     }
 
     /// How many bits it has.
     pub fn width(self) -> u32 {
-        self.width
+        self.width as u32
     }
 
     /// Its value in two's complement.
@@ -44,7 +45,7 @@ impl Int {
     /// Another value at the same width.
     #[inline]
     pub fn with(self, value: i64) -> Self {
-        Self::new(value, self.width)
+        Self::new(value, self.width())
     }
 
     #[inline]
@@ -115,11 +116,11 @@ impl Int {
     }
 
     pub(crate) fn leading_zeros(self) -> Self {
-        self.with((self.bits.leading_zeros() - (64 - self.width)).into())
+        self.with((self.bits.leading_zeros() - (64 - self.width())).into())
     }
 
     pub(crate) fn trailing_zeros(self) -> Self {
-        self.with(self.bits.trailing_zeros().min(self.width).into())
+        self.with(self.bits.trailing_zeros().min(self.width()).into())
     }
 
     pub(crate) fn ones(self) -> Self {
@@ -146,7 +147,7 @@ impl Int {
     }
 
     fn shifted(self, amount: Self, shift: fn(Self, u64) -> Self) -> Scalar {
-        if amount.bits >= self.width.into() {
+        if amount.bits >= self.width {
             return Scalar::Poison;
         }
         Scalar::Int(shift(self, amount.bits))

@@ -109,7 +109,7 @@ impl ScalarType {
     }
 
     /// The number that has these bits. The real part of a complex number is in the low ones.
-    #[inline]
+    #[inline(always)]
     pub fn with_bits(self, bits: u128) -> Scalar {
         match self {
             Self::Int(width) => Scalar::Int(Int::new(bits as i64, width)),
