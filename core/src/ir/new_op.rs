@@ -329,7 +329,8 @@ impl<'c> NewOp<'c> {
 }
 
 impl Body {
-    /// Ends the last block of `region` with a `terminator` that holds nothing, unless it may have one.
+    /// Ends the last block of `region` with a `terminator` that holds nothing, unless it has one.
+    /// An op that is not registered is taken for none, as in MLIR.
     pub fn ensure_terminator(
         &mut self,
         context: &Context,
@@ -340,8 +341,9 @@ impl Body {
         let Some(block) = self.region(context, region).last_block() else {
             return;
         };
-        if let Some(last) = block.last_op()
-            && last.def().is_none_or(|def| def.has(Traits::TERMINATOR))
+        if block
+            .last_op()
+            .is_some_and(|last| last.has(Traits::TERMINATOR))
         {
             return;
         }
