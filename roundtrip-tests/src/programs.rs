@@ -110,7 +110,9 @@ pub fn text(bytes: impl AsRef<[u8]>) -> String {
 pub fn compile_and_run(source: &str, host: &str, level: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
-    let (module, program, c) = (path("module.ll"), path("program"), path("host.c"));
+    let module = path("module.ll");
+    let program = path("program");
+    let c = path("host.c");
     std::fs::write(&module, koine(&["translate", "--to=ll"], source)).unwrap();
     std::fs::write(&c, host).unwrap();
     tool(

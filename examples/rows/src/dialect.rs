@@ -108,7 +108,8 @@ ops! {
 fn verify_call(op: Call<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     let callee = scope.resolve(*op, Attr::symbol(op.context(), op.callee()))?;
     let (inputs, results) = function::signature(callee).unwrap_or_default();
-    let (given, taken) = (op.arguments().types(), op.results().types());
+    let given = op.arguments().types();
+    let taken = op.results().types();
     expect_types(*op, "its arguments", given, inputs.iter().copied())?;
     expect_types(*op, "its result", taken, results.iter().copied())
 }

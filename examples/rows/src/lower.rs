@@ -3,8 +3,7 @@
 use crate::dialect::{Call, Print, length};
 use crate::elements::{element, for_each};
 use koine::dialects::standard::arith::{self, IntPredicate, index_constant};
-use koine::dialects::standard::common::memref_type;
-use koine::dialects::standard::{gpu, memref, scf, vector};
+use koine::dialects::standard::{common, gpu, memref, scf, vector};
 use koine::ir::dialects::func::Func;
 use koine::ir::transform::{CANONICALIZE, Pass, PassManager, PassOptions};
 use koine::ir::{Builder, Diagnostic, Module, Op, Text, Type, Value};
@@ -66,7 +65,7 @@ fn build_main(module: &mut Builder<'_>, rows: &[Value<'_>]) -> Result<(), Diagno
 }
 
 fn build_kernel(module: &mut Builder<'_>, rows: &[Value<'_>]) {
-    let output = memref_type(module.context(), &[None], Type::F32);
+    let output = common::memref_type(module.context(), &[None], Type::F32);
     let kernels = gpu::Module::build(module, Text::new(module.context(), "rows"), None, None);
     module.fill(kernels, &[], |kernels, _| {
         gpu::Func::define_kernel(kernels, "main", &[output], [64, 1, 1], |body, given| {

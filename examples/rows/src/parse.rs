@@ -61,7 +61,8 @@ impl<'t> Names<'t> {
     fn function(&mut self, module: &mut Builder<'_>, line: &mut Line<'t>) -> Parsed<()> {
         module.set_location(line.location());
         let function = name(line)?;
-        let (mut parameters, mut inputs) = (Vec::new(), Vec::new());
+        let mut parameters = Vec::new();
+        let mut inputs = Vec::new();
         line.expect("(")?;
         while inputs.is_empty() || line.eat(",") {
             parameters.push(name(line)?);
@@ -71,8 +72,7 @@ impl<'t> Names<'t> {
         line.expect(")")?;
         line.expect("=")?;
         let op = Func::define(module, function, &inputs, |body, arguments| {
-            self.parameters
-                .extend(parameters.into_iter().zip(arguments.iter().copied()));
+            self.parameters = parameters.into_iter().zip(arguments.to_vec()).collect();
             let result = self.whole_expression(body, line)?;
             self.functions.insert(function, body.value(result).ty());
             Ok(vec![result])
@@ -97,13 +97,14 @@ impl<'t> Names<'t> {
         }
         let rhs = with_stack(|| self.expression(builder, line))?;
         builder.set_location(location);
-        let (lhs, rhs) = (stretched(builder, lhs, rhs), stretched(builder, rhs, lhs));
+        let lhs = stretched(builder, lhs, rhs);
+        let rhs = stretched(builder, rhs, lhs);
         let build = if is_sum { Add::build } else { Mul::build };
         Ok(build(builder, lhs, rhs))
     }
 
     fn atom(&self, builder: &mut Builder<'_>, line: &mut Line<'t>) -> Parsed<ValueId> {
-        let (context, location) = (builder.context(), line.location());
+        let location = line.location();
         builder.set_location(location);
         if !is_name(line.peek()) {
             let is_list = line.eat("[");
@@ -111,7 +112,7 @@ impl<'t> Names<'t> {
             while values.is_empty() || (is_list && !line.eat("]")) {
                 values.push(line.take("a number", |token| token.parse().ok())?);
             }
-            let ty = row_type(context, line, values.len() as u32)?;
+            let ty = row_type(builder.context(), line, values.len() as u32)?;
             return Ok(Constant::build(builder, ty, Numbers { values }));
         }
         let name = name(line)?;
@@ -120,7 +121,7 @@ impl<'t> Names<'t> {
             return self.parameters.get(name).copied().ok_or_else(unknown);
         }
         let row = if name == "count" {
-            Count::build(builder, row_of_length(context, line)?)
+            Count::build(builder, row_of_length(builder.context(), line)?)
         } else if name == "sum" {
             let row = self.expression(builder, line)?;
             Sum::build(builder, row)
@@ -131,7 +132,7 @@ impl<'t> Names<'t> {
                 arguments.push(self.expression(builder, line)?);
             }
             builder.set_location(location);
-            Call::build(builder, &arguments, ty, Text::new(context, name))
+            Call::build(builder, &arguments, ty, Text::new(builder.context(), name))
         };
         line.expect(")")?;
         Ok(row)

@@ -60,7 +60,8 @@ pub(super) fn roles(record: &Record, text: &str) -> FxHashMap<u32, Role> {
 
 /// Whether an op is all of a region in the middle of a line, as in `vector.mask %m { the.op } : type`.
 fn is_inline(op: Span, text: &str) -> bool {
-    let (start, end) = (op.start as usize, op.end as usize);
+    let start = op.start as usize;
+    let end = op.end as usize;
     text[..start].ends_with("{ ")
         && (text[end..].starts_with(" } :") || text[end..].starts_with(" } {"))
         && starts_with_op(&text[start - 1..])

@@ -5,10 +5,10 @@ use super::maps::numbers;
 use super::scope::{NEEDS_SCOPE, verify_inputs};
 use super::syntax::{parse_applied, print_applied};
 use crate::common::checks::entry_block;
-use crate::common::syntax::{parse_arrow_types, print_arrow_types};
+use crate::common::syntax::{parse_arrow_types, parse_branches, print_arrow_types, print_branches};
 use koine_ir::affine::IntegerSet;
 use koine_ir::interfaces::RegionFlow;
-use koine_ir::print::{Hidden, Printer};
+use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::{Attr, Diagnostic, NewOp, Op};
 
@@ -53,12 +53,7 @@ fn parse_if<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()>
     op.attr(If::CONDITION_KEY.name(), condition.map);
     op.operands(condition.resolve(parser)?)
         .results(parse_arrow_types(parser)?);
-    parser.region(op, &[])?;
-    if parser.eat("else") {
-        parser.region(op, &[])?;
-    } else {
-        parser.empty_region(op);
-    }
+    parse_branches(parser, op)?;
     parser.attr_dict(op)
 }
 
@@ -68,13 +63,6 @@ fn print_if(printer: &mut Printer<'_>, op: Op<'_>) {
         print_applied(printer.text(" "), condition, op.operands());
     }
     print_arrow_types(printer, op.results());
-    printer
-        .text(" ")
-        .region_hiding(op.region(0), Hidden::TERMINATOR);
-    if op.region(1).entry().is_some() {
-        printer
-            .text(" else ")
-            .region_hiding(op.region(1), Hidden::TERMINATOR);
-    }
+    print_branches(printer, op);
     printer.attr_dict(op, &[name]);
 }

@@ -2,7 +2,7 @@
 
 use super::Shaped;
 use koine_ir::verify::expect_types;
-use koine_ir::{Block, Diagnostic, Op, Region, Type, Value, Values};
+use koine_ir::{AttrKind, Block, Diagnostic, Op, Region, Type, Value, Values};
 
 /// The first block of a region that must have one.
 pub(crate) fn entry_block<'a>(op: Op<'_>, region: Region<'a>) -> Result<Block<'a>, Diagnostic> {
@@ -57,6 +57,29 @@ pub(crate) fn expect_indices(
             "needs an index for each of {rank} dimensions, but has {}",
             indices.len()
         ),
+    )
+}
+
+/// Checks that an allocation has a size for each `?` in its shape, and a value for each symbol of its layout.
+pub(crate) fn expect_allocation_operands(
+    op: Op<'_>,
+    memref: Value<'_>,
+    sizes: Values<'_>,
+    symbols: Values<'_>,
+) -> Result<(), Diagnostic> {
+    expect_dynamic_sizes(op, memref, sizes)?;
+    let layout = Shaped::of_value(memref).layout;
+    let wanted = match layout.map(|layout| layout.kind(op.context())) {
+        Some(AttrKind::AffineMap(map)) => map.symbols as usize,
+        Some(AttrKind::Strided { strides, offset }) => {
+            let parts = strides.iter().chain([offset]);
+            parts.filter(|part| part.is_none()).count()
+        }
+        _ => 0,
+    };
+    op.require(
+        symbols.len() == wanted,
+        format_args!("needs a value for each of the {wanted} symbols of its layout"),
     )
 }
 

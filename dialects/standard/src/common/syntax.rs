@@ -1,8 +1,8 @@
 //! Pieces of syntax that ops with regions share.
 
-use koine_ir::print::{Printer, Style};
+use koine_ir::print::{Hidden, Printer, Style};
 use koine_ir::syntax::{Argument, OpParser, Parsed, Span};
-use koine_ir::{Type, Values};
+use koine_ir::{NewOp, Op, Type, Values};
 
 pub(crate) fn parse_i64(parser: &mut dyn OpParser<'_>) -> Parsed<i64> {
     let start = parser.next_span();
@@ -117,5 +117,27 @@ pub(crate) fn arguments(names: &[Span], types: impl IntoIterator<Item = Type>) -
 pub(crate) fn print_stray_space(printer: &mut Printer<'_>) {
     if printer.style() == Style::Mlir {
         printer.text(" ");
+    }
+}
+
+/// `{ ... } else { ... }`. Without the `else`, the second region has no block.
+pub(crate) fn parse_branches<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
+    parser.region(op, &[])?;
+    if parser.eat("else") {
+        parser.region(op, &[])?;
+    } else {
+        parser.empty_region(op);
+    }
+    Ok(())
+}
+
+pub(crate) fn print_branches(printer: &mut Printer<'_>, op: Op<'_>) {
+    printer
+        .text(" ")
+        .region_hiding(op.region(0), Hidden::TERMINATOR);
+    if op.region(1).entry().is_some() {
+        printer
+            .text(" else ")
+            .region_hiding(op.region(1), Hidden::TERMINATOR);
     }
 }

@@ -1,12 +1,13 @@
 //! What the host does with the device's memory, and how it waits.
 
 use super::syntax::ASYNC;
-use crate::common::Shaped;
-use crate::common::checks::{expect_compatible_shapes, expect_dynamic_sizes, expect_same_elements};
+use crate::common::checks::{
+    expect_allocation_operands, expect_compatible_shapes, expect_same_elements,
+};
 use crate::common::constraints::{ANY_MEMREF, I32, INDEX, MEMREF};
+use koine_ir::Diagnostic;
 use koine_ir::declare::Flag;
 use koine_ir::definition::TypeConstraint;
-use koine_ir::{AttrKind, Diagnostic};
 
 koine_ir::types! {
     /// A token: work on the device that may not have ended.
@@ -71,21 +72,5 @@ koine_ir::ops! {
 }
 
 fn verify_alloc(op: Alloc<'_>) -> Result<(), Diagnostic> {
-    expect_dynamic_sizes(*op, op.memref(), op.sizes())?;
-    let wanted = match Shaped::of_value(op.memref())
-        .layout
-        .map(|layout| layout.kind(op.context()))
-    {
-        Some(AttrKind::AffineMap(map)) => map.symbols as usize,
-        Some(AttrKind::Strided { strides, offset }) => strides
-            .iter()
-            .chain([offset])
-            .filter(|size| size.is_none())
-            .count(),
-        _ => 0,
-    };
-    op.require(
-        op.symbols().len() == wanted,
-        format_args!("needs a value for each of the {wanted} symbols of its layout"),
-    )
+    expect_allocation_operands(*op, op.memref(), op.sizes(), op.symbols())
 }

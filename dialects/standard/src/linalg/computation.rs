@@ -54,10 +54,8 @@ impl Computation {
 
     fn compute(self, builder: &mut Builder<'_>, arguments: &[ValueId], cast: TypeFn) -> Built {
         use ElementwiseKind::{Add, MaxUnsigned, MinUnsigned, Mul, Sub};
-        let (inputs, init) = (
-            &arguments[..self.input_count()],
-            arguments[self.input_count()],
-        );
+        let inputs = &arguments[..self.input_count()];
+        let init = arguments[self.input_count()];
         let ty = builder.value(init).ty();
         let mut factors = Vec::new();
         match self {

@@ -9,9 +9,7 @@ use koine_ir::print::{Hidden, Printer};
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::transform::Rewriter;
 use koine_ir::verify::Scope;
-use koine_ir::{
-    AttrKind, Builder, Diagnostic, NewOp, Op, OpId, Type, ValueId, families, members, ops,
-};
+use koine_ir::{Builder, Diagnostic, NewOp, Op, OpId, Type, ValueId, families, members, ops};
 
 /// A buffer of more elements than this is not split into one for each.
 const MOST_PARTS: i64 = 256;
@@ -81,23 +79,7 @@ ops! {
 }
 
 fn verify_allocation(op: Allocation<'_>) -> Result<(), Diagnostic> {
-    checks::expect_dynamic_sizes(*op, op.memref(), op.sizes())?;
-    let symbols = match Shaped::of_value(op.memref())
-        .layout
-        .map(|layout| layout.kind(op.context()))
-    {
-        Some(AttrKind::AffineMap(map)) => map.symbols as usize,
-        Some(AttrKind::Strided { strides, offset }) => strides
-            .iter()
-            .chain([offset])
-            .filter(|size| size.is_none())
-            .count(),
-        _ => 0,
-    };
-    op.require(
-        op.symbols().len() == symbols,
-        format_args!("needs a value for each of the {symbols} symbols of its layout"),
-    )
+    checks::expect_allocation_operands(*op, op.memref(), op.sizes(), op.symbols())
 }
 
 fn verify_has_stack(op: Allocation<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {

@@ -163,3 +163,9 @@ impl From<MemRef> for Datum {
         Self::MemRef(Rc::new(memref))
     }
 }
+
+/// Whether a condition, or a lane of a mask, is set.
+#[inline]
+pub(super) fn defined_truth(scalar: Scalar) -> Result<bool, Fault> {
+    Ok(defined_int(scalar)?.unsigned() != 0)
+}

@@ -6,7 +6,7 @@ use crate::common::{checks, syntax};
 use koine_ir::declare::{DenseArray, Flag, Property};
 use koine_ir::definition::{Directive, PrintedPart, ReadPart};
 use koine_ir::interfaces::RegionFlow;
-use koine_ir::print::{Hidden, Printer};
+use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::verify::{Scope, expect_types};
 use koine_ir::{Attr, Diagnostic, NewOp, Op, Type, ops};
@@ -54,26 +54,14 @@ fn parse_if<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()>
     let condition = parser.operand()?;
     op.operand(parser.resolve(condition, Type::I1)?);
     op.results(syntax::parse_arrow_types(parser)?);
-    parser.region(op, &[])?;
-    if parser.eat("else") {
-        parser.region(op, &[])?;
-    } else {
-        parser.empty_region(op);
-    }
+    syntax::parse_branches(parser, op)?;
     parser.attr_dict(op)
 }
 
 fn print_if(printer: &mut Printer<'_>, op: Op<'_>) {
     printer.text(" ").value(op.operand(0));
     syntax::print_arrow_list(printer, op.results());
-    printer
-        .text(" ")
-        .region_hiding(op.region(0), Hidden::TERMINATOR);
-    if op.region(1).entry().is_some() {
-        printer
-            .text(" else ")
-            .region_hiding(op.region(1), Hidden::TERMINATOR);
-    }
+    syntax::print_branches(printer, op);
     printer.attr_dict(op, &[]);
 }
 

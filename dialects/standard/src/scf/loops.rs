@@ -9,9 +9,7 @@ use koine_ir::interfaces::{Exit, LoopLike, RegionFlow};
 use koine_ir::print::{Hidden, Printer};
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::verify::{Scope, expect_types};
-use koine_ir::{
-    Attr, Builder, Diagnostic, InsertPoint, NewOp, Op, OpId, Type, Value, ValueId, Values, ops,
-};
+use koine_ir::{Attr, Builder, Diagnostic, NewOp, Op, OpId, Type, Value, ValueId, Values, ops};
 
 ops! {
     /// Counts from `lower` up to but not including `upper`, by a positive `step`. Its region gets the counter and the
@@ -70,9 +68,7 @@ impl<'a> For<'a> {
         let mut types = vec![builder.value(lower).ty()];
         types.extend(initial.iter().map(|&value| builder.value(value).ty()));
         let op = Self::build(builder, lower, upper, step, initial, &types[1..], false);
-        let block = builder.add_block(builder.op(op).region(0).id(), &types);
-        let arguments: Vec<ValueId> = builder.block(block).arguments().ids().collect();
-        builder.visiting(InsertPoint::End(block), |builder| {
+        builder.fill(op, &types, |builder, arguments| {
             let yielded = fill(builder, arguments[0], &arguments[1..]);
             Yield::build(builder, &yielded);
         });

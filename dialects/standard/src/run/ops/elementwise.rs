@@ -2,7 +2,7 @@
 
 use super::{Table, table};
 use crate::arith;
-use crate::run::datum::defined_int;
+use crate::run::datum::defined_truth;
 use crate::run::{Action, Array, Datum, Fault, Machine};
 use crate::scalar::{Function, Scalar, Undefined};
 use koine_ir::declare::Key;
@@ -147,9 +147,7 @@ fn lanes_of<'d>(
 
 /// What is not picked does not matter, even if it is poison.
 fn select(op: arith::Select<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    let pick = |condition: Scalar| {
-        defined_int(condition).map(|truth| if truth.unsigned() != 0 { 0 } else { 1 })
-    };
+    let pick = |condition| defined_truth(condition).map(|holds| if holds { 0 } else { 1 });
     let choices = [machine.get(op.true_value()), machine.get(op.false_value())];
     let picked = match machine.get(op.condition()) {
         &Datum::Scalar(condition) if condition.is_defined() => choices[pick(condition)?].clone(),

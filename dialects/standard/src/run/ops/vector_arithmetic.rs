@@ -5,7 +5,7 @@ use super::tensor::lane_type;
 use super::vector::{generate, give};
 use super::{Table, table};
 use crate::common::element_type;
-use crate::run::datum::defined_int;
+use crate::run::datum::defined_truth;
 use crate::run::{Array, Fault, Machine, Point, for_each_point};
 use crate::scalar::{Elementwise, Function, Scalar, ScalarType, Undefined, convert};
 use crate::vector::{self, CombiningKind};
@@ -34,7 +34,7 @@ pub(super) fn is_enabled(mask: Option<&Rc<Array>>, point: &[i64]) -> Result<bool
     } else {
         mask.get(point)?
     };
-    Ok(defined_int(truth)?.unsigned() != 0)
+    defined_truth(truth)
 }
 
 /// The function that combines two lanes of `value`.

@@ -6,7 +6,7 @@ use super::vector_arithmetic::is_enabled;
 use super::{Table, table};
 use crate::run::array::{check_point, distance, row_major_strides};
 use crate::run::contents::Run;
-use crate::run::datum::defined_int;
+use crate::run::datum::{defined_int, defined_truth};
 use crate::run::{Array, Datum, Fault, Machine, MemRef, Point, for_each_point};
 use crate::scalar::Scalar;
 use crate::vector;
@@ -217,9 +217,11 @@ impl MaskedAccess {
         let mut enabled = Vec::new();
         let outer = machine.mask.as_ref().map(|outer| outer.elements());
         for (position, &lane) in machine.get(mask).array()?.elements().iter().enumerate() {
-            let is_set = |lane| defined_int(lane).map(|lane| lane.unsigned() != 0);
-            let also = outer.and_then(|outer| outer.get(position).copied());
-            enabled.push(is_set(lane)? && also.map_or(Ok(true), is_set)?);
+            let mut is_enabled = defined_truth(lane)?;
+            if is_enabled && let Some(&also) = outer.and_then(|outer| outer.get(position)) {
+                is_enabled = defined_truth(also)?;
+            }
+            enabled.push(is_enabled);
         }
         Ok(Self {
             first: base.lane_at(&start),
