@@ -1,6 +1,6 @@
 //! What the fuzz targets share. The checks themselves are in `roundtrip_tests::bad_input`.
 
-pub use roundtrip_tests::bad_input::Reader;
+pub use roundtrip_tests::bad_input::{Reader, Stage};
 
 use roundtrip_tests::Random;
 use roundtrip_tests::bad_input::Verdict;
@@ -20,28 +20,39 @@ static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
 /// The kinds of refusal whose report has been checked.
 static REPORTED: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
 
-/// Defines the fuzz target of one [`Reader`].
+/// What is fuzzed.
+#[derive(Clone, Copy)]
+pub enum Target {
+    Reader(Reader),
+    Stage(Stage),
+}
+
+/// Defines the fuzz target of one [`Reader`] or [`Stage`].
 #[macro_export]
 macro_rules! target {
-    ($reader:ident) => {
-        use $crate::Reader::$reader as READER;
+    ($kind:ident :: $name:ident) => {
+        const TARGET: $crate::Target = $crate::Target::$kind($crate::$kind::$name);
 
-        libfuzzer_sys::fuzz_target!(init: $crate::start(READER), |bytes: &[u8]| $crate::run(READER, bytes));
+        libfuzzer_sys::fuzz_target!(init: $crate::start(TARGET), |bytes: &[u8]| $crate::run(TARGET, bytes));
         libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
-            $crate::mutate(READER, bytes, size, most, seed)
+            $crate::mutate(TARGET, bytes, size, most, seed)
         });
     };
 }
 
 /// Fills the target's corpus from the project's test files, if it is empty.
-pub fn start(reader: Reader) {
-    let corpus = folder("corpus", reader);
+pub fn start(target: Target) {
+    let corpus = folder("corpus", target);
     if fs::read_dir(&corpus)
         .expect("the corpus can be listed")
         .next()
         .is_none()
     {
-        for (index, seed) in reader.seeds().iter().enumerate() {
+        let seeds = match target {
+            Target::Reader(reader) => reader.seeds(),
+            Target::Stage(stage) => stage.seeds(),
+        };
+        for (index, seed) in seeds.iter().enumerate() {
             fs::write(corpus.join(format!("seed-{index}")), seed)
                 .expect("the corpus can be written");
         }
@@ -54,27 +65,38 @@ pub fn start(reader: Reader) {
 }
 
 /// Checks one input.
-pub fn run(reader: Reader, bytes: &[u8]) {
-    let outcome = panic::catch_unwind(|| match reader.check_up_to(MOST_PARTS, bytes)? {
+pub fn run(target: Target, bytes: &[u8]) {
+    let outcome = panic::catch_unwind(|| match target {
+        Target::Reader(reader) => check_reader(reader, bytes),
+        Target::Stage(stage) => stage.check(bytes).map(drop),
+    });
+    if let Err(fault) = outcome.unwrap_or_else(|_| Err(LAST_PANIC.lock().unwrap().clone())) {
+        assert!(*KEEPS_GOING, "{fault}");
+        save(target, bytes, &fault);
+    }
+}
+
+fn check_reader(reader: Reader, bytes: &[u8]) -> Result<(), String> {
+    match reader.check_up_to(MOST_PARTS, bytes)? {
         // The command is slow to start, so it sees only the first refusal of each kind.
         Verdict::Refused(why) if REPORTED.lock().unwrap().insert(kind_of(&why)) => {
             reader.check_report(bytes)
         }
         _ => Ok(()),
-    });
-    if let Err(fault) = outcome.unwrap_or_else(|_| Err(LAST_PANIC.lock().unwrap().clone())) {
-        assert!(*KEEPS_GOING, "{fault}");
-        save(reader, bytes, &fault);
     }
 }
 
 /// Changes the first `size` of `bytes`, now by libFuzzer's means and now by ours, and gives their new size.
-pub fn mutate(reader: Reader, bytes: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
+pub fn mutate(target: Target, bytes: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
     let mut random = Random(seed.into());
     let mut changed = bytes[..size].to_vec();
     if random.one_in(3) {
         return libfuzzer_sys::fuzzer_mutate(bytes, size, most);
     }
+    let reader = match target {
+        Target::Reader(reader) => reader,
+        Target::Stage(stage) => stage.reader(),
+    };
     reader.mutate(&mut changed, &mut random);
     changed.truncate(most);
     bytes[..changed.len()].copy_from_slice(&changed);
@@ -82,8 +104,8 @@ pub fn mutate(reader: Reader, bytes: &mut [u8], size: usize, most: usize, seed: 
 }
 
 /// Keeps the shortest input for each kind of fault, with its description beside it.
-fn save(reader: Reader, bytes: &[u8], fault: &str) {
-    let path = folder("artifacts", reader).join(format!("fault-{:016x}", kind_of(fault)));
+fn save(target: Target, bytes: &[u8], fault: &str) {
+    let path = folder("artifacts", target).join(format!("fault-{:016x}", kind_of(fault)));
     if fs::metadata(&path).is_ok_and(|old| old.len() <= bytes.len() as u64) {
         return;
     }
@@ -102,10 +124,14 @@ fn kind_of(message: &str) -> u64 {
     hasher.finish()
 }
 
-fn folder(purpose: &str, reader: Reader) -> PathBuf {
+fn folder(purpose: &str, target: Target) -> PathBuf {
+    let name = match target {
+        Target::Reader(reader) => format!("{reader:?}"),
+        Target::Stage(stage) => format!("{stage:?}"),
+    };
     let path = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join(purpose)
-        .join(format!("{reader:?}").to_lowercase());
+        .join(name.to_lowercase());
     fs::create_dir_all(&path).expect("the folder can be made");
     path
 }

@@ -1,3 +1,3 @@
 #![no_main]
 
-koine_fuzz::target!(Bytecode);
+koine_fuzz::target!(Reader::Bytecode);

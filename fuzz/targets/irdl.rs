@@ -1,3 +1,3 @@
 #![no_main]
 
-koine_fuzz::target!(Irdl);
+koine_fuzz::target!(Reader::Irdl);

@@ -1,3 +1,3 @@
 #![no_main]
 
-koine_fuzz::target!(Json);
+koine_fuzz::target!(Reader::Json);

@@ -1,3 +1,3 @@
 #![no_main]
 
-koine_fuzz::target!(Llvm);
+koine_fuzz::target!(Reader::Llvm);

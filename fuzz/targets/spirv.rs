@@ -1,3 +1,3 @@
 #![no_main]
 
-koine_fuzz::target!(Spirv);
+koine_fuzz::target!(Reader::Spirv);

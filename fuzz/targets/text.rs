@@ -1,3 +1,3 @@
 #![no_main]
 
-koine_fuzz::target!(Text);
+koine_fuzz::target!(Reader::Text);

@@ -1,3 +1,3 @@
 #![no_main]
 
-koine_fuzz::target!(Tint);
+koine_fuzz::target!(Reader::Tint);

@@ -1,3 +1,3 @@
 #![no_main]
 
-koine_fuzz::target!(Unknown);
+koine_fuzz::target!(Reader::Unknown);

@@ -7,10 +7,12 @@ mod extremes;
 mod irdl;
 mod mutate;
 mod seeds;
+mod stages;
 mod survival;
 mod text;
 
 pub use extremes::Extreme;
+pub use stages::Stage;
 pub use survival::check_module;
 
 use crate::sample;

@@ -1,13 +1,17 @@
 //! A few seconds of what the fuzz targets do, and the same every time. `KOINE_MUTATIONS` asks for more rounds.
 
 use roundtrip_tests::Random;
-use roundtrip_tests::bad_input::{Reader, Verdict};
+use roundtrip_tests::bad_input::{Reader, Stage, Verdict};
 
 /// Larger seeds take longer, and find no more.
 const LARGEST_SEED: usize = 3000;
 
+fn rounds_or(default: u64) -> u64 {
+    std::env::var("KOINE_MUTATIONS").map_or(default, |rounds| rounds.parse().unwrap())
+}
+
 fn survives(reader: Reader, rounds: u64) {
-    let rounds = std::env::var("KOINE_MUTATIONS").map_or(rounds, |rounds| rounds.parse().unwrap());
+    let rounds = rounds_or(rounds);
     let seeds: Vec<_> = reader
         .seeds()
         .into_iter()
@@ -74,4 +78,22 @@ fn unknown_dialects() {
 #[test]
 fn irdl() {
     survives(Reader::Irdl, 200);
+}
+
+#[test]
+fn stages_after_the_readers() {
+    for stage in Stage::ALL {
+        let seeds = stage.seeds();
+        let mut reached = 0;
+        for round in 0..rounds_or(200) {
+            let mut random = Random(round);
+            let mut bytes = random.pick(&seeds);
+            stage.reader().mutate(&mut bytes, &mut random);
+            match stage.check(&bytes) {
+                Ok(is_reached) => reached += u32::from(is_reached),
+                Err(fault) => panic!("{stage:?}, round {round}: {fault}"),
+            }
+        }
+        assert_ne!(reached, 0, "no input got as far as {stage:?}");
+    }
 }

@@ -1,0 +1,3 @@
+#![no_main]
+
+koine_fuzz::target!(Stage::Validator);
