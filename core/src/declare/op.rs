@@ -99,6 +99,7 @@ macro_rules! ops {
             };
 
             #[doc = concat!("The typed view of `op`, if it is a `", $name, "` with all its parts.")]
+            #[inline]
             pub fn of(op: $crate::Op<'a>) -> Option<Self> {
                 if $crate::declare::support::has_shape(op, Self::DEF) { Some(Self(op)) } else { None }
             }

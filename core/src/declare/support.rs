@@ -94,6 +94,7 @@ pub fn has_parts(op: Op<'_>) -> bool {
 }
 
 /// Whether `op` is of `def` and has the parts that its accessors will read.
+#[inline]
 pub fn has_shape(op: Op<'_>, def: &OpDef) -> bool {
     op.is(def) && has_parts(op)
 }

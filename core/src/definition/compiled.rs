@@ -2,12 +2,13 @@
 
 use super::interface::InterfaceFilter;
 use super::{
-    Arity, CONSTANT_VALUE, Derivation, OPERAND_SEGMENTS, OpDef, PartDef, RESULT_SEGMENTS,
+    Arity, CONSTANT_VALUE, Derivation, EffectsOf, OPERAND_SEGMENTS, OpDef, PartDef, RESULT_SEGMENTS,
     SYMBOL_NAME, Traits, TypedPart, ValueDef, allowed_counts,
 };
 use crate::format::OpFormat;
 use crate::{Attr, Context, Op, Text};
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 /// The type at `target` follows from the type at `source`.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +22,8 @@ pub(crate) struct TypeLink {
 pub(crate) struct Compiled {
     pub(crate) def: OpDef,
     pub(crate) links: Vec<TypeLink>,
-    pub(crate) format: Option<OpFormat>,
+    /// Only text needs it.
+    format: OnceLock<Option<OpFormat>>,
     pub(crate) segments_operands: bool,
     pub(crate) segments_results: bool,
     /// Whether creating an op may have to add segment sizes or defaults.
@@ -32,18 +34,15 @@ pub(crate) struct Compiled {
     property_names: Vec<Text>,
     /// Which interfaces it may have, attached ones included. It too is empty until bound.
     pub(super) interfaces: InterfaceFilter,
+    pub(super) own_effects: Option<EffectsOf>,
 }
 
 impl Compiled {
-    /// The error says what is wrong with the definition.
+    /// The error says what is wrong with the definition, apart from its format.
     pub(crate) fn new(def: &OpDef) -> Result<Self, String> {
         check_names(def)?;
         check_traits(def)?;
         let links = type_links(def)?;
-        let format = match def.format_text() {
-            Some(text) => Some(OpFormat::compile(def, text, &links)?),
-            None => None,
-        };
         let segments_operands = def.has_operand_segments();
         let segments_results = def.has_result_segments();
         let has_defaults = def
@@ -56,7 +55,7 @@ impl Compiled {
         Ok(Self {
             def: def.clone(),
             links,
-            format,
+            format: OnceLock::new(),
             segments_operands,
             segments_results,
             has_implied_properties,
@@ -68,12 +67,34 @@ impl Compiled {
             ],
             property_names: Vec::new(),
             interfaces: InterfaceFilter::default(),
+            own_effects: None,
         })
+    }
+
+    /// The error says what is wrong with the definition or its format.
+    pub(super) fn check(def: &OpDef) -> Result<(), String> {
+        Self::new(def)?.compile_format()?;
+        Ok(())
+    }
+
+    fn compile_format(&self) -> Result<Option<OpFormat>, String> {
+        match self.def.format_text() {
+            Some(text) => Ok(Some(OpFormat::compile(&self.def, text, &self.links)?)),
+            None => Ok(None),
+        }
+    }
+
+    /// The format, if there is one and it has no mistake.
+    #[inline]
+    pub(crate) fn format(&self) -> Option<&OpFormat> {
+        let compile = || self.compile_format().unwrap_or_default();
+        self.format.get_or_init(compile).as_ref()
     }
 
     /// Makes it ready for the ops of `context`.
     pub(crate) fn bind(mut self, context: &Context) -> Self {
         self.interfaces = InterfaceFilter::of(&self.def, context.registry());
+        self.own_effects = self.def.interface_in(context.registry()).copied();
         let names = &mut self.property_names;
         for property in self.def.property_defs() {
             names.push(Text::new(context, property.name));

@@ -275,7 +275,7 @@ impl Dialect {
             }
         }
         for op in ops {
-            if let Err(mistake) = Compiled::new(op) {
+            if let Err(mistake) = Compiled::check(op) {
                 return Err(DefinitionError::new(op.name(), mistake));
             }
         }

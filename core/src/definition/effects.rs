@@ -18,10 +18,14 @@ impl Interface for EffectsOf {
 
 impl Op<'_> {
     /// What running the op does, without what is in its regions. One that is not registered may do anything.
+    #[inline]
     pub fn effects(self) -> Effects {
-        match self.interface::<EffectsOf>() {
+        let Some(compiled) = self.op_name().compiled(self.context()) else {
+            return Effects::UNKNOWN;
+        };
+        match compiled.own_effects {
             Some(own) => (own.effects)(self),
-            None => self.def().map_or(Effects::UNKNOWN, |def| def.all_effects()),
+            None => compiled.def.all_effects(),
         }
     }
 }

@@ -50,6 +50,15 @@ impl OpDef {
             .iter()
             .find_map(|&interface| (interface as &dyn Any).downcast_ref())
     }
+
+    /// Its own `I`, or else one that is attached in `registry`.
+    pub(super) fn interface_in<I: Interface>(&self, registry: &Registry) -> Option<&I> {
+        if let Some(own) = self.interface() {
+            return Some(own);
+        }
+        let mut attached = registry.attached_to(self);
+        attached.find_map(|interface| (interface as &dyn Any).downcast_ref())
+    }
 }
 
 impl<'a> Op<'a> {
@@ -60,12 +69,7 @@ impl<'a> Op<'a> {
         if !compiled.interfaces.may_have(TypeId::of::<I>()) {
             return None;
         }
-        let def = &compiled.def;
-        if let Some(own) = def.interface() {
-            return Some(own);
-        }
-        let mut attached = self.context().registry().attached_to(def);
-        attached.find_map(|interface| (interface as &dyn Any).downcast_ref())
+        compiled.def.interface_in(self.context().registry())
     }
 }
 

@@ -115,7 +115,7 @@ fn first_repeated<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
 }
 
 /// Tells nearly any two names apart in one comparison. It is FNV-1a, which a `const` can work out.
-const fn name_hash(name: &str) -> u32 {
+pub(crate) const fn name_hash(name: &str) -> u32 {
     let mut hash: u32 = 0x811c_9dc5;
     let mut rest = name.as_bytes();
     while let [byte, others @ ..] = rest {

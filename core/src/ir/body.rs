@@ -3,8 +3,9 @@
 use super::arena::{Arena, BlockId, ExtraId, OpId, Owner, RegionId, Span, UseId, ValueId};
 use super::comments::Comments;
 use super::list::{Linked, Links, List};
+use super::value_names::ValueName;
 use crate::limits::with_stack;
-use crate::{Attr, Location, OpName, Text, Type};
+use crate::{Attr, Context, Location, OpName, Text, Type};
 use smallvec::SmallVec;
 use std::sync::OnceLock;
 
@@ -16,12 +17,16 @@ use std::sync::OnceLock;
 /// debug builds check this.
 #[derive(Clone, Debug)]
 pub struct Body {
+    /// What its handles belong to. It is set by the first view, and only views read it.
+    pub(super) context: OnceLock<Context>,
     pub(super) ops: Arena<OpId, OpData>,
     pub(super) extras: Arena<ExtraId, Extra>,
     pub(super) blocks: Arena<BlockId, BlockData>,
     pub(super) regions: Arena<RegionId, RegionData>,
     pub(super) values: Arena<ValueId, ValueData>,
     pub(super) uses: Arena<UseId, UseData>,
+    /// The [names](ValueName::Own) of values that are not interned, one after another.
+    pub(super) own_names: String,
     pub(super) roots: SmallVec<[RegionId; 1]>,
     pub(super) comments: Option<Box<Comments>>,
     /// For the [stand-in](Self::lend_inner) of a body: set once something has tried to read it.
@@ -100,7 +105,7 @@ pub enum ValueOrigin {
 #[derive(Clone, Debug)]
 pub(super) struct ValueData {
     pub(super) ty: Type,
-    pub(super) name: Option<Text>,
+    pub(super) name: Option<ValueName>,
     pub(super) origin: ValueOrigin,
     pub(super) uses: List<UseId>,
 }
@@ -143,12 +148,14 @@ impl Body {
     pub fn new() -> Self {
         let owner = Owner::fresh();
         Self {
+            context: OnceLock::new(),
             ops: Arena::new(owner),
             extras: Arena::new(owner),
             blocks: Arena::new(owner),
             regions: Arena::new(owner),
             values: Arena::new(owner),
             uses: Arena::new(owner),
+            own_names: String::new(),
             roots: SmallVec::new(),
             comments: None,
             was_read: None,

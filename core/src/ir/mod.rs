@@ -10,6 +10,7 @@ mod module;
 mod new_op;
 mod ops;
 mod uses;
+mod value_names;
 mod values;
 mod view;
 

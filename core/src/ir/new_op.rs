@@ -59,7 +59,7 @@ impl<T> Groups<T> {
 impl<'c> NewOp<'c> {
     /// Starts an op of a registered definition.
     pub fn new(context: &'c Context, def: &OpDef, location: Location) -> Self {
-        Self::named(context, OpName::new(context, def.name()), location)
+        Self::named(context, OpName::of(context, def), location)
     }
 
     /// Starts an op of any name.
@@ -219,9 +219,7 @@ impl<'c> NewOp<'c> {
 
     /// Whether the op's regions belong in a body of its own.
     pub fn is_isolated(&self) -> bool {
-        self.name
-            .def(self.context)
-            .is_some_and(|def| def.has(Traits::ISOLATED))
+self.name.traits().contains(Traits::ISOLATED)
     }
 
     /// The dictionary that the op gets: what has been set, with any defaults and segment sizes.

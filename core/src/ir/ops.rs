@@ -38,7 +38,7 @@ impl Body {
     }
 
     #[inline(always)]
-    pub(super) fn create_op(
+    pub(crate) fn create_op(
         &mut self,
         name: OpName,
         location: Location,
@@ -185,7 +185,7 @@ impl Body {
         let first = self.values.len();
         for &old in kept {
             let new = self.create_value(self.values[old].ty, ValueOrigin::Result(op));
-            self.values[new].name = self.values[old].name;
+            self.copy_value_name(new, old);
             self.replace_uses(old, new);
         }
         for &ty in added {

@@ -3,7 +3,7 @@
 use super::arena::{Span, UseId};
 use super::body::{Body, UseData, ValueData, ValueOrigin};
 use super::{OpId, ValueId};
-use crate::{Text, Type};
+use crate::Type;
 
 /// One operand of one op.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,9 +41,9 @@ impl Body {
         self.values[value].ty = ty;
     }
 
-    /// Names `value`, or leaves its name to the printer. Names need not be unique.
-    pub fn set_value_name(&mut self, value: ValueId, name: Option<Text>) {
-        self.values[value].name = name;
+    /// The type of each value that this body has ever had. It is much faster than a walk.
+    pub fn value_types(&self) -> impl Iterator<Item = Type> {
+        self.values.items.iter().map(|value| value.ty)
     }
 
     /// The operands that use `value`, oldest first.

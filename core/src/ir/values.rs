@@ -2,7 +2,7 @@
 
 use super::arena::Span;
 use super::{BlockId, Body, Value, ValueId};
-use crate::{Context, Type};
+use crate::Type;
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
@@ -15,7 +15,6 @@ pub(super) enum Source {
 /// A run of operands, results or block arguments. It is an iterator that can also be indexed.
 #[derive(Clone)]
 pub struct Values<'a> {
-    context: &'a Context,
     body: &'a Body,
     source: Source,
     range: Range<usize>,
@@ -23,9 +22,8 @@ pub struct Values<'a> {
 
 impl<'a> Values<'a> {
     #[inline]
-    pub(super) fn new(context: &'a Context, body: &'a Body, source: Source, span: Span) -> Self {
+    pub(super) fn new(body: &'a Body, source: Source, span: Span) -> Self {
         Self {
-            context,
             body,
             source,
             range: span.range(),
@@ -39,7 +37,7 @@ impl<'a> Values<'a> {
             Source::Results => self.body.values.id(position),
             Source::Arguments(block) => self.body.blocks[block].arguments[position].value,
         };
-        self.body.value(self.context, id)
+        Value::new(self.body, id)
     }
 
     /// Whether there are none.
@@ -98,12 +96,11 @@ impl<'a> Iterator for Values<'a> {
     #[inline(always)]
     fn fold<B, F: FnMut(B, Value<'a>) -> B>(self, start: B, step: F) -> B {
         let Self {
-            context,
             body,
             source,
             range,
         } = self;
-        let view = |id| body.value(context, id);
+        let view = |id| Value::new(body, id);
         match source {
             Source::Operands => body.uses.items[range]
                 .iter()

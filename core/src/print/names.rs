@@ -78,6 +78,7 @@ pub(super) struct Names {
     free_numbers_from: u32,
     /// Whether a region around the one being named could use a value before its definition.
     may_look_ahead: bool,
+    has_isolated_ops: bool,
     /// Where the numbering of each isolated op inside starts.
     starts: FxHashMap<OpId, Counters>,
     counters: Counters,
@@ -118,6 +119,7 @@ impl Names {
             stems: Vec::with_capacity(values / 2),
             free_numbers_from,
             may_look_ahead: false,
+            has_isolated_ops: body.inner_count() != 0,
             starts: FxHashMap::default(),
             counters,
             scratch: String::new(),
@@ -230,7 +232,7 @@ impl Names {
         let stems_before = self.stems.len();
         self.region(owner, region);
         // An isolated op inside is named later, and must see the names around it.
-        if region.op().is_none() || self.is_readable() && region.body().inner_count() != 0 {
+        if region.op().is_none() || self.is_readable() && self.has_isolated_ops {
             return;
         }
         self.stems.truncate(stems_before);
@@ -341,7 +343,7 @@ impl Names {
             let mut named = self.given(result);
             // After a result that somebody has named, the rest were written as its group.
             let joins_given =
-                self.is_readable() && leader.is_some_and(|leader| leader.name().is_some());
+                self.is_readable() && leader.is_some_and(Value::has_name);
             if named.is_none() && leader.is_some() && !joins_given && !self.options.is_generic {
                 named = self.take_suggestion(op, result.position());
             }
@@ -362,11 +364,11 @@ impl Names {
 
     #[inline(always)]
     fn given(&mut self, value: Value<'_>) -> Option<Spelling> {
-        let name = value.name()?;
+        let name = value.name_str()?;
         if !self.is_readable() {
             return None;
         }
-        self.unique(name.as_str(value.context()))
+        self.unique(name)
     }
 
     fn unique(&mut self, name: &str) -> Option<Spelling> {

@@ -180,8 +180,7 @@ impl Printer<'_> {
     fn custom_or_generic(&mut self, op: Op<'_>) {
         let is_beyond_mlir = self.is_beyond_mlir;
         let fits = |def: &OpDef| {
-            def.has_custom_syntax()
-                && def.fits_syntax.is_none_or(|fits| fits(op))
+            def.fits_syntax.is_none_or(|fits| fits(op))
                 && (is_beyond_mlir || def.fits_mlir_syntax.is_none_or(|fits| fits(op)))
         };
         let compiled = op.op_name().compiled(op.context());
@@ -191,10 +190,11 @@ impl Printer<'_> {
         );
         if let Some(compiled) = compiled
             && !self.shared.options.is_generic
+            && (compiled.format().is_some() || compiled.def.syntax.is_some())
             && fits(&compiled.def)
         {
             self.text(short_name(compiled.def.name(), outer_dialect));
-            if let Some(format) = &compiled.format {
+            if let Some(format) = compiled.format() {
                 format.print(compiled, self, op);
             } else if let Some(syntax) = compiled.def.syntax {
                 (syntax.print)(self, op);

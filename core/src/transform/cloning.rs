@@ -2,9 +2,10 @@
 
 use crate::limits::with_stack;
 use crate::{
-    Block, BlockId, Body, Builder, Context, InsertPoint, NewOp, Op, OpId, Region, RegionId, ValueId,
+    Block, BlockId, Body, Builder, Context, InsertPoint, Op, OpId, Region, RegionId, ValueId,
 };
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// What stands for each value and block of an original in its copy. Copying adds to it.
 #[derive(Clone, Debug, Default)]
@@ -62,6 +63,9 @@ impl Builder<'_> {
 
     /// A copy of `region`, which is in another body of the same context.
     pub fn import_region(&mut self, region: Region<'_>, mapping: &mut Mapping) -> RegionId {
+        if region.op().is_none() {
+            mapping.values.reserve(region.body().value_capacity());
+        }
         self.copy(Some(region.body()), mapping, |copier| {
             copier.region(region.id())
         })
@@ -114,25 +118,30 @@ impl Copier<'_> {
 
     fn op(&mut self, id: OpId) -> OpId {
         let original = self.source().op(self.context, id);
-        let mut new = NewOp::named(self.context, original.op_name(), original.location());
-        new.results(original.results().types())
-            .attrs(original.attrs().iter().copied());
-        if let Some(properties) = original.opaque_properties() {
-            new.opaque_properties(properties);
+        let results: SmallVec<[_; 2]> = original.results().ids().collect();
+        let types: SmallVec<[_; 2]> = original.results().types().collect();
+        let name = original.op_name();
+        let location = original.location();
+        let attributes = original.attributes();
+        let opaque_properties = original.opaque_properties();
+        let inner = self.source().inner(id).cloned();
+        let mut regions = SmallVec::<[RegionId; 2]>::new();
+        if inner.is_none() {
+            regions.extend(original.regions().map(Region::id));
         }
-        let results: Vec<_> = original.results().ids().collect();
-        match self.source().inner(id) {
-            Some(inner) => {
-                new.inner(inner.clone());
-            }
-            None => {
-                let regions: Vec<_> = original.regions().map(Region::id).collect();
-                for region in regions {
-                    new.region(with_stack(|| self.region(region)));
-                }
-            }
+        for region in &mut regions {
+            *region = with_stack(|| self.region(*region));
         }
-        let copy = new.create(self.target);
+        let copy = self.target.create_op(name, location, &[], &types, attributes);
+        if let Some(properties) = opaque_properties {
+            self.target.set_opaque_properties(copy, properties);
+        }
+        if let Some(inner) = inner {
+            self.target.replace_inner(copy, inner);
+        }
+        for region in regions {
+            self.target.give_region(copy, region);
+        }
         for (index, old) in results.into_iter().enumerate() {
             self.stand_in(old, self.target.result(copy, index));
         }
@@ -166,15 +175,17 @@ impl Copier<'_> {
     }
 
     fn stand_in(&mut self, old: ValueId, new: ValueId) {
-        self.target
-            .set_value_name(new, self.source().value(self.context, old).name());
+        match self.foreign {
+            Some(source) => self.target.import_value_name(new, source.value(self.context, old)),
+            None => self.target.copy_value_name(new, old),
+        }
         self.mapping.map(old, new);
     }
 
     fn connect(mut self) {
         for CopiedOp { original, copy } in std::mem::take(&mut self.ops) {
             let original = self.source().op(self.context, original);
-            let mut operands = Vec::new();
+            let mut operands = SmallVec::<[ValueId; 4]>::new();
             for old in original.operands().ids() {
                 operands.push(
                     self.mapping

@@ -190,9 +190,8 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn pass_name(&mut self, old: ValueId, new: ValueId) {
-        if new.index() > old.index() && self.value(new).name().is_none() {
-            let name = self.value(old).name();
-            self.body_mut().set_value_name(new, name);
+        if new.index() > old.index() && !self.value(new).has_name() {
+            self.body_mut().copy_value_name(new, old);
         }
     }
 

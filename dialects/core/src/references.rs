@@ -44,12 +44,11 @@ impl<'a> References<'a> {
 
     /// The property by which `op` refers to a symbol, if it is an op of core that does.
     pub fn key_of(op: Op<'_>) -> Option<Key<Symbol>> {
-        let def = op.def()?;
-        if def == Call::DEF {
+        if op.is(Call::DEF) {
             Some(Call::CALLEE)
-        } else if def == AddressOf::DEF {
+        } else if op.is(AddressOf::DEF) {
             Some(AddressOf::GLOBAL)
-        } else if def == OverrideValue::DEF {
+        } else if op.is(OverrideValue::DEF) {
             Some(OverrideValue::SOURCE)
         } else {
             None

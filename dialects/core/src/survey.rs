@@ -1,12 +1,19 @@
 //! Questions about a whole module, which are asked of its symbols on several threads.
 
 use crate::ops::{CoreModule, CoreOp};
+use koine_ir::definition::OpDef;
 use koine_ir::{Op, Type, threads};
 
 impl<'a> CoreModule<'a> {
     /// What `ask` gives for each symbol, in order.
     pub fn survey<R: Send>(self, ask: impl Fn(Op<'a>) -> R + Send + Sync) -> Vec<R> {
         threads::map(self.children(), ask)
+    }
+
+    /// It is false if there is surely no op whose definition `is_wanted` accepts. That needs no walk.
+    pub fn may_have(self, is_wanted: impl Fn(&OpDef) -> bool) -> bool {
+        let context = self.context();
+        context.op_names().filter_map(|name| name.def(context)).any(is_wanted)
     }
 
     /// The symbols and the ops inside them that `is_wanted` accepts, in order.
@@ -37,6 +44,11 @@ impl<'a> CoreModule<'a> {
 struct TypeSet(Vec<bool>);
 
 impl TypeSet {
+    #[inline]
+    fn contains(&self, ty: Type) -> bool {
+        self.0.get(ty.index()) == Some(&true)
+    }
+
     /// Returns whether `ty` is new.
     #[inline]
     fn insert(&mut self, ty: Type) -> bool {
@@ -50,6 +62,10 @@ impl TypeSet {
 /// `seen` has the types of some symbols before this one.
 fn new_types_in<'a>(seen: &mut TypeSet, symbol: Op<'a>) -> Vec<(Type, Op<'a>)> {
     let mut found = Vec::new();
+    // Most functions bring no new type, which their storage tells faster than a walk.
+    let is_known = symbol.body().inner(symbol.id()).is_some_and(|body| {
+        body.inner_count() == 0 && body.value_types().all(|ty| seen.contains(ty))
+    });
     let mut add = |ty, op| {
         if seen.insert(ty) {
             found.push((ty, op));
@@ -57,6 +73,9 @@ fn new_types_in<'a>(seen: &mut TypeSet, symbol: Op<'a>) -> Vec<(Type, Op<'a>)> {
     };
     if let Some(ty) = declared_type(symbol) {
         add(ty, symbol);
+    }
+    if is_known && symbol.results().is_empty() {
+        return found;
     }
     symbol.walk(&mut |op| {
         for ty in op.results().types() {

@@ -4,7 +4,7 @@ use super::deferred::Job;
 use super::values::{GUESSED, ResultGroup, UNTYPED, Values, counted};
 use crate::cursor::Cursor;
 use koine_ir::syntax::{Argument, Span, given_result_name, given_value_name};
-use koine_ir::{BlockId, Body, OpId, Text};
+use koine_ir::{BlockId, Body, OpId};
 
 /// The inside of one isolated op, while it is being read.
 #[derive(Default)]
@@ -85,8 +85,9 @@ impl<'c> Scope<'c> {
                 ),
                 None => None,
             };
-            self.body
-                .set_value_name(value, name.map(|name| Text::new(context, name)));
+            if let Some(name) = name {
+                self.body.spell_value(context, value, name);
+            }
             self.values
                 .bind(cursor, &mut self.body, group.name, Some(value), group.count);
             position += group.count as usize;
@@ -106,9 +107,9 @@ impl<'c> Scope<'c> {
             None => cursor.source.location_after(line, argument.name.start),
         };
         let value = self.body.add_argument(block, argument.ty, location);
-        let name = defined_name(cursor, argument.name).and_then(given_value_name);
-        self.body
-            .set_value_name(value, name.map(|name| Text::new(cursor.context, name)));
+        if let Some(name) = defined_name(cursor, argument.name).and_then(given_value_name) {
+            self.body.spell_value(cursor.context, value, name);
+        }
         self.values
             .bind(cursor, &mut self.body, argument.name, Some(value), 1);
     }

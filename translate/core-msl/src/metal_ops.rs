@@ -86,7 +86,7 @@ impl Metal for Builder<'_> {
                 return self.constant(Number::from_int(scalar, number.as_int()));
             }
             if shape.scalar.width() == scalar.width()
-                && view.name().is_none()
+                && !view.has_name()
                 && let Some(earlier) = Cast::defining(view)
                 && earlier.value().ty() == ty
             {

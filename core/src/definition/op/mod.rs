@@ -104,6 +104,11 @@ impl OpDef {
         }
     }
 
+    #[inline]
+    pub(crate) const fn name_hash(&self) -> u32 {
+        self.name_hash
+    }
+
     /// The documentation.
     #[inline]
     pub fn summary(&self) -> &str {

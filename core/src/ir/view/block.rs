@@ -17,7 +17,7 @@ impl<'a> Block<'a> {
     #[inline]
     pub fn arguments(self) -> Values<'a> {
         let span = Span::new(0..self.body.blocks[self.id].arguments.len());
-        Values::new(self.context, self.body, Source::Arguments(self.id), span)
+        Values::new( self.body, Source::Arguments(self.id), span)
     }
 
     /// The ops, in order.
@@ -32,7 +32,7 @@ impl<'a> Block<'a> {
         self.body.blocks[self.id]
             .ops
             .first
-            .map(|op| self.body.op(self.context, op))
+            .map(|op| Op::new(self.body, op))
     }
 
     /// The last op, which is the terminator where the block needs one.
@@ -41,7 +41,7 @@ impl<'a> Block<'a> {
         self.body.blocks[self.id]
             .ops
             .last
-            .map(|op| self.body.op(self.context, op))
+            .map(|op| Op::new(self.body, op))
     }
 
     /// The blocks that the last op may branch to.
@@ -54,7 +54,7 @@ impl<'a> Block<'a> {
     pub fn region(self) -> Option<Region<'a>> {
         self.body.blocks[self.id]
             .region
-            .map(|region| self.body.region(self.context, region))
+            .map(|region| Region::new(self.body, region))
     }
 
     /// Whether control enters its region here.
@@ -104,7 +104,7 @@ impl<'a> Region<'a> {
         if block.is_none() {
             self.body.note_empty_read();
         }
-        Some(self.body.block(self.context, block?))
+        Some(Block::new(self.body, block?))
     }
 
     /// Whether there are two or more blocks.
@@ -116,6 +116,6 @@ impl<'a> Region<'a> {
     pub fn op(self) -> Option<Op<'a>> {
         self.body.regions[self.id]
             .op
-            .map(|op| self.body.op(self.context, op))
+            .map(|op| Op::new(self.body, op))
     }
 }

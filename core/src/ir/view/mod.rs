@@ -1,5 +1,8 @@
-//! Read-only views. Each pairs an id with its body and context, so that reading needs no more
-//! arguments and steps into an isolated op's body by itself. Going up stops at the edge of a body.
+//! Read-only views. Each pairs an id with its body, so that reading needs no more arguments and steps
+//! into an isolated op's body by itself. Going up stops at the edge of a body.
+//!
+//! Two fields travel in registers, and three would be copied through memory at every call. So the
+//! context is kept in the body, which gets it with its first view.
 
 mod block;
 mod op;
@@ -13,7 +16,6 @@ macro_rules! views {
         $(#[$doc])*
         #[derive(Clone, Copy)]
         pub struct $view<'a> {
-            context: &'a Context,
             body: &'a Body,
             id: $id,
         }
@@ -22,15 +24,22 @@ macro_rules! views {
             #[doc = concat!("A view of the ", stringify!($method), " `id`.")]
             #[inline]
             pub fn $method<'a>(&'a self, context: &'a Context, id: $id) -> $view<'a> {
-                $view { context, body: self, id }
+                self.note_context(context);
+                $view { body: self, id }
             }
         }
 
         impl<'a> $view<'a> {
+            /// A view in a body that another view leads to.
+            #[inline]
+            pub(super) fn new(body: &'a Body, id: $id) -> Self {
+                Self { body, id }
+            }
+
             /// The context of its types and attributes.
             #[inline]
             pub fn context(self) -> &'a Context {
-                self.context
+                self.body.context.get().expect("a body that has a view has a context")
             }
 
             /// The body that stores it.
@@ -60,6 +69,13 @@ macro_rules! views {
             }
         }
     )*};
+}
+
+impl Body {
+    #[inline]
+    fn note_context(&self, context: &Context) {
+        self.context.get_or_init(|| context.clone());
+    }
 }
 
 views! {

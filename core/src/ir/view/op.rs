@@ -19,25 +19,25 @@ impl<'a> Op<'a> {
     /// The full name, such as `func.call`.
     #[inline]
     pub fn name(self) -> &'a str {
-        self.op_name().as_str(self.context)
+        self.op_name().as_str(self.context())
     }
 
     /// The definition, if the op is registered.
     #[inline]
     pub fn def(self) -> Option<&'a OpDef> {
-        self.op_name().def(self.context)
+        self.op_name().def(self.context())
     }
 
     /// Whether `def` defines this op.
     #[inline]
     pub fn is(self, def: &OpDef) -> bool {
-        self.def() == Some(def)
+        self.op_name().may_be(def) && self.def() == Some(def)
     }
 
-    /// Whether the op is registered and has all of `traits`.
+    /// Whether the op has all of `traits`. One that is not registered has none.
     #[inline]
     pub fn has(self, traits: Traits) -> bool {
-        self.def().is_some_and(|def| def.has(traits))
+        self.op_name().traits().contains(traits)
     }
 
     /// Where the op came from.
@@ -70,7 +70,6 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn operands(self) -> Values<'a> {
         Values::new(
-            self.context,
             self.body,
             Source::Operands,
             self.body.ops[self.id].operands,
@@ -106,7 +105,6 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn results(self) -> Values<'a> {
         Values::new(
-            self.context,
             self.body,
             Source::Results,
             self.body.ops[self.id].results,
@@ -119,8 +117,7 @@ impl<'a> Op<'a> {
     /// If there is none. A verified op has every result that its definition requires.
     #[inline]
     pub fn result(self, index: usize) -> Value<'a> {
-        self.body
-            .value(self.context, self.body.result(self.id, index))
+        Value::new(self.body, self.body.result(self.id, index))
     }
 
     /// The results that stand for result `index` of the definition, which may be optional or variadic.
@@ -141,7 +138,7 @@ impl<'a> Op<'a> {
     /// The entries of [`attributes`](Self::attributes), sorted by name.
     #[inline]
     pub fn attrs(self) -> &'a [NamedAttr] {
-        self.attributes().as_dictionary(self.context).unwrap_or(&[])
+        self.attributes().as_dictionary(self.context()).unwrap_or(&[])
     }
 
     /// Those of [`attrs`](Self::attrs) that are not properties.
@@ -151,7 +148,7 @@ impl<'a> Op<'a> {
         let compiled = if attrs.is_empty() {
             None
         } else {
-            self.op_name().compiled(self.context)
+            self.op_name().compiled(self.context())
         };
         attrs
             .iter()
@@ -161,7 +158,7 @@ impl<'a> Op<'a> {
     /// The property or attribute called `name`.
     #[inline]
     pub fn attr(self, name: &str) -> Option<Attr> {
-        self.attributes().get(self.context, name)
+        self.attributes().get(self.context(), name)
     }
 
     /// The `<...>` of an op that is not registered.
@@ -171,7 +168,7 @@ impl<'a> Op<'a> {
 
     /// The name of the symbol that the op defines.
     pub fn symbol_name(self) -> Option<Text> {
-        self.attr(SYMBOL_NAME)?.as_text(self.context)
+        self.attr(SYMBOL_NAME)?.as_text(self.context())
     }
 
     /// The successors that control may go to after this op, without those that it
@@ -202,7 +199,7 @@ impl<'a> Op<'a> {
             .map_or(&[][..], |extra| &extra.successors);
         successors
             .iter()
-            .map(move |&block| self.body.block(self.context, block))
+            .map(move |&block| Block::new(self.body, block))
     }
 
     /// The values that become the arguments of each successor, if the definition says which they are.
@@ -225,13 +222,14 @@ impl<'a> Op<'a> {
         if let Some(extra) = self.body.extra(self.id) {
             regions = &extra.regions;
             if let Some(inner) = &extra.inner {
+                inner.note_context(self.context());
                 body = inner;
                 regions = inner.roots();
             }
         }
         regions
             .iter()
-            .map(move |&region| body.region(self.context, region))
+            .map(move |&region| Region::new(body, region))
     }
 
     /// Region `index`.
@@ -273,7 +271,7 @@ impl<'a> Op<'a> {
     pub fn block(self) -> Option<Block<'a>> {
         self.body.ops[self.id]
             .block
-            .map(|block| self.body.block(self.context, block))
+            .map(|block| Block::new(self.body, block))
     }
 
     /// The op around this one, unless that is isolated. [`Scope`](crate::verify::Scope) sees further.

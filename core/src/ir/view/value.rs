@@ -1,19 +1,13 @@
 //! Reading a value.
 
 use super::{Block, Op, Value};
-use crate::{Location, Text, Type, ValueOrigin};
+use crate::{Location, Type, ValueOrigin};
 
 impl<'a> Value<'a> {
     /// The type.
     #[inline]
     pub fn ty(self) -> Type {
         self.body.value_type(self.id)
-    }
-
-    /// The name that someone gave the value, without its `%`.
-    #[inline]
-    pub fn name(self) -> Option<Text> {
-        self.body.values[self.id].name
     }
 
     /// What defines it.
@@ -26,7 +20,7 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn defining_op(self) -> Option<Op<'a>> {
         match self.origin() {
-            ValueOrigin::Result(op) => Some(self.body.op(self.context, op)),
+            ValueOrigin::Result(op) => Some(Op::new(self.body, op)),
             _ => None,
         }
     }
@@ -44,8 +38,8 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn block(self) -> Option<Block<'a>> {
         match self.origin() {
-            ValueOrigin::Result(op) => self.body.op(self.context, op).block(),
-            ValueOrigin::Argument(block, _) => Some(self.body.block(self.context, block)),
+            ValueOrigin::Result(op) => Op::new(self.body, op).block(),
+            ValueOrigin::Argument(block, _) => Some(Block::new(self.body, block)),
             ValueOrigin::Undefined => None,
         }
     }
@@ -71,6 +65,6 @@ impl<'a> Value<'a> {
     pub fn users(self) -> impl Iterator<Item = Op<'a>> + Clone {
         self.body
             .uses(self.id)
-            .map(move |used| self.body.op(self.context, used.op))
+            .map(move |used| Op::new(self.body, used.op))
     }
 }

@@ -61,7 +61,12 @@ macro_rules! builtins {
             /// The builtin that `op` is, if it is one.
             #[inline]
             pub fn of(op: Op<'_>) -> Option<Self> {
-                op.def()?.interface().copied()
+                op.interface().copied()
+            }
+
+            /// The builtin that `def` defines, if it is one.
+            pub fn defined_by(def: &OpDef) -> Option<Self> {
+                def.interface().copied()
             }
 
             /// The op's definition.

@@ -62,9 +62,8 @@ macro_rules! core_ops {
         impl<'a> CoreOp<'a> {
             /// What `op` is. In verified IR, `None` is an op of another dialect.
             pub fn of(op: Op<'a>) -> Option<Self> {
-                let def = op.def()?;
-                $(if def == $view::DEF {
-                    return $view::of(op).map(Self::$view);
+                $(if let Some(view) = $view::of(op) {
+                    return Some(Self::$view(view));
                 })*
                 Builtin::of(op).map(Self::Builtin)
             }

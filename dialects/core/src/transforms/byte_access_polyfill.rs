@@ -1,10 +1,12 @@
 //! Shaders cannot point into the middle of a word, so an access by byte offset becomes accesses to whole words.
 
-use super::support::rewrite_ops;
+use super::support::{check_input, rewrite_ops};
 use crate::Build;
+use crate::attributes::Capabilities;
 use crate::builtins::{Atomic, Binary, Unary};
 use crate::ops::{LoadBytes, Store, StoreBytes};
 use crate::types::{AddressSpace, Pointer, Scalar, Shape};
+use koine_ir::definition::OpDef;
 use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Builder, Diagnostic, Module, ValueId};
 
@@ -16,6 +18,10 @@ pub static BYTE_ACCESS_POLYFILL: Pass = Pass::new(
 );
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
+    let is_byte_access = |def: &OpDef| def == LoadBytes::DEF || def == StoreBytes::DEF;
+    if !check_input(module, Capabilities::NONE)?.may_have(is_byte_access) {
+        return Ok(());
+    }
     rewrite_ops(module, |rewriter, op| {
         if let Some(found) = LoadBytes::of(rewriter.op(op)) {
             let buffer = found.buffer().id();

@@ -5,6 +5,7 @@ use crate::attributes::{DerivativeGroup, Stage};
 use crate::builtins::{Barrier, Builtin, TextureOp};
 use crate::ops::{CoreModule, Discard, Func, Global};
 use crate::types::AddressSpace;
+use koine_ir::definition::OpDef;
 use koine_ir::{Diagnostic, Op, Text};
 use rustc_hash::FxHashMap;
 
@@ -40,8 +41,9 @@ pub(super) fn verify(
     module: CoreModule<'_>,
     references: &References<'_>,
 ) -> Result<(), Diagnostic> {
-    let mut by_symbol: FxHashMap<Text, Needs<'_>> =
-        module.survey(own_needs).into_iter().flatten().collect();
+    let may_ask = module.may_have(|def| need_of(def).is_some());
+    let own = module.survey(|symbol| own_needs(symbol, may_ask));
+    let mut by_symbol: FxHashMap<Text, Needs<'_>> = own.into_iter().flatten().collect();
     for symbol in references.in_order() {
         let Some(name) = symbol.symbol_name() else {
             continue;
@@ -78,19 +80,27 @@ fn check(entry: Func<'_>, needs: Needs<'_>) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn own_needs(symbol: Op<'_>) -> Option<(Text, Needs<'_>)> {
+/// Unless some op `may_ask` for a stage, only a global can.
+fn own_needs(symbol: Op<'_>, may_ask: bool) -> Option<(Text, Needs<'_>)> {
     let mut needs = Needs::default();
-    symbol.walk(&mut |op| {
-        if let Some(need) = need_of(op) {
-            needs[need as usize].get_or_insert(op);
-        }
-    });
+    if let Some(global) = Global::of(symbol)
+        && global.pointer().space == AddressSpace::Workgroup
+    {
+        needs[Need::Compute as usize] = Some(symbol);
+    }
+    if may_ask {
+        symbol.walk(&mut |op| {
+            if let Some(need) = op.def().and_then(need_of) {
+                needs[need as usize].get_or_insert(op);
+            }
+        });
+    }
     Some((symbol.symbol_name()?, needs))
 }
 
-fn need_of(op: Op<'_>) -> Option<Need> {
+fn need_of(def: &OpDef) -> Option<Need> {
     use TextureOp::{InputAttachmentLoad, QueryLod, Sample, SampleBias, SampleCompare};
-    match Builtin::of(op) {
+    match Builtin::defined_by(def) {
         Some(
             Builtin::Derivative(_)
             | Builtin::Texture(Sample | SampleBias | SampleCompare | QueryLod),
@@ -103,8 +113,7 @@ fn need_of(op: Op<'_>) -> Option<Need> {
         )) => None,
         Some(Builtin::Barrier(_)) => Some(Need::Compute),
         Some(_) => None,
-        None if op.is(Discard::DEF) => Some(Need::Fragment),
-        None if Global::of(op)?.pointer().space == AddressSpace::Workgroup => Some(Need::Compute),
+        None if def == Discard::DEF => Some(Need::Fragment),
         None => None,
     }
 }

@@ -53,7 +53,7 @@ impl koine_ir::definition::Interface for Function {}
 impl Function {
     /// The function that `op` calls, if it is one of these.
     pub fn of(op: Op<'_>) -> Option<Self> {
-        op.def()?.interface().copied()
+        op.interface().copied()
     }
 
     /// The op's definition.

@@ -40,8 +40,7 @@ fn has_own_name(op: Op<'_>) -> bool {
 fn pointee_name(mut pointer: Value<'_>) -> Option<&str> {
     let context = pointer.context();
     for _ in 0..=MAX_CHAINS {
-        if let Some(name) = pointer.name() {
-            let name = name.as_str(context);
+        if let Some(name) = pointer.name_str() {
             return Some(name.strip_suffix(ADDRESS).unwrap_or(name));
         }
         let source = pointer.defining_op()?;

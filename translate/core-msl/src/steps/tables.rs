@@ -46,7 +46,7 @@ struct Request {
 
 /// That of the constant, or else of a variable that it starts.
 fn name(constant: Value<'_>) -> Option<Text> {
-    if constant.name().is_some() {
+    if constant.has_name() {
         return constant.name();
     }
     let mut variables = constant.users().filter_map(Var::of);

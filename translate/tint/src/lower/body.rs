@@ -61,7 +61,7 @@ impl<'b, 'd> BodyLowering<'b, 'd> {
 
     pub(super) fn bind(&mut self, name: Token<'d>, value: ValueId) -> Result<(), Diagnostic> {
         if let Some(given) = given_value_name(&name.text[1..])
-            && self.builder.value(value).name().is_none()
+            && !self.builder.value(value).has_name()
         {
             let given = Text::new(self.unit.context, given);
             self.builder.body_mut().set_value_name(value, Some(given));

@@ -32,7 +32,7 @@ fn needs_copy(op: Op<'_>) -> bool {
     let Some(load) = Load::of(op) else {
         return false;
     };
-    if load.value().name().is_some() || Var::defining(load.pointer()).is_none() {
+    if load.value().has_name() || Var::defining(load.pointer()).is_none() {
         return false;
     }
     let mut users = load.value().users();

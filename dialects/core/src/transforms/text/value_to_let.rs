@@ -119,7 +119,7 @@ impl Binder<'_, '_> {
         let may_wait = match (result.users().next(), result.users().nth(1)) {
             (None, _) => true,
             (Some(only), None) => {
-                only.block() == view.block() && (result.name().is_none() || is_declaration(only))
+                only.block() == view.block() && (!result.has_name() || is_declaration(only))
             }
             _ => false,
         };

@@ -86,7 +86,7 @@ fn splice(function: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         .into_iter()
         .zip(function.operands(merge))
     {
-        if function.value(value).name().is_none() && function.value(value).defining_op().is_none() {
+        if !function.value(value).has_name() && function.value(value).defining_op().is_none() {
             let name = function.value(result).name();
             function.body_mut().set_value_name(value, name);
         }

@@ -103,7 +103,7 @@ impl<'a> Cursor<'a> {
         }
         let value = self.first_value(global, reference, location);
         let result = self.body.value(self.globals.context, value);
-        if result.name().is_none()
+        if !result.has_name()
             && let Some(op) = result.defining_op()
         {
             let global_op = GlobalOp {

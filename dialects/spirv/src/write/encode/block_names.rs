@@ -30,7 +30,7 @@ pub(crate) fn is_block_renamed(block: Block<'_>) -> bool {
 
 /// The name of the phi that `argument` of `block` is.
 pub(crate) fn phi_name(block: Block<'_>, argument: Value<'_>) -> Option<Text> {
-    if argument.name().is_some() {
+    if argument.has_name() {
         return kept_name(argument);
     }
     if block.next().is_some() {

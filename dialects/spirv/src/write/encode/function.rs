@@ -97,7 +97,7 @@ impl<'a> Encoder<'a> {
                 .entry()
                 .and_then(|entry| entry.arguments().get(position));
             let is_needed = argument
-                .is_some_and(|argument| argument.is_used() || argument.name().is_some())
+                .is_some_and(|argument| argument.is_used() || argument.has_name())
                 || self.parameter_notes(position) != Attr::EMPTY_DICTIONARY;
             function.require(
                 !is_needed,

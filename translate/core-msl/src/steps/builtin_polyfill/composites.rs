@@ -99,7 +99,7 @@ impl Lane {
     fn of(value: Value<'_>) -> Option<Self> {
         let extract = Extract::defining(value)?;
         let vector = extract.composite();
-        if value.name().is_some() || vector.ty().as_vector(value.context()).is_none() {
+        if value.has_name() || vector.ty().as_vector(value.context()).is_none() {
             return None;
         }
         Some(Self {

@@ -81,7 +81,7 @@ pub(super) fn binary(
 /// The scalar that is in every lane of `vector`, if it is made so. Metal's arithmetic takes that as it is.
 fn only_lane(builder: &mut Builder<'_>, vector: ValueId) -> Option<ValueId> {
     let view = builder.value(vector);
-    if view.name().is_some() {
+    if view.has_name() {
         return None;
     }
     if let Some(ConstantValue::Vector(lanes)) = Constant::defining(view).map(Constant::parts) {

@@ -33,6 +33,8 @@ struct Plan {
     /// The functions that take the struct.
     takers: FxHashSet<Text>,
     kinds: FxHashMap<OpId, Kind>,
+    /// Whether any type gives way to a [value](handles::as_value).
+    has_handles: bool,
 }
 
 /// How a function gets at the globals.
@@ -78,7 +80,10 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
             symbols.body.erase(symbol);
         }
     }
-    retype(module, handles::as_value)
+    if plan.has_handles {
+        retype(module, handles::as_value)?;
+    }
+    Ok(())
 }
 
 fn survey(module: CoreModule<'_>) -> Result<Plan, Diagnostic> {
@@ -125,7 +130,9 @@ fn survey(module: CoreModule<'_>) -> Result<Plan, Diagnostic> {
         };
         kinds.insert(function.id(), kind);
     }
+    let has_handles = module.value_types().iter().any(|&(ty, _)| handles::as_value(context, ty).is_some());
     Ok(Plan {
+        has_handles,
         variables,
         whole: whole.ty(),
         members,
@@ -138,12 +145,15 @@ impl Plan {
     /// Gives the parameters that it added to an entry point.
     fn rewrite(&self, function: &mut Rewriter<'_>, kind: &Kind) -> Vec<FunctionParameter> {
         let ops = function.ops();
-        let handle_users = handles::users(function);
+        let mut handle_users = Vec::new();
+        if self.has_handles {
+            handle_users = handles::users(function);
+            // A handle must have its new type before it is taken apart, wherever it comes from.
+            retype_values(function, handles::as_value);
+        }
         let mut added = Vec::new();
         let mut own = FxHashMap::default();
         let mut whole = None;
-        // A handle must have its new type before it is taken apart, wherever it comes from.
-        retype_values(function, handles::as_value);
         match kind {
             Kind::Entry(reached) => {
                 for name in reached {

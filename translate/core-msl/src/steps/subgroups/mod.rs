@@ -8,11 +8,12 @@ mod vertices;
 use crate::input::portable_module;
 use crate::metal_ops::Metal;
 use koine_core::attributes::{BuiltinValue, Capabilities, Io};
-use koine_core::builtins::{Barrier, Subgroup};
+use koine_core::builtins::{Barrier, Builtin, Subgroup};
 use koine_core::ops::{Constant, OverrideValue};
 use koine_core::transforms::support::{Symbols, allow};
 use koine_core::types::{AddressSpace, Pointer, Scalar};
 use koine_core::{Build, NewGlobal};
+use koine_ir::definition::OpDef;
 use koine_ir::transform::{Pass, PassOptions, Rewriter, for_each_function};
 use koine_ir::{Builder, Diagnostic, Location, Module, Op, OpId, Type, Value, ValueId};
 use koine_msl::Function;
@@ -21,13 +22,17 @@ use koine_msl::ops::Cast;
 pub(crate) static PASS: Pass = Pass::new("msl-subgroups", "Masks ballots, spells out clusters and shuffles whose distance varies, and makes each vertex a subgroup of its own.", run).hidden();
 
 fn needs_subgroup(op: Op<'_>) -> bool {
-    Subgroup::of(op).is_some() || Barrier::of(op) == Some(Barrier::Subgroup)
+    op.def().is_some_and(is_of_subgroups)
+}
+
+fn is_of_subgroups(def: &OpDef) -> bool {
+    matches!(Builtin::defined_by(def), Some(Builtin::Subgroup(_) | Builtin::Barrier(Barrier::Subgroup)))
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     allow(module, Capabilities::IO_VARIABLES)?;
     let found = portable_module(module)?;
-    if found.find_ops(needs_subgroup).is_empty() {
+    if !found.may_have(is_of_subgroups) || found.find_ops(needs_subgroup).is_empty() {
         return Ok(());
     }
     let of_vertices = vertices::functions(found)?;

@@ -52,7 +52,7 @@ impl<'a, 'w> Emitter<'a, 'w> {
     /// Records what `source` has become, which takes its name unless it has one.
     pub(super) fn define(&mut self, source: Value<'_>, value: ValueId) {
         self.values[source.id().index()] = Some(value);
-        if source.name().is_some() && self.builder.value(value).name().is_none() {
+        if source.has_name() && !self.builder.value(value).has_name() {
             self.builder.body_mut().set_value_name(value, source.name());
         }
     }

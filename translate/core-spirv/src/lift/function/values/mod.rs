@@ -84,7 +84,7 @@ impl<'a> Values<'a> {
         self.items[source.id().index()] = item;
         if let Item::Data(Data::Value(value)) = item
             && source.name().is_some()
-            && out.builder.value(value).name().is_none()
+            && !out.builder.value(value).has_name()
         {
             out.builder.body_mut().set_value_name(value, source.name());
         }
