@@ -4,7 +4,7 @@
 //! text means is left to the grammar.
 
 use koine_ir::limits::DATA_DEPTH;
-use memchr::{memchr, memchr2, memchr3};
+use memchr::{memchr, memchr2, memchr3, memrchr};
 
 /// The first position from `at` that is neither a space nor in a comment.
 #[inline(always)]
@@ -72,26 +72,36 @@ pub(crate) fn string_end(text: &[u8], mut at: usize) -> usize {
 pub(crate) fn region_end(text: &[u8], mut at: usize) -> Option<usize> {
     let mut depth = 0_usize;
     loop {
-        let rest = text.get(at..)?;
-        let length = memchr3(b'{', b'}', b'"', rest)?;
-        if let Some(slash) = memchr(b'/', &rest[..length]) {
-            at = skip_trivia(text, at + slash).max(at + slash + 1);
+        let brace = at + memchr2(b'{', b'}', text.get(at..)?)?;
+        // No string or comment outlasts its line, so only the line of the brace can hide it.
+        at += memrchr(b'\n', &text[at..brace]).unwrap_or(0);
+        at = skip_strings_and_comments(text, at, brace);
+        if at > brace {
             continue;
         }
-        at += length;
-        match text[at] {
-            b'"' => at = string_end(text, at),
-            b'{' => {
-                at += 1;
-                depth += 1;
-            }
-            _ if depth <= 1 => return Some(at + 1),
-            _ => {
-                at += 1;
-                depth -= 1;
-            }
+        at += 1;
+        match text[brace] {
+            b'{' => depth += 1,
+            _ if depth <= 1 => return Some(at),
+            _ => depth -= 1,
         }
     }
+}
+
+/// Goes from `at` to `end`, or past that if a string or a comment holds it.
+fn skip_strings_and_comments(text: &[u8], mut at: usize, end: usize) -> usize {
+    while at < end {
+        let Some(length) = memchr2(b'"', b'/', &text[at..end]) else {
+            return end;
+        };
+        at += length;
+        at = match text[at..] {
+            [b'"', ..] => string_end(text, at),
+            [b'/', b'/', ..] => line_end(text, at),
+            _ => at + 1,
+        };
+    }
+    at
 }
 
 /// The positions of each `#` and `!` that is outside strings.
@@ -182,9 +192,6 @@ const IS_IN_WORD: [bool; 256] = all_but(b" \t\r\n()[]{}<>\",:=/%^@|");
 
 /// The bytes that the scan of a group passes over.
 const IS_PLAIN: [bool; 256] = all_but(b"()[]{}<>\"/");
-
-/// The bytes that can go on a token which is not a string.
-pub(crate) const MAY_CONTINUE_TOKEN: [bool; 256] = all_but(b" \t\r\n()[]<,:");
 
 const fn all_but(bytes: &[u8]) -> [bool; 256] {
     let mut table = [true; 256];

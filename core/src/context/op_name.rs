@@ -47,7 +47,10 @@ pub(super) struct OpNameData {
 impl Context {
     /// Every op name that has been interned, in no fixed order. No op of any other name exists.
     pub fn op_names(&self) -> impl Iterator<Item = OpName> {
-        self.tables.op_names.slots().map(|slot| OpName::at(self, slot))
+        self.tables
+            .op_names
+            .slots()
+            .map(|slot| OpName::at(self, slot))
     }
 }
 
@@ -71,12 +74,17 @@ impl OpName {
             let compiled = compile(context, key.name);
             OpNameData {
                 name: key.name.into(),
-                digest: compiled.as_ref().map_or(Digest(0), |compiled| Digest::of(&compiled.def)),
+                digest: compiled
+                    .as_ref()
+                    .map_or(Digest(0), |compiled| Digest::of(&compiled.def)),
                 compiled,
             }
         };
         let names = &context.tables.op_names;
-        Self::at(context, names.intern(key, |data, key| *data.name == *key.name, describe))
+        Self::at(
+            context,
+            names.intern(key, |data, key| *data.name == *key.name, describe),
+        )
     }
 
     #[inline]

@@ -2,8 +2,8 @@
 
 use super::interface::InterfaceFilter;
 use super::{
-    Arity, CONSTANT_VALUE, Derivation, EffectsOf, OPERAND_SEGMENTS, OpDef, PartDef, RESULT_SEGMENTS,
-    SYMBOL_NAME, Traits, TypedPart, ValueDef, allowed_counts,
+    Arity, CONSTANT_VALUE, Derivation, EffectsOf, OPERAND_SEGMENTS, OpDef, PartDef,
+    RESULT_SEGMENTS, SYMBOL_NAME, Traits, TypedPart, ValueDef, allowed_counts,
 };
 use crate::format::OpFormat;
 use crate::{Attr, Context, Op, Text};
@@ -28,6 +28,8 @@ pub(crate) struct Compiled {
     pub(crate) segments_results: bool,
     /// Whether creating an op may have to add segment sizes or defaults.
     pub(crate) has_implied_properties: bool,
+    /// The dictionary of an op that is given no attributes and has no segments: its defaults.
+    pub(crate) default_attributes: OnceLock<Attr>,
     /// How many operands, results, regions and successors an op may have.
     pub(crate) counts: [RangeInclusive<usize>; 4],
     /// Those of the definition, and then those of the segment sizes. It is empty until [bound](Self::bind) to a context.
@@ -59,6 +61,7 @@ impl Compiled {
             segments_operands,
             segments_results,
             has_implied_properties,
+            default_attributes: OnceLock::new(),
             counts: [
                 values(def.operand_defs()),
                 values(def.result_defs()),
@@ -111,6 +114,11 @@ impl Compiled {
     #[inline]
     pub(crate) fn is_property(&self, name: Text) -> bool {
         self.property_names.contains(&name)
+    }
+
+    #[inline]
+    pub(crate) fn property_name(&self, index: usize) -> Text {
+        self.property_names[index]
     }
 
     /// The value that `op` has for property `index`, found without comparing strings.

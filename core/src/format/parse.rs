@@ -4,22 +4,24 @@ use super::found::Found;
 use super::inference::Inference;
 use super::{Argument, Element, Group, OpFormat, PropertyStyle};
 use crate::definition::{
-    Arity, Bare, Derivation, Directive, Hooks, Inputs, OpDef, PropertyDef, ReadPart, SYMBOL_NAME,
+    Arity, Bare, Compiled, Derivation, Directive, Hooks, Inputs, OpDef, ReadPart, SYMBOL_NAME,
     TypedPart, ValueDef,
 };
 use crate::syntax::{self, OpParser, Parsed, Span, Token};
-use crate::{Attr, NewOp, Type, ValueId};
+use crate::{Attr, NamedAttr, NewOp, Type, ValueId};
 use smallvec::SmallVec;
 
 impl OpFormat {
     pub(crate) fn parse<'c>(
         &self,
-        def: &OpDef,
+        compiled: &Compiled,
         parser: &mut impl OpParser<'c>,
         op: &mut NewOp<'c>,
         name: Span,
     ) -> Parsed<()> {
+        let def = &compiled.def;
         let mut parsing = Parsing {
+            compiled,
             def,
             parser,
             op,
@@ -59,6 +61,7 @@ fn sizes(defs: &[ValueDef], total: usize) -> impl Iterator<Item = usize> {
 }
 
 struct Parsing<'a, 'c, P> {
+    compiled: &'a Compiled,
     def: &'a OpDef,
     parser: &'a mut P,
     op: &'a mut NewOp<'c>,
@@ -81,9 +84,7 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
                 Element::FunctionalType(inputs, results) => {
                     self.read_function_type(inputs, results)?
                 }
-                Element::Property(index, style) => {
-                    self.read_property(&self.def.property_defs()[index], style)?
-                }
+                Element::Property(index, style) => self.read_property(index, style)?,
                 Element::AttrDict { has_keyword: false } => self.parser.attr_dict(self.op)?,
                 Element::AttrDict { has_keyword: true } => {
                     self.parser.attr_dict_with_keyword(self.op)?
@@ -366,32 +367,34 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
         Ok(())
     }
 
-    fn read_property(&mut self, property: &PropertyDef, style: PropertyStyle) -> Parsed<()> {
+    fn read_property(&mut self, index: usize, style: PropertyStyle) -> Parsed<()> {
+        let property = &self.def.property_defs()[index];
         let parser = &mut *self.parser;
         let context = parser.context();
         let start = parser.next_span();
         let value = match (style, property.constraint.bare) {
-            (PropertyStyle::Flag, _) => Some(Attr::UNIT),
+            (PropertyStyle::Flag, _) => Attr::UNIT,
             (PropertyStyle::Keyword(def) | PropertyStyle::Quoted(def), _) => {
-                Some(Attr::enumerant(context, def, parser.enumerant(def)?))
+                Attr::enumerant(context, def, parser.enumerant(def)?)
             }
             (PropertyStyle::Symbol, _) if property.name == SYMBOL_NAME => {
-                Some(Attr::text(context, parser.symbol_definition()?))
+                Attr::text(context, parser.symbol_definition()?)
             }
-            (PropertyStyle::Symbol, _) => Some(Attr::text(context, parser.symbol()?)),
-            (PropertyStyle::Bare, Bare::Type(ty)) => Some(parser.attribute_of_type(ty)?),
+            (PropertyStyle::Symbol, _) => Attr::text(context, parser.symbol()?),
+            (PropertyStyle::Bare, Bare::Type(ty)) => parser.attribute_of_type(ty)?,
             (PropertyStyle::Bare, Bare::EnumName(def)) if parser.peek() != Token::AttrName => {
-                Some(syntax::parse_enum_attr(parser, def)?)
+                syntax::parse_enum_attr(parser, def)?
             }
             (PropertyStyle::Bare, Bare::AttrName(def)) if parser.peek() != Token::AttrName => {
-                Some(syntax::parse_dialect_attr(parser, def, start)?)
+                syntax::parse_dialect_attr(parser, def, start)?
             }
             (PropertyStyle::Bare, Bare::DenseArray(element)) if parser.at("[") => {
-                Some(syntax::parse_dense_array(parser, element)?)
+                syntax::parse_dense_array(parser, element)?
             }
-            (PropertyStyle::Bare | PropertyStyle::Qualified, _) => Some(parser.attribute()?),
+            (PropertyStyle::Bare | PropertyStyle::Qualified, _) => parser.attribute()?,
         };
-        self.op.attr(property.name, value);
+        let name = self.compiled.property_name(index);
+        self.op.attrs([NamedAttr { name, value }]);
         Ok(())
     }
 

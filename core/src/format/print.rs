@@ -90,6 +90,7 @@ impl<'a> Printing<'a> {
                     parts(op.successors(), def.successor_defs(), index),
                     Printer::successor,
                 ),
+                Element::AttrDict { .. } if self.has_only_defaults() => continue,
                 Element::AttrDict { has_keyword: false } => {
                     printer.remaining_attrs(op, &self.format.shown, " ")
                 }
@@ -151,6 +152,10 @@ impl<'a> Printing<'a> {
                 }
             }
         }
+    }
+
+    fn has_only_defaults(&self) -> bool {
+        self.compiled.default_attributes.get() == Some(&self.op.attributes())
     }
 
     /// Whether `element` is there, though it need not be.

@@ -20,6 +20,8 @@ pub struct Body {
     /// What its handles belong to. It is set by the first view, and only views read it.
     pub(super) context: OnceLock<Context>,
     pub(super) ops: Arena<OpId, OpData>,
+    /// That of each op. Few walks want them, and a walk is as fast as the ops are small.
+    pub(super) locations: Arena<OpId, Location>,
     pub(super) extras: Arena<ExtraId, Extra>,
     pub(super) blocks: Arena<BlockId, BlockData>,
     pub(super) regions: Arena<RegionId, RegionData>,
@@ -36,7 +38,6 @@ pub struct Body {
 #[derive(Clone, Debug)]
 pub(super) struct OpData {
     pub(super) name: OpName,
-    pub(super) location: Location,
     /// One dictionary for a registered op's properties and any op's other attributes.
     pub(super) attributes: Attr,
     pub(super) block: Option<BlockId>,
@@ -150,6 +151,7 @@ impl Body {
         Self {
             context: OnceLock::new(),
             ops: Arena::new(owner),
+            locations: Arena::new(owner),
             extras: Arena::new(owner),
             blocks: Arena::new(owner),
             regions: Arena::new(owner),
@@ -174,6 +176,7 @@ impl Body {
     /// Makes room for about `count` more ops of the ordinary kind.
     pub fn reserve(&mut self, count: usize) {
         self.ops.items.reserve(count);
+        self.locations.items.reserve(count);
         self.values.items.reserve(count);
         self.uses.items.reserve(count + count / 2);
     }

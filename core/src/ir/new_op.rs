@@ -219,17 +219,33 @@ impl<'c> NewOp<'c> {
 
     /// Whether the op's regions belong in a body of its own.
     pub fn is_isolated(&self) -> bool {
-self.name.traits().contains(Traits::ISOLATED)
+        self.name.traits().contains(Traits::ISOLATED)
     }
 
     /// The dictionary that the op gets: what has been set, with any defaults and segment sizes.
     #[inline]
     pub fn attributes(&mut self) -> Attr {
-        if let Some(compiled) = self.name.compiled(self.context)
-            && compiled.has_implied_properties
-        {
-            self.add_implied_properties(compiled);
+        let Some(compiled) = self.name.compiled(self.context) else {
+            return self.dictionary();
+        };
+        if !compiled.has_implied_properties {
+            return self.dictionary();
         }
+        let has_segments = compiled.segments_operands || compiled.segments_results;
+        let has_only_defaults = self.attributes.is_empty() && !has_segments;
+        let mut complete = || {
+            self.add_implied_properties(compiled);
+            self.dictionary()
+        };
+        if has_only_defaults {
+            *compiled.default_attributes.get_or_init(complete)
+        } else {
+            complete()
+        }
+    }
+
+    #[inline]
+    fn dictionary(&self) -> Attr {
         match *self.attributes {
             [] => Attr::EMPTY_DICTIONARY,
             ref entries => Attr::dictionary(self.context, entries.iter().copied()),
@@ -316,11 +332,13 @@ self.name.traits().contains(Traits::ISOLATED)
         {
             self.attr(RESULT_SEGMENTS, sizes(&self.results.sizes));
         }
-        for property in def.property_defs() {
+        for (index, property) in def.property_defs().iter().enumerate() {
+            let name = compiled.property_name(index);
             if let Some(default) = property.default
-                && self.get_attr(property.name).is_none()
+                && self.attributes.iter().all(|entry| entry.name != name)
             {
-                self.attr(property.name, default(context));
+                let value = default(context);
+                self.attributes.push(NamedAttr { name, value });
             }
         }
     }

@@ -54,9 +54,9 @@ impl Body {
         let operands = self.add_uses(op, operands);
         let results = Span::new(first_result..self.values.len());
         let links = Default::default();
+        self.locations.items.push(location);
         self.ops.items.push(OpData {
             name,
-            location,
             attributes,
             block: None,
             links,
@@ -211,7 +211,7 @@ impl Body {
 
     /// Changes the location of `op`.
     pub fn set_location(&mut self, op: OpId, location: Location) {
-        self.ops[op].location = location;
+        self.locations[op] = location;
     }
 
     /// Replaces the successors of `op`.

@@ -10,7 +10,10 @@ use crate::{Context, Text};
 pub(super) enum ValueName {
     Interned(Text),
     /// A part of the body's own text.
-    Own { start: u32, length: u16 },
+    Own {
+        start: u32,
+        length: u16,
+    },
 }
 
 impl Body {

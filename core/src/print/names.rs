@@ -342,8 +342,7 @@ impl Names {
         for result in op.results() {
             let mut named = self.given(result);
             // After a result that somebody has named, the rest were written as its group.
-            let joins_given =
-                self.is_readable() && leader.is_some_and(Value::has_name);
+            let joins_given = self.is_readable() && leader.is_some_and(Value::has_name);
             if named.is_none() && leader.is_some() && !joins_given && !self.options.is_generic {
                 named = self.take_suggestion(op, result.position());
             }

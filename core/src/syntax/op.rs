@@ -13,7 +13,7 @@ pub fn parse_custom_op<'c, P: OpParser<'c>>(
     let context = op.context();
     if let Some(compiled) = op.name().compiled(context) {
         if let Some(format) = compiled.format() {
-            return format.parse(&compiled.def, parser, op, name);
+            return format.parse(compiled, parser, op, name);
         }
         if let Some(syntax) = compiled.def.syntax {
             return (syntax.parse)(parser, op);

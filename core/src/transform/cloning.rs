@@ -132,7 +132,9 @@ impl Copier<'_> {
         for region in &mut regions {
             *region = with_stack(|| self.region(*region));
         }
-        let copy = self.target.create_op(name, location, &[], &types, attributes);
+        let copy = self
+            .target
+            .create_op(name, location, &[], &types, attributes);
         if let Some(properties) = opaque_properties {
             self.target.set_opaque_properties(copy, properties);
         }
@@ -176,7 +178,9 @@ impl Copier<'_> {
 
     fn stand_in(&mut self, old: ValueId, new: ValueId) {
         match self.foreign {
-            Some(source) => self.target.import_value_name(new, source.value(self.context, old)),
+            Some(source) => self
+                .target
+                .import_value_name(new, source.value(self.context, old)),
             None => self.target.copy_value_name(new, old),
         }
         self.mapping.map(old, new);

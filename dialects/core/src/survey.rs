@@ -13,7 +13,10 @@ impl<'a> CoreModule<'a> {
     /// It is false if there is surely no op whose definition `is_wanted` accepts. That needs no walk.
     pub fn may_have(self, is_wanted: impl Fn(&OpDef) -> bool) -> bool {
         let context = self.context();
-        context.op_names().filter_map(|name| name.def(context)).any(is_wanted)
+        context
+            .op_names()
+            .filter_map(|name| name.def(context))
+            .any(is_wanted)
     }
 
     /// The symbols and the ops inside them that `is_wanted` accepts, in order.

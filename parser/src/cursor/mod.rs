@@ -7,6 +7,7 @@ mod literals;
 mod mismatch;
 mod notes;
 mod tokens;
+mod word;
 mod wording;
 
 pub(crate) use bad_tokens::bad_token;
@@ -41,7 +42,7 @@ pub(crate) struct Cursor<'c> {
     pub(crate) last_end: u32,
     /// What the next token has been found not to be.
     pub(crate) tried: Vec<Expected>,
-    pub(crate) tokens: Tokens<'c>,
+    pub(crate) tokens: Tokens,
     pub(crate) errors: Errors,
     /// For each prefix that had no definition, whether it is a known dialect or nearly one.
     pub(crate) suspect_dialects: FxHashMap<&'c str, bool>,
@@ -50,7 +51,7 @@ pub(crate) struct Cursor<'c> {
 }
 
 impl<'c> Cursor<'c> {
-    pub(crate) fn starting_at(source: &'c Source<'c>, start: u32, mut tokens: Tokens<'c>) -> Self {
+    pub(crate) fn starting_at(source: &'c Source<'c>, start: u32, mut tokens: Tokens) -> Self {
         Self {
             source,
             context: source.context,

@@ -3,12 +3,15 @@
 //! A file has few distinct words, so pest is asked about each one once.
 
 use super::remember;
+use super::word::{Word, shape};
 use crate::grammar::{self, Rule};
 use crate::scan;
 use koine_ir::syntax::Span;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// As wide as its neighbours in a `Lexeme`, which is then copied without a stall.
+#[repr(u32)]
 pub(crate) enum Kind {
     Value,
     Block,
@@ -41,33 +44,25 @@ struct FirstToken {
 }
 
 /// The first token of each word.
-pub(crate) struct Tokens<'c> {
+pub(crate) struct Tokens {
     /// Most words are of a few [`shape`]s, and need no hashing.
     shapes: Box<[Option<FirstToken>; 256]>,
-    /// Most others fit in a number, which is quicker to hash and compare than a slice.
-    short: FxHashMap<u128, FirstToken>,
-    long: FxHashMap<&'c [u8], FirstToken>,
+    words: FxHashMap<Word, FirstToken>,
 }
 
-/// A word is cut here, so that text without spaces is still read in linear time.
-const LONGEST_WORD: usize = 64;
-/// How far past the end of a token the grammar looks: `1.5e+` is not yet an exponent.
-const LOOKAHEAD: usize = 3;
-
-impl Default for Tokens<'_> {
+impl Default for Tokens {
     fn default() -> Self {
         Self {
             shapes: Box::new([None; 256]),
-            short: FxHashMap::default(),
-            long: FxHashMap::default(),
+            words: FxHashMap::default(),
         }
     }
 }
 
-impl<'c> Tokens<'c> {
+impl Tokens {
     /// The first token at or after `offset`.
     #[inline]
-    pub(crate) fn after(&mut self, text: &'c str, offset: u32) -> Lexeme {
+    pub(crate) fn after(&mut self, text: &str, offset: u32) -> Lexeme {
         let start = scan::skip_trivia(text.as_bytes(), offset as usize);
         let rest = &text.as_bytes()[start..];
         let known = shape(rest).and_then(|shape| self.shapes[usize::from(shape)]);
@@ -85,20 +80,16 @@ impl<'c> Tokens<'c> {
     }
 
     #[inline(never)]
-    fn look_up(&mut self, text: &'c str, start: usize) -> FirstToken {
-        let rest = &text.as_bytes()[start..];
-        let known = match packed_word(rest) {
-            Some(packed) => self.short.get(&packed),
-            None => self.long.get(word(rest)),
-        };
-        match known {
+    fn look_up(&mut self, text: &str, start: usize) -> FirstToken {
+        let word = Word::at_start_of(&text.as_bytes()[start..]);
+        match word.and_then(|word| self.words.get(&word)) {
             Some(&token) => token,
             None => self.ask(&text[start..]),
         }
     }
 
     /// Every token of `text`.
-    pub(crate) fn all(&mut self, text: &'c str) -> impl Iterator<Item = Lexeme> {
+    pub(crate) fn all(&mut self, text: &str) -> impl Iterator<Item = Lexeme> {
         let mut end = text_start(text);
         std::iter::from_fn(move || {
             let token = self.after(text, end);
@@ -111,79 +102,28 @@ impl<'c> Tokens<'c> {
     }
 
     #[inline(never)]
-    fn ask(&mut self, rest: &'c str) -> FirstToken {
+    fn ask(&mut self, rest: &str) -> FirstToken {
         let Some(token) = grammar::run(Rule::token, rest, 0, 0) else {
             return FirstToken {
                 kind: Kind::End,
                 length: 0,
             };
         };
-        let word = word(rest.as_bytes());
         let found = FirstToken {
             kind: kind_of(token.rule()),
             length: token.span().end.max(1),
         };
-        let margin = if word.len() == LONGEST_WORD {
-            LOOKAHEAD
-        } else {
-            0
-        };
-        if found.length as usize + margin <= word.len() && found.kind != Kind::BrokenString {
-            match (shape(rest.as_bytes()), packed_word(rest.as_bytes())) {
-                (Some(shape), _) => self.shapes[usize::from(shape)] = Some(found),
-                (None, Some(packed)) => remember(&mut self.short, packed, found),
-                (None, None) => remember(&mut self.long, word, found),
+        if let Some(word) = Word::at_start_of(rest.as_bytes())
+            && found.length as usize <= word.len()
+            && found.kind != Kind::BrokenString
+        {
+            match shape(rest.as_bytes()) {
+                Some(shape) => self.shapes[usize::from(shape)] = Some(found),
+                None => remember(&mut self.words, word, found),
             }
         }
         found
     }
-}
-
-fn ends_word(byte: &u8) -> bool {
-    !scan::MAY_CONTINUE_TOKEN[usize::from(*byte)]
-}
-
-/// The start of `rest`, as far as its first token can depend on it. Only a string goes further.
-fn word(rest: &[u8]) -> &[u8] {
-    let most = &rest[..rest.len().min(LONGEST_WORD)];
-    most.iter()
-        .position(ends_word)
-        .map_or(most, |length| &most[..length.max(1)])
-}
-
-/// A number for a [`word`] that is one ASCII character, or a plain name after `%`. Such a name is digits, or
-/// a letter and then letters, digits and `_`, so the grammar treats all of one kind and length alike.
-#[inline]
-fn shape(rest: &[u8]) -> Option<u8> {
-    const NUMBERED: u8 = 0x80;
-    const NAMED: u8 = 0xa0;
-    match rest.first_chunk::<24>()? {
-        [first @ 0..0x80, second, ..] if ends_word(first) || ends_word(second) => Some(*first),
-        [b'%', name @ ..] => {
-            let mut kind = NUMBERED;
-            let mut length = name.iter().position(|byte| !byte.is_ascii_digit())?;
-            if name[0].is_ascii_alphabetic() {
-                kind = NAMED;
-                let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-                length = name.iter().position(|byte| !is_plain(byte))?;
-            }
-            if ends_word(&name[length]) {
-                Some(kind + length as u8)
-            } else {
-                None
-            }
-        }
-        _ => None,
-    }
-}
-
-/// The [`word`] and its length as one number, if they fit.
-#[inline]
-fn packed_word(rest: &[u8]) -> Option<u128> {
-    let bytes = rest.first_chunk::<16>()?;
-    let length = bytes.iter().position(ends_word)?.max(1);
-    // The last bytes differ most, so they go where the hash mixes best.
-    Some(u128::from_be_bytes(*bytes) >> (128 - 8 * length) | (length as u128) << 120)
 }
 
 /// Where the tokens of `text` begin.

@@ -34,7 +34,7 @@ use std::sync::Arc;
 /// What each distinct piece of text was found to be. It is handed from one function to the next.
 #[derive(Default)]
 struct Memo<'c> {
-    tokens: Tokens<'c>,
+    tokens: Tokens,
     data: DataCache<'c>,
     op_names: FxHashMap<&'c str, OpName>,
 }

@@ -17,7 +17,7 @@ impl<'a> Block<'a> {
     #[inline]
     pub fn arguments(self) -> Values<'a> {
         let span = Span::new(0..self.body.blocks[self.id].arguments.len());
-        Values::new( self.body, Source::Arguments(self.id), span)
+        Values::new(self.body, Source::Arguments(self.id), span)
     }
 
     /// The ops, in order.

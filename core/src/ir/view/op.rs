@@ -29,9 +29,14 @@ impl<'a> Op<'a> {
     }
 
     /// Whether `def` defines this op.
-    #[inline]
+    #[inline(always)]
     pub fn is(self, def: &OpDef) -> bool {
-        self.op_name().may_be(def) && self.def() == Some(def)
+        self.op_name().may_be(def) && self.has_def(def)
+    }
+
+    #[inline(never)]
+    fn has_def(self, def: &OpDef) -> bool {
+        self.def() == Some(def)
     }
 
     /// Whether the op has all of `traits`. One that is not registered has none.
@@ -43,7 +48,7 @@ impl<'a> Op<'a> {
     /// Where the op came from.
     #[inline]
     pub fn location(self) -> Location {
-        self.body.ops[self.id].location
+        self.body.locations[self.id]
     }
 
     /// An error at this op. `message` is the rest of a sentence that starts with the op's name.
@@ -69,11 +74,7 @@ impl<'a> Op<'a> {
     /// All the operands.
     #[inline]
     pub fn operands(self) -> Values<'a> {
-        Values::new(
-            self.body,
-            Source::Operands,
-            self.body.ops[self.id].operands,
-        )
+        Values::new(self.body, Source::Operands, self.body.ops[self.id].operands)
     }
 
     /// Operand `index`.
@@ -104,11 +105,7 @@ impl<'a> Op<'a> {
     /// All the results.
     #[inline]
     pub fn results(self) -> Values<'a> {
-        Values::new(
-            self.body,
-            Source::Results,
-            self.body.ops[self.id].results,
-        )
+        Values::new(self.body, Source::Results, self.body.ops[self.id].results)
     }
 
     /// Result `index`.
@@ -138,7 +135,9 @@ impl<'a> Op<'a> {
     /// The entries of [`attributes`](Self::attributes), sorted by name.
     #[inline]
     pub fn attrs(self) -> &'a [NamedAttr] {
-        self.attributes().as_dictionary(self.context()).unwrap_or(&[])
+        self.attributes()
+            .as_dictionary(self.context())
+            .unwrap_or(&[])
     }
 
     /// Those of [`attrs`](Self::attrs) that are not properties.
@@ -227,9 +226,7 @@ impl<'a> Op<'a> {
                 regions = inner.roots();
             }
         }
-        regions
-            .iter()
-            .map(move |&region| Region::new(body, region))
+        regions.iter().map(move |&region| Region::new(body, region))
     }
 
     /// Region `index`.

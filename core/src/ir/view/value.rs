@@ -47,7 +47,7 @@ impl<'a> Value<'a> {
     /// Where it is defined.
     pub fn location(self) -> Location {
         match self.origin() {
-            ValueOrigin::Result(op) => self.body.ops[op].location,
+            ValueOrigin::Result(op) => self.body.locations[op],
             ValueOrigin::Argument(block, position) => {
                 self.body.blocks[block].arguments[position as usize].location
             }

@@ -33,7 +33,12 @@ fn transferred(op: Op<'_>) -> Option<Type> {
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = check_input(module, Capabilities::NONE)?;
-    let is_composite = |ty| matches!(CoreType::of(found.context(), ty), Some(CoreType::Struct(_) | CoreType::Matrix(_) | CoreType::Array(_)));
+    let is_composite = |ty| {
+        matches!(
+            CoreType::of(found.context(), ty),
+            Some(CoreType::Struct(_) | CoreType::Matrix(_) | CoreType::Array(_))
+        )
+    };
     let transfers = found.find_ops(|op| transferred(op).is_some_and(is_composite));
     if transfers.is_empty() {
         return Ok(());

@@ -98,7 +98,8 @@ fn asks_length(op: Op<'_>) -> bool {
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = portable_module(module)?;
     if !found.may_have(|def| def == Resource::ArrayLength.def())
-        || found.find_ops(asks_length).is_empty() {
+        || found.find_ops(asks_length).is_empty()
+    {
         return Ok(());
     }
     let passes_lengths = found.functions().any(may_ask_about_parameter);

@@ -130,7 +130,10 @@ fn survey(module: CoreModule<'_>) -> Result<Plan, Diagnostic> {
         };
         kinds.insert(function.id(), kind);
     }
-    let has_handles = module.value_types().iter().any(|&(ty, _)| handles::as_value(context, ty).is_some());
+    let has_handles = module
+        .value_types()
+        .iter()
+        .any(|&(ty, _)| handles::as_value(context, ty).is_some());
     Ok(Plan {
         has_handles,
         variables,

@@ -26,7 +26,10 @@ fn needs_subgroup(op: Op<'_>) -> bool {
 }
 
 fn is_of_subgroups(def: &OpDef) -> bool {
-    matches!(Builtin::defined_by(def), Some(Builtin::Subgroup(_) | Builtin::Barrier(Barrier::Subgroup)))
+    matches!(
+        Builtin::defined_by(def),
+        Some(Builtin::Subgroup(_) | Builtin::Barrier(Barrier::Subgroup))
+    )
 }
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
