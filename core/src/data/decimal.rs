@@ -178,8 +178,14 @@ impl FloatKind {
         match self {
             Self::F32 => Some(f32::from_bits(bits as u32).into()),
             Self::F64 => Some(f64::from_bits(bits)),
-            _ => Some(Narrow::of(self)?.value(bits as u32)),
+            _ => self.decode_narrow(bits),
         }
+    }
+
+    /// It is apart so that an interpreter's loops can take in the rest.
+    #[inline(never)]
+    fn decode_narrow(self, bits: u64) -> Option<f64> {
+        Some(Narrow::of(self)?.value(bits as u32))
     }
 
     /// Whether `bits` stand for a finite value that has the format's full precision, in one that [decodes](Self::decode).
@@ -201,8 +207,13 @@ impl FloatKind {
         match self {
             Self::F32 => Some((value as f32).to_bits().into()),
             Self::F64 => Some(value.to_bits()),
-            _ => Some(Narrow::of(self)?.nearest(value)?.into()),
+            _ => self.encode_narrow(value),
         }
+    }
+
+    #[inline(never)]
+    fn encode_narrow(self, value: f64) -> Option<u64> {
+        Some(Narrow::of(self)?.nearest(value)?.into())
     }
 
     /// MLIR's decimal text for a value: six digits if they read back to the same bits, and else all

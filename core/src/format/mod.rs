@@ -7,6 +7,7 @@ mod found;
 mod inference;
 mod parse;
 mod print;
+mod property;
 mod spacing;
 
 use crate::definition::{Directive, EnumDef, OpDef, TypedPart};

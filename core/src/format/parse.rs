@@ -2,13 +2,12 @@
 
 use super::found::Found;
 use super::inference::Inference;
-use super::{Argument, Element, Group, OpFormat, PropertyStyle};
+use super::{Argument, Element, Group, OpFormat, PropertyStyle, property};
 use crate::definition::{
-    Arity, Bare, Compiled, Derivation, Directive, Hooks, Inputs, OpDef, ReadPart, SYMBOL_NAME,
-    TypedPart, ValueDef,
+    Arity, Compiled, Derivation, Directive, Hooks, Inputs, OpDef, ReadPart, TypedPart, ValueDef,
 };
 use crate::syntax::{self, OpParser, Parsed, Span, Token};
-use crate::{Attr, NamedAttr, NewOp, Type, ValueId};
+use crate::{NamedAttr, NewOp, Type, ValueId};
 use smallvec::SmallVec;
 
 impl OpFormat {
@@ -135,27 +134,7 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
             Element::Region(_) => parser.at("{"),
             Element::Successor(_) => parser.peek() == Token::Block,
             Element::Property(index, style) => {
-                match (style, self.def.property_defs()[index].constraint.bare) {
-                    (PropertyStyle::Flag, _) => true,
-                    (PropertyStyle::Keyword(def), _) => parser.at_enumerant(def),
-                    (PropertyStyle::Quoted(_), _) => parser.peek() == Token::String,
-                    (PropertyStyle::Symbol, _) => parser.peek() == Token::Symbol,
-                    (PropertyStyle::Bare, Bare::EnumName(_) | Bare::AttrName(_)) => {
-                        parser.at("<") || parser.peek() == Token::AttrName
-                    }
-                    (PropertyStyle::Bare, Bare::Type(_)) => parser.peek() == Token::Number,
-                    (PropertyStyle::Bare, Bare::String) => {
-                        matches!(parser.peek(), Token::String | Token::AttrName)
-                    }
-                    (PropertyStyle::Bare, Bare::DenseArray(_)) => parser.at("["),
-                    (PropertyStyle::Qualified, _)
-                    | (PropertyStyle::Bare, Bare::Nothing | Bare::Everything) => {
-                        matches!(
-                            parser.peek(),
-                            Token::Number | Token::String | Token::Symbol | Token::AttrName
-                        ) || parser.at("[")
-                    }
-                }
+                property::is_next(parser, &self.def.property_defs()[index], style)
             }
             _ => false,
         }
@@ -369,30 +348,7 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
 
     fn read_property(&mut self, index: usize, style: PropertyStyle) -> Parsed<()> {
         let property = &self.def.property_defs()[index];
-        let parser = &mut *self.parser;
-        let context = parser.context();
-        let start = parser.next_span();
-        let value = match (style, property.constraint.bare) {
-            (PropertyStyle::Flag, _) => Attr::UNIT,
-            (PropertyStyle::Keyword(def) | PropertyStyle::Quoted(def), _) => {
-                Attr::enumerant(context, def, parser.enumerant(def)?)
-            }
-            (PropertyStyle::Symbol, _) if property.name == SYMBOL_NAME => {
-                Attr::text(context, parser.symbol_definition()?)
-            }
-            (PropertyStyle::Symbol, _) => Attr::text(context, parser.symbol()?),
-            (PropertyStyle::Bare, Bare::Type(ty)) => parser.attribute_of_type(ty)?,
-            (PropertyStyle::Bare, Bare::EnumName(def)) if parser.peek() != Token::AttrName => {
-                syntax::parse_enum_attr(parser, def)?
-            }
-            (PropertyStyle::Bare, Bare::AttrName(def)) if parser.peek() != Token::AttrName => {
-                syntax::parse_dialect_attr(parser, def, start)?
-            }
-            (PropertyStyle::Bare, Bare::DenseArray(element)) if parser.at("[") => {
-                syntax::parse_dense_array(parser, element)?
-            }
-            (PropertyStyle::Bare | PropertyStyle::Qualified, _) => parser.attribute()?,
-        };
+        let value = property::read(self.parser, property, style)?;
         let name = self.compiled.property_name(index);
         self.op.attrs([NamedAttr { name, value }]);
         Ok(())

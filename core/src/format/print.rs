@@ -1,12 +1,12 @@
 //! Prints an op by its format.
 
 use super::check::can_be_absent;
-use super::{Argument, Element, Group, OpFormat, PropertyStyle};
+use super::{Argument, Element, Group, OpFormat, PropertyStyle, property};
 use crate::definition::{
     Arity, Bare, Compiled, Directive, Hooks, PartDef, PrintedPart, Traits, TypedPart,
 };
 use crate::print::{Hidden, Printer};
-use crate::{Attr, Op, Values};
+use crate::{Op, Values};
 use smallvec::SmallVec;
 
 impl OpFormat {
@@ -105,7 +105,7 @@ impl<'a> Printing<'a> {
                                 PropertyStyle::Bare,
                                 Bare::Nothing | Bare::String | Bare::Everything,
                             ) if def.has(Traits::CONSTANT) => printer.attr_or_alias(value),
-                            (style, bare) => print_property(printer, value, bare, style),
+                            (style, bare) => property::print(printer, value, bare, style),
                         }
                     })
                 }
@@ -212,35 +212,6 @@ impl<'a> Printing<'a> {
                 .iter()
                 .any(|argument| !argument.is_reference && self.is_given(&argument.part)),
             _ => true,
-        }
-    }
-}
-
-fn print_property<'p, 'a>(
-    printer: &'p mut Printer<'a>,
-    value: Attr,
-    bare: Bare,
-    style: PropertyStyle,
-) -> &'p mut Printer<'a> {
-    let context = printer.context();
-    match (style, bare) {
-        (PropertyStyle::Flag, _) => printer,
-        (PropertyStyle::Keyword(def), _) => printer
-            .optional(value.as_enum(context, def), |printer, value| {
-                printer.enumerant(def, value)
-            }),
-        (PropertyStyle::Quoted(def), _) => printer
-            .optional(value.as_enum(context, def), |printer, value| {
-                printer.quoted_enumerant(def, value)
-            }),
-        (PropertyStyle::Symbol, _) => printer.optional(value.as_text(context), Printer::symbol),
-        (PropertyStyle::Bare, Bare::Type(_)) => printer.attr_without_type(value),
-        (PropertyStyle::Bare, Bare::EnumName(_) | Bare::AttrName(_) | Bare::DenseArray(_)) => {
-            printer.attr_without_name(value)
-        }
-        (PropertyStyle::Qualified, _)
-        | (PropertyStyle::Bare, Bare::Nothing | Bare::String | Bare::Everything) => {
-            printer.attr(value)
         }
     }
 }

@@ -13,6 +13,7 @@ mod regions;
 mod rehearsal;
 mod resources;
 mod spelling;
+mod taken;
 mod types;
 
 pub use printer::Printer;

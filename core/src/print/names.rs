@@ -9,35 +9,24 @@
 //! with one counter for all stems, and frees them at the end of a region.
 
 use super::spelling::{Spelled, Spelling, sanitized, suggest_result_name, suggest_result_stem};
+use super::taken::TakenNames;
 use super::{Options, Style};
 use crate::definition::Traits;
 use crate::limits::with_stack;
 use crate::syntax::{given_block_name, given_value_name};
 use crate::{Block, Body, NameStyle, Namer, Op, OpId, Region, Value};
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::hash::BuildHasher;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// The prefixes of automatic names. [`Names::text`] starts with them.
+/// The prefixes of automatic names. They are the first things to be spelled.
 const ARGUMENT: &str = "arg";
 const BLOCK: &str = "bb";
-
-/// Room enough for the names of most bodies.
-const TEXT_PER_VALUE: usize = 6;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Label {
     spelling: Spelling,
     /// The position in a group of results that share one name, as in `%0#1`.
     member: Option<u32>,
-}
-
-/// A name in scope that is not a number.
-struct Taken {
-    spelling: Spelling,
-    /// How many values have asked for it.
-    count: u32,
 }
 
 /// The name of a value, ready to print.
@@ -66,16 +55,9 @@ pub(super) struct Names {
     body: usize,
     pub(super) outer: Option<Arc<Names>>,
     options: Options,
-    text: String,
     values: Vec<Label>,
     blocks: Vec<Spelling>,
-    taken: HashTable<Taken>,
-    /// The same names, in the order they were taken.
-    taken_in_order: Vec<Spelling>,
-    /// The names that are a stem and a number, by ascending number. They are too many to hash, and cannot repeat.
-    stems: Vec<Spelling>,
-    /// No name here or around, other than `stems`, ends in `_` and this number or a greater one.
-    free_numbers_from: u32,
+    taken: TakenNames,
     /// Whether a region around the one being named could use a value before its definition.
     may_look_ahead: bool,
     has_isolated_ops: bool,
@@ -85,39 +67,23 @@ pub(super) struct Names {
     scratch: String,
 }
 
-fn hash(name: &str) -> u64 {
-    FxBuildHasher.hash_one(name.as_bytes())
-}
-
-/// The number after the last `_` of `name`, if that is how it ends.
-fn number_at_end(name: &str) -> Option<u32> {
-    let digits = name.bytes().rev().take_while(u8::is_ascii_digit).count();
-    let (stem, number) = name.split_at(name.len() - digits);
-    if !stem.ends_with('_') {
-        return None;
-    }
-    number.parse().ok()
-}
-
 impl Names {
     fn empty(body: &Body, outer: Option<Arc<Names>>, options: Options, counters: Counters) -> Self {
         let values = body.value_capacity();
-        let mut text = String::with_capacity(values * TEXT_PER_VALUE);
-        text.extend([ARGUMENT, BLOCK]);
-        let free_numbers_from = outer
-            .as_ref()
-            .map_or(0, |outer| outer.free_numbers_from.max(outer.counters.value));
+        let free_numbers_from = match &outer {
+            Some(outer) => outer.taken.free_numbers_from().max(outer.counters.value),
+            None => 0,
+        };
+        let mut taken = TakenNames::new(values, free_numbers_from);
+        taken.spell(ARGUMENT, 1);
+        taken.spell(BLOCK, 1);
         Self {
             body: std::ptr::from_ref(body).addr(),
             outer,
             options,
-            text,
             values: vec![Label::default(); values],
             blocks: vec![Spelling::default(); body.block_capacity()],
-            taken: HashTable::with_capacity(values / 3),
-            taken_in_order: Vec::with_capacity(values / 3),
-            stems: Vec::with_capacity(values / 2),
-            free_numbers_from,
+            taken,
             may_look_ahead: false,
             has_isolated_ops: body.inner_count() != 0,
             starts: FxHashMap::default(),
@@ -166,7 +132,7 @@ impl Names {
         };
         let Label { spelling, member } = names.values[value.id().index()];
         let spelled = Spelled {
-            text: &names.text,
+            text: names.taken.text(),
             spelling,
         };
         ValueName { spelled, member }
@@ -177,7 +143,7 @@ impl Names {
             return Spelled::NOTHING;
         };
         Spelled {
-            text: &names.text,
+            text: names.taken.text(),
             spelling: names.blocks[block.id().index()],
         }
     }
@@ -228,23 +194,13 @@ impl Names {
 
     /// Names a region, and then frees its names for what comes after it.
     fn scoped_region(&mut self, owner: Option<Op<'_>>, region: Region<'_>) {
-        let before = self.taken_in_order.len();
-        let stems_before = self.stems.len();
+        let mark = self.taken.mark();
         self.region(owner, region);
         // An isolated op inside is named later, and must see the names around it.
         if region.op().is_none() || self.is_readable() && self.has_isolated_ops {
             return;
         }
-        self.stems.truncate(stems_before);
-        for spelling in self.taken_in_order.drain(before..) {
-            let is_same = |taken: &Taken| taken.spelling == spelling;
-            if let Ok(entry) = self
-                .taken
-                .find_entry(hash(spelling.of(&self.text)), is_same)
-            {
-                entry.remove();
-            }
-        }
+        self.taken.free_since(mark);
     }
 
     fn region(&mut self, owner: Option<Op<'_>>, region: Region<'_>) {
@@ -310,7 +266,7 @@ impl Names {
         let context = block.context();
         let name = sanitized(block.name()?.as_str(context));
         let unique = namer.fresh(context, given_block_name(&name)?);
-        Some(self.spell(unique.as_str(context), 1))
+        Some(self.taken.spell(unique.as_str(context), 1))
     }
 
     #[inline(always)]
@@ -373,22 +329,19 @@ impl Names {
     fn unique(&mut self, name: &str) -> Option<Spelling> {
         let name = sanitized(name);
         let name = given_value_name(&name)?;
-        let is_same = |taken: &Taken| taken.spelling.of(&self.text) == name;
-        if let Some(taken) = self.taken.find_mut(hash(name), is_same) {
-            taken.count += 1;
-            let count = taken.count;
-            return Some(self.spell(name, count));
+        if let Some(again) = self.taken.take_again(name) {
+            return Some(again);
         }
         let elsewhere = match &self.outer {
-            _ if self.has_stem_name(name) => 1,
+            _ if self.taken.has_stem_name(name) => 1,
             Some(outer) => outer.times_taken(name),
             None => 0,
         };
-        let plain = self.take(name, elsewhere + 1);
+        let plain = self.taken.take(name, elsewhere + 1);
         if elsewhere == 0 {
             return Some(plain);
         }
-        Some(self.spell(name, elsewhere + 1))
+        Some(self.taken.spell(name, elsewhere + 1))
     }
 
     #[inline(always)]
@@ -413,35 +366,17 @@ impl Names {
             return None;
         }
         let number = self.counters.value;
-        let start = self.text.len();
-        self.text.push_str(&self.scratch);
-        self.text.push('_');
-        if number < self.free_numbers_from {
+        if number < self.taken.free_numbers_from() {
+            let length = self.scratch.len();
             self.scratch.push('_');
             self.scratch.push_str(itoa::Buffer::new().format(number));
             if self.times_taken(&self.scratch) != 0 {
                 return None;
             }
+            self.scratch.truncate(length);
         }
         self.counters.value += 1;
-        let spelling = Spelling::new(start..self.text.len(), Some(number));
-        self.stems.push(spelling);
-        Some(spelling)
-    }
-
-    fn has_stem_name(&self, name: &str) -> bool {
-        if self.stems.is_empty() {
-            return false;
-        }
-        let Some(number) = number_at_end(name) else {
-            return false;
-        };
-        let by_number = |stem: &Spelling| stem.number();
-        let Ok(found) = self.stems.binary_search_by_key(&Some(number), by_number) else {
-            return false;
-        };
-        let digits = name.strip_prefix(self.stems[found].of(&self.text));
-        digits == Some(itoa::Buffer::new().format(number))
+        Some(self.taken.take_stem(&self.scratch, number))
     }
 
     #[inline(never)]
@@ -476,7 +411,7 @@ impl Names {
         let spelling = if base == 0 {
             None
         } else {
-            Some(self.take(&name, 1))
+            Some(self.taken.take(&name, 1))
         };
         self.scratch = name;
         spelling
@@ -497,41 +432,11 @@ impl Names {
     fn times_taken(&self, name: &str) -> u32 {
         let mut scope = Some(self);
         while let Some(names) = scope {
-            let is_same = |taken: &Taken| taken.spelling.of(&names.text) == name;
-            if !names.taken.is_empty()
-                && let Some(taken) = names.taken.find(hash(name), is_same)
-            {
-                return taken.count;
+            match names.taken.count(name) {
+                0 => scope = names.outer.as_deref(),
+                count => return count,
             }
-            if names.has_stem_name(name) {
-                return 1;
-            }
-            scope = names.outer.as_deref();
         }
         0
-    }
-
-    fn take(&mut self, name: &str, count: u32) -> Spelling {
-        if let Some(number) = number_at_end(name) {
-            self.free_numbers_from = self.free_numbers_from.max(number.saturating_add(1));
-        }
-        let spelling = self.spell(name, 1);
-        self.taken_in_order.push(spelling);
-        self.taken
-            .insert_unique(hash(name), Taken { spelling, count }, |taken| {
-                hash(taken.spelling.of(&self.text))
-            });
-        spelling
-    }
-
-    /// `name`, with a suffix unless this is the first time that it is asked for.
-    fn spell(&mut self, name: &str, time: u32) -> Spelling {
-        let start = self.text.len();
-        self.text.push_str(name);
-        if time == 1 {
-            return Spelling::new(start..self.text.len(), None);
-        }
-        self.text.push('$');
-        Spelling::new(start..self.text.len(), Some(time))
     }
 }

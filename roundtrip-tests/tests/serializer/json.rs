@@ -35,7 +35,8 @@ fn a_script_can_walk_and_change_a_document() {
 
 #[test]
 fn the_example_in_the_manual_is_what_is_written() {
-    let manual = std::fs::read_to_string("../docs/json.md").unwrap();
+    let manual = std::fs::read_to_string("../docs/forms.md").unwrap();
+    let (_, manual) = manual.split_once("\n## JSON\n").unwrap();
     let example = |language| {
         manual
             .split(language)

@@ -1,4 +1,4 @@
-//! MLIR bytecode. `docs/bytecode.md` says what Koine adds to it, and how that stays readable to MLIR.
+//! MLIR bytecode. `docs/forms.md` says what Koine adds to it, and how that stays readable to MLIR.
 
 mod format;
 mod read;

@@ -1,4 +1,4 @@
-//! JSON, for scripts. `docs/json.md` describes the schema.
+//! JSON, for scripts. `docs/forms.md` describes the schema.
 
 mod layout;
 mod numbers;

@@ -102,12 +102,6 @@ impl<'a> Func<'a> {
     pub const STAGE: Key<Option<Stage>> = Key::new("stage");
     /// The property `workgroup_size`.
     pub const WORKGROUP_SIZE: Key<Option<Vec<WorkgroupExtent>>> = Key::new("workgroup_size");
-    /// The property `early_fragment_tests`.
-    pub const EARLY_FRAGMENT_TESTS: Key<Flag> = Key::new("early_fragment_tests");
-    /// The property `interlocked`.
-    pub const INTERLOCKED: Key<Flag> = Key::new("interlocked");
-    /// The property `depth_mode`.
-    pub const DEPTH_MODE: Key<Option<DepthMode>> = Key::new("depth_mode");
 
     /// Whether it has a stage.
     pub fn is_entry_point(self) -> bool {

@@ -10,7 +10,8 @@
 //!     let values = shader.storage_buffer::<F32>("values", 0, 0);
 //!     let square = shader.function("square", |b, x: F32| b.mul(x, x));
 //!     shader.compute("main", [64, 1, 1], &[Io::builtin(BuiltinValue::GlobalInvocationId)], |b, id: U32x3| {
-//!         let (values, index) = (b.address_of(values), b.extract::<0, _>(id));
+//!         let values = b.address_of(values);
+//!         let index = b.extract::<0, _>(id);
 //!         let slot = b.index(values, index);
 //!         let old = b.load(slot);
 //!         let new = b.call(square, old);

@@ -1,6 +1,6 @@
 //! The regions that the syntax of named ops leaves out.
 
-use super::scalars::{Built, apply, convert};
+use super::scalars::{apply, convert};
 use super::{ElementwiseKind, Index, TypeFn, Yield};
 use crate::arith;
 use koine_ir::{
@@ -52,7 +52,12 @@ impl Computation {
         })
     }
 
-    fn compute(self, builder: &mut Builder<'_>, arguments: &[ValueId], cast: TypeFn) -> Built {
+    fn compute(
+        self,
+        builder: &mut Builder<'_>,
+        arguments: &[ValueId],
+        cast: TypeFn,
+    ) -> Result<ValueId, String> {
         use ElementwiseKind::{Add, MaxUnsigned, MinUnsigned, Mul, Sub};
         let inputs = &arguments[..self.input_count()];
         let init = arguments[self.input_count()];
@@ -111,7 +116,7 @@ pub(super) fn build_region(
     body: &mut Body,
     location: Location,
     points: &[Type],
-    compute: impl FnOnce(&mut Builder<'_>, &[ValueId]) -> Built,
+    compute: impl FnOnce(&mut Builder<'_>, &[ValueId]) -> Result<ValueId, String>,
 ) -> Result<RegionId, String> {
     let region = body.create_region();
     let block = body.add_block(region);
@@ -149,7 +154,7 @@ fn is_same_op(wanted: Op<'_>, found: Op<'_>, block: Block<'_>) -> bool {
 }
 
 /// Two rounds of a linear congruential generator, one for each subscript, scaled to the range.
-fn random(builder: &mut Builder<'_>, inputs: &[ValueId], ty: Type) -> Built {
+fn random(builder: &mut Builder<'_>, inputs: &[ValueId], ty: Type) -> Result<ValueId, String> {
     use ElementwiseKind::{Add, Mul, Sub};
     const SIGNED: TypeFn = TypeFn::CastSigned;
     let context = builder.context();

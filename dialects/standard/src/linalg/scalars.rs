@@ -53,9 +53,6 @@ impl ElementwiseKind {
     }
 }
 
-/// The error is the rest of a sentence that starts with the op's name.
-pub(super) type Built = Result<ValueId, String>;
-
 #[derive(Clone, Copy)]
 enum Domain {
     Bool,
@@ -120,7 +117,7 @@ pub(super) fn apply(
     builder: &mut Builder<'_>,
     kind: ElementwiseKind,
     operands: &[ValueId],
-) -> Built {
+) -> Result<ValueId, String> {
     let last = operands[operands.len() - 1];
     let ty = builder.value(last).ty();
     if kind == ElementwiseKind::Select {
@@ -143,7 +140,7 @@ pub(super) fn apply(
     })
 }
 
-fn float(builder: &mut Builder<'_>, ty: Type, value: f64) -> Built {
+fn float(builder: &mut Builder<'_>, ty: Type, value: f64) -> Result<ValueId, String> {
     let context = builder.context();
     let kind = lane_type(context, ty).as_float(context);
     match kind.and_then(|kind| constant_attr(context, ty, &[Float::nearest(value, kind)])) {
@@ -156,7 +153,12 @@ fn float(builder: &mut Builder<'_>, ty: Type, value: f64) -> Built {
 }
 
 /// `value` as a value of the type `to`.
-pub(super) fn convert(builder: &mut Builder<'_>, value: ValueId, to: Type, cast: TypeFn) -> Built {
+pub(super) fn convert(
+    builder: &mut Builder<'_>,
+    value: ValueId,
+    to: Type,
+    cast: TypeFn,
+) -> Result<ValueId, String> {
     let context = builder.context();
     let from = builder.value(value).ty();
     if from == to {
@@ -206,7 +208,7 @@ fn to_complex(
     to: Type,
     part: Type,
     cast: TypeFn,
-) -> Built {
+) -> Result<ValueId, String> {
     let context = builder.context();
     let parts = if let TypeKind::Complex(from) = *builder.value(value).ty().kind(context) {
         let real = builder.emit(complex::Re::DEF, &[value], from);

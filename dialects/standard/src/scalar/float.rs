@@ -28,10 +28,6 @@ impl Float {
     /// The nearest float to `value`. It is poison where the format has neither that nor a NaN.
     #[inline]
     pub fn nearest(value: f64, kind: FloatKind) -> Scalar {
-        if kind == FloatKind::F32 {
-            let bits = (value as f32).to_bits().into();
-            return Scalar::Float(Self { bits, kind });
-        }
         match kind.encode(value) {
             Some(bits) => Scalar::Float(Self { bits, kind }),
             None => Scalar::Poison,
@@ -72,9 +68,6 @@ impl Float {
     /// Its value.
     #[inline]
     pub fn value(self) -> f64 {
-        if self.kind == FloatKind::F32 {
-            return f32::from_bits(self.bits as u32).into();
-        }
         self.kind.decode(self.bits).unwrap_or(f64::NAN)
     }
 

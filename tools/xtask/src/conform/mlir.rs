@@ -32,6 +32,16 @@ pub(super) const CHECKS: &[Check] = &[
         extensions: TEXT,
         judge: is_formatted,
     },
+    Check {
+        name: "mlir-verify",
+        extensions: TEXT,
+        judge: is_judged_alike,
+    },
+    Check {
+        name: "mlir-comments",
+        extensions: TEXT,
+        judge: keeps_comments,
+    },
 ];
 
 /// The IR in a file, as MLIR sees it.
@@ -108,4 +118,41 @@ fn is_formatted(case: &Case) -> Result<(), Miss> {
         case.text("flat.mlir")? == after,
         "the result depends on the indentation",
     )
+}
+
+fn is_judged_alike(case: &Case) -> Result<(), Miss> {
+    case.given(&format!("mlir-opt {ANY} INPUT"))?;
+    let text = case.text(&case.input)?;
+    for (old, new) in [
+        ("f32", "i32"),
+        ("i32", "f32"),
+        ("index", "i64"),
+        ("4x", "3x"),
+    ] {
+        std::fs::write(case.path("changed.mlir"), text.replace(old, new))?;
+        let theirs = case.succeeds(&format!("mlir-opt {ANY} changed.mlir"))?;
+        let ours = case.succeeds(&format!("koine opt {ANY} changed.mlir"))?;
+        let otherwise = format!("with `{new}` for `{old}`, only one of the two accepts it");
+        require(ours == theirs, &otherwise)?;
+    }
+    Ok(())
+}
+
+fn keeps_comments(case: &Case) -> Result<(), Miss> {
+    case.given(&format!("mlir-opt {ANY} INPUT"))?;
+    case.run(&format!("koine opt {ANY} INPUT -o ours.mlir"))?;
+    let comments = |text: String| -> Vec<String> {
+        let mut found = Vec::new();
+        for line in text.lines() {
+            // One that may be inside a string is left out.
+            if let Some((before, comment)) = line.split_once("//")
+                && before.matches('"').count() % 2 == 0
+            {
+                found.push(comment.trim().to_owned());
+            }
+        }
+        found
+    };
+    let is_same = comments(case.text("ours.mlir")?) == comments(case.text(&case.input)?);
+    require(is_same, "its comments have changed")
 }

@@ -2,6 +2,7 @@
 
 mod case;
 mod mlir;
+mod programs;
 mod shaders;
 
 use crate::Error;
@@ -20,7 +21,10 @@ struct Check {
 }
 
 fn checks() -> impl Iterator<Item = &'static Check> {
-    shaders::CHECKS.iter().chain(mlir::CHECKS)
+    shaders::CHECKS
+        .iter()
+        .chain(mlir::CHECKS)
+        .chain(programs::CHECKS)
 }
 
 #[derive(Args)]

@@ -2,12 +2,12 @@
 
 use super::Rule::{Computed, Custom};
 use super::lanes::joined;
-use super::{Results, Table, result_shape};
+use super::{Table, result_shape};
 use crate::types::{expect_shape, holder, is_long};
 use crate::{VERIFIED, refusal};
 use koine_core::{Build, ConstantValue, Number, ops};
 use koine_ir::transform::Converter;
-use koine_ir::{Attr, Diagnostic, Op, OpId, Type};
+use koine_ir::{Attr, Diagnostic, Op, OpId, Type, ValueId};
 use koine_standard::common::element_type;
 use koine_standard::scalar::{Scalar, constant_lane};
 use koine_standard::{arith, index, ub};
@@ -52,7 +52,7 @@ pub(crate) fn constant_value(
     Ok(ConstantValue::lanes(context, &lanes))
 }
 
-fn constant(converter: &mut Converter<'_, '_>, id: OpId) -> Results {
+fn constant(converter: &mut Converter<'_, '_>, id: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let op = converter.op(id);
     let constant = op.result(0).constant().expect(VERIFIED);
     let is_wide = |number: i128| !(i128::from(i32::MIN)..=u32::MAX.into()).contains(&number);

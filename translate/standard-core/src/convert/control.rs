@@ -1,8 +1,8 @@
 //! Loops and choices.
 
 use super::Rule::Custom;
+use super::Table;
 use super::integers::on_numbers;
-use super::{Results, Table};
 use crate::{VERIFIED, refusal};
 use koine_core::builtins::{Binary, Compare, Unary};
 use koine_core::ops::{
@@ -11,7 +11,7 @@ use koine_core::ops::{
 use koine_core::types::Scalar;
 use koine_core::{Build, Number};
 use koine_ir::transform::Converter;
-use koine_ir::{BlockId, Builder, InsertPoint, OpId, ValueId};
+use koine_ir::{BlockId, Builder, Diagnostic, InsertPoint, OpId, ValueId};
 use koine_standard::{gpu, memref, scf, ub};
 
 pub(super) const RULES: Table = &[
@@ -49,7 +49,7 @@ fn arguments_of(builder: &Builder<'_>, block: BlockId) -> Vec<ValueId> {
 }
 
 /// A yield, whose parent has been converted.
-fn exit(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn exit(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let values = converter.new_operands(op);
     let parent = converter.op(op).parent().expect(VERIFIED);
     if parent.is(If::DEF) {
@@ -62,7 +62,7 @@ fn exit(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
     Ok(Vec::new())
 }
 
-fn choice(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn choice(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let condition = converter.new_operands(op)[0];
     let types = converter.new_result_types(op);
     let new = If::build(converter, condition, &types);
@@ -70,7 +70,7 @@ fn choice(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
     Ok(converter.results(new))
 }
 
-fn switch(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn switch(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     // The default comes first.
     let mut values = vec![Vec::new()];
     for case in scf::IndexSwitch::CASES_KEY.get(converter.op(op)) {
@@ -89,7 +89,7 @@ fn switch(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
     Ok(converter.results(new))
 }
 
-fn scope(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn scope(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let block = block_of(converter, op, 0);
     let end = converter.block(block).last_op().expect(VERIFIED);
     if end.is(ub::Unreachable::DEF) {
@@ -114,7 +114,7 @@ fn exit_if(builder: &mut Builder<'_>, condition: ValueId, results: &[ValueId]) {
 }
 
 /// The test comes before each round, so a loop without any gives its initial values.
-fn counted_loop(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn counted_loop(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let is_signed = !scf::For::IS_UNSIGNED_KEY.get(converter.op(op));
     let operands = converter.new_operands(op);
     let [upper, step] = [operands[1], operands[2]];
@@ -148,7 +148,7 @@ fn counted_loop(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
 }
 
 /// Both regions become the one body. The condition between them is then converted like any op.
-fn while_loop(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn while_loop(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let initial = converter.new_operands(op);
     let after = block_of(converter, op, 1);
     let new = start_loop(converter, op, &initial);
@@ -163,7 +163,7 @@ fn while_loop(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
     Ok(converter.results(new))
 }
 
-fn condition(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn condition(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let operands = converter.new_operands(op);
     let is_done = converter.builtin(Unary::Not, &operands[..1]);
     exit_if(converter, is_done, &operands[1..]);

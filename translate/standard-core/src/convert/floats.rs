@@ -1,14 +1,14 @@
 //! The ops on floats.
 
 use super::Rule::{self, Computed, Custom};
-use super::{Results, Table, result_shape};
+use super::{Table, result_shape};
 use crate::{VERIFIED, refusal};
 use koine_core::Build;
 use koine_core::attributes::FloatControls;
 use koine_core::builtins::{Binary, Builtin, Compare, Math, Unary};
 use koine_core::types::{Scalar, Shape};
 use koine_ir::transform::Converter;
-use koine_ir::{Builder, Op, OpId, ValueId};
+use koine_ir::{Builder, Diagnostic, Op, OpId, ValueId};
 use koine_standard::arith::{self, FastMath, FloatPredicate, Rounding};
 use koine_standard::math;
 use std::f64::consts::LOG10_2;
@@ -159,7 +159,7 @@ fn extreme(
     picked
 }
 
-fn compare(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn compare(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     use FloatPredicate as Predicate;
     let operands = converter.new_operands(op);
     let shape = result_shape(converter.op(op));
@@ -192,7 +192,7 @@ fn compare(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
     }])
 }
 
-fn truncate(converter: &mut Converter<'_, '_>, id: OpId) -> Results {
+fn truncate(converter: &mut Converter<'_, '_>, id: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let op = converter.op(id);
     let rounding = match arith::TruncF::ROUNDING_KEY.get(op) {
         None => None,

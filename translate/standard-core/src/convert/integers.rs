@@ -1,13 +1,13 @@
 //! The ops on integers. Those are held as unsigned, and read as signed where an op says so.
 
 use super::Rule::{self, Computed, Custom};
-use super::{Results, Table, result_shape};
+use super::{Table, result_shape};
 use crate::VERIFIED;
 use koine_core::Build;
 use koine_core::builtins::{Binary, Bits, Builtin, Compare, Flag, Math, Unary};
 use koine_core::types::{Scalar, Shape};
 use koine_ir::transform::Converter;
-use koine_ir::{Builder, OpId, ValueId};
+use koine_ir::{Builder, Diagnostic, OpId, ValueId};
 use koine_standard::arith::{self, IntPredicate};
 use koine_standard::{index, math};
 
@@ -270,7 +270,7 @@ fn compare(
     converter: &mut Converter<'_, '_>,
     op: OpId,
     predicate: Option<IntPredicate>,
-) -> Results {
+) -> Result<Vec<ValueId>, Diagnostic> {
     let (test, is_signed) = match predicate.expect(VERIFIED) {
         IntPredicate::Eq => (Compare::Eq, false),
         IntPredicate::Ne => (Compare::Ne, false),
@@ -294,7 +294,7 @@ fn compare(
     )])
 }
 
-fn add_with_carry(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn add_with_carry(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let operands = converter.new_operands(op);
     if result_shape(converter.op(op)).scalar.is_bool() {
         return Ok([Binary::Xor, Binary::And]

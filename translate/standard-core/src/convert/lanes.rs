@@ -2,7 +2,7 @@
 
 use super::Rule::{self, Computed, Custom};
 use super::integers::as_number;
-use super::{Results, Table, combine, result_shape};
+use super::{Table, combine, result_shape};
 use crate::types::{holder, is_long};
 use crate::{VERIFIED, refusal};
 use koine_core::Build;
@@ -10,7 +10,7 @@ use koine_core::builtins::{Builtin, Compare, Math};
 use koine_core::ops::Construct;
 use koine_core::types::{Array, Length, Scalar, Shape};
 use koine_ir::transform::Converter;
-use koine_ir::{Builder, OpId, ValueId};
+use koine_ir::{Builder, Diagnostic, OpId, ValueId};
 use koine_standard::common::element_type;
 use koine_standard::common::mixed::DYNAMIC;
 use koine_standard::vector;
@@ -190,7 +190,7 @@ fn lanes_below(builder: &mut Builder<'_>, size: ValueId, shape: Shape) -> ValueI
     joined(builder, &lanes)
 }
 
-fn bitcast(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn bitcast(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let value = converter.new_operands(op)[0];
     let [from, to] = [held_shape(converter, value), result_shape(converter.op(op))];
     if from == to {
@@ -245,7 +245,7 @@ fn halved(builder: &mut Builder<'_>, lanes: &[ValueId]) -> Vec<ValueId> {
     result
 }
 
-fn extract(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn extract(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let operands = converter.new_operands(op);
     if held_shape(converter, operands[0]).lanes == 1 {
         return Ok(vec![operands[0]]);
@@ -259,7 +259,7 @@ fn extract(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
     ])
 }
 
-fn insert(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
+fn insert(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let operands = converter.new_operands(op);
     let [position] = vector::Insert::STATIC_POSITION_KEY.get(converter.op(op))[..] else {
         return Ok(vec![operands[0]]);
@@ -276,7 +276,7 @@ fn insert(converter: &mut Converter<'_, '_>, op: OpId) -> Results {
     Ok(vec![joined(converter, &lanes)])
 }
 
-fn reduce(converter: &mut Converter<'_, '_>, id: OpId) -> Results {
+fn reduce(converter: &mut Converter<'_, '_>, id: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let op = vector::Reduction::of(converter.op(id)).expect(VERIFIED);
     let def = op
         .kind()

@@ -30,10 +30,9 @@ enum Rule {
     /// To what this computes from the operands, as a result of this shape.
     Computed(fn(&mut Builder<'_>, &[ValueId], Shape) -> ValueId),
     /// In any other way. It gives the results.
-    Custom(fn(&mut Converter<'_, '_>, OpId) -> Results),
+    Custom(fn(&mut Converter<'_, '_>, OpId) -> Result<Vec<ValueId>, Diagnostic>),
 }
 
-type Results = Result<Vec<ValueId>, Diagnostic>;
 type Table = &'static [(&'static OpDef, Rule)];
 
 const TABLES: [Table; 7] = [
@@ -68,8 +67,10 @@ pub(crate) fn to_core(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
     if !errors.is_empty() {
         return Err(errors);
     }
-    let mut conversion = Conversion::new()
-        .types(|context, ty| Some(holder(context, shape(context, ty)?)).filter(|&new| new != ty));
+    let mut conversion = Conversion::new().types(|context, ty| {
+        let new = holder(context, shape(context, ty)?);
+        if new == ty { None } else { Some(new) }
+    });
     for &(def, rule) in TABLES.into_iter().flatten() {
         conversion = conversion.rule(def, move |converter, op| apply(converter, op, rule));
     }

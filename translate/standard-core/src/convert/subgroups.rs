@@ -2,12 +2,12 @@
 
 use super::Rule::Custom;
 use super::integers::on_numbers;
-use super::{Results, Table, result_shape};
+use super::{Table, result_shape};
 use crate::{VERIFIED, refusal};
 use koine_core::Build;
 use koine_core::builtins::{Barrier, Subgroup};
-use koine_ir::OpId;
 use koine_ir::transform::Converter;
+use koine_ir::{Diagnostic, OpId, ValueId};
 use koine_standard::gpu::{self, ReduceKind};
 
 pub(super) const RULES: Table = &[
@@ -42,7 +42,7 @@ pub(super) const RULES: Table = &[
     (gpu::SubgroupReduce::DEF, Custom(reduce)),
 ];
 
-fn reduce(converter: &mut Converter<'_, '_>, id: OpId) -> Results {
+fn reduce(converter: &mut Converter<'_, '_>, id: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let op = gpu::SubgroupReduce::of(converter.op(id)).expect(VERIFIED);
     let [whole, clustered] = match op.kind() {
         _ if op.cluster_stride() != 1 => {

@@ -1,12 +1,12 @@
 //! The ops of arith and index.
 
 use super::Rule::{Binary, Cast, Computed, Custom, Intrinsic, Resize};
-use super::{Results, Table, VERIFIED};
+use super::{Table, VERIFIED};
 use crate::code::{Code, Operand};
 use crate::function::{Function, result_type};
 use crate::types::LlvmType;
-use koine_ir::Op;
 use koine_ir::declare::Case;
+use koine_ir::{Diagnostic, Op};
 use koine_standard::arith::{self, FastMath, Overflow, Rounding};
 use koine_standard::index;
 
@@ -173,7 +173,12 @@ pub(super) fn with_flags(opcode: &str, op: Op<'_>) -> String {
 }
 
 /// The predicates have the same names in LLVM.
-fn compare(function: &mut Function<'_, '_>, op: Op<'_>, opcode: &str, predicate: &str) -> Results {
+fn compare(
+    function: &mut Function<'_, '_>,
+    op: Op<'_>,
+    opcode: &str,
+    predicate: &str,
+) -> Result<Vec<Operand>, Diagnostic> {
     let operands = function.all(op.operands());
     Ok(vec![function.code.compare(
         &format!("{opcode} {predicate}"),
@@ -187,7 +192,7 @@ fn cast_numbers(
     function: &mut Function<'_, '_>,
     op: Op<'_>,
     cast: fn(&mut Code<'_>, &Operand, LlvmType) -> Operand,
-) -> Results {
+) -> Result<Vec<Operand>, Diagnostic> {
     let value = function.get(op.operand(0));
     op.require(
         !matches!(value.ty, LlvmType::Struct(_)),
@@ -196,7 +201,7 @@ fn cast_numbers(
     Ok(vec![cast(&mut function.code, &value, result_type(op)?)])
 }
 
-fn truncate_float(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn truncate_float(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let rounding = arith::TruncF::ROUNDING_KEY.get(op);
     op.require(
         rounding.is_none_or(|rounding| rounding == Rounding::NearestEven),
@@ -249,14 +254,18 @@ fn divide_unsigned_up(code: &mut Code<'_>, operands: &[Operand]) -> Operand {
     code.binary("add", &quotient, &distance)
 }
 
-fn add_with_carry(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn add_with_carry(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let operands = function.all(op.operands());
     let sum = function.code.binary("add", &operands[0], &operands[1]);
     let carry = function.code.compare("icmp ult", &sum, &operands[0]);
     Ok(vec![sum, carry])
 }
 
-fn wide_product(function: &mut Function<'_, '_>, op: Op<'_>, extend: &str) -> Results {
+fn wide_product(
+    function: &mut Function<'_, '_>,
+    op: Op<'_>,
+    extend: &str,
+) -> Result<Vec<Operand>, Diagnostic> {
     let operands = function.all(op.operands());
     let code = &mut function.code;
     let narrow = &operands[0].ty;

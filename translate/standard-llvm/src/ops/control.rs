@@ -1,7 +1,7 @@
 //! Calls and branches.
 
 use super::Rule::Custom;
-use super::{Results, Table, VERIFIED};
+use super::{Table, VERIFIED};
 use crate::code::{Label, Operand};
 use crate::constants::number;
 use crate::convention::Signature;
@@ -67,7 +67,7 @@ fn call(
     op: Op<'_>,
     callee: &str,
     arguments: Values<'_>,
-) -> Results {
+) -> Result<Vec<Operand>, Diagnostic> {
     let signature = Signature::new(op, arguments.clone().types(), op.results().types())?;
     let values = function.all(arguments);
     Ok(signature.call(&mut function.code, callee, &values))
@@ -84,14 +84,14 @@ fn edge<'a>(
     Ok(function.code.edge(label, &values))
 }
 
-fn jump<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Results {
+fn jump<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Result<Vec<Operand>, Diagnostic> {
     let label = function.label(op, cf::Br::of(op).expect(VERIFIED).target())?;
     let values = function.all(op.operands());
     function.code.jump(label, &values);
     Ok(Vec::new())
 }
 
-fn branch<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Results {
+fn branch<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Result<Vec<Operand>, Diagnostic> {
     let op = cf::CondBr::of(op).expect(VERIFIED);
     let if_true = edge(function, *op, op.true_target(), op.true_arguments())?;
     let if_false = edge(function, *op, op.false_target(), op.false_arguments())?;
@@ -101,7 +101,7 @@ fn branch<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Results {
     Ok(Vec::new())
 }
 
-fn switch<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Results {
+fn switch<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Result<Vec<Operand>, Diagnostic> {
     let op = cf::Switch::of(op).expect(VERIFIED);
     let flag = function.get(op.flag());
     let default = edge(function, *op, op.default_target(), op.default_arguments())?;
@@ -124,7 +124,7 @@ fn switch<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Results {
     Ok(Vec::new())
 }
 
-fn assert(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn assert(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let op = cf::Assert::of(op).expect(VERIFIED);
     let condition = function.get(op.condition());
     let code = &mut function.code;

@@ -1,7 +1,7 @@
 //! The ops of vector that stay in registers. A vector without dimensions is one of one lane.
 
 use super::Rule::{Cast, Computed, Custom, Intrinsic, Same};
-use super::{Results, Table, VERIFIED};
+use super::{Table, VERIFIED};
 use crate::code::{Code, Operand};
 use crate::function::{Function, result_type};
 use crate::types::{I1, I64, LlvmType};
@@ -127,12 +127,12 @@ pub(super) fn spread(code: &mut Code<'_>, value: &Operand, ty: &LlvmType) -> Ope
     }
 }
 
-fn broadcast(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn broadcast(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let source = function.get(op.operand(0));
     Ok(vec![spread(&mut function.code, &source, &result_type(op)?)])
 }
 
-fn from_elements(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn from_elements(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let mut vector = Operand::poison(result_type(op)?);
     for (position, lane) in (0..).zip(function.all(op.operands())) {
         vector = function
@@ -146,7 +146,7 @@ fn position(function: &Function<'_, '_>, entries: Vec<Mixed<'_>>) -> Option<Oper
     function.mixed(entries).pop()
 }
 
-fn extract(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn extract(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let mut part = function.get(op.operand(0));
     if let Some(position) = position(
         function,
@@ -157,7 +157,7 @@ fn extract(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     Ok(vec![spread(&mut function.code, &part, &result_type(op)?)])
 }
 
-fn insert(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn insert(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let operands = function.all(op.operands());
     Ok(vec![
         match position(function, vector::Insert::of(op).expect(VERIFIED).position()) {
@@ -169,7 +169,7 @@ fn insert(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     ])
 }
 
-fn extract_slice(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn extract_slice(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let source = function.get(op.operand(0));
     let start = vector::ExtractStridedSlice::OFFSETS_KEY
         .get(op)
@@ -195,7 +195,7 @@ fn padded(code: &mut Code<'_>, vector: &Operand, count: i64) -> Operand {
     )
 }
 
-fn insert_slice(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn insert_slice(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let operands = function.all(op.operands());
     let start = vector::InsertStridedSlice::OFFSETS_KEY.get(op)[0];
     let replaced = start..start + length(&operands[0]);
@@ -211,7 +211,7 @@ fn insert_slice(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     Ok(vec![function.code.shuffle(&part, &operands[1], picks)])
 }
 
-fn shuffle(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn shuffle(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let operands = function.all(op.operands());
     let own = length(&operands[0]);
     let count = own.max(length(&operands[1]));
@@ -292,7 +292,10 @@ fn reduce(
     }
 }
 
-fn multi_reduction(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn multi_reduction(
+    function: &mut Function<'_, '_>,
+    op: Op<'_>,
+) -> Result<Vec<Operand>, Diagnostic> {
     let operands = function.all(op.operands());
     if operands[1].ty.lane_count().is_some() {
         return Ok(vec![combine(function, op, &operands[1], &operands[0])?]);
@@ -313,7 +316,7 @@ fn multiply(code: &mut Code<'_>, left: &Operand, right: &Operand) -> Operand {
 }
 
 /// An outer product whose result has one dimension is that with a scalar.
-fn scale(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn scale(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let operands = function.all(op.operands());
     let factor = spread(&mut function.code, &operands[1], &operands[0].ty);
     let product = multiply(&mut function.code, &operands[0], &factor);
@@ -324,7 +327,7 @@ fn scale(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
 }
 
 /// A contraction of vectors with one dimension is their dot product.
-fn dot(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn dot(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let operands = function.all(op.operands());
     let wide = operands[0].ty.with_scalar(result_type(op)?);
     let is_integer = |ty: &LlvmType| matches!(ty.scalar(), LlvmType::Int(_));
@@ -343,7 +346,7 @@ fn dot(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     )?])
 }
 
-fn scan(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn scan(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let operands = function.all(op.operands());
     op.require(
         operands[0].ty.scalar() == operands[1].ty.scalar(),

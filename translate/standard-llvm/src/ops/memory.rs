@@ -1,7 +1,7 @@
 //! The ops of memref that make buffers, and read and write them.
 
 use super::Rule::{Custom, Same};
-use super::{Results, Table, VERIFIED};
+use super::{Table, VERIFIED};
 use crate::code::{Code, Operand};
 use crate::descriptor::{Descriptor, MemRef, Unranked};
 use crate::function::{Function, result_type};
@@ -151,7 +151,7 @@ fn allocate(
     op: Op<'_>,
     dynamic: Values<'_>,
     allocator: Allocator,
-) -> Results {
+) -> Result<Vec<Operand>, Diagnostic> {
     let ty = Shaped::of_value(op.result(0));
     if Layout::of(op.context(), &ty) != Some(Layout::contiguous(&ty.sizes())) {
         return Err(op
@@ -171,7 +171,7 @@ fn allocate(
     ])
 }
 
-fn reallocate(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn reallocate(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let results = allocate(function, op, op.operand_group(1), on_heap)?;
     let source = function.memref(op, op.operand(0))?;
     let target = MemRef::new(
@@ -190,7 +190,7 @@ fn reallocate(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     Ok(results)
 }
 
-fn scope<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Results {
+fn scope<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Result<Vec<Operand>, Diagnostic> {
     let saved = function
         .code
         .call_library(LlvmType::Pointer, "llvm.stacksave.p0", &[]);
@@ -201,7 +201,7 @@ fn scope<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Results {
     Ok(results)
 }
 
-fn get_global(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn get_global(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let name = function
         .symbols
         .name(memref::GetGlobal::of(op).expect(VERIFIED).global());
@@ -213,7 +213,7 @@ fn get_global(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     ])
 }
 
-fn copy(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn copy(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let source = function.memref(op, op.operand(0))?;
     let target = function.memref(op, op.operand(1))?;
     let code = &mut function.code;
@@ -267,7 +267,7 @@ fn check_atomic(op: Op<'_>) -> Result<LlvmType, Diagnostic> {
     Ok(ty)
 }
 
-fn atomic<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Results {
+fn atomic<'a>(function: &mut Function<'a, '_>, op: Op<'a>) -> Result<Vec<Operand>, Diagnostic> {
     let address = address(function, op, 1)?;
     let value = function.get(op.operand(0));
     let mut by_exchange = |combine: fn(&mut Code<'_>, &[Operand]) -> Operand| {
@@ -309,7 +309,7 @@ fn update<'a, 'n>(
     op: Op<'_>,
     address: &Operand,
     compute: impl FnOnce(&mut Function<'a, 'n>, Operand) -> Result<Operand, Diagnostic>,
-) -> Results {
+) -> Result<Vec<Operand>, Diagnostic> {
     let ty = check_atomic(op)?;
     let bits = LlvmType::Int(ty.width());
     let attempt = function.code.block([bits.clone()]);

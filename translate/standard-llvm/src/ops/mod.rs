@@ -19,9 +19,6 @@ use koine_ir::definition::{OpDef, dialect_of};
 use koine_ir::{Diagnostic, Op};
 use rustc_hash::FxHashMap;
 
-/// The value that each result of an op has become.
-type Results = Result<Vec<Operand>, Diagnostic>;
-
 const VERIFIED: &str = "the op is verified";
 
 /// How to write an op.
@@ -42,7 +39,7 @@ enum Rule {
     /// As nothing: its results are its operands.
     Same,
     /// In any other way.
-    Custom(for<'a> fn(&mut Function<'a, '_>, Op<'a>) -> Results),
+    Custom(for<'a> fn(&mut Function<'a, '_>, Op<'a>) -> Result<Vec<Operand>, Diagnostic>),
 }
 
 type Table = &'static [(&'static OpDef, Rule)];
@@ -71,7 +68,11 @@ impl Rules {
         )
     }
 
-    pub(crate) fn write<'a>(&self, function: &mut Function<'a, '_>, op: Op<'a>) -> Results {
+    pub(crate) fn write<'a>(
+        &self,
+        function: &mut Function<'a, '_>,
+        op: Op<'a>,
+    ) -> Result<Vec<Operand>, Diagnostic> {
         let operands = function.all(op.operands());
         match self.0.get(op.name()) {
             Some(Rule::Custom(write)) => write(function, op),

@@ -1,7 +1,7 @@
 //! `vector.print`, which prints as MLIR's runner does but needs only the C library.
 
 use super::Rule::Custom;
-use super::{Results, Table, VERIFIED};
+use super::{Table, VERIFIED};
 use crate::code::{Code, Operand};
 use crate::function::Function;
 use crate::types::{I64, LlvmType};
@@ -11,7 +11,7 @@ use koine_standard::vector::{self, Punctuation};
 
 pub(super) const RULES: Table = &[(vector::Print::DEF, Custom(print))];
 
-fn print(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn print(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let op = vector::Print::of(op).expect(VERIFIED);
     if let Some(text) = op.string() {
         let text = function.code.string(text.as_bytes(op.context()));

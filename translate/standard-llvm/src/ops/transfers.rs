@@ -3,7 +3,7 @@
 use super::Rule::Custom;
 use super::lanes::{lanes_below, length, spread, steps};
 use super::memory::address;
-use super::{Results, Table, VERIFIED};
+use super::{Table, VERIFIED};
 use crate::code::{Code, Operand};
 use crate::descriptor::MemRef;
 use crate::function::{Function, result_type};
@@ -287,7 +287,7 @@ impl Lanes {
         }
     }
 
-    fn store(&self, code: &mut Code<'_>, value: &Operand) -> Results {
+    fn store(&self, code: &mut Code<'_>, value: &Operand) -> Result<Vec<Operand>, Diagnostic> {
         if let Some((name, place)) = self.intrinsic(&value.ty, "store", "scatter") {
             code.call_library(
                 LlvmType::Void,
@@ -305,7 +305,7 @@ impl Lanes {
     }
 }
 
-fn transfer_read(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn transfer_read(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let ty = result_type(op)?;
     let lanes = Lanes::transferred(function, op, 0, &Operand::poison(ty.clone()))?;
     let padding = function.get(vector::TransferRead::of(op).expect(VERIFIED).padding());

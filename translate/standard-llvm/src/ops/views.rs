@@ -2,12 +2,12 @@
 
 use super::Rule::{Custom, Same};
 use super::memory::{head, result_sizes};
-use super::{Results, Table, VERIFIED};
+use super::{Table, VERIFIED};
 use crate::code::Operand;
 use crate::descriptor::{Descriptor, Unranked};
 use crate::function::{Function, result_type};
 use crate::types::{I8, I64};
-use koine_ir::Op;
+use koine_ir::{Diagnostic, Op};
 use koine_standard::common::mixed::Mixed;
 use koine_standard::common::{Shaped, Slice, constant_integer};
 use koine_standard::memref;
@@ -36,7 +36,7 @@ pub(super) const RULES: Table = &[
     ),
 ];
 
-fn cast(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn cast(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let value = function.get(op.operand(0));
     let source = Shaped::of_value(op.operand(0));
     let code = &mut function.code;
@@ -56,7 +56,7 @@ fn cast(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     ])
 }
 
-fn subview(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn subview(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let source = head(function, op, op.operand(0))?;
     let slice = Slice::of(op);
     let offsets = function.mixed(slice.offsets.entries());
@@ -83,7 +83,7 @@ fn subview(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     Ok(vec![view.pack(code)])
 }
 
-fn reinterpret(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn reinterpret(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let slice = Slice::of(op);
     let view = Descriptor {
         offset: function.mixed(slice.offsets.entries()).remove(0),
@@ -94,7 +94,7 @@ fn reinterpret(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     Ok(vec![view.pack(&mut function.code)])
 }
 
-fn view(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn view(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let source = head(function, op, op.operand(0))?;
     let shift = function.get(op.operand(1));
     let sizes = result_sizes(function, op, op.operand_group(2));
@@ -105,7 +105,7 @@ fn view(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     ])
 }
 
-fn transpose(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn transpose(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let order = memref::Transpose::of(op)
         .and_then(|op| op.permutation().as_projection())
         .expect(VERIFIED);
@@ -116,7 +116,7 @@ fn transpose(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     Ok(vec![view.pack(&mut function.code)])
 }
 
-fn expand(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn expand(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let op = memref::ExpandShape::of(op).expect(VERIFIED);
     let source = head(function, *op, op.source())?;
     let sizes = function.mixed(Mixed::list(&op.static_output_shape(), op.output_shape()));
@@ -138,7 +138,7 @@ fn expand(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     ])
 }
 
-fn collapse(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn collapse(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let op = memref::CollapseShape::of(op).expect(VERIFIED);
     let source = head(function, *op, op.source())?;
     let code = &mut function.code;
@@ -163,7 +163,7 @@ fn collapse(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     Ok(vec![view.pack(code)])
 }
 
-fn reshape(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn reshape(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let result = Shaped::of_value(op.result(0));
     op.require(
         result.is_ranked,
@@ -185,7 +185,7 @@ fn reshape(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     ])
 }
 
-fn size(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn size(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let source = Shaped::of_value(op.operand(0));
     let dimension = function.get(op.operand(1));
     if !source.is_ranked {
@@ -210,7 +210,7 @@ fn size(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     Ok(vec![size])
 }
 
-fn rank(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn rank(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let source = Shaped::of_value(op.operand(0));
     if source.is_ranked {
         return Ok(vec![Operand::index(source.rank() as i64)]);
@@ -219,7 +219,7 @@ fn rank(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
     Ok(vec![Unranked::unpack(&mut function.code, &value).rank])
 }
 
-fn metadata(function: &mut Function<'_, '_>, op: Op<'_>) -> Results {
+fn metadata(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
     let source = head(function, op, op.operand(0))?;
     let code = &mut function.code;
     let base =

@@ -13,6 +13,7 @@ mod tensor;
 mod vector;
 mod vector_arithmetic;
 mod vector_memory;
+mod vector_transfer;
 
 use super::{Action, Datum, Evaluate, Fault, Machine, Point};
 use crate::common::mixed::Mixed;
@@ -37,6 +38,7 @@ const TABLES: &[Table] = &[
     vector::OPS,
     vector_arithmetic::OPS,
     vector_memory::OPS,
+    vector_transfer::OPS,
     linalg::OPS,
 ];
 
