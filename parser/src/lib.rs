@@ -20,6 +20,7 @@ mod file;
 mod foreign;
 mod format;
 mod grammar;
+mod key;
 mod ops;
 mod resources;
 mod scan;

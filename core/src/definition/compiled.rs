@@ -111,6 +111,17 @@ impl Compiled {
         self
     }
 
+    /// Whether each operand of the definition stands for one value.
+    #[inline]
+    pub(crate) fn has_single_operands(&self) -> bool {
+        self.counts[0].start() == self.counts[0].end()
+    }
+
+    #[inline]
+    pub(crate) fn has_single_results(&self) -> bool {
+        self.counts[1].start() == self.counts[1].end()
+    }
+
     #[inline]
     pub(crate) fn is_property(&self, name: Text) -> bool {
         self.property_names.contains(&name)

@@ -22,7 +22,6 @@ pub(crate) fn allowed_counts(arities: impl Iterator<Item = Arity>) -> RangeInclu
 
 /// Which of an op's `total` operands or results stand for `groups[index]`.
 /// For an op that does not match its definition, the range is meaningless but harmless.
-#[inline]
 pub(crate) fn group_range(
     op: Op<'_>,
     groups: &[ValueDef],

@@ -1,7 +1,7 @@
 //! Making and arranging regions, blocks and block arguments.
 
-use super::body::{ArgumentData, BlockData, RegionData};
-use super::{BlockId, Body, InsertPoint, OpId, RegionId, ValueId, ValueOrigin};
+use super::body::{ArgumentData, BlockData, RegionData, StoredOrigin};
+use super::{BlockId, Body, InsertPoint, OpId, RegionId, ValueId};
 use crate::{Location, Text, Type};
 
 impl Body {
@@ -75,7 +75,7 @@ impl Body {
     /// Gives `block` one more argument.
     pub fn add_argument(&mut self, block: BlockId, ty: Type, location: Location) -> ValueId {
         let position = self.blocks[block].arguments.len() as u32;
-        let value = self.create_value(ty, ValueOrigin::Argument(block, position));
+        let value = self.create_value(ty, StoredOrigin::Argument(block, position));
         self.blocks[block]
             .arguments
             .push(ArgumentData { value, location });
@@ -84,7 +84,7 @@ impl Body {
 
     /// Changes the location of a block argument. A result has the location of its op.
     pub fn set_argument_location(&mut self, argument: ValueId, location: Location) {
-        if let ValueOrigin::Argument(block, position) = self.values[argument].origin {
+        if let StoredOrigin::Argument(block, position) = self.values[argument].origin {
             self.blocks[block].arguments[position as usize].location = location;
         }
     }
@@ -95,10 +95,10 @@ impl Body {
         self.blocks[block].arguments.retain(|argument| {
             let value = argument.value;
             if !keep(value) {
-                self.values[value].origin = ValueOrigin::Undefined;
+                self.values[value].origin = StoredOrigin::UNDEFINED;
                 return false;
             }
-            self.values[value].origin = ValueOrigin::Argument(block, position);
+            self.values[value].origin = StoredOrigin::Argument(block, position);
             position += 1;
             true
         });

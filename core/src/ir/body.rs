@@ -103,11 +103,31 @@ pub enum ValueOrigin {
     Undefined,
 }
 
+/// A [`ValueOrigin`] in two words rather than three.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum StoredOrigin {
+    Op(Option<OpId>),
+    Argument(BlockId, u32),
+}
+
+impl StoredOrigin {
+    pub(super) const UNDEFINED: Self = Self::Op(None);
+
+    #[inline]
+    pub(super) fn get(self) -> ValueOrigin {
+        match self {
+            Self::Op(Some(op)) => ValueOrigin::Result(op),
+            Self::Op(None) => ValueOrigin::Undefined,
+            Self::Argument(block, position) => ValueOrigin::Argument(block, position),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct ValueData {
     pub(super) ty: Type,
     pub(super) name: Option<ValueName>,
-    pub(super) origin: ValueOrigin,
+    pub(super) origin: StoredOrigin,
     pub(super) uses: List<UseId>,
 }
 
@@ -178,7 +198,7 @@ impl Body {
         self.ops.items.reserve(count);
         self.locations.items.reserve(count);
         self.values.items.reserve(count);
-        self.uses.items.reserve(count + count / 2);
+        self.uses.items.reserve(count + count / 4);
     }
 
     /// Makes room for about `count` more blocks, each with a branch.

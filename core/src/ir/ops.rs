@@ -1,8 +1,8 @@
 //! Placing, changing and erasing ops.
 
 use super::arena::Span;
-use super::body::OpData;
-use super::{BlockId, Body, OpId, RegionId, ValueId, ValueOrigin};
+use super::body::{OpData, StoredOrigin};
+use super::{BlockId, Body, OpId, RegionId, ValueId};
 use crate::limits::with_stack;
 use crate::{Attr, Context, Location, OpName, Type};
 
@@ -49,7 +49,7 @@ impl Body {
         let op = self.ops.id(self.ops.len());
         let first_result = self.values.len();
         for &ty in results {
-            self.create_value(ty, ValueOrigin::Result(op));
+            self.create_value(ty, StoredOrigin::Op(Some(op)));
         }
         let operands = self.add_uses(op, operands);
         let results = Span::new(first_result..self.values.len());
@@ -180,16 +180,16 @@ impl Body {
     /// Gives `op` new results: one that takes the uses and name of each of `kept`, and then one of each `added` type.
     pub(crate) fn renew_results(&mut self, op: OpId, kept: &[ValueId], added: &[Type]) {
         for position in self.ops[op].results.range() {
-            self.values.items[position].origin = ValueOrigin::Undefined;
+            self.values.items[position].origin = StoredOrigin::UNDEFINED;
         }
         let first = self.values.len();
         for &old in kept {
-            let new = self.create_value(self.values[old].ty, ValueOrigin::Result(op));
+            let new = self.create_value(self.values[old].ty, StoredOrigin::Op(Some(op)));
             self.copy_value_name(new, old);
             self.replace_uses(old, new);
         }
         for &ty in added {
-            self.create_value(ty, ValueOrigin::Result(op));
+            self.create_value(ty, StoredOrigin::Op(Some(op)));
         }
         self.ops[op].results = Span::new(first..self.values.len());
     }

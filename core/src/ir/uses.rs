@@ -1,7 +1,7 @@
 //! Values, operands, and the use lists that tie them together.
 
 use super::arena::{Span, UseId};
-use super::body::{Body, UseData, ValueData, ValueOrigin};
+use super::body::{Body, StoredOrigin, UseData, ValueData};
 use super::{OpId, ValueId};
 use crate::Type;
 
@@ -17,11 +17,11 @@ pub struct Use {
 impl Body {
     /// A value that stands in for one not yet defined. [Replace](Self::replace_uses) it before verifying.
     pub fn create_placeholder(&mut self, ty: Type) -> ValueId {
-        self.create_value(ty, ValueOrigin::Undefined)
+        self.create_value(ty, StoredOrigin::UNDEFINED)
     }
 
     #[inline]
-    pub(super) fn create_value(&mut self, ty: Type, origin: ValueOrigin) -> ValueId {
+    pub(super) fn create_value(&mut self, ty: Type, origin: StoredOrigin) -> ValueId {
         self.values.push(ValueData {
             ty,
             name: None,

@@ -26,11 +26,14 @@ impl Printer<'_> {
     }
 
     /// Prints the comments that wait, each line on a new one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn release_comments(&mut self) {
-        if self.held_comments.is_empty() {
-            return;
+        if !self.held_comments.is_empty() {
+            self.print_held_comments();
         }
+    }
+
+    fn print_held_comments(&mut self) {
         for comment in std::mem::take(&mut self.held_comments) {
             self.on_new_lines(comment.lines());
         }

@@ -119,10 +119,13 @@ impl Names {
         names
     }
 
-    #[inline]
+    #[inline(always)]
     fn holding(&self, body: &Body) -> Option<&Self> {
-        std::iter::successors(Some(self), |names| names.outer.as_deref())
-            .find(|names| names.body == std::ptr::from_ref(body).addr())
+        let mut names = self;
+        while names.body != std::ptr::from_ref(body).addr() {
+            names = names.outer.as_deref()?;
+        }
+        Some(names)
     }
 
     #[inline]
@@ -221,7 +224,7 @@ impl Names {
             }
             for op in block.ops() {
                 self.results(op);
-                if op.regions().len() == 0 {
+                if op.is_plain() || op.regions().len() == 0 {
                     continue;
                 }
                 if self.is_readable() {

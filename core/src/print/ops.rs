@@ -71,6 +71,7 @@ impl Printer<'_> {
     }
 
     /// Prints `before` and the attributes that are neither `shown` nor at their defaults, if there are any.
+    #[inline(always)]
     pub(crate) fn remaining_attrs(
         &mut self,
         op: Op<'_>,
@@ -80,6 +81,10 @@ impl Printer<'_> {
         if op.attributes() == Attr::EMPTY_DICTIONARY {
             return self;
         }
+        self.some_attrs(op, shown, before)
+    }
+
+    fn some_attrs(&mut self, op: Op<'_>, shown: &[impl AsRef<str>], before: &str) -> &mut Self {
         let style = self.style();
         let remains = |entry: &&NamedAttr| {
             let name = entry.name.as_str(op.context());
@@ -124,6 +129,16 @@ impl Printer<'_> {
 
     pub(super) fn op(&mut self, op: Op<'_>) -> &mut Self {
         self.result_names(op);
+        if op.is_plain() {
+            self.custom_or_generic(op);
+        } else {
+            self.with_regions(op);
+        }
+        self.trailing_location(op.location())
+    }
+
+    #[inline(never)]
+    fn with_regions(&mut self, op: Op<'_>) {
         let inner = op.body().inner(op.id());
         let was_beyond_mlir = self.is_beyond_mlir;
         if let Some(inner) = inner {
@@ -146,16 +161,23 @@ impl Printer<'_> {
             self.is_beyond_mlir = was_beyond_mlir;
             self.names = self.names.take().and_then(|names| names.outer.clone());
         }
-        self.trailing_location(op.location())
     }
 
+    #[inline(always)]
     fn result_names(&mut self, op: Op<'_>) {
-        let mut results = op.results();
-        if results.len() == 1 {
-            self.value_name(op.result(0));
-            self.text(" = ");
-            return;
+        match op.results().len() {
+            0 => {}
+            1 => {
+                self.value_name(op.result(0));
+                self.text(" = ");
+            }
+            _ => self.result_groups(op),
         }
+    }
+
+    #[inline(never)]
+    fn result_groups(&mut self, op: Op<'_>) {
+        let mut results = op.results();
         while let Some(leader) = results.next() {
             if self.value_name(leader).is_some() {
                 let is_member = |result: &Value<'_>| {

@@ -108,10 +108,16 @@ pub(crate) fn suggest_result_stem(op: Op<'_>, stem: &mut String) {
 }
 
 /// Makes a name that can follow `%`, as MLIR does.
+#[inline]
 pub(super) fn sanitized(name: &str) -> Cow<'_, str> {
     if name.is_empty() || is_value_name(name) {
-        return name.into();
+        name.into()
+    } else {
+        escaped(name).into()
     }
+}
+
+fn escaped(name: &str) -> String {
     let mut clean = String::new();
     for byte in name.bytes() {
         match byte {
@@ -123,8 +129,8 @@ pub(super) fn sanitized(name: &str) -> Cow<'_, str> {
         }
     }
     if clean.starts_with(|c: char| c.is_ascii_digit()) {
-        format!("_{clean}").into()
+        format!("_{clean}")
     } else {
-        clean.into()
+        clean
     }
 }

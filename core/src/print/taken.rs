@@ -1,6 +1,7 @@
 //! The names that the values of one body have taken so far, and the text that they are spelled from.
 
 use super::spelling::Spelling;
+use crate::syntax::stem_before;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
@@ -56,6 +57,7 @@ impl TakenNames {
     }
 
     /// How many values have asked for `name`.
+    #[inline]
     pub(super) fn count(&self, name: &str) -> u32 {
         let is_same = |taken: &Taken| taken.spelling.of(&self.text) == name;
         if !self.table.is_empty()
@@ -99,10 +101,12 @@ impl TakenNames {
     }
 
     /// Whether [`take_stem`](Self::take_stem) has given `name`.
+    #[inline]
     pub(super) fn has_stem_name(&self, name: &str) -> bool {
-        if self.stems.is_empty() {
-            return false;
-        }
+        !self.stems.is_empty() && self.is_among_stems(name)
+    }
+
+    fn is_among_stems(&self, name: &str) -> bool {
         let Some(number) = number_at_end(name) else {
             return false;
         };
@@ -153,10 +157,6 @@ fn hash(name: &str) -> u64 {
 
 /// The number after the last `_` of `name`, if that is how it ends.
 fn number_at_end(name: &str) -> Option<u32> {
-    let digits = name.bytes().rev().take_while(u8::is_ascii_digit).count();
-    let (stem, number) = name.split_at(name.len() - digits);
-    if !stem.ends_with('_') {
-        return None;
-    }
-    number.parse().ok()
+    let stem = stem_before(name, b'_')?;
+    name[stem.len() + 1..].parse().ok()
 }

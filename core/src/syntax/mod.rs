@@ -32,6 +32,7 @@ mod parser;
 
 pub(crate) use data::print_params;
 pub use data::{parse_dense_array, parse_dialect_attr, parse_dialect_type, parse_enum_attr};
+pub(crate) use names::stem_before;
 pub use names::{
     given_block_name, given_result_name, given_value_name, is_bare_identifier, is_value_name,
     without_suffix,

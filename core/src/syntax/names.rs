@@ -17,29 +17,50 @@ pub fn is_bare_identifier(text: &str) -> bool {
         && bytes.all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.'))
 }
 
+/// By byte: whether it can be in the name of a value.
+const IS_IN_NAME: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0_u8;
+    while byte.is_ascii() {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.' | b'-');
+        byte += 1;
+    }
+    table
+};
+
 /// Whether `text` can follow `%` or `^` and is not a number.
+#[inline]
 pub fn is_value_name(text: &str) -> bool {
-    text.bytes()
-        .next()
-        .is_some_and(|first| !first.is_ascii_digit())
-        && text
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.' | b'-'))
+    let bytes = text.as_bytes();
+    bytes.first().is_some_and(|first| !first.is_ascii_digit())
+        && bytes.iter().all(|&byte| IS_IN_NAME[usize::from(byte)])
+}
+
+/// The start of `name`, if it ends in the ASCII character `separator` and a number.
+#[inline]
+pub(crate) fn stem_before(name: &str, separator: u8) -> Option<&str> {
+    let bytes = name.as_bytes();
+    let position = bytes.iter().rposition(|byte| !byte.is_ascii_digit())?;
+    if bytes[position] == separator && position + 1 < bytes.len() {
+        Some(&name[..position])
+    } else {
+        None
+    }
 }
 
 /// `name` without any suffix such as `$2`, which only keeps repeated names apart.
+#[inline]
 pub fn without_suffix(mut name: &str) -> &str {
-    while let Some(base) = name
-        .trim_end_matches(|c: char| c.is_ascii_digit())
-        .strip_suffix('$')
+    while let Some(base) = stem_before(name, b'$')
         && !base.is_empty()
-        && base.len() + 1 < name.len()
     {
         name = base;
     }
     name
 }
 
+#[inline(always)]
 fn given<'a>(written: &'a str, automatic_prefix: &str) -> Option<&'a str> {
     if is_number(written) {
         return None;
@@ -70,15 +91,17 @@ pub fn given_result_name<'a>(
     scratch: &mut String,
 ) -> Option<&'a str> {
     let name = given_value_name(written)?;
-    let numbered_stem = name
-        .trim_end_matches(|c: char| c.is_ascii_digit())
-        .strip_suffix('_')
-        .filter(|stem| stem.len() + 1 < name.len());
+    if op
+        .def()
+        .is_none_or(|def| def.result_names.is_none() && def.result_stem.is_none())
+    {
+        return Some(name);
+    }
     crate::print::suggest_result_name(op, position, scratch);
     if scratch == name {
         return None;
     }
-    let Some(stem) = numbered_stem else {
+    let Some(stem) = stem_before(name, b'_') else {
         return Some(name);
     };
     if scratch.is_empty() && position == 0 {

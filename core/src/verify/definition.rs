@@ -7,18 +7,19 @@ use crate::{Diagnostic, Op, Value};
 use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
 
-/// All that decides whether an op fits its definition: its name, its attributes, how many of each part
-/// it has, and the types of its operands and results. They are the 32-bit digits of one number.
+/// All that decides whether an op fits its definition.
 #[derive(PartialEq, Eq, Hash)]
 struct Signature {
-    high: u128,
-    low: u128,
+    /// Its name and its attributes.
+    head: u64,
+    /// How many of each part it has, and then the types of its operands and results, as the 16-bit digits of one number.
+    parts: u128,
 }
 
 impl Signature {
-    const MOST_TYPES: usize = 5;
+    const MOST_TYPES: usize = 6;
 
-    /// `None` for an op with too many parts to list.
+    /// `None` for an op that is too large to describe so.
     #[inline(always)]
     fn of(op: Op<'_>) -> Option<Self> {
         let [operands, results, regions, successors] = part_counts(op);
@@ -26,23 +27,21 @@ impl Signature {
             return None;
         }
         // The first digit is never 0, so numbers of different lengths differ.
-        let counts = (operands + 1) | results << 8 | regions << 16 | successors << 24;
-        let head = Self {
-            high: 0,
-            low: counts as u128,
+        let mut parts = ((operands + 1) << 24 | results << 16 | regions << 8 | successors) as u128;
+        let mut all_digits = 0;
+        let mut add = |value: Value<'_>| {
+            let digit = value.ty().index();
+            all_digits |= digit;
+            parts = parts << 16 | digit as u128;
+        };
+        // `for_each` asks only once where the values are stored.
+        op.operands().for_each(&mut add);
+        op.results().for_each(&mut add);
+        if all_digits > usize::from(u16::MAX) {
+            return None;
         }
-        .with_digit(op.op_name().index())
-        .with_digit(op.attributes().index());
-        let add = |signature: Self, value: Value<'_>| signature.with_digit(value.ty().index());
-        Some(op.results().fold(op.operands().fold(head, add), add))
-    }
-
-    #[inline(always)]
-    fn with_digit(self, digit: usize) -> Self {
-        Self {
-            high: self.high << 32 | self.low >> 96,
-            low: self.low << 32 | u128::from(digit as u32),
-        }
+        let head = (op.op_name().index() as u64) << 32 | op.attributes().index() as u64;
+        Some(Self { head, parts })
     }
 }
 
@@ -95,12 +94,12 @@ pub(crate) fn has_parts(op: Op<'_>) -> bool {
 
 #[inline(always)]
 fn part_counts(op: Op<'_>) -> [usize; 4] {
-    [
-        op.operands().len(),
-        op.results().len(),
-        op.regions().len(),
-        op.successors().len(),
-    ]
+    let operands = op.operands().len();
+    let results = op.results().len();
+    if op.is_plain() {
+        return [operands, results, 0, 0];
+    }
+    [operands, results, op.regions().len(), op.successors().len()]
 }
 
 #[inline]

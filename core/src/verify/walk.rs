@@ -62,7 +62,7 @@ impl<'r> Walk<'r> {
     #[inline(always)]
     fn op<'a>(&mut self, op: Op<'a>, scope: &Scope<'a>) {
         let is_sound = self.op_alone(op, scope);
-        if op.regions().len() != 0 {
+        if !op.is_plain() && op.regions().len() != 0 {
             self.inside(op, scope, is_sound);
         }
         self.pass(op.results(), op.block());
@@ -165,8 +165,9 @@ impl<'r> Walk<'r> {
 
     #[inline(always)]
     fn pass(&mut self, values: Values<'_>, block: Option<Block<'_>>) {
+        let block = block.map(Block::id);
         for value in values {
-            self.passed_in[value.id().index()] = block.map(Block::id);
+            self.passed_in[value.id().index()] = block;
         }
     }
 
@@ -284,7 +285,7 @@ fn check_rules<'a>(
     let def = &compiled.def;
     checker.check(op, compiled)?;
     placement::check_position(op, def, scope)?;
-    if !def.region_defs().is_empty() {
+    if !op.is_plain() && !def.region_defs().is_empty() {
         placement::check_regions(op)?;
     }
     if let Some(verify) = def.verify {

@@ -13,7 +13,7 @@ pub(super) struct Word {
 
 impl Word {
     /// `None` for a longer word, and near the end of the text.
-    #[inline]
+    #[inline(always)]
     pub(super) fn at_start_of(text: &[u8]) -> Option<Self> {
         let (head, rest) = text.split_first_chunk::<CHUNK>()?;
         let in_head = word_length(head).max(1);
@@ -42,7 +42,7 @@ impl Word {
 
 /// A number for a word that is one ASCII character, or a plain name after `%`. Such a name is digits, or
 /// a letter and then letters, digits and `_`, so the grammar treats all of one kind and length alike.
-#[inline]
+#[inline(always)]
 pub(super) fn shape(text: &[u8]) -> Option<u8> {
     const NUMBERED: u8 = 0x80;
     const NAMED: u8 = 0xa0;

@@ -8,6 +8,7 @@ use super::dialect::{lacks_body, read_dialect_attribute, read_dialect_type};
 use super::types::build_type;
 use crate::cursor::{Kind, remember};
 use crate::grammar::{self, A_TYPE, AN_ATTRIBUTE, Rule, Tree};
+use crate::key::TextKey;
 use crate::scan::{self, Piece};
 use koine_ir::limits::{DATA_DEPTH, with_stack};
 use koine_ir::syntax::{Failed, Parsed, Span};
@@ -30,9 +31,9 @@ struct FirstReading<T> {
 
 #[derive(Default)]
 pub(crate) struct DataCache<'c> {
-    types: FxHashMap<&'c [u8], Known<Type>>,
+    types: FxHashMap<TextKey<'c>, Known<Type>>,
     /// With the type that the attribute was given from outside.
-    attrs: FxHashMap<(&'c [u8], Option<Type>), Known<Attr>>,
+    attrs: FxHashMap<(TextKey<'c>, Option<Type>), Known<Attr>>,
     /// The aliases that were used before their definitions.
     pub(super) later_locations: FxHashMap<&'c str, Location>,
 }
@@ -65,14 +66,14 @@ pub(crate) fn read_type(reader: &mut DataReader<'_, '_>) -> Parsed<Type> {
         _ => Err(reader.cursor.report_expected(A_TYPE)),
     })?;
     if reading.may_be_cached {
-        remember(&mut reader.state.cache.types, key, reading.known);
+        remember(&mut reader.state.cache.types, TextKey(key), reading.known);
     }
     Ok(reading.known.value)
 }
 
 #[inline]
-fn known_type(reader: &mut DataReader<'_, '_>, piece: &[u8]) -> Option<Type> {
-    let known = *reader.state.cache.types.get(piece)?;
+fn known_type<'c>(reader: &mut DataReader<'_, 'c>, piece: &'c [u8]) -> Option<Type> {
+    let known = *reader.state.cache.types.get(&TextKey(piece))?;
     reader.cursor.seek(reader.cursor.offset() + known.length);
     Some(known.value)
 }
@@ -82,7 +83,7 @@ pub(crate) fn read_attribute(reader: &mut DataReader<'_, '_>, given: Option<Type
     let start = reader.cursor.offset();
     let text = reader.cursor.source.text.as_bytes();
     let piece = scan::piece(text, start as usize, given.is_none());
-    let key = (&text[start as usize..piece.end], given);
+    let key = (TextKey(&text[start as usize..piece.end]), given);
     if let Some(&known) = reader.state.cache.attrs.get(&key) {
         reader.cursor.seek(start + known.length);
         return Ok(known.value);

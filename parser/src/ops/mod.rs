@@ -23,6 +23,7 @@ use crate::comments::Comments;
 use crate::cursor::{Cursor, Tokens, text_start};
 use crate::data::{Aliases, DataCache, DataReader, DataState};
 use crate::editing::Record;
+use crate::key::TextKey;
 use crate::source::Source;
 use koine_ir::{Context, Diagnostic, OpName};
 use nesting::{Nesting, OpenOp};
@@ -36,7 +37,7 @@ use std::sync::Arc;
 struct Memo<'c> {
     tokens: Tokens,
     data: DataCache<'c>,
-    op_names: FxHashMap<&'c str, OpName>,
+    op_names: FxHashMap<TextKey<'c>, OpName>,
 }
 
 /// Reads one file, or one function of it.
@@ -50,7 +51,7 @@ pub(crate) struct OpReader<'c> {
     /// What tolerant reading has doubted, once it has ended.
     pub(crate) warnings: Vec<Diagnostic>,
     /// Registered ops, by their full names.
-    op_names: FxHashMap<&'c str, OpName>,
+    op_names: FxHashMap<TextKey<'c>, OpName>,
     /// The line of the last op or argument, from 0.
     line: u32,
     /// Whether the bodies of functions are left for several threads to read.

@@ -1,5 +1,6 @@
 //! A map from the names of values, most of which are small numbers.
 
+use crate::key::TextKey;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 
@@ -7,7 +8,7 @@ use std::collections::hash_map::Entry;
 pub(super) struct NameMap<'c, V> {
     /// By their numbers, which need no hashing.
     numbered: Vec<Option<V>>,
-    others: FxHashMap<&'c str, V>,
+    others: FxHashMap<TextKey<'c>, V>,
 }
 
 impl<V> Default for NameMap<'_, V> {
@@ -49,10 +50,10 @@ impl<'c, V: Copy> NameMap<'c, V> {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, name: &str) -> Option<&V> {
+    pub(super) fn get(&self, name: &'c str) -> Option<&V> {
         match self.position(name) {
             Some(position) => self.numbered[position].as_ref(),
-            None => self.others.get(name),
+            None => self.others.get(&name.into()),
         }
     }
 
@@ -64,7 +65,7 @@ impl<'c, V: Copy> NameMap<'c, V> {
                 return self.numbered[position].as_mut();
             }
             Some(position) => self.numbered[position] = Some(value),
-            None => match self.others.entry(name) {
+            None => match self.others.entry(name.into()) {
                 Entry::Occupied(entry) => return Some(entry.into_mut()),
                 Entry::Vacant(entry) => {
                     entry.insert(value);
@@ -74,10 +75,10 @@ impl<'c, V: Copy> NameMap<'c, V> {
         None
     }
 
-    pub(super) fn remove(&mut self, name: &str) -> Option<V> {
+    pub(super) fn remove(&mut self, name: &'c str) -> Option<V> {
         match self.position(name) {
             Some(position) => self.numbered[position].take(),
-            None => self.others.remove(name),
+            None => self.others.remove(&name.into()),
         }
     }
 }

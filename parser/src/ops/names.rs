@@ -18,7 +18,7 @@ pub(super) const UNKNOWN_DIALECT: &str = "?";
 /// Whether the next token is the name of an op whose syntax is not known. Reading must be tolerant.
 pub(super) fn is_unknown_op(reader: &mut OpReader<'_>) -> bool {
     let name = reader.cursor.next_text();
-    if !reader.cursor.next.kind.is_word() || reader.op_names.contains_key(name) {
+    if !reader.cursor.next.kind.is_word() || reader.op_names.contains_key(&name.into()) {
         return false;
     }
     let may_be_op = name.contains('.') || reader.nesting.dialect == UNKNOWN_DIALECT;
@@ -29,7 +29,7 @@ pub(super) fn is_unknown_op(reader: &mut OpReader<'_>) -> bool {
 #[inline]
 pub(super) fn bare_op_name(reader: &mut OpReader<'_>) -> Parsed<OpName> {
     let name = reader.cursor.next_text();
-    if let Some(&known) = reader.op_names.get(name) {
+    if let Some(&known) = reader.op_names.get(&name.into()) {
         return Ok(known);
     }
     let def = if reader.cursor.next.kind.is_word() {
@@ -45,7 +45,7 @@ pub(super) fn bare_op_name(reader: &mut OpReader<'_>) -> Parsed<OpName> {
         return Err(reader.cursor.report(error));
     };
     let found = OpName::new(reader.context, def.name());
-    reader.op_names.insert(def.name(), found);
+    reader.op_names.insert(def.name().into(), found);
     Ok(found)
 }
 

@@ -68,7 +68,7 @@ impl<'c> Values<'c> {
     }
 
     /// Where `name` is defined, if it surely is.
-    pub(super) fn defined_at(&self, name: &str) -> Option<u32> {
+    pub(super) fn defined_at(&self, name: &'c str) -> Option<u32> {
         let binding = self.visible.get(name)?;
         if binding.count == GUESSED {
             return None;

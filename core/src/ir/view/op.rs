@@ -92,14 +92,19 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn operand_group(self, index: usize) -> Values<'a> {
         let all = self.operands();
-        let groups = self.def().map_or(&[][..], |def| def.operand_defs());
-        all.slice(group_range(
-            self,
-            groups,
-            OPERAND_SEGMENTS,
-            all.len(),
-            index,
-        ))
+        match self.op_name().compiled(self.context()) {
+            Some(compiled) if !compiled.has_single_operands() => {
+                let groups = compiled.def.operand_defs();
+                all.slice(group_range(
+                    self,
+                    groups,
+                    OPERAND_SEGMENTS,
+                    all.len(),
+                    index,
+                ))
+            }
+            _ => all.slice(index..index + 1),
+        }
     }
 
     /// All the results.
@@ -121,8 +126,13 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn result_group(self, index: usize) -> Values<'a> {
         let all = self.results();
-        let groups = self.def().map_or(&[][..], |def| def.result_defs());
-        all.slice(group_range(self, groups, RESULT_SEGMENTS, all.len(), index))
+        match self.op_name().compiled(self.context()) {
+            Some(compiled) if !compiled.has_single_results() => {
+                let groups = compiled.def.result_defs();
+                all.slice(group_range(self, groups, RESULT_SEGMENTS, all.len(), index))
+            }
+            _ => all.slice(index..index + 1),
+        }
     }
 
     /// The dictionary of the op's attributes, with its properties if it is registered.
@@ -229,6 +239,12 @@ impl<'a> Op<'a> {
         regions.iter().map(move |&region| Region::new(body, region))
     }
 
+    /// Whether it surely has no regions or successors, as most ops. That is quicker to ask than either.
+    #[inline(always)]
+    pub(crate) fn is_plain(self) -> bool {
+        self.body.ops[self.id].extra.is_none()
+    }
+
     /// Region `index`.
     ///
     /// # Panics
@@ -248,7 +264,7 @@ impl<'a> Op<'a> {
     #[inline(always)]
     pub fn walk(self, visit: &mut impl FnMut(Op<'a>)) {
         visit(self);
-        if self.regions().len() != 0 {
+        if !self.is_plain() && self.regions().len() != 0 {
             with_stack(|| self.walk_inside(visit));
         }
     }

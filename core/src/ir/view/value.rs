@@ -13,7 +13,7 @@ impl<'a> Value<'a> {
     /// What defines it.
     #[inline]
     pub fn origin(self) -> ValueOrigin {
-        self.body.values[self.id].origin
+        self.body.values[self.id].origin.get()
     }
 
     /// The op that it is a result of.

@@ -72,7 +72,7 @@ fn first_word(opcode: Opcode, count: usize, location: Location) -> Result<u32, D
 impl Output {
     /// An empty binary with room for functions of about `count` instructions in all.
     pub(super) fn with_capacity(count: usize) -> Self {
-        const WORDS_PER_INSTRUCTION: usize = 6;
+        const WORDS_PER_INSTRUCTION: usize = 5;
         let mut output = Self::default();
         let functions = &mut output.parts[Section::Functions as usize];
         functions.words.reserve(count * WORDS_PER_INSTRUCTION);
@@ -154,6 +154,8 @@ impl Output {
                 }
             }
         }
+        rest.words.reserve_exact(head.len());
+        rest.locations.reserve_exact(head_locations.len());
         rest.words.splice(..0, head);
         rest.locations.splice(..0, head_locations);
         Binary {
