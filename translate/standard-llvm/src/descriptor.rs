@@ -4,6 +4,7 @@ use crate::code::{Code, Operand};
 use crate::types::{I8, I64, LlvmType};
 use koine_ir::Context;
 use koine_standard::common::{Layout, Shaped, Size};
+use koine_standard::memref::{IndexIn, Strided};
 
 const ALLOCATED: usize = 0;
 const ALIGNED: usize = 1;
@@ -18,9 +19,7 @@ pub(crate) struct Descriptor {
     pub(crate) allocated: Operand,
     /// Where the buffer starts.
     pub(crate) aligned: Operand,
-    pub(crate) offset: Operand,
-    pub(crate) sizes: Vec<Operand>,
-    pub(crate) strides: Vec<Operand>,
+    pub(crate) layout: Strided<Operand>,
 }
 
 impl Descriptor {
@@ -31,25 +30,19 @@ impl Descriptor {
         aligned: Operand,
         sizes: Vec<Operand>,
     ) -> Self {
-        let mut strides = vec![Operand::index(1); sizes.len()];
-        for dimension in (1..sizes.len()).rev() {
-            strides[dimension - 1] = code.multiply(&strides[dimension], &sizes[dimension]);
-        }
         Self {
             allocated,
             aligned,
-            offset: Operand::index(0),
-            sizes,
-            strides,
+            layout: Strided::contiguous(code, sizes),
         }
     }
 
     /// The fields in order, as a call passes them.
     pub(crate) fn flattened(self) -> Vec<Operand> {
         [
-            vec![self.allocated, self.aligned, self.offset],
-            self.sizes,
-            self.strides,
+            vec![self.allocated, self.aligned, self.layout.offset],
+            self.layout.sizes,
+            self.layout.strides,
         ]
         .concat()
     }
@@ -60,28 +53,49 @@ impl Descriptor {
         Self {
             allocated: fields[ALLOCATED].clone(),
             aligned: fields[ALIGNED].clone(),
-            offset: fields[OFFSET].clone(),
-            sizes: sizes.to_vec(),
-            strides: strides.to_vec(),
+            layout: Strided {
+                offset: fields[OFFSET].clone(),
+                sizes: sizes.to_vec(),
+                strides: strides.to_vec(),
+            },
         }
     }
 
     /// The struct that holds the fields.
     pub(crate) fn pack(&self, code: &mut Code<'_>) -> Operand {
-        let mut packed = Operand::poison(LlvmType::descriptor(self.sizes.len()));
+        let mut packed = Operand::poison(LlvmType::descriptor(self.layout.sizes.len()));
         for (field, value) in [
             (ALLOCATED, &self.allocated),
             (ALIGNED, &self.aligned),
-            (OFFSET, &self.offset),
+            (OFFSET, &self.layout.offset),
         ] {
             packed = code.with_field(&packed, &[field], value);
         }
-        for (field, values) in [(SIZES, &self.sizes), (STRIDES, &self.strides)] {
+        for (field, values) in [(SIZES, &self.layout.sizes), (STRIDES, &self.layout.strides)] {
             for (dimension, value) in values.iter().enumerate() {
                 packed = code.with_field(&packed, &[field, dimension], value);
             }
         }
         packed
+    }
+}
+
+impl IndexIn<Code<'_>> for Operand {
+    fn constant(number: i64) -> Self {
+        Self::index(number)
+    }
+
+    fn sum(&self, code: &mut Code<'_>, other: &Self) -> Self {
+        code.add(self, other)
+    }
+
+    fn product(&self, code: &mut Code<'_>, other: &Self) -> Self {
+        code.multiply(self, other)
+    }
+
+    fn if_one(&self, code: &mut Code<'_>, then: &Self, otherwise: &Self) -> Self {
+        let is_one = code.compare("icmp eq", self, &Self::index(1));
+        code.select(&is_one, then, otherwise)
     }
 }
 
@@ -121,13 +135,15 @@ impl MemRef {
         Descriptor {
             allocated: code.field(&self.value, &[ALLOCATED]),
             aligned: code.field(&self.value, &[ALIGNED]),
-            offset: self.read(code, self.layout.offset, &[OFFSET]),
-            sizes: (0..self.sizes.len())
-                .map(|dimension| self.size(code, dimension))
-                .collect(),
-            strides: (0..self.sizes.len())
-                .map(|dimension| self.stride(code, dimension))
-                .collect(),
+            layout: Strided {
+                offset: self.read(code, self.layout.offset, &[OFFSET]),
+                sizes: (0..self.sizes.len())
+                    .map(|dimension| self.size(code, dimension))
+                    .collect(),
+                strides: (0..self.sizes.len())
+                    .map(|dimension| self.stride(code, dimension))
+                    .collect(),
+            },
         }
     }
 

@@ -115,12 +115,11 @@ impl<'a, 'n> Function<'a, 'n> {
         values.map(|value| self.get(value)).collect()
     }
 
-    pub(crate) fn mixed(&self, entries: Vec<Mixed<'_>>) -> Vec<Operand> {
-        let operand = |entry| match entry {
+    pub(crate) fn mixed(&self, entry: Mixed<'_>) -> Operand {
+        match entry {
             Mixed::Static(number) => Operand::index(number),
             Mixed::Dynamic(value) => self.get(value),
-        };
-        entries.into_iter().map(operand).collect()
+        }
     }
 
     /// An operand of `op` that must be a ranked memref.

@@ -8,6 +8,7 @@ pub(crate) mod dma;
 mod global;
 mod query;
 mod reshape;
+mod strided;
 mod views;
 
 pub(crate) use access::{ACCESS, CACHE, LOCALITY};
@@ -20,6 +21,7 @@ pub use dma::{DmaStart, DmaWait};
 pub use global::{GetGlobal, Global};
 pub use query::{Dim, ExtractAlignedPointerAsIndex, ExtractStridedMetadata, Rank};
 pub use reshape::{CollapseShape, ExpandShape, Reshape};
+pub use strided::{IndexIn, Strided, ViewChange};
 pub use views::{ReinterpretCast, SubView, Transpose, View};
 
 use crate::common::{Shaped, checks};

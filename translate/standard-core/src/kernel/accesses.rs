@@ -34,6 +34,7 @@ const LOWERINGS: &[(&OpDef, Lowering)] = &[
     (memref::Rank::DEF, |rewriter, op, views| {
         let rank = views
             .get(rewriter.op(op), rewriter.op(op).operand(0))?
+            .layout
             .sizes
             .len();
         Ok(vec![index_constant(rewriter, rank as i64)])
@@ -97,7 +98,7 @@ impl Element {
 
 fn size(rewriter: &mut Rewriter<'_>, id: OpId, views: &Views) -> Result<Vec<ValueId>, Diagnostic> {
     let op = rewriter.op(id);
-    let sizes = views.get(op, op.operand(0))?.sizes;
+    let sizes = views.get(op, op.operand(0))?.layout.sizes;
     let asked = op.operand(1).id();
     if let Some(size) =
         constant_integer(op.operand(1)).and_then(|dimension| sizes.get(dimension as usize))
@@ -116,7 +117,7 @@ fn size(rewriter: &mut Rewriter<'_>, id: OpId, views: &Views) -> Result<Vec<Valu
 
 /// Copies the elements whose first subscripts are `outer`.
 fn copy(builder: &mut Builder<'_>, source: &View, target: &View, outer: &[Extent]) {
-    let Some(&size) = source.sizes.get(outer.len()) else {
+    let Some(&size) = source.layout.sizes.get(outer.len()) else {
         let value = source.load(builder, outer);
         return target.store(builder, outer, value);
     };
@@ -256,7 +257,7 @@ impl Row {
         };
         subscripts[along] = subscripts[along].plus(builder, Extent::Known(lane));
         if self.may_overrun {
-            let [subscript, size] = [subscripts[along], self.start.view.sizes[along]]
+            let [subscript, size] = [subscripts[along], self.start.view.layout.sizes[along]]
                 .map(|extent| extent.value(builder));
             let is_inside = arith::CmpI::build(builder, subscript, size, IntPredicate::Slt);
             condition = Some(condition.map_or(is_inside, |is_on| {

@@ -15,6 +15,7 @@ use koine_spirv::attributes::InterfaceVarAbi;
 use koine_spirv::grammar::StorageClass;
 use koine_standard::common::constraints::shaped_as;
 use koine_standard::common::{Container, Layout, Shaped};
+use koine_standard::memref::Strided;
 use koine_standard::{arith, gpu, ub};
 
 /// Builds a value for each argument of the body of `kernel`.
@@ -243,7 +244,7 @@ impl Pushed {
                 },
             ));
         }
-        if let Some(layout) = Layout::of(builder.context(), memref).filter(|_| !is_plain) {
+        if !is_plain && let Some(layout) = Layout::of(builder.context(), memref) {
             let strides = layout
                 .strides
                 .into_iter()
@@ -252,9 +253,11 @@ impl Pushed {
             return View {
                 root,
                 element: memref.element,
-                offset: self.or_next(builder, layout.offset),
-                sizes,
-                strides,
+                layout: Strided {
+                    offset: self.or_next(builder, layout.offset),
+                    sizes,
+                    strides,
+                },
             };
         }
         let mut view = View::contiguous(builder, root, memref.element, sizes);
@@ -264,8 +267,8 @@ impl Pushed {
                 &[root],
                 Type::INDEX,
             ));
-            let row = view.strides[0].computed(builder, arith::MaxUI::DEF, Extent::Known(1));
-            view.sizes[0] = if view.strides[0] == Extent::Known(1) {
+            let row = view.layout.strides[0].computed(builder, arith::MaxUI::DEF, Extent::Known(1));
+            view.layout.sizes[0] = if view.layout.strides[0] == Extent::Known(1) {
                 length
             } else {
                 length.computed(builder, arith::DivUI::DEF, row)

@@ -5,9 +5,10 @@ use koine_core::ops::Access;
 use koine_core::types::{AddressSpace, Array, Length, Pointer, pointee};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Builder, Diagnostic, Op, OpId, Type, Value, ValueId};
-use koine_standard::arith::{self, index_constant};
+use koine_standard::arith::{self, IntPredicate, index_constant};
 use koine_standard::common::mixed::Mixed;
-use koine_standard::common::{Layout, Shaped};
+use koine_standard::common::{Layout, Shaped, Size};
+use koine_standard::memref::{IndexIn, Strided};
 use rustc_hash::FxHashMap;
 
 /// A size, a stride or an offset.
@@ -65,6 +66,34 @@ impl Extent {
     }
 }
 
+impl IndexIn<Builder<'_>> for Extent {
+    fn constant(number: i64) -> Self {
+        Self::Known(number)
+    }
+
+    fn sum(&self, builder: &mut Builder<'_>, other: &Self) -> Self {
+        self.plus(builder, *other)
+    }
+
+    fn product(&self, builder: &mut Builder<'_>, other: &Self) -> Self {
+        self.times(builder, *other)
+    }
+
+    fn if_one(&self, builder: &mut Builder<'_>, then: &Self, otherwise: &Self) -> Self {
+        match *self {
+            Self::Known(1) => *then,
+            Self::Known(_) => *otherwise,
+            Self::Computed(value) => {
+                let one = index_constant(builder, 1);
+                let then = then.value(builder);
+                let otherwise = otherwise.value(builder);
+                let is_one = arith::CmpI::build(builder, value, one, IntPredicate::Eq);
+                Self::Computed(arith::Select::build(builder, is_one, then, otherwise))
+            }
+        }
+    }
+}
+
 /// What a ranked memref stands for.
 #[derive(Clone, Debug)]
 pub(super) struct View {
@@ -72,9 +101,7 @@ pub(super) struct View {
     pub(super) root: ValueId,
     /// The memref's own type of element.
     pub(super) element: Type,
-    pub(super) offset: Extent,
-    pub(super) sizes: Vec<Extent>,
-    pub(super) strides: Vec<Extent>,
+    pub(super) layout: Strided<Extent>,
 }
 
 impl View {
@@ -85,33 +112,17 @@ impl View {
         element: Type,
         sizes: Vec<Extent>,
     ) -> Self {
-        let mut strides = vec![Extent::Known(1); sizes.len()];
-        for dimension in (1..sizes.len()).rev() {
-            strides[dimension - 1] = strides[dimension].times(builder, sizes[dimension]);
-        }
         Self {
             root,
             element,
-            offset: Extent::Known(0),
-            sizes,
-            strides,
+            layout: Strided::contiguous(builder, sizes),
         }
-    }
-
-    /// Where the element with these subscripts is in the array.
-    pub(super) fn position(&self, builder: &mut Builder<'_>, subscripts: &[Extent]) -> Extent {
-        let mut position = self.offset;
-        for (subscript, &stride) in subscripts.iter().zip(&self.strides) {
-            let distance = subscript.times(builder, stride);
-            position = position.plus(builder, distance);
-        }
-        position
     }
 
     /// A pointer to the element with these subscripts.
     pub(super) fn pointer(&self, builder: &mut Builder<'_>, subscripts: &[Extent]) -> ValueId {
         let context = builder.context();
-        let position = self.position(builder, subscripts).value(builder);
+        let position = self.layout.position(builder, subscripts).value(builder);
         let ty = builder.value(self.root).ty();
         let array = pointee(context, ty).and_then(|array| Array::of(context, array));
         let (root, array) = Pointer::of(context, ty)
@@ -176,7 +187,7 @@ pub(super) fn array_for(op: Op<'_>, memref: &Shaped<'_>) -> Result<Array, Diagno
     };
     let mut last = layout.offset;
     for (size, stride) in memref.sizes().into_iter().zip(layout.strides) {
-        last = (|| last?.checked_add((size? - 1).max(0).checked_mul(stride?.max(0))?))();
+        last = last_along(last, size, stride);
     }
     let length = match last.map(|last| u32::try_from(last.saturating_add(1))) {
         Some(Ok(length @ 1..)) => Length::Fixed(length),
@@ -193,6 +204,12 @@ pub(super) fn array_for(op: Op<'_>, memref: &Shaped<'_>) -> Result<Array, Diagno
         expect_short(op, memref.element)?.ty(context),
         length,
     ))
+}
+
+/// Where the last element of a dimension lies, if the first lies at `first`.
+fn last_along(first: Size, size: Size, stride: Size) -> Size {
+    let distance = (size? - 1).max(0).checked_mul(stride?.max(0))?;
+    first?.checked_add(distance)
 }
 
 /// What each memref of a kernel stands for.

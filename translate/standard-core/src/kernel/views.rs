@@ -12,9 +12,7 @@ use koine_ir::declare::Property;
 use koine_ir::transform::Rewriter;
 use koine_ir::{Attr, Builder, Diagnostic, Op, OpId, Value, ValueId};
 use koine_spirv::grammar::StorageClass;
-use koine_standard::arith::{self, IntPredicate};
-use koine_standard::common::mixed::Mixed;
-use koine_standard::common::{Layout, Shaped, Slice};
+use koine_standard::common::{Layout, Shaped, Size};
 use koine_standard::{gpu, memref};
 
 /// The most elements that a constant table may have.
@@ -42,9 +40,15 @@ pub(super) fn track(
             .of_source(*source, |globals| memory.global_for(source, globals))?
             .address(rewriter);
         memory.view(root)
-    } else if let Some(change) = Change::of(op) {
-        let source = views.get(op, op.operand(0))?;
-        change.apply(rewriter, source)
+    } else if let Some(change) = memref::ViewChange::of(op, Extent::of) {
+        let mut view = views.get(op, op.operand(0))?;
+        view.layout = change.apply(&mut **rewriter, &view.layout);
+        view
+    } else if op.is(memref::Cast::DEF)
+        || op.is(memref::MemorySpaceCast::DEF)
+        || op.is(memref::AssumeAlignment::DEF)
+    {
+        views.get(op, op.operand(0))?
     } else {
         return Ok(());
     };
@@ -86,9 +90,7 @@ struct Memory {
     array: Array,
     /// How it is seen, but for its root.
     element: koine_ir::Type,
-    sizes: Vec<i64>,
-    strides: Vec<i64>,
-    offset: i64,
+    layout: memref::Strided<Extent>,
 }
 
 impl Memory {
@@ -103,28 +105,25 @@ impl Memory {
                 "a kernel's own memory must have sizes that are numbers",
             ));
         };
+        let known = |sizes: Vec<Size>| sizes.into_iter().flatten().map(Extent::Known).collect();
         Ok(Self {
-            name: memref
-                .name()
-                .map_or("shared", |name| name.as_str(context))
-                .to_owned(),
+            name: memref.name_str().unwrap_or("shared").to_owned(),
             space,
             array,
             element: ty.element,
-            sizes: ty.sizes().into_iter().flatten().collect(),
-            strides: layout.strides.into_iter().flatten().collect(),
-            offset: layout.offset.unwrap_or(0),
+            layout: memref::Strided {
+                offset: Extent::Known(layout.offset.unwrap_or(0)),
+                sizes: known(ty.sizes()),
+                strides: known(layout.strides),
+            },
         })
     }
 
     fn view(&self, root: ValueId) -> View {
-        let known = |numbers: &[i64]| numbers.iter().copied().map(Extent::Known).collect();
         View {
             root,
             element: self.element,
-            offset: Extent::Known(self.offset),
-            sizes: known(&self.sizes),
-            strides: known(&self.strides),
+            layout: self.layout.clone(),
         }
     }
 
@@ -167,158 +166,6 @@ impl Memory {
                 *source,
                 "a global must be a small `constant`, or `uninitialized` in workgroup memory: pass any other as an argument",
             )),
-        }
-    }
-}
-
-/// How an op sees a memref anew.
-enum Change {
-    None,
-    Slice {
-        offsets: Vec<Extent>,
-        sizes: Vec<Extent>,
-        steps: Vec<Extent>,
-        kept: Vec<usize>,
-    },
-    Reinterpret {
-        offset: Extent,
-        sizes: Vec<Extent>,
-        strides: Vec<Extent>,
-    },
-    Transpose(Vec<usize>),
-    Expand {
-        groups: Vec<Vec<i64>>,
-        sizes: Vec<Extent>,
-    },
-    Collapse(Vec<Vec<i64>>),
-}
-
-impl Change {
-    fn of(op: Op<'_>) -> Option<Self> {
-        if let Some(view) = memref::SubView::of(op) {
-            let slice = Slice::of(op);
-            let [offsets, sizes, steps] = [slice.offsets, slice.sizes, slice.strides]
-                .map(|list| Extent::list(list.entries()));
-            return Some(Self::Slice {
-                offsets,
-                sizes,
-                steps,
-                kept: view.kept_dimensions()?,
-            });
-        }
-        if op.is(memref::ReinterpretCast::DEF) {
-            let slice = Slice::of(op);
-            let [offsets, sizes, strides] = [slice.offsets, slice.sizes, slice.strides]
-                .map(|list| Extent::list(list.entries()));
-            return Some(Self::Reinterpret {
-                offset: *offsets.first()?,
-                sizes,
-                strides,
-            });
-        }
-        if let Some(op) = memref::Transpose::of(op) {
-            return Some(Self::Transpose(op.permutation().as_projection()?));
-        }
-        if let Some(op) = memref::ExpandShape::of(op) {
-            return Some(Self::Expand {
-                groups: op.reassociation(),
-                sizes: Extent::list(Mixed::list(&op.static_output_shape(), op.output_shape())),
-            });
-        }
-        if let Some(op) = memref::CollapseShape::of(op) {
-            return Some(Self::Collapse(op.reassociation()));
-        }
-        let is_same = [
-            memref::Cast::DEF,
-            memref::MemorySpaceCast::DEF,
-            memref::AssumeAlignment::DEF,
-        ]
-        .iter()
-        .any(|def| op.is(def));
-        if is_same { Some(Self::None) } else { None }
-    }
-
-    fn apply(self, builder: &mut Builder<'_>, source: View) -> View {
-        let mut view = View {
-            sizes: Vec::new(),
-            strides: Vec::new(),
-            ..source
-        };
-        match self {
-            Self::None => return source,
-            Self::Reinterpret {
-                offset,
-                sizes,
-                strides,
-            } => {
-                return View {
-                    offset,
-                    sizes,
-                    strides,
-                    ..source
-                };
-            }
-            Self::Slice {
-                offsets,
-                sizes,
-                steps,
-                kept,
-            } => {
-                view.offset = source.position(builder, &offsets);
-                for dimension in kept {
-                    view.sizes.push(sizes[dimension]);
-                    view.strides
-                        .push(steps[dimension].times(builder, source.strides[dimension]));
-                }
-            }
-            Self::Transpose(order) => {
-                view.sizes
-                    .extend(order.iter().map(|&from| source.sizes[from]));
-                view.strides
-                    .extend(order.iter().map(|&from| source.strides[from]));
-            }
-            Self::Expand { groups, sizes } => {
-                view.strides = vec![Extent::Known(1); sizes.len()];
-                for (group, mut stride) in groups.into_iter().zip(source.strides) {
-                    for dimension in group.into_iter().rev() {
-                        view.strides[dimension as usize] = stride;
-                        stride = stride.times(builder, sizes[dimension as usize]);
-                    }
-                }
-                view.sizes = sizes;
-            }
-            Self::Collapse(groups) => {
-                for group in groups {
-                    let mut size = source.sizes[group[0] as usize];
-                    let mut stride = source.strides[group[0] as usize];
-                    for &inner in &group[1..] {
-                        size = size.times(builder, source.sizes[inner as usize]);
-                        stride = inner_stride(
-                            builder,
-                            stride,
-                            source.sizes[inner as usize],
-                            source.strides[inner as usize],
-                        );
-                    }
-                    view.sizes.push(size);
-                    view.strides.push(stride);
-                }
-            }
-        }
-        view
-    }
-}
-
-/// `stride`, unless its dimension has the size 1. Then that can be anything, and `outer` counts.
-fn inner_stride(builder: &mut Builder<'_>, outer: Extent, size: Extent, stride: Extent) -> Extent {
-    match size {
-        Extent::Known(1) => outer,
-        Extent::Known(_) => stride,
-        Extent::Computed(size) => {
-            let [one, outer, stride] =
-                [Extent::Known(1), outer, stride].map(|extent| extent.value(builder));
-            let is_unit = arith::CmpI::build(builder, size, one, IntPredicate::Eq);
-            Extent::Computed(arith::Select::build(builder, is_unit, outer, stride))
         }
     }
 }

@@ -143,7 +143,7 @@ fn from_elements(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Oper
 }
 
 fn position(function: &Function<'_, '_>, entries: Vec<Mixed<'_>>) -> Option<Operand> {
-    function.mixed(entries).pop()
+    Some(function.mixed(*entries.last()?))
 }
 
 fn extract(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {

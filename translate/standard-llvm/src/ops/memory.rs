@@ -183,7 +183,10 @@ fn reallocate(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand
     let code = &mut function.code;
     let old = source.unpack(code);
     let new = target.unpack(code);
-    let count = code.intrinsic("umin", &[old.sizes[0].clone(), new.sizes[0].clone()]);
+    let count = code.intrinsic(
+        "umin",
+        &[old.layout.sizes[0].clone(), new.layout.sizes[0].clone()],
+    );
     let bytes = code.size_of(&source.element, &count);
     code.copy_bytes(&new.aligned, &old.aligned, &bytes);
     code.free(&old.allocated);
@@ -217,7 +220,7 @@ fn copy(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Dia
     let source = function.memref(op, op.operand(0))?;
     let target = function.memref(op, op.operand(1))?;
     let code = &mut function.code;
-    let sizes = source.unpack(code).sizes;
+    let sizes = source.unpack(code).layout.sizes;
     if op
         .operands()
         .any(|memref| Shaped::of_value(memref).layout.is_some())

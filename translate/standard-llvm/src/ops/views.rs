@@ -8,8 +8,7 @@ use crate::descriptor::{Descriptor, Unranked};
 use crate::function::{Function, result_type};
 use crate::types::{I8, I64};
 use koine_ir::{Diagnostic, Op};
-use koine_standard::common::mixed::Mixed;
-use koine_standard::common::{Shaped, Slice, constant_integer};
+use koine_standard::common::{Shaped, constant_integer};
 use koine_standard::memref;
 
 pub(super) const RULES: Table = &[
@@ -17,12 +16,12 @@ pub(super) const RULES: Table = &[
     (memref::AssumeAlignment::DEF, Same),
     (memref::DistinctObjects::DEF, Same),
     (memref::Cast::DEF, Custom(cast)),
-    (memref::SubView::DEF, Custom(subview)),
-    (memref::ReinterpretCast::DEF, Custom(reinterpret)),
+    (memref::SubView::DEF, Custom(changed_view)),
+    (memref::ReinterpretCast::DEF, Custom(changed_view)),
     (memref::View::DEF, Custom(view)),
-    (memref::Transpose::DEF, Custom(transpose)),
-    (memref::ExpandShape::DEF, Custom(expand)),
-    (memref::CollapseShape::DEF, Custom(collapse)),
+    (memref::Transpose::DEF, Custom(changed_view)),
+    (memref::ExpandShape::DEF, Custom(changed_view)),
+    (memref::CollapseShape::DEF, Custom(changed_view)),
     (memref::Reshape::DEF, Custom(reshape)),
     (memref::Dim::DEF, Custom(size)),
     (memref::Rank::DEF, Custom(rank)),
@@ -56,41 +55,10 @@ fn cast(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Dia
     ])
 }
 
-fn subview(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
-    let source = head(function, op, op.operand(0))?;
-    let slice = Slice::of(op);
-    let offsets = function.mixed(slice.offsets.entries());
-    let sizes = function.mixed(slice.sizes.entries());
-    let steps = function.mixed(slice.strides.entries());
-    let code = &mut function.code;
-    let mut view = Descriptor {
-        sizes: Vec::new(),
-        strides: Vec::new(),
-        ..source.clone()
-    };
-    for (offset, stride) in offsets.iter().zip(&source.strides) {
-        let distance = code.multiply(offset, stride);
-        view.offset = code.add(&view.offset, &distance);
-    }
-    for dimension in memref::SubView::of(op)
-        .and_then(memref::SubView::kept_dimensions)
-        .expect(VERIFIED)
-    {
-        view.sizes.push(sizes[dimension].clone());
-        view.strides
-            .push(code.multiply(&steps[dimension], &source.strides[dimension]));
-    }
-    Ok(vec![view.pack(code)])
-}
-
-fn reinterpret(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
-    let slice = Slice::of(op);
-    let view = Descriptor {
-        offset: function.mixed(slice.offsets.entries()).remove(0),
-        sizes: function.mixed(slice.sizes.entries()),
-        strides: function.mixed(slice.strides.entries()),
-        ..head(function, op, op.operand(0))?
-    };
+fn changed_view(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
+    let mut view = head(function, op, op.operand(0))?;
+    let change = memref::ViewChange::of(op, |entry| function.mixed(entry)).expect(VERIFIED);
+    view.layout = change.apply(&mut function.code, &view.layout);
     Ok(vec![view.pack(&mut function.code)])
 }
 
@@ -103,64 +71,6 @@ fn view(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Dia
     Ok(vec![
         Descriptor::contiguous(code, source.allocated, aligned, sizes).pack(code),
     ])
-}
-
-fn transpose(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
-    let order = memref::Transpose::of(op)
-        .and_then(|op| op.permutation().as_projection())
-        .expect(VERIFIED);
-    let mut view = head(function, op, op.operand(0))?;
-    for list in [&mut view.sizes, &mut view.strides] {
-        *list = order.iter().map(|&from| list[from].clone()).collect();
-    }
-    Ok(vec![view.pack(&mut function.code)])
-}
-
-fn expand(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
-    let op = memref::ExpandShape::of(op).expect(VERIFIED);
-    let source = head(function, *op, op.source())?;
-    let sizes = function.mixed(Mixed::list(&op.static_output_shape(), op.output_shape()));
-    let mut strides = vec![Operand::index(1); sizes.len()];
-    for (group, stride) in op.reassociation().into_iter().zip(&source.strides) {
-        let mut stride = stride.clone();
-        for dimension in group.into_iter().rev() {
-            strides[dimension as usize] = stride.clone();
-            stride = function.code.multiply(&stride, &sizes[dimension as usize]);
-        }
-    }
-    Ok(vec![
-        Descriptor {
-            sizes,
-            strides,
-            ..source
-        }
-        .pack(&mut function.code),
-    ])
-}
-
-fn collapse(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
-    let op = memref::CollapseShape::of(op).expect(VERIFIED);
-    let source = head(function, *op, op.source())?;
-    let code = &mut function.code;
-    let mut view = Descriptor {
-        sizes: Vec::new(),
-        strides: Vec::new(),
-        ..source.clone()
-    };
-    for group in op.reassociation() {
-        let mut size = source.sizes[group[0] as usize].clone();
-        let mut stride = source.strides[group[0] as usize].clone();
-        for &inner in &group[1..] {
-            // The stride of a dimension of size 1 can be anything.
-            let inner_size = &source.sizes[inner as usize];
-            let is_unit = code.compare("icmp eq", inner_size, &Operand::index(1));
-            stride = code.select(&is_unit, &stride, &source.strides[inner as usize]);
-            size = code.multiply(&size, inner_size);
-        }
-        view.sizes.push(size);
-        view.strides.push(stride);
-    }
-    Ok(vec![view.pack(code)])
 }
 
 fn reshape(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
@@ -224,5 +134,6 @@ fn metadata(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>,
     let code = &mut function.code;
     let base =
         Descriptor::contiguous(code, source.allocated, source.aligned, Vec::new()).pack(code);
-    Ok([vec![base, source.offset], source.sizes, source.strides].concat())
+    let layout = source.layout;
+    Ok([vec![base, layout.offset], layout.sizes, layout.strides].concat())
 }
