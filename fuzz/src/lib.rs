@@ -2,6 +2,7 @@
 
 pub use roundtrip_tests::bad_input::{Reader, Stage};
 
+use libfuzzer_sys::Corpus;
 use roundtrip_tests::Random;
 use roundtrip_tests::bad_input::Verdict;
 use std::collections::BTreeSet;
@@ -33,7 +34,9 @@ macro_rules! target {
     ($kind:ident :: $name:ident) => {
         const TARGET: $crate::Target = $crate::Target::$kind($crate::$kind::$name);
 
-        libfuzzer_sys::fuzz_target!(init: $crate::start(TARGET), |bytes: &[u8]| $crate::run(TARGET, bytes));
+        libfuzzer_sys::fuzz_target!(init: $crate::start(TARGET), |bytes: &[u8]| -> libfuzzer_sys::Corpus {
+            $crate::run(TARGET, bytes)
+        });
         libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
             $crate::mutate(TARGET, bytes, size, most, seed)
         });
@@ -64,15 +67,20 @@ pub fn start(target: Target) {
     }
 }
 
-/// Checks one input.
-pub fn run(target: Target, bytes: &[u8]) {
+/// Checks one input. A stage keeps only input that gets to it, or its corpus would fill with syntax errors.
+pub fn run(target: Target, bytes: &[u8]) -> Corpus {
     let outcome = panic::catch_unwind(|| match target {
-        Target::Reader(reader) => check_reader(reader, bytes),
-        Target::Stage(stage) => stage.check(bytes).map(drop),
+        Target::Reader(reader) => check_reader(reader, bytes).map(|()| true),
+        Target::Stage(stage) => stage.check(bytes),
     });
-    if let Err(fault) = outcome.unwrap_or_else(|_| Err(LAST_PANIC.lock().unwrap().clone())) {
-        assert!(*KEEPS_GOING, "{fault}");
-        save(target, bytes, &fault);
+    match outcome.unwrap_or_else(|_| Err(LAST_PANIC.lock().unwrap().clone())) {
+        Ok(true) => Corpus::Keep,
+        Ok(false) => Corpus::Reject,
+        Err(fault) => {
+            assert!(*KEEPS_GOING, "{fault}");
+            save(target, bytes, &fault);
+            Corpus::Keep
+        }
     }
 }
 

@@ -94,9 +94,9 @@ pub fn has_parts(op: Op<'_>) -> bool {
 }
 
 /// Whether `op` is of `def` and has the parts that its accessors will read.
-#[inline]
+#[inline(always)]
 pub fn has_shape(op: Op<'_>, def: &OpDef) -> bool {
-    op.is(def) && has_parts(op)
+    op.op_name().may_be(def) && crate::verify::is_whole(op, def)
 }
 
 /// Gives `op` its empty regions and inserts it. `results` has a list for each result of the

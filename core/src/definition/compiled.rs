@@ -28,6 +28,8 @@ pub(crate) struct Compiled {
     pub(crate) segments_results: bool,
     /// Whether creating an op may have to add segment sizes or defaults.
     pub(crate) has_implied_properties: bool,
+    /// Whether an op with no attributes lacks some.
+    pub(crate) needs_properties: bool,
     /// The dictionary of an op that is given no attributes and has no segments: its defaults.
     pub(crate) default_attributes: OnceLock<Attr>,
     /// How many operands, results, regions and successors an op may have.
@@ -52,6 +54,10 @@ impl Compiled {
             .iter()
             .any(|property| property.default.is_some());
         let has_implied_properties = segments_operands || segments_results || has_defaults;
+        let has_required = def
+            .property_defs()
+            .iter()
+            .any(|property| !property.is_optional);
         let values = |defs: &[ValueDef]| allowed_counts(defs.iter().map(|def| def.arity));
         let parts = |defs: &[PartDef]| allowed_counts(defs.iter().map(|def| def.arity));
         Ok(Self {
@@ -61,6 +67,7 @@ impl Compiled {
             segments_operands,
             segments_results,
             has_implied_properties,
+            needs_properties: segments_operands || segments_results || has_required,
             default_attributes: OnceLock::new(),
             counts: [
                 values(def.operand_defs()),

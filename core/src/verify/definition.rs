@@ -1,9 +1,10 @@
 //! Checks an op against its definition: how many of each part it has, of which types, and its rule for those.
 
 use crate::definition::{
-    Compiled, Inputs, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, TypedPart, ValueDef, allowed_counts,
+    Compiled, Inputs, OPERAND_SEGMENTS, OpDef, PropertyDef, RESULT_SEGMENTS, TypedPart, ValueDef,
+    allowed_counts,
 };
-use crate::{Diagnostic, Op, Value};
+use crate::{Attr, Diagnostic, Op, Value};
 use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
 
@@ -87,9 +88,24 @@ impl DefinitionChecker {
 
 /// Whether the op has the parts and properties of its definition, whatever their types.
 pub(crate) fn has_parts(op: Op<'_>) -> bool {
-    op.op_name()
-        .compiled(op.context())
-        .is_some_and(|compiled| check_shape(op, compiled).is_ok())
+    let compiled = op.op_name().compiled(op.context());
+    compiled.is_some_and(|compiled| has_parts_of(op, compiled))
+}
+
+/// Whether `def` defines the op, and it [has its parts](has_parts).
+pub(crate) fn is_whole(op: Op<'_>, def: &OpDef) -> bool {
+    let compiled = op.op_name().compiled(op.context());
+    compiled.is_some_and(|compiled| compiled.def == *def && has_parts_of(op, compiled))
+}
+
+/// Every typed view asks, so the usual op is spared a look at each property.
+#[inline(always)]
+fn has_parts_of(op: Op<'_>, compiled: &Compiled) -> bool {
+    if compiled.needs_properties || op.attributes() != Attr::EMPTY_DICTIONARY {
+        return check_shape(op, compiled).is_ok();
+    }
+    let mut counts = compiled.counts.iter().zip(part_counts(op));
+    counts.all(|(allowed, count)| allowed.contains(&count))
 }
 
 #[inline(always)]
@@ -130,8 +146,11 @@ fn check_shape(op: Op<'_>, compiled: &Compiled) -> Result<(), Diagnostic> {
             RESULT_SEGMENTS,
         )?;
     }
-    for index in 0..compiled.def.property_defs().len() {
-        check_property(op, compiled, index)?;
+    let attrs = op.attrs();
+    for (index, property) in compiled.def.property_defs().iter().enumerate() {
+        let name = compiled.property_name(index);
+        let entry = attrs.iter().find(|entry| entry.name == name);
+        check_property(op, property, entry.map(|entry| entry.value))?;
     }
     Ok(())
 }
@@ -195,11 +214,14 @@ fn check_segments(
 }
 
 #[inline]
-fn check_property(op: Op<'_>, compiled: &Compiled, index: usize) -> Result<(), Diagnostic> {
-    let property = &compiled.def.property_defs()[index];
+fn check_property(
+    op: Op<'_>,
+    property: &PropertyDef,
+    value: Option<Attr>,
+) -> Result<(), Diagnostic> {
     let name = property.name;
     let wanted = property.constraint.description();
-    match compiled.property(op, index) {
+    match value {
         None if !property.is_optional => {
             Err(op.error(format_args!("needs the property `{name}`, {wanted}")))
         }

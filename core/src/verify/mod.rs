@@ -9,7 +9,7 @@ mod placement;
 mod scope;
 mod walk;
 
-pub(crate) use definition::{check_count, has_parts};
+pub(crate) use definition::{check_count, has_parts, is_whole};
 pub use scope::Scope;
 
 use crate::{Context, Diagnostic, Module, Op, Type};

@@ -62,10 +62,13 @@ macro_rules! core_ops {
         impl<'a> CoreOp<'a> {
             /// What `op` is. In verified IR, `None` is an op of another dialect.
             pub fn of(op: Op<'a>) -> Option<Self> {
+                if let Some(builtin) = Builtin::of(op) {
+                    return Some(Self::Builtin(builtin));
+                }
                 $(if let Some(view) = $view::of(op) {
                     return Some(Self::$view(view));
                 })*
-                Builtin::of(op).map(Self::Builtin)
+                None
             }
         }
     };
