@@ -28,6 +28,8 @@ pub(crate) struct Compiled {
     pub(crate) segments_results: bool,
     /// Whether creating an op may have to add segment sizes or defaults.
     pub(crate) has_implied_properties: bool,
+    /// Whether the verifier must look beyond an op: at its neighbours, regions or successors, or by a hook.
+    pub(crate) has_outward_rules: bool,
     /// Whether an op with no attributes lacks some.
     pub(crate) needs_properties: bool,
     /// The dictionary of an op that is given no attributes and has no segments: its defaults.
@@ -67,6 +69,7 @@ impl Compiled {
             segments_operands,
             segments_results,
             has_implied_properties,
+            has_outward_rules: has_outward_rules(def),
             needs_properties: segments_operands || segments_results || has_required,
             default_attributes: OnceLock::new(),
             counts: [
@@ -147,6 +150,15 @@ impl Compiled {
             .find(|entry| entry.name == self.property_names[index])
             .map(|entry| entry.value)
     }
+}
+
+fn has_outward_rules(def: &OpDef) -> bool {
+    let placing = Traits::TERMINATOR | Traits::SYMBOL | Traits::IN_SYMBOL_TABLE;
+    def.all_traits().intersects(placing)
+        || def.verify.is_some()
+        || !def.parent_names().is_empty()
+        || !def.region_defs().is_empty()
+        || !def.successor_defs().is_empty()
 }
 
 fn check_names(def: &OpDef) -> Result<(), String> {

@@ -57,6 +57,9 @@ impl<'a> Printing<'a> {
                 Element::Types(Group::One(TypedPart::Result(index))) if self.format.is_fixed => {
                     printer.ty(op.result(index).ty())
                 }
+                Element::Types(Group::One(TypedPart::Operand(index))) if self.format.is_fixed => {
+                    printer.ty(op.operand(index).ty())
+                }
                 Element::Operands(group) => printer.values(self.values(group)),
                 Element::Types(group) => printer.types(self.values(group).types()),
                 Element::FunctionalType(inputs, results) => {

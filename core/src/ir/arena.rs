@@ -132,6 +132,13 @@ impl<I: Id, T> Arena<I, T> {
         self.items.len()
     }
 
+    /// Allocators seldom give back the end of a block, so the items move to one that fits.
+    pub(super) fn trim(&mut self) {
+        let mut exact = Vec::with_capacity(self.items.len());
+        exact.append(&mut self.items);
+        self.items = exact;
+    }
+
     #[inline]
     fn position(&self, id: I) -> usize {
         debug_assert_eq!(id.owner(), self.owner, "this id belongs to another body");

@@ -207,6 +207,14 @@ impl Body {
         self.extras.items.reserve(count);
     }
 
+    /// Gives back the room that is not used.
+    pub fn trim(&mut self) {
+        self.ops.trim();
+        self.locations.trim();
+        self.values.trim();
+        self.uses.trim();
+    }
+
     /// Adds an empty region to the isolated op that owns this body.
     pub fn add_root(&mut self) -> RegionId {
         let region = self.create_region();

@@ -13,9 +13,6 @@ pub(super) fn check_position<'a>(
     if def.has(Traits::TERMINATOR) && op.next().is_some() {
         return Err(op.error("must be the last op in its block"));
     }
-    if def.has(Traits::IN_FUNCTION) && scope.function().is_none() {
-        return Err(op.error("must be inside a function"));
-    }
     if !def.parent_names().is_empty()
         && !scope
             .parent_of(op)

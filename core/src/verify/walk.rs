@@ -3,7 +3,7 @@
 use super::definition::DefinitionChecker;
 use super::{Scope, placement};
 use crate::analysis::{Dominance, SymbolTable};
-use crate::definition::Traits;
+use crate::definition::{OpDef, Traits};
 use crate::limits::{PARALLEL_FROM, with_stack};
 use crate::{Block, BlockId, Body, Diagnostic, Op, Region, Value, Values, threads};
 
@@ -284,8 +284,19 @@ fn check_rules<'a>(
     };
     let def = &compiled.def;
     checker.check(op, compiled)?;
+    if def.has(Traits::IN_FUNCTION) && scope.function().is_none() {
+        return Err(op.error("must be inside a function"));
+    }
+    if compiled.has_outward_rules {
+        check_outward_rules(op, def, scope)?;
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn check_outward_rules<'a>(op: Op<'a>, def: &OpDef, scope: &Scope<'a>) -> Result<(), Diagnostic> {
     placement::check_position(op, def, scope)?;
-    if !op.is_plain() && !def.region_defs().is_empty() {
+    if !def.region_defs().is_empty() {
         placement::check_regions(op)?;
     }
     if let Some(verify) = def.verify {

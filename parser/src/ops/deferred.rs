@@ -169,6 +169,7 @@ fn run_job<'c>(reader: &OpReader<'c>, job: &Job, memo: &mut Memo<'c>) -> Option<
     if outcome.is_err() || errors.has_stopped || inner.cursor.last_end != region.end {
         return None;
     }
+    body.trim();
     Some(Done {
         body,
         incomplete: inner.data.incomplete,

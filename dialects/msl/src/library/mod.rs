@@ -8,7 +8,7 @@ pub use table::Function;
 use koine_core::ops::Expression;
 use koine_core::overloads::{list_types, result_types};
 use koine_ir::definition::{Effects, OpCatalog, OpDef, TypeConstraint, ValueDef};
-use koine_ir::verify::{Scope, expect_types};
+use koine_ir::verify::expect_types;
 use koine_ir::{Builder, Diagnostic, Op, OpId, Type, ValueId};
 use smallvec::SmallVec;
 
@@ -37,7 +37,7 @@ const ACTION: OpDef = OpDef::new("", "")
     .operands(&[OPERANDS])
     .results(&[ValueDef::new("results", TypeConstraint::ANY).variadic()])
     .format("$operands attr-dict `:` functional-type($operands, $results)")
-    .verify(verify);
+    .verify_types(verify);
 const PURE: OpDef = ACTION
     .operands(&[OPERANDS.usually_as("result")])
     .results(&[ValueDef::new("result", TypeConstraint::ANY)])
@@ -111,7 +111,7 @@ impl Function {
     }
 }
 
-fn verify(op: Op<'_>, _: &Scope<'_>) -> Result<(), Diagnostic> {
+fn verify(op: Op<'_>) -> Result<(), Diagnostic> {
     let Some(function) = Function::of(op) else {
         return Ok(());
     };

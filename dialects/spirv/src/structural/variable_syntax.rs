@@ -4,6 +4,7 @@ use crate::types::Pointer;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::{Attr, NewOp, Op, Type};
+use smallvec::SmallVec;
 
 const DESCRIPTOR_SET: &str = "descriptor_set";
 const BINDING: &str = "binding";
@@ -49,7 +50,7 @@ pub(crate) fn print_variable_decorations(
     shown: &[&str],
     ty: Type,
 ) {
-    let mut shown = shown.to_vec();
+    let mut shown = SmallVec::<[&str; 8]>::from_slice(shown);
     if let (Some(set), Some(binding)) = (op.attr(DESCRIPTOR_SET), op.attr(BINDING)) {
         printer
             .text(" bind(")
