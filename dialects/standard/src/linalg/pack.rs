@@ -7,6 +7,7 @@ use crate::common::{Size, are_compatible, as_permutation};
 use koine_ir::declare::DenseArray;
 use koine_ir::definition::Folded;
 use koine_ir::{Diagnostic, Op, Value, Values};
+use rustc_hash::FxHashSet;
 
 koine_ir::ops! {
     /// Cuts the dimensions `inner_dims_pos` into tiles. The result has a dimension for each of the source, which counts
@@ -56,8 +57,9 @@ fn verify_tiles(
     mixed::check(op, "tile sizes", &tiles, &values, positions.len())?;
     let tiles = mixed::sizes(&tiles);
     let mut counts = sizes_of(plain);
-    for (index, (&position, &tile)) in positions.iter().zip(&tiles).enumerate() {
-        let is_new = !positions[..index].contains(&position);
+    let mut seen = FxHashSet::default();
+    for (&position, &tile) in positions.iter().zip(&tiles) {
+        let is_new = seen.insert(position);
         let Some(count) = usize::try_from(position)
             .ok()
             .and_then(|position| counts.get_mut(position))

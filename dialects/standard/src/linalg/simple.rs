@@ -11,6 +11,7 @@ use koine_ir::affine::AffineMap;
 use koine_ir::declare::DenseArray;
 use koine_ir::definition::{Folded, TypeConstraint};
 use koine_ir::{Diagnostic, Op, Value, Values};
+use rustc_hash::FxHashSet;
 
 const ARRAY: TypeConstraint = TypeConstraint::new("a tensor or a memref", |context, ty| {
     ANY_TENSOR.allows(context, ty) || ANY_MEMREF.allows(context, ty)
@@ -76,6 +77,7 @@ koine_ir::ops! {
 
 /// The map that leaves out some of so many dimensions.
 fn without(rank: usize, dropped: &[i64]) -> AffineMap {
+    let dropped: FxHashSet<i64> = dropped.iter().copied().collect();
     AffineMap::projection(
         rank,
         (0..rank).filter(|&position| !dropped.contains(&(position as i64))),

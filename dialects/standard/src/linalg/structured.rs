@@ -32,15 +32,14 @@ impl Loops {
     pub fn into_last(maps: Vec<AffineMap>) -> Self {
         let mut kinds = Vec::new();
         if let Some(last) = maps.last() {
-            for position in 0..last.dimensions as usize {
-                let is_used = last
-                    .results
-                    .iter()
-                    .any(|result| result.uses_dimension(position));
-                kinds.push(if is_used {
-                    IteratorKind::Parallel
-                } else {
-                    IteratorKind::Reduction
+            kinds = vec![IteratorKind::Reduction; last.dimensions as usize];
+            for result in &last.results {
+                result.walk(&mut |part| {
+                    if let Some(position) = part.as_dimension()
+                        && let Some(kind) = kinds.get_mut(position)
+                    {
+                        *kind = IteratorKind::Parallel;
+                    }
                 });
             }
         }
@@ -221,9 +220,10 @@ pub(super) fn verify_structure(op: Op<'_>) -> Result<(), Diagnostic> {
     let Some(sources) = structured.size_sources() else {
         return Err(op.error("has a loop whose size is not that of any dimension of an operand"));
     };
+    let shapes: Vec<Vec<Size>> = op.operands().map(sizes_of).collect();
     let sizes = sources
         .iter()
-        .map(|source| sizes_of(op.operand(source.operand))[source.dimension]);
+        .map(|source| shapes[source.operand][source.dimension]);
     match sizes.collect::<Option<Vec<i64>>>() {
         Some(sizes) => verify_reach(op, maps, &sizes),
         None => Ok(()),

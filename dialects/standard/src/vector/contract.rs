@@ -11,6 +11,7 @@ use koine_ir::affine::AffineMap;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::{Diagnostic, Dimension, NewOp, Op};
+use rustc_hash::FxHashSet;
 
 koine_ir::enums! {
     /// What a loop of a contraction does.
@@ -93,10 +94,13 @@ fn verify_contract(op: Contract<'_>) -> Result<(), Diagnostic> {
             }
         }
     }
-    let is_shared = |position: &usize| loops[0].contains(position) && loops[1].contains(position);
-    let contracted = (0..kinds.len())
-        .filter(|position| is_shared(position) && kinds[*position] == IteratorKind::Reduction)
-        .count();
+    let of_left: FxHashSet<usize> = loops[0].iter().copied().collect();
+    let mut contracted = 0;
+    for &position in &loops[1] {
+        if of_left.contains(&position) && kinds[position] == IteratorKind::Reduction {
+            contracted += 1;
+        }
+    }
     op.require(
         contracted > 0,
         "needs a reduction that runs over both operands",

@@ -9,6 +9,7 @@ use crate::common::Shaped;
 use crate::common::constraints::{ELEMENT, VECTOR};
 use koine_ir::Diagnostic;
 use koine_ir::declare::DenseArray;
+use rustc_hash::FxHashSet;
 
 /// A mask has a lane for each of the first operand.
 const MASKS_SOURCE: Maskable = Maskable::over(|op| lanes_of(op.operand(0)).to_vec());
@@ -53,7 +54,7 @@ koine_ir::ops! {
 
 fn verify_multi_reduction(op: MultiReduction<'_>) -> Result<(), Diagnostic> {
     let source = Shaped::of_value(op.source());
-    let reduced = op.reduction_dims();
+    let reduced: FxHashSet<i64> = op.reduction_dims().into_iter().collect();
     let mut kept = Vec::new();
     for (position, &dimension) in (0..).zip(source.shape) {
         if !reduced.contains(&position) {

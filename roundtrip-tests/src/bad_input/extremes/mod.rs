@@ -3,6 +3,7 @@
 mod llvm;
 mod serialized;
 mod spirv;
+mod standard;
 mod text;
 mod tint;
 
@@ -66,16 +67,17 @@ impl fmt::Display for Extreme {
 impl Reader {
     /// The ways in which its input can grow.
     pub fn extremes(self) -> impl Iterator<Item = Extreme> {
-        let rows = match self {
-            Self::Text => text::ROWS,
-            Self::Spirv => spirv::ROWS,
-            Self::Bytecode => serialized::BYTECODE,
-            Self::Json => serialized::JSON,
-            Self::Tint => tint::ROWS,
-            Self::Llvm => llvm::ROWS,
+        let tables: &[&[Row]] = match self {
+            Self::Text => &[text::ROWS, standard::ROWS],
+            Self::Spirv => &[spirv::ROWS],
+            Self::Bytecode => &[serialized::BYTECODE],
+            Self::Json => &[serialized::JSON],
+            Self::Tint => &[tint::ROWS],
+            Self::Llvm => &[llvm::ROWS],
             Self::Unknown | Self::Irdl => &[],
         };
-        rows.iter().map(move |&row| Extreme { reader: self, row })
+        let rows = tables.concat().into_iter();
+        rows.map(move |row| Extreme { reader: self, row })
     }
 }
 

@@ -7,7 +7,18 @@ use std::collections::BTreeMap;
 use std::fs;
 
 const FOLDER: &str = "extremes";
-const TARGETS: [&str; 5] = ["mlir", "mlirbc", "json", "spv", "metal"];
+const COMMANDS: &[&str] = &[
+    "translate --to mlir -o out",
+    "translate --to mlirbc -o out",
+    "translate --to json -o out",
+    "translate --to spv -o out",
+    "translate --to spvasm -o out",
+    "translate --to metal -o out",
+    "translate --to ll -o out",
+    "opt -O -o out",
+    "check",
+    "run --steps 1000000",
+];
 
 /// What was done with which file, and what that took.
 struct Run {
@@ -56,11 +67,10 @@ pub(super) fn run(workshop: &Workshop) -> Result<(), Error> {
 fn every_route(workshop: &Workshop, name: &str) -> Result<Vec<Run>, Error> {
     let path = format!("{FOLDER}/{name}");
     let mut runs = Vec::new();
-    for target in TARGETS {
-        let line =
-            format!("koine translate --allow-unregistered-dialect {path} --to {target} -o out");
+    for command in COMMANDS {
+        let line = format!("koine {command} --allow-unregistered-dialect {path}");
         runs.push(Run {
-            what: format!("`{name}` to {target}"),
+            what: format!("`{command}` on `{name}`"),
             sample: workshop.sample_or_refusal(&line)?,
         });
     }

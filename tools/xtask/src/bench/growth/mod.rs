@@ -1,5 +1,6 @@
 //! What ten times the input costs, for modules that are large in one way each.
 
+mod kernels;
 mod llvm;
 mod passes;
 mod spirv;
@@ -74,6 +75,7 @@ pub(super) fn run(workshop: &Workshop, runs: u32) -> Result<(), Error> {
     for language in [
         &spirv::LANGUAGE,
         &passes::LANGUAGE,
+        &kernels::LANGUAGE,
         &tint::LANGUAGE,
         &llvm::LANGUAGE,
     ] {

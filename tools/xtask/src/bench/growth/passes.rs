@@ -1,7 +1,7 @@
-//! Programs in the standard dialects, for the generic passes.
+//! Programs in the standard dialects, for the generic passes and the route to a CPU.
 
 use super::Piece::{self, Each, Once};
-use super::{Language, Shape, Step};
+use super::{Language, Shape, Step, step};
 
 pub(super) const LANGUAGE: Language = Language {
     extension: "mlir",
@@ -15,6 +15,8 @@ pub(super) const LANGUAGE: Language = Language {
         pass("Forward stores", " --forward-stores"),
         pass("LICM", " --loop-invariant-code-motion"),
         pass("Dead values", " --remove-dead-values"),
+        step("To bytecode", "mlir", "mlirbc"),
+        step("To LLVM IR", "mlirbc", "ll"),
         pass("To cf, -O", " --convert-scf-to-cf -O"),
     ],
 };

@@ -24,6 +24,8 @@ pub(super) const LANGUAGE: Language = Language {
             ..step("Through core", "spv", "spv")
         },
         step("To Metal", "spv", "metal"),
+        step("To assembly", "spv", "spvasm"),
+        step("From assembly", "spvasm", "spv"),
     ],
 };
 
