@@ -107,7 +107,12 @@ fn replace_constants(rewriter: &mut Rewriter<'_>, facts: &Facts<Option<Known>>) 
             && let Some(block) = op.block().map(|block| block.id())
         {
             let arguments: SmallVec<[_; 4]> = rewriter.block(block).arguments().ids().collect();
-            rewriter.at(InsertPoint::Start(block));
+            // A fixed block may have no room, as when it must hold only its terminator.
+            let holder = rewriter.op(id).parent().filter(has_fixed_blocks_inline);
+            match holder.map(Op::id) {
+                Some(holder) => rewriter.before(holder),
+                None => rewriter.at(InsertPoint::Start(block)),
+            };
             has_changed |= replace_each(rewriter, &arguments, facts);
         }
         let results: SmallVec<[_; 4]> = rewriter.op(id).results().ids().collect();
@@ -123,6 +128,10 @@ fn replace_constants(rewriter: &mut Rewriter<'_>, facts: &Facts<Option<Known>>) 
         }
     }
     has_changed
+}
+
+fn has_fixed_blocks_inline(op: &Op<'_>) -> bool {
+    op.has(Traits::FIXED_BLOCKS) && !op.has(Traits::ISOLATED)
 }
 
 fn replace_each(

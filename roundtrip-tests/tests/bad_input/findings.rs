@@ -62,6 +62,58 @@ fn a_declaration_cannot_hold_itself() {
 }
 
 #[test]
+fn only_a_pointer_is_declared_forward() {
+    let forward_struct = spirv(&[&[39, 2, 6], FLOAT, &[30, 2, 1], POINTER, VARIABLE]);
+    assert_refused(Reader::Spirv, forward_struct, "only a pointer");
+}
+
+#[test]
+fn a_constant_is_not_built_in_a_merge_block() {
+    let text = r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
+      spirv.func @pick(%flag: i1) -> i32 "None" attributes {
+        linkage_attributes = #spirv.linkage_attributes<linkage_name = "pick", linkage_type = <Export>>
+      } {
+        %one = spirv.Constant 1 : i32
+        %picked = spirv.mlir.selection -> i32 {
+          spirv.BranchConditional %flag, ^then, ^merge(%one : i32)
+        ^then:
+          spirv.Branch ^merge(%one : i32)
+        ^merge(%same: i32):
+          spirv.mlir.merge %same : i32
+        }
+        spirv.ReturnValue %picked : i32
+      }
+    }"#;
+    assert_survives(Reader::Text, text);
+}
+
+#[test]
+fn constructs_that_cross_are_left_flat() {
+    let text = r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
+      spirv.GlobalVariable @flag : !spirv.ptr<i1, Workgroup>
+      spirv.func @main() "None" {
+        %flag = spirv.mlir.addressof @flag : !spirv.ptr<i1, Workgroup>
+        %first = spirv.Load "Workgroup" %flag : i1
+        spirv.BranchConditional %first, ^inner, ^merge merge(^merge)
+      ^inner:
+        spirv.Store "Workgroup" %flag, %first ["Volatile"] : i1
+        spirv.Branch ^merge merge(^store)
+      ^merge:
+        %second = spirv.Load "Workgroup" %flag ["Volatile"] : i1
+        spirv.BranchConditional %second, ^store, ^last merge(^last)
+      ^store:
+        spirv.Store "Workgroup" %flag, %first ["Volatile"] : i1
+        spirv.Branch ^last
+      ^last:
+        spirv.Return
+      }
+      spirv.EntryPoint "GLCompute" @main
+      spirv.ExecutionMode @main "LocalSize", 1, 1, 1
+    }"#;
+    assert_survives(Reader::Text, text);
+}
+
+#[test]
 fn a_narrow_constant_has_nothing_in_its_spare_bits() {
     let half = spirv(&[
         &[22, 2, 16],

@@ -74,7 +74,7 @@ pub(crate) fn read_indexed(
     } else {
         FxHashSet::default()
     };
-    resolver.keep_forward_pointers(&cyclic_types);
+    resolver.keep_forward_pointers(&cyclic_types)?;
     let (globals, mut body) = resolver.finish();
 
     let bodies = threads::map_with(

@@ -82,10 +82,9 @@ impl Construct {
             .iter()
             .all(|&block| function.block(block).successors().all(stays));
         let is_entered_once = blocks[1..].iter().chain([&merge]).all(|&block| {
-            structure[block]
-                .predecessors
-                .iter()
-                .all(|&from| is_within(from))
+            let standing = &structure[block];
+            let mut sources = standing.predecessors.iter().chain(&standing.named_by);
+            sources.all(|&from| is_within(from))
         });
         let starts_loop = matches!(
             Merges::of(end_of(function, merge)),

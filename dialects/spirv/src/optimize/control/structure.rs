@@ -21,6 +21,8 @@ pub(in crate::optimize) struct Standing {
     pub(super) merge_of: Option<BlockId>,
     /// The header that names it as its continue target.
     pub(super) continue_of: Option<BlockId>,
+    /// Each header that names it. Only in an invalid module can there be more than the two above.
+    pub(super) named_by: SmallVec<[BlockId; 2]>,
     /// Its place in the order.
     pub(super) position: Option<usize>,
     is_placed: bool,
@@ -168,6 +170,9 @@ impl Structure {
             standing.continue_of = Some(block);
             standing.is_in_continue = true;
             named.push(continue_target);
+        }
+        for target in &named {
+            self.blocks[target.index()].named_by.push(block);
         }
         for target in targets(function.block(block)) {
             self.place(target.id(), inside);

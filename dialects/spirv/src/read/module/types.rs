@@ -50,12 +50,20 @@ impl<'a> Resolver<'a> {
     }
 
     /// Notes each forward pointer that the writer would not declare by itself.
-    pub(crate) fn keep_forward_pointers(&mut self, cyclic_types: &FxHashSet<u32>) {
+    pub(crate) fn keep_forward_pointers(
+        &mut self,
+        cyclic_types: &FxHashSet<u32>,
+    ) -> Result<(), Fault> {
         let mut kept = FxHashSet::default();
         for &id in &self.index.forward_pointers {
             let Some(ty) = self.globals.type_if_used(id) else {
                 continue;
             };
+            if let Some(inst) = self.index.definition(id)
+                && !matches!(inst.opcode, op::TypePointer | op::TypeUntypedPointerKHR)
+            {
+                return Err(inst.fault("it is declared forward, which only a pointer can be"));
+            }
             if !cyclic_types.contains(&id)
                 && !types::is_buffer_reference(self.context, ty)
                 && kept.insert(ty)
@@ -66,6 +74,7 @@ impl<'a> Resolver<'a> {
                 self.append(&mut op);
             }
         }
+        Ok(())
     }
 
     /// Ids that give the same type become one, which is sound only if they are decorated alike.
