@@ -63,3 +63,14 @@ func.func @staying(%n: index, %a: i32) -> i32 {
   %0 = memref.load %shared[] : memref<i32>
   return %0 : i32
 }
+
+// One thread stores what all of them load.
+func.func @shared_by_threads(%is_first: i1, %x: f32) -> f32 {
+  %shared = memref.alloca() : memref<f32, #gpu.address_space<workgroup>>
+  scf.if %is_first {
+    memref.store %x, %shared[] : memref<f32, #gpu.address_space<workgroup>>
+  }
+  gpu.barrier
+  %seen = memref.load %shared[] : memref<f32, #gpu.address_space<workgroup>>
+  return %seen : f32
+}

@@ -3,13 +3,16 @@
 use super::{Cast, expect_no_layout, expect_same_space, skip_casts};
 use crate::common::constraints::{ALIGNMENT, ANY_MEMREF, INDEX, MEMREF};
 use crate::common::{KnownSizes, Shaped, checks, sizes, syntax};
-use crate::ub;
+use crate::{gpu, ub};
+use koine_ir::declare::Property;
 use koine_ir::interfaces::{Access, Exit, Slot, SplitSlot};
 use koine_ir::print::{Hidden, Printer};
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::transform::Rewriter;
 use koine_ir::verify::Scope;
-use koine_ir::{Builder, Diagnostic, NewOp, Op, OpId, Type, ValueId, families, members, ops};
+use koine_ir::{
+    Builder, Context, Diagnostic, NewOp, Op, OpId, Type, ValueId, families, members, ops,
+};
 
 /// A buffer of more elements than this is not split into one for each.
 const MOST_PARTS: i64 = 256;
@@ -102,11 +105,17 @@ fn verify_realloc(op: Realloc<'_>) -> Result<(), Diagnostic> {
 
 fn only_element(op: Op<'_>) -> Option<Type> {
     let memref = Shaped::of_value(op.result(0));
-    if memref.element_count()? == 1 {
+    if memref.element_count()? == 1 && belongs_to_one_thread(op.context(), &memref) {
         Some(memref.element)
     } else {
         None
     }
+}
+
+/// In any other memory space, a load may see what another thread has stored.
+fn belongs_to_one_thread(context: &Context, memref: &Shaped<'_>) -> bool {
+    memref.memory_space.is_none()
+        || gpu::AddressSpace::read(context, memref.memory_space) == Some(gpu::AddressSpace::Private)
 }
 
 fn element_count(op: Op<'_>) -> Option<usize> {
