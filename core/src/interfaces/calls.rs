@@ -101,3 +101,8 @@ pub struct Inlinable {
     /// Whether `op` is still valid once its function has taken the place of `call`.
     pub at: fn(op: Op<'_>, call: Op<'_>) -> bool,
 }
+
+/// An op whose memory lasts until its function returns. In a loop it takes more on every trip, so its
+/// function is not inlined into one unless that is [wanted](Inlining::Wanted).
+#[derive(Clone, Copy, Debug)]
+pub struct StackAllocation;

@@ -13,6 +13,7 @@
 //! | A pointer into another's memory | [`PointsInto`] |
 //! | One that is safe to run early | The trait [`SPECULATABLE`](crate::definition::Traits::SPECULATABLE), or [`Speculation`] |
 //! | One that is valid only in some places | [`Inlinable`] |
+//! | One whose memory lasts until its function returns | [`StackAllocation`] |
 //!
 //! An operand is named by its *group*: its position in the definition, where a variadic one counts once.
 
@@ -26,7 +27,7 @@ mod regions;
 mod slots;
 
 pub use branches::BranchLike;
-pub use calls::{CallLike, Callable, Inlinable, Inlining};
+pub use calls::{CallLike, Callable, Inlinable, Inlining, StackAllocation};
 pub use edges::{Choose, Edge, Edges, Target};
 pub use exits::Exit;
 pub use memory::{Access, PointsInto};
@@ -47,5 +48,5 @@ macro_rules! named_interfaces {
 
 named_interfaces! {
     Access, BranchLike, CallLike, Callable, Exit, Inlinable, LoopLike, PointsInto, RegionFlow, Slot,
-    Speculation, SplitSlot, SplitUse
+    Speculation, SplitSlot, SplitUse, StackAllocation
 }

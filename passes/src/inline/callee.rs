@@ -1,6 +1,6 @@
 //! What the inliner needs to know of a function's body.
 
-use koine_ir::interfaces::{CallLike, Callable, Inlinable, Inlining, Target};
+use koine_ir::interfaces::{CallLike, Callable, Inlinable, Inlining, StackAllocation, Target};
 use koine_ir::{Op, OpId};
 
 /// A function that can be inlined, wherever its calls allow that.
@@ -15,6 +15,7 @@ pub(super) struct Callee {
     /// The ops that have a say in where they go.
     pub(super) particular: Vec<OpId>,
     pub(super) has_calls: bool,
+    pub(super) takes_stack: bool,
 }
 
 impl Callee {
@@ -33,6 +34,7 @@ impl Callee {
             is_straight: entry.next().is_none() && is_return(entry.last_op()?),
             particular: Vec::new(),
             has_calls: false,
+            takes_stack: false,
         };
         let mut depths = vec![0; body.op_capacity()];
         for id in ops {
@@ -48,6 +50,7 @@ impl Callee {
                 callee.particular.push(id);
             }
             callee.has_calls |= op.interface::<CallLike>().is_some();
+            callee.takes_stack |= op.interface::<StackAllocation>().is_some();
         }
         Some(callee)
     }

@@ -2,7 +2,7 @@
 
 use super::callee::{Callee, is_return};
 use koine_ir::definition::{OpDef, Traits};
-use koine_ir::interfaces::{CallLike, Callable, Inlinable, RegionFlow};
+use koine_ir::interfaces::{CallLike, Callable, Inlinable, Inlining, LoopLike, RegionFlow};
 use koine_ir::limits::REGION_DEPTH;
 use koine_ir::transform::{Mapping, Rewriter};
 use koine_ir::{Block, BlockId, InsertPoint, Op, OpId, RegionId, Type, ValueId};
@@ -63,6 +63,9 @@ fn fits(call: Op<'_>, function: Op<'_>, callee: &Callee) -> bool {
     if !is_allowed || !has_signature || !callee.is_straight && !can_hold_blocks(call) {
         return false;
     }
+    if callee.takes_stack && callee.inlining != Inlining::Wanted && may_repeat(call) {
+        return false;
+    }
     let depth = std::iter::successors(call.parent(), |op| op.parent()).count();
     let accepts = |&id: &OpId| {
         let op = entry.body().op(entry.context(), id);
@@ -70,6 +73,20 @@ fn fits(call: Op<'_>, function: Op<'_>, callee: &Callee) -> bool {
             .is_none_or(|inlinable| (inlinable.at)(op, call))
     };
     depth + callee.depth + OUTER_DEPTH <= REGION_DEPTH && callee.particular.iter().all(accepts)
+}
+
+/// Whether `op` may run more than once in one call of its function.
+fn may_repeat(mut op: Op<'_>) -> bool {
+    while op.block().is_some_and(Block::is_entry) {
+        let Some(parent) = op.parent() else {
+            return false;
+        };
+        if parent.interface::<RegionFlow>().is_none() || parent.interface::<LoopLike>().is_some() {
+            return true;
+        }
+        op = parent;
+    }
+    true
 }
 
 /// Whether the block of `call` can be split.

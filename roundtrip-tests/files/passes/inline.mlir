@@ -43,3 +43,20 @@ func.func @main(%c: i1, %x: i32) -> (i32, (i32) -> i32) {
   %f = constant @as_value : (i32) -> i32
   return %5, %f : i32, (i32) -> i32
 }
+
+func.func private @fill_scratch(memref<1024xi32>)
+
+func.func private @with_scratch() {
+  %scratch = memref.alloca() : memref<1024xi32>
+  func.call @fill_scratch(%scratch) : (memref<1024xi32>) -> ()
+  return
+}
+
+// A copy in the loop would take more of the stack on every trip.
+func.func @scratch_in_a_loop(%from: index, %to: index, %step: index) {
+  func.call @with_scratch() : () -> ()
+  scf.for %i = %from to %to step %step {
+    func.call @with_scratch() : () -> ()
+  }
+  return
+}

@@ -5,7 +5,7 @@ use crate::common::constraints::{ALIGNMENT, ANY_MEMREF, INDEX, MEMREF};
 use crate::common::{KnownSizes, Shaped, checks, sizes, syntax};
 use crate::{gpu, ub};
 use koine_ir::declare::Property;
-use koine_ir::interfaces::{Access, Exit, Slot, SplitSlot};
+use koine_ir::interfaces::{Access, Exit, Slot, SplitSlot, StackAllocation};
 use koine_ir::print::{Hidden, Printer};
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::transform::Rewriter;
@@ -40,6 +40,7 @@ members! {
             KnownSizes::FIRST_OPERAND,
             Slot { content: only_element, initial: |builder, _, ty| ub::Poison::build(builder, ty, ub::PoisonAttr {}) },
             SplitSlot { count: element_count, build_part: allocate_element },
+            StackAllocation,
         ),
     }
 }
