@@ -20,3 +20,16 @@ func.func @nested(%n: index, %a: i32, %b: i32, %c: i1, %m: memref<i32>) {
   }
   return
 }
+
+// With no trips, nothing may divide by `%n`.
+func.func @affine_divisions(%x: index, %n: index) {
+  affine.for %i = 0 to %n {
+    %half = affine.apply affine_map<()[s0] -> (s0 floordiv 2)>()[%x]
+    %share = affine.apply affine_map<()[s0, s1] -> (s0 floordiv s1)>()[%x, %n]
+    %digits:2 = affine.delinearize_index %x into (%n) : index, index
+    vector.print %half : index
+    vector.print %share : index
+    vector.print %digits#1 : index
+  }
+  return
+}

@@ -1,7 +1,7 @@
 //! `affine.if`
 
 use super::Yield;
-use super::maps::numbers;
+use super::maps::{POSITIVE_DIVISORS, numbers};
 use super::scope::{NEEDS_SCOPE, verify_inputs};
 use super::syntax::{parse_applied, print_applied};
 use crate::common::checks::entry_block;
@@ -24,9 +24,9 @@ koine_ir::ops! {
         properties(condition: IntegerSet),
         regions(then, otherwise),
         implicit_terminator(Yield::DEF),
-        traits(NO_REGION_ARGUMENTS | SPECULATABLE), effects(NESTED),
+        traits(NO_REGION_ARGUMENTS), effects(NESTED),
         syntax(parse_if, print_if),
-        implements(FLOW, NEEDS_SCOPE),
+        implements(FLOW, NEEDS_SCOPE, POSITIVE_DIVISORS),
         verify(|op, _| verify_if(op)),
     }
 }

@@ -5,6 +5,7 @@ use crate::common::constraints::INDEX;
 use crate::common::mixed::{self, DYNAMIC, Mixed};
 use koine_ir::declare::{DenseArray, Property};
 use koine_ir::definition::{AttrConstraint, Directive, Folded, Folds};
+use koine_ir::interfaces::Speculation;
 use koine_ir::{Attr, Context, Diagnostic, Op, Values};
 
 koine_ir::ops! {
@@ -12,7 +13,7 @@ koine_ir::ops! {
     /// nothing, and may be left out.
     pub DelinearizeIndex = "affine.delinearize_index"(linear_index: INDEX, variadic dynamic_basis: INDEX) -> (variadic multi_index: INDEX) {
         properties(static_basis: DenseArray<i64>),
-        traits(SPECULATABLE), effects(PURE),
+        effects(PURE), implements(Speculation { is_safe: has_positive_sizes }),
         format("$linear_index `into` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($multi_index)"),
         directives(&[BASIS]),
         verify_types(verify_delinearize),
@@ -97,6 +98,15 @@ fn inner<T>(mut basis: Vec<T>, rank: usize) -> Vec<T> {
         basis.remove(0);
     }
     basis
+}
+
+fn has_positive_sizes(op: Op<'_>) -> bool {
+    let Some(op) = DelinearizeIndex::of(op) else {
+        return false;
+    };
+    op.inner_sizes()
+        .into_iter()
+        .all(|size| matches!(size.constant(), Some(1..)))
 }
 
 fn verify_basis(

@@ -2,7 +2,7 @@
 
 use super::Yield;
 use super::compose::compose;
-use super::maps::numbers;
+use super::maps::{POSITIVE_DIVISORS, numbers};
 use super::scope::{NEEDS_SCOPE, verify_inputs};
 use super::syntax::{MapText, parse_applied, print_applied};
 use crate::common::checks::expect_arguments;
@@ -29,9 +29,9 @@ koine_ir::ops! {
         properties(lower_map as "lowerBoundMap": AffineMap, upper_map as "upperBoundMap": AffineMap, step: Index),
         regions(body),
         implicit_terminator(Yield::DEF),
-        traits(SPECULATABLE), effects(NESTED),
+        effects(NESTED),
         syntax(parse_for, print_for),
-        implements(RegionFlow::FOR.passing(2).choosing(choose_edge), LoopLike, NEEDS_SCOPE),
+        implements(RegionFlow::FOR.passing(2).choosing(choose_edge), LoopLike, NEEDS_SCOPE, POSITIVE_DIVISORS),
         verify(|op, _| verify_for(op)),
         rewrite(
             |rewriter, op| compose(rewriter, op, For::LOWER_MAP_KEY, 0),

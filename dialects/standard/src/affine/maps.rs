@@ -4,17 +4,27 @@ use super::compose::compose;
 use super::scope::{NEEDS_SCOPE, expect_input_count, is_dimension, is_symbol};
 use super::syntax::APPLIED;
 use crate::common::constraints::INDEX;
-use koine_ir::affine::{AffineExpr, AffineMap};
+use koine_ir::affine::{AffineExpr, AffineMap, AffineOperator};
 use koine_ir::definition::{Folded, Folds};
+use koine_ir::interfaces::Speculation;
 use koine_ir::{Attr, Context, Diagnostic, Op, Type};
+
+/// The maps and sets of an op cannot fail if they divide only by positive numbers.
+pub(super) const POSITIVE_DIVISORS: Speculation = Speculation {
+    is_safe: |op| {
+        op.attrs()
+            .iter()
+            .all(|entry| has_positive_divisors(op.context(), entry.value))
+    },
+};
 
 koine_ir::ops! {
     /// Gives the one result of a map.
     pub Apply = "affine.apply"(variadic inputs: INDEX) -> (result: INDEX = _) {
         properties(map: AffineMap),
-        traits(SPECULATABLE), effects(PURE),
+        effects(PURE),
         format("custom<Applied>($inputs, $map) attr-dict"), directives(&[APPLIED]),
-        implements(NEEDS_SCOPE),
+        implements(NEEDS_SCOPE, POSITIVE_DIVISORS),
         verify(|op, _| verify_apply(op)),
         fold_with(|op, constants| fold(*op, &op.map(), constants, i64::min)),
         rewrite(|rewriter, op| compose(rewriter, op, Apply::MAP_KEY, 0)),
@@ -23,7 +33,7 @@ koine_ir::ops! {
     /// Gives the least result of a map.
     pub Min = "affine.min"(variadic inputs: INDEX) -> (result: INDEX = _) {
         properties(map: AffineMap),
-        traits(SPECULATABLE), effects(PURE),
+        effects(PURE), implements(POSITIVE_DIVISORS),
         format("custom<Applied>($inputs, $map) attr-dict"), directives(&[APPLIED]),
         verify_types(|op| verify_extreme(*op, &op.map())),
         fold_with(|op, constants| fold(*op, &op.map(), constants, i64::min)),
@@ -33,12 +43,36 @@ koine_ir::ops! {
     /// Gives the greatest result of a map.
     pub Max = "affine.max"(variadic inputs: INDEX) -> (result: INDEX = _) {
         properties(map: AffineMap),
-        traits(SPECULATABLE), effects(PURE),
+        effects(PURE), implements(POSITIVE_DIVISORS),
         format("custom<Applied>($inputs, $map) attr-dict"), directives(&[APPLIED]),
         verify_types(|op| verify_extreme(*op, &op.map())),
         fold_with(|op, constants| fold(*op, &op.map(), constants, i64::max)),
         rewrite(|rewriter, op| compose(rewriter, op, Max::MAP_KEY, 0)),
     }
+}
+
+fn has_positive_divisors(context: &Context, attr: Attr) -> bool {
+    if let Some(map) = attr.as_affine_map(context) {
+        return map.results.iter().all(divides_safely);
+    }
+    let Some(set) = attr.as_integer_set(context) else {
+        return true;
+    };
+    set.constraints
+        .iter()
+        .all(|constraint| divides_safely(&constraint.expr))
+}
+
+fn divides_safely(expr: &AffineExpr) -> bool {
+    let mut is_safe = true;
+    expr.walk(&mut |part| {
+        if let AffineExpr::Binary(operator, operands) = part
+            && !matches!(operator, AffineOperator::Add | AffineOperator::Mul)
+        {
+            is_safe &= matches!(operands[1], AffineExpr::Constant(1..));
+        }
+    });
+    is_safe
 }
 
 fn verify_apply(op: Apply<'_>) -> Result<(), Diagnostic> {

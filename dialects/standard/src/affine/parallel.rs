@@ -1,6 +1,7 @@
 //! `affine.parallel`
 
 use super::Yield;
+use super::maps::POSITIVE_DIVISORS;
 use super::scope::{NEEDS_SCOPE, verify_inputs};
 use super::syntax::{parse_exprs, print_exprs};
 use crate::arith::AtomicKind;
@@ -33,9 +34,9 @@ koine_ir::ops! {
         ),
         regions(body),
         implicit_terminator(Yield::DEF),
-        traits(SPECULATABLE), effects(NESTED),
+        effects(NESTED),
         syntax(parse_parallel, print_parallel),
-        implements(LoopLike, NEEDS_SCOPE),
+        implements(LoopLike, NEEDS_SCOPE, POSITIVE_DIVISORS),
         verify(|op, _| verify_parallel(op)),
     }
 }
