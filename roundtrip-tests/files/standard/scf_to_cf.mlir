@@ -51,3 +51,15 @@ func.func @one_block_only(%go: i1) {
   }
   return
 }
+
+// -----
+// After 100 the counter would wrap to -106.
+func.func @near_the_greatest() {
+  %from = arith.constant 0 : i8
+  %to = arith.constant 120 : i8
+  %step = arith.constant 50 : i8
+  scf.for %i = %from to %to step %step : i8 {
+    vector.print %i : i8
+  }
+  return
+}

@@ -5,6 +5,7 @@
 use super::{Condition, ExecuteRegion, For, If, IndexSwitch, While, Yield, sequential};
 use crate::arith::{self, IntPredicate, Overflow};
 use crate::cf;
+use crate::common::constant_integer;
 use koine_ir::definition::Traits;
 use koine_ir::transform::{Pass, Rewriter, for_each_body};
 use koine_ir::{BlockId, Diagnostic, InsertPoint, Op, OpId, RegionId, Type, ValueId};
@@ -218,13 +219,24 @@ fn lower_for(rewriter: &mut Rewriter<'_>, op: OpId, after: BlockId) {
         .last_op()
         .expect("the op is verified")
         .id();
-    let mut next = vec![arith::AddI::build(
-        rewriter.before(exit),
-        counter,
-        operands[2],
-        Overflow::NONE,
-    )];
+    rewriter.before(exit);
+    let mut next = vec![advance(rewriter, counter, operands[1], operands[2])];
     next.extend(rewriter.operands(exit));
     cf::Br::build(rewriter, &next, test);
     rewriter.erase(exit);
+}
+
+/// The counter of the next trip. It stops at `upper`, since a narrow one could wrap to below that again.
+fn advance(
+    rewriter: &mut Rewriter<'_>,
+    counter: ValueId,
+    upper: ValueId,
+    mut step: ValueId,
+) -> ValueId {
+    let is_index = rewriter.value(counter).ty() == Type::INDEX;
+    if !is_index && constant_integer(rewriter.value(step)) != Some(1) {
+        let remaining = arith::SubI::build(rewriter, upper, counter, Overflow::NONE);
+        step = arith::MinUI::build(rewriter, step, remaining);
+    }
+    arith::AddI::build(rewriter, counter, step, Overflow::NONE)
 }
