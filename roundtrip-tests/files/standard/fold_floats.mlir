@@ -40,3 +40,12 @@ func.func @functions() -> (f32, f32, f64, complex<f32>, f32) {
   %size = complex.abs %z : complex<f32>
   return %away, %even, %root, %square, %size : f32, f32, f64, complex<f32>, f32
 }
+
+func.func @far_away() -> (complex<f32>, complex<f32>, complex<f32>) {
+  %far = complex.constant [400.0 : f32, 400.0 : f32] : complex<f32>
+  %infinite = complex.constant [0x7F800000 : f32, 0.0 : f32] : complex<f32>
+  %one = complex.tanh %far : complex<f32>
+  %i = complex.tan %far : complex<f32>
+  %zero = complex.div %far, %infinite : complex<f32>
+  return %one, %i, %zero : complex<f32>, complex<f32>, complex<f32>
+}

@@ -52,7 +52,7 @@ members! {
     /// Flips the signs of both parts.
     pub Neg: Unary = "complex.neg" { implements(Complex(|z| -z)), fold(|op| Some(Neg::defining(op.complex())?.complex().into())) }
     /// Gives 1 divided by the square root.
-    pub Rsqrt: Unary = "complex.rsqrt" { implements(Complex(|z| z.sqrt().finv())) }
+    pub Rsqrt: Unary = "complex.rsqrt" { implements(Complex(|z| divide(Complex64::ONE, z.sqrt()))) }
     /// Gives the number of size 1 in the same direction, or 0 for 0.
     pub Sign: Unary = "complex.sign" { implements(Complex(sign)) }
     /// Gives the sine.
@@ -60,9 +60,9 @@ members! {
     /// Gives the square root whose real part is not negative.
     pub Sqrt: Unary = "complex.sqrt" { implements(Complex(Complex64::sqrt)) }
     /// Gives the tangent.
-    pub Tan: Unary = "complex.tan" { implements(Complex(Complex64::tan)) }
+    pub Tan: Unary = "complex.tan" { implements(Complex(tan)) }
     /// Gives the hyperbolic tangent.
-    pub Tanh: Unary = "complex.tanh" { implements(Complex(Complex64::tanh)) }
+    pub Tanh: Unary = "complex.tanh" { implements(Complex(tanh)) }
 
     /// Adds complex numbers.
     pub Add: Binary = "complex.add" { implements(Complexes(|left, right| left + right)) }
@@ -107,7 +107,26 @@ fn divide(dividend: Complex64, divisor: Complex64) -> Complex64 {
     if scale == 0.0 {
         return dividend.unscale(0.0);
     }
+    if divisor.is_infinite() && dividend.is_finite() {
+        let direction = Complex64::new(divisor.re.signum(), divisor.im.signum());
+        return dividend.scale(0.0) * direction.conj();
+    }
     dividend.unscale(scale) / divisor.unscale(scale)
+}
+
+/// Far from the imaginary axis, the usual quotient is of two numbers that overflow.
+fn tanh(z: Complex64) -> Complex64 {
+    const FAR: f64 = 300.0;
+    if z.re.abs() > FAR {
+        let fading = libm::exp(-2.0 * z.re.abs());
+        return Complex64::new(z.re.signum(), 2.0 * libm::sin(2.0 * z.im) * fading);
+    }
+    z.tanh()
+}
+
+fn tan(z: Complex64) -> Complex64 {
+    let turned = tanh(Complex64::new(-z.im, z.re));
+    Complex64::new(turned.im, -turned.re)
 }
 
 fn sign(z: Complex64) -> Complex64 {
