@@ -17,6 +17,9 @@ use koine_ir::{Attr, Op, OpId, Value};
 /// No fold makes a constant with more different lanes than this.
 const MOST_LANES: i64 = 1024;
 
+/// An extraction looks past this many insertions at most, so that the time stays linear.
+const MOST_SKIPPED: usize = 256;
+
 type Constants<'a> = &'a [Option<Attr>];
 
 /// `source`, if it has the type of `result`.
@@ -192,14 +195,24 @@ pub(super) fn extract(op: Extract<'_>) -> Option<Folded> {
 /// An extraction does not see what was inserted elsewhere.
 pub(super) fn extract_past_insert(rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
     let extract = Extract::of(rewriter.op(op))?;
-    let insert = Insert::defining(extract.source())?;
     let read = lanes_under(extract.source(), &extract.static_position())?;
-    let written = lanes_under(extract.source(), &insert.static_position())?;
-    if read.start < written.end && written.start < read.end {
+    let mut source = extract.source();
+    let mut skipped = 0;
+    while let Some(insert) = Insert::defining(source)
+        && let Some(written) = lanes_under(source, &insert.static_position())
+        && (read.end <= written.start || written.end <= read.start)
+    {
+        if skipped == MOST_SKIPPED {
+            return None;
+        }
+        skipped += 1;
+        source = insert.dest();
+    }
+    if skipped == 0 {
         return None;
     }
-    let dest = insert.dest().id();
-    rewriter.set_operand(op, 0, dest);
+    let source = source.id();
+    rewriter.set_operand(op, 0, source);
     Some(())
 }
 
