@@ -42,7 +42,7 @@ families! {
 
 members! {
     /// Gives a float without its sign.
-    pub AbsF: FloatUnary = "math.absf" { implements(Float(libm::fabs)) }
+    pub AbsF: FloatUnary = "math.absf" { implements(Any(|operands, _| float::set_sign(operands, f64::abs))) }
     /// Gives the inverse cosine.
     pub Acos: FloatUnary = "math.acos" { implements(Float(libm::acos)) }
     /// Gives the inverse hyperbolic cosine.
@@ -105,7 +105,7 @@ members! {
     /// Gives the angle of the point whose y is the first operand and whose x is the second.
     pub Atan2: FloatBinary = "math.atan2" { implements(Floats(libm::atan2)) }
     /// Gives the first operand with the sign of the second.
-    pub CopySign: FloatBinary = "math.copysign" { implements(Floats(libm::copysign)) }
+    pub CopySign: FloatBinary = "math.copysign" { implements(Any(|operands, _| float::set_sign(operands, |other| other))) }
     /// Raises a float to a power.
     pub PowF: FloatBinary = "math.powf" { implements(Floats(libm::pow)) }
 

@@ -49,3 +49,13 @@ func.func @far_away() -> (complex<f32>, complex<f32>, complex<f32>) {
   %zero = complex.div %far, %infinite : complex<f32>
   return %one, %i, %zero : complex<f32>, complex<f32>, complex<f32>
 }
+
+func.func @only_the_sign_changes() -> (f32, f32, f16) {
+  %signalling = arith.constant 0xFFA00001 : f32
+  %negated = arith.negf %signalling : f32
+  %size = math.absf %signalling : f32
+  %marked = arith.constant 0x7E01 : f16
+  %minus = arith.constant -1.0 : f16
+  %copied = math.copysign %marked, %minus : f16
+  return %negated, %size, %copied : f32, f32, f16
+}

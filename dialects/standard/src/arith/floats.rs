@@ -2,7 +2,7 @@
 
 use super::FastMath;
 use crate::common::constraints::FLOAT_LIKE;
-use crate::scalar::Elementwise::{Float, Floats};
+use crate::scalar::Elementwise::{Any, Floats};
 use crate::scalar::Law::{Idempotent, Keeps};
 use crate::scalar::{Laws, Special, float, fold_elementwise};
 use koine_ir::{families, members};
@@ -30,7 +30,7 @@ families! {
 members! {
     /// Flips the sign of a float.
     pub NegF: FloatUnary = "arith.negf" {
-        implements(Float(|operand| -operand)),
+        implements(Any(|operands, _| float::set_sign(operands, |own| -own))),
         fold(|op| Some(NegF::defining(op.operand())?.operand().into())),
     }
 

@@ -71,6 +71,17 @@ impl Float {
         self.kind.decode(self.bits).unwrap_or(f64::NAN)
     }
 
+    /// The same size, with the sign of `other`. A NaN keeps its other bits, which going through `f64` would change.
+    pub(crate) fn with_sign_of(self, other: f64) -> Scalar {
+        if !matches!(self.kind, FloatKind::F16 | FloatKind::BF16 | FloatKind::F32) {
+            return Self::nearest(self.value().copysign(other), self.kind);
+        }
+        let top = self.kind.width() - 1;
+        let size = self.bits & !(1 << top);
+        let sign = u64::from(other.is_sign_negative()) << top;
+        Scalar::Float(Self::from_bits(sign | size, self.kind))
+    }
+
     /// `self * factor + addend`, rounded once.
     pub fn fused_multiply_add(self, factor: Self, addend: Self) -> Scalar {
         let addend = addend.value();
@@ -88,6 +99,15 @@ impl Float {
             self.kind,
         )
     }
+}
+
+/// The first operand, with the sign of what `choose` makes of the last.
+pub(crate) fn set_sign(operands: &[Scalar], choose: fn(f64) -> f64) -> Option<Scalar> {
+    let (Scalar::Float(first), Scalar::Float(last)) = (*operands.first()?, *operands.last()?)
+    else {
+        return None;
+    };
+    Some(first.with_sign_of(choose(last.value())))
 }
 
 /// The greater, where a NaN wins and `-0` is below `0`.
