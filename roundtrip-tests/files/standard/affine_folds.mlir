@@ -28,3 +28,20 @@ func.func @constants(%x: f32) -> (index, index, index, index, f32, f32) {
   }
   return %least, %digits#0, %digits#1, %again, %no_rounds, %chosen : index, index, index, index, f32, f32
 }
+
+func.func @symbol_becomes_a_counter(%m: memref<8xindex>) {
+  %zero = arith.constant 0 : index
+  affine.for %i = 0 to 8 {
+    %same = arith.addi %i, %zero : index
+    %twice = affine.apply affine_map<()[s0] -> (s0 * 2)>()[%same]
+    affine.store %twice, %m[%i] : memref<8xindex>
+  }
+  return
+}
+
+// A map cannot spell this number.
+func.func @least_integer(%x: index) -> index {
+  %least = arith.constant -9223372036854775808 : index
+  %sum = affine.apply affine_map<(d0)[s0] -> (d0 + s0)>(%x)[%least]
+  return %sum : index
+}

@@ -3,9 +3,9 @@
 //! Constants and the maps of `affine.apply` move into the map, and each value that is left is one input.
 
 use super::Apply;
-use super::scope::is_symbol;
+use super::scope::{is_only_dimension, is_symbol};
 use crate::common::constant_integer;
-use koine_ir::affine::{AffineExpr, AffineMap};
+use koine_ir::affine::{AffineExpr, AffineMap, AffineOperator};
 use koine_ir::declare::Key;
 use koine_ir::transform::Rewriter;
 use koine_ir::{Op, OpId, Value, ValueId, Values};
@@ -41,6 +41,7 @@ impl Inputs<'_> {
         if let Some(number) = constant_integer(value) {
             return AffineExpr::Constant(number);
         }
+        let is_symbol = is_symbol && !must_be_dimension(value, self.user);
         let list = if is_symbol {
             &mut self.symbols
         } else {
@@ -61,6 +62,34 @@ impl Inputs<'_> {
     }
 }
 
+/// A fold can turn a symbol of an `affine.apply` into a counter, which that op takes only as a dimension.
+fn must_be_dimension(value: Value<'_>, user: Op<'_>) -> bool {
+    user.is(Apply::DEF) && is_only_dimension(value, user)
+}
+
+fn has_dimension(expr: &AffineExpr) -> bool {
+    let mut is_found = false;
+    expr.walk(&mut |part| is_found |= part.as_dimension().is_some());
+    is_found
+}
+
+/// Whether text can hold `expr`. That has no product of dimensions, no division by one, and no least integer.
+fn can_be_written(expr: &AffineExpr) -> bool {
+    let mut fits = true;
+    expr.walk(&mut |part| {
+        fits &= match part {
+            AffineExpr::Constant(number) => *number != i64::MIN,
+            AffineExpr::Binary(AffineOperator::Add, _) => true,
+            AffineExpr::Binary(AffineOperator::Mul, operands) => {
+                !operands.iter().all(has_dimension)
+            }
+            AffineExpr::Binary(_, operands) => !has_dimension(&operands[1]),
+            AffineExpr::Dimension(_) | AffineExpr::Symbol(_) => true,
+        };
+    });
+    fits
+}
+
 fn input_of<'a>(map: &AffineMap, inputs: &Values<'a>, variable: &AffineExpr) -> Value<'a> {
     let position = match *variable {
         AffineExpr::Symbol(position) => map.dimensions as usize + position as usize,
@@ -71,7 +100,7 @@ fn input_of<'a>(map: &AffineMap, inputs: &Values<'a>, variable: &AffineExpr) -> 
         .expect("there is a value for each input")
 }
 
-/// Whether an input is constant, repeated or unused, or comes from an `affine.apply`.
+/// Whether an input is constant, repeated, unused or of the wrong kind, or comes from an `affine.apply`.
 fn has_needless_input(map: &AffineMap, inputs: &Values<'_>, user: Op<'_>) -> bool {
     let mut is_used = vec![false; inputs.len()];
     for result in &map.results {
@@ -89,6 +118,7 @@ fn has_needless_input(map: &AffineMap, inputs: &Values<'_>, user: Op<'_>) -> boo
             Apply::defining(value).is_some() && (is_dimension || is_symbol(value, user));
         if !is_used[position]
             || is_applied
+            || !is_dimension && must_be_dimension(value, user)
             || constant_integer(value).is_some()
             || earlier.any(|other| other == value)
         {
@@ -129,7 +159,11 @@ pub(super) fn compose(
         if parts > MOST_PARTS {
             return None;
         }
-        results.push(composed.simplified());
+        let simplified = composed.simplified();
+        if !can_be_written(&simplified) {
+            return None;
+        }
+        results.push(simplified);
     }
     let map = AffineMap {
         dimensions: inputs.dimensions.len() as u32,

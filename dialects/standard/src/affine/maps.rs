@@ -1,7 +1,7 @@
 //! The ops that give the value of a map.
 
 use super::compose::compose;
-use super::scope::{NEEDS_SCOPE, expect_input_count, is_dimension, is_symbol};
+use super::scope::{NEEDS_SCOPE, expect_input_count, is_only_dimension};
 use super::syntax::APPLIED;
 use crate::common::constraints::INDEX;
 use koine_ir::affine::{AffineExpr, AffineMap, AffineOperator};
@@ -80,7 +80,7 @@ fn verify_apply(op: Apply<'_>) -> Result<(), Diagnostic> {
     expect_input_count(*op, &op.inputs(), map.dimensions, map.symbols)?;
     op.require(map.results.len() == 1, "needs a map with one result")?;
     for value in op.inputs().skip(map.dimensions as usize) {
-        if !is_symbol(value, *op) && is_dimension(value, *op) {
+        if is_only_dimension(value, *op) {
             let error = op.error("takes a dimension where its map has a symbol");
             return Err(error.with_label(value.location(), "it is defined here"));
         }

@@ -137,6 +137,11 @@ pub(super) fn is_dimension(value: Value<'_>, user: Op<'_>) -> bool {
     true
 }
 
+/// Whether `value` is a dimension, and cannot be a symbol too.
+pub(super) fn is_only_dimension(value: Value<'_>, user: Op<'_>) -> bool {
+    !is_symbol(value, user) && is_dimension(value, user)
+}
+
 /// Checks that `values` are so many `dimensions`, and then so many `symbols`.
 pub(super) fn verify_inputs(
     op: Op<'_>,
