@@ -8,7 +8,7 @@ use super::{
 };
 use crate::arith::{self, AtomicKind, IntPredicate, index_constant, integer_constant};
 use crate::common::constraints::is_signless;
-use crate::common::mixed::Mixed;
+use crate::common::mixed::MixedId;
 use crate::scalar::{Float, constant_attr};
 use crate::{memref, scf, vector};
 use koine_ir::affine::AffineMap;
@@ -83,32 +83,9 @@ fn lower_map(converter: &mut Converter<'_, '_>, op: OpId, pick: &OpDef) -> Resul
     Ok(())
 }
 
-/// A size that is a number or a value, apart from the IR that it is in.
-#[derive(Clone, Copy)]
-enum Factor {
-    Number(i64),
-    Value(ValueId),
-}
-
-impl Factor {
-    fn of(size: Mixed<'_>) -> Self {
-        match size {
-            Mixed::Static(number) => Self::Number(number),
-            Mixed::Dynamic(value) => Self::Value(value.id()),
-        }
-    }
-
-    fn build(self, builder: &mut Builder<'_>) -> ValueId {
-        match self {
-            Self::Number(number) => index_constant(builder, number),
-            Self::Value(value) => value,
-        }
-    }
-}
-
 fn lower_delinearize(converter: &mut Converter<'_, '_>, id: OpId) -> Result<(), Diagnostic> {
     let op = DelinearizeIndex::of(converter.op(id)).expect(VERIFIED);
-    let sizes: Vec<_> = op.inner_sizes().into_iter().map(Factor::of).collect();
+    let sizes: Vec<_> = op.inner_sizes().into_iter().map(MixedId::of).collect();
     let count = op.multi_index().len();
     let mut rest = op.linear_index().id();
     let mut digits = Vec::new();
@@ -124,7 +101,7 @@ fn lower_delinearize(converter: &mut Converter<'_, '_>, id: OpId) -> Result<(), 
 
 fn lower_linearize(converter: &mut Converter<'_, '_>, id: OpId) -> Result<(), Diagnostic> {
     let op = LinearizeIndex::of(converter.op(id)).expect(VERIFIED);
-    let sizes: Vec<_> = op.inner_sizes().into_iter().map(Factor::of).collect();
+    let sizes: Vec<_> = op.inner_sizes().into_iter().map(MixedId::of).collect();
     let digits: Vec<_> = op.multi_index().ids().collect();
     let mut position = digits
         .first()

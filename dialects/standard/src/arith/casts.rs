@@ -2,12 +2,13 @@
 
 use super::{FastMath, Overflow, Rounding};
 use crate::common::constraints::{FIXED_INTEGER_LIKE, FLOAT_LIKE, is_float, is_signless};
+use crate::common::sizes::unchanged;
 use crate::common::{Container, Shaped, checks, element_type};
 use crate::scalar::Elementwise::{self, Any, Chosen};
 use crate::scalar::{convert, fold_elementwise};
 use koine_ir::definition::Folded;
 use koine_ir::transform::Rewriter;
-use koine_ir::{Context, Diagnostic, Op, OpId, Type, Value, families, members, ops};
+use koine_ir::{Context, Diagnostic, Op, OpId, Type, families, members, ops};
 
 families! {
     /// A cast that has no options.
@@ -76,7 +77,7 @@ members! {
     pub Bitcast: Cast = "arith.bitcast" {
         verify_types(|op| verify_lanes(*op, "between signless integers and floats of one width", keeps_width)),
         implements(Any(convert::reinterpret)),
-        fold(|op| with_type(op.input(), op.output())),
+        fold(|op| unchanged(op.input(), op.output())),
         rewrite(join_casts),
     }
 }
@@ -114,7 +115,7 @@ ops! {
         verify_types(|op| verify_cast(*op, "a float to a narrower one", narrows)),
         implements(Chosen(|op| Some(resizing(TruncF::ROUNDING_KEY.get(op))))),
         fold_with(|op, constants| fold_elementwise(*op, constants)),
-        fold(|op| with_type(ExtF::defining(op.input())?.input(), op.output())),
+        fold(|op| unchanged(ExtF::defining(op.input())?.input(), op.output())),
     }
 
     /// Widens a float, and multiplies it by the power of two in its scale.
@@ -221,15 +222,6 @@ fn keeps_width(context: &Context, from: Type, to: Type) -> bool {
     is_number(from) && is_number(to) && from.bit_width(context) == to.bit_width(context)
 }
 
-/// `source`, if it has the type of `result`.
-fn with_type(source: Value<'_>, result: Value<'_>) -> Option<Folded> {
-    if source.ty() == result.ty() {
-        Some(source.into())
-    } else {
-        None
-    }
-}
-
 /// A cast there and back, through a type that is no narrower. An `index` has 32 or 64 bits.
 fn undo_index_cast(op: Cast<'_>) -> Option<Folded> {
     let context = op.context();
@@ -243,7 +235,7 @@ fn undo_index_cast(op: Cast<'_>) -> Option<Folded> {
     if inner.op_name() != op.op_name() || !is_lossless {
         return None;
     }
-    with_type(inner.operand(0), op.output())
+    unchanged(inner.operand(0), op.output())
 }
 
 /// Two casts of one kind in a row are one.

@@ -87,6 +87,12 @@ pub const ALIGNMENT: AttrConstraint =
         attr.as_int(context)
             .is_some_and(|bytes| bytes > 0 && bytes.count_ones() == 1)
     });
+/// An `i32` that is a power of two.
+pub(crate) const POWER_OF_TWO: AttrConstraint =
+    AttrConstraint::I32.such_that("an `i32` that is a power of two", |context, attr| {
+        attr.as_int(context)
+            .is_some_and(|number| number > 0 && number.count_ones() == 1)
+    });
 /// `true` or `false`, and false where it is absent.
 pub const FALSE_IF_ABSENT: AttrConstraint = AttrConstraint::BOOL.assuming(|_| Attr::FALSE);
 

@@ -3,11 +3,12 @@
 //! An op holds one as an `array<i64>` with [`DYNAMIC`] in the place of each value, and an operand with those values.
 
 use super::Size;
+use crate::arith::index_constant;
 use koine_ir::declare::{DenseArray, Property};
 use koine_ir::definition::{Directive, PrintedPart, ReadPart};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed, Span, Token};
-use koine_ir::{Diagnostic, NewOp, Op, Value, Values};
+use koine_ir::{Builder, Diagnostic, NewOp, Op, Value, ValueId, Values};
 
 /// Stands in the array for an entry that is a value.
 pub const DYNAMIC: i64 = i64::MIN;
@@ -43,6 +44,30 @@ impl<'a> Mixed<'a> {
         match self {
             Self::Static(number) => Some(number),
             Self::Dynamic(value) => super::constant_integer(value),
+        }
+    }
+}
+
+/// A [`Mixed`] that does not borrow the IR.
+#[derive(Clone, Copy)]
+pub(crate) enum MixedId {
+    Static(i64),
+    Dynamic(ValueId),
+}
+
+impl MixedId {
+    pub(crate) fn of(entry: Mixed<'_>) -> Self {
+        match entry {
+            Mixed::Static(number) => Self::Static(number),
+            Mixed::Dynamic(value) => Self::Dynamic(value.id()),
+        }
+    }
+
+    /// Its value, which for a number is a new constant.
+    pub(crate) fn build(self, builder: &mut Builder<'_>) -> ValueId {
+        match self {
+            Self::Static(number) => index_constant(builder, number),
+            Self::Dynamic(value) => value,
         }
     }
 }

@@ -100,6 +100,15 @@ pub(crate) fn fold_rank(op: Op<'_>) -> Option<Folded> {
     Some(Attr::integer(op.context(), Type::INDEX, shaped.rank() as i128).into())
 }
 
+/// `source`, if it has the type of `result`.
+pub(crate) fn unchanged(source: Value<'_>, result: Value<'_>) -> Option<Folded> {
+    if source.ty() == result.ty() {
+        Some(source.into())
+    } else {
+        None
+    }
+}
+
 /// Folds a cast or a reshape that leads back to the type of its operand, or of what a like op made that from.
 pub(crate) fn fold_round_trip(op: Op<'_>, is_like: impl Fn(Op<'_>) -> bool) -> Option<Folded> {
     let result = op.result(0).ty();

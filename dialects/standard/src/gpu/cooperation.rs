@@ -2,12 +2,12 @@
 
 use super::syntax::GAP;
 use crate::common::checks::expect_arguments;
-use crate::common::constraints::{I1, I32, VECTOR, is_float, is_integer};
+use crate::common::constraints::{I1, I32, POWER_OF_TWO, VECTOR, is_float, is_integer};
 use crate::common::syntax::print_stray_space;
 use crate::common::{Shaped, element_type};
 use crate::vector::CombiningKind;
 use koine_ir::declare::Flag;
-use koine_ir::definition::{AttrConstraint, Directive, TypeConstraint};
+use koine_ir::definition::{Directive, TypeConstraint};
 use koine_ir::verify::expect_types;
 use koine_ir::{Attr, Context, Diagnostic, Op, Type};
 
@@ -56,11 +56,6 @@ const LANES: TypeConstraint = TypeConstraint::new(
         is_number(context, element_type(context, ty)) && Shaped::of(context, ty).is_none_or(is_row)
     },
 );
-const POWER_OF_TWO: AttrConstraint =
-    AttrConstraint::I32.such_that("an `i32` that is a power of two", |context, attr| {
-        attr.as_int(context)
-            .is_some_and(|number| number > 0 && number.count_ones() == 1)
-    });
 
 /// `custom<Kind>($op)`, which may be left out.
 const KIND: Directive = Directive::over_parts(

@@ -1,17 +1,10 @@
 //! The ops that give a memref another type, or promise something about it.
 
 use super::{VIEW, expect_same_space};
-use crate::common::constraints::{ANY_MEMREF, MEMREF};
+use crate::common::constraints::{ANY_MEMREF, MEMREF, POWER_OF_TWO};
 use crate::common::{Layout, Shaped, are_compatible, checks, sizes};
-use koine_ir::definition::AttrConstraint;
 use koine_ir::transform::Rewriter;
 use koine_ir::{Context, Diagnostic, OpId, ops};
-
-const POWER_OF_TWO: AttrConstraint =
-    AttrConstraint::I32.such_that("an `i32` that is a power of two", |context, attr| {
-        attr.as_int(context)
-            .is_some_and(|bytes| bytes > 0 && bytes.count_ones() == 1)
-    });
 
 ops! {
     /// Gives the same memref a type that says more or less about its rank, sizes and strides.

@@ -1,8 +1,7 @@
 //! Turns the loops whose trips may run in any order into nests of `scf.for`.
 
 use super::{For, Forall, Parallel, Yield};
-use crate::arith;
-use crate::common::mixed::Mixed;
+use crate::common::mixed::MixedId;
 use koine_ir::transform::{Pass, Rewriter, for_each_body};
 use koine_ir::{Diagnostic, InsertPoint, OpId, ValueId};
 
@@ -109,33 +108,14 @@ pub(crate) fn from_forall(rewriter: &mut Rewriter<'_>, id: OpId) -> Result<(), D
     let body = op.body().entry().expect("the op is verified").id();
     let lists = op
         .bounds()
-        .map(|list| list.into_iter().map(Bound::from).collect::<Vec<_>>());
+        .map(|list| list.into_iter().map(MixedId::of).collect::<Vec<_>>());
     rewriter.before(id);
     let mut bounds = Vec::new();
     for dimension in 0..lists[0].len() {
-        bounds.push(lists.each_ref().map(|list| match list[dimension] {
-            Bound::Number(number) => arith::index_constant(rewriter, number),
-            Bound::Value(value) => value,
-        }));
+        bounds.push(lists.each_ref().map(|list| list[dimension].build(rewriter)));
     }
     let nest = build_nest(rewriter, &bounds, Vec::new());
     rewriter.inline_yielding(body, &nest.counters);
     rewriter.erase(id);
     Ok(())
-}
-
-/// A [`Mixed`] that does not borrow the IR.
-#[derive(Clone, Copy)]
-enum Bound {
-    Number(i64),
-    Value(ValueId),
-}
-
-impl From<Mixed<'_>> for Bound {
-    fn from(entry: Mixed<'_>) -> Self {
-        match entry {
-            Mixed::Static(number) => Self::Number(number),
-            Mixed::Dynamic(value) => Self::Value(value.id()),
-        }
-    }
 }

@@ -7,6 +7,7 @@ use super::{
     Shuffle, ToElements, Transpose,
 };
 use crate::common::mixed::Mixed;
+use crate::common::sizes::{fold_round_trip, unchanged};
 use crate::common::{Shaped, constant_integer};
 use crate::scalar::{Elementwise, Function, Scalar, ScalarType, constant_attr, constant_lane};
 use koine_ir::declare::{DenseArray, Key};
@@ -22,24 +23,9 @@ const MOST_SKIPPED: usize = 256;
 
 type Constants<'a> = &'a [Option<Attr>];
 
-/// `source`, if it has the type of `result`.
-pub(super) fn unchanged(source: Value<'_>, result: Value<'_>) -> Option<Folded> {
-    if source.ty() == result.ty() {
-        Some(source.into())
-    } else {
-        None
-    }
-}
-
 /// The operand of a cast that changes nothing, or of the cast that it undoes.
 pub(super) fn undone(cast: Op<'_>) -> Option<Folded> {
-    let source = cast.operand(0);
-    match source.defining_op() {
-        Some(inner) if source.ty() != cast.result(0).ty() && inner.op_name() == cast.op_name() => {
-            unchanged(inner.operand(0), cast.result(0))
-        }
-        _ => unchanged(source, cast.result(0)),
-    }
+    fold_round_trip(cast, |inner| inner.op_name() == cast.op_name())
 }
 
 fn lane(op: Op<'_>, constant: Attr, position: usize) -> Option<Scalar> {

@@ -5,6 +5,7 @@ use super::shapes::{
 };
 use crate::common::Shaped;
 use crate::common::checks::expect_same_elements;
+use crate::common::sizes::unchanged;
 use koine_ir::{Diagnostic, Dimension, Op, Value};
 
 koine_ir::ops! {
@@ -14,7 +15,7 @@ koine_ir::ops! {
         traits(SPECULATABLE), effects(PURE),
         format("$source attr-dict `:` type($source) `to` type($result)"),
         verify_types(verify_extract),
-        fold(|op| super::folds::unchanged(op.source(), op.result())),
+        fold(|op| unchanged(op.source(), op.result())),
         fold_with(|op, constants| super::folds::of_splat(op.result(), constants[0]?)),
     }
 
@@ -24,7 +25,7 @@ koine_ir::ops! {
         traits(SPECULATABLE), effects(PURE),
         format("$value `,` $dest attr-dict `:` type($value) `into` type($dest)"),
         verify_types(verify_insert),
-        fold(|op| super::folds::unchanged(op.value(), op.result())),
+        fold(|op| unchanged(op.value(), op.result())),
     }
 
     /// Gives some lanes of a scalable vector, from a position that is a multiple of their number.
