@@ -106,6 +106,9 @@ fn evaluate_op(op: Op<'_>, opcode: Opcode, constants: &[Option<TypedConstant>]) 
     }
     let literals = match opcode {
         op::FConvert | op::QuantizeToF16 => return None,
+        op::UConvert | op::SConvert if Decorations::of(op).has(Decoration::SaturatedConversion) => {
+            return None;
+        }
         op::CompositeConstruct if constituent_count(context, ty)? == constants.len() as u64 => {
             return Some(compose(
                 context,
