@@ -90,10 +90,17 @@ pub(in crate::optimize) fn mark_accesses(function: &mut Rewriter<'_>, properties
         }
         match sharing_behind(op, properties) {
             Some(Sharing::Constant) if is_load => CONSTANT_ACCESS.set(function, id, true),
+            Some(Sharing::Plain) if !is_load && stores_rounded(op) => {}
             Some(Sharing::Plain) => PLAIN_ACCESS.set(function, id, true),
             _ => {}
         }
     }
+}
+
+/// In a shader, only stores may use a conversion that has a rounding mode. So no load may be given its value.
+fn stores_rounded(store: Op<'_>) -> bool {
+    let source = store.operand(1).defining_op();
+    source.is_some_and(|source| Decorations::of(source).has(Decoration::FPRoundingMode))
 }
 
 fn sharing_behind(access: Op<'_>, properties: &Properties) -> Option<Sharing> {
