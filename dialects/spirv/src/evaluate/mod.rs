@@ -76,7 +76,7 @@ fn lane_by_lane(
     operands: &[TypedConstant],
 ) -> Option<Attr> {
     let lane_type = component(context, ty);
-    let width = lane_type.bit_width(context)?;
+    let width = lane_type.bit_width(context).filter(|&width| width <= 64)?;
     let operands: Vec<Vec<Scalar>> = operands
         .iter()
         .map(|&operand| lanes(context, operand))

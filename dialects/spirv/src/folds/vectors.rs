@@ -53,6 +53,10 @@ pub(super) fn gather_lanes(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> 
     if length > MOST_LANES || !is_scalar(context, element) || !can_rewrite(op) {
         return None;
     }
+    // A wider constant is not known as a number, so its recipe would never be found to be followed.
+    if element.bit_width(context)? > 64 {
+        return None;
+    }
     let mut lanes = Vec::new();
     let mut scalars = Vec::new();
     for index in 0..length {
