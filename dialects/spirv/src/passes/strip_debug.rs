@@ -38,7 +38,11 @@ pub static STRIP_DEBUG: Pass = Pass::new(
             arrays: FxHashSet::default(),
         };
         let stripped = for_each_module(context, body, top, &mut |body, op| {
+            // Each module has its own symbols, and a type may name one as its length.
+            stripper.symbols.clear();
+            stripper.types.clear();
             stripper.attrs.clear();
+            stripper.arrays.clear();
             stripper.rename_symbols(body.op(context, op));
             if let Some(inner) = body.inner_mut(op) {
                 stripper.strip(inner);
