@@ -24,7 +24,9 @@ pub(crate) fn with_folds(def: OpDef, opcode: Opcode) -> OpDef {
         return def;
     }
     let patterns: &[Pattern] = match opcode {
-        op::AccessChain | op::InBoundsAccessChain => &[chains::join_chains],
+        op::AccessChain | op::InBoundsAccessChain => {
+            &[chains::join_chains, chains::drop_index_sign]
+        }
         op::CompositeExtract => &[composites::extract_from_source],
         op::CompositeInsert => &[
             vectors::gather_lanes,
