@@ -8,6 +8,7 @@ use super::branches::{Carried, Jump, end_of, jumps, plain_target, replace_by_jum
 use crate::ops::{Branch, BranchConditional, LogicalNot, Merges, Switch};
 use koine_ir::transform::Rewriter;
 use koine_ir::{BlockId, Op, Value};
+use rustc_hash::FxHashSet;
 
 pub(super) fn fold(function: &mut Rewriter<'_>, structure: &Structure) -> bool {
     let mut has_changed = false;
@@ -91,6 +92,29 @@ fn has_plain_edges(
     })
 }
 
+/// Whether a conditional branch leads from one arm or case to another. It needs no merge instruction
+/// of its own only for as long as the header also goes there.
+fn has_branch_between_arms(
+    function: &Rewriter<'_>,
+    structure: &Structure,
+    header: BlockId,
+) -> bool {
+    let mut seen = FxHashSet::default();
+    for target in end_of(function, header).branch_targets() {
+        let target = target.id();
+        if structure[target].is_named() || !seen.insert(target) {
+            continue;
+        }
+        for &from in &structure[target].predecessors {
+            let is_conditional = end_of(function, from).is(BranchConditional::DEF);
+            if from != header && is_conditional && !structure.is_back_edge(from, target) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
 fn fold_selection(
     function: &mut Rewriter<'_>,
     structure: &Structure,
@@ -100,6 +124,9 @@ fn fold_selection(
     let branch = end_of(function, header);
     let id = branch.id();
     let jump = only_jump(branch)?;
+    if jump.target != merge && has_branch_between_arms(function, structure, header) {
+        return None;
+    }
     if jump.target == merge || has_plain_edges(function, structure, header, merge, header) {
         replace_by_jump(function, id, &jump);
         return Some(());
