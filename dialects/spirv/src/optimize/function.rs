@@ -31,7 +31,8 @@ impl<'p> Optimizer<'p> {
         Self {
             properties,
             patterns: Patterns::canonical()
-                .on_any(|rewriter, op| floats::simplify(rewriter, op, properties)),
+                .on_any(|rewriter, op| floats::simplify(rewriter, op, properties))
+                .on_any(memory::erase_empty_copy),
         }
     }
 

@@ -1,12 +1,14 @@
 //! Takes variables out of memory, and tells the generic passes which of the rest can change.
 
 mod accesses;
+mod copies;
 mod debug_values;
 mod initializers;
 mod partial;
 mod private;
 
 pub(super) use accesses::{Sharing, mark_accesses, sharing_of, unmark_accesses};
+pub(super) use copies::erase_empty_copy;
 pub(super) use initializers::{store_initializer, use_initializers};
 pub(super) use private::localize_private_variables;
 
