@@ -13,7 +13,7 @@ use koine_ir::transform::Rewriter;
 use koine_ir::{Op, OpId, Value, ValueId};
 
 /// How many ops one rewrite looks through.
-pub(super) const MOST_STEPS: usize = 64;
+const MOST_STEPS: usize = 512;
 
 /// Inserts into a composite with more parts than this stay inserts.
 const MOST_PARTS: u64 = 16;
@@ -25,14 +25,15 @@ pub(super) struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    /// Follows the part back to the earliest value that holds it.
-    pub(super) fn trace(mut self) -> Self {
+    /// Follows the part back to the earliest value that holds it. `None` if that is too far, since
+    /// going there in stages would make a long row of inserts cost the square of its length.
+    pub(super) fn trace(mut self) -> Option<Self> {
         for _ in 0..MOST_STEPS {
             if self.indices.is_empty() || self.step().is_none() {
-                break;
+                return Some(self);
             }
         }
-        self
+        None
     }
 
     fn step(&mut self) -> Option<()> {
@@ -92,7 +93,7 @@ pub(super) fn extract_from_source(rewriter: &mut Rewriter<'_>, id: OpId) -> Opti
         whole,
         indices: extract.indices(),
     }
-    .trace();
+    .trace()?;
     let source = part.whole.defining_op();
     if source.is_some_and(|source| source.is(Undef::DEF)) {
         let undefined = Undef::build(rewriter, ty);

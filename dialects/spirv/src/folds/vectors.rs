@@ -107,7 +107,9 @@ fn through_extract(op: Op<'_>, lane: Lane) -> Option<Lane> {
 
 fn trace_lane(part: Part<'_>) -> Lane {
     let context = part.whole.context();
-    let Part { whole, indices } = part.trace();
+    let Some(Part { whole, indices }) = part.trace() else {
+        return Lane::Buried;
+    };
     if Undef::defining(whole).is_some() {
         return Lane::Undefined;
     }

@@ -28,7 +28,7 @@ pub(super) fn promote(function: &mut Rewriter<'_>) -> bool {
     }
     let has_split = split_slots(function);
     for variable in variables(function) {
-        if partial::has_only_known_accesses(function.op(variable)) {
+        if partial::suits_promotion(function.op(variable)) {
             partial::access_as_whole(function, variable);
             debug_values::describe_by_values(function, variable);
         }

@@ -11,15 +11,27 @@ use koine_ir::interfaces::Access;
 use koine_ir::transform::Rewriter;
 use koine_ir::{Op, OpId, Value};
 
+/// Each store of a part becomes an insert that stands for the whole, so a variable with more stays in memory.
+const MOST_PART_STORES: usize = 256;
+
 /// A load or a store, and the indices that lead from the variable to its pointer.
 struct PartAccess {
     op: OpId,
     indices: Vec<u32>,
 }
 
-/// Whether `variable` could be promoted, if all its accesses were of the whole.
-pub(super) fn has_only_known_accesses(variable: Op<'_>) -> bool {
-    promotable_content(variable).is_some() && find_accesses(variable.result(0)).is_some()
+/// Whether `variable` could be promoted if all its accesses were of the whole, and is worth that.
+pub(super) fn suits_promotion(variable: Op<'_>) -> bool {
+    if promotable_content(variable).is_none() {
+        return false;
+    }
+    let Some(accesses) = find_accesses(variable.result(0)) else {
+        return false;
+    };
+    let is_store = |access: &&PartAccess| {
+        Store::of(variable.body().op(variable.context(), access.op)).is_some()
+    };
+    accesses.iter().filter(is_store).count() <= MOST_PART_STORES
 }
 
 /// The accesses through chains. `None` if the variable is used in any other way than by those, whole accesses and debug declarations.
