@@ -24,10 +24,11 @@ impl PrivateMemory {
     /// That of `body`, whose ops are `ops`.
     pub fn of(context: &Context, body: &Body, ops: &[OpId]) -> Self {
         let mut allocations = FxHashMap::default();
-        let mut pointers = Vec::new();
         for &id in ops {
             let op = body.op(context, id);
-            if is_allocation(op) && find_pointers(op.result(0), &mut pointers) {
+            if is_allocation(op)
+                && let Some(pointers) = accessed_pointers(op.result(0))
+            {
                 allocations.extend(pointers.iter().map(|pointer| (pointer.id(), id)));
             }
         }
@@ -50,10 +51,9 @@ fn is_allocation(op: Op<'_>) -> bool {
     may_allocate && op.results().len() == 1 && op.effects() == Effects::ALLOCATE
 }
 
-/// Fills `pointers` with `root` and all that are derived from it. Says whether none of them escapes.
-fn find_pointers<'a>(root: Value<'a>, pointers: &mut Vec<Value<'a>>) -> bool {
-    pointers.clear();
-    pointers.push(root);
+/// `root`, and then the pointers that are derived from it. `None` if any goes anywhere but to an [`Access`].
+pub fn accessed_pointers(root: Value<'_>) -> Option<Vec<Value<'_>>> {
+    let mut pointers = vec![root];
     let mut next = 0;
     while let Some(&pointer) = pointers.get(next) {
         next += 1;
@@ -66,9 +66,9 @@ fn find_pointers<'a>(root: Value<'a>, pointers: &mut Vec<Value<'a>>) -> bool {
                 Some(derived) if is_used_once && derived.base_pointer() == Some(pointer) => {
                     pointers.push(derived);
                 }
-                _ => return false,
+                _ => return None,
             }
         }
     }
-    true
+    Some(pointers)
 }

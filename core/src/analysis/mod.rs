@@ -19,7 +19,7 @@ pub use dominance::Dominance;
 pub use dominator_tree::DominatorTree;
 pub use forwarding::{Arrival, Forwarding};
 pub use liveness::Liveness;
-pub use memory::{Memory, PrivateMemory};
+pub use memory::{Memory, PrivateMemory, accessed_pointers};
 pub use needed::Needed;
 pub(crate) use needed::is_structural;
 pub use post_dominance::PostDominance;

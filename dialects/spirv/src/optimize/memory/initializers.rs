@@ -4,6 +4,7 @@
 use crate::families::slots::promotable_content;
 use crate::folds::constant_of;
 use crate::ops::{Store, Variable};
+use koine_ir::analysis::accessed_pointers;
 use koine_ir::interfaces::Access;
 use koine_ir::transform::Rewriter;
 use koine_ir::{Op, OpId, Value};
@@ -41,18 +42,11 @@ pub(in crate::optimize) fn use_initializers(function: &mut Rewriter<'_>) {
 /// The one op that can write to `variable`, if there is just one.
 fn only_write(variable: Value<'_>) -> Option<Op<'_>> {
     let mut write = None;
-    let mut pending = vec![variable];
-    while let Some(pointer) = pending.pop() {
+    for pointer in accessed_pointers(variable)? {
         for user in pointer.users() {
-            match Access::of(user).filter(|access| access.only_accesses(user, pointer)) {
-                Some(access) if access.is_load() => {}
-                Some(_) if write.is_none() => write = Some(user),
-                Some(_) => return None,
-                None => pending.push(
-                    user.results()
-                        .next()
-                        .filter(|derived| derived.base_pointer() == Some(pointer))?,
-                ),
+            let is_write = Access::of(user).is_some_and(|access| !access.is_load());
+            if is_write && write.replace(user).is_some() {
+                return None;
             }
         }
     }

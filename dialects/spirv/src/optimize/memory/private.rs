@@ -7,8 +7,7 @@ use crate::grammar::StorageClass;
 use crate::names::{given_name, identifier_like};
 use crate::ops::{AddressOf, EntryPoint, GlobalVariable, INITIAL_VALUE, Store, Variable};
 use crate::types::Pointer;
-use koine_ir::analysis::{CallGraph, References};
-use koine_ir::interfaces::Access;
+use koine_ir::analysis::{CallGraph, References, accessed_pointers};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Attr, InsertPoint, OpId, Text, Type, Value, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -98,32 +97,13 @@ fn used_otherwise(table: &Rewriter<'_>, mains: &[OpId]) -> Vec<Text> {
         table.op(id).walk(&mut |op| {
             let is_accessed = is_main
                 && AddressOf::of(op)
-                    .is_some_and(|address| derived_pointers(address.pointer()).is_some());
+                    .is_some_and(|address| accessed_pointers(address.pointer()).is_some());
             if !is_accessed && EntryPoint::of(op).is_none() {
                 references.add(op);
             }
         });
     }
     references.take_names()
-}
-
-/// The results of the chains from `root`. `None` if any of them, or itself, is not just loaded and stored.
-fn derived_pointers(root: Value<'_>) -> Option<Vec<ValueId>> {
-    let mut derived = Vec::new();
-    let mut pending = vec![root];
-    while let Some(pointer) = pending.pop() {
-        for user in pointer.users() {
-            if !Access::of(user).is_some_and(|access| access.only_accesses(user, pointer)) {
-                let result = user
-                    .results()
-                    .next()
-                    .filter(|result| result.base_pointer() == Some(pointer))?;
-                derived.push(result.id());
-                pending.push(result);
-            }
-        }
-    }
-    Some(derived)
 }
 
 fn localize(function: &mut Rewriter<'_>, privates: &FxHashMap<Text, Private>) {
@@ -140,7 +120,9 @@ fn localize(function: &mut Rewriter<'_>, privates: &FxHashMap<Text, Private>) {
         let Some(private) = privates.get(&name) else {
             continue;
         };
-        for chain in derived_pointers(address.pointer()).unwrap_or_default() {
+        let pointers = accessed_pointers(address.pointer()).unwrap_or_default();
+        let chains: Vec<ValueId> = pointers.into_iter().skip(1).map(Value::id).collect();
+        for chain in chains {
             if let Some(pointer) = Pointer::of(context, function.value(chain).ty()) {
                 let ty = Pointer::new(pointer.pointee, StorageClass::Function).to_type(context);
                 function.body_mut().set_value_type(chain, ty);
