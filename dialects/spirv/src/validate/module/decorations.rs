@@ -1,7 +1,9 @@
 //! What each decoration may be put on, and which exclude each other.
 
-use crate::binary::{Inst, Note};
-use crate::grammar::{Class, Decoration, FPFastMathMode, MemoryModel, Scope, StorageClass, op};
+use crate::binary::{Inst, Note, Piece, instructions};
+use crate::grammar::{
+    Capability, Class, Decoration, FPFastMathMode, MemoryModel, Scope, StorageClass, op,
+};
 use crate::validate::facts::{Facts, storage_class};
 use crate::validate::findings::{Findings, Result, require};
 use crate::validate::shape::{FLOAT, I32};
@@ -35,6 +37,7 @@ const SINGLE: [Decoration; 12] = [
 
 pub(super) fn check(facts: &Facts<'_>, findings: &mut Findings) {
     let mut seen = FxHashSet::default();
+    let mut rounded = FxHashSet::default();
     for note in facts.index.all_notes() {
         let target = facts.definition(note.target);
         if note.is_name() || target.opcode == op::DecorationGroup {
@@ -63,7 +66,35 @@ pub(super) fn check(facts: &Facts<'_>, findings: &mut Findings) {
         if note.member.is_none() {
             findings.add(check_target(facts, note, target));
         }
+        if decoration == Decoration::FPRoundingMode && facts.has(Capability::Shader) {
+            rounded.insert(note.target);
+        }
     }
+    if !rounded.is_empty() {
+        findings.add(check_rounded_uses(facts, &rounded));
+    }
+}
+
+/// In a shader, a rounding mode says how a value is narrowed on its way to memory.
+fn check_rounded_uses(facts: &Facts<'_>, rounded: &FxHashSet<u32>) -> Result {
+    for function in facts.index.functions() {
+        for inst in instructions(facts.index.words, function.head.offset, function.end) {
+            if matches!(inst.opcode, op::Store | op::FConvert | op::ExtInst) {
+                continue;
+            }
+            let mut uses_rounded = false;
+            facts.index.for_each_piece(inst, &mut |piece| {
+                uses_rounded |= matches!(piece, Piece::Id(id) if rounded.contains(&id));
+                Ok(())
+            })?;
+            require(
+                inst,
+                !uses_rounded,
+                "in a shader, a value with `FPRoundingMode` can only be stored",
+            )?;
+        }
+    }
+    Ok(())
 }
 
 fn check_parameters(facts: &Facts<'_>, note: &Note<'_>) -> Result {
@@ -206,7 +237,7 @@ fn check_target(facts: &Facts<'_>, note: &Note<'_>, target: Inst<'_>) -> Result 
 }
 
 fn may_round(facts: &Facts<'_>, target: Inst<'_>) -> bool {
-    if facts.has(crate::grammar::Capability::Shader) {
+    if facts.has(Capability::Shader) {
         return target.opcode == op::FConvert
             && FLOAT
                 .bits(&[8, 16])
