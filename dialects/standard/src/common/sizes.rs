@@ -175,3 +175,15 @@ pub(crate) fn refined(result: Value<'_>, mut sizes: Values<'_>) -> Option<Refine
         dynamic_sizes,
     })
 }
+
+/// For an op that makes a claim about sizes, which is undefined if it is wrong. Only the verifier can rule that out.
+pub(crate) const IF_ALL_STATIC: Speculation = Speculation {
+    is_safe: |op| op.operands().all(says_nothing_dynamic),
+};
+
+fn says_nothing_dynamic(operand: Value<'_>) -> bool {
+    match Shaped::of(operand.context(), operand.ty()) {
+        Some(shaped) => shaped.is_static() && shaped.layout.is_none(),
+        None => operand.ty() != Type::INDEX,
+    }
+}

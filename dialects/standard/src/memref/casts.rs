@@ -9,12 +9,11 @@ use koine_ir::{Context, Diagnostic, OpId, ops};
 ops! {
     /// Gives the same memref a type that says more or less about its rank, sizes and strides.
     pub Cast = "memref.cast"(source: ANY_MEMREF) -> (result: ANY_MEMREF) {
-        traits(SPECULATABLE),
         effects(PURE),
         format("$source attr-dict `:` type($source) `to` type($result)"),
         result_names(&["cast"]),
         verify_types(verify_cast),
-        implements(VIEW, sizes::OF_OPERAND_TYPE),
+        implements(sizes::IF_ALL_STATIC, VIEW, sizes::OF_OPERAND_TYPE),
         fold(|op| sizes::fold_round_trip(*op, |inner| inner.is(Cast::DEF))),
     }
 

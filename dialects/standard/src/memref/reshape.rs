@@ -3,7 +3,7 @@
 use super::{VIEW, expect_no_layout, expect_same_space};
 use crate::common::constraints::{ANY_MEMREF, INDEX, MEMREF, STRIDED_MEMREF};
 use crate::common::mixed::MIXED;
-use crate::common::{Layout, Shaped, Size, are_compatible, reshape};
+use crate::common::{Layout, Shaped, Size, are_compatible, reshape, sizes};
 use koine_ir::declare::DenseArray;
 use koine_ir::verify::expect_types;
 use koine_ir::{Diagnostic, Op, ops};
@@ -24,26 +24,24 @@ ops! {
     /// Views a memref with each dimension split into a group.
     pub ExpandShape = "memref.expand_shape"(source: STRIDED_MEMREF, variadic output_shape: INDEX) -> (result: STRIDED_MEMREF) {
         properties(reassociation: Vec<Vec<i64>>, static_output_shape: DenseArray<i64>),
-        traits(SPECULATABLE),
         effects(PURE),
         format("$source $reassociation `output_shape` custom<Mixed>($output_shape, $static_output_shape) attr-dict
                 `:` type($source) `into` type($result)"),
         directives(&[MIXED]),
         result_names(&["expand_shape"]),
         verify_types(verify_expand),
-        implements(VIEW, reshape::OUTPUT_SHAPE),
+        implements(sizes::IF_ALL_STATIC, VIEW, reshape::OUTPUT_SHAPE),
         fold(|op| reshape::fold_undone(*op, CollapseShape::DEF)),
     }
 
     /// Views a memref with each group of dimensions joined into one. There must be no gaps within a group.
     pub CollapseShape = "memref.collapse_shape"(source: STRIDED_MEMREF) -> (result: STRIDED_MEMREF) {
         properties(reassociation: Vec<Vec<i64>>),
-        traits(SPECULATABLE),
         effects(PURE),
         format("$source $reassociation attr-dict `:` type($source) `into` type($result)"),
         result_names(&["collapse_shape"]),
         verify_types(verify_collapse),
-        implements(VIEW),
+        implements(sizes::IF_ALL_STATIC, VIEW),
         fold(|op| reshape::fold_undone(*op, ExpandShape::DEF)),
     }
 }

@@ -18,14 +18,13 @@ ops! {
     pub SubView = "memref.subview"(source: STRIDED_MEMREF, variadic offsets: INDEX, variadic sizes: INDEX, variadic strides: INDEX)
         -> (result: STRIDED_MEMREF) {
         properties(static_offsets: DenseArray<i64>, static_sizes: DenseArray<i64>, static_strides: DenseArray<i64>),
-        traits(SPECULATABLE),
         effects(PURE),
         format("$source `` custom<Mixed>($offsets, $static_offsets) custom<Mixed>($sizes, $static_sizes)
                 custom<Mixed>($strides, $static_strides) attr-dict `:` type($source) `to` type($result)"),
         directives(&[MIXED]),
         result_names(&["subview"]),
         verify_types(verify_subview),
-        implements(VIEW, sizes::OF_SLICE),
+        implements(sizes::IF_ALL_STATIC, VIEW, sizes::OF_SLICE),
         fold(fold_whole),
     }
 
@@ -33,7 +32,6 @@ ops! {
     pub ReinterpretCast = "memref.reinterpret_cast"(source: ANY_MEMREF, variadic offsets: INDEX, variadic sizes: INDEX, variadic strides: INDEX)
         -> (result: STRIDED_MEMREF) {
         properties(static_offsets: DenseArray<i64>, static_sizes: DenseArray<i64>, static_strides: DenseArray<i64>),
-        traits(SPECULATABLE),
         effects(PURE),
         format("$source `to` `offset` `` `:` custom<Mixed>($offsets, $static_offsets) `,`
                 `sizes` `` `:` custom<Mixed>($sizes, $static_sizes) `,`
@@ -41,17 +39,16 @@ ops! {
         directives(&[MIXED]),
         result_names(&["reinterpret_cast"]),
         verify_types(verify_reinterpret),
-        implements(VIEW, KnownSizes { size: |op, dimension| Slice::of(op).sizes.entries().get(dimension).copied() }),
+        implements(sizes::IF_ALL_STATIC, VIEW, KnownSizes { size: |op, dimension| Slice::of(op).sizes.entries().get(dimension).copied() }),
     }
 
     /// Views a buffer of bytes, from some byte on, as a memref of any element. It takes a size for each `?`.
     pub View = "memref.view"(source: MEMREF, byte_shift: INDEX, variadic sizes: INDEX) -> (result: MEMREF) {
-        traits(SPECULATABLE),
         effects(PURE),
         format("$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)"),
         result_names(&["view"]),
         verify_types(verify_view),
-        implements(KnownSizes { size: |op, dimension| sizes::dynamic_size(op, op.operand_group(2), dimension) }),
+        implements(sizes::IF_ALL_STATIC, KnownSizes { size: |op, dimension| sizes::dynamic_size(op, op.operand_group(2), dimension) }),
     }
 
     /// Views a memref with its dimensions in another order.

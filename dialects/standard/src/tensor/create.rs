@@ -14,11 +14,10 @@ use std::iter::{once, repeat_n};
 ops! {
     /// Gives a tensor that has a shape but no contents yet. It takes a size for each `?`.
     pub Empty = "tensor.empty"(variadic sizes: INDEX) -> (result: TENSOR) {
-        traits(SPECULATABLE),
         effects(PURE),
         format("`(` $sizes `)` attr-dict `:` type($result)"),
         verify_types(|op| checks::expect_dynamic_sizes(*op, op.result(), op.sizes())),
-        implements(KnownSizes::FIRST_OPERAND),
+        implements(sizes::IF_ALL_STATIC, KnownSizes::FIRST_OPERAND),
         rewrite(use_constant_sizes),
     }
 
@@ -37,12 +36,11 @@ ops! {
 
     /// Makes a tensor whose elements are all the same. It takes a size for each `?`.
     pub Splat = "tensor.splat"(element = result via ELEMENT, variadic sizes: INDEX) -> (result: TENSOR) {
-        traits(SPECULATABLE),
         effects(PURE),
         format("$element (`[` $sizes^ `]`)? attr-dict `:` type($result)"),
         result_names(&["splat"]),
         verify_types(|op| checks::expect_dynamic_sizes(*op, op.result(), op.sizes())),
-        implements(KnownSizes { size: |op, dimension| sizes::dynamic_size(op, op.operand_group(1), dimension) }),
+        implements(sizes::IF_ALL_STATIC, KnownSizes { size: |op, dimension| sizes::dynamic_size(op, op.operand_group(1), dimension) }),
         fold_with(|op, constants| fold_elements(*op, &constants[..1])),
     }
 

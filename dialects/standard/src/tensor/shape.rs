@@ -31,7 +31,6 @@ ops! {
 
     /// Gives the same tensor a type that says more or less about its rank and sizes.
     pub Cast = "tensor.cast"(source: ANY_TENSOR) -> (result: ANY_TENSOR) {
-        traits(SPECULATABLE),
         effects(PURE),
         format("$source attr-dict `:` type($source) `to` type($result)"),
         result_names(&["cast"]),
@@ -39,7 +38,7 @@ ops! {
             checks::expect_same_elements(*op, op.source(), op.result())?;
             checks::expect_compatible_shapes(*op, op.source(), op.result())
         }),
-        implements(sizes::OF_OPERAND_TYPE),
+        implements(sizes::IF_ALL_STATIC, sizes::OF_OPERAND_TYPE),
         fold(|op| sizes::fold_round_trip(*op, |inner| inner.is(Cast::DEF))),
         rewrite(skip_cast),
     }

@@ -266,6 +266,12 @@ pub(super) fn insert_constant(op: Insert<'_>, constants: Constants<'_>) -> Optio
     let value = constants[0]?;
     let dest = constants[1]?;
     let written = lanes_under(op.dest(), &op.static_position())?;
+    // The verifier, as MLIR's, compares only the ranks.
+    let given =
+        Shaped::of(op.context(), op.value().ty()).map_or(Some(1), |value| value.element_count());
+    if given != Some(written.len() as i64) {
+        return None;
+    }
     let element = |position| {
         if written.contains(&position) {
             lane(*op, value, position - written.start)
