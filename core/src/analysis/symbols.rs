@@ -30,6 +30,11 @@ impl<'a> SymbolTable<'a> {
     pub fn get(&self, name: Text) -> Option<Op<'a>> {
         self.symbols.get(&name).copied()
     }
+
+    /// Each name with its op, in no set order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Text, Op<'a>)> {
+        self.symbols.iter().map(|(&name, &op)| (name, op))
+    }
 }
 
 impl<'a> FromIterator<Op<'a>> for SymbolTable<'a> {

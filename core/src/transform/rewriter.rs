@@ -1,6 +1,6 @@
 //! Edits that keep uses, names and locations right.
 
-use crate::verify::Scope;
+use crate::verify::{EMPTY_SCOPE, Scope};
 use crate::{
     Attr, BlockId, Body, Builder, Context, InsertPoint, Op, OpId, Text, Use, Value, ValueId,
 };
@@ -44,7 +44,7 @@ impl<'a> Rewriter<'a> {
         Self {
             builder: Builder::unplaced(context, body),
             owner: None,
-            scope: const { &Scope::EMPTY },
+            scope: &EMPTY_SCOPE,
             touched: None,
         }
     }

@@ -10,6 +10,7 @@ mod scope;
 mod walk;
 
 pub(crate) use definition::{check_count, has_parts, is_whole};
+pub(crate) use scope::EMPTY_SCOPE;
 pub use scope::Scope;
 
 use crate::{Context, Diagnostic, Module, Op, Type};

@@ -1,9 +1,13 @@
 //! What an op's rule can see beyond the op's own body.
 
+use crate::OpId;
 use crate::analysis::SymbolTable;
 use crate::definition::Traits;
 use crate::transform::Surroundings;
 use crate::{Attr, Block, Body, Diagnostic, Op, Region, Text, closest_name};
+use rustc_hash::FxHashMap;
+use std::any::Any;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// Each unknown name is compared with this many ops at most, so that many errors stay linear.
 const SUGGEST_AMONG: usize = 1024;
@@ -15,24 +19,30 @@ pub struct Scope<'a> {
     owner: Option<Op<'a>>,
     function: Option<Op<'a>>,
     pub(super) symbols: Option<SymbolTable<'a>>,
+    /// The symbols of the tables among those, by the names of the table and the symbol.
+    nested_symbols: OnceLock<FxHashMap<[Text; 2], OpId>>,
+    notes: Mutex<Vec<Box<dyn Any + Send>>>,
     surroundings: Option<&'a Surroundings>,
 }
 
-impl<'a> Scope<'a> {
-    pub(crate) const EMPTY: Self = Self {
-        outer: None,
-        owner: None,
-        function: None,
-        symbols: None,
-        surroundings: None,
-    };
+/// The scope that has nothing around it.
+pub(crate) static EMPTY_SCOPE: Scope<'static> = Scope {
+    outer: None,
+    owner: None,
+    function: None,
+    symbols: None,
+    nested_symbols: OnceLock::new(),
+    notes: Mutex::new(Vec::new()),
+    surroundings: None,
+};
 
+impl<'a> Scope<'a> {
     /// The scope of a module's top-level op.
     pub(crate) fn of_top(surroundings: Option<&'a Surroundings>) -> Self {
         Self {
             owner: surroundings.map(Surroundings::parent),
             surroundings,
-            ..Self::EMPTY
+            ..Self::default()
         }
     }
 
@@ -56,8 +66,8 @@ impl<'a> Scope<'a> {
             outer: Some(self),
             owner: Some(owner),
             function: self.function,
-            symbols: None,
             surroundings: self.surroundings,
+            ..Self::default()
         };
         if owner.has(Traits::SYMBOL_TABLE) {
             scope.symbols = Some(symbols());
@@ -100,6 +110,46 @@ impl<'a> Scope<'a> {
             Some(symbols) => symbols.get(name),
             None => self.surroundings?.lookup(name),
         }
+    }
+
+    /// The op that `@table::@name` stands for.
+    pub fn lookup_nested(&self, table: Text, name: Text) -> Option<Op<'a>> {
+        let holder = self.lookup(table)?;
+        let Some(scope) = self.chain().find(|scope| scope.symbols.is_some()) else {
+            return SymbolTable::of(holder).get(name);
+        };
+        let nested = scope
+            .nested_symbols
+            .get_or_init(|| scope.find_nested_symbols());
+        let id = *nested.get(&[table, name])?;
+        Some(holder.children().next()?.body().op(holder.context(), id))
+    }
+
+    fn find_nested_symbols(&self) -> FxHashMap<[Text; 2], OpId> {
+        let mut nested = FxHashMap::default();
+        for (table, holder) in self.symbols.iter().flat_map(SymbolTable::iter) {
+            if !holder.has(Traits::SYMBOL_TABLE) {
+                continue;
+            }
+            for child in holder.children() {
+                if let Some(name) = child.symbol_name() {
+                    nested.entry([table, name]).or_insert(child.id());
+                }
+            }
+        }
+        nested
+    }
+
+    /// Lends a rule the `T` that the rules of earlier ops in this scope have left, so that it need not repeat their work.
+    pub fn with_notes<T: Any + Send + Default, R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
+        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(own) = notes.iter_mut().find_map(|own| own.downcast_mut()) {
+            return work(own);
+        }
+        let mut own = T::default();
+        let result = work(&mut own);
+        notes.push(Box::new(own));
+        result
     }
 
     /// The op that `reference`, a symbol reference in `op`, stands for, or an error at `op`.

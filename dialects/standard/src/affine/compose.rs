@@ -8,6 +8,7 @@ use crate::common::constant_integer;
 use koine_ir::affine::{AffineExpr, AffineMap, AffineOperator};
 use koine_ir::declare::Key;
 use koine_ir::transform::Rewriter;
+use koine_ir::verify::Scope;
 use koine_ir::{Op, OpId, Value, ValueId, Values};
 
 /// A result that would have more parts than this is left as it is. A chain of maps can double it at each step.
@@ -64,7 +65,7 @@ impl Inputs<'_> {
 
 /// A fold can turn a symbol of an `affine.apply` into a counter, which that op takes only as a dimension.
 fn must_be_dimension(value: Value<'_>, user: Op<'_>) -> bool {
-    user.is(Apply::DEF) && is_only_dimension(value, user)
+    user.is(Apply::DEF) && is_only_dimension(value, user, &Scope::default())
 }
 
 fn has_dimension(expr: &AffineExpr) -> bool {

@@ -10,6 +10,7 @@ use koine_ir::affine::IntegerSet;
 use koine_ir::interfaces::RegionFlow;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
+use koine_ir::verify::Scope;
 use koine_ir::{Attr, Diagnostic, NewOp, Op};
 
 const FLOW: RegionFlow = RegionFlow::CHOICE
@@ -27,13 +28,13 @@ koine_ir::ops! {
         traits(NO_REGION_ARGUMENTS), effects(NESTED),
         syntax(parse_if, print_if),
         implements(FLOW, NEEDS_SCOPE, POSITIVE_DIVISORS),
-        verify(|op, _| verify_if(op)),
+        verify(|op, scope| verify_if(op, scope)),
     }
 }
 
-fn verify_if(op: If<'_>) -> Result<(), Diagnostic> {
+fn verify_if(op: If<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     let set = op.condition();
-    verify_inputs(*op, op.inputs(), set.dimensions, set.symbols)?;
+    verify_inputs(*op, scope, op.inputs(), set.dimensions, set.symbols)?;
     entry_block(*op, op.then())?;
     op.require(
         op.results().is_empty() || op.otherwise().entry().is_some(),

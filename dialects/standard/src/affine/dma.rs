@@ -9,6 +9,7 @@ use koine_ir::affine::AffineMap;
 use koine_ir::declare::Key;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
+use koine_ir::verify::Scope;
 use koine_ir::{Diagnostic, NewOp, Op, Type, Value, Values};
 
 const TAG: Key<AffineMap> = Key::new("tag_map");
@@ -20,14 +21,14 @@ koine_ir::ops! {
     pub DmaStart = "affine.dma_start"(variadic operands) {
         effects(READ | WRITE), implements(NEEDS_SCOPE),
         syntax(|parser, op| parse_dma(parser, op, START_MAPS), |printer, op| print_dma(printer, op, START_MAPS)),
-        verify(|op, _| verify_dma(*op, START_MAPS, &[1, 3])),
+        verify(|op, scope| verify_dma(*op, scope, START_MAPS, &[1, 3])),
     }
 
     /// Waits for the copy that marks an element of a memref, and takes the number of elements that it moves.
     pub DmaWait = "affine.dma_wait"(variadic operands) {
         effects(READ | WRITE), implements(NEEDS_SCOPE),
         syntax(|parser, op| parse_dma(parser, op, &[TAG]), |printer, op| print_dma(printer, op, &[TAG])),
-        verify(|op, _| verify_dma(*op, &[TAG], &[1])),
+        verify(|op, scope| verify_dma(*op, scope, &[TAG], &[1])),
     }
 }
 
@@ -72,6 +73,7 @@ impl<'a> DmaParts<'a> {
 
 fn verify_dma(
     op: Op<'_>,
+    scope: &Scope<'_>,
     keys: &[Key<AffineMap>],
     size_counts: &[usize],
 ) -> Result<(), Diagnostic> {
@@ -89,6 +91,7 @@ fn verify_dma(
         )?;
         verify_inputs(
             op,
+            scope,
             access.inputs,
             access.map.dimensions.saturating_add(access.map.symbols),
             0,

@@ -17,6 +17,7 @@ use koine_ir::definition::OPERAND_SEGMENTS;
 use koine_ir::interfaces::{LoopLike, RegionFlow};
 use koine_ir::print::{Hidden, Printer, Style};
 use koine_ir::syntax::{AffineOperands, Argument, OpParser, Parsed, Token};
+use koine_ir::verify::Scope;
 use koine_ir::verify::expect_types;
 use koine_ir::{Attr, Diagnostic, NewOp, Op, Type, Values};
 
@@ -32,7 +33,7 @@ koine_ir::ops! {
         effects(NESTED),
         syntax(parse_for, print_for),
         implements(RegionFlow::FOR.passing(2).choosing(choose_edge), LoopLike, NEEDS_SCOPE, POSITIVE_DIVISORS),
-        verify(|op, _| verify_for(op)),
+        verify(|op, scope| verify_for(op, scope)),
         rewrite(
             |rewriter, op| compose(rewriter, op, For::LOWER_MAP_KEY, 0),
             |rewriter, op| compose(rewriter, op, For::UPPER_MAP_KEY, 1),
@@ -40,7 +41,7 @@ koine_ir::ops! {
     }
 }
 
-fn verify_for(op: For<'_>) -> Result<(), Diagnostic> {
+fn verify_for(op: For<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     op.require(op.step() > 0, "needs a step that is positive")?;
     for (map, inputs) in [
         (op.lower_map(), op.lower_inputs()),
@@ -50,7 +51,7 @@ fn verify_for(op: For<'_>) -> Result<(), Diagnostic> {
             !map.results.is_empty(),
             "needs a result in the map of each bound",
         )?;
-        verify_inputs(*op, inputs, map.dimensions, map.symbols)?;
+        verify_inputs(*op, scope, inputs, map.dimensions, map.symbols)?;
     }
     expect_types(*op, "its results", op.results().types(), op.inits().types())?;
     expect_arguments(

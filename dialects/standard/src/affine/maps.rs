@@ -7,6 +7,7 @@ use crate::common::constraints::INDEX;
 use koine_ir::affine::{AffineExpr, AffineMap, AffineOperator};
 use koine_ir::definition::{Folded, Folds};
 use koine_ir::interfaces::Speculation;
+use koine_ir::verify::Scope;
 use koine_ir::{Attr, Context, Diagnostic, Op, Type};
 
 /// The maps and sets of an op cannot fail if they divide only by positive numbers.
@@ -25,7 +26,7 @@ koine_ir::ops! {
         effects(PURE),
         format("custom<Applied>($inputs, $map) attr-dict"), directives(&[APPLIED]),
         implements(NEEDS_SCOPE, POSITIVE_DIVISORS),
-        verify(|op, _| verify_apply(op)),
+        verify(|op, scope| verify_apply(op, scope)),
         fold_with(|op, constants| fold(*op, &op.map(), constants, i64::min)),
         rewrite(|rewriter, op| compose(rewriter, op, Apply::MAP_KEY, 0)),
     }
@@ -75,12 +76,12 @@ fn divides_safely(expr: &AffineExpr) -> bool {
     is_safe
 }
 
-fn verify_apply(op: Apply<'_>) -> Result<(), Diagnostic> {
+fn verify_apply(op: Apply<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     let map = op.map();
     expect_input_count(*op, &op.inputs(), map.dimensions, map.symbols)?;
     op.require(map.results.len() == 1, "needs a map with one result")?;
     for value in op.inputs().skip(map.dimensions as usize) {
-        if is_only_dimension(value, *op) {
+        if is_only_dimension(value, *op, scope) {
             let error = op.error("takes a dimension where its map has a symbol");
             return Err(error.with_label(value.location(), "it is defined here"));
         }

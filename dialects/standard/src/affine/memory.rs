@@ -10,6 +10,7 @@ use crate::memref::{ACCESS, CACHE, LOCALITY};
 use crate::vector::RANKED_VECTOR;
 use koine_ir::affine::AffineMap;
 use koine_ir::interfaces::Access;
+use koine_ir::verify::Scope;
 use koine_ir::{Diagnostic, Op, Value, Values};
 
 // The map picks the place as much as the operands do, so these are not plain loads and stores to the optimizer.
@@ -22,7 +23,7 @@ koine_ir::ops! {
         properties(map: AffineMap),
         effects(READ), implements(READS, NEEDS_SCOPE),
         format("$memref `` custom<Subscripts>($inputs, $map) attr-dict `:` type($memref)"), directives(&[SUBSCRIPTS]),
-        verify(|op, _| verify_access(*op, op.memref(), &op.map(), op.inputs())),
+        verify(|op, scope| verify_access(*op, scope, op.memref(), &op.map(), op.inputs())),
         rewrite(|rewriter, op| compose(rewriter, op, Load::MAP_KEY, 1)),
     }
 
@@ -31,7 +32,7 @@ koine_ir::ops! {
         properties(map: AffineMap),
         effects(WRITE), implements(WRITES, NEEDS_SCOPE),
         format("$value `,` $memref `` custom<Subscripts>($inputs, $map) attr-dict `:` type($memref)"), directives(&[SUBSCRIPTS]),
-        verify(|op, _| verify_access(*op, op.memref(), &op.map(), op.inputs())),
+        verify(|op, scope| verify_access(*op, scope, op.memref(), &op.map(), op.inputs())),
         rewrite(|rewriter, op| compose(rewriter, op, Store::MAP_KEY, 2)),
     }
 
@@ -41,7 +42,7 @@ koine_ir::ops! {
         effects(READ), implements(READS, NEEDS_SCOPE),
         format("$memref `` custom<Subscripts>($inputs, $map) attr-dict `:` type($memref) `,` type($result)"), directives(&[SUBSCRIPTS]),
         verify_types(|op| expect_same_elements(*op, op.memref(), op.result())),
-        verify(|op, _| verify_access(*op, op.memref(), &op.map(), op.inputs())),
+        verify(|op, scope| verify_access(*op, scope, op.memref(), &op.map(), op.inputs())),
         rewrite(|rewriter, op| compose(rewriter, op, VectorLoad::MAP_KEY, 1)),
     }
 
@@ -51,7 +52,7 @@ koine_ir::ops! {
         effects(WRITE), implements(WRITES, NEEDS_SCOPE),
         format("$value `,` $memref `` custom<Subscripts>($inputs, $map) attr-dict `:` type($memref) `,` type($value)"), directives(&[SUBSCRIPTS]),
         verify_types(|op| expect_same_elements(*op, op.memref(), op.value())),
-        verify(|op, _| verify_access(*op, op.memref(), &op.map(), op.inputs())),
+        verify(|op, scope| verify_access(*op, scope, op.memref(), &op.map(), op.inputs())),
         rewrite(|rewriter, op| compose(rewriter, op, VectorStore::MAP_KEY, 2)),
     }
 
@@ -63,7 +64,7 @@ koine_ir::ops! {
              custom<Cache>($isDataCache) attr-dict `:` type($memref)"
         ),
         directives(&[SUBSCRIPTS, ACCESS, CACHE]), implements(NEEDS_SCOPE),
-        verify(|op, _| verify_hint(*op, op.memref(), &op.map(), op.inputs())),
+        verify(|op, scope| verify_hint(*op, scope, op.memref(), &op.map(), op.inputs())),
     }
 }
 
@@ -78,21 +79,29 @@ fn expect_subscripts(op: Op<'_>, memref: Value<'_>, map: &AffineMap) -> Result<(
 
 fn verify_access(
     op: Op<'_>,
+    scope: &Scope<'_>,
     memref: Value<'_>,
     map: &AffineMap,
     inputs: Values<'_>,
 ) -> Result<(), Diagnostic> {
     expect_subscripts(op, memref, map)?;
-    verify_inputs(op, inputs, map.dimensions, map.symbols)
+    verify_inputs(op, scope, inputs, map.dimensions, map.symbols)
 }
 
 /// Here MLIR lets a dimension stand for a symbol.
 fn verify_hint(
     op: Op<'_>,
+    scope: &Scope<'_>,
     memref: Value<'_>,
     map: &AffineMap,
     inputs: Values<'_>,
 ) -> Result<(), Diagnostic> {
     expect_subscripts(op, memref, map)?;
-    verify_inputs(op, inputs, map.dimensions.saturating_add(map.symbols), 0)
+    verify_inputs(
+        op,
+        scope,
+        inputs,
+        map.dimensions.saturating_add(map.symbols),
+        0,
+    )
 }

@@ -15,6 +15,7 @@ use koine_ir::definition::AttrConstraint;
 use koine_ir::interfaces::LoopLike;
 use koine_ir::print::{Hidden, Printer};
 use koine_ir::syntax::{AffineOperands, OpParser, Parsed, Span};
+use koine_ir::verify::Scope;
 use koine_ir::{Attr, Context, Diagnostic, NewOp, Op, Signedness, Type, ValueId, Values};
 use std::iter::repeat_n;
 
@@ -37,7 +38,7 @@ koine_ir::ops! {
         effects(NESTED),
         syntax(parse_parallel, print_parallel),
         implements(LoopLike, NEEDS_SCOPE, POSITIVE_DIVISORS),
-        verify(|op, _| verify_parallel(op)),
+        verify(|op, scope| verify_parallel(op, scope)),
     }
 }
 
@@ -126,7 +127,7 @@ fn can_reduce(context: &Context, kind: AtomicKind, ty: Type) -> bool {
     }
 }
 
-fn verify_parallel(op: Parallel<'_>) -> Result<(), Diagnostic> {
+fn verify_parallel(op: Parallel<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     let rank = op.steps().len();
     op.require(
         op.steps().iter().all(|&step| step > 0),
@@ -143,7 +144,7 @@ fn verify_parallel(op: Parallel<'_>) -> Result<(), Diagnostic> {
             is_whole && groups.len() == rank,
             "needs a lower and an upper bound for each counter",
         )?;
-        verify_inputs(*op, inputs, map.dimensions, map.symbols)?;
+        verify_inputs(*op, scope, inputs, map.dimensions, map.symbols)?;
     }
     op.require(
         op.reductions().len() == op.results().len(),

@@ -8,7 +8,8 @@ use crate::common::{Shaped, constant_integer};
 use crate::{gpu, memref, tensor};
 use koine_ir::definition::{Effects, Traits};
 use koine_ir::interfaces::Inlinable;
-use koine_ir::{Block, Diagnostic, Op, Type, Value, Values};
+use koine_ir::verify::Scope;
+use koine_ir::{Block, Diagnostic, Op, Type, Value, ValueId, Values};
 use rustc_hash::FxHashSet;
 
 /// The op can leave its function for the top of another scope, or for anywhere if it uses nothing of its own scope.
@@ -59,31 +60,78 @@ fn is_dim(op: Op<'_>) -> bool {
     op.is(memref::Dim::DEF) || op.is(tensor::Dim::DEF)
 }
 
-/// Whether `value` is fixed for the whole scope of `user`.
-pub(super) fn is_symbol(value: Value<'_>, user: Op<'_>) -> bool {
-    let mut pending = vec![value];
-    let mut seen = FxHashSet::default();
-    while let Some(value) = pending.pop() {
-        if value.ty() != Type::INDEX {
-            return false;
+/// The values below the top of a scope that have been found to be symbols or dimensions.
+/// With these, a chain of values is followed once, however many ops use it.
+#[derive(Default)]
+struct Proven {
+    symbols: FxHashSet<ValueId>,
+    dimensions: FxHashSet<ValueId>,
+}
+
+impl Proven {
+    fn is_symbol(&mut self, value: Value<'_>, user: Op<'_>) -> bool {
+        let is_symbol = self.follow_symbol(value, user);
+        if !is_symbol {
+            self.symbols.clear();
         }
-        if is_top_level(value, user) || !seen.insert(value.id()) {
-            continue;
+        is_symbol
+    }
+
+    fn is_dimension(&mut self, value: Value<'_>, user: Op<'_>) -> bool {
+        let is_dimension = is_counter(value) || self.follow_dimension(value, user);
+        if !is_dimension {
+            self.dimensions.clear();
         }
-        let Some(op) = value.defining_op() else {
-            return false;
-        };
-        if is_dim(op) {
-            if !add_size_source(op, user, &mut pending) {
+        is_dimension
+    }
+
+    /// It notes each value as it meets it, so after a failure the notes are wrong.
+    fn follow_symbol(&mut self, value: Value<'_>, user: Op<'_>) -> bool {
+        let mut pending = vec![value];
+        while let Some(value) = pending.pop() {
+            if value.ty() != Type::INDEX {
                 return false;
             }
-        } else if op.effects() == Effects::PURE {
-            pending.extend(op.operands());
-        } else if !op.has(Traits::CONSTANT) {
-            return false;
+            if is_top_level(value, user) || !self.symbols.insert(value.id()) {
+                continue;
+            }
+            let Some(op) = value.defining_op() else {
+                return false;
+            };
+            if is_dim(op) {
+                if !add_size_source(op, user, &mut pending) {
+                    return false;
+                }
+            } else if op.effects() == Effects::PURE {
+                pending.extend(op.operands());
+            } else if !op.has(Traits::CONSTANT) {
+                return false;
+            }
         }
+        true
     }
-    true
+
+    fn follow_dimension(&mut self, value: Value<'_>, user: Op<'_>) -> bool {
+        let mut pending = vec![value];
+        while let Some(value) = pending.pop() {
+            if is_counter(value) || is_top_level(value, user) || !self.dimensions.insert(value.id())
+            {
+                continue;
+            }
+            let affine = [Apply::DEF, DelinearizeIndex::DEF, LinearizeIndex::DEF];
+            match value.defining_op() {
+                Some(op) if affine.iter().any(|def| op.is(def)) => pending.extend(op.operands()),
+                _ if self.is_symbol(value, user) => {}
+                _ => return false,
+            }
+        }
+        true
+    }
+}
+
+/// Whether `value` is fixed for the whole scope of `user`.
+pub(super) fn is_symbol(value: Value<'_>, user: Op<'_>) -> bool {
+    Proven::default().is_symbol(value, user)
 }
 
 /// Adds the value that the size which `dim` asks for was made from, if it needs one. False if that is not known.
@@ -116,35 +164,17 @@ fn add_size_source<'a>(dim: Op<'a>, user: Op<'_>, sources: &mut Vec<Value<'a>>) 
     true
 }
 
-/// Whether `value` is an affine function of symbols and of the counters of affine loops.
-pub(super) fn is_dimension(value: Value<'_>, user: Op<'_>) -> bool {
-    if is_counter(value) {
-        return true;
-    }
-    let mut pending = vec![value];
-    let mut seen = FxHashSet::default();
-    while let Some(value) = pending.pop() {
-        if is_counter(value) || is_top_level(value, user) || !seen.insert(value.id()) {
-            continue;
-        }
-        let affine = [Apply::DEF, DelinearizeIndex::DEF, LinearizeIndex::DEF];
-        match value.defining_op() {
-            Some(op) if affine.iter().any(|def| op.is(def)) => pending.extend(op.operands()),
-            _ if is_symbol(value, user) => {}
-            _ => return false,
-        }
-    }
-    true
-}
-
-/// Whether `value` is a dimension, and cannot be a symbol too.
-pub(super) fn is_only_dimension(value: Value<'_>, user: Op<'_>) -> bool {
-    !is_symbol(value, user) && is_dimension(value, user)
+/// Whether `value` is an affine function of symbols and of the counters of affine loops, and no symbol itself.
+pub(super) fn is_only_dimension(value: Value<'_>, user: Op<'_>, scope: &Scope<'_>) -> bool {
+    scope.with_notes(|proven: &mut Proven| {
+        !proven.is_symbol(value, user) && proven.is_dimension(value, user)
+    })
 }
 
 /// Checks that `values` are so many `dimensions`, and then so many `symbols`.
 pub(super) fn verify_inputs(
     op: Op<'_>,
+    scope: &Scope<'_>,
     values: Values<'_>,
     dimensions: u32,
     symbols: u32,
@@ -154,9 +184,13 @@ pub(super) fn verify_inputs(
         let is_wanted_as_dimension = position < dimensions as usize;
         let mistake = if value.ty() != Type::INDEX {
             "takes only `index` values as the inputs of a map"
-        } else if is_wanted_as_dimension && !is_dimension(value, op) {
+        } else if is_wanted_as_dimension
+            && !scope.with_notes(|proven: &mut Proven| proven.is_dimension(value, op))
+        {
             "has a dimension that does not follow from the counters of affine loops and from symbols"
-        } else if !is_wanted_as_dimension && !is_symbol(value, op) {
+        } else if !is_wanted_as_dimension
+            && !scope.with_notes(|proven: &mut Proven| proven.is_symbol(value, op))
+        {
             "has a symbol that is not fixed for the whole nest of loops"
         } else {
             continue;

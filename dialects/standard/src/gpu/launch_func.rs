@@ -116,9 +116,7 @@ fn verify_launch_func(op: LaunchFunc<'_>, scope: &Scope<'_>) -> Result<(), Diagn
     let kernel = match (scope.lookup(*root), &**nested) {
         // It may be a module that has been compiled.
         (Some(module), _) if module.def().is_none() => return Ok(()),
-        (Some(module), &[inner]) if module.is(Module::DEF) => module
-            .children()
-            .find(|child| child.symbol_name() == Some(inner)),
+        (Some(module), &[inner]) if module.is(Module::DEF) => scope.lookup_nested(*root, inner),
         _ => None,
     };
     let Some(kernel) = kernel else {
