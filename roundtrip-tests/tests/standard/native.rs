@@ -49,3 +49,27 @@ fn c_calls_a_function_and_is_called_back() {
         "1.5 3.5 5.5 / 1 1 3 2"
     );
 }
+
+#[test]
+#[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
+fn a_public_function_is_not_taken_for_one_of_the_c_library() {
+    let source = "
+        func.func @tanh(%x: f64) -> f64 {
+          %y = math.tanh %x : f64
+          return %y : f64
+        }
+        func.func @abs(%x: i32) -> i32 {
+          %y = arith.addi %x, %x : i32
+          return %y : i32
+        }
+        func.func @main() -> (f64, i32) {
+          %one = arith.constant 1.0 : f64
+          %minus_two = arith.constant -2 : i32
+          %a = call @tanh(%one) : (f64) -> f64
+          %b = call @abs(%minus_two) : (i32) -> i32
+          return %a, %b : f64, i32
+        }";
+    for level in ["-O0", "-O2"] {
+        assert_eq!(compile_and_run(source, "", level), "0.761594\n-4\n");
+    }
+}

@@ -16,8 +16,60 @@ use rustc_hash::FxHashSet;
 
 const C_INTERFACE: Key<Flag> = Key::new("llvm.emit_c_interface");
 
-/// The functions of the C library that ops become calls of, and that a module may have its own meaning for.
-const RESERVED: [&str; 5] = ["malloc", "free", "printf", "fflush", "abort"];
+/// The functions of the C library that ops become calls of, here or in LLVM. A module may have its own meaning for them.
+const RESERVED: &[&str] = &[
+    "malloc", "calloc", "free", "memcpy", "memmove", "memset", "printf", "puts", "putchar",
+    "fflush", "abort",
+];
+
+/// The same among the functions on floats, each of which also comes with an `f` after its name.
+const RESERVED_MATH: &[&str] = &[
+    "acos",
+    "acosh",
+    "asin",
+    "asinh",
+    "atan",
+    "atan2",
+    "atanh",
+    "cbrt",
+    "ceil",
+    "cos",
+    "cosh",
+    "erf",
+    "erfc",
+    "exp",
+    "exp10",
+    "exp2",
+    "expm1",
+    "floor",
+    "fma",
+    "fmax",
+    "fmin",
+    "fmod",
+    "ldexp",
+    "log",
+    "log10",
+    "log1p",
+    "log2",
+    "pow",
+    "round",
+    "roundeven",
+    "sin",
+    "sincos",
+    "sinh",
+    "sqrt",
+    "tan",
+    "tanh",
+    "trunc",
+];
+
+fn is_reserved(name: &str) -> bool {
+    RESERVED.contains(&name)
+        || RESERVED_MATH.contains(&name)
+        || name
+            .strip_suffix('f')
+            .is_some_and(|stem| RESERVED_MATH.contains(&stem))
+}
 
 /// What each symbol is called in LLVM IR.
 pub(crate) struct Symbols<'c> {
@@ -98,9 +150,9 @@ fn symbols<'c>(context: &'c Context, ops: &[Op<'_>]) -> Symbols<'c> {
         };
         let text = name.as_str(context);
         let is_declaration = op.is(func::Func::DEF) && op.region(0).entry().is_none();
-        // A private function called `exp` must not take the place of the one that `math.exp` becomes.
+        // A function called `exp` must not take the place of the one that `math.exp` becomes.
         let may_clash = is_private(op)
-            || RESERVED.contains(&text)
+            || is_reserved(text)
             || text.starts_with(OWN_PREFIX)
             || text.starts_with("llvm.");
         if needs_starter(op)
@@ -228,8 +280,9 @@ impl Writer<'_> {
         parameters: &[Operand],
         body: &str,
     ) {
+        // Without `nobuiltin`, LLVM takes a function called `abs` for C's, and ignores its body.
         self.text += &format!(
-            "define {linkage}{result} {name}({}) {body}\n",
+            "define {linkage}{result} {name}({}) nobuiltin {body}\n",
             comma_separated(parameters)
         );
         self.defined.insert(name);
