@@ -100,3 +100,13 @@ func.func @host(%n: index) {
   }
   return
 }
+
+// -----
+
+gpu.module @m {
+  memref.global "private" constant @columns : memref<2x2xi32, strided<[1, 2]>> = dense<[[1, 2], [3, 4]]>
+  gpu.func @k() kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %0 = memref.get_global @columns : memref<2x2xi32, strided<[1, 2]>>
+    gpu.return
+  }
+}

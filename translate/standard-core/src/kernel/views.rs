@@ -154,6 +154,11 @@ impl Memory {
                 Ok(global)
             }
             (Some(contents), Length::Fixed(length @ ..=LONGEST_TABLE)) if source.is_constant() => {
+                // The contents are listed row by row, so that is where the layout must look for them.
+                let memref = Shaped::of(context, source.ty()).expect(VERIFIED);
+                if Layout::of(context, &memref) != Some(Layout::contiguous(&memref.sizes())) {
+                    return Err(refusal(*source, "give a `constant` the default layout"));
+                }
                 let elements: Result<Vec<_>, _> = (0..length as usize)
                     .map(|at| constant_value(*source, contents, at, self.element))
                     .collect();
