@@ -110,3 +110,12 @@ gpu.module @m {
     gpu.return
   }
 }
+
+// -----
+
+gpu.module @m {
+  gpu.func @k() kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %0 = arith.constant dense<[1, 4294967296]> : vector<2xindex>
+    gpu.return
+  }
+}

@@ -44,6 +44,10 @@ pub(crate) fn constant_value(
                 "write its value as a number or as `dense<...>`",
             ));
         };
+        let has_32_bits = (i64::from(i32::MIN)..=i64::from(u32::MAX)).contains(&bits.cast_signed());
+        if element_type(context, ty) == Type::INDEX && !has_32_bits {
+            return Err(refusal(op, "an `index` has 32 bits there: use `i64`"));
+        }
         lanes.push(Number::from_bytes(
             shape.scalar,
             &bits.to_le_bytes()[..shape.scalar.size().max(1) as usize],
@@ -55,11 +59,7 @@ pub(crate) fn constant_value(
 fn constant(converter: &mut Converter<'_, '_>, id: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let op = converter.op(id);
     let constant = op.result(0).constant().expect(VERIFIED);
-    let is_wide = |number: i128| !(i128::from(i32::MIN)..=u32::MAX.into()).contains(&number);
     let ty = op.result(0).ty();
-    if ty == Type::INDEX && constant.as_int(op.context()).is_some_and(is_wide) {
-        return Err(refusal(op, "an `index` has 32 bits there: use `i64`"));
-    }
     let shape = result_shape(op);
     if !is_long(shape) {
         let value = constant_value(op, constant, 0, ty)?;
