@@ -275,3 +275,34 @@ fn a_flag_in_a_buffer_is_a_byte() {
         assert_eq!(to_bytes(&words), [0, 1, 1, 0, 0, 0, 1, 0]);
     }
 }
+
+/// What the ops of `body` make of the `f32` `%x`, as `%y`.
+fn computed_from(x: f32, body: &str) -> f32 {
+    let source = format!(
+        "gpu.module @kernels {{
+           gpu.func @main(%number: memref<f32>) kernel attributes {{known_block_size = array<i32: 1, 1, 1>}} {{
+             %x = memref.load %number[] : memref<f32>
+             {body}
+             memref.store %y, %number[] : memref<f32>
+             gpu.return
+           }}
+         }}"
+    );
+    let launch = Launch {
+        source,
+        workgroups: [1; 3],
+        arguments: vec![bits(&[x])],
+        output: 0,
+    };
+    f32::from_bits(launch.interpreted()[0])
+}
+
+#[test]
+fn a_small_number_keeps_its_digits_beside_one() {
+    for x in [1e-8_f32, -1e-4, 0.12, -0.12, 0.5] {
+        let logarithm = computed_from(x, "%y = math.log1p %x : f32");
+        assert!((logarithm / x.ln_1p() - 1.0).abs() < 1e-6, "{x}");
+        let power = computed_from(x, "%y = math.expm1 %x : f32");
+        assert!((power / x.exp_m1() - 1.0).abs() < 1e-6, "{x}");
+    }
+}

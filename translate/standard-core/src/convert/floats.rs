@@ -103,14 +103,16 @@ pub(super) const NARROW_RULES: Table = &[
         math::Log1p::DEF,
         Computed(|builder, operands, _| {
             let sum = with_number(builder, Binary::Add, operands[0], 1.0);
-            builder.builtin(Math::Log, &[sum])
+            let usual = builder.builtin(Math::Log, &[sum]);
+            by_series_near_zero(builder, operands[0], &LOG1P_SERIES, usual)
         }),
     ),
     (
         math::ExpM1::DEF,
         Computed(|builder, operands, _| {
             let power = builder.builtin(Math::Exp, operands);
-            with_number(builder, Binary::Sub, power, 1.0)
+            let usual = with_number(builder, Binary::Sub, power, 1.0);
+            by_series_near_zero(builder, operands[0], &EXPM1_SERIES, usual)
         }),
     ),
     (
@@ -132,6 +134,30 @@ fn with_number(
 ) -> ValueId {
     let right = builder.splat_float(builder.shape(left), right);
     builder.apply(builtin, left, right)
+}
+
+/// What the powers of a number are divided by, from the first power on.
+const LOG1P_SERIES: [f64; 8] = [1.0, -2.0, 3.0, -4.0, 5.0, -6.0, 7.0, -8.0];
+const EXPM1_SERIES: [f64; 6] = [1.0, 2.0, 6.0, 24.0, 120.0, 720.0];
+
+/// Below this, those series are as exact as an `f32`.
+const SERIES_REACH: f64 = 0.125;
+
+/// `usual`, but the sum of a series for a small `number`, whose digits would be lost beside 1.
+fn by_series_near_zero(
+    builder: &mut Builder<'_>,
+    number: ValueId,
+    divisors: &[f64],
+    usual: ValueId,
+) -> ValueId {
+    let mut sum = builder.splat_float(builder.shape(number), 0.0);
+    for divisor in divisors.iter().rev() {
+        let factor = with_number(builder, Binary::Add, sum, divisor.recip());
+        sum = builder.apply(Binary::Mul, factor, number);
+    }
+    let magnitude = builder.builtin(Math::Abs, &[number]);
+    let is_small = with_number(builder, Compare::Lt, magnitude, SERIES_REACH);
+    builder.select(is_small, sum, usual)
 }
 
 fn either_is_nan(builder: &mut Builder<'_>, operands: &[ValueId]) -> ValueId {
