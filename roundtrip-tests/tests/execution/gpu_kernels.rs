@@ -306,3 +306,13 @@ fn a_small_number_keeps_its_digits_beside_one() {
         assert!((power / x.exp_m1() - 1.0).abs() < 1e-6, "{x}");
     }
 }
+
+#[test]
+fn a_clamp_passes_a_nan_on() {
+    let body = "%low = arith.constant 0.0 : f32
+                %high = arith.constant 1.0 : f32
+                %y = math.clampf %x to [%low, %high] : f32";
+    assert!(computed_from(f32::NAN, body).is_nan());
+    assert_eq!(computed_from(2.0, body), 1.0);
+    assert_eq!(computed_from(-2.0, body), 0.0);
+}

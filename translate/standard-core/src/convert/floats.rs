@@ -53,7 +53,7 @@ pub(super) const RULES: Table = &[
     (math::Sqrt::DEF, function(Math::Sqrt)),
     (math::Rsqrt::DEF, function(Math::InverseSqrt)),
     (math::Fma::DEF, function(Math::Fma)),
-    (math::ClampF::DEF, function(Math::Clamp)),
+    (math::ClampF::DEF, Computed(clamp)),
     (math::CopySign::DEF, Computed(copy_sign)),
     (math::IsNaN::DEF, function(Math::IsNan)),
     (math::IsInf::DEF, function(Math::IsInf)),
@@ -183,6 +183,12 @@ fn extreme(
         picked = builder.select(is_nan, operand, picked);
     }
     picked
+}
+
+/// A GPU's own gives any number for a NaN.
+fn clamp(builder: &mut Builder<'_>, operands: &[ValueId], _: Shape) -> ValueId {
+    let lowered = extreme(builder, Math::Min, Binary::Or, &[operands[0], operands[2]]);
+    extreme(builder, Math::Max, Binary::And, &[lowered, operands[1]])
 }
 
 fn compare(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
