@@ -316,3 +316,10 @@ fn a_clamp_passes_a_nan_on() {
     assert_eq!(computed_from(2.0, body), 1.0);
     assert_eq!(computed_from(-2.0, body), 0.0);
 }
+
+#[test]
+fn a_large_odd_power_keeps_the_sign() {
+    let body = "%odd = arith.constant 16777217 : i32
+                %y = math.fpowi %x, %odd : f32, i32";
+    assert_eq!(computed_from(-1.0, body), -1.0);
+}

@@ -73,3 +73,18 @@ fn a_public_function_is_not_taken_for_one_of_the_c_library() {
         assert_eq!(compile_and_run(source, "", level), "0.761594\n-4\n");
     }
 }
+
+#[test]
+#[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
+fn whole_powers_are_right_at_the_ends_of_their_types() {
+    let source = "
+        func.func @main() -> (f32, i1) {
+          %minus_one = arith.constant -1.0 : f32
+          %odd = arith.constant 9007199254740993 : i64
+          %true = arith.constant true
+          %a = math.fpowi %minus_one, %odd : f32, i64
+          %b = math.ipowi %true, %true : i1
+          return %a, %b : f32, i1
+        }";
+    assert_eq!(compile_and_run(source, "", "-O0"), "-1\n1\n");
+}

@@ -84,14 +84,7 @@ pub(super) const NARROW_RULES: Table = &[
     (math::Acosh::DEF, function(Math::Acosh)),
     (math::Atanh::DEF, function(Math::Atanh)),
     (math::PowF::DEF, Computed(power)),
-    (
-        math::FPowI::DEF,
-        Computed(|builder, operands, shape| {
-            let exponent = super::integers::as_number(builder, true, operands[1]);
-            let exponent = builder.convert(exponent, shape.scalar);
-            power(builder, &[operands[0], exponent], shape)
-        }),
-    ),
+    (math::FPowI::DEF, Computed(whole_power)),
     (
         math::Log10::DEF,
         Computed(|builder, operands, _| {
@@ -301,6 +294,18 @@ fn power(builder: &mut Builder<'_>, operands: &[ValueId], shape: Shape) -> Value
     let nan = builder.bitcast(all_bits, shape);
     let of_fraction = builder.select(has_no_root, nan, magnitude);
     builder.select(is_whole, of_whole, of_fraction)
+}
+
+/// A large exponent loses its last bit as a float, so the integer decides the sign.
+fn whole_power(builder: &mut Builder<'_>, operands: &[ValueId], shape: Shape) -> ValueId {
+    let base = operands[0];
+    let whole = super::integers::as_number(builder, true, operands[1]);
+    let exponent = builder.convert(whole, shape.scalar);
+    let magnitude = power_of_magnitude(builder, base, exponent, shape);
+    let last_bit = builder.apply_int(Binary::And, whole, 1);
+    let is_odd = builder.apply_int(Compare::Ne, last_bit, 0);
+    let of_odd = copy_sign(builder, &[magnitude, base], shape);
+    builder.select(is_odd, of_odd, magnitude)
 }
 
 fn power_of_magnitude(

@@ -135,17 +135,26 @@ fn clamp(code: &mut Code<'_>, operands: &[Operand]) -> Operand {
     code.intrinsic("maximum", &[lowered, operands[1].clone()])
 }
 
+/// A large exponent loses its last bit as a float, so the integer decides the sign.
 fn float_power(code: &mut Code<'_>, operands: &[Operand]) -> Operand {
     let wide = operands[0].ty.with_scalar(LlvmType::Double);
     let base = code.cast("fpext", &operands[0], wide.clone());
     let exponent = code.cast("sitofp", &operands[1], wide);
-    let power = code.intrinsic("pow", &[base, exponent]);
+    let magnitude = code.intrinsic("fabs", std::slice::from_ref(&base));
+    let of_even = code.intrinsic("pow", &[magnitude, exponent]);
+    let of_odd = code.intrinsic("copysign", &[of_even.clone(), base]);
+    let is_odd = code.cast("trunc", &operands[1], operands[1].ty.with_scalar(I1));
+    let power = code.select(&is_odd, &of_odd, &of_even);
     code.cast("fptrunc", &power, operands[0].ty.clone())
 }
 
 /// It squares for each bit of the exponent. A negative one gives 0, unless the base is 1 or -1.
 fn integer_power(code: &mut Code<'_>, operands: &[Operand]) -> Operand {
     let number = |value: i32| Operand::new(operands[0].ty.clone(), value);
+    // An `i1` cannot be halved. Its only exponents are 0 and -1.
+    if operands[0].ty == I1 {
+        return code.select(&operands[1], &operands[0], &number(1));
+    }
     let carried = code.repeat(
         &[number(1), operands[0].clone(), operands[1].clone()],
         |code, carried| code.compare("icmp ne", &carried[2], &number(0)),
