@@ -224,6 +224,7 @@ impl Index {
             Some(other) => {
                 other != position && !is_scope_sure && !self.is_sure(&self.definitions()[other])
             }
+            None if self.is_in_alias(mention) => true,
             // A symbol may be another file's, unless an unknown op looks it up by rules of its own.
             // Any other name without a definition may be cut off by a stray `}`.
             None => !is_scope_sure || definition.meaning != Meaning::Symbol || has_unknown_op,
@@ -241,6 +242,15 @@ impl Index {
         self.mentions
             .iter()
             .find(|mention| is_named(mention) && is_doubtful(mention))
+    }
+
+    /// Whether `mention` is in the definition of an alias. A symbol there is looked up where the alias is used.
+    pub fn is_in_alias(&self, mention: &Mention) -> bool {
+        let Some(item) = self.record.item_at(mention.span) else {
+            return false;
+        };
+        let defined = self.items()[item].symbol;
+        defined.is_some_and(|defined| self.definitions()[defined].meaning == Meaning::Alias)
     }
 
     /// Whether `definition` is one, rather than a guess in a broken op, and its scope is known.

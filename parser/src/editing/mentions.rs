@@ -2,7 +2,7 @@
 
 use super::{Definition, Meaning, Mention, Record, guesses};
 use crate::cursor::{Cursor, Kind, Lexeme};
-use koine_ir::definition::SYMBOL_NAME;
+use koine_ir::definition::{SYMBOL_NAME, Traits};
 use koine_ir::syntax::Span;
 use rustc_hash::FxHashMap;
 
@@ -36,16 +36,8 @@ pub(super) fn find(cursor: &mut Cursor<'_>, record: &mut Record) -> Vec<Mention>
 }
 
 fn define_generic_symbol(cursor: &Cursor<'_>, record: &mut Record, span: Span) {
-    let items = &record.items;
-    let mut item = items
-        .partition_point(|item| item.span.start <= span.start)
-        .checked_sub(1);
-    while let Some(inner) = item
-        && items[inner].span.end < span.end
-    {
-        item = items[inner].parent;
-    }
-    let region = item.map_or(0, |item| items[item].region);
+    let item = record.item_at(span);
+    let region = item.map_or(0, |item| record.items[item].region);
     record.add_definition(Definition {
         span,
         name: cursor.full_name(Meaning::Symbol, span),
@@ -147,6 +139,18 @@ impl<'a> Lookup<'a> {
             return find_in(*self.first_regions.get(&item)?);
         }
         let region = self.record.region_at(mention.span.start);
-        self.record.reach(mention.meaning, region).find_map(find_in)
+        let found = self.record.reach(mention.meaning, region).find_map(find_in);
+        if found.is_some() || mention.meaning != Meaning::Symbol {
+            return found;
+        }
+        // The attributes of a module may name what is inside it.
+        let item = self.record.item_at(mention.span)?;
+        if !self.record.items[item]
+            .traits
+            .contains(Traits::SYMBOL_TABLE)
+        {
+            return None;
+        }
+        find_in(*self.first_regions.get(&item)?)
     }
 }

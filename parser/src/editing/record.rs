@@ -183,6 +183,18 @@ impl Record {
         is_closed && self.broken.range(span.start..span.end).next().is_none()
     }
 
+    /// The innermost item that holds `span`.
+    pub(super) fn item_at(&self, span: Span) -> Option<usize> {
+        let items = &self.items;
+        let mut item = items
+            .partition_point(|item| item.span.start <= span.start)
+            .checked_sub(1)?;
+        while items[item].span.end < span.end {
+            item = items[item].parent?;
+        }
+        Some(item)
+    }
+
     /// The innermost region that holds `offset`.
     pub(super) fn region_at(&self, offset: u32) -> usize {
         let regions = &self.regions;

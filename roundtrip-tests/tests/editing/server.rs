@@ -175,6 +175,21 @@ fn rename_refuses_what_would_change_the_meaning() {
     );
 }
 
+#[test]
+fn rename_leaves_no_symbol_behind_outside_its_module() {
+    let text = "module attributes {app.entry = @start} {\n  func.func private @start()\n}\n";
+    let mut editor = Editor::open(text);
+    let edit = rename(&mut editor, "@st|art()", "begin");
+    editor.apply(&edit["result"]);
+    assert_eq!(editor.text, text.replace("@start", "@begin"));
+
+    let mut editor = Editor::open(&format!("#info = {{callee = @start}}\n{text}"));
+    assert_eq!(
+        rename(&mut editor, "@st|art()", "begin")["error"]["message"],
+        "an alias hides what the `@start` on line 1 refers to"
+    );
+}
+
 fn function_around(body: &str) -> String {
     format!("func.func @f(%input: f32) -> f32 {{\n  {body}\n  func.return %result : f32\n}}\n")
 }

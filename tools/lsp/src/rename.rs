@@ -56,8 +56,13 @@ pub(crate) fn to(
     for doubted in [&definition.name, &format!("{sigil}{name}")] {
         if let Some(mention) = part.index.doubtful_mention(part.text, index, doubted) {
             let line = part.range(mention.span).start.line + 1;
+            let cause = if part.index.is_in_alias(mention) {
+                "an alias"
+            } else {
+                "an error or an unknown op"
+            };
             return Err(format!(
-                "an error or an unknown op hides what the `{doubted}` on line {line} refers to"
+                "{cause} hides what the `{doubted}` on line {line} refers to"
             ));
         }
     }
