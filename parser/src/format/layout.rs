@@ -8,6 +8,8 @@ use crate::data::has_body;
 use crate::scan;
 use koine_ir::limits::DATA_DEPTH;
 use koine_ir::syntax::Span;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 pub(super) const STEP: usize = 2;
 
@@ -34,6 +36,15 @@ struct Layout<'t> {
     is_in_label: bool,
     last: Option<Word<'t>>,
     before_last: Option<Word<'t>>,
+    /// How each type or attribute of several lines that has no definition was first written.
+    spellings: FxHashMap<&'t str, Spelling>,
+}
+
+struct Spelling {
+    /// Where it is in the output.
+    range: Range<usize>,
+    /// That of its last line.
+    indent: usize,
 }
 
 /// The op or label that is being written.
@@ -68,6 +79,7 @@ pub(super) fn lay_out(mut cursor: Cursor<'_>, edges: Edges) -> String {
         is_in_label: false,
         last: None,
         before_last: None,
+        spellings: FxHashMap::default(),
     };
     let mut end = 0;
     loop {
@@ -164,16 +176,30 @@ impl<'t> Layout<'t> {
             }
         }
         if matches!(word.kind, Kind::TypeName | Kind::AttrName) {
-            self.line_indent = opaque::write(
-                &mut self.out,
-                word.text,
-                self.line_indent,
-                self.edges.newline,
-            );
+            self.data(word.text);
         } else {
             self.out.push_str(word.text);
         }
         self.enter(word, closes);
+    }
+
+    /// Writes a type or an attribute. Those without a definition are compared by their text, so two that were alike stay so.
+    fn data(&mut self, text: &'t str) {
+        let is_compared = !self.op.is_unknown && text.contains('\n');
+        if is_compared && let Some(first) = self.spellings.get(text) {
+            self.out.extend_from_within(first.range.clone());
+            self.line_indent = first.indent;
+            return;
+        }
+        let start = self.out.len();
+        self.line_indent = opaque::write(&mut self.out, text, self.line_indent, self.edges.newline);
+        if is_compared {
+            let spelling = Spelling {
+                range: start..self.out.len(),
+                indent: self.line_indent,
+            };
+            self.spellings.insert(text, spelling);
+        }
     }
 
     /// A clause is a line such as `case 1: {` or `} else {`, which starts with `first`.

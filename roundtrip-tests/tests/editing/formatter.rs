@@ -118,3 +118,12 @@ fn inserting_an_op_changes_one_line() {
         Some(with("    %a_much_longer_name = core.mul %sum, %sum : f32"))
     );
 }
+
+#[test]
+fn unregistered_types_of_several_lines_stay_the_same_type() {
+    let ty = "!t.pair<a,\n      b>";
+    let source = format!("func.func @f(%a: {ty}) -> {ty} {{\n  return %a : {ty}\n}}\n");
+    let formatted = format(&source).unwrap();
+    koine(&["opt", "--allow-unregistered-dialect"], &formatted);
+    assert_eq!(format(&formatted), Some(formatted));
+}
