@@ -56,11 +56,13 @@ fn read(context: &Context, json: &Json, ty: Type) -> Result<Datum, Fault> {
         return Ok(read_number(json, lane).ok_or_else(wrong)?.into());
     };
     let shape = shape_of(json, &shaped, lane).ok_or_else(wrong)?;
+    if !has_shape(json, &shape) {
+        return Err(wrong());
+    }
     let array = Array::generate(&shape, |point| {
         let mut item = json;
-        for (&index, &size) in point.iter().zip(&shape) {
-            let row = item.as_array().filter(|row| row.len() as i64 == size);
-            item = &row.ok_or_else(wrong)?[index as usize];
+        for &index in point {
+            item = &item[index as usize];
         }
         read_number(item, lane).ok_or_else(wrong)
     })?;
@@ -90,6 +92,16 @@ fn shape_of(mut json: &Json, ty: &Shaped<'_>, lane: ScalarType) -> Option<Point>
         return None;
     }
     Some(shape)
+}
+
+fn has_shape(json: &Json, shape: &[i64]) -> bool {
+    let Some((&size, inner)) = shape.split_first() else {
+        return true;
+    };
+    let Some(row) = json.as_array() else {
+        return false;
+    };
+    row.len() as i64 == size && row.iter().all(|item| has_shape(item, inner))
 }
 
 fn read_number(json: &Json, ty: ScalarType) -> Option<Scalar> {
@@ -140,9 +152,17 @@ fn write(context: &Context, datum: &Datum, ty: Type) -> Result<String, Fault> {
         close: "]",
         between: &|_| ",".into(),
     };
-    let text = nested(&array, &brackets, |element| {
-        Ok(write_number(element, is_unsigned)?.into_bytes())
-    })?;
+    let text = match array.shape().iter().position(|&size| size == 0) {
+        Some(0) => b"[]".to_vec(),
+        // The dimensions before an empty one still have their rows.
+        Some(empty) => {
+            let rows = Array::filled(&array.shape()[..empty], Scalar::Unwritten)?;
+            nested(&rows, &brackets, |_| Ok(b"[]".to_vec()))?
+        }
+        None => nested(&array, &brackets, |element| {
+            Ok(write_number(element, is_unsigned)?.into_bytes())
+        })?,
+    };
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 

@@ -6,6 +6,9 @@
 // RUN: koine run %s --func=turn --args='[[3, 4], true]'
 // RUN: not koine run %s --func=transpose --args='[[[1, 2], [3]]]'
 // RUN: not koine run %s --func=fibonaci
+// RUN: koine run %s --func=transpose --args='[[[], []]]'
+// RUN: not koine run %s --func=transpose --args='[[[], [1]]]'
+// RUN: koine run %s --func=empty_rows
 
 func.func @fibonacci(%n: i32) -> i32 {
   %one = arith.constant 1 : i32
@@ -86,4 +89,9 @@ func.func @turn(%z: complex<f64>, %flip: i1) -> (complex<f64>, i1) {
   %turned = complex.mul %z, %i : complex<f64>
   %result = arith.select %flip, %turned, %z : complex<f64>
   return %result, %flip : complex<f64>, i1
+}
+
+func.func @empty_rows() -> tensor<2x0xf32> {
+  %rows = tensor.empty() : tensor<2x0xf32>
+  return %rows : tensor<2x0xf32>
 }
