@@ -1,13 +1,16 @@
 //! Arguments and results as JSON: numbers, truth values, and nested arrays of those.
 
 use super::datum::{defined, unsupported};
+use super::memory::{Element, Origin};
 use super::text::{Brackets, nested};
 use super::{Array, Datum, Fault, Machine, MemRef, Point};
-use crate::common::{Container, Shaped, element_type};
+use crate::common::{Container, Layout, Shaped, element_type};
 use crate::scalar::{Complex, Float, Int, Scalar, ScalarType};
 use koine_ir::syntax::function::signature;
 use koine_ir::{Context, Diagnostic, FloatKind, Signedness, Type};
 use serde_json::Value as Json;
+use std::cell::Cell;
+use std::rc::Rc;
 
 impl Machine<'_> {
     /// Calls a function, and gives its results as one JSON array, if it has any.
@@ -67,9 +70,43 @@ fn read(context: &Context, json: &Json, ty: Type) -> Result<Datum, Fault> {
         read_number(item, lane).ok_or_else(wrong)
     })?;
     if shaped.container == Container::MemRef {
-        return Ok(MemRef::holding(context, element, &array)?.into());
+        return Ok(memref_holding(context, &shaped, &array)?.into());
     }
     Ok(array.into())
+}
+
+/// A memref with the offset and the strides that `ty` gives. Any others are chosen so that no elements meet.
+fn memref_holding(context: &Context, ty: &Shaped<'_>, array: &Array) -> Result<MemRef, Fault> {
+    let (Some(_), Some(layout)) = (ty.layout, Layout::of(context, ty)) else {
+        return MemRef::holding(context, ty.element, array);
+    };
+    let sizes = Point::from(array.shape());
+    // How many elements the dimensions so far cover, and how many of those lie before the first.
+    let mut covered: i64 = 1;
+    let mut before: i64 = 0;
+    for (&size, stride) in sizes.iter().zip(&layout.strides) {
+        let reach = stride.unwrap_or(0).saturating_mul((size - 1).max(0));
+        covered = covered.saturating_add(reach.saturating_abs());
+        before = before.saturating_sub(reach.min(0));
+    }
+    let mut strides = Point::new();
+    for (&size, stride) in sizes.iter().zip(&layout.strides).rev() {
+        strides.push(stride.unwrap_or(covered));
+        if stride.is_none() {
+            covered = covered.saturating_mul(size);
+        }
+    }
+    strides.reverse();
+    let memref = MemRef::allocate(
+        Element::of(context, ty.element)?,
+        layout.offset.unwrap_or(before),
+        sizes,
+        strides,
+        Origin::Heap,
+        Rc::new(Cell::new(true)),
+    )?;
+    memref.fill_from(array)?;
+    Ok(memref)
 }
 
 /// The shape of the first rows of `json`, if the type allows it.

@@ -9,6 +9,7 @@
 // RUN: koine run %s --func=transpose --args='[[[], []]]'
 // RUN: not koine run %s --func=transpose --args='[[[], [1]]]'
 // RUN: koine run %s --func=empty_rows
+// RUN: koine run %s --func=spaced --args='[[5, 6]]'
 
 func.func @fibonacci(%n: i32) -> i32 {
   %one = arith.constant 1 : i32
@@ -94,4 +95,9 @@ func.func @turn(%z: complex<f64>, %flip: i1) -> (complex<f64>, i1) {
 func.func @empty_rows() -> tensor<2x0xf32> {
   %rows = tensor.empty() : tensor<2x0xf32>
   return %rows : tensor<2x0xf32>
+}
+
+func.func @spaced(%m: memref<2xf32, strided<[2], offset: 1>>) -> (index, index, memref<2xf32, strided<[2], offset: 1>>) {
+  %base, %offset, %size, %stride = memref.extract_strided_metadata %m : memref<2xf32, strided<[2], offset: 1>> -> memref<f32>, index, index, index
+  return %offset, %stride, %m : index, index, memref<2xf32, strided<[2], offset: 1>>
 }
