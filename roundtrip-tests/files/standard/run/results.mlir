@@ -9,6 +9,7 @@
 // RUN: koine run %s --func=transpose --args='[[[], []]]'
 // RUN: not koine run %s --func=transpose --args='[[[], [1]]]'
 // RUN: koine run %s --func=empty_rows
+// RUN: koine run %s --func=flatten --args='[[[], []]]'
 // RUN: koine run %s --func=spaced --args='[[5, 6]]'
 
 func.func @fibonacci(%n: i32) -> i32 {
@@ -100,4 +101,9 @@ func.func @empty_rows() -> tensor<2x0xf32> {
 func.func @spaced(%m: memref<2xf32, strided<[2], offset: 1>>) -> (index, index, memref<2xf32, strided<[2], offset: 1>>) {
   %base, %offset, %size, %stride = memref.extract_strided_metadata %m : memref<2xf32, strided<[2], offset: 1>> -> memref<f32>, index, index, index
   return %offset, %stride, %m : index, index, memref<2xf32, strided<[2], offset: 1>>
+}
+
+func.func @flatten(%m: memref<2x?x3xf32>) -> memref<?xf32> {
+  %flat = memref.collapse_shape %m [[0, 1, 2]] : memref<2x?x3xf32> into memref<?xf32>
+  return %flat : memref<?xf32>
 }

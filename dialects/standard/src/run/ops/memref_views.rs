@@ -167,6 +167,7 @@ fn expand(op: memref::ExpandShape<'_>, machine: &mut Machine<'_>) -> Result<(), 
 fn collapse(op: memref::CollapseShape<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
     let source = machine.memref(op.source())?;
     let groups = op.reassociation();
+    let has_elements = !source.sizes.contains(&0);
     let mut strides = Point::new();
     for group in &groups {
         let mut used = group
@@ -178,7 +179,7 @@ fn collapse(op: memref::CollapseShape<'_>, machine: &mut Machine<'_>) -> Result<
         let stride = source.strides[used.peek().copied().unwrap_or(group[0] as usize)];
         let mut running = stride;
         for dimension in used {
-            if source.strides[dimension] != running {
+            if has_elements && source.strides[dimension] != running {
                 return Err("cannot join dimensions that have gaps between them".into());
             }
             running = running.wrapping_mul(source.sizes[dimension]);
