@@ -35,6 +35,11 @@ fn body_with(
     Ok(body)
 }
 
+fn kernels_of(owner: Op<'_>) -> impl Iterator<Item = gpu::Func<'_>> {
+    let functions = owner.children().filter_map(gpu::Func::of);
+    functions.filter(|function| function.is_kernel())
+}
+
 /// Leaves a module that holds only each `gpu.module` of this one.
 pub(crate) fn keep_kernels(module: &mut Module) -> Result<(), Diagnostic> {
     let top = module.top();
@@ -55,9 +60,7 @@ pub(crate) fn keep_kernels(module: &mut Module) -> Result<(), Diagnostic> {
     }
     let has_kernel = found
         .iter()
-        .flat_map(|op| op.children())
-        .filter_map(gpu::Func::of)
-        .any(gpu::Func::is_kernel);
+        .any(|&owner| kernels_of(owner).next().is_some());
     if !has_kernel {
         let error = Diagnostic::error(top.location(), "the input has no kernel");
         return Err(error.with_help("write a `gpu.func` with the word `kernel`, in a `gpu.module`"));
@@ -77,25 +80,18 @@ pub(crate) fn replace_kernels(module: &mut Module) -> Result<(), Diagnostic> {
     let top = module.top();
     let context = top.context();
     let mut globals = Globals::new();
-    let mut kernels = Vec::new();
     for owner in top.children() {
-        for kernel in owner
-            .children()
-            .filter_map(gpu::Func::of)
-            .filter(|function| function.is_kernel())
-        {
+        for kernel in kernels_of(owner) {
             globals.reserve_kernel(*kernel)?;
-            kernels.push((owner, kernel));
         }
     }
     let symbols = body_with(top, |builder| {
         let mut functions = Vec::new();
-        for (owner, kernel) in kernels {
-            functions.push(kernel::frame(
-                kernel,
-                &SymbolTable::of(owner),
-                &mut globals,
-            )?);
+        for owner in top.children() {
+            let table = SymbolTable::of(owner);
+            for kernel in kernels_of(owner) {
+                functions.push(kernel::frame(kernel, &table, &mut globals)?);
+            }
         }
         globals.insert(builder);
         for function in functions {
