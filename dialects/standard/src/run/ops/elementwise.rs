@@ -5,17 +5,15 @@ use crate::arith;
 use crate::run::datum::defined_truth;
 use crate::run::{Action, Array, Datum, Fault, Machine};
 use crate::scalar::{Function, Scalar, Undefined};
-use koine_ir::declare::Key;
-use koine_ir::{Attr, Op, ValueId};
+use koine_ir::{Op, ValueId};
 use smallvec::SmallVec;
 use std::cell::OnceCell;
 
 pub(super) const OPS: Table = table![arith::Select => select];
 
 pub(super) fn constant(op: Op<'_>) -> Option<Action<'_>> {
-    const VALUE: Key<Attr> = Key::new("value");
-    let value = VALUE.read(op)?;
-    let result = op.result(0);
+    let result = op.results().next()?;
+    let value = result.constant()?;
     let made = OnceCell::new();
     Some(Box::new(move |machine| {
         let datum = match made.get() {
