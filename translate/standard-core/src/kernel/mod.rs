@@ -4,7 +4,9 @@
 
 mod accesses;
 mod arguments;
+mod atomics;
 mod globals;
+mod rows;
 mod threads;
 mod view;
 mod views;

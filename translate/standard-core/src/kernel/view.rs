@@ -256,3 +256,19 @@ impl Views {
         Ok(())
     }
 }
+
+/// An element of a memref.
+pub(super) struct Element {
+    pub(super) view: View,
+    pub(super) subscripts: Vec<Extent>,
+}
+
+impl Element {
+    /// The one that `op` names: its memref is operand `group` of its definition, and the next has the subscripts.
+    pub(super) fn of(op: Op<'_>, group: usize, views: &Views) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            view: views.get(op, op.operand(group))?,
+            subscripts: Extent::list(op.operand_group(group + 1).map(Mixed::Dynamic)),
+        })
+    }
+}

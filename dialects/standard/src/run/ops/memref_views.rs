@@ -1,4 +1,6 @@
 //! The memref ops that give another view of a buffer.
+//!
+//! The back ends work out layouts with `ViewChange`. This does not, so that their tests have a second opinion.
 
 use super::memref::element_of;
 use super::{Table, Window, collapsed_shape, pass_on, table};
