@@ -22,3 +22,15 @@ func.func @device() {
   gpu.barrier
   return
 }
+
+func.func @"zero\00byte"() {
+  return
+}
+
+func.func @_mlir_ciface_twice() {
+  return
+}
+
+func.func @twice() attributes {llvm.emit_c_interface} {
+  return
+}

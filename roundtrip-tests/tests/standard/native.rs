@@ -88,3 +88,41 @@ fn whole_powers_are_right_at_the_ends_of_their_types() {
         }";
     assert_eq!(compile_and_run(source, "", "-O0"), "-1\n1\n");
 }
+
+#[test]
+#[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
+fn a_cast_in_a_loop_takes_no_more_stack_on_each_trip() {
+    let source = "
+        func.func @main() -> index {
+          %zero = arith.constant 0 : index
+          %one = arith.constant 1 : index
+          %trips = arith.constant 4000000 : index
+          %buffer = memref.alloc() : memref<4xf32>
+          %sum = scf.for %trip = %zero to %trips step %one iter_args(%old = %zero) -> index {
+            %unranked = memref.cast %buffer : memref<4xf32> to memref<*xf32>
+            %rank = memref.rank %unranked : memref<*xf32>
+            %new = arith.addi %old, %rank : index
+            scf.yield %new : index
+          }
+          return %sum : index
+        }";
+    assert_eq!(compile_and_run(source, "", "-O0"), "4000000\n");
+}
+
+#[test]
+#[cfg_attr(not(has_clang), ignore = "needs clang: see scripts/install-tools.sh")]
+fn a_vector_in_a_view_needs_only_the_alignment_of_a_lane() {
+    let source = "
+        func.func @main() -> f32 {
+          %zero = arith.constant 0 : index
+          %four = arith.constant 4 : index
+          %bytes = memref.alloc() {alignment = 16} : memref<64xi8>
+          %rows = memref.view %bytes[%four][] : memref<64xi8> to memref<2xvector<4xf32>>
+          %halves = arith.constant dense<0.5> : vector<4xf32>
+          memref.store %halves, %rows[%zero] : memref<2xvector<4xf32>>
+          %row = memref.load %rows[%zero] : memref<2xvector<4xf32>>
+          %lane = vector.extract %row[3] : f32 from vector<4xf32>
+          return %lane : f32
+        }";
+    assert_eq!(compile_and_run(source, "", "-O0"), "0.5\n");
+}

@@ -3,8 +3,8 @@
 use crate::code::{Code, Label, Operand};
 use crate::convention::Signature;
 use crate::descriptor::MemRef;
-use crate::module::Symbols;
 use crate::ops::Rules;
+use crate::symbols::Symbols;
 use crate::types::{LlvmType, lowered};
 use koine_ir::limits::with_stack;
 use koine_ir::{Block, BlockId, Diagnostic, Op, Value, ValueId, Values};

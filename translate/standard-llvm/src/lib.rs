@@ -10,6 +10,7 @@ mod descriptor;
 mod function;
 mod module;
 mod ops;
+mod symbols;
 mod types;
 
 pub use module::write;

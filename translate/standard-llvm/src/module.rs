@@ -1,93 +1,21 @@
 //! Writes the globals and functions of a module.
 
-use crate::code::{Code, Needs, OWN_PREFIX, Operand, quoted, string_symbol, symbol};
+use crate::code::{Code, Needs, Operand, quoted, string_symbol, symbol};
 use crate::constants::constant;
 use crate::convention::Signature;
 use crate::function::Function;
 use crate::ops::{Rules, print_value, refusal};
+use crate::symbols::{Symbols, is_private, needs_starter, symbols};
 use crate::types::{I32, LlvmType, comma_separated, lowered};
 use koine_ir::declare::{Flag, Key};
 use koine_ir::dialects::{builtin, func};
 use koine_ir::syntax::function::signature;
-use koine_ir::{Attr, Context, Diagnostic, Module, Op, Text, Type};
+use koine_ir::{Attr, Diagnostic, Module, Op};
 use koine_standard::common::Shaped;
 use koine_standard::memref;
 use rustc_hash::FxHashSet;
 
 const C_INTERFACE: Key<Flag> = Key::new("llvm.emit_c_interface");
-
-/// The functions of the C library that ops become calls of, here or in LLVM. A module may have its own meaning for them.
-const RESERVED: &[&str] = &[
-    "malloc", "calloc", "free", "memcpy", "memmove", "memset", "printf", "puts", "putchar",
-    "fflush", "abort",
-];
-
-/// The same among the functions on floats, each of which also comes with an `f` after its name.
-const RESERVED_MATH: &[&str] = &[
-    "acos",
-    "acosh",
-    "asin",
-    "asinh",
-    "atan",
-    "atan2",
-    "atanh",
-    "cbrt",
-    "ceil",
-    "cos",
-    "cosh",
-    "erf",
-    "erfc",
-    "exp",
-    "exp10",
-    "exp2",
-    "expm1",
-    "floor",
-    "fma",
-    "fmax",
-    "fmin",
-    "fmod",
-    "ldexp",
-    "log",
-    "log10",
-    "log1p",
-    "log2",
-    "pow",
-    "round",
-    "roundeven",
-    "sin",
-    "sincos",
-    "sinh",
-    "sqrt",
-    "tan",
-    "tanh",
-    "trunc",
-];
-
-fn is_reserved(name: &str) -> bool {
-    RESERVED.contains(&name)
-        || RESERVED_MATH.contains(&name)
-        || name
-            .strip_suffix('f')
-            .is_some_and(|stem| RESERVED_MATH.contains(&stem))
-}
-
-/// What each symbol is called in LLVM IR.
-pub(crate) struct Symbols<'c> {
-    context: &'c Context,
-    /// Those whose own names are needed for something else.
-    renamed: FxHashSet<Text>,
-}
-
-impl Symbols<'_> {
-    pub(crate) fn name(&self, name: Text) -> String {
-        let bytes = name.as_bytes(self.context);
-        if self.renamed.contains(&name) {
-            symbol(&[OWN_PREFIX.as_bytes(), b"own.", bytes].concat())
-        } else {
-            symbol(bytes)
-        }
-    }
-}
 
 /// The text of the verified `module` as LLVM IR, or an error for each function or global that has no such form.
 ///
@@ -108,7 +36,12 @@ pub fn write(module: &Module) -> Result<String, Vec<Diagnostic>> {
     };
     let mut errors = Vec::new();
     for op in ops {
-        let written = if let Some(function) = func::Func::of(op) {
+        let has_zero = op
+            .symbol_name()
+            .is_some_and(|name| name.as_bytes(op.context()).contains(&0));
+        let written = if has_zero {
+            Err(op.error("has a zero byte in its name, which LLVM IR cannot hold"))
+        } else if let Some(function) = func::Func::of(op) {
             writer.function(function)
         } else if let Some(global) = memref::Global::of(op) {
             writer.global(global)
@@ -122,50 +55,6 @@ pub fn write(module: &Module) -> Result<String, Vec<Diagnostic>> {
     } else {
         Err(errors)
     }
-}
-
-fn is_private(op: Op<'_>) -> bool {
-    func::Func::SYM_VISIBILITY_KEY
-        .get(op)
-        .is_some_and(|visibility| visibility.as_str(op.context()) != "public")
-}
-
-/// Whether `op` is a `@main` that C could not start a program with.
-fn needs_starter(op: Op<'_>) -> bool {
-    let is_main = op
-        .symbol_name()
-        .is_some_and(|name| name.as_str(op.context()) == "main");
-    let is_defined = op.regions().any(|region| region.entry().is_some());
-    is_main
-        && is_defined
-        && signature(op)
-            .is_some_and(|(inputs, results)| inputs.is_empty() && results != [Type::I32])
-}
-
-fn symbols<'c>(context: &'c Context, ops: &[Op<'_>]) -> Symbols<'c> {
-    let mut renamed = FxHashSet::default();
-    for &op in ops {
-        let Some(name) = op.symbol_name() else {
-            continue;
-        };
-        let text = name.as_str(context);
-        let is_declaration = op.is(func::Func::DEF) && op.region(0).entry().is_none();
-        // A function called `exp` must not take the place of the one that `math.exp` becomes.
-        let may_clash = is_private(op)
-            || is_reserved(text)
-            || text.starts_with(OWN_PREFIX)
-            || text.starts_with("llvm.");
-        if needs_starter(op)
-            || may_clash && !is_declaration && text != "main" && !is_external_global(op)
-        {
-            renamed.insert(name);
-        }
-    }
-    Symbols { context, renamed }
-}
-
-fn is_external_global(op: Op<'_>) -> bool {
-    memref::Global::of(op).is_some_and(|global| global.initial_value().is_none())
 }
 
 struct Writer<'c> {
@@ -208,8 +97,7 @@ impl Writer<'_> {
             .map(|bytes| format!(", align {bytes}"))
             .unwrap_or_default();
         self.text += &format!("{name} = {linkage}{kind} {contents}{alignment}\n\n");
-        self.defined.insert(name);
-        Ok(())
+        self.claim(*op, &name)
     }
 
     fn function(&mut self, op: func::Func<'_>) -> Result<(), Diagnostic> {
@@ -229,7 +117,8 @@ impl Writer<'_> {
             if C_INTERFACE.get(*op) {
                 let parameters = signature.forward_to_c(&mut code, &c_name);
                 let body = code.finish();
-                self.define(linkage, &result, name, &parameters, &body);
+                self.claim(*op, &name)?;
+                self.define(linkage, &result, &name, &parameters, &body);
                 self.declare(
                     &signature.c_result_type(),
                     c_name,
@@ -252,12 +141,14 @@ impl Writer<'_> {
         let body = Function::new(code, &signature, &self.symbols, &self.rules)
             .write(entry, arguments)?
             .finish();
-        self.define(linkage, &result, name.clone(), &parameters, &body);
+        self.claim(*op, &name)?;
+        self.define(linkage, &result, &name, &parameters, &body);
         if C_INTERFACE.get(*op) {
             let mut code = Code::new(&mut self.needs);
             let parameters = signature.forward_from_c(&mut code, &name);
             let body = code.finish();
-            self.define("", &signature.c_result_type(), c_name, &parameters, &body);
+            self.claim(*op, &c_name)?;
+            self.define("", &signature.c_result_type(), &c_name, &parameters, &body);
         }
         if needs_starter(*op) {
             let mut code = Code::new(&mut self.needs);
@@ -267,7 +158,8 @@ impl Writer<'_> {
             }
             code.line(format_args!("ret i32 0"));
             let body = code.finish();
-            self.define("", &I32, "@main".into(), &[], &body);
+            self.claim(*op, "@main")?;
+            self.define("", &I32, "@main", &[], &body);
         }
         Ok(())
     }
@@ -276,7 +168,7 @@ impl Writer<'_> {
         &mut self,
         linkage: &str,
         result: &LlvmType,
-        name: String,
+        name: &str,
         parameters: &[Operand],
         body: &str,
     ) {
@@ -285,7 +177,14 @@ impl Writer<'_> {
             "define {linkage}{result} {name}({}) nobuiltin {body}\n",
             comma_separated(parameters)
         );
-        self.defined.insert(name);
+    }
+
+    /// Notes that `op` defines `name`, which nothing else may.
+    fn claim(&mut self, op: Op<'_>, name: &str) -> Result<(), Diagnostic> {
+        op.require(
+            self.defined.insert(name.to_owned()),
+            format_args!("needs the name `{name}` in LLVM IR, which is taken"),
+        )
     }
 
     fn declare(&mut self, result: &LlvmType, name: String, parameters: Vec<LlvmType>) {

@@ -216,11 +216,17 @@ impl Code<'_> {
     }
 
     pub(crate) fn load(&mut self, ty: &LlvmType, pointer: &Operand) -> Operand {
-        self.value(ty.clone(), format_args!("load {ty}, {pointer}"))
+        self.value(
+            ty.clone(),
+            format_args!("load {ty}, {pointer}{}", lane_alignment(ty)),
+        )
     }
 
     pub(crate) fn store(&mut self, value: &Operand, pointer: &Operand) {
-        self.line(format_args!("store {value}, {pointer}"));
+        self.line(format_args!(
+            "store {value}, {pointer}{}",
+            lane_alignment(&value.ty)
+        ));
     }
 
     /// A pointer to a copy of `value` on the stack.
@@ -228,5 +234,21 @@ impl Code<'_> {
         let slot = self.value(LlvmType::Pointer, format_args!("alloca {}", value.ty));
         self.store(value, &slot);
         slot
+    }
+
+    /// The same, in a place that each run of this code uses again, so that a loop does not fill the stack.
+    pub(crate) fn spill_in_place(&mut self, value: &Operand) -> Operand {
+        let slot = self.fresh(LlvmType::Pointer);
+        self.slots += &format!("  {} = alloca {}\n", slot.text, value.ty);
+        self.store(value, &slot);
+        slot
+    }
+}
+
+/// A view of bytes can put a vector anywhere that its lanes can be.
+fn lane_alignment(ty: &LlvmType) -> String {
+    match ty.lane_count() {
+        Some(_) => format!(", align {}", ty.scalar().alignment()),
+        None => String::new(),
     }
 }

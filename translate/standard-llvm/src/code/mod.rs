@@ -47,6 +47,8 @@ struct BasicBlock {
 pub(crate) struct Code<'n> {
     needs: &'n mut Needs,
     blocks: Vec<BasicBlock>,
+    /// The `alloca`s that start the first block.
+    slots: String,
     current: Label,
     value_count: usize,
 }
@@ -56,6 +58,7 @@ impl<'n> Code<'n> {
         Self {
             needs,
             blocks: vec![BasicBlock::default()],
+            slots: String::new(),
             current: Label(0),
             value_count: 0,
         }
@@ -153,6 +156,9 @@ impl<'n> Code<'n> {
                     result.ty,
                     incoming.join(", ")
                 );
+            }
+            if number == 0 {
+                text += &self.slots;
             }
             text += &block.instructions;
         }

@@ -7,6 +7,7 @@ use crate::code::Operand;
 use crate::descriptor::{Descriptor, Unranked};
 use crate::function::{Function, result_type};
 use crate::types::{I8, I64};
+use koine_ir::dialects::func;
 use koine_ir::{Diagnostic, Op};
 use koine_standard::common::{Shaped, constant_integer};
 use koine_standard::memref;
@@ -43,7 +44,11 @@ fn cast(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Dia
         match (source.is_ranked, Shaped::of_value(op.result(0)).is_ranked) {
             (true, false) => Unranked {
                 rank: Operand::index(source.rank() as i64),
-                pointer: code.spill(&value),
+                pointer: if op.result(0).users().any(may_keep) {
+                    code.spill(&value)
+                } else {
+                    code.spill_in_place(&value)
+                },
             }
             .pack(code),
             (false, true) => {
@@ -53,6 +58,18 @@ fn cast(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Dia
             _ => value,
         },
     ])
+}
+
+/// Whether an unranked memref that `user` takes may still be there when the cast that gave it runs again.
+fn may_keep(user: Op<'_>) -> bool {
+    let only_reads = [
+        func::Call::DEF,
+        memref::Rank::DEF,
+        memref::Dim::DEF,
+        memref::Copy::DEF,
+    ];
+    let gives_ranked = user.is(memref::Cast::DEF) && Shaped::of_value(user.result(0)).is_ranked;
+    !gives_ranked && !only_reads.iter().any(|def| user.is(def))
 }
 
 fn changed_view(function: &mut Function<'_, '_>, op: Op<'_>) -> Result<Vec<Operand>, Diagnostic> {
