@@ -35,7 +35,7 @@ impl SideFiles {
     pub fn prepare(
         wanted: Vec<SideFile>,
         input: Option<&Path>,
-        output: &Path,
+        output: Option<&Path>,
     ) -> Result<Self, Error> {
         let mut prepared = Self {
             files: Vec::new(),
@@ -48,10 +48,12 @@ impl SideFiles {
                 role: "the input",
             });
         }
-        claims.push(Claim {
-            path: or_stream(output, "/dev/stdout"),
-            role: "the output",
-        });
+        if let Some(output) = output {
+            claims.push(Claim {
+                path: or_stream(output, "/dev/stdout"),
+                role: "the output",
+            });
+        }
         for SideFile { path, bytes } in wanted {
             let own = or_stream(&path, "/dev/stdout");
             if let Some(claim) = claims.iter().find(|claim| is_same_file(&claim.path, &own)) {

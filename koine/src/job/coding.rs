@@ -65,7 +65,8 @@ impl Job<'_> {
         };
         let mut output = Output::create(path)?;
         self.write(module, format, &mut output)?;
-        let side_files = SideFiles::prepare(self.take_side_files(), self.input.as_deref(), path)?;
+        let side_files =
+            SideFiles::prepare(self.take_side_files(), self.input.as_deref(), Some(path))?;
         output.finish()?;
         Ok(side_files.finish(&mut io::stdout())?)
     }

@@ -43,7 +43,7 @@ pub(super) fn run(
     let side_files = SideFiles::prepare(
         job.take_side_files(),
         Some(&arguments.input),
-        Path::new("-"),
+        results.is_some().then_some(Path::new("-")),
     )?;
     side_files.finish(console.output)?;
     if let Some(results) = results {

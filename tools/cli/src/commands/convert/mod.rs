@@ -212,7 +212,7 @@ impl<'a> Plan<'a> {
                 side_file.path.display()
             )));
         }
-        let side_files = SideFiles::prepare(side_files, Some(input), output)?;
+        let side_files = SideFiles::prepare(side_files, Some(input), Some(output))?;
         if let Some(file) = file {
             file.finish()?;
         }

@@ -5,6 +5,7 @@ use crate::standard::run_flags::{STEPS, json_arguments, step_limit};
 use crate::{Error, Flag, Interpreter, Job};
 use koine::dialects::core::interpreter;
 use koine_ir::Module;
+use std::io::Write;
 use std::path::Path;
 
 static WORKGROUPS: Flag = Flag::new(
@@ -19,7 +20,7 @@ static SAVE_BUFFER: Flag =
 static PUSH_CONSTANTS: Flag =
     Flag::new("push-constants", "Take the push constants from a file").value("FILE");
 
-pub(super) static INTERPRETER: Interpreter = Interpreter::new("core", run).flags(&[
+pub(super) static INTERPRETER: Interpreter = Interpreter::printing("core", run).flags(&[
     &WORKGROUPS,
     &BUFFER,
     &SAVE_BUFFER,
@@ -34,12 +35,22 @@ struct BufferFile<'a> {
     path: &'a Path,
 }
 
-fn run(module: &Module, name: &str, arguments: &str, job: &mut Job<'_>) -> Result<String, Error> {
+fn run(
+    module: &Module,
+    name: &str,
+    arguments: &str,
+    job: &mut Job<'_>,
+    _: &mut dyn Write,
+) -> Result<Option<String>, Error> {
     let arguments = json_arguments(arguments)?;
     let mut interpreter = interpreter::Interpreter::new(module)?;
     configure(&mut interpreter, job)?;
     let saved = buffer_files(&SAVE_BUFFER, job)?;
-    let mut results = "[]".to_owned();
+    // A dispatch has no results, so their empty list gives way to a buffer.
+    let takes_output = saved
+        .iter()
+        .any(|file| koine::files::is_standard_stream(file.path));
+    let mut results = (!takes_output).then(|| "[]".to_owned());
     if let Some(text) = job.value(&WORKGROUPS) {
         let workgroups = three_counts(&WORKGROUPS, text).map_err(Error::Usage)?;
         if !arguments.is_empty() {
@@ -49,7 +60,7 @@ fn run(module: &Module, name: &str, arguments: &str, job: &mut Job<'_>) -> Resul
     } else if arguments.is_empty() && interpreter.function(name)?.workgroup_size().is_some() {
         interpreter.dispatch(name, [1; 3])?;
     } else {
-        results = interpreter.call_with_json(name, &arguments)?;
+        results = Some(interpreter.call_with_json(name, &arguments)?);
     }
     for BufferFile {
         group,
