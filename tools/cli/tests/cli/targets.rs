@@ -199,3 +199,13 @@ fn a_file_gets_comments_and_standard_output_only_on_request() {
     folder.koine("opt a.mlir --print-style=mlir --keep-comments -o b.mlir", 0);
     assert!(!folder.read("b.mlir").contains("//"));
 }
+
+#[test]
+fn an_expected_error_replaces_no_file() {
+    let folder = Folder::new();
+    let text =
+        "func.func @f() -> i32 {\n  return %x : i32 // expected-error {{is not defined}}\n}\n";
+    folder.write("test.mlir", text);
+    folder.koine("opt test.mlir --verify-diagnostics -o test.mlir", 0);
+    assert_eq!(folder.read("test.mlir"), text);
+}

@@ -170,6 +170,7 @@ impl<'a> Plan<'a> {
         }
 
         let mut has_failed = false;
+        let mut is_output_whole = true;
         let mut side_files = Vec::new();
         for (index, section) in sections.iter().enumerate() {
             let out: &mut dyn Write = match &mut file {
@@ -181,6 +182,7 @@ impl<'a> Plan<'a> {
                 writeln!(out, "{SECTION_MARK}")?;
             }
             let mut result = self.convert(section, out, console.errors);
+            is_output_whole &= !result.messages.iter().any(Message::is_error);
             if let Some(strictness) = self.arguments.verify_diagnostics {
                 result.messages = compare_with_expected(result.messages, section, strictness);
             }
@@ -202,6 +204,10 @@ impl<'a> Plan<'a> {
         }
         if has_failed {
             return Err(Failure::Reported);
+        }
+        // An error that was expected has left a gap too, which must not replace a file.
+        if !is_output_whole {
+            return Ok(());
         }
         // An extension's format may ask for one, and every input would get the same.
         if self.is_for_folder
