@@ -53,7 +53,8 @@ impl Place {
             let operands = [op.lhs(), op.rhs()].map(|row| self.of(builder, row));
             builder.emit(arith::MulF::DEF, &operands, Type::F32)
         } else if let Some(op) = Stretch::defining(row) {
-            self.of(builder, op.number())
+            let first = index_constant(builder, 0);
+            element(builder, op.number(), first)
         } else if let Some(op) = Sum::defining(row) {
             let zero = float(builder, 0.0);
             let sum = for_each(builder, op.row(), &[zero], |builder, number, sum| {

@@ -54,6 +54,16 @@ fn the_interpreter_runs_it_before_and_after_each_step() {
 }
 
 #[test]
+fn a_stretched_row_gives_its_one_number_at_every_place() {
+    let module = compile("print count(1) + [10 20 30]", "builtin.module(lower-rows)").unwrap();
+    let mut printed = Vec::new();
+    Machine::new(&module, &mut printed)
+        .call("main", Vec::new())
+        .unwrap();
+    assert_eq!(text(printed), "10\n20\n30\n");
+}
+
+#[test]
 fn calls_are_inlined_and_constants_folded() {
     insta::assert_snapshot!(text(written("builtin.module(inline)", &formats::TEXT)));
 }
