@@ -30,7 +30,7 @@ mod validate;
 mod word;
 mod write;
 
-pub use assembly::{assemble, is_assembly};
+pub use assembly::{assemble, is_assembly, version_in_comment};
 pub use binary::{Binary, is_spirv};
 pub use compare::difference;
 pub use names::{given_name, given_symbol_name};

@@ -37,7 +37,7 @@ pub static SPIRV_ASSEMBLY: Format = Format::new("spvasm", "SPIR-V assembly")
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SpirvOptions {
-    /// What a module is validated for. It also gives the version of assembly that is read.
+    /// What a module is validated for. It also gives the version of assembly that states none.
     pub environment: Option<Environment>,
     /// Lets a block's members be aligned only to their scalars, where the environment is Vulkan.
     pub scalar_block_layout: bool,
@@ -74,7 +74,9 @@ fn read_binary(context: &Context, bytes: &[u8], job: &mut Job<'_>) -> Result<Mod
 }
 
 fn assemble(context: &Context, text: &str, job: &Job<'_>) -> Result<Binary, Diagnostic> {
-    let version = job.options().spirv.environment.map(Environment::version);
+    // A version is part of what a module says, so the target gives one only to a text that has none.
+    let of_target = job.options().spirv.environment.map(Environment::version);
+    let version = koine_spirv::version_in_comment(text).or(of_target);
     koine_spirv::assemble(context, job.file_name(), text, job.first_line(), version)
 }
 

@@ -59,7 +59,8 @@ pub fn assemble(
     })
 }
 
-fn version_in_comment(text: &str) -> Option<Version> {
+/// The version that a comment such as `; Version: 1.3` gives, at the top of the assembly `text`.
+pub fn version_in_comment(text: &str) -> Option<Version> {
     let mut comments = text
         .lines()
         .map_while(|line| line.trim_start().strip_prefix(';'));

@@ -7,5 +7,5 @@ mod friendly_names;
 mod numbers;
 mod tokens;
 
-pub use assemble::assemble;
+pub use assemble::{assemble, version_in_comment};
 pub use tokens::is_assembly;

@@ -130,3 +130,12 @@ fn a_mistake_is_shown_where_it_is() {
         assert!(!folder.path("out.mlir").exists());
     }
 }
+
+#[test]
+fn the_target_leaves_the_version_that_assembly_states() {
+    let folder = Folder::new();
+    folder.write("koine.toml", "target-env = \"vulkan1.3\"");
+    let module = "OpCapability Shader\nOpMemoryModel Logical GLSL450\n";
+    folder.write("a.spvasm", format!("; Version: 1.0\n{module}"));
+    assert!(folder.koine("opt a.spvasm", 0).stdout.contains("<v1.0,"));
+}

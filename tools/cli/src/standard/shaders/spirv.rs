@@ -5,7 +5,7 @@ use crate::{Flag, Shorthand};
 
 static TARGET_ENV: Flag = Flag::new(
     "target-env",
-    "Validate SPIR-V for this client, such as vulkan1.3 or spv1.4, and give assembly its version",
+    "Validate SPIR-V for this client, such as vulkan1.3 or spv1.4, and give a version to assembly that states none",
 )
 .value("ENV");
 static SCALAR_LAYOUT: Flag = Flag::new(
