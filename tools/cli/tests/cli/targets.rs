@@ -209,3 +209,11 @@ fn an_expected_error_replaces_no_file() {
     folder.koine("opt test.mlir --verify-diagnostics -o test.mlir", 0);
     assert_eq!(folder.read("test.mlir"), text);
 }
+
+#[test]
+fn a_buffer_to_a_dash_is_all_of_standard_output() {
+    let folder = with_shader();
+    folder.write("in.bin", "four");
+    let line = "run shader.mlir --func shade --buffer 0:0=in.bin --save-buffer 0:0=-";
+    assert_eq!(folder.koine(line, 0).stdout, "four");
+}
