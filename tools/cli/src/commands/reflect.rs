@@ -7,7 +7,7 @@ use crate::files::{name_of, read_bytes};
 use crate::project::Projects;
 use crate::report::Listing;
 use crate::session::Session;
-use koine::files::{is_standard_stream, replace};
+use koine::files::SideFiles;
 use koine::{Error, Job, Source};
 
 pub(super) fn reflect(
@@ -31,13 +31,10 @@ pub(super) fn reflect(
         console.tell(&session.reporter.render(errors, Some(&listing)));
         return Err(Failure::Reported);
     }
-    let json = outcome?;
-    if is_standard_stream(&arguments.output) {
-        console.output.write_all(json.as_bytes())?;
-    } else {
-        replace(&arguments.output, json.as_bytes())?;
-    }
-    Ok(())
+    // The JSON is no form of the module, so it must not take the place of the input.
+    job.add_file(&arguments.output, outcome?.into_bytes());
+    let files = SideFiles::prepare(job.take_side_files(), Some(&arguments.input), None)?;
+    Ok(files.finish(console.output)?)
 }
 
 fn describe(job: &mut Job<'_>, source: &Source<'_>) -> Result<String, Error> {

@@ -123,6 +123,7 @@ fn reflection_replaces_neither_the_input_nor_the_output() {
         "translate shader.mlir -o a.metal --reflect absent/a.json",
         1,
     );
+    folder.koine("reflect shader.mlir -o shader.mlir", 2);
     assert_eq!(folder.read("shader.mlir"), SHADER);
     assert!(!folder.path("a.metal").exists());
 }
