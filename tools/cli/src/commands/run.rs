@@ -73,10 +73,32 @@ fn interpret(
     let Some(interpreter) = choose_interpreter(driver, job, &module) else {
         return Err(Error::Usage("this binary has no interpreter".to_owned()));
     };
+    refuse_flags_of_others(driver, job, interpreter)?;
     job.transform(&mut module)?;
     job.convert(&mut module, interpreter.dialect)?;
     let results = interpreter.run(&module, &arguments.func, &arguments.args, job, output);
     job.finish_hook(module.context(), results)
+}
+
+/// A flag of another interpreter would do nothing.
+fn refuse_flags_of_others(
+    driver: &Driver,
+    job: &Job<'_>,
+    chosen: &Interpreter,
+) -> Result<(), Error> {
+    for other in &driver.interpreters {
+        for flag in other.flags {
+            if job.is_set(flag) && !chosen.flags.contains(flag) {
+                return Err(Error::Usage(format!(
+                    "`--{}` is for running the `{}` dialect, and this input runs as `{}`",
+                    flag.name(),
+                    other.dialect,
+                    chosen.dialect
+                )));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The latest for a dialect that `module` has, or else the first that it can be converted for.

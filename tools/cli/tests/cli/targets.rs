@@ -218,3 +218,11 @@ fn a_buffer_to_a_dash_is_all_of_standard_output() {
     let line = "run shader.mlir --func shade --buffer 0:0=in.bin --save-buffer 0:0=-";
     assert_eq!(folder.koine(line, 0).stdout, "four");
 }
+
+#[test]
+#[cfg(feature = "standard")]
+fn a_flag_of_another_interpreter_is_refused() {
+    let line = "run good.mlir --func id --args [1] --save-buffer 0:0=out.bin";
+    let errors = Folder::new().koine(line, 2).stderr;
+    assert!(errors.contains("`--save-buffer` is for"), "{errors}");
+}
