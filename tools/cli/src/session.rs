@@ -82,3 +82,11 @@ pub(crate) fn sections<'s>(source: &'s Source<'s>, is_split: bool) -> Cow<'s, [S
         std::slice::from_ref(source).into()
     }
 }
+
+/// What a format's comparison takes: decoded text, or the bytes of a binary.
+pub(crate) fn contents<'s>(source: &'s Source<'_>) -> &'s [u8] {
+    match source.text() {
+        Some(text) => text.as_bytes(),
+        None => source.bytes(),
+    }
+}

@@ -6,7 +6,7 @@ use crate::failure::Failure;
 use crate::files::{name_of, read_bytes};
 use crate::project::{Project, Projects};
 use crate::report::Listing;
-use crate::session::Session;
+use crate::session::{Session, contents};
 use koine::files::is_standard_stream;
 use koine::{Error, Job, Options, Source};
 use koine_ir::Module;
@@ -106,11 +106,4 @@ fn difference_of_files(old: &Source<'_>, new: &Source<'_>) -> Option<String> {
     }
     let compare = old.format().file_comparison()?;
     compare(contents(old), contents(new))
-}
-
-fn contents<'a>(source: &'a Source<'_>) -> &'a [u8] {
-    match source.text() {
-        Some(text) => text.as_bytes(),
-        None => source.bytes(),
-    }
 }

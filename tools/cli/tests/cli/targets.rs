@@ -226,3 +226,11 @@ fn a_flag_of_another_interpreter_is_refused() {
     let errors = Folder::new().koine(line, 2).stderr;
     assert!(errors.contains("`--save-buffer` is for"), "{errors}");
 }
+
+#[test]
+fn assembly_with_a_byte_order_mark_comes_back() {
+    let folder = with_shader();
+    folder.koine("translate shader.mlir -o a.spvasm", 0);
+    folder.write("a.spvasm", format!("\u{feff}{}", folder.read("a.spvasm")));
+    folder.koine("roundtrip a.spvasm", 0);
+}

@@ -123,7 +123,7 @@ impl<'a> Trips<'a> {
             let trip = if format.file_comparison().is_none() {
                 self.keeps_ir(format)
             } else if format.name() == source.format().name() {
-                self.keeps_file(source.bytes(), self.module, format)
+                self.keeps_file(session::contents(source), self.module, format)
             } else {
                 match self.encode(self.module, format) {
                     Ok(file) if !format.is_binary() && str::from_utf8(&file).is_err() => {
