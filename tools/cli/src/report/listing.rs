@@ -76,6 +76,11 @@ pub(super) fn file_of<'a>(site: &'a Site, listing: Option<&Listing<'a>>) -> Opti
 /// `message` with its site moved to the token that it names. If the input lacks that, the fix is void.
 pub(super) fn narrowed(message: &Message, listing: Option<&Listing<'_>>) -> Message {
     let mut narrowed = message.clone();
+    // The implicit module of a text is at line 0, which in a binary means a byte.
+    let is_text = listing.is_some_and(|listing| listing.source.text().is_some());
+    if is_text && message.site.position == (Position::Binary { byte: 0 }) {
+        narrowed.site.position = Position::Unknown;
+    }
     let Some(token) = &message.site.token else {
         return narrowed;
     };

@@ -68,3 +68,11 @@ fn a_location_that_is_not_in_the_text_is_still_shown() {
         );
     }
 }
+
+#[test]
+fn an_error_about_a_whole_text_names_no_byte() {
+    let errors = Folder::new()
+        .koine("translate good.mlir -o a.spv", 1)
+        .stderr;
+    assert!(errors.contains("--> good.mlir\n"), "{errors}");
+}
