@@ -18,21 +18,14 @@ enum Task {
     /// Run `koine` over outside files, and have other tools judge what it writes
     Conform(conform::Options),
     /// Generate the SPIR-V tables from the Khronos grammar
-    SpirvTables {
-        #[arg(
-            value_name = "GRAMMAR_FOLDER [--check]",
-            required = true,
-            allow_hyphen_values = true
-        )]
-        arguments: Vec<String>,
-    },
+    SpirvTables(spirv_tables::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Conform(options) => conform::run(&options),
-        Task::SpirvTables { arguments } => spirv_tables::run(&arguments),
+        Task::SpirvTables(options) => spirv_tables::run(&options),
     };
     if let Err(error) = outcome {
         eprintln!("error: {error}");

@@ -8,9 +8,10 @@ mod spelling;
 mod types;
 
 use crate::Error;
+use clap::Args;
 use grammar::{Grammar, Set};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The extended instruction sets: file, module in the generated code, prefix of the ops, and import name.
 /// A set's position is part of its opcodes, so new ones go at the end.
@@ -82,13 +83,17 @@ const EXTENDED_SETS: &[[&str; 4]] = &[
     ],
 ];
 
-/// `arguments` are the folder of the grammar files, and `--check` to compare rather than write.
-pub(crate) fn run(arguments: &[String]) -> Result<(), Error> {
-    let is_check = arguments.len() == 2 && arguments[1] == "--check";
-    if arguments.len() != 1 && !is_check {
-        return Err("name the `include/spirv/unified1` folder of SPIRV-Headers".into());
-    }
-    let folder = Path::new(&arguments[0]);
+#[derive(Args)]
+pub(crate) struct Options {
+    /// The `include/spirv/unified1` folder of SPIRV-Headers
+    folder: PathBuf,
+    /// Compare the tables, rather than write them
+    #[arg(long)]
+    check: bool,
+}
+
+pub(crate) fn run(options: &Options) -> Result<(), Error> {
+    let folder = &options.folder;
     let mut sets = vec![Set {
         grammar: Grammar::read(&folder.join("spirv.core.grammar.json"))?,
         module: "op",
@@ -118,7 +123,7 @@ pub(crate) fn run(arguments: &[String]) -> Result<(), Error> {
     ] {
         let path = target.join(name);
         let text = header.clone() + &rows;
-        if !is_check {
+        if !options.check {
             fs::write(path, text)?;
         } else if fs::read_to_string(path)? != text {
             return Err(format!("{name} is not what this grammar gives").into());
