@@ -26,7 +26,7 @@ enum Sink {
 }
 
 impl Output {
-    /// Starts on the file at `path`. It will keep its owner and permissions, and any links to it.
+    /// Starts on the file at `path`. It will keep its owner and permissions, and any symbolic links to it.
     pub fn create(path: &Path) -> io::Result<Self> {
         let sink = Sink::open(path).map_err(|error| failure(path, error))?;
         Ok(Self {

@@ -1,6 +1,6 @@
 //! The `koine` command as a library.
 //!
-//! An extension's `main` adds its own rows to the standard [`Driver`] and has every command:
+//! An extension's `main` adds its own dialects to the standard [`Driver`] and has every command:
 //!
 //! ```no_run
 //! # use koine_ir::definition::Dialect;
