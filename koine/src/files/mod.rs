@@ -6,4 +6,4 @@ mod side_files;
 
 pub use input::{read, read_stream};
 pub use output::{Output, replace};
-pub use side_files::{SideFile, SideFiles, is_standard_stream};
+pub use side_files::{SideFile, SideFiles, is_same_file, is_standard_stream};

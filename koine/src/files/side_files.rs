@@ -105,7 +105,8 @@ fn or_stream(path: &Path, stream: &str) -> PathBuf {
     }
 }
 
-fn is_same_file(one: &Path, other: &Path) -> bool {
+/// Whether writing to one path would change what is at the other.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
     if one == other {
         return one != Path::new("/dev/null");
     }

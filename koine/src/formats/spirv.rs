@@ -39,6 +39,8 @@ pub static SPIRV_ASSEMBLY: Format = Format::new("spvasm", "SPIR-V assembly")
 pub struct SpirvOptions {
     /// What a module is validated for. It also gives the version of assembly that states none.
     pub environment: Option<Environment>,
+    /// Gives assembly the version of the environment even if it states another, as `spirv-as` does.
+    pub overrides_version: bool,
     /// Lets a block's members be aligned only to their scalars, where the environment is Vulkan.
     pub scalar_block_layout: bool,
     /// Refuses a module that has no entry point and is no library. By default it is written, and its faults are warnings.
@@ -74,9 +76,11 @@ fn read_binary(context: &Context, bytes: &[u8], job: &mut Job<'_>) -> Result<Mod
 }
 
 fn assemble(context: &Context, text: &str, job: &Job<'_>) -> Result<Binary, Diagnostic> {
-    // A version is part of what a module says, so the target gives one only to a text that has none.
-    let of_target = job.options().spirv.environment.map(Environment::version);
-    let version = koine_spirv::version_in_comment(text).or(of_target);
+    let options = job.options().spirv;
+    let mut version = options.environment.map(Environment::version);
+    if !options.overrides_version {
+        version = koine_spirv::version_in_comment(text).or(version);
+    }
     koine_spirv::assemble(context, job.file_name(), text, job.first_line(), version)
 }
 

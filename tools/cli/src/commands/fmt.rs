@@ -1,6 +1,6 @@
 //! `fmt`: formats text files in place.
 
-use super::diff::unified_diff;
+use super::text_diff::unified_diff;
 use crate::arguments::Fmt;
 use crate::console::Console;
 use crate::failure::Failure;

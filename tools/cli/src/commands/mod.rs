@@ -1,7 +1,6 @@
 //! Runs one command, and turns its outcome into an exit status.
 
 mod check;
-mod compare;
 mod convert;
 mod diff;
 mod doc;
@@ -11,6 +10,7 @@ mod lsp;
 mod reflect;
 mod roundtrip;
 mod run;
+mod text_diff;
 mod watch;
 
 use crate::Driver;
@@ -50,7 +50,7 @@ pub(crate) fn run(driver: &Driver, words: Vec<OsString>, console: &mut Console<'
             Command::Opt(arguments) => convert::opt(session, arguments, console),
             Command::Check(arguments) => check::check(session, arguments, console),
             Command::Roundtrip(arguments) => roundtrip::roundtrip(session, arguments, console),
-            Command::Diff(arguments) => compare::diff(session, arguments, console),
+            Command::Diff(arguments) => diff::diff(session, arguments, console),
             Command::Doc { name } => doc::doc(session, name.as_deref(), console),
             Command::Fmt(arguments) => fmt::fmt(session, arguments, console),
             Command::Lsp {

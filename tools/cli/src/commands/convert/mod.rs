@@ -11,7 +11,7 @@ use crate::files::{name_of, read_bytes};
 use crate::project::{Project, Projects};
 use crate::report::{Listing, compare_with_expected};
 use crate::session::{self, Session};
-use koine::files::{Output, SideFile, SideFiles, is_standard_stream};
+use koine::files::{Output, SideFile, SideFiles, is_same_file, is_standard_stream};
 use koine::formats::TEXT;
 use koine::{Error, Format, Job, Message, Options, Source};
 use koine_ir::print::Style;
@@ -170,7 +170,7 @@ impl<'a> Plan<'a> {
         }
 
         let mut has_failed = false;
-        let mut is_output_whole = true;
+        let mut gaps = 0;
         let mut side_files = Vec::new();
         for (index, section) in sections.iter().enumerate() {
             let out: &mut dyn Write = match &mut file {
@@ -182,7 +182,9 @@ impl<'a> Plan<'a> {
                 writeln!(out, "{SECTION_MARK}")?;
             }
             let mut result = self.convert(section, out, console.errors);
-            is_output_whole &= !result.messages.iter().any(Message::is_error);
+            if result.messages.iter().any(Message::is_error) {
+                gaps += 1;
+            }
             if let Some(strictness) = self.arguments.verify_diagnostics {
                 result.messages = compare_with_expected(result.messages, section, strictness);
             }
@@ -205,8 +207,8 @@ impl<'a> Plan<'a> {
         if has_failed {
             return Err(Failure::Reported);
         }
-        // An error that was expected has left a gap too, which must not replace a file.
-        if !is_output_whole {
+        // An expected error leaves a gap. That may not be all of the output, nor take the place of the input.
+        if gaps == sections.len() || gaps > 0 && is_same_file(input, output) {
             return Ok(());
         }
         // An extension's format may ask for one, and every input would get the same.

@@ -1,6 +1,6 @@
 //! Sends one file through each form and back.
 
-use crate::commands::diff::unified_diff;
+use crate::commands::text_diff::unified_diff;
 use crate::report::Listing;
 use crate::session::{self, Session};
 use koine::formats::TEXT;

@@ -5,7 +5,7 @@ use crate::{Flag, Shorthand};
 
 static TARGET_ENV: Flag = Flag::new(
     "target-env",
-    "Validate SPIR-V for this client, such as vulkan1.3 or spv1.4, and give a version to assembly that states none",
+    "Validate SPIR-V for this client, such as vulkan1.3 or spv1.4, and give assembly its version",
 )
 .value("ENV");
 static SCALAR_LAYOUT: Flag = Flag::new(
@@ -29,6 +29,7 @@ pub(super) static FLAGS: FlagGroup = FlagGroup {
     flags: &[&TARGET_ENV, &SCALAR_LAYOUT, &STRICT, &ALLOW_INVALID, &LINES],
     apply: |given, options| {
         if let Some(name) = given.value(&TARGET_ENV) {
+            options.spirv.overrides_version = true;
             options.spirv.environment = Some(
                 name.parse()
                     .map_err(|mistake| format!("`--target-env`: {mistake}"))?,
