@@ -33,6 +33,8 @@ pub(crate) struct DataState<'c> {
     pub(crate) incomplete: Vec<IncompleteType>,
     /// How many types and attributes are being read, one inside another.
     depth: u32,
+    /// How often an alias has been met that is not defined yet. Text that has one may mean something else later.
+    early_aliases: usize,
 }
 
 impl<'c> DataState<'c> {
@@ -42,6 +44,7 @@ impl<'c> DataState<'c> {
             aliases,
             incomplete: Vec::new(),
             depth: 0,
+            early_aliases: 0,
         }
     }
 }

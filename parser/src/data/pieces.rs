@@ -121,6 +121,7 @@ fn first_reading<'r, 'c, T: Into<Node> + Copy>(
     let mentions = reader.state.incomplete.len();
     let words = reader.cursor.noted_words();
     let strangers = reader.cursor.errors.strangers.len();
+    let early_aliases = reader.state.early_aliases;
     if piece.depth > DATA_DEPTH as usize || reader.state.depth > DATA_DEPTH {
         return Err(reader.cursor.too_large(first, TooLarge::Depth));
     }
@@ -144,6 +145,7 @@ fn first_reading<'r, 'c, T: Into<Node> + Copy>(
         reader.state.incomplete.truncate(mentions);
     }
     let may_be_cached = is_settled
+        && reader.state.early_aliases == early_aliases
         && reader.cursor.noted_words() == words
         && reader.cursor.errors.strangers.len() == strangers
         && reader.cursor.last_end as usize <= piece.end;

@@ -166,10 +166,11 @@ fn expand_aliases(reader: &mut DataReader<'_, '_>, span: Span) -> Parsed<String>
     let mut copied = span.start;
     for offset in scan::sigils(reader.cursor.text(span).as_bytes()) {
         let name = reader.cursor.token_after(span.start + offset as u32).span;
-        if has_body(reader.cursor, name) {
+        if has_body(reader.cursor, name) || reader.cursor.text(name).contains('.') {
             continue;
         }
         let Some(target) = reader.state.aliases.get(reader.cursor.text(name)) else {
+            reader.state.early_aliases += 1;
             continue;
         };
         if !target.fits_inline(reader.context) {

@@ -73,3 +73,10 @@ fn one_mistake_anywhere_gives_the_same_errors() {
         );
     }
 }
+
+#[test]
+fn unregistered_text_that_is_met_before_its_alias_is_read_again_after_it() {
+    let op = r#""test.op"() {a = #test.of<#five>} : () -> ()"#;
+    let printed = reprint(&format!("{op}\n#five = 5 : i32\n{op}")).unwrap();
+    assert!(printed.contains("#test.of<5 : i32>"), "{printed}");
+}
