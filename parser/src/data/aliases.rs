@@ -104,6 +104,9 @@ pub(super) fn use_alias(reader: &mut DataReader<'_, '_>, span: Span) -> Parsed<N
     if let Some(definition) = reader.state.aliases.defined.get(name) {
         return definition.target.ok_or(Failed);
     }
+    if let Some(target) = early_alias(reader, span)? {
+        return Ok(target);
+    }
     if !reader.state.aliases.bare.contains(&name[1..]) {
         reader.cursor.errors.unknown_aliases.push(span);
     }
@@ -167,21 +170,13 @@ fn unknown_alias(reader: &DataReader<'_, '_>, span: Span) -> Diagnostic {
 /// The location that an alias names. MLIR prints these after the ops that use them.
 pub(super) fn location_alias(reader: &mut DataReader<'_, '_>, span: Span) -> Parsed<Location> {
     let name = reader.cursor.text(span);
-    if let Some(&location) = reader.state.cache.later_locations.get(name) {
-        return Ok(location);
-    }
     let later = if reader.state.aliases.defined.contains_key(name) {
         None
     } else {
         later_value(reader.cursor, name)
     };
     let target = match later {
-        Some(value) => {
-            reader.cursor.seek(value);
-            let target = reader.attribute();
-            reader.cursor.seek(span.end);
-            Node::Attr(target?)
-        }
+        Some(value) => read_ahead(reader, span, value)?,
         None => use_alias(reader, span)?,
     };
     let Some(location) = as_location(reader.context, target) else {
@@ -189,10 +184,37 @@ pub(super) fn location_alias(reader: &mut DataReader<'_, '_>, span: Span) -> Par
             .cursor
             .fail(span, format!("{} is not a location", quote(name))));
     };
-    if later.is_some() {
-        reader.state.cache.later_locations.insert(name, location);
-    }
     Ok(location)
+}
+
+/// What the alias at `span`, which is not defined yet, stands for. A definition that is read ahead
+/// may use the attributes that are defined above it, as a location does its debug information.
+pub(super) fn early_alias(reader: &mut DataReader<'_, '_>, span: Span) -> Parsed<Option<Node>> {
+    reader.state.early_aliases += 1;
+    let name = reader.cursor.text(span);
+    if let Some(user) = reader.state.ahead
+        && let Some(value) = later_value(reader.cursor, name)
+        && value < user
+    {
+        return Ok(Some(read_ahead(reader, span, value)?));
+    }
+    Ok(None)
+}
+
+/// Reads the attribute at `value`, which the alias at `span` will be defined as, and goes on after `span`.
+fn read_ahead(reader: &mut DataReader<'_, '_>, span: Span, value: u32) -> Parsed<Node> {
+    let name = reader.cursor.text(span);
+    if let Some(&target) = reader.state.cache.later_aliases.get(name) {
+        return Ok(target);
+    }
+    let outer = reader.state.ahead.replace(value);
+    reader.cursor.seek(value);
+    let attr = reader.attribute();
+    reader.cursor.seek(span.end);
+    reader.state.ahead = outer;
+    let target = Node::Attr(attr?);
+    reader.state.cache.later_aliases.insert(name, target);
+    Ok(target)
 }
 
 fn later_value(cursor: &mut Cursor<'_>, name: &str) -> Option<u32> {

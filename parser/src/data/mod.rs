@@ -35,6 +35,8 @@ pub(crate) struct DataState<'c> {
     depth: u32,
     /// How often an alias has been met that is not defined yet. Text that has one may mean something else later.
     early_aliases: usize,
+    /// Where the value starts of the alias that is being read ahead of its turn.
+    ahead: Option<u32>,
 }
 
 impl<'c> DataState<'c> {
@@ -45,6 +47,7 @@ impl<'c> DataState<'c> {
             incomplete: Vec::new(),
             depth: 0,
             early_aliases: 0,
+            ahead: None,
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::key::TextKey;
 use crate::scan::{self, Piece};
 use koine_ir::limits::{DATA_DEPTH, with_stack};
 use koine_ir::syntax::{Failed, Parsed, Span};
-use koine_ir::{Attr, Context, Location, Node, TooLarge, Type};
+use koine_ir::{Attr, Context, Node, TooLarge, Type};
 use rustc_hash::FxHashMap;
 
 /// What a piece of text starts with, and how long that is.
@@ -35,7 +35,7 @@ pub(crate) struct DataCache<'c> {
     /// With the type that the attribute was given from outside.
     attrs: FxHashMap<(TextKey<'c>, Option<Type>), Known<Attr>>,
     /// The aliases that were used before their definitions.
-    pub(super) later_locations: FxHashMap<&'c str, Location>,
+    pub(super) later_aliases: FxHashMap<&'c str, Node>,
 }
 
 #[inline]

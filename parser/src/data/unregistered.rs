@@ -1,6 +1,7 @@
 //! Names that no dialect defines: the errors for them, and the text that is kept where they are allowed.
 
 use super::DataReader;
+use super::aliases::early_alias;
 use super::strangers::note_stranger;
 use crate::cursor::{Cursor, quote, suggest};
 use crate::grammar::{self, Rule};
@@ -169,8 +170,11 @@ fn expand_aliases(reader: &mut DataReader<'_, '_>, span: Span) -> Parsed<String>
         if has_body(reader.cursor, name) || reader.cursor.text(name).contains('.') {
             continue;
         }
-        let Some(target) = reader.state.aliases.get(reader.cursor.text(name)) else {
-            reader.state.early_aliases += 1;
+        let target = match reader.state.aliases.get(reader.cursor.text(name)) {
+            Some(target) => Some(target),
+            None => early_alias(reader, name)?,
+        };
+        let Some(target) = target else {
             continue;
         };
         if !target.fits_inline(reader.context) {

@@ -80,3 +80,17 @@ fn unregistered_text_that_is_met_before_its_alias_is_read_again_after_it() {
     let printed = reprint(&format!("{op}\n#five = 5 : i32\n{op}")).unwrap();
     assert!(printed.contains("#test.of<5 : i32>"), "{printed}");
 }
+
+#[test]
+fn a_location_at_the_end_may_use_the_attributes_above_it() {
+    let aliases = "#file = #test.file<\"a.c\">\n#scope = #test.scope<#file>\n";
+    let text = module(r#""test.op"() : () -> () loc(#place)"#, 0);
+    let place = "#place = loc(fused<#scope>[\"a.c\":1:2])";
+    for padding in [0, 1 << 16] {
+        let text = format!("{text}\n{aliases}{place}{}", " ".repeat(padding));
+        let options = Options::new().locations(true).local_scope(true);
+        let printed = reprint_with(&text, options).unwrap();
+        let expected = r#"loc(fused<#test.scope<#test.file<"a.c">>>["a.c":1:2])"#;
+        assert_eq!(printed.matches(expected).count(), 40);
+    }
+}
