@@ -128,7 +128,7 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
         let parser = &mut *self.parser;
         match *element {
             Element::Token(ref token) => parser.at(token),
-            Element::Operands(_) => parser.peek() == Token::Value,
+            Element::Operands(_) => parser.at_operand(),
             Element::Types(_) => parser.at_type(),
             Element::Custom(..) => true,
             Element::Region(_) => parser.at("{"),

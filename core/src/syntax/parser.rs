@@ -213,6 +213,9 @@ pub trait OpParser<'c>: Parser<'c> {
     /// Reads `%name` or `%name#1`. Once its type is known, [`resolve`](Self::resolve) gives the value.
     fn operand(&mut self) -> Parsed<Span>;
 
+    /// Whether an operand is next. The names of the results of an op on a new line are none.
+    fn at_operand(&mut self) -> bool;
+
     /// The value that an operand names, which must have the type `ty`. It may be defined later.
     fn resolve(&mut self, operand: Span, ty: Type) -> Parsed<ValueId>;
 

@@ -6,7 +6,7 @@ use super::recovery::recover_op;
 use super::unknown::read_unknown_op;
 use super::values::ResultGroup;
 use super::{OpReader, OpenOp};
-use crate::cursor::Kind;
+use crate::cursor::{Cursor, Kind};
 use crate::data::check_parts;
 use koine_ir::syntax::{OpParser, Parsed, Parser, parse_custom_op};
 use koine_ir::{BlockId, NewOp, OpId};
@@ -92,6 +92,21 @@ fn read_result_groups(
         }
         reader.cursor.advance();
     }
+}
+
+/// Whether a new line starts here with the names of results, as in `%a, %b:2 =`.
+pub(super) fn starts_next_op(cursor: &mut Cursor<'_>) -> bool {
+    if cursor.indentation().is_none() {
+        return false;
+    }
+    let mut token = cursor.next;
+    while matches!(token.kind, Kind::Value | Kind::Integer)
+        || cursor.spells(token, ",")
+        || cursor.spells(token, ":")
+    {
+        token = cursor.token_after(token.span.end);
+    }
+    cursor.spells(token, "=")
 }
 
 fn group_size(reader: &mut OpReader<'_>) -> Parsed<u32> {

@@ -2,7 +2,7 @@
 
 use super::OpReader;
 use super::blocks::use_block;
-use super::op::read_unnamed_op;
+use super::op::{read_unnamed_op, starts_next_op};
 use super::regions::{add_empty_region, custom_region};
 use crate::cursor::Kind;
 use crate::data::read_expr_of_values;
@@ -127,6 +127,11 @@ impl<'c> OpParser<'c> for OpReader<'c> {
     #[inline]
     fn operand(&mut self) -> Parsed<Span> {
         self.cursor.token(Kind::Value, A_VALUE)
+    }
+
+    #[inline]
+    fn at_operand(&mut self) -> bool {
+        self.cursor.next.kind == Kind::Value && !starts_next_op(&mut self.cursor)
     }
 
     #[inline]

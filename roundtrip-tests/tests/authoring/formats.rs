@@ -9,7 +9,7 @@ use koine_ir::*;
 
 dialect! {
     /// Ops with a fuller syntax.
-    DIALECT = "plot" { ops(Draw, Pair, Repeat, Done, Move), types(Matrix), attrs(Axis), enums(Side) }
+    DIALECT = "plot" { ops(Draw, Pair, Repeat, Done, Move, Show), types(Matrix), attrs(Axis), enums(Side) }
 }
 
 enums! {
@@ -61,6 +61,9 @@ ops! {
 
     /// Ends a region.
     Done = "plot.done"() { traits(TERMINATOR), format("attr-dict") }
+
+    /// Shows a value, or an empty line.
+    Show = "plot.show"(optional shown) { format("($shown^ `:` type($shown))? attr-dict") }
 
     /// Moves the pen by some steps, each of which goes with a value.
     Move = "plot.move"(variadic values) {
@@ -127,4 +130,18 @@ fn mistakes_in_the_text_are_named() {
         r#""plot.repeat"() <{times = 1}> ({ "plot.move"() <{steps = array<i64>}> : () -> () }) : () -> ()"#,
     ];
     insta::assert_snapshot!(opt(&["--split-input-file"], &cases.join("\n// -----\n")));
+}
+
+#[test]
+fn the_results_of_the_next_op_are_no_operands() {
+    let text = "func.func @f(%n: i8) {
+      plot.show
+      %a, %b = plot.swap %n, %n : i8, i8
+      plot.show
+        %a : i8
+      return
+    }";
+    let printed = opt(&[], text);
+    assert!(printed.contains("plot.show\n    %a, %b ="), "{printed}");
+    assert_eq!(opt(&[], &printed), printed);
 }
