@@ -20,7 +20,9 @@ impl OpFormat {
             return Err(reader.text.expected("an element"));
         }
         let coverage = check::coverage(def, &elements, links)?;
+        let plain_strings = plain_strings(def, &elements);
         Ok(Self {
+            plain_strings,
             elements: spacing::space(elements),
             inferences: coverage.inferences,
             shown: coverage.shown,
@@ -29,6 +31,31 @@ impl OpFormat {
             is_fixed: TypedPart::values(def).all(|(_, value)| value.arity == Arity::One),
         })
     }
+}
+
+/// The properties that can only be strings, and those that may be one and stand before a `:`.
+fn plain_strings(def: &OpDef, elements: &[Element]) -> Vec<usize> {
+    let mut found = Vec::new();
+    for (index, property) in def.property_defs().iter().enumerate() {
+        if matches!(property.constraint.bare, Bare::String) {
+            found.push(index);
+        }
+    }
+    let mut last_property = None;
+    for element in elements {
+        match element {
+            Element::Property(index, _) => last_property = Some(*index),
+            // These may print nothing.
+            Element::AttrDict { .. } | Element::PropDict | Element::Space | Element::Glue => {}
+            Element::Token(token) if &**token == ":" => {
+                if let Some(index) = last_property.take() {
+                    found.push(index);
+                }
+            }
+            _ => last_property = None,
+        }
+    }
+    found
 }
 
 struct Reader<'t> {

@@ -83,6 +83,8 @@ pub(crate) struct OpFormat {
     shown: Vec<Box<str>>,
     /// Those that `prop-dict` shows.
     dict_properties: Vec<Box<str>>,
+    /// The properties whose strings are written without a type, so that a `:` after one is the format's.
+    plain_strings: Vec<usize>,
     /// Whether the results' types come from the definition's hook.
     infers_results: bool,
     /// Whether each operand and result of the definition is exactly one value.

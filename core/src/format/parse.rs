@@ -7,7 +7,7 @@ use crate::definition::{
     Arity, Compiled, Derivation, Directive, Hooks, Inputs, OpDef, ReadPart, TypedPart, ValueDef,
 };
 use crate::syntax::{self, OpParser, Parsed, Span, Token};
-use crate::{NamedAttr, NewOp, Type, ValueId};
+use crate::{Attr, NamedAttr, NewOp, Type, ValueId};
 use smallvec::SmallVec;
 
 impl OpFormat {
@@ -22,6 +22,7 @@ impl OpFormat {
         let mut parsing = Parsing {
             compiled,
             def,
+            plain_strings: &self.plain_strings,
             parser,
             op,
             name,
@@ -62,6 +63,7 @@ fn sizes(defs: &[ValueDef], total: usize) -> impl Iterator<Item = usize> {
 struct Parsing<'a, 'c, P> {
     compiled: &'a Compiled,
     def: &'a OpDef,
+    plain_strings: &'a [usize],
     parser: &'a mut P,
     op: &'a mut NewOp<'c>,
     name: Span,
@@ -348,7 +350,15 @@ impl<'c, P: OpParser<'c>> Parsing<'_, 'c, P> {
 
     fn read_property(&mut self, index: usize, style: PropertyStyle) -> Parsed<()> {
         let property = &self.def.property_defs()[index];
-        let value = property::read(self.parser, property, style)?;
+        let is_plain_string = matches!(style, PropertyStyle::Bare | PropertyStyle::Qualified)
+            && self.plain_strings.contains(&index)
+            && self.parser.peek() == Token::String;
+        let value = if is_plain_string {
+            let text = self.parser.string()?;
+            Attr::text(self.parser.context(), text)
+        } else {
+            property::read(self.parser, property, style)?
+        };
         let name = self.compiled.property_name(index);
         self.op.attrs([NamedAttr { name, value }]);
         Ok(())

@@ -6,10 +6,26 @@ use crate::definition::{
     Arity, Bare, Compiled, Directive, Hooks, PartDef, PrintedPart, Traits, TypedPart,
 };
 use crate::print::{Hidden, Printer};
-use crate::{Op, Values};
+use crate::{AttrKind, Op, Values};
 use smallvec::SmallVec;
 
 impl OpFormat {
+    /// Whether the format can bring `op` back whole. It may have no place for the type of a string.
+    #[inline]
+    pub(crate) fn fits(&self, compiled: &Compiled, op: Op<'_>) -> bool {
+        for &index in &self.plain_strings {
+            if let Some(value) = compiled.property(op, index)
+                && matches!(
+                    value.kind(op.context()),
+                    AttrKind::String { ty: Some(_), .. }
+                )
+            {
+                return false;
+            }
+        }
+        true
+    }
+
     pub(crate) fn print(&self, compiled: &Compiled, printer: &mut Printer<'_>, op: Op<'_>) {
         Printing {
             format: self,

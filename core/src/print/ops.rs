@@ -214,6 +214,9 @@ impl Printer<'_> {
             && !self.shared.options.is_generic
             && (compiled.format().is_some() || compiled.def.syntax.is_some())
             && fits(&compiled.def)
+            && compiled
+                .format()
+                .is_none_or(|format| format.fits(compiled, op))
         {
             self.text(short_name(compiled.def.name(), outer_dialect));
             if let Some(format) = compiled.format() {

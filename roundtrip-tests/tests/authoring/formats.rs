@@ -9,7 +9,7 @@ use koine_ir::*;
 
 dialect! {
     /// Ops with a fuller syntax.
-    DIALECT = "plot" { ops(Draw, Pair, Repeat, Done, Move, Show), types(Matrix), attrs(Axis), enums(Side) }
+    DIALECT = "plot" { ops(Draw, Pair, Repeat, Done, Move, Show, Tag), types(Matrix), attrs(Axis), enums(Side) }
 }
 
 enums! {
@@ -64,6 +64,9 @@ ops! {
 
     /// Shows a value, or an empty line.
     Show = "plot.show"(optional shown) { format("($shown^ `:` type($shown))? attr-dict") }
+
+    /// Puts a label on a value.
+    Tag = "plot.tag"(tagged) { properties(label: Text), format("$tagged `,` $label attr-dict `:` type($tagged)") }
 
     /// Moves the pen by some steps, each of which goes with a value.
     Move = "plot.move"(variadic values) {
@@ -143,5 +146,24 @@ fn the_results_of_the_next_op_are_no_operands() {
     }";
     let printed = opt(&[], text);
     assert!(printed.contains("plot.show\n    %a, %b ="), "{printed}");
+    assert_eq!(opt(&[], &printed), printed);
+}
+
+#[test]
+fn a_colon_after_a_string_belongs_to_the_format() {
+    let text = r#"func.func @f(%n: i8) {
+      plot.tag %n, "plain" : i8
+      "plot.tag"(%n) <{label = "typed" : i32}> : (i8) -> ()
+      return
+    }"#;
+    let printed = opt(&[], text);
+    assert!(
+        printed.contains(r#"plot.tag %n, "plain" : i8"#),
+        "{printed}"
+    );
+    assert!(
+        printed.contains(r#"<{label = "typed" : i32}>"#),
+        "{printed}"
+    );
     assert_eq!(opt(&[], &printed), printed);
 }
