@@ -40,9 +40,7 @@ pub(super) fn read_generic_form<'c>(reader: &mut OpReader<'c>, op: &mut NewOp<'c
         reader.cursor.expect(")")?;
     }
     if reader.cursor.sees("{") {
-        let dictionary = reader.attribute()?;
-        let entries = dictionary.as_dictionary(reader.context).unwrap_or(&[]);
-        op.attrs(entries.iter().copied());
+        read_attributes(reader, op)?;
     }
     reader.cursor.expect(":")?;
     let start = reader.cursor.next.span;
@@ -94,6 +92,22 @@ fn read_properties<'c>(reader: &mut OpReader<'c>, op: &mut NewOp<'c>) -> Parsed<
         reader
             .cursor
             .report(reader.cursor.error(span, message).with_help(help));
+    }
+    op.attrs(entries.iter().copied());
+    Ok(())
+}
+
+/// Reads the `{...}`. It may repeat a property, but not with another value.
+fn read_attributes<'c>(reader: &mut OpReader<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
+    let context = reader.context;
+    let start = reader.cursor.next.span;
+    let entries = reader.attribute()?.as_dictionary(context).unwrap_or(&[]);
+    for entry in entries {
+        let name = entry.name.as_str(context);
+        if op.get_attr(name).is_some_and(|first| first != entry.value) {
+            let message = format!("{} has another value in the `<{{...}}>`", quote(name));
+            return Err(reader.cursor.fail(reader.cursor.span_from(start), message));
+        }
     }
     op.attrs(entries.iter().copied());
     Ok(())

@@ -41,3 +41,15 @@ fn reprint_with(text: &str, options: print::Options) -> Result<String, Vec<Strin
         Err(errors) => Err(errors.into_iter().map(describe).collect()),
     }
 }
+
+#[test]
+fn a_property_cannot_have_two_values() {
+    let module = |name| {
+        format!(
+            r#""builtin.module"() <{{sym_name = "a"}}> ({{}}) {{sym_name = "{name}"}} : () -> ()"#
+        )
+    };
+    assert!(reprint(&module("a")).is_ok());
+    let errors = reprint(&module("b")).unwrap_err();
+    assert!(errors[0].ends_with("`sym_name` has another value in the `<{...}>`"));
+}
