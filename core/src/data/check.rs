@@ -87,7 +87,12 @@ fn is_identity(layout: &AttrKind) -> bool {
         return false;
     };
     let dimensions = (0..map.dimensions).map(AffineExpr::Dimension);
-    map.symbols == 0 && map.results.iter().cloned().eq(dimensions)
+    map.symbols == 0
+        && map
+            .results
+            .iter()
+            .map(AffineExpr::simplified)
+            .eq(dimensions)
 }
 
 fn check_sizes(shape: &[Dimension]) -> Result<(), String> {

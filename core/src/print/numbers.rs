@@ -135,7 +135,9 @@ impl Printer<'_> {
             self.text("(").next_element(part, numbers);
             return self.text(",").next_element(part, numbers).text(")");
         }
+        let is_boolean = self.style() == Style::Mlir && ty.bit_width(self.context()) == Some(1);
         match numbers.next() {
+            Some(bits) if is_boolean => self.number(Type::I1, &bits),
             Some(bits) => self.number(ty, &bits),
             None => self,
         }

@@ -53,3 +53,15 @@ fn a_property_cannot_have_two_values() {
     let errors = reprint(&module("b")).unwrap_err();
     assert!(errors[0].ends_with("`sym_name` has another value in the `<{...}>`"));
 }
+
+#[test]
+fn mlirs_style_shows_data_as_mlir_holds_it() {
+    let text = r#""test.op"() {
+      a = [affine_set<(d0) : (d0 + 1 >= 0)>, affine_set<(d0) : (1 + d0 >= 0)>],
+      b = dense<[1, 0]> : tensor<2xui1>,
+      c = memref<4xf32, affine_map<(d0) -> (d0 + 0)>>
+    } : () -> ()"#;
+    let printed = reprint_with(text, print::Options::new().style(print::Style::Mlir)).unwrap();
+    let expected = "a = [#set, #set], b = dense<[true, false]> : tensor<2xui1>, c = memref<4xf32>}";
+    assert!(printed.contains(expected), "{printed}");
+}

@@ -291,12 +291,21 @@ impl Collector<'_> {
     }
 }
 
-/// MLIR simplifies a map as it reads it, so two spellings may be one attribute there.
+/// MLIR simplifies a map or a set as it reads it, so two spellings may be one attribute there.
 fn as_mlir_holds(context: &Context, node: Node) -> Node {
     if let Node::Attr(attr) = node
         && let Some(map) = attr.as_affine_map(context)
     {
         return Attr::affine_map(context, map.simplified()).into();
+    }
+    if let Node::Attr(attr) = node
+        && let Some(set) = attr.as_integer_set(context)
+    {
+        let mut set = set.clone();
+        for constraint in set.constraints.iter_mut() {
+            constraint.expr = constraint.expr.simplified();
+        }
+        return Attr::integer_set(context, set).into();
     }
     node
 }
