@@ -2,7 +2,7 @@
 
 use crate::affine::{AffineMap, IntegerSet};
 use crate::definition::{AttrConstraint, PropertyDef};
-use crate::{Attr, AttrKind, Context, Text, Type};
+use crate::{Attr, Context, Text, Type};
 
 /// A type that a property can be declared with in [`ops!`](crate::ops).
 ///
@@ -130,20 +130,6 @@ fn low_word(attr: Attr, context: &Context) -> Option<u64> {
     attr.as_bits(context).map(|bits| bits.low_word())
 }
 
-fn affine_map(attr: Attr, context: &Context) -> Option<AffineMap> {
-    match attr.kind(context) {
-        AttrKind::AffineMap(map) => Some(AffineMap::clone(map)),
-        _ => None,
-    }
-}
-
-fn integer_set(attr: Attr, context: &Context) -> Option<IntegerSet> {
-    match attr.kind(context) {
-        AttrKind::IntegerSet(set) => Some(IntegerSet::clone(set)),
-        _ => None,
-    }
-}
-
 properties! {
     Attr => Attr, ANY, |attr, _| Some(attr), |_, attr| attr;
     Type => Type, TYPE, Attr::as_type, Attr::of_type;
@@ -157,6 +143,6 @@ properties! {
     u64 => u64, I64, low_word, |cx, value| Attr::integer(cx, Type::I64, value.into());
     f64 => f64, F64, |attr, cx| Some(f64::from_bits(low_word(attr, cx)?)), Attr::f64;
     Index => i64, INDEX, |attr, cx| Some(low_word(attr, cx)? as i64), |cx, value| Attr::integer(cx, Type::INDEX, value.into());
-    AffineMap => AffineMap, AFFINE_MAP, affine_map, |cx, map| Attr::new(cx, AttrKind::AffineMap(Box::new(map)));
-    IntegerSet => IntegerSet, INTEGER_SET, integer_set, |cx, set| Attr::new(cx, AttrKind::IntegerSet(Box::new(set)));
+    AffineMap => AffineMap, AFFINE_MAP, |attr, cx| attr.as_affine_map(cx).cloned(), Attr::affine_map;
+    IntegerSet => IntegerSet, INTEGER_SET, |attr, cx| attr.as_integer_set(cx).cloned(), Attr::integer_set;
 }
