@@ -49,15 +49,20 @@ pub(crate) fn find(text: &str, registry: &Registry) -> Vec<Span> {
     comments
 }
 
-/// Whether `before` ends with the name of a type or attribute of a dialect that is not registered.
+/// Whether `before` ends with the name of a type or attribute that has no definition.
 fn is_unregistered(before: &str, registry: &Registry) -> bool {
     let ahead = before.trim_end_matches(|c: char| {
         c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '.' | '-')
     });
-    ahead.ends_with(['!', '#'])
-        && registry
-            .dialect(dialect_of(&before[ahead.len()..]))
-            .is_none()
+    if !ahead.ends_with(['!', '#']) {
+        return false;
+    }
+    let name = &before[ahead.len()..];
+    let is_defined = registry.type_def(name).is_some()
+        || registry.attr_def(name).is_some()
+        || registry.enum_def(name).is_some();
+    // In `#gpu<dim x>` the name that counts is inside the brackets.
+    registry.dialect(dialect_of(name)).is_none() || name.contains('.') && !is_defined
 }
 
 /// The comments that nothing has taken yet.

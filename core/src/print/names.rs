@@ -113,7 +113,11 @@ impl Names {
     /// The names of `inner`, the body of the isolated `op`.
     pub(super) fn of_inner(op: Op<'_>, inner: &Body, outer: Arc<Names>) -> Self {
         let options = outer.options;
-        let start = outer.starts.get(&op.id()).copied().unwrap_or_default();
+        let mut start = outer.starts.get(&op.id()).copied().unwrap_or_default();
+        // Otherwise each body would count up past all the numbered names around it.
+        if outer.is_readable() {
+            start.conflict = outer.counters.conflict;
+        }
         let mut names = Self::empty(inner, Some(outer), options, start);
         names.regions(Some(op), op.regions());
         names
