@@ -125,3 +125,5 @@ define spir_kernel i32 @k() {
 }
 // -----
 @a = addrspace(1) global ptr addrspace(1) @a
+// -----
+target triple = "x86_64-pc-linux-gnu"

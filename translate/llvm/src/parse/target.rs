@@ -5,9 +5,6 @@ use super::{Rule, children};
 use crate::Addressing;
 use koine_ir::Diagnostic;
 
-/// The architectures that number their address spaces otherwise.
-const FOREIGN: [&str; 3] = ["nvptx", "amdgcn", "r600"];
-
 /// The width of a pointer, in bits. `chosen` overrides the module's triple.
 pub(super) fn pointer_width(
     statements: &[Statement<'_>],
@@ -23,11 +20,8 @@ pub(super) fn pointer_width(
         match key.as_str() {
             "triple" => {
                 let architecture = parts.next().unwrap_or_default();
-                if chosen.is_none()
-                    && FOREIGN
-                        .iter()
-                        .any(|foreign| architecture.starts_with(foreign))
-                {
+                // Any other numbers its address spaces otherwise, and may pass a vector as a scalar of its size.
+                if !architecture.is_empty() && !architecture.starts_with("spir") {
                     let error = statement.error(
                         architecture,
                         "this target's address spaces are not those of SPIR",
