@@ -89,6 +89,24 @@ pub(crate) fn repeat(
     Ok(())
 }
 
+/// Runs what `step` emits only if `condition` is false.
+pub(crate) fn unless(
+    out: &mut Emitter,
+    condition: Num,
+    step: impl FnOnce(&mut Emitter) -> Result<(), Refusal>,
+) -> Result<(), Refusal> {
+    let body = insert_after(out, out.block);
+    let after = insert_after(out, body);
+    fork(out, condition, Edge::new(after, &[]), Edge::new(body, &[]));
+
+    out.enter(body);
+    step(out)?;
+    jump(out, Edge::new(after, &[]));
+
+    out.enter(after);
+    Ok(())
+}
+
 /// A choice between values that a phi can take but `OpSelect` cannot.
 pub(crate) fn select(out: &mut Emitter, condition: Num, if_true: Val, if_false: Val) -> Val {
     let other = insert_after(out, out.block);

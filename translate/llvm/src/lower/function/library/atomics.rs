@@ -4,7 +4,7 @@
 
 use super::{Handler, typed};
 use crate::lower::function::call::Call;
-use crate::lower::function::emit::{Emitter, Num, Val, access, casts, ints};
+use crate::lower::function::emit::{Emitter, Num, Val, access, blocks, casts, ints};
 use crate::lower::refusal::Refusal;
 use crate::tree::Access;
 use crate::types::Ty;
@@ -213,7 +213,7 @@ fn update(
     typed::instruction(out, opcode, call.result_type, &operands)
 }
 
-/// Compares with what `expected` points to, and leaves there what memory held. Floats are compared by their bits.
+/// Compares with what `expected` points to, and on failure leaves there what memory held. Floats are compared by their bits.
 fn compare_exchange_in_place(
     out: &mut Emitter,
     pointer: Val,
@@ -229,6 +229,9 @@ fn compare_exchange_in_place(
     let scope = scope(out, options.get(2), Scope::Device);
     let comparator = access::load(out, expected, value.ty, Access::PLAIN, None)?;
     let exchange = compare_exchange(out, [pointer, scope, success, failure, value, comparator])?;
-    access::store(out, expected, exchange.old.into(), Access::PLAIN)?;
+    // A success may have handed that memory to another work-item.
+    blocks::unless(out, exchange.succeeded, |out| {
+        access::store(out, expected, exchange.old.into(), Access::PLAIN)
+    })?;
     Ok(exchange.succeeded)
 }
