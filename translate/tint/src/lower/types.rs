@@ -22,6 +22,13 @@ pub(super) fn scalar_named(name: &str) -> Option<Scalar> {
     }
 }
 
+fn is_in_wgsl(scalar: Scalar) -> bool {
+    matches!(
+        scalar,
+        Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F16 | Scalar::F32
+    )
+}
+
 impl<'d> Unit<'d> {
     pub(super) fn structure(&mut self, structure: &'d Structure<'d>) -> Result<(), Diagnostic> {
         let context = self.context;
@@ -70,6 +77,12 @@ impl<'d> Unit<'d> {
 
     pub(super) fn ty(&mut self, term: &Term<'_>) -> Result<Type, Diagnostic> {
         // A struct may have a builtin's name, and the dump does not tell the two apart.
+        // WGSL lacks scalars such as `u64`, so there the struct is meant.
+        if let Some(&structure) = self.structs.get(term.head.text)
+            && scalar_named(term.head.text).is_some_and(|scalar| !is_in_wgsl(scalar))
+        {
+            return Ok(structure);
+        }
         let builtin = with_stack(|| self.builtin_type(term));
         match self.structs.get(term.head.text) {
             Some(&structure) if builtin.is_err() && term.template.is_empty() => Ok(structure),
