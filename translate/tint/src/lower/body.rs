@@ -22,6 +22,8 @@ pub(super) struct BodyLowering<'b, 'd> {
     pub(super) builder: Builder<'b>,
     /// The function's result type.
     pub(super) result: Option<Type>,
+    /// Whether a return ends a fragment's invocation.
+    pub(super) is_fragment_entry: bool,
     /// The control instructions around the one being lowered, outermost first.
     pub(super) constructs: Vec<Construct>,
     pub(super) views: FxHashMap<&'d str, SwizzleView>,
@@ -41,6 +43,7 @@ impl<'b, 'd> BodyLowering<'b, 'd> {
             unit,
             builder,
             result,
+            is_fragment_entry: false,
             constructs: Vec::new(),
             views: FxHashMap::default(),
             values: FxHashMap::default(),

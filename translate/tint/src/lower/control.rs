@@ -68,6 +68,11 @@ impl<'d> BodyLowering<'_, 'd> {
                 op
             }
             "unreachable" => self.terminator(instruction, Unreachable::DEF, Vec::new())?,
+            // A discard lets the fragment run on, so a caller would go on after the return.
+            "terminate_invocation" if !self.is_fragment_entry => {
+                let message = "core can end an invocation only in a fragment entry point";
+                return Err(instruction.name.error(message));
+            }
             "terminate_invocation" => {
                 Discard::build(&mut self.builder);
                 let value = self.result.map(|ty| self.builder.zero(ty));

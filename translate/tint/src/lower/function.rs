@@ -63,6 +63,10 @@ impl<'d> Unit<'d> {
         }
 
         let mut lowering = BodyLowering::new(self, new.builder(), result);
+        lowering.is_fragment_entry = function
+            .attributes
+            .iter()
+            .any(|attribute| attribute.head.text == "fragment");
         for (name, value) in bound {
             lowering.bind(name, value)?;
         }
