@@ -1,6 +1,6 @@
-//! Which global variables a function uses, itself or through the functions that it names.
+//! Which global variables a function uses, itself or through the functions, constants and variables that it names.
 
-use super::{Fault, Index, Inst, Piece, instructions};
+use super::{Fault, Index, Inst, Item, Piece, instructions};
 use crate::grammar::{StorageClass, op};
 use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::{Dfs, Walker};
@@ -8,9 +8,11 @@ use rustc_hash::FxBuildHasher;
 
 pub(crate) struct Reach<'w> {
     index: &'w Index<'w>,
-    /// Which function uses which function or global variable, by their ids.
-    uses: DiGraphMap<u32, (), FxBuildHasher>,
+    uses: Uses,
 }
+
+/// What names what, by their ids. It has only those that [can lead to a variable](may_lead_to_variable).
+type Uses = DiGraphMap<u32, (), FxBuildHasher>;
 
 impl<'w> Reach<'w> {
     pub(crate) fn new(index: &'w Index<'w>) -> Result<Self, Fault> {
@@ -22,15 +24,14 @@ impl<'w> Reach<'w> {
                 if index.resolve(inst)?.opcode.is_non_semantic() {
                     continue;
                 }
-                index.for_each_piece(inst, &mut |piece| {
-                    if let Piece::Id(id) = piece
-                        && let Some(used) = index.definition(id)
-                        && (used.opcode == op::Function || is_global_variable(used))
-                    {
-                        uses.add_edge(span.head.id, id, ());
-                    }
-                    Ok(())
-                })?;
+                add_uses(index, span.head.id, inst, &mut uses)?;
+            }
+        }
+        for item in &index.items {
+            if let Item::Global(inst, _) = *item
+                && may_lead_to_variable(inst)
+            {
+                add_uses(index, inst.id, inst, &mut uses)?;
             }
         }
         Ok(Self { index, uses })
@@ -51,6 +52,33 @@ impl<'w> Reach<'w> {
         found.dedup_by_key(|variable| variable.offset);
         found
     }
+}
+
+/// Makes `user` use the operands of `inst`.
+fn add_uses<'w>(
+    index: &Index<'w>,
+    user: u32,
+    inst: Inst<'w>,
+    uses: &mut Uses,
+) -> Result<(), Fault> {
+    index.for_each_piece(inst, &mut |piece| {
+        if let Piece::Id(id) = piece
+            && let Some(used) = index.definition(id)
+            && may_lead_to_variable(used)
+        {
+            uses.add_edge(user, id, ());
+        }
+        Ok(())
+    })
+}
+
+/// A spec constant or an initializer may hold the address of a variable.
+fn may_lead_to_variable(inst: Inst<'_>) -> bool {
+    is_global_variable(inst)
+        || matches!(
+            inst.opcode,
+            op::Function | op::SpecConstantOp | op::SpecConstantComposite
+        )
 }
 
 fn is_global_variable(inst: Inst<'_>) -> bool {
