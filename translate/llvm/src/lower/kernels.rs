@@ -1,23 +1,21 @@
-//! Entry points, with their interfaces.
+//! Entry points. `--update-vce` fills in their interfaces.
 
 use super::modes::Modes;
 use super::module::ModuleBuilder;
 use super::refusal::{Refusal, require};
-use super::{built_ins, constants, function, symbols};
+use super::{constants, function, symbols};
 use crate::tree::{GlobalKind, Name};
 use crate::types::Ty;
 use koine_ir::definition::SYMBOL_NAME;
-use koine_ir::{Attr, Module, NewOp, Text};
-use koine_spirv::attributes::Version;
-use koine_spirv::grammar::{BuiltIn, Capability, ExecutionModel};
-use koine_spirv::ops::{ENTRY_NAME, EntryPoint, ExecutionMode, GlobalVariable, SpirvModule};
+use koine_ir::{Attr, NewOp, Text};
+use koine_spirv::grammar::{Capability, ExecutionModel};
+use koine_spirv::ops::{ENTRY_NAME, EntryPoint, ExecutionMode};
 
 /// For each kernel: a wrapper if it needs one, its entry point, and its execution modes.
 pub(super) fn entry_points<'a>(module: &mut ModuleBuilder<'a>) -> Result<Vec<NewOp<'a>>, Refusal> {
     let context = module.context;
     let unit = module.unit;
     let mut listed_modes = Modes::listed(module)?;
-    let interfaces = module.uses.built_ins_reached();
     let mut ops = Vec::new();
     for &id in &unit.order {
         let global = &unit.globals[id.0];
@@ -34,13 +32,13 @@ pub(super) fn entry_points<'a>(module: &mut ModuleBuilder<'a>) -> Result<Vec<New
         };
         let mut symbol = symbols::symbol(module, id);
         // SPIR-V lets nothing call an entry point.
-        if module.uses.is_called(id) {
+        if module.uses.is_used(id) {
             symbol = Text::new(context, format!("spirv_fn_{}", unit.globals.len() + id.0));
-            let mut wrapper = function::forwarder(module, id, id)?;
+            let mut wrapper = function::forwarder(module, id)?;
             wrapper.attr(SYMBOL_NAME, Attr::text(context, symbol));
             ops.push(wrapper);
         }
-        ops.push(entry_point(module, symbol, name, &interfaces[id.0]));
+        ops.push(entry_point(module, symbol, name));
 
         let mut modes = listed_modes.remove(&id).unwrap_or_default();
         modes.complete(module, kernel)?;
@@ -65,56 +63,14 @@ pub(super) fn entry_points<'a>(module: &mut ModuleBuilder<'a>) -> Result<Vec<New
 }
 
 /// The host knows `function` as `name`.
-fn entry_point<'a>(
-    module: &ModuleBuilder<'a>,
-    function: Text,
-    name: Text,
-    inputs: &[BuiltIn],
-) -> NewOp<'a> {
+fn entry_point<'a>(module: &ModuleBuilder<'a>, function: Text, name: Text) -> NewOp<'a> {
     let context = module.context;
-    let mut interface = Vec::new();
-    for &built_in in inputs {
-        interface.push(built_ins::symbol(context, built_in));
-    }
     let mut op = NewOp::new(context, EntryPoint::DEF, module.location);
     EntryPoint::EXECUTION_MODEL_KEY.set_on(&mut op, ExecutionModel::Kernel);
     EntryPoint::FN_KEY.set_on(&mut op, function);
-    EntryPoint::INTERFACE_KEY.set_on(&mut op, interface);
+    EntryPoint::INTERFACE_KEY.set_on(&mut op, Vec::<Text>::new());
     if name != function {
         op.attr(ENTRY_NAME, Attr::text(context, name));
     }
     op
-}
-
-/// From SPIR-V 1.4, an interface has every global variable that is used, and may have more.
-pub(super) fn complete_interfaces(module: &mut Module) {
-    let lowered = SpirvModule::all_in(module.top())[0];
-    if lowered
-        .requirements()
-        .is_none_or(|needs| needs.version.value() < Version::V1_4.value())
-    {
-        return;
-    }
-    let mut variables = Vec::new();
-    let mut entry_points = Vec::new();
-    for op in lowered.children() {
-        if let Some(variable) = GlobalVariable::of(op) {
-            variables.push(Attr::symbol(op.context(), variable.sym_name()));
-        } else if op.is(EntryPoint::DEF) {
-            entry_points.push(op.id());
-        }
-    }
-    let lowered = lowered.id();
-    let (context, body, top) = module.parts_mut();
-    let outer = body.inner_mut(top).expect("modules are isolated");
-    let inner = outer.inner_mut(lowered).expect("modules are isolated");
-    let interface = Attr::array(context, variables);
-    for op in entry_points {
-        inner.set_attr(
-            context,
-            op,
-            EntryPoint::INTERFACE_KEY.name(),
-            Some(interface),
-        );
-    }
 }

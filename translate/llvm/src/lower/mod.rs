@@ -70,7 +70,6 @@ pub(crate) fn lower(
     koine_spirv::UPDATE_VCE
         .run(&mut module, &PassOptions::default())
         .map_err(first_error)?;
-    kernels::complete_interfaces(&mut module);
     Ok(module)
 }
 

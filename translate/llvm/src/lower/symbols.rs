@@ -41,7 +41,7 @@ fn define<'a>(module: &mut ModuleBuilder<'a>) -> Result<Vec<NewOp<'a>>, Refusal>
                 variables::declare(module, id, variable)?
             }
             &GlobalKind::Alias(target) if global.is_visible => {
-                let mut op = function::forwarder(module, id, target)?;
+                let mut op = function::forwarder(module, target)?;
                 identify(module, &mut op, id, Some(LinkageType::Export));
                 functions.push(op);
             }

@@ -49,10 +49,9 @@ pub(super) fn lower<'a>(
     Ok(op)
 }
 
-/// A function, as yet without a name, that stands for `id` and only calls `target`.
+/// A function, as yet without a name, that only calls `target`.
 pub(super) fn forwarder<'a>(
     module: &mut ModuleBuilder<'a>,
-    id: GlobalId,
     target: GlobalId,
 ) -> Result<NewOp<'a>, Refusal> {
     let GlobalKind::Function(source) = &module.unit.globals[target.0].kind else {
@@ -63,7 +62,7 @@ pub(super) fn forwarder<'a>(
     let signature = Signature::of(module, target, source)?;
     let mut op = signature.header(module, source);
     let mut body = Body::new();
-    let mut out = Emitter::new(module, id, &mut body);
+    let mut out = Emitter::new(module, target, &mut body);
     let arguments = parameters(&mut out, source, &signature);
     match calls::call_function(&mut out, target, source, &arguments)? {
         Some(result) => out.act(op::ReturnValue, &[result.id.into()]),

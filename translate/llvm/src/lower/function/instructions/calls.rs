@@ -137,7 +137,7 @@ pub(crate) fn call_function(
         out.expect(argument.ty, callee.parameters[index].ty)?;
         operands.push(pointers::coerce(out, argument, signature.inputs[index]).into());
     }
-    out.module.uses.add_call(out.function, id);
+    out.module.uses.add(id);
     let Some(result) = signature.result else {
         out.act(op::FunctionCall, &operands);
         return Ok(None);

@@ -72,7 +72,7 @@ pub(crate) fn load(out: &mut Emitter, built_in: BuiltIn) -> Result<Num, Refusal>
         shape_type(out.context, shape),
         StorageClass::Input,
     );
-    let is_first_read = out.module.uses.add_read(out.function, built_in);
+    let is_first_read = out.module.uses.add_read(built_in);
     if is_first_read {
         built_ins::declare(out.module, built_in, ty);
     }
