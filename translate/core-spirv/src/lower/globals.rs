@@ -11,7 +11,7 @@ use koine_spirv::attributes::{ConstantValue, TypedConstant};
 use koine_spirv::grammar::Decoration;
 use koine_spirv::ops::{GlobalVariable, INITIAL_VALUE};
 
-/// `stage` is that of an entry point that uses `global`, if any does.
+/// `stage` is that of a vertex or fragment shader that has `global` as an input or output, if any does.
 pub(super) fn lower(
     builder: &mut Builder<'_>,
     types: &mut Types<'_>,

@@ -30,7 +30,7 @@ fn located_shape(global: Global<'_>) -> Option<Shape> {
     Shape::of(context, ty)
 }
 
-/// `stage` is that of an entry point that uses `global`, if any does.
+/// `stage` is that of a vertex or fragment shader that has `global` as an input or output, if any does.
 pub(super) fn decorations(
     global: Global<'_>,
     stage: Option<Stage>,

@@ -4,12 +4,12 @@ use crate::lower::entry_points::Entry;
 use crate::lower::function::{Workbench, unsupported};
 use crate::lower::overrides::Overrides;
 use crate::lower::types::Types;
-use crate::lower::{capabilities, globals};
+use crate::lower::{capabilities, globals, io};
 use koine_core::References;
-use koine_core::attributes::Unroll;
+use koine_core::attributes::{Stage, Unroll};
 use koine_core::ops::{CoreModule, Func, Global, Loop, Override};
 use koine_ir::threads::map_with;
-use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp, Op};
+use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp, Op, Text};
 use koine_spirv::attributes::{Requirements, Version};
 use koine_spirv::grammar::{AddressingModel, Capability, MemoryModel};
 use koine_spirv::ops::SpirvModule;
@@ -65,12 +65,7 @@ fn lower_symbols(source: CoreModule<'_>) -> Result<Body, Diagnostic> {
     let mut builder = Builder::new(context, &mut body, InsertPoint::End(block));
     let overrides = Overrides::lower(&mut builder, &symbols)?;
 
-    let mut stages = FxHashMap::default();
-    for entry in &entries {
-        for global in entry.globals() {
-            stages.insert(global.sym_name(), entry.stage);
-        }
-    }
+    let stages = stages(&entries)?;
     let mut types = Types::new(context, &overrides);
     for global in source.globals() {
         let stage = stages.get(&global.sym_name()).copied();
@@ -108,6 +103,29 @@ fn entries<'a>(source: CoreModule<'a>, symbols: &References<'a>) -> Vec<Entry<'a
         }
     }
     entries
+}
+
+/// The stage that each input and output is decorated for. A compute shader needs no such decoration, and minds none.
+fn stages(entries: &[Entry<'_>]) -> Result<FxHashMap<Text, Stage>, Diagnostic> {
+    let mut stages = FxHashMap::default();
+    for entry in entries {
+        for global in entry.globals() {
+            if entry.stage == Stage::Compute || global.io().is_none() {
+                continue;
+            }
+            let Some(other) = stages.insert(global.sym_name(), entry.stage) else {
+                continue;
+            };
+            let here = io::decorations(global, Some(entry.stage))?;
+            let there = io::decorations(global, Some(other))?;
+            if here.to_dictionary() != there.to_dictionary() {
+                return Err(global.error(
+                    "is used by a vertex and a fragment shader, which in Vulkan need different decorations on it",
+                ));
+            }
+        }
+    }
+    Ok(stages)
 }
 
 /// A partial count is the one thing here that does.
