@@ -96,16 +96,21 @@ impl Splitter<'_, '_, '_, '_> {
         if let Some(location) = decorations.number(Decoration::Location) {
             self.next_location = Some(location);
         }
-        for foreign in [Decoration::PerPrimitiveEXT, Decoration::ExplicitInterpAMD] {
-            if decorations.has(foreign) {
-                return Node::Refused(lacks_named("decoration", foreign));
-            }
-        }
         let io = qualified(outer, decorations);
         let node = match decorations.built_in() {
             Some(builtin) => self.builtin(name, ty, builtin, io),
             None => with_stack(|| self.located(name, ty, io)),
         };
+        if node.is_err() {
+            // It has not been counted, so nothing that follows may take its location.
+            self.next_location = None;
+        }
+        // These are refused only now, so that the next part gets the location after theirs.
+        for foreign in [Decoration::PerPrimitiveEXT, Decoration::ExplicitInterpAMD] {
+            if decorations.has(foreign) {
+                return Node::Refused(lacks_named("decoration", foreign));
+            }
+        }
         node.unwrap_or_else(Node::Refused)
     }
 
