@@ -17,6 +17,7 @@ pub(super) fn lower(
     types: &mut Types<'_>,
     global: Global<'_>,
     stage: Option<Stage>,
+    is_aliased: bool,
 ) -> Result<(), Diagnostic> {
     let ty = match io::sample_mask_type(global) {
         Some(words) => words,
@@ -25,10 +26,11 @@ pub(super) fn lower(
             .map_err(|why| global.error(why))?,
     };
     let initial = initial_value(types, global)?;
-    let decorations = match global.pointer().space {
+    let mut decorations = match global.pointer().space {
         AddressSpace::In | AddressSpace::Out => io::decorations(global, stage)?,
         _ => resource_decorations(global)?,
     };
+    decorations.flag(Decoration::Aliased, is_aliased);
     let mut new = builder
         .set_location(global.location())
         .start(GlobalVariable::DEF);

@@ -8,12 +8,13 @@ use crate::lower::{capabilities, globals, io};
 use koine_core::References;
 use koine_core::attributes::{Stage, Unroll};
 use koine_core::ops::{CoreModule, Func, Global, Loop, Override};
+use koine_core::types::AddressSpace;
 use koine_ir::threads::map_with;
 use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp, Op, Text};
 use koine_spirv::attributes::{Requirements, Version};
 use koine_spirv::grammar::{AddressingModel, Capability, MemoryModel};
 use koine_spirv::ops::SpirvModule;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) fn lower(module: &mut Module) -> Result<(), Diagnostic> {
     let source = CoreModule::find(module)?;
@@ -66,10 +67,12 @@ fn lower_symbols(source: CoreModule<'_>) -> Result<Body, Diagnostic> {
     let overrides = Overrides::lower(&mut builder, &symbols)?;
 
     let stages = stages(&entries)?;
+    let aliased = aliased_buffers(&entries);
     let mut types = Types::new(context, &overrides);
     for global in source.globals() {
         let stage = stages.get(&global.sym_name()).copied();
-        globals::lower(&mut builder, &mut types, global, stage)?;
+        let is_aliased = aliased.contains(&global.sym_name());
+        globals::lower(&mut builder, &mut types, global, stage, is_aliased)?;
     }
 
     let functions: Vec<_> = source.functions().collect();
@@ -126,6 +129,25 @@ fn stages(entries: &[Entry<'_>]) -> Result<FxHashMap<Text, Stage>, Diagnostic> {
         }
     }
     Ok(stages)
+}
+
+/// The storage buffers that share a binding in some entry point. Unless it is told, a driver takes them to be apart.
+fn aliased_buffers(entries: &[Entry<'_>]) -> FxHashSet<Text> {
+    let mut aliased = FxHashSet::default();
+    for entry in entries {
+        let mut by_binding = FxHashMap::default();
+        for global in entry.globals() {
+            let name = global.sym_name();
+            if global.pointer().space == AddressSpace::Storage
+                && let Some(binding) = global.binding()
+                && let Some(other) = by_binding.insert((binding.group, binding.number), name)
+            {
+                aliased.insert(other);
+                aliased.insert(name);
+            }
+        }
+    }
+    aliased
 }
 
 /// A partial count is the one thing here that does.
