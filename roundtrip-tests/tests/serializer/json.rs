@@ -89,6 +89,11 @@ fn mistakes_are_located() {
         op(r#"{"name":"x.op","results":[{"id":0,"type":0},{"id":0,"type":0}]}"#),
         op(r#"{"name":"func.retrun"}"#),
         op(r#"{"name":"func.call"}"#),
+        document(
+            r#"{"kind":"none"}"#,
+            r#"{"kind":"string","value":"a"},{"kind":"string","value":"b"},{"kind":"dictionary","entries":{"sym_name":0}}"#,
+            r#"{"name":"builtin.module","attributes":{"sym_name":1},"properties":2}"#,
+        ),
     ];
     let found = documents.map(|document| {
         let error = Form::Json.read(&sample::registry(), document).unwrap_err();

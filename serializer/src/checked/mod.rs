@@ -7,7 +7,7 @@ pub(crate) use builder::Builder;
 
 use koine_ir::definition::dialect_of;
 use koine_ir::limits::REGION_DEPTH;
-use koine_ir::{Context, Diagnostic, Location, OpName, Type};
+use koine_ir::{Attr, Context, Diagnostic, Location, NamedAttr, OpName, Type};
 
 /// An error that may not have its place yet: the caller knows that.
 pub(crate) struct Mistake(Diagnostic);
@@ -63,6 +63,25 @@ pub(crate) fn op_name(context: &Context, name: &str) -> Result<OpName, Mistake> 
         "`{name}` belongs to no registered dialect; `--allow-unregistered-dialect` keeps such ops as they are"
     );
     Err(message.into())
+}
+
+/// The dictionary of an op's `attributes` may repeat one of its `properties`, but not with another value.
+pub(crate) fn one_value_each(
+    context: &Context,
+    attributes: Attr,
+    properties: &[NamedAttr],
+) -> Result<(), Mistake> {
+    for property in properties {
+        let name = property.name.as_str(context);
+        if let Some(other) = attributes.get(context, name)
+            && other != property.value
+        {
+            return Err(
+                format!("the property `{name}` has another value among the attributes").into(),
+            );
+        }
+    }
+    Ok(())
 }
 
 /// The depth of the regions of an op that is inside `depth` regions.

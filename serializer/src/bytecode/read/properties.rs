@@ -4,6 +4,7 @@ use super::cursor::Cursor;
 use super::data::Data;
 use super::tables::{OpKind, Tables};
 use crate::bytecode::format::since;
+use crate::checked;
 use koine_ir::definition::{OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, Traits};
 use koine_ir::{Attr, Diagnostic, Location, NamedAttr, NewOp};
 use rustc_hash::FxHashSet;
@@ -83,7 +84,10 @@ impl Stored {
                 let properties = data.attr(&mut blob)?;
                 blob.finish("an op's properties")?;
                 if def.is_some() {
-                    entries.extend(entries_of(properties)?);
+                    let properties = entries_of(properties)?;
+                    checked::one_value_each(context, self.dictionary, properties)
+                        .map_err(|mistake| place.error(mistake))?;
+                    entries.extend(properties);
                     None
                 } else {
                     Some(properties)

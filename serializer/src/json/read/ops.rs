@@ -7,7 +7,7 @@ use crate::json::wrappers::{Placed, TextAddress};
 use indexmap::IndexMap;
 use koine_ir::limits::with_stack;
 use koine_ir::{
-    BlockId, Body, Diagnostic, InsertPoint, Location, NewOp, OpId, RegionId, Type, ValueId,
+    Attr, BlockId, Body, Diagnostic, InsertPoint, Location, NewOp, OpId, RegionId, Type, ValueId,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -106,8 +106,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             };
             new.successor(block);
         }
+        let mut dictionary = Attr::EMPTY_DICTIONARY;
         if let Some(attributes) = &given.attributes {
-            let dictionary = self.tables.dictionary(&attributes.value)?;
+            dictionary = self.tables.dictionary(&attributes.value)?;
             let entries = dictionary.as_dictionary(context).unwrap_or_default();
             new.attrs(entries.iter().copied());
         }
@@ -121,6 +122,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             let entries = properties
                 .as_dictionary(context)
                 .ok_or("the properties must be a dictionary")?;
+            checked::one_value_each(context, dictionary, entries)?;
             new.attrs(entries.iter().copied());
         }
         Ok(new)
