@@ -139,14 +139,15 @@ fn computation(out: &mut Emitter, inst: &mut Instruction) -> Result<ValueId, Dia
     if let Some(value) = integers::lift(out, inst)? {
         return Ok(value);
     }
+    // It comes before the table, which has `NClamp` as the clamp that leaves a NaN undefined.
+    if let Some(value) = math::lift(out, inst)? {
+        return Ok(value);
+    }
     if let Some(builtin) = opcodes::builtin(inst.opcode) {
         return math::builtin(out, inst, builtin);
     }
     if let Some(atomic) = opcodes::atomic(inst.opcode) {
         return atomics::lift(out, inst, atomic);
-    }
-    if let Some(value) = math::lift(out, inst)? {
-        return Ok(value);
     }
     if let Some(value) = subgroups::lift(out, inst)? {
         return Ok(value);
