@@ -7,8 +7,7 @@ use crate::lower::constants::word;
 use crate::lower::image::image;
 use crate::lower::overrides::Overrides;
 use koine_core::types::{
-    AddressSpace, Array, CoreType, Layout, Length, Matrix, NewStruct, Scalar, Shape, Struct,
-    element,
+    AddressSpace, Array, CoreType, Length, Matrix, NewStruct, Scalar, Shape, Struct, scalar_align,
 };
 use koine_ir::limits::with_stack;
 use koine_ir::{Attr, Context, Signedness, Text, Type};
@@ -86,7 +85,7 @@ pub(crate) struct Types<'a> {
     known: FxHashMap<(Type, bool), Type>,
     /// By what an address leads to, and whether that is coherent.
     blocks: FxHashMap<(Type, bool), Type>,
-    widest_scalars: FxHashMap<Type, u32>,
+    scalar_aligns: FxHashMap<Type, u32>,
 }
 
 impl<'a> Types<'a> {
@@ -96,7 +95,7 @@ impl<'a> Types<'a> {
             overrides,
             known: FxHashMap::default(),
             blocks: FxHashMap::default(),
-            widest_scalars: FxHashMap::default(),
+            scalar_aligns: FxHashMap::default(),
         }
     }
 
@@ -180,32 +179,16 @@ impl<'a> Types<'a> {
                 "has the struct `{name}` inside another type, but in SPIR-V it can only be a whole buffer"
             ));
         }
-        let align = self.widest_scalar(ty);
+        let align = *self
+            .scalar_aligns
+            .entry(ty)
+            .or_insert_with(|| scalar_align(self.context, ty));
         if !distance.is_multiple_of(align) {
             return Err(format!(
                 "has an offset or stride of {distance} where Vulkan needs a multiple of {align}"
             ));
         }
         self.lower_as(ty, true)
-    }
-
-    /// The size of the widest scalar in `ty`, to which even the tightest of Vulkan's layouts aligns it.
-    fn widest_scalar(&mut self, ty: Type) -> u32 {
-        if let Some(&known) = self.widest_scalars.get(&ty) {
-            return known;
-        }
-        let mut size = 1;
-        if let Some(found) = Struct::of(self.context, ty) {
-            for member in found.members() {
-                size = size.max(with_stack(|| self.widest_scalar(member.ty)));
-            }
-        } else if let Some(first) = element(self.context, ty, 0) {
-            size = with_stack(|| self.widest_scalar(first.ty));
-        } else {
-            size = Layout::of(self.context, ty).align;
-        }
-        self.widest_scalars.insert(ty, size);
-        size
     }
 
     fn is_block(&self, found: Struct<'_>) -> bool {
