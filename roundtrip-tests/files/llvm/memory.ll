@@ -33,3 +33,10 @@ define spir_kernel void @atomics(ptr addrspace(3) %p) {
   fence syncscope("singlethread") release
   ret void
 }
+
+; An `i1` in memory is a byte, also when it is stepped over.
+define spir_kernel void @flags(ptr addrspace(1) %flags, i64 %i, i1 %flag) {
+  %at = getelementptr i1, ptr addrspace(1) %flags, i64 %i
+  store i1 %flag, ptr addrspace(1) %at
+  ret void
+}

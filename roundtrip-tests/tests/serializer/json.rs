@@ -94,6 +94,7 @@ fn mistakes_are_located() {
             r#"{"kind":"string","value":"a"},{"kind":"string","value":"b"},{"kind":"dictionary","entries":{"sym_name":0}}"#,
             r#"{"name":"builtin.module","attributes":{"sym_name":1},"properties":2}"#,
         ),
+        op(r#"{"name":"x.op","attributes":{"a":0,"a":0}}"#),
     ];
     let found = documents.map(|document| {
         let error = Form::Json.read(&sample::registry(), document).unwrap_err();

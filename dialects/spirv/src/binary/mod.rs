@@ -19,7 +19,7 @@ pub(crate) use instruction::{Inst, Instructions, instructions};
 pub(crate) use note::Note;
 pub(crate) use operands::{Piece, for_each_piece};
 pub(crate) use origin::Origin;
-pub(crate) use reach::{Reach, must_be_listed};
+pub(crate) use reach::{Reach, may_lead_to_variable, must_be_listed};
 pub(crate) use resolve::Resolved;
 pub(crate) use strings::{string_bytes, string_to_words};
 pub use written::Binary;

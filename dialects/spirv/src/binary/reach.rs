@@ -73,7 +73,7 @@ fn add_uses<'w>(
 }
 
 /// A spec constant or an initializer may hold the address of a variable.
-fn may_lead_to_variable(inst: Inst<'_>) -> bool {
+pub(crate) fn may_lead_to_variable(inst: Inst<'_>) -> bool {
     is_global_variable(inst)
         || matches!(
             inst.opcode,

@@ -43,6 +43,8 @@ pub(super) struct Uses {
     /// The first use of each global variable.
     pub(super) variables: Vec<Reference>,
     pub(super) variable_ids: rustc_hash::FxHashSet<u32>,
+    /// The computed spec constants that it names, which may hold the address of a variable.
+    pub(super) spec_constants: rustc_hash::FxHashSet<u32>,
     pub(super) limits: Vec<Limit>,
 }
 

@@ -110,9 +110,10 @@ pub(crate) enum Location {
 #[derive(Serialize, Deserialize)]
 #[serde(
     untagged,
-    expecting = "expected an object whose values are indices of attributes"
+    expecting = "expected an object whose keys differ, and whose values are indices of attributes"
 )]
 pub(crate) enum Dictionary {
+    #[serde(with = "serde_with::rust::maps_duplicate_key_is_error")]
     Object(BTreeMap<String, AttrIndex>),
     Pairs(Vec<(Bytes, AttrIndex)>),
 }

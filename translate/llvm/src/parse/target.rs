@@ -21,7 +21,8 @@ pub(super) fn pointer_width(
             "triple" => {
                 let architecture = parts.next().unwrap_or_default();
                 // Any other numbers its address spaces otherwise, and may pass a vector as a scalar of its size.
-                if !architecture.is_empty() && !architecture.starts_with("spir") {
+                let is_foreign = !architecture.is_empty() && !architecture.starts_with("spir");
+                if is_foreign && chosen.is_none() {
                     let error = statement.error(
                         architecture,
                         "this target's address spaces are not those of SPIR",

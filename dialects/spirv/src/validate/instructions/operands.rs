@@ -44,6 +44,9 @@ fn check_id(site: &mut Site<'_>, used: Inst<'_>) -> Result {
                 site.uses.variables.push(reference);
             }
         }
+        op::SpecConstantOp | op::SpecConstantComposite => {
+            site.uses.spec_constants.insert(used.id);
+        }
         op::SampledImage => {
             let is_allowed = !matches!(
                 site.opcode(),

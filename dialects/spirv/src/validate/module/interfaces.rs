@@ -1,11 +1,12 @@
 //! The variables that an entry point lists.
 
-use crate::binary;
+use crate::binary::{self, Inst, Piece};
 use crate::grammar::{Capability, Decoration, ExecutionModel, StorageClass, op};
 use crate::validate::facts::{EntryPoint, Facts, storage_class};
 use crate::validate::findings::{Findings, Result, Violation, require};
 use crate::validate::site::Uses;
-use rustc_hash::FxHashSet;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub(super) fn check(
     facts: &Facts<'_>,
@@ -15,26 +16,54 @@ pub(super) fn check(
 ) {
     findings.add(check_list(facts, entry));
     findings.add(check_workgroup_blocks(facts, entry));
-    let mut listed: FxHashSet<u32> = entry.interface.iter().copied().collect();
-    for uses in functions {
-        for used in &uses.variables {
-            let variable = facts.definition(used.target);
-            if must_be_listed(facts, storage_class(variable)) && listed.insert(variable.id) {
-                let name = facts.name(variable.id, "a variable");
-                let error = Violation::at(
-                    entry.inst.offset,
-                    format_args!(
-                        "the entry point `{}` uses {name}, but does not list it",
-                        entry.name
-                    ),
-                );
-                let error = error.with_related(variable, "the variable is here");
-                findings.add(Err(
-                    error.with_help("add it after the function, or use `--update-vce`")
-                ));
-            }
+    let listed: FxHashSet<u32> = entry.interface.iter().copied().collect();
+    let used = match used_variables(facts, functions) {
+        Ok(used) => used,
+        Err(violation) => return findings.add(Err(violation)),
+    };
+    for variable in used {
+        if must_be_listed(facts, storage_class(variable)) && !listed.contains(&variable.id) {
+            let name = facts.name(variable.id, "a variable");
+            let error = Violation::at(
+                entry.inst.offset,
+                format_args!(
+                    "the entry point `{}` uses {name}, but does not list it",
+                    entry.name
+                ),
+            );
+            let error = error.with_related(variable, "the variable is here");
+            findings.add(Err(
+                error.with_help("add it after the function, or use `--update-vce`")
+            ));
         }
     }
+}
+
+/// The variables that `functions` name, then those whose addresses are in the initializers and spec constants that they name.
+fn used_variables<'w>(facts: &Facts<'w>, functions: &[&Uses]) -> Result<Vec<Inst<'w>>> {
+    let mut reached = IndexSet::with_hasher(FxBuildHasher);
+    for uses in functions {
+        reached.extend(uses.variables.iter().map(|used| used.target));
+        reached.extend(&uses.spec_constants);
+    }
+    let mut variables = Vec::new();
+    let mut next = 0;
+    while let Some(&id) = reached.get_index(next) {
+        next += 1;
+        let inst = facts.definition(id);
+        if inst.opcode.is_variable() {
+            variables.push(inst);
+        }
+        facts.index.for_each_piece(inst, &mut |piece| {
+            if let Piece::Id(operand) = piece
+                && binary::may_lead_to_variable(facts.definition(operand))
+            {
+                reached.insert(operand);
+            }
+            Ok(())
+        })?;
+    }
+    Ok(variables)
 }
 
 fn must_be_listed(facts: &Facts<'_>, class: StorageClass) -> bool {

@@ -95,7 +95,9 @@ pub(super) fn element_pointer(
     if path.steps.is_empty() {
         return Ok(base);
     }
-    if !out.types.layout(instruction.ty).is_exact {
+    // A bool has no size in SPIR-V, so it cannot be stepped over.
+    let is_bool = matches!(instruction.ty, Ty::Number(shape) if shape.is_bool());
+    if is_bool || !out.types.layout(instruction.ty).is_exact {
         return offset_in_bytes(out, locals, base, &path.steps);
     }
     let mut operands = vec![pointers::pointing_to(out, base, indexed)?.id.into()];
