@@ -5,7 +5,7 @@ use crate::Build;
 use crate::attributes::Capabilities;
 use crate::builtins::{Atomic, Binary, Unary};
 use crate::ops::{LoadBytes, Store, StoreBytes};
-use crate::types::{AddressSpace, Pointer, Scalar, Shape};
+use crate::types::{Pointer, Scalar, Shape};
 use koine_ir::definition::OpDef;
 use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Builder, Diagnostic, Module, ValueId};
@@ -116,9 +116,9 @@ fn store(builder: &mut Builder<'_>, buffer: ValueId, offset: ValueId, value: Val
 fn replace_bits(builder: &mut Builder<'_>, word: ValueId, mask: ValueId, bits: ValueId) {
     let context = builder.context();
     let kept = builder.builtin(Unary::Complement, &[mask]);
-    let space = Pointer::of(context, builder.type_of(word)).map(|pointer| pointer.space);
+    let pointer = Pointer::of(context, builder.type_of(word));
     // Other invocations may be writing the rest of the word.
-    if matches!(space, Some(AddressSpace::Storage | AddressSpace::Workgroup)) {
+    if pointer.is_some_and(|pointer| pointer.space.is_shared_for_writing()) {
         builder.apply(Atomic::And, word, kept);
         builder.apply(Atomic::Or, word, bits);
     } else {
