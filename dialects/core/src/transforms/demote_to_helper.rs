@@ -5,12 +5,12 @@
 
 use super::support::{Symbols, check_input};
 use crate::attributes::Capabilities;
-use crate::builtins::{Atomic, Builtin, TextureOp, Unary};
+use crate::builtins::{Atomic, Builtin, Compare, TextureOp, Unary};
 use crate::ops::{CoreOp, Discard, Func, Return, Store};
 use crate::types::{AddressSpace, Pointer};
 use crate::{Build, NewGlobal, References};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
-use koine_ir::{Attr, Builder, Diagnostic, InsertPoint, Module, Op, OpId, Type};
+use koine_ir::{Attr, Builder, Diagnostic, InsertPoint, Module, Op, OpId, Type, ValueId};
 
 /// `--demote-to-helper`
 pub static DEMOTE_TO_HELPER: Pass = Pass::new(
@@ -104,16 +104,22 @@ fn is_visible_write(op: Op<'_>) -> bool {
     }
 }
 
-/// Runs `op` only while the flag is set. Otherwise its results are zero.
+/// Runs `op` only while the flag is set.
 fn mask(function: &mut Rewriter<'_>, op: OpId, flag: NewGlobal) {
     let is_running = flag.load(function);
     let types: Vec<_> = function.op(op).results().types().collect();
+    let operands = function.operands(op);
     let results = function.results(op);
-    let guard = if types.is_empty() {
-        function.if_then(is_running, |_| {})
+    let is_used = function.op(op).results().any(|result| result.is_used());
+    let guard = if is_used {
+        function.if_else(
+            is_running,
+            &types,
+            |_| results.clone(),
+            |builder| results_without_writing(builder, &operands),
+        )
     } else {
-        let zeros = |builder: &mut Builder<'_>| types.iter().map(|&ty| builder.zero(ty)).collect();
-        function.if_else(is_running, &types, |_| results.clone(), zeros)
+        function.if_then(is_running, |_| {})
     };
     let then = function
         .op(guard)
@@ -127,4 +133,13 @@ fn mask(function: &mut Rewriter<'_>, op: OpId, flag: NewGlobal) {
         });
     }
     function.body_mut().insert(op, InsertPoint::Start(then));
+}
+
+/// What an atomic op gives a helper. A compare-exchange must be able to succeed, or a loop round it would never end.
+fn results_without_writing(builder: &mut Builder<'_>, operands: &[ValueId]) -> Vec<ValueId> {
+    let old = builder.builtin(Atomic::Load, &operands[..1]);
+    match *operands {
+        [_, expected, _] => vec![old, builder.apply(Compare::Eq, old, expected)],
+        _ => vec![old],
+    }
 }
