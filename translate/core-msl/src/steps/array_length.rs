@@ -4,11 +4,14 @@
 //! An array of buffers that has no length gets two words there: the address of a list of their sizes.
 
 use crate::input::portable_module;
+use koine_core::attributes::Binding;
 use koine_core::builtins::{Binary, Resource};
-use koine_core::ops::{Access, AddressOf, Call, CoreModule, Func, Let, PointerAt};
+use koine_core::ops::{Access, AddressOf, Call, CoreModule, Func, Global, Let, PointerAt};
 use koine_core::transforms::support::{Symbols, add_parameter, parameter_values};
-use koine_core::types::{AccessMode, AddressSpace, Array, CoreType, Length, Pointer, Scalar};
-use koine_core::{Build, FunctionParameter, NewGlobal};
+use koine_core::types::{
+    AccessMode, AddressSpace, Array, BindingArray, CoreType, Length, Pointer, Scalar,
+};
+use koine_core::{Build, FunctionParameter, NewGlobal, References};
 use koine_ir::declare::{Flag, Key};
 use koine_ir::transform::{Pass, PassOptions, Rewriter};
 use koine_ir::{Builder, Context, Diagnostic, Module, Op, OpId, Text, Type, ValueId};
@@ -76,6 +79,13 @@ struct Buffer {
     has_sizes_at_address: bool,
 }
 
+/// What buffers have in common if they share their words among the sizes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct SizePlace {
+    binding: Option<Binding>,
+    is_at_address: bool,
+}
+
 /// Where the length of the array behind a pointer comes from.
 #[derive(Clone, Copy)]
 enum Source {
@@ -103,7 +113,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
         return Ok(());
     }
     let passes_lengths = found.functions().any(may_ask_about_parameter);
-    let (buffers, count) = place_sizes(found);
+    let (buffers, count) = place_sizes(found)?;
 
     let mut symbols = Symbols::of(module)?;
     for buffer in buffers.values() {
@@ -133,43 +143,78 @@ fn may_ask_about_parameter(function: Func<'_>) -> bool {
     asks
 }
 
+/// Whether `global` is an array of buffers that has no length.
+fn is_open_ended(global: Global<'_>) -> bool {
+    BindingArray::of(global.context(), global.pointer().pointee)
+        .is_some_and(|array| array.length == Length::Runtime)
+}
+
+/// For each buffer that ends in a runtime-sized array and that an entry point reaches, whether that entry point has
+/// an open-ended array at its binding. The host gives an address then, and otherwise the sizes themselves.
+fn beside_open_ended(module: CoreModule<'_>) -> Result<FxHashMap<OpId, bool>, Diagnostic> {
+    let references = References::of(module)?;
+    let mut found = FxHashMap::default();
+    for entry in module.entry_points() {
+        let reached = references.globals_of(entry);
+        let mut open_ended = FxHashSet::default();
+        for &global in &reached {
+            if is_open_ended(global) {
+                open_ended.insert(global.binding());
+            }
+        }
+        for global in reached {
+            if tail(module.context(), global.pointer_type()).is_none() {
+                continue;
+            }
+            let is_beside = open_ended.contains(&global.binding());
+            let earlier = *found.entry(global.id()).or_insert(is_beside);
+            global.require(
+                earlier == is_beside,
+                "shares its binding with an array that has no length in only some entry points, \
+                 so Metal cannot be given its size",
+            )?;
+        }
+    }
+    Ok(found)
+}
+
 /// The buffers by name, and how many sizes they need in all. Views of one binding share theirs.
-fn place_sizes(module: CoreModule<'_>) -> (FxHashMap<Text, Buffer>, u32) {
+fn place_sizes(module: CoreModule<'_>) -> Result<(FxHashMap<Text, Buffer>, u32), Diagnostic> {
+    let is_beside = beside_open_ended(module)?;
     let mut sized = Vec::new();
     let mut counts = FxHashMap::default();
-    let mut open_ended = FxHashSet::default();
     for global in module.globals() {
         let Some(tail) = tail(module.context(), global.pointer_type()) else {
             continue;
         };
+        let place = SizePlace {
+            binding: global.binding(),
+            is_at_address: is_open_ended(global) || is_beside.get(&global.id()) == Some(&true),
+        };
         let own_count = tail.buffers.and_then(Length::fixed).unwrap_or(1);
-        let count = counts.entry(global.binding()).or_insert(1);
+        let count = counts.entry(place).or_insert(1);
         *count = own_count.max(*count);
-        if tail.buffers == Some(Length::Runtime) {
-            open_ended.insert(global.binding());
-        }
-        sized.push((global, tail));
+        sized.push((global, tail, place));
     }
+
     let mut buffers = FxHashMap::default();
     let mut starts = FxHashMap::default();
     let mut total = 0_u32;
-    for (global, tail) in sized {
-        let binding = global.binding();
-        let has_sizes_at_address = open_ended.contains(&binding);
-        if let Some(count) = counts.remove(&binding) {
-            let count = if has_sizes_at_address { 2 } else { count };
-            starts.insert(binding, total);
+    for (global, tail, place) in sized {
+        if let Some(count) = counts.remove(&place) {
+            let count = if place.is_at_address { 2 } else { count };
+            starts.insert(place, total);
             total = total.saturating_add(count);
         }
         let buffer = Buffer {
             op: global.id(),
             tail,
-            size_index: starts[&binding],
-            has_sizes_at_address,
+            size_index: starts[&place],
+            has_sizes_at_address: place.is_at_address,
         };
         buffers.insert(global.sym_name(), buffer);
     }
-    (buffers, total)
+    Ok((buffers, total))
 }
 
 fn add_sizes_global(symbols: &mut Symbols<'_>, count: u32) -> NewGlobal {
