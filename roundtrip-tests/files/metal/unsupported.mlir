@@ -98,3 +98,19 @@ core.module allows io_variables {
     core.return
   }
 }
+
+// -----
+
+core.module {
+  core.global @at : !core.ptr<push_constant, ui64>
+  core.func fragment @count() attributes {interlocked} {
+    %at = core.address_of @at : !core.ptr<push_constant, ui64>
+    %address = core.load %at : !core.ptr<push_constant, ui64>
+    %p = core.pointer_at %address align 4 : !core.ptr<device, ui32>
+    %old = core.load %p : !core.ptr<device, ui32>
+    %one = core.constant 1 : ui32
+    %new = core.add %old, %one : ui32
+    core.store %p, %new : !core.ptr<device, ui32>
+    core.return
+  }
+}

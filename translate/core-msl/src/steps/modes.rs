@@ -3,9 +3,11 @@
 //! This runs first, so that what Metal lacks is reported where the user wrote it.
 
 use crate::input::portable_module;
+use koine_core::References;
 use koine_core::attributes::{FloatControls, Rounding};
-use koine_core::ops::{CoreModule, Global, PointerAt};
-use koine_core::types::{CoreType, Scalar};
+use koine_core::builtins::{Atomic, Builtin};
+use koine_core::ops::{CoreModule, CoreOp, Global, PointerAt};
+use koine_core::types::{AddressSpace, CoreType, Pointer, Scalar};
 use koine_ir::definition::Traits;
 use koine_ir::transform::{Pass, PassOptions};
 use koine_ir::{Context, Diagnostic, Module, Op, Type};
@@ -22,6 +24,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
             "uses `f64`, which Metal lacks",
         )?;
     }
+    check_interlocks(found)?;
     let mut modes = Modes::NONE;
     let mut errors = Vec::new();
     let needs_nothing = |op| matches!(needed_by(op), Ok(Modes::NONE));
@@ -44,6 +47,49 @@ fn is_double(context: &Context, ty: Type) -> bool {
         Some(CoreType::Matrix(matrix)) => matrix.scalar == Scalar::F64,
         _ => false,
     }
+}
+
+/// A raster order group holds only what is bound, so nothing would order the writes through an address.
+fn check_interlocks(module: CoreModule<'_>) -> Result<(), Diagnostic> {
+    let mut entries = Vec::new();
+    for entry in module.entry_points() {
+        if entry.interlocked() {
+            entries.push(entry.sym_name());
+        }
+    }
+    if entries.is_empty() {
+        return Ok(());
+    }
+    let mut first = None;
+    for symbol in References::of(module)?.reachable_from_all(&entries) {
+        symbol.walk(&mut |op| {
+            if first.is_none() && writes_at_address(op) {
+                first = Some(op);
+            }
+        });
+    }
+    match first {
+        Some(write) => Err(write.error(
+            "writes through a device address, which Metal cannot order in an `interlocked` entry point",
+        )),
+        None => Ok(()),
+    }
+}
+
+fn writes_at_address(op: Op<'_>) -> bool {
+    let writes = match CoreOp::of(op) {
+        Some(CoreOp::Builtin(Builtin::Atomic(atomic))) => atomic != Atomic::Load,
+        Some(
+            CoreOp::Store(_)
+            | CoreOp::VolatileStore(_)
+            | CoreOp::StoreElement(_)
+            | CoreOp::StoreBytes(_),
+        ) => true,
+        _ => false,
+    };
+    writes
+        && Pointer::of(op.context(), op.operand(0).ty())
+            .is_some_and(|pointer| pointer.space == AddressSpace::Device)
 }
 
 fn needed_by(op: Op<'_>) -> Result<Modes, Diagnostic> {
