@@ -168,3 +168,5 @@ core.module {
     core.return
   }
 }
+// -----
+core.module { core.global @g binding<0, 0> : !core.ptr<handle, !core.struct<S (a: f32)>> }

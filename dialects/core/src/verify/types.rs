@@ -215,6 +215,11 @@ impl Checker<'_> {
                     || CoreType::of(self.context, pointee).is_none(),
                 rule,
             )?;
+        } else {
+            require(
+                space != Handle || holds.contains(Holds::HANDLE),
+                "a struct of data cannot be in the address space `handle`",
+            )?;
         }
         only(
             Holds::POINTER,
