@@ -170,3 +170,5 @@ core.module {
 }
 // -----
 core.module { core.global @g binding<0, 0> : !core.ptr<handle, !core.struct<S (a: f32)>> }
+// -----
+core.module allows io_variables { core.global @g io<location = 0, blend_source = 2> : !core.ptr<out, f32> }

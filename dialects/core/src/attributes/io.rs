@@ -119,6 +119,9 @@ impl Io {
 
     /// Whether its parts make up one role.
     pub fn check(self) -> Result<(), &'static str> {
+        if self.blend_source.is_some_and(|source| source > 1) {
+            return Err("a blend source is 0 or 1");
+        }
         match (self.builtin, self.location, self.color) {
             (None, Some(_), None) => Ok(()),
             (Some(_), None, None) | (None, None, Some(_))
