@@ -5,7 +5,7 @@ use crate::steps::rename_conflicts::ChosenNames;
 use koine_core::ops::{CoreModule, Func};
 use koine_ir::{Diagnostic, Module, Text};
 use koine_msl::attributes::original_name;
-use koine_msl::names::is_free;
+use koine_msl::names::{STYLE, is_free};
 use std::str::FromStr;
 
 /// A name that the user chose for an entry point. It is read from `main=blur`, or from `blur` for the only one.
@@ -26,6 +26,11 @@ impl FromStr for EntryName {
         if !is_free(chosen) {
             return Err(format!(
                 "`{chosen}` cannot name an entry point: it is no identifier, or Metal has it already"
+            ));
+        }
+        if !(STYLE.is_allowed)(chosen) {
+            return Err(format!(
+                "`{chosen}` cannot name an entry point: it has the form of an automatic name"
             ));
         }
         Ok(Self {
