@@ -54,13 +54,13 @@ impl<'c> NewFunction<'c> {
 
     /// Makes it an entry point. One of the compute stage also needs a [`workgroup_size`](Self::workgroup_size).
     pub fn stage(&mut self, stage: Stage) -> &mut Self {
-        self.set(Func::STAGE, Some(stage))
+        self.set(Func::STAGE_KEY, Some(stage))
     }
 
     /// Makes it a compute entry point.
     pub fn workgroup_size(&mut self, extents: [WorkgroupExtent; 3]) -> &mut Self {
         self.stage(Stage::Compute);
-        self.set(Func::WORKGROUP_SIZE, Some(extents.into()))
+        self.set(Func::WORKGROUP_SIZE_KEY, Some(extents.into()))
     }
 
     /// Sets a property or an attribute by its key.
@@ -92,7 +92,7 @@ impl<'c> NewFunction<'c> {
         let results = self.result.as_slice();
         let inputs = FunctionParameter::types(&self.parameters);
         let ty = Type::function(context, &inputs, &FunctionParameter::types(results));
-        Func::FUNCTION_TYPE.set_on(&mut self.op, ty);
+        Func::FUNCTION_TYPE_KEY.set_on(&mut self.op, ty);
         let argument_attrs = FunctionParameter::listed_attrs(context, &self.parameters);
         let result_attrs = FunctionParameter::listed_attrs(context, results);
         self.op

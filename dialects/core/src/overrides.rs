@@ -35,8 +35,12 @@ pub fn set(module: &mut Module, values: &Values) -> Result<(), Vec<Diagnostic>> 
             && let Some(value) = values.get(&name)
         {
             symbols.clear_initializer(symbol);
-            symbols.set(symbol, Override::CONSTANT_ID, None);
-            symbols.set(symbol, Override::VALUE, Some(value.attr(symbols.context)));
+            symbols.set(symbol, Override::CONSTANT_ID_KEY, None);
+            symbols.set(
+                symbol,
+                Override::VALUE_KEY,
+                Some(value.attr(symbols.context)),
+            );
         }
     }
     let known = constant_overrides(module)?;
@@ -241,7 +245,7 @@ fn change_extents(
         for (axis, extent) in extents.iter_mut().enumerate() {
             *extent = change(axis, *extent);
         }
-        symbols.set(function, Func::WORKGROUP_SIZE, Some(extents));
+        symbols.set(function, Func::WORKGROUP_SIZE_KEY, Some(extents));
     }
     Ok(())
 }

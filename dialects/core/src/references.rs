@@ -45,11 +45,11 @@ impl<'a> References<'a> {
     /// The property by which `op` refers to a symbol, if it is an op of core that does.
     pub fn key_of(op: Op<'_>) -> Option<Key<Symbol>> {
         if op.is(Call::DEF) {
-            Some(Call::CALLEE)
+            Some(Call::CALLEE_KEY)
         } else if op.is(AddressOf::DEF) {
-            Some(AddressOf::GLOBAL)
+            Some(AddressOf::GLOBAL_KEY)
         } else if op.is(OverrideValue::DEF) {
-            Some(OverrideValue::SOURCE)
+            Some(OverrideValue::SOURCE_KEY)
         } else {
             None
         }

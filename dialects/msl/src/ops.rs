@@ -4,7 +4,7 @@ use crate::types::{AddressSpace, Interface, Packed, ResourceArray, TagKind};
 use koine_core::ConstantValue;
 use koine_core::ops::Expression;
 use koine_core::types::{Pointer, Scalar, Shape, Struct};
-use koine_ir::declare::{Key, Symbol};
+use koine_ir::declare::Symbol;
 use koine_ir::definition::TypeConstraint;
 use koine_ir::verify::expect_types;
 use koine_ir::{Attr, Builder, Context, Diagnostic, Text, Type, ValueId};
@@ -140,16 +140,6 @@ impl Name {
     pub fn insert(self, builder: &mut Builder<'_>) -> ValueId {
         Enumerant::build(builder, self.kind().ty(builder.context()), self)
     }
-}
-
-impl Table<'_> {
-    /// The property `value_type`.
-    pub const VALUE_TYPE: Key<Type> = Key::new("value_type");
-}
-
-impl TableValue<'_> {
-    /// The property `source`.
-    pub const SOURCE: Key<Symbol> = Key::new("source");
 }
 
 impl MemberOf<'_> {

@@ -93,7 +93,7 @@ fn has_located_input(op: Op<'_>, scope: &Scope<'_>) -> bool {
     let Ok(global) = scope.resolve(op, Attr::symbol(op.context(), address.global())) else {
         return false;
     };
-    Global::IO
+    Global::IO_KEY
         .get(global)
         .is_some_and(|io| io.location.is_some())
 }

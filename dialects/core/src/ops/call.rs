@@ -1,7 +1,7 @@
 //! Calls and returns.
 
 use super::{Func, Loop};
-use koine_ir::declare::{Key, Symbol};
+use koine_ir::declare::Symbol;
 use koine_ir::interfaces::{CallLike, Exit};
 use koine_ir::syntax::function;
 use koine_ir::verify::{Scope, expect_types};
@@ -27,9 +27,6 @@ koine_ir::ops! {
 }
 
 impl Call<'_> {
-    /// The property `callee`.
-    pub const CALLEE: Key<Symbol> = Key::new("callee");
-
     /// Inserts a call of a function whose result has the type `ty`, and gives that result.
     pub fn build_value(
         builder: &mut Builder<'_>,
@@ -46,7 +43,7 @@ fn verify_call(op: Call<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
     let target = scope.resolve(*op, Attr::symbol(op.context(), op.callee()))?;
     let labelled =
         |error: Diagnostic| error.with_label(target.location(), "the callee is defined here");
-    let is_callable = target.is(Func::DEF) && Func::STAGE.get(target).is_none();
+    let is_callable = target.is(Func::DEF) && Func::STAGE_KEY.get(target).is_none();
     let (true, Some((inputs, results))) = (is_callable, function::signature(target)) else {
         return Err(labelled(
             op.error("must call a `core.func` that is no entry point"),

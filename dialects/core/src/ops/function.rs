@@ -3,7 +3,7 @@
 use super::Override;
 use crate::attributes::{Capabilities, DepthMode, DerivativeGroup, Io, Stage};
 use crate::types::{AddressSpace, Pointer, Scalar, Struct};
-use koine_ir::declare::{Flag, Key, Property, Symbol};
+use koine_ir::declare::{Flag, Property, Symbol};
 use koine_ir::definition::{AttrConstraint, PropertyDef};
 use koine_ir::interfaces::Callable;
 use koine_ir::print::Printer;
@@ -42,7 +42,7 @@ koine_ir::ops! {
         parents(&["core.module"]),
         syntax(parse, print),
         fits_syntax(function::fits_syntax),
-        implements(Callable::new(), Linkage { is_discardable: |op| Func::STAGE.get(op).is_none() }),
+        implements(Callable::new(), Linkage { is_discardable: |op| Func::STAGE_KEY.get(op).is_none() }),
         verify(verify_func),
     }
 }
@@ -96,13 +96,6 @@ pub struct InterfaceValue {
 }
 
 impl<'a> Func<'a> {
-    /// The property `function_type`.
-    pub const FUNCTION_TYPE: Key<Type> = Key::new("function_type");
-    /// The property `stage`.
-    pub const STAGE: Key<Option<Stage>> = Key::new("stage");
-    /// The property `workgroup_size`.
-    pub const WORKGROUP_SIZE: Key<Option<Vec<WorkgroupExtent>>> = Key::new("workgroup_size");
-
     /// Whether it has a stage.
     pub fn is_entry_point(self) -> bool {
         self.stage().is_some()
@@ -167,11 +160,11 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
     let context = parser.context();
     if parser.peek() == Token::Keyword {
         let stage = Stage::from_value(parser.enumerant(Stage::DEF)?);
-        Func::STAGE.set_on(op, stage);
+        Func::STAGE_KEY.set_on(op, stage);
     }
     let signature = function::parse_signature(parser, op)?;
     let ty = Type::function(context, &signature.inputs, &signature.results);
-    Func::FUNCTION_TYPE.set_on(op, ty);
+    Func::FUNCTION_TYPE_KEY.set_on(op, ty);
     if parser.eat("workgroup_size") {
         let mut extents = Vec::new();
         parser.list("(", ")", &mut |parser| {
@@ -181,7 +174,7 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
             });
             Ok(())
         })?;
-        Func::WORKGROUP_SIZE.set_on(op, Some(extents));
+        Func::WORKGROUP_SIZE_KEY.set_on(op, Some(extents));
     }
     function::parse_rest(parser, op, &signature)
 }
@@ -208,7 +201,7 @@ fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     function::print_rest(
         printer,
         op,
-        &[Func::STAGE.name(), Func::WORKGROUP_SIZE.name()],
+        &[Func::STAGE_KEY.name(), Func::WORKGROUP_SIZE_KEY.name()],
     );
 }
 

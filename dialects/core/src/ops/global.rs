@@ -46,7 +46,7 @@ koine_ir::ops! {
             "symbol($sym_name) (`binding` `` $binding^)? (`io` `` $io^)? attr-dict `:` $pointer_type \
              (`=` $value^)? (`initializer` $initializer^)?"
         ),
-        implements(Linkage { is_discardable: |op| Global::IO.get(op).is_none() }),
+        implements(Linkage { is_discardable: |op| Global::IO_KEY.get(op).is_none() }),
         verify(|op, _| verify_global(op)),
         verify_regions(|op, _| verify_initializer(*op, op.pointer().pointee)),
     }
@@ -114,27 +114,7 @@ fn start(op: Op<'_>) -> Option<Initializer<'_>> {
     }
 }
 
-impl AddressOf<'_> {
-    /// The property `global`.
-    pub const GLOBAL: Key<Symbol> = Key::new("global");
-}
-
-impl OverrideValue<'_> {
-    /// The property `source`.
-    pub const SOURCE: Key<Symbol> = Key::new("source");
-}
-
 impl<'a> Global<'a> {
-    /// The property `pointer_type`.
-    pub const POINTER_TYPE: Key<Type> = Key::new("pointer_type");
-    /// The property `binding`.
-    pub const BINDING: Key<Option<Binding>> = Key::new("binding");
-    /// The property `io`.
-    pub const IO: Key<Option<Io>> = Key::new("io");
-    /// The property `uninitialized`.
-    pub const UNINITIALIZED: Key<Flag> = Key::new("uninitialized");
-    /// The property `value`.
-    pub const VALUE: Key<Option<Attr>> = VALUE;
     /// The type, taken apart.
     pub fn pointer(self) -> Pointer {
         Pointer::of(self.context(), self.pointer_type())
@@ -148,10 +128,6 @@ impl<'a> Global<'a> {
 }
 
 impl<'a> Override<'a> {
-    /// The property `constant_id`.
-    pub const CONSTANT_ID: Key<Option<u32>> = Key::new("constant_id");
-    /// The property `value`.
-    pub const VALUE: Key<Option<Attr>> = VALUE;
     /// Its default.
     pub fn start(self) -> Option<Initializer<'a>> {
         start(*self)

@@ -2,7 +2,6 @@
 
 use super::{Func, Global, Override};
 use crate::attributes::{Capabilities, FIXED_OVERRIDES};
-use koine_ir::declare::Key;
 use koine_ir::verify::Scope;
 use koine_ir::{
     Body, Builder, Context, Diagnostic, InsertPoint, Location, Module, NamedAttr, NewOp, Op, OpId,
@@ -19,8 +18,6 @@ koine_ir::ops! {
         verify_regions(|op, _| crate::verify::module(op)),
     }
 }
-
-const CAPABILITIES: Key<Option<Capabilities>> = Key::new("capabilities");
 
 impl<'a> CoreModule<'a> {
     /// The one `core.module` of `module`: its top op, or an op directly inside that.
@@ -82,7 +79,7 @@ impl<'a> CoreModule<'a> {
         } else {
             Some(all)
         };
-        CAPABILITIES.set_in(context, body, op, listed);
+        CoreModule::CAPABILITIES_KEY.set_in(context, body, op, listed);
     }
 
     /// The capabilities that it allows.
@@ -120,7 +117,9 @@ impl<'a> CoreModule<'a> {
 }
 
 fn allowed_by(module: Op<'_>) -> Capabilities {
-    CAPABILITIES.get(module).unwrap_or(Capabilities::NONE)
+    CoreModule::CAPABILITIES_KEY
+        .get(module)
+        .unwrap_or(Capabilities::NONE)
 }
 
 /// Whether the module around `scope` allows `wanted`.

@@ -3,7 +3,6 @@
 use super::INTEGER;
 use crate::Number;
 use crate::types::Scalar;
-use koine_ir::declare::Key;
 use koine_ir::interfaces::RegionFlow;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
@@ -25,9 +24,6 @@ koine_ir::ops! {
         verify(|op, _| verify(op)),
     }
 }
-
-const VALUES: Key<Vec<Vec<Attr>>> = Key::new("values");
-const DEFAULT_CASE: Key<u32> = Key::new("default_case");
 
 /// One case of a switch.
 #[derive(Clone, Debug)]
@@ -161,8 +157,8 @@ fn parse<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
         parser.region(op, &[])?;
     }
     let default = default.ok_or_else(|| parser.expected("a `case default`"))?;
-    VALUES.set_on(op, cases);
-    DEFAULT_CASE.set_on(op, default);
+    Switch::VALUES_KEY.set_on(op, cases);
+    Switch::DEFAULT_CASE_KEY.set_on(op, default);
     Ok(())
 }
 
@@ -176,7 +172,10 @@ fn print(printer: &mut Printer<'_>, op: Op<'_>) {
     if !op.results().is_empty() {
         printer.text(" -> ").types(op.results().types());
     }
-    printer.attr_dict_with_keyword(op, &[VALUES.name(), DEFAULT_CASE.name()]);
+    printer.attr_dict_with_keyword(
+        op,
+        &[Switch::VALUES_KEY.name(), Switch::DEFAULT_CASE_KEY.name()],
+    );
     for (case, region) in switch.cases().zip(switch.bodies()) {
         let has_values = !case.values.is_empty();
         printer.text(" case ");

@@ -5,7 +5,7 @@ use crate::attributes::{FloatControls, Rounding};
 use crate::interpreter::evaluate::fold;
 use crate::types::Shape;
 use crate::{ConstantValue, Number};
-use koine_ir::declare::{Flag, Key};
+use koine_ir::declare::Flag;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::{Attr, Diagnostic, NewOp, Op, Value};
@@ -59,8 +59,6 @@ koine_ir::ops! {
     }
 }
 
-const VALUE: Key<Attr> = Key::new("value");
-
 impl Constant<'_> {
     /// The value, taken apart by one level.
     ///
@@ -98,7 +96,7 @@ fn parse_constant<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Pars
         }
     };
     let value = written.unwrap_or_else(|| ConstantValue::zero(context, ty));
-    VALUE.set_on(op, value);
+    Constant::VALUE_KEY.set_on(op, value);
     op.result(ty);
     Ok(())
 }
@@ -107,7 +105,9 @@ fn print_constant(printer: &mut Printer<'_>, op: Op<'_>) {
     let context = op.context();
     let value = Constant(op).value();
     let ty = Constant(op).result().ty();
-    printer.attr_dict(op, &[VALUE.name()]).text(" ");
+    printer
+        .attr_dict(op, &[Constant::VALUE_KEY.name()])
+        .text(" ");
     if value.ty(context).is_some() {
         printer.attr_or_alias(value);
     } else if value.as_array(context).is_some() {

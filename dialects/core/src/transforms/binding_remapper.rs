@@ -68,7 +68,7 @@ fn run(module: &mut Module, options: &PassOptions) -> Result<(), Vec<Diagnostic>
         if let Some(old) = Global::of(symbols.op(symbol)).and_then(Global::binding)
             && let Some(&new) = moves.get(&old)
         {
-            symbols.set(symbol, Global::BINDING, Some(new));
+            symbols.set(symbol, Global::BINDING_KEY, Some(new));
         }
     }
     Ok(())

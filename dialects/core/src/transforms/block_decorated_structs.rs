@@ -26,7 +26,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
         if let Some(name) = symbols.op(global).symbol_name()
             && let Some(&ty) = plan.wrapped.get(&name)
         {
-            symbols.set(global, Global::POINTER_TYPE, ty);
+            symbols.set(global, Global::POINTER_TYPE_KEY, ty);
         }
     }
     for_each_function(module, |function| {

@@ -106,7 +106,7 @@ fn serve(
             versions.push(copy(symbols, function, own, &variant));
             names.insert(variant.clone(), own);
         }
-        Call::CALLEE.set(&mut symbols.edit(caller), call, names[&variant]);
+        Call::CALLEE_KEY.set(&mut symbols.edit(caller), call, names[&variant]);
     }
     if !is_kept {
         symbols.body.erase(function);

@@ -121,7 +121,7 @@ fn fold_constants(symbols: &mut Symbols<'_>) -> Result<(), Diagnostic> {
         let last = symbols.op(symbol).children().last();
         if let Some(value) = last.and_then(|last| last.operand(0).constant()) {
             symbols.clear_initializer(symbol);
-            symbols.set(symbol, Global::VALUE, Some(value));
+            symbols.set(symbol, Global::VALUE_KEY, Some(value));
         }
     }
     Ok(())
@@ -134,7 +134,7 @@ fn outline(symbols: &mut Symbols<'_>, computed: &Computed) -> Text {
     symbols.add_initializer_function(computed.symbol, name, computed.ty);
     if symbols.op(computed.symbol).is(Global::DEF) {
         symbols.clear_initializer(computed.symbol);
-        symbols.set(computed.symbol, Global::UNINITIALIZED, true);
+        symbols.set(computed.symbol, Global::UNINITIALIZED_KEY, true);
     }
     name
 }

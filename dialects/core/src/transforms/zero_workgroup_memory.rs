@@ -87,7 +87,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
         clearer.start(&mut symbols, entry);
     }
     for variable in variables {
-        symbols.set(variable, Global::UNINITIALIZED, true);
+        symbols.set(variable, Global::UNINITIALIZED_KEY, true);
     }
     Ok(())
 }

@@ -166,7 +166,7 @@ fn resize_workgroup(symbols: &mut Symbols<'_>, function: OpId, merges: &FxHashMa
             .map(|size| Number::from_bits(kept.scalar, size.bits()).attr(context));
         symbols.set(kept.op, DEFAULT, default);
     }
-    symbols.set(function, Func::WORKGROUP_SIZE, Some(extents));
+    symbols.set(function, Func::WORKGROUP_SIZE_KEY, Some(extents));
 }
 
 fn renumber(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
@@ -181,7 +181,7 @@ fn renumber(module: &mut Module) -> Result<(), Vec<Diagnostic>> {
             let message = "Metal has no index left for this function constant";
             return Err(Diagnostic::error(location, message).into());
         };
-        symbols.set(op, Override::CONSTANT_ID, Some(index));
+        symbols.set(op, Override::CONSTANT_ID_KEY, Some(index));
         symbols.set(op, ORIGINAL_ID, Some(id));
     }
     Ok(())

@@ -121,7 +121,7 @@ fn move_default(symbols: &mut Symbols<'_>, symbol: OpId) -> Accessor {
     let name = symbols.fresh_name(&format!("get_{}", constant.as_str(symbols.context)));
     let function = symbols.add_initializer_function(symbol, name, ty);
     symbols.clear_initializer(symbol);
-    symbols.set(symbol, Override::VALUE, None);
+    symbols.set(symbol, Override::VALUE_KEY, None);
     symbols.set(symbol, DEFAULT, default);
     Accessor {
         function,

@@ -90,7 +90,7 @@ impl<'d> Unit<'d> {
         let context = self.context;
         if !value.is_value() {
             let (constant, _) = self.constant(value)?;
-            Global::VALUE.set_in(context, module.body_mut(), op, Some(constant));
+            Global::VALUE_KEY.set_in(context, module.body_mut(), op, Some(constant));
             return Ok(());
         }
         let mut body = Body::new();

@@ -19,7 +19,7 @@ pub fn retype(
         for op in rewriter.ops() {
             if let Some(global) = Global::of(rewriter.op(op)) {
                 let ty = changed(global.pointer_type());
-                Global::POINTER_TYPE.set(rewriter, op, ty);
+                Global::POINTER_TYPE_KEY.set(rewriter, op, ty);
             } else if let Some(function) = Func::of(rewriter.op(op)) {
                 let inputs: Vec<_> = function
                     .parameter_types()
@@ -29,7 +29,7 @@ pub fn retype(
                     .collect();
                 let result = function.result_type().map(changed);
                 let ty = Type::function(context, &inputs, result.as_slice());
-                Func::FUNCTION_TYPE.set(rewriter, op, ty);
+                Func::FUNCTION_TYPE_KEY.set(rewriter, op, ty);
             }
         }
         retype_values(rewriter, &change);

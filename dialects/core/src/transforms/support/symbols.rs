@@ -125,7 +125,7 @@ impl<'a> Symbols<'a> {
     ) {
         let inputs = FunctionParameter::types(parameters);
         let ty = Type::function(self.context, &inputs, result.as_slice());
-        self.set(function, Func::FUNCTION_TYPE, ty);
+        self.set(function, Func::FUNCTION_TYPE_KEY, ty);
         let attrs = FunctionParameter::listed_attrs(self.context, parameters);
         self.set_attr(function, function::ARGUMENT_ATTRS.name(), attrs);
         if result.is_none() {
@@ -151,7 +151,7 @@ impl<'a> Symbols<'a> {
         let view = self.op(symbol);
         let mut function = NewFunction::new(self.context, name, view.location());
         let mut builder = function.result(ty, None).builder();
-        if let Some(value) = Global::VALUE.get(view) {
+        if let Some(value) = Global::VALUE_KEY.get(view) {
             let value = Constant::build(&mut builder, ty, value);
             Return::build(&mut builder, Some(value));
         }

@@ -127,7 +127,7 @@ impl Plan {
     fn update_references(&self, body: &mut Rewriter<'_>, op: OpId) {
         let view = body.op(op);
         let reference = if view.is(TableValue::DEF) {
-            Some(TableValue::SOURCE)
+            Some(TableValue::SOURCE_KEY)
         } else {
             References::key_of(view)
         };
@@ -139,7 +139,7 @@ impl Plan {
             }
         } else if let Some(table) = Table::of(view) {
             if let Some(&ty) = self.types.get(&table.value_type()) {
-                Table::VALUE_TYPE.set(body, op, ty);
+                Table::VALUE_TYPE_KEY.set(body, op, ty);
             }
         } else if let Some(mut extents) = Func::of(view).and_then(Func::workgroup_size) {
             for extent in &mut extents {
@@ -149,7 +149,7 @@ impl Plan {
                     *name = new;
                 }
             }
-            Func::WORKGROUP_SIZE.set(body, op, Some(extents));
+            Func::WORKGROUP_SIZE_KEY.set(body, op, Some(extents));
         }
     }
 

@@ -81,7 +81,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
         draw_index = Some(add_draw_index(&mut symbols, variables[0]));
     }
     for variable in variables {
-        symbols.set(variable, Global::IO, None);
+        symbols.set(variable, Global::IO_KEY, None);
     }
     for entry in entries {
         let addresses = find_addresses(&symbols.edit(entry.op));
