@@ -10,7 +10,13 @@ use rustc_hash::FxHashSet;
 
 pub(super) fn check(site: &mut Site<'_>) -> Result {
     match site.opcode() {
-        op::CompositeConstruct => check_vector_construction(site),
+        op::CompositeConstruct => {
+            check_array_length(site)?;
+            check_vector_construction(site)
+        }
+        op::ConstantComposite | op::SpecConstantComposite => check_array_length(site),
+        op::CompositeExtract => check_array_indices(site, 0),
+        op::CompositeInsert => check_array_indices(site, 1),
         op::CompositeConstructReplicateEXT => check_replication(site),
         op::VectorExtractDynamic | op::VectorInsertDynamic | op::VectorShuffle => {
             site.expect(0, const { SCALAR.vector() })
@@ -50,6 +56,44 @@ fn is_handle(ty: Ty<'_>) -> bool {
         ty.opcode(),
         op::TypeImage | op::TypeSampler | op::TypeSampledImage
     )
+}
+
+/// The verifier does not know a length that a symbol gives, as it does once a spec constant is fixed.
+fn check_array_length(site: &Site<'_>) -> Result {
+    let array = site.result();
+    // With this capability, the constituents may go on in other instructions.
+    if array.opcode() != op::TypeArray || site.facts.has(Capability::LongCompositesINTEL) {
+        return Ok(());
+    }
+    let Some(length) = array.size(1) else {
+        return Ok(());
+    };
+    let given = site.inst.operands.len();
+    site.require(
+        given as u64 == length,
+        format_args!("has {given} constituents, but its array needs {length}"),
+    )
+}
+
+/// The composite is the operand at `position`, and the indices follow it.
+fn check_array_indices(site: &Site<'_>, position: usize) -> Result {
+    let mut ty = site.operand(position);
+    for &index in site.words_from(position + 1) {
+        match ty.opcode() {
+            op::TypeArray => {
+                if let Some(length) = ty.size(1) {
+                    site.require(
+                        u64::from(index) < length,
+                        format_args!("has the index {index}, but its array has {length} elements"),
+                    )?;
+                }
+                ty = ty.part(0);
+            }
+            op::TypeStruct => ty = ty.part(index as usize),
+            _ => break,
+        }
+    }
+    Ok(())
 }
 
 fn check_vector_construction(site: &Site<'_>) -> Result {
