@@ -1,9 +1,9 @@
 //! Works out the spec constants that no longer depend on anything open, and makes them constants.
 
 use crate::attributes::ConstantValue;
-use crate::attributes::{TypedConstant, decoration_key};
+use crate::attributes::{Decorations, TypedConstant};
 use crate::evaluate::{compose, evaluate};
-use crate::grammar::{Decoration, Opcode};
+use crate::grammar::{Decoration, ExecutionMode, Opcode, op};
 use crate::instruction::Instructions;
 use crate::operand::{Operand, attrs_to_operands};
 use crate::ops::{self, Constant, SPEC_ID, SpirvModule, symbol_type};
@@ -17,12 +17,40 @@ use rustc_hash::FxHashMap;
 /// The value of each symbol that is a constant, or is about to become one.
 pub(super) type Known = FxHashMap<Text, TypedConstant>;
 
-pub(super) fn known_symbols(module: SpirvModule<'_>, values: &FxHashMap<Text, Attr>) -> Known {
+/// How a module converts between floats. Evaluation knows only the usual way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rounding {
+    /// To the nearest, keeping denormals.
+    Usual,
+    /// As one of its execution modes says.
+    Other,
+}
+
+impl Rounding {
+    pub(super) fn of(module: SpirvModule<'_>) -> Self {
+        for mode in module.children().filter_map(ops::ExecutionMode::of) {
+            if matches!(
+                mode.execution_mode(),
+                ExecutionMode::RoundingModeRTZ | ExecutionMode::DenormFlushToZero
+            ) {
+                return Self::Other;
+            }
+        }
+        Self::Usual
+    }
+}
+
+pub(super) fn known_symbols(
+    module: SpirvModule<'_>,
+    values: &FxHashMap<Text, Attr>,
+    rounding: Rounding,
+) -> Known {
     let symbols = SymbolTable::of(*module);
     let mut folder = Folder {
         context: module.context(),
         symbols,
         values,
+        rounding,
         visited: FxHashMap::default(),
     };
     let mut known = Known::default();
@@ -38,6 +66,7 @@ struct Folder<'a> {
     context: &'a Context,
     symbols: SymbolTable<'a>,
     values: &'a FxHashMap<Text, Attr>,
+    rounding: Rounding,
     /// A symbol is open while it is being worked out, which ends any cycle.
     visited: FxHashMap<Text, Option<TypedConstant>>,
 }
@@ -88,7 +117,7 @@ impl Folder<'_> {
                     *reference = self.reference(*reference)?.to_reference(context);
                 }
             }
-            evaluate_unless_rounded(op, opcode, &operands)
+            evaluate_if_plain(op, opcode, &operands, self.rounding)
         } else {
             Constant::stood_for_by(op).map(|constant| constant.value)
         }
@@ -102,11 +131,17 @@ impl Folder<'_> {
     }
 }
 
-/// Evaluation rounds to the nearest, and knows no other mode.
-fn evaluate_unless_rounded(op: Op<'_>, opcode: Opcode, operands: &[Operand]) -> Option<Attr> {
-    if op
-        .attr(decoration_key(Decoration::FPRoundingMode))
-        .is_some()
+/// There is no result where a decoration or a mode changes what the instruction computes.
+fn evaluate_if_plain(
+    op: Op<'_>,
+    opcode: Opcode,
+    operands: &[Operand],
+    rounding: Rounding,
+) -> Option<Attr> {
+    let decorations = Decorations::of(op);
+    if decorations.has(Decoration::FPRoundingMode)
+        || decorations.has(Decoration::SaturatedConversion)
+        || (opcode == op::FConvert && rounding == Rounding::Other)
     {
         return None;
     }
@@ -118,7 +153,7 @@ fn evaluate_unless_rounded(op: Op<'_>, opcode: Opcode, operands: &[Operand]) -> 
 }
 
 /// Makes constants of the `known` symbols in the body of a module, and of their uses in its functions.
-pub(super) fn replace(context: &Context, module: &mut Body, known: &Known) {
+pub(super) fn replace(context: &Context, module: &mut Body, known: &Known, rounding: Rounding) {
     let mut rewriter = Rewriter::new(context, module);
     let mut replaced = Known::default();
     for id in rewriter.ops() {
@@ -146,24 +181,29 @@ pub(super) fn replace(context: &Context, module: &mut Body, known: &Known) {
     }
     for id in module.all_ops() {
         if let Some(function) = module.inner_mut(id) {
-            replace_uses(&mut Rewriter::new(context, function), &replaced);
+            replace_uses(&mut Rewriter::new(context, function), &replaced, rounding);
         }
     }
 }
 
-fn replace_uses(function: &mut Rewriter<'_>, known: &Known) {
+fn replace_uses(function: &mut Rewriter<'_>, known: &Known, rounding: Rounding) {
     for id in function.ops() {
         if function.is_erased(id) {
             continue;
         }
-        if let Some(constant) = value_in_function(function, id, known) {
+        if let Some(constant) = value_in_function(function, id, known, rounding) {
             let value = Constant::materialize(function.before(id), constant);
             function.replace(id, [value]);
         }
     }
 }
 
-fn value_in_function(function: &Rewriter<'_>, id: OpId, known: &Known) -> Option<TypedConstant> {
+fn value_in_function(
+    function: &Rewriter<'_>,
+    id: OpId,
+    known: &Known,
+    rounding: Rounding,
+) -> Option<TypedConstant> {
     let op = function.op(id);
     let context = op.context();
     if let Some(reference) = ops::ReferenceOf::of(op) {
@@ -177,7 +217,7 @@ fn value_in_function(function: &Rewriter<'_>, id: OpId, known: &Known) -> Option
             *operand = Operand::Reference(constant.to_reference(context));
         }
     }
-    let value = evaluate_unless_rounded(op, instruction.opcode, &instruction.operands)?;
+    let value = evaluate_if_plain(op, instruction.opcode, &instruction.operands, rounding)?;
     Some(TypedConstant {
         value,
         ty: op.result(0).ty(),

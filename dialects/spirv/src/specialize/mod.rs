@@ -23,10 +23,11 @@ pub fn set_constants(
         let Some(found) = SpirvModule::of(body.op(context, op)) else {
             return Ok(());
         };
-        let folded = fold::known_symbols(found, values);
+        let rounding = fold::Rounding::of(found);
+        let folded = fold::known_symbols(found, values, rounding);
         check_lengths(found, &folded)?;
         if let Some(inner) = body.inner_mut(op) {
-            fold::replace(context, inner, &folded);
+            fold::replace(context, inner, &folded, rounding);
         }
         Ok(())
     })
