@@ -13,7 +13,7 @@ use koine_ir::declare::{Flag, Key};
 use koine_ir::definition::{Effects, EffectsOf};
 use koine_ir::interfaces::{Parts, Slot, SplitSlot, SplitUse};
 use koine_ir::transform::Rewriter;
-use koine_ir::{Builder, Context, Op, OpId, Type, Value, ValueId};
+use koine_ir::{Builder, Context, Op, OpId, Region, Type, Value, ValueId};
 
 /// On a load or a store, while the optimizer runs: its variable is neither volatile nor coherent.
 pub(crate) const PLAIN_ACCESS: Key<Flag> = Key::new("spirv.plain_access");
@@ -70,7 +70,19 @@ pub(crate) fn promotable_content(op: Op<'_>) -> Option<Type> {
     if Decorations::of(op).has(Decoration::Volatile) || !is_plain_data(op.context(), content) {
         return None;
     }
+    // An initializer runs once, but a promoted variable would get it each time that control passed by.
+    if !op.operands().is_empty() && !is_in_first_block(op) {
+        return None;
+    }
     Some(content)
+}
+
+/// Whether `op` stands directly in the first block of its function.
+fn is_in_first_block(op: Op<'_>) -> bool {
+    let Some(block) = op.block() else {
+        return false;
+    };
+    block.is_entry() && block.region().and_then(Region::op).is_none()
 }
 
 /// Whether `ty` is made of numbers, booleans and device addresses alone. A very large one counts as not.
