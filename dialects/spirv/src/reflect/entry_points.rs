@@ -125,6 +125,9 @@ impl WorkgroupSizes {
             {
                 sizes.built_in = Some(match inst.opcode {
                     op::ConstantComposite | op::SpecConstantComposite => extents(inst.operands),
+                    op::ConstantCompositeReplicateEXT | op::SpecConstantCompositeReplicateEXT => {
+                        extents(&[inst.word(0); 3])
+                    }
                     _ => vec![Extent::Open; 3],
                 });
             }
