@@ -12,7 +12,7 @@ use koine_ir::definition::{AttrConstraint, OpDef};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
 use koine_ir::verify::Scope;
-use koine_ir::{Attr, Diagnostic, NewOp, Op, Text, Type};
+use koine_ir::{Attr, Diagnostic, NewOp, Op, Type};
 
 /// On an entry point: its name, where that is not its function's.
 pub const ENTRY_NAME: &str = "entry_name";
@@ -47,16 +47,6 @@ koine_ir::ops! {
 const FUNCTION: &str = EntryPoint::FN_KEY.name();
 const INTERFACE: &str = EntryPoint::INTERFACE_KEY.name();
 const VALUES: &str = ExecutionMode::VALUES_KEY.name();
-
-impl EntryPoint<'_> {
-    /// The name that a client knows it by.
-    pub fn entry_name(self) -> Text {
-        let own = self
-            .attr(ENTRY_NAME)
-            .and_then(|name| name.as_text(self.context()));
-        own.unwrap_or(self.r#fn())
-    }
-}
 
 /// Reads `@function, @variable, ...`.
 pub(super) fn parse_targets<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<()> {
