@@ -265,15 +265,12 @@ fn with_fixed_lengths(context: &Context, ty: Type, values: &Values) -> Option<Ty
             ..array
         }
         .ty(context),
-        CoreType::Array(array) => {
-            let element = inner(array.element);
-            let length = fix(array.length);
-            if element == array.element {
-                Array { length, ..array }.ty(context)
-            } else {
-                Array::new(context, element, length).ty(context)
-            }
+        // Only the outermost array can have such a length.
+        CoreType::Array(array) => Array {
+            length: fix(array.length),
+            ..array
         }
+        .ty(context),
         _ => return None,
     })
 }

@@ -229,3 +229,21 @@ spirv.module Logical GLSL450 {
   spirv.EntryPoint "Fragment" @main
   spirv.ExecutionMode @main "RequireFullQuadsKHR"
 }
+// -----
+spirv.module Logical GLSL450 {
+  spirv.func @count(%again: i1) "None" {
+    %zero = spirv.Constant 0 : i32
+    spirv.mlir.loop {
+      spirv.Branch ^header
+    ^header:
+      %trips = spirv.Variable init(%zero) : !spirv.ptr<i32, Function>
+      %old = spirv.Load "Function" %trips : i32
+      spirv.BranchConditional %again, ^continue, ^merge
+    ^continue:
+      spirv.Branch ^header
+    ^merge:
+      spirv.mlir.merge
+    }
+    spirv.Return
+  }
+}

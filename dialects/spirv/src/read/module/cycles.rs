@@ -1,6 +1,6 @@
 //! Finds the cycles among declarations, and refuses those that cannot be written again.
 
-use super::opcodes::{is_constant, is_spec_constant};
+use super::opcodes::{is_constant, is_spec_expression};
 use crate::binary::{Fault, Index, Inst, Item, Piece};
 use crate::grammar::Class;
 use petgraph::algo::kosaraju_scc;
@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 fn is_value(inst: Inst<'_>) -> bool {
     let opcode = inst.opcode;
-    is_constant(opcode) || is_spec_constant(opcode) || opcode.is_variable()
+    is_constant(opcode) || is_spec_expression(opcode) || opcode.is_variable()
 }
 
 /// The ids of the types that lead back to themselves.

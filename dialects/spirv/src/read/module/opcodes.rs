@@ -15,7 +15,7 @@ pub(crate) fn is_constant(opcode: Opcode) -> bool {
     )
 }
 
-pub(crate) fn is_spec_constant(opcode: Opcode) -> bool {
+pub(crate) fn is_spec_expression(opcode: Opcode) -> bool {
     matches!(
         opcode,
         op::SpecConstantOp | op::SpecConstantComposite | op::SpecConstantCompositeReplicateEXT

@@ -1,6 +1,6 @@
 //! Works out what an id outside functions stands for, when it is first needed.
 
-use super::opcodes::{is_constant, is_spec_constant};
+use super::opcodes::{is_constant, is_spec_expression};
 use crate::attributes::GRAPH_TYPE;
 use crate::attributes::reference::IMPORTED_SET;
 use crate::binary::{Fault, Index, Inst, Item, Note, Origin, for_each_piece};
@@ -77,7 +77,7 @@ impl<'a> Resolver<'a> {
     pub(crate) fn resolve(&mut self, user: Inst<'_>, id: u32) -> Result<Referent, Fault> {
         if user.opcode == op::Variable
             || user.opcode.row().class == Class::Type
-            || is_spec_constant(user.opcode)
+            || is_spec_expression(user.opcode)
         {
             let used = self.index.require(user, id)?;
             check_order(user, used)?;

@@ -13,10 +13,10 @@ use crate::lift::types::as_address;
 use koine_core::builtins::{Interpolate, Resource};
 use koine_core::types::Scalar;
 use koine_ir::limits::DATA_DEPTH;
-use koine_ir::{Diagnostic, Type, ValueId};
+use koine_ir::{Diagnostic, Op, Type, ValueId};
 use koine_spirv::attributes::Decorations;
 use koine_spirv::grammar::{Decoration, MemoryAccess, glsl};
-use koine_spirv::ops::AddressOf;
+use koine_spirv::ops::{AddressOf, Loop};
 use koine_spirv::types::Pointer;
 
 /// What the source's type `pointer` points to.
@@ -65,12 +65,27 @@ pub(super) fn variable(out: &mut Emitter, inst: &mut Instruction) -> Result<Item
     let name = inst.op.results().next().and_then(|result| result.name());
     let local = out.scopes.add_local(lifted, name, inst.op.location());
     if inst.operand_count() > 1 {
+        // Only text can have this. A binary would set the variable once, and `assign` on each trip.
+        if is_in_loop(inst.op) {
+            let error = inst.op.error("has an initializer, but stands in a loop");
+            return Err(error.with_help("move it to the start of its function"));
+        }
         let initial = inst.value(out, 1)?;
         out.scopes.assign(&mut out.builder, local, initial);
     }
     Ok(inst
         .values
         .add_lvalue(Lvalue::new(Root::Local(local), ty, false)))
+}
+
+fn is_in_loop(mut op: Op<'_>) -> bool {
+    while let Some(parent) = op.parent() {
+        if parent.is(Loop::DEF) {
+            return true;
+        }
+        op = parent;
+    }
+    false
 }
 
 pub(super) fn access_chain(out: &mut Emitter, inst: &mut Instruction) -> Result<Item, Diagnostic> {
