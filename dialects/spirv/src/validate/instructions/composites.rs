@@ -71,7 +71,9 @@ fn check_array_length(site: &Site<'_>) -> Result {
     let given = site.inst.operands.len();
     site.require(
         given as u64 == length,
-        format_args!("has {given} constituents, but its array needs {length}"),
+        format_args!(
+            "needs as many constituents as its array has elements, {length}, but has {given}"
+        ),
     )
 }
 
