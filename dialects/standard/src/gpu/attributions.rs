@@ -8,7 +8,7 @@ use crate::common::constraints::MEMREF;
 use koine_ir::declare::{Case, Key, Property};
 use koine_ir::print::Printer;
 use koine_ir::syntax::{Argument, OpParser, Parsed};
-use koine_ir::{Attr, Diagnostic, NewOp, Op, Values};
+use koine_ir::{Attr, Diagnostic, NewOp, Op, Type, Values};
 
 /// How many of them are shared by a workgroup. The rest are private.
 pub(super) const WORKGROUP_COUNT: Key<u64> = Key::new("workgroup_attributions");
@@ -59,6 +59,22 @@ impl<'a> Attributions<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether reading what [`print`](Self::print) writes gives `op` the same count and lists.
+    pub(super) fn fit_syntax(self, op: Op<'_>, lists: [&str; 2]) -> bool {
+        let context = op.context();
+        for (values, list) in [self.workgroup, self.private].into_iter().zip(lists) {
+            if let Some(list) = op.attr(list) {
+                let attrs = list.as_array(context).unwrap_or_default();
+                if attrs.len() != values.len() || !has_any_entry(attrs) {
+                    return false;
+                }
+            }
+        }
+        let count = op.attr(WORKGROUP_COUNT.name());
+        WORKGROUP_COUNT.read(op).is_some()
+            && count.and_then(|count| count.ty(context)) == Some(Type::I64)
     }
 
     /// `lists` are the properties that hold the attributes of each kind, if the op has those.
@@ -138,8 +154,12 @@ fn parse_group<'c>(
         });
         has_more = parser.eat(",");
     }
-    if attrs.iter().any(|&own| own != Attr::EMPTY_DICTIONARY) {
+    if has_any_entry(&attrs) {
         op.attr(list, Attr::array(parser.context(), attrs));
     }
     parser.expect(")")
+}
+
+fn has_any_entry(dictionaries: &[Attr]) -> bool {
+    dictionaries.iter().any(|&own| own != Attr::EMPTY_DICTIONARY)
 }

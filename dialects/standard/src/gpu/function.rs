@@ -71,7 +71,7 @@ koine_ir::ops! {
         ),
         regions(body),
         traits(ISOLATED | SYMBOL | FUNCTION), parents(&["gpu.module"]),
-        syntax(parse_func, print_func), fits_syntax(function::fits_syntax),
+        syntax(parse_func, print_func), fits_syntax(func_fits_syntax),
         verify(|op, _| verify_func(op)),
     }
 
@@ -180,6 +180,13 @@ fn parse_func<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<(
     parse_attributions(parser, op, &mut signature.arguments, LISTS)?;
     KERNEL.set_on(op, parser.eat("kernel"));
     function::parse_rest(parser, op, &signature)
+}
+
+fn func_fits_syntax(op: Op<'_>) -> bool {
+    let declared = Func::of(op).and_then(Func::attributions);
+    declared.is_some_and(|declared| declared.fit_syntax(op, LISTS))
+        && op.attr(KERNEL.name()).is_none_or(|mark| mark == Attr::UNIT)
+        && function::fits_syntax(op)
 }
 
 fn print_func(printer: &mut Printer<'_>, op: Op<'_>) {

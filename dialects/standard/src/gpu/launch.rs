@@ -29,7 +29,7 @@ koine_ir::ops! {
     ) -> (optional token: TOKEN) {
         properties(module: Option<Symbol>, function: Option<Symbol>),
         regions(body), effects(NESTED),
-        syntax(parse_launch, print_launch),
+        syntax(parse_launch, print_launch), fits_syntax(launch_fits_syntax),
         verify_regions(|op, _| verify_launch(op)),
     }
 
@@ -155,6 +155,11 @@ fn parse_launch<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed
     parse_attributions(parser, op, &mut arguments, NO_LISTS)?;
     parser.region(op, &arguments)?;
     parser.attr_dict(op)
+}
+
+fn launch_fits_syntax(op: Op<'_>) -> bool {
+    let declared = Launch::of(op).and_then(Launch::attributions);
+    declared.is_some_and(|declared| declared.fit_syntax(op, NO_LISTS))
 }
 
 fn print_launch(printer: &mut Printer<'_>, op: Op<'_>) {

@@ -1,0 +1,20 @@
+// RUN: koine opt %s
+
+// The custom syntax would change each of these but the last, so they stay generic.
+gpu.module @kernels {
+  "gpu.func"() <{function_type = () -> ()}> ({
+    gpu.return
+  }) {sym_name = "no_count"} : () -> ()
+  "gpu.func"() <{function_type = () -> ()}> ({
+    gpu.return
+  }) {sym_name = "odd_count", workgroup_attributions = "none"} : () -> ()
+  "gpu.func"() <{function_type = () -> ()}> ({
+    gpu.return
+  }) {gpu.kernel = 1, sym_name = "odd_mark", workgroup_attributions = 0} : () -> ()
+  "gpu.func"() <{function_type = () -> (), private_attrib_attrs = [{test.spare}]}> ({
+    gpu.return
+  }) {sym_name = "long_list", workgroup_attributions = 0} : () -> ()
+  "gpu.func"() <{function_type = () -> ()}> ({
+    gpu.return
+  }) {gpu.kernel, sym_name = "plain", workgroup_attributions = 0} : () -> ()
+}
