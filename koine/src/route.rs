@@ -1,6 +1,7 @@
 //! Steps between dialects, and the routes that they make.
 
 use koine_ir::Module;
+use koine_ir::definition::{Dialect, Registry};
 use koine_ir::transform::Pass;
 use std::collections::HashSet;
 
@@ -10,6 +11,8 @@ pub struct Conversion {
     from: &'static str,
     to: &'static str,
     pub(crate) passes: &'static [&'static Pass],
+    /// The one definition of `from` that the passes know, where another may take its place.
+    only_for: Option<&'static Dialect>,
 }
 
 impl Conversion {
@@ -19,7 +22,23 @@ impl Conversion {
         to: &'static str,
         passes: &'static [&'static Pass],
     ) -> Self {
-        Self { from, to, passes }
+        Self {
+            from,
+            to,
+            passes,
+            only_for: None,
+        }
+    }
+
+    #[cfg(feature = "standard")]
+    pub(crate) const fn only_for(mut self, dialect: &'static Dialect) -> Self {
+        self.only_for = Some(dialect);
+        self
+    }
+
+    /// Whether a route between the dialects of `registry` may take it.
+    pub(crate) fn serves(&self, registry: &Registry) -> bool {
+        self.only_for.is_none_or(|dialect| registry.has(dialect))
     }
 }
 

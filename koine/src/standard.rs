@@ -64,9 +64,12 @@ fn standard_dialects(mut toolchain: Toolchain) -> Toolchain {
 
     // They are one chain, so that what is lowered to any of these dialects may use those after it.
     static FROM_LINALG: Conversion =
-        Conversion::new("linalg", "affine", &[&linalg::CONVERT_LINALG_TO_LOOPS]);
-    static FROM_AFFINE: Conversion = Conversion::new("affine", "scf", &[&affine::LOWER_AFFINE]);
-    static FROM_SCF: Conversion = Conversion::new("scf", "cf", &[&scf::CONVERT_SCF_TO_CF]);
+        Conversion::new("linalg", "affine", &[&linalg::CONVERT_LINALG_TO_LOOPS])
+            .only_for(&linalg::DIALECT);
+    static FROM_AFFINE: Conversion =
+        Conversion::new("affine", "scf", &[&affine::LOWER_AFFINE]).only_for(&affine::DIALECT);
+    static FROM_SCF: Conversion =
+        Conversion::new("scf", "cf", &[&scf::CONVERT_SCF_TO_CF]).only_for(&scf::DIALECT);
 
     for dialect in koine_standard::DIALECTS {
         toolchain = toolchain.tested_dialect(dialect);
@@ -118,7 +121,8 @@ fn kernels(toolchain: Toolchain) -> Toolchain {
     use koine_standard_core::CONVERT_GPU_TO_CORE;
 
     static TO_CORE: crate::Conversion =
-        crate::Conversion::new("gpu", "core", &[&CONVERT_GPU_TO_CORE]);
+        crate::Conversion::new("gpu", "core", &[&CONVERT_GPU_TO_CORE])
+            .only_for(&koine_standard::gpu::DIALECT);
 
     toolchain.pass(&CONVERT_GPU_TO_CORE).conversion(&TO_CORE)
 }

@@ -102,3 +102,23 @@ fn a_choice_that_fails_binds_nothing() {
         koine_error(&command, "%0:2 = \"d.o\"() : () -> (f32, i8)").contains("`f32` as before")
     );
 }
+
+#[test]
+fn a_dialect_in_place_of_a_standard_one_is_not_lowered_as_that() {
+    for (dialect, op, flag) in [
+        ("scf", "for", "--convert-scf-to-cf"),
+        ("scf", "parallel", "--scf-sequentialize"),
+        ("scf", "for", "--to=ll"),
+        ("arith", "addi", "--to=ll"),
+        ("affine", "for", "--lower-affine"),
+        ("gpu", "module", "--convert-gpu-to-core"),
+    ] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let definition = format!("irdl.dialect @{dialect} {{ irdl.operation @{op} }}");
+        std::fs::write(&file, definition).unwrap();
+        let command = ["opt", flag, "--irdl-file", file.path().to_str().unwrap()];
+        let program = format!("func.func @f() {{\n\"{dialect}.{op}\"() : () -> ()\nreturn\n}}");
+        let error = koine_error(&command, program);
+        assert!(error.contains("needs a lowering of its own"), "{error}");
+    }
+}

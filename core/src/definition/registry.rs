@@ -99,6 +99,12 @@ impl Registry {
         &self.dialects
     }
 
+    /// Whether `dialect` is registered, and no other has taken its place.
+    pub fn has(&self, dialect: &Dialect) -> bool {
+        self.dialect(dialect.name())
+            .is_some_and(|known| known.is_clone_of(dialect))
+    }
+
     /// The dialect with this prefix.
     pub fn dialect(&self, name: &str) -> Option<&Dialect> {
         self.dialects.iter().find(|dialect| dialect.name() == name)

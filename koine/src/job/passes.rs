@@ -69,7 +69,9 @@ impl Job<'_> {
         if known.all(|known| known == dialect || known == "builtin") {
             return Vec::new();
         }
-        shortest_route(&self.toolchain.conversions, &dialects_in(module), dialect)
+        let mut conversions = self.toolchain.conversions.clone();
+        conversions.retain(|conversion| conversion.serves(context.registry()));
+        shortest_route(&conversions, &dialects_in(module), dialect)
     }
 
     #[cfg(feature = "shaders")]

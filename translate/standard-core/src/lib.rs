@@ -11,7 +11,8 @@ mod types;
 
 use koine_ir::transform::{Pass, PassManager};
 use koine_ir::{Diagnostic, Op};
-use koine_standard::{affine, linalg, scf};
+use koine_standard::common::refuse_replaced;
+use koine_standard::{affine, gpu, linalg, scf};
 
 /// `--convert-gpu-to-core`. The context needs the standard dialects and the core dialect.
 pub static CONVERT_GPU_TO_CORE: Pass = Pass::pipeline(
@@ -34,13 +35,17 @@ pub static CONVERT_GPU_TO_CORE: Pass = Pass::pipeline(
 static KEEP_KERNELS: Pass = Pass::new(
     "keep-gpu-modules",
     "Drops all but each `gpu.module`.",
-    |module, _| Ok(module::keep_kernels(module)?),
+    |module, _| {
+        refuse_replaced(module, &[&gpu::DIALECT])?;
+        Ok(module::keep_kernels(module)?)
+    },
 );
 
 static LOWER_KERNELS: Pass = Pass::new(
     "lower-kernels",
     "Turns prepared kernels into a `core.module`.",
     |module, _| {
+        refuse_replaced(module, koine_standard::DIALECTS)?;
         module::replace_kernels(module)?;
         convert::to_core(module)
     },

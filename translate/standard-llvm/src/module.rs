@@ -21,6 +21,7 @@ const C_INTERFACE: Key<Flag> = Key::new("llvm.emit_c_interface");
 ///
 /// Where `@main` takes nothing and does not give an `i32`, the program's `main` calls it, prints its results and gives 0.
 pub fn write(module: &Module) -> Result<String, Vec<Diagnostic>> {
+    koine_standard::common::refuse_replaced(module, koine_standard::DIALECTS)?;
     let top = module.top();
     let ops: Vec<Op<'_>> = if top.is(builtin::Module::DEF) {
         top.children().collect()

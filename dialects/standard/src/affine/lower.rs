@@ -9,6 +9,7 @@ use super::{
 use crate::arith::{self, AtomicKind, IntPredicate, index_constant, integer_constant};
 use crate::common::constraints::is_signless;
 use crate::common::mixed::MixedId;
+use crate::common::refuse_replaced;
 use crate::scalar::{Float, constant_attr};
 use crate::{memref, scf, vector};
 use koine_ir::affine::AffineMap;
@@ -22,6 +23,7 @@ pub static LOWER_AFFINE: Pass = Pass::new(
     "lower-affine",
     "Turns the affine dialect into arith, scf, memref and vector.",
     |module, _| {
+        refuse_replaced(module, &[&super::DIALECT])?;
         Conversion::new()
             .rule(Apply::DEF, |converter, op| {
                 lower_map(converter, op, arith::MinSI::DEF)

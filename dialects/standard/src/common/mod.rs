@@ -5,6 +5,7 @@ pub mod constraints;
 pub(crate) mod dense;
 mod layout;
 pub mod mixed;
+mod replaced;
 pub(crate) mod reshape;
 mod shaped;
 pub(crate) mod sizes;
@@ -13,6 +14,7 @@ pub(crate) mod syntax;
 pub(crate) mod traits_dictionary;
 
 pub use layout::Layout;
+pub use replaced::refuse_replaced;
 pub use shaped::{
     Container, Shaped, Size, are_compatible, dimension, element_type, memref_type, tensor_type,
     vector_type,

@@ -2,6 +2,7 @@
 
 use super::{For, Forall, Parallel, Yield};
 use crate::common::mixed::MixedId;
+use crate::common::refuse_replaced;
 use koine_ir::transform::{Pass, Rewriter, for_each_body};
 use koine_ir::{Diagnostic, InsertPoint, OpId, ValueId};
 
@@ -9,7 +10,10 @@ use koine_ir::{Diagnostic, InsertPoint, OpId, ValueId};
 pub static SEQUENTIALIZE: Pass = Pass::new(
     "scf-sequentialize",
     "Turns each `scf.parallel` and `scf.forall` into nested `scf.for`.",
-    |module, _| for_each_body(module, sequentialize),
+    |module, _| {
+        refuse_replaced(module, &[&super::DIALECT])?;
+        for_each_body(module, sequentialize)
+    },
 )
 .group(crate::LOWERINGS);
 

@@ -5,7 +5,7 @@
 use super::{Condition, ExecuteRegion, For, If, IndexSwitch, While, Yield, sequential};
 use crate::arith::{self, IntPredicate, Overflow};
 use crate::cf;
-use crate::common::constant_integer;
+use crate::common::{constant_integer, refuse_replaced};
 use koine_ir::definition::Traits;
 use koine_ir::transform::{Pass, Rewriter, for_each_body};
 use koine_ir::{BlockId, Diagnostic, InsertPoint, Op, OpId, RegionId, Type, ValueId};
@@ -14,7 +14,10 @@ use koine_ir::{BlockId, Diagnostic, InsertPoint, Op, OpId, RegionId, Type, Value
 pub static CONVERT_SCF_TO_CF: Pass = Pass::new(
     "convert-scf-to-cf",
     "Turns the loops and choices of the scf dialect into branches.",
-    |module, _| for_each_body(module, lower_body),
+    |module, _| {
+        refuse_replaced(module, &[&super::DIALECT])?;
+        for_each_body(module, lower_body)
+    },
 )
 .group(crate::LOWERINGS);
 
