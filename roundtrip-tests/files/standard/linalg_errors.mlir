@@ -47,3 +47,15 @@ func.func @attribute(%a: tensor<2x3xf32>, %m: memref<2x3xf32>) {
   linalg.copy {linalg.fast} ins(%m : memref<2x3xf32>) outs(%m : memref<2x3xf32>)
   return
 }
+
+func.func @no_init(%m: memref<4xf32>) {
+  "linalg.transpose"(%m) <{permutation = array<i64: 0>}> ({
+  ^bb0(%x: f32, %y: f32):
+    linalg.yield %x : f32
+  }) : (memref<4xf32>) -> ()
+  "linalg.broadcast"(%m) <{dimensions = array<i64: 0>}> ({
+  ^bb0(%x: f32, %y: f32):
+    linalg.yield %x : f32
+  }) : (memref<4xf32>) -> ()
+  return
+}

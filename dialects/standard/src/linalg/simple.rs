@@ -30,7 +30,7 @@ const REDUCE: Structure = Structure {
 };
 const TRANSPOSE: Structure = Structure::new(transpose_loops);
 const BROADCAST: Structure = Structure::new(|op| {
-    let rank = sizes_of(op.operand(1)).len();
+    let rank = sizes_of(op.operands().get(1)?).len();
     let kept = without(rank, &Broadcast::DIMENSIONS_KEY.read(op)?);
     Some(Loops::into_last(vec![kept, AffineMap::identity(rank)]))
 });
@@ -93,7 +93,7 @@ fn reduce_loops(op: Op<'_>) -> Option<Loops> {
 }
 
 fn transpose_loops(op: Op<'_>) -> Option<Loops> {
-    let rank = sizes_of(op.operand(1)).len();
+    let rank = sizes_of(op.operands().get(1)?).len();
     let mut inverse = vec![0; rank];
     for (to, from) in as_permutation(&Transpose::PERMUTATION_KEY.read(op)?, rank)?
         .into_iter()

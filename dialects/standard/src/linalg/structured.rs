@@ -52,7 +52,7 @@ impl Loops {
 pub struct Structure {
     /// How many of the operands are inputs.
     pub input_count: fn(Op<'_>) -> usize,
-    /// Its loops. `None` if the op is not valid.
+    /// Its loops. `None` if the op is not valid: the ops in its region ask even then.
     pub loops: fn(Op<'_>) -> Option<Loops>,
 }
 
