@@ -43,6 +43,17 @@ impl Layout {
         }
     }
 
+    /// Whether a memref has no layout, or `strided<[1]>`, the only one that maps each index to itself.
+    pub(crate) fn is_identity(context: &Context, memref: &Shaped<'_>) -> bool {
+        let Some(layout) = memref.layout else {
+            return true;
+        };
+        match layout.kind(context) {
+            AttrKind::Strided { strides, offset } => strides[..] == [Some(1)] && *offset == Some(0),
+            _ => false,
+        }
+    }
+
     /// Rows one after another, with no gaps.
     pub fn contiguous(sizes: &[Size]) -> Self {
         let mut strides = vec![None; sizes.len()];

@@ -24,7 +24,7 @@ pub use reshape::{CollapseShape, ExpandShape, Reshape};
 pub use strided::{IndexIn, Strided, ViewChange};
 pub use views::{ReinterpretCast, SubView, Transpose, View};
 
-use crate::common::{Shaped, checks};
+use crate::common::{Layout, Shaped, checks};
 use koine_ir::interfaces::PointsInto;
 use koine_ir::{Diagnostic, Op, Value};
 
@@ -52,7 +52,7 @@ fn expect_same_space(op: Op<'_>, left: Value<'_>, right: Value<'_>) -> Result<()
 }
 
 fn expect_no_layout(op: Op<'_>, memref: Value<'_>) -> Result<(), Diagnostic> {
-    if Shaped::of_value(memref).layout.is_none() {
+    if Layout::is_identity(op.context(), &Shaped::of_value(memref)) {
         return Ok(());
     }
     Err(op.error(format_args!(

@@ -102,7 +102,7 @@ fn joined_stride(sizes: &[Size], strides: &[Size]) -> Option<Size> {
     Some(joined)
 }
 
-/// Checks that the result has no layout if the source has none, and otherwise the strides that `derive` gives.
+/// Checks that the result has no layout if the source has the identity, and otherwise the strides that `derive` gives.
 fn expect_strides(
     op: Op<'_>,
     derive: impl FnOnce(&[Size]) -> Result<Vec<Size>, Diagnostic>,
@@ -111,7 +111,7 @@ fn expect_strides(
     expect_same_space(op, op.operand(0), op.result(0))?;
     let source = Shaped::of_value(op.operand(0));
     let mut layout = None;
-    if source.layout.is_some()
+    if !Layout::is_identity(context, &source)
         && let Some(old) = Layout::of(context, &source)
     {
         layout = Some(

@@ -54,3 +54,11 @@ func.func @views(%m: memref<?x4xf32>, %cube: memref<8x6x4xf32>, %bytes: memref<6
   %line = memref.reshape %m(%shape) : (memref<?x4xf32>, memref<1xindex>) -> memref<?xf32>
   return
 }
+
+func.func @unit_stride(%bytes: memref<64xi8>, %shape: memref<2xi32>, %i: index) {
+  %start = memref.subview %bytes[0] [16] [1] : memref<64xi8> to memref<16xi8, strided<[1]>>
+  %0 = memref.expand_shape %start [[0, 1]] output_shape [4, 4] : memref<16xi8, strided<[1]>> into memref<4x4xi8>
+  %1 = memref.view %start[%i][] : memref<16xi8, strided<[1]>> to memref<4xf32>
+  %2 = memref.reshape %start(%shape) : (memref<16xi8, strided<[1]>>, memref<2xi32>) -> memref<4x4xi8>
+  return
+}
