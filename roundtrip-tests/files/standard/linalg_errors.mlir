@@ -59,3 +59,9 @@ func.func @no_init(%m: memref<4xf32>) {
   }) : (memref<4xf32>) -> ()
   return
 }
+
+func.func @fill(%x: i8, %cell: memref<i32>, %m: memref<4xi32>) {
+  linalg.fill ins(%x : i8) outs(%m : memref<4xi32>)
+  linalg.fill ins(%cell : memref<i32>) outs(%m : memref<4xi32>)
+  return
+}

@@ -6,7 +6,7 @@ func.func @window(%image: memref<1x?x2xf32>, %window: memref<3xf32>, %out: memre
 }
 
 func.func @no_loops(%x: i8, %cell: memref<i32>) {
-  linalg.fill ins(%x : i8) outs(%cell : memref<i32>)
+  linalg.copy ins(%x : i8) outs(%cell : memref<i32>)
   return
 }
 

@@ -6,8 +6,8 @@ use super::structured::{EFFECTS, as_array, verify_body, verify_structure};
 use super::syntax::{parse_operands, print_operands};
 use super::{ElementwiseKind, IteratorKind, Loops, Structure, TypeFn, Yield};
 use crate::common::constraints::{SHAPED, TENSOR};
-use crate::common::dense;
 use crate::common::syntax::{parse_arrow_types, print_arrow_types};
+use crate::common::{Shaped, dense};
 use koine_ir::affine::AffineMap;
 use koine_ir::declare::{Key, Property};
 use koine_ir::definition::{OPERAND_SEGMENTS, OpDef};
@@ -124,9 +124,15 @@ impl Description<'_> {
             );
         }
         let rank = as_array(self.context, *types.last()?)?.rank();
-        let mut maps = vec![AffineMap::identity(rank); types.len()];
-        if self.def == super::Fill::DEF {
-            maps[0] = AffineMap::projection(rank, []);
+        let mut maps = Vec::new();
+        for &ty in types {
+            let is_one_value = as_array(self.context, ty).is_none_or(|array| array.rank() == 0);
+            // `linalg.elementwise` repeats an input only by a map that it is given.
+            if is_one_value && self.def != Elementwise::DEF {
+                maps.push(AffineMap::projection(rank, []));
+            } else {
+                maps.push(AffineMap::identity(rank));
+            }
         }
         Some(maps)
     }
@@ -182,6 +188,16 @@ fn verify_named(op: Op<'_>) -> Result<(), Diagnostic> {
         has_operands,
         format_args!("takes {inputs} inputs and one init"),
     )?;
+    if op.is(super::Fill::DEF) {
+        let element = Shaped::of_value(op.operand(1)).element;
+        op.require(
+            op.operand(0).ty() == element,
+            format_args!(
+                "needs its input to be `{}`, as the elements of its init are",
+                element.display(op.context())
+            ),
+        )?;
+    }
     if let Some(count @ 1..) = op.interface::<Formula>().map(Formula::window_count) {
         op.require(
             usual_maps(op).is_some(),

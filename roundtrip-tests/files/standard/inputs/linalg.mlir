@@ -69,3 +69,10 @@ func.func @winograd(%f: tensor<2x3x3x5xf32>, %g: tensor<6x6x5x2xf32>, %i: tensor
 }
 
 func.func private @functions() attributes {kinds = [#linalg.unary_fn<exp>, #linalg.binary_fn<max_signed>, #linalg.ternary_fn<select>]}
+
+func.func @repeated_inputs(%t: tensor<4xf32>, %cell: tensor<f32>, %x: f32, %p: i1) {
+  %0 = linalg.add ins(%t, %x : tensor<4xf32>, f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  %1 = linalg.mul ins(%cell, %t : tensor<f32>, tensor<4xf32>) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  %2 = linalg.select ins(%p, %0, %1 : i1, tensor<4xf32>, tensor<4xf32>) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  return
+}
