@@ -84,3 +84,13 @@ func.func @f(%t: tensor<6xf32>) {
   %0 = tensor.expand_shape %t [[0, 1]] output_shape [2, 2] : tensor<6xf32> into tensor<2x2xf32>
   return
 }
+// -----
+func.func @f(%m: memref<4xindex>) {
+  linalg.add ins(%m, %m : memref<4xindex>, memref<4xindex>) outs(%m : memref<4xindex>)
+  return
+}
+// -----
+func.func @f(%m: memref<1x1x1xf32>, %window: memref<1xf32>) {
+  linalg.pooling_nwc_max_unsigned ins(%m, %window : memref<1x1x1xf32>, memref<1xf32>) outs(%m : memref<1x1x1xf32>)
+  return
+}

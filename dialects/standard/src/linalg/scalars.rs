@@ -1,6 +1,6 @@
 //! Arithmetic on the elements of any type, as the ops of arith, math or complex.
 
-use crate::common::constraints::{is_float, is_integer, lane_type};
+use crate::common::constraints::{is_float, is_integer};
 use crate::scalar::{Float, constant_attr};
 use crate::{arith, complex, math};
 use koine_ir::declare::Case;
@@ -62,9 +62,9 @@ enum Domain {
 }
 
 fn domain(builder: &Builder<'_>, ty: Type) -> Option<Domain> {
-    match lane_type(builder.context(), ty).kind(builder.context()) {
+    match ty.kind(builder.context()) {
         TypeKind::Integer { width: 1, .. } => Some(Domain::Bool),
-        TypeKind::Integer { .. } | TypeKind::Index => Some(Domain::Integer),
+        TypeKind::Integer { .. } => Some(Domain::Integer),
         TypeKind::Float(_) => Some(Domain::Float),
         TypeKind::Complex(_) => Some(Domain::Complex),
         _ => None,
@@ -104,10 +104,10 @@ fn op_for(kind: ElementwiseKind, domain: Domain) -> Option<&'static OpDef> {
         (Kind::DivUnsigned, Integer) => arith::DivUI::DEF,
         (Kind::MaxSigned, Bool | Integer) => arith::MaxSI::DEF,
         (Kind::MinSigned, Bool | Integer) => arith::MinSI::DEF,
-        (Kind::MaxUnsigned, Bool | Integer) => arith::MaxUI::DEF,
-        (Kind::MinUnsigned, Bool | Integer) => arith::MinUI::DEF,
-        (Kind::MaxSigned | Kind::MaxUnsigned, Float) => arith::MaximumF::DEF,
-        (Kind::MinSigned | Kind::MinUnsigned, Float) => arith::MinimumF::DEF,
+        (Kind::MaxUnsigned, Integer) => arith::MaxUI::DEF,
+        (Kind::MinUnsigned, Integer) => arith::MinUI::DEF,
+        (Kind::MaxSigned, Float) => arith::MaximumF::DEF,
+        (Kind::MinSigned, Float) => arith::MinimumF::DEF,
         _ => return None,
     })
 }
@@ -142,7 +142,7 @@ pub(super) fn apply(
 
 fn float(builder: &mut Builder<'_>, ty: Type, value: f64) -> Result<ValueId, String> {
     let context = builder.context();
-    let kind = lane_type(context, ty).as_float(context);
+    let kind = ty.as_float(context);
     match kind.and_then(|kind| constant_attr(context, ty, &[Float::nearest(value, kind)])) {
         Some(constant) => Ok(arith::Constant::build(builder, constant)),
         None => Err(format!(
