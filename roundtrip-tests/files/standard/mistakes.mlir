@@ -94,3 +94,18 @@ func.func @f(%m: memref<1x1x1xf32>, %window: memref<1xf32>) {
   linalg.pooling_nwc_max_unsigned ins(%m, %window : memref<1x1x1xf32>, memref<1xf32>) outs(%m : memref<1x1x1xf32>)
   return
 }
+// -----
+func.func @f(%x: ui8, %n: i32) {
+  %0, %1 = gpu.shuffle xor %x, %n, %n : ui8
+  return
+}
+// -----
+func.func @f(%m: memref<32x32xi64>, %i: index) {
+  %0 = gpu.subgroup_mma_load_matrix %m[%i, %i] {leadDimension = 32 : index} : memref<32x32xi64> -> !gpu.mma_matrix<16x16xf16, "AOp">
+  return
+}
+// -----
+func.func @f(%t: tensor<4x5xf32, "packed">, %at: tensor<3x1xi32>) {
+  %0 = tensor.gather %t[%at] gather_dims([1]) : (tensor<4x5xf32, "packed">, tensor<3x1xi32>) -> tensor<3x4xf32>
+  return
+}

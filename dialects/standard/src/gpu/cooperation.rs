@@ -2,7 +2,7 @@
 
 use super::syntax::GAP;
 use crate::common::checks::expect_arguments;
-use crate::common::constraints::{I1, I32, POWER_OF_TWO, VECTOR, is_float, is_integer};
+use crate::common::constraints::{I1, I32, POWER_OF_TWO, VECTOR, is_float, is_signless};
 use crate::common::syntax::print_stray_space;
 use crate::common::{Shaped, element_type};
 use crate::vector::CombiningKind;
@@ -43,12 +43,13 @@ impl ReduceKind {
 }
 
 fn is_number(context: &Context, ty: Type) -> bool {
-    is_integer(context, ty) || is_float(context, ty)
+    is_signless(context, ty) || is_float(context, ty)
 }
 
-pub(super) const NUMBER: TypeConstraint = TypeConstraint::new("an integer or a float", is_number);
+pub(super) const NUMBER: TypeConstraint =
+    TypeConstraint::new("a signless integer or a float", is_number);
 const LANES: TypeConstraint = TypeConstraint::new(
-    "an integer or a float, or a fixed row of them",
+    "a signless integer or a float, or a fixed row of them",
     |context, ty| {
         let is_row = |vector: Shaped<'_>| {
             VECTOR.allows(context, ty) && vector.rank() == 1 && !vector.is_scalable()

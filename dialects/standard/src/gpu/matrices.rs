@@ -2,8 +2,8 @@
 
 use super::cooperation::NUMBER;
 use super::syntax::GAP;
-use crate::common::constraints::{INDEX, MEMREF};
-use crate::common::{Layout, Shaped};
+use crate::common::constraints::{INDEX, MEMREF, shaped_as};
+use crate::common::{Container, Layout, Shaped};
 use koine_ir::declare::{Flag, Index};
 use koine_ir::definition::Derivation;
 use koine_ir::{Context, Diagnostic, Dimension, Op, Signedness, Text, Type, Value};
@@ -77,7 +77,7 @@ koine_ir::ops! {
     }
 
     /// Gives a matrix with one of the elements that this lane holds replaced.
-    pub MmaInsert = "gpu.subgroup_mma_insert_thread_local"(value = matrix via ENTRY, matrix: MmaMatrix::ANY, variadic indices: INDEX) -> (result: MmaMatrix::ANY) {
+    pub MmaInsert = "gpu.subgroup_mma_insert_thread_local"(value: NUMBER = matrix via ENTRY, matrix: MmaMatrix::ANY, variadic indices: INDEX) -> (result: MmaMatrix::ANY) {
         effects(PURE),
         format("$value `,` $matrix `[` $indices `]` attr-dict `:` type($value) `,` type($matrix) `->` type($result)"),
     }
@@ -116,7 +116,16 @@ fn with_role(op: Op<'_>, value: Value<'_>, role: &str) -> Result<MmaMatrix, Diag
 }
 
 fn verify_rows(op: Op<'_>, memref: Value<'_>) -> Result<(), Diagnostic> {
-    let layout = Layout::of(op.context(), &Shaped::of_value(memref));
+    let memref = Shaped::of_value(memref);
+    let number = match shaped_as(op.context(), memref.element, Container::Vector) {
+        Some(row) if row.rank() == 1 => row.element,
+        _ => memref.element,
+    };
+    op.require(
+        [Type::I8, Type::I32, Type::F16, Type::F32, Type::F64].contains(&number),
+        "needs a memref of `i8`, `i32`, `f16`, `f32` or `f64`, or of rows of them",
+    )?;
+    let layout = Layout::of(op.context(), &memref);
     let is_packed =
         layout.is_some_and(|layout| layout.strides.last().is_none_or(|&last| last == Some(1)));
     op.require(is_packed, "needs a memref whose innermost stride is 1")

@@ -70,7 +70,7 @@ koine_ir::ops! {
         properties(kind: ElementwiseKind, indexing_maps: Option<Vec<AffineMap>>),
         regions(body), implicit_terminator(Yield::DEF), implements(STRUCTURE, EFFECTS),
         syntax(parse_named, print_named), fits_syntax(has_own_region),
-        verify_types(|op| verify_named(*op)), verify(|op, _| verify_body(*op)),
+        verify_types(verify_elementwise), verify(|op, _| verify_body(*op)),
     }
 }
 
@@ -225,6 +225,14 @@ fn verify_replaced_maps(op: Op<'_>) -> Result<(), Diagnostic> {
         )?;
     }
     Ok(())
+}
+
+fn verify_elementwise(op: Elementwise<'_>) -> Result<(), Diagnostic> {
+    verify_named(*op)?;
+    op.require(
+        given_maps(*op).is_some(),
+        "needs `indexing_maps`, which only its custom syntax may leave out",
+    )
 }
 
 fn verify_contract(op: Contract<'_>) -> Result<(), Diagnostic> {

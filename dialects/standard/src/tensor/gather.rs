@@ -39,6 +39,8 @@ fn verify_slices(
     slices: Value<'_>,
 ) -> Result<(), Diagnostic> {
     checks::expect_same_elements(op, whole, slices)?;
+    let is_same = Shaped::of_value(whole).layout == Shaped::of_value(slices).layout;
+    checks::expect_related(op, is_same, "the same encoding", whole, slices)?;
     let whole = Shaped::of_value(whole);
     let indices = Shaped::of_value(indices);
     op.require(
