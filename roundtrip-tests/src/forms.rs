@@ -2,8 +2,10 @@
 
 use koine_ir::definition::{Registry, Traits};
 use koine_ir::dialects::builtin;
-use koine_ir::transform::for_each_body;
-use koine_ir::{Context, Diagnostic, Location, Module, Region, ValueId, compare, print, verify};
+use koine_ir::transform::{Rewriter, for_each_body};
+use koine_ir::{
+    Context, Diagnostic, Location, Module, OpId, Region, ValueId, compare, print, verify,
+};
 use koine_serializer::{bytecode, json};
 
 /// A form that can hold any dialect.
@@ -99,33 +101,41 @@ impl Form {
 /// MLIR's syntax for the loops and structured ops of the standard dialects has no place for the locations
 /// of their regions' arguments, nor for those of the ops in a body that it leaves out.
 fn without_unwritten_locations(mut module: Module) -> Module {
+    // A top op that is not isolated has no body of its own.
+    let (context, outer, top) = module.parts_mut();
+    let ops = outer.ops_inside(top);
+    forget_locations(&mut Rewriter::new(context, outer), ops);
+
     let forgotten = for_each_body(&mut module, |rewriter| {
-        for op in rewriter.ops() {
-            let dialect = rewriter.op(op).op_name().dialect(rewriter.context());
-            let is_standard = koine_standard::DIALECTS
-                .iter()
-                .any(|standard| standard.name() == dialect);
-            if !is_standard || rewriter.op(op).has(Traits::ISOLATED) {
-                continue;
-            }
-            let entries = rewriter.op(op).regions().filter_map(Region::entry);
-            let arguments: Vec<ValueId> =
-                entries.flat_map(|entry| entry.arguments().ids()).collect();
-            for argument in arguments {
-                rewriter
-                    .body_mut()
-                    .set_argument_location(argument, Location::Unknown);
-            }
-            if dialect == "linalg" {
-                for inside in rewriter.body().ops_inside(op) {
-                    rewriter.body_mut().set_location(inside, Location::Unknown);
-                }
-            }
-        }
+        forget_locations(rewriter, rewriter.ops());
         Ok(())
     });
     forgotten.expect("nothing above fails");
     module
+}
+
+fn forget_locations(rewriter: &mut Rewriter<'_>, ops: Vec<OpId>) {
+    for op in ops {
+        let dialect = rewriter.op(op).op_name().dialect(rewriter.context());
+        let is_standard = koine_standard::DIALECTS
+            .iter()
+            .any(|standard| standard.name() == dialect);
+        if !is_standard || rewriter.op(op).has(Traits::ISOLATED) {
+            continue;
+        }
+        let entries = rewriter.op(op).regions().filter_map(Region::entry);
+        let arguments: Vec<ValueId> = entries.flat_map(|entry| entry.arguments().ids()).collect();
+        for argument in arguments {
+            rewriter
+                .body_mut()
+                .set_argument_location(argument, Location::Unknown);
+        }
+        if dialect == "linalg" {
+            for inside in rewriter.body().ops_inside(op) {
+                rewriter.body_mut().set_location(inside, Location::Unknown);
+            }
+        }
+    }
 }
 
 /// [Checks](Form::check) the verified `module` in every form, and gives the first loss.

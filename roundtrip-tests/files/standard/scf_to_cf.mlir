@@ -1,4 +1,4 @@
-// RUN: not koine opt %s --convert-scf-to-cf --split-input-file
+// RUN: not koine opt %s --convert-scf-to-cf --split-input-file --allow-unregistered-dialect
 
 func.func @nested(%n: index, %go: i1, %x: f32) -> f32 {
   %c1 = arith.constant 1 : index
@@ -63,3 +63,10 @@ func.func @near_the_greatest() {
   }
   return
 }
+// -----
+"test.graph"() ({
+  %flag = "test.flag"(%late) : (i32) -> i1
+  scf.if %flag {
+  }
+  %late = "test.value"() : () -> i32
+}) : () -> ()

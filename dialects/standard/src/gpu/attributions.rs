@@ -161,5 +161,7 @@ fn parse_group<'c>(
 }
 
 fn has_any_entry(dictionaries: &[Attr]) -> bool {
-    dictionaries.iter().any(|&own| own != Attr::EMPTY_DICTIONARY)
+    dictionaries
+        .iter()
+        .any(|&own| own != Attr::EMPTY_DICTIONARY)
 }

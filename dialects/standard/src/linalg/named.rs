@@ -26,7 +26,7 @@ koine_ir::families! {
     /// A nest that its name says everything about.
     pub Named(variadic inputs, variadic inits: SHAPED) -> (variadic results: TENSOR) {
         regions(body), implicit_terminator(Yield::DEF),
-        syntax(parse_named, print_named), fits_syntax(has_own_region),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax),
         verify_types(|op| verify_named(*op)), verify(|op, _| verify_body(*op)),
     }
 
@@ -35,7 +35,7 @@ koine_ir::families! {
     pub Windowed(variadic inputs, variadic inits: SHAPED) -> (variadic results: TENSOR) {
         properties(strides: Option<Attr>, dilations: Option<Attr>),
         regions(body), implicit_terminator(Yield::DEF),
-        syntax(parse_named, print_named), fits_syntax(has_own_region),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax),
         verify_types(|op| verify_named(*op)), verify(|op, _| verify_body(*op)),
     }
 
@@ -43,7 +43,7 @@ koine_ir::families! {
     pub Casting(variadic inputs, variadic inits: SHAPED) -> (variadic results: TENSOR) {
         properties(cast: Option<TypeFn>),
         regions(body), implicit_terminator(Yield::DEF),
-        syntax(parse_named, print_named), fits_syntax(has_own_region),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax),
         verify_types(|op| verify_named(*op)), verify(|op, _| verify_body(*op)),
     }
 
@@ -51,7 +51,7 @@ koine_ir::families! {
     pub Mapped(variadic inputs, variadic inits: SHAPED) -> (variadic results: TENSOR) {
         properties(indexing_maps: Option<Vec<AffineMap>>, cast: Option<TypeFn>),
         regions(body), implicit_terminator(Yield::DEF),
-        syntax(parse_named, print_named), fits_syntax(has_own_region),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax),
         verify_types(|op| verify_named(*op).and_then(|()| verify_replaced_maps(*op))), verify(|op, _| verify_body(*op)),
     }
 }
@@ -61,7 +61,7 @@ koine_ir::ops! {
     pub Contract = "linalg.contract"(variadic inputs, variadic inits: SHAPED) -> (variadic results: SHAPED) {
         properties(indexing_maps: Vec<AffineMap>, cast: Option<TypeFn>),
         regions(body), implicit_terminator(Yield::DEF), implements(STRUCTURE, EFFECTS),
-        syntax(parse_named, print_named), fits_syntax(has_own_region),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax),
         verify_types(verify_contract), verify(|op, _| verify_body(*op)),
     }
 
@@ -69,7 +69,7 @@ koine_ir::ops! {
     pub Elementwise = "linalg.elementwise"(variadic inputs, variadic inits: SHAPED) -> (variadic results: TENSOR) {
         properties(kind: ElementwiseKind, indexing_maps: Option<Vec<AffineMap>>),
         regions(body), implicit_terminator(Yield::DEF), implements(STRUCTURE, EFFECTS),
-        syntax(parse_named, print_named), fits_syntax(has_own_region),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax),
         verify_types(verify_elementwise), verify(|op, _| verify_body(*op)),
     }
 }
@@ -168,6 +168,11 @@ fn loops(op: Op<'_>) -> Option<Loops> {
         maps,
         ..Loops::into_last(usual_maps(op)?)
     })
+}
+
+fn fits_syntax(op: Op<'_>) -> bool {
+    let is_memoized = op.attr(MEMOIZED_MAPS.name()).is_some();
+    has_own_region(op) && (!is_memoized || MEMOIZED_MAPS.read(op) == usual_maps(op))
 }
 
 fn has_own_region(op: Op<'_>) -> bool {

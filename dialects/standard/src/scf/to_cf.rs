@@ -8,7 +8,8 @@ use crate::cf;
 use crate::common::{constant_integer, refuse_replaced};
 use koine_ir::definition::Traits;
 use koine_ir::transform::{Pass, Rewriter, for_each_body};
-use koine_ir::{BlockId, Diagnostic, InsertPoint, Op, OpId, RegionId, Type, ValueId};
+use koine_ir::{Block, BlockId, Diagnostic, InsertPoint, Op, OpId, RegionId, Type, ValueId};
+use rustc_hash::FxHashSet;
 
 /// `--convert-scf-to-cf`
 pub static CONVERT_SCF_TO_CF: Pass = Pass::new(
@@ -75,8 +76,34 @@ fn check_place(rewriter: &Rewriter<'_>, op: Op<'_>) -> Result<(), Diagnostic> {
                 parent.name()
             ))
             .with_help("lower the op around it first")),
+        Some(parent) if parent.def().is_none() && op.block().is_some_and(is_graph) => Err(op
+            .error(format_args!(
+                "cannot become branches inside `{}`, where a value is used before it is defined",
+                parent.name()
+            ))),
         _ => Ok(()),
     }
+}
+
+/// Whether `block` uses one of its values before defining it, which only a region of one block can.
+fn is_graph(block: Block<'_>) -> bool {
+    if block
+        .region()
+        .is_some_and(|region| region.blocks().nth(1).is_some())
+    {
+        return false;
+    }
+    let mut used = FxHashSet::default();
+    for op in block.ops() {
+        used.extend(op.operands().ids());
+        for inner in op.body().ops_inside(op.id()) {
+            used.extend(op.body().op(op.context(), inner).operands().ids());
+        }
+        if op.results().ids().any(|result| used.contains(&result)) {
+            return true;
+        }
+    }
+    false
 }
 
 /// Moves what follows `op` to a new block, whose arguments take the place of its results.

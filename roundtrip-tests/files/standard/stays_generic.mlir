@@ -18,3 +18,9 @@ gpu.module @kernels {
     gpu.return
   }) {gpu.kernel, sym_name = "plain", workgroup_attributions = 0} : () -> ()
 }
+
+// Reading the custom syntax works the maps out again.
+func.func @stale_maps(%a: memref<4xf32>, %cell: memref<f32>) {
+  linalg.dot {linalg.memoized_indexing_maps = []} ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%cell : memref<f32>)
+  return
+}
