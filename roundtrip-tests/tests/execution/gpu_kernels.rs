@@ -172,6 +172,7 @@ fn computed_on_the_cpu(functions: &str, pairs: &[[i32; 2]]) -> Vec<u32> {
 fn a_kernel_computes_what_its_body_does_on_the_cpu() {
     assert_same_as_on_the_cpu(&input("values"));
     assert_same_as_on_the_cpu(&input("long_vectors"));
+    assert_same_as_on_the_cpu(&input("edges"));
 }
 
 fn assert_same_as_on_the_cpu(functions: &str) {

@@ -4,7 +4,7 @@ use super::Rule::Custom;
 use super::Table;
 use super::integers::on_numbers;
 use crate::{VERIFIED, refusal};
-use koine_core::builtins::{Binary, Compare, Unary};
+use koine_core::builtins::{Binary, Compare, Math, Unary};
 use koine_core::ops::{
     Continue, ExitIf, ExitLoop, ExitSwitch, If, Loop, Return, Switch, Unreachable,
 };
@@ -140,11 +140,35 @@ fn counted_loop(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<Value
     });
     let end = converter.block(block).last_op().expect(VERIFIED).id();
     let next = converter.visiting(InsertPoint::Before(end), |builder| {
-        builder.apply(Binary::Add, counter, step)
+        advance(builder, counter, upper, step)
     });
     let carried = [vec![next], converter.operands(end)].concat();
     converter.set_operands(end, &carried);
     Ok(converter.results(new))
+}
+
+/// The counter of the next round. It stops at `upper`, where it could wrap to below that again.
+fn advance(
+    builder: &mut Builder<'_>,
+    counter: ValueId,
+    upper: ValueId,
+    mut step: ValueId,
+) -> ValueId {
+    if may_wrap(builder, upper, step) {
+        let remaining = builder.apply(Binary::Sub, upper, counter);
+        step = builder.apply(Math::Min, step, remaining);
+    }
+    builder.apply(Binary::Add, counter, step)
+}
+
+fn may_wrap(builder: &Builder<'_>, upper: ValueId, step: ValueId) -> bool {
+    let known = |value: ValueId| Number::of(builder.context(), builder.value(value).constant()?);
+    let Some(step) = known(step) else {
+        return true;
+    };
+    let sign_bit = 1_i128 << (step.scalar().width() - 1);
+    step.as_int() != 1
+        && known(upper).is_none_or(|upper| upper.as_int() + step.as_int() >= sign_bit)
 }
 
 /// Both regions become the one body. The condition between them is then converted like any op.
