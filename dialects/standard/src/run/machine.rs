@@ -187,6 +187,12 @@ impl<'m> Machine<'m> {
         Ok(point)
     }
 
+    /// Whether any of these numbers is poison.
+    #[inline]
+    pub(super) fn has_poison(&self, mut values: Values<'_>) -> bool {
+        values.any(|value| matches!(self.get(value), Datum::Scalar(Scalar::Poison)))
+    }
+
     /// The signed integers in a vector, tensor or memref.
     pub(super) fn listed_indices(&self, value: Value<'_>) -> Result<Point, Fault> {
         let mut point = Point::new();

@@ -19,5 +19,23 @@ func.func private @compute(%in: memref<16x2xi32>, %out: memref<16x32xi32>, %id: 
     affine.yield %more : i32
   }
   memref.store %wide, %out[%id, %c1] : memref<16x32xi32>
+
+  // What lies outside a vector is poison, and so is all that is computed from it. That is harmless until it is used.
+  %c2 = arith.constant 2 : index
+  %steps = vector.step : vector<6xindex>
+  %lane = vector.extract %steps[%id] : index from vector<6xindex>
+  %changed = vector.insert %c0, %steps[%id] : index into vector<6xindex>
+  %again = vector.extract %changed[%lane] : index from vector<6xindex>
+  %sum = affine.apply affine_map<()[s0, s1] -> (s0 * 3 + s1)>()[%lane, %again]
+  %digits:2 = affine.delinearize_index %sum into (4) : index, index
+  %turned = affine.linearize_index [%digits#1, %digits#0] by (4) : index
+  %mask = vector.create_mask %turned : vector<4xi1>
+  %last = vector.extract %mask[3] : i1 from vector<4xi1>
+  %picked = arith.extui %last : i1 to i32
+  %c6 = arith.constant 6 : index
+  %is_inside = arith.cmpi ult, %id, %c6 : index
+  scf.if %is_inside {
+    memref.store %picked, %out[%id, %c2] : memref<16x32xi32>
+  }
   return
 }

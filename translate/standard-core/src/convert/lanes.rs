@@ -247,12 +247,17 @@ fn halved(builder: &mut Builder<'_>, lanes: &[ValueId]) -> Vec<ValueId> {
 
 fn extract(converter: &mut Converter<'_, '_>, op: OpId) -> Result<Vec<ValueId>, Diagnostic> {
     let operands = converter.new_operands(op);
-    if held_shape(converter, operands[0]).lanes == 1 {
+    let count = held_shape(converter, operands[0]).lanes;
+    if count == 1 {
         return Ok(vec![operands[0]]);
     }
     Ok(vec![
         match vector::Extract::STATIC_POSITION_KEY.get(converter.op(op))[..] {
-            [DYNAMIC] => converter.access(operands[0], &operands[1..]),
+            [DYNAMIC] => {
+                // A position outside gives only poison, but a GPU may do anything on it.
+                let lane = converter.apply_int(Math::Min, operands[1], i128::from(count) - 1);
+                converter.access(operands[0], &[lane])
+            }
             [lane] => lanes_of(converter, operands[0])[lane.max(0) as usize],
             _ => operands[0],
         },

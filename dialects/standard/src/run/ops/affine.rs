@@ -65,12 +65,23 @@ impl Applied<'_> {
     }
 }
 
+/// Gives poison for each result, as an op on indices does if an operand is poison.
+fn give_poison(op: Op<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    for result in op.results() {
+        machine.set(result, Scalar::Poison);
+    }
+    Ok(())
+}
+
 fn giving<'m>(
     op: Op<'m>,
     applied: Applied<'m>,
     pick: fn(&Applied<'m>, &Machine<'m>) -> Result<i64, Fault>,
 ) -> Option<Action<'m>> {
     Some(Box::new(move |machine| {
+        if machine.has_poison(op.operands()) {
+            return give_poison(op, machine);
+        }
         machine.set_index(op.result(0), pick(&applied, machine)?);
         Ok(())
     }))
@@ -241,6 +252,9 @@ fn parallel(op: affine::Parallel<'_>) -> Option<Action<'_>> {
 }
 
 fn linearize(op: affine::LinearizeIndex<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    if machine.has_poison(op.operands()) {
+        return give_poison(*op, machine);
+    }
     let indices = machine.indices(op.multi_index())?;
     let mut linear = indices.first().copied().unwrap_or(0);
     for (index, size) in indices.iter().skip(1).zip(machine.mixed(op.inner_sizes())?) {
@@ -251,6 +265,9 @@ fn linearize(op: affine::LinearizeIndex<'_>, machine: &mut Machine<'_>) -> Resul
 }
 
 fn delinearize(op: affine::DelinearizeIndex<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    if machine.has_poison(op.operands()) {
+        return give_poison(*op, machine);
+    }
     let mut rest = machine.index(op.linear_index())?;
     let mut indices = Data::new();
     for size in machine.mixed(op.inner_sizes())?.into_iter().rev() {

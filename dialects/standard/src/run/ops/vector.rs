@@ -3,10 +3,12 @@
 use super::tensor::{from_elements, give_shape, lane_type};
 use super::{Table, table};
 use crate::common::Shaped;
+use crate::common::mixed::Mixed;
+use crate::run::array::check_point;
 use crate::run::text::{self, Brackets};
 use crate::run::{Array, Datum, Fault, Machine, Point, for_each_point};
 use crate::scalar::Scalar;
-use crate::vector::{self, POISON_INDEX, Punctuation};
+use crate::vector::{self, Punctuation};
 use koine_ir::{Op, Signedness, Type, Value};
 
 pub(super) const OPS: Table = table![
@@ -85,22 +87,27 @@ fn broadcast(op: vector::Broadcast<'_>, machine: &mut Machine<'_>) -> Result<(),
     })
 }
 
+/// A position in the outer dimensions of `vector`. `None` if it is undefined, or outside them.
+fn position_in(vector: Value<'_>, entries: Vec<Mixed<'_>>, machine: &Machine<'_>) -> Option<Point> {
+    let position = machine.mixed(entries).ok()?;
+    check_point(&position, &shape_of(vector)[..position.len()]).ok()?;
+    Some(position)
+}
+
 fn extract(op: vector::Extract<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
     let source = machine.array(op.source())?;
-    let position = machine.mixed(op.position())?;
-    if position.contains(&POISON_INDEX) {
+    let Some(position) = position_in(op.source(), op.position(), machine) else {
         return generate(op.result(), machine, |_| Ok(Scalar::Poison));
-    }
+    };
     generate(op.result(), machine, |point| {
         source.get(&[&position, point].concat())
     })
 }
 
 fn insert(op: vector::Insert<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    let position = machine.mixed(op.position())?;
-    if position.contains(&POISON_INDEX) {
+    let Some(position) = position_in(op.dest(), op.position(), machine) else {
         return generate(op.result(), machine, |_| Ok(Scalar::Poison));
-    }
+    };
     let value = machine.get(op.value()).contents()?;
     let mut result = machine.take(*op, op.dest()).into_array()?;
     for_each_point(value.shape(), |point| {
@@ -144,6 +151,9 @@ fn constant_mask(op: vector::ConstantMask<'_>, machine: &mut Machine<'_>) -> Res
 }
 
 fn create_mask(op: vector::CreateMask<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
+    if machine.has_poison(op.sizes()) {
+        return generate(op.mask(), machine, |_| Ok(Scalar::Poison));
+    }
     mask_below(op.mask(), &machine.indices(op.sizes())?, machine)
 }
 
