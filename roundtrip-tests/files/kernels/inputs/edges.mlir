@@ -37,5 +37,14 @@ func.func private @compute(%in: memref<16x2xi32>, %out: memref<16x32xi32>, %id: 
   scf.if %is_inside {
     memref.store %picked, %out[%id, %c2] : memref<16x32xi32>
   }
+
+  %c3 = arith.constant 3 : index
+  %column = memref.subview %in[%id, 1] [1, 1] [1, 1] : memref<16x2xi32> to memref<1xi32, strided<[2], offset: ?>>
+  %base, %offset, %size, %stride = memref.extract_strided_metadata %column
+    : memref<1xi32, strided<[2], offset: ?>> -> memref<i32>, index, index, index
+  %rebuilt = memref.reinterpret_cast %base to offset: [%offset], sizes: [%size], strides: [%stride]
+    : memref<i32> to memref<?xi32, strided<[?], offset: ?>>
+  %b = memref.load %rebuilt[%c0] : memref<?xi32, strided<[?], offset: ?>>
+  memref.store %b, %out[%id, %c3] : memref<16x32xi32>
   return
 }

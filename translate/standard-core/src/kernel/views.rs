@@ -44,6 +44,9 @@ pub(super) fn track(
         let mut view = views.get(op, op.operand(0))?;
         view.layout = change.apply(&mut **rewriter, &view.layout);
         view
+    } else if op.is(memref::ExtractStridedMetadata::DEF) {
+        let source = views.get(op, op.operand(0))?;
+        take_apart(rewriter, id, source)
     } else if op.is(memref::Cast::DEF)
         || op.is(memref::MemorySpaceCast::DEF)
         || op.is(memref::AssumeAlignment::DEF)
@@ -54,6 +57,17 @@ pub(super) fn track(
     };
     views.add(rewriter, id, view);
     Ok(())
+}
+
+/// Replaces the offset, sizes and strides that `op` gives by those of `source`. Gives the view of its buffer.
+fn take_apart(rewriter: &mut Rewriter<'_>, op: OpId, source: View) -> View {
+    let layout = source.layout;
+    let extents = [vec![layout.offset], layout.sizes, layout.strides].concat();
+    for (result, extent) in rewriter.results(op).into_iter().skip(1).zip(extents) {
+        let value = extent.value(rewriter);
+        rewriter.replace_uses(result, value);
+    }
+    View::contiguous(rewriter, source.root, source.element, Vec::new())
 }
 
 /// A block shares what any of MLIR's spellings puts in workgroup memory. Other memory is a thread's own.
