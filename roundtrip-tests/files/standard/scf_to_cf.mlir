@@ -44,8 +44,9 @@ func.func @reduction(%n: index) -> index {
 
 // -----
 
-func.func @one_block_only(%go: i1) {
+func.func @one_block_only(%go: i1, %n: index) {
   memref.alloca_scope {
+    %sized = memref.alloca(%n) : memref<?xf32>
     scf.if %go {
     }
   }
@@ -60,6 +61,26 @@ func.func @near_the_greatest() {
   %step = arith.constant 50 : i8
   scf.for %i = %from to %to step %step : i8 {
     vector.print %i : i8
+  }
+  return
+}
+
+// -----
+// The buffer is made once, not on every trip.
+func.func @scoped_buffer(%n: index, %go: i1) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  scf.for %i = %c0 to %n step %c1 {
+    %kept = memref.alloca_scope -> index {
+      %cell = memref.alloca() : memref<index>
+      memref.store %c0, %cell[] : memref<index>
+      scf.if %go {
+        memref.store %i, %cell[] : memref<index>
+      }
+      %last = memref.load %cell[] : memref<index>
+      memref.alloca_scope.return %last : index
+    }
+    vector.print %kept : index
   }
   return
 }

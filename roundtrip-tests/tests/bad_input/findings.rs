@@ -65,6 +65,8 @@ fn a_declaration_cannot_hold_itself() {
 fn only_a_pointer_is_declared_forward() {
     let forward_struct = spirv(&[&[39, 2, 6], FLOAT, &[30, 2, 1], POINTER, VARIABLE]);
     assert_refused(Reader::Spirv, forward_struct, "only a pointer");
+    let forward_variable = spirv(&[&[39, 4, 6], FLOAT, &[30, 2, 1], POINTER, VARIABLE]);
+    assert_refused(Reader::Spirv, forward_variable, "only a pointer");
 }
 
 #[test]
@@ -104,6 +106,26 @@ fn constructs_that_cross_are_left_flat() {
       ^store:
         spirv.Store "Workgroup" %flag, %first ["Volatile"] : i1
         spirv.Branch ^last
+      ^last:
+        spirv.Return
+      }
+      spirv.EntryPoint "GLCompute" @main
+      spirv.ExecutionMode @main "LocalSize", 1, 1, 1
+    }"#;
+    assert_survives(Reader::Text, text);
+}
+
+#[test]
+fn a_block_that_merges_at_itself_is_left_flat() {
+    let text = r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
+      spirv.GlobalVariable @flag : !spirv.ptr<i1, Workgroup>
+      spirv.func @main() "None" {
+        %flag = spirv.mlir.addressof @flag : !spirv.ptr<i1, Workgroup>
+        %first = spirv.Load "Workgroup" %flag : i1
+        spirv.BranchConditional %first, ^last, ^itself merge(^itself)
+      ^itself:
+        spirv.Store "Workgroup" %flag, %first ["Volatile"] : i1
+        spirv.Branch ^last merge(^itself)
       ^last:
         spirv.Return
       }

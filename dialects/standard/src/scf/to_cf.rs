@@ -6,7 +6,9 @@ use super::{Condition, ExecuteRegion, For, If, IndexSwitch, While, Yield, sequen
 use crate::arith::{self, IntPredicate, Overflow};
 use crate::cf;
 use crate::common::{constant_integer, refuse_replaced};
+use crate::memref::{AllocaScope, AllocaScopeReturn};
 use koine_ir::definition::Traits;
+use koine_ir::interfaces::StackAllocation;
 use koine_ir::transform::{Pass, Rewriter, for_each_body};
 use koine_ir::{Block, BlockId, Diagnostic, InsertPoint, Op, OpId, RegionId, Type, ValueId};
 use rustc_hash::FxHashSet;
@@ -57,6 +59,29 @@ fn lower_body(rewriter: &mut Rewriter<'_>) -> Result<(), Diagnostic> {
 }
 
 fn lowering(op: Op<'_>) -> Option<Lowering> {
+    if op.is(AllocaScope::DEF) && gives_way_to_branches(op) {
+        return Some(lower_alloca_scope);
+    }
+    scf_lowering(op)
+}
+
+/// Whether a `memref.alloca_scope` holds an op that needs several blocks, and its buffers can be made once for all its runs.
+fn gives_way_to_branches(scope: Op<'_>) -> bool {
+    let mut needs_blocks = false;
+    let mut is_fixed = true;
+    scope.walk(&mut |op| {
+        needs_blocks |= scf_lowering(op).is_some();
+        if op.interface::<StackAllocation>().is_some() {
+            let is_made_once = op
+                .parent()
+                .is_some_and(|parent| parent.is(AllocaScope::DEF));
+            is_fixed &= is_made_once && op.operands().is_empty();
+        }
+    });
+    needs_blocks && is_fixed
+}
+
+fn scf_lowering(op: Op<'_>) -> Option<Lowering> {
     let lowerings: [(_, Lowering); 5] = [
         (For::DEF, lower_for),
         (While::DEF, lower_while),
@@ -155,7 +180,11 @@ fn move_yielding(
 ) -> BlockId {
     let mut yields = Vec::new();
     for block in rewriter.op(op).region(index).blocks() {
-        yields.extend(block.last_op().and_then(Yield::of).map(|exit| exit.id()));
+        if let Some(exit) = block.last_op()
+            && (exit.is(Yield::DEF) || exit.is(AllocaScopeReturn::DEF))
+        {
+            yields.push(exit.id());
+        }
     }
     for exit in yields {
         let values = rewriter.operands(exit);
@@ -170,6 +199,24 @@ fn move_yielding(
 fn lower_scope(rewriter: &mut Rewriter<'_>, op: OpId, after: BlockId) {
     let entry = move_yielding(rewriter, op, 0, after, after);
     cf::Br::build(rewriter, &[], entry);
+}
+
+/// Its buffers move to where no branch leads, so that a loop around it does not grow the stack.
+fn lower_alloca_scope(rewriter: &mut Rewriter<'_>, op: OpId, after: BlockId) {
+    let region = rewriter.region(region_of(rewriter, after));
+    let entry = region.entry().expect("it holds `after`").id();
+    let mut buffers = Vec::new();
+    for child in rewriter.op(op).children() {
+        if child.interface::<StackAllocation>().is_some() {
+            buffers.push(child.id());
+        }
+    }
+    for buffer in buffers.into_iter().rev() {
+        rewriter
+            .body_mut()
+            .insert(buffer, InsertPoint::Start(entry));
+    }
+    lower_scope(rewriter, op, after);
 }
 
 fn lower_if(rewriter: &mut Rewriter<'_>, op: OpId, after: BlockId) {

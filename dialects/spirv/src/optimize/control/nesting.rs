@@ -53,7 +53,10 @@ impl Construct {
         let merge = merges.merge_block();
         let start = structure[header].position?;
         let end = structure[merge].position?;
-        let blocks = structure.order().get(start..end)?;
+        if end <= start {
+            return None;
+        }
+        let blocks = &structure.order()[start..end];
         let is_within = |block: BlockId| {
             structure[block]
                 .position

@@ -56,14 +56,14 @@ impl<'a> Resolver<'a> {
     ) -> Result<(), Fault> {
         let mut kept = FxHashSet::default();
         for &id in &self.index.forward_pointers {
-            let Some(ty) = self.globals.type_if_used(id) else {
-                continue;
-            };
             if let Some(inst) = self.index.definition(id)
                 && !matches!(inst.opcode, op::TypePointer | op::TypeUntypedPointerKHR)
             {
                 return Err(inst.fault("it is declared forward, which only a pointer can be"));
             }
+            let Some(ty) = self.globals.type_if_used(id) else {
+                continue;
+            };
             if !cyclic_types.contains(&id)
                 && !types::is_buffer_reference(self.context, ty)
                 && kept.insert(ty)
