@@ -142,6 +142,27 @@ fn reflection_to_a_dash_is_standard_output() {
 }
 
 #[test]
+fn no_metal_is_printed_if_its_reflection_is_refused() {
+    let folder = with_shader();
+    for (path, status) in [("-", 2), ("shader.mlir", 2), ("absent/a.json", 1)] {
+        let line = format!("translate shader.mlir --to=metal --reflect {path}");
+        assert_eq!(folder.koine(&line, status).stdout, "", "{line}");
+    }
+    let line = "translate shader.mlir --to=metal --reflect a.json";
+    assert!(folder.koine(line, 0).stdout.contains("kernel void shade("));
+}
+
+#[test]
+fn reflection_is_written_though_nobody_reads_the_metal() {
+    let folder = with_shader();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = folder.command("translate shader.mlir --to=metal --reflect a.json");
+    assert!(command.stdout(writer).status().unwrap().success());
+    assert!(folder.read("a.json").contains("entry_points"));
+}
+
+#[test]
 fn a_flag_of_another_output_is_refused() {
     let folder = with_shader();
     let errors = folder

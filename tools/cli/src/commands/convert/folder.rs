@@ -16,8 +16,7 @@ struct Report {
 }
 
 pub(super) fn convert_folder(plan: &Plan<'_>, console: &mut Console<'_>) -> Result<(), Failure> {
-    #[cfg(feature = "shaders")]
-    if plan.options.metal_reflection.is_some() {
+    if plan.has_reflection() {
         return Err(Failure::Usage(format!(
             "`--reflect` names one file, and {} is a folder",
             plan.arguments.input.display()

@@ -139,6 +139,15 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Whether `--reflect` is given.
+    fn has_reflection(&self) -> bool {
+        #[cfg(feature = "shaders")]
+        if self.options.metal_reflection.is_some() {
+            return true;
+        }
+        false
+    }
+
     /// Converts one file.
     fn run(
         mut self,
@@ -172,9 +181,12 @@ impl<'a> Plan<'a> {
         let mut has_failed = false;
         let mut gaps = 0;
         let mut side_files = Vec::new();
+        // A stream cannot take output back, so that waits until the second file is accepted.
+        let mut held: Vec<u8> = Vec::new();
         for (index, section) in sections.iter().enumerate() {
             let out: &mut dyn Write = match &mut file {
                 _ if discards_output => &mut io::sink(),
+                _ if self.has_reflection() => &mut held,
                 Some(file) => file,
                 None => console.output,
             };
@@ -208,7 +220,7 @@ impl<'a> Plan<'a> {
             return Err(Failure::Reported);
         }
         // An expected error leaves a gap. That may not be all of the output, nor take the place of the input.
-        if gaps == sections.len() || gaps > 0 && is_same_file(input, output) {
+        if gaps == sections.len() || gaps > 0 && file.is_some() && is_same_file(input, output) {
             return Ok(());
         }
         // An extension's format may ask for one, and every input would get the same.
@@ -221,8 +233,15 @@ impl<'a> Plan<'a> {
             )));
         }
         let side_files = SideFiles::prepare(side_files, Some(input), Some(output))?;
-        if let Some(file) = file {
-            file.finish()?;
+        let written = match file {
+            Some(mut file) => file.write_all(&held).and_then(|()| file.finish()),
+            None => console.output.write_all(&held),
+        };
+        // A closed pipe is a success, so the second file is still due.
+        if let Err(error) = written
+            && error.kind() != io::ErrorKind::BrokenPipe
+        {
+            return Err(error.into());
         }
         Ok(side_files.finish(console.output)?)
     }
