@@ -166,7 +166,7 @@ pub(super) fn link_target(path: &Path) -> Option<PathBuf> {
     let mut path = path.to_owned();
     // `fs::metadata` has refused any cycle of links.
     loop {
-        if path.starts_with("/dev/fd") || path.starts_with("/proc") {
+        if is_descriptor(&path) {
             return None;
         }
         match fs::read_link(&path) {
@@ -174,4 +174,12 @@ pub(super) fn link_target(path: &Path) -> Option<PathBuf> {
             Err(_) => return Some(path),
         }
     }
+}
+
+/// The real folder decides, since `/proc/self/cwd` and its like lead to ordinary files.
+fn is_descriptor(path: &Path) -> bool {
+    let Some(Ok(folder)) = path.parent().map(fs::canonicalize) else {
+        return false;
+    };
+    folder.starts_with("/dev/fd") || folder.starts_with("/proc")
 }

@@ -133,6 +133,15 @@ fn an_open_descriptor_is_appended_to() {
 }
 
 #[test]
+fn a_file_that_is_reached_through_proc_is_replaced() {
+    let folder = Folder::new();
+    for _first_new_then_old in 0..2 {
+        folder.koine("opt good.mlir -o /proc/self/cwd/out.mlir", 0);
+        assert_eq!(folder.read("out.mlir"), PRINTED);
+    }
+}
+
+#[test]
 fn a_full_standard_output_is_an_error() {
     for line in ["opt good.mlir", "--help", "opt --help", "--version"] {
         finished(
