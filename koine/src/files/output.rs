@@ -70,6 +70,11 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     output.finish()
 }
 
+/// Whether `path` names a file that can be [replaced](replace), rather than a device, a pipe or an open descriptor.
+pub fn is_replaceable(path: &Path) -> bool {
+    path.is_file() && link_target(path).is_some()
+}
+
 fn failure(path: &Path, error: io::Error) -> io::Error {
     io::Error::new(
         error.kind(),

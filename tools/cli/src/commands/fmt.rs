@@ -8,7 +8,7 @@ use crate::files::{files_in, map_files, name_of};
 use crate::project::Projects;
 use crate::report::Listing;
 use crate::session::Session;
-use koine::files::is_standard_stream;
+use koine::files::{is_replaceable, is_standard_stream};
 use koine::formats::TEXT;
 use koine::{Error, Message};
 use koine_ir::Context;
@@ -16,7 +16,7 @@ use std::io;
 use std::path::Path;
 
 enum Verdict {
-    /// The file is formatted now. Standard input has its text here.
+    /// The file is formatted now. A stream has its text here.
     Formatted(String),
     /// `--check` found this difference.
     Differs(String),
@@ -93,7 +93,8 @@ fn format_file(
             ));
         }
     };
-    if is_standard_stream(path) && !is_check {
+    let is_stream = is_standard_stream(path) || !is_replaceable(path);
+    if is_stream && !is_check {
         return Ok(Verdict::Formatted(formatted));
     }
     if formatted != text {

@@ -1,6 +1,6 @@
 //! Nothing is destroyed: output is whole or absent.
 
-use crate::{Folder, PRINTED, finished, many_functions};
+use crate::{Folder, GOOD, PRINTED, finished, many_functions};
 use std::fs::{self, Permissions};
 use std::io::Read;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
@@ -138,6 +138,21 @@ fn a_file_that_is_reached_through_proc_is_replaced() {
     for _first_new_then_old in 0..2 {
         folder.koine("opt good.mlir -o /proc/self/cwd/out.mlir", 0);
         assert_eq!(folder.read("out.mlir"), PRINTED);
+    }
+}
+
+#[test]
+fn a_pipe_or_a_descriptor_is_formatted_to_standard_output() {
+    let folder = Folder::new();
+    let untidy = GOOD.replace("  ", "");
+    folder.write("untidy.mlir", &untidy);
+    for script in [
+        "\"$0\" fmt /dev/fd/3 3< untidy.mlir",
+        "cat untidy.mlir | \"$0\" fmt /dev/stdin",
+        "mkfifo pipe; cat untidy.mlir > pipe & timeout 20 \"$0\" fmt pipe",
+    ] {
+        assert_eq!(finished(shell(&folder, script), 0).stdout, GOOD, "{script}");
+        assert_eq!(folder.read("untidy.mlir"), untidy);
     }
 }
 
