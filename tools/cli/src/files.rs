@@ -50,7 +50,12 @@ pub(crate) fn files_in(
             .filter_entry(is_visible)
         {
             let file = entry.map_err(io::Error::other)?.into_path();
-            if file.is_file() && is_wanted(&file) {
+            // One that cannot be looked at is kept, so that reading it says why.
+            let may_be_file = match file.metadata() {
+                Ok(found) => found.is_file(),
+                Err(_) => true,
+            };
+            if may_be_file && is_wanted(&file) {
                 files.push(file);
             }
         }

@@ -21,7 +21,8 @@ pub(super) struct Settings {
 pub(super) fn find(folder: &Path) -> Option<PathBuf> {
     let folder = folder.canonicalize().ok()?;
     let mut candidates = folder.ancestors().map(|above| above.join(FILE_NAME));
-    let found = candidates.find(|path| path.is_file())?;
+    // A broken link counts, so that reading it says why the settings are missing.
+    let found = candidates.find(|path| path.is_file() || path.is_symlink())?;
     // Messages are shorter without the folder that the user is in.
     let here = std::env::current_dir().unwrap_or_default();
     Some(found.strip_prefix(here).unwrap_or(&found).to_owned())

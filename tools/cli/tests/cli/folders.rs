@@ -103,3 +103,16 @@ fn a_folder_needs_a_format_and_a_folder_to_write() {
     }
     assert!(!folder.path("out").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_broken_link_is_not_passed_over() {
+    for link in ["in/c.mlir", "in/koine.toml"] {
+        let folder = tree();
+        std::os::unix::fs::symlink("absent", folder.path(link)).unwrap();
+        for line in ["check in", "fmt --check in", "opt in -o out"] {
+            let errors = folder.koine(line, 1).stderr;
+            assert!(errors.contains(&format!("cannot read {link}")), "{errors}");
+        }
+    }
+}
