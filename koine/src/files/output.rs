@@ -114,6 +114,10 @@ impl Sink {
                 "the file is read-only",
             ));
         }
+        // Others may be allowed to write it, and this user not.
+        if old.is_some() {
+            OpenOptions::new().write(true).open(&target)?;
+        }
         let folder = target.parent().unwrap_or(Path::new(""));
         let file = tempfile::Builder::new()
             .prefix(".koine-")

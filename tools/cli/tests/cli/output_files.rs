@@ -224,4 +224,10 @@ fn an_overwritten_file_keeps_its_owner() {
     fs::set_permissions(folder.path("out.mlir"), Permissions::from_mode(0o644)).unwrap();
     as_colleague(1);
     assert_kept("old");
+
+    // An owner has taken away their own right to write, and left the group's.
+    chown(folder.path("out.mlir"), Some(4323), None).unwrap();
+    fs::set_permissions(folder.path("out.mlir"), Permissions::from_mode(0o464)).unwrap();
+    as_colleague(1);
+    assert_eq!(folder.read("out.mlir"), "old");
 }
