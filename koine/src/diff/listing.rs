@@ -161,6 +161,7 @@ impl<'t> Builder<'t> {
             Kind::TypeAlias | Kind::AttributeAlias if self.aliases.contains(&written) => Some(""),
             Kind::Symbol if self.spirv_symbols.contains(written.text) => Some(given()),
             Kind::StructIdentity => Some(given()),
+            Kind::Distinct => Some(""),
             Kind::TypeAlias | Kind::AttributeAlias | Kind::Symbol => None,
         }
     }

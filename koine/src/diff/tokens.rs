@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 const BEFORE_IDENTITY: &str = "!spirv.struct<";
+const BEFORE_DISTINCT: &str = "distinct[";
+const AFTER_DISTINCT: &str = "]<";
 /// The generic form has a symbol's name as a string.
 const BEFORE_SYMBOL: &str = " sym_name = ";
 const BEFORE_FIRST_SYMBOL: &str = "{sym_name = ";
@@ -16,6 +18,8 @@ pub(super) enum Kind {
     TypeAlias,
     AttributeAlias,
     StructIdentity,
+    /// The number of a `distinct` attribute.
+    Distinct,
 }
 
 /// A name in a line.
@@ -44,6 +48,9 @@ pub(super) fn tokens(line: &str) -> Vec<Token> {
             at += 1;
             continue;
         }
+        if kind == Some(Kind::Distinct) && !line[range.end..].starts_with(AFTER_DISTINCT) {
+            continue;
+        }
         if let Some(kind) = kind {
             found.push(Token { kind, range });
         }
@@ -60,6 +67,7 @@ fn kind_after(before: &[u8]) -> Option<Kind> {
         b'!' => Some(Kind::TypeAlias),
         b'#' => Some(Kind::AttributeAlias),
         _ if follows(BEFORE_IDENTITY) => Some(Kind::StructIdentity),
+        _ if follows(BEFORE_DISTINCT) => Some(Kind::Distinct),
         _ if follows(BEFORE_SYMBOL) || follows(BEFORE_FIRST_SYMBOL) => Some(Kind::Symbol),
         _ => None,
     }

@@ -91,7 +91,7 @@ impl UnusedNames {
         let mut unused = Self::default();
         for name in names {
             if let Some(number) = number_of(name) {
-                unused.next_number = unused.next_number.max(number + 1);
+                unused.next_number = unused.next_number.max(number.saturating_add(1));
             }
             let taken = unused.taken.entry(name.kind).or_default();
             taken.insert(name.spelling.clone());
@@ -102,7 +102,7 @@ impl UnusedNames {
     fn like(&mut self, name: &Name) -> String {
         if number_of(name).is_some() {
             let number = self.next_number;
-            self.next_number += 1;
+            self.next_number = number.saturating_add(1);
             return number.to_string();
         }
         let taken = self.taken.entry(name.kind).or_default();
@@ -117,9 +117,9 @@ impl UnusedNames {
     }
 }
 
-/// The number of a value that has no name.
+/// The number of a value that has no name, or of a `distinct` attribute.
 fn number_of(name: &Name) -> Option<usize> {
-    if name.kind != Kind::Value {
+    if !matches!(name.kind, Kind::Value | Kind::Distinct) {
         return None;
     }
     name.spelling.parse().ok()

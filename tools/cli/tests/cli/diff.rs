@@ -87,6 +87,16 @@ fn automatic_names_do_not_count() {
 }
 
 #[test]
+fn distinct_attributes_count_by_which_are_the_same() {
+    let pair = |first: u32, second: u32| {
+        format!("\"any.op\"() {{a = [distinct[{first}]<1>, distinct[{second}]<1>]}} : () -> ()")
+    };
+    assert!(changes_between(&pair(5, 2), &pair(0, 1)).is_empty());
+    assert!(!changes_between(&pair(0, 1), &pair(0, 0)).is_empty());
+    assert!(!changes_between(&pair(0, 0), &pair(0, 1)).is_empty());
+}
+
+#[test]
 fn given_names_count() {
     for (from, to) in [
         ("@pair", "@two"),
