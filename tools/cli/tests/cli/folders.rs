@@ -41,6 +41,17 @@ fn a_bad_file_stops_no_other_and_leaves_nothing() {
 }
 
 #[test]
+fn a_file_with_an_expected_error_is_not_counted_as_written() {
+    let folder = tree();
+    folder.write(
+        "in/c.mlir",
+        "unknown // expected-error {{there is no op}}\n",
+    );
+    let printed = folder.koine("opt in --verify-diagnostics -o out", 0);
+    assert_eq!(printed.stdout, "3 files: 2 written, 0 failed\n");
+}
+
+#[test]
 fn a_folder_is_rewritten_in_place() {
     let folder = tree();
     folder.koine("opt in -o in", 0);

@@ -1,7 +1,7 @@
 //! `translate` and `opt` on a folder: each file by itself, in parallel.
 
-use super::Plan;
 use super::mirror::{Route, mirror};
+use super::{Delivery, Plan};
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::files::{name_of, progress_bar};
@@ -12,7 +12,8 @@ use std::{fs, io};
 /// What there is to say of one file.
 struct Report {
     messages: String,
-    is_written: bool,
+    /// `None` if it failed.
+    delivery: Option<Delivery>,
 }
 
 pub(super) fn convert_folder(plan: &Plan<'_>, console: &mut Console<'_>) -> Result<(), Failure> {
@@ -47,17 +48,21 @@ pub(super) fn convert_folder(plan: &Plan<'_>, console: &mut Console<'_>) -> Resu
     let reports: Vec<Report> = routes.par_iter().map(convert).collect();
     progress.finish_and_clear();
 
+    let mut written = 0;
     let mut failed = 0;
     for report in &reports {
         console.tell(&report.messages);
-        failed += usize::from(!report.is_written);
+        match report.delivery {
+            Some(Delivery::Written) => written += 1,
+            Some(Delivery::Withheld) => {}
+            None => failed += 1,
+        }
     }
     let noun = if routes.len() == 1 { "file" } else { "files" };
     let summary = writeln!(
         console.output,
-        "{} {noun}: {} written, {failed} failed",
-        routes.len(),
-        routes.len() - failed
+        "{} {noun}: {written} written, {failed} failed",
+        routes.len()
     );
     if failed > 0 {
         Err(Failure::Reported)
@@ -89,11 +94,15 @@ fn report_on(plan: Plan<'_>, route: &Route) -> Report {
     }
     Report {
         messages,
-        is_written: outcome.is_ok(),
+        delivery: outcome.ok(),
     }
 }
 
-fn convert_file(plan: Plan<'_>, route: &Route, console: &mut Console<'_>) -> Result<(), Failure> {
+fn convert_file(
+    plan: Plan<'_>,
+    route: &Route,
+    console: &mut Console<'_>,
+) -> Result<Delivery, Failure> {
     if let Some(folder) = route.output.parent() {
         fs::create_dir_all(folder).map_err(|error| {
             Failure::Other(format!("cannot write {}: {error}", route.output.display()))

@@ -74,6 +74,14 @@ struct Plan<'a> {
     is_for_folder: bool,
 }
 
+/// What has come of a file that did not fail.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Delivery {
+    Written,
+    /// Its errors were expected, and the old output stays.
+    Withheld,
+}
+
 /// What has come of one section.
 struct SectionResult {
     messages: Vec<Message>,
@@ -127,7 +135,8 @@ impl<'a> Plan<'a> {
         let arguments = self.arguments;
         let projects = Projects::load(self.session, [&arguments.input], console)?;
         let plan = self.within(projects.of(&arguments.input));
-        plan.run(&arguments.input, &arguments.output, console)
+        plan.run(&arguments.input, &arguments.output, console)?;
+        Ok(())
     }
 
     /// The plan for a file of `project`.
@@ -154,7 +163,7 @@ impl<'a> Plan<'a> {
         input: &Path,
         output: &Path,
         console: &mut Console<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<Delivery, Failure> {
         if self.target.is_binary() && is_standard_stream(output) && console.is_output_terminal {
             return Err(Failure::Usage(format!(
                 "`{}` is binary: name a file with `-o`, or use a pipe",
@@ -221,7 +230,7 @@ impl<'a> Plan<'a> {
         }
         // An expected error leaves a gap. That may not be all of the output, nor take the place of the input.
         if gaps == sections.len() || gaps > 0 && file.is_some() && is_same_file(input, output) {
-            return Ok(());
+            return Ok(Delivery::Withheld);
         }
         // An extension's format may ask for one, and every input would get the same.
         if self.is_for_folder
@@ -243,7 +252,8 @@ impl<'a> Plan<'a> {
         {
             return Err(error.into());
         }
-        Ok(side_files.finish(console.output)?)
+        side_files.finish(console.output)?;
+        Ok(Delivery::Written)
     }
 
     /// Several modules are an error where the format holds one, unless nobody wants the output.
