@@ -33,10 +33,6 @@ fn the_builtin_language_prints_as_mlir_prints_it() {
             ],
             &input,
         );
-        assert_eq!(
-            text(ours).trim_end(),
-            text(theirs).trim_end(),
-            "with {flag}"
-        );
+        assert_eq!(text(ours), text(theirs), "with {flag}");
     }
 }

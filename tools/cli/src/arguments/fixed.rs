@@ -151,7 +151,7 @@ pub(crate) struct Printing {
     mlir_print_debuginfo: bool,
     /// Print no aliases
     #[arg(long)]
-    mlir_print_local_scope: bool,
+    pub(crate) mlir_print_local_scope: bool,
     /// Print the input's comments on standard output too, as a file always gets them
     #[arg(long)]
     keep_comments: bool,

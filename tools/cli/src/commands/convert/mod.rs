@@ -42,8 +42,9 @@ pub(super) fn opt(
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
     let mut plan = Plan::new(session, arguments)?;
-    plan.ends_with_blank_line =
-        plan.target.name() == TEXT.name() && plan.options.print.chosen_style() == Style::Mlir;
+    plan.ends_with_blank_line = plan.target.name() == TEXT.name()
+        && plan.options.print.chosen_style() == Style::Mlir
+        && !arguments.printing.mlir_print_local_scope;
     plan.run_all(console)
 }
 
@@ -67,7 +68,7 @@ struct Plan<'a> {
     arguments: &'a Convert,
     options: Options,
     target: &'static Format,
-    /// mlir-opt prints one, and mlir-translate does not.
+    /// mlir-opt prints one unless its scope is local, and mlir-translate does not.
     ends_with_blank_line: bool,
     /// A process that is about to exit saves the time of freeing its module.
     frees_modules: bool,
