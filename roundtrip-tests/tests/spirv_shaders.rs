@@ -184,6 +184,22 @@ fn unusual_modules_come_back() {
     not(has_spirv_tools),
     ignore = "needs spirv-as: see scripts/install-tools.sh"
 )]
+fn strings_that_a_text_file_cannot_hold_come_back_from_assembly() {
+    // `café` in Latin-1, and a carriage return between two letters.
+    for words in ["!0xe9666163 !0x00000000", "!0x00620d61"] {
+        let binary = sample_with("\"brightness\"", words);
+        let assembly = text(koine(&["translate", "--to=spvasm"], &binary));
+        assert!(assembly.contains(words), "{assembly}");
+        assert_eq!(difference(&binary, &assemble(&assembly)), None);
+        assert_eq!(difference(&binary, &to_binary(&assembly)), None);
+    }
+}
+
+#[test]
+#[cfg_attr(
+    not(has_spirv_tools),
+    ignore = "needs spirv-as: see scripts/install-tools.sh"
+)]
 fn a_lost_forward_pointer_is_a_difference() {
     let types = "OpCapability Addresses\n%int = OpTypeInt 32 0\n%struct = OpTypeStruct %int\n";
     let pointer =

@@ -295,6 +295,7 @@ impl<'t> Assembler<'t> {
             }
             Kind::Integer => self.number(token, NumberType::WORD),
             Kind::Float => self.number(token, NumberType::single()),
+            Kind::String if token.text.starts_with('!') => self.raw_string(token, operands),
             Kind::String => self.string(token),
             Kind::Enum(rows) => {
                 let value = enumerant(rows, token)?;
@@ -313,6 +314,26 @@ impl<'t> Assembler<'t> {
         }
         self.words.extend(string_to_words(&bytes));
         Ok(())
+    }
+
+    /// A string that is spelled word by word, up to the one that holds its NUL.
+    fn raw_string(
+        &mut self,
+        first: Token<'t>,
+        operands: &mut Operands<'_, 't>,
+    ) -> Result<(), Diagnostic> {
+        let mut token = first;
+        loop {
+            self.number(token, NumberType::WORD)?;
+            let word = self.words[self.words.len() - 1];
+            if word.to_le_bytes().contains(&0) {
+                return Ok(());
+            }
+            token = match operands.rest.split_off_first() {
+                Some(&next) if next.text.starts_with('!') => next,
+                _ => return Err(token.error("this string has no end: no word holds a zero byte")),
+            };
+        }
     }
 
     fn number(&mut self, token: Token<'_>, ty: NumberType) -> Result<(), Diagnostic> {

@@ -6,6 +6,7 @@ use crate::binary::{
     Binary, Fault, HEADER_WORDS, Index, Inst, Piece, for_each_piece, instructions, string_bytes,
 };
 use crate::grammar::{Kind, OperandRow, debug_break, debug_printf, op, spelling};
+use koine_ir::input::without_lone_returns;
 use koine_ir::{Context, Diagnostic};
 use std::fmt::Write;
 
@@ -13,7 +14,7 @@ use std::fmt::Write;
 const OPCODE_COLUMN: usize = 15;
 
 impl Binary {
-    /// The module as `spirv-dis` would show it, with friendly names. The bytes are UTF-8 if its strings are.
+    /// The module as `spirv-dis` would show it, with friendly names. The bytes are UTF-8.
     pub fn to_assembly(&self, context: &Context) -> Result<Vec<u8>, Diagnostic> {
         disassemble(context, self.words())
             .map_err(|fault| Diagnostic::error(self.location_at(fault.offset()), fault.message()))
@@ -37,6 +38,14 @@ fn disassemble(context: &Context, words: &[u32]) -> Result<Vec<u8>, Fault> {
         writer.instruction(inst)?;
     }
     Ok(writer.text)
+}
+
+/// Whether reading a text file gives these bytes back. Strings in assembly have no escape for a byte.
+fn survives_as_text(bytes: &[u8]) -> bool {
+    match str::from_utf8(bytes) {
+        Ok(text) => without_lone_returns(text.into()) == text,
+        Err(_) => false,
+    }
 }
 
 struct Writer<'a> {
@@ -110,6 +119,8 @@ impl<'a> Writer<'a> {
     ) -> Result<(), Fault> {
         // The only floats are parameters of an enumerant, and each is the only parameter.
         let mut has_float_parameter = false;
+        // After a word that is spelled with `!`, `spirv-as` knows no enumerant by its name.
+        let mut follows_raw_word = false;
         for_each_piece(inst, rows, words, &mut |piece| {
             match piece {
                 Piece::Id(id) => self.id(id),
@@ -117,7 +128,18 @@ impl<'a> Writer<'a> {
                     self.add(NumberType::single().print(&[bits]))
                 }
                 Piece::Literal(word) => self.add(word),
-                Piece::Text(words) => self.string(&string_bytes(words)),
+                Piece::Text(words) => {
+                    let bytes = string_bytes(words);
+                    if survives_as_text(&bytes) {
+                        self.string(&bytes);
+                    } else {
+                        follows_raw_word = true;
+                        for word in words {
+                            self.add(format_args!("!{word:#010x}"));
+                        }
+                    }
+                }
+                Piece::Enum(_, value) if follows_raw_word => self.add(format_args!("!{value}")),
                 Piece::Enum(rows, value) => {
                     has_float_parameter = rows
                         .parameters(value)

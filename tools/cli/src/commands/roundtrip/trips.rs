@@ -126,13 +126,6 @@ impl<'a> Trips<'a> {
                 self.keeps_file(session::contents(source), self.module, format)
             } else {
                 match self.encode(self.module, format) {
-                    Ok(file) if !format.is_binary() && str::from_utf8(&file).is_err() => {
-                        findings.details += &format!(
-                            "not sent through {}: it has a string that is not UTF-8\n",
-                            format.name()
-                        );
-                        continue;
-                    }
                     Ok(file) => self.keeps_new_file(&file, format),
                     Err(Loss(why)) => {
                         findings.details += &format!("not sent through {}: {why}\n", format.name());
