@@ -2,6 +2,7 @@
 // RUN: koine translate %s --workgroup-size 8,2 --through=spv
 // RUN: not koine translate %s --override 0=3
 // RUN: not koine translate %s --override 0=-1
+// RUN: not koine translate %s --override scale=1e39
 // RUN: not koine translate %s --override rosw=1
 // RUN: not koine translate %s --override 9=1
 // RUN: not koine translate %s --override rows=16 --workgroup-size 8

@@ -32,7 +32,12 @@ fn number(scalar: Scalar, json: &Json) -> Option<Number> {
     match json {
         Json::Bool(truth) if scalar.is_bool() => Some((*truth).into()),
         Json::Number(number) if scalar.is_float() => {
-            Some(Number::from_float(scalar, number.as_f64()?))
+            let nearest = Number::from_float(scalar, number.as_f64()?);
+            // An infinity is asked for by its name, so this one is a number past the type's range.
+            if nearest.as_float().is_infinite() {
+                return None;
+            }
+            Some(nearest)
         }
         Json::String(name) if scalar.is_float() => {
             let value: f64 = name.parse().ok()?;
