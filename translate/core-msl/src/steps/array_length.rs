@@ -152,8 +152,12 @@ fn is_open_ended(global: Global<'_>) -> bool {
 /// For each buffer that ends in a runtime-sized array and that an entry point reaches, whether that entry point has
 /// an open-ended array at its binding. The host gives an address then, and otherwise the sizes themselves.
 fn beside_open_ended(module: CoreModule<'_>) -> Result<FxHashMap<OpId, bool>, Diagnostic> {
-    let references = References::of(module)?;
     let mut found = FxHashMap::default();
+    // Following the references walks every function, and few modules have such an array.
+    if !module.globals().any(is_open_ended) {
+        return Ok(found);
+    }
+    let references = References::of(module)?;
     for entry in module.entry_points() {
         let reached = references.globals_of(entry);
         let mut open_ended = FxHashSet::default();
