@@ -1,5 +1,6 @@
 //! The state of a run, and how control moves through functions, regions and blocks.
 
+use super::array::volume;
 use super::code::{Code, Step};
 use super::datum::defined_int;
 use super::memory::Liveness;
@@ -23,6 +24,9 @@ pub const MOST_CALLS: usize = 10_000;
 
 /// An error shows no more of the call stack than this.
 const MOST_CALLS_SHOWN: usize = 12;
+
+/// Making a value takes a step for each element past this many.
+const FREE_ELEMENTS: usize = 128;
 
 /// What passes between ops, regions and functions.
 pub(super) type Data = SmallVec<[Datum; 2]>;
@@ -75,7 +79,9 @@ impl<'m> Machine<'m> {
         }
     }
 
-    /// Makes it an error to run more than `steps` further ops. There is no limit at first.
+    /// Makes it an error to take more than `steps` further steps. There is no limit at first.
+    ///
+    /// An op is one step, and more if it makes a large vector, tensor or buffer.
     pub fn limit_steps(&mut self, steps: u64) {
         self.steps_left = steps;
     }
@@ -269,6 +275,14 @@ impl<'m> Machine<'m> {
             None => return Err("is still running when the steps run out".into()),
         }
         Ok(())
+    }
+
+    /// Counts the making of a value, before it is made, so that a limit on steps bounds memory too.
+    #[inline]
+    pub(super) fn spend_on(&mut self, shape: &[i64]) -> Result<(), Fault> {
+        // Anything larger is refused for its size, which is the plainer error.
+        let elements = volume(shape)?.min(u32::MAX as usize);
+        self.spend(elements.saturating_sub(FREE_ELEMENTS))
     }
 
     /// Calls a function from `call`.

@@ -11,6 +11,9 @@
 // RUN: not koine run %s --func=assertion
 // RUN: not koine run %s --func=missing_body
 // RUN: not koine run %s --func=forever --steps=1000
+// RUN: not koine run %s --func=huge_tensor --steps=1000
+// RUN: not koine run %s --func=huge_constant --steps=1000
+// RUN: not koine run %s --func=huge_vector --steps=1000
 
 func.func @last(%m: memref<?xi32>) -> i32 {
   %c0 = arith.constant 0 : index
@@ -116,4 +119,20 @@ func.func @forever() {
   cf.br ^again
 ^again:
   cf.br ^again
+}
+
+func.func @huge_tensor() {
+  %0 = tensor.empty() : tensor<65536x1024xf32>
+  return
+}
+
+func.func @huge_constant() {
+  %0 = arith.constant dense<1> : tensor<65536x1024xi32>
+  return
+}
+
+func.func @huge_vector() {
+  %one = arith.constant 1 : i32
+  %0 = vector.broadcast %one : i32 to vector<65536x1024xi32>
+  return
 }

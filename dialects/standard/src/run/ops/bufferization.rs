@@ -19,12 +19,15 @@ pub(super) const OPS: Table = table![
 ];
 
 fn to_tensor(op: bufferization::ToTensor<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    machine.set(op.result(), machine.memref(op.buffer())?.to_array()?);
+    let buffer = machine.memref(op.buffer())?;
+    machine.spend_on(buffer.sizes())?;
+    machine.set(op.result(), buffer.to_array()?);
     Ok(())
 }
 
 fn copy_to_new_buffer(op: Op<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    let source = machine.get(op.operand(0));
+    let source = machine.get(op.operand(0)).clone();
+    machine.spend_on(source.shape())?;
     let copy = MemRef::contiguous(element_of(op.result(0))?, source.shape())?;
     copy.fill_from(&*source.contents()?)?;
     machine.set_checked(op.result(0), copy)

@@ -2,6 +2,7 @@
 
 use super::{Table, table};
 use crate::arith;
+use crate::common::Shaped;
 use crate::run::datum::defined_truth;
 use crate::run::{Action, Array, Datum, Fault, Machine};
 use crate::scalar::{Function, Scalar, Undefined};
@@ -19,6 +20,9 @@ pub(super) fn constant(op: Op<'_>) -> Option<Action<'_>> {
         let datum = match made.get() {
             Some(datum) => datum,
             None => {
+                if let Some(shaped) = Shaped::of(op.context(), result.ty()) {
+                    machine.spend_on(&Array::shape_of(&shaped))?;
+                }
                 let datum = Datum::of_constant(op.context(), value, result.ty())?;
                 made.get_or_init(|| datum)
             }

@@ -156,9 +156,9 @@ fn alloca_scope<'m>(op: memref::AllocaScope<'m>, machine: &mut Machine<'m>) -> R
 }
 
 fn copy(op: memref::Copy<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    machine
-        .memref(op.target())?
-        .fill_from(&machine.memref(op.source())?.to_array()?)
+    let source = machine.memref(op.source())?;
+    machine.spend_on(source.sizes())?;
+    machine.memref(op.target())?.fill_from(&source.to_array()?)
 }
 
 fn get_global(op: memref::GetGlobal<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {

@@ -94,7 +94,7 @@ fn reinterpret(op: memref::ReinterpretCast<'_>, machine: &mut Machine<'_>) -> Re
 }
 
 fn view(op: memref::View<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
-    let sizes = machine.new_shape(op.result(), op.sizes())?;
+    let sizes = machine.shape_with(op.result(), op.sizes())?;
     volume(&sizes)?;
     let mut view = MemRef::clone(machine.get(op.source()).memref()?).with_layout(
         0,

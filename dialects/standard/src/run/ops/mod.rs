@@ -97,8 +97,15 @@ impl Machine<'_> {
         Ok(numbers)
     }
 
-    /// The shape of a new value, given a size for each `?` in its type.
-    fn new_shape(&self, result: Value<'_>, mut sizes: Values<'_>) -> Result<Point, Fault> {
+    /// The shape of a value that is about to be made, which this pays for.
+    fn new_shape(&mut self, result: Value<'_>, sizes: Values<'_>) -> Result<Point, Fault> {
+        let shape = self.shape_with(result, sizes)?;
+        self.spend_on(&shape)?;
+        Ok(shape)
+    }
+
+    /// The shape of a result, given a size for each `?` in its type.
+    fn shape_with(&self, result: Value<'_>, mut sizes: Values<'_>) -> Result<Point, Fault> {
         let mut shape = Point::new();
         for size in Shaped::of_value(result).sizes() {
             shape.push(match size {

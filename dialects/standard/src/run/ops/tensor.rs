@@ -84,6 +84,7 @@ fn pad<'m>(op: tensor::Pad<'m>, machine: &mut Machine<'m>) -> Result<(), Fault> 
             .saturating_add(low[dimension])
             .saturating_add(source.shape()[dimension]);
     }
+    machine.spend_on(&shape)?;
     let result = Array::generate(shape, |point| {
         let inner: Point = point
             .iter()
@@ -111,6 +112,7 @@ fn concat(op: tensor::Concat<'_>, machine: &mut Machine<'_>) -> Result<(), Fault
     }
     let mut shape = Point::from(inputs[0].shape());
     shape[joined] = inputs.iter().map(|input| input.shape()[joined]).sum();
+    machine.spend_on(&shape)?;
     let mut result = Array::filled(&shape, Scalar::Unwritten)?;
     let mut start = 0;
     for input in inputs {
@@ -155,6 +157,7 @@ fn insert(op: tensor::Insert<'_>, machine: &mut Machine<'_>) -> Result<(), Fault
 fn extract_slice(op: tensor::ExtractSlice<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
     let source = machine.array(op.source())?;
     let window = Window::of(*op, machine)?;
+    machine.spend_on(&window.sizes)?;
     let slice = Array::generate(&window.sizes, |point| source.get(&window.place(point)))?;
     let known = mixed::sizes(&op.static_sizes());
     let kept = kept_positions(&known, &Shaped::of_value(op.result()).sizes(), |&size| {

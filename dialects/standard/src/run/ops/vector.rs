@@ -53,7 +53,9 @@ pub(super) fn generate(
     machine: &mut Machine<'_>,
     element: impl FnMut(&[i64]) -> Result<Scalar, Fault>,
 ) -> Result<(), Fault> {
-    give(result, Array::generate(shape_of(result), element)?, machine);
+    let shape = shape_of(result);
+    machine.spend_on(&shape)?;
+    give(result, Array::generate(shape, element)?, machine);
     Ok(())
 }
 
@@ -71,7 +73,9 @@ pub(super) fn shifted(point: &[i64], offsets: &[i64]) -> Point {
 
 fn broadcast(op: vector::Broadcast<'_>, machine: &mut Machine<'_>) -> Result<(), Fault> {
     if let &Datum::Scalar(only) = machine.get(op.source()) {
-        machine.set(op.vector(), Array::filled(shape_of(op.vector()), only)?);
+        let shape = shape_of(op.vector());
+        machine.spend_on(&shape)?;
+        machine.set(op.vector(), Array::filled(shape, only)?);
         return Ok(());
     }
     let source = machine.array(op.source())?;
