@@ -201,8 +201,10 @@ impl Printer<'_> {
 
     fn custom_or_generic(&mut self, op: Op<'_>) {
         let is_beyond_mlir = self.is_beyond_mlir;
+        let is_as_mlir = self.style() == Style::Mlir;
         let fits = |def: &OpDef| {
             def.fits_syntax.is_none_or(|fits| fits(op))
+                && (is_as_mlir || def.fits_syntax_exactly.is_none_or(|fits| fits(op)))
                 && (is_beyond_mlir || def.fits_mlir_syntax.is_none_or(|fits| fits(op)))
         };
         let compiled = op.op_name().compiled(op.context());

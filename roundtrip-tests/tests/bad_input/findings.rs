@@ -339,3 +339,43 @@ fn a_string_in_an_unregistered_type_is_well_formed() {
         "brackets or quotes",
     );
 }
+
+#[test]
+fn a_named_op_gains_no_maps_through_text() {
+    let product = |name: &str, ty: &str, init: &str| {
+        format!(
+            r#"func.func @f(%a: {ty}, %init: {init}) {{
+              "{name}"(%a, %a, %init) <{{operandSegmentSizes = array<i32: 2, 1>}}> ({{
+              ^bb0(%x: f32, %y: f32, %sum: f32):
+                %0 = arith.mulf %x, %y : f32
+                %1 = arith.addf %sum, %0 : f32
+                linalg.yield %1 : f32
+              }}) : ({ty}, {ty}, {init}) -> ()
+              return
+            }}"#
+        )
+    };
+    let matrix = "memref<4x4xf32>";
+    let matmul = product("linalg.matmul", matrix, matrix);
+    assert_survives(Reader::Text, &matmul);
+    let as_mlir = roundtrip_tests::text(koine(&["opt", "--print-style=mlir"], &matmul));
+    assert!(as_mlir.contains("linalg.matmul ins("), "{as_mlir}");
+    assert_survives(
+        Reader::Text,
+        product("linalg.dot", "memref<4xf32>", "memref<f32>"),
+    );
+}
+
+#[test]
+fn a_map_is_left_out_only_if_it_is_spelled_as_usual() {
+    let text = "#left = affine_map<(m, n, k) -> (m + 0, k)>
+        #right = affine_map<(m, n, k) -> (k, n)>
+        #init = affine_map<(m, n, k) -> (m, n)>
+        !matrix = memref<4x4xf32>
+        func.func @f(%a: !matrix, %i: index, %pad: f32) -> vector<4xf32> {
+          linalg.matmul indexing_maps = [#left, #right, #init] ins(%a, %a : !matrix, !matrix) outs(%a : !matrix)
+          %row = vector.transfer_read %a[%i, %i], %pad {permutation_map = affine_map<(i, j) -> (j + 0)>} : !matrix, vector<4xf32>
+          return %row : vector<4xf32>
+        }";
+    assert_survives(Reader::Text, text);
+}

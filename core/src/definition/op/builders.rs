@@ -34,6 +34,7 @@ impl OpDef {
             directives: &[],
             syntax: None,
             fits_syntax: None,
+            fits_syntax_exactly: None,
             fits_mlir_syntax: None,
             is_beyond_mlir: None,
             verify_types: None,
@@ -148,6 +149,13 @@ impl OpDef {
     /// Prints the generic form for each op that the custom syntax could not bring back whole.
     pub const fn fits_syntax(mut self, fits: fn(Op<'_>) -> bool) -> Self {
         self.fits_syntax = Some(fits);
+        self
+    }
+
+    /// For a custom syntax that brings some ops back as others with the same meaning. The default style prints those
+    /// in the generic form. [MLIR's](crate::print::Style::Mlir) does not, since MLIR does not.
+    pub const fn fits_syntax_exactly(mut self, fits: fn(Op<'_>) -> bool) -> Self {
+        self.fits_syntax_exactly = Some(fits);
         self
     }
 

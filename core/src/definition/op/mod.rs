@@ -72,6 +72,7 @@ pub struct OpDef {
     pub(crate) directives: &'static [Directive],
     pub(crate) syntax: Option<Syntax<Parse, Print>>,
     pub(crate) fits_syntax: Option<fn(Op<'_>) -> bool>,
+    pub(crate) fits_syntax_exactly: Option<fn(Op<'_>) -> bool>,
     pub(crate) fits_mlir_syntax: Option<fn(Op<'_>) -> bool>,
     pub(crate) is_beyond_mlir: Option<fn(Op<'_>) -> bool>,
     pub(crate) verify_types: Option<VerifyTypes>,

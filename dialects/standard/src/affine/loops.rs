@@ -8,14 +8,14 @@ use super::syntax::{MapText, parse_applied, print_applied};
 use crate::common::checks::expect_arguments;
 use crate::common::constraints::INDEX;
 use crate::common::syntax::{
-    Assignments, arguments, parse_arrow_types, parse_assignments, parse_i64, print_arrow_list,
-    print_assignments,
+    Assignments, arguments, as_printed, parse_arrow_types, parse_assignments, parse_i64,
+    print_arrow_list, print_assignments,
 };
 use koine_ir::affine::{AffineExpr, AffineMap};
 use koine_ir::declare::{Index, Key};
 use koine_ir::definition::OPERAND_SEGMENTS;
 use koine_ir::interfaces::{LoopLike, RegionFlow};
-use koine_ir::print::{Hidden, Printer, Style};
+use koine_ir::print::{Hidden, Printer};
 use koine_ir::syntax::{AffineOperands, Argument, OpParser, Parsed, Token};
 use koine_ir::verify::Scope;
 use koine_ir::verify::expect_types;
@@ -147,12 +147,10 @@ fn print_bound(
     inputs: Values<'_>,
     extreme: &str,
 ) {
-    let (Some(attr), Some(mut map)) = (op.attr(key.name()), key.read(op)) else {
+    let (Some(attr), Some(map)) = (op.attr(key.name()), key.read(op)) else {
         return;
     };
-    if printer.style() == Style::Mlir {
-        map = map.simplified();
-    }
+    let map = as_printed(printer, map);
     match *map.results {
         [AffineExpr::Constant(number)] if inputs.is_empty() => {
             printer.integer(number);

@@ -1,5 +1,6 @@
 //! Pieces of syntax that ops with regions share.
 
+use koine_ir::affine::AffineMap;
 use koine_ir::print::{Hidden, Printer, Style};
 use koine_ir::syntax::{Argument, OpParser, Parsed, Span};
 use koine_ir::{NewOp, Op, Type, Values};
@@ -111,6 +112,15 @@ pub(crate) fn arguments(names: &[Span], types: impl IntoIterator<Item = Type>) -
         });
     }
     arguments
+}
+
+/// The map that the text would show, which decides whether it can be left out. MLIR's style simplifies it.
+pub(crate) fn as_printed(printer: &Printer<'_>, map: AffineMap) -> AffineMap {
+    if printer.style() == Style::Mlir {
+        map.simplified()
+    } else {
+        map
+    }
 }
 
 /// Prints a space that MLIR has for no reason, in its style only.

@@ -6,7 +6,7 @@ use super::structured::{EFFECTS, as_array, verify_body, verify_structure};
 use super::syntax::{parse_operands, print_operands};
 use super::{ElementwiseKind, IteratorKind, Loops, Structure, TypeFn, Yield};
 use crate::common::constraints::{SHAPED, TENSOR};
-use crate::common::syntax::{parse_arrow_types, print_arrow_types};
+use crate::common::syntax::{as_printed, parse_arrow_types, print_arrow_types};
 use crate::common::{Shaped, dense};
 use koine_ir::affine::AffineMap;
 use koine_ir::declare::{Key, Property};
@@ -26,7 +26,7 @@ koine_ir::families! {
     /// A nest that its name says everything about.
     pub Named(variadic inputs, variadic inits: SHAPED) -> (variadic results: TENSOR) {
         regions(body), implicit_terminator(Yield::DEF),
-        syntax(parse_named, print_named), fits_syntax(fits_syntax),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax), fits_syntax_exactly(stores_maps_as_read),
         verify_types(|op| verify_named(*op)), verify(|op, _| verify_body(*op)),
     }
 
@@ -35,7 +35,7 @@ koine_ir::families! {
     pub Windowed(variadic inputs, variadic inits: SHAPED) -> (variadic results: TENSOR) {
         properties(strides: Option<Attr>, dilations: Option<Attr>),
         regions(body), implicit_terminator(Yield::DEF),
-        syntax(parse_named, print_named), fits_syntax(fits_syntax),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax), fits_syntax_exactly(stores_maps_as_read),
         verify_types(|op| verify_named(*op)), verify(|op, _| verify_body(*op)),
     }
 
@@ -43,7 +43,7 @@ koine_ir::families! {
     pub Casting(variadic inputs, variadic inits: SHAPED) -> (variadic results: TENSOR) {
         properties(cast: Option<TypeFn>),
         regions(body), implicit_terminator(Yield::DEF),
-        syntax(parse_named, print_named), fits_syntax(fits_syntax),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax), fits_syntax_exactly(stores_maps_as_read),
         verify_types(|op| verify_named(*op)), verify(|op, _| verify_body(*op)),
     }
 
@@ -51,7 +51,7 @@ koine_ir::families! {
     pub Mapped(variadic inputs, variadic inits: SHAPED) -> (variadic results: TENSOR) {
         properties(indexing_maps: Option<Vec<AffineMap>>, cast: Option<TypeFn>),
         regions(body), implicit_terminator(Yield::DEF),
-        syntax(parse_named, print_named), fits_syntax(fits_syntax),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax), fits_syntax_exactly(stores_maps_as_read),
         verify_types(|op| verify_named(*op).and_then(|()| verify_replaced_maps(*op))), verify(|op, _| verify_body(*op)),
     }
 }
@@ -61,7 +61,7 @@ koine_ir::ops! {
     pub Contract = "linalg.contract"(variadic inputs, variadic inits: SHAPED) -> (variadic results: SHAPED) {
         properties(indexing_maps: Vec<AffineMap>, cast: Option<TypeFn>),
         regions(body), implicit_terminator(Yield::DEF), implements(STRUCTURE, EFFECTS),
-        syntax(parse_named, print_named), fits_syntax(fits_syntax),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax), fits_syntax_exactly(stores_maps_as_read),
         verify_types(verify_contract), verify(|op, _| verify_body(*op)),
     }
 
@@ -69,7 +69,7 @@ koine_ir::ops! {
     pub Elementwise = "linalg.elementwise"(variadic inputs, variadic inits: SHAPED) -> (variadic results: TENSOR) {
         properties(kind: ElementwiseKind, indexing_maps: Option<Vec<AffineMap>>),
         regions(body), implicit_terminator(Yield::DEF), implements(STRUCTURE, EFFECTS),
-        syntax(parse_named, print_named), fits_syntax(fits_syntax),
+        syntax(parse_named, print_named), fits_syntax(fits_syntax), fits_syntax_exactly(stores_maps_as_read),
         verify_types(verify_elementwise), verify(|op, _| verify_body(*op)),
     }
 }
@@ -175,6 +175,28 @@ fn fits_syntax(op: Op<'_>) -> bool {
     has_own_region(op) && (!is_memoized || MEMOIZED_MAPS.read(op) == usual_maps(op))
 }
 
+/// Where reading the custom syntax stores the usual maps, if it does.
+fn key_of_usual_maps(def: &OpDef) -> Option<Key<Vec<AffineMap>>> {
+    let has_subscripts = def
+        .interface::<Formula>()
+        .is_some_and(|formula| !formula.subscripts.is_empty());
+    if !has_subscripts && def != Elementwise::DEF {
+        None
+    } else if def.is_property(MAPS.name()) {
+        Some(MAPS)
+    } else {
+        Some(MEMOIZED_MAPS)
+    }
+}
+
+/// Whether reading the custom syntax of `op` would neither add its maps nor drop them.
+fn stores_maps_as_read(op: Op<'_>) -> bool {
+    let stored = op.def().and_then(key_of_usual_maps).map(Key::name);
+    let is_memoized = op.attr(MEMOIZED_MAPS.name()).is_some();
+    let would_be_memoized = stored == Some(MEMOIZED_MAPS.name());
+    is_memoized == would_be_memoized && stored.is_none_or(|name| op.attr(name).is_some())
+}
+
 fn has_own_region(op: Op<'_>) -> bool {
     describe(op, |description| {
         Some(
@@ -277,8 +299,7 @@ fn parse_named<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<
         parser.expect("=")?;
         op.attr(Elementwise::KIND_KEY.name(), parser.attribute()?);
     }
-    let takes_maps = def.is_property(MAPS.name());
-    if takes_maps && parser.eat(MAPS.name()) {
+    if def.is_property(MAPS.name()) && parser.eat(MAPS.name()) {
         parser.expect("=")?;
         op.attr(MAPS.name(), parser.attribute()?);
     }
@@ -308,12 +329,8 @@ fn parse_named<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) -> Parsed<
             format!("`{}` {mistake}", def.name()),
         )
     })?);
-    let has_formula = def
-        .interface::<Formula>()
-        .is_some_and(|formula| !formula.subscripts.is_empty());
-    let key = if takes_maps { MAPS } else { MEMOIZED_MAPS };
     if let Some(maps) = maps
-        && (has_formula || def == Elementwise::DEF)
+        && let Some(key) = key_of_usual_maps(def)
         && op.get_attr(key.name()).is_none()
     {
         key.set_on(op, maps);
@@ -331,8 +348,11 @@ fn print_named(printer: &mut Printer<'_>, op: Op<'_>) {
     }
     if let Some(maps) = given_maps(op) {
         shown.push(MAPS.name());
-        let simplified = maps.iter().map(AffineMap::simplified).collect();
-        if op.is(Contract::DEF) || Some(simplified) != usual_maps(op) {
+        let printed = maps
+            .into_iter()
+            .map(|map| as_printed(printer, map))
+            .collect();
+        if op.is(Contract::DEF) || Some(printed) != usual_maps(op) {
             printer
                 .text(" indexing_maps = ")
                 .optional(op.attr(MAPS.name()), Printer::attr);

@@ -5,7 +5,7 @@ use super::memory::{BASE, READS_UNLESS_TENSOR, effects_on};
 use super::shapes::{MASK, expect_type, lanes_of};
 use crate::common::checks::expect_indices;
 use crate::common::constraints::{ELEMENT, INDEX, TENSOR, VECTOR};
-use crate::common::syntax::parse_operand_list;
+use crate::common::syntax::{as_printed, parse_operand_list};
 use crate::common::{Container, Shaped, element_type, vector_type};
 use koine_ir::affine::{AffineExpr, AffineMap};
 use koine_ir::declare::Key;
@@ -268,7 +268,7 @@ fn print_tail(printer: &mut Printer<'_>, op: Op<'_>, types: [Type; 2]) {
     }
     let mut shown = vec![OPERAND_SEGMENTS];
     if let Some(map) = MAP.read(op)
-        && innermost(map.dimensions as usize, map.results.len()) == Some(map.simplified())
+        && innermost(map.dimensions as usize, map.results.len()) == Some(as_printed(printer, map))
     {
         shown.push(MAP.name());
     }
