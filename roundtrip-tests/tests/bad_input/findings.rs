@@ -379,3 +379,23 @@ fn a_map_is_left_out_only_if_it_is_spelled_as_usual() {
         }";
     assert_survives(Reader::Text, text);
 }
+
+#[test]
+fn the_decorations_of_a_struct_keep_their_spelling() {
+    for body in [
+        "(f32 [{offset = 0 : i5}], f32 [{offset = 4 : i32}])",
+        r#"(f32 [{matrix_stride = 16 : i64, op_name = "named"}])"#,
+        "(f32 [{built_in = 0 : i32}])",
+        r#"(f32 [BuiltIn="SubgroupEqMaskKHR"])"#,
+        "(f32 [{non_uniform_ext}])",
+        "(f32 [{location = #spirv.repeated<[1 : i32]>}])",
+        r#"(f32 [{op_name = ["alone"]}])"#,
+        "(f32), {block, stream = 1 : i64}",
+    ] {
+        let text = format!(r#""other.make"() : () -> !spirv.struct<{body}>"#);
+        assert_survives(Reader::Text, &text);
+        let printed = roundtrip_tests::text(koine(&["opt", "--allow-unregistered-dialect"], &text));
+        let first_member = body.trim_matches(['(', ')']).split("],").next().unwrap();
+        assert!(printed.contains(first_member), "{printed}");
+    }
+}

@@ -1,4 +1,6 @@
 //! The text of a struct: `<identity, (name: type [offset, Decoration=value], ...), Decoration>`.
+//!
+//! Decorations that this would not bring back as they are stand in their dictionary: `f32 [{offset = 0 : i64}]`.
 
 use super::structure::{Member, STRUCT, Struct};
 use crate::attributes::{self, NAME, decoration_key, decoration_named};
@@ -33,7 +35,7 @@ pub(super) fn parse(parser: &mut dyn Parser<'_>) -> Parsed<Type> {
     })?;
     let mut entries = Vec::new();
     while parser.eat(",") {
-        entries.push(parse_decoration(parser)?);
+        parse_decorations(parser, &mut entries)?;
     }
     parser.expect(">")?;
     let decorations = attributes::gather(context, entries);
@@ -65,13 +67,12 @@ fn parse_member(parser: &mut dyn Parser<'_>) -> Parsed<Member> {
     let ty = parser.ty()?;
     if parser.at("[") {
         parser.list("[", "]", &mut |parser| {
-            entries.push(match parser.peek() {
-                Token::Number if entries.is_empty() => {
-                    NamedAttr::new(context, OFFSET, word_attr(context, parser.unsigned()?))
-                }
-                _ => parse_decoration(parser)?,
-            });
-            Ok(())
+            if parser.peek() == Token::Number && entries.is_empty() {
+                let offset = word_attr(context, parser.unsigned()?);
+                entries.push(NamedAttr::new(context, OFFSET, offset));
+                return Ok(());
+            }
+            parse_decorations(parser, &mut entries)
         })?;
     }
     if !names.is_empty() {
@@ -87,6 +88,17 @@ fn parse_member(parser: &mut dyn Parser<'_>) -> Parsed<Member> {
     })
 }
 
+/// Adds one decoration to `entries`, or all those of a dictionary.
+fn parse_decorations(parser: &mut dyn Parser<'_>, entries: &mut Vec<NamedAttr>) -> Parsed<()> {
+    if parser.at("{") {
+        let dictionary = parser.attribute()?;
+        entries.extend_from_slice(dictionary.as_dictionary(parser.context()).unwrap_or(&[]));
+    } else {
+        entries.push(parse_decoration(parser)?);
+    }
+    Ok(())
+}
+
 fn parse_decoration(parser: &mut dyn Parser<'_>) -> Parsed<NamedAttr> {
     let context = parser.context();
     if parser.eat(NAME) {
@@ -99,11 +111,16 @@ fn parse_decoration(parser: &mut dyn Parser<'_>) -> Parsed<NamedAttr> {
     } else {
         Attr::UNIT
     };
-    // A number is written without its type here, and a built-in may be written as its number.
+    let value = value_as_read(context, decoration, value);
+    Ok(NamedAttr::new(context, decoration_key(decoration), value))
+}
+
+/// A number is written without its type here, and a built-in may be written as its number.
+fn value_as_read(context: &Context, decoration: Decoration, value: Attr) -> Attr {
     let word = value
         .as_int(context)
         .and_then(|number| u32::try_from(number).ok());
-    let value = match word.map(|word| (word, BuiltIn::DEF.name_of(word))) {
+    match word.map(|word| (word, BuiltIn::DEF.name_of(word))) {
         Some((_, Some(name))) if decoration == Decoration::BuiltIn => Attr::string(context, name),
         Some((word, _))
             if attributes::takes_one_number(decoration) || decoration == Decoration::BuiltIn =>
@@ -111,8 +128,51 @@ fn parse_decoration(parser: &mut dyn Parser<'_>) -> Parsed<NamedAttr> {
             word_attr(context, word)
         }
         _ => value,
+    }
+}
+
+/// Whether the entries of `dictionary` come back as they are from being written one by one.
+fn can_be_listed(context: &Context, dictionary: Attr) -> bool {
+    let entries = dictionary.as_dictionary(context).unwrap_or(&[]);
+    entries.iter().all(|&entry| comes_back(context, entry))
+}
+
+fn comes_back(context: &Context, entry: NamedAttr) -> bool {
+    let Some(decoration) = decoration_named(entry.name.as_str(context)) else {
+        return true;
     };
-    Ok(NamedAttr::new(context, decoration_key(decoration), value))
+    let key = decoration_key(decoration);
+    let values = attributes::repetitions(context, entry.value);
+    if values == [entry.value] {
+        return entry.name.as_str(context) == key
+            && value_as_read(context, decoration, entry.value) == entry.value;
+    }
+    let mut read = Vec::new();
+    for value in values {
+        read.push(NamedAttr::new(
+            context,
+            key,
+            value_as_read(context, decoration, value),
+        ));
+    }
+    attributes::gather(context, read) == Attr::dictionary(context, [entry])
+}
+
+/// The names that stand before a member, if they come back as they are from there.
+fn names_of(context: &Context, member: Member) -> Option<Vec<Text>> {
+    let attr = member.decorations.get(context, NAME)?;
+    let names = names::explicit(context, attr)?;
+    if names.is_empty() || names::to_attr(context, &names) != attr {
+        return None;
+    }
+    Some(names)
+}
+
+/// Whether the decorations and names of `member` need no dictionary.
+fn is_plain(context: &Context, member: Member) -> bool {
+    let has_names = member.decorations.get(context, NAME).is_some();
+    can_be_listed(context, member.decorations)
+        && (!has_names || names_of(context, member).is_some())
 }
 
 pub(super) fn print(printer: &mut Printer<'_>, ty: Type) {
@@ -135,17 +195,11 @@ pub(super) fn print(printer: &mut Printer<'_>, ty: Type) {
 fn print_body<'p, 'a>(printer: &'p mut Printer<'a>, structure: Struct<'_>) -> &'p mut Printer<'a> {
     let context = printer.context();
     let offset = |member: Member| attr_word(context, member.decorations.get(context, OFFSET)?);
-    let member_names = |member: Member| {
-        member
-            .decorations
-            .get(context, NAME)
-            .and_then(|attr| names::explicit(context, attr))
-    };
     let has_offsets = structure.members().all(|member| offset(member).is_some());
     let is_listed = printer.is_defining_alias()
         && structure
             .members()
-            .any(|member| member_names(member).is_some());
+            .any(|member| names_of(context, member).is_some());
     printer.text("(");
     for (index, member) in structure.members().enumerate() {
         if index != 0 {
@@ -156,7 +210,15 @@ fn print_body<'p, 'a>(printer: &'p mut Printer<'a>, structure: Struct<'_>) -> &'
         } else if index != 0 {
             printer.text(" ");
         }
-        for name in member_names(member).unwrap_or_default() {
+        if !is_plain(context, member) {
+            printer
+                .ty(member.ty)
+                .text(" [")
+                .attr(member.decorations)
+                .text("]");
+            continue;
+        }
+        for name in names_of(context, member).unwrap_or_default() {
             if reads_as_name(name.as_str(context)) {
                 printer.keyword_or_string(name);
             } else {
@@ -177,6 +239,9 @@ fn print_body<'p, 'a>(printer: &'p mut Printer<'a>, structure: Struct<'_>) -> &'
         }
     }
     printer.text(if is_listed { "\n)" } else { ")" });
+    if !can_be_listed(context, structure.decorations) {
+        return printer.text(", ").attr(structure.decorations);
+    }
     for decoration in in_order(context, structure.decorations) {
         print_decoration(printer.text(", "), decoration);
     }
@@ -219,16 +284,23 @@ fn print_decoration<'p, 'a>(
     (decoration, value): (Decoration, Attr),
 ) -> &'p mut Printer<'a> {
     let context = printer.context();
-    let built_in = value
-        .as_str(context)
-        .filter(|_| decoration == Decoration::BuiltIn);
-    let number = built_in.and_then(|name| BuiltIn::DEF.value_of(name));
-    let number = number
-        .or_else(|| attr_word(context, value).filter(|_| attributes::takes_one_number(decoration)));
     printer.enumerant(Decoration::DEF, decoration.0);
-    match number {
+    match bare_number(context, decoration, value) {
         Some(number) => printer.text("=").integer(number),
         None if value == Attr::UNIT => printer,
         None => printer.text("=").attr(value),
     }
+}
+
+/// The number without a type that is read as `value`, if there is one. A second name of a built-in has none.
+fn bare_number(context: &Context, decoration: Decoration, value: Attr) -> Option<u32> {
+    if decoration == Decoration::BuiltIn {
+        let number = BuiltIn::DEF.value_of(value.as_str(context)?)?;
+        let name = BuiltIn::DEF.name_of(number)?;
+        if Attr::string(context, name) != value {
+            return None;
+        }
+        return Some(number);
+    }
+    attr_word(context, value).filter(|_| attributes::takes_one_number(decoration))
 }
